@@ -62,6 +62,17 @@ foreach(dimension 2 3)
     # All but the public functions are static, so exporting everything exports only those.
     set_target_properties(${name} PROPERTIES C_VISIBILITY_PRESET default WINDOWS_EXPORT_ALL_SYMBOLS ON
                           VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    if(CAROM_ASSERTIONS)
+        target_compile_definitions(${name} PRIVATE CAROM_ASSERTIONS)
+        add_library(${name}_checked ALIAS ${name})
+    else() # the tests always have assertions
+        add_library(${name}_checked STATIC EXCLUDE_FROM_ALL "${source}")
+        add_dependencies(${name}_checked ${name})
+        target_include_directories(${name}_checked PUBLIC "${PROJECT_BINARY_DIR}/include")
+        target_compile_definitions(${name}_checked PRIVATE CAROM_ASSERTIONS)
+        target_compile_options(${name}_checked PRIVATE ${CAROM_WARNINGS})
+        target_link_libraries(${name}_checked PRIVATE carom_engine_options)
+    endif()
     if(NOT CAROM_INSTALL) # a game pays only for the dimension that it links
         set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
     endif()

@@ -16,6 +16,7 @@
 //
 //     CAROM_NO_THREADS    leave out the built-in thread pool
 //     CAROM_NO_SIMD       use plain C in place of AVX2, SSE2, NEON or WASM SIMD; the results are the same
+//     CAROM_ASSERTIONS    check the engine's own invariants and abort if one fails; several times slower
 //
 // `make dist` generates this file from include/ and src/. Edit those.
 //
@@ -3059,6 +3060,28 @@ CRM_SHARED crm3_bulk crm3_convex_bulk(const crm3_convex *c) {
 #ifndef CRM_CORE_MEMORY_H
 #define CRM_CORE_MEMORY_H
 // A world's memory: aligned blocks from the game's allocator, and arrays that grow.
+
+#ifndef CRM_CORE_ASSERT_H
+#define CRM_CORE_ASSERT_H
+// Assertions of the engine's own invariants. They are compiled in only with CAROM_ASSERTIONS, as the tests are.
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifdef CAROM_ASSERTIONS
+CRM_SHARED void crm_assertion_failed(const char *condition, const char *file, int line) {
+    (void)fprintf(stderr, "%s:%d: Carom's assertion failed: %s\n", file, line, condition);
+    abort();
+}
+#define CRM_ASSERT(condition) ((condition) ? (void)0 : crm_assertion_failed(#condition, __FILE__, __LINE__))
+// For a statement that only checks, such as a call to the validator.
+#define CRM_VALIDATE(statement) statement
+#else
+// The condition is not evaluated, but its variables count as used.
+#define CRM_ASSERT(condition) ((void)sizeof(!(condition)))
+#define CRM_VALIDATE(statement) ((void)0)
+#endif
+#endif // CRM_CORE_ASSERT_H
 
 #include <stdlib.h>
 
@@ -8207,6 +8230,7 @@ struct crm3_world {
     float substep_rate, impact_threshold;
     uint32_t ignore_events;
     bool never_sleep;
+    bool loaded; // from a file, whose links have been checked but not its numbers: the validator leaves those alone
     CRM_ARRAY(crm3_pairing_entry) pairings; // the game's, in order of key
 
     crm3_body_table bodies;
@@ -9019,13 +9043,18 @@ static void crm3_rouse_joined(crm3_world *world, int body) {
         if (crm3_edge_moves_other(world, edge)) crm3_rouse(world, crm3_joint_other(world, edge));
 }
 
-// Disturbs a body and all that it has a contact or a joint with.
-static void crm3_disturb_around(crm3_world *world, int body) {
-    crm3_disturb(world, body);
+// Wakes a body and all that it has a contact or a joint with, even if it is not dynamic and so in no island.
+static void crm3_rouse_around(crm3_world *world, int body) {
+    crm3_rouse(world, body);
     crm3_rouse_joined(world, body);
     for (int edge = world->bodies.rigid[body].first_edge; edge; edge = crm3_next_edge(world, edge))
         if ((world->pairs.flags[edge / 2] & CRM3_COUNTED) && edge % 2 == 0)
             crm3_rouse(world, crm3_edge_other(world, edge));
+}
+
+static void crm3_disturb_around(crm3_world *world, int body) {
+    crm3_rouse_around(world, body);
+    crm3_spoil_pairs(world, body);
 }
 
 // Takes one body out of the step, with its velocity kept. The caller does the same to the rest of its island.
@@ -9273,8 +9302,10 @@ static bool crm3_reserve_farewells(crm3_world *world, int body) {
 
 // Destroys a pair between steps, waking what leant on it. Needs crm3_reserve_farewells first.
 static void crm3_break_pair(crm3_world *world, int pair) {
-    for (int side = 0; side < 2; side++)
-        if (world->pairs.flags[pair] & CRM3_COUNTED) crm3_rouse(world, world->pairs.ends[pair].body[side]);
+    const unsigned flags = world->pairs.flags[pair];
+    // A kinematic body feels no contact, and waking it would wake all that it touches.
+    for (int side = (flags & CRM3_ANCHORED) ? 1 : 0; side < 2; side++)
+        if (flags & CRM3_COUNTED) crm3_rouse(world, world->pairs.ends[pair].body[side]);
     (void)crm3_destroy_pair(world, pair);
 }
 
@@ -13962,6 +13993,16 @@ static void crm3_rouse_joint(crm3_world *world, int joint) {
         if (crm3_duty_moves(coupling->duty, side)) crm3_rouse(world, coupling->body[side]);
 }
 
+// What a joint does, going by the types of its bodies.
+static crm3_duty crm3_duty_for(const crm3_world *world, int joint) {
+    const int *body = world->joints.coupling[joint].body;
+    if (crm3_body_is(world, body[0], CRM3_IS_DISABLED) || crm3_body_is(world, body[1], CRM3_IS_DISABLED))
+        return CRM3_IDLE;
+    const bool a = crm3_body_is(world, body[0], CRM3_IS_DYNAMIC), b = crm3_body_is(world, body[1], CRM3_IS_DYNAMIC);
+    if (a) return b ? CRM3_JOINS : CRM3_HOLDS_A;
+    return b ? CRM3_HOLDS_B : CRM3_IDLE;
+}
+
 // Changes what a joint does, and wakes the bodies that it moved or now moves.
 static void crm3_assign_duty(crm3_world *world, int joint, crm3_duty duty) {
     crm3_coupling *coupling = &world->joints.coupling[joint];
@@ -13981,11 +14022,7 @@ static void crm3_assign_duty(crm3_world *world, int joint, crm3_duty duty) {
 }
 
 static void crm3_review_joint(crm3_world *world, int joint) {
-    const int *body = world->joints.coupling[joint].body;
-    const bool a = crm3_body_is(world, body[0], CRM3_IS_DYNAMIC), b = crm3_body_is(world, body[1], CRM3_IS_DYNAMIC);
-    const bool idle =
-        !(a || b) || crm3_body_is(world, body[0], CRM3_IS_DISABLED) || crm3_body_is(world, body[1], CRM3_IS_DISABLED);
-    crm3_assign_duty(world, joint, idle ? CRM3_IDLE : a && b ? CRM3_JOINS : a ? CRM3_HOLDS_A : CRM3_HOLDS_B);
+    crm3_assign_duty(world, joint, crm3_duty_for(world, joint));
 }
 
 // After a body has changed its type, or been enabled or disabled.
@@ -15860,11 +15897,11 @@ bool crm3_body_is_awake(const crm3_world *world, crm3_body body) {
 crm_status crm3_body_set_awake(crm3_world *world, crm3_body body, bool awake) {
     const int index = CRM3_FIND_BODY(world, body);
     if (!index) return crm3_failure(world);
-    if (awake)
-        crm3_rouse(world, index);
-    else if (crm3_body_is(world, index, CRM3_IS_AWAKE))
-        crm3_lull_island(world, index);
-    if (awake) return CRM_OK;
+    if (awake) {
+        (crm3_body_is(world, index, CRM3_IS_KINEMATIC) ? crm3_rouse_around : crm3_rouse)(world, index);
+        return CRM_OK;
+    }
+    if (crm3_body_is(world, index, CRM3_IS_AWAKE)) crm3_lull_island(world, index);
     crm3_spoil_pairs(world, index);
     crm3_note_sleeper(world);
     return CRM_OK;
@@ -16046,6 +16083,8 @@ static crm_status crm3_set_motion(crm3_world *world, int body, crm3_vec linear, 
         crm3_disturb(world, body);
     else if (!crm3_motion_is_zero(velocity))
         crm3_rouse(world, body);
+    else if (!crm3_body_is(world, body, CRM3_IS_AWAKE))
+        CRM_CLEAR(*velocity); // it may be too small to square, and a sleeping body has none at all
     return CRM_OK;
 }
 
@@ -20428,6 +20467,10 @@ static bool crm3_pair_with_parts(crm3_world *world, int a, int b, bool doubt) {
         if (!crm3_list_known_parts(&search)) return false;
     } else if (crm3_bounds_overlap(leaf->before, shapes->leaf[terrain_shape].now)) {
         search.before = crm3_box_in_terrain(world, terrain, leaf->before);
+    } else if (leaf->before.min.x <= leaf->before.max.x &&
+               crm3_bounds_overlap(crm3_box_in_terrain(world, terrain, leaf->before), search.terrain->bounds)) {
+        // Turned terrain sees the box as larger than it is, so pairs can outlast the overlap in the world's axes.
+        if (!crm3_list_known_parts(&search)) return false;
     }
     crm3_probe probe = {crm3_box_in_terrain(world, terrain, leaf->now), crm3_zero(), 1, crm3_pair_with_part, &search};
     crm3_probe_parts(world, terrain, &probe);
@@ -20644,7 +20687,7 @@ CRM_INLINE crm3_review crm3_review_pair(crm3_world *world, int index, float *mot
     crm3_pair_table *pairs = &world->pairs;
     const unsigned before = pairs->flags[index];
     const bool kept = (before & CRM3_POINTS) && !(before & CRM3_STALE);
-    if (kept && !world->boxes_changed) return CRM3_NO_NEWS;
+    if (kept && !world->boxes_changed && !world->islands_changed) return CRM3_NO_NEWS;
 
     crm3_pair *pair = &pairs->pair[index];
     const crm3_stride *a = &world->bodies.stride[pairs->ends[index].body[0]],
@@ -20655,8 +20698,10 @@ CRM_INLINE crm3_review crm3_review_pair(crm3_world *world, int index, float *mot
             return CRM3_NEWS;
         }
     }
+    // The solver takes every awake pair that has points, so one with a sleeping dynamic body must wake it or sleep.
+    const uint32_t of_dynamic = (before & CRM3_ANCHORED) ? b->flags : a->flags & b->flags;
+    if (kept) return (of_dynamic & CRM3_IS_AWAKE) ? CRM3_NO_NEWS : CRM3_NEWS;
     const bool awake = ((a->flags | b->flags) & CRM3_IS_AWAKE) != 0;
-    if (kept) return awake ? CRM3_NO_NEWS : CRM3_NEWS;
 
     *motion = crm3_distance(a->next, b->next) + a->next_turn + b->next_turn;
     const unsigned flags = before & ~(unsigned)(CRM3_STALE | CRM3_SWEPT | CRM3_SUNK | CRM3_STRIKES | CRM3_DRIVEN |
@@ -23437,6 +23482,107 @@ static void crm3_store_contacts(crm3_world *world, const crm3_tempo *tempo, cons
     if ((any & CRM3_NOTICED) && !crm_atomic_load(&world->signal)) crm_atomic_store(&world->signal, 1);
 }
 
+// Asserts that the solver is about to be given exactly what is awake, in an order that threads and lanes can share.
+
+#ifdef CAROM_ASSERTIONS
+// Every awake dynamic body is in one island. Leaves that island's index in `island_of`.
+static void crm3_validate_island_bodies(const crm3_world *world, int *island_of) {
+    const crm3_solver *solver = world->solver;
+    const crm3_body_table *bodies = &world->bodies;
+    int awake = 0, dynamic = 0, listed = 0;
+    for (int body = crm_bits_next(&bodies->awake, 0); body >= 0; body = crm_bits_next(&bodies->awake, body + 1)) {
+        CRM_ASSERT(awake < bodies->stepped_count && bodies->stepped[awake] == body);
+        awake++;
+        dynamic += crm3_body_is(world, body, CRM3_IS_DYNAMIC);
+        island_of[body] = -1;
+    }
+    for (int i = 0; i < solver->islands.count; i++) {
+        const crm3_island *island = &solver->islands.at[i];
+        CRM_ASSERT(island->first_body == listed && island->body_count > 0);
+        for (; listed < island->first_body + island->body_count; listed++) {
+            const int body = solver->bodies.at[listed];
+            CRM_ASSERT(crm3_body_is(world, body, CRM3_IS_AWAKE) && crm3_body_is(world, body, CRM3_IS_DYNAMIC));
+            CRM_ASSERT(island_of[body] < 0);
+            island_of[body] = i;
+        }
+    }
+    CRM_ASSERT(awake == bodies->stepped_count && listed == dynamic);
+}
+
+// The dynamic bodies of a contact or a joint are awake, and in one island of its group.
+static void crm3_validate_constraint(const crm3_world *world, const int *island_of, const int body[2], int group) {
+    int island = -1;
+    for (int side = 0; side < 2; side++) {
+        if (!crm3_body_is(world, body[side], CRM3_IS_DYNAMIC)) continue;
+        CRM_ASSERT(crm3_body_is(world, body[side], CRM3_IS_AWAKE));
+        CRM_ASSERT(island < 0 || island == island_of[body[side]]);
+        island = island_of[body[side]];
+    }
+    CRM_ASSERT(island >= 0 && world->solver->islands.at[island].group == group);
+}
+
+static void crm3_validate_group(const crm3_world *world, const int *island_of, int index) {
+    const crm3_solver *solver = world->solver;
+    const crm3_group *group = &solver->groups.at[index];
+    for (int i = group->first_contact; i < group->first_contact + group->contact_count; i++) {
+        const crm3_link *link = &solver->links.at[i];
+        CRM_ASSERT((world->pairs.flags[link->pair] & CRM3_POINTS) && crm_bits_has(&world->pairs.awake, link->pair));
+        CRM_ASSERT(crm_same_bytes(link->body, world->pairs.ends[link->pair].body, sizeof link->body));
+        crm3_validate_constraint(world, island_of, link->body, index);
+    }
+    for (int i = group->joints.first; i < group->joints.first + group->joints.count; i++) {
+        const int joint = solver->joints.at[i].index;
+        CRM_ASSERT(crm_slots_in_use(&world->joints.slots, joint) && world->joints.coupling[joint].duty != CRM3_IDLE);
+        crm3_validate_constraint(world, island_of, world->joints.coupling[joint].body, index);
+    }
+}
+
+// Marks the dynamic bodies of a constraint, which must not have this mark yet.
+static void crm3_mark_once(const crm3_world *world, int *marks, const int body[2], int mark) {
+    for (int side = 0; side < 2; side++) {
+        if (!crm3_body_is(world, body[side], CRM3_IS_DYNAMIC)) continue;
+        CRM_ASSERT(marks[body[side]] != mark);
+        marks[body[side]] = mark;
+    }
+}
+
+// No two contacts of a colour, and no two joints of a rank, share a dynamic body. No mark is negative at first.
+static void crm3_validate_colors(const crm3_world *world, int *marks, const crm3_group *group) {
+    const crm3_solver *solver = world->solver;
+    for (int color = 0; group->contact_count && color < CRM3_COLORS; color++) {
+        for (int i = group->color_contacts[color]; i < group->color_contacts[color + 1]; i++) {
+            const crm3_link *link = &solver->links.at[group->first_contact + i];
+            CRM_ASSERT(crm3_color_is_anchored(color) == ((world->pairs.flags[link->pair] & CRM3_ANCHORED) != 0));
+            if (!crm3_color_overflows(color)) crm3_mark_once(world, marks, link->body, -1 - color);
+        }
+    }
+    for (int i = 0; i < group->joints.count; i++) {
+        const crm_keyed *item = &solver->joints.at[group->joints.first + i];
+        CRM_ASSERT(i == 0 || item[-1].key <= item->key);
+        crm3_mark_once(world, marks, world->joints.coupling[item->index].body,
+                       -1 - CRM3_COLORS - (int)(item->key >> CRM3_RANK_SHIFT));
+    }
+}
+
+// Islands are kept from step to step, so this also checks that every change has asked for new ones.
+static void crm3_validate_islands(const crm3_world *world) {
+    const crm3_solver *solver = world->solver;
+    int *scratch = world->bodies.queue, contacts = 0, joints = 0;
+    crm3_validate_island_bodies(world, scratch);
+    for (int i = 0; i < solver->groups.count; i++) crm3_validate_group(world, scratch, i);
+    for (int i = 0; i < solver->groups.count; i++) crm3_validate_colors(world, scratch, &solver->groups.at[i]);
+    for (int i = 0; i < solver->bodies.count; i++) {
+        const crm3_rigid *rigid = &world->bodies.rigid[solver->bodies.at[i]];
+        for (int edge = rigid->first_edge; edge; edge = crm3_next_edge(world, edge))
+            contacts += edge % 2 && (world->pairs.flags[edge / 2] & CRM3_POINTS);
+        for (int edge = rigid->first_joint; edge; edge = crm3_next_joint(world, edge))
+            joints +=
+                crm3_edge_duty(world, edge) > CRM3_JOINS || (crm3_edge_duty(world, edge) == CRM3_JOINS && edge % 2);
+    }
+    CRM_ASSERT(contacts == solver->links.count && joints == solver->joints.count);
+}
+#endif
+
 enum {
     CRM3_BATCH_GRAIN = 96 / (CRM3_MAX_POINTS * CRM3_DIMENSIONS), // batches: about a microsecond of work
     CRM3_LARGE_WEIGHT = 2 * CRM3_GROUP_WEIGHT, // a heavier group may be solved before the others, in all the room
@@ -23741,6 +23887,7 @@ static bool crm3_solve(crm3_world *world) {
         if (!crm3_form_islands(world) || !crm3_reserve_workspaces(world)) return false;
         world->islands_changed = false;
     }
+    CRM_VALIDATE(crm3_validate_islands(world));
     solver->tempo = crm3_tempo_for(world);
     crm_atomic_store(&world->signal, 0);
     crm_atomic_store(&solver->any_open, 0);
@@ -24346,6 +24493,303 @@ static bool crm3_step(crm3_world *world, float seconds) {
     return !world->pairs.in_doubt;
 }
 
+// The validator: asserts that all of a world is consistent. Each step calls it before and after.
+
+// Asserts that a world's tables agree with each other between steps: whatever is counted, linked or cached must be what
+// a fresh look gives. It allocates nothing and changes nothing.
+
+#ifdef CAROM_ASSERTIONS
+#define CRM3_ASSERT_FINITE(value) CRM_ASSERT(crm3_floats_are_finite(&(value), sizeof(value)))
+
+static bool crm3_floats_are_finite(const void *floats, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(float)) {
+        float value;
+        memcpy(&value, (const char *)floats + at, sizeof value);
+        if (!crm_is_finite(value)) return false;
+    }
+    return true;
+}
+
+static void crm3_validate_slots(const crm_slots *slots) {
+    int used = 0, spare = 0;
+    for (int i = 1; i < slots->all.count; i++) used += crm_slots_in_use(slots, i);
+    CRM_ASSERT(used == slots->used);
+    for (int i = slots->first_free; i; i = slots->all.at[i].next_free, spare++)
+        CRM_ASSERT(i < slots->all.count && !crm_slots_in_use(slots, i) && used + spare + 1 < slots->all.count);
+}
+
+static void crm3_validate_shape_list(const crm3_world *world, int body) {
+    const crm3_rigid *rigid = &world->bodies.rigid[body];
+    int count = 0, previous = 0;
+    for (int shape = rigid->first_shape; shape; previous = shape, shape = world->shapes.solid[shape].next, count++) {
+        CRM_ASSERT(crm_slots_in_use(&world->shapes.slots, shape) && count < rigid->shape_count);
+        CRM_ASSERT(world->shapes.solid[shape].body == body && world->shapes.solid[shape].previous == previous);
+        CRM_ASSERT(!world->shapes.seat[shape] == crm3_body_is(world, body, CRM3_IS_DISABLED));
+    }
+    CRM_ASSERT(count == rigid->shape_count && previous == rigid->last_shape);
+}
+
+// A body's lists of pairs and joints, and its counts of those that constrain it.
+static void crm3_validate_edges(const crm3_world *world, int body) {
+    const crm3_rigid *rigid = &world->bodies.rigid[body];
+    int pairs = 0, joints = 0, crowd = 0, anchors = 0;
+    for (int edge = rigid->first_edge, previous = 0; edge;
+         previous = edge, edge = crm3_next_edge(world, edge), pairs++) {
+        const unsigned flags = world->pairs.flags[edge / 2];
+        CRM_ASSERT(world->pairs.ends[edge / 2].body[edge % 2] == body && pairs < rigid->pair_count);
+        CRM_ASSERT(world->pairs.pair[edge / 2].previous[edge % 2] == previous);
+        CRM_ASSERT(!crm3_body_is(world, body, CRM3_IS_AWAKE) || crm_bits_has(&world->pairs.awake, edge / 2));
+        if (flags & CRM3_COUNTED) ++*((flags & CRM3_ANCHORED) ? &anchors : &crowd);
+    }
+    for (int edge = rigid->first_joint, previous = 0; edge;
+         previous = edge, edge = crm3_next_joint(world, edge), joints++) {
+        const crm3_coupling *coupling = &world->joints.coupling[edge / 2];
+        CRM_ASSERT(crm_slots_in_use(&world->joints.slots, edge / 2) && joints < rigid->joint_count);
+        CRM_ASSERT(coupling->body[edge % 2] == body && coupling->previous[edge % 2] == previous);
+        crowd += coupling->duty == CRM3_JOINS;
+        anchors += coupling->duty == CRM3_HOLDS_A + edge % 2;
+    }
+    CRM_ASSERT(pairs == rigid->pair_count && joints == rigid->joint_count);
+    CRM_ASSERT(crowd == rigid->crowd && anchors == rigid->anchors);
+}
+
+static void crm3_validate_body(const crm3_world *world, int body) {
+    const crm3_body_table *bodies = &world->bodies;
+    const bool awake = crm3_body_is(world, body, CRM3_IS_AWAKE), disabled = crm3_body_is(world, body, CRM3_IS_DISABLED);
+    const bool in_use = crm_slots_in_use(&bodies->slots, body);
+    CRM_ASSERT(awake == crm_bits_has(&bodies->awake, body) && !bodies->flight[body]);
+    CRM_ASSERT(!awake || (in_use && !disabled && crm3_body_is(world, body, CRM3_IS_DYNAMIC | CRM3_IS_KINEMATIC)));
+    if (!in_use) return;
+    crm3_validate_shape_list(world, body);
+    crm3_validate_edges(world, body);
+    if (world->loaded) return;
+
+    // A disabled body keeps its velocity for when it is enabled again.
+    CRM_ASSERT(awake || disabled || crm3_motion_is_zero(&bodies->velocity[body]));
+    CRM_ASSERT(awake || crm3_motion_is_zero(&bodies->shift[body]));
+    CRM3_ASSERT_FINITE(bodies->place[body].frame);
+    CRM3_ASSERT_FINITE(bodies->start[body].frame);
+    CRM3_ASSERT_FINITE(bodies->velocity[body].linear);
+    CRM3_ASSERT_FINITE(bodies->velocity[body].angular);
+    CRM_ASSERT(crm_abs(crm3_length(crm3_rotate(bodies->place[body].frame.rot, crm3_unit(0))) - 1) < 0.01f);
+}
+
+static void crm3_validate_joint(const crm3_world *world, int joint) {
+    const crm3_coupling *coupling = &world->joints.coupling[joint];
+    const int *body = coupling->body;
+    const crm3_form form = crm3_form_for(&world->joints.setting[joint]);
+    CRM_ASSERT(crm_same_bytes(&form, &coupling->form, sizeof form));
+    CRM_ASSERT(coupling->duty == crm3_duty_for(world, joint));
+    // An island sleeps as a whole.
+    CRM_ASSERT(coupling->duty != CRM3_JOINS ||
+               crm3_body_is(world, body[0], CRM3_IS_AWAKE) == crm3_body_is(world, body[1], CRM3_IS_AWAKE));
+    if (!world->loaded) CRM3_ASSERT_FINITE(world->joints.forces[joint].strain.angle);
+}
+
+// Returns the number of leaves under the node.
+static int crm3_validate_node(const crm3_world *world, int which, int index) {
+    const crm3_shape_table *shapes = &world->shapes;
+    const crm3_node *nodes = shapes->trees[which].nodes.at, *node = &nodes[index];
+    CRM_ASSERT(node->count <= CRM_LANES && !node->moved);
+    int leaves = 0;
+    for (int lane = 0; lane < node->count; lane++) {
+        const int child = node->children[lane], seat = index * CRM_LANES + lane;
+        const crm3_bounds box = crm3_boxes_get(&node->boxes, lane);
+        if (child > 0) {
+            CRM_ASSERT(nodes[child].seat == seat);
+            CRM_ASSERT(world->loaded || crm3_bounds_room(box, crm3_node_bounds(&nodes[child])) >= 0);
+            leaves += crm3_validate_node(world, which, child);
+            continue;
+        }
+        const crm3_solid *solid = &shapes->solid[-child];
+        CRM_ASSERT(shapes->seat[-child] == seat && shapes->tree[-child] == which);
+        CRM_ASSERT(which ==
+                   crm3_tree_for(solid->type, crm3_body_is(world, solid->body, CRM3_IS_DYNAMIC | CRM3_IS_KINEMATIC)));
+        CRM3_ASSERT_FINITE(shapes->leaf[-child].now);
+        CRM_ASSERT(world->loaded || shapes->queued[-child] || crm3_bounds_room(box, shapes->leaf[-child].now) >= 0);
+        leaves++;
+    }
+    return leaves;
+}
+
+static void crm3_validate_trees(const crm3_world *world) {
+    const crm3_shape_table *shapes = &world->shapes;
+    int leaves = 0, seated = 0, queued = 0;
+    for (int which = 0; which < CRM3_TREES; which++) {
+        const crm3_tree *tree = &shapes->trees[which];
+        CRM_ASSERT(tree->leaves == (tree->root ? crm3_validate_node(world, which, tree->root) : 0));
+        leaves += tree->leaves;
+    }
+    for (int shape = 1; shape < shapes->slots.all.count; shape++) {
+        seated += shapes->seat[shape] != 0;
+        queued += shapes->queued[shape];
+    }
+    CRM_ASSERT(leaves == seated && queued == shapes->queue_count);
+    for (int i = 0; i < shapes->queue_count; i++) CRM_ASSERT(shapes->queued[shapes->queue[i]]);
+}
+
+// How many pairs two shapes have for one part.
+static int crm3_count_pairs(const crm3_world *world, int a, int b, int part) {
+    const crm3_rigid *of_a = &world->bodies.rigid[world->shapes.solid[a].body];
+    const crm3_rigid *of_b = &world->bodies.rigid[world->shapes.solid[b].body];
+    const int near = of_a->pair_count < of_b->pair_count ? a : b;
+    int count = 0;
+    for (int edge = (near == a ? of_a : of_b)->first_edge; edge; edge = crm3_next_edge(world, edge)) {
+        const crm3_pair *pair = &world->pairs.pair[edge / 2];
+        count += pair->shape[edge % 2] == near && pair->shape[1 - edge % 2] == a + b - near && pair->part == part;
+    }
+    return count;
+}
+
+// A convex shape, and the one whose box it is being checked against.
+typedef struct crm3_overlap_check {
+    const crm3_world *world;
+    int shape, other;
+} crm3_overlap_check;
+
+static void crm3_validate_part_overlap(crm3_probe *probe, int part) {
+    const crm3_overlap_check *check = (const crm3_overlap_check *)probe->context;
+    const crm3_solid *solids = check->world->shapes.solid;
+    const crm3_terrain *terrain = crm3_terrain_of(check->world, &solids[check->other]);
+    const crm3_solid *kind = &terrain->kinds.at[crm3_part_kind(terrain, part)].solid;
+    if (crm3_shapes_may_meet(check->world, kind, &solids[check->shape]) &&
+        crm3_bounds_overlap(probe->box, crm3_part_bounds(terrain, part)))
+        CRM_ASSERT(crm3_count_pairs(check->world, check->shape, check->other, part) == 1);
+}
+
+// Two shapes whose boxes overlap have one pair if they may meet, or one for each part of static terrain.
+static void crm3_validate_overlap(void *context, int other) {
+    crm3_overlap_check *check = (crm3_overlap_check *)context;
+    const crm3_world *world = check->world;
+    const crm3_shape_table *shapes = &world->shapes;
+    const crm3_solid *solid = &shapes->solid[other];
+    const crm3_bounds box = shapes->leaf[check->shape].now;
+    if (shapes->queued[other] || !crm3_bounds_overlap(box, shapes->leaf[other].now) ||
+        !crm3_shapes_may_meet(world, &shapes->solid[check->shape], solid))
+        return;
+    if (!solid->terrain) {
+        CRM_ASSERT(crm3_count_pairs(world, check->shape, other, 0) == 1);
+    } else if (!crm3_body_is(world, solid->body, CRM3_IS_KINEMATIC)) {
+        check->other = other;
+        crm3_probe probe = {crm3_box_in_terrain(world, solid, box), crm3_zero(), 1, crm3_validate_part_overlap, check};
+        crm3_probe_parts(world, solid, &probe);
+    }
+}
+
+static void crm3_validate_broad_phase(const crm3_world *world) {
+    const crm3_shape_table *shapes = &world->shapes;
+    for (int shape = 1; shape < shapes->slots.all.count; shape++) {
+        if (!shapes->seat[shape] || shapes->queued[shape] || shapes->solid[shape].terrain) continue;
+        if (!crm3_body_is(world, shapes->solid[shape].body, CRM3_IS_DYNAMIC | CRM3_IS_KINEMATIC)) continue;
+        crm3_overlap_check check = {world, shape, 0};
+        for (int which = 0; which < CRM3_TREES; which++)
+            crm3_tree_query(&shapes->trees[which], shapes->trees[which].root, shapes->leaf[shape].now,
+                            crm3_validate_overlap, &check);
+    }
+}
+
+static void crm3_validate_pair(const crm3_world *world, int index) {
+    const crm3_pair_table *pairs = &world->pairs;
+    const crm3_pair *pair = &pairs->pair[index];
+    const int *body = pairs->ends[index].body, patch = pairs->patch_at[index];
+    const unsigned flags = pairs->flags[index], points = flags & CRM3_POINTS;
+    for (int side = 0; side < 2; side++)
+        CRM_ASSERT(world->shapes.seat[pair->shape[side]] && world->shapes.solid[pair->shape[side]].body == body[side]);
+    CRM_ASSERT(!pair->duel && points <= CRM3_MAX_POINTS && patch <= crm3_patch_count(&world->patches));
+    CRM_ASSERT(patch ? world->patches.owner[patch] == index : !points);
+    if (flags & CRM3_SENSING) {
+        CRM_ASSERT(!points && !(flags & CRM3_COUNTED));
+    } else {
+        CRM_ASSERT(crm3_body_is(world, body[1], CRM3_IS_DYNAMIC));
+        CRM_ASSERT(!(flags & CRM3_ANCHORED) == crm3_body_is(world, body[0], CRM3_IS_DYNAMIC));
+    }
+    if (world->loaded) return;
+
+    CRM_ASSERT(crm3_shapes_may_meet(world, crm3_pair_solid(world, pair, 0), crm3_pair_solid(world, pair, 1)));
+    if (flags & CRM3_STALE) return;
+    CRM_ASSERT(!points == !(flags & CRM3_COUNTED));
+    CRM_ASSERT(!points || crm3_patch_of(world, index)->surface.count == (float)points);
+    // An island sleeps as a whole.
+    CRM_ASSERT(!crm3_edge_binds(world, 2 * index) ||
+               crm3_body_is(world, body[0], CRM3_IS_AWAKE) == crm3_body_is(world, body[1], CRM3_IS_AWAKE));
+}
+
+static void crm3_validate_pairs(const crm3_world *world) {
+    const crm3_pair_table *pairs = &world->pairs;
+    int spare = 0, used = 0, sensors = 0, patches = 0;
+    for (int i = pairs->first_free; i; i = pairs->pair[i].next[0], spare++)
+        CRM_ASSERT(spare < pairs->count && !pairs->flags[i] && !pairs->patch_at[i] && !crm_bits_has(&pairs->awake, i));
+    for (int body = 1; body < world->bodies.slots.all.count; body++) {
+        if (!crm_slots_in_use(&world->bodies.slots, body)) continue;
+        for (int edge = world->bodies.rigid[body].first_edge; edge; edge = crm3_next_edge(world, edge)) {
+            if (edge % 2) continue;
+            crm3_validate_pair(world, edge / 2);
+            used++;
+            sensors += (pairs->flags[edge / 2] & CRM3_SENSING) != 0;
+            patches += pairs->patch_at[edge / 2] != 0;
+        }
+    }
+    CRM_ASSERT(used == pairs->used && spare + used == pairs->count && sensors == pairs->sensors);
+    CRM_ASSERT(patches == crm3_patch_count(&world->patches));
+    if (!pairs->in_doubt && !world->loaded) crm3_validate_broad_phase(world);
+}
+
+static void crm3_validate_tables(const crm3_world *world) {
+    crm3_validate_slots(&world->bodies.slots);
+    crm3_validate_slots(&world->shapes.slots);
+    crm3_validate_slots(&world->joints.slots);
+    for (int body = 1; body < world->bodies.slots.all.count; body++) crm3_validate_body(world, body);
+    for (int joint = 1; joint < world->joints.slots.all.count; joint++)
+        if (crm_slots_in_use(&world->joints.slots, joint)) crm3_validate_joint(world, joint);
+    crm3_validate_trees(world);
+    crm3_validate_pairs(world);
+    for (int i = 0; i < world->events.count && !world->loaded; i++) {
+        const crm3_event *event = &world->events.at[i];
+        CRM_ASSERT(event->time >= (i ? event[-1].time : 0));
+        CRM3_ASSERT_FINITE(event->point);
+        CRM3_ASSERT_FINITE(event->speed);
+    }
+}
+#endif
+
+#ifdef CAROM_ASSERTIONS
+static void crm3_validate_rigs(const crm3_world *world) {
+    for (int index = crm3_next_rig(world, 0); index; index = crm3_next_rig(world, index)) {
+        const crm3_rig_record *rig = &world->rigs->records.at[index];
+        for (int i = 0; i < rig->point_count && !world->loaded; i++) {
+            CRM3_ASSERT_FINITE(rig->points[i].position);
+            CRM3_ASSERT_FINITE(rig->points[i].velocity);
+        }
+        for (int i = 0; i < rig->ties.count; i++) CRM_ASSERT(rig->points[rig->ties.at[i].point].tie == i + 1);
+    }
+}
+
+static void crm3_validate_particles(const crm3_world *world) {
+    for (int index = crm3_next_swarm(world, 0); index; index = crm3_next_swarm(world, index)) {
+        const crm3_swarm *swarm = &world->swarms->all.at[index];
+        CRM_ASSERT(swarm->count <= swarm->def.capacity);
+        for (int column = 0; column < CRM3_PARTICLE_LIFE && !world->loaded; column++)
+            CRM_ASSERT(crm3_floats_are_finite(crm3_column(swarm, column), (size_t)swarm->count * sizeof(float)));
+    }
+}
+
+static void crm3_validate_characters(const crm3_world *world) {
+    for (int i = 0; i < crm3_character_count(world); i++) {
+        const crm3_character *self = &world->characters->records.at[i];
+        const int body = crm3_body_index(world, self->body);
+        CRM_ASSERT(!body || crm3_character_of(world, body) == self);
+        if (body && !world->loaded) CRM3_ASSERT_FINITE(self->state.velocity);
+    }
+}
+
+static void crm3_validate_world(const crm3_world *world) {
+    crm3_validate_tables(world);
+    crm3_validate_rigs(world);
+    crm3_validate_particles(world);
+    crm3_validate_characters(world);
+}
+#endif
+
 static bool crm3_check_world_def(crm_call call, const crm3_world_def *def) {
     if (!def->allocator.allocate != !def->allocator.release)
         return crm_fail(call, CRM_BAD_ARGUMENT, "allocator needs both allocate and release, or neither");
@@ -24447,11 +24891,12 @@ void crm3_world_destroy(crm3_world *world) {
 
 crm_status crm3_world_step(crm3_world *world, float seconds) {
     if (!world || !crm_check_range(CRM3_CALL(world), "seconds", seconds, 0, CRM3_MAX_STEP)) return crm3_failure(world);
+    CRM_VALIDATE(crm3_validate_world(world));
     if (seconds < CRM3_LEAST_STEP) return CRM_OK;
-    if (crm3_ready_characters(world, seconds) && crm3_step(world, seconds)) {
-        crm3_settle_characters(world);
-        return CRM_OK;
-    }
+    const bool stepped = crm3_ready_characters(world, seconds) && crm3_step(world, seconds);
+    if (stepped) crm3_settle_characters(world);
+    CRM_VALIDATE(crm3_validate_world(world));
+    if (stepped) return CRM_OK;
     if (crm3_found_too_many(world))
         crm_fail(CRM3_CALL(world), CRM_OVER_LIMIT,
                  "over %d pairs of shapes have come to overlap; are thousands of bodies at one point?",
@@ -28102,6 +28547,7 @@ static bool crm3_copy_world(crm3_world *to, const crm3_world *from) {
     to->impact_threshold = from->impact_threshold;
     to->ignore_events = from->ignore_events;
     to->never_sleep = from->never_sleep;
+    to->loaded = from->loaded;
     to->stats = from->stats;
     to->steps = from->steps;
     to->seconds = from->seconds;
@@ -28315,13 +28761,10 @@ static bool crm3_admit_pair(crm3_world *world, int index) {
     crm3_count_contact(world, index, (flags & CRM3_COUNTED) != 0);
     pairs->sensors += (flags & CRM3_SENSING) != 0;
 
-    // The solver takes a kept contact on trust, and must only be given bodies that are awake.
-    const bool a_awake = crm3_body_is(world, a->body, CRM3_IS_AWAKE),
-               b_awake = crm3_body_is(world, b->body, CRM3_IS_AWAKE);
-    if (a_awake || b_awake) crm_bits_add(&pairs->awake, index);
-    const bool asleep = !b_awake || !(a_awake || (flags & CRM3_ANCHORED));
-    if (points && (!(flags & CRM3_COUNTED) || crm3_patch_of(world, index)->surface.count != (float)points ||
-                   (asleep && crm_bits_has(&pairs->awake, index))))
+    if (crm3_body_is(world, a->body, CRM3_IS_AWAKE) || crm3_body_is(world, b->body, CRM3_IS_AWAKE))
+        crm_bits_add(&pairs->awake, index);
+    // The solver takes a kept contact on trust.
+    if (points && (!(flags & CRM3_COUNTED) || crm3_patch_of(world, index)->surface.count != (float)points))
         crm3_pair_set(world, index, CRM3_STALE);
     return true;
 }
@@ -28566,7 +29009,7 @@ static const crm_field crm3_saved_world_layout[] = {CRM_KEPT(crm3_saved_world, f
                            CRM_END(crm3_world,
                                    "team memory report reporting pairings bodies shapes pairs patches joints events "
                                    "news stats islands_changed boxes_changed any_swept signal sorting found "
-                                   "alarm any_thronged solver impacts rigs forces characters swarms labels")};
+                                   "loaded alarm any_thronged solver impacts rigs forces characters swarms labels")};
 
 static bool crm3_admit_settings(crm_archive *archive, const crm3_world *world) {
     crm3_world_def def;
@@ -28756,7 +29199,7 @@ crm3_world *crm3_world_load(const void *bytes, size_t size, const crm3_world_def
             loaded = crm3_pass_release(&archive) && crm3_pass_caches(&archive, world, crm3_world_layout);
         else
             loaded = loaded && crm3_start_cold(&archive, world);
-        world->islands_changed = true;
+        world->islands_changed = world->loaded = true;
         if (loaded && crm3_skip_caches(&archive)) return world;
         crm3_world_destroy(world);
         if (archive.outdated) continue;

@@ -41,10 +41,11 @@ foreach(dimension 2 3)
     add_library(carom_unit_${dimension}d INTERFACE)
     target_include_directories(carom_unit_${dimension}d INTERFACE ../include ../include/carom/${dimension}d ../src
                                                                   ../src/${dimension}d)
+    target_compile_definitions(carom_unit_${dimension}d INTERFACE CAROM_ASSERTIONS)
     carom_add_cmocka_tests(unit ${dimension})
 
     add_library(carom_api_${dimension}d INTERFACE)
-    target_link_libraries(carom_api_${dimension}d INTERFACE carom::carom${dimension}d)
+    target_link_libraries(carom_api_${dimension}d INTERFACE carom${dimension}d_checked)
     carom_specialise(copies ${dimension} ${api_headers})
     carom_add_cmocka_tests(api ${dimension})
 endforeach()

@@ -214,7 +214,7 @@ CRM_INLINE crmd_review crmd_review_pair(crmd_world *world, int index, float *mot
     crmd_pair_table *pairs = &world->pairs;
     const unsigned before = pairs->flags[index];
     const bool kept = (before & CRMD_POINTS) && !(before & CRMD_STALE);
-    if (kept && !world->boxes_changed) return CRMD_NO_NEWS;
+    if (kept && !world->boxes_changed && !world->islands_changed) return CRMD_NO_NEWS;
 
     crmd_pair *pair = &pairs->pair[index];
     const crmd_stride *a = &world->bodies.stride[pairs->ends[index].body[0]],
@@ -225,8 +225,10 @@ CRM_INLINE crmd_review crmd_review_pair(crmd_world *world, int index, float *mot
             return CRMD_NEWS;
         }
     }
+    // The solver takes every awake pair that has points, so one with a sleeping dynamic body must wake it or sleep.
+    const uint32_t of_dynamic = (before & CRMD_ANCHORED) ? b->flags : a->flags & b->flags;
+    if (kept) return (of_dynamic & CRMD_IS_AWAKE) ? CRMD_NO_NEWS : CRMD_NEWS;
     const bool awake = ((a->flags | b->flags) & CRMD_IS_AWAKE) != 0;
-    if (kept) return awake ? CRMD_NO_NEWS : CRMD_NEWS;
 
     *motion = crmd_distance(a->next, b->next) + a->next_turn + b->next_turn;
     const unsigned flags = before & ~(unsigned)(CRMD_STALE | CRMD_SWEPT | CRMD_SUNK | CRMD_STRIKES | CRMD_DRIVEN |

@@ -1,7 +1,7 @@
 // A world's memory: aligned blocks from the game's allocator, and arrays that grow.
 #pragma once
 
-#include "core/scalar.h"
+#include "core/assert.h"
 
 #include <stdlib.h>
 

@@ -205,13 +205,10 @@ static bool crmd_admit_pair(crmd_world *world, int index) {
     crmd_count_contact(world, index, (flags & CRMD_COUNTED) != 0);
     pairs->sensors += (flags & CRMD_SENSING) != 0;
 
-    // The solver takes a kept contact on trust, and must only be given bodies that are awake.
-    const bool a_awake = crmd_body_is(world, a->body, CRMD_IS_AWAKE),
-               b_awake = crmd_body_is(world, b->body, CRMD_IS_AWAKE);
-    if (a_awake || b_awake) crm_bits_add(&pairs->awake, index);
-    const bool asleep = !b_awake || !(a_awake || (flags & CRMD_ANCHORED));
-    if (points && (!(flags & CRMD_COUNTED) || crmd_patch_of(world, index)->surface.count != (float)points ||
-                   (asleep && crm_bits_has(&pairs->awake, index))))
+    if (crmd_body_is(world, a->body, CRMD_IS_AWAKE) || crmd_body_is(world, b->body, CRMD_IS_AWAKE))
+        crm_bits_add(&pairs->awake, index);
+    // The solver takes a kept contact on trust.
+    if (points && (!(flags & CRMD_COUNTED) || crmd_patch_of(world, index)->surface.count != (float)points))
         crmd_pair_set(world, index, CRMD_STALE);
     return true;
 }

@@ -323,6 +323,7 @@ static bool crmd_copy_world(crmd_world *to, const crmd_world *from) {
     to->impact_threshold = from->impact_threshold;
     to->ignore_events = from->ignore_events;
     to->never_sleep = from->never_sleep;
+    to->loaded = from->loaded;
     to->stats = from->stats;
     to->steps = from->steps;
     to->seconds = from->seconds;

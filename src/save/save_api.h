@@ -34,7 +34,7 @@ static const crm_field crmd_saved_world_layout[] = {CRM_KEPT(crmd_saved_world, f
                            CRM_END(crmd_world,
                                    "team memory report reporting pairings bodies shapes pairs patches joints events "
                                    "news stats islands_changed boxes_changed any_swept signal sorting found "
-                                   "alarm any_thronged solver impacts rigs forces characters swarms labels")};
+                                   "loaded alarm any_thronged solver impacts rigs forces characters swarms labels")};
 
 static bool crmd_admit_settings(crm_archive *archive, const crmd_world *world) {
     crmd_world_def def;
@@ -224,7 +224,7 @@ crmd_world *crmd_world_load(const void *bytes, size_t size, const crmd_world_def
             loaded = crmd_pass_release(&archive) && crmd_pass_caches(&archive, world, crmd_world_layout);
         else
             loaded = loaded && crmd_start_cold(&archive, world);
-        world->islands_changed = true;
+        world->islands_changed = world->loaded = true;
         if (loaded && crmd_skip_caches(&archive)) return world;
         crmd_world_destroy(world);
         if (archive.outdated) continue;

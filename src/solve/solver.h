@@ -3,7 +3,7 @@
 
 #include "joint/setup.h"
 #include "solve/contact_setup.h"
-#include "solve/islands.h"
+#include "solve/validate_islands.h"
 
 enum {
     CRMD_BATCH_GRAIN = 96 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS), // batches: about a microsecond of work
@@ -309,6 +309,7 @@ static bool crmd_solve(crmd_world *world) {
         if (!crmd_form_islands(world) || !crmd_reserve_workspaces(world)) return false;
         world->islands_changed = false;
     }
+    CRM_VALIDATE(crmd_validate_islands(world));
     solver->tempo = crmd_tempo_for(world);
     crm_atomic_store(&world->signal, 0);
     crm_atomic_store(&solver->any_open, 0);

@@ -42,6 +42,16 @@ static void crmd_rouse_joint(crmd_world *world, int joint) {
         if (crmd_duty_moves(coupling->duty, side)) crmd_rouse(world, coupling->body[side]);
 }
 
+// What a joint does, going by the types of its bodies.
+static crmd_duty crmd_duty_for(const crmd_world *world, int joint) {
+    const int *body = world->joints.coupling[joint].body;
+    if (crmd_body_is(world, body[0], CRMD_IS_DISABLED) || crmd_body_is(world, body[1], CRMD_IS_DISABLED))
+        return CRMD_IDLE;
+    const bool a = crmd_body_is(world, body[0], CRMD_IS_DYNAMIC), b = crmd_body_is(world, body[1], CRMD_IS_DYNAMIC);
+    if (a) return b ? CRMD_JOINS : CRMD_HOLDS_A;
+    return b ? CRMD_HOLDS_B : CRMD_IDLE;
+}
+
 // Changes what a joint does, and wakes the bodies that it moved or now moves.
 static void crmd_assign_duty(crmd_world *world, int joint, crmd_duty duty) {
     crmd_coupling *coupling = &world->joints.coupling[joint];
@@ -61,11 +71,7 @@ static void crmd_assign_duty(crmd_world *world, int joint, crmd_duty duty) {
 }
 
 static void crmd_review_joint(crmd_world *world, int joint) {
-    const int *body = world->joints.coupling[joint].body;
-    const bool a = crmd_body_is(world, body[0], CRMD_IS_DYNAMIC), b = crmd_body_is(world, body[1], CRMD_IS_DYNAMIC);
-    const bool idle =
-        !(a || b) || crmd_body_is(world, body[0], CRMD_IS_DISABLED) || crmd_body_is(world, body[1], CRMD_IS_DISABLED);
-    crmd_assign_duty(world, joint, idle ? CRMD_IDLE : a && b ? CRMD_JOINS : a ? CRMD_HOLDS_A : CRMD_HOLDS_B);
+    crmd_assign_duty(world, joint, crmd_duty_for(world, joint));
 }
 
 // After a body has changed its type, or been enabled or disabled.

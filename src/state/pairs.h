@@ -204,8 +204,10 @@ static bool crmd_reserve_farewells(crmd_world *world, int body) {
 
 // Destroys a pair between steps, waking what leant on it. Needs crmd_reserve_farewells first.
 static void crmd_break_pair(crmd_world *world, int pair) {
-    for (int side = 0; side < 2; side++)
-        if (world->pairs.flags[pair] & CRMD_COUNTED) crmd_rouse(world, world->pairs.ends[pair].body[side]);
+    const unsigned flags = world->pairs.flags[pair];
+    // A kinematic body feels no contact, and waking it would wake all that it touches.
+    for (int side = (flags & CRMD_ANCHORED) ? 1 : 0; side < 2; side++)
+        if (flags & CRMD_COUNTED) crmd_rouse(world, world->pairs.ends[pair].body[side]);
     (void)crmd_destroy_pair(world, pair);
 }
 

@@ -97,6 +97,10 @@ static bool crmd_pair_with_parts(crmd_world *world, int a, int b, bool doubt) {
         if (!crmd_list_known_parts(&search)) return false;
     } else if (crmd_bounds_overlap(leaf->before, shapes->leaf[terrain_shape].now)) {
         search.before = crmd_box_in_terrain(world, terrain, leaf->before);
+    } else if (leaf->before.min.x <= leaf->before.max.x &&
+               crmd_bounds_overlap(crmd_box_in_terrain(world, terrain, leaf->before), search.terrain->bounds)) {
+        // Turned terrain sees the box as larger than it is, so pairs can outlast the overlap in the world's axes.
+        if (!crmd_list_known_parts(&search)) return false;
     }
     crmd_probe probe = {crmd_box_in_terrain(world, terrain, leaf->now), crmd_zero(), 1, crmd_pair_with_part, &search};
     crmd_probe_parts(world, terrain, &probe);

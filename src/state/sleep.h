@@ -76,13 +76,18 @@ static void crmd_rouse_joined(crmd_world *world, int body) {
         if (crmd_edge_moves_other(world, edge)) crmd_rouse(world, crmd_joint_other(world, edge));
 }
 
-// Disturbs a body and all that it has a contact or a joint with.
-static void crmd_disturb_around(crmd_world *world, int body) {
-    crmd_disturb(world, body);
+// Wakes a body and all that it has a contact or a joint with, even if it is not dynamic and so in no island.
+static void crmd_rouse_around(crmd_world *world, int body) {
+    crmd_rouse(world, body);
     crmd_rouse_joined(world, body);
     for (int edge = world->bodies.rigid[body].first_edge; edge; edge = crmd_next_edge(world, edge))
         if ((world->pairs.flags[edge / 2] & CRMD_COUNTED) && edge % 2 == 0)
             crmd_rouse(world, crmd_edge_other(world, edge));
+}
+
+static void crmd_disturb_around(crmd_world *world, int body) {
+    crmd_rouse_around(world, body);
+    crmd_spoil_pairs(world, body);
 }
 
 // Takes one body out of the step, with its velocity kept. The caller does the same to the rest of its island.

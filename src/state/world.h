@@ -118,6 +118,7 @@ struct crmd_world {
     float substep_rate, impact_threshold;
     uint32_t ignore_events;
     bool never_sleep;
+    bool loaded; // from a file, whose links have been checked but not its numbers: the validator leaves those alone
     CRM_ARRAY(crmd_pairing_entry) pairings; // the game's, in order of key
 
     crmd_body_table bodies;

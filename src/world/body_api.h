@@ -210,11 +210,11 @@ bool crmd_body_is_awake(const crmd_world *world, crmd_body body) {
 crm_status crmd_body_set_awake(crmd_world *world, crmd_body body, bool awake) {
     const int index = CRMD_FIND_BODY(world, body);
     if (!index) return crmd_failure(world);
-    if (awake)
-        crmd_rouse(world, index);
-    else if (crmd_body_is(world, index, CRMD_IS_AWAKE))
-        crmd_lull_island(world, index);
-    if (awake) return CRM_OK;
+    if (awake) {
+        (crmd_body_is(world, index, CRMD_IS_KINEMATIC) ? crmd_rouse_around : crmd_rouse)(world, index);
+        return CRM_OK;
+    }
+    if (crmd_body_is(world, index, CRMD_IS_AWAKE)) crmd_lull_island(world, index);
     crmd_spoil_pairs(world, index);
     crmd_note_sleeper(world);
     return CRM_OK;

@@ -70,6 +70,8 @@ static crm_status crmd_set_motion(crmd_world *world, int body, crmd_vec linear, 
         crmd_disturb(world, body);
     else if (!crmd_motion_is_zero(velocity))
         crmd_rouse(world, body);
+    else if (!crmd_body_is(world, body, CRMD_IS_AWAKE))
+        CRM_CLEAR(*velocity); // it may be too small to square, and a sleeping body has none at all
     return CRM_OK;
 }
 

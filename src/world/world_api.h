@@ -5,6 +5,7 @@
 #include "core/block.h"
 #include "world/motion_api.h"
 #include "world/step.h"
+#include "world/validate_world.h"
 
 static bool crmd_check_world_def(crm_call call, const crmd_world_def *def) {
     if (!def->allocator.allocate != !def->allocator.release)
@@ -107,11 +108,12 @@ void crmd_world_destroy(crmd_world *world) {
 
 crm_status crmd_world_step(crmd_world *world, float seconds) {
     if (!world || !crm_check_range(CRMD_CALL(world), "seconds", seconds, 0, CRMD_MAX_STEP)) return crmd_failure(world);
+    CRM_VALIDATE(crmd_validate_world(world));
     if (seconds < CRMD_LEAST_STEP) return CRM_OK;
-    if (crmd_ready_characters(world, seconds) && crmd_step(world, seconds)) {
-        crmd_settle_characters(world);
-        return CRM_OK;
-    }
+    const bool stepped = crmd_ready_characters(world, seconds) && crmd_step(world, seconds);
+    if (stepped) crmd_settle_characters(world);
+    CRM_VALIDATE(crmd_validate_world(world));
+    if (stepped) return CRM_OK;
     if (crmd_found_too_many(world))
         crm_fail(CRMD_CALL(world), CRM_OVER_LIMIT,
                  "over %d pairs of shapes have come to overlap; are thousands of bodies at one point?",

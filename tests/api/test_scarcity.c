@@ -1,7 +1,6 @@
 // A world with every feature, when any one allocation fails, and inside one fixed block.
 #include "carnival.h"
 #include "refusal.h"
-#include "soundness.h"
 
 #include <stdlib.h>
 
@@ -33,11 +32,7 @@ static crmd_world_def def_on(famine *book) {
 static void check_survives(crmd_world *world, famine *book) {
     assert_int_equal(book->reports, book->calls >= book->failing_call);
     book->failing_call = 0;
-    if (world) {
-        assert_sound(world);
-        step(world);
-        assert_sound(world);
-    }
+    if (world) step(world);
     crmd_world_destroy(world);
     assert_int_equal(book->bytes, 0);
 }
@@ -153,7 +148,7 @@ TEST(full_block_refuses_more_and_works_again_once_bodies_have_gone) {
     } while (bodies[count].id && (++count % 10 || crmd_world_step(world, STEP) == CRM_OK));
     assert_int_equal(crmd_world_error_status(world), CRM_OUT_OF_MEMORY);
     assert_at_least(count, 30);
-    assert_sound(world);
+    assert_ok(crmd_world_step(world, 0)); // which only runs the validator
     while (count > 10) assert_ok(crmd_body_destroy(world, bodies[--count]));
     run(world, 0.2);
     assert_near(crmd_body_position(world, bodies[0]).y, 0.5, RESTING_ERROR);

@@ -173,6 +173,61 @@ TEST(sleep_changes_neither_sensors_nor_conveyors) {
     crmd_world_destroy(world);
 }
 
+// Crates asleep in a row on a kinematic platform that stands still, while a ball falls far away.
+enum { RIDERS = 12 };
+typedef struct lift {
+    crmd_world *world;
+    crmd_body platform, riders[RIDERS];
+} lift;
+
+static lift stopped_lift(void) {
+    lift made = {.world = earth()};
+    made.platform = add_typed(made.world, CRM_KINEMATIC, box(100, 1, 4), xy(0, -0.5), NULL);
+    for (int i = 0; i < RIDERS; i++) made.riders[i] = add_dynamic(made.world, cube(0.5), xy(2 * i, 0.25), NULL);
+    add_dynamic(made.world, ball(1), xy(-80, 0), NULL);
+    run(made.world, 1);
+    assert_int_equal(crmd_world_stats(made.world).awake_bodies, 1);
+    return made;
+}
+
+TEST(removing_one_rider_of_a_still_platform_wakes_no_other) {
+    const lift made = stopped_lift();
+    assert_ok(crmd_body_destroy(made.world, made.riders[0]));
+    assert_ok(crmd_shape_destroy(made.world, first_shape(made.world, made.riders[1])));
+    assert_ok(crmd_body_set_enabled(made.world, made.riders[2], false));
+    step(made.world);
+    assert_int_equal(crmd_world_stats(made.world).contacts, 0);
+    for (int i = 3; i < RIDERS; i++) assert_false(crmd_body_is_awake(made.world, made.riders[i]));
+    crmd_world_destroy(made.world);
+}
+
+TEST(waking_a_still_platform_wakes_its_riders_which_stay_put_and_sleep_again) {
+    for (int never_sleep = 0; never_sleep < 2; never_sleep++) {
+        const lift made = stopped_lift();
+        assert_ok((never_sleep ? crmd_body_set_never_sleep : crmd_body_set_awake)(made.world, made.platform, true));
+        step(made.world);
+        assert_int_equal(crmd_world_stats(made.world).contacts, RIDERS);
+        assert_true(crmd_body_is_awake(made.world, made.riders[RIDERS - 1]));
+        run(made.world, 1);
+        for (int i = 0; i < RIDERS; i++) {
+            assert_false(crmd_body_is_awake(made.world, made.riders[i]));
+            assert_vec_near(crmd_body_position(made.world, made.riders[i]), xy(2 * i, 0.25), 0.001);
+        }
+        crmd_world_destroy(made.world);
+    }
+}
+
+TEST(stack_put_to_sleep_on_a_rising_platform_wakes_and_rides_on) {
+    const lift made = stopped_lift();
+    const crmd_body upper = add_dynamic(made.world, cube(0.5), xy(0, 0.75), NULL);
+    assert_ok(crmd_body_set_velocity(made.world, made.platform, xy(0, 0.1)));
+    run(made.world, 1);
+    assert_ok(crmd_body_set_awake(made.world, upper, false));
+    run(made.world, 1);
+    assert_near(crmd_body_position(made.world, upper).y, 0.75 + 2 * 0.1, RESTING_ERROR);
+    crmd_world_destroy(made.world);
+}
+
 #define BEDROOM_TEST(name) cmocka_unit_test_setup_teardown(name, fall_asleep, clear_bedroom)
 
 int main(void) {
@@ -193,6 +248,9 @@ int main(void) {
         cmocka_unit_test(body_made_asleep_hangs_in_the_air_until_it_is_touched),
         cmocka_unit_test(ball_does_not_fall_asleep_at_the_top_of_a_slow_arc),
         cmocka_unit_test(sleep_changes_neither_sensors_nor_conveyors),
+        cmocka_unit_test(removing_one_rider_of_a_still_platform_wakes_no_other),
+        cmocka_unit_test(waking_a_still_platform_wakes_its_riders_which_stay_put_and_sleep_again),
+        cmocka_unit_test(stack_put_to_sleep_on_a_rising_platform_wakes_and_rides_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,12 +23,6 @@ target_link_libraries(fuzz_scene PRIVATE carom_scene)
 file(GLOB headers CONFIGURE_DEPENDS *.h)
 find_package(ZLIB REQUIRED)
 foreach(dimension 2 3)
-    # The audit reads the tables of a world that the library made, so it is compiled as the library is.
-    add_library(carom_audit_${dimension}d STATIC audit.c)
-    target_link_libraries(carom_audit_${dimension}d PRIVATE carom_test_options carom_unit_${dimension}d)
-    target_compile_definitions(carom_audit_${dimension}d PRIVATE crmd_audit=crm${dimension}_audit)
-    target_link_libraries(carom_api_${dimension}d INTERFACE carom_audit_${dimension}d)
-
     carom_specialise(copies ${dimension} ${headers})
     foreach(kind calls saved)
         carom_specialise(source ${dimension} ${kind}.c)

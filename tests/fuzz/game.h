@@ -19,6 +19,10 @@ typedef struct game {
     crmd_world *world;
     shelf bodies, joints, rigs, regions, swarms, characters;
     crmd_ragdoll doll;
+    bool at_rest;     // it began with sleeping crates, and no allocation is made to fail
+    bool reloads;     // the world is saved and loaded before each step
+    bool starved;     // it has run out of memory, which a copy need not do at the same call
+    uint64_t history; // a hash of the world and its events after each step
 } game;
 
 static inline void keep(shelf *on, uint64_t id) {

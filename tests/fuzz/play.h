@@ -1,8 +1,7 @@
-// Plays a tape's game. A refused call changes nothing, a world passes its audit after each step, and a copy of a world
-// goes on as the world does.
+// Plays a tape's game. A refused call changes nothing, the engine's validator passes at each step, and a copy of a
+// world goes on as the world does.
 #pragma once
 
-#include "audit.h"
 #include "looks.h"
 
 enum { BUDGET = 2 << 20, MOST_STEPS = 24 };
@@ -10,19 +9,13 @@ enum { BUDGET = 2 << 20, MOST_STEPS = 24 };
 static inline void count_failure(void *user, const char *message) {
     REQUIRE(strstr(message, ": "));
     ((game *)user)->failures++;
+    ((game *)user)->starved |= strstr(message, "out of memory") != NULL;
     if (getenv("CAROM_FUZZ_LOG")) puts(message);
 }
 
-static inline void require_sound(const crmd_world *world) {
-    const char *fault = crmd_audit(world);
-    if (fault) fuzz_fail(fault, __FILE__, __LINE__);
-}
-
 // Returns whether there was the memory for it.
-static inline bool step_and_audit(crmd_world *world, float seconds) {
-    const crm_status status = crmd_world_step(world, seconds);
-    require_sound(world);
-    return status != CRM_OUT_OF_MEMORY;
+static inline bool try_step(crmd_world *world, float seconds) {
+    return crmd_world_step(world, seconds) != CRM_OUT_OF_MEMORY;
 }
 
 static inline crmd_world *reload(game *g) {
@@ -34,6 +27,18 @@ static inline crmd_world *reload(game *g) {
     return copy;
 }
 
+static inline void take_step(game *g, float seconds) {
+    if (g->reloads) {
+        crmd_world *copy = reload(g);
+        if (copy) crmd_world_destroy(g->world), g->world = copy;
+    }
+    crmd_world_step(g->world, seconds);
+    int count = 0;
+    const crmd_event *events = crmd_world_events(g->world, &count);
+    g->history = 31 * g->history + crmd_world_hash(g->world);
+    for (int i = 0; i < count; i++) g->history = 31 * g->history + events[i].type + events[i].body_b.id;
+}
+
 // The game goes on in the copy.
 static inline void compare_with_copy(game *g) {
     g->memory.countdown = 0;
@@ -42,7 +47,7 @@ static inline void compare_with_copy(game *g) {
     g->memory.budget /= 4;
     REQUIRE(copy && crmd_world_hash(copy) == crmd_world_hash(g->world));
     g->memory.budget += g->memory.held;
-    if (step_and_audit(g->world, 1 / 60.0f) && step_and_audit(copy, 1 / 60.0f))
+    for (int i = 0; i < 2 && try_step(g->world, 1 / 60.0f) && try_step(copy, 1 / 60.0f); i++)
         REQUIRE(crmd_world_hash(copy) == crmd_world_hash(g->world));
     crmd_world_destroy(g->world);
     g->world = copy;
@@ -62,9 +67,34 @@ static inline void make_a_call(game *g, int which) {
     if (g->failures || which >= count) REQUIRE(crmd_world_hash(g->world) == hash);
 }
 
+// A few short steps put nothing to sleep, and bodies made at random seldom lie on anything. So some games start with
+// crates asleep on a floor and on a kinematic platform, which may be a tile map.
+static inline void start_at_rest(game *g) {
+    tape *in = &g->in;
+    static const uint16_t solid_cells[] = {1, 1, 1, 1};
+    const int size[3] = {4, 1, 1};
+    crmd_tile_map_def map = {.cell_size = crmd_splat(1), .cells = solid_cells};
+    memcpy(&map.size, size, sizeof map.size);
+    const crmd_vec along = crmd_unit(0), up = crmd_unit(1);
+    const crmd_geometry slab = {.type = CRM_BOX, .size = crmd_add_scaled(crmd_splat(1), along, 3)};
+    crmd_body_def def = {CRM_STATIC, crmd_scale(up, -2), .shape.geometry = crmd_plane(up)};
+    keep(&g->bodies, crmd_body_create(g->world, &def).id);
+    def = (crmd_body_def){CRM_KINEMATIC, crmd_scale(up, -1.5f), .shape.geometry = slab};
+    if (flag(in)) def.shape = (crmd_shape_def){crmd_tile_map(&map), crmd_scale(slab.size, -0.5f)};
+    keep(&g->bodies, crmd_body_create(g->world, &def).id);
+    // Three lie on the platform, one on another of them, and one on the floor against its side.
+    const float places[][2] = {{-1.5f, -0.75f}, {0, -0.75f}, {1.5f, -0.75f}, {0, -0.25f}, {2.25f, -1.75f}};
+    for (int i = 0, count = 1 + below(in, 5); i < count; i++) {
+        def = (crmd_body_def){.position = crmd_add_scaled(crmd_scale(along, places[i][0]), up, places[i][1]),
+                              .shape.geometry = {.type = CRM_BOX, .size = crmd_splat(0.5f)}};
+        keep(&g->bodies, crmd_body_create(g->world, &def).id);
+    }
+    for (int i = 0; i < 4; i++) try_step(g->world, 0.2f);
+}
+
 // Leaves the world to the caller.
-static inline void play(game *g, const uint8_t *data, size_t size) {
-    *g = (game){.in = {data, data + size, false}, .memory.budget = BUDGET};
+static inline void play(game *g, const uint8_t *data, size_t size, bool reloads) {
+    *g = (game){.in = {data, data + size, false}, .memory.budget = BUDGET, .reloads = reloads};
     tape *in = &g->in;
     const int mode = byte_of(in);
     in->wild = mode & 1;
@@ -77,6 +107,8 @@ static inline void play(game *g, const uint8_t *data, size_t size) {
         g->def.ignore_events = (uint32_t)byte_of(in);
     }
     g->world = crmd_world_create(&g->def);
+    g->at_rest = g->world && mode >= 100 && mode < 160;
+    if (g->at_rest) start_at_rest(g);
     crmd_snapshot *snapshot = crmd_snapshot_create(g->world);
     uint64_t kept_hash = 0;
     for (int steps = 0; g->world && in->at < in->end && steps < MOST_STEPS;) {
@@ -84,13 +116,13 @@ static inline void play(game *g, const uint8_t *data, size_t size) {
         if (which < 28) {
             make_a_call(g, which);
         } else if (which < 33) {
-            step_and_audit(g->world, which == 32 ? between(in, 0, 0.6f) : 1 / 60.0f);
+            take_step(g, which == 32 ? between(in, 0, 0.6f) : 1 / 60.0f);
             steps++;
         } else if (which == 33) {
             compare_with_copy(g);
             steps += 4;
         } else if (which == 34) {
-            g->memory.countdown = below(in, 12);
+            g->memory.countdown = below(in, 12) * !g->at_rest;
         } else if (which == 35) {
             if (crmd_world_snapshot(g->world, snapshot) == CRM_OK) kept_hash = crmd_world_hash(g->world);
         } else if (crmd_world_restore(g->world, snapshot) == CRM_OK) {

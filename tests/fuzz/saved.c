@@ -53,7 +53,7 @@ static size_t save_new_world(uint8_t *data, size_t size, size_t most) {
     uint8_t moves[400] = {0};
     const size_t length = 1 + (size_t)rand() % sizeof moves;
     for (size_t i = 1; i < length; i++) moves[i] = (uint8_t)rand();
-    play(&g, moves, length);
+    play(&g, moves, length, false);
     crmd_world_step(g.world, 1.0f / 60);
     const size_t saved = crmd_world_save(g.world, data, most);
     crmd_world_destroy(g.world);
