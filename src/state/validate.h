@@ -135,64 +135,61 @@ static void crmd_validate_trees(const crmd_world *world) {
     for (int i = 0; i < shapes->queue_count; i++) CRM_ASSERT(shapes->queued[shapes->queue[i]]);
 }
 
-// How many pairs two shapes have for one part.
-static int crmd_count_pairs(const crmd_world *world, int a, int b, int part) {
-    const crmd_rigid *of_a = &world->bodies.rigid[world->shapes.solid[a].body];
-    const crmd_rigid *of_b = &world->bodies.rigid[world->shapes.solid[b].body];
-    const int near = of_a->pair_count < of_b->pair_count ? a : b;
-    int count = 0;
-    for (int edge = (near == a ? of_a : of_b)->first_edge; edge; edge = crmd_next_edge(world, edge)) {
-        const crmd_pair *pair = &world->pairs.pair[edge / 2];
-        count += pair->shape[edge % 2] == near && pair->shape[1 - edge % 2] == a + b - near && pair->part == part;
-    }
-    return count;
-}
-
-// A convex shape, and the one whose box it is being checked against.
-typedef struct crmd_overlap_check {
-    const crmd_world *world;
-    int shape, other;
-} crmd_overlap_check;
-
-static void crmd_validate_part_overlap(crmd_probe *probe, int part) {
-    const crmd_overlap_check *check = (const crmd_overlap_check *)probe->context;
-    const crmd_solid *solids = check->world->shapes.solid;
-    const crmd_terrain *terrain = crmd_terrain_of(check->world, &solids[check->other]);
-    const crmd_solid *kind = &terrain->kinds.at[crmd_part_kind(terrain, part)].solid;
-    if (crmd_shapes_may_meet(check->world, kind, &solids[check->shape]) &&
-        crmd_bounds_overlap(probe->box, crmd_part_bounds(terrain, part)))
-        CRM_ASSERT(crmd_count_pairs(check->world, check->shape, check->other, part) == 1);
-}
-
-// Two shapes whose boxes overlap have one pair if they may meet, or one for each part of static terrain.
-static void crmd_validate_overlap(void *context, int other) {
-    crmd_overlap_check *check = (crmd_overlap_check *)context;
-    const crmd_world *world = check->world;
+// Whether a convex shape must have a pair with another shape, or with a part of it if that is static terrain.
+static bool crmd_pair_is_due(const crmd_world *world, int shape, int other, int part) {
     const crmd_shape_table *shapes = &world->shapes;
     const crmd_solid *solid = &shapes->solid[other];
-    const crmd_bounds box = shapes->leaf[check->shape].now;
-    if (shapes->queued[other] || !crmd_bounds_overlap(box, shapes->leaf[other].now) ||
-        !crmd_shapes_may_meet(world, &shapes->solid[check->shape], solid))
-        return;
-    if (!solid->terrain) {
-        CRM_ASSERT(crmd_count_pairs(world, check->shape, other, 0) == 1);
-    } else if (!crmd_body_is(world, solid->body, CRMD_IS_KINEMATIC)) {
-        check->other = other;
-        crmd_probe probe = {crmd_box_in_terrain(world, solid, box), crmd_zero(), 1, crmd_validate_part_overlap, check};
-        crmd_probe_parts(world, solid, &probe);
-    }
+    const crmd_bounds box = shapes->leaf[shape].now;
+    if (shapes->queued[shape] || shapes->queued[other] || shapes->solid[shape].terrain ||
+        !crmd_bounds_overlap(box, shapes->leaf[other].now) ||
+        !crmd_shapes_may_meet(world, &shapes->solid[shape], solid))
+        return false;
+    if (!solid->terrain) return true;
+    const crmd_terrain *terrain = crmd_terrain_of(world, solid);
+    return !crmd_body_is(world, solid->body, CRMD_IS_KINEMATIC) &&
+           crmd_shapes_may_meet(world, &terrain->kinds.at[crmd_part_kind(terrain, part)].solid,
+                                &shapes->solid[shape]) &&
+           crmd_bounds_overlap(crmd_box_in_terrain(world, solid, box), crmd_part_bounds(terrain, part));
 }
 
-static void crmd_validate_broad_phase(const crmd_world *world) {
+// Counts the pairs that a body's shapes must have.
+typedef struct crmd_pair_census {
+    const crmd_world *world;
+    int shape, other, count;
+} crmd_pair_census;
+
+static void crmd_count_due_part(crmd_probe *probe, int part) {
+    crmd_pair_census *census = (crmd_pair_census *)probe->context;
+    census->count += crmd_pair_is_due(census->world, census->shape, census->other, part);
+}
+
+static void crmd_count_due_pairs(void *context, int other) {
+    crmd_pair_census *census = (crmd_pair_census *)context;
+    const crmd_world *world = census->world;
+    const crmd_solid *solid = &world->shapes.solid[other];
+    const crmd_bounds box = world->shapes.leaf[census->shape].now;
+    crmd_probe probe = {solid->terrain ? crmd_box_in_terrain(world, solid, box) : box, crmd_zero(), 1,
+                        crmd_count_due_part, census};
+    census->other = other;
+    crmd_probe_parts(world, solid, &probe);
+}
+
+// No pair of a body that moves is missing, and none is there twice.
+static void crmd_validate_broad_phase(const crmd_world *world, int body) {
     const crmd_shape_table *shapes = &world->shapes;
-    for (int shape = 1; shape < shapes->slots.all.count; shape++) {
-        if (!shapes->seat[shape] || shapes->queued[shape] || shapes->solid[shape].terrain) continue;
-        if (!crmd_body_is(world, shapes->solid[shape].body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC)) continue;
-        crmd_overlap_check check = {world, shape, 0};
-        for (int which = 0; which < CRMD_TREES; which++)
+    crmd_pair_census census = {world, 0, 0, 0};
+    for (int shape = world->bodies.rigid[body].first_shape; shape; shape = shapes->solid[shape].next) {
+        census.shape = shape;
+        for (int which = 0; which < CRMD_TREES && shapes->seat[shape] && !shapes->solid[shape].terrain; which++)
             crmd_tree_query(&shapes->trees[which], shapes->trees[which].root, shapes->leaf[shape].now,
-                            crmd_validate_overlap, &check);
+                            crmd_count_due_pairs, &census);
     }
+    int found = 0;
+    for (int edge = world->bodies.rigid[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
+        const crmd_pair *pair = &world->pairs.pair[edge / 2];
+        found += crmd_pair_is_due(world, pair->shape[edge % 2], pair->shape[1 - edge % 2], pair->part);
+    }
+    CRM_ASSERT(found == census.count);
 }
 
 static void crmd_validate_pair(const crmd_world *world, int index) {
@@ -238,7 +235,8 @@ static void crmd_validate_pairs(const crmd_world *world) {
     }
     CRM_ASSERT(used == pairs->used && spare + used == pairs->count && sensors == pairs->sensors);
     CRM_ASSERT(patches == crmd_patch_count(&world->patches));
-    if (!pairs->in_doubt && !world->loaded) crmd_validate_broad_phase(world);
+    for (int body = 1; body < world->bodies.slots.all.count && !pairs->in_doubt && !world->loaded; body++)
+        if (crmd_body_is(world, body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC)) crmd_validate_broad_phase(world, body);
 }
 
 static void crmd_validate_tables(const crmd_world *world) {
