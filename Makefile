@@ -42,7 +42,7 @@ bench:
 	$(BUILD)/carom_bench $(BENCH)
 
 web:
-	@scripts/install-packages make @wasm
+	@scripts/install-packages make cmake @wasm
 	@command -v npm >/dev/null || scripts/install-packages npm
 	@$(MAKE) -C web -j $(JOBS) OUT=$(abspath $(BUILD))/web
 	@echo "To play it: node web/serve.js $(BUILD)/web/site"

@@ -1,28 +1,30 @@
 # Joins the engine's sources into one file for one dimension.
 #
-#     cmake -DDIMENSION=2|3 -DPART=whole|public|library -DOUTPUT=FILE [-DCHECK=ON] -P amalgamate.cmake
+#     cmake -DDIMENSION=2|3 -DPART=whole|public|includes -DOUTPUT=FILE [-DCHECK=ON] -P amalgamate.cmake
 #
-# `whole` is the header that ships. `public` and `library` are its two halves, with #line directives so that compilers
-# and debuggers name the real sources. CHECK compares with OUTPUT instead of writing it.
+# `whole` is the header that ships. `public` is its declarations, with #line directives so that compilers name the real
+# sources. `includes` is a C file that includes every module as it stands, for tools that want one translation unit.
+# CHECK compares with OUTPUT instead of writing it.
 #
 # Source text is only ever held in quoted variables and passed to functions. Lists and macros would reinterpret its
 # semicolons, brackets and backslashes.
 cmake_minimum_required(VERSION 3.16)
 include("${CMAKE_CURRENT_LIST_DIR}/prefix.cmake")
-get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+include("${CMAKE_CURRENT_LIST_DIR}/sources.cmake")
+set(root "${carom_root}")
 
-if(NOT DIMENSION MATCHES "^[23]$" OR NOT PART MATCHES "^(whole|public|library)$" OR NOT OUTPUT)
-    message(FATAL_ERROR "amalgamate.cmake needs -DDIMENSION=2|3 -DPART=whole|public|library -DOUTPUT=FILE")
+if(NOT DIMENSION MATCHES "^[23]$" OR NOT PART MATCHES "^(whole|public|includes)$" OR NOT OUTPUT)
+    message(FATAL_ERROR "amalgamate.cmake needs -DDIMENSION=2|3 -DPART=whole|public|includes -DOUTPUT=FILE")
 endif()
 
 # Files that both headers carry, of which a translation unit must see only one copy.
-set(shared_files "^(include/carom/(common|clock|units|materials|problems)\\.h|src/core/.*)$")
+set(shared_files "^(include/carom/(common|clock|units|materials|problems)\\.h|src/base/.*|src/math/roots\\..)$")
 # These push and pop compiler state around each implementation, so both copies must take effect.
-set(repeated_files "^src/core/strict_(begin|end)\\.h$")
+set(repeated_files "^src/base/strict_(begin|end)\\.h$")
 
 function(resolve_include result name includer)
     get_filename_component(beside "${includer}" DIRECTORY)
-    foreach(folder "${beside}" include include/carom/${DIMENSION}d src src/${DIMENSION}d)
+    foreach(folder src src/${DIMENSION}d "${beside}" include include/carom/${DIMENSION}d)
         if(EXISTS "${root}/${folder}/${name}")
             get_filename_component(path "${root}/${folder}/${name}" ABSOLUTE)
             file(RELATIVE_PATH path "${root}" "${path}")
@@ -93,19 +95,30 @@ set(guard "CAROM${DIMENSION}D")
 inline_file(public include/carom/carom.h)
 set(public "#ifndef ${guard}_H\n#define ${guard}_H\n\n${public}#endif // ${guard}_H\n")
 
+carom_list_sources(modules ${DIMENSION} "*.c")
+set(implementation_files src/base/strict_begin.h ${modules} src/base/strict_end.h)
+
 if(PART STREQUAL "public")
     set(text "${public}")
-elseif(PART STREQUAL "library")
-    inline_file(implementation src/carom.c)
-    set(text "#include <carom${DIMENSION}d.h>\n${implementation}")
+elseif(PART STREQUAL "includes")
+    set(text "#define CRM_ONE_UNIT\n")
+    foreach(file IN LISTS implementation_files)
+        string(APPEND text "#include \"${root}/${file}\" // NOLINT(bugprone-suspicious-include)\n")
+    endforeach()
 else()
-    inline_file(implementation src/carom.c)
+    set(implementation "#define CRM_ONE_UNIT\n")
+    foreach(file IN LISTS implementation_files)
+        inline_file(module "${file}")
+        string(APPEND implementation "${module}")
+    endforeach()
     banner(text)
     string(APPEND text "\n${public}\n#if defined(CAROM_IMPLEMENTATION) && !defined(${guard}_IMPLEMENTED)\n"
            "#define ${guard}_IMPLEMENTED\n\n${implementation}#endif // CAROM_IMPLEMENTATION\n")
     string(REGEX REPLACE "\n\n\n+" "\n\n" text "${text}")
 endif()
-carom_rewrite_prefix(text ${DIMENSION})
+if(NOT PART STREQUAL "includes")
+    carom_rewrite_prefix(text ${DIMENSION})
+endif()
 
 if(NOT CHECK)
     file(WRITE "${OUTPUT}" "${text}")

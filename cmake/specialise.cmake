@@ -9,28 +9,17 @@ function(carom_specialise_file result dimension source)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
 
     file(READ "${source}" text)
-    string(REGEX REPLACE "#include \"carom/(carom|common|types)\\.h\"" "#include <carom${dimension}d.h>" text "${text}")
-    carom_rewrite_prefix(text ${dimension})
     set(text "#line 1 \"${source}\"\n${text}")
-    set(previous "")
-    if(EXISTS "${copy}")
-        file(READ "${copy}" previous)
-    endif()
-    if(NOT "${previous}" STREQUAL "${text}")
-        file(WRITE "${copy}" "${text}")
-    endif()
+    carom_write_specialised("${copy}" text ${dimension})
     set(${result} "${copy}" PARENT_SCOPE)
 endfunction()
 
 # carom_specialise(<result> <2|3> <sources and headers>...)
 #
 # Sets <result> to copies in which crmd_ is that dimension's prefix and "carom/carom.h" its public header. A quoted
-# include finds the copy of a header if there is one, and the original otherwise. "space/frame.h" is always there.
+# include finds the copy of a header if there is one, and the original otherwise. The engine's headers are all there.
 # The target that compiles them links carom::carom2d or carom::carom3d.
 function(carom_specialise result dimension)
-    foreach(maths core/scalar.h ${dimension}d/maths.h space/frame.h)
-        carom_specialise_file(copy ${dimension} "${PROJECT_SOURCE_DIR}/src/${maths}")
-    endforeach()
     set(tree "${PROJECT_BINARY_DIR}/${dimension}d")
     file(RELATIVE_PATH here "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
 
@@ -40,7 +29,7 @@ function(carom_specialise result dimension)
         get_filename_component(source "${source}" ABSOLUTE)
         get_filename_component(beside "${source}" DIRECTORY)
         set_property(SOURCE "${copy}" PROPERTY INCLUDE_DIRECTORIES "${tree}/${here}" "${tree}/${here}/${dimension}d"
-                     "${tree}/src" "${tree}/src/${dimension}d" "${beside}" "${CMAKE_CURRENT_SOURCE_DIR}")
+                     "${tree}/src" "${beside}" "${CMAKE_CURRENT_SOURCE_DIR}")
         list(APPEND copies "${copy}")
     endforeach()
     set(${result} "${copies}" PARENT_SCOPE)

@@ -18,11 +18,9 @@ function(carom_add_cmocka_tests kind dimension)
         get_filename_component(topic "${source}" NAME_WE)
         string(REGEX REPLACE "^test_|_${dimension}d$" "" topic "${topic}")
         set(name ${kind}_${topic}_${dimension}d)
-        if(kind STREQUAL "api")
-            carom_specialise(source ${dimension} "${source}")
-        endif()
+        carom_specialise(source ${dimension} "${source}")
         add_executable(${name} "${source}")
-        target_link_libraries(${name} PRIVATE carom_test_options carom_${kind}_${dimension}d)
+        target_link_libraries(${name} PRIVATE carom_test_options carom_api_${dimension}d)
         add_dependencies(carom_tests ${name})
         add_test(NAME ${name} COMMAND ${name})
         set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 300)
@@ -35,18 +33,13 @@ target_link_libraries(carom_test_options INTERFACE "${CMOCKA_LIBRARY}" carom_eng
 target_compile_options(carom_test_options INTERFACE -Wall -Wextra -Wno-unused-function -ffp-contract=off
                                                     $<$<BOOL:${CAROM_WERROR}>:-Werror>)
 
-file(GLOB api_headers CONFIGURE_DEPENDS api/*.h)
+file(GLOB test_headers CONFIGURE_DEPENDS api/*.h unit/*.h)
 foreach(dimension 2 3)
-    # Unit tests include the engine's sources as they stand, neutral prefix and all.
-    add_library(carom_unit_${dimension}d INTERFACE)
-    target_include_directories(carom_unit_${dimension}d INTERFACE ../include ../include/carom/${dimension}d ../src
-                                                                  ../src/${dimension}d)
-    target_compile_definitions(carom_unit_${dimension}d INTERFACE CAROM_ASSERTIONS)
-    carom_add_cmocka_tests(unit ${dimension})
-
     add_library(carom_api_${dimension}d INTERFACE)
     target_link_libraries(carom_api_${dimension}d INTERFACE carom${dimension}d_checked)
-    carom_specialise(copies ${dimension} ${api_headers})
+    target_compile_definitions(carom_api_${dimension}d INTERFACE CAROM_ASSERTIONS)
+    carom_specialise(copies ${dimension} ${test_headers})
+    carom_add_cmocka_tests(unit ${dimension})
     carom_add_cmocka_tests(api ${dimension})
 endforeach()
 

@@ -11,8 +11,8 @@ LINK_FLAGS = -mexec-model=reactor -Wl,--export-dynamic,--strip-all,--stack-first
 
 # All of the scene reader but what opens files.
 READER = $(filter-out %/file.c %/image.c %/png_check.c,$(wildcard ../tools/scene/*.c))
-sources = ../src/carom.c $(READER) $(wildcard ../tools/scene/$(1)d/*.c ../tools/view/*.c ../web/wasm/*.c)
-objects = $(patsubst ../%.c,$(OUT)/$(1)d/%.o,$(call sources,$(1)))
+sources = $(READER) $(wildcard ../tools/scene/$(1)d/*.c ../tools/view/*.c ../web/wasm/*.c)
+objects = $(OUT)/$(1)d/engine.o $(patsubst ../%.c,$(OUT)/$(1)d/%.o,$(call sources,$(1)))
 
 PAGE = index.html $(wildcard view/*.* playground/*.*)
 THREE = node_modules/three
@@ -22,13 +22,19 @@ FILES = $(PAGE) $(patsubst ../%,%,$(wildcard ../scenes/*.json)) three/three.modu
 .DELETE_ON_ERROR:
 site: $(addprefix $(SITE)/,carom2d.wasm carom3d.wasm $(FILES))
 
+compile = $(WASM_CC) $(WASM_FLAGS) -Iwasm -I../include -I../include/carom/$(1)d -I../src -I../src/$(1)d -I../tools/scene
+
 # The engine keeps its neutral prefix, since each module holds one dimension.
 define module
+$(OUT)/$(1)d/engine.c: $(shell find ../src -type d)
+	@cmake -DDIMENSION=$(1) -DPART=includes -DOUTPUT=$$@ -P ../cmake/amalgamate.cmake
+$(OUT)/$(1)d/engine.o: $(OUT)/$(1)d/engine.c
+	@echo "$(1)D engine"
+	@$(call compile,$(1)) -c $$< -o $$@
 $(OUT)/$(1)d/%.o: ../%.c
 	@mkdir -p $$(@D)
 	@echo "$(1)D $$*.c"
-	@$(WASM_CC) $(WASM_FLAGS) -Iwasm -I../include -I../include/carom/$(1)d -I../src -I../src/$(1)d -I../tools/scene \
-	    -c $$< -o $$@
+	@$(call compile,$(1)) -c $$< -o $$@
 $(SITE)/carom$(1)d.wasm: $(call objects,$(1))
 	@mkdir -p $$(@D)
 	@$(WASM_CC) $(LINK_FLAGS) $$^ -o $$@

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "carom/carom.h"
-#include "space/frame.h"
+#include "math/frame.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

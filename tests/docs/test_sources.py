@@ -15,14 +15,14 @@ class Sources(unittest.TestCase):
             roots = ["include", f"include/carom/{own}", "src", f"src/{own}", "tools/import/include"]
             folders = [*(ROOT / root for root in roots), *sorted(ROOT.glob("tools/*/"))]
             graph = {}
-            for path in (path for path in SOURCES if path.parent.name != other):
+            for path in (path for path in SOURCES if other not in path.parts):
                 names = re.findall(r'(?m)^# *include "(.+)"', path.read_text())
-                places = [[folder / name for folder in (path.parent, *folders)] for name in names]
+                places = [[folder / name for folder in (*folders[2:4], path.parent, *folders)] for name in names]
                 graph[path] = [
                     next(filter(lambda place: place.exists(), tried), tried[0]).resolve() for tried in places
                 ]
             order = list(graphlib.TopologicalSorter(graph).static_order())  # raises CycleError
-            self.assertLess(order.index(ROOT / f"src/{own}/maths.h"), order.index(ROOT / "src/world/step.h"))
+            self.assertLess(order.index(ROOT / f"src/{own}/math/vector.h"), order.index(ROOT / "src/dynamics/step.c"))
 
     def test_every_file_opens_with_a_comment(self):
         self.assertEqual([path for path in SOURCES if not path.read_text().startswith("// ")], [])

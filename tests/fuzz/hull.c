@@ -2,12 +2,16 @@
 //
 // An input is a header, then points: whole numbers, which are often on one line or plane, or else any floats. They are
 // stretched, turned and moved, so that rounding blurs those lines and planes.
-#include "fuzz.h"
-
+#include "geometry/hull.h"
+#include "base/memory.h"
+#include "base/scalar.h"
 #include "carom/carom.h"
-
-#include "bulk.h"
-#include "hull.h"
+#include "fuzz.h"
+#include "geometry/convex_types.h"
+#include "geometry/mass_properties.h"
+#include "geometry/polytope.h"
+#include "math/frame.h"
+#include "math/vector.h"
 
 enum { HEAD = 8, MOST_POINTS = 200 };
 
@@ -54,7 +58,7 @@ static void check_hull(const crmd_polytope *hull, crmd_vec centroid, const crmd_
             REQUIRE(crmd_dot(normal, crmd_sub(cloud[i], centroid)) - offset <= tolerance);
     }
     REQUIRE(CRMD_DIMENSIONS == 2 ? faces == hull->corner_count : hull->corner_count - sides / 2 + faces == 2);
-    const crmd_bulk bulk = crmd_convex_bulk(&convex);
+    const crmd_mass_properties bulk = crmd_convex_mass_properties(&convex);
     REQUIRE(bulk.volume >= 0 && crm_is_finite(bulk.volume) && crm_is_finite(crmd_length(bulk.center)));
 }
 

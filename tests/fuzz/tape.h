@@ -5,7 +5,7 @@
 #include "fuzz.h"
 
 #include "carom/carom.h"
-#include "space/frame.h"
+#include "math/frame.h"
 
 typedef struct tape {
     const uint8_t *at, *end;

@@ -2,7 +2,12 @@
 // knows nothing of faces or edges. 2D points are taken to lie at z = 0.
 #pragma once
 
-#include "collide/convex.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "geometry/convex.h"
+#include "geometry/convex_types.h"
+#include "math/frame.h"
+#include "math/vector.h"
 
 enum { CLOUD_CAPACITY = 128 };
 

@@ -1,7 +1,10 @@
 // Seeded random numbers, vectors and rotations for tests, in either dimension.
 #pragma once
 
-#include "space/frame.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "math/frame.h"
+#include "math/vector.h"
 
 typedef struct random_source {
     uint64_t state;

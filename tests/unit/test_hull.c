@@ -1,5 +1,13 @@
 // Hulls of ordinary, dense and degenerate clouds, and the bounds and support points of convex shapes.
-#include "collide/convex.h"
+#include "base/memory.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "geometry/convex.h"
+#include "geometry/convex_types.h"
+#include "geometry/hull.h"
+#include "geometry/polytope.h"
+#include "math/frame.h"
+#include "math/vector.h"
 
 #include "brute_force.h"
 #include "random.h"
@@ -43,9 +51,9 @@ static int check_hull(int count, float allowed, int *faces) {
     const int corner_count = hull->corner_count;
     assert_in_range(corner_count, CRMD_DIMENSIONS + 1, CRMD_MAX_CORNERS);
     const crmd_vec *corners = crmd_polytope_corners(hull);
-    const float rounding = 3e-5f * hull->reach + 2e-6f * crmd_length(centroid);
+    const float rounding = 3e-5f * hull->max_extent + 2e-6f * crmd_length(centroid);
     for (int i = 0; i < count; i++)
-        assert_true(height_above(hull, crmd_sub(points[i], centroid)) <= rounding + allowed * hull->reach);
+        assert_true(height_above(hull, crmd_sub(points[i], centroid)) <= rounding + allowed * hull->max_extent);
     for (int i = 0; i < corner_count; i++) {
         int source = 0;
         while (source < count && crmd_distance(crmd_sub(points[source], centroid), corners[i]) > 0) source++;
@@ -74,7 +82,7 @@ static int check_hull(int count, float allowed, int *faces) {
             const int next = (i + 1) % length;
             const exact side = exact_cross(exact_of(crmd_sub(loop[next], loop[i])), exact_of(normal));
             const double bulge = exact_dot(side, exact_of(crmd_sub(loop[(i + 2) % length], loop[i])));
-            assert_true(bulge <= rounding * hull->reach);
+            assert_true(bulge <= rounding * hull->max_extent);
             runs[index[i]][index[next]]++;
             sides++;
         }
@@ -248,7 +256,7 @@ static void bounds_support_and_sizes_agree_with_the_corners(void **state) {
             reach = fmax(reach, sqrt(exact_dot(arm, arm)));
         }
         cloud_of_core(&core, &c, crmd_frame_identity());
-        assert_true(fabs(crmd_convex_reach(&c) - reach) < 1e-5);
+        assert_true(fabs(crmd_convex_max_extent(&c) - reach) < 1e-5);
         assert_true(fabs(crmd_convex_thickness(&c) - (0.1 - distance_to_point(&core, crmd_zero()))) < 1e-5);
         crmd_polytope_release(&memory, hull);
     }

@@ -1,5 +1,16 @@
 // Manifolds of every pair of convex shapes, against brute force and in the poses that stacks and piles are made of.
-#include "collide/collide.h"
+#include "base/memory.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "geometry/collide.h"
+#include "geometry/convex.h"
+#include "geometry/convex_types.h"
+#include "geometry/hull.h"
+#include "geometry/manifold.h"
+#include "geometry/nearest.h"
+#include "geometry/polytope.h"
+#include "math/frame.h"
+#include "math/vector.h"
 
 #include "brute_force.h"
 #include "random.h"
@@ -25,7 +36,7 @@ typedef struct scene {
     crmd_convex a, b;
     crmd_frame b_in_a;
     float scale; // of the margin and the slop
-    crmd_hint hint;
+    crmd_axis_cache hint;
     crmd_manifold manifold;
     int label;
 } scene;
@@ -92,7 +103,7 @@ static const crmd_manifold *collide(scene *s) {
 static void expect_at_most(const scene *s, const char *what, double value, double limit) {
     if (value <= limit) return;
     fail_msg("case %d, types %d and %d: %s is %g, over %g (gap %g, %d points)", s->label, s->a.type, s->b.type, what,
-             value, limit, s->manifold.gap, s->manifold.count);
+             value, limit, s->manifold.separation, s->manifold.count);
 }
 
 // How far a point is outside a core.
@@ -127,18 +138,19 @@ static void check(scene *s) {
     else
         distance = signed_distance(&a, &b) - radius;
 
-    const double size = crmd_convex_reach(&s->a) + crmd_convex_reach(&s->b) + crmd_length(s->b_in_a.position) + radius;
+    const double size =
+        crmd_convex_max_extent(&s->a) + crmd_convex_max_extent(&s->b) + crmd_length(s->b_in_a.position) + radius;
     const double rounding = 8 * FLT_EPSILON * size;
     const double tie = rounding + (s->a.type == CRM_BALL || s->b.type == CRM_BALL ? 0 : 0.05 * slop);
     expect_at_most(s, "the normal's error", fabs(crmd_length(m->normal) - 1), 2e-6);
-    expect_at_most(s, "the gap's error", fabs(m->gap + radius - gap_along(s, &a, &b, m->normal)), rounding);
-    const double core_gap = m->gap + radius;
+    expect_at_most(s, "the gap's error", fabs(m->separation + radius - gap_along(s, &a, &b, m->normal)), rounding);
+    const double core_gap = m->separation + radius;
     if (hinted && core_gap < 0 && core_gap > -CRMD_TRUSTED_SLOPS * slop)
         expect_at_most(s, "the distance between the cores", distance + radius, tie - core_gap);
     else if (distance > 0 && (radius == 0 || distance > MARGIN * s->scale))
-        expect_at_most(s, "half the distance", distance / 2, m->gap + tie);
+        expect_at_most(s, "half the distance", distance / 2, m->separation + tie);
     else
-        expect_at_most(s, "the distance", distance, m->gap + tie);
+        expect_at_most(s, "the distance", distance, m->separation + tie);
 
     double deepest = DBL_MAX;
     assert_in_range(m->count, 0, CRMD_MAX_POINTS);
@@ -148,7 +160,7 @@ static void check(scene *s) {
         const crmd_vec reached = crmd_add_scaled(on_a, m->normal, separation + (float)radius);
         expect_at_most(s, "a point's drift", crmd_distance(reached, on_b), rounding);
         expect_at_most(s, "a separation", separation, MARGIN * s->scale + tie);
-        expect_at_most(s, "the gap", m->gap, separation + tie);
+        expect_at_most(s, "the gap", m->separation, separation + tie);
 
         // Edges that lie along each other may stray sideways by as much as changes their distance by slop / 10, and
         // the tolerance of clipping reaches farther past a pointed face's tip.
@@ -157,8 +169,9 @@ static void check(scene *s) {
         expect_at_most(s, "a point's distance from B", outside_core(&s->b, s->b_in_a, &b, on_b), stray);
         deepest = separation < deepest ? separation : deepest;
     }
-    if (m->gap <= 0 || distance < 0.1 * slop - tie || (radius > 0 && distance < MARGIN * s->scale - tie))
-        expect_at_most(s, "the deepest separation", deepest, (distance > m->gap ? distance : m->gap) + tie);
+    if (m->separation <= 0 || distance < 0.1 * slop - tie || (radius > 0 && distance < MARGIN * s->scale - tie))
+        expect_at_most(s, "the deepest separation", deepest,
+                       (distance > m->separation ? distance : m->separation) + tie);
 }
 
 // Slides B along the normal until the gap is about `gap`.
@@ -166,7 +179,7 @@ static void bring_to_gap(scene *s, float gap) {
     for (int i = 0; i < 4; i++) {
         s->hint.bits = 0;
         const crmd_manifold *m = collide(s);
-        s->b_in_a.position = crmd_add_scaled(s->b_in_a.position, m->normal, gap - m->gap);
+        s->b_in_a.position = crmd_add_scaled(s->b_in_a.position, m->normal, gap - m->separation);
     }
     s->hint.bits = 0;
 }
@@ -386,7 +399,7 @@ static void largest_hulls_touch_where_their_gap_says(void **state) {
                 expect_at_most(&s, "off B", fabs(crmd_convex_nearest(&s.b, in_b).distance), SLOP / 5);
                 deepest = crm_min(deepest, m->points[k].separation);
             }
-            expect_at_most(&s, "the deepest separation", fabs(deepest - m->gap), SLOP / 20);
+            expect_at_most(&s, "the deepest separation", fabs(deepest - m->separation), SLOP / 20);
             if (stacked && i % 4 == 3 && CRMD_DIMENSIONS == 3) assert_int_equal(m->count, 4);
         }
         release_shapes(&s);
@@ -400,7 +413,7 @@ static void sharp_corners_apart_have_no_point(void **state) {
         s.a = i ? brick(&s.memory, crmd_splat(0.5f)) : plain(CRM_BOX, crmd_splat(0.5f), 0);
         s.b = plain(CRM_BOX, crmd_splat(0.5f), 0);
         assert_int_equal(collide(&s)->count, 0);
-        assert_true(s.manifold.gap > 0.004f);
+        assert_true(s.manifold.separation > 0.004f);
         release_shapes(&s);
     }
 }
@@ -417,7 +430,7 @@ static void ball_over_a_huge_floor_gets_its_exact_normal(void **state) {
         s.b = plain(CRM_BALL, crmd_zero(), 0.25f);
         const crmd_manifold *m = collide(&s);
         assert_int_equal(m->count, 1);
-        assert_true(crmd_distance(m->normal, up) == 0 && m->gap == center.y - 0.75f);
+        assert_true(crmd_distance(m->normal, up) == 0 && m->separation == center.y - 0.75f);
         release_shapes(&s);
     }
 }

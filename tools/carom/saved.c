@@ -1,7 +1,7 @@
 // Gives a loaded world the names and lists that a scene would have, and saves a scene's world with its names.
 #include "saved.h"
 
-#include "space/frame.h"
+#include "math/frame.h"
 
 #include <stdlib.h>
 #include <string.h>

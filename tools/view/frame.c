@@ -1,7 +1,7 @@
 // Lays out one moment of a world as floats: a section for each function below, in the order that the last calls them.
 #include "view.h"
 
-#include "space/frame.h"
+#include "math/frame.h"
 
 #include <stdlib.h>
 

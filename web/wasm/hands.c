@@ -3,7 +3,7 @@
 
 #include "../../tools/scene/build.h"
 #include "../../tools/view/view.h"
-#include "space/frame.h"
+#include "math/frame.h"
 
 #include <string.h>
 

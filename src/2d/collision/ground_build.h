@@ -1,0 +1,44 @@
+// Reads the definitions of chains and masks. 3d/ground_build.h has the same names, for meshes and height fields.
+#pragma once
+
+#include "base/memory.h"
+#include "base/report.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "geometry/facet_mesh_build.h"
+#include "geometry/field.h"
+#include "geometry/grid_checks.h"
+#include "math/vector.h"
+
+CRM_MAYBE_UNUSED static const crm_geometry_type crmd_facet_mesh_type = CRM_CHAIN, crmd_field_type = CRM_MASK;
+
+enum { CRMD_MAX_FIELD_SIDE = 1 << 14 };
+
+CRM_INTERNAL bool crmd_read_facet_mesh(crm_call call, const void *definition, crmd_facet_mesh_source *source);
+
+CRM_INLINE int crmd_image_row_bytes(const crmd_mask_def *image) {
+    return image->packed ? (image->width + 7) / 8 : image->width;
+}
+
+CRM_INTERNAL bool crmd_check_image(crm_call call, const crmd_mask_def *image);
+
+CRM_INLINE bool crmd_image_has(const crmd_mask_def *image, int x, int y) {
+    const uint8_t *row =
+        image->pixels + (size_t)y * (size_t)(image->stride ? image->stride : crmd_image_row_bytes(image));
+    return image->packed ? (row[x / 8] >> (7 - x % 8) & 1) != 0 : row[x] >= crm_max_int(image->threshold, 1);
+}
+
+CRM_INTERNAL crmd_palette crmd_field_palette(const void *definition);
+
+CRM_INTERNAL bool crmd_build_field(crm_call call, crm_memory *memory, const void *definition, crmd_length_range range,
+                                   crmd_field *mask);
+
+// The outline may stray past the pixels by less than one.
+CRM_INTERNAL crmd_bounds crmd_field_bounds(const crmd_field *mask);
+
+CRM_INLINE crmd_vec crmd_field_pitch(const crmd_field *mask) { return crmd_splat(mask->pixel_size); }
+
+CRM_INLINE crmd_cell crmd_field_size(const crmd_field *mask) {
+    const crmd_cell size = {mask->width, mask->height};
+    return size;
+}

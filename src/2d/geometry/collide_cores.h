@@ -1,0 +1,85 @@
+// Manifolds in the plane. The edge that separates two cores best is found by the separating axis test, and the other
+// core's facing edge is clipped to it; where that misses the deepest point, two corners are nearest.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "geometry/convex_types.h"
+#include "geometry/manifold.h"
+#include "geometry/packed_vec.h"
+#include "geometry/polytope.h"
+#include "math/frame.h"
+#include "math/vector.h"
+
+// For a point that is `offset` from some point of a line.
+CRM_INLINE crmd_nearest crmd_nearest_to_line(crmd_vec direction, crmd_vec offset) {
+    const float length = crmd_length(direction);
+    const crmd_vec normal = crmd_make(-direction.y / length, direction.x / length);
+    const float height = crmd_dot(normal, offset);
+    return crmd_nearest_make(height < 0 ? crmd_neg(normal) : normal, crm_abs(height), true);
+}
+
+// The nearest point is on the edge that the point is highest above.
+CRM_INTERNAL crmd_nearest crmd_nearest_to_hull(const crmd_polytope *hull, crmd_vec point);
+
+// An edge of one core and the edge of the other that faces it, in A's frame.
+typedef struct crmd_facing {
+    crmd_vec normal;         // out of the first edge
+    crmd_vec start, end;     // of the first edge, counter-clockwise
+    crmd_vec deepest, other; // the ends of the second
+    float gap;
+    bool of_b; // the first edge is B's
+} crmd_facing;
+
+// The corner of a core that is farthest in a direction, and its neighbour along the flatter of its two edges.
+CRM_INLINE void crmd_support_edge(const crmd_convex *c, const crmd_polygon *polygon, crmd_vec direction,
+                                  crmd_vec *deepest, crmd_vec *other) {
+    if (c->type == CRM_BOX) {
+        *deepest = crmd_box_support(c->half, direction);
+        *other = crm_abs(direction.x) > crm_abs(direction.y) ? crmd_make(deepest->x, -deepest->y)
+                                                             : crmd_make(-deepest->x, deepest->y);
+    } else if (c->type == CRM_HULL) {
+        float height;
+        const int corner =
+            crmd_packed_vecs_highest(crmd_polytope_corner_packed_vecs(c->polytope), polygon->count, direction, &height);
+        const int before = crmd_polygon_previous(polygon, corner);
+        const bool backwards =
+            crmd_dot(polygon->normals[before], direction) > crmd_dot(polygon->normals[corner], direction);
+        *deepest = polygon->corners[corner];
+        *other = polygon->corners[backwards ? before : crmd_polygon_next(polygon, corner)];
+    } else {
+        *deepest = crmd_dot(c->half, direction) < 0 ? crmd_neg(c->half) : c->half;
+        *other = crmd_neg(*deepest);
+    }
+}
+
+// Makes the manifold of the part of the second edge that is over the first. Returns the least distance between the
+// cores there, which is CRM_HUGE when there is no such part.
+CRM_INLINE float crmd_clip_facing(const crmd_facing *facing, const crmd_tolerances *tolerances, crmd_manifold *out) {
+    const crmd_vec normal = facing->normal, span = crmd_sub(facing->other, facing->deepest);
+    crmd_manifold_begin(out, facing->of_b ? crmd_neg(normal) : normal, facing->gap, tolerances);
+    const float low = crmd_cross(normal, crmd_sub(facing->start, facing->deepest));
+    const float high = crmd_cross(normal, crmd_sub(facing->end, facing->deepest));
+    const float run = crmd_cross(normal, span), rise = crm_max(crmd_dot(normal, span), 0);
+    const float tolerance = tolerances->tolerance;
+    if (low > crm_max(run, 0) + tolerance || high < crm_min(run, 0) - tolerance) return CRM_HUGE;
+
+    // Shares of the way from the deepest end to the other.
+    float first = 0, last = 0;
+    if (crm_abs(run) > tolerance) {
+        const float at_low = low / run, at_high = high / run;
+        first = crm_clamp(crm_min(at_low, at_high), 0, 1);
+        last = crm_clamp(crm_max(at_low, at_high), 0, 1);
+    }
+    const crmd_vec start = facing->of_b ? crmd_add_scaled(facing->deepest, normal, -facing->gap) : facing->deepest;
+    const crmd_vec along = facing->of_b ? crmd_add_scaled(span, normal, -rise) : span;
+    crmd_manifold_add(out, crmd_add_scaled(start, along, first), facing->gap + rise * first, tolerances);
+    if ((last - first) * crm_abs(run) > 2 * tolerance)
+        crmd_manifold_add(out, crmd_add_scaled(start, along, last), facing->gap + rise * last, tolerances);
+    return facing->gap + rise * first;
+}
+
+// Neither shape is a ball, and A ranks no lower than B.
+CRM_INTERNAL crmd_face_owner crmd_collide_cores(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
+                                                const crmd_tolerances *tolerances, crmd_axis_cache *cache,
+                                                crmd_manifold *out);

@@ -1,0 +1,65 @@
+// Implements mass_properties.h.
+#include "geometry/mass_properties.h"
+
+#include "carom/carom.h"
+#include "geometry/polytope.h"
+#include "math/frame.h"
+#include "math/vector.h"
+
+// The integrals of 1, of position and of squared distance, about the origin.
+typedef struct crmd_moments {
+    double area, x, y, squared;
+} crmd_moments;
+
+// Adds a piece whose moments are given about `origin`.
+static void crmd_moments_add(crmd_moments *sum, crmd_vec origin, double area, double x, double y, double squared) {
+    const double ox = origin.x, oy = origin.y;
+    sum->area += area;
+    sum->x += x + area * ox;
+    sum->y += y + area * oy;
+    sum->squared += squared + 2 * (ox * x + oy * y) + area * (ox * ox + oy * oy);
+}
+
+static crmd_moments crmd_polygon_moments(const crmd_polygon *polygon, float radius) {
+    const double r = radius;
+    crmd_moments sum = {0, 0, 0, 0};
+    for (int i = 0; i < polygon->count; i++) {
+        const int next = crmd_polygon_next(polygon, i);
+        const crmd_vec p = polygon->corners[i], q = polygon->corners[next];
+        const crmd_vec normal = polygon->normals[i], turned = polygon->normals[next];
+
+        const double triangle = ((double)p.x * q.y - (double)p.y * q.x) / 2;
+        crmd_moments_add(&sum, crmd_zero(), triangle, triangle * ((double)p.x + q.x) / 3,
+                         triangle * ((double)p.y + q.y) / 3,
+                         triangle * ((double)crmd_dot(p, p) + crmd_dot(p, q) + crmd_dot(q, q)) / 6);
+        if (radius == 0) continue;
+
+        const double length = crmd_distance(p, q), rectangle = length * r;
+        crmd_moments_add(&sum, crmd_add_scaled(crmd_lerp(p, q, 0.5f), normal, radius / 2), rectangle, 0, 0,
+                         rectangle * (length * length + r * r) / 12);
+
+        const double angle = crm_atan2(crm_abs(crmd_cross(normal, turned)), crmd_dot(normal, turned));
+        const crmd_vec chord = crmd_right_of(crmd_sub(turned, normal));
+        crmd_moments_add(&sum, q, angle * r * r / 2, chord.x * r * r * r / 3, chord.y * r * r * r / 3,
+                         angle * r * r * r * r / 4);
+    }
+    return sum;
+}
+
+crmd_mass_properties crmd_convex_mass_properties(const crmd_convex *c) {
+    crmd_mass_properties properties = {0, crmd_zero(), 0};
+    if (c->type == CRM_PLANE || c->type == CRM_SEGMENT) return properties;
+    if (c->type == CRM_BALL) {
+        properties.volume = CRM_PI * c->radius * c->radius;
+        properties.inertia = properties.volume * c->radius * c->radius / 2;
+        return properties;
+    }
+    crmd_polygon_buffer buffer;
+    const crmd_polygon polygon = crmd_polygon_of(c, &buffer);
+    const crmd_moments sum = crmd_polygon_moments(&polygon, c->radius);
+    if (sum.area <= 0) return properties;
+    properties.volume = (float)sum.area;
+    properties.inertia = (float)(sum.squared - (sum.x * sum.x + sum.y * sum.y) / sum.area);
+    if (c->type == CRM_HULL) properties.center = crmd_make((float)(sum.x / sum.area), (float)(sum.y / sum.area));
+    return properties;
+}

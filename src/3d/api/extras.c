@@ -1,0 +1,17 @@
+// The public functions whose arguments are particular to 3D.
+#include "base/memory.h"
+#include "carom/carom.h"
+#include "math/frame.h"
+#include "math/vector.h"
+
+crmd_geometry crmd_box(float width, float height, float depth) {
+    crmd_geometry geometry;
+    CRM_CLEAR(geometry);
+    geometry.type = CRM_BOX;
+    geometry.size = crmd_make(width, height, depth);
+    return geometry;
+}
+
+crmd_rotation crmd_axis_angle(crmd_vec axis, float angle) {
+    return crmd_rot_export(crmd_rot_exp(crmd_scale(crmd_direction(axis, crmd_zero()), angle)));
+}

@@ -1,0 +1,78 @@
+// Implements ground_build.h.
+#include "collision/ground_build.h"
+
+#include "geometry/manifold.h"
+#include "geometry/probe.h"
+#include "math/vector.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { CRMD_MAX_FIELD_SIDE = 1 << 14 };
+
+bool crmd_read_facet_mesh(crm_call call, const void *definition, crmd_facet_mesh_source *source) {
+    const crmd_mesh_def *def = (const crmd_mesh_def *)definition;
+    if (!crmd_check_tally(call, "vertex_count", def->vertex_count, 1, CRMD_MAX_VERTICES) ||
+        !crmd_check_tally(call, "triangle_count", def->triangle_count, 1, CRMD_MAX_FACETS) ||
+        !crm_check_given(call, "indices", def->indices))
+        return false;
+    for (int i = 0; i < 3 * def->triangle_count; i++)
+        if (def->indices[i] < 0 || def->indices[i] >= def->vertex_count)
+            return crm_fail(call, CRM_BAD_ARGUMENT, "indices[%d], of triangle %d, is %d, but there are %d vertices", i,
+                            i / 3, def->indices[i], def->vertex_count);
+    const crmd_facet_mesh_source read = {"vertices",
+                                         def->vertices,
+                                         def->indices,
+                                         def->vertex_count,
+                                         def->triangle_count,
+                                         def->one_sided,
+                                         {def->materials, def->material_count, def->part_materials}};
+    *source = read;
+    return true;
+}
+
+crmd_palette crmd_field_palette(const void *definition) {
+    const crmd_height_field_def *def = (const crmd_height_field_def *)definition;
+    const crmd_palette palette = {def->materials, def->material_count, def->cell_materials};
+    return palette;
+}
+
+static bool crmd_check_samples(crm_call call, const crmd_height_field_def *def, float most, float span[2]) {
+    for (int i = 0; i < def->columns * def->rows; i++) {
+        span[0] = crm_min(span[0], def->heights[i]);
+        span[1] = crm_max(span[1], def->heights[i]);
+        if (crm_abs(def->heights[i]) <= most) continue;
+        char field[32];
+        (void)snprintf(field, sizeof field, "heights[%d]", i);
+        return crm_check_range(call, field, def->heights[i], -most, most);
+    }
+    for (int i = 0; def->cell_materials && i < (def->columns - 1) * (def->rows - 1); i++)
+        if (def->cell_materials[i] != CRM_HOLE && def->cell_materials[i] >= crm_max_int(def->material_count, 1))
+            return crm_fail(call, CRM_BAD_ARGUMENT, "cell_materials[%d] is %d, but there are %d materials", i,
+                            def->cell_materials[i], def->material_count);
+    return true;
+}
+
+bool crmd_build_field(crm_call call, crm_memory *memory, const void *definition, crmd_length_range range,
+                      crmd_field *field) {
+    const crmd_height_field_def *def = (const crmd_height_field_def *)definition;
+    crmd_vec size = crmd_zero();
+    float span[2] = {CRM_HUGE, -CRM_HUGE};
+    if (!crmd_check_tally(call, "columns", def->columns, 2, CRMD_MAX_FIELD_SIDE) ||
+        !crmd_check_tally(call, "rows", def->rows, 2, CRMD_MAX_FIELD_SIDE) ||
+        !crmd_check_pitch(call, "spacing_x", def->spacing_x, def->columns - 1, range, &size.x) ||
+        !crmd_check_pitch(call, "spacing_z", def->spacing_z, def->rows - 1, range, &size.z) ||
+        !crm_check_given(call, "heights", def->heights) || !crmd_check_samples(call, def, range.most, span))
+        return false;
+    size.y = span[1] - span[0] + range.least + CRMD_ROUNDING * crm_max(-span[0], span[1]);
+    const crmd_lattice lattice = {crmd_make(0, span[0], 0), size, {def->columns - 1, 1, def->rows - 1}};
+    field->lattice = lattice;
+    if (!CRMD_FIT_ARRAY(memory, field->heights, def->columns * def->rows) ||
+        (def->cell_materials && !CRMD_FIT_ARRAY(memory, field->materials, lattice.count[0] * lattice.count[2])))
+        return crm_fail_for_memory(call, memory);
+    memcpy(field->heights.at, def->heights, (size_t)field->heights.count * sizeof(float));
+    if (def->cell_materials) memcpy(field->materials.at, def->cell_materials, (size_t)field->materials.count);
+    return true;
+}
+
+crmd_bounds crmd_field_bounds(const crmd_field *field) { return crmd_lattice_bounds(&field->lattice); }

@@ -1,0 +1,33 @@
+// A capsule against a capsule or a box, in closed form.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "geometry/manifold.h"
+#include "math/frame.h"
+#include "math/vector.h"
+
+CRM_INLINE crmd_vec crmd_without(crmd_vec v, crmd_vec direction) {
+    return crmd_add_scaled(v, direction, -crmd_dot(v, direction) / crmd_length_squared(direction));
+}
+
+CRM_INLINE crmd_vec crmd_any_across(crmd_vec direction) {
+    crmd_vec tangents[2];
+    crmd_tangents(crmd_direction(direction, crmd_unit(0)), tangents);
+    return tangents[0];
+}
+
+// For a point that is `offset` from some point of a line. The second projection removes what rounding left along it.
+CRM_INLINE crmd_nearest crmd_nearest_to_line(crmd_vec direction, crmd_vec offset) {
+    const crmd_vec rough = crmd_without(offset, direction), across = crmd_without(rough, direction);
+    if (crmd_length_squared(across) <= crmd_length_squared(rough) / 2 + CRM_TINY)
+        return crmd_nearest_make(crmd_any_across(direction), 0, false);
+    return crmd_nearest_to_corner(across, crmd_unit(1));
+}
+
+CRM_INTERNAL void crmd_collide_rods(crmd_vec half_a, crmd_vec own_half_b, const crmd_frame *b_in_a,
+                                    const crmd_tolerances *tolerances, crmd_manifold *out);
+
+// Returns whether `out` and `owner` are the answer, which they are unless the capsule's axis is in the box.
+CRM_INTERNAL bool crmd_collide_box_rod(crmd_vec half, crmd_vec own_half_b, const crmd_frame *b_in_a,
+                                       const crmd_tolerances *tolerances, crmd_manifold *out, crmd_face_owner *owner);

@@ -1,0 +1,111 @@
+// Implements collide_cores.h.
+#include "geometry/collide_cores.h"
+
+#include "geometry/clip.h"
+#include "geometry/collide_boxes.h"
+#include "geometry/collide_capsules.h"
+#include "geometry/collide_hulls.h"
+#include "geometry/hull_pair.h"
+#include "geometry/packed_vec.h"
+#include "geometry/polytope.h"
+#include "math/vector.h"
+
+#include <float.h>
+
+// Lowers `least`, a squared distance, to that from a point to an edge, and then remembers the edge's ends.
+CRM_INLINE void crmd_try_edge(const crmd_vec *corners, int from, int to, crmd_vec point, float *least, int ends[2]) {
+    const crmd_vec span = crmd_sub(corners[to], corners[from]), offset = crmd_sub(point, corners[from]);
+    const float share = crm_clamp(crmd_dot(offset, span) / crmd_length_squared(span), 0, 1);
+    const float squared = crmd_length_squared(crmd_add_scaled(offset, span, -share));
+    if (squared >= *least) return;
+    *least = squared;
+    ends[0] = share < 1 ? from : to;
+    ends[1] = share > 0 ? to : from;
+}
+
+crmd_nearest crmd_nearest_to_hull(const crmd_polytope *hull, crmd_vec point) {
+    const crmd_polyhedron core = crmd_polytope_view(hull);
+    float height;
+    const crmd_face *face = &core.faces[crmd_packed_vecs_highest(core.plane_sheaves, core.face_count, point, &height)];
+    const crmd_nearest over_face = crmd_nearest_make(face->normal, height, true);
+    if (height <= 0 && core.face_count > 2) return over_face; // a triangle has no inside
+
+    const uint8_t *loop = core.loops + face->first;
+    float least = FLT_MAX;
+    int ends[2] = {-1, -1};
+    for (int i = 0, before = loop[face->count - 1]; i < face->count; before = loop[i++]) {
+        const crmd_vec start = core.corners[before];
+        const crmd_vec side = crmd_cross(crmd_sub(core.corners[loop[i]], start), face->normal);
+        if (crmd_dot(side, crmd_sub(point, start)) > 0)
+            crmd_try_edge(core.corners, before, loop[i], point, &least, ends);
+    }
+    if (ends[0] < 0) return over_face;
+
+    crmd_nearest nearest = over_face;
+    for (int pass = 0; pass < 2; pass++) {
+        const crmd_vec start = core.corners[ends[0]], offset = crmd_sub(point, start);
+        nearest = ends[0] == ends[1] ? crmd_nearest_to_corner(offset, face->normal)
+                                     : crmd_nearest_to_line(crmd_sub(core.corners[ends[1]], start), offset);
+        float reach;
+        crmd_polyhedron_support(&core, nearest.normal, &reach);
+        const float gap = crmd_dot(nearest.normal, point) - reach;
+        if (gap >= nearest.distance - CRMD_ROUNDING * (hull->max_extent + nearest.distance)) return nearest;
+        if (pass == 1) return gap > height ? nearest : over_face;
+        for (int i = 0; i < core.first_edge[core.corner_count]; i++) {
+            const crmd_edge edge = core.edges[i];
+            if (edge.from < edge.to) crmd_try_edge(core.corners, edge.from, edge.to, point, &least, ends);
+        }
+    }
+    return nearest;
+}
+
+// Only the face that is turned to the plane gives points: a thin plate's far side may be within the margin too.
+static void crmd_collide_half_space(crmd_vec normal, const crmd_convex *b, const crmd_frame *b_in_a,
+                                    const crmd_tolerances *tolerances, crmd_manifold *out) {
+    const crmd_axes axes = crmd_rot_axes(b_in_a->rot);
+    const crmd_vec center = b_in_a->position, down = crmd_axes_undo(&axes, crmd_neg(normal));
+    crmd_clip_points spots;
+    if (b->type == CRM_HULL) {
+        const crmd_polyhedron core = crmd_polytope_view(b->polytope);
+        float height;
+        const int corner = crmd_polyhedron_support(&core, down, &height);
+        crmd_manifold_begin(out, normal, crmd_dot(normal, center) - height, tolerances);
+        if (out->separation + tolerances->radius > tolerances->limit) return;
+        const crmd_face *face = &core.faces[crmd_front_at(&core, corner, down).face];
+        spots.count = face->count;
+        for (int i = 0; i < face->count; i++)
+            spots.at[i] = crmd_add(center, crmd_axes_apply(&axes, core.corners[core.loops[face->first + i]]));
+    } else if (b->type == CRM_BOX) {
+        crmd_manifold_begin(out, normal, crmd_dot(normal, center) - crmd_dot(crmd_abs(down), b->half), tolerances);
+        if (out->separation + tolerances->radius > tolerances->limit) return;
+        const crmd_block block = crmd_block_make(b->half, center, &axes);
+        const crmd_box_face pane = crmd_block_box_face(&block, down);
+        spots.count = 4;
+        crmd_box_face_corners(pane.middle, pane.u, pane.v, spots.at);
+    } else {
+        crmd_manifold_begin(out, normal, crmd_dot(normal, center) - crm_abs(crmd_dot(down, b->half)), tolerances);
+        const crmd_vec half = crmd_axes_apply(&axes, b->half);
+        spots.count = 2;
+        spots.at[0] = crmd_sub(center, half);
+        spots.at[1] = crmd_add(center, half);
+    }
+    for (int i = 0; i < spots.count; i++) spots.distance[i] = crmd_dot(normal, spots.at[i]);
+    crmd_clip_points_finish(&spots, tolerances, out);
+}
+
+crmd_face_owner crmd_collide_cores(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
+                                   const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
+    crmd_face_owner owner = CRMD_NO_FACE;
+    if (a->type == CRM_BOX) {
+        if (b->type == CRM_BOX ? crmd_collide_boxes(a->half, b->half, b_in_a, tolerances, out, &owner)
+                               : crmd_collide_box_rod(a->half, b->half, b_in_a, tolerances, out, &owner))
+            return owner;
+    } else if (a->type == CRM_PLANE) {
+        crmd_collide_half_space(a->half, b, b_in_a, tolerances, out);
+        return CRMD_FACE_OF_A;
+    } else if (a->type != CRM_HULL) {
+        crmd_collide_rods(a->half, b->half, b_in_a, tolerances, out);
+        return CRMD_NO_FACE;
+    }
+    return crmd_collide_polyhedra(a, b, b_in_a, tolerances, cache, out);
+}

@@ -1,0 +1,59 @@
+// The nearest points of two polyhedra (Gilbert, Johnson and Keerthi, 1988), starting from the pair's last simplex. The
+// simplex is solved in doubles, since a floor may be a million times wider than the gap above it.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "geometry/hull_pair.h"
+#include "geometry/manifold.h"
+#include "math/dvec.h"
+
+// Corners of B less corners of A, and the weights that give the point among them that is nearest the origin.
+typedef struct crmd_simplex {
+    int count;
+    int corner_a[4], corner_b[4];
+    crmd_dvec at[4];
+    double weights[4];
+} crmd_simplex;
+
+// False if the simplex has that corner already.
+CRM_INLINE bool crmd_simplex_add(crmd_simplex *simplex, const crmd_hull_pair *pair, int corner_a, int corner_b) {
+    for (int i = 0; i < simplex->count; i++)
+        if (simplex->corner_a[i] == corner_a && simplex->corner_b[i] == corner_b) return false;
+    const int at = simplex->count++;
+    simplex->corner_a[at] = corner_a;
+    simplex->corner_b[at] = corner_b;
+    simplex->at[at] =
+        crmd_dvec_between(pair->a.corners[corner_a], crmd_hull_pair_point(pair, pair->b.corners[corner_b]));
+    return true;
+}
+
+// A hint holds a count in two bits, and then a byte for each corner of up to three pairs.
+CRM_INTERNAL uint64_t crmd_simplex_save(const crmd_simplex *simplex);
+
+CRM_INLINE void crmd_simplex_load(crmd_simplex *simplex, const crmd_hull_pair *pair, uint64_t bits) {
+    bits >>= CRMD_HINT_KIND_BITS;
+    const int count = (int)(bits & 3);
+    bits >>= 2;
+    for (int i = 0; i < count; i++, bits >>= 16) {
+        const int corner_a = (int)(bits >> 8 & 0xFF), corner_b = (int)(bits & 0xFF);
+        if (corner_a < pair->a.corner_count && corner_b < pair->b.corner_count)
+            crmd_simplex_add(simplex, pair, corner_a, corner_b);
+    }
+}
+
+// The point of B's core that the simplex has come to.
+CRM_INTERNAL crmd_vec crmd_simplex_point(const crmd_simplex *simplex, const crmd_hull_pair *pair);
+
+// Improves a simplex that is not empty. Returns the distance between the cores, with its axis in `divide`, or zero
+// when they overlap or all but touch. Out of reach it may return more than the distance, and a gap that is less.
+CRM_INTERNAL float crmd_hull_pair_distance(const crmd_hull_pair *pair, const crmd_tolerances *tolerances,
+                                           crmd_simplex *simplex, crmd_separating_axis *axis);
+
+// Three corners of one core against a single corner of the other span a face.
+CRM_INLINE crmd_face_owner crmd_simplex_owner(const crmd_simplex *simplex) {
+    const int *a = simplex->corner_a, *b = simplex->corner_b;
+    if (simplex->count != 3) return CRMD_NO_FACE;
+    if (a[0] == a[1] && a[1] == a[2]) return CRMD_FACE_OF_B;
+    return b[0] == b[1] && b[1] == b[2] ? CRMD_FACE_OF_A : CRMD_NO_FACE;
+}

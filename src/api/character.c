@@ -1,0 +1,258 @@
+// Implements character.h.
+#include "api/character.h"
+
+#include "base/memory.h"
+#include "dynamics/body.h"
+#include "features/characters/collision_planes.h"
+#include "features/characters/depenetrate.h"
+#include "features/characters/move.h"
+#include "features/characters/platformer.h"
+#include "features/characters/slide.h"
+#include "features/characters/step.h"
+#include "math/frame.h"
+#include "math/vector.h"
+#include "world/checks.h"
+#include "world/sleep.h"
+#include "world/tuning.h"
+
+#include <string.h>
+
+// Radians. Steep enough that a slope of one in one is a floor whatever the rounding.
+#define CRMD_MAX_SLOPE (50 * CRM_PI / 180)
+
+// Radians: the steepest that a game may ask for. A floor's grade must stay finite.
+#define CRMD_STEEPEST_FLOOR (89 * CRM_PI / 180)
+
+static bool crmd_check_character_def(const crmd_world *world, crm_call call, const crmd_character_def *def) {
+    const float longest = CRMD_MAX_LENGTH * world->unit;
+    if (!crm_check_given(call, "def", def)) return false;
+    unsigned type = 0;
+    memcpy(&type, &def->geometry.type, sizeof def->geometry.type);
+    if (type != CRM_BALL && type != CRM_CAPSULE && type != CRM_BOX)
+        return crm_fail(call, CRM_BAD_ARGUMENT, "geometry.type is %d, but must be a box, capsule or ball", (int)type);
+    return crmd_check_geometry(world, call, &def->geometry) &&
+           crmd_check_point(world, call, "position", def->position) && CRM_CHECK_FINITE(call, "up", def->up) &&
+           crm_check_range(call, "max_slope", def->max_slope, 0, CRMD_STEEPEST_FLOOR) &&
+           crm_check_range(call, "step_height", def->step_height, 0, longest) &&
+           crm_check_range(call, "snap_distance", def->snap_distance, 0, longest) &&
+           (def->mass == 0 || crm_check_positive(call, "mass", def->mass)) &&
+           crm_check_not_negative(call, "push_force", def->push_force);
+}
+
+static bool crmd_reserve_character(crmd_world *world) {
+    if (!world->characters) {
+        world->characters = (crmd_characters *)crm_allocate(&world->memory, sizeof(crmd_characters));
+        if (!world->characters) return false;
+        CRM_CLEAR(*world->characters);
+    }
+    crmd_characters *all = world->characters;
+    if (all->records.count == all->records.capacity) crmd_forget_dead_characters(world);
+    return CRM_RESERVE(&world->memory, all->records, all->records.count + 1);
+}
+
+crmd_body crmd_character_create(crmd_world *world, const crmd_character_def *def) {
+    const crmd_body none = {0};
+    if (!world || !crmd_check_character_def(world, CRMD_CALL(world), def)) return none;
+    if (!crmd_reserve_character(world) && !crmd_out_of_memory(world, CRMD_CALL(world))) return none;
+    crmd_body_def body_def;
+    CRM_CLEAR(body_def);
+    body_def.type = CRM_KINEMATIC;
+    body_def.position = def->position;
+    body_def.user_data = body_def.shape.user_data = def->user_data;
+    body_def.shape.geometry = def->geometry;
+    body_def.shape.filter = def->filter;
+    const crmd_body body = crmd_body_create(world, &body_def);
+    if (!body.id) return none;
+
+    const int index = crmd_body_index(world, body);
+    crmd_character *self = &world->characters->records.at[world->characters->records.count++];
+    world->bodies.record[index].character = world->characters->records.count;
+    CRM_CLEAR(*self);
+    self->body = body;
+    self->shape = crmd_shape_handle(world, world->bodies.record[index].first_shape);
+    self->top_down = def->top_down;
+    // A slope of exactly the limit is a floor.
+    self->floor_cosine = crm_sin_cos((def->max_slope > 0 ? def->max_slope : CRMD_MAX_SLOPE) + CRMD_PARALLEL).cos;
+    self->step_height = def->step_height;
+    self->snap_distance = def->snap_distance > 0 ? def->snap_distance : def->step_height;
+    self->mass = def->mass > 0 ? def->mass : crmd_body_mass(world, body).mass;
+    self->push_force = def->push_force;
+    self->state.up = crmd_direction(def->up, crmd_direction(crmd_sub(crmd_zero(), world->gravity), crmd_unit(1)));
+    self->frame = self->drawn = world->bodies.transform[index].frame;
+    self->misplaced = true;
+    return body;
+}
+
+bool crmd_character_exists(const crmd_world *world, crmd_body character) {
+    const int index = world ? crmd_body_index(world, character) : 0;
+    return index && crmd_character_of(world, index);
+}
+
+crmd_character *crmd_find_character(const crmd_world *world, const char *function, crmd_body body) {
+    const int index = world ? crmd_find_slot(world, function, &world->bodies.slots, "character", body.id) : 0;
+    if (!index) return NULL;
+    crmd_character *self = crmd_character_of(world, index);
+    if (!self) crm_fail(crmd_call_in(world, function), CRM_BAD_ARGUMENT, "the body is not a character");
+    return self;
+}
+
+bool crmd_open_character(crmd_mover *mover, crmd_world *world, crm_call call, crmd_character *self) {
+    if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 2 * CRMD_SENSOR_ROOM))
+        return crmd_out_of_memory(world, call);
+    crmd_notice_teleport(world, self);
+    return crmd_mover_open(mover, world, self) ||
+           crm_fail(call, CRM_BAD_ARGUMENT, "the character is disabled, is no longer kinematic or has lost its shape");
+}
+
+// No move may end outside the world.
+static bool crmd_check_course(const crmd_world *world, crm_call call, crmd_body character, crmd_vec velocity,
+                              crmd_vec acceleration, float seconds) {
+    const crmd_vec position = world->bodies.transform[crmd_body_index(world, character)].frame.position;
+    return crm_check_range(call, "seconds", seconds, 0, CRMD_MAX_STEP) &&
+           crmd_check_velocity(world, call, "velocity", velocity) &&
+           CRM_CHECK_FINITE(call, "acceleration", acceleration) &&
+           crmd_check_velocity(world, call, "the velocity at the end",
+                               crmd_add_scaled(velocity, acceleration, seconds)) &&
+           crmd_check_point(world, call, "the position at the end",
+                            crmd_add_scaled(position, crmd_add_scaled(velocity, acceleration, seconds / 2), seconds));
+}
+
+crm_status crmd_character_move(crmd_world *world, crmd_body character, crmd_vec velocity, crmd_vec acceleration,
+                               float seconds, crmd_character_state *state) {
+    crmd_character *self = crmd_find_character(world, __func__, character);
+    crmd_mover mover;
+    if (!self || !crmd_check_course(world, CRMD_CALL(world), character, velocity, acceleration, seconds) ||
+        !crmd_open_character(&mover, world, CRMD_CALL(world), self))
+        return crmd_failure(world);
+    crmd_begin_move(&mover);
+    self->state.climbing = false;
+
+    // Going to the apex first makes a jump clear the same height at any rate.
+    const float rise = crmd_height_of(&mover, velocity), lift = crmd_height_of(&mover, acceleration);
+    const bool starts_up = rise > CRMD_LIFT_OFF * crmd_length(velocity);
+    const float first = starts_up && rise + lift * seconds < 0 ? rise / -lift : seconds, second = seconds - first;
+    const crmd_vec between = crmd_add_scaled(velocity, acceleration, first);
+    crmd_course course = {{crmd_scale(crmd_lerp(velocity, between, 0.5f), first),
+                           crmd_scale(crmd_add_scaled(between, acceleration, second / 2), second)},
+                          crmd_add_scaled(velocity, acceleration, seconds),
+                          starts_up,
+                          seconds};
+    course.rises |= crmd_height_of(&mover, course.legs[0]) > CRMD_LIFT_OFF * crmd_length(course.legs[0]);
+    crmd_run_course(&mover, course);
+    crmd_mover_close(&mover);
+    if (state) *state = self->state;
+    return CRM_OK;
+}
+
+crmd_character_state crmd_character_read(const crmd_world *world, crmd_body character) {
+    const crmd_character *self = crmd_find_character(world, __func__, character);
+    crmd_character copy;
+    CRM_CLEAR(copy);
+    if (!self) return copy.state;
+    copy = *self;
+    crmd_notice_teleport(world, &copy);
+    if (!crmd_body_index(world, copy.state.carried)) copy.state.carried.id = 0;
+    return copy.state;
+}
+
+crm_status crmd_character_set_up_direction(crmd_world *world, crmd_body character, crmd_vec up) {
+    crmd_character *self = crmd_find_character(world, __func__, character);
+    if (!self) return crmd_failure(world);
+    const crm_call call = CRMD_CALL(world);
+    crmd_mover mover;
+    if (!CRM_CHECK_FINITE(call, "up", up) ||
+        !(crmd_length_squared(up) > CRM_TINY || crm_fail(call, CRM_BAD_ARGUMENT, "up is zero")) ||
+        !crmd_open_character(&mover, world, call, self))
+        return crmd_failure(world);
+    up = crmd_direction(up, mover.up);
+    crmd_spin axis = crmd_cross(mover.up, up);
+    const float sine = crmd_spin_length(axis), cosine = crmd_dot(mover.up, up);
+    if (sine == 0 && cosine > 0) return CRM_OK;
+    if (sine < CRMD_LIFT_OFF && cosine < 0) {
+        crmd_vec across[CRMD_DIMENSIONS - 1];
+        crmd_tangents(up, across);
+        axis = crmd_cross(mover.up, across[0]);
+    }
+    const crmd_spin angle = crmd_spin_scale(axis, crm_atan2(sine, cosine) / crmd_spin_length(axis));
+    self->frame.rot = crmd_rot_turn(self->frame.rot, angle);
+    self->frame.position = crmd_sub(crmd_mover_center(&mover),
+                                    crmd_rotate(self->frame.rot, world->shapes.record[mover.shape].local.position));
+    self->state.up = up;
+    crmd_mover_open(&mover, world, self);
+
+    // A small turn, as on a planet, leaves it walking.
+    const bool walks = self->state.on_floor && crmd_is_floor(&mover, self->state.floor.normal);
+    if (walks) self->state.velocity = crmd_level_of(&mover, crmd_rotate(crmd_rot_exp(angle), self->state.velocity));
+    const float play = crmd_spin_length(angle) * crmd_mover_size(&mover);
+    if (walks && self->floor_gives_way) crmd_push(&mover, crmd_scale(up, play / 2));
+    crmd_escape(&mover);
+    if (!walks || !crmd_find_floor(&mover, play, 0, 0)) crmd_leave_floor(self);
+    crmd_mover_close(&mover);
+    return CRM_OK;
+}
+
+crm_status crmd_character_set_velocity(crmd_world *world, crmd_body character, crmd_vec velocity) {
+    crmd_character *self = crmd_find_character(world, __func__, character);
+    if (!self || !crmd_check_velocity(world, CRMD_CALL(world), "velocity", velocity)) return crmd_failure(world);
+    self->state.velocity = velocity;
+    self->state.climbing = self->gait.leaping = false;
+    self->gait.owed = self->gait.grace = 0;
+    return CRM_OK;
+}
+
+crm_status crmd_character_pick_up(crmd_world *world, crmd_body character, crmd_body body, crmd_vec offset) {
+    crmd_character *self = crmd_find_character(world, __func__, character);
+    const int index = self ? CRMD_FIND_BODY(world, body) : 0;
+    if (!index) return crmd_failure(world);
+    const crm_call call = CRMD_CALL(world);
+    crmd_mover mover;
+    if (!crmd_check_point(world, call, "offset", offset) ||
+        !(crmd_can_be_pushed(world, index) || crm_fail(call, CRM_BAD_ARGUMENT, "body is disabled or not dynamic")) ||
+        !crmd_open_character(&mover, world, call, self))
+        return crmd_failure(world);
+    // Holding it in the same place again gives a body that is stuck no more leash.
+    const float moved = self->state.carried.id == body.id ? crmd_distance(offset, self->grip) : CRM_HUGE;
+    self->grip = offset;
+    self->leash = crm_min(self->leash + moved, crmd_length(crmd_grip_error(world, self, index)) +
+                                                   crmd_distance(self->frame.position, self->drawn.position) +
+                                                   crmd_mover_size(&mover));
+    self->state.carried = body;
+    if (self->state.floor.body.id == body.id) crmd_leave_floor(self);
+    return CRM_OK;
+}
+
+crm_status crmd_character_throw(crmd_world *world, crmd_body character, crmd_vec velocity) {
+    crmd_character *self = crmd_find_character(world, __func__, character);
+    if (!self || !crmd_check_velocity(world, CRMD_CALL(world), "velocity", velocity)) return crmd_failure(world);
+    const int body = crmd_body_index(world, self->state.carried);
+    self->state.carried.id = 0;
+    if (!body || !crmd_can_be_pushed(world, body)) return CRM_OK;
+    crmd_wake_body(world, body);
+    return crmd_set_velocity(world, body,
+                             crmd_add(crmd_add(self->state.velocity, self->state.floor_velocity), velocity),
+                             world->bodies.velocity[body].angular);
+}
+
+crm_status crmd_character_drive(crmd_world *world, crmd_body character, const crmd_platformer *platformer,
+                                const crmd_controls *controls, float seconds, crmd_character_state *state) {
+    crmd_character *self = crmd_find_character(world, __func__, character);
+    if (!self) return crmd_failure(world);
+    const crm_call call = CRMD_CALL(world);
+    crmd_mover mover;
+    if (!crmd_check_platformer(world, call, platformer, controls) ||
+        !crmd_check_course(world, call, character, self->state.velocity,
+                           crmd_scale(self->state.up, self->top_down ? 0 : -crmd_jump_gravity(world, platformer)),
+                           seconds) ||
+        !crmd_open_character(&mover, world, call, self))
+        return crmd_failure(world);
+    self->gait.ladder_layers = platformer->ladder_layers;
+    self->gait.ladder_tile = platformer->ladder_tile;
+    crmd_begin_move(&mover);
+    if (seconds > 0 && self->top_down)
+        crmd_run_course(&mover, crmd_plan_run(&mover, platformer, controls->run, seconds));
+    else if (seconds > 0)
+        crmd_drive_mover(&mover, platformer, controls, seconds);
+    crmd_mover_close(&mover);
+    if (state) *state = self->state;
+    return CRM_OK;
+}

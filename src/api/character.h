@@ -1,0 +1,14 @@
+// The public functions on characters.
+#pragma once
+
+#include "base/report.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "features/characters/mover.h"
+#include "features/characters/records.h"
+#include "world/world.h"
+
+CRM_INTERNAL crmd_character *crmd_find_character(const crmd_world *world, const char *function, crmd_body body);
+
+// The last check of a function that moves a character.
+CRM_INTERNAL bool crmd_open_character(crmd_mover *mover, crmd_world *world, crm_call call, crmd_character *self);

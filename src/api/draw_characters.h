@@ -1,0 +1,11 @@
+// Debug drawing of characters: a colour for how each stands, and the normals of what it touches.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "world/world.h"
+
+CRM_INTERNAL crm_color crmd_character_color(const crmd_world *world, int body);
+
+// Each normal is as long as the character is wide.
+CRM_INTERNAL void crmd_draw_footholds(const crmd_world *world, const crmd_draw *draw, crm_color color);

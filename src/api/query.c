@@ -1,0 +1,181 @@
+// The public queries on a world.
+#include "base/memory.h"
+#include "base/report.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "features/queries/colliders.h"
+#include "features/queries/hits.h"
+#include "features/queries/ray_cast.h"
+#include "features/queries/sub_shapes.h"
+#include "geometry/collide.h"
+#include "geometry/manifold.h"
+#include "geometry/nearest.h"
+#include "geometry/ray.h"
+#include "geometry/shape_cast.h"
+#include "math/frame.h"
+#include "math/vector.h"
+#include "world/checks.h"
+#include "world/tuning.h"
+#include "world/world.h"
+
+bool crmd_world_cast_ray(const crmd_world *world, crmd_vec origin, crmd_vec translation,
+                         const crmd_query_filter *filter, crmd_hit *hit) {
+    if (hit) *hit = crmd_no_hit();
+    return crmd_cast_ray(world, __func__, origin, translation, filter, hit ? CRMD_FIRST_HIT : CRMD_ANY_HIT, hit,
+                         hit != NULL) > 0;
+}
+
+bool crmd_world_cast_ray_any(const crmd_world *world, crmd_vec origin, crmd_vec translation,
+                             const crmd_query_filter *filter) {
+    return crmd_cast_ray(world, __func__, origin, translation, filter, CRMD_ANY_HIT, NULL, 0) > 0;
+}
+
+int crmd_world_cast_ray_all(const crmd_world *world, crmd_vec origin, crmd_vec translation,
+                            const crmd_query_filter *filter, crmd_hit *hits, int capacity) {
+    return crmd_cast_ray(world, __func__, origin, translation, filter, CRMD_ALL_HITS, hits, capacity);
+}
+
+typedef struct crmd_probe_scan {
+    crmd_scan scan;
+    crmd_placed probe;
+    float leniency;
+    crmd_ray line;
+    crmd_hit_list list;
+    crmd_stop stop; // of the best hit so far
+} crmd_probe_scan;
+
+// A collider in a world is also no more lenient than the world's own idea of touching, unless rounding needs it.
+static bool crmd_probe_scan_begin(crmd_probe_scan *search, crmd_collider_query *query, const crmd_collider *collider) {
+    if (!crmd_place_collider(query, collider, &search->probe)) return false;
+    const float size = crmd_convex_size(&search->probe.convex) + crmd_magnitude(search->probe.frame.position);
+    search->leniency =
+        crm_min(crmd_probe_leniency(&search->probe),
+                crm_max(CRMD_TOUCHING_SLOPS * CRMD_SLOP * query->scale->unit, crmd_least_leniency(size)));
+    return search->probe.convex.type != CRM_PLANE ||
+           crm_fail(query->call, CRM_BAD_ARGUMENT, "geometry is a plane, which cannot be the collider of a query");
+}
+
+static void crmd_cast_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
+    crmd_probe_scan *search = (crmd_probe_scan *)scan;
+    const crmd_ray *line = &search->line;
+    crmd_stop stop;
+    bool inside = false;
+    const bool stopped = crmd_cast_at_sub_shape(&search->probe, line, sub_shape, search->leniency, &stop, &inside);
+    if (inside ? crmd_scan_skips_inside(scan) : !stopped || line->length == 0) return;
+    if (inside) {
+        stop.distance = 0;
+        stop.sunk = stop.first_gap - 2 * search->leniency;
+    }
+    if (search->list.total && crmd_stop_precedes(&search->stop, &stop, search->leniency)) return;
+    const crmd_placed there = crmd_placed_moved(&search->probe, line->direction, stop.distance);
+    crmd_hit hit = crmd_hit_make(crmd_touch_point(&there, &sub_shape->placed, search->leniency), stop.normal,
+                                 stop.distance, line->length, inside);
+    crmd_name_hit(scan->world, sub_shape, &hit);
+    if (search->list.total++ && !crmd_stop_precedes(&stop, &search->stop, search->leniency) &&
+        !crmd_hit_is_better(&search->list, &hit, search->list.hits))
+        return;
+    search->list.hits[0] = hit;
+    search->stop = stop;
+    scan->limit = crm_min(line->length, stop.distance + 2 * search->leniency);
+}
+
+bool crmd_world_cast_shape(const crmd_world *world, const crmd_collider *collider, crmd_vec translation,
+                           const crmd_query_filter *filter, crmd_hit *hit) {
+    crmd_hit unwanted;
+    if (!hit) hit = &unwanted;
+    *hit = crmd_no_hit();
+    if (!world) return false;
+    crmd_collider_query query;
+    crmd_query_begin(&query, __func__, world);
+    crmd_probe_scan search;
+    if (!crmd_check_translation(&query, translation) || !crmd_probe_scan_begin(&search, &query, collider))
+        return crmd_query_end(&query);
+    const crmd_hit_list list = {hit, 1, 0, 1};
+    search.list = list;
+    search.line = crmd_ray_make(search.probe.frame.position, translation);
+    search.scan = crmd_scan_at(world, filter, crmd_cast_visit, &search.probe);
+    crmd_scan_aim(&search.scan, CRMD_SCAN_SWEEP, &search.line);
+    crmd_scan_world(&search.scan);
+    crmd_query_end(&query);
+    return search.list.total > 0;
+}
+
+static void crmd_overlap_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
+    crmd_probe_scan *search = (crmd_probe_scan *)scan;
+    const crmd_placed *other = &sub_shape->placed;
+    crmd_manifold manifold;
+    crmd_probe_manifold(&other->convex, &search->probe.convex, crmd_frame_between(other->frame, search->probe.frame), 0,
+                        search->leniency, &manifold);
+    // A point has no leniency.
+    if (manifold.separation >= (search->leniency > 0 ? -crmd_leniency_against(&other->convex, search->leniency) : 0))
+        return;
+    crmd_hit_list_add(&search->list, scan->world, sub_shape,
+                      crmd_hit_make(crmd_touch_point(&search->probe, other, search->leniency),
+                                    crmd_rotate(other->frame.rot, manifold.normal), -manifold.separation, 0, true));
+}
+
+static int crmd_overlap(crmd_probe_scan *search, crmd_collider_query *query, const crmd_query_filter *filter,
+                        crmd_hit *hits, int capacity) {
+    const crmd_hit_list list = {hits, capacity, 0, -1};
+    search->list = list;
+    search->scan = crmd_scan_at(query->scale, filter, crmd_overlap_visit, &search->probe);
+    if (crm_check_room(query->call, hits, capacity)) crmd_scan_world(&search->scan);
+    crmd_query_end(query);
+    return crmd_hit_list_sort(&search->list);
+}
+
+int crmd_world_overlap(const crmd_world *world, const crmd_collider *collider, const crmd_query_filter *filter,
+                       crmd_hit *hits, int capacity) {
+    if (!world) return 0;
+    crmd_collider_query query;
+    crmd_query_begin(&query, __func__, world);
+    crmd_probe_scan search;
+    if (!crmd_probe_scan_begin(&search, &query, collider)) return crmd_query_end(&query);
+    return crmd_overlap(&search, &query, filter, hits, capacity);
+}
+
+int crmd_world_overlap_point(const crmd_world *world, crmd_vec point, const crmd_query_filter *filter, crmd_hit *hits,
+                             int capacity) {
+    if (!world) return 0;
+    crmd_collider_query query;
+    crmd_query_begin(&query, __func__, world);
+    if (!crmd_check_point(world, query.call, "point", point)) return crmd_query_end(&query);
+    crmd_probe_scan search;
+    CRM_CLEAR(search);
+    search.probe.convex.type = CRM_BALL;
+    search.probe.frame = crmd_frame_make(point, crmd_rot_identity());
+    return crmd_overlap(&search, &query, filter, hits, capacity);
+}
+
+static void crmd_closest_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
+    crmd_ray_scan *search = (crmd_ray_scan *)scan;
+    const crmd_vec point = search->ray.origin;
+    const crmd_nearest nearest =
+        crmd_convex_nearest(&sub_shape->placed.convex, crmd_frame_local(sub_shape->placed.frame, point));
+    const float gap = nearest.distance - sub_shape->placed.convex.radius, distance = crm_max(gap, 0);
+    if (distance > scan->limit || (gap < 0 && crmd_scan_skips_inside(scan))) return;
+    scan->limit = distance;
+    const crmd_vec normal = crmd_rotate(sub_shape->placed.frame.rot, nearest.normal);
+    crmd_hit_list_add(&search->list, scan->world, sub_shape,
+                      crmd_hit_make(crmd_add_scaled(point, normal, -distance), normal, distance, 0, gap < 0));
+}
+
+bool crmd_world_closest_point(const crmd_world *world, crmd_vec point, float max_distance,
+                              const crmd_query_filter *filter, crmd_hit *hit) {
+    if (hit) *hit = crmd_no_hit();
+    if (!world) return false;
+    crmd_collider_query query;
+    crmd_query_begin(&query, __func__, world);
+    if (max_distance > CRM_MAX_NUMBER) max_distance = CRM_MAX_NUMBER;
+    if (!crmd_check_point(world, query.call, "point", point) ||
+        !crm_check_not_negative(query.call, "max_distance", max_distance))
+        return crmd_query_end(&query);
+    crmd_ray_scan search = {
+        crmd_scan_make(world, filter, crmd_closest_visit, CRMD_SCAN_AROUND, crmd_bounds_make(point, point)),
+        crmd_ray_make(point, crmd_zero()),
+        CRMD_FIRST_HIT,
+        {hit, hit != NULL, 0, 1}};
+    search.scan.limit = max_distance;
+    crmd_scan_world(&search.scan);
+    return search.list.total > 0;
+}

@@ -1,0 +1,250 @@
+// Implements save.h.
+#include "api/save.h"
+
+#include "api/label.h"
+#include "api/world.h"
+#include "base/archive.h"
+#include "base/memory.h"
+#include "base/report.h"
+#include "features/characters/records.h"
+#include "features/particles/records.h"
+#include "features/rigs/records.h"
+#include "serialize/caches.h"
+#include "serialize/feature_layouts.h"
+#include "serialize/features.h"
+#include "serialize/layouts.h"
+#include "serialize/objects.h"
+#include "world/checks.h"
+
+#include <string.h>
+
+enum { CRMD_FORMAT_VERSION = 1, CRMD_FILE_HEAD = 24, CRMD_FILE_TAIL = 4 };
+
+// As in PNG, the odd bytes catch a transfer that took the file for text.
+static const uint8_t crmd_magic[8] = {0x89, 'C', 'A', 'R', 'O', 'M', '\r', '\n'};
+
+// The optional parts that a world has.
+typedef struct crmd_saved_world {
+    int first_joint; // of those that are fixed to the world itself
+    bool forces, rigs, particles, characters;
+} crmd_saved_world;
+
+static const crm_field
+    crmd_saved_world_layout[] = {CRM_KEPT(crmd_saved_world, first_joint, CRM_AS_INDEX),
+                                 CRM_FLAG(crmd_saved_world, forces, CRM_MEANING),
+                                 CRM_FLAG(crmd_saved_world, rigs, CRM_MEANING),
+                                 CRM_FLAG(crmd_saved_world, particles, CRM_MEANING),
+                                 CRM_FLAG(crmd_saved_world, characters, CRM_MEANING),
+                                 CRM_END(crmd_saved_world, "")},
+    crmd_world_layout[] = {
+        CRM_KEPT(crmd_world, tag, CRM_AS_WORD),
+        CRM_KEPT(crmd_world, gravity, CRM_AS_NUMBER),
+        CRM_KEPT(crmd_world, unit, CRM_AS_NUMBER),
+        CRM_KEPT(crmd_world, substep_rate, CRM_AS_NUMBER),
+        CRM_KEPT(crmd_world, impact_threshold, CRM_AS_NUMBER),
+        CRM_KEPT(crmd_world, ignore_events, CRM_AS_WORD),
+        CRM_FLAG(crmd_world, never_sleep, CRM_MEANING),
+        CRM_CACHED(crmd_world, steps, CRM_AS_WORD),
+        CRM_CACHED(crmd_world, seconds, CRM_AS_NUMBER),
+        CRM_END(crmd_world,
+                "pool memory report reporting pairings bodies shapes pairs contacts joints events "
+                "pending_events stats islands_changed aabbs_changed any_continuous signal sort_buffer new_pairs "
+                "loaded diverged any_overlap_group solver impacts rigs forces characters particle_sets labels")};
+
+static bool crmd_admit_settings(crm_archive *archive, const crmd_world *world) {
+    crmd_world_def def;
+    CRM_CLEAR(def);
+    def.units_per_meter = world->unit;
+    def.substep_rate = world->substep_rate;
+    def.impact_threshold = world->impact_threshold;
+    def.tag = world->tag;
+    return crmd_check_world_def(archive->call, &def) &&
+           crm_expect(archive, def.tag && def.units_per_meter > 0 && def.substep_rate > 0, "a setting is zero");
+}
+
+static bool crmd_pass_pairings(crm_archive *archive, crmd_world *world) {
+    if (!CRM_PASS_ARRAY(archive, "MATS", crmd_pairing_entry_layout, world->pairings)) return false;
+    for (int i = 0; archive->in && i < world->pairings.count; i++) {
+        const crmd_pairing_entry *entry = &world->pairings.at[i];
+        if (!crm_expect(archive, !i || entry[-1].key < entry->key, "the entries are out of order") ||
+            !crm_check_range(archive->call, "static_friction", entry->pairing.static_friction, entry->pairing.friction,
+                             1e6f) ||
+            !crm_check_range(archive->call, "restitution", entry->pairing.restitution, 0, 1))
+            return false;
+    }
+    return true;
+}
+
+static bool crmd_pass_labels(crm_archive *archive, crmd_labels *labels) {
+    if (!CRM_PASS_ARRAY(archive, "LABL", crmd_label_record_layout, labels->records) ||
+        !CRM_PASS_ARRAY(archive, "TEXT", crm_byte_layout, labels->text))
+        return false;
+    if (!archive->in) return true;
+    int at = 0;
+    for (int i = 0; i < 2 * labels->records.count; i++) {
+        crmd_label_record *record = &labels->records.at[i / 2];
+        *(i % 2 ? &record->text : &record->name) = at;
+        while (at < labels->text.count && labels->text.at[at]) at++;
+        if (!crm_expect(archive, at++ < labels->text.count, "a label's string is missing")) return false;
+        if (i % 2) crmd_fingerprint_label(labels, record, at);
+    }
+    return crm_expect(archive, at == labels->text.count, "it has strings of no label");
+}
+
+static bool crmd_pass_meaning(crm_archive *archive, crmd_world *world) {
+    crmd_saved_world has = {world->bodies.slots.all.count ? world->bodies.record[0].first_joint : 0,
+                            world->forces != NULL, world->rigs && world->rigs->slots.all.count,
+                            world->particle_sets && world->particle_sets->slots.all.count,
+                            crmd_character_count(world) > 0};
+    const crm_record_part parts[] = {CRM_ONE(crmd_world_layout, *world), CRM_ONE(crmd_saved_world_layout, has)};
+    return CRM_KNOWN_SECTION(archive, "WRLD", 1, parts) && crm_pass_records(archive) &&
+           crmd_admit_settings(archive, world) && crmd_pass_pairings(archive, world) &&
+           crmd_pass_bodies(archive, world) && crmd_pass_shapes(archive, world) &&
+           crmd_pass_joints(archive, world, has.first_joint) && (!has.forces || crmd_pass_forces(archive, world)) &&
+           (!has.rigs || crmd_pass_rigs(archive, world)) &&
+           (!has.particles || crmd_pass_particle_sets(archive, world)) &&
+           (!has.characters || crmd_pass_characters(archive, world)) && crmd_pass_labels(archive, &world->labels) &&
+           CRM_PASS_ARRAY(archive, "EVTS", crmd_event_layout, world->events) &&
+           CRM_PASS_ARRAY(archive, "NEWS", crmd_event_layout, world->pending_events);
+}
+
+// The caches begin with the release that wrote them, and no other reads them.
+static bool crmd_pass_release(crm_archive *archive) {
+    char release[] = CAROM_VERSION;
+    const bool same = crm_pass_items(archive, "warm", crm_byte_layout, release, (int)sizeof release - 1) &&
+                      !strcmp(release, CAROM_VERSION);
+    archive->outdated = !same;
+    return same;
+}
+
+// What is left must be sections that a reader may skip.
+static bool crmd_skip_caches(crm_archive *archive) {
+    archive->section = NULL;
+    while (archive->at < archive->end) {
+        if (!crm_expect(archive, archive->end - archive->at >= CRM_SECTION_HEAD, "the last section is cut short"))
+            return false;
+        const uint64_t letter = crm_pass_bytes(archive, 0, 4) & 255, count = crm_pass_bytes(archive, 0, 4);
+        const uint64_t size = count * crm_pass_bytes(archive, 0, 4);
+        if (!crm_expect(archive, letter >= 'a' && letter <= 'z', "it has a section that its version does not") ||
+            !crm_expect(archive, size <= archive->end - archive->at, "the last section is cut short"))
+            return false;
+        archive->at += size;
+    }
+    return true;
+}
+
+static void crmd_open_archive(crm_archive *archive, crmd_world *world, const uint8_t *in, uint8_t *out, uint64_t end) {
+    CRM_CLEAR(*archive);
+    archive->in = in;
+    archive->out = out;
+    archive->at = CRMD_FILE_HEAD;
+    archive->end = end;
+    archive->memory = &world->memory;
+    archive->call.report = &archive->report;
+    archive->call.function = "";
+}
+
+// Passes on an archive's failure, with the place in the file.
+static void crmd_report_archive(crm_call call, const crm_archive *archive) {
+    const crm_report *report = &archive->report;
+    const char *cause = report->message + 2;
+    if (report->status == CRM_OUT_OF_MEMORY)
+        crm_fail(call, report->status, "%s", cause);
+    else if (!archive->section)
+        crm_fail(call, report->status, "the file is invalid: %s", cause);
+    else
+        crm_fail(call, report->status, "the file is invalid at byte %llu, after %d records of section %s: %s",
+                 (unsigned long long)archive->at, archive->row, archive->section, cause);
+}
+
+// Returns the size, having written the file unless `bytes` is null. Saving changes nothing in the world.
+static uint64_t crmd_write_world(crm_call call, crmd_world *world, uint8_t *bytes) {
+    crm_archive archive;
+    crmd_open_archive(&archive, world, NULL, bytes, UINT64_MAX);
+    if (!crmd_pass_meaning(&archive, world) || !crmd_pass_release(&archive) ||
+        !crmd_pass_caches(&archive, world, crmd_world_layout)) {
+        crmd_report_archive(call, &archive);
+        return 0;
+    }
+    const uint64_t end = archive.at;
+    archive.at = 0;
+    crm_pass_bytes(&archive, crm_read_bytes(crmd_magic, sizeof crmd_magic), sizeof crmd_magic);
+    crm_pass_bytes(&archive, CRMD_FORMAT_VERSION, 4);
+    crm_pass_bytes(&archive, CRMD_DIMENSIONS, 4);
+    crm_pass_bytes(&archive, end + CRMD_FILE_TAIL, 8);
+    archive.at = end;
+    crm_pass_bytes(&archive, bytes ? crm_crc(bytes, (size_t)end) : 0, CRMD_FILE_TAIL);
+    return archive.at;
+}
+
+size_t crmd_world_save(const crmd_world *world, void *bytes, size_t capacity) {
+    if (!world || (capacity && !crm_check_given(CRMD_CALL(world), "bytes", bytes))) return 0;
+    union {
+        const crmd_world *seen;
+        crmd_world *passed;
+    } same = {world};
+    const uint64_t size = crmd_write_world(CRMD_CALL(world), same.passed, NULL);
+    if (size != (size_t)size && !crm_fail(CRMD_CALL(world), CRM_OVER_LIMIT, "the file would not fit in memory"))
+        return 0;
+    if (size && size <= capacity) crmd_write_world(CRMD_CALL(world), same.passed, (uint8_t *)bytes);
+    return (size_t)size;
+}
+
+static bool crmd_check_file(crm_call call, const uint8_t *bytes, size_t size) {
+    if (!size) return crm_fail(call, CRM_BAD_ARGUMENT, "the file is empty");
+    if (!crm_check_given(call, "bytes", bytes)) return false;
+    if (memcmp(bytes, crmd_magic, size < sizeof crmd_magic ? size : sizeof crmd_magic) != 0)
+        return crm_fail(call, CRM_BAD_ARGUMENT, "the file is not a saved world, or was copied as text");
+    if (size < CRMD_FILE_HEAD + CRMD_FILE_TAIL)
+        return crm_fail(call, CRM_BAD_ARGUMENT, "the file is truncated: it has only %d bytes", (int)size);
+    const unsigned long long version = crm_read_bytes(bytes + 8, 4), dimensions = crm_read_bytes(bytes + 12, 4),
+                             stated = crm_read_bytes(bytes + 16, 8);
+    if (version > CRMD_FORMAT_VERSION)
+        return crm_fail(call, CRM_BAD_ARGUMENT, "the file is of version %llu, which is newer than this engine's %d",
+                        version, CRMD_FORMAT_VERSION);
+    if (stated != size)
+        return crm_fail(call, CRM_BAD_ARGUMENT, "the file %s: it has %llu bytes, and should have %llu",
+                        stated > size ? "is truncated" : "is too long", (unsigned long long)size, stated);
+    if (!version ||
+        crm_crc(bytes, size - CRMD_FILE_TAIL) != crm_read_bytes(bytes + size - CRMD_FILE_TAIL, CRMD_FILE_TAIL))
+        return crm_fail(call, CRM_BAD_ARGUMENT, "the file is corrupt: its %s is wrong",
+                        version ? "checksum" : "version");
+    return dimensions == CRMD_DIMENSIONS ||
+           crm_fail(call, CRM_BAD_ARGUMENT, "the file holds a %lluD world, not a %dD one", dimensions, CRMD_DIMENSIONS);
+}
+
+crmd_world *crmd_create_host(const crmd_world_def *def) {
+    crmd_world_def host;
+    CRM_CLEAR(host);
+    if (!def) return crmd_world_create(&host);
+    host.threads = def->threads;
+    host.jobs = def->jobs;
+    host.allocator = def->allocator;
+    host.log = def->log;
+    return crmd_world_create(&host);
+}
+
+crmd_world *crmd_world_load(const void *bytes, size_t size, const crmd_world_def *def) {
+    crm_report report;
+    CRM_CLEAR(report);
+    if (def) report.log = def->log;
+    const crm_call call = {&report, __func__};
+    if (!crmd_check_file(call, (const uint8_t *)bytes, size)) return NULL;
+    for (bool cold = false;; cold = true) {
+        crmd_world *world = crmd_create_host(def);
+        if (!world) return NULL;
+        crm_archive archive;
+        crmd_open_archive(&archive, world, (const uint8_t *)bytes, NULL, size - CRMD_FILE_TAIL);
+        bool loaded = crmd_pass_meaning(&archive, world);
+        if (loaded && !cold && crm_section_is_next(&archive, "warm"))
+            loaded = crmd_pass_release(&archive) && crmd_pass_caches(&archive, world, crmd_world_layout);
+        else
+            loaded = loaded && crmd_start_cold(&archive, world);
+        world->islands_changed = world->loaded = true;
+        if (loaded && crmd_skip_caches(&archive)) return world;
+        crmd_world_destroy(world);
+        if (archive.outdated) continue;
+        crmd_report_archive(call, &archive);
+        return NULL;
+    }
+}

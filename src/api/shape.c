@@ -1,0 +1,202 @@
+// Implements shape.h.
+#include "api/shape.h"
+
+#include "base/memory.h"
+#include "base/slots.h"
+#include "collision/pairs.h"
+#include "collision/parts.h"
+#include "collision/proxies.h"
+#include "collision/terrain_build.h"
+#include "dynamics/mass.h"
+#include "geometry/convex.h"
+#include "geometry/convex_types.h"
+#include "math/frame.h"
+#include "math/vector.h"
+#include "world/checks.h"
+#include "world/shapes.h"
+#include "world/sleep.h"
+#include "world/terrain.h"
+
+bool crmd_prepare_shape(crmd_world *world, crm_call call, const crmd_shape_def *def, bool moves,
+                        crmd_shape_record *shape) {
+    const crmd_geometry *geometry = &def->geometry;
+    CRM_CLEAR(*shape);
+    if (crm_slots_needed(&world->shapes.slots) > CRM_MAX_SLOTS)
+        return crm_fail(call, CRM_OVER_LIMIT, "a world holds at most %d shapes", CRM_MAX_SLOTS - 1);
+    if (!crmd_reserve_shape(world) || !crmd_reserve_proxies(world, 1, moves, geometry->type == CRM_PLANE))
+        return crmd_out_of_memory(world, call);
+    if (!CRM_CHECK_FINITE(call, "one_way", def->one_way)) return false;
+    shape->one_way = crmd_direction(def->one_way, crmd_zero());
+    shape->material = crmd_complete_material(def->material);
+    shape->filter = crmd_complete_filter(def->filter);
+    shape->sensor = def->sensor;
+    shape->user_data = def->user_data;
+    const crmd_frame frame = crmd_frame_make(def->position, crmd_rot_import(def->rotation));
+    return crmd_is_terrain(geometry->type) ? crmd_build_terrain(world, call, geometry, frame, shape)
+                                           : crmd_build_convex(world, call, geometry, frame, shape);
+}
+
+int crmd_attach_shape(crmd_world *world, int body, const crmd_shape_record *prepared) {
+    const int shape = crm_slots_take(&world->shapes.slots);
+    crmd_body_record *record = &world->bodies.record[body];
+    crmd_shape_record *shape_record = &world->shapes.record[shape];
+    *shape_record = *prepared;
+    shape_record->body = body;
+    shape_record->previous = record->last_shape;
+    *(record->last_shape ? &world->shapes.record[record->last_shape].next : &record->first_shape) = shape;
+    record->last_shape = shape;
+    record->shape_count++;
+    crmd_update_kinds(world, shape_record);
+    crmd_add_shape_mass(world, shape_record);
+    if (!crmd_body_is(world, body, CRMD_IS_DISABLED)) crmd_create_proxy(world, shape);
+    return shape;
+}
+
+void crmd_detach_shape(crmd_world *world, int shape) {
+    crmd_shape_record *shapes = world->shapes.record, *record = &shapes[shape];
+    crmd_body_record *body_record = &world->bodies.record[record->body];
+    *(record->previous ? &shapes[record->previous].next : &body_record->first_shape) = record->next;
+    *(record->next ? &shapes[record->next].previous : &body_record->last_shape) = record->previous;
+    body_record->shape_count--;
+    crmd_destroy_proxy(world, shape);
+    crmd_release_polytope(world, record->polytope);
+    crmd_discard_terrain(world, record->terrain);
+    crm_slots_free(&world->shapes.slots, shape);
+}
+
+crmd_shape crmd_shape_create(crmd_world *world, crmd_body body, const crmd_shape_def *def) {
+    const crmd_shape none = {0};
+    const int index = CRMD_FIND_BODY(world, body);
+    if (!index) return none;
+    const crm_call call = CRMD_CALL(world);
+    const bool dynamic = crmd_body_is(world, index, CRMD_IS_DYNAMIC);
+    crmd_shape_record shape;
+    if (!crm_check_given(call, "def", def) || !crmd_check_shape_def(world, call, def, dynamic) ||
+        !crmd_prepare_shape(world, call, def, dynamic || crmd_body_is(world, index, CRMD_IS_KINEMATIC), &shape))
+        return none;
+    // A body that was made asleep stays so while it is being given its shapes.
+    if (dynamic && crmd_body_is(world, index, CRMD_HAS_MOVED)) crmd_wake_and_invalidate(world, index);
+    return crmd_shape_handle(world, crmd_attach_shape(world, index, &shape));
+}
+
+crm_status crmd_shape_destroy(crmd_world *world, crmd_shape shape) {
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    if (!index) return crmd_failure(world);
+    const int body = world->shapes.record[index].body;
+    if (!crmd_reserve_end_events(world, body) && !crmd_out_of_memory(world, CRMD_CALL(world)))
+        return crmd_failure(world);
+    crmd_break_pairs(world, body, index);
+    crmd_detach_shape(world, index);
+    if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) return CRM_OK;
+    crmd_update_mass(world, body);
+    crmd_wake_and_invalidate(world, body);
+    return CRM_OK;
+}
+
+bool crmd_shape_exists(const crmd_world *world, crmd_shape shape) {
+    return world && crm_slots_find(&world->shapes.slots, world->tag, shape.id);
+}
+
+crmd_body crmd_shape_body(const crmd_world *world, crmd_shape shape) {
+    const crmd_body none = {0};
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    return index ? crmd_body_handle(world, world->shapes.record[index].body) : none;
+}
+
+crmd_geometry crmd_shape_geometry(const crmd_world *world, crmd_shape shape) {
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    if (!index) return crmd_blank_geometry(CRM_NO_GEOMETRY, 0);
+    const crmd_convex convex = crmd_shape_convex(world, &world->shapes.record[index]);
+    crmd_geometry geometry = crmd_blank_geometry(convex.type, convex.radius);
+    crmd_vec buffer[8];
+    if (convex.type == CRM_BOX) geometry.size = crmd_scale(convex.half, 2);
+    if (convex.type == CRM_PLANE) geometry.normal = convex.half;
+    if (convex.type == CRM_HULL) geometry.points = crmd_convex_corners(&convex, buffer, &geometry.point_count);
+    if (convex.type == CRM_CAPSULE || convex.type == CRM_SEGMENT) {
+        geometry.a = crmd_neg(convex.half);
+        geometry.b = convex.half;
+    }
+    return geometry;
+}
+
+crmd_pose crmd_shape_pose(const crmd_world *world, crmd_shape shape) {
+    crmd_pose pose;
+    CRM_CLEAR(pose);
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    return index ? crmd_frame_export(crmd_shape_frame(world, &world->shapes.record[index])) : pose;
+}
+
+crmd_pose crmd_shape_local_pose(const crmd_world *world, crmd_shape shape) {
+    crmd_pose pose;
+    CRM_CLEAR(pose);
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    return index ? crmd_frame_export(world->shapes.record[index].local) : pose;
+}
+
+crmd_bounds crmd_shape_bounds(const crmd_world *world, crmd_shape shape) {
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    if (!index) return crmd_bounds_make(crmd_zero(), crmd_zero());
+    const crmd_shape_record *record = &world->shapes.record[index];
+    return crmd_shape_aabb(world, record, crmd_shape_frame(world, record));
+}
+
+bool crmd_shape_is_sensor(const crmd_world *world, crmd_shape shape) {
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    return index && world->shapes.record[index].sensor;
+}
+
+crmd_vec crmd_shape_one_way(const crmd_world *world, crmd_shape shape) {
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    return index ? world->shapes.record[index].one_way : crmd_zero();
+}
+
+crm_material crmd_shape_material(const crmd_world *world, crmd_shape shape) {
+    crm_material none;
+    CRM_CLEAR(none);
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    return index ? world->shapes.record[index].material : none;
+}
+
+crm_status crmd_shape_set_material(crmd_world *world, crmd_shape shape, const crm_material *material) {
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    if (!index || !crmd_check_material(CRMD_CALL(world), material)) return crmd_failure(world);
+    crmd_shape_record *record = &world->shapes.record[index];
+    const float density = record->material.density;
+    record->material = crmd_complete_material(material);
+    if (record->material.density != density && crmd_body_is(world, record->body, CRMD_IS_DYNAMIC)) {
+        crmd_update_mass(world, record->body);
+        crmd_wake_and_invalidate(world, record->body);
+    }
+    crmd_update_shape_pairs(world, index);
+    return CRM_OK;
+}
+
+crm_filter crmd_shape_filter(const crmd_world *world, crmd_shape shape) {
+    const crm_filter none = {0, 0, 0};
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    return index ? world->shapes.record[index].filter : none;
+}
+
+crm_status crmd_shape_set_filter(crmd_world *world, crmd_shape shape, crm_filter filter) {
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    if (!index) return crmd_failure(world);
+    if (!crmd_reserve_end_events(world, world->shapes.record[index].body) &&
+        !crmd_out_of_memory(world, CRMD_CALL(world)))
+        return crmd_failure(world);
+    world->shapes.record[index].filter = crmd_complete_filter(filter);
+    crmd_update_shape_pairs(world, index);
+    crmd_touch_proxy(world, index);
+    return CRM_OK;
+}
+
+void *crmd_shape_user_data(const crmd_world *world, crmd_shape shape) {
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    return index ? world->shapes.record[index].user_data : NULL;
+}
+
+crm_status crmd_shape_set_user_data(crmd_world *world, crmd_shape shape, void *user_data) {
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    if (!index) return crmd_failure(world);
+    world->shapes.record[index].user_data = user_data;
+    return CRM_OK;
+}

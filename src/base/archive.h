@@ -1,0 +1,141 @@
+// The container of a saved world: sections of equal records, in little-endian bytes. One pass over a world serves for
+// saving and for loading, driven by tables that describe each record's fields. See docs/save-format.md.
+#pragma once
+
+#include "base/memory.h"
+#include "base/report.h"
+#include "base/scalar.h"
+#include "base/table.h"
+#include "carom/common.h"
+
+// How a field is stored, and what the loader accepts in it. A field may be an array of these.
+typedef enum crm_storage {
+    CRM_AS_NUMBER, // a float no larger than CRM_MAX_NUMBER
+    CRM_AS_AMOUNT, // a finite float that is not negative
+    CRM_AS_UNIT,   // floats whose squares sum to one
+    CRM_AS_FLOAT,  // any finite one
+    CRM_AS_SPAN,   // any but NaN
+    CRM_AS_WORD,
+    CRM_AS_INDEX, // a word that is not negative
+    CRM_AS_LONG,
+    CRM_AS_BYTE,
+    CRM_AS_CHOICE, // a bool or an enumeration of any size, in a byte
+    CRM_AS_RECORD
+} crm_storage;
+
+// The sections that hold a field. A record that is in both leaves it to its own fields.
+enum { CRM_MEANING = 1, CRM_CACHE = 2, CRM_BOTH = 3 };
+
+// A record's layout is a list of its fields, in their order in the file, and then CRM_END.
+typedef struct crm_field crm_field;
+struct crm_field {
+    const char *name;
+    const crm_field *inner;
+    uint16_t offset, size;
+    uint8_t role, storage, most;
+};
+
+#define CRM_FIELD(type, member, role, storage, most, inner)                                                            \
+    { #member, inner, (uint16_t)offsetof(type, member), (uint16_t)sizeof(((type *)0)->member), role, storage, most }
+#define CRM_KEPT(type, member, storage) CRM_FIELD(type, member, CRM_MEANING, storage, 0, NULL)
+#define CRM_CACHED(type, member, storage) CRM_FIELD(type, member, CRM_CACHE, storage, 0, NULL)
+#define CRM_CHOICE(type, member, role, most) CRM_FIELD(type, member, role, CRM_AS_CHOICE, most, NULL)
+#define CRM_FLAG(type, member, role) CRM_CHOICE(type, member, role, 1)
+#define CRM_NESTED(type, member, role, layout) CRM_FIELD(type, member, role, CRM_AS_RECORD, 0, layout)
+// For a record that is one value, or one vector.
+#define CRM_WHOLE(type, role, storage)                                                                                 \
+    { "the value", NULL, 0, (uint16_t)sizeof(type), role, storage, 0 }
+// `unsaved` names the members that the loader works out or the step overwrites. tests/saved_fields.cmake checks that
+// each member is a field or one of those.
+#define CRM_END(type, unsaved)                                                                                         \
+    { NULL, NULL, 0, (uint16_t)sizeof(type), 0, 0, 0 }
+
+// A section's record is made of parts: each an item of an array, which may move, or always the same variable.
+typedef struct crm_record_part {
+    const crm_field *layout;
+    void *array, *variable; // the address of the array's pointer, or of the variable
+} crm_record_part;
+
+#define CRM_EACH(layout, pointer)                                                                                      \
+    { layout, &(pointer), NULL }
+#define CRM_ONE(layout, variable)                                                                                      \
+    { layout, NULL, &(variable) }
+
+enum { CRM_MAX_RECORD_PARTS = 12, CRM_SECTION_HEAD = 12 };
+
+// After a failure, which the report holds, passing does nothing and returns false or zero.
+typedef struct crm_archive {
+    const uint8_t *in; // when loading
+    uint8_t *out;      // when saving, unless only the size is wanted
+    uint64_t at, end;
+    crm_memory *memory;
+    crm_report report;
+    crm_call call;
+    bool outdated; // a cache has another layout than this build's
+
+    const char *section;
+    int role, count, row; // row counts those that have been passed
+    crm_record_part parts[CRM_MAX_RECORD_PARTS];
+    int part_count;
+} crm_archive;
+
+CRM_INLINE bool crm_archive_ok(const crm_archive *archive) { return archive->report.status == CRM_OK; }
+
+// Fails unless `holds`. The first failure is the one that is reported.
+CRM_INTERNAL bool crm_expect(crm_archive *archive, bool holds, const char *otherwise);
+
+CRM_INTERNAL bool crm_expect_memory(crm_archive *archive, bool reserved);
+
+CRM_INTERNAL uint64_t crm_read_bytes(const uint8_t *bytes, size_t size);
+
+// Writes `value` or reads one, and returns it. The room has been checked.
+CRM_INTERNAL uint64_t crm_pass_bytes(crm_archive *archive, uint64_t value, size_t size);
+
+// The CRC-32 of zlib and PNG.
+CRM_INTERNAL uint32_t crm_crc(const uint8_t *bytes, size_t size);
+
+// Whether the file goes on with a section that has this name.
+CRM_INTERNAL bool crm_section_is_next(const crm_archive *archive, const char *name);
+
+// Begins a section of `count` records, and returns that; when loading, the file's count, which its size vouches for.
+// A name in capitals is meaning, and one in small letters a cache.
+CRM_INTERNAL int crm_pass_section(crm_archive *archive, const char *name, int count, const crm_record_part *parts,
+                                  int part_count);
+
+#define CRM_SECTION(archive, name, count, parts) crm_pass_section(archive, name, count, parts, CRM_COUNT(parts))
+
+// The same for a section whose count follows from what came before.
+CRM_INTERNAL bool crm_pass_known_section(crm_archive *archive, const char *name, int count,
+                                         const crm_record_part *parts, int part_count);
+
+#define CRM_KNOWN_SECTION(archive, name, count, parts)                                                                 \
+    crm_pass_known_section(archive, name, count, parts, CRM_COUNT(parts))
+
+// Passes the section's next record, which is made of the arrays' items at `index`.
+CRM_INTERNAL bool crm_pass_record(crm_archive *archive, int index);
+
+CRM_INTERNAL bool crm_pass_records(crm_archive *archive);
+
+// A section that is `count` items, for which there is room.
+CRM_INTERNAL bool crm_pass_items(crm_archive *archive, const char *name, const crm_field *layout, void *items,
+                                 int count);
+
+// A section that is an array, which is empty before it is loaded.
+CRM_INTERNAL bool crm_pass_array(crm_archive *archive, const char *name, const crm_field *layout, void *pointer,
+                                 int *count, int *capacity);
+
+#define CRM_PASS_ARRAY(archive, name, layout, array)                                                                   \
+    crm_pass_array(archive, name, layout, &(array).at, &(array).count, &(array).capacity)
+
+// Whether the rest of the file could hold this many things of some bytes each. Asked before making room for them.
+CRM_INTERNAL bool crm_expect_bytes(crm_archive *archive, int64_t count, size_t size);
+
+CRM_MAYBE_UNUSED static const crm_field crm_byte_layout[] = {CRM_WHOLE(uint8_t, CRM_BOTH, CRM_AS_BYTE),
+                                                             CRM_END(uint8_t, "")},
+                                        crm_word_layout[] = {CRM_WHOLE(uint32_t, CRM_BOTH, CRM_AS_WORD),
+                                                             CRM_END(uint32_t, "")},
+                                        crm_index_layout[] = {CRM_WHOLE(int, CRM_BOTH, CRM_AS_INDEX), CRM_END(int, "")},
+                                        crm_number_layout[] = {CRM_WHOLE(float, CRM_BOTH, CRM_AS_NUMBER),
+                                                               CRM_END(float, "")},
+                                        crm_span_layout[] = {CRM_WHOLE(float, CRM_BOTH, CRM_AS_SPAN),
+                                                             CRM_END(float, "")};

@@ -1,0 +1,30 @@
+// Sets of indices as bits. Walking one visits memory in order, and costs next to nothing where it is empty.
+#pragma once
+
+#include "base/memory.h"
+#include "base/scalar.h"
+
+typedef CRM_ARRAY(uint64_t) crm_bits;
+
+CRM_INLINE uint64_t crm_bit(int index) { return UINT64_C(1) << (index & 63); }
+CRM_INLINE bool crm_bits_has(const crm_bits *bits, int index) { return (bits->at[index >> 6] & crm_bit(index)) != 0; }
+CRM_INLINE void crm_bits_add(crm_bits *bits, int index) { bits->at[index >> 6] |= crm_bit(index); }
+CRM_INLINE void crm_bits_remove(crm_bits *bits, int index) { bits->at[index >> 6] &= ~crm_bit(index); }
+
+// Makes room for the indices below `indices`.
+CRM_INTERNAL bool crm_bits_reserve(crm_memory *memory, crm_bits *bits, int indices);
+
+// The first member from `index` on, or -1.
+CRM_INLINE int crm_bits_next(const crm_bits *bits, int index) {
+    int word = index >> 6;
+    if (word >= bits->count) return -1;
+    uint64_t rest = bits->at[word] & ~(crm_bit(index) - 1);
+    while (!rest) {
+        if (++word == bits->count) return -1;
+        rest = bits->at[word];
+    }
+    return word * 64 + crm_lowest_bit(rest);
+}
+
+// Writes the members in order and returns how many there are.
+CRM_INTERNAL int crm_bits_list(const crm_bits *bits, int *list);

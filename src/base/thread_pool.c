@@ -1,0 +1,109 @@
+// Implements thread_pool.h.
+#include "base/thread_pool.h"
+
+#include <string.h>
+
+static void crm_pool_wait(int *spins) {
+    if (++*spins > CRM_SPIN_X8_BEFORE_YIELD) crm_thread_yield();
+#if defined(__SSE2__) || defined(_M_X64)
+    _mm_pause();
+#endif
+}
+
+// Runs chunks until none is left, and returns whether there were any.
+static bool crm_pool_take_chunks(crm_thread_pool *pool, int worker) {
+    int done = 0;
+    for (int i = 0; i < pool->size; i++) {
+        const int owner = (worker + i) % pool->size;
+        crm_atomic *left = &pool->queues[owner].chunks_left;
+        for (int seen = crm_atomic_load(left); seen > 0; seen = crm_atomic_load(left)) {
+            if (!crm_atomic_replace(left, seen, seen - 1)) continue;
+            const int64_t chunks = (int64_t)pool->size * pool->chunks_each;
+            const int64_t chunk = (int64_t)(owner + 1) * pool->chunks_each - seen;
+            const int begin = (int)(chunk * pool->items / chunks), end = (int)((chunk + 1) * pool->items / chunks);
+            if (begin < end) pool->task(pool->context, begin, end, worker);
+            done++;
+        }
+    }
+    if (done) crm_atomic_add(&pool->unfinished.chunks_left, -done);
+    return done > 0;
+}
+
+static void crm_pool_work(void *context, int worker) {
+    crm_thread_pool *pool = (crm_thread_pool *)context;
+    for (int spins = 0; crm_atomic_load(&pool->working); crm_pool_wait(&spins))
+        if (crm_pool_take_chunks(pool, worker)) spins = 0;
+}
+
+void crm_parallel_for(crm_thread_pool *pool, crm_task *task, void *context, int items, int grain) {
+    if (!pool || !pool->active || items < 2 * grain) {
+        if (items > 0) task(context, 0, items, 0);
+        return;
+    }
+    pool->task = task;
+    pool->context = context;
+    pool->items = items;
+    const int each = crm_min_int(crm_max_int(items / (grain * pool->size), 1), CRM_CHUNKS_PER_THREAD);
+    pool->chunks_each = each;
+    crm_atomic_store(&pool->unfinished.chunks_left, pool->size * each);
+    for (int i = pool->size - 1; i >= 0; i--) crm_atomic_store(&pool->queues[i].chunks_left, each);
+    crm_pool_take_chunks(pool, 0);
+    for (int spins = 0; crm_atomic_load(&pool->unfinished.chunks_left) > 0;) crm_pool_wait(&spins);
+}
+
+// One of the game's jobs. Whichever starts first leads, so that no order of running them can deadlock.
+static void crm_pool_job(void *context, int index) {
+    (void)index;
+    crm_thread_pool *pool = (crm_thread_pool *)context;
+    const int worker = crm_atomic_add(&pool->arrivals, 1);
+    if (worker > 0) {
+        crm_pool_work(pool, worker);
+        return;
+    }
+    pool->main_task(pool->main_context);
+    crm_atomic_store(&pool->working, 0);
+}
+
+void crm_pool_run(crm_thread_pool *pool, void (*lead)(void *context), void *context, bool worthwhile) {
+    pool->active = worthwhile && pool->size > 1;
+    if (!pool->active) {
+        lead(context);
+        return;
+    }
+    pool->main_task = lead;
+    pool->main_context = context;
+    crm_atomic_store(&pool->arrivals, 0);
+    crm_atomic_store(&pool->working, 1);
+    if (pool->jobs.run) {
+        pool->jobs.run(pool->jobs.user, crm_pool_job, pool, pool->size);
+    } else {
+        for (int i = 0; i < pool->thread_count; i++) crm_thread_wake(&pool->threads[i]);
+        crm_pool_job(pool, 0);
+    }
+    pool->active = false;
+}
+
+bool crm_pool_start(crm_thread_pool *pool, crm_memory *memory, int size, crm_jobs jobs) {
+#ifdef CAROM_NO_THREADS
+    size = 1;
+#endif
+    pool->size = size;
+    pool->jobs = jobs;
+    if (size == 1 || jobs.run) return true;
+    pool->threads = (crm_thread *)crm_allocate(memory, (size_t)size * sizeof(crm_thread));
+    if (!pool->threads) return false;
+    memset(pool->threads, 0, (size_t)size * sizeof(crm_thread));
+    for (; pool->thread_count < size - 1; pool->thread_count++) {
+        crm_thread *thread = &pool->threads[pool->thread_count];
+        thread->work = crm_pool_work;
+        thread->context = pool;
+        thread->index = pool->thread_count + 1;
+        if (!crm_thread_start(thread)) break;
+    }
+    return true;
+}
+
+void crm_pool_stop(crm_thread_pool *pool, crm_memory *memory) {
+    for (int i = 0; i < pool->thread_count; i++) crm_thread_stop(&pool->threads[i]);
+    crm_release(memory, pool->threads, (size_t)pool->size * sizeof(crm_thread));
+}

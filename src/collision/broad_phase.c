@@ -1,0 +1,186 @@
+// Implements broad_phase.h.
+#include "collision/broad_phase.h"
+
+#include "base/lanes.h"
+#include "base/memory.h"
+#include "base/sort.h"
+#include "base/thread_pool.h"
+#include "collision/pairs.h"
+#include "collision/part_pairs.h"
+#include "collision/proxies.h"
+#include "geometry/tree.h"
+#include "geometry/tree_build.h"
+#include "math/frame.h"
+
+enum {
+    CRMD_REFIT_SHARE = 24, // when more than one leaf in this many has moved, refitting all beats reinserting those
+    CRMD_TREE_LIFE = 6,    // a tree is built afresh when its leaves have moved this many times each
+    CRMD_SEARCH_GRAIN = 16 // nodes
+};
+
+static bool crmd_update_trees(crmd_world *world) {
+    crmd_shape_table *shapes = &world->shapes;
+    int moved[CRMD_TREES] = {0};
+    for (int i = 0; i < shapes->move_count; i++) moved[shapes->tree[shapes->move_buffer[i]]]++;
+    for (int i = 0; i < shapes->move_count; i++) {
+        const int shape = shapes->move_buffer[i], proxy = shapes->proxy[shape], which = shapes->tree[shape];
+        if (!proxy) continue;
+        crmd_tree *tree = &shapes->trees[which];
+        crmd_aabb_x8 *boxes = &tree->nodes.at[proxy / CRM_LANES].aabbs;
+        const crmd_leaf leaf = {shapes->leaf[shape].aabb, crmd_aabb_x8_get(boxes, proxy % CRM_LANES)};
+        if (!crmd_leaf_changed(&leaf)) continue;
+        if (moved[which] > tree->leaves / CRMD_REFIT_SHARE) {
+            crmd_aabb_x8_set(boxes, proxy % CRM_LANES, leaf.aabb);
+            tree->moves_since_build++;
+        } else {
+            crmd_tree_remove(tree, shapes->proxy, shape);
+            crmd_tree_insert(tree, shapes->proxy, shape, leaf.aabb);
+        }
+    }
+    bool enough_memory = true;
+    for (int which = 0; which < CRMD_TREES; which++) {
+        crmd_tree *tree = &shapes->trees[which];
+        if (!tree->leaves) continue;
+        const bool worn = tree->moves_since_build / CRMD_TREE_LIFE > tree->leaves;
+        if (worn && CRM_RESERVE(&world->memory, world->sort_buffer, 2 * tree->leaves)) {
+            crmd_tree_rebuild(tree, shapes->proxy, shapes->leaf, world->sort_buffer.at);
+            continue;
+        }
+        if (worn) enough_memory = false;
+        if (moved[which] > tree->leaves / CRMD_REFIT_SHARE) crmd_tree_refit(tree, tree->root);
+    }
+    return enough_memory;
+}
+
+// The moved leaves of one node search together: one walk of the trees, with each box met tested against all eight.
+typedef struct crmd_search {
+    crmd_aabb_x8 before;
+    crmd_bounds around;
+    const crmd_node *node;
+    crmd_world *world;
+} crmd_search;
+
+// Counts every pair, and records those that there is room for.
+static void crmd_offer_pair(crmd_world *world, int mine, int other) {
+    // Where both have moved, each finds the other.
+    if (world->shapes.moved[other] && other <= mine) return;
+    if (!crmd_shapes_should_collide(world, &world->shapes.record[mine], &world->shapes.record[other])) return;
+    const int at = crm_atomic_add(&world->signal, 1);
+    if ((unsigned)at >= (unsigned)world->new_pairs.capacity) return;
+    world->new_pairs.at[at].key = (uint32_t)crm_max_int(mine, other);
+    world->new_pairs.at[at].index = crm_min_int(mine, other);
+}
+
+static void crmd_search_node(const crmd_search *search, const crmd_tree *tree, int index) {
+    const crmd_node *node = &tree->nodes.at[index], *own = search->node;
+    for (unsigned hits = crmd_aabb_x8_overlap(&node->aabbs, search->around) & ((1u << node->count) - 1); hits;
+         hits &= hits - 1) {
+        const int lane = crm_lowest_bit(hits), child = node->children[lane];
+        unsigned met = crmd_aabb_x8_overlap(&own->aabbs, crmd_aabb_x8_get(&node->aabbs, lane)) & own->moved;
+        if (child > 0) {
+            if (met) crmd_search_node(search, tree, child);
+            continue;
+        }
+        met &= ~crmd_aabb_x8_overlap(&search->before, search->world->shapes.leaf[-child].previous_aabb);
+        for (; met; met &= met - 1) crmd_offer_pair(search->world, -own->children[crm_lowest_bit(met)], -child);
+    }
+}
+
+// Each item is a node of the tree that its key names.
+static void crmd_search_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    crmd_search search;
+    CRM_CLEAR(search);
+    search.world = (crmd_world *)context;
+    const crmd_shape_table *shapes = &search.world->shapes;
+    for (int i = begin; i < end && !crmd_found_too_many(search.world); i++) {
+        const crm_sort_item item = search.world->sort_buffer.at[i];
+        search.node = &shapes->trees[item.key].nodes.at[item.index];
+        search.around = crmd_bounds_empty();
+        for (unsigned lanes = search.node->moved; lanes; lanes &= lanes - 1) {
+            const crmd_leaf *leaf = &shapes->leaf[-search.node->children[crm_lowest_bit(lanes)]];
+            crmd_aabb_x8_set(&search.before, crm_lowest_bit(lanes), leaf->previous_aabb);
+            search.around = crmd_bounds_join(search.around, leaf->aabb);
+        }
+        for (uint32_t which = 0; which < CRMD_TREES; which++) {
+            const bool both_static = which == CRMD_STATIC_TREE && item.key == CRMD_STATIC_TREE;
+            if (shapes->trees[which].leaves && !both_static)
+                crmd_search_node(&search, &shapes->trees[which], shapes->trees[which].root);
+        }
+    }
+}
+
+// Fills `found`, and returns how many there are, or -1 when memory runs out or there are too many.
+static int crmd_search_for_pairs(crmd_world *world) {
+    crmd_shape_table *shapes = &world->shapes;
+    if (!CRM_RESERVE(&world->memory, world->sort_buffer, shapes->move_count)) return -1;
+    int nodes = 0;
+    for (int i = 0; i < shapes->move_count; i++) {
+        const int shape = shapes->move_buffer[i], proxy = shapes->proxy[shape];
+        if (!proxy) continue;
+        const crm_sort_item item = {shapes->tree[shape], proxy / CRM_LANES};
+        crmd_node *node = &shapes->trees[item.key].nodes.at[item.index];
+        if (!node->moved) world->sort_buffer.at[nodes++] = item;
+        node->moved |= 1u << proxy % CRM_LANES;
+    }
+    int count = 0;
+    do {
+        crm_atomic_store(&world->signal, 0);
+        crm_parallel_for(&world->pool, crmd_search_task, world, nodes, CRMD_SEARCH_GRAIN);
+        count = crm_atomic_load(&world->signal);
+    } while (count > world->new_pairs.capacity && count <= CRMD_MAX_NEW_PAIRS &&
+             CRM_RESERVE(&world->memory, world->new_pairs, count));
+    for (int i = 0; i < nodes; i++)
+        shapes->trees[world->sort_buffer.at[i].key].nodes.at[world->sort_buffer.at[i].index].moved = 0;
+    return count > crm_min_int(world->new_pairs.capacity, CRMD_MAX_NEW_PAIRS) ? -1 : count;
+}
+
+// False when memory runs out, with the queue kept for another try.
+static bool crmd_pair_queued_shapes(crmd_world *world) {
+    crmd_shape_table *shapes = &world->shapes;
+    const int count = crmd_search_for_pairs(world);
+    if (count < 0 || !CRM_RESERVE(&world->memory, world->sort_buffer, count) || !crmd_reserve_pairs(world, count))
+        return false;
+
+    // Sorted, so that neither the threads nor the shape of the trees can affect the order of pairs.
+    crm_sort_item *found = world->new_pairs.at;
+    crm_sort(found, world->sort_buffer.at, count);
+    for (int i = 0; i < count; i++) {
+        const crm_sort_item swapped = {(uint32_t)found[i].index, (int)found[i].key};
+        found[i] = swapped;
+    }
+    crm_sort(found, world->sort_buffer.at, count);
+    for (int i = 0; i < count; i++) {
+        const int a = (int)found[i].key, b = found[i].index;
+        const bool doubt =
+            world->pairs.after_failed_step || shapes->record[a].may_have_pairs || shapes->record[b].may_have_pairs;
+        if (shapes->record[a].terrain | shapes->record[b].terrain) {
+            if (!crmd_pair_with_parts(world, a, b, doubt) || !crmd_reserve_pairs(world, count - i)) return false;
+        } else if (!doubt || !crmd_find_pair(world, a, b)) {
+            crmd_create_pair(world, a, b, 0, 0);
+        }
+    }
+    for (int i = 0; i < shapes->move_count; i++) {
+        const int shape = shapes->move_buffer[i];
+        // Terrain is new to every box that moves over it, since the box may have reached other parts.
+        shapes->leaf[shape].previous_aabb =
+            shapes->record[shape].terrain ? crmd_bounds_empty() : shapes->leaf[shape].aabb;
+        shapes->moved[shape] = shapes->record[shape].may_have_pairs = false;
+    }
+    shapes->move_count = 0;
+    return true;
+}
+
+bool crmd_find_pairs(crmd_world *world) {
+    return !world->shapes.move_count || (crmd_update_trees(world) && crmd_pair_queued_shapes(world));
+}
+
+bool crmd_find_pairs_of(crmd_world *world, int body) {
+    crmd_shape_table *shapes = &world->shapes;
+    crmd_buffer_moves(world, body);
+    for (int i = 0; i < shapes->move_count; i++) {
+        const int shape = shapes->move_buffer[i];
+        crmd_tree_enlarge(&shapes->trees[shapes->tree[shape]], shapes->proxy[shape], shapes->leaf[shape].aabb);
+    }
+    return crmd_pair_queued_shapes(world);
+}

@@ -1,0 +1,60 @@
+// Implements contact.h.
+#include "collision/contact.h"
+
+#include "base/memory.h"
+#include "collision/pairs.h"
+#include "math/frame.h"
+#include "world/pairings.h"
+#include "world/terrain.h"
+#include "world/tuning.h"
+
+#include <string.h>
+
+static void crmd_mix_materials(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b,
+                               crmd_contact_surface *surface) {
+    surface->radius[0] = a->radius;
+    surface->radius[1] = b->radius;
+    const crm_pairing pairing = crmd_pairing_of(world, &a->material, &b->material);
+    surface->friction = pairing.friction;
+    surface->static_friction = pairing.static_friction;
+    // It is the tighter curve that rolls.
+    const float radius = a->radius > 0 && b->radius > 0 ? crm_min(a->radius, b->radius) : a->radius + b->radius;
+    surface->rolling = radius * crm_max(a->material.rolling_resistance, b->material.rolling_resistance);
+    surface->spinning = radius * crm_max(a->material.spin_friction, b->material.spin_friction);
+}
+
+void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold *manifold, int old_count) {
+    const crmd_pair *pair = &world->pairs.pair[index];
+    const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
+    crmd_contact_record *contact = crmd_acquire_contact(world, index);
+    crmd_contact_anchors points[CRMD_MAX_POINTS];
+    float push[CRMD_MAX_POINTS] = {0};
+    for (int i = 0; i < manifold->count; i++)
+        for (int side = 0; side < 2; side++)
+            points[i].on[side] = crmd_unrotate(manifold->body[side].rot, manifold->points[i].arm[side]);
+    for (int old = 0; old < old_count; old++) {
+        int nearest = 0;
+        float least = CRM_HUGE;
+        for (int i = 0; i < manifold->count && manifold->count > 1; i++) {
+            const float squared = crmd_length_squared(crmd_sub(points[i].on[1], contact->points[old].on[1]));
+            nearest = squared < least ? i : nearest;
+            least = crm_min(least, squared);
+        }
+        push[nearest] += contact->forces.normal[old];
+    }
+    if (!old_count) CRM_CLEAR(contact->forces);
+    memcpy(contact->forces.normal, push, sizeof push);
+    for (int i = 0; i < manifold->count; i++)
+        for (int side = 0; side < 2; side++) contact->points[i].on[side] = points[i].on[side];
+
+    crmd_mix_materials(world, a, b, &contact->surface);
+    contact->surface.normal = crmd_unrotate(world->bodies.transform[a->body].frame.rot, manifold->normal);
+    contact->surface.touching_distance = CRMD_TOUCHING_SLOPS * pair->slop;
+    contact->surface.count = (float)manifold->count;
+    contact->surface.surface_velocity =
+        crmd_pair_surface_velocity(a, manifold->shape_rot[0], b, manifold->shape_rot[1], manifold->normal);
+    contact->cache.recycle_distance = CRMD_RECYCLE_SLOPS * pair->slop;
+    contact->cache.max_extent = world->bodies.sweep[b->body].max_extent;
+    contact->cache.slop = pair->slop;
+    contact->cache.core_separation = -CRMD_CORE_FRACTION * pair->core_depth;
+}

@@ -1,0 +1,13 @@
+// Turns what the solver did with a contact into events.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "collision/world_manifold.h"
+#include "world/world.h"
+
+// Sent once a step for a pair. False when memory runs out.
+CRM_INTERNAL bool crmd_report_crush(crmd_world *world, int index, const crmd_world_manifold *manifold, float time);
+
+// Deals with a contact that the solver noticed. False when memory runs out.
+CRM_INTERNAL bool crmd_report_contact(crmd_world *world, int index);

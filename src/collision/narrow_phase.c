@@ -1,0 +1,382 @@
+// Implements narrow_phase.h.
+#include "collision/narrow_phase.h"
+
+#include "base/bits.h"
+#include "base/memory.h"
+#include "base/table.h"
+#include "base/thread_pool.h"
+#include "collision/contact.h"
+#include "collision/part_pairs.h"
+#include "collision/parts.h"
+#include "collision/seams.h"
+#include "collision/special_manifolds.h"
+#include "collision/world_manifold.h"
+#include "geometry/time_of_impact.h"
+#include "math/frame.h"
+#include "math/principal_inertia.h"
+#include "math/vector.h"
+#include "world/events.h"
+#include "world/sleep.h"
+#include "world/terrain.h"
+#include "world/tuning.h"
+
+#include <string.h>
+
+// A loose body lighter than this share of one in a pile barely moves it, so their impact can be resolved alone.
+#define CRMD_LIGHT 0.25f
+
+enum { CRMD_HULL_LINES = CRMD_DIMENSIONS > 2 ? 16 : 4 };
+
+bool crmd_pair_is_crowded(const crmd_world *world, int index, unsigned flags) {
+    const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
+    if (flags & CRMD_PAIR_FIXED) return world->bodies.record[b].dynamic_constraints > 0;
+    const int own = (flags & CRMD_PAIR_LINKED) ? 1 : 0;
+    const bool a_crowded = world->bodies.record[a].dynamic_constraints > own,
+               b_crowded = world->bodies.record[b].dynamic_constraints > own;
+    if (a_crowded == b_crowded) return a_crowded;
+    return crmd_body_inverse_mass(world, a_crowded ? a : b) >
+           CRMD_LIGHT * crmd_body_inverse_mass(world, a_crowded ? b : a);
+}
+
+// Whether a bouncy pair that closes at this speed will be seen to bounce. `push` is the force that it now carries.
+static bool crmd_will_bounce(const crmd_world *world, int index, const crmd_world_manifold *manifold, float closing,
+                             float fall, float push) {
+    const crmd_pair *pair = &world->pairs.pair[index];
+    const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
+    const float gap = crm_max(manifold->separation, 0), soon = 2 * world->seconds;
+    if (closing < 0 && gap - (closing + 0.5f * fall * soon) * soon > 0) return false;
+    // A sweep would take one that is already in and this slow for resting, and let it creep on.
+    if (manifold->separation < 0 && closing > 0 && closing < 2 * CRMD_RESTING_SPEED * world->unit) return false;
+    const float speed = crm_sqrt(closing * closing + 2 * fall * gap);
+    const float load = push * (crmd_body_inverse_mass(world, a->body) + crmd_body_inverse_mass(world, b->body));
+    const float least = crmd_restitution_threshold(
+        world, pair, crm_max(crmd_pair_closing_acceleration(world, index, manifold->normal), load));
+    return crmd_pair_restitution(world, a, b) * speed + crmd_pair_kick(a, b) > least;
+}
+
+// How far the solver's picture of a body's inertia may be off by the end of the step, summed over the axes.
+#define CRMD_STALE_INERTIA 0.25f
+
+// Whether a slender body turns so far in the step that friction, going by its first inertia, could add energy.
+static bool crmd_body_tumbles(const crmd_world *world, int body) {
+    const crmd_body_table *bodies = &world->bodies;
+    if (!crmd_inertia_is_anisotropic(&bodies->inertia[body])) return false;
+    const crmd_rot ahead = crmd_rot_turn(bodies->transform[body].frame.rot,
+                                         crmd_spin_scale(bodies->velocity[body].angular, world->seconds));
+    const crmd_inertia later = crmd_inertia_rotate(ahead, bodies->record[body].mass.inertia);
+    float excess = 0;
+    for (int axis = 0; axis < CRMD_SPIN_AXES; axis++) {
+        const crmd_spin unit = crmd_spin_unit(axis);
+        excess += crmd_spin_dot(crmd_inertia_apply(later, unit),
+                                crmd_inertia_apply(bodies->inverse_mass[body].angular, unit)) -
+                  1;
+    }
+    return excess > CRMD_STALE_INERTIA;
+}
+
+// Follows both bodies as if nothing were in their way. Gives the manifold of the moment when they touch, or no points
+// if they never do: a contact for such a pair would be a ghost collision.
+static void crmd_speculative_manifold(const crmd_world *world, int index, float margin, crmd_world_manifold *manifold) {
+    const crmd_pair *pair = &world->pairs.pair[index];
+    crmd_swept_shape shapes[2];
+    for (int side = 0; side < 2; side++) {
+        const int body = world->pairs.bodies[index].body[side];
+        const crmd_velocity *velocity = &world->bodies.velocity[body];
+        const bool held =
+            world->bodies.record[body].fixed_constraints + world->bodies.record[body].dynamic_constraints >
+            ((world->pairs.flags[index] & CRMD_PAIR_LINKED) ? 1 : 0);
+        const crmd_vec acceleration = held ? crmd_zero() : crmd_free_acceleration(world, body);
+        const crmd_path path = {
+            0, manifold->body[side], crmd_zero(), velocity->linear, acceleration, velocity->angular};
+        shapes[side].path = path;
+        crmd_set_swept_shape(world, pair, side, &shapes[side]);
+    }
+    crmd_toi_query query = crmd_toi_query_make(world, pair, 0, (double)world->seconds);
+    query.tolerance = CRMD_FLUSH_SLOPS * pair->slop;
+    query.sink = 0;
+    const double time = crmd_time_of_impact(&shapes[0], &shapes[1], &query);
+    manifold->count = 0;
+    if (time > query.to) return;
+    for (int side = 0; side < 2; side++) manifold->body[side] = crmd_path_frame(&shapes[side].path, time);
+    crmd_collide_pair(world, pair, margin, &query.cache, manifold);
+}
+
+// Keeps what later stages need of a verdict. A drop is over once the body is too deep to be caught, or has left.
+static void crmd_store_manifold_status(crmd_pair *pair, crmd_manifold_status status) {
+    unsigned traits = pair->traits & ~(unsigned)(CRMD_PASSING | CRMD_AT_OPEN_EDGE);
+    if (status == CRMD_MANIFOLD_PASSES_THROUGH) traits |= CRMD_PASSING;
+    if (status == CRMD_MANIFOLD_AT_OPEN_EDGE) traits |= CRMD_AT_OPEN_EDGE;
+    if ((pair->traits & CRMD_PASSING) && crm_abs(pair->separation) > CRMD_SPECULATIVE_SLOPS * pair->slop)
+        traits &= ~(unsigned)CRMD_DROPPING;
+    pair->traits = (uint8_t)traits;
+}
+
+enum { CRMD_OVERLAP_GROUP_CONTACTS = 6 * CRMD_DIMENSIONS };
+
+// A throng's contacts would be the square of its size, so each step gives each body only a few of its deep ones, four
+// times as many of the others, and none in the step in which it scatters.
+static bool crmd_overlap_pair_is_skipped(const crmd_world *world, int index, bool deep) {
+    const int *body = world->pairs.bodies[index].body;
+    const int pairs = crm_min_int(world->bodies.record[body[0]].pair_count, world->bodies.record[body[1]].pair_count);
+    const uint32_t lot = crmd_hash_word((uint32_t)index ^ (uint32_t)world->steps << 20);
+    return crmd_body_is(world, body[0], CRMD_WAS_TELEPORTED) || crmd_body_is(world, body[1], CRMD_WAS_TELEPORTED) ||
+           (lot >> 8) % (uint32_t)pairs >= (deep ? 1u : 4u) * CRMD_OVERLAP_GROUP_CONTACTS;
+}
+
+// Finds the manifold of a solid pair that may move by `motion` in the step, and returns its new flags.
+static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flags, float motion) {
+    crmd_pair *pair = &world->pairs.pair[index];
+    const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
+    const float margin = CRMD_SPECULATIVE_SLOPS * pair->slop, seconds = world->seconds;
+    int old_count = (int)(flags & CRMD_POINT_COUNT);
+    flags &= ~(unsigned)CRMD_POINT_COUNT;
+    crmd_world_manifold manifold;
+    crmd_manifold_set_frames(world, index, &manifold);
+    const crmd_manifold_status status = crmd_collide_pair(world, pair, margin + motion, &pair->cache, &manifold);
+    pair->separation = manifold.separation;
+    if (pair->traits) crmd_store_manifold_status(pair, status);
+    pair->skip_separation = manifold.separation - manifold.skip_distance;
+    if (manifold.separation > margin + motion) return flags;
+    // Where it goes from here decides whether it touches at all.
+    if (status == CRMD_MANIFOLD_CORNER_TO_CORNER || (status == CRMD_MANIFOLD_PASSES_THROUGH && manifold.separation > 0))
+        return flags | CRMD_PAIR_CONTINUOUS;
+    if (status == CRMD_MANIFOLD_PASSES_THROUGH) return flags;
+    const bool thronged = crmd_pair_is_in_overlap_group(world, index);
+    if (thronged && crmd_overlap_pair_is_skipped(world, index, manifold.separation < -pair->slop)) return flags;
+    if (!(flags & (CRMD_PAIR_FIXED | CRMD_PAIR_BOUNCY)) && crmd_blocks_graze(world, pair) &&
+        (motion < pair->slop || crmd_pair_is_crowded(world, index, flags))) {
+        pair->skip_separation -= pair->slop;
+        return flags;
+    }
+
+    // Keep the points that are near, or will be.
+    const crmd_velocity *velocity_a = &world->bodies.velocity[a], *velocity_b = &world->bodies.velocity[b];
+    const crmd_vec pull = crmd_sub(crmd_free_acceleration(world, a), crmd_free_acceleration(world, b));
+    const float fall = crm_max(crmd_dot(pull, manifold.normal), 0), drop = 0.5f * fall * seconds * seconds;
+    float closing =
+        manifold.count ? -CRM_HUGE : crmd_dot(crmd_sub(velocity_a->linear, velocity_b->linear), manifold.normal);
+    bool lands = !manifold.count && manifold.separation < closing * seconds, strikes = false;
+    int kept = 0;
+    for (int i = 0; i < manifold.count; i++) {
+        const float speed = crmd_manifold_closing_speed(&manifold, i, velocity_a, velocity_b),
+                    separation = manifold.points[i].separation;
+        const float left = separation - crm_max(speed * seconds + drop, 0);
+        closing = crm_max(closing, speed);
+        if (left > margin) continue;
+        lands |= left < 2 * CRMD_TOUCHING_SLOPS * pair->slop;
+        strikes |= left < 0 && separation > pair->slop && speed > world->impact_threshold;
+        manifold.points[kept++] = manifold.points[i];
+    }
+    manifold.count = kept;
+
+    const float push = old_count ? crmd_contact_normal_force(crmd_contact_of(world, index)) : 0;
+    if ((flags & CRMD_PAIR_BOUNCY) && !thronged && crmd_will_bounce(world, index, &manifold, closing, fall, push))
+        return flags | CRMD_PAIR_CONTINUOUS;
+    const float deep = CRMD_CORE_FRACTION * pair->core_depth;
+    const bool report = closing * seconds > (push > 0 ? deep : crm_min(deep, margin));
+    const bool fast = report || (motion > deep && manifold.separation > pair->slop) ||
+                      ((flags & CRMD_PAIR_BOUNCY) && manifold.separation > -pair->slop &&
+                       (crmd_body_tumbles(world, a) || crmd_body_tumbles(world, b)));
+    if (fast && !thronged && !crmd_pair_is_crowded(world, index, flags)) return flags | CRMD_PAIR_CONTINUOUS;
+
+    // The manifold is a fair picture of the landing only if the pair will not have slid far by then.
+    const bool glancing = motion > margin / 2 && closing * seconds + drop < 0.25f * motion;
+    const bool foreseen =
+        lands && push == 0 && manifold.separation > 0 &&
+        (glancing || motion * manifold.separation > margin * crm_max(closing * seconds + drop, manifold.separation));
+    if (foreseen) crmd_speculative_manifold(world, index, margin + 0.5f * motion, &manifold);
+    if (!manifold.count) return (flags & CRMD_PAIR_BOUNCY) ? flags | CRMD_PAIR_CONTINUOUS : flags;
+
+    if (closing < -CRMD_WARM_START_MAX_SPEED * world->unit) old_count = 0;
+    crmd_write_contact(world, index, &manifold, old_count);
+    const bool carried = (flags & CRMD_PAIR_FIXED) && !crmd_velocity_is_zero(velocity_a);
+    if (carried || crmd_length_squared(crmd_contact_of(world, index)->surface.surface_velocity) > 0)
+        flags |= CRMD_PAIR_MOVING_SURFACE;
+    if (foreseen || manifold.separation > margin) flags |= CRMD_PAIR_STALE;
+    return flags | (unsigned)manifold.count | (strikes ? (unsigned)CRMD_PAIR_WILL_HIT : 0);
+}
+
+// Whether the leader must see a pair whose flags have been renewed.
+CRM_INLINE bool crmd_pair_needs_serial_update(const crmd_world *world, int index) {
+    const unsigned flags = world->pairs.flags[index];
+    const uint32_t a = world->bodies.sweep[world->pairs.bodies[index].body[0]].flags,
+                   b = world->bodies.sweep[world->pairs.bodies[index].body[1]].flags;
+    if (!(flags & CRMD_POINT_COUNT))
+        return (flags & (CRMD_PAIR_LINKED | CRMD_PAIR_TOUCHING | CRMD_PAIR_CONTINUOUS)) || !((a | b) & CRMD_IS_AWAKE);
+    return !(flags & CRMD_PAIR_LINKED) || (flags & CRMD_PAIR_FIXED) || !(a & b & CRMD_IS_AWAKE);
+}
+
+CRM_INLINE void crmd_store_pair_flags(crmd_world *world, int index, unsigned flags) {
+    if ((world->pairs.pair[index].traits & CRMD_ONE_WAY) && !(flags & CRMD_POINT_COUNT)) flags |= CRMD_PAIR_CONTINUOUS;
+    world->pairs.flags[index] = (uint16_t)flags;
+}
+
+typedef enum crmd_pair_update { CRMD_PAIR_UP_TO_DATE, CRMD_NEEDS_SERIAL_UPDATE, CRMD_NEEDS_MANIFOLD } crmd_pair_update;
+
+// Looks at one pair, touching no records but its own. `motion` is set if it needs a manifold.
+CRM_INLINE crmd_pair_update crmd_update_pair(crmd_world *world, int index, float *motion) {
+    crmd_pair_table *pairs = &world->pairs;
+    const unsigned before = pairs->flags[index];
+    const bool kept = (before & CRMD_POINT_COUNT) && !(before & CRMD_PAIR_STALE);
+    if (kept && !world->aabbs_changed && !world->islands_changed) return CRMD_PAIR_UP_TO_DATE;
+
+    crmd_pair *pair = &pairs->pair[index];
+    const crmd_body_sweep *a = &world->bodies.sweep[pairs->bodies[index].body[0]],
+                          *b = &world->bodies.sweep[pairs->bodies[index].body[1]];
+    if (((a->flags | b->flags) & CRMD_AABB_CHANGED) || (before & CRMD_PAIR_STALE)) {
+        if (!crmd_pair_aabbs_overlap(world, pair)) {
+            pairs->flags[index] = (uint16_t)((before & ~(unsigned)CRMD_POINT_COUNT) | CRMD_PAIR_DISJOINT);
+            return CRMD_NEEDS_SERIAL_UPDATE;
+        }
+    }
+    // The solver takes every awake pair that has points, so one with a sleeping dynamic body must wake it or sleep.
+    const uint32_t of_dynamic = (before & CRMD_PAIR_FIXED) ? b->flags : a->flags & b->flags;
+    if (kept) return (of_dynamic & CRMD_IS_AWAKE) ? CRMD_PAIR_UP_TO_DATE : CRMD_NEEDS_SERIAL_UPDATE;
+    const bool awake = ((a->flags | b->flags) & CRMD_IS_AWAKE) != 0;
+
+    *motion = crmd_distance(a->predicted_delta, b->predicted_delta) + a->predicted_arc + b->predicted_arc;
+    const unsigned flags = before & ~(unsigned)(CRMD_PAIR_STALE | CRMD_PAIR_CONTINUOUS | CRMD_PAIR_DEEP |
+                                                CRMD_PAIR_WILL_HIT | CRMD_PAIR_MOVING_SURFACE | CRMD_PAIR_DISJOINT |
+                                                CRMD_PAIR_NEEDS_EVENTS | CRMD_PAIR_CRUSH_REPORTED);
+    pair->separation = (before & CRMD_PAIR_STALE)
+                           ? -CRM_HUGE
+                           : pair->separation - crmd_distance(a->last_delta, b->last_delta) - a->last_arc - b->last_arc;
+    if (!(flags & CRMD_PAIR_SENSOR) && pair->separation <= CRMD_SPECULATIVE_SLOPS * pair->slop + *motion &&
+        !crmd_pair_can_skip_manifold(world, index, flags, *motion)) {
+        pairs->flags[index] = (uint16_t)flags;
+        return CRMD_NEEDS_MANIFOLD;
+    }
+    crmd_store_pair_flags(world, index, flags);
+    const bool news =
+        (flags & CRMD_PAIR_SENSOR) ? !awake || (before & CRMD_PAIR_STALE) : crmd_pair_needs_serial_update(world, index);
+    return news ? CRMD_NEEDS_SERIAL_UPDATE : CRMD_PAIR_UP_TO_DATE;
+}
+
+// Asks for all that a pair's manifold will be made from, each of which may be a miss.
+CRM_INLINE void crmd_prefetch_pair(const crmd_world *world, int index) {
+    const crmd_body_table *bodies = &world->bodies;
+    CRM_UNROLL for (int side = 0; side < 2; side++) {
+        const int body = world->pairs.bodies[index].body[side];
+        const crmd_shape_record *shape = &world->shapes.record[world->pairs.pair[index].shape[side]];
+        const void *const lines[] = {shape,
+                                     &shape->max_extent,
+                                     &shape->filter,
+                                     &bodies->transform[body],
+                                     &bodies->local_center[body],
+                                     &bodies->velocity[body],
+                                     &bodies->load[body],
+                                     &bodies->inverse_mass[body]};
+        CRM_UNROLL for (int i = 0; i < CRM_COUNT(lines); i++) CRM_PREFETCH(lines[i]);
+    }
+    crmd_prefetch_contact(world, index);
+    if (world->pairs.pair[index].traits & CRMD_ON_TERRAIN) crmd_prefetch_part(world, &world->pairs.pair[index]);
+}
+
+// And for its hulls, once its shapes have come.
+CRM_INLINE void crmd_prefetch_hulls(const crmd_world *world, int index) {
+    CRM_UNROLL for (int side = 0; side < 2; side++) {
+        const int polytope = world->shapes.record[world->pairs.pair[index].shape[side]].polytope;
+        if (!polytope) continue;
+        const char *hull = (const char *)world->shapes.polytopes.at[polytope];
+        CRM_UNROLL for (int line = 0; line < CRMD_HULL_LINES; line++) CRM_PREFETCH(hull + line * CRM_ALIGNMENT);
+    }
+}
+
+// Reviews some of 64 pairs, and returns those that the leader must see. Manifolds come last, once what they read is
+// near.
+static uint64_t crmd_update_pair_word(crmd_world *world, int first, uint64_t pairs) {
+    uint64_t noticed = 0, near = 0;
+    float motions[64];
+    for (; pairs; pairs &= pairs - 1) {
+        const int bit = crm_lowest_bit(pairs);
+        const crmd_pair_update review = crmd_update_pair(world, first + bit, &motions[bit]);
+        noticed |= (uint64_t)(review == CRMD_NEEDS_SERIAL_UPDATE) << bit;
+        if (review != CRMD_NEEDS_MANIFOLD) continue;
+        near |= crm_bit(bit);
+        crmd_prefetch_pair(world, first + bit);
+    }
+    for (; near; near &= near - 1) {
+        const int bit = crm_lowest_bit(near), index = first + bit;
+        if (near & (near - 1)) crmd_prefetch_hulls(world, first + crm_lowest_bit(near & (near - 1)));
+        crmd_store_pair_flags(world, index,
+                              crmd_update_manifold(world, index, world->pairs.flags[index], motions[bit]));
+        noticed |= (uint64_t)crmd_pair_needs_serial_update(world, index) << bit;
+    }
+    return noticed;
+}
+
+// Enough for every thread to finish a word of pairs.
+CRM_INLINE int crmd_contacts_wanted(const crmd_world *world) {
+    return crmd_contact_count(&world->contacts) + 64 * world->pool.size;
+}
+
+// Leaves pairs waiting when patches run short.
+static void crmd_narrow_phase_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    crmd_world *world = (crmd_world *)context;
+    for (int word = begin; word < end; word++) {
+        if (!world->pairs.pending.at[word]) continue;
+        if (crmd_contacts_wanted(world) >= world->contacts.table.capacity) return;
+        world->pairs.serial.at[word] = crmd_update_pair_word(world, word * 64, world->pairs.pending.at[word]);
+        world->pairs.pending.at[word] = 0;
+    }
+}
+
+// Whether a sensor pair overlaps with its bodies where they are.
+static bool crmd_sensor_overlaps(crmd_world *world, int index) {
+    crmd_pair *pair = &world->pairs.pair[index];
+    crmd_world_manifold manifold;
+    crmd_manifold_set_frames(world, index, &manifold);
+    crmd_collide_pair(world, pair, 0, &pair->cache, &manifold);
+    pair->separation = manifold.separation;
+    return manifold.separation <=
+           ((world->pairs.flags[index] & CRMD_PAIR_TOUCHING) ? CRMD_TOUCHING_SLOPS * pair->slop : 0);
+}
+
+// Does what a pair's review means for the records that pairs share. False when memory runs out.
+static bool crmd_update_pair_serially(crmd_world *world, int index) {
+    const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
+    const crmd_pair *pair = &world->pairs.pair[index];
+    unsigned flags = world->pairs.flags[index];
+    if (flags & CRMD_PAIR_DISJOINT) return crmd_destroy_pair(world, index);
+
+    bool touching = (flags & CRMD_PAIR_TOUCHING) != 0;
+    if (flags & CRMD_PAIR_SENSOR) {
+        touching = crmd_sensor_overlaps(world, index);
+    } else {
+        if ((flags & CRMD_PAIR_FIXED) && (flags & CRMD_POINT_COUNT) && crmd_correct_seam(world, index))
+            flags = world->pairs.flags[index];
+        crmd_link_contact(world, index, (flags & CRMD_POINT_COUNT) != 0);
+        if (!(flags & CRMD_POINT_COUNT)) crmd_release_contact(world, index);
+        if (!(flags & CRMD_POINT_COUNT) && (pair->separation > pair->slop || (pair->traits & CRMD_PASSING)))
+            touching = false;
+        world->any_continuous |= (flags & CRMD_PAIR_CONTINUOUS) != 0;
+    }
+    const bool awake = crmd_body_is(world, a, CRMD_IS_AWAKE) || crmd_body_is(world, b, CRMD_IS_AWAKE);
+    if ((flags & CRMD_POINT_COUNT) && (awake || pair->separation < -CRMD_SPECULATIVE_SLOPS * pair->slop)) {
+        if (!(flags & CRMD_PAIR_FIXED)) crmd_wake_island(world, a);
+        crmd_wake_island(world, b);
+    } else if (!awake) {
+        crm_bits_remove(&world->pairs.awake, index);
+    }
+    return crmd_set_touching(world, index, touching, 0);
+}
+
+bool crmd_update_contacts(crmd_world *world) {
+    crmd_pair_table *pairs = &world->pairs;
+    world->any_continuous = false;
+    if (pairs->awake.count)
+        memcpy(pairs->pending.at, pairs->awake.at, (size_t)pairs->awake.count * sizeof *pairs->awake.at);
+
+    // A new contact wakes an island, whose pairs then wait their turn.
+    while (crm_bits_next(&pairs->pending, 0) >= 0) {
+        memset(pairs->serial.at, 0, (size_t)pairs->serial.count * sizeof *pairs->serial.at);
+        do {
+            if (!crmd_reserve_contacts(world, crmd_contacts_wanted(world))) return false;
+            crm_parallel_for(&world->pool, crmd_narrow_phase_task, world, pairs->pending.count, CRMD_PAIR_GRAIN);
+        } while (crm_bits_next(&pairs->pending, 0) >= 0);
+        for (int index = crm_bits_next(&pairs->serial, 0); index >= 0; index = crm_bits_next(&pairs->serial, index + 1))
+            if (!crmd_update_pair_serially(world, index)) return false;
+    }
+    return true;
+}

@@ -1,0 +1,231 @@
+// Implements pairs.h.
+#include "collision/pairs.h"
+
+#include "base/bits.h"
+#include "base/memory.h"
+#include "base/system.h"
+#include "collision/terrain_build.h"
+#include "collision/tiles.h"
+#include "math/frame.h"
+#include "world/events.h"
+#include "world/sleep.h"
+#include "world/terrain.h"
+
+bool crmd_filters_collide(crm_filter a, crm_filter b) {
+    if (a.group != 0 && a.group == b.group) return a.group > 0;
+    return !(a.ignore & b.layers) && !(b.ignore & a.layers);
+}
+
+CRM_INLINE bool crmd_body_ignores(const crmd_world *world, const crmd_shape_record *one,
+                                  const crmd_shape_record *other) {
+    const int *excused = world->bodies.record[one->body].ignored_bodies;
+    return excused[0] == other->body || excused[1] == other->body;
+}
+
+bool crmd_shapes_should_collide(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b) {
+    if (a->body == b->body || (a->sensor && b->sensor) || !crmd_filters_collide(a->filter, b->filter)) return false;
+    if ((a->type == CRM_PLANE || a->terrain) && (b->type == CRM_PLANE || b->terrain)) return false;
+    if (world->joints.slots.used && crmd_joint_disables_collision(world, a->body, b->body)) return false;
+    if (world->characters && !a->sensor && !b->sensor &&
+        (crmd_body_ignores(world, a, b) || crmd_body_ignores(world, b, a)))
+        return false;
+    const int terrain = a->terrain | b->terrain;
+    const bool senses = a->sensor || b->sensor || (terrain && world->shapes.terrains.at[terrain].has_sensor);
+    const uint32_t mover = senses ? CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC : CRMD_IS_DYNAMIC;
+    return crmd_body_is(world, a->body, mover) || crmd_body_is(world, b->body, mover);
+}
+
+// Whether shape a belongs on side 0. A kept normal turns with that side, so it should be the one with the faces.
+static bool crmd_shape_comes_first(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b) {
+    if (a->sensor != b->sensor) return a->sensor;
+    const bool a_yields = crmd_body_is(world, a->body, CRMD_IS_DYNAMIC),
+               b_yields = crmd_body_is(world, b->body, CRMD_IS_DYNAMIC);
+    if (a_yields != b_yields) return b_yields;
+    if ((a->type == CRM_CAPSULE) != (b->type == CRM_CAPSULE) && a->type != CRM_BALL && b->type != CRM_BALL)
+        return b->type == CRM_CAPSULE;
+    return a->max_extent >= b->max_extent;
+}
+
+int crmd_find_pair(const crmd_world *world, int shape_a, int shape_b) {
+    const crmd_body_record *a = &world->bodies.record[world->shapes.record[shape_a].body];
+    const crmd_body_record *b = &world->bodies.record[world->shapes.record[shape_b].body];
+    for (int edge = (a->pair_count < b->pair_count ? a : b)->first_edge; edge; edge = crmd_next_edge(world, edge)) {
+        const int *shape = world->pairs.pair[edge / 2].shape;
+        if ((shape[0] == shape_a && shape[1] == shape_b) || (shape[0] == shape_b && shape[1] == shape_a))
+            return edge / 2;
+    }
+    return 0;
+}
+
+crmd_vec crmd_pair_surface_velocity(const crmd_shape_record *a, crmd_rot rot_a, const crmd_shape_record *b,
+                                    crmd_rot rot_b, crmd_vec normal) {
+    if (a->material.surface_speed == 0 && b->material.surface_speed == 0) return crmd_zero();
+    const crmd_spin drums = crmd_spin_add(crmd_spin_rotate(rot_a, crmd_spin_z(a->material.surface_speed)),
+                                          crmd_spin_rotate(rot_b, crmd_spin_z(b->material.surface_speed)));
+    return crmd_spin_cross(drums, normal);
+}
+
+void crmd_update_pair_properties(crmd_world *world, int index) {
+    crmd_pair *pair = &world->pairs.pair[index];
+    const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
+    const bool anchored = !crmd_body_is(world, a->body, CRMD_IS_DYNAMIC);
+    const float least = CRMD_MIN_THICKNESS * world->unit;
+    const float thinnest = crm_max(anchored ? b->min_extent : crm_min(a->min_extent, b->min_extent), least);
+    pair->slop = crm_min(CRMD_SLOP * world->unit, CRMD_SLOP_PER_THICKNESS * thinnest);
+    pair->core_depth = anchored ? thinnest : crm_max(a->min_extent + b->min_extent, least);
+    const bool heaped =
+        crmd_body_is(world, b->body, CRMD_IN_HEAP) && (anchored || crmd_body_is(world, a->body, CRMD_IN_HEAP));
+    crmd_pair_unset(world, index, CRMD_PAIR_BOUNCY);
+    if (a->sensor)
+        crmd_pair_set(world, index, CRMD_PAIR_SENSOR);
+    else if ((crmd_pair_restitution(world, a, b) > 0 && !heaped) || crmd_pair_kick(a, b) > 0)
+        crmd_pair_set(world, index, CRMD_PAIR_BOUNCY);
+    crmd_pair_set(world, index, anchored ? CRMD_PAIR_STALE | CRMD_PAIR_FIXED : CRMD_PAIR_STALE);
+    if (world->shapes.record[pair->shape[0]].terrain | world->shapes.record[pair->shape[1]].terrain)
+        pair->traits |= CRMD_ON_TERRAIN;
+    if (a->sensor) return;
+    if (anchored && a->type == CRM_BOX && b->type == CRM_BOX && a->radius + b->radius == 0)
+        pair->traits |= CRMD_SHARP_BOXES;
+    if (!crmd_is_one_way(a) && !crmd_is_one_way(b)) return;
+    // Only a sweep can tell from which side it is reached.
+    pair->traits |= CRMD_ONE_WAY;
+    crmd_pair_set(world, index, CRMD_PAIR_CONTINUOUS);
+    world->any_continuous = true;
+}
+
+int crmd_create_pair(crmd_world *world, int shape_a, int shape_b, int part, int kind) {
+    crmd_pair_table *pairs = &world->pairs;
+    const int index = pairs->first_free ? pairs->first_free : ++pairs->count;
+    crmd_pair *pair = &pairs->pair[index];
+    if (pairs->first_free) pairs->first_free = pair->next[0];
+    CRM_CLEAR(*pair);
+    pair->part = part;
+    pair->kind = (uint16_t)kind;
+    pair->shape[0] = shape_a;
+    pair->shape[1] = shape_b;
+    const bool in_order =
+        crmd_shape_comes_first(world, crmd_pair_shape(world, pair, 0), crmd_pair_shape(world, pair, 1));
+    pair->shape[0] = in_order ? shape_a : shape_b;
+    pair->shape[1] = in_order ? shape_b : shape_a;
+    for (int side = 0; side < 2; side++) {
+        const int body = pairs->bodies[index].body[side] = world->shapes.record[pair->shape[side]].body;
+        crmd_body_record *record = &world->bodies.record[body];
+        const int next = pair->next[side] = record->first_edge;
+        record->first_edge = 2 * index + side;
+        if (next) pairs->pair[next / 2].previous[next % 2] = record->first_edge;
+        record->pair_count++;
+    }
+    crmd_update_pair_properties(world, index);
+    int *ground = &world->bodies.record[pairs->bodies[index].body[1]].sole_fixed_shape;
+    if (pairs->flags[index] & CRMD_PAIR_FIXED) *ground = !*ground || *ground == pair->shape[0] ? pair->shape[0] : -1;
+    crmd_wake_pair(world, index);
+    pairs->used++;
+    pairs->sensors += (pairs->flags[index] & CRMD_PAIR_SENSOR) != 0;
+    return index;
+}
+
+crmd_contact_record *crmd_acquire_contact(crmd_world *world, int pair) {
+    crmd_contact_table *contacts = &world->contacts;
+    if (!world->pairs.contact_index[pair]) {
+        const int at = world->pairs.contact_index[pair] = crm_atomic_add(&contacts->count, 1) + 1;
+        contacts->pair[at] = pair;
+        CRM_CLEAR(contacts->record[at]);
+    }
+    return crmd_contact_of(world, pair);
+}
+
+void crmd_release_contact(crmd_world *world, int pair) {
+    crmd_contact_table *contacts = &world->contacts;
+    const int at = world->pairs.contact_index[pair];
+    if (!at) return;
+    const int last = crm_atomic_add(&contacts->count, -1);
+    if (at != last) contacts->record[at] = contacts->record[last];
+    contacts->pair[at] = contacts->pair[last];
+    world->pairs.contact_index[contacts->pair[at]] = at;
+    world->pairs.contact_index[pair] = 0;
+}
+
+void crmd_link_contact(crmd_world *world, int pair, bool counted) {
+    const unsigned flags = world->pairs.flags[pair];
+    if (((flags & CRMD_PAIR_LINKED) != 0) == counted) return;
+    world->pairs.flags[pair] ^= CRMD_PAIR_LINKED;
+    for (int side = 0; side < 2; side++) {
+        crmd_body_record *record = &world->bodies.record[world->pairs.bodies[pair].body[side]];
+        *((flags & CRMD_PAIR_FIXED) ? &record->fixed_constraints : &record->dynamic_constraints) += counted ? 1 : -1;
+    }
+    world->islands_changed = true;
+}
+
+bool crmd_destroy_pair(crmd_world *world, int index) {
+    if (!crmd_set_touching(world, index, false, 0)) return false;
+    crmd_link_contact(world, index, false);
+    crmd_release_contact(world, index);
+    crmd_pair_table *pairs = &world->pairs;
+    crmd_pair *pair = &pairs->pair[index];
+    for (int side = 0; side < 2; side++) {
+        crmd_body_record *record = &world->bodies.record[pairs->bodies[index].body[side]];
+        const int next = pair->next[side], previous = pair->previous[side];
+        if (next) pairs->pair[next / 2].previous[next % 2] = previous;
+        *(previous ? &pairs->pair[previous / 2].next[previous % 2] : &record->first_edge) = next;
+        record->pair_count--;
+    }
+    pairs->sensors -= (pairs->flags[index] & CRMD_PAIR_SENSOR) != 0;
+    pairs->flags[index] = 0;
+    crm_bits_remove(&pairs->awake, index);
+    crm_bits_remove(&pairs->pending, index);
+    pair->next[0] = pairs->first_free;
+    pairs->first_free = index;
+    pairs->used--;
+    return true;
+}
+
+bool crmd_reserve_end_events(crmd_world *world, int body) {
+    int touching = 0;
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge))
+        touching += (world->pairs.flags[edge / 2] & CRMD_PAIR_TOUCHING) != 0;
+    return CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + touching);
+}
+
+void crmd_break_pair(crmd_world *world, int pair) {
+    const unsigned flags = world->pairs.flags[pair];
+    // A kinematic body feels no contact, and waking it would wake all that it touches.
+    for (int side = (flags & CRMD_PAIR_FIXED) ? 1 : 0; side < 2; side++)
+        if (flags & CRMD_PAIR_LINKED) crmd_wake_body(world, world->pairs.bodies[pair].body[side]);
+    (void)crmd_destroy_pair(world, pair);
+}
+
+void crmd_break_pairs(crmd_world *world, int body, int shape) {
+    for (int edge = world->bodies.record[body].first_edge, next; edge; edge = next) {
+        next = crmd_next_edge(world, edge);
+        if (!shape || world->pairs.pair[edge / 2].shape[edge % 2] == shape) crmd_break_pair(world, edge / 2);
+    }
+}
+
+float crmd_pair_closing_acceleration(const crmd_world *world, int pair, crmd_vec normal) {
+    const int a = world->pairs.bodies[pair].body[0], b = world->pairs.bodies[pair].body[1];
+    const float from_a = crmd_dot(crmd_free_acceleration(world, a), normal),
+                from_b = -crmd_dot(crmd_free_acceleration(world, b), normal);
+    const crmd_body_record *record = world->bodies.record;
+    float pressure = crm_max(from_a + from_b, 0);
+    if (record[a].dynamic_constraints + record[a].fixed_constraints > 0) pressure = crm_max(pressure, from_b);
+    if (record[b].dynamic_constraints + record[b].fixed_constraints > 0) pressure = crm_max(pressure, from_a);
+    return pressure;
+}
+
+void crmd_update_shape_pairs(crmd_world *world, int shape) {
+    const crmd_shape_record *shape_record = &world->shapes.record[shape];
+    crmd_update_kinds(world, shape_record);
+    for (int edge = world->bodies.record[shape_record->body].first_edge, next; edge; edge = next) {
+        const int pair = edge / 2;
+        const crmd_pair *record = &world->pairs.pair[pair];
+        next = crmd_next_edge(world, edge);
+        if (record->shape[edge % 2] != shape) continue;
+        if (!crmd_shapes_should_collide(world, crmd_pair_shape(world, record, 0), crmd_pair_shape(world, record, 1))) {
+            crmd_break_pair(world, pair);
+            continue;
+        }
+        crmd_update_pair_properties(world, pair);
+        crmd_wake_pair(world, pair);
+        if (world->pairs.flags[pair] & CRMD_PAIR_LINKED) crmd_wake_body(world, world->pairs.bodies[pair].body[1]);
+    }
+}

@@ -1,0 +1,101 @@
+// Implements part_pairs.h.
+#include "collision/part_pairs.h"
+
+#include "base/memory.h"
+#include "base/sort.h"
+#include "geometry/probe.h"
+#include "geometry/tree_build.h"
+#include "math/vector.h"
+#include "world/tuning.h"
+
+crmd_bounds crmd_aabb_in_terrain(const crmd_world *world, const crmd_shape_record *terrain, crmd_bounds box) {
+    const crmd_body_table *bodies = &world->bodies;
+    const int body = terrain->body;
+    crmd_frame frame = bodies->transform[body].frame;
+    float margin = 0.5f * CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit;
+    if (crmd_body_is(world, body, CRMD_IS_AWAKE)) {
+        frame = bodies->start_transform[body].frame;
+        box = crmd_bounds_sweep(box, crmd_neg(bodies->sweep[body].predicted_delta));
+        const crmd_vec far_corner =
+            crmd_max(crmd_abs(crmd_sub(box.min, frame.position)), crmd_abs(crmd_sub(box.max, frame.position)));
+        margin +=
+            crm_min(crmd_spin_length(bodies->velocity[body].angular) * world->seconds, 2) * crmd_length(far_corner);
+    }
+    // Most terrain is not turned.
+    if (crmd_rot_is_identity(frame.rot) && crmd_rot_is_identity(terrain->local.rot)) {
+        const crmd_vec origin = crmd_add(frame.position, terrain->local.position);
+        return crmd_bounds_grow(crmd_bounds_make(crmd_sub(box.min, origin), crmd_sub(box.max, origin)), margin);
+    }
+    return crmd_bounds_grow(crmd_probe_make(crmd_frame_mul(frame, terrain->local), box, crmd_zero(), NULL, NULL).box,
+                            margin);
+}
+
+typedef struct crmd_part_search {
+    crmd_world *world;
+    const crmd_terrain *terrain;
+    int terrain_shape, shape;
+    crmd_bounds before; // the parts that this overlaps have their pairs
+    int known;          // and so do these many, sorted in world->sorting
+} crmd_part_search;
+
+static bool crmd_part_is_known(const crmd_part_search *search, int part) {
+    const crm_sort_item *known = search->world->sort_buffer.at;
+    int low = 0, high = search->known;
+    while (low < high) {
+        const int middle = low + (high - low) / 2;
+        if (known[middle].key < (uint32_t)part)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (low < search->known && known[low].key == (uint32_t)part) ||
+           crmd_bounds_overlap(search->before, crmd_part_bounds(search->terrain, part));
+}
+
+// Ends the search when memory runs out.
+static void crmd_pair_with_part(crmd_probe *probe, int part) {
+    const crmd_part_search *search = (const crmd_part_search *)probe->context;
+    crmd_world *world = search->world;
+    if (crmd_part_is_known(search, part)) return;
+    const int kind = crmd_part_kind(search->terrain, part);
+    if (!crmd_shapes_should_collide(world, &search->terrain->kinds.at[kind].shape,
+                                    &world->shapes.record[search->shape]))
+        return;
+    if (crmd_reserve_pairs(world, 1))
+        crmd_create_pair(world, search->terrain_shape, search->shape, part, kind);
+    else
+        probe->limit = -1;
+}
+
+static bool crmd_list_known_parts(crmd_part_search *search) {
+    crmd_world *world = search->world;
+    const crmd_body_record *record = &world->bodies.record[world->shapes.record[search->shape].body];
+    if (!CRM_RESERVE(&world->memory, world->sort_buffer, 2 * record->pair_count)) return false;
+    for (int edge = record->first_edge; edge; edge = crmd_next_edge(world, edge)) {
+        const crmd_pair *pair = &world->pairs.pair[edge / 2];
+        if (pair->shape[edge % 2] == search->shape && pair->shape[1 - edge % 2] == search->terrain_shape)
+            world->sort_buffer.at[search->known++].key = (uint32_t)pair->part;
+    }
+    if (search->known) crm_sort(world->sort_buffer.at, world->sort_buffer.at + search->known, search->known);
+    return true;
+}
+
+bool crmd_pair_with_parts(crmd_world *world, int a, int b, bool doubt) {
+    const crmd_shape_table *shapes = &world->shapes;
+    const int terrain_shape = shapes->record[a].terrain ? a : b, shape = a + b - terrain_shape;
+    const crmd_shape_record *terrain = &shapes->record[terrain_shape];
+    const crmd_leaf *leaf = &shapes->leaf[shape];
+    crmd_part_search search = {world, crmd_terrain_of(world, terrain), terrain_shape, shape, crmd_bounds_empty(), 0};
+    if (doubt || shapes->moved[terrain_shape] || crmd_body_is(world, terrain->body, CRMD_IS_KINEMATIC)) {
+        if (!crmd_list_known_parts(&search)) return false;
+    } else if (crmd_bounds_overlap(leaf->previous_aabb, shapes->leaf[terrain_shape].aabb)) {
+        search.before = crmd_aabb_in_terrain(world, terrain, leaf->previous_aabb);
+    } else if (leaf->previous_aabb.min.x <= leaf->previous_aabb.max.x &&
+               crmd_bounds_overlap(crmd_aabb_in_terrain(world, terrain, leaf->previous_aabb), search.terrain->bounds)) {
+        // Turned terrain sees the box as larger than it is, so pairs can outlast the overlap in the world's axes.
+        if (!crmd_list_known_parts(&search)) return false;
+    }
+    crmd_probe probe = {crmd_aabb_in_terrain(world, terrain, leaf->aabb), crmd_zero(), 1, crmd_pair_with_part, &search};
+    crmd_probe_parts(world, terrain, &probe);
+    return probe.limit >= 0;
+}

@@ -1,0 +1,29 @@
+// Gives a shape one pair for each part of terrain that its box overlaps.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "collision/pairs.h"
+#include "collision/parts.h"
+#include "math/frame.h"
+#include "world/records.h"
+#include "world/terrain.h"
+#include "world/world.h"
+
+// A shape's box as terrain sees it over the step, with the terrain's half of the contact margin.
+CRM_INTERNAL crmd_bounds crmd_aabb_in_terrain(const crmd_world *world, const crmd_shape_record *terrain,
+                                              crmd_bounds box);
+
+CRM_INLINE bool crmd_pair_aabbs_overlap(const crmd_world *world, const crmd_pair *pair) {
+    const crmd_shape_table *shapes = &world->shapes;
+    if (!(pair->traits & CRMD_ON_TERRAIN))
+        return crmd_bounds_overlap(shapes->leaf[pair->shape[0]].aabb, shapes->leaf[pair->shape[1]].aabb);
+    const int side = shapes->record[pair->shape[0]].terrain ? 0 : 1;
+    const crmd_shape_record *terrain = &shapes->record[pair->shape[side]];
+    return crmd_bounds_overlap(crmd_aabb_in_terrain(world, terrain, shapes->leaf[pair->shape[1 - side]].aabb),
+                               crmd_part_bounds(crmd_terrain_of(world, terrain), pair->part));
+}
+
+// One of the two shapes is terrain. While that stands still, a part is new exactly when the other's box overlaps it now
+// and did not before; in any doubt, the pairs that exist are listed. False when memory runs out.
+CRM_INTERNAL bool crmd_pair_with_parts(crmd_world *world, int a, int b, bool doubt);

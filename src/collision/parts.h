@@ -1,0 +1,135 @@
+// Any shape as convex parts. Terrain has many, and every other shape has one, part zero. Everything here is in the
+// shape's frame (crmd_shape_frame), only reads the world, and is safe from many threads.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "collision/tiles.h"
+#include "geometry/convex.h"
+#include "geometry/convex_types.h"
+#include "geometry/crease.h"
+#include "geometry/facet.h"
+#include "geometry/field.h"
+#include "geometry/probe.h"
+#include "math/frame.h"
+#include "math/vector.h"
+#include "world/records.h"
+#include "world/terrain.h"
+#include "world/world.h"
+
+// A one-way part stops only what meets it within this cosine of its direction, which admits a slope of two in one.
+#define CRMD_ONE_WAY_COSINE 0.4f
+
+// Its convex may point into it, so it must not be copied.
+typedef struct crmd_part {
+    int index;
+    const crmd_shape_record *shape; // for its material, filter, body and `sensor`
+    crmd_convex convex;
+    crmd_frame frame; // of the convex
+    crmd_vec one_way; // unit, or zero: it stops only what lands on it from that side
+    crmd_vec normal;  // unit, out of the front of a plate; zero for any other part
+    bool one_sided;   // a plate that is nothing to a shape whose centre is behind it
+    crmd_facet facet; // if it is one
+    crmd_facet_buffer buffer;
+} crmd_part;
+
+CRM_INLINE crmd_facet crmd_terrain_facet(const crmd_terrain *terrain, int index) {
+    return crmd_is_facet_mesh(terrain) ? terrain->mesh.facets.at[index].facet
+                                       : crmd_field_facet(&terrain->field, index);
+}
+
+// All of a part but the hull of a triangle, which most manifolds do not need.
+CRM_INTERNAL void crmd_load_part_without_hull(const crmd_world *world, const crmd_shape_record *shape, int index,
+                                              crmd_part *part);
+
+CRM_INLINE void crmd_prefetch_part(const crmd_world *world, const crmd_pair *pair) {
+    const crmd_shape_record *shape = &world->shapes.record[pair->shape[0]];
+    if (shape->terrain && crmd_is_facet_mesh(crmd_terrain_of(world, shape)))
+        CRM_PREFETCH(&crmd_terrain_of(world, shape)->mesh.facets.at[pair->part]);
+}
+
+CRM_INLINE void crmd_build_part_hull(crmd_part *part) {
+    if (crmd_length_squared(part->normal) > 0) crmd_build_facet_hull(&part->buffer, part->normal);
+}
+
+CRM_INTERNAL void crmd_load_part(const crmd_world *world, const crmd_shape_record *shape, int index, crmd_part *part);
+
+// Of a part of terrain: the box that a probe finds it by.
+CRM_INLINE crmd_bounds crmd_part_bounds(const crmd_terrain *terrain, int index) {
+    if (terrain->type != CRM_TILE_MAP) {
+        const crmd_facet facet = crmd_terrain_facet(terrain, index);
+        return crmd_facet_bounds(&facet);
+    }
+    int at[3];
+    crmd_lattice_cell(&terrain->lattice, index, at);
+    return crmd_tile_bounds(terrain, &terrain->kinds.at[crmd_cell_kind(terrain, index)], at);
+}
+
+// Calls probe->visit once with each part whose box the probe touches, sensor tiles included. Along a path they come
+// roughly nearest first, and none is visited that begins past probe->limit.
+CRM_INTERNAL void crmd_probe_parts(const crmd_world *world, const crmd_shape_record *shape, crmd_probe *probe);
+
+// A probe of a shape with the given frame, from a box and a path in the world.
+CRM_INLINE crmd_probe crmd_probe_make(crmd_frame frame, crmd_bounds box, crmd_vec path,
+                                      void (*visit)(crmd_probe *probe, int part), void *context) {
+    const crmd_bounds near_origin =
+        crmd_bounds_make(crmd_sub(box.min, frame.position), crmd_sub(box.max, frame.position));
+    const crmd_frame turn = crmd_frame_make(crmd_zero(), crmd_rot_inverse(frame.rot));
+    const crmd_probe probe = {crmd_bounds_place(turn, near_origin), crmd_rotate(turn.rot, path), 1, visit, context};
+    return probe;
+}
+
+// How a part's neighbours rise from the edge or corner that `normal` points out of. `face` is a plate's own normal, on
+// either side, or any direction for a tile.
+CRM_INTERNAL crmd_crease crmd_part_crease(const crmd_world *world, const crmd_shape_record *shape,
+                                          const crmd_part *part, crmd_vec normal, crmd_vec face);
+
+// crmd_gentle_fold at the edge of a plate that is opposite a corner, as seen from the front.
+CRM_INLINE float crmd_facet_fold(const crmd_terrain *terrain, const crmd_part *part, int corner) {
+    if (crmd_is_facet_mesh(terrain)) return terrain->mesh.facets.at[part->index].folds[corner];
+    crmd_crease crease = crmd_side_crease(&part->facet, part->normal, corner);
+    crmd_field_crease(&terrain->field, part->index, &crease);
+    return crmd_gentle_fold(&crease);
+}
+
+// Whether a unit normal out of a part is that of a seam: whatever touches the part that way is deeper in a neighbour.
+CRM_INTERNAL bool crmd_part_hides(const crmd_world *world, const crmd_shape_record *shape, const crmd_part *part,
+                                  crmd_vec normal);
+
+// Whether a point is in the solid of a mask or under a height field, whose parts are only their surface. False for any
+// other shape: tiles are solid parts, and chains and meshes have no inside.
+CRM_INTERNAL bool crmd_terrain_contains(const crmd_world *world, const crmd_shape_record *shape, crmd_vec point);
+
+// The box around a whole shape of any type with the given frame.
+CRM_INLINE crmd_bounds crmd_shape_aabb(const crmd_world *world, const crmd_shape_record *shape, crmd_frame frame) {
+    if (shape->terrain) return crmd_bounds_place(frame, crmd_terrain_of(world, shape)->bounds);
+    const crmd_convex convex = crmd_shape_convex(world, shape);
+    return crmd_convex_bounds(&convex, frame);
+}
+
+// One side of a pair as a convex, with a part of terrain sketched in `part`. Returns its frame, from its body's centre.
+CRM_INLINE crmd_frame crmd_pair_convex_without_hull(const crmd_world *world, const crmd_pair *pair, int side,
+                                                    crmd_part *part, crmd_convex *convex) {
+    const crmd_shape_record *shape = &world->shapes.record[pair->shape[side]];
+    const crmd_frame local = crmd_shape_local_frame(world, shape);
+    if (!shape->terrain) {
+        *convex = crmd_shape_convex(world, shape);
+        return local;
+    }
+    crmd_load_part_without_hull(world, shape, pair->part, part);
+    *convex = part->convex;
+    if (shape->type == CRM_TILE_MAP) return crmd_frame_mul(local, part->frame);
+    return crmd_frame_make(crmd_frame_point(local, part->frame.position), local.rot);
+}
+
+// The same with the convex complete.
+CRM_INLINE crmd_frame crmd_pair_convex(const crmd_world *world, const crmd_pair *pair, int side, crmd_part *part,
+                                       crmd_convex *convex) {
+    const crmd_frame frame = crmd_pair_convex_without_hull(world, pair, side, part, convex);
+    if (world->shapes.record[pair->shape[side]].terrain) crmd_build_part_hull(part);
+    return frame;
+}
+
+// How far a convex shape can surely move in any direction, up to `most`, and not touch another of any type.
+CRM_INTERNAL float crmd_shape_clearance(const crmd_world *world, const crmd_shape_record *mover,
+                                        const crmd_shape_record *other, float most);

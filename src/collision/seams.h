@@ -1,0 +1,23 @@
+// Makes flush fixed shapes act as one surface.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "collision/world_manifold.h"
+#include "world/records.h"
+#include "world/world.h"
+
+typedef enum crmd_seam { CRMD_NO_SEAM, CRMD_SEAM_HIDES_ALL, CRMD_SEAM_HIDES_FOOT } crmd_seam;
+
+// Judges the contact of `pair` against that of `support`. Both are anchored, and have the same shape on side 1.
+CRM_INTERNAL crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair,
+                                          const crmd_world_manifold *manifold, const crmd_pair *support,
+                                          const crmd_world_manifold *floor);
+
+// Finds a manifold again with side 1 lifted clear of the floor, and measures it where side 1 really is.
+CRM_INTERNAL void crmd_collide_above_floor(const crmd_world *world, const crmd_pair *pair,
+                                           const crmd_world_manifold *floor, float margin,
+                                           crmd_world_manifold *manifold);
+
+// Drops or corrects an anchored pair's fresh contact if it is with a seam. Returns whether it is dropped.
+CRM_INTERNAL bool crmd_correct_seam(crmd_world *world, int index);

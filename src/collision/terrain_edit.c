@@ -1,0 +1,93 @@
+// Implements terrain_edit.h.
+#include "collision/terrain_edit.h"
+
+#include "base/memory.h"
+#include "collision/pairs.h"
+#include "collision/proxies.h"
+#include "features/rigs/records.h"
+#include "features/rigs/sleep.h"
+#include "geometry/probe.h"
+#include "math/frame.h"
+#include "math/vector.h"
+#include "world/records.h"
+#include "world/sleep.h"
+#include "world/tuning.h"
+
+// Terrain with no more pairs than this is searched through them.
+enum { CRMD_FEW_PAIRS = 64 };
+
+crmd_edit crmd_begin_edit(crmd_world *world, int shape, crmd_bounds local, int first, int last) {
+    const crmd_bounds box =
+        crmd_bounds_place(crmd_shape_frame(world, &world->shapes.record[shape]),
+                          crmd_bounds_grow(local, CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit));
+    const crmd_edit edit = {world, shape, box, first, last, false, 0};
+    return edit;
+}
+
+static void crmd_break_edited_pairs(crmd_edit *edit, int body) {
+    crmd_world *world = edit->world;
+    for (int edge = world->bodies.record[body].first_edge, next; edge; edge = next) {
+        next = crmd_next_edge(world, edge);
+        const crmd_pair *pair = &world->pairs.pair[edge / 2];
+        if ((pair->shape[0] != edit->shape && pair->shape[1] != edit->shape) || pair->part < edit->first ||
+            pair->part > edit->last)
+            continue;
+        if (edit->counting) {
+            edit->farewells += (world->pairs.flags[edge / 2] & CRMD_PAIR_TOUCHING) != 0;
+            continue;
+        }
+        crmd_touch_proxy(world, pair->shape[pair->shape[0] == edit->shape]);
+        crmd_break_pair(world, edge / 2);
+    }
+}
+
+static void crmd_break_edited_pairs_of(void *context, int shape) {
+    crmd_edit *edit = (crmd_edit *)context;
+    const crmd_shape_record *shapes = edit->world->shapes.record;
+    if (shapes[shape].body != shapes[edit->shape].body) crmd_break_edited_pairs(edit, shapes[shape].body);
+}
+
+// A pair of a changed part is with a shape whose box is near, unless one of the two has been moved since the last step.
+static void crmd_visit_edited_pairs(crmd_edit *edit) {
+    crmd_world *world = edit->world;
+    const crmd_shape_table *shapes = &world->shapes;
+    const int body = shapes->record[edit->shape].body, pairs = world->bodies.record[body].pair_count;
+    const bool turned = crmd_spin_length(crmd_rot_log(crmd_shape_frame(world, &shapes->record[edit->shape]).rot)) > 0;
+    if (pairs <= CRMD_FEW_PAIRS + shapes->move_count || shapes->moved[edit->shape] || world->pairs.after_failed_step ||
+        turned || crmd_body_is(world, body, CRMD_IS_KINEMATIC)) {
+        crmd_break_edited_pairs(edit, body);
+        return;
+    }
+    for (int i = 0; i < shapes->move_count; i++)
+        if (shapes->proxy[shapes->move_buffer[i]]) crmd_break_edited_pairs_of(edit, shapes->move_buffer[i]);
+    crmd_query_shapes(world, edit->box, crmd_break_edited_pairs_of, edit);
+}
+
+bool crmd_reserve_edit(crmd_edit edit) {
+    edit.counting = true;
+    crmd_visit_edited_pairs(&edit);
+    return CRM_RESERVE(&edit.world->memory, edit.world->pending_events,
+                       edit.world->pending_events.count + edit.farewells);
+}
+
+static void crmd_alert_shape(void *context, int shape) {
+    const crmd_edit *edit = (const crmd_edit *)context;
+    crmd_world *world = edit->world;
+    const crmd_shape_record *record = &world->shapes.record[shape];
+    if (!crmd_shapes_should_collide(world, &world->shapes.record[edit->shape], record)) return;
+    crmd_touch_proxy(world, shape);
+    if (crmd_body_is(world, record->body, CRMD_IS_DYNAMIC)) crmd_wake_and_invalidate(world, record->body);
+}
+
+void crmd_finish_edit(crmd_edit edit) {
+    crmd_world *world = edit.world;
+    if (!world->shapes.proxy[edit.shape]) return;
+    crmd_visit_edited_pairs(&edit);
+    crmd_query_shapes(world, edit.box, crmd_alert_shape, &edit);
+    // A turned map sees boxes as larger than they are, so those that it pairs with the part may be farther off.
+    const crmd_shape_record *shape = &world->shapes.record[edit.shape];
+    if (crmd_spin_length(crmd_rot_log(crmd_shape_frame(world, shape).rot)) > 0) crmd_touch_proxy(world, edit.shape);
+    for (int rig = crmd_next_rig(world, 0); rig; rig = crmd_next_rig(world, rig))
+        if (crmd_bounds_overlap(world->rigs->records.at[rig].box, edit.box))
+            crmd_wake_rig(world, &world->rigs->records.at[rig]);
+}

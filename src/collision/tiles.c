@@ -1,0 +1,94 @@
+// Implements tiles.h.
+#include "collision/tiles.h"
+
+#include "geometry/convex.h"
+#include "geometry/convex_types.h"
+#include "geometry/nearest.h"
+#include "geometry/polytope.h"
+
+void crmd_tiles_probe(const crmd_terrain *map, crmd_probe *probe) {
+    crmd_slabs slabs;
+    for (bool more = crmd_first_cell(&slabs, &map->lattice, probe); more; more = crmd_next_cell(&slabs)) {
+        const int index = crmd_lattice_index(&map->lattice, slabs.at);
+        const crmd_kind *kind = &map->kinds.at[crmd_cell_kind(map, index)];
+        if (!kind->inert) crmd_probe_offer(probe, index, crmd_tile_bounds(map, kind, slabs.at));
+    }
+}
+
+// The corners of a tile that reach farthest along a normal, from the centre of its cell. Returns how many.
+static int crmd_tile_feature(const crmd_world *world, const crmd_shape_record *shape, crmd_vec normal,
+                             crmd_vec feature[CRMD_MAX_CORNERS]) {
+    const crmd_convex convex = crmd_shape_convex(world, shape);
+    const crmd_vec local = crmd_unrotate(shape->local.rot, normal), tip = crmd_convex_support(&convex, local);
+    crmd_vec buffer[8];
+    int count = 0, kept = 0;
+    const crmd_vec *corners = crmd_convex_corners(&convex, buffer, &count);
+    for (int i = 0; i < count; i++) {
+        const crmd_vec span = crmd_sub(tip, corners[i]);
+        const float drop = crmd_dot(span, local);
+        if (drop * drop <= CRMD_LEVEL * CRMD_LEVEL * crmd_length_squared(span))
+            feature[kept++] = crmd_add_scaled(crmd_frame_point(shape->local, corners[i]), normal, shape->radius);
+    }
+    return kept;
+}
+
+// Takes in a neighbour, `offset` away, if it holds the whole of a feature.
+static void crmd_add_tile_neighbor(const crmd_world *world, const crmd_shape_record *shape, crmd_vec offset,
+                                   const crmd_vec *feature, int count, float fit, crmd_crease *crease) {
+    const crmd_convex convex = crmd_shape_convex(world, shape);
+    const crmd_frame frame = crmd_frame_make(crmd_add(shape->local.position, offset), shape->local.rot);
+    for (int i = 0; i < count; i++)
+        if (crmd_convex_nearest(&convex, crmd_frame_local(frame, feature[i])).distance > shape->radius + fit) return;
+    for (int i = 0; i < 2; i++) {
+        const crmd_vec direction = i ? crease->face : crease->normal;
+        const crmd_vec tip = crmd_frame_point(frame, crmd_convex_support(&convex, crmd_unrotate(frame.rot, direction)));
+        float rise = CRM_HUGE;
+        for (int k = 0; k < count; k++) rise = crm_min(rise, crmd_dot(crmd_sub(tip, feature[k]), direction));
+        float *most = i ? &crease->over_face : &crease->over_normal;
+        *most = crm_max(*most, (rise + shape->radius - 0.25f * fit) / (shape->max_extent + shape->radius));
+    }
+}
+
+void crmd_tile_crease(const crmd_world *world, const crmd_terrain *map, int index, crmd_crease *crease) {
+    int at[3], low[3] = {0, 0, 0}, high[3] = {0, 0, 0};
+    crmd_lattice_cell(&map->lattice, index, at);
+    const crmd_kind *own = &map->kinds.at[crmd_cell_kind(map, index)];
+
+    // Between blocks, the neighbours that the normal leans towards decide.
+    bool plain = own->block;
+    int leans = 0;
+    for (int axis = 0; plain && axis < CRMD_DIMENSIONS; axis++) {
+        const float lean = crmd_at(crease->normal, axis);
+        if (crm_abs(lean) <= CRMD_LEVEL) continue;
+        int beside[3] = {at[0], at[1], at[2]};
+        beside[axis] += lean > 0 ? 1 : -1;
+        leans++;
+        const crmd_kind *neighbor = crmd_tile_at(map, beside);
+        if (!crmd_tile_joins(own, neighbor, crmd_scale(crmd_unit(axis), lean))) continue;
+        plain = neighbor->block;
+        if (!plain) break;
+        crease->over_normal = crm_abs(lean);
+        crease->over_face = 0;
+        return;
+    }
+    if (plain && leans == 1) return;
+
+    crmd_vec feature[CRMD_MAX_CORNERS];
+    const int count = crmd_tile_feature(world, &own->shape, crease->normal, feature);
+    const float fit = CRMD_TILE_FIT * crmd_smallest(map->lattice.size);
+    crmd_bounds around = crmd_bounds_empty();
+    for (int i = 0; i < count; i++) around = crmd_bounds_join(around, crmd_bounds_make(feature[i], feature[i]));
+    for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
+        const float side = 0.5f * crmd_at(map->lattice.size, axis) - fit;
+        low[axis] = crmd_at(around.max, axis) < -side ? -1 : 0;
+        high[axis] = crmd_at(around.min, axis) > side ? 1 : 0;
+    }
+    int step[3] = {low[0], low[1], low[2]};
+    do {
+        const int beside[3] = {at[0] + step[0], at[1] + step[1], at[2] + step[2]};
+        const crmd_kind *neighbor = crmd_tile_at(map, beside);
+        const crmd_vec offset = crmd_mul(crmd_vec_of_ints(step), map->lattice.size);
+        if ((step[0] || step[1] || step[2]) && crmd_tile_joins(own, neighbor, offset))
+            crmd_add_tile_neighbor(world, &neighbor->shape, offset, feature, count, fit, crease);
+    } while (crmd_next_in_block(step, low, high));
+}

@@ -1,0 +1,44 @@
+// Finds the tiles of a map, and which of their faces, edges and corners their neighbours cover.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "geometry/crease.h"
+#include "geometry/probe.h"
+#include "math/frame.h"
+#include "math/vector.h"
+#include "world/records.h"
+#include "world/terrain.h"
+#include "world/world.h"
+
+// Of a cell's smallest side: tiles that are this near each other join.
+#define CRMD_TILE_FIT 0.001f
+
+CRM_INLINE crmd_vec crmd_cell_center(const crmd_terrain *map, const int at[3]) {
+    return crmd_mul(crmd_add(crmd_vec_of_ints(at), crmd_splat(0.5f)), map->lattice.size);
+}
+
+CRM_INLINE const crmd_kind *crmd_tile_at(const crmd_terrain *map, const int at[3]) {
+    const bool inside = crmd_lattice_has(&map->lattice, at);
+    return &map->kinds.at[inside ? crmd_cell_kind(map, crmd_lattice_index(&map->lattice, at)) : 0];
+}
+
+CRM_INLINE crmd_bounds crmd_tile_bounds(const crmd_terrain *map, const crmd_kind *kind, const int at[3]) {
+    const crmd_vec center = crmd_cell_center(map, at);
+    return crmd_bounds_make(crmd_add(center, kind->bounds.min), crmd_add(center, kind->bounds.max));
+}
+
+CRM_INTERNAL void crmd_tiles_probe(const crmd_terrain *map, crmd_probe *probe);
+
+CRM_INLINE bool crmd_is_one_way(const crmd_shape_record *shape) { return crmd_length_squared(shape->one_way) > 0; }
+
+// Whether a neighbour stops all that a tile would. A one-way tile joins those beside it, and not the one above.
+CRM_INLINE bool crmd_tile_joins(const crmd_kind *own, const crmd_kind *neighbor, crmd_vec offset) {
+    if (neighbor->inert || neighbor->shape.sensor) return false;
+    if (!crmd_is_one_way(&neighbor->shape)) return true;
+    const crmd_vec up = crmd_rotate(neighbor->shape.local.rot, neighbor->shape.one_way);
+    return crmd_dot(crmd_rotate(own->shape.local.rot, own->shape.one_way), up) > 0.99f &&
+           crmd_dot(offset, up) < 0.99f * crmd_length(offset);
+}
+
+CRM_INTERNAL void crmd_tile_crease(const crmd_world *world, const crmd_terrain *map, int index, crmd_crease *crease);

@@ -1,0 +1,90 @@
+// Implements world_manifold.h.
+#include "collision/world_manifold.h"
+
+#include "collision/pairs.h"
+#include "collision/parts.h"
+#include "geometry/collide.h"
+#include "geometry/convex.h"
+#include "geometry/convex_types.h"
+#include "geometry/probe.h"
+
+crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair *pair, float margin,
+                                       crmd_axis_cache *cache, crmd_world_manifold *world_manifold) {
+    const crmd_vec between = crmd_sub(world_manifold->body[1].position, world_manifold->body[0].position);
+    crmd_convex convex[2];
+    crmd_frame shape[2];
+    crmd_part part;
+    for (int side = 0; side < 2; side++) {
+        shape[side] = crmd_pair_convex_without_hull(world, pair, side, &part, &convex[side]);
+        if (side || !crmd_rot_is_identity(world_manifold->body[0].rot))
+            shape[side] = crmd_frame_mul(crmd_frame_make(side ? between : crmd_zero(), world_manifold->body[side].rot),
+                                         shape[side]);
+        world_manifold->shape_rot[side] = shape[side].rot;
+    }
+    crmd_manifold manifold;
+    const crmd_frame b_in_a = crmd_rot_is_identity(shape[0].rot)
+                                  ? crmd_frame_make(crmd_sub(shape[1].position, shape[0].position), shape[1].rot)
+                                  : crmd_frame_between(shape[0], shape[1]);
+    crmd_manifold_status status = CRMD_MANIFOLD_PLAIN;
+    world_manifold->skip_distance = 0;
+    if (pair->traits) {
+        const crmd_manifold_input encounter = {
+            world, pair, &part, convex, &b_in_a, margin, &world_manifold->skip_distance};
+        status = crmd_collide_special_pair(&encounter, cache, &manifold);
+    } else {
+        crmd_collide(&convex[0], &convex[1], b_in_a, margin, pair->slop, cache, &manifold);
+    }
+    world_manifold->normal = crmd_rotate(shape[0].rot, manifold.normal);
+    world_manifold->separation = manifold.separation;
+    world_manifold->edges_checked = status != CRMD_MANIFOLD_AT_OPEN_EDGE;
+    world_manifold->count = manifold.count;
+    for (int i = 0; i < manifold.count; i++) {
+        const float separation = world_manifold->points[i].separation = manifold.points[i].separation;
+        // A ball's arm is taken from its own frame: rounding in any other would give it a false torque.
+        const crmd_vec on_b = crmd_frame_point(shape[0], manifold.points[i].on_b);
+        const float cores_apart = separation + convex[0].radius + convex[1].radius;
+        world_manifold->points[i].arm[0] = convex[0].type == CRM_BALL
+                                               ? shape[0].position
+                                               : crmd_add_scaled(on_b, world_manifold->normal, -cores_apart);
+        world_manifold->points[i].arm[1] = crmd_sub(convex[1].type == CRM_BALL ? shape[1].position : on_b, between);
+    }
+    return status;
+}
+
+void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_transform *places,
+                          crmd_world_manifold *manifold) {
+    const crmd_contact_record *contact = crmd_contact_of(world, pair);
+    for (int side = 0; side < 2; side++) manifold->body[side] = places[world->pairs.bodies[pair].body[side]].frame;
+    const crmd_vec between = crmd_sub(manifold->body[1].position, manifold->body[0].position);
+    manifold->normal = crmd_rotate(manifold->body[0].rot, contact->surface.normal);
+    manifold->count = world->pairs.flags[pair] & CRMD_POINT_COUNT;
+    manifold->separation = CRM_HUGE;
+    manifold->edges_checked = !(world->pairs.pair[pair].traits & CRMD_AT_OPEN_EDGE);
+    for (int i = 0; i < manifold->count; i++) {
+        crmd_vec *arm = manifold->points[i].arm;
+        for (int side = 0; side < 2; side++)
+            arm[side] = crmd_rotate(manifold->body[side].rot, contact->points[i].on[side]);
+        manifold->points[i].separation = crmd_dot(crmd_add(between, crmd_sub(arm[1], arm[0])), manifold->normal) -
+                                         contact->surface.radius[0] - contact->surface.radius[1];
+        manifold->separation = crm_min(manifold->separation, manifold->points[i].separation);
+    }
+}
+
+void crmd_set_swept_shape(const crmd_world *world, const crmd_pair *pair, int side, crmd_swept_shape *swept) {
+    const crmd_shape_record *shape = &world->shapes.record[pair->shape[side]];
+    crmd_part part;
+    crmd_convex convex;
+    const crmd_frame local = crmd_pair_convex(world, pair, side, &part, &convex);
+    crmd_swept_shape_set(swept, convex, local, shape->terrain ? crmd_convex_max_extent(&convex) : shape->max_extent);
+    if (!shape->terrain) return;
+    if (convex.polytope == (const void *)&part.buffer) {
+        swept->buffer = part.buffer;
+        swept->convex.polytope = (const crmd_polytope *)(const void *)&swept->buffer;
+    }
+    // A part may be far from its body's centre. Unless that turns, the part is better swept from its own.
+    if (crmd_spin_dot(swept->path.rate, swept->path.rate) > 0) return;
+    swept->path.pivot.position = crmd_frame_point(swept->path.pivot, swept->local.position);
+    swept->path.center = crmd_sub(swept->path.center, swept->local.position);
+    swept->local.position = crmd_zero();
+    swept->max_extent = crmd_convex_max_extent(&convex);
+}

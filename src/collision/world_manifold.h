@@ -1,0 +1,74 @@
+// A pair's manifold in world axes, with what the solver and the impact pass both want to know about it.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "collision/special_manifolds.h"
+#include "geometry/manifold.h"
+#include "geometry/time_of_impact.h"
+#include "math/frame.h"
+#include "math/vector.h"
+#include "world/records.h"
+#include "world/terrain.h"
+#include "world/tuning.h"
+#include "world/world.h"
+
+typedef struct crmd_world_manifold {
+    crmd_vec normal; // from side 0 to side 1
+    float separation;
+    int count;
+    struct {
+        crmd_vec arm[2]; // to each core, from its body's centre
+        float separation;
+    } points[CRMD_MAX_POINTS];
+    crmd_frame body[2]; // the frames that it was found with
+    crmd_rot shape_rot[2];
+    float skip_distance; // how far a pair with no points can move, at least, and still have none
+    bool edges_checked;  // against the other parts of its terrain
+} crmd_world_manifold;
+
+// Finds the points within `margin` when the bodies' centres have the frames in meeting->body.
+CRM_INTERNAL crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair *pair, float margin,
+                                                    crmd_axis_cache *cache, crmd_world_manifold *world_manifold);
+
+CRM_INLINE void crmd_manifold_set_frames(const crmd_world *world, int pair, crmd_world_manifold *manifold) {
+    for (int side = 0; side < 2; side++)
+        manifold->body[side] = world->bodies.transform[world->pairs.bodies[pair].body[side]].frame;
+}
+
+// From a side's centre to its surface at a point.
+CRM_INLINE crmd_vec crmd_manifold_arm(const crmd_world *world, const crmd_pair *pair,
+                                      const crmd_world_manifold *manifold, int point, int side) {
+    const float radius = crmd_pair_shape(world, pair, side)->radius;
+    return crmd_add_scaled(manifold->points[point].arm[side], manifold->normal, side ? -radius : radius);
+}
+
+// How fast a point closes along the normal.
+CRM_INLINE float crmd_manifold_closing_speed(const crmd_world_manifold *manifold, int point, const crmd_velocity *a,
+                                             const crmd_velocity *b) {
+    return crmd_dot(crmd_sub(crmd_point_velocity(a, manifold->points[point].arm[0]),
+                             crmd_point_velocity(b, manifold->points[point].arm[1])),
+                    manifold->normal);
+}
+
+// The manifold that a pair's contact has kept, were its bodies at the given places.
+CRM_INTERNAL void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_transform *places,
+                                       crmd_world_manifold *manifold);
+
+// Puts one side of a pair on the path that is already in the mover.
+CRM_INTERNAL void crmd_set_swept_shape(const crmd_world *world, const crmd_pair *pair, int side,
+                                       crmd_swept_shape *swept);
+
+// A search for the moment when a pair touches, or if it already does, for when it has sunk in a little further.
+CRM_INLINE crmd_toi_query crmd_toi_query_make(const crmd_world *world, const crmd_pair *pair, double from, double to) {
+    const crmd_toi_query query = {from,
+                                  to,
+                                  0,
+                                  CRMD_TOI_SINK_SLOPS * pair->slop,
+                                  CRMD_RESTING_SPEED * world->unit,
+                                  0.4f * CRMD_TOUCHING_SLOPS * pair->slop,
+                                  pair->slop,
+                                  pair->cache,
+                                  0};
+    return query;
+}

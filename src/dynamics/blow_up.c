@@ -1,0 +1,138 @@
+// Implements blow_up.h.
+//
+// The stages only raise an alarm, so none of this runs in an ordinary step.
+#include "dynamics/blow_up.h"
+
+#include "base/bits.h"
+#include "base/memory.h"
+#include "base/system.h"
+#include "collision/pairs.h"
+#include "collision/proxies.h"
+#include "dynamics/islands.h"
+#include "dynamics/joints/joint_graph.h"
+#include "math/frame.h"
+#include "math/principal_inertia.h"
+#include "math/vector.h"
+#include "world/divergence.h"
+#include "world/events.h"
+#include "world/records.h"
+#include "world/sleep.h"
+
+// m/s. An island that blows up with nothing in it this fast, or pushed this hard, was torn apart by its joints.
+#define CRMD_DIVERGENCE_SOURCE_SPEED 1000.0f
+
+static bool crmd_has_blown_up(const crmd_world *world, int body) {
+    const crmd_body_table *bodies = &world->bodies;
+    const crmd_frame *frame = &bodies->transform[body].frame;
+    return !crmd_velocity_is_in_range(world, &bodies->velocity[body]) ||
+           !crmd_point_is_in_range(world, frame->position) ||
+           !(crmd_length_squared(crmd_rotate(frame->rot, crmd_unit(0))) < 2);
+}
+
+void crmd_restore_start_state(crmd_world *world, int body) {
+    crmd_body_table *bodies = &world->bodies;
+    bodies->transform[body] = bodies->start_transform[body];
+    bodies->velocity[body] = bodies->start_velocity[body];
+    bodies->sweep[body].aabb_clearance = 0;
+    if (crmd_body_is(world, body, CRMD_IS_DYNAMIC)) crmd_update_inverse_inertia(world, body);
+}
+
+// Forgets the forces on a body's contacts and joints, from which the next step would start.
+static void crmd_clear_warm_start(crmd_world *world, int body) {
+    crmd_body_record *record = &world->bodies.record[body];
+    record->scaled_mass = record->min_inertia = 0;
+    for (int edge = record->first_edge; edge; edge = crmd_next_edge(world, edge)) {
+        if (world->pairs.contact_index[edge / 2]) CRM_CLEAR(crmd_contact_of(world, edge / 2)->forces);
+        crmd_pair_unset(world, edge / 2, CRMD_PAIR_NEEDS_EVENTS | CRMD_PAIR_DEEP | CRMD_PAIR_WILL_HIT);
+        crmd_pair_set(world, edge / 2, CRMD_PAIR_STALE);
+    }
+    for (int edge = record->first_joint; edge; edge = crmd_next_joint(world, edge)) {
+        const crm_drive *turn = &world->joints.setting[edge / 2].drive[CRM_TURN];
+        CRM_CLEAR(world->joints.forces[edge / 2]);
+        world->joints.forces[edge / 2].reaction.angle = turn->limited ? 0.5f * (turn->low + turn->high) : 0;
+        world->joints.edge[edge / 2].separated = false;
+    }
+}
+
+// Disables a body, at rest where the step found it. False, with nothing changed, when memory runs out.
+static bool crmd_disable_diverged_body(crmd_world *world, int body) {
+    crmd_body_table *bodies = &world->bodies;
+    crmd_body_record *record = &bodies->record[body];
+    if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + record->pair_count + 1))
+        return false;
+    crmd_restore_start_state(world, body);
+    crmd_event event = crmd_blow_up_event(bodies->transform[body].frame.position, 0);
+    event.body_a = crmd_body_handle(world, body);
+    if (crmd_wants_event(world, CRM_BLOW_UP)) world->pending_events.at[world->pending_events.count++] = event;
+    world->stats.blow_ups++;
+
+    crmd_break_pairs(world, body, 0);
+    crmd_sleep_body(world, body);
+    bodies->sweep[body].flags |= CRMD_IS_DISABLED;
+    for (int shape = record->first_shape; shape; shape = world->shapes.record[shape].next)
+        crmd_destroy_proxy(world, shape);
+    crmd_clear_warm_start(world, body);
+    crmd_update_joints_of(world, body);
+    bodies->sweep[body].sleep_time = 0;
+    bodies->load[body].force = record->constant_force;
+    bodies->load[body].torque = crmd_spin_zero();
+    return true;
+}
+
+// How fast any part of a body would have been by the end of the step, had it met nothing.
+static float crmd_unconstrained_speed(const crmd_world *world, int body) {
+    const crmd_body_table *bodies = &world->bodies;
+    const crmd_velocity *velocity = &bodies->start_velocity[body];
+    const crmd_inertia ease = crmd_world_inverse_inertia(
+        &bodies->inertia[body], bodies->start_transform[body].frame.rot, bodies->record[body].locks);
+    crmd_spin torque = bodies->load[body].torque;
+    if (bodies->field_force) torque = crmd_spin_add(torque, bodies->field_force[body].torque);
+    const float spin =
+        crmd_spin_length(crmd_spin_add_scaled(velocity->angular, crmd_inertia_apply(ease, torque), world->seconds));
+    const float speed =
+        crmd_length(crmd_add_scaled(velocity->linear, crmd_free_acceleration(world, body), world->seconds));
+    return crm_min(speed + spin * (bodies->sweep[body].max_extent + bodies->sweep[body].convex_radius), CRM_HUGE);
+}
+
+// The solver spreads an overflow through an island at once. So the whole of it loses this step, and the blame goes to
+// the most violent of its bodies. If none stands out, it goes to those with joints that have blown up.
+static void crmd_find_divergence_source(crmd_world *world, const int *members, int count) {
+    float worst = 0, worst_jointed = -1;
+    bool any = false;
+    for (int i = 0; i < count; i++) any |= crmd_has_blown_up(world, members[i]);
+    if (!any) return;
+    for (int i = 0; i < count; i++) {
+        if (!crmd_has_blown_up(world, members[i])) continue;
+        const float violence = crmd_unconstrained_speed(world, members[i]);
+        worst = crm_max(worst, violence);
+        if (world->bodies.record[members[i]].joint_count) worst_jointed = crm_max(worst_jointed, violence);
+    }
+    const bool by_joints = worst_jointed >= 0 && worst < CRMD_DIVERGENCE_SOURCE_SPEED * world->unit;
+    for (int i = 0; i < count; i++) {
+        const int body = members[i];
+        const bool guilty = crmd_has_blown_up(world, body) && (!by_joints || world->bodies.record[body].joint_count) &&
+                            crmd_unconstrained_speed(world, body) >= 0.5f * (by_joints ? worst_jointed : worst);
+        crmd_restore_start_state(world, body);
+        crmd_clear_warm_start(world, body);
+        CRM_CLEAR(world->bodies.delta[body]);
+        if (guilty) crmd_mark_diverged(world, &world->bodies.velocity[body]);
+    }
+}
+
+bool crmd_disable_diverged_bodies(crmd_world *world) {
+    crmd_body_table *bodies = &world->bodies;
+    if (!crm_atomic_load(&world->diverged)) return true;
+    crm_atomic_store(&world->diverged, 0);
+    for (int body = crm_bits_next(&bodies->awake, 0); body >= 0; body = crm_bits_next(&bodies->awake, body + 1))
+        if (crmd_has_blown_up(world, body) && !crmd_disable_diverged_body(world, body)) return false;
+    bodies->stepped_count = crm_bits_list(&bodies->awake, bodies->stepped);
+    return true;
+}
+
+bool crmd_contain_solver_divergence(crmd_world *world) {
+    const crmd_solver *solver = world->solver;
+    for (int i = 0; crm_atomic_load(&world->diverged) && i < solver->islands.count; i++)
+        crmd_find_divergence_source(world, solver->bodies.at + solver->islands.at[i].first_body,
+                                    solver->islands.at[i].body_count);
+    return crmd_disable_diverged_bodies(world);
+}

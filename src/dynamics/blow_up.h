@@ -1,0 +1,15 @@
+// Sets aside the bodies that blow up, before anything else can take their numbers for real.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "world/world.h"
+
+// Puts a body back where the step found it.
+CRM_INTERNAL void crmd_restore_start_state(crmd_world *world, int body);
+
+// Sets aside every awake body that has blown up. False when memory runs out.
+CRM_INTERNAL bool crmd_disable_diverged_bodies(crmd_world *world);
+
+// The same just after the solver.
+CRM_INTERNAL bool crmd_contain_solver_divergence(crmd_world *world);

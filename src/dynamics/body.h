@@ -1,0 +1,30 @@
+// Changes a body between steps, for the public functions and the features alike.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "math/vector.h"
+#include "world/records.h"
+#include "world/world.h"
+
+CRM_INLINE uint32_t crmd_type_flag(crm_body_type type) {
+    return type == CRM_DYNAMIC ? CRMD_IS_DYNAMIC : type == CRM_KINEMATIC ? CRMD_IS_KINEMATIC : 0;
+}
+
+CRM_INLINE void crmd_set_body_flag(crmd_world *world, int body, uint32_t flag, bool set) {
+    uint32_t *flags = &world->bodies.sweep[body].flags;
+    *flags = set ? *flags | flag : *flags & ~flag;
+}
+
+// Gives a body a velocity that the game has chosen. Setting the one that it has disturbs nothing.
+CRM_INTERNAL crm_status crmd_set_velocity(crmd_world *world, int body, crmd_vec linear, crmd_spin angular);
+
+CRM_INLINE crmd_vec crmd_arm_to(const crmd_world *world, int body, crmd_vec point) {
+    return crmd_sub(point, world->bodies.transform[body].frame.position);
+}
+
+CRM_INLINE bool crmd_can_be_pushed(const crmd_world *world, int body) {
+    return crmd_body_is(world, body, CRMD_IS_DYNAMIC) && !crmd_body_is(world, body, CRMD_IS_DISABLED);
+}
+
+CRM_INTERNAL crm_status crmd_add_load(crmd_world *world, int body, crmd_vec force, crmd_spin torque);

@@ -1,0 +1,79 @@
+// Implements finish.h.
+#include "dynamics/finish.h"
+
+#include "base/memory.h"
+#include "dynamics/islands.h"
+#include "dynamics/joints/joint_graph.h"
+#include "math/frame.h"
+#include "math/vector.h"
+#include "world/records.h"
+#include "world/sleep.h"
+#include "world/tuning.h"
+
+static void crmd_finish_kinematic(crmd_world *world, int body) {
+    crmd_body_record *record = &world->bodies.record[body];
+    // Rounding must not leave a sliver of the way for another step.
+    const bool arrived = record->target_time > 0 && record->target_time < 1.001f * world->seconds;
+    record->target_time = arrived ? 0 : crm_max(record->target_time - world->seconds, 0);
+    if (!crmd_velocity_is_zero(&world->bodies.velocity[body])) crmd_wake_jointed_bodies(world, body);
+    if (arrived) {
+        CRM_CLEAR(world->bodies.velocity[body]);
+        crmd_invalidate_pairs(world, body);
+    } else if (crmd_velocity_is_zero(&world->bodies.velocity[body])) {
+        crmd_sleep_body(world, body);
+    }
+}
+
+void crmd_finish_bodies(crmd_world *world) {
+    crmd_body_table *bodies = &world->bodies;
+    for (int i = 0; i < bodies->stepped_count; i++) {
+        const int body = bodies->stepped[i];
+        const uint32_t flags = bodies->sweep[body].flags;
+        if (flags & CRMD_IS_KINEMATIC) crmd_finish_kinematic(world, body);
+        if (!(flags & CRMD_HAS_APPLIED_FORCE)) continue;
+        bodies->sweep[body].flags &= ~(uint32_t)CRMD_HAS_APPLIED_FORCE;
+        bodies->load[body].force = bodies->record[body].constant_force;
+        bodies->load[body].torque = crmd_spin_zero();
+    }
+}
+
+// Asking again at once would walk the whole island on every step.
+CRM_INLINE bool crmd_postpone_sleep(crmd_world *world, int body) {
+    world->bodies.sweep[body].sleep_time = 0;
+    return false;
+}
+
+static bool crmd_island_may_sleep(crmd_world *world, const int *members, int count) {
+    const crmd_body_table *bodies = &world->bodies;
+    for (int i = 0; i < count; i++)
+        if (bodies->sweep[members[i]].sleep_time < CRMD_SLEEP_TIME) return false;
+    bool held = false, still = true;
+    for (int i = 0; i < count; i++) {
+        const crmd_body_sweep *sweep = &bodies->sweep[members[i]];
+        const crmd_velocity *velocity = &bodies->velocity[members[i]];
+        still &= crmd_length(velocity->linear) +
+                     crmd_spin_length(velocity->angular) * (sweep->max_extent + sweep->convex_radius) <
+                 CRMD_FREE_SLEEP_SPEED * world->unit;
+        held |= crmd_has_fixed_joint(world, members[i]);
+        if (crmd_motor_is_running(world, members[i])) return crmd_postpone_sleep(world, members[0]);
+        for (int edge = bodies->record[members[i]].first_edge; edge && bodies->record[members[i]].fixed_constraints;
+             edge = crmd_next_edge(world, edge)) {
+            const unsigned flags = world->pairs.flags[edge / 2];
+            if (!(flags & CRMD_POINT_COUNT)) continue;
+            const bool pressed = crmd_contact_of(world, edge / 2)->forces.total_normal_impulse > 0;
+            held |= (flags & CRMD_PAIR_FIXED) && pressed;
+            if (flags & CRMD_PAIR_MOVING_SURFACE) return crmd_postpone_sleep(world, members[0]);
+        }
+    }
+    return held || still;
+}
+
+void crmd_sleep_islands(crmd_world *world) {
+    const crmd_solver *solver = world->solver;
+    for (int i = 0; !world->never_sleep && i < solver->islands.count; i++) {
+        const int *members = solver->bodies.at + solver->islands.at[i].first_body,
+                  count = solver->islands.at[i].body_count;
+        if (!crmd_island_may_sleep(world, members, count)) continue;
+        for (int j = 0; j < count; j++) crmd_sleep_body(world, members[j]);
+    }
+}

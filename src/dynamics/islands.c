@@ -1,0 +1,285 @@
+// Implements islands.h.
+//
+// No two contacts of a colour share a dynamic body, so any eight make a batch and any batches can run at once. A group
+// is as many islands as fit in a core's cache: one thread takes it through the whole step. None of this depends on the
+// hardware or the number of threads, and it is kept for as long as the same bodies and contacts are awake.
+#include "dynamics/islands.h"
+
+#include "base/table.h"
+#include "base/thread_pool.h"
+#include "dynamics/joints/joint_graph.h"
+#include "world/joint_records.h"
+#include "world/records.h"
+
+#include <string.h>
+
+void crmd_release_solver(crm_memory *memory, crmd_solver *solver) {
+    if (!solver) return;
+    CRM_RELEASE(memory, solver->parent);
+    CRM_RELEASE(memory, solver->colors);
+    CRM_RELEASE(memory, solver->bodies);
+    CRM_RELEASE(memory, solver->contacts);
+    CRM_RELEASE(memory, solver->spare_contacts);
+    CRM_RELEASE(memory, solver->mass_scalings);
+    CRM_RELEASE(memory, solver->islands);
+    CRM_RELEASE(memory, solver->groups);
+    CRM_RELEASE(memory, solver->body_batches);
+    CRM_RELEASE(memory, solver->contact_batches);
+    CRM_RELEASE(memory, solver->joints);
+    CRM_RELEASE(memory, solver->spare_joints);
+    CRM_RELEASE(memory, solver->runs);
+    CRM_RELEASE(memory, solver->elimination);
+    CRM_RELEASE(memory, solver->max_scaled_mass);
+    crm_table_release(memory, &solver->links.table);
+    CRM_RELEASE(memory, solver->link_batches);
+    CRM_RELEASE(memory, solver->joint_batches);
+    CRM_RELEASE(memory, solver->rows);
+    CRM_RELEASE(memory, solver->factors);
+    CRM_RELEASE(memory, solver->drives);
+    crm_release(memory, solver, sizeof *solver);
+}
+
+// Union-find with path halving. A root is the lowest body of its island, so parents only ever point down.
+CRM_INLINE int crmd_island_root(int *parent, int body) {
+    while (parent[body] != body) body = parent[body] = parent[parent[body]];
+    return body;
+}
+
+CRM_INLINE void crmd_join_islands(int *parent, int a, int b) {
+    if (parent[a] == parent[b]) return;
+    a = crmd_island_root(parent, a);
+    b = crmd_island_root(parent, b);
+    parent[crm_max_int(a, b)] = crm_min_int(a, b);
+}
+
+// Lists the awake contacts in spare_links, and joins their bodies.
+static bool crmd_list_contacts(crmd_world *world) {
+    crmd_solver *solver = world->solver;
+    const crmd_pair_table *pairs = &world->pairs;
+    int count = 0;
+    for (int word = 0; word < pairs->awake.count; word++) {
+        if (pairs->awake.at[word] && !CRM_RESERVE(&world->memory, solver->spare_contacts, count + 64)) return false;
+        for (uint64_t rest = pairs->awake.at[word]; rest; rest &= rest - 1) {
+            const int pair = word * 64 + crm_lowest_bit(rest), flags = pairs->flags[pair];
+            const crmd_contact_ref contact = {pair,
+                                              {pairs->bodies[pair].body[0], pairs->bodies[pair].body[1]},
+                                              ((flags & CRMD_PAIR_FIXED) ? CRMD_MAX_POINTS : 0) +
+                                                  (flags & CRMD_POINT_COUNT) - 1};
+            solver->spare_contacts.at[count] = contact;
+            count += (flags & CRMD_POINT_COUNT) != 0;
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        const crmd_contact_ref *contact = &solver->spare_contacts.at[i];
+        if (contact->sort_key < CRMD_MAX_POINTS)
+            crmd_join_islands(solver->parent.at, contact->body[0], contact->body[1]);
+    }
+    solver->contacts.count = count;
+    return CRM_RESERVE(&world->memory, solver->contacts, count);
+}
+
+// Lets each awake body be lent a share of its assembly. So far only joints have joined islands.
+static bool crmd_weigh_assemblies(crmd_world *world) {
+    crmd_solver *solver = world->solver;
+    if (!CRM_RESERVE(&world->memory, solver->max_scaled_mass, world->bodies.slots.all.count)) return false;
+    float *mass = solver->max_scaled_mass.at, least = CRM_HUGE, most = 0;
+    for (int i = 0; i < world->bodies.stepped_count; i++) {
+        const int body = world->bodies.stepped[i], root = crmd_island_root(solver->parent.at, body);
+        const float own = crm_inverse_or_zero(crmd_body_inverse_mass(world, body));
+        mass[root] = (root == body ? 0 : mass[root]) + CRMD_ASSEMBLY_SHARE * own;
+        least = own > 0 ? crm_min(least, own) : least;
+        most = crm_max(most, own);
+    }
+    for (int i = 0; solver->joints.count && i < world->bodies.stepped_count; i++)
+        mass[world->bodies.stepped[i]] = mass[crmd_island_root(solver->parent.at, world->bodies.stepped[i])];
+    solver->uneven = most > CRMD_UNEVEN * least;
+    return true;
+}
+
+// Lists the bodies that may need ballast. The contacts are in spare_links.
+static bool crmd_list_mass_scalings(crmd_world *world) {
+    crmd_solver *solver = world->solver;
+    float *borne = solver->max_scaled_mass.at;
+    for (int i = 0; solver->uneven && i < solver->contacts.count; i++) {
+        const int *body = solver->spare_contacts.at[i].body;
+        const float ease[2] = {crmd_body_inverse_mass(world, body[0]), crmd_body_inverse_mass(world, body[1])};
+        const int light = ease[1] >= ease[0];
+        if (ease[light] <= CRMD_UNEVEN * ease[1 - light] || ease[1 - light] == 0) continue;
+        const float share =
+            1 / (CRMD_UNEVEN * ease[1 - light] * (float)world->bodies.record[body[1 - light]].dynamic_constraints);
+        borne[body[light]] = crm_max(borne[body[light]], share);
+    }
+    solver->mass_scalings.count = 0;
+    for (int i = 0; (solver->uneven || solver->joints.count) && i < world->bodies.stepped_count; i++) {
+        const int body = world->bodies.stepped[i];
+        if (borne[body] * crmd_body_inverse_mass(world, body) <= 1) continue;
+        if (!CRM_RESERVE(&world->memory, solver->mass_scalings, solver->mass_scalings.count + 1)) return false;
+        solver->mass_scalings.at[solver->mass_scalings.count].body = body;
+        solver->mass_scalings.at[solver->mass_scalings.count++].max_mass = borne[body];
+    }
+    return true;
+}
+
+// Lists a dynamic body of each awake joint in spare_joints, and joins their bodies.
+static bool crmd_list_joints(crmd_world *world) {
+    crmd_solver *solver = world->solver;
+    crmd_link_table *links = &solver->links;
+    const int most = world->joints.slots.used, slots = world->bodies.slots.all.count;
+    solver->joints.count = 0;
+    if (!most) return true;
+    const crm_column columns[] = {CRM_COLUMN(links->transform), CRM_COLUMN(links->articulated),
+                                  CRM_COLUMN(links->impulse), CRM_COLUMN(links->warm_impulse)};
+    if (!CRM_RESERVE(&world->memory, solver->joints, most) ||
+        !CRM_RESERVE(&world->memory, solver->spare_joints, most) || !CRM_RESERVE(&world->memory, solver->runs, most) ||
+        !CRM_RESERVE(&world->memory, solver->elimination, slots) ||
+        !crm_table_reserve(&world->memory, &links->table, columns, CRM_COUNT(columns), slots))
+        return false;
+    for (int i = 0; i < world->bodies.stepped_count; i++) {
+        const int body = world->bodies.stepped[i];
+        for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge)) {
+            const crmd_dynamic_sides dynamic_sides = crmd_edge_dynamic_sides(world, edge);
+            if (!crmd_side_is_dynamic((int)dynamic_sides, edge % 2) || (dynamic_sides == CRMD_BOTH_DYNAMIC && edge % 2))
+                continue;
+            if (dynamic_sides == CRMD_BOTH_DYNAMIC)
+                crmd_join_islands(solver->parent.at, body, crmd_joint_other(world, edge));
+            solver->spare_joints.at[solver->joints.count++].index = body;
+        }
+    }
+    return true;
+}
+
+// Numbers the islands in `parent`, and counts what is in each.
+static bool crmd_number_islands(crmd_world *world) {
+    crmd_solver *solver = world->solver;
+    int *parent = solver->parent.at;
+    solver->islands.count = 0;
+    for (int i = 0; i < world->bodies.stepped_count; i++) {
+        const int body = world->bodies.stepped[i];
+        if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
+        const crmd_island island = {0, 0, 0, 0, 0};
+        const bool root = parent[body] == body;
+        if (root && !CRM_PUSH(&world->memory, solver->islands, island)) return false;
+        parent[body] = root ? solver->islands.count - 1 : parent[parent[body]];
+        solver->islands.at[parent[body]].body_count++;
+    }
+    for (int i = 0; i < solver->contacts.count; i++)
+        solver->islands.at[parent[solver->spare_contacts.at[i].body[1]]].contact_count++;
+    for (int i = 0; i < solver->joints.count; i++)
+        solver->islands.at[parent[solver->spare_joints.at[i].index]].joint_count++;
+    return true;
+}
+
+// Fills `bodies` by island and `links` by group.
+static bool crmd_group_islands(crmd_world *world) {
+    crmd_solver *solver = world->solver;
+    int bodies = 0, contacts = 0, joints = 0, weight = CRMD_GROUP_WEIGHT;
+    solver->groups.count = 0;
+    for (int i = 0; i < solver->islands.count; i++) {
+        crmd_island *island = &solver->islands.at[i];
+        if (weight >= CRMD_GROUP_WEIGHT) {
+            if (!CRM_RESERVE(&world->memory, solver->groups, solver->groups.count + 1)) return false;
+            crmd_group *fresh = &solver->groups.at[solver->groups.count++];
+            fresh->first_body = bodies;
+            fresh->first_contact = contacts;
+            fresh->body_count = fresh->contact_count = weight = 0;
+            CRM_CLEAR(fresh->joints);
+            fresh->joints.first = joints;
+        }
+        island->group = solver->groups.count - 1;
+        island->first_body = bodies;
+        solver->groups.at[island->group].body_count += island->body_count;
+        bodies += island->body_count;
+        contacts += island->contact_count;
+        solver->groups.at[island->group].joints.count += island->joint_count;
+        joints += island->joint_count;
+        weight += island->body_count + island->contact_count + CRMD_JOINT_WEIGHT * island->joint_count;
+        island->body_count = 0;
+    }
+    solver->bodies.count = bodies;
+    for (int i = 0; i < world->bodies.stepped_count; i++) {
+        const int body = world->bodies.stepped[i];
+        if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
+        crmd_island *island = &solver->islands.at[solver->parent.at[body]];
+        solver->bodies.at[island->first_body + island->body_count++] = body;
+    }
+    for (int i = 0; i < solver->contacts.count; i++) {
+        const crmd_contact_ref contact = solver->spare_contacts.at[i];
+        crmd_group *group = &solver->groups.at[solver->islands.at[solver->parent.at[contact.body[1]]].group];
+        solver->contacts.at[group->first_contact + group->contact_count++] = contact;
+    }
+    return true;
+}
+
+// Colours greedily, then sorts by colour, and within that by points so that a batch's lanes have like work.
+static void crmd_color_group(crmd_solver *solver, crmd_group *group) {
+    uint32_t *used = solver->colors.at;
+    crmd_contact_ref *refs = solver->contacts.at + group->first_contact,
+                     *colored = solver->spare_contacts.at + group->first_contact;
+    int starts[CRMD_COLORS * CRMD_MAX_POINTS] = {0};
+    for (int i = 0; i < group->body_count; i++)
+        memset(used + 2 * (size_t)solver->bodies.at[group->first_body + i], 0, 2 * sizeof *used);
+    for (int i = 0; i < group->contact_count; i++) {
+        crmd_contact_ref contact = refs[i];
+        const int anchored = contact.sort_key / CRMD_MAX_POINTS;
+        uint32_t *b = &used[2 * contact.body[1] + anchored], *a = anchored ? b : &used[2 * (size_t)contact.body[0]];
+        const uint32_t taken = *a | *b, bit = ~taken & (taken + 1);
+        *a |= bit;
+        *b |= bit;
+        contact.sort_key = (anchored * (CRMD_GRAPH_COLORS + 1) + crm_lowest_bit(~(uint64_t)taken)) * CRMD_MAX_POINTS +
+                           contact.sort_key % CRMD_MAX_POINTS;
+        starts[contact.sort_key]++;
+        colored[i] = contact;
+    }
+    int contacts = 0;
+    group->color_batches[0] = group->color_contacts[0] = 0;
+    for (int color = 0; color < CRMD_COLORS; color++) {
+        for (int kind = color * CRMD_MAX_POINTS; kind < (color + 1) * CRMD_MAX_POINTS; kind++) {
+            contacts += starts[kind];
+            starts[kind] = contacts - starts[kind];
+        }
+        const int count = contacts - group->color_contacts[color];
+        group->color_contacts[color + 1] = contacts;
+        group->color_batches[color + 1] =
+            group->color_batches[color] + (crmd_color_overflows(color) ? count : crmd_batches_for(count));
+    }
+    for (int i = 0; i < group->contact_count; i++) refs[starts[colored[i].sort_key]++] = colored[i];
+}
+
+static void crmd_order_joints(const crmd_world *world, crmd_group *group) {
+    const crmd_solver *solver = world->solver;
+    const int first = group->joints.first, *bodies = solver->bodies.at + group->first_body;
+    crmd_ordering ordering = {world, solver->elimination.at, solver->joints.at + first, 0, 0};
+    crmd_eliminate_trees(&ordering, bodies, group->body_count, world->bodies.queue + group->first_body);
+    if (ordering.count < group->joints.count) crmd_color_loops(&ordering, bodies, group->body_count);
+    crm_sort(ordering.order, solver->spare_joints.at + first, ordering.count);
+    crmd_split_into_runs(world, ordering.order, &group->joints, solver->runs.at + first);
+}
+
+static void crmd_color_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crmd_world *world = (const crmd_world *)context;
+    for (int i = begin; i < end; i++) {
+        crmd_group *group = &world->solver->groups.at[i];
+        if (world->solver->contacts.count)
+            crmd_color_group(world->solver, group);
+        else
+            memset(group->color_batches, 0, sizeof group->color_batches);
+        if (group->joints.count) crmd_order_joints(world, group);
+    }
+}
+
+bool crmd_build_islands(crmd_world *world) {
+    crmd_solver *solver = world->solver;
+    const int slots = world->bodies.slots.all.count;
+    if (!CRM_RESERVE(&world->memory, solver->parent, slots) ||
+        !CRM_RESERVE(&world->memory, solver->colors, 2 * slots) ||
+        !CRM_RESERVE(&world->memory, solver->bodies, world->bodies.stepped_count))
+        return false;
+    for (int i = 0; i < world->bodies.stepped_count; i++)
+        solver->parent.at[world->bodies.stepped[i]] = world->bodies.stepped[i];
+    if (!crmd_list_joints(world) || !crmd_weigh_assemblies(world) || !crmd_list_contacts(world) ||
+        !crmd_list_mass_scalings(world) || !crmd_number_islands(world) || !crmd_group_islands(world))
+        return false;
+    crm_parallel_for(&world->pool, crmd_color_task, world, solver->groups.count, 2);
+    return true;
+}

@@ -1,0 +1,156 @@
+// Implements joint_graph.h.
+#include "dynamics/joints/joint_graph.h"
+
+#include "base/table.h"
+#include "collision/pairs.h"
+#include "collision/proxies.h"
+#include "math/vector.h"
+#include "world/events.h"
+#include "world/sleep.h"
+
+bool crmd_reserve_joint(crmd_world *world) {
+    crmd_joint_table *j = &world->joints;
+    const crm_column columns[] = {CRM_COLUMN(j->edge), CRM_COLUMN(j->frames), CRM_COLUMN(j->forces),
+                                  CRM_COLUMN(j->setting)};
+    return crm_slots_reserve(&world->memory, &j->slots) &&
+           crm_table_reserve(&world->memory, &j->table, columns, CRM_COUNT(columns), crm_slots_needed(&j->slots));
+}
+
+void crmd_release_joints(crm_memory *memory, crmd_joint_table *joints) {
+    crm_table_release(memory, &joints->table);
+    CRM_RELEASE(memory, joints->slots.all);
+}
+
+void crmd_wake_joint(crmd_world *world, int joint) {
+    const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
+    for (int side = 0; side < 2; side++)
+        if (crmd_side_is_dynamic(joint_edge->dynamic_sides, side)) crmd_wake_body(world, joint_edge->body[side]);
+}
+
+crmd_dynamic_sides crmd_dynamic_sides_for(const crmd_world *world, int joint) {
+    const int *body = world->joints.edge[joint].body;
+    if (crmd_body_is(world, body[0], CRMD_IS_DISABLED) || crmd_body_is(world, body[1], CRMD_IS_DISABLED))
+        return CRMD_JOINT_INACTIVE;
+    const bool a = crmd_body_is(world, body[0], CRMD_IS_DYNAMIC), b = crmd_body_is(world, body[1], CRMD_IS_DYNAMIC);
+    if (a) return b ? CRMD_BOTH_DYNAMIC : CRMD_ONLY_A_DYNAMIC;
+    return b ? CRMD_ONLY_B_DYNAMIC : CRMD_JOINT_INACTIVE;
+}
+
+// Changes what a joint does, and wakes the bodies that it moved or now moves.
+static void crmd_set_dynamic_sides(crmd_world *world, int joint, crmd_dynamic_sides dynamic_sides) {
+    crmd_joint_edge *joint_edge = &world->joints.edge[joint];
+    const int old = joint_edge->dynamic_sides;
+    if (old == (int)dynamic_sides) return;
+    joint_edge->dynamic_sides = (uint8_t)dynamic_sides;
+    for (int side = 0; side < 2; side++) {
+        crmd_body_record *record = &world->bodies.record[joint_edge->body[side]];
+        record->dynamic_constraints += (dynamic_sides == CRMD_BOTH_DYNAMIC) - (old == CRMD_BOTH_DYNAMIC);
+        record->fixed_constraints +=
+            ((int)dynamic_sides == CRMD_ONLY_A_DYNAMIC + side) - (old == CRMD_ONLY_A_DYNAMIC + side);
+        if (crmd_side_is_dynamic(old, side) || crmd_side_is_dynamic((int)dynamic_sides, side))
+            crmd_wake_body(world, joint_edge->body[side]);
+    }
+    const float angle = world->joints.forces[joint].reaction.angle;
+    CRM_CLEAR(world->joints.forces[joint]);
+    world->joints.forces[joint].reaction.angle = angle;
+    world->islands_changed = true;
+}
+
+void crmd_update_joint_sides(crmd_world *world, int joint) {
+    crmd_set_dynamic_sides(world, joint, crmd_dynamic_sides_for(world, joint));
+}
+
+void crmd_update_joints_of(crmd_world *world, int body) {
+    for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge))
+        crmd_update_joint_sides(world, edge / 2);
+}
+
+void crmd_set_breaking(crmd_world *world, int joint, float force, float torque) {
+    crmd_joint_setting *setting = &world->joints.setting[joint];
+    world->joints.breakable += (force + torque > 0) - (setting->break_force + setting->break_torque > 0);
+    setting->break_force = force;
+    setting->break_torque = torque;
+}
+
+void crmd_attach_joint(crmd_world *world, int joint) {
+    crmd_joint_edge *all = world->joints.edge, *joint_edge = &all[joint];
+    for (int side = 0; side < 2; side++) {
+        crmd_body_record *record = &world->bodies.record[joint_edge->body[side]];
+        const int next = joint_edge->next[side] = record->first_joint;
+        record->first_joint = 2 * joint + side;
+        if (next) all[next / 2].previous[next % 2] = record->first_joint;
+        record->joint_count++;
+    }
+    const int lesser = crmd_body_with_fewer_pairs(world, joint_edge->body),
+              other = joint_edge->body[0] + joint_edge->body[1] - lesser;
+    for (int edge = world->bodies.record[lesser].first_edge, next; edge && !joint_edge->collide; edge = next) {
+        next = crmd_next_edge(world, edge);
+        if (crmd_edge_other(world, edge) == other) crmd_break_pair(world, edge / 2);
+    }
+    crmd_update_joint_sides(world, joint);
+}
+
+void crmd_remove_joint(crmd_world *world, int joint) {
+    crmd_set_dynamic_sides(world, joint, CRMD_JOINT_INACTIVE);
+    crmd_set_breaking(world, joint, 0, 0);
+    crmd_joint_edge *all = world->joints.edge, *joint_edge = &all[joint];
+    for (int side = 0; side < 2; side++) {
+        crmd_body_record *record = &world->bodies.record[joint_edge->body[side]];
+        const int next = joint_edge->next[side], previous = joint_edge->previous[side];
+        if (next) all[next / 2].previous[next % 2] = previous;
+        *(previous ? &all[previous / 2].next[previous % 2] : &record->first_joint) = next;
+        record->joint_count--;
+    }
+    for (int shape = world->bodies.record[crmd_body_with_fewer_pairs(world, joint_edge->body)].first_shape;
+         shape && !joint_edge->collide; shape = world->shapes.record[shape].next)
+        crmd_touch_proxy(world, shape);
+    crm_slots_free(&world->joints.slots, joint);
+}
+
+void crmd_remove_joints(crmd_world *world, int body) {
+    while (world->bodies.record[body].first_joint) crmd_remove_joint(world, world->bodies.record[body].first_joint / 2);
+}
+
+bool crmd_joint_is_overloaded(const crmd_world *world, int joint) {
+    const crmd_joint_setting *setting = &world->joints.setting[joint];
+    const crmd_joint_reaction *reaction = &world->joints.forces[joint].reaction;
+    return crm_slots_in_use(&world->joints.slots, joint) &&
+           ((setting->break_force > 0 && crmd_length(reaction->force) > setting->break_force) ||
+            (setting->break_torque > 0 && crmd_spin_length(reaction->torque) > setting->break_torque));
+}
+
+bool crmd_report_breaks(crmd_world *world, const crm_sort_item *joints, int count) {
+    for (int i = 0; world->joints.breakable && crmd_wants_event(world, CRM_JOINT_BREAK) && i < count; i++) {
+        const int joint = joints[i].index;
+        if (!crmd_joint_is_overloaded(world, joint)) continue;
+        crmd_event event;
+        CRM_CLEAR(event);
+        event.type = CRM_JOINT_BREAK;
+        event.time = world->seconds;
+        event.joint = crmd_joint_handle(world, joint);
+        event.body_a = crmd_joint_body(world, joint, 0);
+        event.body_b = crmd_joint_body(world, joint, 1);
+        event.point = crmd_joint_anchor(world, joint, 1);
+        event.force = crmd_length(world->joints.forces[joint].reaction.force);
+        if (!CRM_PUSH(&world->memory, world->pending_events, event)) return false;
+    }
+    return true;
+}
+
+void crmd_break_joints(crmd_world *world, const crm_sort_item *joints, int count) {
+    for (int i = 0; world->joints.breakable && i < count; i++)
+        if (crmd_joint_is_overloaded(world, joints[i].index)) crmd_remove_joint(world, joints[i].index);
+}
+
+bool crmd_motor_is_running(const crmd_world *world, int body) {
+    for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge))
+        if (world->joints.edge[edge / 2].motor_running && crmd_edge_dynamic_sides(world, edge) != CRMD_JOINT_INACTIVE)
+            return true;
+    return false;
+}
+
+bool crmd_has_fixed_joint(const crmd_world *world, int body) {
+    for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge))
+        if (crmd_edge_dynamic_sides(world, edge) > CRMD_BOTH_DYNAMIC) return true;
+    return false;
+}

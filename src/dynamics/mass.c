@@ -1,0 +1,135 @@
+// Implements mass.h.
+#include "dynamics/mass.h"
+
+#include "base/memory.h"
+#include "geometry/convex_types.h"
+#include "geometry/mass_properties.h"
+#include "math/frame.h"
+#include "math/principal_inertia.h"
+#include "math/vector.h"
+#include "world/tuning.h"
+
+// Adds a shape to what its body's shapes give, by the parallel axis theorem.
+static void crmd_add_natural_mass(const crmd_world *world, const crmd_shape_record *shape, crmd_mass *total) {
+    if (shape->sensor || shape->terrain) return;
+    const crmd_convex convex = crmd_shape_convex(world, shape);
+    const crmd_mass_properties properties = crmd_convex_mass_properties(&convex);
+    float density = shape->material.density;
+    for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) density /= world->unit;
+    const float mass = density * properties.volume, sum = total->mass + mass;
+    if (!(mass > CRM_TINY)) return;
+    const crmd_vec offset = crmd_sub(crmd_frame_point(shape->local, properties.center), total->center);
+    const crmd_inertia own = crmd_inertia_scale(crmd_inertia_rotate(shape->local.rot, properties.inertia), density);
+    total->inertia = crmd_inertia_add(crmd_inertia_add(total->inertia, own),
+                                      crmd_inertia_scale(crmd_inertia_of_point(offset), total->mass / sum * mass));
+    total->center = crmd_add_scaled(total->center, offset, mass / sum);
+    total->mass = sum;
+}
+
+static void crmd_include_extent(crmd_world *world, const crmd_shape_record *shape) {
+    crmd_body_sweep *sweep = &world->bodies.sweep[shape->body];
+    const float reach = shape->type == CRM_PLANE ? CRMD_MAX_LENGTH * world->unit : shape->max_extent;
+    sweep->max_extent = crm_max(sweep->max_extent, crmd_length(crmd_shape_local_frame(world, shape).position) + reach);
+    sweep->convex_radius = crm_max(sweep->convex_radius, shape->radius);
+    sweep->min_extent = crm_min(sweep->min_extent, shape->min_extent);
+}
+
+void crmd_measure_extent(crmd_world *world, int body) {
+    crmd_body_sweep *sweep = &world->bodies.sweep[body];
+    sweep->max_extent = sweep->convex_radius = 0;
+    sweep->min_extent = CRM_HUGE;
+    for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next)
+        crmd_include_extent(world, &world->shapes.record[shape]);
+}
+
+crmd_mass crmd_mass_in_use(const crmd_body_record *record) {
+    crmd_mass mass = record->shape_mass;
+    if (record->given_mass > 0 && mass.mass > 0)
+        mass.inertia = crmd_inertia_scale(mass.inertia, record->given_mass / mass.mass);
+    mass.mass = record->given_mass > 0 ? record->given_mass : mass.mass > 0 ? mass.mass : 1;
+    return mass;
+}
+
+// Moves the point that a body is tracked by, leaving its origin where it is. Its anchors go with it.
+static void crmd_move_center(crmd_world *world, int body, crmd_vec center) {
+    crmd_body_table *bodies = &world->bodies;
+    const crmd_vec offset = crmd_sub(center, bodies->local_center[body]);
+    bodies->transform[body].frame.position = crmd_frame_point(bodies->transform[body].frame, offset);
+    bodies->start_transform[body].frame.position = crmd_frame_point(bodies->start_transform[body].frame, offset);
+    bodies->local_center[body] = center;
+    bodies->sweep[body].max_extent += crmd_length(offset);
+    for (int edge = bodies->record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
+        if (!world->pairs.contact_index[edge / 2]) continue;
+        crmd_contact_anchors *points = crmd_contact_of(world, edge / 2)->points;
+        for (int i = 0; i < CRMD_MAX_POINTS; i++) points[i].on[edge % 2] = crmd_sub(points[i].on[edge % 2], offset);
+    }
+    for (int edge = bodies->record[body].first_joint; edge; edge = crmd_next_joint(world, edge)) {
+        crmd_vec *anchor = &world->joints.frames[edge / 2].frame[edge % 2].position;
+        *anchor = crmd_sub(*anchor, offset);
+    }
+}
+
+void crmd_apply_mass(crmd_world *world, int body) {
+    crmd_body_table *bodies = &world->bodies;
+    crmd_body_record *record = &bodies->record[body];
+    if (!crmd_body_is(world, body, CRMD_HAS_CUSTOM_MASS)) record->mass = crmd_mass_in_use(record);
+    const bool dynamic = crmd_body_is(world, body, CRMD_IS_DYNAMIC);
+    const crmd_vec center = dynamic ? record->mass.center : crmd_zero();
+    if (crmd_largest(crmd_abs(crmd_sub(center, bodies->local_center[body]))) > 0) crmd_move_center(world, body, center);
+    bodies->inertia[body] =
+        crmd_principal_inertia_make(dynamic ? record->mass.inertia : crmd_inertia_uniform(0), record->locks);
+    bodies->inverse_mass[body].linear =
+        crmd_vec_unlocked(crmd_splat(dynamic ? 1 / record->mass.mass : 0), record->locks);
+    crmd_update_inverse_inertia(world, body);
+    if (!dynamic) return;
+    world->islands_changed = true;
+    bodies->velocity[body].linear = crmd_vec_unlocked(bodies->velocity[body].linear, record->locks);
+    bodies->velocity[body].angular = crmd_spin_unlocked(bodies->velocity[body].angular, record->locks);
+}
+
+crmd_mass crmd_natural_mass(const crmd_world *world, int body) {
+    crmd_mass natural;
+    CRM_CLEAR(natural);
+    for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next)
+        crmd_add_natural_mass(world, &world->shapes.record[shape], &natural);
+    return natural;
+}
+
+void crmd_update_mass(crmd_world *world, int body) {
+    const bool moves = crmd_body_is(world, body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC);
+    if (crmd_body_is(world, body, CRMD_IS_DYNAMIC))
+        world->bodies.record[body].shape_mass = crmd_natural_mass(world, body);
+    crmd_apply_mass(world, body);
+    if (moves) crmd_measure_extent(world, body);
+}
+
+void crmd_add_shape_mass(crmd_world *world, const crmd_shape_record *shape) {
+    crmd_body_record *record = &world->bodies.record[shape->body];
+    if (crmd_body_is(world, shape->body, CRMD_IS_DYNAMIC)) {
+        crmd_add_natural_mass(world, shape, &record->shape_mass);
+        crmd_apply_mass(world, shape->body);
+    }
+    // Each move of the centre loosens the reach, so it is measured again whenever the count has doubled.
+    if (record->shape_count <= 16 || (record->shape_count & (record->shape_count - 1)) == 0)
+        crmd_measure_extent(world, shape->body);
+    else
+        crmd_include_extent(world, shape);
+}
+
+crmd_vec crmd_momentum_of(const crmd_world *world, int body) {
+    return crmd_scale(world->bodies.velocity[body].linear,
+                      crmd_body_is(world, body, CRMD_IS_DYNAMIC) ? world->bodies.record[body].mass.mass : 0);
+}
+
+crmd_spin crmd_angular_momentum_of(const crmd_world *world, int body) {
+    if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) return crmd_spin_zero();
+    return crmd_inertia_apply(
+        crmd_inertia_rotate(world->bodies.transform[body].frame.rot, world->bodies.record[body].mass.inertia),
+        world->bodies.velocity[body].angular);
+}
+
+float crmd_kinetic_energy_of(const crmd_world *world, int body) {
+    const crmd_velocity *velocity = &world->bodies.velocity[body];
+    return 0.5f * (crmd_dot(crmd_momentum_of(world, body), velocity->linear) +
+                   crmd_spin_dot(crmd_angular_momentum_of(world, body), velocity->angular));
+}

@@ -1,0 +1,357 @@
+// Implements solver.h.
+#include "dynamics/solver.h"
+
+#include "base/assert.h"
+#include "base/bits.h"
+#include "base/lanes.h"
+#include "base/memory.h"
+#include "base/sort.h"
+#include "base/system.h"
+#include "base/thread_pool.h"
+#include "collision/contact.h"
+#include "dynamics/contact_setup.h"
+#include "dynamics/contact_solver.h"
+#include "dynamics/integrate.h"
+#include "dynamics/islands.h"
+#include "dynamics/joints/joint_graph.h"
+#include "dynamics/joints/joint_setup.h"
+#include "dynamics/joints/joint_solver.h"
+#include "dynamics/joints/links.h"
+#include "dynamics/joints/ordering.h"
+#include "dynamics/mass_scaling.h"
+#include "dynamics/validate_islands.h"
+#include "math/frame.h"
+#include "math/vector.h"
+#include "world/joint_records.h"
+#include "world/tuning.h"
+
+enum {
+    CRMD_BATCH_GRAIN = 96 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS), // batches: about a microsecond of work
+    CRMD_LARGE_WEIGHT = 2 * CRMD_GROUP_WEIGHT, // a heavier group may be solved before the others, in all the room
+    CRMD_SHARED_WEIGHT = 8 * CRMD_GROUP_WEIGHT // below this, sharing a group costs two threads more than they gain
+};
+
+typedef enum crmd_pass {
+    CRMD_PASS_PREPARE,
+    CRMD_PASS_INTEGRATE_VELOCITIES,
+    CRMD_PASS_SOLVE,
+    CRMD_PASS_INTEGRATE_POSITIONS,
+    CRMD_PASS_RELAX,
+    CRMD_PASS_BEGIN_JOINTS,
+    CRMD_PASS_STORE
+} crmd_pass;
+
+// One group on its way through a step.
+typedef struct crmd_group_work {
+    crmd_world *world;
+    crm_thread_pool *pool; // null when one thread has the group to itself
+    const crmd_group *group;
+    crmd_workspace space;
+    crmd_pass pass;
+    int substep, color;
+    int first_run; // of the rank of joints that is being solved
+    bool outwards;
+} crmd_group_work;
+
+static void crmd_body_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crmd_group_work *work = (const crmd_group_work *)context;
+    crmd_world *world = work->world;
+    const crmd_step_context *step = &world->solver->context;
+    const crmd_link_table *links = &world->solver->links;
+    for (int i = begin; i < end; i++) {
+        crmd_body_batch *batch = &work->space.bodies[i];
+        crmd_link_batch *jointed = work->group->joints.count ? &work->space.links[i] : NULL;
+        if (work->pass == CRMD_PASS_PREPARE) {
+            for (int lane = 0; lane < CRM_LANES; lane++)
+                batch->body[lane] =
+                    world->solver->bodies
+                        .at[work->group->first_body + crm_min_int(i * CRM_LANES + lane, work->group->body_count - 1)];
+            crmd_prepare_bodies(world, step, batch);
+            if (jointed) crmd_prepare_links(world, links, batch, jointed);
+            continue;
+        }
+        if (jointed && !jointed->any) jointed = NULL;
+        const bool first = work->pass == CRMD_PASS_INTEGRATE_VELOCITIES && work->substep == 0;
+        if (jointed && !first && work->pass != CRMD_PASS_BEGIN_JOINTS)
+            crmd_end_joint_pass(world, links, batch, jointed);
+        switch (work->pass) {
+        case CRMD_PASS_INTEGRATE_VELOCITIES:
+            crmd_integrate_velocities(world, batch, first);
+            if (jointed) crmd_warm_start_links(world, links, step, batch, jointed, work->substep == step->substeps - 1);
+            break;
+        case CRMD_PASS_INTEGRATE_POSITIONS:
+            crmd_integrate_positions(world, step, batch);
+            if (jointed) crmd_apply_geometric_stiffness(world, links, batch, jointed);
+            break;
+        case CRMD_PASS_BEGIN_JOINTS:
+            if (jointed) crmd_begin_joint_pass(world, links, batch, jointed);
+            break;
+        default:
+            if (jointed) crmd_store_links(world, batch, jointed);
+            crmd_store_bodies(world, batch);
+            break;
+        }
+    }
+}
+
+static void crmd_assign_contact_lanes(const crmd_group_work *work, int index, crmd_contact_batch *batch) {
+    const crmd_group *group = work->group;
+    const bool alone = crmd_color_overflows(work->color);
+    const int first = group->color_contacts[work->color] + (alone ? index : index * CRM_LANES);
+    const int last = alone ? first : group->color_contacts[work->color + 1] - 1;
+    const crmd_contact_ref *contacts = work->world->solver->contacts.at + group->first_contact;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const crmd_contact_ref *contact = &contacts[crm_min_int(first + lane, last)];
+        batch->pair[lane] = contact->pair;
+        batch->body[0][lane] = contact->body[0];
+        batch->body[1][lane] = contact->body[1];
+        batch->contact[lane] = work->world->pairs.contact_index[contact->pair];
+        const crmd_contact_ref *ahead = &contacts[crm_min_int(first + CRM_LANES + lane, last)];
+        crmd_prefetch_contact(work->world, ahead->pair);
+        CRM_UNROLL for (int side = 0; side < 2; side++) {
+            CRM_PREFETCH(&work->world->bodies.transform[ahead->body[side]]);
+            CRM_PREFETCH(&work->world->bodies.inverse_mass[ahead->body[side]]);
+        }
+    }
+    batch->fixed = crmd_color_is_fixed(work->color);
+}
+
+static void crmd_contact_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crmd_group_work *work = (const crmd_group_work *)context;
+    crmd_world *world = work->world;
+    const crmd_step_context step = world->solver->context;
+    crmd_contact_batch *batches = work->space.contacts + work->group->color_batches[work->color];
+    switch (work->pass) {
+    case CRMD_PASS_PREPARE:
+        for (int i = begin; i < end; i++) {
+            crmd_assign_contact_lanes(work, i, &batches[i]);
+            crmd_prepare_contacts(world, &step, &batches[i]);
+        }
+        break;
+    case CRMD_PASS_SOLVE:
+        for (int i = begin; i < end; i++) crmd_solve_contacts(world, &step, &batches[i]);
+        break;
+    case CRMD_PASS_RELAX:
+        for (int i = begin; i < end; i++)
+            crmd_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
+        break;
+    default:
+        for (int i = begin; i < end; i++) crmd_store_contacts(world, &step, &batches[i]);
+        break;
+    }
+}
+
+static void crmd_body_pass(crmd_group_work *work, crmd_pass pass) {
+    work->pass = pass;
+    crm_parallel_for(work->pool, crmd_body_task, work, crmd_batches_for(work->group->body_count), 4 * CRMD_BATCH_GRAIN);
+}
+
+static void crmd_contact_pass(crmd_group_work *work, crmd_pass pass) {
+    const int *starts = work->group->color_batches;
+    work->pass = pass;
+    for (int color = 0; starts[color] < starts[CRMD_COLORS]; color++) {
+        // Greedy colouring leaves no colour of a kind empty before one that is not.
+        if (starts[color + 1] == starts[color]) color = CRMD_GRAPH_COLORS + 1;
+        work->color = color;
+        crm_parallel_for(crmd_color_overflows(color) ? NULL : work->pool, crmd_contact_task, work,
+                         starts[color + 1] - starts[color], CRMD_BATCH_GRAIN);
+    }
+}
+
+static void crmd_assign_joint_lanes(const crmd_group_work *work, int index, crmd_joint_batch *batch) {
+    const crmd_world *world = work->world;
+    const crmd_joint_run *run = &world->solver->runs.at[work->group->joints.first + index];
+    const crm_sort_item *order = world->solver->joints.at + work->group->joints.first + run->first;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const int joint = batch->joint[lane] = order[crm_min_int(lane, run->count - 1)].index;
+        for (int side = 0; side < 2; side++) batch->body[side][lane] = world->joints.edge[joint].body[side];
+    }
+    const crmd_joint_edge *joint_edge = &world->joints.edge[batch->joint[0]];
+    for (int side = 0; side < 2; side++) batch->dynamic[side] = crmd_side_is_dynamic(joint_edge->dynamic_sides, side);
+    batch->layout = joint_edge->layout;
+    batch->in_loop = run->in_loop;
+    batch->closes_loop = run->closes_loop;
+    batch->rows = work->space.rows + run->first_row;
+    batch->factors = work->space.factors + run->first_factor;
+    batch->drives = work->space.drives + run->first_drive;
+}
+
+static void crmd_joint_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crmd_group_work *work = (const crmd_group_work *)context;
+    crmd_world *world = work->world;
+    const crmd_step_context *step = &world->solver->context;
+    const crmd_link_table *links = &world->solver->links;
+    const bool relaxes = work->pass == CRMD_PASS_RELAX;
+    for (int i = work->first_run + begin; i < work->first_run + end; i++) {
+        crmd_joint_batch *batch = &work->space.joints[i];
+        if (work->pass == CRMD_PASS_PREPARE) {
+            crmd_assign_joint_lanes(work, i, batch);
+            crmd_prepare_joints(world, links, step, batch);
+            continue;
+        }
+        if (!work->outwards) {
+            if (relaxes) crmd_update_jacobians(world, links, batch, step->h * (float)(work->substep + 1));
+            if (relaxes || work->substep == 0) crmd_factor_joints(links, batch, !batch->in_loop);
+            crmd_solve_inwards(world, step, batch, !relaxes);
+            if (!batch->in_loop) continue;
+        }
+        crmd_solve_outwards(links, batch);
+        if (relaxes) crmd_accumulate_joint_impulses(links, batch);
+        if (relaxes && work->substep == step->substeps - 1 && crmd_store_joints(world, step, batch))
+            crm_atomic_store(&world->solver->any_joint_separated, 1);
+    }
+}
+
+static void crmd_joint_pass(crmd_group_work *work, crmd_pass pass) {
+    const crmd_joint_span *span = &work->group->joints;
+    if (!span->count) return;
+    const crmd_joint_run *runs = work->world->solver->runs.at + span->first;
+    if (pass != CRMD_PASS_PREPARE) crmd_body_pass(work, CRMD_PASS_BEGIN_JOINTS);
+    work->pass = pass;
+    work->outwards = false;
+    for (int at = 0; at < span->runs; at = runs[at].level_end) {
+        work->first_run = at;
+        crm_parallel_for(work->pool, crmd_joint_task, work, runs[at].level_end - at, CRMD_BATCH_GRAIN);
+    }
+    work->outwards = true;
+    for (int at = span->tree_runs; at > 0 && pass != CRMD_PASS_PREPARE; at = work->first_run) {
+        work->first_run = runs[at - 1].level_begin;
+        crm_parallel_for(work->pool, crmd_joint_task, work, at - work->first_run, CRMD_BATCH_GRAIN);
+    }
+}
+
+static crmd_workspace crmd_workspace_of(const crmd_solver *solver, size_t worker) {
+    const crmd_workspace_size *each = &solver->workspace_size;
+    const crmd_workspace space = {solver->body_batches.at + worker * (size_t)each->bodies,
+                                  solver->contact_batches.at + worker * (size_t)each->contacts,
+                                  solver->link_batches.at + worker * (size_t)each->links,
+                                  solver->joint_batches.at + worker * (size_t)each->joints,
+                                  solver->rows.at + worker * (size_t)each->rows,
+                                  solver->factors.at + worker * (size_t)each->factors,
+                                  solver->drives.at + worker * (size_t)each->drives};
+    return space;
+}
+
+static void crmd_solve_group(crmd_world *world, const crmd_group *group, crm_thread_pool *pool, int worker) {
+    const crmd_solver *solver = world->solver;
+    crmd_group_work work = {world, pool, group, crmd_workspace_of(solver, (size_t)worker), CRMD_PASS_PREPARE, 0,
+                            0,     0,    false};
+    crmd_body_pass(&work, CRMD_PASS_PREPARE);
+    crmd_contact_pass(&work, CRMD_PASS_PREPARE);
+    crmd_joint_pass(&work, CRMD_PASS_PREPARE);
+    for (; work.substep < solver->context.substeps; work.substep++) {
+        crmd_body_pass(&work, CRMD_PASS_INTEGRATE_VELOCITIES);
+        crmd_contact_pass(&work, CRMD_PASS_SOLVE);
+        crmd_joint_pass(&work, CRMD_PASS_SOLVE);
+        crmd_body_pass(&work, CRMD_PASS_INTEGRATE_POSITIONS);
+        crmd_contact_pass(&work, CRMD_PASS_RELAX);
+        crmd_joint_pass(&work, CRMD_PASS_RELAX);
+    }
+    crmd_contact_pass(&work, CRMD_PASS_STORE);
+    crmd_body_pass(&work, CRMD_PASS_STORE);
+}
+
+CRM_INLINE int crmd_group_weight(const crmd_group *group) {
+    return group->body_count + group->contact_count + CRMD_JOINT_WEIGHT * group->joints.count;
+}
+
+CRM_INLINE bool crmd_group_is_large(const crmd_solver *solver, const crmd_group *group) {
+    return crmd_group_weight(group) > solver->large_weight;
+}
+
+static void crmd_group_task(void *context, int begin, int end, int worker) {
+    crmd_world *world = (crmd_world *)context;
+    for (int i = begin; i < end; i++) {
+        const crmd_group *group = &world->solver->groups.at[i];
+        if (!crmd_group_is_large(world->solver, group)) crmd_solve_group(world, group, NULL, worker);
+    }
+}
+
+static void crmd_fit_workspace(crmd_workspace_size *room, const crmd_group *group) {
+    room->bodies = crm_max_int(room->bodies, crmd_batches_for(group->body_count));
+    room->contacts = crm_max_int(room->contacts, group->color_batches[CRMD_COLORS]);
+    room->links = crm_max_int(room->links, group->joints.count ? crmd_batches_for(group->body_count) : 0);
+    room->joints = crm_max_int(room->joints, group->joints.runs);
+    room->rows = crm_max_int(room->rows, group->joints.rows);
+    room->factors = crm_max_int(room->factors, group->joints.factors);
+    room->drives = crm_max_int(room->drives, group->joints.drives);
+}
+
+static bool crmd_reserve_workspaces(crmd_world *world) {
+    crmd_solver *solver = world->solver;
+    crm_memory *memory = &world->memory;
+    const int workers = world->pool.size;
+    const int weight = solver->bodies.count + solver->contacts.count + CRMD_JOINT_WEIGHT * solver->joints.count;
+    crmd_workspace_size large = {1, 1, 1, 1, 1, 1, 1}, *each = &solver->workspace_size;
+    solver->large_weight = crm_max_int(CRMD_LARGE_WEIGHT, weight / (2 * workers));
+    CRM_CLEAR(*each);
+    for (int i = 0; i < solver->groups.count; i++)
+        crmd_fit_workspace(crmd_group_is_large(solver, &solver->groups.at[i]) ? &large : each, &solver->groups.at[i]);
+    return CRM_RESERVE_FRESH(memory, solver->body_batches, crm_max_int(large.bodies, workers * each->bodies)) &&
+           CRM_RESERVE_FRESH(memory, solver->contact_batches, crm_max_int(large.contacts, workers * each->contacts)) &&
+           CRM_RESERVE_FRESH(memory, solver->link_batches, crm_max_int(large.links, workers * each->links)) &&
+           CRM_RESERVE_FRESH(memory, solver->joint_batches, crm_max_int(large.joints, workers * each->joints)) &&
+           CRM_RESERVE_FRESH(memory, solver->rows, crm_max_int(large.rows, workers * each->rows)) &&
+           CRM_RESERVE_FRESH(memory, solver->factors, crm_max_int(large.factors, workers * each->factors)) &&
+           CRM_RESERVE_FRESH(memory, solver->drives, crm_max_int(large.drives, workers * each->drives));
+}
+
+static crmd_step_context crmd_step_context_for(const crmd_world *world) {
+    crmd_step_context context;
+    // A step that is a whole number of substeps but for rounding gets no more than that.
+    context.substeps = 1 + (int)crm_clamp(world->seconds * world->substep_rate - 0.01f, 0, CRMD_MAX_SUBSTEPS - 1);
+    context.h = world->seconds / (float)context.substeps;
+    context.inv_h = 1 / context.h;
+    const float rate = crm_min(world->substep_rate, context.inv_h);
+    context.contact_softness[0] = crmd_softness_make(CRMD_CONTACT_STIFFNESS * rate, CRMD_CONTACT_DAMPING, context.h);
+    context.contact_softness[1] =
+        crmd_softness_make(2 * CRMD_CONTACT_STIFFNESS * rate, CRMD_CONTACT_DAMPING, context.h);
+    context.contact_softness[2] =
+        crmd_softness_make(CRMD_JOINTED_CONTACT_STIFFNESS * rate, CRMD_CONTACT_DAMPING, context.h);
+    context.limit_softness = crmd_softness_make(CRMD_LIMIT_STIFFNESS * rate, CRMD_LIMIT_DAMPING, context.h);
+    context.loop_softness = crmd_softness_make(CRMD_LOOP_STIFFNESS * rate, CRMD_LOOP_DAMPING, context.h);
+    context.max_push_out_speed = CRMD_MAX_PUSH_OUT_SPEED * world->unit;
+    context.breakaway_speed = CRMD_BREAKAWAY_SPEED * world->unit;
+    return context;
+}
+
+static void crmd_scale_masses(crmd_world *world) {
+    const crmd_solver *solver = world->solver;
+    float *load = solver->max_scaled_mass.at;
+    for (int i = 0; i < solver->mass_scalings.count; i++) load[solver->mass_scalings.at[i].body] = 0;
+    for (int i = 0; i < solver->contacts.count; i++) {
+        const crmd_contact_ref *contact = &solver->contacts.at[i];
+        const float push = crmd_contact_normal_force(crmd_contact_of(world, contact->pair));
+        for (int side = 0; side < 2; side++) load[contact->body[side]] = crm_max(load[contact->body[side]], push);
+    }
+    for (int i = 0; i < solver->mass_scalings.count; i++)
+        crmd_scale_mass(world, &solver->mass_scalings.at[i], load[solver->mass_scalings.at[i].body]);
+}
+
+bool crmd_solve(crmd_world *world) {
+    crmd_solver *solver = world->solver;
+    if (world->islands_changed) {
+        world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
+        if (!crmd_build_islands(world) || !crmd_reserve_workspaces(world)) return false;
+        world->islands_changed = false;
+    }
+    CRM_VALIDATE(crmd_validate_islands(world));
+    solver->context = crmd_step_context_for(world);
+    crm_atomic_store(&world->signal, 0);
+    crm_atomic_store(&solver->any_joint_separated, 0);
+    const int burdens = crmd_length_squared(world->gravity) > CRM_TINY ? solver->mass_scalings.count : 0;
+    if (burdens) crmd_scale_masses(world);
+    const int shared_weight = CRMD_SHARED_WEIGHT / crm_min_int((world->pool.size + 1) / 2, 4);
+    for (int i = 0; i < solver->groups.count; i++) {
+        const crmd_group *group = &solver->groups.at[i];
+        // Joints do more work for each body that they touch, and so repay sharing sooner.
+        const bool shared = crmd_group_weight(group) + 3 * CRMD_JOINT_WEIGHT * group->joints.count > shared_weight;
+        if (crmd_group_is_large(solver, group)) crmd_solve_group(world, group, shared ? &world->pool : NULL, 0);
+    }
+    crm_parallel_for(&world->pool, crmd_group_task, world, solver->groups.count, 1);
+    for (int i = 0; i < burdens; i++) crmd_restore_mass(world, &solver->mass_scalings.at[i]);
+    return true;
+}

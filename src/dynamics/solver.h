@@ -1,0 +1,10 @@
+// Takes each group of islands through the substeps of a step.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "world/world.h"
+
+// Moves every awake dynamic body to the end of the step, and raises the world's signal if it noticed any contact.
+// False, with nothing moved, when memory runs out.
+CRM_INTERNAL bool crmd_solve(crmd_world *world);

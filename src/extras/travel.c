@@ -1,0 +1,205 @@
+// Solves for motion along a line: any two of five quantities from the other three, jumps and stops.
+#include "base/report.h"
+#include "carom/carom.h"
+#include "extras/verdict.h"
+
+#include <float.h>
+#include <math.h>
+
+// Of the largest term in an equation: how far spare knowns may disagree, and what is put down to rounding alone.
+#define CRMD_AGREEMENT 1e-6
+#define CRMD_LAST_DIGITS (8 * DBL_EPSILON)
+
+enum { CRMD_TRAVEL_FIELDS = 5, CRMD_ALL_KNOWN = (1 << CRMD_TRAVEL_FIELDS) - 1 };
+
+static const char *const crmd_travel_names[CRMD_TRAVEL_FIELDS] = {"distance", "start_speed", "end_speed",
+                                                                  "acceleration", "time"};
+
+static double crmd_travel_field(const crm_travel *travel, int field) {
+    const double fields[] = {travel->distance, travel->start_speed, travel->end_speed, travel->acceleration,
+                             travel->time};
+    return fields[field];
+}
+
+static int crmd_count_known(uint32_t known) {
+    int count = 0;
+    for (; known; known &= known - 1) count++;
+    return count;
+}
+
+static crm_travel crmd_travel_of(double s, double u, double v, double a, double t) {
+    // Adding zero takes the sign off a negative one.
+    const crm_travel travel = {s + 0.0, u + 0.0, v + 0.0, a + 0.0, t + 0.0};
+    return travel;
+}
+
+// Given the distance, the acceleration and the start speed; or with `backwards`, the end speed.
+static crm_verdict crmd_travel_by_quadratic(crm_travel given, bool backwards, crm_travel answers[2]) {
+    const char *formula = backwards ? "u^2 = v^2 - 2 a s; t = 2 s / (u + v)" : "v^2 = u^2 + 2 a s; t = 2 s / (u + v)";
+    const double s = given.distance, speed = backwards ? given.end_speed : given.start_speed;
+    const double a = backwards ? -given.acceleration : given.acceleration;
+    if (a == 0 && speed == 0)
+        return s == 0 ? crmd_verdict_endless(formula, "it stands still, so any time will do")
+                      : crmd_verdict_make(0, formula, "it stands still, so it never covers the distance");
+    double squared = speed * speed + 2 * a * s;
+    if (fabs(squared) <= CRMD_LAST_DIGITS * speed * speed) squared = 0;
+    if (squared < 0) return crmd_verdict_make(0, formula, "it turns back before it covers the distance");
+
+    // The root with the speed's sign is added to it, so that neither time is a small difference of large numbers.
+    const double root = speed < 0 ? -sqrt(squared) : sqrt(squared), sum = speed + root;
+    const double times[2] = {sum != 0 ? 2 * s / sum : 0, a != 0 ? -sum / a : 0};
+    const int count = a != 0 && squared > 0 ? 2 : 1;
+    const bool second_first =
+        count == 2 && ((times[0] < 0) != (times[1] < 0) ? times[0] < 0 : fabs(times[1]) < fabs(times[0]));
+    for (int i = 0; i < count; i++) {
+        const double other = i ? -root : root;
+        answers[second_first ? 1 - i : i] =
+            crmd_travel_of(s, backwards ? other : speed, backwards ? speed : other, given.acceleration, times[i]);
+    }
+    return crmd_verdict_make(count, formula, "");
+}
+
+// Given both speeds, and the distance or else the acceleration.
+static crm_verdict crmd_travel_by_speeds(crm_travel given, bool has_distance, crm_travel *answer) {
+    const char *formula = has_distance ? "t = 2 s / (u + v); a = (v - u) / t" : "t = (v - u) / a; s = (u + v) t / 2";
+    const double s = given.distance, u = given.start_speed, v = given.end_speed, a = given.acceleration;
+    if (has_distance && u + v == 0)
+        return s == 0 ? crmd_verdict_endless(formula, "it ends where it began, after any time")
+                      : crmd_verdict_make(0, formula, "its mean speed is zero, so it covers no distance");
+    if (has_distance && s == 0)
+        return u == v ? crmd_verdict_endless(formula, "no time passes, so any acceleration will do")
+                      : crmd_verdict_make(0, formula, "its speed cannot change over no distance");
+    if (!has_distance && a == 0)
+        return u == v ? crmd_verdict_endless(formula, "its speed never changes, so any time will do")
+                      : crmd_verdict_make(0, formula, "with no acceleration its speed never changes");
+    const double t = has_distance ? 2 * s / (u + v) : (v - u) / a;
+    *answer = crmd_travel_of(has_distance ? s : (u + v) * t / 2, u, v, has_distance ? (v - u) / t : a, t);
+    return crmd_verdict_make(1, formula, "");
+}
+
+// Given the time and two others.
+static crm_verdict crmd_travel_by_time(crm_travel given, uint32_t known, crm_travel *answer) {
+    double s = given.distance, u = given.start_speed, v = given.end_speed, a = given.acceleration;
+    const double t = given.time;
+    const char *formula;
+    const bool has_u = (known & CRM_KNOWN_START_SPEED) != 0, has_a = (known & CRM_KNOWN_ACCELERATION) != 0;
+    const bool has_s = (known & CRM_KNOWN_DISTANCE) != 0;
+    if (t == 0 && (has_s || !has_a))
+        return (has_s ? s == 0 : u == v) ? crmd_verdict_endless("", "no time passes, so the rest could be anything")
+                                         : crmd_verdict_make(0, "", "nothing changes in no time");
+    if (has_s && has_a) {
+        formula = "u = s / t - a t / 2; v = s / t + a t / 2";
+        u = s / t - a * t / 2;
+        v = s / t + a * t / 2;
+    } else if (has_s) {
+        formula = has_u ? "v = 2 s / t - u; a = (v - u) / t" : "u = 2 s / t - v; a = (v - u) / t";
+        *(has_u ? &v : &u) = 2 * s / t - (has_u ? u : v);
+    } else if (has_a) {
+        formula = has_u ? "v = u + a t; s = (u + v) t / 2" : "u = v - a t; s = (u + v) t / 2";
+        *(has_u ? &v : &u) = has_u ? u + a * t : v - a * t;
+    } else {
+        formula = "a = (v - u) / t; s = (u + v) t / 2";
+    }
+    *answer = crmd_travel_of(has_s ? s : (u + v) * t / 2, u, v, has_a ? a : (v - u) / t, t);
+    return crmd_verdict_make(1, formula, "");
+}
+
+static crm_verdict crmd_travel_from_three(crm_travel given, uint32_t known, crm_travel answers[2]) {
+    if (known & CRM_KNOWN_TIME) return crmd_travel_by_time(given, known, answers);
+    if ((known & CRM_KNOWN_START_SPEED) && (known & CRM_KNOWN_END_SPEED))
+        return crmd_travel_by_speeds(given, (known & CRM_KNOWN_DISTANCE) != 0, answers);
+    return crmd_travel_by_quadratic(given, !(known & CRM_KNOWN_START_SPEED), answers);
+}
+
+// The first known field in which an answer differs from what was given, or -1.
+static int crmd_travel_dispute(const crm_travel *given, uint32_t known, const crm_travel *answer) {
+    const double speed = fabs(answer->start_speed) + fabs(answer->end_speed), time = fabs(answer->time);
+    const double sizes[] = {speed * time, speed, speed, time > 0 ? speed / time : 0, time};
+    for (int field = 0; field < CRMD_TRAVEL_FIELDS; field++)
+        if ((known >> field & 1) &&
+            fabs(crmd_travel_field(answer, field) - crmd_travel_field(given, field)) > CRMD_AGREEMENT * sizes[field])
+            return field;
+    return -1;
+}
+
+// Some threes leave the answer open, so each is tried until one gives an answer that the other knowns agree with.
+static crm_verdict crmd_travel_from_spares(crm_call call, crm_travel given, uint32_t known, crm_travel *answer) {
+    crm_verdict open = crmd_verdict_make(0, "", "");
+    for (uint32_t three = 0; three <= known; three++) {
+        if ((three & ~known) || crmd_count_known(three) != 3) continue;
+        crm_travel found[2];
+        const crm_verdict status = crmd_travel_from_three(given, three, found);
+        if (status.endless) open = status;
+        for (int i = 0; i < status.count; i++) {
+            const int field = crmd_travel_dispute(&given, known, &found[i]);
+            if (field < 0) {
+                *answer = found[i];
+                return crmd_verdict_make(1, status.formula, "");
+            }
+            if (call.report->status == CRM_OK)
+                crm_fail(call, CRM_BAD_ARGUMENT, "the knowns contradict each other: %s is %.7g, but the rest give %.7g",
+                         crmd_travel_names[field], crmd_travel_field(&given, field),
+                         crmd_travel_field(&found[i], field));
+        }
+        if (!status.count && !status.endless && call.report->status == CRM_OK)
+            crm_fail(call, CRM_BAD_ARGUMENT, "the knowns contradict each other: %.100s", status.message);
+    }
+    return call.report->status == CRM_OK ? open : crmd_verdict_refused(call);
+}
+
+crm_verdict crmd_solve_travel(crm_travel given, uint32_t known, crm_travel answers[2]) {
+    CRMD_BEGIN_PROBLEM();
+    const int count = crmd_count_known(known);
+    bool valid = crm_check_given(call, "answers", answers) &&
+                 (known <= CRMD_ALL_KNOWN || crm_fail(call, CRM_BAD_ARGUMENT, "known has bits that are no CRM_KNOWN_"));
+    if (valid && count < 3)
+        valid = crm_fail(
+            call, CRM_BAD_ARGUMENT,
+            "too few knowns: %d of distance, start_speed, end_speed, acceleration and time, but it takes 3", count);
+    for (int field = 0; valid && field < CRMD_TRAVEL_FIELDS; field++)
+        valid = !(known >> field & 1) ||
+                crmd_check_double(call, crmd_travel_names[field], crmd_travel_field(&given, field));
+    if (!valid) return crmd_verdict_refused(call);
+    return count == 3 ? crmd_travel_from_three(given, known, answers)
+                      : crmd_travel_from_spares(call, given, known, answers);
+}
+
+crm_verdict crmd_solve_jump(crm_jump given, crm_jump *answer) {
+    CRMD_BEGIN_PROBLEM();
+    const char *const names[] = {"height", "time", "speed", "gravity"};
+    const double fields[] = {given.height, given.time, given.speed, given.gravity};
+    int count = 0;
+    for (int i = 0; i < 4; i++) {
+        if (!crmd_check_amount(call, names[i], fields[i])) return crmd_verdict_refused(call);
+        count += fields[i] > 0;
+    }
+    if (!crm_check_given(call, "answer", answer) ||
+        (count < 2 && !crm_fail(call, CRM_BAD_ARGUMENT,
+                                "too few knowns: %d of height, time, speed and gravity, but it takes 2", count)))
+        return crmd_verdict_refused(call);
+    const double h = given.height, u = given.speed, g = given.gravity;
+    const double t = given.time > 0 ? given.time : h > 0 ? (u > 0 ? 2 * h / u : sqrt(2 * h / g)) : u / g;
+    const double speed = h > 0 ? 2 * h / t : u > 0 ? u : g * t;
+    const double found[] = {speed * t / 2, t, speed, speed / t};
+    for (int i = 0; i < 4; i++)
+        if (fields[i] > 0 && fabs(found[i] - fields[i]) > CRMD_AGREEMENT * found[i] &&
+            !crm_fail(call, CRM_BAD_ARGUMENT, "the knowns contradict each other: %s is %.7g, but the rest give %.7g",
+                      names[i], fields[i], found[i]))
+            return crmd_verdict_refused(call);
+    const crm_jump jump = {found[0], found[1], found[2], found[3]};
+    *answer = jump;
+    return crmd_verdict_make(1, "u = 2 h / t; g = 2 h / t^2", "");
+}
+
+crm_verdict crmd_solve_stop(double speed, double deceleration, double reaction_time, crm_stop *answer) {
+    CRMD_BEGIN_PROBLEM();
+    if (!crmd_check_amount(call, "speed", speed) || !crmd_check_amount(call, "deceleration", deceleration) ||
+        !crmd_check_amount(call, "reaction_time", reaction_time) || !crm_check_given(call, "answer", answer))
+        return crmd_verdict_refused(call);
+    const char *formula = "s = u r + u^2 / (2 b); t = r + u / b";
+    if (speed > 0 && deceleration == 0) return crmd_verdict_make(0, formula, "with no deceleration it never stops");
+    const double braking = speed > 0 ? speed / deceleration : 0;
+    answer->distance = speed * (reaction_time + braking / 2);
+    answer->time = reaction_time + braking;
+    return crmd_verdict_make(1, formula, "");
+}

@@ -1,0 +1,41 @@
+// Implements records.h.
+#include "features/characters/records.h"
+
+#include "features/rigs/sleep.h"
+
+void crmd_release_characters(crm_memory *memory, crmd_characters *characters) {
+    if (!characters) return;
+    CRM_RELEASE(memory, characters->records);
+    crm_release(memory, characters, sizeof *characters);
+}
+
+void crmd_forget_dead_characters(crmd_world *world) {
+    crmd_characters *all = world->characters;
+    int kept = 0;
+    for (int i = 0; i < all->records.count; i++) {
+        const int body = crmd_body_index(world, all->records.at[i].body);
+        if (!body) continue;
+        if (kept < i) all->records.at[kept] = all->records.at[i];
+        world->bodies.record[body].character = ++kept;
+    }
+    all->records.count = kept;
+}
+
+uint64_t crmd_hash_characters(const crmd_world *world, uint64_t hash) {
+    for (int i = 0; i < crmd_character_count(world); i++) {
+        const crmd_character *self = &world->characters->records.at[i];
+        if (!crmd_body_index(world, self->body)) continue;
+        const crmd_gait *gait = &self->gait;
+        const crmd_vec vectors[5] = {self->state.velocity, self->state.up, self->state.floor.normal, self->grip,
+                                     gait->drift};
+        const float numbers[] = {gait->grace,
+                                 gait->eagerness,
+                                 gait->owed,
+                                 self->leash,
+                                 (float)(gait->held + 2 * gait->leaping + 4 * self->state.climbing),
+                                 (float)crmd_body_index(world, self->state.floor.body),
+                                 (float)crmd_body_index(world, self->state.carried)};
+        hash = crmd_fnv_floats(crmd_fnv_floats(hash, vectors, sizeof vectors), numbers, sizeof numbers);
+    }
+    return hash;
+}

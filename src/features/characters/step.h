@@ -1,0 +1,27 @@
+// What a step does for its characters. Before it, their bodies are given the velocity of their floors and what they
+// carry is steered; after it, they are carried, pushed or crushed by what has moved.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "features/characters/mover.h"
+#include "features/characters/records.h"
+#include "math/vector.h"
+#include "world/records.h"
+#include "world/world.h"
+
+CRM_INLINE float crmd_mover_size(const crmd_mover *mover) {
+    const crmd_shape_record *shape = &mover->world->shapes.record[mover->shape];
+    return 2 * (shape->max_extent + shape->radius);
+}
+
+// From a carried body's centre to where it is held.
+CRM_INLINE crmd_vec crmd_grip_error(const crmd_world *world, const crmd_character *self, int body) {
+    return crmd_sub(crmd_add(self->frame.position, self->grip), world->bodies.transform[body].frame.position);
+}
+
+// False when memory runs out. It can be done twice for one step.
+CRM_INTERNAL bool crmd_ready_characters(crmd_world *world, float seconds);
+
+// A character that stands on another goes after it.
+CRM_INTERNAL void crmd_settle_characters(crmd_world *world);

@@ -1,0 +1,117 @@
+// Implements immersion.h.
+#include "features/forces/immersion.h"
+
+#include "geometry/convex.h"
+#include "geometry/polytope.h"
+#include "geometry/submerged.h"
+#include "math/vector.h"
+
+// A capsule is taken as a stack of flat outlines, each with this many corners at either end.
+enum { CRMD_CAPSULE_CORNERS = 9, CRMD_CAPSULE_SLICES = CRMD_DIMENSIONS > 2 ? 4 : 1 };
+
+typedef struct crmd_immersion {
+    float share;     // of the shape's volume
+    crmd_vec moment; // that share times the offset of its centre from the whole shape's
+} crmd_immersion;
+
+static crmd_immersion crmd_immerse_ball(float radius, crmd_vec up, float level) {
+    float sink;
+    const float share = crmd_ball_immersion(level / radius, &sink);
+    const crmd_immersion wet = {share, crmd_scale(up, -sink * radius)};
+    return wet;
+}
+
+// The slices lie in the plane of the axis and of `up`, about which the wet part is symmetric.
+static crmd_immersion crmd_immerse_capsule(const crmd_convex *capsule, crmd_vec up, float level) {
+    const crmd_vec along = crmd_direction(capsule->half, up), apex = crmd_scale(up, level);
+    crmd_vec spare[CRMD_DIMENSIONS - 1], rim[CRMD_CAPSULE_CORNERS];
+    crmd_tangents(along, spare);
+    const crmd_vec rest = crmd_add_scaled(up, along, -crmd_dot(up, along));
+    const crmd_vec across = crmd_length_squared(rest) > 1e-8f ? crmd_direction(rest, up) : spare[0];
+    for (int i = 0; i < CRMD_CAPSULE_CORNERS; i++) {
+        const crm_sincos turn = crm_sin_cos(CRM_PI * (float)i / (float)(CRMD_CAPSULE_CORNERS - 1));
+        rim[i] = crmd_add_scaled(crmd_scale(along, turn.sin), across, -turn.cos);
+    }
+    crmd_immersion wet = {0, crmd_zero()};
+    float whole = 0;
+    for (int slice = 0; slice < CRMD_CAPSULE_SLICES; slice++) {
+        // Evenly spaced in latitude, so a slice's radius and its weight are the same cosine.
+        const float latitude = CRM_PI * ((float)slice + 0.5f) / (2 * (float)CRMD_CAPSULE_SLICES);
+        const float weight = CRMD_CAPSULE_SLICES > 1 ? crm_sin_cos(latitude).cos : 1, radius = weight * capsule->radius;
+        crmd_vec to = crmd_neg(crmd_add_scaled(capsule->half, rim[CRMD_CAPSULE_CORNERS - 1], radius));
+        for (int i = 0; i < 2 * CRMD_CAPSULE_CORNERS; i++) {
+            crmd_vec a = crmd_sub(to, apex);
+            to = crmd_scale(crmd_add_scaled(capsule->half, rim[i % CRMD_CAPSULE_CORNERS], radius),
+                            i < CRMD_CAPSULE_CORNERS ? 1.0f : -1.0f);
+            crmd_vec b = crmd_sub(to, apex);
+            const float start = crmd_dot(a, up), end = crmd_dot(b, up);
+            float area = weight * crmd_spin_dot(crmd_cross(a, b), crmd_cross(along, across)) / 2;
+            whole += area;
+            if (start > 0 && end > 0) continue;
+            if (start > 0 || end > 0) {
+                const float cut = start / (start - end);
+                area *= start > 0 ? 1 - cut : cut;
+                *(start > 0 ? &a : &b) = crmd_lerp(a, b, cut);
+            }
+            wet.share += area;
+            wet.moment = crmd_add_scaled(wet.moment, crmd_add_scaled(apex, crmd_add(a, b), 1 / 3.0f), area);
+        }
+    }
+    wet.share /= whole;
+    wet.moment = crmd_scale(wet.moment, 1 / whole);
+    return wet;
+}
+
+// Cones from a point of the surface fill the core's wet part, and the one on the cut itself has no volume.
+static float crmd_core_volume_below(const crmd_convex *convex, crmd_vec up, float level, crmd_vec *center) {
+    const crmd_vec apex = crmd_scale(up, level);
+    crmd_vec corners[CRMD_MAX_CORNERS], normal, moment = crmd_zero();
+    float volume = 0;
+    for (int face = 0, count; (count = crmd_convex_face(convex, face, corners, &normal)) > 0; face++) {
+        for (int i = 0; i < count; i++) corners[i] = crmd_sub(corners[i], apex);
+        crmd_immerse_face(corners, count, up, &volume, &moment);
+    }
+    *center = crmd_add_scaled(apex, moment, crm_inverse_or_zero(crm_max(volume, CRM_TINY)));
+    return volume;
+}
+
+// The part of a shape that is less than `level` along `up`, in its own frame. A rounded box or hull counts as its core,
+// stretched to the same height.
+static crmd_immersion crmd_immerse_below(const crmd_convex *convex, const crmd_mass_properties *properties, crmd_vec up,
+                                         float level) {
+    const float top = crmd_dot(crmd_convex_support(convex, up), up), radius = convex->radius;
+    const float bottom = crmd_dot(crmd_convex_support(convex, crmd_neg(up)), up);
+    crmd_immersion wet = {level >= top + radius ? 1.0f : 0, crmd_zero()};
+    if (level >= top + radius || level <= bottom - radius) return wet;
+    if (convex->type == CRM_BALL) return crmd_immerse_ball(radius, up, level);
+    if (convex->type == CRM_CAPSULE) return crmd_immerse_capsule(convex, up, level);
+    crmd_vec center = properties->center, wet_center;
+    const float whole = radius > 0 ? crmd_core_volume_below(convex, crmd_zero(), 0, &center) : properties->volume;
+    level = bottom + (level - bottom + radius) * (top - bottom) / (top - bottom + 2 * radius);
+    wet.share = crm_clamp(crmd_core_volume_below(convex, up, level, &wet_center) / crm_max(whole, CRM_TINY), 0, 1);
+    wet.moment = crmd_scale(crmd_sub(wet_center, center), wet.share);
+    return wet;
+}
+
+float crmd_immerse(const crmd_convex *convex, const crmd_mass_properties *properties, crmd_frame frame,
+                   const crmd_region_record *region, crmd_vec *center) {
+    const crmd_vec offset = crmd_sub(frame.position, region->position);
+    const int slabs = region->type == CRM_BOX ? (int)CRMD_DIMENSIONS : (int)(region->type != CRM_NO_GEOMETRY);
+    float share = 1;
+    *center = properties->center;
+    for (int i = 0; i < slabs; i++) {
+        const crmd_vec axis = region->type == CRM_BALL ? crmd_direction(offset, crmd_unit(1)) : region->axes[i];
+        const crmd_vec up = crmd_unrotate(frame.rot, axis);
+        const float height = crmd_dot(offset, axis), half = crmd_at(region->half, i);
+        crmd_immersion wet = crmd_immerse_below(convex, properties, up, half - height);
+        if (region->type != CRM_PLANE) {
+            const crmd_immersion beneath = crmd_immerse_below(convex, properties, up, -half - height);
+            wet.share -= beneath.share;
+            wet.moment = crmd_sub(wet.moment, beneath.moment);
+        }
+        if (wet.share < 1e-6f) return 0;
+        share *= wet.share;
+        *center = crmd_add_scaled(*center, wet.moment, 1 / wet.share);
+    }
+    return share;
+}

@@ -1,0 +1,31 @@
+// Sweeps one particle through a step, and bounces it off what it hits. The bodies have already moved.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "collision/pairs.h"
+#include "world/records.h"
+#include "world/world.h"
+
+#include <float.h>
+
+// Metres that a particle is put clear of a surface. It is stopped again only when half of that is gone, so it slides
+// over seams, and rounding cannot take it through.
+#define CRMD_PARTICLE_SKIN 0.0002f
+
+CRM_INLINE bool crmd_stops_particles(const crmd_shape_record *shape, const crmd_particles_def *def) {
+    return !shape->sensor && crmd_filters_collide(def->filter, shape->filter);
+}
+
+CRM_INTERNAL void crmd_visit_shapes_in(const crmd_world *world, crmd_bounds box, void (*visit)(void *, int),
+                                       void *context);
+
+CRM_INLINE float crmd_particle_skin(const crmd_world *world, float farthest) {
+    return CRMD_PARTICLE_SKIN * world->unit + 16 * FLT_EPSILON * farthest;
+}
+
+// Takes a particle from where it starts its last `seconds` of the step. `velocity` is its mean over that time had it
+// hit nothing, and `gain` what forces add in half of it. Returns false, with nothing changed, if it does hit nothing;
+// otherwise `velocity` is what the second half's gain will make right.
+CRM_INTERNAL bool crmd_bounce_particle(const crmd_world *world, const crmd_particles_def *def, float seconds,
+                                       crmd_vec gain, crmd_vec *position, crmd_vec *velocity);

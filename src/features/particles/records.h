@@ -1,0 +1,76 @@
+// What a world stores about each set of particles. Each coordinate is an array of its own, which lanes read directly.
+#pragma once
+
+#include "base/lanes.h"
+#include "base/memory.h"
+#include "base/report.h"
+#include "base/scalar.h"
+#include "base/slots.h"
+#include "carom/carom.h"
+#include "math/vector.h"
+#include "world/world.h"
+
+#include <string.h>
+
+enum {
+    CRMD_MAX_PARTICLES = 1 << 24,
+    CRMD_PARTICLE_VELOCITY = CRMD_DIMENSIONS, // the first column of each; positions come first
+    CRMD_PARTICLE_LIFE = 2 * CRMD_DIMENSIONS,
+    CRMD_PARTICLE_COLUMNS
+};
+
+typedef struct crmd_particle_set {
+    crmd_particles_def def; // with its defaults filled in, and its density in the world's unit
+    float *columns;         // one block; null if the slot is free
+    int stride;             // from a column to the next
+    int count;
+    bool mortal;   // some particle has had a lifetime
+    float owed;    // the part of a particle that the emitter has yet to emit
+    uint64_t dice; // the state of its random numbers
+} crmd_particle_set;
+
+struct crmd_particle_sets {
+    crm_slots slots;
+    CRM_ARRAY(crmd_particle_set) all;
+};
+
+// Lanes may reach past the last particle. The extra lines also keep the columns out of each other's cache sets.
+CRM_INLINE int crmd_particle_set_sweep(int capacity) { return ((capacity + CRM_LANES) / 32 + 1) * 32 + 16; }
+CRM_INLINE size_t crmd_particle_set_size(int stride) { return (size_t)stride * CRMD_PARTICLE_COLUMNS * sizeof(float); }
+
+CRM_INLINE float *crmd_column(const crmd_particle_set *set, int column) {
+    return set->columns + (size_t)column * (size_t)set->stride;
+}
+
+CRM_INLINE crmd_vec crmd_particle_get(const crmd_particle_set *set, int first_column, int index) {
+    float parts[CRMD_DIMENSIONS];
+    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) parts[axis] =
+        crmd_column(set, first_column + axis)[index];
+    crmd_vec v;
+    memcpy(&v, parts, sizeof v);
+    return v;
+}
+
+CRM_INLINE void crmd_particle_put(const crmd_particle_set *set, int first_column, int index, crmd_vec v) {
+    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) crmd_column(set, first_column + axis)[index] =
+        crmd_at(v, axis);
+}
+
+CRM_INLINE void crmd_particle_copy(const crmd_particle_set *set, int to, int from) {
+    for (int column = 0; column < CRMD_PARTICLE_COLUMNS; column++)
+        crmd_column(set, column)[to] = crmd_column(set, column)[from];
+}
+
+// The set after `index` that exists, or zero.
+CRM_INTERNAL int crmd_next_particle_set(const crmd_world *world, int index);
+
+CRM_INTERNAL int crmd_count_particles(const crmd_world *world);
+
+CRM_INTERNAL void crmd_release_particle_sets(crm_memory *memory, crmd_particle_sets *sets);
+
+CRM_INTERNAL bool crmd_check_emitter(const crmd_world *world, crm_call call, const crmd_emitter *emitter);
+
+CRM_INTERNAL bool crmd_check_particles_def(const crmd_world *world, crm_call call, const crmd_particles_def *def);
+
+// Makes room for one more set. False when memory runs out.
+CRM_INTERNAL bool crmd_reserve_particle_set(crmd_world *world);

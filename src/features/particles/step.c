@@ -1,0 +1,120 @@
+// Implements step.h.
+#include "features/particles/step.h"
+
+#include "base/lanes.h"
+#include "base/slots.h"
+#include "base/thread_pool.h"
+#include "dynamics/brakes.h"
+#include "features/particles/integrate.h"
+#include "features/rigs/sleep.h"
+#include "math/frame.h"
+#include "math/vector.h"
+#include "world/records.h"
+
+#include <math.h>
+
+// From 0 up to 1: the top bits of Knuth's 64-bit linear congruential generator.
+CRM_INLINE float crmd_roll_dice(crmd_particle_set *set) {
+    set->dice = set->dice * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (float)(int32_t)(set->dice >> 40) / 16777216.0f;
+}
+
+// From -1 to 1 along each axis.
+static crmd_vec crmd_roll_in_cube(crmd_particle_set *set) {
+    crmd_vec v = crmd_zero();
+    for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
+        v = crmd_add_scaled(v, crmd_unit(axis), 2 * crmd_roll_dice(set) - 1);
+    return v;
+}
+
+void crmd_bear_particle(const crmd_world *world, crmd_particle_set *set, const crmd_emitter *emitter, int body,
+                        float ago) {
+    crmd_vec position = emitter->position, velocity = emitter->velocity, wander = crmd_zero();
+    if (crmd_largest(emitter->size) > 0)
+        position = crmd_add_scaled(position, crmd_mul(crmd_roll_in_cube(set), emitter->size), 0.5f);
+    if (emitter->spread > 0) {
+        do wander = crmd_roll_in_cube(set);
+        while (crmd_length_squared(wander) > 1);
+    }
+    velocity = crmd_add_scaled(velocity, wander, emitter->spread);
+    if (body) {
+        const crmd_frame now = world->bodies.transform[body].frame, before = world->bodies.start_transform[body].frame;
+        const crmd_rot rot =
+            ago > 0 ? crmd_rot_turn(now.rot, crmd_spin_scale(crmd_rot_angle_to(now.rot, before.rot), ago)) : now.rot;
+        const crmd_vec arm = crmd_rotate(rot, crmd_sub(position, world->bodies.local_center[body]));
+        position = crmd_add(crmd_lerp(now.position, before.position, ago), arm);
+        velocity = crmd_add(crmd_rotate(rot, velocity), crmd_point_velocity(&world->bodies.velocity[body], arm));
+    }
+    const float life =
+        emitter->lifetime + (emitter->lifetime_spread > 0 ? emitter->lifetime_spread * crmd_roll_dice(set) : 0);
+    const bool mortal = emitter->lifetime + emitter->lifetime_spread > 0;
+    crmd_particle_put(set, 0, set->count, position);
+    crmd_particle_put(set, CRMD_PARTICLE_VELOCITY, set->count, velocity);
+    crmd_column(set, CRMD_PARTICLE_LIFE)[set->count++] = mortal ? life : HUGE_VALF;
+    set->mortal |= mortal;
+}
+
+static void crmd_bury_particles(crmd_particle_set *set, int first) {
+    const float *lives = crmd_column(set, CRMD_PARTICLE_LIFE);
+    for (int i = first; set->mortal && i < set->count;) {
+        const unsigned dead = ~crm_lanes_bits(crm_lanes_positive(crm_lanes_load(lives + i))) & 0xFF;
+        i += dead ? crm_lowest_bit(dead) : CRM_LANES;
+        if (dead && i < set->count) crmd_particle_copy(set, i, --set->count);
+    }
+}
+
+// Moves the particles from `first` on.
+static void crmd_advance_particles(crmd_world *world, crmd_particle_set *set, int first, float age, float younger) {
+    if (first == set->count) return;
+    for (int i = 0; i < CRM_LANES - 1; i++) crmd_particle_copy(set, set->count + i, set->count - 1);
+    crmd_particle_run run = {world, set, first, set->count - first, age, younger};
+    crm_parallel_for(&world->pool, crmd_advance_task, &run, (run.count + CRMD_RUN - 1) / CRMD_RUN, CRMD_RUN_GRAIN);
+    crmd_bury_particles(set, first);
+}
+
+// Each is born at its own time in the step and moves for the rest, so a stream has no clumps at any step length.
+static void crmd_run_emitter(crmd_world *world, crmd_particle_set *set) {
+    const crmd_emitter *emitter = &set->def.emitter;
+    const int body = emitter->body.id ? crm_slots_find(&world->bodies.slots, world->tag, emitter->body.id) : 0;
+    if (emitter->rate == 0 || (emitter->body.id && (!body || crmd_body_is(world, body, CRMD_IS_DISABLED)))) return;
+    const double total = (double)set->owed + (double)emitter->rate * (double)world->seconds, due = floor(total);
+    const int first = set->count, room = set->def.capacity - first, count = due < room ? (int)due : room;
+    set->owed = (float)(total - due);
+    if (count == 0) return;
+    // Where there is no room for all, those that are born still spread over the step.
+    const float younger = (float)(due / count) / emitter->rate;
+    const float age = crm_min((float)((total - 1) / (double)emitter->rate), world->seconds);
+    for (int i = 0; i < count; i++)
+        crmd_bear_particle(world, set, emitter, body, crm_max(age - (float)i * younger, 0) / world->seconds);
+    crmd_advance_particles(world, set, first, age, younger);
+}
+
+void crmd_step_particles(crmd_world *world) {
+    for (int i = crmd_next_particle_set(world, 0); i; i = crmd_next_particle_set(world, i)) {
+        crmd_advance_particles(world, &world->particle_sets->all.at[i], 0, world->seconds, 0);
+        crmd_run_emitter(world, &world->particle_sets->all.at[i]);
+    }
+}
+
+void crmd_blast_particles(const crmd_world *world, const crmd_explosion *explosion) {
+    for (int index = crmd_next_particle_set(world, 0); index; index = crmd_next_particle_set(world, index)) {
+        const crmd_particle_set *set = &world->particle_sets->all.at[index];
+        for (int i = 0; !(set->def.filter.layers & explosion->ignore) && i < set->count; i++) {
+            const crmd_vec away = crmd_sub(crmd_particle_get(set, 0, i), explosion->position);
+            const float speed = explosion->speed * crmd_share_left(explosion->radius, crmd_length(away));
+            const crmd_vec velocity = crmd_particle_get(set, CRMD_PARTICLE_VELOCITY, i);
+            crmd_particle_put(set, CRMD_PARTICLE_VELOCITY, i,
+                              crmd_add_scaled(velocity, crmd_direction(away, crmd_zero()), speed));
+        }
+    }
+}
+
+uint64_t crmd_hash_particles(const crmd_world *world, uint64_t hash) {
+    for (int index = crmd_next_particle_set(world, 0); index; index = crmd_next_particle_set(world, index)) {
+        const crmd_particle_set *set = &world->particle_sets->all.at[index];
+        hash = crmd_fnv_floats(hash + (uint64_t)index + set->dice, &set->owed, sizeof set->owed);
+        for (int column = 0; column < CRMD_PARTICLE_COLUMNS; column++)
+            hash = crmd_fnv_floats(hash, crmd_column(set, column), (size_t)set->count * sizeof(float));
+    }
+    return hash;
+}

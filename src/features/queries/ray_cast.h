@@ -1,0 +1,21 @@
+// Casts a ray through a world.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "features/queries/hits.h"
+#include "features/queries/sub_shapes.h"
+#include "geometry/ray.h"
+#include "world/world.h"
+
+typedef struct crmd_ray_scan {
+    crmd_scan scan;
+    crmd_ray ray;
+    crmd_ray_input wish;
+    crmd_hit_list list;
+} crmd_ray_scan;
+
+CRM_INLINE bool crmd_scan_skips_inside(const crmd_scan *scan) { return scan->filter && scan->filter->skip_inside; }
+
+CRM_INTERNAL int crmd_cast_ray(const crmd_world *world, const char *function, crmd_vec origin, crmd_vec translation,
+                               const crmd_query_filter *filter, crmd_ray_input wish, crmd_hit *hits, int capacity);

@@ -1,0 +1,156 @@
+// Implements body_proxies.h.
+#include "features/rigs/body_proxies.h"
+
+#include "base/memory.h"
+#include "collision/pairs.h"
+#include "collision/parts.h"
+#include "collision/proxies.h"
+#include "dynamics/continuous/trajectories.h"
+#include "geometry/tree.h"
+#include "world/divergence.h"
+#include "world/sleep.h"
+#include "world/tuning.h"
+
+void crmd_admit_body_proxy(crmd_world *world, int body, crmd_body_proxy *proxy) {
+    const crmd_body_table *bodies = &world->bodies;
+    const uint64_t handle = crmd_body_handle(world, body).id;
+    const bool awake = crmd_body_is(world, body, CRMD_IS_AWAKE);
+    if (proxy->handle != handle || proxy->visit + 1 != world->rigs->visit || !awake) {
+        CRM_CLEAR(proxy->unapplied_offset);
+        proxy->hold = 0;
+    }
+    proxy->handle = handle;
+    proxy->visit = world->rigs->visit;
+    proxy->lag = 0.5f * proxy->hold;
+    proxy->hold = 0;
+    proxy->room = 0.5f * CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit;
+    proxy->dynamic = crmd_yields_to_rigs(world, body);
+    proxy->moves = awake || proxy->dynamic;
+    const crmd_frame end = bodies->transform[body].frame;
+    proxy->start = awake ? bodies->start_transform[body].frame : end;
+    proxy->travel.linear = crmd_sub(end.position, proxy->start.position);
+    proxy->travel.angular = proxy->dynamic ? crmd_rot_angle_to(proxy->start.rot, end.rot) : bodies->delta[body].angular;
+    proxy->acceleration = awake ? crmd_fitted_acceleration(world, body) : crmd_zero();
+    CRM_CLEAR(proxy->gain);
+    CRM_CLEAR(proxy->offset);
+    // The copy starts where the rigs last saw it, and joins the body over the step.
+    proxy->start.position = crmd_add(proxy->start.position, proxy->unapplied_offset.linear);
+    proxy->start.rot = crmd_rot_turn(proxy->start.rot, proxy->unapplied_offset.angular);
+    proxy->travel = crmd_velocity_add_scaled(proxy->travel, &proxy->unapplied_offset, -1);
+    CRM_CLEAR(proxy->unapplied_offset);
+}
+
+// A body that is held moves by semi-implicit Euler, as in the solver, or it would hang still with a velocity.
+CRM_INLINE crmd_velocity crmd_body_proxy_offset(const crmd_body_proxy *proxy, float time) {
+    crmd_velocity offset = crmd_velocity_add_scaled(proxy->offset, &proxy->gain, time);
+    offset.linear = crmd_add_scaled(offset.linear, proxy->acceleration, proxy->lag * time);
+    return offset;
+}
+
+crmd_frame crmd_body_proxy_frame(const crmd_world *world, const crmd_body_proxy *proxy, float time) {
+    if (!proxy->moves) return crmd_frame_make(crmd_zero(), proxy->start.rot);
+    const crmd_velocity offset = crmd_body_proxy_offset(proxy, time);
+    const float share = time / world->seconds;
+    const crmd_vec along = crmd_add_scaled(crmd_scale(proxy->travel.linear, share), proxy->acceleration,
+                                           0.5f * time * (time - world->seconds));
+    const crmd_rot rot = crmd_rot_turn(proxy->start.rot, crmd_spin_scale(proxy->travel.angular, share));
+    return crmd_frame_make(crmd_add(along, offset.linear), crmd_rot_turn(rot, offset.angular));
+}
+
+// The farthest that a motion carries any core point of a body.
+CRM_INLINE float crmd_body_proxy_travel(const crmd_world *world, int body, const crmd_velocity *motion) {
+    return crmd_length(motion->linear) + crmd_spin_length(motion->angular) * world->bodies.sweep[body].max_extent;
+}
+
+// Grows a body's boxes to hold wherever its copy is now headed, so that points go on finding it.
+static void crmd_cover_body_proxy(crmd_world *world, int body, crmd_body_proxy *proxy) {
+    const crmd_velocity offset = crmd_velocity_add_scaled(proxy->offset, &proxy->gain, world->seconds);
+    const float growth = 2 * (crmd_body_proxy_travel(world, body, &offset) - proxy->room);
+    if (growth <= 0) return;
+    crmd_shape_table *shapes = &world->shapes;
+    for (int shape = world->bodies.record[body].first_shape; shape; shape = shapes->record[shape].next) {
+        shapes->leaf[shape].aabb = crmd_bounds_grow(shapes->leaf[shape].aabb, growth + proxy->room);
+        crmd_tree_enlarge(&shapes->trees[shapes->tree[shape]], shapes->proxy[shape], shapes->leaf[shape].aabb);
+        crmd_buffer_move(world, shape);
+    }
+    proxy->room += growth + proxy->room;
+    world->bodies.sweep[body].aabb_clearance = 0;
+    world->rigs->growths++;
+}
+
+void crmd_push_body_proxy(const crmd_rig_substep *substep, int body, crmd_vec arm, crmd_vec push) {
+    crmd_rigs *rigs = substep->world->rigs;
+    crmd_body_proxy *proxy = &rigs->proxies.at[body];
+    const crmd_inverse_mass *inverse_mass = &substep->world->bodies.inverse_mass[body];
+    const crmd_velocity move = {crmd_mul(inverse_mass->linear, push),
+                                crmd_inertia_apply(inverse_mass->angular, crmd_cross(arm, push))};
+    const crmd_velocity gain = crmd_velocity_add_scaled(proxy->gain, &move, 1 / substep->seconds);
+    if (!crmd_velocity_is_in_range(substep->world, &gain)) return;
+    proxy->gain = gain;
+    proxy->offset = crmd_velocity_add_scaled(proxy->offset, &move, 1 - substep->time / substep->seconds);
+    if (proxy->hold == 0) rigs->pushed.at[rigs->pushed.count++] = body;
+    proxy->hold = substep->seconds;
+    crmd_cover_body_proxy(substep->world, body, proxy);
+}
+
+// How far a shape can move in any direction and touch nothing.
+typedef struct crmd_clearance {
+    const crmd_world *world;
+    const crmd_shape_record *solid;
+    float distance;
+} crmd_clearance;
+
+static void crmd_narrow_clearance(void *context, int shape) {
+    crmd_clearance *clearance = (crmd_clearance *)context;
+    const crmd_world *world = clearance->world;
+    const crmd_shape_record *mine = clearance->solid, *other = &world->shapes.record[shape];
+    if (clearance->distance <= 0 || other->sensor || !crmd_shapes_should_collide(world, mine, other)) return;
+    clearance->distance = crmd_shape_clearance(world, mine, other, clearance->distance);
+}
+
+// Moves a body by as much of `offset` as cannot bring it into another shape, and returns that share.
+static float crmd_nudge_body(crmd_world *world, int body, const crmd_velocity *offset) {
+    crmd_body_table *bodies = &world->bodies;
+    crmd_frame *frame = &bodies->transform[body].frame;
+    const float distance = crmd_body_proxy_travel(world, body, offset);
+    crmd_clearance clearance = {world, NULL, distance};
+    for (int shape = bodies->record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
+        clearance.solid = &world->shapes.record[shape];
+        if (clearance.solid->sensor) continue;
+        const crmd_bounds box = crmd_bounds_grow(crmd_speculative_aabb(world, clearance.solid, *frame), distance);
+        crmd_query_shapes(world, box, crmd_narrow_clearance, &clearance);
+    }
+    const float share = clearance.distance < distance ? clearance.distance / distance : 1;
+    if (share == 0) return 0;
+    frame->position = crmd_add_scaled(frame->position, offset->linear, share);
+    frame->rot = crmd_rot_turn(frame->rot, crmd_spin_scale(offset->angular, share));
+    crmd_update_inverse_inertia(world, body);
+    crmd_invalidate_pairs(world, body);
+    bodies->sweep[body].aabb_clearance = 0;
+    for (int shape = bodies->record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
+        const crmd_bounds box = crmd_speculative_aabb(world, &world->shapes.record[shape], *frame);
+        if (crmd_bounds_clearance(world->shapes.leaf[shape].aabb, box) < 0) crmd_create_proxy(world, shape);
+    }
+    return share;
+}
+
+void crmd_dismiss_body_proxy(crmd_world *world, int body) {
+    crmd_body_proxy *proxy = &world->rigs->proxies.at[body];
+    const crmd_body_record *record = &world->bodies.record[body];
+    const crmd_body_sweep *sweep = &world->bodies.sweep[body];
+    const float speed = crmd_length(proxy->gain.linear) +
+                        crmd_spin_length(proxy->gain.angular) * (sweep->max_extent + sweep->convex_radius);
+    // A cloth does not keep the crate under it awake.
+    const bool gentle =
+        record->fixed_constraints + record->dynamic_constraints > 0 && speed < CRMD_SLEEP_SPEED * world->unit;
+    if (gentle && !crmd_body_is(world, body, CRMD_IS_AWAKE)) return;
+    if (!gentle) crmd_wake_and_invalidate(world, body);
+    // The solver has damped what gravity gave in the step, so the same goes for what holds the body up.
+    const float kept = 1 / (1 + 0.5f * world->bodies.load[body].linear_damping * world->seconds);
+    crmd_velocity *velocity = &world->bodies.velocity[body];
+    velocity->linear = crmd_add_scaled(velocity->linear, proxy->gain.linear, kept);
+    velocity->angular = crmd_spin_add(velocity->angular, proxy->gain.angular);
+    const crmd_velocity offset = crmd_body_proxy_offset(proxy, world->seconds);
+    proxy->unapplied_offset = crmd_velocity_add_scaled(proxy->unapplied_offset, &offset,
+                                                       1 - (gentle ? 0 : crmd_nudge_body(world, body, &offset)));
+}

@@ -1,0 +1,159 @@
+// What a world stores about its rigs, and about the bodies that they meet.
+#pragma once
+
+#include "base/heap.h"
+#include "base/lanes.h"
+#include "base/memory.h"
+#include "base/scalar.h"
+#include "base/slots.h"
+#include "base/table.h"
+#include "carom/carom.h"
+#include "math/frame.h"
+#include "math/vector.h"
+#include "math/vector_x8.h"
+#include "world/records.h"
+#include "world/world.h"
+
+enum {
+    CRMD_POINT_GROUP_POINTS = 32, // one bit each in a mask
+    CRMD_POINT_GROUP_SHAPES = 14, // with more shapes near, a bunch asks the trees in every substep
+    CRMD_MAX_SUBSTEP_MULTIPLIER =
+        16 // parts that a substep may be cut into; each doubling makes a stick four times as stiff
+};
+
+// Positions within a step are shifts from its start, which keeps their precision far from the origin.
+typedef struct crmd_point_delta {
+    CRM_QUADS crmd_vec delta;
+    float inverse_mass; // inverse mass; zero while something that cannot be pushed holds the point
+} crmd_point_delta;
+
+typedef struct crmd_point {
+    CRM_QUADS crmd_vec position; // at the start of the step
+    crmd_vec before;             // its shift at the start of the substep
+    crmd_vec velocity;
+    float inverse_mass;
+    int tie;     // one more than the index of its pin or attachment, or zero
+    int root;    // the tied point that its tether leads to, or -1
+    float leash; // the length of that tether
+} crmd_point;
+
+// A pin, or with a body an attachment.
+typedef struct crmd_tie {
+    uint64_t handle; // of the body
+    int point, body;
+    crmd_vec target; // in the world, or in the frame of the body's origin
+    bool yields;     // the body is dynamic
+} crmd_tie;
+
+typedef struct crmd_stick_links {
+    int next_end[2];
+    int seat; // its batch's index times eight, plus its lane
+} crmd_stick_links;
+
+// Eight sticks that share no point. A lane with no stick joins the rig's spare bead to itself.
+typedef struct crmd_stick_batch {
+    crmd_vec_x8 span; // from a to b at the start of the step
+    crm_lanes pardon; // stretch that is not held against a stick for now
+    int a[CRM_LANES], b[CRM_LANES], stick[CRM_LANES];
+    float length[CRM_LANES], inverse_length[CRM_LANES], compliance[CRM_LANES];
+    float least_error[CRM_LANES]; // zero for a slack stick
+    float tear_length[CRM_LANES];
+} crmd_stick_batch;
+
+// The shapes near a run of consecutive points.
+typedef struct crmd_point_group {
+    crmd_bounds box; // that the trees were asked about
+    int growths;     // of the bodies' boxes, when they were asked
+    int count;       // which may be more than the list holds
+    int shapes[CRMD_POINT_GROUP_SHAPES];
+} crmd_point_group;
+
+typedef struct crmd_rig_record {
+    crm_table point_table, stick_table, bend_table, batch_table, group_table;
+    int point_count, stick_count, bend_count, batch_count, group_count;
+    crmd_point *points;       // with one to spare
+    crmd_point_delta *deltas; // likewise
+    int *first_end; // each point's sticks as a list of ends: a stick's index times two, plus the side. -1 ends it
+    crmd_stick *sticks;
+    crmd_stick_links *links;
+    crmd_bend *bends;
+    crmd_stick_batch *batches;
+    crmd_point_group *groups;
+    CRM_ARRAY(crmd_tie) ties;
+
+    float radius, friction, damping, tolerance;
+    crm_filter filter;
+    bool never_sleep;
+    int tearable; // sticks that may yet tear
+
+    bool awake;
+    bool tethers_stale;
+    bool moored;            // something that cannot be pushed holds one of its points
+    bool touched;           // a shape pushed a point in the latest substep
+    int substep_multiplier; // parts that it cuts each substep into: a power of two
+    int tears_left;         // that there is room to report in this step
+    float strain;           // the largest correction of a stick in this substep, over the stick's length
+    float ease_time;        // s for which less haste would have done
+    float rest_time;        // s for which it has been slow
+    crmd_vec mooring;       // the mean velocity of its moored points
+    crmd_bounds box;        // around its points
+    uint64_t surround;      // while it sleeps: a digest of all that could disturb it
+} crmd_rig_record;
+
+// A body as the rigs see it in one step: on a path from where it started to where the step has put it, plus an offset
+// that grows from their pushes. At time t that offset is `offset + gain t`.
+typedef struct crmd_body_proxy {
+    uint64_t handle, visit; // of the body, and of the step that this was filled in for
+    crmd_frame start;
+    crmd_velocity travel;
+    crmd_vec acceleration;
+    crmd_velocity offset, gain;
+    crmd_velocity unapplied_offset; // the part of the latest step's offset that the body was not free to move by
+    float hold;                     // s: the substep of the latest push, or zero
+    float lag;                      // half of that, from the step before
+    float room;                     // how far it may stray from the path and stay in its boxes
+    bool moves, dynamic;
+    bool carried; // a rig has put it to sleep
+} crmd_body_proxy;
+
+struct crmd_rigs {
+    crm_slots slots;
+    CRM_ARRAY(crmd_rig_record) records;
+    CRM_ARRAY(crmd_body_proxy) proxies; // by body
+    crm_ints pushed;                    // bodies, in this step
+    crm_ints stepping;                  // rigs that are awake in it
+    crm_heap frontier;                  // working memory for finding tethers
+    uint64_t visit;                     // counts steps
+    int growths;                        // counts the times in this step that a pushed body has outgrown its boxes
+};
+
+// One substep of one rig.
+typedef struct crmd_rig_substep {
+    crmd_world *world;
+    crmd_rig_record *rig;
+    float time; // s from the start of the step to the end of the substep
+    float seconds;
+} crmd_rig_substep;
+
+// The index of the next rig after `rig`, or zero.
+CRM_INLINE int crmd_next_rig(const crmd_world *world, int rig) {
+    const crmd_rigs *rigs = world->rigs;
+    for (rig++; rigs && rig < rigs->slots.all.count; rig++)
+        if (crm_slots_in_use(&rigs->slots, rig)) return rig;
+    return 0;
+}
+
+CRM_INLINE crmd_rig crmd_rig_handle(const crmd_world *world, int rig) {
+    const crmd_rig handle = {crm_slots_handle(&world->rigs->slots, world->tag, rig)};
+    return handle;
+}
+
+// From point a to point b, as they now are.
+CRM_INLINE crmd_vec crmd_rig_span(const crmd_rig_record *rig, int a, int b) {
+    return crmd_add(crmd_sub(rig->points[b].position, rig->points[a].position),
+                    crmd_sub(rig->deltas[b].delta, rig->deltas[a].delta));
+}
+
+CRM_INTERNAL void crmd_release_rig(crm_memory *memory, crmd_rig_record *rig);
+
+CRM_INTERNAL void crmd_release_rigs(crm_memory *memory, crmd_rigs *rigs);

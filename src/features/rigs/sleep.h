@@ -1,0 +1,36 @@
+// Puts rigs to sleep with the bodies that they carry, and wakes them. A sleeping rig keeps a digest of the shapes
+// around it, and wakes when that changes, so nothing else in the engine needs to tell it anything.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "features/rigs/records.h"
+#include "world/world.h"
+
+// m/s. Lower than a body's, since a rope that stops in mid-swing is seen more easily than a crate that stops sliding.
+#define CRMD_RIG_SLEEP_SPEED 0.02f
+
+// FNV-1a over whole floats, with the high half folded back in. The sign of a zero is left out.
+CRM_INTERNAL uint64_t crmd_fnv_floats(uint64_t digest, const void *floats, size_t size);
+
+// A walk over the shapes in a rig's box that it meets, and the bodies that it is attached to.
+typedef struct crmd_rig_walk crmd_rig_walk;
+struct crmd_rig_walk {
+    crmd_world *world;
+    const crmd_rig_record *rig;
+    void (*visit)(crmd_rig_walk *walk, int body, uint64_t handle);
+    uint64_t sum;
+};
+
+CRM_INTERNAL uint64_t crmd_walk_around_rig(crmd_world *world, const crmd_rig_record *rig,
+                                           void (*visit)(crmd_rig_walk *walk, int body, uint64_t handle));
+
+CRM_INTERNAL uint64_t crmd_rig_surround(crmd_world *world, const crmd_rig_record *rig);
+
+CRM_INTERNAL void crmd_wake_rig(crmd_world *world, crmd_rig_record *rig);
+
+// Comes after the islands' own sleep.
+CRM_INTERNAL void crmd_sleep_rigs(crmd_world *world);
+
+// Continues the world's hash.
+CRM_INTERNAL uint64_t crmd_hash_rigs(const crmd_world *world, uint64_t hash);

@@ -1,0 +1,198 @@
+// Implements step.h.
+#include "features/rigs/step.h"
+
+#include "base/lanes.h"
+#include "base/memory.h"
+#include "features/forces/field_sample.h"
+#include "features/rigs/body_proxies.h"
+#include "features/rigs/collide.h"
+#include "features/rigs/fields.h"
+#include "features/rigs/records.h"
+#include "features/rigs/sleep.h"
+#include "features/rigs/sticks.h"
+#include "features/rigs/ties.h"
+#include "math/frame.h"
+#include "math/vector.h"
+#include "world/divergence.h"
+#include "world/events.h"
+#include "world/tuning.h"
+
+// In one rig and one step. Any more sticks wait for the next, which bounds the room that their events need.
+enum { CRMD_TEARS_PER_STEP = 256 };
+
+// Halving its haste makes a rig's strain four times as large, so it does that only with twice the room needed, and
+// after this many seconds, which outlast a bounce.
+#define CRMD_EASE_STRAIN 0.125f
+#define CRMD_EASE_TIME 0.25f
+
+// Does all that can fail. False when memory runs out.
+static bool crmd_reserve_rig_step(crmd_world *world) {
+    crmd_rigs *rigs = world->rigs;
+    crm_memory *memory = &world->memory;
+    int events = world->pending_events.count;
+    for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
+        crmd_rig_record *rig = &rigs->records.at[index];
+        crmd_review_ties(world, rig);
+        if (rig->tethers_stale && !CRM_RESERVE(memory, rigs->frontier, rig->point_count + 2 * rig->stick_count))
+            return false;
+        events += rig->tears_left = crm_min_int(rig->tearable, CRMD_TEARS_PER_STEP);
+        events++; // it may blow up
+    }
+    return CRM_RESERVE(memory, rigs->proxies, world->bodies.slots.all.count) &&
+           CRM_RESERVE(memory, rigs->pushed, world->bodies.slots.all.count) &&
+           CRM_RESERVE(memory, rigs->stepping, rigs->slots.used) &&
+           CRM_RESERVE(memory, world->pending_events, events) && CRM_RESERVE(memory, world->events, events) &&
+           CRM_RESERVE(memory, world->sort_buffer, 2 * events);
+}
+
+static void crmd_begin_rig(crmd_world *world, crmd_rig_record *rig) {
+    if (rig->tethers_stale) crmd_find_tethers(world, rig);
+    crmd_measure_spans(rig);
+    for (int i = 0; i < rig->group_count; i++) rig->groups[i].box = crmd_bounds_empty();
+}
+
+static void crmd_substep_rig(const crmd_rig_substep *substep) {
+    crmd_rig_record *rig = substep->rig;
+    const float seconds = substep->seconds, rate = 1 / seconds, drag = rig->damping * seconds;
+    const float kept = 1 / (1 + drag * (1 + 0.5f * drag));
+    // A rig that nothing holds moves by velocity Verlet, which is exact under gravity. With that term, one that is
+    // held would lie still with a velocity.
+    const crmd_vec gain = crmd_scale(substep->world->gravity, seconds);
+    const bool held = rig->ties.count || rig->touched, weathered = crmd_has_regions(substep->world);
+    const crmd_vec late = held ? crmd_zero() : crmd_scale(gain, 0.5f);
+    if (weathered) crmd_apply_fields_to_rig(substep->world, rig, held ? seconds : 0.5f * seconds);
+    const crmd_vec early = crmd_sub(gain, late);
+    for (int i = 0; i < rig->point_count; i++) {
+        crmd_point *point = &rig->points[i];
+        point->before = rig->deltas[i].delta;
+        rig->deltas[i].delta = crmd_add_scaled(point->before, crmd_add_scaled(early, point->velocity, kept), seconds);
+    }
+    rig->touched = false;
+
+    crmd_follow_ties(substep, false);
+    if (rig->moored) crmd_solve_tethers(rig);
+    for (int i = 0; i < rig->bend_count; i++) crmd_solve_bend(substep, &rig->bends[i]);
+    crmd_solve_sticks(substep);
+    crmd_trade_with_bodies(substep);
+    crmd_solve_attachments(substep);
+    crmd_follow_ties(substep, true);
+    crmd_guard_points(substep);
+
+    for (int i = 0; i < rig->point_count; i++)
+        rig->points[i].velocity = crmd_add_scaled(late, crmd_sub(rig->deltas[i].delta, rig->points[i].before), rate);
+    if (weathered && !held) crmd_apply_fields_to_rig(substep->world, rig, 0.5f * seconds);
+}
+
+// A stick gives by its tension times the square of the substep, over the mass of its points. So a rig under a load
+// that its tethers do not carry cuts its substeps shorter.
+static void crmd_adjust_multiplier(crmd_rig_record *rig, float seconds) {
+    rig->ease_time = rig->strain < CRMD_EASE_STRAIN * rig->tolerance ? rig->ease_time + seconds : 0;
+    if (rig->strain > rig->tolerance && rig->substep_multiplier < CRMD_MAX_SUBSTEP_MULTIPLIER) {
+        rig->substep_multiplier *= 2;
+        crmd_pardon_sticks(rig);
+    }
+    if (rig->ease_time > CRMD_EASE_TIME && rig->substep_multiplier > 1) {
+        rig->substep_multiplier /= 2;
+        rig->ease_time = 0;
+    }
+    rig->strain = 0;
+}
+
+// Rigs may share a body, so they keep in time with each other.
+static void crmd_substep_rigs(crmd_world *world, int substep, float seconds) {
+    const crmd_rigs *rigs = world->rigs;
+    int parts = 1;
+    for (int i = 0; i < rigs->stepping.count; i++)
+        parts = crm_max_int(parts, rigs->records.at[rigs->stepping.at[i]].substep_multiplier);
+    for (int part = 1; part <= parts; part++) {
+        for (int i = 0; i < rigs->stepping.count; i++) {
+            crmd_rig_record *rig = &rigs->records.at[rigs->stepping.at[i]];
+            if (part * rig->substep_multiplier & (parts - 1)) continue;
+            const crmd_rig_substep beat = {world, rig, seconds * ((float)substep + (float)part / (float)parts),
+                                           seconds / (float)rig->substep_multiplier};
+            crmd_substep_rig(&beat);
+            if (part < parts) continue;
+            crmd_tear_sticks(&beat);
+            crmd_adjust_multiplier(rig, seconds);
+        }
+    }
+}
+
+static void crmd_end_rig(const crmd_world *world, crmd_rig_record *rig) {
+    crmd_bounds box = crmd_bounds_empty();
+    float farthest = 0;
+    for (int i = 0; i < rig->point_count; i++) {
+        crmd_point *point = &rig->points[i];
+        crmd_vec *shift = &rig->deltas[i].delta;
+        const crmd_vec position = crmd_add(point->position, *shift);
+        farthest = crm_max(farthest, crmd_length_squared(crmd_sub(position, point->position)));
+        // What rounding loses is kept for the next step, where it would otherwise turn into velocity.
+        *shift = crmd_sub(*shift, crmd_sub(position, point->position));
+        point->position = position;
+        box = crmd_bounds_join(box, crmd_bounds_make(position, position));
+    }
+    rig->box = crmd_bounds_grow(box, rig->radius + CRMD_SLOP * world->unit);
+    const float slow = rig->moored || rig->touched ? CRMD_RIG_SLEEP_SPEED : CRMD_FREE_SLEEP_SPEED;
+    const bool resting = crm_sqrt(farthest) < slow * world->unit * world->seconds && !rig->never_sleep;
+    rig->rest_time = resting ? rig->rest_time + world->seconds : 0;
+}
+
+static bool crmd_rig_is_in_range(const crmd_world *world, const crmd_rig_record *rig) {
+    bool sane = true;
+    for (int i = 0; i < rig->point_count; i++)
+        sane &= crmd_point_is_in_range(world, crmd_add(rig->points[i].position, rig->deltas[i].delta)) &&
+                crmd_speed_is_in_range(world, rig->points[i].velocity);
+    return sane;
+}
+
+static void crmd_spare_body_proxy(crmd_rig_walk *walk, int body, uint64_t handle) {
+    (void)handle;
+    crmd_body_proxy *proxy = &walk->world->rigs->proxies.at[body];
+    CRM_CLEAR(proxy->gain);
+    CRM_CLEAR(proxy->offset);
+}
+
+// A rig that has blown up sleeps where the step found it, and its pushes on the bodies around it are taken back.
+static void crmd_stop_diverged_rig(crmd_world *world, int index) {
+    crmd_rig_record *rig = &world->rigs->records.at[index];
+    for (int i = 0; i <= rig->point_count; i++) rig->points[i].velocity = rig->deltas[i].delta = crmd_zero();
+    for (int i = 0; i < rig->batch_count; i++) rig->batches[i].pardon = crm_lanes_zero();
+    crmd_end_rig(world, rig);
+    crmd_walk_around_rig(world, rig, crmd_spare_body_proxy);
+    rig->mooring = crmd_zero();
+    rig->strain = rig->rest_time = 0;
+    rig->awake = false;
+    rig->surround = crmd_rig_surround(world, rig);
+    crmd_event event = crmd_blow_up_event(rig->points[0].position, 0);
+    event.rig = crmd_rig_handle(world, index);
+    if (crmd_wants_event(world, CRM_BLOW_UP)) world->pending_events.at[world->pending_events.count++] = event;
+    world->stats.blow_ups++;
+}
+
+bool crmd_step_rigs(crmd_world *world, int substeps) {
+    crmd_rigs *rigs = world->rigs;
+    if (!rigs) return true;
+    rigs->pushed.count = rigs->stepping.count = rigs->growths = 0;
+    if (!rigs->slots.used) return true;
+    if (!crmd_reserve_rig_step(world)) return false;
+    rigs->visit++;
+    for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
+        crmd_rig_record *rig = &rigs->records.at[index];
+        if (!rig->awake && rig->surround != crmd_rig_surround(world, rig)) crmd_wake_rig(world, rig);
+        if (!rig->awake) continue;
+        crmd_begin_rig(world, rig);
+        rigs->stepping.at[rigs->stepping.count++] = index;
+        world->stats.awake_points += rig->point_count;
+    }
+    for (int substep = 0; substep < substeps; substep++)
+        crmd_substep_rigs(world, substep, world->seconds / (float)substeps);
+    for (int i = 0; i < rigs->stepping.count; i++) {
+        crmd_rig_record *rig = &rigs->records.at[rigs->stepping.at[i]];
+        if (crmd_rig_is_in_range(world, rig))
+            crmd_end_rig(world, rig);
+        else
+            crmd_stop_diverged_rig(world, rigs->stepping.at[i]);
+    }
+    for (int i = 0; i < rigs->pushed.count; i++) crmd_dismiss_body_proxy(world, rigs->pushed.at[i]);
+    return true;
+}

@@ -1,0 +1,211 @@
+// Implements sticks.h.
+#include "features/rigs/sticks.h"
+
+#include "base/lanes.h"
+#include "base/memory.h"
+#include "math/frame.h"
+#include "math/vector_x8.h"
+#include "world/events.h"
+#include "world/world.h"
+
+// A stick whose points have used up the colours gets a batch to itself.
+enum { CRMD_STICK_COLORS = 64 };
+
+// Radians that a bend corrects in one substep at most: beyond that its linear model overshoots.
+#define CRMD_BEND_REACH 0.3f
+
+// 1/s at which a pardon fades: too slowly to throw a load, and gone before it is noticed.
+#define CRMD_PARDON_RATE 4.0f
+
+typedef struct crmd_point_deltas {
+    crmd_vec_x8 shift;
+    crm_lanes weight;
+} crmd_point_deltas;
+
+static void crmd_vacate_lane(const crmd_rig_record *rig, crmd_stick_batch *batch, int lane) {
+    batch->a[lane] = batch->b[lane] = rig->point_count;
+    batch->inverse_length[lane] = 0;
+    batch->tear_length[lane] = CRM_HUGE;
+}
+
+void crmd_color_sticks(crmd_rig_record *rig, uint64_t *used) {
+    int next[CRMD_STICK_COLORS + 1] = {0};
+    for (int i = 0; i < rig->stick_count; i++) {
+        const crmd_stick *stick = &rig->sticks[i];
+        const uint64_t spare = ~(used[stick->a] | used[stick->b]), bit = spare & (0 - spare);
+        used[stick->a] |= bit;
+        used[stick->b] |= bit;
+        rig->links[i].seat = spare ? crm_lowest_bit(spare) : (int)CRMD_STICK_COLORS;
+        next[rig->links[i].seat] += spare ? 1 : (int)CRM_LANES;
+    }
+    for (int color = 0; color <= CRMD_STICK_COLORS; color++) {
+        const int count = next[color];
+        next[color] = rig->batch_count * CRM_LANES;
+        rig->batch_count += (count + CRM_LANES - 1) / CRM_LANES;
+    }
+    for (int i = 0; i < rig->stick_count; i++) {
+        const int color = rig->links[i].seat;
+        rig->links[i].seat = next[color];
+        next[color] += color < CRMD_STICK_COLORS ? 1 : (int)CRM_LANES;
+    }
+}
+
+void crmd_assign_stick_lanes(crmd_rig_record *rig) {
+    for (int proxy = 0; proxy < rig->batch_count * CRM_LANES; proxy++)
+        crmd_vacate_lane(rig, &rig->batches[proxy / CRM_LANES], proxy % CRM_LANES);
+    for (int point = 0; point < rig->point_count; point++) rig->first_end[point] = -1;
+    for (int i = 0; i < rig->stick_count; i++) {
+        const crmd_stick *stick = &rig->sticks[i];
+        for (int side = 0; side < 2; side++) {
+            int *first = &rig->first_end[side ? stick->b : stick->a];
+            rig->links[i].next_end[side] = *first;
+            *first = 2 * i + side;
+        }
+        if (stick->cut) continue;
+        crmd_stick_batch *batch = &rig->batches[rig->links[i].seat / CRM_LANES];
+        const int lane = rig->links[i].seat % CRM_LANES;
+        batch->a[lane] = stick->a;
+        batch->b[lane] = stick->b;
+        batch->stick[lane] = i;
+        batch->length[lane] = stick->length;
+        batch->inverse_length[lane] = 1 / stick->length;
+        batch->compliance[lane] = stick->compliance;
+        batch->least_error[lane] = stick->slack ? 0 : -CRM_HUGE;
+        if (stick->tear_strain == 0) continue;
+        batch->tear_length[lane] = stick->length * (1 + stick->tear_strain);
+        rig->tearable++;
+    }
+}
+
+void crmd_cut_stick(crmd_rig_record *rig, int index) {
+    crmd_stick *stick = &rig->sticks[index];
+    if (stick->cut) return;
+    rig->tethers_stale |= crmd_stick_is_firm(stick);
+    rig->tearable -= stick->tear_strain > 0;
+    stick->cut = true;
+    crmd_vacate_lane(rig, &rig->batches[rig->links[index].seat / CRM_LANES], rig->links[index].seat % CRM_LANES);
+    int kept = 0;
+    for (int i = 0; i < rig->bend_count; i++) {
+        const crmd_bend bend = rig->bends[i];
+        const int far_end = bend.b == stick->a ? stick->b : bend.b == stick->b ? stick->a : -1;
+        if (far_end != bend.a && far_end != bend.c) rig->bends[kept++] = bend;
+    }
+    rig->bend_count = kept;
+}
+
+void crmd_measure_spans(crmd_rig_record *rig) {
+    for (int i = 0; i < rig->batch_count; i++) {
+        crmd_stick_batch *batch = &rig->batches[i];
+        crmd_vec_x8 a, b;
+        CRM_GATHER(a, rig->points, batch->a);
+        CRM_GATHER(b, rig->points, batch->b);
+        batch->span = crmd_vec_x8_sub(b, a);
+    }
+}
+
+void crmd_solve_sticks(const crmd_rig_substep *substep) {
+    crmd_rig_record *rig = substep->rig;
+    const float rate_squared = 1 / (substep->seconds * substep->seconds);
+    const float fade = crm_min(CRMD_PARDON_RATE * substep->seconds, 1);
+    crm_lanes worst = crm_lanes_zero();
+    for (int i = 0; i < rig->batch_count; i++) {
+        crmd_stick_batch *batch = &rig->batches[i];
+        // A pardon too small to change the length is dropped, before it can become denormal.
+        const crm_lanes rest = crm_lanes_load(batch->length);
+        const crm_lanes wanted = crm_lanes_add(rest, batch->pardon);
+        batch->pardon = crm_lanes_keep(crm_lanes_less(rest, wanted), crm_lanes_scale(batch->pardon, 1 - fade));
+        crmd_point_deltas a, b;
+        CRM_GATHER(a, rig->deltas, batch->a);
+        CRM_GATHER(b, rig->deltas, batch->b);
+        const crmd_vec_x8 span = crmd_vec_x8_add(batch->span, crmd_vec_x8_sub(b.shift, a.shift));
+        const crm_lanes length = crmd_vec_x8_length(span), weight = crm_lanes_add(a.weight, b.weight);
+        const crm_lanes error = crm_lanes_max(crm_lanes_sub(length, wanted), crm_lanes_load(batch->least_error));
+        const crm_lanes give = crm_lanes_add(weight, crm_lanes_scale(crm_lanes_load(batch->compliance), rate_squared));
+        const crm_lanes pull = crm_lanes_ratio(error, crm_lanes_mul(give, length));
+        a.shift = crmd_vec_x8_add_scaled(a.shift, span, crm_lanes_mul(pull, a.weight));
+        b.shift = crmd_vec_x8_sub_scaled(b.shift, span, crm_lanes_mul(pull, b.weight));
+        CRM_SCATTER(a, rig->deltas, batch->a);
+        CRM_SCATTER(b, rig->deltas, batch->b);
+        const crm_lanes correction = crm_lanes_mul(crm_lanes_mul(crm_lanes_abs(pull), weight), length);
+        worst = crm_lanes_max(worst, crm_lanes_mul(correction, crm_lanes_load(batch->inverse_length)));
+    }
+    float strains[CRM_LANES];
+    crm_lanes_store(strains, worst);
+    for (int lane = 0; lane < CRM_LANES; lane++) rig->strain = crm_max(rig->strain, strains[lane]);
+}
+
+CRM_INLINE crm_lanes crmd_stick_lengths(const crmd_rig_record *rig, const crmd_stick_batch *batch) {
+    crmd_vec_x8 a, b;
+    CRM_GATHER(a, rig->deltas, batch->a);
+    CRM_GATHER(b, rig->deltas, batch->b);
+    return crmd_vec_x8_length(crmd_vec_x8_add(batch->span, crmd_vec_x8_sub(b, a)));
+}
+
+void crmd_pardon_sticks(crmd_rig_record *rig) {
+    for (int i = 0; i < rig->batch_count; i++) {
+        crmd_stick_batch *batch = &rig->batches[i];
+        const crm_lanes wanted = crm_lanes_add(crm_lanes_load(batch->length), batch->pardon);
+        const crm_lanes stretch =
+            crm_lanes_max(crm_lanes_sub(crmd_stick_lengths(rig, batch), wanted), crm_lanes_zero());
+        batch->pardon = crm_lanes_select(crm_lanes_positive(crm_lanes_load(batch->compliance)), batch->pardon,
+                                         crm_lanes_add(batch->pardon, crm_lanes_scale(stretch, 0.75f)));
+    }
+}
+
+void crmd_solve_bend(const crmd_rig_substep *substep, const crmd_bend *bend) {
+    const crmd_vec first = crmd_rig_span(substep->rig, bend->a, bend->b),
+                   second = crmd_rig_span(substep->rig, bend->b, bend->c);
+    const float angle = crmd_bend_angle(first, second);
+    const float error = angle - crm_clamp(angle, bend->min_angle, bend->max_angle);
+    const float first_squared = crmd_length_squared(first), second_squared = crmd_length_squared(second);
+    if (error == 0 || first_squared * second_squared < CRM_TINY) return;
+    crmd_spin axis = crmd_cross(first, second);
+    if (crmd_spin_dot(axis, axis) < CRM_TINY) {
+        // Three points in a line may fold any way.
+        crmd_vec across[CRMD_DIMENSIONS - 1];
+        crmd_tangents(crmd_direction(first, crmd_unit(0)), across);
+        axis = crmd_cross(first, across[0]);
+    }
+    axis = crmd_spin_scale(axis, 1 / crmd_spin_length(axis));
+    const crmd_vec at_a = crmd_scale(crmd_spin_cross(axis, first), 1 / first_squared),
+                   at_c = crmd_scale(crmd_spin_cross(axis, second), 1 / second_squared), at_b = crmd_add(at_a, at_c);
+    crmd_point_delta *a = &substep->rig->deltas[bend->a], *b = &substep->rig->deltas[bend->b],
+                     *c = &substep->rig->deltas[bend->c];
+    const float weight = a->inverse_mass / first_squared + b->inverse_mass * crmd_length_squared(at_b) +
+                         c->inverse_mass / second_squared;
+    if (weight < CRM_TINY) return;
+    const float turn = error * weight / (weight + bend->compliance / (substep->seconds * substep->seconds));
+    const float pull = crm_clamp(turn, -CRMD_BEND_REACH, CRMD_BEND_REACH) / weight;
+    a->delta = crmd_add_scaled(a->delta, at_a, -pull * a->inverse_mass);
+    b->delta = crmd_add_scaled(b->delta, at_b, pull * b->inverse_mass);
+    c->delta = crmd_add_scaled(c->delta, at_c, -pull * c->inverse_mass);
+}
+
+// The step has made room for rig->tears_left events.
+static void crmd_tear_stick(const crmd_rig_substep *substep, int index) {
+    crmd_world *world = substep->world;
+    crmd_rig_record *rig = substep->rig;
+    crmd_cut_stick(rig, index);
+    rig->tears_left--;
+    if (!crmd_wants_event(world, CRM_TEAR)) return;
+    const int a = rig->sticks[index].a, b = rig->sticks[index].b;
+    crmd_event *event = &world->pending_events.at[world->pending_events.count++];
+    CRM_CLEAR(*event);
+    event->type = CRM_TEAR;
+    event->time = crm_min(substep->time, world->seconds);
+    event->point =
+        crmd_add_scaled(crmd_add(rig->points[a].position, rig->deltas[a].delta), crmd_rig_span(rig, a, b), 0.5f);
+    event->rig = crmd_rig_handle(world, (int)(rig - world->rigs->records.at));
+    event->stick = index;
+}
+
+void crmd_tear_sticks(const crmd_rig_substep *substep) {
+    const crmd_rig_record *rig = substep->rig;
+    for (int i = 0; i < rig->batch_count && rig->tears_left > 0; i++) {
+        const crmd_stick_batch *batch = &rig->batches[i];
+        const crm_lanes length = crmd_stick_lengths(rig, batch);
+        for (unsigned torn = crm_lanes_bits(crm_lanes_less(crm_lanes_load(batch->tear_length), length));
+             torn && rig->tears_left > 0; torn &= torn - 1)
+            crmd_tear_stick(substep, batch->stick[crm_lowest_bit(torn)]);
+    }
+}

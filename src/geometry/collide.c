@@ -1,0 +1,58 @@
+// Implements collide.h.
+#include "geometry/collide.h"
+
+#include "geometry/collide_cores.h"
+#include "geometry/nearest.h"
+
+// Gives a manifold the one point that a ball has. The centre's own coordinates are kept, so that they stay exact.
+CRM_INLINE void crmd_touch_ball(crmd_manifold *out, crmd_vec on_a, crmd_vec on_b, float margin, float slop) {
+    out->count = out->separation <= crm_max(margin, CRMD_MIN_POINT_SLOPS * slop);
+    out->points[0].on_a = on_a;
+    out->points[0].on_b = on_b;
+    out->points[0].separation = out->separation;
+}
+
+// A pair is worked out in the frame of the shape that ranks higher, which has more to transform.
+CRM_INLINE int crmd_convex_rank(const crmd_convex *c) { return c->type == CRM_SEGMENT ? CRM_CAPSULE : (int)c->type; }
+
+// Neither shape is a ball.
+static void crmd_collide_ranked(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a, float margin,
+                                float slop, crmd_axis_cache *cache, crmd_manifold *out) {
+    const crmd_tolerances tolerances =
+        crmd_tolerances_make(a->radius + b->radius, crmd_convex_size(a) + crmd_convex_size(b), margin, slop);
+    if (crmd_convex_rank(a) >= crmd_convex_rank(b)) {
+        out->normal_on_b = crmd_collide_cores(a, b, b_in_a, &tolerances, cache, out) == CRMD_FACE_OF_B;
+        return;
+    }
+    const crmd_frame a_in_b = crmd_frame_inverse(*b_in_a);
+    out->normal_on_b = crmd_collide_cores(b, a, &a_in_b, &tolerances, cache, out) == CRMD_FACE_OF_A;
+    out->normal = crmd_neg(crmd_rotate(b_in_a->rot, out->normal));
+    for (int i = 0; i < out->count; i++) {
+        // Subtracting before rotating keeps a small shape's points precise far from a large one's centre.
+        const crmd_vec on_a = crmd_rotate(b_in_a->rot, crmd_sub(out->points[i].on_b, a_in_b.position));
+        out->points[i].on_a = on_a;
+        out->points[i].on_b = crmd_add_scaled(on_a, out->normal, out->points[i].separation + tolerances.radius);
+    }
+}
+
+void crmd_collide(const crmd_convex *a, const crmd_convex *b, crmd_frame b_in_a, float margin, float slop,
+                  crmd_axis_cache *cache, crmd_manifold *out) {
+    if (b->type == CRM_BALL) {
+        const crmd_vec center = b_in_a.position;
+        const crmd_nearest nearest = crmd_convex_nearest(a, center);
+        out->normal = nearest.normal;
+        out->separation = nearest.distance - a->radius - b->radius;
+        out->normal_on_b = false;
+        const crmd_vec on_a =
+            a->type == CRM_BALL ? crmd_zero() : crmd_add_scaled(center, nearest.normal, -nearest.distance);
+        crmd_touch_ball(out, on_a, center, margin, slop);
+    } else if (a->type == CRM_BALL) {
+        const crmd_nearest nearest = crmd_convex_nearest(b, crmd_frame_local(b_in_a, crmd_zero()));
+        out->normal = crmd_neg(crmd_rotate(b_in_a.rot, nearest.normal));
+        out->separation = nearest.distance - a->radius - b->radius;
+        out->normal_on_b = nearest.on_face;
+        crmd_touch_ball(out, crmd_zero(), crmd_scale(out->normal, nearest.distance), margin, slop);
+    } else {
+        crmd_collide_ranked(a, b, &b_in_a, margin, slop, cache, out);
+    }
+}

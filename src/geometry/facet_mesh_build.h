@@ -1,0 +1,45 @@
+// Builds a shell from the arrays that a game has: joins equal vertices, leaves out flat and repeated plates, and lists
+// the plates around each vertex.
+#pragma once
+
+#include "base/memory.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "geometry/facet_mesh.h"
+
+enum { CRMD_MAX_FACETS = 1 << 23, CRMD_MAX_VERTICES = 3 * CRMD_MAX_FACETS };
+
+// Gives an empty array a zeroed block of exactly its size, for one that will not grow. False when memory runs out.
+CRM_INTERNAL bool crmd_fit_array(crm_memory *memory, void *pointer, int *count, int *capacity, int wanted,
+                                 size_t item_size);
+
+#define CRMD_FIT_ARRAY(memory, array, wanted)                                                                          \
+    crmd_fit_array(memory, &(array).at, &(array).count, &(array).capacity, wanted, sizeof *(array).at)
+
+// The materials that a definition of plates lists, and the index of each plate's or cell's.
+typedef struct crmd_palette {
+    const crm_material *materials;
+    int count;
+    const uint8_t *indices;
+} crmd_palette;
+
+// A chain's or a mesh's definition. Without indices, plate i runs from vertex i to the next.
+typedef struct crmd_facet_mesh_source {
+    const char *name; // of the vertices, for messages
+    const crmd_vec *vertices;
+    const int *indices;
+    int vertex_count, plate_count;
+    bool one_sided;
+    crmd_palette palette;
+} crmd_facet_mesh_source;
+
+CRM_INTERNAL bool crmd_link_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh);
+
+CRM_INTERNAL bool crmd_pave_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh);
+
+// The tree is built in room for a usual one, and then copied to just what it needs.
+CRM_INTERNAL bool crmd_plant_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh, int plate_count);
+
+// The source has been checked. Plates narrower than `least` are flat. False when memory runs out.
+CRM_INTERNAL bool crmd_build_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh, const crmd_facet_mesh_source *source,
+                                        float least);

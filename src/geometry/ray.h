@@ -1,0 +1,124 @@
+// A ray against one convex shape, in that shape's frame.
+#pragma once
+
+#include "base/report.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "geometry/convex_types.h"
+#include "geometry/crease.h"
+#include "geometry/faces.h"
+#include "geometry/facet.h"
+#include "geometry/polytope.h"
+#include "geometry/time_of_impact.h"
+#include "math/frame.h"
+#include "math/vector.h"
+
+#include <float.h>
+
+typedef struct crmd_ray {
+    crmd_vec origin, direction; // the direction is a unit vector
+    float length;
+} crmd_ray;
+
+typedef struct crmd_ray_entry {
+    float distance; // CRM_HUGE for a miss
+    crmd_vec normal;
+    bool inside;
+} crmd_ray_entry;
+
+// Newton's method gains a bit a round even on a ray that only grazes.
+enum { CRMD_NEWTON_ROUNDS = 48 };
+
+CRM_INLINE crmd_ray crmd_ray_make(crmd_vec origin, crmd_vec translation) {
+    const float length = crmd_length(translation);
+    const bool moves = length > 1 / CRM_MAX_NUMBER;
+    const crmd_ray ray = {origin, moves ? crmd_scale(translation, 1 / length) : crmd_unit(0), moves ? length : 0};
+    return ray;
+}
+
+CRM_INLINE crmd_vec crmd_ray_point(const crmd_ray *ray, float distance) {
+    return crmd_add_scaled(ray->origin, ray->direction, distance);
+}
+
+CRM_INLINE crmd_ray crmd_ray_into(crmd_frame frame, const crmd_ray *ray) {
+    const crmd_ray local = {crmd_frame_local(frame, ray->origin), crmd_unrotate(frame.rot, ray->direction),
+                            ray->length};
+    return local;
+}
+
+CRM_INLINE crmd_ray_entry crmd_ray_entry_make(float distance, crmd_vec normal) {
+    const crmd_ray_entry entry = {distance, normal, false};
+    return entry;
+}
+
+CRM_INLINE crmd_ray_entry crmd_ray_miss(void) { return crmd_ray_entry_make(CRM_HUGE, crmd_zero()); }
+
+// For a ray that starts in the shape or on it.
+CRM_INTERNAL crmd_ray_entry crmd_ray_from_within(const crmd_convex *convex, const crmd_ray *ray);
+
+// The slab test of Kay and Kajiya (1986). The distance is negative if the ray starts in the box.
+CRM_INLINE crmd_ray_entry crmd_ray_bounds(crmd_bounds box, const crmd_ray *ray) {
+    float enter = -CRM_HUGE, leave = CRM_HUGE;
+    int face = 0;
+    bool on_edge = false;
+    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
+        const float from = crmd_at(ray->origin, axis), along = crmd_at(ray->direction, axis);
+        const float low = crmd_at(box.min, axis) - from, high = crmd_at(box.max, axis) - from;
+        if (crm_abs(along) < 1 / CRM_HUGE) {
+            if (low > 0 || high < 0) return crmd_ray_miss();
+            continue;
+        }
+        const float inverse = 1 / along, front = crm_min(low * inverse, high * inverse);
+        on_edge = front > enter ? false : on_edge || front == enter;
+        face = front > enter ? axis : face;
+        enter = crm_max(enter, front);
+        leave = crm_min(leave, crm_max(low * inverse, high * inverse));
+    }
+    if (enter > leave || leave <= 0) return crmd_ray_miss();
+    // An edge gives way to the face of a flush neighbour, whose normal is the surface's.
+    return crmd_ray_entry_make(on_edge ? enter * (1 + FLT_EPSILON) : enter,
+                               crmd_neg(crmd_box_support(crmd_unit(face), ray->direction)));
+}
+
+CRM_INLINE crmd_ray_entry crmd_ray_box(const crmd_convex *box, const crmd_ray *ray) {
+    const crmd_ray_entry entry = crmd_ray_bounds(crmd_bounds_make(crmd_neg(box->half), box->half), ray);
+    return entry.distance < 0 ? crmd_ray_from_within(box, ray) : entry;
+}
+
+// A ray that starts on a plate hits it only from the front.
+CRM_INLINE crmd_ray_entry crmd_ray_facet(const crmd_facet *facet, bool one_sided, const crmd_ray *ray) {
+    if (!crmd_line_crosses_facet(ray->origin, ray->direction, facet)) return crmd_ray_miss();
+    const crmd_vec front = crmd_direction(crmd_facet_area(facet), crmd_zero());
+    const float closing = -crmd_dot(front, ray->direction);
+    if (crm_abs(closing) < FLT_EPSILON || (one_sided && closing < 0)) return crmd_ray_miss();
+    const float distance = crmd_dot(front, crmd_sub(ray->origin, facet->corners[0])) / closing;
+    if (distance < 0 || (distance == 0 && closing < 0)) return crmd_ray_miss();
+    return crmd_ray_entry_make(crm_abs(distance), closing > 0 ? front : crmd_neg(front));
+}
+
+// Clips the ray to eight planes at a time (Cyrus and Beck, 1978).
+CRM_INTERNAL crmd_ray_entry crmd_ray_hull(const crmd_convex *hull, const crmd_ray *ray);
+
+// The side of a capsule is a circle when seen along its axis; past either end of that, only the end's ball is left.
+CRM_INTERNAL crmd_ray_entry crmd_ray_capsule(const crmd_convex *capsule, const crmd_ray *ray);
+
+// Only in 2D. It has no inside, and a ray along it misses.
+CRM_INTERNAL crmd_ray_entry crmd_ray_segment(crmd_vec half, const crmd_ray *ray);
+
+// The distance to a convex shape is a convex function along the ray, so Newton's method never oversteps its first root.
+// A plane takes one step.
+CRM_INTERNAL crmd_ray_entry crmd_ray_rounded(const crmd_convex *convex, const crmd_ray *ray);
+
+// The entry may lie past the ray's end.
+CRM_INLINE crmd_ray_entry crmd_ray_convex(const crmd_convex *convex, const crmd_ray *ray) {
+    if (convex->type == CRM_BALL) {
+        const float distance = crmd_points_clear_for(ray->origin, ray->direction, convex->radius);
+        if (distance > ray->length) return crmd_ray_miss();
+        if (distance == 0) return crmd_ray_from_within(convex, ray);
+        return crmd_ray_entry_make(distance, crmd_direction(crmd_ray_point(ray, distance), crmd_neg(ray->direction)));
+    }
+    if (convex->type == CRM_CAPSULE) return crmd_ray_capsule(convex, ray);
+    if (convex->radius > 0 || convex->type == CRM_PLANE) return crmd_ray_rounded(convex, ray);
+    if (convex->type == CRM_BOX) return crmd_ray_box(convex, ray);
+    return convex->type == CRM_HULL ? crmd_ray_hull(convex, ray) : crmd_ray_segment(convex->half, ray);
+}

@@ -1,0 +1,92 @@
+// Finds when two moving shapes first come within a given separation.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "geometry/convex_types.h"
+#include "geometry/facet.h"
+#include "geometry/manifold.h"
+#include "math/frame.h"
+#include "math/vector.h"
+
+// How a body moves from a time on: a pivot follows a parabola, and the body turns about it at a constant rate.
+typedef struct crmd_path {
+    double start;
+    crmd_frame pivot; // at the start
+    crmd_vec center;  // of the body, in the pivot's frame; zero unless it rides on another
+    crmd_vec velocity, acceleration;
+    crmd_spin rate;
+} crmd_path;
+
+CRM_INLINE crmd_vec crmd_path_shift(const crmd_path *path, float elapsed) {
+    return crmd_scale(crmd_add_scaled(path->velocity, path->acceleration, 0.5f * elapsed), elapsed);
+}
+
+CRM_INLINE crmd_rot crmd_path_rot(const crmd_path *path, float elapsed) {
+    if (elapsed == 0 || crmd_spin_dot(path->rate, path->rate) == 0) return path->pivot.rot;
+    return crmd_rot_turn(path->pivot.rot, crmd_spin_scale(path->rate, elapsed));
+}
+
+// The frame of the body's centre.
+CRM_INTERNAL crmd_frame crmd_path_frame(const crmd_path *path, double time);
+
+// A shape on a path.
+typedef struct crmd_swept_shape {
+    crmd_convex convex;
+    crmd_frame local; // from the pivot
+    float max_extent; // from the pivot to the farthest point of the core; CRM_HUGE for a plane
+    crmd_path path;
+    crmd_facet_buffer buffer; // for a convex that is a plate of terrain
+} crmd_swept_shape;
+
+// `local` is the shape's frame from the body's centre, and `reach` that of the convex alone.
+CRM_INLINE void crmd_swept_shape_set(crmd_swept_shape *swept, crmd_convex convex, crmd_frame local, float reach) {
+    swept->convex = convex;
+    swept->local = crmd_frame_make(crmd_add(local.position, swept->path.center), local.rot);
+    swept->max_extent = convex.type == CRM_PLANE ? CRM_HUGE : crmd_length(swept->local.position) + reach;
+}
+
+// A mover at one moment. Positions are from a base nearby, which keeps their precision far from the origin.
+typedef struct crmd_swept_state {
+    crmd_frame shape;
+    crmd_vec pivot, velocity;
+    crmd_spin rate; // zero for a ball that turns about its own centre, as that changes nothing
+} crmd_swept_state;
+
+CRM_INLINE crmd_swept_state crmd_swept_shape_at(const crmd_swept_shape *swept, double time, crmd_vec base) {
+    const crmd_path *path = &swept->path;
+    const float elapsed = (float)(time - path->start);
+    crmd_swept_state moment;
+    moment.pivot = crmd_add(crmd_sub(path->pivot.position, base), crmd_path_shift(path, elapsed));
+    moment.velocity = crmd_add_scaled(path->velocity, path->acceleration, elapsed);
+    moment.rate = swept->max_extent > 0 ? path->rate : crmd_spin_zero();
+    const crmd_rot rot = swept->max_extent > 0 ? crmd_path_rot(path, elapsed) : path->pivot.rot;
+    moment.shape = crmd_frame_mul(crmd_frame_make(moment.pivot, rot), swept->local);
+    return moment;
+}
+
+// When `distance + speed t - bend t^2 / 2` first falls to zero, or CRM_HUGE. The distance is not negative.
+CRM_INLINE float crmd_first_root(float distance, float speed, float bend) {
+    const float discriminant = speed * speed + 2 * bend * distance;
+    if (discriminant < 0) return CRM_HUGE;
+    if (speed < 0) return 2 * distance / (crm_sqrt(discriminant) - speed);
+    return bend > CRM_TINY ? crm_min((speed + crm_sqrt(discriminant)) / bend, CRM_HUGE) : CRM_HUGE;
+}
+
+// How long two points, `offset` apart, surely stay more than `distance` apart.
+CRM_INTERNAL float crmd_points_clear_for(crmd_vec offset, crmd_vec velocity, float distance);
+
+typedef struct crmd_toi_query {
+    double from, to;
+    float target;    // the separation to stop at
+    float sink;      // if the pair starts within `tolerance` of the target or past it, it stops this much further on
+    float closing;   // unless a point is already closing faster than this
+    float tolerance; // it stops no farther than this from the target, and far nearer unless it is turning fast
+    float slop;
+    crmd_axis_cache cache;
+    float initial_separation; // out: at `from`, or a lower bound
+} crmd_toi_query;
+
+// The time at which the pair reaches the target, or a time past `to` if it does not. Should the search run out of
+// rounds, it returns the time up to which the pair is surely clear.
+CRM_INTERNAL double crmd_time_of_impact(const crmd_swept_shape *a, const crmd_swept_shape *b, crmd_toi_query *query);

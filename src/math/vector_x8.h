@@ -1,0 +1,101 @@
+// Eight vectors, or eight spins, at once. A plural type mirrors its singular with a crm_lanes for each float.
+#pragma once
+
+#include "base/lanes.h"
+#include "base/scalar.h"
+#include "carom/types.h"
+#include "math/vector.h"
+
+typedef struct crmd_vec_x8 {
+    crm_lanes at[CRMD_DIMENSIONS];
+} crmd_vec_x8;
+
+typedef struct crmd_spin_x8 {
+    crm_lanes at[CRMD_SPIN_AXES];
+} crmd_spin_x8;
+
+CRM_INLINE crmd_vec_x8 crmd_vec_x8_zero(void) {
+    crmd_vec_x8 a;
+    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) a.at[i] = crm_lanes_zero();
+    return a;
+}
+CRM_INLINE crmd_vec_x8 crmd_vec_x8_add(crmd_vec_x8 a, crmd_vec_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) a.at[i] = crm_lanes_add(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crmd_vec_x8 crmd_vec_x8_sub(crmd_vec_x8 a, crmd_vec_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) a.at[i] = crm_lanes_sub(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crmd_vec_x8 crmd_vec_x8_scale(crmd_vec_x8 a, crm_lanes s) {
+    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) a.at[i] = crm_lanes_mul(a.at[i], s);
+    return a;
+}
+CRM_INLINE crmd_vec_x8 crmd_vec_x8_add_scaled(crmd_vec_x8 a, crmd_vec_x8 b, crm_lanes s) {
+    return crmd_vec_x8_add(a, crmd_vec_x8_scale(b, s));
+}
+CRM_INLINE crmd_vec_x8 crmd_vec_x8_sub_scaled(crmd_vec_x8 a, crmd_vec_x8 b, crm_lanes s) {
+    return crmd_vec_x8_sub(a, crmd_vec_x8_scale(b, s));
+}
+CRM_INLINE crmd_vec_x8 crmd_vec_x8_select(crm_lanes mask, crmd_vec_x8 a, crmd_vec_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) a.at[i] = crm_lanes_select(mask, a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm_lanes crmd_vec_x8_dot(crmd_vec_x8 a, crmd_vec_x8 b) {
+    crm_lanes sum = crm_lanes_mul(a.at[0], b.at[0]);
+    CRM_UNROLL for (int i = 1; i < CRMD_DIMENSIONS; i++) sum = crm_lanes_add_mul(sum, a.at[i], b.at[i]);
+    return sum;
+}
+CRM_INLINE crm_lanes crmd_vec_x8_length(crmd_vec_x8 a) { return crm_lanes_sqrt(crmd_vec_x8_dot(a, a)); }
+CRM_INLINE crmd_vec_x8 crmd_vec_x8_mul(crmd_vec_x8 a, crmd_vec_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) a.at[i] = crm_lanes_mul(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crmd_vec_x8 crmd_vec_x8_splat(crmd_vec v) {
+    crmd_vec_x8 a;
+    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) a.at[i] = crm_lanes_splat(crmd_at(v, i));
+    return a;
+}
+
+CRM_INLINE crmd_spin_x8 crmd_spin_x8_zero(void) {
+    crmd_spin_x8 a;
+    CRM_UNROLL for (int i = 0; i < CRMD_SPIN_AXES; i++) a.at[i] = crm_lanes_zero();
+    return a;
+}
+CRM_INLINE crmd_spin_x8 crmd_spin_x8_add(crmd_spin_x8 a, crmd_spin_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRMD_SPIN_AXES; i++) a.at[i] = crm_lanes_add(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crmd_spin_x8 crmd_spin_x8_sub(crmd_spin_x8 a, crmd_spin_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRMD_SPIN_AXES; i++) a.at[i] = crm_lanes_sub(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crmd_spin_x8 crmd_spin_x8_scale(crmd_spin_x8 a, crm_lanes s) {
+    CRM_UNROLL for (int i = 0; i < CRMD_SPIN_AXES; i++) a.at[i] = crm_lanes_mul(a.at[i], s);
+    return a;
+}
+CRM_INLINE crmd_spin_x8 crmd_spin_x8_add_scaled(crmd_spin_x8 a, crmd_spin_x8 b, crm_lanes s) {
+    return crmd_spin_x8_add(a, crmd_spin_x8_scale(b, s));
+}
+CRM_INLINE crmd_spin_x8 crmd_spin_x8_sub_scaled(crmd_spin_x8 a, crmd_spin_x8 b, crm_lanes s) {
+    return crmd_spin_x8_sub(a, crmd_spin_x8_scale(b, s));
+}
+CRM_INLINE crmd_spin_x8 crmd_spin_x8_select(crm_lanes mask, crmd_spin_x8 a, crmd_spin_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRMD_SPIN_AXES; i++) a.at[i] = crm_lanes_select(mask, a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm_lanes crmd_spin_x8_dot(crmd_spin_x8 a, crmd_spin_x8 b) {
+    crm_lanes sum = crm_lanes_mul(a.at[0], b.at[0]);
+    CRM_UNROLL for (int i = 1; i < CRMD_SPIN_AXES; i++) sum = crm_lanes_add_mul(sum, a.at[i], b.at[i]);
+    return sum;
+}
+CRM_INLINE crm_lanes crmd_spin_x8_length(crmd_spin_x8 a) { return crm_lanes_sqrt(crmd_spin_x8_dot(a, a)); }
+
+// What a spin is multiplied by to keep its energy, when a moment that is given by its inverse is held to at least
+// `after` instead of `before`. A sudden fall gives back next to nothing.
+CRM_INLINE crm_lanes crmd_lanes_slowing(crm_lanes inverse_moment, crm_lanes before, crm_lanes after) {
+    const crm_lanes one = crm_lanes_splat(1);
+    const crm_lanes fall = crm_lanes_div(crm_lanes_max(crm_lanes_mul(inverse_moment, before), one),
+                                         crm_lanes_max(crm_lanes_mul(inverse_moment, after), one));
+    return crm_lanes_min(crm_lanes_sqrt(fall), crm_lanes_splat(1.02f));
+}

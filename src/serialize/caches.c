@@ -1,0 +1,371 @@
+// Implements caches.h.
+#include "serialize/caches.h"
+
+#include "base/bits.h"
+#include "base/lanes.h"
+#include "base/memory.h"
+#include "base/report.h"
+#include "base/slots.h"
+#include "base/table.h"
+#include "collision/pairs.h"
+#include "collision/proxies.h"
+#include "features/rigs/records.h"
+#include "geometry/facet_mesh.h"
+#include "geometry/tree.h"
+#include "math/vector.h"
+#include "serialize/feature_layouts.h"
+#include "serialize/geometry.h"
+#include "serialize/layouts.h"
+#include "serialize/objects.h"
+#include "world/effects.h"
+#include "world/records.h"
+#include "world/terrain.h"
+#include "world/tuning.h"
+
+#include <string.h>
+
+// Levels. Far deeper than a tree gets, and shallow enough for any stack.
+enum { CRMD_MAX_TREE_DEPTH = 512 };
+
+// The flags that a body's meaning decides.
+enum {
+    CRMD_MEANT_FLAGS = CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC | CRMD_IS_DISABLED | CRMD_IS_AWAKE | CRMD_NEVER_SLEEPS |
+                       CRMD_HAS_LOCKS | CRMD_HAS_CUSTOM_MASS
+};
+
+// What is scattered over the world's tables.
+typedef struct crmd_saved_step {
+    uint64_t visit;
+    int wear[CRMD_TREES], stepped, queued, first_free_pair;
+    bool in_doubt, stale_pulls;
+} crmd_saved_step;
+
+typedef struct crmd_saved_branch {
+    int child; // minus a leaf, or how many children follow
+    crmd_bounds box;
+} crmd_saved_branch;
+
+typedef struct crmd_saved_pair {
+    int flags;
+    bool awake;
+} crmd_saved_pair;
+
+static const crm_field crmd_saved_step_layout[] = {CRM_CACHED(crmd_saved_step, visit, CRM_AS_LONG),
+                                                   CRM_CACHED(crmd_saved_step, wear, CRM_AS_INDEX),
+                                                   CRM_CACHED(crmd_saved_step, stepped, CRM_AS_INDEX),
+                                                   CRM_CACHED(crmd_saved_step, queued, CRM_AS_INDEX),
+                                                   CRM_CACHED(crmd_saved_step, first_free_pair, CRM_AS_INDEX),
+                                                   CRM_FLAG(crmd_saved_step, in_doubt, CRM_CACHE),
+                                                   CRM_FLAG(crmd_saved_step, stale_pulls, CRM_CACHE),
+                                                   CRM_END(crmd_saved_step, "")},
+                       crmd_saved_branch_layout[] = {CRM_CACHED(crmd_saved_branch, child, CRM_AS_WORD),
+                                                     CRM_NESTED(crmd_saved_branch, box, CRM_CACHE, crmd_bounds_layout),
+                                                     CRM_END(crmd_saved_branch, "")},
+                       crmd_saved_pair_layout[] = {CRM_CACHED(crmd_saved_pair, flags, CRM_AS_INDEX),
+                                                   CRM_FLAG(crmd_saved_pair, awake, CRM_CACHE),
+                                                   CRM_END(crmd_saved_pair, "")},
+                       crmd_start_layout[] = {CRM_NESTED(crmd_transform, frame, CRM_CACHE, crmd_frame_layout),
+                                              CRM_END(crmd_transform, "")},
+                       crmd_change_layout[] = {CRM_CACHED(crmd_velocity, linear, CRM_AS_FLOAT),
+                                               CRM_CACHED(crmd_velocity, angular, CRM_AS_FLOAT),
+                                               CRM_END(crmd_velocity, "")};
+
+static bool crmd_has_inverse_mass(const crmd_inverse_mass *inverse_mass) {
+    float sum = crmd_largest(inverse_mass->linear);
+    for (int axis = 0; axis < CRMD_SPIN_AXES; axis++)
+        sum += crmd_spin_length(crmd_inertia_apply(inverse_mass->angular, crmd_spin_unit(axis)));
+    return sum != 0;
+}
+
+static bool crmd_pass_body_caches(crm_archive *archive, crmd_world *world, int stepped) {
+    crmd_body_table *b = &world->bodies;
+    const crm_record_part parts[] = {
+        CRM_EACH(crmd_body_record_layout, b->record),        CRM_EACH(crmd_body_sweep_layout, b->sweep),
+        CRM_EACH(crmd_start_layout, b->start_transform),     CRM_EACH(crmd_change_layout, b->delta),
+        CRM_EACH(crmd_change_layout, b->start_velocity),     CRM_EACH(crmd_inverse_mass_layout, b->inverse_mass),
+        CRM_EACH(crmd_principal_inertia_layout, b->inertia), CRM_EACH(crmd_vec_layout, b->local_center),
+        CRM_EACH(crmd_field_force_layout, b->field_force)};
+    if (!crm_pass_known_section(archive, "body", b->slots.used, parts, CRM_COUNT(parts) - !b->field_force))
+        return false;
+    for (int body = crmd_next_slot(&b->slots, 0); body; body = crmd_next_slot(&b->slots, body)) {
+        const uint32_t meant = b->sweep[body].flags;
+        const int *excused = b->record[body].ignored_bodies;
+        if (!crm_pass_record(archive, body) ||
+            !crm_expect(archive, !((b->sweep[body].flags ^ meant) & CRMD_MEANT_FLAGS),
+                        "the flags are not the body's") ||
+            !crm_expect(archive, crm_max_int(excused[0], excused[1]) < b->slots.all.count, "excused is no body"))
+            return false;
+        if (!crm_expect(archive,
+                        !archive->in || (meant & CRMD_IS_DYNAMIC) || !crmd_has_inverse_mass(&b->inverse_mass[body]),
+                        "a body that is not dynamic gives way"))
+            return false;
+    }
+    if (!crm_expect(archive, stepped <= b->slots.all.count, "more bodies were stepped than there are") ||
+        !crm_pass_items(archive, "move", crm_index_layout, b->stepped, stepped))
+        return false;
+    for (int i = 0; i < stepped; i++)
+        if (!crm_expect(archive, b->stepped[i] < b->slots.all.count, "it names no body")) return false;
+    if (archive->in) b->stepped_count = stepped;
+    return true;
+}
+
+// Counts the branches under a node, and passes them too if there is an archive.
+static int crmd_save_branches(crm_archive *archive, const crmd_tree *tree, int node, crmd_saved_branch *branch) {
+    const crmd_node *at = &tree->nodes.at[node];
+    int count = at->count;
+    for (int lane = 0; lane < at->count; lane++) {
+        const int child = at->children[lane];
+        branch->child = child < 0 ? child : tree->nodes.at[child].count;
+        branch->box = crmd_aabb_x8_get(&at->aabbs, lane);
+        if (archive) crm_pass_record(archive, 0);
+        if (child > 0) count += crmd_save_branches(archive, tree, child, branch);
+    }
+    return count;
+}
+
+// The tree that a shape belongs in, or -1.
+static int crmd_rightful_tree(const crmd_world *world, int shape) {
+    if (!crmd_slot_lives(&world->shapes.slots, shape)) return -1;
+    const crmd_shape_record *record = &world->shapes.record[shape];
+    if (crmd_body_is(world, record->body, CRMD_IS_DISABLED)) return -1;
+    return crmd_tree_for(record->type, crmd_body_is(world, record->body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC));
+}
+
+// Loads one more child of a node.
+static bool crmd_load_branch(crm_archive *archive, crmd_world *world, int which, int node, int depth,
+                             const crmd_saved_branch *branch) {
+    crmd_shape_table *shapes = &world->shapes;
+    crmd_tree *tree = &shapes->trees[which];
+    if (!crm_pass_record(archive, 0)) return false;
+    const int child = branch->child;
+    const bool sound = tree->nodes.at[node].count < CRM_LANES &&
+                       (child < 0 ? child > -CRM_MAX_SLOTS && crmd_rightful_tree(world, -child) == which &&
+                                        shapes->tree[-child] == which && !shapes->proxy[-child]
+                                  : child >= 2 && child <= CRM_LANES && depth < CRMD_MAX_TREE_DEPTH);
+    if (!crm_expect(archive, sound, "it is no tree of the world's shapes")) return false;
+    const int entry = child < 0 ? child : crmd_node_create(tree);
+    crmd_tree_append(tree, shapes->proxy, node, entry, branch->box);
+    tree->leaves += child < 0;
+    for (int i = 0; i < child; i++)
+        if (!crmd_load_branch(archive, world, which, entry, depth + 1, branch)) return false;
+    return true;
+}
+
+// The order in which a tree gives its leaves decides that of a rig's collisions, and of an edit's events.
+static bool crmd_pass_tree(crm_archive *archive, crmd_world *world, int which) {
+    crmd_tree *tree = &world->shapes.trees[which];
+    crmd_saved_branch branch;
+    const crm_record_part parts[] = {CRM_ONE(crmd_saved_branch_layout, branch)};
+    const int count =
+        CRM_SECTION(archive, "tree", tree->root ? crmd_save_branches(NULL, tree, tree->root, &branch) : 0, parts);
+    if (count && !archive->in) crmd_save_branches(archive, tree, tree->root, &branch);
+    if (!count || !archive->in) return crm_archive_ok(archive);
+    if (!crm_expect_memory(archive, crmd_tree_reserve(&world->memory, tree, count))) return false;
+    tree->root = crmd_node_create(tree);
+    while (archive->row < count)
+        if (!crmd_load_branch(archive, world, which, tree->root, 0, &branch)) return false;
+    return crm_expect(archive, tree->nodes.at[tree->root].count > 1 || count == 1, "the root has one branch");
+}
+
+// A destroyed shape may still be in the queue, so every slot has a record.
+static bool crmd_pass_proxies(crm_archive *archive, crmd_world *world, int queued) {
+    crmd_shape_table *shapes = &world->shapes;
+    const int count = shapes->slots.all.count;
+    const crm_record_part parts[] = {CRM_EACH(crmd_shape_record_layout, shapes->record),
+                                     CRM_EACH(crmd_leaf_layout, shapes->leaf), CRM_EACH(crm_byte_layout, shapes->tree)};
+    if (!CRM_KNOWN_SECTION(archive, "leaf", count, parts) || !crm_pass_records(archive) ||
+        !crm_expect(archive, queued <= count, "more shapes are queued than there are") ||
+        !crm_pass_items(archive, "wait", crm_index_layout, shapes->move_buffer, queued))
+        return false;
+    for (int i = 0; archive->in && i < queued; i++) {
+        const int shape = shapes->move_buffer[i];
+        if (!crm_expect(archive, shape && shape < count && !shapes->moved[shape] && shapes->tree[shape] < CRMD_TREES,
+                        "it names no shape, or one twice"))
+            return false;
+        crmd_buffer_move(world, shape);
+    }
+    for (int which = 0; which < CRMD_TREES; which++)
+        if (!crmd_pass_tree(archive, world, which)) return false;
+    for (int shape = 1; shape < count; shape++)
+        if (!crm_expect(archive, shapes->proxy[shape] || crmd_rightful_tree(world, shape) < 0, "a shape is in no tree"))
+            return false;
+    return true;
+}
+
+static bool crmd_terrain_has_part(const crmd_terrain *terrain, int part) {
+    const int *count = terrain->lattice.count;
+    if (terrain->type == CRM_TILE_MAP)
+        return part < count[0] * count[1] * count[2] && !terrain->kinds.at[crmd_cell_kind(terrain, part)].inert;
+    if (!crmd_is_facet_mesh(terrain)) return crmd_field_has_part(&terrain->field, part);
+    return part < terrain->mesh.corners.count / CRMD_DIMENSIONS &&
+           crmd_facet_mesh_corners(&terrain->mesh, part)[0] >= 0;
+}
+
+// Checks that two shapes can be a pair, and brings its flags into line with them and with its bodies' sleep.
+static bool crmd_admit_pair(crmd_world *world, int index) {
+    crmd_pair_table *pairs = &world->pairs;
+    crmd_pair *pair = &pairs->pair[index];
+    const crmd_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
+    const crmd_terrain *terrain = a->terrain | b->terrain ? crmd_terrain_of(world, a->terrain ? a : b) : NULL;
+    if (a->body == b->body || ((a->type == CRM_PLANE || a->terrain) && (b->type == CRM_PLANE || b->terrain)) ||
+        (terrain ? !crmd_terrain_has_part(terrain, pair->part) : pair->part != 0))
+        return false;
+    pair->kind = (uint16_t)(terrain ? crmd_part_kind(terrain, pair->part) : 0);
+    const unsigned flags = pairs->flags[index], points = flags & CRMD_POINT_COUNT, traits = pair->traits;
+    const unsigned lasting = CRMD_ON_TERRAIN | CRMD_SHARP_BOXES | CRMD_ONE_WAY;
+    pairs->flags[index] = pair->traits = 0;
+    crmd_update_pair_properties(world, index);
+    const unsigned differences = flags ^ pairs->flags[index];
+    const bool sound = flags & CRMD_PAIR_SENSOR ? !points && !(flags & CRMD_PAIR_LINKED)
+                                                : crmd_body_is(world, b->body, CRMD_IS_DYNAMIC) &&
+                                                      !(differences & CRMD_PAIR_FIXED) && points <= CRMD_MAX_POINTS;
+    if (!sound || (differences & CRMD_PAIR_SENSOR) || crmd_pair_shape(world, pair, 1)->sensor) return false;
+    pair->traits = (uint8_t)((pair->traits & lasting) | (traits & ~lasting));
+    pairs->flags[index] = (uint16_t)(flags & ~(unsigned)CRMD_PAIR_LINKED);
+    crmd_link_contact(world, index, (flags & CRMD_PAIR_LINKED) != 0);
+    pairs->sensors += (flags & CRMD_PAIR_SENSOR) != 0;
+
+    if (crmd_body_is(world, a->body, CRMD_IS_AWAKE) || crmd_body_is(world, b->body, CRMD_IS_AWAKE))
+        crm_bits_add(&pairs->awake, index);
+    // The solver takes a kept contact on trust.
+    if (points && (!(flags & CRMD_PAIR_LINKED) || crmd_contact_of(world, index)->surface.count != (float)points))
+        crmd_pair_set(world, index, CRMD_PAIR_STALE);
+    return true;
+}
+
+// Follows each body's list and that of free pairs, which must between them reach both ends of every pair once.
+static bool crmd_link_pairs(crmd_world *world) {
+    crmd_pair_table *pairs = &world->pairs;
+    const crmd_shape_table *shapes = &world->shapes;
+    for (int body = 1; body < world->bodies.slots.all.count; body++) {
+        crmd_body_record *record = &world->bodies.record[body];
+        for (int edge = record->first_edge, before = 0; edge; before = edge, edge = crmd_next_edge(world, edge)) {
+            if (edge < 2 || edge / 2 > pairs->count || pairs->bodies[edge / 2].body[edge % 2]) return false;
+            const int shape = pairs->pair[edge / 2].shape[edge % 2];
+            if (shape >= shapes->slots.all.count || !shapes->proxy[shape] || shapes->record[shape].body != body)
+                return false;
+            pairs->bodies[edge / 2].body[edge % 2] = body;
+            pairs->pair[edge / 2].previous[edge % 2] = before;
+            record->pair_count++;
+        }
+    }
+    for (int index = 1; index <= pairs->count; index++) {
+        const int *body = pairs->bodies[index].body;
+        pairs->used += body[0] != 0;
+        if (body[0] ? !body[1] || !crmd_admit_pair(world, index)
+                    : body[1] || pairs->flags[index] || crm_bits_has(&pairs->awake, index))
+            return false;
+    }
+    int at = pairs->first_free, spare = pairs->count - pairs->used;
+    for (; spare && at && at <= pairs->count && !pairs->bodies[at].body[0]; spare--) at = pairs->pair[at].next[0];
+    return !spare && !at;
+}
+
+static bool crmd_pass_pairs(crm_archive *archive, crmd_world *world) {
+    crmd_pair_table *pairs = &world->pairs;
+    crmd_saved_pair saved;
+    crmd_contact_record contact;
+    const crm_record_part parts[] = {CRM_ONE(crmd_saved_pair_layout, saved), CRM_EACH(crmd_pair_layout, pairs->pair),
+                                     CRM_ONE(crmd_contact_layout, contact)};
+    const int count = CRM_SECTION(archive, "pair", pairs->count, parts);
+    if (!crm_expect_memory(archive, !archive->in || crmd_reserve_pairs(world, count))) return false;
+    for (int index = 1; index <= count; index++) {
+        saved.flags = pairs->flags[index];
+        saved.awake = crm_bits_has(&pairs->awake, index);
+        CRM_CLEAR(contact);
+        if (saved.flags & CRMD_POINT_COUNT) contact = *crmd_contact_of(world, index);
+        if (!crm_pass_record(archive, index)) return false;
+        if (!archive->in) continue;
+        pairs->count = index;
+        pairs->flags[index] = (uint16_t)saved.flags;
+        if (saved.awake) crm_bits_add(&pairs->awake, index);
+        if (!(saved.flags & CRMD_POINT_COUNT)) continue;
+        if (!crm_expect_memory(archive, crmd_reserve_contacts(world, crmd_contact_count(&world->contacts) + 1)))
+            return false;
+        *crmd_acquire_contact(world, index) = contact;
+    }
+    return !archive->in || crm_expect(archive, crmd_link_pairs(world), "the pairs do not fit the world's shapes");
+}
+
+static bool crmd_pass_rig_caches(crm_archive *archive, crmd_world *world) {
+    crmd_rigs *rigs = world->rigs;
+    for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
+        crmd_rig_record *rig = &rigs->records.at[index];
+        float pardon = 0;
+        const crm_record_part parts[] = {CRM_ONE(crm_number_layout, pardon)};
+        if (!crm_pass_items(archive, "rigs", crmd_rig_record_layout, rig, 1) ||
+            !crm_expect(archive,
+                        rig->substep_multiplier && rig->substep_multiplier <= CRMD_MAX_SUBSTEP_MULTIPLIER &&
+                            !(rig->substep_multiplier & (rig->substep_multiplier - 1)),
+                        "haste is no small power of two") ||
+            !crm_pass_items(archive, "bead", crmd_point_delta_layout, rig->deltas, rig->point_count) ||
+            !CRM_KNOWN_SECTION(archive, "stik", rig->stick_count, parts))
+            return false;
+        for (int i = 0; i < rig->stick_count; i++) {
+            const int proxy = rig->links[i].seat;
+            char *lane = (char *)&rig->batches[proxy / CRM_LANES].pardon + (size_t)(proxy % CRM_LANES) * sizeof pardon;
+            memcpy(&pardon, lane, sizeof pardon);
+            if (rig->sticks[i].cut) pardon = 0;
+            if (!crm_pass_record(archive, 0)) return false;
+            if (archive->in) memcpy(lane, &pardon, sizeof pardon);
+        }
+    }
+    // The array of guests is as long as the latest step needed, and those beyond it are blank.
+    const int bodies = world->bodies.slots.all.count;
+    crmd_body_proxy guest;
+    const crm_record_part parts[] = {CRM_ONE(crmd_body_proxy_layout, guest)};
+    if (!CRM_KNOWN_SECTION(archive, "gest", bodies, parts) ||
+        !crm_expect_memory(archive, !archive->in || CRM_RESERVE(&world->memory, rigs->proxies, bodies)))
+        return false;
+    for (int body = 0; body < bodies; body++) {
+        CRM_CLEAR(guest);
+        if (body < rigs->proxies.capacity) guest = rigs->proxies.at[body];
+        if (!crm_pass_record(archive, 0) || !crm_expect(archive, guest.visit <= rigs->visit, "visit is in the future"))
+            return false;
+        if (archive->in) rigs->proxies.at[body] = guest;
+    }
+    return true;
+}
+
+// No count of steps or moves gets this far, so none that is loaded can overflow.
+enum { CRMD_MAX_WEAR = 1 << 30 };
+
+bool crmd_pass_caches(crm_archive *archive, crmd_world *world, const crm_field *world_layout) {
+    crmd_saved_step step;
+    step.visit = world->rigs ? world->rigs->visit : 0;
+    for (int i = 0; i < CRMD_TREES; i++) step.wear[i] = world->shapes.trees[i].moves_since_build;
+    step.stepped = world->bodies.stepped_count;
+    step.queued = world->shapes.move_count;
+    step.first_free_pair = world->pairs.first_free;
+    step.in_doubt = world->pairs.after_failed_step;
+    step.stale_pulls = world->forces && world->forces->stale;
+    const crm_record_part parts[] = {CRM_ONE(world_layout, *world), CRM_ONE(crmd_saved_step_layout, step)};
+    if (!CRM_KNOWN_SECTION(archive, "step", 1, parts) || !crm_pass_records(archive) ||
+        !crm_check_range(archive->call, "seconds", world->seconds, 0, CRMD_MAX_STEP))
+        return false;
+    if (archive->in) {
+        if (world->rigs) world->rigs->visit = step.visit & UINT64_MAX >> 1;
+        for (int i = 0; i < CRMD_TREES; i++)
+            world->shapes.trees[i].moves_since_build = crm_min_int(step.wear[i], CRMD_MAX_WEAR);
+        world->pairs.first_free = step.first_free_pair;
+        world->pairs.after_failed_step = step.in_doubt;
+        if (world->forces) world->forces->stale = step.stale_pulls;
+    }
+    const crm_record_part joint[] = {CRM_EACH(crmd_joint_edge_layout, world->joints.edge),
+                                     CRM_EACH(crmd_joint_forces_layout, world->joints.forces)};
+    return crmd_pass_body_caches(archive, world, step.stepped) && crmd_pass_proxies(archive, world, step.queued) &&
+           crmd_pass_pairs(archive, world) &&
+           crmd_pass_living(archive, "join", &world->joints.slots, joint, CRM_COUNT(joint)) &&
+           (!world->rigs || !world->rigs->slots.all.count || crmd_pass_rig_caches(archive, world));
+}
+
+bool crmd_start_cold(crm_archive *archive, crmd_world *world) {
+    for (int shape = 1; shape < world->shapes.slots.all.count; shape++) {
+        const int which = crmd_rightful_tree(world, shape);
+        if (which < 0) continue;
+        if (!crm_expect_memory(archive, crmd_tree_reserve(&world->memory, &world->shapes.trees[which], 1)))
+            return false;
+        crmd_create_proxy(world, shape);
+    }
+    return true;
+}

@@ -1,0 +1,9 @@
+// Makes one world equal to another, all or nothing: for snapshots, restores and clones. See core/mirror.h.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "world/world.h"
+
+// False, with `to` as it was, when memory runs out.
+CRM_INTERNAL bool crmd_copy_world(crmd_world *to, const crmd_world *from);

@@ -1,0 +1,237 @@
+// The fields of the records of bodies, shapes, pairs and joints in a saved world. What is marked as meaning is frozen:
+// a change to it is a new version of the format. Caches may change with any release.
+#pragma once
+
+#include "base/archive.h"
+#include "base/slots.h"
+#include "carom/carom.h"
+#include "geometry/probe.h"
+#include "geometry/tree_build.h"
+#include "math/frame.h"
+#include "math/principal_inertia.h"
+#include "world/joint_records.h"
+#include "world/records.h"
+#include "world/terrain.h"
+#include "world/world.h"
+
+CRM_MAYBE_UNUSED static const crm_field crmd_vec_layout[] = {CRM_WHOLE(crmd_vec, CRM_BOTH, CRM_AS_NUMBER),
+                                                             CRM_END(crmd_vec, "*")};
+CRM_MAYBE_UNUSED static const crm_field crmd_principal_inertia_layout[] = {
+    CRM_WHOLE(crmd_principal_inertia, CRM_CACHE, CRM_AS_FLOAT), CRM_END(crmd_principal_inertia, "*")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_slot_layout[] = {
+    CRM_KEPT(crm_slot, generation, CRM_AS_INDEX), CRM_KEPT(crm_slot, next_free, CRM_AS_INDEX), CRM_END(crm_slot, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_frame_layout[] = {
+    CRM_KEPT(crmd_frame, rot, CRM_AS_UNIT), CRM_KEPT(crmd_frame, position, CRM_AS_NUMBER), CRM_END(crmd_frame, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_bounds_layout[] = {
+    CRM_KEPT(crmd_bounds, min, CRM_AS_FLOAT), CRM_KEPT(crmd_bounds, max, CRM_AS_FLOAT), CRM_END(crmd_bounds, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_velocity_layout[] = {CRM_KEPT(crmd_velocity, linear, CRM_AS_NUMBER),
+                                                                  CRM_KEPT(crmd_velocity, angular, CRM_AS_NUMBER),
+                                                                  CRM_END(crmd_velocity, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_transform_layout[] = {
+    CRM_NESTED(crmd_transform, frame, CRM_MEANING, crmd_frame_layout), CRM_END(crmd_transform, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_mass_layout[] = {
+    CRM_KEPT(crmd_mass, mass, CRM_AS_AMOUNT), CRM_KEPT(crmd_mass, center, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_mass, inertia, CRM_AS_FLOAT), CRM_END(crmd_mass, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_material_layout[] = {
+    CRM_KEPT(crm_material, density, CRM_AS_NUMBER),
+    CRM_KEPT(crm_material, friction, CRM_AS_NUMBER),
+    CRM_KEPT(crm_material, static_friction, CRM_AS_NUMBER),
+    CRM_KEPT(crm_material, restitution, CRM_AS_NUMBER),
+    CRM_KEPT(crm_material, rolling_resistance, CRM_AS_NUMBER),
+    CRM_KEPT(crm_material, spin_friction, CRM_AS_NUMBER),
+    CRM_KEPT(crm_material, softness, CRM_AS_NUMBER),
+    CRM_KEPT(crm_material, kick, CRM_AS_NUMBER),
+    CRM_KEPT(crm_material, surface_speed, CRM_AS_NUMBER),
+    CRM_KEPT(crm_material, id, CRM_AS_WORD),
+    CRM_END(crm_material, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_filter_layout[] = {
+    CRM_KEPT(crm_filter, layers, CRM_AS_WORD), CRM_KEPT(crm_filter, ignore, CRM_AS_WORD),
+    CRM_KEPT(crm_filter, group, CRM_AS_WORD), CRM_END(crm_filter, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_pairing_layout[] = {
+    CRM_KEPT(crm_pairing, friction, CRM_AS_AMOUNT), CRM_KEPT(crm_pairing, static_friction, CRM_AS_AMOUNT),
+    CRM_KEPT(crm_pairing, restitution, CRM_AS_AMOUNT), CRM_END(crm_pairing, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_pairing_entry_layout[] = {
+    CRM_KEPT(crmd_pairing_entry, key, CRM_AS_LONG),
+    CRM_NESTED(crmd_pairing_entry, pairing, CRM_MEANING, crmd_pairing_layout), CRM_END(crmd_pairing_entry, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_event_layout[] = {CRM_CHOICE(crmd_event, type, CRM_MEANING, CRM_BLOW_UP),
+                                                               CRM_KEPT(crmd_event, time, CRM_AS_FLOAT),
+                                                               CRM_KEPT(crmd_event, shape_a, CRM_AS_LONG),
+                                                               CRM_KEPT(crmd_event, shape_b, CRM_AS_LONG),
+                                                               CRM_KEPT(crmd_event, body_a, CRM_AS_LONG),
+                                                               CRM_KEPT(crmd_event, body_b, CRM_AS_LONG),
+                                                               CRM_KEPT(crmd_event, joint, CRM_AS_LONG),
+                                                               CRM_KEPT(crmd_event, rig, CRM_AS_LONG),
+                                                               CRM_KEPT(crmd_event, point, CRM_AS_SPAN),
+                                                               CRM_KEPT(crmd_event, normal, CRM_AS_SPAN),
+                                                               CRM_KEPT(crmd_event, speed, CRM_AS_SPAN),
+                                                               CRM_KEPT(crmd_event, impulse, CRM_AS_SPAN),
+                                                               CRM_KEPT(crmd_event, energy, CRM_AS_SPAN),
+                                                               CRM_KEPT(crmd_event, force, CRM_AS_SPAN),
+                                                               CRM_KEPT(crmd_event, stick, CRM_AS_WORD),
+                                                               CRM_KEPT(crmd_event, part, CRM_AS_WORD),
+                                                               CRM_END(crmd_event, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_body_record_layout[] = {
+    CRM_KEPT(crmd_body_record, first_shape, CRM_AS_INDEX),
+    CRM_KEPT(crmd_body_record, first_joint, CRM_AS_INDEX),
+    CRM_KEPT(crmd_body_record, locks, CRM_AS_INDEX),
+    CRM_NESTED(crmd_body_record, mass, CRM_MEANING, crmd_mass_layout),
+    CRM_KEPT(crmd_body_record, given_mass, CRM_AS_AMOUNT),
+    CRM_KEPT(crmd_body_record, target_time, CRM_AS_AMOUNT),
+    CRM_KEPT(crmd_body_record, constant_force, CRM_AS_NUMBER),
+    CRM_NESTED(crmd_body_record, shape_mass, CRM_CACHE, crmd_mass_layout),
+    CRM_CACHED(crmd_body_record, min_inertia, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_body_record, scaled_mass, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_body_record, sole_fixed_shape, CRM_AS_WORD),
+    CRM_CACHED(crmd_body_record, first_edge, CRM_AS_INDEX),
+    CRM_CACHED(crmd_body_record, ignored_bodies, CRM_AS_INDEX),
+    CRM_END(crmd_body_record,
+            "pair_count joint_count dynamic_constraints fixed_constraints last_shape shape_count character user_data")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_load_layout[] = {
+    CRM_KEPT(crmd_load, force, CRM_AS_FLOAT), CRM_KEPT(crmd_load, torque, CRM_AS_FLOAT),
+    CRM_KEPT(crmd_load, linear_damping, CRM_AS_AMOUNT), CRM_KEPT(crmd_load, angular_damping, CRM_AS_AMOUNT),
+    CRM_END(crmd_load, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_body_sweep_layout[] = {
+    CRM_CACHED(crmd_body_sweep, last_delta, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_body_sweep, predicted_delta, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_body_sweep, last_arc, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_body_sweep, predicted_arc, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_body_sweep, sagitta, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_body_sweep, aabb_clearance, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_body_sweep, aabb_slack, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_body_sweep, max_extent, CRM_AS_AMOUNT),
+    CRM_CACHED(crmd_body_sweep, convex_radius, CRM_AS_AMOUNT),
+    CRM_CACHED(crmd_body_sweep, min_extent, CRM_AS_AMOUNT),
+    CRM_CACHED(crmd_body_sweep, sleep_time, CRM_AS_AMOUNT),
+    CRM_CACHED(crmd_body_sweep, flags, CRM_AS_WORD),
+    CRM_END(crmd_body_sweep, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_inverse_mass_layout[] = {
+    CRM_CACHED(crmd_inverse_mass, linear, CRM_AS_AMOUNT), CRM_CACHED(crmd_inverse_mass, angular, CRM_AS_FLOAT),
+    CRM_END(crmd_inverse_mass, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_shape_record_layout[] = {
+    CRM_CHOICE(crmd_shape_record, type, CRM_MEANING, CRM_HEIGHT_FIELD),
+    CRM_NESTED(crmd_shape_record, local, CRM_MEANING, crmd_frame_layout),
+    CRM_KEPT(crmd_shape_record, radius, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_shape_record, half, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_shape_record, one_way, CRM_AS_NUMBER),
+    CRM_NESTED(crmd_shape_record, material, CRM_MEANING, crmd_material_layout),
+    CRM_NESTED(crmd_shape_record, filter, CRM_MEANING, crmd_filter_layout),
+    CRM_FLAG(crmd_shape_record, sensor, CRM_MEANING),
+    CRM_KEPT(crmd_shape_record, terrain, CRM_AS_INDEX),
+    CRM_KEPT(crmd_shape_record, next, CRM_AS_INDEX),
+    CRM_FLAG(crmd_shape_record, may_have_pairs, CRM_CACHE),
+    CRM_END(crmd_shape_record, "body polytope max_extent min_extent previous user_data")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_leaf_layout[] = {
+    CRM_NESTED(crmd_leaf, aabb, CRM_CACHE, crmd_bounds_layout),
+    CRM_NESTED(crmd_leaf, previous_aabb, CRM_CACHE, crmd_bounds_layout), CRM_END(crmd_leaf, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_kind_layout[] = {
+    CRM_NESTED(crmd_kind, shape, CRM_MEANING, crmd_shape_record_layout), CRM_FLAG(crmd_kind, own_material, CRM_MEANING),
+    CRM_FLAG(crmd_kind, inert, CRM_MEANING), CRM_FLAG(crmd_kind, block, CRM_MEANING), CRM_END(crmd_kind, "bounds")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_lattice_layout[] = {
+    CRM_KEPT(crmd_lattice, origin, CRM_AS_NUMBER), CRM_KEPT(crmd_lattice, size, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_lattice, count, CRM_AS_INDEX), CRM_END(crmd_lattice, "")};
+
+// Its arrays follow it in sections of their own.
+CRM_MAYBE_UNUSED static const crm_field crmd_terrain_layout[] = {
+    CRM_FLAG(crmd_terrain, one_sided, CRM_MEANING), CRM_KEPT(crmd_terrain, edit_hash, CRM_AS_LONG),
+    CRM_NESTED(crmd_terrain, lattice, CRM_MEANING, crmd_lattice_layout),
+    CRM_END(crmd_terrain, "type bounds has_sensor build_hash kinds cells mesh field")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_pair_layout[] = {
+    CRM_CACHED(crmd_pair, shape, CRM_AS_INDEX),
+    CRM_CACHED(crmd_pair, next, CRM_AS_INDEX),
+    CRM_CACHED(crmd_pair, part, CRM_AS_INDEX),
+    CRM_CACHED(crmd_pair, separation, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_pair, skip_separation, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_pair, event_time, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_pair, event_step, CRM_AS_WORD),
+    CRM_CACHED(crmd_pair, cache, CRM_AS_LONG),
+    CRM_CACHED(crmd_pair, traits, CRM_AS_BYTE),
+    CRM_END(crmd_pair, "slop core_depth previous toi_pair kind first_toi")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_surface_layout[] = {
+    CRM_CACHED(crmd_contact_surface, normal, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_contact_surface, radius, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_contact_surface, friction, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_contact_surface, static_friction, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_contact_surface, rolling, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_contact_surface, spinning, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_contact_surface, count, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_contact_surface, touching_distance, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_contact_surface, surface_velocity, CRM_AS_FLOAT),
+    CRM_END(crmd_contact_surface, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_forces_layout[] = {
+    CRM_CACHED(crmd_contact_forces, friction, CRM_AS_FLOAT), CRM_CACHED(crmd_contact_forces, torque, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_contact_forces, normal, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_contact_forces, total_normal_impulse, CRM_AS_FLOAT), CRM_END(crmd_contact_forces, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_manifold_cache_layout[] = {
+    CRM_CACHED(crmd_manifold_cache, recycle_distance, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_manifold_cache, max_extent, CRM_AS_FLOAT), CRM_CACHED(crmd_manifold_cache, slop, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_manifold_cache, core_separation, CRM_AS_FLOAT), CRM_END(crmd_manifold_cache, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_anchors_layout[] = {CRM_CACHED(crmd_contact_anchors, on, CRM_AS_FLOAT),
+                                                                 CRM_END(crmd_contact_anchors, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_contact_layout[] = {
+    CRM_NESTED(crmd_contact_record, surface, CRM_CACHE, crmd_surface_layout),
+    CRM_NESTED(crmd_contact_record, forces, CRM_CACHE, crmd_forces_layout),
+    CRM_NESTED(crmd_contact_record, cache, CRM_CACHE, crmd_manifold_cache_layout),
+    CRM_NESTED(crmd_contact_record, points, CRM_CACHE, crmd_anchors_layout), CRM_END(crmd_contact_record, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_drive_layout[] = {
+    CRM_FLAG(crm_drive, limited, CRM_MEANING),         CRM_KEPT(crm_drive, low, CRM_AS_NUMBER),
+    CRM_KEPT(crm_drive, high, CRM_AS_NUMBER),          CRM_KEPT(crm_drive, motor_speed, CRM_AS_NUMBER),
+    CRM_KEPT(crm_drive, motor_force, CRM_AS_NUMBER),   CRM_KEPT(crm_drive, frequency, CRM_AS_NUMBER),
+    CRM_KEPT(crm_drive, damping_ratio, CRM_AS_NUMBER), CRM_KEPT(crm_drive, target, CRM_AS_NUMBER),
+    CRM_KEPT(crm_drive, spring_force, CRM_AS_NUMBER),  CRM_END(crm_drive, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_joint_setting_layout[] = {
+    CRM_CHOICE(crmd_joint_setting, type, CRM_MEANING, CRM_GRAB_JOINT),
+    CRM_NESTED(crmd_joint_setting, drive, CRM_MEANING, crmd_drive_layout),
+    CRM_KEPT(crmd_joint_setting, grabbed_mass, CRM_AS_AMOUNT),
+    CRM_KEPT(crmd_joint_setting, break_force, CRM_AS_AMOUNT),
+    CRM_KEPT(crmd_joint_setting, break_torque, CRM_AS_AMOUNT),
+    CRM_END(crmd_joint_setting, "user_data")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_joint_edge_layout[] = {
+    CRM_KEPT(crmd_joint_edge, body, CRM_AS_INDEX),       CRM_KEPT(crmd_joint_edge, next, CRM_AS_INDEX),
+    CRM_FLAG(crmd_joint_edge, collide, CRM_MEANING),     CRM_FLAG(crmd_joint_edge, separated, CRM_CACHE),
+    CRM_FLAG(crmd_joint_edge, motor_running, CRM_CACHE), CRM_END(crmd_joint_edge, "previous layout dynamic_sides")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_joint_frames_layout[] = {
+    CRM_NESTED(crmd_joint_frames, frame, CRM_MEANING, crmd_frame_layout),
+    CRM_KEPT(crmd_joint_frames, swing_target, CRM_AS_UNIT), CRM_KEPT(crmd_joint_frames, length, CRM_AS_AMOUNT),
+    CRM_END(crmd_joint_frames, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_joint_reaction_layout[] = {
+    CRM_KEPT(crmd_joint_reaction, angle, CRM_AS_NUMBER), CRM_CACHED(crmd_joint_reaction, force, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_joint_reaction, torque, CRM_AS_FLOAT), CRM_END(crmd_joint_reaction, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_row_force_layout[] = {
+    CRM_CACHED(crmd_row_force, total, CRM_AS_FLOAT), CRM_CACHED(crmd_row_force, spring, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_row_force, motor, CRM_AS_FLOAT), CRM_CACHED(crmd_row_force, limit, CRM_AS_FLOAT),
+    CRM_END(crmd_row_force, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_joint_forces_layout[] = {
+    CRM_NESTED(crmd_joint_forces, reaction, CRM_BOTH, crmd_joint_reaction_layout),
+    CRM_NESTED(crmd_joint_forces, row, CRM_CACHE, crmd_row_force_layout), CRM_END(crmd_joint_forces, "")};

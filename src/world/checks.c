@@ -1,0 +1,125 @@
+// Implements checks.h.
+#include "world/checks.h"
+
+#include "math/frame.h"
+#include "math/vector.h"
+#include "world/tuning.h"
+
+#include <stdio.h>
+#include <string.h>
+
+int crmd_find_slot(const crmd_world *world, const char *function, const crm_slots *slots, const char *field,
+                   uint64_t handle) {
+    const int index = crm_slots_find(slots, world->tag, handle);
+    if (!index)
+        crm_fail(crmd_call_in(world, function), CRM_BAD_HANDLE, "%s (id 0x%llx) %s", field, (unsigned long long)handle,
+                 crm_handle_fault(world->tag, handle));
+    return index;
+}
+
+bool crmd_out_of_memory(crmd_world *world, crm_call call) { return crm_fail_for_memory(call, &world->memory); }
+
+bool crmd_check_point(const crmd_world *world, crm_call call, const char *field, crmd_vec point) {
+    return crm_check_floats(call, field, &point, sizeof point, CRMD_MAX_LENGTH * world->unit);
+}
+
+bool crmd_check_velocity(const crmd_world *world, crm_call call, const char *field, crmd_vec velocity) {
+    return crm_check_floats(call, field, &velocity, sizeof velocity, CRMD_MAX_SPEED * world->unit);
+}
+
+bool crmd_check_spin(crm_call call, const char *field, crmd_spin spin) {
+    return crm_check_floats(call, field, &spin, sizeof spin, CRMD_MAX_SPEED);
+}
+
+bool crmd_check_rotation(crm_call call, const char *field, crmd_rotation rotation) {
+    return crm_check_floats(call, field, &rotation, sizeof rotation, 1e6f);
+}
+
+bool crmd_check_size(const crmd_world *world, crm_call call, const char *field, float size) {
+    return crm_check_positive(call, field, size) &&
+           crm_check_range(call, field, size, 1e-6f * world->unit, CRMD_MAX_LENGTH * world->unit);
+}
+
+bool crmd_check_type(crm_call call, const char *field, const crm_body_type *type) {
+    unsigned value = 0;
+    memcpy(&value, type, sizeof *type);
+    return value <= CRM_KINEMATIC ||
+           crm_fail(call, CRM_BAD_ARGUMENT, "%s is %d, which is no crm_body_type", field, (int)value);
+}
+
+bool crmd_check_locks(crm_call call, uint32_t locks) {
+    return locks < 2 * CRM_LOCK_TURN_Z ||
+           crm_fail(call, CRM_BAD_ARGUMENT, "locks is %lu, which has bits that are no CRM_LOCK_", (unsigned long)locks);
+}
+
+bool crmd_check_material(crm_call call, const crm_material *material) {
+    return !material ||
+           (crm_check_not_negative(call, "material.density", material->density) &&
+            crm_check_range(call, "material.friction", material->friction, 0, 1e6f) &&
+            crm_check_range(call, "material.static_friction", material->static_friction, 0, 1e6f) &&
+            crm_check_range(call, "material.restitution", material->restitution, 0, 1) &&
+            crm_check_range(call, "material.rolling_resistance", material->rolling_resistance, 0, 1e6f) &&
+            crm_check_range(call, "material.spin_friction", material->spin_friction, 0, 1e6f) &&
+            crm_check_not_negative(call, "material.softness", material->softness) &&
+            crm_check_range(call, "material.kick", material->kick, 0, CRMD_MAX_SPEED) &&
+            crm_check_range(call, "material.surface_speed", material->surface_speed, -CRMD_MAX_SPEED, CRMD_MAX_SPEED));
+}
+
+bool crmd_check_hull(const crmd_world *world, crm_call call, const crmd_geometry *geometry) {
+    if (geometry->point_count <= CRMD_DIMENSIONS)
+        return crm_fail(call, CRM_BAD_ARGUMENT, "geometry.point_count is %d, but a hull needs at least %d points",
+                        geometry->point_count, CRMD_DIMENSIONS + 1);
+    if (!crm_check_given(call, "geometry.points of the hull", geometry->points)) return false;
+    for (int i = 0; i < geometry->point_count; i++) {
+        const crmd_vec size = crmd_abs(geometry->points[i]);
+        if (crmd_dot(size, crmd_splat(1)) <= CRMD_MAX_LENGTH * world->unit) continue;
+        char field[48];
+        (void)snprintf(field, sizeof field, "geometry.points[%d]", i);
+        if (!crmd_check_point(world, call, field, geometry->points[i])) return false;
+    }
+    return true;
+}
+
+bool crmd_check_geometry(const crmd_world *world, crm_call call, const crmd_geometry *geometry) {
+    unsigned type = 0;
+    memcpy(&type, &geometry->type, sizeof geometry->type);
+    const bool round = type == CRM_BALL || type == CRM_CAPSULE;
+    if (round ? !crmd_check_size(world, call, "geometry.radius", geometry->radius)
+              : !crm_check_range(call, "geometry.radius", geometry->radius, 0, CRMD_MAX_LENGTH * world->unit))
+        return false;
+    if ((type == CRM_CAPSULE || type == CRM_SEGMENT) && !(crmd_check_point(world, call, "geometry.a", geometry->a) &&
+                                                          crmd_check_point(world, call, "geometry.b", geometry->b)))
+        return false;
+    const char *const sizes[] = {"geometry.size.x", "geometry.size.y", "geometry.size.z"};
+    for (int axis = 0; type == CRM_BOX && axis < CRMD_DIMENSIONS; axis++)
+        if (!crmd_check_size(world, call, sizes[axis], crmd_at(geometry->size, axis))) return false;
+    if (round || type == CRM_BOX) return true;
+    if (type == CRM_HULL) return crmd_check_hull(world, call, geometry);
+    if (type == CRM_PLANE)
+        return CRM_CHECK_FINITE(call, "geometry.normal", geometry->normal) &&
+               (crmd_length_squared(geometry->normal) > CRM_TINY ||
+                crm_fail(call, CRM_BAD_ARGUMENT, "geometry.normal is zero"));
+    if (type == CRM_SEGMENT && CRMD_DIMENSIONS == 2)
+        return crmd_check_size(world, call, "the segment's length", crmd_distance(geometry->a, geometry->b));
+    return crm_fail(call, CRM_BAD_ARGUMENT, "geometry.type is %d, which is no kind of %dD shape", (int)type,
+                    CRMD_DIMENSIONS);
+}
+
+bool crmd_check_shape_def(const crmd_world *world, crm_call call, const crmd_shape_def *def, bool dynamic) {
+    unsigned type = 0;
+    memcpy(&type, &def->geometry.type, sizeof def->geometry.type);
+    const bool terrain = type >= CRM_TILE_MAP && type <= CRM_HEIGHT_FIELD; // which is checked as it is built
+    if (terrain && dynamic)
+        return crm_fail(call, CRM_BAD_ARGUMENT, "geometry is terrain, which a dynamic body cannot have");
+    if ((!terrain && !crmd_check_geometry(world, call, &def->geometry)) ||
+        !crmd_check_point(world, call, "shape position", def->position) ||
+        !crmd_check_rotation(call, "shape rotation", def->rotation) || !crmd_check_material(call, def->material))
+        return false;
+    return !dynamic || def->geometry.type != CRM_PLANE ||
+           crm_fail(call, CRM_BAD_ARGUMENT, "geometry is a plane, which a dynamic body cannot have");
+}
+
+bool crmd_check_count(crm_call call, const char *field, int count, int low, int high) {
+    return (count >= low && count <= high) ||
+           crm_fail(call, CRM_BAD_ARGUMENT, "%s is %d, but must be between %d and %d", field, count, low, high);
+}

@@ -1,0 +1,82 @@
+// Implements events.h.
+#include "world/events.h"
+
+#include "base/memory.h"
+#include "base/sort.h"
+#include "world/records.h"
+#include "world/terrain.h"
+
+crmd_event *crmd_add_event(crmd_world *world, crm_event_type type, int pair, float time) {
+    if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 1)) return NULL;
+    crmd_event *event = &world->pending_events.at[world->pending_events.count++];
+    CRM_CLEAR(*event);
+    event->type = type;
+    event->part = world->pairs.pair[pair].part;
+    event->time = time > 0 ? time : 0;
+    event->shape_a = crmd_shape_handle(world, world->pairs.pair[pair].shape[0]);
+    event->shape_b = crmd_shape_handle(world, world->pairs.pair[pair].shape[1]);
+    event->body_a = crmd_body_handle(world, world->pairs.bodies[pair].body[0]);
+    event->body_b = crmd_body_handle(world, world->pairs.bodies[pair].body[1]);
+    return event;
+}
+
+bool crmd_set_touching(crmd_world *world, int pair, bool touching, float time) {
+    const unsigned flags = world->pairs.flags[pair];
+    if (((flags & CRMD_PAIR_TOUCHING) != 0) == touching) return true;
+    const crm_event_type start = (flags & CRMD_PAIR_SENSOR) ? CRM_SENSOR_ENTER : CRM_CONTACT_BEGIN;
+    const crm_event_type stop = (flags & CRMD_PAIR_SENSOR) ? CRM_SENSOR_EXIT : CRM_CONTACT_END;
+    const crm_event_type type = touching ? start : stop;
+    // Two stages may each have something to say about a pair, and sorting must not swap them.
+    crmd_pair *told = &world->pairs.pair[pair];
+    if (told->event_step == world->steps) time = crm_max(time, told->event_time);
+    told->event_step = world->steps;
+    told->event_time = time;
+    if (crmd_wants_event(world, type) && !crmd_add_event(world, type, pair, time)) return false;
+    world->pairs.flags[pair] ^= CRMD_PAIR_TOUCHING;
+    return true;
+}
+
+bool crmd_report_impact(crmd_world *world, int pair, const crmd_impact_report *report) {
+    if (report->speed < world->impact_threshold || !crmd_wants_event(world, CRM_IMPACT)) return true;
+    crmd_event *event = crmd_add_event(world, CRM_IMPACT, pair, report->time);
+    if (!event) return false;
+    const float give = crmd_pair_shape(world, &world->pairs.pair[pair], 0)->material.softness +
+                       crmd_pair_shape(world, &world->pairs.pair[pair], 1)->material.softness;
+    event->point = report->point;
+    event->normal = report->normal;
+    event->speed = report->speed;
+    event->impulse = report->impulse;
+    event->energy = report->energy;
+    event->force =
+        crm_force_over_distance(0.5f * report->speed * report->impulse / (1 + report->restitution), give * world->unit);
+    return true;
+}
+
+bool crmd_reserve_publication(crmd_world *world) {
+    return CRM_RESERVE(&world->memory, world->sort_buffer, 2 * world->pending_events.count) &&
+           CRM_RESERVE(&world->memory, world->events, world->pending_events.count);
+}
+
+void crmd_publish_events(crmd_world *world) {
+    const int count = world->events.count = world->pending_events.count;
+    if (!count) return;
+    crm_sort_item *order = world->sort_buffer.at;
+    for (int i = 0; i < count; i++) {
+        order[i].key = crm_float_bits(world->pending_events.at[i].time);
+        order[i].index = i;
+    }
+    crm_sort(order, order + count, count);
+    for (int i = 0; i < count; i++) world->events.at[i] = world->pending_events.at[order[i].index];
+    world->pending_events.count = 0;
+}
+
+void crmd_withdraw_events(crmd_world *world) {
+    int kept = 0;
+    for (int i = 0; i < world->pending_events.count; i++) {
+        crmd_event event = world->pending_events.at[i];
+        event.time = 0;
+        if (event.type != CRM_IMPACT && event.type != CRM_CRUSH && event.type != CRM_JOINT_BREAK)
+            world->pending_events.at[kept++] = event;
+    }
+    world->pending_events.count = kept;
+}

@@ -1,0 +1,33 @@
+// Gathers events as they are found, and publishes them in time order at the end of a step.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "world/world.h"
+
+CRM_INLINE bool crmd_wants_event(const crmd_world *world, crm_event_type type) {
+    return !(world->ignore_events >> type & 1);
+}
+
+// A new event about a pair, or null when memory runs out.
+CRM_INTERNAL crmd_event *crmd_add_event(crmd_world *world, crm_event_type type, int pair, float time);
+
+// Every begin, end, enter and exit is sent from here, which keeps them paired. False when memory runs out.
+CRM_INTERNAL bool crmd_set_touching(crmd_world *world, int pair, bool touching, float time);
+
+typedef struct crmd_impact_report {
+    crmd_vec point, normal;
+    float time, speed, impulse, energy;
+    float restitution;
+} crmd_impact_report;
+
+// False when memory runs out.
+CRM_INTERNAL bool crmd_report_impact(crmd_world *world, int pair, const crmd_impact_report *report);
+
+// Makes sure that crmd_publish_events will have its memory.
+CRM_INTERNAL bool crmd_reserve_publication(crmd_world *world);
+
+CRM_INTERNAL void crmd_publish_events(crmd_world *world);
+
+// Takes back the impacts of a step that failed. What began or ended stays, and goes out with the next step.
+CRM_INTERNAL void crmd_withdraw_events(crmd_world *world);

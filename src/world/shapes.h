@@ -1,0 +1,24 @@
+// Turns a checked geometry, material and filter into what a world stores.
+#pragma once
+
+#include "base/report.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "math/frame.h"
+#include "world/records.h"
+#include "world/world.h"
+
+CRM_INTERNAL crm_material crmd_complete_material(const crm_material *given);
+
+CRM_INLINE crm_filter crmd_complete_filter(crm_filter filter) {
+    if (!filter.layers) filter.layers = 1;
+    return filter;
+}
+
+CRM_INTERNAL void crmd_release_polytope(crmd_world *world, int index);
+
+// Fills in the form of a solid whose geometry is convex.
+CRM_INTERNAL bool crmd_build_convex(crmd_world *world, crm_call call, const crmd_geometry *geometry, crmd_frame frame,
+                                    crmd_shape_record *shape);
+
+CRM_INTERNAL crmd_geometry crmd_blank_geometry(crm_geometry_type type, float radius);

@@ -1,0 +1,45 @@
+// Wakes bodies and puts them to sleep. A sleeping island is not stored: it is whatever contacts and joints lead to.
+#pragma once
+
+#include "base/bits.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "world/records.h"
+#include "world/world.h"
+
+CRM_INLINE void crmd_wake_pair(crmd_world *world, int pair) {
+    if (crm_bits_has(&world->pairs.awake, pair)) return;
+    crm_bits_add(&world->pairs.awake, pair);
+    crm_bits_add(&world->pairs.pending, pair);
+}
+
+// Whether an edge ties two dynamic bodies into one island.
+CRM_INLINE bool crmd_edge_joins_island(const crmd_world *world, int edge) {
+    return (world->pairs.flags[edge / 2] & (CRMD_PAIR_LINKED | CRMD_PAIR_FIXED)) == CRMD_PAIR_LINKED;
+}
+
+// Wakes a body and its island. Does nothing to one that is static or disabled.
+CRM_INTERNAL void crmd_wake_island(crmd_world *world, int body);
+
+// Wakes a body and starts its wait for sleep afresh.
+CRM_INTERNAL void crmd_wake_body(crmd_world *world, int body);
+
+// Has the next step look afresh at each pair of a body that has changed behind the solver's back.
+CRM_INTERNAL void crmd_invalidate_pairs(crmd_world *world, int body);
+
+CRM_INTERNAL void crmd_wake_and_invalidate(crmd_world *world, int body);
+
+CRM_INTERNAL void crmd_wake_jointed_bodies(crmd_world *world, int body);
+
+// Wakes a body and all that it has a contact or a joint with, even if it is not dynamic and so in no island.
+CRM_INTERNAL void crmd_wake_with_neighbors(crmd_world *world, int body);
+
+CRM_INTERNAL void crmd_wake_and_invalidate_neighbors(crmd_world *world, int body);
+
+// Takes one body out of the step, with its velocity kept. The caller does the same to the rest of its island.
+CRM_INTERNAL void crmd_deactivate_body(crmd_world *world, int body);
+
+CRM_INTERNAL void crmd_sleep_body(crmd_world *world, int body);
+
+// Puts an awake body and its island to sleep.
+CRM_INTERNAL void crmd_sleep_island(crmd_world *world, int body);

@@ -1,0 +1,68 @@
+// What a world stores about a shape that is made of parts.
+#pragma once
+
+#include "base/memory.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "geometry/facet_mesh.h"
+#include "geometry/field.h"
+#include "geometry/probe.h"
+#include "world/records.h"
+#include "world/world.h"
+
+// What some of a terrain's parts have in common: a kind of tile, or one material of plates.
+typedef struct crmd_kind {
+    crmd_shape_record shape; // with the shape's body and filter. A tile's convex is placed from the centre of its cell
+    crmd_bounds bounds;      // of a tile, from there too
+    bool own_material;       // and not the shape's
+    bool inert;              // an empty or decorative tile
+    bool block;              // a tile that fills its cell
+} crmd_kind;
+
+// Only the members that its type uses hold anything.
+struct crmd_terrain {
+    crm_geometry_type type;
+    crmd_bounds bounds; // of all that it can ever hold, in the shape's frame
+    bool one_sided;
+    bool has_sensor;     // some kind is a sensor
+    uint64_t edit_hash;  // of its edits
+    uint64_t build_hash; // a fingerprint of its parts before those
+    CRM_ARRAY(crmd_kind) kinds;
+    CRM_ARRAY(uint8_t) cells; // the kind of each plate or tile: two bytes if there are over 256, none if there is one
+    crmd_lattice lattice;     // of a tile map
+    crmd_facet_mesh mesh;
+    crmd_field field;
+};
+
+CRM_INLINE bool crmd_is_terrain(crm_geometry_type type) { return type >= CRM_TILE_MAP && type <= CRM_HEIGHT_FIELD; }
+CRM_INLINE bool crmd_is_facet_mesh(const crmd_terrain *terrain) {
+    return terrain->type == CRM_CHAIN || terrain->type == CRM_MESH;
+}
+
+CRM_INLINE crmd_terrain *crmd_terrain_of(const crmd_world *world, const crmd_shape_record *shape) {
+    return &world->shapes.terrains.at[shape->terrain];
+}
+
+CRM_INLINE int crmd_cell_kind(const crmd_terrain *terrain, int index) {
+    const uint8_t *cells = terrain->cells.at;
+    if (terrain->kinds.count <= 256) return cells ? cells[index] : 0;
+    return cells[2 * (size_t)index] | cells[2 * (size_t)index + 1] << 8;
+}
+
+CRM_INLINE int crmd_part_kind(const crmd_terrain *terrain, int part) {
+    return terrain->type == CRM_HEIGHT_FIELD ? crmd_field_kind(&terrain->field, part) : crmd_cell_kind(terrain, part);
+}
+
+// One side of a pair: its shape, or for terrain the kind of its part.
+CRM_INLINE const crmd_shape_record *crmd_pair_shape(const crmd_world *world, const crmd_pair *pair, int side) {
+    const crmd_shape_record *shape = &world->shapes.record[pair->shape[side]];
+    return shape->terrain ? &crmd_terrain_of(world, shape)->kinds.at[pair->kind].shape : shape;
+}
+
+// Leaves the hulls of its kinds, which are the world's.
+CRM_INTERNAL void crmd_release_terrain(crm_memory *memory, crmd_terrain *terrain);
+
+CRM_INTERNAL void crmd_release_terrains(crm_memory *memory, crmd_shape_table *shapes);
+
+// Continues the world's hash with what has been done to tile maps and masks.
+CRM_INTERNAL uint64_t crmd_hash_terrains(const crmd_world *world, uint64_t hash);
