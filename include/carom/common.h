@@ -13,7 +13,7 @@
 #include <stdint.h>
 
 // The release, as "MAJOR.MINOR.PATCH".
-#define CAROM_VERSION "0.1.0"
+#define CAROM_VERSION "0.1.1"
 
 #ifndef CRM_API
 #ifdef __cplusplus

@@ -300,7 +300,7 @@ crm_status crmd_body_set_user_data(crmd_world *world, crmd_body body, void *user
 // A touching pair as the body on one side of it feels it.
 static crmd_contact crmd_describe_contact(const crmd_world *world, int index, int side) {
     const crmd_pair *pair = &world->pairs.pair[index];
-    const bool solved = (world->pairs.flags[index] & CRMD_POINT_COUNT) != 0;
+    const bool solved = world->pairs.point_count[index] != 0;
     const crmd_contact_forces *forces = solved ? &crmd_contact_of(world, index)->forces : NULL;
     crmd_world_manifold manifold;
     if (solved) {

@@ -99,7 +99,7 @@ static void crmd_draw_center(const crmd_world *world, int body, const crmd_draw 
 
 // A small cross on the surface at each point, and the normal from it.
 static void crmd_draw_contact(const crmd_world *world, int pair, const crmd_draw *draw) {
-    const int count = world->pairs.flags[pair] & CRMD_POINT_COUNT;
+    const int count = world->pairs.point_count[pair];
     if (!count) return;
     const crmd_contact_record *contact = crmd_contact_of(world, pair);
     const int *bodies = world->pairs.bodies[pair].body;

@@ -48,7 +48,8 @@ static const crm_field
         CRM_CACHED(crmd_world, seconds, CRM_AS_NUMBER),
         CRM_END(crmd_world,
                 "pool memory report reporting pairings bodies shapes pairs contacts joints events "
-                "pending_events stats islands_changed aabbs_changed any_continuous signal sort_buffer new_pairs "
+                "pending_events stats islands_changed aabbs_changed any_continuous new_pair_count body_findings "
+                "any_contact_event sort_buffer new_pairs "
                 "loaded diverged any_overlap_group solver impacts rigs forces characters particle_sets labels")};
 
 static bool crmd_admit_settings(crm_archive *archive, const crmd_world *world) {

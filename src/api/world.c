@@ -146,7 +146,7 @@ crm_status crmd_world_step(crmd_world *world, float seconds) {
                  CRMD_MAX_NEW_PAIRS);
     else
         crmd_out_of_memory(world, CRMD_CALL(world));
-    crm_atomic_store(&world->signal, 0);
+    crm_atomic_store(&world->new_pair_count, 0);
     return crmd_failure(world);
 }
 

@@ -1,18 +1,12 @@
 // Implements bits.h.
 #include "base/bits.h"
 
-#include <string.h>
-
 CRM_INLINE int crm_words_for(int indices) { return (indices + 63) / 64; }
 
 bool crm_bits_reserve(crm_memory *memory, crm_bits *bits, int indices) {
     if (!CRM_RESERVE(memory, *bits, crm_words_for(indices))) return false;
     bits->count = crm_max_int(bits->count, crm_words_for(indices));
     return true;
-}
-
-static void crm_bits_clear(crm_bits *bits) {
-    if (bits->count) memset(bits->at, 0, (size_t)bits->count * sizeof *bits->at);
 }
 
 int crm_bits_list(const crm_bits *bits, int *list) {

@@ -65,7 +65,7 @@ static void crmd_offer_pair(crmd_world *world, int mine, int other) {
     // Where both have moved, each finds the other.
     if (world->shapes.moved[other] && other <= mine) return;
     if (!crmd_shapes_should_collide(world, &world->shapes.record[mine], &world->shapes.record[other])) return;
-    const int at = crm_atomic_add(&world->signal, 1);
+    const int at = crm_atomic_add(&world->new_pair_count, 1);
     if ((unsigned)at >= (unsigned)world->new_pairs.capacity) return;
     world->new_pairs.at[at].key = (uint32_t)crm_max_int(mine, other);
     world->new_pairs.at[at].index = crm_min_int(mine, other);
@@ -125,9 +125,9 @@ static int crmd_search_for_pairs(crmd_world *world) {
     }
     int count = 0;
     do {
-        crm_atomic_store(&world->signal, 0);
+        crm_atomic_store(&world->new_pair_count, 0);
         crm_parallel_for(&world->pool, crmd_search_task, world, nodes, CRMD_SEARCH_GRAIN);
-        count = crm_atomic_load(&world->signal);
+        count = crm_atomic_load(&world->new_pair_count);
     } while (count > world->new_pairs.capacity && count <= CRMD_MAX_NEW_PAIRS &&
              CRM_RESERVE(&world->memory, world->new_pairs, count));
     for (int i = 0; i < nodes; i++)

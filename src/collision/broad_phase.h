@@ -11,7 +11,7 @@
 enum { CRMD_MAX_NEW_PAIRS = 1 << 25 };
 
 CRM_INLINE bool crmd_found_too_many(const crmd_world *world) {
-    return crm_atomic_load(&world->signal) > CRMD_MAX_NEW_PAIRS;
+    return crm_atomic_load(&world->new_pair_count) > CRMD_MAX_NEW_PAIRS;
 }
 
 // False when memory runs out.

@@ -51,7 +51,7 @@ static bool crmd_is_crushed(const crmd_world *world, int index, crmd_vec normal)
     const int mover = world->pairs.bodies[index].body[0];
     for (int edge = world->bodies.record[world->pairs.bodies[index].body[1]].first_edge; edge;
          edge = crmd_next_edge(world, edge)) {
-        if (!(world->pairs.flags[edge / 2] & CRMD_POINT_COUNT) || crmd_edge_other(world, edge) == mover) continue;
+        if (!world->pairs.point_count[edge / 2] || crmd_edge_other(world, edge) == mover) continue;
         crmd_world_manifold other;
         crmd_cached_manifold(world, edge / 2, world->bodies.transform, &other);
         if (other.separation < 0 && crmd_dot(other.normal, normal) * (edge % 2 ? -1.0f : 1.0f) > 0) return true;

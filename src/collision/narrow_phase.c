@@ -128,8 +128,8 @@ static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flag
     crmd_pair *pair = &world->pairs.pair[index];
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     const float margin = CRMD_SPECULATIVE_SLOPS * pair->slop, seconds = world->seconds;
-    int old_count = (int)(flags & CRMD_POINT_COUNT);
-    flags &= ~(unsigned)CRMD_POINT_COUNT;
+    int old_count = world->pairs.point_count[index];
+    world->pairs.point_count[index] = 0;
     crmd_world_manifold manifold;
     crmd_manifold_set_frames(world, index, &manifold);
     const crmd_manifold_status status = crmd_collide_pair(world, pair, margin + motion, &pair->cache, &manifold);
@@ -193,7 +193,8 @@ static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flag
     if (carried || crmd_length_squared(crmd_contact_of(world, index)->surface.surface_velocity) > 0)
         flags |= CRMD_PAIR_MOVING_SURFACE;
     if (foreseen || manifold.separation > margin) flags |= CRMD_PAIR_STALE;
-    return flags | (unsigned)manifold.count | (strikes ? (unsigned)CRMD_PAIR_WILL_HIT : 0);
+    world->pairs.point_count[index] = (uint8_t)manifold.count;
+    return flags | (strikes ? (unsigned)CRMD_PAIR_WILL_HIT : 0);
 }
 
 // Whether the leader must see a pair whose flags have been renewed.
@@ -201,14 +202,15 @@ CRM_INLINE bool crmd_pair_needs_serial_update(const crmd_world *world, int index
     const unsigned flags = world->pairs.flags[index];
     const uint32_t a = world->bodies.sweep[world->pairs.bodies[index].body[0]].flags,
                    b = world->bodies.sweep[world->pairs.bodies[index].body[1]].flags;
-    if (!(flags & CRMD_POINT_COUNT))
+    if (!world->pairs.point_count[index])
         return (flags & (CRMD_PAIR_LINKED | CRMD_PAIR_TOUCHING | CRMD_PAIR_CONTINUOUS)) || !((a | b) & CRMD_IS_AWAKE);
     return !(flags & CRMD_PAIR_LINKED) || (flags & CRMD_PAIR_FIXED) || !(a & b & CRMD_IS_AWAKE);
 }
 
 CRM_INLINE void crmd_store_pair_flags(crmd_world *world, int index, unsigned flags) {
-    if ((world->pairs.pair[index].traits & CRMD_ONE_WAY) && !(flags & CRMD_POINT_COUNT)) flags |= CRMD_PAIR_CONTINUOUS;
-    world->pairs.flags[index] = (uint16_t)flags;
+    if ((world->pairs.pair[index].traits & CRMD_ONE_WAY) && !world->pairs.point_count[index])
+        flags |= CRMD_PAIR_CONTINUOUS;
+    world->pairs.flags[index] = flags;
 }
 
 typedef enum crmd_pair_update { CRMD_PAIR_UP_TO_DATE, CRMD_NEEDS_SERIAL_UPDATE, CRMD_NEEDS_MANIFOLD } crmd_pair_update;
@@ -217,7 +219,7 @@ typedef enum crmd_pair_update { CRMD_PAIR_UP_TO_DATE, CRMD_NEEDS_SERIAL_UPDATE, 
 CRM_INLINE crmd_pair_update crmd_update_pair(crmd_world *world, int index, float *motion) {
     crmd_pair_table *pairs = &world->pairs;
     const unsigned before = pairs->flags[index];
-    const bool kept = (before & CRMD_POINT_COUNT) && !(before & CRMD_PAIR_STALE);
+    const bool kept = pairs->point_count[index] && !(before & CRMD_PAIR_STALE);
     if (kept && !world->aabbs_changed && !world->islands_changed) return CRMD_PAIR_UP_TO_DATE;
 
     crmd_pair *pair = &pairs->pair[index];
@@ -225,7 +227,8 @@ CRM_INLINE crmd_pair_update crmd_update_pair(crmd_world *world, int index, float
                           *b = &world->bodies.sweep[pairs->bodies[index].body[1]];
     if (((a->flags | b->flags) & CRMD_AABB_CHANGED) || (before & CRMD_PAIR_STALE)) {
         if (!crmd_pair_aabbs_overlap(world, pair)) {
-            pairs->flags[index] = (uint16_t)((before & ~(unsigned)CRMD_POINT_COUNT) | CRMD_PAIR_DISJOINT);
+            pairs->flags[index] = before | CRMD_PAIR_DISJOINT;
+            pairs->point_count[index] = 0;
             return CRMD_NEEDS_SERIAL_UPDATE;
         }
     }
@@ -243,7 +246,7 @@ CRM_INLINE crmd_pair_update crmd_update_pair(crmd_world *world, int index, float
                            : pair->separation - crmd_distance(a->last_delta, b->last_delta) - a->last_arc - b->last_arc;
     if (!(flags & CRMD_PAIR_SENSOR) && pair->separation <= CRMD_SPECULATIVE_SLOPS * pair->slop + *motion &&
         !crmd_pair_can_skip_manifold(world, index, flags, *motion)) {
-        pairs->flags[index] = (uint16_t)flags;
+        pairs->flags[index] = flags;
         return CRMD_NEEDS_MANIFOLD;
     }
     crmd_store_pair_flags(world, index, flags);
@@ -344,16 +347,16 @@ static bool crmd_update_pair_serially(crmd_world *world, int index) {
     if (flags & CRMD_PAIR_SENSOR) {
         touching = crmd_sensor_overlaps(world, index);
     } else {
-        if ((flags & CRMD_PAIR_FIXED) && (flags & CRMD_POINT_COUNT) && crmd_correct_seam(world, index))
+        if ((flags & CRMD_PAIR_FIXED) && world->pairs.point_count[index] && crmd_correct_seam(world, index))
             flags = world->pairs.flags[index];
-        crmd_link_contact(world, index, (flags & CRMD_POINT_COUNT) != 0);
-        if (!(flags & CRMD_POINT_COUNT)) crmd_release_contact(world, index);
-        if (!(flags & CRMD_POINT_COUNT) && (pair->separation > pair->slop || (pair->traits & CRMD_PASSING)))
+        crmd_link_contact(world, index, world->pairs.point_count[index] != 0);
+        if (!world->pairs.point_count[index]) crmd_release_contact(world, index);
+        if (!world->pairs.point_count[index] && (pair->separation > pair->slop || (pair->traits & CRMD_PASSING)))
             touching = false;
         world->any_continuous |= (flags & CRMD_PAIR_CONTINUOUS) != 0;
     }
     const bool awake = crmd_body_is(world, a, CRMD_IS_AWAKE) || crmd_body_is(world, b, CRMD_IS_AWAKE);
-    if ((flags & CRMD_POINT_COUNT) && (awake || pair->separation < -CRMD_SPECULATIVE_SLOPS * pair->slop)) {
+    if (world->pairs.point_count[index] && (awake || pair->separation < -CRMD_SPECULATIVE_SLOPS * pair->slop)) {
         if (!(flags & CRMD_PAIR_FIXED)) crmd_wake_island(world, a);
         crmd_wake_island(world, b);
     } else if (!awake) {

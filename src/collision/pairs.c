@@ -170,7 +170,7 @@ bool crmd_destroy_pair(crmd_world *world, int index) {
         record->pair_count--;
     }
     pairs->sensors -= (pairs->flags[index] & CRMD_PAIR_SENSOR) != 0;
-    pairs->flags[index] = 0;
+    pairs->flags[index] = pairs->point_count[index] = 0;
     crm_bits_remove(&pairs->awake, index);
     crm_bits_remove(&pairs->pending, index);
     pair->next[0] = pairs->first_free;

@@ -76,7 +76,7 @@ bool crmd_correct_seam(crmd_world *world, int index) {
         const unsigned flags = world->pairs.flags[edge / 2];
         const crmd_pair *support = &world->pairs.pair[edge / 2];
         alone &= !(flags & CRMD_PAIR_FIXED) || support->shape[0] == pair->shape[0];
-        if (!(flags & CRMD_PAIR_FIXED) || !(flags & CRMD_POINT_COUNT) || edge / 2 == index ||
+        if (!(flags & CRMD_PAIR_FIXED) || !world->pairs.point_count[edge / 2] || edge / 2 == index ||
             support->shape[1] != pair->shape[1])
             continue;
         // The parts of one shape know their neighbours, but for those that are joined in part or not at all.
@@ -95,8 +95,8 @@ bool crmd_correct_seam(crmd_world *world, int index) {
                                      crm_max(manifold.separation, 0) + CRMD_SPECULATIVE_SLOPS * pair->slop, &manifold);
         else
             manifold.count = 0;
-        crmd_pair_unset(world, index, CRMD_POINT_COUNT);
-        crmd_pair_set(world, index, (unsigned)manifold.count | CRMD_PAIR_STALE);
+        world->pairs.point_count[index] = (uint8_t)manifold.count;
+        crmd_pair_set(world, index, CRMD_PAIR_STALE);
         if (!manifold.count) return true;
         crmd_write_contact(world, index, &manifold, old_count);
     }

@@ -57,7 +57,7 @@ void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_transfor
     for (int side = 0; side < 2; side++) manifold->body[side] = places[world->pairs.bodies[pair].body[side]].frame;
     const crmd_vec between = crmd_sub(manifold->body[1].position, manifold->body[0].position);
     manifold->normal = crmd_rotate(manifold->body[0].rot, contact->surface.normal);
-    manifold->count = world->pairs.flags[pair] & CRMD_POINT_COUNT;
+    manifold->count = world->pairs.point_count[pair];
     manifold->separation = CRM_HUGE;
     manifold->edges_checked = !(world->pairs.pair[pair].traits & CRMD_AT_OPEN_EDGE);
     for (int i = 0; i < manifold->count; i++) {

@@ -22,9 +22,10 @@ enum {
     CRMD_FOUND_OVERLAP_GROUP = CRMD_WAS_TELEPORTED | CRMD_IN_OVERLAP_GROUP
 };
 
-CRM_INLINE void crmd_raise_signal(crmd_world *world, int seen) {
-    for (int old = crm_atomic_load(&world->signal); (old | seen) != old; old = crm_atomic_load(&world->signal))
-        if (crm_atomic_replace(&world->signal, old, old | seen)) return;
+CRM_INLINE void crmd_add_findings(crmd_world *world, int seen) {
+    for (int old = crm_atomic_load(&world->body_findings); (old | seen) != old;
+         old = crm_atomic_load(&world->body_findings))
+        if (crm_atomic_replace(&world->body_findings, old, old | seen)) return;
 }
 
 // A kinematic body that will reach its target within the step takes the whole step to get there.
@@ -77,14 +78,14 @@ static void crmd_predict_task(void *context, int begin, int end, int worker) {
         sweep->flags |= CRMD_AABB_CHANGED;
         seen |= CRMD_FOUND_AABB_CHANGE;
     }
-    crmd_raise_signal(world, seen);
+    crmd_add_findings(world, seen);
 }
 
 // Runs a loop over the awake bodies, queues the boxes that it changed, and returns what it saw.
 static int crmd_visit_bodies(crmd_world *world, crm_task *task) {
-    crm_atomic_store(&world->signal, 0);
+    crm_atomic_store(&world->body_findings, 0);
     crm_parallel_for(&world->pool, task, world, world->bodies.stepped_count, CRMD_BODY_GRAIN);
-    const int seen = crm_atomic_load(&world->signal);
+    const int seen = crm_atomic_load(&world->body_findings);
     for (int i = 0; (seen & CRMD_FOUND_AABB_CHANGE) && i < world->bodies.stepped_count; i++)
         if (crmd_body_is(world, world->bodies.stepped[i], CRMD_AABB_CHANGED))
             crmd_buffer_moves(world, world->bodies.stepped[i]);
@@ -174,7 +175,7 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
         sweep->flags |= CRMD_AABB_CHANGED;
         seen |= CRMD_FOUND_AABB_CHANGE;
     }
-    crmd_raise_signal(world, seen);
+    crmd_add_findings(world, seen);
 }
 
 void crmd_measure_sweeps(crmd_world *world) {

@@ -221,8 +221,9 @@ void crmd_store_contacts(crmd_world *world, const crmd_step_context *context, co
             stale | ((before & CRMD_PAIR_BOUNCY) ? ~pushed : 0) | ((before & CRMD_PAIR_WILL_HIT) ? 255 : 0);
         const unsigned added = (noticed >> lane & 1) * CRMD_PAIR_NEEDS_EVENTS | (sunk >> lane & 1) * CRMD_PAIR_DEEP |
                                (loose >> lane & 1) * CRMD_PAIR_STALE;
-        world->pairs.flags[batch->pair[lane]] = (uint16_t)(before | added);
+        world->pairs.flags[batch->pair[lane]] = before | added;
         any |= added;
     }
-    if ((any & CRMD_PAIR_NEEDS_EVENTS) && !crm_atomic_load(&world->signal)) crm_atomic_store(&world->signal, 1);
+    if ((any & CRMD_PAIR_NEEDS_EVENTS) && !crm_atomic_load(&world->any_contact_event))
+        crm_atomic_store(&world->any_contact_event, 1);
 }

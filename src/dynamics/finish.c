@@ -59,7 +59,7 @@ static bool crmd_island_may_sleep(crmd_world *world, const int *members, int cou
         for (int edge = bodies->record[members[i]].first_edge; edge && bodies->record[members[i]].fixed_constraints;
              edge = crmd_next_edge(world, edge)) {
             const unsigned flags = world->pairs.flags[edge / 2];
-            if (!(flags & CRMD_POINT_COUNT)) continue;
+            if (!world->pairs.point_count[edge / 2]) continue;
             const bool pressed = crmd_contact_of(world, edge / 2)->forces.total_normal_impulse > 0;
             held |= (flags & CRMD_PAIR_FIXED) && pressed;
             if (flags & CRMD_PAIR_MOVING_SURFACE) return crmd_postpone_sleep(world, members[0]);

@@ -60,13 +60,14 @@ static bool crmd_list_contacts(crmd_world *world) {
     for (int word = 0; word < pairs->awake.count; word++) {
         if (pairs->awake.at[word] && !CRM_RESERVE(&world->memory, solver->spare_contacts, count + 64)) return false;
         for (uint64_t rest = pairs->awake.at[word]; rest; rest &= rest - 1) {
-            const int pair = word * 64 + crm_lowest_bit(rest), flags = pairs->flags[pair];
+            const int pair = word * 64 + crm_lowest_bit(rest);
+            const unsigned flags = pairs->flags[pair];
             const crmd_contact_ref contact = {pair,
                                               {pairs->bodies[pair].body[0], pairs->bodies[pair].body[1]},
                                               ((flags & CRMD_PAIR_FIXED) ? CRMD_MAX_POINTS : 0) +
-                                                  (flags & CRMD_POINT_COUNT) - 1};
+                                                  pairs->point_count[pair] - 1};
             solver->spare_contacts.at[count] = contact;
-            count += (flags & CRMD_POINT_COUNT) != 0;
+            count += pairs->point_count[pair] != 0;
         }
     }
     for (int i = 0; i < count; i++) {

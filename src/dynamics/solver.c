@@ -340,7 +340,7 @@ bool crmd_solve(crmd_world *world) {
     }
     CRM_VALIDATE(crmd_validate_islands(world));
     solver->context = crmd_step_context_for(world);
-    crm_atomic_store(&world->signal, 0);
+    crm_atomic_store(&world->any_contact_event, 0);
     crm_atomic_store(&solver->any_joint_separated, 0);
     const int burdens = crmd_length_squared(world->gravity) > CRM_TINY ? solver->mass_scalings.count : 0;
     if (burdens) crmd_scale_masses(world);

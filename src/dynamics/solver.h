@@ -5,6 +5,6 @@
 #include "carom/carom.h"
 #include "world/world.h"
 
-// Moves every awake dynamic body to the end of the step, and raises the world's signal if it noticed any contact.
+// Moves every awake dynamic body to the end of the step, and sets any_contact_event if a contact needs events.
 // False, with nothing moved, when memory runs out.
 CRM_INTERNAL bool crmd_solve(crmd_world *world);

@@ -31,7 +31,7 @@ enum { CRMD_PARALLEL_BODIES = 3000 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS) };
 
 static bool crmd_report_contacts(crmd_world *world) {
     const crmd_pair_table *pairs = &world->pairs;
-    if (!crm_atomic_load(&world->signal)) return true;
+    if (!crm_atomic_load(&world->any_contact_event)) return true;
     for (int word = 0; word < pairs->awake.count; word++) {
         for (uint64_t rest = pairs->awake.at[word]; rest; rest &= rest - 1) {
             const int pair = word * 64 + crm_lowest_bit(rest);

@@ -211,7 +211,7 @@ static void crmd_validate_pair(const crmd_world *world, int index) {
     const crmd_pair_table *pairs = &world->pairs;
     const crmd_pair *pair = &pairs->pair[index];
     const int *body = pairs->bodies[index].body, contact = pairs->contact_index[index];
-    const unsigned flags = pairs->flags[index], points = flags & CRMD_POINT_COUNT;
+    const unsigned flags = pairs->flags[index], points = pairs->point_count[index];
     for (int side = 0; side < 2; side++)
         CRM_ASSERT(world->shapes.proxy[pair->shape[side]] &&
                    world->shapes.record[pair->shape[side]].body == body[side]);
@@ -238,7 +238,7 @@ static void crmd_validate_pairs(const crmd_world *world) {
     const crmd_pair_table *pairs = &world->pairs;
     int spare = 0, used = 0, sensors = 0, contacts = 0;
     for (int i = pairs->first_free; i; i = pairs->pair[i].next[0], spare++)
-        CRM_ASSERT(spare < pairs->count && !pairs->flags[i] && !pairs->contact_index[i] &&
+        CRM_ASSERT(spare < pairs->count && !pairs->flags[i] && !pairs->point_count[i] && !pairs->contact_index[i] &&
                    !crm_bits_has(&pairs->awake, i));
     for (int body = 1; body < world->bodies.slots.all.count; body++) {
         if (!crm_slots_in_use(&world->bodies.slots, body)) continue;

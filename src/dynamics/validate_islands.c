@@ -53,8 +53,7 @@ static void crmd_validate_group(const crmd_world *world, const int *island_of, i
     const crmd_group *group = &solver->groups.at[index];
     for (int i = group->first_contact; i < group->first_contact + group->contact_count; i++) {
         const crmd_contact_ref *contact = &solver->contacts.at[i];
-        CRM_ASSERT((world->pairs.flags[contact->pair] & CRMD_POINT_COUNT) &&
-                   crm_bits_has(&world->pairs.awake, contact->pair));
+        CRM_ASSERT(world->pairs.point_count[contact->pair] && crm_bits_has(&world->pairs.awake, contact->pair));
         CRM_ASSERT(crm_same_bytes(contact->body, world->pairs.bodies[contact->pair].body, sizeof contact->body));
         crmd_validate_constraint(world, island_of, contact->body, index);
     }
@@ -102,7 +101,7 @@ void crmd_validate_islands(const crmd_world *world) {
     for (int i = 0; i < solver->bodies.count; i++) {
         const crmd_body_record *record = &world->bodies.record[solver->bodies.at[i]];
         for (int edge = record->first_edge; edge; edge = crmd_next_edge(world, edge))
-            contacts += edge % 2 && (world->pairs.flags[edge / 2] & CRMD_POINT_COUNT);
+            contacts += edge % 2 && world->pairs.point_count[edge / 2];
         for (int edge = record->first_joint; edge; edge = crmd_next_joint(world, edge))
             joints += crmd_edge_dynamic_sides(world, edge) > CRMD_BOTH_DYNAMIC ||
                       (crmd_edge_dynamic_sides(world, edge) == CRMD_BOTH_DYNAMIC && edge % 2);

@@ -46,7 +46,8 @@ typedef struct crmd_saved_branch {
 } crmd_saved_branch;
 
 typedef struct crmd_saved_pair {
-    int flags;
+    uint32_t flags;
+    uint8_t point_count;
     bool awake;
 } crmd_saved_pair;
 
@@ -61,7 +62,8 @@ static const crm_field crmd_saved_step_layout[] = {CRM_CACHED(crmd_saved_step, v
                        crmd_saved_branch_layout[] = {CRM_CACHED(crmd_saved_branch, child, CRM_AS_WORD),
                                                      CRM_NESTED(crmd_saved_branch, box, CRM_CACHE, crmd_bounds_layout),
                                                      CRM_END(crmd_saved_branch, "")},
-                       crmd_saved_pair_layout[] = {CRM_CACHED(crmd_saved_pair, flags, CRM_AS_INDEX),
+                       crmd_saved_pair_layout[] = {CRM_CACHED(crmd_saved_pair, flags, CRM_AS_WORD),
+                                                   CRM_CACHED(crmd_saved_pair, point_count, CRM_AS_BYTE),
                                                    CRM_FLAG(crmd_saved_pair, awake, CRM_CACHE),
                                                    CRM_END(crmd_saved_pair, "")},
                        crmd_start_layout[] = {CRM_NESTED(crmd_transform, frame, CRM_CACHE, crmd_frame_layout),
@@ -211,7 +213,7 @@ static bool crmd_admit_pair(crmd_world *world, int index) {
         (terrain ? !crmd_terrain_has_part(terrain, pair->part) : pair->part != 0))
         return false;
     pair->kind = (uint16_t)(terrain ? crmd_part_kind(terrain, pair->part) : 0);
-    const unsigned flags = pairs->flags[index], points = flags & CRMD_POINT_COUNT, traits = pair->traits;
+    const unsigned flags = pairs->flags[index], points = pairs->point_count[index], traits = pair->traits;
     const unsigned lasting = CRMD_ON_TERRAIN | CRMD_SHARP_BOXES | CRMD_ONE_WAY;
     pairs->flags[index] = pair->traits = 0;
     crmd_update_pair_properties(world, index);
@@ -221,7 +223,7 @@ static bool crmd_admit_pair(crmd_world *world, int index) {
                                                       !(differences & CRMD_PAIR_FIXED) && points <= CRMD_MAX_POINTS;
     if (!sound || (differences & CRMD_PAIR_SENSOR) || crmd_pair_shape(world, pair, 1)->sensor) return false;
     pair->traits = (uint8_t)((pair->traits & lasting) | (traits & ~lasting));
-    pairs->flags[index] = (uint16_t)(flags & ~(unsigned)CRMD_PAIR_LINKED);
+    pairs->flags[index] = flags & ~(unsigned)CRMD_PAIR_LINKED;
     crmd_link_contact(world, index, (flags & CRMD_PAIR_LINKED) != 0);
     pairs->sensors += (flags & CRMD_PAIR_SENSOR) != 0;
 
@@ -253,7 +255,7 @@ static bool crmd_link_pairs(crmd_world *world) {
         const int *body = pairs->bodies[index].body;
         pairs->used += body[0] != 0;
         if (body[0] ? !body[1] || !crmd_admit_pair(world, index)
-                    : body[1] || pairs->flags[index] || crm_bits_has(&pairs->awake, index))
+                    : body[1] || pairs->flags[index] || pairs->point_count[index] || crm_bits_has(&pairs->awake, index))
             return false;
     }
     int at = pairs->first_free, spare = pairs->count - pairs->used;
@@ -271,15 +273,17 @@ static bool crmd_pass_pairs(crm_archive *archive, crmd_world *world) {
     if (!crm_expect_memory(archive, !archive->in || crmd_reserve_pairs(world, count))) return false;
     for (int index = 1; index <= count; index++) {
         saved.flags = pairs->flags[index];
+        saved.point_count = pairs->point_count[index];
         saved.awake = crm_bits_has(&pairs->awake, index);
         CRM_CLEAR(contact);
-        if (saved.flags & CRMD_POINT_COUNT) contact = *crmd_contact_of(world, index);
+        if (saved.point_count) contact = *crmd_contact_of(world, index);
         if (!crm_pass_record(archive, index)) return false;
         if (!archive->in) continue;
         pairs->count = index;
-        pairs->flags[index] = (uint16_t)saved.flags;
+        pairs->flags[index] = saved.flags;
+        pairs->point_count[index] = saved.point_count;
         if (saved.awake) crm_bits_add(&pairs->awake, index);
-        if (!(saved.flags & CRMD_POINT_COUNT)) continue;
+        if (!saved.point_count) continue;
         if (!crm_expect_memory(archive, crmd_reserve_contacts(world, crmd_contact_count(&world->contacts) + 1)))
             return false;
         *crmd_acquire_contact(world, index) = contact;

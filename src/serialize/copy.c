@@ -88,6 +88,7 @@ static void crmd_copy_shapes(crmd_shape_table *to, const crmd_shape_table *from)
 static void crmd_copy_pairs(crmd_pair_table *to, const crmd_pair_table *from) {
     const int old = to->count + (to->count > 0), rows = from->count + (from->count > 0);
     CRMD_COPY_COLUMN(flags);
+    CRMD_COPY_COLUMN(point_count);
     CRMD_COPY_COLUMN(bodies);
     CRMD_COPY_COLUMN(pair);
     CRMD_COPY_COLUMN(contact_index);

@@ -112,22 +112,21 @@ typedef struct crmd_shape_record {
     void *user_data;
 } crmd_shape_record;
 
-// The low bits of a pair's flags count its contact points. A pair with points is in the solver.
+// A pair's flags.
 enum {
-    CRMD_POINT_COUNT = 7,
-    CRMD_PAIR_STALE = 1 << 3,  // its gap and manifold must be found afresh
-    CRMD_PAIR_SENSOR = 1 << 4, // side 0 is a sensor
-    CRMD_PAIR_FIXED = 1 << 5,  // side 0 is not dynamic
-    CRMD_PAIR_BOUNCY = 1 << 6,
-    CRMD_PAIR_CONTINUOUS = 1 << 7,      // the solver leaves it to the impact pass in this step
-    CRMD_PAIR_DEEP = 1 << 8,            // the solver left it deep
-    CRMD_PAIR_TOUCHING = 1 << 9,        // a begin or enter event has been sent, and no end
-    CRMD_PAIR_WILL_HIT = 1 << 10,       // a point of its contact is about to hit
-    CRMD_PAIR_MOVING_SURFACE = 1 << 11, // a moving kinematic body or a belt keeps it awake
-    CRMD_PAIR_LINKED = 1 << 12,         // among its bodies' crowd or anchors
-    CRMD_PAIR_DISJOINT = 1 << 13,       // its boxes no longer overlap
-    CRMD_PAIR_NEEDS_EVENTS = 1 << 14,   // the solver has left something about it for the leader to do
-    CRMD_PAIR_CRUSH_REPORTED = 1 << 15  // a crush has been reported in this step
+    CRMD_PAIR_STALE = 1 << 0,          // its separation and manifold must be found afresh
+    CRMD_PAIR_SENSOR = 1 << 1,         // side 0 is a sensor
+    CRMD_PAIR_FIXED = 1 << 2,          // side 0 is static or kinematic
+    CRMD_PAIR_BOUNCY = 1 << 3,         // it has restitution, or one side is a bumper
+    CRMD_PAIR_CONTINUOUS = 1 << 4,     // the solver leaves it to the impact pass in this step
+    CRMD_PAIR_DEEP = 1 << 5,           // the solver left it overlapping by more than its cores allow
+    CRMD_PAIR_TOUCHING = 1 << 6,       // a begin or enter event has been sent, and no end
+    CRMD_PAIR_WILL_HIT = 1 << 7,       // a speculative point of its contact will close in this step
+    CRMD_PAIR_MOVING_SURFACE = 1 << 8, // a moving kinematic body or a conveyor keeps it awake
+    CRMD_PAIR_LINKED = 1 << 9,         // it counts among its bodies' constraints, and so joins their islands
+    CRMD_PAIR_DISJOINT = 1 << 10,      // its fat AABBs no longer overlap
+    CRMD_PAIR_NEEDS_EVENTS = 1 << 11,  // the solver found that it began, ended, hit or sank
+    CRMD_PAIR_CRUSH_REPORTED = 1 << 12 // in this step
 };
 
 typedef struct crmd_pair_bodies {

@@ -25,8 +25,8 @@ bool crmd_reserve_shape(crmd_world *world) {
 
 bool crmd_reserve_pairs(crmd_world *world, int more) {
     crmd_pair_table *p = &world->pairs;
-    const crm_column columns[] = {CRM_COLUMN(p->flags), CRM_COLUMN(p->bodies), CRM_COLUMN(p->pair),
-                                  CRM_COLUMN(p->contact_index)};
+    const crm_column columns[] = {CRM_COLUMN(p->flags), CRM_COLUMN(p->point_count), CRM_COLUMN(p->bodies),
+                                  CRM_COLUMN(p->pair), CRM_COLUMN(p->contact_index)};
     const int rows = p->used + more + 1;
     // In this order, no set is shorter than the one that it is filled from, even after a failure.
     return crm_bits_reserve(&world->memory, &p->serial, rows) && crm_bits_reserve(&world->memory, &p->pending, rows) &&

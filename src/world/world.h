@@ -71,7 +71,8 @@ typedef struct crmd_pair_table {
     crm_bits awake;   // has an awake body, or has changed
     crm_bits pending; // awake, and not yet looked at in this step
     crm_bits serial;
-    uint16_t *flags;
+    uint32_t *flags;
+    uint8_t *point_count; // of its contact. An awake pair with points is in the solver
     crmd_pair_bodies *bodies;
     crmd_pair *pair;
     int *contact_index;     // zero for one that has no contact
@@ -138,14 +139,16 @@ struct crmd_world {
     crmd_event_list pending_events; // since then
     crm_stats stats;
 
-    uint32_t steps;         // taken so far
-    float seconds;          // of the step being taken
-    bool islands_changed;   // the awake bodies, or the contacts among them, differ from the latest step's
-    bool aabbs_changed;     // in this step
-    bool any_continuous;    // in this step, some pair is left to the impact pass
-    bool any_overlap_group; // in this step, some body may be in a throng
-    crm_atomic signal;      // a parallel loop's answer to "did anyone?"
-    crm_atomic diverged;    // a body may have blown up in the stage that has just run
+    uint32_t steps;               // taken so far
+    float seconds;                // of the step being taken
+    bool islands_changed;         // the awake bodies, or the contacts among them, differ from the latest step's
+    bool aabbs_changed;           // in this step
+    bool any_continuous;          // in this step, some pair is left to the impact pass
+    bool any_overlap_group;       // in this step, some body may be in a throng
+    crm_atomic new_pair_count;    // found by the broad phase, even beyond the room in new_pairs
+    crm_atomic body_findings;     // CRMD_FOUND_ bits from a parallel loop over bodies
+    crm_atomic any_contact_event; // the solver has flagged a pair as CRMD_PAIR_NEEDS_EVENTS
+    crm_atomic diverged;          // a body may have blown up in the stage that has just run
     CRM_ARRAY(crm_sort_item) sort_buffer, new_pairs;
     crmd_solver *solver;
     crmd_impacts *impacts;
@@ -213,12 +216,8 @@ CRM_INLINE crmd_dynamic_sides crmd_edge_dynamic_sides(const crmd_world *world, i
 // Whether a joint between two bodies keeps their shapes from meeting.
 CRM_INTERNAL bool crmd_joint_disables_collision(const crmd_world *world, int a, int b);
 
-CRM_INLINE void crmd_pair_set(crmd_world *world, int pair, unsigned flags) {
-    world->pairs.flags[pair] |= (uint16_t)flags;
-}
-CRM_INLINE void crmd_pair_unset(crmd_world *world, int pair, unsigned flags) {
-    world->pairs.flags[pair] &= (uint16_t)~flags;
-}
+CRM_INLINE void crmd_pair_set(crmd_world *world, int pair, unsigned flags) { world->pairs.flags[pair] |= flags; }
+CRM_INLINE void crmd_pair_unset(crmd_world *world, int pair, unsigned flags) { world->pairs.flags[pair] &= ~flags; }
 
 CRM_INLINE crmd_convex crmd_shape_convex(const crmd_world *world, const crmd_shape_record *shape) {
     const crmd_convex convex = {shape->type, shape->radius, shape->half,

@@ -22,7 +22,7 @@ bool crmd_pair_uses_core_sweep(const crmd_world *world, int index) {
     const unsigned flags = world->pairs.flags[index];
     const int *body = world->pairs.bodies[index].body;
     const bool struck = world->bodies.trajectory[body[0]] || world->bodies.trajectory[body[1]];
-    if ((flags & CRMD_POINT_COUNT) && !struck) return true;
+    if (world->pairs.point_count[index] && !struck) return true;
     if (flags & CRMD_PAIR_BOUNCY) return crmd_pair_rattles(world, index);
     return !(flags & CRMD_PAIR_CONTINUOUS) && crmd_pair_is_crowded(world, index, flags);
 }
@@ -177,7 +177,7 @@ CRM_INLINE bool crmd_pair_needs_sweep(const crmd_world *world, int index) {
     const float turn = a->last_arc + b->last_arc, deep = CRMD_CORE_FRACTION * pair->core_depth;
     // The solver's straight-line picture of a contact holds unless the bodies turn far.
     const float travel = crmd_distance(a->last_delta, b->last_delta) + turn;
-    if (flags & CRMD_POINT_COUNT)
+    if (world->pairs.point_count[index])
         return ((flags & CRMD_PAIR_DEEP) && !crmd_pair_is_wedged(world, index, travel)) || turn > 0.5f * deep;
     if (!(flags & (CRMD_PAIR_SENSOR | CRMD_PAIR_CONTINUOUS)))
         return travel - pair->separation > deep &&
@@ -195,7 +195,7 @@ static void crmd_first_sweep_task(void *context, int begin, int end, int worker)
             const int index = word * 64 + crm_lowest_bit(rest);
             if (!crmd_pair_needs_sweep(world, index)) continue;
             const unsigned flags = world->pairs.flags[index];
-            if (flags & CRMD_POINT_COUNT) crmd_pair_set(world, index, CRMD_PAIR_STALE);
+            if (world->pairs.point_count[index]) crmd_pair_set(world, index, CRMD_PAIR_STALE);
             const double due = (flags & CRMD_PAIR_SENSOR)
                                    ? 0
                                    : crmd_sweep_pair(world, index, 0, crmd_pair_uses_core_sweep(world, index));
