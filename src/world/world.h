@@ -272,3 +272,7 @@ CRM_INLINE crmd_vec crmd_free_acceleration(const crmd_world *world, int body) {
 
 // Brings a dynamic body's inverse inertia up to date with its rotation.
 CRM_INTERNAL void crmd_update_inverse_inertia(crmd_world *world, int body);
+
+CRM_INTERNAL bool crmd_reserve_joint(crmd_world *world);
+
+CRM_INTERNAL void crmd_release_joints(crm_memory *memory, crmd_joint_table *joints);

@@ -8,19 +8,6 @@
 #include "world/events.h"
 #include "world/sleep.h"
 
-bool crmd_reserve_joint(crmd_world *world) {
-    crmd_joint_table *j = &world->joints;
-    const crm_column columns[] = {CRM_COLUMN(j->edge), CRM_COLUMN(j->frames), CRM_COLUMN(j->forces),
-                                  CRM_COLUMN(j->setting)};
-    return crm_slots_reserve(&world->memory, &j->slots) &&
-           crm_table_reserve(&world->memory, &j->table, columns, CRM_COUNT(columns), crm_slots_needed(&j->slots));
-}
-
-void crmd_release_joints(crm_memory *memory, crmd_joint_table *joints) {
-    crm_table_release(memory, &joints->table);
-    CRM_RELEASE(memory, joints->slots.all);
-}
-
 void crmd_wake_joint(crmd_world *world, int joint) {
     const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
     for (int side = 0; side < 2; side++)

@@ -11,10 +11,6 @@
 #include "world/records.h"
 #include "world/world.h"
 
-CRM_INTERNAL bool crmd_reserve_joint(crmd_world *world);
-
-CRM_INTERNAL void crmd_release_joints(crm_memory *memory, crmd_joint_table *joints);
-
 CRM_INLINE crmd_joint crmd_joint_handle(const crmd_world *world, int joint) {
     const crmd_joint handle = {crm_slots_handle(&world->joints.slots, world->tag, joint)};
     return handle;
