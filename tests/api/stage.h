@@ -1,7 +1,7 @@
 // Short ways to set a scene and run it. Any call that the engine refuses fails the test.
 #pragma once
 
-#include "dice.h"
+#include "rng.h"
 
 #define GRAVITY 9.81
 #define STEP (1.0f / 60)
@@ -91,10 +91,10 @@ static inline crmd_vec lattice_point(int index, int side, double half_width) {
 }
 static inline int lattice_size(int side) { return side * side * (IS_3D ? side : 1); }
 
-// The kinds of solid that a dynamic body can be. Each lies `radius` above and below its centre.
-enum { SOLID_KINDS = 4 };
-static inline crmd_geometry solid(int kind, double radius) {
-    switch (kind % SOLID_KINDS) {
+// The kinds of convex shape that a dynamic body can be. Each lies `radius` above and below its centre.
+enum { CONVEX_KINDS = 4 };
+static inline crmd_geometry convex_shape(int kind, double radius) {
+    switch (kind % CONVEX_KINDS) {
     case 0: return ball(radius);
     case 1: return cube(2 * radius);
     case 2: return capsule(radius / 2, radius);
@@ -116,7 +116,7 @@ static inline double spin_of(const crmd_world *world, crmd_body body) {
 }
 
 // Along the axis on which it is farthest.
-static inline double reach_of(const crmd_world *world, crmd_body body) {
+static inline double max_coordinate_of(const crmd_world *world, crmd_body body) {
     return crmd_largest(crmd_abs(crmd_body_center(world, body)));
 }
 

@@ -1,7 +1,7 @@
 // What holds of all terrain, in either dimension. The file that includes this makes its own kinds of ground.
 #pragma once
 
-#include "journal.h"
+#include "event_log.h"
 #include "refusal.h"
 
 #include <stdlib.h>
@@ -9,12 +9,13 @@
 // Ground reaches this far each way from the origin, with this many samples in a metre.
 enum { GROUND_REACH = 16, GROUND_SAMPLES = 2, GROUND_SIDE = 2 * GROUND_REACH * GROUND_SAMPLES + 1 };
 
-typedef double relief(double x, double z);
+typedef double height_function(double x, double z);
 
 // A chain or a mesh. Parts beyond x = 0 have the second material, if there are two.
-static crmd_body add_shell(crmd_world *world, relief *height, const crm_material *materials, int count, bool one_sided);
+static crmd_body add_facets(crmd_world *world, height_function *height, const crm_material *materials, int count,
+                            bool one_sided);
 // A mask or a height field.
-static crmd_body add_field(crmd_world *world, relief *height, const crm_material *material);
+static crmd_body add_field(crmd_world *world, height_function *height, const crm_material *material);
 
 static double flat(CRM_MAYBE_UNUSED double x, CRM_MAYBE_UNUSED double z) { return 0; }
 static double ramp(double x, CRM_MAYBE_UNUSED double z) { return x > 2 ? 0.25 * (x - 2) : 0; }
@@ -30,7 +31,7 @@ static crmd_cell cell_xyz(int x, int y, int z) {
 static crmd_vec ground_corner(double y) { return xyz(-GROUND_REACH, y, -GROUND_REACH); }
 
 // Blocks of half a metre, from y = -1 up to the relief.
-static crmd_body add_blocks(crmd_world *world, relief *height, const crm_material *material) {
+static crmd_body add_blocks(crmd_world *world, height_function *height, const crm_material *material) {
     enum { SIDE = GROUND_SIDE - 1, LAYERS = 16 };
     static uint16_t cells[SIDE * LAYERS * (IS_3D ? SIDE : 1)];
     for (int i = 0; i < COUNT(cells); i++) {
@@ -42,12 +43,12 @@ static crmd_body add_blocks(crmd_world *world, relief *height, const crm_materia
     return add_static(world, crmd_tile_map(&def), ground_corner(-1), material);
 }
 
-enum { SHELL, ONE_SIDED_SHELL, FIELD, BLOCKS, GROUND_KINDS };
+enum { FACETS, ONE_SIDED_FACETS, FIELD, BLOCKS, GROUND_KINDS };
 
-static crmd_body add_ground(crmd_world *world, int kind, relief *height, const crm_material *material) {
+static crmd_body add_ground(crmd_world *world, int kind, height_function *height, const crm_material *material) {
     if (kind == FIELD) return add_field(world, height, material);
     if (kind == BLOCKS) return add_blocks(world, height, material);
-    return add_shell(world, height, material, material != NULL, kind == ONE_SIDED_SHELL);
+    return add_facets(world, height, material, material != NULL, kind == ONE_SIDED_FACETS);
 }
 
 // Runs the same bodies on flat terrain and on one slab, which is the independent answer.
@@ -56,12 +57,12 @@ static void check_crossings(int kind, const crm_material *material, double share
     crmd_world *parts = sleepless_earth(), *whole = sleepless_earth();
     add_ground(parts, kind, flat, material);
     add_floor(whole, material);
-    for (int trial = 0; trial < 2 * SOLID_KINDS * COUNT(speeds); trial++) {
-        const double speed = speeds[trial / 2 / SOLID_KINDS];
-        crmd_body_def def = body_of(solid(trial / 2, 0.2), xy(0.1, 0.2), material);
+    for (int trial = 0; trial < 2 * CONVEX_KINDS * COUNT(speeds); trial++) {
+        const double speed = speeds[trial / 2 / CONVEX_KINDS];
+        crmd_body_def def = body_of(convex_shape(trial / 2, 0.2), xy(0.1, 0.2), material);
         def.velocity = level(speed);
         // A rough hexagon tumbles, which no two floors would make it do alike.
-        def.locks = trial % 2 || (trial / 2 % SOLID_KINDS == 3 && material->friction > 0) ? CRM_LOCK_ROTATION : 0;
+        def.locks = trial % 2 || (trial / 2 % CONVEX_KINDS == 3 && material->friction > 0) ? CRM_LOCK_ROTATION : 0;
         const crmd_body body = crmd_body_create(parts, &def), twin = crmd_body_create(whole, &def);
         for (int i = 0; i < fmin(60 * 12 / fabs(speed), 90); i++) {
             step(parts);
@@ -101,8 +102,8 @@ TEST(bounce_on_a_seam_is_the_bounce_of_a_flat_floor) {
 
 // The foot of the ramp takes the part of the velocity that points into it, and the rest turns into height.
 static void check_climbs(crmd_world *world, double slope) {
-    for (int kind = 0; kind < SOLID_KINDS; kind++) {
-        const crmd_body body = launch(world, solid(kind, 0.2), xyz(0, 0.2, 0.4), &slick, xy(6, 0), 0);
+    for (int kind = 0; kind < CONVEX_KINDS; kind++) {
+        const crmd_body body = launch(world, convex_shape(kind, 0.2), xyz(0, 0.2, 0.4), &slick, xy(6, 0), 0);
         crmd_body_set_locks(world, body, CRM_LOCK_ROTATION);
         double highest = 0;
         for (int i = 0; i < 190; i++) {
@@ -115,8 +116,8 @@ static void check_climbs(crmd_world *world, double slope) {
     crmd_world_destroy(world);
 }
 
-TEST(body_runs_up_a_ramp_of_plates) {
-    for (int kind = SHELL; kind <= (IS_3D ? FIELD : ONE_SIDED_SHELL); kind++) {
+TEST(body_runs_up_a_ramp_of_facets) {
+    for (int kind = FACETS; kind <= (IS_3D ? FIELD : ONE_SIDED_FACETS); kind++) {
         crmd_world *world = sleepless_earth();
         add_ground(world, kind, ramp, &slick);
         check_climbs(world, 0.25);
@@ -144,21 +145,21 @@ static double depth_below(crmd_world *world, crmd_body body, int kind) {
 }
 
 TEST(no_speed_gets_through) {
-    dice random = {5};
+    rng random = {5};
     for (int kind = 0; kind < GROUND_KINDS; kind++) {
         crmd_world *world = sleepless_earth();
         add_ground(world, kind, hills, NULL);
         for (int shot = 0; shot < 60; shot++) {
             const double size = log_uniform(&random, 0.02, 0.5), speed = log_uniform(&random, 5, 300);
-            crmd_body_def def =
-                body_of(solid(shot, size), crmd_add(xy(0, 3), in_cube(&random, 1)), shot % 3 ? NULL : &crm_rubber);
+            crmd_body_def def = body_of(convex_shape(shot, size), crmd_add(xy(0, 3), in_cube(&random, 1)),
+                                        shot % 3 ? NULL : &crm_rubber);
             def.velocity = crmd_scale(crmd_add(xy(0, -1), in_cube(&random, 0.6)), (float)speed);
             def.rotation = any_rotation(&random);
             def.angular_velocity = any_spin(&random, 30);
             const crmd_body body = crmd_body_create(world, &def);
             for (int i = 0; i < 30; i++) {
                 step(world);
-                if (reach_of(world, body) > GROUND_REACH - 1) break;
+                if (max_coordinate_of(world, body) > GROUND_REACH - 1) break;
                 assert_at_most(depth_below(world, body, kind), 0);
                 assert_int_equal(crmd_world_stats(world).lost_time, 0);
             }
@@ -169,12 +170,12 @@ TEST(no_speed_gets_through) {
 }
 
 static uint64_t check_rain(int kind, int threads) {
-    dice random = {7};
+    rng random = {7};
     crmd_world *world = world_from((crmd_world_def){.gravity = xy(0, -GRAVITY), .threads = threads});
     add_ground(world, kind, hills, NULL);
     crmd_body bodies[24];
     for (int i = 0; i < COUNT(bodies); i++) {
-        crmd_body_def def = body_of(solid(i, uniform(&random, 0.1, 0.4)),
+        crmd_body_def def = body_of(convex_shape(i, uniform(&random, 0.1, 0.4)),
                                     xyz(i % 8 * 1.3 - 4, 2.5 + floor(i / 8.0) * 1.3, i % 3 - 1), &crm_default_material);
         def.rotation = any_rotation(&random);
         def.angular_damping = 2;
@@ -200,29 +201,29 @@ static uint64_t check_rain(int kind, int threads) {
 }
 
 TEST(bodies_come_to_rest_on_hills_and_gain_no_energy) {
-    for (int kind = SHELL; kind <= FIELD; kind++) check_rain(kind, 1);
+    for (int kind = FACETS; kind <= FIELD; kind++) check_rain(kind, 1);
     assert_int_equal(check_rain(BLOCKS, 1), check_rain(BLOCKS, 2));
 }
 
-TEST(one_sided_plates_let_bodies_up_and_two_sided_do_not) {
-    for (int kind = SHELL; kind <= ONE_SIDED_SHELL; kind++) {
+TEST(one_sided_facets_let_bodies_up_and_two_sided_do_not) {
+    for (int kind = FACETS; kind <= ONE_SIDED_FACETS; kind++) {
         crmd_world *world = earth();
         add_ground(world, kind, flat, NULL);
-        for (int i = 0; i < SOLID_KINDS; i++) {
-            const crmd_body body = launch(world, solid(i, 0.2), xy(2 * i, -1), NULL, xy(0, 7), 0);
+        for (int i = 0; i < CONVEX_KINDS; i++) {
+            const crmd_body body = launch(world, convex_shape(i, 0.2), xy(2 * i, -1), NULL, xy(0, 7), 0);
             run(world, 2);
             const double height = crmd_body_position(world, body).y;
-            if (kind == SHELL) assert_at_most(height, -5);
-            if (kind != SHELL) assert_near(height, 0.2, RESTING_ERROR);
+            if (kind == FACETS) assert_at_most(height, -5);
+            if (kind != FACETS) assert_near(height, 0.2, RESTING_ERROR);
         }
         crmd_world_destroy(world);
     }
 }
 
-TEST(each_plate_has_its_material) {
+TEST(each_facet_has_its_material) {
     const crm_material materials[] = {{.friction = 0}, {.friction = 0.25f}};
     crmd_world *world = earth();
-    add_shell(world, flat, materials, 2, false);
+    add_facets(world, flat, materials, 2, false);
     const crmd_body crate =
         launch(world, box(0.1, 0.04, 0.1), xy(-6, 0.02), &(crm_material){.friction = 1}, xy(8, 0), 0);
     run(world, 3);
@@ -252,12 +253,12 @@ TEST(sensor_on_a_body_feels_terrain) {
         const crmd_body ground = add_ground(world, kind, flat, NULL),
                         body = add_dynamic(world, cube(0.4), xyz(0.1, 2, 0.2), NULL);
         crmd_shape_create(world, body, &(crmd_shape_def){ball(0.05), xy(0, -0.2), .sensor = true});
-        journal notes = {0};
-        record(world, 1, &notes);
-        const crmd_event enter = nth_event(&notes, CRM_SENSOR_ENTER, 0);
+        event_log logged = {0};
+        record(world, 1, &logged);
+        const crmd_event enter = nth_event(&logged, CRM_SENSOR_ENTER, 0);
         assert_same(enter.body_b, ground);
         assert_near(enter.time, sqrt(2 * 1.75 / GRAVITY), 1e-3);
-        assert_int_equal(notes.totals[CRM_SENSOR_EXIT], 0);
+        assert_int_equal(logged.totals[CRM_SENSOR_EXIT], 0);
         crmd_world_destroy(world);
     }
 }
@@ -279,8 +280,8 @@ TEST(half_buried_body_comes_out_on_top) {
     for (int kind = FIELD; kind <= BLOCKS; kind++) {
         crmd_world *world = earth();
         add_ground(world, kind, flat, NULL);
-        for (int i = 0; i < SOLID_KINDS; i++) {
-            const crmd_body body = add_dynamic(world, solid(i, 0.2), xyz(2 * i + 0.1, -0.1, 0.2), NULL);
+        for (int i = 0; i < CONVEX_KINDS; i++) {
+            const crmd_body body = add_dynamic(world, convex_shape(i, 0.2), xyz(2 * i + 0.1, -0.1, 0.2), NULL);
             run(world, 1.5);
             assert_between(crmd_body_position(world, body).y, 0.2 - RESTING_ERROR, 0.31);
         }
@@ -289,32 +290,33 @@ TEST(half_buried_body_comes_out_on_top) {
 }
 
 // An allocator that refuses once it has given `left` blocks.
-typedef struct ration {
+typedef struct limited_allocator {
     int left;
     long held;
-} ration;
+} limited_allocator;
 
-static void *rationed(void *user, size_t size) {
-    ration *store = user;
+static void *limited_allocate(void *user, size_t size) {
+    limited_allocator *store = user;
     if (store->left-- <= 0) return NULL;
     store->held++;
     return malloc(size);
 }
 
-static void unrationed(void *user, void *memory, CRM_MAYBE_UNUSED size_t size) {
-    ((ration *)user)->held--;
+static void limited_release(void *user, void *memory, CRM_MAYBE_UNUSED size_t size) {
+    ((limited_allocator *)user)->held--;
     free(memory);
 }
 
-static crmd_world *rationed_earth(ration *store) {
-    *store = (ration){INT32_MAX, 0};
-    return crmd_world_create(&(crmd_world_def){.gravity = xy(0, -GRAVITY), .allocator = {rationed, unrationed, store}});
+static crmd_world *limited_earth(limited_allocator *store) {
+    *store = (limited_allocator){INT32_MAX, 0};
+    return crmd_world_create(
+        &(crmd_world_def){.gravity = xy(0, -GRAVITY), .allocator = {limited_allocate, limited_release, store}});
 }
 
 TEST(terrain_survives_running_out_of_memory) {
     for (int kind = 0; kind < GROUND_KINDS; kind++) {
-        ration store;
-        crmd_world *world = rationed_earth(&store);
+        limited_allocator store;
+        crmd_world *world = limited_earth(&store);
         for (int blocks = 0; store.left = blocks, !add_ground(world, kind, flat, NULL).id; blocks++) {
             assert_true(mentions(crmd_world_error(world), "memory"));
             assert_int_equal(crmd_world_stats(world).shapes, 0);
@@ -336,15 +338,15 @@ TEST(terrain_survives_running_out_of_memory) {
 #define TERRAIN_CASES                                                                                                  \
     cmocka_unit_test(slick_bodies_cross_seams), cmocka_unit_test(rough_bodies_cross_seams),                            \
         cmocka_unit_test(bounce_on_a_seam_is_the_bounce_of_a_flat_floor),                                              \
-        cmocka_unit_test(body_runs_up_a_ramp_of_plates), cmocka_unit_test(body_runs_up_a_ramp_of_slope_tiles),         \
+        cmocka_unit_test(body_runs_up_a_ramp_of_facets), cmocka_unit_test(body_runs_up_a_ramp_of_slope_tiles),         \
         cmocka_unit_test(no_speed_gets_through), cmocka_unit_test(bodies_come_to_rest_on_hills_and_gain_no_energy),    \
-        cmocka_unit_test(one_sided_plates_let_bodies_up_and_two_sided_do_not),                                         \
-        cmocka_unit_test(each_plate_has_its_material),                                                                 \
+        cmocka_unit_test(one_sided_facets_let_bodies_up_and_two_sided_do_not),                                         \
+        cmocka_unit_test(each_facet_has_its_material),                                                                 \
         cmocka_unit_test(moving_terrain_carries_a_crate_and_sweeps_up_another),                                        \
         cmocka_unit_test(sensor_on_a_body_feels_terrain),                                                              \
         cmocka_unit_test(rope_lands_on_terrain_and_slides_over_its_seams),                                             \
         cmocka_unit_test(half_buried_body_comes_out_on_top), cmocka_unit_test(terrain_survives_running_out_of_memory)
 
-static bool refuses(witness *scene, crmd_geometry geometry) {
+static bool refuses(refusal_scene *scene, crmd_geometry geometry) {
     return !add_static(scene->world, geometry, xy(0, 50), NULL).id;
 }

@@ -34,14 +34,14 @@ static int play(crmd_world *world, crmd_aim aim, double radius) {
 }
 
 TEST(line_through_a_room_of_obstacles_holds_for_five_bounces) {
-    dice random = {1};
+    rng random = {1};
     int bounces = 0;
     for (int i = 0; i < 40; i++) {
         crmd_world *world = earth();
         add_room(world, 3, 0.1, &crm_concrete);
         for (int k = 0; k < 12; k++) {
             crmd_body_def def =
-                body_of(solid(k, 0.4), on_sphere(&random, 2), k % 5 ? &crm_wood : &(crm_material){.kick = 2});
+                body_of(convex_shape(k, 0.4), on_sphere(&random, 2), k % 5 ? &crm_wood : &(crm_material){.kick = 2});
             def.type = CRM_STATIC;
             def.rotation = any_rotation(&random);
             crmd_body_create(world, &def);
@@ -57,7 +57,7 @@ TEST(line_through_a_room_of_obstacles_holds_for_five_bounces) {
 }
 
 TEST(line_follows_a_ball_that_slides_and_rolls_on_a_table) {
-    dice random = {2};
+    rng random = {2};
     int bounces = 0;
     for (int i = 0; i < 20; i++) {
         // In 3D the table is real, and the ball has come to rest on it.
@@ -78,7 +78,7 @@ TEST(line_follows_a_ball_that_slides_and_rolls_on_a_table) {
 }
 
 TEST(line_meets_terrain_and_its_materials) {
-    dice random = {3};
+    rng random = {3};
     int bounces = 0;
     for (int i = 0; i < 10; i++) {
         crmd_world *world = earth();
@@ -109,29 +109,29 @@ TEST(line_ends_at_a_body_that_would_move_or_where_the_ball_rests) {
     crmd_world_destroy(world);
 }
 
-typedef struct purse {
+typedef struct limited_allocator {
     int left;
     size_t held;
-} purse;
+} limited_allocator;
 
-static void *spend(void *user, size_t size) {
-    purse *memory = user;
+static void *allocate(void *user, size_t size) {
+    limited_allocator *memory = user;
     if (memory->left-- == 0) return NULL;
     memory->held += size;
     return malloc(size);
 }
 
-static void refund(void *user, void *block, size_t size) {
-    ((purse *)user)->held -= size;
+static void release(void *user, void *block, size_t size) {
+    ((limited_allocator *)user)->held -= size;
     free(block);
 }
 
 TEST(forces_particles_and_lines_survive_any_failed_allocation) {
-    purse memory = {0};
+    limited_allocator memory = {0};
     for (int allowed = 0; memory.left < 0 || allowed == 0; allowed++) {
         memory.left = -1;
         crmd_world *world =
-            crmd_world_create(&(crmd_world_def){xy(0, -GRAVITY), .allocator = {spend, refund, &memory}});
+            crmd_world_create(&(crmd_world_def){xy(0, -GRAVITY), .allocator = {allocate, release, &memory}});
         add_static(world, hexagon(2, 4), xy(0, -3), NULL);
         const crmd_body body = add_dynamic(world, ball(0.5), crmd_zero(), &crm_rubber);
         memory.left = allowed;
@@ -150,9 +150,9 @@ TEST(forces_particles_and_lines_survive_any_failed_allocation) {
 }
 
 TEST(bad_aims_are_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     const crmd_body round = add_dynamic(scene->world, ball(1), xy(0, 9), NULL);
-    remember(scene);
+    set_baseline(scene);
     assert_refused(scene, !crmd_world_aim(scene->world, &(crmd_aim){.body = scene->body}, NULL, 0), "world_aim ball");
     assert_refused(scene, !crmd_world_aim(scene->world, &(crmd_aim){.body = scene->platform}, NULL, 0), "not dynamic");
     assert_refused(scene, !crmd_world_aim(scene->world, &(crmd_aim){round, .seconds = 1e6f}, NULL, 0), "100000 steps");

@@ -27,7 +27,7 @@ static crmd_rotation rotation_of_nans(void) {
 }
 
 TEST(body_with_a_value_that_is_not_finite_is_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     assert_no_body(scene, "position nan", .position.y = NAN);
     assert_no_body(scene, "rotation nan", .rotation = rotation_of_nans());
     assert_no_body(scene, "velocity inf", .velocity.x = INFINITY);
@@ -38,14 +38,14 @@ TEST(body_with_a_value_that_is_not_finite_is_refused) {
 }
 
 TEST(body_with_a_value_out_of_range_is_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     assert_no_body(scene, "mass -2", .mass = -2);
     assert_no_body(scene, "angular_damping -3", .angular_damping = -3);
     assert_no_body(scene, "type 7", .type = (crm_body_type)7);
 }
 
 TEST(shape_without_a_positive_finite_size_is_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     assert_no_shape(scene, "radius 0", .geometry = ball(0));
     assert_no_shape(scene, "radius -0.5", .geometry = ball(-0.5));
     assert_no_shape(scene, "radius nan", .geometry = ball(NAN));
@@ -60,30 +60,30 @@ TEST(shape_without_a_positive_finite_size_is_refused) {
 }
 
 TEST(empty_or_flat_hull_is_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     const crmd_vec flat[] = {xyz(0, 0, 0), xyz(1, 1, 0), xyz(2, 2, 1), xyz(3, 3, 5), xyz(-1, -1, 2)};
     const crmd_vec same[] = {xy(1, 2), xy(1, 2), xy(1, 2), xy(1, 2)};
-    const crmd_vec spoilt[] = {xyz(0, 0, 0), xyz(1, 0, 0), xyz(0, 1, 0), xyz(0, 0, 1), xyz(NAN, 1, 1)};
+    const crmd_vec with_nan[] = {xyz(0, 0, 0), xyz(1, 0, 0), xyz(0, 1, 0), xyz(0, 0, 1), xyz(NAN, 1, 1)};
     assert_no_shape(scene, "point", .geometry = crmd_hull(flat, 0, 0));
     assert_no_shape(scene, "point -1", .geometry = crmd_hull(flat, -1, 0));
     assert_no_shape(scene, "point", .geometry = crmd_hull(NULL, 4, 0));
     assert_no_shape(scene, "point", .geometry = crmd_hull(flat, COUNT(flat), 0));
     assert_no_shape(scene, "point", .geometry = crmd_hull(same, COUNT(same), 0));
-    assert_no_shape(scene, "point nan", .geometry = crmd_hull(spoilt, COUNT(spoilt), 0));
-    assert_no_shape(scene, "radius -1", .geometry = crmd_hull(spoilt, 4, -1));
+    assert_no_shape(scene, "point nan", .geometry = crmd_hull(with_nan, COUNT(with_nan), 0));
+    assert_no_shape(scene, "radius -1", .geometry = crmd_hull(with_nan, 4, -1));
 }
 
 TEST(plane_needs_a_normal_and_a_body_that_is_not_dynamic) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     assert_no_body(scene, "normal zero", .type = CRM_STATIC, .shape.geometry = crmd_plane(xy(0, 0)));
     assert_no_shape(scene, "plane", .geometry = crmd_plane(xy(0, 1)));
     const crmd_body ground = add_static(scene->world, crmd_plane(xy(0, 1)), xy(0, -9), NULL);
-    remember(scene);
+    set_baseline(scene);
     assert_bad_argument(scene, crmd_body_set_type(scene->world, ground, CRM_DYNAMIC), "body_set_type plane");
 }
 
 TEST(impossible_material_is_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     assert_no_material(scene, density, -5, "-5");
     assert_no_material(scene, friction, -1, "-1");
     assert_no_material(scene, static_friction, NAN, "nan");
@@ -96,7 +96,7 @@ TEST(impossible_material_is_refused) {
 }
 
 TEST(push_that_is_not_finite_is_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *world = scene->world;
     const crmd_body body = scene->body;
     const crmd_vec good = xy(1, 1), bad = xy(1, NAN);
@@ -112,7 +112,7 @@ TEST(push_that_is_not_finite_is_refused) {
 }
 
 TEST(bad_setting_is_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *world = scene->world;
     const crmd_body body = scene->body;
     const crmd_pose nowhere = {.position.x = NAN}, origin = {0};
@@ -131,7 +131,7 @@ TEST(bad_setting_is_refused) {
 }
 
 TEST(impossible_mass_is_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     const crmd_mass masses[] = {
         {.mass = 0}, {.mass = -3}, {.mass = 1, .center.x = NAN}, {.mass = 1, .inertia = crmd_inertia_uniform(-1)}};
     const char *const words[] = {"body_set_mass 0", "body_set_mass -3", "body_set_mass center nan",
@@ -141,14 +141,14 @@ TEST(impossible_mass_is_refused) {
 }
 
 TEST(negative_or_endless_step_is_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     assert_bad_argument(scene, crmd_world_step(scene->world, -0.25f), "world_step seconds -0.25");
     assert_bad_argument(scene, crmd_world_step(scene->world, NAN), "world_step seconds nan");
     assert_bad_argument(scene, crmd_world_step(scene->world, INFINITY), "world_step seconds inf");
 }
 
 TEST(zero_step_does_nothing_and_keeps_pending_forces) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     assert_ok(crmd_world_step(scene->world, 0));
     assert_int_equal(crmd_world_hash(scene->world), scene->hash);
     assert_int_equal(scene->messages, 0);
@@ -171,10 +171,10 @@ TEST(bad_world_is_refused_through_its_log) {
                  {{.threads = -2}, "threads -2"},
                  {{.tag = 1u << 20}, "tag"}};
     for (int i = 0; i < COUNT(cases); i++) {
-        witness listener = {0};
+        refusal_scene listener = {0};
         crmd_world_def def = cases[i].def;
         assert_null(crmd_world_create(&def));
-        def.log = (crm_log){overhear, &listener};
+        def.log = (crm_log){record_message, &listener};
         assert_null(crmd_world_create(&def));
         assert_int_equal(listener.messages, 1);
         if (!mentions(listener.message, "world_create") || !mentions(listener.message, cases[i].words))

@@ -1,12 +1,12 @@
 // Balls hitting balls: exchanges of momentum, Newton's cradle, cut shots and an elastic gas.
-#include "journal.h"
+#include "event_log.h"
 
 #include <complex.h>
 
 #define RADIUS 0.028575 // m, of a pool ball
 
 TEST(head_on_balls_follow_newtons_law_of_restitution) {
-    dice random = {8};
+    rng random = {8};
     for (int trial = 0; trial < 40; trial++) {
         const double e = trial % 5 / 4.0, mass = log_uniform(&random, 0.01, 100),
                      speed = log_uniform(&random, 0.5, 500);
@@ -157,16 +157,16 @@ TEST(colliding_blocks_count_out_pi) {
     add_wall(world, 0, 0.1, &elastic);
     launch(world, ball(0.1), xy(-1, 0), &elastic, xy(0, 0), 1);
     launch(world, ball(0.1), xy(-2, 0), &elastic, xy(1, 0), 100);
-    journal notes = {0};
-    record(world, 12, &notes);
-    assert_int_equal(notes.totals[CRM_IMPACT], 31);
+    event_log logged = {0};
+    record(world, 12, &logged);
+    assert_int_equal(logged.totals[CRM_IMPACT], 31);
     crmd_world_destroy(world);
 }
 
 TEST(elastic_gas_keeps_its_energy_and_no_balls_overlap) {
     enum { SIDE = IS_3D ? 5 : 11, BALLS = IS_3D ? 125 : 121 };
     const double radius = IS_3D ? 0.17 : 0.06;
-    dice random = {9};
+    rng random = {9};
     crmd_world *world = outer_space();
     add_room(world, 1.5, 0.01, &elastic);
     crmd_body balls[BALLS];
@@ -174,19 +174,19 @@ TEST(elastic_gas_keeps_its_energy_and_no_balls_overlap) {
         balls[i] =
             launch(world, ball(radius), lattice_point(i, SIDE, 1.5), &elastic, on_sphere(&random, 10), 1 + i % 3);
     const double energy = crmd_world_kinetic_energy(world);
-    journal notes = {0};
+    event_log logged = {0};
     for (int look = 0; look < 50; look++) {
-        record(world, 0.1, &notes);
+        record(world, 0.1, &logged);
         for (int i = 0; i < BALLS; i++) {
             const crmd_vec at = crmd_body_position(world, balls[i]);
-            assert_at_most(reach_of(world, balls[i]), 1.5 - radius + 1e-3);
+            assert_at_most(max_coordinate_of(world, balls[i]), 1.5 - radius + 1e-3);
             for (int j = 0; j < i; j++)
                 assert_at_least(crmd_distance(at, crmd_body_position(world, balls[j])), 2 * radius - 1e-3);
         }
     }
     assert_relative(crmd_world_kinetic_energy(world), energy, 0.002);
-    assert_at_least(notes.totals[CRM_IMPACT], 5000);
-    assert_int_equal(notes.lost_time, 0);
+    assert_at_least(logged.totals[CRM_IMPACT], 5000);
+    assert_int_equal(logged.lost_time, 0);
     crmd_world_destroy(world);
 }
 

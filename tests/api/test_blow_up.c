@@ -1,5 +1,5 @@
 // What goes too far or too fast for floats is set aside and reported, and the rest of the world goes on.
-#include "journal.h"
+#include "event_log.h"
 
 // m: how far a body that stood by may be disturbed.
 #define UNHARMED 0.02
@@ -7,8 +7,8 @@
 // For each body in a step, as docs/impacts.md states it, with room for a few neighbours.
 enum { MOST_IMPACTS = 512 + 8 * 8 };
 
-static void record_soundly(crmd_world *world, int steps, journal *notes) {
-    for (int i = 0; i < steps; i++) record_step(world, STEP, notes);
+static void record_finite_steps(crmd_world *world, int steps, event_log *logged) {
+    for (int i = 0; i < steps; i++) record_step(world, STEP, logged);
 }
 
 // Five cubes that touch side by side, with a sixth on the middle one.
@@ -23,7 +23,7 @@ static crmd_world *heap_of_cubes(crmd_body bodies[HEAP], uint32_t ignore_events)
     return world;
 }
 
-static void abuse(crmd_world *world, crmd_body body, int way) {
+static void overload(crmd_world *world, crmd_body body, int way) {
     switch (way) {
     case 0: assert_ok(crmd_body_apply_force(world, body, xy(0, -1e15))); break;
     case 1: assert_ok(crmd_body_apply_torque(world, body, spin_z(1e15))); break;
@@ -37,15 +37,15 @@ TEST(body_under_an_absurd_load_is_set_aside_and_its_neighbours_stay) {
         crmd_body bodies[HEAP];
         crmd_world *world = heap_of_cubes(bodies, 0);
         const crmd_vec before = crmd_body_position(world, bodies[TOP]);
-        journal notes = {0};
-        abuse(world, bodies[TOP], way);
-        record_soundly(world, 1, &notes);
+        event_log logged = {0};
+        overload(world, bodies[TOP], way);
+        record_finite_steps(world, 1, &logged);
         assert_int_equal(crmd_world_stats(world).blow_ups, 1);
-        record_soundly(world, 30, &notes);
+        record_finite_steps(world, 30, &logged);
 
-        assert_int_equal(notes.totals[CRM_BLOW_UP], 1);
-        assert_same(nth_event(&notes, CRM_BLOW_UP, 0).body_a, bodies[TOP]);
-        assert_vec_near(nth_event(&notes, CRM_BLOW_UP, 0).point, before, 0);
+        assert_int_equal(logged.totals[CRM_BLOW_UP], 1);
+        assert_same(nth_event(&logged, CRM_BLOW_UP, 0).body_a, bodies[TOP]);
+        assert_vec_near(nth_event(&logged, CRM_BLOW_UP, 0).point, before, 0);
         assert_false(crmd_body_is_enabled(world, bodies[TOP]));
         assert_vec_near(crmd_body_position(world, bodies[TOP]), before, 0);
         assert_near(speed_of(world, bodies[TOP]), 0, 0);
@@ -60,12 +60,12 @@ TEST(body_under_an_absurd_load_is_set_aside_and_its_neighbours_stay) {
 TEST(body_that_was_set_aside_can_be_enabled_again) {
     crmd_body bodies[HEAP];
     crmd_world *world = heap_of_cubes(bodies, 0);
-    journal notes = {0};
-    abuse(world, bodies[TOP], 1);
-    record_soundly(world, 2, &notes);
+    event_log logged = {0};
+    overload(world, bodies[TOP], 1);
+    record_finite_steps(world, 2, &logged);
     assert_ok(crmd_body_set_enabled(world, bodies[TOP], true));
-    record_soundly(world, 30, &notes);
-    assert_int_equal(notes.totals[CRM_BLOW_UP], 1);
+    record_finite_steps(world, 30, &logged);
+    assert_int_equal(logged.totals[CRM_BLOW_UP], 1);
     assert_true(crmd_body_is_enabled(world, bodies[TOP]));
     assert_vec_near(crmd_body_position(world, bodies[TOP]), heap_place(TOP), UNHARMED);
     crmd_world_destroy(world);
@@ -74,11 +74,11 @@ TEST(body_that_was_set_aside_can_be_enabled_again) {
 TEST(blow_up_is_counted_when_its_event_is_ignored) {
     crmd_body bodies[HEAP];
     crmd_world *world = heap_of_cubes(bodies, 1u << CRM_BLOW_UP);
-    journal notes = {0};
-    abuse(world, bodies[TOP], 0);
-    record_soundly(world, 1, &notes);
+    event_log logged = {0};
+    overload(world, bodies[TOP], 0);
+    record_finite_steps(world, 1, &logged);
     assert_int_equal(crmd_world_stats(world).blow_ups, 1);
-    assert_int_equal(notes.totals[CRM_BLOW_UP], 0);
+    assert_int_equal(logged.totals[CRM_BLOW_UP], 0);
     crmd_world_destroy(world);
 }
 
@@ -91,12 +91,12 @@ TEST(chain_keeps_its_other_links_when_one_blows_up) {
             crmd_joint_create(world, &(crmd_joint_def){CRM_HINGE_JOINT, links[i - 1], links[i], xy(0, 0.5 - i),
                                                        .axis = xyz(0, 0, 1)});
         }
-        journal notes = {0};
-        record_soundly(world, 5, &notes);
-        abuse(world, links[3], way);
-        record_soundly(world, 30, &notes);
-        assert_int_equal(notes.totals[CRM_BLOW_UP], 1);
-        assert_same(nth_event(&notes, CRM_BLOW_UP, 0).body_a, links[3]);
+        event_log logged = {0};
+        record_finite_steps(world, 5, &logged);
+        overload(world, links[3], way);
+        record_finite_steps(world, 30, &logged);
+        assert_int_equal(logged.totals[CRM_BLOW_UP], 1);
+        assert_same(nth_event(&logged, CRM_BLOW_UP, 0).body_a, links[3]);
         for (int i = 1; i < 3; i++) assert_vec_near(crmd_body_position(world, links[i]), xy(0, -i), UNHARMED);
         crmd_world_destroy(world);
     }
@@ -108,10 +108,10 @@ TEST(absurd_gravity_sets_every_body_aside_without_an_impact) {
     add_dynamic(world, ball(0.5), xy(-3, 3), &crm_rubber);
     const crmd_rig rope = crmd_rope_create(world, &(crmd_rope_def){xy(-9, -5), xy(-6, -5), .segments = 6});
     assert_ok(crmd_world_set_gravity(world, xy(0, -1e14)));
-    journal notes = {0};
-    record_soundly(world, 1, &notes);
+    event_log logged = {0};
+    record_finite_steps(world, 1, &logged);
     assert_int_equal(crmd_world_stats(world).impacts, 0);
-    assert_int_equal(notes.totals[CRM_BLOW_UP], HEAP + 2);
+    assert_int_equal(logged.totals[CRM_BLOW_UP], HEAP + 2);
     assert_int_equal(crmd_world_stats(world).awake_bodies, 0);
     assert_false(crmd_rig_is_awake(world, rope));
     assert_vec_near(crmd_rig_point_position(world, rope, 0), xy(-9, -5), 0);
@@ -137,21 +137,21 @@ TEST(body_that_flies_out_of_range_is_set_aside_where_it_last_was) {
         crmd_world *world = outer_space();
         const crmd_body body = add_typed(world, (crm_body_type)type, ball(1), crmd_zero(), NULL);
         assert_ok(crmd_body_set_velocity(world, body, xy(9e6, 0)));
-        journal notes = {0};
-        for (int i = 0; i < 14; i++) record_step(world, 1, &notes);
-        assert_int_equal(notes.totals[CRM_BLOW_UP], 1);
+        event_log logged = {0};
+        for (int i = 0; i < 14; i++) record_step(world, 1, &logged);
+        assert_int_equal(logged.totals[CRM_BLOW_UP], 1);
         assert_relative(crmd_body_position(world, body).x, 11 * 9e6, 1e-5);
         crmd_world_destroy(world);
     }
 }
 
 // Random joints between a few bodies and the world, with strong motors, and a kinematic body that drags them apart.
-static void add_impossible_mechanism(crmd_world *world, dice *random) {
+static void add_impossible_mechanism(crmd_world *world, rng *random) {
     crmd_body parts[6] = {{0}, add_typed(world, CRM_KINEMATIC, cube(0.3), xy(0, 2), NULL)};
     assert_ok(crmd_body_set_velocity(world, parts[1], on_sphere(random, log_uniform(random, 1, 1e4))));
     for (int i = 2; i < COUNT(parts); i++) {
         const double mass = log_uniform(random, 1e-3, 1e5);
-        parts[i] = launch(world, solid(i, 0.2), in_cube(random, 1), NULL, crmd_zero(), mass);
+        parts[i] = launch(world, convex_shape(i, 0.2), in_cube(random, 1), NULL, crmd_zero(), mass);
     }
     for (int i = 0; i < 8; i++) {
         const int b = 2 + below(random, 4), a = below(random, b);
@@ -167,7 +167,7 @@ static void add_impossible_mechanism(crmd_world *world, dice *random) {
 
 TEST(impossible_mechanism_stays_finite_and_spares_what_it_does_not_touch) {
     for (uint64_t seed = 1; seed <= 20; seed++) {
-        dice random = {seed};
+        rng random = {seed};
         crmd_world *world = sleepless_earth();
         add_impossible_mechanism(world, &random);
         crmd_body_def def = body_of(ball(0.5), xy(5, 5), NULL);

@@ -1,5 +1,5 @@
 // Managing bodies and shapes between steps: moving, retyping, disabling, listing, creating and destroying them.
-#include "journal.h"
+#include "event_log.h"
 
 TEST(null_definitions_make_a_world_without_gravity_and_a_dynamic_body) {
     crmd_world *world = crmd_world_create(NULL);
@@ -15,13 +15,13 @@ TEST(teleport_keeps_velocity_and_hits_nothing_on_the_way) {
     crmd_world *world = outer_space();
     add_wall(world, 2, 0.1, NULL);
     const crmd_body body = launch(world, cube(0.5), xy(0, 0), NULL, xy(1, 2), 0);
-    journal notes = {0};
-    record(world, 0.1, &notes);
+    event_log logged = {0};
+    record(world, 0.1, &logged);
     crmd_body_teleport(world, body, (crmd_pose){xy(5, 0), turned_z(1)});
-    record(world, 1, &notes);
+    record(world, 1, &logged);
     assert_vec_near(crmd_body_position(world, body), xy(6, 2), 1e-4);
     assert_near(angle_between(crmd_body_rotation(world, body), turned_z(1)), 0, 1e-5);
-    assert_int_equal(notes.count, 0);
+    assert_int_equal(logged.count, 0);
     crmd_world_destroy(world);
 }
 
@@ -171,7 +171,7 @@ TEST(shape_keeps_its_own_copy_of_material_and_points) {
     crmd_world_destroy(world);
 }
 
-static void meddle(crmd_world *world, crmd_body body, crmd_vec home, dice *random) {
+static void edit_at_random(crmd_world *world, crmd_body body, crmd_vec home, rng *random) {
     switch (below(random, 6)) {
     case 0: crmd_body_destroy(world, body); break;
     case 1: crmd_body_set_enabled(world, body, !crmd_body_is_enabled(world, body)); break;
@@ -179,42 +179,42 @@ static void meddle(crmd_world *world, crmd_body body, crmd_vec home, dice *rando
     case 3: crmd_body_set_type(world, body, below(random, 4) ? CRM_DYNAMIC : CRM_STATIC); break;
     case 4: crmd_body_set_awake(world, body, below(random, 2)); break;
     default:
-        crmd_shape_create(world, body, &(crmd_shape_def){.geometry = solid(below(random, SOLID_KINDS), 0.25)});
+        crmd_shape_create(world, body, &(crmd_shape_def){.geometry = convex_shape(below(random, CONVEX_KINDS), 0.25)});
         crmd_shape_destroy(world, first_shape(world, body));
     }
 }
 
 TEST(churn_keeps_the_counts_right_and_the_bodies_in_their_room) {
     enum { SLOTS = IS_3D ? 64 : 49, SIDE = IS_3D ? 4 : 7 };
-    dice random = {3};
+    rng random = {3};
     crmd_world *world = earth();
     add_room(world, 3, 1, NULL);
     crmd_body bodies[SLOTS] = {0};
-    journal notes = {0};
+    event_log logged = {0};
     for (int n = 0; n < 900; n++) {
         const int slot = below(&random, SLOTS);
         const crmd_vec home = lattice_point(slot, SIDE, 2.8);
         if (crmd_body_exists(world, bodies[slot]))
-            meddle(world, bodies[slot], home, &random);
+            edit_at_random(world, bodies[slot], home, &random);
         else
-            bodies[slot] = add_dynamic(world, solid(n, 0.25), home, NULL);
-        record_step(world, STEP, &notes);
+            bodies[slot] = add_dynamic(world, convex_shape(n, 0.25), home, NULL);
+        record_step(world, STEP, &logged);
 
         int alive = 0;
         for (int i = 0; i < SLOTS; i++) {
             if (!crmd_body_exists(world, bodies[i])) continue;
             alive++;
-            assert_at_most(reach_of(world, bodies[i]), 3);
+            assert_at_most(max_coordinate_of(world, bodies[i]), 3);
         }
         assert_int_equal(crmd_world_stats(world).bodies, alive + 1);
         assert_int_equal(crmd_world_stats(world).shapes, alive + 2 * CRMD_DIMENSIONS);
     }
     for (int i = 0; i < SLOTS; i++)
         if (crmd_body_exists(world, bodies[i])) crmd_body_destroy(world, bodies[i]);
-    record_step(world, STEP, &notes);
+    record_step(world, STEP, &logged);
     assert_int_equal(crmd_world_stats(world).pairs, 0);
-    assert_at_least(notes.totals[CRM_CONTACT_BEGIN], 100);
-    assert_int_equal(notes.totals[CRM_CONTACT_END], notes.totals[CRM_CONTACT_BEGIN]);
+    assert_at_least(logged.totals[CRM_CONTACT_BEGIN], 100);
+    assert_int_equal(logged.totals[CRM_CONTACT_END], logged.totals[CRM_CONTACT_BEGIN]);
     crmd_world_destroy(world);
 }
 

@@ -1,5 +1,5 @@
 // One body bouncing off static surfaces: on time, to the right height, and never with energy from nowhere.
-#include "journal.h"
+#include "event_log.h"
 
 // The height that a ball's underside will reach or has reached, from its energy.
 static double apex_of(const crmd_world *world, crmd_body body, double radius) {
@@ -14,12 +14,12 @@ TEST(each_bounce_comes_at_its_exact_time_at_any_rate) {
         crmd_world *world = earth();
         add_floor(world, &slick);
         add_dynamic(world, ball(0.2), xy(0, 3.2), &(crm_material){.restitution = (float)restitution});
-        journal notes = {0};
-        while (notes.now < 4.5) record_step(world, steps[i], &notes);
+        event_log logged = {0};
+        while (logged.now < 4.5) record_step(world, steps[i], &logged);
         double time = fall, speed = GRAVITY * fall;
         for (int bounce = 0; bounce < 5; bounce++) {
-            assert_near(nth_event(&notes, CRM_IMPACT, bounce).time, time, 5e-4);
-            assert_relative(nth_event(&notes, CRM_IMPACT, bounce).speed, speed, 1e-3);
+            assert_near(nth_event(&logged, CRM_IMPACT, bounce).time, time, 5e-4);
+            assert_relative(nth_event(&logged, CRM_IMPACT, bounce).speed, speed, 1e-3);
             speed *= restitution;
             time += 2 * speed / GRAVITY;
         }
@@ -49,11 +49,11 @@ TEST(dying_bounce_comes_to_rest_and_sleeps) {
         crmd_world *world = earth();
         add_floor(world, NULL);
         const crmd_body body = add_dynamic(world, ball(0.1), xy(0, 1.1), &(crm_material){.restitution = (float)e});
-        journal notes = {0};
-        record(world, end + 1, &notes);
+        event_log logged = {0};
+        record(world, end + 1, &logged);
         assert_false(crmd_body_is_awake(world, body));
         assert_near(crmd_body_position(world, body).y, 0.1, 1e-3);
-        assert_int_equal(notes.lost_time, 0);
+        assert_int_equal(logged.lost_time, 0);
         crmd_world_destroy(world);
     }
 }
@@ -78,14 +78,14 @@ TEST(ball_in_a_corridor_misses_no_bounce) {
         crmd_world *world = outer_space();
         add_room(world, 0.8, 0.01, &elastic);
         const crmd_body body = launch(world, ball(0.05), xy(0, 0), &elastic, xy(speeds[i], 0), 0);
-        journal notes = {0};
-        record(world, 0.5, &notes);
+        event_log logged = {0};
+        record(world, 0.5, &logged);
         // Unfolded by its mirrors, the path is straight, and crosses one every 1.5 m.
-        const double travel = speeds[i] * notes.now;
+        const double travel = speeds[i] * logged.now;
         const int bounces = (int)lround(travel / 1.5);
-        assert_int_equal(notes.totals[CRM_IMPACT], bounces);
+        assert_int_equal(logged.totals[CRM_IMPACT], bounces);
         assert_near(crmd_body_position(world, body).x, (travel - 1.5 * bounces) * (bounces % 2 ? -1 : 1), 0.005);
-        assert_int_equal(notes.lost_time, 0);
+        assert_int_equal(logged.lost_time, 0);
         crmd_world_destroy(world);
     }
 }
@@ -100,12 +100,12 @@ TEST(ball_shot_into_a_corner_comes_straight_back) {
     crmd_world_destroy(world);
 }
 
-TEST(every_solid_that_lands_flat_rebounds_without_turning) {
-    for (int kind = 0; kind < SOLID_KINDS; kind++) {
+TEST(every_convex_shape_that_lands_flat_rebounds_without_turning) {
+    for (int kind = 0; kind < CONVEX_KINDS; kind++) {
         crmd_world *world = earth();
         add_floor(world, NULL);
-        const crmd_body body =
-            add_dynamic(world, solid(kind, 0.3), xy(0, 2.3), &(crm_material){.friction = 0.5f, .restitution = 0.8f});
+        const crmd_body body = add_dynamic(world, convex_shape(kind, 0.3), xy(0, 2.3),
+                                           &(crm_material){.friction = 0.5f, .restitution = 0.8f});
         run(world, 1);
         assert_relative(apex_of(world, body, 0.3), 2 * 0.64, 0.01);
         assert_spin_near(crmd_body_angular_velocity(world, body), spin_z(0), 0.02);
@@ -176,8 +176,8 @@ TEST(slowest_roll_does_not_creep_through_a_wall) {
 
 TEST(rough_elastic_corners_never_add_energy) {
     const crm_material material = {.friction = 0.7f, .restitution = 1};
-    dice random = {7};
-    journal notes = {0};
+    rng random = {7};
+    event_log logged = {0};
     for (int trial = 0; trial < 300; trial++) {
         crmd_world *world = outer_space();
         add_room(world, 0.6, 0.05, &material);
@@ -188,12 +188,12 @@ TEST(rough_elastic_corners_never_add_energy) {
         crmd_body_create(world, &def);
         for (int i = 0; i < 120; i++) {
             const double before = crmd_world_kinetic_energy(world);
-            record_step(world, STEP, &notes);
+            record_step(world, STEP, &logged);
             assert_at_most(crmd_world_kinetic_energy(world), 1.005 * before);
         }
         crmd_world_destroy(world);
     }
-    assert_at_least(notes.totals[CRM_IMPACT], 100);
+    assert_at_least(logged.totals[CRM_IMPACT], 100);
 }
 
 TEST(bounce_in_pixels_is_the_bounce_in_metres) {
@@ -215,7 +215,7 @@ TEST(ball_pit_settles_and_its_balls_bounce_again_alone) {
     crmd_world *world = earth();
     add_room(world, 1.5, 0.1, NULL);
     add_static(world, box(2, 1, 2), xy(10, -0.5), NULL);
-    dice random = {2};
+    rng random = {2};
     crmd_body balls[BALLS];
     const int side = IS_3D ? 5 : 10;
     const double radius = 1.25 / side;
@@ -244,7 +244,7 @@ int main(void) {
         cmocka_unit_test(slow_ball_rebounds_from_a_cushion_while_resting_on_the_table),
         cmocka_unit_test(ball_in_a_corridor_misses_no_bounce),
         cmocka_unit_test(ball_shot_into_a_corner_comes_straight_back),
-        cmocka_unit_test(every_solid_that_lands_flat_rebounds_without_turning),
+        cmocka_unit_test(every_convex_shape_that_lands_flat_rebounds_without_turning),
         cmocka_unit_test(rod_that_lands_on_one_end_turns_as_the_impulse_says),
         cmocka_unit_test(skidding_bounce_loses_friction_times_the_normal_impulse),
         cmocka_unit_test(gripping_bounce_turns_backspin_into_a_return),

@@ -1,6 +1,6 @@
 // The character controller among convex shapes: sliding, slopes, steps, platforms, and dynamic bodies.
-#include "hero.h"
-#include "journal.h"
+#include "characters.h"
+#include "event_log.h"
 #include "refusal.h"
 
 // It rises from the origin along x.
@@ -11,11 +11,11 @@ static void add_ramp(crmd_world *world, double degrees, double run) {
 }
 
 TEST(it_reports_floor_wall_and_ceiling_and_stops_at_their_surfaces) {
-    for (int kind = 0; kind < HERO_KINDS; kind++) {
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++) {
         crmd_world *world = earth();
         const crmd_body floor = add_floor(world, NULL), wall = add_block(world, 3, 0, 4, 9);
         const crmd_body roof = add_block(world, -9, 3, 9, 4);
-        hero who = add_hero(world, kind, 0, 1, 0.3);
+        character who = add_character(world, kind, 0, 1, 0.3);
         walk(&who, xyz(5, 0, 1), 1);
         assert_vec_near(feet_of(&who), xyz(3 - HALF_WIDTH, 0, 1), FIT);
         assert_true(who.state.on_floor && who.state.on_wall && !who.state.on_ceiling);
@@ -33,32 +33,33 @@ TEST(it_reports_floor_wall_and_ceiling_and_stops_at_their_surfaces) {
 }
 
 TEST(no_speed_takes_it_through_a_thin_wall_or_past_a_sensor_unseen) {
-    for (int kind = 0; kind < HERO_KINDS; kind++)
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++)
         for (double speed = 3; speed < 1e6; speed *= 7) {
             crmd_world *world = ground();
             add_block(world, 5, 0, 5.001, 9);
             const crmd_body sensor = add_sensor(world, box(0.01, 1, 1), xy(2, 1));
-            hero who = add_hero(world, kind, 0, 0, 0);
-            journal notes = {0};
+            character who = add_character(world, kind, 0, 0, 0);
+            event_log logged = {0};
             for (int i = 0; i < 120; i++) {
                 assert_ok(crmd_character_move(world, who.body, xy(speed, 0), xy(0, -GRAVITY), STEP, NULL));
-                record_step(world, STEP, &notes);
+                record_step(world, STEP, &logged);
             }
             assert_vec_near(feet_of(&who), xy(5 - HALF_WIDTH, 0), 2 * FIT);
-            assert_int_equal(notes.totals[CRM_SENSOR_ENTER], 1);
-            assert_int_equal(notes.totals[CRM_SENSOR_EXIT], 1);
-            assert_same(nth_event(&notes, CRM_SENSOR_ENTER, 0).body_a, sensor);
-            assert_same(nth_event(&notes, CRM_SENSOR_EXIT, 0).body_b, who.body);
+            assert_int_equal(logged.totals[CRM_SENSOR_ENTER], 1);
+            assert_int_equal(logged.totals[CRM_SENSOR_EXIT], 1);
+            assert_same(nth_event(&logged, CRM_SENSOR_ENTER, 0).body_a, sensor);
+            assert_same(nth_event(&logged, CRM_SENSOR_EXIT, 0).body_b, who.body);
             crmd_world_destroy(world);
         }
 }
 
 TEST(it_crosses_seams_and_slides_down_them_at_full_speed) {
-    for (int kind = 0; kind < HERO_KINDS; kind++) {
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++) {
         crmd_world *world = earth();
         for (int i = 0; i < 40; i++) add_block(world, 0.3 * i, -1, 0.3 * (i + 1), 0);
         for (int i = 0; i < 20; i++) add_block(world, 12, 0.3 * i, 13, 0.3 * (i + 1));
-        hero who = add_hero(world, kind, 0.3, 0, 0), other = add_hero(world, kind, 12 - HALF_WIDTH, 4, 0);
+        character who = add_character(world, kind, 0.3, 0, 0),
+                  other = add_character(world, kind, 12 - HALF_WIDTH, 4, 0);
         for (int i = 0; i < 60; i++) {
             assert_int_equal(walk(&who, xy(9, 0), STEP), 0);
             assert_false(who.state.on_wall);
@@ -71,12 +72,12 @@ TEST(it_crosses_seams_and_slides_down_them_at_full_speed) {
 }
 
 TEST(it_walks_on_slopes_up_to_its_limit_and_slides_off_steeper_ones) {
-    for (int kind = 0; kind < HERO_KINDS; kind++)
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++)
         for (double degrees = 10; degrees < 85; degrees += 10) {
             crmd_world *world = ground();
             add_ramp(world, degrees, 8);
             add_block(world, 8, 0, 20, 8 * tan(degrees * PI / 180));
-            hero who = add_hero(world, kind, -1, 0, 0.3);
+            character who = add_character(world, kind, -1, 0, 0.3);
             assert_int_equal(walk(&who, xyz(6, 0, 0.5), 1), 0);
             if (degrees <= 50) {
                 // A slope neither slows it, turns it aside nor lets it creep down.
@@ -98,10 +99,10 @@ TEST(it_walks_on_slopes_up_to_its_limit_and_slides_off_steeper_ones) {
 }
 
 TEST(it_can_jump_out_of_a_cleft_between_steep_slopes) {
-    for (int kind = 0; kind < HERO_KINDS; kind++) {
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++) {
         crmd_world *world = earth();
         for (int side = -1; side <= 1; side += 2) add_static(world, crmd_plane(xy(side, 0.4)), xy(0, 0), NULL);
-        hero who = add_hero(world, kind, 0.2, 3, 0);
+        character who = add_character(world, kind, 0.2, 3, 0);
         walk(&who, xy(0, 0), 2);
         assert_int_equal(walk(&who, xy(0, 0), 0.5) + walk(&who, xy(0, 0), 0.5), 0);
         assert_near(feet_of(&who).x, 0, FIT);
@@ -110,13 +111,13 @@ TEST(it_can_jump_out_of_a_cleft_between_steep_slopes) {
 }
 
 TEST(it_takes_stairs_up_to_its_step_height_at_any_pace) {
-    for (int kind = 0; kind < HERO_KINDS; kind++)
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++)
         for (double speed = 0.25; speed < 20; speed *= 4)
             for (int tall = 0; tall < 2; tall++) {
                 crmd_world *world = ground();
                 const double riser = tall ? 0.27 : 0.25;
                 for (int i = 0; i < 4; i++) add_block(world, 1 + 0.4 * i, 0, 9, riser * (i + 1));
-                hero who = add_hero(world, kind, 0, 0, 0.25);
+                character who = add_character(world, kind, 0, 0, 0.25);
                 assert_int_equal(walk(&who, xy(speed, 0), 4 / speed), 0);
                 if (tall) {
                     assert_near(feet_of(&who).y, 0, FIT);
@@ -130,10 +131,10 @@ TEST(it_takes_stairs_up_to_its_step_height_at_any_pace) {
 }
 
 TEST(it_falls_from_a_ledge_that_is_higher_than_its_snap) {
-    for (int kind = 0; kind < HERO_KINDS; kind++) {
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++) {
         crmd_world *world = ground();
         add_block(world, -9, 0, 0, 1);
-        hero who = add_hero(world, kind, -1, 1, 0.25);
+        character who = add_character(world, kind, -1, 1, 0.25);
         assert_between(walk(&who, xy(6, 0), 1) / 60.0, sqrt(2 * 0.7 / GRAVITY), sqrt(2 / GRAVITY) + STEP);
         assert_vec_near(feet_of(&who), xy(5, 0), FIT);
         crmd_world_destroy(world);
@@ -141,14 +142,14 @@ TEST(it_falls_from_a_ledge_that_is_higher_than_its_snap) {
 }
 
 TEST(lift_keeps_it_grounded_with_no_drift) {
-    for (int kind = 0; kind < HERO_KINDS; kind++)
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++)
         for (int one_way = 0; one_way < 2; one_way++) {
             crmd_world *world = earth();
             crmd_body_def def = body_of(box(4, 0.5, 4), xy(0, 0), NULL);
             def.type = CRM_KINEMATIC;
             def.shape.one_way = xy(0, one_way);
             const crmd_body lift = crmd_body_create(world, &def);
-            hero who = add_hero(world, kind, 0.7, 0.25, 0);
+            character who = add_character(world, kind, 0.7, 0.25, 0);
             for (int i = 1; i <= 3600; i++) {
                 crmd_body_move_to(world, lift, (crmd_pose){.position = xy(0, 2 * sin(i / 60.0))}, STEP);
                 move(&who, who.state.velocity);
@@ -161,12 +162,12 @@ TEST(lift_keeps_it_grounded_with_no_drift) {
 }
 
 TEST(it_rides_a_floor_that_turns_tilts_runs_or_is_teleported) {
-    for (int kind = 0; kind < HERO_KINDS; kind++)
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++)
         for (int way = 0; way < 4; way++) {
             crmd_world *world = earth();
             const crm_material belt = {.surface_speed = way == 2 ? 1.5f : 0};
             const crmd_body deck = add_typed(world, CRM_KINEMATIC, box(20, 1, 20), xy(0, -0.5), &belt);
-            hero who = add_hero(world, kind, 2, 0, 0);
+            character who = add_character(world, kind, 2, 0, 0);
             move(&who, xy(0, 0));
             if (way < 2) crmd_body_set_angular_velocity(world, deck, way ? spin_z(0.25) : spin_xyz(0, 3, 0));
             for (int i = 1; i <= 120; i++) {
@@ -186,8 +187,8 @@ TEST(stack_of_characters_rides_a_lift_as_one) {
     crmd_world *world = earth();
     const crmd_body lift = add_typed(world, CRM_KINEMATIC, box(9, 1, 9), xy(0, -0.5), NULL);
     const crmd_vec places[] = {xy(0, 3.6), xy(0, 1.8), xy(0, 0), xy(0.6, 0), xy(0.6, 1.8)};
-    hero all[COUNT(places)];
-    for (int k = 0; k < COUNT(all); k++) all[k] = add_hero(world, BOX_HERO, places[k].x, places[k].y, 0);
+    character all[COUNT(places)];
+    for (int k = 0; k < COUNT(all); k++) all[k] = add_character(world, BOX_CHARACTER, places[k].x, places[k].y, 0);
     for (int i = 1; i < 300; i++) {
         const crmd_vec top = xy(3 * sin(i / 20.0), 3 * sin(i / 30.0));
         crmd_body_move_to(world, lift, (crmd_pose){.position = crmd_sub(top, xy(0, 0.5))}, STEP);
@@ -205,7 +206,7 @@ TEST(jump_on_a_train_lands_where_it_left) {
     crmd_world *world = earth();
     const crmd_body train = add_typed(world, CRM_KINEMATIC, box(4, 1, 4), xy(0, -0.5), NULL);
     crmd_body_set_velocity(world, train, xy(20, 1));
-    hero who = add_hero(world, CAPSULE_HERO, 0, 0, 0);
+    character who = add_character(world, CAPSULE_CHARACTER, 0, 0, 0);
     walk(&who, xy(0, 0), 0.2);
     move(&who, xy(0, 4));
     assert_false(who.state.on_floor);
@@ -216,12 +217,12 @@ TEST(jump_on_a_train_lands_where_it_left) {
 }
 
 TEST(clinging_to_a_moving_wall_does_not_slow_a_fall) {
-    for (int kind = 0; kind < HERO_KINDS; kind++)
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++)
         for (double speed = 2; speed < 300; speed *= 10) {
             crmd_world *world = earth();
             const crmd_body wall = add_typed(world, CRM_KINEMATIC, box(0.02, 40, 4), xy(-HALF_WIDTH - 0.01, 0), NULL);
             crmd_body_set_velocity(world, wall, xy(speed, 0));
-            hero who = add_hero(world, kind, 0, 0, 0.3);
+            character who = add_character(world, kind, 0, 0, 0.3);
             for (int i = 0; i < 60; i++) {
                 move(&who, who.state.velocity);
                 assert_true(!who.state.on_floor && !who.state.crushed && who.state.on_wall);
@@ -232,14 +233,14 @@ TEST(clinging_to_a_moving_wall_does_not_slow_a_fall) {
 }
 
 TEST(crushed_it_says_so_and_keeps_its_side_of_what_is_static) {
-    for (int kind = 0; kind < HERO_KINDS; kind++)
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++)
         for (int sideways = 0; sideways < 2; sideways++) {
             crmd_world *world = earth();
             add_block(world, -9, -0.01, 9, 0);
             add_block(world, 1, 0, 1.01, 9);
             const crmd_body press = add_typed(world, CRM_KINEMATIC, cube(6), sideways ? xy(-4, 3) : xy(0, 5.8), NULL);
             crmd_body_set_velocity(world, press, sideways ? xy(2, 0) : xy(0, -2));
-            hero who = add_hero(world, kind, 0, 0, 0);
+            character who = add_character(world, kind, 0, 0, 0);
             const int pinched = sideways ? 42 : 30;
             for (int i = 1; i < pinched + 12; i++) {
                 walk(&who, xy(0, 0), STEP);
@@ -256,13 +257,14 @@ TEST(crushed_it_says_so_and_keeps_its_side_of_what_is_static) {
 }
 
 TEST(inside_a_wall_it_is_moved_out_by_the_shortest_way) {
-    for (int kind = 0; kind < HERO_KINDS; kind++) {
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++) {
         crmd_world *world = outer_space();
         for (int i = 0; i < 100; i++) add_block(world, i % 10, floor(i / 10.0), i % 10 + 1, floor(i / 10.0) + 1);
         const crmd_vec starts[] = {xy(2, 5), xy(6.5, 8.5), xy(5, 0.1), xy(10.2, 3)};
         const crmd_vec ends[] = {xy(-HALF_WIDTH, 5), xy(6.5, 10 + HALF_HEIGHT), xy(5, -HALF_HEIGHT), xy(10.3, 3)};
         for (int i = 0; i < COUNT(starts); i++) {
-            hero who = hero_from(world, (crmd_character_def){.geometry = hero_shape(kind), .position = starts[i]});
+            character who =
+                character_from(world, (crmd_character_def){.geometry = character_shape(kind), .position = starts[i]});
             step(world);
             assert_vec_near(center_of(&who), ends[i], FIT);
             crmd_body_destroy(world, who.body);
@@ -272,11 +274,11 @@ TEST(inside_a_wall_it_is_moved_out_by_the_shortest_way) {
 }
 
 TEST(it_pushes_what_its_strength_allows) {
-    for (int kind = 0; kind < HERO_KINDS; kind++)
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++)
         for (int heavy = 0; heavy < 2; heavy++) {
             crmd_world *world = ground();
             const crmd_body crate = launch(world, box(2, 1, 2), xy(2, 0.5), NULL, xy(0, 0), heavy ? 400 : 20);
-            hero who = add_hero(world, kind, 0, 0, 0.3);
+            character who = add_character(world, kind, 0, 0, 0.3);
             assert_int_equal(walk(&who, xy(1.5, 0), 3), 0);
             const crmd_vec center = crmd_body_position(world, crate);
             assert_between(center.x - 1 - HALF_WIDTH - feet_of(&who).x, -0.01, 0.05);
@@ -293,7 +295,7 @@ TEST(it_weighs_on_a_dynamic_floor_and_lets_that_move_and_sleep) {
     def.constant_force = xy(0, 200 * (GRAVITY + 1));
     def.locks = CRM_LOCK_ROTATION;
     const crmd_body balloon = crmd_body_create(world, &def);
-    hero who = add_hero(world, BOX_HERO, 0, 1.1, 0);
+    character who = add_character(world, BOX_CHARACTER, 0, 1.1, 0);
     assert_int_equal(walk(&who, xy(0, 0), 1), 0);
     const double speed = crmd_body_velocity(world, balloon).y;
     assert_int_equal(walk(&who, xy(0, 0), 1), 0);
@@ -307,7 +309,8 @@ TEST(it_weighs_on_a_dynamic_floor_and_lets_that_move_and_sleep) {
 
 TEST(it_stops_bodies_and_other_characters) {
     crmd_world *world = ground();
-    hero who = add_hero(world, BOX_HERO, 0, 0, 0), other = add_hero(world, CAPSULE_HERO, 3, 0, 0);
+    character who = add_character(world, BOX_CHARACTER, 0, 0, 0),
+              other = add_character(world, CAPSULE_CHARACTER, 3, 0, 0);
     const crmd_body hat = add_dynamic(world, cube(0.2), xy(0, 3), NULL);
     walk(&other, xy(-3, 0), 2);
     assert_near(feet_of(&other).x, 2 * HALF_WIDTH, FIT);
@@ -322,7 +325,7 @@ TEST(it_carries_and_throws_a_body_and_drops_one_that_is_stuck) {
     crmd_world *world = ground();
     add_block(world, 20, 2, 21, 9);
     const crmd_body pot = add_dynamic(world, cube(0.4), xy(0.6, 0.2), NULL);
-    hero who = add_hero(world, CAPSULE_HERO, 0, 0, 0);
+    character who = add_character(world, CAPSULE_CHARACTER, 0, 0, 0);
     assert_ok(crmd_character_pick_up(world, who.body, pot, xy(0, 1.3)));
     walk(&who, xy(4, 0), 1);
     assert_same(who.state.carried, pot);
@@ -342,11 +345,11 @@ TEST(it_carries_and_throws_a_body_and_drops_one_that_is_stuck) {
 }
 
 TEST(up_can_change_as_it_walks_round_a_planet_or_gravity_flips) {
-    for (int kind = 0; kind < HERO_KINDS; kind++) {
+    for (int kind = 0; kind < CHARACTER_KINDS; kind++) {
         crmd_world *world = outer_space();
         add_static(world, ball(5), xy(0, 0), NULL);
         add_block(world, -9, 9, 9, 10);
-        hero who = add_hero(world, kind, 0, 5, 0.1);
+        character who = add_character(world, kind, 0, 5, 0.1);
         for (int i = 0; i < 600; i++) {
             const crmd_vec up = crmd_direction(center_of(&who), xy(0, 1));
             assert_ok(crmd_character_set_up_direction(world, who.body, up));
@@ -372,7 +375,7 @@ static void keep_line(void *user, crmd_vec from, crmd_vec to, CRM_MAYBE_UNUSED c
 
 TEST(drawing_shows_the_normal_of_its_floor) {
     crmd_world *world = ground();
-    hero who = add_hero(world, CAPSULE_HERO, 2, 0, 0);
+    character who = add_character(world, CAPSULE_CHARACTER, 2, 0, 0);
     move(&who, xy(0, 0));
     crmd_vec ends[2] = {0};
     assert_ok(crmd_world_draw(world, &(crmd_draw){.line = keep_line, .user = ends, .show = CRM_DRAW_CONTACTS}));
@@ -382,11 +385,11 @@ TEST(drawing_shows_the_normal_of_its_floor) {
 }
 
 static void bad_calls_are_refused_by_name(void **state) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *world = scene->world;
     const crmd_vec none = xy(0, 0);
-    const crmd_body who = add_hero(world, BOX_HERO, 20, 0, 0).body;
-    remember(scene);
+    const crmd_body who = add_character(world, BOX_CHARACTER, 20, 0, 0).body;
+    set_baseline(scene);
     assert_refused(scene, !crmd_character_create(world, NULL).id, "character_create def null");
     assert_refused(scene, !crmd_character_create(world, &(crmd_character_def){.geometry = hexagon(1, 1)}).id,
                    "capsule");
@@ -403,12 +406,12 @@ static void bad_calls_are_refused_by_name(void **state) {
         scene, crmd_character_drive(world, who, &(crmd_platformer){.jump_height = -1}, &(crmd_controls){0}, STEP, NULL),
         "jump_height");
     crmd_body_set_enabled(world, who, false);
-    remember(scene);
+    set_baseline(scene);
     assert_bad_argument(scene, crmd_character_move(world, who, none, none, STEP, NULL), "disabled");
     step(world);
     crmd_body_destroy(world, who);
     step(world);
-    remember(scene);
+    set_baseline(scene);
     assert_bad_handle(scene, crmd_character_throw(world, who, none), "stale");
 }
 

@@ -8,7 +8,7 @@ TEST(frames_one_step_long_take_one_step_each) {
 }
 
 TEST(uneven_frames_lose_no_time) {
-    dice random = {6};
+    rng random = {6};
     crm_clock clock = {.step = 0.01f};
     double real = 0, stepped = 0;
     for (int i = 0; i < 1000; i++) {
@@ -21,7 +21,7 @@ TEST(uneven_frames_lose_no_time) {
     assert_near(clock.dropped, 0, 0);
 }
 
-TEST(long_frame_is_cut_short_and_leaves_no_debt) {
+TEST(long_frame_is_cut_short_and_leaves_no_backlog) {
     crm_clock clock = {.step = 0.125f, .max_steps = 4};
     assert_int_equal(crm_clock_advance(&clock, 10), 4);
     assert_near(clock.dropped, 9.5, 1e-9);
@@ -76,7 +76,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_one_step_long_take_one_step_each),
         cmocka_unit_test(uneven_frames_lose_no_time),
-        cmocka_unit_test(long_frame_is_cut_short_and_leaves_no_debt),
+        cmocka_unit_test(long_frame_is_cut_short_and_leaves_no_backlog),
         cmocka_unit_test(impossible_frame_times_count_as_zero),
         cmocka_unit_test(blended_pose_runs_smoothly_one_step_behind_real_time),
         cmocka_unit_test(teleported_body_is_not_drawn_on_its_way),

@@ -19,7 +19,7 @@ TEST(thrown_ball_follows_its_parabola_at_any_rate) {
 }
 
 TEST(uneven_steps_stay_on_the_parabola) {
-    dice random = {1};
+    rng random = {1};
     crmd_world *world = earth();
     const crmd_body body = launch(world, cube(0.3), xy(0, 0), NULL, xy(3, 10), 0);
     for (double t = 0; t < 2;) {

@@ -164,10 +164,10 @@ TEST(shapes_of_half_the_density_float_half_under) {
 }
 
 TEST(buoyancy_is_the_weight_of_what_is_displaced) {
-    dice random = {1};
+    rng random = {1};
     for (int i = 0; i < 24; i++) {
         crmd_world *world = earth();
-        crmd_body_def def = body_of(solid(i, 0.5), xy(0, uniform(&random, -0.45, 0.45)), NULL);
+        crmd_body_def def = body_of(convex_shape(i, 0.5), xy(0, uniform(&random, -0.45, 0.45)), NULL);
         def.rotation = any_rotation(&random);
         const crmd_body body = crmd_body_create(world, &def);
         add_region(world, i % 3 ? water(0) : (crmd_region_def){crmd_plane(xy(0, 1)), .density = 1000});
@@ -357,12 +357,12 @@ TEST(world_in_pixels_behaves_like_the_world_in_meters) {
 }
 
 static uint64_t crowded_pond(int threads) {
-    dice random = {2};
+    rng random = {2};
     crmd_world *world = world_from((crmd_world_def){.gravity = xy(0, -GRAVITY), .threads = threads});
     add_region(world, water(1));
     const int side = IS_3D ? 10 : 32;
     for (int i = 0; i < lattice_size(side); i++) {
-        crmd_body_def def = body_of(solid(i, 0.2), lattice_point(i, side, 0.35 * side), &crm_cork);
+        crmd_body_def def = body_of(convex_shape(i, 0.2), lattice_point(i, side, 0.35 * side), &crm_cork);
         def.velocity = in_cube(&random, 4);
         def.effects = (crmd_effects){.quadratic_drag = 1, .floor = {CRM_FLOOR_SLIDING + i % 3, .friction = 0.2f}};
         crmd_body_create(world, &def);
@@ -376,7 +376,7 @@ static uint64_t crowded_pond(int threads) {
 TEST(threads_change_nothing) { assert_true(crowded_pond(1) == crowded_pond(3)); }
 
 TEST(bad_forces_are_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *world = scene->world;
     const crmd_body body = scene->body;
     assert_bad_argument(scene, crmd_body_set_effects(world, body, &(crmd_effects){.brake = -1}),
@@ -390,7 +390,7 @@ TEST(bad_forces_are_refused) {
     assert_bad_handle(scene, crmd_region_destroy(world, (crmd_region){0}), "region_destroy null");
     assert_bad_argument(scene, crmd_world_explode(world, &(crmd_explosion){.speed = 1}), "explode radius positive");
     for (int i = 0; i < 256; i++) assert_true(add_region(world, (crmd_region_def){.drag = 1}).id);
-    remember(scene);
+    set_baseline(scene);
     assert_refused(scene, !add_region(world, (crmd_region_def){0}).id, "at most 256");
 }
 

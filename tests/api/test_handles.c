@@ -1,7 +1,7 @@
 // A handle that is null, stale or from another world is an error, and never reaches an object.
 #include "refusal.h"
 
-static void check_body_is_unreachable(witness *scene, crmd_body body) {
+static void check_body_is_unreachable(refusal_scene *scene, crmd_body body) {
     crmd_world *world = scene->world;
     const crmd_vec v = xy(1, 1);
     assert_false(crmd_body_exists(world, body));
@@ -37,7 +37,7 @@ static void check_body_is_unreachable(witness *scene, crmd_body body) {
     assert_refused(scene, !crmd_body_user_data(world, body), "body_user_data");
 }
 
-static void check_shape_is_unreachable(witness *scene, crmd_shape shape) {
+static void check_shape_is_unreachable(refusal_scene *scene, crmd_shape shape) {
     crmd_world *world = scene->world;
     assert_false(crmd_shape_exists(world, shape));
     assert_int_equal(scene->messages, 0);
@@ -56,12 +56,12 @@ TEST(null_handles_are_refused) {
 
 // Reported as dimforge/rapier#783.
 TEST(stale_handle_does_not_reach_the_body_that_took_its_slot) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     const crmd_body stale_body = scene->body;
     const crmd_shape stale_shape = scene->shape;
     assert_ok(crmd_body_destroy(scene->world, stale_body));
     scene->body = launch(scene->world, ball(1), xy(3, 4), NULL, xy(5, 6), 0);
-    remember(scene);
+    set_baseline(scene);
     check_body_is_unreachable(scene, stale_body);
     check_shape_is_unreachable(scene, stale_shape);
     assert_vec_near(crmd_body_velocity(scene->world, scene->body), xy(5, 6), 0);
@@ -89,7 +89,7 @@ TEST(handle_from_another_world_is_refused) {
 }
 
 TEST(made_up_handles_are_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     check_body_is_unreachable(scene, (crmd_body){UINT64_MAX});
     check_shape_is_unreachable(scene, (crmd_shape){UINT64_MAX});
 }
@@ -106,7 +106,7 @@ TEST(worlds_with_one_tag_give_the_same_ids) {
 }
 
 TEST(null_world_fails_quietly) {
-    const witness *scene = *state;
+    const refusal_scene *scene = *state;
     int count = -1;
     crmd_world_destroy(NULL);
     assert_int_not_equal(crmd_world_step(NULL, STEP), CRM_OK);

@@ -1,16 +1,16 @@
 // What an impact reports: when, where, how hard, and the damage that follows from it.
-#include "journal.h"
+#include "event_log.h"
 
 // A 50 kg ball that starts 1 m short of a wall.
 static crmd_event crash(double speed, const crm_material *wall) {
     crmd_world *world = outer_space();
     add_wall(world, 1.5, 1, wall);
     launch(world, ball(0.5), xy(0, 0), &slick, xy(speed, 0), 50);
-    journal notes = {0};
-    record(world, 1 / speed + 0.2, &notes);
-    assert_int_equal(notes.totals[CRM_IMPACT], 1);
+    event_log logged = {0};
+    record(world, 1 / speed + 0.2, &logged);
+    assert_int_equal(logged.totals[CRM_IMPACT], 1);
     crmd_world_destroy(world);
-    return nth_event(&notes, CRM_IMPACT, 0);
+    return nth_event(&logged, CRM_IMPACT, 0);
 }
 
 TEST(fifty_kilograms_stopped_from_twenty_metres_a_second_take_ten_kilojoules) {
@@ -47,9 +47,9 @@ TEST(impact_names_both_shapes_the_point_and_the_normal) {
     const crmd_shape knob =
         crmd_shape_create(world, target, &(crmd_shape_def){ball(0.6), xy(0, 5), .material = &elastic});
     const crmd_body shot = launch(world, ball(0.4), xy(-3, 0.6), &elastic, xy(40, 0), 0);
-    journal notes = {0};
-    record(world, 0.2, &notes);
-    const crmd_event impact = nth_event(&notes, CRM_IMPACT, 0);
+    event_log logged = {0};
+    record(world, 0.2, &logged);
+    const crmd_event impact = nth_event(&logged, CRM_IMPACT, 0);
     const bool target_first = impact.body_a.id == target.id;
     assert_true(is_between(impact, target, shot));
     assert_same(target_first ? impact.shape_a : impact.shape_b, knob);
@@ -70,50 +70,50 @@ TEST(impacts_within_one_step_come_in_time_order) {
         const int rank = 3 * lane % LANES;
         by_distance[rank] = launch(world, ball(0.1), xy(-0.2 * (rank + 1), lane - 3), &elastic, xy(100, 0), 0);
     }
-    journal notes = {0};
-    record_step(world, STEP, &notes);
+    event_log logged = {0};
+    record_step(world, STEP, &logged);
     assert_int_equal(crmd_world_stats(world).impacts, LANES);
     for (int rank = 0; rank < LANES; rank++) {
-        const crmd_event impact = nth_event(&notes, CRM_IMPACT, rank);
+        const crmd_event impact = nth_event(&logged, CRM_IMPACT, rank);
         assert_near(impact.time, 0.002 * (rank + 1), 1e-5);
         assert_true(impact.body_a.id == by_distance[rank].id || impact.body_b.id == by_distance[rank].id);
     }
     crmd_world_destroy(world);
 }
 
-static int impacts_heard(crmd_world_def def, double speed) {
+static int impacts_reported(crmd_world_def def, double speed) {
     def.never_sleep = true;
     crmd_world *world = world_from(def);
     add_wall(world, 0.1 + 0.3 * speed, 1, &elastic);
     const crmd_body body = launch(world, ball(0.1), xy(0, 0), &elastic, xy(speed, 0), 0);
-    journal notes = {0};
-    record(world, 0.5, &notes);
+    event_log logged = {0};
+    record(world, 0.5, &logged);
     assert_relative(crmd_body_velocity(world, body).x, -speed, 1e-3);
     crmd_world_destroy(world);
-    return notes.totals[CRM_IMPACT];
+    return logged.totals[CRM_IMPACT];
 }
 
 TEST(threshold_silences_slow_impacts_without_changing_them) {
-    assert_int_equal(impacts_heard((crmd_world_def){0}, 0.08), 0);
-    assert_int_equal(impacts_heard((crmd_world_def){0}, 0.12), 1);
-    assert_int_equal(impacts_heard((crmd_world_def){.impact_threshold = 5}, 4.9), 0);
-    assert_int_equal(impacts_heard((crmd_world_def){.impact_threshold = 5}, 5.1), 1);
+    assert_int_equal(impacts_reported((crmd_world_def){0}, 0.08), 0);
+    assert_int_equal(impacts_reported((crmd_world_def){0}, 0.12), 1);
+    assert_int_equal(impacts_reported((crmd_world_def){.impact_threshold = 5}, 4.9), 0);
+    assert_int_equal(impacts_reported((crmd_world_def){.impact_threshold = 5}, 5.1), 1);
 }
 
 TEST(ignored_type_of_event_is_not_sent) {
-    assert_int_equal(impacts_heard((crmd_world_def){.ignore_events = 1u << CRM_IMPACT}, 9), 0);
-    assert_int_equal(impacts_heard((crmd_world_def){.ignore_events = ~(1u << CRM_IMPACT)}, 9), 1);
+    assert_int_equal(impacts_reported((crmd_world_def){.ignore_events = 1u << CRM_IMPACT}, 9), 0);
+    assert_int_equal(impacts_reported((crmd_world_def){.ignore_events = ~(1u << CRM_IMPACT)}, 9), 1);
 }
 
 TEST(crate_reports_its_landing_once_and_its_rest_never) {
     crmd_world *world = sleepless_earth();
     add_floor(world, NULL);
     launch(world, cube(1), xy(0, 1.5), NULL, xy(0, 0), 10);
-    journal notes = {0};
-    record(world, 3, &notes);
-    assert_int_equal(notes.totals[CRM_IMPACT], 1);
-    assert_near(nth_event(&notes, CRM_IMPACT, 0).time, sqrt(2 / GRAVITY), 1e-3);
-    assert_relative(nth_event(&notes, CRM_IMPACT, 0).energy, 10 * GRAVITY, 0.02);
+    event_log logged = {0};
+    record(world, 3, &logged);
+    assert_int_equal(logged.totals[CRM_IMPACT], 1);
+    assert_near(nth_event(&logged, CRM_IMPACT, 0).time, sqrt(2 / GRAVITY), 1e-3);
+    assert_relative(nth_event(&logged, CRM_IMPACT, 0).energy, 10 * GRAVITY, 0.02);
     crmd_world_destroy(world);
 }
 

@@ -128,16 +128,16 @@ TEST(a_point_is_held_while_its_pin_or_body_lasts) {
 
 TEST(only_a_living_character_is_one) {
     crmd_world *world = earth();
-    const crmd_body hero = crmd_character_create(world, &(crmd_character_def){.geometry = cube(1)});
-    assert_true(crmd_character_exists(world, hero));
-    crmd_body_destroy(world, hero);
-    assert_false(crmd_character_exists(world, hero));
+    const crmd_body character = crmd_character_create(world, &(crmd_character_def){.geometry = cube(1)});
+    assert_true(crmd_character_exists(world, character));
+    crmd_body_destroy(world, character);
+    assert_false(crmd_character_exists(world, character));
     assert_false(crmd_character_exists(world, add_typed(world, CRM_KINEMATIC, cube(1), xy(0, 0), NULL)));
     crmd_world_destroy(world);
 }
 
 TEST(the_status_of_a_call_that_returns_a_handle_is_kept) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     assert_ok(crmd_world_error_status(scene->world));
     assert_refused(scene, !crmd_body_create(scene->world, &(crmd_body_def){.mass = -1}).id, "mass");
     assert_int_equal(crmd_world_error_status(scene->world), CRM_BAD_ARGUMENT);
@@ -146,7 +146,7 @@ TEST(the_status_of_a_call_that_returns_a_handle_is_kept) {
 }
 
 TEST(bad_readings_are_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *world = scene->world;
     assert_refused(scene, crmd_world_joints(world, NULL, 1) == 0, "world_joints null");
     assert_refused(scene, crmd_world_rigs(world, NULL, -1) == 0, "world_rigs capacity");

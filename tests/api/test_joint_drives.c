@@ -1,5 +1,5 @@
 // The limit, motor and spring of every freedom of every joint, and the loads that joints report, against closed forms.
-#include "joinery.h"
+#include "joints.h"
 
 #include <stdio.h>
 
@@ -22,7 +22,7 @@ static const freedom_case cases[] = {
     {"wheel", CRM_WHEEL_JOINT, CRM_TURN, 0},        {"steering", CRM_WHEEL_JOINT, CRM_SWING, 0}};
 
 // A ball in empty space, joined to the world along no axis in particular.
-typedef struct bench {
+typedef struct fixture {
     crmd_world *world;
     crmd_body body;
     crmd_joint joint;
@@ -31,10 +31,10 @@ typedef struct bench {
     crmd_spin about;       // and this is zero if it slides
     double inertia;        // kg or kg m^2
     double base;           // the joint's position at the start
-} bench;
+} fixture;
 
 // The drive's positions are counted from the start.
-static void set_drive(const bench *b, crm_drive drive) {
+static void set_drive(const fixture *b, crm_drive drive) {
     if (b->base > 0 && !drive.limited) drive.limited = true, drive.low = -9, drive.high = 9;
     if (b->freedom == CRM_SWING && !drive.limited) drive.limited = true, drive.low = -3, drive.high = 3;
     drive.low += (float)b->base;
@@ -43,12 +43,12 @@ static void set_drive(const bench *b, crm_drive drive) {
     assert_ok(crmd_joint_set_drive(b->world, b->joint, b->freedom, &drive));
 }
 
-static bench set_up(void **state, crm_drive drive) {
+static fixture set_up(void **state, crm_drive drive) {
     const freedom_case *c = *state;
     const crmd_rot tilt = crmd_rot_exp(spin_xyz(0.3, -0.5, 0.7));
     const crmd_vec anchor = xyz(1, 2, 3), x = crmd_rotate(tilt, xy(1, 0)), y = crmd_rotate(tilt, xy(0, 1)),
                    z = crmd_rotate(tilt, z_axis());
-    bench b = {outer_space(), .freedom = c->freedom, .start = crmd_add_scaled(anchor, x, (float)c->arm)};
+    fixture b = {outer_space(), .freedom = c->freedom, .start = crmd_add_scaled(anchor, x, (float)c->arm)};
     b.body = add_part(b.world, ball(RADIUS), b.start, MASS);
     b.inertia = c->freedom == CRM_SLIDE ? MASS : MOMENT + MASS * c->arm * c->arm;
     if (c->freedom == CRM_SLIDE) b.along = y;
@@ -67,23 +67,23 @@ static bench set_up(void **state, crm_drive drive) {
 }
 
 // From the body's pose. A turn is within half a circle.
-static double position_of(const bench *b) {
+static double position_of(const fixture *b) {
     const crmd_pose pose = crmd_body_pose(b->world, b->body);
     return crmd_dot(crmd_sub(pose.position, b->start), b->along) +
            crmd_spin_dot(crmd_rot_log(crmd_rot_import(pose.rotation)), b->about);
 }
 
-static double rate_of(const bench *b) {
+static double rate_of(const fixture *b) {
     return crmd_dot(crmd_body_velocity(b->world, b->body), b->along) +
            crmd_spin_dot(crmd_body_angular_velocity(b->world, b->body), b->about);
 }
 
-static double reported_load(const bench *b) {
+static double reported_load(const fixture *b) {
     const crmd_joint_state now = crmd_joint_read(b->world, b->joint);
     return crmd_dot(now.force, b->along) + crmd_spin_dot(now.torque, b->about);
 }
 
-static void push(const bench *b, double load, double seconds) {
+static void push(const fixture *b, double load, double seconds) {
     for (long left = lround(seconds * 60); left > 0; left--) {
         crmd_body_apply_force(b->world, b->body, crmd_scale(b->along, (float)load));
         crmd_body_apply_torque(b->world, b->body, crmd_spin_scale(b->about, (float)load));
@@ -92,7 +92,7 @@ static void push(const bench *b, double load, double seconds) {
 }
 
 TEST(free_motion_follows_newton) {
-    const bench b = set_up(state, (crm_drive){0});
+    const fixture b = set_up(state, (crm_drive){0});
     push(&b, 2 * b.inertia, 1);
     assert_relative(rate_of(&b), 2.0, 0.005);
     assert_relative(position_of(&b), 1.0, 0.01);
@@ -103,7 +103,7 @@ TEST(free_motion_follows_newton) {
 }
 
 TEST(limits_stop_it_and_bear_the_load) {
-    const bench b = set_up(state, limits(-0.3, 0.7));
+    const fixture b = set_up(state, limits(-0.3, 0.7));
     const double stops[] = {0.7, -0.3};
     for (int i = 0; i < 2; i++) {
         const double load = copysign(10 * b.inertia, stops[i]);
@@ -119,7 +119,7 @@ TEST(limits_stop_it_and_bear_the_load) {
 }
 
 TEST(limits_that_are_moved_take_it_along_without_throwing_it) {
-    const bench b = set_up(state, limits(0, 0));
+    const fixture b = set_up(state, limits(0, 0));
     push(&b, 5 * b.inertia, 0.5);
     assert_near(position_of(&b), 0, 0.002);
     set_drive(&b, limits(0.3, 2));
@@ -129,7 +129,7 @@ TEST(limits_that_are_moved_take_it_along_without_throwing_it) {
 }
 
 TEST(motor_gives_its_force_until_it_reaches_its_speed) {
-    const bench b = set_up(state, (crm_drive){0});
+    const fixture b = set_up(state, (crm_drive){0});
     set_drive(&b, (crm_drive){.motor_speed = -1.5f, .motor_force = (float)(2 * b.inertia)});
     run(b.world, 0.5);
     assert_relative(rate_of(&b), -1.0, 0.01);
@@ -143,7 +143,7 @@ TEST(motor_gives_its_force_until_it_reaches_its_speed) {
 }
 
 TEST(brake_holds_up_to_its_force_and_then_slips) {
-    const bench b = set_up(state, (crm_drive){0});
+    const fixture b = set_up(state, (crm_drive){0});
     set_drive(&b, (crm_drive){.motor_force = (float)(4 * b.inertia)});
     push(&b, 3.8 * b.inertia, 1);
     assert_near(position_of(&b), 0, 0.002);
@@ -153,7 +153,7 @@ TEST(brake_holds_up_to_its_force_and_then_slips) {
 }
 
 TEST(motor_stalls_at_a_limit) {
-    const bench b = set_up(state, (crm_drive){0});
+    const fixture b = set_up(state, (crm_drive){0});
     set_drive(&b, (crm_drive){true, -1, 0.4f, .motor_speed = 2, .motor_force = (float)(20 * b.inertia)});
     run(b.world, 1);
     assert_near(position_of(&b), 0.4, 0.003);
@@ -163,7 +163,8 @@ TEST(motor_stalls_at_a_limit) {
 
 TEST(spring_is_a_damped_oscillator) {
     const double omega = 2 * PI, ratio = 0.25, damped = omega * sqrt(1 - ratio * ratio), target = 0.4;
-    const bench b = set_up(state, (crm_drive){.frequency = 1, .damping_ratio = (float)ratio, .target = (float)target});
+    const fixture b =
+        set_up(state, (crm_drive){.frequency = 1, .damping_ratio = (float)ratio, .target = (float)target});
     for (int i = 1; i <= 180; i++) {
         step(b.world);
         const double t = i / 60.0;
@@ -175,7 +176,7 @@ TEST(spring_is_a_damped_oscillator) {
 
 TEST(spring_yields_by_hookes_law_up_to_its_force) {
     crm_drive spring = {.frequency = 2, .damping_ratio = 1};
-    const bench b = set_up(state, spring);
+    const fixture b = set_up(state, spring);
     const double load = 0.2 * b.inertia * pow(4 * PI, 2);
     push(&b, load, 2);
     assert_relative(position_of(&b), 0.2, 0.01);
@@ -312,7 +313,7 @@ TEST(weak_grab_pulls_straight_at_its_target) {
 }
 
 TEST(springs_turn_a_limb_to_its_target_rotation) {
-    dice random = {3};
+    rng random = {3};
     for (int i = 0; i < 12; i++) {
         crmd_world *world = outer_space();
         const crmd_rotation parent_rotation = any_rotation(&random), rotation = any_rotation(&random);

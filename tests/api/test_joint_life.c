@@ -1,9 +1,9 @@
 // Making, breaking and destroying joints, what they do to sleep and collisions, and the calls that are refused.
-#include "joinery.h"
-#include "journal.h"
+#include "event_log.h"
+#include "joints.h"
 #include "refusal.h"
 
-static journal notes;
+static event_log logged;
 
 TEST(joint_reads_back_what_it_was_given) {
     crmd_world *world = earth();
@@ -11,7 +11,7 @@ TEST(joint_reads_back_what_it_was_given) {
     const crm_drive drive = {true, -1, 2, 3, 4, 5, 0.5f, 0.25f, 6};
     const crmd_joint joint = crmd_joint_create(
         world, &(crmd_joint_def){CRM_SLIDER_JOINT, a, b, xyz(1, 2, 3), .axis = xy(1, 0), .slide = drive,
-                                 .break_force = 7, .break_torque = 8, .user_data = &notes});
+                                 .break_force = 7, .break_torque = 8, .user_data = &logged});
     const crmd_joint_state now = crmd_joint_read(world, joint);
     assert_int_equal(now.type, CRM_SLIDER_JOINT);
     assert_same(now.body_a, a);
@@ -22,7 +22,7 @@ TEST(joint_reads_back_what_it_was_given) {
     const crm_drive kept = crmd_joint_drive(world, joint, CRM_SLIDE);
     assert_true(kept.limited);
     assert_memory_equal(&kept.low, &drive.low, sizeof drive - offsetof(crm_drive, low));
-    assert_ptr_equal(crmd_joint_user_data(world, joint), &notes);
+    assert_ptr_equal(crmd_joint_user_data(world, joint), &logged);
     crmd_joint_set_user_data(world, joint, world);
     assert_ptr_equal(crmd_joint_user_data(world, joint), world);
     assert_int_equal(crmd_world_stats(world).joints, 1);
@@ -37,16 +37,16 @@ TEST(joint_breaks_at_its_threshold_with_one_event) {
         const crmd_body arm = add_part(world, ball(0.5), xy(2, 0), 1);
         const crmd_joint joint = join(world, CRM_WELD_JOINT, post, arm, xy(0, 0));
         crmd_joint_set_breaking(world, joint, by_torque ? 0 : 100, by_torque ? 200 : 0);
-        notes = (journal){0};
+        logged = (event_log){0};
         int load = 0;
         while (crmd_joint_exists(world, joint) && load < 200) {
             crmd_body_apply_force(world, arm, xy(0, ++load));
-            record_step(world, STEP, &notes);
+            record_step(world, STEP, &logged);
         }
         assert_between(load, 98, 102);
-        record(world, 0.5, &notes);
-        assert_int_equal(notes.totals[CRM_JOINT_BREAK], 1);
-        const crmd_event event = nth_event(&notes, CRM_JOINT_BREAK, 0);
+        record(world, 0.5, &logged);
+        assert_int_equal(logged.totals[CRM_JOINT_BREAK], 1);
+        const crmd_event event = nth_event(&logged, CRM_JOINT_BREAK, 0);
         assert_same(event.joint, joint);
         assert_same(event.body_a, post);
         assert_same(event.body_b, arm);
@@ -182,7 +182,7 @@ TEST(joined_bodies_meet_only_when_asked_or_once_parted) {
     }
 }
 
-static void check_def_refused(witness *scene, crmd_joint_def def, const char *words, int line) {
+static void check_def_refused(refusal_scene *scene, crmd_joint_def def, const char *words, int line) {
     const bool nothing = crmd_joint_create(scene->world, &def).id == 0 && crmd_world_stats(scene->world).joints == 0;
     check_refusal(scene, nothing, words, __FILE__, line);
 }
@@ -196,10 +196,10 @@ static void check_def_refused(witness *scene, crmd_joint_def def, const char *wo
     } while (0)
 
 TEST(bad_definitions_are_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     const crmd_body dead = crmd_body_create(scene->world, NULL);
     crmd_body_destroy(scene->world, dead);
-    remember(scene);
+    set_baseline(scene);
     assert_refused(scene, crmd_joint_create(scene->world, NULL).id == 0, "joint_create def null");
     assert_def_refused(def.body_a = def.body_b, "body_a body_b");
     assert_def_refused(def.body_a = def.body_b = the_world, "body_a body_b");
@@ -228,14 +228,14 @@ TEST(bad_definitions_are_refused) {
 }
 
 TEST(bad_changes_and_stale_handles_are_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *world = scene->world;
     const crmd_joint stale = join(world, CRM_WELD_JOINT, the_world, scene->body, xy(0, 0));
     crmd_joint_destroy(world, stale);
     const crmd_joint hinge = join(world, CRM_HINGE_JOINT, the_world, scene->body, xy(0, 0));
     const crmd_joint grab = join(world, CRM_GRAB_JOINT, the_world, scene->body, xy(0, 0));
     const crm_drive reversed = limits(1, -1), sound = limits(-1, 1);
-    remember(scene);
+    set_baseline(scene);
     assert_bad_argument(scene, crmd_joint_set_drive(world, hinge, CRM_TURN, &reversed), "set_drive low high");
     assert_bad_argument(scene, crmd_joint_set_drive(world, hinge, CRM_SLIDE, &sound), "set_drive freedom");
     assert_bad_argument(scene, crmd_joint_set_drive(world, hinge, (crm_freedom)7, &sound), "set_drive freedom");

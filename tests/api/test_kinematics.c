@@ -13,7 +13,7 @@ static crmd_trajectory simulated(crmd_trajectory mover, double until) {
     return mover;
 }
 
-static crmd_trajectory any_mover(dice *random) {
+static crmd_trajectory any_trajectory(rng *random) {
     crmd_trajectory mover = {.position = in_cube(random, 10)};
     mover.velocity = in_cube(random, 5);
     mover.acceleration = in_cube(random, below(random, 4) ? 2 : 0);
@@ -46,7 +46,7 @@ TEST(vectors_convert_to_angles_and_back) {
     assert_near(crm_degrees((float)PI / 4), 45, 1e-5);
     assert_vec_near(crmd_from_polar((crmd_polar){.size = 2, .angle = crm_radians(30)}), xy(sqrt(3), 1), 1e-6);
     assert_near(crmd_to_polar(crmd_zero()).angle, 0, 0);
-    dice random = {1};
+    rng random = {1};
     for (int i = 0; i < 200; i++) {
         const crmd_vec v = in_cube(&random, 5);
         assert_vec_near(crmd_from_polar(crmd_to_polar(v)), v, 1e-5);
@@ -80,7 +80,7 @@ TEST(car_misses_the_twenty_minute_record) {
 }
 
 TEST(any_three_of_a_travel_give_the_other_two) {
-    dice random = {2};
+    rng random = {2};
     for (int i = 0; i < 300; i++) {
         crm_travel real = {.start_speed = uniform(&random, -20, 20)};
         real.acceleration = uniform(&random, -5, 5);
@@ -140,10 +140,10 @@ TEST(asteroid_hits_a_runner_at_one_speed) {
 }
 
 TEST(meetings_and_approaches_match_a_search_in_small_steps) {
-    dice random = {3};
+    rng random = {3};
     int met = 0;
     for (int i = 0; i < 300; i++) {
-        crmd_trajectory a = any_mover(&random), b = any_mover(&random);
+        crmd_trajectory a = any_trajectory(&random), b = any_trajectory(&random);
         a.time = uniform(&random, -1, 0);
         const float reach = (float)uniform(&random, 1, 12);
         double times[4], least = INFINITY;
@@ -163,16 +163,16 @@ TEST(meetings_and_approaches_match_a_search_in_small_steps) {
         met += count > 0;
     }
     assert_at_least(met, 50);
-    const crmd_trajectory one = any_mover(&random);
+    const crmd_trajectory one = any_trajectory(&random);
     double times[4];
     assert_true(crmd_solve_meeting(one, one, 0, times).endless);
 }
 
 TEST(runner_is_hit_at_just_the_speeds_given) {
-    dice random = {4};
+    rng random = {4};
     int hits = 0;
     for (int i = 0; i < 400; i++) {
-        crmd_trajectory hazard = any_mover(&random);
+        crmd_trajectory hazard = any_trajectory(&random);
         const crmd_vec from = in_cube(&random, 10), way = i % 5 ? on_sphere(&random, 1) : xy(1, 0);
         if (i % 5 == 0) hazard = (crmd_trajectory){hazard.position, xy(hazard.velocity.x, 0), xy(i % 3 - 1, 0), 0};
         const float reach = (float)uniform(&random, 0.5, 8);
@@ -209,10 +209,10 @@ TEST(low_and_high_arcs_match_the_range_formula) {
 }
 
 TEST(shots_fired_in_a_world_hit_moving_targets) {
-    dice random = {5};
+    rng random = {5};
     int fired = 0;
     for (int i = 0; i < 150; i++) {
-        const crmd_trajectory target = any_mover(&random);
+        const crmd_trajectory target = any_trajectory(&random);
         const crmd_vec from = in_cube(&random, 10), gravity = on_sphere(&random, i % 4 ? 10 : 0);
         const float speed = (float)uniform(&random, 5, 25);
         crmd_shot shots[4];
@@ -231,7 +231,7 @@ TEST(shots_fired_in_a_world_hit_moving_targets) {
 }
 
 TEST(jumps_and_stops_end_where_they_should) {
-    dice random = {6};
+    rng random = {6};
     for (int i = 0; i < 60; i++) {
         crm_jump wanted = {.height = uniform(&random, 0.5, 50)}, jump, again;
         wanted.time = uniform(&random, 0.1, 2);

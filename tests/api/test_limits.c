@@ -1,10 +1,10 @@
 // The limits of docs/robustness.md: what is at one is taken, and what is past it is refused by name.
 #include "refusal.h"
 
-static crmd_body make(const witness *scene, crmd_body_def def) { return crmd_body_create(scene->world, &def); }
+static crmd_body make(const refusal_scene *scene, crmd_body_def def) { return crmd_body_create(scene->world, &def); }
 
 static void coordinates_sizes_and_speeds_stop_at_their_limits(void **state) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     const float far = nextafterf(1e6f, INFINITY), fast = nextafterf(1e7f, INFINITY);
     assert_refused(scene, !make(scene, (crmd_body_def){.position.y = -far}).id, "position.y 1e+06");
     assert_refused(scene, !make(scene, (crmd_body_def){.shape.geometry = ball(far)}).id, "radius 1e+06");
@@ -25,7 +25,7 @@ static void coordinates_sizes_and_speeds_stop_at_their_limits(void **state) {
 }
 
 static void counts_past_their_limits_are_refused_before_anything_is_allocated(void **state) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *world = scene->world;
     const crmd_vec points[1] = {{0}};
     assert_refused(scene, !crmd_particles_create(world, &(crmd_particles_def){.capacity = (1 << 24) + 1}).id,
@@ -51,29 +51,29 @@ static void counts_past_their_limits_are_refused_before_anything_is_allocated(vo
 }
 
 static void world_holds_256_regions(void **state) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     const crmd_region_def def = {ball(1), xy(0, 99), .drag = 1};
     for (int i = 0; i < 256; i++) assert_true(crmd_region_create(scene->world, &def).id);
-    remember(scene);
+    set_baseline(scene);
     assert_refused(scene, !crmd_region_create(scene->world, &def).id, "256 regions");
     assert_int_equal(crmd_world_error_status(scene->world), CRM_OVER_LIMIT);
 }
 
 static void pair_table_holds_16384_entries(void **state) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crm_material own = {.id = CRM_FIRST_OWN_MATERIAL};
     for (int i = 0; i < 16384; i++, own.id++)
         assert_ok(crmd_world_set_pairing(scene->world, &crm_rubber, &own, &(crm_pairing){0}));
-    remember(scene);
+    set_baseline(scene);
     assert_refused(scene, crmd_world_set_pairing(scene->world, &crm_rubber, &own, &(crm_pairing){0}) == CRM_OVER_LIMIT,
                    "16384 entries");
 }
 
 static void step_is_refused_while_too_many_bodies_are_at_one_point(void **state) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     static crmd_body bodies[8200];
     for (int i = 0; i < COUNT(bodies); i++) bodies[i] = add_dynamic(scene->world, ball(0.1), xy(0, 50), NULL);
-    remember(scene);
+    set_baseline(scene);
     assert_refused(scene, crmd_world_step(scene->world, STEP) == CRM_OVER_LIMIT, "33554432 pairs");
     for (int i = 1; i < COUNT(bodies); i++) crmd_body_destroy(scene->world, bodies[i]);
     run(scene->world, 0.5);

@@ -132,14 +132,15 @@ TEST(world_sums_count_only_enabled_dynamic_bodies) {
 }
 
 TEST(collisions_keep_momentum_and_add_no_energy) {
-    dice random = {2};
-    for (int trial = 0; trial < 4 * SOLID_KINDS * SOLID_KINDS; trial++) {
+    rng random = {2};
+    for (int trial = 0; trial < 4 * CONVEX_KINDS * CONVEX_KINDS; trial++) {
         const crm_material material = {.friction = 0.5f, .restitution = (float)below(&random, 3) / 2};
         const double speed = log_uniform(&random, 1, 100);
         crmd_world *world = outer_space();
         crmd_body bodies[2];
         for (int i = 0; i < 2; i++) {
-            crmd_body_def def = body_of(solid(i ? trial : trial / SOLID_KINDS, 0.3), xy(1.5 * i, 0.2 * i), &material);
+            crmd_body_def def =
+                body_of(convex_shape(i ? trial : trial / CONVEX_KINDS, 0.3), xy(1.5 * i, 0.2 * i), &material);
             def.rotation = any_rotation(&random);
             def.angular_velocity = any_spin(&random, speed);
             def.velocity = xy(i ? 0 : speed, 0);

@@ -45,7 +45,7 @@ TEST(changed_copy_of_a_preset_goes_by_the_mixing_rule) {
 
 TEST(entries_are_set_replaced_and_removed_in_any_order) {
     crmd_world *world = earth();
-    dice random = {1};
+    rng random = {1};
     float expected[8][8] = {{0}};
     for (int i = 0; i < 400; i++) {
         const int a = below(&random, 8), b = below(&random, 8), c = below(&random, 8);
@@ -78,7 +78,7 @@ TEST(entry_sets_the_bounce_and_wakes_what_it_changes) {
 }
 
 TEST(bad_entries_are_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     const crm_pairing fine = {0}, wild = {.restitution = 2};
     assert_bad_argument(scene, crmd_world_set_pairing(scene->world, &slick, &crm_ice, &fine), "set_pairing a.id 0");
     assert_bad_argument(scene, crmd_world_set_pairing(scene->world, &crm_ice, NULL, &fine), "b null");

@@ -1,5 +1,5 @@
 // Things that are built of joints: pendulums, chains, loops, nets, limbs and a car.
-#include "joinery.h"
+#include "joints.h"
 
 enum { LINKS = 20 };
 
@@ -55,7 +55,7 @@ TEST(swinging_chain_stays_tight_under_five_hundred_times_a_link) {
 }
 
 TEST(loaded_chain_holds_when_a_brick_falls_on_it) {
-    dice random = {3};
+    rng random = {3};
     for (int trial = 0; trial < 12; trial++) {
         crmd_world *world = sleepless_earth();
         const chain c = add_chain(world, xy(0.9, -sqrt(0.19)), 100);
@@ -112,7 +112,7 @@ TEST(pendulum_keeps_its_period_and_gains_no_energy) {
 
 TEST(tumbling_chain_keeps_its_momentum_and_gains_no_energy) {
     crmd_world *world = outer_space();
-    dice random = {5};
+    rng random = {5};
     const chain c = add_chain(world, level(1), 0.5);
     crmd_joint_destroy(world, c.joints[0]);
     for (int i = 0; i <= LINKS; i++) crmd_body_set_velocity(world, c.bodies[i], in_cube(&random, 2));
@@ -278,7 +278,7 @@ TEST(net_holds_together_and_gains_no_energy) {
 static uint64_t hash_of_busy_scene(int threads) {
     static net n;
     crmd_world *world = world_from((crmd_world_def){.gravity = xy(0, -GRAVITY), .threads = threads});
-    dice random = {9};
+    rng random = {9};
     add_static(world, box(200, 1, 200), xy(0, -3), NULL);
     for (int i = 0; i < 3; i++) add_net(world, &n, xy(10 + 9 * i, 6));
     for (int i = 0; i < n.joint_count; i += 3) crmd_joint_set_breaking(world, n.joints[i], 300, 0);
@@ -294,7 +294,7 @@ TEST(results_do_not_depend_on_the_threads) { assert_int_equal(hash_of_busy_scene
 
 // A heavy body passes a thin post at speed, and the light arm that it holds out does not.
 TEST(fast_limb_neither_tunnels_nor_tears_off) {
-    dice random = {2};
+    rng random = {2};
     for (int trial = 0; trial < 20; trial++) {
         crmd_world *world = outer_space();
         const double speed = uniform(&random, 20, 40), reach = uniform(&random, 0.3, 0.8);

@@ -6,7 +6,7 @@ enum { MOST = 30000 };
 static crmd_vec positions[MOST], velocities[MOST];
 static float lives[MOST];
 
-static int look(const crmd_world *world, crmd_particles set) {
+static int read_particles(const crmd_world *world, crmd_particles set) {
     return crmd_particles_read(world, set, positions, velocities, lives, MOST);
 }
 
@@ -26,7 +26,7 @@ TEST(free_flight_is_exact_whether_or_not_anything_is_near) {
         const crmd_emitter emitter = {xy(1, 2), xyz(2, 0, 2), level(3), .spread = 2};
         const crmd_particles set = burst(world, (crmd_particles_def){.collide = collide}, emitter, 301);
         crmd_vec expected[301], mean = crmd_zero();
-        assert_int_equal(look(world, set), 301);
+        assert_int_equal(read_particles(world, set), 301);
         for (int i = 0; i < 301; i++) {
             assert_vec_near(velocities[i], level(3), 2.00001);
             assert_true(positions[i].y == 2 && fabs(positions[i].x - 1) <= 1 && isinf(lives[i]));
@@ -35,7 +35,7 @@ TEST(free_flight_is_exact_whether_or_not_anything_is_near) {
         }
         assert_vec_near(mean, level(3), 0.2);
         run(world, 2);
-        look(world, set);
+        read_particles(world, set);
         for (int i = 0; i < 301; i++) assert_vec_near(positions[i], expected[i], 1e-4);
         crmd_world_destroy(world);
     }
@@ -49,7 +49,7 @@ static double orbit_error(double hertz, int turns) {
     double worst = 0;
     for (int i = 0; i < turns * 2 * PI * hertz; i++) {
         crmd_world_step(world, (float)(1 / hertz));
-        look(world, set);
+        read_particles(world, set);
         worst = fmax(worst, fabs(crmd_length_squared(velocities[0]) - 2 / crmd_length(positions[0]) + 1));
     }
     crmd_world_destroy(world);
@@ -66,7 +66,7 @@ TEST(drag_wind_and_buoyancy_give_their_terminal_speeds) {
         crmd_world *world = earth();
         const crmd_particles mist = one(world, (crmd_particles_def){.linear_drag = 5}, crmd_zero(), xy(90, 0));
         for (int i = 0; i < 200; i++) crmd_world_step(world, (float)seconds);
-        look(world, mist);
+        read_particles(world, mist);
         assert_vec_near(velocities[0], xy(0, -GRAVITY / 5), 1e-4);
         crmd_region_create(world, &(crmd_region_def){.ignore = 2, .flow = level(4)});
         crmd_region_create(world, &(crmd_region_def){.ignore = 1, .flow = xy(1, 0), .drag = 4, .density = 1000});
@@ -74,9 +74,9 @@ TEST(drag_wind_and_buoyancy_give_their_terminal_speeds) {
         const crmd_particles bubble =
             one(world, (crmd_particles_def){.density = 500, .filter.layers = 2}, crmd_zero(), crmd_zero());
         for (int i = 0; i < 300; i++) crmd_world_step(world, (float)seconds);
-        look(world, rain);
+        read_particles(world, rain);
         assert_vec_near(velocities[0], crmd_add(level(4), xy(0, -sqrt(GRAVITY))), 1e-3);
-        look(world, bubble);
+        read_particles(world, bubble);
         assert_vec_near(velocities[0], xy(1, GRAVITY / 4), 1e-3);
         crmd_world_destroy(world);
     }
@@ -88,7 +88,7 @@ TEST(stream_is_even_at_any_step_and_its_particles_die_on_time) {
         const crmd_emitter hose = {.velocity = xy(10, 0), .lifetime = 1.5005f, .rate = 400};
         const crmd_particles set = crmd_particles_create(world, &(crmd_particles_def){.emitter = hose});
         run_at(world, 3, hertz);
-        const int count = look(world, set);
+        const int count = read_particles(world, set);
         assert_between(count, 600, 601);
         bool seen[602] = {false};
         for (int i = 0; i < count; i++) {
@@ -100,7 +100,7 @@ TEST(stream_is_even_at_any_step_and_its_particles_die_on_time) {
         }
         crmd_particles_set_emitter(world, set, NULL);
         run_at(world, 2, hertz);
-        assert_int_equal(look(world, set), 0);
+        assert_int_equal(read_particles(world, set), 0);
         crmd_world_destroy(world);
     }
 }
@@ -112,14 +112,14 @@ TEST(emitter_rides_its_body_and_keeps_to_the_capacity) {
     const crmd_emitter exhaust = {xy(-1, 0), .velocity = xy(-2, 0), .rate = 100, .body = ship};
     const crmd_particles set = crmd_particles_create(world, &(crmd_particles_def){.capacity = 80, .emitter = exhaust});
     run_at(world, 0.5, 4);
-    assert_int_equal(look(world, set), 50);
+    assert_int_equal(read_particles(world, set), 50);
     for (int i = 0; i < 50; i++) assert_vec_near(positions[i], xy(3, -1 - 2 * (0.49 - 0.01 * i)), 1e-4);
     crmd_body_destroy(world, ship);
     run(world, 1);
-    assert_int_equal(look(world, set), 50);
+    assert_int_equal(read_particles(world, set), 50);
     crmd_particles_emit(world, set, &(crmd_emitter){.position = xy(0, 99)}, INT32_MAX);
     crmd_world_explode(world, &(crmd_explosion){xy(0, 98), .radius = 4, .speed = 8});
-    assert_int_equal(look(world, set), 80);
+    assert_int_equal(read_particles(world, set), 80);
     assert_vec_near(velocities[79], xy(0, 6), 1e-6);
     assert_vec_near(velocities[0], xy(6, -2), 1e-5);
     crmd_world_destroy(world);
@@ -136,14 +136,14 @@ TEST(bounce_reaches_its_height_and_ends_in_rest) {
     double top = 0;
     for (int i = 0; i < 240; i++) {
         step(world);
-        look(world, set);
+        read_particles(world, set);
         assert_at_least(positions[0].y, 0.1f);
         if (i > 40) top = fmax(top, positions[0].y);
     }
     assert_near(top, 0.6, 0.002);
     assert_vec_near(positions[0], xy(0, 0.1), 3e-4);
     assert_vec_near(velocities[0], crmd_zero(), 1e-5);
-    look(world, ghost);
+    read_particles(world, ghost);
     assert_at_most(positions[0].y, -70);
     crmd_world_destroy(world);
 }
@@ -154,16 +154,16 @@ TEST(particle_slides_over_seams_and_holds_on_a_slope) {
     const crmd_particles_def def = {.collide = true, .friction = 0.3f};
     const crmd_particles set = one(world, def, xy(0, 2e-4), xy(6, 0));
     run(world, 3);
-    look(world, set);
+    read_particles(world, set);
     assert_vec_near(positions[0], xy(36 / (0.6 * GRAVITY), 0), 2e-3);
     crmd_world_set_gravity(world, xy(-2.9, -10));
     const crmd_vec rest = positions[0];
     run(world, 3);
-    look(world, set);
+    read_particles(world, set);
     assert_vec_near(positions[0], rest, 1e-5);
     crmd_world_set_gravity(world, xy(-5, -10));
     run(world, 1);
-    look(world, set);
+    read_particles(world, set);
     assert_vec_near(velocities[0], xy(-2, 0), 1e-3);
     crmd_world_destroy(world);
 }
@@ -174,7 +174,7 @@ TEST(particle_runs_along_a_groove_or_rests_in_it) {
     const crmd_particles set =
         burst(world, (crmd_particles_def){.collide = true}, (crmd_emitter){xy(0, 1), .size = xy(0.5, 0)}, 20);
     run(world, 2);
-    look(world, set);
+    read_particles(world, set);
     for (int i = 0; i < 20; i++) {
         assert_vec_near(positions[i], xyz(0, 0, 4), 2e-3);
         assert_vec_near(velocities[i], xyz(0, 0, 4), 1e-3);
@@ -189,19 +189,19 @@ TEST(moving_shape_hits_a_particle_that_stands_still) {
     const crmd_particles set =
         one(world, (crmd_particles_def){.collide = true, .restitution = 1}, crmd_zero(), crmd_zero());
     run(world, 0.2);
-    look(world, set);
+    read_particles(world, set);
     assert_vec_near(velocities[0], xy(100, 0), 0.01);
     assert_near(positions[0].x, 100 * (0.2 - 3.29 / 50), 0.01);
     crmd_world_destroy(world);
 }
 
 // Fast particles in a thin room, among shapes that stand, fall and spin. Returns the hash.
-static uint64_t storm(int threads, int obstacles, int count, int steps) {
-    dice random = {7};
+static uint64_t hash_of_fast_particles(int threads, int obstacles, int count, int steps) {
+    rng random = {7};
     crmd_world *world = world_from((crmd_world_def){.gravity = xy(0, -GRAVITY), .threads = threads});
     add_room(world, 2, 0.01, NULL);
     for (int i = 0; i < obstacles; i++) {
-        crmd_body_def def = body_of(solid(i, 0.15), lattice_point(i * 3 % lattice_size(7), 7, 1.9), &crm_rubber);
+        crmd_body_def def = body_of(convex_shape(i, 0.15), lattice_point(i * 3 % lattice_size(7), 7, 1.9), &crm_rubber);
         def.type = i % 3 ? CRM_STATIC : CRM_DYNAMIC;
         def.angular_velocity = any_spin(&random, 9);
         crmd_body_create(world, &def);
@@ -210,7 +210,7 @@ static uint64_t storm(int threads, int obstacles, int count, int steps) {
     def.emitter = (crmd_emitter){.size = xyz(3.5, 3.5, 3.5), .spread = 200, .lifetime_spread = 9, .rate = 300};
     const crmd_particles set = burst(world, def, def.emitter, count);
     for (int n = 0; n < steps; n++) step(world);
-    const int left = look(world, set);
+    const int left = read_particles(world, set);
     assert_at_least(left, 0.5 * count);
     int buried = 0;
     for (int i = 0; i < left; i++) {
@@ -225,8 +225,8 @@ static uint64_t storm(int threads, int obstacles, int count, int steps) {
 }
 
 TEST(none_escapes_a_thin_room) {
-    storm(1, 8, 500, 180);
-    storm(1, 45, 500, 120);
+    hash_of_fast_particles(1, 8, 500, 180);
+    hash_of_fast_particles(1, 45, 500, 120);
 }
 
 TEST(particles_rise_through_a_one_way_shelf_and_settle_on_it) {
@@ -235,7 +235,7 @@ TEST(particles_rise_through_a_one_way_shelf_and_settle_on_it) {
     const crmd_particles_def def = {.collide = true, .restitution = 0.3f, .friction = 0.05f};
     const crmd_particles set = burst(world, def, (crmd_emitter){xy(0, -2.5), .velocity = xy(0, 40), .spread = 30}, 200);
     run(world, 4);
-    assert_int_equal(look(world, set), 200);
+    assert_int_equal(read_particles(world, set), 200);
     for (int i = 0; i < 200; i++) {
         assert_near(positions[i].y, -1, 3e-4);
         assert_at_most(crmd_largest(crmd_abs(positions[i])), 3);
@@ -243,24 +243,26 @@ TEST(particles_rise_through_a_one_way_shelf_and_settle_on_it) {
     crmd_world_destroy(world);
 }
 
-TEST(threads_change_nothing) { assert_true(storm(1, 8, 25000, 2) == storm(3, 8, 25000, 2)); }
+TEST(threads_change_nothing) {
+    assert_true(hash_of_fast_particles(1, 8, 25000, 2) == hash_of_fast_particles(3, 8, 25000, 2));
+}
 
 TEST(bad_particles_are_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *world = scene->world;
     assert_refused(scene, !crmd_particles_create(world, &(crmd_particles_def){.capacity = 1 << 25}).id,
                    "capacity 16777216");
     assert_refused(scene, !crmd_particles_create(world, &(crmd_particles_def){.restitution = 2}).id, "restitution 2");
     const crmd_particles set = crmd_particles_create(world, NULL);
-    remember(scene);
+    set_baseline(scene);
     assert_bad_argument(scene, crmd_particles_emit(world, set, &(crmd_emitter){0}, -1), "emit count -1");
     assert_bad_argument(scene, crmd_particles_set_emitter(world, set, &(crmd_emitter){.rate = NAN}),
                         "emitter.rate nan");
     assert_bad_handle(scene, crmd_particles_emit(world, set, &(crmd_emitter){.body = {5}}, 1), "emitter.body");
     assert_ok(crmd_particles_destroy(world, set));
-    remember(scene);
+    set_baseline(scene);
     assert_false(crmd_particles_exists(world, set));
-    assert_refused(scene, look(world, set) == 0, "particles_read stale");
+    assert_refused(scene, read_particles(world, set) == 0, "particles_read stale");
 }
 
 int main(void) {

@@ -1,7 +1,7 @@
 // The limits of the impact pass: a light body pressed at a thin wall, and a body that runs out of impacts.
-#include "journal.h"
+#include "event_log.h"
 
-static void run_behind_wall(crmd_world *world, crmd_body light, double seconds, journal *notes) {
+static void run_behind_wall(crmd_world *world, crmd_body light, double seconds, event_log *notes) {
     while (notes->now < seconds) {
         record_step(world, STEP, notes);
         assert_at_most(crmd_body_position(world, light).x, 0);
@@ -9,7 +9,7 @@ static void run_behind_wall(crmd_world *world, crmd_body light, double seconds, 
 }
 
 TEST(hammer_does_not_drive_a_light_body_through_a_thin_wall) {
-    dice random = {14};
+    rng random = {14};
     for (int trial = 0; trial < 72; trial++) {
         const crm_material material = {.restitution = (float)below(&random, 3) * 0.4f};
         const double gap = trial % 3 * 0.05, speed = log_uniform(&random, 5, 300), mass = log_uniform(&random, 1, 100);
@@ -19,7 +19,7 @@ TEST(hammer_does_not_drive_a_light_body_through_a_thin_wall) {
             launch(world, trial % 2 ? ball(0.04) : cube(0.08), xy(-0.04 - gap, 0), &material, xy(0, 0), 0.1);
         const crmd_body hammer = launch(world, cube(0.5), xy(-1, 0), &material, xy(speed, 0), mass);
         const double energy = crmd_world_kinetic_energy(world);
-        journal notes = {0};
+        event_log notes = {0};
         run_behind_wall(world, light, 0.5, &notes);
         assert_at_most(crmd_body_position(world, hammer).x, -0.25 + RESTING_ERROR);
         assert_at_most(crmd_body_velocity(world, hammer).x, 0.1);
@@ -30,12 +30,12 @@ TEST(hammer_does_not_drive_a_light_body_through_a_thin_wall) {
 }
 
 TEST(heavy_body_leaning_on_a_light_one_does_not_press_it_through) {
-    for (int kind = 0; kind < SOLID_KINDS; kind++) {
+    for (int kind = 0; kind < CONVEX_KINDS; kind++) {
         crmd_world *world = world_from((crmd_world_def){.gravity = xy(GRAVITY, 0), .never_sleep = true});
         add_wall(world, 0, 0.005, NULL);
-        const crmd_body light = launch(world, solid(kind, 0.02), xy(-0.04, 0), NULL, xy(0, 0), 0.1);
+        const crmd_body light = launch(world, convex_shape(kind, 0.02), xy(-0.04, 0), NULL, xy(0, 0), 0.1);
         crmd_body_set_locks(world, launch(world, cube(1), xy(-0.6, 0), NULL, xy(0, 0), 1000), CRM_LOCK_ROTATION);
-        journal notes = {0};
+        event_log notes = {0};
         run_behind_wall(world, light, 3, &notes);
         crmd_world_destroy(world);
     }
@@ -43,14 +43,14 @@ TEST(heavy_body_leaning_on_a_light_one_does_not_press_it_through) {
 
 TEST(piston_crushes_a_body_against_the_wall_but_not_through_it) {
     const double speeds[] = {0.5, 5, 100};
-    for (int trial = 0; trial < SOLID_KINDS * COUNT(speeds); trial++) {
-        const double speed = speeds[trial / SOLID_KINDS];
+    for (int trial = 0; trial < CONVEX_KINDS * COUNT(speeds); trial++) {
+        const double speed = speeds[trial / CONVEX_KINDS];
         crmd_world *world = world_from((crmd_world_def){0});
         add_wall(world, 0, 0.005, NULL);
-        const crmd_body light = add_dynamic(world, solid(trial, 0.05), xy(-0.2, 0), NULL);
+        const crmd_body light = add_dynamic(world, convex_shape(trial, 0.05), xy(-0.2, 0), NULL);
         const crmd_body piston = add_typed(world, CRM_KINEMATIC, box(4, 4, 4), xy(-2.4, 0), NULL);
         crmd_body_set_velocity(world, piston, xy(speed, 0));
-        journal notes = {0};
+        event_log notes = {0};
         run_behind_wall(world, light, 0.8 / speed + STEP, &notes);
         const crmd_event crush = nth_event(&notes, CRM_CRUSH, 0);
         assert_same(crush.body_a, piston);
@@ -66,7 +66,7 @@ TEST(piston_that_only_pushes_reports_no_crush) {
     add_floor(world, NULL);
     const crmd_body crate = add_dynamic(world, cube(0.5), xy(0, 0.25), NULL);
     crmd_body_set_velocity(world, add_typed(world, CRM_KINEMATIC, cube(1), xy(-1, 0.55), NULL), xy(3, 0));
-    journal notes = {0};
+    event_log notes = {0};
     record(world, 2, &notes);
     assert_near(crmd_body_position(world, crate).x, 5.75, 2 * RESTING_ERROR);
     assert_int_equal(notes.totals[CRM_CRUSH], 0);
@@ -79,10 +79,10 @@ TEST(body_that_runs_out_of_impacts_loses_time_but_not_its_place) {
     add_room(world, 0.105, 0.005, &elastic);
     const crmd_body trapped = launch(world, ball(0.1), xy(0, 0), &elastic, xy(1000, 0), 0);
     const crmd_body bystander = launch(world, ball(0.1), xy(0, 5), &elastic, xy(10, 0), 0);
-    journal notes = {0};
+    event_log notes = {0};
     for (int i = 0; i < 5; i++) {
         record_step(world, 0.1f, &notes);
-        assert_at_most(reach_of(world, trapped), 0.005 + 1e-3);
+        assert_at_most(max_coordinate_of(world, trapped), 0.005 + 1e-3);
         assert_at_most(speed_of(world, trapped), 1001);
         assert_at_most(crmd_world_stats(world).impacts, 5000);
     }

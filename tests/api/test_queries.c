@@ -1,5 +1,5 @@
 // Rays, shape casts, overlaps and closest points, and the same tests with no world.
-#include "blobs.h"
+#include "point_clouds.h"
 #include "refusal.h"
 
 #include <pthread.h>
@@ -9,10 +9,10 @@ static crmd_collider at(crmd_geometry geometry, crmd_vec position) {
 }
 
 TEST(ray_from_inside_has_one_rule_for_every_shape) {
-    for (int kind = 0; kind < 2 * SOLID_KINDS; kind++) {
+    for (int kind = 0; kind < 2 * CONVEX_KINDS; kind++) {
         crmd_world *world = outer_space();
-        crmd_geometry geometry = solid(kind, 1);
-        if (kind >= SOLID_KINDS) geometry.radius += 0.1f;
+        crmd_geometry geometry = convex_shape(kind, 1);
+        if (kind >= CONVEX_KINDS) geometry.radius += 0.1f;
         const crmd_body body = add_static(world, geometry, xy(5, 0), NULL);
         crmd_hit hit;
         for (int way = -1; way <= 1; way++) {
@@ -26,7 +26,7 @@ TEST(ray_from_inside_has_one_rule_for_every_shape) {
         assert_false(crmd_world_cast_ray_any(world, xy(5, 0), xy(4, 0), &(crmd_query_filter){.skip_inside = true}));
         assert_true(crmd_world_cast_ray(world, xy(5, 4), xy(0, -8), NULL, &hit));
         assert_false(hit.started_inside);
-        assert_near(hit.distance, kind < SOLID_KINDS ? 3 : 2.9, 1e-5);
+        assert_near(hit.distance, kind < CONVEX_KINDS ? 3 : 2.9, 1e-5);
         assert_near(hit.fraction, hit.distance / 8, 1e-6);
         assert_vec_near(hit.normal, xy(0, 1), 1e-5);
         crmd_world_destroy(world);
@@ -67,8 +67,9 @@ TEST(touching_corners_block_only_the_move_into_the_solid) {
 TEST(cast_onto_a_seam_gets_the_normal_of_the_surface) {
     crmd_world *world = outer_space();
     for (int i = -8; i <= 8; i++) add_static(world, cube(1), xy(i + 0.5, -0.5), NULL);
-    for (int kind = 0; kind < SOLID_KINDS; kind++) {
-        const crmd_collider resting = at(solid(kind, 0.5), xy(-4.5, 0.5)), above = at(solid(kind, 0.5), xy(-4.5, 1.5));
+    for (int kind = 0; kind < CONVEX_KINDS; kind++) {
+        const crmd_collider resting = at(convex_shape(kind, 0.5), xy(-4.5, 0.5)),
+                            above = at(convex_shape(kind, 0.5), xy(-4.5, 1.5));
         assert_false(crmd_world_cast_shape(world, &resting, xy(9, 0), NULL, NULL));
         for (int run = 0; run < 6; run++) {
             crmd_hit hit;
@@ -122,7 +123,7 @@ enum { SHAPES = 60 };
 #define SPREAD (IS_3D ? 2.5 : 8)
 
 // Some bodies have been stepped, and others made, moved or destroyed since.
-static crmd_world *random_world(dice *random, crmd_shape shapes[SHAPES], blob blobs[SHAPES]) {
+static crmd_world *random_world(rng *random, crmd_shape shapes[SHAPES], point_cloud clouds[SHAPES]) {
     crmd_world *world = outer_space();
     for (int round = 0; round < 2; round++) {
         for (int i = 0; i < SHAPES; i += 1 + 2 * round) {
@@ -142,7 +143,7 @@ static crmd_world *random_world(dice *random, crmd_shape shapes[SHAPES], blob bl
         if (i % 7 == 0)
             crmd_body_teleport(world, crmd_shape_body(world, shapes[i]),
                                (crmd_pose){.position = in_cube(random, SPREAD)});
-        blobs[i] = blob_of(crmd_shape_geometry(world, shapes[i]), crmd_shape_pose(world, shapes[i]));
+        clouds[i] = point_cloud_of(crmd_shape_geometry(world, shapes[i]), crmd_shape_pose(world, shapes[i]));
     }
     return world;
 }
@@ -153,7 +154,7 @@ static int index_of(const crmd_hit *hits, int count, crmd_shape shape) {
     return -1;
 }
 
-// A blob that is `gap` away is listed if that is surely negative, and not if it is surely positive.
+// A shape that is `gap` away is listed if that is surely negative, and not if it is surely positive.
 static void check_listed(double gap, bool listed) {
     if (listed) assert_at_most(gap, ERROR);
     if (!listed) assert_at_least(gap, -ERROR);
@@ -168,26 +169,26 @@ static int struck_shape(const crmd_shape *shapes, const crmd_hit *hit) {
 TEST(queries_agree_with_brute_force_on_random_worlds) {
     int ray_hits = 0, cast_hits = 0, overlaps = 0;
     for (int seed = 1; seed <= 20; seed++) {
-        dice random = {(uint64_t)seed};
+        rng random = {(uint64_t)seed};
         crmd_shape shapes[SHAPES];
-        blob blobs[SHAPES];
-        crmd_world *world = random_world(&random, shapes, blobs);
+        point_cloud clouds[SHAPES];
+        crmd_world *world = random_world(&random, shapes, clouds);
         const uint64_t hash = crmd_world_hash(world);
         for (int trial = 0; trial < 20; trial++) {
             const crmd_collider collider = any_collider(&random, SPREAD);
             const crmd_vec translation = in_cube(&random, SPREAD), origin = collider.position;
-            const blob mover = blob_at(&collider), point = {1, {origin}, 0};
+            const point_cloud mover = point_cloud_at(&collider), point = {1, {origin}, 0};
             crmd_hit hit, along[SHAPES], few[2], around[SHAPES], holding[SHAPES];
 
             bool found = crmd_world_cast_shape(world, &collider, translation, NULL, &hit);
-            check_cast(&mover, translation, &hit, struck_shape(shapes, &hit), blobs, SHAPES);
+            check_cast(&mover, translation, &hit, struck_shape(shapes, &hit), clouds, SHAPES);
             cast_hits += found && !hit.started_inside;
             const int overlapping = crmd_world_overlap(world, &collider, NULL, around, SHAPES);
             assert_int_equal(hit.started_inside, overlapping > 0);
             overlaps += overlapping;
 
             found = crmd_world_cast_ray(world, origin, translation, NULL, &hit);
-            check_cast(&point, translation, &hit, struck_shape(shapes, &hit), blobs, SHAPES);
+            check_cast(&point, translation, &hit, struck_shape(shapes, &hit), clouds, SHAPES);
             ray_hits += found;
             assert_int_equal(crmd_world_cast_ray_any(world, origin, translation, NULL), found);
             const int count = crmd_world_cast_ray_all(world, origin, translation, NULL, along, SHAPES);
@@ -199,9 +200,9 @@ TEST(queries_agree_with_brute_force_on_random_worlds) {
             const int held = crmd_world_overlap_point(world, origin, NULL, holding, SHAPES);
             double least = INFINITY;
             for (int i = 0; i < SHAPES; i++) {
-                const double to_point = gap_between(&point, xy(0, 0), &blobs[i]);
-                const double to_ray = gap_between(&point, translation, &blobs[i]);
-                const double to_mover = gap_between(&mover, xy(0, 0), &blobs[i]);
+                const double to_point = gap_between(&point, xy(0, 0), &clouds[i]);
+                const double to_ray = gap_between(&point, translation, &clouds[i]);
+                const double to_mover = gap_between(&mover, xy(0, 0), &clouds[i]);
                 least = fmin(least, fmax(to_point, 0));
                 check_listed(to_point - (fabs(to_point) < 1e-5), index_of(holding, held, shapes[i]) >= 0);
                 check_listed(to_ray - (fabs(to_ray) < 1e-5), index_of(along, count, shapes[i]) >= 0);
@@ -221,7 +222,7 @@ TEST(queries_agree_with_brute_force_on_random_worlds) {
 }
 
 TEST(distance_with_no_world_agrees_with_brute_force) {
-    dice random = {5};
+    rng random = {5};
     for (int trial = 0; trial < 6000; trial++) {
         const crmd_collider a = any_collider(&random, 1);
         crmd_collider b = any_collider(&random, trial % 2 ? 1 : 8);
@@ -231,7 +232,7 @@ TEST(distance_with_no_world_agrees_with_brute_force) {
         assert_vec_near(crmd_add_scaled(pair.on_a, near.normal, pair.separation), pair.on_b, ERROR);
         // Pulled out of an overlap and a little further, it is that little way off.
         if (pair.separation < 0) b.position = crmd_add_scaled(b.position, near.normal, 0.05f - pair.separation);
-        const blob of_a = blob_at(&a), of_b = blob_at(&b), on_a = {1, {pair.on_a}, 0};
+        const point_cloud of_a = point_cloud_at(&a), of_b = point_cloud_at(&b), on_a = {1, {pair.on_a}, 0};
         assert_near(gap_between(&of_a, xy(0, 0), &of_b), pair.separation < 0 ? 0.05 : pair.separation, 2e-4);
         assert_at_most(gap_between(&on_a, xy(0, 0), &of_a), ERROR);
     }
@@ -277,14 +278,14 @@ TEST(time_of_impact_follows_both_movers_and_their_turning) {
                                               &hit, NULL));
 }
 
-typedef struct errand {
+typedef struct query_job {
     const crmd_world *world;
     double sum;
-} errand;
+} query_job;
 
 static void *ask_many(void *argument) {
-    errand *job = argument;
-    dice random = {9};
+    query_job *job = argument;
+    rng random = {9};
     crmd_vec points[7];
     for (int i = 0; i < 300; i++) {
         for (int k = 0; k < 7; k++) points[k] = on_sphere(&random, 0.3);
@@ -301,9 +302,9 @@ static void *ask_many(void *argument) {
 
 TEST(threads_get_the_answers_that_one_does) {
     crmd_shape shapes[SHAPES];
-    blob blobs[SHAPES];
-    crmd_world *world = random_world(&(dice){7}, shapes, blobs);
-    errand alone = {world, 0}, jobs[3] = {alone, alone, alone};
+    point_cloud clouds[SHAPES];
+    crmd_world *world = random_world(&(rng){7}, shapes, clouds);
+    query_job alone = {world, 0}, jobs[3] = {alone, alone, alone};
     pthread_t threads[3];
     for (int i = 0; i < 3; i++) assert_int_equal(pthread_create(&threads[i], NULL, ask_many, &jobs[i]), 0);
     ask_many(&alone);
@@ -313,7 +314,7 @@ TEST(threads_get_the_answers_that_one_does) {
 }
 
 static void bad_queries_are_refused_by_name(void **state) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     const crmd_world *world = scene->world;
     const crmd_vec here = xy(0, 0), line[] = {xy(0, 0), xy(1, 0), xy(2, 0), xy(3, 0)};
     const crmd_collider plane = at(crmd_plane(xy(0, 1)), here), flat = at(crmd_hull(line, 4, 0), here);
@@ -328,7 +329,7 @@ static void bad_queries_are_refused_by_name(void **state) {
     assert_refused(scene, !crmd_world_closest_point(world, here, NAN, NULL, &hit), "max_distance");
     assert_false(crmd_world_cast_ray(NULL, here, here, NULL, &hit));
 
-    const crm_log log = {overhear, scene};
+    const crm_log log = {record_message, scene};
     crmd_proximity near;
     assert_int_equal(crmd_collider_distance(&plane, &plane, &near, &log), CRM_BAD_ARGUMENT);
     assert_true(mentions(scene->message, "collider_distance planes"));

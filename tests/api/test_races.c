@@ -1,5 +1,5 @@
 // Every way in which threads may meet in the engine, in scenes small enough for ThreadSanitizer: see tests/races.
-#include "carnival.h"
+#include "mixed_scene.h"
 #include "stage.h"
 
 #include <pthread.h>
@@ -7,45 +7,45 @@
 
 enum { THREADS = 6 };
 
-typedef struct errand {
+typedef struct thread_job {
     uint64_t (*work)(const crmd_world *world);
     const crmd_world *world;
     uint64_t result;
-} errand;
+} thread_job;
 
-static void *run_errand(void *argument) {
-    errand *own = argument;
+static void *run_job(void *argument) {
+    thread_job *own = argument;
     own->result = own->work(own->world);
     return NULL;
 }
 
 static void check_threads_agree(uint64_t (*work)(const crmd_world *), const crmd_world *world) {
     pthread_t threads[THREADS];
-    errand errands[THREADS];
+    thread_job jobs[THREADS];
     for (int i = 0; i < THREADS; i++) {
-        errands[i] = (errand){work, world, 0};
-        assert_int_equal(pthread_create(&threads[i], NULL, run_errand, &errands[i]), 0);
+        jobs[i] = (thread_job){work, world, 0};
+        assert_int_equal(pthread_create(&threads[i], NULL, run_job, &jobs[i]), 0);
     }
     for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
     const uint64_t alone = work(world);
     assert_true(alone);
-    for (int i = 0; i < THREADS; i++) assert_int_equal(errands[i].result, alone);
+    for (int i = 0; i < THREADS; i++) assert_int_equal(jobs[i].result, alone);
 }
 
-static crmd_world *carnival_on(int threads, dice *random) {
+static crmd_world *mixed_scene_on(int threads, rng *random) {
     crmd_world *world = crmd_world_create(&(crmd_world_def){xy(0, -GRAVITY), .threads = threads, .tag = 7});
-    carnival_build(world, random, 6);
+    mixed_scene_build(world, random, 6);
     return world;
 }
 
-static uint64_t live_a_life(CRM_MAYBE_UNUSED const crmd_world *unused) {
-    dice random = {1};
-    crmd_world *world = carnival_on(2, &random);
+static uint64_t create_step_destroy(CRM_MAYBE_UNUSED const crmd_world *unused) {
+    rng random = {1};
+    crmd_world *world = mixed_scene_on(2, &random);
     crmd_snapshot *snapshot = crmd_snapshot_create(world);
     for (int turn = 0; turn < 12; turn++) {
         if (turn == 4) crmd_world_snapshot(world, snapshot);
         if (turn == 6) crmd_world_restore(world, snapshot);
-        carnival_play(world, &random);
+        mixed_scene_play(world, &random);
         crmd_world_step(world, STEP);
     }
     const size_t size = crmd_world_save(world, NULL, 0);
@@ -60,9 +60,9 @@ static uint64_t live_a_life(CRM_MAYBE_UNUSED const crmd_world *unused) {
     return hash;
 }
 
-TEST(many_worlds_live_at_once) { check_threads_agree(live_a_life, NULL); }
+TEST(many_worlds_live_at_once) { check_threads_agree(create_step_destroy, NULL); }
 
-static uint64_t look_around_and_ahead(const crmd_world *world) {
+static uint64_t query_and_predict(const crmd_world *world) {
     uint64_t sum = 0;
     for (int x = -7; x < 8; x++) {
         const crmd_collider probe = {cube(0.6), .position = xy(x, 3)};
@@ -80,23 +80,23 @@ static uint64_t look_around_and_ahead(const crmd_world *world) {
 }
 
 TEST(many_threads_query_and_clone_one_world) {
-    dice random = {2};
-    crmd_world *world = carnival_on(1, &random);
+    rng random = {2};
+    crmd_world *world = mixed_scene_on(1, &random);
     run(world, 0.1);
-    check_threads_agree(look_around_and_ahead, world);
+    check_threads_agree(query_and_predict, world);
     crmd_world_destroy(world);
 }
 
-// Above the carnival: one island too large for one thread, many small ones with joints, shots, a throng, a body that
-// blows up, and enough particles to share out.
+// Above the mixed scene: one island too large for one thread, many small ones with joints, shots, bodies at one point,
+// a body that blows up, and enough particles to share out.
 static uint64_t step_a_crowd(int threads) {
-    dice random = {3};
-    crmd_world *world = carnival_on(threads, &random);
+    rng random = {3};
+    crmd_world *world = mixed_scene_on(threads, &random);
     const int side = IS_3D ? 8 : 30;
     crmd_body body = {0};
     for (int i = 0; i < lattice_size(side); i++) {
         const crmd_vec at = crmd_scale(lattice_point(i, side, 0.05 * side), 0.99f);
-        launch(world, solid(i % 2, 0.05), crmd_add(at, xy(0, 12)), NULL, crmd_zero(), 0);
+        launch(world, convex_shape(i % 2, 0.05), crmd_add(at, xy(0, 12)), NULL, crmd_zero(), 0);
     }
     for (int i = 0; i < 300; i++) {
         const crmd_vec at = xy(0.04 * i - 6, 20 + i % 10);

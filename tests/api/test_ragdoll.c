@@ -1,7 +1,7 @@
 // Ragdolls: what is built, how it is posed, driven and pulled, and that it falls and comes to rest.
 //
 //     api_ragdoll_3d [DOLLS]    throws that many down the stairs
-#include "joinery.h"
+#include "joints.h"
 #include "refusal.h"
 
 #include <stdlib.h>
@@ -325,7 +325,7 @@ TEST(ragdoll_carries_on_without_the_bones_that_it_has_lost) {
 
 TEST(dolls_thrown_down_stairs_hold_together_and_fall_asleep) {
     crmd_world *world = earth();
-    dice random = {4};
+    rng random = {4};
     add_static(world, crmd_plane(xy(0, 1)), xy(0, 0), NULL);
     // Ten go down each lane. The plane has no room for lanes side by side, so there each has a flight of its own.
     const double pitch = IS_3D ? 0 : 80;
@@ -383,7 +383,7 @@ TEST(bouncy_dolls_hold_together_and_lose_no_time) {
     } while (0)
 
 TEST(bad_skeletons_leave_nothing_half_made) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     assert_skeleton_refused(bones[0].parent = 3, "cycle");
     assert_skeleton_refused(bones[7].parent = 9, "cycle");
     assert_skeleton_refused(bones[5].parent = 5, "bones[5] cycle");
@@ -409,14 +409,14 @@ TEST(bad_skeletons_leave_nothing_half_made) {
 }
 
 TEST(bad_poses_and_strengths_change_nothing) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *world = scene->world;
     const crmd_ragdoll gone = crmd_humanoid_create(world, NULL);
     crmd_ragdoll_destroy(world, &gone);
     const crmd_ragdoll doll = crmd_humanoid_create(world, &(crmd_humanoid_def){.settings.position = xy(20, 1)});
     crmd_pose poses[BONES] = {0}, bad[BONES] = {[15].position.x = NAN}, far[BONES] = {[15].position.x = 1000};
     const float strengths[BONES] = {[1] = 5, [15] = -1};
-    remember(scene);
+    set_baseline(scene);
     assert_bad_argument(scene, crmd_ragdoll_set_poses(world, &doll, bad, BONES), "set_poses poses[15] nan");
     assert_bad_argument(scene, crmd_ragdoll_set_poses(world, &doll, poses, 15), "set_poses count 15 16");
     assert_bad_argument(scene, crmd_ragdoll_set_poses(world, NULL, poses, BONES), "set_poses ragdoll null");

@@ -2,13 +2,13 @@
 #include "stage.h"
 
 TEST(every_solid_comes_to_rest_on_a_plane_and_on_a_slab) {
-    for (int trial = 0; trial < 2 * SOLID_KINDS; trial++) {
+    for (int trial = 0; trial < 2 * CONVEX_KINDS; trial++) {
         crmd_world *world = earth();
-        if (trial < SOLID_KINDS)
+        if (trial < CONVEX_KINDS)
             add_static(world, crmd_plane(xy(0, 3)), xy(0, 0), NULL);
         else
             add_floor(world, NULL);
-        crmd_body_def def = body_of(solid(trial, 0.3), xy(0, 1), NULL);
+        crmd_body_def def = body_of(convex_shape(trial, 0.3), xy(0, 1), NULL);
         def.rotation = turned_z(0.1);
         const crmd_body body = crmd_body_create(world, &def);
         run(world, 4);
@@ -20,12 +20,12 @@ TEST(every_solid_comes_to_rest_on_a_plane_and_on_a_slab) {
 
 // The locks keep a round one from rolling off, which it would be right to do.
 TEST(every_solid_comes_to_rest_on_every_other) {
-    for (int trial = 0; trial < 2 * SOLID_KINDS * SOLID_KINDS; trial++) {
+    for (int trial = 0; trial < 2 * CONVEX_KINDS * CONVEX_KINDS; trial++) {
         crmd_world *world = earth();
         add_floor(world, NULL);
-        const crm_body_type type = trial < SOLID_KINDS * SOLID_KINDS ? CRM_STATIC : CRM_DYNAMIC;
-        const crmd_body lower = add_typed(world, type, solid(trial / SOLID_KINDS, 0.4), xy(0, 0.4), NULL);
-        const crmd_body upper = add_dynamic(world, solid(trial, 0.3), xy(0, 1.5), NULL);
+        const crm_body_type type = trial < CONVEX_KINDS * CONVEX_KINDS ? CRM_STATIC : CRM_DYNAMIC;
+        const crmd_body lower = add_typed(world, type, convex_shape(trial / CONVEX_KINDS, 0.4), xy(0, 0.4), NULL);
+        const crmd_body upper = add_dynamic(world, convex_shape(trial, 0.3), xy(0, 1.5), NULL);
         crmd_body_set_locks(world, lower, CRM_LOCK_ROTATION);
         crmd_body_set_locks(world, upper, CRM_LOCK_ROTATION);
         run(world, 2);
@@ -62,7 +62,7 @@ TEST(compound_table_stands_on_its_legs) {
 }
 
 TEST(uneven_tower_stands_without_sleep) {
-    dice random = {4};
+    rng random = {4};
     crmd_world *world = sleepless_earth();
     add_floor(world, NULL);
     crmd_body top = {0};

@@ -220,12 +220,12 @@ TEST(stick_tears_at_its_strain_and_says_so) {
 }
 
 TEST(point_at_1000_metres_a_second_stops_at_any_shape) {
-    for (int kind = 0; kind <= SOLID_KINDS; kind++) {
+    for (int kind = 0; kind <= CONVEX_KINDS; kind++) {
         crmd_world *world = outer_space();
-        add_static(world, kind < SOLID_KINDS ? solid(kind, 0.1) : box(9, 0.001, 9), xy(0, 0), NULL);
+        add_static(world, kind < CONVEX_KINDS ? convex_shape(kind, 0.1) : box(9, 0.001, 9), xy(0, 0), NULL);
         const crmd_rig point = add_point(world, xy(0, 7), xy(0, -1000), 1);
         run(world, 0.1);
-        assert_vec_near(crmd_rig_point_position(world, point, 0), xy(0, 0.02 + (kind < SOLID_KINDS ? 0.1 : 0.0005)),
+        assert_vec_near(crmd_rig_point_position(world, point, 0), xy(0, 0.02 + (kind < CONVEX_KINDS ? 0.1 : 0.0005)),
                         1e-3);
         crmd_world_destroy(world);
     }
@@ -356,7 +356,7 @@ static uint64_t hash_of_cloth_over_a_pile(int threads) {
     crmd_world *world = world_from((crmd_world_def){.gravity = xy(0, -GRAVITY), .threads = threads});
     add_floor(world, NULL);
     for (int i = 0; i < 800; i++)
-        add_dynamic(world, solid(i, 0.1), xy(0.31 * (i % 100), 0.1 + 0.21 * floor(i / 100.0)), NULL);
+        add_dynamic(world, convex_shape(i, 0.1), xy(0.31 * (i % 100), 0.1 + 0.21 * floor(i / 100.0)), NULL);
     crmd_cloth_create(world, &(crmd_cloth_def){xyz(1, 1.7, -0.5), xy(3, 0), xyz(0, 0.5, 1), 12, 12, .braced = true});
     run(world, 0.6);
     const uint64_t hash = crmd_world_hash(world);

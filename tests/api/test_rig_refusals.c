@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 static void bad_definitions_are_named(void **state) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *world = scene->world;
     const crmd_vec points[] = {xy(0, 0), xy(1, 0), xy(1, 0), xy(NAN, 0)};
     assert_refused(scene, !crmd_rig_create(world, NULL).id, "rig_create def null");
@@ -43,14 +43,14 @@ static void bad_definitions_are_named(void **state) {
 }
 
 static void bad_handles_and_indices_are_named(void **state) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *world = scene->world;
     assert_bad_handle(scene, crmd_rig_destroy(world, (crmd_rig){0}), "rig_destroy null");
     const crmd_rope_def def = {.to = xy(1, 0)};
     const crmd_rig gone = crmd_rope_create(world, &def);
     assert_ok(crmd_rig_destroy(world, gone));
     const crmd_rig rope = crmd_rope_create(world, &def);
-    remember(scene);
+    set_baseline(scene);
     assert_true(crmd_rig_exists(world, rope) && !crmd_rig_exists(world, gone));
     assert_bad_handle(scene, crmd_rig_cut(world, gone, 0), "rig_cut stale");
     assert_bad_handle(scene, crmd_rig_attach(world, rope, 0, (crmd_body){0}), "rig_attach body null");
@@ -63,25 +63,25 @@ static void bad_handles_and_indices_are_named(void **state) {
     assert_int_equal(crmd_rig_cut(NULL, rope, 0), CRM_BAD_ARGUMENT);
 }
 
-typedef struct ledger {
+typedef struct failing_allocator {
     int calls, failing_call; // counted from one, so that zero never fails
     size_t bytes;
-} ledger;
+} failing_allocator;
 
 static void *allocate(void *user, size_t size) {
-    ledger *book = user;
-    if (++book->calls == book->failing_call) return NULL;
-    book->bytes += size;
+    failing_allocator *memory_use = user;
+    if (++memory_use->calls == memory_use->failing_call) return NULL;
+    memory_use->bytes += size;
     return memset(malloc(size), 0xA5, size);
 }
 
 static void release(void *user, void *memory, size_t size) {
-    ((ledger *)user)->bytes -= size;
+    ((failing_allocator *)user)->bytes -= size;
     free(memory);
 }
 
 // If it fails, it must say why, change nothing, and work when tried again.
-#define PATIENTLY(worked)                                                                                              \
+#define WITH_RETRY(worked)                                                                                             \
     do {                                                                                                               \
         const uint64_t hash = crmd_world_hash(world);                                                                  \
         if (worked) break;                                                                                             \
@@ -92,29 +92,29 @@ static void release(void *user, void *memory, size_t size) {
 
 // A weight tears its rope. Returns the allocations from the first rig on, of which the one numbered `failing` fails.
 static int play(int failing) {
-    ledger book = {0};
+    failing_allocator memory_use = {0};
     crmd_world *world =
-        crmd_world_create(&(crmd_world_def){.gravity = xy(0, -GRAVITY), .allocator = {allocate, release, &book}});
+        crmd_world_create(&(crmd_world_def){.gravity = xy(0, -GRAVITY), .allocator = {allocate, release, &memory_use}});
     const crmd_body weight = launch(world, ball(0.1), xy(0, -1), NULL, xy(0, 0), 10);
-    book = (ledger){0, failing, book.bytes};
+    memory_use = (failing_allocator){0, failing, memory_use.bytes};
     const crmd_rope_def def = {.to = xy(0, -1), .segments = 1, .compliance = 0.01f, .tear_strain = 0.1f};
     crmd_rig rope;
-    PATIENTLY((rope = crmd_rope_create(world, &def)).id);
-    PATIENTLY(crmd_stick_figure_create(world, &(crmd_stick_figure_def){.position = xy(5, 0)}).id);
-    PATIENTLY(crmd_cloth_create(world, &(crmd_cloth_def){xy(9, 0), xy(1, 0), .down = xy(0, 1)}).id);
-    PATIENTLY(crmd_rig_pin(world, rope, 0, xy(0, 0)) == CRM_OK);
-    PATIENTLY(crmd_rig_attach(world, rope, 1, weight) == CRM_OK);
+    WITH_RETRY((rope = crmd_rope_create(world, &def)).id);
+    WITH_RETRY(crmd_stick_figure_create(world, &(crmd_stick_figure_def){.position = xy(5, 0)}).id);
+    WITH_RETRY(crmd_cloth_create(world, &(crmd_cloth_def){xy(9, 0), xy(1, 0), .down = xy(0, 1)}).id);
+    WITH_RETRY(crmd_rig_pin(world, rope, 0, xy(0, 0)) == CRM_OK);
+    WITH_RETRY(crmd_rig_attach(world, rope, 1, weight) == CRM_OK);
     int tears = 0, calls = 0;
     for (int i = 0, count; i < 20; i++, tears += count) {
-        PATIENTLY(crmd_world_step(world, STEP) == CRM_OK);
+        WITH_RETRY(crmd_world_step(world, STEP) == CRM_OK);
         crmd_world_events(world, &count);
-        if (i == 0) calls = book.calls;
+        if (i == 0) calls = memory_use.calls;
     }
-    assert_int_equal(book.calls, calls);
+    assert_int_equal(memory_use.calls, calls);
     assert_int_equal(tears, 1);
     assert_int_equal(crmd_world_stats(world).rigs, 3);
     crmd_world_destroy(world);
-    assert_int_equal(book.bytes, 0);
+    assert_int_equal(memory_use.bytes, 0);
     return calls;
 }
 

@@ -1,5 +1,5 @@
 // Snapshots, clones and saved worlds: each goes on with the same bits and events as the world that it was made from.
-#include "carnival.h"
+#include "mixed_scene.h"
 #include "refusal.h"
 
 #include <stdlib.h>
@@ -7,31 +7,31 @@
 // More seeds make it a soak.
 static int seeds = 2;
 
-typedef struct ledger {
+typedef struct failing_allocator {
     int calls, failing_call; // counted from one, so that zero never fails
     size_t bytes;
-} ledger;
+} failing_allocator;
 
 static void *allocate(void *user, size_t size) {
-    ledger *book = user;
-    if (++book->calls == book->failing_call) return NULL;
-    book->bytes += size;
+    failing_allocator *memory_use = user;
+    if (++memory_use->calls == memory_use->failing_call) return NULL;
+    memory_use->bytes += size;
     return memset(malloc(size), 0xA5, size);
 }
 
 static void release(void *user, void *memory, size_t size) {
-    ((ledger *)user)->bytes -= size;
+    ((failing_allocator *)user)->bytes -= size;
     free(memory);
 }
 
-static crmd_world_def def_on(ledger *book) {
-    return (crmd_world_def){.gravity = xy(0, -GRAVITY), .allocator = {allocate, release, book}, .tag = 7};
+static crmd_world_def def_on(failing_allocator *memory_use) {
+    return (crmd_world_def){.gravity = xy(0, -GRAVITY), .allocator = {allocate, release, memory_use}, .tag = 7};
 }
 
-static crmd_world *carnival_on(ledger *book, dice *random, int bodies) {
-    const crmd_world_def def = def_on(book);
+static crmd_world *mixed_scene_on(failing_allocator *memory_use, rng *random, int bodies) {
+    const crmd_world_def def = def_on(memory_use);
     crmd_world *world = crmd_world_create(&def);
-    carnival_build(world, random, bodies);
+    mixed_scene_build(world, random, bodies);
     assert_string_equal(crmd_world_error(world), "");
     return world;
 }
@@ -51,9 +51,9 @@ static file save(const crmd_world *world) {
 
 // Frees the file. The world may log nothing while it is loaded, and anything after.
 static crmd_world *load(file saved) {
-    static witness heard;
+    static refusal_scene heard;
     heard.message[0] = 0;
-    crmd_world *world = crmd_world_load(saved.bytes, saved.size, &(crmd_world_def){.log = {overhear, &heard}});
+    crmd_world *world = crmd_world_load(saved.bytes, saved.size, &(crmd_world_def){.log = {record_message, &heard}});
     if (!world || heard.message[0]) fail_msg("%s", heard.message);
     free(saved.bytes);
     return world;
@@ -71,9 +71,9 @@ static uint64_t outcome(const crmd_world *world) {
     uint64_t sum = crmd_world_hash(world) + (uint64_t)crmd_world_label_count(world);
     for (int i = 0; i < count; i++)
         sum = mix(sum, &events[i], offsetof(crmd_event, point) + 2 * sizeof(crmd_vec) + 16) + (uint64_t)events[i].part;
-    crmd_placement moves[CARNIVAL_MOST];
-    count = crmd_world_moved_bodies(world, moves, CARNIVAL_MOST);
-    for (int i = 0; i < count && i < CARNIVAL_MOST; i++) {
+    crmd_placement moves[MIXED_SCENE_MAX_BODIES];
+    count = crmd_world_moved_bodies(world, moves, MIXED_SCENE_MAX_BODIES);
+    for (int i = 0; i < count && i < MIXED_SCENE_MAX_BODIES; i++) {
         const crmd_pose blended = crmd_body_blended_pose(world, moves[i].body, 0.5f);
         sum = mix(sum + moves[i].body.id, &blended, sizeof blended);
     }
@@ -81,12 +81,12 @@ static uint64_t outcome(const crmd_world *world) {
 }
 
 // Ends with the game's turn, so that what comes next finds edits and events pending.
-static uint64_t play(crmd_world *world, dice *random, int steps) {
+static uint64_t play(crmd_world *world, rng *random, int steps) {
     uint64_t sum = outcome(world);
     for (int i = 0; i < steps; i++) {
         step(world);
         sum = 3 * sum + outcome(world);
-        carnival_play(world, random);
+        mixed_scene_play(world, random);
     }
     return sum;
 }
@@ -94,9 +94,10 @@ static uint64_t play(crmd_world *world, dice *random, int steps) {
 TEST(every_copy_goes_on_with_the_same_bits) {
     enum { ROUNDS = 12, STEPS = 20 };
     for (int seed = 1; seed <= seeds; seed++) {
-        ledger book = {0};
-        dice random = {(uint64_t)seed}, twin_random = random;
-        crmd_world *world = carnival_on(&book, &random, 25), *untouched = carnival_on(&book, &twin_random, 25);
+        failing_allocator memory_use = {0};
+        rng random = {(uint64_t)seed}, twin_random = random;
+        crmd_world *world = mixed_scene_on(&memory_use, &random, 25),
+                   *untouched = mixed_scene_on(&memory_use, &twin_random, 25);
         crmd_snapshot *snapshot = crmd_snapshot_create(world);
         for (int round = 0; round < ROUNDS; round++) {
             const uint64_t expected = play(untouched, &twin_random, STEPS);
@@ -109,12 +110,12 @@ TEST(every_copy_goes_on_with_the_same_bits) {
             free(first.bytes);
             free(second.bytes);
             for (int i = 0; i < 2; i++) {
-                dice same = random;
+                rng same = random;
                 if (play(copies[i], &same, STEPS) != expected)
                     fail_msg("seed %d, round %d: the %s differs", seed, round, i ? "loaded world" : "clone");
                 crmd_world_destroy(copies[i]);
             }
-            dice mispredicted = {(uint64_t)(1000 * seed + round)};
+            rng mispredicted = {(uint64_t)(1000 * seed + round)};
             assert_ok(crmd_world_snapshot(world, snapshot));
             play(world, &mispredicted, STEPS);
             assert_ok(crmd_world_restore(world, snapshot));
@@ -123,7 +124,7 @@ TEST(every_copy_goes_on_with_the_same_bits) {
         crmd_world_destroy(world);
         crmd_world_destroy(untouched);
         crmd_snapshot_destroy(snapshot);
-        assert_int_equal(book.bytes, 0);
+        assert_int_equal(memory_use.bytes, 0);
     }
 }
 
@@ -131,7 +132,7 @@ TEST(rollback_across_spawns_brings_back_old_handles_only) {
     crmd_world *world = earth();
     add_floor(world, NULL);
     crmd_body old[6], fresh[2][3];
-    for (int i = 0; i < 6; i++) old[i] = add_dynamic(world, solid(i, 0.3), xy(0.1 * i, 0.4 + 0.7 * i), NULL);
+    for (int i = 0; i < 6; i++) old[i] = add_dynamic(world, convex_shape(i, 0.3), xy(0.1 * i, 0.4 + 0.7 * i), NULL);
     crmd_body_set_user_data(world, old[3], old);
     const crmd_joint joint = crmd_joint_create(world, &(crmd_joint_def){CRM_WELD_JOINT, old[3], .body_b = old[4]});
     const crmd_shape shape = first_shape(world, old[3]);
@@ -142,7 +143,8 @@ TEST(rollback_across_spawns_brings_back_old_handles_only) {
     uint64_t after[2];
     for (int pass = 0; pass < 2; pass++) {
         assert_ok(crmd_body_destroy(world, old[3]));
-        for (int i = 0; i < 3; i++) fresh[pass][i] = add_dynamic(world, solid(i + 1, 0.2), xy(0.3 * i, 5 + i), NULL);
+        for (int i = 0; i < 3; i++)
+            fresh[pass][i] = add_dynamic(world, convex_shape(i + 1, 0.2), xy(0.3 * i, 5 + i), NULL);
         run(world, 1);
         after[pass] = outcome(world);
         assert_ok(crmd_world_restore(world, snapshot));
@@ -159,16 +161,16 @@ TEST(rollback_across_spawns_brings_back_old_handles_only) {
 }
 
 TEST(a_world_goes_back_to_before_it_had_anything) {
-    ledger book = {0};
-    const crmd_world_def def = def_on(&book);
+    failing_allocator memory_use = {0};
+    const crmd_world_def def = def_on(&memory_use);
     crmd_world *world = crmd_world_create(&def);
     crmd_snapshot *empty = crmd_snapshot_create(world), *full = crmd_snapshot_create(world);
     crmd_world_destroy(load(save(world)));
     assert_ok(crmd_world_snapshot(world, empty));
     uint64_t sums[2];
     for (int pass = 0; pass < 2; pass++) {
-        dice random = {5};
-        carnival_build(world, &random, 10);
+        rng random = {5};
+        mixed_scene_build(world, &random, 10);
         sums[pass] = play(world, &random, 30);
         const uint64_t last = outcome(world);
         assert_ok(crmd_world_snapshot(world, full));
@@ -182,52 +184,53 @@ TEST(a_world_goes_back_to_before_it_had_anything) {
     crmd_snapshot_destroy(empty);
     crmd_snapshot_destroy(full);
     crmd_world_destroy(world);
-    assert_int_equal(book.bytes, 0);
+    assert_int_equal(memory_use.bytes, 0);
 }
 
 TEST(steady_rollback_allocates_nothing) {
-    ledger book = {0};
-    dice random = {3};
-    crmd_world *world = carnival_on(&book, &random, 25);
+    failing_allocator memory_use = {0};
+    rng random = {3};
+    crmd_world *world = mixed_scene_on(&memory_use, &random, 25);
     crmd_snapshot *snapshot = crmd_snapshot_create(world);
     play(world, &random, 30);
     for (int frame = 0; frame < 4; frame++) {
-        if (frame == 1) book.calls = 0;
+        if (frame == 1) memory_use.calls = 0;
         assert_ok(crmd_world_snapshot(world, snapshot));
-        assert_ok(crmd_shape_set_tile(world, (crmd_shape){carnival_id(world, "tiles")}, carnival_cell(3, 0, 1), 0));
+        assert_ok(
+            crmd_shape_set_tile(world, (crmd_shape){mixed_scene_id(world, "tiles")}, mixed_scene_cell(3, 0, 1), 0));
         run(world, 0.1);
         assert_ok(crmd_world_restore(world, snapshot));
     }
-    assert_int_equal(book.calls, 0);
+    assert_int_equal(memory_use.calls, 0);
     crmd_snapshot_destroy(snapshot);
     crmd_world_destroy(world);
 }
 
 TEST(any_allocation_may_fail_and_change_nothing) {
-    ledger book = {0};
-    dice random = {4}, other = {9};
-    const crmd_world_def def = def_on(&book);
-    crmd_world *world = carnival_on(&book, &random, 8), *stranger = carnival_on(&book, &other, 3);
+    failing_allocator memory_use = {0};
+    rng random = {4}, other = {9};
+    const crmd_world_def def = def_on(&memory_use);
+    crmd_world *world = mixed_scene_on(&memory_use, &random, 8), *stranger = mixed_scene_on(&memory_use, &other, 3);
     play(world, &random, 60);
     const file saved = save(world);
     crmd_snapshot *snapshot = crmd_snapshot_create(world);
     assert_ok(crmd_world_snapshot(world, snapshot));
     const uint64_t wanted = outcome(world), unchanged = outcome(stranger);
-    const size_t held = book.bytes;
+    const size_t held = memory_use.bytes;
     for (int way = 0; way < 3; way++) {
         bool done = false;
         int failing = 0;
         while (!done) {
-            book.failing_call = 0;
+            memory_use.failing_call = 0;
             crmd_world *copy = way == 2 ? crmd_world_clone(stranger, &def) : NULL;
-            book.failing_call = book.calls + ++failing;
+            memory_use.failing_call = memory_use.calls + ++failing;
             if (way < 2) copy = way ? crmd_world_clone(world, &def) : crmd_world_load(saved.bytes, saved.size, &def);
             done = way < 2 ? copy != NULL : crmd_world_restore(copy, snapshot) == CRM_OK;
-            book.failing_call = 0;
+            memory_use.failing_call = 0;
             if (copy) assert_int_equal(outcome(copy), done ? wanted : unchanged);
             if (copy) step(copy);
             crmd_world_destroy(copy);
-            assert_int_equal(book.bytes, held);
+            assert_int_equal(memory_use.bytes, held);
         }
         assert_true(failing > 5);
     }
@@ -238,7 +241,7 @@ TEST(any_allocation_may_fail_and_change_nothing) {
 }
 
 static void a_wrong_snapshot_or_label_is_refused(void **state) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *other = world_from((crmd_world_def){.tag = scene->body.id >> 44 == 1 ? 2 : 1});
     crmd_snapshot *snapshot = crmd_snapshot_create(other);
     assert_bad_argument(scene, crmd_world_restore(scene->world, NULL), "snapshot null");
@@ -288,10 +291,10 @@ TEST(awkward_geometry_loads_as_it_was) {
     enum { KINDS = 300, POINTS = 200 };
     crmd_world *world = world_from((crmd_world_def){xy(0, -100 * GRAVITY), .units_per_meter = 100});
     static const crmd_tile tiles[KINDS];
-    const crmd_tile_map_def map = {carnival_cell(2, 1, 1), xyz(5e4, 100, 1e4), (const uint16_t[]){KINDS, 2}, tiles,
+    const crmd_tile_map_def map = {mixed_scene_cell(2, 1, 1), xyz(5e4, 100, 1e4), (const uint16_t[]){KINDS, 2}, tiles,
                                    KINDS};
-    carnival_terrain(world, CRM_STATIC, crmd_tile_map(&map), xyz(-1e3, -100, -5e3));
-    dice random = {8};
+    mixed_scene_terrain(world, CRM_STATIC, crmd_tile_map(&map), xyz(-1e3, -100, -5e3));
+    rng random = {8};
     for (int hull = 0; hull < 15 * seeds; hull++) {
         crmd_vec points[POINTS];
         const double size = log_uniform(&random, 1, 100), thinness = log_uniform(&random, 0.01, 1);
@@ -334,16 +337,16 @@ static file sealed(file saved) {
 }
 
 static void check_load_refuses(file saved, const char *words) {
-    witness heard = {0};
-    assert_null(crmd_world_load(saved.bytes, saved.size, &(crmd_world_def){.log = {overhear, &heard}}));
+    refusal_scene heard = {0};
+    assert_null(crmd_world_load(saved.bytes, saved.size, &(crmd_world_def){.log = {record_message, &heard}}));
     if (heard.messages != 1 || !mentions(heard.message, words))
         fail_msg("wanted \"%s\" in \"%s\"", words, heard.message);
 }
 
 TEST(a_bad_file_is_refused_with_the_cause) {
-    ledger book = {0};
-    dice random = {1};
-    crmd_world *world = carnival_on(&book, &random, 4);
+    failing_allocator memory_use = {0};
+    rng random = {1};
+    crmd_world *world = mixed_scene_on(&memory_use, &random, 4);
     play(world, &random, 40);
     const file saved = save(world);
     check_load_refuses((file){NULL, 0}, "empty");

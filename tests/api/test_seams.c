@@ -70,14 +70,14 @@ TEST(real_step_still_stops_a_crate) {
 // The foot of the ramp takes the part of the velocity that points into it, and the rest turns into height.
 TEST(body_runs_from_tiles_up_a_ramp) {
     const double angle = 0.25, speed = 6, along = speed * cos(angle);
-    for (int trial = 0; trial < 2 * SOLID_KINDS; trial++) {
-        const double side = trial < SOLID_KINDS ? 1 : -1;
+    for (int trial = 0; trial < 2 * CONVEX_KINDS; trial++) {
+        const double side = trial < CONVEX_KINDS ? 1 : -1;
         const crmd_vec corners[] = {xy(0, 0), xy(10 * side, 0), xy(10 * side, 10 * tan(angle))};
         crmd_vec points[6];
         crmd_world *world = sleepless_earth();
         add_tiles(world, &slick);
         add_static(world, prism(corners, 3, 4, points), xy(2.5 * side, 0), &slick);
-        const crmd_body body = launch(world, solid(trial, 0.2), xy(0, 0.2), &slick, xy(speed * side, 0), 0);
+        const crmd_body body = launch(world, convex_shape(trial, 0.2), xy(0, 0.2), &slick, xy(speed * side, 0), 0);
         crmd_body_set_locks(world, body, CRM_LOCK_ROTATION);
         double highest = 0;
         for (int i = 0; i < 200; i++) {

@@ -1,23 +1,24 @@
 // Segments: lines with no thickness, solid from both sides.
 #include "stage.h"
 
-TEST(every_solid_rests_on_either_side_of_a_segment) {
-    for (int trial = 0; trial < 2 * SOLID_KINDS; trial++) {
-        const double side = trial < SOLID_KINDS ? 1 : -1;
+TEST(every_convex_shape_rests_on_either_side_of_a_segment) {
+    for (int trial = 0; trial < 2 * CONVEX_KINDS; trial++) {
+        const double side = trial < CONVEX_KINDS ? 1 : -1;
         crmd_world *world = world_from((crmd_world_def){.gravity = xy(0, -side * GRAVITY)});
         add_static(world, crmd_segment(xy(-3, 0), xy(3, 0)), xy(0, 0), NULL);
-        const crmd_body body = add_dynamic(world, solid(trial, 0.3), xy(1, side), NULL);
+        const crmd_body body = add_dynamic(world, convex_shape(trial, 0.3), xy(1, side), NULL);
         run(world, 2);
         assert_vec_near(crmd_body_position(world, body), xy(1, 0.3 * side), RESTING_ERROR);
         crmd_world_destroy(world);
     }
 }
 
-TEST(segment_stops_every_solid_at_any_speed) {
-    for (int trial = 0; trial < 3 * SOLID_KINDS; trial++) {
+TEST(segment_stops_every_convex_shape_at_any_speed) {
+    for (int trial = 0; trial < 3 * CONVEX_KINDS; trial++) {
         crmd_world *world = outer_space();
         add_static(world, crmd_segment(xy(-3, 0), xy(3, 0)), xy(0, 0), &slick);
-        const crmd_body body = launch(world, solid(trial, 0.02), xy(1, 1), &slick, xy(0, -pow(10, 1 + trial % 3)), 0);
+        const crmd_body body =
+            launch(world, convex_shape(trial, 0.02), xy(1, 1), &slick, xy(0, -pow(10, 1 + trial % 3)), 0);
         run(world, 0.2);
         assert_near(crmd_body_position(world, body).y, 0.02, RESTING_ERROR);
         crmd_world_destroy(world);
@@ -52,8 +53,8 @@ TEST(a_box_is_given_by_its_full_extents) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_solid_rests_on_either_side_of_a_segment),
-        cmocka_unit_test(segment_stops_every_solid_at_any_speed),
+        cmocka_unit_test(every_convex_shape_rests_on_either_side_of_a_segment),
+        cmocka_unit_test(segment_stops_every_convex_shape_at_any_speed),
         cmocka_unit_test(ball_glances_off_the_end_of_a_segment),
         cmocka_unit_test(crate_slides_along_segments_laid_end_to_end),
         cmocka_unit_test(a_box_is_given_by_its_full_extents),

@@ -1,5 +1,5 @@
 // Falling asleep, and every reason to wake.
-#include "journal.h"
+#include "event_log.h"
 
 // Two crates asleep on a shelf whose top is 2 m above the floor, and a third asleep far away.
 typedef struct bedroom {
@@ -155,7 +155,7 @@ TEST(sleep_changes_neither_sensors_nor_conveyors) {
     const crmd_shape conveyor = first_shape(world, add_floor(world, &belt));
     add_sensor(world, box(20, 1, 4), xy(0, 0.6));
     const crmd_body crate = add_dynamic(world, box(1, 0.5, 1), xy(0, 0.25), &belt);
-    journal notes = {0};
+    event_log notes = {0};
     record(world, 2, &notes);
     assert_false(crmd_body_is_awake(world, crate));
 

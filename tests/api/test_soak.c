@@ -23,17 +23,17 @@ typedef struct room {
     bool spinning;
 } room;
 
-typedef struct tally {
+typedef struct totals {
     long long rooms, impacts, body_steps, lost_time, failures;
     double worst_energy_ratio;
-} tally;
+} totals;
 
 // The ends of each range are the hardest cases, so they come up far more often than by chance.
-static float up_to(dice *random, double limit) {
+static float up_to(rng *random, double limit) {
     return (float)(limit * fmin(fmax(uniform(random, -0.25, 1.25), 0), 1));
 }
 
-static crm_material any_material(dice *random) {
+static crm_material any_material(rng *random) {
     crm_material material = {0};
     material.friction = up_to(random, 1);
     material.restitution = up_to(random, 1);
@@ -41,7 +41,7 @@ static crm_material any_material(dice *random) {
 }
 
 // Points within a box, the first few spread out so that the hull is never flat.
-static crmd_geometry any_hull(dice *random, crmd_vec half_size, crmd_vec points[MAX_HULL_POINTS]) {
+static crmd_geometry any_hull(rng *random, crmd_vec half_size, crmd_vec points[MAX_HULL_POINTS]) {
     const int count = 2 * CRMD_DIMENSIONS + below(random, MAX_HULL_POINTS - 2 * CRMD_DIMENSIONS + 1);
     for (int i = 0; i < count; i++) {
         const crmd_vec spread = crmd_scale(crmd_unit(i / 2), i % 2 ? 0.7f : -0.7f);
@@ -51,11 +51,11 @@ static crmd_geometry any_hull(dice *random, crmd_vec half_size, crmd_vec points[
 }
 
 // A shape `length` long, and between that and a twentieth of it across, but at least a centimetre.
-static crmd_geometry any_geometry(dice *random, double length, crmd_vec points[MAX_HULL_POINTS], double *radius) {
+static crmd_geometry any_geometry(rng *random, double length, crmd_vec points[MAX_HULL_POINTS], double *radius) {
     const double thinnest = fmax(0.01, length / 20);
     const double height = log_uniform(random, thinnest, length), depth = log_uniform(random, thinnest, length);
     const crmd_vec half_size = xyz(length / 2, height / 2, depth / 2);
-    const int kind = below(random, SOLID_KINDS);
+    const int kind = below(random, CONVEX_KINDS);
     *radius = kind < 2 ? length / 2 : crmd_length(half_size);
     switch (kind) {
     case 0: return ball(length / 2);
@@ -65,7 +65,7 @@ static crmd_geometry any_geometry(dice *random, double length, crmd_vec points[M
     }
 }
 
-static bool find_free_place(const room *r, dice *random, double radius, crmd_vec *place) {
+static bool find_free_place(const room *r, rng *random, double radius, crmd_vec *place) {
     for (int attempt = 0; attempt < 20 && radius < r->half_width; attempt++) {
         *place = in_cube(random, r->half_width - radius);
         bool clear = true;
@@ -77,7 +77,7 @@ static bool find_free_place(const room *r, dice *random, double radius, crmd_vec
 }
 
 // Adds nothing when the room is too full for the shape that it drew.
-static void throw_in_body(room *r, dice *random) {
+static void throw_in_body(room *r, rng *random) {
     crmd_vec points[MAX_HULL_POINTS];
     const crm_material material = any_material(random);
     const double length = log_uniform(random, 0.01, r->largest);
@@ -90,8 +90,8 @@ static void throw_in_body(room *r, dice *random) {
     r->bodies[r->count++] = crmd_body_create(r->world, &def);
 }
 
-static room furnish(uint64_t seed) {
-    dice random = {seed};
+static room make_room(uint64_t seed) {
+    rng random = {seed};
     room r = {.seed = seed, .spinning = seed % 3 == 0};
     r.hertz = (int)lround(30 * pow(8, up_to(&random, 1)));
     r.gravity = below(&random, 2) * GRAVITY;
@@ -132,7 +132,7 @@ static void print_place(const room *r, int step_number) {
 }
 
 // Prints what is wrong, if anything is.
-static bool is_sound(const room *r, int step_number, double first_energy, tally *sum) {
+static bool is_valid(const room *r, int step_number, double first_energy, totals *sum) {
     if (*crmd_world_error(r->world)) {
         print_place(r, step_number);
         puts(crmd_world_error(r->world));
@@ -154,8 +154,8 @@ static bool is_sound(const room *r, int step_number, double first_energy, tally 
     return false;
 }
 
-static void soak_room(uint64_t seed, tally *sum) {
-    const room r = furnish(seed);
+static void soak_room(uint64_t seed, totals *sum) {
+    const room r = make_room(seed);
     const double first_energy = total_energy(&r);
     bool sound = true;
     for (int n = 1; sound && n <= ROOM_SECONDS * r.hertz; n++) {
@@ -164,7 +164,7 @@ static void soak_room(uint64_t seed, tally *sum) {
         sum->impacts += stats.impacts;
         sum->lost_time += stats.lost_time;
         sum->body_steps += r.count;
-        sound = is_sound(&r, n, first_energy, sum);
+        sound = is_valid(&r, n, first_energy, sum);
     }
     sum->rooms++;
     sum->failures += !sound;
@@ -172,16 +172,16 @@ static void soak_room(uint64_t seed, tally *sum) {
     fflush(stdout);
 }
 
-static void print_tally(const tally *sum) {
+static void print_totals(const totals *sum) {
     printf("%dD: %lld rooms, %lld impacts, time lost in %.4f%% of body-steps, worst energy ratio %.5f, %lld failed\n",
            CRMD_DIMENSIONS, sum->rooms, sum->impacts, 100 * (double)sum->lost_time / (double)sum->body_steps,
            sum->worst_energy_ratio, sum->failures);
 }
 
 TEST(random_rooms_keep_their_bodies_and_gain_no_energy) {
-    tally sum = {0};
+    totals sum = {0};
     for (uint64_t seed = 1; seed <= SHORT_RUN_ROOMS; seed++) soak_room(seed, &sum);
-    print_tally(&sum);
+    print_totals(&sum);
     assert_int_equal(sum.failures, 0);
     assert_true(sum.impacts > 100 * SHORT_RUN_ROOMS);
 }
@@ -201,9 +201,9 @@ int main(int argc, char **argv) {
         fprintf(stderr, "usage: %s [IMPACTS [FIRST_SEED]]\n", argv[0]);
         return 2;
     }
-    tally sum = {0};
+    totals sum = {0};
     do soak_room((uint64_t)seed++, &sum);
     while (sum.impacts < impacts);
-    print_tally(&sum);
+    print_totals(&sum);
     return sum.failures > 0;
 }

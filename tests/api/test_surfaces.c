@@ -1,5 +1,5 @@
 // Materials that supply energy: bumpers and conveyors.
-#include "journal.h"
+#include "event_log.h"
 
 TEST(bumper_adds_its_kick_to_the_rebound_once) {
     const double speeds[] = {0.5, 4, 200};
@@ -8,11 +8,11 @@ TEST(bumper_adds_its_kick_to_the_rebound_once) {
         crmd_world *world = outer_space();
         add_static(world, ball(0.2), xy(0.5, 0), &(crm_material){.restitution = (float)e, .kick = 3});
         const crmd_body body = launch(world, ball(0.1), xy(0, 0), &slick, xy(speed, 0), 2);
-        journal notes = {0};
-        record(world, 0.5, &notes);
+        event_log logged = {0};
+        record(world, 0.5, &logged);
         assert_vec_near(crmd_body_velocity(world, body), xy(-rebound, 0), 1e-3 * rebound);
-        assert_int_equal(notes.totals[CRM_IMPACT], 1);
-        assert_relative(nth_event(&notes, CRM_IMPACT, 0).energy, speed * speed - rebound * rebound, 0.005);
+        assert_int_equal(logged.totals[CRM_IMPACT], 1);
+        assert_relative(nth_event(&logged, CRM_IMPACT, 0).energy, speed * speed - rebound * rebound, 0.005);
         crmd_world_destroy(world);
     }
 }

@@ -1,8 +1,8 @@
 // Chains and pixel masks, and all terrain in the plane.
 #include "terrain_cases.h"
 
-static crmd_body add_shell(crmd_world *world, relief *height, const crm_material *materials, int count,
-                           bool one_sided) {
+static crmd_body add_facets(crmd_world *world, height_function *height, const crm_material *materials, int count,
+                            bool one_sided) {
     crmd_vec points[GROUND_SIDE];
     uint8_t indices[GROUND_SIDE];
     for (int i = 0; i < GROUND_SIDE; i++) {
@@ -14,7 +14,7 @@ static crmd_body add_shell(crmd_world *world, relief *height, const crm_material
     return add_static(world, crmd_chain(&def), xy(0, 0), NULL);
 }
 
-static crmd_body add_field(crmd_world *world, relief *height, const crm_material *material) {
+static crmd_body add_field(crmd_world *world, height_function *height, const crm_material *material) {
     enum { SCALE = 32, WIDTH = 2 * GROUND_REACH * SCALE, HEIGHT = 5 * SCALE };
     static uint8_t pixels[HEIGHT][WIDTH];
     for (int x = 0; x < WIDTH; x++) {
@@ -88,7 +88,7 @@ static outline outline_of(const crmd_world *world, crmd_shape mask) {
 TEST(edited_mask_has_the_closed_outline_of_one_made_afresh) {
     enum { WIDTH = 150, HEIGHT = 110 };
     static uint8_t pixels[HEIGHT][WIDTH], speckle[20][20];
-    dice random = {3};
+    rng random = {3};
     crmd_world *world = outer_space();
     const crmd_shape mask = add_mask(world, (crmd_mask_def){.width = WIDTH, .height = HEIGHT});
     for (int edit = 0; edit < 80; edit++) {
@@ -132,8 +132,8 @@ TEST(rectangle_keeps_its_corners) {
 }
 
 TEST(carving_drops_what_rested_there_and_nothing_else) {
-    ration store;
-    crmd_world *world = rationed_earth(&store);
+    limited_allocator store;
+    crmd_world *world = limited_earth(&store);
     const crmd_shape mask = first_shape(world, add_field(world, flat, NULL));
     const crmd_body crate = add_dynamic(world, cube(0.4), xy(0, 0.2), NULL),
                     other = add_dynamic(world, cube(0.4), xy(5, 0.2), NULL);
@@ -166,13 +166,13 @@ TEST(loop_with_repeated_points_is_a_room) {
                NULL);
     const crmd_body body = launch(world, ball(0.1), xy(0, 0), &elastic, xy(90, 90), 0);
     run(world, 1);
-    assert_at_most(reach_of(world, body), 0.901);
+    assert_at_most(max_coordinate_of(world, body), 0.901);
     assert_relative(speed_of(world, body), hypot(90, 90), 1e-3);
     crmd_world_destroy(world);
 }
 
 TEST(bad_chains_and_masks_are_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     const crmd_vec points[] = {{0, 0}, {1, 0}, {2, NAN}};
     assert_refused(scene, refuses(scene, crmd_chain(NULL)), "terrain null");
     assert_refused(scene, refuses(scene, crmd_chain(&(crmd_chain_def){.points = points, .point_count = 3})),

@@ -3,15 +3,15 @@
 
 enum { VERTICES = GROUND_SIDE * GROUND_SIDE, TRIANGLES = 2 * (GROUND_SIDE - 1) * (GROUND_SIDE - 1) };
 
-static crmd_vec sample(relief *height, int index) {
+static crmd_vec sample(height_function *height, int index) {
     const int column = index % GROUND_SIDE, row = index / GROUND_SIDE;
     const double x = (double)column / GROUND_SAMPLES - GROUND_REACH, z = (double)row / GROUND_SAMPLES - GROUND_REACH;
     return xyz(x, height(x, z), z);
 }
 
 // Each triangle has vertices of its own, as many files have them.
-static crmd_body add_shell(crmd_world *world, relief *height, const crm_material *materials, int count,
-                           bool one_sided) {
+static crmd_body add_facets(crmd_world *world, height_function *height, const crm_material *materials, int count,
+                            bool one_sided) {
     static crmd_vec vertices[3 * TRIANGLES];
     static int indices[3 * TRIANGLES];
     static uint8_t kinds[TRIANGLES];
@@ -26,7 +26,7 @@ static crmd_body add_shell(crmd_world *world, relief *height, const crm_material
     return add_static(world, crmd_mesh(&def), xy(0, 0), NULL);
 }
 
-static crmd_body add_field(crmd_world *world, relief *height, const crm_material *material) {
+static crmd_body add_field(crmd_world *world, height_function *height, const crm_material *material) {
     static float heights[VERTICES];
     for (int i = 0; i < VERTICES; i++) heights[i] = sample(height, i).y;
     const crmd_height_field_def def = {heights, GROUND_SIDE, GROUND_SIDE, .spacing_x = 1.0f / GROUND_SAMPLES,
@@ -41,9 +41,10 @@ TEST(untidy_mesh_is_still_one_floor) {
     crmd_world *world = sleepless_earth();
     add_static(world, crmd_mesh(&(crmd_mesh_def){vertices, COUNT(vertices), .indices = indices, COUNT(indices) / 3}),
                xy(0, 0), &slick);
-    for (int trial = 0; trial < 4 * SOLID_KINDS; trial++) {
-        const double way = trial / SOLID_KINDS % 2 ? -1 : 1, z = trial / SOLID_KINDS / 2 ? 0.5 : -2;
-        const crmd_body body = launch(world, solid(trial, 0.2), xyz(-3 * way, 0.2, z), &slick, xy(4 * way, 0), 0);
+    for (int trial = 0; trial < 4 * CONVEX_KINDS; trial++) {
+        const double way = trial / CONVEX_KINDS % 2 ? -1 : 1, z = trial / CONVEX_KINDS / 2 ? 0.5 : -2;
+        const crmd_body body =
+            launch(world, convex_shape(trial, 0.2), xyz(-3 * way, 0.2, z), &slick, xy(4 * way, 0), 0);
         run(world, 1.5);
         assert_vec_near(crmd_body_position(world, body), xyz(3 * way, 0.2, z), 0.005);
         crmd_body_destroy(world, body);
@@ -57,14 +58,14 @@ TEST(mesh_of_a_box_is_hit_like_the_box) {
                            2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6};
     crmd_vec vertices[8];
     for (int i = 0; i < 8; i++) vertices[i] = xyz(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1);
-    dice random = {11};
+    rng random = {11};
     for (int one_sided = 0; one_sided < 2; one_sided++) {
         crmd_world *worlds[2] = {outer_space(), outer_space()};
         add_static(worlds[0], crmd_mesh(&(crmd_mesh_def){vertices, 8, indices, 12, .one_sided = one_sided}), xy(0, 0),
                    &elastic);
         add_static(worlds[1], cube(2), xy(0, 0), &elastic);
         for (int shot = 0; shot < 200; shot++) {
-            crmd_body_def def = body_of(solid(shot, 0.3), on_sphere(&random, 2.6), &elastic);
+            crmd_body_def def = body_of(convex_shape(shot, 0.3), on_sphere(&random, 2.6), &elastic);
             def.velocity = crmd_scale(crmd_sub(in_cube(&random, 1.2), def.position), 10);
             def.rotation = any_rotation(&random);
             def.locks = CRM_LOCK_ROTATION;
@@ -96,7 +97,7 @@ TEST(height_field_has_holes_and_materials) {
 }
 
 TEST(bad_meshes_and_height_fields_are_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     const crmd_vec vertices[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, INFINITY}};
     const int indices[] = {0, 1, 2, 0, 1, 3, 0, -1, 2};
     const float heights[] = {0, 0, 0, 0, NAN, 0};

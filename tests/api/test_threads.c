@@ -9,11 +9,11 @@ enum { MAX_JOBS = 16, STEPS = 90 };
 static void populate(crmd_world *world) {
     const int side = IS_3D ? 9 : 32;
     const double half_width = 0.32 * side;
-    dice random = {5};
+    rng random = {5};
     add_room(world, half_width, 0.1, NULL);
     for (int i = 0; i < lattice_size(side); i++) {
         const bool shot = i % 97 == 0;
-        launch(world, solid(i, 0.2), lattice_point(i, side, half_width), shot ? &crm_rubber : NULL,
+        launch(world, convex_shape(i, 0.2), lattice_point(i, side, half_width), shot ? &crm_rubber : NULL,
                in_cube(&random, shot ? 60 : 1), 0);
     }
     add_static(world, box(200, 1, 4), xy(0, 19.5), NULL);
@@ -64,27 +64,27 @@ TEST(job_system_may_run_the_jobs_one_after_another) {
     assert_in_range(calls, 1, STEPS);
 }
 
-typedef struct errand {
+typedef struct thread_job {
     pthread_t thread;
     void (*job)(void *, int);
     void *context;
     int index;
-} errand;
+} thread_job;
 
-static void *run_errand(void *argument) {
-    const errand *work = argument;
+static void *run_job(void *argument) {
+    const thread_job *work = argument;
     work->job(work->context, work->index);
     return NULL;
 }
 
 static void run_on_threads(CRM_MAYBE_UNUSED void *user, void (*job)(void *, int), void *context, int count) {
-    errand errands[MAX_JOBS];
+    thread_job thread_jobs[MAX_JOBS];
     assert_in_range(count, 1, MAX_JOBS);
     for (int i = 0; i < count; i++) {
-        errands[i] = (errand){.job = job, .context = context, .index = i};
-        assert_int_equal(pthread_create(&errands[i].thread, NULL, run_errand, &errands[i]), 0);
+        thread_jobs[i] = (thread_job){.job = job, .context = context, .index = i};
+        assert_int_equal(pthread_create(&thread_jobs[i].thread, NULL, run_job, &thread_jobs[i]), 0);
     }
-    for (int i = 0; i < count; i++) pthread_join(errands[i].thread, NULL);
+    for (int i = 0; i < count; i++) pthread_join(thread_jobs[i].thread, NULL);
 }
 
 TEST(job_system_may_run_the_jobs_on_its_own_threads) {

@@ -15,7 +15,7 @@ typedef struct throng {
 } throng;
 
 static void spawn(throng *crowd, int kind, crmd_vec at, const crm_material *material) {
-    crowd->bodies[crowd->count++] = add_dynamic(crowd->world, solid(kind, crowd->radius), at, material);
+    crowd->bodies[crowd->count++] = add_dynamic(crowd->world, convex_shape(kind, crowd->radius), at, material);
 }
 
 static void watch(throng *crowd, int steps) {
@@ -55,7 +55,7 @@ TEST(mixed_solids_at_one_point_spread_over_the_floor_and_sleep) {
     watch(&crowd, 240);
     assert_at_most(crowd.top_speed, 2 * PUSH_OUT);
     assert_at_least(least_distance(&crowd), 1.9 * crowd.radius);
-    for (int i = 0; i < crowd.count; i++) assert_at_most(reach_of(crowd.world, crowd.bodies[i]), 1.5);
+    for (int i = 0; i < crowd.count; i++) assert_at_most(max_coordinate_of(crowd.world, crowd.bodies[i]), 1.5);
     assert_int_equal(crmd_world_stats(crowd.world).awake_bodies, 0);
     crmd_world_destroy(crowd.world);
 }

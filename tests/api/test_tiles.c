@@ -1,5 +1,5 @@
 // Tile maps, one-way shapes, and blocks that fit exactly.
-#include "journal.h"
+#include "event_log.h"
 #include "refusal.h"
 
 static crmd_cell cell_xyz(int x, int y, int z) {
@@ -35,10 +35,10 @@ static crmd_shape add_map(crmd_world *world, const char *const *rows, int height
                  : crmd_shape_create(world, body, &(crmd_shape_def){crmd_tile_map(&def), .material = &slick});
 }
 
-static crmd_body add_hero(crmd_world *world, crmd_geometry geometry, crmd_vec position, crmd_vec velocity) {
-    const crmd_body hero = launch(world, geometry, position, &slick, velocity, 1);
-    crmd_body_set_locks(world, hero, CRM_LOCK_ROTATION);
-    return hero;
+static crmd_body add_character(crmd_world *world, crmd_geometry geometry, crmd_vec position, crmd_vec velocity) {
+    const crmd_body character = launch(world, geometry, position, &slick, velocity, 1);
+    crmd_body_set_locks(world, character, CRM_LOCK_ROTATION);
+    return character;
 }
 
 static const char *const ledge[] = {"   --   ", "        ", "        ", "########"};
@@ -48,14 +48,15 @@ TEST(jump_lands_on_a_one_way_tile_only_if_it_clears_it) {
         const double speed = trial % 2 ? 340 : 300;
         crmd_world *world = pixel_world(1000);
         add_map(world, ledge, COUNT(ledge), trial / 2 % 2);
-        const crmd_body hero = add_hero(world, trial / 4 ? ball(8) : box(12, 16, 12), xy(62, 8), xy(0, speed));
+        const crmd_body character =
+            add_character(world, trial / 4 ? ball(8) : box(12, 16, 12), xy(62, 8), xy(0, speed));
         double peak = 0;
         for (int i = 0; i < 90; i++) {
             step(world);
-            peak = fmax(peak, crmd_body_position(world, hero).y - 8);
+            peak = fmax(peak, crmd_body_position(world, character).y - 8);
         }
         assert_near(peak, speed * speed / 2000, 0.05);
-        assert_vec_near(crmd_body_position(world, hero), xy(62, trial % 2 ? 56 : 8), 0.08);
+        assert_vec_near(crmd_body_position(world, character), xy(62, trial % 2 ? 56 : 8), 0.08);
         crmd_world_destroy(world);
     }
 }
@@ -66,9 +67,9 @@ TEST(one_way_tile_never_blocks_from_the_side) {
         const double y = feet[trial / 2 % COUNT(feet)] + 8, speed = speeds[trial / 2 / COUNT(feet)];
         crmd_world *world = pixel_world(0);
         add_map(world, ledge, COUNT(ledge), trial % 2);
-        const crmd_body hero = add_hero(world, box(12, 16, 12), xy(35, y), xy(speed, 0));
+        const crmd_body character = add_character(world, box(12, 16, 12), xy(35, y), xy(speed, 0));
         run(world, 2);
-        assert_vec_near(crmd_body_position(world, hero), xy(35 + 2 * speed, y), 0.01);
+        assert_vec_near(crmd_body_position(world, character), xy(35 + 2 * speed, y), 0.01);
         crmd_world_destroy(world);
     }
 }
@@ -77,28 +78,28 @@ TEST(one_pixel_of_foot_lands_at_any_speed) {
     for (int trial = 0; trial < 6; trial++) {
         crmd_world *world = pixel_world(1000);
         add_map(world, ledge, COUNT(ledge), trial % 2);
-        const crmd_body hero =
-            add_hero(world, box(12, 16, 12), xy(43, 70), xy(0, ((double[]){0, -500, -50000})[trial / 2]));
+        const crmd_body character =
+            add_character(world, box(12, 16, 12), xy(43, 70), xy(0, ((double[]){0, -500, -50000})[trial / 2]));
         run(world, 1);
-        assert_vec_near(crmd_body_position(world, hero), xy(43, 56), 0.08);
+        assert_vec_near(crmd_body_position(world, character), xy(43, 56), 0.08);
         crmd_world_destroy(world);
     }
 }
 
 TEST(body_drops_through_one_platform_and_lands_on_the_next) {
     const char *const rows[] = {"----", "    ", "----", "    ", "####"};
-    for (int trial = 0; trial < 2 * SOLID_KINDS; trial++) {
+    for (int trial = 0; trial < 2 * CONVEX_KINDS; trial++) {
         crmd_world *world = pixel_world(1000);
-        add_map(world, rows, COUNT(rows), trial / SOLID_KINDS);
-        const crmd_body hero = add_hero(world, solid(trial, 6), xy(32, 70), xy(0, 0));
+        add_map(world, rows, COUNT(rows), trial / CONVEX_KINDS);
+        const crmd_body character = add_character(world, convex_shape(trial, 6), xy(32, 70), xy(0, 0));
         for (int floor = 64; floor >= -32; floor -= 32) {
             run(world, 1);
-            assert_vec_near(crmd_body_position(world, hero), xy(32, fmax(floor, 0) + 6), 0.08);
-            assert_ok(crmd_body_drop_through(world, hero));
+            assert_vec_near(crmd_body_position(world, character), xy(32, fmax(floor, 0) + 6), 0.08);
+            assert_ok(crmd_body_drop_through(world, character));
         }
-        crmd_body_set_velocity(world, hero, xy(0, 400));
+        crmd_body_set_velocity(world, character, xy(0, 400));
         run(world, 1);
-        assert_near(crmd_body_position(world, hero).y, 70, 0.08);
+        assert_near(crmd_body_position(world, character).y, 70, 0.08);
         crmd_world_destroy(world);
     }
 }
@@ -108,7 +109,7 @@ TEST(stack_slides_from_blocks_over_one_way_tiles) {
     crmd_world *world = pixel_world(1000);
     add_map(world, rows, 1, false);
     crmd_body crates[6];
-    for (int i = 0; i < COUNT(crates); i++) crates[i] = add_hero(world, cube(10), xy(20, 5 + 10 * i), xy(100, 0));
+    for (int i = 0; i < COUNT(crates); i++) crates[i] = add_character(world, cube(10), xy(20, 5 + 10 * i), xy(100, 0));
     run(world, 2);
     assert_vec_near(crmd_body_position(world, crates[0]), xy(220, 5), 0.3);
     crmd_world_destroy(world);
@@ -121,14 +122,14 @@ TEST(body_that_fits_exactly_turns_into_a_passage) {
         const double speed = speeds[trial / 2];
         crmd_world *world = pixel_world(0);
         add_map(world, rows, COUNT(rows), trial % 2);
-        const crmd_body hero = add_hero(world, cube(16), xy(24, 40), xy(0, -speed));
+        const crmd_body character = add_character(world, cube(16), xy(24, 40), xy(0, -speed));
         run(world, 4);
-        assert_vec_near(crmd_body_position(world, hero), xy(24, 8), 0.01);
-        crmd_body_set_velocity(world, hero, xy(speed, 0));
+        assert_vec_near(crmd_body_position(world, character), xy(24, 8), 0.01);
+        crmd_body_set_velocity(world, character, xy(speed, 0));
         for (int i = 1; i <= 60; i++) {
             step(world);
-            assert_vec_near(crmd_body_velocity(world, hero), xy(speed, 0), 1e-4 * speed);
-            assert_vec_near(crmd_body_position(world, hero), xy(24 + speed * i / 60, 8), 0.02);
+            assert_vec_near(crmd_body_velocity(world, character), xy(speed, 0), 1e-4 * speed);
+            assert_vec_near(crmd_body_position(world, character), xy(24 + speed * i / 60, 8), 0.02);
         }
         crmd_world_destroy(world);
     }
@@ -142,9 +143,9 @@ TEST(touching_corners_stop_only_the_move_into_them) {
         const crmd_vec move = xy(moves[trial / 4][0], moves[trial / 4][1]), start = xy(28, -4);
         crmd_world *world = pixel_world(0);
         add_map(world, rows, COUNT(rows), trial % 2);
-        const crmd_body hero = add_hero(world, cube(8), start, crmd_scale(move, (float)(1 / seconds)));
+        const crmd_body character = add_character(world, cube(8), start, crmd_scale(move, (float)(1 / seconds)));
         run(world, seconds);
-        const crmd_vec went = crmd_sub(crmd_body_position(world, hero), start);
+        const crmd_vec went = crmd_sub(crmd_body_position(world, character), start);
         // One that is stopped slides on along either face.
         if (move.x > 0 && move.y > 0)
             assert_near(fmin(went.x, went.y), 0, 0.03);
@@ -158,21 +159,21 @@ TEST(tiles_sense_bounce_or_do_nothing_as_their_kind_says) {
     const char *const rows[] = {"b * ~   ", "        "};
     crmd_world *world = pixel_world(0);
     const crmd_shape map = add_map(world, rows, COUNT(rows), false);
-    const crmd_body hero = add_hero(world, ball(2), xy(118, 8), xy(-6000, 0));
+    const crmd_body character = add_character(world, ball(2), xy(118, 8), xy(-6000, 0));
     add_typed(world, CRM_KINEMATIC, ball(1), xy(70, 2), NULL);
-    journal notes = {0};
-    record(world, 0.05, &notes);
-    assert_vec_near(crmd_body_velocity(world, hero), xy(6000, 0), 0.1);
-    assert_int_equal(notes.totals[CRM_SENSOR_ENTER], 3);
-    assert_int_equal(notes.totals[CRM_SENSOR_EXIT], 2);
-    const crmd_event enter = nth_event(&notes, CRM_SENSOR_ENTER, 1);
+    event_log logged = {0};
+    record(world, 0.05, &logged);
+    assert_vec_near(crmd_body_velocity(world, character), xy(6000, 0), 0.1);
+    assert_int_equal(logged.totals[CRM_SENSOR_ENTER], 3);
+    assert_int_equal(logged.totals[CRM_SENSOR_EXIT], 2);
+    const crmd_event enter = nth_event(&logged, CRM_SENSOR_ENTER, 1);
     assert_same(enter.shape_a, map);
     assert_int_equal(enter.part, 8 + 4);
     assert_near(enter.time, 36.0 / 6000, 1e-5);
-    assert_int_equal(nth_event(&notes, CRM_IMPACT, 0).part, 8);
+    assert_int_equal(nth_event(&logged, CRM_IMPACT, 0).part, 8);
     assert_ok(crmd_shape_set_tile(world, map, crmd_shape_cell_at(world, map, xy(70, 2)), 0));
-    record(world, 0.05, &notes);
-    assert_int_equal(notes.totals[CRM_SENSOR_EXIT], 3);
+    record(world, 0.05, &logged);
+    assert_int_equal(logged.totals[CRM_SENSOR_EXIT], 3);
     crmd_world_destroy(world);
 }
 
@@ -180,8 +181,8 @@ TEST(editing_a_tile_wakes_only_what_touches_it) {
     const char *const rows[] = {"########", "        ", "########"};
     crmd_world *world = pixel_world(1000);
     const crmd_shape map = add_map(world, rows, COUNT(rows), false);
-    const crmd_body crate = add_hero(world, cube(10), xy(24, 37), xy(0, 0)),
-                    other = add_hero(world, cube(10), xy(56, 37), xy(0, 0));
+    const crmd_body crate = add_character(world, cube(10), xy(24, 37), xy(0, 0)),
+                    other = add_character(world, cube(10), xy(56, 37), xy(0, 0));
     run(world, 1);
     const uint64_t hash = crmd_world_hash(world);
     crmd_shape_set_tile(world, map, cell_xyz(7, 0, 0), 0);
@@ -201,7 +202,7 @@ TEST(editing_a_tile_wakes_only_what_touches_it) {
 // A pair that an edit lost would let a body sink into a tile, and one that it left over would show in the counts.
 TEST(pairs_follow_random_edits_and_teleports) {
     enum { SIDE = 24, BODIES = 60 };
-    dice random = {9};
+    rng random = {9};
     for (int tilted = 0; tilted < 2; tilted++) {
         crmd_world *world = earth();
         crmd_body_def def =
@@ -210,7 +211,7 @@ TEST(pairs_follow_random_edits_and_teleports) {
         def.rotation = turned_z(0.4 * tilted);
         const crmd_shape map = first_shape(world, crmd_body_create(world, &def));
         crmd_body bodies[BODIES];
-        for (int i = 0; i < BODIES; i++) bodies[i] = add_dynamic(world, solid(i, 0.3), xy(i, 30), NULL);
+        for (int i = 0; i < BODIES; i++) bodies[i] = add_dynamic(world, convex_shape(i, 0.3), xy(i, 30), NULL);
         for (int round = 0; round < 300; round++) {
             for (int i = 0; i < 12; i++) {
                 const int cell = below(&random, SIDE * SIDE), body = below(&random, BODIES);
@@ -251,12 +252,12 @@ TEST(tile_takes_one_byte_or_two) {
     }
 }
 
-static bool refuses(witness *scene, crmd_tile_map_def def) {
+static bool refuses(refusal_scene *scene, crmd_tile_map_def def) {
     return !add_static(scene->world, crmd_tile_map(&def), xy(0, 50), NULL).id;
 }
 
 TEST(bad_tile_maps_are_refused) {
-    witness *scene = *state;
+    refusal_scene *scene = *state;
     crmd_world *world = scene->world;
     const crmd_cell one = cell_xyz(1, 1, 1);
     assert_refused(scene, refuses(scene, (crmd_tile_map_def){.size = cell_xyz(0, 1, 1)}), "size.x 0");
@@ -280,7 +281,7 @@ TEST(bad_tile_maps_are_refused) {
     assert_bad_argument(scene, crmd_shape_set_tile(world, scene->shape, one, 0), "no tile map");
 
     const crmd_body body = add_static(world, crmd_tile_map(&(crmd_tile_map_def){.size = one}), xy(0, 50), NULL);
-    remember(scene);
+    set_baseline(scene);
     assert_bad_argument(scene, crmd_shape_set_tile(world, first_shape(world, body), one, 0), "cell.x 1");
     assert_bad_argument(scene, crmd_shape_set_tile(world, first_shape(world, body), cell_xyz(0, 0, 0), 2), "tile 2");
     assert_bad_argument(scene, crmd_body_set_type(world, body, CRM_DYNAMIC), "dynamic terrain");

@@ -1,7 +1,7 @@
-// A game's state, its dice, and the digest of all that it sees.
+// A game's state, its random numbers, and the digest of all that it sees.
 //
 // The scenes are compiled with the flags under test, so they do no arithmetic on floats that a compiler could fuse.
-// They work in whole hundredths. C leaves the order of arguments and initialisers open, so an expression rolls once.
+// They work in whole hundredths. C leaves the order of arguments and initialisers open, so an expression draws once.
 #pragma once
 
 #include "carom/carom.h"
@@ -16,9 +16,9 @@ enum { IS_3D = CRMD_DIMENSIONS == 3, LOOSE_BODIES = 28 };
 // Handles are the same in any world with the same tag, so those made in building a scene also serve a loaded one.
 typedef struct game {
     crmd_world *world;
-    uint64_t dice, digest;
+    uint64_t rng, digest;
     uint32_t event_types; // a bit for each that has been seen
-    crmd_body loose[LOOSE_BODIES], lift, press, hero, walker;
+    crmd_body loose[LOOSE_BODIES], lift, press, player, other_character;
     crmd_shape tiles, ground;
     crmd_joint joints[CRM_GRAB_JOINT + 1];
     crmd_ragdoll dummy, puppet;
@@ -28,16 +28,16 @@ typedef struct game {
 } game;
 
 // Steele, Lea and Flood's SplitMix64.
-static inline uint64_t scramble(uint64_t bits) {
+static inline uint64_t split_mix(uint64_t bits) {
     bits += UINT64_C(0x9E3779B97F4A7C15);
     bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
     return bits ^ bits >> 31;
 }
 
-static inline int roll(game *g, int low, int high) {
-    g->dice = scramble(g->dice);
-    return low + (int)(g->dice % (uint64_t)(high - low + 1));
+static inline int random_int(game *g, int low, int high) {
+    g->rng = split_mix(g->rng);
+    return low + (int)(g->rng % (uint64_t)(high - low + 1));
 }
 
 static inline float hundredths(int count) { return (float)count / 100; }
@@ -59,9 +59,9 @@ static inline crmd_cell cell(int x, int y, int z) {
 
 // Within `across` of (x, y) in the plane, and within `deep` of it along z.
 static inline crmd_vec near_to(game *g, int x, int y, int across, int deep) {
-    x += roll(g, -across, across);
-    y += roll(g, -across, across);
-    return at(x, y, roll(g, -deep, deep));
+    x += random_int(g, -across, across);
+    y += random_int(g, -across, across);
+    return at(x, y, random_int(g, -deep, deep));
 }
 
 static inline crmd_vec any_vector(game *g, int most) { return near_to(g, 0, 0, most, most); }
@@ -76,7 +76,7 @@ static inline crmd_spin any_spin(game *g, int most) {
 // An angle, or a quaternion of any length.
 static inline crmd_rotation any_rotation(game *g) {
     float parts[4];
-    for (int i = 0; i < 4; i++) parts[i] = hundredths(roll(g, -314, 314));
+    for (int i = 0; i < 4; i++) parts[i] = hundredths(random_int(g, -314, 314));
     crmd_rotation rotation;
     memcpy(&rotation, parts, sizeof rotation);
     return rotation;
@@ -104,7 +104,7 @@ static inline crmd_shape add_static(game *g, crmd_shape_def def) {
     return crmd_shape_create(g->world, crmd_body_create(g->world, &(crmd_body_def){.type = CRM_STATIC}), &def);
 }
 
-static inline void note(game *g, uint64_t value) { g->digest = scramble(g->digest ^ value); }
+static inline void note(game *g, uint64_t value) { g->digest = split_mix(g->digest ^ value); }
 static inline void note_int(game *g, int value) { note(g, (uint64_t)value); }
 
 // Every bit of what has only floats or doubles in it, and so no padding.

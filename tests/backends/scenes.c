@@ -1,9 +1,9 @@
 // Plays one dimension's scenes. Each is saved part of the way through, so that another build can continue it.
 #include "crowd.h"
-#include "fair_play.h"
+#include "mixed_scene_play.h"
+#include "no_world.h"
 #include "run.h"
-#include "sums.h"
-#include "table.h"
+#include "top_down.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -18,11 +18,12 @@ typedef struct scene {
     uint32_t event_types; // that it must give before it is saved
 } scene;
 
+// The names are the keys of golden.txt.
 static const scene scenes[] = {
-    {"fair", build_fair, play_fair, -981, 1, 90, 120, (2u << CRM_TEAR) - 1},
+    {"fair", build_mixed_scene, play_mixed_scene, -981, 1, 90, 120, (2u << CRM_TEAR) - 1},
     {"crowd", build_crowd, play_crowd, -981, 1, 5, 7, 1u << CRM_IMPACT},
-    {"table", build_table, play_table, 0, PIXELS_PER_METER, 40, 60, 1u << CRM_IMPACT},
-    {"sums", NULL, play_sums, 0, 1, 84, 90, 0},
+    {"table", build_top_down, play_top_down, 0, PIXELS_PER_METER, 40, 60, 1u << CRM_IMPACT},
+    {"sums", NULL, play_no_world, 0, 1, 84, 90, 0},
 };
 
 static bool complain(const scene *which, const char *cause) {
@@ -30,11 +31,11 @@ static bool complain(const scene *which, const char *cause) {
     return false;
 }
 
-// The dice and the digest start afresh, so that a part depends only on the world that it is given.
+// The random numbers and the digest start afresh, so that a part depends only on the world that it is given.
 static bool play(game *g, const scene *which, int from, int to, bool each_step) {
     g->digest = 0;
     for (int step = from; step < to; step++) {
-        g->dice = (uint64_t)step;
+        g->rng = (uint64_t)step;
         which->play(g, step);
         crmd_world_step(g->world, 1.0f / 60);
         note_step(g);
@@ -57,11 +58,11 @@ static bool save(const crmd_world *world, const char *path) {
 }
 
 static crmd_world *load(const char *path, const crmd_world_def *def) {
-    enum { MOST = 1 << 24 };
+    enum { MAX_BYTES = 1 << 24 };
     FILE *file = fopen(path, "rb");
     if (!file) return NULL;
-    void *bytes = malloc(MOST);
-    crmd_world *world = bytes ? crmd_world_load(bytes, fread(bytes, 1, MOST, file), def) : NULL;
+    void *bytes = malloc(MAX_BYTES);
+    crmd_world *world = bytes ? crmd_world_load(bytes, fread(bytes, 1, MAX_BYTES, file), def) : NULL;
     free(bytes);
     fclose(file);
     return world;

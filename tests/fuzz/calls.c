@@ -13,6 +13,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     play_to_the_end(&kept, data, size, false);
     if (!kept.at_rest) return 0;
     play_to_the_end(&reloaded, data, size, true);
-    REQUIRE(kept.history == reloaded.history || kept.starved || reloaded.starved);
+    REQUIRE(kept.history == reloaded.history || kept.out_of_memory || reloaded.out_of_memory);
     return 0;
 }

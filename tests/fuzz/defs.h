@@ -1,11 +1,11 @@
-// Reads definitions from a tape. The arrays that one points to last until the next of its kind is read.
+// Reads definitions from the fuzzer's input. The arrays that one points to last until the next of its kind is read.
 #pragma once
 
-#include "tape.h"
+#include "input.h"
 
 enum { ROOM = 64 };
 
-static inline const crm_material *material(tape *in) {
+static inline const crm_material *material(fuzz_input *in) {
     static crm_material own;
     const int which = byte_of(in);
     if (which % 4 < 3) return which % 4 ? crm_presets[which / 4 % CRM_PRESETS].material : NULL;
@@ -14,12 +14,12 @@ static inline const crm_material *material(tape *in) {
     return &own;
 }
 
-static inline crm_filter filter(tape *in) {
+static inline crm_filter filter(fuzz_input *in) {
     const int bits = seldom(in) ? byte_of(in) : 16;
     return (crm_filter){(uint32_t)bits & 3, (uint32_t)bits >> 2 & 3, (bits >> 4) % 3 - 1};
 }
 
-static inline crmd_geometry convex(tape *in) {
+static inline crmd_geometry convex(fuzz_input *in) {
     static crmd_vec points[12];
     crmd_geometry geometry = {.type = (crm_geometry_type)(CRM_BALL + below(in, 16) % 6)};
     const bool round = geometry.type <= CRM_CAPSULE;
@@ -35,7 +35,7 @@ static inline crmd_geometry convex(tape *in) {
 }
 
 // Small numbers for cells, pixels or materials, from a few bytes.
-static inline const uint8_t *pattern(tape *in, int count) {
+static inline const uint8_t *pattern(fuzz_input *in, int count) {
     static uint8_t values[ROOM];
     unsigned state = (unsigned)byte_of(in);
     for (int i = 0; i < ROOM; i++, state = state * 77 % 65521) values[i] = (uint8_t)((state + 1) % (unsigned)count);
@@ -47,8 +47,8 @@ static const crm_material two_materials[] = {{.friction = 1}, {.restitution = 0.
 // Each dimension has terrain of its own. A build rewrites the prefix in the condition too; the linter, which does not,
 // has the dimension's sources on its path.
 #define CRM3_HAS_MESHES
-#if defined(CRMD_HAS_MESHES) || __has_include("quickhull.h")
-static inline crmd_geometry ground(tape *in) {
+#if defined(CRMD_HAS_MESHES) || __has_include("geometry/quickhull.h")
+static inline crmd_geometry ground(fuzz_input *in) {
     static crmd_vec vertices[6];
     static int indices[18];
     static float heights[16];
@@ -65,15 +65,15 @@ static inline crmd_geometry ground(tape *in) {
     for (int i = 0; i < field.columns * field.rows; i++) heights[i] = number(in, 1);
     return crmd_height_field(&field);
 }
-static inline void reshape(crmd_world *world, crmd_shape shape, tape *in) {
+static inline void reshape(crmd_world *world, crmd_shape shape, fuzz_input *in) {
     crmd_shape_cell_at(world, shape, spot(in));
 }
 #else
-static inline crmd_mask_def image(tape *in) {
+static inline crmd_mask_def image(fuzz_input *in) {
     return (crmd_mask_def){1 + below(in, 8), 1 + below(in, 8), between(in, 0.2f, 1), pattern(in, 3),
                            .packed = seldom(in)};
 }
-static inline crmd_geometry ground(tape *in) {
+static inline crmd_geometry ground(fuzz_input *in) {
     static crmd_vec points[8];
     static crmd_chain_def chain;
     static crmd_mask_def mask;
@@ -85,7 +85,7 @@ static inline crmd_geometry ground(tape *in) {
     for (int i = 0; i < chain.point_count; i++) points[i] = vec(in, 4);
     return crmd_chain(&chain);
 }
-static inline void reshape(crmd_world *world, crmd_shape shape, tape *in) {
+static inline void reshape(crmd_world *world, crmd_shape shape, fuzz_input *in) {
     const crmd_mask_def stamp = image(in);
     const crmd_pose at = pose(in);
     const crmd_cell corner = cell(in, -3, 12);
@@ -97,7 +97,7 @@ static inline void reshape(crmd_world *world, crmd_shape shape, tape *in) {
 }
 #endif
 
-static inline crmd_geometry tile_map(tape *in) {
+static inline crmd_geometry tile_map(fuzz_input *in) {
     static uint16_t cells[ROOM];
     static crmd_tile tiles[3];
     static crmd_tile_map_def map;
@@ -116,7 +116,7 @@ static inline crmd_geometry tile_map(tape *in) {
     return crmd_tile_map(&map);
 }
 
-static inline crmd_shape_def shape_def(tape *in, bool fixed) {
+static inline crmd_shape_def shape_def(fuzz_input *in, bool fixed) {
     const int kind = fixed ? below(in, 4) : 0;
     crmd_shape_def def = {.geometry = kind < 2 ? convex(in) : kind == 2 ? tile_map(in) : ground(in)};
     def.material = material(in);
@@ -126,7 +126,7 @@ static inline crmd_shape_def shape_def(tape *in, bool fixed) {
                             filter(in),   seldom(in),       maybe_vec(in, 1), NULL};
 }
 
-static inline crmd_effects effects(tape *in) {
+static inline crmd_effects effects(fuzz_input *in) {
     return (crmd_effects){seldom(in),
                           maybe_vec(in, 20),
                           maybe(in, 99),
@@ -139,7 +139,7 @@ static inline crmd_effects effects(tape *in) {
                            maybe(in, 2), maybe(in, 1)}};
 }
 
-static inline crmd_body_def body_def(tape *in) {
+static inline crmd_body_def body_def(fuzz_input *in) {
     const int type = whole(in, 5);
     crmd_body_def def = {(crm_body_type)(type == 3 || type == 4 ? 0 : type), spot(in), rotation(in), maybe_vec(in, 30),
                          .angular_velocity = spin(in, 9)};
@@ -156,7 +156,7 @@ static inline crmd_body_def body_def(tape *in) {
     return def;
 }
 
-static inline crm_drive drive(tape *in) {
+static inline crm_drive drive(fuzz_input *in) {
     if (below(in, 4) < 3) return (crm_drive){0};
     const bool limited = flag(in);
     return (crm_drive){limited,
@@ -170,22 +170,24 @@ static inline crm_drive drive(tape *in) {
                        maybe(in, 9000)};
 }
 
-static inline crmd_region_def region_def(tape *in) {
+static inline crmd_region_def region_def(fuzz_input *in) {
     crmd_region_def def = {.geometry = flag(in) ? convex(in) : (crmd_geometry){0}};
     return (crmd_region_def){def.geometry,      spot(in),     rotation(in),    filter(in).ignore,
                              maybe_vec(in, 20), seldom(in),   maybe(in, 20),   maybe(in, 2),
                              maybe_vec(in, 9),  maybe(in, 9), maybe(in, 2000), maybe(in, 2)};
 }
 
-static inline crmd_rig_settings rig_settings(tape *in) {
+static inline crmd_rig_settings rig_settings(fuzz_input *in) {
     if (!flag(in)) return (crmd_rig_settings){0};
     return (crmd_rig_settings){maybe(in, 99),     maybe(in, 0.3f), material(in),    filter(in),
                                maybe_vec(in, 30), maybe(in, 5),    maybe(in, 0.2f), seldom(in)};
 }
 
-static inline crmd_ragdoll_settings ragdoll_settings(tape *in) {
+static inline crmd_ragdoll_settings ragdoll_settings(fuzz_input *in) {
     return (crmd_ragdoll_settings){spot(in),     rotation(in), maybe_vec(in, 30), spin(in, 9),
                                    material(in), filter(in),   flag(in),          NULL};
 }
 
-static inline crmd_collider collider(tape *in) { return (crmd_collider){convex(in), spot(in), rotation(in), NULL}; }
+static inline crmd_collider collider(fuzz_input *in) {
+    return (crmd_collider){convex(in), spot(in), rotation(in), NULL};
+}

@@ -19,19 +19,19 @@ static inline void fuzz_fail(const char *what, const char *file, int line) {
 }
 
 // A small input may ask for much: a set of particles takes all its room at once.
-typedef struct purse {
+typedef struct limited_allocator {
     size_t budget, held;
     int countdown; // the allocation that brings it to zero fails
-} purse;
+} limited_allocator;
 
-static inline void *purse_allocate(void *user, size_t size) {
-    purse *memory = user;
+static inline void *limited_allocate(void *user, size_t size) {
+    limited_allocator *memory = user;
     if ((memory->countdown && !--memory->countdown) || size > memory->budget - memory->held) return NULL;
     memory->held += size;
     return malloc(size);
 }
 
-static inline void purse_release(void *user, void *block, size_t size) {
-    ((purse *)user)->held -= size;
+static inline void limited_release(void *user, void *block, size_t size) {
+    ((limited_allocator *)user)->held -= size;
     free(block);
 }

@@ -1,35 +1,35 @@
-// A game whose every move is read from a tape: the calls that change a world.
+// A game whose every move is read from the fuzzer's input: the calls that change a world.
 #pragma once
 
 #include "defs.h"
 
-enum { KEPT = 16, MOST_BODIES = 48 };
+enum { KEPT = 16, MAX_BODIES = 48 };
 
 // The latest handles of one kind. Some are stale, or of a world that has been rolled back.
-typedef struct shelf {
+typedef struct handle_list {
     uint64_t ids[KEPT];
     int count;
-} shelf;
+} handle_list;
 
 typedef struct game {
-    tape in;
-    purse memory;
+    fuzz_input in;
+    limited_allocator memory;
     int failures; // calls that have been refused
     crmd_world_def def;
     crmd_world *world;
-    shelf bodies, joints, rigs, regions, swarms, characters;
+    handle_list bodies, joints, rigs, regions, particle_sets, characters;
     crmd_ragdoll doll;
-    bool at_rest;     // it began with sleeping crates, and no allocation is made to fail
-    bool reloads;     // the world is saved and loaded before each step
-    bool starved;     // it has run out of memory, which a copy need not do at the same call
-    uint64_t history; // a hash of the world and its events after each step
+    bool at_rest;       // it began with sleeping crates, and no allocation is made to fail
+    bool reloads;       // the world is saved and loaded before each step
+    bool out_of_memory; // it has run out of memory, which a copy need not do at the same call
+    uint64_t history;   // a hash of the world and its events after each step
 } game;
 
-static inline void keep(shelf *on, uint64_t id) {
+static inline void keep(handle_list *on, uint64_t id) {
     if (id) on->ids[on->count++ % KEPT] = id;
 }
 
-static inline uint64_t take(game *g, const shelf *from) {
+static inline uint64_t take(game *g, const handle_list *from) {
     const int byte = byte_of(&g->in), count = from->count < KEPT ? from->count : KEPT;
     const uint64_t id = count && byte < 240 ? from->ids[byte % count] : 0;
     return byte == 255 ? from->ids[0] ^ UINT64_C(1) << below(&g->in, 64) : id;
@@ -46,12 +46,12 @@ static inline crmd_shape any_shape(game *g) {
 
 static inline void add_body(game *g) {
     const crmd_body_def def = body_def(&g->in);
-    if (crmd_world_bodies(g->world, NULL, 0) < MOST_BODIES) keep(&g->bodies, crmd_body_create(g->world, &def).id);
+    if (crmd_world_bodies(g->world, NULL, 0) < MAX_BODIES) keep(&g->bodies, crmd_body_create(g->world, &def).id);
 }
 
 static inline void change_body(game *g) {
     crmd_world *world = g->world;
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     const crmd_body body = any_body(g);
     const crmd_vec v = spot(in);
     switch (below(in, 23)) {
@@ -91,7 +91,7 @@ static inline void change_body(game *g) {
 
 static inline void change_shape(game *g) {
     crmd_world *world = g->world;
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     const crmd_shape shape = any_shape(g);
     switch (below(in, 9)) {
     case 0: crmd_shape_destroy(world, shape); break;
@@ -112,7 +112,7 @@ static inline void change_shape(game *g) {
 }
 
 static inline void add_joint(game *g) {
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     crmd_joint_def def = {(crm_joint_type)whole(in, 7),
                           any_body(g),
                           any_body(g),
@@ -131,7 +131,7 @@ static inline void add_joint(game *g) {
 }
 
 static inline void change_joint(game *g) {
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     const crmd_joint joint = {take(g, &g->joints)};
     const crm_drive given = drive(in);
     switch (below(in, 7)) {
@@ -145,7 +145,7 @@ static inline void change_joint(game *g) {
 }
 
 static inline crmd_rig make_loose_rig(game *g, crmd_rig_settings settings) {
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     crmd_vec points[4];
     crmd_stick sticks[4];
     float shares[4];
@@ -160,7 +160,7 @@ static inline crmd_rig make_loose_rig(game *g, crmd_rig_settings settings) {
 }
 
 static inline void add_rig(game *g) {
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     crmd_world *world = g->world;
     if (crmd_world_stats(world).rigs > 2) return;
     const crmd_rig_settings settings = rig_settings(in);
@@ -177,7 +177,7 @@ static inline void add_rig(game *g) {
 }
 
 static inline void change_rig(game *g) {
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     const crmd_rig rig = {take(g, &g->rigs)};
     const int index = whole(in, 6);
     switch (below(in, 8)) {
@@ -191,8 +191,8 @@ static inline void change_rig(game *g) {
 }
 
 static inline void add_ragdoll(game *g) {
-    tape *in = &g->in;
-    if (crmd_world_bodies(g->world, NULL, 0) > MOST_BODIES / 2) return;
+    fuzz_input *in = &g->in;
+    if (crmd_world_bodies(g->world, NULL, 0) > MAX_BODIES / 2) return;
     const crmd_ragdoll_settings settings = ragdoll_settings(in);
     crmd_bone bones[3];
     for (int i = 0; i < 3; i++)
@@ -214,7 +214,7 @@ static inline void add_ragdoll(game *g) {
 }
 
 static inline void change_ragdoll(game *g) {
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     crmd_pose before[CRM_HUMANOID_BONES] = {0}, after[CRM_HUMANOID_BONES];
     float strengths[CRM_HUMANOID_BONES] = {0, between(in, 0, 99), between(in, 0, 99)};
     const int count = g->doll.bone_count;
@@ -234,7 +234,7 @@ static inline void change_ragdoll(game *g) {
 }
 
 static inline void add_character(game *g) {
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     const crmd_character_def def = {convex(in),   spot(in),     maybe_vec(in, 1), seldom(in),      maybe(in, 1.5f),
                                     maybe(in, 1), maybe(in, 1), maybe(in, 999),   maybe(in, 9000), filter(in),
                                     NULL};
@@ -244,19 +244,19 @@ static inline void add_character(game *g) {
 }
 
 static inline void steer_character(game *g) {
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     crmd_world *world = g->world;
-    const crmd_body hero = {take(g, &g->characters)};
+    const crmd_body character = {take(g, &g->characters)};
     const crmd_vec v = vec(in, 9);
     const float seconds = between(in, 1 / 60.0f, 0.5f);
     switch (below(in, 10)) {
-    case 0: crmd_character_set_up_direction(world, hero, v); break;
-    case 1: crmd_body_drop_through(world, hero); break;
-    case 2: crmd_character_pick_up(world, hero, any_body(g), crmd_scale(v, 0.1f)); break;
-    case 3: crmd_character_throw(world, hero, v); break;
-    case 4: crmd_character_set_velocity(world, hero, v); break;
+    case 0: crmd_character_set_up_direction(world, character, v); break;
+    case 1: crmd_body_drop_through(world, character); break;
+    case 2: crmd_character_pick_up(world, character, any_body(g), crmd_scale(v, 0.1f)); break;
+    case 3: crmd_character_throw(world, character, v); break;
+    case 4: crmd_character_set_velocity(world, character, v); break;
     case 5:
-    case 6: crmd_character_move(world, hero, v, vec(in, 20), seconds, NULL); break;
+    case 6: crmd_character_move(world, character, v, vec(in, 20), seconds, NULL); break;
     default: {
         const crmd_platformer feel = {between(in, 1, 9),
                                       maybe(in, 1),
@@ -274,32 +274,32 @@ static inline void steer_character(game *g) {
                                       1,
                                       2};
         const crmd_controls controls = {crmd_scale(v, 0.1f), number(in, 1), flag(in), seldom(in)};
-        crmd_character_drive(world, hero, &feel, &controls, seconds, NULL);
+        crmd_character_drive(world, character, &feel, &controls, seconds, NULL);
     }
     }
 }
 
 static inline void change_particles(game *g) {
-    tape *in = &g->in;
-    const crmd_particles swarm = {take(g, &g->swarms)};
+    fuzz_input *in = &g->in;
+    const crmd_particles particles = {take(g, &g->particle_sets)};
     const crmd_emitter emitter = {spot(in),     vec_between(in, 0, 2), vec(in, 20),    maybe(in, 9),
                                   maybe(in, 1), maybe(in, 1),          maybe(in, 999), {flag(in) ? any_body(g).id : 0}};
     switch (below(in, 5)) {
-    case 0: crmd_particles_emit(g->world, swarm, &emitter, whole(in, 20)); break;
-    case 1: crmd_particles_set_emitter(g->world, swarm, seldom(in) ? NULL : &emitter); break;
-    case 2: crmd_particles_destroy(g->world, swarm); break;
+    case 0: crmd_particles_emit(g->world, particles, &emitter, whole(in, 20)); break;
+    case 1: crmd_particles_set_emitter(g->world, particles, seldom(in) ? NULL : &emitter); break;
+    case 2: crmd_particles_destroy(g->world, particles); break;
     default: {
         const crmd_particles_def def = {
             whole(in, 20) | 1, emitter,    1,           seldom(in),      maybe_vec(in, 20), maybe(in, 9), maybe(in, 9),
             maybe(in, 2000),   filter(in), !seldom(in), maybe(in, 0.3f), maybe(in, 1),      maybe(in, 1)};
-        if (g->swarms.count < 4 && (def.capacity < 999 || def.capacity > 1 << 20))
-            keep(&g->swarms, crmd_particles_create(g->world, &def).id);
+        if (g->particle_sets.count < 4 && (def.capacity < 999 || def.capacity > 1 << 20))
+            keep(&g->particle_sets, crmd_particles_create(g->world, &def).id);
     }
     }
 }
 
 static inline void change_world(game *g) {
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     crmd_world *world = g->world;
     const int what = below(in, 8);
     const crmd_region_def region = what < 3 ? region_def(in) : (crmd_region_def){0};

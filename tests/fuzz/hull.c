@@ -13,7 +13,7 @@
 #include "math/frame.h"
 #include "math/vector.h"
 
-enum { HEAD = 8, MOST_POINTS = 200 };
+enum { HEAD = 8, MAX_POINTS = 200 };
 
 static int read_cloud(const uint8_t *data, size_t size, crmd_vec *cloud) {
     const bool raw = data[0] % 4 == 0;
@@ -26,7 +26,7 @@ static int read_cloud(const uint8_t *data, size_t size, crmd_vec *cloud) {
     const crmd_frame frame =
         crmd_frame_make(crmd_splat(ldexpf((float)(int8_t)data[6], data[7] % 32 - 20)), crmd_rot_exp(turn));
     int count = 0;
-    for (size_t at = HEAD; at + each <= size && count < MOST_POINTS; at += each) {
+    for (size_t at = HEAD; at + each <= size && count < MAX_POINTS; at += each) {
         float parts[CRMD_DIMENSIONS];
         for (int axis = 0; !raw && axis < CRMD_DIMENSIONS; axis++)
             parts[axis] = ldexpf((float)(data[at + axis] % levels), data[1 + axis] % 40 - 28);
@@ -40,9 +40,9 @@ static int read_cloud(const uint8_t *data, size_t size, crmd_vec *cloud) {
 
 static void check_hull(const crmd_polytope *hull, crmd_vec centroid, const crmd_vec *cloud, int count) {
     const crmd_convex convex = {CRM_HULL, 0, crmd_zero(), hull};
-    const double tolerance = 1e-4 * hull->reach + 32 * FLT_EPSILON * crmd_largest(crmd_abs(centroid)) + 1e-18;
+    const double tolerance = 1e-4 * hull->max_extent + 32 * FLT_EPSILON * crmd_largest(crmd_abs(centroid)) + 1e-18;
     REQUIRE(hull->corner_count > CRMD_DIMENSIONS && hull->corner_count <= CRMD_MAX_CORNERS);
-    REQUIRE(hull->thickness >= 0 && hull->thickness <= hull->reach + tolerance && hull->reach <= 4e6f);
+    REQUIRE(hull->min_extent >= 0 && hull->min_extent <= hull->max_extent + tolerance && hull->max_extent <= 4e6f);
     crmd_vec corners[CRMD_MAX_CORNERS], normal;
     int faces = 0, sides = 0;
     const crmd_vec *all = crmd_polytope_corners(hull);
@@ -64,7 +64,7 @@ static void check_hull(const crmd_polytope *hull, crmd_vec centroid, const crmd_
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size < HEAD) return 0;
-    crmd_vec cloud[MOST_POINTS], centroid;
+    crmd_vec cloud[MAX_POINTS], centroid;
     const int count = read_cloud(data, size, cloud);
     crm_memory memory = {0};
     crmd_polytope *hull = NULL;

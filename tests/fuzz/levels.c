@@ -3,9 +3,9 @@
 // An input is a level, followed by any files that it names, each after a line such as "--- tiles.tsx".
 #include "../../tools/import/writers.h"
 
-typedef struct bundle {
+typedef struct input_files {
     const char *start, *end;
-} bundle;
+} input_files;
 
 static const char *find(const char *at, const char *end, const char *text) {
     for (const size_t length = strlen(text); (size_t)(end - at) >= length; at++)
@@ -14,7 +14,7 @@ static const char *find(const char *at, const char *end, const char *text) {
 }
 
 static const void *read_member(void *user, const char *path, size_t *size) {
-    const bundle *input = user;
+    const input_files *input = user;
     const char *start = input->start;
     if (strcmp(path, "level") != 0) {
         char heading[80];
@@ -27,7 +27,7 @@ static const void *read_member(void *user, const char *path, size_t *size) {
     return start;
 }
 
-static void write_away(crm_level *level, import_writer *writer) {
+static void write_and_discard(crm_level *level, import_writer *writer) {
     char *text = NULL;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
@@ -38,12 +38,12 @@ static void write_away(crm_level *level, import_writer *writer) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    bundle input = {(const char *)data, (const char *)data + size};
+    input_files input = {(const char *)data, (const char *)data + size};
     const crm_level_options options = {.read = read_member, .user = &input};
     crm_level *level = crm_level_open("level", &options);
     import_writer *const writers[] = {import_write_scene, import_write_source, import_write_saved, import_write_tiny};
     for (size_t i = 0; i < sizeof writers / sizeof *writers && !crm_level_error(level); i++)
-        write_away(level, writers[i]);
+        write_and_discard(level, writers[i]);
     // A failure is one line.
     if (crm_level_error(level) && strchr(crm_level_error(level), '\n')) abort();
     crm_level_close(level);

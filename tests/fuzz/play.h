@@ -1,15 +1,15 @@
-// Plays a tape's game. A refused call changes nothing, the engine's validator passes at each step, and a copy of a
+// Plays an input's game. A refused call changes nothing, the engine's validator passes at each step, and a copy of a
 // world goes on as the world does.
 #pragma once
 
-#include "looks.h"
+#include "reads.h"
 
-enum { BUDGET = 2 << 20, MOST_STEPS = 24 };
+enum { BUDGET = 2 << 20, MAX_STEPS = 24 };
 
 static inline void count_failure(void *user, const char *message) {
     REQUIRE(strstr(message, ": "));
     ((game *)user)->failures++;
-    ((game *)user)->starved |= strstr(message, "out of memory") != NULL;
+    ((game *)user)->out_of_memory |= strstr(message, "out of memory") != NULL;
     if (getenv("CAROM_FUZZ_LOG")) puts(message);
 }
 
@@ -70,7 +70,7 @@ static inline void make_a_call(game *g, int which) {
 // A few short steps put nothing to sleep, and bodies made at random seldom lie on anything. So some games start with
 // crates asleep on a floor and on a kinematic platform, which may be a tile map.
 static inline void start_at_rest(game *g) {
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     static const uint16_t solid_cells[] = {1, 1, 1, 1};
     const int size[3] = {4, 1, 1};
     crmd_tile_map_def map = {.cell_size = crmd_splat(1), .cells = solid_cells};
@@ -95,11 +95,11 @@ static inline void start_at_rest(game *g) {
 // Leaves the world to the caller.
 static inline void play(game *g, const uint8_t *data, size_t size, bool reloads) {
     *g = (game){.in = {data, data + size, false}, .memory.budget = BUDGET, .reloads = reloads};
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     const int mode = byte_of(in);
-    in->wild = mode & 1;
+    in->extreme = mode & 1;
     g->def = (crmd_world_def){crmd_scale(crmd_unit(1), mode & 2 ? 0 : -10), .never_sleep = mode % 16 > 13, .tag = 1,
-                              .allocator = {purse_allocate, purse_release, &g->memory}, .log = {count_failure, g}};
+                              .allocator = {limited_allocate, limited_release, &g->memory}, .log = {count_failure, g}};
     if (mode >= 224) {
         g->def.units_per_meter = maybe(in, 4);
         g->def.substep_rate = maybe(in, 400);
@@ -111,7 +111,7 @@ static inline void play(game *g, const uint8_t *data, size_t size, bool reloads)
     if (g->at_rest) start_at_rest(g);
     crmd_snapshot *snapshot = crmd_snapshot_create(g->world);
     uint64_t kept_hash = 0;
-    for (int steps = 0; g->world && in->at < in->end && steps < MOST_STEPS;) {
+    for (int steps = 0; g->world && in->at < in->end && steps < MAX_STEPS;) {
         const int which = below(in, 37);
         if (which < 28) {
             make_a_call(g, which);

@@ -13,7 +13,7 @@ static void put_word(uint8_t *bytes, uint32_t word) {
     for (int i = 0; i < 4; i++) bytes[i] = (uint8_t)(word >> 8 * i);
 }
 
-static void seal(uint8_t *bytes, size_t size) {
+static void repair_header(uint8_t *bytes, size_t size) {
     if (size < HEAD + 4) return;
     put_word(bytes + 16, (uint32_t)size);
     put_word(bytes + size - 4, (uint32_t)crc32(0, bytes, (unsigned)size - 4));
@@ -33,11 +33,12 @@ static void exercise(crmd_world *world, const crmd_world_def *def) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *bytes = malloc(size + !size);
     REQUIRE(bytes);
-    seal(memcpy(bytes, data, size), size);
+    repair_header(memcpy(bytes, data, size), size);
     static game g;
     g.failures = 0;
-    g.memory = (purse){.budget = BUDGET};
-    const crmd_world_def def = {.allocator = {purse_allocate, purse_release, &g.memory}, .log = {count_failure, &g}};
+    g.memory = (limited_allocator){.budget = BUDGET};
+    const crmd_world_def def = {.allocator = {limited_allocate, limited_release, &g.memory},
+                                .log = {count_failure, &g}};
     crmd_world *world = crmd_world_load(bytes, size, &def);
     free(bytes);
     REQUIRE(g.failures == !world);

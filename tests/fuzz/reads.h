@@ -1,4 +1,4 @@
-// The calls that change nothing, with arguments from a tape: reading, queries, drawing, and what needs no world.
+// The calls that change nothing, with arguments from the input: reading, queries, drawing, and what needs no world.
 #pragma once
 
 #include "game.h"
@@ -36,7 +36,7 @@ static inline void read_the_rest(game *g) {
     const crmd_world *world = g->world;
     const crmd_joint joint = {take(g, &g->joints)};
     const crmd_rig rig = {take(g, &g->rigs)};
-    const crmd_particles swarm = {take(g, &g->swarms)};
+    const crmd_particles particles = {take(g, &g->particle_sets)};
     const int index = whole(&g->in, 3);
     const crm_freedom freedom = (crm_freedom)index;
     crmd_vec points[4], velocities[4];
@@ -49,11 +49,11 @@ static inline void read_the_rest(game *g) {
     crmd_rig_exists(world, rig), crmd_rig_is_awake(world, rig), crmd_rig_points(world, rig, points, 4);
     crmd_rig_sticks(world, rig, sticks, 4), crmd_rig_point_position(world, rig, index),
         crmd_rig_point_velocity(world, rig, index);
-    crmd_particles_exists(world, swarm), crmd_particles_read(world, swarm, points, velocities, lives, 4);
+    crmd_particles_exists(world, particles), crmd_particles_read(world, particles, points, velocities, lives, 4);
     const crmd_region region = {take(g, &g->regions)};
     crmd_region_exists(world, region), crmd_region_read(world, region),
         crmd_region_contains(world, region, crmd_zero());
-    crmd_particles_emitter(world, swarm), crmd_rig_point_is_held(world, rig, index);
+    crmd_particles_emitter(world, particles), crmd_rig_point_is_held(world, rig, index);
     crmd_world_joints(world, &(crmd_joint){0}, 1), crmd_world_rigs(world, &(crmd_rig){0}, 1);
     crmd_world_regions(world, &(crmd_region){0}, 1), crmd_world_particles(world, &(crmd_particles){0}, 1);
     crmd_world_moved_bodies(world, moves, 4), crmd_world_bodies(world, moves, 4), crmd_world_gravity(world);
@@ -72,25 +72,25 @@ static inline void look_at_triangle(void *user, crmd_vec a, crmd_vec b, crmd_vec
 
 static inline void query(game *g) {
     const crmd_world *world = g->world;
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     const int bits = byte_of(in);
-    const crmd_query_filter sieve = {.skip_body = {bits & 1 ? any_body(g).id : 0},
-                                     .skip_static = bits & 2,
-                                     .skip_inside = bits & 4,
-                                     .sensors = bits & 8};
+    const crmd_query_filter query_filter = {.skip_body = {bits & 1 ? any_body(g).id : 0},
+                                            .skip_static = bits & 2,
+                                            .skip_inside = bits & 4,
+                                            .sensors = bits & 8};
     const crmd_vec from = spot(in), along = vec(in, 9);
     const crmd_collider probe = collider(in);
     const crmd_draw pen = {look_at_line, look_at_triangle, NULL, (uint32_t)bits, {from, bits & 16 ? along : from}};
     crmd_hit hits[2] = {0};
     crmd_aim_point line[4];
     switch (below(in, 10)) {
-    case 0: crmd_world_cast_ray(world, from, along, &sieve, hits); break;
-    case 1: crmd_world_cast_ray_any(world, from, along, &sieve); break;
-    case 2: crmd_world_cast_ray_all(world, from, along, &sieve, hits, 2); break;
-    case 3: crmd_world_cast_shape(world, &probe, along, &sieve, hits); break;
-    case 4: crmd_world_overlap(world, &probe, &sieve, hits, 2); break;
-    case 5: crmd_world_overlap_point(world, from, &sieve, hits, 2); break;
-    case 6: crmd_world_closest_point(world, from, along.x, &sieve, hits); break;
+    case 0: crmd_world_cast_ray(world, from, along, &query_filter, hits); break;
+    case 1: crmd_world_cast_ray_any(world, from, along, &query_filter); break;
+    case 2: crmd_world_cast_ray_all(world, from, along, &query_filter, hits, 2); break;
+    case 3: crmd_world_cast_shape(world, &probe, along, &query_filter, hits); break;
+    case 4: crmd_world_overlap(world, &probe, &query_filter, hits, 2); break;
+    case 5: crmd_world_overlap_point(world, from, &query_filter, hits, 2); break;
+    case 6: crmd_world_closest_point(world, from, along.x, &query_filter, hits); break;
     case 7: crmd_world_draw(world, &pen); break;
     case 8: crmd_shape_draw(world, any_shape(g), &pen, (crm_color){1, 2, 3, 255}); break;
     default: crmd_world_aim(world, &(crmd_aim){any_body(g), along, spin(in, 9), from, bits % 4, 0.1f, 0.03f}, line, 4);
@@ -99,7 +99,7 @@ static inline void query(game *g) {
 }
 
 static inline void collide(game *g) {
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     crmd_collider a = collider(in);
     crmd_prepared_hull *hull = a.geometry.points ? crmd_prepared_hull_create(a.geometry.points, a.geometry.point_count,
                                                                              &g->def.allocator, NULL)
@@ -120,7 +120,7 @@ static inline void collide(game *g) {
 }
 
 static inline void solve(game *g) {
-    tape *in = &g->in;
+    fuzz_input *in = &g->in;
     const crmd_trajectory a = {vec(in, 9), vec(in, 9), maybe_vec(in, 9), maybe(in, 2)};
     const crmd_trajectory b = {vec(in, 9), vec(in, 9), maybe_vec(in, 9), maybe(in, 2)};
     const float size = between(in, 0, 20);

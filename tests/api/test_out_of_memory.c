@@ -1,86 +1,89 @@
 // A world with every feature, when any one allocation fails, and inside one fixed block.
-#include "carnival.h"
+#include "mixed_scene.h"
 #include "refusal.h"
 
 #include <stdlib.h>
 
-typedef struct famine {
+typedef struct failing_allocator {
     int calls, failing_call; // counted from one, so that zero never fails
     int reports;             // messages that blame memory
     size_t bytes;
-} famine;
+} failing_allocator;
 
 static void *allocate(void *user, size_t size) {
-    famine *book = user;
-    if (++book->calls == book->failing_call) return NULL;
-    book->bytes += size;
+    failing_allocator *memory_use = user;
+    if (++memory_use->calls == memory_use->failing_call) return NULL;
+    memory_use->bytes += size;
     return memset(malloc(size), 0xA5, size);
 }
 
 static void release(void *user, void *memory, size_t size) {
-    ((famine *)user)->bytes -= size;
+    ((failing_allocator *)user)->bytes -= size;
     free(memory);
 }
 
-static void note(void *user, const char *message) { ((famine *)user)->reports += mentions(message, "memory"); }
+static void count_memory_message(void *user, const char *message) {
+    ((failing_allocator *)user)->reports += mentions(message, "memory");
+}
 
-static crmd_world_def def_on(famine *book) {
-    return (crmd_world_def){xy(0, -GRAVITY), .allocator = {allocate, release, book}, .log = {note, book}, .tag = 7};
+static crmd_world_def def_on(failing_allocator *memory_use) {
+    return (crmd_world_def){xy(0, -GRAVITY), .allocator = {allocate, release, memory_use},
+                            .log = {count_memory_message, memory_use}, .tag = 7};
 }
 
 // The allocation that failed was reported once, and the world is whole and goes on.
-static void check_survives(crmd_world *world, famine *book) {
-    assert_int_equal(book->reports, book->calls >= book->failing_call);
-    book->failing_call = 0;
+static void check_survives(crmd_world *world, failing_allocator *memory_use) {
+    assert_int_equal(memory_use->reports, memory_use->calls >= memory_use->failing_call);
+    memory_use->failing_call = 0;
     if (world) step(world);
     crmd_world_destroy(world);
-    assert_int_equal(book->bytes, 0);
+    assert_int_equal(memory_use->bytes, 0);
 }
 
 TEST(any_allocation_may_fail_while_every_feature_is_made) {
     int call = 0;
     for (bool failed = true; failed;) {
-        famine book = {.failing_call = ++call};
-        dice random = {1};
-        const crmd_world_def def = def_on(&book);
+        failing_allocator memory_use = {.failing_call = ++call};
+        rng random = {1};
+        const crmd_world_def def = def_on(&memory_use);
         crmd_world *world = crmd_world_create(&def);
-        if (world) carnival_build(world, &random, 4);
+        if (world) mixed_scene_build(world, &random, 4);
         if (world) crmd_humanoid_create(world, &(crmd_humanoid_def){.settings.position = xy(0, 6)});
-        failed = book.calls >= call;
-        check_survives(world, &book);
+        failed = memory_use.calls >= call;
+        check_survives(world, &memory_use);
     }
     assert_at_least(call, 50);
 }
 
-static crmd_world *play_on_copy(const crmd_world *world, dice random, famine *book, int failing_call) {
-    const crmd_world_def def = def_on(book);
+static crmd_world *play_on_copy(const crmd_world *world, rng random, failing_allocator *memory_use, int failing_call) {
+    const crmd_world_def def = def_on(memory_use);
     crmd_world *copy = crmd_world_clone(world, &def);
-    book->failing_call = book->calls + failing_call;
-    for (int i = 0; i < 8; i++) carnival_play(copy, &random);
+    memory_use->failing_call = memory_use->calls + failing_call;
+    for (int i = 0; i < 8; i++) mixed_scene_play(copy, &random);
     crmd_world_step(copy, STEP);
     return copy;
 }
 
 // Each turn starts from a clone, whose arrays have no room to spare and which has no working memory yet.
 TEST(any_allocation_may_fail_while_every_feature_is_played) {
-    dice random = {2};
+    rng random = {2};
     crmd_world *world = crmd_world_create(&(crmd_world_def){xy(0, -GRAVITY), .tag = 7});
-    carnival_build(world, &random, 8);
+    mixed_scene_build(world, &random, 8);
     int failures = 0;
     for (int turn = 0; turn < 60; turn++) {
         uint64_t untroubled = 0;
         for (int call = 0; turn % 20 == 0; call++) {
-            famine book = {0};
-            crmd_world *copy = play_on_copy(world, random, &book, call ? call : INT32_MAX / 2);
-            const bool failed = book.calls >= book.failing_call;
+            failing_allocator memory_use = {0};
+            crmd_world *copy = play_on_copy(world, random, &memory_use, call ? call : INT32_MAX / 2);
+            const bool failed = memory_use.calls >= memory_use.failing_call;
             if (!call) untroubled = crmd_world_hash(copy);
             // Tidying is done without, and only then may nothing be said.
-            if (!book.reports && crmd_world_hash(copy) == untroubled) book.failing_call = INT32_MAX;
-            check_survives(copy, &book);
+            if (!memory_use.reports && crmd_world_hash(copy) == untroubled) memory_use.failing_call = INT32_MAX;
+            check_survives(copy, &memory_use);
             if (call && !failed) break;
             failures++;
         }
-        carnival_play(world, &random);
+        mixed_scene_play(world, &random);
         step(world);
     }
     assert_at_least(failures, 50);
@@ -89,20 +92,20 @@ TEST(any_allocation_may_fail_while_every_feature_is_played) {
 
 TEST(any_allocation_may_fail_while_a_world_is_loaded) {
     static char file[1 << 18];
-    dice random = {3};
+    rng random = {3};
     crmd_world *world = crmd_world_create(&(crmd_world_def){xy(0, -GRAVITY), .tag = 7});
-    carnival_build(world, &random, 4);
+    mixed_scene_build(world, &random, 4);
     run(world, 0.5);
     const size_t size = crmd_world_save(world, file, sizeof file);
     assert_in_range(size, 1, sizeof file);
     for (int call = 1, loaded = 0; !loaded; call++) {
-        famine book = {.failing_call = call};
-        const crmd_world_def def = def_on(&book);
+        failing_allocator memory_use = {.failing_call = call};
+        const crmd_world_def def = def_on(&memory_use);
         crmd_world *copy = crmd_world_load(file, size, &def);
         loaded = copy != NULL;
-        assert_int_equal(loaded, book.calls < call);
+        assert_int_equal(loaded, memory_use.calls < call);
         if (copy) assert_int_equal(crmd_world_hash(copy), crmd_world_hash(world));
-        check_survives(copy, &book);
+        check_survives(copy, &memory_use);
     }
     crmd_world_destroy(world);
 }
@@ -110,12 +113,12 @@ TEST(any_allocation_may_fail_while_a_world_is_loaded) {
 enum { BLOCK = 1 << 21 };
 static char block[BLOCK];
 
-static uint64_t play_carnival(crm_allocator allocator) {
-    dice random = {4};
+static uint64_t play_mixed_scene(crm_allocator allocator) {
+    rng random = {4};
     crmd_world *world = crmd_world_create(&(crmd_world_def){xy(0, -GRAVITY), .allocator = allocator, .tag = 7});
-    carnival_build(world, &random, 20);
+    mixed_scene_build(world, &random, 20);
     for (int turn = 0; turn < 120; turn++) {
-        carnival_play(world, &random);
+        mixed_scene_play(world, &random);
         step(world);
     }
     const uint64_t hash = crmd_world_hash(world);
@@ -131,7 +134,7 @@ static void check_is_all_free(crm_allocator allocator, size_t size) {
 
 TEST(world_in_a_fixed_block_gives_the_same_bits_and_gives_all_of_it_back) {
     const crm_allocator allocator = crmd_block_allocator(block + 1, BLOCK - 1);
-    assert_int_equal(play_carnival(allocator), play_carnival((crm_allocator){0}));
+    assert_int_equal(play_mixed_scene(allocator), play_mixed_scene((crm_allocator){0}));
     check_is_all_free(allocator, BLOCK - 1);
 }
 
@@ -158,7 +161,7 @@ TEST(full_block_refuses_more_and_works_again_once_bodies_have_gone) {
 
 TEST(block_never_gives_the_same_byte_twice) {
     const crm_allocator allocator = crmd_block_allocator(block, 9999);
-    dice random = {5};
+    rng random = {5};
     char *held[40] = {0};
     size_t sizes[40];
     for (int round = 0; round < 4000; round++) {
@@ -178,10 +181,11 @@ TEST(block_never_gives_the_same_byte_twice) {
 
 TEST(block_that_is_null_or_tiny_makes_no_world) {
     for (size_t size = 0; size < 100; size += 11) {
-        famine book = {0};
+        failing_allocator memory_use = {0};
         const crm_allocator allocator = crmd_block_allocator(size == 99 ? NULL : block + 3, size);
-        assert_null(crmd_world_create(&(crmd_world_def){.allocator = allocator, .log = {note, &book}}));
-        assert_int_equal(book.reports, 1);
+        assert_null(
+            crmd_world_create(&(crmd_world_def){.allocator = allocator, .log = {count_memory_message, &memory_use}}));
+        assert_int_equal(memory_use.reports, 1);
     }
 }
 

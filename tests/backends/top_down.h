@@ -8,7 +8,7 @@ enum { PIXELS_PER_METER = 64 };
 // In 3D the floor is level, and y is up.
 static crmd_vec on_table(int x, int y) { return IS_3D ? at(100 * x, 0, 100 * y) : at(100 * x, 100 * y, 0); }
 
-static void build_table(game *g) {
+static void build_top_down(game *g) {
     const int rails[][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     for (int i = 0; i < 4; i++)
         add_static(g, (crmd_shape_def){.geometry = crmd_plane(on_table(rails[i][0], rails[i][1])),
@@ -35,16 +35,16 @@ static void build_table(game *g) {
     def.position = on_table(-60, -25);
     def.effects.floor = (crmd_floor){.footing = CRM_FLOOR_DRIVING, .friction = 0.9f, .wheelbase = 8, .steering = 0.3f};
     crmd_body_create(g->world, &def);
-    g->hero = crmd_character_create(
+    g->player = crmd_character_create(
         g->world, &(crmd_character_def){.geometry = crmd_ball(4), .position = on_table(70, -30), .top_down = true});
 }
 
-static void play_table(game *g, int step) {
+static void play_top_down(game *g, int step) {
     crmd_character_state state;
-    crmd_character_move(g->world, g->hero, on_table(step < 30 ? 60 : -90, 50), on_table(0, 0), 1.0f / 60, &state);
+    crmd_character_move(g->world, g->player, on_table(step < 30 ? 60 : -90, 50), on_table(0, 0), 1.0f / 60, &state);
     note_character(g, &state);
     if (step % 25) return;
-    const int side = roll(g, -200, 200);
+    const int side = random_int(g, -200, 200);
     const crmd_aim aim = {.body = g->loose[0], .velocity = on_table(-300, side), .bounces = 3, .seconds = 0.5f};
     crmd_aim_point points[64];
     const int count = crmd_world_aim(g->world, &aim, points, COUNT(points));

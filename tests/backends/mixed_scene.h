@@ -1,7 +1,7 @@
 // A room with some of everything that a world can hold.
 #pragma once
 
-#include "land.h"
+#include "own_terrain.h"
 
 static const crm_material felt = {.friction = 0.4f, .restitution = 0.3f, .id = CRM_FIRST_OWN_MATERIAL};
 
@@ -24,10 +24,10 @@ static void build_room(game *g) {
                                 {.sensor = true},
                                 {.geometry = box(50, 10, 100), .one_way = at(0, 1, 0)}};
     uint16_t cells[12 * 2 * 3];
-    for (int i = 0; i < COUNT(cells); i++) cells[i] = (uint16_t)(i / 12 % 2 ? roll(g, 0, 4) : 1);
+    for (int i = 0; i < COUNT(cells); i++) cells[i] = (uint16_t)(i / 12 % 2 ? random_int(g, 0, 4) : 1);
     const crmd_tile_map_def map = {cell(12, 2, 3), at(50, 30, 100), cells, kinds, COUNT(kinds)};
     g->tiles = add_static(g, (crmd_shape_def){.geometry = crmd_tile_map(&map), .position = at(-300, 0, -150)});
-    build_land(g);
+    build_ground(g);
 
     crmd_body_def mover = {.type = CRM_KINEMATIC, .position = at(550, 200, 0), .shape.geometry = box(100, 20, 100)};
     g->lift = crmd_body_create(g->world, &mover);
@@ -40,7 +40,7 @@ static void build_room(game *g) {
 static crmd_body toss(game *g, int kind) {
     const crm_material *const materials[] = {NULL, &crm_rubber, &felt, &crm_wood, &crm_steel};
     crmd_body_def def = {.shape = {.geometry = any_convex(g, kind), .material = materials[kind % 5]}};
-    def.position = near_to(g, roll(g, -650, 650), 300, 70, 70);
+    def.position = near_to(g, random_int(g, -650, 650), 300, 70, 70);
     def.rotation = any_rotation(g);
     def.angular_velocity = any_spin(g, 500);
     def.velocity = any_vector(g, kind % 7 ? 100 : 5000);
@@ -88,7 +88,7 @@ static void build_joints(game *g) {
                                                 .shape = {.geometry = crmd_ball(0.1f), .material = &crm_rubber}});
 }
 
-static void build_figures(game *g) {
+static void build_characters_and_ragdolls(game *g) {
     crmd_humanoid_def person = {.settings = {.position = at(-100, 300, 0), .velocity = at(200, -1500, 50)}};
     person.settings.angular_velocity = any_spin(g, 300);
     g->dummy = crmd_humanoid_create(g->world, &person);
@@ -98,12 +98,12 @@ static void build_figures(game *g) {
     g->puppet = crmd_ragdoll_create(g->world, &(crmd_ragdoll_def){bones, COUNT(bones), {.position = at(600, 260, 0)}});
     crmd_ragdoll_pull(g->world, &g->puppet, CRM_BONE_LEFT_HAND, at(520, 350, 20), 200);
 
-    g->hero = crmd_character_create(
+    g->player = crmd_character_create(
         g->world, &(crmd_character_def){.geometry = box(40, 80, 40), .position = at(0, 120, 0), .step_height = 0.3f});
-    g->walker = crmd_character_create(g->world,
-                                      &(crmd_character_def){.geometry = crmd_capsule(at(0, -20, 0), at(0, 20, 0), 0.2f),
-                                                            .position = at(-880, 50, 0),
-                                                            .step_height = 0.45f});
+    g->other_character = crmd_character_create(
+        g->world, &(crmd_character_def){.geometry = crmd_capsule(at(0, -20, 0), at(0, 20, 0), 0.2f),
+                                        .position = at(-880, 50, 0),
+                                        .step_height = 0.45f});
 }
 
 static void build_rigs(game *g) {
@@ -139,7 +139,7 @@ static void build_rigs(game *g) {
                                               .settings.damping = 0.5f});
 }
 
-static void build_weather(game *g) {
+static void build_regions(game *g) {
     crmd_region_create(g->world, &(crmd_region_def){.geometry = box(300, 300, 300),
                                                     .position = at(550, 0, 0),
                                                     .flow = at(-50, 0, 0),
@@ -176,7 +176,7 @@ static void build_weather(game *g) {
                                                           .emitter = {.spread = 1, .rate = 15, .body = g->loose[1]}});
 }
 
-static void build_fair(game *g) {
+static void build_mixed_scene(game *g) {
     crmd_world_set_pairing(g->world, &felt, &crm_rubber, &(crm_pairing){0.1f, 0.2f, 0.6f});
     crmd_world_add_label(g->world, &(crmd_label){.name = "start", .pose = {at(100, 200, 0), any_rotation(g)}});
     build_room(g);
@@ -184,7 +184,7 @@ static void build_fair(game *g) {
     // Light under heavy, which the solver lends ballast to, and which falls asleep.
     for (int level = 0; level < 3; level++) add_block(g, 1200, 15 + 30 * level, level == 2 ? 300 : 1);
     build_joints(g);
-    build_figures(g);
+    build_characters_and_ragdolls(g);
     build_rigs(g);
-    build_weather(g);
+    build_regions(g);
 }

@@ -9,16 +9,16 @@
 
 enum { CORNERS = 12 };
 
-typedef struct blob {
+typedef struct point_cloud {
     int count;
     crmd_vec corners[CORNERS];
     double radius;
-} blob;
+} point_cloud;
 
-static inline blob blob_of(crmd_geometry geometry, crmd_pose pose) {
-    blob made = {.count = 1, .radius = geometry.radius};
+static inline point_cloud point_cloud_of(crmd_geometry geometry, crmd_pose pose) {
+    point_cloud made = {.count = 1, .radius = geometry.radius};
     if (geometry.type == CRM_CAPSULE || geometry.type == CRM_SEGMENT)
-        made = (blob){2, {geometry.a, geometry.b}, geometry.radius};
+        made = (point_cloud){2, {geometry.a, geometry.b}, geometry.radius};
     if (geometry.type == CRM_BOX) made.count = 1 << CRMD_DIMENSIONS;
     if (geometry.type == CRM_HULL) made.count = geometry.point_count;
     for (int i = 0; i < made.count; i++) {
@@ -31,7 +31,7 @@ static inline blob blob_of(crmd_geometry geometry, crmd_pose pose) {
 
 // The distance from the origin to the hull of a - b, swept by `shift`, by the Mitchell-Demyanov-Malozemov method:
 // weight moves from the worst corner in use to the best. Cores that overlap give zero.
-static inline double gap_between(const blob *a, crmd_vec shift, const blob *b) {
+static inline double gap_between(const point_cloud *a, crmd_vec shift, const point_cloud *b) {
     double points[2 * CORNERS * CORNERS][3] = {{0}}, weights[2 * CORNERS * CORNERS] = {1}, x[3];
     const int count = 2 * a->count * b->count;
     for (int i = 0; i < count; i++)
@@ -60,7 +60,7 @@ static inline double gap_between(const blob *a, crmd_vec shift, const blob *b) {
 }
 
 // A hull's points last until the call after next.
-static inline crmd_geometry any_geometry(dice *random, double size) {
+static inline crmd_geometry any_geometry(rng *random, double size) {
     static crmd_vec storage[2][7];
     static int turn;
     crmd_vec *points = storage[turn ^= 1];
@@ -76,33 +76,33 @@ static inline crmd_geometry any_geometry(dice *random, double size) {
     }
 }
 
-static inline crmd_collider any_collider(dice *random, double spread) {
+static inline crmd_collider any_collider(rng *random, double spread) {
     crmd_collider collider = {.geometry = any_geometry(random, uniform(random, 0.2, 1))};
     collider.position = in_cube(random, spread);
     collider.rotation = any_rotation(random);
     return collider;
 }
 
-static inline blob blob_at(const crmd_collider *collider) {
-    return blob_of(collider->geometry, (crmd_pose){collider->position, collider->rotation});
+static inline point_cloud point_cloud_at(const crmd_collider *collider) {
+    return point_cloud_of(collider->geometry, (crmd_pose){collider->position, collider->rotation});
 }
 
-// `struck` is the blob that was hit, or -1. Sharp cores in overlap read as zero, so a hit is proved by coming near and
+// `struck` is the cloud that was hit, or -1. Sharp cores in overlap read as zero, so a hit is proved by coming near and
 // a miss by a gap of more than that.
-static inline void check_cast(const blob *mover, crmd_vec translation, const crmd_hit *hit, int struck,
-                              const blob *blobs, int count) {
+static inline void check_cast(const point_cloud *mover, crmd_vec translation, const crmd_hit *hit, int struck,
+                              const point_cloud *clouds, int count) {
     const bool found = struck >= 0;
     for (int i = 0; i < count; i++) {
         const bool is_hit = i == struck;
-        if (is_hit) assert_at_most(gap_between(mover, crmd_scale(translation, hit->fraction), &blobs[i]), ERROR);
+        if (is_hit) assert_at_most(gap_between(mover, crmd_scale(translation, hit->fraction), &clouds[i]), ERROR);
         if (is_hit && !hit->started_inside) {
-            const blob spot = {1, {hit->point}, 0}, off = {1, {crmd_add(hit->point, hit->normal)}, 0};
-            assert_at_most(fabs(gap_between(&spot, xy(0, 0), &blobs[i])), 2 * ERROR);
-            assert_near(gap_between(&off, xy(0, 0), &blobs[i]), 1, 5 * ERROR);
+            const point_cloud spot = {1, {hit->point}, 0}, off = {1, {crmd_add(hit->point, hit->normal)}, 0};
+            assert_at_most(fabs(gap_between(&spot, xy(0, 0), &clouds[i])), 2 * ERROR);
+            assert_near(gap_between(&off, xy(0, 0), &clouds[i]), 1, 5 * ERROR);
         }
         if (found && hit->distance < 0.01) continue;
         const float clear = found ? hit->fraction * (1 - 0.01f / hit->distance) : 1;
-        const double sharp = mover->radius + blobs[i].radius == 0 ? 1e-5 : -ERROR;
-        assert_at_least(gap_between(mover, crmd_scale(translation, clear), &blobs[i]), sharp);
+        const double sharp = mover->radius + clouds[i].radius == 0 ? 1e-5 : -ERROR;
+        assert_at_least(gap_between(mover, crmd_scale(translation, clear), &clouds[i]), sharp);
     }
 }

@@ -1,7 +1,7 @@
-// What the game does to the fair between steps, and what it asks of it.
+// What the game does to the mixed scene between steps, and what it asks of it.
 #pragma once
 
-#include "fair.h"
+#include "mixed_scene.h"
 
 static void pose_figures(game *g, bool take_over) {
     crmd_pose earlier[CRM_HUMANOID_BONES], poses[CRM_HUMANOID_BONES];
@@ -9,16 +9,16 @@ static void pose_figures(game *g, bool take_over) {
     crmd_ragdoll_poses(g->world, &g->dummy, poses, COUNT(poses));
     for (int i = 0; i < COUNT(poses); i++) {
         earlier[i] = crmd_body_blended_pose(g->world, g->dummy.bodies[i], 0.25f);
-        strengths[i] = hundredths(roll(g, 0, 3000));
+        strengths[i] = hundredths(random_int(g, 0, 3000));
     }
     if (take_over) crmd_ragdoll_take_over(g->world, &g->dummy, earlier, poses, COUNT(poses), 0.01f);
     crmd_ragdoll_drive(g->world, &g->puppet, poses, strengths, COUNT(poses));
 }
 
-// Each change in turn, to a body that the dice pick.
-static void meddle(game *g, int step) {
+// Each change in turn, to a body picked at random.
+static void edit_body(game *g, int step) {
     crmd_world *world = g->world;
-    const int pick = roll(g, 0, LOOSE_BODIES - 2);
+    const int pick = random_int(g, 0, LOOSE_BODIES - 2);
     const crmd_body body = g->loose[pick], other = g->loose[pick + 1];
     const crmd_vec push = any_vector(g, 200), center = crmd_body_center(world, body);
     const crmd_pose pose = {center, any_rotation(g)};
@@ -30,7 +30,7 @@ static void meddle(game *g, int step) {
     case 0: toss(g, 7 * pick); break;
     case 1: crmd_body_destroy(world, toss(g, pick)); break;
     case 2: crmd_shape_set_tile(world, g->tiles, cell(pick % 12, 1, 1), pick % 5); break;
-    case 3: change_land(g); break;
+    case 3: change_ground(g); break;
     case 4: crmd_body_apply_force_at(world, body, any_vector(g, 90000), rim); break;
     case 5: crmd_body_apply_impulse_at(world, body, any_vector(g, 90000), rim); break;
     case 6: crmd_body_apply_angular_impulse(world, body, spin); break;
@@ -77,21 +77,21 @@ static void meddle(game *g, int step) {
                                            .flow = push,
                                            .drag = 1});
         break;
-    case 20: crmd_character_pick_up(world, g->hero, body, at(0, 100, 0)); break;
+    case 20: crmd_character_pick_up(world, g->player, body, at(0, 100, 0)); break;
     case 21: crmd_body_set_locks(world, body, CRM_LOCK_X | CRM_LOCK_TURN_Y); break;
     case 22: crmd_body_set_linear_damping(world, body, 0.7f), crmd_body_set_angular_damping(world, other, 2); break;
     case 23: crmd_joint_set_target(world, g->joints[CRM_GRAB_JOINT], near_to(g, -300, 450, 80, 50)); break;
     case 24: crmd_joint_set_target_rotation(world, g->joints[CRM_BALL_JOINT], pose.rotation); break;
     case 25: pose_figures(g, step > 30); break;
-    case 26: crmd_body_drop_through(world, step > 30 ? g->hero : body); break;
+    case 26: crmd_body_drop_through(world, step > 30 ? g->player : body); break;
     case 27: crmd_body_set_enabled(world, g->loose[0], step / 30 % 2); break;
     case 28: crmd_body_apply_torque(world, body, spin), crmd_body_set_constant_force(world, other, push); break;
-    default: crmd_character_throw(world, g->hero, push); break;
+    default: crmd_character_throw(world, g->player, push); break;
     }
 }
 
 // What is done only once, near the end.
-static void dismantle(game *g, int step) {
+static void destroy_objects(game *g, int step) {
     crmd_world *world = g->world;
     crmd_pose poses[CRM_HUMANOID_BONES];
     crmd_mass mass = crmd_body_mass(world, g->loose[5]);
@@ -101,7 +101,7 @@ static void dismantle(game *g, int step) {
     case 85: crmd_body_set_type(world, g->press, CRM_DYNAMIC); break;
     case 86: crmd_body_set_awake(world, g->loose[6], false); break;
     case 87: crmd_joint_set_drive(world, g->joints[CRM_HINGE_JOINT], CRM_TURN, &(crm_drive){.frequency = 3}); break;
-    case 88: crmd_character_set_up_direction(world, g->hero, at(20, 100, 0)); break;
+    case 88: crmd_character_set_up_direction(world, g->player, at(20, 100, 0)); break;
     case 89: crmd_rig_release(world, g->rope, 0); break;
     case 104: crmd_world_set_gravity(world, at(100, -700, 50)); break;
     case 105: crmd_particles_set_emitter(world, g->sparks, &(crmd_emitter){.spread = 3, .rate = 200}); break;
@@ -129,11 +129,11 @@ static void steer(game *g, int step) {
                                       .ladder_tile = 3};
     crmd_controls controls = {.run = near_to(g, step / 40 % 2 ? 70 : -70, 0, 30, 30), .jump = step % 45 > 35};
     controls.climb = (float)(step % 20 > 15);
-    crmd_character_state state = crmd_character_read(g->world, g->walker);
+    crmd_character_state state = crmd_character_read(g->world, g->other_character);
     state.velocity.x = 3;
-    crmd_character_move(g->world, g->walker, state.velocity, at(0, -981, 0), 1.0f / 60, &state);
+    crmd_character_move(g->world, g->other_character, state.velocity, at(0, -981, 0), 1.0f / 60, &state);
     note_character(g, &state);
-    crmd_character_drive(g->world, g->hero, &handling, &controls, 1.0f / 60, &state);
+    crmd_character_drive(g->world, g->player, &handling, &controls, 1.0f / 60, &state);
     note_character(g, &state);
 }
 
@@ -146,7 +146,7 @@ static void query(game *g, int step) {
     const crmd_world *world = g->world;
     const crmd_query_filter *filter = step % 2 ? NULL : &(const crmd_query_filter){.sensors = true};
     crmd_collider probe = {.geometry = any_convex(g, step)};
-    probe.position = near_to(g, roll(g, -700, 700), 100, 100, 100);
+    probe.position = near_to(g, random_int(g, -700, 700), 100, 100, 100);
     probe.rotation = any_rotation(g);
     const crmd_vec from = probe.position, along = near_to(g, 0, -200, 300, 100);
     crmd_hit hits[4];
@@ -211,7 +211,7 @@ static void look_ahead(game *g) {
     crmd_snapshot_destroy(snapshot);
 }
 
-static void play_fair(game *g, int step) {
+static void play_mixed_scene(game *g, int step) {
     measure(g, step);
     if (step % 50 == 49) {
         const uint32_t show =
@@ -219,8 +219,8 @@ static void play_fair(game *g, int step) {
         crmd_world_draw(g->world, &(crmd_draw){.line = note_line, .triangle = note_triangle, .user = g, .show = show});
         look_ahead(g);
     }
-    meddle(g, step);
-    dismantle(g, step);
+    edit_body(g, step);
+    destroy_objects(g, step);
     steer(g, step);
     query(g, step);
 }

@@ -49,7 +49,7 @@ static void note_answers(game *g, crm_verdict verdict, const void *answers, size
 
 static void solve(game *g, int step) {
     double n[5];
-    for (int i = 0; i < COUNT(n); i++) n[i] = hundredths(roll(g, 1, 900));
+    for (int i = 0; i < COUNT(n); i++) n[i] = hundredths(random_int(g, 1, 900));
     const uint32_t threes[] = {7, 11, 13, 14, 19, 21, 22, 25, 26, 28}, twos[] = {3, 5, 6, 9, 10, 12};
     crm_travel travels[2];
     note_answers(g, crmd_solve_travel((crm_travel){n[0], n[1], n[2], -n[3], n[4]}, threes[step % 10], travels), travels,
@@ -81,7 +81,7 @@ static void solve(game *g, int step) {
     note_vec(g, crmd_from_polar(polar));
 }
 
-static void play_sums(game *g, int step) {
+static void play_no_world(game *g, int step) {
     collide(g, step);
     solve(g, step);
 }
