@@ -1,6 +1,9 @@
-// Implements contact.h.
+// Stores a manifold in body axes, so that it can be recycled over several steps. Points are matched by distance and
+// have no feature ids. It is the tighter curve that rolls. => // Rolling and spinning resistance scale with the smaller
+// radius that is not zero.
 #include "collision/contact.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "collision/pairs.h"
 #include "math/frame.h"
@@ -24,26 +27,27 @@ static void crmd_mix_materials(const crmd_world *world, const crmd_shape_record 
 }
 
 void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold *manifold, int old_count) {
+    CRM_ASSERT(manifold->count >= 1 && manifold->count <= CRMD_MAX_POINTS && old_count <= CRMD_MAX_POINTS);
     const crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
     crmd_contact_record *contact = crmd_acquire_contact(world, index);
     crmd_contact_anchors points[CRMD_MAX_POINTS];
-    float push[CRMD_MAX_POINTS] = {0};
+    float forces[CRMD_MAX_POINTS] = {0};
     for (int i = 0; i < manifold->count; i++)
         for (int side = 0; side < 2; side++)
             points[i].on[side] = crmd_unrotate(manifold->body[side].rot, manifold->points[i].arm[side]);
     for (int old = 0; old < old_count; old++) {
         int nearest = 0;
-        float least = CRM_HUGE;
+        float min_squared = CRM_HUGE;
         for (int i = 0; i < manifold->count && manifold->count > 1; i++) {
             const float squared = crmd_length_squared(crmd_sub(points[i].on[1], contact->points[old].on[1]));
-            nearest = squared < least ? i : nearest;
-            least = crm_min(least, squared);
+            nearest = squared < min_squared ? i : nearest;
+            min_squared = crm_min(min_squared, squared);
         }
-        push[nearest] += contact->forces.normal[old];
+        forces[nearest] += contact->forces.normal[old];
     }
     if (!old_count) CRM_CLEAR(contact->forces);
-    memcpy(contact->forces.normal, push, sizeof push);
+    memcpy(contact->forces.normal, forces, sizeof forces);
     for (int i = 0; i < manifold->count; i++)
         for (int side = 0; side < 2; side++) contact->points[i].on[side] = points[i].on[side];
 

@@ -8,11 +8,13 @@
 #include "world/records.h"
 #include "world/world.h"
 
+// The sum over a contact's points, at the end of the latest step.
 CRM_INLINE float crmd_contact_normal_force(const crmd_contact_record *contact) {
-    float push = 0;
-    for (int i = 0; i < CRMD_MAX_POINTS; i++) push += contact->forces.normal[i];
-    return push;
+    float force = 0;
+    for (int i = 0; i < CRMD_MAX_POINTS; i++) force += contact->forces.normal[i];
+    return force;
 }
 
-// Writes a contact. The force on each of its `old_count` points goes to the nearest new one, which keeps the total.
+// Writes the contact of pair `index`. For warm starting, the force on each of its `old_count` old points goes to the
+// nearest new one, which keeps the total.
 CRM_INTERNAL void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold *manifold, int old_count);

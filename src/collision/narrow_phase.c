@@ -1,4 +1,6 @@
-// Implements narrow_phase.h.
+// Pairs are updated in parallel, each writing only its own records. Those whose change affects shared state (islands,
+// events, the pair table) are then finished serially, in order of index. A manifold is recycled until its pair is
+// stale.
 #include "collision/narrow_phase.h"
 
 #include "base/bits.h"
@@ -22,43 +24,46 @@
 
 #include <string.h>
 
-// A loose body lighter than this share of one in a pile barely moves it, so their impact can be resolved alone.
-#define CRMD_LIGHT 0.25f
+// A free body with less than this fraction of the mass of one in a pile barely moves it, so their impact can be
+// resolved without the rest of the pile.
+#define CRMD_NEGLIGIBLE_MASS_RATIO 0.25f
 
-enum { CRMD_HULL_LINES = CRMD_DIMENSIONS > 2 ? 16 : 4 };
+enum { CRMD_HULL_LINES = CRMD_DIMENSIONS > 2 ? 16 : 4 }; // cache lines of a hull to prefetch
 
-bool crmd_pair_is_crowded(const crmd_world *world, int index, unsigned flags) {
+bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned flags) {
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     if (flags & CRMD_PAIR_FIXED) return world->bodies.record[b].dynamic_constraints > 0;
     const int own = (flags & CRMD_PAIR_LINKED) ? 1 : 0;
-    const bool a_crowded = world->bodies.record[a].dynamic_constraints > own,
-               b_crowded = world->bodies.record[b].dynamic_constraints > own;
-    if (a_crowded == b_crowded) return a_crowded;
-    return crmd_body_inverse_mass(world, a_crowded ? a : b) >
-           CRMD_LIGHT * crmd_body_inverse_mass(world, a_crowded ? b : a);
+    const bool a_constrained = world->bodies.record[a].dynamic_constraints > own,
+               b_constrained = world->bodies.record[b].dynamic_constraints > own;
+    if (a_constrained == b_constrained) return a_constrained;
+    return crmd_body_inverse_mass(world, a_constrained ? a : b) >
+           CRMD_NEGLIGIBLE_MASS_RATIO * crmd_body_inverse_mass(world, a_constrained ? b : a);
 }
 
-// Whether a bouncy pair that closes at this speed will be seen to bounce. `push` is the force that it now carries.
+// Whether a pair with restitution will rebound faster than the restitution threshold. `normal_force` is what its
+// contact carries now. A sweep would take one that is already in and this slow for resting, and let it creep on. => //
+// Continuous collision would take an overlapping pair this slow for resting, and let it sink further.
 static bool crmd_will_bounce(const crmd_world *world, int index, const crmd_world_manifold *manifold, float closing,
-                             float fall, float push) {
+                             float closing_acceleration, float normal_force) {
     const crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
     const float gap = crm_max(manifold->separation, 0), soon = 2 * world->seconds;
-    if (closing < 0 && gap - (closing + 0.5f * fall * soon) * soon > 0) return false;
+    if (closing < 0 && gap - (closing + 0.5f * closing_acceleration * soon) * soon > 0) return false;
     // A sweep would take one that is already in and this slow for resting, and let it creep on.
     if (manifold->separation < 0 && closing > 0 && closing < 2 * CRMD_RESTING_SPEED * world->unit) return false;
-    const float speed = crm_sqrt(closing * closing + 2 * fall * gap);
-    const float load = push * (crmd_body_inverse_mass(world, a->body) + crmd_body_inverse_mass(world, b->body));
-    const float least = crmd_restitution_threshold(
+    const float speed = crm_sqrt(closing * closing + 2 * closing_acceleration * gap);
+    const float load = normal_force * (crmd_body_inverse_mass(world, a->body) + crmd_body_inverse_mass(world, b->body));
+    const float threshold = crmd_restitution_threshold(
         world, pair, crm_max(crmd_pair_closing_acceleration(world, index, manifold->normal), load));
-    return crmd_pair_restitution(world, a, b) * speed + crmd_pair_kick(a, b) > least;
+    return crmd_pair_restitution(world, a, b) * speed + crmd_pair_kick(a, b) > threshold;
 }
 
-// How far the solver's picture of a body's inertia may be off by the end of the step, summed over the axes.
-#define CRMD_STALE_INERTIA 0.25f
+// The relative error, summed over the axes, that the solver's world inertia may have by the end of the step.
+#define CRMD_MAX_INERTIA_ERROR 0.25f
 
-// Whether a slender body turns so far in the step that friction, going by its first inertia, could add energy.
-static bool crmd_body_tumbles(const crmd_world *world, int body) {
+// Whether a slender body turns so far in the step that friction, solved with its initial inertia, could add energy.
+static bool crmd_inertia_changes_fast(const crmd_world *world, int body) {
     const crmd_body_table *bodies = &world->bodies;
     if (!crmd_inertia_is_anisotropic(&bodies->inertia[body])) return false;
     const crmd_rot ahead = crmd_rot_turn(bodies->transform[body].frame.rot,
@@ -71,21 +76,21 @@ static bool crmd_body_tumbles(const crmd_world *world, int body) {
                                 crmd_inertia_apply(bodies->inverse_mass[body].angular, unit)) -
                   1;
     }
-    return excess > CRMD_STALE_INERTIA;
+    return excess > CRMD_MAX_INERTIA_ERROR;
 }
 
-// Follows both bodies as if nothing were in their way. Gives the manifold of the moment when they touch, or no points
-// if they never do: a contact for such a pair would be a ghost collision.
+// Sweeps both bodies along their free paths. Gives the manifold at the time of impact, or no points if they never
+// touch: a speculative contact for such a pair would be a ghost collision.
 static void crmd_speculative_manifold(const crmd_world *world, int index, float margin, crmd_world_manifold *manifold) {
     const crmd_pair *pair = &world->pairs.pair[index];
     crmd_swept_shape shapes[2];
     for (int side = 0; side < 2; side++) {
         const int body = world->pairs.bodies[index].body[side];
         const crmd_velocity *velocity = &world->bodies.velocity[body];
-        const bool held =
+        const bool constrained =
             world->bodies.record[body].fixed_constraints + world->bodies.record[body].dynamic_constraints >
             ((world->pairs.flags[index] & CRMD_PAIR_LINKED) ? 1 : 0);
-        const crmd_vec acceleration = held ? crmd_zero() : crmd_free_acceleration(world, body);
+        const crmd_vec acceleration = constrained ? crmd_zero() : crmd_free_acceleration(world, body);
         const crmd_path path = {
             0, manifold->body[side], crmd_zero(), velocity->linear, acceleration, velocity->angular};
         shapes[side].path = path;
@@ -101,7 +106,8 @@ static void crmd_speculative_manifold(const crmd_world *world, int index, float 
     crmd_collide_pair(world, pair, margin, &query.cache, manifold);
 }
 
-// Keeps what later stages need of a verdict. A drop is over once the body is too deep to be caught, or has left.
+// Keeps what later stages need of a manifold's status. A drop through a one-way shape is over once the body is too deep
+// to be caught, or has left.
 static void crmd_store_manifold_status(crmd_pair *pair, crmd_manifold_status status) {
     unsigned traits = pair->traits & ~(unsigned)(CRMD_PASSING | CRMD_AT_OPEN_EDGE);
     if (status == CRMD_MANIFOLD_PASSES_THROUGH) traits |= CRMD_PASSING;
@@ -113,21 +119,86 @@ static void crmd_store_manifold_status(crmd_pair *pair, crmd_manifold_status sta
 
 enum { CRMD_OVERLAP_GROUP_CONTACTS = 6 * CRMD_DIMENSIONS };
 
-// A throng's contacts would be the square of its size, so each step gives each body only a few of its deep ones, four
-// times as many of the others, and none in the step in which it scatters.
+// An overlap group's contacts would number the square of its size. So in each step a body gets a random few of its deep
+// ones, four times as many of the others, and none if it has just been teleported.
 static bool crmd_overlap_pair_is_skipped(const crmd_world *world, int index, bool deep) {
     const int *body = world->pairs.bodies[index].body;
     const int pairs = crm_min_int(world->bodies.record[body[0]].pair_count, world->bodies.record[body[1]].pair_count);
-    const uint32_t lot = crmd_hash_word((uint32_t)index ^ (uint32_t)world->steps << 20);
+    const uint32_t hash = crmd_hash_word((uint32_t)index ^ (uint32_t)world->steps << 20);
     return crmd_body_is(world, body[0], CRMD_WAS_TELEPORTED) || crmd_body_is(world, body[1], CRMD_WAS_TELEPORTED) ||
-           (lot >> 8) % (uint32_t)pairs >= (deep ? 1u : 4u) * CRMD_OVERLAP_GROUP_CONTACTS;
+           (hash >> 8) % (uint32_t)pairs >= (deep ? 1u : 4u) * CRMD_OVERLAP_GROUP_CONTACTS;
 }
 
-// Finds the manifold of a solid pair that may move by `motion` in the step, and returns its new flags.
+// How the shapes of a manifold approach each other in this step, if no constraint acts.
+typedef struct crmd_predicted_approach {
+    float speed;        // the largest closing speed of any point
+    float acceleration; // towards each other, or zero
+    float distance;     // that the shapes close by
+    bool touches;       // some point ends the step touching
+    bool hits;          // some speculative point closes fast enough for an impact event
+} crmd_predicted_approach;
+
+// Predicts the approach, and removes the points that will stay further apart than `margin`.
+CRM_INLINE crmd_predicted_approach crmd_cull_points(const crmd_world *world, int index, float margin,
+                                                    crmd_world_manifold *manifold) {
+    const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
+    const float slop = world->pairs.pair[index].slop, seconds = world->seconds;
+    const crmd_velocity *velocity_a = &world->bodies.velocity[a], *velocity_b = &world->bodies.velocity[b];
+    const crmd_vec acceleration = crmd_sub(crmd_free_acceleration(world, a), crmd_free_acceleration(world, b));
+    crmd_predicted_approach approach = {-CRM_HUGE, crm_max(crmd_dot(acceleration, manifold->normal), 0), 0, false,
+                                        false};
+    const float fall = 0.5f * approach.acceleration * seconds * seconds;
+    if (!manifold->count) {
+        approach.speed = crmd_dot(crmd_sub(velocity_a->linear, velocity_b->linear), manifold->normal);
+        approach.touches = manifold->separation < approach.speed * seconds;
+    }
+    int kept = 0;
+    for (int i = 0; i < manifold->count; i++) {
+        const float speed = crmd_manifold_closing_speed(manifold, i, velocity_a, velocity_b),
+                    separation = manifold->points[i].separation;
+        const float final_separation = separation - crm_max(speed * seconds + fall, 0);
+        approach.speed = crm_max(approach.speed, speed);
+        if (final_separation > margin) continue;
+        approach.touches |= final_separation < 2 * CRMD_TOUCHING_SLOPS * slop;
+        approach.hits |= final_separation < 0 && separation > slop && speed > world->impact_threshold;
+        manifold->points[kept++] = manifold->points[i];
+    }
+    manifold->count = kept;
+    approach.distance = approach.speed * seconds + fall;
+    return approach;
+}
+
+// Whether a pair should be left to continuous collision: it will bounce, or it is fast and can be resolved on its own.
+CRM_INLINE bool crmd_needs_continuous(const crmd_world *world, int index, unsigned flags,
+                                      const crmd_world_manifold *manifold, const crmd_predicted_approach *approach,
+                                      float motion, float normal_force) {
+    const crmd_pair *pair = &world->pairs.pair[index];
+    const int *body = world->pairs.bodies[index].body;
+    const bool bouncy = (flags & CRMD_PAIR_BOUNCY) != 0;
+    if (bouncy && crmd_will_bounce(world, index, manifold, approach->speed, approach->acceleration, normal_force))
+        return true;
+    const float deep = CRMD_CORE_FRACTION * pair->core_depth, margin = CRMD_SPECULATIVE_SLOPS * pair->slop;
+    const bool closes_fast = approach->speed * world->seconds > (normal_force > 0 ? deep : crm_min(deep, margin));
+    const bool moves_fast = motion > deep && manifold->separation > pair->slop;
+    const bool bouncy_and_shallow = bouncy && manifold->separation > -pair->slop;
+    const bool fast = closes_fast || moves_fast ||
+                      (bouncy_and_shallow &&
+                       (crmd_inertia_changes_fast(world, body[0]) || crmd_inertia_changes_fast(world, body[1])));
+    return fast && !crmd_impact_would_propagate(world, index, flags);
+}
+
+// Whether a pair that is `separation` apart slides so far before it touches that its present manifold would be wrong.
+CRM_INLINE bool crmd_slides_before_touching(const crmd_predicted_approach *approach, float separation, float motion,
+                                            float margin) {
+    const bool glancing = motion > margin / 2 && approach->distance < 0.25f * motion;
+    return approach->touches && separation > 0 &&
+           (glancing || motion * separation > margin * crm_max(approach->distance, separation));
+}
+
+// Updates the manifold of a pair that is not a sensor and may move by `motion` in the step. Returns its new flags.
 static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flags, float motion) {
     crmd_pair *pair = &world->pairs.pair[index];
-    const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
-    const float margin = CRMD_SPECULATIVE_SLOPS * pair->slop, seconds = world->seconds;
+    const float margin = CRMD_SPECULATIVE_SLOPS * pair->slop;
     int old_count = world->pairs.point_count[index];
     world->pairs.point_count[index] = 0;
     crmd_world_manifold manifold;
@@ -141,63 +212,36 @@ static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flag
     if (status == CRMD_MANIFOLD_CORNER_TO_CORNER || (status == CRMD_MANIFOLD_PASSES_THROUGH && manifold.separation > 0))
         return flags | CRMD_PAIR_CONTINUOUS;
     if (status == CRMD_MANIFOLD_PASSES_THROUGH) return flags;
-    const bool thronged = crmd_pair_is_in_overlap_group(world, index);
-    if (thronged && crmd_overlap_pair_is_skipped(world, index, manifold.separation < -pair->slop)) return flags;
+    const bool in_overlap_group = crmd_pair_is_in_overlap_group(world, index);
+    if (in_overlap_group && crmd_overlap_pair_is_skipped(world, index, manifold.separation < -pair->slop)) return flags;
     if (!(flags & (CRMD_PAIR_FIXED | CRMD_PAIR_BOUNCY)) && crmd_blocks_graze(world, pair) &&
-        (motion < pair->slop || crmd_pair_is_crowded(world, index, flags))) {
+        (motion < pair->slop || crmd_impact_would_propagate(world, index, flags))) {
         pair->skip_separation -= pair->slop;
         return flags;
     }
 
-    // Keep the points that are near, or will be.
-    const crmd_velocity *velocity_a = &world->bodies.velocity[a], *velocity_b = &world->bodies.velocity[b];
-    const crmd_vec pull = crmd_sub(crmd_free_acceleration(world, a), crmd_free_acceleration(world, b));
-    const float fall = crm_max(crmd_dot(pull, manifold.normal), 0), drop = 0.5f * fall * seconds * seconds;
-    float closing =
-        manifold.count ? -CRM_HUGE : crmd_dot(crmd_sub(velocity_a->linear, velocity_b->linear), manifold.normal);
-    bool lands = !manifold.count && manifold.separation < closing * seconds, strikes = false;
-    int kept = 0;
-    for (int i = 0; i < manifold.count; i++) {
-        const float speed = crmd_manifold_closing_speed(&manifold, i, velocity_a, velocity_b),
-                    separation = manifold.points[i].separation;
-        const float left = separation - crm_max(speed * seconds + drop, 0);
-        closing = crm_max(closing, speed);
-        if (left > margin) continue;
-        lands |= left < 2 * CRMD_TOUCHING_SLOPS * pair->slop;
-        strikes |= left < 0 && separation > pair->slop && speed > world->impact_threshold;
-        manifold.points[kept++] = manifold.points[i];
-    }
-    manifold.count = kept;
-
-    const float push = old_count ? crmd_contact_normal_force(crmd_contact_of(world, index)) : 0;
-    if ((flags & CRMD_PAIR_BOUNCY) && !thronged && crmd_will_bounce(world, index, &manifold, closing, fall, push))
+    const crmd_predicted_approach approach = crmd_cull_points(world, index, margin, &manifold);
+    const float normal_force = old_count ? crmd_contact_normal_force(crmd_contact_of(world, index)) : 0;
+    if (!in_overlap_group && crmd_needs_continuous(world, index, flags, &manifold, &approach, motion, normal_force))
         return flags | CRMD_PAIR_CONTINUOUS;
-    const float deep = CRMD_CORE_FRACTION * pair->core_depth;
-    const bool report = closing * seconds > (push > 0 ? deep : crm_min(deep, margin));
-    const bool fast = report || (motion > deep && manifold.separation > pair->slop) ||
-                      ((flags & CRMD_PAIR_BOUNCY) && manifold.separation > -pair->slop &&
-                       (crmd_body_tumbles(world, a) || crmd_body_tumbles(world, b)));
-    if (fast && !thronged && !crmd_pair_is_crowded(world, index, flags)) return flags | CRMD_PAIR_CONTINUOUS;
 
-    // The manifold is a fair picture of the landing only if the pair will not have slid far by then.
-    const bool glancing = motion > margin / 2 && closing * seconds + drop < 0.25f * motion;
-    const bool foreseen =
-        lands && push == 0 && manifold.separation > 0 &&
-        (glancing || motion * manifold.separation > margin * crm_max(closing * seconds + drop, manifold.separation));
-    if (foreseen) crmd_speculative_manifold(world, index, margin + 0.5f * motion, &manifold);
+    const bool swept = normal_force == 0 && crmd_slides_before_touching(&approach, manifold.separation, motion, margin);
+    if (swept) crmd_speculative_manifold(world, index, margin + 0.5f * motion, &manifold);
     if (!manifold.count) return (flags & CRMD_PAIR_BOUNCY) ? flags | CRMD_PAIR_CONTINUOUS : flags;
 
-    if (closing < -CRMD_WARM_START_MAX_SPEED * world->unit) old_count = 0;
+    if (approach.speed < -CRMD_WARM_START_MAX_SPEED * world->unit) old_count = 0;
     crmd_write_contact(world, index, &manifold, old_count);
-    const bool carried = (flags & CRMD_PAIR_FIXED) && !crmd_velocity_is_zero(velocity_a);
-    if (carried || crmd_length_squared(crmd_contact_of(world, index)->surface.surface_velocity) > 0)
+    const bool on_moving_body = (flags & CRMD_PAIR_FIXED) &&
+                                !crmd_velocity_is_zero(&world->bodies.velocity[world->pairs.bodies[index].body[0]]);
+    if (on_moving_body || crmd_length_squared(crmd_contact_of(world, index)->surface.surface_velocity) > 0)
         flags |= CRMD_PAIR_MOVING_SURFACE;
-    if (foreseen || manifold.separation > margin) flags |= CRMD_PAIR_STALE;
+    if (swept || manifold.separation > margin) flags |= CRMD_PAIR_STALE;
     world->pairs.point_count[index] = (uint8_t)manifold.count;
-    return flags | (strikes ? (unsigned)CRMD_PAIR_WILL_HIT : 0);
+    return flags | (approach.hits ? (unsigned)CRMD_PAIR_WILL_HIT : 0);
 }
 
-// Whether the leader must see a pair whose flags have been renewed.
+// Whether a pair that has just been updated may change shared state: a body's constraint count, an island, an event or
+// the set of awake pairs. Contacts with static and kinematic bodies also need the serial check for internal edges.
 CRM_INLINE bool crmd_pair_needs_serial_update(const crmd_world *world, int index) {
     const unsigned flags = world->pairs.flags[index];
     const uint32_t a = world->bodies.sweep[world->pairs.bodies[index].body[0]].flags,
@@ -207,6 +251,7 @@ CRM_INLINE bool crmd_pair_needs_serial_update(const crmd_world *world, int index
     return !(flags & CRMD_PAIR_LINKED) || (flags & CRMD_PAIR_FIXED) || !(a & b & CRMD_IS_AWAKE);
 }
 
+// A one-way pair with no contact is always left to continuous collision.
 CRM_INLINE void crmd_store_pair_flags(crmd_world *world, int index, unsigned flags) {
     if ((world->pairs.pair[index].traits & CRMD_ONE_WAY) && !world->pairs.point_count[index])
         flags |= CRMD_PAIR_CONTINUOUS;
@@ -215,12 +260,12 @@ CRM_INLINE void crmd_store_pair_flags(crmd_world *world, int index, unsigned fla
 
 typedef enum crmd_pair_update { CRMD_PAIR_UP_TO_DATE, CRMD_NEEDS_SERIAL_UPDATE, CRMD_NEEDS_MANIFOLD } crmd_pair_update;
 
-// Looks at one pair, touching no records but its own. `motion` is set if it needs a manifold.
+// Does the cheap part of a pair's update, writing no records but its own. `motion` is set if it needs a manifold.
 CRM_INLINE crmd_pair_update crmd_update_pair(crmd_world *world, int index, float *motion) {
     crmd_pair_table *pairs = &world->pairs;
     const unsigned before = pairs->flags[index];
-    const bool kept = pairs->point_count[index] && !(before & CRMD_PAIR_STALE);
-    if (kept && !world->aabbs_changed && !world->islands_changed) return CRMD_PAIR_UP_TO_DATE;
+    const bool recycled = pairs->point_count[index] && !(before & CRMD_PAIR_STALE);
+    if (recycled && !world->aabbs_changed && !world->islands_changed) return CRMD_PAIR_UP_TO_DATE;
 
     crmd_pair *pair = &pairs->pair[index];
     const crmd_body_sweep *a = &world->bodies.sweep[pairs->bodies[index].body[0]],
@@ -233,8 +278,8 @@ CRM_INLINE crmd_pair_update crmd_update_pair(crmd_world *world, int index, float
         }
     }
     // The solver takes every awake pair that has points, so one with a sleeping dynamic body must wake it or sleep.
-    const uint32_t of_dynamic = (before & CRMD_PAIR_FIXED) ? b->flags : a->flags & b->flags;
-    if (kept) return (of_dynamic & CRMD_IS_AWAKE) ? CRMD_PAIR_UP_TO_DATE : CRMD_NEEDS_SERIAL_UPDATE;
+    const uint32_t dynamic_flags = (before & CRMD_PAIR_FIXED) ? b->flags : a->flags & b->flags;
+    if (recycled) return (dynamic_flags & CRMD_IS_AWAKE) ? CRMD_PAIR_UP_TO_DATE : CRMD_NEEDS_SERIAL_UPDATE;
     const bool awake = ((a->flags | b->flags) & CRMD_IS_AWAKE) != 0;
 
     *motion = crmd_distance(a->predicted_delta, b->predicted_delta) + a->predicted_arc + b->predicted_arc;
@@ -250,12 +295,12 @@ CRM_INLINE crmd_pair_update crmd_update_pair(crmd_world *world, int index, float
         return CRMD_NEEDS_MANIFOLD;
     }
     crmd_store_pair_flags(world, index, flags);
-    const bool news =
+    const bool serial =
         (flags & CRMD_PAIR_SENSOR) ? !awake || (before & CRMD_PAIR_STALE) : crmd_pair_needs_serial_update(world, index);
-    return news ? CRMD_NEEDS_SERIAL_UPDATE : CRMD_PAIR_UP_TO_DATE;
+    return serial ? CRMD_NEEDS_SERIAL_UPDATE : CRMD_PAIR_UP_TO_DATE;
 }
 
-// Asks for all that a pair's manifold will be made from, each of which may be a miss.
+// Prefetches the records that a pair's manifold is made from.
 CRM_INLINE void crmd_prefetch_pair(const crmd_world *world, int index) {
     const crmd_body_table *bodies = &world->bodies;
     CRM_UNROLL for (int side = 0; side < 2; side++) {
@@ -275,7 +320,7 @@ CRM_INLINE void crmd_prefetch_pair(const crmd_world *world, int index) {
     if (world->pairs.pair[index].traits & CRMD_ON_TERRAIN) crmd_prefetch_part(world, &world->pairs.pair[index]);
 }
 
-// And for its hulls, once its shapes have come.
+// Prefetches its hulls. This reads its shapes, so it comes some time after crmd_prefetch_pair.
 CRM_INLINE void crmd_prefetch_hulls(const crmd_world *world, int index) {
     CRM_UNROLL for (int side = 0; side < 2; side++) {
         const int polytope = world->shapes.record[world->pairs.pair[index].shape[side]].polytope;
@@ -285,16 +330,16 @@ CRM_INLINE void crmd_prefetch_hulls(const crmd_world *world, int index) {
     }
 }
 
-// Reviews some of 64 pairs, and returns those that the leader must see. Manifolds come last, once what they read is
-// near.
+// Updates the pairs in a mask of 64, and returns those that need a serial update. Manifolds come in a second loop, to
+// give the prefetches time.
 static uint64_t crmd_update_pair_word(crmd_world *world, int first, uint64_t pairs) {
-    uint64_t noticed = 0, near = 0;
+    uint64_t serial = 0, near = 0;
     float motions[64];
     for (; pairs; pairs &= pairs - 1) {
         const int bit = crm_lowest_bit(pairs);
-        const crmd_pair_update review = crmd_update_pair(world, first + bit, &motions[bit]);
-        noticed |= (uint64_t)(review == CRMD_NEEDS_SERIAL_UPDATE) << bit;
-        if (review != CRMD_NEEDS_MANIFOLD) continue;
+        const crmd_pair_update update = crmd_update_pair(world, first + bit, &motions[bit]);
+        serial |= (uint64_t)(update == CRMD_NEEDS_SERIAL_UPDATE) << bit;
+        if (update != CRMD_NEEDS_MANIFOLD) continue;
         near |= crm_bit(bit);
         crmd_prefetch_pair(world, first + bit);
     }
@@ -303,9 +348,9 @@ static uint64_t crmd_update_pair_word(crmd_world *world, int first, uint64_t pai
         if (near & (near - 1)) crmd_prefetch_hulls(world, first + crm_lowest_bit(near & (near - 1)));
         crmd_store_pair_flags(world, index,
                               crmd_update_manifold(world, index, world->pairs.flags[index], motions[bit]));
-        noticed |= (uint64_t)crmd_pair_needs_serial_update(world, index) << bit;
+        serial |= (uint64_t)crmd_pair_needs_serial_update(world, index) << bit;
     }
-    return noticed;
+    return serial;
 }
 
 // Enough for every thread to finish a word of pairs.
@@ -313,7 +358,7 @@ CRM_INLINE int crmd_contacts_wanted(const crmd_world *world) {
     return crmd_contact_count(&world->contacts) + 64 * world->pool.size;
 }
 
-// Leaves pairs waiting when patches run short.
+// Leaves pairs pending when the contact table is nearly full, since it cannot grow during a parallel loop.
 static void crmd_narrow_phase_task(void *context, int begin, int end, int worker) {
     (void)worker;
     crmd_world *world = (crmd_world *)context;
@@ -336,7 +381,7 @@ static bool crmd_sensor_overlaps(crmd_world *world, int index) {
            ((world->pairs.flags[index] & CRMD_PAIR_TOUCHING) ? CRMD_TOUCHING_SLOPS * pair->slop : 0);
 }
 
-// Does what a pair's review means for the records that pairs share. False when memory runs out.
+// Applies a pair's update to shared state. False when memory runs out.
 static bool crmd_update_pair_serially(crmd_world *world, int index) {
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     const crmd_pair *pair = &world->pairs.pair[index];
@@ -371,7 +416,7 @@ bool crmd_update_contacts(crmd_world *world) {
     if (pairs->awake.count)
         memcpy(pairs->pending.at, pairs->awake.at, (size_t)pairs->awake.count * sizeof *pairs->awake.at);
 
-    // A new contact wakes an island, whose pairs then wait their turn.
+    // A new contact wakes an island, whose pairs then become pending.
     while (crm_bits_next(&pairs->pending, 0) >= 0) {
         memset(pairs->serial.at, 0, (size_t)pairs->serial.count * sizeof *pairs->serial.at);
         do {

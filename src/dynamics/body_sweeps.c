@@ -1,4 +1,5 @@
-// Implements body_sweeps.h.
+// Two parallel loops over the awake bodies. Each writes only its own body, and reports anything else as a finding,
+// which the main thread acts on afterwards.
 #include "dynamics/body_sweeps.h"
 
 #include "base/bits.h"
@@ -14,27 +15,32 @@
 #include "world/records.h"
 #include "world/tuning.h"
 
+enum { CRMD_BODY_GRAIN = 128 }; // bodies in a task
+
+// The bits of world->body_findings.
 enum {
-    CRMD_BODY_GRAIN = 128,
-    CRMD_FOUND_AABB_CHANGE = 1, // what a loop over bodies tells the leader: a box changed
-    CRMD_FOUND_FAST_BODY = 2,   // a body moved far enough to need sweeping
-    CRMD_FOUND_HEAP_EXIT = 4,   // a body has left its heap
-    CRMD_FOUND_OVERLAP_GROUP = CRMD_WAS_TELEPORTED | CRMD_IN_OVERLAP_GROUP
+    CRMD_FOUND_AABB_CHANGE = 1, // a fat AABB changed
+    CRMD_FOUND_FAST_BODY = 2,   // a body moved far enough to need continuous collision
+    CRMD_FOUND_HEAP_EXIT = 4,   // a body's restitution is no longer to be suppressed
+    CRMD_FOUND_OVERLAP_GROUP = CRMD_WAS_TELEPORTED | CRMD_IN_OVERLAP_GROUP // copied from a body's flags
 };
 
-CRM_INLINE void crmd_add_findings(crmd_world *world, int seen) {
-    for (int old = crm_atomic_load(&world->body_findings); (old | seen) != old;
+// How far a rotation can carry a point at `radius` from the axis: along the arc, and never more than the diameter.
+CRM_INLINE float crmd_arc_bound(float angle, float radius) { return crm_min(angle, 2) * radius; }
+
+CRM_INLINE void crmd_add_findings(crmd_world *world, int findings) {
+    for (int old = crm_atomic_load(&world->body_findings); (old | findings) != old;
          old = crm_atomic_load(&world->body_findings))
-        if (crm_atomic_replace(&world->body_findings, old, old | seen)) return;
+        if (crm_atomic_replace(&world->body_findings, old, old | findings)) return;
 }
 
 // A kinematic body that will reach its target within the step takes the whole step to get there.
-static void crmd_pace_kinematic(crmd_world *world, int body) {
-    const float arrival = world->bodies.record[body].target_time;
-    if (arrival <= 0 || arrival >= world->seconds) return;
+static void crmd_limit_to_target(crmd_world *world, int body) {
+    const float target_time = world->bodies.record[body].target_time;
+    if (target_time <= 0 || target_time >= world->seconds) return;
     crmd_velocity *velocity = &world->bodies.velocity[body];
-    velocity->linear = crmd_scale(velocity->linear, arrival / world->seconds);
-    velocity->angular = crmd_spin_scale(velocity->angular, arrival / world->seconds);
+    velocity->linear = crmd_scale(velocity->linear, target_time / world->seconds);
+    velocity->angular = crmd_spin_scale(velocity->angular, target_time / world->seconds);
 }
 
 static void crmd_predict_task(void *context, int begin, int end, int worker) {
@@ -42,15 +48,15 @@ static void crmd_predict_task(void *context, int begin, int end, int worker) {
     crmd_world *world = (crmd_world *)context;
     crmd_body_table *bodies = &world->bodies;
     const float seconds = world->seconds;
-    int seen = 0;
+    int findings = 0;
     for (int i = begin; i < end; i++) {
         const int body = bodies->stepped[i];
         crmd_body_sweep *sweep = &bodies->sweep[body];
         bodies->start_transform[body] = bodies->transform[body];
         bodies->start_velocity[body] = bodies->velocity[body];
         sweep->flags &= ~(uint32_t)(CRMD_AABB_CHANGED | CRMD_JUST_WOKE);
-        seen |= (int)(sweep->flags & CRMD_FOUND_OVERLAP_GROUP);
-        if (sweep->flags & CRMD_IS_KINEMATIC) crmd_pace_kinematic(world, body);
+        findings |= (int)(sweep->flags & CRMD_FOUND_OVERLAP_GROUP);
+        if (sweep->flags & CRMD_IS_KINEMATIC) crmd_limit_to_target(world, body);
 
         const crmd_vec acceleration = crmd_free_acceleration(world, body);
         crmd_spin spin = bodies->velocity[body].angular;
@@ -61,7 +67,7 @@ static void crmd_predict_task(void *context, int begin, int end, int worker) {
         const float angle = crmd_spin_length(spin) * seconds;
         sweep->predicted_delta =
             crmd_scale(crmd_add_scaled(bodies->velocity[body].linear, acceleration, 0.5f * seconds), seconds);
-        sweep->predicted_arc = crm_min(angle, 2) * sweep->max_extent;
+        sweep->predicted_arc = crmd_arc_bound(angle, sweep->max_extent);
         sweep->sagitta = 0.25f * seconds * seconds * crmd_largest(crmd_abs(acceleration));
         sweep->aabb_slack = 0;
         if (crmd_largest(crmd_abs(sweep->predicted_delta)) + sweep->predicted_arc + sweep->sagitta <
@@ -72,50 +78,53 @@ static void crmd_predict_task(void *context, int begin, int end, int worker) {
             crmd_mark_diverged(world, &bodies->velocity[body]);
             continue;
         }
-        const crmd_motion_bound travel =
+        const crmd_motion_bound bound =
             crmd_motion_bound_make(bodies->transform[body].frame, sweep->predicted_delta, acceleration, seconds, angle);
-        if (!crmd_update_fat_aabbs(world, body, &travel)) continue;
+        if (!crmd_update_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRMD_AABB_CHANGED;
-        seen |= CRMD_FOUND_AABB_CHANGE;
+        findings |= CRMD_FOUND_AABB_CHANGE;
     }
-    crmd_add_findings(world, seen);
+    crmd_add_findings(world, findings);
 }
 
-// Runs a loop over the awake bodies, queues the boxes that it changed, and returns what it saw.
+// Runs a task over the awake bodies, adds the proxies that it changed to the move buffer, and returns its findings.
 static int crmd_visit_bodies(crmd_world *world, crm_task *task) {
     crm_atomic_store(&world->body_findings, 0);
     crm_parallel_for(&world->pool, task, world, world->bodies.stepped_count, CRMD_BODY_GRAIN);
-    const int seen = crm_atomic_load(&world->body_findings);
-    for (int i = 0; (seen & CRMD_FOUND_AABB_CHANGE) && i < world->bodies.stepped_count; i++)
+    const int findings = crm_atomic_load(&world->body_findings);
+    for (int i = 0; (findings & CRMD_FOUND_AABB_CHANGE) && i < world->bodies.stepped_count; i++)
         if (crmd_body_is(world, world->bodies.stepped[i], CRMD_AABB_CHANGED))
             crmd_buffer_moves(world, world->bodies.stepped[i]);
-    return seen;
+    return findings;
 }
 
 void crmd_predict_sweeps(crmd_world *world) {
     if (world->islands_changed)
         world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
-    const int seen = crmd_visit_bodies(world, crmd_predict_task);
-    world->aabbs_changed = (seen & CRMD_FOUND_AABB_CHANGE) != 0;
-    world->any_overlap_group = (seen & CRMD_FOUND_OVERLAP_GROUP) != 0;
+    const int findings = crmd_visit_bodies(world, crmd_predict_task);
+    world->aabbs_changed = (findings & CRMD_FOUND_AABB_CHANGE) != 0;
+    world->any_overlap_group = (findings & CRMD_FOUND_OVERLAP_GROUP) != 0;
 }
 
 static void crmd_move_kinematic(crmd_world *world, int body) {
     crmd_body_table *bodies = &world->bodies;
-    crmd_velocity *shift = &bodies->delta[body];
+    crmd_velocity *delta = &bodies->delta[body];
     crmd_frame *frame = &bodies->transform[body].frame;
-    shift->linear = crmd_scale(bodies->velocity[body].linear, world->seconds);
-    shift->angular = crmd_spin_scale(bodies->velocity[body].angular, world->seconds);
-    frame->position = crmd_add(frame->position, shift->linear);
-    if (crmd_spin_length(shift->angular) > 0) frame->rot = crmd_rot_turn(frame->rot, shift->angular);
+    delta->linear = crmd_scale(bodies->velocity[body].linear, world->seconds);
+    delta->angular = crmd_spin_scale(bodies->velocity[body].angular, world->seconds);
+    frame->position = crmd_add(frame->position, delta->linear);
+    if (crmd_spin_length(delta->angular) > 0) frame->rot = crmd_rot_turn(frame->rot, delta->angular);
 }
 
-// Radians within which a wobbling body's summed spin is its turn, to a part in a thousand.
-#define CRMD_PLAIN_TURN 0.05f
+// Radians. Under this, a precessing body's summed angular displacement equals its net rotation to a part in a thousand.
+#define CRMD_SMALL_ROTATION 0.05f
 
-// The impact pass turns a body at one rate through the step, so its shift must be the angle that takes it to where it
-// ended. Where a fast wobble leaves no such angle near its spin, and anything is near, the end is moved to fit instead.
-static void crmd_fit_turn(crmd_world *world, int body, float angle) {
+// Continuous collision rotates a body at a constant rate through the step, so its angular delta must be a rotation
+// vector that leads from its first orientation to its last. Under fast precession there may be none near the summed
+// delta, of length `angle`. If the body has any pairs, its last orientation is then changed to fit the delta instead.
+// What a kinematic body may pass through depends on the thickness of the other. => // Whether a kinematic body tunnels
+// depends on the other body's thickness, so any motion counts.
+static void crmd_fit_angular_delta(crmd_world *world, int body, float angle) {
     crmd_body_table *bodies = &world->bodies;
     const crmd_rot from = bodies->start_transform[body].frame.rot, to = bodies->transform[body].frame.rot;
     const crmd_spin shortest = crmd_rot_angle_to(from, to);
@@ -137,8 +146,8 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
     (void)worker;
     crmd_world *world = (crmd_world *)context;
     crmd_body_table *bodies = &world->bodies;
-    const float slow = CRMD_SLEEP_SPEED * world->unit * world->seconds;
-    int seen = 0;
+    const float sleep_distance = CRMD_SLEEP_SPEED * world->unit * world->seconds;
+    int findings = 0;
     for (int i = begin; i < end; i++) {
         const int body = bodies->stepped[i];
         crmd_body_sweep *sweep = &bodies->sweep[body];
@@ -147,41 +156,42 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
         else if (sweep->flags & CRMD_HAS_LOCKS)
             crmd_update_inverse_inertia(world, body);
         float angle = crmd_spin_length(bodies->delta[body].angular);
-        if (angle > CRMD_PLAIN_TURN && crmd_inertia_is_anisotropic(&bodies->inertia[body])) {
-            crmd_fit_turn(world, body, angle);
+        if (angle > CRMD_SMALL_ROTATION && crmd_inertia_is_anisotropic(&bodies->inertia[body])) {
+            crmd_fit_angular_delta(world, body, angle);
             angle = crmd_spin_length(bodies->delta[body].angular);
         }
         sweep->last_delta = bodies->delta[body].linear;
-        sweep->last_arc = crm_min(angle, 2) * sweep->max_extent;
+        sweep->last_arc = crmd_arc_bound(angle, sweep->max_extent);
         sweep->flags = (sweep->flags & ~(uint32_t)(CRMD_AABB_CHANGED | CRMD_WAS_TELEPORTED)) | CRMD_HAS_MOVED;
         const float distance = crmd_length(sweep->last_delta), travel = distance + sweep->last_arc;
-        const bool resting =
-            distance + angle * (sweep->max_extent + sweep->convex_radius) < slow && !(sweep->flags & CRMD_NEVER_SLEEPS);
+        const bool resting = distance + angle * (sweep->max_extent + sweep->convex_radius) < sleep_distance &&
+                             !(sweep->flags & CRMD_NEVER_SLEEPS);
         sweep->sleep_time = resting ? sweep->sleep_time + world->seconds : 0;
         // What a kinematic body may pass through depends on the thickness of the other.
-        if (travel > ((sweep->flags & CRMD_IS_KINEMATIC) ? 0 : 0.5f * CRMD_CORE_FRACTION * sweep->min_extent))
-            seen |= CRMD_FOUND_FAST_BODY;
+        const float fast_travel =
+            (sweep->flags & CRMD_IS_KINEMATIC) ? 0 : 0.5f * CRMD_CORE_FRACTION * sweep->min_extent;
+        if (travel > fast_travel) findings |= CRMD_FOUND_FAST_BODY;
 
-        if (crmd_has_left_heap(world, body)) seen |= CRMD_FOUND_HEAP_EXIT;
+        if (crmd_has_left_heap(world, body)) findings |= CRMD_FOUND_HEAP_EXIT;
 
         sweep->aabb_clearance -= travel;
-        const float surprise = crmd_largest(crmd_abs(crmd_sub(sweep->last_delta, sweep->predicted_delta))) +
-                               crm_max(sweep->last_arc - sweep->predicted_arc, 0);
-        if (sweep->aabb_clearance > 0 || surprise <= sweep->aabb_slack + CRMD_SLOP * world->unit) continue;
-        const crmd_motion_bound went =
+        const float prediction_error = crmd_largest(crmd_abs(crmd_sub(sweep->last_delta, sweep->predicted_delta))) +
+                                       crm_max(sweep->last_arc - sweep->predicted_arc, 0);
+        if (sweep->aabb_clearance > 0 || prediction_error <= sweep->aabb_slack + CRMD_SLOP * world->unit) continue;
+        const crmd_motion_bound bound =
             crmd_motion_bound_make(bodies->start_transform[body].frame, sweep->last_delta,
                                    crmd_fitted_acceleration(world, body), world->seconds, angle);
-        if (!crmd_enlarge_fat_aabbs(world, body, &went)) continue;
+        if (!crmd_enlarge_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRMD_AABB_CHANGED;
-        seen |= CRMD_FOUND_AABB_CHANGE;
+        findings |= CRMD_FOUND_AABB_CHANGE;
     }
-    crmd_add_findings(world, seen);
+    crmd_add_findings(world, findings);
 }
 
 void crmd_measure_sweeps(crmd_world *world) {
-    const int seen = crmd_visit_bodies(world, crmd_measure_task);
-    if (seen & CRMD_FOUND_FAST_BODY) world->any_continuous = true;
-    for (int i = 0; (seen & CRMD_FOUND_HEAP_EXIT) && i < world->bodies.stepped_count; i++)
+    const int findings = crmd_visit_bodies(world, crmd_measure_task);
+    if (findings & CRMD_FOUND_FAST_BODY) world->any_continuous = true;
+    for (int i = 0; (findings & CRMD_FOUND_HEAP_EXIT) && i < world->bodies.stepped_count; i++)
         if (crmd_has_left_heap(world, world->bodies.stepped[i]))
             crmd_set_in_heap(world, world->bodies.stepped[i], false);
 }

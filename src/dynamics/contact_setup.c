@@ -1,4 +1,5 @@
-// Implements contact_setup.h.
+// Converts between contact records, whose anchors are in body axes and whose results are forces, and solver batches,
+// which hold world-space Jacobians and impulses. Forces stay valid when the length of a substep changes.
 #include "dynamics/contact_setup.h"
 
 #include "base/lanes.h"
@@ -9,16 +10,22 @@
 #include "world/records.h"
 #include "world/tuning.h"
 
-// A separation that no point in use has.
-#define CRMD_FAR 1e9f
+// The separation of an unused point, in a lane with fewer points than its batch.
+#define CRMD_UNUSED_SEPARATION 1e9f
 
-// Sets up each point, and finds the centre of friction: the mean of the points, with less say for those further apart.
+// Prepares each point. With x a centre of mass, r the arm to the anchor on the shape's core and n the normal:
+//
+//   separation     = n . (x1 + r1 - x0 - r0) - radius0 - radius1
+//   effective_mass = 1 / (linear_inverse_mass + sum over sides of (r x n) . I^-1 (r x n))
+//
+// Also finds the centre of friction: the mean of the points, with a weight that falls from one at the deepest point to
+// zero at one speculative distance above it.
 CRM_INLINE void crmd_prepare_points(const crmd_world *world, crmd_contact_batch *batch,
-                                    const crmd_transform_x8 frame[2], const crmd_contact_surface_x8 *surface) {
-    const crmd_vec_x8 normal = batch->normal, between = crmd_vec_x8_sub(frame[1].position, frame[0].position);
+                                    const crmd_transform_x8 transform[2], const crmd_contact_surface_x8 *surface) {
+    const crmd_vec_x8 normal = batch->normal, between = crmd_vec_x8_sub(transform[1].position, transform[0].position);
     const crm_lanes radii = crm_lanes_add(surface->radius[0], surface->radius[1]);
     crmd_vec_x8 arms[CRMD_MAX_POINTS][2];
-    crm_lanes nearest = crm_lanes_splat(CRMD_FAR);
+    crm_lanes min_separation = crm_lanes_splat(CRMD_UNUSED_SEPARATION);
     int points = 0;
     for (; points < CRMD_MAX_POINTS; points++) {
         const crm_lanes in_use = crm_lanes_less(crm_lanes_splat((float)points), surface->count);
@@ -26,28 +33,30 @@ CRM_INLINE void crmd_prepare_points(const crmd_world *world, crmd_contact_batch 
         crmd_contact_point_x8 *point = &batch->point[points];
         crmd_vec_x8 *arm = arms[points];
         CRM_GATHER_MEMBER(arms[points], world->contacts.record, points[points], batch->contact);
-        crm_lanes give = batch->linear_inverse_mass;
+        crm_lanes inverse_mass = batch->linear_inverse_mass;
         CRM_UNROLL for (int side = 0; side < 2; side++) {
-            arm[side] = crmd_vec_x8_rotate(frame[side].rot, arm[side]);
+            arm[side] = crmd_vec_x8_rotate(transform[side].rot, arm[side]);
             point->arm_cross_normal[side] = crmd_vec_x8_cross(arm[side], normal);
             point->angular_response[side] =
                 crmd_inertia_x8_apply(batch->inverse_inertia[side], point->arm_cross_normal[side]);
-            give = crm_lanes_add(give, crmd_spin_x8_dot(point->arm_cross_normal[side], point->angular_response[side]));
+            inverse_mass = crm_lanes_add(
+                inverse_mass, crmd_spin_x8_dot(point->arm_cross_normal[side], point->angular_response[side]));
         }
         const crm_lanes separation =
             crm_lanes_sub(crmd_vec_x8_dot(crmd_vec_x8_add(between, crmd_vec_x8_sub(arm[1], arm[0])), normal), radii);
-        point->effective_mass = crm_lanes_keep(in_use, crm_lanes_inverse(give));
-        point->separation = point->base_separation = crm_lanes_select(in_use, separation, crm_lanes_splat(CRMD_FAR));
-        nearest = crm_lanes_min(nearest, point->separation);
+        point->effective_mass = crm_lanes_keep(in_use, crm_lanes_inverse(inverse_mass));
+        point->separation = point->base_separation =
+            crm_lanes_select(in_use, separation, crm_lanes_splat(CRMD_UNUSED_SEPARATION));
+        min_separation = crm_lanes_min(min_separation, point->separation);
     }
     batch->points = points;
 
     crmd_vec_x8 center[2] = {crmd_vec_x8_zero(), crmd_vec_x8_zero()};
     crm_lanes weights = crm_lanes_zero();
     for (int i = 0; i < points; i++) {
-        const crm_lanes behind = crm_lanes_scale(crm_lanes_sub(batch->point[i].separation, nearest),
-                                                 -1 / (CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit));
-        const crm_lanes weight = crm_lanes_max(crm_lanes_offset(behind, 1), crm_lanes_zero());
+        const crm_lanes falloff = crm_lanes_scale(crm_lanes_sub(batch->point[i].separation, min_separation),
+                                                  -1 / (CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit));
+        const crm_lanes weight = crm_lanes_max(crm_lanes_offset(falloff, 1), crm_lanes_zero());
         CRM_UNROLL for (int side = 0; side < 2; side++) center[side] =
             crmd_vec_x8_add_scaled(center[side], arms[i][side], weight);
         weights = crm_lanes_add(weights, weight);
@@ -60,41 +69,46 @@ CRM_INLINE void crmd_prepare_points(const crmd_world *world, crmd_contact_batch 
         batch->point[i].twist_arm = crmd_vec_x8_length(crmd_vec_x8_sub(arms[i][1], center[1]));
 }
 
-// Friction has one mass for all directions, the least: with more than one, it would not oppose the slip.
+// One effective mass for all tangent directions, since with a mass for each the impulse would not oppose the slip. It
+// is no more than the smallest, by Gershgorin's bound on the eigenvalues of K = J M^-1 J^T for the two tangents:
+//
+//   tangent_mass = 1 / (max(K00, K11) + |K01|)
 CRM_INLINE crm_lanes crmd_tangent_mass(const crmd_contact_batch *batch) {
     crmd_vec_x8 tangents[CRMD_DIMENSIONS - 1];
     crmd_vec_x8_tangents(batch->normal, tangents);
     const crmd_vec_x8 inverse_mass = crmd_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1]);
-    crmd_spin_x8 turn[2] = {crmd_spin_x8_zero(), crmd_spin_x8_zero()};
-    crm_lanes most = crm_lanes_zero(), joint_edge = crm_lanes_zero();
+    crmd_spin_x8 angular_response[2] = {crmd_spin_x8_zero(), crmd_spin_x8_zero()};
+    crm_lanes max_diagonal = crm_lanes_zero(), off_diagonal = crm_lanes_zero();
     CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS - 1; i++) {
-        const crmd_vec_x8 moved = crmd_vec_x8_mul(tangents[i], inverse_mass);
-        crm_lanes give = crmd_vec_x8_dot(tangents[i], moved);
-        joint_edge = i > 0 ? crmd_vec_x8_dot(tangents[0], moved) : joint_edge;
+        const crmd_vec_x8 linear_response = crmd_vec_x8_mul(tangents[i], inverse_mass);
+        crm_lanes diagonal = crmd_vec_x8_dot(tangents[i], linear_response);
+        off_diagonal = i > 0 ? crmd_vec_x8_dot(tangents[0], linear_response) : off_diagonal;
         CRM_UNROLL for (int side = 0; side < 2; side++) {
-            const crmd_spin_x8 lever = crmd_vec_x8_cross(batch->arm[side], tangents[i]);
-            if (i > 0) joint_edge = crm_lanes_add(joint_edge, crmd_spin_x8_dot(lever, turn[side]));
-            turn[side] = crmd_inertia_x8_apply(batch->inverse_inertia[side], lever);
-            give = crm_lanes_add(give, crmd_spin_x8_dot(lever, turn[side]));
+            const crmd_spin_x8 arm_cross_tangent = crmd_vec_x8_cross(batch->arm[side], tangents[i]);
+            if (i > 0)
+                off_diagonal = crm_lanes_add(off_diagonal, crmd_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+            angular_response[side] = crmd_inertia_x8_apply(batch->inverse_inertia[side], arm_cross_tangent);
+            diagonal = crm_lanes_add(diagonal, crmd_spin_x8_dot(arm_cross_tangent, angular_response[side]));
         }
-        most = crm_lanes_max(most, give);
+        max_diagonal = crm_lanes_max(max_diagonal, diagonal);
     }
-    return crm_lanes_inverse(crm_lanes_add(most, crm_lanes_abs(joint_edge)));
+    return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
 }
 
-// Starts from the forces of the last step, and applies them.
+// Sets each accumulated impulse to the last step's force times h, and applies it.
 CRM_INLINE void crmd_warm_start(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch) {
     crmd_contact_forces_x8 forces;
     CRM_GATHER_MEMBER(forces, world->contacts.record, forces, batch->contact);
-    const crm_lanes seconds = crm_lanes_splat(context->h);
-    const crmd_vec_x8 slide = crmd_vec_x8_scale(forces.friction, seconds);
-    batch->tangent_impulse = crmd_vec_x8_sub_scaled(slide, batch->normal, crmd_vec_x8_dot(slide, batch->normal));
-    const crmd_spin_x8 torque = crmd_spin_x8_scale(forces.torque, seconds), axis = crmd_spin_x8_about(batch->normal);
+    const crm_lanes h = crm_lanes_splat(context->h);
+    const crmd_vec_x8 friction = crmd_vec_x8_scale(forces.friction, h);
+    batch->tangent_impulse = crmd_vec_x8_sub_scaled(friction, batch->normal, crmd_vec_x8_dot(friction, batch->normal));
+    const crmd_spin_x8 torque = crmd_spin_x8_scale(forces.torque, h), axis = crmd_spin_x8_about(batch->normal);
     const crm_lanes twist = crmd_spin_x8_dot(torque, axis);
-    const crm_lanes twists =
-        crm_lanes_either(crm_lanes_positive(batch->spin_friction),
-                         crm_lanes_less(batch->point[batch->points > 1].separation,
-                                        crm_lanes_splat(batch->points > 1 ? CRMD_FAR : -CRMD_FAR)));
+    // A single point has no arm with which to resist twist.
+    const crm_lanes has_two_points =
+        batch->points > 1 ? crm_lanes_less(batch->point[1].separation, crm_lanes_splat(CRMD_UNUSED_SEPARATION))
+                          : crm_lanes_zero();
+    const crm_lanes twists = crm_lanes_either(crm_lanes_positive(batch->spin_friction), has_two_points);
     batch->twists = crm_lanes_bits(twists) != 0;
     batch->twist_impulse = crm_lanes_keep(twists, twist);
     batch->twist_mass = crm_lanes_keep(twists, batch->twist_mass);
@@ -107,47 +121,49 @@ CRM_INLINE void crmd_warm_start(crmd_world *world, const crmd_step_context *cont
 
     crmd_velocity_x8 v[2];
     crmd_gather_velocities(world, batch, v);
-    crm_lanes push = crm_lanes_zero();
+    crm_lanes normal_impulse = crm_lanes_zero();
     for (int i = 0; i < batch->points; i++) {
         crmd_contact_point_x8 *point = &batch->point[i];
-        point->impulse = crm_lanes_mul(forces.normal[i], seconds);
+        point->impulse = crm_lanes_mul(forces.normal[i], h);
         v[0].angular = crmd_spin_x8_sub_scaled(v[0].angular, point->angular_response[0], point->impulse);
         v[1].angular = crmd_spin_x8_add_scaled(v[1].angular, point->angular_response[1], point->impulse);
-        push = crm_lanes_add(push, point->impulse);
+        normal_impulse = crm_lanes_add(normal_impulse, point->impulse);
     }
-    crmd_apply_normal_impulse(batch, v, push);
+    crmd_apply_normal_impulse(batch, v, normal_impulse);
     crmd_apply_friction(batch, v, batch->tangent_impulse, applied);
     crmd_scatter_velocities(world, batch, v);
 }
 
-// The stiffest spring is not for a body with joints, through which far more than its own mass may bear on the contact.
+// Contacts with static and kinematic bodies are stiffer, unless the dynamic body has joints: those can load the contact
+// with far more than the body's own mass, and the stiffer spring would then be unstable.
 CRM_INLINE void crmd_choose_softness(const crmd_world *world, const crmd_step_context *context,
                                      crmd_contact_batch *batch) {
-    batch->bias_rate = crm_lanes_splat(context->contact_softness[batch->fixed].bias_rate);
-    batch->mass_scale = crm_lanes_splat(context->contact_softness[batch->fixed].mass_scale);
+    const crmd_softness *softness =
+        &context->contact_softness[batch->fixed ? CRMD_SOFTNESS_FIXED : CRMD_SOFTNESS_DYNAMIC];
+    batch->bias_rate = crm_lanes_splat(softness->bias_rate);
+    batch->mass_scale = crm_lanes_splat(softness->mass_scale);
     if (!batch->fixed || !world->joints.slots.used) return;
     float joints[CRM_LANES];
     for (int lane = 0; lane < CRM_LANES; lane++)
         joints[lane] = (float)world->bodies.record[batch->body[1][lane]].joint_count;
     const crm_lanes jointed = crm_lanes_positive(crm_lanes_load(joints));
-    batch->bias_rate =
-        crm_lanes_select(jointed, crm_lanes_splat(context->contact_softness[2].bias_rate), batch->bias_rate);
-    batch->mass_scale =
-        crm_lanes_select(jointed, crm_lanes_splat(context->contact_softness[2].mass_scale), batch->mass_scale);
+    softness = &context->contact_softness[CRMD_SOFTNESS_FIXED_JOINTED];
+    batch->bias_rate = crm_lanes_select(jointed, crm_lanes_splat(softness->bias_rate), batch->bias_rate);
+    batch->mass_scale = crm_lanes_select(jointed, crm_lanes_splat(softness->mass_scale), batch->mass_scale);
 }
 
 void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch) {
-    crmd_transform_x8 frame[2];
+    crmd_transform_x8 transform[2];
     CRM_UNROLL for (int side = 0; side < 2; side++) {
         crmd_inverse_mass_x8 inverse_mass;
-        CRM_GATHER(frame[side], world->bodies.transform, batch->body[side]);
+        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
         CRM_GATHER(inverse_mass, world->bodies.inverse_mass, batch->body[side]);
         batch->inverse_mass[side] = inverse_mass.linear;
         batch->inverse_inertia[side] = inverse_mass.angular;
     }
     crmd_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
-    const crmd_vec_x8 normal = batch->normal = crmd_vec_x8_rotate(frame[0].rot, surface.normal);
+    const crmd_vec_x8 normal = batch->normal = crmd_vec_x8_rotate(transform[0].rot, surface.normal);
     batch->linear_inverse_mass = crmd_vec_x8_dot(
         normal, crmd_vec_x8_mul(normal, crmd_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
     crmd_choose_softness(world, context, batch);
@@ -157,73 +173,80 @@ void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, 
     batch->static_friction = surface.static_friction;
     batch->spin_friction = surface.spinning;
     batch->total_normal_impulse = crm_lanes_zero();
-    crmd_prepare_points(world, batch, frame, &surface);
+    crmd_prepare_points(world, batch, transform, &surface);
     batch->tangent_mass = crmd_tangent_mass(batch);
 
     const crmd_spin_x8 axis = crmd_spin_x8_about(normal);
-    const crmd_spin_x8 twisted = crmd_spin_x8_add(crmd_inertia_x8_apply(batch->inverse_inertia[0], axis),
-                                                  crmd_inertia_x8_apply(batch->inverse_inertia[1], axis));
-    batch->twist_mass = CRMD_SPIN_AXES > 1 ? crm_lanes_inverse(crmd_spin_x8_dot(axis, twisted)) : crm_lanes_zero();
+    const crmd_spin_x8 twist_response = crmd_spin_x8_add(crmd_inertia_x8_apply(batch->inverse_inertia[0], axis),
+                                                         crmd_inertia_x8_apply(batch->inverse_inertia[1], axis));
+    batch->twist_mass =
+        CRMD_SPIN_AXES > 1 ? crm_lanes_inverse(crmd_spin_x8_dot(axis, twist_response)) : crm_lanes_zero();
     batch->rolls = crm_lanes_bits(crm_lanes_positive(surface.rolling)) != 0;
     if (batch->rolls) {
         batch->rolling_resistance = surface.rolling;
         batch->rolling_mass = crm_lanes_inverse(crm_lanes_add(crmd_inertia_x8_bound(batch->inverse_inertia[0]),
                                                               crmd_inertia_x8_bound(batch->inverse_inertia[1])));
-        // What rolls on something fixed turns about the point of contact.
-        const crm_lanes carried =
+        // A body that rolls on a static or kinematic one turns about the point of contact, which adds m radius^2.
+        const crm_lanes parallel_axis_term =
             crm_lanes_ratio(crm_lanes_mul(surface.radius[1], surface.radius[1]), batch->linear_inverse_mass);
         batch->no_slip_rolling_mass =
-            crm_lanes_add(batch->rolling_mass, crm_lanes_scale(carried, batch->fixed ? 1.0f : 0));
+            crm_lanes_add(batch->rolling_mass, crm_lanes_scale(parallel_axis_term, batch->fixed ? 1.0f : 0));
     }
     crmd_warm_start(world, context, batch);
 }
 
-void crmd_store_contacts(crmd_world *world, const crmd_step_context *context, const crmd_contact_batch *batch) {
-    const crm_lanes rate = crm_lanes_splat(context->inv_h);
-    crmd_contact_forces_x8 forces;
-    crmd_spin_x8 torque = crmd_spin_x8_scale(crmd_spin_x8_about(batch->normal), batch->twist_impulse);
-    if (batch->rolls) torque = crmd_spin_x8_add(torque, batch->rolling_impulse);
-    forces.friction = crmd_vec_x8_scale(batch->tangent_impulse, rate);
-    forces.torque = crmd_spin_x8_scale(torque, rate);
-    forces.total_normal_impulse = batch->total_normal_impulse;
-    crm_lanes nearest = crm_lanes_splat(CRMD_FAR);
-    CRM_UNROLL for (int i = 0; i < CRMD_MAX_POINTS; i++) {
-        forces.normal[i] = i < batch->points ? crm_lanes_mul(batch->point[i].impulse, rate) : crm_lanes_zero();
-        if (i < batch->points) nearest = crm_lanes_min(nearest, batch->point[i].separation);
-    }
-    CRM_SCATTER_MEMBER(forces, world->contacts.record, forces, batch->contact);
-
-    // How far side 1's core has moved as side 0 sees it.
-    crmd_velocity_x8 shift[2];
-    crmd_manifold_cache_x8 wear;
-    crmd_gather_deltas(world, batch, world->seconds, shift);
-    CRM_GATHER_MEMBER(wear, world->contacts.record, cache, batch->contact);
-    const crmd_vec_x8 carried = crmd_vec_x8_add(
-        shift[0].linear, crmd_spin_x8_cross(shift[0].angular, crmd_vec_x8_sub(batch->arm[0], batch->arm[1])));
-    const crm_lanes turned = crmd_spin_x8_length(crmd_spin_x8_sub(shift[1].angular, shift[0].angular));
-    wear.recycle_distance = crm_lanes_sub(
-        wear.recycle_distance,
-        crm_lanes_add_mul(crmd_vec_x8_length(crmd_vec_x8_sub(shift[1].linear, carried)), turned, wear.max_extent));
-    CRM_SCATTER_MEMBER(wear, world->contacts.record, cache, batch->contact);
-
-    const unsigned pushed = crm_lanes_bits(crm_lanes_positive(batch->total_normal_impulse));
+// Flags the pairs that need an event or a new manifold. Each mask has a bit for each lane.
+CRM_INLINE void crmd_flag_solved_pairs(crmd_world *world, const crmd_contact_batch *batch,
+                                       const crmd_manifold_cache_x8 *cache, crm_lanes min_separation) {
+    const unsigned loaded = crm_lanes_bits(crm_lanes_positive(batch->total_normal_impulse));
     const unsigned touching =
-        pushed | ~crm_lanes_bits(crm_lanes_less(crm_lanes_scale(wear.slop, CRMD_TOUCHING_SLOPS), nearest));
-    const unsigned apart = ~pushed & crm_lanes_bits(crm_lanes_less(wear.slop, nearest));
-    const unsigned sunk = crm_lanes_bits(crm_lanes_less(nearest, wear.core_separation));
-    const unsigned stale = sunk | ~crm_lanes_bits(crm_lanes_positive(wear.recycle_distance));
+        loaded | ~crm_lanes_bits(crm_lanes_less(crm_lanes_scale(cache->slop, CRMD_TOUCHING_SLOPS), min_separation));
+    const unsigned apart = ~loaded & crm_lanes_bits(crm_lanes_less(cache->slop, min_separation));
+    const unsigned deep = crm_lanes_bits(crm_lanes_less(min_separation, cache->core_separation));
+    const unsigned expired = deep | ~crm_lanes_bits(crm_lanes_positive(cache->recycle_distance));
     unsigned any = 0;
     for (int lane = 0; lane < CRM_LANES; lane++) {
         const unsigned before = world->pairs.flags[batch->pair[lane]];
-        const unsigned noticed =
-            ((before & CRMD_PAIR_TOUCHING) ? apart | ((before & CRMD_PAIR_WILL_HIT) ? 255 : 0) : touching) | sunk;
-        const unsigned loose =
-            stale | ((before & CRMD_PAIR_BOUNCY) ? ~pushed : 0) | ((before & CRMD_PAIR_WILL_HIT) ? 255 : 0);
-        const unsigned added = (noticed >> lane & 1) * CRMD_PAIR_NEEDS_EVENTS | (sunk >> lane & 1) * CRMD_PAIR_DEEP |
-                               (loose >> lane & 1) * CRMD_PAIR_STALE;
+        const unsigned hit = (before & CRMD_PAIR_WILL_HIT) ? ~0u : 0;
+        const unsigned needs_events = ((before & CRMD_PAIR_TOUCHING) ? apart | hit : touching) | deep;
+        // A recycled manifold must not decide a bounce, so a bouncy pair keeps its own only while it carries a load.
+        const unsigned stale = expired | ((before & CRMD_PAIR_BOUNCY) ? ~loaded : 0) | hit;
+        const unsigned added = (needs_events >> lane & 1) * CRMD_PAIR_NEEDS_EVENTS |
+                               (deep >> lane & 1) * CRMD_PAIR_DEEP | (stale >> lane & 1) * CRMD_PAIR_STALE;
         world->pairs.flags[batch->pair[lane]] = before | added;
         any |= added;
     }
     if ((any & CRMD_PAIR_NEEDS_EVENTS) && !crm_atomic_load(&world->any_contact_event))
         crm_atomic_store(&world->any_contact_event, 1);
+}
+
+void crmd_store_contacts(crmd_world *world, const crmd_step_context *context, const crmd_contact_batch *batch) {
+    const crm_lanes inv_h = crm_lanes_splat(context->inv_h);
+    crmd_contact_forces_x8 forces;
+    crmd_spin_x8 torque = crmd_spin_x8_scale(crmd_spin_x8_about(batch->normal), batch->twist_impulse);
+    if (batch->rolls) torque = crmd_spin_x8_add(torque, batch->rolling_impulse);
+    forces.friction = crmd_vec_x8_scale(batch->tangent_impulse, inv_h);
+    forces.torque = crmd_spin_x8_scale(torque, inv_h);
+    forces.total_normal_impulse = batch->total_normal_impulse;
+    crm_lanes min_separation = crm_lanes_splat(CRMD_UNUSED_SEPARATION);
+    CRM_UNROLL for (int i = 0; i < CRMD_MAX_POINTS; i++) {
+        forces.normal[i] = i < batch->points ? crm_lanes_mul(batch->point[i].impulse, inv_h) : crm_lanes_zero();
+        if (i < batch->points) min_separation = crm_lanes_min(min_separation, batch->point[i].separation);
+    }
+    CRM_SCATTER_MEMBER(forces, world->contacts.record, forces, batch->contact);
+
+    // Subtracts a bound on how far any point of side 1's core has moved in side 0's frame.
+    crmd_velocity_x8 delta[2];
+    crmd_manifold_cache_x8 cache;
+    crmd_gather_deltas(world, batch, world->seconds, delta);
+    CRM_GATHER_MEMBER(cache, world->contacts.record, cache, batch->contact);
+    const crmd_vec_x8 frame_motion = crmd_vec_x8_add(
+        delta[0].linear, crmd_spin_x8_cross(delta[0].angular, crmd_vec_x8_sub(batch->arm[0], batch->arm[1])));
+    const crm_lanes angle = crmd_spin_x8_length(crmd_spin_x8_sub(delta[1].angular, delta[0].angular));
+    cache.recycle_distance = crm_lanes_sub(
+        cache.recycle_distance,
+        crm_lanes_add_mul(crmd_vec_x8_length(crmd_vec_x8_sub(delta[1].linear, frame_motion)), angle, cache.max_extent));
+    CRM_SCATTER_MEMBER(cache, world->contacts.record, cache, batch->contact);
+
+    crmd_flag_solved_pairs(world, batch, &cache, min_separation);
 }

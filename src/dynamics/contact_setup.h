@@ -1,4 +1,4 @@
-// Fills a batch from its contacts at the start of a step, and hands the results back at the end.
+// Prepares a batch of contact constraints at the start of a step, and stores its results at the end.
 #pragma once
 
 #include "base/scalar.h"
@@ -6,9 +6,11 @@
 #include "dynamics/contact_solver.h"
 #include "world/world.h"
 
-// The batch already names its pairs and their bodies.
+// Computes Jacobians and effective masses, and warm-starts the bodies. The caller has set the batch's `body`, `pair`,
+// `contact` and `fixed`.
 CRM_INTERNAL void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch);
 
-// Keeps the forces for the next step, wears the manifolds, and flags the pairs that something has happened to.
+// Stores the forces for the next warm start, charges the step's motion against each manifold's recycle distance, and
+// flags the pairs that need an event or a new manifold.
 CRM_INTERNAL void crmd_store_contacts(crmd_world *world, const crmd_step_context *context,
                                       const crmd_contact_batch *batch);

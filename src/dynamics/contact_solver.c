@@ -1,106 +1,138 @@
-// Implements contact_solver.h.
+// Sequential impulses with substeps, soft constraints and a relax iteration (Erin Catto, "Solver2D", 2024).
 //
-// The method is sub-stepping with soft constraints and a relax pass (Erin Catto, "Solver2D", 2024): each substep pushes
-// overlap out like a damped spring, moves the bodies, and then takes the speed of that push away again. A contact has a
-// push at each point, and one friction for the whole patch.
+// In each substep a biased iteration pushes overlap out like a damped spring, the bodies move, and a relax iteration
+// removes the velocity of that bias. A contact has a normal impulse at each point, and one friction constraint for the
+// whole manifold. Below, v and w are linear and angular velocity, n is the normal and r an arm, and 0 and 1 are sides.
 #include "dynamics/contact_solver.h"
+#include "base/assert.h"
 
-// One round of the normal impulses; returns their sum. `soft` pushes overlap out, and otherwise they only stop closing.
+// One Gauss-Seidel iteration over the points. Returns the sum of their accumulated impulses. For each point:
+//
+//   normal_speed = n . (v1 - v0) + w1 . (r1 x n) - w0 . (r0 x n)
+//   impulse      = max(mass_scale impulse - mass_scale effective_mass (normal_speed + bias), 0)
+//
+//   separation > 0 (speculative):   bias = separation / h                                  mass_scale = 1
+//   overlap, with use_bias:         bias = max(bias_rate separation, -max_push_out_speed)  mass_scale of the batch
+//   overlap, without:               bias = 0                                               mass_scale = 1
+//
+// The accumulated impulse is clamped, not the increment (Erin Catto, "Fast and Simple Physics using Sequential
+// Impulses", GDC 2006).
+// A point that is still apart may close its gap, and no more. => // A speculative point may close its gap, and no more.
+// Looking ahead is the next…two steps. => // A speculative point with no impulse yet is left to the next substep, or an
+// impact could be split between two steps.
 CRM_INLINE crm_lanes crmd_solve_normal(crmd_contact_batch *batch, const crmd_step_context *context,
-                                       crmd_velocity_x8 v[2], bool soft) {
+                                       crmd_velocity_x8 v[2], bool use_bias) {
     const crm_lanes zero = crm_lanes_zero();
-    crm_lanes parting = crmd_vec_x8_dot(crmd_vec_x8_sub(v[1].linear, v[0].linear), batch->normal), change = zero,
-              sum = zero;
+    crm_lanes linear_speed = crmd_vec_x8_dot(crmd_vec_x8_sub(v[1].linear, v[0].linear), batch->normal),
+              total_increment = zero, sum = zero;
     for (int i = 0; i < batch->points; i++) {
         crmd_contact_point_x8 *point = &batch->point[i];
         // A point that is still apart may close its gap, and no more.
-        crm_lanes bias = crm_lanes_scale(crm_lanes_max(point->separation, zero), context->inv_h), held = point->impulse,
-                  mass = point->effective_mass;
-        if (soft) {
-            const crm_lanes apart = crm_lanes_positive(point->separation);
-            const crm_lanes firmness = crm_lanes_select(apart, crm_lanes_splat(1), batch->mass_scale);
-            bias = crm_lanes_select(apart, bias,
+        crm_lanes bias = crm_lanes_scale(crm_lanes_max(point->separation, zero), context->inv_h),
+                  old_impulse = point->impulse, mass = point->effective_mass;
+        if (use_bias) {
+            const crm_lanes speculative = crm_lanes_positive(point->separation);
+            const crm_lanes mass_scale = crm_lanes_select(speculative, crm_lanes_splat(1), batch->mass_scale);
+            bias = crm_lanes_select(speculative, bias,
                                     crm_lanes_max(crm_lanes_mul(point->separation, batch->bias_rate),
                                                   crm_lanes_splat(-context->max_push_out_speed)));
-            held = crm_lanes_mul(held, firmness);
-            mass = crm_lanes_mul(mass, firmness);
+            old_impulse = crm_lanes_mul(old_impulse, mass_scale);
+            mass = crm_lanes_mul(mass, mass_scale);
         } else {
             // Looking ahead is the next substep's business, or a blow could be split between two steps.
-            mass = crm_lanes_keep(
-                crm_lanes_less(point->separation, crm_lanes_select(crm_lanes_positive(held), crm_lanes_splat(CRM_HUGE),
-                                                                   batch->touching_distance)),
-                mass);
+            const crm_lanes max_separation =
+                crm_lanes_select(crm_lanes_positive(old_impulse), crm_lanes_splat(CRM_HUGE), batch->touching_distance);
+            mass = crm_lanes_keep(crm_lanes_less(point->separation, max_separation), mass);
         }
-        const crm_lanes turning = crm_lanes_sub(crmd_spin_x8_dot(v[1].angular, point->arm_cross_normal[1]),
-                                                crmd_spin_x8_dot(v[0].angular, point->arm_cross_normal[0]));
-        const crm_lanes impulse =
-            crm_lanes_max(crm_lanes_sub_mul(held, mass, crm_lanes_add(turning, crm_lanes_add(parting, bias))), zero);
-        const crm_lanes more = crm_lanes_sub(impulse, point->impulse);
+        const crm_lanes angular_speed = crm_lanes_sub(crmd_spin_x8_dot(v[1].angular, point->arm_cross_normal[1]),
+                                                      crmd_spin_x8_dot(v[0].angular, point->arm_cross_normal[0]));
+        const crm_lanes impulse = crm_lanes_max(
+            crm_lanes_sub_mul(old_impulse, mass, crm_lanes_add(angular_speed, crm_lanes_add(linear_speed, bias))),
+            zero);
+        const crm_lanes increment = crm_lanes_sub(impulse, point->impulse);
         point->impulse = impulse;
-        v[0].angular = crmd_spin_x8_sub_scaled(v[0].angular, point->angular_response[0], more);
-        v[1].angular = crmd_spin_x8_add_scaled(v[1].angular, point->angular_response[1], more);
-        parting = crm_lanes_add_mul(parting, batch->linear_inverse_mass, more);
-        change = crm_lanes_add(change, more);
+        v[0].angular = crmd_spin_x8_sub_scaled(v[0].angular, point->angular_response[0], increment);
+        v[1].angular = crmd_spin_x8_add_scaled(v[1].angular, point->angular_response[1], increment);
+        linear_speed = crm_lanes_add_mul(linear_speed, batch->linear_inverse_mass, increment);
+        total_increment = crm_lanes_add(total_increment, increment);
         sum = crm_lanes_add(sum, impulse);
     }
-    crmd_apply_normal_impulse(batch, v, change);
+    crmd_apply_normal_impulse(batch, v, total_increment);
     return sum;
 }
 
-// One round of sliding and twisting friction under a normal impulse of `push`. Returns the lanes that grip.
+// One iteration of Coulomb friction at the centre of friction, and of twist friction about the normal. Returns a mask
+// of the lanes that stick. With P the tangential part of a vector:
+//
+//   slip            = P(v1 + w1 x r1 + surface_velocity - v0 - w0 x r0)
+//   tangent_impulse = tangent_impulse - tangent_mass slip,       clamped to a length of friction normal_impulse
+//   twist_impulse   = twist_impulse - twist_mass n . (w1 - w0),  clamped to +-limit
+//   limit           = friction sum(impulse twist_arm) + spin_friction normal_impulse
+// It sticks if static friction can all but stop it, and otherwise slides under kinetic friction. => // Static friction
+// applies if it can bring the slip under the breakaway speed, and otherwise kinetic friction does.
 CRM_INLINE crm_lanes crmd_solve_sliding(crmd_contact_batch *batch, const crmd_step_context *context,
-                                        crmd_velocity_x8 v[2], crm_lanes push) {
+                                        crmd_velocity_x8 v[2], crm_lanes normal_impulse) {
     const crmd_vec_x8 at_a = crmd_vec_x8_add(v[0].linear, crmd_spin_x8_cross(v[0].angular, batch->arm[0]));
     const crmd_vec_x8 at_b = crmd_vec_x8_add(crmd_vec_x8_add(v[1].linear, batch->surface_velocity),
                                              crmd_spin_x8_cross(v[1].angular, batch->arm[1]));
     crmd_vec_x8 slip = crmd_vec_x8_sub(at_b, at_a);
     slip = crmd_vec_x8_sub_scaled(slip, batch->normal, crmd_vec_x8_dot(slip, batch->normal));
-    crmd_vec_x8 slide = crmd_vec_x8_sub_scaled(batch->tangent_impulse, slip, batch->tangent_mass);
+    crmd_vec_x8 impulse = crmd_vec_x8_sub_scaled(batch->tangent_impulse, slip, batch->tangent_mass);
 
     // It sticks if static friction can all but stop it, and otherwise slides under kinetic friction.
-    const crm_lanes size = crmd_vec_x8_length(slide);
-    const crm_lanes grip = crm_lanes_add(crm_lanes_mul(batch->static_friction, push),
-                                         crm_lanes_scale(batch->tangent_mass, context->breakaway_speed));
-    const crm_lanes friction = crm_lanes_select(crm_lanes_less(grip, size), batch->friction, batch->static_friction);
-    slide = crmd_vec_x8_scale(slide, crmd_lanes_limit(size, crm_lanes_mul(friction, push)));
+    const crm_lanes size = crmd_vec_x8_length(impulse);
+    const crm_lanes static_limit = crm_lanes_add(crm_lanes_mul(batch->static_friction, normal_impulse),
+                                                 crm_lanes_scale(batch->tangent_mass, context->breakaway_speed));
+    const crm_lanes friction =
+        crm_lanes_select(crm_lanes_less(static_limit, size), batch->friction, batch->static_friction);
+    impulse = crmd_vec_x8_scale(impulse, crmd_lanes_limit(size, crm_lanes_mul(friction, normal_impulse)));
 
-    const crmd_spin_x8 spin = crmd_spin_x8_sub(v[1].angular, v[0].angular), axis = crmd_spin_x8_about(batch->normal);
+    const crmd_spin_x8 relative_spin = crmd_spin_x8_sub(v[1].angular, v[0].angular),
+                       axis = crmd_spin_x8_about(batch->normal);
     crmd_spin_x8 torque = crmd_spin_x8_zero();
     if (CRMD_SPIN_AXES > 1 && batch->twists) {
-        crm_lanes leverage = crm_lanes_zero();
+        crm_lanes moment = crm_lanes_zero();
         for (int i = 0; i < batch->points; i++)
-            leverage = crm_lanes_add_mul(leverage, batch->point[i].impulse, batch->point[i].twist_arm);
-        const crm_lanes limit = crm_lanes_add_mul(crm_lanes_mul(friction, leverage), batch->spin_friction, push);
-        const crm_lanes wanted =
-            crm_lanes_sub_mul(batch->twist_impulse, batch->twist_mass, crmd_spin_x8_dot(spin, axis));
-        const crm_lanes twist = crm_lanes_max(crm_lanes_min(wanted, limit), crm_lanes_neg(limit));
+            moment = crm_lanes_add_mul(moment, batch->point[i].impulse, batch->point[i].twist_arm);
+        const crm_lanes limit =
+            crm_lanes_add_mul(crm_lanes_mul(friction, moment), batch->spin_friction, normal_impulse);
+        const crm_lanes unclamped =
+            crm_lanes_sub_mul(batch->twist_impulse, batch->twist_mass, crmd_spin_x8_dot(relative_spin, axis));
+        const crm_lanes twist = crm_lanes_max(crm_lanes_min(unclamped, limit), crm_lanes_neg(limit));
         torque = crmd_spin_x8_scale(axis, crm_lanes_sub(twist, batch->twist_impulse));
         batch->twist_impulse = twist;
     }
-    crmd_apply_friction(batch, v, crmd_vec_x8_sub(slide, batch->tangent_impulse), torque);
-    batch->tangent_impulse = slide;
-    return crm_lanes_less(size, crm_lanes_mul(friction, push));
+    crmd_apply_friction(batch, v, crmd_vec_x8_sub(impulse, batch->tangent_impulse), torque);
+    batch->tangent_impulse = impulse;
+    return crm_lanes_less(size, crm_lanes_mul(friction, normal_impulse));
 }
 
+// One iteration of rolling resistance: a torque against the relative angular velocity in the tangent plane.
+//
+//   rolling_impulse = rolling_impulse - mass P(w1 - w0),  clamped to a length of rolling_resistance normal_impulse
+//
+// where mass is no_slip_rolling_mass in the lanes that stick, and rolling_mass in those that slide.
+// Friction must answer the new spin. Lanes…batch. => // The new angular velocity changes the slip, so friction is
+// solved again. Lanes with no rolling resistance keep their results, which must not depend on what shares their batch.
 static void crmd_solve_rolling(crmd_contact_batch *batch, const crmd_step_context *context, crmd_velocity_x8 v[2],
-                               crm_lanes push, crm_lanes grips) {
+                               crm_lanes normal_impulse, crm_lanes sticks) {
     const crmd_spin_x8 axis = crmd_spin_x8_about(batch->normal);
     crmd_spin_x8 rolling = crmd_spin_x8_sub(v[1].angular, v[0].angular);
     rolling = crmd_spin_x8_sub_scaled(rolling, axis, crmd_spin_x8_dot(rolling, axis));
-    crmd_spin_x8 roll = crmd_spin_x8_sub_scaled(
-        batch->rolling_impulse, rolling, crm_lanes_select(grips, batch->no_slip_rolling_mass, batch->rolling_mass));
-    roll = crmd_spin_x8_scale(
-        roll, crmd_lanes_limit(crmd_spin_x8_length(roll), crm_lanes_mul(batch->rolling_resistance, push)));
-    crmd_apply_friction(batch, v, crmd_vec_x8_zero(), crmd_spin_x8_sub(roll, batch->rolling_impulse));
-    batch->rolling_impulse = roll;
+    crmd_spin_x8 impulse = crmd_spin_x8_sub_scaled(
+        batch->rolling_impulse, rolling, crm_lanes_select(sticks, batch->no_slip_rolling_mass, batch->rolling_mass));
+    impulse = crmd_spin_x8_scale(impulse, crmd_lanes_limit(crmd_spin_x8_length(impulse),
+                                                           crm_lanes_mul(batch->rolling_resistance, normal_impulse)));
+    crmd_apply_friction(batch, v, crmd_vec_x8_zero(), crmd_spin_x8_sub(impulse, batch->rolling_impulse));
+    batch->rolling_impulse = impulse;
 
     // Friction must answer the new spin. Lanes that do not roll are left as they were, whatever shares their batch.
     const crm_lanes rolls = crm_lanes_positive(batch->rolling_resistance), twist = batch->twist_impulse;
-    const crmd_vec_x8 slide = batch->tangent_impulse;
+    const crmd_vec_x8 tangent_impulse = batch->tangent_impulse;
     const crmd_velocity_x8 before[2] = {v[0], v[1]};
 
-    crmd_solve_sliding(batch, context, v, push);
-    batch->tangent_impulse = crmd_vec_x8_select(rolls, batch->tangent_impulse, slide);
+    crmd_solve_sliding(batch, context, v, normal_impulse);
+    batch->tangent_impulse = crmd_vec_x8_select(rolls, batch->tangent_impulse, tangent_impulse);
     batch->twist_impulse = crm_lanes_select(rolls, batch->twist_impulse, twist);
     for (int side = 0; side < 2; side++) {
         v[side].linear = crmd_vec_x8_select(rolls, v[side].linear, before[side].linear);
@@ -109,37 +141,42 @@ static void crmd_solve_rolling(crmd_contact_batch *batch, const crmd_step_contex
 }
 
 CRM_INLINE void crmd_solve_friction(crmd_contact_batch *batch, const crmd_step_context *context, crmd_velocity_x8 v[2],
-                                    crm_lanes push) {
-    const crm_lanes grips = crmd_solve_sliding(batch, context, v, push);
+                                    crm_lanes normal_impulse) {
+    const crm_lanes sticks = crmd_solve_sliding(batch, context, v, normal_impulse);
     if (!batch->rolls) return;
+    // The call is not inlined, so it gets a copy and `v` can stay in registers.
     crmd_velocity_x8 copy[2] = {v[0], v[1]};
-    crmd_solve_rolling(batch, context, copy, push, grips);
+    crmd_solve_rolling(batch, context, copy, normal_impulse, sticks);
     v[0] = copy[0];
     v[1] = copy[1];
 }
 
 void crmd_solve_contacts(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch) {
+    CRM_ASSERT(batch->points >= 1 && batch->points <= CRMD_MAX_POINTS);
     crmd_velocity_x8 v[2];
     crmd_gather_velocities(world, batch, v);
-    const crm_lanes push = crmd_solve_normal(batch, context, v, true);
-    if (batch->fixed) crmd_solve_friction(batch, context, v, push);
+    const crm_lanes normal_impulse = crmd_solve_normal(batch, context, v, true);
+    if (batch->fixed) crmd_solve_friction(batch, context, v, normal_impulse);
     crmd_scatter_velocities(world, batch, v);
 }
 
+// The separation is linearised about the start of the step, with dx and da the linear and angular displacements:
+//
+//   separation = base_separation + n . (dx1 - dx0) + da1 . (r1 x n) - da0 . (r0 x n)
 void crmd_relax_contacts(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch,
                          float elapsed) {
-    crmd_velocity_x8 shift[2], v[2];
-    crmd_gather_deltas(world, batch, elapsed, shift);
-    const crm_lanes parted = crmd_vec_x8_dot(crmd_vec_x8_sub(shift[1].linear, shift[0].linear), batch->normal);
+    crmd_velocity_x8 delta[2], v[2];
+    crmd_gather_deltas(world, batch, elapsed, delta);
+    const crm_lanes linear_change = crmd_vec_x8_dot(crmd_vec_x8_sub(delta[1].linear, delta[0].linear), batch->normal);
     for (int i = 0; i < batch->points; i++) {
         crmd_contact_point_x8 *point = &batch->point[i];
-        const crm_lanes turned = crm_lanes_sub(crmd_spin_x8_dot(shift[1].angular, point->arm_cross_normal[1]),
-                                               crmd_spin_x8_dot(shift[0].angular, point->arm_cross_normal[0]));
-        point->separation = crm_lanes_add(point->base_separation, crm_lanes_add(parted, turned));
+        const crm_lanes angular_change = crm_lanes_sub(crmd_spin_x8_dot(delta[1].angular, point->arm_cross_normal[1]),
+                                                       crmd_spin_x8_dot(delta[0].angular, point->arm_cross_normal[0]));
+        point->separation = crm_lanes_add(point->base_separation, crm_lanes_add(linear_change, angular_change));
     }
     crmd_gather_velocities(world, batch, v);
-    const crm_lanes push = crmd_solve_normal(batch, context, v, false);
-    batch->total_normal_impulse = crm_lanes_add(batch->total_normal_impulse, push);
-    crmd_solve_friction(batch, context, v, push);
+    const crm_lanes normal_impulse = crmd_solve_normal(batch, context, v, false);
+    batch->total_normal_impulse = crm_lanes_add(batch->total_normal_impulse, normal_impulse);
+    crmd_solve_friction(batch, context, v, normal_impulse);
     crmd_scatter_velocities(world, batch, v);
 }

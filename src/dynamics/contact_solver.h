@@ -1,4 +1,4 @@
-// Eight contacts that share no dynamic body, solved at once.
+// The contact solver's kernel. It solves a batch of eight contacts that share no dynamic body, one in each SIMD lane.
 #pragma once
 
 #include "base/lanes.h"
@@ -9,6 +9,7 @@
 #include "math/vector_x8.h"
 #include "world/world.h"
 
+// Eight of each of the records in world/records.h, member for member, as CRM_GATHER fills them.
 typedef struct crmd_velocity_x8 {
     crmd_vec_x8 linear;
     crmd_spin_x8 angular;
@@ -40,54 +41,82 @@ typedef struct crmd_manifold_cache_x8 {
     crm_lanes recycle_distance, max_extent, slop, core_separation;
 } crmd_manifold_cache_x8;
 
-// A damped spring as a constraint sees it in one substep.
+// A soft constraint: a damped spring, in the form that the solver uses in one substep.
+// 1/s: the speed wanted for each unit of error => // 1/s: the bias speed for each unit of position error
+// the share of the rigid impulse that it gives => // the fraction of the rigid impulse that is applied
 typedef struct crmd_softness {
     float bias_rate;  // 1/s: the speed wanted for each unit of error
     float mass_scale; // the share of the rigid impulse that it gives
 } crmd_softness;
 
-CRM_INLINE crmd_softness crmd_softness_make(float frequency, float damping_ratio, float seconds) {
-    const float omega = 2 * CRM_PI * frequency, lag = 2 * damping_ratio + seconds * omega,
-                strength = seconds * omega * lag;
-    const crmd_softness spring = {omega / lag, strength / (1 + strength)};
-    return spring;
+// Implicit Euler for a spring of `frequency` Hz over a substep of h seconds (Erin Catto, "Soft Constraints", GDC 2011):
+//
+//   bias_rate  = omega / (2 damping_ratio + h omega)
+//   mass_scale = a / (1 + a),  a = h omega (2 damping_ratio + h omega)
+//
+// Box2D's impulse scale is 1 - mass_scale.
+CRM_INLINE crmd_softness crmd_softness_make(float frequency, float damping_ratio, float h) {
+    const float omega = 2 * CRM_PI * frequency, denominator = 2 * damping_ratio + h * omega,
+                a = h * omega * denominator;
+    const crmd_softness softness = {omega / denominator, a / (1 + a)};
+    return softness;
 }
+
+// The kinds of contact that differ in softness. "Fixed" means static or kinematic.
+enum {
+    CRMD_SOFTNESS_DYNAMIC,       // two dynamic bodies
+    CRMD_SOFTNESS_FIXED,         // a dynamic body against a fixed one
+    CRMD_SOFTNESS_FIXED_JOINTED, // the same, where the dynamic body has joints
+    CRMD_SOFTNESS_KINDS
+};
 
 // What is the same for every substep of a step.
 typedef struct crmd_step_context {
     int substeps;
-    float h, inv_h;                    // of a substep, and its inverse
-    crmd_softness contact_softness[3]; // between dynamic bodies, anchored, and anchored with joints
-    crmd_softness limit_softness, loop_softness;
-    float max_push_out_speed, breakaway_speed;
+    float h, inv_h; // the length of a substep, and its inverse
+    crmd_softness contact_softness[CRMD_SOFTNESS_KINDS];
+    crmd_softness limit_softness, loop_softness; // of joint limits, and of joints in loops
+    float max_push_out_speed;                    // at which overlap is removed
+    float breakaway_speed;                       // the slip speed at which static friction becomes kinetic
 } crmd_step_context;
 
+// The non-penetration constraint of one manifold point.
 typedef struct crmd_contact_point_x8 {
-    crmd_spin_x8 arm_cross_normal[2]; // arm times normal
-    crmd_spin_x8 angular_response[2]; // the spin that a unit impulse gives
-    crm_lanes effective_mass, separation, impulse;
-    crm_lanes base_separation, twist_arm; // from the centre of friction
+    crmd_spin_x8 arm_cross_normal[2]; // r x n for each side: the angular part of the Jacobian
+    crmd_spin_x8 angular_response[2]; // I^-1 (r x n): the change of angular velocity for a unit impulse
+    crm_lanes effective_mass;         // zero in a lane whose contact has fewer points
+    crm_lanes separation;             // now; negative in overlap
+    crm_lanes impulse;                // accumulated
+    crm_lanes base_separation;        // at the start of the step
+    crm_lanes twist_arm;              // the distance from the centre of friction
 } crmd_contact_point_x8;
 
-// Impulses are those of one substep, on side 1. A batch of fewer than eight repeats its last contact.
+// Impulses are those of one substep, on side 1; side 0 gets the opposite. Friction acts once for the whole manifold, at
+// its centre of friction. A batch of fewer than eight repeats its last contact.
 typedef struct crmd_contact_batch {
     int body[2][CRM_LANES], pair[CRM_LANES], contact[CRM_LANES];
-    int points;
-    bool fixed; // side 0 cannot be pushed
-    bool rolls, twists;
-    crmd_vec_x8 normal, inverse_mass[2];
+    int points;                      // the largest point count of any lane
+    bool fixed;                      // side 0 is static or kinematic in every lane
+    bool rolls, twists;              // some lane has rolling resistance; some lane has friction about the normal
+    crmd_vec_x8 normal;              // from side 0 to side 1
+    crmd_vec_x8 inverse_mass[2];     // by axis, since an axis may be locked
     crm_lanes touching_distance;     // the separation under which a point touches
-    crm_lanes bias_rate, mass_scale; // of its spring
-    crm_lanes linear_inverse_mass;   // closing speed lost to a unit impulse, turning aside
+    crm_lanes bias_rate, mass_scale; // see crmd_softness
+    crm_lanes linear_inverse_mass;   // n . (M0^-1 + M1^-1) n
 
     crmd_inertia_x8 inverse_inertia[2];
-    crmd_vec_x8 arm[2], surface_velocity, tangent_impulse;
-    crm_lanes friction, static_friction, tangent_mass, total_normal_impulse;
-    crm_lanes twist_impulse, twist_mass, spin_friction;
+    crmd_vec_x8 arm[2];           // from each centre of mass to the centre of friction
+    crmd_vec_x8 surface_velocity; // of conveyors: added to side 1's velocity for friction
+    crmd_vec_x8 tangent_impulse;
+    crm_lanes friction, static_friction, tangent_mass;
+    crm_lanes total_normal_impulse;      // over all points and all substeps so far
+    crm_lanes twist_impulse, twist_mass; // about the normal
+    crm_lanes spin_friction;             // a length: the twist torque that each unit of normal force adds to the limit
     crmd_contact_point_x8 point[CRMD_MAX_POINTS];
     crmd_spin_x8 rolling_impulse;
-    crm_lanes rolling_mass, rolling_resistance;
-    crm_lanes no_slip_rolling_mass; // with the mass that must then move too
+    crm_lanes rolling_mass;
+    crm_lanes rolling_resistance;   // a length: the maximum rolling torque for each unit of normal force
+    crm_lanes no_slip_rolling_mass; // about the point of contact, for a body that rolls without slipping
 } crmd_contact_batch;
 
 // Gives side 1 an impulse at the centre of friction and a torque, and side 0 the opposite.
@@ -103,8 +132,9 @@ CRM_INLINE void crmd_apply_friction(const crmd_contact_batch *batch, crmd_veloci
                                             crmd_spin_x8_add(crmd_vec_x8_cross(batch->arm[1], impulse), torque)));
 }
 
-CRM_INLINE void crmd_apply_normal_impulse(const crmd_contact_batch *batch, crmd_velocity_x8 v[2], crm_lanes push) {
-    const crmd_vec_x8 impulse = crmd_vec_x8_scale(batch->normal, push);
+// Applies the linear part of a normal impulse. The caller applies the angular part, point by point.
+CRM_INLINE void crmd_apply_normal_impulse(const crmd_contact_batch *batch, crmd_velocity_x8 v[2], crm_lanes magnitude) {
+    const crmd_vec_x8 impulse = crmd_vec_x8_scale(batch->normal, magnitude);
     v[0].linear = crmd_vec_x8_sub(v[0].linear, crmd_vec_x8_mul(impulse, batch->inverse_mass[0]));
     v[1].linear = crmd_vec_x8_add(v[1].linear, crmd_vec_x8_mul(impulse, batch->inverse_mass[1]));
 }
@@ -121,24 +151,27 @@ CRM_INLINE void crmd_scatter_velocities(crmd_world *world, const crmd_contact_ba
     CRM_SCATTER(v[1], world->bodies.velocity, batch->body[1]);
 }
 
-// What cannot be pushed is in no island, and nothing keeps its shift; but its velocity is constant.
+// Each body's displacement, `elapsed` seconds into the step. The solver does not integrate a static or kinematic body,
+// so its displacement comes from its velocity, which is constant.
 CRM_INLINE void crmd_gather_deltas(const crmd_world *world, const crmd_contact_batch *batch, float elapsed,
-                                   crmd_velocity_x8 shift[2]) {
-    CRM_GATHER(shift[0], batch->fixed ? world->bodies.velocity : world->bodies.delta, batch->body[0]);
-    CRM_GATHER(shift[1], world->bodies.delta, batch->body[1]);
+                                   crmd_velocity_x8 delta[2]) {
+    CRM_GATHER(delta[0], batch->fixed ? world->bodies.velocity : world->bodies.delta, batch->body[0]);
+    CRM_GATHER(delta[1], world->bodies.delta, batch->body[1]);
     if (!batch->fixed) return;
-    shift[0].linear = crmd_vec_x8_scale(shift[0].linear, crm_lanes_splat(elapsed));
-    shift[0].angular = crmd_spin_x8_scale(shift[0].angular, crm_lanes_splat(elapsed));
+    delta[0].linear = crmd_vec_x8_scale(delta[0].linear, crm_lanes_splat(elapsed));
+    delta[0].angular = crmd_spin_x8_scale(delta[0].angular, crm_lanes_splat(elapsed));
 }
 
-// The factor that brings an impulse of this size within its limit.
+// min(limit / size, 1): the factor that clamps a vector of length `size` to `limit`.
 CRM_INLINE crm_lanes crmd_lanes_limit(crm_lanes size, crm_lanes limit) {
     return crm_lanes_min(crm_lanes_div(limit, crm_lanes_max(size, crm_lanes_splat(1e-20f))), crm_lanes_splat(1));
 }
 
-// Before the bodies move. Friction between dynamic bodies waits, or it would lock in the lean of a settling stack.
+// The biased iteration, before positions are integrated. It solves friction only against static and kinematic bodies:
+// between dynamic ones, friction at this point would lock in the lean of a settling stack.
 CRM_INTERNAL void crmd_solve_contacts(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch);
 
-// After they have moved, `elapsed` into the step.
+// The relax iteration, after positions are integrated to `elapsed` seconds into the step. It updates the separations,
+// removes the velocity that the bias added, and solves friction.
 CRM_INTERNAL void crmd_relax_contacts(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch,
                                       float elapsed);

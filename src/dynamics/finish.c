@@ -1,4 +1,4 @@
-// Implements finish.h.
+// Per-body bookkeeping after the solver, and the rule for when an island may sleep.
 #include "dynamics/finish.h"
 
 #include "base/memory.h"
@@ -10,10 +10,12 @@
 #include "world/sleep.h"
 #include "world/tuning.h"
 
+// In steps. A target this near counts as reached, or rounding could leave a tiny remainder for another step.
+#define CRMD_ARRIVAL_STEPS 1.001f
+
 static void crmd_finish_kinematic(crmd_world *world, int body) {
     crmd_body_record *record = &world->bodies.record[body];
-    // Rounding must not leave a sliver of the way for another step.
-    const bool arrived = record->target_time > 0 && record->target_time < 1.001f * world->seconds;
+    const bool arrived = record->target_time > 0 && record->target_time < CRMD_ARRIVAL_STEPS * world->seconds;
     record->target_time = arrived ? 0 : crm_max(record->target_time - world->seconds, 0);
     if (!crmd_velocity_is_zero(&world->bodies.velocity[body])) crmd_wake_jointed_bodies(world, body);
     if (arrived) {
@@ -37,43 +39,45 @@ void crmd_finish_bodies(crmd_world *world) {
     }
 }
 
-// Asking again at once would walk the whole island on every step.
+// Restarts a body's sleep timer, so that an island which may not sleep is not searched on every step. Returns false.
 CRM_INLINE bool crmd_postpone_sleep(crmd_world *world, int body) {
     world->bodies.sweep[body].sleep_time = 0;
     return false;
 }
 
-static bool crmd_island_may_sleep(crmd_world *world, const int *members, int count) {
+// An island must be supported by a static or kinematic body, or else be all but motionless: a body that drifts slowly
+// through space keeps going. A running motor or a moving surface keeps it awake.
+static bool crmd_island_may_sleep(crmd_world *world, const int *island_bodies, int count) {
     const crmd_body_table *bodies = &world->bodies;
     for (int i = 0; i < count; i++)
-        if (bodies->sweep[members[i]].sleep_time < CRMD_SLEEP_TIME) return false;
-    bool held = false, still = true;
+        if (bodies->sweep[island_bodies[i]].sleep_time < CRMD_SLEEP_TIME) return false;
+    bool supported = false, motionless = true;
     for (int i = 0; i < count; i++) {
-        const crmd_body_sweep *sweep = &bodies->sweep[members[i]];
-        const crmd_velocity *velocity = &bodies->velocity[members[i]];
-        still &= crmd_length(velocity->linear) +
-                     crmd_spin_length(velocity->angular) * (sweep->max_extent + sweep->convex_radius) <
-                 CRMD_FREE_SLEEP_SPEED * world->unit;
-        held |= crmd_has_fixed_joint(world, members[i]);
-        if (crmd_motor_is_running(world, members[i])) return crmd_postpone_sleep(world, members[0]);
-        for (int edge = bodies->record[members[i]].first_edge; edge && bodies->record[members[i]].fixed_constraints;
-             edge = crmd_next_edge(world, edge)) {
+        const crmd_body_sweep *sweep = &bodies->sweep[island_bodies[i]];
+        const crmd_velocity *velocity = &bodies->velocity[island_bodies[i]];
+        motionless &= crmd_length(velocity->linear) +
+                          crmd_spin_length(velocity->angular) * (sweep->max_extent + sweep->convex_radius) <
+                      CRMD_FREE_SLEEP_SPEED * world->unit;
+        supported |= crmd_has_fixed_joint(world, island_bodies[i]);
+        if (crmd_motor_is_running(world, island_bodies[i])) return crmd_postpone_sleep(world, island_bodies[0]);
+        for (int edge = bodies->record[island_bodies[i]].first_edge;
+             edge && bodies->record[island_bodies[i]].fixed_constraints; edge = crmd_next_edge(world, edge)) {
             const unsigned flags = world->pairs.flags[edge / 2];
             if (!world->pairs.point_count[edge / 2]) continue;
-            const bool pressed = crmd_contact_of(world, edge / 2)->forces.total_normal_impulse > 0;
-            held |= (flags & CRMD_PAIR_FIXED) && pressed;
-            if (flags & CRMD_PAIR_MOVING_SURFACE) return crmd_postpone_sleep(world, members[0]);
+            const bool loaded = crmd_contact_of(world, edge / 2)->forces.total_normal_impulse > 0;
+            supported |= (flags & CRMD_PAIR_FIXED) && loaded;
+            if (flags & CRMD_PAIR_MOVING_SURFACE) return crmd_postpone_sleep(world, island_bodies[0]);
         }
     }
-    return held || still;
+    return supported || motionless;
 }
 
 void crmd_sleep_islands(crmd_world *world) {
     const crmd_solver *solver = world->solver;
     for (int i = 0; !world->never_sleep && i < solver->islands.count; i++) {
-        const int *members = solver->bodies.at + solver->islands.at[i].first_body,
+        const int *island_bodies = solver->bodies.at + solver->islands.at[i].first_body,
                   count = solver->islands.at[i].body_count;
-        if (!crmd_island_may_sleep(world, members, count)) continue;
-        for (int j = 0; j < count; j++) crmd_sleep_body(world, members[j]);
+        if (!crmd_island_may_sleep(world, island_bodies, count)) continue;
+        for (int j = 0; j < count; j++) crmd_sleep_body(world, island_bodies[j]);
     }
 }

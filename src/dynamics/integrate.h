@@ -1,4 +1,4 @@
-// Moves eight dynamic bodies through the substeps.
+// Integrates the velocities and positions of dynamic bodies through the substeps, eight bodies at a time.
 #pragma once
 
 #include "base/lanes.h"
@@ -11,32 +11,34 @@
 // A batch of fewer than eight repeats its last body.
 typedef struct crmd_body_batch {
     int body[CRM_LANES];
-    unsigned braking;               // a bit for each body with a brake or a floor
-    float h;                        // of a substep
-    crmd_velocity_x8 velocity_gain; // of velocity in a substep
-    crm_lanes linear_decay, angular_decay;
-    crmd_velocity_x8 free_velocity; // the velocity that this substep would give if no constraint pushed
-    crmd_velocity_x8 verlet_term;   // from that to the mean velocity over the substep
-    crmd_velocity_x8 delta;
+    unsigned braking;                      // a bit for each lane whose body has a brake or top-down floor friction
+    float h;                               // the length of a substep
+    crmd_velocity_x8 velocity_gain;        // what external forces add in a substep
+    crm_lanes linear_decay, angular_decay; // the fraction of velocity that damping removes in a substep
+    crmd_velocity_x8 free_velocity;        // the velocity at the end of this substep, without its constraint impulses
+    crmd_velocity_x8 verlet_term;          // the mean velocity over the substep, minus free_velocity
+    crmd_velocity_x8 delta;                // the displacement since the start of the step
     crmd_orientation_x8 orientation;
 } crmd_body_batch;
 
 // (1 - exp(-x)) / x, from the series of exp(x): close for small x, and between 0 and 1 / x for any.
 CRM_INLINE crm_lanes crmd_damped_share(crm_lanes x) {
     x = crm_lanes_min(x, crm_lanes_splat(1e6f));
-    const crm_lanes rest = crm_lanes_offset(crm_lanes_mul(x, crm_lanes_offset(crm_lanes_scale(x, 1 / 6.0f), 0.5f)), 1);
-    return crm_lanes_div(rest, crm_lanes_offset(crm_lanes_mul(x, rest), 1));
+    const crm_lanes series =
+        crm_lanes_offset(crm_lanes_mul(x, crm_lanes_offset(crm_lanes_scale(x, 1 / 6.0f), 0.5f)), 1);
+    return crm_lanes_div(series, crm_lanes_offset(crm_lanes_mul(x, series), 1));
 }
 
-// The batch already names its bodies.
+// Computes what external forces and damping do in a substep. The caller has set the batch's `body`.
 CRM_INTERNAL void crmd_prepare_bodies(crmd_world *world, const crmd_step_context *context, crmd_body_batch *batch);
 
-// Applies forces for a substep, and with them whatever constraints gave each body in the last one. That warm-starts
-// every contact without visiting any. In the first substep the contacts' own warm start has just given it.
+// Applies external forces for a substep, and again the velocity change that constraints gave each body in the last one.
+// That warm-starts every contact without visiting any. In the `first` substep, crmd_prepare_contacts has just applied
+// it.
 CRM_INTERNAL void crmd_integrate_velocities(crmd_world *world, crmd_body_batch *batch, bool first);
 
-// Moves the bodies for a substep. One that nothing pushed moves at its mean velocity, which is velocity Verlet and
-// exact under a constant force. The same term on a constrained body would feed it energy.
+// Moves the bodies for a substep, and writes their displacements to the body table.
 CRM_INTERNAL void crmd_integrate_positions(crmd_world *world, const crmd_step_context *context, crmd_body_batch *batch);
 
+// Writes the final transforms and inverse inertias to the body table, and flags the world if a body may have diverged.
 CRM_INTERNAL void crmd_store_bodies(crmd_world *world, const crmd_body_batch *batch);

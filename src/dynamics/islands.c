@@ -1,10 +1,11 @@
-// Implements islands.h.
+// Union-find for the islands, and greedy graph colouring for the contacts.
 //
 // No two contacts of a colour share a dynamic body, so any eight make a batch and any batches can run at once. A group
 // is as many islands as fit in a core's cache: one thread takes it through the whole step. None of this depends on the
 // hardware or the number of threads, and it is kept for as long as the same bodies and contacts are awake.
 #include "dynamics/islands.h"
 
+#include "base/assert.h"
 #include "base/table.h"
 #include "base/thread_pool.h"
 #include "dynamics/joints/joint_graph.h"
@@ -16,6 +17,7 @@
 void crmd_release_solver(crm_memory *memory, crmd_solver *solver) {
     if (!solver) return;
     CRM_RELEASE(memory, solver->parent);
+    CRM_RELEASE(memory, solver->island_of);
     CRM_RELEASE(memory, solver->colors);
     CRM_RELEASE(memory, solver->bodies);
     CRM_RELEASE(memory, solver->contacts);
@@ -52,86 +54,87 @@ CRM_INLINE void crmd_join_islands(int *parent, int a, int b) {
     parent[crm_max_int(a, b)] = crm_min_int(a, b);
 }
 
-// Lists the awake contacts in spare_links, and joins their bodies.
+// Lists the awake contacts in spare_contacts, and merges the islands of their bodies.
 static bool crmd_list_contacts(crmd_world *world) {
     crmd_solver *solver = world->solver;
     const crmd_pair_table *pairs = &world->pairs;
     int count = 0;
     for (int word = 0; word < pairs->awake.count; word++) {
         if (pairs->awake.at[word] && !CRM_RESERVE(&world->memory, solver->spare_contacts, count + 64)) return false;
-        for (uint64_t rest = pairs->awake.at[word]; rest; rest &= rest - 1) {
-            const int pair = word * 64 + crm_lowest_bit(rest);
+        for (uint64_t remaining = pairs->awake.at[word]; remaining; remaining &= remaining - 1) {
+            const int pair = word * 64 + crm_lowest_bit(remaining);
             const unsigned flags = pairs->flags[pair];
             const crmd_contact_ref contact = {pair,
                                               {pairs->bodies[pair].body[0], pairs->bodies[pair].body[1]},
-                                              ((flags & CRMD_PAIR_FIXED) ? CRMD_MAX_POINTS : 0) +
-                                                  pairs->point_count[pair] - 1};
+                                              (flags & CRMD_PAIR_FIXED) != 0,
+                                              pairs->point_count[pair],
+                                              0};
             solver->spare_contacts.at[count] = contact;
             count += pairs->point_count[pair] != 0;
         }
     }
     for (int i = 0; i < count; i++) {
         const crmd_contact_ref *contact = &solver->spare_contacts.at[i];
-        if (contact->sort_key < CRMD_MAX_POINTS)
-            crmd_join_islands(solver->parent.at, contact->body[0], contact->body[1]);
+        if (!contact->fixed) crmd_join_islands(solver->parent.at, contact->body[0], contact->body[1]);
     }
     solver->contacts.count = count;
     return CRM_RESERVE(&world->memory, solver->contacts, count);
 }
 
-// Lets each awake body be lent a share of its assembly. So far only joints have joined islands.
+// Limits each body's scaled mass to a fraction of all that it is jointed to. So far only joints have merged islands.
 static bool crmd_weigh_assemblies(crmd_world *world) {
     crmd_solver *solver = world->solver;
     if (!CRM_RESERVE(&world->memory, solver->max_scaled_mass, world->bodies.slots.all.count)) return false;
-    float *mass = solver->max_scaled_mass.at, least = CRM_HUGE, most = 0;
+    float *mass = solver->max_scaled_mass.at, min_mass = CRM_HUGE, max_mass = 0;
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i], root = crmd_island_root(solver->parent.at, body);
         const float own = crm_inverse_or_zero(crmd_body_inverse_mass(world, body));
         mass[root] = (root == body ? 0 : mass[root]) + CRMD_ASSEMBLY_SHARE * own;
-        least = own > 0 ? crm_min(least, own) : least;
-        most = crm_max(most, own);
+        min_mass = own > 0 ? crm_min(min_mass, own) : min_mass;
+        max_mass = crm_max(max_mass, own);
     }
     for (int i = 0; solver->joints.count && i < world->bodies.stepped_count; i++)
         mass[world->bodies.stepped[i]] = mass[crmd_island_root(solver->parent.at, world->bodies.stepped[i])];
-    solver->uneven = most > CRMD_UNEVEN * least;
+    solver->uneven = max_mass > CRMD_UNEVEN * min_mass;
     return true;
 }
 
-// Lists the bodies that may need ballast. The contacts are in spare_links.
+// Lists the bodies whose mass may need scaling. The contacts are in spare_contacts.
 static bool crmd_list_mass_scalings(crmd_world *world) {
     crmd_solver *solver = world->solver;
-    float *borne = solver->max_scaled_mass.at;
+    float *max_mass = solver->max_scaled_mass.at;
     for (int i = 0; solver->uneven && i < solver->contacts.count; i++) {
         const int *body = solver->spare_contacts.at[i].body;
-        const float ease[2] = {crmd_body_inverse_mass(world, body[0]), crmd_body_inverse_mass(world, body[1])};
-        const int light = ease[1] >= ease[0];
-        if (ease[light] <= CRMD_UNEVEN * ease[1 - light] || ease[1 - light] == 0) continue;
-        const float share =
-            1 / (CRMD_UNEVEN * ease[1 - light] * (float)world->bodies.record[body[1 - light]].dynamic_constraints);
-        borne[body[light]] = crm_max(borne[body[light]], share);
+        const float inverse_mass[2] = {crmd_body_inverse_mass(world, body[0]), crmd_body_inverse_mass(world, body[1])};
+        const int light = inverse_mass[1] >= inverse_mass[0];
+        if (inverse_mass[light] <= CRMD_UNEVEN * inverse_mass[1 - light] || inverse_mass[1 - light] == 0) continue;
+        const float share = 1 / (CRMD_UNEVEN * inverse_mass[1 - light] *
+                                 (float)world->bodies.record[body[1 - light]].dynamic_constraints);
+        max_mass[body[light]] = crm_max(max_mass[body[light]], share);
     }
     solver->mass_scalings.count = 0;
     for (int i = 0; (solver->uneven || solver->joints.count) && i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
-        if (borne[body] * crmd_body_inverse_mass(world, body) <= 1) continue;
+        if (max_mass[body] * crmd_body_inverse_mass(world, body) <= 1) continue;
         if (!CRM_RESERVE(&world->memory, solver->mass_scalings, solver->mass_scalings.count + 1)) return false;
         solver->mass_scalings.at[solver->mass_scalings.count].body = body;
-        solver->mass_scalings.at[solver->mass_scalings.count++].max_mass = borne[body];
+        solver->mass_scalings.at[solver->mass_scalings.count++].max_mass = max_mass[body];
     }
     return true;
 }
 
-// Lists a dynamic body of each awake joint in spare_joints, and joins their bodies.
+// Lists a dynamic body of each awake joint in spare_joints, and merges the islands of its bodies.
 static bool crmd_list_joints(crmd_world *world) {
     crmd_solver *solver = world->solver;
     crmd_link_table *links = &solver->links;
-    const int most = world->joints.slots.used, slots = world->bodies.slots.all.count;
+    const int max_joints = world->joints.slots.used, slots = world->bodies.slots.all.count;
     solver->joints.count = 0;
-    if (!most) return true;
+    if (!max_joints) return true;
     const crm_column columns[] = {CRM_COLUMN(links->transform), CRM_COLUMN(links->articulated),
                                   CRM_COLUMN(links->impulse), CRM_COLUMN(links->warm_impulse)};
-    if (!CRM_RESERVE(&world->memory, solver->joints, most) ||
-        !CRM_RESERVE(&world->memory, solver->spare_joints, most) || !CRM_RESERVE(&world->memory, solver->runs, most) ||
+    if (!CRM_RESERVE(&world->memory, solver->joints, max_joints) ||
+        !CRM_RESERVE(&world->memory, solver->spare_joints, max_joints) ||
+        !CRM_RESERVE(&world->memory, solver->runs, max_joints) ||
         !CRM_RESERVE(&world->memory, solver->elimination, slots) ||
         !crm_table_reserve(&world->memory, &links->table, columns, CRM_COUNT(columns), slots))
         return false;
@@ -139,8 +142,8 @@ static bool crmd_list_joints(crmd_world *world) {
         const int body = world->bodies.stepped[i];
         for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge)) {
             const crmd_dynamic_sides dynamic_sides = crmd_edge_dynamic_sides(world, edge);
-            if (!crmd_side_is_dynamic((int)dynamic_sides, edge % 2) || (dynamic_sides == CRMD_BOTH_DYNAMIC && edge % 2))
-                continue;
+            const bool listed_by_other = dynamic_sides == CRMD_BOTH_DYNAMIC && edge % 2;
+            if (!crmd_side_is_dynamic((int)dynamic_sides, edge % 2) || listed_by_other) continue;
             if (dynamic_sides == CRMD_BOTH_DYNAMIC)
                 crmd_join_islands(solver->parent.at, body, crmd_joint_other(world, edge));
             solver->spare_joints.at[solver->joints.count++].index = body;
@@ -149,28 +152,31 @@ static bool crmd_list_joints(crmd_world *world) {
     return true;
 }
 
-// Numbers the islands in `parent`, and counts what is in each.
+// Fills `island_of`, and counts what is in each island. Bodies come in order, so each one's parent already has its
+// number.
 static bool crmd_number_islands(crmd_world *world) {
     crmd_solver *solver = world->solver;
-    int *parent = solver->parent.at;
+    const int *parent = solver->parent.at;
+    int *island_of = solver->island_of.at;
     solver->islands.count = 0;
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
         const crmd_island island = {0, 0, 0, 0, 0};
+        CRM_ASSERT(parent[body] <= body);
         const bool root = parent[body] == body;
         if (root && !CRM_PUSH(&world->memory, solver->islands, island)) return false;
-        parent[body] = root ? solver->islands.count - 1 : parent[parent[body]];
-        solver->islands.at[parent[body]].body_count++;
+        island_of[body] = root ? solver->islands.count - 1 : island_of[parent[body]];
+        solver->islands.at[island_of[body]].body_count++;
     }
     for (int i = 0; i < solver->contacts.count; i++)
-        solver->islands.at[parent[solver->spare_contacts.at[i].body[1]]].contact_count++;
+        solver->islands.at[island_of[solver->spare_contacts.at[i].body[1]]].contact_count++;
     for (int i = 0; i < solver->joints.count; i++)
-        solver->islands.at[parent[solver->spare_joints.at[i].index]].joint_count++;
+        solver->islands.at[island_of[solver->spare_joints.at[i].index]].joint_count++;
     return true;
 }
 
-// Fills `bodies` by island and `links` by group.
+// Packs the islands into groups, and sorts `bodies` by island and `contacts` by group.
 static bool crmd_group_islands(crmd_world *world) {
     crmd_solver *solver = world->solver;
     int bodies = 0, contacts = 0, joints = 0, weight = CRMD_GROUP_WEIGHT;
@@ -200,18 +206,24 @@ static bool crmd_group_islands(crmd_world *world) {
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
-        crmd_island *island = &solver->islands.at[solver->parent.at[body]];
+        crmd_island *island = &solver->islands.at[solver->island_of.at[body]];
         solver->bodies.at[island->first_body + island->body_count++] = body;
     }
     for (int i = 0; i < solver->contacts.count; i++) {
         const crmd_contact_ref contact = solver->spare_contacts.at[i];
-        crmd_group *group = &solver->groups.at[solver->islands.at[solver->parent.at[contact.body[1]]].group];
+        crmd_group *group = &solver->groups.at[solver->islands.at[solver->island_of.at[contact.body[1]]].group];
         solver->contacts.at[group->first_contact + group->contact_count++] = contact;
     }
     return true;
 }
 
-// Colours greedily, then sorts by colour, and within that by points so that a batch's lanes have like work.
+// Within a colour, contacts are sorted by point count, so that the lanes of a batch have like work.
+CRM_INLINE int crmd_contact_sort_key(const crmd_contact_ref *contact) {
+    CRM_ASSERT(contact->color < CRMD_COLORS && contact->point_count >= 1 && contact->point_count <= CRMD_MAX_POINTS);
+    return contact->color * CRMD_MAX_POINTS + contact->point_count - 1;
+}
+
+// Gives each contact the lowest colour that neither of its dynamic bodies uses, then does a counting sort.
 static void crmd_color_group(crmd_solver *solver, crmd_group *group) {
     uint32_t *used = solver->colors.at;
     crmd_contact_ref *refs = solver->contacts.at + group->first_contact,
@@ -221,29 +233,28 @@ static void crmd_color_group(crmd_solver *solver, crmd_group *group) {
         memset(used + 2 * (size_t)solver->bodies.at[group->first_body + i], 0, 2 * sizeof *used);
     for (int i = 0; i < group->contact_count; i++) {
         crmd_contact_ref contact = refs[i];
-        const int anchored = contact.sort_key / CRMD_MAX_POINTS;
-        uint32_t *b = &used[2 * contact.body[1] + anchored], *a = anchored ? b : &used[2 * (size_t)contact.body[0]];
+        const int set = contact.fixed;
+        uint32_t *b = &used[2 * contact.body[1] + set], *a = set ? b : &used[2 * (size_t)contact.body[0]];
         const uint32_t taken = *a | *b, bit = ~taken & (taken + 1);
         *a |= bit;
         *b |= bit;
-        contact.sort_key = (anchored * (CRMD_GRAPH_COLORS + 1) + crm_lowest_bit(~(uint64_t)taken)) * CRMD_MAX_POINTS +
-                           contact.sort_key % CRMD_MAX_POINTS;
-        starts[contact.sort_key]++;
+        contact.color = (uint8_t)(set * CRMD_FIRST_FIXED_COLOR + crm_lowest_bit(~(uint64_t)taken));
+        starts[crmd_contact_sort_key(&contact)]++;
         colored[i] = contact;
     }
     int contacts = 0;
     group->color_batches[0] = group->color_contacts[0] = 0;
     for (int color = 0; color < CRMD_COLORS; color++) {
-        for (int kind = color * CRMD_MAX_POINTS; kind < (color + 1) * CRMD_MAX_POINTS; kind++) {
-            contacts += starts[kind];
-            starts[kind] = contacts - starts[kind];
+        for (int key = color * CRMD_MAX_POINTS; key < (color + 1) * CRMD_MAX_POINTS; key++) {
+            contacts += starts[key];
+            starts[key] = contacts - starts[key];
         }
         const int count = contacts - group->color_contacts[color];
         group->color_contacts[color + 1] = contacts;
         group->color_batches[color + 1] =
             group->color_batches[color] + (crmd_color_overflows(color) ? count : crmd_batches_for(count));
     }
-    for (int i = 0; i < group->contact_count; i++) refs[starts[colored[i].sort_key]++] = colored[i];
+    for (int i = 0; i < group->contact_count; i++) refs[starts[crmd_contact_sort_key(&colored[i])]++] = colored[i];
 }
 
 static void crmd_order_joints(const crmd_world *world, crmd_group *group) {
@@ -272,7 +283,7 @@ static void crmd_color_task(void *context, int begin, int end, int worker) {
 bool crmd_build_islands(crmd_world *world) {
     crmd_solver *solver = world->solver;
     const int slots = world->bodies.slots.all.count;
-    if (!CRM_RESERVE(&world->memory, solver->parent, slots) ||
+    if (!CRM_RESERVE(&world->memory, solver->parent, slots) || !CRM_RESERVE(&world->memory, solver->island_of, slots) ||
         !CRM_RESERVE(&world->memory, solver->colors, 2 * slots) ||
         !CRM_RESERVE(&world->memory, solver->bodies, world->bodies.stepped_count))
         return false;

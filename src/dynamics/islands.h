@@ -1,5 +1,5 @@
-// Sorts the awake bodies, contacts and joints into islands, the islands into groups, and each group's contacts into
-// colours.
+// Sorts the awake bodies, contacts and joints into islands, packs the islands into groups that fit a core's cache, and
+// colours each group's constraint graph. Also holds the solver's working memory.
 #pragma once
 
 #include "base/lanes.h"
@@ -19,26 +19,34 @@
 #include "world/world.h"
 
 enum {
-    CRMD_GROUP_WEIGHT = 6144 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS), // bodies and contacts: about 200 kB of batches
-    CRMD_JOINT_WEIGHT = 2,                                          // against one of those
+    // A body or a contact has a weight of one. A group is closed at this weight, which is about 200 kB of batches.
+    CRMD_GROUP_WEIGHT = 6144 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS),
+    CRMD_JOINT_WEIGHT = 2,
 
-    // Anchored contacts come after the others, and so have the last word. In each kind, those of a body with too many
-    // to colour go in one more colour, a contact to a batch.
+    // There are two sets of colours. Contacts with a static or kinematic body have the second, so that they are solved
+    // last and have the smallest error. Each set ends in an overflow colour, for contacts whose bodies have used all
+    // the others, which is solved serially with one contact in a batch.
     CRMD_GRAPH_COLORS = 32,
-    CRMD_COLORS = 2 * (CRMD_GRAPH_COLORS + 1)
+    CRMD_FIRST_FIXED_COLOR = CRMD_GRAPH_COLORS + 1,
+    CRMD_COLORS = 2 * CRMD_FIRST_FIXED_COLOR
 };
 
+// An awake contact, with what is needed to put it in an island and a batch.
 typedef struct crmd_contact_ref {
     int pair;
     int body[2];
-    int sort_key; // whether it is anchored, later its colour, times CRMD_MAX_POINTS; plus its points less one
+    bool fixed;          // side 0 is static or kinematic
+    uint8_t point_count; // when the islands were built
+    uint8_t color;
 } crmd_contact_ref;
 
+// Dynamic bodies that are connected by contacts and joints.
 typedef struct crmd_island {
     int first_body, body_count;
     int contact_count, joint_count, group;
 } crmd_island;
 
+// Consecutive islands that are solved together.
 typedef struct crmd_group {
     int first_body, body_count;
     int first_contact, contact_count;
@@ -46,6 +54,7 @@ typedef struct crmd_group {
     crmd_joint_span joints;
 } crmd_group;
 
+// The batches of the group that a thread is solving.
 typedef struct crmd_workspace {
     crmd_body_batch *bodies;
     crmd_contact_batch *contacts;
@@ -63,13 +72,15 @@ typedef struct crmd_workspace_size {
 
 struct crmd_solver {
     crmd_step_context context;
-    crm_ints parent;            // by body: towards its island's root, then the island's number
-    CRM_ARRAY(uint32_t) colors; // by body: those in use on it, two words each
-    crm_ints bodies;            // by island
-    CRM_ARRAY(crmd_contact_ref) contacts, spare_contacts; // by group and colour
+    crm_ints parent;                            // by body: the union-find forest
+    crm_ints island_of;                         // by awake dynamic body
+    CRM_ARRAY(uint32_t) colors;                 // two words by body: a bit for each colour of each set that it uses
+    crm_ints bodies;                            // sorted by island
+    CRM_ARRAY(crmd_contact_ref) contacts;       // sorted by group, colour and point count
+    CRM_ARRAY(crmd_contact_ref) spare_contacts; // scratch for sorting
     CRM_ARRAY(crmd_mass_scaling) mass_scalings;
-    CRM_ARRAY(float) max_scaled_mass; // by body: the most that it may be lent; once the burdens are listed, its load
-    bool uneven;                      // the awake bodies differ much in mass
+    CRM_ARRAY(float) max_scaled_mass; // by body: scratch for mass scaling
+    bool uneven;                      // the awake bodies have a high mass ratio
     CRM_ARRAY(crmd_island) islands;
     CRM_ARRAY(crmd_group) groups;
     CRM_ARRAY(crmd_body_batch) body_batches;
@@ -77,7 +88,7 @@ struct crmd_solver {
     int large_weight;                   // groups heavier than this are solved one after another
     crmd_workspace_size workspace_size; // in each worker's workspace
 
-    CRM_ARRAY(crm_sort_item) joints, spare_joints; // by group and rank
+    CRM_ARRAY(crm_sort_item) joints, spare_joints; // sorted by group and level; scratch for sorting
     CRM_ARRAY(crmd_joint_run) runs;
     CRM_ARRAY(crmd_elimination_node) elimination;
     crmd_link_table links;
@@ -92,8 +103,8 @@ struct crmd_solver {
 CRM_INTERNAL void crmd_release_solver(crm_memory *memory, crmd_solver *solver);
 
 CRM_INLINE int crmd_batches_for(int items) { return (items + CRM_LANES - 1) / CRM_LANES; }
-CRM_INLINE bool crmd_color_overflows(int color) { return color % (CRMD_GRAPH_COLORS + 1) == CRMD_GRAPH_COLORS; }
-CRM_INLINE bool crmd_color_is_fixed(int color) { return color > CRMD_GRAPH_COLORS; }
+CRM_INLINE bool crmd_color_overflows(int color) { return color % CRMD_FIRST_FIXED_COLOR == CRMD_GRAPH_COLORS; }
+CRM_INLINE bool crmd_color_is_fixed(int color) { return color >= CRMD_FIRST_FIXED_COLOR; }
 
-// False when memory runs out.
+// Rebuilds islands, groups and colours from the bodies in `stepped` and the awake pairs. False when memory runs out.
 CRM_INTERNAL bool crmd_build_islands(crmd_world *world);

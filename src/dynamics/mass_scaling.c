@@ -1,4 +1,4 @@
-// Implements mass_scaling.h.
+// Mass scaling against high mass ratios.
 //
 // A contact is as stiff as its lighter body can bear, and passes a load on at that body's pace. A crate would sink into
 // a light box and rock, and the limbs in a heap into each other. For the length of the solve such a body is given more

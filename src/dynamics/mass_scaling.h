@@ -1,4 +1,4 @@
-// Lends inertia to a slow body that bears a load far above its own weight.
+// Scales up the inertia of a slow body that carries a load far above its own weight, for the length of the solve.
 #pragma once
 
 #include "base/scalar.h"

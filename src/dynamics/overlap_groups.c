@@ -1,6 +1,6 @@
-// Implements overlap_groups.h.
+// Limits the speed at which an overlap group separates.
 //
-// Each contact pushes its overlap out slowly, but those speeds add up across a throng, whose rim would be flung away.
+// Each contact pushes its overlap out slowly, but those speeds add up across a group, whose rim would be flung away.
 // So contacts may not speed up its bodies past the push-out speed, until they are clear of each other or at rest.
 #include "dynamics/overlap_groups.h"
 

@@ -1,4 +1,4 @@
-// Parts a throng calmly: many dynamic bodies that the game has put inside each other.
+// Slowly separates an overlap group: many dynamic bodies that the game has put inside each other.
 #pragma once
 
 #include "base/scalar.h"

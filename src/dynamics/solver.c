@@ -1,4 +1,10 @@
-// Implements solver.h.
+// Schedules the solver's kernels over groups of islands (dynamics/islands.h). crmd_solve_group has the order of passes.
+//
+// A small group is solved from start to finish by one thread, in that thread's workspace, so that its batches stay in
+// cache. Large groups are solved one after another, and the threads may share each pass.
+// a heavier group may be solved before the others, in all the room => // the minimum weight of a large group
+// below this, sharing a group costs two threads more than they gain => // under this, two threads solve a group more
+// slowly than one
 #include "dynamics/solver.h"
 
 #include "base/assert.h"
@@ -41,7 +47,8 @@ typedef enum crmd_pass {
     CRMD_PASS_STORE
 } crmd_pass;
 
-// One group on its way through a step.
+// The state of one group's solve, which its tasks read.
+// of the rank of joints that is being solved => // the first joint batch of the level that is being solved
 typedef struct crmd_group_work {
     crmd_world *world;
     crm_thread_pool *pool; // null when one thread has the group to itself
@@ -50,9 +57,11 @@ typedef struct crmd_group_work {
     crmd_pass pass;
     int substep, color;
     int first_run; // of the rank of joints that is being solved
-    bool outwards;
+    bool outwards; // the joint pass is going from the roots to the leaves
 } crmd_group_work;
 
+// Runs the current pass over batches of bodies. Bodies with joints also have a batch of links
+// (dynamics/joints/links.h).
 static void crmd_body_task(void *context, int begin, int end, int worker) {
     (void)worker;
     const crmd_group_work *work = (const crmd_group_work *)context;
@@ -95,11 +104,13 @@ static void crmd_body_task(void *context, int begin, int end, int worker) {
     }
 }
 
+// Fills in which contacts are in batch `index` of the current colour, and prefetches those of the next batch.
 static void crmd_assign_contact_lanes(const crmd_group_work *work, int index, crmd_contact_batch *batch) {
     const crmd_group *group = work->group;
-    const bool alone = crmd_color_overflows(work->color);
-    const int first = group->color_contacts[work->color] + (alone ? index : index * CRM_LANES);
-    const int last = alone ? first : group->color_contacts[work->color + 1] - 1;
+    const bool overflow = crmd_color_overflows(work->color);
+    const int first = group->color_contacts[work->color] + (overflow ? index : index * CRM_LANES);
+    const int last = overflow ? first : group->color_contacts[work->color + 1] - 1;
+    CRM_ASSERT(first <= last && last < group->contact_count);
     const crmd_contact_ref *contacts = work->world->solver->contacts.at + group->first_contact;
     for (int lane = 0; lane < CRM_LANES; lane++) {
         const crmd_contact_ref *contact = &contacts[crm_min_int(first + lane, last)];
@@ -107,11 +118,11 @@ static void crmd_assign_contact_lanes(const crmd_group_work *work, int index, cr
         batch->body[0][lane] = contact->body[0];
         batch->body[1][lane] = contact->body[1];
         batch->contact[lane] = work->world->pairs.contact_index[contact->pair];
-        const crmd_contact_ref *ahead = &contacts[crm_min_int(first + CRM_LANES + lane, last)];
-        crmd_prefetch_contact(work->world, ahead->pair);
+        const crmd_contact_ref *next = &contacts[crm_min_int(first + CRM_LANES + lane, last)];
+        crmd_prefetch_contact(work->world, next->pair);
         CRM_UNROLL for (int side = 0; side < 2; side++) {
-            CRM_PREFETCH(&work->world->bodies.transform[ahead->body[side]]);
-            CRM_PREFETCH(&work->world->bodies.inverse_mass[ahead->body[side]]);
+            CRM_PREFETCH(&work->world->bodies.transform[next->body[side]]);
+            CRM_PREFETCH(&work->world->bodies.inverse_mass[next->body[side]]);
         }
     }
     batch->fixed = crmd_color_is_fixed(work->color);
@@ -152,8 +163,8 @@ static void crmd_contact_pass(crmd_group_work *work, crmd_pass pass) {
     const int *starts = work->group->color_batches;
     work->pass = pass;
     for (int color = 0; starts[color] < starts[CRMD_COLORS]; color++) {
-        // Greedy colouring leaves no colour of a kind empty before one that is not.
-        if (starts[color + 1] == starts[color]) color = CRMD_GRAPH_COLORS + 1;
+        // Greedy colouring leaves no gaps, so an empty colour ends those between dynamic bodies.
+        if (starts[color + 1] == starts[color]) color = CRMD_FIRST_FIXED_COLOR;
         work->color = color;
         crm_parallel_for(crmd_color_overflows(color) ? NULL : work->pool, crmd_contact_task, work,
                          starts[color + 1] - starts[color], CRMD_BATCH_GRAIN);
@@ -205,6 +216,8 @@ static void crmd_joint_task(void *context, int begin, int end, int worker) {
     }
 }
 
+// Solves joint trees directly, level by level: from the leaves to the roots, and back. Joints in loops are solved on
+// the way in.
 static void crmd_joint_pass(crmd_group_work *work, crmd_pass pass) {
     const crmd_joint_span *span = &work->group->joints;
     if (!span->count) return;
@@ -224,14 +237,14 @@ static void crmd_joint_pass(crmd_group_work *work, crmd_pass pass) {
 }
 
 static crmd_workspace crmd_workspace_of(const crmd_solver *solver, size_t worker) {
-    const crmd_workspace_size *each = &solver->workspace_size;
-    const crmd_workspace space = {solver->body_batches.at + worker * (size_t)each->bodies,
-                                  solver->contact_batches.at + worker * (size_t)each->contacts,
-                                  solver->link_batches.at + worker * (size_t)each->links,
-                                  solver->joint_batches.at + worker * (size_t)each->joints,
-                                  solver->rows.at + worker * (size_t)each->rows,
-                                  solver->factors.at + worker * (size_t)each->factors,
-                                  solver->drives.at + worker * (size_t)each->drives};
+    const crmd_workspace_size *per_worker = &solver->workspace_size;
+    const crmd_workspace space = {solver->body_batches.at + worker * (size_t)per_worker->bodies,
+                                  solver->contact_batches.at + worker * (size_t)per_worker->contacts,
+                                  solver->link_batches.at + worker * (size_t)per_worker->links,
+                                  solver->joint_batches.at + worker * (size_t)per_worker->joints,
+                                  solver->rows.at + worker * (size_t)per_worker->rows,
+                                  solver->factors.at + worker * (size_t)per_worker->factors,
+                                  solver->drives.at + worker * (size_t)per_worker->drives};
     return space;
 }
 
@@ -254,6 +267,7 @@ static void crmd_solve_group(crmd_world *world, const crmd_group *group, crm_thr
     crmd_body_pass(&work, CRMD_PASS_STORE);
 }
 
+// An estimate of the work and the memory that a group takes.
 CRM_INLINE int crmd_group_weight(const crmd_group *group) {
     return group->body_count + group->contact_count + CRMD_JOINT_WEIGHT * group->joints.count;
 }
@@ -270,46 +284,53 @@ static void crmd_group_task(void *context, int begin, int end, int worker) {
     }
 }
 
-static void crmd_fit_workspace(crmd_workspace_size *room, const crmd_group *group) {
-    room->bodies = crm_max_int(room->bodies, crmd_batches_for(group->body_count));
-    room->contacts = crm_max_int(room->contacts, group->color_batches[CRMD_COLORS]);
-    room->links = crm_max_int(room->links, group->joints.count ? crmd_batches_for(group->body_count) : 0);
-    room->joints = crm_max_int(room->joints, group->joints.runs);
-    room->rows = crm_max_int(room->rows, group->joints.rows);
-    room->factors = crm_max_int(room->factors, group->joints.factors);
-    room->drives = crm_max_int(room->drives, group->joints.drives);
+static void crmd_fit_workspace(crmd_workspace_size *size, const crmd_group *group) {
+    size->bodies = crm_max_int(size->bodies, crmd_batches_for(group->body_count));
+    size->contacts = crm_max_int(size->contacts, group->color_batches[CRMD_COLORS]);
+    size->links = crm_max_int(size->links, group->joints.count ? crmd_batches_for(group->body_count) : 0);
+    size->joints = crm_max_int(size->joints, group->joints.runs);
+    size->rows = crm_max_int(size->rows, group->joints.rows);
+    size->factors = crm_max_int(size->factors, group->joints.factors);
+    size->drives = crm_max_int(size->drives, group->joints.drives);
 }
 
+// Each worker's workspace fits any small group. A large group uses the same arrays from their start.
 static bool crmd_reserve_workspaces(crmd_world *world) {
     crmd_solver *solver = world->solver;
     crm_memory *memory = &world->memory;
     const int workers = world->pool.size;
     const int weight = solver->bodies.count + solver->contacts.count + CRMD_JOINT_WEIGHT * solver->joints.count;
-    crmd_workspace_size large = {1, 1, 1, 1, 1, 1, 1}, *each = &solver->workspace_size;
+    crmd_workspace_size large = {1, 1, 1, 1, 1, 1, 1}, *per_worker = &solver->workspace_size;
     solver->large_weight = crm_max_int(CRMD_LARGE_WEIGHT, weight / (2 * workers));
-    CRM_CLEAR(*each);
+    CRM_CLEAR(*per_worker);
     for (int i = 0; i < solver->groups.count; i++)
-        crmd_fit_workspace(crmd_group_is_large(solver, &solver->groups.at[i]) ? &large : each, &solver->groups.at[i]);
-    return CRM_RESERVE_FRESH(memory, solver->body_batches, crm_max_int(large.bodies, workers * each->bodies)) &&
-           CRM_RESERVE_FRESH(memory, solver->contact_batches, crm_max_int(large.contacts, workers * each->contacts)) &&
-           CRM_RESERVE_FRESH(memory, solver->link_batches, crm_max_int(large.links, workers * each->links)) &&
-           CRM_RESERVE_FRESH(memory, solver->joint_batches, crm_max_int(large.joints, workers * each->joints)) &&
-           CRM_RESERVE_FRESH(memory, solver->rows, crm_max_int(large.rows, workers * each->rows)) &&
-           CRM_RESERVE_FRESH(memory, solver->factors, crm_max_int(large.factors, workers * each->factors)) &&
-           CRM_RESERVE_FRESH(memory, solver->drives, crm_max_int(large.drives, workers * each->drives));
+        crmd_fit_workspace(crmd_group_is_large(solver, &solver->groups.at[i]) ? &large : per_worker,
+                           &solver->groups.at[i]);
+    return CRM_RESERVE_FRESH(memory, solver->body_batches, crm_max_int(large.bodies, workers * per_worker->bodies)) &&
+           CRM_RESERVE_FRESH(memory, solver->contact_batches,
+                             crm_max_int(large.contacts, workers * per_worker->contacts)) &&
+           CRM_RESERVE_FRESH(memory, solver->link_batches, crm_max_int(large.links, workers * per_worker->links)) &&
+           CRM_RESERVE_FRESH(memory, solver->joint_batches, crm_max_int(large.joints, workers * per_worker->joints)) &&
+           CRM_RESERVE_FRESH(memory, solver->rows, crm_max_int(large.rows, workers * per_worker->rows)) &&
+           CRM_RESERVE_FRESH(memory, solver->factors, crm_max_int(large.factors, workers * per_worker->factors)) &&
+           CRM_RESERVE_FRESH(memory, solver->drives, crm_max_int(large.drives, workers * per_worker->drives));
 }
+
+// In substeps. A step that exceeds a whole number of substeps by less than this, through rounding, gets no extra one.
+#define CRMD_SUBSTEP_ROUNDING 0.01f
 
 static crmd_step_context crmd_step_context_for(const crmd_world *world) {
     crmd_step_context context;
-    // A step that is a whole number of substeps but for rounding gets no more than that.
-    context.substeps = 1 + (int)crm_clamp(world->seconds * world->substep_rate - 0.01f, 0, CRMD_MAX_SUBSTEPS - 1);
+    context.substeps =
+        1 + (int)crm_clamp(world->seconds * world->substep_rate - CRMD_SUBSTEP_ROUNDING, 0, CRMD_MAX_SUBSTEPS - 1);
     context.h = world->seconds / (float)context.substeps;
     context.inv_h = 1 / context.h;
     const float rate = crm_min(world->substep_rate, context.inv_h);
-    context.contact_softness[0] = crmd_softness_make(CRMD_CONTACT_STIFFNESS * rate, CRMD_CONTACT_DAMPING, context.h);
-    context.contact_softness[1] =
+    context.contact_softness[CRMD_SOFTNESS_DYNAMIC] =
+        crmd_softness_make(CRMD_CONTACT_STIFFNESS * rate, CRMD_CONTACT_DAMPING, context.h);
+    context.contact_softness[CRMD_SOFTNESS_FIXED] =
         crmd_softness_make(2 * CRMD_CONTACT_STIFFNESS * rate, CRMD_CONTACT_DAMPING, context.h);
-    context.contact_softness[2] =
+    context.contact_softness[CRMD_SOFTNESS_FIXED_JOINTED] =
         crmd_softness_make(CRMD_JOINTED_CONTACT_STIFFNESS * rate, CRMD_CONTACT_DAMPING, context.h);
     context.limit_softness = crmd_softness_make(CRMD_LIMIT_STIFFNESS * rate, CRMD_LIMIT_DAMPING, context.h);
     context.loop_softness = crmd_softness_make(CRMD_LOOP_STIFFNESS * rate, CRMD_LOOP_DAMPING, context.h);
@@ -324,8 +345,8 @@ static void crmd_scale_masses(crmd_world *world) {
     for (int i = 0; i < solver->mass_scalings.count; i++) load[solver->mass_scalings.at[i].body] = 0;
     for (int i = 0; i < solver->contacts.count; i++) {
         const crmd_contact_ref *contact = &solver->contacts.at[i];
-        const float push = crmd_contact_normal_force(crmd_contact_of(world, contact->pair));
-        for (int side = 0; side < 2; side++) load[contact->body[side]] = crm_max(load[contact->body[side]], push);
+        const float force = crmd_contact_normal_force(crmd_contact_of(world, contact->pair));
+        for (int side = 0; side < 2; side++) load[contact->body[side]] = crm_max(load[contact->body[side]], force);
     }
     for (int i = 0; i < solver->mass_scalings.count; i++)
         crmd_scale_mass(world, &solver->mass_scalings.at[i], load[solver->mass_scalings.at[i].body]);
@@ -342,16 +363,16 @@ bool crmd_solve(crmd_world *world) {
     solver->context = crmd_step_context_for(world);
     crm_atomic_store(&world->any_contact_event, 0);
     crm_atomic_store(&solver->any_joint_separated, 0);
-    const int burdens = crmd_length_squared(world->gravity) > CRM_TINY ? solver->mass_scalings.count : 0;
-    if (burdens) crmd_scale_masses(world);
+    const int scalings = crmd_length_squared(world->gravity) > CRM_TINY ? solver->mass_scalings.count : 0;
+    if (scalings) crmd_scale_masses(world);
     const int shared_weight = CRMD_SHARED_WEIGHT / crm_min_int((world->pool.size + 1) / 2, 4);
     for (int i = 0; i < solver->groups.count; i++) {
         const crmd_group *group = &solver->groups.at[i];
-        // Joints do more work for each body that they touch, and so repay sharing sooner.
+        // Joints do more work for each body that they touch, so threads pay off sooner.
         const bool shared = crmd_group_weight(group) + 3 * CRMD_JOINT_WEIGHT * group->joints.count > shared_weight;
         if (crmd_group_is_large(solver, group)) crmd_solve_group(world, group, shared ? &world->pool : NULL, 0);
     }
     crm_parallel_for(&world->pool, crmd_group_task, world, solver->groups.count, 1);
-    for (int i = 0; i < burdens; i++) crmd_restore_mass(world, &solver->mass_scalings.at[i]);
+    for (int i = 0; i < scalings; i++) crmd_restore_mass(world, &solver->mass_scalings.at[i]);
     return true;
 }

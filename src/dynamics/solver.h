@@ -1,4 +1,4 @@
-// Takes each group of islands through the substeps of a step.
+// The constraint solver: takes every awake dynamic body through the substeps of one step.
 #pragma once
 
 #include "base/scalar.h"

@@ -1,6 +1,7 @@
-// Implements sleep.h.
+// An island is woken or put to sleep by a breadth-first search of the constraint graph, in the body table's `queue`.
 #include "world/sleep.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "math/frame.h"
 #include "world/joint_records.h"
@@ -13,6 +14,7 @@ CRM_INLINE bool crmd_edge_moves_other(const crmd_world *world, int edge) {
 }
 
 CRM_INLINE void crmd_mark_awake(crmd_world *world, int body) {
+    CRM_ASSERT(crmd_body_is(world, body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC));
     world->bodies.sweep[body].flags |= CRMD_IS_AWAKE | CRMD_JUST_WOKE;
     world->bodies.sweep[body].sleep_time = 0;
     crm_bits_add(&world->bodies.awake, body);
@@ -90,7 +92,7 @@ void crmd_deactivate_body(crmd_world *world, int body) {
     CRM_CLEAR(bodies->delta[body]);
     world->islands_changed = true;
     for (int edge = bodies->record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
-        // A stale pair stays for one more look, since its boxes may have parted.
+        // A stale pair stays for one more look, since its fat AABBs may no longer overlap.
         if (!crmd_body_is(world, crmd_edge_other(world, edge), CRMD_IS_AWAKE) &&
             !(world->pairs.flags[edge / 2] & CRMD_PAIR_STALE))
             crm_bits_remove(&world->pairs.awake, edge / 2);

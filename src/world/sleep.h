@@ -7,6 +7,10 @@
 #include "world/records.h"
 #include "world/world.h"
 
+// Has the narrow phase visit a pair, in this step too if it is running.
+// Whether an edge ties two dynamic bodies into one island. => // Whether a pair's edge is a contact between two dynamic
+// bodies, which puts them in one island. Wakes a body and starts its wait for sleep afresh. => // The same, and
+// restarts the body's sleep timer even if it was awake.
 CRM_INLINE void crmd_wake_pair(crmd_world *world, int pair) {
     if (crm_bits_has(&world->pairs.awake, pair)) return;
     crm_bits_add(&world->pairs.awake, pair);
@@ -24,11 +28,12 @@ CRM_INTERNAL void crmd_wake_island(crmd_world *world, int body);
 // Wakes a body and starts its wait for sleep afresh.
 CRM_INTERNAL void crmd_wake_body(crmd_world *world, int body);
 
-// Has the next step look afresh at each pair of a body that has changed behind the solver's back.
+// Discards the cached separations and manifolds of a body's pairs, after a change that the solver did not make.
 CRM_INTERNAL void crmd_invalidate_pairs(crmd_world *world, int body);
 
 CRM_INTERNAL void crmd_wake_and_invalidate(crmd_world *world, int body);
 
+// Wakes the dynamic bodies that a body has joints with.
 CRM_INTERNAL void crmd_wake_jointed_bodies(crmd_world *world, int body);
 
 // Wakes a body and all that it has a contact or a joint with, even if it is not dynamic and so in no island.
@@ -39,6 +44,7 @@ CRM_INTERNAL void crmd_wake_and_invalidate_neighbors(crmd_world *world, int body
 // Takes one body out of the step, with its velocity kept. The caller does the same to the rest of its island.
 CRM_INTERNAL void crmd_deactivate_body(crmd_world *world, int body);
 
+// Deactivates one body, and zeroes its velocity.
 CRM_INTERNAL void crmd_sleep_body(crmd_world *world, int body);
 
 // Puts an awake body and its island to sleep.

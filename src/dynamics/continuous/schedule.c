@@ -24,7 +24,7 @@ bool crmd_pair_uses_core_sweep(const crmd_world *world, int index) {
     const bool struck = world->bodies.trajectory[body[0]] || world->bodies.trajectory[body[1]];
     if (world->pairs.point_count[index] && !struck) return true;
     if (flags & CRMD_PAIR_BOUNCY) return crmd_pair_rattles(world, index);
-    return !(flags & CRMD_PAIR_CONTINUOUS) && crmd_pair_is_crowded(world, index, flags);
+    return !(flags & CRMD_PAIR_CONTINUOUS) && crmd_impact_would_propagate(world, index, flags);
 }
 
 // Whether a point that touches is closing faster than a sweep allows, and than rounding could explain.
