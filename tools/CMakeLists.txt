@@ -16,7 +16,7 @@ target_link_libraries(carom_scene PUBLIC "${JANSSON_LIBRARY}" "${STB_LIBRARY}" Z
 
 add_library(carom_picture STATIC picture/camera.c picture/canvas.c picture/png.c picture/raster.c picture/trails.c)
 target_include_directories(carom_picture PUBLIC picture)
-target_link_libraries(carom_picture PUBLIC carom_scene PRIVATE ZLIB::ZLIB)
+target_link_libraries(carom_picture PUBLIC carom_scene)
 
 add_subdirectory(import)
 
