@@ -1,0 +1,54 @@
+# The stages of .ci/run, which sets CI_BUILD to the build folder and CI_CHOSEN to the stages that were named, if any.
+
+# Make starts them in this order, so the longest go first.
+STAGES = release sanitized determinism lint packages examples web races tiny dist
+
+$(foreach name,$(filter-out $(STAGES),$(CI_CHOSEN)),$(error There is no stage $(name)))
+CHOSEN = $(filter $(or $(CI_CHOSEN),$(STAGES)),$(STAGES))
+
+# Each recipe is one Bash script, which .ci/stage runs under the name of its target.
+SHELL = .ci/stage
+.SHELLFLAGS = $@
+.ONESHELL:
+.PHONY: chosen $(STAGES)
+
+chosen: $(CHOSEN)
+
+# These use the command line that the release stage builds. They wait for it if it was chosen, and run even if it
+# fails, since that is most often a test's failure.
+examples web: $(filter release,$(CHOSEN))
+.IGNORE: release
+
+release:
+	make test BUILD="$$CI_BUILD/release" CMAKE_FLAGS=-DCAROM_WERROR=ON
+	cmake --build "$$CI_BUILD/release" --target carom_bench
+
+sanitized:
+	flags="-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
+	flags+=" -Dalways_inline=unused" # forced inlining of instrumented code adds half to the compile time
+	make test BUILD="$$CI_BUILD/sanitized" CMAKE_FLAGS="-DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None \
+	    -DCMAKE_C_FLAGS='$$flags' -DCAROM_HEADER_TESTS=OFF -DCAROM_ASSERTIONS=ON"
+
+determinism:
+	tests/backends/compare
+
+lint:
+	make lint
+
+packages:
+	tests/packages/check
+
+examples:
+	CAROM="$$CI_BUILD/release/carom" BUILD="$$CI_BUILD/examples" tests/examples/run
+
+web:
+	CAROM="$$CI_BUILD/release/carom" BUILD="$$CI_BUILD/web" tests/web/run
+
+races:
+	tests/races
+
+tiny:
+	tests/tiny/replay
+
+dist:
+	make check-dist
