@@ -29,7 +29,8 @@ static bool crmd_place_pair(crmd_collider_query *query, const crmd_collider *a, 
     if (!crmd_place_collider(query, a, &placed[0]) || !crmd_place_collider(query, b, &placed[1])) return false;
     *leniency = CRM_HUGE;
     for (int side = 0; side < 2; side++)
-        if (placed[side].convex.type != CRM_PLANE) *leniency = crm_min(*leniency, crmd_probe_leniency(&placed[side]));
+        if (!crmd_is_unbounded(placed[side].convex.type))
+            *leniency = crm_min(*leniency, crmd_probe_leniency(&placed[side]));
     return *leniency < CRM_HUGE || crm_fail(query->call, CRM_BAD_ARGUMENT, "both colliders are planes");
 }
 
@@ -40,18 +41,19 @@ crmd_prepared_hull *crmd_prepared_hull_create(const crmd_vec *points, int count,
     crmd_query_begin_alone(&query, __func__, &stand_in, log);
     if (allocator) query.memory.allocator = *allocator;
     const crmd_geometry geometry = crmd_hull(points, count, 0);
-    crmd_prepared_hull built;
+    crmd_built_convex built;
     if (allocator && !allocator->allocate != !allocator->release) {
         crm_fail(query.call, CRM_BAD_ARGUMENT, "allocator has only one of allocate and release");
         return NULL;
     }
-    if (!crmd_check_hull(&stand_in, query.call, &geometry) ||
-        !crmd_query_build_hull(&query, &geometry, &built.polytope, &built.center))
+    if (!crmd_check_geometry(&stand_in, query.call, &geometry) ||
+        !crmd_convex_from_geometry(query.call, &query.memory, &geometry, &built))
         return NULL;
     crmd_prepared_hull *hull = (crmd_prepared_hull *)crm_allocate(&query.memory, sizeof *hull);
-    built.memory = query.memory;
     if (hull) {
-        *hull = built;
+        hull->memory = query.memory;
+        hull->polytope = built.polytope;
+        hull->center = built.center;
         return hull;
     }
     crm_fail_for_memory(query.call, &query.memory);

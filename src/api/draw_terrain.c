@@ -3,6 +3,7 @@
 
 #include "api/draw_ground.h"
 #include "api/draw_outline.h"
+#include "base/assert.h"
 #include "collision/parts.h"
 #include "collision/tiles.h"
 #include "geometry/convex.h"
@@ -79,11 +80,12 @@ void crmd_draw_terrain(const crmd_world *world, const crmd_shape_record *shape, 
     crmd_facet_drawing drawing = {terrain, pen};
     crmd_probe probe = crmd_probe_make(pen->frame, crmd_bounds_grow(view, CRMD_SLOP * world->unit), crmd_zero(),
                                        crmd_draw_facet, &drawing);
-    if (terrain->type != CRM_TILE_MAP) {
+    if (crmd_terrain_kind(terrain->type)->faceted) {
         if (terrain->type == CRM_MASK && pen->draw->triangle) crmd_fill_field(pen, &terrain->field, &probe);
         crmd_probe_parts(world, shape, &probe);
         return;
     }
+    CRM_ASSERT(terrain->type == CRM_TILE_MAP);
     crmd_slabs slabs;
     for (bool more = crmd_first_cell(&slabs, &terrain->lattice, &probe); more; more = crmd_next_cell(&slabs))
         crmd_draw_tile(world, terrain, slabs.at, pen);

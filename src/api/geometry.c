@@ -1,7 +1,7 @@
 // The public functions that make geometry and move points between frames. They need no world.
 #include "carom/carom.h"
+#include "geometry/convex.h"
 #include "math/frame.h"
-#include "world/shapes.h"
 
 crmd_geometry crmd_ball(float radius) { return crmd_blank_geometry(CRM_BALL, radius); }
 

@@ -51,7 +51,7 @@ static bool crmd_probe_scan_begin(crmd_probe_scan *search, crmd_collider_query *
     search->leniency =
         crm_min(crmd_probe_leniency(&search->probe),
                 crm_max(CRMD_TOUCHING_SLOPS * CRMD_SLOP * query->scale->unit, crmd_least_leniency(size)));
-    return search->probe.convex.type != CRM_PLANE ||
+    return !crmd_is_unbounded(search->probe.convex.type) ||
            crm_fail(query->call, CRM_BAD_ARGUMENT, "geometry is a plane, which cannot be the collider of a query");
 }
 

@@ -23,7 +23,7 @@ bool crmd_prepare_shape(crmd_world *world, crm_call call, const crmd_shape_def *
     CRM_CLEAR(*shape);
     if (crm_slots_needed(&world->shapes.slots) > CRM_MAX_SLOTS)
         return crm_fail(call, CRM_OVER_LIMIT, "a world holds at most %d shapes", CRM_MAX_SLOTS - 1);
-    if (!crmd_reserve_shape(world) || !crmd_reserve_proxies(world, 1, moves, geometry->type == CRM_PLANE))
+    if (!crmd_reserve_shape(world) || !crmd_reserve_proxies(world, 1, moves, crmd_is_unbounded(geometry->type)))
         return crmd_out_of_memory(world, call);
     if (!CRM_CHECK_FINITE(call, "one_way", def->one_way)) return false;
     shape->one_way = crmd_direction(def->one_way, crmd_zero());
@@ -107,16 +107,7 @@ crmd_geometry crmd_shape_geometry(const crmd_world *world, crmd_shape shape) {
     const int index = CRMD_FIND_SHAPE(world, shape);
     if (!index) return crmd_blank_geometry(CRM_NO_GEOMETRY, 0);
     const crmd_convex convex = crmd_shape_convex(world, &world->shapes.record[index]);
-    crmd_geometry geometry = crmd_blank_geometry(convex.type, convex.radius);
-    crmd_vec buffer[8];
-    if (convex.type == CRM_BOX) geometry.size = crmd_scale(convex.half, 2);
-    if (convex.type == CRM_PLANE) geometry.normal = convex.half;
-    if (convex.type == CRM_HULL) geometry.points = crmd_convex_corners(&convex, buffer, &geometry.point_count);
-    if (convex.type == CRM_CAPSULE || convex.type == CRM_SEGMENT) {
-        geometry.a = crmd_neg(convex.half);
-        geometry.b = convex.half;
-    }
-    return geometry;
+    return crmd_convex_to_geometry(&convex);
 }
 
 crmd_pose crmd_shape_pose(const crmd_world *world, crmd_shape shape) {

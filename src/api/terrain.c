@@ -4,14 +4,13 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "collision/ground_build.h"
-#include "collision/terrain_build.h"
 #include "collision/terrain_edit.h"
 #include "collision/tiles.h"
+#include "geometry/convex.h"
 #include "geometry/probe.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/checks.h"
-#include "world/shapes.h"
 #include "world/terrain.h"
 
 #include <string.h>

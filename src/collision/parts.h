@@ -2,8 +2,10 @@
 // shape's frame (crmd_shape_frame), only reads the world, and is safe from many threads.
 #pragma once
 
+#include "base/assert.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
+#include "collision/terrain_kinds.h"
 #include "collision/tiles.h"
 #include "geometry/convex.h"
 #include "geometry/convex_types.h"
@@ -20,27 +22,29 @@
 // A one-way part stops only what meets it within this cosine of its direction, which admits a slope of two in one.
 #define CRMD_ONE_WAY_COSINE 0.4f
 
-// Its convex may point into it, so it must not be copied.
-typedef struct crmd_part {
-    int index;
-    const crmd_shape_record *shape; // for its material, filter, body and `sensor`
-    crmd_convex convex;
-    crmd_frame frame; // of the convex
-    crmd_vec one_way; // unit, or zero: it stops only what lands on it from that side
-    crmd_vec normal;  // unit, out of the front of a plate; zero for any other part
-    bool one_sided;   // a plate that is nothing to a shape whose centre is behind it
-    crmd_facet facet; // if it is one
-    crmd_facet_buffer buffer;
-} crmd_part;
-
-CRM_INLINE crmd_facet crmd_terrain_facet(const crmd_terrain *terrain, int index) {
-    return crmd_is_facet_mesh(terrain) ? terrain->mesh.facets.at[index].facet
-                                       : crmd_field_facet(&terrain->field, index);
+// Whether an index that is not negative is that of a part that collides.
+CRM_INLINE bool crmd_part_exists(const crmd_terrain *terrain, int index) {
+    return crmd_terrain_kind(terrain->type)->has_part(terrain, index);
 }
 
-// All of a part but the hull of a triangle, which most manifolds do not need.
-CRM_INTERNAL void crmd_load_part_without_hull(const crmd_world *world, const crmd_shape_record *shape, int index,
-                                              crmd_part *part);
+// A part of faceted terrain. Meshes and fields have fast paths in front of the table.
+CRM_INLINE crmd_facet crmd_terrain_facet(const crmd_terrain *terrain, int index) {
+    if (crmd_is_facet_mesh(terrain)) return terrain->mesh.facets.at[index].facet;
+    if (crmd_is_field(terrain)) return crmd_field_facet(&terrain->field, index);
+    CRM_ASSERT(crmd_terrain_kind(terrain->type)->faceted);
+    return crmd_terrain_kind(terrain->type)->facet(terrain, index);
+}
+
+// Fills in all of a part but the hull of a triangle, which most manifolds do not need.
+CRM_INLINE void crmd_load_part_without_hull(const crmd_world *world, const crmd_shape_record *shape, int index,
+                                            crmd_part *part) {
+    if (shape->terrain) {
+        crmd_terrain_kind(shape->type)->load_part(world, crmd_terrain_of(world, shape), index, part);
+        return;
+    }
+    crmd_begin_part(part, index, shape, false);
+    part->convex = crmd_shape_convex(world, shape);
+}
 
 CRM_INLINE void crmd_prefetch_part(const crmd_world *world, const crmd_pair *pair) {
     const crmd_shape_record *shape = &world->shapes.record[pair->shape[0]];
@@ -54,15 +58,13 @@ CRM_INLINE void crmd_build_part_hull(crmd_part *part) {
 
 CRM_INTERNAL void crmd_load_part(const crmd_world *world, const crmd_shape_record *shape, int index, crmd_part *part);
 
-// Of a part of terrain: the box that a probe finds it by.
+// The AABB that a probe finds a part of terrain by. Meshes and fields have a fast path in front of the table.
 CRM_INLINE crmd_bounds crmd_part_bounds(const crmd_terrain *terrain, int index) {
-    if (terrain->type != CRM_TILE_MAP) {
+    if (crmd_is_facet_mesh(terrain) || crmd_is_field(terrain)) {
         const crmd_facet facet = crmd_terrain_facet(terrain, index);
         return crmd_facet_bounds(&facet);
     }
-    int at[3];
-    crmd_lattice_cell(&terrain->lattice, index, at);
-    return crmd_tile_bounds(terrain, &terrain->kinds.at[crmd_cell_kind(terrain, index)], at);
+    return crmd_terrain_kind(terrain->type)->part_aabb(terrain, index);
 }
 
 // Calls probe->visit once with each part whose box the probe touches, sensor tiles included. Along a path they come
@@ -85,10 +87,11 @@ CRM_INTERNAL crmd_crease crmd_part_crease(const crmd_world *world, const crmd_sh
                                           const crmd_part *part, crmd_vec normal, crmd_vec face);
 
 // crmd_gentle_fold at the edge of a plate that is opposite a corner, as seen from the front.
-CRM_INLINE float crmd_facet_fold(const crmd_terrain *terrain, const crmd_part *part, int corner) {
+CRM_INLINE float crmd_facet_fold(const crmd_world *world, const crmd_terrain *terrain, const crmd_part *part,
+                                 int corner) {
     if (crmd_is_facet_mesh(terrain)) return terrain->mesh.facets.at[part->index].folds[corner];
     crmd_crease crease = crmd_side_crease(&part->facet, part->normal, corner);
-    crmd_field_crease(&terrain->field, part->index, &crease);
+    crmd_terrain_kind(terrain->type)->crease(world, terrain, part->index, &crease);
     return crmd_gentle_fold(&crease);
 }
 
@@ -118,7 +121,8 @@ CRM_INLINE crmd_frame crmd_pair_convex_without_hull(const crmd_world *world, con
     }
     crmd_load_part_without_hull(world, shape, pair->part, part);
     *convex = part->convex;
-    if (shape->type == CRM_TILE_MAP) return crmd_frame_mul(local, part->frame);
+    if (!crmd_terrain_kind(shape->type)->faceted) return crmd_frame_mul(local, part->frame);
+    // A facet has the axes of its terrain.
     return crmd_frame_make(crmd_frame_point(local, part->frame.position), local.rot);
 }
 

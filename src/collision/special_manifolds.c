@@ -22,14 +22,14 @@
 // And only if the edge's normal points no further than this cosine behind it.
 #define CRMD_BEHIND (-0.1f)
 
-// The point of side 1's core that is farthest against a normal. `axes` are side 1's.
+// The support point of side 1's core against a normal, in side 0's frame. `axes` are side 1's. The closed forms are
+// fast paths in front of the table.
 CRM_INLINE crmd_vec crmd_lowest_point(const crmd_manifold_input *at, const crmd_axes *axes, crmd_vec normal) {
     const crmd_convex *b = &at->convex[1];
     if (b->type == CRM_BALL) return at->b_in_a->position;
     const crmd_vec down = crmd_axes_undo(axes, crmd_neg(normal));
-    const crmd_vec corner = b->type == CRM_BOX    ? crmd_box_support(b->half, down)
-                            : b->type == CRM_HULL ? crmd_convex_support(b, down)
-                                                  : crmd_scale(b->half, copysignf(1, crmd_dot(b->half, down)));
+    const crmd_vec corner = crmd_core_is_segment(b) ? crmd_scale(b->half, copysignf(1, crmd_dot(b->half, down)))
+                                                    : crmd_convex_support(b, down);
     return crmd_add(at->b_in_a->position, crmd_axes_apply(axes, corner));
 }
 
@@ -87,7 +87,7 @@ static bool crmd_collide_facet_face(const crmd_manifold_input *at, const crmd_sh
         const float aside = crmd_dot(side, crmd_sub(crmd_lowest_point(at, axes, side), start));
         out->separation = crm_max(out->separation, aside - radius);
         if (out->separation > at->margin) return true;
-        const float sine = facing * crmd_facet_fold(crmd_terrain_of(at->world, shape), at->part, i);
+        const float sine = facing * crmd_facet_fold(at->world, crmd_terrain_of(at->world, shape), at->part, i);
         if (crm_abs(sine) > 1) return false;
         if (sine < -CRMD_LEVEL) {
             const float cosine = crm_sqrt(1 - sine * sine);
@@ -232,7 +232,7 @@ crmd_manifold_status crmd_collide_special_pair(const crmd_manifold_input *at, cr
     const bool seamed = shape->terrain && !at->part->shape->sensor;
     crmd_manifold_status status = CRMD_MANIFOLD_PLAIN;
     if ((pair->traits & CRMD_ON_TERRAIN) && (!seamed || (pair->traits & CRMD_ONE_WAY))) crmd_build_part_hull(at->part);
-    if (seamed && shape->type != CRM_TILE_MAP) {
+    if (seamed && crmd_terrain_kind(shape->type)->faceted) {
         status = crmd_collide_facet(at, shape, cache, out);
     } else {
         crmd_collide(&at->convex[0], &at->convex[1], *at->b_in_a, at->margin, pair->slop, cache, out);

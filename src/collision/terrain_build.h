@@ -5,38 +5,29 @@
 #include "base/scalar.h"
 #include "carom/carom.h"
 #include "geometry/facet_mesh_build.h"
-#include "geometry/grid_checks.h"
-#include "geometry/probe.h"
 #include "math/frame.h"
 #include "world/records.h"
 #include "world/terrain.h"
-#include "world/tuning.h"
 #include "world/world.h"
 
-#include <string.h>
+// Kinds are numbered by a byte for facets and by two for tiles, with one number kept for a hole or an empty cell.
+enum { CRMD_MAX_MATERIALS = 255, CRMD_MAX_TILES = 65535 };
 
-enum { CRMD_MAX_MATERIALS = 255, CRMD_MAX_TILES = 65535, CRMD_MAX_MAP_SIDE = 1 << 16, CRMD_MAX_CELLS = 1 << 28 };
+// Storage for the name of a call whose messages are about an item of an array, as in "function: tiles[3]: ...".
+typedef struct crmd_item_call {
+    char name[96];
+} crmd_item_call;
 
-CRM_INLINE crmd_length_range crmd_allowed_lengths(const crmd_world *world) {
-    const crmd_length_range range = {1e-6f * world->unit, CRMD_MAX_LENGTH * world->unit};
-    return range;
-}
+CRM_INTERNAL crm_call crmd_call_for_item(crmd_item_call *item, crm_call call, const char *array, int index);
 
-CRM_INTERNAL bool crmd_check_facet_mesh(const crmd_world *world, crm_call call, const crmd_facet_mesh_source *source);
+// With null, the kind follows the material of its shape.
+CRM_INTERNAL void crmd_assign_material(crmd_kind *kind, const crm_material *material);
 
-CRM_INLINE void crmd_cell_ints(crmd_cell cell, int ints[3], int third) {
-    ints[2] = third;
-    memcpy(ints, &cell, sizeof cell);
-}
+// Checks the materials of faceted terrain, and makes a kind for each, or one kind if there are none.
+CRM_INTERNAL bool crmd_build_palette(crmd_world *world, crm_call call, crmd_palette palette, crmd_terrain *terrain);
 
-CRM_INLINE void crmd_set_cell_kind(crmd_terrain *map, int index, int kind) {
-    const size_t width = map->kinds.count > 256 ? 2 : 1;
-    map->cells.at[width * (size_t)index + width - 1] = (uint8_t)(kind >> 8);
-    map->cells.at[width * (size_t)index] = (uint8_t)kind;
-}
-
-CRM_INTERNAL bool crmd_read_lattice(const crmd_world *world, crm_call call, const crmd_tile_map_def *def,
-                                    crmd_lattice *lattice);
+// The distance from the shape's origin to the farthest corner of the terrain's AABB.
+CRM_INTERNAL float crmd_terrain_max_extent(const crmd_terrain *terrain);
 
 CRM_INTERNAL uint64_t crmd_fingerprint_terrain(const crmd_terrain *terrain);
 

@@ -3,7 +3,6 @@
 
 #include "base/scalar.h"
 #include "carom/carom.h"
-#include "geometry/crease.h"
 #include "geometry/probe.h"
 #include "math/frame.h"
 #include "math/vector.h"
@@ -11,8 +10,23 @@
 #include "world/terrain.h"
 #include "world/world.h"
 
+#include <string.h>
+
 // Of a cell's smallest side: tiles that are this near each other join.
 #define CRMD_TILE_FIT 0.001f
+
+// A cell's coordinates as three integers. In 2D the last is `third`.
+CRM_INLINE void crmd_cell_ints(crmd_cell cell, int ints[3], int third) {
+    ints[2] = third;
+    memcpy(ints, &cell, sizeof cell);
+}
+
+// With two bytes to a cell the low one comes first. With one, the second store overwrites the first.
+CRM_INLINE void crmd_set_cell_kind(crmd_terrain *map, int index, int kind) {
+    const size_t width = map->kinds.count > 256 ? 2 : 1;
+    map->cells.at[width * (size_t)index + width - 1] = (uint8_t)(kind >> 8);
+    map->cells.at[width * (size_t)index] = (uint8_t)kind;
+}
 
 CRM_INLINE crmd_vec crmd_cell_center(const crmd_terrain *map, const int at[3]) {
     return crmd_mul(crmd_add(crmd_vec_of_ints(at), crmd_splat(0.5f)), map->lattice.size);
@@ -28,8 +42,6 @@ CRM_INLINE crmd_bounds crmd_tile_bounds(const crmd_terrain *map, const crmd_kind
     return crmd_bounds_make(crmd_add(center, kind->bounds.min), crmd_add(center, kind->bounds.max));
 }
 
-CRM_INTERNAL void crmd_tiles_probe(const crmd_terrain *map, crmd_probe *probe);
-
 CRM_INLINE bool crmd_is_one_way(const crmd_shape_record *shape) { return crmd_length_squared(shape->one_way) > 0; }
 
 // Whether a neighbour stops all that a tile would. A one-way tile joins those beside it, and not the one above.
@@ -40,5 +52,3 @@ CRM_INLINE bool crmd_tile_joins(const crmd_kind *own, const crmd_kind *neighbor,
     return crmd_dot(crmd_rotate(own->shape.local.rot, own->shape.one_way), up) > 0.99f &&
            crmd_dot(offset, up) < 0.99f * crmd_length(offset);
 }
-
-CRM_INTERNAL void crmd_tile_crease(const crmd_world *world, const crmd_terrain *map, int index, crmd_crease *crease);

@@ -1,7 +1,7 @@
 // Implements collide.h.
 #include "geometry/collide.h"
 
-#include "geometry/collide_cores.h"
+#include "base/assert.h"
 #include "geometry/nearest.h"
 
 // Gives a manifold the one point that a ball has. The centre's own coordinates are kept, so that they stay exact.
@@ -12,20 +12,19 @@ CRM_INLINE void crmd_touch_ball(crmd_manifold *out, crmd_vec on_a, crmd_vec on_b
     out->points[0].separation = out->separation;
 }
 
-// A pair is worked out in the frame of the shape that ranks higher, which has more to transform.
-CRM_INLINE int crmd_convex_rank(const crmd_convex *c) { return c->type == CRM_SEGMENT ? CRM_CAPSULE : (int)c->type; }
-
 // Neither shape is a ball.
 static void crmd_collide_ranked(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a, float margin,
                                 float slop, crmd_axis_cache *cache, crmd_manifold *out) {
     const crmd_tolerances tolerances =
         crmd_tolerances_make(a->radius + b->radius, crmd_convex_size(a) + crmd_convex_size(b), margin, slop);
-    if (crmd_convex_rank(a) >= crmd_convex_rank(b)) {
-        out->normal_on_b = crmd_collide_cores(a, b, b_in_a, &tolerances, cache, out) == CRMD_FACE_OF_B;
+    const crmd_convex_descriptor *kind_a = crmd_convex_kind(a->type), *kind_b = crmd_convex_kind(b->type);
+    CRM_ASSERT(kind_a->collide && kind_b->collide && !(kind_a->unbounded && kind_b->unbounded));
+    if (kind_a->pair_order >= kind_b->pair_order) {
+        out->normal_on_b = kind_a->collide(a, b, b_in_a, &tolerances, cache, out) == CRMD_FACE_OF_B;
         return;
     }
     const crmd_frame a_in_b = crmd_frame_inverse(*b_in_a);
-    out->normal_on_b = crmd_collide_cores(b, a, &a_in_b, &tolerances, cache, out) == CRMD_FACE_OF_A;
+    out->normal_on_b = kind_b->collide(b, a, &a_in_b, &tolerances, cache, out) == CRMD_FACE_OF_A;
     out->normal = crmd_neg(crmd_rotate(b_in_a->rot, out->normal));
     for (int i = 0; i < out->count; i++) {
         // Subtracting before rotating keeps a small shape's points precise far from a large one's centre.

@@ -3,15 +3,17 @@
 
 #include "base/scalar.h"
 #include "carom/carom.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/convex_types.h"
 #include "geometry/manifold.h"
 #include "geometry/polytope.h"
 #include "math/frame.h"
 #include "math/vector.h"
 
+// About the largest coordinate of the core, for scaling tolerances; zero if it is unbounded.
 CRM_INLINE float crmd_convex_size(const crmd_convex *c) {
-    if (c->type == CRM_PLANE) return 0;
-    return c->type == CRM_HULL ? c->polytope->max_extent : crmd_largest(crmd_abs(c->half));
+    if (c->polytope) return c->polytope->max_extent;
+    return crmd_is_unbounded(c->type) ? 0 : crmd_largest(crmd_abs(c->half));
 }
 
 // Finds the points of two shapes that are within `margin` of each other, or a tenth of `slop` if that is more. Not for

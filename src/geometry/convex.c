@@ -1,78 +1,104 @@
-// Implements convex.h.
+// What all kinds of convex shape have in common, and the operations that several of them share.
 #include "geometry/convex.h"
 
-#include "geometry/packed_vec.h"
-#include "geometry/polytope.h"
+#include "base/assert.h"
 #include "math/vector.h"
 
-const crmd_vec *crmd_convex_corners(const crmd_convex *c, crmd_vec buffer[8], int *count) {
-    if (c->type == CRM_HULL) {
-        *count = c->polytope->corner_count;
-        return crmd_polytope_corners(c->polytope);
+#include <stdio.h>
+#include <string.h>
+
+bool crmd_check_coordinates(crm_call call, const char *field, crmd_vec point, crmd_length_range range) {
+    return crm_check_floats(call, field, &point, sizeof point, range.most);
+}
+
+bool crmd_check_point_array(crm_call call, const char *field, const crmd_vec *points, int count,
+                            crmd_length_range range) {
+    for (int i = 0; i < count; i++) {
+        // The sum is a quick test that NaN fails too. Only a suspect point is worth formatting a name for.
+        if (crmd_dot(crmd_abs(points[i]), crmd_splat(1)) <= range.most) continue;
+        char item[48];
+        (void)snprintf(item, sizeof item, "%s[%d]", field, i);
+        if (!crmd_check_coordinates(call, item, points[i], range)) return false;
     }
-    if (c->type == CRM_BOX) {
-        *count = 1 << CRMD_DIMENSIONS;
-        crmd_box_corners(c->half, buffer);
-    } else if (crmd_convex_is_rod(c)) {
-        *count = 2;
-        buffer[0] = crmd_neg(c->half);
-        buffer[1] = c->half;
-    } else {
-        *count = c->type == CRM_BALL;
-        buffer[0] = crmd_zero();
-    }
-    return buffer;
+    return true;
 }
 
-crmd_vec crmd_convex_support(const crmd_convex *c, crmd_vec direction) {
-    if (c->type == CRM_BOX) return crmd_box_support(c->half, direction);
-    if (crmd_convex_is_rod(c)) return crmd_dot(c->half, direction) < 0 ? crmd_neg(c->half) : c->half;
-    if (c->type != CRM_HULL) return crmd_zero();
-    float height;
-    const int corner = crmd_packed_vecs_highest(crmd_polytope_corner_packed_vecs(c->polytope),
-                                                c->polytope->corner_count, direction, &height);
-    return crmd_polytope_corners(c->polytope)[corner];
+bool crmd_check_length(crm_call call, const char *field, float length, crmd_length_range range) {
+    return crm_check_positive(call, field, length) && crm_check_range(call, field, length, range.least, range.most);
 }
 
-// A half space is bounded only where its normal lies exactly along an axis.
-static crmd_bounds crmd_half_space_bounds(crmd_vec normal, crmd_vec point) {
-    crmd_bounds bounds = crmd_bounds_make(crmd_splat(-CRM_HUGE), crmd_splat(CRM_HUGE));
-    for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-        const crmd_vec along = crmd_unit(axis), across = crmd_sub(crmd_splat(1), along);
-        if (crmd_largest(crmd_abs(crmd_mul(normal, across))) > 0) continue;
-        crmd_vec *side = crmd_at(normal, axis) > 0 ? &bounds.max : &bounds.min;
-        *side = crmd_add(crmd_mul(*side, across), crmd_mul(point, along));
-    }
-    return bounds;
+unsigned crmd_unchecked_type(const crmd_geometry *geometry) {
+    unsigned type = 0;
+    memcpy(&type, &geometry->type, sizeof geometry->type);
+    return type;
 }
 
-crmd_bounds crmd_convex_bounds(const crmd_convex *c, crmd_frame frame) {
-    crmd_vec extent = crmd_splat(c->radius);
-    if (c->type == CRM_BOX) {
-        extent = crmd_add(extent, crmd_box_extent(c->half, frame.rot));
-    } else if (c->type == CRM_HULL) {
-        const crmd_bounds core = crmd_polytope_bounds(c->polytope, frame.rot);
-        return crmd_bounds_make(crmd_add(frame.position, crmd_sub(core.min, extent)),
-                                crmd_add(frame.position, crmd_add(core.max, extent)));
-    } else if (crmd_convex_is_rod(c)) {
-        extent = crmd_add(extent, crmd_abs(crmd_rotate(frame.rot, c->half)));
-    } else if (c->type == CRM_PLANE) {
-        return crmd_half_space_bounds(crmd_rotate(frame.rot, c->half), frame.position);
-    }
-    return crmd_bounds_make(crmd_sub(frame.position, extent), crmd_add(frame.position, extent));
+bool crmd_refuse_type(crm_call call, unsigned type) {
+    return crm_fail(call, CRM_BAD_ARGUMENT, "geometry.type is %d, which is no kind of %dD shape", (int)type,
+                    CRMD_DIMENSIONS);
 }
 
-float crmd_convex_max_extent(const crmd_convex *c) {
-    if (c->type == CRM_HULL) return c->polytope->max_extent;
-    return c->type == CRM_BALL || c->type == CRM_PLANE ? 0 : crmd_length(c->half);
+bool crmd_check_convex(crm_call call, const crmd_geometry *geometry, crmd_length_range range) {
+    const unsigned type = crmd_unchecked_type(geometry);
+    if (type >= CRMD_GEOMETRY_TYPES || !crmd_convex_kinds[type].available) return crmd_refuse_type(call, type);
+    const crmd_convex_descriptor *kind = crmd_convex_kind(geometry->type);
+    const bool radius_is_valid = kind->radius == CRMD_RADIUS_REQUIRED
+                                     ? crmd_check_length(call, "geometry.radius", geometry->radius, range)
+                                     : crm_check_range(call, "geometry.radius", geometry->radius, 0, range.most);
+    return radius_is_valid && kind->check(call, geometry, range);
 }
 
-float crmd_convex_thickness(const crmd_convex *c) {
-    if (c->type == CRM_PLANE) return CRM_HUGE;
-    if (c->type == CRM_HULL) return c->radius + c->polytope->min_extent;
-    return c->type == CRM_BOX ? c->radius + crmd_smallest(c->half) : c->radius;
+bool crmd_convex_from_geometry(crm_call call, crm_memory *memory, const crmd_geometry *geometry,
+                               crmd_built_convex *out) {
+    const crmd_convex_descriptor *kind = crmd_convex_kind(geometry->type);
+    CRM_ASSERT(kind->available);
+    CRM_CLEAR(*out);
+    out->convex.type = geometry->type;
+    out->convex.radius = kind->radius == CRMD_RADIUS_IGNORED ? 0 : geometry->radius;
+    return kind->build(call, memory, geometry, out);
+}
+
+crmd_geometry crmd_blank_geometry(crm_geometry_type type, float radius) {
+    crmd_geometry geometry;
+    CRM_CLEAR(geometry);
+    geometry.type = type;
+    geometry.radius = radius;
+    return geometry;
+}
+
+crmd_geometry crmd_convex_to_geometry(const crmd_convex *c) {
+    const crmd_convex_descriptor *kind = crmd_convex_kind(c->type);
+    crmd_geometry geometry = crmd_blank_geometry(c->type, c->radius);
+    if (kind->available) kind->to_geometry(c, &geometry);
+    return geometry;
 }
 
 void crmd_polytope_release(crm_memory *memory, crmd_polytope *polytope) {
     if (polytope) crm_release(memory, polytope, polytope->size);
+}
+
+const char *crmd_no_fault(const crmd_convex *c) {
+    (void)c;
+    return NULL;
+}
+
+crmd_vec crmd_support_at_origin(const crmd_convex *c, crmd_vec direction) {
+    (void)c;
+    (void)direction;
+    return crmd_zero();
+}
+
+float crmd_zero_extent(const crmd_convex *c) {
+    (void)c;
+    return 0;
+}
+
+float crmd_length_of_half(const crmd_convex *c) { return crmd_length(c->half); }
+
+float crmd_radius_of_convex(const crmd_convex *c) { return c->radius; }
+
+crmd_mass_properties crmd_no_mass(const crmd_convex *c) {
+    (void)c;
+    const crmd_mass_properties none = {0, crmd_zero(), crmd_inertia_uniform(0)};
+    return none;
 }

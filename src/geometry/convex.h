@@ -1,26 +1,65 @@
-// Questions about one convex shape: its corners, bounds and sizes. Hull building and mass properties come with it.
+// Checks, builds and measures a convex shape of any kind, through the table in convex_kinds.h.
 #pragma once
 
 #include "base/memory.h"
+#include "base/report.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/convex_types.h"
+#include "geometry/grid_checks.h"
+#include "geometry/polytope.h"
 #include "math/frame.h"
 
-CRM_INLINE bool crmd_convex_is_rod(const crmd_convex *c) { return c->type == CRM_CAPSULE || c->type == CRM_SEGMENT; }
+// Checks each coordinate of a point against the largest length.
+CRM_INTERNAL bool crmd_check_coordinates(crm_call call, const char *field, crmd_vec point, crmd_length_range range);
+
+// The same for the points of an array, whose name is `field`.
+CRM_INTERNAL bool crmd_check_point_array(crm_call call, const char *field, const crmd_vec *points, int count,
+                                         crmd_length_range range);
+
+// Checks a length that must be positive.
+CRM_INTERNAL bool crmd_check_length(crm_call call, const char *field, float length, crmd_length_range range);
+
+// A game's geometry may hold any number as its type, which C++ does not let an enumeration do.
+CRM_INTERNAL unsigned crmd_unchecked_type(const crmd_geometry *geometry);
+
+// Fails with the message for a type that this dimension lacks.
+CRM_INTERNAL bool crmd_refuse_type(crm_call call, unsigned type);
+
+// Checks that a geometry is a convex shape of this dimension, with sizes in range.
+CRM_INTERNAL bool crmd_check_convex(crm_call call, const crmd_geometry *geometry, crmd_length_range range);
+
+// Makes a convex from a checked geometry. It fails only for a hull that is flat, or for lack of memory.
+CRM_INTERNAL bool crmd_convex_from_geometry(crm_call call, crm_memory *memory, const crmd_geometry *geometry,
+                                            crmd_built_convex *out);
+
+// All zeros but for these two.
+CRM_INTERNAL crmd_geometry crmd_blank_geometry(crm_geometry_type type, float radius);
+
+// The geometry of a convex in its own frame. A hull's points are the polytope's own. Terrain gives only its type.
+CRM_INTERNAL crmd_geometry crmd_convex_to_geometry(const crmd_convex *c);
 
 // The corners of the core, in `buffer` or in a hull's own array. They run counter-clockwise in 2D.
-CRM_INTERNAL const crmd_vec *crmd_convex_corners(const crmd_convex *c, crmd_vec buffer[8], int *count);
+CRM_INLINE const crmd_vec *crmd_convex_corners(const crmd_convex *c, crmd_vec buffer[8], int *count) {
+    return crmd_convex_kind(c->type)->corners(c, buffer, count);
+}
 
 // The point of the core that is farthest in a direction; the origin for a plane.
-CRM_INTERNAL crmd_vec crmd_convex_support(const crmd_convex *c, crmd_vec direction);
+CRM_INLINE crmd_vec crmd_convex_support(const crmd_convex *c, crmd_vec direction) {
+    if (c->type == CRM_BOX) return crmd_box_support(c->half, direction); // a fast path
+    return crmd_convex_kind(c->type)->support(c, direction);
+}
 
-CRM_INTERNAL crmd_bounds crmd_convex_bounds(const crmd_convex *c, crmd_frame frame);
+CRM_INLINE crmd_bounds crmd_convex_bounds(const crmd_convex *c, crmd_frame frame) {
+    return crmd_convex_kind(c->type)->aabb(c, frame);
+}
 
 // The distance from the origin to the farthest point of the core; zero for a plane.
-CRM_INTERNAL float crmd_convex_max_extent(const crmd_convex *c);
+CRM_INLINE float crmd_convex_max_extent(const crmd_convex *c) { return crmd_convex_kind(c->type)->max_extent(c); }
 
 // The radius of the largest ball about the origin that fits in the shape.
-CRM_INTERNAL float crmd_convex_thickness(const crmd_convex *c);
+CRM_INLINE float crmd_convex_thickness(const crmd_convex *c) { return crmd_convex_kind(c->type)->min_extent(c); }
 
+// Null is allowed.
 CRM_INTERNAL void crmd_polytope_release(crm_memory *memory, crmd_polytope *polytope);

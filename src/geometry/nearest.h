@@ -4,13 +4,14 @@
 #include "base/scalar.h"
 #include "carom/carom.h"
 #include "geometry/collide_cores.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/convex_types.h"
 #include "geometry/manifold.h"
 #include "geometry/polytope.h"
 #include "math/frame.h"
 #include "math/vector.h"
 
-CRM_INLINE crmd_nearest crmd_nearest_to_rod(crmd_vec half, crmd_vec point) {
+CRM_INLINE crmd_nearest crmd_nearest_to_segment(crmd_vec half, crmd_vec point) {
     const float squared = crmd_length_squared(half), along = crmd_dot(point, half);
     if (crm_abs(along) < squared) return crmd_nearest_to_line(half, point);
     const crmd_vec end = along < 0 ? crmd_neg(half) : half, offset = crmd_sub(point, end);
@@ -30,12 +31,14 @@ CRM_INLINE crmd_nearest crmd_nearest_to_box(crmd_vec half, crmd_vec point) {
     return crmd_nearest_make(crmd_box_support(normal, point), highest, true);
 }
 
+// The closed forms are fast paths in front of the table.
 CRM_INLINE crmd_nearest crmd_convex_nearest(const crmd_convex *c, crmd_vec point) {
     switch (c->type) {
     case CRM_BALL: return crmd_nearest_to_corner(point, crmd_unit(1));
     case CRM_BOX: return crmd_nearest_to_box(c->half, point);
-    case CRM_HULL: return crmd_nearest_to_hull(c->polytope, point);
     case CRM_PLANE: return crmd_nearest_make(c->half, crmd_dot(c->half, point), true);
-    default: return crmd_nearest_to_rod(c->half, point);
+    case CRM_CAPSULE:
+    case CRM_SEGMENT: return crmd_nearest_to_segment(c->half, point);
+    default: return crmd_convex_kind(c->type)->nearest(c, point);
     }
 }

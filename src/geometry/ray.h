@@ -4,6 +4,7 @@
 #include "base/report.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/convex_types.h"
 #include "geometry/crease.h"
 #include "geometry/faces.h"
@@ -14,17 +15,6 @@
 #include "math/vector.h"
 
 #include <float.h>
-
-typedef struct crmd_ray {
-    crmd_vec origin, direction; // the direction is a unit vector
-    float length;
-} crmd_ray;
-
-typedef struct crmd_ray_entry {
-    float distance; // CRM_HUGE for a miss
-    crmd_vec normal;
-    bool inside;
-} crmd_ray_entry;
 
 // Newton's method gains a bit a round even on a ray that only grazes.
 enum { CRMD_NEWTON_ROUNDS = 48 };
@@ -96,29 +86,20 @@ CRM_INLINE crmd_ray_entry crmd_ray_facet(const crmd_facet *facet, bool one_sided
     return crmd_ray_entry_make(crm_abs(distance), closing > 0 ? front : crmd_neg(front));
 }
 
-// Clips the ray to eight planes at a time (Cyrus and Beck, 1978).
-CRM_INTERNAL crmd_ray_entry crmd_ray_hull(const crmd_convex *hull, const crmd_ray *ray);
+// For any convex shape. The distance to it is a convex function along the ray, so Newton's method never oversteps the
+// first root. It takes at most one step more than `max_iterations`.
+CRM_INTERNAL crmd_ray_entry crmd_ray_by_newton(const crmd_convex *convex, const crmd_ray *ray, int max_iterations);
 
-// The side of a capsule is a circle when seen along its axis; past either end of that, only the end's ball is left.
-CRM_INTERNAL crmd_ray_entry crmd_ray_capsule(const crmd_convex *capsule, const crmd_ray *ray);
+CRM_INLINE crmd_ray_entry crmd_ray_ball(const crmd_convex *ball, const crmd_ray *ray) {
+    const float distance = crmd_points_clear_for(ray->origin, ray->direction, ball->radius);
+    if (distance > ray->length) return crmd_ray_miss();
+    if (distance == 0) return crmd_ray_from_within(ball, ray);
+    return crmd_ray_entry_make(distance, crmd_direction(crmd_ray_point(ray, distance), crmd_neg(ray->direction)));
+}
 
-// Only in 2D. It has no inside, and a ray along it misses.
-CRM_INTERNAL crmd_ray_entry crmd_ray_segment(crmd_vec half, const crmd_ray *ray);
-
-// The distance to a convex shape is a convex function along the ray, so Newton's method never oversteps its first root.
-// A plane takes one step.
-CRM_INTERNAL crmd_ray_entry crmd_ray_rounded(const crmd_convex *convex, const crmd_ray *ray);
-
-// The entry may lie past the ray's end.
+// The entry may lie past the ray's end. Balls and sharp boxes have fast paths in front of the table.
 CRM_INLINE crmd_ray_entry crmd_ray_convex(const crmd_convex *convex, const crmd_ray *ray) {
-    if (convex->type == CRM_BALL) {
-        const float distance = crmd_points_clear_for(ray->origin, ray->direction, convex->radius);
-        if (distance > ray->length) return crmd_ray_miss();
-        if (distance == 0) return crmd_ray_from_within(convex, ray);
-        return crmd_ray_entry_make(distance, crmd_direction(crmd_ray_point(ray, distance), crmd_neg(ray->direction)));
-    }
-    if (convex->type == CRM_CAPSULE) return crmd_ray_capsule(convex, ray);
-    if (convex->radius > 0 || convex->type == CRM_PLANE) return crmd_ray_rounded(convex, ray);
-    if (convex->type == CRM_BOX) return crmd_ray_box(convex, ray);
-    return convex->type == CRM_HULL ? crmd_ray_hull(convex, ray) : crmd_ray_segment(convex->half, ray);
+    if (convex->type == CRM_BALL) return crmd_ray_ball(convex, ray);
+    if (convex->type == CRM_BOX && convex->radius == 0) return crmd_ray_box(convex, ray);
+    return crmd_convex_kind(convex->type)->cast_ray(convex, ray);
 }

@@ -21,7 +21,8 @@
 float crmd_probe_leniency(const crmd_placed *probe) {
     const crmd_convex *convex = &probe->convex;
     const float reach = crmd_convex_max_extent(convex) + convex->radius;
-    const float thickness = convex->type == CRM_SEGMENT ? reach : crm_min(crmd_convex_thickness(convex), reach);
+    const float thickness =
+        crmd_convex_kind(convex->type)->flat ? reach : crm_min(crmd_convex_thickness(convex), reach);
     return crm_max(CRMD_LENIENCY * thickness, crmd_least_leniency(reach + crmd_magnitude(probe->frame.position)));
 }
 

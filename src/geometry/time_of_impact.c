@@ -108,8 +108,8 @@ double crmd_time_of_impact(const crmd_swept_shape *a, const crmd_swept_shape *b,
                      round == 0 ? query->tolerance : 0, query->slop, &query->cache, &manifold);
         gap = manifold.separation;
         const crmd_vec normal = crmd_rotate(at_a.shape.rot, manifold.normal);
-        const bool b_owns = b->convex.type == CRM_PLANE ||
-                            (a->convex.type != CRM_PLANE && (manifold.normal_on_b || a->max_extent == 0));
+        const bool b_owns = crmd_is_unbounded(b->convex.type) ||
+                            (!crmd_is_unbounded(a->convex.type) && (manifold.normal_on_b || a->max_extent == 0));
         if (round == 0) {
             query->initial_separation = gap;
             if (gap < target + query->tolerance)

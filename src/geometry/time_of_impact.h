@@ -3,6 +3,7 @@
 
 #include "base/scalar.h"
 #include "carom/carom.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/convex_types.h"
 #include "geometry/facet.h"
 #include "geometry/manifold.h"
@@ -43,7 +44,7 @@ typedef struct crmd_swept_shape {
 CRM_INLINE void crmd_swept_shape_set(crmd_swept_shape *swept, crmd_convex convex, crmd_frame local, float reach) {
     swept->convex = convex;
     swept->local = crmd_frame_make(crmd_add(local.position, swept->path.center), local.rot);
-    swept->max_extent = convex.type == CRM_PLANE ? CRM_HUGE : crmd_length(swept->local.position) + reach;
+    swept->max_extent = crmd_is_unbounded(convex.type) ? CRM_HUGE : crmd_length(swept->local.position) + reach;
 }
 
 // A mover at one moment. Positions are from a base nearby, which keeps their precision far from the origin.

@@ -1,11 +1,10 @@
 // Implements checks.h.
 #include "world/checks.h"
 
-#include "math/frame.h"
-#include "math/vector.h"
+#include "geometry/convex.h"
+#include "world/terrain.h"
 #include "world/tuning.h"
 
-#include <stdio.h>
 #include <string.h>
 
 int crmd_find_slot(const crmd_world *world, const char *function, const crm_slots *slots, const char *field,
@@ -36,8 +35,7 @@ bool crmd_check_rotation(crm_call call, const char *field, crmd_rotation rotatio
 }
 
 bool crmd_check_size(const crmd_world *world, crm_call call, const char *field, float size) {
-    return crm_check_positive(call, field, size) &&
-           crm_check_range(call, field, size, 1e-6f * world->unit, CRMD_MAX_LENGTH * world->unit);
+    return crmd_check_length(call, field, size, crmd_allowed_lengths(world));
 }
 
 bool crmd_check_type(crm_call call, const char *field, const crm_body_type *type) {
@@ -65,57 +63,21 @@ bool crmd_check_material(crm_call call, const crm_material *material) {
             crm_check_range(call, "material.surface_speed", material->surface_speed, -CRMD_MAX_SPEED, CRMD_MAX_SPEED));
 }
 
-bool crmd_check_hull(const crmd_world *world, crm_call call, const crmd_geometry *geometry) {
-    if (geometry->point_count <= CRMD_DIMENSIONS)
-        return crm_fail(call, CRM_BAD_ARGUMENT, "geometry.point_count is %d, but a hull needs at least %d points",
-                        geometry->point_count, CRMD_DIMENSIONS + 1);
-    if (!crm_check_given(call, "geometry.points of the hull", geometry->points)) return false;
-    for (int i = 0; i < geometry->point_count; i++) {
-        const crmd_vec size = crmd_abs(geometry->points[i]);
-        if (crmd_dot(size, crmd_splat(1)) <= CRMD_MAX_LENGTH * world->unit) continue;
-        char field[48];
-        (void)snprintf(field, sizeof field, "geometry.points[%d]", i);
-        if (!crmd_check_point(world, call, field, geometry->points[i])) return false;
-    }
-    return true;
-}
-
 bool crmd_check_geometry(const crmd_world *world, crm_call call, const crmd_geometry *geometry) {
-    unsigned type = 0;
-    memcpy(&type, &geometry->type, sizeof geometry->type);
-    const bool round = type == CRM_BALL || type == CRM_CAPSULE;
-    if (round ? !crmd_check_size(world, call, "geometry.radius", geometry->radius)
-              : !crm_check_range(call, "geometry.radius", geometry->radius, 0, CRMD_MAX_LENGTH * world->unit))
-        return false;
-    if ((type == CRM_CAPSULE || type == CRM_SEGMENT) && !(crmd_check_point(world, call, "geometry.a", geometry->a) &&
-                                                          crmd_check_point(world, call, "geometry.b", geometry->b)))
-        return false;
-    const char *const sizes[] = {"geometry.size.x", "geometry.size.y", "geometry.size.z"};
-    for (int axis = 0; type == CRM_BOX && axis < CRMD_DIMENSIONS; axis++)
-        if (!crmd_check_size(world, call, sizes[axis], crmd_at(geometry->size, axis))) return false;
-    if (round || type == CRM_BOX) return true;
-    if (type == CRM_HULL) return crmd_check_hull(world, call, geometry);
-    if (type == CRM_PLANE)
-        return CRM_CHECK_FINITE(call, "geometry.normal", geometry->normal) &&
-               (crmd_length_squared(geometry->normal) > CRM_TINY ||
-                crm_fail(call, CRM_BAD_ARGUMENT, "geometry.normal is zero"));
-    if (type == CRM_SEGMENT && CRMD_DIMENSIONS == 2)
-        return crmd_check_size(world, call, "the segment's length", crmd_distance(geometry->a, geometry->b));
-    return crm_fail(call, CRM_BAD_ARGUMENT, "geometry.type is %d, which is no kind of %dD shape", (int)type,
-                    CRMD_DIMENSIONS);
+    return crmd_check_convex(call, geometry, crmd_allowed_lengths(world));
 }
 
 bool crmd_check_shape_def(const crmd_world *world, crm_call call, const crmd_shape_def *def, bool dynamic) {
-    unsigned type = 0;
-    memcpy(&type, &def->geometry.type, sizeof def->geometry.type);
-    const bool terrain = type >= CRM_TILE_MAP && type <= CRM_HEIGHT_FIELD; // which is checked as it is built
+    const unsigned type = crmd_unchecked_type(&def->geometry);
+    // Terrain is checked as it is built.
+    const bool terrain = type < CRMD_GEOMETRY_TYPES && crmd_is_terrain((crm_geometry_type)type);
     if (terrain && dynamic)
         return crm_fail(call, CRM_BAD_ARGUMENT, "geometry is terrain, which a dynamic body cannot have");
     if ((!terrain && !crmd_check_geometry(world, call, &def->geometry)) ||
         !crmd_check_point(world, call, "shape position", def->position) ||
         !crmd_check_rotation(call, "shape rotation", def->rotation) || !crmd_check_material(call, def->material))
         return false;
-    return !dynamic || def->geometry.type != CRM_PLANE ||
+    return !dynamic || crmd_may_be_dynamic(def->geometry.type) ||
            crm_fail(call, CRM_BAD_ARGUMENT, "geometry is a plane, which a dynamic body cannot have");
 }
 

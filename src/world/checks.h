@@ -5,6 +5,8 @@
 #include "base/scalar.h"
 #include "base/slots.h"
 #include "carom/carom.h"
+#include "geometry/grid_checks.h"
+#include "world/tuning.h"
 #include "world/world.h"
 
 // Only the message changes, even through a pointer to a constant world.
@@ -33,6 +35,19 @@ CRM_INTERNAL int crmd_find_slot(const crmd_world *world, const char *function, c
 
 CRM_INTERNAL bool crmd_out_of_memory(crmd_world *world, crm_call call);
 
+// Metres: the smallest size that a shape may have.
+#define CRMD_MIN_LENGTH 1e-6f
+
+// The sizes that a world allows, where a metre is `unit`.
+CRM_INLINE crmd_length_range crmd_lengths_for_unit(float unit) {
+    const crmd_length_range range = {CRMD_MIN_LENGTH * unit, CRMD_MAX_LENGTH * unit};
+    return range;
+}
+
+CRM_INLINE crmd_length_range crmd_allowed_lengths(const crmd_world *world) {
+    return crmd_lengths_for_unit(world->unit);
+}
+
 CRM_INTERNAL bool crmd_check_point(const crmd_world *world, crm_call call, const char *field, crmd_vec point);
 
 CRM_INTERNAL bool crmd_check_velocity(const crmd_world *world, crm_call call, const char *field, crmd_vec velocity);
@@ -49,8 +64,6 @@ CRM_INTERNAL bool crmd_check_type(crm_call call, const char *field, const crm_bo
 CRM_INTERNAL bool crmd_check_locks(crm_call call, uint32_t locks);
 
 CRM_INTERNAL bool crmd_check_material(crm_call call, const crm_material *material);
-
-CRM_INTERNAL bool crmd_check_hull(const crmd_world *world, crm_call call, const crmd_geometry *geometry);
 
 CRM_INTERNAL bool crmd_check_geometry(const crmd_world *world, crm_call call, const crmd_geometry *geometry);
 

@@ -4,6 +4,7 @@
 #include "base/report.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
+#include "geometry/convex.h"
 #include "math/frame.h"
 #include "world/records.h"
 #include "world/world.h"
@@ -15,10 +16,12 @@ CRM_INLINE crm_filter crmd_complete_filter(crm_filter filter) {
     return filter;
 }
 
+// Makes room for one more polytope in the world's table. False when memory runs out.
+CRM_INTERNAL bool crmd_reserve_polytope(crmd_world *world);
+
+// Frees a polytope and its slot. Index zero is allowed.
 CRM_INTERNAL void crmd_release_polytope(crmd_world *world, int index);
 
 // Fills in the form of a solid whose geometry is convex.
 CRM_INTERNAL bool crmd_build_convex(crmd_world *world, crm_call call, const crmd_geometry *geometry, crmd_frame frame,
                                     crmd_shape_record *shape);
-
-CRM_INTERNAL crmd_geometry crmd_blank_geometry(crm_geometry_type type, float radius);

@@ -35,6 +35,11 @@ struct crmd_terrain {
 };
 
 CRM_INLINE bool crmd_is_terrain(crm_geometry_type type) { return type >= CRM_TILE_MAP && type <= CRM_HEIGHT_FIELD; }
+
+// Whether it keeps its parts in `field`, or in `mesh`.
+CRM_INLINE bool crmd_is_field(const crmd_terrain *terrain) {
+    return terrain->type == CRM_MASK || terrain->type == CRM_HEIGHT_FIELD;
+}
 CRM_INLINE bool crmd_is_facet_mesh(const crmd_terrain *terrain) {
     return terrain->type == CRM_CHAIN || terrain->type == CRM_MESH;
 }

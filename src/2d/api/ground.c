@@ -186,7 +186,7 @@ crm_status crmd_shape_paint(crmd_world *world, crmd_shape mask, crmd_geometry br
     CRM_CLEAR(stroke);
     stroke.solid = record;
     stroke.convex = crmd_shape_convex(world, &form);
-    if (form.type == CRM_SEGMENT) stroke.convex.radius = 0.5f * pixel;
+    if (crmd_convex_kind(form.type)->flat) stroke.convex.radius = 0.5f * pixel;
     stroke.frame = crmd_frame_between(crmd_shape_frame(world, &world->shapes.record[shape]), form.local);
     const crmd_bounds bounds = crmd_convex_bounds(&stroke.convex, stroke.frame);
     stroke.low.x = crmd_floor_int(bounds.min.x / pixel);

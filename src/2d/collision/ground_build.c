@@ -59,3 +59,31 @@ crmd_bounds crmd_field_bounds(const crmd_field *mask) {
     const crmd_vec size = crmd_scale(crmd_make((float)mask->width, (float)mask->height), mask->pixel_size);
     return crmd_bounds_grow(crmd_bounds_make(crmd_zero(), size), mask->pixel_size);
 }
+
+// The last two names are those of a height field, which has no layout of its own.
+static const crm_field crmd_field_layout[] = {
+    CRM_KEPT(crmd_field, width, CRM_AS_INDEX), CRM_KEPT(crmd_field, height, CRM_AS_INDEX),
+    CRM_KEPT(crmd_field, pixel_size, CRM_AS_NUMBER),
+    CRM_END(crmd_field, "lattice bits chunks strokes dead_strokes heights materials")};
+
+bool crmd_pass_field(crm_archive *archive, crmd_field *mask, int kinds, crmd_length_range range) {
+    (void)kinds;
+    if (!crm_pass_items(archive, "MASK", crmd_field_layout, mask, 1)) return false;
+    const crmd_mask_def blank = {mask->width, mask->height, mask->pixel_size, NULL, false, 0, 0};
+    if (archive->in && !(crm_expect_bytes(archive, ((int64_t)mask->width + 31) / 32 * mask->height, 4) &&
+                         crmd_build_field(archive->call, archive->memory, &blank, range, mask)))
+        return false;
+    if (!crm_pass_items(archive, "BITS", crm_word_layout, mask->bits.at, mask->bits.count)) return false;
+    const int columns = mask->lattice.count[0], spare = columns * CRMD_CHUNK - mask->width;
+    for (int y = 1; archive->in && y <= mask->height; y++) mask->bits.at[y * columns - 1] &= UINT32_MAX >> spare;
+    for (int i = 0; archive->in && i < mask->chunks.count; i++)
+        if (!crm_expect_memory(archive,
+                               crmd_trace_chunk(archive->memory, mask, i % columns, i / columns, &mask->chunks.at[i])))
+            return false;
+    return true;
+}
+
+bool crmd_field_has_part(const crmd_field *mask, int part) {
+    return part / CRMD_CHUNK_PARTS < mask->chunks.count &&
+           part % CRMD_CHUNK_PARTS < mask->chunks.at[part / CRMD_CHUNK_PARTS].count;
+}

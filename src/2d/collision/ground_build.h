@@ -1,6 +1,7 @@
 // Reads the definitions of chains and masks. 3d/ground_build.h has the same names, for meshes and height fields.
 #pragma once
 
+#include "base/archive.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/scalar.h"
@@ -9,8 +10,6 @@
 #include "geometry/field.h"
 #include "geometry/grid_checks.h"
 #include "math/vector.h"
-
-CRM_MAYBE_UNUSED static const crm_geometry_type crmd_facet_mesh_type = CRM_CHAIN, crmd_field_type = CRM_MASK;
 
 enum { CRMD_MAX_FIELD_SIDE = 1 << 14 };
 
@@ -42,3 +41,9 @@ CRM_INLINE crmd_cell crmd_field_size(const crmd_field *mask) {
     const crmd_cell size = {mask->width, mask->height};
     return size;
 }
+
+// Saves or loads the grid. `kinds` is the number of materials that it may refer to.
+CRM_INTERNAL bool crmd_pass_field(crm_archive *archive, crmd_field *mask, int kinds, crmd_length_range range);
+
+// Whether an index that is not negative is that of a facet.
+CRM_INTERNAL bool crmd_field_has_part(const crmd_field *mask, int part);

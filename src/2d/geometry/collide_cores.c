@@ -1,11 +1,15 @@
 // Implements collide_cores.h.
 #include "geometry/collide_cores.h"
 
+#include "base/assert.h"
 #include "base/lanes.h"
+#include "geometry/convex_kinds.h"
 
 #include <float.h>
 
-crmd_nearest crmd_nearest_to_hull(const crmd_polytope *hull, crmd_vec point) {
+// The nearest point is on the edge that the point is highest above.
+crmd_nearest crmd_nearest_on_hull(const crmd_convex *c, crmd_vec point) {
+    const crmd_polytope *hull = c->polytope;
     const crmd_vec *corners = crmd_polytope_corners(hull);
     float height;
     const int edge =
@@ -187,8 +191,10 @@ CRM_INLINE crmd_face_owner crmd_collide_polygons(const crmd_convex *a, const crm
     }
 }
 
-static void crmd_collide_half_space(crmd_vec normal, const crmd_convex *b, const crmd_frame *b_in_a,
-                                    const crmd_tolerances *tolerances, crmd_manifold *out) {
+crmd_face_owner crmd_collide_with_plane(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
+                                        const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
+    (void)cache;
+    const crmd_vec normal = a->half;
     crmd_polygon_buffer buffer;
     const crmd_polygon core = crmd_polygon_of(b, &buffer);
     crmd_vec deepest, other;
@@ -198,20 +204,31 @@ static void crmd_collide_half_space(crmd_vec normal, const crmd_convex *b, const
     crmd_manifold_begin(out, normal, crmd_dot(normal, deepest), tolerances);
     crmd_manifold_add(out, deepest, crmd_dot(normal, deepest), tolerances);
     crmd_manifold_add(out, other, crmd_dot(normal, other), tolerances);
+    return CRMD_FACE_OF_A;
 }
 
-crmd_face_owner crmd_collide_cores(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
-                                   const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
-    if (a->type == CRM_PLANE) {
-        crmd_collide_half_space(a->half, b, b_in_a, tolerances, out);
-        return CRMD_FACE_OF_A;
-    }
-    if (a->type == CRM_HULL) return crmd_collide_polygons(a, b, b_in_a, tolerances, cache, out);
+crmd_face_owner crmd_collide_with_hull(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
+                                       const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
+    return crmd_collide_polygons(a, b, b_in_a, tolerances, cache, out);
+}
 
-    // With the types known, the compiler reduces the general routine to a closed form.
-    const crmd_convex box_a = {CRM_BOX, 0, a->half, NULL}, box_b = {CRM_BOX, 0, b->half, NULL};
-    const crmd_convex rod_a = {CRM_CAPSULE, 0, a->half, NULL}, rod_b = {CRM_CAPSULE, 0, b->half, NULL};
-    if (b->type == CRM_BOX) return crmd_collide_polygons(&box_a, &box_b, b_in_a, tolerances, cache, out);
-    if (a->type == CRM_BOX) return crmd_collide_polygons(&box_a, &rod_b, b_in_a, tolerances, cache, out);
-    return crmd_collide_polygons(&rod_a, &rod_b, b_in_a, tolerances, cache, out);
+// With the types as constants, the compiler reduces the general routine to a closed form.
+crmd_face_owner crmd_collide_with_box(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
+                                      const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
+    const crmd_convex box_a = {CRM_BOX, 0, a->half, NULL};
+    if (b->type == CRM_BOX) {
+        const crmd_convex box_b = {CRM_BOX, 0, b->half, NULL};
+        return crmd_collide_polygons(&box_a, &box_b, b_in_a, tolerances, cache, out);
+    }
+    CRM_ASSERT(crmd_core_is_segment(b));
+    const crmd_convex segment_b = {CRM_CAPSULE, 0, b->half, NULL};
+    return crmd_collide_polygons(&box_a, &segment_b, b_in_a, tolerances, cache, out);
+}
+
+crmd_face_owner crmd_collide_with_capsule(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
+                                          const crmd_tolerances *tolerances, crmd_axis_cache *cache,
+                                          crmd_manifold *out) {
+    CRM_ASSERT(crmd_core_is_segment(b));
+    const crmd_convex segment_a = {CRM_CAPSULE, 0, a->half, NULL}, segment_b = {CRM_CAPSULE, 0, b->half, NULL};
+    return crmd_collide_polygons(&segment_a, &segment_b, b_in_a, tolerances, cache, out);
 }

@@ -2,6 +2,7 @@
 // core's facing edge is clipped to it; where that misses the deepest point, two corners are nearest.
 #pragma once
 
+#include "base/assert.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
 #include "geometry/convex_types.h"
@@ -18,9 +19,6 @@ CRM_INLINE crmd_nearest crmd_nearest_to_line(crmd_vec direction, crmd_vec offset
     const float height = crmd_dot(normal, offset);
     return crmd_nearest_make(height < 0 ? crmd_neg(normal) : normal, crm_abs(height), true);
 }
-
-// The nearest point is on the edge that the point is highest above.
-CRM_INTERNAL crmd_nearest crmd_nearest_to_hull(const crmd_polytope *hull, crmd_vec point);
 
 // An edge of one core and the edge of the other that faces it, in A's frame.
 typedef struct crmd_facing {
@@ -48,6 +46,7 @@ CRM_INLINE void crmd_support_edge(const crmd_convex *c, const crmd_polygon *poly
         *deepest = polygon->corners[corner];
         *other = polygon->corners[backwards ? before : crmd_polygon_next(polygon, corner)];
     } else {
+        CRM_ASSERT(crmd_core_is_segment(c));
         *deepest = crmd_dot(c->half, direction) < 0 ? crmd_neg(c->half) : c->half;
         *other = crmd_neg(*deepest);
     }
@@ -78,8 +77,3 @@ CRM_INLINE float crmd_clip_facing(const crmd_facing *facing, const crmd_toleranc
         crmd_manifold_add(out, crmd_add_scaled(start, along, last), facing->gap + rise * last, tolerances);
     return facing->gap + rise * first;
 }
-
-// Neither shape is a ball, and A ranks no lower than B.
-CRM_INTERNAL crmd_face_owner crmd_collide_cores(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
-                                                const crmd_tolerances *tolerances, crmd_axis_cache *cache,
-                                                crmd_manifold *out);

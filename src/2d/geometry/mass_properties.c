@@ -1,4 +1,5 @@
-// Implements mass_properties.h.
+// The area, centre and inertia of convex shapes in the plane. A rounded one is cut into its core, a rectangle on each
+// edge and a sector at each corner (Steiner's decomposition), which is exact.
 #include "geometry/mass_properties.h"
 
 #include "carom/carom.h"
@@ -46,20 +47,30 @@ static crmd_moments crmd_polygon_moments(const crmd_polygon *polygon, float radi
     return sum;
 }
 
-crmd_mass_properties crmd_convex_mass_properties(const crmd_convex *c) {
-    crmd_mass_properties properties = {0, crmd_zero(), 0};
-    if (c->type == CRM_PLANE || c->type == CRM_SEGMENT) return properties;
-    if (c->type == CRM_BALL) {
-        properties.volume = CRM_PI * c->radius * c->radius;
-        properties.inertia = properties.volume * c->radius * c->radius / 2;
-        return properties;
-    }
+crmd_mass_properties crmd_mass_of_ball(const crmd_convex *c) {
+    const float area = CRM_PI * c->radius * c->radius;
+    const crmd_mass_properties properties = {area, crmd_zero(), area * c->radius * c->radius / 2};
+    return properties;
+}
+
+// The centre is first / area, and by the parallel axis theorem the inertia about it is squared - |first|^2 / area.
+crmd_mass_properties crmd_mass_of_hull(const crmd_convex *c) {
     crmd_polygon_buffer buffer;
     const crmd_polygon polygon = crmd_polygon_of(c, &buffer);
     const crmd_moments sum = crmd_polygon_moments(&polygon, c->radius);
-    if (sum.area <= 0) return properties;
-    properties.volume = (float)sum.area;
-    properties.inertia = (float)(sum.squared - (sum.x * sum.x + sum.y * sum.y) / sum.area);
-    if (c->type == CRM_HULL) properties.center = crmd_make((float)(sum.x / sum.area), (float)(sum.y / sum.area));
+    if (sum.area <= 0) return crmd_no_mass(c);
+    const crmd_mass_properties properties = {(float)sum.area,
+                                             crmd_make((float)(sum.x / sum.area), (float)(sum.y / sum.area)),
+                                             (float)(sum.squared - (sum.x * sum.x + sum.y * sum.y) / sum.area)};
     return properties;
 }
+
+// A box is a polygon whose centre is exactly the origin, by symmetry.
+crmd_mass_properties crmd_mass_of_box(const crmd_convex *c) {
+    crmd_mass_properties properties = crmd_mass_of_hull(c);
+    properties.center = crmd_zero();
+    return properties;
+}
+
+// So is a capsule, with two edges.
+crmd_mass_properties crmd_mass_of_capsule(const crmd_convex *c) { return crmd_mass_of_box(c); }

@@ -2,7 +2,8 @@
 #include "geometry/polytope.h"
 
 int crmd_convex_face_count(const crmd_convex *c) {
-    return c->type == CRM_HULL ? c->polytope->corner_count : c->type == CRM_BOX ? 4 : 0;
+    if (c->type == CRM_HULL) return c->polytope->corner_count;
+    return c->type == CRM_BOX ? 4 : 0;
 }
 
 int crmd_convex_face(const crmd_convex *c, int face, crmd_vec corners[CRMD_MAX_CORNERS], crmd_vec *normal) {

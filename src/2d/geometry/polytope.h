@@ -1,6 +1,7 @@
 // Convex polygons: how a hull is stored, and a view that boxes and rods share with it.
 #pragma once
 
+#include "base/assert.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
 #include "geometry/convex_types.h"
@@ -85,6 +86,7 @@ CRM_INLINE crmd_polygon crmd_polygon_of(const crmd_convex *c, crmd_polygon_buffe
         buffer->normals[2] = crmd_make(-1, 0);
         buffer->normals[3] = crmd_make(0, -1);
     } else {
+        CRM_ASSERT(crmd_core_is_segment(c));
         const float length = crmd_length(c->half);
         buffer->corners[0] = crmd_neg(c->half);
         buffer->corners[1] = c->half;

@@ -1,6 +1,7 @@
 // Implements draw_outline.h.
 #include "api/draw_outline.h"
 
+#include "base/assert.h"
 #include "geometry/polytope.h"
 #include "math/frame.h"
 #include "math/vector.h"
@@ -102,6 +103,7 @@ void crmd_outline_convex(const crmd_pen *pen, const crmd_convex *convex) {
         crmd_outline_round(pen, convex);
         return;
     }
+    CRM_ASSERT(convex->type == CRM_BOX || convex->type == CRM_HULL);
     crmd_polyhedron_buffer buffer;
     const crmd_polyhedron core = crmd_polyhedron_of(convex, &buffer);
     const bool rounded = convex->radius > 0;

@@ -1,13 +1,11 @@
 // The public functions whose arguments are particular to 3D.
-#include "base/memory.h"
 #include "carom/carom.h"
+#include "geometry/convex.h"
 #include "math/frame.h"
 #include "math/vector.h"
 
 crmd_geometry crmd_box(float width, float height, float depth) {
-    crmd_geometry geometry;
-    CRM_CLEAR(geometry);
-    geometry.type = CRM_BOX;
+    crmd_geometry geometry = crmd_blank_geometry(CRM_BOX, 0);
     geometry.size = crmd_make(width, height, depth);
     return geometry;
 }

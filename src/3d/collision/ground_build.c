@@ -76,3 +76,35 @@ bool crmd_build_field(crm_call call, crm_memory *memory, const void *definition,
 }
 
 crmd_bounds crmd_field_bounds(const crmd_field *field) { return crmd_lattice_bounds(&field->lattice); }
+
+// A field is saved as the definition that would make it again.
+static const crm_field crmd_height_field_def_layout[] = {
+    CRM_KEPT(crmd_height_field_def, columns, CRM_AS_INDEX), CRM_KEPT(crmd_height_field_def, rows, CRM_AS_INDEX),
+    CRM_KEPT(crmd_height_field_def, spacing_x, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_height_field_def, spacing_z, CRM_AS_NUMBER),
+    CRM_END(crmd_height_field_def, "heights materials material_count cell_materials")};
+
+bool crmd_pass_field(crm_archive *archive, crmd_field *field, int kinds, crmd_length_range range) {
+    const crmd_lattice *lattice = &field->lattice;
+    crmd_height_field_def def = {
+        NULL, lattice->count[0] + 1, lattice->count[2] + 1, lattice->size.x, lattice->size.z, NULL, kinds, NULL};
+    crmd_field read = *field;
+    bool done = crm_pass_items(archive, "GRID", crmd_height_field_def_layout, &def, 1) &&
+                CRM_PASS_ARRAY(archive, "HGTS", crm_number_layout, read.heights) &&
+                CRM_PASS_ARRAY(archive, "HMAT", crm_byte_layout, read.materials);
+    if (!archive->in) return done;
+    def.heights = read.heights.at;
+    def.cell_materials = read.materials.at;
+    const int64_t cells = (int64_t)(def.columns - 1) * (def.rows - 1);
+    done = crm_expect(archive,
+                      read.heights.count == (int64_t)def.columns * def.rows &&
+                          (!read.materials.count || read.materials.count == cells),
+                      "the samples do not fill the grid") &&
+           crmd_build_field(archive->call, archive->memory, &def, range, field);
+    crmd_release_field(archive->memory, &read);
+    return done;
+}
+
+bool crmd_field_has_part(const crmd_field *field, int part) {
+    return part / 2 < field->lattice.count[0] * field->lattice.count[2] && crmd_field_kind(field, part) != CRM_HOLE;
+}

@@ -1,6 +1,7 @@
 // Reads the definitions of meshes and height fields. 2d/ground_build.h has the same names, for chains and masks.
 #pragma once
 
+#include "base/archive.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/scalar.h"
@@ -9,8 +10,6 @@
 #include "geometry/field.h"
 #include "geometry/grid_checks.h"
 #include "math/frame.h"
-
-CRM_MAYBE_UNUSED static const crm_geometry_type crmd_facet_mesh_type = CRM_MESH, crmd_field_type = CRM_HEIGHT_FIELD;
 
 CRM_INTERNAL bool crmd_read_facet_mesh(crm_call call, const void *definition, crmd_facet_mesh_source *source);
 
@@ -31,3 +30,9 @@ CRM_INLINE crmd_cell crmd_field_size(const crmd_field *field) {
     const crmd_cell size = {field->lattice.count[0], field->lattice.count[1], field->lattice.count[2]};
     return size;
 }
+
+// Saves or loads the grid. `kinds` is the number of materials that it may refer to.
+CRM_INTERNAL bool crmd_pass_field(crm_archive *archive, crmd_field *field, int kinds, crmd_length_range range);
+
+// Whether an index that is not negative is that of a facet.
+CRM_INTERNAL bool crmd_field_has_part(const crmd_field *field, int part);

@@ -1,10 +1,12 @@
 // Implements collide_cores.h.
 #include "geometry/collide_cores.h"
 
+#include "base/assert.h"
 #include "geometry/clip.h"
 #include "geometry/collide_boxes.h"
 #include "geometry/collide_capsules.h"
 #include "geometry/collide_hulls.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/hull_pair.h"
 #include "geometry/packed_vec.h"
 #include "geometry/polytope.h"
@@ -23,7 +25,10 @@ CRM_INLINE void crmd_try_edge(const crmd_vec *corners, int from, int to, crmd_ve
     ends[1] = share > 0 ? to : from;
 }
 
-crmd_nearest crmd_nearest_to_hull(const crmd_polytope *hull, crmd_vec point) {
+// A point that is over a face is over the one that it is highest above. Any other is nearest to an edge or a corner.
+// That is sought on the face's border, and among all edges if the support point shows the first answer to be wrong.
+crmd_nearest crmd_nearest_on_hull(const crmd_convex *c, crmd_vec point) {
+    const crmd_polytope *hull = c->polytope;
     const crmd_polyhedron core = crmd_polytope_view(hull);
     float height;
     const crmd_face *face = &core.faces[crmd_packed_vecs_highest(core.plane_sheaves, core.face_count, point, &height)];
@@ -60,8 +65,10 @@ crmd_nearest crmd_nearest_to_hull(const crmd_polytope *hull, crmd_vec point) {
 }
 
 // Only the face that is turned to the plane gives points: a thin plate's far side may be within the margin too.
-static void crmd_collide_half_space(crmd_vec normal, const crmd_convex *b, const crmd_frame *b_in_a,
-                                    const crmd_tolerances *tolerances, crmd_manifold *out) {
+crmd_face_owner crmd_collide_with_plane(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
+                                        const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
+    (void)cache;
+    const crmd_vec normal = a->half;
     const crmd_axes axes = crmd_rot_axes(b_in_a->rot);
     const crmd_vec center = b_in_a->position, down = crmd_axes_undo(&axes, crmd_neg(normal));
     crmd_clip_points spots;
@@ -70,19 +77,20 @@ static void crmd_collide_half_space(crmd_vec normal, const crmd_convex *b, const
         float height;
         const int corner = crmd_polyhedron_support(&core, down, &height);
         crmd_manifold_begin(out, normal, crmd_dot(normal, center) - height, tolerances);
-        if (out->separation + tolerances->radius > tolerances->limit) return;
+        if (out->separation + tolerances->radius > tolerances->limit) return CRMD_FACE_OF_A;
         const crmd_face *face = &core.faces[crmd_front_at(&core, corner, down).face];
         spots.count = face->count;
         for (int i = 0; i < face->count; i++)
             spots.at[i] = crmd_add(center, crmd_axes_apply(&axes, core.corners[core.loops[face->first + i]]));
     } else if (b->type == CRM_BOX) {
         crmd_manifold_begin(out, normal, crmd_dot(normal, center) - crmd_dot(crmd_abs(down), b->half), tolerances);
-        if (out->separation + tolerances->radius > tolerances->limit) return;
+        if (out->separation + tolerances->radius > tolerances->limit) return CRMD_FACE_OF_A;
         const crmd_block block = crmd_block_make(b->half, center, &axes);
         const crmd_box_face pane = crmd_block_box_face(&block, down);
         spots.count = 4;
         crmd_box_face_corners(pane.middle, pane.u, pane.v, spots.at);
     } else {
+        CRM_ASSERT(crmd_core_is_segment(b));
         crmd_manifold_begin(out, normal, crmd_dot(normal, center) - crm_abs(crmd_dot(down, b->half)), tolerances);
         const crmd_vec half = crmd_axes_apply(&axes, b->half);
         spots.count = 2;
@@ -91,21 +99,29 @@ static void crmd_collide_half_space(crmd_vec normal, const crmd_convex *b, const
     }
     for (int i = 0; i < spots.count; i++) spots.distance[i] = crmd_dot(normal, spots.at[i]);
     crmd_clip_points_finish(&spots, tolerances, out);
+    return CRMD_FACE_OF_A;
 }
 
-crmd_face_owner crmd_collide_cores(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
-                                   const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
-    crmd_face_owner owner = CRMD_NO_FACE;
-    if (a->type == CRM_BOX) {
-        if (b->type == CRM_BOX ? crmd_collide_boxes(a->half, b->half, b_in_a, tolerances, out, &owner)
-                               : crmd_collide_box_rod(a->half, b->half, b_in_a, tolerances, out, &owner))
-            return owner;
-    } else if (a->type == CRM_PLANE) {
-        crmd_collide_half_space(a->half, b, b_in_a, tolerances, out);
-        return CRMD_FACE_OF_A;
-    } else if (a->type != CRM_HULL) {
-        crmd_collide_rods(a->half, b->half, b_in_a, tolerances, out);
-        return CRMD_NO_FACE;
-    }
+crmd_face_owner crmd_collide_with_hull(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
+                                       const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
     return crmd_collide_polyhedra(a, b, b_in_a, tolerances, cache, out);
+}
+
+// The closed forms leave some poses to the general routine.
+crmd_face_owner crmd_collide_with_box(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
+                                      const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
+    CRM_ASSERT(b->type == CRM_BOX || crmd_core_is_segment(b));
+    crmd_face_owner owner = CRMD_NO_FACE;
+    const bool solved = b->type == CRM_BOX ? crmd_collide_boxes(a->half, b->half, b_in_a, tolerances, out, &owner)
+                                           : crmd_collide_box_rod(a->half, b->half, b_in_a, tolerances, out, &owner);
+    return solved ? owner : crmd_collide_polyhedra(a, b, b_in_a, tolerances, cache, out);
+}
+
+crmd_face_owner crmd_collide_with_capsule(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
+                                          const crmd_tolerances *tolerances, crmd_axis_cache *cache,
+                                          crmd_manifold *out) {
+    (void)cache;
+    CRM_ASSERT(crmd_core_is_segment(b));
+    crmd_collide_rods(a->half, b->half, b_in_a, tolerances, out);
+    return CRMD_NO_FACE;
 }

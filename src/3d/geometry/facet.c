@@ -1,6 +1,7 @@
 // Implements facet.h.
 #include "geometry/facet.h"
 
+#include "base/assert.h"
 #include "base/lanes.h"
 #include "geometry/clip.h"
 #include "geometry/collide_boxes.h"
@@ -68,6 +69,7 @@ static void crmd_facing_clip_points(const crmd_convex *b, const crmd_frame *b_in
         spots->count = 4;
         crmd_box_face_corners(pane.middle, pane.u, pane.v, spots->at);
     } else {
+        CRM_ASSERT(crmd_core_is_segment(b));
         const crmd_vec half = crmd_axes_apply(&axes, b->half);
         spots->count = 2;
         spots->at[0] = crmd_sub(center, half);

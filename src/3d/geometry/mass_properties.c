@@ -1,4 +1,5 @@
-// Implements mass_properties.h.
+// The volume, centre and inertia of convex shapes in space. A rounded one is cut into its core, a slab on each face, a
+// wedge of a cylinder on each edge and a sector of a ball at each corner (Steiner's decomposition), which is exact.
 #include "geometry/mass_properties.h"
 
 #include "carom/carom.h"
@@ -121,26 +122,10 @@ static crmd_moments crmd_capsule_moments(crmd_dvec half, double r) {
     return sum;
 }
 
-static crmd_moments crmd_convex_moments(const crmd_convex *c) {
-    if (c->type == CRM_BOX && c->radius == 0) {
-        const crmd_dvec half = crmd_dvec_of(c->half);
-        const double volume = 8 * half.x * half.y * half.z;
-        const crmd_moments box = {volume, {0, 0, 0}, crmd_dvec_scale(crmd_dvec_mul(half, half), volume / 3), {0, 0, 0}};
-        return box;
-    }
-    if (c->type != CRM_BOX && c->type != CRM_HULL)
-        return crmd_capsule_moments(crmd_dvec_of(c->type == CRM_CAPSULE ? c->half : crmd_zero()), c->radius);
-    crmd_polyhedron_buffer buffer;
-    const crmd_polyhedron core = crmd_polyhedron_of(c, &buffer);
-    crmd_moments sum = crmd_polyhedron_moments(&core, c->radius);
-    if (c->type == CRM_BOX) sum.first = sum.products = crmd_dvec_make(0, 0, 0); // exactly, by symmetry
-    return sum;
-}
-
-crmd_mass_properties crmd_convex_mass_properties(const crmd_convex *c) {
+// Moves the second moments S to the centre of mass. The inertia is then trace(S) 1 - S.
+static crmd_mass_properties crmd_mass_from_moments(crmd_moments sum) {
     crmd_mass_properties properties = {0, crmd_zero(), crmd_inertia_uniform(0)};
-    crmd_moments sum = crmd_convex_moments(c);
-    if (c->type == CRM_PLANE || sum.volume <= 0) return properties;
+    if (sum.volume <= 0) return properties;
     const crmd_dvec center = crmd_dvec_scale(sum.first, 1 / sum.volume);
     crmd_moments_add_outer(&sum, center, center, -sum.volume);
     const crmd_dvec s = sum.squares, p = sum.products;
@@ -149,4 +134,31 @@ crmd_mass_properties crmd_convex_mass_properties(const crmd_convex *c) {
     properties.inertia = crmd_inertia_make(crmd_dvec_round(crmd_dvec_make(s.y + s.z, s.x + s.z, s.x + s.y)),
                                            (float)(0 - p.x), (float)(0 - p.y), (float)(0 - p.z));
     return properties;
+}
+
+crmd_mass_properties crmd_mass_of_ball(const crmd_convex *c) {
+    return crmd_mass_from_moments(crmd_capsule_moments(crmd_dvec_of(crmd_zero()), c->radius));
+}
+
+crmd_mass_properties crmd_mass_of_capsule(const crmd_convex *c) {
+    return crmd_mass_from_moments(crmd_capsule_moments(crmd_dvec_of(c->half), c->radius));
+}
+
+crmd_mass_properties crmd_mass_of_box(const crmd_convex *c) {
+    if (c->radius == 0) {
+        const crmd_dvec half = crmd_dvec_of(c->half);
+        const double volume = 8 * half.x * half.y * half.z;
+        const crmd_moments box = {volume, {0, 0, 0}, crmd_dvec_scale(crmd_dvec_mul(half, half), volume / 3), {0, 0, 0}};
+        return crmd_mass_from_moments(box);
+    }
+    crmd_polyhedron_buffer buffer;
+    const crmd_polyhedron core = crmd_polyhedron_of(c, &buffer);
+    crmd_moments sum = crmd_polyhedron_moments(&core, c->radius);
+    sum.first = sum.products = crmd_dvec_make(0, 0, 0); // exactly, by symmetry
+    return crmd_mass_from_moments(sum);
+}
+
+crmd_mass_properties crmd_mass_of_hull(const crmd_convex *c) {
+    const crmd_polyhedron core = crmd_polytope_view(c->polytope);
+    return crmd_mass_from_moments(crmd_polyhedron_moments(&core, c->radius));
 }

@@ -6,7 +6,8 @@ int crmd_polyhedron_support(const crmd_polyhedron *p, crmd_vec direction, float 
 }
 
 int crmd_convex_face_count(const crmd_convex *c) {
-    return c->type == CRM_HULL ? c->polytope->face_count : c->type == CRM_BOX ? 6 : 0;
+    if (c->type == CRM_HULL) return c->polytope->face_count;
+    return c->type == CRM_BOX ? 6 : 0;
 }
 
 int crmd_convex_face(const crmd_convex *c, int face, crmd_vec corners[CRMD_MAX_CORNERS], crmd_vec *normal) {

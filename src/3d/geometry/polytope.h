@@ -1,6 +1,7 @@
 // Convex polyhedra: how a hull is stored, and a view that boxes and rods share with it.
 #pragma once
 
+#include "base/assert.h"
 #include "base/lanes.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
@@ -122,6 +123,7 @@ CRM_INLINE crmd_polyhedron crmd_polyhedron_of(const crmd_convex *c, crmd_polyhed
     if (c->type == CRM_HULL) return crmd_polytope_view(c->polytope);
     const crmd_vec half = c->half;
     const bool is_box = c->type == CRM_BOX;
+    CRM_ASSERT(is_box || crmd_core_is_segment(c));
     CRM_UNROLL for (int axis = 0; axis < 3; axis++) {
         const crm_lanes unit = crm_lanes_load(is_box ? crmd_box_unit_corners.along[axis] : crmd_rod_unit_corners);
         crm_lanes_store(buffer->corner_sheaf.along[axis], crm_lanes_scale(unit, crmd_at(half, axis)));

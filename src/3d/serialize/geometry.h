@@ -4,15 +4,11 @@
 #include "base/archive.h"
 #include "base/copier.h"
 #include "base/scalar.h"
+#include "collision/ground_build.h"
 #include "geometry/convex_types.h"
 #include "geometry/field.h"
-#include "geometry/grid_checks.h"
 
 // When loading, *hull is the caller's to release even after a failure.
 CRM_INTERNAL bool crmd_pass_hull(crm_archive *archive, crmd_polytope **hull);
-
-CRM_INTERNAL bool crmd_pass_field(crm_archive *archive, crmd_field *field, int kinds, crmd_length_range range);
-
-CRM_INTERNAL bool crmd_field_has_part(const crmd_field *field, int part);
 
 CRM_INTERNAL void crmd_copy_field(crm_copier *copier, crmd_field *to, const crmd_field *from);

@@ -1,6 +1,7 @@
 // Implements immersion.h.
 #include "features/forces/immersion.h"
 
+#include "base/assert.h"
 #include "geometry/convex.h"
 #include "geometry/polytope.h"
 #include "geometry/submerged.h"
@@ -85,6 +86,7 @@ static crmd_immersion crmd_immerse_below(const crmd_convex *convex, const crmd_m
     if (level >= top + radius || level <= bottom - radius) return wet;
     if (convex->type == CRM_BALL) return crmd_immerse_ball(radius, up, level);
     if (convex->type == CRM_CAPSULE) return crmd_immerse_capsule(convex, up, level);
+    CRM_ASSERT(crmd_convex_face_count(convex) > 0 || properties->volume == 0);
     crmd_vec center = properties->center, wet_center;
     const float whole = radius > 0 ? crmd_core_volume_below(convex, crmd_zero(), 0, &center) : properties->volume;
     level = bottom + (level - bottom + radius) * (top - bottom) / (top - bottom + 2 * radius);

@@ -1,10 +1,9 @@
 // Implements colliders.h.
 #include "features/queries/colliders.h"
 
+#include "base/assert.h"
 #include "base/system.h"
 #include "geometry/convex.h"
-#include "geometry/hull.h"
-#include "geometry/polytope.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/checks.h"
@@ -35,16 +34,6 @@ crm_status crmd_collider_query_end(crmd_collider_query *query) {
     return query->report.status;
 }
 
-bool crmd_query_build_hull(crmd_collider_query *query, const crmd_geometry *geometry, crmd_polytope **polytope,
-                           crmd_vec *center) {
-    const char *why = "";
-    const crm_status status =
-        crmd_polytope_build(&query->memory, geometry->points, geometry->point_count, polytope, center, &why);
-    if (status == CRM_OUT_OF_MEMORY) return crm_fail_for_memory(query->call, &query->memory);
-    return status == CRM_OK ||
-           crm_fail(query->call, status, "the hull is flat: its %d points %s", geometry->point_count, why);
-}
-
 static bool crmd_check_collider(crmd_collider_query *query, const crmd_collider *collider) {
     const crm_call call = query->call;
     if (!crm_check_given(call, "the collider", collider) ||
@@ -54,36 +43,27 @@ static bool crmd_check_collider(crmd_collider_query *query, const crmd_collider 
     if (collider->hull)
         return crm_check_range(call, "geometry.radius", collider->geometry.radius, 0,
                                CRMD_MAX_LENGTH * query->scale->unit);
-    return crmd_check_geometry(query->scale, call, &collider->geometry) &&
-           (collider->geometry.type <= CRM_SEGMENT ||
-            crm_fail(call, CRM_BAD_ARGUMENT, "geometry.type is %d, but a collider must be convex",
-                     (int)collider->geometry.type));
+    return crmd_check_geometry(query->scale, call, &collider->geometry);
 }
 
 bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collider, crmd_placed *placed) {
     CRM_CLEAR(*placed);
     if (!crmd_check_collider(query, collider)) return false;
-    const crmd_geometry *geometry = &collider->geometry;
-    crmd_convex *convex = &placed->convex;
-    crmd_vec center = crmd_zero();
-    convex->type = collider->hull ? CRM_HULL : geometry->type;
-    convex->radius = convex->type == CRM_PLANE || convex->type == CRM_SEGMENT ? 0 : geometry->radius;
+    crmd_built_convex built;
     if (collider->hull) {
-        convex->polytope = collider->hull->polytope;
-        center = collider->hull->center;
-    } else if (convex->type == CRM_HULL) {
-        if (!crmd_query_build_hull(query, geometry, &query->built[query->built_count], &center)) return false;
-        convex->polytope = query->built[query->built_count++];
-    } else if (crmd_convex_is_rod(convex)) {
-        convex->half = crmd_scale(crmd_sub(geometry->b, geometry->a), 0.5f);
-        center = crmd_add(geometry->a, convex->half);
-        if (crmd_length(convex->half) < 1e-5f * convex->radius) convex->type = CRM_BALL;
-    } else if (convex->type != CRM_BALL) {
-        convex->half =
-            convex->type == CRM_BOX ? crmd_scale(geometry->size, 0.5f) : crmd_direction(geometry->normal, crmd_unit(1));
+        const crmd_built_convex prepared = {
+            {CRM_HULL, collider->geometry.radius, crmd_zero(), collider->hull->polytope}, collider->hull->center, NULL};
+        built = prepared;
+    } else if (!crmd_convex_from_geometry(query->call, &query->memory, &collider->geometry, &built)) {
+        return false;
     }
+    if (built.polytope) {
+        CRM_ASSERT(query->built_count < 2);
+        query->built[query->built_count++] = built.polytope;
+    }
+    placed->convex = built.convex;
     placed->frame = crmd_frame_make(collider->position, crmd_rot_import(collider->rotation));
-    placed->frame.position = crmd_frame_point(placed->frame, center);
+    placed->frame.position = crmd_frame_point(placed->frame, built.center);
     return true;
 }
 

@@ -31,9 +31,6 @@ CRM_INTERNAL void crmd_query_begin_alone(crmd_collider_query *query, const char 
 
 CRM_INTERNAL crm_status crmd_collider_query_end(crmd_collider_query *query);
 
-CRM_INTERNAL bool crmd_query_build_hull(crmd_collider_query *query, const crmd_geometry *geometry,
-                                        crmd_polytope **polytope, crmd_vec *center);
-
 // Checks a collider and centres it on its own frame. An errand can do this twice.
 CRM_INTERNAL bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collider, crmd_placed *placed);
 

@@ -57,11 +57,12 @@ CRM_INLINE crmd_sub_shape crmd_survey_sub_shape(const crmd_survey *survey, int p
 // is negative for a part that needs more than that.
 CRM_INLINE crmd_ray_entry crmd_survey_ray(const crmd_survey *survey, int part) {
     const crmd_terrain *terrain = survey->terrain;
-    if (terrain->type != CRM_TILE_MAP) {
+    if (crmd_terrain_kind(terrain->type)->faceted) {
         const crmd_facet facet = crmd_terrain_facet(terrain, part);
         return crmd_ray_facet(&facet, terrain->one_sided, &survey->line);
     }
-    if (!terrain->kinds.at[crmd_cell_kind(terrain, part)].block) return crmd_ray_entry_make(-1, crmd_zero());
+    const bool fills_cell = terrain->type == CRM_TILE_MAP && terrain->kinds.at[crmd_cell_kind(terrain, part)].block;
+    if (!fills_cell) return crmd_ray_entry_make(-1, crmd_zero());
     int at[3];
     crmd_lattice_cell(&terrain->lattice, part, at);
     const int next[3] = {at[0] + 1, at[1] + 1, at[2] + 1};

@@ -1,12 +1,36 @@
-// Implements tiles.h.
+// The operations of a tile map that the step uses: finding tiles, and which of their faces, edges and corners their
+// neighbours cover.
+#include "collision/terrain_kinds.h"
 #include "collision/tiles.h"
-
 #include "geometry/convex.h"
 #include "geometry/convex_types.h"
+#include "geometry/crease.h"
 #include "geometry/nearest.h"
 #include "geometry/polytope.h"
+#include "geometry/probe.h"
 
-void crmd_tiles_probe(const crmd_terrain *map, crmd_probe *probe) {
+bool crmd_tile_terrain_has_part(const crmd_terrain *map, int index) {
+    const int *count = map->lattice.count;
+    return index < count[0] * count[1] * count[2] && !map->kinds.at[crmd_cell_kind(map, index)].inert;
+}
+
+void crmd_tile_terrain_load(const crmd_world *world, const crmd_terrain *map, int index, crmd_part *part) {
+    crmd_begin_part(part, index, &map->kinds.at[crmd_cell_kind(map, index)].shape, map->one_sided);
+    part->convex = crmd_shape_convex(world, part->shape);
+    int at[3];
+    crmd_lattice_cell(&map->lattice, index, at);
+    const crmd_frame local = part->shape->local;
+    part->frame = crmd_frame_make(crmd_add(crmd_cell_center(map, at), local.position), local.rot);
+    part->one_way = crmd_rotate(local.rot, part->one_way);
+}
+
+crmd_bounds crmd_tile_terrain_aabb(const crmd_terrain *map, int index) {
+    int at[3];
+    crmd_lattice_cell(&map->lattice, index, at);
+    return crmd_tile_bounds(map, &map->kinds.at[crmd_cell_kind(map, index)], at);
+}
+
+void crmd_tile_terrain_probe(const crmd_terrain *map, crmd_probe *probe) {
     crmd_slabs slabs;
     for (bool more = crmd_first_cell(&slabs, &map->lattice, probe); more; more = crmd_next_cell(&slabs)) {
         const int index = crmd_lattice_index(&map->lattice, slabs.at);
@@ -49,7 +73,7 @@ static void crmd_add_tile_neighbor(const crmd_world *world, const crmd_shape_rec
     }
 }
 
-void crmd_tile_crease(const crmd_world *world, const crmd_terrain *map, int index, crmd_crease *crease) {
+void crmd_tile_terrain_crease(const crmd_world *world, const crmd_terrain *map, int index, crmd_crease *crease) {
     int at[3], low[3] = {0, 0, 0}, high[3] = {0, 0, 0};
     crmd_lattice_cell(&map->lattice, index, at);
     const crmd_kind *own = &map->kinds.at[crmd_cell_kind(map, index)];

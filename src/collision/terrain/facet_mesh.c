@@ -1,0 +1,125 @@
+// The operations of a chain in 2D and a mesh in 3D: facets that share vertices, under an AABB tree.
+#include "geometry/facet_mesh.h"
+#include "base/archive.h"
+#include "base/memory.h"
+#include "collision/ground_build.h"
+#include "collision/terrain_build.h"
+#include "collision/terrain_kinds.h"
+#include "geometry/convex.h"
+#include "geometry/facet.h"
+#include "geometry/facet_mesh_build.h"
+#include "geometry/grid_checks.h"
+#include "geometry/tree.h"
+#include "world/checks.h"
+
+#include <string.h>
+
+static bool crmd_check_facet_mesh(const crmd_world *world, crm_call call, const crmd_facet_mesh_source *source) {
+    if (!crm_check_given(call, source->name, source->vertices) ||
+        !crmd_check_point_array(call, source->name, source->vertices, source->vertex_count,
+                                crmd_allowed_lengths(world)))
+        return false;
+    const crmd_palette palette = source->palette;
+    for (int i = 0; palette.indices && i < source->plate_count; i++)
+        if (palette.indices[i] >= crm_max_int(palette.count, 1))
+            return crm_fail(call, CRM_BAD_ARGUMENT, "part_materials[%d] is %d, but there are %d materials", i,
+                            palette.indices[i], palette.count);
+    return true;
+}
+
+// A mesh whose facets were all left out is a point.
+static crmd_bounds crmd_mesh_terrain_bounds(const crmd_facet_mesh *mesh, crmd_vec first_vertex) {
+    return mesh->tree.root ? crmd_node_bounds(&mesh->tree.nodes.at[mesh->tree.root])
+                           : crmd_bounds_make(first_vertex, first_vertex);
+}
+
+bool crmd_mesh_terrain_build(crmd_world *world, crm_call call, const void *def, crmd_terrain *terrain) {
+    crmd_facet_mesh_source source;
+    CRM_CLEAR(source);
+    if (!crmd_read_facet_mesh(call, def, &source) || !crmd_build_palette(world, call, source.palette, terrain) ||
+        !crmd_check_facet_mesh(world, call, &source))
+        return false;
+    crmd_facet_mesh *mesh = &terrain->mesh;
+    if (!crmd_build_facet_mesh(&world->memory, mesh, &source, crmd_allowed_lengths(world).least) ||
+        (source.palette.indices && !CRMD_FIT_ARRAY(&world->memory, terrain->cells, source.plate_count)))
+        return crmd_out_of_memory(world, call);
+    if (source.palette.indices) memcpy(terrain->cells.at, source.palette.indices, (size_t)source.plate_count);
+    terrain->one_sided = source.one_sided;
+    terrain->bounds = crmd_mesh_terrain_bounds(mesh, source.vertices[0]);
+    return true;
+}
+
+// Checks a mesh that has been read from a file, and builds its adjacency, facet data and tree.
+static bool crmd_admit_facet_mesh(crm_archive *archive, const crmd_world *world, crmd_terrain *terrain) {
+    crmd_facet_mesh *mesh = &terrain->mesh;
+    const int facets = mesh->corners.count / CRMD_DIMENSIONS;
+    const crmd_facet_mesh_source source = {"vertices",
+                                           mesh->vertices.at,
+                                           NULL,
+                                           mesh->vertices.count,
+                                           facets,
+                                           false,
+                                           {NULL, terrain->kinds.count, terrain->cells.at}};
+    if (!crmd_check_tally(archive->call, "the count of plates", facets, 1, CRMD_MAX_FACETS) ||
+        !crmd_check_tally(archive->call, "the count of vertices", source.vertex_count, 1, CRMD_MAX_VERTICES) ||
+        !crm_expect(archive, mesh->corners.count % CRMD_DIMENSIONS == 0, "the last plate lacks a corner") ||
+        !crm_expect(archive, !terrain->cells.count || terrain->cells.count == facets, "a plate has no material") ||
+        !crmd_check_facet_mesh(world, archive->call, &source))
+        return false;
+    for (int i = 0; i < facets; i++) {
+        const int *corners = crmd_facet_mesh_corners(mesh, i);
+        if (corners[0] == -1) continue;
+        for (int k = 0; k < CRMD_DIMENSIONS; k++)
+            if (!crm_expect(archive, corners[k] >= 0 && corners[k] < source.vertex_count, "a corner is no vertex"))
+                return false;
+        const crmd_facet facet = crmd_facet_mesh_facet(mesh, i);
+        if (!crm_expect(archive, crmd_length_squared(crmd_facet_area(&facet)) > 0, "a plate is flat")) return false;
+        mesh->tree.leaves++;
+    }
+    if (!crm_expect_memory(archive, crmd_link_facet_mesh(archive->memory, mesh) &&
+                                        crmd_pave_facet_mesh(archive->memory, mesh) &&
+                                        (!mesh->tree.leaves || crmd_plant_facet_mesh(archive->memory, mesh, facets))))
+        return false;
+    terrain->bounds = crmd_mesh_terrain_bounds(mesh, source.vertices[0]);
+    return true;
+}
+
+static const crm_field crmd_vertex_layout[] = {CRM_WHOLE(crmd_vec, CRM_BOTH, CRM_AS_NUMBER), CRM_END(crmd_vec, "*")};
+
+bool crmd_mesh_terrain_pass(crm_archive *archive, crmd_world *world, crmd_terrain *terrain) {
+    return CRM_PASS_ARRAY(archive, "CELL", crm_byte_layout, terrain->cells) &&
+           CRM_PASS_ARRAY(archive, "VERT", crmd_vertex_layout, terrain->mesh.vertices) &&
+           CRM_PASS_ARRAY(archive, "PLAT", crm_word_layout, terrain->mesh.corners) &&
+           (!archive->in || crmd_admit_facet_mesh(archive, world, terrain));
+}
+
+bool crmd_mesh_terrain_has_part(const crmd_terrain *terrain, int index) {
+    return index < terrain->mesh.corners.count / CRMD_DIMENSIONS &&
+           crmd_facet_mesh_corners(&terrain->mesh, index)[0] >= 0;
+}
+
+void crmd_mesh_terrain_probe(const crmd_terrain *terrain, crmd_probe *probe) {
+    crmd_facet_mesh_probe(&terrain->mesh, probe);
+}
+
+void crmd_mesh_terrain_load(const crmd_world *world, const crmd_terrain *terrain, int index, crmd_part *part) {
+    (void)world;
+    crmd_begin_part(part, index, &terrain->kinds.at[crmd_cell_kind(terrain, index)].shape, terrain->one_sided);
+    part->facet = terrain->mesh.facets.at[index].facet;
+    part->normal = terrain->mesh.facets.at[index].normal;
+    part->convex = crmd_facet_convex(&part->facet, &part->buffer, &part->frame.position);
+}
+
+crmd_facet crmd_mesh_terrain_facet(const crmd_terrain *terrain, int index) {
+    return terrain->mesh.facets.at[index].facet;
+}
+
+crmd_bounds crmd_mesh_terrain_aabb(const crmd_terrain *terrain, int index) {
+    const crmd_facet facet = crmd_mesh_terrain_facet(terrain, index);
+    return crmd_facet_bounds(&facet);
+}
+
+void crmd_mesh_terrain_crease(const crmd_world *world, const crmd_terrain *terrain, int index, crmd_crease *crease) {
+    (void)world;
+    crmd_facet_mesh_crease(&terrain->mesh, index, crease);
+}

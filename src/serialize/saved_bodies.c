@@ -1,0 +1,70 @@
+// Saves and loads bodies. A file holds a body's settings and state, and its flags and inverse mass are derived again.
+#include "serialize/objects.h"
+
+#include "base/bits.h"
+#include "base/memory.h"
+#include "dynamics/body.h"
+#include "dynamics/mass.h"
+#include "serialize/layouts.h"
+#include "world/checks.h"
+#include "world/records.h"
+
+typedef struct crmd_saved_body {
+    crm_body_type type;
+    bool disabled, awake, never_sleep, own_mass;
+} crmd_saved_body;
+
+static const crm_field crmd_saved_body_layout[] = {CRM_CHOICE(crmd_saved_body, type, CRM_MEANING, CRM_KINEMATIC),
+                                                   CRM_FLAG(crmd_saved_body, disabled, CRM_MEANING),
+                                                   CRM_FLAG(crmd_saved_body, awake, CRM_MEANING),
+                                                   CRM_FLAG(crmd_saved_body, never_sleep, CRM_MEANING),
+                                                   CRM_FLAG(crmd_saved_body, own_mass, CRM_MEANING),
+                                                   CRM_END(crmd_saved_body, "")};
+
+// Until crmd_pass_joints is done every body is flagged as awake, so that nothing wakes it.
+static bool crmd_admit_body(crm_archive *archive, crmd_world *world, int body, const crmd_saved_body *saved) {
+    crmd_body_table *bodies = &world->bodies;
+    const crmd_body_record *record = &bodies->record[body];
+    const bool dynamic = saved->type == CRM_DYNAMIC;
+    if (!crmd_check_locks(archive->call, record->locks) ||
+        !crm_expect(archive, !dynamic || record->mass.mass > CRM_TINY, "a dynamic body has no mass") ||
+        !crm_expect(archive, !saved->awake || !(saved->disabled || saved->type == CRM_STATIC),
+                    "a static or disabled body is awake"))
+        return false;
+    bodies->sweep[body].flags = crmd_type_flag(saved->type) | CRMD_IS_AWAKE | CRMD_HAS_CUSTOM_MASS;
+    crmd_set_body_flag(world, body, CRMD_HAS_APPLIED_FORCE, dynamic);
+    crmd_set_body_flag(world, body, CRMD_IS_DISABLED, saved->disabled);
+    crmd_set_body_flag(world, body, CRMD_NEVER_SLEEPS, saved->never_sleep);
+    crmd_set_body_flag(world, body, CRMD_HAS_LOCKS, record->locks != 0);
+    if (saved->awake) crm_bits_add(&bodies->awake, body);
+    if (!saved->awake && !saved->disabled) CRM_CLEAR(bodies->velocity[body]);
+    if (dynamic) bodies->local_center[body] = record->mass.center;
+    bodies->start_transform[body] = bodies->transform[body];
+    const crmd_velocity velocity = bodies->velocity[body];
+    crmd_apply_mass(world, body);
+    bodies->velocity[body] = velocity;
+    crmd_set_body_flag(world, body, CRMD_HAS_CUSTOM_MASS, saved->own_mass);
+    return true;
+}
+
+bool crmd_pass_bodies(crm_archive *archive, crmd_world *world) {
+    crmd_body_table *bodies = &world->bodies;
+    crmd_saved_body saved;
+    const crm_record_part parts[] = {
+        CRM_ONE(crmd_saved_body_layout, saved), CRM_EACH(crmd_transform_layout, bodies->transform),
+        CRM_EACH(crmd_velocity_layout, bodies->velocity), CRM_EACH(crmd_body_record_layout, bodies->record),
+        CRM_EACH(crmd_load_layout, bodies->load)};
+    if (!crmd_pass_table(archive, world, "BIDS", &bodies->slots, crmd_reserve_body) ||
+        !CRM_KNOWN_SECTION(archive, "BODY", bodies->slots.used, parts))
+        return false;
+    for (int body = crmd_next_slot(&bodies->slots, 0); body; body = crmd_next_slot(&bodies->slots, body)) {
+        saved.type = crmd_body_type(world, crmd_body_handle(world, body));
+        saved.disabled = crmd_body_is(world, body, CRMD_IS_DISABLED);
+        saved.awake = crmd_body_is(world, body, CRMD_IS_AWAKE);
+        saved.never_sleep = crmd_body_is(world, body, CRMD_NEVER_SLEEPS);
+        saved.own_mass = crmd_body_is(world, body, CRMD_HAS_CUSTOM_MASS);
+        if (!crm_pass_record(archive, body) || (archive->in && !crmd_admit_body(archive, world, body, &saved)))
+            return false;
+    }
+    return true;
+}
