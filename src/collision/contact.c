@@ -1,6 +1,5 @@
 // Stores a manifold in body axes, so that it can be recycled over several steps. Points are matched by distance and
-// have no feature ids. It is the tighter curve that rolls. => // Rolling and spinning resistance scale with the smaller
-// radius that is not zero.
+// have no feature ids.
 #include "collision/contact.h"
 
 #include "base/assert.h"
@@ -20,7 +19,7 @@ static void crmd_mix_materials(const crmd_world *world, const crmd_shape_record 
     const crm_pairing pairing = crmd_pairing_of(world, &a->material, &b->material);
     surface->friction = pairing.friction;
     surface->static_friction = pairing.static_friction;
-    // It is the tighter curve that rolls.
+    // Rolling and spinning resistance scale with the smaller radius that is not zero.
     const float radius = a->radius > 0 && b->radius > 0 ? crm_min(a->radius, b->radius) : a->radius + b->radius;
     surface->rolling = radius * crm_max(a->material.rolling_resistance, b->material.rolling_resistance);
     surface->spinning = radius * crm_max(a->material.spin_friction, b->material.spin_friction);

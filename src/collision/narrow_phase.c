@@ -42,15 +42,14 @@ bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned fl
 }
 
 // Whether a pair with restitution will rebound faster than the restitution threshold. `normal_force` is what its
-// contact carries now. A sweep would take one that is already in and this slow for resting, and let it creep on. => //
-// Continuous collision would take an overlapping pair this slow for resting, and let it sink further.
+// contact carries now.
 static bool crmd_will_bounce(const crmd_world *world, int index, const crmd_world_manifold *manifold, float closing,
                              float closing_acceleration, float normal_force) {
     const crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
     const float gap = crm_max(manifold->separation, 0), soon = 2 * world->seconds;
     if (closing < 0 && gap - (closing + 0.5f * closing_acceleration * soon) * soon > 0) return false;
-    // A sweep would take one that is already in and this slow for resting, and let it creep on.
+    // Continuous collision would take an overlapping pair this slow for resting, and let it sink further.
     if (manifold->separation < 0 && closing > 0 && closing < 2 * CRMD_RESTING_SPEED * world->unit) return false;
     const float speed = crm_sqrt(closing * closing + 2 * closing_acceleration * gap);
     const float load = normal_force * (crmd_body_inverse_mass(world, a->body) + crmd_body_inverse_mass(world, b->body));

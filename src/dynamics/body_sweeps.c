@@ -122,8 +122,6 @@ static void crmd_move_kinematic(crmd_world *world, int body) {
 // Continuous collision rotates a body at a constant rate through the step, so its angular delta must be a rotation
 // vector that leads from its first orientation to its last. Under fast precession there may be none near the summed
 // delta, of length `angle`. If the body has any pairs, its last orientation is then changed to fit the delta instead.
-// What a kinematic body may pass through depends on the thickness of the other. => // Whether a kinematic body tunnels
-// depends on the other body's thickness, so any motion counts.
 static void crmd_fit_angular_delta(crmd_world *world, int body, float angle) {
     crmd_body_table *bodies = &world->bodies;
     const crmd_rot from = bodies->start_transform[body].frame.rot, to = bodies->transform[body].frame.rot;
@@ -167,7 +165,7 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
         const bool resting = distance + angle * (sweep->max_extent + sweep->convex_radius) < sleep_distance &&
                              !(sweep->flags & CRMD_NEVER_SLEEPS);
         sweep->sleep_time = resting ? sweep->sleep_time + world->seconds : 0;
-        // What a kinematic body may pass through depends on the thickness of the other.
+        // Whether a kinematic body tunnels depends on the other body's thickness, so any motion counts.
         const float fast_travel =
             (sweep->flags & CRMD_IS_KINEMATIC) ? 0 : 0.5f * CRMD_CORE_FRACTION * sweep->min_extent;
         if (travel > fast_travel) findings |= CRMD_FOUND_FAST_BODY;

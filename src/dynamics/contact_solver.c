@@ -17,9 +17,6 @@
 //
 // The accumulated impulse is clamped, not the increment (Erin Catto, "Fast and Simple Physics using Sequential
 // Impulses", GDC 2006).
-// A point that is still apart may close its gap, and no more. => // A speculative point may close its gap, and no more.
-// Looking ahead is the next…two steps. => // A speculative point with no impulse yet is left to the next substep, or an
-// impact could be split between two steps.
 CRM_INLINE crm_lanes crmd_solve_normal(crmd_contact_batch *batch, const crmd_step_context *context,
                                        crmd_velocity_x8 v[2], bool use_bias) {
     const crm_lanes zero = crm_lanes_zero();
@@ -27,7 +24,7 @@ CRM_INLINE crm_lanes crmd_solve_normal(crmd_contact_batch *batch, const crmd_ste
               total_increment = zero, sum = zero;
     for (int i = 0; i < batch->points; i++) {
         crmd_contact_point_x8 *point = &batch->point[i];
-        // A point that is still apart may close its gap, and no more.
+        // A speculative point may close its gap, and no more.
         crm_lanes bias = crm_lanes_scale(crm_lanes_max(point->separation, zero), context->inv_h),
                   old_impulse = point->impulse, mass = point->effective_mass;
         if (use_bias) {
@@ -39,7 +36,8 @@ CRM_INLINE crm_lanes crmd_solve_normal(crmd_contact_batch *batch, const crmd_ste
             old_impulse = crm_lanes_mul(old_impulse, mass_scale);
             mass = crm_lanes_mul(mass, mass_scale);
         } else {
-            // Looking ahead is the next substep's business, or a blow could be split between two steps.
+            // A speculative point with no impulse yet is left to the next substep, or an impact could be split between
+            // two steps.
             const crm_lanes max_separation =
                 crm_lanes_select(crm_lanes_positive(old_impulse), crm_lanes_splat(CRM_HUGE), batch->touching_distance);
             mass = crm_lanes_keep(crm_lanes_less(point->separation, max_separation), mass);
@@ -68,8 +66,6 @@ CRM_INLINE crm_lanes crmd_solve_normal(crmd_contact_batch *batch, const crmd_ste
 //   tangent_impulse = tangent_impulse - tangent_mass slip,       clamped to a length of friction normal_impulse
 //   twist_impulse   = twist_impulse - twist_mass n . (w1 - w0),  clamped to +-limit
 //   limit           = friction sum(impulse twist_arm) + spin_friction normal_impulse
-// It sticks if static friction can all but stop it, and otherwise slides under kinetic friction. => // Static friction
-// applies if it can bring the slip under the breakaway speed, and otherwise kinetic friction does.
 CRM_INLINE crm_lanes crmd_solve_sliding(crmd_contact_batch *batch, const crmd_step_context *context,
                                         crmd_velocity_x8 v[2], crm_lanes normal_impulse) {
     const crmd_vec_x8 at_a = crmd_vec_x8_add(v[0].linear, crmd_spin_x8_cross(v[0].angular, batch->arm[0]));
@@ -79,7 +75,7 @@ CRM_INLINE crm_lanes crmd_solve_sliding(crmd_contact_batch *batch, const crmd_st
     slip = crmd_vec_x8_sub_scaled(slip, batch->normal, crmd_vec_x8_dot(slip, batch->normal));
     crmd_vec_x8 impulse = crmd_vec_x8_sub_scaled(batch->tangent_impulse, slip, batch->tangent_mass);
 
-    // It sticks if static friction can all but stop it, and otherwise slides under kinetic friction.
+    // Static friction applies if it can bring the slip under the breakaway speed, and otherwise kinetic friction does.
     const crm_lanes size = crmd_vec_x8_length(impulse);
     const crm_lanes static_limit = crm_lanes_add(crm_lanes_mul(batch->static_friction, normal_impulse),
                                                  crm_lanes_scale(batch->tangent_mass, context->breakaway_speed));
@@ -112,8 +108,6 @@ CRM_INLINE crm_lanes crmd_solve_sliding(crmd_contact_batch *batch, const crmd_st
 //   rolling_impulse = rolling_impulse - mass P(w1 - w0),  clamped to a length of rolling_resistance normal_impulse
 //
 // where mass is no_slip_rolling_mass in the lanes that stick, and rolling_mass in those that slide.
-// Friction must answer the new spin. Lanes…batch. => // The new angular velocity changes the slip, so friction is
-// solved again. Lanes with no rolling resistance keep their results, which must not depend on what shares their batch.
 static void crmd_solve_rolling(crmd_contact_batch *batch, const crmd_step_context *context, crmd_velocity_x8 v[2],
                                crm_lanes normal_impulse, crm_lanes sticks) {
     const crmd_spin_x8 axis = crmd_spin_x8_about(batch->normal);
@@ -126,7 +120,8 @@ static void crmd_solve_rolling(crmd_contact_batch *batch, const crmd_step_contex
     crmd_apply_friction(batch, v, crmd_vec_x8_zero(), crmd_spin_x8_sub(impulse, batch->rolling_impulse));
     batch->rolling_impulse = impulse;
 
-    // Friction must answer the new spin. Lanes that do not roll are left as they were, whatever shares their batch.
+    // The new angular velocity changes the slip, so friction is solved again. Lanes with no rolling resistance keep
+    // their results, which must not depend on what shares their batch.
     const crm_lanes rolls = crm_lanes_positive(batch->rolling_resistance), twist = batch->twist_impulse;
     const crmd_vec_x8 tangent_impulse = batch->tangent_impulse;
     const crmd_velocity_x8 before[2] = {v[0], v[1]};

@@ -42,11 +42,9 @@ typedef struct crmd_manifold_cache_x8 {
 } crmd_manifold_cache_x8;
 
 // A soft constraint: a damped spring, in the form that the solver uses in one substep.
-// 1/s: the speed wanted for each unit of error => // 1/s: the bias speed for each unit of position error
-// the share of the rigid impulse that it gives => // the fraction of the rigid impulse that is applied
 typedef struct crmd_softness {
-    float bias_rate;  // 1/s: the speed wanted for each unit of error
-    float mass_scale; // the share of the rigid impulse that it gives
+    float bias_rate;  // 1/s: the bias speed for each unit of position error
+    float mass_scale; // the fraction of the rigid impulse that is applied
 } crmd_softness;
 
 // Implicit Euler for a spring of `frequency` Hz over a substep of h seconds (Erin Catto, "Soft Constraints", GDC 2011):

@@ -106,8 +106,6 @@ static void crmd_brake_bodies(crmd_world *world, crmd_body_batch *batch, const c
 //   v             = free_velocity + warm_start
 //
 // In the first substep, v in the second line is the velocity from before the contacts' warm start.
-// Copies, so that the others can stay in registers. => // The call is not inlined, so it gets copies and the originals
-// can stay in registers.
 void crmd_integrate_velocities(crmd_world *world, crmd_body_batch *batch, bool first) {
     crmd_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);
@@ -126,7 +124,7 @@ void crmd_integrate_velocities(crmd_world *world, crmd_body_batch *batch, bool f
     v.angular = crmd_spin_x8_add(batch->free_velocity.angular, warm_start.angular);
     CRM_SCATTER(v, world->bodies.velocity, batch->body);
     if (!batch->braking) return;
-    // Copies, so that the others can stay in registers.
+    // The call is not inlined, so it gets copies and the originals can stay in registers.
     const crmd_velocity_x8 unbraked = v, warm_start_copy = warm_start;
     crmd_brake_bodies(world, batch, &unbraked, &warm_start_copy, first);
 }

@@ -2,9 +2,6 @@
 //
 // A small group is solved from start to finish by one thread, in that thread's workspace, so that its batches stay in
 // cache. Large groups are solved one after another, and the threads may share each pass.
-// a heavier group may be solved before the others, in all the room => // the minimum weight of a large group
-// below this, sharing a group costs two threads more than they gain => // under this, two threads solve a group more
-// slowly than one
 #include "dynamics/solver.h"
 
 #include "base/assert.h"
@@ -33,8 +30,8 @@
 
 enum {
     CRMD_BATCH_GRAIN = 96 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS), // batches: about a microsecond of work
-    CRMD_LARGE_WEIGHT = 2 * CRMD_GROUP_WEIGHT, // a heavier group may be solved before the others, in all the room
-    CRMD_SHARED_WEIGHT = 8 * CRMD_GROUP_WEIGHT // below this, sharing a group costs two threads more than they gain
+    CRMD_LARGE_WEIGHT = 2 * CRMD_GROUP_WEIGHT,                   // the minimum weight of a large group
+    CRMD_SHARED_WEIGHT = 8 * CRMD_GROUP_WEIGHT // under this, two threads solve a group more slowly than one
 };
 
 typedef enum crmd_pass {
@@ -48,7 +45,6 @@ typedef enum crmd_pass {
 } crmd_pass;
 
 // The state of one group's solve, which its tasks read.
-// of the rank of joints that is being solved => // the first joint batch of the level that is being solved
 typedef struct crmd_group_work {
     crmd_world *world;
     crm_thread_pool *pool; // null when one thread has the group to itself
@@ -56,7 +52,7 @@ typedef struct crmd_group_work {
     crmd_workspace space;
     crmd_pass pass;
     int substep, color;
-    int first_run; // of the rank of joints that is being solved
+    int first_run; // the first joint batch of the level that is being solved
     bool outwards; // the joint pass is going from the roots to the leaves
 } crmd_group_work;
 

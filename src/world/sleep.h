@@ -8,16 +8,13 @@
 #include "world/world.h"
 
 // Has the narrow phase visit a pair, in this step too if it is running.
-// Whether an edge ties two dynamic bodies into one island. => // Whether a pair's edge is a contact between two dynamic
-// bodies, which puts them in one island. Wakes a body and starts its wait for sleep afresh. => // The same, and
-// restarts the body's sleep timer even if it was awake.
 CRM_INLINE void crmd_wake_pair(crmd_world *world, int pair) {
     if (crm_bits_has(&world->pairs.awake, pair)) return;
     crm_bits_add(&world->pairs.awake, pair);
     crm_bits_add(&world->pairs.pending, pair);
 }
 
-// Whether an edge ties two dynamic bodies into one island.
+// Whether a pair's edge is a contact between two dynamic bodies, which puts them in one island.
 CRM_INLINE bool crmd_edge_joins_island(const crmd_world *world, int edge) {
     return (world->pairs.flags[edge / 2] & (CRMD_PAIR_LINKED | CRMD_PAIR_FIXED)) == CRMD_PAIR_LINKED;
 }
@@ -25,7 +22,7 @@ CRM_INLINE bool crmd_edge_joins_island(const crmd_world *world, int edge) {
 // Wakes a body and its island. Does nothing to one that is static or disabled.
 CRM_INTERNAL void crmd_wake_island(crmd_world *world, int body);
 
-// Wakes a body and starts its wait for sleep afresh.
+// The same, and restarts the body's sleep timer even if it was awake.
 CRM_INTERNAL void crmd_wake_body(crmd_world *world, int body);
 
 // Discards the cached separations and manifolds of a body's pairs, after a change that the solver did not make.
