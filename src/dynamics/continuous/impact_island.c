@@ -1,29 +1,31 @@
-// Implements impact_island.h.
+// An island has a fixed capacity and allocates nothing. A contact that does not fit gets an impact of its own later,
+// and a joint that does not fit is left to the next step.
 #include "dynamics/continuous/impact_island.h"
 
+#include "base/assert.h"
+#include "base/memory.h"
 #include "collision/merge_manifolds.h"
 #include "collision/pairs.h"
 #include "collision/seams.h"
-#include "dynamics/continuous/impulse_solver.h"
-#include "dynamics/continuous/projection.h"
+#include "dynamics/continuous/joint_rows.h"
 #include "dynamics/continuous/trajectories.h"
+#include "dynamics/joints/jacobian.h"
 #include "geometry/manifold.h"
 #include "geometry/time_of_impact.h"
 #include "math/frame.h"
 #include "math/principal_inertia.h"
 #include "math/vector.h"
 #include "world/joint_records.h"
-#include "world/pairings.h"
 #include "world/records.h"
-#include "world/terrain.h"
 #include "world/tuning.h"
 
 #include <float.h>
 
 // A body this many times heavier than the one that it hits is moved too little for its other impacts to matter.
-#define CRMD_HEAVY 16.0f
+#define CRMD_HEAVY_MASS_RATIO 16.0f
 
-// A body's place among the members, or -1 when they are full. A new one is in use once member_count is raised past it.
+// A body's index in the problem, or -1 when that is full. A new body is copied in, but is in use only once the caller
+// raises body_count past it.
 static int crmd_impact_body_index(const crmd_world *world, crmd_impact_island *island, int body) {
     crmd_impulse_problem *problem = &island->problem;
     for (int i = 0; i < problem->body_count; i++)
@@ -45,7 +47,7 @@ static int crmd_impact_body_index(const crmd_world *world, crmd_impact_island *i
     return problem->body_count;
 }
 
-// Adds a pair, one of whose bodies is a member, if it touches and there is room.
+// Adds a pair, one of whose bodies is in the island, if it touches and there is room.
 static void crmd_add_impact_contact(const crmd_world *world, crmd_impact_island *island, int index) {
     for (int i = 0; i < island->contact_count; i++)
         if (island->contacts[i].pair == index) return;
@@ -58,9 +60,9 @@ static void crmd_add_impact_contact(const crmd_world *world, crmd_impact_island 
         contact->manifold.body[side] = island->problem.bodies[contact->body[side]].frame;
     }
     // Far from the origin, positions are coarser than the tolerance.
-    const float grain = 4 * FLT_EPSILON * crmd_largest(crmd_abs(contact->manifold.body[1].position));
+    const float rounding = 4 * FLT_EPSILON * crmd_largest(crmd_abs(contact->manifold.body[1].position));
     crmd_axis_cache cache = pair->cache;
-    crmd_collide_pair(world, pair, CRMD_TOUCHING_SLOPS * pair->slop + grain, &cache, &contact->manifold);
+    crmd_collide_pair(world, pair, CRMD_TOUCHING_SLOPS * pair->slop + rounding, &cache, &contact->manifold);
     if (!contact->manifold.count) return;
     for (crmd_impact_contact *known = island->contacts; known < contact; known++)
         if (crmd_merge_manifolds(world, &world->pairs.pair[known->pair], &known->manifold, pair, &contact->manifold))
@@ -72,28 +74,57 @@ static void crmd_add_impact_contact(const crmd_world *world, crmd_impact_island 
         crm_max_int(island->problem.body_count, crm_max_int(contact->body[0], contact->body[1]) + 1);
 }
 
-// Whether a pair has been hit so often that it takes part, dead, in the impacts of its bodies.
-CRM_INLINE bool crmd_pair_is_pinned(const crmd_world *world, int pair) {
+bool crmd_pair_is_persistent(const crmd_world *world, int pair) {
     const crmd_toi_pair *toi = crmd_toi_pair_of(world, pair);
-    if (!toi || !(world->pairs.flags[pair] & CRMD_PAIR_BOUNCY)) return toi && toi->hits > 0;
-    return toi->streak >= CRMD_PINNED_STREAK || crmd_pair_rattles(world, pair);
+    if (!toi) return false;
+    if (!(world->pairs.flags[pair] & CRMD_PAIR_BOUNCY)) return toi->hits > 0;
+    return toi->simultaneous_hits >= CRMD_MAX_SIMULTANEOUS_HITS || crmd_jointed_pair_keeps_hitting(world, pair);
 }
 
-// Adds the joints of a member, but for those with earlier members, which have added them.
-static void crmd_add_joints(const crmd_world *world, crmd_impact_island *island, int member) {
+// Adds the locked and limited rows of a joint between the problem's bodies a and b.
+static void crmd_add_joint_rows(const crmd_world *world, crmd_impulse_problem *problem, int joint, int a, int b) {
+    const crmd_row_layout layout = world->joints.edge[joint].layout;
+    crmd_jacobian_row rows[CRMD_JOINT_ROWS];
+    crmd_compute_jacobian(world, joint, layout, problem->bodies[a].frame, problem->bodies[b].frame, rows);
+    for (int i = 0; i < layout.rows; i++) {
+        crmd_joint_row row;
+        CRM_CLEAR(row);
+        if (i >= layout.locked) {
+            const crm_drive drive = crmd_row_drive(&world->joints.setting[joint], layout.type, i);
+            if (drive.high >= CRM_HUGE) continue;
+            const float tolerance = CRMD_AT_LIMIT * (crmd_length_squared(rows[i].linear) > 0 ? world->unit : 1);
+            row.low = drive.low;
+            row.high = drive.high;
+            row.min_speed = rows[i].position < drive.low + tolerance ? 0 : -CRM_HUGE;
+            row.max_speed = rows[i].position > drive.high - tolerance ? 0 : CRM_HUGE;
+        }
+        row.jacobian = rows[i];
+        row.joint = joint;
+        row.index = i;
+        row.locked = i < layout.locked;
+        row.body[0] = a;
+        row.body[1] = b;
+        crmd_joint_row_prepare(problem, &row);
+        CRM_ASSERT(problem->joint_row_count < CRMD_MAX_IMPACT_JOINT_ROWS);
+        problem->joint_rows[problem->joint_row_count++] = row;
+    }
+}
+
+// Adds the joints of the problem's body `index`, except those with earlier bodies, which have added them.
+static void crmd_add_joints(const crmd_world *world, crmd_impact_island *island, int index) {
     crmd_impulse_problem *problem = &island->problem;
-    for (int edge = world->bodies.record[problem->bodies[member].body].first_joint; edge;
+    for (int edge = world->bodies.record[problem->bodies[index].body].first_joint; edge;
          edge = crmd_next_joint(world, edge)) {
         const int body = crmd_joint_other(world, edge);
-        if (crmd_edge_dynamic_sides(world, edge) == CRMD_JOINT_INACTIVE || crmd_is_stalled(world, body)) continue;
+        if (crmd_edge_dynamic_sides(world, edge) == CRMD_JOINT_INACTIVE || crmd_is_frozen(world, body)) continue;
         const int other = crmd_impact_body_index(world, island, body);
         if (other < 0 || problem->joint_row_count + CRMD_DOFS > CRMD_MAX_IMPACT_JOINT_ROWS) {
-            island->partial = true;
+            island->joints_left_out = true;
             return;
         }
-        if (other < member && problem->bodies[other].dynamic) continue;
+        if (other < index && problem->bodies[other].dynamic) continue;
         const int before = problem->joint_row_count;
-        crmd_add_joint_rows(world, problem, edge / 2, edge % 2 ? other : member, edge % 2 ? member : other);
+        crmd_add_joint_rows(world, problem, edge / 2, edge % 2 ? other : index, edge % 2 ? index : other);
         if (problem->joint_row_count == before) continue;
         problem->body_count = crm_max_int(problem->body_count, other + 1);
         island->fixed_joints += !problem->bodies[other].dynamic;
@@ -102,23 +133,24 @@ static void crmd_add_joints(const crmd_world *world, crmd_impact_island *island,
 
 void crmd_add_neighbors(const crmd_world *world, crmd_impact_island *island) {
     const crmd_impulse_problem *problem = &island->problem;
-    const float lightest = crm_max(crmd_body_inverse_mass(world, problem->bodies[0].body),
-                                   crmd_body_inverse_mass(world, problem->bodies[problem->body_count - 1].body));
+    const float max_inverse_mass =
+        crm_max(crmd_body_inverse_mass(world, problem->bodies[0].body),
+                crmd_body_inverse_mass(world, problem->bodies[problem->body_count - 1].body));
     for (int i = 0; i < problem->body_count; i++) {
         const int body = problem->bodies[i].body;
         if (!problem->bodies[i].dynamic) continue;
         crmd_add_joints(world, island, i);
-        const bool heavy = CRMD_HEAVY * crmd_body_inverse_mass(world, body) < lightest;
+        const bool heavy = CRMD_HEAVY_MASS_RATIO * crmd_body_inverse_mass(world, body) < max_inverse_mass;
         for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
             const unsigned flags = world->pairs.flags[edge / 2];
             const crmd_toi_pair *toi = crmd_toi_pair_of(world, edge / 2);
             if ((flags & CRMD_PAIR_SENSOR) || (toi && toi->ignored)) continue;
-            // An assembly that joined now might not fit, and would be torn.
+            // A second set of jointed bodies might fit only in part, and would be pulled apart.
             const bool fits =
                 !world->bodies.record[crmd_edge_other(world, edge)].joint_count || !problem->joint_row_count;
-            const bool pinned = !heavy && fits && crmd_pair_is_pinned(world, edge / 2) && !(toi->core_sweep) &&
-                                !crmd_is_stalled(world, crmd_edge_other(world, edge));
-            if ((flags & CRMD_PAIR_FIXED) || pinned) crmd_add_impact_contact(world, island, edge / 2);
+            const bool persistent = !heavy && fits && crmd_pair_is_persistent(world, edge / 2) && !toi->core_sweep &&
+                                    !crmd_is_frozen(world, crmd_edge_other(world, edge));
+            if ((flags & CRMD_PAIR_FIXED) || persistent) crmd_add_impact_contact(world, island, edge / 2);
         }
     }
 }
@@ -143,51 +175,9 @@ void crmd_correct_seams(const crmd_world *world, crmd_impact_island *island) {
     }
 }
 
-void crmd_add_impact_points(const crmd_world *world, crmd_impact_island *island, crmd_impact_contact *contact) {
-    crmd_impulse_problem *problem = &island->problem;
-    const crmd_pair *pair = &world->pairs.pair[contact->pair];
-    const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
-    const crmd_world_manifold *manifold = &contact->manifold;
-    crmd_impact_point *rows = &problem->points[problem->point_count];
-    contact->first_point = problem->point_count;
-    contact->point_count = crm_min_int(manifold->count, CRMD_MAX_IMPACT_POINTS - problem->point_count);
-    problem->point_count += contact->point_count;
-    contact->closing_speed = 0;
-    for (int i = 0; i < contact->point_count; i++) {
-        for (int side = 0; side < 2; side++) {
-            rows[i].body[side] = contact->body[side];
-            rows[i].arm[side] = crmd_manifold_arm(world, pair, manifold, i, side);
-        }
-        rows[i].siblings = i;
-        rows[i].normal = manifold->normal;
-        rows[i].surface_velocity =
-            crmd_pair_surface_velocity(a, manifold->shape_rot[0], b, manifold->shape_rot[1], manifold->normal);
-        rows[i].friction = crmd_pairing_of(world, &a->material, &b->material).friction;
-        crmd_impact_point_prepare(problem, &rows[i]);
-        contact->closing_speed = crm_max(contact->closing_speed, -crmd_dot(rows[i].initial_velocity, manifold->normal));
-    }
-
-    // A bouncy surface that is only being leant on waits for an impact of its own.
-    const bool bouncy =
-        (world->pairs.flags[contact->pair] & CRMD_PAIR_BOUNCY) && !crmd_pair_is_pinned(world, contact->pair);
-    const bool hit = contact == island->contacts || contact->closing_speed > CRMD_RESTING_SPEED * world->unit;
-    const float restitution = crmd_pair_restitution(world, a, b), kick = crmd_pair_kick(a, b);
-    contact->restitution_threshold =
-        crmd_restitution_threshold(world, pair, crmd_pair_closing_acceleration(world, contact->pair, manifold->normal));
-    contact->bounces = bouncy && hit && restitution * contact->closing_speed + kick > contact->restitution_threshold;
-    contact->restitution = contact->bounces ? restitution : 0;
-    island->powered |= contact->bounces && kick > 0 && contact->point_count > 0;
-    for (int i = 0; i < contact->point_count; i++) {
-        rows[i].active = hit || !bouncy;
-        rows[i].target_speed =
-            contact->bounces ? restitution * crm_max(-crmd_dot(rows[i].initial_velocity, manifold->normal), 0) + kick
-                             : 0;
-    }
-}
-
 void crmd_begin_impact_island(const crmd_world *world, crmd_impact_island *island, int body, double time) {
     island->time = time;
-    island->powered = island->partial = false;
+    island->has_energy_source = island->joints_left_out = false;
     island->fixed_joints = 0;
     island->contact_count = island->problem.body_count = island->problem.point_count = island->problem.joint_row_count =
         0;

@@ -1,5 +1,5 @@
-// Gathers what takes part in one impact: the pair that hits, whatever fixed shapes its bodies touch, the bodies
-// that they are joined to, and those that they have been hitting over and over.
+// Gathers what is solved together in one impact: the pair that hits, the static and kinematic shapes that its bodies
+// touch, the bodies that they are jointed to, and those that they have been hitting repeatedly.
 #pragma once
 
 #include "base/scalar.h"
@@ -12,40 +12,43 @@ enum {
     CRMD_MAX_IMPACT_CONTACTS = 24,
 
     // Bouncy bodies pass an impulse on a pair at a time, as in Newton's cradle, until a pair has hit this often at one
-    // instant. It is then being pinned, and is solved together with the rest, without a bounce.
-    CRMD_PINNED_STREAK = 8
+    // instant. It is then trapped, and is solved together with the rest, without restitution.
+    CRMD_MAX_SIMULTANEOUS_HITS = 8
 };
 
 // A pair that touches at the moment of the impact.
 typedef struct crmd_impact_contact {
     crmd_world_manifold manifold;
-    int pair, body[2];
+    int pair, body[2]; // the bodies are indices into the problem's
     int first_point, point_count;
     float closing_speed, restitution, restitution_threshold;
-    bool bounces;
-    bool seam_corrected; // its manifold is not the one that a sweep sees, because of a seam
+    bool bounces;        // restitution applies in this impact
+    bool seam_corrected; // it was corrected for an internal edge, so a sweep sees a different manifold
 } crmd_impact_contact;
 
-// The first touch is the pair that hits.
+// The first contact is the pair that hits.
 typedef struct crmd_impact_island {
     crmd_impulse_problem problem;
     crmd_impact_contact contacts[CRMD_MAX_IMPACT_CONTACTS];
     int contact_count;
     double time;
-    bool powered;     // a bumper takes part
-    int fixed_joints; // joints to what cannot be pushed
-    bool partial;     // there was no room for some joint
+    bool has_energy_source; // a bumper takes part
+    int fixed_joints;       // joints to static and kinematic bodies
+    bool joints_left_out;   // there was no room for some joint
 } crmd_impact_island;
 
-CRM_INTERNAL void crmd_add_neighbors(const crmd_world *world, crmd_impact_island *island);
+// Whether a pair has hit so often in this step that it takes part, without restitution, in every impact of its bodies.
+CRM_INTERNAL bool crmd_pair_is_persistent(const crmd_world *world, int pair);
 
-// Empties the touches that are with a seam between fixed shapes, and corrects those at the foot of a ramp.
-CRM_INTERNAL void crmd_correct_seams(const crmd_world *world, crmd_impact_island *island);
-
-CRM_INTERNAL void crmd_add_impact_points(const crmd_world *world, crmd_impact_island *island,
-                                         crmd_impact_contact *contact);
-
+// Starts an island with one body.
 CRM_INTERNAL void crmd_begin_impact_island(const crmd_world *world, crmd_impact_island *island, int body, double time);
 
-// Returns false if the pair turns out not to touch at that time, or to touch only a seam.
+// Grows the island by a breadth-first search over joints, persistent pairs and contacts with static and kinematic
+// bodies.
+CRM_INTERNAL void crmd_add_neighbors(const crmd_world *world, crmd_impact_island *island);
+
+// Empties or corrects the manifolds that are with an internal edge between fixed shapes (collision/seams.h).
+CRM_INTERNAL void crmd_correct_seams(const crmd_world *world, crmd_impact_island *island);
+
+// All three, for a pair. False if it turns out not to touch at that time, or to touch only an internal edge.
 CRM_INTERNAL bool crmd_gather_impact_island(const crmd_world *world, crmd_impact_island *island, int pair, double time);

@@ -1,12 +1,19 @@
-// Implements impact_pass.h.
+// An event-driven simulation over one step, with a priority queue of two kinds of event:
+//
+//   an impact           schedule.h finds its time, and resolve_impact.h resolves it and queues what follows
+//   a joint projection  projection.h corrects the paths of jointed bodies, so that their joints stay closed
+//
+// An entry that has been superseded stays in the queue, and is skipped because its sequence number is out of date.
 #include "dynamics/continuous/impact_pass.h"
 
+#include "base/assert.h"
 #include "base/heap.h"
 #include "base/memory.h"
 #include "base/system.h"
 #include "dynamics/continuous/heaps.h"
 #include "dynamics/continuous/impact_island.h"
 #include "dynamics/continuous/resolve_impact.h"
+#include "dynamics/continuous/restart.h"
 #include "dynamics/continuous/schedule.h"
 #include "dynamics/continuous/sensors.h"
 #include "dynamics/continuous/trajectories.h"
@@ -14,20 +21,21 @@
 #include "world/joint_records.h"
 #include "world/records.h"
 
-// A joint that a sudden swing has left open at the end of the step is closed along a chord over the last substep.
-static bool crmd_schedule_chords(crmd_world *world) {
+// A joint that a sudden swing has left separated at the end of the step is closed by a projection over the last
+// substep.
+static bool crmd_schedule_projections(crmd_world *world) {
     const crmd_solver *solver = world->solver;
     for (int i = 0; i < solver->joints.count; i++) {
         const int joint = solver->joints.at[i].index;
         const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
-        if (joint_edge->separated &&
-            !crmd_queue_chord(world, joint_edge->body[joint_edge->dynamic_sides == CRMD_ONLY_B_DYNAMIC],
-                              (double)(world->seconds - solver->context.h)))
-            return false;
+        if (!joint_edge->separated) continue;
+        const int dynamic_body = joint_edge->body[joint_edge->dynamic_sides == CRMD_ONLY_B_DYNAMIC];
+        if (!crmd_queue_projection(world, dynamic_body, (double)(world->seconds - solver->context.h))) return false;
     }
     return true;
 }
 
+// Empties the queue, then sweeps the sensors to the end of the step. False when memory runs out.
 static bool crmd_process_impact_queue(crmd_world *world) {
     crmd_impacts *impacts = world->impacts;
     if (impacts->queue.count && !CRM_RESERVE(&world->memory, impacts->scratch, (int)sizeof(crmd_impact_island)))
@@ -36,19 +44,21 @@ static bool crmd_process_impact_queue(crmd_world *world) {
     while (impacts->queue.count) {
         const crm_heap_entry next = crm_heap_pop(&impacts->queue);
         if (next.index < 0) {
-            const crmd_body_trajectory *trajectory = crmd_trajectory_of(world, -next.index);
-            const bool due = !trajectory || (trajectory->order == next.order && !trajectory->stalled);
-            if (due && !crmd_project_joints(world, island, -next.index, next.time)) return false;
+            const int body = -next.index;
+            const crmd_body_trajectory *trajectory = crmd_trajectory_of(world, body);
+            const bool due = !trajectory || (trajectory->sequence == next.order && !trajectory->frozen);
+            if (due && !crmd_project_joints(world, island, body, next.time)) return false;
             continue;
         }
         crmd_toi_pair *toi = crmd_toi_pair_of(world, next.index);
-        if (toi->order != next.order) continue;
-        toi->order = 0;
+        CRM_ASSERT(toi && toi->pair == next.index);
+        if (toi->sequence != next.order) continue;
+        toi->sequence = 0;
         if (!crmd_resolve_impact(world, island, next.index, next.time)) return false;
     }
     for (int i = 1; i < impacts->toi_pairs.count; i++) {
         const int pair = impacts->toi_pairs.at[i].pair;
-        if ((world->pairs.flags[pair] & CRMD_PAIR_SENSOR) && !crmd_watch_sensor(world, pair, (double)world->seconds))
+        if ((world->pairs.flags[pair] & CRMD_PAIR_SENSOR) && !crmd_sweep_sensor(world, pair, (double)world->seconds))
             return false;
     }
     return true;
@@ -56,18 +66,20 @@ static bool crmd_process_impact_queue(crmd_world *world) {
 
 bool crmd_resolve_impacts(crmd_world *world) {
     crmd_impacts *impacts = world->impacts;
-    const bool any_open = crm_atomic_load(&world->solver->any_joint_separated) != 0;
-    if (!world->any_continuous && !world->pairs.sensors && !any_open) return true;
-    const bool resolved =
-        crmd_schedule_impacts(world) && (!any_open || crmd_schedule_chords(world)) && crmd_process_impact_queue(world);
+    CRM_ASSERT(!impacts->trajectories.count && !impacts->toi_pairs.count && !impacts->queue.count);
+    const bool any_separated = crm_atomic_load(&world->solver->any_joint_separated) != 0;
+    if (!world->any_continuous && !world->pairs.sensors && !any_separated) return true;
+    const bool resolved = crmd_schedule_impacts(world) && (!any_separated || crmd_schedule_projections(world)) &&
+                          crmd_process_impact_queue(world);
     for (int i = 1; i < impacts->trajectories.count; i++) {
         const crmd_body_trajectory *trajectory = &impacts->trajectories.at[i];
         if (resolved) crmd_finish_trajectory(world, trajectory);
-        if (resolved && trajectory->slow_impacts >= CRMD_HEAP_NUDGES) crmd_set_in_heap(world, trajectory->body, true);
+        if (resolved && trajectory->slow_impacts >= CRMD_COLLAPSE_IMPACTS)
+            crmd_set_in_heap(world, trajectory->body, true);
         world->bodies.trajectory[trajectory->body] = 0;
     }
     for (int i = 1; i < impacts->toi_pairs.count; i++) world->pairs.pair[impacts->toi_pairs.at[i].pair].toi_pair = 0;
     impacts->trajectories.count = impacts->toi_pairs.count = impacts->queue.count = 0;
-    impacts->order = 0;
+    impacts->sequence = 0;
     return resolved;
 }

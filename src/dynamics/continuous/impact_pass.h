@@ -1,4 +1,5 @@
-// Resolves the impacts of a step in time order.
+// Continuous collision, called the impact pass. It runs after the contact solver, and resolves the impacts of the step
+// in order of time.
 #pragma once
 
 #include "base/scalar.h"

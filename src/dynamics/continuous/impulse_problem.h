@@ -1,4 +1,4 @@
-// What one impact is solved over: a few bodies, the points at which they touch and their joints, at one instant.
+// The constraint problem of one impact: a few bodies, their contact points and their joint rows, at one instant.
 #pragma once
 
 #include "carom/carom.h"
@@ -14,37 +14,42 @@ enum {
     CRMD_MAX_FACTORS = 24 * CRMD_MAX_IMPACT_JOINT_ROWS
 };
 
+// A copy of a body's state at the time of the impact.
 typedef struct crmd_impact_body {
     crmd_velocity velocity;
     crmd_inverse_mass inverse_mass;
     crmd_frame frame;
     crmd_vec acceleration;
-    int body;
+    int body; // its index in the world
     bool dynamic;
 } crmd_impact_body;
 
-// One point. Impulses and velocities are those of side 1, against side 0.
+// A contact point with Coulomb friction. Impulses and velocities are those of side 1, relative to side 0.
 typedef struct crmd_impact_point {
-    int body[2];
-    int siblings; // rows just before this one that share its manifold
+    int body[2];        // indices into the problem's bodies
+    int manifold_index; // how many points just before this one are of the same manifold
     crmd_vec normal, arm[2], surface_velocity;
     float friction, effective_mass, tangent_mass;
-    float target_speed;        // the speed at which it should part
-    bool active;               // one that is not takes no impulse, but still holds a body up
-    crmd_vec initial_velocity; // the velocity
-    crmd_vec impulse, change, search_direction;
+    float target_speed;        // the separating speed that restitution asks for
+    bool active;               // an inactive point takes no impulse, but still supports its body afterwards
+    crmd_vec initial_velocity; // relative, before the impact
+    crmd_vec impulse;          // accumulated, normal and friction together
+    crmd_vec change;           // of the impulse, in the latest iteration
+    crmd_vec search_direction; // of the conjugate gradient method
 } crmd_impact_point;
 
-// A row of a joint that is locked or has limits.
+// One degree of freedom of a joint that is locked or has limits.
 typedef struct crmd_joint_row {
     crmd_jacobian_row jacobian;
-    int joint, index, body[2];
-    float low, high;            // its position must stay between these
-    float min_speed, max_speed; // and so its speed
+    int joint, index;           // the joint in the world, and which of its rows this is
+    int body[2];                // indices into the problem's bodies
+    float low, high;            // the limits of its position
+    float min_speed, max_speed; // the bounds that the solver puts on J v; equal if it is locked
     float effective_mass, initial_speed;
-    float impulse, change, search_direction;
-    bool locked, factored;
-    crmd_spin angular_response[2]; // the spin that a unit impulse gives
+    float impulse, change, search_direction; // as for a point
+    bool locked;
+    bool factored;                 // it is solved directly, and not iterated
+    crmd_spin angular_response[2]; // the change of angular velocity for a unit impulse
 } crmd_joint_row;
 
 typedef struct crmd_impulse_problem {
@@ -53,8 +58,9 @@ typedef struct crmd_impulse_problem {
     crmd_joint_row joint_rows[CRMD_MAX_IMPACT_JOINT_ROWS];
     int body_count, point_count, joint_row_count;
 
-    // The matrix of the first `factored` locked bonds, as L D L'. Row i of L runs from column first[i] to i - 1, at
-    // factors[start[i] + column]; the inverse of D is on its diagonal.
+    // J M^-1 J^T of the first `factored` locked rows, as L D L^T in skyline storage. Row i is of
+    // joint_rows[factored_row[i]]. L has entries from column first[i] to i - 1, at factors[start[i] + column], and the
+    // diagonal holds the inverse of D.
     int factored;
     int factored_row[CRMD_MAX_IMPACT_JOINT_ROWS], first[CRMD_MAX_IMPACT_JOINT_ROWS], start[CRMD_MAX_IMPACT_JOINT_ROWS];
     float factors[CRMD_MAX_FACTORS];

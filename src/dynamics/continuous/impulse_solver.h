@@ -1,4 +1,4 @@
-// Solves for the impulses of one impact.
+// Solves for the impulses of one impact, with rigid contacts, restitution, Coulomb friction and joints.
 #pragma once
 
 #include "base/scalar.h"
@@ -7,28 +7,27 @@
 #include "math/vector.h"
 #include "world/world.h"
 
-// Joints are exact after any round. Contacts that they drag on may be left short, and are then hit again.
-// One that only backs up the solver needs fewer still.
-enum { CRMD_IMPULSE_ROUNDS = 64, CRMD_JOINTED_ROUNDS = 24, CRMD_BACKING_ROUNDS = 6 };
-
-CRM_INLINE crmd_vec crmd_impact_point_velocity(const crmd_impulse_problem *problem, const crmd_impact_point *row) {
-    const crmd_vec of_b = crmd_point_velocity(&problem->bodies[row->body[1]].velocity, row->arm[1]);
-    return crmd_add(crmd_sub(of_b, crmd_point_velocity(&problem->bodies[row->body[0]].velocity, row->arm[0])),
-                    row->surface_velocity);
+// Of side 1 relative to side 0.
+CRM_INLINE crmd_vec crmd_impact_point_velocity(const crmd_impulse_problem *problem, const crmd_impact_point *point) {
+    const crmd_vec of_b = crmd_point_velocity(&problem->bodies[point->body[1]].velocity, point->arm[1]);
+    return crmd_add(crmd_sub(of_b, crmd_point_velocity(&problem->bodies[point->body[0]].velocity, point->arm[0])),
+                    point->surface_velocity);
 }
 
-// Completes a row that has its members, geometry and friction.
-CRM_INTERNAL void crmd_impact_point_prepare(const crmd_impulse_problem *problem, crmd_impact_point *row);
+// Computes the effective masses and initial velocity of a point that has its bodies, geometry and friction.
+CRM_INTERNAL void crmd_impact_point_prepare(const crmd_impulse_problem *problem, crmd_impact_point *point);
 
-// Gauss-Seidel with conjugate-gradient steps between its rounds (Silcowitz, Niebe and Erleben, 2010), without which a
-// light body between a heavy one and a wall would take as many rounds as their mass ratio.
-CRM_INTERNAL void crmd_iterate_impulses(crmd_impulse_problem *problem, bool rebounds, int rounds);
+// Improves the accumulated impulses until they converge or `iterations` run out, and applies them to the bodies.
+// Without `use_restitution`, every target speed counts as zero.
+CRM_INTERNAL void crmd_iterate_impulses(crmd_impulse_problem *problem, bool use_restitution, int iterations);
 
-// The kinetic energy that a row's impulse has given, in the frame of whatever cannot be pushed.
-CRM_INLINE float crmd_impact_point_work(const crmd_impulse_problem *problem, const crmd_impact_point *row) {
-    return 0.5f * crmd_dot(row->impulse, crmd_add(row->initial_velocity, crmd_impact_point_velocity(problem, row)));
+// The kinetic energy that a point's impulse has added: the impulse times the mean of the relative velocities before and
+// after. Work done by a kinematic body or a conveyor is left out.
+CRM_INLINE float crmd_impact_point_work(const crmd_impulse_problem *problem, const crmd_impact_point *point) {
+    return 0.5f *
+           crmd_dot(point->impulse, crmd_add(point->initial_velocity, crmd_impact_point_velocity(problem, point)));
 }
 
-// Newton's restitution with Coulomb's friction can gain energy when a corner hits. Where it would, and nothing is meant
-// to supply any, this solves the impact without a rebound and then adds only as much of it as the energy allows.
-CRM_INTERNAL void crmd_solve_impulses(crmd_impulse_problem *problem, bool powered, int rounds);
+// Solves the impact. Newton's restitution with Coulomb friction can gain energy when a corner hits. Where it would, and
+// there is no energy source, this solves without restitution and then adds only as much of it as the energy allows.
+CRM_INTERNAL void crmd_solve_impulses(crmd_impulse_problem *problem, bool has_energy_source, int iterations);

@@ -1,29 +1,48 @@
-// Implements joint_rows.h.
-//
-// Bonds come in the order of a breadth-first walk, which keeps the matrix near its diagonal.
+// An L D L^T factorisation of K = J M^-1 J^T in skyline storage. The rows come in the order of a breadth-first search
+// over the bodies, which keeps the entries of K near its diagonal.
 #include "dynamics/continuous/joint_rows.h"
 
 #include "carom/carom.h"
 
-// The speed that a unit impulse on one bond gives another.
-static float crmd_joint_row_coupling(const crmd_impulse_problem *problem, const crmd_joint_row *pushed,
-                                     const crmd_joint_row *felt) {
+// A row with less inverse mass than this is along locked axes, and takes no impulse.
+#define CRMD_MIN_ROW_INVERSE_MASS 1e-15f
+
+void crmd_joint_row_prepare(const crmd_impulse_problem *problem, crmd_joint_row *row) {
+    float diagonal = 0;
+    for (int side = 0; side < 2; side++) {
+        const crmd_inverse_mass *inverse_mass = &problem->bodies[row->body[side]].inverse_mass;
+        row->angular_response[side] = crmd_inertia_apply(inverse_mass->angular, row->jacobian.angular[side]);
+        diagonal += crmd_dot(row->jacobian.linear, crmd_mul(row->jacobian.linear, inverse_mass->linear)) +
+                    crmd_spin_dot(row->angular_response[side], row->jacobian.angular[side]);
+    }
+    row->effective_mass = diagonal > CRMD_MIN_ROW_INVERSE_MASS ? 1 / diagonal : 0;
+    row->initial_speed = crmd_joint_row_speed(problem, row);
+}
+
+// An entry of K: the speed that a unit impulse on row `from` gives row `to`.
+static float crmd_joint_row_coupling(const crmd_impulse_problem *problem, const crmd_joint_row *from,
+                                     const crmd_joint_row *to) {
     float sum = 0;
     for (int i = 0; i < 2; i++) {
         for (int j = 0; j < 2; j++) {
-            if (pushed->body[i] != felt->body[j]) continue;
-            const crmd_vec moved =
-                crmd_mul(pushed->jacobian.linear, problem->bodies[pushed->body[i]].inverse_mass.linear);
-            const float speed = crmd_dot(moved, felt->jacobian.linear) +
-                                crmd_spin_dot(pushed->angular_response[i], felt->jacobian.angular[j]);
+            if (from->body[i] != to->body[j]) continue;
+            const crmd_vec linear_response =
+                crmd_mul(from->jacobian.linear, problem->bodies[from->body[i]].inverse_mass.linear);
+            const float speed = crmd_dot(linear_response, to->jacobian.linear) +
+                                crmd_spin_dot(from->angular_response[i], to->jacobian.angular[j]);
             sum += i == j ? speed : -speed;
         }
     }
     return sum;
 }
 
-void crmd_factor_joint_rows(crmd_impulse_problem *problem, float give) {
-    int earliest[CRMD_MAX_IMPACT_BODIES], used = 0; // the first row of each member
+// Row by row, with the sums over k from the first column that both rows have:
+//
+//   scaled[j] = K[i][j] - sum(scaled[k] L[j][k])
+//   L[i][j]   = scaled[j] / D[j]
+//   D[i]      = max(K[i][i] - sum(scaled[j] L[i][j]), 0) + compliance K[i][i]
+void crmd_factor_joint_rows(crmd_impulse_problem *problem, float compliance) {
+    int earliest[CRMD_MAX_IMPACT_BODIES], used = 0; // the first factored row of each body
     for (int i = 0; i < problem->body_count; i++) earliest[i] = CRMD_MAX_IMPACT_JOINT_ROWS;
     problem->factored = 0;
     for (int at = 0; at < problem->joint_row_count; at++) {
@@ -32,8 +51,10 @@ void crmd_factor_joint_rows(crmd_impulse_problem *problem, float give) {
         const int i = problem->factored;
         int first = i;
         for (int side = 0; side < 2; side++) {
-            int *own = &earliest[row->body[side]];
-            if (problem->bodies[row->body[side]].dynamic) first = crm_min_int(first, *own = crm_min_int(*own, i));
+            const int body = row->body[side];
+            if (!problem->bodies[body].dynamic) continue;
+            earliest[body] = crm_min_int(earliest[body], i);
+            first = crm_min_int(first, earliest[body]);
         }
         if (used + i - first >= CRMD_MAX_FACTORS) return;
         float *factors = problem->factors, scaled[CRMD_MAX_IMPACT_JOINT_ROWS], diagonal = 1 / row->effective_mass;
@@ -46,7 +67,7 @@ void crmd_factor_joint_rows(crmd_impulse_problem *problem, float give) {
             factors[start + j] = sum * factors[problem->start[j] + j];
             diagonal -= sum * factors[start + j];
         }
-        factors[start + i] = 1 / (crm_max(diagonal, 0) + give / row->effective_mass);
+        factors[start + i] = 1 / (crm_max(diagonal, 0) + compliance / row->effective_mass);
         problem->factored_row[i] = at;
         problem->first[i] = first;
         problem->start[i] = start;
@@ -56,14 +77,15 @@ void crmd_factor_joint_rows(crmd_impulse_problem *problem, float give) {
     }
 }
 
+// Solves K change = target speed - J v by forward and back substitution, and applies it. Returns change . K change.
 static float crmd_solve_factored(crmd_impulse_problem *problem) {
     const float *factors = problem->factors;
     float change[CRMD_MAX_IMPACT_JOINT_ROWS], residual = 0;
     for (int i = 0; i < problem->factored; i++) {
         const crmd_joint_row *row = &problem->joint_rows[problem->factored_row[i]];
-        float lack = 0.5f * (row->min_speed + row->max_speed) - crmd_joint_row_speed(problem, row);
-        for (int j = problem->first[i]; j < i; j++) lack -= factors[problem->start[i] + j] * change[j];
-        change[i] = lack;
+        float error = 0.5f * (row->min_speed + row->max_speed) - crmd_joint_row_speed(problem, row);
+        for (int j = problem->first[i]; j < i; j++) error -= factors[problem->start[i] + j] * change[j];
+        change[i] = error;
     }
     for (int i = 0; i < problem->factored; i++) {
         residual += change[i] * change[i] * factors[problem->start[i] + i];
@@ -71,12 +93,16 @@ static float crmd_solve_factored(crmd_impulse_problem *problem) {
     }
     for (int i = problem->factored - 1; i >= 0; i--) {
         crmd_joint_row *row = &problem->joint_rows[problem->factored_row[i]];
-        crmd_joint_row_apply(problem, row, row->change = change[i]);
+        row->change = change[i];
+        crmd_joint_row_apply(problem, row, row->change);
         for (int j = problem->first[i]; j < i; j++) change[j] -= factors[problem->start[i] + j] * row->change;
     }
     return residual;
 }
 
+// An iterated row takes the smallest accumulated impulse that keeps its speed within bounds:
+//
+//   change = clamp(-impulse, effective_mass (min_speed - speed), effective_mass (max_speed - speed))
 float crmd_iterate_joint_rows(crmd_impulse_problem *problem) {
     float residual = 0;
     for (int i = 0; i < problem->joint_row_count; i++) {

@@ -7,9 +7,10 @@
 #include "math/frame.h"
 #include "math/vector.h"
 
-// Added to the diagonal, as a share of it, so that redundant joints can be factored.
+// Added to the diagonal, as a fraction of it, so that redundant joints can be factored.
 #define CRMD_JOINT_ROW_COMPLIANCE 2e-5f
 
+// J v.
 CRM_INLINE float crmd_joint_row_speed(const crmd_impulse_problem *problem, const crmd_joint_row *row) {
     return crmd_jacobian_row_speed(&row->jacobian, &problem->bodies[row->body[0]].velocity,
                                    &problem->bodies[row->body[1]].velocity);
@@ -19,15 +20,21 @@ CRM_INLINE void crmd_joint_row_apply(crmd_impulse_problem *problem, crmd_joint_r
     row->impulse += impulse;
     CRM_UNROLL for (int side = 0; side < 2; side++) {
         crmd_impact_body *body = &problem->bodies[row->body[side]];
-        const float given = side ? impulse : -impulse;
-        body->velocity.linear =
-            crmd_add_scaled(body->velocity.linear, crmd_mul(row->jacobian.linear, body->inverse_mass.linear), given);
-        body->velocity.angular = crmd_spin_add_scaled(body->velocity.angular, row->angular_response[side], given);
+        const float signed_impulse = side ? impulse : -impulse;
+        body->velocity.linear = crmd_add_scaled(
+            body->velocity.linear, crmd_mul(row->jacobian.linear, body->inverse_mass.linear), signed_impulse);
+        body->velocity.angular =
+            crmd_spin_add_scaled(body->velocity.angular, row->angular_response[side], signed_impulse);
     }
 }
 
-// Factors as many as there is room for. The rest are iterated.
-CRM_INTERNAL void crmd_factor_joint_rows(crmd_impulse_problem *problem, float give);
+// Computes the effective mass, angular responses and initial speed of a row that has its bodies and Jacobian.
+CRM_INTERNAL void crmd_joint_row_prepare(const crmd_impulse_problem *problem, crmd_joint_row *row);
 
-// One round. Returns the energy of the corrections that it made.
+// Factors as many locked rows as there is room for, with the diagonal raised by the fraction `compliance`. The rest are
+// iterated.
+CRM_INTERNAL void crmd_factor_joint_rows(crmd_impulse_problem *problem, float compliance);
+
+// One Gauss-Seidel iteration over the rows that are not factored, then a direct solve of those that are. Returns the
+// residual, which is an energy.
 CRM_INTERNAL float crmd_iterate_joint_rows(crmd_impulse_problem *problem);

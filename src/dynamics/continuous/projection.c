@@ -1,11 +1,8 @@
-// Implements projection.h.
-//
-// A flight is straight, while a limb that swings goes round. So the bodies are sent along a chord, to where their
-// joints are closed again, and are aimed afresh when they get there. The aim moves them, but is no part of their
-// velocity: a whip would gain energy from it.
+// A trajectory is all but straight, while a jointed body swings in an arc. So the rest of the step is cut into
+// intervals, and for each one a bias velocity is found that brings the bodies to where the joints are closed at its
+// end. The bias moves them but is no part of their velocity, or a whip would gain energy from it.
 #include "dynamics/continuous/projection.h"
 
-#include "base/memory.h"
 #include "dynamics/continuous/impulse_solver.h"
 #include "dynamics/continuous/joint_rows.h"
 #include "dynamics/joints/jacobian.h"
@@ -15,54 +12,24 @@
 #include "world/records.h"
 #include "world/tuning.h"
 
-// Radians that a limb turns along one chord, and the most chords in a step.
-#define CRMD_CHORD_ANGLE 0.3f
-#define CRMD_MOST_CHORDS 32.0f
+// Radians that a jointed body turns in one interval, and the maximum number of intervals in a step.
+#define CRMD_PROJECTION_ANGLE 0.3f
+#define CRMD_MAX_PROJECTIONS 32.0f
 
-// In slops: the most of an existing gap that a chord closes.
-#define CRMD_CHORD_CORRECTION 40.0f
+// In slops: how much of an existing linear error one interval may correct.
+#define CRMD_MAX_PROJECTION_SLOPS 40.0f
 
-// In slops, and in radians: an error at the end of a chord that is left to the solver.
-#define CRMD_CHORD_ERROR 0.5f
-#define CRMD_CHORD_ERROR_ANGLE 0.02f
+// In slops, and in radians: an error at the end of an interval that is left to the joint solver.
+#define CRMD_PROJECTION_TOLERANCE_SLOPS 0.5f
+#define CRMD_PROJECTION_TOLERANCE_ANGLE 0.02f
 
-enum { CRMD_AIMS = 4, CRMD_ROUNDS_PER_AIM = 3 };
+// In substeps. Over a shorter interval, the bias would be so large that its rounding showed in the velocity.
+#define CRMD_MIN_PROJECTION_SUBSTEPS 0.002f
 
-void crmd_add_joint_rows(const crmd_world *world, crmd_impulse_problem *problem, int joint, int a, int b) {
-    const crmd_row_layout layout = world->joints.edge[joint].layout;
-    crmd_jacobian_row rows[CRMD_JOINT_ROWS];
-    crmd_compute_jacobian(world, joint, layout, problem->bodies[a].frame, problem->bodies[b].frame, rows);
-    for (int i = 0; i < layout.rows; i++) {
-        crmd_joint_row row;
-        CRM_CLEAR(row);
-        if (i >= layout.locked) {
-            const crm_drive drive = crmd_row_drive(&world->joints.setting[joint], layout.type, i);
-            if (drive.high >= CRM_HUGE) continue;
-            const float reached = CRMD_AT_LIMIT * (crmd_length_squared(rows[i].linear) > 0 ? world->unit : 1);
-            row.low = drive.low;
-            row.high = drive.high;
-            row.min_speed = rows[i].position < drive.low + reached ? 0 : -CRM_HUGE;
-            row.max_speed = rows[i].position > drive.high - reached ? 0 : CRM_HUGE;
-        }
-        row.jacobian = rows[i];
-        row.joint = joint;
-        row.index = i;
-        row.locked = i < layout.locked;
-        float give = 0;
-        for (int side = 0; side < 2; side++) {
-            const crmd_inverse_mass *inverse_mass = &problem->bodies[row.body[side] = side ? b : a].inverse_mass;
-            row.angular_response[side] = crmd_inertia_apply(inverse_mass->angular, row.jacobian.angular[side]);
-            give += crmd_dot(row.jacobian.linear, crmd_mul(row.jacobian.linear, inverse_mass->linear)) +
-                    crmd_spin_dot(row.angular_response[side], row.jacobian.angular[side]);
-        }
-        row.effective_mass = give > 1e-15f ? 1 / give : 0;
-        row.initial_speed = crmd_joint_row_speed(problem, &row);
-        problem->joint_rows[problem->joint_row_count++] = row;
-    }
-}
+enum { CRMD_NEWTON_STEPS = 4, CRMD_ITERATIONS_PER_NEWTON_STEP = 3 };
 
-// How long the next chord lasts, of the `left` seconds of the step.
-static float crmd_chord_time(const crmd_world *world, const crmd_impulse_problem *problem, float left) {
+// The length of the next interval, which divides the `remaining` seconds of the step evenly.
+static float crmd_projection_interval(const crmd_world *world, const crmd_impulse_problem *problem, float remaining) {
     float fastest = 0;
     for (int i = 0; i < problem->joint_row_count; i++) {
         const crmd_joint_row *row = &problem->joint_rows[i];
@@ -71,57 +38,68 @@ static float crmd_chord_time(const crmd_world *world, const crmd_impulse_problem
             if (crmd_length(world->joints.frames[row->joint].frame[side].position) > CRMD_SLOP * world->unit)
                 fastest = crm_max(fastest, crmd_spin_length(problem->bodies[row->body[side]].velocity.angular));
     }
-    const float chords = left * crm_min(fastest / CRMD_CHORD_ANGLE, CRMD_MOST_CHORDS / world->seconds);
-    return left / crm_max(crm_round(chords + 0.4f), 1);
+    const float intervals = remaining * crm_min(fastest / CRMD_PROJECTION_ANGLE, CRMD_MAX_PROJECTIONS / world->seconds);
+    return remaining / crm_max(crm_round(intervals + 0.4f), 1);
 }
 
-static crmd_frame crmd_impact_body_ahead(const crmd_impact_body *body, float seconds) {
+static crmd_frame crmd_predict_impact_body(const crmd_impact_body *body, float seconds) {
     const crmd_vec mean = crmd_add_scaled(body->velocity.linear, body->acceleration, 0.5f * seconds);
     return crmd_frame_make(crmd_add_scaled(body->frame.position, mean, seconds),
                            crmd_rot_turn(body->frame.rot, crmd_spin_scale(body->velocity.angular, seconds)));
 }
 
-// Asks each bond for the speed that would correct where the velocities have it after `seconds`. Returns the worst error
-// there, over what is left to the solver.
+// Bounds each row's speed so that, to first order, its position after `seconds` is the one allowed:
+//
+//   min_speed = speed + (low - predicted position) / seconds,  and max_speed likewise with high
+//
+// Returns the largest predicted error, in units of the tolerance.
 static float crmd_set_projection_targets(const crmd_world *world, crmd_impulse_problem *problem, float seconds) {
-    float worst = 0;
-    crmd_frame ahead[CRMD_MAX_IMPACT_BODIES];
+    float max_error = 0;
+    crmd_frame predicted_frames[CRMD_MAX_IMPACT_BODIES];
     crmd_jacobian_row rows[CRMD_JOINT_ROWS];
-    for (int i = 0; i < problem->body_count; i++) ahead[i] = crmd_impact_body_ahead(&problem->bodies[i], seconds);
+    for (int i = 0; i < problem->body_count; i++)
+        predicted_frames[i] = crmd_predict_impact_body(&problem->bodies[i], seconds);
     for (int i = 0; i < problem->joint_row_count; i++) {
         crmd_joint_row *row = &problem->joint_rows[i];
         const crmd_row_layout layout = world->joints.edge[row->joint].layout;
         if (i == 0 || row->joint != row[-1].joint)
-            crmd_compute_jacobian(world, row->joint, layout, ahead[row->body[0]], ahead[row->body[1]], rows);
-        const float mending = !row->locked ? 0
-                              : crmd_row_is_angular(layout, row->index)
-                                  ? CRMD_JOINT_CORRECTION
-                                  : CRMD_CHORD_CORRECTION * CRMD_SLOP * world->unit;
-        const float speed = crmd_joint_row_speed(problem, row), position = rows[row->index].position;
-        const float left = row->jacobian.position - crm_clamp(row->jacobian.position, -mending, mending);
-        row->min_speed = speed + ((row->locked ? left : crm_min(row->low, left)) - position) / seconds;
-        row->max_speed = speed + ((row->locked ? left : crm_max(row->high, left)) - position) / seconds;
+            crmd_compute_jacobian(world, row->joint, layout, predicted_frames[row->body[0]],
+                                  predicted_frames[row->body[1]], rows);
+        float max_correction = 0;
+        if (row->locked)
+            max_correction = crmd_row_is_angular(layout, row->index)
+                                 ? CRMD_JOINT_CORRECTION
+                                 : CRMD_MAX_PROJECTION_SLOPS * CRMD_SLOP * world->unit;
+        const float speed = crmd_joint_row_speed(problem, row), predicted = rows[row->index].position;
+        const float uncorrected =
+            row->jacobian.position - crm_clamp(row->jacobian.position, -max_correction, max_correction);
+        const float low = row->locked ? uncorrected : crm_min(row->low, uncorrected);
+        const float high = row->locked ? uncorrected : crm_max(row->high, uncorrected);
+        row->min_speed = speed + (low - predicted) / seconds;
+        row->max_speed = speed + (high - predicted) / seconds;
         const float error = seconds * crm_max(row->min_speed - speed, speed - row->max_speed);
-        worst = crm_max(worst, error / (crmd_length_squared(row->jacobian.linear) > 0
-                                            ? CRMD_CHORD_ERROR * CRMD_SLOP * world->unit
-                                            : CRMD_CHORD_ERROR_ANGLE));
+        const float tolerance = crmd_length_squared(row->jacobian.linear) > 0
+                                    ? CRMD_PROJECTION_TOLERANCE_SLOPS * CRMD_SLOP * world->unit
+                                    : CRMD_PROJECTION_TOLERANCE_ANGLE;
+        max_error = crm_max(max_error, error / tolerance);
     }
-    return worst;
+    return max_error;
 }
 
-// Newton's method, which may diverge on a taut chain. The members are left with the velocities that did best.
+// Newton's method with a fixed Jacobian. It may diverge on a taut chain, so the bodies get the velocities that did
+// best.
 static void crmd_solve_projection(const crmd_world *world, crmd_impulse_problem *problem, float seconds) {
     crmd_velocity best[CRMD_MAX_IMPACT_BODIES];
-    float least = CRM_HUGE;
-    for (int round = 0;; round++) {
+    float min_error = CRM_HUGE;
+    for (int iteration = 0;; iteration++) {
         const float error = crmd_set_projection_targets(world, problem, seconds);
         if (error <= 1) return;
-        if (error < least || round == 0) {
-            least = error;
+        if (error < min_error || iteration == 0) {
+            min_error = error;
             for (int i = 0; i < problem->body_count; i++) best[i] = problem->bodies[i].velocity;
         }
-        if (round == CRMD_AIMS) break;
-        crmd_iterate_impulses(problem, true, CRMD_ROUNDS_PER_AIM);
+        if (iteration == CRMD_NEWTON_STEPS) break;
+        crmd_iterate_impulses(problem, true, CRMD_ITERATIONS_PER_NEWTON_STEP);
     }
     for (int i = 0; i < problem->body_count; i++) problem->bodies[i].velocity = best[i];
 }
@@ -140,16 +118,15 @@ static void crmd_add_joint_reactions(crmd_world *world, const crmd_impulse_probl
     }
 }
 
-float crmd_follow_joints(crmd_world *world, crmd_impulse_problem *problem, float left) {
-    const float seconds = crmd_chord_time(world, problem, left);
+float crmd_bias_for_joints(crmd_world *world, crmd_impulse_problem *problem, float remaining) {
+    const float seconds = crmd_projection_interval(world, problem, remaining);
     crmd_add_joint_reactions(world, problem);
-    // A rebound that the energy did not allow must not come back.
+    // Restitution that was scaled back to keep the energy must not return.
     for (int i = 0; i < problem->point_count; i++) {
-        crmd_impact_point *row = &problem->points[i];
-        row->target_speed =
-            crm_clamp(crmd_dot(crmd_impact_point_velocity(problem, row), row->normal), 0, row->target_speed);
+        crmd_impact_point *point = &problem->points[i];
+        point->target_speed =
+            crm_clamp(crmd_dot(crmd_impact_point_velocity(problem, point), point->normal), 0, point->target_speed);
     }
-    // Over a shorter time, the aim would be so fast that its rounding showed in the velocity.
-    if (seconds * world->substep_rate > 0.002f) crmd_solve_projection(world, problem, seconds);
+    if (seconds * world->substep_rate > CRMD_MIN_PROJECTION_SUBSTEPS) crmd_solve_projection(world, problem, seconds);
     return seconds;
 }

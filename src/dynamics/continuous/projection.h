@@ -1,4 +1,4 @@
-// Joints in an impact. They pass its impulse on, and then aim their bodies so that they stay together.
+// Keeps joints closed between impacts, by biasing the velocities of their bodies.
 #pragma once
 
 #include "base/scalar.h"
@@ -6,8 +6,6 @@
 #include "dynamics/continuous/impulse_problem.h"
 #include "world/world.h"
 
-// There is room for them.
-CRM_INTERNAL void crmd_add_joint_rows(const crmd_world *world, crmd_impulse_problem *problem, int joint, int a, int b);
-
-// Sends a solved impact's bodies along their chords, and returns how long those last.
-CRM_INTERNAL float crmd_follow_joints(crmd_world *world, crmd_impulse_problem *problem, float left);
+// Adds a solved impact's joint impulses to the joints' reactions, and biases the bodies' velocities so that the joints
+// are closed after an interval of at most `remaining` seconds. Returns that interval.
+CRM_INTERNAL float crmd_bias_for_joints(crmd_world *world, crmd_impulse_problem *problem, float remaining);

@@ -1,4 +1,4 @@
-// Resolves one impact, and sends its bodies on their way.
+// Handles the two kinds of event in the impact queue: an impact, and a projection of joints.
 #pragma once
 
 #include "base/scalar.h"
@@ -6,11 +6,9 @@
 #include "dynamics/continuous/impact_island.h"
 #include "world/world.h"
 
-// Has a body's joints looked at again at `time`. False when memory runs out.
-CRM_INTERNAL bool crmd_queue_chord(crmd_world *world, int body, double time);
-
-// Deals with a pair that has come due. False when memory runs out.
+// Resolves a pair at its time of impact. `island` is working memory. False when memory runs out.
 CRM_INTERNAL bool crmd_resolve_impact(crmd_world *world, crmd_impact_island *island, int pair, double time);
 
-// Aims a jointed body, and all that goes with it, along a new chord. False when memory runs out.
+// Corrects the paths of a jointed body and its impact island, so that their joints are closed at the end of the next
+// interval (projection.h). False when memory runs out.
 CRM_INTERNAL bool crmd_project_joints(crmd_world *world, crmd_impact_island *island, int body, double time);

@@ -1,4 +1,7 @@
-// Sweeps pairs, and queues the impacts that they are headed for.
+// Finds the times of impact of pairs, and queues them.
+//
+// An ordinary sweep stops where the surfaces touch. A core sweep lets the shapes overlap by CRMD_CORE_FRACTION of the
+// pair's core depth first. It is for pairs that the contact solver keeps apart, and only stops them from tunnelling.
 #pragma once
 
 #include "base/scalar.h"
@@ -6,22 +9,22 @@
 #include "world/records.h"
 #include "world/world.h"
 
-// Of a pair's thickness: how much further than the deep floor it sinks before it is stopped again.
+// Of a pair's core depth: how much further a pair that a core sweep has stopped may sink before it is stopped again.
 #define CRMD_CORE_SINK_FRACTION 0.15f
 
-// Whether a pair is the solver's to keep apart, so that the impact pass steps in only when it is about to pass through.
 CRM_INTERNAL bool crmd_pair_uses_core_sweep(const crmd_world *world, int index);
 
+// Sweeps a pair from `time` on, and replaces its entry in the queue. False when memory runs out.
 CRM_INTERNAL bool crmd_reschedule_pair(crmd_world *world, int pair, double time);
 
-// Finds the pairs that a body's new flight may meet. False when memory runs out.
+// Enlarges a body's fat AABBs around its new trajectory, and creates the new pairs. False when memory runs out.
 CRM_INTERNAL bool crmd_find_trajectory_pairs(crmd_world *world, int body);
 
-// Sweeps a body's pairs from `time` on, but for those with the `done_count` bodies in `done`.
+// Reschedules a body's pairs, except those with the `done_count` bodies in `done`. False when memory runs out.
 CRM_INTERNAL bool crmd_reschedule_body(crmd_world *world, int body, double time, const int *done, int done_count);
 
 // Whether a pair is between two dynamic bodies, of which one has joints.
-CRM_INLINE bool crmd_pair_is_tangle(const crmd_world *world, int index) {
+CRM_INLINE bool crmd_pair_is_dynamic_and_jointed(const crmd_world *world, int index) {
     const int *body = world->pairs.bodies[index].body;
     return !(world->pairs.flags[index] & CRMD_PAIR_FIXED) &&
            world->bodies.record[body[0]].joint_count + world->bodies.record[body[1]].joint_count > 0;

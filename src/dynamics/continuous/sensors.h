@@ -5,9 +5,9 @@
 #include "carom/carom.h"
 #include "world/world.h"
 
-// Sends a sensor pair's events up to `until`; neither body has changed its path since it was last watched. False when
+// Sends a sensor pair's events up to `until`; neither body has changed its path since it was last swept. False when
 // memory runs out.
-CRM_INTERNAL bool crmd_watch_sensor(crmd_world *world, int index, double until);
+CRM_INTERNAL bool crmd_sweep_sensor(crmd_world *world, int index, double until);
 
 // The same for each sensor pair of a body whose path is about to change.
-CRM_INTERNAL bool crmd_watch_sensors_of(crmd_world *world, int body, double until);
+CRM_INTERNAL bool crmd_sweep_sensors_of(crmd_world *world, int body, double until);

@@ -1,6 +1,8 @@
-// Implements trajectories.h.
+// A path is a parabola for the centre of mass and a constant angular velocity. The fitted path goes through the body's
+// poses at both ends of the step.
 #include "dynamics/continuous/trajectories.h"
 
+#include "base/assert.h"
 #include "math/principal_inertia.h"
 #include "math/vector.h"
 #include "world/divergence.h"
@@ -16,9 +18,9 @@ void crmd_release_impacts(crm_memory *memory, crmd_impacts *impacts) {
     crm_release(memory, impacts, sizeof *impacts);
 }
 
-bool crmd_pair_rattles(const crmd_world *world, int pair) {
+bool crmd_jointed_pair_keeps_hitting(const crmd_world *world, int pair) {
     const crmd_toi_pair *toi = crmd_toi_pair_of(world, pair);
-    if (!toi || toi->hits < CRMD_RATTLE) return false;
+    if (!toi || toi->hits < CRMD_MAX_JOINTED_HITS) return false;
     for (int side = 0; side < 2; side++) {
         const int body = world->pairs.bodies[pair].body[side];
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
@@ -49,11 +51,12 @@ crmd_vec crmd_steady_acceleration(const crmd_world *world, int body, crmd_vec me
 crmd_vec crmd_fitted_acceleration(const crmd_world *world, int body) {
     const crmd_body_table *bodies = &world->bodies;
     if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) return crmd_zero();
-    const crmd_vec velocity = bodies->velocity[body].linear, unhindered = crmd_free_acceleration(world, body);
+    const crmd_vec velocity = bodies->velocity[body].linear, free_acceleration = crmd_free_acceleration(world, body);
     const crmd_vec mean = crmd_scale(crmd_sub(velocity, bodies->start_velocity[body].linear), 1 / world->seconds);
-    const float size = crmd_length(unhindered), rounding = 1e-6f * (size + crmd_length(velocity) / world->seconds);
-    if (crmd_distance(mean, unhindered) <= rounding) return unhindered;
-    // One that its joints swing round has not been stopped.
+    const float size = crmd_length(free_acceleration),
+                rounding = 1e-6f * (size + crmd_length(velocity) / world->seconds);
+    if (crmd_distance(mean, free_acceleration) <= rounding) return free_acceleration;
+    // A body that swings on its joints changes direction but not speed, and has not been stopped.
     const float gained = crmd_length(velocity) - crmd_length(bodies->start_velocity[body].linear);
     if (bodies->record[body].joint_count && crm_abs(gained) < 0.25f * crmd_length(mean) * world->seconds) return mean;
     return crmd_steady_acceleration(world, body, mean);
@@ -76,21 +79,21 @@ void crmd_body_path(const crmd_world *world, int body, crmd_path *path) {
 }
 
 // Radians within which a turn at a constant rate is close to a free body's.
-#define CRMD_SHORT_TURN 1.0f
+#define CRMD_CONSTANT_SPIN_ANGLE 1.0f
 
 // The angular velocity of a free body that had `spin` at rotation `from`, when it is at `to`. The energy is always
 // kept, and over a short turn the direction of the angular momentum too.
-static crmd_spin crmd_carry_spin(const crmd_world *world, int body, crmd_spin spin, crmd_rot from, crmd_rot to,
-                                 float seconds) {
+static crmd_spin crmd_free_angular_velocity(const crmd_world *world, int body, crmd_spin spin, crmd_rot from,
+                                            crmd_rot to, float seconds) {
     if (!crmd_inertia_is_anisotropic(&world->bodies.inertia[body]) || seconds == 0) return spin;
     const crmd_spin local = crmd_spin_rotate(crmd_rot_inverse(from), spin);
-    if (crmd_spin_length(spin) * seconds > CRMD_SHORT_TURN) return crmd_spin_rotate(to, local);
+    if (crmd_spin_length(spin) * seconds > CRMD_CONSTANT_SPIN_ANGLE) return crmd_spin_rotate(to, local);
     const crmd_spin momentum =
         crmd_spin_rotate(from, crmd_inertia_apply(world->bodies.record[body].mass.inertia, local));
-    const crmd_spin carried =
+    const crmd_spin result =
         crmd_inertia_apply(crmd_world_inverse_inertia(&world->bodies.inertia[body], to, 0), momentum);
-    const float energy = crmd_spin_dot(carried, momentum);
-    return energy > CRM_TINY ? crmd_spin_scale(carried, crm_sqrt(crm_max(crmd_spin_dot(spin, momentum), 0) / energy))
+    const float energy = crmd_spin_dot(result, momentum);
+    return energy > CRM_TINY ? crmd_spin_scale(result, crm_sqrt(crm_max(crmd_spin_dot(spin, momentum), 0) / energy))
                              : spin;
 }
 
@@ -99,20 +102,21 @@ crmd_velocity crmd_velocity_at_time(const crmd_world *world, int body, const crm
     crmd_velocity velocity = world->bodies.velocity[body];
     if (world->bodies.trajectory[body]) {
         const float elapsed = (float)(time - path->start);
-        const crmd_velocity *aim = &crmd_trajectory_of(world, body)->bias;
-        velocity.linear = crmd_add_scaled(crmd_sub(path->velocity, aim->linear), path->acceleration, elapsed);
-        velocity.angular =
-            crmd_carry_spin(world, body, crmd_spin_sub(path->rate, aim->angular), path->pivot.rot, frame.rot, elapsed);
+        const crmd_velocity *bias = &crmd_trajectory_of(world, body)->bias;
+        velocity.linear = crmd_add_scaled(crmd_sub(path->velocity, bias->linear), path->acceleration, elapsed);
+        velocity.angular = crmd_free_angular_velocity(world, body, crmd_spin_sub(path->rate, bias->angular),
+                                                      path->pivot.rot, frame.rot, elapsed);
     } else if (crmd_body_is(world, body, CRMD_IS_DYNAMIC)) {
-        const float left = (float)((double)world->seconds - time);
-        velocity.linear = crmd_add_scaled(velocity.linear, path->acceleration, -left);
-        velocity.angular =
-            crmd_carry_spin(world, body, velocity.angular, world->bodies.transform[body].frame.rot, frame.rot, left);
+        const float remaining = (float)((double)world->seconds - time);
+        velocity.linear = crmd_add_scaled(velocity.linear, path->acceleration, -remaining);
+        velocity.angular = crmd_free_angular_velocity(world, body, velocity.angular,
+                                                      world->bodies.transform[body].frame.rot, frame.rot, remaining);
     }
     return velocity;
 }
 
 crmd_body_trajectory *crmd_begin_trajectory(crmd_world *world, int body, double time) {
+    CRM_ASSERT(crmd_body_is(world, body, CRMD_IS_DYNAMIC));
     crmd_impacts *impacts = world->impacts;
     if (!world->bodies.trajectory[body]) {
         const int index = crm_max_int(impacts->trajectories.count, 1);
@@ -138,9 +142,9 @@ void crmd_finish_trajectory(crmd_world *world, const crmd_body_trajectory *traje
     crmd_body_table *bodies = &world->bodies;
     const int body = trajectory->body;
     const crmd_frame frame = crmd_path_frame(&trajectory->path, (double)world->seconds);
-    crmd_velocity velocity = trajectory->stalled_velocity;
-    if (trajectory->stalled) {
-        const crmd_spin local = trajectory->stalled_velocity.angular;
+    crmd_velocity velocity = trajectory->frozen_velocity;
+    if (trajectory->frozen) {
+        const crmd_spin local = trajectory->frozen_velocity.angular;
         velocity.angular = crmd_spin_unlocked(crmd_spin_rotate(frame.rot, local), bodies->record[body].locks);
     } else {
         const float elapsed = (float)((double)world->seconds - trajectory->path.start);

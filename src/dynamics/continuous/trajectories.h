@@ -1,5 +1,6 @@
-// Where each body is at any time in the step. Until an impact it is on a path fitted to what the solver did with it;
-// from then on it has a flight of its own, with its own clock, so an impact costs the same in a world of any size.
+// Where each body is at any time in the step. Until its first impact, it is on a path fitted to what the solver did
+// with it. From then on it has a trajectory with its own start time, so an impact costs the same in a world of any
+// size.
 #pragma once
 
 #include "base/heap.h"
@@ -13,37 +14,41 @@
 #include "world/records.h"
 #include "world/world.h"
 
+// The state of a body that has had an impact in this step.
 typedef struct crmd_body_trajectory {
     crmd_path path;
     int body;
-    int impacts;        // charged against its budget
-    int slow_impacts;   // see heaps.h
-    int carrier;        // the kinematic body that it last hit, or zero
-    uint32_t order;     // of the entry in the queue that ends its chord, if it has joints
-    bool stalled;       // it is out of budget, and moves only with its carrier
-    crmd_velocity bias; // the part of its path's velocity that only keeps its joints closed, and is not its own
-    crmd_velocity stalled_velocity; // the velocity that a stalled body will go on with; its spin is in its own axes
+    int impacts;                   // counted against its budget; the count and the budget start again when it is frozen
+    int slow_impacts;              // counted to detect inelastic collapse
+    int followed_body;             // the kinematic body that it last hit, or zero
+    uint32_t sequence;             // of its live joint projection in the queue, or zero
+    bool frozen;                   // it is out of budget, and moves only with followed_body (freeze.h)
+    crmd_velocity bias;            // the part of its path's velocity that only keeps its joints closed (projection.h)
+    crmd_velocity frozen_velocity; // what a frozen body starts the next step with; the angular part is in body axes
 } crmd_body_trajectory;
 
-// What has passed between a pair in this step.
+// The history of a pair in this step's continuous collision.
 typedef struct crmd_toi_pair {
-    double time; // of its latest impact; for a sensor, how far it has been watched
+    double hit_time;    // of its latest impact
+    double sensor_time; // up to which a sensor pair has been swept
     int pair;
-    uint32_t order; // of its live entry in the queue, or zero
-    int hits, pauses;
-    int streak;         // hits in a row at all but the same instant
-    bool just_resolved; // it has just been dealt with, so its next sweep must not stop at once
-    bool stuck;         // nor must any, for the rest of the step
-    bool core_sweep;    // its sweep stops at the deep floor, and not at the surface
-    bool ignored;       // side 0 passes through side 1, which has nowhere to go
+    uint32_t sequence; // of its live entry in the queue, or zero
+    int hits;
+    int misses;            // times of impact at which it turned out not to touch
+    int simultaneous_hits; // hits in a row at nearly the same instant
+    bool just_resolved;    // its next sweep must not stop at once because it touches and is closing
+    bool ignores_closing;  // the same for every sweep, for the rest of the step
+    bool core_sweep;       // its queued time is from a core sweep (schedule.h)
+    bool ignored;          // side 0 passes through side 1, which has nowhere to go
 } crmd_toi_pair;
 
+// The working memory of continuous collision. It is empty between steps.
 struct crmd_impacts {
-    CRM_ARRAY(crmd_body_trajectory) trajectories; // the first of each is not used
+    CRM_ARRAY(crmd_body_trajectory) trajectories; // item zero of this and the next is not used
     CRM_ARRAY(crmd_toi_pair) toi_pairs;
-    CRM_ARRAY(uint8_t) scratch; // for a cluster, which is too large for some stacks
-    crm_heap queue;
-    uint32_t order;
+    CRM_ARRAY(uint8_t) scratch; // for a crmd_impact_island, which is too large for some stacks
+    crm_heap queue;    // by time; an entry's index is a pair for an impact, or minus a body for a joint projection
+    uint32_t sequence; // the number of the latest entry
 };
 
 CRM_INTERNAL void crmd_release_impacts(crm_memory *memory, crmd_impacts *impacts);
@@ -52,30 +57,31 @@ CRM_INLINE crmd_body_trajectory *crmd_trajectory_of(const crmd_world *world, int
     return world->bodies.trajectory[body] ? &world->impacts->trajectories.at[world->bodies.trajectory[body]] : NULL;
 }
 
-CRM_INLINE bool crmd_is_stalled(const crmd_world *world, int body) {
-    return world->bodies.trajectory[body] && crmd_trajectory_of(world, body)->stalled;
+CRM_INLINE bool crmd_is_frozen(const crmd_world *world, int body) {
+    return world->bodies.trajectory[body] && crmd_trajectory_of(world, body)->frozen;
 }
 
 CRM_INLINE crmd_toi_pair *crmd_toi_pair_of(const crmd_world *world, int pair) {
     return world->pairs.pair[pair].toi_pair ? &world->impacts->toi_pairs.at[world->pairs.pair[pair].toi_pair] : NULL;
 }
 
-// Hits in a step after which a limb stops bouncing off one shape. A true bounce or two come first.
-enum { CRMD_RATTLE = 3 };
+// Hits in a step after which a jointed body stops bouncing off one shape. This allows a true bounce or two.
+enum { CRMD_MAX_JOINTED_HITS = 3 };
 
-// Whether a pair keeps hitting because one side is a limb, which the body that it is joined to throws straight back.
-CRM_INTERNAL bool crmd_pair_rattles(const crmd_world *world, int pair);
+// Whether a pair keeps hitting and has a body that is jointed to a dynamic one, which throws it straight back.
+CRM_INTERNAL bool crmd_jointed_pair_keeps_hitting(const crmd_world *world, int pair);
 
-// A pair's duel, begun if need be. Null when memory runs out.
+// A pair's record, created if need be, which may move the others. Null when memory runs out.
 CRM_INTERNAL crmd_toi_pair *crmd_acquire_toi_pair(crmd_world *world, int pair);
 
-// A body's mean acceleration over the step if that is about what its forces give, and zero if it took a blow.
+// A body's mean acceleration over the step if that is about what its forces give, and zero if it had an impact.
 CRM_INTERNAL crmd_vec crmd_steady_acceleration(const crmd_world *world, int body, crmd_vec mean);
 
-// The acceleration of the parabola through a body's step. Where the solver stopped it short, the parabola would
-// overshoot; the chord, which has none, stays on the right side of every contact.
+// The acceleration of the parabola fitted to a body's step. Where the solver stopped the body short, a parabola would
+// overshoot, so the result is zero: a straight line stays on the right side of every contact.
 CRM_INTERNAL crmd_vec crmd_fitted_acceleration(const crmd_world *world, int body);
 
+// A body's current path: that of its trajectory if it has one, or else the fitted one.
 CRM_INTERNAL void crmd_body_path(const crmd_world *world, int body, crmd_path *path);
 
 CRM_INLINE crmd_frame crmd_frame_at(const crmd_world *world, int body, double time) {
@@ -84,7 +90,7 @@ CRM_INLINE crmd_frame crmd_frame_at(const crmd_world *world, int body, double ti
     return crmd_path_frame(&path, time);
 }
 
-// Asks for all that a sweep will read of a body at once. In a large world each of these is a miss.
+// Prefetches all that a sweep reads of a body. In a large world each of these is a cache miss.
 CRM_INLINE void crmd_prefetch_swept_shape(const crmd_world *world, int body, int shape) {
     const crmd_body_table *bodies = &world->bodies;
     const void *const lines[] = {&bodies->trajectory[body],
@@ -108,13 +114,14 @@ CRM_INLINE void crmd_pair_swept_shapes(const crmd_world *world, int pair, crmd_s
     }
 }
 
-// The velocity that a body really has at a time when its path has it at `frame`. Before its first impact that comes
-// from its velocity at the end of the step, which holds all that the solver exchanged, and none of its push-out.
+// A body's physical velocity at a time when its path has it at `frame`. Before its first impact that is derived from
+// its velocity at the end of the step, which has every impulse of the solver and none of its position correction.
 CRM_INTERNAL crmd_velocity crmd_velocity_at_time(const crmd_world *world, int body, const crmd_path *path,
                                                  crmd_frame frame, double time);
 
-// Gives a dynamic body a flight that starts at `time` and goes on as it was. Null when memory runs out.
+// A dynamic body's trajectory. If it has none, it is woken and given one that continues its motion from `time`, which
+// may move the others. Null when memory runs out.
 CRM_INTERNAL crmd_body_trajectory *crmd_begin_trajectory(crmd_world *world, int body, double time);
 
-// Puts a body where its flight ends.
+// Puts a body where its trajectory is at the end of the step.
 CRM_INTERNAL void crmd_finish_trajectory(crmd_world *world, const crmd_body_trajectory *trajectory);
