@@ -1,4 +1,4 @@
-// Implements bits.h.
+// Grows a bit set, and lists its members a word at a time.
 #include "base/bits.h"
 
 CRM_INLINE int crm_words_for(int indices) { return (indices + 63) / 64; }

@@ -1,4 +1,4 @@
-// A queue that gives the earliest entry first, and equal times in the order they were added.
+// A priority queue that gives the earliest entry first, and entries of equal time in their `order`.
 #pragma once
 
 #include "base/memory.h"
@@ -6,13 +6,13 @@
 
 typedef struct crm_heap_entry {
     double time;
-    uint32_t order;
+    uint32_t order; // breaks ties, lowest first
     int index;
 } crm_heap_entry;
 
 typedef CRM_ARRAY(crm_heap_entry) crm_heap;
 
-// Each entry has four children, which share a cache line or two.
+// False when memory runs out.
 CRM_INTERNAL bool crm_heap_push(crm_memory *memory, crm_heap *heap, crm_heap_entry entry);
 
 // The heap must not be empty.

@@ -1,5 +1,5 @@
-// Eight floats at once. Every kernel is written over this one type, so batches, and so results, are the same on any
-// hardware. A mask comes from `less`, and is opaque.
+// SIMD over eight floats. Every kernel is written over this one type, so batches, and so results, are the same on any
+// hardware. A mask comes from `less`, and is opaque; `bits` packs one into a bit for each lane.
 #pragma once
 
 #include "base/quad.h"
@@ -77,10 +77,10 @@ CRM_INLINE crm_lanes crm_lanes_less(crm_lanes a, crm_lanes b) {
     return crm_lanes_join(crm_quad_less(a.low, b.low), crm_quad_less(a.high, b.high));
 }
 CRM_INLINE crm_lanes crm_lanes_both(crm_lanes a, crm_lanes b) {
-    return crm_lanes_join(crm_quad_both(a.low, b.low), crm_quad_both(a.high, b.high));
+    return crm_lanes_join(crm_quad_and(a.low, b.low), crm_quad_and(a.high, b.high));
 }
 CRM_INLINE crm_lanes crm_lanes_either(crm_lanes a, crm_lanes b) {
-    return crm_lanes_join(crm_quad_either(a.low, b.low), crm_quad_either(a.high, b.high));
+    return crm_lanes_join(crm_quad_or(a.low, b.low), crm_quad_or(a.high, b.high));
 }
 CRM_INLINE crm_lanes crm_lanes_zip_low(crm_lanes a, crm_lanes b) {
     return crm_lanes_join(crm_quad_zip_low(a.low, b.low), crm_quad_zip_low(a.high, b.high));
@@ -101,14 +101,16 @@ CRM_INLINE crm_lanes crm_lanes_neg(crm_lanes a) { return crm_lanes_sub(crm_lanes
 CRM_INLINE crm_lanes crm_lanes_abs(crm_lanes a) { return crm_lanes_max(a, crm_lanes_neg(a)); }
 CRM_INLINE crm_lanes crm_lanes_scale(crm_lanes a, float s) { return crm_lanes_mul(a, crm_lanes_splat(s)); }
 CRM_INLINE crm_lanes crm_lanes_offset(crm_lanes a, float s) { return crm_lanes_add(a, crm_lanes_splat(s)); }
+
+// The mask of a > 0; and `a` where a mask is set, with zero elsewhere.
 CRM_INLINE crm_lanes crm_lanes_positive(crm_lanes a) { return crm_lanes_less(crm_lanes_zero(), a); }
 CRM_INLINE crm_lanes crm_lanes_keep(crm_lanes mask, crm_lanes a) { return crm_lanes_select(mask, a, crm_lanes_zero()); }
 
 CRM_INLINE crm_lanes crm_lanes_clamp(crm_lanes a, crm_lanes low, crm_lanes high) {
     return crm_lanes_min(crm_lanes_max(a, low), high);
 }
-CRM_INLINE crm_lanes crm_lanes_within(crm_lanes a, crm_lanes most) {
-    return crm_lanes_clamp(a, crm_lanes_neg(most), most);
+CRM_INLINE crm_lanes crm_lanes_within(crm_lanes a, crm_lanes limit) {
+    return crm_lanes_clamp(a, crm_lanes_neg(limit), limit);
 }
 CRM_INLINE float crm_lanes_first(crm_lanes a) {
     float lanes[CRM_LANES];
@@ -131,8 +133,9 @@ CRM_INLINE crm_lanes crm_lanes_ratio(crm_lanes a, crm_lanes b) {
 }
 CRM_INLINE crm_lanes crm_lanes_inverse(crm_lanes a) { return crm_lanes_ratio(crm_lanes_splat(1), a); }
 
+// As crm_round, for |a| < 2^22.
 CRM_INLINE crm_lanes crm_lanes_round(crm_lanes a) {
-    return crm_lanes_offset(crm_lanes_offset(a, CRM_ROUNDER), -CRM_ROUNDER);
+    return crm_lanes_offset(crm_lanes_offset(a, CRM_ROUNDING_BIAS), -CRM_ROUNDING_BIAS);
 }
 
 // The same series as crm_sin_cos.
@@ -156,9 +159,9 @@ CRM_INLINE void crm_lanes_sin_cos(crm_lanes angle, crm_lanes *sine, crm_lanes *c
 
 // The same series as crm_atan2.
 CRM_SHARED crm_lanes crm_lanes_atan2(crm_lanes y, crm_lanes x) {
-    const crm_lanes across = crm_lanes_abs(x), up = crm_lanes_abs(y), zero = crm_lanes_zero();
-    const crm_lanes low = crm_lanes_min(across, up), high = crm_lanes_max(across, up);
-    const crm_lanes diagonal = crm_lanes_less(crm_lanes_scale(high, 0.41421356f), low);
+    const crm_lanes abs_x = crm_lanes_abs(x), abs_y = crm_lanes_abs(y), zero = crm_lanes_zero();
+    const crm_lanes low = crm_lanes_min(abs_x, abs_y), high = crm_lanes_max(abs_x, abs_y);
+    const crm_lanes diagonal = crm_lanes_less(crm_lanes_scale(high, CRM_TAN_PI_8), low);
     const crm_lanes t = crm_lanes_ratio(crm_lanes_sub(low, crm_lanes_keep(diagonal, high)),
                                         crm_lanes_add(high, crm_lanes_keep(diagonal, low)));
     const crm_lanes u = crm_lanes_mul(t, t);
@@ -166,7 +169,7 @@ CRM_SHARED crm_lanes crm_lanes_atan2(crm_lanes y, crm_lanes x) {
     crm_lanes sum = crm_lanes_splat(-1 / 15.0f);
     CRM_UNROLL for (int i = 0; i < 7; i++) sum = crm_lanes_offset(crm_lanes_mul(sum, u), terms[i]);
     crm_lanes angle = crm_lanes_add_mul(crm_lanes_keep(diagonal, crm_lanes_splat(CRM_PI / 4)), t, sum);
-    angle = crm_lanes_select(crm_lanes_less(across, up), crm_lanes_sub(crm_lanes_splat(CRM_PI / 2), angle), angle);
+    angle = crm_lanes_select(crm_lanes_less(abs_x, abs_y), crm_lanes_sub(crm_lanes_splat(CRM_PI / 2), angle), angle);
     angle = crm_lanes_select(crm_lanes_less(x, zero), crm_lanes_sub(crm_lanes_splat(CRM_PI), angle), angle);
     return crm_lanes_select(crm_lanes_less(y, zero), crm_lanes_neg(angle), angle);
 }
@@ -181,14 +184,15 @@ CRM_INLINE void crm_lanes_transpose(crm_lanes m[4]) {
     m[3] = crm_lanes_zip_high(c, d);
 }
 
-// Starts a record that lanes gather: it pads the record to whole quads.
+// Goes before the first member of a record that is gathered: it aligns and pads the record to four floats.
 #ifdef __cplusplus
 #define CRM_QUADS alignas(16)
 #else
 #define CRM_QUADS _Alignas(16)
 #endif
 
-// Reads the first `floats` floats of eight records, `stride` bytes apart per index, into as many lanes.
+// Array of structures to structure of arrays: reads the first `floats` floats of eight records, `stride` bytes apart
+// per index, into as many crm_lanes.
 CRM_INLINE void crm_gather(void *wide, size_t floats, const void *records, size_t stride, const int index[CRM_LANES]) {
     const char *base = (const char *)records;
     CRM_UNROLL for (size_t at = 0; at < floats; at += 4) {
@@ -217,7 +221,7 @@ CRM_INLINE void crm_scatter(const void *wide, size_t floats, void *records, size
     }
 }
 
-// Between a struct of lanes and the records that it mirrors float for float: items of an array, or a member of each.
+// Between a struct of lanes and records with the same floats in the same order: items of an array, or a member of each.
 #define CRM_FLOATS(wide) (sizeof(wide) / (sizeof(crm_lanes)))
 #define CRM_GATHER(wide, array, index) crm_gather(&(wide), CRM_FLOATS(wide), array, sizeof *(array), index)
 #define CRM_SCATTER(wide, array, index) crm_scatter(&(wide), CRM_FLOATS(wide), array, sizeof *(array), index)

@@ -1,5 +1,7 @@
-// Implements memory.h.
+// Aligns blocks by over-allocating, counts the bytes in use, and grows arrays geometrically.
 #include "base/memory.h"
+
+#include "base/assert.h"
 
 #include <stdlib.h>
 
@@ -20,6 +22,7 @@ void *crm_allocate(crm_memory *memory, size_t size) {
 }
 
 void *crm_allocate_items(crm_memory *memory, int64_t count, size_t item_size) {
+    CRM_ASSERT(item_size > 0);
     const bool countable = count <= INT32_MAX && (uint64_t)count <= SIZE_MAX / item_size;
     return crm_allocate(memory, countable ? (size_t)count * item_size : SIZE_MAX);
 }
@@ -28,6 +31,7 @@ void crm_release(crm_memory *memory, void *block, size_t size) {
     if (!block) return;
     uint8_t *raw = (uint8_t *)block - ((uint8_t *)block)[-1];
     const crm_allocator hook = memory->allocator;
+    CRM_ASSERT(memory->bytes >= size + CRM_ALIGNMENT);
     memory->bytes -= size + CRM_ALIGNMENT;
     if (hook.release)
         hook.release(hook.user, raw, size + CRM_ALIGNMENT);

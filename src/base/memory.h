@@ -18,6 +18,7 @@ typedef struct crm_memory {
 // Returns an aligned block, or null. The distance back to the allocator's own pointer is in the byte before it.
 CRM_INTERNAL void *crm_allocate(crm_memory *memory, size_t size);
 
+// The same for `count` items. A count that overflows an int or a size_t fails like any request that is too large.
 CRM_INTERNAL void *crm_allocate_items(crm_memory *memory, int64_t count, size_t item_size);
 
 // Frees a block of the size that it was allocated with. Null is allowed.

@@ -1,5 +1,6 @@
-// Four floats at once, on each machine whose registers hold four: half of a crm_lanes. Every operation gives the same
+// SIMD over four floats, for SSE2, NEON, WebAssembly and plain C: half of a crm_lanes. Every operation gives the same
 // bits on all of them, which is why min and max are compare-and-select. A mask comes from `less`, and is opaque.
+// zip_low(a, b) is (a0, b0, a1, b1), and zip_high(a, b) is (a2, b2, a3, b3).
 #pragma once
 
 #include "base/scalar.h"
@@ -20,8 +21,8 @@ CRM_INLINE crm_quad crm_quad_div(crm_quad a, crm_quad b) { return _mm_div_ps(a, 
 CRM_INLINE crm_quad crm_quad_min(crm_quad a, crm_quad b) { return _mm_min_ps(a, b); }
 CRM_INLINE crm_quad crm_quad_max(crm_quad a, crm_quad b) { return _mm_max_ps(a, b); }
 CRM_INLINE crm_quad crm_quad_less(crm_quad a, crm_quad b) { return _mm_cmplt_ps(a, b); }
-CRM_INLINE crm_quad crm_quad_both(crm_quad a, crm_quad b) { return _mm_and_ps(a, b); }
-CRM_INLINE crm_quad crm_quad_either(crm_quad a, crm_quad b) { return _mm_or_ps(a, b); }
+CRM_INLINE crm_quad crm_quad_and(crm_quad a, crm_quad b) { return _mm_and_ps(a, b); }
+CRM_INLINE crm_quad crm_quad_or(crm_quad a, crm_quad b) { return _mm_or_ps(a, b); }
 CRM_INLINE crm_quad crm_quad_sqrt(crm_quad a) { return _mm_sqrt_ps(a); }
 CRM_INLINE crm_quad crm_quad_select(crm_quad mask, crm_quad a, crm_quad b) {
     return _mm_or_ps(_mm_and_ps(mask, a), _mm_andnot_ps(mask, b));
@@ -45,10 +46,10 @@ CRM_INLINE crm_quad crm_quad_div(crm_quad a, crm_quad b) { return vdivq_f32(a, b
 CRM_INLINE crm_quad crm_quad_min(crm_quad a, crm_quad b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 CRM_INLINE crm_quad crm_quad_max(crm_quad a, crm_quad b) { return vbslq_f32(vcltq_f32(b, a), a, b); }
 CRM_INLINE crm_quad crm_quad_less(crm_quad a, crm_quad b) { return vreinterpretq_f32_u32(vcltq_f32(a, b)); }
-CRM_INLINE crm_quad crm_quad_both(crm_quad a, crm_quad b) {
+CRM_INLINE crm_quad crm_quad_and(crm_quad a, crm_quad b) {
     return vreinterpretq_f32_u32(vandq_u32(vreinterpretq_u32_f32(a), vreinterpretq_u32_f32(b)));
 }
-CRM_INLINE crm_quad crm_quad_either(crm_quad a, crm_quad b) {
+CRM_INLINE crm_quad crm_quad_or(crm_quad a, crm_quad b) {
     return vreinterpretq_f32_u32(vorrq_u32(vreinterpretq_u32_f32(a), vreinterpretq_u32_f32(b)));
 }
 CRM_INLINE crm_quad crm_quad_sqrt(crm_quad a) { return vsqrtq_f32(a); }
@@ -77,8 +78,8 @@ CRM_INLINE crm_quad crm_quad_div(crm_quad a, crm_quad b) { return wasm_f32x4_div
 CRM_INLINE crm_quad crm_quad_min(crm_quad a, crm_quad b) { return wasm_f32x4_pmin(b, a); }
 CRM_INLINE crm_quad crm_quad_max(crm_quad a, crm_quad b) { return wasm_f32x4_pmax(b, a); }
 CRM_INLINE crm_quad crm_quad_less(crm_quad a, crm_quad b) { return wasm_f32x4_lt(a, b); }
-CRM_INLINE crm_quad crm_quad_both(crm_quad a, crm_quad b) { return wasm_v128_and(a, b); }
-CRM_INLINE crm_quad crm_quad_either(crm_quad a, crm_quad b) { return wasm_v128_or(a, b); }
+CRM_INLINE crm_quad crm_quad_and(crm_quad a, crm_quad b) { return wasm_v128_and(a, b); }
+CRM_INLINE crm_quad crm_quad_or(crm_quad a, crm_quad b) { return wasm_v128_or(a, b); }
 CRM_INLINE crm_quad crm_quad_sqrt(crm_quad a) { return wasm_f32x4_sqrt(a); }
 CRM_INLINE crm_quad crm_quad_select(crm_quad mask, crm_quad a, crm_quad b) { return wasm_v128_bitselect(a, b, mask); }
 CRM_INLINE unsigned crm_quad_bits(crm_quad mask) { return (unsigned)wasm_i32x4_bitmask(mask); }
@@ -124,8 +125,8 @@ CRM_MAYBE_UNUSED static inline crm_quad crm_quad_less(crm_quad a, crm_quad b) {
     return crm_quad_make((float)(a.at[0] < b.at[0]), (float)(a.at[1] < b.at[1]), (float)(a.at[2] < b.at[2]),
                          (float)(a.at[3] < b.at[3]));
 }
-CRM_MAYBE_UNUSED static inline crm_quad crm_quad_both(crm_quad a, crm_quad b) { return crm_quad_min(a, b); }
-CRM_MAYBE_UNUSED static inline crm_quad crm_quad_either(crm_quad a, crm_quad b) { return crm_quad_max(a, b); }
+CRM_MAYBE_UNUSED static inline crm_quad crm_quad_and(crm_quad a, crm_quad b) { return crm_quad_min(a, b); }
+CRM_MAYBE_UNUSED static inline crm_quad crm_quad_or(crm_quad a, crm_quad b) { return crm_quad_max(a, b); }
 CRM_MAYBE_UNUSED static inline crm_quad crm_quad_sqrt(crm_quad a) {
     return crm_quad_make(crm_sqrt(a.at[0]), crm_sqrt(a.at[1]), crm_sqrt(a.at[2]), crm_sqrt(a.at[3]));
 }

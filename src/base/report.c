@@ -1,5 +1,7 @@
-// Implements report.h.
+// Formats the messages of failed calls and failed argument checks.
 #include "base/report.h"
+
+#include "base/assert.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -8,6 +10,7 @@
 CRM_PRINTF bool crm_fail(crm_call call, crm_status status, const char *format, ...) {
     crm_report *report = call.report;
     const int used = snprintf(report->message, sizeof report->message, "%s: ", call.function);
+    CRM_ASSERT(used >= 0 && (size_t)used < sizeof report->message);
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(report->message + used, sizeof report->message - (size_t)used, format, arguments);

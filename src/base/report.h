@@ -1,4 +1,5 @@
-// The message that a failed call leaves behind.
+// Error reporting for the public functions: the status and message that a failed call leaves, and checks of arguments.
+// Each check returns true, or records why `field` is wrong and returns false.
 #pragma once
 
 #include "base/memory.h"
@@ -43,7 +44,8 @@ CRM_INTERNAL bool crm_check_floats(crm_call call, const char *field, const void 
 
 CRM_INTERNAL bool crm_check_given(crm_call call, const char *field, const void *pointer);
 
-// For functions that fill the caller's array.
+// For functions that fill the caller's array, which may be null only if its capacity is zero.
 CRM_INTERNAL bool crm_check_room(crm_call call, const void *array, int capacity);
 
+// Records CRM_OUT_OF_MEMORY, with the size of the request that failed, and returns false.
 CRM_INTERNAL bool crm_fail_for_memory(crm_call call, const crm_memory *memory);

@@ -1,7 +1,7 @@
-// Arithmetic on single floats that gives the same bits on every machine: the C library's trigonometry does not.
+// Scalar maths that gives the same bits on every machine, which the C library's trigonometry does not; and the macros
+// for inlining and linkage.
 #pragma once
 
-#include "base/scalar.h"
 #include "carom/common.h"
 
 #include <float.h>
@@ -71,8 +71,8 @@ CRM_INLINE float crm_sqrt(float x) { return sqrtf(x); }
 #endif
 
 // The nearest whole number, for |x| < 2^22: adding 1.5 * 2^23 leaves no bits for a fraction.
-#define CRM_ROUNDER 12582912.0f
-CRM_INLINE float crm_round(float x) { return (x + CRM_ROUNDER) - CRM_ROUNDER; }
+#define CRM_ROUNDING_BIAS 12582912.0f
+CRM_INLINE float crm_round(float x) { return (x + CRM_ROUNDING_BIAS) - CRM_ROUNDING_BIAS; }
 
 // Pi in two parts, the first short enough that its multiples are exact (Cody and Waite).
 #define CRM_PI_HIGH 3.140625f
@@ -82,7 +82,7 @@ typedef struct crm_sincos {
     float sin, cos;
 } crm_sincos;
 
-// Taylor series after taking out half turns; good to 2e-7.
+// Taylor series in x = angle - k pi, for the nearest whole k, times (-1)^k. Good to 2e-7.
 CRM_INLINE crm_sincos crm_sin_cos(float angle) {
     const float half_turns = crm_round(angle * (1 / CRM_PI));
     const float x = crm_clamp(angle - half_turns * CRM_PI_HIGH - half_turns * CRM_PI_LOW, -2, 2), y = x * x;
@@ -94,11 +94,14 @@ CRM_INLINE crm_sincos crm_sin_cos(float angle) {
     return result;
 }
 
-// The angle of (x, y), between -pi and pi: a Taylor series within pi/8 of an axis or a diagonal.
+#define CRM_TAN_PI_8 0.41421356f
+
+// The angle of (x, y), between -pi and pi. With r = low / high, it sums the Taylor series of atan t at t = r, or past
+// pi / 8 at t = (r - 1) / (r + 1), for which atan r = pi / 4 + atan t.
 CRM_SHARED float crm_atan2(float y, float x) {
     const float low = crm_min(crm_abs(x), crm_abs(y)), high = crm_max(crm_abs(x), crm_abs(y));
     if (high == 0) return 0;
-    const bool diagonal = low > 0.41421356f * high;
+    const bool diagonal = low > CRM_TAN_PI_8 * high;
     const float t = diagonal ? (low - high) / (low + high) : low / high, u = t * t;
     const float tail = 1 / 9.0f + u * (-1 / 11.0f + u * (1 / 13.0f + u * (-1 / 15.0f)));
     float angle = t + t * u * (-1 / 3.0f + u * (1 / 5.0f + u * (-1 / 7.0f + u * tail)));

@@ -1,10 +1,15 @@
-// Implements sort.h.
+// Insertion sort for few items, and otherwise a radix sort, a byte at a time from the least significant.
 #include "base/sort.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
+// Up to this many, insertion costs less than clearing and summing the radix sort's 1,024 counters.
+enum { CRM_MAX_INSERTION_SORT = 40 };
+
 void crm_sort(crm_sort_item *items, crm_sort_item *spare, int count) {
-    if (count <= 40) {
+    CRM_ASSERT(count >= 0);
+    if (count <= CRM_MAX_INSERTION_SORT) {
         for (int i = 1; i < count; i++) {
             const crm_sort_item item = items[i];
             int at = i;
@@ -13,6 +18,7 @@ void crm_sort(crm_sort_item *items, crm_sort_item *spare, int count) {
         }
         return;
     }
+    CRM_ASSERT(spare && spare != items);
     int starts[4][256];
     CRM_CLEAR(starts);
     for (int i = 0; i < count; i++)

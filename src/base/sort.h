@@ -17,5 +17,5 @@ CRM_INLINE uint32_t crm_float_bits(float x) {
     return bits;
 }
 
-// `spare` has room for as many items. Few items are sorted by insertion, many by radix.
+// Sorts in place, by increasing key. `spare` is scratch for as many items.
 CRM_INTERNAL void crm_sort(crm_sort_item *items, crm_sort_item *spare, int count);

@@ -1,10 +1,17 @@
-// Implements thread_pool.h.
+// Work stealing without locks: each queue is an atomic count of chunks, and idle workers spin.
 #include "base/thread_pool.h"
+
+#include "base/assert.h"
 
 #include <string.h>
 
+enum {
+    CRM_CHUNKS_PER_THREAD = 4,   // enough to even out the load, few enough that taking one costs little
+    CRM_SPINS_BEFORE_YIELD = 400 // some microseconds: longer than the pause between two passes of the solver
+};
+
 static void crm_pool_wait(int *spins) {
-    if (++*spins > CRM_SPIN_X8_BEFORE_YIELD) crm_thread_yield();
+    if (++*spins > CRM_SPINS_BEFORE_YIELD) crm_thread_yield();
 #if defined(__SSE2__) || defined(_M_X64)
     _mm_pause();
 #endif
@@ -12,6 +19,7 @@ static void crm_pool_wait(int *spins) {
 
 // Runs chunks until none is left, and returns whether there were any.
 static bool crm_pool_take_chunks(crm_thread_pool *pool, int worker) {
+    CRM_ASSERT(worker >= 0 && worker < pool->size);
     int done = 0;
     for (int i = 0; i < pool->size; i++) {
         const int owner = (worker + i) % pool->size;
@@ -36,10 +44,12 @@ static void crm_pool_work(void *context, int worker) {
 }
 
 void crm_parallel_for(crm_thread_pool *pool, crm_task *task, void *context, int items, int grain) {
+    CRM_ASSERT(grain > 0);
     if (!pool || !pool->active || items < 2 * grain) {
         if (items > 0) task(context, 0, items, 0);
         return;
     }
+    CRM_ASSERT(crm_atomic_load(&pool->unfinished.chunks_left) == 0);
     pool->task = task;
     pool->context = context;
     pool->items = items;
@@ -51,7 +61,7 @@ void crm_parallel_for(crm_thread_pool *pool, crm_task *task, void *context, int 
     for (int spins = 0; crm_atomic_load(&pool->unfinished.chunks_left) > 0;) crm_pool_wait(&spins);
 }
 
-// One of the game's jobs. Whichever starts first leads, so that no order of running them can deadlock.
+// One of the game's jobs. Whichever starts first runs the main task, so that no order of running them can deadlock.
 static void crm_pool_job(void *context, int index) {
     (void)index;
     crm_thread_pool *pool = (crm_thread_pool *)context;
@@ -64,13 +74,14 @@ static void crm_pool_job(void *context, int index) {
     crm_atomic_store(&pool->working, 0);
 }
 
-void crm_pool_run(crm_thread_pool *pool, void (*lead)(void *context), void *context, bool worthwhile) {
-    pool->active = worthwhile && pool->size > 1;
+void crm_pool_run(crm_thread_pool *pool, void (*main_task)(void *context), void *context, bool parallel) {
+    CRM_ASSERT(!pool->active);
+    pool->active = parallel && pool->size > 1;
     if (!pool->active) {
-        lead(context);
+        main_task(context);
         return;
     }
-    pool->main_task = lead;
+    pool->main_task = main_task;
     pool->main_context = context;
     crm_atomic_store(&pool->arrivals, 0);
     crm_atomic_store(&pool->working, 1);
@@ -84,6 +95,7 @@ void crm_pool_run(crm_thread_pool *pool, void (*lead)(void *context), void *cont
 }
 
 bool crm_pool_start(crm_thread_pool *pool, crm_memory *memory, int size, crm_jobs jobs) {
+    CRM_ASSERT(size >= 1 && size <= CRM_MAX_THREADS);
 #ifdef CAROM_NO_THREADS
     size = 1;
 #endif

@@ -1,22 +1,19 @@
-// Shares loops among threads. One thread leads and runs the step; the others take chunks of its loops while it lasts.
-// The leader only ever waits for a chunk that is being run, so helpers may come late, or never.
+// Parallel loops. The main thread runs the step, and while that lasts the workers take chunks of its loops. The main
+// thread only ever waits for a chunk that is being run, so workers may start late, or never.
 #pragma once
 
+#include "base/atomic.h"
 #include "base/memory.h"
 #include "base/scalar.h"
-#include "base/system.h"
+#include "base/thread.h"
 #include "carom/common.h"
 
-enum {
-    CRM_MAX_THREADS = 64,
-    CRM_CHUNKS_PER_THREAD = 4,     // enough to even out the load, few enough that taking one costs little
-    CRM_SPIN_X8_BEFORE_YIELD = 400 // some microseconds: longer than the gap between two passes of the solver
-};
+enum { CRM_MAX_THREADS = 64 };
 
-// Does the items from `begin` up to `end`. `worker` is below the team's size, and no two threads share one.
+// Does the items from `begin` up to `end`. `worker` is below the pool's size, and no two threads share one.
 typedef void crm_task(void *context, int begin, int end, int worker);
 
-// Each worker starts on the same share of every loop, which is then still in its cache, and steals when that is done.
+// Each worker starts on the same part of every loop, which is then still in its cache, and steals when that is done.
 typedef struct crm_work_queue {
     crm_atomic chunks_left;
     char padding[CRM_ALIGNMENT - sizeof(crm_atomic)];
@@ -24,30 +21,32 @@ typedef struct crm_work_queue {
 
 typedef struct crm_thread_pool {
     crm_work_queue queues[CRM_MAX_THREADS];
-    crm_work_queue unfinished;
-    crm_atomic working, arrivals;
-    int size;
-    bool active; // the helpers have been called for this step
-    crm_jobs jobs;
+    crm_work_queue unfinished; // counts the chunks of the current loop that have not been completed
+    crm_atomic working;        // 1 while the main task runs
+    crm_atomic arrivals;       // jobs that have started, which numbers the workers
+    int size;                  // threads, including the main one
+    bool active;               // the workers have been woken for this step
+    crm_jobs jobs;             // the game's job system, if it is used instead of `threads`
     crm_thread *threads;
     int thread_count;
 
     void (*main_task)(void *context);
     void *main_context;
 
-    // The current loop. A helper reads these only while it holds a chunk.
+    // The current loop. A worker reads these only while it holds a chunk.
     crm_task *task;
     void *context;
     int items, chunks_each;
 } crm_thread_pool;
 
-// Runs a loop, on the leader alone unless it has at least two lots of `grain` items.
+// Runs a loop and returns when it is done. It stays on the calling thread if `pool` is null or not active, or if there
+// are fewer than 2 * `grain` items. Loops on one pool do not nest.
 CRM_INTERNAL void crm_parallel_for(crm_thread_pool *pool, crm_task *task, void *context, int items, int grain);
 
-// Calls `lead`, with the rest of the team at hand for its loops if that is `worthwhile`.
-CRM_INTERNAL void crm_pool_run(crm_thread_pool *pool, void (*lead)(void *context), void *context, bool worthwhile);
+// Calls `main_task`. If `parallel`, the workers run its loops with it.
+CRM_INTERNAL void crm_pool_run(crm_thread_pool *pool, void (*main_task)(void *context), void *context, bool parallel);
 
-// False when memory runs out. A thread that the system refuses is done without.
+// `size` counts the main thread. False when memory runs out. If the system refuses a thread, the others do its work.
 CRM_INTERNAL bool crm_pool_start(crm_thread_pool *pool, crm_memory *memory, int size, crm_jobs jobs);
 
 CRM_INTERNAL void crm_pool_stop(crm_thread_pool *pool, crm_memory *memory);

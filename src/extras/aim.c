@@ -1,5 +1,9 @@
-// Finds an aim line by a rehearsal: the ball is stepped in a world of its own, which takes in each shape, standing
-// still, as the ball comes near it. So every force, material and seam acts as it will, by the same code.
+// Predicts an aim line by simulation. The ball is stepped in a scratch world, to which each shape of the real world is
+// added, as a static one, when the ball comes near it. So every force, material and seam acts as it will, by the same
+// code.
+//
+// This needs the engine's internals: the public API cannot share a hull or terrain between worlds, and building them
+// again for each line would be slow and would round differently.
 #include "api/shape.h"
 #include "base/bits.h"
 #include "base/memory.h"
@@ -24,200 +28,207 @@
 
 enum { CRMD_MAX_AIM_STEPS = 100000 };
 
-// The rehearsal looks this many times as far ahead as the ball's speed would take it in a step: a bounce can turn spin
-// into speed.
-#define CRMD_AIM_FORESIGHT 2.0f
+// As a fraction of a step: a duration that passes a whole number of steps by no more than this takes no extra one.
+#define CRMD_AIM_STEP_ROUNDING 0.01f
 
-// Hulls, terrain, regions and the pair table are borrowed, since a step only reads them.
-typedef struct crmd_rehearsal {
+// Shapes are added within this many times the distance that the ball's speed would take it in a step: a bounce can turn
+// spin into speed.
+#define CRMD_AIM_LOOKAHEAD 2.0f
+
+// The scratch world borrows the real one's hulls, terrain, regions and pairings of materials, since a step only reads
+// them.
+typedef struct crmd_aim_line {
     const crmd_world *real;
-    crmd_world *stage;
-    int real_body, ball, body; // the ball's body and shape in the real world, and its body on the stage
-    crm_bits taken;            // shapes of the real world
-    crm_ints originals;        // of each shape on the stage
-    float boost;               // m/s: the most that a shape on the stage can add to the ball's speed
+    crmd_world *scratch;
+    int real_body, ball, body; // the ball's body and shape in the real world, and its body in the scratch world
+    crm_bits added;            // the shapes of the real world that have been added
+    crm_ints originals;        // the real shape for each of the scratch world's
+    float boost;               // m/s: the most that an added shape can add to the ball's speed
     bool out_of_memory;
 
     crmd_aim_point *points;
     int capacity, count, bounces;
-} crmd_rehearsal;
+} crmd_aim_line;
 
 CRM_INLINE float crmd_material_boost(const crm_material *material) {
     return material->kick + crm_abs(material->surface_speed);
 }
 
-// Its kinds name their body, so those alone are copied. Returns its index on the stage, or zero.
-static int crmd_borrow_terrain(crmd_rehearsal *play, const crmd_terrain *real, int body) {
-    crmd_world *stage = play->stage;
-    const int index = crm_max_int(stage->shapes.terrains.count, 1);
+// Shares a terrain with the scratch world. Only its `kinds` are copied, as they name their body. Returns its index
+// there, or zero when memory runs out.
+static int crmd_borrow_terrain(crmd_aim_line *line, const crmd_terrain *real, int body) {
+    crmd_world *scratch = line->scratch;
+    const int index = crm_max_int(scratch->shapes.terrains.count, 1);
     crmd_terrain copy = *real;
     CRM_CLEAR(copy.kinds);
-    if (!CRM_RESERVE(&stage->memory, stage->shapes.terrains, index + 1) ||
-        !CRM_RESERVE(&stage->memory, copy.kinds, real->kinds.count))
+    if (!CRM_RESERVE(&scratch->memory, scratch->shapes.terrains, index + 1) ||
+        !CRM_RESERVE(&scratch->memory, copy.kinds, real->kinds.count))
         return 0;
     for (; copy.kinds.count < real->kinds.count; copy.kinds.count++) {
         crmd_kind *kind = &copy.kinds.at[copy.kinds.count];
         *kind = real->kinds.at[copy.kinds.count];
         kind->shape.body = body;
-        play->boost = crm_max(play->boost, crmd_material_boost(&kind->shape.material));
+        line->boost = crm_max(line->boost, crmd_material_boost(&kind->shape.material));
     }
-    stage->shapes.terrains.at[index] = copy;
-    stage->shapes.terrains.count = index + 1;
+    scratch->shapes.terrains.at[index] = copy;
+    scratch->shapes.terrains.count = index + 1;
     return index;
 }
 
-// Gives a shape a body of its own on the stage. Returns that, or zero when memory runs out.
-static int crmd_stage_shape(crmd_rehearsal *play, int shape, crmd_body_def *def) {
-    const crmd_world *real = play->real;
-    crmd_world *stage = play->stage;
+// Gives a shape a body of its own in the scratch world. Returns that, or zero when memory runs out.
+static int crmd_aim_add_shape(crmd_aim_line *line, int shape, crmd_body_def *def) {
+    const crmd_world *real = line->real;
+    crmd_world *scratch = line->scratch;
     crmd_shape_record record = real->shapes.record[shape];
-    const int body = crm_slots_find(&stage->bodies.slots, stage->tag, crmd_body_create(stage, def).id);
-    if (!body || !crmd_reserve_shape(stage) ||
-        !crmd_reserve_proxies(stage, 1, def->type == CRM_DYNAMIC, record.type == CRM_PLANE) ||
-        !CRM_RESERVE(&stage->memory, play->originals, crm_slots_needed(&stage->shapes.slots)))
+    const int body = crm_slots_find(&scratch->bodies.slots, scratch->tag, crmd_body_create(scratch, def).id);
+    if (!body || !crmd_reserve_shape(scratch) ||
+        !crmd_reserve_proxies(scratch, 1, def->type == CRM_DYNAMIC, record.type == CRM_PLANE) ||
+        !CRM_RESERVE(&scratch->memory, line->originals, crm_slots_needed(&scratch->shapes.slots)))
         return 0;
     if (record.terrain) {
-        record.terrain = crmd_borrow_terrain(play, crmd_terrain_of(real, &record), body);
+        record.terrain = crmd_borrow_terrain(line, crmd_terrain_of(real, &record), body);
         if (!record.terrain) return 0;
     }
-    stage->bodies.transform[body].frame = stage->bodies.start_transform[body].frame =
+    scratch->bodies.transform[body].frame = scratch->bodies.start_transform[body].frame =
         crmd_origin_frame(real, record.body, real->bodies.transform[record.body].frame);
     record.next = 0;
     record.may_have_pairs = false;
-    play->originals.at[crmd_attach_shape(stage, body, &record)] = shape;
-    play->boost = crm_max(play->boost, crmd_material_boost(&record.material));
+    line->originals.at[crmd_attach_shape(scratch, body, &record)] = shape;
+    line->boost = crm_max(line->boost, crmd_material_boost(&record.material));
     return body;
 }
 
-static void crmd_stage_scenery(void *context, int shape) {
-    crmd_rehearsal *play = (crmd_rehearsal *)context;
-    const crmd_shape_record *shapes = play->real->shapes.record;
-    if (crm_bits_has(&play->taken, shape) || shapes[shape].sensor ||
-        !crmd_shapes_should_collide(play->real, &shapes[play->ball], &shapes[shape]))
+static void crmd_aim_add_obstacle(void *context, int shape) {
+    crmd_aim_line *line = (crmd_aim_line *)context;
+    const crmd_shape_record *shapes = line->real->shapes.record;
+    if (crm_bits_has(&line->added, shape) || shapes[shape].sensor ||
+        !crmd_shapes_should_collide(line->real, &shapes[line->ball], &shapes[shape]))
         return;
-    crm_bits_add(&play->taken, shape);
+    crm_bits_add(&line->added, shape);
     crmd_body_def def;
     CRM_CLEAR(def);
     def.type = CRM_STATIC;
-    play->out_of_memory |= !crmd_stage_shape(play, shape, &def);
+    line->out_of_memory |= !crmd_aim_add_shape(line, shape, &def);
 }
 
-// Takes in all that the ball could reach in a step.
-static void crmd_dress_stage(crmd_rehearsal *play, float seconds) {
-    crmd_world *stage = play->stage;
-    const int body = play->body;
-    const crmd_velocity *velocity = &stage->bodies.velocity[body];
-    const float size = stage->bodies.sweep[body].max_extent + stage->bodies.sweep[body].convex_radius;
+// Adds every shape that the ball could reach in a step.
+static void crmd_aim_add_nearby_shapes(crmd_aim_line *line, float seconds) {
+    crmd_world *scratch = line->scratch;
+    const int body = line->body;
+    const crmd_velocity *velocity = &scratch->bodies.velocity[body];
+    const float size = scratch->bodies.sweep[body].max_extent + scratch->bodies.sweep[body].convex_radius;
     float speed = crmd_length(velocity->linear) + size * crmd_spin_length(velocity->angular);
-    if (stage->forces) {
-        stage->seconds = seconds;
-        crmd_compute_field_force(stage, body);
-        const crmd_field_force *pull = &stage->bodies.field_force[body];
-        speed += crmd_length(stage->forces->roll[body]) +
-                 crmd_length(pull->drive) * seconds / (1 + pull->linear_damping * seconds);
+    if (scratch->forces) {
+        scratch->seconds = seconds;
+        crmd_compute_field_force(scratch, body);
+        const crmd_field_force *force = &scratch->bodies.field_force[body];
+        speed += crmd_length(scratch->forces->roll[body]) +
+                 crmd_length(force->drive) * seconds / (1 + force->linear_damping * seconds);
     }
-    speed += crmd_length(crmd_free_acceleration(stage, body)) * seconds;
-    const crmd_bounds now = crmd_body_surround(stage, body, stage->bodies.transform[body].frame.position);
-    for (float boost = -1; boost < play->boost && !play->out_of_memory;) {
-        boost = play->boost;
+    speed += crmd_length(crmd_free_acceleration(scratch, body)) * seconds;
+    const crmd_bounds now = crmd_body_surround(scratch, body, scratch->bodies.transform[body].frame.position);
+    for (float boost = -1; boost < line->boost && !line->out_of_memory;) {
+        boost = line->boost;
         const float reach =
-            CRMD_AIM_FORESIGHT * (speed + 2 * boost) * seconds + CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * stage->unit;
-        crmd_visit_shapes_in(play->real, crmd_bounds_grow(now, reach), crmd_stage_scenery, play);
+            CRMD_AIM_LOOKAHEAD * (speed + 2 * boost) * seconds + CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * scratch->unit;
+        crmd_visit_shapes_in(line->real, crmd_bounds_grow(now, reach), crmd_aim_add_obstacle, line);
     }
 }
 
-static bool crmd_open_rehearsal(crmd_rehearsal *play, const crmd_aim *aim) {
-    const crmd_world *real = play->real;
-    crmd_world_def setting;
-    CRM_CLEAR(setting);
-    setting.gravity = real->gravity;
-    setting.units_per_meter = real->unit;
-    setting.substep_rate = real->substep_rate;
-    setting.impact_threshold = crm_min(real->impact_threshold, CRMD_RESTING_SPEED * real->unit);
-    setting.never_sleep = real->never_sleep;
-    setting.allocator = real->memory.allocator;
-    crmd_world *stage = play->stage = crmd_world_create(&setting);
-    if (!stage || !crm_bits_reserve(&stage->memory, &play->taken, real->shapes.slots.all.count) ||
-        (real->forces && !crmd_open_forces(stage)))
+static bool crmd_aim_begin(crmd_aim_line *line, const crmd_aim *aim) {
+    const crmd_world *real = line->real;
+    crmd_world_def world_def;
+    CRM_CLEAR(world_def);
+    world_def.gravity = real->gravity;
+    world_def.units_per_meter = real->unit;
+    world_def.substep_rate = real->substep_rate;
+    world_def.impact_threshold = crm_min(real->impact_threshold, CRMD_RESTING_SPEED * real->unit);
+    world_def.never_sleep = real->never_sleep;
+    world_def.allocator = real->memory.allocator;
+    crmd_world *scratch = line->scratch = crmd_world_create(&world_def);
+    if (!scratch || !crm_bits_reserve(&scratch->memory, &line->added, real->shapes.slots.all.count) ||
+        (real->forces && !crmd_open_forces(scratch)))
         return false;
-    stage->shapes.polytopes.at = real->shapes.polytopes.at;
-    stage->pairings = real->pairings;
+    scratch->shapes.polytopes.at = real->shapes.polytopes.at;
+    scratch->pairings = real->pairings;
 
-    const crmd_body_record *record = &real->bodies.record[play->real_body];
+    const crmd_body_record *record = &real->bodies.record[line->real_body];
     crmd_body_def def;
     CRM_CLEAR(def);
     def.constant_force = record->constant_force;
-    def.linear_damping = real->bodies.load[play->real_body].linear_damping;
-    def.angular_damping = real->bodies.load[play->real_body].angular_damping;
+    def.linear_damping = real->bodies.load[line->real_body].linear_damping;
+    def.angular_damping = real->bodies.load[line->real_body].angular_damping;
     def.locks = record->locks;
-    def.never_sleep = crmd_body_is(real, play->real_body, CRMD_NEVER_SLEEPS);
+    def.never_sleep = crmd_body_is(real, line->real_body, CRMD_NEVER_SLEEPS);
     if (real->forces) {
-        def.effects = real->forces->effects[play->real_body];
-        stage->forces->regions = real->forces->regions;
+        def.effects = real->forces->effects[line->real_body];
+        scratch->forces->regions = real->forces->regions;
     }
-    play->body = crmd_stage_shape(play, play->ball, &def);
-    if (!play->body) return false;
-    const crmd_body body = crmd_body_handle(stage, play->body);
-    crmd_body_set_mass(stage, body, &record->mass);
-    crmd_set_velocity(stage, play->body, aim->velocity, aim->angular_velocity);
-    if (def.effects.floor.footing == CRM_FLOOR_ROLLING) crmd_body_set_roll(stage, body, aim->roll);
+    line->body = crmd_aim_add_shape(line, line->ball, &def);
+    if (!line->body) return false;
+    const crmd_body body = crmd_body_handle(scratch, line->body);
+    crmd_body_set_mass(scratch, body, &record->mass);
+    crmd_set_velocity(scratch, line->body, aim->velocity, aim->angular_velocity);
+    if (def.effects.floor.footing == CRM_FLOOR_ROLLING) crmd_body_set_roll(scratch, body, aim->roll);
     return true;
 }
 
-static void crmd_close_rehearsal(crmd_rehearsal *play) {
-    crmd_world *stage = play->stage;
-    if (!stage) return;
-    for (int i = 1; i < stage->shapes.terrains.count; i++)
-        CRM_RELEASE(&stage->memory, stage->shapes.terrains.at[i].kinds);
-    CRM_RELEASE(&stage->memory, stage->shapes.terrains);
-    CRM_RELEASE(&stage->memory, play->taken);
-    CRM_RELEASE(&stage->memory, play->originals);
-    CRM_CLEAR(stage->shapes.terrains);
-    CRM_CLEAR(stage->shapes.polytopes);
-    CRM_CLEAR(stage->pairings);
-    if (stage->forces) CRM_CLEAR(stage->forces->regions);
-    crmd_world_destroy(stage);
+static void crmd_aim_end(crmd_aim_line *line) {
+    crmd_world *scratch = line->scratch;
+    if (!scratch) return;
+    for (int i = 1; i < scratch->shapes.terrains.count; i++)
+        CRM_RELEASE(&scratch->memory, scratch->shapes.terrains.at[i].kinds);
+    CRM_RELEASE(&scratch->memory, scratch->shapes.terrains);
+    CRM_RELEASE(&scratch->memory, line->added);
+    CRM_RELEASE(&scratch->memory, line->originals);
+    CRM_CLEAR(scratch->shapes.terrains);
+    CRM_CLEAR(scratch->shapes.polytopes);
+    CRM_CLEAR(scratch->pairings);
+    if (scratch->forces) CRM_CLEAR(scratch->forces->regions);
+    crmd_world_destroy(scratch);
 }
 
-static void crmd_add_aim_point(crmd_rehearsal *play, crmd_vec position, double time, int shape, crmd_vec normal) {
-    const crmd_aim_point point = {position, (float)time, {shape ? crmd_shape_handle(play->real, shape).id : 0}, normal};
-    if (play->count < play->capacity) play->points[play->count] = point;
-    play->count++;
+static void crmd_add_aim_point(crmd_aim_line *line, crmd_vec position, double time, int shape, crmd_vec normal) {
+    const crmd_aim_point point = {position, (float)time, {shape ? crmd_shape_handle(line->real, shape).id : 0}, normal};
+    if (line->count < line->capacity) line->points[line->count] = point;
+    line->count++;
 }
 
-static void crmd_mark_ball(crmd_rehearsal *play, double time) {
-    const crmd_world *stage = play->stage;
-    const crmd_shape_record *ball = &stage->shapes.record[stage->bodies.record[play->body].first_shape];
-    crmd_add_aim_point(play, crmd_shape_frame(stage, ball).position, time, 0, crmd_zero());
+static void crmd_aim_record_ball(crmd_aim_line *line, double time) {
+    const crmd_world *scratch = line->scratch;
+    const crmd_shape_record *ball = &scratch->shapes.record[scratch->bodies.record[line->body].first_shape];
+    crmd_add_aim_point(line, crmd_shape_frame(scratch, ball).position, time, 0, crmd_zero());
 }
 
 // Adds the bounces of the step that began at `time`. Returns whether the line goes on.
-static bool crmd_mark_bounces(crmd_rehearsal *play, const crmd_aim *aim, double time) {
-    const crmd_world *stage = play->stage, *real = play->real;
-    for (int i = 0; i < stage->events.count; i++) {
-        const crmd_event *event = &stage->events.at[i];
+static bool crmd_aim_record_bounces(crmd_aim_line *line, const crmd_aim *aim, double time) {
+    const crmd_world *scratch = line->scratch, *real = line->real;
+    int count;
+    const crmd_event *events = crmd_world_events(scratch, &count);
+    for (int i = 0; i < count; i++) {
+        const crmd_event *event = &events[i];
         if (event->type != CRM_IMPACT) continue;
-        const bool first = event->body_a.id == crmd_body_handle(stage, play->body).id;
-        const int shape =
-            play->originals
-                .at[crm_slots_find(&stage->shapes.slots, stage->tag, (first ? event->shape_b : event->shape_a).id)];
+        const bool first = event->body_a.id == crmd_body_handle(scratch, line->body).id;
+        const crmd_shape other = first ? event->shape_b : event->shape_a;
+        const int shape = line->originals.at[crm_slots_find(&scratch->shapes.slots, scratch->tag, other.id)];
         const crmd_vec normal = first ? crmd_neg(event->normal) : event->normal;
-        crmd_add_aim_point(play, crmd_add_scaled(event->point, normal, real->shapes.record[play->ball].radius),
+        crmd_add_aim_point(line, crmd_add_scaled(event->point, normal, real->shapes.record[line->ball].radius),
                            time + (double)event->time, shape, normal);
-        if (++play->bounces == aim->bounces || crmd_body_is(real, real->shapes.record[shape].body, CRMD_IS_DYNAMIC))
+        if (++line->bounces == aim->bounces || crmd_body_is(real, real->shapes.record[shape].body, CRMD_IS_DYNAMIC))
             return false;
     }
     return true;
 }
 
 // False when memory runs out.
-static bool crmd_rehearse(crmd_rehearsal *play, const crmd_aim *aim, int steps) {
-    crmd_mark_ball(play, 0);
-    for (int i = 0; i < steps && crmd_body_is(play->stage, play->body, CRMD_IS_AWAKE); i++) {
-        crmd_dress_stage(play, aim->step);
-        if (play->out_of_memory || !crmd_step(play->stage, aim->step)) return false;
-        if (!crmd_mark_bounces(play, aim, i * (double)aim->step)) break;
-        crmd_mark_ball(play, (i + 1) * (double)aim->step);
+static bool crmd_aim_simulate(crmd_aim_line *line, const crmd_aim *aim, int steps) {
+    crmd_aim_record_ball(line, 0);
+    const crmd_body body = crmd_body_handle(line->scratch, line->body);
+    for (int i = 0; i < steps && crmd_body_is_awake(line->scratch, body); i++) {
+        crmd_aim_add_nearby_shapes(line, aim->step);
+        if (line->out_of_memory || !crmd_step(line->scratch, aim->step)) return false;
+        if (!crmd_aim_record_bounces(line, aim, i * (double)aim->step)) break;
+        crmd_aim_record_ball(line, (i + 1) * (double)aim->step);
     }
     return true;
 }
@@ -254,16 +265,16 @@ int crmd_world_aim(const crmd_world *world, const crmd_aim *aim, crmd_aim_point 
     if (!world || !crm_check_given(CRMD_CALL(world), "aim", aim)) return 0;
     const crm_call call = CRMD_CALL(world);
     crmd_aim asked = *aim;
-    crmd_rehearsal play;
-    CRM_CLEAR(play);
-    play.real = world;
-    play.points = points;
-    play.capacity = capacity;
-    play.real_body = CRMD_FIND_BODY(world, aim->body);
-    play.ball = play.real_body ? crmd_find_aimed_ball(world, call, play.real_body) : 0;
-    if (!play.ball || !crmd_check_aim(world, call, &asked) || !crm_check_room(call, points, capacity)) return 0;
-    const bool done = crmd_open_rehearsal(&play, &asked) &&
-                      crmd_rehearse(&play, &asked, 1 + (int)(asked.seconds / asked.step - 0.01f));
-    crmd_close_rehearsal(&play);
-    return done ? play.count : crm_fail(call, CRM_OUT_OF_MEMORY, "out of memory");
+    crmd_aim_line line;
+    CRM_CLEAR(line);
+    line.real = world;
+    line.points = points;
+    line.capacity = capacity;
+    line.real_body = CRMD_FIND_BODY(world, aim->body);
+    line.ball = line.real_body ? crmd_find_aimed_ball(world, call, line.real_body) : 0;
+    if (!line.ball || !crmd_check_aim(world, call, &asked) || !crm_check_room(call, points, capacity)) return 0;
+    const bool done = crmd_aim_begin(&line, &asked) &&
+                      crmd_aim_simulate(&line, &asked, 1 + (int)(asked.seconds / asked.step - CRMD_AIM_STEP_ROUNDING));
+    crmd_aim_end(&line);
+    return done ? line.count : crm_fail(call, CRM_OUT_OF_MEMORY, "out of memory");
 }

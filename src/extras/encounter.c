@@ -1,4 +1,5 @@
-// Solves for movers in space: where one is, when two meet or are nearest, and how to hit one with a shot.
+// Solves for points that move at constant acceleration: where one is, when two meet or are closest, and how to hit one
+// with a projectile.
 #include "base/report.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
@@ -11,9 +12,9 @@
 #include <math.h>
 
 crmd_trajectory crmd_trajectory_at(crmd_trajectory trajectory, double time) {
-    const crmd_arc arc = crmd_arc_of(&trajectory, time);
-    trajectory.position = crmd_long_round(arc.of[0]);
-    trajectory.velocity = crmd_long_round(arc.of[1]);
+    const crmd_parabola parabola = crmd_parabola_of(&trajectory, time);
+    trajectory.position = crmd_double_round(parabola.of[0]);
+    trajectory.velocity = crmd_double_round(parabola.of[1]);
     trajectory.time = time;
     return trajectory;
 }
@@ -33,13 +34,17 @@ crm_verdict crmd_solve_meeting(crmd_trajectory a, crmd_trajectory b, float reach
         return crmd_verdict_refused(call);
     const char *formula = "|dp + dv t + da t^2 / 2| = reach";
     const double start = a.time > b.time ? a.time : b.time;
-    const crmd_arc arc = crmd_arc_between(&a, &b, start);
-    const int count = crmd_arc_crossings(&arc, reach, 0, times);
-    if (crmd_arc_is_still(&arc) && (count || sqrt(crmd_long_dot(arc.of[0], arc.of[0])) < reach))
+    const crmd_parabola parabola = crmd_parabola_between(&a, &b, start);
+    const int count = crmd_parabola_crossings(&parabola, reach, 0, times);
+    if (crmd_parabola_is_constant(&parabola) &&
+        (count || sqrt(crmd_double_dot(parabola.of[0], parabola.of[0])) < reach))
         return crmd_verdict_endless(formula, "they move together, and are within reach all the time");
     for (int i = 0; i < count; i++) times[i] += start;
     return crmd_verdict_make(count, formula, "they never come within reach");
 }
+
+// As a fraction of the error of floats: a later time must be closer by more than this, the doubles' own rounding.
+#define CRMD_APPROACH_TIE 1e-6
 
 crm_verdict crmd_solve_approach(crmd_trajectory a, crmd_trajectory b, crmd_flyby *answer) {
     CRMD_BEGIN_PROBLEM();
@@ -47,14 +52,14 @@ crm_verdict crmd_solve_approach(crmd_trajectory a, crmd_trajectory b, crmd_flyby
         !crm_check_given(call, "answer", answer))
         return crmd_verdict_refused(call);
     const double start = a.time > b.time ? a.time : b.time;
-    const crmd_arc arc = crmd_arc_between(&a, &b, start);
-    double turns[CRM_MAX_DEGREE], offset[CRMD_DIMENSIONS];
+    const crmd_parabola parabola = crmd_parabola_between(&a, &b, start);
+    double critical[CRM_MAX_DEGREE], offset[CRMD_DIMENSIONS];
     answer->time = start;
-    answer->distance = crmd_arc_at(&arc, 0, offset);
-    for (int i = 0, count = crmd_arc_turns(&arc, 0, turns); i < count; i++) {
-        const double t = turns[i], distance = crmd_arc_at(&arc, t, offset);
-        // A later time must be nearer by more than the doubles' own rounding.
-        if (distance + 1e-6 * (arc.grain[0] + t * (arc.grain[1] + t * arc.grain[2])) >= answer->distance) continue;
+    answer->distance = crmd_parabola_at(&parabola, 0, offset);
+    for (int i = 0, count = crmd_parabola_critical_points(&parabola, 0, critical); i < count; i++) {
+        const double t = critical[i], distance = crmd_parabola_at(&parabola, t, offset);
+        const double error = parabola.error[0] + t * (parabola.error[1] + t * parabola.error[2]);
+        if (distance + CRMD_APPROACH_TIE * error >= answer->distance) continue;
         answer->time = start + t;
         answer->distance = distance;
     }
@@ -72,16 +77,16 @@ crm_verdict crmd_solve_shot(crmd_vec from, float speed, crmd_vec gravity, crmd_t
         !crm_check_given(call, "shots", shots))
         return crmd_verdict_refused(call);
     const crmd_trajectory falling = {from, crmd_zero(), gravity, target.time};
-    const crmd_arc arc = crmd_arc_between(&falling, &target, target.time);
+    const crmd_parabola parabola = crmd_parabola_between(&falling, &target, target.time);
     const crmd_vec up = crmd_direction(crmd_neg(gravity), crmd_unit(1));
     double times[CRM_MAX_DEGREE], offset[CRMD_DIMENSIONS];
     int count = 0;
-    for (int i = 0, found = crmd_arc_crossings(&arc, 0, speed, times); i < found; i++) {
-        const double length = crmd_arc_at(&arc, times[i], offset);
+    for (int i = 0, found = crmd_parabola_crossings(&parabola, 0, speed, times); i < found; i++) {
+        const double length = crmd_parabola_at(&parabola, times[i], offset);
         if (times[i] == 0 || length == 0) continue;
         for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) offset[axis] *= speed / length;
         crmd_shot *shot = &shots[count++];
-        shot->velocity = crmd_long_round(offset);
+        shot->velocity = crmd_double_round(offset);
         shot->point = crmd_trajectory_at(target, target.time + times[i]).position;
         shot->time = times[i];
         const float rise = crmd_dot(shot->velocity, up);

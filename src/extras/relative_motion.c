@@ -1,74 +1,77 @@
-// Implements relative_motion.h.
+// The squared distance is a quartic in time. Its critical points bracket the roots, which are then found by bisection.
 #include "extras/relative_motion.h"
 
+#include "base/assert.h"
 #include "math/vector.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 
-crmd_arc crmd_arc_of(const crmd_trajectory *trajectory, double start) {
-    crmd_arc arc;
+crmd_parabola crmd_parabola_of(const crmd_trajectory *trajectory, double start) {
+    crmd_parabola parabola;
     const double t = start - trajectory->time;
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
         const double v = crmd_at(trajectory->velocity, axis), a = crmd_at(trajectory->acceleration, axis);
-        arc.of[0][axis] = crmd_at(trajectory->position, axis) + t * (v + t * a / 2);
-        arc.of[1][axis] = v + t * a;
-        arc.of[2][axis] = a / 2;
+        parabola.of[0][axis] = crmd_at(trajectory->position, axis) + t * (v + t * a / 2);
+        parabola.of[1][axis] = v + t * a;
+        parabola.of[2][axis] = a / 2;
     }
-    for (int i = 0; i < 3; i++) arc.grain[i] = FLT_EPSILON * sqrt(crmd_long_dot(arc.of[i], arc.of[i]));
-    return arc;
+    for (int i = 0; i < 3; i++) parabola.error[i] = FLT_EPSILON * sqrt(crmd_double_dot(parabola.of[i], parabola.of[i]));
+    return parabola;
 }
 
-crmd_arc crmd_arc_between(const crmd_trajectory *a, const crmd_trajectory *b, double start) {
-    const crmd_arc origin = crmd_arc_of(a, start);
-    crmd_arc arc = crmd_arc_of(b, start);
+crmd_parabola crmd_parabola_between(const crmd_trajectory *a, const crmd_trajectory *b, double start) {
+    const crmd_parabola origin = crmd_parabola_of(a, start);
+    crmd_parabola parabola = crmd_parabola_of(b, start);
     for (int i = 0; i < 3; i++) {
-        for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) arc.of[i][axis] -= origin.of[i][axis];
-        // What the two have exactly in common, such as gravity, leaves no doubt.
-        arc.grain[i] = crmd_long_dot(arc.of[i], arc.of[i]) > 0 ? arc.grain[i] + origin.grain[i] : 0;
+        for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) parabola.of[i][axis] -= origin.of[i][axis];
+        // What the two have exactly in common, such as gravity, adds no error.
+        parabola.error[i] =
+            crmd_double_dot(parabola.of[i], parabola.of[i]) > 0 ? parabola.error[i] + origin.error[i] : 0;
     }
-    return arc;
+    return parabola;
 }
 
-double crmd_arc_at(const crmd_arc *arc, double t, double offset[CRMD_DIMENSIONS]) {
+double crmd_parabola_at(const crmd_parabola *parabola, double t, double offset[CRMD_DIMENSIONS]) {
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
-        offset[axis] = arc->of[0][axis] + t * (arc->of[1][axis] + t * arc->of[2][axis]);
-    return sqrt(crmd_long_dot(offset, offset));
+        offset[axis] = parabola->of[0][axis] + t * (parabola->of[1][axis] + t * parabola->of[2][axis]);
+    return sqrt(crmd_double_dot(offset, offset));
 }
 
-int crmd_arc_turns(const crmd_arc *arc, double growth, double turns[CRM_MAX_DEGREE]) {
+int crmd_parabola_critical_points(const crmd_parabola *parabola, double growth, double critical[CRM_MAX_DEGREE]) {
     crm_polynomial squared = {{0}};
     for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++) squared.of[i + j] += crmd_long_dot(arc->of[i], arc->of[j]);
+        for (int j = 0; j < 3; j++) squared.of[i + j] += crmd_double_dot(parabola->of[i], parabola->of[j]);
     squared.of[2] -= growth * growth;
-    return crm_polynomial_turns(&squared, turns);
+    return crm_polynomial_critical_points(&squared, critical);
 }
 
-// An arc against a sphere about its origin, whose radius is reach + growth t. One of those two is zero.
-typedef struct crmd_chase {
-    const crmd_arc *arc;
+// A parabola against a sphere about its origin, whose radius is reach + growth t. One of those two is zero.
+typedef struct crmd_growing_sphere {
+    const crmd_parabola *parabola;
     double reach, growth;
-} crmd_chase;
+} crmd_growing_sphere;
 
 // From the offset itself: the expanded quartic would lose half the digits of a near miss.
-static double crmd_chase_gap(const void *context, double t) {
-    const crmd_chase *chase = (const crmd_chase *)context;
+static double crmd_growing_sphere_distance(const void *context, double t) {
+    const crmd_growing_sphere *sphere = (const crmd_growing_sphere *)context;
     double offset[CRMD_DIMENSIONS];
-    return crmd_arc_at(chase->arc, t, offset) - chase->reach - chase->growth * t;
+    return crmd_parabola_at(sphere->parabola, t, offset) - sphere->reach - sphere->growth * t;
 }
 
-static double crmd_chase_doubt(const void *context, double t) {
-    const crmd_chase *chase = (const crmd_chase *)context;
-    const double *grain = chase->arc->grain;
-    return grain[0] + t * (grain[1] + t * grain[2]) + FLT_EPSILON * (chase->reach + chase->growth * t);
+static double crmd_growing_sphere_error(const void *context, double t) {
+    const crmd_growing_sphere *sphere = (const crmd_growing_sphere *)context;
+    const double *error = sphere->parabola->error;
+    return error[0] + t * (error[1] + t * error[2]) + FLT_EPSILON * (sphere->reach + sphere->growth * t);
 }
 
-int crmd_arc_crossings(const crmd_arc *arc, double reach, double growth, double times[CRM_MAX_DEGREE]) {
-    const crmd_chase chase = {arc, reach, growth};
-    double turns[CRM_MAX_DEGREE];
-    const int count = crmd_arc_turns(arc, growth, turns);
-    return crm_find_zeros(crmd_chase_gap, crmd_chase_doubt, &chase, turns, count, times);
+int crmd_parabola_crossings(const crmd_parabola *parabola, double reach, double growth, double times[CRM_MAX_DEGREE]) {
+    CRM_ASSERT(reach == 0 || growth == 0);
+    const crmd_growing_sphere sphere = {parabola, reach, growth};
+    double critical[CRM_MAX_DEGREE];
+    const int count = crmd_parabola_critical_points(parabola, growth, critical);
+    return crm_find_zeros(crmd_growing_sphere_distance, crmd_growing_sphere_error, &sphere, critical, count, times);
 }
 
 bool crmd_check_trajectory(crm_call call, const char *name, const crmd_trajectory *trajectory) {

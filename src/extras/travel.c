@@ -1,4 +1,6 @@
-// Solves for motion along a line: any two of five quantities from the other three, jumps and stops.
+// Solves for motion along a line at constant acceleration: any two of five quantities from the other three, jumps and
+// stops. s is the distance, u and v the start and end speeds, a the acceleration and t the time.
+#include "base/assert.h"
 #include "base/report.h"
 #include "carom/carom.h"
 #include "extras/verdict.h"
@@ -6,9 +8,9 @@
 #include <float.h>
 #include <math.h>
 
-// Of the largest term in an equation: how far spare knowns may disagree, and what is put down to rounding alone.
-#define CRMD_AGREEMENT 1e-6
-#define CRMD_LAST_DIGITS (8 * DBL_EPSILON)
+// Of the largest term in an equation: how far redundant knowns may disagree, and what is put down to rounding alone.
+#define CRMD_AGREEMENT_TOLERANCE 1e-6
+#define CRMD_DOUBLE_ROUNDING_ERROR (8 * DBL_EPSILON)
 
 enum { CRMD_TRAVEL_FIELDS = 5, CRMD_ALL_KNOWN = (1 << CRMD_TRAVEL_FIELDS) - 1 };
 
@@ -42,15 +44,16 @@ static crm_verdict crmd_travel_by_quadratic(crm_travel given, bool backwards, cr
         return s == 0 ? crmd_verdict_endless(formula, "it stands still, so any time will do")
                       : crmd_verdict_make(0, formula, "it stands still, so it never covers the distance");
     double squared = speed * speed + 2 * a * s;
-    if (fabs(squared) <= CRMD_LAST_DIGITS * speed * speed) squared = 0;
+    if (fabs(squared) <= CRMD_DOUBLE_ROUNDING_ERROR * speed * speed) squared = 0;
     if (squared < 0) return crmd_verdict_make(0, formula, "it turns back before it covers the distance");
 
     // The root with the speed's sign is added to it, so that neither time is a small difference of large numbers.
     const double root = speed < 0 ? -sqrt(squared) : sqrt(squared), sum = speed + root;
     const double times[2] = {sum != 0 ? 2 * s / sum : 0, a != 0 ? -sum / a : 0};
     const int count = a != 0 && squared > 0 ? 2 : 1;
-    const bool second_first =
-        count == 2 && ((times[0] < 0) != (times[1] < 0) ? times[0] < 0 : fabs(times[1]) < fabs(times[0]));
+    // A time that is not negative comes first, and otherwise the one closer to zero.
+    const bool signs_differ = (times[0] < 0) != (times[1] < 0);
+    const bool second_first = count == 2 && (signs_differ ? times[0] < 0 : fabs(times[1]) < fabs(times[0]));
     for (int i = 0; i < count; i++) {
         const double other = i ? -root : root;
         answers[second_first ? 1 - i : i] =
@@ -84,19 +87,27 @@ static crm_verdict crmd_travel_by_time(crm_travel given, uint32_t known, crm_tra
     const char *formula;
     const bool has_u = (known & CRM_KNOWN_START_SPEED) != 0, has_a = (known & CRM_KNOWN_ACCELERATION) != 0;
     const bool has_s = (known & CRM_KNOWN_DISTANCE) != 0;
-    if (t == 0 && (has_s || !has_a))
-        return (has_s ? s == 0 : u == v) ? crmd_verdict_endless("", "no time passes, so the rest could be anything")
-                                         : crmd_verdict_make(0, "", "nothing changes in no time");
+    if (t == 0 && (has_s || !has_a)) {
+        const bool unchanged = has_s ? s == 0 : u == v;
+        return unchanged ? crmd_verdict_endless("", "no time passes, so the rest could be anything")
+                         : crmd_verdict_make(0, "", "nothing changes in no time");
+    }
     if (has_s && has_a) {
         formula = "u = s / t - a t / 2; v = s / t + a t / 2";
         u = s / t - a * t / 2;
         v = s / t + a * t / 2;
+    } else if (has_s && has_u) {
+        formula = "v = 2 s / t - u; a = (v - u) / t";
+        v = 2 * s / t - u;
     } else if (has_s) {
-        formula = has_u ? "v = 2 s / t - u; a = (v - u) / t" : "u = 2 s / t - v; a = (v - u) / t";
-        *(has_u ? &v : &u) = 2 * s / t - (has_u ? u : v);
+        formula = "u = 2 s / t - v; a = (v - u) / t";
+        u = 2 * s / t - v;
+    } else if (has_a && has_u) {
+        formula = "v = u + a t; s = (u + v) t / 2";
+        v = u + a * t;
     } else if (has_a) {
-        formula = has_u ? "v = u + a t; s = (u + v) t / 2" : "u = v - a t; s = (u + v) t / 2";
-        *(has_u ? &v : &u) = has_u ? u + a * t : v - a * t;
+        formula = "u = v - a t; s = (u + v) t / 2";
+        u = v - a * t;
     } else {
         formula = "a = (v - u) / t; s = (u + v) t / 2";
     }
@@ -105,6 +116,7 @@ static crm_verdict crmd_travel_by_time(crm_travel given, uint32_t known, crm_tra
 }
 
 static crm_verdict crmd_travel_from_three(crm_travel given, uint32_t known, crm_travel answers[2]) {
+    CRM_ASSERT(crmd_count_known(known) == 3);
     if (known & CRM_KNOWN_TIME) return crmd_travel_by_time(given, known, answers);
     if ((known & CRM_KNOWN_START_SPEED) && (known & CRM_KNOWN_END_SPEED))
         return crmd_travel_by_speeds(given, (known & CRM_KNOWN_DISTANCE) != 0, answers);
@@ -112,37 +124,38 @@ static crm_verdict crmd_travel_from_three(crm_travel given, uint32_t known, crm_
 }
 
 // The first known field in which an answer differs from what was given, or -1.
-static int crmd_travel_dispute(const crm_travel *given, uint32_t known, const crm_travel *answer) {
+static int crmd_travel_find_mismatch(const crm_travel *given, uint32_t known, const crm_travel *answer) {
     const double speed = fabs(answer->start_speed) + fabs(answer->end_speed), time = fabs(answer->time);
     const double sizes[] = {speed * time, speed, speed, time > 0 ? speed / time : 0, time};
     for (int field = 0; field < CRMD_TRAVEL_FIELDS; field++)
-        if ((known >> field & 1) &&
-            fabs(crmd_travel_field(answer, field) - crmd_travel_field(given, field)) > CRMD_AGREEMENT * sizes[field])
+        if ((known >> field & 1) && fabs(crmd_travel_field(answer, field) - crmd_travel_field(given, field)) >
+                                        CRMD_AGREEMENT_TOLERANCE * sizes[field])
             return field;
     return -1;
 }
 
-// Some threes leave the answer open, so each is tried until one gives an answer that the other knowns agree with.
-static crm_verdict crmd_travel_from_spares(crm_call call, crm_travel given, uint32_t known, crm_travel *answer) {
+// Given four or five. Some sets of three leave the answer open, so each is tried until one gives an answer that the
+// other knowns agree with.
+static crm_verdict crmd_travel_overdetermined(crm_call call, crm_travel given, uint32_t known, crm_travel *answer) {
     crm_verdict open = crmd_verdict_make(0, "", "");
     for (uint32_t three = 0; three <= known; three++) {
         if ((three & ~known) || crmd_count_known(three) != 3) continue;
         crm_travel found[2];
-        const crm_verdict status = crmd_travel_from_three(given, three, found);
-        if (status.endless) open = status;
-        for (int i = 0; i < status.count; i++) {
-            const int field = crmd_travel_dispute(&given, known, &found[i]);
+        const crm_verdict verdict = crmd_travel_from_three(given, three, found);
+        if (verdict.endless) open = verdict;
+        for (int i = 0; i < verdict.count; i++) {
+            const int field = crmd_travel_find_mismatch(&given, known, &found[i]);
             if (field < 0) {
                 *answer = found[i];
-                return crmd_verdict_make(1, status.formula, "");
+                return crmd_verdict_make(1, verdict.formula, "");
             }
             if (call.report->status == CRM_OK)
                 crm_fail(call, CRM_BAD_ARGUMENT, "the knowns contradict each other: %s is %.7g, but the rest give %.7g",
                          crmd_travel_names[field], crmd_travel_field(&given, field),
                          crmd_travel_field(&found[i], field));
         }
-        if (!status.count && !status.endless && call.report->status == CRM_OK)
-            crm_fail(call, CRM_BAD_ARGUMENT, "the knowns contradict each other: %.100s", status.message);
+        if (!verdict.count && !verdict.endless && call.report->status == CRM_OK)
+            crm_fail(call, CRM_BAD_ARGUMENT, "the knowns contradict each other: %.100s", verdict.message);
     }
     return call.report->status == CRM_OK ? open : crmd_verdict_refused(call);
 }
@@ -161,7 +174,7 @@ crm_verdict crmd_solve_travel(crm_travel given, uint32_t known, crm_travel answe
                 crmd_check_double(call, crmd_travel_names[field], crmd_travel_field(&given, field));
     if (!valid) return crmd_verdict_refused(call);
     return count == 3 ? crmd_travel_from_three(given, known, answers)
-                      : crmd_travel_from_spares(call, given, known, answers);
+                      : crmd_travel_overdetermined(call, given, known, answers);
 }
 
 crm_verdict crmd_solve_jump(crm_jump given, crm_jump *answer) {
@@ -170,7 +183,7 @@ crm_verdict crmd_solve_jump(crm_jump given, crm_jump *answer) {
     const double fields[] = {given.height, given.time, given.speed, given.gravity};
     int count = 0;
     for (int i = 0; i < 4; i++) {
-        if (!crmd_check_amount(call, names[i], fields[i])) return crmd_verdict_refused(call);
+        if (!crmd_check_double_not_negative(call, names[i], fields[i])) return crmd_verdict_refused(call);
         count += fields[i] > 0;
     }
     if (!crm_check_given(call, "answer", answer) ||
@@ -178,11 +191,16 @@ crm_verdict crmd_solve_jump(crm_jump given, crm_jump *answer) {
                                 "too few knowns: %d of height, time, speed and gravity, but it takes 2", count)))
         return crmd_verdict_refused(call);
     const double h = given.height, u = given.speed, g = given.gravity;
-    const double t = given.time > 0 ? given.time : h > 0 ? (u > 0 ? 2 * h / u : sqrt(2 * h / g)) : u / g;
-    const double speed = h > 0 ? 2 * h / t : u > 0 ? u : g * t;
+    double t = given.time;
+    if (t == 0 && h > 0)
+        t = u > 0 ? 2 * h / u : sqrt(2 * h / g);
+    else if (t == 0)
+        t = u / g;
+    double speed = u > 0 ? u : g * t;
+    if (h > 0) speed = 2 * h / t;
     const double found[] = {speed * t / 2, t, speed, speed / t};
     for (int i = 0; i < 4; i++)
-        if (fields[i] > 0 && fabs(found[i] - fields[i]) > CRMD_AGREEMENT * found[i] &&
+        if (fields[i] > 0 && fabs(found[i] - fields[i]) > CRMD_AGREEMENT_TOLERANCE * found[i] &&
             !crm_fail(call, CRM_BAD_ARGUMENT, "the knowns contradict each other: %s is %.7g, but the rest give %.7g",
                       names[i], fields[i], found[i]))
             return crmd_verdict_refused(call);
@@ -193,8 +211,10 @@ crm_verdict crmd_solve_jump(crm_jump given, crm_jump *answer) {
 
 crm_verdict crmd_solve_stop(double speed, double deceleration, double reaction_time, crm_stop *answer) {
     CRMD_BEGIN_PROBLEM();
-    if (!crmd_check_amount(call, "speed", speed) || !crmd_check_amount(call, "deceleration", deceleration) ||
-        !crmd_check_amount(call, "reaction_time", reaction_time) || !crm_check_given(call, "answer", answer))
+    if (!crmd_check_double_not_negative(call, "speed", speed) ||
+        !crmd_check_double_not_negative(call, "deceleration", deceleration) ||
+        !crmd_check_double_not_negative(call, "reaction_time", reaction_time) ||
+        !crm_check_given(call, "answer", answer))
         return crmd_verdict_refused(call);
     const char *formula = "s = u r + u^2 / (2 b); t = r + u / b";
     if (speed > 0 && deceleration == 0) return crmd_verdict_make(0, formula, "with no deceleration it never stops");

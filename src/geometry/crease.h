@@ -1,6 +1,8 @@
-// Plates, which are segments in 2D and triangles in 3D, and how their neighbours fold away from an edge or a corner.
+// Facets, which are segments in 2D and triangles in 3D, and the slope of their neighbours at an edge or a corner (a
+// crease). It tells an internal edge, which must give no contact normal of its own, from an exposed one.
 #pragma once
 
+#include "base/assert.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
 #include "math/frame.h"
@@ -18,24 +20,24 @@ CRM_INLINE crmd_bounds crmd_facet_bounds(const crmd_facet *facet) {
     return bounds;
 }
 
-// The sine of the angle under which two surfaces are one plane. It turns a ball aside by too little to see.
+// The sine of the angle below which two surfaces are coplanar. It deflects a ball by too little to see.
 #define CRMD_LEVEL 0.0005f
 
 // A rise that no neighbour gives, since a sine is at least -1.
 #define CRMD_NO_NEIGHBOR (-2.0f)
 
-// The edge or corner of a part that reaches farthest along a normal. A neighbour that goes on further along that normal
-// from there hides it: nothing can touch the part that way without being deeper in the neighbour.
+// The edge or corner of a facet or tile that is farthest along a contact normal. If a neighbour rises along that normal
+// from there, the crease is internal: nothing can touch it that way without being deeper in the neighbour.
 typedef struct crmd_crease {
-    crmd_vec normal, face; // unit
-    float over_normal;     // the sine of the steepest rise of a neighbour along each
-    float over_face;
-    int corner, other;  // of the plate; the same for a corner
-    crmd_vec at, along; // a point of it, and an edge's unit direction or zero
-    bool open;          // some of the plates around it are not joined there
+    crmd_vec normal, face; // unit: the contact normal, and that of the face
+    float over_normal;     // the sine of the steepest rise of a neighbour along `normal`
+    float over_face;       // and along `face`: positive where the surface is concave
+    int corner, other;     // the facet's corners at the ends of an edge; the same for a corner
+    crmd_vec at, along;    // a point of it, and an edge's unit direction or zero
+    bool open;             // it is on the boundary of the mesh
 } crmd_crease;
 
-// Takes in a point of a neighbour that shares the crease.
+// Updates the rises with a point of a neighbour that shares the crease.
 CRM_INLINE void crmd_crease_add(crmd_crease *crease, crmd_vec point) {
     const crmd_vec offset = crmd_sub(point, crease->at);
     const crmd_vec across = crmd_add_scaled(offset, crease->along, -crmd_dot(offset, crease->along));
@@ -46,21 +48,23 @@ CRM_INLINE void crmd_crease_add(crmd_crease *crease, crmd_vec point) {
     crease->over_face = crm_max(crease->over_face, scale * crmd_dot(across, crease->face));
 }
 
-// Finds the crease of a plate that `crease->normal` points out of. False if that is the normal of its face.
+// Finds the crease of a facet that `crease->normal` points out of. False if that is the normal of its face.
 CRM_INTERNAL bool crmd_find_crease(const crmd_facet *facet, crmd_crease *crease);
 
-// The sine of the fall at a crease past which the face on one side is no stand-in for that on the other.
+// The sine of the angle, about 45 degrees, past which a crease is sharp: the face on one side cannot stand in for that
+// on the other.
 #define CRMD_SHARP_CREASE 0.7f
 
-// In a plate's plane, out across the edge that is opposite a corner. Not of unit length.
+// The direction in a facet's plane that points out across the edge opposite a corner. Not of unit length.
 CRM_INLINE crmd_vec crmd_facet_side(const crmd_vec *corners, int corner) {
     const crmd_vec start = corners[(corner + 1) % CRMD_DIMENSIONS], away = crmd_sub(start, corners[corner]);
     const crmd_vec edge = crmd_sub(corners[(corner + CRMD_DIMENSIONS - 1) % CRMD_DIMENSIONS], start);
     return CRMD_DIMENSIONS > 2 ? crmd_add_scaled(away, edge, -crmd_dot(away, edge) / crmd_length_squared(edge)) : away;
 }
 
-// The crease across that edge, with no neighbours yet. `normal` is the plate's.
+// The crease at that edge, with no neighbours yet. `normal` is the facet's.
 CRM_INLINE crmd_crease crmd_side_crease(const crmd_facet *facet, crmd_vec normal, int corner) {
+    CRM_ASSERT(corner >= 0 && corner < CRMD_DIMENSIONS);
     const int from = (corner + 1) % CRMD_DIMENSIONS, to = (corner + CRMD_DIMENSIONS - 1) % CRMD_DIMENSIONS;
     const crmd_crease crease = {crmd_direction(crmd_facet_side(facet->corners, corner), normal),
                                 normal,
@@ -74,10 +78,10 @@ CRM_INLINE crmd_crease crmd_side_crease(const crmd_facet *facet, crmd_vec normal
     return crease;
 }
 
-// The sine by which the neighbour at such a crease rises, if there is just one and it goes on gently; else
-// CRMD_NO_NEIGHBOR.
+// The sine by which the neighbour at such a crease rises, if there is just one and the crease is not sharp; else
+// CRMD_NO_NEIGHBOR. With several neighbours, the two rises are not the cosine and sine of one angle.
 CRM_INLINE float crmd_gentle_fold(const crmd_crease *crease) {
     const float cosine = crease->over_normal, sine = crease->over_face;
-    return cosine > CRMD_SHARP_CREASE && crm_abs(cosine * cosine + sine * sine - 1) < CRMD_LEVEL ? sine
-                                                                                                 : CRMD_NO_NEIGHBOR;
+    const bool one_neighbor = crm_abs(cosine * cosine + sine * sine - 1) < CRMD_LEVEL;
+    return cosine > CRMD_SHARP_CREASE && one_neighbor ? sine : CRMD_NO_NEIGHBOR;
 }

@@ -1,9 +1,8 @@
-// Implements facet_mesh.h.
+// Queries of a mesh: the neighbours at an edge or corner, and the facets that an AABB overlaps or is cast against.
 #include "geometry/facet_mesh.h"
 
+#include "base/assert.h"
 #include "math/vector.h"
-
-#include <float.h>
 
 void crmd_release_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh) {
     CRM_RELEASE(memory, mesh->vertices);
@@ -15,15 +14,19 @@ void crmd_release_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh) {
 }
 
 void crmd_facet_mesh_crease(const crmd_facet_mesh *mesh, int index, crmd_crease *crease) {
+    CRM_ASSERT(crmd_facet_mesh_corners(mesh, index)[0] >= 0);
+    CRM_ASSERT(crease->corner >= 0 && crease->corner < CRMD_DIMENSIONS);
+    CRM_ASSERT(crease->other >= 0 && crease->other < CRMD_DIMENSIONS);
     int a = crmd_facet_mesh_corners(mesh, index)[crease->corner],
         b = crmd_facet_mesh_corners(mesh, index)[crease->other];
+    // The facets that have both vertices are found in the shorter list.
     const int *first = mesh->first_fan.at;
     if (first[b + 1] - first[b] < first[a + 1] - first[a]) {
-        const int busier = a;
+        const int swapped = a;
         a = b;
-        b = busier;
+        b = swapped;
     }
-    // Where the plates close around a vertex, each of their other corners comes twice, and cancels.
+    // Where the facets close around a vertex, each of their other corners comes twice, and its hash cancels.
     uint64_t unpaired = 0;
     for (int i = first[a]; i < first[a + 1]; i++) {
         const int *corners = crmd_facet_mesh_corners(mesh, mesh->fans.at[i]);
@@ -35,7 +38,8 @@ void crmd_facet_mesh_crease(const crmd_facet_mesh *mesh, int index, crmd_crease 
             if (mesh->fans.at[i] != index) crmd_crease_add(crease, mesh->vertices.at[corners[k]]);
         }
     }
-    crease->open = crease->over_face == CRMD_NO_NEIGHBOR || (CRMD_DIMENSIONS > 2 && a == b && unpaired);
+    const bool boundary_vertex = CRMD_DIMENSIONS > 2 && a == b && unpaired;
+    crease->open = crease->over_face == CRMD_NO_NEIGHBOR || boundary_vertex;
 }
 
 static void crmd_facet_mesh_overlap(const crmd_facet_mesh *mesh, int index, crmd_probe *probe) {
@@ -50,21 +54,22 @@ static void crmd_facet_mesh_overlap(const crmd_facet_mesh *mesh, int index, crmd
     }
 }
 
-// Takes a node's children in the order in which the probe enters them. `pace` is one over each part of its path.
-static void crmd_facet_mesh_cast(const crmd_facet_mesh *mesh, int index, crmd_probe *probe, const float *pace) {
+// The slab test on a node's children, which are taken in the order in which the probe enters them. `inverse_path` is
+// zero on an axis along which the probe does not move.
+static void crmd_facet_mesh_cast(const crmd_facet_mesh *mesh, int index, crmd_probe *probe, const float *inverse_path) {
     const crmd_node *node = &mesh->tree.nodes.at[index];
     crm_lanes entry = crm_lanes_zero(), exit = crm_lanes_splat(probe->limit), apart = crm_lanes_zero();
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
         const crm_lanes low = crm_lanes_offset(crm_lanes_load(node->aabbs.min[axis]), -crmd_at(probe->box.max, axis));
         const crm_lanes high = crm_lanes_offset(crm_lanes_load(node->aabbs.max[axis]), -crmd_at(probe->box.min, axis));
-        if (pace[axis] == 0) {
+        if (inverse_path[axis] == 0) {
             apart = crm_lanes_either(apart, crm_lanes_positive(crm_lanes_max(low, crm_lanes_neg(high))));
             continue;
         }
-        entry = crm_lanes_max(entry, crm_lanes_scale(pace[axis] > 0 ? low : high, pace[axis]));
-        exit = crm_lanes_min(exit, crm_lanes_scale(pace[axis] > 0 ? high : low, pace[axis]));
+        entry = crm_lanes_max(entry, crm_lanes_scale(inverse_path[axis] > 0 ? low : high, inverse_path[axis]));
+        exit = crm_lanes_min(exit, crm_lanes_scale(inverse_path[axis] > 0 ? high : low, inverse_path[axis]));
     }
-    entry = crm_lanes_scale(entry, 1 - 16 * FLT_EPSILON);
+    entry = crm_lanes_scale(entry, 1 - CRMD_SLAB_TOLERANCE);
     unsigned hits = ~crm_lanes_bits(crm_lanes_either(apart, crm_lanes_less(exit, entry))) & ((1u << node->count) - 1);
     float entries[CRM_LANES];
     crm_lanes_store(entries, entry);
@@ -77,19 +82,19 @@ static void crmd_facet_mesh_cast(const crmd_facet_mesh *mesh, int index, crmd_pr
         if (node->children[lane] < 0)
             probe->visit(probe, -node->children[lane] - 1);
         else
-            crmd_facet_mesh_cast(mesh, node->children[lane], probe, pace);
+            crmd_facet_mesh_cast(mesh, node->children[lane], probe, inverse_path);
     }
 }
 
 void crmd_facet_mesh_probe(const crmd_facet_mesh *mesh, crmd_probe *probe) {
     if (!mesh->tree.root) return;
-    float pace[CRMD_DIMENSIONS];
+    float inverse_path[CRMD_DIMENSIONS];
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-        const float run = crmd_at(probe->path, axis);
-        pace[axis] = crm_abs(run) > 1 / CRM_HUGE ? 1 / run : 0;
+        const float delta = crmd_at(probe->path, axis);
+        inverse_path[axis] = crm_abs(delta) > 1 / CRM_HUGE ? 1 / delta : 0;
     }
     if (crmd_probe_moves(probe))
-        crmd_facet_mesh_cast(mesh, mesh->tree.root, probe, pace);
+        crmd_facet_mesh_cast(mesh, mesh->tree.root, probe, inverse_path);
     else
         crmd_facet_mesh_overlap(mesh, mesh->tree.root, probe);
 }

@@ -1,6 +1,7 @@
-// Plates that share vertices, with a tree over them: a chain in 2D and a mesh in 3D.
+// Facets that share vertices, with an AABB tree over them: a chain of segments in 2D and a triangle mesh in 3D.
 #pragma once
 
+#include "base/assert.h"
 #include "base/lanes.h"
 #include "base/memory.h"
 #include "base/scalar.h"
@@ -9,25 +10,26 @@
 #include "geometry/probe.h"
 #include "geometry/tree.h"
 
-// All that a manifold asks of a plate, in one cache line.
+// All that the narrow phase reads of a facet, in one cache line.
 typedef struct crmd_facet_data {
     CRM_QUADS crmd_facet facet;
     crmd_vec normal;
-    float folds[CRMD_DIMENSIONS]; // opposite each corner: see crmd_gentle_fold
+    float folds[CRMD_DIMENSIONS]; // crmd_gentle_fold of the edge opposite each corner
 } crmd_facet_data;
 
 typedef struct crmd_facet_mesh {
     CRM_ARRAY(crmd_vec) vertices;
-    crm_ints corners;   // the vertices of each plate; the first is -1 in one that is left out
-    crm_ints first_fan; // for each vertex and one more, its place in `fans`
-    crm_ints fans;      // the plates around each vertex
+    crm_ints corners;   // the vertices of each facet; the first is -1 in one that is left out
+    crm_ints first_fan; // where each vertex's list starts in `fans`, and then the end of the last
+    crm_ints fans;      // the facets around each vertex
     CRM_ARRAY(crmd_facet_data) facets;
-    crmd_tree tree; // a leaf is one more than its plate
+    crmd_tree tree; // a leaf is one more than its facet
 } crmd_facet_mesh;
 
 CRM_INTERNAL void crmd_release_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh);
 
 CRM_INLINE int *crmd_facet_mesh_corners(const crmd_facet_mesh *mesh, int facet) {
+    CRM_ASSERT(facet >= 0 && facet < mesh->corners.count / CRMD_DIMENSIONS);
     return mesh->corners.at + (ptrdiff_t)facet * CRMD_DIMENSIONS;
 }
 
@@ -38,6 +40,8 @@ CRM_INLINE crmd_facet crmd_facet_mesh_facet(const crmd_facet_mesh *mesh, int ind
     return facet;
 }
 
+// Adds the neighbours of facet `index` to one of its creases, and sets `open`.
 CRM_INTERNAL void crmd_facet_mesh_crease(const crmd_facet_mesh *mesh, int index, crmd_crease *crease);
 
+// Visits each facet whose AABB the probe touches.
 CRM_INTERNAL void crmd_facet_mesh_probe(const crmd_facet_mesh *mesh, crmd_probe *probe);

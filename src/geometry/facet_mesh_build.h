@@ -1,5 +1,5 @@
-// Builds a shell from the arrays that a game has: joins equal vertices, leaves out flat and repeated plates, and lists
-// the plates around each vertex.
+// Builds a mesh from the game's arrays: welds equal vertices, leaves out degenerate and duplicate facets, and finds
+// adjacency and the AABB tree. Each function returns false when memory runs out.
 #pragma once
 
 #include "base/memory.h"
@@ -16,14 +16,14 @@ CRM_INTERNAL bool crmd_fit_array(crm_memory *memory, void *pointer, int *count, 
 #define CRMD_FIT_ARRAY(memory, array, wanted)                                                                          \
     crmd_fit_array(memory, &(array).at, &(array).count, &(array).capacity, wanted, sizeof *(array).at)
 
-// The materials that a definition of plates lists, and the index of each plate's or cell's.
+// The materials that a definition of facets lists, and the index of each facet's or cell's.
 typedef struct crmd_palette {
     const crm_material *materials;
     int count;
     const uint8_t *indices;
 } crmd_palette;
 
-// A chain's or a mesh's definition. Without indices, plate i runs from vertex i to the next.
+// A chain's or a mesh's definition. Without indices, facet i runs from vertex i to the next.
 typedef struct crmd_facet_mesh_source {
     const char *name; // of the vertices, for messages
     const crmd_vec *vertices;
@@ -33,13 +33,16 @@ typedef struct crmd_facet_mesh_source {
     crmd_palette palette;
 } crmd_facet_mesh_source;
 
+// The last three stages of the build, in order, which the loader also runs. They need `vertices`, `corners` and the
+// count of facets that are kept in `tree.leaves`. This one fills `first_fan` and `fans`.
 CRM_INTERNAL bool crmd_link_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh);
 
+// Fills `facets`.
 CRM_INTERNAL bool crmd_pave_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh);
 
-// The tree is built in room for a usual one, and then copied to just what it needs.
-CRM_INTERNAL bool crmd_plant_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh, int plate_count);
+// Builds the tree, for a mesh that keeps at least one facet.
+CRM_INTERNAL bool crmd_plant_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh, int facet_count);
 
-// The source has been checked. Plates narrower than `least` are flat. False when memory runs out.
+// The source has been checked. Facets narrower than `min_width` are degenerate.
 CRM_INTERNAL bool crmd_build_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh, const crmd_facet_mesh_source *source,
-                                        float least);
+                                        float min_width);

@@ -1,16 +1,17 @@
-// Checks the sizes in the definitions of terrain.
+// Checks the counts and cell sizes in the definitions of terrain.
 #pragma once
 
 #include "base/report.h"
 #include "base/scalar.h"
 
-CRM_INTERNAL bool crmd_check_tally(crm_call call, const char *field, int count, int least, int most);
+// Too few is CRM_BAD_ARGUMENT, and too many CRM_OVER_LIMIT.
+CRM_INTERNAL bool crmd_check_tally(crm_call call, const char *field, int count, int min, int max);
 
-// What a world allows of a length.
+// The shortest and longest lengths that a world allows.
 typedef struct crmd_length_range {
     float least, most;
 } crmd_length_range;
 
-// Sets *pitch to the distance between the cells of a grid, which is 1 if none is given.
+// Sets *spacing to the size of a grid's cells, which is 1 if none is given. A row of `cells` must fit in the range.
 CRM_INTERNAL bool crmd_check_pitch(crm_call call, const char *field, float given, int cells, crmd_length_range range,
-                                   float *pitch);
+                                   float *spacing);

@@ -1,6 +1,8 @@
-// Where two convex shapes touch, and the tolerances within which that is decided.
+// The contact manifold of two convex shapes, and the tolerances within which it is found. A shape is a core, such as a
+// point, segment or polytope, grown by a convex radius. A slop is the world's linear slop, its unit of tolerance.
 #pragma once
 
+#include "base/assert.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
 #include "math/frame.h"
@@ -8,7 +10,7 @@
 
 #include <float.h>
 
-// What was learnt about a pair the last time. Zero is nothing, and any value is safe.
+// A pair's last separating axis or simplex, to warm start its next query. Zero is none, and any value is safe.
 typedef struct crmd_axis_cache {
     uint64_t bits;
 } crmd_axis_cache;
@@ -28,29 +30,30 @@ typedef struct crmd_manifold {
 // The shape whose face gave a normal.
 typedef enum crmd_face_owner { CRMD_NO_FACE, CRMD_FACE_OF_A, CRMD_FACE_OF_B } crmd_face_owner;
 
-// In slops: axes whose gaps differ by less are tied. Enough to hide a resting body's jitter, too little to be seen.
+// In slops: axes whose separations differ by less are tied. Enough to hide a resting body's jitter, too little to be
+// seen.
 #define CRMD_TIE_SLOPS 0.02f
 
 // In slops: shapes this near always get a point, even corner to corner, so that a sweep that stops there has one.
 #define CRMD_MIN_POINT_SLOPS 0.1f
 
-// In slops: the deepest overlap at which the last axis is trusted. One that still finds its own deepest point is the
+// In slops: the deepest overlap at which the cached axis is trusted. One that still finds its own deepest point is the
 // best among its neighbours, and any other could be better only by about as much as the overlap.
 #define CRMD_TRUSTED_SLOPS 2.0f
 
-// The error that a few roundings leave in a length, as a share of the coordinates that it came from.
+// The error that a few roundings leave in a length, as a fraction of the coordinates that it came from.
 #define CRMD_ROUNDING (2 * FLT_EPSILON)
 
 // Distances between the cores of one pair.
 typedef struct crmd_tolerances {
-    float radius;    // at which the surfaces meet
+    float radius;    // the sum of the convex radii, at which the surfaces touch
     float touch;     // up to which there must be a point
-    float limit;     // up to which points are wanted
+    float limit;     // up to which there are speculative points
     float tolerance; // lengths that differ by less are equal
     float slop;
 } crmd_tolerances;
 
-// `size` is about the largest coordinate of either core.
+// `size` is about the largest coordinate of either core, and `margin` the speculative distance between the surfaces.
 CRM_INLINE crmd_tolerances crmd_tolerances_make(float radius, float size, float margin, float slop) {
     const float tolerance = CRMD_TIE_SLOPS * slop + CRMD_ROUNDING * size, touch = radius + CRMD_MIN_POINT_SLOPS * slop;
     const crmd_tolerances tolerances = {radius, touch, crm_max(radius + margin, touch + 2 * tolerance), tolerance,
@@ -58,11 +61,11 @@ CRM_INLINE crmd_tolerances crmd_tolerances_make(float radius, float size, float 
     return tolerances;
 }
 
-// Starts a manifold with no points, from the gap between the cores.
-CRM_INLINE void crmd_manifold_begin(crmd_manifold *out, crmd_vec normal, float core_gap,
+// Starts a manifold with no points, from the separation of the cores.
+CRM_INLINE void crmd_manifold_begin(crmd_manifold *out, crmd_vec normal, float core_separation,
                                     const crmd_tolerances *tolerances) {
     out->normal = normal;
-    out->separation = core_gap - tolerances->radius;
+    out->separation = core_separation - tolerances->radius;
     out->count = 0;
 }
 
@@ -70,17 +73,18 @@ CRM_INLINE void crmd_manifold_begin(crmd_manifold *out, crmd_vec normal, float c
 CRM_INLINE void crmd_manifold_add(crmd_manifold *out, crmd_vec on_b, float distance,
                                   const crmd_tolerances *tolerances) {
     if (distance > tolerances->limit) return;
+    CRM_ASSERT(out->count < CRMD_MAX_POINTS);
     const int at = out->count++;
     out->points[at].on_a = crmd_add_scaled(on_b, out->normal, -distance);
     out->points[at].on_b = on_b;
     out->points[at].separation = distance - tolerances->radius;
 }
 
-// How a point lies against a core.
+// The signed distance of a point from a core, and its gradient.
 typedef struct crmd_nearest {
     crmd_vec normal; // out of the core
     float distance;  // negative inside
-    bool on_face;
+    bool on_face;    // the closest feature is a face
 } crmd_nearest;
 
 CRM_INLINE crmd_nearest crmd_nearest_make(crmd_vec normal, float distance, bool on_face) {

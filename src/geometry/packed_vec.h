@@ -1,6 +1,7 @@
-// Corners or planes stored eight at a time, and the search for the highest of them.
+// A polytope's corners or planes, packed eight at a time for SIMD, and the search for its support point.
 #pragma once
 
+#include "base/assert.h"
 #include "base/lanes.h"
 #include "base/quad.h"
 #include "base/scalar.h"
@@ -19,25 +20,25 @@ enum { CRMD_MAX_PACKED_VECS = 32 };
 CRM_INLINE int crmd_packed_vec_count(int items) { return (int)((unsigned)(items + CRM_LANES - 1) / CRM_LANES); }
 
 // Sets one item of a list.
-CRM_INLINE void crmd_packed_vecs_set(crmd_packed_vec *sheaves, int index, crmd_vec v, float offset) {
-    crmd_packed_vec *sheaf = &sheaves[index / CRM_LANES];
+CRM_INLINE void crmd_packed_vecs_set(crmd_packed_vec *packs, int index, crmd_vec v, float offset) {
+    crmd_packed_vec *pack = &packs[index / CRM_LANES];
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-        sheaf->along[axis][index % CRM_LANES] = crmd_at(v, axis);
+        pack->along[axis][index % CRM_LANES] = crmd_at(v, axis);
     }
-    sheaf->offset[index % CRM_LANES] = offset;
+    pack->offset[index % CRM_LANES] = offset;
 }
 
-CRM_INLINE crm_lanes crmd_packed_vec_dots(const crmd_packed_vec *sheaf, crmd_vec v) {
-    crm_lanes sum = crm_lanes_scale(crm_lanes_load(sheaf->along[0]), v.x);
+CRM_INLINE crm_lanes crmd_packed_vec_dots(const crmd_packed_vec *pack, crmd_vec v) {
+    crm_lanes sum = crm_lanes_scale(crm_lanes_load(pack->along[0]), v.x);
     CRM_UNROLL for (int axis = 1; axis < CRMD_DIMENSIONS; axis++) {
-        sum = crm_lanes_add(sum, crm_lanes_scale(crm_lanes_load(sheaf->along[axis]), crmd_at(v, axis)));
+        sum = crm_lanes_add(sum, crm_lanes_scale(crm_lanes_load(pack->along[axis]), crmd_at(v, axis)));
     }
     return sum;
 }
 
-// Of a point above each plane, or of each corner along a direction.
-CRM_INLINE crm_lanes crmd_packed_vec_heights(const crmd_packed_vec *sheaf, crmd_vec v) {
-    return crm_lanes_sub(crmd_packed_vec_dots(sheaf, v), crm_lanes_load(sheaf->offset));
+// v . vector - offset: the signed distance of a point from each plane, or the extent of each corner along a direction.
+CRM_INLINE crm_lanes crmd_packed_vec_heights(const crmd_packed_vec *pack, crmd_vec v) {
+    return crm_lanes_sub(crmd_packed_vec_dots(pack, v), crm_lanes_load(pack->offset));
 }
 
 // The largest lane, in every lane.
@@ -48,22 +49,23 @@ CRM_INLINE crm_lanes crmd_spread_highest(crm_lanes lanes) {
     return crm_lanes_join(top, top);
 }
 
-// The index of the first of `heights` that is as high as any lane of `top`, which is their maximum.
+// The index of the first maximum of `heights`. `top` is their maximum so far in each lane.
 CRM_INLINE int crmd_find_highest(const float *heights, crm_lanes top) {
     top = crmd_spread_highest(top);
     for (int at = 0;; at += CRM_LANES) {
-        const unsigned level = crm_lanes_bits(crm_lanes_less(crm_lanes_load(heights + at), top)) ^ 0xFFu;
-        if (level) return at + crm_lowest_bit(level);
+        const unsigned is_max = crm_lanes_bits(crm_lanes_less(crm_lanes_load(heights + at), top)) ^ 0xFFu;
+        if (is_max) return at + crm_lowest_bit(is_max);
     }
 }
 
-// The corner that is farthest along v, or the plane that the point v is highest above.
-CRM_INLINE int crmd_packed_vecs_highest(const crmd_packed_vec *sheaves, int items, crmd_vec v, float *height) {
+// The support point: the corner that is farthest along v. Of planes, the one that the point v is farthest above.
+CRM_INLINE int crmd_packed_vecs_highest(const crmd_packed_vec *packs, int items, crmd_vec v, float *height) {
+    CRM_ASSERT(items > 0 && items <= CRMD_MAX_PACKED_VECS * CRM_LANES);
     float heights[CRMD_MAX_PACKED_VECS * CRM_LANES];
-    crm_lanes top = crmd_packed_vec_heights(sheaves, v);
+    crm_lanes top = crmd_packed_vec_heights(packs, v);
     crm_lanes_store(heights, top);
     for (int at = CRM_LANES; at < items; at += CRM_LANES) {
-        const crm_lanes next = crmd_packed_vec_heights(++sheaves, v);
+        const crm_lanes next = crmd_packed_vec_heights(++packs, v);
         crm_lanes_store(heights + at, next);
         top = crm_lanes_max(top, next);
     }
@@ -72,20 +74,20 @@ CRM_INLINE int crmd_packed_vecs_highest(const crmd_packed_vec *sheaves, int item
     return index;
 }
 
-// The least and greatest height of a list of corners along each row of a rotation.
-CRM_INLINE void crmd_packed_vecs_span(const crmd_packed_vec *sheaves, int items, const crmd_vec rows[CRMD_DIMENSIONS],
+// The min and max of a list of corners along each row of a rotation matrix.
+CRM_INLINE void crmd_packed_vecs_span(const crmd_packed_vec *packs, int items, const crmd_vec rows[CRMD_DIMENSIONS],
                                       float low[CRMD_DIMENSIONS], float high[CRMD_DIMENSIONS]) {
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-        crm_lanes least = crmd_packed_vec_dots(sheaves, rows[axis]), greatest = least;
+        crm_lanes min = crmd_packed_vec_dots(packs, rows[axis]), max = min;
         for (int i = 1; i * CRM_LANES < items; i++) {
-            const crm_lanes heights = crmd_packed_vec_dots(&sheaves[i], rows[axis]);
-            least = crm_lanes_min(least, heights);
-            greatest = crm_lanes_max(greatest, heights);
+            const crm_lanes heights = crmd_packed_vec_dots(&packs[i], rows[axis]);
+            min = crm_lanes_min(min, heights);
+            max = crm_lanes_max(max, heights);
         }
         float lanes[CRM_LANES];
-        crm_lanes_store(lanes, crmd_spread_highest(crm_lanes_neg(least)));
+        crm_lanes_store(lanes, crmd_spread_highest(crm_lanes_neg(min)));
         low[axis] = -lanes[0];
-        crm_lanes_store(lanes, crmd_spread_highest(greatest));
+        crm_lanes_store(lanes, crmd_spread_highest(max));
         high[axis] = lanes[0];
     }
 }

@@ -1,6 +1,8 @@
-// Implements tree_build.h.
+// A linear BVH: the leaves are sorted along a Morton curve, and ranges are split where their codes first differ
+// (Lauterbach et al., "Fast BVH Construction on GPUs", 2009).
 #include "geometry/tree_build.h"
 
+#include "base/assert.h"
 #include "base/lanes.h"
 #include "math/frame.h"
 #include "math/vector.h"
@@ -14,18 +16,21 @@ CRM_INLINE uint32_t crmd_spread_bits(uint32_t x) {
     return x;
 }
 
+// Keeps the grid's scale finite when all the centres coincide.
+#define CRMD_MIN_MORTON_EXTENT 1e-20f
+
 void crmd_tree_sort(const crmd_tree_builder *builder, int begin, int end) {
     crmd_bounds spread = crmd_bounds_empty();
     for (int i = begin; i < end; i++) {
-        const crmd_bounds box = builder->leaves[builder->items[i].index].aabb;
-        const crmd_vec center = crmd_add(box.min, box.max);
+        const crmd_bounds aabb = builder->leaves[builder->items[i].index].aabb;
+        const crmd_vec center = crmd_add(aabb.min, aabb.max);
         spread = crmd_bounds_join(spread, crmd_bounds_make(center, center));
     }
     const float cells = (float)((1 << 30 / CRMD_DIMENSIONS) - 1);
-    const float scale = cells / crm_max(crmd_largest(crmd_sub(spread.max, spread.min)), 1e-20f);
+    const float scale = cells / crm_max(crmd_largest(crmd_sub(spread.max, spread.min)), CRMD_MIN_MORTON_EXTENT);
     for (int i = begin; i < end; i++) {
-        const crmd_bounds box = builder->leaves[builder->items[i].index].aabb;
-        const crmd_vec cell = crmd_scale(crmd_sub(crmd_add(box.min, box.max), spread.min), scale);
+        const crmd_bounds aabb = builder->leaves[builder->items[i].index].aabb;
+        const crmd_vec cell = crmd_scale(crmd_sub(crmd_add(aabb.min, aabb.max), spread.min), scale);
         uint32_t key = 0;
         CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) key |=
             crmd_spread_bits((uint32_t)crm_clamp(crmd_at(cell, axis), 0, cells)) << axis;
@@ -34,8 +39,10 @@ void crmd_tree_sort(const crmd_tree_builder *builder, int begin, int end) {
     crm_sort(builder->items + begin, builder->spare, end - begin);
 }
 
-// Where the highest bit in which a sorted range's keys differ changes.
+// Splits a sorted range at the highest bit in which its codes differ. A range within one cell is first sorted again on
+// a finer grid, and is halved if its centres coincide.
 static int crmd_tree_split(const crmd_tree_builder *builder, int begin, int end) {
+    CRM_ASSERT(end - begin >= 2);
     const crm_sort_item *items = builder->items;
     if (items[begin].key == items[end - 1].key) crmd_tree_sort(builder, begin, end);
     const uint32_t first = items[begin].key, last = items[end - 1].key;
@@ -52,9 +59,11 @@ static int crmd_tree_split(const crmd_tree_builder *builder, int begin, int end)
 }
 
 int crmd_tree_build_range(const crmd_tree_builder *builder, int begin, int end) {
+    CRM_ASSERT(begin < end);
     crmd_tree *tree = builder->tree;
     if (builder->memory && !CRM_RESERVE(builder->memory, tree->nodes, tree->nodes.count + 2)) return 0;
     const int node = crmd_node_create(tree);
+    // Splits the largest part until there are eight, or each fits in one node.
     int cuts[CRM_LANES + 1] = {begin, end}, parts = 1;
     if (end - begin <= CRM_LANES)
         for (parts = 0; begin + parts < end; parts++) cuts[parts + 1] = begin + parts + 1;
@@ -79,13 +88,13 @@ int crmd_tree_build_range(const crmd_tree_builder *builder, int begin, int end) 
     return node;
 }
 
-static int crmd_tree_collect(const crmd_tree *tree, int node, crm_sort_item *items, int count) {
+static int crmd_tree_collect_leaves(const crmd_tree *tree, int node, crm_sort_item *items, int count) {
     const crmd_node *at = &tree->nodes.at[node];
     for (int lane = 0; lane < at->count; lane++) {
         if (at->children[lane] < 0)
             items[count++].index = -at->children[lane];
         else
-            count = crmd_tree_collect(tree, at->children[lane], items, count);
+            count = crmd_tree_collect_leaves(tree, at->children[lane], items, count);
     }
     return count;
 }
@@ -94,13 +103,15 @@ void crmd_tree_rebuild(crmd_tree *tree, int *proxies, const crmd_leaf *leaves, c
     tree->moves_since_build = 0;
     if (!tree->leaves) return;
     const crmd_tree_builder builder = {tree, proxies, leaves, scratch, scratch + tree->leaves, NULL};
-    crmd_tree_collect(tree, tree->root, scratch, 0);
+    const int collected = crmd_tree_collect_leaves(tree, tree->root, scratch, 0);
+    CRM_ASSERT(collected == tree->leaves);
     crmd_tree_sort(&builder, 0, tree->leaves);
     tree->nodes.count = tree->first_free = 0;
     tree->root = crmd_tree_build_range(&builder, 0, tree->leaves);
 }
 
 crmd_bounds crmd_tree_refit(crmd_tree *tree, int node) {
+    CRM_ASSERT(node > 0 && node < tree->nodes.count);
     crmd_node *at = &tree->nodes.at[node];
     for (int lane = 0; lane < at->count; lane++)
         if (at->children[lane] > 0) crmd_aabb_x8_set(&at->aabbs, lane, crmd_tree_refit(tree, at->children[lane]));

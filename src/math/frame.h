@@ -1,9 +1,11 @@
-// Lengths, rigid frames and bounding boxes, written once over either dimension's maths.
+// Lengths, rigid transforms and AABBs, written once over either dimension's vectors.
 #pragma once
 
 #include "base/scalar.h"
 #include "carom/types.h"
 #include "math/vector.h"
+
+#include <string.h>
 
 CRM_INLINE crmd_vec crmd_zero(void) { return crmd_splat(0); }
 CRM_INLINE crmd_vec crmd_add_scaled(crmd_vec a, crmd_vec b, float s) { return crmd_add(a, crmd_scale(b, s)); }
@@ -24,7 +26,7 @@ CRM_INLINE crmd_spin crmd_spin_add_scaled(crmd_spin a, crmd_spin b, float s) {
 
 CRM_INLINE crmd_vec crmd_unrotate(crmd_rot q, crmd_vec v) { return crmd_rotate(crmd_rot_inverse(q), v); }
 
-// Turns a rotation further, by an angle given in world axes.
+// Applies a further rotation, given as an angle in world axes.
 CRM_INLINE crmd_rot crmd_rot_turn(crmd_rot q, crmd_spin angle) {
     return crmd_rot_normalize(crmd_rot_mul(crmd_rot_exp(angle), q));
 }
@@ -32,6 +34,16 @@ CRM_INLINE crmd_rot crmd_rot_turn(crmd_rot q, crmd_spin angle) {
 // The smallest angle, in world axes, that turns one rotation into another.
 CRM_INLINE crmd_spin crmd_rot_angle_to(crmd_rot from, crmd_rot to) {
     return crmd_rot_log(crmd_rot_mul(to, crmd_rot_inverse(from)));
+}
+
+CRM_INLINE bool crmd_rot_is_identity(crmd_rot rot) {
+    const crmd_rot identity = crmd_rot_identity();
+    float given[sizeof rot / sizeof(float)], expected[sizeof rot / sizeof(float)];
+    memcpy(given, &rot, sizeof rot);
+    memcpy(expected, &identity, sizeof rot);
+    bool same = true;
+    CRM_UNROLL for (int i = 0; i < (int)(sizeof rot / sizeof(float)); i++) same &= given[i] == expected[i];
+    return same;
 }
 
 // A rotation followed by a translation.
@@ -63,6 +75,7 @@ CRM_INLINE crmd_frame crmd_frame_inverse(crmd_frame frame) {
     return crmd_frame_make(crmd_unrotate(frame.rot, crmd_neg(frame.position)), crmd_rot_inverse(frame.rot));
 }
 
+// From and to the public API's type.
 CRM_INLINE crmd_frame crmd_frame_import(crmd_pose pose) {
     return crmd_frame_make(pose.position, crmd_rot_import(pose.rotation));
 }
@@ -76,9 +89,8 @@ CRM_INLINE crmd_bounds crmd_bounds_make(crmd_vec min, crmd_vec max) {
     return bounds;
 }
 
-// Overlaps nothing, and leaves whatever it is joined with unchanged.
-
-// Its ends are past CRM_HUGE, so that it does not overlap even the endless box of a tilted plane.
+// Overlaps nothing, and leaves whatever it is joined with unchanged. Its ends are past CRM_HUGE, so that it does not
+// overlap even the unbounded AABB of a tilted plane.
 CRM_INLINE crmd_bounds crmd_bounds_empty(void) {
     return crmd_bounds_make(crmd_splat(1.5f * CRM_HUGE), crmd_splat(-1.5f * CRM_HUGE));
 }
@@ -89,10 +101,10 @@ CRM_INLINE crmd_bounds crmd_bounds_grow(crmd_bounds bounds, float margin) {
     return crmd_bounds_make(crmd_sub(bounds.min, crmd_splat(margin)), crmd_add(bounds.max, crmd_splat(margin)));
 }
 
-// Everything that the box covers while it moves by `shift`.
-CRM_INLINE crmd_bounds crmd_bounds_sweep(crmd_bounds bounds, crmd_vec shift) {
-    return crmd_bounds_make(crmd_add(bounds.min, crmd_min(shift, crmd_zero())),
-                            crmd_add(bounds.max, crmd_max(shift, crmd_zero())));
+// Everything that an AABB covers while it moves by `translation`.
+CRM_INLINE crmd_bounds crmd_bounds_sweep(crmd_bounds bounds, crmd_vec translation) {
+    return crmd_bounds_make(crmd_add(bounds.min, crmd_min(translation, crmd_zero())),
+                            crmd_add(bounds.max, crmd_max(translation, crmd_zero())));
 }
 CRM_INLINE bool crmd_bounds_overlap(crmd_bounds a, crmd_bounds b) {
     return crmd_largest(crmd_max(crmd_sub(a.min, b.max), crmd_sub(b.min, a.max))) <= 0;
@@ -103,5 +115,17 @@ CRM_INLINE float crmd_bounds_clearance(crmd_bounds outer, crmd_bounds inner) {
     return crmd_smallest(crmd_min(crmd_sub(inner.min, outer.min), crmd_sub(outer.max, inner.max)));
 }
 
-// Ways in which a body can move.
+// The AABB of a transformed AABB (Arvo, "Transforming Axis-Aligned Bounding Boxes", Graphics Gems, 1990).
+CRM_INLINE crmd_bounds crmd_bounds_place(crmd_frame frame, crmd_bounds bounds) {
+    crmd_bounds result = crmd_bounds_make(frame.position, frame.position);
+    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
+        const crmd_vec along = crmd_rotate(frame.rot, crmd_unit(axis));
+        const crmd_vec a = crmd_scale(along, crmd_at(bounds.min, axis)),
+                       b = crmd_scale(along, crmd_at(bounds.max, axis));
+        result = crmd_bounds_make(crmd_add(result.min, crmd_min(a, b)), crmd_add(result.max, crmd_max(a, b)));
+    }
+    return result;
+}
+
+// A body's degrees of freedom.
 enum { CRMD_DOFS = CRMD_DIMENSIONS + CRMD_SPIN_AXES };

@@ -1,4 +1,5 @@
-// Eight vectors, or eight spins, at once. A plural type mirrors its singular with a crm_lanes for each float.
+// Eight vectors, or eight angular vectors (crmd_spin), at once. An _x8 type has a crm_lanes for each float of its
+// scalar type, in the same order.
 #pragma once
 
 #include "base/lanes.h"
@@ -91,11 +92,14 @@ CRM_INLINE crm_lanes crmd_spin_x8_dot(crmd_spin_x8 a, crmd_spin_x8 b) {
 }
 CRM_INLINE crm_lanes crmd_spin_x8_length(crmd_spin_x8 a) { return crm_lanes_sqrt(crmd_spin_x8_dot(a, a)); }
 
-// What a spin is multiplied by to keep its energy, when a moment that is given by its inverse is held to at least
-// `after` instead of `before`. A sudden fall gives back next to nothing.
-CRM_INLINE crm_lanes crmd_lanes_slowing(crm_lanes inverse_moment, crm_lanes before, crm_lanes after) {
+// The most that one change of inertia may speed a body up, so that a sudden drop in it gives back next to nothing.
+#define CRMD_MAX_SPIN_RESCALE 1.02f
+
+// The factor on an angular velocity that keeps I w^2 / 2 when the lower bound on a moment I changes:
+//     sqrt(max(I, before) / max(I, after)),  I = 1 / inverse_moment
+CRM_INLINE crm_lanes crmd_spin_rescale_factor(crm_lanes inverse_moment, crm_lanes before, crm_lanes after) {
     const crm_lanes one = crm_lanes_splat(1);
-    const crm_lanes fall = crm_lanes_div(crm_lanes_max(crm_lanes_mul(inverse_moment, before), one),
-                                         crm_lanes_max(crm_lanes_mul(inverse_moment, after), one));
-    return crm_lanes_min(crm_lanes_sqrt(fall), crm_lanes_splat(1.02f));
+    const crm_lanes ratio = crm_lanes_div(crm_lanes_max(crm_lanes_mul(inverse_moment, before), one),
+                                          crm_lanes_max(crm_lanes_mul(inverse_moment, after), one));
+    return crm_lanes_min(crm_lanes_sqrt(ratio), crm_lanes_splat(CRMD_MAX_SPIN_RESCALE));
 }

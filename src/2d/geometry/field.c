@@ -1,4 +1,4 @@
-// Implements field.h.
+// Queries of a pixel mask, which find the chunks from the grid and then test each of their segments.
 #include "geometry/field.h"
 
 #include "base/copier.h"
@@ -11,12 +11,12 @@ void crmd_release_field(crm_memory *memory, crmd_field *field) {
 }
 
 void crmd_field_probe(const crmd_field *mask, crmd_probe *probe) {
-    crmd_slabs slabs;
-    for (bool more = crmd_first_cell(&slabs, &mask->lattice, probe); more; more = crmd_next_cell(&slabs)) {
-        const int index = crmd_lattice_index(&mask->lattice, slabs.at);
+    crmd_slabs cells;
+    for (bool more = crmd_first_cell(&cells, &mask->lattice, probe); more; more = crmd_next_cell(&cells)) {
+        const int index = crmd_lattice_index(&mask->lattice, cells.at);
         const crmd_chunk chunk = mask->chunks.at[index];
         for (int i = 0; i < chunk.count; i++) {
-            const crmd_facet facet = crmd_stroke_facet(mask, slabs.at, mask->strokes.at[chunk.first + i]);
+            const crmd_facet facet = crmd_mask_segment_facet(mask, cells.at, mask->strokes.at[chunk.first + i]);
             crmd_probe_offer(probe, index * CRMD_CHUNK_PARTS + i, crmd_facet_bounds(&facet));
         }
     }
@@ -70,7 +70,7 @@ bool crmd_field_contains(const crmd_field *mask, crmd_vec point) {
     return (around == 9) != (search.crossings % 2 == 1);
 }
 
-uint64_t crmd_fingerprint_field(uint64_t print, const crmd_field *mask) {
+uint64_t crmd_fingerprint_field(uint64_t hash, const crmd_field *mask) {
     const float sizes[] = {(float)mask->width, (float)mask->height, mask->pixel_size};
-    return CRM_FINGERPRINT_ARRAY(crm_fingerprint(print, sizes, sizeof sizes), mask->bits);
+    return CRM_FINGERPRINT_ARRAY(crm_fingerprint(hash, sizes, sizeof sizes), mask->bits);
 }

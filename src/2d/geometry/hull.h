@@ -1,5 +1,4 @@
-// Builds the convex hull of points in the plane, adding the farthest first (Quickhull: Barber, Dobkin and Huhdanpaa,
-// 1996). Doubles hold products of the float coordinates all but exactly.
+// Builds a convex polygon from a cloud of points, and stores it around its centroid.
 #pragma once
 
 #include "base/memory.h"
@@ -9,19 +8,21 @@
 #include "geometry/polytope.h"
 
 // A corner of the hull so far, with the point that is farthest outside the edge that leaves it.
-typedef struct crmd_rim_corner {
+typedef struct crmd_hull_corner {
     crmd_vec at;
     int farthest; // -1 when there is none
     double height;
-} crmd_rim_corner;
+} crmd_hull_corner;
 
+// The hull so far, counter-clockwise.
 typedef struct crmd_rim {
-    crmd_rim_corner corners[CRMD_MAX_CORNERS];
+    crmd_hull_corner corners[CRMD_MAX_CORNERS];
     int count;
-    crmd_vec blur; // how far rounding may have moved a point along each axis
+    crmd_vec tolerance; // how far rounding may have moved a point along each axis
 } crmd_rim;
 
-CRM_INTERNAL crmd_polytope *crmd_rim_store(crm_memory *memory, const crmd_rim *rim, crmd_vec centroid);
+// Allocates and fills the polytope, with `centroid` as its origin. Null when memory runs out.
+CRM_INTERNAL crmd_polytope *crmd_rim_store(crm_memory *memory, const crmd_rim *hull, crmd_vec centroid);
 
 // The hull of finite points, moved so that its centroid is the origin. One that would have more than CRMD_MAX_CORNERS
 // corners is approximated from inside. On CRM_BAD_ARGUMENT, `why` completes the sentence "The points ...".

@@ -1,4 +1,4 @@
-// The part of the eight-wide maths that is particular to the plane. 3d/wide.h has the same names.
+// Eight-wide cross products, rotations and inertia in 2D. The 3D file of this name has the same functions.
 #pragma once
 
 #include "base/lanes.h"
@@ -31,7 +31,7 @@ CRM_INLINE void crmd_vec_x8_tangents(crmd_vec_x8 normal, crmd_vec_x8 tangents[1]
     tangents[0] = crmd_vec_x8_make(normal.at[1], crm_lanes_neg(normal.at[0]));
 }
 
-// The unit spin about a normal. Nothing in the plane can make one.
+// The unit angular vector about a normal. There is none in 2D.
 CRM_INLINE crmd_spin_x8 crmd_spin_x8_about(crmd_vec_x8 normal) {
     (void)normal;
     return crmd_spin_x8_zero();

@@ -1,4 +1,5 @@
-// Vectors, rotations and inertia in the plane. 3d/maths.h has the same names.
+// Vectors, rotations and inertia in 2D. The 3D file of this name has the same functions. A crmd_spin is an angular
+// vector: an angle, angular velocity or torque, which here is one float.
 #pragma once
 
 #include "base/scalar.h"
@@ -29,7 +30,7 @@ CRM_INLINE float crmd_largest(crmd_vec v) { return crm_max(v.x, v.y); }
 CRM_INLINE float crmd_dot(crmd_vec a, crmd_vec b) { return a.x * b.x + a.y * b.y; }
 CRM_INLINE crmd_spin crmd_cross(crmd_vec a, crmd_vec b) { return a.x * b.y - a.y * b.x; }
 
-// The velocity that a spin gives a point at the end of `arm`.
+// w x arm: the velocity that an angular velocity gives the point at `arm`.
 CRM_INLINE crmd_vec crmd_spin_cross(crmd_spin w, crmd_vec arm) { return crmd_make(-w * arm.y, w * arm.x); }
 
 // Completes a unit normal to an orthonormal basis.
@@ -66,7 +67,7 @@ CRM_INLINE crmd_vec crmd_rotate(crmd_rot q, crmd_vec v) {
     return crmd_make(q.c * v.x - q.s * v.y, q.s * v.x + q.c * v.y);
 }
 
-// A rotation that is ready to turn many vectors, as any in the plane already is.
+// A rotation's matrix, for rotating many vectors. In 2D the cosine and sine are that already.
 typedef crmd_rot crmd_axes;
 CRM_INLINE crmd_axes crmd_rot_axes(crmd_rot q) { return q; }
 CRM_INLINE crmd_vec crmd_axes_apply(const crmd_axes *m, crmd_vec v) { return crmd_rotate(*m, v); }
@@ -84,6 +85,7 @@ CRM_INLINE crmd_rot crmd_rot_exp(crmd_spin angle) {
 }
 CRM_INLINE crmd_spin crmd_rot_log(crmd_rot q) { return crm_atan2(q.s, q.c); }
 
+// From and to the public API's type.
 CRM_INLINE crmd_rot crmd_rot_import(crmd_rotation rotation) { return crmd_rot_normalize(crmd_rot_exp(rotation)); }
 CRM_INLINE crmd_rotation crmd_rot_export(crmd_rot q) { return crmd_rot_log(q); }
 

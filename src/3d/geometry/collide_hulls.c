@@ -1,4 +1,5 @@
-// Implements collide_hulls.h.
+// Uses the cheapest method whose answer can be confirmed: the pair's cached axis, GJK when the cores are apart, or the
+// separating axis test. "Sharp" shapes have no convex radius.
 #include "geometry/collide_hulls.h"
 
 #include "geometry/clip.h"
@@ -9,14 +10,14 @@
 #include "math/vector.h"
 
 CRM_INLINE uint64_t crmd_separating_axis_save(const crmd_separating_axis *axis) {
-    return ((uint64_t)axis->index_b << 16 | (uint64_t)axis->index_a) << CRMD_HINT_KIND_BITS | (uint64_t)axis->kind;
+    return ((uint64_t)axis->index_b << 16 | (uint64_t)axis->index_a) << CRMD_CACHE_KIND_BITS | (uint64_t)axis->kind;
 }
 
-// False if the hint names no face or edges of this pair.
+// False if the cache names no face or edges of this pair.
 CRM_INLINE bool crmd_separating_axis_load(const crmd_hull_pair *pair, uint64_t bits, crmd_separating_axis *axis) {
-    const int kind = (int)(bits & CRMD_HINT_KIND_MASK);
-    const int index_a = (int)(bits >> CRMD_HINT_KIND_BITS & 0xFFFF),
-              index_b = (int)(bits >> CRMD_HINT_KIND_BITS >> 16 & 0xFFFF);
+    const int kind = (int)(bits & CRMD_CACHE_KIND_MASK);
+    const int index_a = (int)(bits >> CRMD_CACHE_KIND_BITS & 0xFFFF),
+              index_b = (int)(bits >> CRMD_CACHE_KIND_BITS >> 16 & 0xFFFF);
     if (kind == CRMD_SEPARATING_AXIS_FACE_A && index_a < pair->a.face_count)
         *axis = crmd_separating_axis_by_face(pair, false, index_a);
     else if (kind == CRMD_SEPARATING_AXIS_FACE_B && index_b < pair->b.face_count)
@@ -29,26 +30,26 @@ CRM_INLINE bool crmd_separating_axis_load(const crmd_hull_pair *pair, uint64_t b
     return true;
 }
 
-static crmd_face_owner crmd_hull_pair_finish(const crmd_separating_axis *axis, crmd_clip_points *spots,
+static crmd_face_owner crmd_hull_pair_finish(const crmd_separating_axis *axis, crmd_clip_points *points,
                                              const crmd_tolerances *tolerances, crmd_axis_cache *cache,
                                              crmd_manifold *out) {
     if (axis->kind != CRMD_SEPARATING_AXIS_SIMPLEX) cache->bits = crmd_separating_axis_save(axis);
-    crmd_manifold_begin(out, axis->normal, axis->gap, tolerances);
-    crmd_clip_points_finish(spots, tolerances, out);
+    crmd_manifold_begin(out, axis->normal, axis->separation, tolerances);
+    crmd_clip_points_finish(points, tolerances, out);
     return crmd_separating_axis_owner(axis);
 }
 
-// Replaces the direction between the nearest points with a face's normal that parts the cores as well, and finds the
-// spots across it. False if there is no such face.
+// Replaces the direction between the closest points with a face's normal that separates the cores as well, and finds
+// its contact points. False if there is no such face.
 static bool crmd_snap_to_face(const crmd_hull_pair *pair, const crmd_tolerances *tolerances, crmd_separating_axis *axis,
-                              crmd_clip_points *spots) {
+                              crmd_clip_points *points) {
     for (int side = 0; side < 2; side++) {
-        const crmd_support_feature front =
-            side ? crmd_front_of_b(pair, axis) : crmd_front_at(&pair->a, axis->corner_a, axis->normal);
-        if (front.alignment <= CRMD_FLAT_COSINE) continue;
-        const crmd_separating_axis face = crmd_separating_axis_by_face(pair, side == 1, front.face);
-        if (face.gap < axis->gap - tolerances->tolerance ||
-            crmd_hull_pair_clip_points(pair, &face, tolerances, spots) > face.gap + tolerances->tolerance)
+        const crmd_support_feature feature =
+            side ? crmd_support_feature_of_b(pair, axis) : crmd_front_at(&pair->a, axis->corner_a, axis->normal);
+        if (feature.alignment <= CRMD_FLAT_COSINE) continue;
+        const crmd_separating_axis face = crmd_separating_axis_by_face(pair, side == 1, feature.face);
+        if (face.separation < axis->separation - tolerances->tolerance ||
+            crmd_hull_pair_clip_points(pair, &face, tolerances, points) > face.separation + tolerances->tolerance)
             continue;
         *axis = face;
         return true;
@@ -56,52 +57,56 @@ static bool crmd_snap_to_face(const crmd_hull_pair *pair, const crmd_tolerances 
     return false;
 }
 
-// Finds the best axis of cores that overlap, or of sharp ones at most `distance` apart, and the spots across it.
-// Returns the least distance among those.
+// Finds the best axis of cores that overlap, or of sharp ones at most `distance` apart, and its contact points. Returns
+// the minimum distance among those.
 static float crmd_hull_pair_search(const crmd_hull_pair *pair, float distance, const crmd_tolerances *tolerances,
-                                   crmd_separating_axis *axis, crmd_clip_points *spots) {
+                                   crmd_separating_axis *axis, crmd_clip_points *points) {
     crmd_separating_axis found[2];
-    const int count = crmd_separate(pair, distance, tolerances->tolerance, found);
-    float least = CRM_HUGE;
-    for (int i = 0; i < count && (i == 0 || least > found[i - 1].gap + tolerances->tolerance); i++) {
+    const int count = crmd_find_separating_axes(pair, distance, tolerances->tolerance, found);
+    float min_distance = CRM_HUGE;
+    for (int i = 0; i < count && (i == 0 || min_distance > found[i - 1].separation + tolerances->tolerance); i++) {
         *axis = found[i];
-        least = crmd_hull_pair_clip_points(pair, axis, tolerances, spots);
+        min_distance = crmd_hull_pair_clip_points(pair, axis, tolerances, points);
     }
-    return least;
+    return min_distance;
 }
 
-// An axis is proved by a pair of points that are no farther apart than its gap. Sharp cores that do not touch yet need
-// only a fair one.
-CRM_INLINE bool crmd_separating_axis_is_proved(const crmd_separating_axis *axis, float least,
-                                               const crmd_tolerances *tolerances) {
-    const bool lenient = tolerances->radius == 0 && axis->gap > tolerances->touch;
-    return least <= axis->gap + tolerances->tolerance + (lenient ? axis->gap / 4 : 0);
+// For sharp cores that do not touch yet, how much farther apart than an axis's separation its points may be, as a
+// fraction of it. Their points are only speculative, so an axis that is nearly the best will do.
+#define CRMD_SPECULATIVE_AXIS_ERROR 0.25f
+
+// An axis is confirmed by a pair of points that are no farther apart than its separation.
+CRM_INLINE bool crmd_separating_axis_is_confirmed(const crmd_separating_axis *axis, float min_distance,
+                                                  const crmd_tolerances *tolerances) {
+    const bool lenient = tolerances->radius == 0 && axis->separation > tolerances->touch;
+    return min_distance <=
+           axis->separation + tolerances->tolerance + (lenient ? axis->separation * CRMD_SPECULATIVE_AXIS_ERROR : 0);
 }
 
-// For a pair that was in contact: tries its last axis and then, as it is likely to be in contact still, the others.
-CRM_INLINE bool crmd_hull_pair_resume(const crmd_hull_pair *pair, uint64_t bits, const crmd_tolerances *tolerances,
-                                      crmd_separating_axis *axis, crmd_clip_points *spots) {
-    if (!crmd_separating_axis_load(pair, bits, axis) || axis->gap > tolerances->limit) return false;
-    if (axis->gap > -CRMD_TRUSTED_SLOPS * tolerances->slop &&
-        crmd_separating_axis_is_proved(axis, crmd_hull_pair_clip_points(pair, axis, tolerances, spots), tolerances))
+// For a pair that was in contact: tries its cached axis and then, as it is likely to be in contact still, the others.
+CRM_INLINE bool crmd_hull_pair_try_cache(const crmd_hull_pair *pair, uint64_t bits, const crmd_tolerances *tolerances,
+                                         crmd_separating_axis *axis, crmd_clip_points *points) {
+    if (!crmd_separating_axis_load(pair, bits, axis) || axis->separation > tolerances->limit) return false;
+    if (axis->separation > -CRMD_TRUSTED_SLOPS * tolerances->slop &&
+        crmd_separating_axis_is_confirmed(axis, crmd_hull_pair_clip_points(pair, axis, tolerances, points), tolerances))
         return true;
     if (tolerances->radius > 0) return false; // rounded cores are usually apart
-    const float least = crmd_hull_pair_search(pair, tolerances->limit, tolerances, axis, spots);
-    return crmd_separating_axis_is_proved(axis, least, tolerances);
+    const float min_distance = crmd_hull_pair_search(pair, tolerances->limit, tolerances, axis, points);
+    return crmd_separating_axis_is_confirmed(axis, min_distance, tolerances);
 }
 
 static crmd_face_owner crmd_collide_hull_pair(const crmd_hull_pair *pair, const crmd_tolerances *tolerances,
                                               crmd_axis_cache *cache, crmd_manifold *out) {
     const bool sharp = tolerances->radius == 0;
     const float tolerance = tolerances->tolerance;
-    crmd_clip_points spots;
+    crmd_clip_points points;
     crmd_separating_axis axis;
-    if (crmd_hull_pair_resume(pair, cache->bits, tolerances, &axis, &spots))
-        return crmd_hull_pair_finish(&axis, &spots, tolerances, cache, out);
+    if (crmd_hull_pair_try_cache(pair, cache->bits, tolerances, &axis, &points))
+        return crmd_hull_pair_finish(&axis, &points, tolerances, cache, out);
 
     crmd_simplex simplex;
     simplex.count = 0;
-    if ((cache->bits & CRMD_HINT_KIND_MASK) == CRMD_SEPARATING_AXIS_SIMPLEX)
+    if ((cache->bits & CRMD_CACHE_KIND_MASK) == CRMD_SEPARATING_AXIS_SIMPLEX)
         crmd_simplex_load(&simplex, pair, cache->bits);
     if (simplex.count == 0) {
         axis = crmd_separating_axis_along(pair, pair->position, CRMD_SEPARATING_AXIS_SIMPLEX);
@@ -111,24 +116,28 @@ static crmd_face_owner crmd_collide_hull_pair(const crmd_hull_pair *pair, const 
     const float distance = crmd_hull_pair_distance(pair, tolerances, &simplex, &nearest);
     cache->bits = crmd_simplex_save(&simplex);
     if (distance > 0) {
-        if (nearest.gap > tolerances->limit) {
-            crmd_manifold_begin(out, nearest.normal, nearest.gap, tolerances);
-            return nearest.gap > distance - tolerance ? crmd_simplex_owner(&simplex) : CRMD_NO_FACE;
+        if (nearest.separation > tolerances->limit) {
+            crmd_manifold_begin(out, nearest.normal, nearest.separation, tolerances);
+            return nearest.separation > distance - tolerance ? crmd_simplex_owner(&simplex) : CRMD_NO_FACE;
         }
-        if (crmd_snap_to_face(pair, tolerances, &nearest, &spots))
-            return crmd_hull_pair_finish(&nearest, &spots, tolerances, cache, out);
+        if (crmd_snap_to_face(pair, tolerances, &nearest, &points))
+            return crmd_hull_pair_finish(&nearest, &points, tolerances, cache, out);
     }
 
-    // Sharp corners that pass each other must not catch, so they take a face or a pair of edges while its gap is fair.
-    float least = CRM_HUGE;
-    if (sharp || !(distance > 0)) least = crmd_hull_pair_search(pair, distance, tolerances, &axis, &spots);
-    if (distance > 0 && (!sharp || axis.gap < crm_min(distance / 2, nearest.gap) - tolerance)) {
+    // Sharp corners that pass each other must not catch, so they take a face or a pair of edges as long as its
+    // separation is half their distance.
+    float min_distance = CRM_HUGE;
+    if (sharp || !(distance > 0)) min_distance = crmd_hull_pair_search(pair, distance, tolerances, &axis, &points);
+    const bool use_closest_points =
+        distance > 0 && (!sharp || axis.separation < crm_min(distance / 2, nearest.separation) - tolerance);
+    if (use_closest_points) {
         axis = nearest;
-        least = crmd_hull_pair_clip_points(pair, &axis, tolerances, &spots);
+        min_distance = crmd_hull_pair_clip_points(pair, &axis, tolerances, &points);
     }
-    if ((!sharp || distance <= tolerances->touch) && least > axis.gap + tolerance)
-        crmd_clip_points_add(&spots, crmd_simplex_point(&simplex, pair), axis.gap);
-    return crmd_hull_pair_finish(&axis, &spots, tolerances, cache, out);
+    const bool needs_point = !sharp || distance <= tolerances->touch;
+    if (needs_point && min_distance > axis.separation + tolerance)
+        crmd_clip_points_add(&points, crmd_simplex_point(&simplex, pair), axis.separation);
+    return crmd_hull_pair_finish(&axis, &points, tolerances, cache, out);
 }
 
 crmd_face_owner crmd_collide_polyhedra(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,

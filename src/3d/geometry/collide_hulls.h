@@ -1,5 +1,4 @@
-// The manifold of any two polyhedra, by the cheapest method that proves itself: the pair's last axis, the nearest
-// points when the cores are apart, or the separating axis test.
+// The contact manifold of any two convex polyhedra.
 #pragma once
 
 #include "base/scalar.h"

@@ -1,4 +1,4 @@
-// Implements field.h.
+// Queries of a height field, which find triangles and their neighbours from the grid and need no tree.
 #include "geometry/field.h"
 
 #include "base/copier.h"
@@ -10,17 +10,18 @@ void crmd_release_field(crm_memory *memory, crmd_field *field) {
 }
 
 void crmd_field_probe(const crmd_field *field, crmd_probe *probe) {
-    crmd_slabs slabs;
-    for (bool more = crmd_first_cell(&slabs, &field->lattice, probe); more; more = crmd_next_cell(&slabs)) {
-        const int part = 2 * crmd_lattice_index(&field->lattice, slabs.at);
+    crmd_slabs cells;
+    for (bool more = crmd_first_cell(&cells, &field->lattice, probe); more; more = crmd_next_cell(&cells)) {
+        const int part = 2 * crmd_lattice_index(&field->lattice, cells.at);
         for (int half = 0; half < 2 && crmd_field_kind(field, part) != CRM_HOLE; half++) {
-            const crmd_facet facet = crmd_field_half(field, slabs.at[0], slabs.at[2], half);
+            const crmd_facet facet = crmd_field_half(field, cells.at[0], cells.at[2], half);
             crmd_probe_offer(probe, part + half, crmd_facet_bounds(&facet));
         }
     }
 }
 
-// The vertices around one, in order. Each and the next make a triangle with it, in the cell and half that follow.
+// The six vertices around one, in order, and the first again. A row is {x, z, cell x, cell z, half}: the step to the
+// vertex, and the triangle that it and the next make with the centre.
 static const int8_t crmd_field_ring[7][5] = {{1, 0, 0, 0, 0},    {0, 1, -1, 0, 1},  {-1, 1, -1, 0, 0},
                                              {-1, 0, -1, -1, 1}, {0, -1, 0, -1, 0}, {1, -1, 0, -1, 1},
                                              {1, 0, 0, 0, 0}};
@@ -51,7 +52,7 @@ bool crmd_field_contains(const crmd_field *field, crmd_vec point) {
     return crmd_dot(crmd_facet_area(&facet), crmd_sub(point, facet.corners[0])) < 0;
 }
 
-uint64_t crmd_fingerprint_field(uint64_t print, const crmd_field *field) {
-    print = crm_fingerprint(print, &field->lattice, sizeof field->lattice);
-    return CRM_FINGERPRINT_ARRAY(CRM_FINGERPRINT_ARRAY(print, field->heights), field->materials);
+uint64_t crmd_fingerprint_field(uint64_t hash, const crmd_field *field) {
+    hash = crm_fingerprint(hash, &field->lattice, sizeof field->lattice);
+    return CRM_FINGERPRINT_ARRAY(CRM_FINGERPRINT_ARRAY(hash, field->heights), field->materials);
 }

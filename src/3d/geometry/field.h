@@ -1,6 +1,8 @@
-// A height field: triangles that are looked up by their cell. 2d/field.h has the same names, for a pixel mask.
+// A height field: two triangles in each cell of a grid. Part 2 i + k is triangle k of cell i. The 2D file of this name
+// has the same functions, for a pixel mask.
 #pragma once
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
@@ -24,11 +26,14 @@ CRM_INLINE crmd_vec crmd_field_vertex(const crmd_field *field, int x, int z) {
                      (float)z * field->lattice.size.z);
 }
 
+// The index of a part's material, or CRM_HOLE.
 CRM_INLINE int crmd_field_kind(const crmd_field *field, int part) {
     return field->materials.at ? field->materials.at[part / 2] : 0;
 }
 
+// One of the two triangles of the cell at (x, z).
 CRM_INLINE crmd_facet crmd_field_half(const crmd_field *field, int x, int z, int half) {
+    CRM_ASSERT(x >= 0 && x < field->lattice.count[0] && z >= 0 && z < field->lattice.count[2]);
     crmd_facet facet;
     CRM_UNROLL for (int i = 0; i < 3; i++) facet.corners[i] =
         crmd_field_vertex(field, x + crmd_field_steps[half][i][0], z + crmd_field_steps[half][i][1]);
@@ -40,11 +45,14 @@ CRM_INLINE crmd_facet crmd_field_facet(const crmd_field *field, int part) {
     return crmd_field_half(field, part / 2 % columns, part / 2 / columns, part % 2);
 }
 
+// Visits each triangle whose AABB the probe touches.
 CRM_INTERNAL void crmd_field_probe(const crmd_field *field, crmd_probe *probe);
 
+// Adds a triangle's neighbours to one of its creases.
 CRM_INTERNAL void crmd_field_crease(const crmd_field *field, int part, crmd_crease *crease);
 
 // Whether a point is under the ground.
 CRM_INTERNAL bool crmd_field_contains(const crmd_field *field, crmd_vec point);
 
-CRM_INTERNAL uint64_t crmd_fingerprint_field(uint64_t print, const crmd_field *field);
+// Continues a hash with the field's contents.
+CRM_INTERNAL uint64_t crmd_fingerprint_field(uint64_t hash, const crmd_field *field);

@@ -1,55 +1,64 @@
-// Implements gjk.h.
+// The closest point of a simplex to the origin is found by barycentric coordinates. That is done in doubles, since a
+// floor may be a million times wider than the distance to what is above it.
 #include "geometry/gjk.h"
+
+#include "base/assert.h"
 
 #include <float.h>
 #include <math.h>
 
-// Every step comes nearer, so this only bounds the work; shapes of 128 corners take about ten.
-enum { CRMD_MAX_GJK_STEPS = 40 };
+// Every iteration comes closer, so this only bounds the work; shapes of 128 corners take about ten.
+enum { CRMD_MAX_GJK_ITERATIONS = 40 };
 
-// Out of reach, the search ends once the gap is this share of the distance.
-#define CRMD_FAIR_SHARE 0.6f
+// Beyond the speculative distance, the search ends once its lower bound on the distance is this fraction of its upper
+// bound. A manifold's separation must be at least about half of the distance.
+#define CRMD_GJK_EARLY_EXIT_FRACTION 0.6f
 
-typedef struct crmd_blend {
+// A point of a simplex, its squared distance from the origin, and its barycentric coordinates.
+typedef struct crmd_barycentric_point {
     crmd_dvec point;
     double squared;
     double weights[4];
-} crmd_blend;
+} crmd_barycentric_point;
 
-// These replace `best` if they come nearer to the origin.
-CRM_INLINE void crmd_blend_edge(const crmd_dvec *at, int i, int j, crmd_blend *best) {
+// The next three replace `best` with the closest point of an edge, triangle or tetrahedron, if that is closer.
+CRM_INLINE void crmd_closest_on_edge(const crmd_dvec *at, int i, int j, crmd_barycentric_point *best) {
     const crmd_dvec span = crmd_dvec_sub(at[j], at[i]);
-    const double along = -crmd_dvec_dot(at[i], span), length = crmd_dvec_dot(span, span);
-    const double share = along <= 0 ? 0 : along >= length ? 1 : along / length;
-    const crmd_dvec point = crmd_dvec_add(at[i], crmd_dvec_scale(span, share));
+    const double along = -crmd_dvec_dot(at[i], span), length_squared = crmd_dvec_dot(span, span);
+    double fraction = 0;
+    if (!(along <= 0)) fraction = along >= length_squared ? 1 : along / length_squared;
+    const crmd_dvec point = crmd_dvec_add(at[i], crmd_dvec_scale(span, fraction));
     const double squared = crmd_dvec_dot(point, point);
     if (squared >= best->squared) return;
-    const crmd_blend blend = {point, squared, {0, 0, 0, 0}};
-    *best = blend;
-    best->weights[j] = share;
-    best->weights[i] = 1 - share;
+    const crmd_barycentric_point closest = {point, squared, {0, 0, 0, 0}};
+    *best = closest;
+    best->weights[j] = fraction;
+    best->weights[i] = 1 - fraction;
 }
 
-static void crmd_blend_triangle(const crmd_dvec *at, int i, int j, int k, crmd_blend *best) {
+// u, v and w are the barycentric coordinates of the origin's projection, times |normal|^2. If one is not positive, the
+// closest point may be on the opposite edge.
+static void crmd_closest_on_triangle(const crmd_dvec *at, int i, int j, int k, crmd_barycentric_point *best) {
     const crmd_dvec first = crmd_dvec_sub(at[j], at[i]), second = crmd_dvec_sub(at[k], at[i]);
-    const crmd_dvec normal = crmd_dvec_cross(first, second), lever = crmd_dvec_cross(normal, at[i]);
+    const crmd_dvec normal = crmd_dvec_cross(first, second), normal_cross_first = crmd_dvec_cross(normal, at[i]);
     const double total = crmd_dvec_dot(normal, normal);
-    const double v = -crmd_dvec_dot(lever, second), w = crmd_dvec_dot(lever, first), u = total - v - w;
-    if (u <= 0) crmd_blend_edge(at, j, k, best);
-    if (v <= 0) crmd_blend_edge(at, i, k, best);
-    if (w <= 0) crmd_blend_edge(at, i, j, best);
+    const double v = -crmd_dvec_dot(normal_cross_first, second), w = crmd_dvec_dot(normal_cross_first, first),
+                 u = total - v - w;
+    if (u <= 0) crmd_closest_on_edge(at, j, k, best);
+    if (v <= 0) crmd_closest_on_edge(at, i, k, best);
+    if (w <= 0) crmd_closest_on_edge(at, i, j, best);
     if (u <= 0 || v <= 0 || w <= 0) return;
     const double inverse = 1 / total, height = crmd_dvec_dot(normal, at[i]), squared = height * height * inverse;
     if (squared >= best->squared) return;
-    const crmd_blend blend = {crmd_dvec_scale(normal, height * inverse), squared, {0, 0, 0, 0}};
-    *best = blend;
+    const crmd_barycentric_point closest = {crmd_dvec_scale(normal, height * inverse), squared, {0, 0, 0, 0}};
+    *best = closest;
     best->weights[i] = u * inverse;
     best->weights[j] = v * inverse;
     best->weights[k] = w * inverse;
 }
 
 // The fourth corner is the newest, and lies on the origin's side of the other three.
-static void crmd_blend_tetrahedron(const crmd_dvec *at, crmd_blend *best) {
+static void crmd_closest_on_tetrahedron(const crmd_dvec *at, crmd_barycentric_point *best) {
     const crmd_dvec front = crmd_dvec_cross(at[0], at[1]), back = crmd_dvec_cross(at[2], at[3]);
     const double volumes[4] = {crmd_dvec_dot(at[1], back), -crmd_dvec_dot(at[0], back), crmd_dvec_dot(at[3], front),
                                -crmd_dvec_dot(at[2], front)};
@@ -58,25 +67,25 @@ static void crmd_blend_tetrahedron(const crmd_dvec *at, crmd_blend *best) {
     for (int i = 0; i < 3; i++) {
         if (volumes[i] * total > 0) continue;
         inside = false;
-        crmd_blend_triangle(at, (i + 1) % 3, (i + 2) % 3, 3, best);
+        crmd_closest_on_triangle(at, (i + 1) % 3, (i + 2) % 3, 3, best);
     }
     if (!inside) return;
     if (volumes[3] * total < 0) {
-        crmd_blend_triangle(at, 0, 1, 2, best);
+        crmd_closest_on_triangle(at, 0, 1, 2, best);
         return;
     }
-    const crmd_blend origin = {
+    const crmd_barycentric_point origin = {
         {0, 0, 0}, 0, {volumes[0] / total, volumes[1] / total, volumes[2] / total, volumes[3] / total}};
     *best = origin;
 }
 
 // Drops the corners that the nearest point does not need, and updates `nearest`. If the newest corner brought that no
 // nearer, which rounding can cause on a flat facet, it alone is dropped and the answer is false.
-static bool crmd_simplex_reduce(crmd_simplex *simplex, crmd_blend *nearest) {
-    crmd_blend best = *nearest;
-    if (simplex->count <= 2) crmd_blend_edge(simplex->at, 0, simplex->count - 1, &best);
-    if (simplex->count == 3) crmd_blend_triangle(simplex->at, 0, 1, 2, &best);
-    if (simplex->count == 4) crmd_blend_tetrahedron(simplex->at, &best);
+static bool crmd_simplex_reduce(crmd_simplex *simplex, crmd_barycentric_point *nearest) {
+    crmd_barycentric_point best = *nearest;
+    if (simplex->count <= 2) crmd_closest_on_edge(simplex->at, 0, simplex->count - 1, &best);
+    if (simplex->count == 3) crmd_closest_on_triangle(simplex->at, 0, 1, 2, &best);
+    if (simplex->count == 4) crmd_closest_on_tetrahedron(simplex->at, &best);
     if (!(best.squared < nearest->squared)) {
         simplex->count--;
         return false;
@@ -99,7 +108,7 @@ uint64_t crmd_simplex_save(const crmd_simplex *simplex) {
     uint64_t bits = 0;
     for (int i = count - 1; i >= 0; i--)
         bits = bits << 16 | (uint64_t)(simplex->corner_a[i] << 8 | simplex->corner_b[i]);
-    return (bits << 2 | (uint64_t)count) << CRMD_HINT_KIND_BITS | CRMD_SEPARATING_AXIS_SIMPLEX;
+    return (bits << 2 | (uint64_t)count) << CRMD_CACHE_KIND_BITS | CRMD_SEPARATING_AXIS_SIMPLEX;
 }
 
 crmd_vec crmd_simplex_point(const crmd_simplex *simplex, const crmd_hull_pair *pair) {
@@ -113,17 +122,20 @@ crmd_vec crmd_simplex_point(const crmd_simplex *simplex, const crmd_hull_pair *p
 
 float crmd_hull_pair_distance(const crmd_hull_pair *pair, const crmd_tolerances *tolerances, crmd_simplex *simplex,
                               crmd_separating_axis *axis) {
-    crmd_blend nearest = {{0, 0, 0}, DBL_MAX, {0, 0, 0, 0}};
+    CRM_ASSERT(simplex->count > 0);
+    crmd_barycentric_point nearest = {{0, 0, 0}, DBL_MAX, {0, 0, 0, 0}};
     float distance = 0;
-    for (int step = 0; crmd_simplex_reduce(simplex, &nearest); step++) {
+    for (int iteration = 0; crmd_simplex_reduce(simplex, &nearest); iteration++) {
         const double length = sqrt(nearest.squared);
         distance = (float)length;
         if (distance <= tolerances->tolerance / 4) return 0;
         const crmd_vec normal = crmd_dvec_round(crmd_dvec_scale(nearest.point, 1 / length));
         *axis = crmd_separating_axis_along(pair, normal, CRMD_SEPARATING_AXIS_SIMPLEX);
-        const bool far_apart = axis->gap > tolerances->limit &&
-                               axis->gap - tolerances->radius >= CRMD_FAIR_SHARE * (distance - tolerances->radius);
-        if (far_apart || step == CRMD_MAX_GJK_STEPS || distance - axis->gap <= CRMD_ROUNDING * distance ||
+        const bool far_apart =
+            axis->separation > tolerances->limit &&
+            axis->separation - tolerances->radius >= CRMD_GJK_EARLY_EXIT_FRACTION * (distance - tolerances->radius);
+        if (far_apart || iteration == CRMD_MAX_GJK_ITERATIONS ||
+            distance - axis->separation <= CRMD_ROUNDING * distance ||
             !crmd_simplex_add(simplex, pair, axis->corner_a, axis->corner_b))
             break;
     }

@@ -1,14 +1,15 @@
-// The nearest points of two polyhedra (Gilbert, Johnson and Keerthi, 1988), starting from the pair's last simplex. The
-// simplex is solved in doubles, since a floor may be a million times wider than the gap above it.
+// GJK: the closest points of two convex polyhedra (Gilbert, Johnson and Keerthi, 1988), warm started from the pair's
+// last simplex.
 #pragma once
 
+#include "base/assert.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
 #include "geometry/hull_pair.h"
 #include "geometry/manifold.h"
 #include "math/dvec.h"
 
-// Corners of B less corners of A, and the weights that give the point among them that is nearest the origin.
+// Corners of the Minkowski difference B - A, and the barycentric coordinates of their closest point to the origin.
 typedef struct crmd_simplex {
     int count;
     int corner_a[4], corner_b[4];
@@ -20,6 +21,7 @@ typedef struct crmd_simplex {
 CRM_INLINE bool crmd_simplex_add(crmd_simplex *simplex, const crmd_hull_pair *pair, int corner_a, int corner_b) {
     for (int i = 0; i < simplex->count; i++)
         if (simplex->corner_a[i] == corner_a && simplex->corner_b[i] == corner_b) return false;
+    CRM_ASSERT(simplex->count < 4);
     const int at = simplex->count++;
     simplex->corner_a[at] = corner_a;
     simplex->corner_b[at] = corner_b;
@@ -28,11 +30,13 @@ CRM_INLINE bool crmd_simplex_add(crmd_simplex *simplex, const crmd_hull_pair *pa
     return true;
 }
 
-// A hint holds a count in two bits, and then a byte for each corner of up to three pairs.
+// Packs a simplex for a crmd_axis_cache. Above the kind are a count in two bits, and then a byte for each corner of up
+// to three pairs.
 CRM_INTERNAL uint64_t crmd_simplex_save(const crmd_simplex *simplex);
 
+// Adds the cached corners to an empty simplex, skipping any that this pair does not have.
 CRM_INLINE void crmd_simplex_load(crmd_simplex *simplex, const crmd_hull_pair *pair, uint64_t bits) {
-    bits >>= CRMD_HINT_KIND_BITS;
+    bits >>= CRMD_CACHE_KIND_BITS;
     const int count = (int)(bits & 3);
     bits >>= 2;
     for (int i = 0; i < count; i++, bits >>= 16) {
@@ -42,11 +46,12 @@ CRM_INLINE void crmd_simplex_load(crmd_simplex *simplex, const crmd_hull_pair *p
     }
 }
 
-// The point of B's core that the simplex has come to.
+// The witness point on B's core.
 CRM_INTERNAL crmd_vec crmd_simplex_point(const crmd_simplex *simplex, const crmd_hull_pair *pair);
 
-// Improves a simplex that is not empty. Returns the distance between the cores, with its axis in `divide`, or zero
-// when they overlap or all but touch. Out of reach it may return more than the distance, and a gap that is less.
+// Iterates from a simplex that is not empty. Returns the distance between the cores, with its direction in `axis`, or
+// zero when they overlap or all but touch. Beyond the speculative distance it stops early, and may return more than the
+// distance, with a separation that is less.
 CRM_INTERNAL float crmd_hull_pair_distance(const crmd_hull_pair *pair, const crmd_tolerances *tolerances,
                                            crmd_simplex *simplex, crmd_separating_axis *axis);
 

@@ -1,6 +1,8 @@
-// Implements hull.h.
+// Takes Quickhull's triangles (facets), merges coplanar ones into convex faces, drops the corners that are left in the
+// middle of an edge, and packs the result into one block.
 #include "geometry/hull.h"
 
+#include "base/assert.h"
 #include "base/lanes.h"
 #include "geometry/packed_vec.h"
 #include "math/dvec.h"
@@ -16,7 +18,8 @@ CRM_INLINE unsigned crmd_edge_bucket(int from, int to) {
     return ((unsigned)from * 11 + (unsigned)to) % CRMD_EDGE_BUCKETS;
 }
 
-// An edge here is a facet's slot times three, plus the corner that it leaves.
+// Fills `neighbors`, through a hash table of directed edges. An edge here is a facet's slot times three, plus the
+// corner that it leaves.
 static void crmd_hull_link_facets(crmd_hull_work *work) {
     const crmd_hull_facet *facets = work->wrap.facets;
     int16_t first[CRMD_EDGE_BUCKETS] = {0}, next[3 * CRMD_MAX_FACES];
@@ -32,16 +35,16 @@ static void crmd_hull_link_facets(crmd_hull_work *work) {
         for (int k = 0; k < 3 && facets[i].live; k++) {
             const int from = facets[i].corners[(k + 1) % 3], to = facets[i].corners[k];
             int edge = first[crmd_edge_bucket(from, to)];
-            while (!crmd_facet_has_edge(&facets[edge / 3], from, to)) edge = next[edge];
+            while (!crmd_hull_facet_has_edge(&facets[edge / 3], from, to)) edge = next[edge];
             work->neighbors[i][k] = edge / 3;
         }
     }
 }
 
-// Spreads the next face from its seed over the facets that lie in the seed's plane. Returns how many it has.
+// Flood fills the next face from its seed, over the facets that lie in the seed's plane. Returns how many it has.
 static int crmd_hull_flood(crmd_hull_work *work, int seed, int members[CRMD_MAX_FACES]) {
-    const crmd_wrap *wrap = &work->wrap;
-    const crmd_hull_facet *plane = &wrap->facets[seed];
+    const crmd_quickhull *quickhull = &work->wrap;
+    const crmd_hull_facet *plane = &quickhull->facets[seed];
     int count = 1;
     members[0] = seed;
     work->face_of[seed] = work->face_count;
@@ -49,7 +52,8 @@ static int crmd_hull_flood(crmd_hull_work *work, int seed, int members[CRMD_MAX_
         const int next = work->neighbors[members[i / 3]][i % 3];
         bool flat = work->face_of[next] < 0;
         for (int k = 0; k < 3 && flat; k++)
-            flat = crmd_facet_height(wrap, plane, &wrap->points[wrap->facets[next].corners[k]]) >= -plane->blur;
+            flat = crmd_hull_facet_height(quickhull, plane, &quickhull->points[quickhull->facets[next].corners[k]]) >=
+                   -plane->tolerance;
         if (!flat) continue;
         work->face_of[next] = work->face_count;
         members[count++] = next;
@@ -59,14 +63,14 @@ static int crmd_hull_flood(crmd_hull_work *work, int seed, int members[CRMD_MAX_
 
 // Writes the border of the next face. False unless it is a single convex loop.
 static bool crmd_hull_trace(crmd_hull_work *work, const int *members, int member_count) {
-    const crmd_wrap *wrap = &work->wrap;
+    const crmd_quickhull *quickhull = &work->wrap;
     int *loop = work->loops + work->first[work->face_count], *across = work->across + work->first[work->face_count];
     int ends[2 * CRMD_MAX_EDGES], count = 0;
     for (int i = 0; i < 3 * member_count; i++) {
         const int neighbor = work->neighbors[members[i / 3]][i % 3];
         if (work->face_of[neighbor] == work->face_count) continue;
-        loop[count] = wrap->facets[members[i / 3]].corners[i % 3];
-        ends[count] = wrap->facets[members[i / 3]].corners[(i + 1) % 3];
+        loop[count] = quickhull->facets[members[i / 3]].corners[i % 3];
+        ends[count] = quickhull->facets[members[i / 3]].corners[(i + 1) % 3];
         across[count++] = neighbor;
     }
     for (int i = 1; i < count; i++) {
@@ -79,28 +83,28 @@ static bool crmd_hull_trace(crmd_hull_work *work, const int *members, int member
         for (int j = 0; j < i; j++)
             if (loop[j] == start) return false;
     }
-    const crmd_dvec normal = crmd_dvec_direction(crmd_facet_normal(&wrap->facets[members[0]]));
+    const crmd_dvec normal = crmd_dvec_direction(crmd_hull_facet_normal(&quickhull->facets[members[0]]));
     for (int i = 0; i < count; i++) {
-        const crmd_grid_point *before = &wrap->points[loop[(i + count - 1) % count]];
-        const crmd_dvec outward = crmd_dvec_cross(crmd_grid_between(before, &wrap->points[ends[i]]), normal);
-        const double bulge = crmd_dvec_dot(outward, crmd_grid_between(before, &wrap->points[loop[i]]));
-        if (bulge < -crmd_dvec_dot(crmd_dvec_abs(outward), wrap->blur)) return false;
+        const crmd_grid_point *before = &quickhull->points[loop[(i + count - 1) % count]];
+        const crmd_dvec outward = crmd_dvec_cross(crmd_grid_between(before, &quickhull->points[ends[i]]), normal);
+        const double convexity = crmd_dvec_dot(outward, crmd_grid_between(before, &quickhull->points[loop[i]]));
+        if (convexity < -crmd_dvec_dot(crmd_dvec_abs(outward), quickhull->tolerance)) return false;
     }
     work->first[work->face_count + 1] = work->first[work->face_count] + count;
     return count >= 3;
 }
 
 // Lists the live facets from the largest down, and returns how many there are.
-static int crmd_rank_facets(const crmd_wrap *wrap, int order[CRMD_MAX_FACES]) {
+static int crmd_sort_hull_facets(const crmd_quickhull *quickhull, int order[CRMD_MAX_FACES]) {
     double sizes[CRMD_MAX_FACES];
     int count = 0;
-    for (int i = 0; i < wrap->slots; i++) sizes[i] = wrap->facets[i].live ? wrap->facets[i].length : -1;
-    for (int i = 0; i < wrap->slots; i++) {
+    for (int i = 0; i < quickhull->slots; i++) sizes[i] = quickhull->facets[i].live ? quickhull->facets[i].length : -1;
+    for (int i = 0; i < quickhull->slots; i++) {
         int rank = 0;
         for (int j = 0; j < i; j++) rank += sizes[j] >= sizes[i];
-        for (int j = i + 1; j < wrap->slots; j++) rank += sizes[j] > sizes[i];
+        for (int j = i + 1; j < quickhull->slots; j++) rank += sizes[j] > sizes[i];
         order[rank] = i;
-        count += wrap->facets[i].live;
+        count += quickhull->facets[i].live;
     }
     return count;
 }
@@ -110,7 +114,7 @@ static void crmd_hull_merge(crmd_hull_work *work) {
     crmd_hull_link_facets(work);
     work->face_count = work->first[0] = 0;
     int by_size[CRMD_MAX_FACES], members[CRMD_MAX_FACES];
-    const int facet_count = crmd_rank_facets(&work->wrap, by_size);
+    const int facet_count = crmd_sort_hull_facets(&work->wrap, by_size);
     for (int rank = 0; rank < facet_count; rank++) {
         const int seed = by_size[rank];
         if (work->face_of[seed] >= 0) continue;
@@ -134,42 +138,45 @@ static void crmd_hull_merge(crmd_hull_work *work) {
     }
 }
 
-// A tie for the farthest point can leave a corner in the middle of an edge, where only two faces meet. Wraps the other
-// corners again without it. Returns why that failed, or null.
+// A tie for the farthest point can leave a corner in the middle of an edge, where only two faces meet. Builds the hull
+// of the other corners again without it. Returns why that failed, or null.
 static const char *crmd_hull_drop_flat_corners(crmd_hull_work *work) {
-    crmd_wrap *wrap = &work->wrap;
+    crmd_quickhull *quickhull = &work->wrap;
     crmd_grid_point sorted[CRMD_MAX_CORNERS];
     int kept = 0, dropped = work->corner_count;
-    for (int i = 0; i < work->corner_count; i++)
-        sorted[work->degrees[i] > 2 ? kept++ : --dropped] = wrap->points[work->corners[i]];
+    for (int i = 0; i < work->corner_count; i++) {
+        const int to = work->degrees[i] > 2 ? kept++ : --dropped;
+        sorted[to] = quickhull->points[work->corners[i]];
+    }
     if (kept == work->corner_count || kept < 4) return NULL;
-    memcpy(wrap->points, sorted, (size_t)work->corner_count * sizeof *sorted);
-    wrap->point_count = kept;
-    const char *why = crmd_wrap_points(wrap);
+    memcpy(quickhull->points, sorted, (size_t)work->corner_count * sizeof *sorted);
+    quickhull->point_count = kept;
+    const char *why = crmd_quickhull_build(quickhull);
 
     // The rim of a thin lens also has corners with two faces, and those stand well outside.
     bool needed = why != NULL;
     for (int i = kept; i < work->corner_count && !needed; i++)
-        for (int slot = 0; slot < wrap->slots; slot++) {
-            const crmd_hull_facet *facet = &wrap->facets[slot];
-            needed |= facet->live && crmd_facet_height(wrap, facet, &sorted[i]) > 4 * facet->blur;
+        for (int slot = 0; slot < quickhull->slots; slot++) {
+            const crmd_hull_facet *facet = &quickhull->facets[slot];
+            needed |= facet->live && crmd_hull_facet_height(quickhull, facet, &sorted[i]) > 4 * facet->tolerance;
         }
     if (needed) {
-        wrap->point_count = work->corner_count;
-        why = crmd_wrap_points(wrap);
+        quickhull->point_count = work->corner_count;
+        why = crmd_quickhull_build(quickhull);
     }
     if (!why) crmd_hull_merge(work);
     return why;
 }
 
-static crmd_vec crmd_hull_centroid(const crmd_wrap *wrap, const crmd_vec *cloud, crmd_vec origin) {
+// Sums the tetrahedra from `origin` to each facet: centroid = sum V (p0 + p1 + p2) / (4 sum V), V = p0 . (p1 x p2).
+static crmd_vec crmd_hull_centroid(const crmd_quickhull *quickhull, const crmd_vec *cloud, crmd_vec origin) {
     crmd_dvec sum = crmd_dvec_make(0, 0, 0);
     double total = 0;
-    for (int i = 0; i < wrap->slots; i++) {
-        if (!wrap->facets[i].live) continue;
+    for (int i = 0; i < quickhull->slots; i++) {
+        if (!quickhull->facets[i].live) continue;
         crmd_dvec p[3];
         for (int k = 0; k < 3; k++)
-            p[k] = crmd_dvec_between(origin, cloud[wrap->points[wrap->facets[i].corners[k]].source]);
+            p[k] = crmd_dvec_between(origin, cloud[quickhull->points[quickhull->facets[i].corners[k]].source]);
         const double volume = crmd_dvec_dot(p[0], crmd_dvec_cross(p[1], p[2]));
         sum = crmd_dvec_add(sum, crmd_dvec_scale(crmd_dvec_add(crmd_dvec_add(p[0], p[1]), p[2]), volume));
         total += volume;
@@ -193,12 +200,13 @@ static crmd_face crmd_hull_make_face(const crmd_hull_work *work, int index, cons
         area = crmd_dvec_add(area, crmd_dvec_cross(crmd_dvec_between(corners[loop[0]], corners[loop[i]]),
                                                    crmd_dvec_between(corners[loop[0]], corners[loop[i + 1]])));
     const crmd_dvec snapped =
-        crmd_dvec_mul(crmd_facet_normal(&work->wrap.facets[work->seeds[index]]), work->wrap.scale);
+        crmd_dvec_mul(crmd_hull_facet_normal(&work->wrap.facets[work->seeds[index]]), work->wrap.scale);
     crmd_face own = {crmd_dvec_round(crmd_dvec_direction(area)), 0, (uint16_t)first, (uint16_t)count}, on_grid = own;
     on_grid.normal = crmd_dvec_round(crmd_dvec_direction(snapped));
     const float own_error = crmd_hull_fit_plane(&own, loop, corners, work->corner_count);
     const float grid_error = crmd_hull_fit_plane(&on_grid, loop, corners, work->corner_count);
-    return crmd_dvec_dot(area, snapped) > 0 && own_error <= grid_error + 2 * FLT_EPSILON * own.offset ? own : on_grid;
+    const bool own_fits = crmd_dvec_dot(area, snapped) > 0 && own_error <= grid_error + 2 * FLT_EPSILON * own.offset;
+    return own_fits ? own : on_grid;
 }
 
 static void crmd_hull_store_edges(const crmd_hull_work *work, crmd_edge *edges, uint16_t *first_edge, uint8_t *loops) {
@@ -228,6 +236,7 @@ CRM_INLINE uint32_t crmd_hull_claim(size_t *size, int count, size_t item_size) {
 crmd_polytope *crmd_hull_store(crm_memory *memory, const crmd_hull_work *work, const crmd_vec *cloud,
                                crmd_vec centroid) {
     const int corner_count = work->corner_count, face_count = work->face_count, edge_count = work->first[face_count];
+    CRM_ASSERT(corner_count <= CRMD_MAX_CORNERS && face_count <= CRMD_MAX_FACES && edge_count <= 2 * CRMD_MAX_EDGES);
     crmd_polytope head;
     CRM_CLEAR(head);
     head.corner_count = corner_count;
@@ -266,12 +275,12 @@ crmd_polytope *crmd_hull_store(crm_memory *memory, const crmd_hull_work *work, c
 }
 
 // Whether it is no thicker than the rounding of its points. The faces of such a hull say nothing of its cloud.
-static bool crmd_hull_is_wafer(const crmd_polytope *hull, crmd_vec centroid) {
+static bool crmd_hull_is_flat(const crmd_polytope *hull, crmd_vec centroid) {
     const crmd_face *faces = (const crmd_face *)crmd_polytope_array(hull, hull->faces);
-    bool wafer = hull->face_count < 4;
+    bool flat = hull->face_count < 4;
     for (int i = 0; i < hull->face_count; i++)
-        wafer |= faces[i].offset < FLT_EPSILON * crmd_dot(crmd_abs(faces[i].normal), crmd_abs(centroid));
-    return wafer;
+        flat |= faces[i].offset < FLT_EPSILON * crmd_dot(crmd_abs(faces[i].normal), crmd_abs(centroid));
+    return flat;
 }
 
 crm_status crmd_polytope_build(crm_memory *memory, const crmd_vec *points, int count, crmd_polytope **out,
@@ -285,8 +294,8 @@ crm_status crmd_polytope_build(crm_memory *memory, const crmd_vec *points, int c
     if (!work) return CRM_OUT_OF_MEMORY;
     work->wrap.points = (crmd_grid_point *)(work + 1);
 
-    crmd_wrap_snap(&work->wrap, points, count);
-    *why = crmd_wrap_points(&work->wrap);
+    crmd_quickhull_snap(&work->wrap, points, count);
+    *why = crmd_quickhull_build(&work->wrap);
     if (!*why) {
         crmd_hull_merge(work);
         *why = crmd_hull_drop_flat_corners(work);
@@ -295,11 +304,12 @@ crm_status crmd_polytope_build(crm_memory *memory, const crmd_vec *points, int c
         *centroid = crmd_hull_centroid(&work->wrap, points, points[work->wrap.points[work->corners[0]].source]);
         *out = crmd_hull_store(memory, work, points, *centroid);
     }
-    if (*out && crmd_hull_is_wafer(*out, *centroid)) {
+    if (*out && crmd_hull_is_flat(*out, *centroid)) {
         crm_release(memory, *out, (*out)->size);
         *out = NULL;
         *why = "lie in one plane";
     }
     crm_release(memory, work, size);
-    return *why ? CRM_BAD_ARGUMENT : *out ? CRM_OK : CRM_OUT_OF_MEMORY;
+    if (*why) return CRM_BAD_ARGUMENT;
+    return *out ? CRM_OK : CRM_OUT_OF_MEMORY;
 }

@@ -1,5 +1,4 @@
-// Builds a hull from a cloud of points: wraps it in triangles, merges those that lie in one plane into faces, and
-// stores the result around its centroid.
+// Builds a convex polyhedron from a cloud of points, and stores it around its centroid.
 #pragma once
 
 #include "base/memory.h"
@@ -11,7 +10,7 @@
 
 // Working storage, too large for the stack. The grid points follow it.
 typedef struct crmd_hull_work {
-    crmd_wrap wrap;
+    crmd_quickhull wrap;
     int neighbors[CRMD_MAX_FACES][3]; // of each facet, across the edge that leaves each corner
     int face_of[CRMD_MAX_FACES];      // each facet; -1 until it has one
 
@@ -26,6 +25,8 @@ typedef struct crmd_hull_work {
 // Moves a face's plane out until every corner is behind it. Returns how far behind its own corners then are.
 CRM_INTERNAL float crmd_hull_fit_plane(crmd_face *face, const int *loop, const crmd_vec *corners, int corner_count);
 
+// Allocates and fills the polytope for the faces and corners in `work`, with `centroid` as its origin. Null when memory
+// runs out.
 CRM_INTERNAL crmd_polytope *crmd_hull_store(crm_memory *memory, const crmd_hull_work *work, const crmd_vec *cloud,
                                             crmd_vec centroid);
 

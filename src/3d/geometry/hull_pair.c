@@ -1,9 +1,13 @@
-// Implements hull_pair.h.
+// Finds the features on either side of an axis, and clips them to each other.
 #include "geometry/hull_pair.h"
+
+#include "base/assert.h"
 
 #include <float.h>
 
 crmd_separating_axis crmd_separating_axis_by_edges(const crmd_hull_pair *pair, int index_a, int index_b) {
+    CRM_ASSERT(index_a >= 0 && index_a < pair->a.first_edge[pair->a.corner_count]);
+    CRM_ASSERT(index_b >= 0 && index_b < pair->b.first_edge[pair->b.corner_count]);
     const crmd_edge edge = pair->a.edges[index_a];
     const crmd_vec span_b = crmd_axes_apply(&pair->axes, crmd_edge_span(&pair->b, pair->b.edges[index_b]));
     const crmd_vec across = crmd_cross(crmd_edge_span(&pair->a, edge), span_b);
@@ -14,35 +18,37 @@ crmd_separating_axis crmd_separating_axis_by_edges(const crmd_hull_pair *pair, i
     crmd_separating_axis axis = crmd_separating_axis_along(pair, normal, CRMD_SEPARATING_AXIS_EDGES);
     axis.index_a = index_a;
     axis.index_b = index_b;
-    if (crmd_length_squared(normal) == 0) axis.gap = -CRM_HUGE;
+    if (crmd_length_squared(normal) == 0) axis.separation = -CRM_HUGE;
     return axis;
 }
 
-CRM_INLINE crmd_support_feature crmd_front_on(const crmd_polyhedron *core, crmd_edge edge, crmd_vec direction) {
-    crmd_support_feature front = {edge, -1, -1, 0};
-    if (core->face_count == 0) return front;
+CRM_INLINE crmd_support_feature crmd_support_feature_on(const crmd_polyhedron *core, crmd_edge edge,
+                                                        crmd_vec direction) {
+    crmd_support_feature feature = {edge, -1, -1, 0};
+    if (core->face_count == 0) return feature;
     const float left = crmd_dot(core->faces[edge.left].normal, direction);
     const float right = crmd_dot(core->faces[edge.right].normal, direction);
-    front.face = left >= right ? edge.left : edge.right;
-    front.alignment = crm_max(left, right);
-    return front;
+    feature.face = left >= right ? edge.left : edge.right;
+    feature.alignment = crm_max(left, right);
+    return feature;
 }
 
 crmd_support_feature crmd_front_at(const crmd_polyhedron *core, int corner, crmd_vec direction) {
+    CRM_ASSERT(corner >= 0 && corner < core->corner_count);
     const crmd_edge *flattest = core->edges + core->first_edge[corner],
                     *end = core->edges + core->first_edge[corner + 1];
-    const crmd_vec tip = core->corners[corner];
-    float least = FLT_MAX, clearance = FLT_MAX;
+    const crmd_vec support = core->corners[corner];
+    float min_slope = FLT_MAX, clearance = FLT_MAX;
     for (const crmd_edge *edge = flattest; edge < end; edge++) {
-        const crmd_vec span = crmd_sub(tip, core->corners[edge->to]);
+        const crmd_vec span = crmd_sub(support, core->corners[edge->to]);
         const float drop = crmd_dot(span, direction), slope = drop * drop / crmd_length_squared(span);
         clearance = crm_min(clearance, drop);
-        flattest = slope < least ? edge : flattest;
-        least = crm_min(slope, least);
+        flattest = slope < min_slope ? edge : flattest;
+        min_slope = crm_min(slope, min_slope);
     }
-    crmd_support_feature front = crmd_front_on(core, *flattest, direction);
-    if (least > CRMD_FLAT_SINE_SQUARED) front.clearance = clearance;
-    return front;
+    crmd_support_feature feature = crmd_support_feature_on(core, *flattest, direction);
+    if (min_slope > CRMD_FLAT_SINE_SQUARED) feature.clearance = clearance;
+    return feature;
 }
 
 // Whether a point is straight above or below a face.
@@ -66,7 +72,7 @@ CRM_INLINE void crmd_outline_of_a(const crmd_hull_pair *pair, int index, crmd_ou
     for (int i = 0; i < face->count; i++) outline->corners[i] = pair->a.corners[loop[i]];
 }
 
-// A rod's outline is the rod.
+// An index of -1 is the segment itself.
 CRM_INLINE void crmd_outline_of_b(const crmd_hull_pair *pair, int index, crmd_outline *outline) {
     if (index < 0) {
         outline->count = 2;
@@ -83,67 +89,72 @@ CRM_INLINE void crmd_outline_of_b(const crmd_hull_pair *pair, int index, crmd_ou
     for (int i = 0; i < face->count; i++) outline->corners[i] = crmd_hull_pair_point(pair, pair->b.corners[loop[i]]);
 }
 
-static float crmd_clip_fronts(const crmd_hull_pair *pair, int face_a, int face_b, bool to_b, crmd_vec normal,
-                              float tolerance, crmd_clip_points *spots) {
+static float crmd_clip_hull_faces(const crmd_hull_pair *pair, int face_a, int face_b, bool to_b, crmd_vec normal,
+                                  float tolerance, crmd_clip_points *points) {
     crmd_outline of_a, of_b;
     crmd_outline_of_a(pair, face_a, &of_a);
     crmd_outline_of_b(pair, face_b, &of_b);
-    return crmd_clip_outlines(to_b ? &of_b : &of_a, to_b ? &of_a : &of_b, to_b, normal, tolerance, spots);
+    return crmd_clip_outlines(to_b ? &of_b : &of_a, to_b ? &of_a : &of_b, to_b, normal, tolerance, points);
 }
 
 // Most of a pile rests on single corners, which need no clipping.
 CRM_INLINE float crmd_clip_points_on_face(const crmd_hull_pair *pair, const crmd_separating_axis *axis, bool of_b,
-                                          const crmd_tolerances *tolerances, crmd_clip_points *spots) {
-    const crmd_support_feature front =
-        of_b ? crmd_front_at(&pair->a, axis->corner_a, axis->normal) : crmd_front_of_b(pair, axis);
-    if (front.clearance > crm_max(tolerances->limit - axis->gap, 0)) {
-        const crmd_vec tip =
+                                          const crmd_tolerances *tolerances, crmd_clip_points *points) {
+    const crmd_support_feature feature =
+        of_b ? crmd_front_at(&pair->a, axis->corner_a, axis->normal) : crmd_support_feature_of_b(pair, axis);
+    if (feature.clearance > crm_max(tolerances->limit - axis->separation, 0)) {
+        const crmd_vec support =
             of_b ? pair->a.corners[axis->corner_a] : crmd_hull_pair_point(pair, pair->b.corners[axis->corner_b]);
-        if (of_b ? crmd_is_over_face(&pair->b, &pair->b.faces[axis->index_b],
-                                     crmd_axes_undo(&pair->axes, crmd_sub(tip, pair->position)))
-                 : crmd_is_over_face(&pair->a, &pair->a.faces[axis->index_a], tip)) {
-            crmd_clip_points_add(spots, of_b ? crmd_add_scaled(tip, axis->normal, axis->gap) : tip, axis->gap);
-            return axis->gap;
+        const bool over_face = of_b ? crmd_is_over_face(&pair->b, &pair->b.faces[axis->index_b],
+                                                        crmd_axes_undo(&pair->axes, crmd_sub(support, pair->position)))
+                                    : crmd_is_over_face(&pair->a, &pair->a.faces[axis->index_a], support);
+        if (over_face) {
+            crmd_clip_points_add(points, of_b ? crmd_add_scaled(support, axis->normal, axis->separation) : support,
+                                 axis->separation);
+            return axis->separation;
         }
     }
-    return crmd_clip_fronts(pair, of_b ? front.face : axis->index_a, of_b ? axis->index_b : front.face, of_b,
-                            axis->normal, tolerances->tolerance, spots);
+    return crmd_clip_hull_faces(pair, of_b ? feature.face : axis->index_a, of_b ? axis->index_b : feature.face, of_b,
+                                axis->normal, tolerances->tolerance, points);
 }
 
 float crmd_hull_pair_clip_points(const crmd_hull_pair *pair, const crmd_separating_axis *axis,
-                                 const crmd_tolerances *tolerances, crmd_clip_points *spots) {
-    spots->count = 0;
+                                 const crmd_tolerances *tolerances, crmd_clip_points *points) {
+    points->count = 0;
     if (axis->kind == CRMD_SEPARATING_AXIS_FACE_A)
-        return crmd_clip_points_on_face(pair, axis, false, tolerances, spots);
-    if (axis->kind == CRMD_SEPARATING_AXIS_FACE_B) return crmd_clip_points_on_face(pair, axis, true, tolerances, spots);
+        return crmd_clip_points_on_face(pair, axis, false, tolerances, points);
+    if (axis->kind == CRMD_SEPARATING_AXIS_FACE_B)
+        return crmd_clip_points_on_face(pair, axis, true, tolerances, points);
 
     const crmd_vec normal = axis->normal;
     const bool crossing = axis->kind == CRMD_SEPARATING_AXIS_EDGES;
-    const crmd_support_feature a = crossing ? crmd_front_on(&pair->a, pair->a.edges[axis->index_a], normal)
+    const crmd_support_feature a = crossing ? crmd_support_feature_on(&pair->a, pair->a.edges[axis->index_a], normal)
                                             : crmd_front_at(&pair->a, axis->corner_a, normal);
-    const crmd_support_feature b =
-        crossing ? crmd_front_on(&pair->b, pair->b.edges[axis->index_b], crmd_axes_undo(&pair->axes, crmd_neg(normal)))
-                 : crmd_front_of_b(pair, axis);
+    const crmd_support_feature b = crossing ? crmd_support_feature_on(&pair->b, pair->b.edges[axis->index_b],
+                                                                      crmd_axes_undo(&pair->axes, crmd_neg(normal)))
+                                            : crmd_support_feature_of_b(pair, axis);
     const bool flat = crm_max(a.alignment, b.alignment) > CRMD_FLAT_COSINE;
-    float least = CRM_HUGE;
+    float min_distance = CRM_HUGE;
     if (flat) {
-        least = crmd_clip_fronts(pair, a.face, b.face, b.alignment > a.alignment, normal, tolerances->tolerance, spots);
-        if (!crossing || least <= axis->gap + tolerances->tolerance) return least;
+        min_distance = crmd_clip_hull_faces(pair, a.face, b.face, b.alignment > a.alignment, normal,
+                                            tolerances->tolerance, points);
+        if (!crossing || min_distance <= axis->separation + tolerances->tolerance) return min_distance;
     }
 
     const crmd_vec start_a = pair->a.corners[a.edge.from], span_a = crmd_edge_span(&pair->a, a.edge);
     const crmd_vec start_b = crmd_hull_pair_point(pair, pair->b.corners[b.edge.from]);
     const crmd_vec span_b = crmd_axes_apply(&pair->axes, crmd_edge_span(&pair->b, b.edge));
     if (!flat) {
-        // These ends may have strayed sideways, so only the crossing itself can vouch for a pair of edges.
-        const float ends = crmd_overlap_edges(start_a, span_a, start_b, span_b, normal, tolerances, spots);
+        // These ends may be offset sideways, so only the closest points can confirm the axis of a pair of edges.
+        const float ends = crmd_overlap_edges(start_a, span_a, start_b, span_b, normal, tolerances, points);
         if (!crossing) return ends;
     }
     crmd_vec across;
-    float share_a, share_b;
-    const crmd_vec on_b = crmd_nearest_of_edges(start_a, span_a, start_b, span_b, &across, &share_a, &share_b);
+    float fraction_a, fraction_b;
+    const crmd_vec on_b =
+        crmd_closest_points_of_edges(start_a, span_a, start_b, span_b, &across, &fraction_a, &fraction_b);
     const float distance = crmd_dot(across, normal);
-    if (crmd_length(crmd_add_scaled(across, normal, -distance)) > 2 * tolerances->tolerance) return least;
-    crmd_clip_points_add(spots, on_b, distance);
-    return crm_min(least, distance);
+    if (crmd_length(crmd_add_scaled(across, normal, -distance)) > 2 * tolerances->tolerance) return min_distance;
+    crmd_clip_points_add(points, on_b, distance);
+    return crm_min(min_distance, distance);
 }

@@ -1,4 +1,4 @@
-// The part of the eight-wide maths that is particular to space. 2d/wide.h has the same names.
+// Eight-wide cross products, quaternions and inertia tensors in 3D. The 2D file of this name has the same functions.
 #pragma once
 
 #include "base/lanes.h"
@@ -19,13 +19,14 @@ CRM_INLINE crmd_vec_x8 crmd_vec_x8_make(crm_lanes x, crm_lanes y, crm_lanes z) {
     return v;
 }
 
-// The unit spin about a normal; and, as a vector and a spin are alike here, any vector as a spin.
+// The unit angular vector about a normal. In 3D this converts any vector to an angular one.
 CRM_INLINE crmd_spin_x8 crmd_spin_x8_about(crmd_vec_x8 normal) {
     const crmd_spin_x8 w = {{normal.at[0], normal.at[1], normal.at[2]}};
     return w;
 }
 CRM_INLINE crmd_vec_x8 crmd_spin_x8_vector(crmd_spin_x8 w) { return crmd_vec_x8_make(w.at[0], w.at[1], w.at[2]); }
 
+// The cross product, as a vector.
 CRM_INLINE crmd_vec_x8 crmd_vec_x8_product(crmd_vec_x8 a, crmd_vec_x8 b) {
     return crmd_vec_x8_make(crm_lanes_sub_mul(crm_lanes_mul(a.at[1], b.at[2]), a.at[2], b.at[1]),
                             crm_lanes_sub_mul(crm_lanes_mul(a.at[2], b.at[0]), a.at[0], b.at[2]),
@@ -83,8 +84,12 @@ CRM_INLINE crmd_spin_x8 crmd_inertia_x8_apply(crmd_inertia_x8 m, crmd_spin_x8 w)
 }
 
 CRM_INLINE crm_lanes crmd_inertia_x8_at(const crmd_inertia_x8 *m, int row, int column) {
-    if (row == column) return row == 0 ? m->xx : row == 1 ? m->yy : m->zz;
-    return row + column == 1 ? m->xy : row + column == 2 ? m->xz : m->yz;
+    if (row == column) {
+        if (row == 0) return m->xx;
+        return row == 1 ? m->yy : m->zz;
+    }
+    if (row + column == 1) return m->xy;
+    return row + column == 2 ? m->xz : m->yz;
 }
 
 // No less than the largest principal value: Gershgorin's bound.

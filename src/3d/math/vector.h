@@ -1,4 +1,5 @@
-// Vectors, rotations and inertia in space. 2d/maths.h has the same names.
+// Vectors, rotations and inertia in 3D. The 2D file of this name has the same functions. A crmd_spin is an angular
+// vector: a rotation vector, angular velocity or torque.
 #pragma once
 
 #include "base/scalar.h"
@@ -41,7 +42,7 @@ CRM_INLINE crmd_spin crmd_cross(crmd_vec a, crmd_vec b) {
     return crmd_make(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
-// The velocity that a spin gives a point at the end of `arm`.
+// w x arm: the velocity that an angular velocity gives the point at `arm`.
 CRM_INLINE crmd_vec crmd_spin_cross(crmd_spin w, crmd_vec arm) { return crmd_cross(w, arm); }
 
 // Completes a unit normal to a right-handed orthonormal basis (Duff et al., "Building an Orthonormal Basis,
@@ -98,6 +99,7 @@ CRM_INLINE crmd_spin crmd_rot_log(crmd_rot q) {
     return crmd_scale(q.v, (q.w < 0 ? -angle : angle) / crm_max(sine, CRM_TINY));
 }
 
+// From and to the public API's type, in which a quaternion has any length and zero means no rotation.
 CRM_INLINE crmd_rot crmd_rot_import(crmd_rotation rotation) {
     const crmd_vec v = crmd_make(rotation.x, rotation.y, rotation.z);
     const float size = crm_max(crmd_largest(crmd_abs(v)), crm_abs(rotation.w));
@@ -144,6 +146,8 @@ CRM_INLINE crmd_spin crmd_inertia_apply(crmd_inertia m, crmd_spin w) {
     return crmd_make(m.xx * w.x + m.xy * w.y + m.xz * w.z, m.xy * w.x + m.yy * w.y + m.yz * w.z,
                      m.xz * w.x + m.yz * w.y + m.zz * w.z);
 }
+
+// w w^T
 CRM_INLINE crmd_inertia crmd_inertia_outer(crmd_spin w) {
     return crmd_inertia_make(crmd_mul(w, w), w.x * w.y, w.x * w.z, w.y * w.z);
 }
@@ -159,6 +163,7 @@ CRM_INLINE crmd_inertia crmd_inertia_invert(crmd_inertia inertia) {
     return crmd_inertia_scale(cofactors, determinant > CRM_TINY ? scale / determinant : 0);
 }
 
+// R I R^T, where R is the matrix of q.
 CRM_INLINE crmd_inertia crmd_inertia_rotate(crmd_rot q, crmd_inertia inertia) {
     const crmd_axes rows = crmd_rot_axes(crmd_rot_inverse(q));
     const crmd_vec x = crmd_inertia_apply(inertia, rows.x), y = crmd_inertia_apply(inertia, rows.y),
