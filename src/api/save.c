@@ -1,4 +1,4 @@
-// Implements save.h.
+// Writes and checks a saved world's header and checksum, and orders its sections. See docs/save-format.md.
 #include "api/save.h"
 
 #include "api/label.h"
@@ -6,53 +6,32 @@
 #include "base/archive.h"
 #include "base/memory.h"
 #include "base/report.h"
-#include "features/characters/records.h"
-#include "features/particles/records.h"
-#include "features/rigs/records.h"
 #include "serialize/caches.h"
-#include "serialize/feature_layouts.h"
-#include "serialize/features.h"
 #include "serialize/layouts.h"
 #include "serialize/objects.h"
 #include "world/checks.h"
+#include "world/feature.h"
 
 #include <string.h>
 
-enum { CRMD_FORMAT_VERSION = 1, CRMD_FILE_HEAD = 24, CRMD_FILE_TAIL = 4 };
+enum { CRMD_FORMAT_VERSION = 1, CRMD_FILE_HEADER = 24, CRMD_FILE_CHECKSUM = 4 };
 
 // As in PNG, the odd bytes catch a transfer that took the file for text.
 static const uint8_t crmd_magic[8] = {0x89, 'C', 'A', 'R', 'O', 'M', '\r', '\n'};
 
-// The optional parts that a world has.
+// What the first record holds after the settings.
 typedef struct crmd_saved_world {
-    int first_joint; // of those that are fixed to the world itself
-    bool forces, rigs, particles, characters;
+    int first_joint;                     // the first edge of the joints that are fixed to the world itself
+    uint8_t uses_feature[CRMD_FEATURES]; // 1 if it does, and so has its sections; or else 0
 } crmd_saved_world;
 
-static const crm_field
-    crmd_saved_world_layout[] = {CRM_KEPT(crmd_saved_world, first_joint, CRM_AS_INDEX),
-                                 CRM_FLAG(crmd_saved_world, forces, CRM_MEANING),
-                                 CRM_FLAG(crmd_saved_world, rigs, CRM_MEANING),
-                                 CRM_FLAG(crmd_saved_world, particles, CRM_MEANING),
-                                 CRM_FLAG(crmd_saved_world, characters, CRM_MEANING),
-                                 CRM_END(crmd_saved_world, "")},
-    crmd_world_layout[] = {
-        CRM_KEPT(crmd_world, tag, CRM_AS_WORD),
-        CRM_KEPT(crmd_world, gravity, CRM_AS_NUMBER),
-        CRM_KEPT(crmd_world, unit, CRM_AS_NUMBER),
-        CRM_KEPT(crmd_world, substep_rate, CRM_AS_NUMBER),
-        CRM_KEPT(crmd_world, impact_threshold, CRM_AS_NUMBER),
-        CRM_KEPT(crmd_world, ignore_events, CRM_AS_WORD),
-        CRM_FLAG(crmd_world, never_sleep, CRM_MEANING),
-        CRM_CACHED(crmd_world, steps, CRM_AS_WORD),
-        CRM_CACHED(crmd_world, seconds, CRM_AS_NUMBER),
-        CRM_END(crmd_world,
-                "pool memory report reporting pairings bodies shapes pairs contacts joints events "
-                "pending_events stats islands_changed aabbs_changed any_continuous new_pair_count body_findings "
-                "any_contact_event sort_buffer new_pairs "
-                "loaded diverged any_overlap_group solver impacts rigs forces characters particle_sets labels")};
+static const crm_field crmd_saved_world_layout[] = {CRM_KEPT(crmd_saved_world, first_joint, CRM_AS_INDEX),
+                                                    CRM_KEPT(crmd_saved_world, uses_feature, CRM_AS_BYTE),
+                                                    CRM_END(crmd_saved_world, "")};
 
-static bool crmd_admit_settings(crm_archive *archive, const crmd_world *world) {
+static bool crmd_check_saved_settings(crm_archive *archive, const crmd_world *world, const crmd_saved_world *saved) {
+    for (int i = 0; i < CRMD_FEATURES; i++)
+        if (!crm_expect(archive, saved->uses_feature[i] <= 1, "a feature's flag is neither 0 nor 1")) return false;
     crmd_world_def def;
     CRM_CLEAR(def);
     def.units_per_meter = world->unit;
@@ -63,7 +42,7 @@ static bool crmd_admit_settings(crm_archive *archive, const crmd_world *world) {
            crm_expect(archive, def.tag && def.units_per_meter > 0 && def.substep_rate > 0, "a setting is zero");
 }
 
-static bool crmd_pass_pairings(crm_archive *archive, crmd_world *world) {
+static bool crmd_serialize_pairings(crm_archive *archive, crmd_world *world) {
     if (!CRM_PASS_ARRAY(archive, "MATS", crmd_pairing_entry_layout, world->pairings)) return false;
     for (int i = 0; archive->in && i < world->pairings.count; i++) {
         const crmd_pairing_entry *entry = &world->pairings.at[i];
@@ -76,7 +55,7 @@ static bool crmd_pass_pairings(crm_archive *archive, crmd_world *world) {
     return true;
 }
 
-static bool crmd_pass_labels(crm_archive *archive, crmd_labels *labels) {
+static bool crmd_serialize_labels(crm_archive *archive, crmd_labels *labels) {
     if (!CRM_PASS_ARRAY(archive, "LABL", crmd_label_record_layout, labels->records) ||
         !CRM_PASS_ARRAY(archive, "TEXT", crm_byte_layout, labels->text))
         return false;
@@ -92,25 +71,29 @@ static bool crmd_pass_labels(crm_archive *archive, crmd_labels *labels) {
     return crm_expect(archive, at == labels->text.count, "it has strings of no label");
 }
 
-static bool crmd_pass_meaning(crm_archive *archive, crmd_world *world) {
-    crmd_saved_world has = {world->bodies.slots.all.count ? world->bodies.record[0].first_joint : 0,
-                            world->forces != NULL, world->rigs && world->rigs->slots.all.count,
-                            world->particle_sets && world->particle_sets->slots.all.count,
-                            crmd_character_count(world) > 0};
-    const crm_record_part parts[] = {CRM_ONE(crmd_world_layout, *world), CRM_ONE(crmd_saved_world_layout, has)};
+static bool crmd_serialize_features(crm_archive *archive, crmd_world *world, const crmd_saved_world *saved) {
+    for (int i = 0; i < CRMD_FEATURES; i++)
+        if (saved->uses_feature[i] && !world->features.at[i].serialize(archive, world)) return false;
+    return true;
+}
+
+// The sections that every release of this version reads, in their order in the file.
+static bool crmd_serialize_meaning(crm_archive *archive, crmd_world *world) {
+    crmd_saved_world saved;
+    saved.first_joint = world->bodies.slots.all.count ? world->bodies.record[0].first_joint : 0;
+    for (int i = 0; i < CRMD_FEATURES; i++) saved.uses_feature[i] = world->features.at[i].is_used(world);
+    const crm_record_part parts[] = {CRM_ONE(crmd_world_layout, *world), CRM_ONE(crmd_saved_world_layout, saved)};
     return CRM_KNOWN_SECTION(archive, "WRLD", 1, parts) && crm_pass_records(archive) &&
-           crmd_admit_settings(archive, world) && crmd_pass_pairings(archive, world) &&
+           crmd_check_saved_settings(archive, world, &saved) && crmd_serialize_pairings(archive, world) &&
            crmd_pass_bodies(archive, world) && crmd_pass_shapes(archive, world) &&
-           crmd_pass_joints(archive, world, has.first_joint) && (!has.forces || crmd_pass_forces(archive, world)) &&
-           (!has.rigs || crmd_pass_rigs(archive, world)) &&
-           (!has.particles || crmd_pass_particle_sets(archive, world)) &&
-           (!has.characters || crmd_pass_characters(archive, world)) && crmd_pass_labels(archive, &world->labels) &&
+           crmd_pass_joints(archive, world, saved.first_joint) && crmd_serialize_features(archive, world, &saved) &&
+           crmd_serialize_labels(archive, &world->labels) &&
            CRM_PASS_ARRAY(archive, "EVTS", crmd_event_layout, world->events) &&
            CRM_PASS_ARRAY(archive, "NEWS", crmd_event_layout, world->pending_events);
 }
 
 // The caches begin with the release that wrote them, and no other reads them.
-static bool crmd_pass_release(crm_archive *archive) {
+static bool crmd_serialize_release(crm_archive *archive) {
     char release[] = CAROM_VERSION;
     const bool same = crm_pass_items(archive, "warm", crm_byte_layout, release, (int)sizeof release - 1) &&
                       !strcmp(release, CAROM_VERSION);
@@ -138,7 +121,7 @@ static void crmd_open_archive(crm_archive *archive, crmd_world *world, const uin
     CRM_CLEAR(*archive);
     archive->in = in;
     archive->out = out;
-    archive->at = CRMD_FILE_HEAD;
+    archive->at = CRMD_FILE_HEADER;
     archive->end = end;
     archive->memory = &world->memory;
     archive->call.report = &archive->report;
@@ -162,8 +145,8 @@ static void crmd_report_archive(crm_call call, const crm_archive *archive) {
 static uint64_t crmd_write_world(crm_call call, crmd_world *world, uint8_t *bytes) {
     crm_archive archive;
     crmd_open_archive(&archive, world, NULL, bytes, UINT64_MAX);
-    if (!crmd_pass_meaning(&archive, world) || !crmd_pass_release(&archive) ||
-        !crmd_pass_caches(&archive, world, crmd_world_layout)) {
+    if (!crmd_serialize_meaning(&archive, world) || !crmd_serialize_release(&archive) ||
+        !crmd_serialize_caches(&archive, world)) {
         crmd_report_archive(call, &archive);
         return 0;
     }
@@ -172,9 +155,9 @@ static uint64_t crmd_write_world(crm_call call, crmd_world *world, uint8_t *byte
     crm_pass_bytes(&archive, crm_read_bytes(crmd_magic, sizeof crmd_magic), sizeof crmd_magic);
     crm_pass_bytes(&archive, CRMD_FORMAT_VERSION, 4);
     crm_pass_bytes(&archive, CRMD_DIMENSIONS, 4);
-    crm_pass_bytes(&archive, end + CRMD_FILE_TAIL, 8);
+    crm_pass_bytes(&archive, end + CRMD_FILE_CHECKSUM, 8);
     archive.at = end;
-    crm_pass_bytes(&archive, bytes ? crm_crc(bytes, (size_t)end) : 0, CRMD_FILE_TAIL);
+    crm_pass_bytes(&archive, bytes ? crm_crc(bytes, (size_t)end) : 0, CRMD_FILE_CHECKSUM);
     return archive.at;
 }
 
@@ -196,7 +179,7 @@ static bool crmd_check_file(crm_call call, const uint8_t *bytes, size_t size) {
     if (!crm_check_given(call, "bytes", bytes)) return false;
     if (memcmp(bytes, crmd_magic, size < sizeof crmd_magic ? size : sizeof crmd_magic) != 0)
         return crm_fail(call, CRM_BAD_ARGUMENT, "the file is not a saved world, or was copied as text");
-    if (size < CRMD_FILE_HEAD + CRMD_FILE_TAIL)
+    if (size < CRMD_FILE_HEADER + CRMD_FILE_CHECKSUM)
         return crm_fail(call, CRM_BAD_ARGUMENT, "the file is truncated: it has only %d bytes", (int)size);
     const unsigned long long version = crm_read_bytes(bytes + 8, 4), dimensions = crm_read_bytes(bytes + 12, 4),
                              stated = crm_read_bytes(bytes + 16, 8);
@@ -206,8 +189,8 @@ static bool crmd_check_file(crm_call call, const uint8_t *bytes, size_t size) {
     if (stated != size)
         return crm_fail(call, CRM_BAD_ARGUMENT, "the file %s: it has %llu bytes, and should have %llu",
                         stated > size ? "is truncated" : "is too long", (unsigned long long)size, stated);
-    if (!version ||
-        crm_crc(bytes, size - CRMD_FILE_TAIL) != crm_read_bytes(bytes + size - CRMD_FILE_TAIL, CRMD_FILE_TAIL))
+    if (!version || crm_crc(bytes, size - CRMD_FILE_CHECKSUM) !=
+                        crm_read_bytes(bytes + size - CRMD_FILE_CHECKSUM, CRMD_FILE_CHECKSUM))
         return crm_fail(call, CRM_BAD_ARGUMENT, "the file is corrupt: its %s is wrong",
                         version ? "checksum" : "version");
     return dimensions == CRMD_DIMENSIONS ||
@@ -235,10 +218,10 @@ crmd_world *crmd_world_load(const void *bytes, size_t size, const crmd_world_def
         crmd_world *world = crmd_create_host(def);
         if (!world) return NULL;
         crm_archive archive;
-        crmd_open_archive(&archive, world, (const uint8_t *)bytes, NULL, size - CRMD_FILE_TAIL);
-        bool loaded = crmd_pass_meaning(&archive, world);
+        crmd_open_archive(&archive, world, (const uint8_t *)bytes, NULL, size - CRMD_FILE_CHECKSUM);
+        bool loaded = crmd_serialize_meaning(&archive, world);
         if (loaded && !cold && crm_section_is_next(&archive, "warm"))
-            loaded = crmd_pass_release(&archive) && crmd_pass_caches(&archive, world, crmd_world_layout);
+            loaded = crmd_serialize_release(&archive) && crmd_serialize_caches(&archive, world);
         else
             loaded = loaded && crmd_start_cold(&archive, world);
         world->islands_changed = world->loaded = true;

@@ -2,7 +2,9 @@
 #include "api/save.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "base/table.h"
 #include "carom/carom.h"
+#include "features/list.h"
 #include "serialize/copy.h"
 #include "world/checks.h"
 #include "world/world.h"
@@ -22,8 +24,10 @@ crmd_snapshot *crmd_snapshot_create(const crmd_world *world) {
     }
     crmd_world *own = &snapshot->world;
     own->memory = memory;
-    own->bodies.table.frugal = own->shapes.table.frugal = own->pairs.table.frugal = own->joints.table.frugal = true;
-    own->contacts.table.frugal = true;
+    crmd_list_features(&own->features);
+    crm_table *const tables[] = {&own->bodies.table, &own->shapes.table, &own->pairs.table, &own->contacts.table,
+                                 &own->joints.table};
+    for (int i = 0; i < CRM_COUNT(tables); i++) tables[i]->grows_tightly = true;
     return snapshot;
 }
 

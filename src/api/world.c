@@ -1,8 +1,7 @@
-// Implements world.h.
+// The public functions that create, step, measure, hash and destroy a world.
 #include "api/world.h"
 
 #include "api/motion.h"
-#include "api/validate.h"
 #include "base/assert.h"
 #include "base/bits.h"
 #include "base/block_allocator.h"
@@ -10,26 +9,18 @@
 #include "base/memory.h"
 #include "base/slots.h"
 #include "base/system.h"
-#include "base/table.h"
 #include "base/thread_pool.h"
 #include "collision/broad_phase.h"
 #include "dynamics/continuous/trajectories.h"
 #include "dynamics/islands.h"
-#include "dynamics/joints/joint_graph.h"
 #include "dynamics/mass.h"
 #include "dynamics/step.h"
-#include "features/characters/records.h"
-#include "features/characters/step.h"
-#include "features/forces/records.h"
-#include "features/particles/records.h"
-#include "features/particles/step.h"
-#include "features/rigs/records.h"
-#include "features/rigs/sleep.h"
-#include "geometry/convex.h"
+#include "dynamics/validate.h"
+#include "features/list.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/checks.h"
-#include "world/effects.h"
+#include "world/feature.h"
 #include "world/records.h"
 #include "world/sleep.h"
 #include "world/terrain.h"
@@ -74,6 +65,7 @@ crmd_world *crmd_world_create(const crmd_world_def *def) {
     if (world) {
         world->memory = memory;
         world->report = report;
+        crmd_list_features(&world->features);
         // Two worlds that exist at once differ in their address, which is all that is known without global state.
         world->tag = def->tag ? def->tag : 1 + (uint32_t)(crmd_mix_hash(0, (uintptr_t)world) % (CRM_TAGS - 1));
         world->gravity = def->gravity;
@@ -97,47 +89,29 @@ crmd_world *crmd_world_create(const crmd_world_def *def) {
 
 void crmd_world_destroy(crmd_world *world) {
     if (!world) return;
-    crm_memory memory = world->memory;
-    crm_pool_stop(&world->pool, &memory);
-    crmd_release_solver(&memory, world->solver);
-    crmd_release_impacts(&memory, world->impacts);
-    crmd_release_rigs(&memory, world->rigs);
-    crmd_release_particle_sets(&memory, world->particle_sets);
-    crmd_release_forces(&memory, world->forces);
-    crmd_release_characters(&memory, world->characters);
-    crmd_release_joints(&memory, &world->joints);
-    crm_table_release(&memory, &world->bodies.table);
-    CRM_RELEASE(&memory, world->bodies.slots.all);
-    CRM_RELEASE(&memory, world->bodies.awake);
-    crm_table_release(&memory, &world->shapes.table);
-    CRM_RELEASE(&memory, world->shapes.slots.all);
-    for (int i = 0; i < CRMD_TREES; i++) CRM_RELEASE(&memory, world->shapes.trees[i].nodes);
-    for (int i = 0; i < world->shapes.polytope_slots.all.count; i++)
-        if (world->shapes.polytopes.at[i]) crmd_polytope_release(&memory, world->shapes.polytopes.at[i]);
-    crmd_release_terrains(&memory, &world->shapes);
-    CRM_RELEASE(&memory, world->shapes.polytopes);
-    CRM_RELEASE(&memory, world->shapes.polytope_slots.all);
-    crm_table_release(&memory, &world->pairs.table);
-    crm_table_release(&memory, &world->contacts.table);
-    CRM_RELEASE(&memory, world->pairs.awake);
-    CRM_RELEASE(&memory, world->pairs.pending);
-    CRM_RELEASE(&memory, world->pairs.serial);
-    CRM_RELEASE(&memory, world->pairings);
-    CRM_RELEASE(&memory, world->labels.records);
-    CRM_RELEASE(&memory, world->labels.text);
-    CRM_RELEASE(&memory, world->events);
-    CRM_RELEASE(&memory, world->pending_events);
-    CRM_RELEASE(&memory, world->sort_buffer);
-    CRM_RELEASE(&memory, world->new_pairs);
+    crm_pool_stop(&world->pool, &world->memory);
+    crmd_release_solver(&world->memory, world->solver);
+    crmd_release_impacts(&world->memory, world->impacts);
+    for (int i = 0; i < CRMD_FEATURES; i++) world->features.at[i].release(world);
+    crmd_release_tables(world);
+    crm_memory memory = world->memory; // which is in the block that it is about to free
     crm_release(&memory, world, sizeof *world);
 }
+
+#ifdef CAROM_ASSERTIONS
+// The validator: asserts that all of a world is consistent.
+static void crmd_validate_world(const crmd_world *world) {
+    crmd_validate_tables(world);
+    for (int i = 0; i < CRMD_FEATURES; i++)
+        if (world->features.at[i].validate) world->features.at[i].validate(world);
+}
+#endif
 
 crm_status crmd_world_step(crmd_world *world, float seconds) {
     if (!world || !crm_check_range(CRMD_CALL(world), "seconds", seconds, 0, CRMD_MAX_STEP)) return crmd_failure(world);
     CRM_VALIDATE(crmd_validate_world(world));
     if (seconds < CRMD_MIN_STEP) return CRM_OK;
-    const bool stepped = crmd_ready_characters(world, seconds) && crmd_step(world, seconds);
-    if (stepped) crmd_settle_characters(world);
+    const bool stepped = crmd_step(world, seconds);
     CRM_VALIDATE(crmd_validate_world(world));
     if (stepped) return CRM_OK;
     if (crmd_found_too_many(world))
@@ -236,9 +210,8 @@ static uint64_t crmd_hash_floats(uint64_t hash, const void *floats, size_t size)
     return hash;
 }
 
-uint64_t crmd_world_hash(const crmd_world *world) {
-    uint64_t hash = world ? crmd_hash_terrains(world, 0) : 0;
-    for (int body = 1; world && body < world->bodies.slots.all.count; body++) {
+static uint64_t crmd_hash_bodies(const crmd_world *world, uint64_t hash) {
+    for (int body = 1; body < world->bodies.slots.all.count; body++) {
         if (!crm_slots_in_use(&world->bodies.slots, body)) continue;
         const crmd_velocity *velocity = &world->bodies.velocity[body];
         hash = crmd_mix_hash(hash, 2 * (uint64_t)body + crmd_body_is(world, body, CRMD_IS_AWAKE));
@@ -246,8 +219,15 @@ uint64_t crmd_world_hash(const crmd_world *world) {
         hash = crmd_hash_floats(hash, &velocity->linear, sizeof velocity->linear);
         hash = crmd_hash_floats(hash, &velocity->angular, sizeof velocity->angular);
     }
-    if (world) hash = crmd_hash_particles(world, hash);
-    return world ? crmd_hash_rigs(world, crmd_hash_forces(world, crmd_hash_characters(world, hash))) : hash;
+    return hash;
+}
+
+uint64_t crmd_world_hash(const crmd_world *world) {
+    if (!world) return 0;
+    const crmd_features *features = &world->features;
+    uint64_t hash = crmd_hash_bodies(world, crmd_hash_terrains(world, 0));
+    for (int i = 0; i < CRMD_FEATURES; i++) hash = features->at[features->hash_order[i]].hash(world, hash);
+    return hash;
 }
 
 crm_stats crmd_world_stats(const crmd_world *world) {
@@ -259,9 +239,9 @@ crm_stats crmd_world_stats(const crmd_world *world) {
     stats.shapes = world->shapes.slots.used;
     stats.joints = world->joints.slots.used;
     stats.pairs = world->pairs.used;
-    stats.rigs = world->rigs ? world->rigs->slots.used : 0;
     for (int body = crmd_next_awake(world, 0); body >= 0; body = crmd_next_awake(world, body)) stats.awake_bodies++;
-    stats.particles = crmd_count_particles(world);
+    for (int i = 0; i < CRMD_FEATURES; i++)
+        if (world->features.at[i].add_stats) world->features.at[i].add_stats(world, &stats);
     stats.bytes = world->memory.bytes;
     stats.peak_bytes = world->memory.peak_bytes;
     return stats;

@@ -1,5 +1,7 @@
-// Implements table.h.
+// Grows a table geometrically, by moving all its columns to a new block in which each starts on a cache line.
 #include "base/table.h"
+
+#include "base/assert.h"
 
 #include <string.h>
 
@@ -11,7 +13,7 @@ bool crm_table_reserve(crm_memory *memory, crm_table *table, const crm_column *c
     if (rows <= table->capacity) return true;
     int64_t capacity = (int64_t)table->capacity + table->capacity / 2 + 16;
     if (capacity < rows) capacity = (int64_t)rows + rows / 16;
-    if (table->frugal) capacity = (int64_t)rows + rows / 64 + 16;
+    if (table->grows_tightly) capacity = (int64_t)rows + rows / 64 + 16;
     uint64_t size = 0;
     for (int i = 0; i < column_count; i++) size += crm_column_size(columns[i], capacity);
     if (capacity > INT32_MAX / 2 || size != (size_t)size) {
@@ -25,6 +27,7 @@ bool crm_table_reserve(crm_memory *memory, crm_table *table, const crm_column *c
                      room = (size_t)crm_column_size(columns[i], capacity);
         void *old;
         memcpy(&old, columns[i].pointer, sizeof old);
+        CRM_ASSERT(!kept || old);
         if (kept) memcpy(at, old, kept);
         memset(at + kept, 0, room - kept);
         memcpy(columns[i].pointer, &at, sizeof at);

@@ -4,11 +4,10 @@
 #include "base/memory.h"
 #include "collision/pairs.h"
 #include "collision/proxies.h"
-#include "features/rigs/records.h"
-#include "features/rigs/sleep.h"
 #include "geometry/probe.h"
 #include "math/frame.h"
 #include "math/vector.h"
+#include "world/feature.h"
 #include "world/records.h"
 #include "world/sleep.h"
 #include "world/tuning.h"
@@ -87,7 +86,6 @@ void crmd_finish_edit(crmd_edit edit) {
     // A turned map sees boxes as larger than they are, so those that it pairs with the part may be farther off.
     const crmd_shape_record *shape = &world->shapes.record[edit.shape];
     if (crmd_spin_length(crmd_rot_log(crmd_shape_frame(world, shape).rot)) > 0) crmd_touch_proxy(world, edit.shape);
-    for (int rig = crmd_next_rig(world, 0); rig; rig = crmd_next_rig(world, rig))
-        if (crmd_bounds_overlap(world->rigs->records.at[rig].box, edit.box))
-            crmd_wake_rig(world, &world->rigs->records.at[rig]);
+    for (int i = 0; i < CRMD_FEATURES; i++)
+        if (world->features.at[i].terrain_changed) world->features.at[i].terrain_changed(world, edit.box);
 }

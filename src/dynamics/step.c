@@ -1,6 +1,7 @@
-// Implements step.h.
+// The step's table of contents: crmd_step and crmd_simulate, at the end of this file, call every stage in order.
 #include "dynamics/step.h"
 
+#include "base/assert.h"
 #include "base/bits.h"
 #include "base/memory.h"
 #include "base/system.h"
@@ -16,19 +17,40 @@
 #include "dynamics/joints/joint_graph.h"
 #include "dynamics/overlap_groups.h"
 #include "dynamics/solver.h"
-#include "features/forces/step.h"
-#include "features/particles/records.h"
-#include "features/particles/step.h"
-#include "features/rigs/sleep.h"
-#include "features/rigs/step.h"
 #include "math/vector.h"
 #include "world/events.h"
+#include "world/feature.h"
 #include "world/records.h"
 #include "world/sleep.h"
 
 // With fewer awake bodies, waking another thread costs more than it saves.
 enum { CRMD_PARALLEL_BODIES = 3000 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS) };
 
+static bool crmd_step_wants_threads(const crmd_world *world) {
+    if (world->bodies.stepped_count + world->shapes.move_count >= CRMD_PARALLEL_BODIES) return true;
+    for (int i = 0; i < CRMD_FEATURES; i++) {
+        const crmd_feature *feature = &world->features.at[i];
+        if (feature->wants_threads && feature->wants_threads(world)) return true;
+    }
+    return false;
+}
+
+// Gives each feature its turn at a stage that may fail. False when memory runs out.
+static bool crmd_try_features(crmd_step_progress *step, crmd_feature_stage stage) {
+    for (int i = 0; i < CRMD_FEATURES; i++) {
+        const crmd_feature *feature = &step->world->features.at[i];
+        if (feature->stage[stage] && !feature->stage[stage](step)) return false;
+    }
+    return true;
+}
+
+// The same at a stage that may not.
+static void crmd_run_features(crmd_step_progress *step, crmd_feature_stage stage) {
+    const bool succeeded = crmd_try_features(step, stage);
+    CRM_ASSERT(succeeded);
+}
+
+// Sends the events of the pairs that the solver has flagged, in order of index. False when memory runs out.
 static bool crmd_report_contacts(crmd_world *world) {
     const crmd_pair_table *pairs = &world->pairs;
     if (!crm_atomic_load(&world->any_contact_event)) return true;
@@ -41,61 +63,7 @@ static bool crmd_report_contacts(crmd_world *world) {
     return true;
 }
 
-// Adds the time since *since to a stage's.
-static void crmd_clock_stage(double *since, float *stage_ms) {
-    const double now = crm_milliseconds();
-    *stage_ms += now > *since ? (float)(now - *since) : 0;
-    *since = now;
-}
-
-// False when memory runs out.
-static bool crmd_run_stages(crmd_world *world) {
-    crm_stats *stats = &world->stats;
-    double since = crm_milliseconds();
-
-    crmd_compute_field_forces(world);
-    crmd_predict_sweeps(world);
-    if (!crmd_disable_diverged_bodies(world) || !crmd_find_pairs(world)) return false;
-    crmd_gather_overlap_groups(world);
-    crmd_clock_stage(&since, &stats->pairs_ms);
-
-    if (!crmd_update_contacts(world)) return false;
-    crmd_clock_stage(&since, &stats->contacts_ms);
-
-    if (!crmd_solve(world) || !crmd_contain_solver_divergence(world)) return false;
-    crmd_calm_overlap_groups(world);
-    if (!crmd_report_contacts(world)) return false;
-    crmd_clock_stage(&since, &stats->solve_ms);
-
-    crmd_measure_sweeps(world);
-    if (!crmd_find_pairs(world)) return false;
-    crmd_clock_stage(&since, &stats->pairs_ms);
-
-    const crmd_solver *solver = world->solver;
-    if (!crmd_resolve_impacts(world) || !crmd_disable_diverged_bodies(world) ||
-        !crmd_report_breaks(world, solver->joints.at, solver->joints.count) || !crmd_reserve_publication(world))
-        return false;
-    crmd_clock_stage(&since, &stats->impacts_ms);
-
-    if (!crmd_step_rigs(world, world->solver->context.substeps)) return false;
-    crmd_clock_stage(&since, &stats->rigs_ms);
-
-    crmd_step_particles(world);
-    if (world->particle_sets) crmd_clock_stage(&since, &stats->particles_ms);
-
-    if (world->islands_changed)
-        world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
-    crmd_break_joints(world, solver->joints.at, solver->joints.count);
-    crmd_finish_bodies(world);
-    crmd_finish_forces(world);
-    crmd_sleep_islands(world);
-    crmd_sleep_rigs(world);
-    crmd_publish_events(world);
-    crmd_clock_stage(&since, &stats->finish_ms);
-    return true;
-}
-
-// Puts every body back where the step found it. Pairs and contacts only follow from that, and are all looked at afresh.
+// Puts every body back where the step found it. Pairs and contacts follow from the bodies, so they are marked as stale.
 static void crmd_undo_step(crmd_world *world) {
     crmd_body_table *bodies = &world->bodies;
     for (int body = crm_bits_next(&bodies->awake, 0); body >= 0; body = crm_bits_next(&bodies->awake, body + 1))
@@ -110,26 +78,86 @@ static void crmd_undo_step(crmd_world *world) {
     world->islands_changed = true;
 }
 
-static void crmd_step_on_main_thread(void *context) {
-    crmd_world *world = (crmd_world *)context;
-    CRM_CLEAR(world->stats);
-    world->pairs.after_failed_step = !crmd_run_stages(world);
-    world->steps++;
-    if (world->pairs.after_failed_step) {
-        crmd_undo_step(world);
-        return;
-    }
+// The stages that move the bodies. False when memory runs out, or when there are too many new pairs.
+static bool crmd_simulate(crmd_step_progress *step) {
+    crmd_world *world = step->world;
+    const crmd_solver *solver = world->solver;
     crm_stats *stats = &world->stats;
-    stats->contacts = world->solver->contacts.count;
-    stats->islands = world->solver->islands.count;
-    stats->step_ms = stats->pairs_ms + stats->contacts_ms + stats->solve_ms + stats->impacts_ms + stats->finish_ms;
-    stats->step_ms += stats->rigs_ms + stats->particles_ms;
+
+    // Broad phase, over the motion that each body would have if nothing were in its way.
+    crmd_run_features(step, CRMD_STAGE_FORCES);
+    crmd_predict_sweeps(world);
+    if (!crmd_disable_diverged_bodies(world)) return false;
+    if (!crmd_find_pairs(world)) return false;
+    crmd_gather_overlap_groups(world);
+    crmd_time_stage(step, &stats->pairs_ms);
+
+    // Narrow phase.
+    if (!crmd_update_contacts(world)) return false;
+    crmd_time_stage(step, &stats->contacts_ms);
+
+    // Integrate, and solve contacts and joints, in substeps.
+    if (!crmd_solve(world)) return false;
+    step->substeps = solver->context.substeps;
+    if (!crmd_contain_solver_divergence(world)) return false;
+    crmd_calm_overlap_groups(world);
+    if (!crmd_report_contacts(world)) return false;
+    crmd_time_stage(step, &stats->solve_ms);
+
+    // Broad phase again, for the bodies that the solver has taken off their predicted paths.
+    crmd_measure_sweeps(world);
+    if (!crmd_find_pairs(world)) return false;
+    crmd_time_stage(step, &stats->pairs_ms);
+
+    // Continuous collision: impacts in time order.
+    if (!crmd_resolve_impacts(world)) return false;
+    if (!crmd_disable_diverged_bodies(world)) return false;
+    if (!crmd_report_breaks(world, solver->joints.at, solver->joints.count)) return false;
+    if (!crmd_reserve_publication(world)) return false;
+    crmd_time_stage(step, &stats->impacts_ms);
+
+    // Features that move along with the bodies, and that time themselves. Nothing fails after the first line.
+    if (!crmd_try_features(step, CRMD_STAGE_COUPLE)) return false;
+    crmd_run_features(step, CRMD_STAGE_FOLLOW);
+
+    // Commit the results, sleep, and publish the events.
+    if (world->islands_changed)
+        world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
+    crmd_break_joints(world, solver->joints.at, solver->joints.count);
+    crmd_finish_bodies(world);
+    crmd_run_features(step, CRMD_STAGE_COMMIT);
+    crmd_sleep_islands(world);
+    crmd_run_features(step, CRMD_STAGE_SLEEP);
+    crmd_publish_events(world);
+    crmd_time_stage(step, &stats->finish_ms);
+
+    stats->contacts = solver->contacts.count;
+    stats->islands = solver->islands.count;
+    stats->step_ms = step->total_ms;
+    return true;
+}
+
+// What the thread pool runs on the calling thread, while the others stand by for its parallel loops.
+static void crmd_step_on_main_thread(void *context) {
+    crmd_step_progress *step = (crmd_step_progress *)context;
+    crmd_world *world = step->world;
+    CRM_CLEAR(world->stats);
+    step->clock_ms = crm_milliseconds();
+    world->pairs.after_failed_step = !crmd_simulate(step);
+    world->steps++;
+    if (world->pairs.after_failed_step) crmd_undo_step(world);
 }
 
 bool crmd_step(crmd_world *world, float seconds) {
+    CRM_ASSERT(world->solver && world->impacts);
+    crmd_step_progress step = {world, seconds, 0, 0, 0};
+
+    if (!crmd_try_features(&step, CRMD_STAGE_PREPARE)) return false;
+
     world->seconds = seconds;
-    crm_pool_run(&world->pool, crmd_step_on_main_thread, world,
-                 world->bodies.stepped_count + world->shapes.move_count >= CRMD_PARALLEL_BODIES ||
-                     crmd_count_particles(world) >= CRMD_PARALLEL_PARTICLES);
-    return !world->pairs.after_failed_step;
+    crm_pool_run(&world->pool, crmd_step_on_main_thread, &step, crmd_step_wants_threads(world)); // crmd_simulate
+    if (world->pairs.after_failed_step) return false;
+
+    crmd_run_features(&step, CRMD_STAGE_SETTLE);
+    return true;
 }

@@ -1,4 +1,5 @@
-// Implements caches.h.
+// The caches are, in order: single values, the bodies' sweeps and masses, the broad phase's trees and move buffer, the
+// pairs with their contacts, the joints' forces, and whatever the features add.
 #include "serialize/caches.h"
 
 #include "base/bits.h"
@@ -9,68 +10,67 @@
 #include "base/table.h"
 #include "collision/pairs.h"
 #include "collision/proxies.h"
-#include "features/rigs/records.h"
 #include "geometry/facet_mesh.h"
 #include "geometry/tree.h"
 #include "math/vector.h"
-#include "serialize/feature_layouts.h"
 #include "serialize/geometry.h"
 #include "serialize/layouts.h"
-#include "serialize/objects.h"
-#include "world/effects.h"
+#include "world/feature.h"
+#include "world/layouts.h"
 #include "world/records.h"
+#include "world/saved_slots.h"
 #include "world/terrain.h"
 #include "world/tuning.h"
-
-#include <string.h>
 
 // Levels. Far deeper than a tree gets, and shallow enough for any stack.
 enum { CRMD_MAX_TREE_DEPTH = 512 };
 
 // The flags that a body's meaning decides.
 enum {
-    CRMD_MEANT_FLAGS = CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC | CRMD_IS_DISABLED | CRMD_IS_AWAKE | CRMD_NEVER_SLEEPS |
-                       CRMD_HAS_LOCKS | CRMD_HAS_CUSTOM_MASS
+    CRMD_MEANING_FLAGS = CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC | CRMD_IS_DISABLED | CRMD_IS_AWAKE | CRMD_NEVER_SLEEPS |
+                         CRMD_HAS_LOCKS | CRMD_HAS_CUSTOM_MASS
 };
 
-// What is scattered over the world's tables.
+// Single values from all over the world's tables, gathered into one record.
 typedef struct crmd_saved_step {
-    uint64_t visit;
-    int wear[CRMD_TREES], stepped, queued, first_free_pair;
-    bool in_doubt, stale_pulls;
+    uint64_t coupled_steps;
+    int tree_moves[CRMD_TREES], stepped_count, move_count, first_free_pair;
+    bool after_failed_step, stale_field_forces;
 } crmd_saved_step;
 
+static const crm_field crmd_saved_step_layout[] = {
+    CRM_CACHED(crmd_saved_step, coupled_steps, CRM_AS_LONG),    CRM_CACHED(crmd_saved_step, tree_moves, CRM_AS_INDEX),
+    CRM_CACHED(crmd_saved_step, stepped_count, CRM_AS_INDEX),   CRM_CACHED(crmd_saved_step, move_count, CRM_AS_INDEX),
+    CRM_CACHED(crmd_saved_step, first_free_pair, CRM_AS_INDEX), CRM_FLAG(crmd_saved_step, after_failed_step, CRM_CACHE),
+    CRM_FLAG(crmd_saved_step, stale_field_forces, CRM_CACHE),   CRM_END(crmd_saved_step, "")};
+
+// One child of a node of a tree. They are saved depth first.
 typedef struct crmd_saved_branch {
-    int child; // minus a leaf, or how many children follow
-    crmd_bounds box;
+    int child; // minus the shape, for a leaf; or how many children follow, for a node
+    crmd_bounds aabb;
 } crmd_saved_branch;
 
+static const crm_field crmd_saved_branch_layout[] = {CRM_CACHED(crmd_saved_branch, child, CRM_AS_WORD),
+                                                     CRM_NESTED(crmd_saved_branch, aabb, CRM_CACHE, crmd_bounds_layout),
+                                                     CRM_END(crmd_saved_branch, "")};
+
+// What a pair has outside its crmd_pair and its contact.
 typedef struct crmd_saved_pair {
     uint32_t flags;
     uint8_t point_count;
     bool awake;
 } crmd_saved_pair;
 
-static const crm_field crmd_saved_step_layout[] = {CRM_CACHED(crmd_saved_step, visit, CRM_AS_LONG),
-                                                   CRM_CACHED(crmd_saved_step, wear, CRM_AS_INDEX),
-                                                   CRM_CACHED(crmd_saved_step, stepped, CRM_AS_INDEX),
-                                                   CRM_CACHED(crmd_saved_step, queued, CRM_AS_INDEX),
-                                                   CRM_CACHED(crmd_saved_step, first_free_pair, CRM_AS_INDEX),
-                                                   CRM_FLAG(crmd_saved_step, in_doubt, CRM_CACHE),
-                                                   CRM_FLAG(crmd_saved_step, stale_pulls, CRM_CACHE),
-                                                   CRM_END(crmd_saved_step, "")},
-                       crmd_saved_branch_layout[] = {CRM_CACHED(crmd_saved_branch, child, CRM_AS_WORD),
-                                                     CRM_NESTED(crmd_saved_branch, box, CRM_CACHE, crmd_bounds_layout),
-                                                     CRM_END(crmd_saved_branch, "")},
-                       crmd_saved_pair_layout[] = {CRM_CACHED(crmd_saved_pair, flags, CRM_AS_WORD),
-                                                   CRM_CACHED(crmd_saved_pair, point_count, CRM_AS_BYTE),
-                                                   CRM_FLAG(crmd_saved_pair, awake, CRM_CACHE),
-                                                   CRM_END(crmd_saved_pair, "")},
-                       crmd_start_layout[] = {CRM_NESTED(crmd_transform, frame, CRM_CACHE, crmd_frame_layout),
-                                              CRM_END(crmd_transform, "")},
-                       crmd_change_layout[] = {CRM_CACHED(crmd_velocity, linear, CRM_AS_FLOAT),
-                                               CRM_CACHED(crmd_velocity, angular, CRM_AS_FLOAT),
-                                               CRM_END(crmd_velocity, "")};
+static const crm_field crmd_saved_pair_layout[] = {
+    CRM_CACHED(crmd_saved_pair, flags, CRM_AS_WORD), CRM_CACHED(crmd_saved_pair, point_count, CRM_AS_BYTE),
+    CRM_FLAG(crmd_saved_pair, awake, CRM_CACHE), CRM_END(crmd_saved_pair, "")};
+
+// A transform and a velocity as caches.
+static const crm_field crmd_cached_transform_layout[] = {
+    CRM_NESTED(crmd_transform, frame, CRM_CACHE, crmd_frame_layout), CRM_END(crmd_transform, "")};
+static const crm_field crmd_cached_velocity_layout[] = {CRM_CACHED(crmd_velocity, linear, CRM_AS_FLOAT),
+                                                        CRM_CACHED(crmd_velocity, angular, CRM_AS_FLOAT),
+                                                        CRM_END(crmd_velocity, "")};
 
 static bool crmd_has_inverse_mass(const crmd_inverse_mass *inverse_mass) {
     float sum = crmd_largest(inverse_mass->linear);
@@ -79,26 +79,30 @@ static bool crmd_has_inverse_mass(const crmd_inverse_mass *inverse_mass) {
     return sum != 0;
 }
 
-static bool crmd_pass_body_caches(crm_archive *archive, crmd_world *world, int stepped) {
+static bool crmd_serialize_body_caches(crm_archive *archive, crmd_world *world, int stepped) {
     crmd_body_table *b = &world->bodies;
-    const crm_record_part parts[] = {
-        CRM_EACH(crmd_body_record_layout, b->record),        CRM_EACH(crmd_body_sweep_layout, b->sweep),
-        CRM_EACH(crmd_start_layout, b->start_transform),     CRM_EACH(crmd_change_layout, b->delta),
-        CRM_EACH(crmd_change_layout, b->start_velocity),     CRM_EACH(crmd_inverse_mass_layout, b->inverse_mass),
-        CRM_EACH(crmd_principal_inertia_layout, b->inertia), CRM_EACH(crmd_vec_layout, b->local_center),
-        CRM_EACH(crmd_field_force_layout, b->field_force)};
+    const crm_record_part parts[] = {CRM_EACH(crmd_body_record_layout, b->record),
+                                     CRM_EACH(crmd_body_sweep_layout, b->sweep),
+                                     CRM_EACH(crmd_cached_transform_layout, b->start_transform),
+                                     CRM_EACH(crmd_cached_velocity_layout, b->delta),
+                                     CRM_EACH(crmd_cached_velocity_layout, b->start_velocity),
+                                     CRM_EACH(crmd_inverse_mass_layout, b->inverse_mass),
+                                     CRM_EACH(crmd_principal_inertia_layout, b->inertia),
+                                     CRM_EACH(crmd_vec_layout, b->local_center),
+                                     CRM_EACH(crmd_field_force_layout, b->field_force)};
     if (!crm_pass_known_section(archive, "body", b->slots.used, parts, CRM_COUNT(parts) - !b->field_force))
         return false;
-    for (int body = crmd_next_slot(&b->slots, 0); body; body = crmd_next_slot(&b->slots, body)) {
-        const uint32_t meant = b->sweep[body].flags;
+    for (int body = crm_slots_next(&b->slots, 0); body; body = crm_slots_next(&b->slots, body)) {
+        const uint32_t expected_flags = b->sweep[body].flags;
         const int *excused = b->record[body].ignored_bodies;
         if (!crm_pass_record(archive, body) ||
-            !crm_expect(archive, !((b->sweep[body].flags ^ meant) & CRMD_MEANT_FLAGS),
+            !crm_expect(archive, !((b->sweep[body].flags ^ expected_flags) & CRMD_MEANING_FLAGS),
                         "the flags are not the body's") ||
             !crm_expect(archive, crm_max_int(excused[0], excused[1]) < b->slots.all.count, "excused is no body"))
             return false;
         if (!crm_expect(archive,
-                        !archive->in || (meant & CRMD_IS_DYNAMIC) || !crmd_has_inverse_mass(&b->inverse_mass[body]),
+                        !archive->in || (expected_flags & CRMD_IS_DYNAMIC) ||
+                            !crmd_has_inverse_mass(&b->inverse_mass[body]),
                         "a body that is not dynamic gives way"))
             return false;
     }
@@ -118,7 +122,7 @@ static int crmd_save_branches(crm_archive *archive, const crmd_tree *tree, int n
     for (int lane = 0; lane < at->count; lane++) {
         const int child = at->children[lane];
         branch->child = child < 0 ? child : tree->nodes.at[child].count;
-        branch->box = crmd_aabb_x8_get(&at->aabbs, lane);
+        branch->aabb = crmd_aabb_x8_get(&at->aabbs, lane);
         if (archive) crm_pass_record(archive, 0);
         if (child > 0) count += crmd_save_branches(archive, tree, child, branch);
     }
@@ -126,8 +130,8 @@ static int crmd_save_branches(crm_archive *archive, const crmd_tree *tree, int n
 }
 
 // The tree that a shape belongs in, or -1.
-static int crmd_rightful_tree(const crmd_world *world, int shape) {
-    if (!crmd_slot_lives(&world->shapes.slots, shape)) return -1;
+static int crmd_expected_tree(const crmd_world *world, int shape) {
+    if (!crm_slots_contain(&world->shapes.slots, shape)) return -1;
     const crmd_shape_record *record = &world->shapes.record[shape];
     if (crmd_body_is(world, record->body, CRMD_IS_DISABLED)) return -1;
     return crmd_tree_for(record->type, crmd_body_is(world, record->body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC));
@@ -140,13 +144,13 @@ static bool crmd_load_branch(crm_archive *archive, crmd_world *world, int which,
     crmd_tree *tree = &shapes->trees[which];
     if (!crm_pass_record(archive, 0)) return false;
     const int child = branch->child;
-    const bool sound = tree->nodes.at[node].count < CRM_LANES &&
-                       (child < 0 ? child > -CRM_MAX_SLOTS && crmd_rightful_tree(world, -child) == which &&
+    const bool valid = tree->nodes.at[node].count < CRM_LANES &&
+                       (child < 0 ? child > -CRM_MAX_SLOTS && crmd_expected_tree(world, -child) == which &&
                                         shapes->tree[-child] == which && !shapes->proxy[-child]
                                   : child >= 2 && child <= CRM_LANES && depth < CRMD_MAX_TREE_DEPTH);
-    if (!crm_expect(archive, sound, "it is no tree of the world's shapes")) return false;
+    if (!crm_expect(archive, valid, "it is no tree of the world's shapes")) return false;
     const int entry = child < 0 ? child : crmd_node_create(tree);
-    crmd_tree_append(tree, shapes->proxy, node, entry, branch->box);
+    crmd_tree_append(tree, shapes->proxy, node, entry, branch->aabb);
     tree->leaves += child < 0;
     for (int i = 0; i < child; i++)
         if (!crmd_load_branch(archive, world, which, entry, depth + 1, branch)) return false;
@@ -154,7 +158,7 @@ static bool crmd_load_branch(crm_archive *archive, crmd_world *world, int which,
 }
 
 // The order in which a tree gives its leaves decides that of a rig's collisions, and of an edit's events.
-static bool crmd_pass_tree(crm_archive *archive, crmd_world *world, int which) {
+static bool crmd_serialize_tree(crm_archive *archive, crmd_world *world, int which) {
     crmd_tree *tree = &world->shapes.trees[which];
     crmd_saved_branch branch;
     const crm_record_part parts[] = {CRM_ONE(crmd_saved_branch_layout, branch)};
@@ -170,16 +174,16 @@ static bool crmd_pass_tree(crm_archive *archive, crmd_world *world, int which) {
 }
 
 // A destroyed shape may still be in the queue, so every slot has a record.
-static bool crmd_pass_proxies(crm_archive *archive, crmd_world *world, int queued) {
+static bool crmd_serialize_proxies(crm_archive *archive, crmd_world *world, int move_count) {
     crmd_shape_table *shapes = &world->shapes;
     const int count = shapes->slots.all.count;
     const crm_record_part parts[] = {CRM_EACH(crmd_shape_record_layout, shapes->record),
                                      CRM_EACH(crmd_leaf_layout, shapes->leaf), CRM_EACH(crm_byte_layout, shapes->tree)};
     if (!CRM_KNOWN_SECTION(archive, "leaf", count, parts) || !crm_pass_records(archive) ||
-        !crm_expect(archive, queued <= count, "more shapes are queued than there are") ||
-        !crm_pass_items(archive, "wait", crm_index_layout, shapes->move_buffer, queued))
+        !crm_expect(archive, move_count <= count, "more shapes have moved than there are") ||
+        !crm_pass_items(archive, "wait", crm_index_layout, shapes->move_buffer, move_count))
         return false;
-    for (int i = 0; archive->in && i < queued; i++) {
+    for (int i = 0; archive->in && i < move_count; i++) {
         const int shape = shapes->move_buffer[i];
         if (!crm_expect(archive, shape && shape < count && !shapes->moved[shape] && shapes->tree[shape] < CRMD_TREES,
                         "it names no shape, or one twice"))
@@ -187,9 +191,9 @@ static bool crmd_pass_proxies(crm_archive *archive, crmd_world *world, int queue
         crmd_buffer_move(world, shape);
     }
     for (int which = 0; which < CRMD_TREES; which++)
-        if (!crmd_pass_tree(archive, world, which)) return false;
+        if (!crmd_serialize_tree(archive, world, which)) return false;
     for (int shape = 1; shape < count; shape++)
-        if (!crm_expect(archive, shapes->proxy[shape] || crmd_rightful_tree(world, shape) < 0, "a shape is in no tree"))
+        if (!crm_expect(archive, shapes->proxy[shape] || crmd_expected_tree(world, shape) < 0, "a shape is in no tree"))
             return false;
     return true;
 }
@@ -204,7 +208,7 @@ static bool crmd_terrain_has_part(const crmd_terrain *terrain, int part) {
 }
 
 // Checks that two shapes can be a pair, and brings its flags into line with them and with its bodies' sleep.
-static bool crmd_admit_pair(crmd_world *world, int index) {
+static bool crmd_finish_loading_pair(crmd_world *world, int index) {
     crmd_pair_table *pairs = &world->pairs;
     crmd_pair *pair = &pairs->pair[index];
     const crmd_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
@@ -214,15 +218,15 @@ static bool crmd_admit_pair(crmd_world *world, int index) {
         return false;
     pair->kind = (uint16_t)(terrain ? crmd_part_kind(terrain, pair->part) : 0);
     const unsigned flags = pairs->flags[index], points = pairs->point_count[index], traits = pair->traits;
-    const unsigned lasting = CRMD_ON_TERRAIN | CRMD_SHARP_BOXES | CRMD_ONE_WAY;
+    const unsigned derived_traits = CRMD_ON_TERRAIN | CRMD_SHARP_BOXES | CRMD_ONE_WAY;
     pairs->flags[index] = pair->traits = 0;
     crmd_update_pair_properties(world, index);
     const unsigned differences = flags ^ pairs->flags[index];
-    const bool sound = flags & CRMD_PAIR_SENSOR ? !points && !(flags & CRMD_PAIR_LINKED)
+    const bool valid = flags & CRMD_PAIR_SENSOR ? !points && !(flags & CRMD_PAIR_LINKED)
                                                 : crmd_body_is(world, b->body, CRMD_IS_DYNAMIC) &&
                                                       !(differences & CRMD_PAIR_FIXED) && points <= CRMD_MAX_POINTS;
-    if (!sound || (differences & CRMD_PAIR_SENSOR) || crmd_pair_shape(world, pair, 1)->sensor) return false;
-    pair->traits = (uint8_t)((pair->traits & lasting) | (traits & ~lasting));
+    if (!valid || (differences & CRMD_PAIR_SENSOR) || crmd_pair_shape(world, pair, 1)->sensor) return false;
+    pair->traits = (uint8_t)((pair->traits & derived_traits) | (traits & ~derived_traits));
     pairs->flags[index] = flags & ~(unsigned)CRMD_PAIR_LINKED;
     crmd_link_contact(world, index, (flags & CRMD_PAIR_LINKED) != 0);
     pairs->sensors += (flags & CRMD_PAIR_SENSOR) != 0;
@@ -254,16 +258,17 @@ static bool crmd_link_pairs(crmd_world *world) {
     for (int index = 1; index <= pairs->count; index++) {
         const int *body = pairs->bodies[index].body;
         pairs->used += body[0] != 0;
-        if (body[0] ? !body[1] || !crmd_admit_pair(world, index)
+        if (body[0] ? !body[1] || !crmd_finish_loading_pair(world, index)
                     : body[1] || pairs->flags[index] || pairs->point_count[index] || crm_bits_has(&pairs->awake, index))
             return false;
     }
-    int at = pairs->first_free, spare = pairs->count - pairs->used;
-    for (; spare && at && at <= pairs->count && !pairs->bodies[at].body[0]; spare--) at = pairs->pair[at].next[0];
-    return !spare && !at;
+    int at = pairs->first_free, free_count = pairs->count - pairs->used;
+    for (; free_count && at && at <= pairs->count && !pairs->bodies[at].body[0]; free_count--)
+        at = pairs->pair[at].next_free;
+    return !free_count && !at;
 }
 
-static bool crmd_pass_pairs(crm_archive *archive, crmd_world *world) {
+static bool crmd_serialize_pairs(crm_archive *archive, crmd_world *world) {
     crmd_pair_table *pairs = &world->pairs;
     crmd_saved_pair saved;
     crmd_contact_record contact;
@@ -291,81 +296,67 @@ static bool crmd_pass_pairs(crm_archive *archive, crmd_world *world) {
     return !archive->in || crm_expect(archive, crmd_link_pairs(world), "the pairs do not fit the world's shapes");
 }
 
-static bool crmd_pass_rig_caches(crm_archive *archive, crmd_world *world) {
-    crmd_rigs *rigs = world->rigs;
-    for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
-        crmd_rig_record *rig = &rigs->records.at[index];
-        float pardon = 0;
-        const crm_record_part parts[] = {CRM_ONE(crm_number_layout, pardon)};
-        if (!crm_pass_items(archive, "rigs", crmd_rig_record_layout, rig, 1) ||
-            !crm_expect(archive,
-                        rig->substep_multiplier && rig->substep_multiplier <= CRMD_MAX_SUBSTEP_MULTIPLIER &&
-                            !(rig->substep_multiplier & (rig->substep_multiplier - 1)),
-                        "haste is no small power of two") ||
-            !crm_pass_items(archive, "bead", crmd_point_delta_layout, rig->deltas, rig->point_count) ||
-            !CRM_KNOWN_SECTION(archive, "stik", rig->stick_count, parts))
-            return false;
-        for (int i = 0; i < rig->stick_count; i++) {
-            const int proxy = rig->links[i].seat;
-            char *lane = (char *)&rig->batches[proxy / CRM_LANES].pardon + (size_t)(proxy % CRM_LANES) * sizeof pardon;
-            memcpy(&pardon, lane, sizeof pardon);
-            if (rig->sticks[i].cut) pardon = 0;
-            if (!crm_pass_record(archive, 0)) return false;
-            if (archive->in) memcpy(lane, &pardon, sizeof pardon);
-        }
+// No tree goes this many moves without a rebuild, so a count that is clamped to it on loading cannot overflow.
+enum { CRMD_MAX_TREE_MOVES = 1 << 30 };
+
+static void crmd_exchange_feature_counters(crmd_world *world, crmd_feature_counters *counters, bool loading) {
+    for (int i = 0; i < CRMD_FEATURES; i++) {
+        const crmd_feature *feature = &world->features.at[i];
+        if (feature->exchange_counters && feature->is_used(world)) feature->exchange_counters(world, counters, loading);
     }
-    // The array of guests is as long as the latest step needed, and those beyond it are blank.
-    const int bodies = world->bodies.slots.all.count;
-    crmd_body_proxy guest;
-    const crm_record_part parts[] = {CRM_ONE(crmd_body_proxy_layout, guest)};
-    if (!CRM_KNOWN_SECTION(archive, "gest", bodies, parts) ||
-        !crm_expect_memory(archive, !archive->in || CRM_RESERVE(&world->memory, rigs->proxies, bodies)))
+}
+
+// The first record of the caches. The sections after it need the counts that it leaves in *step.
+static bool crmd_serialize_step(crm_archive *archive, crmd_world *world, crmd_saved_step *step) {
+    crmd_feature_counters counters = {0, false};
+    crmd_exchange_feature_counters(world, &counters, false);
+    step->coupled_steps = counters.coupled_steps;
+    step->stale_field_forces = counters.stale_field_forces;
+    for (int i = 0; i < CRMD_TREES; i++) step->tree_moves[i] = world->shapes.trees[i].moves_since_build;
+    step->stepped_count = world->bodies.stepped_count;
+    step->move_count = world->shapes.move_count;
+    step->first_free_pair = world->pairs.first_free;
+    step->after_failed_step = world->pairs.after_failed_step;
+
+    const crm_record_part parts[] = {CRM_ONE(crmd_world_layout, *world), CRM_ONE(crmd_saved_step_layout, *step)};
+    if (!CRM_KNOWN_SECTION(archive, "step", 1, parts) || !crm_pass_records(archive) ||
+        !crm_check_range(archive->call, "seconds", world->seconds, 0, CRMD_MAX_STEP))
         return false;
-    for (int body = 0; body < bodies; body++) {
-        CRM_CLEAR(guest);
-        if (body < rigs->proxies.capacity) guest = rigs->proxies.at[body];
-        if (!crm_pass_record(archive, 0) || !crm_expect(archive, guest.visit <= rigs->visit, "visit is in the future"))
-            return false;
-        if (archive->in) rigs->proxies.at[body] = guest;
+    if (!archive->in) return true;
+
+    counters.coupled_steps = step->coupled_steps;
+    counters.stale_field_forces = step->stale_field_forces;
+    crmd_exchange_feature_counters(world, &counters, true);
+    for (int i = 0; i < CRMD_TREES; i++)
+        world->shapes.trees[i].moves_since_build = crm_min_int(step->tree_moves[i], CRMD_MAX_TREE_MOVES);
+    world->pairs.first_free = step->first_free_pair;
+    world->pairs.after_failed_step = step->after_failed_step;
+    return true;
+}
+
+static bool crmd_serialize_feature_caches(crm_archive *archive, crmd_world *world) {
+    for (int i = 0; i < CRMD_FEATURES; i++) {
+        const crmd_feature *feature = &world->features.at[i];
+        const bool has_caches = feature->serialize_caches && feature->is_used(world);
+        if (has_caches && !feature->serialize_caches(archive, world)) return false;
     }
     return true;
 }
 
-// No count of steps or moves gets this far, so none that is loaded can overflow.
-enum { CRMD_MAX_WEAR = 1 << 30 };
-
-bool crmd_pass_caches(crm_archive *archive, crmd_world *world, const crm_field *world_layout) {
+bool crmd_serialize_caches(crm_archive *archive, crmd_world *world) {
     crmd_saved_step step;
-    step.visit = world->rigs ? world->rigs->visit : 0;
-    for (int i = 0; i < CRMD_TREES; i++) step.wear[i] = world->shapes.trees[i].moves_since_build;
-    step.stepped = world->bodies.stepped_count;
-    step.queued = world->shapes.move_count;
-    step.first_free_pair = world->pairs.first_free;
-    step.in_doubt = world->pairs.after_failed_step;
-    step.stale_pulls = world->forces && world->forces->stale;
-    const crm_record_part parts[] = {CRM_ONE(world_layout, *world), CRM_ONE(crmd_saved_step_layout, step)};
-    if (!CRM_KNOWN_SECTION(archive, "step", 1, parts) || !crm_pass_records(archive) ||
-        !crm_check_range(archive->call, "seconds", world->seconds, 0, CRMD_MAX_STEP))
-        return false;
-    if (archive->in) {
-        if (world->rigs) world->rigs->visit = step.visit & UINT64_MAX >> 1;
-        for (int i = 0; i < CRMD_TREES; i++)
-            world->shapes.trees[i].moves_since_build = crm_min_int(step.wear[i], CRMD_MAX_WEAR);
-        world->pairs.first_free = step.first_free_pair;
-        world->pairs.after_failed_step = step.in_doubt;
-        if (world->forces) world->forces->stale = step.stale_pulls;
-    }
     const crm_record_part joint[] = {CRM_EACH(crmd_joint_edge_layout, world->joints.edge),
                                      CRM_EACH(crmd_joint_forces_layout, world->joints.forces)};
-    return crmd_pass_body_caches(archive, world, step.stepped) && crmd_pass_proxies(archive, world, step.queued) &&
-           crmd_pass_pairs(archive, world) &&
-           crmd_pass_living(archive, "join", &world->joints.slots, joint, CRM_COUNT(joint)) &&
-           (!world->rigs || !world->rigs->slots.all.count || crmd_pass_rig_caches(archive, world));
+    return crmd_serialize_step(archive, world, &step) &&
+           crmd_serialize_body_caches(archive, world, step.stepped_count) &&
+           crmd_serialize_proxies(archive, world, step.move_count) && crmd_serialize_pairs(archive, world) &&
+           crmd_serialize_used_rows(archive, "join", &world->joints.slots, joint, CRM_COUNT(joint)) &&
+           crmd_serialize_feature_caches(archive, world);
 }
 
 bool crmd_start_cold(crm_archive *archive, crmd_world *world) {
     for (int shape = 1; shape < world->shapes.slots.all.count; shape++) {
-        const int which = crmd_rightful_tree(world, shape);
+        const int which = crmd_expected_tree(world, shape);
         if (which < 0) continue;
         if (!crm_expect_memory(archive, crmd_tree_reserve(&world->memory, &world->shapes.trees[which], 1)))
             return false;

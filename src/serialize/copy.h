@@ -1,4 +1,4 @@
-// Makes one world equal to another, all or nothing: for snapshots, restores and clones. See core/mirror.h.
+// Makes one world equal to another, all or nothing: for snapshots, restores and clones.
 #pragma once
 
 #include "base/scalar.h"

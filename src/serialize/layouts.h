@@ -1,36 +1,22 @@
-// The fields of the records of bodies, shapes, pairs and joints in a saved world. What is marked as meaning is frozen:
-// a change to it is a new version of the format. Caches may change with any release.
+// How the records of bodies, shapes, pairs, joints, events and labels are stored in a saved world (see base/archive.h).
+// What is marked as meaning is frozen: a change to it is a new version of the format. Caches may change with any
+// release.
 #pragma once
 
 #include "base/archive.h"
-#include "base/slots.h"
 #include "carom/carom.h"
 #include "geometry/probe.h"
 #include "geometry/tree_build.h"
 #include "math/frame.h"
 #include "math/principal_inertia.h"
 #include "world/joint_records.h"
+#include "world/layouts.h"
 #include "world/records.h"
 #include "world/terrain.h"
 #include "world/world.h"
 
-CRM_MAYBE_UNUSED static const crm_field crmd_vec_layout[] = {CRM_WHOLE(crmd_vec, CRM_BOTH, CRM_AS_NUMBER),
-                                                             CRM_END(crmd_vec, "*")};
 CRM_MAYBE_UNUSED static const crm_field crmd_principal_inertia_layout[] = {
     CRM_WHOLE(crmd_principal_inertia, CRM_CACHE, CRM_AS_FLOAT), CRM_END(crmd_principal_inertia, "*")};
-
-CRM_MAYBE_UNUSED static const crm_field crmd_slot_layout[] = {
-    CRM_KEPT(crm_slot, generation, CRM_AS_INDEX), CRM_KEPT(crm_slot, next_free, CRM_AS_INDEX), CRM_END(crm_slot, "")};
-
-CRM_MAYBE_UNUSED static const crm_field crmd_frame_layout[] = {
-    CRM_KEPT(crmd_frame, rot, CRM_AS_UNIT), CRM_KEPT(crmd_frame, position, CRM_AS_NUMBER), CRM_END(crmd_frame, "")};
-
-CRM_MAYBE_UNUSED static const crm_field crmd_bounds_layout[] = {
-    CRM_KEPT(crmd_bounds, min, CRM_AS_FLOAT), CRM_KEPT(crmd_bounds, max, CRM_AS_FLOAT), CRM_END(crmd_bounds, "")};
-
-CRM_MAYBE_UNUSED static const crm_field crmd_velocity_layout[] = {CRM_KEPT(crmd_velocity, linear, CRM_AS_NUMBER),
-                                                                  CRM_KEPT(crmd_velocity, angular, CRM_AS_NUMBER),
-                                                                  CRM_END(crmd_velocity, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_transform_layout[] = {
     CRM_NESTED(crmd_transform, frame, CRM_MEANING, crmd_frame_layout), CRM_END(crmd_transform, "")};
@@ -51,10 +37,6 @@ CRM_MAYBE_UNUSED static const crm_field crmd_material_layout[] = {
     CRM_KEPT(crm_material, surface_speed, CRM_AS_NUMBER),
     CRM_KEPT(crm_material, id, CRM_AS_WORD),
     CRM_END(crm_material, "")};
-
-CRM_MAYBE_UNUSED static const crm_field crmd_filter_layout[] = {
-    CRM_KEPT(crm_filter, layers, CRM_AS_WORD), CRM_KEPT(crm_filter, ignore, CRM_AS_WORD),
-    CRM_KEPT(crm_filter, group, CRM_AS_WORD), CRM_END(crm_filter, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_pairing_layout[] = {
     CRM_KEPT(crm_pairing, friction, CRM_AS_AMOUNT), CRM_KEPT(crm_pairing, static_friction, CRM_AS_AMOUNT),
@@ -103,6 +85,14 @@ CRM_MAYBE_UNUSED static const crm_field crmd_load_layout[] = {
     CRM_KEPT(crmd_load, force, CRM_AS_FLOAT), CRM_KEPT(crmd_load, torque, CRM_AS_FLOAT),
     CRM_KEPT(crmd_load, linear_damping, CRM_AS_AMOUNT), CRM_KEPT(crmd_load, angular_damping, CRM_AS_AMOUNT),
     CRM_END(crmd_load, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_field_force_layout[] = {
+    CRM_CACHED(crmd_field_force, acceleration, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_field_force, torque, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_field_force, linear_damping, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_field_force, angular_damping, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_field_force, drive, CRM_AS_FLOAT),
+    CRM_END(crmd_field_force, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_body_sweep_layout[] = {
     CRM_CACHED(crmd_body_sweep, last_delta, CRM_AS_FLOAT),
@@ -165,7 +155,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_pair_layout[] = {
     CRM_CACHED(crmd_pair, event_step, CRM_AS_WORD),
     CRM_CACHED(crmd_pair, cache, CRM_AS_LONG),
     CRM_CACHED(crmd_pair, traits, CRM_AS_BYTE),
-    CRM_END(crmd_pair, "slop core_depth previous toi_pair kind first_toi")};
+    CRM_END(crmd_pair, "slop core_depth next_free previous toi_pair kind first_toi")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_surface_layout[] = {
     CRM_CACHED(crmd_contact_surface, normal, CRM_AS_FLOAT),
@@ -235,3 +225,19 @@ CRM_MAYBE_UNUSED static const crm_field crmd_row_force_layout[] = {
 CRM_MAYBE_UNUSED static const crm_field crmd_joint_forces_layout[] = {
     CRM_NESTED(crmd_joint_forces, reaction, CRM_BOTH, crmd_joint_reaction_layout),
     CRM_NESTED(crmd_joint_forces, row, CRM_CACHE, crmd_row_force_layout), CRM_END(crmd_joint_forces, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_label_record_layout[] = {
+    CRM_KEPT(crmd_label_record, id, CRM_AS_LONG), CRM_KEPT(crmd_label_record, pose, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_label_record, size, CRM_AS_NUMBER), CRM_END(crmd_label_record, "name text")};
+
+// The one setting that is a choice is a bool.
+#define CRMD_SETTING_FIELD(type, name, storage) CRM_FIELD(crmd_world, name, CRM_MEANING, storage, 1, NULL),
+
+// Its tables, arrays and features have sections of their own.
+CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
+    CRMD_WORLD_SETTINGS(CRMD_SETTING_FIELD) CRM_CACHED(crmd_world, steps, CRM_AS_WORD),
+    CRM_CACHED(crmd_world, seconds, CRM_AS_NUMBER),
+    CRM_END(crmd_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
+                        "pending_events labels stats loaded islands_changed aabbs_changed any_continuous "
+                        "any_overlap_group new_pair_count body_findings any_contact_event diverged solver impacts "
+                        "forces rigs particle_sets characters features")};

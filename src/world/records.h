@@ -142,14 +142,18 @@ typedef struct crmd_pair {
         core_depth; // the depth at which a centre would pass the other shape's centre, or its surface if that is fixed
     crmd_axis_cache cache;
     int shape[2];
-    int next[2], previous[2]; // edges of each side's body; in a free pair next[0] is the next free one
-    int toi_pair;             // its record in the impact pass, during that
-    float event_time;         // the time of its latest begin or end event
-    uint32_t event_step;      // and the step
-    int part;                 // of the shape that is terrain, if one is
-    uint16_t kind;            // of that part
-    uint8_t traits;           // see state/pairs.h
-    double first_toi;         // when its first sweep of the step has it hit
+    union {
+        int next[2];   // for each side, the next edge in its body's list
+        int next_free; // instead, while the pair is in the free list
+    };
+    int previous[2];
+    int toi_pair;        // its record in the impact pass, during that
+    float event_time;    // the time of its latest begin or end event
+    uint32_t event_step; // and the step
+    int part;            // of the shape that is terrain, if one is
+    uint16_t kind;       // of that part
+    uint8_t traits;      // see state/pairs.h
+    double first_toi;    // when its first sweep of the step has it hit
 } crmd_pair;
 
 // A contact as the solver sees it. Its manifold is fixed to the two bodies, so it stays good while they barely move.

@@ -1,4 +1,8 @@
-// A world: its tables, and the working memory that each stage of the step keeps from one step to the next.
+// The world: its settings, its tables of bodies, shapes, pairs, contacts and joints, and accessors for them.
+//
+// Each table is a structure of arrays, indexed by the object's slot. Index zero is no object, except that body zero is
+// the world itself for a joint. A table's columns are declared once, in a list from which its members, its growth and
+// its copying are derived: STATE and LIST columns are copied, and WORK columns are not (see base/table.h).
 #pragma once
 
 #include "base/bits.h"
@@ -17,78 +21,109 @@
 #include "math/frame.h"
 #include "math/principal_inertia.h"
 #include "math/vector.h"
+#include "world/feature.h"
 #include "world/joint_records.h"
 #include "world/records.h"
 
-// A body that is not awake has no velocity, shift or stride, and its start is its place.
+// clang-format off
+#define CRMD_BODY_COLUMNS(STATE, LIST, WORK)                                                                           \
+    STATE(crmd_body_record, record)        /* what a step seldom reads */                                              \
+    STATE(crmd_body_sweep, sweep)          /* its flags, and bounds on its motion */                                   \
+    STATE(crmd_transform, transform)       /* of its centre of mass */                                                 \
+    STATE(crmd_transform, start_transform) /* before the latest step */                                                \
+    STATE(crmd_velocity, velocity)                                                                                     \
+    STATE(crmd_velocity, start_velocity)   /* before the latest step */                                                \
+    STATE(crmd_velocity, delta)            /* its displacement since the start of the step */                          \
+    STATE(crmd_inverse_mass, inverse_mass) /* and inverse inertia, in world axes */                                    \
+    STATE(crmd_principal_inertia, inertia) /* in its own axes */                                                       \
+    STATE(crmd_load, load)                 /* applied force and damping */                                             \
+    STATE(crmd_vec, local_center)          /* of mass, from its origin; zero unless it is dynamic */                   \
+    WORK(int, trajectory)                  /* its index in continuous collision during that stage, and else zero */    \
+    LIST(int, stepped, stepped_count)      /* the bodies that were awake in the latest step */                         \
+    WORK(int, queue)                       /* for searches of the constraint graph */
+// clang-format on
+
+// A body that is not awake has no velocity, delta or sweep, and its start_transform is its transform.
 typedef struct crmd_body_table {
     crm_table table;
     crm_slots slots;
     crm_bits awake;
-    crmd_body_record *record;
-    crmd_body_sweep *sweep;
-    crmd_transform *transform, *start_transform; // now, and before the latest step
-    crmd_velocity *velocity, *start_velocity;
-    crmd_velocity *delta; // since the start of the step
-    crmd_inverse_mass *inverse_mass;
-    crmd_principal_inertia *inertia;
-    crmd_load *load;
-    crmd_field_force *field_force; // null until the world has forces, whose table it is in
-    crmd_vec *local_center;        // of mass, from the origin; zero unless the body is dynamic
-    int *trajectory;               // its record in the impact pass, during that
-    int *stepped;                  // the first stepped_count: the bodies awake in the latest step
-    int *queue;                    // working memory for walks over bodies
-    int stepped_count;
+    CRM_DECLARE_COLUMNS(CRMD_BODY_COLUMNS)
+    crmd_field_force *field_force; // by body; null until the world has forces, whose table holds it (world/effects.h)
 } crmd_body_table;
 
-// Planes have a tree of their own, since a box without end would spoil any node that it shared.
+// The broad phase's trees. Planes have their own, since an infinite AABB would spoil any node that it shared.
 enum { CRMD_MOVING_TREE, CRMD_STATIC_TREE, CRMD_PLANE_TREE, CRMD_TREES };
 
 typedef struct crmd_terrain crmd_terrain;
 
+// clang-format off
+#define CRMD_SHAPE_COLUMNS(STATE, LIST, WORK)                                                                          \
+    STATE(crmd_shape_record, record)                                                                                   \
+    STATE(crmd_leaf, leaf)             /* its fat AABB, now and when pairs were last found */                          \
+    STATE(int, proxy)                  /* its place in its tree; zero if it is in none */                              \
+    STATE(uint8_t, tree)               /* which tree that is */                                                        \
+    STATE(bool, moved)                 /* it is in the move buffer */                                                  \
+    LIST(int, move_buffer, move_count) /* the shapes whose fat AABBs have changed since pairs were last found */
+// clang-format on
+
 typedef struct crmd_shape_table {
     crm_table table;
     crm_slots slots;
-    crmd_shape_record *record;
-    crmd_leaf *leaf;
-    int *proxy;
-    uint8_t *tree;
-    bool *moved;
-    int *move_buffer; // the first queue_count: shapes whose boxes have changed
-    int move_count;
+    CRM_DECLARE_COLUMNS(CRMD_SHAPE_COLUMNS)
     crmd_tree trees[CRMD_TREES];
     crm_slots polytope_slots;
-    CRM_ARRAY(crmd_polytope *) polytopes;
+    CRM_ARRAY(crmd_polytope *) polytopes; // convex hulls, by slot
     crm_slots terrain_slots;
-    CRM_ARRAY(crmd_terrain) terrains;
+    CRM_ARRAY(crmd_terrain) terrains; // by slot
 } crmd_shape_table;
 
-// A pair exists exactly when its shapes may meet and their boxes overlapped when last looked at. So a pair is new
-// exactly when its boxes overlap now and did not before, and no set of pairs need be searched.
+// clang-format off
+#define CRMD_PAIR_COLUMNS(STATE, LIST, WORK)                                                                           \
+    STATE(uint32_t, flags)          /* CRMD_PAIR_ bits */                                                              \
+    STATE(uint8_t, point_count)     /* of its manifold. An awake pair with points is in the solver */                  \
+    STATE(crmd_pair_bodies, bodies)                                                                                    \
+    STATE(crmd_pair, pair)                                                                                             \
+    STATE(int, contact_index)       /* in the contact table; zero if it has no contact */
+// clang-format on
+
+// A pair exists exactly when its shapes may collide and their fat AABBs overlapped when last tested. So a pair is new
+// exactly when they overlap now and did not before, and the broad phase needs no hash set of pairs.
 typedef struct crmd_pair_table {
     crm_table table;
-    int count, first_free, used, sensors;
-    crm_bits awake;   // has an awake body, or has changed
-    crm_bits pending; // awake, and not yet looked at in this step
-    crm_bits serial;
-    uint32_t *flags;
-    uint8_t *point_count; // of its contact. An awake pair with points is in the solver
-    crmd_pair_bodies *bodies;
-    crmd_pair *pair;
-    int *contact_index;     // zero for one that has no contact
-    bool after_failed_step; // a failed step may have left pairs that break the rule above
+    int count;        // the highest index so far; some up to it are free
+    int first_free;   // the head of the free list, or zero
+    int used;         // pairs that exist
+    int sensors;      // those of them that have a sensor
+    crm_bits awake;   // pairs that have an awake body, or have changed
+    crm_bits pending; // awake, and not yet updated by the narrow phase in this step
+    crm_bits serial;  // those whose update the parallel narrow phase has left for the main thread to finish
+    CRM_DECLARE_COLUMNS(CRMD_PAIR_COLUMNS)
+    bool after_failed_step; // the latest step failed, and may have left pairs that break the rule above
 } crmd_pair_table;
+
+// clang-format off
+#define CRMD_CONTACT_COLUMNS(STATE, LIST, WORK)                                                                        \
+    STATE(crmd_contact_record, record)                                                                                 \
+    STATE(int, pair)                   /* the pair that it belongs to */
+// clang-format on
 
 // Most pairs do not touch, so contacts have a table of their own. It has no gaps, and its order means nothing.
 typedef struct crmd_contact_table {
     crm_table table;
-    crm_atomic count; // after row zero, which stays blank
-    crmd_contact_record *record;
-    int *pair; // its pair
+    crm_atomic count; // not counting row zero, which stays blank
+    CRM_DECLARE_COLUMNS(CRMD_CONTACT_COLUMNS)
 } crmd_contact_table;
 
-typedef CRM_ARRAY(crmd_event) crmd_event_list;
+// clang-format off
+#define CRMD_JOINT_COLUMNS(STATE, LIST, WORK)                                                                          \
+    STATE(crmd_joint_edge, edge)       /* its bodies, and its links in their lists */                                  \
+    STATE(crmd_joint_frames, frames)   /* where it is on each body */                                                  \
+    STATE(crmd_joint_forces, forces)   /* from the latest step, for the warm start and for the game */                 \
+    STATE(crmd_joint_setting, setting) /* what the game has asked for */
+// clang-format on
 
+// The friction and restitution that the game has set for two materials.
 typedef struct crmd_pairing_entry {
     uint64_t key; // the two materials' ids
     crm_pairing pairing;
@@ -98,16 +133,17 @@ typedef struct crmd_label_record {
     uint64_t id;
     crmd_pose pose;
     crmd_vec size;
-    int name, text; // where each string starts
+    int name, text; // where each string starts in the labels' text
 } crmd_label_record;
 
+// The game's names and notes. They are copied and saved with the world, and the step never reads them.
 typedef struct crmd_labels {
     CRM_ARRAY(crmd_label_record) records;
     CRM_ARRAY(char) text;
-    uint64_t print; // a fingerprint of it all
+    uint64_t print; // a hash of both arrays, by which a copy skips them when they are unchanged
 } crmd_labels;
 
-// Each is defined by the stage that owns it.
+// Each is defined by the module that owns it.
 typedef struct crmd_solver crmd_solver;
 typedef struct crmd_impacts crmd_impacts;
 typedef struct crmd_rigs crmd_rigs;
@@ -115,61 +151,100 @@ typedef struct crmd_force_table crmd_force_table;
 typedef struct crmd_characters crmd_characters;
 typedef struct crmd_particle_sets crmd_particle_sets;
 
+// The world's settings, each with how it is saved (base/archive.h). They are declared, copied and saved from this list,
+// so a change to it is a new version of the file format.
+// clang-format off
+#define CRMD_WORLD_SETTINGS(SETTING)                                                                                   \
+    SETTING(uint32_t, tag, CRM_AS_WORD)             /* in each of its handles, to tell them from another world's */    \
+    SETTING(crmd_vec, gravity, CRM_AS_NUMBER)                                                                          \
+    SETTING(float, unit, CRM_AS_NUMBER)             /* length units in a metre */                                      \
+    SETTING(float, substep_rate, CRM_AS_NUMBER)     /* Hz */                                                           \
+    SETTING(float, impact_threshold, CRM_AS_NUMBER) /* the closing speed under which an impact sends no event */       \
+    SETTING(uint32_t, ignore_events, CRM_AS_WORD)   /* a bit for each crm_event_type */                                \
+    SETTING(bool, never_sleep, CRM_AS_CHOICE)
+
+// The world's growing arrays, each with the type of its items. They are declared, copied and released from this list.
+#define CRMD_WORLD_ARRAYS(STATE, WORK)                                                                                 \
+    STATE(crmd_pairing_entry, pairings) /* in order of key */                                                          \
+    STATE(crmd_event, events)           /* of the latest step, in time order */                                        \
+    STATE(crmd_event, pending_events)   /* found since then */                                                         \
+    WORK(crm_sort_item, sort_buffer)                                                                                   \
+    WORK(crm_sort_item, new_pairs)      /* found by the broad phase */
+// clang-format on
+
+#define CRMD_DECLARE_SETTING(type, name, storage) type name;
+#define CRMD_DECLARE_ARRAY(type, name) CRM_ARRAY(type) name;
+
 struct crmd_world {
+    // What belongs to this instance, and is never copied to another.
     crm_thread_pool pool;
     crm_memory memory;
-    crm_report report;
-    crm_atomic reporting; // held by a query while it writes the report
-    uint32_t tag;
+    crm_report report;    // the latest error
+    crm_atomic reporting; // a lock, which a query holds while it writes the report
 
-    crmd_vec gravity;
-    float unit; // length units in a metre
-    float substep_rate, impact_threshold;
-    uint32_t ignore_events;
-    bool never_sleep;
-    bool loaded; // from a file, whose links have been checked but not its numbers: the validator leaves those alone
-    CRM_ARRAY(crmd_pairing_entry) pairings; // the game's, in order of key
-
+    // The state of the simulation.
+    CRMD_WORLD_SETTINGS(CRMD_DECLARE_SETTING)
     crmd_body_table bodies;
     crmd_shape_table shapes;
     crmd_pair_table pairs;
     crmd_contact_table contacts;
     crmd_joint_table joints;
-    crmd_event_list events;         // of the latest step
-    crmd_event_list pending_events; // since then
-    crm_stats stats;
+    CRMD_WORLD_ARRAYS(CRMD_DECLARE_ARRAY, CRMD_DECLARE_ARRAY)
+    crmd_labels labels;
+    crm_stats stats; // of the latest step
+    uint32_t steps;  // taken so far
+    float seconds;   // the length of the step being taken, or else of the latest
+    bool loaded;     // from a file, whose links have been checked but not its numbers: the validator leaves those alone
 
-    uint32_t steps;               // taken so far
-    float seconds;                // of the step being taken
-    bool islands_changed;         // the awake bodies, or the contacts among them, differ from the latest step's
-    bool aabbs_changed;           // in this step
-    bool any_continuous;          // in this step, some pair is left to the impact pass
-    bool any_overlap_group;       // in this step, some body may be in a throng
-    crm_atomic new_pair_count;    // found by the broad phase, even beyond the room in new_pairs
+    // The awake bodies, or the contacts and joints among them, have changed since the solver last built its islands.
+    // The islands and bodies.stepped are then out of date. Only the solver clears it.
+    bool islands_changed;
+
+    // What one stage of a step tells a later one.
+    bool aabbs_changed;           // some fat AABB has changed
+    bool any_continuous;          // some pair is left to continuous collision
+    bool any_overlap_group;       // some body may be in an overlap group
+    crm_atomic new_pair_count;    // found by the broad phase, even beyond the capacity of new_pairs
     crm_atomic body_findings;     // CRMD_FOUND_ bits from a parallel loop over bodies
     crm_atomic any_contact_event; // the solver has flagged a pair as CRMD_PAIR_NEEDS_EVENTS
     crm_atomic diverged;          // a body may have blown up in the stage that has just run
-    CRM_ARRAY(crm_sort_item) sort_buffer, new_pairs;
+
+    // The working memory of the solver and of continuous collision. Null in a snapshot, which is never stepped.
     crmd_solver *solver;
     crmd_impacts *impacts;
-    crmd_rigs *rigs;          // null until the first is made
-    crmd_force_table *forces; // likewise
+
+    // The state of each feature, which is null until it is first used, and the hooks through which it is reached.
+    crmd_force_table *forces;
+    crmd_rigs *rigs;
+    crmd_particle_sets *particle_sets;
     crmd_characters *characters;
-    crmd_particle_sets *particle_sets; // of particles; likewise
-    crmd_labels labels;
+    crmd_features features;
 };
 
+// Each of these that reserves returns false when memory runs out, and leaves the world as it was.
+
+// Make room for one more object.
 CRM_INTERNAL bool crmd_reserve_body(crmd_world *world);
-
 CRM_INTERNAL bool crmd_reserve_shape(crmd_world *world);
+CRM_INTERNAL bool crmd_reserve_joint(crmd_world *world);
 
+// Make room in the columns for the indices below `rows`, and leave the slots alone.
+CRM_INTERNAL bool crmd_reserve_body_rows(crmd_world *world, int rows);
+CRM_INTERNAL bool crmd_reserve_shape_rows(crmd_world *world, int rows);
+CRM_INTERNAL bool crmd_reserve_joint_rows(crmd_world *world, int rows);
+
+// Makes room for `more` pairs than there are.
 CRM_INTERNAL bool crmd_reserve_pairs(crmd_world *world, int more);
 
+// Makes room for `count` contacts in all.
 CRM_INTERNAL bool crmd_reserve_contacts(crmd_world *world, int count);
+
+// Frees the tables, arrays and labels, as part of destroying the world.
+CRM_INTERNAL void crmd_release_tables(crmd_world *world);
 
 CRM_INLINE int crmd_contact_count(const crmd_contact_table *contacts) { return crm_atomic_load(&contacts->count); }
 
-// Only for a pair with points.
+// The contact of a pair that has points.
 CRM_INLINE crmd_contact_record *crmd_contact_of(const crmd_world *world, int pair) {
     return &world->contacts.record[world->pairs.contact_index[pair]];
 }
@@ -189,11 +264,12 @@ CRM_INLINE crmd_shape crmd_shape_handle(const crmd_world *world, int shape) {
     return handle;
 }
 
+// Whether a body has any of the flags.
 CRM_INLINE bool crmd_body_is(const crmd_world *world, int body, uint32_t flags) {
     return (world->bodies.sweep[body].flags & flags) != 0;
 }
 
-// The edge after this one in its body's list.
+// The edge after this one in its body's list, or zero. An edge is a pair's index times two, plus the body's side.
 CRM_INLINE int crmd_next_edge(const crmd_world *world, int edge) { return world->pairs.pair[edge / 2].next[edge % 2]; }
 
 // The body at the far end of an edge.
@@ -213,12 +289,14 @@ CRM_INLINE crmd_dynamic_sides crmd_edge_dynamic_sides(const crmd_world *world, i
     return (crmd_dynamic_sides)world->joints.edge[edge / 2].dynamic_sides;
 }
 
-// Whether a joint between two bodies keeps their shapes from meeting.
+// Whether a joint between two bodies keeps their shapes from colliding.
 CRM_INTERNAL bool crmd_joint_disables_collision(const crmd_world *world, int a, int b);
 
+// Set and clear CRMD_PAIR_ flags.
 CRM_INLINE void crmd_pair_set(crmd_world *world, int pair, unsigned flags) { world->pairs.flags[pair] |= flags; }
 CRM_INLINE void crmd_pair_unset(crmd_world *world, int pair, unsigned flags) { world->pairs.flags[pair] &= ~flags; }
 
+// A shape's geometry, in its own frame.
 CRM_INLINE crmd_convex crmd_shape_convex(const crmd_world *world, const crmd_shape_record *shape) {
     const crmd_convex convex = {shape->type, shape->radius, shape->half,
                                 shape->polytope ? world->shapes.polytopes.at[shape->polytope] : NULL};
@@ -230,6 +308,7 @@ CRM_INLINE crmd_frame crmd_shape_local_frame(const crmd_world *world, const crmd
     return crmd_frame_make(crmd_sub(shape->local.position, world->bodies.local_center[shape->body]), shape->local.rot);
 }
 
+// A shape's frame in the world.
 CRM_INLINE crmd_frame crmd_shape_frame(const crmd_world *world, const crmd_shape_record *shape) {
     return crmd_frame_mul(world->bodies.transform[shape->body].frame, crmd_shape_local_frame(world, shape));
 }
@@ -239,12 +318,13 @@ CRM_INLINE crmd_frame crmd_origin_frame(const crmd_world *world, int body, crmd_
     return crmd_frame_make(crmd_frame_point(centered, crmd_neg(world->bodies.local_center[body])), centered.rot);
 }
 
-CRM_INLINE crmd_vec crmd_point_velocity(const crmd_velocity *motion, crmd_vec arm) {
-    return crmd_add(motion->linear, crmd_spin_cross(motion->angular, arm));
+// v + w x r, for the point at `arm` from the centre of mass.
+CRM_INLINE crmd_vec crmd_point_velocity(const crmd_velocity *velocity, crmd_vec arm) {
+    return crmd_add(velocity->linear, crmd_spin_cross(velocity->angular, arm));
 }
 
-CRM_INLINE bool crmd_velocity_is_zero(const crmd_velocity *motion) {
-    return crmd_length_squared(motion->linear) == 0 && crmd_spin_dot(motion->angular, motion->angular) == 0;
+CRM_INLINE bool crmd_velocity_is_zero(const crmd_velocity *velocity) {
+    return crmd_length_squared(velocity->linear) == 0 && crmd_spin_dot(velocity->angular, velocity->angular) == 0;
 }
 
 // The same along every axis that is not locked.
@@ -252,14 +332,15 @@ CRM_INLINE float crmd_body_inverse_mass(const crmd_world *world, int body) {
     return crmd_largest(world->bodies.inverse_mass[body].linear);
 }
 
+// Zeroes the components along which `locks` forbids translation.
 CRM_INLINE crmd_vec crmd_vec_unlocked(crmd_vec v, uint32_t locks) {
-    crmd_vec loose = crmd_zero();
+    crmd_vec free_axes = crmd_zero();
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
-        if (!(locks & (uint32_t)CRM_LOCK_X << axis)) loose = crmd_add(loose, crmd_unit(axis));
-    return crmd_mul(v, loose);
+        if (!(locks & (uint32_t)CRM_LOCK_X << axis)) free_axes = crmd_add(free_axes, crmd_unit(axis));
+    return crmd_mul(v, free_axes);
 }
 
-// What gravity and the game's forces do to a body that touches nothing.
+// The acceleration that gravity, fields and applied forces give a body that touches nothing.
 CRM_INLINE crmd_vec crmd_free_acceleration(const crmd_world *world, int body) {
     const crmd_body_table *bodies = &world->bodies;
     const uint32_t flags = bodies->sweep[body].flags;
@@ -272,7 +353,3 @@ CRM_INLINE crmd_vec crmd_free_acceleration(const crmd_world *world, int body) {
 
 // Brings a dynamic body's inverse inertia up to date with its rotation.
 CRM_INTERNAL void crmd_update_inverse_inertia(crmd_world *world, int body);
-
-CRM_INTERNAL bool crmd_reserve_joint(crmd_world *world);
-
-CRM_INTERNAL void crmd_release_joints(crm_memory *memory, crmd_joint_table *joints);

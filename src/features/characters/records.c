@@ -3,10 +3,11 @@
 
 #include "features/rigs/sleep.h"
 
-void crmd_release_characters(crm_memory *memory, crmd_characters *characters) {
-    if (!characters) return;
-    CRM_RELEASE(memory, characters->records);
-    crm_release(memory, characters, sizeof *characters);
+void crmd_release_characters(crmd_world *world) {
+    if (!world->characters) return;
+    CRM_RELEASE(&world->memory, world->characters->records);
+    crm_release(&world->memory, world->characters, sizeof *world->characters);
+    world->characters = NULL;
 }
 
 void crmd_forget_dead_characters(crmd_world *world) {

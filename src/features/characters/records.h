@@ -58,7 +58,7 @@ CRM_INLINE int crmd_body_index(const crmd_world *world, crmd_body body) {
     return body.id ? crm_slots_find(&world->bodies.slots, world->tag, body.id) : 0;
 }
 
-CRM_INTERNAL void crmd_release_characters(crm_memory *memory, crmd_characters *characters);
+CRM_INTERNAL void crmd_release_characters(crmd_world *world);
 
 CRM_INTERNAL void crmd_forget_dead_characters(crmd_world *world);
 

@@ -18,13 +18,16 @@ int crmd_count_particles(const crmd_world *world) {
     return count < INT32_MAX ? (int)count : INT32_MAX;
 }
 
-void crmd_release_particle_sets(crm_memory *memory, crmd_particle_sets *sets) {
+void crmd_release_particle_sets(crmd_world *world) {
+    crm_memory *memory = &world->memory;
+    crmd_particle_sets *sets = world->particle_sets;
     if (!sets) return;
     for (int i = 1; i < sets->slots.all.count; i++)
         crm_release(memory, sets->all.at[i].columns, crmd_particle_set_size(sets->all.at[i].stride));
     CRM_RELEASE(memory, sets->all);
     CRM_RELEASE(memory, sets->slots.all);
     crm_release(memory, sets, sizeof *sets);
+    world->particle_sets = NULL;
 }
 
 bool crmd_check_emitter(const crmd_world *world, crm_call call, const crmd_emitter *emitter) {

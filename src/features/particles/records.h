@@ -66,7 +66,7 @@ CRM_INTERNAL int crmd_next_particle_set(const crmd_world *world, int index);
 
 CRM_INTERNAL int crmd_count_particles(const crmd_world *world);
 
-CRM_INTERNAL void crmd_release_particle_sets(crm_memory *memory, crmd_particle_sets *sets);
+CRM_INTERNAL void crmd_release_particle_sets(crmd_world *world);
 
 CRM_INTERNAL bool crmd_check_emitter(const crmd_world *world, crm_call call, const crmd_emitter *emitter);
 

@@ -118,22 +118,18 @@ static void crmd_fill_rig(const crmd_world *world, crmd_rig_record *rig, const c
 
 bool crmd_reserve_rig_parts(crm_memory *memory, crmd_rig_record *rig) {
     rig->group_count = (rig->point_count + CRMD_POINT_GROUP_POINTS - 1) / CRMD_POINT_GROUP_POINTS;
-    const crm_column points[] = {CRM_COLUMN(rig->points), CRM_COLUMN(rig->deltas), CRM_COLUMN(rig->first_end)};
-    const crm_column sticks[] = {CRM_COLUMN(rig->sticks), CRM_COLUMN(rig->links)};
-    const crm_column bends = CRM_COLUMN(rig->bends), bunches = CRM_COLUMN(rig->groups);
-    return crm_table_reserve(memory, &rig->point_table, points, CRM_COUNT(points), rig->point_count + 1) &&
-           crm_table_reserve(memory, &rig->stick_table, sticks, CRM_COUNT(sticks), rig->stick_count) &&
-           crm_table_reserve(memory, &rig->bend_table, &bends, 1, rig->bend_count) &&
-           crm_table_reserve(memory, &rig->group_table, &bunches, 1, rig->group_count);
+    return crmd_reserve_rig_table(memory, rig, CRMD_POINT_TABLE, rig->point_count + 1) &&
+           crmd_reserve_rig_table(memory, rig, CRMD_STICK_TABLE, rig->stick_count) &&
+           crmd_reserve_rig_table(memory, rig, CRMD_BEND_TABLE, rig->bend_count) &&
+           crmd_reserve_rig_table(memory, rig, CRMD_GROUP_TABLE, rig->group_count);
 }
 
 bool crmd_batch_rig(crm_memory *memory, crmd_rig_record *rig) {
-    const crm_column batches = CRM_COLUMN(rig->batches);
     CRM_ARRAY(uint64_t) colors = {NULL, 0, 0};
     if (!CRM_RESERVE(memory, colors, rig->point_count)) return false;
     crmd_color_sticks(rig, colors.at);
     CRM_RELEASE(memory, colors);
-    if (!crm_table_reserve(memory, &rig->batch_table, &batches, 1, rig->batch_count)) return false;
+    if (!crmd_reserve_rig_table(memory, rig, CRMD_BATCH_TABLE, rig->batch_count)) return false;
     crmd_assign_stick_lanes(rig);
     return true;
 }

@@ -68,17 +68,36 @@ typedef struct crmd_point_group {
     int shapes[CRMD_POINT_GROUP_SHAPES];
 } crmd_point_group;
 
+// A rig has a table for each kind of its parts. They are sized when it is built, and never grow.
+typedef enum crmd_rig_table {
+    CRMD_POINT_TABLE, // has a dummy point after the last, for the unused lanes of batches
+    CRMD_STICK_TABLE,
+    CRMD_BEND_TABLE,
+    CRMD_BATCH_TABLE,
+    CRMD_GROUP_TABLE,
+    CRMD_RIG_TABLES
+} crmd_rig_table;
+
+// Their columns, all of which are state. The members, their allocation and their copying are derived from this list.
+// An end of a stick is the stick's index times two, plus 0 for a or 1 for b.
+// clang-format off
+#define CRMD_RIG_COLUMNS(STATE)                                                                                        \
+    STATE(crmd_point, points, CRMD_POINT_TABLE)                                                                        \
+    STATE(crmd_point_delta, deltas, CRMD_POINT_TABLE)                                                                  \
+    STATE(int, first_end, CRMD_POINT_TABLE)            /* the head of the list of ends at each point, or -1 */         \
+    STATE(crmd_stick, sticks, CRMD_STICK_TABLE)                                                                        \
+    STATE(crmd_stick_links, links, CRMD_STICK_TABLE)                                                                   \
+    STATE(crmd_bend, bends, CRMD_BEND_TABLE)                                                                           \
+    STATE(crmd_stick_batch, batches, CRMD_BATCH_TABLE)                                                                 \
+    STATE(crmd_point_group, groups, CRMD_GROUP_TABLE)
+// clang-format on
+
+#define CRMD_DECLARE_RIG_COLUMN(type, name, table) type *name;
+
 typedef struct crmd_rig_record {
-    crm_table point_table, stick_table, bend_table, batch_table, group_table;
+    crm_table tables[CRMD_RIG_TABLES];
     int point_count, stick_count, bend_count, batch_count, group_count;
-    crmd_point *points;       // with one to spare
-    crmd_point_delta *deltas; // likewise
-    int *first_end; // each point's sticks as a list of ends: a stick's index times two, plus the side. -1 ends it
-    crmd_stick *sticks;
-    crmd_stick_links *links;
-    crmd_bend *bends;
-    crmd_stick_batch *batches;
-    crmd_point_group *groups;
+    CRMD_RIG_COLUMNS(CRMD_DECLARE_RIG_COLUMN)
     CRM_ARRAY(crmd_tie) ties;
 
     float radius, friction, damping, tolerance;
@@ -154,6 +173,11 @@ CRM_INLINE crmd_vec crmd_rig_span(const crmd_rig_record *rig, int a, int b) {
                     crmd_sub(rig->deltas[b].delta, rig->deltas[a].delta));
 }
 
+// Makes room for `rows` in one of a rig's tables. False when memory runs out.
+CRM_INTERNAL bool crmd_reserve_rig_table(crm_memory *memory, crmd_rig_record *rig, crmd_rig_table table, int rows);
+
+// Frees what a rig holds, and zeroes its record.
 CRM_INTERNAL void crmd_release_rig(crm_memory *memory, crmd_rig_record *rig);
 
-CRM_INTERNAL void crmd_release_rigs(crm_memory *memory, crmd_rigs *rigs);
+// Leaves the world as one that has never had a rig.
+CRM_INTERNAL void crmd_release_rigs(crmd_world *world);

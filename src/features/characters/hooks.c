@@ -1,0 +1,53 @@
+// The hooks of characters. Before the bodies move, each takes the velocity of its floor. Afterwards it is carried,
+// pushed or crushed by what has moved.
+#include "features/characters/hooks.h"
+
+#include "base/assert.h"
+#include "base/copier.h"
+#include "base/memory.h"
+#include "dynamics/validate.h"
+#include "features/characters/records.h"
+#include "features/characters/save.h"
+#include "features/characters/step.h"
+#include "world/world.h"
+
+static bool crmd_characters_are_used(const crmd_world *world) { return crmd_character_count(world) > 0; }
+
+static bool crmd_prepare_characters_stage(crmd_step_progress *step) {
+    return crmd_ready_characters(step->world, step->seconds);
+}
+
+static bool crmd_settle_characters_stage(crmd_step_progress *step) {
+    crmd_settle_characters(step->world);
+    return true;
+}
+
+static void crmd_copy_characters(crm_copier *copier, crmd_world *to, const crmd_world *from) {
+    if (!crm_copier_provide(copier, &to->characters, from->characters, sizeof(crmd_characters))) return;
+    crmd_characters none;
+    CRM_CLEAR(none);
+    const crmd_characters *source = from->characters ? from->characters : &none;
+    CRM_COPY_ARRAY(copier, to->characters->records, source->records);
+}
+
+#ifdef CAROM_ASSERTIONS
+static void crmd_validate_characters(const crmd_world *world) {
+    for (int i = 0; i < crmd_character_count(world); i++) {
+        const crmd_character *self = &world->characters->records.at[i];
+        const int body = crmd_body_index(world, self->body);
+        CRM_ASSERT(!body || crmd_character_of(world, body) == self);
+        if (body && !world->loaded) CRMD_ASSERT_FINITE(self->state.velocity);
+    }
+}
+#endif
+
+void crmd_character_hooks(crmd_feature *hooks) {
+    hooks->is_used = crmd_characters_are_used;
+    hooks->release = crmd_release_characters;
+    hooks->copy = crmd_copy_characters;
+    hooks->serialize = crmd_serialize_characters;
+    hooks->hash = crmd_hash_characters;
+    hooks->stage[CRMD_STAGE_PREPARE] = crmd_prepare_characters_stage;
+    hooks->stage[CRMD_STAGE_SETTLE] = crmd_settle_characters_stage;
+    CRM_VALIDATE(hooks->validate = crmd_validate_characters);
+}

@@ -1,0 +1,8 @@
+// How characters join the step, copying, saving and hashing.
+#pragma once
+
+#include "base/scalar.h"
+#include "world/feature.h"
+
+// Fills in those hooks of a zeroed crmd_feature that characters need.
+CRM_INTERNAL void crmd_character_hooks(crmd_feature *hooks);

@@ -1,0 +1,90 @@
+// The layouts of characters in a saved world. The loader checks each, and links its body back to it.
+// What is marked as meaning is frozen: a change to it is a new version of the format (docs/save-format.md).
+#include "features/characters/save.h"
+
+#include "base/memory.h"
+#include "base/report.h"
+#include "base/slots.h"
+#include "features/characters/records.h"
+#include "world/layouts.h"
+#include "world/records.h"
+#include "world/world.h"
+
+static const crm_field crmd_hit_layout[] = {CRM_KEPT(crmd_hit, shape, CRM_AS_LONG),
+                                            CRM_KEPT(crmd_hit, body, CRM_AS_LONG),
+                                            CRM_KEPT(crmd_hit, part, CRM_AS_WORD),
+                                            CRM_KEPT(crmd_hit, point, CRM_AS_NUMBER),
+                                            CRM_KEPT(crmd_hit, normal, CRM_AS_NUMBER),
+                                            CRM_KEPT(crmd_hit, distance, CRM_AS_NUMBER),
+                                            CRM_KEPT(crmd_hit, fraction, CRM_AS_NUMBER),
+                                            CRM_FLAG(crmd_hit, started_inside, CRM_MEANING),
+                                            CRM_END(crmd_hit, "")};
+
+static const crm_field crmd_character_state_layout[] = {
+    CRM_KEPT(crmd_character_state, velocity, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_character_state, up, CRM_AS_UNIT),
+    CRM_FLAG(crmd_character_state, on_floor, CRM_MEANING),
+    CRM_FLAG(crmd_character_state, on_wall, CRM_MEANING),
+    CRM_FLAG(crmd_character_state, on_ceiling, CRM_MEANING),
+    CRM_FLAG(crmd_character_state, crushed, CRM_MEANING),
+    CRM_FLAG(crmd_character_state, climbing, CRM_MEANING),
+    CRM_NESTED(crmd_character_state, floor, CRM_MEANING, crmd_hit_layout),
+    CRM_NESTED(crmd_character_state, wall, CRM_MEANING, crmd_hit_layout),
+    CRM_NESTED(crmd_character_state, ceiling, CRM_MEANING, crmd_hit_layout),
+    CRM_KEPT(crmd_character_state, floor_velocity, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_character_state, floor_angular_velocity, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_character_state, carried, CRM_AS_LONG),
+    CRM_END(crmd_character_state, "")};
+
+static const crm_field crmd_gait_layout[] = {CRM_KEPT(crmd_gait, drift, CRM_AS_NUMBER),
+                                             CRM_KEPT(crmd_gait, grace, CRM_AS_NUMBER),
+                                             CRM_KEPT(crmd_gait, eagerness, CRM_AS_NUMBER),
+                                             CRM_KEPT(crmd_gait, owed, CRM_AS_NUMBER),
+                                             CRM_FLAG(crmd_gait, held, CRM_MEANING),
+                                             CRM_FLAG(crmd_gait, leaping, CRM_MEANING),
+                                             CRM_KEPT(crmd_gait, ladder_layers, CRM_AS_WORD),
+                                             CRM_KEPT(crmd_gait, ladder_tile, CRM_AS_WORD),
+                                             CRM_END(crmd_gait, "")};
+
+static const crm_field crmd_character_layout[] = {
+    CRM_KEPT(crmd_character, body, CRM_AS_LONG),
+    CRM_KEPT(crmd_character, shape, CRM_AS_LONG),
+    CRM_FLAG(crmd_character, top_down, CRM_MEANING),
+    CRM_KEPT(crmd_character, floor_cosine, CRM_AS_AMOUNT),
+    CRM_KEPT(crmd_character, step_height, CRM_AS_AMOUNT),
+    CRM_KEPT(crmd_character, snap_distance, CRM_AS_AMOUNT),
+    CRM_KEPT(crmd_character, mass, CRM_AS_AMOUNT),
+    CRM_KEPT(crmd_character, push_force, CRM_AS_AMOUNT),
+    CRM_NESTED(crmd_character, state, CRM_MEANING, crmd_character_state_layout),
+    CRM_NESTED(crmd_character, frame, CRM_MEANING, crmd_frame_layout),
+    CRM_NESTED(crmd_character, drawn, CRM_MEANING, crmd_frame_layout),
+    CRM_KEPT(crmd_character, floor_frame, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_character, belt, CRM_AS_NUMBER),
+    CRM_FLAG(crmd_character, floor_gives_way, CRM_MEANING),
+    CRM_FLAG(crmd_character, misplaced, CRM_MEANING),
+    CRM_KEPT(crmd_character, grip, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_character, leash, CRM_AS_NUMBER),
+    CRM_NESTED(crmd_character, gait, CRM_MEANING, crmd_gait_layout),
+    CRM_END(crmd_character, "below")};
+
+bool crmd_serialize_characters(crm_archive *archive, crmd_world *world) {
+    if (archive->in)
+        world->characters = (crmd_characters *)crm_allocate_zeroed(&world->memory, sizeof(crmd_characters));
+    if (!crm_expect_memory(archive, world->characters != NULL) || !world->characters ||
+        !CRM_PASS_ARRAY(archive, "CHAR", crmd_character_layout, world->characters->records))
+        return false;
+    for (int i = 0; archive->in && i < world->characters->records.count; i++) {
+        const crmd_character *self = &world->characters->records.at[i];
+        const int body = crmd_body_index(world, self->body);
+        const int shape = crm_slots_find(&world->shapes.slots, world->tag, self->shape.id);
+        if (!body) continue;
+        const crmd_shape_record *record = shape ? &world->shapes.record[shape] : NULL;
+        if (!crm_expect(archive, !world->bodies.record[body].character, "a body is two characters") ||
+            !crm_expect(archive, !record || (record->body == body && record->type <= CRM_BOX),
+                        "a character's shape is no ball, capsule or box of its body") ||
+            !crm_check_range(archive->call, "floor_cosine", self->floor_cosine, CRM_TINY, 1))
+            return false;
+        world->bodies.record[body].character = i + 1;
+    }
+    return true;
+}

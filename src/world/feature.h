@@ -1,0 +1,86 @@
+// The hooks through which a feature joins the step, copying, saving and hashing. A feature is an optional part of a
+// world with state of its own, such as particles. Each fills in one crmd_feature, and features/list.c lists them, so
+// the code that calls the hooks names none.
+#pragma once
+
+#include "base/archive.h"
+#include "base/copier.h"
+#include "base/scalar.h"
+#include "base/system.h"
+#include "carom/carom.h"
+
+// The points at which a step calls the features, in order. See dynamics/step.c for what lies between them.
+typedef enum crmd_feature_stage {
+    CRMD_STAGE_PREPARE, // before the step begins, to change bodies as the game could. May fail, and is not undone
+    CRMD_STAGE_FORCES,  // before any motion is predicted, to compute forces on the bodies
+    CRMD_STAGE_COUPLE,  // once the bodies' paths are known, for what pushes them in turn. The last that may fail
+    CRMD_STAGE_FOLLOW,  // for what the bodies push, and that does not push back
+    CRMD_STAGE_COMMIT,  // the bodies are finished: keep what counts only if the step succeeds
+    CRMD_STAGE_SLEEP,   // the islands have gone to sleep
+    CRMD_STAGE_SETTLE,  // after the step has ended and its events are published, to react to it
+    CRMD_FEATURE_STAGES
+} crmd_feature_stage;
+
+// A step in progress.
+typedef struct crmd_step_progress {
+    crmd_world *world;
+    float seconds;   // its length
+    int substeps;    // that the solver took; set from CRMD_STAGE_COUPLE on
+    double clock_ms; // when the latest timed stage ended. Neither CRMD_STAGE_PREPARE nor CRMD_STAGE_SETTLE is timed
+    float total_ms;  // of the timed stages so far
+} crmd_step_progress;
+
+// Adds the time since the latest call to one of the world's statistics, and to the step's total.
+CRM_INLINE void crmd_time_stage(crmd_step_progress *step, float *stage_ms) {
+    const double now = crm_milliseconds();
+    const float elapsed = now > step->clock_ms ? (float)(now - step->clock_ms) : 0;
+    *stage_ms += elapsed;
+    step->total_ms += elapsed;
+    step->clock_ms = now;
+}
+
+// What features keep in a saved world's first record of caches, which is there whether or not they are in use.
+typedef struct crmd_feature_counters {
+    uint64_t coupled_steps;  // steps in which CRMD_STAGE_COUPLE has had work
+    bool stale_field_forces; // CRMD_STAGE_FORCES must visit the sleeping bodies too
+} crmd_feature_counters;
+
+// Unless its comment says otherwise, a hook is called for every world, even one that has never used the feature.
+typedef struct crmd_feature {
+    // Every feature has these.
+
+    // Whether the world has any state of the feature. A saved world has its sections only then.
+    bool (*is_used)(const crmd_world *world);
+    // Frees that state, and leaves the world as one that has never used the feature.
+    void (*release)(crmd_world *world);
+    // Called in both passes of a copy (base/copier.h), while `to` still has its old slots of bodies.
+    void (*copy)(crm_copier *copier, crmd_world *to, const crmd_world *from);
+    // Saves or loads its sections of meaning, after those of bodies, shapes and joints. Called only if it is used.
+    bool (*serialize)(crm_archive *archive, crmd_world *world);
+    // Continues the world's hash.
+    uint64_t (*hash)(const crmd_world *world, uint64_t hash);
+
+    // These may be null.
+
+    // Its work at each stage. False when memory runs out, which only the stages that may fail allow.
+    bool (*stage[CRMD_FEATURE_STAGES])(crmd_step_progress *step);
+    // Whether its next step alone is worth waking the other threads for.
+    bool (*wants_threads)(const crmd_world *world);
+    // Terrain has been edited within `bounds`, between steps.
+    void (*terrain_changed)(crmd_world *world, crmd_bounds bounds);
+    // Saves or loads its sections of caches, after all the others. Called only if it is used.
+    bool (*serialize_caches)(crm_archive *archive, crmd_world *world);
+    // Reads its counters from the world, or writes them to it when `loading`. Called only if it is used.
+    void (*exchange_counters)(crmd_world *world, crmd_feature_counters *counters, bool loading);
+    // Fills in its counts of objects.
+    void (*add_stats)(const crmd_world *world, crm_stats *stats);
+    // Asserts its invariants, between steps. Called only in a build with assertions.
+    void (*validate)(const crmd_world *world);
+} crmd_feature;
+
+enum { CRMD_FEATURES = 4 };
+
+typedef struct crmd_features {
+    crmd_feature at[CRMD_FEATURES];    // in the order of a saved world's sections, which is also that within a stage
+    uint8_t hash_order[CRMD_FEATURES]; // their indices, in the order that they enter the world's hash
+} crmd_features;
