@@ -1,7 +1,8 @@
-// Implements body.h.
+// The public functions that make and destroy bodies, change what kind of body one is, and list its contacts.
 #include "api/body.h"
 
 #include "api/shape.h"
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/slots.h"
@@ -96,8 +97,8 @@ crmd_body crmd_body_create(crmd_world *world, const crmd_body_def *def) {
     return crmd_body_handle(world, body);
 }
 
-// Takes a body out of the simulation, but for its shapes' seats. Needs crmd_reserve_end_events first.
-static void crmd_withdraw_body(crmd_world *world, int body) {
+// Takes a body out of the simulation, but for its shapes' proxies. Needs crmd_reserve_end_events first.
+static void crmd_remove_from_simulation(crmd_world *world, int body) {
     crmd_break_pairs(world, body, 0);
     if (crmd_body_is(world, body, CRMD_IS_AWAKE)) crmd_deactivate_body(world, body);
 }
@@ -107,7 +108,7 @@ crm_status crmd_body_destroy(crmd_world *world, crmd_body body) {
     if (!index || (!crmd_reserve_end_events(world, index) && !crmd_out_of_memory(world, CRMD_CALL(world))))
         return crmd_failure(world);
     crmd_remove_joints(world, index);
-    crmd_withdraw_body(world, index);
+    crmd_remove_from_simulation(world, index);
     while (world->bodies.record[index].first_shape) crmd_detach_shape(world, world->bodies.record[index].first_shape);
     world->bodies.sweep[index].flags = 0;
     crm_slots_free(&world->bodies.slots, index);
@@ -164,7 +165,8 @@ crm_status crmd_body_set_type(crmd_world *world, crmd_body body, crm_body_type t
         return crmd_failure(world);
     if (!crmd_reserve_reentry(world, CRMD_CALL(world), index, type != CRM_STATIC)) return crmd_failure(world);
 
-    // Its solid pairs may change sides, so they are made anew. It stays inside the sensors that still see it.
+    // Its pairs other than sensors may change sides, so they are made anew. It stays inside the sensors that still see
+    // it.
     for (int edge = world->bodies.record[index].first_edge, next; edge; edge = next) {
         next = crmd_next_edge(world, edge);
         if (!(world->pairs.flags[edge / 2] & CRMD_PAIR_SENSOR)) crmd_break_pair(world, edge / 2);
@@ -201,7 +203,7 @@ crm_status crmd_body_set_enabled(crmd_world *world, crmd_body body, bool enabled
     if (!crmd_reserve_reentry(world, CRMD_CALL(world), index,
                               crmd_body_is(world, index, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC)))
         return crmd_failure(world);
-    crmd_withdraw_body(world, index);
+    crmd_remove_from_simulation(world, index);
     for (int shape = world->bodies.record[index].first_shape; shape; shape = world->shapes.record[shape].next)
         crmd_destroy_proxy(world, shape);
     crmd_set_body_flag(world, index, CRMD_IS_DISABLED, !enabled);
@@ -220,7 +222,10 @@ crm_status crmd_body_set_awake(crmd_world *world, crmd_body body, bool awake) {
     const int index = CRMD_FIND_BODY(world, body);
     if (!index) return crmd_failure(world);
     if (awake) {
-        (crmd_body_is(world, index, CRMD_IS_KINEMATIC) ? crmd_wake_with_neighbors : crmd_wake_body)(world, index);
+        if (crmd_body_is(world, index, CRMD_IS_KINEMATIC))
+            crmd_wake_with_neighbors(world, index);
+        else
+            crmd_wake_body(world, index);
         return CRM_OK;
     }
     if (crmd_body_is(world, index, CRMD_IS_AWAKE)) crmd_sleep_island(world, index);
@@ -297,9 +302,11 @@ crm_status crmd_body_set_user_data(crmd_world *world, crmd_body body, void *user
     return CRM_OK;
 }
 
-// A touching pair as the body on one side of it feels it.
+// A touching pair as seen from the body on one side of it. Its point is the centre of pressure, or with no force the
+// mean of the contact points.
 static crmd_contact crmd_describe_contact(const crmd_world *world, int index, int side) {
     const crmd_pair *pair = &world->pairs.pair[index];
+    CRM_ASSERT(world->pairs.flags[index] & CRMD_PAIR_TOUCHING);
     const bool solved = world->pairs.point_count[index] != 0;
     const crmd_contact_forces *forces = solved ? &crmd_contact_of(world, index)->forces : NULL;
     crmd_world_manifold manifold;
@@ -310,7 +317,7 @@ static crmd_contact crmd_describe_contact(const crmd_world *world, int index, in
         crmd_manifold_set_frames(world, index, &manifold);
         crmd_collide_pair(world, pair, CRMD_SPECULATIVE_SLOPS * pair->slop, &cache, &manifold);
     }
-    const float push = solved ? crmd_contact_normal_force(crmd_contact_of(world, index)) : 0,
+    const float normal_force = solved ? crmd_contact_normal_force(crmd_contact_of(world, index)) : 0,
                 sign = side ? 1.0f : -1.0f;
     crmd_contact contact = {crmd_shape_handle(world, pair->shape[side]),
                             crmd_shape_handle(world, pair->shape[1 - side]),
@@ -321,9 +328,10 @@ static crmd_contact crmd_describe_contact(const crmd_world *world, int index, in
                             pair->part,
                             manifold.separation};
     for (int i = 0; i < manifold.count; i++)
-        contact.point = crmd_add_scaled(contact.point, crmd_manifold_arm(world, pair, &manifold, i, 1),
-                                        push > 0 ? forces->normal[i] / push : 1 / (float)manifold.count);
-    if (solved) contact.force = crmd_scale(crmd_add_scaled(forces->friction, manifold.normal, push), sign);
+        contact.point =
+            crmd_add_scaled(contact.point, crmd_manifold_arm(world, pair, &manifold, i, 1),
+                            normal_force > 0 ? forces->normal[i] / normal_force : 1 / (float)manifold.count);
+    if (solved) contact.force = crmd_scale(crmd_add_scaled(forces->friction, manifold.normal, normal_force), sign);
     return contact;
 }
 

@@ -1,4 +1,4 @@
-// Implements character.h.
+// The public functions on characters.
 #include "api/character.h"
 
 #include "base/memory.h"
@@ -18,13 +18,16 @@
 #include <string.h>
 
 // Radians. Steep enough that a slope of one in one is a floor whatever the rounding.
-#define CRMD_MAX_SLOPE (50 * CRM_PI / 180)
+#define CRMD_DEFAULT_MAX_SLOPE (50 * CRM_PI / 180)
 
 // Radians: the steepest that a game may ask for. A floor's grade must stay finite.
-#define CRMD_STEEPEST_FLOOR (89 * CRM_PI / 180)
+#define CRMD_MAX_FLOOR_ANGLE (89 * CRM_PI / 180)
+
+// Sensors that a move has room to report before it begins. More are reported if memory allows.
+enum { CRMD_RESERVED_SENSOR_CROSSINGS = 16 };
 
 static bool crmd_check_character_def(const crmd_world *world, crm_call call, const crmd_character_def *def) {
-    const float longest = CRMD_MAX_LENGTH * world->unit;
+    const float max_length = CRMD_MAX_LENGTH * world->unit;
     if (!crm_check_given(call, "def", def)) return false;
     unsigned type = 0;
     memcpy(&type, &def->geometry.type, sizeof def->geometry.type);
@@ -32,9 +35,9 @@ static bool crmd_check_character_def(const crmd_world *world, crm_call call, con
         return crm_fail(call, CRM_BAD_ARGUMENT, "geometry.type is %d, but must be a box, capsule or ball", (int)type);
     return crmd_check_geometry(world, call, &def->geometry) &&
            crmd_check_point(world, call, "position", def->position) && CRM_CHECK_FINITE(call, "up", def->up) &&
-           crm_check_range(call, "max_slope", def->max_slope, 0, CRMD_STEEPEST_FLOOR) &&
-           crm_check_range(call, "step_height", def->step_height, 0, longest) &&
-           crm_check_range(call, "snap_distance", def->snap_distance, 0, longest) &&
+           crm_check_range(call, "max_slope", def->max_slope, 0, CRMD_MAX_FLOOR_ANGLE) &&
+           crm_check_range(call, "step_height", def->step_height, 0, max_length) &&
+           crm_check_range(call, "snap_distance", def->snap_distance, 0, max_length) &&
            (def->mass == 0 || crm_check_positive(call, "mass", def->mass)) &&
            crm_check_not_negative(call, "push_force", def->push_force);
 }
@@ -72,7 +75,8 @@ crmd_body crmd_character_create(crmd_world *world, const crmd_character_def *def
     self->shape = crmd_shape_handle(world, world->bodies.record[index].first_shape);
     self->top_down = def->top_down;
     // A slope of exactly the limit is a floor.
-    self->floor_cosine = crm_sin_cos((def->max_slope > 0 ? def->max_slope : CRMD_MAX_SLOPE) + CRMD_PARALLEL).cos;
+    self->floor_cosine =
+        crm_sin_cos((def->max_slope > 0 ? def->max_slope : CRMD_DEFAULT_MAX_SLOPE) + CRMD_PARALLEL_SINE).cos;
     self->step_height = def->step_height;
     self->snap_distance = def->snap_distance > 0 ? def->snap_distance : def->step_height;
     self->mass = def->mass > 0 ? def->mass : crmd_body_mass(world, body).mass;
@@ -97,7 +101,8 @@ crmd_character *crmd_find_character(const crmd_world *world, const char *functio
 }
 
 bool crmd_open_character(crmd_mover *mover, crmd_world *world, crm_call call, crmd_character *self) {
-    if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 2 * CRMD_SENSOR_ROOM))
+    if (!CRM_RESERVE(&world->memory, world->pending_events,
+                     world->pending_events.count + 2 * CRMD_RESERVED_SENSOR_CROSSINGS))
         return crmd_out_of_memory(world, call);
     crmd_notice_teleport(world, self);
     return crmd_mover_open(mover, world, self) ||
@@ -105,8 +110,8 @@ bool crmd_open_character(crmd_mover *mover, crmd_world *world, crm_call call, cr
 }
 
 // No move may end outside the world.
-static bool crmd_check_course(const crmd_world *world, crm_call call, crmd_body character, crmd_vec velocity,
-                              crmd_vec acceleration, float seconds) {
+static bool crmd_check_move(const crmd_world *world, crm_call call, crmd_body character, crmd_vec velocity,
+                            crmd_vec acceleration, float seconds) {
     const crmd_vec position = world->bodies.transform[crmd_body_index(world, character)].frame.position;
     return crm_check_range(call, "seconds", seconds, 0, CRMD_MAX_STEP) &&
            crmd_check_velocity(world, call, "velocity", velocity) &&
@@ -121,24 +126,26 @@ crm_status crmd_character_move(crmd_world *world, crmd_body character, crmd_vec 
                                float seconds, crmd_character_state *state) {
     crmd_character *self = crmd_find_character(world, __func__, character);
     crmd_mover mover;
-    if (!self || !crmd_check_course(world, CRMD_CALL(world), character, velocity, acceleration, seconds) ||
+    if (!self || !crmd_check_move(world, CRMD_CALL(world), character, velocity, acceleration, seconds) ||
         !crmd_open_character(&mover, world, CRMD_CALL(world), self))
         return crmd_failure(world);
     crmd_begin_move(&mover);
     self->state.climbing = false;
 
     // Going to the apex first makes a jump clear the same height at any rate.
-    const float rise = crmd_height_of(&mover, velocity), lift = crmd_height_of(&mover, acceleration);
-    const bool starts_up = rise > CRMD_LIFT_OFF * crmd_length(velocity);
-    const float first = starts_up && rise + lift * seconds < 0 ? rise / -lift : seconds, second = seconds - first;
+    const float rise = crmd_height_of(&mover, velocity), vertical_acceleration = crmd_height_of(&mover, acceleration);
+    const bool starts_up = rise > CRMD_MIN_RISE_FRACTION * crmd_length(velocity);
+    const float first =
+                    starts_up && rise + vertical_acceleration * seconds < 0 ? rise / -vertical_acceleration : seconds,
+                second = seconds - first;
     const crmd_vec between = crmd_add_scaled(velocity, acceleration, first);
-    crmd_course course = {{crmd_scale(crmd_lerp(velocity, between, 0.5f), first),
-                           crmd_scale(crmd_add_scaled(between, acceleration, second / 2), second)},
-                          crmd_add_scaled(velocity, acceleration, seconds),
-                          starts_up,
-                          seconds};
-    course.rises |= crmd_height_of(&mover, course.legs[0]) > CRMD_LIFT_OFF * crmd_length(course.legs[0]);
-    crmd_run_course(&mover, course);
+    crmd_planned_move plan = {{crmd_scale(crmd_lerp(velocity, between, 0.5f), first),
+                               crmd_scale(crmd_add_scaled(between, acceleration, second / 2), second)},
+                              crmd_add_scaled(velocity, acceleration, seconds),
+                              starts_up,
+                              seconds};
+    plan.rises |= crmd_height_of(&mover, plan.segments[0]) > CRMD_MIN_RISE_FRACTION * crmd_length(plan.segments[0]);
+    crmd_run_course(&mover, plan);
     crmd_mover_close(&mover);
     if (state) *state = self->state;
     return CRM_OK;
@@ -168,7 +175,7 @@ crm_status crmd_character_set_up_direction(crmd_world *world, crmd_body characte
     crmd_spin axis = crmd_cross(mover.up, up);
     const float sine = crmd_spin_length(axis), cosine = crmd_dot(mover.up, up);
     if (sine == 0 && cosine > 0) return CRM_OK;
-    if (sine < CRMD_LIFT_OFF && cosine < 0) {
+    if (sine < CRMD_MIN_RISE_FRACTION && cosine < 0) {
         crmd_vec across[CRMD_DIMENSIONS - 1];
         crmd_tangents(up, across);
         axis = crmd_cross(mover.up, across[0]);
@@ -183,10 +190,10 @@ crm_status crmd_character_set_up_direction(crmd_world *world, crmd_body characte
     // A small turn, as on a planet, leaves it walking.
     const bool walks = self->state.on_floor && crmd_is_floor(&mover, self->state.floor.normal);
     if (walks) self->state.velocity = crmd_level_of(&mover, crmd_rotate(crmd_rot_exp(angle), self->state.velocity));
-    const float play = crmd_spin_length(angle) * crmd_mover_size(&mover);
-    if (walks && self->floor_gives_way) crmd_push(&mover, crmd_scale(up, play / 2));
+    const float floor_gap = crmd_spin_length(angle) * crmd_mover_size(&mover);
+    if (walks && self->floor_gives_way) crmd_push(&mover, crmd_scale(up, floor_gap / 2));
     crmd_escape(&mover);
-    if (!walks || !crmd_find_floor(&mover, play, 0, 0)) crmd_leave_floor(self);
+    if (!walks || !crmd_find_floor(&mover, floor_gap, 0, 0)) crmd_leave_floor(self);
     crmd_mover_close(&mover);
     return CRM_OK;
 }
@@ -210,7 +217,7 @@ crm_status crmd_character_pick_up(crmd_world *world, crmd_body character, crmd_b
         !(crmd_can_be_pushed(world, index) || crm_fail(call, CRM_BAD_ARGUMENT, "body is disabled or not dynamic")) ||
         !crmd_open_character(&mover, world, call, self))
         return crmd_failure(world);
-    // Holding it in the same place again gives a body that is stuck no more leash.
+    // Holding it in the same place again does not lengthen the drop distance of a body that is stuck.
     const float moved = self->state.carried.id == body.id ? crmd_distance(offset, self->grip) : CRM_HUGE;
     self->grip = offset;
     self->leash = crm_min(self->leash + moved, crmd_length(crmd_grip_error(world, self, index)) +
@@ -240,9 +247,9 @@ crm_status crmd_character_drive(crmd_world *world, crmd_body character, const cr
     const crm_call call = CRMD_CALL(world);
     crmd_mover mover;
     if (!crmd_check_platformer(world, call, platformer, controls) ||
-        !crmd_check_course(world, call, character, self->state.velocity,
-                           crmd_scale(self->state.up, self->top_down ? 0 : -crmd_jump_gravity(world, platformer)),
-                           seconds) ||
+        !crmd_check_move(world, call, character, self->state.velocity,
+                         crmd_scale(self->state.up, self->top_down ? 0 : -crmd_jump_gravity(world, platformer)),
+                         seconds) ||
         !crmd_open_character(&mover, world, call, self))
         return crmd_failure(world);
     self->gait.ladder_layers = platformer->ladder_layers;

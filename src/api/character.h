@@ -1,4 +1,4 @@
-// The public functions on characters.
+// What the public functions on characters share with crmd_body_drop_through.
 #pragma once
 
 #include "base/report.h"
@@ -8,7 +8,8 @@
 #include "features/characters/records.h"
 #include "world/world.h"
 
+// The record of a character, or null with a message. The world may be null.
 CRM_INTERNAL crmd_character *crmd_find_character(const crmd_world *world, const char *function, crmd_body body);
 
-// The last check of a function that moves a character.
+// Fills in a mover, and reserves memory for its events. It is the last check of a function that moves a character.
 CRM_INTERNAL bool crmd_open_character(crmd_mover *mover, crmd_world *world, crm_call call, crmd_character *self);

@@ -30,10 +30,10 @@ crm_status crmd_body_drop_through(crmd_world *world, crmd_body body) {
     if (world->bodies.record[index].character) return crmd_drop_character(world, CRMD_CALL(world), body);
     for (int edge = world->bodies.record[index].first_edge; edge; edge = crmd_next_edge(world, edge)) {
         crmd_pair *pair = &world->pairs.pair[edge / 2];
-        const bool near_by = world->pairs.point_count[edge / 2] ||
+        const bool is_near = world->pairs.point_count[edge / 2] ||
                              (world->pairs.flags[edge / 2] & CRMD_PAIR_TOUCHING) ||
                              pair->separation < CRMD_SPECULATIVE_SLOPS * pair->slop;
-        if (!near_by || !(pair->traits & CRMD_ONE_WAY) || !crmd_is_one_way(crmd_pair_shape(world, pair, 1 - edge % 2)))
+        if (!is_near || !(pair->traits & CRMD_ONE_WAY) || !crmd_is_one_way(crmd_pair_shape(world, pair, 1 - edge % 2)))
             continue;
         pair->traits |= CRMD_DROPPING;
         crmd_pair_set(world, edge / 2, CRMD_PAIR_STALE);

@@ -73,8 +73,8 @@ crm_status crmd_body_set_roll(crmd_world *world, crmd_body body, crmd_vec roll) 
 static void crmd_wake_region(crmd_world *world, const crmd_region_record *region) {
     for (int body = 1; body < world->bodies.slots.all.count; body++) {
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC) || (region->ignore & crmd_body_layers(world, body))) continue;
-        const crmd_bounds surround = crmd_body_surround(world, body, world->bodies.transform[body].frame.position);
-        if (crmd_bounds_overlap(region->bounds, surround)) crmd_wake_body(world, body);
+        const crmd_bounds aabb = crmd_body_surround(world, body, world->bodies.transform[body].frame.position);
+        if (crmd_bounds_overlap(region->bounds, aabb)) crmd_wake_body(world, body);
     }
 }
 
@@ -165,14 +165,16 @@ crm_status crmd_region_destroy(crmd_world *world, crmd_region region) {
     return CRM_OK;
 }
 
-// A shape's cross-section is taken as that of a ball with its volume.
-static void crmd_blast_body(crmd_world *world, int body, const crmd_explosion *explosion) {
+// With falloff = 1 - distance / radius, each shape takes the explosion's impulse times its falloff and its
+// cross-section, which is taken as that of a ball with its volume. The body also gains the explosion's speed times the
+// falloff at its nearest point.
+static void crmd_apply_explosion(crmd_world *world, int body, const crmd_explosion *explosion) {
     const crmd_body_table *bodies = &world->bodies;
     const crmd_vec center = bodies->transform[body].frame.position, away = crmd_sub(center, explosion->position);
     if (crmd_length(away) - bodies->sweep[body].max_extent - bodies->sweep[body].convex_radius >= explosion->radius)
         return;
     float nearest = bodies->record[body].first_shape ? CRM_HUGE : crmd_length(away);
-    crmd_velocity kick = {crmd_zero(), crmd_spin_zero()};
+    crmd_velocity change = {crmd_zero(), crmd_spin_zero()};
     for (int shape = bodies->record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
         const crmd_shape_record *record = &world->shapes.record[shape];
         if (record->sensor || record->terrain || (record->filter.layers & explosion->ignore)) continue;
@@ -187,35 +189,35 @@ static void crmd_blast_body(crmd_world *world, int body, const crmd_explosion *e
         const crmd_vec impulse =
             crmd_scale(direction, explosion->impulse * crmd_share_left(explosion->radius, distance) *
                                       crmd_cross_section(crmd_convex_mass_properties(&convex).volume));
-        kick.linear = crmd_add(kick.linear, impulse);
-        kick.angular = crmd_spin_add(kick.angular, crmd_cross(impulse, away));
+        change.linear = crmd_add(change.linear, impulse);
+        change.angular = crmd_spin_add(change.angular, crmd_cross(impulse, away));
     }
     const crmd_inverse_mass *inverse_mass = &bodies->inverse_mass[body];
-    kick.linear = crmd_add_scaled(crmd_mul(kick.linear, inverse_mass->linear), crmd_direction(away, crmd_zero()),
-                                  explosion->speed * crmd_share_left(explosion->radius, nearest));
-    kick.angular = crmd_inertia_apply(inverse_mass->angular, kick.angular);
-    if (crmd_velocity_is_zero(&kick)) return;
-    // A speck may be given no more than the game could give it.
+    change.linear = crmd_add_scaled(crmd_mul(change.linear, inverse_mass->linear), crmd_direction(away, crmd_zero()),
+                                    explosion->speed * crmd_share_left(explosion->radius, nearest));
+    change.angular = crmd_inertia_apply(inverse_mass->angular, change.angular);
+    if (crmd_velocity_is_zero(&change)) return;
+    // A tiny body may be given no more speed than the game could give it.
     const float excess =
-        crm_max(crmd_largest(crmd_abs(kick.linear)) / world->unit, crmd_spin_length(kick.angular)) / CRMD_MAX_SPEED;
+        crm_max(crmd_largest(crmd_abs(change.linear)) / world->unit, crmd_spin_length(change.angular)) / CRMD_MAX_SPEED;
     if (!crm_is_finite(excess)) return;
-    const float share = 1 / crm_max(excess, 1);
-    crmd_set_velocity(world, body, crmd_add_scaled(bodies->velocity[body].linear, kick.linear, share),
-                      crmd_spin_add_scaled(bodies->velocity[body].angular, kick.angular, share));
+    const float fraction = 1 / crm_max(excess, 1);
+    crmd_set_velocity(world, body, crmd_add_scaled(bodies->velocity[body].linear, change.linear, fraction),
+                      crmd_spin_add_scaled(bodies->velocity[body].angular, change.angular, fraction));
 }
 
 crm_status crmd_world_explode(crmd_world *world, const crmd_explosion *explosion) {
     if (!world) return crmd_failure(world);
     const crm_call call = CRMD_CALL(world);
-    const float fastest = CRMD_MAX_SPEED * world->unit;
+    const float max_speed = CRMD_MAX_SPEED * world->unit;
     if (!crm_check_given(call, "explosion", explosion) ||
         !crmd_check_point(world, call, "position", explosion->position) ||
         !crmd_check_size(world, call, "radius", explosion->radius) ||
         !CRM_CHECK_FINITE(call, "impulse", explosion->impulse) ||
-        !crm_check_range(call, "speed", explosion->speed, -fastest, fastest))
+        !crm_check_range(call, "speed", explosion->speed, -max_speed, max_speed))
         return crmd_failure(world);
     for (int body = 1; body < world->bodies.slots.all.count; body++)
-        if (crmd_can_be_pushed(world, body)) crmd_blast_body(world, body, explosion);
+        if (crmd_can_be_pushed(world, body)) crmd_apply_explosion(world, body, explosion);
     if (explosion->speed != 0) crmd_blast_particles(world, explosion);
     return CRM_OK;
 }

@@ -1,4 +1,4 @@
-// Implements motion.h.
+// The public functions on where a body is, how it moves and what pushes it.
 #include "api/motion.h"
 
 #include "api/body.h"

@@ -1,4 +1,4 @@
-// The public functions on where a body is, how it moves and what pushes it.
+// What the public functions that take or give a pose share.
 #pragma once
 
 #include "base/report.h"
@@ -6,6 +6,7 @@
 #include "carom/carom.h"
 #include "world/world.h"
 
+// The pose of a body's origin, or all zeros for body zero.
 CRM_INTERNAL crmd_pose crmd_pose_of(const crmd_world *world, int body);
 
 CRM_INTERNAL bool crmd_check_pose(const crmd_world *world, crm_call call, crmd_pose pose);

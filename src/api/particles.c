@@ -13,6 +13,9 @@
 
 #include <string.h>
 
+// What a capacity of zero means.
+enum { CRMD_DEFAULT_PARTICLE_CAPACITY = 1024 };
+
 crmd_particles crmd_particles_create(crmd_world *world, const crmd_particles_def *def) {
     crmd_particles handle = {0};
     crmd_particle_set set;
@@ -22,7 +25,7 @@ crmd_particles crmd_particles_create(crmd_world *world, const crmd_particles_def
     if (world->particle_sets && crm_slots_needed(&world->particle_sets->slots) > CRM_MAX_SLOTS &&
         !crm_fail(CRMD_CALL(world), CRM_OVER_LIMIT, "a world holds at most %d sets of particles", CRM_MAX_SLOTS - 1))
         return handle;
-    if (!set.def.capacity) set.def.capacity = 1024;
+    if (!set.def.capacity) set.def.capacity = CRMD_DEFAULT_PARTICLE_CAPACITY;
     set.def.filter = crmd_complete_filter(set.def.filter);
     set.def.density = crmd_scaled_density(world, set.def.density);
     set.stride = crmd_particle_set_sweep(set.def.capacity);

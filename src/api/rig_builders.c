@@ -1,4 +1,5 @@
 // Lays out ropes, cloth and stick figures as points, sticks and bends.
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/scalar.h"
@@ -20,44 +21,48 @@ enum {
 #define CRMD_FIGURE_HEIGHT 1.7f
 
 // Zeroed arrays for a builder to fill.
-typedef struct crmd_rig_draft {
+typedef struct crmd_rig_builder {
     CRM_ARRAY(crmd_vec) points;
     CRM_ARRAY(crmd_stick) sticks;
     CRM_ARRAY(crmd_bend) bends;
-    bool has_room;
-} crmd_rig_draft;
+    bool allocated;
+} crmd_rig_builder;
 
-static crmd_rig_draft crmd_open_draft(crmd_world *world, int points, int sticks, int bends) {
-    crmd_rig_draft draft;
-    CRM_CLEAR(draft);
-    draft.has_room = CRM_RESERVE(&world->memory, draft.points, points) &&
-                     CRM_RESERVE(&world->memory, draft.sticks, sticks) &&
-                     CRM_RESERVE(&world->memory, draft.bends, bends);
-    return draft;
+static crmd_rig_builder crmd_begin_rig_builder(crmd_world *world, int points, int sticks, int bends) {
+    crmd_rig_builder builder;
+    CRM_CLEAR(builder);
+    builder.allocated = CRM_RESERVE(&world->memory, builder.points, points) &&
+                        CRM_RESERVE(&world->memory, builder.sticks, sticks) &&
+                        CRM_RESERVE(&world->memory, builder.bends, bends);
+    return builder;
 }
 
-static void crmd_draft_stick(crmd_rig_draft *draft, int a, int b, float length, float compliance, float tear_strain) {
+static void crmd_rig_builder_add_stick(crmd_rig_builder *builder, int a, int b, float length, float compliance,
+                                       float tear_strain) {
     const crmd_stick stick = {a, b, length, compliance, tear_strain, false, false};
-    draft->sticks.at[draft->sticks.count++] = stick;
+    CRM_ASSERT(builder->sticks.count < builder->sticks.capacity);
+    builder->sticks.at[builder->sticks.count++] = stick;
 }
 
-static crmd_rig crmd_close_draft(crmd_world *world, crm_call call, crmd_rig_draft *draft, const float *shares,
-                                 const crmd_rig_settings *settings) {
-    const crmd_rig_def def = {draft->points.at, draft->points.count, shares,   draft->sticks.at, draft->sticks.count,
-                              draft->bends.at,  draft->bends.count,  *settings};
+// Makes the rig, or reports that memory ran out, and frees the arrays.
+static crmd_rig crmd_finish_rig_builder(crmd_world *world, crm_call call, crmd_rig_builder *builder,
+                                        const float *shares, const crmd_rig_settings *settings) {
+    const crmd_rig_def def = {
+        builder->points.at, builder->points.count, shares,   builder->sticks.at, builder->sticks.count,
+        builder->bends.at,  builder->bends.count,  *settings};
     crmd_rig rig = {0};
-    if (draft->has_room)
+    if (builder->allocated)
         rig = crmd_add_rig(world, call, &def);
     else
         crmd_out_of_memory(world, call);
-    CRM_RELEASE(&world->memory, draft->points);
-    CRM_RELEASE(&world->memory, draft->sticks);
-    CRM_RELEASE(&world->memory, draft->bends);
+    CRM_RELEASE(&world->memory, builder->points);
+    CRM_RELEASE(&world->memory, builder->sticks);
+    CRM_RELEASE(&world->memory, builder->bends);
     return rig;
 }
 
 // Lays a rope with length to spare along an arc of a circle, so that every stick starts at its length. Each turns from
-// the one before by the angle t at which n of them span sin(n t / 2) / sin(t / 2) lengths.
+// the one before by the angle t at which n of them span sin(n t / 2) / sin(t / 2) lengths. Bisection finds t.
 static void crmd_lay_rope(const crmd_world *world, const crmd_rope_def *def, int segments, float length,
                           crmd_vec *points) {
     const crmd_vec chord = crmd_sub(def->to, def->from);
@@ -70,7 +75,10 @@ static void crmd_lay_rope(const crmd_world *world, const crmd_rope_def *def, int
         const float turn = 0.5f * (low + high);
         const bool too_wide =
             length * crm_sin_cos(0.5f * count * turn).sin > span * count * crm_sin_cos(0.5f * turn).sin;
-        *(too_wide ? &low : &high) = turn;
+        if (too_wide)
+            low = turn;
+        else
+            high = turn;
     }
     const crmd_vec along = crmd_direction(chord, crmd_unit(0));
     crmd_vec across[CRMD_DIMENSIONS - 1];
@@ -97,39 +105,41 @@ crmd_rig crmd_rope_create(crmd_world *world, const crmd_rope_def *def) {
         !crm_check_not_negative(call, "tear_strain", def->tear_strain) ||
         (def->bend_stiffness != 0 && !crm_check_positive(call, "bend_stiffness", def->bend_stiffness)))
         return none;
-    crmd_rig_draft draft = crmd_open_draft(world, segments + 1, segments, def->bend_stiffness > 0 ? segments : 0);
-    const float each = length / (float)segments;
-    if (draft.has_room) {
-        crmd_lay_rope(world, def, segments, length, draft.points.at);
-        draft.points.count = segments + 1;
+    crmd_rig_builder builder =
+        crmd_begin_rig_builder(world, segments + 1, segments, def->bend_stiffness > 0 ? segments : 0);
+    const float segment_length = length / (float)segments;
+    if (builder.allocated) {
+        crmd_lay_rope(world, def, segments, length, builder.points.at);
+        builder.points.count = segments + 1;
         for (int i = 0; i < segments; i++)
-            crmd_draft_stick(&draft, i, i + 1, each, def->compliance / (float)segments, def->tear_strain);
+            crmd_rig_builder_add_stick(&builder, i, i + 1, segment_length, def->compliance / (float)segments,
+                                       def->tear_strain);
         for (int i = 1; def->bend_stiffness > 0 && i < segments; i++) {
-            const crmd_bend bend = {i - 1, i, i + 1, true, 0, 0, each / def->bend_stiffness};
-            draft.bends.at[draft.bends.count++] = bend;
+            const crmd_bend bend = {i - 1, i, i + 1, true, 0, 0, segment_length / def->bend_stiffness};
+            builder.bends.at[builder.bends.count++] = bend;
         }
     }
-    return crmd_close_draft(world, call, &draft, NULL, &def->settings);
+    return crmd_finish_rig_builder(world, call, &builder, NULL, &def->settings);
 }
 
-static void crmd_weave_cloth(const crmd_cloth_def *def, int columns, int rows, crmd_rig_draft *draft) {
+static void crmd_lay_cloth(const crmd_cloth_def *def, int columns, int rows, crmd_rig_builder *builder) {
     for (int row = 0; row < rows; row++) {
         const crmd_vec start = crmd_add_scaled(def->corner, def->down, (float)row / (float)(rows - 1));
         for (int column = 0; column < columns; column++) {
-            const int point = draft->points.count++;
-            draft->points.at[point] = crmd_add_scaled(start, def->across, (float)column / (float)(columns - 1));
-            if (column) crmd_draft_stick(draft, point - 1, point, 0, def->compliance, def->tear_strain);
+            const int point = builder->points.count++;
+            builder->points.at[point] = crmd_add_scaled(start, def->across, (float)column / (float)(columns - 1));
+            if (column) crmd_rig_builder_add_stick(builder, point - 1, point, 0, def->compliance, def->tear_strain);
         }
     }
     // Each direction in turn, so that the sticks along it take only two colours.
     for (int point = columns; point < rows * columns; point++)
-        crmd_draft_stick(draft, point - columns, point, 0, def->compliance, def->tear_strain);
+        crmd_rig_builder_add_stick(builder, point - columns, point, 0, def->compliance, def->tear_strain);
     for (int point = columns; def->braced && point < rows * columns; point++) {
         // The diagonals alternate, or the cloth would fold more easily one way than the other.
         const int other_way = (point / columns + point % columns) % 2;
         if (point % columns)
-            crmd_draft_stick(draft, point - columns - 1 + other_way, point - other_way, 0, def->compliance,
-                             def->tear_strain);
+            crmd_rig_builder_add_stick(builder, point - columns - 1 + other_way, point - other_way, 0, def->compliance,
+                                       def->tear_strain);
     }
 }
 
@@ -147,9 +157,9 @@ crmd_rig crmd_cloth_create(crmd_world *world, const crmd_cloth_def *def) {
         !crm_check_not_negative(call, "compliance", def->compliance) ||
         !crm_check_not_negative(call, "tear_strain", def->tear_strain))
         return none;
-    crmd_rig_draft draft = crmd_open_draft(world, columns * rows, (def->braced ? 3 : 2) * columns * rows, 0);
-    if (draft.has_room) crmd_weave_cloth(def, columns, rows, &draft);
-    return crmd_close_draft(world, call, &draft, NULL, &def->settings);
+    crmd_rig_builder builder = crmd_begin_rig_builder(world, columns * rows, (def->braced ? 3 : 2) * columns * rows, 0);
+    if (builder.allocated) crmd_lay_cloth(def, columns, rows, &builder);
+    return crmd_finish_rig_builder(world, call, &builder, NULL, &def->settings);
 }
 
 // A point of a figure, in the order of CRM_FIGURE_: where it is, in heights, the point that it hangs from, and how far
@@ -185,14 +195,14 @@ crmd_rig crmd_stick_figure_create(crmd_world *world, const crmd_stick_figure_def
         !crm_check_not_negative(call, "tear_strain", def->tear_strain))
         return none;
     const crmd_frame frame = crmd_frame_make(def->position, crmd_rot_import(def->rotation));
-    crmd_rig_draft draft = crmd_open_draft(world, CRM_FIGURE_POINTS, CRM_FIGURE_POINTS, CRM_FIGURE_POINTS);
-    for (int i = 0; draft.has_room && i < CRM_FIGURE_POINTS; i++) {
+    crmd_rig_builder builder = crmd_begin_rig_builder(world, CRM_FIGURE_POINTS, CRM_FIGURE_POINTS, CRM_FIGURE_POINTS);
+    for (int i = 0; builder.allocated && i < CRM_FIGURE_POINTS; i++) {
         const crmd_figure_part *part = &crmd_figure_parts[i];
         const crmd_vec local = crmd_add_scaled(crmd_scale(crmd_unit(0), part->x), crmd_unit(1), part->y);
-        draft.points.at[draft.points.count++] = crmd_frame_point(frame, crmd_scale(local, height));
-        if (part->parent != i) crmd_draft_stick(&draft, part->parent, i, 0, 0, def->tear_strain);
+        builder.points.at[builder.points.count++] = crmd_frame_point(frame, crmd_scale(local, height));
+        if (part->parent != i) crmd_rig_builder_add_stick(&builder, part->parent, i, 0, 0, def->tear_strain);
         const crmd_bend bend = {crmd_figure_parts[part->parent].parent, part->parent, i, true, 0, part->limit, 0};
-        if (part->limit > 0) draft.bends.at[draft.bends.count++] = bend;
+        if (part->limit > 0) builder.bends.at[builder.bends.count++] = bend;
     }
-    return crmd_close_draft(world, call, &draft, crmd_figure_shares, &def->settings);
+    return crmd_finish_rig_builder(world, call, &builder, crmd_figure_shares, &def->settings);
 }

@@ -1,4 +1,4 @@
-// The planes that a character has met in one move, and the nearest motion that they leave it.
+// The planes that a character has hit in one move, and the nearest motion that they allow.
 #pragma once
 
 #include "base/scalar.h"
@@ -7,7 +7,7 @@
 
 enum { CRMD_MAX_COLLISION_PLANES = 24 };
 
-// Allows the vectors whose component along the normal is at least the offset.
+// Allows the vectors v for which dot(normal, v) >= offset. The normal has unit length.
 typedef struct crmd_collision_plane {
     crmd_vec normal;
     float offset;
@@ -18,20 +18,21 @@ typedef struct crmd_collision_planes {
     crmd_collision_plane at[CRMD_MAX_COLLISION_PLANES];
 } crmd_collision_planes;
 
-// The sine of the angle under which two fences are parallel, and so have no line in common that floats could find.
-#define CRMD_PARALLEL 0.002f
+// The sine of the angle under which two planes are parallel, and so have no line in common that floats could find.
+#define CRMD_PARALLEL_SINE 0.002f
 
+// Does nothing when the list is full.
 CRM_INLINE void crmd_add_collision_plane(crmd_collision_planes *planes, crmd_vec normal, float offset) {
     const crmd_collision_plane plane = {normal, offset};
     if (planes->count < CRMD_MAX_COLLISION_PLANES) planes->at[planes->count++] = plane;
 }
 
-// Moves a vector to the nearest that every fence allows. False, with it zeroed, if there is none.
+// Moves a vector to the nearest that every plane allows. False, with it zeroed, if there is none.
 CRM_INTERNAL bool crmd_fit(const crmd_collision_planes *planes, crmd_vec *vector);
 
-// What is left of a shift or a velocity. A floor changes only its height, so nothing slides down one and a slope turns
-// nobody aside. A wall that leans back changes only its level part, so nothing climbs one or clings to it. A character
-// that is `walking` keeps to its floors. A fence's offset is the speed at which it moves, and counts only for a
-// velocity.
-CRM_INTERNAL crmd_vec crmd_constrain(const crmd_mover *mover, const crmd_collision_planes *met, crmd_vec wanted,
+// What the planes leave of a displacement or a velocity. A floor changes only its vertical part, so nothing slides down
+// one and a slope turns nobody aside. A wall that leans back changes only its horizontal part, so nothing climbs one or
+// clings to it. A character that is `walking` keeps to its floors. A plane's offset is the speed at which it moves, and
+// counts only for a velocity.
+CRM_INTERNAL crmd_vec crmd_constrain(const crmd_mover *mover, const crmd_collision_planes *planes, crmd_vec wanted,
                                      bool walking, bool is_velocity);

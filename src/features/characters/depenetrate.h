@@ -1,8 +1,10 @@
-// Gets a character out of what it is in: a hair's breadth of a wall, a platform that has run into it, or solid rock.
+// Gets a character out of what it overlaps: a wall by a rounding error, a platform that has run into it, or solid
+// ground that it was put in.
 #pragma once
 
 #include "base/scalar.h"
 #include "features/characters/mover.h"
 
-// Returns the kinematic piece that crushes the walker, if one does. It then keeps its side of all that is static.
+// Returns the kinematic sub-shape that crushes the mover, if one does. The mover then keeps its side of all that is
+// static.
 CRM_INTERNAL crmd_mover_hit crmd_escape(crmd_mover *mover);

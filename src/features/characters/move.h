@@ -1,4 +1,4 @@
-// One move of a character from start to finish: catching up with its floor, going, and putting its body there.
+// One move of a character from start to finish: catching up with its floor, moving, and putting its body there.
 #pragma once
 
 #include "base/memory.h"
@@ -10,44 +10,42 @@
 #include "world/world.h"
 
 // Of a velocity: a smaller upward part is rounding, and no jump.
-#define CRMD_LIFT_OFF 1e-4f
-
-// Sensors that a move has room to report before it begins. More are reported if memory allows.
-enum { CRMD_SENSOR_ROOM = 16 };
+#define CRMD_MIN_RISE_FRACTION 1e-4f
 
 CRM_INLINE bool crmd_frames_differ(const crmd_frame *a, const crmd_frame *b) {
     return !crm_same_bytes(a, b, sizeof *a);
 }
 
-// Takes note if the game has teleported the body. Between steps only.
+// If the game has teleported the body, takes the character there and off its floor. Between steps only.
 CRM_INTERNAL void crmd_notice_teleport(const crmd_world *world, crmd_character *self);
 
-// Carries the walker as far as the floor has taken its feet since it last was, and a belt does in `seconds`. Returns
-// how far it may now be from that floor, or -1 if that has not moved.
+// Carries the mover as far as the floor has taken its feet since it was last carried, and as far as a conveyor does in
+// `seconds`. Returns how far it may now be from that floor, or -1 if the floor has not moved.
 CRM_INTERNAL float crmd_follow_floor(crmd_mover *mover, float seconds);
 
-// Puts the body where the walker has got to. Its old pose stays behind, for drawing between the two.
+// Puts the body where the mover has got to, and reports the sensors that it crossed. Its old pose stays behind, for
+// drawing between the two.
 CRM_INTERNAL void crmd_mover_close(const crmd_mover *mover);
 
-// Brings a walker up to date with what the game has done since the latest step.
+// Brings a mover up to date with what the game has done since the latest step.
 CRM_INTERNAL void crmd_begin_move(crmd_mover *mover);
 
 // What a move is meant to be.
-typedef struct crmd_course {
-    crmd_vec legs[2];  // shifts: up to the apex and on from there, or the whole and zero
-    crmd_vec velocity; // at the end
-    bool rises;        // it starts upwards
+typedef struct crmd_planned_move {
+    crmd_vec segments[2]; // displacements: up to the apex and on from there, or the whole and zero
+    crmd_vec velocity;    // at the end
+    bool rises;           // it starts upwards
     float seconds;
-} crmd_course;
+} crmd_planned_move;
 
-// What a character keeps of its floor's velocity when it leaves. A lift that is going down does not spoil a jump.
+// What a character keeps of its floor's velocity when it leaves. A lift that is going down takes nothing from a jump.
 CRM_INLINE crmd_vec crmd_send_off(const crmd_mover *mover) {
     const crmd_vec velocity = mover->self->state.floor_velocity;
     return crmd_height_of(mover, velocity) < 0 ? crmd_level_of(mover, velocity) : velocity;
 }
 
-// The course is relative to the floor if the walker is on one.
-CRM_INTERNAL void crmd_run_course(crmd_mover *mover, crmd_course course);
+// Carries out a move, which is relative to the floor if the mover is on one.
+CRM_INTERNAL void crmd_run_course(crmd_mover *mover, crmd_planned_move plan);
 
-// Sinks the walker into its one-way floor by so much that the floor no longer holds it.
+// Sinks the mover into its one-way floor by so much that the floor no longer holds it.
 CRM_INTERNAL void crmd_drop_through(crmd_mover *mover);

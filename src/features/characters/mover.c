@@ -1,6 +1,8 @@
-// Implements mover.h.
+// Casts a character's shape by scanning the sub-shapes along its path. Sensors that are ladders count as one-way
+// floors, so that a character can stand on top of one.
 #include "features/characters/mover.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/slots.h"
 #include "features/queries/hits.h"
@@ -22,62 +24,65 @@ bool crmd_mover_open(crmd_mover *mover, crmd_world *world, crmd_character *self)
     mover->placed.frame = crmd_frame_mul(self->frame, shape->local);
     mover->up = self->state.up;
     const crmd_vec local_up = crmd_unrotate(mover->placed.frame.rot, mover->up);
-    mover->thickness = shape->min_extent;
+    mover->min_extent = shape->min_extent;
     mover->half_height = crmd_dot(crmd_convex_support(&mover->placed.convex, local_up), local_up) + shape->radius;
-    mover->leniency = crmd_probe_leniency(&mover->placed);
+    mover->tolerance = crmd_probe_leniency(&mover->placed);
     mover->filter.met_by = &shape->filter;
     mover->filter.skip_body = self->body;
-    mover->unseen[0] = crmd_body_index(world, self->state.carried);
-    mover->trail[mover->trail_count++] = mover->placed.frame.position;
+    mover->carried_body = crmd_body_index(world, self->state.carried);
+    mover->path[mover->path_count++] = mover->placed.frame.position;
     return true;
 }
 
 void crmd_mover_go(crmd_mover *mover, crmd_vec center) {
+    CRM_ASSERT(0 <= mover->path_count && mover->path_count <= CRMD_MOVER_PATH_POINTS);
     mover->placed.frame.position = center;
-    mover->leniency = crm_max(mover->leniency, crmd_least_leniency(crmd_magnitude(center)));
-    if (mover->trail_count < CRMD_TRAIL_POINTS) mover->trail_count++;
-    mover->trail[mover->trail_count - 1] = center;
+    mover->tolerance = crm_max(mover->tolerance, crmd_least_leniency(crmd_magnitude(center)));
+    if (mover->path_count < CRMD_MOVER_PATH_POINTS) mover->path_count++;
+    mover->path[mover->path_count - 1] = center;
 }
 
 bool crmd_mover_sees(const crmd_mover *mover, const crmd_sub_shape *sub_shape) {
     const crmd_character *other = crmd_character_of(mover->world, sub_shape->solid->body);
-    if (other && !mover->moves_itself && other->state.floor.body.id == mover->self->body.id) return false;
-    return sub_shape->solid->body != mover->unseen[0] && sub_shape->solid->body != mover->unseen[1];
+    if (other && !mover->is_own_move && other->state.floor.body.id == mover->self->body.id) return false;
+    return sub_shape->solid->body != mover->carried_body && sub_shape->solid->body != mover->pushing_body;
 }
 
 static bool crmd_is_ladder(const crmd_mover *mover, const crmd_sub_shape *sub_shape) {
-    const crmd_gait *gait = &mover->self->gait;
+    const crmd_gait *platformer = &mover->self->gait;
     const crmd_shape_record *shape = &mover->world->shapes.record[sub_shape->shape];
     if (!sub_shape->solid->sensor) return false;
-    if (shape->sensor && (shape->filter.layers & gait->ladder_layers)) return true;
+    if (shape->sensor && (shape->filter.layers & platformer->ladder_layers)) return true;
     return shape->type == CRM_TILE_MAP &&
-           crmd_cell_kind(crmd_terrain_of(mover->world, shape), sub_shape->part) == gait->ladder_tile;
+           crmd_cell_kind(crmd_terrain_of(mover->world, shape), sub_shape->part) == platformer->ladder_tile;
 }
 
-float crmd_gap_to_sub_shape(const crmd_placed *placed, const crmd_sub_shape *sub_shape, float leniency,
+float crmd_gap_to_sub_shape(const crmd_placed *placed, const crmd_sub_shape *sub_shape, float tolerance,
                             crmd_vec *normal) {
     crmd_manifold manifold;
     crmd_probe_manifold(&sub_shape->placed.convex, &placed->convex,
-                        crmd_frame_between(sub_shape->placed.frame, placed->frame), 0, leniency, &manifold);
+                        crmd_frame_between(sub_shape->placed.frame, placed->frame), 0, tolerance, &manifold);
     *normal = crmd_rotate(sub_shape->placed.frame.rot, manifold.normal);
     return manifold.separation;
 }
 
 typedef struct crmd_ladder_scan {
     crmd_scan scan;
-    const crmd_mover *walker;
+    const crmd_mover *mover;
     crmd_placed placed;
     bool in_ladder, in_one_way;
 } crmd_ladder_scan;
 
 static void crmd_ladder_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
     crmd_ladder_scan *search = (crmd_ladder_scan *)scan;
-    const bool ladder = crmd_is_ladder(search->walker, sub_shape);
-    const float leniency = crmd_leniency_against(&sub_shape->placed.convex, search->walker->leniency);
+    const bool ladder = crmd_is_ladder(search->mover, sub_shape);
+    const float tolerance = crmd_leniency_against(&sub_shape->placed.convex, search->mover->tolerance);
     crmd_vec normal;
-    if ((ladder || crmd_sub_shape_is_one_way(sub_shape)) &&
-        crmd_gap_to_sub_shape(&search->placed, sub_shape, leniency, &normal) < -CRMD_ONE_WAY_GRIP * leniency)
-        *(ladder ? &search->in_ladder : &search->in_one_way) = true;
+    if (!ladder && !crmd_sub_shape_is_one_way(sub_shape)) return;
+    const bool inside =
+        crmd_gap_to_sub_shape(&search->placed, sub_shape, tolerance, &normal) < -CRMD_ONE_WAY_GRIP * tolerance;
+    search->in_ladder |= inside && ladder;
+    search->in_one_way |= inside && !ladder;
 }
 
 bool crmd_is_on_ladder(const crmd_mover *mover, crmd_vec center, bool or_one_way) {
@@ -92,41 +97,43 @@ bool crmd_is_on_ladder(const crmd_mover *mover, crmd_vec center, bool or_one_way
 
 typedef struct crmd_mover_hit_scan {
     crmd_scan scan;
-    const crmd_mover *walker;
+    const crmd_mover *mover;
     crmd_ray line;
     crmd_mover_hit best;
 } crmd_mover_hit_scan;
 
 static void crmd_mover_hit_visit(crmd_scan *scan, const crmd_sub_shape *given) {
     crmd_mover_hit_scan *search = (crmd_mover_hit_scan *)scan;
-    const crmd_mover *mover = search->walker;
+    const crmd_mover *mover = search->mover;
     crmd_sub_shape sub_shape = *given;
     const bool ladder = crmd_is_ladder(mover, &sub_shape);
     if (ladder) sub_shape.one_way = mover->up;
-    const bool gives_way = crmd_sub_shape_is_one_way(&sub_shape);
-    if ((sub_shape.solid->sensor && !ladder) || (gives_way && mover->passes) || !crmd_mover_sees(mover, &sub_shape))
+    const bool one_way = crmd_sub_shape_is_one_way(&sub_shape);
+    if ((sub_shape.solid->sensor && !ladder) || (one_way && mover->ignores_one_way) ||
+        !crmd_mover_sees(mover, &sub_shape))
         return;
-    crmd_placed probe = gives_way ? crmd_flat_footed(mover, search->line.origin) : mover->placed;
+    crmd_placed probe = one_way ? crmd_flat_footed(mover, search->line.origin) : mover->placed;
     probe.frame.position = search->line.origin;
     crmd_stop stop;
     bool inside = false;
-    if (!crmd_cast_at_sub_shape(&probe, &search->line, &sub_shape, mover->leniency, &stop, &inside)) return;
+    if (!crmd_cast_at_sub_shape(&probe, &search->line, &sub_shape, mover->tolerance, &stop, &inside)) return;
     crmd_mover_hit *best = &search->best;
-    const bool older = sub_shape.shape != best->shape ? sub_shape.shape < best->shape : sub_shape.part < best->part;
-    if (best->found && (older ? crmd_stop_precedes(&best->stop, &stop, mover->leniency)
-                              : !crmd_stop_precedes(&stop, &best->stop, mover->leniency)))
-        return;
+    // A tie goes to the lower index, so that the order of the trees does not matter.
+    const bool wins_tie = sub_shape.shape != best->shape ? sub_shape.shape < best->shape : sub_shape.part < best->part;
+    if (best->found && wins_tie && crmd_stop_precedes(&best->stop, &stop, mover->tolerance)) return;
+    if (best->found && !wins_tie && !crmd_stop_precedes(&stop, &best->stop, mover->tolerance)) return;
     probe.frame.position = crmd_ray_point(&search->line, stop.distance);
+    // Only the top of a ladder is a floor, and not the joins between its parts.
     if (ladder && crmd_is_on_ladder(mover, probe.frame.position, false)) return;
     const crmd_mover_hit hit = {true,
                                 stop,
                                 sub_shape.shape,
                                 sub_shape.part,
                                 sub_shape.solid,
-                                crmd_touch_point(&probe, &sub_shape.placed, mover->leniency),
-                                gives_way};
+                                crmd_touch_point(&probe, &sub_shape.placed, mover->tolerance),
+                                one_way};
     *best = hit;
-    scan->limit = crm_min(search->line.length, stop.distance + 2 * mover->leniency);
+    scan->limit = crm_min(search->line.length, stop.distance + 2 * mover->tolerance);
 }
 
 crmd_mover_hit crmd_mover_cast_at(const crmd_mover *mover, crmd_ray line, int shape) {
@@ -138,7 +145,7 @@ crmd_mover_hit crmd_mover_cast_at(const crmd_mover *mover, crmd_ray line, int sh
     search.best.stop.distance = line.length;
     if (line.length == 0) return search.best;
     search.scan = crmd_scan_at(mover->world, &filter, crmd_mover_hit_visit, &box);
-    search.walker = mover;
+    search.mover = mover;
     search.line = line;
     crmd_scan_aim(&search.scan, CRMD_SCAN_SWEEP, &line);
     if (shape)
@@ -148,17 +155,18 @@ crmd_mover_hit crmd_mover_cast_at(const crmd_mover *mover, crmd_ray line, int sh
     return search.best;
 }
 
-crmd_mover_hit crmd_mover_try(const crmd_mover *mover, crmd_vec *center, crmd_vec shift) {
-    const crmd_ray line = crmd_ray_make(*center, shift);
+crmd_mover_hit crmd_mover_try(const crmd_mover *mover, crmd_vec *center, crmd_vec delta) {
+    const crmd_ray line = crmd_ray_make(*center, delta);
     const crmd_mover_hit hit = crmd_mover_cast_at(mover, line, 0);
-    *center = hit.found ? crmd_ray_point(&line, hit.stop.distance) : crmd_add(*center, shift);
+    *center = hit.found ? crmd_ray_point(&line, hit.stop.distance) : crmd_add(*center, delta);
     return hit;
 }
 
 crmd_hit crmd_mover_hit_hit(const crmd_world *world, const crmd_mover_hit *mover_hit) {
+    CRM_ASSERT(mover_hit->found);
     crmd_hit hit = crmd_hit_make(mover_hit->point, mover_hit->stop.normal, 0, 0, false);
     hit.shape = crmd_shape_handle(world, mover_hit->shape);
-    hit.body = crmd_body_handle(world, mover_hit->solid->body);
+    hit.body = crmd_body_handle(world, mover_hit->record->body);
     hit.part = mover_hit->part;
     return hit;
 }

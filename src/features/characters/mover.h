@@ -1,4 +1,5 @@
-// A character in the middle of a call: its shape, where that has got to, and what stops it.
+// The mover: a character's working state during one call. It holds the character's shape and where that has got to, and
+// casts the shape against the world.
 #pragma once
 
 #include "base/scalar.h"
@@ -13,23 +14,27 @@
 #include "world/records.h"
 #include "world/world.h"
 
-enum { CRMD_TRAIL_POINTS = 16 };
+// Corners of its path that a mover keeps, to find the sensors that it crossed. A longer path is cut short at the end.
+enum { CRMD_MOVER_PATH_POINTS = 16 };
 
 typedef struct crmd_mover {
     crmd_world *world;
     crmd_character *self;
     int body, shape;
-    crmd_placed placed;
+    crmd_placed placed; // the shape, where it is now
     crmd_vec up;
-    float thickness, half_height, leniency;
+    float min_extent;  // of the shape
+    float half_height; // from its centre to its top, along `up`
+    float tolerance;   // an overlap that a cast takes for touching
     crmd_query_filter filter;
-    int unseen[2]; // bodies that do not stop it: what it carries, and what is moving it
-    bool passes;   // through one-way floors and the tops of ladders
-    bool moves_itself;
-    float shove;     // N s that it may still give to dynamic bodies
-    crmd_vec wanted; // the velocity that it shoves with
-    int trail_count;
-    crmd_vec trail[CRMD_TRAIL_POINTS]; // where its centre has been; the last is where it is
+    int carried_body;       // what it carries, or zero; this does not stop it
+    int pushing_body;       // what is moving it at the moment, or zero; nor does this
+    bool ignores_one_way;   // it passes through one-way floors and the tops of ladders
+    bool is_own_move;       // it is moving by the game's wish, and not being carried or pushed
+    float push_impulse;     // N s that it may still give to dynamic bodies
+    crmd_vec push_velocity; // that it tries to give them
+    int path_count;
+    crmd_vec path[CRMD_MOVER_PATH_POINTS]; // where its centre has been; the last is where it is
 } crmd_mover;
 
 // What stopped a cast.
@@ -37,39 +42,44 @@ typedef struct crmd_mover_hit {
     bool found;
     crmd_stop stop; // its distance is the whole length if nothing was found
     int shape, part;
-    const crmd_shape_record *solid;
+    const crmd_shape_record *record; // for the body and the material
     crmd_vec point;
-    bool gives_way;
+    bool one_way; // it is a one-way floor or the top of a ladder
 } crmd_mover_hit;
 
-// False if the game has taken its shape away, disabled it or made it other than kinematic.
+// Fills in a mover. False if the game has taken the character's shape away, disabled it or made it other than
+// kinematic.
 CRM_INTERNAL bool crmd_mover_open(crmd_mover *mover, crmd_world *world, crmd_character *self);
 
 CRM_INLINE crmd_vec crmd_mover_center(const crmd_mover *mover) { return mover->placed.frame.position; }
 
-// Far from the origin, rounding asks for more leniency.
+// Puts the mover at `center` with no test, and adds that to its path. Far from the origin, rounding raises its
+// tolerance.
 CRM_INTERNAL void crmd_mover_go(crmd_mover *mover, crmd_vec center);
 
+// The component of a vector along `up`.
 CRM_INLINE float crmd_height_of(const crmd_mover *mover, crmd_vec v) { return crmd_dot(v, mover->up); }
 
-// The part of a vector that is square to `up`.
+// The part of a vector that is perpendicular to `up`.
 CRM_INLINE crmd_vec crmd_level_of(const crmd_mover *mover, crmd_vec v) {
     return crmd_add_scaled(v, mover->up, -crmd_height_of(mover, v));
 }
 
+// Whether a surface with this normal is flat enough to stand on.
 CRM_INLINE bool crmd_is_floor(const crmd_mover *mover, crmd_vec normal) {
     return !mover->self->top_down && crmd_height_of(mover, normal) >= mover->self->floor_cosine;
 }
 
-// A character that stands on it is in the way only of its own moves: being carried, the two go together.
+// Whether a sub-shape that passes the filter can stop the mover. A character that stands on it is in the way only of
+// its own moves: being carried, the two go together.
 CRM_INTERNAL bool crmd_mover_sees(const crmd_mover *mover, const crmd_sub_shape *sub_shape);
 
-// The gap between a convex and a piece, if that is near zero or below, and the normal out of the piece.
-CRM_INTERNAL float crmd_gap_to_sub_shape(const crmd_placed *placed, const crmd_sub_shape *sub_shape, float leniency,
+// The separation of a convex from a sub-shape, exact if it is near zero or below, and the normal out of the sub-shape.
+CRM_INTERNAL float crmd_gap_to_sub_shape(const crmd_placed *placed, const crmd_sub_shape *sub_shape, float tolerance,
                                          crmd_vec *normal);
 
-// The box around a round character. One-way floors and ladders meet this, so that no round foot is hauled over a
-// corner.
+// The box around the character's shape. One-way floors and ladders are tested against this, so that a round foot is not
+// pulled up over a corner.
 CRM_INLINE crmd_placed crmd_flat_footed(const crmd_mover *mover, crmd_vec center) {
     const crmd_convex *own = &mover->placed.convex;
     const crmd_placed box = {{CRM_BOX, 0, crmd_add(crmd_abs(own->half), crmd_splat(own->radius)), NULL},
@@ -77,13 +87,14 @@ CRM_INLINE crmd_placed crmd_flat_footed(const crmd_mover *mover, crmd_vec center
     return box;
 }
 
-// Whether a walker at `center` is in a ladder, or if `or_one_way` in a one-way floor.
+// Whether the mover at `center` would be in a ladder, or if `or_one_way` in a one-way floor.
 CRM_INTERNAL bool crmd_is_on_ladder(const crmd_mover *mover, crmd_vec center, bool or_one_way);
 
-// What would stop the walker if it went along a line from that line's origin: any shape, or only the one given.
+// Casts the mover's shape along a line from that line's origin: against `shape`, or against the world if that is zero.
 CRM_INTERNAL crmd_mover_hit crmd_mover_cast_at(const crmd_mover *mover, crmd_ray line, int shape);
 
-// Takes a point as far along a shift as the walker could go from there.
-CRM_INTERNAL crmd_mover_hit crmd_mover_try(const crmd_mover *mover, crmd_vec *center, crmd_vec shift);
+// Advances *center as far along `delta` as the mover could go from there. The mover itself stays where it is.
+CRM_INTERNAL crmd_mover_hit crmd_mover_try(const crmd_mover *mover, crmd_vec *center, crmd_vec delta);
 
+// A hit in its public form.
 CRM_INTERNAL crmd_hit crmd_mover_hit_hit(const crmd_world *world, const crmd_mover_hit *mover_hit);

@@ -1,33 +1,42 @@
-// Implements platformer.h.
+// Running, jumping and falling are integrated in closed form, so that distances and heights are the same at any frame
+// rate.
 #include "features/characters/platformer.h"
 
+#include "base/assert.h"
 #include "features/characters/collision_planes.h"
 #include "features/characters/records.h"
 #include "math/vector.h"
 #include "world/tuning.h"
 
-// Places on each side that are tried for a way past a corner, before it is backed into.
-enum { CRMD_NUDGE_TRIES = 4 };
+// Offsets on each side that are tried for a way past a ceiling's corner. A cast back from the first that is clear finds
+// the corner itself.
+enum { CRMD_CORNER_CORRECTION_TRIES = 4 };
 
-bool crmd_check_platformer(const crmd_world *world, crm_call call, const crmd_platformer *feel,
+// Limits far beyond any game's, which keep gravity and acceleration finite: the largest factor on either, and the
+// shortest rise of a jump, in seconds.
+#define CRMD_MAX_PLATFORMER_FACTOR 1000
+#define CRMD_MIN_JUMP_TIME 1e-3f
+
+bool crmd_check_platformer(const crmd_world *world, crm_call call, const crmd_platformer *tuning,
                            const crmd_controls *controls) {
-    const float longest = CRMD_MAX_LENGTH * world->unit, fastest = CRMD_MAX_SPEED * world->unit;
-    return crm_check_given(call, "platformer", feel) && crm_check_given(call, "controls", controls) &&
-           crm_check_range(call, "run_speed", feel->run_speed, 0, fastest) &&
-           crm_check_range(call, "run_up_time", feel->run_up_time, 0, CRMD_MAX_STEP) &&
-           crm_check_range(call, "stop_time", feel->stop_time, 0, CRMD_MAX_STEP) &&
-           crm_check_range(call, "air_control", feel->air_control, 0, 1000) &&
-           crm_check_range(call, "jump_height", feel->jump_height, 0, longest) &&
-           (feel->jump_time == 0 || crm_check_range(call, "jump_time", feel->jump_time, 1e-3f, CRMD_MAX_STEP)) &&
-           crm_check_range(call, "least_jump_height", feel->least_jump_height, 0, feel->jump_height) &&
-           crm_check_range(call, "fall_gravity", feel->fall_gravity, 0, 1000) &&
-           crm_check_range(call, "max_fall_speed", feel->max_fall_speed, 0, fastest) &&
-           crm_check_range(call, "coyote_time", feel->coyote_time, 0, CRMD_MAX_STEP) &&
-           crm_check_range(call, "jump_buffer", feel->jump_buffer, 0, CRMD_MAX_STEP) &&
-           crm_check_range(call, "corner_correction", feel->corner_correction, 0, longest) &&
-           crm_check_range(call, "climb_speed", feel->climb_speed, 0, fastest) &&
-           (feel->ladder_tile >= 0 ||
-            crm_fail(call, CRM_BAD_ARGUMENT, "ladder_tile is %d, but must not be negative", feel->ladder_tile)) &&
+    const float max_length = CRMD_MAX_LENGTH * world->unit, max_speed = CRMD_MAX_SPEED * world->unit;
+    return crm_check_given(call, "platformer", tuning) && crm_check_given(call, "controls", controls) &&
+           crm_check_range(call, "run_speed", tuning->run_speed, 0, max_speed) &&
+           crm_check_range(call, "run_up_time", tuning->run_up_time, 0, CRMD_MAX_STEP) &&
+           crm_check_range(call, "stop_time", tuning->stop_time, 0, CRMD_MAX_STEP) &&
+           crm_check_range(call, "air_control", tuning->air_control, 0, CRMD_MAX_PLATFORMER_FACTOR) &&
+           crm_check_range(call, "jump_height", tuning->jump_height, 0, max_length) &&
+           (tuning->jump_time == 0 ||
+            crm_check_range(call, "jump_time", tuning->jump_time, CRMD_MIN_JUMP_TIME, CRMD_MAX_STEP)) &&
+           crm_check_range(call, "least_jump_height", tuning->least_jump_height, 0, tuning->jump_height) &&
+           crm_check_range(call, "fall_gravity", tuning->fall_gravity, 0, CRMD_MAX_PLATFORMER_FACTOR) &&
+           crm_check_range(call, "max_fall_speed", tuning->max_fall_speed, 0, max_speed) &&
+           crm_check_range(call, "coyote_time", tuning->coyote_time, 0, CRMD_MAX_STEP) &&
+           crm_check_range(call, "jump_buffer", tuning->jump_buffer, 0, CRMD_MAX_STEP) &&
+           crm_check_range(call, "corner_correction", tuning->corner_correction, 0, max_length) &&
+           crm_check_range(call, "climb_speed", tuning->climb_speed, 0, max_speed) &&
+           (tuning->ladder_tile >= 0 ||
+            crm_fail(call, CRM_BAD_ARGUMENT, "ladder_tile is %d, but must not be negative", tuning->ladder_tile)) &&
            CRM_CHECK_FINITE(call, "run", controls->run) && CRM_CHECK_FINITE(call, "climb", controls->climb);
 }
 
@@ -39,29 +48,29 @@ static crmd_vec crmd_accelerate(crmd_vec *velocity, crmd_vec target, float rate,
     return crmd_add_scaled(crmd_scale(crmd_lerp(start, *velocity, 0.5f), spent), target, seconds - spent);
 }
 
-crmd_course crmd_plan_run(const crmd_mover *mover, const crmd_platformer *feel, crmd_vec run, float seconds) {
+crmd_planned_move crmd_plan_run(const crmd_mover *mover, const crmd_platformer *tuning, crmd_vec run, float seconds) {
     const crmd_character *self = mover->self;
     run = self->top_down ? run : crmd_level_of(mover, run);
-    const float effort = crmd_length(run);
+    const float input_length = crmd_length(run);
     const bool airborne = !self->state.on_floor && !self->state.climbing && !self->top_down;
-    const float time = effort == 0 && feel->stop_time > 0 ? feel->stop_time : feel->run_up_time;
-    const float grip = airborne && feel->air_control > 0 ? feel->air_control : 1;
-    const float speed = self->state.climbing ? feel->climb_speed : feel->run_speed;
-    const crmd_vec target = crmd_add_scaled(self->gait.drift, run, speed / crm_max(effort, 1));
-    crmd_course course = {{crmd_zero(), crmd_zero()}, crmd_zero(), false, seconds};
-    course.velocity = self->top_down ? self->state.velocity : crmd_level_of(mover, self->state.velocity);
-    const bool at_once = time == 0 || feel->run_speed == 0 || self->state.climbing;
-    course.legs[0] =
-        crmd_accelerate(&course.velocity, target, at_once ? CRM_HUGE : grip * feel->run_speed / time, seconds);
-    return course;
+    const float time = input_length == 0 && tuning->stop_time > 0 ? tuning->stop_time : tuning->run_up_time;
+    const float control = airborne && tuning->air_control > 0 ? tuning->air_control : 1;
+    const float speed = self->state.climbing ? tuning->climb_speed : tuning->run_speed;
+    const crmd_vec target = crmd_add_scaled(self->gait.drift, run, speed / crm_max(input_length, 1));
+    crmd_planned_move plan = {{crmd_zero(), crmd_zero()}, crmd_zero(), false, seconds};
+    plan.velocity = self->top_down ? self->state.velocity : crmd_level_of(mover, self->state.velocity);
+    const bool instant = time == 0 || tuning->run_speed == 0 || self->state.climbing;
+    plan.segments[0] =
+        crmd_accelerate(&plan.velocity, target, instant ? CRM_HUGE : control * tuning->run_speed / time, seconds);
+    return plan;
 }
 
 // Takes hold of a ladder or lets go.
-static void crmd_climb(crmd_mover *mover, const crmd_platformer *feel, float climb) {
+static void crmd_climb(crmd_mover *mover, const crmd_platformer *tuning, float climb) {
     crmd_character *self = mover->self;
     crmd_character_state *state = &self->state;
     const crmd_vec center = crmd_mover_center(mover);
-    if (feel->climb_speed == 0 || (!feel->ladder_layers && !feel->ladder_tile)) {
+    if (tuning->climb_speed == 0 || (!tuning->ladder_layers && !tuning->ladder_tile)) {
         state->climbing = false;
     } else if (state->climbing) {
         state->climbing = crmd_is_on_ladder(mover, center, true);
@@ -79,110 +88,120 @@ static void crmd_climb(crmd_mover *mover, const crmd_platformer *feel, float cli
     }
 }
 
-// Returns its upward speed, which is a jump's if it may and wants to.
-static float crmd_jump(crmd_mover *mover, const crmd_platformer *feel, bool down, float gravity, float seconds) {
+// Returns the upward speed, which is sqrt(2 gravity jump_height) if the character may jump and the player wants to.
+// `button` is whether the jump button is down.
+static float crmd_jump(crmd_mover *mover, const crmd_platformer *tuning, bool button, float gravity, float seconds) {
     crmd_character_state *state = &mover->self->state;
-    crmd_gait *gait = &mover->self->gait;
+    crmd_gait *platformer = &mover->self->gait;
     float speed = crmd_height_of(mover, state->velocity);
-    const bool pressed = down && !gait->held, footed = state->on_floor || state->climbing;
-    gait->held = down;
-    if (pressed) gait->eagerness = feel->jump_buffer;
-    if (footed) gait->grace = speed > 0 && !state->climbing ? 0 : feel->coyote_time;
-    if ((pressed || gait->eagerness > 0) && (footed || gait->grace > 0) && feel->jump_height > 0) {
-        speed = crm_sqrt(2 * gravity * feel->jump_height);
-        gait->leaping = true;
-        gait->grace = gait->eagerness = gait->owed = 0;
+    const bool pressed = button && !platformer->held, supported = state->on_floor || state->climbing;
+    platformer->held = button;
+    if (pressed) platformer->eagerness = tuning->jump_buffer;
+    if (supported) platformer->grace = speed > 0 && !state->climbing ? 0 : tuning->coyote_time;
+    const bool wants_to_jump = pressed || platformer->eagerness > 0, may_jump = supported || platformer->grace > 0;
+    if (wants_to_jump && may_jump && tuning->jump_height > 0) {
+        speed = crm_sqrt(2 * gravity * tuning->jump_height);
+        platformer->leaping = true;
+        platformer->grace = platformer->eagerness = platformer->owed = 0;
         state->climbing = false;
     }
-    gait->eagerness = crm_max(gait->eagerness - seconds, 0);
-    if (!footed) gait->grace = crm_max(gait->grace - seconds, 0);
+    platformer->eagerness = crm_max(platformer->eagerness - seconds, 0);
+    if (!supported) platformer->grace = crm_max(platformer->grace - seconds, 0);
 
     // Letting go takes the same height off the jump whenever that happens, or all that is left.
-    if (gait->leaping && !down && feel->least_jump_height > 0) {
+    if (platformer->leaping && !button && tuning->least_jump_height > 0) {
         speed = crm_min(
-            speed, crm_sqrt(crm_max(speed * speed - 2 * gravity * (feel->jump_height - feel->least_jump_height), 0)));
-        gait->leaping = false;
+            speed,
+            crm_sqrt(crm_max(speed * speed - 2 * gravity * (tuning->jump_height - tuning->least_jump_height), 0)));
+        platformer->leaping = false;
     }
-    gait->leaping &= speed > 0;
+    platformer->leaping &= speed > 0;
     return speed;
 }
 
 // How far it goes up, or down if negative, while *speed changes. The move in which a jump peaks ends at the peak, so
 // that the same height is seen at any rate, and the next one makes up the fall.
-static float crmd_fly(crmd_gait *gait, const crmd_platformer *feel, float gravity, float seconds, float *speed) {
+static float crmd_integrate_vertical(crmd_gait *platformer, const crmd_platformer *tuning, float gravity, float seconds,
+                                     float *speed) {
     const float rising = *speed > 0 ? crm_min(*speed / crm_max(gravity, CRM_TINY), seconds) : 0;
-    const float rise = (*speed - gravity * rising / 2) * rising, owed = gait->owed;
+    const float rise = (*speed - gravity * rising / 2) * rising, deferred_fall = platformer->owed;
     *speed -= gravity * rising;
-    gait->owed = 0;
+    platformer->owed = 0;
     if (rising == seconds) return rise;
+    // crmd_accelerate takes vectors, so the fall is put along x.
     const crmd_vec down = crmd_unit(0);
-    const float pull = feel->fall_gravity > 0 ? feel->fall_gravity * gravity : gravity, left = seconds - rising;
-    const float fastest = feel->max_fall_speed > 0 ? feel->max_fall_speed : CRM_HUGE;
-    crmd_vec fall = crmd_scale(down, crm_clamp(-*speed, 0, fastest));
-    const crmd_vec last = crmd_scale(down, crm_min(fall.x + pull * left, fastest));
-    const float drop = crmd_accelerate(&fall, last, crm_max(pull, CRM_TINY), left).x;
+    const float fall_gravity = tuning->fall_gravity > 0 ? tuning->fall_gravity * gravity : gravity,
+                left = seconds - rising;
+    const float max_speed = tuning->max_fall_speed > 0 ? tuning->max_fall_speed : CRM_HUGE;
+    crmd_vec fall = crmd_scale(down, crm_clamp(-*speed, 0, max_speed));
+    const crmd_vec last = crmd_scale(down, crm_min(fall.x + fall_gravity * left, max_speed));
+    const float drop = crmd_accelerate(&fall, last, crm_max(fall_gravity, CRM_TINY), left).x;
     *speed = -last.x;
-    if (rising == 0) return -drop - owed;
-    gait->owed = drop;
+    if (rising == 0) return -drop - deferred_fall;
+    platformer->owed = drop;
     return rise;
 }
 
-// If a ceiling is about to stop a rise and ends within `reach` to one side, moves the walker just past that end. It is
-// never moved against the way that it is running.
-static void crmd_round_corner(crmd_mover *mover, crmd_vec run, float rise, float reach) {
+// If a ceiling is about to stop a rise and ends within `max_offset` to one side, moves the mover just past that end. It
+// is never moved against the way that it is running.
+static void crmd_correct_corner(crmd_mover *mover, crmd_vec run, float rise, float max_offset) {
     const crmd_vec start = crmd_mover_center(mover), lift = crmd_scale(mover->up, rise);
     crmd_vec top = start;
     const crmd_mover_hit ceiling = crmd_mover_try(mover, &top, lift);
-    if (!ceiling.found || crmd_height_of(mover, ceiling.stop.normal) > -CRMD_PARALLEL) return;
+    if (!ceiling.found || crmd_height_of(mover, ceiling.stop.normal) > -CRMD_PARALLEL_SINE) return;
     crmd_vec across[CRMD_DIMENSIONS - 1], best = start;
     crmd_tangents(mover->up, across);
-    float least = CRM_HUGE;
+    float best_offset = CRM_HUGE;
     for (int i = 0; i < 2 * (CRMD_DIMENSIONS - 1); i++) {
-        const crmd_vec way = i % 2 ? crmd_neg(across[i / 2]) : across[i / 2];
+        const crmd_vec direction = i % 2 ? crmd_neg(across[i / 2]) : across[i / 2];
         crmd_vec farthest = start;
-        if (crmd_dot(way, run) < -CRMD_PARALLEL * crmd_length(run)) continue;
-        const float room = crmd_mover_try(mover, &farthest, crmd_scale(way, reach)).stop.distance;
-        for (int tries = 1; tries <= CRMD_NUDGE_TRIES; tries++) {
-            const float aside = room * (float)tries / (float)CRMD_NUDGE_TRIES;
-            crmd_vec there = crmd_add_scaled(start, way, aside);
+        if (crmd_dot(direction, run) < -CRMD_PARALLEL_SINE * crmd_length(run)) continue;
+        const float clearance = crmd_mover_try(mover, &farthest, crmd_scale(direction, max_offset)).stop.distance;
+        for (int tries = 1; tries <= CRMD_CORNER_CORRECTION_TRIES; tries++) {
+            const float offset = clearance * (float)tries / (float)CRMD_CORNER_CORRECTION_TRIES;
+            crmd_vec there = crmd_add_scaled(start, direction, offset);
             if (crmd_mover_try(mover, &there, lift).found) continue;
-            const float needed = aside - crmd_mover_try(mover, &there, crmd_scale(way, -aside)).stop.distance;
-            if (needed < least) best = crmd_add_scaled(start, way, least = needed);
+            const float needed = offset - crmd_mover_try(mover, &there, crmd_scale(direction, -offset)).stop.distance;
+            if (needed < best_offset) {
+                best_offset = needed;
+                best = crmd_add_scaled(start, direction, needed);
+            }
             break;
         }
     }
-    if (least < CRM_HUGE) crmd_mover_go(mover, best);
+    if (best_offset < CRM_HUGE) crmd_mover_go(mover, best);
 }
 
-void crmd_drive_mover(crmd_mover *mover, const crmd_platformer *feel, const crmd_controls *controls, float seconds) {
+void crmd_drive_mover(crmd_mover *mover, const crmd_platformer *tuning, const crmd_controls *controls, float seconds) {
     crmd_character *self = mover->self;
     crmd_character_state *state = &self->state;
-    const float gravity = crmd_jump_gravity(mover->world, feel), climb = crm_clamp(controls->climb, -1, 1);
+    CRM_ASSERT(!self->top_down);
+    const float gravity = crmd_jump_gravity(mover->world, tuning), climb = crm_clamp(controls->climb, -1, 1);
     if (state->on_floor || state->climbing) self->gait.drift = crmd_zero();
-    const crmd_vec send_off = crmd_level_of(mover, state->floor_velocity);
+    const crmd_vec launch_velocity = crmd_level_of(mover, state->floor_velocity);
     const bool stood = state->on_floor;
     if (controls->drop) crmd_drop_through(mover);
     if (stood && !state->on_floor) {
-        self->gait.drift = send_off;
+        self->gait.drift = launch_velocity;
         self->gait.grace = 0;
     }
-    crmd_climb(mover, feel, climb);
-    float speed = crmd_jump(mover, feel, controls->jump, gravity, seconds), rise = 0;
-    crmd_course course = crmd_plan_run(mover, feel, controls->run, seconds);
+    crmd_climb(mover, tuning, climb);
+    float speed = crmd_jump(mover, tuning, controls->jump, gravity, seconds), rise = 0;
+    crmd_planned_move plan = crmd_plan_run(mover, tuning, controls->run, seconds);
     if (state->climbing) {
-        speed = climb * feel->climb_speed;
+        speed = climb * tuning->climb_speed;
         rise = speed * seconds;
         self->gait.owed = 0;
     } else {
-        rise = crmd_fly(&self->gait, feel, gravity, seconds, &speed);
+        rise = crmd_integrate_vertical(&self->gait, tuning, gravity, seconds, &speed);
     }
-    if (rise > 0 && !state->climbing && feel->corner_correction > 0)
-        crmd_round_corner(mover, controls->run, rise, feel->corner_correction);
-    course.legs[0] = crmd_add_scaled(course.legs[0], mover->up, rise);
-    course.velocity = crmd_add_scaled(course.velocity, mover->up, speed);
-    course.rises = rise > CRMD_LIFT_OFF * crmd_length(course.legs[0]);
-    crmd_run_course(mover, course);
-    if (stood && !state->on_floor) self->gait.drift = send_off;
+    if (rise > 0 && !state->climbing && tuning->corner_correction > 0)
+        crmd_correct_corner(mover, controls->run, rise, tuning->corner_correction);
+    plan.segments[0] = crmd_add_scaled(plan.segments[0], mover->up, rise);
+    plan.velocity = crmd_add_scaled(plan.velocity, mover->up, speed);
+    plan.rises = rise > CRMD_MIN_RISE_FRACTION * crmd_length(plan.segments[0]);
+    crmd_run_course(mover, plan);
+    if (stood && !state->on_floor) self->gait.drift = launch_velocity;
     if (state->on_wall) self->gait.drift = crmd_zero();
     if (state->on_floor || state->on_ceiling) self->gait.owed = 0;
     if (state->on_floor) state->climbing = self->gait.leaping = false;

@@ -1,4 +1,4 @@
-// The platformer layer: turns a player's controls into a character's course.
+// The platformer layer: turns a player's controls into a character's move.
 #pragma once
 
 #include "base/report.h"
@@ -9,18 +9,20 @@
 #include "math/frame.h"
 #include "world/world.h"
 
-CRM_INTERNAL bool crmd_check_platformer(const crmd_world *world, crm_call call, const crmd_platformer *feel,
+CRM_INTERNAL bool crmd_check_platformer(const crmd_world *world, crm_call call, const crmd_platformer *tuning,
                                         const crmd_controls *controls);
 
-// On the way up.
-CRM_INLINE float crmd_jump_gravity(const crmd_world *world, const crmd_platformer *feel) {
-    return feel->jump_time > 0 && feel->jump_height > 0 ? 2 * feel->jump_height / (feel->jump_time * feel->jump_time)
-                                                        : crmd_length(world->gravity);
+// The gravity on the way up: 2 jump_height / jump_time^2, or the world's if either is zero.
+CRM_INLINE float crmd_jump_gravity(const crmd_world *world, const crmd_platformer *tuning) {
+    return tuning->jump_time > 0 && tuning->jump_height > 0
+               ? 2 * tuning->jump_height / (tuning->jump_time * tuning->jump_time)
+               : crmd_length(world->gravity);
 }
 
-// The level part of the course.
-CRM_INTERNAL crmd_course crmd_plan_run(const crmd_mover *mover, const crmd_platformer *feel, crmd_vec run,
-                                       float seconds);
+// The horizontal part of a move, or all of it for a character seen from above.
+CRM_INTERNAL crmd_planned_move crmd_plan_run(const crmd_mover *mover, const crmd_platformer *tuning, crmd_vec run,
+                                             float seconds);
 
-CRM_INTERNAL void crmd_drive_mover(crmd_mover *mover, const crmd_platformer *feel, const crmd_controls *controls,
+// Plans and carries out one frame of running, jumping, falling and climbing.
+CRM_INTERNAL void crmd_drive_mover(crmd_mover *mover, const crmd_platformer *tuning, const crmd_controls *controls,
                                    float seconds);

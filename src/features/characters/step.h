@@ -1,5 +1,5 @@
-// What a step does for its characters. Before it, their bodies are given the velocity of their floors and what they
-// carry is steered; after it, they are carried, pushed or crushed by what has moved.
+// What a step does for its characters. Before the bodies move, each character's body is given the velocity of its
+// floor, and what it carries is steered. Afterwards, characters are carried, pushed or crushed by what has moved.
 #pragma once
 
 #include "base/scalar.h"
@@ -10,6 +10,7 @@
 #include "world/records.h"
 #include "world/world.h"
 
+// The diameter of a ball around the shape.
 CRM_INLINE float crmd_mover_size(const crmd_mover *mover) {
     const crmd_shape_record *shape = &mover->world->shapes.record[mover->shape];
     return 2 * (shape->max_extent + shape->radius);
@@ -20,8 +21,8 @@ CRM_INLINE crmd_vec crmd_grip_error(const crmd_world *world, const crmd_characte
     return crmd_sub(crmd_add(self->frame.position, self->grip), world->bodies.transform[body].frame.position);
 }
 
-// False when memory runs out. It can be done twice for one step.
+// The part before the bodies move. False when memory runs out. It can be done twice for one step.
 CRM_INTERNAL bool crmd_ready_characters(crmd_world *world, float seconds);
 
-// A character that stands on another goes after it.
+// The part after the bodies have moved. A character that stands on another goes after it.
 CRM_INTERNAL void crmd_settle_characters(crmd_world *world);

@@ -1,4 +1,4 @@
-// Implements buoyancy.h.
+// Adds up the submerged parts of a body's shapes.
 #include "features/forces/buoyancy.h"
 
 #include "features/forces/immersion.h"
@@ -7,10 +7,14 @@
 #include "math/vector.h"
 #include "world/records.h"
 
-enum { CRMD_BUOYANCY_ROUNDS = 16 };
+enum { CRMD_BUOYANCY_ITERATIONS = 16 };
 
-crmd_draft crmd_displace(const crmd_world *world, int body, crmd_frame frame, const crmd_region_record *fluid) {
-    crmd_draft water = {0, 0, crmd_zero(), 0, 0};
+// Of the displaced volume: the residual at which the implicit solution stops. The lift is then as exact as that.
+#define CRMD_BUOYANCY_TOLERANCE 1e-4f
+
+crmd_displaced_fluid crmd_displace(const crmd_world *world, int body, crmd_frame frame,
+                                   const crmd_region_record *fluid) {
+    crmd_displaced_fluid displaced = {0, 0, crmd_zero(), 0, 0};
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
         const crmd_shape_record *record = &world->shapes.record[shape];
         if (record->sensor || record->terrain) continue;
@@ -19,42 +23,50 @@ crmd_draft crmd_displace(const crmd_world *world, int body, crmd_frame frame, co
         if (properties.volume <= 0) continue;
         const crmd_frame placed = crmd_frame_mul(frame, crmd_shape_local_frame(world, record));
         crmd_vec center;
-        const float share = crmd_immerse(&convex, &properties, placed, fluid, &center);
-        const float wet = share * properties.volume,
+        const float fraction = crmd_immerse(&convex, &properties, placed, fluid, &center);
+        const float submerged = fraction * properties.volume,
                     area = properties.volume / (2 * crm_max(record->min_extent, CRM_TINY));
-        water.whole += properties.volume;
-        water.plan += area;
-        if (!(wet > 0)) continue;
+        displaced.total_volume += properties.volume;
+        displaced.max_waterplane += area;
+        if (!(submerged > 0)) continue;
         const crmd_vec arm = crmd_add(crmd_sub(placed.position, frame.position), crmd_rotate(placed.rot, center));
-        water.wet += wet;
-        water.center = crmd_lerp(water.center, arm, wet / water.wet);
-        if (share < 1) water.waterline += area;
+        displaced.volume += submerged;
+        displaced.center = crmd_lerp(displaced.center, arm, submerged / displaced.volume);
+        if (fraction < 1) displaced.waterplane += area;
     }
-    return water;
+    return displaced;
 }
 
-crmd_draft crmd_displace_ahead(const crmd_world *world, int body, crmd_frame halfway, const crmd_region_record *fluid,
-                               crmd_vec gravity) {
-    const float seconds = world->seconds, heft = fluid->density / world->bodies.record[body].mass.mass;
+// Finds the volume V that the body would displace where that very volume's lift would take it:
+//
+//     V = displaced(coasted + gravity seconds^2 (1 - density_per_mass V))
+//
+// The method is false position between `last` and `other`, in the Illinois form, which halves the residual of an end
+// that is kept twice (Dowell and Jarratt, 1971).
+crmd_displaced_fluid crmd_displace_ahead(const crmd_world *world, int body, crmd_frame halfway,
+                                         const crmd_region_record *fluid, crmd_vec gravity) {
+    const float seconds = world->seconds, density_per_mass = fluid->density / world->bodies.record[body].mass.mass;
     const crmd_vec fall = crmd_scale(gravity, seconds * seconds);
     const crmd_vec coasted = crmd_add_scaled(halfway.position, world->bodies.velocity[body].linear, 0.5f * seconds);
-    crmd_draft water = {0, 0, crmd_zero(), 0, 0};
-    float guess = 0, last = 0, last_excess = 0, other = 0, other_excess = 0;
-    for (int round = 0; round < CRMD_BUOYANCY_ROUNDS; round++) {
-        const crmd_frame frame = crmd_frame_make(crmd_add_scaled(coasted, fall, 1 - heft * guess), halfway.rot);
-        water = crmd_displace(world, body, frame, fluid);
-        const float excess = water.wet - guess;
-        if (crm_abs(excess) <= 1e-4f * guess || (round == 1 && excess > 0)) break;
-        if ((excess < 0) != (last_excess < 0)) {
+    crmd_displaced_fluid displaced = {0, 0, crmd_zero(), 0, 0};
+    float guess = 0, last = 0, last_residual = 0, other = 0, other_residual = 0;
+    for (int iteration = 0; iteration < CRMD_BUOYANCY_ITERATIONS; iteration++) {
+        const crmd_frame frame =
+            crmd_frame_make(crmd_add_scaled(coasted, fall, 1 - density_per_mass * guess), halfway.rot);
+        displaced = crmd_displace(world, body, frame, fluid);
+        const float residual = displaced.volume - guess;
+        if (crm_abs(residual) <= CRMD_BUOYANCY_TOLERANCE * guess || (iteration == 1 && residual > 0)) break;
+        if ((residual < 0) != (last_residual < 0)) {
             other = last;
-            other_excess = last_excess;
+            other_residual = last_residual;
         } else {
-            other_excess /= 2;
+            other_residual /= 2;
         }
         last = guess;
-        last_excess = excess;
-        guess = round == 0 ? water.wet : last + (other - last) * last_excess / (last_excess - other_excess);
+        last_residual = residual;
+        guess = iteration == 0 ? displaced.volume
+                               : last + (other - last) * last_residual / (last_residual - other_residual);
     }
-    water.wet = guess;
-    return water;
+    displaced.volume = guess;
+    return displaced;
 }

@@ -1,4 +1,5 @@
-// What regions do at eight points, and how quadratic drag is made stable. Bodies, rigs and particles share them.
+// Samples the regions' gravity, flow and drag at eight points, and makes quadratic drag stable. Bodies, rigs and
+// particles share this.
 #pragma once
 
 #include "base/lanes.h"
@@ -11,37 +12,40 @@
 
 #include <string.h>
 
-CRM_INLINE crmd_vec crmd_vec_x8_lane(const crmd_vec_x8 *vecs, int lane) {
+CRM_INLINE crmd_vec crmd_vec_x8_lane(const crmd_vec_x8 *v_x8, int lane) {
     float parts[CRMD_DIMENSIONS];
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
-        memcpy(&parts[axis], (const char *)&vecs->at[axis] + (size_t)lane * sizeof(float), sizeof(float));
+        memcpy(&parts[axis], (const char *)&v_x8->at[axis] + (size_t)lane * sizeof(float), sizeof(float));
     crmd_vec v;
     memcpy(&v, parts, sizeof v);
     return v;
 }
 
-CRM_INLINE void crmd_vec_x8_set_lane(crmd_vec_x8 *vecs, int lane, crmd_vec v) {
+CRM_INLINE void crmd_vec_x8_set_lane(crmd_vec_x8 *v_x8, int lane, crmd_vec v) {
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
         const float part = crmd_at(v, axis);
-        memcpy((char *)&vecs->at[axis] + (size_t)lane * sizeof part, &part, sizeof part);
+        memcpy((char *)&v_x8->at[axis] + (size_t)lane * sizeof part, &part, sizeof part);
     }
 }
 
+// At velocity v, the regions' acceleration is gravity + added_gravity + drag_flow - drag v.
 typedef struct crmd_field_sample {
-    crmd_vec_x8 gravity, added; // the first may be replaced, and the second is on top of it
-    crmd_vec_x8 flow;
-    crm_lanes drag;    // 1/s
-    crmd_vec_x8 drive; // the sum of each drag times its own flow
-    crm_lanes density; // of fluids
+    crmd_vec_x8 gravity;       // the world's or the object's own, unless a region replaces it
+    crmd_vec_x8 added_gravity; // of the other regions, with their attraction
+    crmd_vec_x8 flow;          // the velocity of the air or fluid
+    crm_lanes drag;            // 1/s
+    crmd_vec_x8 drag_flow;     // the sum of each region's drag times its own flow
+    crm_lanes density;         // of fluids
 } crmd_field_sample;
 
+// A sample with no region in it.
 CRM_INLINE crmd_field_sample crmd_field_sample_calm(crmd_vec gravity) {
     const crmd_field_sample sample = {crmd_vec_x8_splat(gravity), crmd_vec_x8_zero(), crmd_vec_x8_zero(),
                                       crm_lanes_zero(),           crmd_vec_x8_zero(), crm_lanes_zero()};
     return sample;
 }
 
-// A mask of the offsets, from the region's position, that are in it.
+// A lane mask of the offsets, from the region's position, that are in it.
 CRM_INLINE crm_lanes crmd_region_holds(const crmd_region_record *region, crmd_vec_x8 offset) {
     if (region->type == CRM_BALL)
         return crm_lanes_less(crmd_vec_x8_dot(offset, offset), crm_lanes_splat(region->half.x * region->half.x));
@@ -55,37 +59,44 @@ CRM_INLINE crm_lanes crmd_region_holds(const crmd_region_record *region, crmd_ve
     return inside;
 }
 
-// Adds one region. A fluid's drag and density are left out unless the points are `small`.
+// A floor for the distance to an attractor, which is divided by. Its square is still a normal float.
+#define CRMD_MIN_ATTRACTOR_DISTANCE 1e-15f
+
+// Adds one region to a sample. Its attraction has a constant size if its radius is zero. Otherwise that falls off as
+// (radius / distance)^2 outside the radius, and linearly to zero at the centre inside it. A fluid's drag and density
+// are left out unless `point_like`: for a body they depend on how much of it is submerged.
 CRM_INLINE void crmd_feel_region(crmd_field_sample *sample, const crmd_region_record *region, crmd_vec_x8 points,
-                                 bool own_gravity, bool small) {
+                                 bool own_gravity, bool point_like) {
     const crmd_vec_x8 offset = crmd_vec_x8_sub(points, crmd_vec_x8_splat(region->position));
     const crm_lanes inside = crmd_region_holds(region, offset);
     if (!crm_lanes_bits(inside)) return;
     const crm_lanes one = crm_lanes_keep(inside, crm_lanes_splat(1));
     const crmd_vec_x8 gravity = crmd_vec_x8_splat(region->gravity), flow = crmd_vec_x8_splat(region->flow);
     if (!region->replaces_gravity)
-        sample->added = crmd_vec_x8_add_scaled(sample->added, gravity, one);
+        sample->added_gravity = crmd_vec_x8_add_scaled(sample->added_gravity, gravity, one);
     else if (!own_gravity)
         sample->gravity = crmd_vec_x8_select(inside, gravity, sample->gravity);
     if (region->attraction != 0) {
         const float radius = region->attraction_radius;
-        const crm_lanes distance = crm_lanes_max(crmd_vec_x8_length(offset), crm_lanes_splat(crm_max(radius, 1e-15f)));
+        const crm_lanes distance =
+            crm_lanes_max(crmd_vec_x8_length(offset), crm_lanes_splat(crm_max(radius, CRMD_MIN_ATTRACTOR_DISTANCE)));
         const crm_lanes inverse = crm_lanes_div(one, distance),
-                        share = radius > 0 ? crm_lanes_scale(inverse, radius) : one;
-        const crm_lanes pull = crm_lanes_mul(crm_lanes_scale(crm_lanes_mul(share, share), region->attraction), inverse);
-        sample->added = crmd_vec_x8_sub_scaled(sample->added, offset, pull);
+                        falloff = radius > 0 ? crm_lanes_scale(inverse, radius) : one;
+        const crm_lanes strength =
+            crm_lanes_mul(crm_lanes_scale(crm_lanes_mul(falloff, falloff), region->attraction), inverse);
+        sample->added_gravity = crmd_vec_x8_sub_scaled(sample->added_gravity, offset, strength);
     }
     sample->flow = crmd_vec_x8_add_scaled(sample->flow, flow, one);
-    if (region->density > 0 && !small) return;
+    if (region->density > 0 && !point_like) return;
     const crm_lanes drag = crm_lanes_scale(one, region->drag);
     sample->drag = crm_lanes_add(sample->drag, drag);
-    sample->drive = crmd_vec_x8_add_scaled(sample->drive, flow, drag);
+    sample->drag_flow = crmd_vec_x8_add_scaled(sample->drag_flow, flow, drag);
     sample->density = crm_lanes_add(sample->density, crm_lanes_scale(one, region->density));
 }
 
 CRM_INLINE bool crmd_has_regions(const crmd_world *world) { return world->forces && world->forces->regions.count; }
 
-// For points that have no size.
+// Samples every region that does not ignore `layers`, for points that have no size.
 CRM_INLINE crmd_field_sample crmd_field_sample_at(const crmd_world *world, crmd_vec_x8 points, uint32_t layers,
                                                   bool own_gravity, crmd_vec gravity) {
     crmd_field_sample sample = crmd_field_sample_calm(gravity);
@@ -95,17 +106,21 @@ CRM_INLINE crmd_field_sample crmd_field_sample_at(const crmd_world *world, crmd_
     return sample;
 }
 
-// The linear damping that stands for quadratic drag over some time, given the motion through the air and any `linear`
-// drag beside it. It goes by a speed between the one at the start and the one that a backward Euler step ends with:
-// halfway, which is second order, and nearer the end as the drag gets stiff. The terminal speed is exact either way.
+// The linear damping, quadratic * speed, that stands for quadratic drag over some time, given the motion through the
+// air and any `linear` drag beside it. A backward Euler step ends with the speed that solves
+//
+//     end_speed (1 + linear seconds + quadratic seconds end_speed) = |velocity + acceleration seconds|
+//
+// The speed used is between that and the one at the start: halfway, which is second order, and nearer the end as the
+// drag gets stiff. The terminal speed is exact either way.
 CRM_INLINE crm_lanes crmd_drag_rate(crmd_vec_x8 velocity, crmd_vec_x8 acceleration, crm_lanes linear,
                                     crm_lanes quadratic, crm_lanes seconds) {
-    const crm_lanes unhindered = crmd_vec_x8_length(crmd_vec_x8_add_scaled(velocity, acceleration, seconds));
+    const crm_lanes free_speed = crmd_vec_x8_length(crmd_vec_x8_add_scaled(velocity, acceleration, seconds));
     const crm_lanes half = crm_lanes_offset(crm_lanes_scale(crm_lanes_mul(linear, seconds), 0.5f), 0.5f);
-    const crm_lanes reach = crm_lanes_mul(quadratic, seconds);
-    const crm_lanes root = crm_lanes_sqrt(crm_lanes_add_mul(crm_lanes_mul(half, half), reach, unhindered));
-    const crm_lanes end = crm_lanes_div(unhindered, crm_lanes_add(half, root));
-    const crm_lanes lead =
-        crm_lanes_div(crm_lanes_sub(crmd_vec_x8_length(velocity), end), crm_lanes_scale(crm_lanes_add(half, root), 2));
-    return crm_lanes_mul(quadratic, crm_lanes_add(end, lead));
+    const crm_lanes quadratic_time = crm_lanes_mul(quadratic, seconds);
+    const crm_lanes root = crm_lanes_sqrt(crm_lanes_add_mul(crm_lanes_mul(half, half), quadratic_time, free_speed));
+    const crm_lanes end_speed = crm_lanes_div(free_speed, crm_lanes_add(half, root));
+    const crm_lanes correction = crm_lanes_div(crm_lanes_sub(crmd_vec_x8_length(velocity), end_speed),
+                                               crm_lanes_scale(crm_lanes_add(half, root), 2));
+    return crm_lanes_mul(quadratic, crm_lanes_add(end_speed, correction));
 }

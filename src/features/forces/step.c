@@ -1,9 +1,8 @@
-// Implements step.h.
-//
 // A force that varies is sampled where the body will be halfway through the step, and held for the whole of it. That is
 // the leapfrog method: second order, and an orbit's energy does not drift.
 #include "features/forces/step.h"
 
+#include "base/assert.h"
 #include "base/lanes.h"
 #include "base/thread_pool.h"
 #include "features/forces/buoyancy.h"
@@ -20,11 +19,15 @@ enum { CRMD_FIELD_FORCE_GRAIN = 2 };
 // A floating body makes waves, which carry its bobbing off. This is their damping ratio.
 #define CRMD_WAVE_DAMPING 0.1f
 
-// Drag for each kg, each kind with the sum of its rates times the flows that they pull towards.
-typedef struct crmd_medium {
+// The square of the radians by which a floating body bobs in a step, past which its buoyancy is found implicitly.
+#define CRMD_STIFF_BUOYANCY 0.25f
+
+// The drag coefficients of a body, divided by its mass. Each `_flow` is the sum of the coefficients of that kind times
+// the velocities of the air or fluid that they pull towards.
+typedef struct crmd_drag_sum {
     float linear, quadratic, angular;
-    crmd_vec linear_drive, quadratic_drive;
-} crmd_medium;
+    crmd_vec linear_flow, quadratic_flow;
+} crmd_drag_sum;
 
 CRM_INLINE float crmd_first_lane(crm_lanes lanes) {
     float all[CRM_LANES];
@@ -32,99 +35,113 @@ CRM_INLINE float crmd_first_lane(crm_lanes lanes) {
     return all[0];
 }
 
-CRM_INLINE crmd_vec crmd_first_vec(crmd_vec_x8 vecs) { return crmd_vec_x8_lane(&vecs, 0); }
+CRM_INLINE crmd_vec crmd_first_vec(crmd_vec_x8 v_x8) { return crmd_vec_x8_lane(&v_x8, 0); }
 
-CRM_INLINE void crmd_add_drag(crmd_medium *medium, float linear, float quadratic, crmd_vec flow) {
-    medium->linear += linear;
-    medium->quadratic += quadratic;
-    medium->linear_drive = crmd_add_scaled(medium->linear_drive, flow, linear);
-    medium->quadratic_drive = crmd_add_scaled(medium->quadratic_drive, flow, quadratic);
+CRM_INLINE void crmd_add_drag(crmd_drag_sum *drag_sum, float linear, float quadratic, crmd_vec flow) {
+    drag_sum->linear += linear;
+    drag_sum->quadratic += quadratic;
+    drag_sum->linear_flow = crmd_add_scaled(drag_sum->linear_flow, flow, linear);
+    drag_sum->quadratic_flow = crmd_add_scaled(drag_sum->quadratic_flow, flow, quadratic);
 }
 
-// Adds the buoyancy and drag of one fluid. The drag is that of a ball with the volume that is in it.
-static void crmd_bathe(const crmd_world *world, int body, crmd_frame frame, const crmd_region_record *fluid,
-                       crmd_vec gravity, crmd_field_force *pull, crmd_medium *medium) {
-    const float seconds = world->seconds, heft = fluid->density / world->bodies.record[body].mass.mass;
-    crmd_draft water = crmd_displace(world, body, frame, fluid);
-    const bool stiff = crmd_length(gravity) * heft * water.plan * seconds * seconds > CRMD_STIFF_BUOYANCY;
-    if (stiff) water = crmd_displace_ahead(world, body, frame, fluid, gravity);
-    if (water.wet <= 0) return;
+// Adds the buoyancy and drag of one fluid. With V the submerged volume and A the cross-section of a ball of that
+// volume,
+//
+//     acceleration = -gravity density V / mass                (Archimedes)
+//     stiffness    = |gravity| density waterplane / mass      (the square of the angular frequency of bobbing)
+//     linear       = drag V / total_volume + 2 CRMD_WAVE_DAMPING sqrt(stiffness)
+//     quadratic    = drag_coefficient density A / (2 mass)
+static void crmd_add_fluid_forces(const crmd_world *world, int body, crmd_frame frame, const crmd_region_record *fluid,
+                                  crmd_vec gravity, crmd_field_force *field_force, crmd_drag_sum *drag_sum) {
+    const float seconds = world->seconds, density_per_mass = fluid->density / world->bodies.record[body].mass.mass;
+    crmd_displaced_fluid displaced = crmd_displace(world, body, frame, fluid);
+    const bool stiff =
+        crmd_length(gravity) * density_per_mass * displaced.max_waterplane * seconds * seconds > CRMD_STIFF_BUOYANCY;
+    if (stiff) displaced = crmd_displace_ahead(world, body, frame, fluid, gravity);
+    if (displaced.volume <= 0) return;
     // Afloat, it must be still all the while before it sleeps, and not only at the top of a slow bob.
     const float speed = crmd_length(world->bodies.velocity[body].linear);
     if (!world->bodies.record[body].fixed_constraints && speed > CRMD_FREE_SLEEP_SPEED * world->unit)
         world->bodies.sweep[body].sleep_time = 0;
-    pull->acceleration = crmd_add_scaled(pull->acceleration, gravity, -heft * water.wet);
-    pull->torque = crmd_spin_add_scaled(pull->torque, crmd_cross(gravity, water.center), fluid->density * water.wet);
-    const float stiffness = crmd_length(gravity) * heft * water.waterline;
-    const float linear = fluid->drag * water.wet / water.whole + 2 * CRMD_WAVE_DAMPING * crm_sqrt(stiffness);
-    const float quadratic = 0.5f * fluid->drag_coefficient * heft * crmd_cross_section(water.wet);
-    crmd_add_drag(medium, linear, quadratic, fluid->flow);
+    field_force->acceleration =
+        crmd_add_scaled(field_force->acceleration, gravity, -density_per_mass * displaced.volume);
+    field_force->torque = crmd_spin_add_scaled(field_force->torque, crmd_cross(gravity, displaced.center),
+                                               fluid->density * displaced.volume);
+    const float stiffness = crmd_length(gravity) * density_per_mass * displaced.waterplane;
+    const float linear =
+        fluid->drag * displaced.volume / displaced.total_volume + 2 * CRMD_WAVE_DAMPING * crm_sqrt(stiffness);
+    const float quadratic = 0.5f * fluid->drag_coefficient * density_per_mass * crmd_cross_section(displaced.volume);
+    crmd_add_drag(drag_sum, linear, quadratic, fluid->flow);
     // The last term is what a backward Euler step would add, and keeps a light body's rocking stable.
-    const float rim = world->bodies.sweep[body].max_extent * crmd_spin_length(world->bodies.velocity[body].angular);
-    medium->angular += linear + quadratic * rim + 4 * stiffness * seconds;
+    const float rim_speed =
+        world->bodies.sweep[body].max_extent * crmd_spin_length(world->bodies.velocity[body].angular);
+    drag_sum->angular += linear + quadratic * rim_speed + 4 * stiffness * seconds;
 }
 
-// Turns all of a body's drag into one damping.
-static void crmd_settle_drag(const crmd_world *world, int body, crmd_medium medium, crmd_field_force *pull) {
+// Turns all of a body's drag into one linear damping, which the integrator applies stably.
+static void crmd_linearize_drag(const crmd_world *world, int body, crmd_drag_sum drag_sum,
+                                crmd_field_force *field_force) {
     const crmd_body_table *bodies = &world->bodies;
-    if (medium.quadratic > CRM_TINY) {
-        const crmd_vec flow = crmd_scale(medium.quadratic_drive, 1 / medium.quadratic);
-        const float linear = medium.linear + bodies->load[body].linear_damping;
-        const crmd_vec driven = crmd_vec_unlocked(
-            crmd_add(crmd_free_acceleration(world, body), crmd_add_scaled(medium.linear_drive, flow, -linear)),
+    if (drag_sum.quadratic > CRM_TINY) {
+        const crmd_vec flow = crmd_scale(drag_sum.quadratic_flow, 1 / drag_sum.quadratic);
+        const float linear = drag_sum.linear + bodies->load[body].linear_damping;
+        const crmd_vec acceleration = crmd_vec_unlocked(
+            crmd_add(crmd_free_acceleration(world, body), crmd_add_scaled(drag_sum.linear_flow, flow, -linear)),
             bodies->record[body].locks);
-        const crm_lanes rate =
-            crmd_drag_rate(crmd_vec_x8_splat(crmd_sub(bodies->velocity[body].linear, flow)), crmd_vec_x8_splat(driven),
-                           crm_lanes_splat(linear), crm_lanes_splat(medium.quadratic), crm_lanes_splat(world->seconds));
-        crmd_add_drag(&medium, crmd_first_lane(rate), 0, flow);
+        const crm_lanes rate = crmd_drag_rate(crmd_vec_x8_splat(crmd_sub(bodies->velocity[body].linear, flow)),
+                                              crmd_vec_x8_splat(acceleration), crm_lanes_splat(linear),
+                                              crm_lanes_splat(drag_sum.quadratic), crm_lanes_splat(world->seconds));
+        crmd_add_drag(&drag_sum, crmd_first_lane(rate), 0, flow);
     }
-    pull->linear_damping = medium.linear;
-    pull->angular_damping = medium.angular;
-    pull->drive = medium.linear_drive;
+    field_force->linear_damping = drag_sum.linear;
+    field_force->angular_damping = drag_sum.angular;
+    field_force->drive = drag_sum.linear_flow;
 }
 
 void crmd_compute_field_force(const crmd_world *world, int body) {
     const crmd_body_table *bodies = &world->bodies;
     const crmd_force_table *forces = world->forces;
+    CRM_ASSERT(forces && crmd_body_is(world, body, CRMD_IS_DYNAMIC));
     const crmd_effects *effects = &forces->effects[body];
     const float half_step = 0.5f * world->seconds, inverse_mass = 1 / bodies->record[body].mass.mass;
     crmd_frame frame = bodies->transform[body].frame;
     frame.position = crmd_add_scaled(frame.position, bodies->velocity[body].linear, half_step);
-    const float ahead = half_step * (crmd_largest(crmd_abs(bodies->velocity[body].linear)) +
-                                     4 * half_step * crmd_largest(crmd_abs(world->gravity)));
-    const crmd_bounds surround = crmd_bounds_grow(crmd_body_surround(world, body, frame.position), ahead);
+    const float margin = half_step * (crmd_largest(crmd_abs(bodies->velocity[body].linear)) +
+                                      4 * half_step * crmd_largest(crmd_abs(world->gravity)));
+    const crmd_bounds aabb = crmd_bounds_grow(crmd_body_surround(world, body, frame.position), margin);
     const uint32_t layers = forces->regions.count ? crmd_body_layers(world, body) : 0;
 
     crmd_field_sample sample = crmd_field_sample_calm(effects->own_gravity ? effects->gravity : world->gravity);
     int first_fluid = forces->regions.count;
     for (int i = 0; i < forces->regions.count; i++) {
         const crmd_region_record *region = &forces->regions.at[i];
-        if ((region->ignore & layers) || !crmd_bounds_overlap(region->bounds, surround)) continue;
+        if ((region->ignore & layers) || !crmd_bounds_overlap(region->bounds, aabb)) continue;
         crmd_feel_region(&sample, region, crmd_vec_x8_splat(frame.position), effects->own_gravity, false);
         if (region->density > 0) first_fluid = crm_min_int(first_fluid, i);
     }
-    const crmd_vec gravity = crmd_first_vec(crmd_vec_x8_add(sample.gravity, sample.added));
+    const crmd_vec gravity = crmd_first_vec(crmd_vec_x8_add(sample.gravity, sample.added_gravity));
     const float drag = crmd_first_lane(sample.drag);
-    crmd_medium medium = {drag, 0, drag, crmd_first_vec(sample.drive), crmd_zero()};
-    crmd_add_drag(&medium, effects->linear_drag * inverse_mass, effects->quadratic_drag * inverse_mass,
+    crmd_drag_sum drag_sum = {drag, 0, drag, crmd_first_vec(sample.drag_flow), crmd_zero()};
+    crmd_add_drag(&drag_sum, effects->linear_drag * inverse_mass, effects->quadratic_drag * inverse_mass,
                   crmd_first_vec(sample.flow));
-    crmd_field_force *pull = &bodies->field_force[body];
-    pull->acceleration = crmd_sub(gravity, world->gravity);
-    pull->torque = crmd_spin_zero();
+    crmd_field_force *field_force = &bodies->field_force[body];
+    field_force->acceleration = crmd_sub(gravity, world->gravity);
+    field_force->torque = crmd_spin_zero();
 
     const bool thrusts = crmd_length_squared(effects->thrust) > 0;
     if (thrusts || first_fluid < forces->regions.count)
         frame.rot = crmd_rot_turn(frame.rot, crmd_spin_scale(bodies->velocity[body].angular, half_step));
     if (thrusts) {
-        pull->acceleration = crmd_add_scaled(pull->acceleration, crmd_rotate(frame.rot, effects->thrust), inverse_mass);
-        pull->torque = crmd_spin_rotate(frame.rot, crmd_cross(effects->thrust_point, effects->thrust));
+        field_force->acceleration =
+            crmd_add_scaled(field_force->acceleration, crmd_rotate(frame.rot, effects->thrust), inverse_mass);
+        field_force->torque = crmd_spin_rotate(frame.rot, crmd_cross(effects->thrust_point, effects->thrust));
     }
     for (int i = first_fluid; i < forces->regions.count; i++) {
         const crmd_region_record *region = &forces->regions.at[i];
-        if (region->density > 0 && !(region->ignore & layers) && crmd_bounds_overlap(region->bounds, surround))
-            crmd_bathe(world, body, frame, region, gravity, pull, &medium);
+        if (region->density > 0 && !(region->ignore & layers) && crmd_bounds_overlap(region->bounds, aabb))
+            crmd_add_fluid_forces(world, body, frame, region, gravity, field_force, &drag_sum);
     }
-    crmd_settle_drag(world, body, medium, pull);
+    crmd_linearize_drag(world, body, drag_sum, field_force);
 }
 
 // Items are words of the set of awake bodies.

@@ -1,4 +1,5 @@
-// Works out each body's pull for a step: what its effects and the regions that it is in do to it.
+// Computes each body's field force for a step: the acceleration, torque and damping that it gets from its effects and
+// from the regions that it is in.
 #pragma once
 
 #include "base/scalar.h"
@@ -7,19 +8,23 @@
 #include "world/records.h"
 #include "world/world.h"
 
+// An AABB that holds a body at any rotation, with its centre of mass at `center`.
 CRM_INLINE crmd_bounds crmd_body_surround(const crmd_world *world, int body, crmd_vec center) {
     const crmd_body_sweep *sweep = &world->bodies.sweep[body];
     return crmd_bounds_grow(crmd_bounds_make(center, center), sweep->max_extent + sweep->convex_radius);
 }
 
+// The layers by which regions ignore a body: those of its first shape.
 CRM_INLINE uint32_t crmd_body_layers(const crmd_world *world, int body) {
     const int shape = world->bodies.record[body].first_shape;
     return shape ? world->shapes.record[shape].filter.layers : 1;
 }
 
+// For one dynamic body, in a world that has a force table.
 CRM_INTERNAL void crmd_compute_field_force(const crmd_world *world, int body);
 
-// A sleeping body keeps its last pull, for the step in which something wakes it.
+// For all awake dynamic bodies. A sleeping body keeps its last field force, for the step in which something wakes it.
 CRM_INTERNAL void crmd_compute_field_forces(crmd_world *world);
 
+// Stores the roll that each rolling ball has at the end of the step.
 CRM_INTERNAL void crmd_finish_forces(crmd_world *world);

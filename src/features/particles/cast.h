@@ -17,15 +17,17 @@ CRM_INLINE bool crmd_stops_particles(const crmd_shape_record *shape, const crmd_
     return !shape->sensor && crmd_filters_collide(def->filter, shape->filter);
 }
 
+// Visits the shapes whose AABBs overlap `box`.
 CRM_INTERNAL void crmd_visit_shapes_in(const crmd_world *world, crmd_bounds box, void (*visit)(void *, int),
                                        void *context);
 
-CRM_INLINE float crmd_particle_skin(const crmd_world *world, float farthest) {
-    return CRMD_PARTICLE_SKIN * world->unit + 16 * FLT_EPSILON * farthest;
+// The skin, with an allowance for rounding at coordinates up to `max_coordinate`.
+CRM_INLINE float crmd_particle_skin(const crmd_world *world, float max_coordinate) {
+    return CRMD_PARTICLE_SKIN * world->unit + 16 * FLT_EPSILON * max_coordinate;
 }
 
 // Takes a particle from where it starts its last `seconds` of the step. `velocity` is its mean over that time had it
-// hit nothing, and `gain` what forces add in half of it. Returns false, with nothing changed, if it does hit nothing;
-// otherwise `velocity` is what the second half's gain will make right.
+// hit nothing, and `half_kick` the velocity that forces add in half of it. Returns false, with nothing changed, if it
+// does hit nothing. Otherwise `velocity` becomes the final velocity less `half_kick`, which the caller is still to add.
 CRM_INTERNAL bool crmd_bounce_particle(const crmd_world *world, const crmd_particles_def *def, float seconds,
-                                       crmd_vec gain, crmd_vec *position, crmd_vec *velocity);
+                                       crmd_vec half_kick, crmd_vec *position, crmd_vec *velocity);

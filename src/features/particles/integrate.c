@@ -1,6 +1,8 @@
-// Implements integrate.h.
+// Particles with uniform forces and no collisions take one pass. The rest take three for each run: the first half kick
+// and the move, casts for those that come near a shape, and the second half kick.
 #include "features/particles/integrate.h"
 
+#include "base/assert.h"
 #include "dynamics/integrate.h"
 #include "features/forces/field_sample.h"
 #include "features/particles/cast.h"
@@ -11,11 +13,13 @@
 
 #include <string.h>
 
-// What forces do to eight velocities in half their time: gain - decay v.
-typedef struct crmd_kick {
+// What dv/dt = acceleration - drag v does to eight velocities in `seconds`:
+//
+//     v += gain - decay v,   gain = acceleration t,   decay = drag t,   t = (1 - exp(-drag seconds)) / drag
+typedef struct crmd_half_kick {
     crmd_vec_x8 gain;
     crm_lanes decay;
-} crmd_kick;
+} crmd_half_kick;
 
 CRM_INLINE crmd_vec_x8 crmd_columns_load(const float *at, size_t stride) {
     crmd_vec_x8 v;
@@ -27,14 +31,14 @@ CRM_INLINE void crmd_columns_store(float *at, size_t stride, crmd_vec_x8 v) {
     CRM_UNROLL for (size_t axis = 0; axis < CRMD_DIMENSIONS; axis++) crm_lanes_store(at + axis * stride, v.at[axis]);
 }
 
-CRM_INLINE crmd_kick crmd_kick_make(crmd_vec_x8 acceleration, crm_lanes drag, crm_lanes seconds) {
+CRM_INLINE crmd_half_kick crmd_half_kick_make(crmd_vec_x8 acceleration, crm_lanes drag, crm_lanes seconds) {
     const crm_lanes effective = crm_lanes_mul(crmd_damped_share(crm_lanes_mul(drag, seconds)), seconds);
-    const crmd_kick kick = {crmd_vec_x8_scale(acceleration, effective),
-                            crm_lanes_min(crm_lanes_mul(drag, effective), crm_lanes_splat(1))};
+    const crmd_half_kick kick = {crmd_vec_x8_scale(acceleration, effective),
+                                 crm_lanes_min(crm_lanes_mul(drag, effective), crm_lanes_splat(1))};
     return kick;
 }
 
-CRM_INLINE crmd_vec_x8 crmd_kicked(crmd_vec_x8 velocity, const crmd_kick *kick) {
+CRM_INLINE crmd_vec_x8 crmd_half_kick_apply(crmd_vec_x8 velocity, const crmd_half_kick *kick) {
     return crmd_vec_x8_add(velocity, crmd_vec_x8_sub_scaled(kick->gain, velocity, kick->decay));
 }
 
@@ -42,38 +46,41 @@ CRM_INLINE crmd_vec crmd_particle_set_gravity(const crmd_world *world, const crm
     return set->def.own_gravity ? set->def.gravity : world->gravity;
 }
 
-CRM_INLINE crmd_kick crmd_kick_at(const crmd_particle_run *run, crmd_vec_x8 position, crmd_vec_x8 velocity,
-                                  crm_lanes seconds) {
-    const crmd_particles_def *def = &run->swarm->def;
+// Under gravity, the regions, buoyancy and the set's own drag.
+CRM_INLINE crmd_half_kick crmd_half_kick_at(const crmd_particle_run *run, crmd_vec_x8 position, crmd_vec_x8 velocity,
+                                            crm_lanes seconds) {
+    const crmd_particles_def *def = &run->set->def;
     const crmd_field_sample sample = crmd_field_sample_at(run->world, position, def->filter.layers, def->own_gravity,
-                                                          crmd_particle_set_gravity(run->world, run->swarm));
-    crmd_vec_x8 acceleration = crmd_vec_x8_add(sample.gravity, sample.added);
+                                                          crmd_particle_set_gravity(run->world, run->set));
+    crmd_vec_x8 acceleration = crmd_vec_x8_add(sample.gravity, sample.added_gravity);
     if (def->density > 0)
         acceleration =
             crmd_vec_x8_sub_scaled(acceleration, acceleration, crm_lanes_scale(sample.density, 1 / def->density));
-    acceleration = crmd_vec_x8_add(acceleration, sample.drive);
-    crm_lanes own = crm_lanes_splat(def->linear_drag);
+    acceleration = crmd_vec_x8_add(acceleration, sample.drag_flow);
+    crm_lanes own_drag = crm_lanes_splat(def->linear_drag);
     if (def->quadratic_drag > 0)
-        own = crm_lanes_add(own, crmd_drag_rate(crmd_vec_x8_sub(velocity, sample.flow),
-                                                crmd_vec_x8_sub_scaled(acceleration, sample.flow, sample.drag),
-                                                crm_lanes_add(own, sample.drag), crm_lanes_splat(def->quadratic_drag),
-                                                seconds));
-    return crmd_kick_make(crmd_vec_x8_add_scaled(acceleration, sample.flow, own), crm_lanes_add(own, sample.drag),
-                          seconds);
+        own_drag =
+            crm_lanes_add(own_drag, crmd_drag_rate(crmd_vec_x8_sub(velocity, sample.flow),
+                                                   crmd_vec_x8_sub_scaled(acceleration, sample.flow, sample.drag),
+                                                   crm_lanes_add(own_drag, sample.drag),
+                                                   crm_lanes_splat(def->quadratic_drag), seconds));
+    return crmd_half_kick_make(crmd_vec_x8_add_scaled(acceleration, sample.flow, own_drag),
+                               crm_lanes_add(own_drag, sample.drag), seconds);
 }
 
 // With the same forces everywhere and nothing to hit, it is one pass at the speed of memory.
-static void crmd_advance_plain_run(const crmd_particle_run *run) {
-    const size_t stride = (size_t)run->swarm->stride;
-    const crm_lanes seconds = crm_lanes_splat(run->age);
-    const crmd_kick kick = crmd_kick_make(crmd_vec_x8_splat(crmd_particle_set_gravity(run->world, run->swarm)),
-                                          crm_lanes_splat(run->swarm->def.linear_drag), crm_lanes_scale(seconds, 0.5f));
-    float *at = run->swarm->columns + run->first;
+static void crmd_advance_uniform_run(const crmd_particle_run *run) {
+    const size_t stride = (size_t)run->set->stride;
+    const crm_lanes seconds = crm_lanes_splat(run->seconds);
+    const crmd_half_kick kick =
+        crmd_half_kick_make(crmd_vec_x8_splat(crmd_particle_set_gravity(run->world, run->set)),
+                            crm_lanes_splat(run->set->def.linear_drag), crm_lanes_scale(seconds, 0.5f));
+    float *at = run->set->columns + run->first;
     for (const float *end = at + run->count; at < end; at += CRM_LANES) {
-        float *moving = at + CRMD_PARTICLE_VELOCITY * stride, *life = at + CRMD_PARTICLE_LIFE * stride;
-        const crmd_vec_x8 velocity = crmd_kicked(crmd_columns_load(moving, stride), &kick);
+        float *velocities = at + CRMD_PARTICLE_VELOCITY * stride, *life = at + CRMD_PARTICLE_LIFE * stride;
+        const crmd_vec_x8 velocity = crmd_half_kick_apply(crmd_columns_load(velocities, stride), &kick);
         crmd_columns_store(at, stride, crmd_vec_x8_add_scaled(crmd_columns_load(at, stride), velocity, seconds));
-        crmd_columns_store(moving, stride, crmd_kicked(velocity, &kick));
+        crmd_columns_store(velocities, stride, crmd_half_kick_apply(velocity, &kick));
         crm_lanes_store(life, crm_lanes_sub(crm_lanes_load(life), seconds));
     }
 }
@@ -87,15 +94,15 @@ typedef struct crmd_particle_block {
 // The shapes that a run of particles can reach. When there are too many to list, each particle searches the trees.
 enum { CRMD_NEARBY_SHAPES = 32 };
 
-typedef struct crmd_nearby {
+typedef struct crmd_nearby_shapes {
     const crmd_world *world;
     const crmd_particles_def *def;
     int count; // of all, listed or not
     int shapes[CRMD_NEARBY_SHAPES];
-} crmd_nearby;
+} crmd_nearby_shapes;
 
 static void crmd_list_nearby(void *context, int shape) {
-    crmd_nearby *nearby = (crmd_nearby *)context;
+    crmd_nearby_shapes *nearby = (crmd_nearby_shapes *)context;
     if (!crmd_stops_particles(&nearby->world->shapes.record[shape], nearby->def)) return;
     if (nearby->count < CRMD_NEARBY_SHAPES) nearby->shapes[nearby->count] = shape;
     nearby->count++;
@@ -116,7 +123,7 @@ static crmd_bounds crmd_blocks_bounds(const crmd_particle_block *blocks, int cou
     return bounds;
 }
 
-// Sets a bit for each particle that comes within `margin` of a shape's box, or of a plane that stands still.
+// Sets a bit for each particle that comes within `margin` of a shape's AABB, or of a plane that stands still.
 static void crmd_flag_near(const crmd_world *world, int shape, float margin, const crmd_particle_block *blocks,
                            int count, unsigned *flags) {
     const crmd_shape_record *record = &world->shapes.record[shape];
@@ -131,8 +138,8 @@ static void crmd_flag_near(const crmd_world *world, int shape, float margin, con
         }
         return;
     }
-    const crmd_bounds box = crmd_bounds_grow(world->shapes.leaf[shape].aabb, margin);
-    const crmd_vec_x8 low = crmd_vec_x8_splat(box.min), high = crmd_vec_x8_splat(box.max);
+    const crmd_bounds aabb = crmd_bounds_grow(world->shapes.leaf[shape].aabb, margin);
+    const crmd_vec_x8 low = crmd_vec_x8_splat(aabb.min), high = crmd_vec_x8_splat(aabb.max);
     for (int i = 0; i < count; i++) {
         crm_lanes apart = crm_lanes_zero();
         CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
@@ -148,13 +155,13 @@ static void crmd_flag_near(const crmd_world *world, int shape, float margin, con
 static void crmd_bounce_blocks(const crmd_particle_run *run, crmd_particle_block *blocks, int count) {
     const crmd_world *world = run->world;
     const crmd_bounds bounds = crmd_blocks_bounds(blocks, count);
-    const float farthest = crmd_largest(crmd_max(crmd_abs(bounds.min), crmd_abs(bounds.max)));
-    const float margin = run->swarm->def.radius + 4 * crmd_particle_skin(world, farthest);
-    crmd_nearby nearby = {world, &run->swarm->def, 0, {0}};
+    const float max_coordinate = crmd_largest(crmd_max(crmd_abs(bounds.min), crmd_abs(bounds.max)));
+    const float margin = run->set->def.radius + 4 * crmd_particle_skin(world, max_coordinate);
+    crmd_nearby_shapes nearby = {world, &run->set->def, 0, {0}};
     // Listing a large world for each run would cost more than searching it for each particle.
-    const bool listed = world->shapes.slots.used <= 4 * CRMD_RUN;
+    const bool listed = world->shapes.slots.used <= 4 * CRMD_PARTICLE_RUN;
     if (listed) crmd_visit_shapes_in(world, crmd_bounds_grow(bounds, margin), crmd_list_nearby, &nearby);
-    unsigned flags[CRMD_RUN_BLOCKS];
+    unsigned flags[CRMD_PARTICLE_RUN_BLOCKS];
     const bool all = !listed || nearby.count > CRMD_NEARBY_SHAPES;
     memset(flags, all ? 0xFF : 0, sizeof flags);
     for (int i = 0; !all && i < nearby.count; i++)
@@ -177,33 +184,36 @@ static void crmd_bounce_blocks(const crmd_particle_run *run, crmd_particle_block
     }
 }
 
-// At most CRMD_RUN particles. The lanes past the last hold copies of it.
+// At most CRMD_PARTICLE_RUN particles. The lanes past the last hold copies of it.
 static void crmd_advance_run(const crmd_particle_run *run) {
-    static const float places[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
-    const size_t stride = (size_t)run->swarm->stride;
+    static const float lane_numbers[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    CRM_ASSERT(run->count <= CRMD_PARTICLE_RUN);
+    const size_t stride = (size_t)run->set->stride;
     const int count = (run->count + CRM_LANES - 1) / CRM_LANES;
-    crmd_particle_block blocks[CRMD_RUN_BLOCKS];
-    float *at = run->swarm->columns + run->first;
+    crmd_particle_block blocks[CRMD_PARTICLE_RUN_BLOCKS];
+    float *at = run->set->columns + run->first;
     for (int i = 0; i < count; i++, at += CRM_LANES) {
         crmd_particle_block *block = &blocks[i];
-        const crm_lanes place = crm_lanes_offset(crm_lanes_load(places), (float)(i * CRM_LANES));
-        block->seconds =
-            crm_lanes_max(crm_lanes_offset(crm_lanes_scale(place, -run->younger), run->age), crm_lanes_zero());
+        const crm_lanes index = crm_lanes_offset(crm_lanes_load(lane_numbers), (float)(i * CRM_LANES));
+        block->seconds = crm_lanes_max(crm_lanes_offset(crm_lanes_scale(index, -run->birth_interval), run->seconds),
+                                       crm_lanes_zero());
         block->from = crmd_columns_load(at, stride);
         const crmd_vec_x8 velocity = crmd_columns_load(at + CRMD_PARTICLE_VELOCITY * stride, stride);
-        const crmd_kick kick = crmd_kick_at(run, block->from, velocity, crm_lanes_scale(block->seconds, 0.5f));
+        const crmd_half_kick kick =
+            crmd_half_kick_at(run, block->from, velocity, crm_lanes_scale(block->seconds, 0.5f));
         block->gain = kick.gain;
-        block->velocity = crmd_kicked(velocity, &kick);
+        block->velocity = crmd_half_kick_apply(velocity, &kick);
         block->to = crmd_vec_x8_add_scaled(block->from, block->velocity, block->seconds);
     }
-    if (run->swarm->def.collide && count > 0) crmd_bounce_blocks(run, blocks, count);
-    at = run->swarm->columns + run->first;
+    if (run->set->def.collide && count > 0) crmd_bounce_blocks(run, blocks, count);
+    at = run->set->columns + run->first;
     for (int i = 0; i < count; i++, at += CRM_LANES) {
         const crmd_particle_block *block = &blocks[i];
-        const crmd_kick kick = crmd_kick_at(run, block->to, block->velocity, crm_lanes_scale(block->seconds, 0.5f));
+        const crmd_half_kick kick =
+            crmd_half_kick_at(run, block->to, block->velocity, crm_lanes_scale(block->seconds, 0.5f));
         float *life = at + CRMD_PARTICLE_LIFE * stride;
         crmd_columns_store(at, stride, block->to);
-        crmd_columns_store(at + CRMD_PARTICLE_VELOCITY * stride, stride, crmd_kicked(block->velocity, &kick));
+        crmd_columns_store(at + CRMD_PARTICLE_VELOCITY * stride, stride, crmd_half_kick_apply(block->velocity, &kick));
         crm_lanes_store(life, crm_lanes_sub(crm_lanes_load(life), block->seconds));
     }
 }
@@ -211,16 +221,17 @@ static void crmd_advance_run(const crmd_particle_run *run) {
 void crmd_advance_task(void *context, int begin, int end, int worker) {
     (void)worker;
     const crmd_particle_run *whole = (const crmd_particle_run *)context;
-    const crmd_particles_def *def = &whole->swarm->def;
-    const bool plain =
-        !def->collide && def->quadratic_drag == 0 && whole->younger == 0 && !crmd_has_regions(whole->world);
+    const crmd_particles_def *def = &whole->set->def;
+    CRM_ASSERT(whole->first + whole->count <= whole->set->count);
+    const bool uniform =
+        !def->collide && def->quadratic_drag == 0 && whole->birth_interval == 0 && !crmd_has_regions(whole->world);
     for (int i = begin; i < end; i++) {
         crmd_particle_run run = *whole;
-        run.first += i * CRMD_RUN;
-        run.count = crm_min_int(whole->count - i * CRMD_RUN, CRMD_RUN);
-        run.age -= (float)(i * CRMD_RUN) * run.younger;
-        if (plain)
-            crmd_advance_plain_run(&run);
+        run.first += i * CRMD_PARTICLE_RUN;
+        run.count = crm_min_int(whole->count - i * CRMD_PARTICLE_RUN, CRMD_PARTICLE_RUN);
+        run.seconds -= (float)(i * CRMD_PARTICLE_RUN) * run.birth_interval;
+        if (uniform)
+            crmd_advance_uniform_run(&run);
         else
             crmd_advance_run(&run);
     }

@@ -1,6 +1,8 @@
-// Implements step.h.
+// A set keeps its particles packed: the last takes the place of one that is removed. Each set has random numbers of its
+// own.
 #include "features/particles/step.h"
 
+#include "base/assert.h"
 #include "base/lanes.h"
 #include "base/slots.h"
 #include "base/thread_pool.h"
@@ -13,30 +15,34 @@
 
 #include <math.h>
 
+// Runs that are worth a thread's while.
+enum { CRMD_PARTICLE_RUN_GRAIN = 8 };
+
 // From 0 up to 1: the top bits of Knuth's 64-bit linear congruential generator.
-CRM_INLINE float crmd_roll_dice(crmd_particle_set *set) {
+CRM_INLINE float crmd_particle_random(crmd_particle_set *set) {
     set->dice = set->dice * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
     return (float)(int32_t)(set->dice >> 40) / 16777216.0f;
 }
 
 // From -1 to 1 along each axis.
-static crmd_vec crmd_roll_in_cube(crmd_particle_set *set) {
+static crmd_vec crmd_particle_random_in_cube(crmd_particle_set *set) {
     crmd_vec v = crmd_zero();
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
-        v = crmd_add_scaled(v, crmd_unit(axis), 2 * crmd_roll_dice(set) - 1);
+        v = crmd_add_scaled(v, crmd_unit(axis), 2 * crmd_particle_random(set) - 1);
     return v;
 }
 
 void crmd_bear_particle(const crmd_world *world, crmd_particle_set *set, const crmd_emitter *emitter, int body,
                         float ago) {
-    crmd_vec position = emitter->position, velocity = emitter->velocity, wander = crmd_zero();
+    CRM_ASSERT(set->count < set->def.capacity);
+    crmd_vec position = emitter->position, velocity = emitter->velocity, in_ball = crmd_zero();
     if (crmd_largest(emitter->size) > 0)
-        position = crmd_add_scaled(position, crmd_mul(crmd_roll_in_cube(set), emitter->size), 0.5f);
+        position = crmd_add_scaled(position, crmd_mul(crmd_particle_random_in_cube(set), emitter->size), 0.5f);
     if (emitter->spread > 0) {
-        do wander = crmd_roll_in_cube(set);
-        while (crmd_length_squared(wander) > 1);
+        do in_ball = crmd_particle_random_in_cube(set);
+        while (crmd_length_squared(in_ball) > 1);
     }
-    velocity = crmd_add_scaled(velocity, wander, emitter->spread);
+    velocity = crmd_add_scaled(velocity, in_ball, emitter->spread);
     if (body) {
         const crmd_frame now = world->bodies.transform[body].frame, before = world->bodies.start_transform[body].frame;
         const crmd_rot rot =
@@ -46,30 +52,34 @@ void crmd_bear_particle(const crmd_world *world, crmd_particle_set *set, const c
         velocity = crmd_add(crmd_rotate(rot, velocity), crmd_point_velocity(&world->bodies.velocity[body], arm));
     }
     const float life =
-        emitter->lifetime + (emitter->lifetime_spread > 0 ? emitter->lifetime_spread * crmd_roll_dice(set) : 0);
-    const bool mortal = emitter->lifetime + emitter->lifetime_spread > 0;
+        emitter->lifetime + (emitter->lifetime_spread > 0 ? emitter->lifetime_spread * crmd_particle_random(set) : 0);
+    const bool has_lifetime = emitter->lifetime + emitter->lifetime_spread > 0;
     crmd_particle_put(set, 0, set->count, position);
     crmd_particle_put(set, CRMD_PARTICLE_VELOCITY, set->count, velocity);
-    crmd_column(set, CRMD_PARTICLE_LIFE)[set->count++] = mortal ? life : HUGE_VALF;
-    set->mortal |= mortal;
+    crmd_column(set, CRMD_PARTICLE_LIFE)[set->count++] = has_lifetime ? life : HUGE_VALF;
+    set->mortal |= has_lifetime;
 }
 
-static void crmd_bury_particles(crmd_particle_set *set, int first) {
+static void crmd_remove_expired_particles(crmd_particle_set *set, int first) {
     const float *lives = crmd_column(set, CRMD_PARTICLE_LIFE);
     for (int i = first; set->mortal && i < set->count;) {
-        const unsigned dead = ~crm_lanes_bits(crm_lanes_positive(crm_lanes_load(lives + i))) & 0xFF;
-        i += dead ? crm_lowest_bit(dead) : CRM_LANES;
-        if (dead && i < set->count) crmd_particle_copy(set, i, --set->count);
+        const unsigned expired = ~crm_lanes_bits(crm_lanes_positive(crm_lanes_load(lives + i))) & 0xFF;
+        i += expired ? crm_lowest_bit(expired) : CRM_LANES;
+        if (expired && i < set->count) crmd_particle_copy(set, i, --set->count);
     }
 }
 
 // Moves the particles from `first` on.
-static void crmd_advance_particles(crmd_world *world, crmd_particle_set *set, int first, float age, float younger) {
+static void crmd_advance_particles(crmd_world *world, crmd_particle_set *set, int first, float seconds,
+                                   float birth_interval) {
     if (first == set->count) return;
+    // The lanes past the last particle hold copies of it.
+    CRM_ASSERT(first < set->count && set->count + CRM_LANES - 1 <= set->stride);
     for (int i = 0; i < CRM_LANES - 1; i++) crmd_particle_copy(set, set->count + i, set->count - 1);
-    crmd_particle_run run = {world, set, first, set->count - first, age, younger};
-    crm_parallel_for(&world->pool, crmd_advance_task, &run, (run.count + CRMD_RUN - 1) / CRMD_RUN, CRMD_RUN_GRAIN);
-    crmd_bury_particles(set, first);
+    crmd_particle_run run = {world, set, first, set->count - first, seconds, birth_interval};
+    crm_parallel_for(&world->pool, crmd_advance_task, &run, (run.count + CRMD_PARTICLE_RUN - 1) / CRMD_PARTICLE_RUN,
+                     CRMD_PARTICLE_RUN_GRAIN);
+    crmd_remove_expired_particles(set, first);
 }
 
 // Each is born at its own time in the step and moves for the rest, so a stream has no clumps at any step length.
@@ -78,15 +88,16 @@ static void crmd_run_emitter(crmd_world *world, crmd_particle_set *set) {
     const int body = emitter->body.id ? crm_slots_find(&world->bodies.slots, world->tag, emitter->body.id) : 0;
     if (emitter->rate == 0 || (emitter->body.id && (!body || crmd_body_is(world, body, CRMD_IS_DISABLED)))) return;
     const double total = (double)set->owed + (double)emitter->rate * (double)world->seconds, due = floor(total);
-    const int first = set->count, room = set->def.capacity - first, count = due < room ? (int)due : room;
+    const int first = set->count, free_count = set->def.capacity - first,
+              count = due < free_count ? (int)due : free_count;
     set->owed = (float)(total - due);
     if (count == 0) return;
     // Where there is no room for all, those that are born still spread over the step.
-    const float younger = (float)(due / count) / emitter->rate;
-    const float age = crm_min((float)((total - 1) / (double)emitter->rate), world->seconds);
+    const float birth_interval = (float)(due / count) / emitter->rate;
+    const float seconds = crm_min((float)((total - 1) / (double)emitter->rate), world->seconds);
     for (int i = 0; i < count; i++)
-        crmd_bear_particle(world, set, emitter, body, crm_max(age - (float)i * younger, 0) / world->seconds);
-    crmd_advance_particles(world, set, first, age, younger);
+        crmd_bear_particle(world, set, emitter, body, crm_max(seconds - (float)i * birth_interval, 0) / world->seconds);
+    crmd_advance_particles(world, set, first, seconds, birth_interval);
 }
 
 void crmd_step_particles(crmd_world *world) {

@@ -1,6 +1,8 @@
-// Implements body_proxies.h.
+// A proxy's path is a parabola from where the body started the step to where it ended, plus an offset that the rigs'
+// pushes add.
 #include "features/rigs/body_proxies.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "collision/pairs.h"
 #include "collision/parts.h"
@@ -13,6 +15,7 @@
 
 void crmd_admit_body_proxy(crmd_world *world, int body, crmd_body_proxy *proxy) {
     const crmd_body_table *bodies = &world->bodies;
+    CRM_ASSERT(0 < body && body < world->rigs->proxies.capacity);
     const uint64_t handle = crmd_body_handle(world, body).id;
     const bool awake = crmd_body_is(world, body, CRMD_IS_AWAKE);
     if (proxy->handle != handle || proxy->visit + 1 != world->rigs->visit || !awake) {
@@ -33,7 +36,7 @@ void crmd_admit_body_proxy(crmd_world *world, int body, crmd_body_proxy *proxy) 
     proxy->acceleration = awake ? crmd_fitted_acceleration(world, body) : crmd_zero();
     CRM_CLEAR(proxy->gain);
     CRM_CLEAR(proxy->offset);
-    // The copy starts where the rigs last saw it, and joins the body over the step.
+    // The proxy starts where the rigs last saw it, and joins the body over the step.
     proxy->start.position = crmd_add(proxy->start.position, proxy->unapplied_offset.linear);
     proxy->start.rot = crmd_rot_turn(proxy->start.rot, proxy->unapplied_offset.angular);
     proxy->travel = crmd_velocity_add_scaled(proxy->travel, &proxy->unapplied_offset, -1);
@@ -50,20 +53,20 @@ CRM_INLINE crmd_velocity crmd_body_proxy_offset(const crmd_body_proxy *proxy, fl
 crmd_frame crmd_body_proxy_frame(const crmd_world *world, const crmd_body_proxy *proxy, float time) {
     if (!proxy->moves) return crmd_frame_make(crmd_zero(), proxy->start.rot);
     const crmd_velocity offset = crmd_body_proxy_offset(proxy, time);
-    const float share = time / world->seconds;
-    const crmd_vec along = crmd_add_scaled(crmd_scale(proxy->travel.linear, share), proxy->acceleration,
+    const float fraction = time / world->seconds;
+    const crmd_vec along = crmd_add_scaled(crmd_scale(proxy->travel.linear, fraction), proxy->acceleration,
                                            0.5f * time * (time - world->seconds));
-    const crmd_rot rot = crmd_rot_turn(proxy->start.rot, crmd_spin_scale(proxy->travel.angular, share));
+    const crmd_rot rot = crmd_rot_turn(proxy->start.rot, crmd_spin_scale(proxy->travel.angular, fraction));
     return crmd_frame_make(crmd_add(along, offset.linear), crmd_rot_turn(rot, offset.angular));
 }
 
-// The farthest that a motion carries any core point of a body.
+// The farthest that a motion carries any point of a body's shapes, without their convex radius.
 CRM_INLINE float crmd_body_proxy_travel(const crmd_world *world, int body, const crmd_velocity *motion) {
     return crmd_length(motion->linear) + crmd_spin_length(motion->angular) * world->bodies.sweep[body].max_extent;
 }
 
-// Grows a body's boxes to hold wherever its copy is now headed, so that points go on finding it.
-static void crmd_cover_body_proxy(crmd_world *world, int body, crmd_body_proxy *proxy) {
+// Grows a body's AABBs to hold wherever its proxy is now headed, so that points go on finding it.
+static void crmd_enlarge_body_proxy_aabbs(crmd_world *world, int body, crmd_body_proxy *proxy) {
     const crmd_velocity offset = crmd_velocity_add_scaled(proxy->offset, &proxy->gain, world->seconds);
     const float growth = 2 * (crmd_body_proxy_travel(world, body, &offset) - proxy->room);
     if (growth <= 0) return;
@@ -84,54 +87,57 @@ void crmd_push_body_proxy(const crmd_rig_substep *substep, int body, crmd_vec ar
     const crmd_inverse_mass *inverse_mass = &substep->world->bodies.inverse_mass[body];
     const crmd_velocity move = {crmd_mul(inverse_mass->linear, push),
                                 crmd_inertia_apply(inverse_mass->angular, crmd_cross(arm, push))};
-    const crmd_velocity gain = crmd_velocity_add_scaled(proxy->gain, &move, 1 / substep->seconds);
-    if (!crmd_velocity_is_in_range(substep->world, &gain)) return;
-    proxy->gain = gain;
+    const crmd_velocity velocity_change = crmd_velocity_add_scaled(proxy->gain, &move, 1 / substep->seconds);
+    if (!crmd_velocity_is_in_range(substep->world, &velocity_change)) return;
+    proxy->gain = velocity_change;
     proxy->offset = crmd_velocity_add_scaled(proxy->offset, &move, 1 - substep->time / substep->seconds);
-    if (proxy->hold == 0) rigs->pushed.at[rigs->pushed.count++] = body;
+    if (proxy->hold == 0) {
+        CRM_ASSERT(rigs->pushed.count < rigs->pushed.capacity);
+        rigs->pushed.at[rigs->pushed.count++] = body;
+    }
     proxy->hold = substep->seconds;
-    crmd_cover_body_proxy(substep->world, body, proxy);
+    crmd_enlarge_body_proxy_aabbs(substep->world, body, proxy);
 }
 
 // How far a shape can move in any direction and touch nothing.
 typedef struct crmd_clearance {
     const crmd_world *world;
-    const crmd_shape_record *solid;
+    const crmd_shape_record *record;
     float distance;
 } crmd_clearance;
 
 static void crmd_narrow_clearance(void *context, int shape) {
     crmd_clearance *clearance = (crmd_clearance *)context;
     const crmd_world *world = clearance->world;
-    const crmd_shape_record *mine = clearance->solid, *other = &world->shapes.record[shape];
+    const crmd_shape_record *mine = clearance->record, *other = &world->shapes.record[shape];
     if (clearance->distance <= 0 || other->sensor || !crmd_shapes_should_collide(world, mine, other)) return;
     clearance->distance = crmd_shape_clearance(world, mine, other, clearance->distance);
 }
 
-// Moves a body by as much of `offset` as cannot bring it into another shape, and returns that share.
-static float crmd_nudge_body(crmd_world *world, int body, const crmd_velocity *offset) {
+// Moves a body by as much of `offset` as cannot bring it into another shape, and returns that fraction.
+static float crmd_move_body_if_clear(crmd_world *world, int body, const crmd_velocity *offset) {
     crmd_body_table *bodies = &world->bodies;
     crmd_frame *frame = &bodies->transform[body].frame;
     const float distance = crmd_body_proxy_travel(world, body, offset);
     crmd_clearance clearance = {world, NULL, distance};
     for (int shape = bodies->record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
-        clearance.solid = &world->shapes.record[shape];
-        if (clearance.solid->sensor) continue;
-        const crmd_bounds box = crmd_bounds_grow(crmd_speculative_aabb(world, clearance.solid, *frame), distance);
-        crmd_query_shapes(world, box, crmd_narrow_clearance, &clearance);
+        clearance.record = &world->shapes.record[shape];
+        if (clearance.record->sensor) continue;
+        const crmd_bounds aabb = crmd_bounds_grow(crmd_speculative_aabb(world, clearance.record, *frame), distance);
+        crmd_query_shapes(world, aabb, crmd_narrow_clearance, &clearance);
     }
-    const float share = clearance.distance < distance ? clearance.distance / distance : 1;
-    if (share == 0) return 0;
-    frame->position = crmd_add_scaled(frame->position, offset->linear, share);
-    frame->rot = crmd_rot_turn(frame->rot, crmd_spin_scale(offset->angular, share));
+    const float fraction = clearance.distance < distance ? clearance.distance / distance : 1;
+    if (fraction == 0) return 0;
+    frame->position = crmd_add_scaled(frame->position, offset->linear, fraction);
+    frame->rot = crmd_rot_turn(frame->rot, crmd_spin_scale(offset->angular, fraction));
     crmd_update_inverse_inertia(world, body);
     crmd_invalidate_pairs(world, body);
     bodies->sweep[body].aabb_clearance = 0;
     for (int shape = bodies->record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
-        const crmd_bounds box = crmd_speculative_aabb(world, &world->shapes.record[shape], *frame);
-        if (crmd_bounds_clearance(world->shapes.leaf[shape].aabb, box) < 0) crmd_create_proxy(world, shape);
+        const crmd_bounds aabb = crmd_speculative_aabb(world, &world->shapes.record[shape], *frame);
+        if (crmd_bounds_clearance(world->shapes.leaf[shape].aabb, aabb) < 0) crmd_create_proxy(world, shape);
     }
-    return share;
+    return fraction;
 }
 
 void crmd_dismiss_body_proxy(crmd_world *world, int body) {
@@ -141,16 +147,16 @@ void crmd_dismiss_body_proxy(crmd_world *world, int body) {
     const float speed = crmd_length(proxy->gain.linear) +
                         crmd_spin_length(proxy->gain.angular) * (sweep->max_extent + sweep->convex_radius);
     // A cloth does not keep the crate under it awake.
-    const bool gentle =
+    const bool negligible =
         record->fixed_constraints + record->dynamic_constraints > 0 && speed < CRMD_SLEEP_SPEED * world->unit;
-    if (gentle && !crmd_body_is(world, body, CRMD_IS_AWAKE)) return;
-    if (!gentle) crmd_wake_and_invalidate(world, body);
+    if (negligible && !crmd_body_is(world, body, CRMD_IS_AWAKE)) return;
+    if (!negligible) crmd_wake_and_invalidate(world, body);
     // The solver has damped what gravity gave in the step, so the same goes for what holds the body up.
     const float kept = 1 / (1 + 0.5f * world->bodies.load[body].linear_damping * world->seconds);
     crmd_velocity *velocity = &world->bodies.velocity[body];
     velocity->linear = crmd_add_scaled(velocity->linear, proxy->gain.linear, kept);
     velocity->angular = crmd_spin_add(velocity->angular, proxy->gain.angular);
     const crmd_velocity offset = crmd_body_proxy_offset(proxy, world->seconds);
-    proxy->unapplied_offset = crmd_velocity_add_scaled(proxy->unapplied_offset, &offset,
-                                                       1 - (gentle ? 0 : crmd_nudge_body(world, body, &offset)));
+    proxy->unapplied_offset = crmd_velocity_add_scaled(
+        proxy->unapplied_offset, &offset, 1 - (negligible ? 0 : crmd_move_body_if_clear(world, body, &offset)));
 }

@@ -1,5 +1,6 @@
-// How bodies take part in the rigs' substeps. The step has already moved them, so rigs push a copy of each. At the end
-// the body gets the copy's velocity, and as much of its displacement as is proven clear of every other shape.
+// How bodies take part in the rigs' substeps. The step has already moved them, so rigs push a proxy of each: a copy
+// that retraces the body's path through the step. At the end the body gets the proxy's change of velocity, and as much
+// of its displacement as is proven clear of every other shape.
 #pragma once
 
 #include "base/scalar.h"
@@ -16,31 +17,35 @@ CRM_INLINE crmd_velocity crmd_velocity_add_scaled(crmd_velocity a, const crmd_ve
     return a;
 }
 
+// Whether rigs can push a body.
 CRM_INLINE bool crmd_yields_to_rigs(const crmd_world *world, int body) {
     return crmd_body_is(world, body, CRMD_IS_DYNAMIC) && !crmd_body_is(world, body, CRMD_IS_DISABLED);
 }
 
+// Fills in a proxy for this step.
 CRM_INTERNAL void crmd_admit_body_proxy(crmd_world *world, int body, crmd_body_proxy *proxy);
 
+// A body's proxy, which is filled in on its first use in a step.
 CRM_INLINE crmd_body_proxy *crmd_body_proxy_of(crmd_world *world, int body) {
     crmd_body_proxy *proxy = &world->rigs->proxies.at[body];
     if (proxy->visit != world->rigs->visit) crmd_admit_body_proxy(world, body, proxy);
     return proxy;
 }
 
-// The frame of the copy's centre, with its position measured from guest->start's.
+// The frame of the proxy's centre of mass at a time in the step, with its position measured from proxy->start's.
 CRM_INTERNAL crmd_frame crmd_body_proxy_frame(const crmd_world *world, const crmd_body_proxy *proxy, float time);
 
-// The inverse of the mass that a push along a unit direction meets, at `arm` from the body's centre.
+// The inverse effective mass along a unit direction n, at an arm r from the centre: n . M^-1 n + (r x n) . I^-1 (r x
+// n).
 CRM_INLINE float crmd_body_proxy_weight(const crmd_world *world, int body, crmd_vec arm, crmd_vec direction) {
     const crmd_inverse_mass *inverse_mass = &world->bodies.inverse_mass[body];
-    const crmd_spin lever = crmd_cross(arm, direction);
+    const crmd_spin arm_cross_direction = crmd_cross(arm, direction);
     return crmd_dot(crmd_mul(inverse_mass->linear, direction), direction) +
-           crmd_spin_dot(crmd_inertia_apply(inverse_mass->angular, lever), lever);
+           crmd_spin_dot(crmd_inertia_apply(inverse_mass->angular, arm_cross_direction), arm_cross_direction);
 }
 
-// `push` is an impulse times the substep. It leaves the copy where it was at the start of the substep.
+// `push` is an impulse times the substep. It leaves the proxy where it was at the start of the substep.
 CRM_INTERNAL void crmd_push_body_proxy(const crmd_rig_substep *substep, int body, crmd_vec arm, crmd_vec push);
 
-// Gives a body what the rigs did to its copy.
+// Gives a body what the rigs did to its proxy.
 CRM_INTERNAL void crmd_dismiss_body_proxy(crmd_world *world, int body);

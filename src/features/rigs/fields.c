@@ -1,4 +1,4 @@
-// Implements fields.h.
+// A backward Euler step of the regions' acceleration and drag: v = (v + acceleration seconds) / (1 + drag seconds).
 #include "features/rigs/fields.h"
 
 #include "base/lanes.h"
@@ -15,14 +15,14 @@ void crmd_apply_fields_to_rig(const crmd_world *world, crmd_rig_record *rig, flo
             crmd_vec_x8_set_lane(&points, lane,
                                  crmd_add(rig->points[first + lane].position, rig->deltas[first + lane].delta));
         const crmd_field_sample sample = crmd_field_sample_at(world, points, rig->filter.layers, false, world->gravity);
-        const crmd_vec_x8 own =
-            crmd_vec_x8_sub(crmd_vec_x8_add(sample.gravity, sample.added), crmd_vec_x8_splat(world->gravity));
-        const crmd_vec_x8 driven = crmd_vec_x8_add(own, sample.drive);
+        const crmd_vec_x8 extra_gravity =
+            crmd_vec_x8_sub(crmd_vec_x8_add(sample.gravity, sample.added_gravity), crmd_vec_x8_splat(world->gravity));
+        const crmd_vec_x8 acceleration = crmd_vec_x8_add(extra_gravity, sample.drag_flow);
         float drag[CRM_LANES];
         crm_lanes_store(drag, sample.drag);
         for (int lane = 0; lane < count; lane++) {
             crmd_vec *velocity = &rig->points[first + lane].velocity;
-            *velocity = crmd_scale(crmd_add_scaled(*velocity, crmd_vec_x8_lane(&driven, lane), seconds),
+            *velocity = crmd_scale(crmd_add_scaled(*velocity, crmd_vec_x8_lane(&acceleration, lane), seconds),
                                    1 / (1 + drag[lane] * seconds));
         }
     }

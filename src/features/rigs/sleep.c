@@ -1,4 +1,4 @@
-// Implements sleep.h.
+// A rig sleeps once it and the bodies that it pushes have all been slow for long enough.
 #include "features/rigs/sleep.h"
 
 #include "base/slots.h"
@@ -43,13 +43,13 @@ uint64_t crmd_walk_around_rig(crmd_world *world, const crmd_rig_record *rig,
 }
 
 // A sum, so that the order of the trees does not matter.
-static void crmd_digest_body(crmd_rig_walk *walk, int body, uint64_t handle) {
+static void crmd_hash_body_near_rig(crmd_rig_walk *walk, int body, uint64_t handle) {
     walk->sum += crmd_fnv_floats(2 * handle + crmd_yields_to_rigs(walk->world, body),
                                  &walk->world->bodies.transform[body].frame, sizeof(crmd_frame));
 }
 
 uint64_t crmd_rig_surround(crmd_world *world, const crmd_rig_record *rig) {
-    uint64_t sum = crmd_walk_around_rig(world, rig, crmd_digest_body);
+    uint64_t sum = crmd_walk_around_rig(world, rig, crmd_hash_body_near_rig);
     for (int i = 0; world->forces && i < world->forces->regions.count; i++)
         if (crmd_bounds_overlap(world->forces->regions.at[i].bounds, rig->box))
             sum = crmd_fnv_floats(sum, &world->forces->regions.at[i], sizeof(crmd_region_record));
@@ -70,17 +70,17 @@ void crmd_wake_rig(crmd_world *world, crmd_rig_record *rig) {
     rig->rest_time = 0;
 }
 
-CRM_INLINE bool crmd_rigs_hold(const crmd_world *world, int body) {
+CRM_INLINE bool crmd_is_pushed_by_rigs(const crmd_world *world, int body) {
     const crmd_body_proxy *proxy = &world->rigs->proxies.at[body];
     return proxy->visit == world->rigs->visit && proxy->hold > 0 && crmd_body_is(world, body, CRMD_IS_AWAKE);
 }
 
 // The solver sees a hanging body fall in every step, so only a rig can tell that it is at rest. A body in an island
 // with others is left for the solver to judge.
-static void crmd_count_restless(crmd_rig_walk *walk, int body, uint64_t handle) {
+static void crmd_count_reasons_to_stay_awake(crmd_rig_walk *walk, int body, uint64_t handle) {
     (void)handle;
     const crmd_world *world = walk->world;
-    if (!crmd_rigs_hold(world, body)) return;
+    if (!crmd_is_pushed_by_rigs(world, body)) return;
     const crmd_frame start = world->bodies.start_transform[body].frame, end = world->bodies.transform[body].frame;
     const crmd_body_sweep *sweep = &world->bodies.sweep[body];
     const float travel =
@@ -93,7 +93,7 @@ static void crmd_count_restless(crmd_rig_walk *walk, int body, uint64_t handle) 
 
 static void crmd_sleep_carried(crmd_rig_walk *walk, int body, uint64_t handle) {
     (void)handle;
-    if (!crmd_rigs_hold(walk->world, body)) return;
+    if (!crmd_is_pushed_by_rigs(walk->world, body)) return;
     walk->world->rigs->proxies.at[body].carried = true;
     crmd_sleep_island(walk->world, body);
 }
@@ -103,7 +103,8 @@ void crmd_sleep_rigs(crmd_world *world) {
     if (!rigs || world->never_sleep) return;
     for (int i = 0; i < rigs->stepping.count; i++) {
         crmd_rig_record *rig = &rigs->records.at[rigs->stepping.at[i]];
-        if (rig->rest_time > 0 && crmd_walk_around_rig(world, rig, crmd_count_restless)) rig->rest_time = 0;
+        if (rig->rest_time > 0 && crmd_walk_around_rig(world, rig, crmd_count_reasons_to_stay_awake))
+            rig->rest_time = 0;
     }
     for (int i = 0; i < rigs->stepping.count; i++) {
         crmd_rig_record *rig = &rigs->records.at[rigs->stepping.at[i]];

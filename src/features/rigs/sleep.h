@@ -1,4 +1,4 @@
-// Puts rigs to sleep with the bodies that they carry, and wakes them. A sleeping rig keeps a digest of the shapes
+// Puts rigs to sleep with the bodies that they carry, and wakes them. A sleeping rig keeps a hash of the shapes
 // around it, and wakes when that changes, so nothing else in the engine needs to tell it anything.
 #pragma once
 
@@ -13,20 +13,23 @@
 // FNV-1a over whole floats, with the high half folded back in. The sign of a zero is left out.
 CRM_INTERNAL uint64_t crmd_fnv_floats(uint64_t digest, const void *floats, size_t size);
 
-// A walk over the shapes in a rig's box that it meets, and the bodies that it is attached to.
+// A visit to the shapes in a rig's AABB that it collides with, and the bodies that it is attached to.
 typedef struct crmd_rig_walk crmd_rig_walk;
 struct crmd_rig_walk {
     crmd_world *world;
     const crmd_rig_record *rig;
     void (*visit)(crmd_rig_walk *walk, int body, uint64_t handle);
-    uint64_t sum;
+    uint64_t sum; // for the visitor to add to
 };
 
+// Returns the walk's sum.
 CRM_INTERNAL uint64_t crmd_walk_around_rig(crmd_world *world, const crmd_rig_record *rig,
                                            void (*visit)(crmd_rig_walk *walk, int body, uint64_t handle));
 
+// A hash of all that could disturb a rig: the bodies of its walk, the regions that it is in, and gravity.
 CRM_INTERNAL uint64_t crmd_rig_surround(crmd_world *world, const crmd_rig_record *rig);
 
+// It also wakes the bodies that the rig put to sleep.
 CRM_INTERNAL void crmd_wake_rig(crmd_world *world, crmd_rig_record *rig);
 
 // Comes after the islands' own sleep.

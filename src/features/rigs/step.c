@@ -1,6 +1,8 @@
-// Implements step.h.
+// Each substep predicts the points' positions, projects the constraints once, and takes the velocities from the change
+// of position, as position-based dynamics does (Mueller, Heidelberger, Hennix and Ratcliff, 2007).
 #include "features/rigs/step.h"
 
+#include "base/assert.h"
 #include "base/lanes.h"
 #include "base/memory.h"
 #include "features/forces/field_sample.h"
@@ -20,10 +22,10 @@
 // In one rig and one step. Any more sticks wait for the next, which bounds the room that their events need.
 enum { CRMD_TEARS_PER_STEP = 256 };
 
-// Halving its haste makes a rig's strain four times as large, so it does that only with twice the room needed, and
-// after this many seconds, which outlast a bounce.
-#define CRMD_EASE_STRAIN 0.125f
-#define CRMD_EASE_TIME 0.25f
+// Halving its substep multiplier makes a rig's strain four times as large. So it does that only below this fraction of
+// its tolerance, which leaves a factor of two, and after this many seconds, which outlast a bounce.
+#define CRMD_LOW_STRAIN 0.125f
+#define CRMD_LOW_STRAIN_TIME 0.25f
 
 // Does all that can fail. False when memory runs out.
 static bool crmd_reserve_rig_step(crmd_world *world) {
@@ -57,11 +59,11 @@ static void crmd_substep_rig(const crmd_rig_substep *substep) {
     const float kept = 1 / (1 + drag * (1 + 0.5f * drag));
     // A rig that nothing holds moves by velocity Verlet, which is exact under gravity. With that term, one that is
     // held would lie still with a velocity.
-    const crmd_vec gain = crmd_scale(substep->world->gravity, seconds);
-    const bool held = rig->ties.count || rig->touched, weathered = crmd_has_regions(substep->world);
-    const crmd_vec late = held ? crmd_zero() : crmd_scale(gain, 0.5f);
-    if (weathered) crmd_apply_fields_to_rig(substep->world, rig, held ? seconds : 0.5f * seconds);
-    const crmd_vec early = crmd_sub(gain, late);
+    const crmd_vec velocity_change = crmd_scale(substep->world->gravity, seconds);
+    const bool held = rig->ties.count || rig->touched, has_regions = crmd_has_regions(substep->world);
+    const crmd_vec late = held ? crmd_zero() : crmd_scale(velocity_change, 0.5f);
+    if (has_regions) crmd_apply_fields_to_rig(substep->world, rig, held ? seconds : 0.5f * seconds);
+    const crmd_vec early = crmd_sub(velocity_change, late);
     for (int i = 0; i < rig->point_count; i++) {
         crmd_point *point = &rig->points[i];
         point->before = rig->deltas[i].delta;
@@ -80,18 +82,18 @@ static void crmd_substep_rig(const crmd_rig_substep *substep) {
 
     for (int i = 0; i < rig->point_count; i++)
         rig->points[i].velocity = crmd_add_scaled(late, crmd_sub(rig->deltas[i].delta, rig->points[i].before), rate);
-    if (weathered && !held) crmd_apply_fields_to_rig(substep->world, rig, 0.5f * seconds);
+    if (has_regions && !held) crmd_apply_fields_to_rig(substep->world, rig, 0.5f * seconds);
 }
 
-// A stick gives by its tension times the square of the substep, over the mass of its points. So a rig under a load
+// A stick stretches by its tension times the square of the substep, over the mass of its points. So a rig under a load
 // that its tethers do not carry cuts its substeps shorter.
 static void crmd_adjust_multiplier(crmd_rig_record *rig, float seconds) {
-    rig->ease_time = rig->strain < CRMD_EASE_STRAIN * rig->tolerance ? rig->ease_time + seconds : 0;
+    rig->ease_time = rig->strain < CRMD_LOW_STRAIN * rig->tolerance ? rig->ease_time + seconds : 0;
     if (rig->strain > rig->tolerance && rig->substep_multiplier < CRMD_MAX_SUBSTEP_MULTIPLIER) {
         rig->substep_multiplier *= 2;
         crmd_pardon_sticks(rig);
     }
-    if (rig->ease_time > CRMD_EASE_TIME && rig->substep_multiplier > 1) {
+    if (rig->ease_time > CRMD_LOW_STRAIN_TIME && rig->substep_multiplier > 1) {
         rig->substep_multiplier /= 2;
         rig->ease_time = 0;
     }
@@ -104,48 +106,50 @@ static void crmd_substep_rigs(crmd_world *world, int substep, float seconds) {
     int parts = 1;
     for (int i = 0; i < rigs->stepping.count; i++)
         parts = crm_max_int(parts, rigs->records.at[rigs->stepping.at[i]].substep_multiplier);
+    CRM_ASSERT(parts <= CRMD_MAX_SUBSTEP_MULTIPLIER && !(parts & (parts - 1)));
     for (int part = 1; part <= parts; part++) {
         for (int i = 0; i < rigs->stepping.count; i++) {
             crmd_rig_record *rig = &rigs->records.at[rigs->stepping.at[i]];
             if (part * rig->substep_multiplier & (parts - 1)) continue;
-            const crmd_rig_substep beat = {world, rig, seconds * ((float)substep + (float)part / (float)parts),
-                                           seconds / (float)rig->substep_multiplier};
-            crmd_substep_rig(&beat);
+            const crmd_rig_substep part_step = {world, rig, seconds * ((float)substep + (float)part / (float)parts),
+                                                seconds / (float)rig->substep_multiplier};
+            crmd_substep_rig(&part_step);
             if (part < parts) continue;
-            crmd_tear_sticks(&beat);
+            crmd_tear_sticks(&part_step);
             crmd_adjust_multiplier(rig, seconds);
         }
     }
 }
 
 static void crmd_end_rig(const crmd_world *world, crmd_rig_record *rig) {
-    crmd_bounds box = crmd_bounds_empty();
-    float farthest = 0;
+    crmd_bounds aabb = crmd_bounds_empty();
+    float max_distance_squared = 0;
     for (int i = 0; i < rig->point_count; i++) {
         crmd_point *point = &rig->points[i];
-        crmd_vec *shift = &rig->deltas[i].delta;
-        const crmd_vec position = crmd_add(point->position, *shift);
-        farthest = crm_max(farthest, crmd_length_squared(crmd_sub(position, point->position)));
+        crmd_vec *delta = &rig->deltas[i].delta;
+        const crmd_vec position = crmd_add(point->position, *delta);
+        max_distance_squared = crm_max(max_distance_squared, crmd_length_squared(crmd_sub(position, point->position)));
         // What rounding loses is kept for the next step, where it would otherwise turn into velocity.
-        *shift = crmd_sub(*shift, crmd_sub(position, point->position));
+        *delta = crmd_sub(*delta, crmd_sub(position, point->position));
         point->position = position;
-        box = crmd_bounds_join(box, crmd_bounds_make(position, position));
+        aabb = crmd_bounds_join(aabb, crmd_bounds_make(position, position));
     }
-    rig->box = crmd_bounds_grow(box, rig->radius + CRMD_SLOP * world->unit);
-    const float slow = rig->moored || rig->touched ? CRMD_RIG_SLEEP_SPEED : CRMD_FREE_SLEEP_SPEED;
-    const bool resting = crm_sqrt(farthest) < slow * world->unit * world->seconds && !rig->never_sleep;
+    rig->box = crmd_bounds_grow(aabb, rig->radius + CRMD_SLOP * world->unit);
+    const float sleep_speed = rig->moored || rig->touched ? CRMD_RIG_SLEEP_SPEED : CRMD_FREE_SLEEP_SPEED;
+    const bool resting =
+        crm_sqrt(max_distance_squared) < sleep_speed * world->unit * world->seconds && !rig->never_sleep;
     rig->rest_time = resting ? rig->rest_time + world->seconds : 0;
 }
 
 static bool crmd_rig_is_in_range(const crmd_world *world, const crmd_rig_record *rig) {
-    bool sane = true;
+    bool in_range = true;
     for (int i = 0; i < rig->point_count; i++)
-        sane &= crmd_point_is_in_range(world, crmd_add(rig->points[i].position, rig->deltas[i].delta)) &&
-                crmd_speed_is_in_range(world, rig->points[i].velocity);
-    return sane;
+        in_range &= crmd_point_is_in_range(world, crmd_add(rig->points[i].position, rig->deltas[i].delta)) &&
+                    crmd_speed_is_in_range(world, rig->points[i].velocity);
+    return in_range;
 }
 
-static void crmd_spare_body_proxy(crmd_rig_walk *walk, int body, uint64_t handle) {
+static void crmd_undo_body_proxy_pushes(crmd_rig_walk *walk, int body, uint64_t handle) {
     (void)handle;
     crmd_body_proxy *proxy = &walk->world->rigs->proxies.at[body];
     CRM_CLEAR(proxy->gain);
@@ -158,14 +162,17 @@ static void crmd_stop_diverged_rig(crmd_world *world, int index) {
     for (int i = 0; i <= rig->point_count; i++) rig->points[i].velocity = rig->deltas[i].delta = crmd_zero();
     for (int i = 0; i < rig->batch_count; i++) rig->batches[i].pardon = crm_lanes_zero();
     crmd_end_rig(world, rig);
-    crmd_walk_around_rig(world, rig, crmd_spare_body_proxy);
+    crmd_walk_around_rig(world, rig, crmd_undo_body_proxy_pushes);
     rig->mooring = crmd_zero();
     rig->strain = rig->rest_time = 0;
     rig->awake = false;
     rig->surround = crmd_rig_surround(world, rig);
     crmd_event event = crmd_blow_up_event(rig->points[0].position, 0);
     event.rig = crmd_rig_handle(world, index);
-    if (crmd_wants_event(world, CRM_BLOW_UP)) world->pending_events.at[world->pending_events.count++] = event;
+    if (crmd_wants_event(world, CRM_BLOW_UP)) {
+        CRM_ASSERT(world->pending_events.count < world->pending_events.capacity);
+        world->pending_events.at[world->pending_events.count++] = event;
+    }
     world->stats.blow_ups++;
 }
 

@@ -1,6 +1,8 @@
-// Implements sticks.h.
+// Sticks are solved eight at a time, in batches that share no point, and bends one at a time. With one pass in each
+// substep the Lagrange multiplier starts at zero, and is not stored.
 #include "features/rigs/sticks.h"
 
+#include "base/assert.h"
 #include "base/lanes.h"
 #include "base/memory.h"
 #include "math/frame.h"
@@ -12,16 +14,18 @@
 enum { CRMD_STICK_COLORS = 64 };
 
 // Radians that a bend corrects in one substep at most: beyond that its linear model overshoots.
-#define CRMD_BEND_REACH 0.3f
+#define CRMD_MAX_BEND_CORRECTION 0.3f
 
-// 1/s at which a pardon fades: too slowly to throw a load, and gone before it is noticed.
-#define CRMD_PARDON_RATE 4.0f
+// 1/s at which tolerated stretch fades: too slowly to throw a load, and gone before it is noticed.
+#define CRMD_STRETCH_RECOVERY_RATE 4.0f
 
-typedef struct crmd_point_deltas {
-    crmd_vec_x8 shift;
-    crm_lanes weight;
-} crmd_point_deltas;
+// Eight of crmd_point_delta.
+typedef struct crmd_point_delta_x8 {
+    crmd_vec_x8 delta;
+    crm_lanes inverse_mass;
+} crmd_point_delta_x8;
 
+// An empty lane joins the rig's spare point to itself.
 static void crmd_vacate_lane(const crmd_rig_record *rig, crmd_stick_batch *batch, int lane) {
     batch->a[lane] = batch->b[lane] = rig->point_count;
     batch->inverse_length[lane] = 0;
@@ -32,11 +36,11 @@ void crmd_color_sticks(crmd_rig_record *rig, uint64_t *used) {
     int next[CRMD_STICK_COLORS + 1] = {0};
     for (int i = 0; i < rig->stick_count; i++) {
         const crmd_stick *stick = &rig->sticks[i];
-        const uint64_t spare = ~(used[stick->a] | used[stick->b]), bit = spare & (0 - spare);
+        const uint64_t free_colors = ~(used[stick->a] | used[stick->b]), bit = free_colors & (0 - free_colors);
         used[stick->a] |= bit;
         used[stick->b] |= bit;
-        rig->links[i].seat = spare ? crm_lowest_bit(spare) : (int)CRMD_STICK_COLORS;
-        next[rig->links[i].seat] += spare ? 1 : (int)CRM_LANES;
+        rig->links[i].seat = free_colors ? crm_lowest_bit(free_colors) : (int)CRMD_STICK_COLORS;
+        next[rig->links[i].seat] += free_colors ? 1 : (int)CRM_LANES;
     }
     for (int color = 0; color <= CRMD_STICK_COLORS; color++) {
         const int count = next[color];
@@ -51,8 +55,8 @@ void crmd_color_sticks(crmd_rig_record *rig, uint64_t *used) {
 }
 
 void crmd_assign_stick_lanes(crmd_rig_record *rig) {
-    for (int proxy = 0; proxy < rig->batch_count * CRM_LANES; proxy++)
-        crmd_vacate_lane(rig, &rig->batches[proxy / CRM_LANES], proxy % CRM_LANES);
+    for (int slot = 0; slot < rig->batch_count * CRM_LANES; slot++)
+        crmd_vacate_lane(rig, &rig->batches[slot / CRM_LANES], slot % CRM_LANES);
     for (int point = 0; point < rig->point_count; point++) rig->first_end[point] = -1;
     for (int i = 0; i < rig->stick_count; i++) {
         const crmd_stick *stick = &rig->sticks[i];
@@ -78,6 +82,7 @@ void crmd_assign_stick_lanes(crmd_rig_record *rig) {
 }
 
 void crmd_cut_stick(crmd_rig_record *rig, int index) {
+    CRM_ASSERT(0 <= index && index < rig->stick_count);
     crmd_stick *stick = &rig->sticks[index];
     if (stick->cut) return;
     rig->tethers_stale |= crmd_stick_is_firm(stick);
@@ -87,7 +92,9 @@ void crmd_cut_stick(crmd_rig_record *rig, int index) {
     int kept = 0;
     for (int i = 0; i < rig->bend_count; i++) {
         const crmd_bend bend = rig->bends[i];
-        const int far_end = bend.b == stick->a ? stick->b : bend.b == stick->b ? stick->a : -1;
+        int far_end = -1;
+        if (bend.b == stick->b) far_end = stick->a;
+        if (bend.b == stick->a) far_end = stick->b;
         if (far_end != bend.a && far_end != bend.c) rig->bends[kept++] = bend;
     }
     rig->bend_count = kept;
@@ -103,30 +110,35 @@ void crmd_measure_spans(crmd_rig_record *rig) {
     }
 }
 
+// The XPBD update for the constraint |span| = wanted, with w a point's inverse mass and h the substep:
+//
+//     lambda = (|span| - wanted) / ((w_a + w_b + compliance / h^2) |span|)
+//     delta_a += w_a lambda span,   delta_b -= w_b lambda span
 void crmd_solve_sticks(const crmd_rig_substep *substep) {
     crmd_rig_record *rig = substep->rig;
     const float rate_squared = 1 / (substep->seconds * substep->seconds);
-    const float fade = crm_min(CRMD_PARDON_RATE * substep->seconds, 1);
+    const float fade = crm_min(CRMD_STRETCH_RECOVERY_RATE * substep->seconds, 1);
     crm_lanes worst = crm_lanes_zero();
     for (int i = 0; i < rig->batch_count; i++) {
         crmd_stick_batch *batch = &rig->batches[i];
-        // A pardon too small to change the length is dropped, before it can become denormal.
+        // Tolerated stretch too small to change the length is dropped, before it can become denormal.
         const crm_lanes rest = crm_lanes_load(batch->length);
         const crm_lanes wanted = crm_lanes_add(rest, batch->pardon);
         batch->pardon = crm_lanes_keep(crm_lanes_less(rest, wanted), crm_lanes_scale(batch->pardon, 1 - fade));
-        crmd_point_deltas a, b;
+        crmd_point_delta_x8 a, b;
         CRM_GATHER(a, rig->deltas, batch->a);
         CRM_GATHER(b, rig->deltas, batch->b);
-        const crmd_vec_x8 span = crmd_vec_x8_add(batch->span, crmd_vec_x8_sub(b.shift, a.shift));
-        const crm_lanes length = crmd_vec_x8_length(span), weight = crm_lanes_add(a.weight, b.weight);
+        const crmd_vec_x8 span = crmd_vec_x8_add(batch->span, crmd_vec_x8_sub(b.delta, a.delta));
+        const crm_lanes length = crmd_vec_x8_length(span), inverse_mass = crm_lanes_add(a.inverse_mass, b.inverse_mass);
         const crm_lanes error = crm_lanes_max(crm_lanes_sub(length, wanted), crm_lanes_load(batch->least_error));
-        const crm_lanes give = crm_lanes_add(weight, crm_lanes_scale(crm_lanes_load(batch->compliance), rate_squared));
-        const crm_lanes pull = crm_lanes_ratio(error, crm_lanes_mul(give, length));
-        a.shift = crmd_vec_x8_add_scaled(a.shift, span, crm_lanes_mul(pull, a.weight));
-        b.shift = crmd_vec_x8_sub_scaled(b.shift, span, crm_lanes_mul(pull, b.weight));
+        const crm_lanes denominator =
+            crm_lanes_add(inverse_mass, crm_lanes_scale(crm_lanes_load(batch->compliance), rate_squared));
+        const crm_lanes lambda = crm_lanes_ratio(error, crm_lanes_mul(denominator, length));
+        a.delta = crmd_vec_x8_add_scaled(a.delta, span, crm_lanes_mul(lambda, a.inverse_mass));
+        b.delta = crmd_vec_x8_sub_scaled(b.delta, span, crm_lanes_mul(lambda, b.inverse_mass));
         CRM_SCATTER(a, rig->deltas, batch->a);
         CRM_SCATTER(b, rig->deltas, batch->b);
-        const crm_lanes correction = crm_lanes_mul(crm_lanes_mul(crm_lanes_abs(pull), weight), length);
+        const crm_lanes correction = crm_lanes_mul(crm_lanes_mul(crm_lanes_abs(lambda), inverse_mass), length);
         worst = crm_lanes_max(worst, crm_lanes_mul(correction, crm_lanes_load(batch->inverse_length)));
     }
     float strains[CRM_LANES];
@@ -152,6 +164,10 @@ void crmd_pardon_sticks(crmd_rig_record *rig) {
     }
 }
 
+// The same update for the angle between the arms. With n the unit axis of the bend, the angle's gradients are
+//
+//     at_a = n x first / |first|^2,   at_c = n x second / |second|^2,   and -(at_a + at_c) at b
+//     lambda = error / (sum of w |gradient|^2 + compliance / h^2)
 void crmd_solve_bend(const crmd_rig_substep *substep, const crmd_bend *bend) {
     const crmd_vec first = crmd_rig_span(substep->rig, bend->a, bend->b),
                    second = crmd_rig_span(substep->rig, bend->b, bend->c);
@@ -171,24 +187,26 @@ void crmd_solve_bend(const crmd_rig_substep *substep, const crmd_bend *bend) {
                    at_c = crmd_scale(crmd_spin_cross(axis, second), 1 / second_squared), at_b = crmd_add(at_a, at_c);
     crmd_point_delta *a = &substep->rig->deltas[bend->a], *b = &substep->rig->deltas[bend->b],
                      *c = &substep->rig->deltas[bend->c];
-    const float weight = a->inverse_mass / first_squared + b->inverse_mass * crmd_length_squared(at_b) +
-                         c->inverse_mass / second_squared;
-    if (weight < CRM_TINY) return;
-    const float turn = error * weight / (weight + bend->compliance / (substep->seconds * substep->seconds));
-    const float pull = crm_clamp(turn, -CRMD_BEND_REACH, CRMD_BEND_REACH) / weight;
-    a->delta = crmd_add_scaled(a->delta, at_a, -pull * a->inverse_mass);
-    b->delta = crmd_add_scaled(b->delta, at_b, pull * b->inverse_mass);
-    c->delta = crmd_add_scaled(c->delta, at_c, -pull * c->inverse_mass);
+    const float inverse_mass = a->inverse_mass / first_squared + b->inverse_mass * crmd_length_squared(at_b) +
+                               c->inverse_mass / second_squared;
+    if (inverse_mass < CRM_TINY) return;
+    const float turn = error * inverse_mass / (inverse_mass + bend->compliance / (substep->seconds * substep->seconds));
+    const float lambda = crm_clamp(turn, -CRMD_MAX_BEND_CORRECTION, CRMD_MAX_BEND_CORRECTION) / inverse_mass;
+    a->delta = crmd_add_scaled(a->delta, at_a, -lambda * a->inverse_mass);
+    b->delta = crmd_add_scaled(b->delta, at_b, lambda * b->inverse_mass);
+    c->delta = crmd_add_scaled(c->delta, at_c, -lambda * c->inverse_mass);
 }
 
 // The step has made room for rig->tears_left events.
 static void crmd_tear_stick(const crmd_rig_substep *substep, int index) {
     crmd_world *world = substep->world;
     crmd_rig_record *rig = substep->rig;
+    CRM_ASSERT(rig->tears_left > 0);
     crmd_cut_stick(rig, index);
     rig->tears_left--;
     if (!crmd_wants_event(world, CRM_TEAR)) return;
     const int a = rig->sticks[index].a, b = rig->sticks[index].b;
+    CRM_ASSERT(world->pending_events.count < world->pending_events.capacity);
     crmd_event *event = &world->pending_events.at[world->pending_events.count++];
     CRM_CLEAR(*event);
     event->type = CRM_TEAR;

@@ -7,10 +7,11 @@
 #include "features/rigs/records.h"
 #include "math/vector.h"
 
-// Gives each stick a seat such that no batch has a point twice, and counts the batches. `used` is a zero for each
-// point.
+// Graph colouring: chooses a batch and a lane for each stick such that no batch has a point twice, and counts the
+// batches. `used` is a zero for each point.
 CRM_INTERNAL void crmd_color_sticks(crmd_rig_record *rig, uint64_t *used);
 
+// Fills in the batches, and each point's list of sticks. Needs crmd_color_sticks first.
 CRM_INTERNAL void crmd_assign_stick_lanes(crmd_rig_record *rig);
 
 // Whether tethers may count on a stick never being longer than it is now.
@@ -18,21 +19,26 @@ CRM_INLINE bool crmd_stick_is_firm(const crmd_stick *stick) {
     return !stick->cut && stick->compliance == 0 && stick->tear_strain == 0;
 }
 
+// It also removes the bends that have the stick as one of their arms.
 CRM_INTERNAL void crmd_cut_stick(crmd_rig_record *rig, int index);
 
-// A gather reads whole quads, which run on from a point's position into the rest of its record.
+// Stores the vector along each stick at the start of the step. A gather reads whole quads, which run on from a point's
+// position into the rest of its record.
 CRM_INTERNAL void crmd_measure_spans(crmd_rig_record *rig);
 
+// One pass over all sticks. It raises the rig's `strain` to the largest correction.
 CRM_INTERNAL void crmd_solve_sticks(const crmd_rig_substep *substep);
 
-// Halving the substep makes a rigid stick four times as stiff. Overlooking three quarters of its stretch keeps its
+// Halving the substep makes a rigid stick four times as stiff. Tolerating three quarters of its stretch keeps its
 // tension as it was, where otherwise it would throw its load back faster than that came.
 CRM_INTERNAL void crmd_pardon_sticks(crmd_rig_record *rig);
 
+// From 0 when the two arms are in line to pi when doubled back.
 CRM_INLINE float crmd_bend_angle(crmd_vec first, crmd_vec second) {
     return crm_atan2(crmd_spin_length(crmd_cross(first, second)), crmd_dot(first, second));
 }
 
 CRM_INTERNAL void crmd_solve_bend(const crmd_rig_substep *substep, const crmd_bend *bend);
 
+// Cuts and reports the sticks that are past their tear strain, up to the rig's `tears_left`.
 CRM_INTERNAL void crmd_tear_sticks(const crmd_rig_substep *substep);

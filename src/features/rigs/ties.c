@@ -1,6 +1,7 @@
-// Implements ties.h.
+// A tether's length is that of the shortest path along the sticks that can neither stretch nor tear.
 #include "features/rigs/ties.h"
 
+#include "base/assert.h"
 #include "base/heap.h"
 #include "base/slots.h"
 #include "features/rigs/body_proxies.h"
@@ -11,6 +12,7 @@
 void crmd_untie(crmd_rig_record *rig, int point) {
     const int tie = rig->points[point].tie;
     if (!tie) return;
+    CRM_ASSERT(tie <= rig->ties.count && rig->ties.at[tie - 1].point == point);
     rig->ties.at[tie - 1] = rig->ties.at[--rig->ties.count];
     rig->points[rig->ties.at[tie - 1].point].tie = tie;
     rig->points[point].tie = 0;
@@ -26,24 +28,25 @@ void crmd_review_ties(const crmd_world *world, crmd_rig_record *rig) {
             crmd_untie(rig, tie->point);
             continue;
         }
-        const bool yields = tie->body && crmd_yields_to_rigs(world, tie->body);
-        rig->tethers_stale |= yields != tie->yields;
-        rig->moored |= !yields;
-        tie->yields = yields;
-        rig->deltas[tie->point].inverse_mass = yields ? rig->points[tie->point].inverse_mass : 0;
+        const bool dynamic = tie->body && crmd_yields_to_rigs(world, tie->body);
+        rig->tethers_stale |= dynamic != tie->yields;
+        rig->moored |= !dynamic;
+        tie->yields = dynamic;
+        rig->deltas[tie->point].inverse_mass = dynamic ? rig->points[tie->point].inverse_mass : 0;
     }
 }
 
-// The frontier has room for each point and each end of a stick, so this cannot fail.
-static void crmd_offer_tether(crmd_world *world, crmd_rig_record *rig, int point, int root, float leash) {
-    if (rig->points[point].root >= 0 && rig->points[point].leash <= leash) return;
+// Gives a point a tether, if it has none as short. The queue has room for each point and each end of a stick, so this
+// cannot fail.
+static void crmd_relax_tether(crmd_world *world, crmd_rig_record *rig, int point, int root, float length) {
+    if (rig->points[point].root >= 0 && rig->points[point].leash <= length) return;
     rig->points[point].root = root;
-    rig->points[point].leash = leash;
-    const crm_heap_entry entry = {(double)leash, (uint32_t)point, point};
+    rig->points[point].leash = length;
+    const crm_heap_entry entry = {(double)length, (uint32_t)point, point};
     (void)crm_heap_push(&world->memory, &world->rigs->frontier, entry);
 }
 
-// Dijkstra's algorithm, from the points on the frontier.
+// Dijkstra's algorithm, from the points in the queue.
 static void crmd_spread_tethers(crmd_world *world, crmd_rig_record *rig) {
     while (world->rigs->frontier.count) {
         const crm_heap_entry next = crm_heap_pop(&world->rigs->frontier);
@@ -52,7 +55,7 @@ static void crmd_spread_tethers(crmd_world *world, crmd_rig_record *rig) {
         for (int end = rig->first_end[next.index]; end >= 0; end = rig->links[end / 2].next_end[end % 2]) {
             const crmd_stick *stick = &rig->sticks[end / 2];
             if (crmd_stick_is_firm(stick))
-                crmd_offer_tether(world, rig, end % 2 ? stick->a : stick->b, point->root, point->leash + stick->length);
+                crmd_relax_tether(world, rig, end % 2 ? stick->a : stick->b, point->root, point->leash + stick->length);
         }
     }
 }
@@ -60,11 +63,11 @@ static void crmd_spread_tethers(crmd_world *world, crmd_rig_record *rig) {
 void crmd_find_tethers(crmd_world *world, crmd_rig_record *rig) {
     for (int point = 0; point < rig->point_count; point++) rig->points[point].root = -1;
     for (int i = 0; i < rig->ties.count; i++)
-        if (!rig->ties.at[i].yields) crmd_offer_tether(world, rig, rig->ties.at[i].point, rig->ties.at[i].point, 0);
+        if (!rig->ties.at[i].yields) crmd_relax_tether(world, rig, rig->ties.at[i].point, rig->ties.at[i].point, 0);
     crmd_spread_tethers(world, rig);
     for (int i = 0; i < rig->ties.count; i++) {
         if (rig->points[rig->ties.at[i].point].root >= 0) continue;
-        crmd_offer_tether(world, rig, rig->ties.at[i].point, rig->ties.at[i].point, 0);
+        crmd_relax_tether(world, rig, rig->ties.at[i].point, rig->ties.at[i].point, 0);
         crmd_spread_tethers(world, rig);
     }
     for (int i = 0; i < rig->point_count; i++) {
@@ -75,8 +78,9 @@ void crmd_find_tethers(crmd_world *world, crmd_rig_record *rig) {
     rig->tethers_stale = false;
 }
 
-// The shift at which a tie has its point at the end of the substep. Sets *arm from the centre of its body, if any.
-static crmd_vec crmd_tie_shift(const crmd_rig_substep *substep, const crmd_tie *tie, crmd_vec *arm) {
+// The displacement at which a tie has its point at the end of the substep. Sets *arm from the centre of its body, if
+// any.
+static crmd_vec crmd_tie_delta(const crmd_rig_substep *substep, const crmd_tie *tie, crmd_vec *arm) {
     crmd_world *world = substep->world;
     const crmd_vec position = substep->rig->points[tie->point].position;
     *arm = crmd_zero();
@@ -87,18 +91,18 @@ static crmd_vec crmd_tie_shift(const crmd_rig_substep *substep, const crmd_tie *
     return crmd_add(crmd_add(crmd_sub(proxy->start.position, position), *arm), frame.position);
 }
 
-void crmd_follow_ties(const crmd_rig_substep *substep, bool yielding) {
+void crmd_follow_ties(const crmd_rig_substep *substep, bool dynamic) {
     crmd_rig_record *rig = substep->rig;
     crmd_vec arm, sum = crmd_zero();
     int count = 0;
     for (int i = 0; i < rig->ties.count; i++) {
         const crmd_tie *tie = &rig->ties.at[i];
-        if (tie->yields != yielding) continue;
-        rig->deltas[tie->point].delta = crmd_tie_shift(substep, tie, &arm);
+        if (tie->yields != dynamic) continue;
+        rig->deltas[tie->point].delta = crmd_tie_delta(substep, tie, &arm);
         sum = crmd_add(sum, crmd_sub(rig->deltas[tie->point].delta, rig->points[tie->point].before));
         count++;
     }
-    if (count && !yielding) rig->mooring = crmd_scale(sum, 1 / ((float)count * substep->seconds));
+    if (count && !dynamic) rig->mooring = crmd_scale(sum, 1 / ((float)count * substep->seconds));
 }
 
 void crmd_solve_tethers(crmd_rig_record *rig) {
@@ -114,14 +118,15 @@ void crmd_solve_tethers(crmd_rig_record *rig) {
 
 // Draws a point and its place on a dynamic body together.
 static void crmd_solve_attachment(const crmd_rig_substep *substep, const crmd_tie *tie) {
+    CRM_ASSERT(tie->body);
     crmd_point_delta *delta = &substep->rig->deltas[tie->point];
-    // The body gives more easily in some directions than in others, so one pull leaves an error across it.
-    for (int round = 0; round < CRMD_DIMENSIONS; round++) {
+    // The body moves more easily in some directions than in others, so one pull leaves an error across it.
+    for (int iteration = 0; iteration < CRMD_DIMENSIONS; iteration++) {
         crmd_vec arm;
-        const crmd_vec error = crmd_sub(delta->delta, crmd_tie_shift(substep, tie, &arm));
-        const float weight =
+        const crmd_vec error = crmd_sub(delta->delta, crmd_tie_delta(substep, tie, &arm));
+        const float inverse_mass =
             crmd_body_proxy_weight(substep->world, tie->body, arm, crmd_direction(error, crmd_unit(0)));
-        const crmd_vec push = crmd_scale(error, 1 / (delta->inverse_mass + weight));
+        const crmd_vec push = crmd_scale(error, 1 / (delta->inverse_mass + inverse_mass));
         delta->delta = crmd_add_scaled(delta->delta, push, -delta->inverse_mass);
         crmd_push_body_proxy(substep, tie->body, arm, push);
     }
@@ -134,21 +139,22 @@ static void crmd_solve_body_tether(const crmd_rig_substep *substep, const crmd_t
     if (point->root < 0) return;
     const crmd_point *root_point = &substep->rig->points[point->root];
     const crmd_tie *root = crmd_tie_of(substep->rig, point->root);
+    CRM_ASSERT(root);
     if (root->body == tie->body) return;
     crmd_vec arm, root_arm;
     const crmd_vec apart = crmd_sub(point->position, root_point->position);
     const crmd_vec span =
-        crmd_add(apart, crmd_sub(crmd_tie_shift(substep, tie, &arm), crmd_tie_shift(substep, root, &root_arm)));
+        crmd_add(apart, crmd_sub(crmd_tie_delta(substep, tie, &arm), crmd_tie_delta(substep, root, &root_arm)));
     const float earlier = crmd_length(crmd_add(apart, crmd_sub(point->before, root_point->before)));
     const float excess =
         crmd_length(span) - crm_max(point->leash, earlier - CRMD_RIG_PUSH_OUT * world->unit * substep->seconds);
     if (excess <= 0) return;
     const crmd_vec direction = crmd_direction(span, crmd_unit(0));
-    const float weight = crmd_body_proxy_weight(world, tie->body, arm, direction) +
-                         (root->yields ? crmd_body_proxy_weight(world, root->body, root_arm, direction) : 0);
-    if (weight < CRM_TINY) return;
-    crmd_push_body_proxy(substep, tie->body, arm, crmd_scale(direction, -excess / weight));
-    if (root->yields) crmd_push_body_proxy(substep, root->body, root_arm, crmd_scale(direction, excess / weight));
+    const float inverse_mass = crmd_body_proxy_weight(world, tie->body, arm, direction) +
+                               (root->yields ? crmd_body_proxy_weight(world, root->body, root_arm, direction) : 0);
+    if (inverse_mass < CRM_TINY) return;
+    crmd_push_body_proxy(substep, tie->body, arm, crmd_scale(direction, -excess / inverse_mass));
+    if (root->yields) crmd_push_body_proxy(substep, root->body, root_arm, crmd_scale(direction, excess / inverse_mass));
 }
 
 void crmd_solve_attachments(const crmd_rig_substep *substep) {
