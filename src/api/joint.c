@@ -1,4 +1,5 @@
 // The public functions on joints.
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/scalar.h"
@@ -12,44 +13,46 @@
 #include "math/vector.h"
 #include "world/checks.h"
 #include "world/joint_checks.h"
+#include "world/joint_kinds.h"
 #include "world/joint_records.h"
 #include "world/world.h"
 
 #include <string.h>
 
-// Hz. A grab's spring when it is given none: quick, but slow enough to be seen following.
-#define CRMD_GRAB_FREQUENCY 5.0f
-
 #define CRMD_FIND_JOINT(world, joint)                                                                                  \
     ((world) ? crmd_find_slot(world, __func__, &(world)->joints.slots, "joint", (joint).id) : 0)
 
-// The mass of a body and of all that is joined to it, but not through `joint`.
+// The mass of a body and of all dynamic bodies that are joined to it, but not through `joint`: a breadth-first search.
 static float crmd_joined_mass(crmd_world *world, int body, int joint) {
     crmd_body_table *bodies = &world->bodies;
     int *queue = bodies->queue, count = 1;
+    // No body has a trajectory between steps, so that column is all zeros and can hold the marks.
+    int *visited = bodies->trajectory;
     float mass = 0;
+    CRM_ASSERT(!visited[body]);
     queue[0] = body;
-    bodies->trajectory[body] = 1; // a mark: there are no flights between steps
+    visited[body] = 1;
     for (int i = 0; i < count; i++) {
         mass += bodies->record[queue[i]].mass.mass;
         for (int edge = bodies->record[queue[i]].first_joint; edge; edge = crmd_next_joint(world, edge)) {
             const int other = crmd_joint_other(world, edge);
-            if (edge / 2 == joint || crmd_edge_dynamic_sides(world, edge) != CRMD_BOTH_DYNAMIC ||
-                bodies->trajectory[other])
+            if (edge / 2 == joint || crmd_edge_dynamic_sides(world, edge) != CRMD_BOTH_DYNAMIC || visited[other])
                 continue;
-            bodies->trajectory[other] = 1;
+            visited[other] = 1;
             queue[count++] = other;
         }
     }
-    for (int i = 0; i < count; i++) bodies->trajectory[queue[i]] = 0;
+    for (int i = 0; i < count; i++) visited[queue[i]] = 0;
     return mass;
 }
 
-// Brings what follows from a joint's drives up to date, and wakes its bodies.
-static void crmd_retune_joint(crmd_world *world, int joint) {
+// Updates what follows from a joint's drives, and wakes its bodies. If its row layout changes, the rows that were not
+// locked throughout lose their warm start.
+static void crmd_apply_joint_setting(crmd_world *world, int joint) {
     crmd_joint_setting *setting = &world->joints.setting[joint];
     crmd_joint_edge *joint_edge = &world->joints.edge[joint];
-    if (setting->type == CRM_GRAB_JOINT) setting->grabbed_mass = crmd_joined_mass(world, joint_edge->body[1], joint);
+    if (crmd_joint_has((int)setting->type, CRMD_JOINT_PULLS_TO_TARGET))
+        setting->grabbed_mass = crmd_joined_mass(world, joint_edge->body[1], joint);
     const crmd_row_layout layout = crmd_row_layout_for(setting);
     if (layout.locked != joint_edge->layout.locked || layout.rows != joint_edge->layout.rows) {
         for (int row = crm_min_int(layout.locked, joint_edge->layout.locked); row < CRMD_JOINT_ROWS; row++)
@@ -60,15 +63,19 @@ static void crmd_retune_joint(crmd_world *world, int joint) {
     crmd_wake_joint(world, joint);
 }
 
-static crm_drive crmd_complete_drive(crm_joint_type type, crm_drive drive) {
-    if (type != CRM_GRAB_JOINT || drive.frequency > 0) return drive;
-    drive.frequency = CRMD_GRAB_FREQUENCY;
+// A kind with a default spring gets it, critically damped, in a drive that has none.
+static crm_drive crmd_drive_with_defaults(crm_joint_type type, crm_drive drive) {
+    const float default_frequency = crmd_joint_kind_of((int)type)->default_frequency;
+    if (default_frequency == 0 || drive.frequency > 0) return drive;
+    drive.frequency = default_frequency;
     drive.damping_ratio = drive.damping_ratio > 0 ? drive.damping_ratio : 1;
     return drive;
 }
 
-static crmd_joint_frames crmd_fitting_for(const crmd_world *world, const crmd_joint_def *def, const int body[2]) {
-    const crmd_vec anchor[2] = {def->anchor, def->type == CRM_DISTANCE_JOINT ? def->anchor_b : def->anchor};
+// The two frames have the same rotation in the world now, so every angle of the joint starts at zero.
+static crmd_joint_frames crmd_joint_frames_for(const crmd_world *world, const crmd_joint_def *def, const int body[2]) {
+    const bool second_anchor = crmd_joint_has((int)def->type, CRMD_JOINT_SECOND_ANCHOR);
+    const crmd_vec anchor[2] = {def->anchor, second_anchor ? def->anchor_b : def->anchor};
     const crmd_rot rot = crmd_rot_along(crmd_direction(def->axis, crmd_unit(0)), def->axle);
     crmd_joint_frames frames;
     CRM_CLEAR(frames);
@@ -101,16 +108,17 @@ crmd_joint crmd_joint_create(crmd_world *world, const crmd_joint_def *def) {
     CRM_CLEAR(joints->forces[joint]);
     setting->type = def->type;
     setting->user_data = def->user_data;
-    setting->drive[CRMD_FREEDOMS - 1] = def->swing;
+    if (CRMD_DIMENSIONS == 3) setting->drive[CRMD_FREEDOMS - 1] = def->swing;
     setting->drive[CRM_TURN] = def->turn;
-    setting->drive[CRM_SLIDE] = crmd_complete_drive(def->type, def->slide);
-    crmd_set_breaking(world, joint, def->break_force, def->break_torque);
+    setting->drive[CRM_SLIDE] = crmd_drive_with_defaults(def->type, def->slide);
+    crmd_set_break_thresholds(world, joint, def->break_force, def->break_torque);
+    // Body zero stands for the world.
     world->bodies.transform[0].frame = world->bodies.start_transform[0].frame = crmd_frame_identity();
-    joints->frames[joint] = crmd_fitting_for(world, def, body);
+    joints->frames[joint] = crmd_joint_frames_for(world, def, body);
     memcpy(joints->edge[joint].body, body, sizeof body);
     joints->edge[joint].collide = def->collide;
     crmd_attach_joint(world, joint);
-    crmd_retune_joint(world, joint);
+    crmd_apply_joint_setting(world, joint);
     return crmd_joint_handle(world, joint);
 }
 
@@ -153,12 +161,14 @@ crmd_joint_state crmd_joint_read(const crmd_world *world, crmd_joint joint) {
     return state;
 }
 
-// A freedom's row as the bodies are now. That of a grab runs from its target to its anchor.
-static crmd_jacobian_row crmd_read_freedom(const crmd_world *world, int joint, crm_freedom freedom) {
+// A freedom's row as the bodies are now, whether or not the solver has it. A grab's is the distance from its target.
+static crmd_jacobian_row crmd_freedom_jacobian(const crmd_world *world, int joint, crm_freedom freedom) {
     const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
-    const int given = freedom == CRM_SWING ? (int)world->joints.setting[joint].type : joint_edge->layout.type;
-    const int type = given == CRM_GRAB_JOINT ? (int)CRM_DISTANCE_JOINT : given;
+    // A ball joint that is solved as a hinge still has a swing to read.
+    int type = freedom == CRM_SWING ? (int)world->joints.setting[joint].type : joint_edge->layout.type;
+    if (crmd_joint_has(type, CRMD_JOINT_PULLS_TO_TARGET)) type = CRM_DISTANCE_JOINT;
     const int row = crmd_freedom_row(type, (int)freedom);
+    CRM_ASSERT(row != CRMD_NO_ROW);
     const crmd_row_layout layout = {(uint8_t)type, 0, (uint8_t)(row + 1)};
     crmd_jacobian_row rows[CRMD_JOINT_ROWS];
     crmd_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]].frame,
@@ -169,13 +179,13 @@ static crmd_jacobian_row crmd_read_freedom(const crmd_world *world, int joint, c
 float crmd_joint_position(const crmd_world *world, crmd_joint joint, crm_freedom freedom) {
     const int index = CRMD_FIND_JOINT(world, joint);
     if (!index || !crmd_check_freedom(CRMD_CALL(world), world->joints.setting[index].type, &freedom)) return 0;
-    return crmd_read_freedom(world, index, freedom).position;
+    return crmd_freedom_jacobian(world, index, freedom).position;
 }
 
 float crmd_joint_speed(const crmd_world *world, crmd_joint joint, crm_freedom freedom) {
     const int index = CRMD_FIND_JOINT(world, joint);
     if (!index || !crmd_check_freedom(CRMD_CALL(world), world->joints.setting[index].type, &freedom)) return 0;
-    const crmd_jacobian_row row = crmd_read_freedom(world, index, freedom);
+    const crmd_jacobian_row row = crmd_freedom_jacobian(world, index, freedom);
     const int *body = world->joints.edge[index].body;
     return crmd_jacobian_row_speed(&row, &world->bodies.velocity[body[0]], &world->bodies.velocity[body[1]]);
 }
@@ -188,7 +198,7 @@ crm_drive crmd_joint_drive(const crmd_world *world, crmd_joint joint, crm_freedo
     return world->joints.setting[index].drive[freedom];
 }
 
-static bool crmd_drives_agree(const crm_drive *a, const crm_drive *b) {
+static bool crmd_drives_equal(const crm_drive *a, const crm_drive *b) {
     return a->limited == b->limited && a->low == b->low && a->high == b->high && a->motor_speed == b->motor_speed &&
            a->motor_force == b->motor_force && a->frequency == b->frequency && a->damping_ratio == b->damping_ratio &&
            a->target == b->target && a->spring_force == b->spring_force;
@@ -202,10 +212,10 @@ crm_status crmd_joint_set_drive(crmd_world *world, crmd_joint joint, crm_freedom
     if (!crmd_check_freedom(call, setting->type, &freedom) || !crm_check_given(call, "drive", drive) ||
         !crmd_check_drive(call, "drive", setting->type, freedom, drive))
         return crmd_failure(world);
-    const crm_drive complete = crmd_complete_drive(setting->type, *drive);
-    if (crmd_drives_agree(&complete, &setting->drive[freedom])) return CRM_OK;
-    setting->drive[freedom] = complete;
-    crmd_retune_joint(world, index);
+    const crm_drive completed = crmd_drive_with_defaults(setting->type, *drive);
+    if (crmd_drives_equal(&completed, &setting->drive[freedom])) return CRM_OK;
+    setting->drive[freedom] = completed;
+    crmd_apply_joint_setting(world, index);
     return CRM_OK;
 }
 
@@ -215,14 +225,14 @@ crm_status crmd_joint_set_target(crmd_world *world, crmd_joint joint, crmd_vec p
     const crm_call call = CRMD_CALL(world);
     const crm_joint_type type = world->joints.setting[index].type;
     if (!crmd_check_point(world, call, "point", point) ||
-        (type != CRM_GRAB_JOINT &&
+        (!crmd_joint_has((int)type, CRMD_JOINT_PULLS_TO_TARGET) &&
          !crm_fail(call, CRM_BAD_ARGUMENT, "joint is a %s, not a grab", crmd_joint_name(type))))
         return crmd_failure(world);
     crmd_vec *target = &world->joints.frames[index].frame[0].position;
     const crmd_vec local = crmd_frame_local(world->bodies.transform[world->joints.edge[index].body[0]].frame, point);
     if (crmd_distance(local, *target) == 0) return CRM_OK;
     *target = local;
-    crmd_retune_joint(world, index);
+    crmd_apply_joint_setting(world, index);
     return CRM_OK;
 }
 
@@ -232,24 +242,24 @@ crm_status crmd_joint_set_target_rotation(crmd_world *world, crmd_joint joint, c
     const crm_call call = CRMD_CALL(world);
     crmd_joint_setting *setting = &world->joints.setting[index];
     if (!crmd_check_rotation(call, "rotation", rotation) ||
-        (setting->type > CRM_BALL_JOINT &&
+        (!crmd_joint_has((int)setting->type, CRMD_JOINT_TARGET_ROTATION) &&
          !crm_fail(call, CRM_BAD_ARGUMENT, "joint is a %s, not a hinge or a ball joint",
                    crmd_joint_name(setting->type))))
         return crmd_failure(world);
     crmd_joint_frames *frames = &world->joints.frames[index];
     const crmd_rot turn = crmd_rot_mul(crmd_rot_inverse(frames->frame[0].rot),
                                        crmd_rot_mul(crmd_rot_import(rotation), frames->frame[1].rot));
-    const crmd_vec aim = crmd_rotate(turn, crmd_unit(0));
+    const crmd_vec swing_target = crmd_rotate(turn, crmd_unit(0));
     // Of the angles that give this pose, a hinge takes the nearest to the middle of its limits, or else to where it is.
     crm_drive *drive = &setting->drive[CRM_TURN];
     const float middle =
         drive->limited ? 0.5f * (drive->low + drive->high) : world->joints.forces[index].reaction.angle;
     float twist = crmd_rot_twist(turn);
-    if (world->joints.edge[index].layout.type == CRM_HINGE_JOINT)
+    if (crmd_joint_has(world->joints.edge[index].layout.type, CRMD_JOINT_COUNTS_TURNS))
         twist += 2 * CRM_PI * crm_round((middle - twist) / (2 * CRM_PI));
-    if (twist == drive->target && crmd_distance(aim, frames->swing_target) == 0) return CRM_OK;
+    if (twist == drive->target && crmd_distance(swing_target, frames->swing_target) == 0) return CRM_OK;
     drive->target = twist;
-    frames->swing_target = aim;
+    frames->swing_target = swing_target;
     crmd_wake_joint(world, index);
     return CRM_OK;
 }
@@ -259,7 +269,7 @@ crm_status crmd_joint_set_breaking(crmd_world *world, crmd_joint joint, float fo
     if (!index || !crm_check_not_negative(CRMD_CALL(world), "force", force) ||
         !crm_check_not_negative(CRMD_CALL(world), "torque", torque))
         return crmd_failure(world);
-    crmd_set_breaking(world, index, force, torque);
+    crmd_set_break_thresholds(world, index, force, torque);
     if (crmd_joint_is_overloaded(world, index)) crmd_wake_joint(world, index);
     return CRM_OK;
 }

@@ -18,29 +18,29 @@
 #define CRMD_HUMANOID_HEIGHT 1.75f
 #define CRMD_HUMANOID_MASS 70.0f
 
-// A joint's friction, as a share of the torque that would hold all beyond it level on Earth. It ends the swinging of a
-// limb within seconds, and is too little to hold one up.
+// A joint's friction, as a fraction of the torque that would hold all beyond it level on Earth. It ends the swinging of
+// a limb within seconds, and is too little to hold one up.
 #define CRMD_JOINT_FRICTION 0.05f
 
 // In heights: the radius of gyration, for the whole body's mass, of the inertia that every bone gains. That is about a
 // forearm's own, and 1% of the body's in all. A hand with less is bent past its limit by whatever lies on it.
-#define CRMD_STEADYING_RADIUS 0.007f
+#define CRMD_EXTRA_GYRATION_RADIUS 0.007f
 
 // In heights: outwards from the middle of the body, up, and forwards.
-typedef struct crmd_body_point {
+typedef struct crmd_person_offset {
     float out, up, forward;
-} crmd_body_point;
+} crmd_person_offset;
 
 // A part of the trunk, or of the limbs on one side.
 typedef struct crmd_segment_plan {
     int parent;
-    float share; // per cent of the mass
-    crmd_body_point head, tail;
+    float mass_percent; // of the whole body's
+    crmd_person_offset head, tail;
     float radius;
-    float side_low, side_high;   // radians counter-clockwise, seen from the right; 3D hinges have these too
-    float front_low, front_high; // radians that take a hanging limb outwards
-    crmd_body_point middle;      // of its cone in 3D
-    float cone, twist;           // a 3D hinge has neither
+    float side_low, side_high;    // radians counter-clockwise, seen from the right; 3D hinges have these too
+    float front_low, front_high;  // radians that take a hanging limb outwards
+    crmd_person_offset cone_axis; // in 3D
+    float cone, twist;            // radians: the cone's half angle, and the twist either way. A 3D hinge has neither
 } crmd_segment_plan;
 
 enum { CRMD_SIDE_BONES = CRM_BONE_RIGHT_UPPER_ARM - CRM_BONE_LEFT_UPPER_ARM };
@@ -69,27 +69,27 @@ static const crmd_segment_plan crmd_segment_plans[CRM_BONE_RIGHT_UPPER_ARM] = {
      -0.8f, 0.35f, -0.5f, 0.5f, {0, 0, 0}, 0, 0}};
 // clang-format on
 
-// In heights: half of a trunk segment's width beyond its radius, half of the head's length beyond its own, and a foot's
+// In heights: half the distance between the centres of a capsule, across the trunk and along the head; and a foot's
 // length and width.
-#define CRMD_TRUNK_SPREAD 0.032f
-#define CRMD_SKULL_SPREAD 0.016f
+#define CRMD_TRUNK_HALF_SEGMENT 0.032f
+#define CRMD_SKULL_HALF_SEGMENT 0.016f
 #define CRMD_FOOT_LENGTH 0.152f
 #define CRMD_FOOT_WIDTH 0.055f
 
 // The directions of one side of a person in the skeleton's frame, each a height long. One that the view hides is zero.
-typedef struct crmd_person {
+typedef struct crmd_person_axes {
     crmd_vec out, up, forward;
     float side;   // -1 on the left
     bool frontal; // 2D, and not in profile
-} crmd_person;
+} crmd_person_axes;
 
-static crmd_vec crmd_person_point(const crmd_person *person, crmd_body_point point) {
+static crmd_vec crmd_person_point(const crmd_person_axes *person, crmd_person_offset point) {
     return crmd_add_scaled(crmd_add_scaled(crmd_scale(person->out, point.out), person->up, point.up), person->forward,
                            point.forward);
 }
 
 // Limbs keep the plain capsule.
-static void crmd_shape_segment(const crmd_person *person, int segment, crmd_bone *bone) {
+static void crmd_set_segment_shape(const crmd_person_axes *person, int segment, crmd_bone *bone) {
     const crmd_vec length = crmd_sub(bone->tail, bone->head);
     crmd_shape_def *shape = &bone->shape;
     if (segment == CRM_BONE_LEFT_FOOT) {
@@ -100,15 +100,16 @@ static void crmd_shape_segment(const crmd_person *person, int segment, crmd_bone
         shape->position = crmd_add_scaled(length, person->forward, -0.5f * CRMD_FOOT_LENGTH);
     } else if (segment == CRM_BONE_HEAD) {
         const crmd_vec crown = crmd_add_scaled(length, crmd_unit(1), -bone->radius);
-        shape->geometry = crmd_capsule(crmd_add_scaled(crown, person->up, -2 * CRMD_SKULL_SPREAD), crown, bone->radius);
+        shape->geometry =
+            crmd_capsule(crmd_add_scaled(crown, person->up, -2 * CRMD_SKULL_HALF_SEGMENT), crown, bone->radius);
     } else if (segment < CRM_BONE_HEAD) {
-        const crmd_vec spread = crmd_scale(person->out, CRMD_TRUNK_SPREAD);
+        const crmd_vec spread = crmd_scale(person->out, CRMD_TRUNK_HALF_SEGMENT);
         shape->geometry = crmd_capsule(crmd_neg(spread), spread, bone->radius);
         shape->position = crmd_scale(length, segment == CRM_BONE_PELVIS ? 0 : 0.5f);
     }
 }
 
-static void crmd_limit_segment(const crmd_person *person, const crmd_segment_plan *plan, crmd_bone *bone) {
+static void crmd_set_segment_limits(const crmd_person_axes *person, const crmd_segment_plan *plan, crmd_bone *bone) {
     bone->turn.limited = true;
     bone->turn.low = plan->side_low;
     bone->turn.high = plan->side_high;
@@ -123,7 +124,7 @@ static void crmd_limit_segment(const crmd_person *person, const crmd_segment_pla
         return;
     }
     bone->joint = CRM_BALL_JOINT;
-    bone->axis = crmd_person_point(person, plan->middle);
+    bone->axis = crmd_person_point(person, plan->cone_axis);
     bone->turn.low = -plan->twist;
     bone->turn.high = plan->twist;
     bone->swing.limited = true;
@@ -135,8 +136,8 @@ static crmd_bone crmd_humanoid_bone(float height, float mass, bool profile, int 
     const int segment = right ? index - CRMD_SIDE_BONES : index;
     const crmd_segment_plan *plan = &crmd_segment_plans[segment];
     const float side = right ? 1.0f : -1.0f;
-    crmd_person person = {crmd_scale(crmd_unit(0), side * height), crmd_scale(crmd_unit(1), height),
-                          crmd_scale(crmd_unit(2), -height), side, frontal};
+    crmd_person_axes person = {crmd_scale(crmd_unit(0), side * height), crmd_scale(crmd_unit(1), height),
+                               crmd_scale(crmd_unit(2), -height), side, frontal};
     // Seen from the front, feet are turned out by 30 degrees.
     if (frontal) person.forward = crmd_scale(person.out, 0.5f);
     if (profile) {
@@ -149,13 +150,14 @@ static crmd_bone crmd_humanoid_bone(float height, float mass, bool profile, int 
     bone.head = crmd_person_point(&person, plan->head);
     bone.tail = crmd_person_point(&person, plan->tail);
     bone.radius = plan->radius * height;
-    bone.mass = plan->share * mass / 100;
-    bone.extra_inertia = mass * (CRMD_STEADYING_RADIUS * height) * (CRMD_STEADYING_RADIUS * height);
-    crmd_shape_segment(&person, segment, &bone);
-    if (bone.parent >= 0) crmd_limit_segment(&person, plan, &bone);
+    bone.mass = plan->mass_percent * mass / 100;
+    bone.extra_inertia = mass * (CRMD_EXTRA_GYRATION_RADIUS * height) * (CRMD_EXTRA_GYRATION_RADIUS * height);
+    crmd_set_segment_shape(&person, segment, &bone);
+    if (bone.parent >= 0) crmd_set_segment_limits(&person, plan, &bone);
     return bone;
 }
 
+// Friction is a motor with a speed of zero.
 static void crmd_add_joint_friction(crmd_bone *bones, float gravity) {
     for (int i = 0; i < CRM_HUMANOID_BONES; i++) {
         const crmd_vec middle = crmd_lerp(bones[i].head, bones[i].tail, 0.5f);
@@ -168,8 +170,9 @@ static void crmd_add_joint_friction(crmd_bone *bones, float gravity) {
 
 static bool crmd_plan_humanoid(const crmd_world *world, crm_call call, const crmd_humanoid_def *def,
                                crmd_bone bones[CRM_HUMANOID_BONES]) {
-    const float usual = CRMD_HUMANOID_HEIGHT * world->unit, height = def && def->height != 0 ? def->height : usual;
-    const float scale = height / usual,
+    const float default_height = CRMD_HUMANOID_HEIGHT * world->unit,
+                height = def && def->height != 0 ? def->height : default_height;
+    const float scale = height / default_height,
                 mass = def && def->mass != 0 ? def->mass : CRMD_HUMANOID_MASS * scale * scale * scale;
     if (!crmd_check_size(world, call, "height", height) || !crm_check_positive(call, "mass", mass)) return false;
     if (def && def->profile && CRMD_DIMENSIONS == 3)
@@ -191,11 +194,11 @@ int crmd_humanoid_bones(const crmd_world *world, const crmd_humanoid_def *def, c
 crmd_ragdoll crmd_humanoid_create(crmd_world *world, const crmd_humanoid_def *def) {
     crmd_bone bones[CRM_HUMANOID_BONES];
     if (!world || !crmd_plan_humanoid(world, CRMD_CALL(world), def, bones)) return crmd_ragdoll_create(NULL, NULL);
-    crmd_ragdoll_def whole;
-    CRM_CLEAR(whole);
-    whole.bones = bones;
-    whole.bone_count = CRM_HUMANOID_BONES;
-    if (def) whole.settings = def->settings;
-    if (def && def->profile) whole.settings.no_self_collision = true;
-    return crmd_add_ragdoll(world, CRMD_CALL(world), &whole);
+    crmd_ragdoll_def ragdoll;
+    CRM_CLEAR(ragdoll);
+    ragdoll.bones = bones;
+    ragdoll.bone_count = CRM_HUMANOID_BONES;
+    if (def) ragdoll.settings = def->settings;
+    if (def && def->profile) ragdoll.settings.no_self_collision = true;
+    return crmd_add_ragdoll(world, CRMD_CALL(world), &ragdoll);
 }

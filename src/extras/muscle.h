@@ -5,5 +5,5 @@
 #include "carom/carom.h"
 #include "world/world.h"
 
-// The joint is a hinge or a ball joint.
-CRM_INTERNAL void crmd_tense_joint(crmd_world *world, crmd_joint joint, float strength);
+// The joint exists, and is a hinge or a ball joint. `strength` is the maximum torque of its springs.
+CRM_INTERNAL void crmd_set_joint_strength(crmd_world *world, crmd_joint joint, float strength);

@@ -10,6 +10,7 @@
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/checks.h"
+#include "world/joint_kinds.h"
 #include "world/records.h"
 #include "world/world.h"
 
@@ -26,11 +27,11 @@ static bool crmd_check_ragdoll(const crmd_world *world, const char *function, co
            0;
 }
 
-// A call whose failure goes no further than a report of its own, to be given again with the name of an array's item.
-static crm_call crmd_trial(crm_report *quiet) {
+// A call that reports only to `quiet`, so that the caller can repeat the message with the index of an array's item.
+static crm_call crmd_quiet_call(crm_report *quiet) {
     CRM_CLEAR(*quiet);
-    const crm_call trial = {quiet, ""};
-    return trial;
+    const crm_call quiet_call = {quiet, ""};
+    return quiet_call;
 }
 
 static bool crmd_check_poses(const crmd_world *world, crm_call call, const crmd_ragdoll *ragdoll, const char *field,
@@ -40,9 +41,9 @@ static bool crmd_check_poses(const crmd_world *world, crm_call call, const crmd_
         return crm_fail(call, CRM_BAD_ARGUMENT, "count is %d, but the ragdoll has %d bones", count,
                         ragdoll->bone_count);
     crm_report quiet;
-    const crm_call trial = crmd_trial(&quiet);
+    const crm_call quiet_call = crmd_quiet_call(&quiet);
     for (int i = 0; i < count; i++)
-        if (!crmd_check_pose(world, trial, poses[i]))
+        if (!crmd_check_pose(world, quiet_call, poses[i]))
             return crm_fail(call, CRM_BAD_ARGUMENT, "%s[%d]%s", field, i, quiet.message);
     return true;
 }
@@ -74,34 +75,35 @@ int crmd_ragdoll_poses(const crmd_world *world, const crmd_ragdoll *ragdoll, crm
     return ragdoll->bone_count;
 }
 
-static crmd_velocity crmd_motion_between(const crmd_world *world, crmd_body body, crmd_pose earlier, crmd_pose later,
-                                         float seconds) {
+static crmd_velocity crmd_velocity_between_poses(const crmd_world *world, crmd_body body, crmd_pose earlier,
+                                                 crmd_pose later, float seconds) {
     const crmd_vec center = crmd_body_mass(world, body).center;
     const crmd_frame from = crmd_frame_import(earlier), to = crmd_frame_import(later);
-    const crmd_velocity motion = {
+    const crmd_velocity velocity = {
         crmd_scale(crmd_sub(crmd_frame_point(to, center), crmd_frame_point(from, center)), 1 / seconds),
         crmd_spin_scale(crmd_rot_angle_to(from.rot, to.rot), 1 / seconds)};
-    return motion;
+    return velocity;
 }
 
 // Of the angles that give its new pose, a hinge will then take the nearest to the middle of its limits.
-static void crmd_forget_turns(crmd_world *world, int joint) {
+static void crmd_reset_turn_count(crmd_world *world, int joint) {
     const crm_drive *turn = &world->joints.setting[joint].drive[CRM_TURN];
     world->joints.forces[joint].reaction.angle = turn->limited ? 0.5f * (turn->low + turn->high) : 0;
 }
 
-static void crmd_place_bones(crmd_world *world, const crmd_ragdoll *ragdoll, const crmd_pose *earlier,
-                             const crmd_pose *poses, float seconds) {
+// The bones are left at rest, or with the velocity that would bring them from `earlier` in `seconds`.
+static void crmd_teleport_bones(crmd_world *world, const crmd_ragdoll *ragdoll, const crmd_pose *earlier,
+                                const crmd_pose *poses, float seconds) {
     for (int i = 0; i < ragdoll->bone_count; i++) {
         const int joint = crm_slots_find(&world->joints.slots, world->tag, ragdoll->joints[i].id);
-        if (joint) crmd_forget_turns(world, joint);
+        if (joint) crmd_reset_turn_count(world, joint);
         const crmd_body body = ragdoll->bodies[i];
         if (!crmd_body_exists(world, body)) continue;
-        crmd_velocity motion = {crmd_zero(), crmd_spin_zero()};
-        if (earlier) motion = crmd_motion_between(world, body, earlier[i], poses[i], seconds);
+        crmd_velocity velocity = {crmd_zero(), crmd_spin_zero()};
+        if (earlier) velocity = crmd_velocity_between_poses(world, body, earlier[i], poses[i], seconds);
         crmd_body_teleport(world, body, poses[i]);
-        crmd_body_set_velocity(world, body, motion.linear);
-        crmd_body_set_angular_velocity(world, body, motion.angular);
+        crmd_body_set_velocity(world, body, velocity.linear);
+        crmd_body_set_angular_velocity(world, body, velocity.angular);
     }
 }
 
@@ -109,7 +111,7 @@ crm_status crmd_ragdoll_set_poses(crmd_world *world, const crmd_ragdoll *ragdoll
     if (!crmd_check_ragdoll(world, __func__, ragdoll) ||
         !crmd_check_poses(world, CRMD_CALL(world), ragdoll, "poses", poses, count))
         return crmd_failure(world);
-    crmd_place_bones(world, ragdoll, NULL, poses, 0);
+    crmd_teleport_bones(world, ragdoll, NULL, poses, 0);
     return CRM_OK;
 }
 
@@ -122,12 +124,13 @@ crm_status crmd_ragdoll_take_over(crmd_world *world, const crmd_ragdoll *ragdoll
         return crmd_failure(world);
     for (int i = 0; i < count; i++) {
         if (!crmd_body_exists(world, ragdoll->bodies[i])) continue;
-        const crmd_velocity motion = crmd_motion_between(world, ragdoll->bodies[i], earlier[i], poses[i], seconds);
-        if (!crmd_check_velocity(world, call, "the velocity between the poses", motion.linear) ||
-            !crmd_check_spin(call, "the angular velocity between the poses", motion.angular))
+        const crmd_velocity velocity =
+            crmd_velocity_between_poses(world, ragdoll->bodies[i], earlier[i], poses[i], seconds);
+        if (!crmd_check_velocity(world, call, "the velocity between the poses", velocity.linear) ||
+            !crmd_check_spin(call, "the angular velocity between the poses", velocity.angular))
             return crmd_failure(world);
     }
-    crmd_place_bones(world, ragdoll, earlier, poses, seconds);
+    crmd_teleport_bones(world, ragdoll, earlier, poses, seconds);
     return CRM_OK;
 }
 
@@ -135,14 +138,14 @@ static void crmd_drive_bone(crmd_world *world, const crmd_ragdoll *ragdoll, cons
                             float strength) {
     const crmd_joint joint = ragdoll->joints[bone];
     const crmd_joint_state state = crmd_joint_read(world, joint);
-    if (state.type != CRM_HINGE_JOINT && state.type != CRM_BALL_JOINT) return;
+    if (!crmd_joint_has((int)state.type, CRMD_JOINT_TARGET_ROTATION)) return;
     for (int parent = 0; parent < ragdoll->bone_count; parent++) {
         if (ragdoll->bodies[parent].id != state.body_a.id) continue;
-        const crmd_rot back = crmd_rot_inverse(crmd_rot_import(poses[parent].rotation));
+        const crmd_rot to_parent = crmd_rot_inverse(crmd_rot_import(poses[parent].rotation));
         crmd_joint_set_target_rotation(world, joint,
-                                       crmd_rot_export(crmd_rot_mul(back, crmd_rot_import(poses[bone].rotation))));
+                                       crmd_rot_export(crmd_rot_mul(to_parent, crmd_rot_import(poses[bone].rotation))));
     }
-    crmd_tense_joint(world, joint, strength);
+    crmd_set_joint_strength(world, joint, strength);
 }
 
 crm_status crmd_ragdoll_drive(crmd_world *world, const crmd_ragdoll *ragdoll, const crmd_pose *poses,
@@ -153,9 +156,9 @@ crm_status crmd_ragdoll_drive(crmd_world *world, const crmd_ragdoll *ragdoll, co
         !crm_check_given(call, "strengths", strengths))
         return crmd_failure(world);
     crm_report quiet;
-    const crm_call trial = crmd_trial(&quiet);
+    const crm_call quiet_call = crmd_quiet_call(&quiet);
     for (int i = 0; i < count; i++)
-        if (!crm_check_not_negative(trial, "strength", strengths[i]) &&
+        if (!crm_check_not_negative(quiet_call, "strength", strengths[i]) &&
             !crm_fail(call, CRM_BAD_ARGUMENT, "strengths[%d]%s", i, quiet.message))
             return crmd_failure(world);
     for (int i = 0; i < count; i++)
@@ -177,12 +180,12 @@ crmd_joint crmd_ragdoll_pull(crmd_world *world, const crmd_ragdoll *ragdoll, int
     def.body_b = ragdoll->bodies[bone];
     def.anchor = crmd_to_world(crmd_body_pose(world, def.body_b), ragdoll->tails[bone]);
     def.slide.spring_force = force;
-    const crm_log log = crmd_hush(world);
+    const crm_log log = crmd_mute_log(world);
     grab = crmd_joint_create(world, &def);
     world->report.log = log;
     if (grab.id)
         crmd_joint_set_target(world, grab, point);
     else
-        crmd_own_up(world, call, NULL, 0);
+        crmd_forward_failure(world, call, NULL, 0);
     return grab;
 }

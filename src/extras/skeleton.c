@@ -1,6 +1,7 @@
-// Implements skeleton.h.
+// Builds the bodies and joints with the public functions, and destroys them again if any fails.
 #include "extras/skeleton.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/slots.h"
 #include "geometry/collide.h"
@@ -15,24 +16,26 @@
 #include <float.h>
 #include <string.h>
 
-// The radius of a bone that has none, as a share of its length.
-#define CRMD_BONE_GIRTH 0.2f
+// The radius of a bone that has none, as a fraction of its length.
+#define CRMD_BONE_RADIUS_FRACTION 0.2f
 
-crm_log crmd_hush(crmd_world *world) {
+crm_log crmd_mute_log(crmd_world *world) {
     const crm_log log = world->report.log;
     world->report.log.write = NULL;
     return log;
 }
 
-void crmd_own_up(const crmd_world *world, crm_call call, const char *array, int index) {
+void crmd_forward_failure(const crmd_world *world, crm_call call, const char *array, int index) {
     const crm_report inner = world->report;
-    const char *cause = strchr(inner.message, ':');
+    const char *cause = strchr(inner.message, ':'); // after the name of the inner function
+    CRM_ASSERT(cause);
     if (array)
         crm_fail(call, inner.status, "%s[%d]%s", array, index, cause);
     else
         crm_fail(call, inner.status, "%s", cause + 2);
 }
 
+// That the bones form one tree.
 static bool crmd_check_parents(crm_call call, const crmd_bone *bones, int count) {
     int root = -1;
     for (int i = 0; i < count; i++) {
@@ -97,8 +100,8 @@ static bool crmd_add_bone(crmd_world *world, crm_call call, const crmd_ragdoll_d
     body.shape.filter = def->settings.filter;
     if (!body.shape.material) body.shape.material = def->settings.material;
     if (body.shape.geometry.type == CRM_NO_GEOMETRY)
-        body.shape.geometry =
-            crmd_capsule(crmd_zero(), tail, bone->radius > 0 ? bone->radius : CRMD_BONE_GIRTH * crmd_length(tail));
+        body.shape.geometry = crmd_capsule(
+            crmd_zero(), tail, bone->radius > 0 ? bone->radius : CRMD_BONE_RADIUS_FRACTION * crmd_length(tail));
     ragdoll->tails[index] = tail;
     ragdoll->bodies[index] = crmd_body_create(world, &body);
     if (!ragdoll->bodies[index].id) return false;
@@ -107,8 +110,8 @@ static bool crmd_add_bone(crmd_world *world, crm_call call, const crmd_ragdoll_d
     return bone->extra_inertia == 0 || crmd_body_set_mass(world, ragdoll->bodies[index], &mass) == CRM_OK;
 }
 
-// The smallest angle that turns one direction into another. Between opposites it is any half turn.
-static crmd_spin crmd_angle_across(crmd_vec from, crmd_vec to) {
+// The rotation vector of the shortest arc from one direction to another. Between opposites it is any half turn.
+static crmd_spin crmd_shortest_rotation(crmd_vec from, crmd_vec to) {
     const crmd_spin normal = crmd_cross(from, to);
     const float sine = crmd_spin_length(normal), cosine = crmd_dot(from, to);
     if (sine > FLT_EPSILON) return crmd_spin_scale(normal, crm_atan2(sine, cosine) / sine);
@@ -140,7 +143,8 @@ static bool crmd_join_bone(crmd_world *world, const crmd_ragdoll_def *def, int i
                                               crmd_direction(joint.axis, crmd_rotate(rot, crmd_unit(1))));
         joint.axis = crmd_direction(joint.axis, along);
         joint.swing = bone->swing;
-        const crmd_rot centered = crmd_rot_turn(crmd_rot_import(rest.rotation), crmd_angle_across(along, joint.axis));
+        const crmd_rot centered =
+            crmd_rot_turn(crmd_rot_import(rest.rotation), crmd_shortest_rotation(along, joint.axis));
         crmd_body_teleport(world, body, crmd_frame_export(crmd_frame_make(rest.position, centered)));
     }
     ragdoll->joints[index] = crmd_joint_create(world, &joint);
@@ -168,8 +172,8 @@ static bool crmd_bones_overlap(const crmd_world *world, crmd_body one, crmd_body
     return manifold.separation < 0;
 }
 
-// Bones that overlap at rest would fight their joints for ever, so they share a group. It is named after the first
-// body's index, which no other ragdoll has, from the far end of the numbers that a game would choose.
+// Bones that overlap at rest would fight their joints for ever, so they share a negative filter group. Its number
+// is INT32_MIN plus the first body's index, which no other ragdoll has and a game is unlikely to choose.
 static bool crmd_group_bones(crmd_world *world, const crmd_ragdoll_def *def, const crmd_ragdoll *ragdoll) {
     crm_filter filter = def->settings.filter;
     if (filter.group < 0) return true;
@@ -185,13 +189,15 @@ static bool crmd_group_bones(crmd_world *world, const crmd_ragdoll_def *def, con
     return true;
 }
 
-static bool crmd_throw_ragdoll(crmd_world *world, const crmd_ragdoll_settings *settings, const crmd_ragdoll *ragdoll) {
+// Moves the bones as one rigid body, which turns about their common centre of mass.
+static bool crmd_set_ragdoll_velocity(crmd_world *world, const crmd_ragdoll_settings *settings,
+                                      const crmd_ragdoll *ragdoll) {
     crmd_vec center = crmd_zero();
     float mass = 0;
     for (int i = 0; i < ragdoll->bone_count; i++) {
-        const float more = crmd_body_mass(world, ragdoll->bodies[i]).mass;
-        mass += more;
-        center = crmd_lerp(center, crmd_body_center(world, ragdoll->bodies[i]), more / mass);
+        const float bone_mass = crmd_body_mass(world, ragdoll->bodies[i]).mass;
+        mass += bone_mass;
+        center = crmd_lerp(center, crmd_body_center(world, ragdoll->bodies[i]), bone_mass / mass);
     }
     for (int i = 0; i < ragdoll->bone_count; i++) {
         const crmd_vec arm = crmd_sub(crmd_body_center(world, ragdoll->bodies[i]), center);
@@ -202,7 +208,7 @@ static bool crmd_throw_ragdoll(crmd_world *world, const crmd_ragdoll_settings *s
     return true;
 }
 
-// Returns how many bones are sound and joined: all of them, or the index of the one that failed.
+// Makes the bodies and then the joints. Returns the index of the bone that failed, or bone_count if none did.
 static int crmd_assemble_bones(crmd_world *world, crm_call call, const crmd_ragdoll_def *def, crmd_ragdoll *ragdoll) {
     for (int i = 0; i < def->bone_count; i++)
         if (!crmd_add_bone(world, call, def, i, ragdoll)) return i;
@@ -219,16 +225,16 @@ crmd_ragdoll crmd_add_ragdoll(crmd_world *world, crm_call call, const crmd_ragdo
         !crmd_check_ragdoll_settings(world, call, &def->settings))
         return ragdoll;
     ragdoll.bone_count = def->bone_count;
-    const crm_log log = crmd_hush(world);
-    const int sound = crmd_assemble_bones(world, call, def, &ragdoll);
-    const bool made = sound == def->bone_count && crmd_group_bones(world, def, &ragdoll) &&
-                      crmd_throw_ragdoll(world, &def->settings, &ragdoll);
-    // A body that has met nothing needs no memory to be destroyed. Last first, so that slots are reused in order.
+    const crm_log log = crmd_mute_log(world);
+    const int assembled = crmd_assemble_bones(world, call, def, &ragdoll);
+    const bool made = assembled == def->bone_count && crmd_group_bones(world, def, &ragdoll) &&
+                      crmd_set_ragdoll_velocity(world, &def->settings, &ragdoll);
+    // A body with no pairs needs no memory to be destroyed. Last first, so that slots are reused in order.
     for (int i = def->bone_count - 1; !made && i >= 0; i--)
         if (ragdoll.bodies[i].id) crmd_body_destroy(world, ragdoll.bodies[i]);
     world->report.log = log;
     if (made) return ragdoll;
-    crmd_own_up(world, call, sound < def->bone_count ? "bones" : NULL, sound);
+    crmd_forward_failure(world, call, assembled < def->bone_count ? "bones" : NULL, assembled);
     CRM_CLEAR(ragdoll);
     return ragdoll;
 }

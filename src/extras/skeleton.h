@@ -6,11 +6,12 @@
 #include "carom/carom.h"
 #include "world/world.h"
 
-// Keeps the game's log from hearing of calls that it did not make. Returns the log, for crmd_own_up.
-CRM_INTERNAL crm_log crmd_hush(crmd_world *world);
+// Turns the game's log off, for public calls that the engine makes on its own. Returns the log, which the caller puts
+// back in world->report.log.
+CRM_INTERNAL crm_log crmd_mute_log(crmd_world *world);
 
-// Gives the message of an inner call that failed as that of the game's call, about one item of an array if one is
-// named.
-CRM_INTERNAL void crmd_own_up(const crmd_world *world, crm_call call, const char *array, int index);
+// Reports the failure of such a call again as that of the game's `call`, about array[index] if `array` is not null.
+CRM_INTERNAL void crmd_forward_failure(const crmd_world *world, crm_call call, const char *array, int index);
 
+// crmd_ragdoll_create, with failures reported as those of `call`. A failure leaves no bodies, and returns all zeros.
 CRM_INTERNAL crmd_ragdoll crmd_add_ragdoll(crmd_world *world, crm_call call, const crmd_ragdoll_def *def);

@@ -1,4 +1,4 @@
-// Checks what the game says about a joint.
+// Validates the joint definitions and drives that the game gives. A check that fails reports why and returns false.
 #pragma once
 
 #include "base/report.h"
@@ -11,12 +11,16 @@
 
 CRM_INTERNAL const char *crmd_joint_name(crm_joint_type type);
 
+// `freedom` is a crm_freedom.
 CRM_INTERNAL const char *crmd_freedom_name(unsigned freedom);
 
+// That this kind of joint has the freedom. It comes by pointer because it may be no value of the enum, which C++ may
+// not load as one.
 CRM_INTERNAL bool crmd_check_freedom(crm_call call, crm_joint_type type, const crm_freedom *freedom);
 
+// That a drive's numbers are in range, and have a meaning for this freedom. `name` is what the message calls it.
 CRM_INTERNAL bool crmd_check_drive(crm_call call, const char *name, crm_joint_type type, crm_freedom freedom,
                                    const crm_drive *drive);
 
-// Also finds the bodies.
+// Also gives the indices of the bodies, with zero for the world.
 CRM_INTERNAL bool crmd_check_joint_def(const crmd_world *world, crm_call call, const crmd_joint_def *def, int body[2]);

@@ -1,41 +1,33 @@
-// Implements joint_records.h.
+// Chooses a joint's rows from the descriptor of its kind and from its drives.
 #include "world/joint_records.h"
 
-#include "math/vector.h"
+#include "base/assert.h"
+#include "world/joint_kinds.h"
 
-int crmd_freedom_row(int type, int freedom) {
-    if (freedom >= CRMD_FREEDOMS) return -1;
-    switch (type) {
-    case CRM_HINGE_JOINT: return freedom == CRM_TURN ? CRMD_DOFS - 1 : -1;
-    case CRM_BALL_JOINT: return freedom == CRM_SLIDE ? -1 : CRMD_DIMENSIONS + (freedom == CRM_SWING);
-    case CRM_SLIDER_JOINT: return freedom == CRM_SLIDE ? CRMD_DOFS - 1 : -1;
-    case CRM_WHEEL_JOINT: return CRMD_DOFS - 1 - freedom;
-    case CRM_WELD_JOINT: return -1;
-    default: return freedom == CRM_SLIDE ? 0 : -1;
-    }
+// A cone of zero would be a limit with no direction, so it becomes the two locked rows of a hinge.
+static int crmd_solved_type(const crmd_joint_setting *setting) {
+    const int type = (int)setting->type;
+    if (!crmd_joint_has(type, CRMD_JOINT_SWING_IS_CONE)) return type;
+    if (CRMD_DIMENSIONS == 2) return CRM_HINGE_JOINT;
+    const crm_drive *swing = &setting->drive[CRMD_FREEDOMS - 1];
+    if (swing->limited && swing->high == 0) return CRM_HINGE_JOINT;
+    return type;
 }
 
 crmd_row_layout crmd_row_layout_for(const crmd_joint_setting *setting) {
-    const crm_drive *swing = &setting->drive[CRMD_FREEDOMS - 1];
-    const bool swings = CRMD_SPIN_AXES > 1 && !(swing->limited && swing->high == 0);
-    const int type = (int)(setting->type == CRM_BALL_JOINT && !swings ? CRM_HINGE_JOINT : setting->type);
-    int locked = CRMD_DOFS - 1, rows = 0;
-    for (int freedom = 0; freedom < CRMD_FREEDOMS; freedom++)
-        if (crmd_drive_acts(&setting->drive[freedom])) rows = crm_max_int(rows, crmd_freedom_row(type, freedom) + 1);
-    switch (type) {
-    case CRM_BALL_JOINT:
-        locked = CRMD_DIMENSIONS;
-        if (swing->motor_force > 0 || swing->frequency > 0) rows += 2;
-        break;
-    case CRM_DISTANCE_JOINT: locked = rows ? 0 : 1; break;
-    case CRM_WELD_JOINT: locked = CRMD_DOFS; break;
-    case CRM_WHEEL_JOINT: locked = CRMD_DOFS - (crmd_drive_acts(swing) ? CRMD_FREEDOMS : 2); break;
-    case CRM_GRAB_JOINT:
-        locked = 0;
-        rows = CRMD_DIMENSIONS;
-        break;
-    default: break;
+    const int type = crmd_solved_type(setting);
+    const crmd_joint_kind *kind = crmd_joint_kind_of(type);
+    int locked = kind->locked_rows, rows = crm_max_int(locked, kind->min_rows);
+    for (int freedom = 0; freedom < CRMD_FREEDOMS; freedom++) {
+        const crm_drive *drive = &setting->drive[freedom];
+        const int first = crmd_freedom_row(type, freedom);
+        if (first == CRMD_NO_ROW || !crmd_drive_acts(drive)) continue;
+        const bool cone = freedom == CRM_SWING && crmd_joint_has(type, CRMD_JOINT_SWING_IS_CONE);
+        const bool spring_or_motor = drive->motor_force > 0 || drive->frequency > 0;
+        locked = crm_min_int(locked, first);
+        rows = crm_max_int(rows, first + (cone && spring_or_motor ? 3 : 1));
     }
-    const crmd_row_layout layout = {(uint8_t)type, (uint8_t)locked, (uint8_t)crm_max_int(rows, locked)};
+    CRM_ASSERT(rows <= CRMD_JOINT_ROWS && locked <= CRMD_DOFS && locked >= kind->locked_rows - 1);
+    const crmd_row_layout layout = {(uint8_t)type, (uint8_t)locked, (uint8_t)rows};
     return layout;
 }

@@ -1,4 +1,4 @@
-// What a world stores about each joint. To the solver a joint is a few rows: the locked ones, then those with a drive.
+// What a world stores about each joint, and which rows of its kind (world/joint_kinds.h) its drives call for.
 #pragma once
 
 #include "base/lanes.h"
@@ -7,55 +7,56 @@
 #include "base/table.h"
 #include "carom/carom.h"
 #include "math/frame.h"
+#include "world/joint_kinds.h"
 
-enum {
-    CRMD_MAX_JOINTS = 1 << 20,
-    CRMD_FREEDOMS = CRMD_DIMENSIONS, // the values of crm_freedom that have a meaning here
-    CRMD_JOINT_ROWS =
-        4 * CRMD_DIMENSIONS - 5 // the most that one has: a weld's 3 in the plane, a ball joint's 7 in space
-};
+// A joint's level in the solver's order must fit in 20 bits of a sort key.
+enum { CRMD_MAX_JOINTS = 1 << 20 };
 
-// Joints of one form can share a batch.
+// The rows that the solver has for a joint. Joints with the same layout can share a batch.
 typedef struct crmd_row_layout {
-    uint8_t type; // a crm_joint_type; a ball joint that cannot swing has the form of a hinge
-    uint8_t locked, rows;
+    uint8_t type;   // the crm_joint_type that it is solved as: a ball joint that cannot swing is a hinge
+    uint8_t locked; // the first rows, which are equality constraints
+    uint8_t rows;   // in all
 } crmd_row_layout;
 
+// Which of its bodies a joint can move. Side 0 is body a and side 1 is body b.
 typedef enum crmd_dynamic_sides {
     CRMD_JOINT_INACTIVE, // a body is disabled, or neither is dynamic
-    CRMD_BOTH_DYNAMIC,   // both are dynamic
-    CRMD_ONLY_A_DYNAMIC, // only that one is
+    CRMD_BOTH_DYNAMIC,
+    CRMD_ONLY_A_DYNAMIC,
     CRMD_ONLY_B_DYNAMIC
 } crmd_dynamic_sides;
 
-// A joint's place among the bodies. Body zero is the world. An edge is a joint's index times two, plus the side.
+// A joint as an edge of the graph of bodies, in a doubly linked list on each. Body zero is the world. An entry of such
+// a list is a joint's index times two, plus the side that the body is on; zero ends the list.
 typedef struct crmd_joint_edge {
     int body[2];
     int next[2], previous[2];
     crmd_row_layout layout;
-    uint8_t dynamic_sides;
-    bool collide;
-    bool separated;     // it is in a tree, and the solver has left a gap in it
-    bool motor_running; // it has a motor that is getting its way
+    uint8_t dynamic_sides; // a crmd_dynamic_sides
+    bool collide;          // its two bodies still collide with each other
+    bool separated;        // it is in a tree, and the solver left its anchors more than a slop out of place
+    bool motor_running;    // it has a motor that is neither stalled nor at a limit
 } crmd_joint_edge;
 
+// Where a joint is on its bodies. The x of each frame is the joint's axis.
 typedef struct crmd_joint_frames {
     CRM_QUADS crmd_frame frame[2]; // from each body's centre of mass
-    crmd_vec swing_target;         // where a ball joint's swing spring points, in a's frame
-    float length;                  // of a rod
+    crmd_vec swing_target;         // where a ball joint's swing spring points b's axis, in a's frame
+    float length;                  // between the anchors when the joint was made
 } crmd_joint_frames;
 
-// What a row gave at the end of the latest step, in N or N m.
+// The force of one row in the last substep of the latest step, in N or N m. It warm starts the next.
 typedef struct crmd_row_force {
     CRM_QUADS float total;
-    float spring, motor, limit;
+    float spring, motor, limit; // its parts, if the row is not locked
 } crmd_row_force;
 
 // What a joint did in the latest step.
 typedef struct crmd_joint_reaction {
     CRM_QUADS crmd_vec force; // the mean, on b
-    crmd_spin torque;         // and about its anchor
-    float angle;              // turned, whole turns included
+    crmd_spin torque;         // the mean, on b about its anchor
+    float angle;              // its turn at the end, whole revolutions included
 } crmd_joint_reaction;
 
 typedef struct crmd_joint_forces {
@@ -65,7 +66,7 @@ typedef struct crmd_joint_forces {
 
 // What the game has asked for.
 typedef struct crmd_joint_setting {
-    crm_drive drive[CRMD_FREEDOMS];
+    crm_drive drive[CRMD_FREEDOMS]; // by crm_freedom
     crm_joint_type type;
     float grabbed_mass; // kg of all that a grab pulls
     float break_force, break_torque;
@@ -79,38 +80,37 @@ typedef struct crmd_joint_table {
     crmd_joint_frames *frames;
     crmd_joint_forces *forces;
     crmd_joint_setting *setting;
-    int breakable; // how many are
+    int breakable; // how many have a break_force or a break_torque
 } crmd_joint_table;
-
-// The first row of a freedom, or -1 if the joint lacks it.
-CRM_INTERNAL int crmd_freedom_row(int type, int freedom);
-
-// Whether its first rows hold the anchors together along the world's axes.
-CRM_INLINE bool crmd_has_point_constraint(crmd_row_layout layout) {
-    return layout.type == CRM_HINGE_JOINT || layout.type == CRM_BALL_JOINT || layout.type == CRM_WELD_JOINT;
-}
 
 // Whether a locked row is an angle.
 CRM_INLINE bool crmd_row_is_angular(crmd_row_layout layout, int row) {
-    return row >= CRMD_DIMENSIONS - (layout.type == CRM_SLIDER_JOINT || layout.type == CRM_WHEEL_JOINT);
+    return row >= crmd_joint_kind_of(layout.type)->first_angular_row;
 }
 
-// The drive of a row that is not locked.
+// The drive of a row that is not locked, in a joint that is solved as `type`. A limit that it lacks is at CRM_HUGE.
 CRM_INLINE crm_drive crmd_row_drive(const crmd_joint_setting *setting, int type, int row) {
-    int freedom = type == CRM_HINGE_JOINT ? CRM_TURN : CRM_SLIDE;
-    if (type == CRM_WHEEL_JOINT) freedom = CRMD_DOFS - 1 - row;
-    if (type == CRM_BALL_JOINT) freedom = row == CRMD_DIMENSIONS ? CRM_TURN : CRMD_FREEDOMS - 1;
+    const int freedom = crmd_row_freedom(type, row);
     crm_drive drive = setting->drive[freedom];
-    const bool swings = type == CRM_BALL_JOINT && freedom != CRM_TURN, cone = swings && row == CRMD_DIMENSIONS + 1;
-    if (cone) drive.motor_force = drive.frequency = 0;
-    if (!drive.limited || swings || (type == CRM_DISTANCE_JOINT && drive.low == 0)) drive.low = -CRM_HUGE;
-    if (!drive.limited || (swings && !cone)) drive.high = CRM_HUGE;
+    bool has_low = drive.limited, has_high = drive.limited;
+    if (freedom == CRM_SWING && crmd_joint_has(type, CRMD_JOINT_SWING_IS_CONE)) {
+        // The first row has the cone's limit, and the other two have the spring and the motor.
+        has_low = false;
+        if (row == crmd_freedom_row(type, CRM_SWING))
+            drive.motor_force = drive.frequency = 0;
+        else
+            has_high = false;
+    }
+    if (crmd_joint_has(type, CRMD_JOINT_SLIDE_IS_LENGTH) && drive.low == 0) has_low = false;
+    if (!has_low) drive.low = -CRM_HUGE;
+    if (!has_high) drive.high = CRM_HUGE;
     return drive;
 }
 
+// Whether it has a limit, a motor or a spring.
 CRM_INLINE bool crmd_drive_acts(const crm_drive *drive) {
     return drive->limited || drive->motor_force > 0 || drive->frequency > 0;
 }
 
-// The rows that a joint needs for its drives.
+// The locked rows of a joint, and the others up to the last that has a drive.
 CRM_INTERNAL crmd_row_layout crmd_row_layout_for(const crmd_joint_setting *setting);

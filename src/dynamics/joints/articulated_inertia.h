@@ -1,4 +1,6 @@
-// How a body answers any impulse, once joints hold it: a symmetric matrix over all the ways in which it can move.
+// The articulated inverse inertia W of a body: the symmetric matrix, 3 x 3 or 6 x 6, that takes an impulse on it to its
+// change in velocity while some of its joints hold. It is the inverse of Featherstone's articulated-body inertia. A
+// crmd_velocity_x8 serves here for any vector with a linear and an angular part, impulses included.
 #pragma once
 
 #include "base/lanes.h"
@@ -11,20 +13,22 @@
 
 enum { CRMD_ARTICULATED_FLOATS = CRMD_DOFS * (CRMD_DOFS + 1) / 2 };
 
-typedef struct crmd_articulated_inertia {
+// The lower triangle, row by row.
+typedef struct crmd_articulated_inverse_inertia {
     CRM_QUADS float at[CRMD_ARTICULATED_FLOATS];
-} crmd_articulated_inertia;
+} crmd_articulated_inverse_inertia;
 
-typedef struct crmd_articulated_inertia_x8 {
+typedef struct crmd_articulated_inverse_inertia_x8 {
     crm_lanes at[CRMD_ARTICULATED_FLOATS];
-} crmd_articulated_inertia_x8;
+} crmd_articulated_inverse_inertia_x8;
 
 CRM_INLINE int crmd_articulated_index(int row, int column) {
     return row < column ? column * (column + 1) / 2 + row : row * (row + 1) / 2 + column;
 }
 
-CRM_INLINE crm_lanes *crmd_velocity_x8_dof(crmd_velocity_x8 *v, int way) {
-    return way < CRMD_DIMENSIONS ? &v->linear.at[way] : &v->angular.at[way - CRMD_DIMENSIONS];
+// One component: the linear ones come first.
+CRM_INLINE crm_lanes *crmd_velocity_x8_dof(crmd_velocity_x8 *v, int dof) {
+    return dof < CRMD_DIMENSIONS ? &v->linear.at[dof] : &v->angular.at[dof - CRMD_DIMENSIONS];
 }
 
 CRM_INLINE crmd_velocity_x8 crmd_velocity_x8_zero(void) {
@@ -44,8 +48,9 @@ CRM_INLINE crm_lanes crmd_velocity_x8_dot(crmd_velocity_x8 a, crmd_velocity_x8 b
     return crm_lanes_add(crmd_vec_x8_dot(a.linear, b.linear), crmd_spin_x8_dot(a.angular, b.angular));
 }
 
-// That of bodies which nothing holds.
-CRM_INLINE void crmd_articulated_x8_make(const crmd_inverse_mass_x8 *inverse_mass, crmd_articulated_inertia_x8 *m) {
+// W = M^-1, for bodies that no joint holds yet.
+CRM_INLINE void crmd_articulated_x8_make(const crmd_inverse_mass_x8 *inverse_mass,
+                                         crmd_articulated_inverse_inertia_x8 *m) {
     CRM_UNROLL for (int row = 0; row < CRMD_DOFS; row++) {
         CRM_UNROLL for (int column = 0; column <= row; column++) {
             crm_lanes *cell = &m->at[crmd_articulated_index(row, column)];
@@ -57,8 +62,9 @@ CRM_INLINE void crmd_articulated_x8_make(const crmd_inverse_mass_x8 *inverse_mas
     }
 }
 
-// The velocity that an impulse gives.
-CRM_INLINE crmd_velocity_x8 crmd_articulated_x8_apply(const crmd_articulated_inertia_x8 *m, crmd_velocity_x8 impulse) {
+// W impulse.
+CRM_INLINE crmd_velocity_x8 crmd_articulated_x8_apply(const crmd_articulated_inverse_inertia_x8 *m,
+                                                      crmd_velocity_x8 impulse) {
     crmd_velocity_x8 v;
     CRM_UNROLL for (int row = 0; row < CRMD_DOFS; row++) {
         crm_lanes sum = crm_lanes_mul(m->at[crmd_articulated_index(row, 0)], impulse.linear.at[0]);
@@ -69,11 +75,14 @@ CRM_INLINE crmd_velocity_x8 crmd_articulated_x8_apply(const crmd_articulated_ine
     return v;
 }
 
-// Takes away what a row of this mass forbids, whose unit impulse gives `answer`.
-CRM_INLINE void crmd_articulated_x8_eliminate(crmd_articulated_inertia_x8 *m, crmd_velocity_x8 response,
-                                              crm_lanes mass) {
+// Makes one more constraint row hold. With `response` as the body's change in velocity for a unit impulse on that row,
+// this is the Schur complement:
+//
+//     W -= effective_mass response response^T
+CRM_INLINE void crmd_articulated_x8_eliminate(crmd_articulated_inverse_inertia_x8 *m, crmd_velocity_x8 response,
+                                              crm_lanes effective_mass) {
     CRM_UNROLL for (int row = 0; row < CRMD_DOFS; row++) {
-        const crm_lanes scaled = crm_lanes_mul(*crmd_velocity_x8_dof(&response, row), mass);
+        const crm_lanes scaled = crm_lanes_mul(*crmd_velocity_x8_dof(&response, row), effective_mass);
         CRM_UNROLL for (int column = 0; column <= row; column++) {
             crm_lanes *cell = &m->at[crmd_articulated_index(row, column)];
             *cell = crm_lanes_sub_mul(*cell, scaled, *crmd_velocity_x8_dof(&response, column));

@@ -1,16 +1,20 @@
-// Implements drives.h.
+// Each drive clamps its own accumulated impulse. Below, h is the substep, x and v are the position and speed of the
+// row, m is its effective mass, and w = 1 / m.
 #include "dynamics/joints/drives.h"
 
+#include "base/assert.h"
+#include "world/joint_kinds.h"
 #include "world/joint_records.h"
 
 void crmd_load_drives(const crmd_world *world, const crmd_step_context *context, const int joint[CRM_LANES], int type,
                       int row, crmd_drive_x8 *drives) {
+    CRM_ASSERT(row >= 0 && row < CRMD_JOINT_ROWS);
     enum { TARGET, FREQUENCY, RATIO, SPRING_FORCE, SPEED, MOTOR_FORCE, LOW, HIGH, FIELDS };
     float fields[FIELDS][CRM_LANES];
     for (int lane = 0; lane < CRM_LANES; lane++) {
         const crm_drive drive = crmd_row_drive(&world->joints.setting[joint[lane]], type, row);
-        const bool natural = type == CRM_DISTANCE_JOINT && drive.target == 0;
-        fields[TARGET][lane] = natural ? world->joints.frames[joint[lane]].length : drive.target;
+        const bool rests_at_initial_length = crmd_joint_has(type, CRMD_JOINT_SLIDE_IS_LENGTH) && drive.target == 0;
+        fields[TARGET][lane] = rests_at_initial_length ? world->joints.frames[joint[lane]].length : drive.target;
         fields[FREQUENCY][lane] = drive.frequency;
         fields[RATIO][lane] = drive.damping_ratio;
         fields[SPRING_FORCE][lane] = drive.spring_force > 0 ? drive.spring_force : CRM_HUGE;
@@ -23,71 +27,85 @@ void crmd_load_drives(const crmd_world *world, const crmd_step_context *context,
     drives->target = crm_lanes_load(fields[TARGET]);
     drives->stiffness = crm_lanes_scale(crm_lanes_mul(omega, omega), context->h);
     drives->damping = crm_lanes_scale(crm_lanes_mul(omega, crm_lanes_load(fields[RATIO])), 2 * context->h);
-    drives->max_grab = crm_lanes_scale(crm_lanes_load(fields[SPRING_FORCE]), context->h);
-    drives->max_spring = type == CRM_GRAB_JOINT ? crm_lanes_splat(CRM_HUGE) : drives->max_grab;
-    drives->speed = crm_lanes_load(fields[SPEED]);
+    drives->max_spring_vector = crm_lanes_scale(crm_lanes_load(fields[SPRING_FORCE]), context->h);
+    drives->max_spring =
+        crmd_joint_has(type, CRMD_JOINT_VECTOR_FORCE_LIMIT) ? crm_lanes_splat(CRM_HUGE) : drives->max_spring_vector;
+    drives->motor_speed = crm_lanes_load(fields[SPEED]);
     drives->max_motor = crm_lanes_scale(crm_lanes_load(fields[MOTOR_FORCE]), context->h);
     drives->low = crm_lanes_load(fields[LOW]);
     drives->high = crm_lanes_load(fields[HIGH]);
-    drives->springs = crm_lanes_bits(crm_lanes_positive(omega)) != 0;
-    drives->motors = crm_lanes_bits(crm_lanes_positive(drives->max_motor)) != 0;
-    drives->limits = crm_lanes_bits(crm_lanes_less(drives->high, crm_lanes_splat(CRM_HUGE))) != 0;
+    drives->any_spring = crm_lanes_bits(crm_lanes_positive(omega)) != 0;
+    drives->any_motor = crm_lanes_bits(crm_lanes_positive(drives->max_motor)) != 0;
+    drives->any_limit = crm_lanes_bits(crm_lanes_less(drives->high, crm_lanes_splat(CRM_HUGE))) != 0;
 }
 
-// The impulse that a spring wants. One that is slow against the substep is taken explicitly, which keeps its energy,
-// and a stiff one implicitly, which is stable.
+// The accumulated impulse P of a spring with stiffness k and damping c. With v' as the speed after it,
+//
+//     P = h k (target - x - theta h v') - h c v',    v' = v + w (P - P_old)
+//     theta = s / (1 + s),                           s = h^2 k w
+//
+// A spring that is slow against the substep has theta near 0 and is explicit, which keeps its energy. A stiff one has
+// theta near 1 and is implicit, which is stable.
 CRM_INLINE crm_lanes crmd_spring_impulse(const crmd_drive_x8 *drives, const crmd_step_context *context,
-                                         crm_lanes position, crm_lanes speed, crm_lanes give) {
-    const crm_lanes ahead = crm_lanes_scale(drives->stiffness, context->h), haste = crm_lanes_mul(ahead, give);
-    const crm_lanes damping =
-        crm_lanes_add_mul(drives->damping, ahead, crm_lanes_div(haste, crm_lanes_offset(haste, 1)));
-    const crm_lanes pull = crm_lanes_mul(drives->stiffness, crm_lanes_sub(drives->target, position));
-    return crm_lanes_div(crm_lanes_sub_mul(pull, damping, crm_lanes_sub_mul(speed, give, drives->spring)),
-                         crm_lanes_offset(crm_lanes_mul(damping, give), 1));
+                                         crm_lanes position, crm_lanes speed, crm_lanes inverse_mass) {
+    const crm_lanes hhk = crm_lanes_scale(drives->stiffness, context->h), s = crm_lanes_mul(hhk, inverse_mass);
+    const crm_lanes damping = crm_lanes_add_mul(drives->damping, hhk, crm_lanes_div(s, crm_lanes_offset(s, 1)));
+    const crm_lanes elastic = crm_lanes_mul(drives->stiffness, crm_lanes_sub(drives->target, position));
+    return crm_lanes_div(crm_lanes_sub_mul(elastic, damping, crm_lanes_sub_mul(speed, inverse_mass, drives->spring)),
+                         crm_lanes_offset(crm_lanes_mul(damping, inverse_mass), 1));
 }
 
-// A row may close the gap to its limit in a substep, and no more. `soft` also pushes it back from past the limit.
+// The accumulated impulse P of the limits: the one nearest to zero that leaves the speed in a range.
+//
+//     P = clamp(0, P_old + m (min_speed - v), P_old + m (max_speed - v))
+//
+// Within the limits the constraint is speculative: the range is (low - x) / h to (high - x) / h. Past one, that end of
+// the range is zero, or with `use_bias` the speed of a soft constraint that pushes the row back. An active limit is
+// then as stiff as a locked row of a tree.
 CRM_INLINE crm_lanes crmd_limit_impulse(const crmd_drive_x8 *drives, const crmd_step_context *context,
-                                        crm_lanes position, crm_lanes speed, crm_lanes mass, bool soft) {
+                                        crm_lanes position, crm_lanes speed, crm_lanes effective_mass, bool use_bias) {
     const crm_lanes zero = crm_lanes_zero(), below = crm_lanes_sub(drives->low, position),
-                    above = crm_lanes_sub(position, drives->high), past = crm_lanes_max(below, above);
-    const crm_lanes inside = crm_lanes_less(past, zero);
-    const crm_lanes back = crm_lanes_scale(crm_lanes_max(past, zero), soft ? context->limit_softness.bias_rate : 0);
-    const crm_lanes slowest =
-        crm_lanes_select(crm_lanes_less(below, zero), crm_lanes_scale(below, context->inv_h), back);
-    const crm_lanes fastest =
-        crm_lanes_neg(crm_lanes_select(crm_lanes_less(above, zero), crm_lanes_scale(above, context->inv_h), back));
-    const crm_lanes least = crm_lanes_add_mul(drives->limit, mass, crm_lanes_sub(slowest, speed));
-    const crm_lanes most = crm_lanes_add_mul(drives->limit, mass, crm_lanes_sub(fastest, speed));
-    const crm_lanes impulse = crm_lanes_clamp(zero, least, most);
-    const float firmness = soft ? context->limit_softness.mass_scale : 1, held = soft ? 1 - CRMD_TREE_COMPLIANCE : 1;
+                    above = crm_lanes_sub(position, drives->high), violation = crm_lanes_max(below, above);
+    const crm_lanes inside = crm_lanes_less(violation, zero);
+    const crm_lanes bias =
+        crm_lanes_scale(crm_lanes_max(violation, zero), use_bias ? context->limit_softness.bias_rate : 0);
+    const crm_lanes min_speed =
+        crm_lanes_select(crm_lanes_less(below, zero), crm_lanes_scale(below, context->inv_h), bias);
+    const crm_lanes max_speed =
+        crm_lanes_neg(crm_lanes_select(crm_lanes_less(above, zero), crm_lanes_scale(above, context->inv_h), bias));
+    const crm_lanes min_impulse = crm_lanes_add_mul(drives->limit, effective_mass, crm_lanes_sub(min_speed, speed));
+    const crm_lanes max_impulse = crm_lanes_add_mul(drives->limit, effective_mass, crm_lanes_sub(max_speed, speed));
+    const crm_lanes impulse = crm_lanes_clamp(zero, min_impulse, max_impulse);
+    const float soft_scale = use_bias ? context->limit_softness.mass_scale : 1;
+    const float active_scale = use_bias ? 1 - CRMD_TREE_COMPLIANCE : 1;
     return crm_lanes_select(inside, impulse,
-                            crm_lanes_mul(impulse, crm_lanes_select(drives->limit_active, crm_lanes_splat(held),
-                                                                    crm_lanes_splat(firmness))));
+                            crm_lanes_mul(impulse, crm_lanes_select(drives->limit_active, crm_lanes_splat(active_scale),
+                                                                    crm_lanes_splat(soft_scale))));
 }
 
 crm_lanes crmd_solve_drives(crmd_drive_x8 *drives, const crmd_step_context *context, crm_lanes position,
-                            crm_lanes speed, crm_lanes mass, bool soft) {
-    const crm_lanes give = crm_lanes_inverse(mass);
-    crm_lanes added = crm_lanes_zero();
-    if (drives->springs && soft) {
+                            crm_lanes speed, crm_lanes effective_mass, bool use_bias) {
+    const crm_lanes inverse_mass = crm_lanes_inverse(effective_mass);
+    crm_lanes delta = crm_lanes_zero();
+    if (drives->any_spring && use_bias) {
         const crm_lanes spring =
-            crm_lanes_within(crmd_spring_impulse(drives, context, position, speed, give), drives->max_spring);
-        added = crm_lanes_sub(spring, drives->spring);
+            crm_lanes_within(crmd_spring_impulse(drives, context, position, speed, inverse_mass), drives->max_spring);
+        delta = crm_lanes_sub(spring, drives->spring);
         drives->spring = spring;
     }
-    if (drives->motors) {
-        const crm_lanes lack =
-            crm_lanes_sub(crmd_motor_speed(drives, context, position), crm_lanes_add_mul(speed, give, added));
-        const crm_lanes motor = crm_lanes_within(crm_lanes_add_mul(drives->motor, mass, lack), drives->max_motor);
-        added = crm_lanes_add(added, crm_lanes_sub(motor, drives->motor));
+    if (drives->any_motor) {
+        const crm_lanes speed_error = crm_lanes_sub(crmd_motor_target_speed(drives, context, position),
+                                                    crm_lanes_add_mul(speed, inverse_mass, delta));
+        const crm_lanes motor =
+            crm_lanes_within(crm_lanes_add_mul(drives->motor, effective_mass, speed_error), drives->max_motor);
+        delta = crm_lanes_add(delta, crm_lanes_sub(motor, drives->motor));
         drives->motor = motor;
     }
-    if (drives->limits) {
-        const crm_lanes limit =
-            crmd_limit_impulse(drives, context, position, crm_lanes_add_mul(speed, give, added), mass, soft);
-        added = crm_lanes_add(added, crm_lanes_sub(limit, drives->limit));
+    if (drives->any_limit) {
+        const crm_lanes limit = crmd_limit_impulse(
+            drives, context, position, crm_lanes_add_mul(speed, inverse_mass, delta), effective_mass, use_bias);
+        delta = crm_lanes_add(delta, crm_lanes_sub(limit, drives->limit));
         drives->limit = limit;
     }
-    return added;
+    return delta;
 }

@@ -1,4 +1,4 @@
-// The spring, motor and limit of one row, for eight joints.
+// The drives of one joint row that is not locked: its spring, motor and limit, for eight joints at once.
 #pragma once
 
 #include "base/lanes.h"
@@ -8,38 +8,43 @@
 #include "world/tuning.h"
 #include "world/world.h"
 
-// Impulses are those of one substep.
+// Impulses are those of one substep, of length h.
 typedef struct crmd_drive_x8 {
-    bool springs, motors, limits; // in any lane
-    crm_lanes spring, motor, limit;
-    crm_lanes target, stiffness, damping, max_spring; // the impulse for each unit of error, and of speed
-    crm_lanes max_grab;                               // of a grab, whose limit is on all its rows together
-    crm_lanes speed, max_motor;
-    crm_lanes low, high;
+    bool any_spring, any_motor, any_limit; // in any lane
+    crm_lanes spring, motor, limit;        // accumulated impulses
+    crm_lanes target;                      // the spring's rest position
+    crm_lanes stiffness, damping;          // times h: the impulse for each unit of error, and of speed
+    crm_lanes max_spring;                  // the spring's maximum impulse on this row
+    crm_lanes max_spring_vector;           // and on all rows together, for CRMD_JOINT_VECTOR_FORCE_LIMIT
+    crm_lanes motor_speed, max_motor;
+    crm_lanes low, high;    // the limits, or -CRM_HUGE and CRM_HUGE
     crm_lanes limit_active; // a mask: the limit is solved with the tree, as if the row were locked
 } crmd_drive_x8;
 
-// Leaves the springs as those of a unit mass.
+// Reads the drives of one row from the joints' settings, but not the impulses. Stiffness and damping are those for a
+// unit mass, and the caller scales them.
 CRM_INTERNAL void crmd_load_drives(const crmd_world *world, const crmd_step_context *context,
                                    const int joint[CRM_LANES], int type, int row, crmd_drive_x8 *drives);
 
-// A motor aims no further than the limits, and so never leans on them.
-CRM_INLINE crm_lanes crmd_motor_speed(const crmd_drive_x8 *drives, const crmd_step_context *context,
-                                      crm_lanes position) {
+// The motor's speed, reduced so that the substep ends within the limits. A motor then never pushes against a limit.
+CRM_INLINE crm_lanes crmd_motor_target_speed(const crmd_drive_x8 *drives, const crmd_step_context *context,
+                                             crm_lanes position) {
     const crm_lanes zero = crm_lanes_zero();
-    return crm_lanes_clamp(drives->speed,
+    return crm_lanes_clamp(drives->motor_speed,
                            crm_lanes_scale(crm_lanes_min(crm_lanes_sub(drives->low, position), zero), context->inv_h),
                            crm_lanes_scale(crm_lanes_max(crm_lanes_sub(drives->high, position), zero), context->inv_h));
 }
 
-// The lanes whose motors are neither stalled nor at a limit.
-CRM_INLINE unsigned crmd_motors_run(const crmd_drive_x8 *drives, const crmd_step_context *context, crm_lanes position) {
-    const crm_lanes aimed = crm_lanes_abs(crmd_motor_speed(drives, context, position));
-    return crm_lanes_bits(crm_lanes_both(crm_lanes_less(crm_lanes_scale(crm_lanes_abs(drives->speed), 0.5f), aimed),
-                                         crm_lanes_less(crm_lanes_abs(drives->motor), drives->max_motor)));
+// A bit for each lane whose motor is neither stalled nor slowed to half its speed by a limit.
+CRM_INLINE unsigned crmd_running_motors(const crmd_drive_x8 *drives, const crmd_step_context *context,
+                                        crm_lanes position) {
+    const crm_lanes target_speed = crm_lanes_abs(crmd_motor_target_speed(drives, context, position));
+    return crm_lanes_bits(
+        crm_lanes_both(crm_lanes_less(crm_lanes_scale(crm_lanes_abs(drives->motor_speed), 0.5f), target_speed),
+                       crm_lanes_less(crm_lanes_abs(drives->motor), drives->max_motor)));
 }
 
-// The lanes that are at a limit and lean on it.
+// A mask of the lanes that are at a limit, and whose limit impulse pushes away from it.
 CRM_INLINE crm_lanes crmd_active_limits(const crmd_drive_x8 *drives, crm_lanes position) {
     const crm_lanes low = crm_lanes_less(position, crm_lanes_offset(drives->low, CRMD_AT_LIMIT));
     const crm_lanes high = crm_lanes_less(crm_lanes_offset(drives->high, -CRMD_AT_LIMIT), position);
@@ -47,6 +52,7 @@ CRM_INLINE crm_lanes crmd_active_limits(const crmd_drive_x8 *drives, crm_lanes p
                             crm_lanes_both(high, crm_lanes_less(drives->limit, crm_lanes_zero())));
 }
 
-// One round on a row of this mass. Returns the impulse that it adds. Springs act only in the `soft` round.
+// One sequential-impulse iteration of the spring, the motor and the limit, in that order, on a row with this position
+// and speed. Returns the change in their total impulse. Springs act only in the pass with `use_bias`.
 CRM_INTERNAL crm_lanes crmd_solve_drives(crmd_drive_x8 *drives, const crmd_step_context *context, crm_lanes position,
-                                         crm_lanes speed, crm_lanes mass, bool soft);
+                                         crm_lanes speed, crm_lanes effective_mass, bool use_bias);

@@ -1,74 +1,130 @@
-// Implements jacobian.h.
+// One routine for each kind of joint, which writes the rows in the order that world/joint_kinds.h lists.
 #include "dynamics/joints/jacobian.h"
 
+#include "base/assert.h"
 #include "base/table.h"
 #include "dynamics/joints/angular_rows.h"
+#include "world/joint_kinds.h"
 
 #include <string.h>
 
-// The gauges of b's anchor across a's axis, and along it in `slide`.
-static void crmd_jacobian_line(crmd_rot_x8 frame, crmd_vec_x8 apart, crmd_joint_jacobian *jacobians, int slide) {
-    const crmd_vec_x8 arm = crmd_vec_x8_add(jacobians->arm[0], apart);
+// Anchors nearer than this give no direction: the square of their distance is close to underflow.
+#define CRMD_MIN_ANCHOR_DISTANCE 1e-15f
+
+typedef struct crmd_jacobian_input {
+    crmd_vec_x8 separation; // from a's anchor to b's
+    const crmd_joint_frames_x8 *frames;
+    const crmd_rot_x8 *body_rot; // by side
+    crmd_row_layout layout;
+} crmd_jacobian_input;
+
+// Writes at least the rows of the layout. out->arm is already set.
+typedef void crmd_jacobian_routine(const crmd_jacobian_input *in, crmd_joint_jacobian *out);
+
+// The rotation of one of the joint's frames in the world.
+CRM_INLINE crmd_rot_x8 crmd_joint_frame_rot(const crmd_jacobian_input *in, int side) {
+    return crmd_rot_x8_mul(in->body_rot[side], in->frames->frame[side].rot);
+}
+
+// C = separation, a row for each of the world's axes.
+CRM_INLINE void crmd_point_rows(const crmd_jacobian_input *in, crmd_joint_jacobian *out) {
+    const crmd_vec_x8 arm_a = out->arm[0], arm_b = out->arm[1], separation = in->separation;
+    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) out->row[axis] =
+        crmd_linear_row(crmd_vec_x8_splat(crmd_unit(axis)), arm_a, arm_b, separation);
+}
+
+// C = separation in a's frame: across the axis in the first rows, and along it in the row of the slide. The directions
+// turn with a, so a's arm reaches to b's anchor.
+static void crmd_line_rows(const crmd_jacobian_input *in, crmd_rot_x8 a, crmd_joint_jacobian *out) {
+    const int slide = crmd_freedom_row(in->layout.type, CRM_SLIDE);
+    const crmd_vec_x8 arm_a = crmd_vec_x8_add(out->arm[0], in->separation);
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
-        jacobians->row[axis ? axis - 1 : slide] =
-            crmd_jacobian_along(crmd_rot_x8_axis(frame, axis), arm, jacobians->arm[1], apart);
+        out->row[axis ? axis - 1 : slide] =
+            crmd_linear_row(crmd_rot_x8_axis(a, axis), arm_a, out->arm[1], in->separation);
+}
+
+static void crmd_hinge_jacobian(const crmd_jacobian_input *in, crmd_joint_jacobian *out) {
+    crmd_point_rows(in, out);
+    crmd_hinge_angular_rows(crmd_joint_frame_rot(in, 0), crmd_joint_frame_rot(in, 1), out->row + CRMD_DIMENSIONS);
+}
+
+static void crmd_ball_joint_jacobian(const crmd_jacobian_input *in, crmd_joint_jacobian *out) {
+    crmd_point_rows(in, out);
+    const int angles = in->layout.rows - CRMD_DIMENSIONS;
+    if (!angles) return;
+    crmd_ball_angular_rows(crmd_joint_frame_rot(in, 0), crmd_joint_frame_rot(in, 1), in->frames->swing_target, angles,
+                           out->row + CRMD_DIMENSIONS);
+}
+
+static void crmd_slider_jacobian(const crmd_jacobian_input *in, crmd_joint_jacobian *out) {
+    const crmd_rot_x8 a = crmd_joint_frame_rot(in, 0);
+    crmd_line_rows(in, a, out);
+    crmd_weld_angular_rows(a, crmd_joint_frame_rot(in, 1), out->row + CRMD_DIMENSIONS - 1);
+}
+
+// C = |separation|, less the initial length if the row is locked.
+static void crmd_distance_joint_jacobian(const crmd_jacobian_input *in, crmd_joint_jacobian *out) {
+    const crm_lanes length = crmd_vec_x8_length(in->separation);
+    const crmd_vec_x8 direction = crmd_vec_x8_select(crm_lanes_less(crm_lanes_splat(CRMD_MIN_ANCHOR_DISTANCE), length),
+                                                     crmd_vec_x8_scale(in->separation, crm_lanes_inverse(length)),
+                                                     crmd_vec_x8_splat(crmd_unit(0)));
+    out->row[0] = crmd_linear_row(direction, out->arm[0], out->arm[1], in->separation);
+    if (in->layout.locked) out->row[0].position = crm_lanes_sub(length, in->frames->length);
+}
+
+static void crmd_weld_jacobian(const crmd_jacobian_input *in, crmd_joint_jacobian *out) {
+    crmd_point_rows(in, out);
+    crmd_weld_angular_rows(crmd_joint_frame_rot(in, 0), crmd_joint_frame_rot(in, 1), out->row + CRMD_DIMENSIONS);
+}
+
+static void crmd_wheel_jacobian(const crmd_jacobian_input *in, crmd_joint_jacobian *out) {
+    const crmd_rot_x8 a = crmd_joint_frame_rot(in, 0);
+    crmd_line_rows(in, a, out);
+    crmd_wheel_angular_rows(a, crmd_joint_frame_rot(in, 1), out->row + CRMD_DIMENSIONS - 1, out->row + CRMD_DOFS - 1);
+}
+
+static void crmd_grab_jacobian(const crmd_jacobian_input *in, crmd_joint_jacobian *out) { crmd_point_rows(in, out); }
+
+// By crm_joint_type.
+static crmd_jacobian_routine *const crmd_jacobian_routines[CRMD_JOINT_KINDS] = {
+    crmd_hinge_jacobian, crmd_ball_joint_jacobian, crmd_slider_jacobian, crmd_distance_joint_jacobian,
+    crmd_weld_jacobian,  crmd_wheel_jacobian,      crmd_grab_jacobian};
+
+// The angle that differs from `wrapped` by whole revolutions, and is nearest to `previous`.
+CRM_INLINE crm_lanes crmd_unwrap_angle(crm_lanes wrapped, crm_lanes previous) {
+    const crm_lanes revolutions = crm_lanes_round(crm_lanes_scale(crm_lanes_sub(previous, wrapped), 1 / (2 * CRM_PI)));
+    return crm_lanes_add(wrapped, crm_lanes_scale(revolutions, 2 * CRM_PI));
 }
 
 void crmd_compute_jacobian_x8(crmd_row_layout layout, const crmd_joint_frames_x8 *frames, const crmd_rot_x8 rot[2],
-                              crmd_vec_x8 between, crm_lanes *angle, crmd_joint_jacobian *jacobians) {
-    crmd_jacobian_row_x8 *jacobian = jacobians->row;
-    const crmd_vec_x8 arm_a = jacobians->arm[0] = crmd_vec_x8_rotate(rot[0], frames->frame[0].position);
-    const crmd_vec_x8 arm_b = jacobians->arm[1] = crmd_vec_x8_rotate(rot[1], frames->frame[1].position);
-    const crmd_vec_x8 apart = crmd_vec_x8_add(between, crmd_vec_x8_sub(arm_b, arm_a));
-    if (layout.type == CRM_DISTANCE_JOINT) {
-        const crm_lanes length = crmd_vec_x8_length(apart);
-        const crmd_vec_x8 along =
-            crmd_vec_x8_select(crm_lanes_less(crm_lanes_splat(1e-15f), length),
-                               crmd_vec_x8_scale(apart, crm_lanes_inverse(length)), crmd_vec_x8_splat(crmd_unit(0)));
-        jacobian[0] = crmd_jacobian_along(along, arm_a, arm_b, apart);
-        if (layout.locked) jacobian[0].position = crm_lanes_sub(length, frames->length);
-        return;
-    }
-    const bool slides = layout.type == CRM_SLIDER_JOINT || layout.type == CRM_WHEEL_JOINT;
-    if (!slides) {
-        CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) jacobian[axis] =
-            crmd_jacobian_along(crmd_vec_x8_splat(crmd_unit(axis)), arm_a, arm_b, apart);
-        if (layout.rows == CRMD_DIMENSIONS && layout.type != CRM_HINGE_JOINT) return;
-    }
-
-    const crmd_rot_x8 a = crmd_rot_x8_mul(rot[0], frames->frame[0].rot),
-                      b = crmd_rot_x8_mul(rot[1], frames->frame[1].rot);
-    if (slides) crmd_jacobian_line(a, apart, jacobians, crmd_freedom_row(layout.type, CRM_SLIDE));
-    switch (layout.type) {
-    case CRM_HINGE_JOINT: crmd_jacobian_hinge(a, b, jacobian + CRMD_DIMENSIONS); break;
-    case CRM_WHEEL_JOINT: crmd_jacobian_axle(a, b, jacobian + CRMD_DIMENSIONS - 1, jacobian + CRMD_DOFS - 1); break;
-    case CRM_BALL_JOINT:
-        crmd_jacobian_ball(a, b, frames->swing_target, layout.rows - CRMD_DIMENSIONS, jacobian + CRMD_DIMENSIONS);
-        return;
-    default: crmd_jacobian_weld(a, b, jacobian + CRMD_DIMENSIONS - slides); return;
-    }
-    crm_lanes *turn = &jacobian[CRMD_DOFS - 1].position;
-    const crm_lanes whole = crm_lanes_round(crm_lanes_scale(crm_lanes_sub(*angle, *turn), 1 / (2 * CRM_PI)));
-    *angle = *turn = crm_lanes_add(*turn, crm_lanes_scale(whole, 2 * CRM_PI));
+                              crmd_vec_x8 center_offset, crm_lanes *angle, crmd_joint_jacobian *out) {
+    CRM_ASSERT(layout.type < CRMD_JOINT_KINDS && crmd_jacobian_routines[layout.type]);
+    CRM_ASSERT(layout.locked <= layout.rows && layout.rows <= CRMD_JOINT_ROWS);
+    const crmd_vec_x8 arm_a = out->arm[0] = crmd_vec_x8_rotate(rot[0], frames->frame[0].position);
+    const crmd_vec_x8 arm_b = out->arm[1] = crmd_vec_x8_rotate(rot[1], frames->frame[1].position);
+    const crmd_jacobian_input in = {crmd_vec_x8_add(center_offset, crmd_vec_x8_sub(arm_b, arm_a)), frames, rot, layout};
+    crmd_jacobian_routines[layout.type](&in, out);
+    if (!crmd_joint_has(layout.type, CRMD_JOINT_COUNTS_TURNS)) return;
+    crm_lanes *turn = &out->row[crmd_freedom_row(layout.type, CRM_TURN)].position;
+    *angle = *turn = crmd_unwrap_angle(*turn, *angle);
 }
 
+// Runs the wide routine with the same joint in every lane, so that both give the same bits.
 void crmd_compute_jacobian(const crmd_world *world, int joint, crmd_row_layout layout, crmd_frame a, crmd_frame b,
                            crmd_jacobian_row *rows) {
     const int same[CRM_LANES] = {0};
-    const crmd_transform places[2] = {{a}, {b}};
-    crmd_transform_x8 frame[2];
+    const crmd_transform transforms[2] = {{a}, {b}};
+    crmd_transform_x8 body[2];
     crmd_joint_frames_x8 frames;
     CRM_GATHER(frames, world->joints.frames + joint, same);
-    for (int side = 0; side < 2; side++) CRM_GATHER(frame[side], places + side, same);
-    const crmd_rot_x8 rot[2] = {frame[0].rot, frame[1].rot};
+    for (int side = 0; side < 2; side++) CRM_GATHER(body[side], transforms + side, same);
+    const crmd_rot_x8 rot[2] = {body[0].rot, body[1].rot};
     crm_lanes angle = crm_lanes_splat(world->joints.forces[joint].reaction.angle);
-    crmd_joint_jacobian jacobians;
-    crmd_compute_jacobian_x8(layout, &frames, rot, crmd_vec_x8_sub(frame[1].position, frame[0].position), &angle,
-                             &jacobians);
+    crmd_joint_jacobian wide;
+    crmd_compute_jacobian_x8(layout, &frames, rot, crmd_vec_x8_sub(body[1].position, body[0].position), &angle, &wide);
     for (int row = 0; row < layout.rows; row++) {
         float floats[sizeof *rows / sizeof(float)];
-        for (int i = 0; i < CRM_COUNT(floats); i++)
-            floats[i] = crm_lanes_first(((const crm_lanes *)&jacobians.row[row])[i]);
+        for (int i = 0; i < CRM_COUNT(floats); i++) floats[i] = crm_lanes_first(((const crm_lanes *)&wide.row[row])[i]);
         memcpy(&rows[row], floats, sizeof floats);
     }
 }

@@ -1,4 +1,5 @@
-// Measures the rows of eight joints of one form, from where their bodies are.
+// Computes the Jacobians and position errors of joints from the poses of their bodies: eight with one row layout at
+// once for the solver, or one alone.
 #pragma once
 
 #include "base/lanes.h"
@@ -14,6 +15,7 @@
 #include "world/records.h"
 #include "world/world.h"
 
+// Mirrors crmd_joint_frames.
 typedef struct crmd_joint_frames_x8 {
     crmd_transform_x8 frame[2];
     crmd_vec_x8 swing_target;
@@ -21,33 +23,36 @@ typedef struct crmd_joint_frames_x8 {
 } crmd_joint_frames_x8;
 
 typedef struct crmd_joint_jacobian {
-    crmd_jacobian_row_x8 row[CRMD_JOINT_ROWS]; // zero is where a locked row belongs
-    crmd_vec_x8 arm[2];                        // to the anchors
+    crmd_jacobian_row_x8 row[CRMD_JOINT_ROWS]; // the position of a locked row is its error
+    crmd_vec_x8 arm[2];                        // from each centre of mass to its anchor, in the world
 } crmd_joint_jacobian;
 
+// J v: the rate at which the position of a row changes.
 CRM_INLINE crm_lanes crmd_jacobian_speed(const crmd_jacobian_row_x8 *jacobian, const crmd_velocity_x8 v[2]) {
-    const crm_lanes turning = crm_lanes_sub(crmd_spin_x8_dot(jacobian->angular[1], v[1].angular),
+    const crm_lanes angular = crm_lanes_sub(crmd_spin_x8_dot(jacobian->angular[1], v[1].angular),
                                             crmd_spin_x8_dot(jacobian->angular[0], v[0].angular));
-    return crm_lanes_add(crmd_vec_x8_dot(jacobian->linear, crmd_vec_x8_sub(v[1].linear, v[0].linear)), turning);
+    return crm_lanes_add(crmd_vec_x8_dot(jacobian->linear, crmd_vec_x8_sub(v[1].linear, v[0].linear)), angular);
 }
 
-// `angle` is what each had turned when last measured, less than half a turn ago, and is brought up to date.
+// `rot` has the bodies' rotations, and `center_offset` runs from a's centre of mass to b's. For a kind that counts
+// turns, `angle` holds the turn as last computed, less than half a revolution ago, and is brought up to date.
 CRM_INTERNAL void crmd_compute_jacobian_x8(crmd_row_layout layout, const crmd_joint_frames_x8 *frames,
-                                           const crmd_rot_x8 rot[2], crmd_vec_x8 between, crm_lanes *angle,
-                                           crmd_joint_jacobian *jacobians);
+                                           const crmd_rot_x8 rot[2], crmd_vec_x8 center_offset, crm_lanes *angle,
+                                           crmd_joint_jacobian *out);
 
-// One row of one joint.
+// One lane of a crmd_jacobian_row_x8, float for float.
 typedef struct crmd_jacobian_row {
     crmd_vec linear;
     crmd_spin angular[2];
     float position;
 } crmd_jacobian_row;
 
+// J v.
 CRM_INLINE float crmd_jacobian_row_speed(const crmd_jacobian_row *row, const crmd_velocity *a, const crmd_velocity *b) {
     return crmd_dot(row->linear, crmd_sub(b->linear, a->linear)) + crmd_spin_dot(row->angular[1], b->angular) -
            crmd_spin_dot(row->angular[0], a->angular);
 }
 
-// Gives the first form.rows of one joint, were its bodies at these frames.
+// Writes layout.rows rows of one joint, for bodies whose centres of mass have the frames a and b.
 CRM_INTERNAL void crmd_compute_jacobian(const crmd_world *world, int joint, crmd_row_layout layout, crmd_frame a,
                                         crmd_frame b, crmd_jacobian_row *rows);

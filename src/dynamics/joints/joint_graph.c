@@ -1,6 +1,8 @@
-// Implements joint_graph.h.
+// Each body has a doubly linked list of its joints, newest first. An entry, called an edge here, is a joint's index
+// times two plus the side that the body is on.
 #include "dynamics/joints/joint_graph.h"
 
+#include "base/assert.h"
 #include "base/table.h"
 #include "collision/pairs.h"
 #include "collision/proxies.h"
@@ -23,7 +25,7 @@ crmd_dynamic_sides crmd_dynamic_sides_for(const crmd_world *world, int joint) {
     return b ? CRMD_ONLY_B_DYNAMIC : CRMD_JOINT_INACTIVE;
 }
 
-// Changes what a joint does, and wakes the bodies that it moved or now moves.
+// Wakes the bodies that the joint moved or now moves. Its forces are cleared, but it keeps its count of turns.
 static void crmd_set_dynamic_sides(crmd_world *world, int joint, crmd_dynamic_sides dynamic_sides) {
     crmd_joint_edge *joint_edge = &world->joints.edge[joint];
     const int old = joint_edge->dynamic_sides;
@@ -34,6 +36,7 @@ static void crmd_set_dynamic_sides(crmd_world *world, int joint, crmd_dynamic_si
         record->dynamic_constraints += (dynamic_sides == CRMD_BOTH_DYNAMIC) - (old == CRMD_BOTH_DYNAMIC);
         record->fixed_constraints +=
             ((int)dynamic_sides == CRMD_ONLY_A_DYNAMIC + side) - (old == CRMD_ONLY_A_DYNAMIC + side);
+        CRM_ASSERT(record->dynamic_constraints >= 0 && record->fixed_constraints >= 0);
         if (crmd_side_is_dynamic(old, side) || crmd_side_is_dynamic((int)dynamic_sides, side))
             crmd_wake_body(world, joint_edge->body[side]);
     }
@@ -52,15 +55,18 @@ void crmd_update_joints_of(crmd_world *world, int body) {
         crmd_update_joint_sides(world, edge / 2);
 }
 
-void crmd_set_breaking(crmd_world *world, int joint, float force, float torque) {
+void crmd_set_break_thresholds(crmd_world *world, int joint, float force, float torque) {
     crmd_joint_setting *setting = &world->joints.setting[joint];
     world->joints.breakable += (force + torque > 0) - (setting->break_force + setting->break_torque > 0);
+    CRM_ASSERT(world->joints.breakable >= 0);
     setting->break_force = force;
     setting->break_torque = torque;
 }
 
 void crmd_attach_joint(crmd_world *world, int joint) {
     crmd_joint_edge *all = world->joints.edge, *joint_edge = &all[joint];
+    CRM_ASSERT(joint_edge->body[0] != joint_edge->body[1] && joint_edge->dynamic_sides == CRMD_JOINT_INACTIVE);
+    CRM_ASSERT(!joint_edge->previous[0] && !joint_edge->previous[1]);
     for (int side = 0; side < 2; side++) {
         crmd_body_record *record = &world->bodies.record[joint_edge->body[side]];
         const int next = joint_edge->next[side] = record->first_joint;
@@ -68,9 +74,9 @@ void crmd_attach_joint(crmd_world *world, int joint) {
         if (next) all[next / 2].previous[next % 2] = record->first_joint;
         record->joint_count++;
     }
-    const int lesser = crmd_body_with_fewer_pairs(world, joint_edge->body),
-              other = joint_edge->body[0] + joint_edge->body[1] - lesser;
-    for (int edge = world->bodies.record[lesser].first_edge, next; edge && !joint_edge->collide; edge = next) {
+    const int searched = crmd_body_with_fewer_pairs(world, joint_edge->body),
+              other = joint_edge->body[0] + joint_edge->body[1] - searched;
+    for (int edge = world->bodies.record[searched].first_edge, next; edge && !joint_edge->collide; edge = next) {
         next = crmd_next_edge(world, edge);
         if (crmd_edge_other(world, edge) == other) crmd_break_pair(world, edge / 2);
     }
@@ -78,14 +84,19 @@ void crmd_attach_joint(crmd_world *world, int joint) {
 }
 
 void crmd_remove_joint(crmd_world *world, int joint) {
+    CRM_ASSERT(crm_slots_in_use(&world->joints.slots, joint));
     crmd_set_dynamic_sides(world, joint, CRMD_JOINT_INACTIVE);
-    crmd_set_breaking(world, joint, 0, 0);
+    crmd_set_break_thresholds(world, joint, 0, 0);
     crmd_joint_edge *all = world->joints.edge, *joint_edge = &all[joint];
     for (int side = 0; side < 2; side++) {
         crmd_body_record *record = &world->bodies.record[joint_edge->body[side]];
         const int next = joint_edge->next[side], previous = joint_edge->previous[side];
         if (next) all[next / 2].previous[next % 2] = previous;
-        *(previous ? &all[previous / 2].next[previous % 2] : &record->first_joint) = next;
+        CRM_ASSERT(record->joint_count > 0 && (previous || record->first_joint == 2 * joint + side));
+        if (previous)
+            all[previous / 2].next[previous % 2] = next;
+        else
+            record->first_joint = next;
         record->joint_count--;
     }
     for (int shape = world->bodies.record[crmd_body_with_fewer_pairs(world, joint_edge->body)].first_shape;
@@ -101,9 +112,9 @@ void crmd_remove_joints(crmd_world *world, int body) {
 bool crmd_joint_is_overloaded(const crmd_world *world, int joint) {
     const crmd_joint_setting *setting = &world->joints.setting[joint];
     const crmd_joint_reaction *reaction = &world->joints.forces[joint].reaction;
-    return crm_slots_in_use(&world->joints.slots, joint) &&
-           ((setting->break_force > 0 && crmd_length(reaction->force) > setting->break_force) ||
-            (setting->break_torque > 0 && crmd_spin_length(reaction->torque) > setting->break_torque));
+    if (!crm_slots_in_use(&world->joints.slots, joint)) return false;
+    if (setting->break_force > 0 && crmd_length(reaction->force) > setting->break_force) return true;
+    return setting->break_torque > 0 && crmd_spin_length(reaction->torque) > setting->break_torque;
 }
 
 bool crmd_report_breaks(crmd_world *world, const crm_sort_item *joints, int count) {
@@ -138,6 +149,6 @@ bool crmd_motor_is_running(const crmd_world *world, int body) {
 
 bool crmd_has_fixed_joint(const crmd_world *world, int body) {
     for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge))
-        if (crmd_edge_dynamic_sides(world, edge) > CRMD_BOTH_DYNAMIC) return true;
+        if (crmd_one_side_is_dynamic((int)crmd_edge_dynamic_sides(world, edge))) return true;
     return false;
 }

@@ -1,4 +1,5 @@
-// Enters joints among their bodies and takes them out again, also when they break.
+// Adds joints to the graph of bodies and removes them, also when they break. Keeps each joint's dynamic_sides, and the
+// counts of constraints on its bodies, up to date.
 #pragma once
 
 #include "base/memory.h"
@@ -23,6 +24,7 @@ CRM_INLINE crmd_body crmd_joint_body(const crmd_world *world, int joint, int sid
     return body ? crmd_body_handle(world, body) : none;
 }
 
+// In the world.
 CRM_INLINE crmd_vec crmd_joint_anchor(const crmd_world *world, int joint, int side) {
     return crmd_frame_point(world->bodies.transform[world->joints.edge[joint].body[side]].frame,
                             world->joints.frames[joint].frame[side].position);
@@ -32,39 +34,53 @@ CRM_INLINE bool crmd_side_is_dynamic(int dynamic_sides, int side) {
     return dynamic_sides == CRMD_BOTH_DYNAMIC || dynamic_sides == CRMD_ONLY_A_DYNAMIC + side;
 }
 
+// Whether it joins a dynamic body to one that is not.
+CRM_INLINE bool crmd_one_side_is_dynamic(int dynamic_sides) {
+    return dynamic_sides == CRMD_ONLY_A_DYNAMIC || dynamic_sides == CRMD_ONLY_B_DYNAMIC;
+}
+
+// Wakes the bodies that it can move.
 CRM_INTERNAL void crmd_wake_joint(crmd_world *world, int joint);
 
-// What a joint does, going by the types of its bodies.
+// What a joint's dynamic_sides should be, from the flags of its bodies.
 CRM_INTERNAL crmd_dynamic_sides crmd_dynamic_sides_for(const crmd_world *world, int joint);
 
+// Stores that. A change wakes the bodies and clears the joint's warm start.
 CRM_INTERNAL void crmd_update_joint_sides(crmd_world *world, int joint);
 
-// After a body has changed its type, or been enabled or disabled.
+// The same for all joints of a body that has changed its type, or been enabled or disabled.
 CRM_INTERNAL void crmd_update_joints_of(crmd_world *world, int body);
 
-CRM_INTERNAL void crmd_set_breaking(crmd_world *world, int joint, float force, float torque);
+// In N and N m. Zero means never.
+CRM_INTERNAL void crmd_set_break_thresholds(crmd_world *world, int joint, float force, float torque);
 
-// The one of a joint's bodies whose pairs and shapes are the less work to go through.
+// The one of a joint's bodies that has fewer pairs and shapes to search.
 CRM_INLINE int crmd_body_with_fewer_pairs(const crmd_world *world, const int body[2]) {
     const crmd_body_record *a = &world->bodies.record[body[0]], *b = &world->bodies.record[body[1]];
     return body[a->pair_count + a->shape_count > b->pair_count + b->shape_count];
 }
 
-// The coupling already names its bodies. Needs crmd_reserve_end_events first, for the lesser of them.
+// Links a joint whose edge has its bodies and `collide` set, and is otherwise zero. Unless they may collide, it
+// destroys the pairs between them, so it needs crmd_reserve_end_events first, for crmd_body_with_fewer_pairs.
 CRM_INTERNAL void crmd_attach_joint(crmd_world *world, int joint);
 
+// Unlinks and frees a joint, and has the broad phase find the pairs that it suppressed. It needs no memory.
 CRM_INTERNAL void crmd_remove_joint(crmd_world *world, int joint);
 
+// All those of a body.
 CRM_INTERNAL void crmd_remove_joints(crmd_world *world, int body);
 
+// Whether its mean force or torque in the latest step is over its break threshold. False for a free slot.
 CRM_INTERNAL bool crmd_joint_is_overloaded(const crmd_world *world, int joint);
 
-// Announces those of the listed joints that are about to break. False when memory runs out.
+// Adds an event for each of the listed joints that is overloaded. False when memory runs out.
 CRM_INTERNAL bool crmd_report_breaks(crmd_world *world, const crm_sort_item *joints, int count);
 
+// Removes those of the listed joints that are overloaded.
 CRM_INTERNAL void crmd_break_joints(crmd_world *world, const crm_sort_item *joints, int count);
 
+// Whether an active joint of the body has a motor that is neither stalled nor at a limit.
 CRM_INTERNAL bool crmd_motor_is_running(const crmd_world *world, int body);
 
-// Whether a joint ties a body to something that cannot be pushed.
+// Whether a joint connects a dynamic body to the world, or to a static or kinematic body.
 CRM_INTERNAL bool crmd_has_fixed_joint(const crmd_world *world, int body);

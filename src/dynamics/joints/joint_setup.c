@@ -1,62 +1,76 @@
-// Implements joint_setup.h.
+// Joints keep forces between steps and not impulses, so the warm start stays right when the substep changes.
 #include "dynamics/joints/joint_setup.h"
 
+#include "base/assert.h"
 #include "base/lanes.h"
 #include "dynamics/joints/articulated_inertia.h"
 #include "dynamics/joints/drives.h"
 #include "math/rotation_x8.h"
 #include "math/vector_x8.h"
+#include "world/joint_kinds.h"
 #include "world/joint_records.h"
 #include "world/tuning.h"
 
+// In slops. A joint may close this much of its error in a substep however short its arms, which may be zero.
+#define CRMD_MIN_JOINT_CORRECTION_SLOPS 2.0f
+
+// Mirrors crmd_row_force.
 typedef struct crmd_row_force_x8 {
     crm_lanes total, spring, motor, limit;
 } crmd_row_force_x8;
 
-// The distance by which the locked rows are open.
-static crm_lanes crmd_joints_gap(const crmd_joint_batch *batch) {
+// The length of the position error of the locked rows that are not angles.
+static crm_lanes crmd_linear_error(const crmd_joint_batch *batch) {
     crm_lanes squared = crm_lanes_zero();
     for (int i = 0; i < batch->layout.locked && !crmd_row_is_angular(batch->layout, i); i++)
         squared = crm_lanes_add_mul(squared, batch->rows[i].jacobian.position, batch->rows[i].jacobian.position);
     return crm_lanes_sqrt(squared);
 }
 
-// Sets how far each row yields, by how its two bodies alone would answer it.
+// Sets each row's compliance to a fraction of the inverse effective mass that it has with its two bodies alone:
+//
+//     compliance = fraction base + CRMD_MIN_COMPLIANCE (linear + angular)
+//
+// `linear` and `angular` are the two parts of J M^-1 J^T. `base` is the first, or the second where the first is zero.
 static void crmd_set_row_compliance(const crmd_world *world, crmd_joint_batch *batch) {
     crmd_inverse_mass_x8 inverse[2];
     for (int side = 0; side < 2; side++) CRM_GATHER(inverse[side], world->bodies.inverse_mass, batch->body[side]);
     const crmd_vec_x8 inverse_mass = crmd_vec_x8_add(inverse[0].linear, inverse[1].linear);
-    crm_lanes lightest = inverse_mass.at[0];
-    for (int axis = 1; axis < CRMD_DIMENSIONS; axis++) lightest = crm_lanes_max(lightest, inverse_mass.at[axis]);
-    const float softness = batch->closes_loop ? CRMD_LOOP_CLOSURE_COMPLIANCE : CRMD_TREE_COMPLIANCE;
+    crm_lanes max_inverse_mass = inverse_mass.at[0];
+    for (int axis = 1; axis < CRMD_DIMENSIONS; axis++)
+        max_inverse_mass = crm_lanes_max(max_inverse_mass, inverse_mass.at[axis]);
+    const float fraction = batch->closes_loop ? CRMD_LOOP_CLOSURE_COMPLIANCE : CRMD_TREE_COMPLIANCE;
     for (int i = 0; i < batch->layout.rows; i++) {
         crmd_constraint_row_x8 *row = &batch->rows[i];
-        const crm_lanes moving = crm_lanes_mul(crmd_vec_x8_dot(row->jacobian.linear, row->jacobian.linear), lightest);
-        crm_lanes turning = crm_lanes_zero(), most = moving;
+        const crm_lanes linear =
+            crm_lanes_mul(crmd_vec_x8_dot(row->jacobian.linear, row->jacobian.linear), max_inverse_mass);
+        crm_lanes angular = crm_lanes_zero(), upper_bound = linear;
         CRM_UNROLL for (int side = 0; side < 2; side++) {
-            const crmd_spin_x8 lever = row->jacobian.angular[side];
-            turning =
-                crm_lanes_add(turning, crmd_spin_x8_dot(lever, crmd_inertia_x8_apply(inverse[side].angular, lever)));
-            // Along a locked axis the answer is rounding, so the floor goes by the freest axis.
-            most =
-                crm_lanes_add_mul(most, crmd_spin_x8_dot(lever, lever), crmd_inertia_x8_bound(inverse[side].angular));
+            const crmd_spin_x8 axis = row->jacobian.angular[side];
+            angular =
+                crm_lanes_add(angular, crmd_spin_x8_dot(axis, crmd_inertia_x8_apply(inverse[side].angular, axis)));
+            // About a body's locked axis `angular` is only rounding error, so its floor comes from the freest axis.
+            upper_bound = crm_lanes_add_mul(upper_bound, crmd_spin_x8_dot(axis, axis),
+                                            crmd_inertia_x8_bound(inverse[side].angular));
         }
-        const crm_lanes own = crm_lanes_select(crm_lanes_positive(moving), moving,
-                                               crm_lanes_max(turning, crm_lanes_scale(most, CRMD_LOCKED_SHARE)));
-        row->compliance = crm_lanes_add(crm_lanes_scale(own, softness),
-                                        crm_lanes_scale(crm_lanes_add(moving, turning), CRMD_MIN_COMPLIANCE));
+        const crm_lanes base =
+            crm_lanes_select(crm_lanes_positive(linear), linear,
+                             crm_lanes_max(angular, crm_lanes_scale(upper_bound, CRMD_LOCKED_SHARE)));
+        row->compliance = crm_lanes_add(crm_lanes_scale(base, fraction),
+                                        crm_lanes_scale(crm_lanes_add(linear, angular), CRMD_MIN_COMPLIANCE));
     }
 }
 
-// Scales the springs to the mass that their frequency goes by. No mobility has been restrained yet.
+// Turns the springs for a unit mass into k = m omega^2 and c = 2 m zeta omega. No joint has been eliminated yet, so a
+// row's effective mass m is that of the two bodies alone, with the joint's locked rows holding.
 static void crmd_scale_springs_by_mass(const crmd_world *world, const crmd_link_table *links, crmd_joint_batch *batch) {
     float grabbed[CRM_LANES];
     for (int lane = 0; lane < CRM_LANES; lane++) grabbed[lane] = world->joints.setting[batch->joint[lane]].grabbed_mass;
+    const bool pulls_to_target = crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TO_TARGET);
     crmd_factor_joints(links, batch, false);
     for (int i = batch->layout.locked; i < batch->layout.rows; i++) {
         crmd_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
-        const crm_lanes mass =
-            batch->layout.type == CRM_GRAB_JOINT ? crm_lanes_load(grabbed) : batch->rows[i].effective_mass;
+        const crm_lanes mass = pulls_to_target ? crm_lanes_load(grabbed) : batch->rows[i].effective_mass;
         drives->stiffness = crm_lanes_mul(drives->stiffness, mass);
         drives->damping = crm_lanes_mul(drives->damping, mass);
     }
@@ -64,6 +78,7 @@ static void crmd_scale_springs_by_mass(const crmd_world *world, const crmd_link_
 
 void crmd_prepare_joints(const crmd_world *world, const crmd_link_table *links, const crmd_step_context *context,
                          crmd_joint_batch *batch) {
+    CRM_ASSERT((batch->dynamic[0] || batch->dynamic[1]) && !(batch->in_loop && batch->closes_loop));
     const crmd_joint_table *joints = &world->joints;
     crmd_transform_x8 frame[2];
     CRM_GATHER(batch->frames, joints->frames, batch->joint);
@@ -73,16 +88,17 @@ void crmd_prepare_joints(const crmd_world *world, const crmd_link_table *links, 
         batch->arm_length[side] =
             crm_lanes_scale(crmd_vec_x8_length(batch->frames.frame[side].position), batch->dynamic[side]);
     }
-    batch->between = crmd_vec_x8_sub(frame[1].position, frame[0].position);
+    batch->center_offset = crmd_vec_x8_sub(frame[1].position, frame[0].position);
     const crm_lanes arms =
         crm_lanes_add(crm_lanes_add(batch->arm_length[0], batch->arm_length[1]), batch->frames.length);
-    batch->max_correction_speed = crm_lanes_scale(
-        crm_lanes_max(crm_lanes_scale(arms, CRMD_JOINT_CORRECTION), crm_lanes_splat(2 * CRMD_SLOP * world->unit)),
-        context->inv_h);
+    batch->max_correction_speed =
+        crm_lanes_scale(crm_lanes_max(crm_lanes_scale(arms, CRMD_JOINT_CORRECTION),
+                                      crm_lanes_splat(CRMD_MIN_JOINT_CORRECTION_SLOPS * CRMD_SLOP * world->unit)),
+                        context->inv_h);
     crmd_update_jacobians(world, links, batch, 0);
     crmd_set_row_compliance(world, batch);
 
-    bool springs = false;
+    bool any_spring = false;
     for (int i = 0; i < batch->layout.rows; i++) {
         crmd_row_force_x8 force;
         CRM_GATHER_MEMBER(force, joints->forces, row[i], batch->joint);
@@ -90,13 +106,14 @@ void crmd_prepare_joints(const crmd_world *world, const crmd_link_table *links, 
         if (i < batch->layout.locked) continue;
         crmd_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
         crmd_load_drives(world, context, batch->joint, batch->layout.type, i, drives);
-        drives->spring = crm_lanes_scale(force.spring, drives->springs ? context->h : 0);
+        drives->spring = crm_lanes_scale(force.spring, drives->any_spring ? context->h : 0);
         drives->motor = crm_lanes_within(crm_lanes_scale(force.motor, context->h), drives->max_motor);
-        drives->limit = crm_lanes_scale(force.limit, drives->limits ? context->h : 0);
+        drives->limit = crm_lanes_scale(force.limit, drives->any_limit ? context->h : 0);
         batch->rows[i].impulse = crm_lanes_add(crm_lanes_add(drives->spring, drives->motor), drives->limit);
-        springs |= drives->springs;
+        any_spring |= drives->any_spring;
     }
-    if (springs) crmd_scale_springs_by_mass(world, links, batch);
+    if (any_spring) crmd_scale_springs_by_mass(world, links, batch);
+    // This is for the warm start alone: the reaction counts only the substeps of this step.
     crmd_accumulate_joint_impulses(links, batch);
     batch->reaction.impulse = crmd_velocity_x8_zero();
 }
@@ -113,7 +130,7 @@ bool crmd_store_joints(crmd_world *world, const crmd_step_context *context, cons
         crmd_row_force_x8 force = {crm_lanes_scale(batch->rows[i].impulse, context->inv_h), zero, zero, zero};
         if (i >= batch->layout.locked) {
             const crmd_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
-            running |= crmd_motors_run(drives, context, position);
+            running |= crmd_running_motors(drives, context, position);
             force.spring = crm_lanes_scale(drives->spring, context->inv_h);
             force.motor = crm_lanes_scale(drives->motor, context->inv_h);
             force.limit = crm_lanes_scale(drives->limit, context->inv_h);
@@ -121,13 +138,13 @@ bool crmd_store_joints(crmd_world *world, const crmd_step_context *context, cons
         CRM_SCATTER_MEMBER(force, world->joints.forces, row[i], batch->joint);
     }
     const float slop = CRMD_SLOP * world->unit;
-    const unsigned open = batch->in_loop || batch->closes_loop
-                              ? 0
-                              : crm_lanes_bits(crm_lanes_less(crm_lanes_splat(slop), crmd_joints_gap(batch)));
+    const bool may_stretch = batch->in_loop || batch->closes_loop;
+    const unsigned separated =
+        may_stretch ? 0 : crm_lanes_bits(crm_lanes_less(crm_lanes_splat(slop), crmd_linear_error(batch)));
     for (int lane = 0; lane < CRM_LANES; lane++) {
         crmd_joint_edge *joint_edge = &world->joints.edge[batch->joint[lane]];
-        joint_edge->separated = open >> lane & 1;
+        joint_edge->separated = separated >> lane & 1;
         joint_edge->motor_running = running >> lane & 1;
     }
-    return open != 0;
+    return separated != 0;
 }

@@ -1,4 +1,4 @@
-// Fills a batch from its joints at the start of a step, and hands the results back at the end.
+// Loads a batch from its joints at the start of a step, and stores the results at the end.
 #pragma once
 
 #include "base/scalar.h"
@@ -8,9 +8,10 @@
 #include "dynamics/joints/links.h"
 #include "world/world.h"
 
-// The batch already names its joints, their bodies and its rows.
+// The caller has set the batch's members up to `drives`, but for `active_rows`, and has prepared the links. Adds the
+// joints' impulses from the previous step to the links' warm start.
 CRM_INTERNAL void crmd_prepare_joints(const crmd_world *world, const crmd_link_table *links,
                                       const crmd_step_context *context, crmd_joint_batch *batch);
 
-// Returns whether any is open.
+// Stores the reactions, the forces for the next warm start and the flags. Returns whether any joint is `separated`.
 CRM_INTERNAL bool crmd_store_joints(crmd_world *world, const crmd_step_context *context, const crmd_joint_batch *batch);

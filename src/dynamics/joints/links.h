@@ -1,4 +1,7 @@
-// The part that bodies take in solving joints.
+// The bodies' side of the joint solver. A link is a dynamic body that has a joint.
+//
+// In a pass over the joints, the velocities in the body table are only working values. Joints add up their impulses on
+// each link, and at the end of the pass the link applies the sum to the velocity that it had before.
 #pragma once
 
 #include "base/lanes.h"
@@ -12,11 +15,11 @@
 #include "world/records.h"
 #include "world/world.h"
 
-// All that joints gave a body in a substep, which they give again in the next.
+// The total impulse of a body's joints in one substep, which warm starts the next.
 typedef struct crmd_warm_impulse {
     CRM_QUADS crmd_vec linear;
     crmd_spin angular;
-    float tension; // the sum of each impulse times its arm
+    float tension; // the sum of each joint's linear impulse times the length of its arm
 } crmd_warm_impulse;
 
 typedef struct crmd_warm_impulse_x8 {
@@ -24,47 +27,52 @@ typedef struct crmd_warm_impulse_x8 {
     crm_lanes tension;
 } crmd_warm_impulse_x8;
 
-// Working memory, by body.
+// Scratch memory of the solver, by body.
 typedef struct crmd_link_table {
     crm_table table;
-    crmd_transform *transform; // its rotation now, and how far it has moved in the step
-    crmd_articulated_inertia *articulated;
-    crmd_velocity *impulse; // impulses of the pass that is under way
+    crmd_transform *transform;                     // its rotation now, and its displacement since the start of the step
+    crmd_articulated_inverse_inertia *articulated; // with the joints that have been eliminated so far
+    crmd_velocity *impulse;                        // the sum of its joints' impulses in the current pass
     crmd_warm_impulse *warm_impulse;
 } crmd_link_table;
 
-// Goes with a batch of bodies.
+// The joint solver's data for the bodies of one crmd_body_batch.
 typedef struct crmd_link_batch {
-    bool any;                        // has a joint; if none has, the rest is not used
-    crm_lanes jointed, has_contacts; // masks
-    crmd_inverse_mass_x8 inverse_mass;
-    crmd_inertia_x8 first_inverse_inertia;
-    crm_lanes min_inertia, next_min_inertia; // moment that the joints see now, and will after the drift
-    crmd_velocity_x8 saved_velocity;         // velocity, while the table holds the joints' working values
+    bool any;                              // some lane has a joint; if none has, the rest is unset
+    crm_lanes jointed, has_contacts;       // masks
+    crmd_inverse_mass_x8 inverse_mass;     // as joints see it: at the current rotation, and with min_inertia
+    crmd_inertia_x8 start_inverse_inertia; // the body's own, at the start of the step
+    crm_lanes min_inertia;                 // the floor on its principal moments, for geometric stiffness
+    crm_lanes next_min_inertia;            // the floor once positions have been integrated
+    crmd_velocity_x8 saved_velocity;       // from before the current pass
 } crmd_link_batch;
 
-// After a drift. Inertia that was lent at an unchanged spin would bring energy with it, and a shaking chain would gain.
-CRM_INTERNAL void crmd_apply_geometric_stiffness(crmd_world *world, const crmd_link_table *links,
-                                                 crmd_body_batch *bodies, crmd_link_batch *batch);
-
-// Before the bodies are stored.
-CRM_INTERNAL void crmd_store_links(crmd_world *world, const crmd_body_batch *bodies, const crmd_link_batch *batch);
-
+// At the start of a step, after the bodies are prepared. Until crmd_store_links, the body table has the inverse inertia
+// with min_inertia, so that contacts see it too. The other functions are only for a batch in which this finds a joint.
 CRM_INTERNAL void crmd_prepare_links(crmd_world *world, const crmd_link_table *links, const crmd_body_batch *bodies,
                                      crmd_link_batch *batch);
 
-// Before a pass over the joints.
-CRM_INTERNAL void crmd_begin_joint_pass(const crmd_world *world, const crmd_link_table *links,
-                                        const crmd_body_batch *bodies, crmd_link_batch *batch);
-
-// After it.
-CRM_INTERNAL void crmd_end_joint_pass(crmd_world *world, const crmd_link_table *links, crmd_body_batch *bodies,
-                                      const crmd_link_batch *batch);
-
-// After a kick: the joints' warm start.
+// After velocities are integrated: applies the joints' impulses of the previous substep, and chooses next_min_inertia.
 //
-// Contacts keep the inertia that a body began the step with. A torque that they balance against a joint's would spin it
-// up if the two disagreed, so one that has contacts changes its inertia only at the end, unless it must.
+// Contacts keep the inertia that a body began the step with. If a joint saw another, a torque that the two balance
+// would spin the body up. So the inertia of one with contacts changes only in the `last` substep, unless it would
+// otherwise be unstable.
 CRM_INTERNAL void crmd_warm_start_links(crmd_world *world, const crmd_link_table *links,
                                         const crmd_step_context *context, crmd_body_batch *bodies,
                                         crmd_link_batch *batch, bool last);
+
+// Saves the velocities, and zeroes the sums of impulses.
+CRM_INTERNAL void crmd_begin_joint_pass(const crmd_world *world, const crmd_link_table *links,
+                                        const crmd_body_batch *bodies, crmd_link_batch *batch);
+
+// Sets v = saved_velocity + M^-1 impulse.
+CRM_INTERNAL void crmd_end_joint_pass(crmd_world *world, const crmd_link_table *links, crmd_body_batch *bodies,
+                                      const crmd_link_batch *batch);
+
+// After positions are integrated: updates the transforms and inertias that joints see. The angular velocity is rescaled
+// to keep its energy. More inertia at the same angular velocity would add energy, and a shaking chain would gain it.
+CRM_INTERNAL void crmd_apply_geometric_stiffness(crmd_world *world, const crmd_link_table *links,
+                                                 crmd_body_batch *bodies, crmd_link_batch *batch);
+
+// At the end of a step, before the bodies are stored: gives them back their own inverse inertia.
+CRM_INTERNAL void crmd_store_links(crmd_world *world, const crmd_body_batch *bodies, const crmd_link_batch *batch);

@@ -1,4 +1,8 @@
-// Puts the joints of a group in the order in which they are solved, and cuts that into batches.
+// Puts the joints of a group of islands in the order in which they are solved, and splits that into batches.
+//
+// Each joint gets a level. Those of one level share no dynamic body, and can be solved at the same time. Joints in
+// trees come first, from the leaves to the root, and then those in loops. The steps are crmd_eliminate_trees,
+// crmd_color_loops if any joints remain, a sort of the order by key, and crmd_split_into_runs.
 #pragma once
 
 #include "base/scalar.h"
@@ -6,45 +10,51 @@
 #include "carom/carom.h"
 #include "world/world.h"
 
-// A batch to be.
+// Up to eight consecutive joints with the same sort key, which become one crmd_joint_batch.
 typedef struct crmd_joint_run {
-    int first, count; // in the order
-    int first_row, first_factor, first_drive;
-    int level_begin, level_end; // the runs of its rank
-    bool in_loop, closes_loop;
+    int first, count;                         // in the group's order
+    int first_row, first_factor, first_drive; // in the solver's workspace
+    int level_begin, level_end;               // the range of runs that have its level
+    bool in_loop;                             // in a loop of dynamic bodies, or on a path between such loops
+    bool closes_loop;                         // in a tree, which it connects to something fixed for a second time
 } crmd_joint_run;
 
-// A group's share of the joints. Its runs start at the same index as its joints.
+// A group's range of the solver's joints. Its runs start at the same index as its joints.
 typedef struct crmd_joint_span {
     int first, count;
-    int runs, tree_runs; // those in trees come first
-    int rows, factors, drives;
+    int runs, tree_runs;       // those in trees come first
+    int rows, factors, drives; // how many of each its batches need
 } crmd_joint_span;
 
+// A dynamic body, while its group is being ordered.
 typedef struct crmd_elimination_node {
-    uint32_t left;  // its joints to dynamic bodies that are not yet peeled; in a loop, the ranks that it is in
-    uint32_t level; // one past that of its latest joint, or CRMD_ELIMINATED
-    bool grounded;  // its joints so far tie it to something fixed
+    uint32_t degree;      // its joints to dynamic bodies that are not yet eliminated
+    uint32_t next_level;  // one past the level of its latest joint in a tree
+    uint32_t loop_colors; // a bit for each colour that one of its joints in loops has
+    bool eliminated;      // all its joints have a level
+    bool grounded;        // the joints that have a level connect it to something fixed
 } crmd_elimination_node;
 
-// Bits of the key that joints are sorted by, from the top: the rank, whether a brace or in a loop, the form, and the
-// duty.
+// A joint's sort key has, from the top bit: its level, whether it closes a loop, whether it is in one, and all else
+// that the joints of a batch must have in common.
 enum { CRMD_LOOP_BIT = 1 << 10, CRMD_LOOP_CLOSURE_BIT = 1 << 11, CRMD_LEVEL_SHIFT = 12 };
 
 typedef struct crmd_ordering {
     const crmd_world *world;
     crmd_elimination_node *nodes; // by body
-    crm_sort_item *order;
-    int count;
-    uint32_t levels;
+    crm_sort_item *order;         // keys and joints, with room for all those of the group
+    int count;                    // in the order so far
+    uint32_t levels;              // one past the highest so far
 } crmd_ordering;
 
-// A body that hangs from something fixed waits until there is no other leaf. It then tends to be the root, where a
-// drive feels the whole tree. `queue` has room for the bodies.
+// Starts an empty order with the joints in trees. `bodies` are all those of the group, and `queue` has room for as
+// many.
 CRM_INTERNAL void crmd_eliminate_trees(crmd_ordering *ordering, const int *bodies, int count, int *queue);
 
-// Colours greedily. A joint for which no colour is left has a rank to itself.
+// Adds the remaining joints by greedy graph colouring, a level for each colour. A joint for which none of the 32
+// colours is free has a level to itself.
 CRM_INTERNAL void crmd_color_loops(crmd_ordering *ordering, const int *bodies, int count);
 
+// Splits the span->count joints of a sorted order, and sets the span's other counts. `runs` has room for one a joint.
 CRM_INTERNAL void crmd_split_into_runs(const crmd_world *world, const crm_sort_item *order, crmd_joint_span *span,
                                        crmd_joint_run *runs);

@@ -1,4 +1,5 @@
-// The angles between the two frames of a joint. The plane has only one; 3d/angles.h has the same names.
+// The angular rows of a joint's Jacobian, from the rotations a and b of its two frames in the world. The plane has one
+// angle, so every kind has the same row. The parameters that go unused are those of the 3D file of this name.
 #pragma once
 
 #include "base/lanes.h"
@@ -9,34 +10,35 @@
 #include "math/vector.h"
 #include "math/vector_x8.h"
 
-// A frame whose x is along the unit `axis`.
+// A rotation that takes x to the unit `axis`.
 CRM_INLINE crmd_rot crmd_rot_along(crmd_vec axis, crmd_vec axle) {
     (void)axle;
     return crmd_rot_make(axis.x, axis.y);
 }
 
-// The angle about the axis by which a rotation turns a frame.
+// The angle of a rotation, between -pi and pi.
 CRM_INLINE float crmd_rot_twist(crmd_rot q) { return crmd_rot_log(q); }
 
-CRM_INLINE void crmd_jacobian_hinge(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 *turn) {
-    const crmd_vec_x8 from = crmd_vec_x8_make(a.c, a.s), to = crmd_vec_x8_make(b.c, b.s);
-    *turn = crmd_jacobian_about(crmd_spin_x8_make(crm_lanes_splat(1)),
-                                crm_lanes_atan2(crmd_vec_x8_cross(from, to).at[0], crmd_vec_x8_dot(from, to)));
+// C = atan2(x_a cross x_b, x_a . x_b), and dC/dt = w_b - w_a.
+CRM_INLINE void crmd_hinge_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 *turn) {
+    const crmd_vec_x8 x_a = crmd_vec_x8_make(a.c, a.s), x_b = crmd_vec_x8_make(b.c, b.s);
+    *turn = crmd_angular_row(crmd_spin_x8_make(crm_lanes_splat(1)),
+                             crm_lanes_atan2(crmd_vec_x8_cross(x_a, x_b).at[0], crmd_vec_x8_dot(x_a, x_b)));
 }
 
-CRM_INLINE void crmd_jacobian_weld(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 *turn) {
-    crmd_jacobian_hinge(a, b, turn);
+CRM_INLINE void crmd_weld_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 *turn) {
+    crmd_hinge_angular_rows(a, b, turn);
 }
 
-CRM_INLINE void crmd_jacobian_ball(crmd_rot_x8 a, crmd_rot_x8 b, crmd_vec_x8 aim, int count,
-                                   crmd_jacobian_row_x8 *turn) {
-    (void)aim;
+CRM_INLINE void crmd_ball_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_vec_x8 swing_target, int count,
+                                       crmd_jacobian_row_x8 *turn) {
+    (void)swing_target;
     (void)count;
-    crmd_jacobian_hinge(a, b, turn);
+    crmd_hinge_angular_rows(a, b, turn);
 }
 
-CRM_INLINE void crmd_jacobian_axle(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 *swings,
-                                   crmd_jacobian_row_x8 *turn) {
+CRM_INLINE void crmd_wheel_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 *swings,
+                                        crmd_jacobian_row_x8 *turn) {
     (void)swings;
-    crmd_jacobian_hinge(a, b, turn);
+    crmd_hinge_angular_rows(a, b, turn);
 }

@@ -1,4 +1,5 @@
-// The angles between the two frames of a joint, whose axis is their x. 2d/angles.h has the same names.
+// The angular rows of a joint's Jacobian, from the rotations a and b of its two frames in the world. The joint's axis
+// is the x of each. The 2D file of this name has the same functions.
 #pragma once
 
 #include "base/scalar.h"
@@ -8,22 +9,24 @@
 #include "math/vector.h"
 #include "math/vector_x8.h"
 
-// A frame whose x is along the unit `axis`, and whose y is as near as it can be to `axle`.
+// A rotation that takes x to the unit `axis`, and y as near as it can to `axle`.
 CRM_INTERNAL crmd_rot crmd_rot_along(crmd_vec axis, crmd_vec axle);
 
-// The angle about the axis by which a rotation turns a frame.
+// The twist about x in the swing-twist decomposition of a rotation, between -pi and pi.
 CRM_INLINE float crmd_rot_twist(crmd_rot q) { return 2 * crm_atan2(q.w < 0 ? -q.v.x : q.v.x, crm_abs(q.w)); }
 
-// Two that are zero while the axes agree, and the turn.
-CRM_INTERNAL void crmd_jacobian_hinge(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 gauges[3]);
+// Two rows that are zero while the axes are aligned, then the twist.
+CRM_INTERNAL void crmd_hinge_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 rows[3]);
 
-// Three that are zero while the frames agree.
-CRM_INTERNAL void crmd_jacobian_weld(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 gauges[3]);
+// Three rows that are zero while the frames are aligned.
+CRM_INTERNAL void crmd_weld_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 rows[3]);
 
-// The first `count` of: the twist, the swing, and the two parts of the swing away from `aim`, which is in a's frame.
-CRM_INTERNAL void crmd_jacobian_ball(crmd_rot_x8 a, crmd_rot_x8 b, crmd_vec_x8 aim, int count,
-                                     crmd_jacobian_row_x8 gauges[4]);
+// At least the first `count` of: the twist, the swing angle, and two components of the swing away from `swing_target`,
+// which is in a's frame.
+CRM_INTERNAL void crmd_ball_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_vec_x8 swing_target, int count,
+                                         crmd_jacobian_row_x8 rows[4]);
 
-// A wheel turns about its y. Its swings are the lean, which is zero while that is across the axis, and the steering.
-CRM_INTERNAL void crmd_jacobian_axle(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 swings[2],
-                                     crmd_jacobian_row_x8 *turn);
+// A wheel turns about its axle, which is b's y. `swings` are the camber, which is zero while the axle is perpendicular
+// to a's axis, and the steering angle about that axis.
+CRM_INTERNAL void crmd_wheel_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 swings[2],
+                                          crmd_jacobian_row_x8 *turn);
