@@ -1,4 +1,5 @@
-// Implements broad_phase.h.
+// Each leaf keeps its AABB from the previous search. A pair is new exactly when two AABBs overlap now and did not
+// before, so no set of existing pairs has to be searched.
 #include "collision/broad_phase.h"
 
 #include "base/lanes.h"
@@ -13,9 +14,9 @@
 #include "math/frame.h"
 
 enum {
-    CRMD_REFIT_SHARE = 24, // when more than one leaf in this many has moved, refitting all beats reinserting those
-    CRMD_TREE_LIFE = 6,    // a tree is built afresh when its leaves have moved this many times each
-    CRMD_SEARCH_GRAIN = 16 // nodes
+    CRMD_REFIT_RATIO = 24,  // when more than one leaf in this many has moved, refitting all beats reinserting those
+    CRMD_REBUILD_MOVES = 6, // a tree is rebuilt when its leaves have moved this many times each
+    CRMD_SEARCH_GRAIN = 16  // nodes in a task
 };
 
 static bool crmd_update_trees(crmd_world *world) {
@@ -26,11 +27,11 @@ static bool crmd_update_trees(crmd_world *world) {
         const int shape = shapes->move_buffer[i], proxy = shapes->proxy[shape], which = shapes->tree[shape];
         if (!proxy) continue;
         crmd_tree *tree = &shapes->trees[which];
-        crmd_aabb_x8 *boxes = &tree->nodes.at[proxy / CRM_LANES].aabbs;
-        const crmd_leaf leaf = {shapes->leaf[shape].aabb, crmd_aabb_x8_get(boxes, proxy % CRM_LANES)};
+        crmd_aabb_x8 *aabbs = &tree->nodes.at[proxy / CRM_LANES].aabbs;
+        const crmd_leaf leaf = {shapes->leaf[shape].aabb, crmd_aabb_x8_get(aabbs, proxy % CRM_LANES)};
         if (!crmd_leaf_changed(&leaf)) continue;
-        if (moved[which] > tree->leaves / CRMD_REFIT_SHARE) {
-            crmd_aabb_x8_set(boxes, proxy % CRM_LANES, leaf.aabb);
+        if (moved[which] > tree->leaves / CRMD_REFIT_RATIO) {
+            crmd_aabb_x8_set(aabbs, proxy % CRM_LANES, leaf.aabb);
             tree->moves_since_build++;
         } else {
             crmd_tree_remove(tree, shapes->proxy, shape);
@@ -41,66 +42,68 @@ static bool crmd_update_trees(crmd_world *world) {
     for (int which = 0; which < CRMD_TREES; which++) {
         crmd_tree *tree = &shapes->trees[which];
         if (!tree->leaves) continue;
-        const bool worn = tree->moves_since_build / CRMD_TREE_LIFE > tree->leaves;
-        if (worn && CRM_RESERVE(&world->memory, world->sort_buffer, 2 * tree->leaves)) {
+        const bool degraded = tree->moves_since_build / CRMD_REBUILD_MOVES > tree->leaves;
+        if (degraded && CRM_RESERVE(&world->memory, world->sort_buffer, 2 * tree->leaves)) {
             crmd_tree_rebuild(tree, shapes->proxy, shapes->leaf, world->sort_buffer.at);
             continue;
         }
-        if (worn) enough_memory = false;
-        if (moved[which] > tree->leaves / CRMD_REFIT_SHARE) crmd_tree_refit(tree, tree->root);
+        if (degraded) enough_memory = false;
+        if (moved[which] > tree->leaves / CRMD_REFIT_RATIO) crmd_tree_refit(tree, tree->root);
     }
     return enough_memory;
 }
 
-// The moved leaves of one node search together: one walk of the trees, with each box met tested against all eight.
-typedef struct crmd_search {
-    crmd_aabb_x8 before;
-    crmd_bounds around;
+// The moved leaves of one node search together: one walk of the trees, with each AABB on the way tested against all
+// eight.
+typedef struct crmd_pair_search {
+    crmd_aabb_x8 previous_aabbs;
+    crmd_bounds union_aabb; // of the moved leaves
     const crmd_node *node;
     crmd_world *world;
-} crmd_search;
+} crmd_pair_search;
 
 // Counts every pair, and records those that there is room for.
-static void crmd_offer_pair(crmd_world *world, int mine, int other) {
+static void crmd_add_new_pair(crmd_world *world, int shape, int other) {
     // Where both have moved, each finds the other.
-    if (world->shapes.moved[other] && other <= mine) return;
-    if (!crmd_shapes_should_collide(world, &world->shapes.record[mine], &world->shapes.record[other])) return;
+    if (world->shapes.moved[other] && other <= shape) return;
+    if (!crmd_shapes_should_collide(world, &world->shapes.record[shape], &world->shapes.record[other])) return;
     const int at = crm_atomic_add(&world->new_pair_count, 1);
     if ((unsigned)at >= (unsigned)world->new_pairs.capacity) return;
-    world->new_pairs.at[at].key = (uint32_t)crm_max_int(mine, other);
-    world->new_pairs.at[at].index = crm_min_int(mine, other);
+    world->new_pairs.at[at].key = (uint32_t)crm_max_int(shape, other);
+    world->new_pairs.at[at].index = crm_min_int(shape, other);
 }
 
-static void crmd_search_node(const crmd_search *search, const crmd_tree *tree, int index) {
+static void crmd_search_node(const crmd_pair_search *search, const crmd_tree *tree, int index) {
     const crmd_node *node = &tree->nodes.at[index], *own = search->node;
-    for (unsigned hits = crmd_aabb_x8_overlap(&node->aabbs, search->around) & ((1u << node->count) - 1); hits;
+    for (unsigned hits = crmd_aabb_x8_overlap(&node->aabbs, search->union_aabb) & ((1u << node->count) - 1); hits;
          hits &= hits - 1) {
         const int lane = crm_lowest_bit(hits), child = node->children[lane];
-        unsigned met = crmd_aabb_x8_overlap(&own->aabbs, crmd_aabb_x8_get(&node->aabbs, lane)) & own->moved;
+        unsigned overlapping = crmd_aabb_x8_overlap(&own->aabbs, crmd_aabb_x8_get(&node->aabbs, lane)) & own->moved;
         if (child > 0) {
-            if (met) crmd_search_node(search, tree, child);
+            if (overlapping) crmd_search_node(search, tree, child);
             continue;
         }
-        met &= ~crmd_aabb_x8_overlap(&search->before, search->world->shapes.leaf[-child].previous_aabb);
-        for (; met; met &= met - 1) crmd_offer_pair(search->world, -own->children[crm_lowest_bit(met)], -child);
+        overlapping &= ~crmd_aabb_x8_overlap(&search->previous_aabbs, search->world->shapes.leaf[-child].previous_aabb);
+        for (; overlapping; overlapping &= overlapping - 1)
+            crmd_add_new_pair(search->world, -own->children[crm_lowest_bit(overlapping)], -child);
     }
 }
 
-// Each item is a node of the tree that its key names.
+// Each item of sort_buffer is a node with moved leaves: its key is the tree, and its index the node.
 static void crmd_search_task(void *context, int begin, int end, int worker) {
     (void)worker;
-    crmd_search search;
+    crmd_pair_search search;
     CRM_CLEAR(search);
     search.world = (crmd_world *)context;
     const crmd_shape_table *shapes = &search.world->shapes;
     for (int i = begin; i < end && !crmd_found_too_many(search.world); i++) {
         const crm_sort_item item = search.world->sort_buffer.at[i];
         search.node = &shapes->trees[item.key].nodes.at[item.index];
-        search.around = crmd_bounds_empty();
+        search.union_aabb = crmd_bounds_empty();
         for (unsigned lanes = search.node->moved; lanes; lanes &= lanes - 1) {
             const crmd_leaf *leaf = &shapes->leaf[-search.node->children[crm_lowest_bit(lanes)]];
-            crmd_aabb_x8_set(&search.before, crm_lowest_bit(lanes), leaf->previous_aabb);
-            search.around = crmd_bounds_join(search.around, leaf->aabb);
+            crmd_aabb_x8_set(&search.previous_aabbs, crm_lowest_bit(lanes), leaf->previous_aabb);
+            search.union_aabb = crmd_bounds_join(search.union_aabb, leaf->aabb);
         }
         for (uint32_t which = 0; which < CRMD_TREES; which++) {
             const bool both_static = which == CRMD_STATIC_TREE && item.key == CRMD_STATIC_TREE;
@@ -110,7 +113,7 @@ static void crmd_search_task(void *context, int begin, int end, int worker) {
     }
 }
 
-// Fills `found`, and returns how many there are, or -1 when memory runs out or there are too many.
+// Fills new_pairs, and returns how many there are, or -1 when memory runs out or there are too many.
 static int crmd_search_for_pairs(crmd_world *world) {
     crmd_shape_table *shapes = &world->shapes;
     if (!CRM_RESERVE(&world->memory, world->sort_buffer, shapes->move_count)) return -1;
@@ -135,8 +138,8 @@ static int crmd_search_for_pairs(crmd_world *world) {
     return count > crm_min_int(world->new_pairs.capacity, CRMD_MAX_NEW_PAIRS) ? -1 : count;
 }
 
-// False when memory runs out, with the queue kept for another try.
-static bool crmd_pair_queued_shapes(crmd_world *world) {
+// False when memory runs out, with the move buffer kept for another try.
+static bool crmd_pair_moved_shapes(crmd_world *world) {
     crmd_shape_table *shapes = &world->shapes;
     const int count = crmd_search_for_pairs(world);
     if (count < 0 || !CRM_RESERVE(&world->memory, world->sort_buffer, count) || !crmd_reserve_pairs(world, count))
@@ -152,17 +155,17 @@ static bool crmd_pair_queued_shapes(crmd_world *world) {
     crm_sort(found, world->sort_buffer.at, count);
     for (int i = 0; i < count; i++) {
         const int a = (int)found[i].key, b = found[i].index;
-        const bool doubt =
+        const bool may_exist =
             world->pairs.after_failed_step || shapes->record[a].may_have_pairs || shapes->record[b].may_have_pairs;
         if (shapes->record[a].terrain | shapes->record[b].terrain) {
-            if (!crmd_pair_with_parts(world, a, b, doubt) || !crmd_reserve_pairs(world, count - i)) return false;
-        } else if (!doubt || !crmd_find_pair(world, a, b)) {
+            if (!crmd_pair_with_parts(world, a, b, may_exist) || !crmd_reserve_pairs(world, count - i)) return false;
+        } else if (!may_exist || !crmd_find_pair(world, a, b)) {
             crmd_create_pair(world, a, b, 0, 0);
         }
     }
     for (int i = 0; i < shapes->move_count; i++) {
         const int shape = shapes->move_buffer[i];
-        // Terrain is new to every box that moves over it, since the box may have reached other parts.
+        // Terrain is new to every AABB that moves over it, since that may have reached other parts.
         shapes->leaf[shape].previous_aabb =
             shapes->record[shape].terrain ? crmd_bounds_empty() : shapes->leaf[shape].aabb;
         shapes->moved[shape] = shapes->record[shape].may_have_pairs = false;
@@ -172,7 +175,7 @@ static bool crmd_pair_queued_shapes(crmd_world *world) {
 }
 
 bool crmd_find_pairs(crmd_world *world) {
-    return !world->shapes.move_count || (crmd_update_trees(world) && crmd_pair_queued_shapes(world));
+    return !world->shapes.move_count || (crmd_update_trees(world) && crmd_pair_moved_shapes(world));
 }
 
 bool crmd_find_pairs_of(crmd_world *world, int body) {
@@ -182,5 +185,5 @@ bool crmd_find_pairs_of(crmd_world *world, int body) {
         const int shape = shapes->move_buffer[i];
         crmd_tree_enlarge(&shapes->trees[shapes->tree[shape]], shapes->proxy[shape], shapes->leaf[shape].aabb);
     }
-    return crmd_pair_queued_shapes(world);
+    return crmd_pair_moved_shapes(world);
 }

@@ -1,4 +1,4 @@
-// Implements contact_events.h.
+// The solver has no times of impact, so the time and speed of an event are estimated from the start of the step.
 #include "collision/contact_events.h"
 
 #include "geometry/time_of_impact.h"
@@ -7,14 +7,16 @@
 #include "world/events.h"
 #include "world/records.h"
 
-// An impact that the solver resolved. Its time and speed follow from how the bodies were moving when the step began.
+// Reports an impact that the solver resolved. Its time is the earliest root, over the points, of
+//
+//   separation - closing time - acceleration time^2 / 2 = 0
 static bool crmd_report_solver_impact(crmd_world *world, int index) {
     const crmd_pair *pair = &world->pairs.pair[index];
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     const bool touched = (world->pairs.flags[index] & CRMD_PAIR_TOUCHING) != 0;
     crmd_world_manifold manifold;
     crmd_cached_manifold(world, index, world->bodies.start_transform, &manifold);
-    const float fall = crm_max(
+    const float acceleration = crm_max(
         crmd_dot(crmd_sub(crmd_free_acceleration(world, a), crmd_free_acceleration(world, b)), manifold.normal), 0);
 
     crmd_impact_report report = {crmd_zero(), manifold.normal, CRM_HUGE, 0, 0, 0, 0};
@@ -23,35 +25,35 @@ static bool crmd_report_solver_impact(crmd_world *world, int index) {
         const float separation = crm_max(manifold.points[i].separation, 0);
         const float closing = crmd_manifold_closing_speed(&manifold, i, &world->bodies.start_velocity[a],
                                                           &world->bodies.start_velocity[b]);
-        const float time = crmd_first_root(separation, -closing, fall);
-        if ((touched && separation <= pair->slop) || time > report.time ||
-            (time == report.time && closing <= report.speed))
-            continue;
+        const float time = crmd_first_root(separation, -closing, acceleration);
+        const bool already_touching = touched && separation <= pair->slop;
+        const bool later_or_slower = time > report.time || (time == report.time && closing <= report.speed);
+        if (already_touching || later_or_slower) continue;
         report.time = time;
         report.speed = closing;
         first = i;
     }
     report.time = manifold.separation <= 0 && !touched ? 0 : crm_min(report.time, world->seconds);
-    report.speed += fall * report.time;
+    report.speed += acceleration * report.time;
     if (!crmd_set_touching(world, index, true, report.time)) return false;
 
-    // What it took to carry the pair's weight for the rest of the step was no part of the blow.
+    // The impulse that carried the pair's weight for the rest of the step is no part of the impact.
     const float mass = crm_inverse_or_zero(crmd_body_inverse_mass(world, a) + crmd_body_inverse_mass(world, b));
-    report.impulse =
-        crmd_contact_of(world, index)->forces.total_normal_impulse - mass * fall * (world->seconds - report.time);
+    report.impulse = crmd_contact_of(world, index)->forces.total_normal_impulse -
+                     mass * acceleration * (world->seconds - report.time);
     report.energy = 0.5f * report.impulse * report.speed;
     const crmd_vec on_b = crmd_add(manifold.body[1].position, crmd_manifold_arm(world, pair, &manifold, first, 1));
     report.point = crmd_add_scaled(on_b, world->bodies.start_velocity[b].linear, report.time);
-    report.point = crmd_add_scaled(report.point, manifold.normal, -0.5f * fall * report.time * report.time);
+    report.point = crmd_add_scaled(report.point, manifold.normal, -0.5f * acceleration * report.time * report.time);
     return report.impulse <= 0 || crmd_report_impact(world, index, &report);
 }
 
 // Whether a moving kinematic body has sunk into one that is held from the other side.
 static bool crmd_is_crushed(const crmd_world *world, int index, crmd_vec normal) {
-    const int mover = world->pairs.bodies[index].body[0];
+    const int kinematic = world->pairs.bodies[index].body[0];
     for (int edge = world->bodies.record[world->pairs.bodies[index].body[1]].first_edge; edge;
          edge = crmd_next_edge(world, edge)) {
-        if (!world->pairs.point_count[edge / 2] || crmd_edge_other(world, edge) == mover) continue;
+        if (!world->pairs.point_count[edge / 2] || crmd_edge_other(world, edge) == kinematic) continue;
         crmd_world_manifold other;
         crmd_cached_manifold(world, edge / 2, world->bodies.transform, &other);
         if (other.separation < 0 && crmd_dot(other.normal, normal) * (edge % 2 ? -1.0f : 1.0f) > 0) return true;
@@ -73,14 +75,13 @@ bool crmd_report_crush(crmd_world *world, int index, const crmd_world_manifold *
 bool crmd_report_contact(crmd_world *world, int index) {
     const unsigned flags = world->pairs.flags[index];
     crmd_pair_unset(world, index, CRMD_PAIR_NEEDS_EVENTS);
-    const bool pushed = crmd_contact_of(world, index)->forces.total_normal_impulse > 0;
-    if ((!(flags & CRMD_PAIR_TOUCHING) || ((flags & CRMD_PAIR_WILL_HIT) && pushed)) &&
-        !crmd_report_solver_impact(world, index))
-        return false;
-    if (!(flags & CRMD_PAIR_DEEP))
-        return pushed || !(flags & CRMD_PAIR_TOUCHING) || (flags & CRMD_PAIR_WILL_HIT) ||
-               crmd_set_touching(world, index, false, world->seconds);
+    const bool loaded = crmd_contact_of(world, index)->forces.total_normal_impulse > 0;
+    const bool was_touching = (flags & CRMD_PAIR_TOUCHING) != 0, was_to_hit = (flags & CRMD_PAIR_WILL_HIT) != 0;
+    if ((!was_touching || (was_to_hit && loaded)) && !crmd_report_solver_impact(world, index)) return false;
+    const bool ended = was_touching && !was_to_hit && !loaded;
+    if (!(flags & CRMD_PAIR_DEEP)) return !ended || crmd_set_touching(world, index, false, world->seconds);
 
+    // Continuous collision must keep so deep a pair from tunnelling.
     world->any_continuous = true;
     if (!crmd_body_is(world, world->pairs.bodies[index].body[0], CRMD_IS_KINEMATIC)) return true;
     crmd_world_manifold manifold;

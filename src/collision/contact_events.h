@@ -6,8 +6,8 @@
 #include "collision/world_manifold.h"
 #include "world/world.h"
 
-// Sent once a step for a pair. False when memory runs out.
+// Sends a CRM_CRUSH event, at most once a step for a pair. False when memory runs out.
 CRM_INTERNAL bool crmd_report_crush(crmd_world *world, int index, const crmd_world_manifold *manifold, float time);
 
-// Deals with a contact that the solver noticed. False when memory runs out.
+// Sends the events of a contact that the solver flagged as CRMD_PAIR_NEEDS_EVENTS. False when memory runs out.
 CRM_INTERNAL bool crmd_report_contact(crmd_world *world, int index);

@@ -8,8 +8,7 @@
 #include "world/records.h"
 #include "world/world.h"
 
-// Adds the points of `more` to `meeting`, and returns true, if both pairs have the same two shapes, surface and normal.
-// Those that stay are the farthest each way along a skew pair of axes, so their order does not matter, and a rectangle
-// keeps its corners.
+// Adds the points of `more` to `manifold`, and returns true, if both pairs have the same two shapes, material and
+// normal.
 CRM_INTERNAL bool crmd_merge_manifolds(const crmd_world *world, const crmd_pair *pair, crmd_world_manifold *manifold,
                                        const crmd_pair *other, const crmd_world_manifold *more);

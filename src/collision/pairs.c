@@ -1,6 +1,7 @@
-// Implements pairs.h.
+// Pairs are kept in a table with a free list. Each is also in a doubly linked list of edges for each of its two bodies.
 #include "collision/pairs.h"
 
+#include "base/assert.h"
 #include "base/bits.h"
 #include "base/memory.h"
 #include "base/system.h"
@@ -18,8 +19,8 @@ bool crmd_filters_collide(crm_filter a, crm_filter b) {
 
 CRM_INLINE bool crmd_body_ignores(const crmd_world *world, const crmd_shape_record *one,
                                   const crmd_shape_record *other) {
-    const int *excused = world->bodies.record[one->body].ignored_bodies;
-    return excused[0] == other->body || excused[1] == other->body;
+    const int *ignored = world->bodies.record[one->body].ignored_bodies;
+    return ignored[0] == other->body || ignored[1] == other->body;
 }
 
 bool crmd_shapes_should_collide(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b) {
@@ -30,17 +31,17 @@ bool crmd_shapes_should_collide(const crmd_world *world, const crmd_shape_record
         (crmd_body_ignores(world, a, b) || crmd_body_ignores(world, b, a)))
         return false;
     const int terrain = a->terrain | b->terrain;
-    const bool senses = a->sensor || b->sensor || (terrain && world->shapes.terrains.at[terrain].has_sensor);
-    const uint32_t mover = senses ? CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC : CRMD_IS_DYNAMIC;
-    return crmd_body_is(world, a->body, mover) || crmd_body_is(world, b->body, mover);
+    const bool has_sensor = a->sensor || b->sensor || (terrain && world->shapes.terrains.at[terrain].has_sensor);
+    const uint32_t moving_types = has_sensor ? CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC : CRMD_IS_DYNAMIC;
+    return crmd_body_is(world, a->body, moving_types) || crmd_body_is(world, b->body, moving_types);
 }
 
-// Whether shape a belongs on side 0. A kept normal turns with that side, so it should be the one with the faces.
+// Whether shape a belongs on side 0. A recycled normal turns with that side, so it should be the one with the faces.
 static bool crmd_shape_comes_first(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b) {
     if (a->sensor != b->sensor) return a->sensor;
-    const bool a_yields = crmd_body_is(world, a->body, CRMD_IS_DYNAMIC),
-               b_yields = crmd_body_is(world, b->body, CRMD_IS_DYNAMIC);
-    if (a_yields != b_yields) return b_yields;
+    const bool a_dynamic = crmd_body_is(world, a->body, CRMD_IS_DYNAMIC),
+               b_dynamic = crmd_body_is(world, b->body, CRMD_IS_DYNAMIC);
+    if (a_dynamic != b_dynamic) return b_dynamic;
     if ((a->type == CRM_CAPSULE) != (b->type == CRM_CAPSULE) && a->type != CRM_BALL && b->type != CRM_BALL)
         return b->type == CRM_CAPSULE;
     return a->max_extent >= b->max_extent;
@@ -60,31 +61,31 @@ int crmd_find_pair(const crmd_world *world, int shape_a, int shape_b) {
 crmd_vec crmd_pair_surface_velocity(const crmd_shape_record *a, crmd_rot rot_a, const crmd_shape_record *b,
                                     crmd_rot rot_b, crmd_vec normal) {
     if (a->material.surface_speed == 0 && b->material.surface_speed == 0) return crmd_zero();
-    const crmd_spin drums = crmd_spin_add(crmd_spin_rotate(rot_a, crmd_spin_z(a->material.surface_speed)),
-                                          crmd_spin_rotate(rot_b, crmd_spin_z(b->material.surface_speed)));
-    return crmd_spin_cross(drums, normal);
+    const crmd_spin surface_spin = crmd_spin_add(crmd_spin_rotate(rot_a, crmd_spin_z(a->material.surface_speed)),
+                                                 crmd_spin_rotate(rot_b, crmd_spin_z(b->material.surface_speed)));
+    return crmd_spin_cross(surface_spin, normal);
 }
 
 void crmd_update_pair_properties(crmd_world *world, int index) {
     crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
-    const bool anchored = !crmd_body_is(world, a->body, CRMD_IS_DYNAMIC);
-    const float least = CRMD_MIN_THICKNESS * world->unit;
-    const float thinnest = crm_max(anchored ? b->min_extent : crm_min(a->min_extent, b->min_extent), least);
+    const bool fixed = !crmd_body_is(world, a->body, CRMD_IS_DYNAMIC);
+    const float min_thickness = CRMD_MIN_THICKNESS * world->unit;
+    const float thinnest = crm_max(fixed ? b->min_extent : crm_min(a->min_extent, b->min_extent), min_thickness);
     pair->slop = crm_min(CRMD_SLOP * world->unit, CRMD_SLOP_PER_THICKNESS * thinnest);
-    pair->core_depth = anchored ? thinnest : crm_max(a->min_extent + b->min_extent, least);
-    const bool heaped =
-        crmd_body_is(world, b->body, CRMD_IN_HEAP) && (anchored || crmd_body_is(world, a->body, CRMD_IN_HEAP));
+    pair->core_depth = fixed ? thinnest : crm_max(a->min_extent + b->min_extent, min_thickness);
+    const bool bounce_suppressed =
+        crmd_body_is(world, b->body, CRMD_IN_HEAP) && (fixed || crmd_body_is(world, a->body, CRMD_IN_HEAP));
     crmd_pair_unset(world, index, CRMD_PAIR_BOUNCY);
     if (a->sensor)
         crmd_pair_set(world, index, CRMD_PAIR_SENSOR);
-    else if ((crmd_pair_restitution(world, a, b) > 0 && !heaped) || crmd_pair_kick(a, b) > 0)
+    else if ((crmd_pair_restitution(world, a, b) > 0 && !bounce_suppressed) || crmd_pair_kick(a, b) > 0)
         crmd_pair_set(world, index, CRMD_PAIR_BOUNCY);
-    crmd_pair_set(world, index, anchored ? CRMD_PAIR_STALE | CRMD_PAIR_FIXED : CRMD_PAIR_STALE);
+    crmd_pair_set(world, index, fixed ? CRMD_PAIR_STALE | CRMD_PAIR_FIXED : CRMD_PAIR_STALE);
     if (world->shapes.record[pair->shape[0]].terrain | world->shapes.record[pair->shape[1]].terrain)
         pair->traits |= CRMD_ON_TERRAIN;
     if (a->sensor) return;
-    if (anchored && a->type == CRM_BOX && b->type == CRM_BOX && a->radius + b->radius == 0)
+    if (fixed && a->type == CRM_BOX && b->type == CRM_BOX && a->radius + b->radius == 0)
         pair->traits |= CRMD_SHARP_BOXES;
     if (!crmd_is_one_way(a) && !crmd_is_one_way(b)) return;
     // Only a sweep can tell from which side it is reached.
@@ -96,6 +97,7 @@ void crmd_update_pair_properties(crmd_world *world, int index) {
 int crmd_create_pair(crmd_world *world, int shape_a, int shape_b, int part, int kind) {
     crmd_pair_table *pairs = &world->pairs;
     const int index = pairs->first_free ? pairs->first_free : ++pairs->count;
+    CRM_ASSERT(index < pairs->table.capacity);
     crmd_pair *pair = &pairs->pair[index];
     if (pairs->first_free) pairs->first_free = pair->next[0];
     CRM_CLEAR(*pair);
@@ -116,8 +118,9 @@ int crmd_create_pair(crmd_world *world, int shape_a, int shape_b, int part, int 
         record->pair_count++;
     }
     crmd_update_pair_properties(world, index);
-    int *ground = &world->bodies.record[pairs->bodies[index].body[1]].sole_fixed_shape;
-    if (pairs->flags[index] & CRMD_PAIR_FIXED) *ground = !*ground || *ground == pair->shape[0] ? pair->shape[0] : -1;
+    int *sole_shape = &world->bodies.record[pairs->bodies[index].body[1]].sole_fixed_shape;
+    if (pairs->flags[index] & CRMD_PAIR_FIXED)
+        *sole_shape = !*sole_shape || *sole_shape == pair->shape[0] ? pair->shape[0] : -1;
     crmd_wake_pair(world, index);
     pairs->used++;
     pairs->sensors += (pairs->flags[index] & CRMD_PAIR_SENSOR) != 0;
@@ -128,6 +131,7 @@ crmd_contact_record *crmd_acquire_contact(crmd_world *world, int pair) {
     crmd_contact_table *contacts = &world->contacts;
     if (!world->pairs.contact_index[pair]) {
         const int at = world->pairs.contact_index[pair] = crm_atomic_add(&contacts->count, 1) + 1;
+        CRM_ASSERT(at < contacts->table.capacity);
         contacts->pair[at] = pair;
         CRM_CLEAR(contacts->record[at]);
     }
@@ -139,19 +143,23 @@ void crmd_release_contact(crmd_world *world, int pair) {
     const int at = world->pairs.contact_index[pair];
     if (!at) return;
     const int last = crm_atomic_add(&contacts->count, -1);
+    CRM_ASSERT(at <= last && contacts->pair[at] == pair);
     if (at != last) contacts->record[at] = contacts->record[last];
     contacts->pair[at] = contacts->pair[last];
     world->pairs.contact_index[contacts->pair[at]] = at;
     world->pairs.contact_index[pair] = 0;
 }
 
-void crmd_link_contact(crmd_world *world, int pair, bool counted) {
+void crmd_link_contact(crmd_world *world, int pair, bool linked) {
     const unsigned flags = world->pairs.flags[pair];
-    if (((flags & CRMD_PAIR_LINKED) != 0) == counted) return;
+    if (((flags & CRMD_PAIR_LINKED) != 0) == linked) return;
     world->pairs.flags[pair] ^= CRMD_PAIR_LINKED;
     for (int side = 0; side < 2; side++) {
         crmd_body_record *record = &world->bodies.record[world->pairs.bodies[pair].body[side]];
-        *((flags & CRMD_PAIR_FIXED) ? &record->fixed_constraints : &record->dynamic_constraints) += counted ? 1 : -1;
+        if (flags & CRMD_PAIR_FIXED)
+            record->fixed_constraints += linked ? 1 : -1;
+        else
+            record->dynamic_constraints += linked ? 1 : -1;
     }
     world->islands_changed = true;
 }
@@ -166,7 +174,10 @@ bool crmd_destroy_pair(crmd_world *world, int index) {
         crmd_body_record *record = &world->bodies.record[pairs->bodies[index].body[side]];
         const int next = pair->next[side], previous = pair->previous[side];
         if (next) pairs->pair[next / 2].previous[next % 2] = previous;
-        *(previous ? &pairs->pair[previous / 2].next[previous % 2] : &record->first_edge) = next;
+        if (previous)
+            pairs->pair[previous / 2].next[previous % 2] = next;
+        else
+            record->first_edge = next;
         record->pair_count--;
     }
     pairs->sensors -= (pairs->flags[index] & CRMD_PAIR_SENSOR) != 0;
@@ -206,10 +217,10 @@ float crmd_pair_closing_acceleration(const crmd_world *world, int pair, crmd_vec
     const float from_a = crmd_dot(crmd_free_acceleration(world, a), normal),
                 from_b = -crmd_dot(crmd_free_acceleration(world, b), normal);
     const crmd_body_record *record = world->bodies.record;
-    float pressure = crm_max(from_a + from_b, 0);
-    if (record[a].dynamic_constraints + record[a].fixed_constraints > 0) pressure = crm_max(pressure, from_b);
-    if (record[b].dynamic_constraints + record[b].fixed_constraints > 0) pressure = crm_max(pressure, from_a);
-    return pressure;
+    float acceleration = crm_max(from_a + from_b, 0);
+    if (record[a].dynamic_constraints + record[a].fixed_constraints > 0) acceleration = crm_max(acceleration, from_b);
+    if (record[b].dynamic_constraints + record[b].fixed_constraints > 0) acceleration = crm_max(acceleration, from_a);
+    return acceleration;
 }
 
 void crmd_update_shape_pairs(crmd_world *world, int shape) {

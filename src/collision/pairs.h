@@ -1,4 +1,4 @@
-// Makes and destroys pairs, and says which shapes may form one.
+// Creates and destroys pairs and their contact records, and says which shapes may form a pair.
 #pragma once
 
 #include "base/scalar.h"
@@ -12,11 +12,11 @@
 // A pair's traits: what its manifold needs beyond that of two convex shapes.
 enum {
     CRMD_ON_TERRAIN = 1 << 0,  // one of its shapes is terrain
-    CRMD_SHARP_BOXES = 1 << 1, // two sharp boxes, of which one is fixed
-    CRMD_ONE_WAY = 1 << 2,
+    CRMD_SHARP_BOXES = 1 << 1, // two boxes with no radius, of which one is static or kinematic
+    CRMD_ONE_WAY = 1 << 2,     // one of its shapes is one-way
     CRMD_DROPPING = 1 << 3,    // the game has let it through its one-way shape
-    CRMD_PASSING = 1 << 4,     // at the latest look, it was on the open side of a one-way shape or one-sided plate
-    CRMD_AT_OPEN_EDGE = 1 << 5 // at the latest look, it touched a part where that may have an unjoined seam
+    CRMD_PASSING = 1 << 4,     // when last collided, it was on the open side of a one-way shape or one-sided facet
+    CRMD_AT_OPEN_EDGE = 1 << 5 // when last collided, it touched a terrain edge that has no known neighbour
 };
 
 CRM_INTERNAL bool crmd_filters_collide(crm_filter a, crm_filter b);
@@ -24,12 +24,14 @@ CRM_INTERNAL bool crmd_filters_collide(crm_filter a, crm_filter b);
 CRM_INTERNAL bool crmd_shapes_should_collide(const crmd_world *world, const crmd_shape_record *a,
                                              const crmd_shape_record *b);
 
+// A pair of the two shapes, or zero. It searches the pairs of one of their bodies.
 CRM_INTERNAL int crmd_find_pair(const crmd_world *world, int shape_a, int shape_b);
 
 CRM_INLINE float crmd_pair_restitution(const crmd_world *world, const crmd_shape_record *a,
                                        const crmd_shape_record *b) {
     return crmd_pairing_of(world, &a->material, &b->material).restitution;
 }
+// The speed that a bumper adds to a rebound.
 CRM_INLINE float crmd_pair_kick(const crmd_shape_record *a, const crmd_shape_record *b) {
     return crm_max(a->material.kick, b->material.kick);
 }
@@ -44,14 +46,14 @@ CRM_INTERNAL void crmd_update_pair_properties(crmd_world *world, int index);
 // The caller has reserved the room. The part and its kind are zero unless one of the shapes is terrain.
 CRM_INTERNAL int crmd_create_pair(crmd_world *world, int shape_a, int shape_b, int part, int kind);
 
-// A pair's patch, which is blank if it had none. The caller has reserved the room. Safe beside other such calls.
+// A pair's contact record, which is zeroed if it had none. The caller has reserved the room. Thread-safe across pairs.
 CRM_INTERNAL crmd_contact_record *crmd_acquire_contact(crmd_world *world, int pair);
 
-// The last patch fills the gap.
+// Frees a pair's contact record, if it has one. The last record moves into the gap.
 CRM_INTERNAL void crmd_release_contact(crmd_world *world, int pair);
 
-// Enters a pair among its bodies' contacts, or takes it out.
-CRM_INTERNAL void crmd_link_contact(crmd_world *world, int pair, bool counted);
+// Adds a pair to the constraint graph, or removes it, and updates its bodies' counts of constraints.
+CRM_INTERNAL void crmd_link_contact(crmd_world *world, int pair, bool linked);
 
 // False, with the pair kept, when there is no memory for its last event.
 CRM_INTERNAL bool crmd_destroy_pair(crmd_world *world, int index);
@@ -59,7 +61,7 @@ CRM_INTERNAL bool crmd_destroy_pair(crmd_world *world, int index);
 // Makes sure that destroying any of a body's pairs will not fail.
 CRM_INTERNAL bool crmd_reserve_end_events(crmd_world *world, int body);
 
-// Destroys a pair between steps, waking what leant on it. Needs crmd_reserve_end_events first.
+// Destroys a pair between steps, waking the dynamic bodies that it supported. Needs crmd_reserve_end_events first.
 CRM_INTERNAL void crmd_break_pair(crmd_world *world, int pair);
 
 // Breaks the pairs of one shape of a body, or of all when `shape` is zero.
@@ -69,10 +71,12 @@ CRM_INTERNAL void crmd_break_pairs(crmd_world *world, int body, int shape);
 // both were free, or if either were held up by something else.
 CRM_INTERNAL float crmd_pair_closing_acceleration(const crmd_world *world, int pair, crmd_vec normal);
 
-// The speed under which a pair's rebound would not be seen, against an acceleration that brings it back.
-CRM_INLINE float crmd_restitution_threshold(const crmd_world *world, const crmd_pair *pair, float pressure) {
-    return crm_max(crm_sqrt(2 * pressure * CRMD_MIN_BOUNCE_SLOPS * pair->slop), CRMD_MIN_REBOUND_SPEED * world->unit);
+// The speed under which a rebound against `acceleration` would be too low to see: sqrt(2 acceleration height).
+CRM_INLINE float crmd_restitution_threshold(const crmd_world *world, const crmd_pair *pair, float acceleration) {
+    return crm_max(crm_sqrt(2 * acceleration * CRMD_MIN_BOUNCE_SLOPS * pair->slop),
+                   CRMD_MIN_REBOUND_SPEED * world->unit);
 }
 
-// Has each pair of a shape described afresh, waking what touches it, and breaks those that may no longer meet.
+// After a shape's material, filter or body type has changed: updates its pairs, wakes what touches it, and breaks the
+// pairs that may no longer collide. A change that can break pairs needs crmd_reserve_end_events first.
 CRM_INTERNAL void crmd_update_shape_pairs(crmd_world *world, int shape);

@@ -1,4 +1,5 @@
-// Implements part_pairs.h.
+// While terrain stands still, a part is new exactly when the other shape's AABB overlaps it now and did not before.
+// Otherwise the existing pairs are listed and searched.
 #include "collision/part_pairs.h"
 
 #include "base/memory.h"
@@ -8,25 +9,25 @@
 #include "math/vector.h"
 #include "world/tuning.h"
 
-crmd_bounds crmd_aabb_in_terrain(const crmd_world *world, const crmd_shape_record *terrain, crmd_bounds box) {
+crmd_bounds crmd_aabb_in_terrain(const crmd_world *world, const crmd_shape_record *terrain, crmd_bounds aabb) {
     const crmd_body_table *bodies = &world->bodies;
     const int body = terrain->body;
     crmd_frame frame = bodies->transform[body].frame;
     float margin = 0.5f * CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit;
     if (crmd_body_is(world, body, CRMD_IS_AWAKE)) {
         frame = bodies->start_transform[body].frame;
-        box = crmd_bounds_sweep(box, crmd_neg(bodies->sweep[body].predicted_delta));
+        aabb = crmd_bounds_sweep(aabb, crmd_neg(bodies->sweep[body].predicted_delta));
         const crmd_vec far_corner =
-            crmd_max(crmd_abs(crmd_sub(box.min, frame.position)), crmd_abs(crmd_sub(box.max, frame.position)));
+            crmd_max(crmd_abs(crmd_sub(aabb.min, frame.position)), crmd_abs(crmd_sub(aabb.max, frame.position)));
         margin +=
             crm_min(crmd_spin_length(bodies->velocity[body].angular) * world->seconds, 2) * crmd_length(far_corner);
     }
-    // Most terrain is not turned.
+    // Most terrain is not rotated.
     if (crmd_rot_is_identity(frame.rot) && crmd_rot_is_identity(terrain->local.rot)) {
         const crmd_vec origin = crmd_add(frame.position, terrain->local.position);
-        return crmd_bounds_grow(crmd_bounds_make(crmd_sub(box.min, origin), crmd_sub(box.max, origin)), margin);
+        return crmd_bounds_grow(crmd_bounds_make(crmd_sub(aabb.min, origin), crmd_sub(aabb.max, origin)), margin);
     }
-    return crmd_bounds_grow(crmd_probe_make(crmd_frame_mul(frame, terrain->local), box, crmd_zero(), NULL, NULL).box,
+    return crmd_bounds_grow(crmd_probe_make(crmd_frame_mul(frame, terrain->local), aabb, crmd_zero(), NULL, NULL).box,
                             margin);
 }
 
@@ -34,8 +35,8 @@ typedef struct crmd_part_search {
     crmd_world *world;
     const crmd_terrain *terrain;
     int terrain_shape, shape;
-    crmd_bounds before; // the parts that this overlaps have their pairs
-    int known;          // and so do these many, sorted in world->sorting
+    crmd_bounds previous_aabb; // the parts that this overlaps have their pairs
+    int known;                 // and so do this many, which are sorted in world->sort_buffer
 } crmd_part_search;
 
 static bool crmd_part_is_known(const crmd_part_search *search, int part) {
@@ -49,7 +50,7 @@ static bool crmd_part_is_known(const crmd_part_search *search, int part) {
             high = middle;
     }
     return (low < search->known && known[low].key == (uint32_t)part) ||
-           crmd_bounds_overlap(search->before, crmd_part_bounds(search->terrain, part));
+           crmd_bounds_overlap(search->previous_aabb, crmd_part_bounds(search->terrain, part));
 }
 
 // Ends the search when memory runs out.
@@ -80,19 +81,19 @@ static bool crmd_list_known_parts(crmd_part_search *search) {
     return true;
 }
 
-bool crmd_pair_with_parts(crmd_world *world, int a, int b, bool doubt) {
+bool crmd_pair_with_parts(crmd_world *world, int a, int b, bool may_exist) {
     const crmd_shape_table *shapes = &world->shapes;
     const int terrain_shape = shapes->record[a].terrain ? a : b, shape = a + b - terrain_shape;
     const crmd_shape_record *terrain = &shapes->record[terrain_shape];
     const crmd_leaf *leaf = &shapes->leaf[shape];
     crmd_part_search search = {world, crmd_terrain_of(world, terrain), terrain_shape, shape, crmd_bounds_empty(), 0};
-    if (doubt || shapes->moved[terrain_shape] || crmd_body_is(world, terrain->body, CRMD_IS_KINEMATIC)) {
+    if (may_exist || shapes->moved[terrain_shape] || crmd_body_is(world, terrain->body, CRMD_IS_KINEMATIC)) {
         if (!crmd_list_known_parts(&search)) return false;
     } else if (crmd_bounds_overlap(leaf->previous_aabb, shapes->leaf[terrain_shape].aabb)) {
-        search.before = crmd_aabb_in_terrain(world, terrain, leaf->previous_aabb);
+        search.previous_aabb = crmd_aabb_in_terrain(world, terrain, leaf->previous_aabb);
     } else if (leaf->previous_aabb.min.x <= leaf->previous_aabb.max.x &&
                crmd_bounds_overlap(crmd_aabb_in_terrain(world, terrain, leaf->previous_aabb), search.terrain->bounds)) {
-        // Turned terrain sees the box as larger than it is, so pairs can outlast the overlap in the world's axes.
+        // An AABB is larger in the frame of rotated terrain, so pairs can outlast the overlap in the world's axes.
         if (!crmd_list_known_parts(&search)) return false;
     }
     crmd_probe probe = {crmd_aabb_in_terrain(world, terrain, leaf->aabb), crmd_zero(), 1, crmd_pair_with_part, &search};

@@ -1,4 +1,4 @@
-// Gives a shape one pair for each part of terrain that its box overlaps.
+// Gives a shape one pair for each convex part of terrain (a tile, segment or triangle) that its fat AABB overlaps.
 #pragma once
 
 #include "base/scalar.h"
@@ -10,9 +10,10 @@
 #include "world/terrain.h"
 #include "world/world.h"
 
-// A shape's box as terrain sees it over the step, with the terrain's half of the contact margin.
+// A world AABB in the terrain's frame, enlarged by the terrain's motion over the step and its half of the speculative
+// distance.
 CRM_INTERNAL crmd_bounds crmd_aabb_in_terrain(const crmd_world *world, const crmd_shape_record *terrain,
-                                              crmd_bounds box);
+                                              crmd_bounds aabb);
 
 CRM_INLINE bool crmd_pair_aabbs_overlap(const crmd_world *world, const crmd_pair *pair) {
     const crmd_shape_table *shapes = &world->shapes;
@@ -24,6 +25,6 @@ CRM_INLINE bool crmd_pair_aabbs_overlap(const crmd_world *world, const crmd_pair
                                crmd_part_bounds(crmd_terrain_of(world, terrain), pair->part));
 }
 
-// One of the two shapes is terrain. While that stands still, a part is new exactly when the other's box overlaps it now
-// and did not before; in any doubt, the pairs that exist are listed. False when memory runs out.
-CRM_INTERNAL bool crmd_pair_with_parts(crmd_world *world, int a, int b, bool doubt);
+// Creates the new pairs of two shapes, of which one is terrain. `may_exist` says that their previous AABBs do not tell
+// which pairs they have already. False when memory runs out.
+CRM_INTERNAL bool crmd_pair_with_parts(crmd_world *world, int a, int b, bool may_exist);

@@ -1,10 +1,9 @@
-// Implements seams.h.
-//
-// A shape that rests on one of them is a hair's breadth into it, and so meets the hidden side or corner of the next.
-// But the first contact keeps it above a plane. If the second touches only in that plane and has nothing above it, it
-// cannot really be reached; if it does rise above, as a ramp does, only that part counts.
+// A shape that rests on one of two flush shapes is slightly inside it, and so meets the hidden side or corner of the
+// next. But the first contact keeps it above a plane. If the second shape touches only in that plane and has nothing
+// above it, it cannot really be reached; if it does rise above, as a ramp does, only that part counts.
 #include "collision/seams.h"
 
+#include "base/assert.h"
 #include "collision/contact.h"
 #include "collision/pairs.h"
 #include "collision/parts.h"
@@ -20,14 +19,19 @@
 // The cosine above which two normals are the same. The angle, 0.0005, turns a ball aside by too little to see.
 #define CRMD_SAME_NORMAL 0.9999999f
 
+// The cosine under which two surfaces face each other and squeeze the body, so that neither can hide the other.
+#define CRMD_OPPOSED_NORMALS (-0.5f)
+
+// The cosine above which two contacts are alike enough that each could hide the other.
+#define CRMD_SIMILAR_NORMALS 0.9f
+
 crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, const crmd_world_manifold *manifold,
                              const crmd_pair *support, const crmd_world_manifold *floor) {
     if (manifold->edges_checked && pair->shape[0] == support->shape[0]) return CRMD_NO_SEAM;
     const crmd_vec up = floor->normal;
     const float flush = CRMD_FLUSH_SLOPS * pair->slop, depth = crm_max(-floor->separation, 0);
-    // Surfaces that face each other are a vice, and no seam.
-    const float agreement = crmd_dot(up, manifold->normal);
-    if (!floor->count || agreement > CRMD_SAME_NORMAL || agreement < -0.5f ||
+    const float cosine = crmd_dot(up, manifold->normal);
+    if (!floor->count || cosine > CRMD_SAME_NORMAL || cosine < CRMD_OPPOSED_NORMALS ||
         floor->separation > crm_max(manifold->separation, 0) + flush)
         return CRMD_NO_SEAM;
     const crmd_vec on_floor = crmd_add(floor->body[0].position, crmd_manifold_arm(world, support, floor, 0, 0));
@@ -45,41 +49,42 @@ crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, con
     const float top =
         crmd_dot(crmd_frame_point(frame, crmd_convex_support(&convex, crmd_unrotate(frame.rot, up))), up) +
         shape->radius;
-    if (top > flush) return CRMD_SEAM_HIDES_FOOT;
+    if (top > flush) return CRMD_SEAM_HIDES_BASE;
 
     // Where two contacts could each hide the other, as a ball's do on both sides of a seam, the nearer one stays.
-    return floor->separation <= manifold->separation + (agreement > 0.9f ? 0 : flush) ? CRMD_SEAM_HIDES_ALL
-                                                                                      : CRMD_NO_SEAM;
+    return floor->separation <= manifold->separation + (cosine > CRMD_SIMILAR_NORMALS ? 0 : flush) ? CRMD_SEAM_HIDES_ALL
+                                                                                                   : CRMD_NO_SEAM;
 }
 
 void crmd_collide_above_floor(const crmd_world *world, const crmd_pair *pair, const crmd_world_manifold *floor,
                               float margin, crmd_world_manifold *manifold) {
-    const float lift = crm_max(-floor->separation, 0) + CRMD_FLUSH_SLOPS * pair->slop;
+    const float offset = crm_max(-floor->separation, 0) + CRMD_FLUSH_SLOPS * pair->slop;
     const crmd_vec position = manifold->body[1].position;
     crmd_axis_cache cache = {0};
-    manifold->body[1].position = crmd_add_scaled(position, floor->normal, lift);
-    crmd_collide_pair(world, pair, margin + lift, &cache, manifold);
+    manifold->body[1].position = crmd_add_scaled(position, floor->normal, offset);
+    crmd_collide_pair(world, pair, margin + offset, &cache, manifold);
     manifold->body[1].position = position;
-    const float error = lift * crmd_dot(floor->normal, manifold->normal);
+    const float error = offset * crmd_dot(floor->normal, manifold->normal);
     manifold->separation -= error;
     for (int i = 0; i < manifold->count; i++) manifold->points[i].separation -= error;
 }
 
 bool crmd_correct_seam(crmd_world *world, int index) {
+    CRM_ASSERT((world->pairs.flags[index] & CRMD_PAIR_FIXED) && world->pairs.point_count[index]);
     const crmd_pair *pair = &world->pairs.pair[index];
     crmd_body_record *record = &world->bodies.record[world->pairs.bodies[index].body[1]];
     if (record->sole_fixed_shape == pair->shape[0] && !(pair->traits & CRMD_AT_OPEN_EDGE)) return false;
     crmd_world_manifold manifold, floor;
     manifold.count = 0;
-    bool alone = true;
+    bool sole_fixed_shape = true;
     for (int edge = record->first_edge; edge; edge = crmd_next_edge(world, edge)) {
         const unsigned flags = world->pairs.flags[edge / 2];
         const crmd_pair *support = &world->pairs.pair[edge / 2];
-        alone &= !(flags & CRMD_PAIR_FIXED) || support->shape[0] == pair->shape[0];
+        sole_fixed_shape &= !(flags & CRMD_PAIR_FIXED) || support->shape[0] == pair->shape[0];
         if (!(flags & CRMD_PAIR_FIXED) || !world->pairs.point_count[edge / 2] || edge / 2 == index ||
             support->shape[1] != pair->shape[1])
             continue;
-        // The parts of one shape know their neighbours, but for those that are joined in part or not at all.
+        // Edges between the parts of one terrain were handled with the manifold, except those that are open.
         if (support->shape[0] == pair->shape[0] &&
             (!(pair->traits & CRMD_AT_OPEN_EDGE) ||
              crmd_dot(crmd_contact_of(world, index)->surface.normal, crmd_contact_of(world, edge / 2)->surface.normal) >
@@ -90,7 +95,7 @@ bool crmd_correct_seam(crmd_world *world, int index) {
         const crmd_seam seam = crmd_classify_seam(world, pair, &manifold, support, &floor);
         if (seam == CRMD_NO_SEAM) continue;
         const int old_count = manifold.count;
-        if (seam == CRMD_SEAM_HIDES_FOOT)
+        if (seam == CRMD_SEAM_HIDES_BASE)
             crmd_collide_above_floor(world, pair, &floor,
                                      crm_max(manifold.separation, 0) + CRMD_SPECULATIVE_SLOPS * pair->slop, &manifold);
         else
@@ -100,6 +105,6 @@ bool crmd_correct_seam(crmd_world *world, int index) {
         if (!manifold.count) return true;
         crmd_write_contact(world, index, &manifold, old_count);
     }
-    if (alone) record->sole_fixed_shape = pair->shape[0];
+    if (sole_fixed_shape) record->sole_fixed_shape = pair->shape[0];
     return false;
 }

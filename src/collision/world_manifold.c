@@ -1,6 +1,7 @@
-// Implements world_manifold.h.
+// Positions are taken relative to the centre of side 0's body, which keeps their precision far from the origin.
 #include "collision/world_manifold.h"
 
+#include "base/assert.h"
 #include "collision/pairs.h"
 #include "collision/parts.h"
 #include "geometry/collide.h"
@@ -28,9 +29,8 @@ crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair 
     crmd_manifold_status status = CRMD_MANIFOLD_PLAIN;
     world_manifold->skip_distance = 0;
     if (pair->traits) {
-        const crmd_manifold_input encounter = {
-            world, pair, &part, convex, &b_in_a, margin, &world_manifold->skip_distance};
-        status = crmd_collide_special_pair(&encounter, cache, &manifold);
+        const crmd_manifold_input input = {world, pair, &part, convex, &b_in_a, margin, &world_manifold->skip_distance};
+        status = crmd_collide_special_pair(&input, cache, &manifold);
     } else {
         crmd_collide(&convex[0], &convex[1], b_in_a, margin, pair->slop, cache, &manifold);
     }
@@ -51,10 +51,11 @@ crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair 
     return status;
 }
 
-void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_transform *places,
+void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_transform *transforms,
                           crmd_world_manifold *manifold) {
+    CRM_ASSERT(world->pairs.point_count[pair] <= CRMD_MAX_POINTS);
     const crmd_contact_record *contact = crmd_contact_of(world, pair);
-    for (int side = 0; side < 2; side++) manifold->body[side] = places[world->pairs.bodies[pair].body[side]].frame;
+    for (int side = 0; side < 2; side++) manifold->body[side] = transforms[world->pairs.bodies[pair].body[side]].frame;
     const crmd_vec between = crmd_sub(manifold->body[1].position, manifold->body[0].position);
     manifold->normal = crmd_rotate(manifold->body[0].rot, contact->surface.normal);
     manifold->count = world->pairs.point_count[pair];

@@ -1,4 +1,5 @@
-// A pair's manifold in world axes, with what the solver and the impact pass both want to know about it.
+// A pair's manifold in world axes, as the narrow phase and continuous collision use it. A shape is a convex core with a
+// radius around it.
 #pragma once
 
 #include "base/scalar.h"
@@ -27,10 +28,11 @@ typedef struct crmd_world_manifold {
     bool edges_checked;  // against the other parts of its terrain
 } crmd_world_manifold;
 
-// Finds the points within `margin` when the bodies' centres have the frames in meeting->body.
+// Finds the points within `margin` when the bodies' centres have the frames in world_manifold->body.
 CRM_INTERNAL crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair *pair, float margin,
                                                     crmd_axis_cache *cache, crmd_world_manifold *world_manifold);
 
+// Sets a manifold's frames to where the pair's bodies are now.
 CRM_INLINE void crmd_manifold_set_frames(const crmd_world *world, int pair, crmd_world_manifold *manifold) {
     for (int side = 0; side < 2; side++)
         manifold->body[side] = world->bodies.transform[world->pairs.bodies[pair].body[side]].frame;
@@ -51,11 +53,11 @@ CRM_INLINE float crmd_manifold_closing_speed(const crmd_world_manifold *manifold
                     manifold->normal);
 }
 
-// The manifold that a pair's contact has kept, were its bodies at the given places.
-CRM_INTERNAL void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_transform *places,
+// The manifold in a pair's contact record, with its bodies at the given transforms.
+CRM_INTERNAL void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_transform *transforms,
                                        crmd_world_manifold *manifold);
 
-// Puts one side of a pair on the path that is already in the mover.
+// Completes a swept shape, whose path is already set, with one side of a pair.
 CRM_INTERNAL void crmd_set_swept_shape(const crmd_world *world, const crmd_pair *pair, int side,
                                        crmd_swept_shape *swept);
 

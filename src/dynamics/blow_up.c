@@ -1,6 +1,4 @@
-// Implements blow_up.h.
-//
-// The stages only raise an alarm, so none of this runs in an ordinary step.
+// The stages of the step only set world->diverged, so none of this runs in an ordinary step.
 #include "dynamics/blow_up.h"
 
 #include "base/bits.h"
@@ -18,7 +16,7 @@
 #include "world/records.h"
 #include "world/sleep.h"
 
-// m/s. An island that blows up with nothing in it this fast, or pushed this hard, was torn apart by its joints.
+// m/s. If an island blows up and no body in it would have been this fast without constraints, its joints are the cause.
 #define CRMD_DIVERGENCE_SOURCE_SPEED 1000.0f
 
 static bool crmd_has_blown_up(const crmd_world *world, int body) {
@@ -83,39 +81,40 @@ static bool crmd_disable_diverged_body(crmd_world *world, int body) {
 static float crmd_unconstrained_speed(const crmd_world *world, int body) {
     const crmd_body_table *bodies = &world->bodies;
     const crmd_velocity *velocity = &bodies->start_velocity[body];
-    const crmd_inertia ease = crmd_world_inverse_inertia(
+    const crmd_inertia inverse_inertia = crmd_world_inverse_inertia(
         &bodies->inertia[body], bodies->start_transform[body].frame.rot, bodies->record[body].locks);
     crmd_spin torque = bodies->load[body].torque;
     if (bodies->field_force) torque = crmd_spin_add(torque, bodies->field_force[body].torque);
-    const float spin =
-        crmd_spin_length(crmd_spin_add_scaled(velocity->angular, crmd_inertia_apply(ease, torque), world->seconds));
+    const float spin = crmd_spin_length(
+        crmd_spin_add_scaled(velocity->angular, crmd_inertia_apply(inverse_inertia, torque), world->seconds));
     const float speed =
         crmd_length(crmd_add_scaled(velocity->linear, crmd_free_acceleration(world, body), world->seconds));
     return crm_min(speed + spin * (bodies->sweep[body].max_extent + bodies->sweep[body].convex_radius), CRM_HUGE);
 }
 
-// The solver spreads an overflow through an island at once. So the whole of it loses this step, and the blame goes to
-// the most violent of its bodies. If none stands out, it goes to those with joints that have blown up.
-static void crmd_find_divergence_source(crmd_world *world, const int *members, int count) {
-    float worst = 0, worst_jointed = -1;
+// The solver spreads an overflow through an island at once. So the whole island loses this step, and the bodies with
+// the highest unconstrained speeds are marked as its source. If none is very fast, those with joints are marked.
+static void crmd_find_divergence_source(crmd_world *world, const int *island_bodies, int count) {
+    float max_speed = 0, max_jointed_speed = -1;
     bool any = false;
-    for (int i = 0; i < count; i++) any |= crmd_has_blown_up(world, members[i]);
+    for (int i = 0; i < count; i++) any |= crmd_has_blown_up(world, island_bodies[i]);
     if (!any) return;
     for (int i = 0; i < count; i++) {
-        if (!crmd_has_blown_up(world, members[i])) continue;
-        const float violence = crmd_unconstrained_speed(world, members[i]);
-        worst = crm_max(worst, violence);
-        if (world->bodies.record[members[i]].joint_count) worst_jointed = crm_max(worst_jointed, violence);
+        if (!crmd_has_blown_up(world, island_bodies[i])) continue;
+        const float speed = crmd_unconstrained_speed(world, island_bodies[i]);
+        max_speed = crm_max(max_speed, speed);
+        if (world->bodies.record[island_bodies[i]].joint_count) max_jointed_speed = crm_max(max_jointed_speed, speed);
     }
-    const bool by_joints = worst_jointed >= 0 && worst < CRMD_DIVERGENCE_SOURCE_SPEED * world->unit;
+    const bool by_joints = max_jointed_speed >= 0 && max_speed < CRMD_DIVERGENCE_SOURCE_SPEED * world->unit;
     for (int i = 0; i < count; i++) {
-        const int body = members[i];
-        const bool guilty = crmd_has_blown_up(world, body) && (!by_joints || world->bodies.record[body].joint_count) &&
-                            crmd_unconstrained_speed(world, body) >= 0.5f * (by_joints ? worst_jointed : worst);
+        const int body = island_bodies[i];
+        const bool is_source =
+            crmd_has_blown_up(world, body) && (!by_joints || world->bodies.record[body].joint_count) &&
+            crmd_unconstrained_speed(world, body) >= 0.5f * (by_joints ? max_jointed_speed : max_speed);
         crmd_restore_start_state(world, body);
         crmd_clear_warm_start(world, body);
         CRM_CLEAR(world->bodies.delta[body]);
-        if (guilty) crmd_mark_diverged(world, &world->bodies.velocity[body]);
+        if (is_source) crmd_mark_diverged(world, &world->bodies.velocity[body]);
     }
 }
 

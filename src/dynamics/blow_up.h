@@ -1,4 +1,4 @@
-// Sets aside the bodies that blow up, before anything else can take their numbers for real.
+// Disables the bodies that blow up (whose state overflows or becomes NaN), before their numbers can spread.
 #pragma once
 
 #include "base/scalar.h"
@@ -8,8 +8,8 @@
 // Puts a body back where the step found it.
 CRM_INTERNAL void crmd_restore_start_state(crmd_world *world, int body);
 
-// Sets aside every awake body that has blown up. False when memory runs out.
+// Disables every awake body that has blown up. False when memory runs out.
 CRM_INTERNAL bool crmd_disable_diverged_bodies(crmd_world *world);
 
-// The same just after the solver.
+// The same just after the solver, where the rest of such a body's island is put back to the start of the step.
 CRM_INTERNAL bool crmd_contain_solver_divergence(crmd_world *world);

@@ -1,4 +1,4 @@
-// Implements body.h.
+// A change wakes a body only if it has an effect, so a game may set the same velocity or a zero force in every frame.
 #include "dynamics/body.h"
 
 #include "base/memory.h"

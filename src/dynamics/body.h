@@ -8,7 +8,8 @@
 #include "world/world.h"
 
 CRM_INLINE uint32_t crmd_type_flag(crm_body_type type) {
-    return type == CRM_DYNAMIC ? CRMD_IS_DYNAMIC : type == CRM_KINEMATIC ? CRMD_IS_KINEMATIC : 0;
+    if (type == CRM_DYNAMIC) return CRMD_IS_DYNAMIC;
+    return type == CRM_KINEMATIC ? CRMD_IS_KINEMATIC : 0;
 }
 
 CRM_INLINE void crmd_set_body_flag(crmd_world *world, int body, uint32_t flag, bool set) {
@@ -16,9 +17,10 @@ CRM_INLINE void crmd_set_body_flag(crmd_world *world, int body, uint32_t flag, b
     *flags = set ? *flags | flag : *flags & ~flag;
 }
 
-// Gives a body a velocity that the game has chosen. Setting the one that it has disturbs nothing.
+// Gives a body a velocity that the game has chosen. Setting the one that it has keeps its manifolds.
 CRM_INTERNAL crm_status crmd_set_velocity(crmd_world *world, int body, crmd_vec linear, crmd_spin angular);
 
+// From a body's centre of mass to a point in the world.
 CRM_INLINE crmd_vec crmd_arm_to(const crmd_world *world, int body, crmd_vec point) {
     return crmd_sub(point, world->bodies.transform[body].frame.position);
 }
@@ -27,4 +29,5 @@ CRM_INLINE bool crmd_can_be_pushed(const crmd_world *world, int body) {
     return crmd_body_is(world, body, CRMD_IS_DYNAMIC) && !crmd_body_is(world, body, CRMD_IS_DISABLED);
 }
 
+// Adds a force and a torque for the next step, and wakes the body. Does nothing unless it is dynamic and enabled.
 CRM_INTERNAL crm_status crmd_add_load(crmd_world *world, int body, crmd_vec force, crmd_spin torque);

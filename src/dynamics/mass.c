@@ -1,4 +1,4 @@
-// Implements mass.h.
+// A dynamic body's transform is that of its centre of mass, so a change of mass also moves its anchors.
 #include "dynamics/mass.h"
 
 #include "base/memory.h"
@@ -10,7 +10,7 @@
 #include "world/tuning.h"
 
 // Adds a shape to what its body's shapes give, by the parallel axis theorem.
-static void crmd_add_natural_mass(const crmd_world *world, const crmd_shape_record *shape, crmd_mass *total) {
+static void crmd_accumulate_mass(const crmd_world *world, const crmd_shape_record *shape, crmd_mass *total) {
     if (shape->sensor || shape->terrain) return;
     const crmd_convex convex = crmd_shape_convex(world, shape);
     const crmd_mass_properties properties = crmd_convex_mass_properties(&convex);
@@ -28,8 +28,8 @@ static void crmd_add_natural_mass(const crmd_world *world, const crmd_shape_reco
 
 static void crmd_include_extent(crmd_world *world, const crmd_shape_record *shape) {
     crmd_body_sweep *sweep = &world->bodies.sweep[shape->body];
-    const float reach = shape->type == CRM_PLANE ? CRMD_MAX_LENGTH * world->unit : shape->max_extent;
-    sweep->max_extent = crm_max(sweep->max_extent, crmd_length(crmd_shape_local_frame(world, shape).position) + reach);
+    const float extent = shape->type == CRM_PLANE ? CRMD_MAX_LENGTH * world->unit : shape->max_extent;
+    sweep->max_extent = crm_max(sweep->max_extent, crmd_length(crmd_shape_local_frame(world, shape).position) + extent);
     sweep->convex_radius = crm_max(sweep->convex_radius, shape->radius);
     sweep->min_extent = crm_min(sweep->min_extent, shape->min_extent);
 }
@@ -46,7 +46,10 @@ crmd_mass crmd_mass_in_use(const crmd_body_record *record) {
     crmd_mass mass = record->shape_mass;
     if (record->given_mass > 0 && mass.mass > 0)
         mass.inertia = crmd_inertia_scale(mass.inertia, record->given_mass / mass.mass);
-    mass.mass = record->given_mass > 0 ? record->given_mass : mass.mass > 0 ? mass.mass : 1;
+    if (record->given_mass > 0)
+        mass.mass = record->given_mass;
+    else if (!(mass.mass > 0))
+        mass.mass = 1;
     return mass;
 }
 
@@ -88,11 +91,11 @@ void crmd_apply_mass(crmd_world *world, int body) {
 }
 
 crmd_mass crmd_natural_mass(const crmd_world *world, int body) {
-    crmd_mass natural;
-    CRM_CLEAR(natural);
+    crmd_mass total;
+    CRM_CLEAR(total);
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next)
-        crmd_add_natural_mass(world, &world->shapes.record[shape], &natural);
-    return natural;
+        crmd_accumulate_mass(world, &world->shapes.record[shape], &total);
+    return total;
 }
 
 void crmd_update_mass(crmd_world *world, int body) {
@@ -106,10 +109,10 @@ void crmd_update_mass(crmd_world *world, int body) {
 void crmd_add_shape_mass(crmd_world *world, const crmd_shape_record *shape) {
     crmd_body_record *record = &world->bodies.record[shape->body];
     if (crmd_body_is(world, shape->body, CRMD_IS_DYNAMIC)) {
-        crmd_add_natural_mass(world, shape, &record->shape_mass);
+        crmd_accumulate_mass(world, shape, &record->shape_mass);
         crmd_apply_mass(world, shape->body);
     }
-    // Each move of the centre loosens the reach, so it is measured again whenever the count has doubled.
+    // Each move of the centre loosens the bound in max_extent, so it is measured again whenever the count has doubled.
     if (record->shape_count <= 16 || (record->shape_count & (record->shape_count - 1)) == 0)
         crmd_measure_extent(world, shape->body);
     else

@@ -6,23 +6,29 @@
 #include "world/records.h"
 #include "world/world.h"
 
+// Recomputes a body's max_extent, min_extent and convex_radius from its shapes.
 CRM_INTERNAL void crmd_measure_extent(crmd_world *world, int body);
 
+// The mass properties of a body's shapes, scaled to the mass that the game gave if it gave one. 1 kg if there is
+// neither.
 CRM_INTERNAL crmd_mass crmd_mass_in_use(const crmd_body_record *record);
 
-// Derives a body's mass in use, its centre and its response. Its centre of mass keeps its velocity.
+// Derives a body's mass in use, its centre of mass, and its inverse mass and inertia. Its centre of mass keeps its
+// velocity.
 CRM_INTERNAL void crmd_apply_mass(crmd_world *world, int body);
 
+// The mass properties that a body's shapes give.
 CRM_INTERNAL crmd_mass crmd_natural_mass(const crmd_world *world, int body);
 
-// Starts again from the shapes. A static body, which may have a whole level's, is weighed only when asked.
+// Recomputes everything from the shapes. A static body may have a whole level's, so its mass is found only on request.
 CRM_INTERNAL void crmd_update_mass(crmd_world *world, int body);
 
-// Takes in a body's newest shape at a cost that does not grow with their number.
+// Adds a body's newest shape, at an amortised cost that does not grow with their number.
 CRM_INTERNAL void crmd_add_shape_mass(crmd_world *world, const crmd_shape_record *shape);
 
 CRM_INTERNAL crmd_vec crmd_momentum_of(const crmd_world *world, int body);
 
+// About the body's centre of mass.
 CRM_INTERNAL crmd_spin crmd_angular_momentum_of(const crmd_world *world, int body);
 
 CRM_INTERNAL float crmd_kinetic_energy_of(const crmd_world *world, int body);

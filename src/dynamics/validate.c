@@ -1,6 +1,7 @@
-// Implements validate.h.
+// Recounts every list and recomputes every cached value by brute force. A loaded world's floats are not checked.
 #include "dynamics/validate.h"
 
+#include "base/assert.h"
 #include "base/bits.h"
 #include "base/lanes.h"
 #include "base/memory.h"
@@ -32,11 +33,11 @@ bool crmd_floats_are_finite(const void *floats, size_t size) {
 }
 
 static void crmd_validate_slots(const crm_slots *slots) {
-    int used = 0, spare = 0;
+    int used = 0, free_count = 0;
     for (int i = 1; i < slots->all.count; i++) used += crm_slots_in_use(slots, i);
     CRM_ASSERT(used == slots->used);
-    for (int i = slots->first_free; i; i = slots->all.at[i].next_free, spare++)
-        CRM_ASSERT(i < slots->all.count && !crm_slots_in_use(slots, i) && used + spare + 1 < slots->all.count);
+    for (int i = slots->first_free; i; i = slots->all.at[i].next_free, free_count++)
+        CRM_ASSERT(i < slots->all.count && !crm_slots_in_use(slots, i) && used + free_count + 1 < slots->all.count);
 }
 
 static void crmd_validate_shape_list(const crmd_world *world, int body) {
@@ -53,25 +54,26 @@ static void crmd_validate_shape_list(const crmd_world *world, int body) {
 // A body's lists of pairs and joints, and its counts of those that constrain it.
 static void crmd_validate_edges(const crmd_world *world, int body) {
     const crmd_body_record *record = &world->bodies.record[body];
-    int pairs = 0, joints = 0, crowd = 0, anchors = 0;
+    int pairs = 0, joints = 0, dynamic_constraints = 0, fixed_constraints = 0;
     for (int edge = record->first_edge, previous = 0; edge;
          previous = edge, edge = crmd_next_edge(world, edge), pairs++) {
         const unsigned flags = world->pairs.flags[edge / 2];
         CRM_ASSERT(world->pairs.bodies[edge / 2].body[edge % 2] == body && pairs < record->pair_count);
         CRM_ASSERT(world->pairs.pair[edge / 2].previous[edge % 2] == previous);
         CRM_ASSERT(!crmd_body_is(world, body, CRMD_IS_AWAKE) || crm_bits_has(&world->pairs.awake, edge / 2));
-        if (flags & CRMD_PAIR_LINKED) ++*((flags & CRMD_PAIR_FIXED) ? &anchors : &crowd);
+        fixed_constraints += (flags & CRMD_PAIR_LINKED) && (flags & CRMD_PAIR_FIXED);
+        dynamic_constraints += crmd_edge_joins_island(world, edge);
     }
     for (int edge = record->first_joint, previous = 0; edge;
          previous = edge, edge = crmd_next_joint(world, edge), joints++) {
         const crmd_joint_edge *joint_edge = &world->joints.edge[edge / 2];
         CRM_ASSERT(crm_slots_in_use(&world->joints.slots, edge / 2) && joints < record->joint_count);
         CRM_ASSERT(joint_edge->body[edge % 2] == body && joint_edge->previous[edge % 2] == previous);
-        crowd += joint_edge->dynamic_sides == CRMD_BOTH_DYNAMIC;
-        anchors += joint_edge->dynamic_sides == CRMD_ONLY_A_DYNAMIC + edge % 2;
+        dynamic_constraints += joint_edge->dynamic_sides == CRMD_BOTH_DYNAMIC;
+        fixed_constraints += joint_edge->dynamic_sides == CRMD_ONLY_A_DYNAMIC + edge % 2;
     }
     CRM_ASSERT(pairs == record->pair_count && joints == record->joint_count);
-    CRM_ASSERT(crowd == record->dynamic_constraints && anchors == record->fixed_constraints);
+    CRM_ASSERT(dynamic_constraints == record->dynamic_constraints && fixed_constraints == record->fixed_constraints);
 }
 
 static void crmd_validate_body(const crmd_world *world, int body) {
@@ -115,10 +117,10 @@ static int crmd_validate_node(const crmd_world *world, int which, int index) {
     int leaves = 0;
     for (int lane = 0; lane < node->count; lane++) {
         const int child = node->children[lane], proxy = index * CRM_LANES + lane;
-        const crmd_bounds box = crmd_aabb_x8_get(&node->aabbs, lane);
+        const crmd_bounds aabb = crmd_aabb_x8_get(&node->aabbs, lane);
         if (child > 0) {
             CRM_ASSERT(nodes[child].parent_slot == proxy);
-            CRM_ASSERT(world->loaded || crmd_bounds_clearance(box, crmd_node_bounds(&nodes[child])) >= 0);
+            CRM_ASSERT(world->loaded || crmd_bounds_clearance(aabb, crmd_node_bounds(&nodes[child])) >= 0);
             leaves += crmd_validate_node(world, which, child);
             continue;
         }
@@ -128,7 +130,7 @@ static int crmd_validate_node(const crmd_world *world, int which, int index) {
                    crmd_tree_for(shape->type, crmd_body_is(world, shape->body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC)));
         CRMD_ASSERT_FINITE(shapes->leaf[-child].aabb);
         CRM_ASSERT(world->loaded || shapes->moved[-child] ||
-                   crmd_bounds_clearance(box, shapes->leaf[-child].aabb) >= 0);
+                   crmd_bounds_clearance(aabb, shapes->leaf[-child].aabb) >= 0);
         leaves++;
     }
     return leaves;
@@ -136,27 +138,27 @@ static int crmd_validate_node(const crmd_world *world, int which, int index) {
 
 static void crmd_validate_trees(const crmd_world *world) {
     const crmd_shape_table *shapes = &world->shapes;
-    int leaves = 0, seated = 0, queued = 0;
+    int leaves = 0, proxies = 0, moved = 0;
     for (int which = 0; which < CRMD_TREES; which++) {
         const crmd_tree *tree = &shapes->trees[which];
         CRM_ASSERT(tree->leaves == (tree->root ? crmd_validate_node(world, which, tree->root) : 0));
         leaves += tree->leaves;
     }
     for (int shape = 1; shape < shapes->slots.all.count; shape++) {
-        seated += shapes->proxy[shape] != 0;
-        queued += shapes->moved[shape];
+        proxies += shapes->proxy[shape] != 0;
+        moved += shapes->moved[shape];
     }
-    CRM_ASSERT(leaves == seated && queued == shapes->move_count);
+    CRM_ASSERT(leaves == proxies && moved == shapes->move_count);
     for (int i = 0; i < shapes->move_count; i++) CRM_ASSERT(shapes->moved[shapes->move_buffer[i]]);
 }
 
 // Whether a convex shape must have a pair with another shape, or with a part of it if that is static terrain.
-static bool crmd_pair_is_due(const crmd_world *world, int shape, int other, int part) {
+static bool crmd_pair_is_expected(const crmd_world *world, int shape, int other, int part) {
     const crmd_shape_table *shapes = &world->shapes;
     const crmd_shape_record *record = &shapes->record[other];
-    const crmd_bounds box = shapes->leaf[shape].aabb;
+    const crmd_bounds aabb = shapes->leaf[shape].aabb;
     if (shapes->moved[shape] || shapes->moved[other] || shapes->record[shape].terrain ||
-        !crmd_bounds_overlap(box, shapes->leaf[other].aabb) ||
+        !crmd_bounds_overlap(aabb, shapes->leaf[other].aabb) ||
         !crmd_shapes_should_collide(world, &shapes->record[shape], record))
         return false;
     if (!record->terrain) return true;
@@ -164,47 +166,47 @@ static bool crmd_pair_is_due(const crmd_world *world, int shape, int other, int 
     return !crmd_body_is(world, record->body, CRMD_IS_KINEMATIC) &&
            crmd_shapes_should_collide(world, &terrain->kinds.at[crmd_part_kind(terrain, part)].shape,
                                       &shapes->record[shape]) &&
-           crmd_bounds_overlap(crmd_aabb_in_terrain(world, record, box), crmd_part_bounds(terrain, part));
+           crmd_bounds_overlap(crmd_aabb_in_terrain(world, record, aabb), crmd_part_bounds(terrain, part));
 }
 
 // Counts the pairs that a body's shapes must have.
-typedef struct crmd_pair_census {
+typedef struct crmd_pair_counter {
     const crmd_world *world;
     int shape, other, count;
-} crmd_pair_census;
+} crmd_pair_counter;
 
-static void crmd_count_due_part(crmd_probe *probe, int part) {
-    crmd_pair_census *census = (crmd_pair_census *)probe->context;
-    census->count += crmd_pair_is_due(census->world, census->shape, census->other, part);
+static void crmd_count_expected_part(crmd_probe *probe, int part) {
+    crmd_pair_counter *counter = (crmd_pair_counter *)probe->context;
+    counter->count += crmd_pair_is_expected(counter->world, counter->shape, counter->other, part);
 }
 
-static void crmd_count_due_pairs(void *context, int other) {
-    crmd_pair_census *census = (crmd_pair_census *)context;
-    const crmd_world *world = census->world;
+static void crmd_count_expected_pairs(void *context, int other) {
+    crmd_pair_counter *counter = (crmd_pair_counter *)context;
+    const crmd_world *world = counter->world;
     const crmd_shape_record *shape = &world->shapes.record[other];
-    const crmd_bounds box = world->shapes.leaf[census->shape].aabb;
-    crmd_probe probe = {shape->terrain ? crmd_aabb_in_terrain(world, shape, box) : box, crmd_zero(), 1,
-                        crmd_count_due_part, census};
-    census->other = other;
+    const crmd_bounds aabb = world->shapes.leaf[counter->shape].aabb;
+    crmd_probe probe = {shape->terrain ? crmd_aabb_in_terrain(world, shape, aabb) : aabb, crmd_zero(), 1,
+                        crmd_count_expected_part, counter};
+    counter->other = other;
     crmd_probe_parts(world, shape, &probe);
 }
 
 // No pair of a body that moves is missing, and none is there twice.
 static void crmd_validate_broad_phase(const crmd_world *world, int body) {
     const crmd_shape_table *shapes = &world->shapes;
-    crmd_pair_census census = {world, 0, 0, 0};
+    crmd_pair_counter counter = {world, 0, 0, 0};
     for (int shape = world->bodies.record[body].first_shape; shape; shape = shapes->record[shape].next) {
-        census.shape = shape;
+        counter.shape = shape;
         for (int which = 0; which < CRMD_TREES && shapes->proxy[shape] && !shapes->record[shape].terrain; which++)
             crmd_tree_query(&shapes->trees[which], shapes->trees[which].root, shapes->leaf[shape].aabb,
-                            crmd_count_due_pairs, &census);
+                            crmd_count_expected_pairs, &counter);
     }
     int found = 0;
     for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
         const crmd_pair *pair = &world->pairs.pair[edge / 2];
-        found += crmd_pair_is_due(world, pair->shape[edge % 2], pair->shape[1 - edge % 2], pair->part);
+        found += crmd_pair_is_expected(world, pair->shape[edge % 2], pair->shape[1 - edge % 2], pair->part);
     }
-    CRM_ASSERT(found == census.count);
+    CRM_ASSERT(found == counter.count);
 }
 
 static void crmd_validate_pair(const crmd_world *world, int index) {
@@ -236,10 +238,10 @@ static void crmd_validate_pair(const crmd_world *world, int index) {
 
 static void crmd_validate_pairs(const crmd_world *world) {
     const crmd_pair_table *pairs = &world->pairs;
-    int spare = 0, used = 0, sensors = 0, contacts = 0;
-    for (int i = pairs->first_free; i; i = pairs->pair[i].next[0], spare++)
-        CRM_ASSERT(spare < pairs->count && !pairs->flags[i] && !pairs->point_count[i] && !pairs->contact_index[i] &&
-                   !crm_bits_has(&pairs->awake, i));
+    int free_count = 0, used = 0, sensors = 0, contacts = 0;
+    for (int i = pairs->first_free; i; i = pairs->pair[i].next[0], free_count++)
+        CRM_ASSERT(free_count < pairs->count && !pairs->flags[i] && !pairs->point_count[i] &&
+                   !pairs->contact_index[i] && !crm_bits_has(&pairs->awake, i));
     for (int body = 1; body < world->bodies.slots.all.count; body++) {
         if (!crm_slots_in_use(&world->bodies.slots, body)) continue;
         for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
@@ -250,7 +252,7 @@ static void crmd_validate_pairs(const crmd_world *world) {
             contacts += pairs->contact_index[edge / 2] != 0;
         }
     }
-    CRM_ASSERT(used == pairs->used && spare + used == pairs->count && sensors == pairs->sensors);
+    CRM_ASSERT(used == pairs->used && free_count + used == pairs->count && sensors == pairs->sensors);
     CRM_ASSERT(contacts == crmd_contact_count(&world->contacts));
     for (int body = 1; body < world->bodies.slots.all.count && !pairs->after_failed_step && !world->loaded; body++)
         if (crmd_body_is(world, body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC)) crmd_validate_broad_phase(world, body);

@@ -1,5 +1,5 @@
 // Asserts that a world's tables agree with each other between steps: whatever is counted, linked or cached must be what
-// a fresh look gives. It allocates nothing and changes nothing.
+// a recomputation gives. It allocates nothing and changes nothing.
 #pragma once
 
 #include "base/assert.h"

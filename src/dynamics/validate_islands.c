@@ -1,4 +1,4 @@
-// Implements validate_islands.h.
+// Checks the islands, groups and colours against the constraint graph, with the body table's `queue` as scratch.
 #include "dynamics/validate_islands.h"
 
 #include "base/assert.h"
@@ -74,7 +74,7 @@ static void crmd_mark_once(const crmd_world *world, int *marks, const int body[2
     }
 }
 
-// No two contacts of a colour, and no two joints of a rank, share a dynamic body. No mark is negative at first.
+// No two contacts of a colour, and no two joints of a level, share a dynamic body. No mark is negative at first.
 static void crmd_validate_colors(const crmd_world *world, int *marks, const crmd_group *group) {
     const crmd_solver *solver = world->solver;
     for (int color = 0; group->contact_count && color < CRMD_COLORS; color++) {

@@ -168,7 +168,7 @@ void crmd_correct_seams(const crmd_world *world, crmd_impact_island *island) {
             const crmd_seam seam = crmd_classify_seam(world, pair, &contact->manifold, support, &floor->manifold);
             contact->seam_corrected |= seam != CRMD_NO_SEAM;
             if (seam == CRMD_SEAM_HIDES_ALL) contact->manifold.count = 0;
-            if (seam == CRMD_SEAM_HIDES_FOOT)
+            if (seam == CRMD_SEAM_HIDES_BASE)
                 crmd_collide_above_floor(world, pair, &floor->manifold, CRMD_TOUCHING_SLOPS * pair->slop,
                                          &contact->manifold);
         }
