@@ -1,4 +1,4 @@
-// Implements draw_characters.h.
+// Draws from each character's public state, as its latest move left it.
 #include "api/draw_characters.h"
 
 #include "api/pen.h"
@@ -8,9 +8,10 @@
 #include "math/frame.h"
 
 crm_color crmd_character_color(const crmd_world *world, int body) {
-    const crm_color footed = {70, 215, 205, 255}, airborne = {190, 240, 250, 255}, crushed = {255, 70, 70, 255};
+    const crm_color grounded = {70, 215, 205, 255}, airborne = {190, 240, 250, 255}, crushed = {255, 70, 70, 255};
     const crmd_character_state *state = &crmd_character_of(world, body)->state;
-    return state->crushed ? crushed : state->on_floor || state->climbing ? footed : airborne;
+    if (state->crushed) return crushed;
+    return state->on_floor || state->climbing ? grounded : airborne;
 }
 
 void crmd_draw_footholds(const crmd_world *world, const crmd_draw *draw, crm_color color) {

@@ -5,7 +5,8 @@
 #include "carom/carom.h"
 #include "world/world.h"
 
+// By whether it is crushed, supported or in the air. The body must be a character.
 CRM_INTERNAL crm_color crmd_character_color(const crmd_world *world, int body);
 
-// Each normal is as long as the character is wide.
+// Draws the normals of each character's floor, wall and ceiling. Each is as long as the character is wide.
 CRM_INTERNAL void crmd_draw_footholds(const crmd_world *world, const crmd_draw *draw, crm_color color);

@@ -1,4 +1,4 @@
-// Implements label.h.
+// The public functions on labels. All their strings are kept end to end in one array.
 #include "api/label.h"
 
 #include "base/copier.h"
@@ -11,6 +11,7 @@
 
 enum { CRMD_MAX_LABEL_BYTES = 65535 };
 
+// Sets *size to the bytes of a string with its zero; null counts as empty. False if it is too long.
 static bool crmd_measure_text(crm_call call, const char *field, const char *text, int *size) {
     for (*size = 1; text && text[*size - 1]; ++*size)
         if (*size > CRMD_MAX_LABEL_BYTES)
@@ -19,9 +20,9 @@ static bool crmd_measure_text(crm_call call, const char *field, const char *text
 }
 
 void crmd_fingerprint_label(crmd_labels *labels, const crmd_label_record *record, int end) {
-    uint64_t print = crm_fingerprint(labels->print + record->id, &record->pose, sizeof record->pose);
-    print = crm_fingerprint(print, &record->size, sizeof record->size);
-    labels->print = crm_fingerprint(print, labels->text.at + record->name, (size_t)(end - record->name));
+    uint64_t hash = crm_fingerprint(labels->print + record->id, &record->pose, sizeof record->pose);
+    hash = crm_fingerprint(hash, &record->size, sizeof record->size);
+    labels->print = crm_fingerprint(hash, labels->text.at + record->name, (size_t)(end - record->name));
 }
 
 crm_status crmd_world_add_label(crmd_world *world, const crmd_label *label) {
@@ -35,10 +36,10 @@ crm_status crmd_world_add_label(crmd_world *world, const crmd_label *label) {
         !crmd_check_rotation(call, "pose.rotation", label->pose.rotation) ||
         !crmd_check_point(world, call, "size", label->size))
         return crmd_failure(world);
-    // The strings may be those of another label, and move with the rest.
+    // The strings may be those of another label, and then move when the array grows.
     const char *const strings[2] = {label->name ? label->name : "", label->text ? label->text : ""};
     const uintptr_t old = (uintptr_t)labels->text.at, old_size = (uintptr_t)labels->text.count;
-    const uintptr_t places[2] = {(uintptr_t)strings[0] - old, (uintptr_t)strings[1] - old};
+    const uintptr_t offsets[2] = {(uintptr_t)strings[0] - old, (uintptr_t)strings[1] - old};
     if (!CRM_RESERVE(&world->memory, labels->records, labels->records.count + 1) ||
         !CRM_RESERVE(&world->memory, labels->text, (int64_t)labels->text.count + sizes[0] + sizes[1])) {
         crmd_out_of_memory(world, call);
@@ -47,7 +48,7 @@ crm_status crmd_world_add_label(crmd_world *world, const crmd_label *label) {
     const crmd_label_record record = {label->id, label->pose, label->size, labels->text.count,
                                       labels->text.count + sizes[0]};
     for (int i = 0; i < 2; i++) {
-        memcpy(labels->text.at + labels->text.count, places[i] < old_size ? labels->text.at + places[i] : strings[i],
+        memcpy(labels->text.at + labels->text.count, offsets[i] < old_size ? labels->text.at + offsets[i] : strings[i],
                (size_t)sizes[i]);
         labels->text.count += sizes[i];
     }

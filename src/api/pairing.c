@@ -1,4 +1,4 @@
-// The public functions on the pair table.
+// The public functions on the table of pairings, which overrides the friction and restitution between two materials.
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/scalar.h"
@@ -14,7 +14,7 @@
 
 #include <string.h>
 
-// An entry costs time in proportion to those that it goes in front of.
+// The table is a sorted array, so inserting an entry takes time in proportion to those after it.
 enum { CRMD_MAX_PAIRINGS = 16384 };
 
 crm_pairing crmd_world_pairing(const crmd_world *world, const crm_material *a, const crm_material *b) {
@@ -30,9 +30,10 @@ static bool crmd_check_paired(crm_call call, const char *field, const crm_materi
 }
 
 static bool crmd_check_pairing(crm_call call, const crm_pairing *pairing) {
-    return !pairing || (crm_check_range(call, "pairing.friction", pairing->friction, 0, 1e6f) &&
-                        crm_check_range(call, "pairing.static_friction", pairing->static_friction, 0, 1e6f) &&
-                        crm_check_range(call, "pairing.restitution", pairing->restitution, 0, 1));
+    return !pairing ||
+           (crm_check_range(call, "pairing.friction", pairing->friction, 0, CRMD_MAX_PAIRING_FRICTION) &&
+            crm_check_range(call, "pairing.static_friction", pairing->static_friction, 0, CRMD_MAX_PAIRING_FRICTION) &&
+            crm_check_range(call, "pairing.restitution", pairing->restitution, 0, 1));
 }
 
 static bool crmd_shape_uses(const crmd_world *world, int shape, uint32_t id) {
@@ -49,18 +50,19 @@ crm_status crmd_world_set_pairing(crmd_world *world, const crm_material *a, cons
     if (!crmd_check_paired(call, "a", a) || !crmd_check_paired(call, "b", b) || !crmd_check_pairing(call, pairing))
         return crmd_failure(world);
     const uint64_t key = crmd_pairing_key(a->id, b->id);
-    const int rank = crmd_pairing_rank(world, key), count = world->pairings.count;
-    const bool had = rank < count && world->pairings.at[rank].key == key;
-    if (!had && !pairing) return CRM_OK;
-    if (!had && count == CRMD_MAX_PAIRINGS &&
+    const int index = crmd_pairing_rank(world, key), count = world->pairings.count;
+    const bool existed = index < count && world->pairings.at[index].key == key;
+    if (!existed && !pairing) return CRM_OK;
+    if (!existed && count == CRMD_MAX_PAIRINGS &&
         !crm_fail(call, CRM_OVER_LIMIT, "the pair table holds at most %d entries", CRMD_MAX_PAIRINGS))
         return crmd_failure(world);
-    if (!had && !CRM_RESERVE(&world->memory, world->pairings, count + 1) && !crmd_out_of_memory(world, call))
+    if (!existed && !CRM_RESERVE(&world->memory, world->pairings, count + 1) && !crmd_out_of_memory(world, call))
         return crmd_failure(world);
 
-    crmd_pairing_entry *entry = &world->pairings.at[rank];
-    memmove(entry + (pairing != NULL), entry + had, (size_t)(count - rank - had) * sizeof *entry);
-    world->pairings.count += (pairing != NULL) - had;
+    // Insert, replace or remove the entry.
+    crmd_pairing_entry *entry = &world->pairings.at[index];
+    memmove(entry + (pairing != NULL), entry + existed, (size_t)(count - index - existed) * sizeof *entry);
+    world->pairings.count += (pairing != NULL) - existed;
     if (pairing) {
         CRM_CLEAR(*entry);
         entry->key = key;

@@ -11,10 +11,14 @@
 #include "serialize/objects.h"
 #include "world/checks.h"
 #include "world/feature.h"
+#include "world/pairings.h"
 
 #include <string.h>
 
-enum { CRMD_FORMAT_VERSION = 1, CRMD_FILE_HEADER = 24, CRMD_FILE_CHECKSUM = 4 };
+enum { CRMD_FORMAT_VERSION = 1 };
+
+// Bytes before and after the sections.
+enum { CRMD_FILE_HEADER = 24, CRMD_FILE_CHECKSUM = 4 };
 
 // As in PNG, the odd bytes catch a transfer that took the file for text.
 static const uint8_t crmd_magic[8] = {0x89, 'C', 'A', 'R', 'O', 'M', '\r', '\n'};
@@ -48,11 +52,17 @@ static bool crmd_serialize_pairings(crm_archive *archive, crmd_world *world) {
         const crmd_pairing_entry *entry = &world->pairings.at[i];
         if (!crm_expect(archive, !i || entry[-1].key < entry->key, "the entries are out of order") ||
             !crm_check_range(archive->call, "static_friction", entry->pairing.static_friction, entry->pairing.friction,
-                             1e6f) ||
+                             CRMD_MAX_PAIRING_FRICTION) ||
             !crm_check_range(archive->call, "restitution", entry->pairing.restitution, 0, 1))
             return false;
     }
     return true;
+}
+
+// Moves *at past the zero that ends a string of the labels' text.
+static bool crmd_skip_label_string(crm_archive *archive, const crmd_labels *labels, int *at) {
+    while (*at < labels->text.count && labels->text.at[*at]) ++*at;
+    return crm_expect(archive, (*at)++ < labels->text.count, "a label's string is missing");
 }
 
 static bool crmd_serialize_labels(crm_archive *archive, crmd_labels *labels) {
@@ -61,12 +71,13 @@ static bool crmd_serialize_labels(crm_archive *archive, crmd_labels *labels) {
         return false;
     if (!archive->in) return true;
     int at = 0;
-    for (int i = 0; i < 2 * labels->records.count; i++) {
-        crmd_label_record *record = &labels->records.at[i / 2];
-        *(i % 2 ? &record->text : &record->name) = at;
-        while (at < labels->text.count && labels->text.at[at]) at++;
-        if (!crm_expect(archive, at++ < labels->text.count, "a label's string is missing")) return false;
-        if (i % 2) crmd_fingerprint_label(labels, record, at);
+    for (int i = 0; i < labels->records.count; i++) {
+        crmd_label_record *record = &labels->records.at[i];
+        record->name = at;
+        if (!crmd_skip_label_string(archive, labels, &at)) return false;
+        record->text = at;
+        if (!crmd_skip_label_string(archive, labels, &at)) return false;
+        crmd_fingerprint_label(labels, record, at);
     }
     return crm_expect(archive, at == labels->text.count, "it has strings of no label");
 }
@@ -128,10 +139,10 @@ static void crmd_open_archive(crm_archive *archive, crmd_world *world, const uin
     archive->call.function = "";
 }
 
-// Passes on an archive's failure, with the place in the file.
+// Reports an archive's failure, with the place in the file.
 static void crmd_report_archive(crm_call call, const crm_archive *archive) {
     const crm_report *report = &archive->report;
-    const char *cause = report->message + 2;
+    const char *cause = report->message + 2; // after the ": " that follows the empty name of its function
     if (report->status == CRM_OUT_OF_MEMORY)
         crm_fail(call, report->status, "%s", cause);
     else if (!archive->section)
@@ -163,14 +174,15 @@ static uint64_t crmd_write_world(crm_call call, crmd_world *world, uint8_t *byte
 
 size_t crmd_world_save(const crmd_world *world, void *bytes, size_t capacity) {
     if (!world || (capacity && !crm_check_given(CRMD_CALL(world), "bytes", bytes))) return 0;
+    // The code that saves also loads, so it takes no const world.
     union {
-        const crmd_world *seen;
-        crmd_world *passed;
+        const crmd_world *given;
+        crmd_world *writable;
     } same = {world};
-    const uint64_t size = crmd_write_world(CRMD_CALL(world), same.passed, NULL);
+    const uint64_t size = crmd_write_world(CRMD_CALL(world), same.writable, NULL);
     if (size != (size_t)size && !crm_fail(CRMD_CALL(world), CRM_OVER_LIMIT, "the file would not fit in memory"))
         return 0;
-    if (size && size <= capacity) crmd_write_world(CRMD_CALL(world), same.passed, (uint8_t *)bytes);
+    if (size && size <= capacity) crmd_write_world(CRMD_CALL(world), same.writable, (uint8_t *)bytes);
     return (size_t)size;
 }
 
@@ -214,6 +226,7 @@ crmd_world *crmd_world_load(const void *bytes, size_t size, const crmd_world_def
     if (def) report.log = def->log;
     const crm_call call = {&report, __func__};
     if (!crmd_check_file(call, (const uint8_t *)bytes, size)) return NULL;
+    // If the caches turn out to be another release's, start again without them.
     for (bool cold = false;; cold = true) {
         crmd_world *world = crmd_create_host(def);
         if (!world) return NULL;

@@ -1,4 +1,4 @@
-// The public functions that save and load a world: the file's frame, and the order of its sections.
+// What loading a world shares with cloning one.
 #pragma once
 
 #include "base/scalar.h"

@@ -9,7 +9,7 @@
 #include "world/checks.h"
 #include "world/world.h"
 
-// A world with no threads and no working memory. Its tag is zero until it has been taken.
+// A world that is never stepped, with no threads and no working memory. Its tag is zero until it has been taken.
 struct crmd_snapshot {
     crmd_world world;
 };

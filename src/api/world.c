@@ -29,6 +29,10 @@
 
 #include <string.h>
 
+// The defaults of a world's definition: Hz, and m/s of closing speed under which an impact sends no event.
+#define CRMD_SUBSTEP_RATE 240.0f
+#define CRMD_IMPACT_THRESHOLD 0.1f
+
 bool crmd_check_world_def(crm_call call, const crmd_world_def *def) {
     if (!def->allocator.allocate != !def->allocator.release)
         return crm_fail(call, CRM_BAD_ARGUMENT, "allocator needs both allocate and release, or neither");
@@ -147,9 +151,9 @@ const crmd_event *crmd_world_events(const crmd_world *world, int *count) {
 }
 
 static crmd_placement crmd_placement_of(const crmd_world *world, int body) {
-    const crmd_placement move = {crmd_body_handle(world, body), world->bodies.record[body].user_data,
-                                 crmd_pose_of(world, body)};
-    return move;
+    const crmd_placement placement = {crmd_body_handle(world, body), world->bodies.record[body].user_data,
+                                      crmd_pose_of(world, body)};
+    return placement;
 }
 
 int crmd_world_moved_bodies(const crmd_world *world, crmd_placement *moves, int capacity) {
@@ -171,7 +175,7 @@ int crmd_world_bodies(const crmd_world *world, crmd_placement *bodies, int capac
     return world->bodies.slots.used;
 }
 
-// The next awake body after `body`, or -1. Only those have a velocity that counts.
+// The next awake body after `body`, or -1. Only those count towards momentum and energy.
 CRM_INLINE int crmd_next_awake(const crmd_world *world, int body) {
     return world ? crm_bits_next(&world->bodies.awake, body + 1) : -1;
 }

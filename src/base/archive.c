@@ -1,5 +1,8 @@
-// Implements archive.h.
+// Walks a record's layout a field at a time, so that neither padding nor byte order reaches the file, and checks the
+// range of each value as it is read.
 #include "base/archive.h"
+
+#include "base/assert.h"
 
 #include <float.h>
 #include <string.h>
@@ -19,6 +22,7 @@ uint64_t crm_read_bytes(const uint8_t *bytes, size_t size) {
 }
 
 uint64_t crm_pass_bytes(crm_archive *archive, uint64_t value, size_t size) {
+    CRM_ASSERT(size <= sizeof value && archive->at + size <= archive->end);
     if (archive->in) value = crm_read_bytes(archive->in + archive->at, size);
     for (size_t i = 0; archive->out && i < size; i++) archive->out[archive->at + i] = (uint8_t)(value >> 8 * i);
     archive->at += size;
@@ -40,12 +44,18 @@ static size_t crm_size_in_memory(const crm_field *layout) {
     return layout->size;
 }
 
+// Of one item of a field, in memory.
 CRM_INLINE size_t crm_item_size(const crm_field *field) {
-    if (field->storage == CRM_AS_RECORD) return crm_size_in_memory(field->inner);
-    if (field->storage == CRM_AS_CHOICE) return field->size;
-    return field->storage == CRM_AS_LONG ? 8 : field->storage == CRM_AS_BYTE ? 1 : 4;
+    switch (field->storage) {
+    case CRM_AS_RECORD: return crm_size_in_memory(field->inner);
+    case CRM_AS_CHOICE: return field->size;
+    case CRM_AS_LONG: return 8;
+    case CRM_AS_BYTE: return 1;
+    default: return 4;
+    }
 }
 
+// Which fields of a nested record a section with this role holds.
 CRM_INLINE int crm_inner_role(const crm_field *field, int role) {
     return field->role == CRM_BOTH ? role : (int)CRM_BOTH;
 }
@@ -62,31 +72,35 @@ static size_t crm_size_in_file(const crm_field *layout, int role) {
     return size;
 }
 
+static bool crm_check_stored_integer(crm_archive *archive, const crm_field *field, uint64_t bits) {
+    uint64_t limit = UINT64_MAX;
+    if (field->storage == CRM_AS_CHOICE) limit = field->max_value;
+    if (field->storage == CRM_AS_INDEX) limit = INT32_MAX;
+    return bits <= limit || crm_fail(archive->call, CRM_BAD_ARGUMENT, "%s is %lu, but must be at most %lu", field->name,
+                                     (unsigned long)bits, (unsigned long)limit);
+}
+
+// Checks an item that has been read. A float's square is added to *squares.
 static bool crm_check_stored(crm_archive *archive, const crm_field *field, uint64_t bits, float *squares) {
-    if (field->storage > CRM_AS_SPAN) {
-        const uint64_t most = field->storage == CRM_AS_CHOICE  ? field->most
-                              : field->storage == CRM_AS_INDEX ? (uint64_t)INT32_MAX
-                                                               : UINT64_MAX;
-        return bits <= most || crm_fail(archive->call, CRM_BAD_ARGUMENT, "%s is %lu, but must be at most %lu",
-                                        field->name, (unsigned long)bits, (unsigned long)most);
-    }
+    const bool is_float = field->storage <= CRM_AS_SPAN;
+    if (!is_float) return crm_check_stored_integer(archive, field, bits);
     const uint32_t word = (uint32_t)bits;
     float value;
     memcpy(&value, &word, sizeof value);
     *squares += value * value;
-    const float most = field->storage == CRM_AS_NUMBER ? CRM_MAX_NUMBER : FLT_MAX;
-    return (field->storage == CRM_AS_SPAN && crm_abs(value) > FLT_MAX) ||
-           crm_check_range(archive->call, field->name, value, field->storage == CRM_AS_AMOUNT ? 0 : -most, most);
+    if (field->storage == CRM_AS_SPAN && crm_abs(value) > FLT_MAX) return true;
+    const float limit = field->storage == CRM_AS_NUMBER ? CRM_MAX_NUMBER : FLT_MAX;
+    return crm_check_range(archive->call, field->name, value, field->storage == CRM_AS_AMOUNT ? 0 : -limit, limit);
 }
 
-static bool crm_pass_fields(crm_archive *archive, const crm_field *layout, int role, uint8_t *record) {
+static bool crm_serialize_fields(crm_archive *archive, const crm_field *layout, int role, uint8_t *record) {
     for (const crm_field *field = layout; field->name; field++) {
         if (!(field->role & role)) continue;
         const size_t size = crm_item_size(field);
         float squares = 0;
         for (uint8_t *at = record + field->offset; at < record + field->offset + field->size; at += size) {
             if (field->storage == CRM_AS_RECORD) {
-                if (!crm_pass_fields(archive, field->inner, crm_inner_role(field, role), at)) return false;
+                if (!crm_serialize_fields(archive, field->inner, crm_inner_role(field, role), at)) return false;
                 continue;
             }
             uint64_t bits = *at;
@@ -101,7 +115,7 @@ static bool crm_pass_fields(crm_archive *archive, const crm_field *layout, int r
             if (size == sizeof word) memcpy(at, &word, sizeof word);
             if (size == sizeof bits) memcpy(at, &bits, sizeof bits);
         }
-        if (archive->in && field->storage == CRM_AS_UNIT && !(crm_abs(squares - 1) < 0.01f))
+        if (archive->in && field->storage == CRM_AS_UNIT && !(crm_abs(squares - 1) < CRM_UNIT_TOLERANCE))
             return crm_fail(archive->call, CRM_BAD_ARGUMENT, "%s is not of unit length", field->name);
     }
     return true;
@@ -113,6 +127,7 @@ bool crm_section_is_next(const crm_archive *archive, const char *name) {
 
 int crm_pass_section(crm_archive *archive, const char *name, int count, const crm_record_part *parts, int part_count) {
     if (!crm_expect(archive, archive->row == archive->count, "more records follow than belong there")) return 0;
+    CRM_ASSERT(part_count <= CRM_MAX_RECORD_PARTS);
     archive->section = name;
     archive->role = name[0] < 'a' ? CRM_MEANING : CRM_CACHE;
     archive->count = archive->row = 0;
@@ -125,10 +140,10 @@ int crm_pass_section(crm_archive *archive, const char *name, int count, const cr
     const bool found = !archive->in || crm_section_is_next(archive, name);
     if (found) crm_pass_bytes(archive, crm_read_bytes((const uint8_t *)name, 4), 4);
     const uint64_t records = found ? crm_pass_bytes(archive, (uint64_t)count, 4) : 0;
-    const bool alike = found && crm_pass_bytes(archive, size, 4) == size;
-    archive->outdated = !alike && archive->role == CRM_CACHE;
+    const bool same_size = found && crm_pass_bytes(archive, size, 4) == size;
+    archive->outdated = !same_size && archive->role == CRM_CACHE;
     if (!crm_expect(archive, found, "it is missing") ||
-        !crm_expect(archive, alike, "its records have the wrong size") ||
+        !crm_expect(archive, same_size, "its records have the wrong size") ||
         !crm_expect(archive, records <= INT32_MAX && records * size <= archive->end - archive->at,
                     "it runs past the end of the file"))
         return 0;
@@ -152,7 +167,7 @@ bool crm_pass_record(crm_archive *archive, int index) {
             memcpy(&record, part->array, sizeof record);
             record += (size_t)index * crm_size_in_memory(part->layout);
         }
-        if (!crm_pass_fields(archive, part->layout, archive->role, record)) return false;
+        if (!crm_serialize_fields(archive, part->layout, archive->role, record)) return false;
     }
     return true;
 }

@@ -1,5 +1,8 @@
-// The container of a saved world: sections of equal records, in little-endian bytes. One pass over a world serves for
-// saving and for loading, driven by tables that describe each record's fields. See docs/save-format.md.
+// The container of a saved world: sections of equal records, in little-endian bytes. The same code saves and loads,
+// driven by layouts that describe each record's fields: to serialize is to write or to read, as the archive says.
+//
+// A section holds either meaning, which is frozen within a version of the format, or a cache, which only the release
+// that wrote it reads. See docs/save-format.md.
 #pragma once
 
 #include "base/memory.h"
@@ -14,38 +17,46 @@ typedef enum crm_storage {
     CRM_AS_AMOUNT, // a finite float that is not negative
     CRM_AS_UNIT,   // floats whose squares sum to one
     CRM_AS_FLOAT,  // any finite one
-    CRM_AS_SPAN,   // any but NaN
-    CRM_AS_WORD,
-    CRM_AS_INDEX, // a word that is not negative
-    CRM_AS_LONG,
+    CRM_AS_SPAN,   // any but NaN, so infinity too
+    CRM_AS_WORD,   // 32 bits
+    CRM_AS_INDEX,  // a word that is not negative
+    CRM_AS_LONG,   // 64 bits
     CRM_AS_BYTE,
-    CRM_AS_CHOICE, // a bool or an enumeration of any size, in a byte
-    CRM_AS_RECORD
+    CRM_AS_CHOICE, // a bool or an enumeration of any size, in a byte. Never an array
+    CRM_AS_RECORD  // a struct with a layout of its own
 } crm_storage;
 
-// The sections that hold a field. A record that is in both leaves it to its own fields.
+// How far from one the length of a stored unit vector, or its square, may be. Rounding never comes near it.
+#define CRM_UNIT_TOLERANCE 0.01f
+
+// A field's role: the kind of section that holds it. A nested record with both leaves the choice to its own fields.
 enum { CRM_MEANING = 1, CRM_CACHE = 2, CRM_BOTH = 3 };
 
 // A record's layout is a list of its fields, in their order in the file, and then CRM_END.
 typedef struct crm_field crm_field;
 struct crm_field {
-    const char *name;
-    const crm_field *inner;
-    uint16_t offset, size;
-    uint8_t role, storage, most;
+    const char *name;       // for messages; null in CRM_END
+    const crm_field *inner; // the layout of a CRM_AS_RECORD
+    uint16_t offset, size;  // bytes, in memory
+    uint8_t role, storage;
+    uint8_t max_value; // of a CRM_AS_CHOICE
 };
 
-#define CRM_FIELD(type, member, role, storage, most, inner)                                                            \
-    { #member, inner, (uint16_t)offsetof(type, member), (uint16_t)sizeof(((type *)0)->member), role, storage, most }
+#define CRM_FIELD(type, member, role, storage, max_value, inner)                                                       \
+    {                                                                                                                  \
+#member, inner, (uint16_t)offsetof(type, member), (uint16_t)sizeof(((type *)0)->member), role, storage,        \
+            max_value                                                                                                  \
+    }
+// A field of meaning, and one of a cache.
 #define CRM_KEPT(type, member, storage) CRM_FIELD(type, member, CRM_MEANING, storage, 0, NULL)
 #define CRM_CACHED(type, member, storage) CRM_FIELD(type, member, CRM_CACHE, storage, 0, NULL)
-#define CRM_CHOICE(type, member, role, most) CRM_FIELD(type, member, role, CRM_AS_CHOICE, most, NULL)
+#define CRM_CHOICE(type, member, role, max_value) CRM_FIELD(type, member, role, CRM_AS_CHOICE, max_value, NULL)
 #define CRM_FLAG(type, member, role) CRM_CHOICE(type, member, role, 1)
 #define CRM_NESTED(type, member, role, layout) CRM_FIELD(type, member, role, CRM_AS_RECORD, 0, layout)
 // For a record that is one value, or one vector.
 #define CRM_WHOLE(type, role, storage)                                                                                 \
     { "the value", NULL, 0, (uint16_t)sizeof(type), role, storage, 0 }
-// `unsaved` names the members that the loader works out or the step overwrites. tests/saved_fields.cmake checks that
+// `unsaved` names the members that the loader derives or the step overwrites. tests/saved_fields.cmake checks that
 // each member is a field or one of those.
 #define CRM_END(type, unsaved)                                                                                         \
     { NULL, NULL, 0, (uint16_t)sizeof(type), 0, 0, 0 }
@@ -61,20 +72,22 @@ typedef struct crm_record_part {
 #define CRM_ONE(layout, variable)                                                                                      \
     { layout, NULL, &(variable) }
 
-enum { CRM_MAX_RECORD_PARTS = 12, CRM_SECTION_HEAD = 12 };
+enum { CRM_MAX_RECORD_PARTS = 12, CRM_SECTION_HEAD = 12 }; // the second in bytes: name, count and size
 
-// After a failure, which the report holds, passing does nothing and returns false or zero.
+// After a failure, which the report holds, serializing does nothing and returns false or zero.
 typedef struct crm_archive {
     const uint8_t *in; // when loading
     uint8_t *out;      // when saving, unless only the size is wanted
-    uint64_t at, end;
+    uint64_t at, end;  // the current byte, and the end of the sections
     crm_memory *memory;
     crm_report report;
     crm_call call;
     bool outdated; // a cache has another layout than this build's
 
+    // The current section.
     const char *section;
-    int role, count, row; // row counts those that have been passed
+    int role, count;
+    int row; // records done so far
     crm_record_part parts[CRM_MAX_RECORD_PARTS];
     int part_count;
 } crm_archive;
@@ -84,11 +97,13 @@ CRM_INLINE bool crm_archive_ok(const crm_archive *archive) { return archive->rep
 // Fails unless `holds`. The first failure is the one that is reported.
 CRM_INTERNAL bool crm_expect(crm_archive *archive, bool holds, const char *otherwise);
 
+// The same for an allocation.
 CRM_INTERNAL bool crm_expect_memory(crm_archive *archive, bool reserved);
 
+// A little-endian integer of up to 8 bytes.
 CRM_INTERNAL uint64_t crm_read_bytes(const uint8_t *bytes, size_t size);
 
-// Writes `value` or reads one, and returns it. The room has been checked.
+// Writes `value` or reads one, and returns it. The caller has checked that the file is long enough.
 CRM_INTERNAL uint64_t crm_pass_bytes(crm_archive *archive, uint64_t value, size_t size);
 
 // The CRC-32 of zlib and PNG.
@@ -97,8 +112,8 @@ CRM_INTERNAL uint32_t crm_crc(const uint8_t *bytes, size_t size);
 // Whether the file goes on with a section that has this name.
 CRM_INTERNAL bool crm_section_is_next(const crm_archive *archive, const char *name);
 
-// Begins a section of `count` records, and returns that; when loading, the file's count, which its size vouches for.
-// A name in capitals is meaning, and one in small letters a cache.
+// Begins a section of `count` records, and returns that; when loading, the file's count, which has been checked against
+// its size. A name in capitals is meaning, and one in small letters a cache.
 CRM_INTERNAL int crm_pass_section(crm_archive *archive, const char *name, int count, const crm_record_part *parts,
                                   int part_count);
 
@@ -111,9 +126,10 @@ CRM_INTERNAL bool crm_pass_known_section(crm_archive *archive, const char *name,
 #define CRM_KNOWN_SECTION(archive, name, count, parts)                                                                 \
     crm_pass_known_section(archive, name, count, parts, CRM_COUNT(parts))
 
-// Passes the section's next record, which is made of the arrays' items at `index`.
+// Serializes the section's next record, which is made of the arrays' items at `index`.
 CRM_INTERNAL bool crm_pass_record(crm_archive *archive, int index);
 
+// And all the rest, each from the items at its own index.
 CRM_INTERNAL bool crm_pass_records(crm_archive *archive);
 
 // A section that is `count` items, for which there is room.
@@ -130,12 +146,13 @@ CRM_INTERNAL bool crm_pass_array(crm_archive *archive, const char *name, const c
 // Whether the rest of the file could hold this many things of some bytes each. Asked before making room for them.
 CRM_INTERNAL bool crm_expect_bytes(crm_archive *archive, int64_t count, size_t size);
 
+// Records that are one value.
 CRM_MAYBE_UNUSED static const crm_field crm_byte_layout[] = {CRM_WHOLE(uint8_t, CRM_BOTH, CRM_AS_BYTE),
-                                                             CRM_END(uint8_t, "")},
-                                        crm_word_layout[] = {CRM_WHOLE(uint32_t, CRM_BOTH, CRM_AS_WORD),
-                                                             CRM_END(uint32_t, "")},
-                                        crm_index_layout[] = {CRM_WHOLE(int, CRM_BOTH, CRM_AS_INDEX), CRM_END(int, "")},
-                                        crm_number_layout[] = {CRM_WHOLE(float, CRM_BOTH, CRM_AS_NUMBER),
-                                                               CRM_END(float, "")},
-                                        crm_span_layout[] = {CRM_WHOLE(float, CRM_BOTH, CRM_AS_SPAN),
+                                                             CRM_END(uint8_t, "")};
+CRM_MAYBE_UNUSED static const crm_field crm_word_layout[] = {CRM_WHOLE(uint32_t, CRM_BOTH, CRM_AS_WORD),
+                                                             CRM_END(uint32_t, "")};
+CRM_MAYBE_UNUSED static const crm_field crm_index_layout[] = {CRM_WHOLE(int, CRM_BOTH, CRM_AS_INDEX), CRM_END(int, "")};
+CRM_MAYBE_UNUSED static const crm_field crm_number_layout[] = {CRM_WHOLE(float, CRM_BOTH, CRM_AS_NUMBER),
+                                                               CRM_END(float, "")};
+CRM_MAYBE_UNUSED static const crm_field crm_span_layout[] = {CRM_WHOLE(float, CRM_BOTH, CRM_AS_SPAN),
                                                              CRM_END(float, "")};

@@ -1,6 +1,7 @@
-// Implements terrain_edit.h.
+// Finds the pairs of the changed parts either in the terrain's own list, or through a query of the broad phase.
 #include "collision/terrain_edit.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "collision/pairs.h"
 #include "collision/proxies.h"
@@ -12,14 +13,15 @@
 #include "world/sleep.h"
 #include "world/tuning.h"
 
-// Terrain with no more pairs than this is searched through them.
+// Terrain with no more pairs than this is searched through its own list of them, which is cheaper than a query.
 enum { CRMD_FEW_PAIRS = 64 };
 
 crmd_edit crmd_begin_edit(crmd_world *world, int shape, crmd_bounds local, int first, int last) {
-    const crmd_bounds box =
+    CRM_ASSERT(world->shapes.record[shape].terrain);
+    const crmd_bounds aabb =
         crmd_bounds_place(crmd_shape_frame(world, &world->shapes.record[shape]),
                           crmd_bounds_grow(local, CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit));
-    const crmd_edit edit = {world, shape, box, first, last, false, 0};
+    const crmd_edit edit = {world, shape, aabb, first, last, false, 0};
     return edit;
 }
 
@@ -28,11 +30,10 @@ static void crmd_break_edited_pairs(crmd_edit *edit, int body) {
     for (int edge = world->bodies.record[body].first_edge, next; edge; edge = next) {
         next = crmd_next_edge(world, edge);
         const crmd_pair *pair = &world->pairs.pair[edge / 2];
-        if ((pair->shape[0] != edit->shape && pair->shape[1] != edit->shape) || pair->part < edit->first ||
-            pair->part > edit->last)
-            continue;
+        const bool has_shape = pair->shape[0] == edit->shape || pair->shape[1] == edit->shape;
+        if (!has_shape || pair->part < edit->first || pair->part > edit->last) continue;
         if (edit->counting) {
-            edit->farewells += (world->pairs.flags[edge / 2] & CRMD_PAIR_TOUCHING) != 0;
+            edit->end_events += (world->pairs.flags[edge / 2] & CRMD_PAIR_TOUCHING) != 0;
             continue;
         }
         crmd_touch_proxy(world, pair->shape[pair->shape[0] == edit->shape]);
@@ -46,30 +47,37 @@ static void crmd_break_edited_pairs_of(void *context, int shape) {
     if (shapes[shape].body != shapes[edit->shape].body) crmd_break_edited_pairs(edit, shapes[shape].body);
 }
 
-// A pair of a changed part is with a shape whose box is near, unless one of the two has been moved since the last step.
+static bool crmd_terrain_is_rotated(const crmd_world *world, int shape) {
+    return crmd_spin_length(crmd_rot_log(crmd_shape_frame(world, &world->shapes.record[shape]).rot)) > 0;
+}
+
+// A pair of a changed part is with a shape whose AABB is near, unless one of the two has been moved since the last
+// step.
 static void crmd_visit_edited_pairs(crmd_edit *edit) {
     crmd_world *world = edit->world;
     const crmd_shape_table *shapes = &world->shapes;
-    const int body = shapes->record[edit->shape].body, pairs = world->bodies.record[body].pair_count;
-    const bool turned = crmd_spin_length(crmd_rot_log(crmd_shape_frame(world, &shapes->record[edit->shape]).rot)) > 0;
-    if (pairs <= CRMD_FEW_PAIRS + shapes->move_count || shapes->moved[edit->shape] || world->pairs.after_failed_step ||
-        turned || crmd_body_is(world, body, CRMD_IS_KINEMATIC)) {
+    const int body = shapes->record[edit->shape].body;
+    const bool has_few_pairs = world->bodies.record[body].pair_count <= CRMD_FEW_PAIRS + shapes->move_count;
+    const bool pairs_may_be_far = shapes->moved[edit->shape] || world->pairs.after_failed_step ||
+                                  crmd_terrain_is_rotated(world, edit->shape) ||
+                                  crmd_body_is(world, body, CRMD_IS_KINEMATIC);
+    if (has_few_pairs || pairs_may_be_far) {
         crmd_break_edited_pairs(edit, body);
         return;
     }
     for (int i = 0; i < shapes->move_count; i++)
         if (shapes->proxy[shapes->move_buffer[i]]) crmd_break_edited_pairs_of(edit, shapes->move_buffer[i]);
-    crmd_query_shapes(world, edit->box, crmd_break_edited_pairs_of, edit);
+    crmd_query_shapes(world, edit->aabb, crmd_break_edited_pairs_of, edit);
 }
 
 bool crmd_reserve_edit(crmd_edit edit) {
     edit.counting = true;
     crmd_visit_edited_pairs(&edit);
     return CRM_RESERVE(&edit.world->memory, edit.world->pending_events,
-                       edit.world->pending_events.count + edit.farewells);
+                       edit.world->pending_events.count + edit.end_events);
 }
 
-static void crmd_alert_shape(void *context, int shape) {
+static void crmd_wake_shape_near_edit(void *context, int shape) {
     const crmd_edit *edit = (const crmd_edit *)context;
     crmd_world *world = edit->world;
     const crmd_shape_record *record = &world->shapes.record[shape];
@@ -82,10 +90,9 @@ void crmd_finish_edit(crmd_edit edit) {
     crmd_world *world = edit.world;
     if (!world->shapes.proxy[edit.shape]) return;
     crmd_visit_edited_pairs(&edit);
-    crmd_query_shapes(world, edit.box, crmd_alert_shape, &edit);
-    // A turned map sees boxes as larger than they are, so those that it pairs with the part may be farther off.
-    const crmd_shape_record *shape = &world->shapes.record[edit.shape];
-    if (crmd_spin_length(crmd_rot_log(crmd_shape_frame(world, shape).rot)) > 0) crmd_touch_proxy(world, edit.shape);
+    crmd_query_shapes(world, edit.aabb, crmd_wake_shape_near_edit, &edit);
+    // An AABB grows when it is taken into a rotated terrain's frame, so shapes farther off may pair with the part too.
+    if (crmd_terrain_is_rotated(world, edit.shape)) crmd_touch_proxy(world, edit.shape);
     for (int i = 0; i < CRMD_FEATURES; i++)
-        if (world->features.at[i].terrain_changed) world->features.at[i].terrain_changed(world, edit.box);
+        if (world->features.at[i].terrain_changed) world->features.at[i].terrain_changed(world, edit.aabb);
 }

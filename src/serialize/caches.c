@@ -25,7 +25,7 @@
 // Levels. Far deeper than a tree gets, and shallow enough for any stack.
 enum { CRMD_MAX_TREE_DEPTH = 512 };
 
-// The flags that a body's meaning decides.
+// A body's flags that the sections of meaning decide, and that the caches must agree with.
 enum {
     CRMD_MEANING_FLAGS = CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC | CRMD_IS_DISABLED | CRMD_IS_AWAKE | CRMD_NEVER_SLEEPS |
                          CRMD_HAS_LOCKS | CRMD_HAS_CUSTOM_MASS
@@ -90,20 +90,21 @@ static bool crmd_serialize_body_caches(crm_archive *archive, crmd_world *world, 
                                      CRM_EACH(crmd_principal_inertia_layout, b->inertia),
                                      CRM_EACH(crmd_vec_layout, b->local_center),
                                      CRM_EACH(crmd_field_force_layout, b->field_force)};
-    if (!crm_pass_known_section(archive, "body", b->slots.used, parts, CRM_COUNT(parts) - !b->field_force))
-        return false;
+    const int part_count = CRM_COUNT(parts) - !b->field_force; // the last column may be absent
+    if (!crm_pass_known_section(archive, "body", b->slots.used, parts, part_count)) return false;
     for (int body = crm_slots_next(&b->slots, 0); body; body = crm_slots_next(&b->slots, body)) {
         const uint32_t expected_flags = b->sweep[body].flags;
-        const int *excused = b->record[body].ignored_bodies;
+        const int *ignored = b->record[body].ignored_bodies;
         if (!crm_pass_record(archive, body) ||
             !crm_expect(archive, !((b->sweep[body].flags ^ expected_flags) & CRMD_MEANING_FLAGS),
                         "the flags are not the body's") ||
-            !crm_expect(archive, crm_max_int(excused[0], excused[1]) < b->slots.all.count, "excused is no body"))
+            !crm_expect(archive, crm_max_int(ignored[0], ignored[1]) < b->slots.all.count,
+                        "ignored_bodies names no body"))
             return false;
         if (!crm_expect(archive,
                         !archive->in || (expected_flags & CRMD_IS_DYNAMIC) ||
                             !crmd_has_inverse_mass(&b->inverse_mass[body]),
-                        "a body that is not dynamic gives way"))
+                        "a body that is not dynamic has an inverse mass"))
             return false;
     }
     if (!crm_expect(archive, stepped <= b->slots.all.count, "more bodies were stepped than there are") ||
@@ -115,7 +116,7 @@ static bool crmd_serialize_body_caches(crm_archive *archive, crmd_world *world, 
     return true;
 }
 
-// Counts the branches under a node, and passes them too if there is an archive.
+// Counts the branches under a node, and saves them too if there is an archive.
 static int crmd_save_branches(crm_archive *archive, const crmd_tree *tree, int node, crmd_saved_branch *branch) {
     const crmd_node *at = &tree->nodes.at[node];
     int count = at->count;
@@ -144,11 +145,11 @@ static bool crmd_load_branch(crm_archive *archive, crmd_world *world, int which,
     crmd_tree *tree = &shapes->trees[which];
     if (!crm_pass_record(archive, 0)) return false;
     const int child = branch->child;
-    const bool valid = tree->nodes.at[node].count < CRM_LANES &&
-                       (child < 0 ? child > -CRM_MAX_SLOTS && crmd_expected_tree(world, -child) == which &&
-                                        shapes->tree[-child] == which && !shapes->proxy[-child]
-                                  : child >= 2 && child <= CRM_LANES && depth < CRMD_MAX_TREE_DEPTH);
-    if (!crm_expect(archive, valid, "it is no tree of the world's shapes")) return false;
+    const bool is_new_leaf = child < 0 && child > -CRM_MAX_SLOTS && crmd_expected_tree(world, -child) == which &&
+                             shapes->tree[-child] == which && !shapes->proxy[-child];
+    const bool is_node = child >= 2 && child <= CRM_LANES && depth < CRMD_MAX_TREE_DEPTH;
+    const bool has_room = tree->nodes.at[node].count < CRM_LANES;
+    if (!crm_expect(archive, has_room && (is_new_leaf || is_node), "it is no tree of the world's shapes")) return false;
     const int entry = child < 0 ? child : crmd_node_create(tree);
     crmd_tree_append(tree, shapes->proxy, node, entry, branch->aabb);
     tree->leaves += child < 0;
@@ -173,7 +174,7 @@ static bool crmd_serialize_tree(crm_archive *archive, crmd_world *world, int whi
     return crm_expect(archive, tree->nodes.at[tree->root].count > 1 || count == 1, "the root has one branch");
 }
 
-// A destroyed shape may still be in the queue, so every slot has a record.
+// A destroyed shape may still be in the move buffer, so every slot has a record.
 static bool crmd_serialize_proxies(crm_archive *archive, crmd_world *world, int move_count) {
     crmd_shape_table *shapes = &world->shapes;
     const int count = shapes->slots.all.count;
@@ -212,19 +213,21 @@ static bool crmd_finish_loading_pair(crmd_world *world, int index) {
     crmd_pair_table *pairs = &world->pairs;
     crmd_pair *pair = &pairs->pair[index];
     const crmd_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
-    const crmd_terrain *terrain = a->terrain | b->terrain ? crmd_terrain_of(world, a->terrain ? a : b) : NULL;
-    if (a->body == b->body || ((a->type == CRM_PLANE || a->terrain) && (b->type == CRM_PLANE || b->terrain)) ||
-        (terrain ? !crmd_terrain_has_part(terrain, pair->part) : pair->part != 0))
-        return false;
+    const crmd_shape_record *with_parts = a->terrain ? a : b;
+    const crmd_terrain *terrain = with_parts->terrain ? crmd_terrain_of(world, with_parts) : NULL;
+    const bool neither_is_convex = (a->type == CRM_PLANE || a->terrain) && (b->type == CRM_PLANE || b->terrain);
+    const bool part_exists = terrain ? crmd_terrain_has_part(terrain, pair->part) : pair->part == 0;
+    if (a->body == b->body || neither_is_convex || !part_exists) return false;
     pair->kind = (uint16_t)(terrain ? crmd_part_kind(terrain, pair->part) : 0);
     const unsigned flags = pairs->flags[index], points = pairs->point_count[index], traits = pair->traits;
     const unsigned derived_traits = CRMD_ON_TERRAIN | CRMD_SHARP_BOXES | CRMD_ONE_WAY;
     pairs->flags[index] = pair->traits = 0;
     crmd_update_pair_properties(world, index);
     const unsigned differences = flags ^ pairs->flags[index];
-    const bool valid = flags & CRMD_PAIR_SENSOR ? !points && !(flags & CRMD_PAIR_LINKED)
-                                                : crmd_body_is(world, b->body, CRMD_IS_DYNAMIC) &&
-                                                      !(differences & CRMD_PAIR_FIXED) && points <= CRMD_MAX_POINTS;
+    const bool valid_as_sensor = !points && !(flags & CRMD_PAIR_LINKED);
+    const bool valid_as_contact =
+        crmd_body_is(world, b->body, CRMD_IS_DYNAMIC) && !(differences & CRMD_PAIR_FIXED) && points <= CRMD_MAX_POINTS;
+    const bool valid = flags & CRMD_PAIR_SENSOR ? valid_as_sensor : valid_as_contact;
     if (!valid || (differences & CRMD_PAIR_SENSOR) || crmd_pair_shape(world, pair, 1)->sensor) return false;
     pair->traits = (uint8_t)((pair->traits & derived_traits) | (traits & ~derived_traits));
     pairs->flags[index] = flags & ~(unsigned)CRMD_PAIR_LINKED;
@@ -233,13 +236,13 @@ static bool crmd_finish_loading_pair(crmd_world *world, int index) {
 
     if (crmd_body_is(world, a->body, CRMD_IS_AWAKE) || crmd_body_is(world, b->body, CRMD_IS_AWAKE))
         crm_bits_add(&pairs->awake, index);
-    // The solver takes a kept contact on trust.
+    // The solver does not check a contact that is reused, so one that disagrees with its pair is computed afresh.
     if (points && (!(flags & CRMD_PAIR_LINKED) || crmd_contact_of(world, index)->surface.count != (float)points))
         crmd_pair_set(world, index, CRMD_PAIR_STALE);
     return true;
 }
 
-// Follows each body's list and that of free pairs, which must between them reach both ends of every pair once.
+// Follows each body's list and the free list, which must between them reach both sides of every pair once.
 static bool crmd_link_pairs(crmd_world *world) {
     crmd_pair_table *pairs = &world->pairs;
     const crmd_shape_table *shapes = &world->shapes;
@@ -258,9 +261,11 @@ static bool crmd_link_pairs(crmd_world *world) {
     for (int index = 1; index <= pairs->count; index++) {
         const int *body = pairs->bodies[index].body;
         pairs->used += body[0] != 0;
-        if (body[0] ? !body[1] || !crmd_finish_loading_pair(world, index)
-                    : body[1] || pairs->flags[index] || pairs->point_count[index] || crm_bits_has(&pairs->awake, index))
-            return false;
+        if (body[0]) {
+            if (!body[1] || !crmd_finish_loading_pair(world, index)) return false;
+        } else if (body[1] || pairs->flags[index] || pairs->point_count[index] || crm_bits_has(&pairs->awake, index)) {
+            return false; // a free pair must be blank
+        }
     }
     int at = pairs->first_free, free_count = pairs->count - pairs->used;
     for (; free_count && at && at <= pairs->count && !pairs->bodies[at].body[0]; free_count--)

@@ -157,7 +157,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_pair_layout[] = {
     CRM_CACHED(crmd_pair, traits, CRM_AS_BYTE),
     CRM_END(crmd_pair, "slop core_depth next_free previous toi_pair kind first_toi")};
 
-CRM_MAYBE_UNUSED static const crm_field crmd_surface_layout[] = {
+CRM_MAYBE_UNUSED static const crm_field crmd_contact_surface_layout[] = {
     CRM_CACHED(crmd_contact_surface, normal, CRM_AS_FLOAT),
     CRM_CACHED(crmd_contact_surface, radius, CRM_AS_FLOAT),
     CRM_CACHED(crmd_contact_surface, friction, CRM_AS_FLOAT),
@@ -169,7 +169,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_surface_layout[] = {
     CRM_CACHED(crmd_contact_surface, surface_velocity, CRM_AS_FLOAT),
     CRM_END(crmd_contact_surface, "")};
 
-CRM_MAYBE_UNUSED static const crm_field crmd_forces_layout[] = {
+CRM_MAYBE_UNUSED static const crm_field crmd_contact_forces_layout[] = {
     CRM_CACHED(crmd_contact_forces, friction, CRM_AS_FLOAT), CRM_CACHED(crmd_contact_forces, torque, CRM_AS_FLOAT),
     CRM_CACHED(crmd_contact_forces, normal, CRM_AS_FLOAT),
     CRM_CACHED(crmd_contact_forces, total_normal_impulse, CRM_AS_FLOAT), CRM_END(crmd_contact_forces, "")};
@@ -179,14 +179,14 @@ CRM_MAYBE_UNUSED static const crm_field crmd_manifold_cache_layout[] = {
     CRM_CACHED(crmd_manifold_cache, max_extent, CRM_AS_FLOAT), CRM_CACHED(crmd_manifold_cache, slop, CRM_AS_FLOAT),
     CRM_CACHED(crmd_manifold_cache, core_separation, CRM_AS_FLOAT), CRM_END(crmd_manifold_cache, "")};
 
-CRM_MAYBE_UNUSED static const crm_field crmd_anchors_layout[] = {CRM_CACHED(crmd_contact_anchors, on, CRM_AS_FLOAT),
-                                                                 CRM_END(crmd_contact_anchors, "")};
+CRM_MAYBE_UNUSED static const crm_field crmd_contact_anchors_layout[] = {
+    CRM_CACHED(crmd_contact_anchors, on, CRM_AS_FLOAT), CRM_END(crmd_contact_anchors, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_contact_layout[] = {
-    CRM_NESTED(crmd_contact_record, surface, CRM_CACHE, crmd_surface_layout),
-    CRM_NESTED(crmd_contact_record, forces, CRM_CACHE, crmd_forces_layout),
+    CRM_NESTED(crmd_contact_record, surface, CRM_CACHE, crmd_contact_surface_layout),
+    CRM_NESTED(crmd_contact_record, forces, CRM_CACHE, crmd_contact_forces_layout),
     CRM_NESTED(crmd_contact_record, cache, CRM_CACHE, crmd_manifold_cache_layout),
-    CRM_NESTED(crmd_contact_record, points, CRM_CACHE, crmd_anchors_layout), CRM_END(crmd_contact_record, "")};
+    CRM_NESTED(crmd_contact_record, points, CRM_CACHE, crmd_contact_anchors_layout), CRM_END(crmd_contact_record, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_drive_layout[] = {
     CRM_FLAG(crm_drive, limited, CRM_MEANING),         CRM_KEPT(crm_drive, low, CRM_AS_NUMBER),

@@ -1,4 +1,4 @@
-// Implements divergence.h.
+// Builds the event that reports a blow-up.
 #include "world/divergence.h"
 
 #include "base/memory.h"

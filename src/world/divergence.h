@@ -1,4 +1,4 @@
-// Tells when a body has blown up: it is farther or faster than floats can follow, or its numbers are no numbers.
+// Tells when a body has blown up: it is farther or faster than floats can follow, or it has a NaN.
 #pragma once
 
 #include "base/scalar.h"
@@ -10,7 +10,7 @@
 #include "world/tuning.h"
 #include "world/world.h"
 
-// Each of these is false for what is not a number.
+// Each of these is false for NaN.
 CRM_INLINE bool crmd_point_is_in_range(const crmd_world *world, crmd_vec point) {
     const float limit = CRMD_BLOW_UP_DISTANCE * world->unit;
     return crmd_length_squared(point) < limit * limit;
@@ -21,15 +21,15 @@ CRM_INLINE bool crmd_speed_is_in_range(const crmd_world *world, crmd_vec velocit
     return crmd_length_squared(velocity) < limit * limit;
 }
 
-CRM_INLINE bool crmd_velocity_is_in_range(const crmd_world *world, const crmd_velocity *motion) {
-    return crmd_speed_is_in_range(world, motion->linear) &&
-           crmd_spin_dot(motion->angular, motion->angular) < CRMD_BLOW_UP_SPEED * CRMD_BLOW_UP_SPEED;
+CRM_INLINE bool crmd_velocity_is_in_range(const crmd_world *world, const crmd_velocity *velocity) {
+    return crmd_speed_is_in_range(world, velocity->linear) &&
+           crmd_spin_dot(velocity->angular, velocity->angular) < CRMD_BLOW_UP_SPEED * CRMD_BLOW_UP_SPEED;
 }
 
 // Has the step look for bodies that have blown up. Any thread may call it.
 CRM_INLINE void crmd_flag_divergence(crmd_world *world) { crm_atomic_store(&world->diverged, 1); }
 
-// Gives a velocity that is not sane, to have its body set aside.
+// Puts a velocity out of range, so that the step disables its body.
 CRM_INLINE void crmd_mark_diverged(crmd_world *world, crmd_velocity *velocity) {
     velocity->linear = crmd_splat(CRM_HUGE);
     crmd_flag_divergence(world);

@@ -1,6 +1,7 @@
-// Implements events.h.
+// Events wait in pending_events in the order that they were found, and a stable sort by time publishes them.
 #include "world/events.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/sort.h"
 #include "world/records.h"
@@ -26,11 +27,11 @@ bool crmd_set_touching(crmd_world *world, int pair, bool touching, float time) {
     const crm_event_type start = (flags & CRMD_PAIR_SENSOR) ? CRM_SENSOR_ENTER : CRM_CONTACT_BEGIN;
     const crm_event_type stop = (flags & CRMD_PAIR_SENSOR) ? CRM_SENSOR_EXIT : CRM_CONTACT_END;
     const crm_event_type type = touching ? start : stop;
-    // Two stages may each have something to say about a pair, and sorting must not swap them.
-    crmd_pair *told = &world->pairs.pair[pair];
-    if (told->event_step == world->steps) time = crm_max(time, told->event_time);
-    told->event_step = world->steps;
-    told->event_time = time;
+    // Two stages may each send an event about one pair, and sorting must not swap them.
+    crmd_pair *record = &world->pairs.pair[pair];
+    if (record->event_step == world->steps) time = crm_max(time, record->event_time);
+    record->event_step = world->steps;
+    record->event_time = time;
     if (crmd_wants_event(world, type) && !crmd_add_event(world, type, pair, time)) return false;
     world->pairs.flags[pair] ^= CRMD_PAIR_TOUCHING;
     return true;
@@ -40,15 +41,16 @@ bool crmd_report_impact(crmd_world *world, int pair, const crmd_impact_report *r
     if (report->speed < world->impact_threshold || !crmd_wants_event(world, CRM_IMPACT)) return true;
     crmd_event *event = crmd_add_event(world, CRM_IMPACT, pair, report->time);
     if (!event) return false;
-    const float give = crmd_pair_shape(world, &world->pairs.pair[pair], 0)->material.softness +
-                       crmd_pair_shape(world, &world->pairs.pair[pair], 1)->material.softness;
+    const float softness = crmd_pair_shape(world, &world->pairs.pair[pair], 0)->material.softness +
+                           crmd_pair_shape(world, &world->pairs.pair[pair], 1)->material.softness;
     event->point = report->point;
     event->normal = report->normal;
     event->speed = report->speed;
     event->impulse = report->impulse;
     event->energy = report->energy;
-    event->force =
-        crm_force_over_distance(0.5f * report->speed * report->impulse / (1 + report->restitution), give * world->unit);
+    // The mean force is the energy of the approach, v J / (2 (1 + e)), over the distance that the materials yield.
+    event->force = crm_force_over_distance(0.5f * report->speed * report->impulse / (1 + report->restitution),
+                                           softness * world->unit);
     return true;
 }
 
@@ -60,6 +62,7 @@ bool crmd_reserve_publication(crmd_world *world) {
 void crmd_publish_events(crmd_world *world) {
     const int count = world->events.count = world->pending_events.count;
     if (!count) return;
+    CRM_ASSERT(count <= world->events.capacity && 2 * count <= world->sort_buffer.capacity);
     crm_sort_item *order = world->sort_buffer.at;
     for (int i = 0; i < count; i++) {
         order[i].key = crm_float_bits(world->pending_events.at[i].time);
@@ -75,8 +78,8 @@ void crmd_withdraw_events(crmd_world *world) {
     for (int i = 0; i < world->pending_events.count; i++) {
         crmd_event event = world->pending_events.at[i];
         event.time = 0;
-        if (event.type != CRM_IMPACT && event.type != CRM_CRUSH && event.type != CRM_JOINT_BREAK)
-            world->pending_events.at[kept++] = event;
+        const bool undone = event.type == CRM_IMPACT || event.type == CRM_CRUSH || event.type == CRM_JOINT_BREAK;
+        if (!undone) world->pending_events.at[kept++] = event;
     }
     world->pending_events.count = kept;
 }

@@ -15,19 +15,22 @@ CRM_INTERNAL crmd_event *crmd_add_event(crmd_world *world, crm_event_type type, 
 // Every begin, end, enter and exit is sent from here, which keeps them paired. False when memory runs out.
 CRM_INTERNAL bool crmd_set_touching(crmd_world *world, int pair, bool touching, float time);
 
+// An impact, as its CRM_IMPACT event describes it.
 typedef struct crmd_impact_report {
     crmd_vec point, normal;
     float time, speed, impulse, energy;
     float restitution;
 } crmd_impact_report;
 
-// False when memory runs out.
+// Sends an event, unless the impact is slower than the world's threshold. False when memory runs out.
 CRM_INTERNAL bool crmd_report_impact(crmd_world *world, int pair, const crmd_impact_report *report);
 
-// Makes sure that crmd_publish_events will have its memory.
+// Makes sure that crmd_publish_events will have its memory. False when that runs out.
 CRM_INTERNAL bool crmd_reserve_publication(crmd_world *world);
 
+// Replaces the world's events with the pending ones, in time order.
 CRM_INTERNAL void crmd_publish_events(crmd_world *world);
 
-// Takes back the impacts of a step that failed. What began or ended stays, and goes out with the next step.
+// Takes back the impacts, crushes and joint breaks of a step that failed. Begin and end events stay, and go out with
+// the next step.
 CRM_INTERNAL void crmd_withdraw_events(crmd_world *world);

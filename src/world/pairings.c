@@ -1,4 +1,4 @@
-// Implements pairings.h.
+// Looks two materials up by binary search in the game's table, and then among the measured pairs of presets.
 #include "world/pairings.h"
 
 #include "base/table.h"
@@ -45,8 +45,8 @@ CRM_INLINE bool crmd_same_friction(const crm_material *a, const crm_material *b)
 crm_pairing crmd_look_up_pairing(const crmd_world *world, const crm_material *a, const crm_material *b,
                                  crm_pairing mixed) {
     const uint64_t key = crmd_pairing_key(a->id, b->id);
-    const int rank = crmd_pairing_rank(world, key);
-    if (rank < world->pairings.count && world->pairings.at[rank].key == key) return world->pairings.at[rank].pairing;
+    const int index = crmd_pairing_rank(world, key);
+    if (index < world->pairings.count && world->pairings.at[index].key == key) return world->pairings.at[index].pairing;
     for (int i = 0; a->id != b->id && i < CRM_COUNT(crmd_measured_pairs); i++) {
         const crmd_measured_pair *pair = &crmd_measured_pairs[i];
         if (crmd_pairing_key(pair->a->id, pair->b->id) != key) continue;

@@ -1,6 +1,7 @@
-// Implements records.h.
+// Frees, compacts and hashes the table of characters.
 #include "features/characters/records.h"
 
+#include "base/assert.h"
 #include "features/rigs/sleep.h"
 
 void crmd_release_characters(crmd_world *world) {
@@ -12,6 +13,7 @@ void crmd_release_characters(crmd_world *world) {
 
 void crmd_forget_dead_characters(crmd_world *world) {
     crmd_characters *all = world->characters;
+    CRM_ASSERT(all);
     int kept = 0;
     for (int i = 0; i < all->records.count; i++) {
         const int body = crmd_body_index(world, all->records.at[i].body);
@@ -26,14 +28,14 @@ uint64_t crmd_hash_characters(const crmd_world *world, uint64_t hash) {
     for (int i = 0; i < crmd_character_count(world); i++) {
         const crmd_character *self = &world->characters->records.at[i];
         if (!crmd_body_index(world, self->body)) continue;
-        const crmd_gait *gait = &self->gait;
+        const crmd_gait *platformer = &self->gait;
         const crmd_vec vectors[5] = {self->state.velocity, self->state.up, self->state.floor.normal, self->grip,
-                                     gait->drift};
-        const float numbers[] = {gait->grace,
-                                 gait->eagerness,
-                                 gait->owed,
+                                     platformer->drift};
+        const float numbers[] = {platformer->grace,
+                                 platformer->eagerness,
+                                 platformer->owed,
                                  self->leash,
-                                 (float)(gait->held + 2 * gait->leaping + 4 * self->state.climbing),
+                                 (float)(platformer->held + 2 * platformer->leaping + 4 * self->state.climbing),
                                  (float)crmd_body_index(world, self->state.floor.body),
                                  (float)crmd_body_index(world, self->state.carried)};
         hash = crmd_fnv_floats(crmd_fnv_floats(hash, vectors, sizeof vectors), numbers, sizeof numbers);

@@ -8,33 +8,35 @@
 #include "math/frame.h"
 #include "world/world.h"
 
-// What the platformer layer remembers from one call to the next.
+// What the platformer controller remembers from one call to the next.
 typedef struct crmd_gait {
-    crmd_vec drift;  // the level velocity that it took from the floor that it left
-    float grace;     // s of coyote time left
-    float eagerness; // s left in which a pressed jump still counts
-    float owed;      // m of fall that the move which ended at an apex left out
-    bool held;       // the jump button was down
-    bool leaping;    // it is on the way up in a jump that can still be cut short
-    uint32_t ladder_layers;
-    int ladder_tile;
+    crmd_vec drift;         // the horizontal velocity that it took from the floor that it left
+    float grace;            // s of coyote time left
+    float eagerness;        // s left in which a pressed jump still counts
+    float owed;             // the length of fall that was left out of the move which ended at an apex
+    bool held;              // the jump button was down
+    bool leaping;           // it is on the way up in a jump that can still be cut short
+    uint32_t ladder_layers; // what counts as a ladder: the layers of shapes
+    int ladder_tile;        // and a kind of tile
 } crmd_gait;
 
+// A character is a kinematic body with one shape, which is moved by collide and slide.
 typedef struct crmd_character {
     crmd_body body;
     crmd_shape shape;
-    bool top_down;
-    float floor_cosine, step_height, snap_distance, mass, push_force;
-    crmd_character_state state;
-    crmd_frame frame;       // of its body, where its latest move left it
-    crmd_frame drawn;       // and where the latest step did
-    crmd_frame floor_frame; // of the floor's origin, when the character was last carried
-    crmd_vec belt;          // the velocity of a conveyor under it
-    bool floor_gives_way;   // it is one-way
-    bool misplaced;         // it was put where it is, and may be in a wall
-    int below;              // in this step: the characters that it stands on
-    crmd_vec grip;          // where it holds what it carries
-    float leash;            // how far from there that may be before it is dropped
+    bool top_down;      // it has no floor, and everything is a wall
+    float floor_cosine; // of the steepest slope that is a floor
+    float step_height, snap_distance, mass, push_force;
+    crmd_character_state state; // what the game sees
+    crmd_frame frame;           // of its body, where its latest move left it
+    crmd_frame drawn;           // and where the latest step did, which is where interpolation starts
+    crmd_frame floor_frame;     // of the floor's origin, when the character last moved with it
+    crmd_vec belt;              // of a conveyor under it
+    bool floor_gives_way;       // so it can drop through
+    bool misplaced;             // it was put where it is, and may be in a wall
+    int below;                  // in this step: how many characters are stacked under it
+    crmd_vec grip;              // from its position to where it holds what it carries
+    float leash;                // how far from there that may be before it is dropped
     crmd_gait gait;
 } crmd_character;
 
@@ -58,9 +60,11 @@ CRM_INLINE int crmd_body_index(const crmd_world *world, crmd_body body) {
     return body.id ? crm_slots_find(&world->bodies.slots, world->tag, body.id) : 0;
 }
 
+// Leaves the world as one that has never had a character.
 CRM_INTERNAL void crmd_release_characters(crmd_world *world);
 
+// Removes the records whose bodies are gone, and keeps the rest in order. The world must have its table of characters.
 CRM_INTERNAL void crmd_forget_dead_characters(crmd_world *world);
 
-// Continues the world's hash with what decides a character's next move. Its place is its body's.
+// Continues the world's hash with what decides a character's next move. Its position is hashed with its body.
 CRM_INTERNAL uint64_t crmd_hash_characters(const crmd_world *world, uint64_t hash);

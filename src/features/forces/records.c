@@ -1,6 +1,7 @@
-// Implements records.h.
+// Checks effects and regions field by field. An enumeration is read through memcpy, since it may hold any number.
 #include "features/forces/records.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/slots.h"
 #include "features/rigs/sleep.h"
@@ -12,6 +13,9 @@
 #include "world/tuning.h"
 
 #include <string.h>
+
+// About that of a ball.
+#define CRMD_DEFAULT_DRAG_COEFFICIENT 0.5f
 
 bool crmd_check_rate(crm_call call, const char *field, float value) {
     return crm_check_range(call, field, value, 0, CRMD_MAX_RATE);
@@ -65,6 +69,7 @@ bool crmd_effects_are_none(const crmd_effects *effects) {
 }
 
 void crmd_init_effects(crmd_world *world, int body, const crmd_effects *effects) {
+    CRM_ASSERT(world->forces && body < world->forces->table.capacity);
     world->forces->effects[body] = *effects;
     world->forces->roll[body] = crmd_zero();
     CRM_CLEAR(world->bodies.field_force[body]);
@@ -114,7 +119,7 @@ crmd_region_record crmd_region_record_make(const crmd_world *world, const crmd_r
     region.attraction_radius = def->attraction_radius;
     region.drag = def->drag;
     region.density = crmd_scaled_density(world, def->density);
-    region.drag_coefficient = def->drag_coefficient > 0 ? def->drag_coefficient : 0.5f;
+    region.drag_coefficient = def->drag_coefficient > 0 ? def->drag_coefficient : CRMD_DEFAULT_DRAG_COEFFICIENT;
     return region;
 }
 

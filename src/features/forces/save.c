@@ -59,7 +59,7 @@ static bool crmd_check_loaded_regions(crm_archive *archive, const crmd_force_tab
                 region->type != CRM_HULL && crmd_smallest(region->half) >= 0;
         for (int k = 0; k < i; k++) valid &= forces->regions.at[k].slot != region->slot;
         for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
-            valid &= crm_abs(crmd_length(region->axes[axis]) - 1) < 0.01f;
+            valid &= crm_abs(crmd_length(region->axes[axis]) - 1) < CRM_UNIT_TOLERANCE;
     }
     return crm_expect(archive, valid, "a region has no slot of its own, or is no ball, box or plane");
 }

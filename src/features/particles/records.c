@@ -1,4 +1,4 @@
-// Implements records.h.
+// Allocates, counts and frees the sets of particles, and checks their definitions.
 #include "features/particles/records.h"
 
 #include "features/forces/records.h"
@@ -58,11 +58,8 @@ bool crmd_check_particles_def(const crmd_world *world, crm_call call, const crmd
 }
 
 bool crmd_reserve_particle_set(crmd_world *world) {
-    if (!world->particle_sets) {
-        world->particle_sets = (crmd_particle_sets *)crm_allocate(&world->memory, sizeof *world->particle_sets);
-        if (!world->particle_sets) return false;
-        CRM_CLEAR(*world->particle_sets);
-    }
-    return crm_slots_reserve(&world->memory, &world->particle_sets->slots) &&
+    if (!world->particle_sets)
+        world->particle_sets = (crmd_particle_sets *)crm_allocate_zeroed(&world->memory, sizeof *world->particle_sets);
+    return world->particle_sets && crm_slots_reserve(&world->memory, &world->particle_sets->slots) &&
            CRM_RESERVE(&world->memory, world->particle_sets->all, crm_slots_needed(&world->particle_sets->slots));
 }

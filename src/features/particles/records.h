@@ -1,4 +1,5 @@
-// What a world stores about each set of particles. Each coordinate is an array of its own, which lanes read directly.
+// What a world stores about each set of particles. Each coordinate is an array of its own, which SIMD loads read
+// directly.
 #pragma once
 
 #include "base/lanes.h"
@@ -12,36 +13,39 @@
 
 #include <string.h>
 
-enum {
-    CRMD_MAX_PARTICLES = 1 << 24,
-    CRMD_PARTICLE_VELOCITY = CRMD_DIMENSIONS, // the first column of each; positions come first
-    CRMD_PARTICLE_LIFE = 2 * CRMD_DIMENSIONS,
-    CRMD_PARTICLE_COLUMNS
-};
+// In one set.
+enum { CRMD_MAX_PARTICLES = 1 << 24 };
+
+// A set's columns: one for each axis of position, then of velocity, then the seconds that are left to live.
+enum { CRMD_PARTICLE_VELOCITY = CRMD_DIMENSIONS, CRMD_PARTICLE_LIFE = 2 * CRMD_DIMENSIONS, CRMD_PARTICLE_COLUMNS };
 
 typedef struct crmd_particle_set {
     crmd_particles_def def; // with its defaults filled in, and its density in the world's unit
     float *columns;         // one block; null if the slot is free
-    int stride;             // from a column to the next
+    int stride;             // floats from one column to the next
     int count;
     bool mortal;   // some particle has had a lifetime
-    float owed;    // the part of a particle that the emitter has yet to emit
-    uint64_t dice; // the state of its random numbers
+    float owed;    // the fraction of a particle that the emitter has yet to emit
+    uint64_t dice; // of the emitter's generator
 } crmd_particle_set;
 
 struct crmd_particle_sets {
     crm_slots slots;
-    CRM_ARRAY(crmd_particle_set) all;
+    CRM_ARRAY(crmd_particle_set) all; // by slot
 };
 
-// Lanes may reach past the last particle. The extra lines also keep the columns out of each other's cache sets.
+// A SIMD load may read past the last particle. An odd number of cache lines also keeps the columns out of each other's
+// cache sets.
 CRM_INLINE int crmd_particle_set_sweep(int capacity) { return ((capacity + CRM_LANES) / 32 + 1) * 32 + 16; }
+
+// Bytes in a set's block.
 CRM_INLINE size_t crmd_particle_set_size(int stride) { return (size_t)stride * CRMD_PARTICLE_COLUMNS * sizeof(float); }
 
 CRM_INLINE float *crmd_column(const crmd_particle_set *set, int column) {
     return set->columns + (size_t)column * (size_t)set->stride;
 }
 
+// A particle's position if `first_column` is zero, or its velocity if that is CRMD_PARTICLE_VELOCITY.
 CRM_INLINE crmd_vec crmd_particle_get(const crmd_particle_set *set, int first_column, int index) {
     float parts[CRMD_DIMENSIONS];
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) parts[axis] =
@@ -64,12 +68,14 @@ CRM_INLINE void crmd_particle_copy(const crmd_particle_set *set, int to, int fro
 // The set after `index` that exists, or zero.
 CRM_INTERNAL int crmd_next_particle_set(const crmd_world *world, int index);
 
+// In all sets, up to INT32_MAX.
 CRM_INTERNAL int crmd_count_particles(const crmd_world *world);
 
+// Leaves the world as one that has never had particles.
 CRM_INTERNAL void crmd_release_particle_sets(crmd_world *world);
 
+// Each of these is false, with the reason reported, if a field is out of range.
 CRM_INTERNAL bool crmd_check_emitter(const crmd_world *world, crm_call call, const crmd_emitter *emitter);
-
 CRM_INTERNAL bool crmd_check_particles_def(const crmd_world *world, crm_call call, const crmd_particles_def *def);
 
 // Makes room for one more set. False when memory runs out.

@@ -1,25 +1,23 @@
-// Implements build.h.
+// Builds a rig aside and gives it a slot only when nothing can fail any more, so a failure leaves the world as it was.
 #include "features/rigs/build.h"
 
+#include "base/assert.h"
 #include "base/slots.h"
-#include "base/table.h"
 #include "features/rigs/sticks.h"
 #include "math/frame.h"
 #include "world/checks.h"
 
-// What the zeros of crmd_rig_settings mean, in metres and as a strain.
+// The defaults of crmd_rig_settings, in metres and as a strain.
 #define CRMD_POINT_RADIUS 0.02f
-
 #define CRMD_RIG_TOLERANCE 0.05f
 
-// kg, of a rig and as a share of it. Within this range, no sum of inverse masses leaves a float's.
-#define CRMD_LEAST_RIG_MASS 1e-6f
-
-#define CRMD_MOST_RIG_MASS 1e6f
+// The range of a rig's mass in kg, and of each point's share. Within it, no sum of inverse masses overflows a float.
+#define CRMD_MIN_RIG_MASS 1e-6f
+#define CRMD_MAX_RIG_MASS 1e6f
 
 static bool crmd_check_rig_settings(const crmd_world *world, crm_call call, const crmd_rig_settings *settings) {
     return (settings->mass == 0 ||
-            crm_check_range(call, "settings.mass", settings->mass, CRMD_LEAST_RIG_MASS, CRMD_MOST_RIG_MASS)) &&
+            crm_check_range(call, "settings.mass", settings->mass, CRMD_MIN_RIG_MASS, CRMD_MAX_RIG_MASS)) &&
            (settings->radius == 0 || crmd_check_size(world, call, "settings.radius", settings->radius)) &&
            crmd_check_material(call, settings->material) &&
            crmd_check_velocity(world, call, "settings.velocity", settings->velocity) &&
@@ -52,12 +50,15 @@ bool crmd_check_bend(crm_call call, const crmd_rig_def *def, const crmd_bend *be
                                crm_check_range(call, "max_angle", bend->max_angle, bend->min_angle, 2 * CRM_PI)));
 }
 
+// A definition's arrays.
+enum { CRMD_RIG_POINTS, CRMD_RIG_STICKS, CRMD_RIG_BENDS };
+
 // Checks one item of a definition's array. Its name is written out only if the check fails.
 static bool crmd_check_rig_part(const crmd_world *world, crm_call call, const crmd_rig_def *def, int kind, int i) {
-    if (kind == 1) return crmd_check_stick(world, call, def, &def->sticks[i]);
-    if (kind == 2) return crmd_check_bend(call, def, &def->bends[i]);
+    if (kind == CRMD_RIG_STICKS) return crmd_check_stick(world, call, def, &def->sticks[i]);
+    if (kind == CRMD_RIG_BENDS) return crmd_check_bend(call, def, &def->bends[i]);
     return crmd_check_point(world, call, "position", def->points[i]) &&
-           (!def->shares || crm_check_range(call, "share", def->shares[i], CRMD_LEAST_RIG_MASS, CRMD_MOST_RIG_MASS));
+           (!def->shares || crm_check_range(call, "share", def->shares[i], CRMD_MIN_RIG_MASS, CRMD_MAX_RIG_MASS));
 }
 
 static bool crmd_check_rig_def(const crmd_world *world, crm_call call, const crmd_rig_def *def) {
@@ -72,7 +73,7 @@ static bool crmd_check_rig_def(const crmd_world *world, crm_call call, const crm
     const int counts[] = {def->point_count, def->stick_count, def->bend_count};
     crm_report quiet;
     CRM_CLEAR(quiet);
-    for (int kind = 0; kind < CRM_COUNT(names); kind++) {
+    for (int kind = CRMD_RIG_POINTS; kind <= CRMD_RIG_BENDS; kind++) {
         const crm_call trial = {&quiet, ""};
         for (int i = 0; i < counts[kind]; i++)
             if (!crmd_check_rig_part(world, trial, def, kind, i))
@@ -117,6 +118,7 @@ static void crmd_fill_rig(const crmd_world *world, crmd_rig_record *rig, const c
 }
 
 bool crmd_reserve_rig_parts(crm_memory *memory, crmd_rig_record *rig) {
+    CRM_ASSERT(!rig->points && rig->point_count > 0 && rig->point_count <= CRMD_MAX_RIG_PARTS);
     rig->group_count = (rig->point_count + CRMD_POINT_GROUP_POINTS - 1) / CRMD_POINT_GROUP_POINTS;
     return crmd_reserve_rig_table(memory, rig, CRMD_POINT_TABLE, rig->point_count + 1) &&
            crmd_reserve_rig_table(memory, rig, CRMD_STICK_TABLE, rig->stick_count) &&
@@ -145,12 +147,8 @@ static bool crmd_build_rig(crmd_world *world, crmd_rig_record *rig, const crmd_r
 }
 
 bool crmd_reserve_rig(crmd_world *world) {
-    if (!world->rigs) {
-        world->rigs = (crmd_rigs *)crm_allocate(&world->memory, sizeof *world->rigs);
-        if (!world->rigs) return false;
-        CRM_CLEAR(*world->rigs);
-    }
-    return crm_slots_reserve(&world->memory, &world->rigs->slots) &&
+    if (!world->rigs) world->rigs = (crmd_rigs *)crm_allocate_zeroed(&world->memory, sizeof *world->rigs);
+    return world->rigs && crm_slots_reserve(&world->memory, &world->rigs->slots) &&
            CRM_RESERVE(&world->memory, world->rigs->records, crm_slots_needed(&world->rigs->slots));
 }
 

@@ -63,7 +63,7 @@ static void crmd_copy_rig(crm_copier *copier, crmd_rig_record *to, const crmd_ri
     *to = rig;
 }
 
-// Not copied, since a step fills them before it reads them: pushed, stepping, frontier, growths.
+// Not copied, since a step fills them before it reads them: pushed, awake, tether_queue and aabb_revision.
 static void crmd_copy_rigs(crm_copier *copier, crmd_world *to_world, const crmd_world *from_world) {
     if (!crm_copier_provide(copier, &to_world->rigs, from_world->rigs, sizeof(crmd_rigs))) return;
     crmd_rigs no_rigs;

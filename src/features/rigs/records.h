@@ -1,4 +1,5 @@
-// What a world stores about its rigs, and about the bodies that they meet.
+// What a world stores about its rigs, and about the bodies that they collide with. A rig is a rope, cloth or soft body:
+// point masses with distance constraints (sticks), angle constraints (bends), and ties to the world or to bodies.
 #pragma once
 
 #include "base/heap.h"
@@ -14,57 +15,63 @@
 #include "world/records.h"
 #include "world/world.h"
 
+// Consecutive points share their queries of the broad phase, in groups.
 enum {
     CRMD_POINT_GROUP_POINTS = 32, // one bit each in a mask
-    CRMD_POINT_GROUP_SHAPES = 14, // with more shapes near, a bunch asks the trees in every substep
-    CRMD_MAX_SUBSTEP_MULTIPLIER =
-        16 // parts that a substep may be cut into; each doubling makes a stick four times as stiff
+    CRMD_POINT_GROUP_SHAPES = 14  // with more shapes near, a group queries the trees in every substep
 };
 
-// Positions within a step are shifts from its start, which keeps their precision far from the origin.
+// The most parts that a rig may cut a substep into. Each doubling makes a stick four times as stiff.
+enum { CRMD_MAX_SUBSTEP_MULTIPLIER = 16 };
+
+// What the constraints read and write of a point. Within a step its position is a displacement from where it started,
+// which keeps its precision far from the origin.
 typedef struct crmd_point_delta {
     CRM_QUADS crmd_vec delta;
-    float inverse_mass; // inverse mass; zero while something that cannot be pushed holds the point
+    float inverse_mass; // zero while the point is tied to something that is not dynamic
 } crmd_point_delta;
 
+// The rest of a point. Its tether is a long-range attachment: it may go no farther from a tied point than the sticks
+// between them are long.
 typedef struct crmd_point {
     CRM_QUADS crmd_vec position; // at the start of the step
-    crmd_vec before;             // its shift at the start of the substep
+    crmd_vec before;             // at the start of the substep
     crmd_vec velocity;
     float inverse_mass;
-    int tie;     // one more than the index of its pin or attachment, or zero
-    int root;    // the tied point that its tether leads to, or -1
-    float leash; // the length of that tether
+    int tie;  // one more than the index of its tie, or zero
+    int root; // the tied point that its tether leads to, or -1
+    float leash;
 } crmd_point;
 
-// A pin, or with a body an attachment.
+// Holds a point: to the world (a pin), or to a body (an attachment).
 typedef struct crmd_tie {
-    uint64_t handle; // of the body
+    uint64_t handle; // of the body, or zero
     int point, body;
     crmd_vec target; // in the world, or in the frame of the body's origin
-    bool yields;     // the body is dynamic
+    bool yields;     // whether the body is
 } crmd_tie;
 
 typedef struct crmd_stick_links {
-    int next_end[2];
-    int seat; // its batch's index times eight, plus its lane
+    int next_end[2]; // after each of its ends, in the list of ends at that point; or -1
+    int seat;        // its batch's index times eight, plus its lane there
 } crmd_stick_links;
 
-// Eight sticks that share no point. A lane with no stick joins the rig's spare bead to itself.
+// Eight sticks that share no point, and so can be solved at once. An unused lane joins the rig's dummy point to itself.
 typedef struct crmd_stick_batch {
     crmd_vec_x8 span; // from a to b at the start of the step
-    crm_lanes pardon; // stretch that is not held against a stick for now
+    crm_lanes
+        pardon; // added to the rest length, and fading, so that a stick which has just been stiffened does not jerk
     int a[CRM_LANES], b[CRM_LANES], stick[CRM_LANES];
     float length[CRM_LANES], inverse_length[CRM_LANES], compliance[CRM_LANES];
-    float least_error[CRM_LANES]; // zero for a slack stick
+    float least_error[CRM_LANES]; // zero for a slack stick, which never pushes; or else -CRM_HUGE
     float tear_length[CRM_LANES];
 } crmd_stick_batch;
 
-// The shapes near a run of consecutive points.
+// The shapes near a group of consecutive points.
 typedef struct crmd_point_group {
-    crmd_bounds box; // that the trees were asked about
-    int growths;     // of the bodies' boxes, when they were asked
-    int count;       // which may be more than the list holds
+    crmd_bounds box; // that the trees were queried with
+    int growths;     // the rigs', at that time
+    int count;       // of shapes found, which may be more than the list holds
     int shapes[CRMD_POINT_GROUP_SHAPES];
 } crmd_point_group;
 
@@ -100,58 +107,60 @@ typedef struct crmd_rig_record {
     CRMD_RIG_COLUMNS(CRMD_DECLARE_RIG_COLUMN)
     CRM_ARRAY(crmd_tie) ties;
 
-    float radius, friction, damping, tolerance;
+    float radius, friction, damping;
+    float tolerance; // the strain above which it takes shorter substeps
     crm_filter filter;
     bool never_sleep;
     int tearable; // sticks that may yet tear
 
     bool awake;
-    bool tethers_stale;
-    bool moored;            // something that cannot be pushed holds one of its points
+    bool tethers_stale;     // they must be found afresh
+    bool moored;            // one of its points is tied to something that is not dynamic
     bool touched;           // a shape pushed a point in the latest substep
     int substep_multiplier; // parts that it cuts each substep into: a power of two
     int tears_left;         // that there is room to report in this step
     float strain;           // the largest correction of a stick in this substep, over the stick's length
-    float ease_time;        // s for which less haste would have done
+    float ease_time;        // s for which a smaller substep_multiplier would have done
     float rest_time;        // s for which it has been slow
-    crmd_vec mooring;       // the mean velocity of its moored points
+    crmd_vec mooring;       // the mean velocity of its anchored points
     crmd_bounds box;        // around its points
-    uint64_t surround;      // while it sleeps: a digest of all that could disturb it
+    uint64_t surround;      // while it sleeps: a hash of all that could disturb it
 } crmd_rig_record;
 
 // A body as the rigs see it in one step: on a path from where it started to where the step has put it, plus an offset
-// that grows from their pushes. At time t that offset is `offset + gain t`.
+// that grows from their pushes. At time t that offset is `offset + velocity_change t`.
 typedef struct crmd_body_proxy {
-    uint64_t handle, visit; // of the body, and of the step that this was filled in for
-    crmd_frame start;
-    crmd_velocity travel;
-    crmd_vec acceleration;
+    uint64_t handle;       // of the body
+    uint64_t visit;        // the rigs' step_count when this was filled in
+    crmd_frame start;      // of the path
+    crmd_velocity travel;  // from there to its end
+    crmd_vec acceleration; // which bends it
     crmd_velocity offset, gain;
     crmd_velocity unapplied_offset; // the part of the latest step's offset that the body was not free to move by
-    float hold;                     // s: the substep of the latest push, or zero
+    float hold;                     // s: the length of the substep in which a rig last pushed it, or zero
     float lag;                      // half of that, from the step before
-    float room;                     // how far it may stray from the path and stay in its boxes
+    float room;                     // how far it may deviate from the path and stay in its fat AABBs
     bool moves, dynamic;
-    bool carried; // a rig has put it to sleep
+    bool carried; // a rig that holds it up has put it to sleep
 } crmd_body_proxy;
 
 struct crmd_rigs {
     crm_slots slots;
-    CRM_ARRAY(crmd_rig_record) records;
-    CRM_ARRAY(crmd_body_proxy) proxies; // by body
-    crm_ints pushed;                    // bodies, in this step
-    crm_ints stepping;                  // rigs that are awake in it
-    crm_heap frontier;                  // working memory for finding tethers
-    uint64_t visit;                     // counts steps
-    int growths;                        // counts the times in this step that a pushed body has outgrown its boxes
+    CRM_ARRAY(crmd_rig_record) records; // by slot
+    CRM_ARRAY(crmd_body_proxy) proxies; // by body, up to its capacity; its count is not used
+    crm_ints pushed;                    // the bodies that rigs have pushed in this step
+    crm_ints stepping;                  // the rigs that are awake in it
+    crm_heap frontier;                  // working memory for the shortest paths that give tethers their lengths
+    uint64_t visit;                     // steps in which the world has had a rig
+    int growths;                        // counts the times in this step that a pushed body's fat AABBs were enlarged
 };
 
 // One substep of one rig.
 typedef struct crmd_rig_substep {
     crmd_world *world;
     crmd_rig_record *rig;
-    float time; // s from the start of the step to the end of the substep
-    float seconds;
+    float time;    // s from the start of the step to the end of the substep
+    float seconds; // its length
 } crmd_rig_substep;
 
 // The index of the next rig after `rig`, or zero.
