@@ -51,7 +51,7 @@ static crm_color crmd_shape_color(const crmd_world *world, const crmd_shape_reco
     return crmd_body_is(world, shape->body, CRMD_IS_AWAKE) ? crmd_awake_color : crmd_asleep_color;
 }
 
-// Each edge runs up one axis from a corner that is low on it.
+// Draws an AABB. Each edge runs up one axis from a corner that is low on it.
 static void crmd_draw_bounds(const crmd_draw *draw, crmd_bounds bounds) {
     const crmd_pen pen = {draw, crmd_frame_identity(), crmd_bounds_color};
     const crmd_vec size = crmd_sub(bounds.max, bounds.min);

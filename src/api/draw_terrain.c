@@ -1,4 +1,5 @@
-// Implements draw_terrain.h.
+// Facets are found with a probe of the view. A tile map's cells are walked directly, since a probe skips decorative
+// tiles.
 #include "api/draw_terrain.h"
 
 #include "api/draw_ground.h"
@@ -15,7 +16,7 @@
 #include "world/terrain.h"
 #include "world/tuning.h"
 
-// The share of its colour's strength that a decorative tile keeps, and a one-way shape's fill.
+// What the opacity of a decorative tile is divided by, and that of a one-way shape.
 enum { CRMD_DECORATIVE_FADE = 4, CRMD_ONE_WAY_FADE = 2 };
 
 void crmd_outline_part(const crmd_pen *given, const crmd_convex *convex, crmd_vec one_way) {
@@ -27,7 +28,7 @@ void crmd_outline_part(const crmd_pen *given, const crmd_convex *convex, crmd_ve
     crmd_vec across[CRMD_DIMENSIONS - 1];
     crmd_tangents(one_way, across);
     const float height = crmd_dot(crmd_convex_support(convex, one_way), one_way) + convex->radius;
-    const float size = crm_max(crmd_convex_thickness(convex), 0.1f * crmd_convex_max_extent(convex));
+    const float size = crm_max(crmd_convex_min_extent(convex), 0.1f * crmd_convex_max_extent(convex));
     const crmd_vec tip = crmd_scale(one_way, height), base = crmd_scale(one_way, height - size);
     for (int i = 0; i < 2 * (CRMD_DIMENSIONS - 1); i++)
         crmd_pen_line(given, tip, crmd_add_scaled(base, across[i / 2], i % 2 ? size : -size));
@@ -47,7 +48,8 @@ static void crmd_draw_tile(const crmd_world *world, const crmd_terrain *map, con
         crmd_outline_part(&pen, &convex, shape->one_way);
         return;
     }
-    // Blocks show only the faces that no solid block, or block of their own kind, covers.
+    // A tile that fills its cell shows only the faces that no such tile covers, unless that is of another kind and
+    // does not join it.
     crmd_vec corners[CRMD_MAX_CORNERS], normal = crmd_zero();
     if (CRMD_DIMENSIONS == 2) {
         crmd_box_corners(convex.half, corners);

@@ -1,6 +1,7 @@
-// Implements pen.h.
+// Hands lines and triangles to the game's callbacks, either of which may be null.
 #include "api/pen.h"
 
+#include "base/assert.h"
 #include "math/vector.h"
 
 void crmd_pen_line(const crmd_pen *pen, crmd_vec from, crmd_vec to) {
@@ -25,6 +26,7 @@ float crmd_angle_between(crmd_vec a, crmd_vec b) {
 int crmd_arc_steps(float angle) { return 1 + (int)(angle * (0.999f * (float)CRMD_CIRCLE_STEPS / (2 * CRM_PI))); }
 
 int crmd_pen_clip(crmd_vec corners[CRMD_CLIPPED_CORNERS], int count, crmd_vec normal, float offset) {
+    CRM_ASSERT(count <= CRMD_CLIPPED_CORNERS);
     crmd_vec kept[2 * CRMD_CLIPPED_CORNERS];
     int kept_count = 0;
     for (int i = 0; i < count; i++) {

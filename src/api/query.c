@@ -35,48 +35,51 @@ int crmd_world_cast_ray_all(const crmd_world *world, crmd_vec origin, crmd_vec t
     return crmd_cast_ray(world, __func__, origin, translation, filter, CRMD_ALL_HITS, hits, capacity);
 }
 
-typedef struct crmd_probe_scan {
+// The state of a shape cast or of an overlap query.
+typedef struct crmd_collider_scan {
     crmd_scan scan;
-    crmd_placed probe;
-    float leniency;
+    crmd_placed placed;
+    float tolerance;
     crmd_ray line;
     crmd_hit_list list;
     crmd_stop stop; // of the best hit so far
-} crmd_probe_scan;
+} crmd_collider_scan;
 
-// A collider in a world is also no more lenient than the world's own idea of touching, unless rounding needs it.
-static bool crmd_probe_scan_begin(crmd_probe_scan *search, crmd_collider_query *query, const crmd_collider *collider) {
-    if (!crmd_place_collider(query, collider, &search->probe)) return false;
-    const float size = crmd_convex_size(&search->probe.convex) + crmd_magnitude(search->probe.frame.position);
-    search->leniency =
-        crm_min(crmd_probe_leniency(&search->probe),
-                crm_max(CRMD_TOUCHING_SLOPS * CRMD_SLOP * query->scale->unit, crmd_least_leniency(size)));
-    return !crmd_is_unbounded(search->probe.convex.type) ||
+// Places the collider. Its tolerance is no more than the world's own touching distance, unless rounding needs it.
+static bool crmd_collider_scan_begin(crmd_collider_scan *search, crmd_collider_query *query,
+                                     const crmd_collider *collider) {
+    if (!crmd_place_collider(query, collider, &search->placed)) return false;
+    const float size = crmd_convex_size(&search->placed.convex) + crmd_magnitude(search->placed.frame.position);
+    search->tolerance =
+        crm_min(crmd_probe_leniency(&search->placed),
+                crm_max(CRMD_TOUCHING_SLOPS * CRMD_SLOP * query->world->unit, crmd_least_leniency(size)));
+    return !crmd_is_unbounded(search->placed.convex.type) ||
            crm_fail(query->call, CRM_BAD_ARGUMENT, "geometry is a plane, which cannot be the collider of a query");
 }
 
 static void crmd_cast_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
-    crmd_probe_scan *search = (crmd_probe_scan *)scan;
+    crmd_collider_scan *search = (crmd_collider_scan *)scan;
     const crmd_ray *line = &search->line;
     crmd_stop stop;
     bool inside = false;
-    const bool stopped = crmd_cast_at_sub_shape(&search->probe, line, sub_shape, search->leniency, &stop, &inside);
-    if (inside ? crmd_scan_skips_inside(scan) : !stopped || line->length == 0) return;
+    const bool stopped = crmd_cast_at_sub_shape(&search->placed, line, sub_shape, search->tolerance, &stop, &inside);
+    const bool hits = inside ? !crmd_scan_skips_inside(scan) : stopped && line->length != 0;
+    if (!hits) return;
     if (inside) {
         stop.distance = 0;
-        stop.sunk = stop.first_gap - 2 * search->leniency;
+        stop.sunk = stop.first_gap - 2 * search->tolerance;
     }
-    if (search->list.total && crmd_stop_precedes(&search->stop, &stop, search->leniency)) return;
-    const crmd_placed there = crmd_placed_moved(&search->probe, line->direction, stop.distance);
-    crmd_hit hit = crmd_hit_make(crmd_touch_point(&there, &sub_shape->placed, search->leniency), stop.normal,
+    if (search->list.total && crmd_stop_precedes(&search->stop, &stop, search->tolerance)) return;
+    const crmd_placed there = crmd_placed_moved(&search->placed, line->direction, stop.distance);
+    crmd_hit hit = crmd_hit_make(crmd_touch_point(&there, &sub_shape->placed, search->tolerance), stop.normal,
                                  stop.distance, line->length, inside);
-    crmd_name_hit(scan->world, sub_shape, &hit);
-    if (search->list.total++ && !crmd_stop_precedes(&stop, &search->stop, search->leniency) &&
+    crmd_identify_hit(scan->world, sub_shape, &hit);
+    if (search->list.total++ && !crmd_stop_precedes(&stop, &search->stop, search->tolerance) &&
         !crmd_hit_is_better(&search->list, &hit, search->list.hits))
         return;
     search->list.hits[0] = hit;
     search->stop = stop;
-    scan->limit = crm_min(line->length, stop.distance + 2 * search->leniency);
+    scan->limit = crm_min(line->length, stop.distance + 2 * search->tolerance);
 }
 
 bool crmd_world_cast_shape(const crmd_world *world, const crmd_collider *collider, crmd_vec translation,
@@ -87,13 +90,13 @@ bool crmd_world_cast_shape(const crmd_world *world, const crmd_collider *collide
     if (!world) return false;
     crmd_collider_query query;
     crmd_query_begin(&query, __func__, world);
-    crmd_probe_scan search;
-    if (!crmd_check_translation(&query, translation) || !crmd_probe_scan_begin(&search, &query, collider))
+    crmd_collider_scan search;
+    if (!crmd_check_translation(&query, translation) || !crmd_collider_scan_begin(&search, &query, collider))
         return crmd_query_end(&query);
     const crmd_hit_list list = {hit, 1, 0, 1};
     search.list = list;
-    search.line = crmd_ray_make(search.probe.frame.position, translation);
-    search.scan = crmd_scan_at(world, filter, crmd_cast_visit, &search.probe);
+    search.line = crmd_ray_make(search.placed.frame.position, translation);
+    search.scan = crmd_scan_at(world, filter, crmd_cast_visit, &search.placed);
     crmd_scan_aim(&search.scan, CRMD_SCAN_SWEEP, &search.line);
     crmd_scan_world(&search.scan);
     crmd_query_end(&query);
@@ -101,24 +104,24 @@ bool crmd_world_cast_shape(const crmd_world *world, const crmd_collider *collide
 }
 
 static void crmd_overlap_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
-    crmd_probe_scan *search = (crmd_probe_scan *)scan;
+    crmd_collider_scan *search = (crmd_collider_scan *)scan;
     const crmd_placed *other = &sub_shape->placed;
     crmd_manifold manifold;
-    crmd_probe_manifold(&other->convex, &search->probe.convex, crmd_frame_between(other->frame, search->probe.frame), 0,
-                        search->leniency, &manifold);
-    // A point has no leniency.
-    if (manifold.separation >= (search->leniency > 0 ? -crmd_leniency_against(&other->convex, search->leniency) : 0))
+    crmd_probe_manifold(&other->convex, &search->placed.convex, crmd_frame_between(other->frame, search->placed.frame),
+                        0, search->tolerance, &manifold);
+    // A point has no tolerance.
+    if (manifold.separation >= (search->tolerance > 0 ? -crmd_leniency_against(&other->convex, search->tolerance) : 0))
         return;
     crmd_hit_list_add(&search->list, scan->world, sub_shape,
-                      crmd_hit_make(crmd_touch_point(&search->probe, other, search->leniency),
+                      crmd_hit_make(crmd_touch_point(&search->placed, other, search->tolerance),
                                     crmd_rotate(other->frame.rot, manifold.normal), -manifold.separation, 0, true));
 }
 
-static int crmd_overlap(crmd_probe_scan *search, crmd_collider_query *query, const crmd_query_filter *filter,
+static int crmd_overlap(crmd_collider_scan *search, crmd_collider_query *query, const crmd_query_filter *filter,
                         crmd_hit *hits, int capacity) {
     const crmd_hit_list list = {hits, capacity, 0, -1};
     search->list = list;
-    search->scan = crmd_scan_at(query->scale, filter, crmd_overlap_visit, &search->probe);
+    search->scan = crmd_scan_at(query->world, filter, crmd_overlap_visit, &search->placed);
     if (crm_check_room(query->call, hits, capacity)) crmd_scan_world(&search->scan);
     crmd_query_end(query);
     return crmd_hit_list_sort(&search->list);
@@ -129,8 +132,8 @@ int crmd_world_overlap(const crmd_world *world, const crmd_collider *collider, c
     if (!world) return 0;
     crmd_collider_query query;
     crmd_query_begin(&query, __func__, world);
-    crmd_probe_scan search;
-    if (!crmd_probe_scan_begin(&search, &query, collider)) return crmd_query_end(&query);
+    crmd_collider_scan search;
+    if (!crmd_collider_scan_begin(&search, &query, collider)) return crmd_query_end(&query);
     return crmd_overlap(&search, &query, filter, hits, capacity);
 }
 
@@ -140,10 +143,10 @@ int crmd_world_overlap_point(const crmd_world *world, crmd_vec point, const crmd
     crmd_collider_query query;
     crmd_query_begin(&query, __func__, world);
     if (!crmd_check_point(world, query.call, "point", point)) return crmd_query_end(&query);
-    crmd_probe_scan search;
+    crmd_collider_scan search;
     CRM_CLEAR(search);
-    search.probe.convex.type = CRM_BALL;
-    search.probe.frame = crmd_frame_make(point, crmd_rot_identity());
+    search.placed.convex.type = CRM_BALL;
+    search.placed.frame = crmd_frame_make(point, crmd_rot_identity());
     return crmd_overlap(&search, &query, filter, hits, capacity);
 }
 
@@ -152,12 +155,12 @@ static void crmd_closest_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape)
     const crmd_vec point = search->ray.origin;
     const crmd_nearest nearest =
         crmd_convex_nearest(&sub_shape->placed.convex, crmd_frame_local(sub_shape->placed.frame, point));
-    const float gap = nearest.distance - sub_shape->placed.convex.radius, distance = crm_max(gap, 0);
-    if (distance > scan->limit || (gap < 0 && crmd_scan_skips_inside(scan))) return;
+    const float separation = nearest.distance - sub_shape->placed.convex.radius, distance = crm_max(separation, 0);
+    if (distance > scan->limit || (separation < 0 && crmd_scan_skips_inside(scan))) return;
     scan->limit = distance;
     const crmd_vec normal = crmd_rotate(sub_shape->placed.frame.rot, nearest.normal);
     crmd_hit_list_add(&search->list, scan->world, sub_shape,
-                      crmd_hit_make(crmd_add_scaled(point, normal, -distance), normal, distance, 0, gap < 0));
+                      crmd_hit_make(crmd_add_scaled(point, normal, -distance), normal, distance, 0, separation < 0));
 }
 
 bool crmd_world_closest_point(const crmd_world *world, crmd_vec point, float max_distance,

@@ -1,6 +1,7 @@
-// Implements shape.h.
+// The public functions on shapes.
 #include "api/shape.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/slots.h"
 #include "collision/pairs.h"
@@ -43,7 +44,10 @@ int crmd_attach_shape(crmd_world *world, int body, const crmd_shape_record *prep
     *shape_record = *prepared;
     shape_record->body = body;
     shape_record->previous = record->last_shape;
-    *(record->last_shape ? &world->shapes.record[record->last_shape].next : &record->first_shape) = shape;
+    if (record->last_shape)
+        world->shapes.record[record->last_shape].next = shape;
+    else
+        record->first_shape = shape;
     record->last_shape = shape;
     record->shape_count++;
     crmd_update_kinds(world, shape_record);
@@ -55,8 +59,15 @@ int crmd_attach_shape(crmd_world *world, int body, const crmd_shape_record *prep
 void crmd_detach_shape(crmd_world *world, int shape) {
     crmd_shape_record *shapes = world->shapes.record, *record = &shapes[shape];
     crmd_body_record *body_record = &world->bodies.record[record->body];
-    *(record->previous ? &shapes[record->previous].next : &body_record->first_shape) = record->next;
-    *(record->next ? &shapes[record->next].previous : &body_record->last_shape) = record->previous;
+    CRM_ASSERT(body_record->shape_count > 0);
+    if (record->previous)
+        shapes[record->previous].next = record->next;
+    else
+        body_record->first_shape = record->next;
+    if (record->next)
+        shapes[record->next].previous = record->previous;
+    else
+        body_record->last_shape = record->previous;
     body_record->shape_count--;
     crmd_destroy_proxy(world, shape);
     crmd_release_polytope(world, record->polytope);
@@ -83,8 +94,10 @@ crm_status crmd_shape_destroy(crmd_world *world, crmd_shape shape) {
     const int index = CRMD_FIND_SHAPE(world, shape);
     if (!index) return crmd_failure(world);
     const int body = world->shapes.record[index].body;
-    if (!crmd_reserve_end_events(world, body) && !crmd_out_of_memory(world, CRMD_CALL(world)))
+    if (!crmd_reserve_end_events(world, body)) {
+        crmd_out_of_memory(world, CRMD_CALL(world));
         return crmd_failure(world);
+    }
     crmd_break_pairs(world, body, index);
     crmd_detach_shape(world, index);
     if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) return CRM_OK;
@@ -171,9 +184,10 @@ crm_filter crmd_shape_filter(const crmd_world *world, crmd_shape shape) {
 crm_status crmd_shape_set_filter(crmd_world *world, crmd_shape shape, crm_filter filter) {
     const int index = CRMD_FIND_SHAPE(world, shape);
     if (!index) return crmd_failure(world);
-    if (!crmd_reserve_end_events(world, world->shapes.record[index].body) &&
-        !crmd_out_of_memory(world, CRMD_CALL(world)))
+    if (!crmd_reserve_end_events(world, world->shapes.record[index].body)) {
+        crmd_out_of_memory(world, CRMD_CALL(world));
         return crmd_failure(world);
+    }
     world->shapes.record[index].filter = crmd_complete_filter(filter);
     crmd_update_shape_pairs(world, index);
     crmd_touch_proxy(world, index);

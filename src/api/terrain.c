@@ -1,4 +1,4 @@
-// Implements terrain.h.
+// The public functions on tile maps, and on the grids of tile maps and masks.
 #include "api/terrain.h"
 
 #include "base/memory.h"
@@ -45,14 +45,10 @@ crm_status crmd_shape_set_tile(crmd_world *world, crmd_shape map, crmd_cell cell
     const crmd_lattice *lattice = &terrain->lattice;
     int at[3];
     crmd_cell_ints(cell, at, 0);
+    const char *const names[] = {"cell.x", "cell.y", "cell.z"};
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
-        if ((at[axis] < 0 || at[axis] >= lattice->count[axis]) &&
-            !crm_fail(call, CRM_BAD_ARGUMENT, "cell.%c is %d, but must be between 0 and %d", "xyz"[axis], at[axis],
-                      lattice -> count[axis] - 1))
-            return crmd_failure(world);
-    if ((tile < 0 || tile >= terrain->kinds.count) &&
-        !crm_fail(call, CRM_BAD_ARGUMENT, "tile is %d, but must be between 0 and %d", tile, terrain->kinds.count - 1))
-        return crmd_failure(world);
+        if (!crmd_check_count(call, names[axis], at[axis], 0, lattice->count[axis] - 1)) return crmd_failure(world);
+    if (!crmd_check_count(call, "tile", tile, 0, terrain->kinds.count - 1)) return crmd_failure(world);
 
     const int index = crmd_lattice_index(lattice, at), before = crmd_cell_kind(terrain, index);
     if (tile == before) return CRM_OK;
@@ -60,7 +56,10 @@ crm_status crmd_shape_set_tile(crmd_world *world, crmd_shape map, crmd_cell cell
     const crmd_bounds bounds = crmd_bounds_make(corner, crmd_add(corner, lattice->size));
     const crmd_edit edit = crmd_begin_edit(
         world, shape, crmd_bounds_grow(bounds, CRMD_TILE_FIT * crmd_smallest(lattice->size)), index, index);
-    if (!crmd_reserve_edit(edit) && !crmd_out_of_memory(world, call)) return crmd_failure(world);
+    if (!crmd_reserve_edit(edit)) {
+        crmd_out_of_memory(world, call);
+        return crmd_failure(world);
+    }
     crmd_set_cell_kind(terrain, index, tile);
     terrain->edit_hash += crmd_cell_digest(index, (uint32_t)tile) - crmd_cell_digest(index, (uint32_t)before);
     crmd_finish_edit(edit);
@@ -88,9 +87,10 @@ crmd_cell crmd_shape_cell_at(const crmd_world *world, crmd_shape shape, crmd_vec
     const crmd_terrain *terrain = crmd_grid_of(world, __func__, index);
     if (terrain && crmd_check_point(world, CRMD_CALL(world), "point", point)) {
         const crmd_vec local = crmd_frame_local(crmd_shape_frame(world, &world->shapes.record[index]), point);
-        const crmd_vec pitch = terrain->type == CRM_MASK ? crmd_field_pitch(&terrain->field) : terrain->lattice.size;
+        const crmd_vec cell_size =
+            terrain->type == CRM_MASK ? crmd_field_pixel_size(&terrain->field) : terrain->lattice.size;
         for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
-            at[axis] = crmd_floor_int(crmd_at(local, axis) / crmd_at(pitch, axis));
+            at[axis] = crmd_floor_int(crmd_at(local, axis) / crmd_at(cell_size, axis));
     }
     crmd_cell cell;
     memcpy(&cell, at, sizeof cell);

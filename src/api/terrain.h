@@ -1,4 +1,4 @@
-// The public functions on tile maps.
+// What the public functions on terrain share.
 #pragma once
 
 #include "base/scalar.h"
@@ -9,7 +9,8 @@
 
 CRM_INTERNAL crmd_geometry crmd_terrain_geometry(crm_geometry_type type, const void *def);
 
-// The terrain of a shape that has been looked for. Null if there is no such shape, or it is of another type.
+// The terrain of a tile map or a mask, whose index is zero if its handle was bad. Null then, or with a message if the
+// shape is of another type.
 CRM_INTERNAL crmd_terrain *crmd_terrain_as(const crmd_world *world, const char *function, int shape,
                                            crm_geometry_type type);
 

@@ -1,6 +1,7 @@
-// Implements parts.h.
+// Questions about the parts of any shape. Those about terrain go through the table in terrain_kinds.h.
 #include "collision/parts.h"
 
+#include "base/assert.h"
 #include "geometry/collide.h"
 #include "geometry/manifold.h"
 #include "world/tuning.h"
@@ -37,16 +38,16 @@ bool crmd_terrain_contains(const crmd_world *world, const crmd_shape_record *sha
     return kind->contains && kind->contains(crmd_terrain_of(world, shape), point);
 }
 
-typedef struct crmd_gap_search {
+typedef struct crmd_clearance_search {
     const crmd_world *world;
     const crmd_shape_record *shape;
     crmd_convex convex;
     crmd_frame frame;
-    float gap;
-} crmd_gap_search;
+    float clearance;
+} crmd_clearance_search;
 
-static void crmd_narrow_gap(crmd_probe *probe, int index) {
-    crmd_gap_search *search = (crmd_gap_search *)probe->context;
+static void crmd_lower_clearance(crmd_probe *probe, int index) {
+    crmd_clearance_search *search = (crmd_clearance_search *)probe->context;
     crmd_part part;
     crmd_load_part(search->world, search->shape, index, &part);
     if (part.shape->sensor) return;
@@ -54,16 +55,18 @@ static void crmd_narrow_gap(crmd_probe *probe, int index) {
     crmd_manifold manifold;
     crmd_collide(&part.convex, &search->convex, crmd_frame_between(part.frame, search->frame), 0,
                  CRMD_SLOP * search->world->unit, &cache, &manifold);
-    search->gap = crm_clamp(manifold.separation, 0, search->gap);
-    if (search->gap == 0) probe->limit = -1;
+    search->clearance = crm_clamp(manifold.separation, 0, search->clearance);
+    if (search->clearance == 0) probe->limit = -1;
 }
 
-float crmd_shape_clearance(const crmd_world *world, const crmd_shape_record *mover, const crmd_shape_record *other,
-                           float most) {
-    crmd_gap_search search = {world, other, crmd_shape_convex(world, mover),
-                              crmd_frame_between(crmd_shape_frame(world, other), crmd_shape_frame(world, mover)), most};
-    crmd_probe probe = {crmd_bounds_grow(crmd_convex_bounds(&search.convex, search.frame), most), crmd_zero(), 1,
-                        crmd_narrow_gap, &search};
+float crmd_shape_clearance(const crmd_world *world, const crmd_shape_record *moving, const crmd_shape_record *other,
+                           float max_distance) {
+    CRM_ASSERT(!moving->terrain);
+    crmd_clearance_search search = {world, other, crmd_shape_convex(world, moving),
+                                    crmd_frame_between(crmd_shape_frame(world, other), crmd_shape_frame(world, moving)),
+                                    max_distance};
+    crmd_probe probe = {crmd_bounds_grow(crmd_convex_bounds(&search.convex, search.frame), max_distance), crmd_zero(),
+                        1, crmd_lower_clearance, &search};
     crmd_probe_parts(world, other, &probe);
-    return search.gap;
+    return search.clearance;
 }

@@ -46,16 +46,19 @@ CRM_INLINE void crmd_load_part_without_hull(const crmd_world *world, const crmd_
     part->convex = crmd_shape_convex(world, shape);
 }
 
+// Prefetches the facet of a pair whose side 0 is a mesh.
 CRM_INLINE void crmd_prefetch_part(const crmd_world *world, const crmd_pair *pair) {
     const crmd_shape_record *shape = &world->shapes.record[pair->shape[0]];
     if (shape->terrain && crmd_is_facet_mesh(crmd_terrain_of(world, shape)))
         CRM_PREFETCH(&crmd_terrain_of(world, shape)->mesh.facets.at[pair->part]);
 }
 
+// Completes a part that was loaded without its hull.
 CRM_INLINE void crmd_build_part_hull(crmd_part *part) {
     if (crmd_length_squared(part->normal) > 0) crmd_build_facet_hull(&part->buffer, part->normal);
 }
 
+// Fills in the whole of a part.
 CRM_INTERNAL void crmd_load_part(const crmd_world *world, const crmd_shape_record *shape, int index, crmd_part *part);
 
 // The AABB that a probe finds a part of terrain by. Meshes and fields have a fast path in front of the table.
@@ -67,11 +70,11 @@ CRM_INLINE crmd_bounds crmd_part_bounds(const crmd_terrain *terrain, int index) 
     return crmd_terrain_kind(terrain->type)->part_aabb(terrain, index);
 }
 
-// Calls probe->visit once with each part whose box the probe touches, sensor tiles included. Along a path they come
+// Calls probe->visit once with each part whose AABB the probe touches, sensor tiles included. Along a path they come
 // roughly nearest first, and none is visited that begins past probe->limit.
 CRM_INTERNAL void crmd_probe_parts(const crmd_world *world, const crmd_shape_record *shape, crmd_probe *probe);
 
-// A probe of a shape with the given frame, from a box and a path in the world.
+// A probe of a shape with the given frame, from an AABB and a path in the world.
 CRM_INLINE crmd_probe crmd_probe_make(crmd_frame frame, crmd_bounds box, crmd_vec path,
                                       void (*visit)(crmd_probe *probe, int part), void *context) {
     const crmd_bounds near_origin =
@@ -81,21 +84,22 @@ CRM_INLINE crmd_probe crmd_probe_make(crmd_frame frame, crmd_bounds box, crmd_ve
     return probe;
 }
 
-// How a part's neighbours rise from the edge or corner that `normal` points out of. `face` is a plate's own normal, on
+// How a part's neighbours rise from the edge or corner that `normal` points out of. `face` is a facet's own normal, on
 // either side, or any direction for a tile.
 CRM_INTERNAL crmd_crease crmd_part_crease(const crmd_world *world, const crmd_shape_record *shape,
                                           const crmd_part *part, crmd_vec normal, crmd_vec face);
 
-// crmd_gentle_fold at the edge of a plate that is opposite a corner, as seen from the front.
-CRM_INLINE float crmd_facet_fold(const crmd_world *world, const crmd_terrain *terrain, const crmd_part *part,
-                                 int corner) {
+// crmd_gentle_fold at the edge of a facet that is opposite a corner, as seen from the front. A mesh has it stored.
+CRM_INLINE float crmd_facet_edge_rise(const crmd_world *world, const crmd_terrain *terrain, const crmd_part *part,
+                                      int corner) {
     if (crmd_is_facet_mesh(terrain)) return terrain->mesh.facets.at[part->index].folds[corner];
     crmd_crease crease = crmd_side_crease(&part->facet, part->normal, corner);
     crmd_terrain_kind(terrain->type)->crease(world, terrain, part->index, &crease);
     return crmd_gentle_fold(&crease);
 }
 
-// Whether a unit normal out of a part is that of a seam: whatever touches the part that way is deeper in a neighbour.
+// Whether a unit normal out of a part is that of an internal edge or face: whatever touches the part that way is deeper
+// in a neighbour.
 CRM_INTERNAL bool crmd_part_hides(const crmd_world *world, const crmd_shape_record *shape, const crmd_part *part,
                                   crmd_vec normal);
 
@@ -103,14 +107,15 @@ CRM_INTERNAL bool crmd_part_hides(const crmd_world *world, const crmd_shape_reco
 // other shape: tiles are solid parts, and chains and meshes have no inside.
 CRM_INTERNAL bool crmd_terrain_contains(const crmd_world *world, const crmd_shape_record *shape, crmd_vec point);
 
-// The box around a whole shape of any type with the given frame.
+// The AABB of a whole shape of any type with the given frame.
 CRM_INLINE crmd_bounds crmd_shape_aabb(const crmd_world *world, const crmd_shape_record *shape, crmd_frame frame) {
     if (shape->terrain) return crmd_bounds_place(frame, crmd_terrain_of(world, shape)->bounds);
     const crmd_convex convex = crmd_shape_convex(world, shape);
     return crmd_convex_bounds(&convex, frame);
 }
 
-// One side of a pair as a convex, with a part of terrain sketched in `part`. Returns its frame, from its body's centre.
+// One side of a pair as a convex. A part of terrain is loaded into `part`, without its hull. Returns the convex's
+// frame, from its body's centre of mass.
 CRM_INLINE crmd_frame crmd_pair_convex_without_hull(const crmd_world *world, const crmd_pair *pair, int side,
                                                     crmd_part *part, crmd_convex *convex) {
     const crmd_shape_record *shape = &world->shapes.record[pair->shape[side]];
@@ -135,5 +140,5 @@ CRM_INLINE crmd_frame crmd_pair_convex(const crmd_world *world, const crmd_pair 
 }
 
 // How far a convex shape can surely move in any direction, up to `most`, and not touch another of any type.
-CRM_INTERNAL float crmd_shape_clearance(const crmd_world *world, const crmd_shape_record *mover,
-                                        const crmd_shape_record *other, float most);
+CRM_INTERNAL float crmd_shape_clearance(const crmd_world *world, const crmd_shape_record *moving,
+                                        const crmd_shape_record *other, float max_distance);

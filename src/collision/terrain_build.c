@@ -1,6 +1,8 @@
-// Implements terrain_build.h.
+// What building has in common for all terrain: its slot in the world, and the kinds of its parts. The rest is the
+// `build` operation in terrain_kinds.h.
 #include "collision/terrain_build.h"
 
+#include "base/assert.h"
 #include "base/copier.h"
 #include "base/memory.h"
 #include "base/slots.h"
@@ -47,9 +49,8 @@ float crmd_terrain_max_extent(const crmd_terrain *terrain) {
 }
 
 uint64_t crmd_fingerprint_terrain(const crmd_terrain *terrain) {
-    const uint64_t print =
-        CRM_FINGERPRINT_ARRAY(crmd_fingerprint_field(terrain->type, &terrain->field), terrain->cells);
-    return CRM_FINGERPRINT_ARRAY(CRM_FINGERPRINT_ARRAY(print, terrain->mesh.vertices), terrain->mesh.corners);
+    const uint64_t hash = CRM_FINGERPRINT_ARRAY(crmd_fingerprint_field(terrain->type, &terrain->field), terrain->cells);
+    return CRM_FINGERPRINT_ARRAY(CRM_FINGERPRINT_ARRAY(hash, terrain->mesh.vertices), terrain->mesh.corners);
 }
 
 static void crmd_empty_terrain(crmd_world *world, crmd_terrain *terrain) {
@@ -59,12 +60,14 @@ static void crmd_empty_terrain(crmd_world *world, crmd_terrain *terrain) {
 
 void crmd_discard_terrain(crmd_world *world, int index) {
     if (!index) return;
+    CRM_ASSERT(crm_slots_in_use(&world->shapes.terrain_slots, index));
     crmd_empty_terrain(world, &world->shapes.terrains.at[index]);
     crm_slots_free(&world->shapes.terrain_slots, index);
 }
 
 bool crmd_build_terrain(crmd_world *world, crm_call call, const crmd_geometry *geometry, crmd_frame frame,
                         crmd_shape_record *shape) {
+    CRM_ASSERT(!shape->terrain);
     crmd_shape_table *shapes = &world->shapes;
     const crm_geometry_type type = geometry->type;
     if (!crmd_terrain_kind(type)->available) return crmd_refuse_type(call, (unsigned)type);

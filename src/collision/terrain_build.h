@@ -29,16 +29,19 @@ CRM_INTERNAL bool crmd_build_palette(crmd_world *world, crm_call call, crmd_pale
 // The distance from the shape's origin to the farthest corner of the terrain's AABB.
 CRM_INTERNAL float crmd_terrain_max_extent(const crmd_terrain *terrain);
 
+// A hash of the parts that a terrain has now.
 CRM_INTERNAL uint64_t crmd_fingerprint_terrain(const crmd_terrain *terrain);
 
-// Index zero is allowed.
+// Frees a terrain, the hulls of its kinds and its slot. Index zero is allowed.
 CRM_INTERNAL void crmd_discard_terrain(crmd_world *world, int index);
 
-// Fills in the form of a solid whose geometry is terrain. The rest of it is already there.
+// Fills in the geometric members of a shape's record from a geometry that is terrain. The record's other members are
+// already set.
 CRM_INTERNAL bool crmd_build_terrain(crmd_world *world, crm_call call, const crmd_geometry *geometry, crmd_frame frame,
                                      crmd_shape_record *shape);
 
 // Passes a shape's body, filter and material on to its kinds, if it is terrain.
 CRM_INTERNAL void crmd_update_kinds(crmd_world *world, const crmd_shape_record *shape);
 
+// Whether any shape of a body is terrain.
 CRM_INTERNAL bool crmd_has_terrain(const crmd_world *world, int body);

@@ -1,4 +1,4 @@
-// Finds the tiles of a map, and which of their faces, edges and corners their neighbours cover.
+// The cells of a tile map, and which neighbouring tiles form one surface.
 #pragma once
 
 #include "base/scalar.h"
@@ -32,23 +32,29 @@ CRM_INLINE crmd_vec crmd_cell_center(const crmd_terrain *map, const int at[3]) {
     return crmd_mul(crmd_add(crmd_vec_of_ints(at), crmd_splat(0.5f)), map->lattice.size);
 }
 
+// The kind of tile in a cell, which is the empty one outside the map.
 CRM_INLINE const crmd_kind *crmd_tile_at(const crmd_terrain *map, const int at[3]) {
     const bool inside = crmd_lattice_has(&map->lattice, at);
     return &map->kinds.at[inside ? crmd_cell_kind(map, crmd_lattice_index(&map->lattice, at)) : 0];
 }
 
-CRM_INLINE crmd_bounds crmd_tile_bounds(const crmd_terrain *map, const crmd_kind *kind, const int at[3]) {
+// The AABB of a kind of tile in a cell.
+CRM_INLINE crmd_bounds crmd_tile_aabb(const crmd_terrain *map, const crmd_kind *kind, const int at[3]) {
     const crmd_vec center = crmd_cell_center(map, at);
     return crmd_bounds_make(crmd_add(center, kind->bounds.min), crmd_add(center, kind->bounds.max));
 }
 
 CRM_INLINE bool crmd_is_one_way(const crmd_shape_record *shape) { return crmd_length_squared(shape->one_way) > 0; }
 
-// Whether a neighbour stops all that a tile would. A one-way tile joins those beside it, and not the one above.
+// Directions within this cosine, about eight degrees, are the same for one-way tiles.
+#define CRMD_SAME_WAY_COSINE 0.99f
+
+// Whether a neighbour, `offset` away, stops all that a tile would. A one-way tile joins those beside it, and not the
+// one above.
 CRM_INLINE bool crmd_tile_joins(const crmd_kind *own, const crmd_kind *neighbor, crmd_vec offset) {
     if (neighbor->inert || neighbor->shape.sensor) return false;
     if (!crmd_is_one_way(&neighbor->shape)) return true;
     const crmd_vec up = crmd_rotate(neighbor->shape.local.rot, neighbor->shape.one_way);
-    return crmd_dot(crmd_rotate(own->shape.local.rot, own->shape.one_way), up) > 0.99f &&
-           crmd_dot(offset, up) < 0.99f * crmd_length(offset);
+    return crmd_dot(crmd_rotate(own->shape.local.rot, own->shape.one_way), up) > CRMD_SAME_WAY_COSINE &&
+           crmd_dot(offset, up) < CRMD_SAME_WAY_COSINE * crmd_length(offset);
 }

@@ -1,11 +1,12 @@
-// Implements collide.h.
+// A ball needs only the other shape's nearest point to its centre. Any other pair goes to the routine of the kind that
+// comes later in `pair_order`, and is worked out in that shape's frame.
 #include "geometry/collide.h"
 
 #include "base/assert.h"
 #include "geometry/nearest.h"
 
 // Gives a manifold the one point that a ball has. The centre's own coordinates are kept, so that they stay exact.
-CRM_INLINE void crmd_touch_ball(crmd_manifold *out, crmd_vec on_a, crmd_vec on_b, float margin, float slop) {
+CRM_INLINE void crmd_set_ball_point(crmd_manifold *out, crmd_vec on_a, crmd_vec on_b, float margin, float slop) {
     out->count = out->separation <= crm_max(margin, CRMD_MIN_POINT_SLOPS * slop);
     out->points[0].on_a = on_a;
     out->points[0].on_b = on_b;
@@ -13,8 +14,8 @@ CRM_INLINE void crmd_touch_ball(crmd_manifold *out, crmd_vec on_a, crmd_vec on_b
 }
 
 // Neither shape is a ball.
-static void crmd_collide_ranked(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a, float margin,
-                                float slop, crmd_axis_cache *cache, crmd_manifold *out) {
+static void crmd_collide_in_order(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a, float margin,
+                                  float slop, crmd_axis_cache *cache, crmd_manifold *out) {
     const crmd_tolerances tolerances =
         crmd_tolerances_make(a->radius + b->radius, crmd_convex_size(a) + crmd_convex_size(b), margin, slop);
     const crmd_convex_descriptor *kind_a = crmd_convex_kind(a->type), *kind_b = crmd_convex_kind(b->type);
@@ -44,14 +45,14 @@ void crmd_collide(const crmd_convex *a, const crmd_convex *b, crmd_frame b_in_a,
         out->normal_on_b = false;
         const crmd_vec on_a =
             a->type == CRM_BALL ? crmd_zero() : crmd_add_scaled(center, nearest.normal, -nearest.distance);
-        crmd_touch_ball(out, on_a, center, margin, slop);
+        crmd_set_ball_point(out, on_a, center, margin, slop);
     } else if (a->type == CRM_BALL) {
         const crmd_nearest nearest = crmd_convex_nearest(b, crmd_frame_local(b_in_a, crmd_zero()));
         out->normal = crmd_neg(crmd_rotate(b_in_a.rot, nearest.normal));
         out->separation = nearest.distance - a->radius - b->radius;
         out->normal_on_b = nearest.on_face;
-        crmd_touch_ball(out, crmd_zero(), crmd_scale(out->normal, nearest.distance), margin, slop);
+        crmd_set_ball_point(out, crmd_zero(), crmd_scale(out->normal, nearest.distance), margin, slop);
     } else {
-        crmd_collide_ranked(a, b, &b_in_a, margin, slop, cache, out);
+        crmd_collide_in_order(a, b, &b_in_a, margin, slop, cache, out);
     }
 }

@@ -1,4 +1,4 @@
-// The manifold of any two convex shapes: picks the routine for the pair, and the frame to run it in.
+// The contact manifold of any two convex shapes.
 #pragma once
 
 #include "base/scalar.h"
@@ -16,7 +16,7 @@ CRM_INLINE float crmd_convex_size(const crmd_convex *c) {
     return crmd_is_unbounded(c->type) ? 0 : crmd_largest(crmd_abs(c->half));
 }
 
-// Finds the points of two shapes that are within `margin` of each other, or a tenth of `slop` if that is more. Not for
-// two planes.
+// Finds the points of two shapes that are within `margin` of each other, or within a tenth of `slop` if that is more.
+// The manifold is in A's frame. `cache` carries the pair's last separating axis from call to call. Not for two planes.
 CRM_INTERNAL void crmd_collide(const crmd_convex *a, const crmd_convex *b, crmd_frame b_in_a, float margin, float slop,
                                crmd_axis_cache *cache, crmd_manifold *out);

@@ -59,7 +59,7 @@ CRM_INLINE crmd_bounds crmd_convex_bounds(const crmd_convex *c, crmd_frame frame
 CRM_INLINE float crmd_convex_max_extent(const crmd_convex *c) { return crmd_convex_kind(c->type)->max_extent(c); }
 
 // The radius of the largest ball about the origin that fits in the shape.
-CRM_INLINE float crmd_convex_thickness(const crmd_convex *c) { return crmd_convex_kind(c->type)->min_extent(c); }
+CRM_INLINE float crmd_convex_min_extent(const crmd_convex *c) { return crmd_convex_kind(c->type)->min_extent(c); }
 
 // Null is allowed.
 CRM_INTERNAL void crmd_polytope_release(crm_memory *memory, crmd_polytope *polytope);

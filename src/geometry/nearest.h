@@ -1,4 +1,5 @@
-// How a point lies against a core, in closed form: all that a ball's collisions need.
+// The signed distance from the core of a convex shape to a point, and its direction. This is all that a ball's
+// collisions need.
 #pragma once
 
 #include "base/scalar.h"
@@ -11,6 +12,7 @@
 #include "math/frame.h"
 #include "math/vector.h"
 
+// For the segment from -half to half.
 CRM_INLINE crmd_nearest crmd_nearest_to_segment(crmd_vec half, crmd_vec point) {
     const float squared = crmd_length_squared(half), along = crmd_dot(point, half);
     if (crm_abs(along) < squared) return crmd_nearest_to_line(half, point);
@@ -21,8 +23,9 @@ CRM_INLINE crmd_nearest crmd_nearest_to_segment(crmd_vec half, crmd_vec point) {
 
 CRM_INLINE crmd_nearest crmd_nearest_to_box(crmd_vec half, crmd_vec point) {
     const crmd_vec heights = crmd_sub(crmd_abs(point), half), outside = crmd_max(heights, crmd_zero());
-    const float highest = crmd_largest(heights), clear = crm_max(highest, 0);
-    if (crmd_length_squared(outside) > clear * clear)
+    const float highest = crmd_largest(heights), face_distance = crm_max(highest, 0);
+    // Outside along more than one axis, the point is nearest to an edge or a corner.
+    if (crmd_length_squared(outside) > face_distance * face_distance)
         return crmd_nearest_to_corner(crmd_box_support(outside, point), crmd_unit(1));
     crmd_vec normal = crmd_unit(0);
     CRM_UNROLL for (int axis = 1; axis < CRMD_DIMENSIONS; axis++) {

@@ -16,9 +16,10 @@
 
 #include <float.h>
 
-// Newton's method gains a bit a round even on a ray that only grazes.
-enum { CRMD_NEWTON_ROUNDS = 48 };
+// Newton's method gains a bit in each iteration even on a ray that only grazes, so this is twice what a float needs.
+enum { CRMD_NEWTON_ITERATIONS = 48 };
 
+// A translation that is too short to have a direction gives a ray of length zero.
 CRM_INLINE crmd_ray crmd_ray_make(crmd_vec origin, crmd_vec translation) {
     const float length = crmd_length(translation);
     const bool moves = length > 1 / CRM_MAX_NUMBER;
@@ -30,6 +31,7 @@ CRM_INLINE crmd_vec crmd_ray_point(const crmd_ray *ray, float distance) {
     return crmd_add_scaled(ray->origin, ray->direction, distance);
 }
 
+// The ray in a frame's own coordinates.
 CRM_INLINE crmd_ray crmd_ray_into(crmd_frame frame, const crmd_ray *ray) {
     const crmd_ray local = {crmd_frame_local(frame, ray->origin), crmd_unrotate(frame.rot, ray->direction),
                             ray->length};
@@ -47,7 +49,7 @@ CRM_INLINE crmd_ray_entry crmd_ray_miss(void) { return crmd_ray_entry_make(CRM_H
 CRM_INTERNAL crmd_ray_entry crmd_ray_from_within(const crmd_convex *convex, const crmd_ray *ray);
 
 // The slab test of Kay and Kajiya (1986). The distance is negative if the ray starts in the box.
-CRM_INLINE crmd_ray_entry crmd_ray_bounds(crmd_bounds box, const crmd_ray *ray) {
+CRM_INLINE crmd_ray_entry crmd_ray_aabb(crmd_bounds box, const crmd_ray *ray) {
     float enter = -CRM_HUGE, leave = CRM_HUGE;
     int face = 0;
     bool on_edge = false;
@@ -59,23 +61,24 @@ CRM_INLINE crmd_ray_entry crmd_ray_bounds(crmd_bounds box, const crmd_ray *ray) 
             continue;
         }
         const float inverse = 1 / along, front = crm_min(low * inverse, high * inverse);
-        on_edge = front > enter ? false : on_edge || front == enter;
+        on_edge = !(front > enter) && (on_edge || front == enter);
         face = front > enter ? axis : face;
         enter = crm_max(enter, front);
         leave = crm_min(leave, crm_max(low * inverse, high * inverse));
     }
     if (enter > leave || leave <= 0) return crmd_ray_miss();
-    // An edge gives way to the face of a flush neighbour, whose normal is the surface's.
+    // A hit on an edge is put a little later, so that the face of a flush neighbour wins with the surface's normal.
     return crmd_ray_entry_make(on_edge ? enter * (1 + FLT_EPSILON) : enter,
                                crmd_neg(crmd_box_support(crmd_unit(face), ray->direction)));
 }
 
+// For a box of no radius.
 CRM_INLINE crmd_ray_entry crmd_ray_box(const crmd_convex *box, const crmd_ray *ray) {
-    const crmd_ray_entry entry = crmd_ray_bounds(crmd_bounds_make(crmd_neg(box->half), box->half), ray);
+    const crmd_ray_entry entry = crmd_ray_aabb(crmd_bounds_make(crmd_neg(box->half), box->half), ray);
     return entry.distance < 0 ? crmd_ray_from_within(box, ray) : entry;
 }
 
-// A ray that starts on a plate hits it only from the front.
+// A ray that starts on a facet hits it only from the front.
 CRM_INLINE crmd_ray_entry crmd_ray_facet(const crmd_facet *facet, bool one_sided, const crmd_ray *ray) {
     if (!crmd_line_crosses_facet(ray->origin, ray->direction, facet)) return crmd_ray_miss();
     const crmd_vec front = crmd_direction(crmd_facet_area(facet), crmd_zero());
@@ -91,7 +94,7 @@ CRM_INLINE crmd_ray_entry crmd_ray_facet(const crmd_facet *facet, bool one_sided
 CRM_INTERNAL crmd_ray_entry crmd_ray_by_newton(const crmd_convex *convex, const crmd_ray *ray, int max_iterations);
 
 CRM_INLINE crmd_ray_entry crmd_ray_ball(const crmd_convex *ball, const crmd_ray *ray) {
-    const float distance = crmd_points_clear_for(ray->origin, ray->direction, ball->radius);
+    const float distance = crmd_time_to_distance(ray->origin, ray->direction, ball->radius);
     if (distance > ray->length) return crmd_ray_miss();
     if (distance == 0) return crmd_ray_from_within(ball, ray);
     return crmd_ray_entry_make(distance, crmd_direction(crmd_ray_point(ray, distance), crmd_neg(ray->direction)));

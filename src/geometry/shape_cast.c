@@ -1,35 +1,36 @@
-// Implements shape_cast.h.
+// Shape casts by conservative advancement.
 //
-// Touching is not overlap. A probe is stopped only by what it would go on to sink into by more than its leniency, so it
-// slides over seams and through gaps of its own size; but it is then stopped at the surface itself, with no skin.
+// Touching is not overlap. A shape is stopped only by what it would go on to penetrate by more than the tolerance, so
+// it slides over seams and through gaps of its own size; but it is then stopped at the surface itself, with no skin.
 #include "geometry/shape_cast.h"
 
 #include "geometry/convex.h"
 #include "geometry/nearest.h"
 #include "geometry/ray.h"
 
-// Of a probe's thickness: the overlap that counts as touching. Unseen at any scale, and far above rounding.
-#define CRMD_LENIENCY 0.001f
+// The tolerance as a fraction of the shape's minimum extent. Unseen at any scale, and far above rounding.
+#define CRMD_TOLERANCE_FRACTION 0.001f
 
-// In leniencies: how far past its end a move is followed to learn whether it is heading in. Only an approach flatter
+// In tolerances: how far past its end a move is followed to learn whether it is heading in. Only an approach flatter
 // than one in this many can end in the surface.
 #define CRMD_LOOK_AHEAD 256
 
-// In leniencies: a gap wide enough that rounding leaves the line between two nearest points its direction.
+// In tolerances: a separation at which rounding no longer upsets the direction between two nearest points.
 #define CRMD_FAR_APART 64
 
-float crmd_probe_leniency(const crmd_placed *probe) {
-    const crmd_convex *convex = &probe->convex;
-    const float reach = crmd_convex_max_extent(convex) + convex->radius;
-    const float thickness =
-        crmd_convex_kind(convex->type)->flat ? reach : crm_min(crmd_convex_thickness(convex), reach);
-    return crm_max(CRMD_LENIENCY * thickness, crmd_least_leniency(reach + crmd_magnitude(probe->frame.position)));
+float crmd_probe_leniency(const crmd_placed *moving) {
+    const crmd_convex *convex = &moving->convex;
+    const float max_extent = crmd_convex_max_extent(convex) + convex->radius;
+    const float min_extent =
+        crmd_convex_kind(convex->type)->flat ? max_extent : crm_min(crmd_convex_min_extent(convex), max_extent);
+    return crm_max(CRMD_TOLERANCE_FRACTION * min_extent,
+                   crmd_least_leniency(max_extent + crmd_magnitude(moving->frame.position)));
 }
 
-void crmd_probe_manifold(const crmd_convex *a, const crmd_convex *b, crmd_frame b_in_a, float margin, float leniency,
+void crmd_probe_manifold(const crmd_convex *a, const crmd_convex *b, crmd_frame b_in_a, float margin, float tolerance,
                          crmd_manifold *out) {
     crmd_axis_cache cache = {0};
-    crmd_collide(a, b, b_in_a, margin, leniency, &cache, out);
+    crmd_collide(a, b, b_in_a, margin, tolerance, &cache, out);
 }
 
 crmd_point_pair crmd_point_pair_of(const crmd_placed *a, const crmd_convex *b, const crmd_manifold *manifold,
@@ -42,15 +43,16 @@ crmd_point_pair crmd_point_pair_of(const crmd_placed *a, const crmd_convex *b, c
     return pair;
 }
 
-crmd_point_pair crmd_nearest_points(const crmd_placed *a, const crmd_placed *b, float leniency, crmd_vec *normal) {
-    // Between sharp shapes a manifold settles for a fair axis. Any rounding at all makes it find the best.
+crmd_point_pair crmd_nearest_points(const crmd_placed *a, const crmd_placed *b, float tolerance, crmd_vec *normal) {
+    // Between sharp shapes a manifold accepts an axis that is nearly the best. Any radius at all
+    // makes it find the best.
     crmd_placed rounded = *a;
     rounded.convex.radius = crm_max(a->convex.radius, CRM_TINY);
     const crmd_frame between = crmd_frame_between(a->frame, b->frame);
     const float span =
         crmd_length(between.position) + crmd_convex_max_extent(&a->convex) + crmd_convex_max_extent(&b->convex);
     crmd_manifold manifold;
-    crmd_probe_manifold(&rounded.convex, &b->convex, between, 2 * span, leniency, &manifold);
+    crmd_probe_manifold(&rounded.convex, &b->convex, between, 2 * span, tolerance, &manifold);
     int nearest = 0;
     for (int i = 1; i < manifold.count; i++)
         if (manifold.points[i].separation < manifold.points[nearest].separation) nearest = i;
@@ -61,7 +63,7 @@ crmd_point_pair crmd_nearest_points(const crmd_placed *a, const crmd_placed *b, 
                                                   -manifold.separation - a->convex.radius - b->convex.radius);
     }
     // Far apart, a face's normal ties with the best axis while its point is well past the face's edge.
-    if (manifold.separation > CRMD_FAR_APART * leniency) {
+    if (manifold.separation > CRMD_FAR_APART * tolerance) {
         crmd_vec *on_a = &manifold.points[nearest].on_a, *on_b = &manifold.points[nearest].on_b;
         const crmd_nearest to_a = crmd_convex_nearest(&a->convex, *on_b);
         *on_a = crmd_add_scaled(*on_b, to_a.normal, -to_a.distance);
@@ -76,77 +78,80 @@ crmd_point_pair crmd_nearest_points(const crmd_placed *a, const crmd_placed *b, 
     return pair;
 }
 
-// A probe's line in an obstacle's frame.
+// A moving shape's line in an obstacle's frame.
 typedef struct crmd_approach {
-    const crmd_convex *obstacle, *probe;
+    const crmd_convex *obstacle, *moving;
     crmd_frame start;
     crmd_vec direction;
-    float leniency;
+    float tolerance;
     float distance;         // reached so far
     crmd_manifold manifold; // there
 } crmd_approach;
 
 CRM_INLINE void crmd_approach_measure(crmd_approach *approach) {
     const crmd_vec position = crmd_add_scaled(approach->start.position, approach->direction, approach->distance);
-    crmd_probe_manifold(approach->obstacle, approach->probe, crmd_frame_make(position, approach->start.rot), 0,
-                        approach->leniency, &approach->manifold);
+    crmd_probe_manifold(approach->obstacle, approach->moving, crmd_frame_make(position, approach->start.rot), 0,
+                        approach->tolerance, &approach->manifold);
 }
 
-// Advances until the gap is within `tolerance` of `target`, and returns the distance at which it is the target; or
-// CRM_HUGE if that is past `limit`. The gap along any axis bounds the true one from below, so this is Newton's method
-// on a convex function (as in van den Bergen, "Ray Casting against General Convex Objects", 2004).
-static float crmd_approach_until(crmd_approach *approach, float target, float tolerance, float limit) {
-    for (int round = 0;; round++) {
-        const float spare = approach->manifold.separation - target;
+// Advances until the separation is within `precision` of `target`, and returns the distance at which it is the target;
+// or CRM_HUGE if that is past `limit`. Each step is
+//     distance += (separation - target) / -dot(normal, direction).
+// The separation along any axis bounds the true one from below, so this is Newton's method on a convex function (as in
+// van den Bergen, "Ray Casting against General Convex Objects", 2004).
+static float crmd_approach_until(crmd_approach *approach, float target, float precision, float limit) {
+    for (int iteration = 0;; iteration++) {
+        const float remaining = approach->manifold.separation - target;
         const float closing = -crmd_dot(approach->manifold.normal, approach->direction);
-        if (spare <= 0) return approach->distance;
-        const bool arrives = closing > 0 && spare <= closing * (limit - approach->distance);
+        if (remaining <= 0) return approach->distance;
+        const bool arrives = closing > 0 && remaining <= closing * (limit - approach->distance);
         if (!arrives) return CRM_HUGE;
-        const float next = approach->distance + spare / closing;
-        if (spare <= tolerance || round == CRMD_NEWTON_ROUNDS) return next;
+        const float next = approach->distance + remaining / closing;
+        if (remaining <= precision || iteration == CRMD_NEWTON_ITERATIONS) return next;
         approach->distance = next;
         crmd_approach_measure(approach);
     }
 }
 
-bool crmd_cast_probe(const crmd_placed *probe, crmd_vec direction, float length, const crmd_placed *obstacle,
-                     float leniency, crmd_stop *stop) {
+bool crmd_cast_probe(const crmd_placed *moving, crmd_vec direction, float length, const crmd_placed *obstacle,
+                     float tolerance, crmd_stop *stop) {
     crmd_approach approach;
     approach.obstacle = &obstacle->convex;
-    approach.probe = &probe->convex;
-    approach.start = crmd_frame_between(obstacle->frame, probe->frame);
+    approach.moving = &moving->convex;
+    approach.start = crmd_frame_between(obstacle->frame, moving->frame);
     approach.direction = crmd_unrotate(obstacle->frame.rot, direction);
-    approach.leniency = leniency = crm_max(crmd_leniency_against(&obstacle->convex, leniency),
-                                           crmd_least_leniency(crmd_magnitude(approach.start.position)));
+    approach.tolerance = tolerance = crm_max(crmd_leniency_against(&obstacle->convex, tolerance),
+                                             crmd_least_leniency(crmd_magnitude(approach.start.position)));
     approach.distance = 0;
     crmd_approach_measure(&approach);
     stop->first_gap = approach.manifold.separation;
     stop->normal = crmd_rotate(obstacle->frame.rot, approach.manifold.normal);
 
-    stop->distance = crmd_approach_until(&approach, 0, leniency / 8, length);
+    stop->distance = crmd_approach_until(&approach, 0, tolerance / 8, length);
     if (stop->distance == CRM_HUGE) return false;
     crmd_vec normal = approach.manifold.normal;
-    const float depth = crm_min(stop->first_gap, 0) - leniency;
-    stop->sunk = crmd_approach_until(&approach, depth, leniency / 4, length + CRMD_LOOK_AHEAD * leniency);
+    const float depth = crm_min(stop->first_gap, 0) - tolerance;
+    stop->sunk = crmd_approach_until(&approach, depth, tolerance / 4, length + CRMD_LOOK_AHEAD * tolerance);
     if (stop->sunk == CRM_HUGE) return false;
 
-    // Where two sharp corners meet, several axes touch. The one that counts is that which the probe would sink along.
+    // Where two sharp corners meet, several axes touch. The one that counts is that along which it would go deep.
     const crmd_vec deeper = approach.manifold.normal;
-    const float gap_then =
+    const float separation_at_touch =
         approach.manifold.separation - crmd_dot(deeper, approach.direction) * (approach.distance - stop->distance);
-    if (obstacle->convex.radius + probe->convex.radius == 0 && gap_then > depth + leniency / 2) normal = deeper;
+    const bool sharp = obstacle->convex.radius + moving->convex.radius == 0;
+    if (sharp && separation_at_touch > depth + tolerance / 2) normal = deeper;
     stop->normal = crmd_rotate(obstacle->frame.rot, normal);
     return true;
 }
 
-crmd_vec crmd_touch_point(const crmd_placed *probe, const crmd_placed *obstacle, float leniency) {
+crmd_vec crmd_touch_point(const crmd_placed *moving, const crmd_placed *obstacle, float tolerance) {
     crmd_manifold manifold;
-    leniency = crmd_leniency_against(&obstacle->convex, leniency);
-    crmd_probe_manifold(&obstacle->convex, &probe->convex, crmd_frame_between(obstacle->frame, probe->frame), leniency,
-                        leniency, &manifold);
+    tolerance = crmd_leniency_against(&obstacle->convex, tolerance);
+    crmd_probe_manifold(&obstacle->convex, &moving->convex, crmd_frame_between(obstacle->frame, moving->frame),
+                        tolerance, tolerance, &manifold);
     crmd_vec point = crmd_zero();
-    if (!manifold.count) return crmd_nearest_points(obstacle, probe, leniency, &point).on_a;
+    if (!manifold.count) return crmd_nearest_points(obstacle, moving, tolerance, &point).on_a;
     for (int i = 0; i < manifold.count; i++)
-        point = crmd_lerp(point, crmd_point_pair_of(obstacle, &probe->convex, &manifold, i).on_a, 1 / (float)(i + 1));
+        point = crmd_lerp(point, crmd_point_pair_of(obstacle, &moving->convex, &manifold, i).on_a, 1 / (float)(i + 1));
     return point;
 }

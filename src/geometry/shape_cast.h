@@ -1,4 +1,5 @@
-// One convex shape against another: how far apart they are, and where the first stops when it moves in a line.
+// One convex shape against another: how far apart they are, and where one that moves in a line is stopped (a shape
+// cast). `tolerance` is always the depth of overlap that still counts as touching.
 #pragma once
 
 #include "base/scalar.h"
@@ -9,59 +10,64 @@
 #include "math/frame.h"
 #include "math/vector.h"
 
+// A convex shape and its frame in the world.
 typedef struct crmd_placed {
     crmd_convex convex;
     crmd_frame frame;
 } crmd_placed;
 
-// Times the rounding error of a length: the least leniency. Axes tie within one such error, and a quarter of the
-// leniency must tell them apart.
+// The smallest tolerance, as a multiple of the rounding error of a length. Separating axes tie within one such error,
+// and a quarter of the tolerance must tell them apart.
 #define CRMD_LENIENT_ROUNDINGS 4
 
+// The largest coordinate, which sets the rounding error.
 CRM_INLINE float crmd_magnitude(crmd_vec v) { return crmd_largest(crmd_abs(v)); }
 
+// The smallest tolerance that rounding allows where coordinates are as large as `length`.
 CRM_INLINE float crmd_least_leniency(float length) { return CRMD_LENIENT_ROUNDINGS * CRMD_ROUNDING * length; }
 
-CRM_INTERNAL float crmd_probe_leniency(const crmd_placed *probe);
+// The tolerance for a shape of this size, at this distance from the world's origin.
+CRM_INTERNAL float crmd_probe_leniency(const crmd_placed *moving);
 
-// Against a large shape, rounding asks for more.
-CRM_INLINE float crmd_leniency_against(const crmd_convex *other, float leniency) {
-    return crm_max(leniency, crmd_least_leniency(crmd_convex_size(other) + other->radius));
+// Raises a tolerance to what rounding needs against a large shape.
+CRM_INLINE float crmd_leniency_against(const crmd_convex *other, float tolerance) {
+    return crm_max(tolerance, crmd_least_leniency(crmd_convex_size(other) + other->radius));
 }
 
-// The manifold in a's frame. No hint is kept, as a trusted axis would hide the one that shows a seam to be harmless.
+// The manifold in a's frame. No axis is cached, as a cached one would hide the axis that shows a seam to be harmless.
 CRM_INTERNAL void crmd_probe_manifold(const crmd_convex *a, const crmd_convex *b, crmd_frame b_in_a, float margin,
-                                      float leniency, crmd_manifold *out);
+                                      float tolerance, crmd_manifold *out);
 
+// A point of such a manifold, on the two surfaces and in the world.
 CRM_INTERNAL crmd_point_pair crmd_point_pair_of(const crmd_placed *a, const crmd_convex *b,
                                                 const crmd_manifold *manifold, int index);
 
 // The nearest or deepest pair of points, and the normal from a to b.
-CRM_INTERNAL crmd_point_pair crmd_nearest_points(const crmd_placed *a, const crmd_placed *b, float leniency,
+CRM_INTERNAL crmd_point_pair crmd_nearest_points(const crmd_placed *a, const crmd_placed *b, float tolerance,
                                                  crmd_vec *normal);
 
-// Where a moving probe is stopped.
+// Where a shape cast is stopped.
 typedef struct crmd_stop {
     float distance;  // at which it touches
-    float sunk;      // at which it would be a leniency deep
+    float sunk;      // at which it would overlap by the tolerance
     float first_gap; // at the start; exact only if that is near zero or below
     crmd_vec normal; // out of the obstacle
 } crmd_stop;
 
-// Whether an obstacle stops a probe within `length` along a unit direction. One that starts in the obstacle is stopped
-// only from going deeper; `stop->first_gap` is set either way.
-CRM_INTERNAL bool crmd_cast_probe(const crmd_placed *probe, crmd_vec direction, float length,
-                                  const crmd_placed *obstacle, float leniency, crmd_stop *stop);
+// Whether an obstacle stops a moving shape within `length` along a unit direction. One that starts in the obstacle is
+// stopped only from going deeper. The initial separation is set either way.
+CRM_INTERNAL bool crmd_cast_probe(const crmd_placed *moving, crmd_vec direction, float length,
+                                  const crmd_placed *obstacle, float tolerance, crmd_stop *stop);
 
-// Whether one stop comes before another. Of two that tie, the hidden corner of a seam always sinks later than the flat
-// beside it.
-CRM_INLINE bool crmd_stop_precedes(const crmd_stop *one, const crmd_stop *other, float leniency) {
-    if (crm_abs(one->distance - other->distance) > 2 * leniency) return one->distance < other->distance;
+// Whether one cast is stopped before another. Of two that touch together, the hidden corner of a seam always goes deep
+// later than the face beside it, and so loses.
+CRM_INLINE bool crmd_stop_precedes(const crmd_stop *one, const crmd_stop *other, float tolerance) {
+    if (crm_abs(one->distance - other->distance) > 2 * tolerance) return one->distance < other->distance;
     return one->distance + one->sunk < other->distance + other->sunk;
 }
 
-// The middle of where a probe touches an obstacle, on the obstacle.
-CRM_INTERNAL crmd_vec crmd_touch_point(const crmd_placed *probe, const crmd_placed *obstacle, float leniency);
+// The middle of where a shape touches an obstacle, on the obstacle.
+CRM_INTERNAL crmd_vec crmd_touch_point(const crmd_placed *moving, const crmd_placed *obstacle, float tolerance);
 
 CRM_INLINE crmd_placed crmd_placed_moved(const crmd_placed *placed, crmd_vec direction, float distance) {
     crmd_placed moved = *placed;

@@ -1,4 +1,4 @@
-// Finds when two moving shapes first come within a given separation.
+// Time of impact: when two moving convex shapes first come within a given separation.
 #pragma once
 
 #include "base/scalar.h"
@@ -16,9 +16,10 @@ typedef struct crmd_path {
     crmd_frame pivot; // at the start
     crmd_vec center;  // of the body, in the pivot's frame; zero unless it rides on another
     crmd_vec velocity, acceleration;
-    crmd_spin rate;
+    crmd_spin rate; // angular velocity
 } crmd_path;
 
+// How far the pivot has moved.
 CRM_INLINE crmd_vec crmd_path_shift(const crmd_path *path, float elapsed) {
     return crmd_scale(crmd_add_scaled(path->velocity, path->acceleration, 0.5f * elapsed), elapsed);
 }
@@ -37,17 +38,17 @@ typedef struct crmd_swept_shape {
     crmd_frame local; // from the pivot
     float max_extent; // from the pivot to the farthest point of the core; CRM_HUGE for a plane
     crmd_path path;
-    crmd_facet_buffer buffer; // for a convex that is a plate of terrain
+    crmd_facet_buffer buffer; // for a convex that is a facet of terrain
 } crmd_swept_shape;
 
-// `local` is the shape's frame from the body's centre, and `reach` that of the convex alone.
-CRM_INLINE void crmd_swept_shape_set(crmd_swept_shape *swept, crmd_convex convex, crmd_frame local, float reach) {
+// `local` is the shape's frame from the body's centre, and `max_extent` that of the convex alone. The path must be set.
+CRM_INLINE void crmd_swept_shape_set(crmd_swept_shape *swept, crmd_convex convex, crmd_frame local, float max_extent) {
     swept->convex = convex;
     swept->local = crmd_frame_make(crmd_add(local.position, swept->path.center), local.rot);
-    swept->max_extent = crmd_is_unbounded(convex.type) ? CRM_HUGE : crmd_length(swept->local.position) + reach;
+    swept->max_extent = crmd_is_unbounded(convex.type) ? CRM_HUGE : crmd_length(swept->local.position) + max_extent;
 }
 
-// A mover at one moment. Positions are from a base nearby, which keeps their precision far from the origin.
+// A swept shape at one time. Positions are from a base point nearby, which keeps their precision far from the origin.
 typedef struct crmd_swept_state {
     crmd_frame shape;
     crmd_vec pivot, velocity;
@@ -57,25 +58,26 @@ typedef struct crmd_swept_state {
 CRM_INLINE crmd_swept_state crmd_swept_shape_at(const crmd_swept_shape *swept, double time, crmd_vec base) {
     const crmd_path *path = &swept->path;
     const float elapsed = (float)(time - path->start);
-    crmd_swept_state moment;
-    moment.pivot = crmd_add(crmd_sub(path->pivot.position, base), crmd_path_shift(path, elapsed));
-    moment.velocity = crmd_add_scaled(path->velocity, path->acceleration, elapsed);
-    moment.rate = swept->max_extent > 0 ? path->rate : crmd_spin_zero();
+    crmd_swept_state state;
+    state.pivot = crmd_add(crmd_sub(path->pivot.position, base), crmd_path_shift(path, elapsed));
+    state.velocity = crmd_add_scaled(path->velocity, path->acceleration, elapsed);
+    state.rate = swept->max_extent > 0 ? path->rate : crmd_spin_zero();
     const crmd_rot rot = swept->max_extent > 0 ? crmd_path_rot(path, elapsed) : path->pivot.rot;
-    moment.shape = crmd_frame_mul(crmd_frame_make(moment.pivot, rot), swept->local);
-    return moment;
+    state.shape = crmd_frame_mul(crmd_frame_make(state.pivot, rot), swept->local);
+    return state;
 }
 
-// When `distance + speed t - bend t^2 / 2` first falls to zero, or CRM_HUGE. The distance is not negative.
-CRM_INLINE float crmd_first_root(float distance, float speed, float bend) {
-    const float discriminant = speed * speed + 2 * bend * distance;
+// The first time t at which distance + speed t - deceleration t^2 / 2 falls to zero, or CRM_HUGE. The distance is not
+// negative. Of the two forms of the quadratic formula, it takes the one without cancellation.
+CRM_INLINE float crmd_first_root(float distance, float speed, float deceleration) {
+    const float discriminant = speed * speed + 2 * deceleration * distance;
     if (discriminant < 0) return CRM_HUGE;
     if (speed < 0) return 2 * distance / (crm_sqrt(discriminant) - speed);
-    return bend > CRM_TINY ? crm_min((speed + crm_sqrt(discriminant)) / bend, CRM_HUGE) : CRM_HUGE;
+    return deceleration > CRM_TINY ? crm_min((speed + crm_sqrt(discriminant)) / deceleration, CRM_HUGE) : CRM_HUGE;
 }
 
-// How long two points, `offset` apart, surely stay more than `distance` apart.
-CRM_INTERNAL float crmd_points_clear_for(crmd_vec offset, crmd_vec velocity, float distance);
+// The first time t at which |offset + velocity t| <= distance, or CRM_HUGE: a ray against a sphere.
+CRM_INTERNAL float crmd_time_to_distance(crmd_vec offset, crmd_vec velocity, float distance);
 
 typedef struct crmd_toi_query {
     double from, to;
@@ -83,11 +85,11 @@ typedef struct crmd_toi_query {
     float sink;      // if the pair starts within `tolerance` of the target or past it, it stops this much further on
     float closing;   // unless a point is already closing faster than this
     float tolerance; // it stops no farther than this from the target, and far nearer unless it is turning fast
-    float slop;
+    float slop;      // for the manifolds
     crmd_axis_cache cache;
     float initial_separation; // out: at `from`, or a lower bound
 } crmd_toi_query;
 
 // The time at which the pair reaches the target, or a time past `to` if it does not. Should the search run out of
-// rounds, it returns the time up to which the pair is surely clear.
+// iterations, it returns the time up to which the pair is surely clear.
 CRM_INTERNAL double crmd_time_of_impact(const crmd_swept_shape *a, const crmd_swept_shape *b, crmd_toi_query *query);

@@ -1,5 +1,5 @@
-// Passes what a world's bodies, shapes and joints mean to or from an archive. The loader checks each, and rebuilds all
-// that follows from it.
+// Saves or loads a world's bodies, shapes and joints, in that order: see saved_bodies.c, saved_shapes.c and
+// saved_joints.c. The loader checks each, and rebuilds all that is derived from it.
 #pragma once
 
 #include "base/archive.h"
@@ -12,4 +12,6 @@ CRM_INTERNAL bool crmd_pass_bodies(crm_archive *archive, crmd_world *world);
 
 CRM_INTERNAL bool crmd_pass_shapes(crm_archive *archive, crmd_world *world);
 
+// `first_of_world` is the first joint edge in the list of body zero, which stands for the world. Loading also sets each
+// body's awake flag, which the earlier steps hold at true.
 CRM_INTERNAL bool crmd_pass_joints(crm_archive *archive, crmd_world *world, int first_of_world);

@@ -10,7 +10,8 @@
 #include "world/joint_records.h"
 #include "world/records.h"
 
-static bool crmd_admit_joint(crm_archive *archive, crmd_world *world, int joint) {
+// Checks a joint that has been read. Its `previous` links are -1 until crmd_link_joints reaches them.
+static bool crmd_finish_loading_joint(crm_archive *archive, crmd_world *world, int joint) {
     crmd_joint_edge *joint_edge = &world->joints.edge[joint];
     const crmd_joint_setting *setting = &world->joints.setting[joint];
     for (int side = 0; side < 2; side++) {
@@ -60,7 +61,8 @@ bool crmd_pass_joints(crm_archive *archive, crmd_world *world, int first_of_worl
         !CRM_KNOWN_SECTION(archive, "JOIN", joints->slots.used, parts))
         return false;
     for (int joint = crmd_next_slot(&joints->slots, 0); joint; joint = crmd_next_slot(&joints->slots, joint))
-        if (!crm_pass_record(archive, joint) || (archive->in && !crmd_admit_joint(archive, world, joint))) return false;
+        if (!crm_pass_record(archive, joint) || (archive->in && !crmd_finish_loading_joint(archive, world, joint)))
+            return false;
     if (!archive->in || !bodies->slots.all.count) return true;
     bodies->record[0].first_joint = first_of_world;
     bodies->transform[0].frame = bodies->start_transform[0].frame = crmd_frame_identity();

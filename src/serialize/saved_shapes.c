@@ -16,14 +16,18 @@
 #include "world/shapes.h"
 #include "world/terrain.h"
 
+// How far from 1 the squared length of a one-way direction in a file may be: far more than rounding, and harmless.
+#define CRMD_ONE_WAY_LENGTH_TOLERANCE 0.01f
+
 static bool crmd_check_surface(crm_archive *archive, const crmd_shape_record *shape) {
-    const float way = crmd_length_squared(shape->one_way);
+    const float squared = crmd_length_squared(shape->one_way);
     return crmd_check_material(archive->call, &shape->material) &&
            crm_expect(archive, shape->material.softness > 0, "material.softness is zero") &&
-           crm_expect(archive, way == 0 || crm_abs(way - 1) < 0.01f, "one_way is not of unit length");
+           crm_expect(archive, squared == 0 || crm_abs(squared - 1) < CRMD_ONE_WAY_LENGTH_TOLERANCE,
+                      "one_way is not of unit length");
 }
 
-// Passes a solid's hull if it has one. When loading, checks its sizes as those of a new shape would be.
+// Passes a shape's hull if it has one. When loading, checks its sizes as those of a new shape would be.
 static bool crmd_pass_convex(crm_archive *archive, crmd_world *world, crmd_shape_record *shape) {
     crmd_shape_table *shapes = &world->shapes;
     const crmd_convex_descriptor *kind = crmd_convex_kind(shape->type);
@@ -44,7 +48,7 @@ static bool crmd_pass_convex(crm_archive *archive, crmd_world *world, crmd_shape
     const char *fault = kind->fault(&convex);
     if (fault) return crm_expect(archive, false, fault);
     shape->max_extent = crmd_convex_max_extent(&convex);
-    shape->min_extent = crmd_convex_thickness(&convex);
+    shape->min_extent = crmd_convex_min_extent(&convex);
     return true;
 }
 

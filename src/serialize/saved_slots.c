@@ -12,7 +12,7 @@ bool crmd_pass_slots(crm_archive *archive, const char *name, crm_slots *slots) {
     if (!crm_expect(archive, count <= CRM_MAX_SLOTS, "it has more slots than a world can") ||
         !crm_expect_memory(archive, CRM_RESERVE(archive->memory, slots->all, count)))
         return false;
-    int spare = 0, used = 0, first_free = 0;
+    int free_count = 0, used = 0, first_free = 0;
     for (int i = 0; i < count; i++) {
         if (i) head = slots->all.at[i];
         if (!crm_pass_record(archive, 0) ||
@@ -21,17 +21,18 @@ bool crmd_pass_slots(crm_archive *archive, const char *name, crm_slots *slots) {
         if (!i) first_free = head.next_free;
         if (i && archive->in) slots->all.at[i] = head;
         used += (int)(head.generation & 1);
-        spare += i && !(head.generation & 1) && head.generation < CRM_GENERATIONS;
+        free_count += i && !(head.generation & 1) && head.generation < CRM_GENERATIONS;
     }
     if (!archive->in) return true;
     int at = first_free;
-    for (; spare && at && at < count && !crm_slots_in_use(slots, at) && slots->all.at[at].generation < CRM_GENERATIONS;
-         spare--)
+    for (; free_count && at && at < count && !crm_slots_in_use(slots, at) &&
+           slots->all.at[at].generation < CRM_GENERATIONS;
+         free_count--)
         at = slots->all.at[at].next_free;
     slots->all.count = count;
     slots->first_free = first_free;
     slots->used = used;
-    return crm_expect(archive, !spare && !at, "the free slots do not form one chain");
+    return crm_expect(archive, !free_count && !at, "the free slots do not form one chain");
 }
 
 int crmd_next_slot(const crm_slots *slots, int index) {

@@ -11,6 +11,7 @@
 // Row zero holds the first free slot. When loading, the free slots must form one chain.
 CRM_INTERNAL bool crmd_pass_slots(crm_archive *archive, const char *name, crm_slots *slots);
 
+// For an index from a file, which is not negative but may be past the end.
 CRM_INLINE bool crmd_slot_lives(const crm_slots *slots, int index) {
     return index < slots->all.count && crm_slots_in_use(slots, index);
 }

@@ -1,4 +1,4 @@
-// Implements checks.h.
+// The limits of what a game may pass in. They are far wider than any game needs, and keep every product finite.
 #include "world/checks.h"
 
 #include "geometry/convex.h"
@@ -6,6 +6,10 @@
 #include "world/tuning.h"
 
 #include <string.h>
+
+// The largest angle or component of a rotation, and the largest coefficient of friction or resistance.
+#define CRMD_MAX_ROTATION 1e6f
+#define CRMD_MAX_COEFFICIENT 1e6f
 
 int crmd_find_slot(const crmd_world *world, const char *function, const crm_slots *slots, const char *field,
                    uint64_t handle) {
@@ -31,7 +35,7 @@ bool crmd_check_spin(crm_call call, const char *field, crmd_spin spin) {
 }
 
 bool crmd_check_rotation(crm_call call, const char *field, crmd_rotation rotation) {
-    return crm_check_floats(call, field, &rotation, sizeof rotation, 1e6f);
+    return crm_check_floats(call, field, &rotation, sizeof rotation, CRMD_MAX_ROTATION);
 }
 
 bool crmd_check_size(const crmd_world *world, crm_call call, const char *field, float size) {
@@ -53,11 +57,12 @@ bool crmd_check_locks(crm_call call, uint32_t locks) {
 bool crmd_check_material(crm_call call, const crm_material *material) {
     return !material ||
            (crm_check_not_negative(call, "material.density", material->density) &&
-            crm_check_range(call, "material.friction", material->friction, 0, 1e6f) &&
-            crm_check_range(call, "material.static_friction", material->static_friction, 0, 1e6f) &&
+            crm_check_range(call, "material.friction", material->friction, 0, CRMD_MAX_COEFFICIENT) &&
+            crm_check_range(call, "material.static_friction", material->static_friction, 0, CRMD_MAX_COEFFICIENT) &&
             crm_check_range(call, "material.restitution", material->restitution, 0, 1) &&
-            crm_check_range(call, "material.rolling_resistance", material->rolling_resistance, 0, 1e6f) &&
-            crm_check_range(call, "material.spin_friction", material->spin_friction, 0, 1e6f) &&
+            crm_check_range(call, "material.rolling_resistance", material->rolling_resistance, 0,
+                            CRMD_MAX_COEFFICIENT) &&
+            crm_check_range(call, "material.spin_friction", material->spin_friction, 0, CRMD_MAX_COEFFICIENT) &&
             crm_check_not_negative(call, "material.softness", material->softness) &&
             crm_check_range(call, "material.kick", material->kick, 0, CRMD_MAX_SPEED) &&
             crm_check_range(call, "material.surface_speed", material->surface_speed, -CRMD_MAX_SPEED, CRMD_MAX_SPEED));

@@ -9,7 +9,7 @@
 #include "world/tuning.h"
 #include "world/world.h"
 
-// Only the message changes, even through a pointer to a constant world.
+// A call that reports to a world. Only the message changes, even through a pointer to a constant world.
 CRM_INLINE crm_call crmd_call_in(const crmd_world *world, const char *function) {
     union {
         const crm_report *seen;
@@ -24,6 +24,7 @@ CRM_INLINE crm_call crmd_call_in(const crmd_world *world, const char *function) 
 // The status of a call that has failed.
 CRM_INLINE crm_status crmd_failure(const crmd_world *world) { return world ? world->report.status : CRM_BAD_ARGUMENT; }
 
+// The index that a handle names among `slots`. `field` is the argument's name, for the message.
 CRM_INTERNAL int crmd_find_slot(const crmd_world *world, const char *function, const crm_slots *slots,
                                 const char *field, uint64_t handle);
 
@@ -33,6 +34,7 @@ CRM_INTERNAL int crmd_find_slot(const crmd_world *world, const char *function, c
 #define CRMD_FIND_SHAPE(world, shape)                                                                                  \
     ((world) ? crmd_find_slot(world, __func__, &(world)->shapes.slots, "shape", (shape).id) : 0)
 
+// Fails the call for lack of memory.
 CRM_INTERNAL bool crmd_out_of_memory(crmd_world *world, crm_call call);
 
 // Metres: the smallest size that a shape may have.
@@ -59,14 +61,19 @@ CRM_INTERNAL bool crmd_check_rotation(crm_call call, const char *field, crmd_rot
 // A size that must be positive: from a micrometre to the largest length.
 CRM_INTERNAL bool crmd_check_size(const crmd_world *world, crm_call call, const char *field, float size);
 
+// Takes a pointer, since a game may have stored a number that is no crm_body_type.
 CRM_INTERNAL bool crmd_check_type(crm_call call, const char *field, const crm_body_type *type);
 
 CRM_INTERNAL bool crmd_check_locks(crm_call call, uint32_t locks);
 
+// Null is allowed, and means the default.
 CRM_INTERNAL bool crmd_check_material(crm_call call, const crm_material *material);
 
+// Accepts only convex shapes.
 CRM_INTERNAL bool crmd_check_geometry(const crmd_world *world, crm_call call, const crmd_geometry *geometry);
 
+// `dynamic` is whether the shape is for a dynamic body. Terrain's own definition is checked later, as it is built.
 CRM_INTERNAL bool crmd_check_shape_def(const crmd_world *world, crm_call call, const crmd_shape_def *def, bool dynamic);
 
+// Both ends are allowed.
 CRM_INTERNAL bool crmd_check_count(crm_call call, const char *field, int count, int low, int high);

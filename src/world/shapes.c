@@ -1,6 +1,7 @@
-// Implements shapes.h.
+// The polytopes of hulls live in a table of the world, and a shape's record holds an index into it.
 #include "world/shapes.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/slots.h"
 #include "geometry/convex.h"
@@ -23,6 +24,7 @@ bool crmd_reserve_polytope(crmd_world *world) {
 
 void crmd_release_polytope(crmd_world *world, int index) {
     if (!index) return;
+    CRM_ASSERT(crm_slots_in_use(&world->shapes.polytope_slots, index));
     crmd_polytope_release(&world->memory, world->shapes.polytopes.at[index]);
     world->shapes.polytopes.at[index] = NULL;
     crm_slots_free(&world->shapes.polytope_slots, index);
@@ -30,6 +32,7 @@ void crmd_release_polytope(crmd_world *world, int index) {
 
 bool crmd_build_convex(crmd_world *world, crm_call call, const crmd_geometry *geometry, crmd_frame frame,
                        crmd_shape_record *shape) {
+    CRM_ASSERT(!shape->polytope && !shape->terrain);
     if (crmd_convex_kind(geometry->type)->has_polytope && !crmd_reserve_polytope(world))
         return crmd_out_of_memory(world, call);
     crmd_built_convex built;
@@ -43,6 +46,6 @@ bool crmd_build_convex(crmd_world *world, crm_call call, const crmd_geometry *ge
     shape->half = built.convex.half;
     shape->local = crmd_frame_make(crmd_frame_point(frame, built.center), frame.rot);
     shape->max_extent = crmd_convex_max_extent(&built.convex);
-    shape->min_extent = crmd_convex_thickness(&built.convex);
+    shape->min_extent = crmd_convex_min_extent(&built.convex);
     return true;
 }

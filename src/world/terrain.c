@@ -1,4 +1,4 @@
-// Implements terrain.h.
+// Releases the arrays of terrain, and hashes its edits.
 #include "world/terrain.h"
 
 void crmd_release_terrain(crm_memory *memory, crmd_terrain *terrain) {

@@ -250,14 +250,14 @@ static void bounds_support_and_sizes_agree_with_the_corners(void **state) {
             assert_true(fabs(crmd_at(bounds.max, axis) - (high + 0.1)) < 1e-5);
             assert_true(fabs(crmd_at(top, axis) - high) < 1e-5);
         }
-        double reach = 0;
+        double max_extent = 0;
         for (int i = 0; i < core.count; i++) {
             const exact arm = exact_sub(core.at[i], exact_of(frame.position));
-            reach = fmax(reach, sqrt(exact_dot(arm, arm)));
+            max_extent = fmax(max_extent, sqrt(exact_dot(arm, arm)));
         }
         cloud_of_core(&core, &c, crmd_frame_identity());
-        assert_true(fabs(crmd_convex_max_extent(&c) - reach) < 1e-5);
-        assert_true(fabs(crmd_convex_thickness(&c) - (0.1 - distance_to_point(&core, crmd_zero()))) < 1e-5);
+        assert_true(fabs(crmd_convex_max_extent(&c) - max_extent) < 1e-5);
+        assert_true(fabs(crmd_convex_min_extent(&c) - (0.1 - distance_to_point(&core, crmd_zero()))) < 1e-5);
         crmd_polytope_release(&memory, hull);
     }
 }

@@ -36,7 +36,7 @@ typedef struct scene {
     crmd_convex a, b;
     crmd_frame b_in_a;
     float scale; // of the margin and the slop
-    crmd_axis_cache hint;
+    crmd_axis_cache cache;
     crmd_manifold manifold;
     int label;
 } scene;
@@ -96,7 +96,7 @@ static void release_shapes(scene *s) {
 static const crmd_manifold *collide(scene *s) {
     // The analyser does not know that a failed assertion ends the test, so a hull might seem to be missing.
     if ((s->a.type == CRM_HULL && !s->a.polytope) || (s->b.type == CRM_HULL && !s->b.polytope)) abort();
-    crmd_collide(&s->a, &s->b, s->b_in_a, MARGIN * s->scale, SLOP * s->scale, &s->hint, &s->manifold);
+    crmd_collide(&s->a, &s->b, s->b_in_a, MARGIN * s->scale, SLOP * s->scale, &s->cache, &s->manifold);
     return &s->manifold;
 }
 
@@ -122,9 +122,10 @@ static double gap_along(const scene *s, const cloud *a, const cloud *b, crmd_vec
     return low - high;
 }
 
-// Checks everything that a manifold promises. With a hint, a shallow overlap may keep an axis that is not the best.
+// Checks everything that a manifold promises. With a cached axis, a shallow overlap may keep an axis that is not the
+// best.
 static void check(scene *s) {
-    const bool hinted = s->hint.bits != 0;
+    const bool cached = s->cache.bits != 0;
     const crmd_manifold *m = collide(s);
     cloud a, b;
     cloud_of_core(&a, &s->a, crmd_frame_identity());
@@ -145,7 +146,7 @@ static void check(scene *s) {
     expect_at_most(s, "the normal's error", fabs(crmd_length(m->normal) - 1), 2e-6);
     expect_at_most(s, "the gap's error", fabs(m->separation + radius - gap_along(s, &a, &b, m->normal)), rounding);
     const double core_gap = m->separation + radius;
-    if (hinted && core_gap < 0 && core_gap > -CRMD_TRUSTED_SLOPS * slop)
+    if (cached && core_gap < 0 && core_gap > -CRMD_TRUSTED_SLOPS * slop)
         expect_at_most(s, "the distance between the cores", distance + radius, tie - core_gap);
     else if (distance > 0 && (radius == 0 || distance > MARGIN * s->scale))
         expect_at_most(s, "half the distance", distance / 2, m->separation + tie);
@@ -177,11 +178,11 @@ static void check(scene *s) {
 // Slides B along the normal until the gap is about `gap`.
 static void bring_to_gap(scene *s, float gap) {
     for (int i = 0; i < 4; i++) {
-        s->hint.bits = 0;
+        s->cache.bits = 0;
         const crmd_manifold *m = collide(s);
         s->b_in_a.position = crmd_add_scaled(s->b_in_a.position, m->normal, gap - m->separation);
     }
-    s->hint.bits = 0;
+    s->cache.bits = 0;
 }
 
 static crmd_rot random_quarter_turns(random_source *random) {
@@ -253,12 +254,12 @@ static void after_a_large_move(scene *s, random_source *random) {
     s->b_in_a.position = crmd_add(s->b_in_a.position, random_vec(random, -0.1f, 0.1f));
 }
 
-static void with_a_stale_hint(scene *s, random_source *random) {
+static void with_a_stale_cache(scene *s, random_source *random) {
     near_touching(s, random);
     const crmd_frame kept = s->b_in_a;
     s->b_in_a = crmd_frame_make(random_vec(random, -1, 1), random_rot(random));
     collide(s);
-    if (random_int(random, 4) == 0) s->hint.bits = random_bits(random) & (random_int(random, 2) ? ~0ull : 0x3800FFull);
+    if (random_int(random, 4) == 0) s->cache.bits = random_bits(random) & (random_int(random, 2) ? ~0ull : 0x3800FFull);
     s->b_in_a = kept;
 }
 
@@ -279,12 +280,12 @@ static void flush_faces_and_parallel_edges_match_brute_force(void **state) {
     for_all_pairs(5, 10, 1, 1, true, nearly_on_a_grid);
 }
 
-static void hints_are_safe_however_stale(void **state) {
+static void cached_axes_are_safe_however_stale(void **state) {
     (void)state;
     for_all_pairs(6, 5, 1, 1, false, after_a_small_move);
     for_all_pairs(17, 5, 1, 1, false, after_a_large_move);
-    for_all_pairs(7, 5, 1, 1, false, with_a_stale_hint);
-    for_all_pairs(8, 3, 1, 1, true, with_a_stale_hint);
+    for_all_pairs(7, 5, 1, 1, false, with_a_stale_cache);
+    for_all_pairs(8, 3, 1, 1, true, with_a_stale_cache);
 }
 
 static void scale_makes_no_difference(void **state) {
@@ -347,7 +348,7 @@ static void turned_box_is_held_evenly(void **state) {
 }
 
 // Overhanging and tilted, the best axis is often across two edges; one point there would let the shape rock.
-static void nearly_flat_shapes_get_a_full_patch(void **state) {
+static void nearly_flat_shapes_get_a_full_manifold(void **state) {
     (void)state;
     random_source random = {14};
     const form forms[] = {BOX, ROUND_BOX, BRICK, CAPSULE, PLANE};
@@ -459,12 +460,12 @@ int main(void) {
         cmocka_unit_test(any_pose_matches_brute_force),
         cmocka_unit_test(touching_poses_match_brute_force),
         cmocka_unit_test(flush_faces_and_parallel_edges_match_brute_force),
-        cmocka_unit_test(hints_are_safe_however_stale),
+        cmocka_unit_test(cached_axes_are_safe_however_stale),
         cmocka_unit_test(scale_makes_no_difference),
         cmocka_unit_test(small_shapes_meet_huge_ones),
         cmocka_unit_test(equal_boxes_meet_at_all_their_corners),
         cmocka_unit_test(turned_box_is_held_evenly),
-        cmocka_unit_test(nearly_flat_shapes_get_a_full_patch),
+        cmocka_unit_test(nearly_flat_shapes_get_a_full_manifold),
         cmocka_unit_test(largest_hulls_touch_where_their_gap_says),
         cmocka_unit_test(sharp_corners_apart_have_no_point),
         cmocka_unit_test(ball_over_a_huge_floor_gets_its_exact_normal),

@@ -27,7 +27,7 @@ static crmd_convex hull_of(crm_memory *memory, const crmd_vec *points, int count
 }
 
 // `error` is relative: to the volume, to `size` and to the moment about each axis.
-static void assert_same_bulk(crmd_mass_properties found, crmd_mass_properties wanted, float size, float error) {
+static void assert_same_mass(crmd_mass_properties found, crmd_mass_properties wanted, float size, float error) {
     assert_true(crm_abs(found.volume / wanted.volume - 1) <= error);
     assert_true(crmd_distance(found.center, wanted.center) <= error * size);
     for (int axis = 0; axis < CRMD_SPIN_AXES; axis++) {
@@ -39,20 +39,20 @@ static void assert_same_bulk(crmd_mass_properties found, crmd_mass_properties wa
 
 static crmd_mass_properties ball_formula(float r) {
     const float volume = CRMD_DIMENSIONS == 2 ? CRM_PI * r * r : CRM_PI * r * r * r * 4 / 3;
-    const crmd_mass_properties bulk = {volume, crmd_zero(),
-                                       crmd_inertia_uniform(volume * r * r * 2 / (CRMD_DIMENSIONS + 2))};
-    return bulk;
+    const crmd_mass_properties properties = {volume, crmd_zero(),
+                                             crmd_inertia_uniform(volume * r * r * 2 / (CRMD_DIMENSIONS + 2))};
+    return properties;
 }
 
 static crmd_mass_properties box_formula(crmd_vec half, crmd_rot rot) {
-    crmd_mass_properties bulk = {1, crmd_zero(), crmd_inertia_uniform(0)};
+    crmd_mass_properties properties = {1, crmd_zero(), crmd_inertia_uniform(0)};
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
         const crmd_vec arm = crmd_rotate(rot, crmd_mul(half, crmd_unit(axis)));
-        bulk.volume *= 2 * crmd_at(half, axis);
-        bulk.inertia = crmd_inertia_add(bulk.inertia, crmd_inertia_of_point(arm));
+        properties.volume *= 2 * crmd_at(half, axis);
+        properties.inertia = crmd_inertia_add(properties.inertia, crmd_inertia_of_point(arm));
     }
-    bulk.inertia = crmd_inertia_scale(bulk.inertia, bulk.volume / 3);
-    return bulk;
+    properties.inertia = crmd_inertia_scale(properties.inertia, properties.volume / 3);
+    return properties;
 }
 
 // A cell that the surface crosses counts by how deep its middle is.
@@ -91,8 +91,8 @@ static void balls_and_boxes_match_their_formulas_at_any_scale(void **state) {
     for (float size = 1e-3f; size < 2e4f; size *= 10) {
         const crmd_convex ball = {CRM_BALL, size, crmd_zero(), NULL};
         const crmd_convex box = {CRM_BOX, 0, random_vec(&random, size / 10, size), NULL};
-        assert_same_bulk(crmd_convex_mass_properties(&ball), ball_formula(size), size, 1e-6f);
-        assert_same_bulk(crmd_convex_mass_properties(&box), box_formula(box.half, crmd_rot_identity()), size, 1e-6f);
+        assert_same_mass(crmd_convex_mass_properties(&ball), ball_formula(size), size, 1e-6f);
+        assert_same_mass(crmd_convex_mass_properties(&box), box_formula(box.half, crmd_rot_identity()), size, 1e-6f);
     }
 }
 
@@ -111,7 +111,7 @@ static void hull_of_a_turned_box_matches_the_box(void **state) {
         crmd_mass_properties wanted = crmd_convex_mass_properties(&box);
         wanted.inertia = crmd_inertia_rotate(rot, wanted.inertia);
         assert_true(crmd_distance(centroid, frame.position) < 1e-5f);
-        assert_same_bulk(crmd_convex_mass_properties(&hull), wanted, 1, 2e-5f);
+        assert_same_mass(crmd_convex_mass_properties(&hull), wanted, 1, 2e-5f);
         crmd_polytope_release(&memory, (crmd_polytope *)hull.polytope);
     }
 }
@@ -125,7 +125,7 @@ static void tiny_rounded_core_is_a_ball(void **state) {
         crmd_vec points[12], centroid;
         for (int i = 0; i < 12; i++) points[i] = random_vec(&random, -1e-6f, 1e-6f);
         const crmd_convex hull = hull_of(&memory, points, 4 + round % 9, 1, &centroid);
-        assert_same_bulk(crmd_convex_mass_properties(&hull), ball_formula(1), 1, 3e-5f);
+        assert_same_mass(crmd_convex_mass_properties(&hull), ball_formula(1), 1, 3e-5f);
         crmd_polytope_release(&memory, (crmd_polytope *)hull.polytope);
     }
 }
@@ -140,18 +140,19 @@ static void rounded_shapes_match_a_sum_over_a_grid(void **state) {
         crmd_convex c = hull_of(&memory, points, 3 + round + (round == 0), round % 2 ? 0.9f : 0.3f, &centroid);
         c.type = round == 0 ? CRM_CAPSULE : round == 1 ? CRM_BOX : CRM_HULL;
         c.half = random_vec(&random, 0.2f, 0.5f);
-        assert_same_bulk(crmd_convex_mass_properties(&c), sum_over_grid(&c), 0.1f,
+        assert_same_mass(crmd_convex_mass_properties(&c), sum_over_grid(&c), 0.1f,
                          CRMD_DIMENSIONS == 2 ? 1e-3f : 6e-3f);
         crmd_polytope_release(&memory, (crmd_polytope *)c.polytope);
     }
 }
 
-static void planes_and_segments_have_no_bulk(void **state) {
+static void planes_and_segments_have_no_mass(void **state) {
     (void)state;
     for (int i = 0; i < 2; i++) {
         const crmd_convex c = {i ? CRM_PLANE : CRM_SEGMENT, 0, crmd_unit(1), NULL};
-        const crmd_mass_properties bulk = crmd_convex_mass_properties(&c);
-        assert_true(bulk.volume == 0 && crmd_spin_length(crmd_inertia_apply(bulk.inertia, crmd_spin_z(1))) == 0);
+        const crmd_mass_properties properties = crmd_convex_mass_properties(&c);
+        assert_true(properties.volume == 0 &&
+                    crmd_spin_length(crmd_inertia_apply(properties.inertia, crmd_spin_z(1))) == 0);
     }
 }
 
@@ -161,7 +162,7 @@ int main(void) {
         cmocka_unit_test(hull_of_a_turned_box_matches_the_box),
         cmocka_unit_test(tiny_rounded_core_is_a_ball),
         cmocka_unit_test(rounded_shapes_match_a_sum_over_a_grid),
-        cmocka_unit_test(planes_and_segments_have_no_bulk),
+        cmocka_unit_test(planes_and_segments_have_no_mass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

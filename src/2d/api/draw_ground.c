@@ -1,4 +1,4 @@
-// Implements draw_ground.h.
+// A chain's ticks, and the fill of a mask.
 #include "api/draw_ground.h"
 
 #include "geometry/facet.h"

@@ -1,4 +1,4 @@
-// What is drawn of chains and masks besides their segments. 3d/ground_draw.h has the same names.
+// The drawing of terrain that differs by dimension, under the same names in both.
 #pragma once
 
 #include "api/pen.h"
@@ -8,8 +8,10 @@
 #include "geometry/field.h"
 #include "geometry/probe.h"
 
+// The edges of a face, which in 2D is one line.
 CRM_INTERNAL void crmd_pen_border(const crmd_pen *pen, const crmd_vec *corners, int count);
 
+// Marks the front of a segment of a one-sided chain.
 CRM_INTERNAL void crmd_outline_facet(const crmd_pen *pen, const crmd_facet *facet, crm_geometry_type type,
                                      bool one_sided);
 

@@ -1,4 +1,4 @@
-// Implements draw_outline.h.
+// A shape is drawn as its boundary, and filled with a fan of triangles from its centre.
 #include "api/draw_outline.h"
 
 #include "geometry/polytope.h"

@@ -1,4 +1,4 @@
-// Turns a shape into lines and triangles in the plane. 3d/outline.h has the same names.
+// Turns a convex shape into lines and triangles in the plane. Both dimensions have these names.
 #pragma once
 
 #include "api/pen.h"

@@ -54,14 +54,15 @@ typedef struct crmd_painting {
     crmd_cell low, high;
 } crmd_painting;
 
+// Lists the pixels that the brush changes. False when memory runs out.
 static bool crmd_list_flips(crm_memory *memory, const crmd_field *mask, const crmd_brush *brush,
                             crmd_painting *painting) {
     for (int y = brush->low.y; y <= brush->high.y; y++) {
         for (int x = brush->low.x; x <= brush->high.x;) {
             crm_sort_item flips = {0, x / CRMD_CHUNK + y * mask->lattice.count[0]};
-            const uint32_t unlike = brush->solid ? ~mask->bits.at[flips.index] : mask->bits.at[flips.index];
+            const uint32_t differing = brush->solid ? ~mask->bits.at[flips.index] : mask->bits.at[flips.index];
             for (const int last = crm_min_int(x | (CRMD_CHUNK - 1), brush->high.x); x <= last; x++)
-                if ((unlike >> x % CRMD_CHUNK & 1) && crmd_brush_covers(brush, mask, x, y))
+                if ((differing >> x % CRMD_CHUNK & 1) && crmd_brush_covers(brush, mask, x, y))
                     flips.key |= UINT32_C(1) << x % CRMD_CHUNK;
             if (flips.key && !CRM_PUSH(memory, painting->words, flips)) return false;
         }
@@ -90,13 +91,14 @@ static crmd_edit crmd_begin_chunk_edit(crmd_world *world, int shape, crmd_cell l
                            crmd_lattice_index(lattice, last) * CRMD_CHUNK_PARTS + (CRMD_CHUNK_PARTS - 1));
 }
 
+// Traces the outline again in every chunk that the brush can affect, without yet replacing the old one.
 static bool crmd_trace_painting(crm_memory *memory, crmd_field *mask, const crmd_brush *brush,
                                 crmd_painting *painting) {
-    const int reach = CRMD_CONTOUR_LEAD + 1;
-    painting->low.x = crm_max_int(brush->low.x - reach, 0) / CRMD_CHUNK;
-    painting->low.y = crm_max_int(brush->low.y - reach, 0) / CRMD_CHUNK;
-    painting->high.x = crm_min_int(brush->high.x + reach, mask->width - 1) / CRMD_CHUNK;
-    painting->high.y = crm_min_int(brush->high.y + reach, mask->height - 1) / CRMD_CHUNK;
+    const int margin = CRMD_CONTOUR_LEAD + 1;
+    painting->low.x = crm_max_int(brush->low.x - margin, 0) / CRMD_CHUNK;
+    painting->low.y = crm_max_int(brush->low.y - margin, 0) / CRMD_CHUNK;
+    painting->high.x = crm_min_int(brush->high.x + margin, mask->width - 1) / CRMD_CHUNK;
+    painting->high.y = crm_min_int(brush->high.y + margin, mask->height - 1) / CRMD_CHUNK;
     for (int y = painting->low.y; y <= painting->high.y; y++) {
         for (int x = painting->low.x; x <= painting->high.x; x++) {
             crmd_chunk chunk = {0, 0};
@@ -107,6 +109,7 @@ static bool crmd_trace_painting(crm_memory *memory, crmd_field *mask, const crmd
     return true;
 }
 
+// Replaces the outlines. It cannot fail, as the edit has been reserved.
 static void crmd_commit_painting(crmd_world *world, int shape, crmd_field *mask, const crmd_painting *painting) {
     const crmd_chunk *traced = painting->traced.at;
     for (crmd_cell at = painting->low; at.y <= painting->high.y; at.y++) {
@@ -123,8 +126,8 @@ static void crmd_commit_painting(crmd_world *world, int shape, crmd_field *mask,
     }
 }
 
-// Drops the dead strokes once they are worth a pass over the chunks. Without the memory for that, they stay.
-static void crmd_tidy_strokes(crm_memory *memory, crmd_field *mask) {
+// Drops the unused segments once they are worth a pass over the chunks. Without the memory for that, they stay.
+static void crmd_compact_segments(crm_memory *memory, crmd_field *mask) {
     const int live = mask->strokes.count - mask->dead_strokes;
     if (mask->dead_strokes <= live + mask->chunks.count / 4) return;
     crmd_field fresh;
@@ -153,16 +156,16 @@ static crm_status crmd_paint_mask(crmd_world *world, crm_call call, int shape, c
     CRM_CLEAR(painting);
     bool done = crmd_list_flips(memory, mask, brush, &painting);
     if (done && painting.words.count) {
-        const int strokes = mask->strokes.count;
+        const int segment_count = mask->strokes.count;
         crmd_flip_words(terrain, &painting);
         done = crmd_trace_painting(memory, mask, brush, &painting) &&
                crmd_reserve_edit(crmd_begin_chunk_edit(world, shape, painting.low, painting.high));
         if (done) {
             crmd_commit_painting(world, shape, mask, &painting);
-            crmd_tidy_strokes(memory, mask);
+            crmd_compact_segments(memory, mask);
         } else {
             crmd_flip_words(terrain, &painting);
-            mask->strokes.count = strokes;
+            mask->strokes.count = segment_count;
         }
     }
     CRM_RELEASE(memory, painting.words);
@@ -170,47 +173,47 @@ static crm_status crmd_paint_mask(crmd_world *world, crm_call call, int shape, c
     return done || crmd_out_of_memory(world, call) ? CRM_OK : crmd_failure(world);
 }
 
-crm_status crmd_shape_paint(crmd_world *world, crmd_shape mask, crmd_geometry brush, crmd_pose pose, bool record) {
+crm_status crmd_shape_paint(crmd_world *world, crmd_shape mask, crmd_geometry brush, crmd_pose pose, bool solid) {
     const int shape = CRMD_FIND_SHAPE(world, mask);
     const crmd_terrain *terrain = crmd_terrain_as(world, __func__, shape, CRM_MASK);
     if (!terrain) return crmd_failure(world);
     const crm_call call = CRMD_CALL(world);
-    crmd_shape_record form;
-    CRM_CLEAR(form);
+    crmd_shape_record brush_shape;
+    CRM_CLEAR(brush_shape);
     if (!crmd_check_geometry(world, call, &brush) || !crmd_check_point(world, call, "pose.position", pose.position) ||
         !crmd_check_rotation(call, "pose.rotation", pose.rotation) ||
-        !crmd_build_convex(world, call, &brush, crmd_frame_import(pose), &form))
+        !crmd_build_convex(world, call, &brush, crmd_frame_import(pose), &brush_shape))
         return crmd_failure(world);
     const float pixel = terrain->field.pixel_size;
-    crmd_brush stroke;
-    CRM_CLEAR(stroke);
-    stroke.solid = record;
-    stroke.convex = crmd_shape_convex(world, &form);
-    if (crmd_convex_kind(form.type)->flat) stroke.convex.radius = 0.5f * pixel;
-    stroke.frame = crmd_frame_between(crmd_shape_frame(world, &world->shapes.record[shape]), form.local);
-    const crmd_bounds bounds = crmd_convex_bounds(&stroke.convex, stroke.frame);
-    stroke.low.x = crmd_floor_int(bounds.min.x / pixel);
-    stroke.low.y = crmd_floor_int(bounds.min.y / pixel);
-    stroke.high.x = crmd_floor_int(bounds.max.x / pixel);
-    stroke.high.y = crmd_floor_int(bounds.max.y / pixel);
-    const crm_status status = crmd_paint_mask(world, call, shape, &stroke);
-    crmd_release_polytope(world, form.polytope);
+    crmd_brush tool;
+    CRM_CLEAR(tool);
+    tool.solid = solid;
+    tool.convex = crmd_shape_convex(world, &brush_shape);
+    if (crmd_convex_kind(brush_shape.type)->flat) tool.convex.radius = 0.5f * pixel;
+    tool.frame = crmd_frame_between(crmd_shape_frame(world, &world->shapes.record[shape]), brush_shape.local);
+    const crmd_bounds bounds = crmd_convex_bounds(&tool.convex, tool.frame);
+    tool.low.x = crmd_floor_int(bounds.min.x / pixel);
+    tool.low.y = crmd_floor_int(bounds.min.y / pixel);
+    tool.high.x = crmd_floor_int(bounds.max.x / pixel);
+    tool.high.y = crmd_floor_int(bounds.max.y / pixel);
+    const crm_status status = crmd_paint_mask(world, call, shape, &tool);
+    crmd_release_polytope(world, brush_shape.polytope);
     return status;
 }
 
 crm_status crmd_shape_stamp(crmd_world *world, crmd_shape mask, const crmd_mask_def *image, crmd_cell corner,
-                            bool record) {
+                            bool solid) {
     const int shape = CRMD_FIND_SHAPE(world, mask);
     if (!crmd_terrain_as(world, __func__, shape, CRM_MASK)) return crmd_failure(world);
     const crm_call call = CRMD_CALL(world);
     if (!crm_check_given(call, "image", image) || !crmd_check_image(call, image)) return crmd_failure(world);
     if (!image->pixels || corner.x >= CRMD_MAX_FIELD_SIDE || corner.y >= CRMD_MAX_FIELD_SIDE) return CRM_OK;
-    crmd_brush stroke;
-    CRM_CLEAR(stroke);
-    stroke.solid = record;
-    stroke.image = image;
-    stroke.corner = stroke.low = corner;
-    stroke.high.x = corner.x + (image->width - 1);
-    stroke.high.y = corner.y + (image->height - 1);
-    return crmd_paint_mask(world, call, shape, &stroke);
+    crmd_brush tool;
+    CRM_CLEAR(tool);
+    tool.solid = solid;
+    tool.image = image;
+    tool.corner = tool.low = corner;
+    tool.high.x = corner.x + (image->width - 1);
+    tool.high.y = corner.y + (image->height - 1);
+    return crmd_paint_mask(world, call, shape, &tool);
 }

@@ -1,4 +1,4 @@
-// Implements ground_build.h.
+// Checks, builds, saves and loads a pixel mask, and reads a chain's definition.
 #include "collision/ground_build.h"
 
 #include "geometry/contour.h"
@@ -55,7 +55,7 @@ bool crmd_build_field(crm_call call, crm_memory *memory, const void *definition,
     return true;
 }
 
-crmd_bounds crmd_field_bounds(const crmd_field *mask) {
+crmd_bounds crmd_field_aabb(const crmd_field *mask) {
     const crmd_vec size = crmd_scale(crmd_make((float)mask->width, (float)mask->height), mask->pixel_size);
     return crmd_bounds_grow(crmd_bounds_make(crmd_zero(), size), mask->pixel_size);
 }
@@ -74,8 +74,8 @@ bool crmd_pass_field(crm_archive *archive, crmd_field *mask, int kinds, crmd_len
                          crmd_build_field(archive->call, archive->memory, &blank, range, mask)))
         return false;
     if (!crm_pass_items(archive, "BITS", crm_word_layout, mask->bits.at, mask->bits.count)) return false;
-    const int columns = mask->lattice.count[0], spare = columns * CRMD_CHUNK - mask->width;
-    for (int y = 1; archive->in && y <= mask->height; y++) mask->bits.at[y * columns - 1] &= UINT32_MAX >> spare;
+    const int columns = mask->lattice.count[0], unused_bits = columns * CRMD_CHUNK - mask->width;
+    for (int y = 1; archive->in && y <= mask->height; y++) mask->bits.at[y * columns - 1] &= UINT32_MAX >> unused_bits;
     for (int i = 0; archive->in && i < mask->chunks.count; i++)
         if (!crm_expect_memory(archive,
                                crmd_trace_chunk(archive->memory, mask, i % columns, i / columns, &mask->chunks.at[i])))

@@ -1,4 +1,5 @@
-// Implements collide_cores.h.
+// Manifolds in the plane. The separating axis test finds the reference edge, which separates two cores best, and the
+// other core's incident edge is clipped to it. Where that misses the deepest point, two corners are nearest.
 #include "geometry/collide_cores.h"
 
 #include "base/assert.h"
@@ -12,8 +13,7 @@ crmd_nearest crmd_nearest_on_hull(const crmd_convex *c, crmd_vec point) {
     const crmd_polytope *hull = c->polytope;
     const crmd_vec *corners = crmd_polytope_corners(hull);
     float height;
-    const int edge =
-        crmd_packed_vecs_highest(crmd_polytope_plane_packed_vecs(hull), hull->corner_count, point, &height);
+    const int edge = crmd_packed_vecs_highest(crmd_polytope_packed_planes(hull), hull->corner_count, point, &height);
     const crmd_vec normal = crmd_polytope_normals(hull)[edge];
     if (height > 0) {
         const crmd_vec from_start = crmd_sub(point, corners[edge]);
@@ -25,18 +25,20 @@ crmd_nearest crmd_nearest_on_hull(const crmd_convex *c, crmd_vec point) {
 }
 
 // The best separating edge of a core.
-typedef struct crmd_parting {
+typedef struct crmd_edge_separation {
     int edge;
-    float gap;
-} crmd_parting;
+    float separation;
+} crmd_edge_separation;
 
-// `frame` places the other core in the frame of the one whose edges are tried.
-CRM_INLINE crmd_parting crmd_part_by_edges(const crmd_convex *c, const crmd_polygon *own, const crmd_convex *other_c,
-                                           const crmd_polygon *other, crmd_frame frame) {
-    crmd_parting best;
+// The edge of a core with the largest separation: the maximum over edges of the minimum over the other core's corners
+// of dot(normal, corner) - offset. `frame` places the other core in the frame of the one whose edges are tried.
+CRM_INLINE crmd_edge_separation crmd_find_max_separation(const crmd_convex *c, const crmd_polygon *own,
+                                                         const crmd_convex *other_c, const crmd_polygon *other,
+                                                         crmd_frame frame) {
+    crmd_edge_separation best;
     if (c->type == CRM_HULL) {
-        const crmd_packed_vec *planes = crmd_polytope_plane_packed_vecs(c->polytope);
-        float gaps[CRMD_MAX_CORNERS];
+        const crmd_packed_vec *planes = crmd_polytope_packed_planes(c->polytope);
+        float separations[CRMD_MAX_CORNERS];
         crm_lanes top = crm_lanes_splat(-FLT_MAX);
         int at = 0;
         do {
@@ -51,61 +53,63 @@ CRM_INLINE crmd_parting crmd_part_by_edges(const crmd_convex *c, const crmd_poly
                     crm_lanes_min(lowest, crm_lanes_add(crm_lanes_scale(u, corner.x), crm_lanes_scale(v, corner.y)));
             }
             lowest = crm_lanes_add(lowest, crmd_packed_vec_heights(planes++, frame.position));
-            crm_lanes_store(gaps + at, lowest);
+            crm_lanes_store(separations + at, lowest);
             top = crm_lanes_max(top, lowest);
             at += CRM_LANES;
         } while (at < own->count);
-        best.edge = crmd_find_highest(gaps, top);
-        best.gap = gaps[best.edge];
+        best.edge = crmd_find_highest(separations, top);
+        best.separation = separations[best.edge];
         return best;
     }
 
-    // A box's or a rod's edges come in opposite pairs, which share one pass over the other core.
+    // A box's or a segment's edges come in opposite pairs, which share one pass over the other core.
     crmd_vec low, high;
     const bool is_box = c->type == CRM_BOX;
+    CRM_ASSERT(is_box || crmd_core_is_segment(c));
     const crmd_rot onto = crmd_rot_make(own->normals[0].x, -own->normals[0].y);
     if (!is_box) frame = crmd_frame_make(crmd_rotate(onto, frame.position), crmd_rot_mul(onto, frame.rot));
     if (other_c->type == CRM_HULL) {
-        const crmd_bounds bounds = crmd_polytope_bounds(other_c->polytope, frame.rot);
+        const crmd_bounds bounds = crmd_polytope_aabb(other_c->polytope, frame.rot);
         low = bounds.min;
         high = bounds.max;
     } else {
+        CRM_ASSERT(other_c->type == CRM_BOX || crmd_core_is_segment(other_c));
         high = other_c->type == CRM_BOX ? crmd_box_extent(other_c->half, frame.rot)
                                         : crmd_abs(crmd_rotate(frame.rot, other_c->half));
         low = crmd_neg(high);
     }
     const crmd_vec ahead = crmd_add(frame.position, low), behind = crmd_neg(crmd_add(frame.position, high));
-    const crmd_vec gaps = crmd_sub(crmd_max(ahead, behind), is_box ? c->half : crmd_zero());
-    if (is_box && gaps.y >= gaps.x) {
+    const crmd_vec separations = crmd_sub(crmd_max(ahead, behind), is_box ? c->half : crmd_zero());
+    if (is_box && separations.y >= separations.x) {
         best.edge = ahead.y >= behind.y ? 1 : 3;
-        best.gap = gaps.y;
+        best.separation = separations.y;
     } else {
         best.edge = ahead.x >= behind.x ? 0 : own->count / 2;
-        best.gap = gaps.x;
+        best.separation = separations.x;
     }
     return best;
 }
 
-CRM_INLINE crmd_facing crmd_facing_of(const crmd_convex *a, const crmd_polygon *core_a, const crmd_convex *b,
-                                      const crmd_polygon *core_b, const crmd_frame *b_in_a, int edge, bool of_b) {
-    crmd_facing facing;
-    facing.of_b = of_b;
+// Finds the incident edge for a reference edge of A or of B.
+CRM_INLINE crmd_edge_pair crmd_edge_pair_of(const crmd_convex *a, const crmd_polygon *core_a, const crmd_convex *b,
+                                            const crmd_polygon *core_b, const crmd_frame *b_in_a, int edge, bool of_b) {
+    crmd_edge_pair edges;
+    edges.of_b = of_b;
     if (of_b) {
-        facing.normal = crmd_rotate(b_in_a->rot, core_b->normals[edge]);
-        facing.start = crmd_frame_point(*b_in_a, core_b->corners[edge]);
-        facing.end = crmd_frame_point(*b_in_a, core_b->corners[crmd_polygon_next(core_b, edge)]);
-        crmd_support_edge(a, core_a, crmd_neg(facing.normal), &facing.deepest, &facing.other);
+        edges.normal = crmd_rotate(b_in_a->rot, core_b->normals[edge]);
+        edges.start = crmd_frame_point(*b_in_a, core_b->corners[edge]);
+        edges.end = crmd_frame_point(*b_in_a, core_b->corners[crmd_polygon_next(core_b, edge)]);
+        crmd_support_edge(a, core_a, crmd_neg(edges.normal), &edges.deepest, &edges.other);
     } else {
-        facing.normal = core_a->normals[edge];
-        facing.start = core_a->corners[edge];
-        facing.end = core_a->corners[crmd_polygon_next(core_a, edge)];
-        crmd_support_edge(b, core_b, crmd_unrotate(b_in_a->rot, crmd_neg(facing.normal)), &facing.deepest,
-                          &facing.other);
-        facing.deepest = crmd_frame_point(*b_in_a, facing.deepest);
-        facing.other = crmd_frame_point(*b_in_a, facing.other);
+        edges.normal = core_a->normals[edge];
+        edges.start = core_a->corners[edge];
+        edges.end = core_a->corners[crmd_polygon_next(core_a, edge)];
+        crmd_support_edge(b, core_b, crmd_unrotate(b_in_a->rot, crmd_neg(edges.normal)), &edges.deepest, &edges.other);
+        edges.deepest = crmd_frame_point(*b_in_a, edges.deepest);
+        edges.other = crmd_frame_point(*b_in_a, edges.other);
     }
-    facing.gap = crmd_dot(facing.normal, crmd_sub(facing.deepest, facing.start));
-    return facing;
+    edges.separation = crmd_dot(edges.normal, crmd_sub(edges.deepest, edges.start));
+    return edges;
 }
 
 // The farthest that a core reaches in a direction.
@@ -115,34 +119,36 @@ static float crmd_polygon_height(const crmd_polygon *polygon, crmd_vec direction
     return height;
 }
 
-// Finishes a pair whose nearest features are a corner of each of the facing edges. `out` holds the clipped edge, whose
-// least distance is `clipped`. Returns whether the edge's normal was kept.
-static bool crmd_meet_corners(const crmd_polygon *core_a, const crmd_polygon *core_b, const crmd_frame *b_in_a,
-                              const crmd_facing *facing, float clipped, const crmd_tolerances *tolerances,
-                              crmd_manifold *out) {
-    const crmd_vec own[2] = {facing->start, facing->end}, others[2] = {facing->deepest, facing->other};
+// Finishes a pair whose nearest features are a corner of each of the two edges. `out` holds the clipped edge, whose
+// minimum distance is `clipped`. Returns whether the edge's normal was kept.
+static bool crmd_collide_corners(const crmd_polygon *core_a, const crmd_polygon *core_b, const crmd_frame *b_in_a,
+                                 const crmd_edge_pair *edges, float clipped, const crmd_tolerances *tolerances,
+                                 crmd_manifold *out) {
+    const crmd_vec own[2] = {edges->start, edges->end}, others[2] = {edges->deepest, edges->other};
     crmd_vec on_b = own[0], offset = crmd_zero();
-    float least = FLT_MAX;
+    float min_squared = FLT_MAX;
     CRM_UNROLL for (int i = 0; i < 4; i++) {
         const crmd_vec across = crmd_sub(others[i / 2], own[i % 2]);
-        if (crmd_length_squared(across) >= least) continue;
-        least = crmd_length_squared(across);
-        offset = facing->of_b ? crmd_neg(across) : across;
-        on_b = facing->of_b ? own[i % 2] : others[i / 2];
+        if (crmd_length_squared(across) >= min_squared) continue;
+        min_squared = crmd_length_squared(across);
+        offset = edges->of_b ? crmd_neg(across) : across;
+        on_b = edges->of_b ? own[i % 2] : others[i / 2];
     }
     const crmd_nearest corner = crmd_nearest_to_corner(offset, out->normal);
-    const float gap = crmd_dot(b_in_a->position, corner.normal) - crmd_polygon_height(core_a, corner.normal) -
-                      crmd_polygon_height(core_b, crmd_unrotate(b_in_a->rot, crmd_neg(corner.normal)));
+    const float separation = crmd_dot(b_in_a->position, corner.normal) - crmd_polygon_height(core_a, corner.normal) -
+                             crmd_polygon_height(core_b, crmd_unrotate(b_in_a->rot, crmd_neg(corner.normal)));
 
-    // Sharp corners that pass each other must not catch, so they keep the edge's normal while its gap is a fair one.
+    // Sharp corners that pass each other must not catch, so they keep the edge's normal while its separation
+    // is at least half of the true one.
     const bool sharp = tolerances->radius == 0;
-    if (gap > (sharp ? crm_max(2 * facing->gap, facing->gap) : facing->gap) + tolerances->tolerance) {
-        crmd_manifold_begin(out, corner.normal, gap, tolerances);
-        if (!sharp || gap <= tolerances->touch) crmd_manifold_add(out, on_b, gap, tolerances);
+    if (separation >
+        (sharp ? crm_max(2 * edges->separation, edges->separation) : edges->separation) + tolerances->tolerance) {
+        crmd_manifold_begin(out, corner.normal, separation, tolerances);
+        if (!sharp || separation <= tolerances->touch) crmd_manifold_add(out, on_b, separation, tolerances);
         return false;
     }
-    if (!sharp || gap <= tolerances->touch) {
-        const float distance = crm_max(crmd_dot(offset, out->normal), facing->gap);
+    if (!sharp || separation <= tolerances->touch) {
+        const float distance = crm_max(crmd_dot(offset, out->normal), edges->separation);
         if (clipped > distance + tolerances->tolerance) {
             out->count = crm_min_int(out->count, 1);
             crmd_manifold_add(out, on_b, distance, tolerances);
@@ -157,34 +163,37 @@ CRM_INLINE crmd_face_owner crmd_collide_polygons(const crmd_convex *a, const crm
     crmd_polygon_buffer buffer_a, buffer_b;
     const crmd_polygon core_a = crmd_polygon_of(a, &buffer_a), core_b = crmd_polygon_of(b, &buffer_b);
 
-    // A hint is one more than twice the last edge, plus one for B's. Only a hull's edges cost enough for it to pay.
+    // The cache is 1 + 2 * the last reference edge, plus 1 if that was B's. Only a hull's edges cost enough for it to
+    // pay.
     const int last_edge = (int)((cache->bits - 1) / 2 & 0xFF);
     const bool last_of_b = cache->bits % 2 == 0;
     if (a->type == CRM_HULL && last_edge < (last_of_b ? core_b.count : core_a.count)) {
-        const crmd_facing facing = crmd_facing_of(a, &core_a, b, &core_b, b_in_a, last_edge, last_of_b);
-        if (facing.gap > -CRMD_TRUSTED_SLOPS * tolerances->slop &&
-            crmd_clip_facing(&facing, tolerances, out) <= facing.gap + tolerances->tolerance)
+        const crmd_edge_pair edges = crmd_edge_pair_of(a, &core_a, b, &core_b, b_in_a, last_edge, last_of_b);
+        if (edges.separation > -CRMD_TRUSTED_SLOPS * tolerances->slop &&
+            crmd_clip_incident_edge(&edges, tolerances, out) <= edges.separation + tolerances->tolerance)
             return last_of_b ? CRMD_FACE_OF_B : CRMD_FACE_OF_A;
     }
 
-    const crmd_parting by_a = crmd_part_by_edges(a, &core_a, b, &core_b, *b_in_a);
-    const crmd_parting by_b = crmd_part_by_edges(b, &core_b, a, &core_a, crmd_frame_inverse(*b_in_a));
-    bool of_b = by_b.gap > by_a.gap + tolerances->tolerance;
+    const crmd_edge_separation by_a = crmd_find_max_separation(a, &core_a, b, &core_b, *b_in_a);
+    const crmd_edge_separation by_b = crmd_find_max_separation(b, &core_b, a, &core_a, crmd_frame_inverse(*b_in_a));
+    bool of_b = by_b.separation > by_a.separation + tolerances->tolerance;
 
     // A box's normals are a quarter turn apart, so the best of them sees over 0.7 of the distance.
-    const float gap = of_b ? by_b.gap : by_a.gap;
-    if (gap > tolerances->limit && gap > 2 * tolerances->radius && (a->type == CRM_BOX || b->type == CRM_BOX)) {
+    const float separation = of_b ? by_b.separation : by_a.separation;
+    if (separation > tolerances->limit && separation > 2 * tolerances->radius &&
+        (a->type == CRM_BOX || b->type == CRM_BOX)) {
         const crmd_vec normal =
             of_b ? crmd_neg(crmd_rotate(b_in_a->rot, core_b.normals[by_b.edge])) : core_a.normals[by_a.edge];
-        crmd_manifold_begin(out, normal, gap, tolerances);
+        crmd_manifold_begin(out, normal, separation, tolerances);
         return of_b ? CRMD_FACE_OF_B : CRMD_FACE_OF_A;
     }
     for (;; of_b = true) {
-        const crmd_facing facing = crmd_facing_of(a, &core_a, b, &core_b, b_in_a, of_b ? by_b.edge : by_a.edge, of_b);
-        const float clipped = crmd_clip_facing(&facing, tolerances, out);
-        if (clipped > facing.gap + tolerances->tolerance) {
-            if (!of_b && by_b.gap > by_a.gap) continue; // A's edge won only as a tie
-            if (!crmd_meet_corners(&core_a, &core_b, b_in_a, &facing, clipped, tolerances, out)) return CRMD_NO_FACE;
+        const crmd_edge_pair edges =
+            crmd_edge_pair_of(a, &core_a, b, &core_b, b_in_a, of_b ? by_b.edge : by_a.edge, of_b);
+        const float clipped = crmd_clip_incident_edge(&edges, tolerances, out);
+        if (clipped > edges.separation + tolerances->tolerance) {
+            if (!of_b && by_b.separation > by_a.separation) continue; // A's edge won only as a tie
+            if (!crmd_collide_corners(&core_a, &core_b, b_in_a, &edges, clipped, tolerances, out)) return CRMD_NO_FACE;
         }
         cache->bits = 1 + (uint64_t)of_b + 2 * (uint64_t)(of_b ? by_b.edge : by_a.edge);
         return of_b ? CRMD_FACE_OF_B : CRMD_FACE_OF_A;

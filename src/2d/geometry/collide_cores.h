@@ -1,5 +1,5 @@
-// Manifolds in the plane. The edge that separates two cores best is found by the separating axis test, and the other
-// core's facing edge is clipped to it; where that misses the deepest point, two corners are nearest.
+// The parts of the 2D manifold routines that other modules share: the distance to a line, and the clipping of an
+// incident edge to a reference edge.
 #pragma once
 
 #include "base/assert.h"
@@ -20,14 +20,14 @@ CRM_INLINE crmd_nearest crmd_nearest_to_line(crmd_vec direction, crmd_vec offset
     return crmd_nearest_make(height < 0 ? crmd_neg(normal) : normal, crm_abs(height), true);
 }
 
-// An edge of one core and the edge of the other that faces it, in A's frame.
-typedef struct crmd_facing {
-    crmd_vec normal;         // out of the first edge
-    crmd_vec start, end;     // of the first edge, counter-clockwise
-    crmd_vec deepest, other; // the ends of the second
-    float gap;
-    bool of_b; // the first edge is B's
-} crmd_facing;
+// The reference edge of one core and the incident edge of the other, in A's frame.
+typedef struct crmd_edge_pair {
+    crmd_vec normal;         // out of the reference edge
+    crmd_vec start, end;     // of the reference edge, counter-clockwise
+    crmd_vec deepest, other; // the ends of the incident edge
+    float separation;
+    bool of_b; // the reference edge is B's
+} crmd_edge_pair;
 
 // The corner of a core that is farthest in a direction, and its neighbour along the flatter of its two edges.
 CRM_INLINE void crmd_support_edge(const crmd_convex *c, const crmd_polygon *polygon, crmd_vec direction,
@@ -39,7 +39,7 @@ CRM_INLINE void crmd_support_edge(const crmd_convex *c, const crmd_polygon *poly
     } else if (c->type == CRM_HULL) {
         float height;
         const int corner =
-            crmd_packed_vecs_highest(crmd_polytope_corner_packed_vecs(c->polytope), polygon->count, direction, &height);
+            crmd_packed_vecs_highest(crmd_polytope_packed_corners(c->polytope), polygon->count, direction, &height);
         const int before = crmd_polygon_previous(polygon, corner);
         const bool backwards =
             crmd_dot(polygon->normals[before], direction) > crmd_dot(polygon->normals[corner], direction);
@@ -52,28 +52,29 @@ CRM_INLINE void crmd_support_edge(const crmd_convex *c, const crmd_polygon *poly
     }
 }
 
-// Makes the manifold of the part of the second edge that is over the first. Returns the least distance between the
-// cores there, which is CRM_HUGE when there is no such part.
-CRM_INLINE float crmd_clip_facing(const crmd_facing *facing, const crmd_tolerances *tolerances, crmd_manifold *out) {
-    const crmd_vec normal = facing->normal, span = crmd_sub(facing->other, facing->deepest);
-    crmd_manifold_begin(out, facing->of_b ? crmd_neg(normal) : normal, facing->gap, tolerances);
-    const float low = crmd_cross(normal, crmd_sub(facing->start, facing->deepest));
-    const float high = crmd_cross(normal, crmd_sub(facing->end, facing->deepest));
+// Makes the manifold of the part of the incident edge that is over the reference edge. Returns the minimum distance
+// between the cores there, which is CRM_HUGE when there is no such part.
+CRM_INLINE float crmd_clip_incident_edge(const crmd_edge_pair *edges, const crmd_tolerances *tolerances,
+                                         crmd_manifold *out) {
+    const crmd_vec normal = edges->normal, span = crmd_sub(edges->other, edges->deepest);
+    crmd_manifold_begin(out, edges->of_b ? crmd_neg(normal) : normal, edges->separation, tolerances);
+    const float low = crmd_cross(normal, crmd_sub(edges->start, edges->deepest));
+    const float high = crmd_cross(normal, crmd_sub(edges->end, edges->deepest));
     const float run = crmd_cross(normal, span), rise = crm_max(crmd_dot(normal, span), 0);
     const float tolerance = tolerances->tolerance;
     if (low > crm_max(run, 0) + tolerance || high < crm_min(run, 0) - tolerance) return CRM_HUGE;
 
-    // Shares of the way from the deepest end to the other.
+    // Fractions of the way from the deepest end to the other.
     float first = 0, last = 0;
     if (crm_abs(run) > tolerance) {
         const float at_low = low / run, at_high = high / run;
         first = crm_clamp(crm_min(at_low, at_high), 0, 1);
         last = crm_clamp(crm_max(at_low, at_high), 0, 1);
     }
-    const crmd_vec start = facing->of_b ? crmd_add_scaled(facing->deepest, normal, -facing->gap) : facing->deepest;
-    const crmd_vec along = facing->of_b ? crmd_add_scaled(span, normal, -rise) : span;
-    crmd_manifold_add(out, crmd_add_scaled(start, along, first), facing->gap + rise * first, tolerances);
+    const crmd_vec start = edges->of_b ? crmd_add_scaled(edges->deepest, normal, -edges->separation) : edges->deepest;
+    const crmd_vec along = edges->of_b ? crmd_add_scaled(span, normal, -rise) : span;
+    crmd_manifold_add(out, crmd_add_scaled(start, along, first), edges->separation + rise * first, tolerances);
     if ((last - first) * crm_abs(run) > 2 * tolerance)
-        crmd_manifold_add(out, crmd_add_scaled(start, along, last), facing->gap + rise * last, tolerances);
-    return facing->gap + rise * first;
+        crmd_manifold_add(out, crmd_add_scaled(start, along, last), edges->separation + rise * last, tolerances);
+    return edges->separation + rise * first;
 }

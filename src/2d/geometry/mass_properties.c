@@ -12,7 +12,7 @@ typedef struct crmd_moments {
     double area, x, y, squared;
 } crmd_moments;
 
-// Adds a piece whose moments are given about `origin`.
+// Adds a region whose moments are given about `origin`.
 static void crmd_moments_add(crmd_moments *sum, crmd_vec origin, double area, double x, double y, double squared) {
     const double ox = origin.x, oy = origin.y;
     sum->area += area;
@@ -21,6 +21,10 @@ static void crmd_moments_add(crmd_moments *sum, crmd_vec origin, double area, do
     sum->squared += squared + 2 * (ox * x + oy * y) + area * (ox * ox + oy * oy);
 }
 
+// Each edge from p to q adds
+//     the triangle to the origin: area A = (p x q) / 2, first moment A (p + q) / 3, squared A (p.p + p.q + q.q) / 6
+//     the rectangle on it:        area A = length r, squared A (length^2 + r^2) / 12 about its centre
+//     the sector at q:            area angle r^2 / 2, first moment chord r^3 / 3, squared angle r^4 / 4 about q
 static crmd_moments crmd_polygon_moments(const crmd_polygon *polygon, float radius) {
     const double r = radius;
     crmd_moments sum = {0, 0, 0, 0};

@@ -1,4 +1,4 @@
-// Implements polytope.h.
+// The faces of a box or a hull, one at a time.
 #include "geometry/polytope.h"
 
 int crmd_convex_face_count(const crmd_convex *c) {

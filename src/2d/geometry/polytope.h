@@ -1,4 +1,4 @@
-// Convex polygons: how a hull is stored, and a view that boxes and rods share with it.
+// Convex polygons: how a hull is stored, and a view that boxes and segments share with it.
 #pragma once
 
 #include "base/assert.h"
@@ -13,7 +13,7 @@
 
 enum { CRMD_MAX_CORNERS = 64 };
 
-// Followed by the corners, the edges' normals, the corners in sheaves and the edges' planes in sheaves.
+// Followed by the corners, the edges' normals, and then the corners and the edges' planes packed for SIMD.
 struct crmd_polytope {
     size_t size; // of the whole block
     int corner_count;
@@ -24,11 +24,11 @@ CRM_INLINE const crmd_vec *crmd_polytope_corners(const crmd_polytope *p) { retur
 CRM_INLINE const crmd_vec *crmd_polytope_normals(const crmd_polytope *p) {
     return crmd_polytope_corners(p) + p->corner_count;
 }
-CRM_INLINE const crmd_packed_vec *crmd_polytope_corner_packed_vecs(const crmd_polytope *p) {
+CRM_INLINE const crmd_packed_vec *crmd_polytope_packed_corners(const crmd_polytope *p) {
     return (const crmd_packed_vec *)(crmd_polytope_normals(p) + p->corner_count);
 }
-CRM_INLINE const crmd_packed_vec *crmd_polytope_plane_packed_vecs(const crmd_polytope *p) {
-    return crmd_polytope_corner_packed_vecs(p) + crmd_packed_vec_count(p->corner_count);
+CRM_INLINE const crmd_packed_vec *crmd_polytope_packed_planes(const crmd_polytope *p) {
+    return crmd_polytope_packed_corners(p) + crmd_packed_vec_count(p->corner_count);
 }
 
 // The outward normal of an edge that runs counter-clockwise, with the edge's length; and the reverse.
@@ -46,20 +46,21 @@ CRM_INLINE crmd_vec crmd_box_support(crmd_vec half, crmd_vec direction) {
     return crmd_make(copysignf(half.x, direction.x), copysignf(half.y, direction.y));
 }
 
-// The half extents of a turned box's bounds.
+// The half extents of a rotated box's AABB.
 CRM_INLINE crmd_vec crmd_box_extent(crmd_vec half, crmd_rot rot) {
     const float c = crm_abs(rot.c), s = crm_abs(rot.s);
     return crmd_make(c * half.x + s * half.y, s * half.x + c * half.y);
 }
 
-CRM_INLINE crmd_bounds crmd_polytope_bounds(const crmd_polytope *polytope, crmd_rot rot) {
+// The AABB of a rotated polytope.
+CRM_INLINE crmd_bounds crmd_polytope_aabb(const crmd_polytope *polytope, crmd_rot rot) {
     const crmd_vec rows[2] = {crmd_make(rot.c, -rot.s), crmd_make(rot.s, rot.c)};
     float low[2], high[2];
-    crmd_packed_vecs_span(crmd_polytope_corner_packed_vecs(polytope), polytope->corner_count, rows, low, high);
+    crmd_packed_vecs_span(crmd_polytope_packed_corners(polytope), polytope->corner_count, rows, low, high);
     return crmd_bounds_make(crmd_make(low[0], low[1]), crmd_make(high[0], high[1]));
 }
 
-// Edge i runs counter-clockwise from corner i to the next. A rod has two edges, back to back.
+// Edge i runs counter-clockwise from corner i to the next. A segment has two edges, back to back.
 typedef struct crmd_polygon {
     const crmd_vec *corners, *normals;
     int count;
@@ -97,7 +98,9 @@ CRM_INLINE crmd_polygon crmd_polygon_of(const crmd_convex *c, crmd_polygon_buffe
     return polygon;
 }
 
+// Zero for any kind but a box or a hull.
 CRM_INTERNAL int crmd_convex_face_count(const crmd_convex *c);
 
-// An edge of a box's or hull's core, counter-clockwise. Returns the number of corners.
+// An edge of a box's or hull's core, counter-clockwise. Returns the number of corners, or zero
+// if there is no such face.
 CRM_INTERNAL int crmd_convex_face(const crmd_convex *c, int face, crmd_vec corners[CRMD_MAX_CORNERS], crmd_vec *normal);

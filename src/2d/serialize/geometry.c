@@ -1,4 +1,4 @@
-// Implements geometry.h.
+// A hull is saved as its corners and edge normals, and its polytope is stored again from those.
 #include "serialize/geometry.h"
 
 #include "base/lanes.h"
@@ -22,10 +22,11 @@ static const crm_field crmd_saved_corner_layout[] = {CRM_KEPT(crmd_saved_corner,
 
 // The normals were found before the corners were moved and rounded, so they cannot be found again to the last bit.
 static bool crmd_rebuild_hull(crm_archive *archive, const crmd_saved_corner *saved, int count, crmd_polytope **hull) {
-    crmd_rim rim;
-    CRM_CLEAR(rim);
-    for (rim.count = 0; rim.count < count; rim.count++) rim.corners[rim.count].at = saved[rim.count].at;
-    crmd_polytope *polytope = *hull = crmd_rim_store(archive->memory, &rim, crmd_zero());
+    crmd_rim outline;
+    CRM_CLEAR(outline);
+    for (outline.count = 0; outline.count < count; outline.count++)
+        outline.corners[outline.count].at = saved[outline.count].at;
+    crmd_polytope *polytope = *hull = crmd_rim_store(archive->memory, &outline, crmd_zero());
     if (!crm_expect_memory(archive, polytope != NULL) || !polytope) return false;
     crmd_vec *normals = (crmd_vec *)(polytope + 1) + count;
     crmd_packed_vec *planes = (crmd_packed_vec *)(normals + count) + crmd_packed_vec_count(count);
@@ -33,20 +34,20 @@ static bool crmd_rebuild_hull(crm_archive *archive, const crmd_saved_corner *sav
     for (int lane = 0; lane < crmd_packed_vec_count(count) * CRM_LANES; lane++) {
         const int i = lane < count ? lane : 0;
         const crmd_vec normal = normals[i] = saved[i].normal;
-        const float offset = crmd_dot(normal, saved[i].at), tolerances = CRMD_ROUNDING * 16 * polytope->max_extent;
+        const float offset = crmd_dot(normal, saved[i].at), tolerance = CRMD_ROUNDING * 16 * polytope->max_extent;
         crmd_packed_vecs_set(planes, lane, normal, offset);
         polytope->min_extent = crm_clamp(offset, 0, polytope->min_extent);
-        bool convex = crmd_dot(normal, saved[(i + 1) % count].at) > offset - tolerances;
-        for (int k = 0; k < count; k++) convex &= crmd_dot(normal, saved[k].at) < offset + tolerances;
+        bool convex = crmd_dot(normal, saved[(i + 1) % count].at) > offset - tolerance;
+        for (int k = 0; k < count; k++) convex &= crmd_dot(normal, saved[k].at) < offset + tolerance;
         if (!crm_expect(archive, convex, "the hull is not convex")) return false;
     }
     return true;
 }
 
 bool crmd_pass_hull(crm_archive *archive, crmd_polytope **hull) {
-    crmd_saved_corner room[CRMD_MAX_CORNERS], *corners = room;
+    crmd_saved_corner buffer[CRMD_MAX_CORNERS], *corners = buffer;
     int count = *hull ? (*hull)->corner_count : 0;
-    CRM_CLEAR(room);
+    CRM_CLEAR(buffer);
     for (int i = 0; i < count; i++) {
         corners[i].at = crmd_polytope_corners(*hull)[i];
         corners[i].normal = crmd_polytope_normals(*hull)[i];

@@ -1,4 +1,4 @@
-// Implements draw_ground.h.
+// Meshes and height fields are drawn as their triangles.
 #include "api/draw_ground.h"
 
 void crmd_pen_border(const crmd_pen *pen, const crmd_vec *corners, int count) {

@@ -1,4 +1,4 @@
-// What is drawn of meshes and height fields besides their edges. 2d/ground_draw.h has the same names.
+// The drawing of terrain that differs by dimension, under the same names in both.
 #pragma once
 
 #include "api/pen.h"
@@ -8,6 +8,7 @@
 #include "geometry/field.h"
 #include "geometry/probe.h"
 
+// The edges of a face.
 CRM_INTERNAL void crmd_pen_border(const crmd_pen *pen, const crmd_vec *corners, int count);
 
 // A triangle for each side that is solid.

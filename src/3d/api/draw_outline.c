@@ -1,4 +1,5 @@
-// Implements draw_outline.h.
+// A ball or a capsule is drawn as a surface of revolution. A box or a hull is drawn as its faces, with strips along its
+// edges and patches at its corners if it is rounded.
 #include "api/draw_outline.h"
 
 #include "base/assert.h"
@@ -21,7 +22,7 @@ static void crmd_outline_round(const crmd_pen *pen, const crmd_convex *convex) {
     enum { QUARTER = CRMD_CIRCLE_STEPS / 4, HALF = 2 * QUARTER };
     const crmd_vec half = convex->type == CRM_BALL ? crmd_zero() : convex->half;
     const crmd_vec axis = crmd_direction(half, crmd_unit(1));
-    const bool has_waist = crmd_length_squared(half) > 0;
+    const bool has_cylinder = crmd_length_squared(half) > 0;
     crmd_vec across[2], spokes[CRMD_CIRCLE_STEPS];
     crm_sincos turns[CRMD_CIRCLE_STEPS];
     crmd_tangents(axis, across);
@@ -35,7 +36,7 @@ static void crmd_outline_round(const crmd_pen *pen, const crmd_convex *convex) {
     crmd_vec above[CRMD_CIRCLE_STEPS], ring[CRMD_CIRCLE_STEPS];
     for (int level = 0; level <= HALF + 1; level++) {
         const bool first_cap = level <= QUARTER, is_rim = level == QUARTER || level == QUARTER + 1;
-        if (level == QUARTER + 1 && !has_waist) continue;
+        if (level == QUARTER + 1 && !has_cylinder) continue;
         const crm_sincos tilt = turns[first_cap ? level : level - 1];
         const crmd_vec center = crmd_add_scaled(first_cap ? half : crmd_neg(half), axis, convex->radius * tilt.cos);
         for (int i = 0; i < CRMD_CIRCLE_STEPS; i++)
@@ -61,8 +62,8 @@ static crmd_vec crmd_arc_point(crmd_vec from, crmd_vec to, int step, int steps) 
 }
 
 // A slice of a rounded corner, from the direction `middle` out to the chord between two others.
-static void crmd_outline_gore(const crmd_pen *pen, crmd_vec corner, float radius, crmd_vec middle, crmd_vec a,
-                              crmd_vec b) {
+static void crmd_outline_corner_slice(const crmd_pen *pen, crmd_vec corner, float radius, crmd_vec middle, crmd_vec a,
+                                      crmd_vec b) {
     crmd_vec inner_a = crmd_add_scaled(corner, middle, radius), inner_b = inner_a;
     for (int ring = 1; ring <= CRMD_CORNER_RINGS; ring++) {
         const crmd_vec outer_a = crmd_add_scaled(corner, crmd_arc_point(middle, a, ring, CRMD_CORNER_RINGS), radius);
@@ -91,7 +92,7 @@ static void crmd_outline_rounding(const crmd_pen *pen, const crmd_polyhedron *co
             const crmd_vec from_a = crmd_add_scaled(from, a, radius), from_b = crmd_add_scaled(from, b, radius);
             crmd_pen_line(pen, from_a, from_b);
             if (!pen->draw->triangle) continue;
-            crmd_outline_gore(pen, from, radius, middle, a, b);
+            crmd_outline_corner_slice(pen, from, radius, middle, a, b);
             if (edge->from < edge->to)
                 crmd_outline_quad(pen, crmd_add_scaled(to, a, radius), from_a, from_b, crmd_add_scaled(to, b, radius));
         }

@@ -1,4 +1,4 @@
-// Implements ground_build.h.
+// Checks, builds, saves and loads a height field, and reads a mesh's definition.
 #include "collision/ground_build.h"
 
 #include "geometry/manifold.h"
@@ -37,14 +37,15 @@ crmd_palette crmd_field_palette(const void *definition) {
     return palette;
 }
 
-static bool crmd_check_samples(crm_call call, const crmd_height_field_def *def, float most, float span[2]) {
+// Widens `span` to the lowest and the highest sample.
+static bool crmd_check_samples(crm_call call, const crmd_height_field_def *def, float max_height, float span[2]) {
     for (int i = 0; i < def->columns * def->rows; i++) {
         span[0] = crm_min(span[0], def->heights[i]);
         span[1] = crm_max(span[1], def->heights[i]);
-        if (crm_abs(def->heights[i]) <= most) continue;
+        if (crm_abs(def->heights[i]) <= max_height) continue;
         char field[32];
         (void)snprintf(field, sizeof field, "heights[%d]", i);
-        return crm_check_range(call, field, def->heights[i], -most, most);
+        return crm_check_range(call, field, def->heights[i], -max_height, max_height);
     }
     for (int i = 0; def->cell_materials && i < (def->columns - 1) * (def->rows - 1); i++)
         if (def->cell_materials[i] != CRM_HOLE && def->cell_materials[i] >= crm_max_int(def->material_count, 1))
@@ -75,7 +76,7 @@ bool crmd_build_field(crm_call call, crm_memory *memory, const void *definition,
     return true;
 }
 
-crmd_bounds crmd_field_bounds(const crmd_field *field) { return crmd_lattice_bounds(&field->lattice); }
+crmd_bounds crmd_field_aabb(const crmd_field *field) { return crmd_lattice_bounds(&field->lattice); }
 
 // A field is saved as the definition that would make it again.
 static const crm_field crmd_height_field_def_layout[] = {

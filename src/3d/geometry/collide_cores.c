@@ -1,4 +1,4 @@
-// Implements collide_cores.h.
+// Manifolds in space: a point against a hull, anything against a plane, and the choice of routine for other pairs.
 #include "geometry/collide_cores.h"
 
 #include "base/assert.h"
@@ -15,14 +15,15 @@
 #include <float.h>
 
 // Lowers `least`, a squared distance, to that from a point to an edge, and then remembers the edge's ends.
-CRM_INLINE void crmd_try_edge(const crmd_vec *corners, int from, int to, crmd_vec point, float *least, int ends[2]) {
+CRM_INLINE void crmd_consider_edge(const crmd_vec *corners, int from, int to, crmd_vec point, float *min_squared,
+                                   int ends[2]) {
     const crmd_vec span = crmd_sub(corners[to], corners[from]), offset = crmd_sub(point, corners[from]);
-    const float share = crm_clamp(crmd_dot(offset, span) / crmd_length_squared(span), 0, 1);
-    const float squared = crmd_length_squared(crmd_add_scaled(offset, span, -share));
-    if (squared >= *least) return;
-    *least = squared;
-    ends[0] = share < 1 ? from : to;
-    ends[1] = share > 0 ? to : from;
+    const float fraction = crm_clamp(crmd_dot(offset, span) / crmd_length_squared(span), 0, 1);
+    const float squared = crmd_length_squared(crmd_add_scaled(offset, span, -fraction));
+    if (squared >= *min_squared) return;
+    *min_squared = squared;
+    ends[0] = fraction < 1 ? from : to;
+    ends[1] = fraction > 0 ? to : from;
 }
 
 // A point that is over a face is over the one that it is highest above. Any other is nearest to an edge or a corner.
@@ -36,13 +37,13 @@ crmd_nearest crmd_nearest_on_hull(const crmd_convex *c, crmd_vec point) {
     if (height <= 0 && core.face_count > 2) return over_face; // a triangle has no inside
 
     const uint8_t *loop = core.loops + face->first;
-    float least = FLT_MAX;
+    float min_squared = FLT_MAX;
     int ends[2] = {-1, -1};
     for (int i = 0, before = loop[face->count - 1]; i < face->count; before = loop[i++]) {
         const crmd_vec start = core.corners[before];
         const crmd_vec side = crmd_cross(crmd_sub(core.corners[loop[i]], start), face->normal);
         if (crmd_dot(side, crmd_sub(point, start)) > 0)
-            crmd_try_edge(core.corners, before, loop[i], point, &least, ends);
+            crmd_consider_edge(core.corners, before, loop[i], point, &min_squared, ends);
     }
     if (ends[0] < 0) return over_face;
 
@@ -51,27 +52,27 @@ crmd_nearest crmd_nearest_on_hull(const crmd_convex *c, crmd_vec point) {
         const crmd_vec start = core.corners[ends[0]], offset = crmd_sub(point, start);
         nearest = ends[0] == ends[1] ? crmd_nearest_to_corner(offset, face->normal)
                                      : crmd_nearest_to_line(crmd_sub(core.corners[ends[1]], start), offset);
-        float reach;
-        crmd_polyhedron_support(&core, nearest.normal, &reach);
-        const float gap = crmd_dot(nearest.normal, point) - reach;
-        if (gap >= nearest.distance - CRMD_ROUNDING * (hull->max_extent + nearest.distance)) return nearest;
-        if (pass == 1) return gap > height ? nearest : over_face;
+        float support_height;
+        crmd_polyhedron_support(&core, nearest.normal, &support_height);
+        const float separation = crmd_dot(nearest.normal, point) - support_height;
+        if (separation >= nearest.distance - CRMD_ROUNDING * (hull->max_extent + nearest.distance)) return nearest;
+        if (pass == 1) return separation > height ? nearest : over_face;
         for (int i = 0; i < core.first_edge[core.corner_count]; i++) {
             const crmd_edge edge = core.edges[i];
-            if (edge.from < edge.to) crmd_try_edge(core.corners, edge.from, edge.to, point, &least, ends);
+            if (edge.from < edge.to) crmd_consider_edge(core.corners, edge.from, edge.to, point, &min_squared, ends);
         }
     }
     return nearest;
 }
 
-// Only the face that is turned to the plane gives points: a thin plate's far side may be within the margin too.
+// Only the face that is turned to the plane gives points: a thin box's far side may be within the margin too.
 crmd_face_owner crmd_collide_with_plane(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
                                         const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
     (void)cache;
     const crmd_vec normal = a->half;
     const crmd_axes axes = crmd_rot_axes(b_in_a->rot);
     const crmd_vec center = b_in_a->position, down = crmd_axes_undo(&axes, crmd_neg(normal));
-    crmd_clip_points spots;
+    crmd_clip_points points;
     if (b->type == CRM_HULL) {
         const crmd_polyhedron core = crmd_polytope_view(b->polytope);
         float height;
@@ -79,26 +80,26 @@ crmd_face_owner crmd_collide_with_plane(const crmd_convex *a, const crmd_convex 
         crmd_manifold_begin(out, normal, crmd_dot(normal, center) - height, tolerances);
         if (out->separation + tolerances->radius > tolerances->limit) return CRMD_FACE_OF_A;
         const crmd_face *face = &core.faces[crmd_front_at(&core, corner, down).face];
-        spots.count = face->count;
+        points.count = face->count;
         for (int i = 0; i < face->count; i++)
-            spots.at[i] = crmd_add(center, crmd_axes_apply(&axes, core.corners[core.loops[face->first + i]]));
+            points.at[i] = crmd_add(center, crmd_axes_apply(&axes, core.corners[core.loops[face->first + i]]));
     } else if (b->type == CRM_BOX) {
         crmd_manifold_begin(out, normal, crmd_dot(normal, center) - crmd_dot(crmd_abs(down), b->half), tolerances);
         if (out->separation + tolerances->radius > tolerances->limit) return CRMD_FACE_OF_A;
-        const crmd_block block = crmd_block_make(b->half, center, &axes);
-        const crmd_box_face pane = crmd_block_box_face(&block, down);
-        spots.count = 4;
-        crmd_box_face_corners(pane.middle, pane.u, pane.v, spots.at);
+        const crmd_block box = crmd_block_make(b->half, center, &axes);
+        const crmd_box_face box_face = crmd_block_box_face(&box, down);
+        points.count = 4;
+        crmd_box_face_corners(box_face.middle, box_face.u, box_face.v, points.at);
     } else {
         CRM_ASSERT(crmd_core_is_segment(b));
         crmd_manifold_begin(out, normal, crmd_dot(normal, center) - crm_abs(crmd_dot(down, b->half)), tolerances);
         const crmd_vec half = crmd_axes_apply(&axes, b->half);
-        spots.count = 2;
-        spots.at[0] = crmd_sub(center, half);
-        spots.at[1] = crmd_add(center, half);
+        points.count = 2;
+        points.at[0] = crmd_sub(center, half);
+        points.at[1] = crmd_add(center, half);
     }
-    for (int i = 0; i < spots.count; i++) spots.distance[i] = crmd_dot(normal, spots.at[i]);
-    crmd_clip_points_finish(&spots, tolerances, out);
+    for (int i = 0; i < points.count; i++) points.distance[i] = crmd_dot(normal, points.at[i]);
+    crmd_clip_points_finish(&points, tolerances, out);
     return CRMD_FACE_OF_A;
 }
 

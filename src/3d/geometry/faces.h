@@ -1,4 +1,5 @@
-// What a ray asks of flat faces: the planes that bound a hull, and whether its line crosses a plate.
+// What a ray cast needs of flat faces, under the same names in both dimensions: the planes that bound a hull, and
+// whether a line crosses a facet.
 #pragma once
 
 #include "base/scalar.h"
@@ -16,7 +17,7 @@ CRM_INLINE crmd_vec crmd_hull_normal(const crmd_polytope *hull, int face) {
     return crmd_polytope_view(hull).faces[face].normal;
 }
 
-// Each corner is projected along the line by itself, and the products are exact, so plates that share an edge leave no
+// Each corner is projected along the line by itself, and the products are exact, so facets that share an edge leave no
 // gap (Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013).
 CRM_INLINE bool crmd_line_crosses_facet(crmd_vec origin, crmd_vec direction, const crmd_facet *facet) {
     crmd_vec across[2];

@@ -24,7 +24,7 @@ static void crmd_moments_add_outer(crmd_moments *sum, crmd_dvec a, crmd_dvec b, 
     sum->products = crmd_dvec_add(sum->products, crmd_dvec_scale(mixed, weight / 2));
 }
 
-// Adds a piece from its volume and its first moment about `origin`. Its second moments about there are still to add.
+// Adds a region from its volume and its first moment about `origin`. Its second moments about there are still to add.
 static void crmd_moments_add(crmd_moments *sum, crmd_dvec origin, double volume, crmd_dvec first) {
     sum->volume += volume;
     sum->first = crmd_dvec_add(sum->first, crmd_dvec_add(first, crmd_dvec_scale(origin, volume)));
@@ -32,15 +32,17 @@ static void crmd_moments_add(crmd_moments *sum, crmd_dvec origin, double volume,
     crmd_moments_add_outer(sum, origin, first, 2);
 }
 
-// A triangle of a face: the tetrahedron from the origin to it, and the slab of thickness r on it.
+// A triangle of a face: the tetrahedron from the origin to it, and the slab of thickness r on it. The tetrahedron has
+//     volume V = dot(area, p0) / 3, first moment V total / 4, second moments V (total total^T + sum of p p^T) / 20
+// where total = p0 + p1 + p2.
 static void crmd_moments_add_triangle(crmd_moments *sum, const crmd_dvec p[3], crmd_dvec normal, double r) {
     const crmd_dvec total = crmd_dvec_add(crmd_dvec_add(p[0], p[1]), p[2]), middle = crmd_dvec_scale(total, 1.0 / 3);
     const crmd_dvec area = crmd_dvec_scale(crmd_dvec_cross(crmd_dvec_sub(p[1], p[0]), crmd_dvec_sub(p[2], p[0])), 0.5);
-    const double cone = crmd_dvec_dot(area, p[0]) / 3, slab = crmd_dvec_dot(area, normal) * r;
-    sum->volume += cone;
-    sum->first = crmd_dvec_add(sum->first, crmd_dvec_scale(total, cone / 4));
-    crmd_moments_add_outer(sum, total, total, cone / 20);
-    for (int k = 0; k < 3; k++) crmd_moments_add_outer(sum, p[k], p[k], cone / 20);
+    const double tetrahedron = crmd_dvec_dot(area, p[0]) / 3, slab = crmd_dvec_dot(area, normal) * r;
+    sum->volume += tetrahedron;
+    sum->first = crmd_dvec_add(sum->first, crmd_dvec_scale(total, tetrahedron / 4));
+    crmd_moments_add_outer(sum, total, total, tetrahedron / 20);
+    for (int k = 0; k < 3; k++) crmd_moments_add_outer(sum, p[k], p[k], tetrahedron / 20);
     if (r == 0) return;
     crmd_moments_add(sum, middle, slab, crmd_dvec_scale(normal, slab * r / 2));
     crmd_moments_add_outer(sum, normal, normal, slab * r * r / 3);
@@ -61,7 +63,7 @@ static void crmd_moments_add_sector(crmd_moments *sum, crmd_dvec corner, double 
     sum->squares = crmd_dvec_add(sum->squares, crmd_dvec_make(square, square, square));
 }
 
-// The nearer half of an edge's wedge, and the edge's share of the sector at its start: by the divergence theorem, the
+// The nearer half of an edge's wedge, and the edge's part of the sector at its start: by the divergence theorem, the
 // moments of a polygon on the sphere are sums over its arcs.
 static void crmd_moments_add_edge(crmd_moments *sum, const crmd_polyhedron *core, crmd_edge edge, double r) {
     const crmd_dvec start = crmd_dvec_of(core->corners[edge.from]);

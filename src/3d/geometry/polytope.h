@@ -1,4 +1,4 @@
-// Convex polyhedra: how a hull is stored, and a view that boxes and rods share with it.
+// Convex polyhedra: how a hull is stored, and a view that boxes and segments share with it.
 #pragma once
 
 #include "base/assert.h"
@@ -30,7 +30,7 @@ typedef struct crmd_edge {
     uint8_t from, to, left, right;
 } crmd_edge;
 
-// A rod has two corners, one edge and no faces.
+// A segment has two corners, one edge and no faces.
 typedef struct crmd_polyhedron {
     const crmd_vec *corners;
     const crmd_face *faces;
@@ -41,7 +41,7 @@ typedef struct crmd_polyhedron {
     int corner_count, face_count;
 } crmd_polyhedron;
 
-// Followed by the corners in sheaves, and then by the other arrays of its polyhedron.
+// Followed by the corners packed for SIMD, and then by the other arrays of its polyhedron.
 struct crmd_polytope {
     size_t size; // of the whole block
     int corner_count, face_count;
@@ -50,7 +50,7 @@ struct crmd_polytope {
 };
 
 CRM_INLINE const void *crmd_polytope_array(const crmd_polytope *p, uint32_t at) { return (const char *)p + at; }
-CRM_INLINE const crmd_packed_vec *crmd_polytope_corner_packed_vecs(const crmd_polytope *p) {
+CRM_INLINE const crmd_packed_vec *crmd_polytope_packed_corners(const crmd_polytope *p) {
     return (const crmd_packed_vec *)(p + 1);
 }
 CRM_INLINE const crmd_vec *crmd_polytope_corners(const crmd_polytope *p) {
@@ -63,18 +63,19 @@ CRM_INLINE crmd_polyhedron crmd_polytope_view(const crmd_polytope *p) {
                                   (const crmd_edge *)crmd_polytope_array(p, p->edges),
                                   (const uint16_t *)crmd_polytope_array(p, p->first_edge),
                                   (const uint8_t *)crmd_polytope_array(p, p->loops),
-                                  crmd_polytope_corner_packed_vecs(p),
+                                  crmd_polytope_packed_corners(p),
                                   (const crmd_packed_vec *)crmd_polytope_array(p, p->plane_sheaves),
                                   p->corner_count,
                                   p->face_count};
     return view;
 }
 
-CRM_INLINE crmd_bounds crmd_polytope_bounds(const crmd_polytope *polytope, crmd_rot rot) {
+// The AABB of a rotated polytope.
+CRM_INLINE crmd_bounds crmd_polytope_aabb(const crmd_polytope *polytope, crmd_rot rot) {
     const crmd_axes inverse = crmd_rot_axes(crmd_rot_inverse(rot));
     const crmd_vec rows[3] = {inverse.x, inverse.y, inverse.z};
     float low[3], high[3];
-    crmd_packed_vecs_span(crmd_polytope_corner_packed_vecs(polytope), polytope->corner_count, rows, low, high);
+    crmd_packed_vecs_span(crmd_polytope_packed_corners(polytope), polytope->corner_count, rows, low, high);
     return crmd_bounds_make(crmd_make(low[0], low[1], low[2]), crmd_make(high[0], high[1], high[2]));
 }
 
@@ -89,7 +90,7 @@ CRM_INLINE crmd_vec crmd_box_support(crmd_vec half, crmd_vec direction) {
     return crmd_make(copysignf(half.x, direction.x), copysignf(half.y, direction.y), copysignf(half.z, direction.z));
 }
 
-// The half extents of a turned box's bounds.
+// The half extents of a rotated box's AABB.
 CRM_INLINE crmd_vec crmd_box_extent(crmd_vec half, crmd_rot rot) {
     const crmd_axes axes = crmd_rot_axes(rot), sizes = {crmd_abs(axes.x), crmd_abs(axes.y), crmd_abs(axes.z)};
     return crmd_axes_apply(&sizes, half);
@@ -108,12 +109,13 @@ CRM_MAYBE_UNUSED static const crmd_packed_vec crmd_box_unit_corners = {
 CRM_MAYBE_UNUSED static const crmd_packed_vec crmd_box_unit_planes = {
     {{-1, 1, 0, 0, 0, 0, -1, -1}, {0, 0, -1, 1, 0, 0, 0, 0}, {0, 0, 0, 0, -1, 1, 0, 0}}, {0}};
 
-CRM_MAYBE_UNUSED static const uint16_t crmd_rod_first_edge[3] = {0, 1, 2};
-CRM_MAYBE_UNUSED static const crmd_edge crmd_rod_edges[2] = {{0, 1, 0, 0}, {1, 0, 0, 0}};
-CRM_MAYBE_UNUSED static const float crmd_rod_unit_corners[CRM_LANES] = {-1, 1, -1, -1, -1, -1, -1, -1};
+CRM_MAYBE_UNUSED static const uint16_t crmd_segment_first_edge[3] = {0, 1, 2};
+CRM_MAYBE_UNUSED static const crmd_edge crmd_segment_edges[2] = {{0, 1, 0, 0}, {1, 0, 0, 0}};
+CRM_MAYBE_UNUSED static const float crmd_segment_unit_corners[CRM_LANES] = {-1, 1, -1, -1, -1, -1, -1, -1};
 
+// Storage for the view of a box or a segment.
 typedef struct crmd_polyhedron_buffer {
-    crmd_packed_vec corner_sheaf, plane_sheaf;
+    crmd_packed_vec packed_corners, packed_planes;
     crmd_vec corners[8];
     crmd_face faces[6];
 } crmd_polyhedron_buffer;
@@ -125,20 +127,27 @@ CRM_INLINE crmd_polyhedron crmd_polyhedron_of(const crmd_convex *c, crmd_polyhed
     const bool is_box = c->type == CRM_BOX;
     CRM_ASSERT(is_box || crmd_core_is_segment(c));
     CRM_UNROLL for (int axis = 0; axis < 3; axis++) {
-        const crm_lanes unit = crm_lanes_load(is_box ? crmd_box_unit_corners.along[axis] : crmd_rod_unit_corners);
-        crm_lanes_store(buffer->corner_sheaf.along[axis], crm_lanes_scale(unit, crmd_at(half, axis)));
+        const crm_lanes unit = crm_lanes_load(is_box ? crmd_box_unit_corners.along[axis] : crmd_segment_unit_corners);
+        crm_lanes_store(buffer->packed_corners.along[axis], crm_lanes_scale(unit, crmd_at(half, axis)));
     }
-    crm_lanes_store(buffer->corner_sheaf.offset, crm_lanes_zero());
+    crm_lanes_store(buffer->packed_corners.offset, crm_lanes_zero());
     if (!is_box) {
         buffer->corners[0] = crmd_neg(half);
         buffer->corners[1] = half;
-        const crmd_polyhedron rod = {
-            buffer->corners, NULL, crmd_rod_edges, crmd_rod_first_edge, NULL, &buffer->corner_sheaf, NULL, 2, 0};
-        return rod;
+        const crmd_polyhedron segment = {buffer->corners,
+                                         NULL,
+                                         crmd_segment_edges,
+                                         crmd_segment_first_edge,
+                                         NULL,
+                                         &buffer->packed_corners,
+                                         NULL,
+                                         2,
+                                         0};
+        return segment;
     }
     crmd_box_corners(half, buffer->corners);
-    buffer->plane_sheaf = crmd_box_unit_planes;
-    CRM_UNROLL for (int i = 0; i < CRM_LANES; i++) buffer->plane_sheaf.offset[i] = crmd_at(half, i < 6 ? i / 2 : 0);
+    buffer->packed_planes = crmd_box_unit_planes;
+    CRM_UNROLL for (int i = 0; i < CRM_LANES; i++) buffer->packed_planes.offset[i] = crmd_at(half, i < 6 ? i / 2 : 0);
     CRM_UNROLL for (int i = 0; i < 6; i++) {
         const crmd_face face = {crmd_scale(crmd_unit(i / 2), i % 2 ? 1.0f : -1.0f), crmd_at(half, i / 2),
                                 (uint16_t)(4 * i), 4};
@@ -149,21 +158,23 @@ CRM_INLINE crmd_polyhedron crmd_polyhedron_of(const crmd_convex *c, crmd_polyhed
                                  crmd_box_edges,
                                  crmd_box_first_edge,
                                  crmd_box_loops,
-                                 &buffer->corner_sheaf,
-                                 &buffer->plane_sheaf,
+                                 &buffer->packed_corners,
+                                 &buffer->packed_planes,
                                  8,
                                  6};
     return box;
 }
 
-// The corner that is farthest in a direction, and how far that is.
+// The index of the support point: the corner that is farthest in a direction. `height` is how far that is.
 CRM_INTERNAL int crmd_polyhedron_support(const crmd_polyhedron *p, crmd_vec direction, float *height);
 
 CRM_INLINE crmd_vec crmd_edge_span(const crmd_polyhedron *p, crmd_edge edge) {
     return crmd_sub(p->corners[edge.to], p->corners[edge.from]);
 }
 
+// Zero for any kind but a box or a hull.
 CRM_INTERNAL int crmd_convex_face_count(const crmd_convex *c);
 
-// A face of a box's or hull's core, counter-clockwise from outside. Returns the number of corners.
+// A face of a box's or hull's core, counter-clockwise from outside. Returns the number of corners, or zero
+// if there is no such face.
 CRM_INTERNAL int crmd_convex_face(const crmd_convex *c, int face, crmd_vec corners[CRMD_MAX_CORNERS], crmd_vec *normal);

@@ -1,4 +1,4 @@
-// Implements geometry.h.
+// A hull is saved as its corners and faces, and its polytope is stored again from those.
 #include "serialize/geometry.h"
 
 #include "base/lanes.h"
@@ -34,16 +34,16 @@ static const crm_field crmd_saved_face_layout[] = {CRM_KEPT(crmd_saved_face, nor
                        crmd_corner_layout[] = {CRM_WHOLE(crmd_vec, CRM_MEANING, CRM_AS_NUMBER), CRM_END(crmd_vec, "*")};
 
 // What the hull builder would have had in hand before storing the hull.
-typedef struct crmd_hull_rework {
+typedef struct crmd_hull_rebuild {
     crmd_hull_work work;
     crmd_grid_point points[CRMD_MAX_CORNERS];
     uint8_t left[CRMD_MAX_CORNERS][CRMD_MAX_CORNERS]; // one more than the face of the edge between two corners
-} crmd_hull_rework;
+} crmd_hull_rebuild;
 
 // False unless the faces close up into one surface, with each edge once in either direction.
-static bool crmd_stitch_faces(const crmd_saved_hull *saved, crmd_hull_rework *rework) {
-    crmd_hull_work *work = &rework->work;
-    work->wrap.points = rework->points;
+static bool crmd_stitch_faces(const crmd_saved_hull *saved, crmd_hull_rebuild *rebuild) {
+    crmd_hull_work *work = &rebuild->work;
+    work->wrap.points = rebuild->points;
     work->corner_count = saved->corner_count;
     work->face_count = saved->face_count;
     for (int face = 0; face < saved->face_count; face++) {
@@ -58,30 +58,30 @@ static bool crmd_stitch_faces(const crmd_saved_hull *saved, crmd_hull_rework *re
                 const int from = work->loops[i] = saved->loops[i];
                 const int to = saved->loops[i + 1 < work->first[face + 1] ? i + 1 : work->first[face]];
                 if (from >= saved->corner_count || to >= saved->corner_count) return false;
-                work->across[i] = rework->left[to][from] - 1;
-                if (pass ? work->across[i] < 0 || work->across[i] == face : rework->left[from][to] != 0) return false;
-                rework->left[from][to] = (uint8_t)(face + 1);
+                work->across[i] = rebuild->left[to][from] - 1;
+                if (pass ? work->across[i] < 0 || work->across[i] == face : rebuild->left[from][to] != 0) return false;
+                rebuild->left[from][to] = (uint8_t)(face + 1);
                 work->degrees[from] += pass;
             }
         }
     }
     for (int i = 0; i < saved->corner_count; i++) {
-        work->corners[i] = rework->points[i].source = i;
+        work->corners[i] = rebuild->points[i].source = i;
         if (!work->degrees[i]) return false;
     }
     return work->first[saved->face_count] == saved->edge_count &&
            saved->corner_count + saved->face_count == saved->edge_count / 2 + 2;
 }
 
-// Of a hull's reach: no corner that the builder keeps in a face is nearly this far behind its plane.
+// Of a hull's max_extent: no corner that the builder keeps in a face is nearly this far behind its plane.
 #define CRMD_FACE_WARP 0.1f
 
 // A sliver's normal came from the builder's grid, so it cannot be found again from the corners.
-static bool crmd_rebuild_hull(crm_archive *archive, const crmd_saved_hull *saved, crmd_hull_rework *rework,
+static bool crmd_rebuild_hull(crm_archive *archive, const crmd_saved_hull *saved, crmd_hull_rebuild *rebuild,
                               crmd_polytope **hull) {
-    CRM_CLEAR(*rework);
-    if (!crm_expect(archive, crmd_stitch_faces(saved, rework), "the hull's faces do not close up")) return false;
-    crmd_polytope *polytope = *hull = crmd_hull_store(archive->memory, &rework->work, saved->corners, crmd_zero());
+    CRM_CLEAR(*rebuild);
+    if (!crm_expect(archive, crmd_stitch_faces(saved, rebuild), "the hull's faces do not close up")) return false;
+    crmd_polytope *polytope = *hull = crmd_hull_store(archive->memory, &rebuild->work, saved->corners, crmd_zero());
     if (!crm_expect_memory(archive, polytope != NULL) || !polytope) return false;
     polytope->min_extent = CRM_HUGE;
     for (int lane = 0; lane < crmd_packed_vec_count(saved->face_count) * CRM_LANES; lane++) {
@@ -89,7 +89,7 @@ static bool crmd_rebuild_hull(crm_archive *archive, const crmd_saved_hull *saved
         crmd_face *face = (crmd_face *)((uint8_t *)polytope + polytope->faces) + i;
         face->normal = saved->faces[i].normal;
         const float warp =
-            crmd_hull_fit_plane(face, rework->work.loops + face->first, saved->corners, saved->corner_count);
+            crmd_hull_fit_plane(face, rebuild->work.loops + face->first, saved->corners, saved->corner_count);
         if (!crm_expect(archive, warp < CRMD_FACE_WARP * polytope->max_extent, "the hull is not convex")) return false;
         polytope->min_extent = crm_clamp(face->offset, 0, polytope->min_extent);
         crmd_packed_vecs_set((crmd_packed_vec *)((uint8_t *)polytope + polytope->plane_sheaves), lane, face->normal,
@@ -122,9 +122,9 @@ bool crmd_pass_hull(crm_archive *archive, crmd_polytope **hull) {
         !crm_pass_items(archive, "LOOP", crm_byte_layout, saved.loops, saved.edge_count))
         return false;
     if (!archive->in) return true;
-    crmd_hull_rework *rework = (crmd_hull_rework *)crm_allocate(archive->memory, sizeof *rework);
-    const bool built = crm_expect_memory(archive, rework != NULL) && crmd_rebuild_hull(archive, &saved, rework, hull);
-    crm_release(archive->memory, rework, sizeof *rework);
+    crmd_hull_rebuild *rebuild = (crmd_hull_rebuild *)crm_allocate(archive->memory, sizeof *rebuild);
+    const bool built = crm_expect_memory(archive, rebuild != NULL) && crmd_rebuild_hull(archive, &saved, rebuild, hull);
+    crm_release(archive->memory, rebuild, sizeof *rebuild);
     return built;
 }
 

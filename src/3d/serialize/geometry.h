@@ -1,4 +1,4 @@
-// How polyhedra and height fields are saved, loaded and copied. 2d/stored.h has the same names, for polygons and masks.
+// Saves and loads a hull, and copies a height field. Both dimensions have these names.
 #pragma once
 
 #include "base/archive.h"
@@ -11,4 +11,5 @@
 // When loading, *hull is the caller's to release even after a failure.
 CRM_INTERNAL bool crmd_pass_hull(crm_archive *archive, crmd_polytope **hull);
 
+// Copies a field into a snapshot or another world.
 CRM_INTERNAL void crmd_copy_field(crm_copier *copier, crmd_field *to, const crmd_field *from);

@@ -28,7 +28,7 @@ static bool crmd_check_facet_mesh(const crmd_world *world, crm_call call, const 
 }
 
 // A mesh whose facets were all left out is a point.
-static crmd_bounds crmd_mesh_terrain_bounds(const crmd_facet_mesh *mesh, crmd_vec first_vertex) {
+static crmd_bounds crmd_mesh_terrain_total_aabb(const crmd_facet_mesh *mesh, crmd_vec first_vertex) {
     return mesh->tree.root ? crmd_node_bounds(&mesh->tree.nodes.at[mesh->tree.root])
                            : crmd_bounds_make(first_vertex, first_vertex);
 }
@@ -45,12 +45,12 @@ bool crmd_mesh_terrain_build(crmd_world *world, crm_call call, const void *def, 
         return crmd_out_of_memory(world, call);
     if (source.palette.indices) memcpy(terrain->cells.at, source.palette.indices, (size_t)source.plate_count);
     terrain->one_sided = source.one_sided;
-    terrain->bounds = crmd_mesh_terrain_bounds(mesh, source.vertices[0]);
+    terrain->bounds = crmd_mesh_terrain_total_aabb(mesh, source.vertices[0]);
     return true;
 }
 
 // Checks a mesh that has been read from a file, and builds its adjacency, facet data and tree.
-static bool crmd_admit_facet_mesh(crm_archive *archive, const crmd_world *world, crmd_terrain *terrain) {
+static bool crmd_finish_loading_mesh(crm_archive *archive, const crmd_world *world, crmd_terrain *terrain) {
     crmd_facet_mesh *mesh = &terrain->mesh;
     const int facets = mesh->corners.count / CRMD_DIMENSIONS;
     const crmd_facet_mesh_source source = {"vertices",
@@ -60,10 +60,10 @@ static bool crmd_admit_facet_mesh(crm_archive *archive, const crmd_world *world,
                                            facets,
                                            false,
                                            {NULL, terrain->kinds.count, terrain->cells.at}};
-    if (!crmd_check_tally(archive->call, "the count of plates", facets, 1, CRMD_MAX_FACETS) ||
+    if (!crmd_check_tally(archive->call, "the count of facets", facets, 1, CRMD_MAX_FACETS) ||
         !crmd_check_tally(archive->call, "the count of vertices", source.vertex_count, 1, CRMD_MAX_VERTICES) ||
-        !crm_expect(archive, mesh->corners.count % CRMD_DIMENSIONS == 0, "the last plate lacks a corner") ||
-        !crm_expect(archive, !terrain->cells.count || terrain->cells.count == facets, "a plate has no material") ||
+        !crm_expect(archive, mesh->corners.count % CRMD_DIMENSIONS == 0, "the last facet lacks a corner") ||
+        !crm_expect(archive, !terrain->cells.count || terrain->cells.count == facets, "a facet has no material") ||
         !crmd_check_facet_mesh(world, archive->call, &source))
         return false;
     for (int i = 0; i < facets; i++) {
@@ -73,14 +73,14 @@ static bool crmd_admit_facet_mesh(crm_archive *archive, const crmd_world *world,
             if (!crm_expect(archive, corners[k] >= 0 && corners[k] < source.vertex_count, "a corner is no vertex"))
                 return false;
         const crmd_facet facet = crmd_facet_mesh_facet(mesh, i);
-        if (!crm_expect(archive, crmd_length_squared(crmd_facet_area(&facet)) > 0, "a plate is flat")) return false;
+        if (!crm_expect(archive, crmd_length_squared(crmd_facet_area(&facet)) > 0, "a facet is flat")) return false;
         mesh->tree.leaves++;
     }
     if (!crm_expect_memory(archive, crmd_link_facet_mesh(archive->memory, mesh) &&
                                         crmd_pave_facet_mesh(archive->memory, mesh) &&
                                         (!mesh->tree.leaves || crmd_plant_facet_mesh(archive->memory, mesh, facets))))
         return false;
-    terrain->bounds = crmd_mesh_terrain_bounds(mesh, source.vertices[0]);
+    terrain->bounds = crmd_mesh_terrain_total_aabb(mesh, source.vertices[0]);
     return true;
 }
 
@@ -90,7 +90,7 @@ bool crmd_mesh_terrain_pass(crm_archive *archive, crmd_world *world, crmd_terrai
     return CRM_PASS_ARRAY(archive, "CELL", crm_byte_layout, terrain->cells) &&
            CRM_PASS_ARRAY(archive, "VERT", crmd_vertex_layout, terrain->mesh.vertices) &&
            CRM_PASS_ARRAY(archive, "PLAT", crm_word_layout, terrain->mesh.corners) &&
-           (!archive->in || crmd_admit_facet_mesh(archive, world, terrain));
+           (!archive->in || crmd_finish_loading_mesh(archive, world, terrain));
 }
 
 bool crmd_mesh_terrain_has_part(const crmd_terrain *terrain, int index) {

@@ -13,13 +13,13 @@ bool crmd_field_terrain_build(crmd_world *world, crm_call call, const void *def,
         !crmd_build_field(call, &world->memory, def, crmd_allowed_lengths(world), &terrain->field))
         return false;
     terrain->one_sided = true;
-    terrain->bounds = crmd_field_bounds(&terrain->field);
+    terrain->bounds = crmd_field_aabb(&terrain->field);
     return true;
 }
 
 bool crmd_field_terrain_pass(crm_archive *archive, crmd_world *world, crmd_terrain *terrain) {
     if (!crmd_pass_field(archive, &terrain->field, terrain->kinds.count, crmd_allowed_lengths(world))) return false;
-    if (archive->in) terrain->bounds = crmd_field_bounds(&terrain->field);
+    if (archive->in) terrain->bounds = crmd_field_aabb(&terrain->field);
     return true;
 }
 

@@ -27,7 +27,7 @@ void crmd_tile_terrain_load(const crmd_world *world, const crmd_terrain *map, in
 crmd_bounds crmd_tile_terrain_aabb(const crmd_terrain *map, int index) {
     int at[3];
     crmd_lattice_cell(&map->lattice, index, at);
-    return crmd_tile_bounds(map, &map->kinds.at[crmd_cell_kind(map, index)], at);
+    return crmd_tile_aabb(map, &map->kinds.at[crmd_cell_kind(map, index)], at);
 }
 
 void crmd_tile_terrain_probe(const crmd_terrain *map, crmd_probe *probe) {
@@ -35,7 +35,7 @@ void crmd_tile_terrain_probe(const crmd_terrain *map, crmd_probe *probe) {
     for (bool more = crmd_first_cell(&slabs, &map->lattice, probe); more; more = crmd_next_cell(&slabs)) {
         const int index = crmd_lattice_index(&map->lattice, slabs.at);
         const crmd_kind *kind = &map->kinds.at[crmd_cell_kind(map, index)];
-        if (!kind->inert) crmd_probe_offer(probe, index, crmd_tile_bounds(map, kind, slabs.at));
+        if (!kind->inert) crmd_probe_offer(probe, index, crmd_tile_aabb(map, kind, slabs.at));
     }
 }
 
@@ -43,12 +43,12 @@ void crmd_tile_terrain_probe(const crmd_terrain *map, crmd_probe *probe) {
 static int crmd_tile_feature(const crmd_world *world, const crmd_shape_record *shape, crmd_vec normal,
                              crmd_vec feature[CRMD_MAX_CORNERS]) {
     const crmd_convex convex = crmd_shape_convex(world, shape);
-    const crmd_vec local = crmd_unrotate(shape->local.rot, normal), tip = crmd_convex_support(&convex, local);
+    const crmd_vec local = crmd_unrotate(shape->local.rot, normal), support = crmd_convex_support(&convex, local);
     crmd_vec buffer[8];
     int count = 0, kept = 0;
     const crmd_vec *corners = crmd_convex_corners(&convex, buffer, &count);
     for (int i = 0; i < count; i++) {
-        const crmd_vec span = crmd_sub(tip, corners[i]);
+        const crmd_vec span = crmd_sub(support, corners[i]);
         const float drop = crmd_dot(span, local);
         if (drop * drop <= CRMD_LEVEL * CRMD_LEVEL * crmd_length_squared(span))
             feature[kept++] = crmd_add_scaled(crmd_frame_point(shape->local, corners[i]), normal, shape->radius);
@@ -56,7 +56,7 @@ static int crmd_tile_feature(const crmd_world *world, const crmd_shape_record *s
     return kept;
 }
 
-// Takes in a neighbour, `offset` away, if it holds the whole of a feature.
+// Adds a neighbour, `offset` away, to a crease if it contains all the corners of a feature.
 static void crmd_add_tile_neighbor(const crmd_world *world, const crmd_shape_record *shape, crmd_vec offset,
                                    const crmd_vec *feature, int count, float fit, crmd_crease *crease) {
     const crmd_convex convex = crmd_shape_convex(world, shape);
@@ -65,11 +65,15 @@ static void crmd_add_tile_neighbor(const crmd_world *world, const crmd_shape_rec
         if (crmd_convex_nearest(&convex, crmd_frame_local(frame, feature[i])).distance > shape->radius + fit) return;
     for (int i = 0; i < 2; i++) {
         const crmd_vec direction = i ? crease->face : crease->normal;
-        const crmd_vec tip = crmd_frame_point(frame, crmd_convex_support(&convex, crmd_unrotate(frame.rot, direction)));
+        const crmd_vec support =
+            crmd_frame_point(frame, crmd_convex_support(&convex, crmd_unrotate(frame.rot, direction)));
         float rise = CRM_HUGE;
-        for (int k = 0; k < count; k++) rise = crm_min(rise, crmd_dot(crmd_sub(tip, feature[k]), direction));
-        float *most = i ? &crease->over_face : &crease->over_normal;
-        *most = crm_max(*most, (rise + shape->radius - 0.25f * fit) / (shape->max_extent + shape->radius));
+        for (int k = 0; k < count; k++) rise = crm_min(rise, crmd_dot(crmd_sub(support, feature[k]), direction));
+        const float sine = (rise + shape->radius - 0.25f * fit) / (shape->max_extent + shape->radius);
+        if (i)
+            crease->over_face = crm_max(crease->over_face, sine);
+        else
+            crease->over_normal = crm_max(crease->over_normal, sine);
     }
 }
 
@@ -78,24 +82,24 @@ void crmd_tile_terrain_crease(const crmd_world *world, const crmd_terrain *map, 
     crmd_lattice_cell(&map->lattice, index, at);
     const crmd_kind *own = &map->kinds.at[crmd_cell_kind(map, index)];
 
-    // Between blocks, the neighbours that the normal leans towards decide.
-    bool plain = own->block;
-    int leans = 0;
-    for (int axis = 0; plain && axis < CRMD_DIMENSIONS; axis++) {
-        const float lean = crmd_at(crease->normal, axis);
-        if (crm_abs(lean) <= CRMD_LEVEL) continue;
+    // Between tiles that fill their cells, only the neighbours along the normal's components matter.
+    bool all_full = own->block;
+    int axes = 0;
+    for (int axis = 0; all_full && axis < CRMD_DIMENSIONS; axis++) {
+        const float component = crmd_at(crease->normal, axis);
+        if (crm_abs(component) <= CRMD_LEVEL) continue;
         int beside[3] = {at[0], at[1], at[2]};
-        beside[axis] += lean > 0 ? 1 : -1;
-        leans++;
+        beside[axis] += component > 0 ? 1 : -1;
+        axes++;
         const crmd_kind *neighbor = crmd_tile_at(map, beside);
-        if (!crmd_tile_joins(own, neighbor, crmd_scale(crmd_unit(axis), lean))) continue;
-        plain = neighbor->block;
-        if (!plain) break;
-        crease->over_normal = crm_abs(lean);
+        if (!crmd_tile_joins(own, neighbor, crmd_scale(crmd_unit(axis), component))) continue;
+        all_full = neighbor->block;
+        if (!all_full) break;
+        crease->over_normal = crm_abs(component);
         crease->over_face = 0;
         return;
     }
-    if (plain && leans == 1) return;
+    if (all_full && axes == 1) return;
 
     crmd_vec feature[CRMD_MAX_CORNERS];
     const int count = crmd_tile_feature(world, &own->shape, crease->normal, feature);

@@ -40,6 +40,7 @@ static int crmd_cut_cell(crmd_vec half, crmd_vec normal, crmd_vec point, crmd_ve
     return count;
 }
 
+// No geometry means a box that fills the cell, and a plane means the part of the cell that is behind it.
 static bool crmd_build_tile(crmd_world *world, crm_call call, const crmd_tile *tile, crmd_vec size, crmd_kind *kind) {
     crmd_geometry geometry = tile->geometry;
     kind->block = crmd_unchecked_type(&tile->geometry) == CRM_NO_GEOMETRY;
@@ -65,9 +66,9 @@ static bool crmd_build_tile(crmd_world *world, crm_call call, const crmd_tile *t
     crmd_shape_record *shape = &kind->shape;
     if (!crmd_build_convex(world, call, &geometry, frame, shape)) return false;
     kind->bounds = crmd_shape_aabb(world, shape, shape->local);
-    const float room = crmd_bounds_clearance(crmd_bounds_make(crmd_neg(half), half), kind->bounds);
-    if (room < -CRMD_TILE_FIT * crmd_smallest(size))
-        return crm_fail(call, CRM_BAD_ARGUMENT, "geometry sticks out of its cell by %g", (double)-room);
+    const float clearance = crmd_bounds_clearance(crmd_bounds_make(crmd_neg(half), half), kind->bounds);
+    if (clearance < -CRMD_TILE_FIT * crmd_smallest(size))
+        return crm_fail(call, CRM_BAD_ARGUMENT, "geometry sticks out of its cell by %g", (double)-clearance);
     crmd_assign_material(kind, tile->material);
     shape->one_way = crmd_unrotate(frame.rot, crmd_direction(tile->one_way, crmd_zero()));
     shape->sensor = tile->sensor;
@@ -80,16 +81,16 @@ static bool crmd_read_lattice(const crmd_world *world, crm_call call, const crmd
                               crmd_lattice *lattice) {
     const char *const names[2][3] = {{"size.x", "size.y", "size.z"}, {"cell_size.x", "cell_size.y", "cell_size.z"}};
     crmd_cell_ints(def->size, lattice->count, 1);
-    float pitch[CRMD_DIMENSIONS];
+    float cell_size[CRMD_DIMENSIONS];
     int64_t cells = 1;
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
         if (!crmd_check_tally(call, names[0][axis], lattice->count[axis], 1, CRMD_MAX_MAP_SIDE) ||
             !crmd_check_pitch(call, names[1][axis], crmd_at(def->cell_size, axis), lattice->count[axis],
-                              crmd_allowed_lengths(world), &pitch[axis]))
+                              crmd_allowed_lengths(world), &cell_size[axis]))
             return false;
         cells *= lattice->count[axis];
     }
-    memcpy(&lattice->size, pitch, sizeof pitch);
+    memcpy(&lattice->size, cell_size, sizeof cell_size);
     return cells <= CRMD_MAX_CELLS || crm_fail(call, CRM_OVER_LIMIT, "size makes %lld cells, over the limit of %d",
                                                (long long)cells, CRMD_MAX_CELLS);
 }
@@ -107,12 +108,12 @@ bool crmd_tile_terrain_build(crmd_world *world, crm_call call, const void *defin
         return crmd_out_of_memory(world, call);
     map->kinds.at[0].inert = true;
     map->kinds.at[0].shape.local = crmd_frame_identity();
-    crmd_tile block;
-    CRM_CLEAR(block);
+    crmd_tile full_tile;
+    CRM_CLEAR(full_tile);
     for (int i = 0; i < tiles; i++) {
         crmd_item_call item;
         if (!crmd_build_tile(world, crmd_call_for_item(&item, call, "tiles", i),
-                             def->tile_count ? &def->tiles[i] : &block, map->lattice.size, &map->kinds.at[i + 1]))
+                             def->tile_count ? &def->tiles[i] : &full_tile, map->lattice.size, &map->kinds.at[i + 1]))
             return false;
     }
     for (int i = 0; def->cells && i < cells; i++) {
@@ -125,7 +126,8 @@ bool crmd_tile_terrain_build(crmd_world *world, crm_call call, const void *defin
     return true;
 }
 
-static bool crmd_admit_tile_map(crm_archive *archive, const crmd_world *world, crmd_terrain *map) {
+// Checks a map that has been read from a file, and finds its AABBs.
+static bool crmd_finish_loading_tile_map(crm_archive *archive, const crmd_world *world, crmd_terrain *map) {
     crmd_tile_map_def def;
     CRM_CLEAR(def);
     memcpy(&def.size, map->lattice.count, sizeof def.size);
@@ -141,8 +143,8 @@ static bool crmd_admit_tile_map(crm_archive *archive, const crmd_world *world, c
     for (int i = 1; i < map->kinds.count; i++) {
         crmd_kind *kind = &map->kinds.at[i];
         kind->bounds = crmd_shape_aabb(world, &kind->shape, kind->shape.local);
-        const float room = crmd_bounds_clearance(crmd_bounds_make(crmd_neg(half), half), kind->bounds);
-        if (!crm_expect(archive, room >= -CRMD_TILE_FIT * crmd_smallest(map->lattice.size), "a tile is too large"))
+        const float clearance = crmd_bounds_clearance(crmd_bounds_make(crmd_neg(half), half), kind->bounds);
+        if (!crm_expect(archive, clearance >= -CRMD_TILE_FIT * crmd_smallest(map->lattice.size), "a tile is too large"))
             return false;
     }
     bool known = true;
@@ -153,5 +155,5 @@ static bool crmd_admit_tile_map(crm_archive *archive, const crmd_world *world, c
 
 bool crmd_tile_terrain_pass(crm_archive *archive, crmd_world *world, crmd_terrain *map) {
     return CRM_PASS_ARRAY(archive, "CELL", crm_byte_layout, map->cells) &&
-           (!archive->in || crmd_admit_tile_map(archive, world, map));
+           (!archive->in || crmd_finish_loading_tile_map(archive, world, map));
 }

@@ -1,4 +1,5 @@
-// Implements colliders.h.
+// A query has its own report and its own count of memory, so that threads can query one world at once. Only a failure
+// writes to the world, under a lock.
 #include "features/queries/colliders.h"
 
 #include "base/assert.h"
@@ -19,12 +20,12 @@ static void crmd_collider_query_begin(crmd_collider_query *query, const char *fu
     query->call.report = &query->report;
     query->call.function = function;
     CRM_CLEAR(query->memory);
-    query->scale = world;
+    query->world = world;
     query->built_count = 0;
 }
 
-void crmd_query_begin_alone(crmd_collider_query *query, const char *function, crmd_world *stand_in,
-                            const crm_log *log) {
+void crmd_query_begin_without_world(crmd_collider_query *query, const char *function, crmd_world *stand_in,
+                                    const crm_log *log) {
     stand_in->unit = 1;
     crmd_collider_query_begin(query, function, stand_in, log);
 }
@@ -37,13 +38,13 @@ crm_status crmd_collider_query_end(crmd_collider_query *query) {
 static bool crmd_check_collider(crmd_collider_query *query, const crmd_collider *collider) {
     const crm_call call = query->call;
     if (!crm_check_given(call, "the collider", collider) ||
-        !crmd_check_point(query->scale, call, "position", collider->position) ||
+        !crmd_check_point(query->world, call, "position", collider->position) ||
         !crmd_check_rotation(call, "rotation", collider->rotation))
         return false;
     if (collider->hull)
         return crm_check_range(call, "geometry.radius", collider->geometry.radius, 0,
-                               CRMD_MAX_LENGTH * query->scale->unit);
-    return crmd_check_geometry(query->scale, call, &collider->geometry);
+                               CRMD_MAX_LENGTH * query->world->unit);
+    return crmd_check_geometry(query->world, call, &collider->geometry);
 }
 
 bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collider, crmd_placed *placed) {
@@ -69,11 +70,11 @@ bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collid
 
 bool crmd_check_translation(crmd_collider_query *query, crmd_vec translation) {
     return crm_check_floats(query->call, "translation", &translation, sizeof translation,
-                            4 * CRMD_MAX_LENGTH * query->scale->unit);
+                            4 * CRMD_MAX_LENGTH * query->world->unit);
 }
 
 bool crmd_check_ray(crmd_collider_query *query, crmd_vec origin, crmd_vec translation) {
-    return crmd_check_point(query->scale, query->call, "origin", origin) && crmd_check_translation(query, translation);
+    return crmd_check_point(query->world, query->call, "origin", origin) && crmd_check_translation(query, translation);
 }
 
 void crmd_query_begin(crmd_collider_query *query, const char *function, const crmd_world *world) {
@@ -83,11 +84,11 @@ void crmd_query_begin(crmd_collider_query *query, const char *function, const cr
 
 bool crmd_query_end(crmd_collider_query *query) {
     if (crmd_collider_query_end(query) == CRM_OK) return false;
-    crm_report *report = crmd_call_in(query->scale, query->call.function).report;
+    crm_report *report = crmd_call_in(query->world, query->call.function).report;
     union {
         const crm_atomic *seen;
         crm_atomic *written;
-    } lock = {&query->scale->reporting};
+    } lock = {&query->world->reporting};
     while (!crm_atomic_replace(lock.written, 0, 1)) crm_thread_yield();
     report->status = query->report.status;
     memcpy(report->message, query->report.message, strlen(query->report.message) + 1);

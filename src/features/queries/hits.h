@@ -23,22 +23,26 @@ typedef struct crmd_hit_list {
     float sign; // of the distance by which they are ranked: -1 puts the deepest first
 } crmd_hit_list;
 
+// Ties go by shape and part, so that the order does not depend on the broad phase's trees.
 CRM_INLINE bool crmd_hit_is_better(const crmd_hit_list *list, const crmd_hit *hit, const crmd_hit *other) {
     if (hit->distance != other->distance) return list->sign * hit->distance < list->sign * other->distance;
     const uint64_t shape = hit->shape.id % CRM_MAX_SLOTS, other_shape = other->shape.id % CRM_MAX_SLOTS;
     return shape != other_shape ? shape < other_shape : hit->part < other->part;
 }
 
-CRM_INLINE void crmd_name_hit(const crmd_world *world, const crmd_sub_shape *sub_shape, crmd_hit *hit) {
+// Fills in what was hit.
+CRM_INLINE void crmd_identify_hit(const crmd_world *world, const crmd_sub_shape *sub_shape, crmd_hit *hit) {
     hit->shape = crmd_shape_handle(world, sub_shape->shape);
     hit->body = crmd_body_handle(world, sub_shape->solid->body);
     hit->part = sub_shape->part;
 }
 
+// Counts a hit, and keeps it if it is among the best.
 CRM_INTERNAL void crmd_hit_list_add(crmd_hit_list *list, const crmd_world *world, const crmd_sub_shape *sub_shape,
                                     crmd_hit hit);
 
-// Returns the total.
+// Puts the best first, and returns the total, which may be more than were kept.
 CRM_INTERNAL int crmd_hit_list_sort(crmd_hit_list *list);
 
-typedef enum crmd_ray_input { CRMD_FIRST_HIT, CRMD_ANY_HIT, CRMD_ALL_HITS } crmd_ray_input;
+// Which hits a ray cast wants.
+typedef enum crmd_ray_mode { CRMD_FIRST_HIT, CRMD_ANY_HIT, CRMD_ALL_HITS } crmd_ray_mode;

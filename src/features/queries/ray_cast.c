@@ -1,4 +1,4 @@
-// Implements ray_cast.h.
+// A ray cast is a scan of the world whose visitor shortens the ray to the nearest hit so far.
 #include "features/queries/ray_cast.h"
 
 #include "base/report.h"
@@ -19,19 +19,20 @@ static void crmd_ray_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
         entry.normal = crmd_rotate(sub_shape->placed.frame.rot, entry.normal);
     }
     if ((entry.inside && crmd_scan_skips_inside(scan)) ||
-        crmd_sub_shape_gives_way(sub_shape, entry.normal, entry.inside))
+        crmd_sub_shape_lets_through(sub_shape, entry.normal, entry.inside))
         return;
-    if (search->wish != CRMD_ALL_HITS) scan->limit = search->wish == CRMD_ANY_HIT ? -1 : entry.distance;
+    if (search->mode != CRMD_ALL_HITS) scan->limit = search->mode == CRMD_ANY_HIT ? -1 : entry.distance;
     crmd_hit_list_add(&search->list, scan->world, sub_shape,
                       crmd_hit_make(crmd_ray_point(&search->ray, entry.distance), entry.normal, entry.distance,
                                     search->ray.length, entry.inside));
 }
 
 int crmd_cast_ray(const crmd_world *world, const char *function, crmd_vec origin, crmd_vec translation,
-                  const crmd_query_filter *filter, crmd_ray_input wish, crmd_hit *hits, int capacity) {
+                  const crmd_query_filter *filter, crmd_ray_mode mode, crmd_hit *hits, int capacity) {
     if (!world) return 0;
     const float size = crmd_dot(crmd_add(crmd_abs(origin), crmd_abs(translation)), crmd_splat(1));
-    if (!(size <= CRMD_MAX_LENGTH * world->unit) || wish == CRMD_ALL_HITS) {
+    // The sum is a quick test that NaN fails too. Most rays pass it, and skip the full checks.
+    if (!(size <= CRMD_MAX_LENGTH * world->unit) || mode == CRMD_ALL_HITS) {
         crmd_collider_query query;
         crmd_query_begin(&query, function, world);
         if (!crmd_check_ray(&query, origin, translation) || !crm_check_room(query.call, hits, capacity))
@@ -41,7 +42,7 @@ int crmd_cast_ray(const crmd_world *world, const char *function, crmd_vec origin
     crmd_ray_scan search = {
         crmd_scan_make(world, filter, crmd_ray_visit, CRMD_SCAN_RAY, crmd_bounds_make(origin, origin)),
         ray,
-        wish,
+        mode,
         {hits, capacity, 0, 1}};
     crmd_scan_aim(&search.scan, CRMD_SCAN_RAY, &ray);
     crmd_scan_world(&search.scan);

@@ -1,4 +1,5 @@
-// Finds the convex pieces of a world that pass a filter and lie in a box, along a line or around a point.
+// A scan finds the convex sub-shapes of a world that pass a filter and lie in an AABB, along a line or around a point.
+// Every query is a scan with a visitor of its own.
 #pragma once
 
 #include "base/scalar.h"
@@ -15,7 +16,8 @@
 #include "world/records.h"
 #include "world/world.h"
 
-// In leniencies: how deep in a one-way piece a probe is still on top of it. A slide can leave it one deep.
+// In cast tolerances: how deep in a one-way sub-shape a moving shape still counts as on top of it. Sliding can leave it
+// one tolerance deep.
 #define CRMD_ONE_WAY_GRIP 3
 
 // A convex shape, or one part of terrain, in the world. It lasts only as long as its visit.
@@ -24,17 +26,18 @@ typedef struct crmd_sub_shape {
     int shape, part;
     const crmd_shape_record *solid; // for its body, material and `sensor`
     crmd_vec one_way;               // as in crmd_part
-    crmd_vec front;                 // of a one-sided plate, or zero
-    const crmd_ray_entry *entry;    // of a ray, when that is known already; then the piece need not be placed
+    crmd_vec front;                 // of a one-sided facet, or zero
+    const crmd_ray_entry *entry;    // of a ray, when that is known already; then the sub-shape need not be placed
 } crmd_sub_shape;
 
+// What a scan covers: a still AABB, a moving one, a ray, or ever more of the space around a point.
 typedef enum crmd_scan_form { CRMD_SCAN_BOX, CRMD_SCAN_SWEEP, CRMD_SCAN_RAY, CRMD_SCAN_AROUND } crmd_scan_form;
 
 // The first member of each kind of search, whose visitor casts it back.
 typedef struct crmd_scan {
     const crmd_world *world;
     const crmd_query_filter *filter; // may be null
-    void (*visit)(struct crmd_scan *scan, const crmd_sub_shape *piece);
+    void (*visit)(struct crmd_scan *scan, const crmd_sub_shape *sub_shape);
     float limit; // nothing farther is wanted; the visitor may lower it, and below zero it ends the search
     crmd_scan_form form;
     crmd_bounds box;    // at the start; a point for a ray, or to search around
@@ -44,13 +47,13 @@ typedef struct crmd_scan {
 } crmd_scan;
 
 CRM_INLINE crmd_scan crmd_scan_make(const crmd_world *world, const crmd_query_filter *filter,
-                                    void (*visit)(crmd_scan *, const crmd_sub_shape *), crmd_scan_form layout,
+                                    void (*visit)(crmd_scan *, const crmd_sub_shape *), crmd_scan_form form,
                                     crmd_bounds box) {
-    const crmd_scan scan = {world, filter, visit, 0, layout, box, crmd_zero(), false, NULL};
+    const crmd_scan scan = {world, filter, visit, 0, form, box, crmd_zero(), false, NULL};
     return scan;
 }
 
-// Whether a piece is one-sided and has a point behind it.
+// Whether a sub-shape is one-sided and has a point behind it.
 CRM_INLINE bool crmd_sub_shape_faces_away(const crmd_sub_shape *sub_shape, crmd_vec point) {
     return crmd_dot(sub_shape->front, crmd_sub(point, sub_shape->placed.frame.position)) < 0;
 }
@@ -59,13 +62,13 @@ CRM_INLINE bool crmd_sub_shape_is_one_way(const crmd_sub_shape *sub_shape) {
     return crmd_length_squared(sub_shape->one_way) > 0;
 }
 
-// Whether a piece lets through what meets it along a normal, or starts inside it.
-CRM_INLINE bool crmd_sub_shape_gives_way(const crmd_sub_shape *sub_shape, crmd_vec normal, bool inside) {
+// Whether a sub-shape lets through what meets it along a normal, or starts inside it.
+CRM_INLINE bool crmd_sub_shape_lets_through(const crmd_sub_shape *sub_shape, crmd_vec normal, bool inside) {
     return crmd_sub_shape_is_one_way(sub_shape) &&
            (inside || crmd_dot(sub_shape->one_way, normal) < CRMD_ONE_WAY_COSINE);
 }
 
-// Scans one shape.
+// Scans one shape. `context` is the scan.
 CRM_INTERNAL void crmd_scan_leaf(void *context, int shape);
 
 // Planes come first and moving shapes last, since what is large most often cuts the search short.
@@ -90,20 +93,21 @@ CRM_INLINE void crmd_scan_world(crmd_scan *scan) {
     }
 }
 
-// The scan of a convex that stands still, and of one that goes along a line.
+// The scan of a convex shape's AABB.
 CRM_INLINE crmd_scan crmd_scan_at(const crmd_world *world, const crmd_query_filter *filter,
-                                  void (*visit)(crmd_scan *, const crmd_sub_shape *), const crmd_placed *probe) {
-    return crmd_scan_make(world, filter, visit, CRMD_SCAN_BOX, crmd_convex_bounds(&probe->convex, probe->frame));
+                                  void (*visit)(crmd_scan *, const crmd_sub_shape *), const crmd_placed *moving) {
+    return crmd_scan_make(world, filter, visit, CRMD_SCAN_BOX, crmd_convex_bounds(&moving->convex, moving->frame));
 }
 
-CRM_INLINE void crmd_scan_aim(crmd_scan *scan, crmd_scan_form layout, const crmd_ray *line) {
-    scan->form = layout;
+// Makes a scan go along a line.
+CRM_INLINE void crmd_scan_aim(crmd_scan *scan, crmd_scan_form form, const crmd_ray *line) {
+    scan->form = form;
     scan->direction = line->direction;
     scan->limit = line->length;
 }
 
-// Whether a piece stops a probe that goes along a line, as crmd_cast_probe decides and as far as its sides allow. Sets
-// *inside if the probe starts in a piece that it may not be in.
-CRM_INTERNAL bool crmd_cast_at_sub_shape(const crmd_placed *probe, const crmd_ray *line,
-                                         const crmd_sub_shape *sub_shape, float leniency, crmd_stop *stop,
+// Whether a sub-shape stops a shape that goes along a line, as crmd_cast_probe decides, unless it is one-way or
+// one-sided and lets it through. Sets *inside if the shape starts in a sub-shape that it may not be in.
+CRM_INTERNAL bool crmd_cast_at_sub_shape(const crmd_placed *moving, const crmd_ray *line,
+                                         const crmd_sub_shape *sub_shape, float tolerance, crmd_stop *stop,
                                          bool *inside);

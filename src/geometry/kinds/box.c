@@ -41,5 +41,5 @@ float crmd_min_extent_of_box(const crmd_convex *c) { return c->radius + crmd_sma
 crmd_nearest crmd_nearest_on_box(const crmd_convex *c, crmd_vec point) { return crmd_nearest_to_box(c->half, point); }
 
 crmd_ray_entry crmd_cast_ray_at_box(const crmd_convex *c, const crmd_ray *ray) {
-    return c->radius > 0 ? crmd_ray_by_newton(c, ray, CRMD_NEWTON_ROUNDS) : crmd_ray_box(c, ray);
+    return c->radius > 0 ? crmd_ray_by_newton(c, ray, CRMD_NEWTON_ITERATIONS) : crmd_ray_box(c, ray);
 }

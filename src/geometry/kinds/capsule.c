@@ -63,13 +63,13 @@ crmd_ray_entry crmd_cast_ray_at_capsule(const crmd_convex *c, const crmd_ray *ra
     const float from = crmd_dot(ray->origin, axis), along = crmd_dot(ray->direction, axis);
     const crmd_vec offset = crmd_add_scaled(ray->origin, axis, -from),
                    across = crmd_add_scaled(ray->direction, axis, -along);
-    float distance = crmd_points_clear_for(offset, across, c->radius);
+    float distance = crmd_time_to_distance(offset, across, c->radius);
     if (distance > ray->length) return crmd_ray_miss();
     const float height = from + along * distance;
     crmd_vec outward = crmd_add_scaled(offset, across, distance);
     if (crm_abs(height) > half) {
         const crmd_vec from_end = crmd_add_scaled(ray->origin, axis, -copysignf(half, height));
-        distance = crmd_points_clear_for(from_end, ray->direction, c->radius);
+        distance = crmd_time_to_distance(from_end, ray->direction, c->radius);
         if (distance > ray->length) return crmd_ray_miss();
         outward = crmd_add_scaled(from_end, ray->direction, distance);
     }

@@ -44,14 +44,14 @@ const crmd_vec *crmd_corners_of_hull(const crmd_convex *c, crmd_vec buffer[8], i
 
 crmd_vec crmd_support_of_hull(const crmd_convex *c, crmd_vec direction) {
     float height;
-    const int corner = crmd_packed_vecs_highest(crmd_polytope_corner_packed_vecs(c->polytope),
-                                                c->polytope->corner_count, direction, &height);
+    const int corner = crmd_packed_vecs_highest(crmd_polytope_packed_corners(c->polytope), c->polytope->corner_count,
+                                                direction, &height);
     return crmd_polytope_corners(c->polytope)[corner];
 }
 
 crmd_bounds crmd_aabb_of_hull(const crmd_convex *c, crmd_frame frame) {
     const crmd_vec radius = crmd_splat(c->radius);
-    const crmd_bounds core = crmd_polytope_bounds(c->polytope, frame.rot);
+    const crmd_bounds core = crmd_polytope_aabb(c->polytope, frame.rot);
     return crmd_bounds_make(crmd_add(frame.position, crmd_sub(core.min, radius)),
                             crmd_add(frame.position, crmd_add(core.max, radius)));
 }
@@ -64,7 +64,7 @@ float crmd_min_extent_of_hull(const crmd_convex *c) { return c->radius + c->poly
 // climbing from it at `rise`, they cross at -height / rise. The ray enters at the last crossing with rise < 0, unless
 // that is after the first with rise > 0.
 crmd_ray_entry crmd_cast_ray_at_hull(const crmd_convex *c, const crmd_ray *ray) {
-    if (c->radius > 0) return crmd_ray_by_newton(c, ray, CRMD_NEWTON_ROUNDS);
+    if (c->radius > 0) return crmd_ray_by_newton(c, ray, CRMD_NEWTON_ITERATIONS);
     const crmd_packed_vec *planes = crmd_hull_planes(c->polytope);
     const int count = crmd_convex_face_count(c);
     const crm_lanes never = crm_lanes_splat(-FLT_MAX), min_rate = crm_lanes_splat(1 / CRM_HUGE);

@@ -14,7 +14,7 @@ bool crmd_check_segment(crm_call call, const crmd_geometry *geometry, crmd_lengt
 
 // A ray along the segment misses. Only a file can give a segment a radius.
 crmd_ray_entry crmd_cast_ray_at_segment(const crmd_convex *c, const crmd_ray *ray) {
-    if (c->radius > 0) return crmd_ray_by_newton(c, ray, CRMD_NEWTON_ROUNDS);
+    if (c->radius > 0) return crmd_ray_by_newton(c, ray, CRMD_NEWTON_ITERATIONS);
     const crmd_vec half = c->half;
     const crmd_nearest side = crmd_nearest_to_line(half, ray->origin);
     const float closing = -crmd_dot(side.normal, ray->direction);
