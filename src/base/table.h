@@ -35,7 +35,7 @@ typedef struct crm_column {
 #define CRM_DECLARE_COLUMN(type, name) type *name;
 #define CRM_DECLARE_LIST(type, name, count)                                                                            \
     type *name;                                                                                                        \
-    int count;
+    int count; // NOLINT(bugprone-macro-parentheses)
 
 // The items of an array of crm_column, for the struct that a variable named `owner` points to.
 #define CRM_DESCRIBE_COLUMNS(columns) columns(CRM_DESCRIBE_COLUMN, CRM_DESCRIBE_LIST, CRM_DESCRIBE_COLUMN)

@@ -173,7 +173,7 @@ typedef struct crmd_particle_sets crmd_particle_sets;
 // clang-format on
 
 #define CRMD_DECLARE_SETTING(type, name, storage) type name;
-#define CRMD_DECLARE_ARRAY(type, name) CRM_ARRAY(type) name;
+#define CRMD_DECLARE_ARRAY(type, name) CRM_ARRAY(type) name; // NOLINT(bugprone-macro-parentheses)
 
 struct crmd_world {
     // What belongs to this instance, and is never copied to another.

@@ -53,7 +53,7 @@ static void crmd_copy_rig(crm_copier *copier, crmd_rig_record *to, const crmd_ri
         const size_t old_size = to->tables[i].size, size = from->tables[i].size;
         uint8_t *block = to->tables[i].block;
         if (old_size != size) crm_copier_replace(copier, &block, old_size, size);
-        if (copier->writing && block) memcpy(block, from->tables[i].block, size);
+        if (copier->writing && size && block) memcpy(block, from->tables[i].block, size);
         rig.tables[i].block = block;
     }
     rig.ties = to->ties;
