@@ -1,6 +1,7 @@
 // Solves for motion along a line at constant acceleration: any two of five quantities from the other three, jumps and
 // stops. s is the distance, u and v the start and end speeds, a the acceleration and t the time.
 #include "base/assert.h"
+#include "base/memory.h"
 #include "base/report.h"
 #include "carom/carom.h"
 #include "extras/verdict.h"
@@ -141,6 +142,7 @@ static crm_verdict crmd_travel_overdetermined(crm_call call, crm_travel given, u
     for (uint32_t three = 0; three <= known; three++) {
         if ((three & ~known) || crmd_count_known(three) != 3) continue;
         crm_travel found[2];
+        CRM_CLEAR(found);
         const crm_verdict verdict = crmd_travel_from_three(given, three, found);
         if (verdict.endless) open = verdict;
         for (int i = 0; i < verdict.count; i++) {
