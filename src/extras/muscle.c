@@ -1,6 +1,7 @@
 // A spring's stiffness is k = strength / CRMD_MUSCLE_FULL_ANGLE, and its damping is CRMD_MUSCLE_LAG k. With I as the
-// effective inertia about the joint's axis, a drive asks for those as omega = sqrt(k / I) and zeta = CRMD_MUSCLE_LAG
-// omega / 2.
+// effective inertia about the joint's axis, a drive asks for those as
+//
+//     omega = sqrt(k / I),    damping_ratio = CRMD_MUSCLE_LAG omega / 2
 #include "extras/muscle.h"
 
 #include "base/assert.h"

@@ -11,6 +11,14 @@
 #include "world/joint_records.h"
 #include "world/tuning.h"
 
+// Every row has at least this fraction of its inverse effective mass as compliance, which is above the rounding in its
+// factors.
+#define CRMD_MIN_COMPLIANCE 1e-6f
+
+// An angular row about an axis that its bodies have locked has no inverse mass. It gets the compliance that it would
+// with this fraction of that of their freest axis.
+#define CRMD_LOCKED_AXIS_FRACTION 0.01f
+
 // In slops. A joint may close this much of its error in a substep however short its arms, which may be zero.
 #define CRMD_MIN_JOINT_CORRECTION_SLOPS 2.0f
 
@@ -55,7 +63,7 @@ static void crmd_set_row_compliance(const crmd_world *world, crmd_joint_batch *b
         }
         const crm_lanes base =
             crm_lanes_select(crm_lanes_positive(linear), linear,
-                             crm_lanes_max(angular, crm_lanes_scale(upper_bound, CRMD_LOCKED_SHARE)));
+                             crm_lanes_max(angular, crm_lanes_scale(upper_bound, CRMD_LOCKED_AXIS_FRACTION)));
         row->compliance = crm_lanes_add(crm_lanes_scale(base, fraction),
                                         crm_lanes_scale(crm_lanes_add(linear, angular), CRMD_MIN_COMPLIANCE));
     }

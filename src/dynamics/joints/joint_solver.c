@@ -19,6 +19,17 @@
 #include "world/joint_kinds.h"
 #include "world/tuning.h"
 
+// The fraction of its position error that a joint in a tree corrects in a substep. All of it would make a loaded chain
+// shake.
+#define CRMD_TREE_CORRECTION 0.5f
+
+// Speeds up the iteration of loops in the pass without bias. A net shakes itself apart at 1.8.
+#define CRMD_LOOP_OVER_RELAXATION 1.5f
+
+// The centripetal bias fades out once a joint's impulse would change its body's velocity by this many times that bias.
+// It is then carrying more than the body's own circular motion.
+#define CRMD_CENTRIPETAL_MAX_LOAD 8.0f
+
 // factor[row][j] for each j < row: the impulse that row j adds, in order to hold, for each unit of impulse on `row`.
 CRM_INLINE crm_lanes *crmd_row_factors(const crmd_joint_batch *batch, int row) {
     CRM_ASSERT(row >= 0 && row < batch->layout.rows);
@@ -149,8 +160,8 @@ CRM_INLINE crmd_vec_x8 crmd_centripetal_bias(const crmd_joint_batch *batch, cons
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) load.at[axis] =
         crm_lanes_mul(batch->rows[axis].impulse, batch->rows[axis].compliance);
     const crm_lanes size = crmd_vec_x8_length(bias);
-    const crm_lanes fade =
-        crmd_lanes_limit(crmd_vec_x8_length(load), crm_lanes_scale(size, CRMD_OWN_SWING * CRMD_TREE_COMPLIANCE));
+    const crm_lanes fade = crmd_lanes_limit(crmd_vec_x8_length(load),
+                                            crm_lanes_scale(size, CRMD_CENTRIPETAL_MAX_LOAD * CRMD_TREE_COMPLIANCE));
     return crmd_vec_x8_scale(
         bias, crm_lanes_mul(crm_lanes_mul(fade, fade), crmd_lanes_limit(size, batch->max_correction_speed)));
 }

@@ -15,7 +15,9 @@
 #include "base/memory.h"
 #include "math/principal_inertia.h"
 #include "math/vector_x8.h"
-#include "world/tuning.h"
+
+// A link is still stable with this many times less inertia than its tension calls for.
+#define CRMD_GEOMETRIC_STIFFNESS_MARGIN 3.0f
 
 // Writes the bodies' transforms to the link table, and resets their articulated inverse inertia to that of free bodies.
 static void crmd_update_link_inertia(const crmd_link_table *links, const crmd_body_batch *bodies,
