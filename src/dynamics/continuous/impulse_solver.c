@@ -133,7 +133,8 @@ static float crmd_gauss_seidel_iteration(crmd_impulse_problem *problem, bool use
 //   impulse          += beta search_direction
 //   search_direction  = beta search_direction + change
 //
-// Without it, a light body between a heavy one and a wall would take as many iterations as their mass ratio.
+// A light body between a heavy one and a wall then takes iterations in proportion to the square root of their mass
+// ratio, and not to the ratio itself.
 CRM_INLINE void crmd_conjugate_gradient_step(crmd_impulse_problem *problem, float beta) {
     for (int i = 0; i < problem->point_count; i++) {
         crmd_impact_point *point = &problem->points[i];
