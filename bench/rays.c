@@ -33,7 +33,7 @@ static double now_ns(void) {
 }
 
 // From anywhere among the bodies, in any direction.
-static void aim(ray *rays, const scene *s, float length, dice *random) {
+static void aim(ray *rays, const scene *s, float length, rng *random) {
     vector low = s->bodies[0].position, high = low;
     for (int i = 1; i < s->body_count; i++) {
         const vector at = s->bodies[i].position;
@@ -96,7 +96,7 @@ static bool run_target(const workload *work, bool fixed, int dimensions, const e
     char name[32];
     snprintf(name, sizeof name, "%s%s", work->name, fixed ? ", static" : "");
     ray *rays = memory_or_exit(malloc(RAYS * sizeof *rays));
-    dice random = {how.seed};
+    rng random = {how.seed};
     bool agree = true;
     for (int length = 2; length <= 50; length *= 25) {
         aim(rays, &s, (float)length, &random);

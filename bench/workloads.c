@@ -8,14 +8,14 @@
 #define TAU 6.28318530718f
 
 // Steele, Lea and Flood's SplitMix64.
-float uniform(dice *random, float low, float high) {
+float uniform(rng *random, float low, float high) {
     uint64_t bits = random->state += UINT64_C(0x9E3779B97F4A7C15);
     bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
     return low + (high - low) * (float)((bits ^ bits >> 31) >> 40) * 0x1p-24f;
 }
 
-static vector uniform_vector(dice *random, float limit) {
+static vector uniform_vector(rng *random, float limit) {
     vector v;
     v.x = uniform(random, -limit, limit);
     v.y = uniform(random, -limit, limit);
@@ -72,7 +72,7 @@ static void add_pyramid(scene *s, int rows, vector base) {
 }
 
 // Corners on a circle, roughly evenly spaced, or anywhere on a sphere.
-static scene_shape rock_shape(int dimensions, dice *random, float radius) {
+static scene_shape rock_shape(int dimensions, rng *random, float radius) {
     scene_shape rock = empty_hull_shape();
     rock.point_count = dimensions == 2 ? 6 : 12;
     for (int i = 0; i < rock.point_count; i++) {
@@ -83,7 +83,7 @@ static scene_shape rock_shape(int dimensions, dice *random, float radius) {
     return rock;
 }
 
-static scene_shape mixed_shape(int dimensions, dice *random, int index) {
+static scene_shape mixed_shape(int dimensions, rng *random, int index) {
     switch (index % 4) {
     case 0: return ball_shape(0.3f);
     case 1: return box_shape(cube(0.55f));
@@ -93,7 +93,7 @@ static scene_shape mixed_shape(int dimensions, dice *random, int index) {
 }
 
 // Slightly jittered places, `side` to a row, filled from the bottom up.
-static vector cell_position(const scene *s, dice *random, int index, int side, float pitch, float bottom) {
+static vector cell_position(const scene *s, rng *random, int index, int side, float pitch, float bottom) {
     const int per_layer = s->dimensions == 2 ? side : side * side;
     const int layer = index / per_layer, column = index % side, row = index % per_layer / side;
     const float middle = (float)(side - 1) / 2;
@@ -102,7 +102,7 @@ static vector cell_position(const scene *s, dice *random, int index, int side, f
                     ((float)row - middle) * pitch + jitter.z};
 }
 
-static void add_filled_bin(scene *s, dice *random, int count, int side, float height) {
+static void add_filled_bin(scene *s, rng *random, int count, int side, float height) {
     add_bin(s, (float)side * 0.4f + 0.5f, height);
     for (int i = 0; i < count; i++) {
         const vector at = cell_position(s, random, i, side, 0.8f, 0.5f);
@@ -110,7 +110,7 @@ static void add_filled_bin(scene *s, dice *random, int count, int side, float he
     }
 }
 
-static void build_pyramid(scene *s, dice *random) {
+static void build_pyramid(scene *s, rng *random) {
     (void)random;
     s->never_sleep = true;
     s->steps = 200;
@@ -118,7 +118,7 @@ static void build_pyramid(scene *s, dice *random) {
     add_pyramid(s, 100, cube(0));
 }
 
-static void build_pyramids(scene *s, dice *random) {
+static void build_pyramids(scene *s, rng *random) {
     (void)random;
     s->never_sleep = true;
     s->steps = 100;
@@ -132,19 +132,19 @@ static void build_pyramids(scene *s, dice *random) {
         }
 }
 
-static void build_pile(scene *s, dice *random) {
+static void build_pile(scene *s, rng *random) {
     s->steps = 300;
     add_filled_bin(s, random, 4000, s->dimensions == 2 ? 100 : 16, 40);
 }
 
 // What most games hold: the cost of a step that has little to do.
-static void build_small(scene *s, dice *random) {
+static void build_small(scene *s, rng *random) {
     s->never_sleep = true;
     s->steps = 3000;
     add_filled_bin(s, random, 150, s->dimensions == 2 ? 15 : 6, 12);
 }
 
-static void build_terrain(scene *s, dice *random) {
+static void build_terrain(scene *s, rng *random) {
     s->steps = 300;
     scene_add_ground(s);
     for (int i = 0; i < 2000; i++) {
@@ -153,7 +153,7 @@ static void build_terrain(scene *s, dice *random) {
     }
 }
 
-static void build_tumbler(scene *s, dice *random) {
+static void build_tumbler(scene *s, rng *random) {
     const bool flat = s->dimensions == 2;
     const int side = flat ? 45 : 13, count = side * side * (flat ? 1 : side);
     s->steps = 400;
@@ -164,7 +164,7 @@ static void build_tumbler(scene *s, dice *random) {
 }
 
 // It hangs from the middle of its top row in 2D, and from all of that row in 3D.
-static void build_net(scene *s, dice *random) {
+static void build_net(scene *s, rng *random) {
     (void)random;
     enum { SIDE = 100 };
     s->never_sleep = true;
@@ -233,7 +233,7 @@ static void add_doll(scene *s, vector feet, vector velocity, int group) {
     }
 }
 
-static void build_ragdolls(scene *s, dice *random) {
+static void build_ragdolls(scene *s, rng *random) {
     const int side = s->dimensions == 2 ? 50 : 7;
     s->steps = 300;
     add_bin(s, (float)side * 1.1f + 1, 30);
@@ -243,7 +243,7 @@ static void build_ragdolls(scene *s, dice *random) {
     }
 }
 
-static void build_smash(scene *s, dice *random) {
+static void build_smash(scene *s, rng *random) {
     (void)random;
     const bool flat = s->dimensions == 2;
     s->gravity = 0;
@@ -267,7 +267,7 @@ static scene_shape elastic(scene_shape shape) {
 }
 
 // The balls fill 14% of the room in 2D and 11% in 3D, and each is hit about every other step.
-static void build_gas(scene *s, dice *random, int count, int steps) {
+static void build_gas(scene *s, rng *random, int count, int steps) {
     const bool flat = s->dimensions == 2;
     const float across = flat ? sqrtf((float)count) : cbrtf((float)count), width = across * 4 / (flat ? 14 : 6);
     const int side = (int)ceilf(across - 1e-3f);
@@ -285,12 +285,12 @@ static void build_gas(scene *s, dice *random, int count, int steps) {
     }
 }
 
-static void build_small_gas(scene *s, dice *random) { build_gas(s, random, 1000, 500); }
-static void build_medium_gas(scene *s, dice *random) { build_gas(s, random, 10000, 50); }
-static void build_large_gas(scene *s, dice *random) { build_gas(s, random, 100000, 10); }
+static void build_small_gas(scene *s, rng *random) { build_gas(s, random, 1000, 500); }
+static void build_medium_gas(scene *s, rng *random) { build_gas(s, random, 10000, 50); }
+static void build_large_gas(scene *s, rng *random) { build_gas(s, random, 100000, 10); }
 
 // Both piles are equally deep.
-static void build_wide_pile(scene *s, dice *random, int times) {
+static void build_wide_pile(scene *s, rng *random, int times) {
     s->steps = 150;
     add_filled_bin(s, random, 4000 * times, s->dimensions == 2 ? 100 * times : (int)roundf(16 * sqrtf((float)times)),
                    40);
@@ -303,19 +303,19 @@ static void build_stacks(scene *s, int count) {
     for (int i = 0; i < count; i++) add_pyramid(s, 10, (vector){(float)(12 * i - 6 * count + 6), 0, 0});
 }
 
-static void build_small_pile(scene *s, dice *random) { build_wide_pile(s, random, 1); }
-static void build_large_pile(scene *s, dice *random) { build_wide_pile(s, random, 10); }
-static void build_few_stacks(scene *s, dice *random) { (void)random, build_stacks(s, 70); }
-static void build_many_stacks(scene *s, dice *random) { (void)random, build_stacks(s, 700); }
+static void build_small_pile(scene *s, rng *random) { build_wide_pile(s, random, 1); }
+static void build_large_pile(scene *s, rng *random) { build_wide_pile(s, random, 10); }
+static void build_few_stacks(scene *s, rng *random) { (void)random, build_stacks(s, 70); }
+static void build_many_stacks(scene *s, rng *random) { (void)random, build_stacks(s, 700); }
 
 // The 150 keep falling while they are timed, and the bystanders are under them.
-static void build_no_bystanders(scene *s, dice *random) {
+static void build_no_bystanders(scene *s, rng *random) {
     add_filled_bin(s, random, 150, s->dimensions == 2 ? 15 : 6, 12);
     s->warm_up = 5;
     s->steps = 100;
 }
 
-static void build_bystanders(scene *s, dice *random) {
+static void build_bystanders(scene *s, rng *random) {
     enum { SLEEPING = 100000, STATIC = 1000000 };
     build_no_bystanders(s, random);
     s->half_width = 0;
@@ -326,7 +326,7 @@ static void build_bystanders(scene *s, dice *random) {
     }
 }
 
-static void build_creation(scene *s, dice *random) {
+static void build_creation(scene *s, rng *random) {
     s->steps = 1;
     add_filled_bin(s, random, 10000, s->dimensions == 2 ? 100 : 22, 100);
 }
@@ -409,6 +409,6 @@ int bodies_that_left(const scene *s, const vector *final_positions) {
 
 scene workload_scene(const workload *work, int dimensions, uint64_t seed) {
     scene s = {.dimensions = dimensions, .gravity = -9.81f};
-    work->build(&s, &(dice){seed});
+    work->build(&s, &(rng){seed});
     return s;
 }

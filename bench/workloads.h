@@ -6,15 +6,15 @@
 #include <stdint.h>
 
 // Seeded random numbers that are the same on every machine.
-typedef struct dice {
+typedef struct rng {
     uint64_t state;
-} dice;
+} rng;
 
-float uniform(dice *random, float low, float high);
+float uniform(rng *random, float low, float high);
 
 typedef struct workload {
     const char *name;
-    void (*build)(scene *s, dice *random); // `s` is empty but for its dimensions and Earth's gravity
+    void (*build)(scene *s, rng *random); // `s` is empty but for its dimensions and Earth's gravity
     const char *quality_name;
     double (*quality)(const scene *s, const vector *final_positions);
     bool core;    // one of the five that the headline ratio covers

@@ -69,8 +69,6 @@ endforeach()
 
 # A struct that holds arrays is copied member by member, so the code that copies must name those outside its lists.
 read_sources(copying "" src/base/copier.c src/serialize/copy.c "src/[23]d/serialize/*.c" src/features/hooks.c)
-string(REGEX MATCH "#define CRMD_JOINT_COLUMNS[^;]*" joint_columns "${definitions}") # its struct spells them out
-string(APPEND copying "${joint_columns}")
 foreach(type crmd_world crmd_body_table crmd_shape_table crmd_pair_table crmd_contact_table crmd_joint_table
              crmd_force_table crmd_terrain crmd_facet_mesh crmd_field crmd_tree crmd_rigs crmd_particle_sets
              crmd_characters crmd_labels crm_slots)

@@ -1,6 +1,5 @@
 // The public functions that make and destroy bodies, change what kind of body one is, and list its contacts.
-#include "api/body.h"
-
+#include "dynamics/body.h"
 #include "api/shape.h"
 #include "base/assert.h"
 #include "base/memory.h"
@@ -11,10 +10,10 @@
 #include "collision/proxies.h"
 #include "collision/terrain_build.h"
 #include "collision/world_manifold.h"
-#include "dynamics/body.h"
 #include "dynamics/joints/joint_graph.h"
 #include "dynamics/mass.h"
 #include "features/forces/records.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/manifold.h"
 #include "math/frame.h"
 #include "math/principal_inertia.h"
@@ -130,7 +129,7 @@ int crmd_body_shapes(const crmd_world *world, crmd_body body, crmd_shape *shapes
 
 static bool crmd_has_plane(const crmd_world *world, int body) {
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next)
-        if (world->shapes.record[shape].type == CRM_PLANE) return true;
+        if (crmd_is_unbounded(world->shapes.record[shape].type)) return true;
     return false;
 }
 
@@ -139,12 +138,6 @@ static bool crmd_reserve_reentry(crmd_world *world, crm_call call, int body, boo
     return (crmd_reserve_end_events(world, body) &&
             crmd_reserve_proxies(world, world->bodies.record[body].shape_count, moves, crmd_has_plane(world, body))) ||
            crmd_out_of_memory(world, call);
-}
-
-void crmd_create_proxies(crmd_world *world, int body) {
-    if (crmd_body_is(world, body, CRMD_IS_DISABLED)) return;
-    for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next)
-        crmd_create_proxy(world, shape);
 }
 
 crm_body_type crmd_body_type(const crmd_world *world, crmd_body body) {

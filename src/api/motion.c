@@ -1,8 +1,8 @@
 // The public functions on where a body is, how it moves and what pushes it.
 #include "api/motion.h"
 
-#include "api/body.h"
 #include "base/memory.h"
+#include "collision/proxies.h"
 #include "dynamics/body.h"
 #include "dynamics/mass.h"
 #include "math/frame.h"

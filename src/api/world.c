@@ -3,12 +3,12 @@
 
 #include "api/motion.h"
 #include "base/assert.h"
+#include "base/atomic.h"
 #include "base/bits.h"
 #include "base/block_allocator.h"
 #include "base/lanes.h"
 #include "base/memory.h"
 #include "base/slots.h"
-#include "base/system.h"
 #include "base/thread_pool.h"
 #include "collision/broad_phase.h"
 #include "dynamics/continuous/trajectories.h"

@@ -2,8 +2,8 @@
 // whose fat AABBs have begun to overlap.
 #pragma once
 
+#include "base/atomic.h"
 #include "base/scalar.h"
-#include "base/system.h"
 #include "carom/carom.h"
 #include "world/world.h"
 

@@ -2,11 +2,12 @@
 #include "collision/pairs.h"
 
 #include "base/assert.h"
+#include "base/atomic.h"
 #include "base/bits.h"
 #include "base/memory.h"
-#include "base/system.h"
 #include "collision/terrain_build.h"
 #include "collision/tiles.h"
+#include "geometry/convex_kinds.h"
 #include "math/frame.h"
 #include "world/events.h"
 #include "world/sleep.h"
@@ -25,7 +26,7 @@ CRM_INLINE bool crmd_body_ignores(const crmd_world *world, const crmd_shape_reco
 
 bool crmd_shapes_should_collide(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b) {
     if (a->body == b->body || (a->sensor && b->sensor) || !crmd_filters_collide(a->filter, b->filter)) return false;
-    if ((a->type == CRM_PLANE || a->terrain) && (b->type == CRM_PLANE || b->terrain)) return false;
+    if (!crmd_may_be_dynamic(a->type) && !crmd_may_be_dynamic(b->type)) return false;
     if (world->joints.slots.used && crmd_joint_disables_collision(world, a->body, b->body)) return false;
     if (world->characters && !a->sensor && !b->sensor &&
         (crmd_body_ignores(world, a, b) || crmd_body_ignores(world, b, a)))
@@ -42,8 +43,8 @@ static bool crmd_shape_comes_first(const crmd_world *world, const crmd_shape_rec
     const bool a_dynamic = crmd_body_is(world, a->body, CRMD_IS_DYNAMIC),
                b_dynamic = crmd_body_is(world, b->body, CRMD_IS_DYNAMIC);
     if (a_dynamic != b_dynamic) return b_dynamic;
-    if ((a->type == CRM_CAPSULE) != (b->type == CRM_CAPSULE) && a->type != CRM_BALL && b->type != CRM_BALL)
-        return b->type == CRM_CAPSULE;
+    const int priority = crmd_convex_kind(b->type)->normal_priority;
+    if (priority * crmd_convex_kind(a->type)->normal_priority < 0) return priority < 0;
     return a->max_extent >= b->max_extent;
 }
 
@@ -99,7 +100,7 @@ int crmd_create_pair(crmd_world *world, int shape_a, int shape_b, int part, int 
     const int index = pairs->first_free ? pairs->first_free : ++pairs->count;
     CRM_ASSERT(index < pairs->table.capacity);
     crmd_pair *pair = &pairs->pair[index];
-    if (pairs->first_free) pairs->first_free = pair->next[0];
+    if (pairs->first_free) pairs->first_free = pair->next_free;
     CRM_CLEAR(*pair);
     pair->part = part;
     pair->kind = (uint16_t)kind;
@@ -184,7 +185,7 @@ bool crmd_destroy_pair(crmd_world *world, int index) {
     pairs->flags[index] = pairs->point_count[index] = 0;
     crm_bits_remove(&pairs->awake, index);
     crm_bits_remove(&pairs->pending, index);
-    pair->next[0] = pairs->first_free;
+    pair->next_free = pairs->first_free;
     pairs->first_free = index;
     pairs->used--;
     return true;

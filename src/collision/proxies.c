@@ -3,6 +3,7 @@
 #include "collision/proxies.h"
 
 #include "collision/parts.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/tree.h"
 #include "world/tuning.h"
 
@@ -20,7 +21,7 @@ crmd_bounds crmd_speculative_aabb(const crmd_world *world, const crmd_shape_reco
 static crmd_bounds crmd_swept_aabb(const crmd_world *world, const crmd_shape_record *shape, crmd_bounds start,
                                    const crmd_motion_bound *bound) {
     if (bound->angle > 0) {
-        if (shape->type == CRM_PLANE) return crmd_bounds_make(crmd_splat(-CRM_HUGE), crmd_splat(CRM_HUGE));
+        if (crmd_is_unbounded(shape->type)) return crmd_bounds_make(crmd_splat(-CRM_HUGE), crmd_splat(CRM_HUGE));
         const float max_extent = crmd_length(crmd_shape_local_frame(world, shape).position) + shape->max_extent;
         const crmd_bounds sphere =
             crmd_bounds_grow(crmd_bounds_make(bound->from.position, bound->from.position),
@@ -126,4 +127,10 @@ void crmd_query_shapes(const crmd_world *world, crmd_bounds aabb, void (*visit)(
                        void *context) {
     for (int which = 0; which < CRMD_TREES; which++)
         crmd_tree_query(&world->shapes.trees[which], world->shapes.trees[which].root, aabb, visit, context);
+}
+
+void crmd_create_proxies(crmd_world *world, int body) {
+    if (crmd_body_is(world, body, CRMD_IS_DISABLED)) return;
+    for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next)
+        crmd_create_proxy(world, shape);
 }

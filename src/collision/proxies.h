@@ -3,6 +3,7 @@
 
 #include "base/scalar.h"
 #include "carom/carom.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/tree_build.h"
 #include "math/frame.h"
 #include "math/vector.h"
@@ -36,7 +37,7 @@ CRM_INLINE void crmd_buffer_move(crmd_world *world, int shape) {
 }
 
 CRM_INLINE int crmd_tree_for(crm_geometry_type type, bool moves) {
-    if (type == CRM_PLANE) return CRMD_PLANE_TREE;
+    if (crmd_is_unbounded(type)) return CRMD_PLANE_TREE;
     return moves ? CRMD_MOVING_TREE : CRMD_STATIC_TREE;
 }
 
@@ -72,3 +73,6 @@ CRM_INTERNAL void crmd_buffer_moves(crmd_world *world, int body);
 // Calls `visit` with each shape whose fat AABB overlaps `aabb`; those that can move come first.
 CRM_INTERNAL void crmd_query_shapes(const crmd_world *world, crmd_bounds aabb, void (*visit)(void *context, int shape),
                                     void *context);
+
+// Gives each shape of an enabled body a broad-phase proxy where it now is, in place of any that it has.
+CRM_INTERNAL void crmd_create_proxies(crmd_world *world, int body);

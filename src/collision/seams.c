@@ -9,6 +9,7 @@
 #include "collision/parts.h"
 #include "collision/special_manifolds.h"
 #include "geometry/convex.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/convex_types.h"
 #include "geometry/manifold.h"
 #include "math/frame.h"
@@ -41,7 +42,7 @@ crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, con
         height = crm_max(height, crmd_dot(crmd_add(center, crmd_manifold_arm(world, pair, manifold, i, 0)), up));
     if (height > flush || height < -depth - flush) return CRMD_NO_SEAM;
     const crmd_shape_record *shape = crmd_pair_shape(world, pair, 0);
-    if (shape->type == CRM_PLANE) return CRMD_NO_SEAM;
+    if (crmd_is_unbounded(shape->type)) return CRMD_NO_SEAM;
     crmd_part part;
     crmd_convex convex;
     const crmd_frame frame = crmd_frame_mul(crmd_frame_make(center, manifold->body[0].rot),

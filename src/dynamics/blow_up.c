@@ -1,9 +1,9 @@
 // The stages of the step only set world->diverged, so none of this runs in an ordinary step.
 #include "dynamics/blow_up.h"
 
+#include "base/atomic.h"
 #include "base/bits.h"
 #include "base/memory.h"
-#include "base/system.h"
 #include "collision/pairs.h"
 #include "collision/proxies.h"
 #include "dynamics/islands.h"

@@ -2,11 +2,11 @@
 // which the main thread acts on afterwards.
 #include "dynamics/body_sweeps.h"
 
+#include "base/atomic.h"
 #include "base/bits.h"
-#include "base/system.h"
 #include "base/thread_pool.h"
 #include "collision/proxies.h"
-#include "dynamics/continuous/heaps.h"
+#include "dynamics/continuous/inelastic_collapse.h"
 #include "dynamics/continuous/trajectories.h"
 #include "math/frame.h"
 #include "math/principal_inertia.h"

@@ -2,8 +2,8 @@
 // which hold world-space Jacobians and impulses. Forces stay valid when the length of a substep changes.
 #include "dynamics/contact_setup.h"
 
+#include "base/atomic.h"
 #include "base/lanes.h"
-#include "base/system.h"
 #include "math/rotation_x8.h"
 #include "math/vector.h"
 #include "math/vector_x8.h"

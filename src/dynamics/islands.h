@@ -2,11 +2,11 @@
 // colours each group's constraint graph. Also holds the solver's working memory.
 #pragma once
 
+#include "base/atomic.h"
 #include "base/lanes.h"
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "base/sort.h"
-#include "base/system.h"
 #include "carom/carom.h"
 #include "dynamics/contact_solver.h"
 #include "dynamics/integrate.h"

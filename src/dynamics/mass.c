@@ -2,6 +2,7 @@
 #include "dynamics/mass.h"
 
 #include "base/memory.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/convex_types.h"
 #include "geometry/mass_properties.h"
 #include "math/frame.h"
@@ -28,7 +29,7 @@ static void crmd_accumulate_mass(const crmd_world *world, const crmd_shape_recor
 
 static void crmd_include_extent(crmd_world *world, const crmd_shape_record *shape) {
     crmd_body_sweep *sweep = &world->bodies.sweep[shape->body];
-    const float extent = shape->type == CRM_PLANE ? CRMD_MAX_LENGTH * world->unit : shape->max_extent;
+    const float extent = crmd_is_unbounded(shape->type) ? CRMD_MAX_LENGTH * world->unit : shape->max_extent;
     sweep->max_extent = crm_max(sweep->max_extent, crmd_length(crmd_shape_local_frame(world, shape).position) + extent);
     sweep->convex_radius = crm_max(sweep->convex_radius, shape->radius);
     sweep->min_extent = crm_min(sweep->min_extent, shape->min_extent);

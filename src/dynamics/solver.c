@@ -5,11 +5,11 @@
 #include "dynamics/solver.h"
 
 #include "base/assert.h"
+#include "base/atomic.h"
 #include "base/bits.h"
 #include "base/lanes.h"
 #include "base/memory.h"
 #include "base/sort.h"
-#include "base/system.h"
 #include "base/thread_pool.h"
 #include "collision/contact.h"
 #include "dynamics/contact_setup.h"

@@ -2,10 +2,11 @@
 #include "dynamics/step.h"
 
 #include "base/assert.h"
+#include "base/atomic.h"
 #include "base/bits.h"
 #include "base/memory.h"
-#include "base/system.h"
 #include "base/thread_pool.h"
+#include "base/timer.h"
 #include "collision/broad_phase.h"
 #include "collision/contact_events.h"
 #include "collision/narrow_phase.h"

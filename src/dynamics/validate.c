@@ -239,7 +239,7 @@ static void crmd_validate_pair(const crmd_world *world, int index) {
 static void crmd_validate_pairs(const crmd_world *world) {
     const crmd_pair_table *pairs = &world->pairs;
     int free_count = 0, used = 0, sensors = 0, contacts = 0;
-    for (int i = pairs->first_free; i; i = pairs->pair[i].next[0], free_count++)
+    for (int i = pairs->first_free; i; i = pairs->pair[i].next_free, free_count++)
         CRM_ASSERT(free_count < pairs->count && !pairs->flags[i] && !pairs->point_count[i] &&
                    !pairs->contact_index[i] && !crm_bits_has(&pairs->awake, i));
     for (int body = 1; body < world->bodies.slots.all.count; body++) {

@@ -17,6 +17,7 @@
 #include "dynamics/step.h"
 #include "features/forces/step.h"
 #include "features/particles/cast.h"
+#include "geometry/convex_kinds.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/checks.h"
@@ -82,7 +83,7 @@ static int crmd_aim_add_shape(crmd_aim_line *line, int shape, crmd_body_def *def
     crmd_shape_record record = real->shapes.record[shape];
     const int body = crm_slots_find(&scratch->bodies.slots, scratch->tag, crmd_body_create(scratch, def).id);
     if (!body || !crmd_reserve_shape(scratch) ||
-        !crmd_reserve_proxies(scratch, 1, def->type == CRM_DYNAMIC, record.type == CRM_PLANE) ||
+        !crmd_reserve_proxies(scratch, 1, def->type == CRM_DYNAMIC, crmd_is_unbounded(record.type)) ||
         !CRM_RESERVE(&scratch->memory, line->originals, crm_slots_needed(&scratch->shapes.slots)))
         return 0;
     if (record.terrain) {

@@ -7,6 +7,8 @@
 #include "carom/types.h"
 #include "math/vector.h"
 
+#include <string.h>
+
 typedef struct crmd_vec_x8 {
     crm_lanes at[CRMD_DIMENSIONS];
 } crmd_vec_x8;
@@ -102,4 +104,20 @@ CRM_INLINE crm_lanes crmd_spin_rescale_factor(crm_lanes inverse_moment, crm_lane
     const crm_lanes ratio = crm_lanes_div(crm_lanes_max(crm_lanes_mul(inverse_moment, before), one),
                                           crm_lanes_max(crm_lanes_mul(inverse_moment, after), one));
     return crm_lanes_min(crm_lanes_sqrt(ratio), crm_lanes_splat(CRMD_MAX_SPIN_RESCALE));
+}
+
+CRM_INLINE crmd_vec crmd_vec_x8_lane(const crmd_vec_x8 *v_x8, int lane) {
+    float parts[CRMD_DIMENSIONS];
+    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
+        memcpy(&parts[axis], (const char *)&v_x8->at[axis] + (size_t)lane * sizeof(float), sizeof(float));
+    crmd_vec v;
+    memcpy(&v, parts, sizeof v);
+    return v;
+}
+
+CRM_INLINE void crmd_vec_x8_set_lane(crmd_vec_x8 *v_x8, int lane, crmd_vec v) {
+    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
+        const float part = crmd_at(v, axis);
+        memcpy((char *)&v_x8->at[axis] + (size_t)lane * sizeof part, &part, sizeof part);
+    }
 }

@@ -9,7 +9,9 @@
 #include "base/slots.h"
 #include "base/table.h"
 #include "collision/pairs.h"
+#include "collision/parts.h"
 #include "collision/proxies.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/facet_mesh.h"
 #include "geometry/tree.h"
 #include "math/vector.h"
@@ -199,15 +201,6 @@ static bool crmd_serialize_proxies(crm_archive *archive, crmd_world *world, int 
     return true;
 }
 
-static bool crmd_terrain_has_part(const crmd_terrain *terrain, int part) {
-    const int *count = terrain->lattice.count;
-    if (terrain->type == CRM_TILE_MAP)
-        return part < count[0] * count[1] * count[2] && !terrain->kinds.at[crmd_cell_kind(terrain, part)].inert;
-    if (!crmd_is_facet_mesh(terrain)) return crmd_field_has_part(&terrain->field, part);
-    return part < terrain->mesh.corners.count / CRMD_DIMENSIONS &&
-           crmd_facet_mesh_corners(&terrain->mesh, part)[0] >= 0;
-}
-
 // Checks that two shapes can be a pair, and brings its flags into line with them and with its bodies' sleep.
 static bool crmd_finish_loading_pair(crmd_world *world, int index) {
     crmd_pair_table *pairs = &world->pairs;
@@ -215,8 +208,8 @@ static bool crmd_finish_loading_pair(crmd_world *world, int index) {
     const crmd_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
     const crmd_shape_record *with_parts = a->terrain ? a : b;
     const crmd_terrain *terrain = with_parts->terrain ? crmd_terrain_of(world, with_parts) : NULL;
-    const bool neither_is_convex = (a->type == CRM_PLANE || a->terrain) && (b->type == CRM_PLANE || b->terrain);
-    const bool part_exists = terrain ? crmd_terrain_has_part(terrain, pair->part) : pair->part == 0;
+    const bool neither_is_convex = !crmd_may_be_dynamic(a->type) && !crmd_may_be_dynamic(b->type);
+    const bool part_exists = terrain ? crmd_part_exists(terrain, pair->part) : pair->part == 0;
     if (a->body == b->body || neither_is_convex || !part_exists) return false;
     pair->kind = (uint16_t)(terrain ? crmd_part_kind(terrain, pair->part) : 0);
     const unsigned flags = pairs->flags[index], points = pairs->point_count[index], traits = pair->traits;

@@ -8,10 +8,10 @@
 #include "serialize/copy.h"
 
 #include "base/assert.h"
+#include "base/atomic.h"
 #include "base/copier.h"
 #include "base/memory.h"
 #include "base/slots.h"
-#include "base/system.h"
 #include "geometry/convex_types.h"
 #include "geometry/polytope.h"
 #include "geometry/tree.h"

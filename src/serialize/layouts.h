@@ -5,10 +5,12 @@
 
 #include "base/archive.h"
 #include "carom/carom.h"
+#include "geometry/convex_kinds.h"
 #include "geometry/probe.h"
 #include "geometry/tree_build.h"
 #include "math/frame.h"
 #include "math/principal_inertia.h"
+#include "world/joint_kinds.h"
 #include "world/joint_records.h"
 #include "world/layouts.h"
 #include "world/records.h"
@@ -114,7 +116,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_inverse_mass_layout[] = {
     CRM_END(crmd_inverse_mass, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_shape_record_layout[] = {
-    CRM_CHOICE(crmd_shape_record, type, CRM_MEANING, CRM_HEIGHT_FIELD),
+    CRM_CHOICE(crmd_shape_record, type, CRM_MEANING, CRMD_GEOMETRY_TYPES - 1),
     CRM_NESTED(crmd_shape_record, local, CRM_MEANING, crmd_frame_layout),
     CRM_KEPT(crmd_shape_record, radius, CRM_AS_NUMBER),
     CRM_KEPT(crmd_shape_record, half, CRM_AS_NUMBER),
@@ -196,7 +198,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_drive_layout[] = {
     CRM_KEPT(crm_drive, spring_force, CRM_AS_NUMBER),  CRM_END(crm_drive, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_joint_setting_layout[] = {
-    CRM_CHOICE(crmd_joint_setting, type, CRM_MEANING, CRM_GRAB_JOINT),
+    CRM_CHOICE(crmd_joint_setting, type, CRM_MEANING, CRMD_JOINT_KINDS - 1),
     CRM_NESTED(crmd_joint_setting, drive, CRM_MEANING, crmd_drive_layout),
     CRM_KEPT(crmd_joint_setting, grabbed_mass, CRM_AS_AMOUNT),
     CRM_KEPT(crmd_joint_setting, break_force, CRM_AS_AMOUNT),

@@ -5,7 +5,7 @@
 #include "base/archive.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
-#include "serialize/saved_slots.h"
+#include "world/saved_slots.h"
 #include "world/world.h"
 
 CRM_INTERNAL bool crmd_pass_bodies(crm_archive *archive, crmd_world *world);

@@ -55,10 +55,10 @@ bool crmd_pass_bodies(crm_archive *archive, crmd_world *world) {
         CRM_ONE(crmd_saved_body_layout, saved), CRM_EACH(crmd_transform_layout, bodies->transform),
         CRM_EACH(crmd_velocity_layout, bodies->velocity), CRM_EACH(crmd_body_record_layout, bodies->record),
         CRM_EACH(crmd_load_layout, bodies->load)};
-    if (!crmd_pass_table(archive, world, "BIDS", &bodies->slots, crmd_reserve_body) ||
+    if (!crmd_serialize_table_slots(archive, world, "BIDS", &bodies->slots, crmd_reserve_body) ||
         !CRM_KNOWN_SECTION(archive, "BODY", bodies->slots.used, parts))
         return false;
-    for (int body = crmd_next_slot(&bodies->slots, 0); body; body = crmd_next_slot(&bodies->slots, body)) {
+    for (int body = crm_slots_next(&bodies->slots, 0); body; body = crm_slots_next(&bodies->slots, body)) {
         saved.type = crmd_body_type(world, crmd_body_handle(world, body));
         saved.disabled = crmd_body_is(world, body, CRMD_IS_DISABLED);
         saved.awake = crmd_body_is(world, body, CRMD_IS_AWAKE);

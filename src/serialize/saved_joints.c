@@ -17,7 +17,7 @@ static bool crmd_finish_loading_joint(crm_archive *archive, crmd_world *world, i
     for (int side = 0; side < 2; side++) {
         joint_edge->previous[side] = -1;
         if (!crm_expect(archive,
-                        !joint_edge->body[side] || crmd_slot_lives(&world->bodies.slots, joint_edge->body[side]),
+                        !joint_edge->body[side] || crm_slots_contain(&world->bodies.slots, joint_edge->body[side]),
                         "a joint's body is missing"))
             return false;
     }
@@ -39,7 +39,7 @@ static bool crmd_link_joints(crm_archive *archive, crmd_world *world) {
         crmd_body_record *record = &world->bodies.record[body];
         for (int edge = record->first_joint, before = 0; edge; before = edge, edge = crmd_next_joint(world, edge)) {
             crmd_joint_edge *at =
-                crmd_slot_lives(&world->joints.slots, edge / 2) ? &world->joints.edge[edge / 2] : NULL;
+                crm_slots_contain(&world->joints.slots, edge / 2) ? &world->joints.edge[edge / 2] : NULL;
             if (!at || at->body[edge % 2] != body || at->previous[edge % 2] >= 0)
                 return crm_expect(archive, false, "a body lists a joint that is missing, or is another's");
             at->previous[edge % 2] = before;
@@ -56,18 +56,18 @@ bool crmd_pass_joints(crm_archive *archive, crmd_world *world, int first_of_worl
     const crm_record_part parts[] = {
         CRM_EACH(crmd_joint_setting_layout, joints->setting), CRM_EACH(crmd_joint_edge_layout, joints->edge),
         CRM_EACH(crmd_joint_frames_layout, joints->frames), CRM_EACH(crmd_joint_forces_layout, joints->forces)};
-    if (!crmd_pass_table(archive, world, "JIDS", &joints->slots, crmd_reserve_joint) ||
+    if (!crmd_serialize_table_slots(archive, world, "JIDS", &joints->slots, crmd_reserve_joint) ||
         !crm_expect(archive, joints->slots.used <= CRMD_MAX_JOINTS, "it has more joints than a world can") ||
         !CRM_KNOWN_SECTION(archive, "JOIN", joints->slots.used, parts))
         return false;
-    for (int joint = crmd_next_slot(&joints->slots, 0); joint; joint = crmd_next_slot(&joints->slots, joint))
+    for (int joint = crm_slots_next(&joints->slots, 0); joint; joint = crm_slots_next(&joints->slots, joint))
         if (!crm_pass_record(archive, joint) || (archive->in && !crmd_finish_loading_joint(archive, world, joint)))
             return false;
     if (!archive->in || !bodies->slots.all.count) return true;
     bodies->record[0].first_joint = first_of_world;
     bodies->transform[0].frame = bodies->start_transform[0].frame = crmd_frame_identity();
     if (!crmd_link_joints(archive, world)) return false;
-    for (int joint = crmd_next_slot(&joints->slots, 0); joint; joint = crmd_next_slot(&joints->slots, joint)) {
+    for (int joint = crm_slots_next(&joints->slots, 0); joint; joint = crm_slots_next(&joints->slots, joint)) {
         const int *body = joints->edge[joint].body;
         crmd_update_joint_sides(world, joint);
         if (!crm_expect(archive,

@@ -75,7 +75,7 @@ static bool crmd_pass_terrain(crm_archive *archive, crmd_world *world, crmd_shap
     if (archive->in) {
         if (!crm_expect(archive, crmd_terrain_kind(type)->available, "a shape is terrain of the other dimension") ||
             !crm_expect(archive,
-                        crmd_slot_lives(&world->shapes.terrain_slots, shape->terrain) &&
+                        crm_slots_contain(&world->shapes.terrain_slots, shape->terrain) &&
                             crmd_terrain_of(world, shape)->type == CRM_NO_GEOMETRY,
                         "a shape's terrain is missing, or is another's"))
             return false;
@@ -95,10 +95,11 @@ static bool crmd_pass_terrain(crm_archive *archive, crmd_world *world, crmd_shap
 // Follows each body's list, which must between them reach every shape once.
 static bool crmd_link_shapes(crm_archive *archive, crmd_world *world) {
     int linked = 0, terrains = 0;
-    for (int body = crmd_next_slot(&world->bodies.slots, 0); body; body = crmd_next_slot(&world->bodies.slots, body)) {
+    for (int body = crm_slots_next(&world->bodies.slots, 0); body; body = crm_slots_next(&world->bodies.slots, body)) {
         crmd_body_record *record = &world->bodies.record[body];
         for (int shape = record->first_shape; shape; shape = world->shapes.record[shape].next, linked++) {
-            if (!crm_expect(archive, crmd_slot_lives(&world->shapes.slots, shape) && !world->shapes.record[shape].body,
+            if (!crm_expect(archive,
+                            crm_slots_contain(&world->shapes.slots, shape) && !world->shapes.record[shape].body,
                             "a body lists a shape that is missing, or is another's"))
                 return false;
             crmd_shape_record *shape_record = &world->shapes.record[shape];
@@ -125,12 +126,12 @@ static bool crmd_reserve_terrains(crmd_world *world) {
 bool crmd_pass_shapes(crm_archive *archive, crmd_world *world) {
     crmd_shape_table *shapes = &world->shapes;
     const crm_record_part parts[] = {CRM_EACH(crmd_shape_record_layout, shapes->record)};
-    if (!crmd_pass_table(archive, world, "SIDS", &shapes->slots, crmd_reserve_shape) ||
-        !crmd_pass_table(archive, world, "TIDS", &shapes->terrain_slots, crmd_reserve_terrains) ||
-        !crmd_pass_living(archive, "SHAP", &shapes->slots, parts, CRM_COUNT(parts)) ||
+    if (!crmd_serialize_table_slots(archive, world, "SIDS", &shapes->slots, crmd_reserve_shape) ||
+        !crmd_serialize_table_slots(archive, world, "TIDS", &shapes->terrain_slots, crmd_reserve_terrains) ||
+        !crmd_serialize_used_rows(archive, "SHAP", &shapes->slots, parts, CRM_COUNT(parts)) ||
         (archive->in && !crmd_link_shapes(archive, world)))
         return false;
-    for (int shape = crmd_next_slot(&shapes->slots, 0); shape; shape = crmd_next_slot(&shapes->slots, shape)) {
+    for (int shape = crm_slots_next(&shapes->slots, 0); shape; shape = crm_slots_next(&shapes->slots, shape)) {
         crmd_shape_record *record = &shapes->record[shape];
         const bool passed = crmd_is_terrain(record->type) ? crmd_pass_terrain(archive, world, record)
                                                           : crmd_pass_convex(archive, world, record);

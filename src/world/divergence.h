@@ -1,8 +1,8 @@
 // Tells when a body has blown up: it is farther or faster than floats can follow, or it has a NaN.
 #pragma once
 
+#include "base/atomic.h"
 #include "base/scalar.h"
-#include "base/system.h"
 #include "carom/carom.h"
 #include "math/frame.h"
 #include "math/vector.h"

@@ -6,7 +6,7 @@
 #include "base/archive.h"
 #include "base/copier.h"
 #include "base/scalar.h"
-#include "base/system.h"
+#include "base/timer.h"
 #include "carom/carom.h"
 
 // The points at which a step calls the features, in order. See dynamics/step.c for what lies between them.

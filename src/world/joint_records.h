@@ -3,8 +3,6 @@
 
 #include "base/lanes.h"
 #include "base/scalar.h"
-#include "base/slots.h"
-#include "base/table.h"
 #include "carom/carom.h"
 #include "math/frame.h"
 #include "world/joint_kinds.h"
@@ -72,16 +70,6 @@ typedef struct crmd_joint_setting {
     float break_force, break_torque;
     void *user_data;
 } crmd_joint_setting;
-
-typedef struct crmd_joint_table {
-    crm_table table;
-    crm_slots slots;
-    crmd_joint_edge *edge;
-    crmd_joint_frames *frames;
-    crmd_joint_forces *forces;
-    crmd_joint_setting *setting;
-    int breakable; // how many have a break_force or a break_torque
-} crmd_joint_table;
 
 // Whether a locked row is an angle.
 CRM_INLINE bool crmd_row_is_angular(crmd_row_layout layout, int row) {

@@ -63,7 +63,6 @@
 #define CRMD_JOINTED_CONTACT_STIFFNESS 0.14f
 #define CRMD_LIMIT_STIFFNESS 0.2f
 #define CRMD_LOOP_STIFFNESS 0.25f
-#define CRMD_LOOP_OVER_RELAXATION 1.5f // a net is unstable at 1.8
 
 // The damping ratios of joint limits, and of the joints that close loops.
 #define CRMD_LIMIT_DAMPING 2.0f
@@ -78,31 +77,16 @@
 // Joints
 
 // A joint in a tree has a compliance of this fraction of the inverse effective mass of its two bodies alone, which
-// decides how redundant joints share a load. Any joint has at least the second, which is above the rounding error in
-// its factors.
+// decides how redundant joints share a load.
 #define CRMD_TREE_COMPLIANCE 1e-4f
-#define CRMD_MIN_COMPLIANCE 1e-6f
 
 // A loop closure, which joins a tree to the world a second time, has this fraction instead. No pose may satisfy such a
 // tree, as when a kinematic body pulls a chain past its length, and its force must then grow slowly enough to stay
 // stable.
 #define CRMD_LOOP_CLOSURE_COMPLIANCE 0.05f
 
-// A row along which its bodies are locked is given this fraction of the inverse mass that they would have unlocked.
-#define CRMD_LOCKED_SHARE 0.01f
-
-// The fraction of its position error that a joint in a tree corrects in a substep. All of it would make a loaded chain
-// shake.
-#define CRMD_TREE_CORRECTION 0.5f
-
-// A joint whose load would stop its bodies' swing this many times over carries more than their own centripetal force.
-#define CRMD_OWN_SWING 8.0f
-
 // Radians, or metres, within which a joint is at its limit.
 #define CRMD_AT_LIMIT 1e-3f
-
-// A link is still stable with this many times less inertia than the geometric stiffness of its tension calls for.
-#define CRMD_GEOMETRIC_STIFFNESS_MARGIN 3.0f
 
 // A joint that has been pulled apart closes by at most this many radians, or this fraction of its arms, in a substep:
 // more would be far from linear. It may always close by two slops.

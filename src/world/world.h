@@ -5,13 +5,13 @@
 // its copying are derived: STATE and LIST columns are copied, and WORK columns are not (see base/table.h).
 #pragma once
 
+#include "base/atomic.h"
 #include "base/bits.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/scalar.h"
 #include "base/slots.h"
 #include "base/sort.h"
-#include "base/system.h"
 #include "base/table.h"
 #include "base/thread_pool.h"
 #include "carom/carom.h"
@@ -122,6 +122,13 @@ typedef struct crmd_contact_table {
     STATE(crmd_joint_forces, forces)   /* from the latest step, for the warm start and for the game */                 \
     STATE(crmd_joint_setting, setting) /* what the game has asked for */
 // clang-format on
+
+typedef struct crmd_joint_table {
+    crm_table table;
+    crm_slots slots;
+    CRM_DECLARE_COLUMNS(CRMD_JOINT_COLUMNS)
+    int breakable; // how many have a break_force or a break_torque
+} crmd_joint_table;
 
 // The friction and restitution that the game has set for two materials.
 typedef struct crmd_pairing_entry {

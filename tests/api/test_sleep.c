@@ -2,13 +2,13 @@
 #include "event_log.h"
 
 // Two crates asleep on a shelf whose top is 2 m above the floor, and a third asleep far away.
-typedef struct bedroom {
+typedef struct fixture {
     crmd_world *world;
     crmd_body shelf, lower, upper, stranger;
-} bedroom;
+} fixture;
 
 static int fall_asleep(void **state) {
-    static bedroom room;
+    static fixture room;
     crmd_world *world = room.world = earth();
     add_floor(world, NULL);
     room.shelf = add_static(world, box(3, 0.2, 3), xy(0, 1.9), NULL);
@@ -21,11 +21,11 @@ static int fall_asleep(void **state) {
 }
 
 static int clear_bedroom(void **state) {
-    crmd_world_destroy(((bedroom *)*state)->world);
+    crmd_world_destroy(((fixture *)*state)->world);
     return 0;
 }
 
-static void check_lands_at(const bedroom *room, double height) {
+static void check_lands_at(const fixture *room, double height) {
     step(room->world);
     assert_true(crmd_body_is_awake(room->world, room->upper));
     assert_false(crmd_body_is_awake(room->world, room->stranger));
@@ -34,7 +34,7 @@ static void check_lands_at(const bedroom *room, double height) {
 }
 
 TEST(sleeping_bodies_do_not_move_or_cost_contacts) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     const uint64_t hash = crmd_world_hash(room->world);
     run(room->world, 1);
     assert_int_equal(crmd_world_hash(room->world), hash);
@@ -44,43 +44,43 @@ TEST(sleeping_bodies_do_not_move_or_cost_contacts) {
 }
 
 TEST(destroying_the_support_wakes_the_stack) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     crmd_body_destroy(room->world, room->shelf);
     check_lands_at(room, 1.5);
 }
 
 TEST(destroying_the_supports_shape_wakes_the_stack) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     crmd_shape_destroy(room->world, first_shape(room->world, room->shelf));
     check_lands_at(room, 1.5);
 }
 
 TEST(destroying_a_sleeper_wakes_what_lay_on_it) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     crmd_body_destroy(room->world, room->lower);
     check_lands_at(room, 2.5);
 }
 
 TEST(teleporting_the_support_wakes_the_stack) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     crmd_body_teleport(room->world, room->shelf, (crmd_pose){.position = xy(0, 0.9)});
     check_lands_at(room, 2.5);
 }
 
 TEST(disabling_the_support_wakes_the_stack) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     crmd_body_set_enabled(room->world, room->shelf, false);
     check_lands_at(room, 1.5);
 }
 
 TEST(making_the_support_dynamic_wakes_the_stack) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     crmd_body_set_type(room->world, room->shelf, CRM_DYNAMIC);
     check_lands_at(room, 1.7);
 }
 
 TEST(support_that_creeps_slower_than_the_sleep_speed_carries_the_stack) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     crmd_body_set_type(room->world, room->shelf, CRM_KINEMATIC);
     run(room->world, 2);
     crmd_body_set_velocity(room->world, room->shelf, xy(0, -0.02));
@@ -88,7 +88,7 @@ TEST(support_that_creeps_slower_than_the_sleep_speed_carries_the_stack) {
 }
 
 TEST(new_gravity_wakes_everything_and_the_same_gravity_nothing) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     crmd_world_set_gravity(room->world, crmd_world_gravity(room->world));
     assert_false(crmd_body_is_awake(room->world, room->stranger));
     crmd_world_set_gravity(room->world, xy(0, 2));
@@ -97,14 +97,14 @@ TEST(new_gravity_wakes_everything_and_the_same_gravity_nothing) {
 }
 
 TEST(push_wakes_the_whole_stack_and_no_other) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     crmd_body_apply_impulse(room->world, room->lower, xy(100, 0));
     check_lands_at(room, 3.5);
     assert_false(crmd_body_is_awake(room->world, room->upper));
 }
 
 TEST(setting_one_body_awake_or_asleep_sets_all_that_touch_it) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     crmd_body_set_awake(room->world, room->lower, true);
     assert_true(crmd_body_is_awake(room->world, room->upper));
     step(room->world);
@@ -113,7 +113,7 @@ TEST(setting_one_body_awake_or_asleep_sets_all_that_touch_it) {
 }
 
 TEST(one_sleepless_body_keeps_its_stack_awake) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     crmd_body_set_never_sleep(room->world, room->lower, true);
     run(room->world, 2);
     assert_true(crmd_body_never_sleeps(room->world, room->lower));
@@ -121,7 +121,7 @@ TEST(one_sleepless_body_keeps_its_stack_awake) {
 }
 
 TEST(falling_ball_wakes_the_stack_that_it_lands_on) {
-    const bedroom *room = *state;
+    const fixture *room = *state;
     const crmd_body body = launch(room->world, ball(0.2), xy(0, 4.5), NULL, xy(0, -3), 0);
     run(room->world, 0.2);
     assert_true(crmd_body_is_awake(room->world, room->lower));

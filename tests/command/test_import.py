@@ -129,13 +129,13 @@ class Objects(LevelTest):
                 self.assert_fills(scene, lambda x, y, inside=inside: inside(y - 5, 50 - x), 10, 0, 60, 50)
 
     def test_concave_polygons_are_covered_once(self):
-        dice = random.Random(5)
+        rng = random.Random(5)
         outlines = [
             [(0, 0), (40, 0), (40, 40), (0, 40), (0, 0), (10, 10), (10, 30), (30, 30), (30, 10), (10, 10)],
             [(0, 0), (10, 0), (20, 0), (20, 0), (20, 20), (10, 20), (10, 10), (0, 10), (0, 0)],
         ]
         for count in (5, 9, 20, 70):
-            radii = [dice.uniform(5, 40) if count < 70 else 40 for _ in range(count)]
+            radii = [rng.uniform(5, 40) if count < 70 else 40 for _ in range(count)]
             star = [
                 (round(r * math.cos(i / count * math.tau), 2), round(r * math.sin(i / count * math.tau), 2))
                 for i, r in enumerate(radii)

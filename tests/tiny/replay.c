@@ -46,7 +46,7 @@ static const char recording[] PROGMEM =
 
 static game played;
 static crmt_box boxes[BOXES];
-static uint16_t checksum, dice = 1;
+static uint16_t checksum, rng = 1;
 
 static void mix(uint16_t value) {
     checksum = (uint16_t)((uint16_t)(checksum << 5) + checksum + (checksum >> 11) + value);
@@ -78,10 +78,10 @@ static void report(const char *name) {
 
 // The order in which arguments are worked out differs between compilers, so no call has two rolls in it.
 static uint16_t roll(void) {
-    dice ^= (uint16_t)(dice << 7);
-    dice ^= dice >> 9;
-    dice ^= (uint16_t)(dice << 8);
-    return dice;
+    rng ^= (uint16_t)(rng << 7);
+    rng ^= rng >> 9;
+    rng ^= (uint16_t)(rng << 8);
+    return rng;
 }
 
 static uint8_t roll_bits(uint8_t mask) { return (uint8_t)(roll() >> 4) & mask; }

@@ -2,11 +2,11 @@
 #include "stage.h"
 
 static int worlds = 120;
-static uint64_t dice;
+static uint64_t rng;
 
 static int64_t roll(int64_t low, int64_t high) {
-    dice = dice * 6364136223846793005U + 1442695040888963407U;
-    return low + (int64_t)((dice >> 24) % (uint64_t)(high - low + 1));
+    rng = rng * 6364136223846793005U + 1442695040888963407U;
+    return low + (int64_t)((rng >> 24) % (uint64_t)(high - low + 1));
 }
 
 // Mostly playable, sometimes anything that the format holds.
@@ -16,7 +16,7 @@ static crmt_speed any_speed(void) {
 }
 
 static void build_terrain(int seed) {
-    dice = (uint64_t)seed;
+    rng = (uint64_t)seed;
     begin((crmt_speed)roll(1, 130));
     const int sloped = seed & 1, density = (int)roll(0, 25);
     if (sloped) use_masks();
@@ -30,7 +30,7 @@ static void build_terrain(int seed) {
 
 // Tries to add a box, crowded into one corner, and checks the verdict.
 static crmt_box *try_to_add(int flags) {
-    const crmt_length grain = roll(0, 1) ? 256 : 1, from = dice & 1 << 30 ? 0 : PX(180);
+    const crmt_length grain = roll(0, 1) ? 256 : 1, from = rng & 1 << 30 ? 0 : PX(180);
     crmt_box trial = {.flags = (uint8_t)flags};
     for (int axis = 0; axis < 2; axis++) {
         trial.position[axis] = (crmt_length)(from + roll(0, 70 * 256) / grain * grain);

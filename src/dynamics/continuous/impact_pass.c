@@ -7,11 +7,11 @@
 #include "dynamics/continuous/impact_pass.h"
 
 #include "base/assert.h"
+#include "base/atomic.h"
 #include "base/heap.h"
 #include "base/memory.h"
-#include "base/system.h"
-#include "dynamics/continuous/heaps.h"
 #include "dynamics/continuous/impact_island.h"
+#include "dynamics/continuous/inelastic_collapse.h"
 #include "dynamics/continuous/resolve_impact.h"
 #include "dynamics/continuous/restart.h"
 #include "dynamics/continuous/schedule.h"

@@ -3,9 +3,9 @@
 
 #include "base/assert.h"
 #include "dynamics/continuous/freeze.h"
-#include "dynamics/continuous/heaps.h"
 #include "dynamics/continuous/impact_contacts.h"
 #include "dynamics/continuous/impact_impulses.h"
+#include "dynamics/continuous/inelastic_collapse.h"
 #include "dynamics/continuous/restart.h"
 #include "dynamics/continuous/schedule.h"
 #include "dynamics/continuous/trajectories.h"

@@ -2,7 +2,7 @@
 #include "features/characters/records.h"
 
 #include "base/assert.h"
-#include "features/rigs/sleep.h"
+#include "base/fnv.h"
 
 void crmd_release_characters(crmd_world *world) {
     if (!world->characters) return;
@@ -38,7 +38,7 @@ uint64_t crmd_hash_characters(const crmd_world *world, uint64_t hash) {
                                  (float)(platformer->held + 2 * platformer->leaping + 4 * self->state.climbing),
                                  (float)crmd_body_index(world, self->state.floor.body),
                                  (float)crmd_body_index(world, self->state.carried)};
-        hash = crmd_fnv_floats(crmd_fnv_floats(hash, vectors, sizeof vectors), numbers, sizeof numbers);
+        hash = crm_fnv_floats(crm_fnv_floats(hash, vectors, sizeof vectors), numbers, sizeof numbers);
     }
     return hash;
 }

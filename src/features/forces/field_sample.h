@@ -10,24 +10,6 @@
 #include "world/effects.h"
 #include "world/world.h"
 
-#include <string.h>
-
-CRM_INLINE crmd_vec crmd_vec_x8_lane(const crmd_vec_x8 *v_x8, int lane) {
-    float parts[CRMD_DIMENSIONS];
-    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
-        memcpy(&parts[axis], (const char *)&v_x8->at[axis] + (size_t)lane * sizeof(float), sizeof(float));
-    crmd_vec v;
-    memcpy(&v, parts, sizeof v);
-    return v;
-}
-
-CRM_INLINE void crmd_vec_x8_set_lane(crmd_vec_x8 *v_x8, int lane, crmd_vec v) {
-    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-        const float part = crmd_at(v, axis);
-        memcpy((char *)&v_x8->at[axis] + (size_t)lane * sizeof part, &part, sizeof part);
-    }
-}
-
 // At velocity v, the regions' acceleration is gravity + added_gravity + drag_flow - drag v.
 typedef struct crmd_field_sample {
     crmd_vec_x8 gravity;       // the world's or the object's own, unless a region replaces it

@@ -2,9 +2,9 @@
 #include "features/forces/records.h"
 
 #include "base/assert.h"
+#include "base/fnv.h"
 #include "base/memory.h"
 #include "base/slots.h"
-#include "features/rigs/sleep.h"
 #include "geometry/convex.h"
 #include "geometry/convex_types.h"
 #include "math/frame.h"
@@ -127,8 +127,8 @@ uint64_t crmd_hash_forces(const crmd_world *world, uint64_t hash) {
     const crmd_force_table *forces = world->forces;
     for (int body = 1; forces && body < world->bodies.slots.all.count; body++)
         if (crm_slots_in_use(&world->bodies.slots, body) && forces->effects[body].floor.footing == CRM_FLOOR_ROLLING)
-            hash = crmd_fnv_floats(hash, &forces->roll[body], sizeof(crmd_vec));
+            hash = crm_fnv_floats(hash, &forces->roll[body], sizeof(crmd_vec));
     return forces && forces->regions.count
-               ? crmd_fnv_floats(hash, forces->regions.at, (size_t)forces->regions.count * sizeof *forces->regions.at)
+               ? crm_fnv_floats(hash, forces->regions.at, (size_t)forces->regions.count * sizeof *forces->regions.at)
                : hash;
 }

@@ -3,12 +3,12 @@
 #include "features/particles/step.h"
 
 #include "base/assert.h"
+#include "base/fnv.h"
 #include "base/lanes.h"
 #include "base/slots.h"
 #include "base/thread_pool.h"
 #include "dynamics/brakes.h"
 #include "features/particles/integrate.h"
-#include "features/rigs/sleep.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/records.h"
@@ -123,9 +123,9 @@ void crmd_blast_particles(const crmd_world *world, const crmd_explosion *explosi
 uint64_t crmd_hash_particles(const crmd_world *world, uint64_t hash) {
     for (int index = crmd_next_particle_set(world, 0); index; index = crmd_next_particle_set(world, index)) {
         const crmd_particle_set *set = &world->particle_sets->all.at[index];
-        hash = crmd_fnv_floats(hash + (uint64_t)index + set->dice, &set->owed, sizeof set->owed);
+        hash = crm_fnv_floats(hash + (uint64_t)index + set->dice, &set->owed, sizeof set->owed);
         for (int column = 0; column < CRMD_PARTICLE_COLUMNS; column++)
-            hash = crmd_fnv_floats(hash, crmd_column(set, column), (size_t)set->count * sizeof(float));
+            hash = crm_fnv_floats(hash, crmd_column(set, column), (size_t)set->count * sizeof(float));
     }
     return hash;
 }

@@ -3,7 +3,8 @@
 #include "features/queries/colliders.h"
 
 #include "base/assert.h"
-#include "base/system.h"
+#include "base/atomic.h"
+#include "base/thread.h"
 #include "geometry/convex.h"
 #include "math/frame.h"
 #include "math/vector.h"

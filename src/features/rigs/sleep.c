@@ -1,6 +1,7 @@
 // A rig sleeps once it and the bodies that it pushes have all been slow for long enough.
 #include "features/rigs/sleep.h"
 
+#include "base/fnv.h"
 #include "base/slots.h"
 #include "collision/proxies.h"
 #include "features/rigs/body_proxies.h"
@@ -11,18 +12,6 @@
 #include "world/records.h"
 #include "world/sleep.h"
 #include "world/tuning.h"
-
-#include <string.h>
-
-uint64_t crmd_fnv_floats(uint64_t digest, const void *floats, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof(float)) {
-        uint32_t bits;
-        memcpy(&bits, (const char *)floats + at, sizeof bits);
-        digest = (digest ^ (bits << 1 ? bits : 0)) * UINT64_C(0x100000001B3) + 1;
-        digest ^= digest >> 32;
-    }
-    return digest;
-}
 
 static void crmd_walk_shape(void *context, int shape) {
     crmd_rig_walk *walk = (crmd_rig_walk *)context;
@@ -44,16 +33,16 @@ uint64_t crmd_walk_around_rig(crmd_world *world, const crmd_rig_record *rig,
 
 // A sum, so that the order of the trees does not matter.
 static void crmd_hash_body_near_rig(crmd_rig_walk *walk, int body, uint64_t handle) {
-    walk->sum += crmd_fnv_floats(2 * handle + crmd_yields_to_rigs(walk->world, body),
-                                 &walk->world->bodies.transform[body].frame, sizeof(crmd_frame));
+    walk->sum += crm_fnv_floats(2 * handle + crmd_yields_to_rigs(walk->world, body),
+                                &walk->world->bodies.transform[body].frame, sizeof(crmd_frame));
 }
 
 uint64_t crmd_rig_surround(crmd_world *world, const crmd_rig_record *rig) {
     uint64_t sum = crmd_walk_around_rig(world, rig, crmd_hash_body_near_rig);
     for (int i = 0; world->forces && i < world->forces->regions.count; i++)
         if (crmd_bounds_overlap(world->forces->regions.at[i].bounds, rig->box))
-            sum = crmd_fnv_floats(sum, &world->forces->regions.at[i], sizeof(crmd_region_record));
-    return crmd_fnv_floats(sum, &world->gravity, sizeof world->gravity);
+            sum = crm_fnv_floats(sum, &world->forces->regions.at[i], sizeof(crmd_region_record));
+    return crm_fnv_floats(sum, &world->gravity, sizeof world->gravity);
 }
 
 static void crmd_wake_carried(crmd_rig_walk *walk, int body, uint64_t handle) {
@@ -122,8 +111,8 @@ uint64_t crmd_hash_rigs(const crmd_world *world, uint64_t hash) {
         hash += 2 * (uint64_t)index + rig->awake;
         for (int i = 0; i < rig->stick_count; i++) hash = 3 * hash + rig->sticks[i].cut;
         for (int i = 0; i < rig->point_count; i++) {
-            hash = crmd_fnv_floats(hash, &rig->points[i].position, sizeof(crmd_vec));
-            hash = crmd_fnv_floats(hash, &rig->points[i].velocity, sizeof(crmd_vec));
+            hash = crm_fnv_floats(hash, &rig->points[i].position, sizeof(crmd_vec));
+            hash = crm_fnv_floats(hash, &rig->points[i].velocity, sizeof(crmd_vec));
         }
     }
     return hash;

@@ -10,9 +10,6 @@
 // m/s. Lower than a body's, since a rope that stops in mid-swing is seen more easily than a crate that stops sliding.
 #define CRMD_RIG_SLEEP_SPEED 0.02f
 
-// FNV-1a over whole floats, with the high half folded back in. The sign of a zero is left out.
-CRM_INTERNAL uint64_t crmd_fnv_floats(uint64_t digest, const void *floats, size_t size);
-
 // A visit to the shapes in a rig's AABB that it collides with, and the bodies that it is attached to.
 typedef struct crmd_rig_walk crmd_rig_walk;
 struct crmd_rig_walk {

@@ -1,7 +1,7 @@
 // In a pile, bounces die away in ever more impacts (inelastic collapse), and gravity causes new ones before any contact
 // can carry a load. So a body that keeps being hit slowly from above or below stops bouncing off others like it, until
 // it has no contact with another dynamic body. What falls on the pile still bounces off it.
-#include "dynamics/continuous/heaps.h"
+#include "dynamics/continuous/inelastic_collapse.h"
 
 #include "collision/pairs.h"
 #include "dynamics/continuous/trajectories.h"
