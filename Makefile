@@ -5,6 +5,7 @@
 #   make test     all tests                   make lint         format and lint
 #   make install  the libraries, into PREFIX  make archive      the committed sources as a .tar.gz
 #   make reference  regenerate docs/reference.md from the headers
+#   make laws     the laws of physics on random worlds, with LAWS="..." as its arguments
 #   make bench    the benchmark, with BENCH="..." as its arguments
 #   make web      the playground, as static files in build/web/site
 #   make examples the games and small programs, into build/examples; they need raylib
@@ -18,7 +19,7 @@ TOOL_PACKAGES = @tools
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all run test bench web examples dist check-dist reference install archive lint clean
+.PHONY: all run test laws bench web examples dist check-dist reference install archive lint clean
 
 # $(call build,TARGET,PACKAGES)
 define build
@@ -36,6 +37,12 @@ run: all
 test:
 	$(call build,carom_tests,@tests)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+
+laws:
+	$(call build,carom_laws,@tests)
+	@status=0; for d in 2 3; do \
+		$(BUILD)/tests/laws/laws_$${d}d --output $(BUILD)/law-failures $(LAWS) || status=1; \
+	done; exit $$status
 
 bench:
 	$(call build,carom_bench,$(TOOL_PACKAGES))

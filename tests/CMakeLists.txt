@@ -52,6 +52,7 @@ add_subdirectory(tiny)
 add_subdirectory(levels)
 add_subdirectory(docs)
 add_subdirectory(fuzz)
+add_subdirectory(laws)
 
 add_test(NAME imports_point_one_way COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/imports.cmake")
 add_test(NAME every_member_is_saved COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/saved_fields.cmake")

@@ -1,0 +1,27 @@
+// Runs trials in child processes, so that a crash or an endless step is a failure like any other.
+#pragma once
+
+#include "outcome.h"
+
+#include <stdio.h>
+#include <sys/types.h>
+
+// Seconds of processor time after which a trial has hung. The slowest sound world takes a small part of the default.
+extern int cpu_limit;
+
+typedef struct process {
+    pid_t id;     // zero when it is not running
+    outcome *out; // shared with the child
+    FILE *errors; // the child's standard error
+} process;
+
+// Zeroed memory that children share with their parent.
+void *allocate_shared(size_t size);
+void free_shared(void *memory, size_t size);
+
+void process_start(process *p, const trial *t);
+// Waits for any of the processes to end, completes its outcome and returns it.
+process *process_wait(process *all, int count);
+
+// Both of those. The outcome lasts until the next call.
+const outcome *run_in_child(const trial *t);

@@ -1,0 +1,90 @@
+// Plays one scenario, and calls the checks of each law that is asked for.
+#include "checks/copies.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct runner {
+    const trial *trial;
+    outcome *out;
+    scene scene;
+    copies copies;
+} runner;
+
+static bool wants(const runner *r, int law) { return r->trial->laws & 1U << law; }
+
+static void save_world(const crmd_world *world, const char *path) {
+    const size_t size = crmd_world_save(world, NULL, 0);
+    void *bytes = malloc(size);
+    crmd_world_save(world, bytes, size);
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0) perror(path), exit(1);
+    free(bytes);
+}
+
+// Applies the entries before the next step. Returns whether any could have changed the world.
+static bool apply_entries(runner *r) {
+    scene *s = &r->scene;
+    const failure *expected = r->trial->expected;
+    bool edited = false;
+    for (const entry *e; (e = scene_apply_next(s));) {
+        if (expected && expected->split_entry == s->next_entry - 1) transcript_split(s->transcript);
+        if (e->feature->kind != COPY)
+            edited = true;
+        else if (wants(r, 8))
+            take_copy(&r->copies, s, r->out);
+    }
+    if (expected && expected->split_step == s->step) transcript_split(s->transcript);
+    return edited;
+}
+
+static void fail_on_statistic(outcome *out, check c, const scene *s, const char *field, const char *message) {
+    failure *f = fail(out, c, s, "%s", message);
+    end_with(f, "second_part(world);");
+    end_with(f, "printf(\"%s: %%d\\n\", crmd_world_stats(world).%s);", field, field);
+    end_with(f, "return crmd_world_stats(world).%s > 0;", field);
+}
+
+static void check_statistics(runner *r) {
+    const crm_stats stats = crmd_world_stats(r->scene.world);
+    outcome *out = r->out;
+    out->body_steps += stats.awake_bodies;
+    out->lost_body_steps += stats.lost_time;
+    if (wants(r, 1) && applies(out, CHECK_BLOW_UP) && stats.blow_ups)
+        fail_on_statistic(out, CHECK_BLOW_UP, &r->scene, "blow_ups", "a body or rig blew up");
+    if (wants(r, LOST_TIME) && applies(out, CHECK_LOST_TIME) && stats.lost_time)
+        fail_on_statistic(out, CHECK_LOST_TIME, &r->scene, "lost_time", "a body used up its impacts");
+}
+
+static void play_step(runner *r) {
+    scene *s = &r->scene;
+    r->out->failures[CHECK_VALID_CALLS].step = s->step;
+    const bool edited = apply_entries(r);
+    (void)edited;
+    if (s->step == 0 && r->trial->save_path) save_world(s->world, r->trial->save_path);
+    scene_step(s, step_seconds(s->scenario));
+    check_statistics(r);
+    if (wants(r, 8)) r->copies.original[s->step - 1] = take_digest(s);
+}
+
+void run_trial(const trial *t, outcome *out) {
+    runner *r = calloc(1, sizeof *r);
+    r->trial = t;
+    r->out = out;
+    r->copies.original = calloc((size_t)t->plan->steps, sizeof(digest));
+
+    failure *crash = &out->failures[CHECK_VALID_CALLS];
+    *crash = (failure){.split_step = -1, .split_entry = -1};
+    end_with(crash, "crmd_world_destroy(world);");
+    end_with(crash, "return 0;");
+    out->running = CHECK_VALID_CALLS;
+    out->tried[CHECK_VALID_CALLS] = true;
+
+    scene_start(&r->scene, t->plan, refusal_log(out), t->transcript);
+    while (r->scene.step < t->plan->steps) play_step(r);
+    check_copies(&r->copies, &r->scene, out);
+    crmd_world_destroy(r->scene.world);
+    free(r->copies.original);
+    free(r);
+    out->finished = true;
+}
