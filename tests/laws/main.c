@@ -15,7 +15,7 @@ static const char usage[] = "Tests the laws of physics on random worlds; see doc
                             "  --jobs N         how many to play at once (one for each processor)\n"
                             "  --shrink N       how many failures of each kind to shrink and write as C (1)\n"
                             "  --output FOLDER  where those go (law-failures)\n"
-                            "  --cpu-limit N    seconds after which a world has hung (20)\n"
+                            "  --cpu-limit N    seconds after which a step has hung (10)\n"
                             "  --save FILE      save the first world, as it is before its first step\n"
                             "  --verbose        print every failure\n"
                             "  --features       list the names that --without takes\n";

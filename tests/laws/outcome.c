@@ -48,6 +48,17 @@ void end_with(failure *f, const char *format, ...) {
         _exit(2);
 }
 
+void end_with_limit(failure *f, const char *what, double allowed, const char *value, ...) {
+    char expression[ENDING_CAPACITY];
+    va_list arguments;
+    va_start(arguments, value);
+    vsnprintf(expression, sizeof expression, value, arguments);
+    va_end(arguments);
+    end_with(f, "const double value = %s, allowed = %.9g;", expression, allowed);
+    end_with(f, "printf(\"%s: %%g; allowed: %%g\\n\", value, allowed);", what);
+    end_with(f, "return !(value <= allowed);");
+}
+
 static void end_on_refusal(void *user, const char *message) {
     outcome *out = user;
     failure *f = &out->failures[out->running];

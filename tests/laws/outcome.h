@@ -82,6 +82,9 @@ static inline bool applies(outcome *out, check c) {
 failure *fail(outcome *out, check c, const scene *s, const char *format, ...) __attribute__((format(printf, 4, 5)));
 // Appends a line to its ending.
 void end_with(failure *f, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Ends it by printing the C expression `value`, and failing if that is more than `allowed`.
+void end_with_limit(failure *f, const char *what, double allowed, const char *value, ...)
+    __attribute__((format(printf, 4, 5)));
 
 // A log whose messages end the process, as failures of the check that is running.
 crm_log refusal_log(outcome *out);

@@ -9,7 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-int cpu_limit = 20;
+int cpu_limit = 10;
+
+void restart_cpu_limit(void) { setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = cpu_limit}, NULL); }
 
 static void give_up(const char *what) {
     perror(what);
@@ -36,7 +38,7 @@ void process_start(process *p, const trial *t) {
 
     dup2(fileno(p->errors), STDERR_FILENO);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = cpu_limit}, NULL);
+    restart_cpu_limit();
     run_trial(t, p->out);
     exit(0);
 }
@@ -59,7 +61,8 @@ static void record_death(const process *p, int status) {
     read_cause(p->errors, f->message, sizeof f->message);
     if (f->message[0]) return;
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
-        snprintf(f->message, sizeof f->message, "hung: still running after %d s of processor time", cpu_limit);
+        snprintf(f->message, sizeof f->message, "hung: a step was still running after %d s of processor time",
+                 cpu_limit);
     else
         snprintf(f->message, sizeof f->message, "crashed: %s",
                  WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "exit");

@@ -6,8 +6,11 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-// Seconds of processor time after which a trial has hung. The slowest sound world takes a small part of the default.
+// Seconds of processor time after which a step has hung. One in which every body uses up its impacts takes well under
+// the default, also with a sanitizer.
 extern int cpu_limit;
+// A child calls this before each step.
+void restart_cpu_limit(void);
 
 typedef struct process {
     pid_t id;     // zero when it is not running

@@ -37,7 +37,8 @@ static void write_heading(FILE *file, const scenario *plan, check c, const failu
     fprintf(file, "//     cc -Idist -DCAROM_IMPLEMENTATION -DCAROM_ASSERTIONS=1 %s -lm -pthread && ./a.out\n",
             slash ? slash + 1 : path);
     fprintf(file, "#include \"carom%dd.h\"\n\n", CRMD_DIMENSIONS);
-    fputs("#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n\n", file);
+    fputs("#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\n\n",
+          file);
 }
 
 static void write_declarations(FILE *file, const scenario *plan, const failure *f, const transcript *t) {
@@ -62,7 +63,7 @@ static void write_part(FILE *file, const char *name, const char *code, int lengt
 
 static void write_main(FILE *file, const scenario *plan, const failure *f) {
     const crmd_world_def def = scenario_world_def(plan, (crm_log){0});
-    fprintf(file, "int main(void) {\n    alarm(%d); // ends a step that hangs\n", 3 * cpu_limit);
+    fprintf(file, "int main(void) {\n    alarm(%d); // ends a step that hangs\n", 6 * cpu_limit);
     fprintf(file, "    const crmd_world_def def = {.gravity.y = %s, %s.log.write = refused, .tag = %u};\n",
             float_literal(def.gravity.y), def.never_sleep ? ".never_sleep = true, " : "", def.tag);
     fprintf(file, "    crmd_world *world = crmd_world_create(&def);\n    first_part(world);\n%s}\n", f->ending);

@@ -1,4 +1,5 @@
 // Plays one scenario, and calls the checks of each law that is asked for.
+#include "checks/checks.h"
 #include "checks/copies.h"
 
 #include <stdio.h>
@@ -8,6 +9,13 @@ typedef struct runner {
     const trial *trial;
     outcome *out;
     scene scene;
+    state states[2]; // before and after the step, in turn
+    bool blew_up;    // after which no law of motion is checked
+    momentum_monitor momentum;
+    energy_monitor energy;
+    rest_monitor rest;
+    limits_monitor limits;
+    sides_monitor sides;
     copies copies;
 } runner;
 
@@ -56,14 +64,43 @@ static void check_statistics(runner *r) {
         fail_on_statistic(out, CHECK_LOST_TIME, &r->scene, "lost_time", "a body used up its impacts");
 }
 
+// Two bodies that did not meet while they were joined may be inside each other when their joint breaks.
+static void note_broken_joints(scene *s) {
+    int count;
+    const crmd_event *events = crmd_world_events(s->world, &count);
+    for (int i = 0; i < count; i++)
+        if (events[i].type == CRM_JOINT_BREAK && events[i].body_a.id && events[i].body_b.id) s->traits |= OVERLAP;
+}
+
+static void check_motion(runner *r, step_record *step) {
+    step->stats = crmd_world_stats(r->scene.world);
+    step->fell_asleep = any_fell_asleep(&r->scene, step->before, step->after);
+    r->blew_up |= step->stats.blow_ups > 0;
+    if (r->blew_up) return;
+    note_broken_joints(&r->scene);
+    if (wants(r, 2)) check_momentum(&r->momentum, step, r->out);
+    if (wants(r, 3)) check_energy(&r->energy, step, r->out);
+    if (wants(r, 4)) check_sides(&r->sides, step, r->out);
+    if (wants(r, 5)) check_rest(&r->rest, step, r->out);
+    if (wants(r, 6)) check_limits(&r->limits, step, r->out);
+}
+
 static void play_step(runner *r) {
+    enum { LAWS_OF_EACH_STEP = 1 << 2 | 1 << 3 | 1 << 4 | 1 << 5 | 1 << 6 };
+    const bool measures = r->trial->laws & LAWS_OF_EACH_STEP;
     scene *s = &r->scene;
+    state *before = &r->states[s->step % 2], *after = &r->states[(s->step + 1) % 2];
     r->out->failures[CHECK_VALID_CALLS].step = s->step;
-    const bool edited = apply_entries(r);
-    (void)edited;
+    step_record step = {.scene = s, .before = before, .after = after, .seconds = step_seconds(s->scenario)};
+    step.edited = apply_entries(r) || s->step == 0;
     if (s->step == 0 && r->trial->save_path) save_world(s->world, r->trial->save_path);
+    if (measures && step.edited) read_state(s, before);
+    if (wants(r, 4)) prepare_sides(&r->sides, &step);
+
     scene_step(s, step_seconds(s->scenario));
+
     check_statistics(r);
+    if (measures) read_state(s, after), check_motion(r, &step);
     if (wants(r, 8)) r->copies.original[s->step - 1] = take_digest(s);
 }
 
@@ -84,6 +121,7 @@ void run_trial(const trial *t, outcome *out) {
     while (r->scene.step < t->plan->steps) play_step(r);
     check_copies(&r->copies, &r->scene, out);
     crmd_world_destroy(r->scene.world);
+    if (wants(r, 7)) check_frame_rate(t->plan, t->transcript, out);
     free(r->copies.original);
     free(r);
     out->finished = true;

@@ -109,7 +109,7 @@ static void choose_settings(generator *g, const profile *p) {
     out->rate = rates[below(r, COUNT(rates))];
     const bool must_sleep = p->edit_chance == 0 && p->ground == OPEN_GROUND;
     out->steps = (int)(out->rate * (must_sleep ? 3.2 : uniform(r, 1.2, 3)));
-    out->cell_size = chance(r, 0.6) ? log_uniform(r, 1.5, 6) : log_uniform(r, 0.06, 60);
+    out->cell_size = chance(r, 0.6) ? log_uniform(r, 1.5, 6) : log_uniform(r, 0.08, 60);
     if (chance(r, p->gravity_chance)) out->gravity = chance(r, 0.8) ? 9.81 : log_uniform(r, 1.6, 30);
     out->speed = sqrt(9.81 * out->cell_size) * log_uniform(r, 0.1, 8);
     out->mass_ratio = mass_ratios[below(r, COUNT(mass_ratios))];

@@ -2,6 +2,7 @@
 #include "scene.h"
 
 #include "calls.h"
+#include "process.h"
 
 // The most that one entry adds.
 enum { BODIES_PER_ENTRY = 40, JOINTS_PER_ENTRY = 24 };
@@ -62,6 +63,7 @@ static void move_character(scene *s, const scene_character *c, float seconds) {
 }
 
 void scene_step(scene *s, float seconds) {
+    restart_cpu_limit();
     transcript_begin_step(s->transcript);
     for (int i = 0; i < s->character_count; i++) move_character(s, &s->characters[i], seconds);
     transcript_end_step(s->transcript);

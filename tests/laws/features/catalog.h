@@ -28,7 +28,7 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(platform, ITEM, 14, 5, OUTSIDE_FORCE | KINEMATICS)                                                               \
     X(door, ITEM, 4, 2, OUTSIDE_FORCE | KINEMATICS)                                                                    \
     X(pusher, ITEM, 12, 3, KINEMATICS | KINEMATIC_MOTION)                                                              \
-    X(jointed_chain, ITEM, 10, 6, JOINTS | MOTION)                                                                     \
+    X(jointed_chain, ITEM, 12, 7, JOINTS | MOTION)                                                                     \
     X(jointed_tree, ITEM, 4, 6, JOINTS | MOTION)                                                                       \
     X(jointed_loops, ITEM, 4, 4, JOINTS | MOTION)                                                                      \
     X(vehicle, ITEM, 3, 1, JOINTS | MOTION)                                                                            \

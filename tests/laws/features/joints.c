@@ -73,6 +73,16 @@ void create_random_joint(scene *s, crmd_body a, crmd_body b, vec3 on_a, vec3 on_
 
 enum { MOST_LINKS = 12 };
 
+// Sets the bodies turning as one about a point, which suits any joints between them.
+static void whirl(scene *s, const crmd_body *bodies, int count, vec3 center) {
+    const vec3 spin = random_spin(&s->rng, fmin(60, 6 * s->scenario->speed / s->size));
+    for (int i = 0; i < count; i++) {
+        const vec3 arm = sub(from_vec(crmd_body_center(s->world, bodies[i])), center);
+        CALL(s, crmd_body_set_velocity, bodies[i], to_vec(cross(spin, arm)));
+        CALL(s, crmd_body_set_angular_velocity, bodies[i], to_spin(spin));
+    }
+}
+
 // Bodies on a grid, each joined to the one on its left or the one below it; to both, for loops.
 static void create_linkage(scene *s, int count, int columns, bool loops) {
     rng *r = &s->rng;
@@ -94,9 +104,10 @@ static void create_linkage(scene *s, int count, int columns, bool loops) {
             create_random_joint(s, links[i - columns], links[i], at[i - columns], at[i]);
         if (i == 0 && is_fixed) create_random_joint(s, (crmd_body){0}, links[0], sub(at[0], xy(pitch, 0)), at[0]);
     }
+    if (chance(r, 0.3)) whirl(s, links, count, is_fixed ? sub(at[0], xy(pitch / 2, 0)) : s->center);
 }
 
-void jointed_chain(scene *s) { create_linkage(s, s->entry->parts + 1, s->entry->parts + 1, false); }
+void jointed_chain(scene *s) { create_linkage(s, s->entry->parts, s->entry->parts, false); }
 void jointed_tree(scene *s) { create_linkage(s, s->entry->parts + 2, 3, false); }
 void jointed_loops(scene *s) { create_linkage(s, s->entry->parts + 3, s->entry->parts < 2 ? 2 : 3, true); }
 

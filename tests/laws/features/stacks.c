@@ -1,5 +1,5 @@
-// Items that are built in static equilibrium, with a wide margin: the centre of mass of what is above each contact is
-// in the middle third of that contact, whatever the masses are.
+// Items that are built in static equilibrium, with a wide margin: whatever the masses are, the load on each body falls
+// well inside what supports it.
 #include "catalog.h"
 
 // The middle of the bottom of the entry's cell. What is built there stands only if that is on the floor.
