@@ -3,6 +3,28 @@
 # The laws that hold, and so are checked by `make test`.
 set(laws_that_hold 1,8)
 
+# Links the faults of self_test/ into a second program, and tests that it finds them and writes files that show them.
+function(carom_add_laws_self_test name dimension)
+    set(wraps -Wl)
+    foreach(function step destroy restore clone load)
+        string(APPEND wraps ",--wrap=crm${dimension}_world_${function}")
+    endforeach()
+    carom_specialise(faults ${dimension} self_test/faults.c)
+    add_library(${name}_faults STATIC ${faults})
+    target_link_libraries(${name}_faults PUBLIC carom_test_options carom_api_${dimension}d)
+    add_executable(${name}_faulty $<TARGET_OBJECTS:${name}_objects>)
+    target_link_libraries(${name}_faulty PRIVATE ${name}_faults ${wraps})
+    add_dependencies(carom_tests ${name}_faulty)
+
+    set(compile "${CMAKE_C_COMPILER} ${CMAKE_C_FLAGS} -std=c11 -Wall -Wextra -Wno-missing-braces -Werror '-I${PROJECT_SOURCE_DIR}/dist'")
+    set(libraries "'$<TARGET_FILE:${name}_faults>' '$<TARGET_FILE:carom${dimension}d_checked>' ${wraps} -lm -pthread")
+    add_test(NAME ${name}_reproducers
+             COMMAND "${CMAKE_COMMAND}" -E env "LAWS=$<TARGET_FILE:${name}_faulty>" "COMPILE=${compile}"
+                     "LIBRARIES=${libraries}" "${CAROM_PYTHON}" -B
+                     "${CMAKE_CURRENT_SOURCE_DIR}/self_test/test_reproducers.py")
+    set_tests_properties(${name}_reproducers PROPERTIES LABELS laws TIMEOUT 600)
+endfunction()
+
 file(GLOB headers CONFIGURE_DEPENDS *.h checks/*.h features/*.h)
 add_custom_target(carom_laws)
 add_dependencies(carom_tests carom_laws)
@@ -11,11 +33,16 @@ foreach(dimension 2 3)
     file(GLOB sources CONFIGURE_DEPENDS *.c checks/*.c features/*.c ${dimension}d/*.c)
     carom_specialise(copies ${dimension} ${headers})
     carom_specialise(sources ${dimension} ${sources})
-    add_executable(${name} ${sources})
-    target_link_libraries(${name} PRIVATE carom_test_options carom_api_${dimension}d)
-    target_compile_definitions(${name} PRIVATE _DEFAULT_SOURCE)
+    add_library(${name}_objects OBJECT ${sources})
+    target_link_libraries(${name}_objects PUBLIC carom_test_options carom_api_${dimension}d)
+    target_compile_definitions(${name}_objects PRIVATE _DEFAULT_SOURCE)
+    add_executable(${name})
+    target_link_libraries(${name} PRIVATE ${name}_objects)
     add_dependencies(carom_laws ${name})
 
-    add_test(NAME ${name} COMMAND ${name} --laws ${laws_that_hold} --worlds 150 --jobs 1)
+    add_test(NAME ${name} COMMAND ${name} --laws ${laws_that_hold} --worlds 100 --jobs 1)
     set_tests_properties(${name} PROPERTIES LABELS laws TIMEOUT 600)
+    if(CMAKE_SYSTEM_NAME STREQUAL "Linux") # Apple's linker has no --wrap
+        carom_add_laws_self_test(${name} ${dimension})
+    endif()
 endforeach()

@@ -14,6 +14,7 @@ static const char usage[] = "Tests the laws of physics on random worlds; see doc
                             "  --without LIST   traits and features to leave out, such as joints,rigs\n"
                             "  --jobs N         how many to play at once (one for each processor)\n"
                             "  --shrink N       how many failures of each kind to shrink and write as C (1)\n"
+                            "  --trials N       the most smaller worlds to try for each; 0 writes it whole (400)\n"
                             "  --output FOLDER  where those go (law-failures)\n"
                             "  --cpu-limit N    seconds after which a step has hung (10)\n"
                             "  --save FILE      save the first world, as it is before its first step\n"
@@ -23,7 +24,7 @@ static const char usage[] = "Tests the laws of physics on random worlds; see doc
 enum { MAX_JOBS = 256, MAX_KEPT = 1024 };
 
 typedef struct options {
-    long worlds, seed, jobs, shrink;
+    long worlds, seed, jobs, shrink, trials;
     unsigned laws;
     exclusions without;
     const char *output, *save_path;
@@ -72,6 +73,7 @@ static bool read_option(options *o, const char *name, char *value) {
     if (strcmp(name, "--seed") == 0) return o->seed = read_number(value, 0, most), true;
     if (strcmp(name, "--jobs") == 0) return o->jobs = read_number(value, 1, MAX_JOBS), true;
     if (strcmp(name, "--shrink") == 0) return o->shrink = read_number(value, 0, MAX_KEPT), true;
+    if (strcmp(name, "--trials") == 0) return o->trials = read_number(value, 0, most), true;
     if (strcmp(name, "--cpu-limit") == 0) return cpu_limit = (int)read_number(value, 1, 100000), true;
     if (strcmp(name, "--laws") == 0) return o->laws = read_laws(value), true;
     if (strcmp(name, "--without") == 0) return read_exclusions(&o->without, value), true;
@@ -81,7 +83,8 @@ static bool read_option(options *o, const char *name, char *value) {
 }
 
 static options read_options(int argc, char **argv) {
-    options o = {.worlds = 500, .seed = 1, .shrink = 1, .laws = (2U << LAST_LAW) - 1, .output = "law-failures"};
+    options o = {
+        .worlds = 500, .seed = 1, .shrink = 1, .trials = 400, .laws = (2U << LAST_LAW) - 1, .output = "law-failures"};
     o.jobs = (long)fmax(1, fmin(MAX_JOBS, (double)sysconf(_SC_NPROCESSORS_ONLN)));
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--help") == 0) fputs(usage, stdout), exit(0);
@@ -148,7 +151,7 @@ static int by_check_and_seed(const void *left, const void *right) {
 }
 
 static void shrink_and_write(kept_failure *k, const options *o) {
-    const scenario small = shrink(generate_scenario(k->seed, &o->without), k->check, &k->failure);
+    const scenario small = shrink(generate_scenario(k->seed, &o->without), k->check, &k->failure, (int)o->trials);
     char path[1024];
     snprintf(path, sizeof path, "%s/%s_%llu_%dd.c", o->output, check_table[k->check].name, (unsigned long long)k->seed,
              CRMD_DIMENSIONS);

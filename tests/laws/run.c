@@ -9,6 +9,7 @@ typedef struct runner {
     const trial *trial;
     outcome *out;
     scene scene;
+    long impacts;
     state states[2]; // before and after the step, in turn
     bool blew_up;    // after which no law of motion is checked
     momentum_monitor momentum;
@@ -56,6 +57,7 @@ static void fail_on_statistic(outcome *out, check c, const scene *s, const char 
 static void check_statistics(runner *r) {
     const crm_stats stats = crmd_world_stats(r->scene.world);
     outcome *out = r->out;
+    r->impacts += stats.impacts;
     out->body_steps += stats.awake_bodies;
     out->lost_body_steps += stats.lost_time;
     if (wants(r, 1) && applies(out, CHECK_BLOW_UP) && stats.blow_ups)
@@ -118,7 +120,7 @@ void run_trial(const trial *t, outcome *out) {
     out->tried[CHECK_VALID_CALLS] = true;
 
     scene_start(&r->scene, t->plan, refusal_log(out), t->transcript);
-    while (r->scene.step < t->plan->steps) play_step(r);
+    while (r->scene.step < t->plan->steps && r->impacts < MOST_IMPACTS) play_step(r);
     check_copies(&r->copies, &r->scene, out);
     crmd_world_destroy(r->scene.world);
     if (wants(r, 7)) check_frame_rate(t->plan, t->transcript, out);

@@ -6,6 +6,9 @@
 
 typedef struct transcript transcript;
 
+// A run ends early once it has had this many impacts. The few worlds that get there would take most of the time.
+enum { MOST_IMPACTS = 20000 };
+
 enum { MAX_BODIES = 256, MAX_JOINTS = 192, MAX_OF_A_KIND = 12, MAX_PLANKS = 12 };
 
 // Each object has a `key` from the seed of its entry, by which edits choose it.

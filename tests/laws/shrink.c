@@ -5,8 +5,8 @@
 
 #include <ctype.h>
 
-// A bound on the work. A trial that hangs costs the whole time limit, so it counts for many.
-enum { MOST_TRIALS = 400, COST_OF_A_HANG = 20 };
+// A trial that hangs costs the whole time limit, so it counts for many.
+enum { COST_OF_A_HANG = 40 };
 
 typedef struct shrinker {
     scenario best;
@@ -77,8 +77,8 @@ static bool drop_steps_before(shrinker *k, int index) {
     return false;
 }
 
-scenario shrink(scenario plan, check c, failure *f) {
-    shrinker k = {plan, c, f, MOST_TRIALS};
+scenario shrink(scenario plan, check c, failure *f, int most_trials) {
+    shrinker k = {plan, c, f, most_trials};
     for (bool shrank = true; shrank;) {
         shrank = drop_later_steps(&k);
         for (int i = k.best.entry_count - 1; i >= 0; i--) shrank |= drop_entry(&k, i);

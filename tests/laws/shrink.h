@@ -7,7 +7,7 @@
 bool same_kind_of_failure(const char *a, const char *b);
 
 // Drops entries, parts and steps for as long as the check still fails with that kind of message.
-scenario shrink(scenario plan, check c, failure *f);
+scenario shrink(scenario plan, check c, failure *f, int most_trials);
 
 // Writes a program that makes the scenario's calls and exits with a status other than zero. False if it could not.
 bool write_reproducer(const scenario *plan, check c, const failure *f, const char *path);

@@ -5,6 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// Seconds for which a copy is played on: twice the time to sleep, so that a difference in that timer shows.
+static const double COMPARED_TIME = 1;
+
 static const char helpers[] =
     "static uint64_t digest;\n"
     "\n"
@@ -129,9 +132,9 @@ static const char *difference(digest a, digest b) {
     return a.sleep != b.sleep ? "sleep differs" : NULL;
 }
 
-static void play_on(scene *s, const digest *original, failure *f) {
-    const int first_step = s->step;
-    while (s->step < s->scenario->steps && !f->found) {
+static void play_on(scene *s, const digest *original, int original_steps, failure *f) {
+    const int first_step = s->step, end = (int)fmin(original_steps, first_step + COMPARED_TIME * s->scenario->rate);
+    while (s->step < end && !f->found) {
         f->step = s->step;
         while (scene_apply_next(s)) continue;
         scene_step(s, step_seconds(s->scenario));
@@ -147,7 +150,7 @@ void check_copies(copies *c, const scene *s, outcome *out) {
         if (!copy->taken) continue;
         out->running = (check)(CHECK_SNAPSHOT + i);
         if (copy->snapshot) crmd_world_restore(s->world, copy->snapshot);
-        play_on(&copy->scene, c->original, &out->failures[out->running]);
+        play_on(&copy->scene, c->original, s->step, &out->failures[out->running]);
         if (!copy->snapshot) crmd_world_destroy(copy->scene.world);
         crmd_snapshot_destroy(copy->snapshot);
     }

@@ -59,9 +59,13 @@ static void play(comparison *c, paths *p, int steps, int parts, uint64_t perturb
     if (perturbation) perturb(s, perturbation);
     p->steps = s->traits & (OVERLAP | CHARACTERS) ? 0 : steps;
     p->body_count = s->body_count;
-    for (int step = 0; step <= p->steps; step++) {
+    for (int step = 0, impacts = 0; step <= p->steps; step++) {
         restart_cpu_limit();
-        for (int i = 0; i < parts && step > 0; i++) crmd_world_step(s->world, step_seconds(c->plan) / (float)parts);
+        for (int i = 0; i < parts && step > 0; i++) {
+            crmd_world_step(s->world, step_seconds(c->plan) / (float)parts);
+            impacts += crmd_world_stats(s->world).impacts;
+        }
+        if (impacts >= MOST_IMPACTS) p->steps = step;
         for (int i = 0; i < s->body_count; i++)
             p->centers[step][i] = from_vec(crmd_body_center(s->world, s->bodies[i].handle));
     }
@@ -79,18 +83,19 @@ static void find_tolerances(comparison *c) {
 
 // The first step after which a body is further than that share of its tolerance from the fine run. Zero if none.
 static int first_difference(const comparison *c, const paths *p, double share, int *body) {
-    for (int step = 1; step <= p->steps; step++)
+    for (int step = 1; step <= p->steps && step <= c->fine.steps; step++)
         for (*body = 0; *body < p->body_count; ++*body)
             if (distance(p->centers[step][*body], c->fine.centers[step][*body]) > share * c->tolerances[step][*body])
                 return step;
     return 0;
 }
 
-// Every other run has half the fine rate, so a fine run that has not converged counts as chaos too.
+// Every other run also has a slightly finer step, which perturbs what a velocity does not reach: the engine's own
+// errors.
 static bool chaos_parts_them(comparison *c, int steps, int parts) {
     for (int run = 1, body; run <= PERTURBED_RUNS; run++) {
-        play(c, &c->perturbed, steps, run % 2 ? parts : (parts + 1) / 2, (uint64_t)run);
-        if (first_difference(c, &c->perturbed, PARTED, &body)) return true;
+        play(c, &c->perturbed, steps, parts + run % 2, (uint64_t)run);
+        if (c->perturbed.steps < steps || first_difference(c, &c->perturbed, PARTED, &body)) return true;
     }
     return false;
 }
@@ -125,7 +130,7 @@ void check_frame_rate(const scenario *plan, const transcript *names, outcome *ou
     play(c, &c->coarse, steps, 1, 0);
     if (c->coarse.steps > 0) {
         out->tried[CHECK_FRAME_RATE] = true;
-        play(c, &c->fine, steps, parts, 0);
+        play(c, &c->fine, c->coarse.steps, parts, 0);
         find_tolerances(c);
         int body;
         const int step = first_difference(c, &c->coarse, 1, &body);

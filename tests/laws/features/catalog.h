@@ -32,7 +32,7 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(jointed_tree, ITEM, 4, 6, JOINTS | MOTION)                                                                       \
     X(jointed_loops, ITEM, 4, 4, JOINTS | MOTION)                                                                      \
     X(vehicle, ITEM, 3, 1, JOINTS | MOTION)                                                                            \
-    X(bridge, ITEM, 5, 8, JOINTS | MOTION | OUTSIDE_FORCE)                                                             \
+    X(bridge, ITEM, 9, 8, JOINTS | MOTION | OUTSIDE_FORCE)                                                             \
     X(humanoid, ITEM, 3, 1, JOINTS | MOTION)                                                                           \
     X(skeleton, ITEM, 3, 5, JOINTS | MOTION)                                                                           \
     X(rope, ITEM, 6, 12, RIGS | MOTION)                                                                                \

@@ -142,7 +142,8 @@ void bridge(scene *s) {
     scene_bridge *b = &s->bridges[s->bridge_count++];
     *b = (scene_bridge){.planks = s->entry->parts + 2, .half_depth = 0.45 * s->size};
     const double sag = uniform(r, 0.02, 0.2), thickness = fmax(LEAST_SIZE, s->size * log_uniform(r, 0.005, 0.03));
-    const double mass = random_mass(s);
+    const double lightest = typical_mass(s) / sqrt(s->scenario->mass_ratio);
+    const double mass = chance(r, 0.5) && s->scenario->mass_ratio > 1 ? lightest : random_mass(s);
     vec3 ends[MAX_PLANKS + 1];
     for (int i = 0; i <= b->planks; i++) {
         const double along = 2.0 * i / b->planks - 1;
