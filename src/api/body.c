@@ -61,7 +61,7 @@ static void crmd_init_body(crmd_world *world, int body, const crmd_body_def *def
     bodies->load[body].linear_damping = def->linear_damping;
     bodies->load[body].angular_damping = def->angular_damping;
     if (world->forces) crmd_init_effects(world, body, &def->effects);
-    if (def->asleep) crmd_note_sleeper(world);
+    if (def->asleep) crmd_invalidate_sleeping_field_forces(world);
     if (def->type != CRM_STATIC && !def->asleep) {
         bodies->velocity[body].linear = def->velocity;
         bodies->velocity[body].angular = def->angular_velocity;
@@ -83,7 +83,7 @@ crmd_body crmd_body_create(crmd_world *world, const crmd_body_def *def) {
     if (crm_slots_needed(&world->bodies.slots) > CRM_MAX_SLOTS &&
         !crm_fail(call, CRM_OVER_LIMIT, "a world holds at most %d bodies", CRM_MAX_SLOTS - 1))
         return none;
-    const bool has_forces = crmd_effects_are_none(&def->effects) || crmd_open_forces(world);
+    const bool has_forces = crmd_effects_are_none(&def->effects) || crmd_enable_forces(world);
     if (!(has_forces && crmd_reserve_effects(world) && crmd_reserve_body(world)) && !crmd_out_of_memory(world, call))
         return none;
     const bool has_shape = def->shape.geometry.type != CRM_NO_GEOMETRY;
@@ -120,7 +120,7 @@ bool crmd_body_exists(const crmd_world *world, crmd_body body) {
 
 int crmd_body_shapes(const crmd_world *world, crmd_body body, crmd_shape *shapes, int capacity) {
     const int index = CRMD_FIND_BODY(world, body);
-    if (!index || !crm_check_room(CRMD_CALL(world), shapes, capacity)) return 0;
+    if (!index || !crm_check_output_array(CRMD_CALL(world), shapes, capacity)) return 0;
     for (int i = 0, shape = world->bodies.record[index].first_shape; shape && i < capacity;
          shape = world->shapes.record[shape].next)
         shapes[i++] = crmd_shape_handle(world, shape);
@@ -223,7 +223,7 @@ crm_status crmd_body_set_awake(crmd_world *world, crmd_body body, bool awake) {
     }
     if (crmd_body_is(world, index, CRMD_IS_AWAKE)) crmd_sleep_island(world, index);
     crmd_invalidate_pairs(world, index);
-    crmd_note_sleeper(world);
+    crmd_invalidate_sleeping_field_forces(world);
     return CRM_OK;
 }
 
@@ -246,7 +246,7 @@ crmd_mass crmd_body_mass(const crmd_world *world, crmd_body body) {
     CRM_CLEAR(record);
     if (index) record = world->bodies.record[index];
     if (!index || crmd_body_is(world, index, CRMD_IS_DYNAMIC | CRMD_HAS_CUSTOM_MASS)) return record.mass;
-    record.shape_mass = crmd_natural_mass(world, index);
+    record.shape_mass = crmd_mass_from_shapes(world, index);
     return crmd_mass_in_use(&record);
 }
 
@@ -330,7 +330,7 @@ static crmd_contact crmd_describe_contact(const crmd_world *world, int index, in
 
 int crmd_body_contacts(const crmd_world *world, crmd_body body, crmd_contact *contacts, int capacity) {
     const int index = CRMD_FIND_BODY(world, body);
-    if (!index || !crm_check_room(CRMD_CALL(world), contacts, capacity)) return 0;
+    if (!index || !crm_check_output_array(CRMD_CALL(world), contacts, capacity)) return 0;
     int count = 0;
     for (int edge = world->bodies.record[index].first_edge; edge; edge = crmd_next_edge(world, edge)) {
         if ((world->pairs.flags[edge / 2] & (CRMD_PAIR_TOUCHING | CRMD_PAIR_SENSOR)) != CRMD_PAIR_TOUCHING) continue;

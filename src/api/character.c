@@ -28,7 +28,7 @@ enum { CRMD_RESERVED_SENSOR_CROSSINGS = 16 };
 
 static bool crmd_check_character_def(const crmd_world *world, crm_call call, const crmd_character_def *def) {
     const float max_length = CRMD_MAX_LENGTH * world->unit;
-    if (!crm_check_given(call, "def", def)) return false;
+    if (!crm_check_not_null(call, "def", def)) return false;
     unsigned type = 0;
     memcpy(&type, &def->geometry.type, sizeof def->geometry.type);
     if (type != CRM_BALL && type != CRM_CAPSULE && type != CRM_BOX)
@@ -49,7 +49,7 @@ static bool crmd_reserve_character(crmd_world *world) {
         CRM_CLEAR(*world->characters);
     }
     crmd_characters *all = world->characters;
-    if (all->records.count == all->records.capacity) crmd_forget_dead_characters(world);
+    if (all->records.count == all->records.capacity) crmd_remove_destroyed_characters(world);
     return CRM_RESERVE(&world->memory, all->records, all->records.count + 1);
 }
 
@@ -82,8 +82,8 @@ crmd_body crmd_character_create(crmd_world *world, const crmd_character_def *def
     self->mass = def->mass > 0 ? def->mass : crmd_body_mass(world, body).mass;
     self->push_force = def->push_force;
     self->state.up = crmd_direction(def->up, crmd_direction(crmd_sub(crmd_zero(), world->gravity), crmd_unit(1)));
-    self->frame = self->drawn = world->bodies.transform[index].frame;
-    self->misplaced = true;
+    self->frame = self->step_frame = world->bodies.transform[index].frame;
+    self->teleported = true;
     return body;
 }
 
@@ -100,12 +100,12 @@ crmd_character *crmd_find_character(const crmd_world *world, const char *functio
     return self;
 }
 
-bool crmd_open_character(crmd_mover *mover, crmd_world *world, crm_call call, crmd_character *self) {
+bool crmd_init_checked_mover(crmd_mover *mover, crmd_world *world, crm_call call, crmd_character *self) {
     if (!CRM_RESERVE(&world->memory, world->pending_events,
                      world->pending_events.count + 2 * CRMD_RESERVED_SENSOR_CROSSINGS))
         return crmd_out_of_memory(world, call);
-    crmd_notice_teleport(world, self);
-    return crmd_mover_open(mover, world, self) ||
+    crmd_sync_teleported_character(world, self);
+    return crmd_mover_init(mover, world, self) ||
            crm_fail(call, CRM_BAD_ARGUMENT, "the character is disabled, is no longer kinematic or has lost its shape");
 }
 
@@ -127,13 +127,14 @@ crm_status crmd_character_move(crmd_world *world, crmd_body character, crmd_vec 
     crmd_character *self = crmd_find_character(world, __func__, character);
     crmd_mover mover;
     if (!self || !crmd_check_move(world, CRMD_CALL(world), character, velocity, acceleration, seconds) ||
-        !crmd_open_character(&mover, world, CRMD_CALL(world), self))
+        !crmd_init_checked_mover(&mover, world, CRMD_CALL(world), self))
         return crmd_failure(world);
     crmd_begin_move(&mover);
     self->state.climbing = false;
 
     // Going to the apex first makes a jump clear the same height at any rate.
-    const float rise = crmd_height_of(&mover, velocity), vertical_acceleration = crmd_height_of(&mover, acceleration);
+    const float rise = crmd_up_component(&mover, velocity),
+                vertical_acceleration = crmd_up_component(&mover, acceleration);
     const bool starts_up = rise > CRMD_MIN_RISE_FRACTION * crmd_length(velocity);
     const float first =
                     starts_up && rise + vertical_acceleration * seconds < 0 ? rise / -vertical_acceleration : seconds,
@@ -144,9 +145,9 @@ crm_status crmd_character_move(crmd_world *world, crmd_body character, crmd_vec 
                               crmd_add_scaled(velocity, acceleration, seconds),
                               starts_up,
                               seconds};
-    plan.rises |= crmd_height_of(&mover, plan.segments[0]) > CRMD_MIN_RISE_FRACTION * crmd_length(plan.segments[0]);
-    crmd_run_course(&mover, plan);
-    crmd_mover_close(&mover);
+    plan.rises |= crmd_up_component(&mover, plan.segments[0]) > CRMD_MIN_RISE_FRACTION * crmd_length(plan.segments[0]);
+    crmd_execute_move(&mover, plan);
+    crmd_mover_commit(&mover);
     if (state) *state = self->state;
     return CRM_OK;
 }
@@ -157,7 +158,7 @@ crmd_character_state crmd_character_read(const crmd_world *world, crmd_body char
     CRM_CLEAR(copy);
     if (!self) return copy.state;
     copy = *self;
-    crmd_notice_teleport(world, &copy);
+    crmd_sync_teleported_character(world, &copy);
     if (!crmd_body_index(world, copy.state.carried)) copy.state.carried.id = 0;
     return copy.state;
 }
@@ -169,7 +170,7 @@ crm_status crmd_character_set_up_direction(crmd_world *world, crmd_body characte
     crmd_mover mover;
     if (!CRM_CHECK_FINITE(call, "up", up) ||
         !(crmd_length_squared(up) > CRM_TINY || crm_fail(call, CRM_BAD_ARGUMENT, "up is zero")) ||
-        !crmd_open_character(&mover, world, call, self))
+        !crmd_init_checked_mover(&mover, world, call, self))
         return crmd_failure(world);
     up = crmd_direction(up, mover.up);
     crmd_spin axis = crmd_cross(mover.up, up);
@@ -185,16 +186,17 @@ crm_status crmd_character_set_up_direction(crmd_world *world, crmd_body characte
     self->frame.position = crmd_sub(crmd_mover_center(&mover),
                                     crmd_rotate(self->frame.rot, world->shapes.record[mover.shape].local.position));
     self->state.up = up;
-    crmd_mover_open(&mover, world, self);
+    crmd_mover_init(&mover, world, self);
 
     // A small turn, as on a planet, leaves it walking.
     const bool walks = self->state.on_floor && crmd_is_floor(&mover, self->state.floor.normal);
-    if (walks) self->state.velocity = crmd_level_of(&mover, crmd_rotate(crmd_rot_exp(angle), self->state.velocity));
+    if (walks)
+        self->state.velocity = crmd_horizontal_part(&mover, crmd_rotate(crmd_rot_exp(angle), self->state.velocity));
     const float floor_gap = crmd_spin_length(angle) * crmd_mover_size(&mover);
-    if (walks && self->floor_gives_way) crmd_push(&mover, crmd_scale(up, floor_gap / 2));
-    crmd_escape(&mover);
-    if (!walks || !crmd_find_floor(&mover, floor_gap, 0, 0)) crmd_leave_floor(self);
-    crmd_mover_close(&mover);
+    if (walks && self->floor_is_one_way) crmd_push_mover(&mover, crmd_scale(up, floor_gap / 2));
+    crmd_depenetrate_mover(&mover);
+    if (!walks || !crmd_snap_to_floor(&mover, floor_gap, 0, 0)) crmd_leave_floor(self);
+    crmd_mover_commit(&mover);
     return CRM_OK;
 }
 
@@ -202,8 +204,8 @@ crm_status crmd_character_set_velocity(crmd_world *world, crmd_body character, c
     crmd_character *self = crmd_find_character(world, __func__, character);
     if (!self || !crmd_check_velocity(world, CRMD_CALL(world), "velocity", velocity)) return crmd_failure(world);
     self->state.velocity = velocity;
-    self->state.climbing = self->gait.leaping = false;
-    self->gait.owed = self->gait.grace = 0;
+    self->state.climbing = self->platformer.jumping = false;
+    self->platformer.deferred_fall = self->platformer.coyote_time = 0;
     return CRM_OK;
 }
 
@@ -214,15 +216,17 @@ crm_status crmd_character_pick_up(crmd_world *world, crmd_body character, crmd_b
     const crm_call call = CRMD_CALL(world);
     crmd_mover mover;
     if (!crmd_check_point(world, call, "offset", offset) ||
-        !(crmd_can_be_pushed(world, index) || crm_fail(call, CRM_BAD_ARGUMENT, "body is disabled or not dynamic")) ||
-        !crmd_open_character(&mover, world, call, self))
+        !(crmd_is_enabled_dynamic(world, index) ||
+          crm_fail(call, CRM_BAD_ARGUMENT, "body is disabled or not dynamic")) ||
+        !crmd_init_checked_mover(&mover, world, call, self))
         return crmd_failure(world);
     // Holding it in the same place again does not lengthen the drop distance of a body that is stuck.
-    const float moved = self->state.carried.id == body.id ? crmd_distance(offset, self->grip) : CRM_HUGE;
-    self->grip = offset;
-    self->leash = crm_min(self->leash + moved, crmd_length(crmd_grip_error(world, self, index)) +
-                                                   crmd_distance(self->frame.position, self->drawn.position) +
-                                                   crmd_mover_size(&mover));
+    const float moved = self->state.carried.id == body.id ? crmd_distance(offset, self->carry_offset) : CRM_HUGE;
+    self->carry_offset = offset;
+    self->drop_distance =
+        crm_min(self->drop_distance + moved, crmd_length(crmd_carry_error(world, self, index)) +
+                                                 crmd_distance(self->frame.position, self->step_frame.position) +
+                                                 crmd_mover_size(&mover));
     self->state.carried = body;
     if (self->state.floor.body.id == body.id) crmd_leave_floor(self);
     return CRM_OK;
@@ -233,7 +237,7 @@ crm_status crmd_character_throw(crmd_world *world, crmd_body character, crmd_vec
     if (!self || !crmd_check_velocity(world, CRMD_CALL(world), "velocity", velocity)) return crmd_failure(world);
     const int body = crmd_body_index(world, self->state.carried);
     self->state.carried.id = 0;
-    if (!body || !crmd_can_be_pushed(world, body)) return CRM_OK;
+    if (!body || !crmd_is_enabled_dynamic(world, body)) return CRM_OK;
     crmd_wake_body(world, body);
     return crmd_set_velocity(world, body,
                              crmd_add(crmd_add(self->state.velocity, self->state.floor_velocity), velocity),
@@ -250,16 +254,16 @@ crm_status crmd_character_drive(crmd_world *world, crmd_body character, const cr
         !crmd_check_move(world, call, character, self->state.velocity,
                          crmd_scale(self->state.up, self->top_down ? 0 : -crmd_jump_gravity(world, platformer)),
                          seconds) ||
-        !crmd_open_character(&mover, world, call, self))
+        !crmd_init_checked_mover(&mover, world, call, self))
         return crmd_failure(world);
-    self->gait.ladder_layers = platformer->ladder_layers;
-    self->gait.ladder_tile = platformer->ladder_tile;
+    self->platformer.ladder_layers = platformer->ladder_layers;
+    self->platformer.ladder_tile = platformer->ladder_tile;
     crmd_begin_move(&mover);
     if (seconds > 0 && self->top_down)
-        crmd_run_course(&mover, crmd_plan_run(&mover, platformer, controls->run, seconds));
+        crmd_execute_move(&mover, crmd_plan_run(&mover, platformer, controls->run, seconds));
     else if (seconds > 0)
         crmd_drive_mover(&mover, platformer, controls, seconds);
-    crmd_mover_close(&mover);
+    crmd_mover_commit(&mover);
     if (state) *state = self->state;
     return CRM_OK;
 }

@@ -12,4 +12,4 @@
 CRM_INTERNAL crmd_character *crmd_find_character(const crmd_world *world, const char *function, crmd_body body);
 
 // Fills in a mover, and reserves memory for its events. It is the last check of a function that moves a character.
-CRM_INTERNAL bool crmd_open_character(crmd_mover *mover, crmd_world *world, crm_call call, crmd_character *self);
+CRM_INTERNAL bool crmd_init_checked_mover(crmd_mover *mover, crmd_world *world, crm_call call, crmd_character *self);

@@ -25,12 +25,12 @@ enum { CRMD_MAX_SWEEPS = 4096 };
 
 // Sets *tolerance to the cast tolerance of the thinner.
 static bool crmd_place_pair(crmd_collider_query *query, const crmd_collider *a, const crmd_collider *b,
-                            crmd_placed placed[2], float *tolerance) {
+                            crmd_placed_convex placed[2], float *tolerance) {
     if (!crmd_place_collider(query, a, &placed[0]) || !crmd_place_collider(query, b, &placed[1])) return false;
     *tolerance = CRM_HUGE;
     for (int side = 0; side < 2; side++)
         if (!crmd_is_unbounded(placed[side].convex.type))
-            *tolerance = crm_min(*tolerance, crmd_probe_leniency(&placed[side]));
+            *tolerance = crm_min(*tolerance, crmd_probe_tolerance(&placed[side]));
     return *tolerance < CRM_HUGE || crm_fail(query->call, CRM_BAD_ARGUMENT, "both colliders are planes");
 }
 
@@ -73,9 +73,9 @@ crm_status crmd_collider_distance(const crmd_collider *a, const crmd_collider *b
     crmd_world stand_in;
     crmd_collider_query query;
     crmd_query_begin_without_world(&query, __func__, &stand_in, log);
-    crmd_placed placed[2];
+    crmd_placed_convex placed[2];
     float tolerance = 0;
-    if (crm_check_given(query.call, "out", out) && crmd_place_pair(&query, a, b, placed, &tolerance)) {
+    if (crm_check_not_null(query.call, "out", out) && crmd_place_pair(&query, a, b, placed, &tolerance)) {
         CRM_CLEAR(*out);
         out->points[out->point_count++] = crmd_nearest_points(&placed[0], &placed[1], tolerance, &out->normal);
     }
@@ -87,12 +87,13 @@ crm_status crmd_collider_manifold(const crmd_collider *a, const crmd_collider *b
     crmd_world stand_in;
     crmd_collider_query query;
     crmd_query_begin_without_world(&query, __func__, &stand_in, log);
-    crmd_placed placed[2];
+    crmd_placed_convex placed[2];
     float tolerance = 0;
-    if (crm_check_given(query.call, "out", out) && crm_check_range(query.call, "margin", margin, 0, CRMD_MAX_LENGTH) &&
+    if (crm_check_not_null(query.call, "out", out) &&
+        crm_check_range(query.call, "margin", margin, 0, CRMD_MAX_LENGTH) &&
         crmd_place_pair(&query, a, b, placed, &tolerance)) {
         crmd_manifold manifold;
-        crmd_probe_manifold(&placed[0].convex, &placed[1].convex, crmd_frame_between(placed[0].frame, placed[1].frame),
+        crmd_query_manifold(&placed[0].convex, &placed[1].convex, crmd_frame_between(placed[0].frame, placed[1].frame),
                             margin, tolerance, &manifold);
         CRM_CLEAR(*out);
         out->normal = crmd_rotate(placed[0].frame.rot, manifold.normal);
@@ -108,7 +109,7 @@ bool crmd_collider_cast_ray(const crmd_collider *collider, crmd_vec origin, crmd
     crmd_world stand_in;
     crmd_collider_query query;
     crmd_query_begin_without_world(&query, __func__, &stand_in, log);
-    crmd_placed placed;
+    crmd_placed_convex placed;
     bool found = false;
     if (hit) *hit = crmd_no_hit();
     if (crmd_check_ray(&query, origin, translation) && crmd_place_collider(&query, collider, &placed)) {
@@ -124,8 +125,8 @@ bool crmd_collider_cast_ray(const crmd_collider *collider, crmd_vec origin, crmd
 }
 
 // The fraction at which two turning colliders meet, or more than one. They are left placed there.
-static float crmd_rotating_impact(crmd_placed placed[2], const crmd_vec pivots[2], const crmd_displacement moves[2],
-                                  float tolerance) {
+static float crmd_rotating_impact(crmd_placed_convex placed[2], const crmd_vec pivots[2],
+                                  const crmd_displacement moves[2], float tolerance) {
     crmd_swept_shape shapes[2];
     for (int side = 0; side < 2; side++) {
         const crmd_frame pivot = crmd_frame_make(pivots[side], placed[side].frame.rot);
@@ -146,13 +147,13 @@ static float crmd_rotating_impact(crmd_placed placed[2], const crmd_vec pivots[2
     return query.from > 1 ? 2 : (float)query.from;
 }
 
-static bool crmd_pair_impact(crmd_placed placed[2], const crmd_vec pivots[2], const crmd_displacement moves[2],
+static bool crmd_pair_impact(crmd_placed_convex placed[2], const crmd_vec pivots[2], const crmd_displacement moves[2],
                              float tolerance, crmd_hit *hit) {
-    tolerance = crmd_leniency_against(&placed[0].convex, crmd_leniency_against(&placed[1].convex, tolerance));
+    tolerance = crmd_tolerance_against(&placed[0].convex, crmd_tolerance_against(&placed[1].convex, tolerance));
     const crmd_ray line = crmd_ray_make(crmd_zero(), crmd_sub(moves[0].translation, moves[1].translation));
-    crmd_stop stop;
-    const bool stopped = crmd_cast_probe(&placed[0], line.direction, line.length, &placed[1], tolerance, &stop);
-    const bool inside = stop.first_gap < -tolerance;
+    crmd_cast_result stop;
+    const bool stopped = crmd_cast_convex(&placed[0], line.direction, line.length, &placed[1], tolerance, &stop);
+    const bool inside = stop.initial_separation < -tolerance;
     float fraction = 0;
     if (!inside && crmd_spin_length(moves[0].turn) + crmd_spin_length(moves[1].turn) > 0) {
         fraction = crmd_rotating_impact(placed, pivots, moves, tolerance);
@@ -177,7 +178,7 @@ bool crmd_collider_time_of_impact(const crmd_collider *a, const crmd_displacemen
     crmd_query_begin_without_world(&query, __func__, &stand_in, log);
     const crmd_displacement still = {crmd_zero(), crmd_spin_zero()};
     const crmd_displacement moves[2] = {of_a ? *of_a : still, of_b ? *of_b : still};
-    crmd_placed placed[2];
+    crmd_placed_convex placed[2];
     float tolerance = 0;
     bool found = crmd_place_pair(&query, a, b, placed, &tolerance);
     for (int side = 0; found && side < 2; side++)

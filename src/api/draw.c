@@ -31,7 +31,7 @@ static const crm_color crmd_static_color = {128, 140, 160, 255}, crmd_kinematic_
 static const crm_color crmd_axis_colors[3] = {{255, 60, 60, 255}, {60, 230, 60, 255}, {70, 110, 255, 255}};
 
 static bool crmd_check_draw(crm_call call, const crmd_draw *draw) {
-    return crm_check_given(call, "draw", draw) && CRM_CHECK_FINITE(call, "view.min", draw->view.min) &&
+    return crm_check_not_null(call, "draw", draw) && CRM_CHECK_FINITE(call, "view.min", draw->view.min) &&
            CRM_CHECK_FINITE(call, "view.max", draw->view.max);
 }
 
@@ -131,7 +131,7 @@ static void crmd_draw_rig(const crmd_rig_record *rig, const crmd_draw *draw) {
     for (int i = 0; i < rig->point_count; i++) {
         if (!rig->points[i].tie && rig->first_end[i] >= 0) continue;
         pen.frame.position = rig->points[i].position;
-        if (crmd_is_in_view(draw, crmd_convex_bounds(&ball, pen.frame))) crmd_outline_convex(&pen, &ball);
+        if (crmd_is_in_view(draw, crmd_convex_aabb(&ball, pen.frame))) crmd_outline_convex(&pen, &ball);
     }
 }
 
@@ -156,7 +156,7 @@ crm_status crmd_world_draw(const crmd_world *world, const crmd_draw *draw) {
     for (int joint = 1; (show & CRM_DRAW_JOINTS) && joint < world->joints.slots.all.count; joint++)
         if (crmd_joint_is_shown(world, joint) && crmd_is_in_view(draw, crmd_joint_bounds(world, joint)))
             crmd_draw_joint(world, joint, draw);
-    if (show & CRM_DRAW_CONTACTS) crmd_draw_footholds(world, draw, crmd_normal_color);
+    if (show & CRM_DRAW_CONTACTS) crmd_draw_character_normals(world, draw, crmd_normal_color);
     return CRM_OK;
 }
 

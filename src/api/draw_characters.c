@@ -14,7 +14,7 @@ crm_color crmd_character_color(const crmd_world *world, int body) {
     return state->on_floor || state->climbing ? grounded : airborne;
 }
 
-void crmd_draw_footholds(const crmd_world *world, const crmd_draw *draw, crm_color color) {
+void crmd_draw_character_normals(const crmd_world *world, const crmd_draw *draw, crm_color color) {
     const crmd_pen pen = {draw, crmd_frame_identity(), color};
     for (int i = 0; i < crmd_character_count(world); i++) {
         const crmd_character *self = &world->characters->records.at[i];

@@ -9,4 +9,4 @@
 CRM_INTERNAL crm_color crmd_character_color(const crmd_world *world, int body);
 
 // Draws the normals of each character's floor, wall and ceiling. Each is as long as the character is wide.
-CRM_INTERNAL void crmd_draw_footholds(const crmd_world *world, const crmd_draw *draw, crm_color color);
+CRM_INTERNAL void crmd_draw_character_normals(const crmd_world *world, const crmd_draw *draw, crm_color color);

@@ -35,16 +35,16 @@ void crmd_outline_part(const crmd_pen *given, const crmd_convex *convex, crmd_ve
 }
 
 static void crmd_draw_tile(const crmd_world *world, const crmd_terrain *map, const int at[3], const crmd_pen *given) {
-    const crmd_kind *kind = crmd_tile_at(map, at);
+    const crmd_part_kind_record *kind = crmd_tile_at(map, at);
     if (kind == map->kinds.at) return;
     const crmd_shape_record *shape = &kind->shape;
     crmd_pen pen = *given;
     pen.frame = crmd_frame_mul(
         pen.frame, crmd_frame_make(crmd_add(crmd_cell_center(map, at), shape->local.position), shape->local.rot));
     if (shape->sensor) pen.color = crmd_sensor_color;
-    if (kind->inert) pen.color.a /= CRMD_DECORATIVE_FADE;
+    if (kind->no_collision) pen.color.a /= CRMD_DECORATIVE_FADE;
     const crmd_convex convex = crmd_shape_convex(world, shape);
-    if (!kind->block || kind->inert || crmd_is_one_way(shape)) {
+    if (!kind->fills_cell || kind->no_collision || crmd_is_one_way(shape)) {
         crmd_outline_part(&pen, &convex, shape->one_way);
         return;
     }
@@ -58,8 +58,8 @@ static void crmd_draw_tile(const crmd_world *world, const crmd_terrain *map, con
     for (int face = 0, count; (count = crmd_convex_face(&convex, face, corners, &normal)) > 0; face++) {
         int beside[3] = {at[0], at[1], at[2]};
         for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) beside[axis] += (int)crmd_at(normal, axis);
-        const crmd_kind *neighbor = crmd_tile_at(map, beside);
-        if (neighbor == kind || (neighbor->block && crmd_tile_joins(kind, neighbor, normal))) continue;
+        const crmd_part_kind_record *neighbor = crmd_tile_at(map, beside);
+        if (neighbor == kind || (neighbor->fills_cell && crmd_tile_joins(kind, neighbor, normal))) continue;
         crmd_pen_fill(&pen, corners, count);
         crmd_pen_border(&pen, corners, count);
     }
@@ -88,7 +88,7 @@ void crmd_draw_terrain(const crmd_world *world, const crmd_shape_record *shape, 
         return;
     }
     CRM_ASSERT(terrain->type == CRM_TILE_MAP);
-    crmd_slabs slabs;
+    crmd_cell_iterator slabs;
     for (bool more = crmd_first_cell(&slabs, &terrain->lattice, &probe); more; more = crmd_next_cell(&slabs))
         crmd_draw_tile(world, terrain, slabs.at, pen);
 }

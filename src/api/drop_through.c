@@ -17,10 +17,10 @@
 static crm_status crmd_drop_character(crmd_world *world, crm_call call, crmd_body character) {
     crmd_character *self = crmd_find_character(world, call.function, character);
     crmd_mover mover;
-    if (!self || !crmd_open_character(&mover, world, call, self)) return crmd_failure(world);
-    if (self->misplaced) crmd_begin_move(&mover);
+    if (!self || !crmd_init_checked_mover(&mover, world, call, self)) return crmd_failure(world);
+    if (self->teleported) crmd_begin_move(&mover);
     crmd_drop_through(&mover);
-    crmd_mover_close(&mover);
+    crmd_mover_commit(&mover);
     return CRM_OK;
 }
 

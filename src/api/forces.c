@@ -43,7 +43,7 @@ crm_status crmd_body_set_effects(crmd_world *world, crmd_body body, const crmd_e
     if (!effects) effects = &none;
     if (!index || !crmd_check_effects(world, CRMD_CALL(world), effects)) return crmd_failure(world);
     if (crmd_same_effects(effects, world->forces ? &world->forces->effects[index] : &none)) return CRM_OK;
-    if (!crmd_open_forces(world) && !crmd_out_of_memory(world, CRMD_CALL(world))) return crmd_failure(world);
+    if (!crmd_enable_forces(world) && !crmd_out_of_memory(world, CRMD_CALL(world))) return crmd_failure(world);
     world->forces->effects[index] = *effects;
     if (effects->floor.footing != CRM_FLOOR_ROLLING) world->forces->roll[index] = crmd_zero();
     crmd_wake_body(world, index);
@@ -73,7 +73,7 @@ crm_status crmd_body_set_roll(crmd_world *world, crmd_body body, crmd_vec roll) 
 static void crmd_wake_region(crmd_world *world, const crmd_region_record *region) {
     for (int body = 1; body < world->bodies.slots.all.count; body++) {
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC) || (region->ignore & crmd_body_layers(world, body))) continue;
-        const crmd_bounds aabb = crmd_body_surround(world, body, world->bodies.transform[body].frame.position);
+        const crmd_bounds aabb = crmd_body_sphere_aabb(world, body, world->bodies.transform[body].frame.position);
         if (crmd_bounds_overlap(region->bounds, aabb)) crmd_wake_body(world, body);
     }
 }
@@ -84,7 +84,7 @@ crmd_region crmd_region_create(crmd_world *world, const crmd_region_def *def) {
     if (world->forces && world->forces->regions.count == CRMD_MAX_REGIONS &&
         !crm_fail(CRMD_CALL(world), CRM_OVER_LIMIT, "a world holds at most %d regions", CRMD_MAX_REGIONS))
         return handle;
-    if (!(crmd_open_forces(world) && crm_slots_reserve(&world->memory, &world->forces->region_slots) &&
+    if (!(crmd_enable_forces(world) && crm_slots_reserve(&world->memory, &world->forces->region_slots) &&
           CRM_RESERVE(&world->memory, world->forces->regions, world->forces->regions.count + 1)) &&
         !crmd_out_of_memory(world, CRMD_CALL(world)))
         return handle;
@@ -151,7 +151,7 @@ crmd_region_def crmd_region_read(const crmd_world *world, crmd_region region) {
 bool crmd_region_contains(const crmd_world *world, crmd_region region, crmd_vec point) {
     const crmd_region_record *record = crmd_find_region(world, __func__, region);
     return record && crmd_check_point(world, CRMD_CALL(world), "point", point) &&
-           crm_lanes_bits(crmd_region_holds(record, crmd_vec_x8_splat(crmd_sub(point, record->position)))) != 0;
+           crm_lanes_bits(crmd_region_contains_x8(record, crmd_vec_x8_splat(crmd_sub(point, record->position)))) != 0;
 }
 
 crm_status crmd_region_destroy(crmd_world *world, crmd_region region) {
@@ -187,14 +187,14 @@ static void crmd_apply_explosion(crmd_world *world, int body, const crmd_explosi
                                        ? crmd_neg(crmd_rotate(frame.rot, found.normal))
                                        : crmd_direction(crmd_sub(frame.position, explosion->position), crmd_zero());
         const crmd_vec impulse =
-            crmd_scale(direction, explosion->impulse * crmd_share_left(explosion->radius, distance) *
+            crmd_scale(direction, explosion->impulse * crmd_remaining_fraction(explosion->radius, distance) *
                                       crmd_cross_section(crmd_convex_mass_properties(&convex).volume));
         change.linear = crmd_add(change.linear, impulse);
         change.angular = crmd_spin_add(change.angular, crmd_cross(impulse, away));
     }
     const crmd_inverse_mass *inverse_mass = &bodies->inverse_mass[body];
     change.linear = crmd_add_scaled(crmd_mul(change.linear, inverse_mass->linear), crmd_direction(away, crmd_zero()),
-                                    explosion->speed * crmd_share_left(explosion->radius, nearest));
+                                    explosion->speed * crmd_remaining_fraction(explosion->radius, nearest));
     change.angular = crmd_inertia_apply(inverse_mass->angular, change.angular);
     if (crmd_velocity_is_zero(&change)) return;
     // A tiny body may be given no more speed than the game could give it.
@@ -210,14 +210,14 @@ crm_status crmd_world_explode(crmd_world *world, const crmd_explosion *explosion
     if (!world) return crmd_failure(world);
     const crm_call call = CRMD_CALL(world);
     const float max_speed = CRMD_MAX_SPEED * world->unit;
-    if (!crm_check_given(call, "explosion", explosion) ||
+    if (!crm_check_not_null(call, "explosion", explosion) ||
         !crmd_check_point(world, call, "position", explosion->position) ||
         !crmd_check_size(world, call, "radius", explosion->radius) ||
         !CRM_CHECK_FINITE(call, "impulse", explosion->impulse) ||
         !crm_check_range(call, "speed", explosion->speed, -max_speed, max_speed))
         return crmd_failure(world);
     for (int body = 1; body < world->bodies.slots.all.count; body++)
-        if (crmd_can_be_pushed(world, body)) crmd_apply_explosion(world, body, explosion);
-    if (explosion->speed != 0) crmd_blast_particles(world, explosion);
+        if (crmd_is_enabled_dynamic(world, body)) crmd_apply_explosion(world, body, explosion);
+    if (explosion->speed != 0) crmd_apply_explosion_to_particles(world, explosion);
     return CRM_OK;
 }

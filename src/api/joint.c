@@ -57,7 +57,7 @@ static void crmd_apply_joint_setting(crmd_world *world, int joint) {
     if (layout.locked != joint_edge->layout.locked || layout.rows != joint_edge->layout.rows) {
         for (int row = crm_min_int(layout.locked, joint_edge->layout.locked); row < CRMD_JOINT_ROWS; row++)
             CRM_CLEAR(world->joints.forces[joint].row[row]);
-        world->islands_changed = true;
+        world->awake_graph_changed = true;
     }
     joint_edge->layout = layout;
     crmd_wake_joint(world, joint);
@@ -93,7 +93,7 @@ crmd_joint crmd_joint_create(crmd_world *world, const crmd_joint_def *def) {
     const crm_call call = CRMD_CALL(world);
     crmd_joint_table *joints = &world->joints;
     int body[2];
-    if (!crm_check_given(call, "def", def) || !crmd_check_joint_def(world, call, def, body)) return none;
+    if (!crm_check_not_null(call, "def", def) || !crmd_check_joint_def(world, call, def, body)) return none;
     if (joints->slots.used == CRMD_MAX_JOINTS &&
         !crm_fail(call, CRM_OVER_LIMIT, "a world holds at most %d joints", CRMD_MAX_JOINTS))
         return none;
@@ -135,7 +135,7 @@ bool crmd_joint_exists(const crmd_world *world, crmd_joint joint) {
 
 int crmd_body_joints(const crmd_world *world, crmd_body body, crmd_joint *joints, int capacity) {
     const int index = CRMD_FIND_BODY(world, body);
-    if (!index || !crm_check_room(CRMD_CALL(world), joints, capacity)) return 0;
+    if (!index || !crm_check_output_array(CRMD_CALL(world), joints, capacity)) return 0;
     // The list has the newest first.
     const int count = world->bodies.record[index].joint_count;
     for (int at = count, edge = world->bodies.record[index].first_joint; edge; edge = crmd_next_joint(world, edge))
@@ -209,7 +209,7 @@ crm_status crmd_joint_set_drive(crmd_world *world, crmd_joint joint, crm_freedom
     if (!index) return crmd_failure(world);
     const crm_call call = CRMD_CALL(world);
     crmd_joint_setting *setting = &world->joints.setting[index];
-    if (!crmd_check_freedom(call, setting->type, &freedom) || !crm_check_given(call, "drive", drive) ||
+    if (!crmd_check_freedom(call, setting->type, &freedom) || !crm_check_not_null(call, "drive", drive) ||
         !crmd_check_drive(call, "drive", setting->type, freedom, drive))
         return crmd_failure(world);
     const crm_drive completed = crmd_drive_with_defaults(setting->type, *drive);

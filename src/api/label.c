@@ -20,9 +20,9 @@ static bool crmd_measure_text(crm_call call, const char *field, const char *text
 }
 
 void crmd_fingerprint_label(crmd_labels *labels, const crmd_label_record *record, int end) {
-    uint64_t hash = crm_fingerprint(labels->print + record->id, &record->pose, sizeof record->pose);
+    uint64_t hash = crm_fingerprint(labels->fingerprint + record->id, &record->pose, sizeof record->pose);
     hash = crm_fingerprint(hash, &record->size, sizeof record->size);
-    labels->print = crm_fingerprint(hash, labels->text.at + record->name, (size_t)(end - record->name));
+    labels->fingerprint = crm_fingerprint(hash, labels->text.at + record->name, (size_t)(end - record->name));
 }
 
 crm_status crmd_world_add_label(crmd_world *world, const crmd_label *label) {
@@ -30,7 +30,7 @@ crm_status crmd_world_add_label(crmd_world *world, const crmd_label *label) {
     const crm_call call = CRMD_CALL(world);
     crmd_labels *labels = &world->labels;
     int sizes[2];
-    if (!crm_check_given(call, "label", label) || !crmd_measure_text(call, "name", label->name, &sizes[0]) ||
+    if (!crm_check_not_null(call, "label", label) || !crmd_measure_text(call, "name", label->name, &sizes[0]) ||
         !crmd_measure_text(call, "text", label->text, &sizes[1]) ||
         !crmd_check_point(world, call, "pose.position", label->pose.position) ||
         !crmd_check_rotation(call, "pose.rotation", label->pose.rotation) ||
@@ -77,7 +77,7 @@ crmd_label crmd_world_label(const crmd_world *world, int index) {
 }
 
 int crmd_world_find_label(const crmd_world *world, const char *name, int from) {
-    if (!world || !crm_check_given(CRMD_CALL(world), "name", name)) return -1;
+    if (!world || !crm_check_not_null(CRMD_CALL(world), "name", name)) return -1;
     for (int i = crm_max_int(from, 0); i < world->labels.records.count; i++)
         if (!strcmp(world->labels.text.at + world->labels.records.at[i].name, name)) return i;
     return -1;

@@ -13,7 +13,7 @@
 // A handle of any kind is only its id. `slots` is null if the world has never had such an object.
 static int crmd_list_handles(const crmd_world *world, const char *function, const crm_slots *slots, void *handles,
                              int capacity) {
-    if (!world || !crm_check_room(crmd_call_in(world, function), handles, capacity) || !slots) return 0;
+    if (!world || !crm_check_output_array(crmd_call_in(world, function), handles, capacity) || !slots) return 0;
     for (int index = 1, count = 0; index < slots->all.count && count < capacity; index++) {
         if (!crm_slots_in_use(slots, index)) continue;
         const uint64_t id = crm_slots_handle(slots, world->tag, index);

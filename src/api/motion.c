@@ -129,7 +129,7 @@ float crmd_body_kinetic_energy(const crmd_world *world, crmd_body body) {
 
 static crm_status crmd_add_impulse(crmd_world *world, crm_call call, int body, crmd_vec impulse,
                                    crmd_spin angular_impulse) {
-    if (!crmd_can_be_pushed(world, body)) return CRM_OK;
+    if (!crmd_is_enabled_dynamic(world, body)) return CRM_OK;
     const crmd_inverse_mass *inverse_mass = &world->bodies.inverse_mass[body];
     const crmd_vec linear = crmd_add(world->bodies.velocity[body].linear, crmd_mul(impulse, inverse_mass->linear));
     const crmd_spin angular =

@@ -25,7 +25,7 @@ crm_pairing crmd_world_pairing(const crmd_world *world, const crm_material *a, c
 }
 
 static bool crmd_check_paired(crm_call call, const char *field, const crm_material *material) {
-    return crm_check_given(call, field, material) &&
+    return crm_check_not_null(call, field, material) &&
            (material->id || crm_fail(call, CRM_BAD_ARGUMENT, "%s.id is 0, but the pair table goes by ids", field));
 }
 
@@ -50,7 +50,7 @@ crm_status crmd_world_set_pairing(crmd_world *world, const crm_material *a, cons
     if (!crmd_check_paired(call, "a", a) || !crmd_check_paired(call, "b", b) || !crmd_check_pairing(call, pairing))
         return crmd_failure(world);
     const uint64_t key = crmd_pairing_key(a->id, b->id);
-    const int index = crmd_pairing_rank(world, key), count = world->pairings.count;
+    const int index = crmd_pairing_lower_bound(world, key), count = world->pairings.count;
     const bool existed = index < count && world->pairings.at[index].key == key;
     if (!existed && !pairing) return CRM_OK;
     if (!existed && count == CRMD_MAX_PAIRINGS &&

@@ -28,7 +28,7 @@ crmd_particles crmd_particles_create(crmd_world *world, const crmd_particles_def
     if (!set.def.capacity) set.def.capacity = CRMD_DEFAULT_PARTICLE_CAPACITY;
     set.def.filter = crmd_complete_filter(set.def.filter);
     set.def.density = crmd_scaled_density(world, set.def.density);
-    set.stride = crmd_particle_set_sweep(set.def.capacity);
+    set.stride = crmd_particle_set_stride(set.def.capacity);
     if (crmd_reserve_particle_set(world))
         set.columns = (float *)crm_allocate(&world->memory, crmd_particle_set_size(set.stride));
     if (!set.columns) {
@@ -38,7 +38,7 @@ crmd_particles crmd_particles_create(crmd_world *world, const crmd_particles_def
     memset(set.columns, 0, crmd_particle_set_size(set.stride));
     const int index = crm_slots_take(&world->particle_sets->slots);
     // Sets that are left with the same seed still differ.
-    set.dice = ((uint64_t)index << 32 | set.def.seed) * UINT64_C(0x9E3779B97F4A7C15);
+    set.random_state = ((uint64_t)index << 32 | set.def.seed) * UINT64_C(0x9E3779B97F4A7C15);
     world->particle_sets->all.at[index] = set;
     handle.id = crm_slots_handle(&world->particle_sets->slots, world->tag, index);
     return handle;
@@ -87,24 +87,24 @@ crm_status crmd_particles_set_emitter(crmd_world *world, crmd_particles particle
 
 crm_status crmd_particles_emit(crmd_world *world, crmd_particles particles, const crmd_emitter *emitter, int count) {
     crmd_particle_set *set = crmd_find_particle_set(world, __func__, particles);
-    if (!set || !crm_check_given(CRMD_CALL(world), "emitter", emitter) ||
+    if (!set || !crm_check_not_null(CRMD_CALL(world), "emitter", emitter) ||
         !crmd_check_emitter(world, CRMD_CALL(world), emitter) ||
         (count < 0 && !crm_fail(CRMD_CALL(world), CRM_BAD_ARGUMENT, "count is %d, but must not be negative", count)))
         return crmd_failure(world);
     const int body = emitter->body.id ? crm_slots_find(&world->bodies.slots, world->tag, emitter->body.id) : 0;
-    for (; count > 0 && set->count < set->def.capacity; count--) crmd_bear_particle(world, set, emitter, body, 0);
+    for (; count > 0 && set->count < set->def.capacity; count--) crmd_emit_particle(world, set, emitter, body, 0);
     return CRM_OK;
 }
 
 int crmd_particles_read(const crmd_world *world, crmd_particles particles, crmd_vec *positions, crmd_vec *velocities,
                         float *lives, int capacity) {
     const crmd_particle_set *found = crmd_find_particle_set(world, __func__, particles);
-    if (!found || (capacity < 0 && !crm_check_room(CRMD_CALL(world), positions, capacity))) return 0;
+    if (!found || (capacity < 0 && !crm_check_output_array(CRMD_CALL(world), positions, capacity))) return 0;
     // A copy, which the writes below cannot be taken to change.
     const crmd_particle_set set = *found;
     const int count = crm_min_int(set.count, capacity);
     for (int i = 0; positions && i < count; i++) positions[i] = crmd_particle_get(&set, 0, i);
     for (int i = 0; velocities && i < count; i++) velocities[i] = crmd_particle_get(&set, CRMD_PARTICLE_VELOCITY, i);
-    if (lives) memcpy(lives, crmd_column(&set, CRMD_PARTICLE_LIFE), (size_t)count * sizeof *lives);
+    if (lives) memcpy(lives, crmd_particle_column(&set, CRMD_PARTICLE_LIFE), (size_t)count * sizeof *lives);
     return set.count;
 }

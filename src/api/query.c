@@ -38,11 +38,11 @@ int crmd_world_cast_ray_all(const crmd_world *world, crmd_vec origin, crmd_vec t
 // The state of a shape cast or of an overlap query.
 typedef struct crmd_collider_scan {
     crmd_scan scan;
-    crmd_placed placed;
+    crmd_placed_convex placed;
     float tolerance;
     crmd_ray line;
     crmd_hit_list list;
-    crmd_stop stop; // of the best hit so far
+    crmd_cast_result stop; // of the best hit so far
 } crmd_collider_scan;
 
 // Places the collider. Its tolerance is no more than the world's own touching distance, unless rounding needs it.
@@ -51,8 +51,8 @@ static bool crmd_collider_scan_begin(crmd_collider_scan *search, crmd_collider_q
     if (!crmd_place_collider(query, collider, &search->placed)) return false;
     const float size = crmd_convex_size(&search->placed.convex) + crmd_magnitude(search->placed.frame.position);
     search->tolerance =
-        crm_min(crmd_probe_leniency(&search->placed),
-                crm_max(CRMD_TOUCHING_SLOPS * CRMD_SLOP * query->world->unit, crmd_least_leniency(size)));
+        crm_min(crmd_probe_tolerance(&search->placed),
+                crm_max(CRMD_TOUCHING_SLOPS * CRMD_SLOP * query->world->unit, crmd_min_tolerance(size)));
     return !crmd_is_unbounded(search->placed.convex.type) ||
            crm_fail(query->call, CRM_BAD_ARGUMENT, "geometry is a plane, which cannot be the collider of a query");
 }
@@ -60,21 +60,21 @@ static bool crmd_collider_scan_begin(crmd_collider_scan *search, crmd_collider_q
 static void crmd_cast_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
     crmd_collider_scan *search = (crmd_collider_scan *)scan;
     const crmd_ray *line = &search->line;
-    crmd_stop stop;
+    crmd_cast_result stop;
     bool inside = false;
     const bool stopped = crmd_cast_at_sub_shape(&search->placed, line, sub_shape, search->tolerance, &stop, &inside);
     const bool hits = inside ? !crmd_scan_skips_inside(scan) : stopped && line->length != 0;
     if (!hits) return;
     if (inside) {
         stop.distance = 0;
-        stop.sunk = stop.first_gap - 2 * search->tolerance;
+        stop.deep_distance = stop.initial_separation - 2 * search->tolerance;
     }
-    if (search->list.total && crmd_stop_precedes(&search->stop, &stop, search->tolerance)) return;
-    const crmd_placed there = crmd_placed_moved(&search->placed, line->direction, stop.distance);
+    if (search->list.total && crmd_cast_precedes(&search->stop, &stop, search->tolerance)) return;
+    const crmd_placed_convex there = crmd_placed_moved(&search->placed, line->direction, stop.distance);
     crmd_hit hit = crmd_hit_make(crmd_touch_point(&there, &sub_shape->placed, search->tolerance), stop.normal,
                                  stop.distance, line->length, inside);
     crmd_identify_hit(scan->world, sub_shape, &hit);
-    if (search->list.total++ && !crmd_stop_precedes(&stop, &search->stop, search->tolerance) &&
+    if (search->list.total++ && !crmd_cast_precedes(&stop, &search->stop, search->tolerance) &&
         !crmd_hit_is_better(&search->list, &hit, search->list.hits))
         return;
     search->list.hits[0] = hit;
@@ -97,7 +97,7 @@ bool crmd_world_cast_shape(const crmd_world *world, const crmd_collider *collide
     search.list = list;
     search.line = crmd_ray_make(search.placed.frame.position, translation);
     search.scan = crmd_scan_at(world, filter, crmd_cast_visit, &search.placed);
-    crmd_scan_aim(&search.scan, CRMD_SCAN_SWEEP, &search.line);
+    crmd_scan_set_line(&search.scan, CRMD_SCAN_SWEEP, &search.line);
     crmd_scan_world(&search.scan);
     crmd_query_end(&query);
     return search.list.total > 0;
@@ -105,12 +105,12 @@ bool crmd_world_cast_shape(const crmd_world *world, const crmd_collider *collide
 
 static void crmd_overlap_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
     crmd_collider_scan *search = (crmd_collider_scan *)scan;
-    const crmd_placed *other = &sub_shape->placed;
+    const crmd_placed_convex *other = &sub_shape->placed;
     crmd_manifold manifold;
-    crmd_probe_manifold(&other->convex, &search->placed.convex, crmd_frame_between(other->frame, search->placed.frame),
+    crmd_query_manifold(&other->convex, &search->placed.convex, crmd_frame_between(other->frame, search->placed.frame),
                         0, search->tolerance, &manifold);
     // A point has no tolerance.
-    if (manifold.separation >= (search->tolerance > 0 ? -crmd_leniency_against(&other->convex, search->tolerance) : 0))
+    if (manifold.separation >= (search->tolerance > 0 ? -crmd_tolerance_against(&other->convex, search->tolerance) : 0))
         return;
     crmd_hit_list_add(&search->list, scan->world, sub_shape,
                       crmd_hit_make(crmd_touch_point(&search->placed, other, search->tolerance),
@@ -122,7 +122,7 @@ static int crmd_overlap(crmd_collider_scan *search, crmd_collider_query *query, 
     const crmd_hit_list list = {hits, capacity, 0, -1};
     search->list = list;
     search->scan = crmd_scan_at(query->world, filter, crmd_overlap_visit, &search->placed);
-    if (crm_check_room(query->call, hits, capacity)) crmd_scan_world(&search->scan);
+    if (crm_check_output_array(query->call, hits, capacity)) crmd_scan_world(&search->scan);
     crmd_query_end(query);
     return crmd_hit_list_sort(&search->list);
 }

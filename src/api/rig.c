@@ -16,7 +16,8 @@
 
 crmd_rig crmd_rig_create(crmd_world *world, const crmd_rig_def *def) {
     const crmd_rig none = {0};
-    return world && crm_check_given(CRMD_CALL(world), "def", def) ? crmd_add_rig(world, CRMD_CALL(world), def) : none;
+    return world && crm_check_not_null(CRMD_CALL(world), "def", def) ? crmd_add_rig(world, CRMD_CALL(world), def)
+                                                                     : none;
 }
 
 // The record that a handle names, or null. The world may be null.
@@ -56,14 +57,14 @@ bool crmd_rig_is_awake(const crmd_world *world, crmd_rig rig) {
 
 int crmd_rig_points(const crmd_world *world, crmd_rig rig, crmd_vec *positions, int capacity) {
     const crmd_rig_record *record = crmd_find_rig(world, __func__, rig);
-    if (!record || !crm_check_room(CRMD_CALL(world), positions, capacity)) return 0;
+    if (!record || !crm_check_output_array(CRMD_CALL(world), positions, capacity)) return 0;
     for (int i = 0; i < crm_min_int(capacity, record->point_count); i++) positions[i] = record->points[i].position;
     return record->point_count;
 }
 
 int crmd_rig_sticks(const crmd_world *world, crmd_rig rig, crmd_stick *sticks, int capacity) {
     const crmd_rig_record *record = crmd_find_rig(world, __func__, rig);
-    if (!record || !crm_check_room(CRMD_CALL(world), sticks, capacity)) return 0;
+    if (!record || !crm_check_output_array(CRMD_CALL(world), sticks, capacity)) return 0;
     for (int i = 0; i < crm_min_int(capacity, record->stick_count); i++) sticks[i] = record->sticks[i];
     return record->stick_count;
 }

@@ -47,7 +47,7 @@ static bool crmd_check_saved_settings(crm_archive *archive, const crmd_world *wo
 }
 
 static bool crmd_serialize_pairings(crm_archive *archive, crmd_world *world) {
-    if (!CRM_PASS_ARRAY(archive, "MATS", crmd_pairing_entry_layout, world->pairings)) return false;
+    if (!CRM_SERIALIZE_ARRAY(archive, "MATS", crmd_pairing_entry_layout, world->pairings)) return false;
     for (int i = 0; archive->in && i < world->pairings.count; i++) {
         const crmd_pairing_entry *entry = &world->pairings.at[i];
         if (!crm_expect(archive, !i || entry[-1].key < entry->key, "the entries are out of order") ||
@@ -66,8 +66,8 @@ static bool crmd_skip_label_string(crm_archive *archive, const crmd_labels *labe
 }
 
 static bool crmd_serialize_labels(crm_archive *archive, crmd_labels *labels) {
-    if (!CRM_PASS_ARRAY(archive, "LABL", crmd_label_record_layout, labels->records) ||
-        !CRM_PASS_ARRAY(archive, "TEXT", crm_byte_layout, labels->text))
+    if (!CRM_SERIALIZE_ARRAY(archive, "LABL", crmd_label_record_layout, labels->records) ||
+        !CRM_SERIALIZE_ARRAY(archive, "TEXT", crm_byte_layout, labels->text))
         return false;
     if (!archive->in) return true;
     int at = 0;
@@ -94,19 +94,19 @@ static bool crmd_serialize_meaning(crm_archive *archive, crmd_world *world) {
     saved.first_joint = world->bodies.slots.all.count ? world->bodies.record[0].first_joint : 0;
     for (int i = 0; i < CRMD_FEATURES; i++) saved.uses_feature[i] = world->features.at[i].is_used(world);
     const crm_record_part parts[] = {CRM_ONE(crmd_world_layout, *world), CRM_ONE(crmd_saved_world_layout, saved)};
-    return CRM_KNOWN_SECTION(archive, "WRLD", 1, parts) && crm_pass_records(archive) &&
+    return CRM_KNOWN_SECTION(archive, "WRLD", 1, parts) && crm_serialize_records(archive) &&
            crmd_check_saved_settings(archive, world, &saved) && crmd_serialize_pairings(archive, world) &&
-           crmd_pass_bodies(archive, world) && crmd_pass_shapes(archive, world) &&
-           crmd_pass_joints(archive, world, saved.first_joint) && crmd_serialize_features(archive, world, &saved) &&
-           crmd_serialize_labels(archive, &world->labels) &&
-           CRM_PASS_ARRAY(archive, "EVTS", crmd_event_layout, world->events) &&
-           CRM_PASS_ARRAY(archive, "NEWS", crmd_event_layout, world->pending_events);
+           crmd_serialize_bodies(archive, world) && crmd_serialize_shapes(archive, world) &&
+           crmd_serialize_joints(archive, world, saved.first_joint) &&
+           crmd_serialize_features(archive, world, &saved) && crmd_serialize_labels(archive, &world->labels) &&
+           CRM_SERIALIZE_ARRAY(archive, "EVTS", crmd_event_layout, world->events) &&
+           CRM_SERIALIZE_ARRAY(archive, "NEWS", crmd_event_layout, world->pending_events);
 }
 
 // The caches begin with the release that wrote them, and no other reads them.
 static bool crmd_serialize_release(crm_archive *archive) {
     char release[] = CAROM_VERSION;
-    const bool same = crm_pass_items(archive, "warm", crm_byte_layout, release, (int)sizeof release - 1) &&
+    const bool same = crm_serialize_items(archive, "warm", crm_byte_layout, release, (int)sizeof release - 1) &&
                       !strcmp(release, CAROM_VERSION);
     archive->outdated = !same;
     return same;
@@ -116,10 +116,10 @@ static bool crmd_serialize_release(crm_archive *archive) {
 static bool crmd_skip_caches(crm_archive *archive) {
     archive->section = NULL;
     while (archive->at < archive->end) {
-        if (!crm_expect(archive, archive->end - archive->at >= CRM_SECTION_HEAD, "the last section is cut short"))
+        if (!crm_expect(archive, archive->end - archive->at >= CRM_SECTION_HEADER, "the last section is cut short"))
             return false;
-        const uint64_t letter = crm_pass_bytes(archive, 0, 4) & 255, count = crm_pass_bytes(archive, 0, 4);
-        const uint64_t size = count * crm_pass_bytes(archive, 0, 4);
+        const uint64_t letter = crm_serialize_bytes(archive, 0, 4) & 255, count = crm_serialize_bytes(archive, 0, 4);
+        const uint64_t size = count * crm_serialize_bytes(archive, 0, 4);
         if (!crm_expect(archive, letter >= 'a' && letter <= 'z', "it has a section that its version does not") ||
             !crm_expect(archive, size <= archive->end - archive->at, "the last section is cut short"))
             return false;
@@ -163,17 +163,17 @@ static uint64_t crmd_write_world(crm_call call, crmd_world *world, uint8_t *byte
     }
     const uint64_t end = archive.at;
     archive.at = 0;
-    crm_pass_bytes(&archive, crm_read_bytes(crmd_magic, sizeof crmd_magic), sizeof crmd_magic);
-    crm_pass_bytes(&archive, CRMD_FORMAT_VERSION, 4);
-    crm_pass_bytes(&archive, CRMD_DIMENSIONS, 4);
-    crm_pass_bytes(&archive, end + CRMD_FILE_CHECKSUM, 8);
+    crm_serialize_bytes(&archive, crm_read_bytes(crmd_magic, sizeof crmd_magic), sizeof crmd_magic);
+    crm_serialize_bytes(&archive, CRMD_FORMAT_VERSION, 4);
+    crm_serialize_bytes(&archive, CRMD_DIMENSIONS, 4);
+    crm_serialize_bytes(&archive, end + CRMD_FILE_CHECKSUM, 8);
     archive.at = end;
-    crm_pass_bytes(&archive, bytes ? crm_crc(bytes, (size_t)end) : 0, CRMD_FILE_CHECKSUM);
+    crm_serialize_bytes(&archive, bytes ? crm_crc(bytes, (size_t)end) : 0, CRMD_FILE_CHECKSUM);
     return archive.at;
 }
 
 size_t crmd_world_save(const crmd_world *world, void *bytes, size_t capacity) {
-    if (!world || (capacity && !crm_check_given(CRMD_CALL(world), "bytes", bytes))) return 0;
+    if (!world || (capacity && !crm_check_not_null(CRMD_CALL(world), "bytes", bytes))) return 0;
     // The code that saves also loads, so it takes no const world.
     union {
         const crmd_world *given;
@@ -188,7 +188,7 @@ size_t crmd_world_save(const crmd_world *world, void *bytes, size_t capacity) {
 
 static bool crmd_check_file(crm_call call, const uint8_t *bytes, size_t size) {
     if (!size) return crm_fail(call, CRM_BAD_ARGUMENT, "the file is empty");
-    if (!crm_check_given(call, "bytes", bytes)) return false;
+    if (!crm_check_not_null(call, "bytes", bytes)) return false;
     if (memcmp(bytes, crmd_magic, size < sizeof crmd_magic ? size : sizeof crmd_magic) != 0)
         return crm_fail(call, CRM_BAD_ARGUMENT, "the file is not a saved world, or was copied as text");
     if (size < CRMD_FILE_HEADER + CRMD_FILE_CHECKSUM)
@@ -237,7 +237,7 @@ crmd_world *crmd_world_load(const void *bytes, size_t size, const crmd_world_def
             loaded = crmd_serialize_release(&archive) && crmd_serialize_caches(&archive, world);
         else
             loaded = loaded && crmd_start_cold(&archive, world);
-        world->islands_changed = world->loaded = true;
+        world->awake_graph_changed = world->loaded = true;
         if (loaded && crmd_skip_caches(&archive)) return world;
         crmd_world_destroy(world);
         if (archive.outdated) continue;

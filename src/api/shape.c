@@ -82,7 +82,7 @@ crmd_shape crmd_shape_create(crmd_world *world, crmd_body body, const crmd_shape
     const crm_call call = CRMD_CALL(world);
     const bool dynamic = crmd_body_is(world, index, CRMD_IS_DYNAMIC);
     crmd_shape_record shape;
-    if (!crm_check_given(call, "def", def) || !crmd_check_shape_def(world, call, def, dynamic) ||
+    if (!crm_check_not_null(call, "def", def) || !crmd_check_shape_def(world, call, def, dynamic) ||
         !crmd_prepare_shape(world, call, def, dynamic || crmd_body_is(world, index, CRMD_IS_KINEMATIC), &shape))
         return none;
     // A body that was made asleep stays so while it is being given its shapes.

@@ -61,7 +61,7 @@ crm_status crmd_shape_set_tile(crmd_world *world, crmd_shape map, crmd_cell cell
         return crmd_failure(world);
     }
     crmd_set_cell_kind(terrain, index, tile);
-    terrain->edit_hash += crmd_cell_digest(index, (uint32_t)tile) - crmd_cell_digest(index, (uint32_t)before);
+    terrain->edit_hash += crmd_cell_hash(index, (uint32_t)tile) - crmd_cell_hash(index, (uint32_t)before);
     crmd_finish_edit(edit);
     return CRM_OK;
 }

@@ -147,7 +147,7 @@ crm_status crmd_world_set_gravity(crmd_world *world, crmd_vec gravity) {
 
 const crmd_event *crmd_world_events(const crmd_world *world, int *count) {
     if (count) *count = world ? world->events.count : 0;
-    return world && crm_check_given(CRMD_CALL(world), "count", count) ? world->events.at : NULL;
+    return world && crm_check_not_null(CRMD_CALL(world), "count", count) ? world->events.at : NULL;
 }
 
 static crmd_placement crmd_placement_of(const crmd_world *world, int body) {
@@ -157,7 +157,7 @@ static crmd_placement crmd_placement_of(const crmd_world *world, int body) {
 }
 
 int crmd_world_moved_bodies(const crmd_world *world, crmd_placement *moves, int capacity) {
-    if (!world || !crm_check_room(CRMD_CALL(world), moves, capacity)) return 0;
+    if (!world || !crm_check_output_array(CRMD_CALL(world), moves, capacity)) return 0;
     int count = 0;
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         // Its slot may since have gone to a new body.
@@ -169,7 +169,7 @@ int crmd_world_moved_bodies(const crmd_world *world, crmd_placement *moves, int 
 }
 
 int crmd_world_bodies(const crmd_world *world, crmd_placement *bodies, int capacity) {
-    if (!world || !crm_check_room(CRMD_CALL(world), bodies, capacity)) return 0;
+    if (!world || !crm_check_output_array(CRMD_CALL(world), bodies, capacity)) return 0;
     for (int body = 1, count = 0; body < world->bodies.slots.all.count && count < capacity; body++)
         if (crm_slots_in_use(&world->bodies.slots, body)) bodies[count++] = crmd_placement_of(world, body);
     return world->bodies.slots.used;
@@ -251,6 +251,6 @@ crm_stats crmd_world_stats(const crmd_world *world) {
     return stats;
 }
 
-crm_allocator crmd_block_allocator(void *block, size_t size) { return crm_block_open(block, size); }
+crm_allocator crmd_block_allocator(void *block, size_t size) { return crm_block_allocator(block, size); }
 
 const char *crmd_simd_name(void) { return CRM_SIMD_NAME; }

@@ -21,7 +21,7 @@ uint64_t crm_read_bytes(const uint8_t *bytes, size_t size) {
     return value;
 }
 
-uint64_t crm_pass_bytes(crm_archive *archive, uint64_t value, size_t size) {
+uint64_t crm_serialize_bytes(crm_archive *archive, uint64_t value, size_t size) {
     CRM_ASSERT(size <= sizeof value && archive->at + size <= archive->end);
     if (archive->in) value = crm_read_bytes(archive->in + archive->at, size);
     for (size_t i = 0; archive->out && i < size; i++) archive->out[archive->at + i] = (uint8_t)(value >> 8 * i);
@@ -107,7 +107,7 @@ static bool crm_serialize_fields(crm_archive *archive, const crm_field *layout, 
             uint32_t word = 0;
             if (size == sizeof word) bits = *(uint32_t *)memcpy(&word, at, sizeof word);
             if (size == sizeof bits) memcpy(&bits, at, sizeof bits);
-            bits = crm_pass_bytes(archive, bits, field->storage == CRM_AS_CHOICE ? 1 : size);
+            bits = crm_serialize_bytes(archive, bits, field->storage == CRM_AS_CHOICE ? 1 : size);
             if (!archive->in) continue;
             if (!crm_check_stored(archive, field, bits, &squares)) return false;
             word = (uint32_t)bits;
@@ -122,10 +122,11 @@ static bool crm_serialize_fields(crm_archive *archive, const crm_field *layout, 
 }
 
 bool crm_section_is_next(const crm_archive *archive, const char *name) {
-    return archive->end - archive->at >= CRM_SECTION_HEAD && !memcmp(archive->in + archive->at, name, 4);
+    return archive->end - archive->at >= CRM_SECTION_HEADER && !memcmp(archive->in + archive->at, name, 4);
 }
 
-int crm_pass_section(crm_archive *archive, const char *name, int count, const crm_record_part *parts, int part_count) {
+int crm_serialize_section(crm_archive *archive, const char *name, int count, const crm_record_part *parts,
+                          int part_count) {
     if (!crm_expect(archive, archive->row == archive->count, "more records follow than belong there")) return 0;
     CRM_ASSERT(part_count <= CRM_MAX_RECORD_PARTS);
     archive->section = name;
@@ -138,9 +139,9 @@ int crm_pass_section(crm_archive *archive, const char *name, int count, const cr
         size += crm_size_in_file(parts[i].layout, archive->role);
     }
     const bool found = !archive->in || crm_section_is_next(archive, name);
-    if (found) crm_pass_bytes(archive, crm_read_bytes((const uint8_t *)name, 4), 4);
-    const uint64_t records = found ? crm_pass_bytes(archive, (uint64_t)count, 4) : 0;
-    const bool same_size = found && crm_pass_bytes(archive, size, 4) == size;
+    if (found) crm_serialize_bytes(archive, crm_read_bytes((const uint8_t *)name, 4), 4);
+    const uint64_t records = found ? crm_serialize_bytes(archive, (uint64_t)count, 4) : 0;
+    const bool same_size = found && crm_serialize_bytes(archive, size, 4) == size;
     archive->outdated = !same_size && archive->role == CRM_CACHE;
     if (!crm_expect(archive, found, "it is missing") ||
         !crm_expect(archive, same_size, "its records have the wrong size") ||
@@ -150,14 +151,14 @@ int crm_pass_section(crm_archive *archive, const char *name, int count, const cr
     return archive->count = (int)records;
 }
 
-bool crm_pass_known_section(crm_archive *archive, const char *name, int count, const crm_record_part *parts,
-                            int part_count) {
-    const int found = crm_pass_section(archive, name, count, parts, part_count);
+bool crm_serialize_known_section(crm_archive *archive, const char *name, int count, const crm_record_part *parts,
+                                 int part_count) {
+    const int found = crm_serialize_section(archive, name, count, parts, part_count);
     return crm_archive_ok(archive) &&
            (found == count || crm_fail(archive->call, CRM_BAD_ARGUMENT, "it has %d records, not %d", found, count));
 }
 
-bool crm_pass_record(crm_archive *archive, int index) {
+bool crm_serialize_record(crm_archive *archive, int index) {
     if (!crm_expect(archive, archive->row < archive->count, "it has too few records")) return false;
     archive->row++;
     for (int i = 0; i < archive->part_count; i++) {
@@ -172,28 +173,28 @@ bool crm_pass_record(crm_archive *archive, int index) {
     return true;
 }
 
-bool crm_pass_records(crm_archive *archive) {
+bool crm_serialize_records(crm_archive *archive) {
     while (archive->row < archive->count)
-        if (!crm_pass_record(archive, archive->row)) return false;
+        if (!crm_serialize_record(archive, archive->row)) return false;
     return crm_archive_ok(archive);
 }
 
-bool crm_pass_items(crm_archive *archive, const char *name, const crm_field *layout, void *items, int count) {
+bool crm_serialize_items(crm_archive *archive, const char *name, const crm_field *layout, void *items, int count) {
     const crm_record_part part = CRM_EACH(layout, items);
-    return crm_pass_known_section(archive, name, count, &part, 1) && crm_pass_records(archive);
+    return crm_serialize_known_section(archive, name, count, &part, 1) && crm_serialize_records(archive);
 }
 
-bool crm_pass_array(crm_archive *archive, const char *name, const crm_field *layout, void *pointer, int *count,
-                    int *capacity) {
+bool crm_serialize_array(crm_archive *archive, const char *name, const crm_field *layout, void *pointer, int *count,
+                         int *capacity) {
     const crm_record_part part = {layout, pointer, NULL};
-    const int found = crm_pass_section(archive, name, *count, &part, 1);
+    const int found = crm_serialize_section(archive, name, *count, &part, 1);
     if (archive->in && found) {
         if (!crm_expect_memory(archive,
                                crm_grow(archive->memory, pointer, capacity, found, crm_size_in_memory(layout))))
             return false;
         *count = found;
     }
-    return crm_pass_records(archive);
+    return crm_serialize_records(archive);
 }
 
 bool crm_expect_bytes(crm_archive *archive, int64_t count, size_t size) {

@@ -72,7 +72,7 @@ typedef struct crm_record_part {
 #define CRM_ONE(layout, variable)                                                                                      \
     { layout, NULL, &(variable) }
 
-enum { CRM_MAX_RECORD_PARTS = 12, CRM_SECTION_HEAD = 12 }; // the second in bytes: name, count and size
+enum { CRM_MAX_RECORD_PARTS = 12, CRM_SECTION_HEADER = 12 }; // the second in bytes: name, count and size
 
 // After a failure, which the report holds, serializing does nothing and returns false or zero.
 typedef struct crm_archive {
@@ -104,7 +104,7 @@ CRM_INTERNAL bool crm_expect_memory(crm_archive *archive, bool reserved);
 CRM_INTERNAL uint64_t crm_read_bytes(const uint8_t *bytes, size_t size);
 
 // Writes `value` or reads one, and returns it. The caller has checked that the file is long enough.
-CRM_INTERNAL uint64_t crm_pass_bytes(crm_archive *archive, uint64_t value, size_t size);
+CRM_INTERNAL uint64_t crm_serialize_bytes(crm_archive *archive, uint64_t value, size_t size);
 
 // The CRC-32 of zlib and PNG.
 CRM_INTERNAL uint32_t crm_crc(const uint8_t *bytes, size_t size);
@@ -114,34 +114,34 @@ CRM_INTERNAL bool crm_section_is_next(const crm_archive *archive, const char *na
 
 // Begins a section of `count` records, and returns that; when loading, the file's count, which has been checked against
 // its size. A name in capitals is meaning, and one in small letters a cache.
-CRM_INTERNAL int crm_pass_section(crm_archive *archive, const char *name, int count, const crm_record_part *parts,
-                                  int part_count);
+CRM_INTERNAL int crm_serialize_section(crm_archive *archive, const char *name, int count, const crm_record_part *parts,
+                                       int part_count);
 
-#define CRM_SECTION(archive, name, count, parts) crm_pass_section(archive, name, count, parts, CRM_COUNT(parts))
+#define CRM_SECTION(archive, name, count, parts) crm_serialize_section(archive, name, count, parts, CRM_COUNT(parts))
 
 // The same for a section whose count follows from what came before.
-CRM_INTERNAL bool crm_pass_known_section(crm_archive *archive, const char *name, int count,
-                                         const crm_record_part *parts, int part_count);
+CRM_INTERNAL bool crm_serialize_known_section(crm_archive *archive, const char *name, int count,
+                                              const crm_record_part *parts, int part_count);
 
 #define CRM_KNOWN_SECTION(archive, name, count, parts)                                                                 \
-    crm_pass_known_section(archive, name, count, parts, CRM_COUNT(parts))
+    crm_serialize_known_section(archive, name, count, parts, CRM_COUNT(parts))
 
 // Serializes the section's next record, which is made of the arrays' items at `index`.
-CRM_INTERNAL bool crm_pass_record(crm_archive *archive, int index);
+CRM_INTERNAL bool crm_serialize_record(crm_archive *archive, int index);
 
 // And all the rest, each from the items at its own index.
-CRM_INTERNAL bool crm_pass_records(crm_archive *archive);
+CRM_INTERNAL bool crm_serialize_records(crm_archive *archive);
 
 // A section that is `count` items, for which there is room.
-CRM_INTERNAL bool crm_pass_items(crm_archive *archive, const char *name, const crm_field *layout, void *items,
-                                 int count);
+CRM_INTERNAL bool crm_serialize_items(crm_archive *archive, const char *name, const crm_field *layout, void *items,
+                                      int count);
 
 // A section that is an array, which is empty before it is loaded.
-CRM_INTERNAL bool crm_pass_array(crm_archive *archive, const char *name, const crm_field *layout, void *pointer,
-                                 int *count, int *capacity);
+CRM_INTERNAL bool crm_serialize_array(crm_archive *archive, const char *name, const crm_field *layout, void *pointer,
+                                      int *count, int *capacity);
 
-#define CRM_PASS_ARRAY(archive, name, layout, array)                                                                   \
-    crm_pass_array(archive, name, layout, &(array).at, &(array).count, &(array).capacity)
+#define CRM_SERIALIZE_ARRAY(archive, name, layout, array)                                                              \
+    crm_serialize_array(archive, name, layout, &(array).at, &(array).count, &(array).capacity)
 
 // Whether the rest of the file could hold this many things of some bytes each. Asked before making room for them.
 CRM_INTERNAL bool crm_expect_bytes(crm_archive *archive, int64_t count, size_t size);

@@ -13,14 +13,16 @@ typedef int crm_atomic;
 CRM_INLINE int crm_atomic_load(const crm_atomic *at) { return *at; }
 CRM_INLINE void crm_atomic_store(crm_atomic *at, int value) { *at = value; }
 CRM_INLINE int crm_atomic_add(crm_atomic *at, int amount) { return (*at += amount) - amount; }
-CRM_INLINE bool crm_atomic_replace(crm_atomic *at, int old, int value) { return *at == old && (*at = value, true); }
+CRM_INLINE bool crm_atomic_compare_exchange(crm_atomic *at, int old, int value) {
+    return *at == old && (*at = value, true);
+}
 #elif defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 typedef volatile long crm_atomic;
 CRM_INLINE int crm_atomic_load(const crm_atomic *at) { return _InterlockedOr((crm_atomic *)at, 0); }
 CRM_INLINE void crm_atomic_store(crm_atomic *at, int value) { _InterlockedExchange(at, value); }
 CRM_INLINE int crm_atomic_add(crm_atomic *at, int amount) { return _InterlockedExchangeAdd(at, amount); }
-CRM_INLINE bool crm_atomic_replace(crm_atomic *at, int old, int value) {
+CRM_INLINE bool crm_atomic_compare_exchange(crm_atomic *at, int old, int value) {
     return _InterlockedCompareExchange(at, value, old) == old;
 }
 #else
@@ -28,7 +30,7 @@ typedef int crm_atomic;
 CRM_INLINE int crm_atomic_load(const crm_atomic *at) { return __atomic_load_n(at, __ATOMIC_ACQUIRE); }
 CRM_INLINE void crm_atomic_store(crm_atomic *at, int value) { __atomic_store_n(at, value, __ATOMIC_RELEASE); }
 CRM_INLINE int crm_atomic_add(crm_atomic *at, int amount) { return __atomic_fetch_add(at, amount, __ATOMIC_ACQ_REL); }
-CRM_INLINE bool crm_atomic_replace(crm_atomic *at, int old, int value) {
+CRM_INLINE bool crm_atomic_compare_exchange(crm_atomic *at, int old, int value) {
     return __atomic_compare_exchange_n(at, &old, value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
 #endif

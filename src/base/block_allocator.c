@@ -45,7 +45,7 @@ static void crm_block_release(void *head, void *memory, size_t size) {
     crm_coalesce_with_next(before);
 }
 
-crm_allocator crm_block_open(void *block, size_t size) {
+crm_allocator crm_block_allocator(void *block, size_t size) {
     crm_allocator allocator = {crm_block_allocate, crm_block_release, NULL};
     const size_t padding = (0 - (size_t)(uintptr_t)block) % sizeof(crm_free_block);
     if (!block || size < padding + 2 * sizeof(crm_free_block)) return allocator;

@@ -6,4 +6,4 @@
 #include "carom/common.h"
 
 // If the block is too small to hold a free list, every allocation fails.
-CRM_INTERNAL crm_allocator crm_block_open(void *block, size_t size);
+CRM_INTERNAL crm_allocator crm_block_allocator(void *block, size_t size);

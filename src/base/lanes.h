@@ -27,8 +27,8 @@ CRM_INLINE crm_lanes crm_lanes_div(crm_lanes a, crm_lanes b) { return _mm256_div
 CRM_INLINE crm_lanes crm_lanes_min(crm_lanes a, crm_lanes b) { return _mm256_min_ps(a, b); }
 CRM_INLINE crm_lanes crm_lanes_max(crm_lanes a, crm_lanes b) { return _mm256_max_ps(a, b); }
 CRM_INLINE crm_lanes crm_lanes_less(crm_lanes a, crm_lanes b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
-CRM_INLINE crm_lanes crm_lanes_both(crm_lanes a, crm_lanes b) { return _mm256_and_ps(a, b); }
-CRM_INLINE crm_lanes crm_lanes_either(crm_lanes a, crm_lanes b) { return _mm256_or_ps(a, b); }
+CRM_INLINE crm_lanes crm_lanes_and(crm_lanes a, crm_lanes b) { return _mm256_and_ps(a, b); }
+CRM_INLINE crm_lanes crm_lanes_or(crm_lanes a, crm_lanes b) { return _mm256_or_ps(a, b); }
 CRM_INLINE crm_lanes crm_lanes_zip_low(crm_lanes a, crm_lanes b) { return _mm256_unpacklo_ps(a, b); }
 CRM_INLINE crm_lanes crm_lanes_zip_high(crm_lanes a, crm_lanes b) { return _mm256_unpackhi_ps(a, b); }
 CRM_INLINE crm_lanes crm_lanes_sqrt(crm_lanes a) { return _mm256_sqrt_ps(a); }
@@ -76,10 +76,10 @@ CRM_INLINE crm_lanes crm_lanes_max(crm_lanes a, crm_lanes b) {
 CRM_INLINE crm_lanes crm_lanes_less(crm_lanes a, crm_lanes b) {
     return crm_lanes_join(crm_quad_less(a.low, b.low), crm_quad_less(a.high, b.high));
 }
-CRM_INLINE crm_lanes crm_lanes_both(crm_lanes a, crm_lanes b) {
+CRM_INLINE crm_lanes crm_lanes_and(crm_lanes a, crm_lanes b) {
     return crm_lanes_join(crm_quad_and(a.low, b.low), crm_quad_and(a.high, b.high));
 }
-CRM_INLINE crm_lanes crm_lanes_either(crm_lanes a, crm_lanes b) {
+CRM_INLINE crm_lanes crm_lanes_or(crm_lanes a, crm_lanes b) {
     return crm_lanes_join(crm_quad_or(a.low, b.low), crm_quad_or(a.high, b.high));
 }
 CRM_INLINE crm_lanes crm_lanes_zip_low(crm_lanes a, crm_lanes b) {
@@ -109,7 +109,7 @@ CRM_INLINE crm_lanes crm_lanes_keep(crm_lanes mask, crm_lanes a) { return crm_la
 CRM_INLINE crm_lanes crm_lanes_clamp(crm_lanes a, crm_lanes low, crm_lanes high) {
     return crm_lanes_min(crm_lanes_max(a, low), high);
 }
-CRM_INLINE crm_lanes crm_lanes_within(crm_lanes a, crm_lanes limit) {
+CRM_INLINE crm_lanes crm_lanes_clamp_abs(crm_lanes a, crm_lanes limit) {
     return crm_lanes_clamp(a, crm_lanes_neg(limit), limit);
 }
 CRM_INLINE float crm_lanes_first(crm_lanes a) {

@@ -54,13 +54,13 @@ bool crm_check_floats(crm_call call, const char *field, const void *floats, size
     return true;
 }
 
-bool crm_check_given(crm_call call, const char *field, const void *pointer) {
+bool crm_check_not_null(crm_call call, const char *field, const void *pointer) {
     return pointer || crm_fail(call, CRM_BAD_ARGUMENT, "%s is null", field);
 }
 
-bool crm_check_room(crm_call call, const void *array, int capacity) {
+bool crm_check_output_array(crm_call call, const void *array, int capacity) {
     if (capacity < 0) return crm_fail(call, CRM_BAD_ARGUMENT, "capacity is %d, but must not be negative", capacity);
-    return capacity == 0 || crm_check_given(call, "the array", array);
+    return capacity == 0 || crm_check_not_null(call, "the array", array);
 }
 
 bool crm_fail_for_memory(crm_call call, const crm_memory *memory) {

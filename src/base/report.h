@@ -42,10 +42,10 @@ CRM_INTERNAL bool crm_check_floats(crm_call call, const char *field, const void 
 
 #define CRM_CHECK_FINITE(call, field, value) crm_check_floats(call, field, &(value), sizeof(value), CRM_MAX_NUMBER)
 
-CRM_INTERNAL bool crm_check_given(crm_call call, const char *field, const void *pointer);
+CRM_INTERNAL bool crm_check_not_null(crm_call call, const char *field, const void *pointer);
 
 // For functions that fill the caller's array, which may be null only if its capacity is zero.
-CRM_INTERNAL bool crm_check_room(crm_call call, const void *array, int capacity);
+CRM_INTERNAL bool crm_check_output_array(crm_call call, const void *array, int capacity);
 
 // Records CRM_OUT_OF_MEMORY, with the size of the request that failed, and returns false.
 CRM_INTERNAL bool crm_fail_for_memory(crm_call call, const crm_memory *memory);

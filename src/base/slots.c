@@ -33,7 +33,7 @@ int crm_slots_next(const crm_slots *slots, int index) {
     return 0;
 }
 
-const char *crm_handle_fault(uint32_t tag, uint64_t handle) {
+const char *crm_handle_error(uint32_t tag, uint64_t handle) {
     if (!handle) return "is the null handle";
     return handle >> 44 != tag ? "is a foreign handle: it belongs to another world"
                                : "is a stale handle: its object was destroyed";

@@ -57,4 +57,4 @@ CRM_INLINE int crm_slots_find(const crm_slots *slots, uint32_t tag, uint64_t han
 }
 
 // Why crm_slots_find found nothing, as the end of a sentence about the handle.
-CRM_INTERNAL const char *crm_handle_fault(uint32_t tag, uint64_t handle);
+CRM_INTERNAL const char *crm_handle_error(uint32_t tag, uint64_t handle);

@@ -25,7 +25,7 @@ static bool crm_pool_take_chunks(crm_thread_pool *pool, int worker) {
         const int owner = (worker + i) % pool->size;
         crm_atomic *left = &pool->queues[owner].chunks_left;
         for (int seen = crm_atomic_load(left); seen > 0; seen = crm_atomic_load(left)) {
-            if (!crm_atomic_replace(left, seen, seen - 1)) continue;
+            if (!crm_atomic_compare_exchange(left, seen, seen - 1)) continue;
             const int64_t chunks = (int64_t)pool->size * pool->chunks_each;
             const int64_t chunk = (int64_t)(owner + 1) * pool->chunks_each - seen;
             const int begin = (int)(chunk * pool->items / chunks), end = (int)((chunk + 1) * pool->items / chunks);

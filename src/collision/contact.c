@@ -21,8 +21,8 @@ static void crmd_mix_materials(const crmd_world *world, const crmd_shape_record 
     surface->static_friction = pairing.static_friction;
     // Rolling and spinning resistance scale with the smaller radius that is not zero.
     const float radius = a->radius > 0 && b->radius > 0 ? crm_min(a->radius, b->radius) : a->radius + b->radius;
-    surface->rolling = radius * crm_max(a->material.rolling_resistance, b->material.rolling_resistance);
-    surface->spinning = radius * crm_max(a->material.spin_friction, b->material.spin_friction);
+    surface->rolling_resistance = radius * crm_max(a->material.rolling_resistance, b->material.rolling_resistance);
+    surface->spin_friction = radius * crm_max(a->material.spin_friction, b->material.spin_friction);
 }
 
 void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold *manifold, int old_count) {

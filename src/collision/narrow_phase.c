@@ -97,7 +97,7 @@ static void crmd_speculative_manifold(const crmd_world *world, int index, float 
     }
     crmd_toi_query query = crmd_toi_query_make(world, pair, 0, (double)world->seconds);
     query.tolerance = CRMD_FLUSH_SLOPS * pair->slop;
-    query.sink = 0;
+    query.extra_depth = 0;
     const double time = crmd_time_of_impact(&shapes[0], &shapes[1], &query);
     manifold->count = 0;
     if (time > query.to) return;
@@ -213,7 +213,7 @@ static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flag
     if (status == CRMD_MANIFOLD_PASSES_THROUGH) return flags;
     const bool in_overlap_group = crmd_pair_is_in_overlap_group(world, index);
     if (in_overlap_group && crmd_overlap_pair_is_skipped(world, index, manifold.separation < -pair->slop)) return flags;
-    if (!(flags & (CRMD_PAIR_FIXED | CRMD_PAIR_BOUNCY)) && crmd_blocks_graze(world, pair) &&
+    if (!(flags & (CRMD_PAIR_FIXED | CRMD_PAIR_BOUNCY)) && crmd_boxes_graze(world, pair) &&
         (motion < pair->slop || crmd_impact_would_propagate(world, index, flags))) {
         pair->skip_separation -= pair->slop;
         return flags;
@@ -264,7 +264,7 @@ CRM_INLINE crmd_pair_update crmd_update_pair(crmd_world *world, int index, float
     crmd_pair_table *pairs = &world->pairs;
     const unsigned before = pairs->flags[index];
     const bool recycled = pairs->point_count[index] && !(before & CRMD_PAIR_STALE);
-    if (recycled && !world->aabbs_changed && !world->islands_changed) return CRMD_PAIR_UP_TO_DATE;
+    if (recycled && !world->aabbs_changed && !world->awake_graph_changed) return CRMD_PAIR_UP_TO_DATE;
 
     crmd_pair *pair = &pairs->pair[index];
     const crmd_body_sweep *a = &world->bodies.sweep[pairs->bodies[index].body[0]],

@@ -75,8 +75,8 @@ void crmd_update_pair_properties(crmd_world *world, int index) {
     const float thinnest = crm_max(fixed ? b->min_extent : crm_min(a->min_extent, b->min_extent), min_thickness);
     pair->slop = crm_min(CRMD_SLOP * world->unit, CRMD_SLOP_PER_THICKNESS * thinnest);
     pair->core_depth = fixed ? thinnest : crm_max(a->min_extent + b->min_extent, min_thickness);
-    const bool bounce_suppressed =
-        crmd_body_is(world, b->body, CRMD_IN_HEAP) && (fixed || crmd_body_is(world, a->body, CRMD_IN_HEAP));
+    const bool bounce_suppressed = crmd_body_is(world, b->body, CRMD_BOUNCE_SUPPRESSED) &&
+                                   (fixed || crmd_body_is(world, a->body, CRMD_BOUNCE_SUPPRESSED));
     crmd_pair_unset(world, index, CRMD_PAIR_BOUNCY);
     if (a->sensor)
         crmd_pair_set(world, index, CRMD_PAIR_SENSOR);
@@ -162,7 +162,7 @@ void crmd_link_contact(crmd_world *world, int pair, bool linked) {
         else
             record->dynamic_constraints += linked ? 1 : -1;
     }
-    world->islands_changed = true;
+    world->awake_graph_changed = true;
 }
 
 bool crmd_destroy_pair(crmd_world *world, int index) {

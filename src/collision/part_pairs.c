@@ -27,7 +27,7 @@ crmd_bounds crmd_aabb_in_terrain(const crmd_world *world, const crmd_shape_recor
         const crmd_vec origin = crmd_add(frame.position, terrain->local.position);
         return crmd_bounds_grow(crmd_bounds_make(crmd_sub(aabb.min, origin), crmd_sub(aabb.max, origin)), margin);
     }
-    return crmd_bounds_grow(crmd_probe_make(crmd_frame_mul(frame, terrain->local), aabb, crmd_zero(), NULL, NULL).box,
+    return crmd_bounds_grow(crmd_probe_make(crmd_frame_mul(frame, terrain->local), aabb, crmd_zero(), NULL, NULL).aabb,
                             margin);
 }
 
@@ -50,7 +50,7 @@ static bool crmd_part_is_known(const crmd_part_search *search, int part) {
             high = middle;
     }
     return (low < search->known && known[low].key == (uint32_t)part) ||
-           crmd_bounds_overlap(search->previous_aabb, crmd_part_bounds(search->terrain, part));
+           crmd_bounds_overlap(search->previous_aabb, crmd_part_aabb(search->terrain, part));
 }
 
 // Ends the search when memory runs out.

@@ -22,7 +22,7 @@ CRM_INLINE bool crmd_pair_aabbs_overlap(const crmd_world *world, const crmd_pair
     const int side = shapes->record[pair->shape[0]].terrain ? 0 : 1;
     const crmd_shape_record *terrain = &shapes->record[pair->shape[side]];
     return crmd_bounds_overlap(crmd_aabb_in_terrain(world, terrain, shapes->leaf[pair->shape[1 - side]].aabb),
-                               crmd_part_bounds(crmd_terrain_of(world, terrain), pair->part));
+                               crmd_part_aabb(crmd_terrain_of(world, terrain), pair->part));
 }
 
 // Creates the new pairs of two shapes, of which one is terrain. `may_exist` says that their previous AABBs do not tell

@@ -28,8 +28,9 @@ crmd_crease crmd_part_crease(const crmd_world *world, const crmd_shape_record *s
     return crease;
 }
 
-bool crmd_part_hides(const crmd_world *world, const crmd_shape_record *shape, const crmd_part *part, crmd_vec normal) {
-    return crmd_part_crease(world, shape, part, normal, part->normal).over_normal > CRMD_LEVEL;
+bool crmd_is_internal_normal(const crmd_world *world, const crmd_shape_record *shape, const crmd_part *part,
+                             crmd_vec normal) {
+    return crmd_part_crease(world, shape, part, normal, part->normal).rise_along_normal > CRMD_COPLANAR_SINE;
 }
 
 bool crmd_terrain_contains(const crmd_world *world, const crmd_shape_record *shape, crmd_vec point) {
@@ -65,8 +66,8 @@ float crmd_shape_clearance(const crmd_world *world, const crmd_shape_record *mov
     crmd_clearance_search search = {world, other, crmd_shape_convex(world, moving),
                                     crmd_frame_between(crmd_shape_frame(world, other), crmd_shape_frame(world, moving)),
                                     max_distance};
-    crmd_probe probe = {crmd_bounds_grow(crmd_convex_bounds(&search.convex, search.frame), max_distance), crmd_zero(),
-                        1, crmd_lower_clearance, &search};
+    crmd_probe probe = {crmd_bounds_grow(crmd_convex_aabb(&search.convex, search.frame), max_distance), crmd_zero(), 1,
+                        crmd_lower_clearance, &search};
     crmd_probe_parts(world, other, &probe);
     return search.clearance;
 }

@@ -62,7 +62,7 @@ CRM_INLINE void crmd_build_part_hull(crmd_part *part) {
 CRM_INTERNAL void crmd_load_part(const crmd_world *world, const crmd_shape_record *shape, int index, crmd_part *part);
 
 // The AABB that a probe finds a part of terrain by. Meshes and fields have a fast path in front of the table.
-CRM_INLINE crmd_bounds crmd_part_bounds(const crmd_terrain *terrain, int index) {
+CRM_INLINE crmd_bounds crmd_part_aabb(const crmd_terrain *terrain, int index) {
     if (crmd_is_facet_mesh(terrain) || crmd_is_field(terrain)) {
         const crmd_facet facet = crmd_terrain_facet(terrain, index);
         return crmd_facet_bounds(&facet);
@@ -80,7 +80,7 @@ CRM_INLINE crmd_probe crmd_probe_make(crmd_frame frame, crmd_bounds box, crmd_ve
     const crmd_bounds near_origin =
         crmd_bounds_make(crmd_sub(box.min, frame.position), crmd_sub(box.max, frame.position));
     const crmd_frame turn = crmd_frame_make(crmd_zero(), crmd_rot_inverse(frame.rot));
-    const crmd_probe probe = {crmd_bounds_place(turn, near_origin), crmd_rotate(turn.rot, path), 1, visit, context};
+    const crmd_probe probe = {crmd_bounds_transform(turn, near_origin), crmd_rotate(turn.rot, path), 1, visit, context};
     return probe;
 }
 
@@ -89,19 +89,19 @@ CRM_INLINE crmd_probe crmd_probe_make(crmd_frame frame, crmd_bounds box, crmd_ve
 CRM_INTERNAL crmd_crease crmd_part_crease(const crmd_world *world, const crmd_shape_record *shape,
                                           const crmd_part *part, crmd_vec normal, crmd_vec face);
 
-// crmd_gentle_fold at the edge of a facet that is opposite a corner, as seen from the front. A mesh has it stored.
+// crmd_smooth_edge_rise at the edge of a facet that is opposite a corner, as seen from the front. A mesh has it stored.
 CRM_INLINE float crmd_facet_edge_rise(const crmd_world *world, const crmd_terrain *terrain, const crmd_part *part,
                                       int corner) {
-    if (crmd_is_facet_mesh(terrain)) return terrain->mesh.facets.at[part->index].folds[corner];
+    if (crmd_is_facet_mesh(terrain)) return terrain->mesh.facets.at[part->index].edge_rises[corner];
     crmd_crease crease = crmd_side_crease(&part->facet, part->normal, corner);
     crmd_terrain_kind(terrain->type)->crease(world, terrain, part->index, &crease);
-    return crmd_gentle_fold(&crease);
+    return crmd_smooth_edge_rise(&crease);
 }
 
 // Whether a unit normal out of a part is that of an internal edge or face: whatever touches the part that way is deeper
 // in a neighbour.
-CRM_INTERNAL bool crmd_part_hides(const crmd_world *world, const crmd_shape_record *shape, const crmd_part *part,
-                                  crmd_vec normal);
+CRM_INTERNAL bool crmd_is_internal_normal(const crmd_world *world, const crmd_shape_record *shape,
+                                          const crmd_part *part, crmd_vec normal);
 
 // Whether a point is in the solid of a mask or under a height field, whose parts are only their surface. False for any
 // other shape: tiles are solid parts, and chains and meshes have no inside.
@@ -109,9 +109,9 @@ CRM_INTERNAL bool crmd_terrain_contains(const crmd_world *world, const crmd_shap
 
 // The AABB of a whole shape of any type with the given frame.
 CRM_INLINE crmd_bounds crmd_shape_aabb(const crmd_world *world, const crmd_shape_record *shape, crmd_frame frame) {
-    if (shape->terrain) return crmd_bounds_place(frame, crmd_terrain_of(world, shape)->bounds);
+    if (shape->terrain) return crmd_bounds_transform(frame, crmd_terrain_of(world, shape)->bounds);
     const crmd_convex convex = crmd_shape_convex(world, shape);
-    return crmd_convex_bounds(&convex, frame);
+    return crmd_convex_aabb(&convex, frame);
 }
 
 // One side of a pair as a convex. A part of terrain is loaded into `part`, without its hull. Returns the convex's

@@ -31,7 +31,7 @@
 CRM_INLINE crmd_vec crmd_lowest_point(const crmd_manifold_input *input, const crmd_axes *axes, crmd_vec normal) {
     const crmd_convex *b = &input->convex[1];
     if (b->type == CRM_BALL) return input->b_in_a->position;
-    const crmd_vec down = crmd_axes_undo(axes, crmd_neg(normal));
+    const crmd_vec down = crmd_axes_apply_inverse(axes, crmd_neg(normal));
     const crmd_vec corner = crmd_core_is_segment(b) ? crmd_scale(b->half, copysignf(1, crmd_dot(b->half, down)))
                                                     : crmd_convex_support(b, down);
     return crmd_add(input->b_in_a->position, crmd_axes_apply(axes, corner));
@@ -100,7 +100,7 @@ static bool crmd_collide_facet_face(const crmd_manifold_input *input, const crmd
         const float sine =
             facing * crmd_facet_edge_rise(input->world, crmd_terrain_of(input->world, shape), input->part, i);
         if (crm_abs(sine) > 1) return false;
-        if (sine < -CRMD_LEVEL) {
+        if (sine < -CRMD_COPLANAR_SINE) {
             const float cosine = crm_sqrt(1 - sine * sine);
             const crmd_vec next = crmd_add_scaled(crmd_scale(face, cosine), side, -sine);
             const crmd_vec next_lowest = crmd_sub(crmd_lowest_point(input, axes, next), start);
@@ -108,9 +108,10 @@ static bool crmd_collide_facet_face(const crmd_manifold_input *input, const crmd
             if (to_ridge <= 0) return false;
             out->separation = crm_max(out->separation, crmd_dot(next_lowest, next) - radius);
         }
-        concave |= sine > CRMD_LEVEL;
+        concave |= sine > CRMD_COPLANAR_SINE;
         outside = crm_max(outside, crmd_dot(side, crmd_sub(lowest, start)));
-        beyond = crm_max(beyond, aside - (sine > CRMD_LEVEL ? input->margin : CRMD_FLUSH_SLOPS * input->pair->slop));
+        beyond =
+            crm_max(beyond, aside - (sine > CRMD_COPLANAR_SINE ? input->margin : CRMD_FLUSH_SLOPS * input->pair->slop));
         out->normal = crmd_add(out->normal, side);
         *status = CRMD_MANIFOLD_EDGE_CORRECTED;
     }
@@ -118,7 +119,7 @@ static bool crmd_collide_facet_face(const crmd_manifold_input *input, const crmd
         crm_min(to_ridge, crm_max(beyond, crm_min(outside, CRMD_RECYCLE_SLOPS * input->pair->slop)));
     if (beyond > 0) return true;
     crmd_collide_with_face(input, corners, CRMD_DIMENSIONS, face, concave, true, out);
-    return !out->count || out->separation > -CRMD_TRUSTED_SLOPS * input->pair->slop;
+    return !out->count || out->separation > -CRMD_CACHED_AXIS_SLOPS * input->pair->slop;
 }
 
 static crmd_manifold_status crmd_collide_facet(const crmd_manifold_input *input, const crmd_shape_record *shape,
@@ -156,9 +157,11 @@ static crmd_manifold_status crmd_collide_facet(const crmd_manifold_input *input,
     if (out->separation > input->margin && !out->count) return CRMD_MANIFOLD_PLAIN;
 
     const crmd_crease crease = crmd_part_crease(input->world, shape, part, out->normal, face);
-    if (crease.over_normal <= CRMD_LEVEL) return crease.open ? CRMD_MANIFOLD_AT_OPEN_EDGE : CRMD_MANIFOLD_PLAIN;
-    if (crease.over_face > -CRMD_SHARP_CREASE && crmd_dot(out->normal, face) > CRMD_MIN_FACE_COSINE) {
-        crmd_collide_with_face(input, corners, CRMD_DIMENSIONS, face, crease.over_face > CRMD_LEVEL, false, out);
+    if (crease.rise_along_normal <= CRMD_COPLANAR_SINE)
+        return crease.open ? CRMD_MANIFOLD_AT_OPEN_EDGE : CRMD_MANIFOLD_PLAIN;
+    if (crease.rise_along_face > -CRMD_SHARP_CREASE_SINE && crmd_dot(out->normal, face) > CRMD_MIN_FACE_COSINE) {
+        crmd_collide_with_face(input, corners, CRMD_DIMENSIONS, face, crease.rise_along_face > CRMD_COPLANAR_SINE,
+                               false, out);
     } else {
         out->count = 0;
         out->normal = face;
@@ -177,7 +180,7 @@ static int crmd_best_tile_face(const crmd_manifold_input *input, const crmd_shap
         if (!inside && (!in_front || crmd_dot(normal, hidden) < CRMD_MIN_FACE_COSINE)) continue;
         const float separation = crmd_separation_from_plane(input, normal, corners[0]);
         if (separation <= max_separation ||
-            crmd_part_hides(input->world, shape, input->part, crmd_rotate(input->part->frame.rot, normal)))
+            crmd_is_internal_normal(input->world, shape, input->part, crmd_rotate(input->part->frame.rot, normal)))
             continue;
         max_separation = separation;
         best = face;
@@ -189,7 +192,8 @@ static crmd_manifold_status crmd_collide_tile(const crmd_manifold_input *input, 
                                               crmd_manifold *out) {
     const crmd_rot rot = input->part->frame.rot;
     const crmd_vec hidden = crmd_rotate(rot, out->normal);
-    if ((out->separation > input->margin && !out->count) || !crmd_part_hides(input->world, shape, input->part, hidden))
+    if ((out->separation > input->margin && !out->count) ||
+        !crmd_is_internal_normal(input->world, shape, input->part, hidden))
         return CRMD_MANIFOLD_AT_OPEN_EDGE;
     const bool inside =
         out->separation < 0 && crmd_convex_nearest(&input->convex[0], input->b_in_a->position).distance <= 0;
@@ -198,7 +202,7 @@ static crmd_manifold_status crmd_collide_tile(const crmd_manifold_input *input, 
         crmd_convex_face(&input->convex[0], crmd_best_tile_face(input, shape, out->normal, inside), corners, &normal);
     if (count) {
         const crmd_crease crease = crmd_part_crease(input->world, shape, input->part, hidden, crmd_rotate(rot, normal));
-        crmd_collide_with_face(input, corners, count, normal, crease.over_face > CRMD_LEVEL, inside, out);
+        crmd_collide_with_face(input, corners, count, normal, crease.rise_along_face > CRMD_COPLANAR_SINE, inside, out);
     } else if (!inside) {
         out->count = 0; // one that is walled in keeps its contact, and so does not fall through the solid
     }
@@ -217,7 +221,7 @@ CRM_INLINE bool crmd_boxes_are_corner_to_corner(crmd_vec separations, float slop
     return open > 1;
 }
 
-bool crmd_blocks_graze(const crmd_world *world, const crmd_pair *pair) {
+bool crmd_boxes_graze(const crmd_world *world, const crmd_pair *pair) {
     const crmd_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
     if (a->type != CRM_BOX || b->type != CRM_BOX || a->radius + b->radius > 0) return false;
     const crmd_vec separations = crmd_box_separations(

@@ -35,7 +35,7 @@ typedef struct crmd_manifold_input {
 
 // Whether a pair is two sharp boxes that are corner to corner and flush, as diagonal neighbours in a wall are. With a
 // contact, one that slid past would drag the other along.
-CRM_INTERNAL bool crmd_blocks_graze(const crmd_world *world, const crmd_pair *pair);
+CRM_INTERNAL bool crmd_boxes_graze(const crmd_world *world, const crmd_pair *pair);
 
 // Finds the manifold, in side 0's frame.
 CRM_INTERNAL crmd_manifold_status crmd_collide_special_pair(const crmd_manifold_input *at, crmd_axis_cache *cache,

@@ -23,14 +23,14 @@ crm_call crmd_call_for_item(crmd_item_call *item, crm_call call, const char *arr
     return call;
 }
 
-void crmd_assign_material(crmd_kind *kind, const crm_material *material) {
+void crmd_assign_material(crmd_part_kind_record *kind, const crm_material *material) {
     kind->own_material = material != NULL;
     kind->shape.material = crmd_complete_material(material);
 }
 
 bool crmd_build_palette(crmd_world *world, crm_call call, crmd_palette palette, crmd_terrain *terrain) {
-    if (!crmd_check_tally(call, "material_count", palette.count, 0, CRMD_MAX_MATERIALS) ||
-        (palette.count && !crm_check_given(call, "materials", palette.materials)))
+    if (!crmd_check_count_range(call, "material_count", palette.count, 0, CRMD_MAX_MATERIALS) ||
+        (palette.count && !crm_check_not_null(call, "materials", palette.materials)))
         return false;
     if (!CRMD_FIT_ARRAY(&world->memory, terrain->kinds, crm_max_int(palette.count, 1)))
         return crmd_out_of_memory(world, call);
@@ -71,7 +71,7 @@ bool crmd_build_terrain(crmd_world *world, crm_call call, const crmd_geometry *g
     crmd_shape_table *shapes = &world->shapes;
     const crm_geometry_type type = geometry->type;
     if (!crmd_terrain_kind(type)->available) return crmd_refuse_type(call, (unsigned)type);
-    if (!crm_check_given(call, "geometry.terrain", geometry->terrain)) return false;
+    if (!crm_check_not_null(call, "geometry.terrain", geometry->terrain)) return false;
     if (!crm_slots_reserve(&world->memory, &shapes->terrain_slots) ||
         !CRM_RESERVE(&world->memory, shapes->terrains, crm_slots_needed(&shapes->terrain_slots)))
         return crmd_out_of_memory(world, call);
@@ -101,7 +101,7 @@ bool crmd_build_terrain(crmd_world *world, crm_call call, const crmd_geometry *g
 void crmd_update_kinds(crmd_world *world, const crmd_shape_record *shape) {
     const int count = shape->terrain ? crmd_terrain_of(world, shape)->kinds.count : 0;
     for (int i = 0; i < count; i++) {
-        crmd_kind *kind = &crmd_terrain_of(world, shape)->kinds.at[i];
+        crmd_part_kind_record *kind = &crmd_terrain_of(world, shape)->kinds.at[i];
         kind->shape.body = shape->body;
         kind->shape.filter = shape->filter;
         if (!kind->own_material) kind->shape.material = shape->material;

@@ -21,7 +21,7 @@ typedef struct crmd_item_call {
 CRM_INTERNAL crm_call crmd_call_for_item(crmd_item_call *item, crm_call call, const char *array, int index);
 
 // With null, the kind follows the material of its shape.
-CRM_INTERNAL void crmd_assign_material(crmd_kind *kind, const crm_material *material);
+CRM_INTERNAL void crmd_assign_material(crmd_part_kind_record *kind, const crm_material *material);
 
 // Checks the materials of faceted terrain, and makes a kind for each, or one kind if there are none.
 CRM_INTERNAL bool crmd_build_palette(crmd_world *world, crm_call call, crmd_palette palette, crmd_terrain *terrain);

@@ -19,8 +19,8 @@ enum { CRMD_FEW_PAIRS = 64 };
 crmd_edit crmd_begin_edit(crmd_world *world, int shape, crmd_bounds local, int first, int last) {
     CRM_ASSERT(world->shapes.record[shape].terrain);
     const crmd_bounds aabb =
-        crmd_bounds_place(crmd_shape_frame(world, &world->shapes.record[shape]),
-                          crmd_bounds_grow(local, CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit));
+        crmd_bounds_transform(crmd_shape_frame(world, &world->shapes.record[shape]),
+                              crmd_bounds_grow(local, CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit));
     const crmd_edit edit = {world, shape, aabb, first, last, false, 0};
     return edit;
 }

@@ -27,7 +27,7 @@ CRM_INTERNAL void crmd_finish_edit(crmd_edit edit);
 
 // The term that one cell, or one word of a mask, adds to its terrain's edit_hash. Taking out the old term and putting
 // in the new leaves a sum that depends only on what the terrain now holds.
-CRM_INLINE uint64_t crmd_cell_digest(int index, uint32_t value) {
+CRM_INLINE uint64_t crmd_cell_hash(int index, uint32_t value) {
     uint64_t word = ((uint64_t)index << 32 | value) * UINT64_C(0x9E3779B97F4A7C15);
     return (word ^ word >> 32) * UINT64_C(0xD6E8FEB86659FD93);
 }

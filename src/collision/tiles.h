@@ -33,13 +33,13 @@ CRM_INLINE crmd_vec crmd_cell_center(const crmd_terrain *map, const int at[3]) {
 }
 
 // The kind of tile in a cell, which is the empty one outside the map.
-CRM_INLINE const crmd_kind *crmd_tile_at(const crmd_terrain *map, const int at[3]) {
+CRM_INLINE const crmd_part_kind_record *crmd_tile_at(const crmd_terrain *map, const int at[3]) {
     const bool inside = crmd_lattice_has(&map->lattice, at);
     return &map->kinds.at[inside ? crmd_cell_kind(map, crmd_lattice_index(&map->lattice, at)) : 0];
 }
 
 // The AABB of a kind of tile in a cell.
-CRM_INLINE crmd_bounds crmd_tile_aabb(const crmd_terrain *map, const crmd_kind *kind, const int at[3]) {
+CRM_INLINE crmd_bounds crmd_tile_aabb(const crmd_terrain *map, const crmd_part_kind_record *kind, const int at[3]) {
     const crmd_vec center = crmd_cell_center(map, at);
     return crmd_bounds_make(crmd_add(center, kind->bounds.min), crmd_add(center, kind->bounds.max));
 }
@@ -51,8 +51,9 @@ CRM_INLINE bool crmd_is_one_way(const crmd_shape_record *shape) { return crmd_le
 
 // Whether a neighbour, `offset` away, stops all that a tile would. A one-way tile joins those beside it, and not the
 // one above.
-CRM_INLINE bool crmd_tile_joins(const crmd_kind *own, const crmd_kind *neighbor, crmd_vec offset) {
-    if (neighbor->inert || neighbor->shape.sensor) return false;
+CRM_INLINE bool crmd_tile_joins(const crmd_part_kind_record *own, const crmd_part_kind_record *neighbor,
+                                crmd_vec offset) {
+    if (neighbor->no_collision || neighbor->shape.sensor) return false;
     if (!crmd_is_one_way(&neighbor->shape)) return true;
     const crmd_vec up = crmd_rotate(neighbor->shape.local.rot, neighbor->shape.one_way);
     return crmd_dot(crmd_rotate(own->shape.local.rot, own->shape.one_way), up) > CRMD_SAME_WAY_COSINE &&

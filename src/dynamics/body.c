@@ -24,7 +24,7 @@ crm_status crmd_set_velocity(crmd_world *world, int body, crmd_vec linear, crmd_
 
 crm_status crmd_add_load(crmd_world *world, int body, crmd_vec force, crmd_spin torque) {
     const crmd_velocity added = {force, torque};
-    if (!crmd_can_be_pushed(world, body) || crmd_velocity_is_zero(&added)) return CRM_OK;
+    if (!crmd_is_enabled_dynamic(world, body) || crmd_velocity_is_zero(&added)) return CRM_OK;
     crmd_load *load = &world->bodies.load[body];
     load->force = crmd_add(load->force, force);
     load->torque = crmd_spin_add(load->torque, torque);

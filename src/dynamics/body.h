@@ -25,7 +25,7 @@ CRM_INLINE crmd_vec crmd_arm_to(const crmd_world *world, int body, crmd_vec poin
     return crmd_sub(point, world->bodies.transform[body].frame.position);
 }
 
-CRM_INLINE bool crmd_can_be_pushed(const crmd_world *world, int body) {
+CRM_INLINE bool crmd_is_enabled_dynamic(const crmd_world *world, int body) {
     return crmd_body_is(world, body, CRMD_IS_DYNAMIC) && !crmd_body_is(world, body, CRMD_IS_DISABLED);
 }
 

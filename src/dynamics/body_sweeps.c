@@ -19,9 +19,9 @@ enum { CRMD_BODY_GRAIN = 128 }; // bodies in a task
 
 // The bits of world->body_findings.
 enum {
-    CRMD_FOUND_AABB_CHANGE = 1, // a fat AABB changed
-    CRMD_FOUND_FAST_BODY = 2,   // a body moved far enough to need continuous collision
-    CRMD_FOUND_HEAP_EXIT = 4,   // a body's restitution is no longer to be suppressed
+    CRMD_FOUND_AABB_CHANGE = 1,     // a fat AABB changed
+    CRMD_FOUND_FAST_BODY = 2,       // a body moved far enough to need continuous collision
+    CRMD_FOUND_BOUNCE_RESTORED = 4, // a body's restitution is no longer to be suppressed
     CRMD_FOUND_OVERLAP_GROUP = CRMD_WAS_TELEPORTED | CRMD_IN_OVERLAP_GROUP // copied from a body's flags
 };
 
@@ -31,7 +31,7 @@ CRM_INLINE float crmd_arc_bound(float angle, float radius) { return crm_min(angl
 CRM_INLINE void crmd_add_findings(crmd_world *world, int findings) {
     for (int old = crm_atomic_load(&world->body_findings); (old | findings) != old;
          old = crm_atomic_load(&world->body_findings))
-        if (crm_atomic_replace(&world->body_findings, old, old | findings)) return;
+        if (crm_atomic_compare_exchange(&world->body_findings, old, old | findings)) return;
 }
 
 // A kinematic body that will reach its target within the step takes the whole step to get there.
@@ -99,7 +99,7 @@ static int crmd_visit_bodies(crmd_world *world, crm_task *task) {
 }
 
 void crmd_predict_sweeps(crmd_world *world) {
-    if (world->islands_changed)
+    if (world->awake_graph_changed)
         world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
     const int findings = crmd_visit_bodies(world, crmd_predict_task);
     world->aabbs_changed = (findings & CRMD_FOUND_AABB_CHANGE) != 0;
@@ -170,7 +170,7 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
             (sweep->flags & CRMD_IS_KINEMATIC) ? 0 : 0.5f * CRMD_CORE_FRACTION * sweep->min_extent;
         if (travel > fast_travel) findings |= CRMD_FOUND_FAST_BODY;
 
-        if (crmd_has_left_heap(world, body)) findings |= CRMD_FOUND_HEAP_EXIT;
+        if (crmd_can_bounce_again(world, body)) findings |= CRMD_FOUND_BOUNCE_RESTORED;
 
         sweep->aabb_clearance -= travel;
         const float prediction_error = crmd_largest(crmd_abs(crmd_sub(sweep->last_delta, sweep->predicted_delta))) +
@@ -189,7 +189,7 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
 void crmd_measure_sweeps(crmd_world *world) {
     const int findings = crmd_visit_bodies(world, crmd_measure_task);
     if (findings & CRMD_FOUND_FAST_BODY) world->any_continuous = true;
-    for (int i = 0; (findings & CRMD_FOUND_HEAP_EXIT) && i < world->bodies.stepped_count; i++)
-        if (crmd_has_left_heap(world, world->bodies.stepped[i]))
-            crmd_set_in_heap(world, world->bodies.stepped[i], false);
+    for (int i = 0; (findings & CRMD_FOUND_BOUNCE_RESTORED) && i < world->bodies.stepped_count; i++)
+        if (crmd_can_bounce_again(world, world->bodies.stepped[i]))
+            crmd_suppress_bounce(world, world->bodies.stepped[i], false);
 }

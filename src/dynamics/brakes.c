@@ -28,8 +28,8 @@ typedef struct crmd_floor_motion {
 // This is the ellipsoid that approximates the limit surface of Goyal, Ruina and Papadopoulos.
 static void crmd_apply_face_friction(crmd_floor_motion *motion, const crmd_floor *floor) {
     const float turning = motion->mass_over_inertia > 0 ? motion->turn * motion->turn / motion->mass_over_inertia : 0;
-    const float fraction = crmd_share_left(crm_sqrt(crmd_length_squared(motion->velocity) + turning),
-                                           floor->friction * motion->normal_impulse);
+    const float fraction = crmd_remaining_fraction(crm_sqrt(crmd_length_squared(motion->velocity) + turning),
+                                                   floor->friction * motion->normal_impulse);
     motion->velocity = crmd_scale(motion->velocity, fraction);
     if (motion->mass_over_inertia > 0) motion->turn *= fraction;
 }
@@ -39,13 +39,14 @@ static void crmd_apply_ball_friction(crmd_floor_motion *motion, const crmd_floor
     crmd_vec slip = crmd_sub(motion->velocity, *roll),
              rolling = crmd_add_scaled(motion->velocity, slip, -CRMD_SLIP_FRACTION);
     const float slipping = crmd_length(slip), limit = floor->friction * motion->normal_impulse / CRMD_SLIP_FRACTION;
-    const float resistance = floor->rolling_resistance * motion->normal_impulse * crmd_share_left(limit, slipping);
-    slip = crmd_scale(slip, crmd_share_left(slipping, limit));
-    rolling = crmd_scale(rolling, crmd_share_left(crmd_length(rolling), resistance));
+    const float resistance =
+        floor->rolling_resistance * motion->normal_impulse * crmd_remaining_fraction(limit, slipping);
+    slip = crmd_scale(slip, crmd_remaining_fraction(slipping, limit));
+    rolling = crmd_scale(rolling, crmd_remaining_fraction(crmd_length(rolling), resistance));
     motion->velocity = crmd_add_scaled(rolling, slip, CRMD_SLIP_FRACTION);
     *roll = crmd_sub(motion->velocity, slip);
-    motion->turn *= crmd_share_left(crm_abs(motion->turn),
-                                    floor->spin_friction * motion->normal_impulse * radius * motion->mass_over_inertia);
+    motion->turn *= crmd_remaining_fraction(crm_abs(motion->turn), floor->spin_friction * motion->normal_impulse *
+                                                                       radius * motion->mass_over_inertia);
 }
 
 // The bicycle model: each axle bears half the weight, and stops its own sideways slip as far as friction allows.
@@ -95,14 +96,16 @@ void crmd_apply_brakes(const crmd_world *world, int body, crmd_rot rot, float se
         velocity->angular = crmd_spin_add_scaled(velocity->angular, axis, motion.turn);
     }
     if (effects->brake > 0)
-        velocity->linear = crmd_scale(velocity->linear, crmd_share_left(crmd_length(velocity->linear),
-                                                                        effects->brake * seconds / record->mass.mass));
+        velocity->linear =
+            crmd_scale(velocity->linear, crmd_remaining_fraction(crmd_length(velocity->linear),
+                                                                 effects->brake * seconds / record->mass.mass));
     const float squared = crmd_spin_dot(velocity->angular, velocity->angular);
     if (effects->brake_torque == 0 || squared == 0) return;
     const float inverse_moment =
         crmd_spin_dot(velocity->angular, crmd_inertia_apply(inverse_inertia, velocity->angular)) / squared;
-    velocity->angular = crmd_spin_scale(
-        velocity->angular, crmd_share_left(crm_sqrt(squared), effects->brake_torque * seconds * inverse_moment));
+    velocity->angular =
+        crmd_spin_scale(velocity->angular,
+                        crmd_remaining_fraction(crm_sqrt(squared), effects->brake_torque * seconds * inverse_moment));
 }
 
 crmd_rolling *crmd_rolling_of(const crmd_world *world, int body) {

@@ -14,7 +14,7 @@ CRM_INLINE bool crmd_effects_have_brakes(const crmd_effects *effects) {
 }
 
 // The fraction of `size` that remains when up to `loss` is taken away.
-CRM_INLINE float crmd_share_left(float size, float loss) { return size > loss ? 1 - loss / size : 0; }
+CRM_INLINE float crmd_remaining_fraction(float size, float loss) { return size > loss ? 1 - loss / size : 0; }
 
 // The part of a vector that lies in the floor.
 CRM_INLINE crmd_vec crmd_along_floor(crmd_vec v) {

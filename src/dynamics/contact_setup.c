@@ -108,7 +108,7 @@ CRM_INLINE void crmd_warm_start(crmd_world *world, const crmd_step_context *cont
     const crm_lanes has_two_points =
         batch->points > 1 ? crm_lanes_less(batch->point[1].separation, crm_lanes_splat(CRMD_UNUSED_SEPARATION))
                           : crm_lanes_zero();
-    const crm_lanes twists = crm_lanes_either(crm_lanes_positive(batch->spin_friction), has_two_points);
+    const crm_lanes twists = crm_lanes_or(crm_lanes_positive(batch->spin_friction), has_two_points);
     batch->twists = crm_lanes_bits(twists) != 0;
     batch->twist_impulse = crm_lanes_keep(twists, twist);
     batch->twist_mass = crm_lanes_keep(twists, batch->twist_mass);

@@ -81,7 +81,7 @@ CRM_INLINE crm_lanes crmd_solve_sliding(crmd_contact_batch *batch, const crmd_st
                                                  crm_lanes_scale(batch->tangent_mass, context->breakaway_speed));
     const crm_lanes friction =
         crm_lanes_select(crm_lanes_less(static_limit, size), batch->friction, batch->static_friction);
-    impulse = crmd_vec_x8_scale(impulse, crmd_lanes_limit(size, crm_lanes_mul(friction, normal_impulse)));
+    impulse = crmd_vec_x8_scale(impulse, crmd_clamp_factor(size, crm_lanes_mul(friction, normal_impulse)));
 
     const crmd_spin_x8 relative_spin = crmd_spin_x8_sub(v[1].angular, v[0].angular),
                        axis = crmd_spin_x8_about(batch->normal);
@@ -115,8 +115,8 @@ static void crmd_solve_rolling(crmd_contact_batch *batch, const crmd_step_contex
     rolling = crmd_spin_x8_sub_scaled(rolling, axis, crmd_spin_x8_dot(rolling, axis));
     crmd_spin_x8 impulse = crmd_spin_x8_sub_scaled(
         batch->rolling_impulse, rolling, crm_lanes_select(sticks, batch->no_slip_rolling_mass, batch->rolling_mass));
-    impulse = crmd_spin_x8_scale(impulse, crmd_lanes_limit(crmd_spin_x8_length(impulse),
-                                                           crm_lanes_mul(batch->rolling_resistance, normal_impulse)));
+    impulse = crmd_spin_x8_scale(impulse, crmd_clamp_factor(crmd_spin_x8_length(impulse),
+                                                            crm_lanes_mul(batch->rolling_resistance, normal_impulse)));
     crmd_apply_friction(batch, v, crmd_vec_x8_zero(), crmd_spin_x8_sub(impulse, batch->rolling_impulse));
     batch->rolling_impulse = impulse;
 

@@ -161,7 +161,7 @@ CRM_INLINE void crmd_gather_deltas(const crmd_world *world, const crmd_contact_b
 }
 
 // min(limit / size, 1): the factor that clamps a vector of length `size` to `limit`.
-CRM_INLINE crm_lanes crmd_lanes_limit(crm_lanes size, crm_lanes limit) {
+CRM_INLINE crm_lanes crmd_clamp_factor(crm_lanes size, crm_lanes limit) {
     return crm_lanes_min(crm_lanes_div(limit, crm_lanes_max(size, crm_lanes_splat(1e-20f))), crm_lanes_splat(1));
 }
 

@@ -60,9 +60,9 @@ void crmd_prepare_bodies(crmd_world *world, const crmd_step_context *context, cr
     acceleration = crmd_vec_x8_add(acceleration, crmd_vec_x8_mul(load.force, inverse_mass.linear));
 
     const crm_lanes linear_time =
-        crm_lanes_scale(crmd_damped_share(crm_lanes_scale(load.linear_damping, context->h)), context->h);
+        crm_lanes_scale(crmd_damping_factor(crm_lanes_scale(load.linear_damping, context->h)), context->h);
     const crm_lanes angular_time =
-        crm_lanes_scale(crmd_damped_share(crm_lanes_scale(load.angular_damping, context->h)), context->h);
+        crm_lanes_scale(crmd_damping_factor(crm_lanes_scale(load.angular_damping, context->h)), context->h);
     batch->velocity_gain.linear = crmd_vec_x8_scale(acceleration, linear_time);
     batch->velocity_gain.angular =
         crmd_spin_x8_scale(crmd_inertia_x8_apply(inverse_mass.angular, load.torque), angular_time);

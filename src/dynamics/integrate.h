@@ -22,7 +22,7 @@ typedef struct crmd_body_batch {
 } crmd_body_batch;
 
 // (1 - exp(-x)) / x, from the series of exp(x): close for small x, and between 0 and 1 / x for any.
-CRM_INLINE crm_lanes crmd_damped_share(crm_lanes x) {
+CRM_INLINE crm_lanes crmd_damping_factor(crm_lanes x) {
     x = crm_lanes_min(x, crm_lanes_splat(1e6f));
     const crm_lanes series =
         crm_lanes_offset(crm_lanes_mul(x, crm_lanes_offset(crm_lanes_scale(x, 1 / 6.0f), 0.5f)), 1);

@@ -86,12 +86,12 @@ void crmd_apply_mass(crmd_world *world, int body) {
         crmd_vec_unlocked(crmd_splat(dynamic ? 1 / record->mass.mass : 0), record->locks);
     crmd_update_inverse_inertia(world, body);
     if (!dynamic) return;
-    world->islands_changed = true;
+    world->awake_graph_changed = true;
     bodies->velocity[body].linear = crmd_vec_unlocked(bodies->velocity[body].linear, record->locks);
     bodies->velocity[body].angular = crmd_spin_unlocked(bodies->velocity[body].angular, record->locks);
 }
 
-crmd_mass crmd_natural_mass(const crmd_world *world, int body) {
+crmd_mass crmd_mass_from_shapes(const crmd_world *world, int body) {
     crmd_mass total;
     CRM_CLEAR(total);
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next)
@@ -102,7 +102,7 @@ crmd_mass crmd_natural_mass(const crmd_world *world, int body) {
 void crmd_update_mass(crmd_world *world, int body) {
     const bool moves = crmd_body_is(world, body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC);
     if (crmd_body_is(world, body, CRMD_IS_DYNAMIC))
-        world->bodies.record[body].shape_mass = crmd_natural_mass(world, body);
+        world->bodies.record[body].shape_mass = crmd_mass_from_shapes(world, body);
     crmd_apply_mass(world, body);
     if (moves) crmd_measure_extent(world, body);
 }

@@ -18,7 +18,7 @@ CRM_INTERNAL crmd_mass crmd_mass_in_use(const crmd_body_record *record);
 CRM_INTERNAL void crmd_apply_mass(crmd_world *world, int body);
 
 // The mass properties that a body's shapes give.
-CRM_INTERNAL crmd_mass crmd_natural_mass(const crmd_world *world, int body);
+CRM_INTERNAL crmd_mass crmd_mass_from_shapes(const crmd_world *world, int body);
 
 // Recomputes everything from the shapes. A static body may have a whole level's, so its mass is found only on request.
 CRM_INTERNAL void crmd_update_mass(crmd_world *world, int body);

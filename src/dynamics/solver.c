@@ -76,7 +76,7 @@ static void crmd_body_task(void *context, int begin, int end, int worker) {
             if (jointed) crmd_prepare_links(world, links, batch, jointed);
             continue;
         }
-        if (jointed && !jointed->any) jointed = NULL;
+        if (jointed && !jointed->any_jointed) jointed = NULL;
         const bool first = work->pass == CRMD_PASS_INTEGRATE_VELOCITIES && work->substep == 0;
         if (jointed && !first && work->pass != CRMD_PASS_BEGIN_JOINTS)
             crmd_end_joint_pass(world, links, batch, jointed);
@@ -350,10 +350,10 @@ static void crmd_scale_masses(crmd_world *world) {
 
 bool crmd_solve(crmd_world *world) {
     crmd_solver *solver = world->solver;
-    if (world->islands_changed) {
+    if (world->awake_graph_changed) {
         world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
         if (!crmd_build_islands(world) || !crmd_reserve_workspaces(world)) return false;
-        world->islands_changed = false;
+        world->awake_graph_changed = false;
     }
     CRM_VALIDATE(crmd_validate_islands(world));
     solver->context = crmd_step_context_for(world);

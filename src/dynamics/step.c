@@ -76,7 +76,7 @@ static void crmd_undo_step(crmd_world *world) {
         if (crmd_body_is(world, body, CRMD_JUST_WOKE)) crmd_sleep_body(world, body);
     crmd_withdraw_events(world);
     world->events.count = 0;
-    world->islands_changed = true;
+    world->awake_graph_changed = true;
 }
 
 // The stages that move the bodies. False when memory runs out, or when there are too many new pairs.
@@ -114,7 +114,7 @@ static bool crmd_simulate(crmd_step_progress *step) {
     if (!crmd_resolve_impacts(world)) return false;
     if (!crmd_disable_diverged_bodies(world)) return false;
     if (!crmd_report_breaks(world, solver->joints.at, solver->joints.count)) return false;
-    if (!crmd_reserve_publication(world)) return false;
+    if (!crmd_reserve_published_events(world)) return false;
     crmd_time_stage(step, &stats->impacts_ms);
 
     // Features that move along with the bodies, and that time themselves. Nothing fails after the first line.
@@ -122,7 +122,7 @@ static bool crmd_simulate(crmd_step_progress *step) {
     crmd_run_features(step, CRMD_STAGE_FOLLOW);
 
     // Commit the results, sleep, and publish the events.
-    if (world->islands_changed)
+    if (world->awake_graph_changed)
         world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
     crmd_break_joints(world, solver->joints.at, solver->joints.count);
     crmd_finish_bodies(world);

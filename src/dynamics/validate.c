@@ -166,7 +166,7 @@ static bool crmd_pair_is_expected(const crmd_world *world, int shape, int other,
     return !crmd_body_is(world, record->body, CRMD_IS_KINEMATIC) &&
            crmd_shapes_should_collide(world, &terrain->kinds.at[crmd_part_kind(terrain, part)].shape,
                                       &shapes->record[shape]) &&
-           crmd_bounds_overlap(crmd_aabb_in_terrain(world, record, aabb), crmd_part_bounds(terrain, part));
+           crmd_bounds_overlap(crmd_aabb_in_terrain(world, record, aabb), crmd_part_aabb(terrain, part));
 }
 
 // Counts the pairs that a body's shapes must have.

@@ -66,7 +66,7 @@ static int crmd_borrow_terrain(crmd_aim_line *line, const crmd_terrain *real, in
         !CRM_RESERVE(&scratch->memory, copy.kinds, real->kinds.count))
         return 0;
     for (; copy.kinds.count < real->kinds.count; copy.kinds.count++) {
-        crmd_kind *kind = &copy.kinds.at[copy.kinds.count];
+        crmd_part_kind_record *kind = &copy.kinds.at[copy.kinds.count];
         *kind = real->kinds.at[copy.kinds.count];
         kind->shape.body = body;
         line->boost = crm_max(line->boost, crmd_material_boost(&kind->shape.material));
@@ -127,7 +127,7 @@ static void crmd_aim_add_nearby_shapes(crmd_aim_line *line, float seconds) {
                  crmd_length(force->drive) * seconds / (1 + force->linear_damping * seconds);
     }
     speed += crmd_length(crmd_free_acceleration(scratch, body)) * seconds;
-    const crmd_bounds now = crmd_body_surround(scratch, body, scratch->bodies.transform[body].frame.position);
+    const crmd_bounds now = crmd_body_sphere_aabb(scratch, body, scratch->bodies.transform[body].frame.position);
     for (float boost = -1; boost < line->boost && !line->out_of_memory;) {
         boost = line->boost;
         const float reach =
@@ -148,7 +148,7 @@ static bool crmd_aim_begin(crmd_aim_line *line, const crmd_aim *aim) {
     world_def.allocator = real->memory.allocator;
     crmd_world *scratch = line->scratch = crmd_world_create(&world_def);
     if (!scratch || !crm_bits_reserve(&scratch->memory, &line->added, real->shapes.slots.all.count) ||
-        (real->forces && !crmd_open_forces(scratch)))
+        (real->forces && !crmd_enable_forces(scratch)))
         return false;
     scratch->shapes.polytopes.at = real->shapes.polytopes.at;
     scratch->pairings = real->pairings;
@@ -263,7 +263,7 @@ static bool crmd_check_aim(const crmd_world *world, crm_call call, crmd_aim *aim
 }
 
 int crmd_world_aim(const crmd_world *world, const crmd_aim *aim, crmd_aim_point *points, int capacity) {
-    if (!world || !crm_check_given(CRMD_CALL(world), "aim", aim)) return 0;
+    if (!world || !crm_check_not_null(CRMD_CALL(world), "aim", aim)) return 0;
     const crm_call call = CRMD_CALL(world);
     crmd_aim asked = *aim;
     crmd_aim_line line;
@@ -273,7 +273,7 @@ int crmd_world_aim(const crmd_world *world, const crmd_aim *aim, crmd_aim_point 
     line.capacity = capacity;
     line.real_body = CRMD_FIND_BODY(world, aim->body);
     line.ball = line.real_body ? crmd_find_aimed_ball(world, call, line.real_body) : 0;
-    if (!line.ball || !crmd_check_aim(world, call, &asked) || !crm_check_room(call, points, capacity)) return 0;
+    if (!line.ball || !crmd_check_aim(world, call, &asked) || !crm_check_output_array(call, points, capacity)) return 0;
     const bool done = crmd_aim_begin(&line, &asked) &&
                       crmd_aim_simulate(&line, &asked, 1 + (int)(asked.seconds / asked.step - CRMD_AIM_STEP_ROUNDING));
     crmd_aim_end(&line);

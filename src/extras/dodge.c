@@ -125,7 +125,7 @@ crm_verdict crmd_solve_dodge(crmd_vec from, crmd_vec direction, crmd_trajectory 
     if (!CRM_CHECK_FINITE(call, "from", from) || !CRM_CHECK_FINITE(call, "direction", direction) ||
         !(crmd_length_squared(direction) > CRM_TINY || crm_fail(call, CRM_BAD_ARGUMENT, "direction is zero")) ||
         !crmd_check_trajectory(call, "hazard", &hazard) || !crm_check_not_negative(call, "reach", reach) ||
-        !crm_check_given(call, "speeds", speeds))
+        !crm_check_not_null(call, "speeds", speeds))
         return crmd_verdict_refused(call);
     const crmd_trajectory start = {from, crmd_zero(), crmd_zero(), hazard.time};
     const crmd_parabola parabola = crmd_parabola_between(&start, &hazard, hazard.time);

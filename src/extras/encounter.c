@@ -30,7 +30,7 @@ crmd_trajectory crmd_trajectory_step(crmd_trajectory trajectory, float seconds) 
 crm_verdict crmd_solve_meeting(crmd_trajectory a, crmd_trajectory b, float reach, double times[4]) {
     CRMD_BEGIN_PROBLEM();
     if (!crmd_check_trajectory(call, "a", &a) || !crmd_check_trajectory(call, "b", &b) ||
-        !crm_check_not_negative(call, "reach", reach) || !crm_check_given(call, "times", times))
+        !crm_check_not_negative(call, "reach", reach) || !crm_check_not_null(call, "times", times))
         return crmd_verdict_refused(call);
     const char *formula = "|dp + dv t + da t^2 / 2| = reach";
     const double start = a.time > b.time ? a.time : b.time;
@@ -49,7 +49,7 @@ crm_verdict crmd_solve_meeting(crmd_trajectory a, crmd_trajectory b, float reach
 crm_verdict crmd_solve_approach(crmd_trajectory a, crmd_trajectory b, crmd_flyby *answer) {
     CRMD_BEGIN_PROBLEM();
     if (!crmd_check_trajectory(call, "a", &a) || !crmd_check_trajectory(call, "b", &b) ||
-        !crm_check_given(call, "answer", answer))
+        !crm_check_not_null(call, "answer", answer))
         return crmd_verdict_refused(call);
     const double start = a.time > b.time ? a.time : b.time;
     const crmd_parabola parabola = crmd_parabola_between(&a, &b, start);
@@ -74,7 +74,7 @@ crm_verdict crmd_solve_shot(crmd_vec from, float speed, crmd_vec gravity, crmd_t
     CRMD_BEGIN_PROBLEM();
     if (!CRM_CHECK_FINITE(call, "from", from) || !crm_check_positive(call, "speed", speed) ||
         !CRM_CHECK_FINITE(call, "gravity", gravity) || !crmd_check_trajectory(call, "target", &target) ||
-        !crm_check_given(call, "shots", shots))
+        !crm_check_not_null(call, "shots", shots))
         return crmd_verdict_refused(call);
     const crmd_trajectory falling = {from, crmd_zero(), gravity, target.time};
     const crmd_parabola parabola = crmd_parabola_between(&falling, &target, target.time);

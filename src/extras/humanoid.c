@@ -184,7 +184,7 @@ static bool crmd_plan_humanoid(const crmd_world *world, crm_call call, const crm
 
 int crmd_humanoid_bones(const crmd_world *world, const crmd_humanoid_def *def, crmd_bone *bones, int capacity) {
     crmd_bone all[CRM_HUMANOID_BONES];
-    if (!world || !crm_check_room(CRMD_CALL(world), bones, capacity) ||
+    if (!world || !crm_check_output_array(CRMD_CALL(world), bones, capacity) ||
         !crmd_plan_humanoid(world, CRMD_CALL(world), def, all))
         return 0;
     for (int i = 0; i < crm_min_int(capacity, CRM_HUMANOID_BONES); i++) bones[i] = all[i];

@@ -18,7 +18,7 @@
 static bool crmd_check_ragdoll(const crmd_world *world, const char *function, const crmd_ragdoll *ragdoll) {
     if (!world) return false;
     const crm_call call = crmd_call_in(world, function);
-    if (!crm_check_given(call, "ragdoll", ragdoll) ||
+    if (!crm_check_not_null(call, "ragdoll", ragdoll) ||
         !crmd_check_count(call, "ragdoll.bone_count", ragdoll->bone_count, 1, CRM_MAX_BONES))
         return false;
     for (int i = 0; i < ragdoll->bone_count; i++)
@@ -36,7 +36,7 @@ static crm_call crmd_quiet_call(crm_report *quiet) {
 
 static bool crmd_check_poses(const crmd_world *world, crm_call call, const crmd_ragdoll *ragdoll, const char *field,
                              const crmd_pose *poses, int count) {
-    if (!crm_check_given(call, field, poses)) return false;
+    if (!crm_check_not_null(call, field, poses)) return false;
     if (count != ragdoll->bone_count)
         return crm_fail(call, CRM_BAD_ARGUMENT, "count is %d, but the ragdoll has %d bones", count,
                         ragdoll->bone_count);
@@ -69,7 +69,8 @@ crm_status crmd_ragdoll_destroy(crmd_world *world, const crmd_ragdoll *ragdoll) 
 }
 
 int crmd_ragdoll_poses(const crmd_world *world, const crmd_ragdoll *ragdoll, crmd_pose *poses, int capacity) {
-    if (!crmd_check_ragdoll(world, __func__, ragdoll) || !crm_check_room(CRMD_CALL(world), poses, capacity)) return 0;
+    if (!crmd_check_ragdoll(world, __func__, ragdoll) || !crm_check_output_array(CRMD_CALL(world), poses, capacity))
+        return 0;
     for (int i = 0; i < crm_min_int(capacity, ragdoll->bone_count); i++)
         if (crmd_body_exists(world, ragdoll->bodies[i])) poses[i] = crmd_body_pose(world, ragdoll->bodies[i]);
     return ragdoll->bone_count;
@@ -153,7 +154,7 @@ crm_status crmd_ragdoll_drive(crmd_world *world, const crmd_ragdoll *ragdoll, co
     if (!crmd_check_ragdoll(world, __func__, ragdoll)) return crmd_failure(world);
     const crm_call call = CRMD_CALL(world);
     if (!crmd_check_poses(world, call, ragdoll, "poses", poses, count) ||
-        !crm_check_given(call, "strengths", strengths))
+        !crm_check_not_null(call, "strengths", strengths))
         return crmd_failure(world);
     crm_report quiet;
     const crm_call quiet_call = crmd_quiet_call(&quiet);

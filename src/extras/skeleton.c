@@ -221,7 +221,7 @@ crmd_ragdoll crmd_add_ragdoll(crmd_world *world, crm_call call, const crmd_ragdo
     crmd_ragdoll ragdoll;
     CRM_CLEAR(ragdoll);
     if (!crmd_check_count(call, "bone_count", def->bone_count, 1, CRM_MAX_BONES) ||
-        !crm_check_given(call, "bones", def->bones) || !crmd_check_parents(call, def->bones, def->bone_count) ||
+        !crm_check_not_null(call, "bones", def->bones) || !crmd_check_parents(call, def->bones, def->bone_count) ||
         !crmd_check_ragdoll_settings(world, call, &def->settings))
         return ragdoll;
     ragdoll.bone_count = def->bone_count;
@@ -240,7 +240,8 @@ crmd_ragdoll crmd_add_ragdoll(crmd_world *world, crm_call call, const crmd_ragdo
 }
 
 crmd_ragdoll crmd_ragdoll_create(crmd_world *world, const crmd_ragdoll_def *def) {
-    if (world && crm_check_given(CRMD_CALL(world), "def", def)) return crmd_add_ragdoll(world, CRMD_CALL(world), def);
+    if (world && crm_check_not_null(CRMD_CALL(world), "def", def))
+        return crmd_add_ragdoll(world, CRMD_CALL(world), def);
     crmd_ragdoll none;
     CRM_CLEAR(none);
     return none;

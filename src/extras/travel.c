@@ -165,7 +165,7 @@ static crm_verdict crmd_travel_overdetermined(crm_call call, crm_travel given, u
 crm_verdict crmd_solve_travel(crm_travel given, uint32_t known, crm_travel answers[2]) {
     CRMD_BEGIN_PROBLEM();
     const int count = crmd_count_known(known);
-    bool valid = crm_check_given(call, "answers", answers) &&
+    bool valid = crm_check_not_null(call, "answers", answers) &&
                  (known <= CRMD_ALL_KNOWN || crm_fail(call, CRM_BAD_ARGUMENT, "known has bits that are no CRM_KNOWN_"));
     if (valid && count < 3)
         valid = crm_fail(
@@ -188,7 +188,7 @@ crm_verdict crmd_solve_jump(crm_jump given, crm_jump *answer) {
         if (!crmd_check_double_not_negative(call, names[i], fields[i])) return crmd_verdict_refused(call);
         count += fields[i] > 0;
     }
-    if (!crm_check_given(call, "answer", answer) ||
+    if (!crm_check_not_null(call, "answer", answer) ||
         (count < 2 && !crm_fail(call, CRM_BAD_ARGUMENT,
                                 "too few knowns: %d of height, time, speed and gravity, but it takes 2", count)))
         return crmd_verdict_refused(call);
@@ -216,7 +216,7 @@ crm_verdict crmd_solve_stop(double speed, double deceleration, double reaction_t
     if (!crmd_check_double_not_negative(call, "speed", speed) ||
         !crmd_check_double_not_negative(call, "deceleration", deceleration) ||
         !crmd_check_double_not_negative(call, "reaction_time", reaction_time) ||
-        !crm_check_given(call, "answer", answer))
+        !crm_check_not_null(call, "answer", answer))
         return crmd_verdict_refused(call);
     const char *formula = "s = u r + u^2 / (2 b); t = r + u / b";
     if (speed > 0 && deceleration == 0) return crmd_verdict_make(0, formula, "with no deceleration it never stops");

@@ -8,14 +8,14 @@
 #include <string.h>
 
 bool crmd_check_coordinates(crm_call call, const char *field, crmd_vec point, crmd_length_range range) {
-    return crm_check_floats(call, field, &point, sizeof point, range.most);
+    return crm_check_floats(call, field, &point, sizeof point, range.max);
 }
 
 bool crmd_check_point_array(crm_call call, const char *field, const crmd_vec *points, int count,
                             crmd_length_range range) {
     for (int i = 0; i < count; i++) {
         // The sum is a quick test that NaN fails too. Only a suspect point is worth formatting a name for.
-        if (crmd_dot(crmd_abs(points[i]), crmd_splat(1)) <= range.most) continue;
+        if (crmd_dot(crmd_abs(points[i]), crmd_splat(1)) <= range.max) continue;
         char item[48];
         (void)snprintf(item, sizeof item, "%s[%d]", field, i);
         if (!crmd_check_coordinates(call, item, points[i], range)) return false;
@@ -24,7 +24,7 @@ bool crmd_check_point_array(crm_call call, const char *field, const crmd_vec *po
 }
 
 bool crmd_check_length(crm_call call, const char *field, float length, crmd_length_range range) {
-    return crm_check_positive(call, field, length) && crm_check_range(call, field, length, range.least, range.most);
+    return crm_check_positive(call, field, length) && crm_check_range(call, field, length, range.min, range.max);
 }
 
 unsigned crmd_unchecked_type(const crmd_geometry *geometry) {
@@ -44,7 +44,7 @@ bool crmd_check_convex(crm_call call, const crmd_geometry *geometry, crmd_length
     const crmd_convex_descriptor *kind = crmd_convex_kind(geometry->type);
     const bool radius_is_valid = kind->radius == CRMD_RADIUS_REQUIRED
                                      ? crmd_check_length(call, "geometry.radius", geometry->radius, range)
-                                     : crm_check_range(call, "geometry.radius", geometry->radius, 0, range.most);
+                                     : crm_check_range(call, "geometry.radius", geometry->radius, 0, range.max);
     return radius_is_valid && kind->check(call, geometry, range);
 }
 

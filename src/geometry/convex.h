@@ -51,7 +51,7 @@ CRM_INLINE crmd_vec crmd_convex_support(const crmd_convex *c, crmd_vec direction
     return crmd_convex_kind(c->type)->support(c, direction);
 }
 
-CRM_INLINE crmd_bounds crmd_convex_bounds(const crmd_convex *c, crmd_frame frame) {
+CRM_INLINE crmd_bounds crmd_convex_aabb(const crmd_convex *c, crmd_frame frame) {
     return crmd_convex_kind(c->type)->aabb(c, frame);
 }
 

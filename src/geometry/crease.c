@@ -8,7 +8,7 @@
 bool crmd_find_crease(const crmd_facet *facet, crmd_crease *crease) {
     const crmd_vec tangential = crmd_add_scaled(crease->normal, crease->face, -crmd_dot(crease->normal, crease->face));
     const float size = crmd_length(tangential);
-    if (size <= CRMD_LEVEL) return false;
+    if (size <= CRMD_COPLANAR_SINE) return false;
     crease->corner = 0;
     for (int i = 1; i < CRMD_DIMENSIONS; i++)
         if (crmd_dot(crmd_sub(facet->corners[i], facet->corners[crease->corner]), tangential) > 0) crease->corner = i;

@@ -21,7 +21,7 @@ CRM_INLINE crmd_bounds crmd_facet_bounds(const crmd_facet *facet) {
 }
 
 // The sine of the angle below which two surfaces are coplanar. It deflects a ball by too little to see.
-#define CRMD_LEVEL 0.0005f
+#define CRMD_COPLANAR_SINE 0.0005f
 
 // A rise that no neighbour gives, since a sine is at least -1.
 #define CRMD_NO_NEIGHBOR (-2.0f)
@@ -29,12 +29,12 @@ CRM_INLINE crmd_bounds crmd_facet_bounds(const crmd_facet *facet) {
 // The edge or corner of a facet or tile that is farthest along a contact normal. If a neighbour rises along that normal
 // from there, the crease is internal: nothing can touch it that way without being deeper in the neighbour.
 typedef struct crmd_crease {
-    crmd_vec normal, face; // unit: the contact normal, and that of the face
-    float over_normal;     // the sine of the steepest rise of a neighbour along `normal`
-    float over_face;       // and along `face`: positive where the surface is concave
-    int corner, other;     // the facet's corners at the ends of an edge; the same for a corner
-    crmd_vec at, along;    // a point of it, and an edge's unit direction or zero
-    bool open;             // it is on the boundary of the mesh
+    crmd_vec normal, face;   // unit: the contact normal, and that of the face
+    float rise_along_normal; // the sine of the steepest rise of a neighbour along `normal`
+    float rise_along_face;   // and along `face`: positive where the surface is concave
+    int corner, other;       // the facet's corners at the ends of an edge; the same for a corner
+    crmd_vec at, along;      // a point of it, and an edge's unit direction or zero
+    bool open;               // it is on the boundary of the mesh
 } crmd_crease;
 
 // Updates the rises with a point of a neighbour that shares the crease.
@@ -44,8 +44,8 @@ CRM_INLINE void crmd_crease_add(crmd_crease *crease, crmd_vec point) {
     const float squared = crmd_length_squared(across);
     if (squared <= CRM_TINY) return;
     const float scale = 1 / crm_sqrt(squared);
-    crease->over_normal = crm_max(crease->over_normal, scale * crmd_dot(across, crease->normal));
-    crease->over_face = crm_max(crease->over_face, scale * crmd_dot(across, crease->face));
+    crease->rise_along_normal = crm_max(crease->rise_along_normal, scale * crmd_dot(across, crease->normal));
+    crease->rise_along_face = crm_max(crease->rise_along_face, scale * crmd_dot(across, crease->face));
 }
 
 // Finds the crease of a facet that `crease->normal` points out of. False if that is the normal of its face.
@@ -53,7 +53,7 @@ CRM_INTERNAL bool crmd_find_crease(const crmd_facet *facet, crmd_crease *crease)
 
 // The sine of the angle, about 45 degrees, past which a crease is sharp: the face on one side cannot stand in for that
 // on the other.
-#define CRMD_SHARP_CREASE 0.7f
+#define CRMD_SHARP_CREASE_SINE 0.7f
 
 // The direction in a facet's plane that points out across the edge opposite a corner. Not of unit length.
 CRM_INLINE crmd_vec crmd_facet_side(const crmd_vec *corners, int corner) {
@@ -80,8 +80,8 @@ CRM_INLINE crmd_crease crmd_side_crease(const crmd_facet *facet, crmd_vec normal
 
 // The sine by which the neighbour at such a crease rises, if there is just one and the crease is not sharp; else
 // CRMD_NO_NEIGHBOR. With several neighbours, the two rises are not the cosine and sine of one angle.
-CRM_INLINE float crmd_gentle_fold(const crmd_crease *crease) {
-    const float cosine = crease->over_normal, sine = crease->over_face;
-    const bool one_neighbor = crm_abs(cosine * cosine + sine * sine - 1) < CRMD_LEVEL;
-    return cosine > CRMD_SHARP_CREASE && one_neighbor ? sine : CRMD_NO_NEIGHBOR;
+CRM_INLINE float crmd_smooth_edge_rise(const crmd_crease *crease) {
+    const float cosine = crease->rise_along_normal, sine = crease->rise_along_face;
+    const bool one_neighbor = crm_abs(cosine * cosine + sine * sine - 1) < CRMD_COPLANAR_SINE;
+    return cosine > CRMD_SHARP_CREASE_SINE && one_neighbor ? sine : CRMD_NO_NEIGHBOR;
 }

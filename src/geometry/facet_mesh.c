@@ -39,12 +39,12 @@ void crmd_facet_mesh_crease(const crmd_facet_mesh *mesh, int index, crmd_crease 
         }
     }
     const bool boundary_vertex = CRMD_DIMENSIONS > 2 && a == b && unpaired;
-    crease->open = crease->over_face == CRMD_NO_NEIGHBOR || boundary_vertex;
+    crease->open = crease->rise_along_face == CRMD_NO_NEIGHBOR || boundary_vertex;
 }
 
 static void crmd_facet_mesh_overlap(const crmd_facet_mesh *mesh, int index, crmd_probe *probe) {
     const crmd_node *node = &mesh->tree.nodes.at[index];
-    for (unsigned hits = crmd_aabb_x8_overlap(&node->aabbs, probe->box) & ((1u << node->count) - 1);
+    for (unsigned hits = crmd_aabb_x8_overlap(&node->aabbs, probe->aabb) & ((1u << node->count) - 1);
          hits && probe->limit >= 0; hits &= hits - 1) {
         const int child = node->children[crm_lowest_bit(hits)];
         if (child < 0)
@@ -60,17 +60,17 @@ static void crmd_facet_mesh_cast(const crmd_facet_mesh *mesh, int index, crmd_pr
     const crmd_node *node = &mesh->tree.nodes.at[index];
     crm_lanes entry = crm_lanes_zero(), exit = crm_lanes_splat(probe->limit), apart = crm_lanes_zero();
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-        const crm_lanes low = crm_lanes_offset(crm_lanes_load(node->aabbs.min[axis]), -crmd_at(probe->box.max, axis));
-        const crm_lanes high = crm_lanes_offset(crm_lanes_load(node->aabbs.max[axis]), -crmd_at(probe->box.min, axis));
+        const crm_lanes low = crm_lanes_offset(crm_lanes_load(node->aabbs.min[axis]), -crmd_at(probe->aabb.max, axis));
+        const crm_lanes high = crm_lanes_offset(crm_lanes_load(node->aabbs.max[axis]), -crmd_at(probe->aabb.min, axis));
         if (inverse_path[axis] == 0) {
-            apart = crm_lanes_either(apart, crm_lanes_positive(crm_lanes_max(low, crm_lanes_neg(high))));
+            apart = crm_lanes_or(apart, crm_lanes_positive(crm_lanes_max(low, crm_lanes_neg(high))));
             continue;
         }
         entry = crm_lanes_max(entry, crm_lanes_scale(inverse_path[axis] > 0 ? low : high, inverse_path[axis]));
         exit = crm_lanes_min(exit, crm_lanes_scale(inverse_path[axis] > 0 ? high : low, inverse_path[axis]));
     }
     entry = crm_lanes_scale(entry, 1 - CRMD_SLAB_TOLERANCE);
-    unsigned hits = ~crm_lanes_bits(crm_lanes_either(apart, crm_lanes_less(exit, entry))) & ((1u << node->count) - 1);
+    unsigned hits = ~crm_lanes_bits(crm_lanes_or(apart, crm_lanes_less(exit, entry))) & ((1u << node->count) - 1);
     float entries[CRM_LANES];
     crm_lanes_store(entries, entry);
     while (hits) {

@@ -14,7 +14,7 @@
 typedef struct crmd_facet_data {
     CRM_QUADS crmd_facet facet;
     crmd_vec normal;
-    float folds[CRMD_DIMENSIONS]; // crmd_gentle_fold of the edge opposite each corner
+    float edge_rises[CRMD_DIMENSIONS]; // crmd_smooth_edge_rise of the edge opposite each corner
 } crmd_facet_data;
 
 typedef struct crmd_facet_mesh {

@@ -75,7 +75,7 @@ static bool crmd_facet_is_degenerate(const crmd_facet *facet, float min_width) {
     const float length = crmd_distance(bounds.min, bounds.max), area = crmd_length(crmd_facet_area(facet));
     const float width = CRMD_DIMENSIONS > 2 && length > 0 ? area / length : area;
     const float coordinates = crmd_largest(crmd_max(crmd_abs(bounds.min), crmd_abs(bounds.max)));
-    return width <= crm_max(min_width, CRMD_ROUNDING * coordinates) || area * area <= CRM_TINY;
+    return width <= crm_max(min_width, CRMD_ROUNDING_ERROR * coordinates) || area * area <= CRM_TINY;
 }
 
 // Orders a facet's corners so that equal facets have equal ones. A one-sided facet keeps its front.
@@ -96,8 +96,8 @@ static void crmd_order_corners(int *corners, bool one_sided) {
 static bool crmd_drop_unusable_facets(crm_memory *memory, crmd_facet_mesh *mesh, const crmd_facet_mesh_source *source,
                                       float min_width) {
     crmd_key_set set;
-    if (!crmd_key_set_create(memory, &set, mesh->corners.at, source->plate_count)) return false;
-    for (int i = 0; i < source->plate_count; i++) {
+    if (!crmd_key_set_create(memory, &set, mesh->corners.at, source->facet_count)) return false;
+    for (int i = 0; i < source->facet_count; i++) {
         const crmd_facet facet = crmd_facet_mesh_facet(mesh, i);
         crmd_order_corners(crmd_facet_mesh_corners(mesh, i), source->one_sided);
         if (crmd_facet_is_degenerate(&facet, min_width) || crmd_key_set_add(&set, i) != i)
@@ -109,7 +109,7 @@ static bool crmd_drop_unusable_facets(crm_memory *memory, crmd_facet_mesh *mesh,
     return true;
 }
 
-bool crmd_link_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh) {
+bool crmd_build_vertex_fans(crm_memory *memory, crmd_facet_mesh *mesh) {
     if (!CRMD_FIT_ARRAY(memory, mesh->first_fan, mesh->vertices.count + 1) ||
         !CRMD_FIT_ARRAY(memory, mesh->fans, CRMD_DIMENSIONS * mesh->tree.leaves))
         return false;
@@ -128,7 +128,7 @@ bool crmd_link_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh) {
 // time taken.
 enum { CRMD_MAX_SEARCHED_VALENCE = 64 };
 
-bool crmd_pave_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh) {
+bool crmd_build_facet_data(crm_memory *memory, crmd_facet_mesh *mesh) {
     CRM_ASSERT(mesh->first_fan.count == mesh->vertices.count + 1);
     if (!CRMD_FIT_ARRAY(memory, mesh->facets, mesh->corners.count / CRMD_DIMENSIONS)) return false;
     for (int index = 0; index < mesh->corners.count / CRMD_DIMENSIONS; index++) {
@@ -142,14 +142,14 @@ bool crmd_pave_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh) {
             const int a = corners[crease.corner], b = corners[crease.other];
             if (crm_min_int(first[a + 1] - first[a], first[b + 1] - first[b]) <= CRMD_MAX_SEARCHED_VALENCE)
                 crmd_facet_mesh_crease(mesh, index, &crease);
-            facet_data->folds[i] = crmd_gentle_fold(&crease);
+            facet_data->edge_rises[i] = crmd_smooth_edge_rise(&crease);
         }
     }
     return true;
 }
 
 // The tree is built in a growing array of the usual size, and then copied to one that fits it exactly.
-bool crmd_plant_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh, int facet_count) {
+bool crmd_build_facet_tree(crm_memory *memory, crmd_facet_mesh *mesh, int facet_count) {
     CRM_ASSERT(mesh->tree.leaves > 0 && mesh->facets.count == facet_count);
     const int count = mesh->tree.leaves;
     CRM_ARRAY(crmd_leaf) leaves = {NULL, 0, 0};
@@ -182,8 +182,8 @@ bool crmd_plant_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh, int facet_
 bool crmd_build_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh, const crmd_facet_mesh_source *source,
                            float min_width) {
     return CRMD_FIT_ARRAY(memory, mesh->vertices, source->vertex_count) &&
-           CRMD_FIT_ARRAY(memory, mesh->corners, CRMD_DIMENSIONS * source->plate_count) &&
+           CRMD_FIT_ARRAY(memory, mesh->corners, CRMD_DIMENSIONS * source->facet_count) &&
            crmd_weld_vertices(memory, mesh, source) && crmd_drop_unusable_facets(memory, mesh, source, min_width) &&
-           crmd_link_facet_mesh(memory, mesh) && crmd_pave_facet_mesh(memory, mesh) &&
-           (!mesh->tree.leaves || crmd_plant_facet_mesh(memory, mesh, source->plate_count));
+           crmd_build_vertex_fans(memory, mesh) && crmd_build_facet_data(memory, mesh) &&
+           (!mesh->tree.leaves || crmd_build_facet_tree(memory, mesh, source->facet_count));
 }

@@ -28,20 +28,20 @@ typedef struct crmd_facet_mesh_source {
     const char *name; // of the vertices, for messages
     const crmd_vec *vertices;
     const int *indices;
-    int vertex_count, plate_count;
+    int vertex_count, facet_count;
     bool one_sided;
     crmd_palette palette;
 } crmd_facet_mesh_source;
 
 // The last three stages of the build, in order, which the loader also runs. They need `vertices`, `corners` and the
 // count of facets that are kept in `tree.leaves`. This one fills `first_fan` and `fans`.
-CRM_INTERNAL bool crmd_link_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh);
+CRM_INTERNAL bool crmd_build_vertex_fans(crm_memory *memory, crmd_facet_mesh *mesh);
 
 // Fills `facets`.
-CRM_INTERNAL bool crmd_pave_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh);
+CRM_INTERNAL bool crmd_build_facet_data(crm_memory *memory, crmd_facet_mesh *mesh);
 
 // Builds the tree, for a mesh that keeps at least one facet.
-CRM_INTERNAL bool crmd_plant_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh, int facet_count);
+CRM_INTERNAL bool crmd_build_facet_tree(crm_memory *memory, crmd_facet_mesh *mesh, int facet_count);
 
 // The source has been checked. Facets narrower than `min_width` are degenerate.
 CRM_INTERNAL bool crmd_build_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh, const crmd_facet_mesh_source *source,

@@ -3,7 +3,7 @@
 
 #include "carom/carom.h"
 
-bool crmd_check_tally(crm_call call, const char *field, int count, int min, int max) {
+bool crmd_check_count_range(crm_call call, const char *field, int count, int min, int max) {
     if (count < min) return crm_fail(call, CRM_BAD_ARGUMENT, "%s is %d, but must be at least %d", field, count, min);
     return count <= max || crm_fail(call, CRM_OVER_LIMIT, "%s is %d, over the limit of %d", field, count, max);
 }
@@ -11,9 +11,9 @@ bool crmd_check_tally(crm_call call, const char *field, int count, int min, int 
 // The smallest cell, in the world's shortest lengths, so that what is a small part of a cell is still a valid length.
 #define CRMD_MIN_CELL_LENGTHS 100.0f
 
-bool crmd_check_pitch(crm_call call, const char *field, float given, int cells, crmd_length_range range,
-                      float *spacing) {
+bool crmd_check_cell_size(crm_call call, const char *field, float given, int cells, crmd_length_range range,
+                          float *spacing) {
     *spacing = given == 0 ? 1 : given;
     return crm_check_positive(call, field, *spacing) &&
-           crm_check_range(call, field, *spacing, CRMD_MIN_CELL_LENGTHS * range.least, range.most / (float)cells);
+           crm_check_range(call, field, *spacing, CRMD_MIN_CELL_LENGTHS * range.min, range.max / (float)cells);
 }

@@ -39,23 +39,24 @@ typedef enum crmd_face_owner { CRMD_NO_FACE, CRMD_FACE_OF_A, CRMD_FACE_OF_B } cr
 
 // In slops: the deepest overlap at which the cached axis is trusted. One that still finds its own deepest point is the
 // best among its neighbours, and any other could be better only by about as much as the overlap.
-#define CRMD_TRUSTED_SLOPS 2.0f
+#define CRMD_CACHED_AXIS_SLOPS 2.0f
 
 // The error that a few roundings leave in a length, as a fraction of the coordinates that it came from.
-#define CRMD_ROUNDING (2 * FLT_EPSILON)
+#define CRMD_ROUNDING_ERROR (2 * FLT_EPSILON)
 
 // Distances between the cores of one pair.
 typedef struct crmd_tolerances {
-    float radius;    // the sum of the convex radii, at which the surfaces touch
-    float touch;     // up to which there must be a point
-    float limit;     // up to which there are speculative points
-    float tolerance; // lengths that differ by less are equal
+    float radius;               // the sum of the convex radii, at which the surfaces touch
+    float touching_distance;    // up to which there must be a point
+    float speculative_distance; // up to which there are speculative points
+    float tolerance;            // lengths that differ by less are equal
     float slop;
 } crmd_tolerances;
 
 // `size` is about the largest coordinate of either core, and `margin` the speculative distance between the surfaces.
 CRM_INLINE crmd_tolerances crmd_tolerances_make(float radius, float size, float margin, float slop) {
-    const float tolerance = CRMD_TIE_SLOPS * slop + CRMD_ROUNDING * size, touch = radius + CRMD_MIN_POINT_SLOPS * slop;
+    const float tolerance = CRMD_TIE_SLOPS * slop + CRMD_ROUNDING_ERROR * size,
+                touch = radius + CRMD_MIN_POINT_SLOPS * slop;
     const crmd_tolerances tolerances = {radius, touch, crm_max(radius + margin, touch + 2 * tolerance), tolerance,
                                         slop};
     return tolerances;
@@ -72,7 +73,7 @@ CRM_INLINE void crmd_manifold_begin(crmd_manifold *out, crmd_vec normal, float c
 // Adds a point of B's core that is `distance` from A's along the normal, unless that is too far.
 CRM_INLINE void crmd_manifold_add(crmd_manifold *out, crmd_vec on_b, float distance,
                                   const crmd_tolerances *tolerances) {
-    if (distance > tolerances->limit) return;
+    if (distance > tolerances->speculative_distance) return;
     CRM_ASSERT(out->count < CRMD_MAX_POINTS);
     const int at = out->count++;
     out->points[at].on_a = crmd_add_scaled(on_b, out->normal, -distance);

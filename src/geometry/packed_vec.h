@@ -42,7 +42,7 @@ CRM_INLINE crm_lanes crmd_packed_vec_heights(const crmd_packed_vec *pack, crmd_v
 }
 
 // The largest lane, in every lane.
-CRM_INLINE crm_lanes crmd_spread_highest(crm_lanes lanes) {
+CRM_INLINE crm_lanes crmd_broadcast_max(crm_lanes lanes) {
     crm_quad top = crm_quad_max(crm_lanes_low(lanes), crm_lanes_high(lanes));
     top = crm_quad_max(crm_quad_zip_low(top, top), crm_quad_zip_high(top, top));
     top = crm_quad_max(crm_quad_zip_low(top, top), crm_quad_zip_high(top, top));
@@ -50,8 +50,8 @@ CRM_INLINE crm_lanes crmd_spread_highest(crm_lanes lanes) {
 }
 
 // The index of the first maximum of `heights`. `top` is their maximum so far in each lane.
-CRM_INLINE int crmd_find_highest(const float *heights, crm_lanes top) {
-    top = crmd_spread_highest(top);
+CRM_INLINE int crmd_find_max_index(const float *heights, crm_lanes top) {
+    top = crmd_broadcast_max(top);
     for (int at = 0;; at += CRM_LANES) {
         const unsigned is_max = crm_lanes_bits(crm_lanes_less(crm_lanes_load(heights + at), top)) ^ 0xFFu;
         if (is_max) return at + crm_lowest_bit(is_max);
@@ -69,7 +69,7 @@ CRM_INLINE int crmd_packed_vecs_highest(const crmd_packed_vec *packs, int items,
         crm_lanes_store(heights + at, next);
         top = crm_lanes_max(top, next);
     }
-    const int index = crmd_find_highest(heights, top);
+    const int index = crmd_find_max_index(heights, top);
     *height = heights[index];
     return index;
 }
@@ -85,9 +85,9 @@ CRM_INLINE void crmd_packed_vecs_span(const crmd_packed_vec *packs, int items, c
             max = crm_lanes_max(max, heights);
         }
         float lanes[CRM_LANES];
-        crm_lanes_store(lanes, crmd_spread_highest(crm_lanes_neg(min)));
+        crm_lanes_store(lanes, crmd_broadcast_max(crm_lanes_neg(min)));
         low[axis] = -lanes[0];
-        crm_lanes_store(lanes, crmd_spread_highest(max));
+        crm_lanes_store(lanes, crmd_broadcast_max(max));
         high[axis] = lanes[0];
     }
 }

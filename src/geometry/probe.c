@@ -17,7 +17,7 @@ CRM_INLINE bool crmd_lattice_range(const crmd_lattice *lattice, crmd_bounds aabb
     return true;
 }
 
-bool crmd_next_slab(crmd_slabs *iterator) {
+bool crmd_next_slab(crmd_cell_iterator *iterator) {
     const crmd_probe *probe = iterator->probe;
     const int axis = iterator->axis;
     const float size = crmd_at(iterator->lattice->size, axis), delta = crmd_at(probe->path, axis);
@@ -25,13 +25,13 @@ bool crmd_next_slab(crmd_slabs *iterator) {
         const int layer = iterator->next;
         iterator->next += iterator->step;
         const float start = crmd_at(iterator->lattice->origin, axis) + ((float)layer - CRMD_CELL_OVERHANG) * size;
-        const float a = (start - crmd_at(probe->box.max, axis)) / delta;
-        const float b = (start + (1 + 2 * CRMD_CELL_OVERHANG) * size - crmd_at(probe->box.min, axis)) / delta;
+        const float a = (start - crmd_at(probe->aabb.max, axis)) / delta;
+        const float b = (start + (1 + 2 * CRMD_CELL_OVERHANG) * size - crmd_at(probe->aabb.min, axis)) / delta;
         const float entry = crm_max(crm_min(a, b), 0), exit = crm_min(crm_max(a, b), probe->limit);
         if (entry > probe->limit) return false;
         const crmd_vec from = crmd_scale(probe->path, entry), to = crmd_scale(probe->path, crm_max(exit, entry));
-        const crmd_bounds box = crmd_bounds_make(crmd_add(probe->box.min, crmd_min(from, to)),
-                                                 crmd_add(probe->box.max, crmd_max(from, to)));
+        const crmd_bounds box = crmd_bounds_make(crmd_add(probe->aabb.min, crmd_min(from, to)),
+                                                 crmd_add(probe->aabb.max, crmd_max(from, to)));
         if (!crmd_lattice_range(iterator->lattice, box, iterator->low, iterator->high)) continue;
         iterator->low[axis] = iterator->high[axis] = layer;
         memcpy(iterator->at, iterator->low, sizeof iterator->at);
@@ -40,11 +40,11 @@ bool crmd_next_slab(crmd_slabs *iterator) {
     return false;
 }
 
-bool crmd_first_cell(crmd_slabs *iterator, const crmd_lattice *lattice, const crmd_probe *probe) {
+bool crmd_first_cell(crmd_cell_iterator *iterator, const crmd_lattice *lattice, const crmd_probe *probe) {
     CRM_CLEAR(*iterator);
     iterator->lattice = lattice;
     iterator->probe = probe;
-    const crmd_bounds swept = crmd_bounds_sweep(probe->box, crmd_scale(probe->path, probe->limit));
+    const crmd_bounds swept = crmd_bounds_sweep(probe->aabb, crmd_scale(probe->path, probe->limit));
     if (probe->limit < 0 || !crmd_lattice_range(lattice, swept, iterator->low, iterator->high)) return false;
     memcpy(iterator->at, iterator->low, sizeof iterator->at);
     float max_cells = 0;

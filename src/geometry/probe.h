@@ -11,7 +11,7 @@
 
 typedef struct crmd_probe crmd_probe;
 struct crmd_probe {
-    crmd_bounds box; // at the start; a point for a ray
+    crmd_bounds aabb; // at the start; a point for a ray
     crmd_vec path;
     float limit; // the fraction of the path that is searched. A visit may lower it; below zero ends the search
     void (*visit)(crmd_probe *probe, int part);
@@ -26,7 +26,7 @@ CRM_INLINE bool crmd_probe_moves(const crmd_probe *probe) { return crmd_largest(
 
 // The fraction of its path at which a probe first touches an AABB, rounded down, or CRM_HUGE: the slab test.
 CRM_INLINE float crmd_probe_entry(const crmd_probe *probe, crmd_bounds bounds) {
-    const crmd_vec ahead = crmd_sub(bounds.min, probe->box.max), beyond = crmd_sub(bounds.max, probe->box.min);
+    const crmd_vec ahead = crmd_sub(bounds.min, probe->aabb.max), beyond = crmd_sub(bounds.max, probe->aabb.min);
     float entry = 0, exit = CRM_HUGE;
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
         const float delta = crmd_at(probe->path, axis), low = crmd_at(ahead, axis), high = crmd_at(beyond, axis);
@@ -41,7 +41,7 @@ CRM_INLINE float crmd_probe_entry(const crmd_probe *probe, crmd_bounds bounds) {
 }
 
 // Visits a part if the probe reaches its AABB.
-CRM_INLINE void crmd_probe_offer(crmd_probe *probe, int part, crmd_bounds bounds) {
+CRM_INLINE void crmd_probe_test_part(crmd_probe *probe, int part, crmd_bounds bounds) {
     if (crmd_probe_entry(probe, bounds) <= probe->limit) probe->visit(probe, part);
 }
 
@@ -50,23 +50,23 @@ CRM_INLINE void crmd_probe_offer(crmd_probe *probe, int part, crmd_bounds bounds
 #define CRMD_CELL_OVERHANG 0.04f
 
 // Iterates over the cells that a probe may touch: a slab at a time, across the axis along which it crosses most cells.
-typedef struct crmd_slabs {
+typedef struct crmd_cell_iterator {
     const crmd_lattice *lattice;
     const crmd_probe *probe;
     int axis, step;      // the slabs are across this axis, and are taken in this direction: 1 or -1
     int next, left;      // the next slab, and how many remain
     int low[3], high[3]; // the cells of the slab, both ends included
     int at[3];           // the current cell
-} crmd_slabs;
+} crmd_cell_iterator;
 
 // Goes to the first cell of the next slab. False if there is none within the probe's limit.
-CRM_INTERNAL bool crmd_next_slab(crmd_slabs *iterator);
+CRM_INTERNAL bool crmd_next_slab(crmd_cell_iterator *iterator);
 
 // Goes to the first cell. False if there is none.
-CRM_INTERNAL bool crmd_first_cell(crmd_slabs *iterator, const crmd_lattice *lattice, const crmd_probe *probe);
+CRM_INTERNAL bool crmd_first_cell(crmd_cell_iterator *iterator, const crmd_lattice *lattice, const crmd_probe *probe);
 
 // False after the last.
-CRM_INLINE bool crmd_next_cell(crmd_slabs *iterator) {
+CRM_INLINE bool crmd_next_cell(crmd_cell_iterator *iterator) {
     return iterator->probe->limit >= 0 &&
            (crmd_next_in_block(iterator->at, iterator->low, iterator->high) || crmd_next_slab(iterator));
 }

@@ -24,7 +24,7 @@ crmd_ray_entry crmd_ray_by_newton(const crmd_convex *convex, const crmd_ray *ray
         if (iteration == 0 && separation <= 0) return crmd_ray_from_within(convex, ray);
         if (closing <= 0 || separation > closing * (ray->length - distance)) return crmd_ray_miss();
         if (separation > 0) distance += separation / closing;
-        if (separation <= CRMD_ROUNDING * size || iteration == max_iterations)
+        if (separation <= CRMD_ROUNDING_ERROR * size || iteration == max_iterations)
             return crmd_ray_entry_make(distance, nearest.normal);
     }
 }

@@ -18,22 +18,22 @@
 // In tolerances: a separation at which rounding no longer upsets the direction between two nearest points.
 #define CRMD_FAR_APART 64
 
-float crmd_probe_leniency(const crmd_placed *moving) {
+float crmd_probe_tolerance(const crmd_placed_convex *moving) {
     const crmd_convex *convex = &moving->convex;
     const float max_extent = crmd_convex_max_extent(convex) + convex->radius;
     const float min_extent =
         crmd_convex_kind(convex->type)->flat ? max_extent : crm_min(crmd_convex_min_extent(convex), max_extent);
     return crm_max(CRMD_TOLERANCE_FRACTION * min_extent,
-                   crmd_least_leniency(max_extent + crmd_magnitude(moving->frame.position)));
+                   crmd_min_tolerance(max_extent + crmd_magnitude(moving->frame.position)));
 }
 
-void crmd_probe_manifold(const crmd_convex *a, const crmd_convex *b, crmd_frame b_in_a, float margin, float tolerance,
+void crmd_query_manifold(const crmd_convex *a, const crmd_convex *b, crmd_frame b_in_a, float margin, float tolerance,
                          crmd_manifold *out) {
     crmd_axis_cache cache = {0};
     crmd_collide(a, b, b_in_a, margin, tolerance, &cache, out);
 }
 
-crmd_point_pair crmd_point_pair_of(const crmd_placed *a, const crmd_convex *b, const crmd_manifold *manifold,
+crmd_point_pair crmd_point_pair_of(const crmd_placed_convex *a, const crmd_convex *b, const crmd_manifold *manifold,
                                    int index) {
     const crmd_vec normal = manifold->normal;
     const crmd_point_pair pair = {
@@ -43,16 +43,17 @@ crmd_point_pair crmd_point_pair_of(const crmd_placed *a, const crmd_convex *b, c
     return pair;
 }
 
-crmd_point_pair crmd_nearest_points(const crmd_placed *a, const crmd_placed *b, float tolerance, crmd_vec *normal) {
+crmd_point_pair crmd_nearest_points(const crmd_placed_convex *a, const crmd_placed_convex *b, float tolerance,
+                                    crmd_vec *normal) {
     // Between sharp shapes a manifold accepts an axis that is nearly the best. Any radius at all
     // makes it find the best.
-    crmd_placed rounded = *a;
+    crmd_placed_convex rounded = *a;
     rounded.convex.radius = crm_max(a->convex.radius, CRM_TINY);
     const crmd_frame between = crmd_frame_between(a->frame, b->frame);
     const float span =
         crmd_length(between.position) + crmd_convex_max_extent(&a->convex) + crmd_convex_max_extent(&b->convex);
     crmd_manifold manifold;
-    crmd_probe_manifold(&rounded.convex, &b->convex, between, 2 * span, tolerance, &manifold);
+    crmd_query_manifold(&rounded.convex, &b->convex, between, 2 * span, tolerance, &manifold);
     int nearest = 0;
     for (int i = 1; i < manifold.count; i++)
         if (manifold.points[i].separation < manifold.points[nearest].separation) nearest = i;
@@ -90,7 +91,7 @@ typedef struct crmd_approach {
 
 CRM_INLINE void crmd_approach_measure(crmd_approach *approach) {
     const crmd_vec position = crmd_add_scaled(approach->start.position, approach->direction, approach->distance);
-    crmd_probe_manifold(approach->obstacle, approach->moving, crmd_frame_make(position, approach->start.rot), 0,
+    crmd_query_manifold(approach->obstacle, approach->moving, crmd_frame_make(position, approach->start.rot), 0,
                         approach->tolerance, &approach->manifold);
 }
 
@@ -113,26 +114,26 @@ static float crmd_approach_until(crmd_approach *approach, float target, float pr
     }
 }
 
-bool crmd_cast_probe(const crmd_placed *moving, crmd_vec direction, float length, const crmd_placed *obstacle,
-                     float tolerance, crmd_stop *stop) {
+bool crmd_cast_convex(const crmd_placed_convex *moving, crmd_vec direction, float length,
+                      const crmd_placed_convex *obstacle, float tolerance, crmd_cast_result *stop) {
     crmd_approach approach;
     approach.obstacle = &obstacle->convex;
     approach.moving = &moving->convex;
     approach.start = crmd_frame_between(obstacle->frame, moving->frame);
     approach.direction = crmd_unrotate(obstacle->frame.rot, direction);
-    approach.tolerance = tolerance = crm_max(crmd_leniency_against(&obstacle->convex, tolerance),
-                                             crmd_least_leniency(crmd_magnitude(approach.start.position)));
+    approach.tolerance = tolerance = crm_max(crmd_tolerance_against(&obstacle->convex, tolerance),
+                                             crmd_min_tolerance(crmd_magnitude(approach.start.position)));
     approach.distance = 0;
     crmd_approach_measure(&approach);
-    stop->first_gap = approach.manifold.separation;
+    stop->initial_separation = approach.manifold.separation;
     stop->normal = crmd_rotate(obstacle->frame.rot, approach.manifold.normal);
 
     stop->distance = crmd_approach_until(&approach, 0, tolerance / 8, length);
     if (stop->distance == CRM_HUGE) return false;
     crmd_vec normal = approach.manifold.normal;
-    const float depth = crm_min(stop->first_gap, 0) - tolerance;
-    stop->sunk = crmd_approach_until(&approach, depth, tolerance / 4, length + CRMD_LOOK_AHEAD * tolerance);
-    if (stop->sunk == CRM_HUGE) return false;
+    const float depth = crm_min(stop->initial_separation, 0) - tolerance;
+    stop->deep_distance = crmd_approach_until(&approach, depth, tolerance / 4, length + CRMD_LOOK_AHEAD * tolerance);
+    if (stop->deep_distance == CRM_HUGE) return false;
 
     // Where two sharp corners meet, several axes touch. The one that counts is that along which it would go deep.
     const crmd_vec deeper = approach.manifold.normal;
@@ -144,10 +145,10 @@ bool crmd_cast_probe(const crmd_placed *moving, crmd_vec direction, float length
     return true;
 }
 
-crmd_vec crmd_touch_point(const crmd_placed *moving, const crmd_placed *obstacle, float tolerance) {
+crmd_vec crmd_touch_point(const crmd_placed_convex *moving, const crmd_placed_convex *obstacle, float tolerance) {
     crmd_manifold manifold;
-    tolerance = crmd_leniency_against(&obstacle->convex, tolerance);
-    crmd_probe_manifold(&obstacle->convex, &moving->convex, crmd_frame_between(obstacle->frame, moving->frame),
+    tolerance = crmd_tolerance_against(&obstacle->convex, tolerance);
+    crmd_query_manifold(&obstacle->convex, &moving->convex, crmd_frame_between(obstacle->frame, moving->frame),
                         tolerance, tolerance, &manifold);
     crmd_vec point = crmd_zero();
     if (!manifold.count) return crmd_nearest_points(obstacle, moving, tolerance, &point).on_a;

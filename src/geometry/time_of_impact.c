@@ -9,7 +9,7 @@
 crmd_frame crmd_path_frame(const crmd_path *path, double time) {
     const float elapsed = (float)(time - path->start);
     const crmd_frame pivot =
-        crmd_frame_make(crmd_add(path->pivot.position, crmd_path_shift(path, elapsed)), crmd_path_rot(path, elapsed));
+        crmd_frame_make(crmd_add(path->pivot.position, crmd_path_delta(path, elapsed)), crmd_path_rot(path, elapsed));
     return crmd_frame_make(crmd_frame_point(pivot, path->center), pivot.rot);
 }
 
@@ -133,8 +133,9 @@ double crmd_time_of_impact(const crmd_swept_shape *a, const crmd_swept_shape *b,
         if (iteration == 0) {
             query->initial_separation = separation;
             if (separation < target + query->tolerance)
-                target = crm_min(separation, target) -
-                         (crmd_closes_faster(&manifold, &at_a, &at_b, query->closing) ? 0 : query->sink);
+                target =
+                    crm_min(separation, target) -
+                    (crmd_closes_faster(&manifold, &at_a, &at_b, query->max_closing_speed) ? 0 : query->extra_depth);
         }
         const float clearance = crm_max(separation - target, 0);
         safe_time = crm_max(safe_time, axis_on_b ? crmd_safe_time_along_axis(a, &at_a, &at_b, crmd_neg(acceleration),

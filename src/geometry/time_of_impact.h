@@ -20,7 +20,7 @@ typedef struct crmd_path {
 } crmd_path;
 
 // How far the pivot has moved.
-CRM_INLINE crmd_vec crmd_path_shift(const crmd_path *path, float elapsed) {
+CRM_INLINE crmd_vec crmd_path_delta(const crmd_path *path, float elapsed) {
     return crmd_scale(crmd_add_scaled(path->velocity, path->acceleration, 0.5f * elapsed), elapsed);
 }
 
@@ -59,7 +59,7 @@ CRM_INLINE crmd_swept_state crmd_swept_shape_at(const crmd_swept_shape *swept, d
     const crmd_path *path = &swept->path;
     const float elapsed = (float)(time - path->start);
     crmd_swept_state state;
-    state.pivot = crmd_add(crmd_sub(path->pivot.position, base), crmd_path_shift(path, elapsed));
+    state.pivot = crmd_add(crmd_sub(path->pivot.position, base), crmd_path_delta(path, elapsed));
     state.velocity = crmd_add_scaled(path->velocity, path->acceleration, elapsed);
     state.rate = swept->max_extent > 0 ? path->rate : crmd_spin_zero();
     const crmd_rot rot = swept->max_extent > 0 ? crmd_path_rot(path, elapsed) : path->pivot.rot;
@@ -81,11 +81,11 @@ CRM_INTERNAL float crmd_time_to_distance(crmd_vec offset, crmd_vec velocity, flo
 
 typedef struct crmd_toi_query {
     double from, to;
-    float target;    // the separation to stop at
-    float sink;      // if the pair starts within `tolerance` of the target or past it, it stops this much further on
-    float closing;   // unless a point is already closing faster than this
-    float tolerance; // it stops no farther than this from the target, and far nearer unless it is turning fast
-    float slop;      // for the manifolds
+    float target;      // the separation to stop at
+    float extra_depth; // if the pair starts within `tolerance` of the target or past it, it stops this much further on
+    float max_closing_speed; // unless a point is already closing faster than this
+    float tolerance;         // it stops no farther than this from the target, and far nearer unless it is turning fast
+    float slop;              // for the manifolds
     crmd_axis_cache cache;
     float initial_separation; // out: at `from`, or a lower bound
 } crmd_toi_query;

@@ -62,7 +62,7 @@ CRM_INLINE unsigned crmd_aabb_x8_overlap(const crmd_aabb_x8 *aabbs, crmd_bounds 
             crm_lanes_less(crm_lanes_splat(crmd_at(bounds.max, axis)), crm_lanes_load(aabbs->min[axis]));
         const crm_lanes below =
             crm_lanes_less(crm_lanes_load(aabbs->max[axis]), crm_lanes_splat(crmd_at(bounds.min, axis)));
-        apart = crm_lanes_either(apart, crm_lanes_either(above, below));
+        apart = crm_lanes_or(apart, crm_lanes_or(above, below));
     }
     return ~crm_lanes_bits(apart) & 255;
 }

@@ -17,7 +17,7 @@ typedef struct crmd_tree_walk {
 } crmd_tree_walk;
 
 // Sets up a cast of `aabb`, which is a point for a ray. Distances are in multiples of `direction`.
-CRM_INLINE void crmd_tree_walk_aim(crmd_tree_walk *walk, crmd_bounds aabb, crmd_vec direction) {
+CRM_INLINE void crmd_tree_walk_set_cast(crmd_tree_walk *walk, crmd_bounds aabb, crmd_vec direction) {
     walk->along_line = true;
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
         const float along = crmd_at(direction, axis);
@@ -28,7 +28,7 @@ CRM_INLINE void crmd_tree_walk_aim(crmd_tree_walk *walk, crmd_bounds aabb, crmd_
 }
 
 // Sets up a search around a point.
-CRM_INLINE void crmd_tree_walk_center(crmd_tree_walk *walk, crmd_vec point) {
+CRM_INLINE void crmd_tree_walk_set_point(crmd_tree_walk *walk, crmd_vec point) {
     walk->along_line = false;
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) walk->leading[axis] = crmd_at(point, axis);
 }

@@ -116,7 +116,7 @@ CRM_INLINE float crmd_bounds_clearance(crmd_bounds outer, crmd_bounds inner) {
 }
 
 // The AABB of a transformed AABB (Arvo, "Transforming Axis-Aligned Bounding Boxes", Graphics Gems, 1990).
-CRM_INLINE crmd_bounds crmd_bounds_place(crmd_frame frame, crmd_bounds bounds) {
+CRM_INLINE crmd_bounds crmd_bounds_transform(crmd_frame frame, crmd_bounds bounds) {
     crmd_bounds result = crmd_bounds_make(frame.position, frame.position);
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
         const crmd_vec along = crmd_rotate(frame.rot, crmd_unit(axis));

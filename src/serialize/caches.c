@@ -93,11 +93,11 @@ static bool crmd_serialize_body_caches(crm_archive *archive, crmd_world *world, 
                                      CRM_EACH(crmd_vec_layout, b->local_center),
                                      CRM_EACH(crmd_field_force_layout, b->field_force)};
     const int part_count = CRM_COUNT(parts) - !b->field_force; // the last column may be absent
-    if (!crm_pass_known_section(archive, "body", b->slots.used, parts, part_count)) return false;
+    if (!crm_serialize_known_section(archive, "body", b->slots.used, parts, part_count)) return false;
     for (int body = crm_slots_next(&b->slots, 0); body; body = crm_slots_next(&b->slots, body)) {
         const uint32_t expected_flags = b->sweep[body].flags;
         const int *ignored = b->record[body].ignored_bodies;
-        if (!crm_pass_record(archive, body) ||
+        if (!crm_serialize_record(archive, body) ||
             !crm_expect(archive, !((b->sweep[body].flags ^ expected_flags) & CRMD_MEANING_FLAGS),
                         "the flags are not the body's") ||
             !crm_expect(archive, crm_max_int(ignored[0], ignored[1]) < b->slots.all.count,
@@ -110,7 +110,7 @@ static bool crmd_serialize_body_caches(crm_archive *archive, crmd_world *world, 
             return false;
     }
     if (!crm_expect(archive, stepped <= b->slots.all.count, "more bodies were stepped than there are") ||
-        !crm_pass_items(archive, "move", crm_index_layout, b->stepped, stepped))
+        !crm_serialize_items(archive, "move", crm_index_layout, b->stepped, stepped))
         return false;
     for (int i = 0; i < stepped; i++)
         if (!crm_expect(archive, b->stepped[i] < b->slots.all.count, "it names no body")) return false;
@@ -126,7 +126,7 @@ static int crmd_save_branches(crm_archive *archive, const crmd_tree *tree, int n
         const int child = at->children[lane];
         branch->child = child < 0 ? child : tree->nodes.at[child].count;
         branch->aabb = crmd_aabb_x8_get(&at->aabbs, lane);
-        if (archive) crm_pass_record(archive, 0);
+        if (archive) crm_serialize_record(archive, 0);
         if (child > 0) count += crmd_save_branches(archive, tree, child, branch);
     }
     return count;
@@ -145,7 +145,7 @@ static bool crmd_load_branch(crm_archive *archive, crmd_world *world, int which,
                              const crmd_saved_branch *branch) {
     crmd_shape_table *shapes = &world->shapes;
     crmd_tree *tree = &shapes->trees[which];
-    if (!crm_pass_record(archive, 0)) return false;
+    if (!crm_serialize_record(archive, 0)) return false;
     const int child = branch->child;
     const bool is_new_leaf = child < 0 && child > -CRM_MAX_SLOTS && crmd_expected_tree(world, -child) == which &&
                              shapes->tree[-child] == which && !shapes->proxy[-child];
@@ -182,9 +182,9 @@ static bool crmd_serialize_proxies(crm_archive *archive, crmd_world *world, int 
     const int count = shapes->slots.all.count;
     const crm_record_part parts[] = {CRM_EACH(crmd_shape_record_layout, shapes->record),
                                      CRM_EACH(crmd_leaf_layout, shapes->leaf), CRM_EACH(crm_byte_layout, shapes->tree)};
-    if (!CRM_KNOWN_SECTION(archive, "leaf", count, parts) || !crm_pass_records(archive) ||
+    if (!CRM_KNOWN_SECTION(archive, "leaf", count, parts) || !crm_serialize_records(archive) ||
         !crm_expect(archive, move_count <= count, "more shapes have moved than there are") ||
-        !crm_pass_items(archive, "wait", crm_index_layout, shapes->move_buffer, move_count))
+        !crm_serialize_items(archive, "wait", crm_index_layout, shapes->move_buffer, move_count))
         return false;
     for (int i = 0; archive->in && i < move_count; i++) {
         const int shape = shapes->move_buffer[i];
@@ -280,7 +280,7 @@ static bool crmd_serialize_pairs(crm_archive *archive, crmd_world *world) {
         saved.awake = crm_bits_has(&pairs->awake, index);
         CRM_CLEAR(contact);
         if (saved.point_count) contact = *crmd_contact_of(world, index);
-        if (!crm_pass_record(archive, index)) return false;
+        if (!crm_serialize_record(archive, index)) return false;
         if (!archive->in) continue;
         pairs->count = index;
         pairs->flags[index] = saved.flags;
@@ -317,7 +317,7 @@ static bool crmd_serialize_step(crm_archive *archive, crmd_world *world, crmd_sa
     step->after_failed_step = world->pairs.after_failed_step;
 
     const crm_record_part parts[] = {CRM_ONE(crmd_world_layout, *world), CRM_ONE(crmd_saved_step_layout, *step)};
-    if (!CRM_KNOWN_SECTION(archive, "step", 1, parts) || !crm_pass_records(archive) ||
+    if (!CRM_KNOWN_SECTION(archive, "step", 1, parts) || !crm_serialize_records(archive) ||
         !crm_check_range(archive->call, "seconds", world->seconds, 0, CRMD_MAX_STEP))
         return false;
     if (!archive->in) return true;

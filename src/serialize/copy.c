@@ -124,10 +124,10 @@ static void crmd_copy_terrains(crm_copier *copier, crmd_shape_table *to, const c
 }
 
 static void crmd_copy_labels(crm_copier *copier, crmd_labels *to, const crmd_labels *from) {
-    if (to->print == from->print) return;
+    if (to->fingerprint == from->fingerprint) return;
     CRM_COPY_ARRAY(copier, to->records, from->records);
     CRM_COPY_ARRAY(copier, to->text, from->text);
-    if (copier->writing) to->print = from->print;
+    if (copier->writing) to->fingerprint = from->fingerprint;
 }
 
 #define CRMD_COPY_WORLD_ARRAY(type, name) CRM_COPY_ARRAY(copier, to->name, from->name);
@@ -200,6 +200,6 @@ bool crmd_copy_world(crmd_world *to, const crmd_world *from) {
     to->stats = from->stats;
     to->steps = from->steps;
     to->seconds = from->seconds;
-    to->islands_changed = true; // the solver's islands are not copied
+    to->awake_graph_changed = true; // the solver's islands are not copied
     return true;
 }

@@ -133,9 +133,11 @@ CRM_MAYBE_UNUSED static const crm_field crmd_leaf_layout[] = {
     CRM_NESTED(crmd_leaf, aabb, CRM_CACHE, crmd_bounds_layout),
     CRM_NESTED(crmd_leaf, previous_aabb, CRM_CACHE, crmd_bounds_layout), CRM_END(crmd_leaf, "")};
 
-CRM_MAYBE_UNUSED static const crm_field crmd_kind_layout[] = {
-    CRM_NESTED(crmd_kind, shape, CRM_MEANING, crmd_shape_record_layout), CRM_FLAG(crmd_kind, own_material, CRM_MEANING),
-    CRM_FLAG(crmd_kind, inert, CRM_MEANING), CRM_FLAG(crmd_kind, block, CRM_MEANING), CRM_END(crmd_kind, "bounds")};
+CRM_MAYBE_UNUSED static const crm_field crmd_part_kind_record_layout[] = {
+    CRM_NESTED(crmd_part_kind_record, shape, CRM_MEANING, crmd_shape_record_layout),
+    CRM_FLAG(crmd_part_kind_record, own_material, CRM_MEANING),
+    CRM_FLAG(crmd_part_kind_record, no_collision, CRM_MEANING),
+    CRM_FLAG(crmd_part_kind_record, fills_cell, CRM_MEANING), CRM_END(crmd_part_kind_record, "bounds")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_lattice_layout[] = {
     CRM_KEPT(crmd_lattice, origin, CRM_AS_NUMBER), CRM_KEPT(crmd_lattice, size, CRM_AS_NUMBER),
@@ -164,8 +166,8 @@ CRM_MAYBE_UNUSED static const crm_field crmd_contact_surface_layout[] = {
     CRM_CACHED(crmd_contact_surface, radius, CRM_AS_FLOAT),
     CRM_CACHED(crmd_contact_surface, friction, CRM_AS_FLOAT),
     CRM_CACHED(crmd_contact_surface, static_friction, CRM_AS_FLOAT),
-    CRM_CACHED(crmd_contact_surface, rolling, CRM_AS_FLOAT),
-    CRM_CACHED(crmd_contact_surface, spinning, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_contact_surface, rolling_resistance, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_contact_surface, spin_friction, CRM_AS_FLOAT),
     CRM_CACHED(crmd_contact_surface, count, CRM_AS_FLOAT),
     CRM_CACHED(crmd_contact_surface, touching_distance, CRM_AS_FLOAT),
     CRM_CACHED(crmd_contact_surface, surface_velocity, CRM_AS_FLOAT),
@@ -240,6 +242,6 @@ CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
     CRMD_WORLD_SETTINGS(CRMD_SETTING_FIELD) CRM_CACHED(crmd_world, steps, CRM_AS_WORD),
     CRM_CACHED(crmd_world, seconds, CRM_AS_NUMBER),
     CRM_END(crmd_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
-                        "pending_events labels stats loaded islands_changed aabbs_changed any_continuous "
+                        "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
                         "any_overlap_group new_pair_count body_findings any_contact_event diverged solver impacts "
                         "forces rigs particle_sets characters features")};

@@ -8,10 +8,10 @@
 #include "world/saved_slots.h"
 #include "world/world.h"
 
-CRM_INTERNAL bool crmd_pass_bodies(crm_archive *archive, crmd_world *world);
+CRM_INTERNAL bool crmd_serialize_bodies(crm_archive *archive, crmd_world *world);
 
-CRM_INTERNAL bool crmd_pass_shapes(crm_archive *archive, crmd_world *world);
+CRM_INTERNAL bool crmd_serialize_shapes(crm_archive *archive, crmd_world *world);
 
 // `first_of_world` is the first joint edge in the list of body zero, which stands for the world. Loading also sets each
 // body's awake flag, which the earlier steps hold at true.
-CRM_INTERNAL bool crmd_pass_joints(crm_archive *archive, crmd_world *world, int first_of_world);
+CRM_INTERNAL bool crmd_serialize_joints(crm_archive *archive, crmd_world *world, int first_of_world);

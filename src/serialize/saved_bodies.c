@@ -21,8 +21,8 @@ static const crm_field crmd_saved_body_layout[] = {CRM_CHOICE(crmd_saved_body, t
                                                    CRM_FLAG(crmd_saved_body, own_mass, CRM_MEANING),
                                                    CRM_END(crmd_saved_body, "")};
 
-// Checks a body that has been read, and derives the rest of it. Until crmd_pass_joints is done every body is flagged as
-// awake, so that nothing wakes it.
+// Checks a body that has been read, and derives the rest of it. Until crmd_serialize_joints is done every body is
+// flagged as awake, so that nothing wakes it.
 static bool crmd_finish_loading_body(crm_archive *archive, crmd_world *world, int body, const crmd_saved_body *saved) {
     crmd_body_table *bodies = &world->bodies;
     const crmd_body_record *record = &bodies->record[body];
@@ -48,7 +48,7 @@ static bool crmd_finish_loading_body(crm_archive *archive, crmd_world *world, in
     return true;
 }
 
-bool crmd_pass_bodies(crm_archive *archive, crmd_world *world) {
+bool crmd_serialize_bodies(crm_archive *archive, crmd_world *world) {
     crmd_body_table *bodies = &world->bodies;
     crmd_saved_body saved;
     const crm_record_part parts[] = {
@@ -64,7 +64,8 @@ bool crmd_pass_bodies(crm_archive *archive, crmd_world *world) {
         saved.awake = crmd_body_is(world, body, CRMD_IS_AWAKE);
         saved.never_sleep = crmd_body_is(world, body, CRMD_NEVER_SLEEPS);
         saved.own_mass = crmd_body_is(world, body, CRMD_HAS_CUSTOM_MASS);
-        if (!crm_pass_record(archive, body) || (archive->in && !crmd_finish_loading_body(archive, world, body, &saved)))
+        if (!crm_serialize_record(archive, body) ||
+            (archive->in && !crmd_finish_loading_body(archive, world, body, &saved)))
             return false;
     }
     return true;

@@ -50,7 +50,7 @@ static bool crmd_link_joints(crm_archive *archive, crmd_world *world) {
     return crm_expect(archive, linked == 2 * world->joints.slots.used, "a joint is not listed by its body");
 }
 
-bool crmd_pass_joints(crm_archive *archive, crmd_world *world, int first_of_world) {
+bool crmd_serialize_joints(crm_archive *archive, crmd_world *world, int first_of_world) {
     crmd_joint_table *joints = &world->joints;
     crmd_body_table *bodies = &world->bodies;
     const crm_record_part parts[] = {
@@ -61,7 +61,7 @@ bool crmd_pass_joints(crm_archive *archive, crmd_world *world, int first_of_worl
         !CRM_KNOWN_SECTION(archive, "JOIN", joints->slots.used, parts))
         return false;
     for (int joint = crm_slots_next(&joints->slots, 0); joint; joint = crm_slots_next(&joints->slots, joint))
-        if (!crm_pass_record(archive, joint) || (archive->in && !crmd_finish_loading_joint(archive, world, joint)))
+        if (!crm_serialize_record(archive, joint) || (archive->in && !crmd_finish_loading_joint(archive, world, joint)))
             return false;
     if (!archive->in || !bodies->slots.all.count) return true;
     bodies->record[0].first_joint = first_of_world;

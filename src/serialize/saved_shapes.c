@@ -28,21 +28,21 @@ static bool crmd_check_surface(crm_archive *archive, const crmd_shape_record *sh
 }
 
 // Passes a shape's hull if it has one. When loading, checks its sizes as those of a new shape would be.
-static bool crmd_pass_convex(crm_archive *archive, crmd_world *world, crmd_shape_record *shape) {
+static bool crmd_serialize_convex(crm_archive *archive, crmd_world *world, crmd_shape_record *shape) {
     crmd_shape_table *shapes = &world->shapes;
     const crmd_convex_descriptor *kind = crmd_convex_kind(shape->type);
     if (archive->in && kind->has_polytope) {
         if (!crm_expect_memory(archive, crmd_reserve_polytope(world))) return false;
         shape->polytope = crm_slots_take(&shapes->polytope_slots);
     }
-    if (shape->polytope && !crmd_pass_hull(archive, &shapes->polytopes.at[shape->polytope])) return false;
+    if (shape->polytope && !crmd_serialize_hull(archive, &shapes->polytopes.at[shape->polytope])) return false;
     if (!archive->in) return true;
     const crmd_convex convex = crmd_shape_convex(world, shape);
     if (!crm_expect(archive, !shape->terrain, "a convex shape has terrain")) return false;
     // A polytope was checked as it was read, which leaves only the radius.
     const crmd_geometry geometry = crmd_convex_to_geometry(&convex);
     const bool in_range = kind->has_polytope ? crm_check_range(archive->call, "geometry.radius", shape->radius, 0,
-                                                               crmd_allowed_lengths(world).most)
+                                                               crmd_allowed_lengths(world).max)
                                              : crmd_check_geometry(world, archive->call, &geometry);
     if (!in_range) return false;
     const char *fault = kind->fault(&convex);
@@ -52,11 +52,11 @@ static bool crmd_pass_convex(crm_archive *archive, crmd_world *world, crmd_shape
     return true;
 }
 
-static bool crmd_pass_kinds(crm_archive *archive, crmd_world *world, crmd_terrain *terrain) {
+static bool crmd_serialize_kinds(crm_archive *archive, crmd_world *world, crmd_terrain *terrain) {
     const bool tiles = !crmd_terrain_kind(terrain->type)->faceted;
-    if (!CRM_PASS_ARRAY(archive, "KIND", crmd_kind_layout, terrain->kinds) ||
-        !crmd_check_tally(archive->call, "the count of kinds", terrain->kinds.count, 1,
-                          tiles ? CRMD_MAX_TILES + 1 : CRMD_MAX_MATERIALS))
+    if (!CRM_SERIALIZE_ARRAY(archive, "KIND", crmd_part_kind_record_layout, terrain->kinds) ||
+        !crmd_check_count_range(archive->call, "the count of kinds", terrain->kinds.count, 1,
+                                tiles ? CRMD_MAX_TILES + 1 : CRMD_MAX_MATERIALS))
         return false;
     for (int i = 0; i < terrain->kinds.count; i++) {
         crmd_shape_record *shape = &terrain->kinds.at[i].shape;
@@ -64,13 +64,13 @@ static bool crmd_pass_kinds(crm_archive *archive, crmd_world *world, crmd_terrai
         const bool right_type = convex ? !crmd_is_unbounded(shape->type) : shape->type == CRM_NO_GEOMETRY;
         if (!crm_expect(archive, !shape->terrain && right_type, "a kind has the wrong type of geometry")) return false;
         if (archive->in && !empty_tile && !crmd_check_surface(archive, shape)) return false;
-        if (convex && !crmd_pass_convex(archive, world, shape)) return false;
+        if (convex && !crmd_serialize_convex(archive, world, shape)) return false;
         if (archive->in) terrain->has_sensor |= shape->sensor;
     }
     return true;
 }
 
-static bool crmd_pass_terrain(crm_archive *archive, crmd_world *world, crmd_shape_record *shape) {
+static bool crmd_serialize_terrain(crm_archive *archive, crmd_world *world, crmd_shape_record *shape) {
     const crm_geometry_type type = shape->type;
     if (archive->in) {
         if (!crm_expect(archive, crmd_terrain_kind(type)->available, "a shape is terrain of the other dimension") ||
@@ -82,8 +82,8 @@ static bool crmd_pass_terrain(crm_archive *archive, crmd_world *world, crmd_shap
         crmd_terrain_of(world, shape)->type = type;
     }
     crmd_terrain *terrain = crmd_terrain_of(world, shape);
-    if (!crm_pass_items(archive, "TERR", crmd_terrain_layout, terrain, 1) ||
-        !crmd_pass_kinds(archive, world, terrain) || !crmd_terrain_kind(type)->pass(archive, world, terrain))
+    if (!crm_serialize_items(archive, "TERR", crmd_terrain_layout, terrain, 1) ||
+        !crmd_serialize_kinds(archive, world, terrain) || !crmd_terrain_kind(type)->pass(archive, world, terrain))
         return false;
     if (!archive->in) return true;
     terrain->build_hash = crmd_fingerprint_terrain(terrain);
@@ -123,7 +123,7 @@ static bool crmd_reserve_terrains(crmd_world *world) {
     return CRM_RESERVE(&world->memory, world->shapes.terrains, world->shapes.terrain_slots.all.count);
 }
 
-bool crmd_pass_shapes(crm_archive *archive, crmd_world *world) {
+bool crmd_serialize_shapes(crm_archive *archive, crmd_world *world) {
     crmd_shape_table *shapes = &world->shapes;
     const crm_record_part parts[] = {CRM_EACH(crmd_shape_record_layout, shapes->record)};
     if (!crmd_serialize_table_slots(archive, world, "SIDS", &shapes->slots, crmd_reserve_shape) ||
@@ -133,13 +133,13 @@ bool crmd_pass_shapes(crm_archive *archive, crmd_world *world) {
         return false;
     for (int shape = crm_slots_next(&shapes->slots, 0); shape; shape = crm_slots_next(&shapes->slots, shape)) {
         crmd_shape_record *record = &shapes->record[shape];
-        const bool passed = crmd_is_terrain(record->type) ? crmd_pass_terrain(archive, world, record)
-                                                          : crmd_pass_convex(archive, world, record);
+        const bool passed = crmd_is_terrain(record->type) ? crmd_serialize_terrain(archive, world, record)
+                                                          : crmd_serialize_convex(archive, world, record);
         if (!passed) return false;
     }
     for (int body = 1; archive->in && body < world->bodies.slots.all.count; body++) {
         if (crmd_body_is(world, body, CRMD_IS_DYNAMIC))
-            world->bodies.record[body].shape_mass = crmd_natural_mass(world, body);
+            world->bodies.record[body].shape_mass = crmd_mass_from_shapes(world, body);
         crmd_measure_extent(world, body);
     }
     return true;

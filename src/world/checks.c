@@ -16,7 +16,7 @@ int crmd_find_slot(const crmd_world *world, const char *function, const crm_slot
     const int index = crm_slots_find(slots, world->tag, handle);
     if (!index)
         crm_fail(crmd_call_in(world, function), CRM_BAD_HANDLE, "%s (id 0x%llx) %s", field, (unsigned long long)handle,
-                 crm_handle_fault(world->tag, handle));
+                 crm_handle_error(world->tag, handle));
     return index;
 }
 

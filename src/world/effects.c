@@ -14,7 +14,7 @@ bool crmd_reserve_effects(crmd_world *world) {
     return !world->forces || crmd_reserve_force_rows(world, crm_slots_needed(&world->bodies.slots));
 }
 
-bool crmd_open_forces(crmd_world *world) {
+bool crmd_enable_forces(crmd_world *world) {
     if (world->forces) return true;
     world->forces = (crmd_force_table *)crm_allocate_zeroed(&world->memory, sizeof *world->forces);
     if (world->forces && crmd_reserve_effects(world)) return true;

@@ -51,7 +51,7 @@ struct crmd_force_table {
 };
 
 // Gives the world its force table, unless it has one. False when memory runs out.
-CRM_INTERNAL bool crmd_open_forces(crmd_world *world);
+CRM_INTERNAL bool crmd_enable_forces(crmd_world *world);
 
 // Makes room for the bodies below `rows`, in a world that has forces. False when memory runs out.
 CRM_INTERNAL bool crmd_reserve_force_rows(crmd_world *world, int rows);

@@ -54,7 +54,7 @@ bool crmd_report_impact(crmd_world *world, int pair, const crmd_impact_report *r
     return true;
 }
 
-bool crmd_reserve_publication(crmd_world *world) {
+bool crmd_reserve_published_events(crmd_world *world) {
     return CRM_RESERVE(&world->memory, world->sort_buffer, 2 * world->pending_events.count) &&
            CRM_RESERVE(&world->memory, world->events, world->pending_events.count);
 }

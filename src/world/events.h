@@ -26,7 +26,7 @@ typedef struct crmd_impact_report {
 CRM_INTERNAL bool crmd_report_impact(crmd_world *world, int pair, const crmd_impact_report *report);
 
 // Makes sure that crmd_publish_events will have its memory. False when that runs out.
-CRM_INTERNAL bool crmd_reserve_publication(crmd_world *world);
+CRM_INTERNAL bool crmd_reserve_published_events(crmd_world *world);
 
 // Replaces the world's events with the pending ones, in time order.
 CRM_INTERNAL void crmd_publish_events(crmd_world *world);

@@ -26,7 +26,7 @@ static const crmd_measured_pair crmd_measured_pairs[] = {
     {&crm_billiard_ball, &crm_rubber, {0.2f, 0.2f, 0.85f}},
 };
 
-int crmd_pairing_rank(const crmd_world *world, uint64_t key) {
+int crmd_pairing_lower_bound(const crmd_world *world, uint64_t key) {
     int low = 0, high = world->pairings.count;
     while (low < high) {
         const int middle = (low + high) / 2;
@@ -45,7 +45,7 @@ CRM_INLINE bool crmd_same_friction(const crm_material *a, const crm_material *b)
 crm_pairing crmd_look_up_pairing(const crmd_world *world, const crm_material *a, const crm_material *b,
                                  crm_pairing mixed) {
     const uint64_t key = crmd_pairing_key(a->id, b->id);
-    const int index = crmd_pairing_rank(world, key);
+    const int index = crmd_pairing_lower_bound(world, key);
     if (index < world->pairings.count && world->pairings.at[index].key == key) return world->pairings.at[index].pairing;
     for (int i = 0; a->id != b->id && i < CRM_COUNT(crmd_measured_pairs); i++) {
         const crmd_measured_pair *pair = &crmd_measured_pairs[i];

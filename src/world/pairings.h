@@ -15,7 +15,7 @@ CRM_INLINE uint64_t crmd_pairing_key(uint32_t a, uint32_t b) {
 }
 
 // Where a key is in the world's table, or would go.
-CRM_INTERNAL int crmd_pairing_rank(const crmd_world *world, uint64_t key);
+CRM_INTERNAL int crmd_pairing_lower_bound(const crmd_world *world, uint64_t key);
 
 // Returns `mixed` where neither table applies. A copy of a preset that the game has changed keeps its id, but what was
 // measured no longer holds for it.

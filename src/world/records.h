@@ -61,7 +61,7 @@ enum {
     CRMD_JUST_WOKE = 1 << 10,        // since the start of the step
     CRMD_WAS_TELEPORTED = 1 << 11,   // or created, since its last step
     CRMD_IN_OVERLAP_GROUP = 1 << 12, // it overlaps many bodies deeply: see dynamics/overlap_groups.h
-    CRMD_IN_HEAP = 1 << 13           // it does not bounce off others with this flag, against inelastic collapse
+    CRMD_BOUNCE_SUPPRESSED = 1 << 13 // it does not bounce off others with this flag, against inelastic collapse
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc
@@ -171,7 +171,8 @@ typedef struct crmd_contact_surface {
     CRM_QUADS crmd_vec normal; // from side 0 to side 1, in side 0's axes
     float radius[2];           // of each shape
     float friction, static_friction;
-    float rolling, spinning;   // lever arms: the maximum torque against each is this times the normal force
+    float rolling_resistance,
+        spin_friction;         // lever arms: the maximum torque against each is this times the normal force
     float count;               // of its points
     float touching_distance;   // the separation under which a point touches, and is no longer speculative
     crmd_vec surface_velocity; // how fast conveyors make side 1's surface slip over side 0's

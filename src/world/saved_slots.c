@@ -18,7 +18,7 @@ bool crmd_serialize_slots(crm_archive *archive, const char *name, crm_slots *slo
     int free_count = 0, used = 0, first_free = 0;
     for (int i = 0; i < count; i++) {
         if (i) slot = slots->all.at[i];
-        if (!crm_pass_record(archive, 0) ||
+        if (!crm_serialize_record(archive, 0) ||
             !crm_expect(archive, slot.generation <= (i ? (uint32_t)CRM_GENERATIONS : 0), "the generation is too high"))
             return false;
         if (!i) first_free = slot.next_free;
@@ -47,8 +47,8 @@ bool crmd_serialize_table_slots(crm_archive *archive, crmd_world *world, const c
 
 bool crmd_serialize_used_rows(crm_archive *archive, const char *name, const crm_slots *slots,
                               const crm_record_part *parts, int part_count) {
-    if (!crm_pass_known_section(archive, name, slots->used, parts, part_count)) return false;
+    if (!crm_serialize_known_section(archive, name, slots->used, parts, part_count)) return false;
     for (int i = crm_slots_next(slots, 0); i; i = crm_slots_next(slots, i))
-        if (!crm_pass_record(archive, i)) return false;
+        if (!crm_serialize_record(archive, i)) return false;
     return true;
 }

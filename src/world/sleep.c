@@ -27,7 +27,7 @@ void crmd_wake_island(crmd_world *world, int body) {
     int *queue = world->bodies.queue, count = 1;
     queue[0] = body;
     crmd_mark_awake(world, body);
-    world->islands_changed = true;
+    world->awake_graph_changed = true;
     for (int i = 0; i < count; i++) {
         for (int edge = world->bodies.record[queue[i]].first_edge; edge; edge = crmd_next_edge(world, edge)) {
             crmd_wake_pair(world, edge / 2);
@@ -90,7 +90,7 @@ void crmd_deactivate_body(crmd_world *world, int body) {
     bodies->start_transform[body] = bodies->transform[body];
     CRM_CLEAR(bodies->start_velocity[body]);
     CRM_CLEAR(bodies->delta[body]);
-    world->islands_changed = true;
+    world->awake_graph_changed = true;
     for (int edge = bodies->record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
         // A stale pair stays for one more look, since its fat AABBs may no longer overlap.
         if (!crmd_body_is(world, crmd_edge_other(world, edge), CRMD_IS_AWAKE) &&

@@ -12,13 +12,13 @@
 #include "world/world.h"
 
 // What some of a terrain's parts have in common: a kind of tile, or one material of facets.
-typedef struct crmd_kind {
+typedef struct crmd_part_kind_record {
     crmd_shape_record shape; // with the shape's body and filter. A tile is placed from the centre of its cell
     crmd_bounds bounds;      // a tile's AABB, from there too
     bool own_material;       // and not the shape's
-    bool inert;              // an empty or decorative tile
-    bool block;              // a tile that fills its cell
-} crmd_kind;
+    bool no_collision;       // an empty or decorative tile
+    bool fills_cell;         // a tile that fills its cell
+} crmd_part_kind_record;
 
 // Only the members that its type uses hold anything.
 struct crmd_terrain {
@@ -28,7 +28,7 @@ struct crmd_terrain {
     bool has_sensor;     // some kind is a sensor
     uint64_t edit_hash;  // of its edits
     uint64_t build_hash; // a fingerprint of its parts before those
-    CRM_ARRAY(crmd_kind) kinds;
+    CRM_ARRAY(crmd_part_kind_record) kinds;
     CRM_ARRAY(uint8_t) cells; // the kind of each facet or tile: two bytes if there are over 256, none if there is one
     crmd_lattice lattice;     // of a tile map
     crmd_facet_mesh mesh;     // of a chain or a mesh

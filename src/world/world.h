@@ -147,7 +147,7 @@ typedef struct crmd_label_record {
 typedef struct crmd_labels {
     CRM_ARRAY(crmd_label_record) records;
     CRM_ARRAY(char) text;
-    uint64_t print; // a hash of both arrays, by which a copy skips them when they are unchanged
+    uint64_t fingerprint; // a hash of both arrays, by which a copy skips them when they are unchanged
 } crmd_labels;
 
 // Each is defined by the module that owns it.
@@ -205,7 +205,7 @@ struct crmd_world {
 
     // The awake bodies, or the contacts and joints among them, have changed since the solver last built its islands.
     // The islands and bodies.stepped are then out of date. Only the solver clears it.
-    bool islands_changed;
+    bool awake_graph_changed;
 
     // What one stage of a step tells a later one.
     bool aabbs_changed;           // some fat AABB has changed

@@ -339,8 +339,8 @@ static void contact_sticks_or_slides_against_full_friction(void **state) {
 // Gives about half of the contacts rolling resistance and spin friction.
 static void add_rolling(random_source *source) {
     for (int i = 0; i < CRM_LANES; i++) {
-        tables.record[i].surface.rolling = 0.1f * (float)random_int(source, 2);
-        tables.record[i].surface.spinning = 0.1f * (float)random_int(source, 2);
+        tables.record[i].surface.rolling_resistance = 0.1f * (float)random_int(source, 2);
+        tables.record[i].surface.spin_friction = 0.1f * (float)random_int(source, 2);
     }
 }
 

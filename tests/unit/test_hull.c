@@ -239,7 +239,7 @@ static void bounds_support_and_sizes_agree_with_the_corners(void **state) {
         const crmd_convex c = {types[round % 4], 0.1f, random_vec(&random, 0.1f, 1), hull};
         const crmd_rot rot = random_rot(&random);
         const crmd_frame frame = crmd_frame_make(random_vec(&random, -5, 5), rot);
-        const crmd_bounds bounds = crmd_convex_bounds(&c, frame);
+        const crmd_bounds bounds = crmd_convex_aabb(&c, frame);
         cloud core;
         cloud_of_core(&core, &c, frame);
         for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
@@ -265,10 +265,9 @@ static void bounds_support_and_sizes_agree_with_the_corners(void **state) {
 static void plane_is_bounded_only_along_an_axis(void **state) {
     (void)state;
     const crmd_convex level = {CRM_PLANE, 0, crmd_unit(1), NULL};
-    const crmd_bounds bounds = crmd_convex_bounds(&level, crmd_frame_make(crmd_splat(3), crmd_rot_identity()));
+    const crmd_bounds bounds = crmd_convex_aabb(&level, crmd_frame_make(crmd_splat(3), crmd_rot_identity()));
     assert_true(bounds.max.y == 3 && bounds.max.x == CRM_HUGE && crmd_largest(bounds.min) == -CRM_HUGE);
-    const crmd_bounds tilted =
-        crmd_convex_bounds(&level, crmd_frame_make(crmd_zero(), crmd_rot_exp(crmd_spin_z(1e-6f))));
+    const crmd_bounds tilted = crmd_convex_aabb(&level, crmd_frame_make(crmd_zero(), crmd_rot_exp(crmd_spin_z(1e-6f))));
     assert_true(crmd_smallest(tilted.max) == CRM_HUGE && crmd_largest(tilted.min) == -CRM_HUGE);
 }
 

@@ -146,7 +146,7 @@ static void check(scene *s) {
     expect_at_most(s, "the normal's error", fabs(crmd_length(m->normal) - 1), 2e-6);
     expect_at_most(s, "the gap's error", fabs(m->separation + radius - gap_along(s, &a, &b, m->normal)), rounding);
     const double core_gap = m->separation + radius;
-    if (cached && core_gap < 0 && core_gap > -CRMD_TRUSTED_SLOPS * slop)
+    if (cached && core_gap < 0 && core_gap > -CRMD_CACHED_AXIS_SLOPS * slop)
         expect_at_most(s, "the distance between the cores", distance + radius, tie - core_gap);
     else if (distance > 0 && (radius == 0 || distance > MARGIN * s->scale))
         expect_at_most(s, "half the distance", distance / 2, m->separation + tie);

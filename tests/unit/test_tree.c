@@ -251,9 +251,9 @@ static void run_search(search *s, void (*visit)(void *context, int leaf), void *
     crmd_tree_walk walk;
     CRM_CLEAR(walk);
     if (is_cast(s))
-        crmd_tree_walk_aim(&walk, s->aabb, s->direction);
+        crmd_tree_walk_set_cast(&walk, s->aabb, s->direction);
     else
-        crmd_tree_walk_center(&walk, s->aabb.min);
+        crmd_tree_walk_set_point(&walk, s->aabb.min);
     walk.limit = &s->limit;
     walk.visit = visit;
     walk.context = context;

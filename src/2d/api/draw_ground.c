@@ -19,7 +19,7 @@ void crmd_outline_facet(const crmd_pen *pen, const crmd_facet *facet, crm_geomet
 }
 
 void crmd_fill_field(const crmd_pen *pen, const crmd_field *mask, const crmd_probe *view) {
-    crmd_slabs slabs;
+    crmd_cell_iterator slabs;
     for (bool more = crmd_first_cell(&slabs, &mask->lattice, view); more; more = crmd_next_cell(&slabs)) {
         for (int y = slabs.at[1] * CRMD_CHUNK, end = y + CRMD_CHUNK, top = y; y < end; y = top) {
             const uint32_t word = crmd_mask_word(mask, slabs.at[0], y);

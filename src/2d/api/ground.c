@@ -75,7 +75,7 @@ static void crmd_flip_words(crmd_terrain *terrain, const crmd_painting *painting
     for (int i = 0; i < painting->words.count; i++) {
         const crm_sort_item flips = painting->words.at[i];
         uint32_t *word = &terrain->field.bits.at[flips.index];
-        terrain->edit_hash += crmd_cell_digest(flips.index, *word ^ flips.key) - crmd_cell_digest(flips.index, *word);
+        terrain->edit_hash += crmd_cell_hash(flips.index, *word ^ flips.key) - crmd_cell_hash(flips.index, *word);
         *word ^= flips.key;
     }
 }
@@ -94,7 +94,7 @@ static crmd_edit crmd_begin_chunk_edit(crmd_world *world, int shape, crmd_cell l
 // Traces the outline again in every chunk that the brush can affect, without yet replacing the old one.
 static bool crmd_trace_painting(crm_memory *memory, crmd_field *mask, const crmd_brush *brush,
                                 crmd_painting *painting) {
-    const int margin = CRMD_CONTOUR_LEAD + 1;
+    const int margin = CRMD_CONTOUR_MARGIN + 1;
     painting->low.x = crm_max_int(brush->low.x - margin, 0) / CRMD_CHUNK;
     painting->low.y = crm_max_int(brush->low.y - margin, 0) / CRMD_CHUNK;
     painting->high.x = crm_min_int(brush->high.x + margin, mask->width - 1) / CRMD_CHUNK;
@@ -117,9 +117,9 @@ static void crmd_commit_painting(crmd_world *world, int shape, crmd_field *mask,
             crmd_chunk *chunk = &mask->chunks.at[at.x + at.y * mask->lattice.count[0]];
             const bool same =
                 chunk->count == traced->count &&
-                (!chunk->count || !memcmp(mask->strokes.at + chunk->first, mask->strokes.at + traced->first,
-                                          (size_t)chunk->count * sizeof(crmd_stroke)));
-            mask->dead_strokes += chunk->count;
+                (!chunk->count || !memcmp(mask->segments.at + chunk->first, mask->segments.at + traced->first,
+                                          (size_t)chunk->count * sizeof(crmd_mask_segment)));
+            mask->unused_segments += chunk->count;
             *chunk = *traced;
             if (!same) crmd_finish_edit(crmd_begin_chunk_edit(world, shape, at, at));
         }
@@ -128,20 +128,20 @@ static void crmd_commit_painting(crmd_world *world, int shape, crmd_field *mask,
 
 // Drops the unused segments once they are worth a pass over the chunks. Without the memory for that, they stay.
 static void crmd_compact_segments(crm_memory *memory, crmd_field *mask) {
-    const int live = mask->strokes.count - mask->dead_strokes;
-    if (mask->dead_strokes <= live + mask->chunks.count / 4) return;
+    const int live = mask->segments.count - mask->unused_segments;
+    if (mask->unused_segments <= live + mask->chunks.count / 4) return;
     crmd_field fresh;
     CRM_CLEAR(fresh);
-    if (!CRM_RESERVE(memory, fresh.strokes, live + 1)) return;
+    if (!CRM_RESERVE(memory, fresh.segments, live + 1)) return;
     for (crmd_chunk *chunk = mask->chunks.at; chunk < mask->chunks.at + mask->chunks.count; chunk++) {
-        memcpy(fresh.strokes.at + fresh.strokes.count, mask->strokes.at + chunk->first,
-               (size_t)chunk->count * sizeof(crmd_stroke));
-        chunk->first = fresh.strokes.count;
-        fresh.strokes.count += chunk->count;
+        memcpy(fresh.segments.at + fresh.segments.count, mask->segments.at + chunk->first,
+               (size_t)chunk->count * sizeof(crmd_mask_segment));
+        chunk->first = fresh.segments.count;
+        fresh.segments.count += chunk->count;
     }
-    CRM_RELEASE(memory, mask->strokes);
-    mask->strokes = fresh.strokes;
-    mask->dead_strokes = 0;
+    CRM_RELEASE(memory, mask->segments);
+    mask->segments = fresh.segments;
+    mask->unused_segments = 0;
 }
 
 static crm_status crmd_paint_mask(crmd_world *world, crm_call call, int shape, crmd_brush *brush) {
@@ -156,7 +156,7 @@ static crm_status crmd_paint_mask(crmd_world *world, crm_call call, int shape, c
     CRM_CLEAR(painting);
     bool done = crmd_list_flips(memory, mask, brush, &painting);
     if (done && painting.words.count) {
-        const int segment_count = mask->strokes.count;
+        const int segment_count = mask->segments.count;
         crmd_flip_words(terrain, &painting);
         done = crmd_trace_painting(memory, mask, brush, &painting) &&
                crmd_reserve_edit(crmd_begin_chunk_edit(world, shape, painting.low, painting.high));
@@ -165,7 +165,7 @@ static crm_status crmd_paint_mask(crmd_world *world, crm_call call, int shape, c
             crmd_compact_segments(memory, mask);
         } else {
             crmd_flip_words(terrain, &painting);
-            mask->strokes.count = segment_count;
+            mask->segments.count = segment_count;
         }
     }
     CRM_RELEASE(memory, painting.words);
@@ -191,7 +191,7 @@ crm_status crmd_shape_paint(crmd_world *world, crmd_shape mask, crmd_geometry br
     tool.convex = crmd_shape_convex(world, &brush_shape);
     if (crmd_convex_kind(brush_shape.type)->flat) tool.convex.radius = 0.5f * pixel;
     tool.frame = crmd_frame_between(crmd_shape_frame(world, &world->shapes.record[shape]), brush_shape.local);
-    const crmd_bounds bounds = crmd_convex_bounds(&tool.convex, tool.frame);
+    const crmd_bounds bounds = crmd_convex_aabb(&tool.convex, tool.frame);
     tool.low.x = crmd_floor_int(bounds.min.x / pixel);
     tool.low.y = crmd_floor_int(bounds.min.y / pixel);
     tool.high.x = crmd_floor_int(bounds.max.x / pixel);
@@ -206,7 +206,7 @@ crm_status crmd_shape_stamp(crmd_world *world, crmd_shape mask, const crmd_mask_
     const int shape = CRMD_FIND_SHAPE(world, mask);
     if (!crmd_terrain_as(world, __func__, shape, CRM_MASK)) return crmd_failure(world);
     const crm_call call = CRMD_CALL(world);
-    if (!crm_check_given(call, "image", image) || !crmd_check_image(call, image)) return crmd_failure(world);
+    if (!crm_check_not_null(call, "image", image) || !crmd_check_image(call, image)) return crmd_failure(world);
     if (!image->pixels || corner.x >= CRMD_MAX_FIELD_SIDE || corner.y >= CRMD_MAX_FIELD_SIDE) return CRM_OK;
     crmd_brush tool;
     CRM_CLEAR(tool);

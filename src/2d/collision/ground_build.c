@@ -7,7 +7,7 @@
 
 bool crmd_read_facet_mesh(crm_call call, const void *definition, crmd_facet_mesh_source *source) {
     const crmd_chain_def *def = (const crmd_chain_def *)definition;
-    if (!crmd_check_tally(call, "point_count", def->point_count, 2, CRMD_MAX_FACETS)) return false;
+    if (!crmd_check_count_range(call, "point_count", def->point_count, 2, CRMD_MAX_FACETS)) return false;
     const crmd_facet_mesh_source read = {"points",
                                          def->points,
                                          NULL,
@@ -20,9 +20,10 @@ bool crmd_read_facet_mesh(crm_call call, const void *definition, crmd_facet_mesh
 }
 
 bool crmd_check_image(crm_call call, const crmd_mask_def *image) {
-    return crmd_check_tally(call, "width", image->width, 1, CRMD_MAX_FIELD_SIDE) &&
-           crmd_check_tally(call, "height", image->height, 1, CRMD_MAX_FIELD_SIDE) &&
-           (!image->stride || crmd_check_tally(call, "stride", image->stride, crmd_image_row_bytes(image), INT32_MAX));
+    return crmd_check_count_range(call, "width", image->width, 1, CRMD_MAX_FIELD_SIDE) &&
+           crmd_check_count_range(call, "height", image->height, 1, CRMD_MAX_FIELD_SIDE) &&
+           (!image->stride ||
+            crmd_check_count_range(call, "stride", image->stride, crmd_image_row_bytes(image), INT32_MAX));
 }
 
 crmd_palette crmd_field_palette(const void *definition) {
@@ -35,8 +36,8 @@ bool crmd_build_field(crm_call call, crm_memory *memory, const void *definition,
                       crmd_field *mask) {
     const crmd_mask_def *def = (const crmd_mask_def *)definition;
     if (!crmd_check_image(call, def) ||
-        !crmd_check_pitch(call, "pixel_size", def->pixel_size, crm_max_int(def->width, def->height), range,
-                          &mask->pixel_size))
+        !crmd_check_cell_size(call, "pixel_size", def->pixel_size, crm_max_int(def->width, def->height), range,
+                              &mask->pixel_size))
         return false;
     mask->width = def->width;
     mask->height = def->height;
@@ -64,16 +65,16 @@ crmd_bounds crmd_field_aabb(const crmd_field *mask) {
 static const crm_field crmd_field_layout[] = {
     CRM_KEPT(crmd_field, width, CRM_AS_INDEX), CRM_KEPT(crmd_field, height, CRM_AS_INDEX),
     CRM_KEPT(crmd_field, pixel_size, CRM_AS_NUMBER),
-    CRM_END(crmd_field, "lattice bits chunks strokes dead_strokes heights materials")};
+    CRM_END(crmd_field, "lattice bits chunks segments unused_segments heights materials")};
 
-bool crmd_pass_field(crm_archive *archive, crmd_field *mask, int kinds, crmd_length_range range) {
+bool crmd_serialize_field(crm_archive *archive, crmd_field *mask, int kinds, crmd_length_range range) {
     (void)kinds;
-    if (!crm_pass_items(archive, "MASK", crmd_field_layout, mask, 1)) return false;
+    if (!crm_serialize_items(archive, "MASK", crmd_field_layout, mask, 1)) return false;
     const crmd_mask_def blank = {mask->width, mask->height, mask->pixel_size, NULL, false, 0, 0};
     if (archive->in && !(crm_expect_bytes(archive, ((int64_t)mask->width + 31) / 32 * mask->height, 4) &&
                          crmd_build_field(archive->call, archive->memory, &blank, range, mask)))
         return false;
-    if (!crm_pass_items(archive, "BITS", crm_word_layout, mask->bits.at, mask->bits.count)) return false;
+    if (!crm_serialize_items(archive, "BITS", crm_word_layout, mask->bits.at, mask->bits.count)) return false;
     const int columns = mask->lattice.count[0], unused_bits = columns * CRMD_CHUNK - mask->width;
     for (int y = 1; archive->in && y <= mask->height; y++) mask->bits.at[y * columns - 1] &= UINT32_MAX >> unused_bits;
     for (int i = 0; archive->in && i < mask->chunks.count; i++)

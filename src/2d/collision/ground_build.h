@@ -50,7 +50,7 @@ CRM_INLINE crmd_cell crmd_field_size(const crmd_field *mask) {
 }
 
 // Saves or loads the grid. `kinds` is the number of materials that it may refer to.
-CRM_INTERNAL bool crmd_pass_field(crm_archive *archive, crmd_field *mask, int kinds, crmd_length_range range);
+CRM_INTERNAL bool crmd_serialize_field(crm_archive *archive, crmd_field *mask, int kinds, crmd_length_range range);
 
 // Whether an index that is not negative is that of a facet.
 CRM_INTERNAL bool crmd_field_has_part(const crmd_field *mask, int part);

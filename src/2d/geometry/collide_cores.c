@@ -57,7 +57,7 @@ CRM_INLINE crmd_edge_separation crmd_find_max_separation(const crmd_convex *c, c
             top = crm_lanes_max(top, lowest);
             at += CRM_LANES;
         } while (at < own->count);
-        best.edge = crmd_find_highest(separations, top);
+        best.edge = crmd_find_max_index(separations, top);
         best.separation = separations[best.edge];
         return best;
     }
@@ -144,10 +144,10 @@ static bool crmd_collide_corners(const crmd_polygon *core_a, const crmd_polygon 
     if (separation >
         (sharp ? crm_max(2 * edges->separation, edges->separation) : edges->separation) + tolerances->tolerance) {
         crmd_manifold_begin(out, corner.normal, separation, tolerances);
-        if (!sharp || separation <= tolerances->touch) crmd_manifold_add(out, on_b, separation, tolerances);
+        if (!sharp || separation <= tolerances->touching_distance) crmd_manifold_add(out, on_b, separation, tolerances);
         return false;
     }
-    if (!sharp || separation <= tolerances->touch) {
+    if (!sharp || separation <= tolerances->touching_distance) {
         const float distance = crm_max(crmd_dot(offset, out->normal), edges->separation);
         if (clipped > distance + tolerances->tolerance) {
             out->count = crm_min_int(out->count, 1);
@@ -169,7 +169,7 @@ CRM_INLINE crmd_face_owner crmd_collide_polygons(const crmd_convex *a, const crm
     const bool last_of_b = cache->bits % 2 == 0;
     if (a->type == CRM_HULL && last_edge < (last_of_b ? core_b.count : core_a.count)) {
         const crmd_edge_pair edges = crmd_edge_pair_of(a, &core_a, b, &core_b, b_in_a, last_edge, last_of_b);
-        if (edges.separation > -CRMD_TRUSTED_SLOPS * tolerances->slop &&
+        if (edges.separation > -CRMD_CACHED_AXIS_SLOPS * tolerances->slop &&
             crmd_clip_incident_edge(&edges, tolerances, out) <= edges.separation + tolerances->tolerance)
             return last_of_b ? CRMD_FACE_OF_B : CRMD_FACE_OF_A;
     }
@@ -180,7 +180,7 @@ CRM_INLINE crmd_face_owner crmd_collide_polygons(const crmd_convex *a, const crm
 
     // A box's normals are a quarter turn apart, so the best of them sees over 0.7 of the distance.
     const float separation = of_b ? by_b.separation : by_a.separation;
-    if (separation > tolerances->limit && separation > 2 * tolerances->radius &&
+    if (separation > tolerances->speculative_distance && separation > 2 * tolerances->radius &&
         (a->type == CRM_BOX || b->type == CRM_BOX)) {
         const crmd_vec normal =
             of_b ? crmd_neg(crmd_rotate(b_in_a->rot, core_b.normals[by_b.edge])) : core_a.normals[by_a.edge];

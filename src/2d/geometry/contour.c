@@ -52,13 +52,13 @@ static crmd_pixel_edge crmd_pixel_edge_before(const crmd_field *mask, crmd_pixel
                                 direction);
 }
 
-// One stretch of outline through a chunk, with CRMD_CONTOUR_LEAD more edges at either end.
+// One stretch of outline through a chunk, with CRMD_CONTOUR_MARGIN more edges at either end.
 typedef struct crmd_contour {
     crmd_cell origin;                 // of the chunk, in pixels
     uint32_t untraced[4][CRMD_CHUNK]; // for each direction and row, the pixels with such an edge still to trace
-    crmd_pixel_edge edges[CRMD_MAX_PIXEL_EDGES + 2 * CRMD_CONTOUR_LEAD];
-    bool sharp[CRMD_MAX_PIXEL_EDGES + 2 * CRMD_CONTOUR_LEAD]; // the edge starts at a corner
-    crmd_cell points[2 * CRMD_MAX_PIXEL_EDGES + 1];           // in subpixels from the origin
+    crmd_pixel_edge edges[CRMD_MAX_PIXEL_EDGES + 2 * CRMD_CONTOUR_MARGIN];
+    bool sharp[CRMD_MAX_PIXEL_EDGES + 2 * CRMD_CONTOUR_MARGIN]; // the edge starts at a corner
+    crmd_cell points[2 * CRMD_MAX_PIXEL_EDGES + 1];             // in subpixels from the origin
     int edge_count, point_count;
 } crmd_contour;
 
@@ -80,14 +80,14 @@ static void crmd_follow_pixel_edges(const crmd_field *mask, crmd_contour *contou
          before = crmd_pixel_edge_before(mask, edge))
         edge = before;
     crmd_pixel_edge *edges = contour->edges;
-    int count = CRMD_CONTOUR_LEAD;
+    int count = CRMD_CONTOUR_MARGIN;
     for (; (word = crmd_untraced_word(contour, edge, &bit)) != NULL; edge = crmd_pixel_edge_after(mask, edge)) {
-        CRM_ASSERT(count < CRMD_CONTOUR_LEAD + CRMD_MAX_PIXEL_EDGES);
+        CRM_ASSERT(count < CRMD_CONTOUR_MARGIN + CRMD_MAX_PIXEL_EDGES);
         *word &= ~bit;
         edges[count++] = edge;
     }
-    for (int i = CRMD_CONTOUR_LEAD; i > 0; i--) edges[i - 1] = crmd_pixel_edge_before(mask, edges[i]);
-    for (int i = 0; i < CRMD_CONTOUR_LEAD; i++, count++) edges[count] = crmd_pixel_edge_after(mask, edges[count - 1]);
+    for (int i = CRMD_CONTOUR_MARGIN; i > 0; i--) edges[i - 1] = crmd_pixel_edge_before(mask, edges[i]);
+    for (int i = 0; i < CRMD_CONTOUR_MARGIN; i++, count++) edges[count] = crmd_pixel_edge_after(mask, edges[count - 1]);
     contour->edge_count = count;
 }
 
@@ -156,9 +156,9 @@ static void crmd_add_contour_point(crmd_contour *contour, crmd_cell halves, crmd
 static void crmd_smooth_contour(crmd_contour *contour) {
     for (int i = 3; i < contour->edge_count - 2; i++) contour->sharp[i] = crmd_is_corner(&contour->edges[i]);
     contour->point_count = 0;
-    for (int i = CRMD_CONTOUR_LEAD; i <= contour->edge_count - CRMD_CONTOUR_LEAD; i++) {
+    for (int i = CRMD_CONTOUR_MARGIN; i <= contour->edge_count - CRMD_CONTOUR_MARGIN; i++) {
         const crmd_cell corner = {2 * contour->edges[i].x, 2 * contour->edges[i].y}, none = {0, 0};
-        if (contour->sharp[i] && i > CRMD_CONTOUR_LEAD) crmd_add_contour_point(contour, corner, none);
+        if (contour->sharp[i] && i > CRMD_CONTOUR_MARGIN) crmd_add_contour_point(contour, corner, none);
         crmd_add_contour_point(contour, crmd_pixel_edge_middle(contour->edges[i]), crmd_smooth_pixel_edge(contour, i));
     }
 }
@@ -180,8 +180,8 @@ static bool crmd_append_contour_segments(crm_memory *memory, crmd_field *mask, c
         to = from + 1;
         while (to + 1 < contour->point_count && crmd_points_are_collinear(contour->points + from, to + 1 - from)) to++;
         const crmd_cell a = contour->points[from], b = contour->points[to];
-        const crmd_stroke segment = {{(int16_t)a.x, (int16_t)b.x}, {(int16_t)a.y, (int16_t)b.y}};
-        if (!CRM_PUSH(memory, mask->strokes, segment)) return false;
+        const crmd_mask_segment segment = {{(int16_t)a.x, (int16_t)b.x}, {(int16_t)a.y, (int16_t)b.y}};
+        if (!CRM_PUSH(memory, mask->segments, segment)) return false;
     }
     return true;
 }
@@ -199,7 +199,7 @@ bool crmd_trace_chunk(crm_memory *memory, crmd_field *mask, int column, int row,
         contour.untraced[2][i] = word & ~crmd_mask_word(mask, column, y + 1);
         contour.untraced[3][i] = word & ~(word << 1 | crmd_mask_word(mask, column - 1, y) >> (CRMD_CHUNK - 1));
     }
-    traced->first = mask->strokes.count;
+    traced->first = mask->segments.count;
     for (int direction = 0; direction < 4; direction++) {
         for (int i = 0; i < CRMD_CHUNK; i++) {
             while (contour.untraced[direction][i]) {
@@ -213,7 +213,7 @@ bool crmd_trace_chunk(crm_memory *memory, crmd_field *mask, int column, int row,
             }
         }
     }
-    traced->count = mask->strokes.count - traced->first;
+    traced->count = mask->segments.count - traced->first;
     CRM_ASSERT(traced->count <= CRMD_CHUNK_PARTS);
     return true;
 }

@@ -6,8 +6,8 @@
 #include "geometry/field.h"
 
 enum {
-    CRMD_SMOOTHING_RADIUS = 12,                   // pixel edges averaged on either side
-    CRMD_CONTOUR_LEAD = CRMD_SMOOTHING_RADIUS + 5 // those, and the ones that it takes to find the corners among them
+    CRMD_SMOOTHING_RADIUS = 12,                     // pixel edges averaged on either side
+    CRMD_CONTOUR_MARGIN = CRMD_SMOOTHING_RADIUS + 5 // those, and the ones that it takes to find the corners among them
 };
 
 // Appends a chunk's segments to the mask's, and says where in *traced. False when memory runs out.

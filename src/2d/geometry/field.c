@@ -7,17 +7,17 @@
 void crmd_release_field(crm_memory *memory, crmd_field *field) {
     CRM_RELEASE(memory, field->bits);
     CRM_RELEASE(memory, field->chunks);
-    CRM_RELEASE(memory, field->strokes);
+    CRM_RELEASE(memory, field->segments);
 }
 
 void crmd_field_probe(const crmd_field *mask, crmd_probe *probe) {
-    crmd_slabs cells;
+    crmd_cell_iterator cells;
     for (bool more = crmd_first_cell(&cells, &mask->lattice, probe); more; more = crmd_next_cell(&cells)) {
         const int index = crmd_lattice_index(&mask->lattice, cells.at);
         const crmd_chunk chunk = mask->chunks.at[index];
         for (int i = 0; i < chunk.count; i++) {
-            const crmd_facet facet = crmd_mask_segment_facet(mask, cells.at, mask->strokes.at[chunk.first + i]);
-            crmd_probe_offer(probe, index * CRMD_CHUNK_PARTS + i, crmd_facet_bounds(&facet));
+            const crmd_facet facet = crmd_mask_segment_facet(mask, cells.at, mask->segments.at[chunk.first + i]);
+            crmd_probe_test_part(probe, index * CRMD_CHUNK_PARTS + i, crmd_facet_bounds(&facet));
         }
     }
 }
@@ -46,10 +46,10 @@ void crmd_field_crease(const crmd_field *mask, int part, crmd_crease *crease) {
 static void crmd_mask_crossing(crmd_probe *probe, int part) {
     crmd_mask_search *search = (crmd_mask_search *)probe->context;
     const crmd_facet facet = crmd_field_facet(search->mask, part);
-    const crmd_vec a = crmd_sub(facet.corners[0], probe->box.min), b = crmd_sub(facet.corners[1], probe->box.min);
+    const crmd_vec a = crmd_sub(facet.corners[0], probe->aabb.min), b = crmd_sub(facet.corners[1], probe->aabb.min);
     if ((a.y > 0) == (b.y > 0)) return;
     const float x = a.x + (b.x - a.x) * (a.y / (a.y - b.y));
-    search->crossings += x > 0 && x <= probe->box.max.x - probe->box.min.x;
+    search->crossings += x > 0 && x <= probe->aabb.max.x - probe->aabb.min.x;
 }
 
 bool crmd_field_contains(const crmd_field *mask, crmd_vec point) {

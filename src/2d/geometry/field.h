@@ -18,9 +18,9 @@ enum {
 };
 
 // A segment of the outline, in subpixels from its chunk's corner, with the solid on the left.
-typedef struct crmd_stroke {
+typedef struct crmd_mask_segment {
     int16_t x[2], y[2];
-} crmd_stroke;
+} crmd_mask_segment;
 
 typedef struct crmd_chunk {
     int first, count; // of its segments
@@ -32,8 +32,8 @@ typedef struct crmd_field {
     float pixel_size;
     CRM_ARRAY(uint32_t) bits; // a word for each chunk along a row, with the first pixel lowest
     CRM_ARRAY(crmd_chunk) chunks;
-    CRM_ARRAY(crmd_stroke) strokes;
-    int dead_strokes; // left behind by edits, until the array is compacted
+    CRM_ARRAY(crmd_mask_segment) segments;
+    int unused_segments; // left behind by edits, until the array is compacted
 } crmd_field;
 
 CRM_INTERNAL void crmd_release_field(crm_memory *memory, crmd_field *field);
@@ -56,7 +56,7 @@ CRM_INLINE int crmd_field_kind(const crmd_field *mask, int part) {
 }
 
 // An end that two chunks share comes out the same from both.
-CRM_INLINE crmd_facet crmd_mask_segment_facet(const crmd_field *mask, const int chunk[3], crmd_stroke segment) {
+CRM_INLINE crmd_facet crmd_mask_segment_facet(const crmd_field *mask, const int chunk[3], crmd_mask_segment segment) {
     const int side = CRMD_CHUNK * CRMD_SUBPIXELS;
     crmd_facet facet;
     CRM_UNROLL for (int i = 0; i < 2; i++) facet.corners[i] =
@@ -70,7 +70,7 @@ CRM_INLINE crmd_facet crmd_field_facet(const crmd_field *mask, int part) {
     crmd_lattice_cell(&mask->lattice, part / CRMD_CHUNK_PARTS, at);
     const crmd_chunk chunk = mask->chunks.at[part / CRMD_CHUNK_PARTS];
     CRM_ASSERT(part % CRMD_CHUNK_PARTS < chunk.count);
-    return crmd_mask_segment_facet(mask, at, mask->strokes.at[chunk.first + part % CRMD_CHUNK_PARTS]);
+    return crmd_mask_segment_facet(mask, at, mask->segments.at[chunk.first + part % CRMD_CHUNK_PARTS]);
 }
 
 // Visits each segment whose AABB the probe touches.

@@ -17,7 +17,7 @@ typedef struct crmd_hull_line {
     double x, y, tolerance;
 } crmd_hull_line;
 
-static crmd_hull_line crmd_hull_line_through(const crmd_rim *hull, crmd_vec from, crmd_vec to) {
+static crmd_hull_line crmd_hull_line_through(const crmd_hull_2d *hull, crmd_vec from, crmd_vec to) {
     const double x = (double)to.y - from.y, y = (double)from.x - to.x, length = sqrt(x * x + y * y);
     const crmd_hull_line line = {x / length, y / length,
                                  (fabs(x) * hull->tolerance.x + fabs(y) * hull->tolerance.y) / length};
@@ -29,7 +29,7 @@ CRM_INLINE double crmd_hull_line_height(crmd_hull_line line, crmd_vec on_line, c
 }
 
 // Finds the point that is farthest outside an edge.
-static void crmd_hull_find_farthest(crmd_rim *hull, int edge, const crmd_vec *points, int count) {
+static void crmd_hull_find_farthest(crmd_hull_2d *hull, int edge, const crmd_vec *points, int count) {
     crmd_hull_corner *corner = &hull->corners[edge];
     const crmd_hull_line line = crmd_hull_line_through(hull, corner->at, hull->corners[(edge + 1) % hull->count].at);
     corner->farthest = -1;
@@ -42,7 +42,7 @@ static void crmd_hull_find_farthest(crmd_rim *hull, int edge, const crmd_vec *po
     }
 }
 
-static void crmd_hull_grow(crmd_rim *hull, const crmd_vec *points, int count) {
+static void crmd_hull_grow(crmd_hull_2d *hull, const crmd_vec *points, int count) {
     crmd_hull_find_farthest(hull, 0, points, count);
     crmd_hull_find_farthest(hull, 1, points, count);
     while (hull->count < CRMD_MAX_CORNERS) {
@@ -59,7 +59,7 @@ static void crmd_hull_grow(crmd_rim *hull, const crmd_vec *points, int count) {
 }
 
 // A tie for the farthest point can leave a corner in the middle of an edge.
-static void crmd_hull_drop_collinear_corners(crmd_rim *hull) {
+static void crmd_hull_drop_collinear_corners(crmd_hull_2d *hull) {
     for (int i = 0; i < hull->count && hull->count > 2; i++) {
         const crmd_vec before = hull->corners[(i + hull->count - 1) % hull->count].at;
         const crmd_hull_line line = crmd_hull_line_through(hull, before, hull->corners[(i + 1) % hull->count].at);
@@ -71,7 +71,7 @@ static void crmd_hull_drop_collinear_corners(crmd_rim *hull) {
 }
 
 // Sums a fan of triangles from the first corner: centroid = sum A (p + q) / (3 sum A), A = p x q.
-static crmd_vec crmd_hull_2d_centroid(const crmd_rim *hull) {
+static crmd_vec crmd_hull_2d_centroid(const crmd_hull_2d *hull) {
     const crmd_vec origin = hull->corners[0].at;
     double total = 0, x = 0, y = 0;
     for (int i = 1; i + 1 < hull->count; i++) {
@@ -85,7 +85,7 @@ static crmd_vec crmd_hull_2d_centroid(const crmd_rim *hull) {
     return crmd_make((float)(origin.x + x / (3 * total)), (float)(origin.y + y / (3 * total)));
 }
 
-crmd_polytope *crmd_rim_store(crm_memory *memory, const crmd_rim *hull, crmd_vec centroid) {
+crmd_polytope *crmd_hull_2d_store(crm_memory *memory, const crmd_hull_2d *hull, crmd_vec centroid) {
     CRM_ASSERT(hull->count >= 3 && hull->count <= CRMD_MAX_CORNERS);
     const int count = hull->count, pack_count = crmd_packed_vec_count(count);
     const size_t size =
@@ -128,7 +128,7 @@ crm_status crmd_polytope_build(crm_memory *memory, const crmd_vec *points, int c
     }
     if (left.x == right.x) return CRM_BAD_ARGUMENT;
 
-    crmd_rim hull;
+    crmd_hull_2d hull;
     hull.count = 2;
     hull.corners[0].at = left;
     hull.corners[1].at = right;
@@ -139,6 +139,6 @@ crm_status crmd_polytope_build(crm_memory *memory, const crmd_vec *points, int c
 
     *why = NULL;
     *centroid = crmd_hull_2d_centroid(&hull);
-    *out = crmd_rim_store(memory, &hull, *centroid);
+    *out = crmd_hull_2d_store(memory, &hull, *centroid);
     return *out ? CRM_OK : CRM_OUT_OF_MEMORY;
 }

@@ -15,14 +15,14 @@ typedef struct crmd_hull_corner {
 } crmd_hull_corner;
 
 // The hull so far, counter-clockwise.
-typedef struct crmd_rim {
+typedef struct crmd_hull_2d {
     crmd_hull_corner corners[CRMD_MAX_CORNERS];
     int count;
     crmd_vec tolerance; // how far rounding may have moved a point along each axis
-} crmd_rim;
+} crmd_hull_2d;
 
 // Allocates and fills the polytope, with `centroid` as its origin. Null when memory runs out.
-CRM_INTERNAL crmd_polytope *crmd_rim_store(crm_memory *memory, const crmd_rim *hull, crmd_vec centroid);
+CRM_INTERNAL crmd_polytope *crmd_hull_2d_store(crm_memory *memory, const crmd_hull_2d *hull, crmd_vec centroid);
 
 // The hull of finite points, moved so that its centroid is the origin. One that would have more than CRMD_MAX_CORNERS
 // corners is approximated from inside. On CRM_BAD_ARGUMENT, `why` completes the sentence "The points ...".

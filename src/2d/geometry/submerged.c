@@ -5,13 +5,13 @@
 #include "math/vector.h"
 
 // With h the height and c = sqrt(1 - h^2): fraction = (acos(-h) + h c) / pi, and moment = 2 c^3 / (3 pi).
-float crmd_ball_immersion(float height, float *moment) {
+float crmd_ball_submerged_fraction(float height, float *moment) {
     const float half_chord = crm_sqrt((1 - height) * (1 + height));
     *moment = 2 / (3 * CRM_PI) * half_chord * half_chord * half_chord;
     return (crm_atan2(half_chord, -height) + height * half_chord) / CRM_PI;
 }
 
-void crmd_immerse_face(const crmd_vec *corners, int count, crmd_vec up, float *volume, crmd_vec *moment) {
+void crmd_add_submerged_face(const crmd_vec *corners, int count, crmd_vec up, float *volume, crmd_vec *moment) {
     crmd_vec from = corners[0], to = corners[count - 1];
     const float start = crmd_dot(from, up), end = crmd_dot(to, up);
     if (start > 0 && end > 0) return;

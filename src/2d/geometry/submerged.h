@@ -9,8 +9,9 @@ CRM_INLINE float crmd_cross_section(float volume) { return 2 * crm_sqrt(volume /
 
 // The fraction of a unit disc below a height between -1 and 1. `moment` is that fraction times the depth of its
 // centroid below the disc's centre.
-CRM_INTERNAL float crmd_ball_immersion(float height, float *moment);
+CRM_INTERNAL float crmd_ball_submerged_fraction(float height, float *moment);
 
 // Adds the area and first moment of the triangle from the origin to the submerged part of an edge. The surface passes
 // through the origin, with the normal `up`.
-CRM_INTERNAL void crmd_immerse_face(const crmd_vec *corners, int count, crmd_vec up, float *volume, crmd_vec *moment);
+CRM_INTERNAL void crmd_add_submerged_face(const crmd_vec *corners, int count, crmd_vec up, float *volume,
+                                          crmd_vec *moment);

@@ -71,7 +71,9 @@ CRM_INLINE crmd_vec crmd_rotate(crmd_rot q, crmd_vec v) {
 typedef crmd_rot crmd_axes;
 CRM_INLINE crmd_axes crmd_rot_axes(crmd_rot q) { return q; }
 CRM_INLINE crmd_vec crmd_axes_apply(const crmd_axes *m, crmd_vec v) { return crmd_rotate(*m, v); }
-CRM_INLINE crmd_vec crmd_axes_undo(const crmd_axes *m, crmd_vec v) { return crmd_rotate(crmd_rot_inverse(*m), v); }
+CRM_INLINE crmd_vec crmd_axes_apply_inverse(const crmd_axes *m, crmd_vec v) {
+    return crmd_rotate(crmd_rot_inverse(*m), v);
+}
 
 CRM_INLINE crmd_spin crmd_spin_rotate(crmd_rot q, crmd_spin w) {
     (void)q;

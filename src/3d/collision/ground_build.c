@@ -12,9 +12,9 @@ enum { CRMD_MAX_FIELD_SIDE = 1 << 14 };
 
 bool crmd_read_facet_mesh(crm_call call, const void *definition, crmd_facet_mesh_source *source) {
     const crmd_mesh_def *def = (const crmd_mesh_def *)definition;
-    if (!crmd_check_tally(call, "vertex_count", def->vertex_count, 1, CRMD_MAX_VERTICES) ||
-        !crmd_check_tally(call, "triangle_count", def->triangle_count, 1, CRMD_MAX_FACETS) ||
-        !crm_check_given(call, "indices", def->indices))
+    if (!crmd_check_count_range(call, "vertex_count", def->vertex_count, 1, CRMD_MAX_VERTICES) ||
+        !crmd_check_count_range(call, "triangle_count", def->triangle_count, 1, CRMD_MAX_FACETS) ||
+        !crm_check_not_null(call, "indices", def->indices))
         return false;
     for (int i = 0; i < 3 * def->triangle_count; i++)
         if (def->indices[i] < 0 || def->indices[i] >= def->vertex_count)
@@ -59,13 +59,13 @@ bool crmd_build_field(crm_call call, crm_memory *memory, const void *definition,
     const crmd_height_field_def *def = (const crmd_height_field_def *)definition;
     crmd_vec size = crmd_zero();
     float span[2] = {CRM_HUGE, -CRM_HUGE};
-    if (!crmd_check_tally(call, "columns", def->columns, 2, CRMD_MAX_FIELD_SIDE) ||
-        !crmd_check_tally(call, "rows", def->rows, 2, CRMD_MAX_FIELD_SIDE) ||
-        !crmd_check_pitch(call, "spacing_x", def->spacing_x, def->columns - 1, range, &size.x) ||
-        !crmd_check_pitch(call, "spacing_z", def->spacing_z, def->rows - 1, range, &size.z) ||
-        !crm_check_given(call, "heights", def->heights) || !crmd_check_samples(call, def, range.most, span))
+    if (!crmd_check_count_range(call, "columns", def->columns, 2, CRMD_MAX_FIELD_SIDE) ||
+        !crmd_check_count_range(call, "rows", def->rows, 2, CRMD_MAX_FIELD_SIDE) ||
+        !crmd_check_cell_size(call, "spacing_x", def->spacing_x, def->columns - 1, range, &size.x) ||
+        !crmd_check_cell_size(call, "spacing_z", def->spacing_z, def->rows - 1, range, &size.z) ||
+        !crm_check_not_null(call, "heights", def->heights) || !crmd_check_samples(call, def, range.max, span))
         return false;
-    size.y = span[1] - span[0] + range.least + CRMD_ROUNDING * crm_max(-span[0], span[1]);
+    size.y = span[1] - span[0] + range.min + CRMD_ROUNDING_ERROR * crm_max(-span[0], span[1]);
     const crmd_lattice lattice = {crmd_make(0, span[0], 0), size, {def->columns - 1, 1, def->rows - 1}};
     field->lattice = lattice;
     if (!CRMD_FIT_ARRAY(memory, field->heights, def->columns * def->rows) ||
@@ -85,14 +85,14 @@ static const crm_field crmd_height_field_def_layout[] = {
     CRM_KEPT(crmd_height_field_def, spacing_z, CRM_AS_NUMBER),
     CRM_END(crmd_height_field_def, "heights materials material_count cell_materials")};
 
-bool crmd_pass_field(crm_archive *archive, crmd_field *field, int kinds, crmd_length_range range) {
+bool crmd_serialize_field(crm_archive *archive, crmd_field *field, int kinds, crmd_length_range range) {
     const crmd_lattice *lattice = &field->lattice;
     crmd_height_field_def def = {
         NULL, lattice->count[0] + 1, lattice->count[2] + 1, lattice->size.x, lattice->size.z, NULL, kinds, NULL};
     crmd_field read = *field;
-    bool done = crm_pass_items(archive, "GRID", crmd_height_field_def_layout, &def, 1) &&
-                CRM_PASS_ARRAY(archive, "HGTS", crm_number_layout, read.heights) &&
-                CRM_PASS_ARRAY(archive, "HMAT", crm_byte_layout, read.materials);
+    bool done = crm_serialize_items(archive, "GRID", crmd_height_field_def_layout, &def, 1) &&
+                CRM_SERIALIZE_ARRAY(archive, "HGTS", crm_number_layout, read.heights) &&
+                CRM_SERIALIZE_ARRAY(archive, "HMAT", crm_byte_layout, read.materials);
     if (!archive->in) return done;
     def.heights = read.heights.at;
     def.cell_materials = read.materials.at;

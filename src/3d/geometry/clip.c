@@ -55,7 +55,7 @@ float crmd_overlap_edges(crmd_vec start_a, crmd_vec span_a, crmd_vec start_b, cr
     const float ends[2] = {crm_max(crm_min(at_start, at_end), 0), crm_min(crm_max(at_start, at_end), 1)};
     if (ends[0] > ends[1]) return CRM_HUGE;
     // Rounded surfaces that are offset sideways by d are farther apart by about d^2 / (2 radius).
-    const float max_offset_squared = 2 * tolerances->radius * (tolerances->touch - tolerances->radius) +
+    const float max_offset_squared = 2 * tolerances->radius * (tolerances->touching_distance - tolerances->radius) +
                                      tolerances->tolerance * tolerances->tolerance;
     for (int i = 0; i < 2; i++) {
         const crmd_vec from_a = crmd_add_scaled(offset, span_b, ends[i]);

@@ -100,7 +100,7 @@ CRM_INLINE void crmd_clip_points_reduce(crmd_clip_points *points, crmd_vec norma
     for (int i = 0; i < points->count; i++) {
         const crmd_vec at = points->at[i];
         const float distance = points->distance[i];
-        if (distance > tolerances->limit) continue;
+        if (distance > tolerances->speculative_distance) continue;
         int duplicate = -1;
         if (kept > 0 && crmd_length_squared(crmd_sub(at, points->at[kept - 1])) <= merge_squared) duplicate = kept - 1;
         if (kept > 1 && i + 1 == points->count && crmd_length_squared(crmd_sub(at, points->at[0])) <= merge_squared)

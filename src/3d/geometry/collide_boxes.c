@@ -10,13 +10,13 @@
 // distance between rounded surfaces once the separation is this many convex radii.
 #define CRMD_DISTANT_RADII 4.0f
 
-CRM_INLINE crmd_vec crmd_obb_local(const crmd_block *box, crmd_vec direction) {
+CRM_INLINE crmd_vec crmd_obb_local(const crmd_obb *box, crmd_vec direction) {
     return crmd_make(crmd_dot(box->axes[0], direction), crmd_dot(box->axes[1], direction),
                      crmd_dot(box->axes[2], direction));
 }
 
-static void crmd_obb_outline(const crmd_block *box, crmd_vec local, crmd_outline *outline) {
-    const crmd_box_face face = crmd_block_box_face(box, local);
+static void crmd_obb_outline(const crmd_obb *box, crmd_vec local, crmd_outline *outline) {
+    const crmd_box_face face = crmd_obb_support_face(box, local);
     outline->count = 4;
     outline->normal = face.normal;
     outline->offset = crmd_dot(face.normal, face.middle);
@@ -26,14 +26,14 @@ static void crmd_obb_outline(const crmd_block *box, crmd_vec local, crmd_outline
 // Clips the incident face of `other` to the reference face of `own`, which has the normal `outward` and is on axis k.
 // The work is done in that face's own axes, where its sides are bounds on x and y. Returns the minimum distance, or
 // CRM_HUGE.
-static float crmd_clip_box_faces(const crmd_block *own, const crmd_block *other, int k, crmd_vec outward, bool own_is_b,
+static float crmd_clip_box_faces(const crmd_obb *own, const crmd_obb *other, int k, crmd_vec outward, bool own_is_b,
                                  const crmd_tolerances *tolerances, crmd_manifold *out) {
     const int i = crmd_next_axis(k), j = crmd_next_axis(i);
     const crmd_axes axes = {own->axes[i], own->axes[j], outward};
     const float sides[2] = {own->half[i], own->half[j]};
-    const crmd_box_face face = crmd_block_box_face(other, crmd_neg(crmd_obb_local(other, outward)));
-    const crmd_vec middle = crmd_axes_undo(&axes, crmd_sub(face.middle, own->center));
-    const crmd_vec u = crmd_axes_undo(&axes, face.u), v = crmd_axes_undo(&axes, face.v);
+    const crmd_box_face face = crmd_obb_support_face(other, crmd_neg(crmd_obb_local(other, outward)));
+    const crmd_vec middle = crmd_axes_apply_inverse(&axes, crmd_sub(face.middle, own->center));
+    const crmd_vec u = crmd_axes_apply_inverse(&axes, face.u), v = crmd_axes_apply_inverse(&axes, face.v);
     const crmd_vec extent = crmd_add(crmd_abs(u), crmd_abs(v));
 
     crmd_clip_points points;
@@ -65,7 +65,7 @@ static float crmd_clip_box_faces(const crmd_block *own, const crmd_block *other,
 }
 
 // The edge along an axis that is farthest in a direction, which is given in the box's own axes.
-CRM_INLINE crmd_vec crmd_obb_support_edge(const crmd_block *box, int k, crmd_vec local, crmd_vec *span) {
+CRM_INLINE crmd_vec crmd_obb_support_edge(const crmd_obb *box, int k, crmd_vec local, crmd_vec *span) {
     crmd_vec start = box->center;
     CRM_UNROLL for (int i = 0; i < 3; i++) {
         start = crmd_add_scaled(start, box->axes[i], i == k || crmd_at(local, i) < 0 ? -box->half[i] : box->half[i]);
@@ -75,7 +75,7 @@ CRM_INLINE crmd_vec crmd_obb_support_edge(const crmd_block *box, int k, crmd_vec
 }
 
 // The points of boxes whose best axis is across an edge of each. Returns the minimum distance, or CRM_HUGE.
-static float crmd_collide_box_edges(const crmd_block *a, int axis_a, const crmd_block *b, int axis_b, crmd_vec in_b,
+static float crmd_collide_box_edges(const crmd_obb *a, int axis_a, const crmd_obb *b, int axis_b, crmd_vec in_b,
                                     const crmd_tolerances *tolerances, crmd_manifold *out) {
     const crmd_vec normal = out->normal;
     const float flat_a = crmd_largest(crmd_abs(normal)), flat_b = crmd_largest(crmd_abs(in_b));
@@ -104,10 +104,10 @@ static float crmd_collide_box_edges(const crmd_block *a, int axis_a, const crmd_
 // Which of the nine axes a_i x b_j, numbered 3 i + j, has the best separation above `min_separation`; or -1. The axes
 // are not normalised: separations are compared as signed squares, which needs no roots. Each is lowered by what
 // rounding could have added, which rules out parallel edges since their axis has no length to divide that by.
-CRM_INLINE int crmd_best_box_edges(const crmd_block *a, const crmd_block *b, const crmd_axes *abs_axes,
+CRM_INLINE int crmd_best_box_edges(const crmd_obb *a, const crmd_obb *b, const crmd_axes *abs_axes,
                                    float min_separation) {
     const crmd_vec abs_axis[3] = {abs_axes->x, abs_axes->y, abs_axes->z}, t = b->center;
-    const float rounding = CRMD_ROUNDING * (b->half[0] + b->half[1] + b->half[2] + crmd_largest(crmd_abs(t)));
+    const float rounding = CRMD_ROUNDING_ERROR * (b->half[0] + b->half[1] + b->half[2] + crmd_largest(crmd_abs(t)));
     float best = min_separation * crm_abs(min_separation);
     int found = -1;
     CRM_UNROLL for (int pair = 0; pair < 9; pair++) {
@@ -129,10 +129,11 @@ bool crmd_collide_boxes(crmd_vec half_a, crmd_vec half_b, const crmd_frame *b_in
                         crmd_manifold *out, crmd_face_owner *owner) {
     const crmd_axes identity = {crmd_unit(0), crmd_unit(1), crmd_unit(2)}, axes = crmd_rot_axes(b_in_a->rot);
     const crmd_axes abs_axes = {crmd_abs(axes.x), crmd_abs(axes.y), crmd_abs(axes.z)};
-    const crmd_vec t = b_in_a->position, t_in_b = crmd_axes_undo(&axes, t);
-    const crmd_block a = crmd_block_make(half_a, crmd_zero(), &identity), b = crmd_block_make(half_b, t, &axes);
+    const crmd_vec t = b_in_a->position, t_in_b = crmd_axes_apply_inverse(&axes, t);
+    const crmd_obb a = crmd_obb_make(half_a, crmd_zero(), &identity), b = crmd_obb_make(half_b, t, &axes);
     const crmd_vec separations_a = crmd_sub(crmd_sub(crmd_abs(t), half_a), crmd_axes_apply(&abs_axes, half_b));
-    const crmd_vec separations_b = crmd_sub(crmd_sub(crmd_abs(t_in_b), half_b), crmd_axes_undo(&abs_axes, half_a));
+    const crmd_vec separations_b =
+        crmd_sub(crmd_sub(crmd_abs(t_in_b), half_b), crmd_axes_apply_inverse(&abs_axes, half_a));
 
     const bool of_b = crmd_largest(separations_b) > crmd_largest(separations_a) + tolerances->tolerance;
     const int k = crmd_largest_axis(of_b ? separations_b : separations_a);
@@ -142,10 +143,10 @@ bool crmd_collide_boxes(crmd_vec half_a, crmd_vec half_b, const crmd_frame *b_in
     *owner = of_b ? CRMD_FACE_OF_B : CRMD_FACE_OF_A;
 
     // No edges can do better if the other box's support point is over the face, and no nearer to any other face.
-    const crmd_vec support_direction = of_b ? normal : crmd_axes_undo(&axes, crmd_neg(normal));
+    const crmd_vec support_direction = of_b ? normal : crmd_axes_apply_inverse(&axes, crmd_neg(normal));
     const crmd_vec own_corner = crmd_box_support(of_b ? half_a : half_b, support_direction);
-    const crmd_vec corner =
-        of_b ? crmd_axes_undo(&axes, crmd_sub(own_corner, t)) : crmd_add(t, crmd_axes_apply(&axes, own_corner));
+    const crmd_vec corner = of_b ? crmd_axes_apply_inverse(&axes, crmd_sub(own_corner, t))
+                                 : crmd_add(t, crmd_axes_apply(&axes, own_corner));
     const crmd_vec heights = crmd_sub(crmd_abs(corner), of_b ? half_b : half_a);
     const float sideways =
         crm_max(crmd_at(heights, crmd_next_axis(k)), crmd_at(heights, crmd_next_axis(crmd_next_axis(k))));
@@ -154,8 +155,8 @@ bool crmd_collide_boxes(crmd_vec half_a, crmd_vec half_b, const crmd_frame *b_in
     // That corner is then the only point if its neighbours are out of range and none of its edges lies flat.
     const bool one_point =
         face_is_best &&
-        (separation > tolerances->limit ||
-         2 * crmd_smallest(crmd_mul(own_corner, support_direction)) > tolerances->limit - separation) &&
+        (separation > tolerances->speculative_distance ||
+         2 * crmd_smallest(crmd_mul(own_corner, support_direction)) > tolerances->speculative_distance - separation) &&
         crmd_smallest(crmd_mul(support_direction, support_direction)) > CRMD_FLAT_SINE_SQUARED;
     if (one_point) {
         crmd_manifold_begin(out, normal, separation, tolerances);
@@ -167,7 +168,7 @@ bool crmd_collide_boxes(crmd_vec half_a, crmd_vec half_b, const crmd_frame *b_in
     if (pair >= 0) {
         crmd_vec across = crmd_direction(crmd_cross(a.axes[pair / 3], b.axes[pair % 3]), normal);
         if (crmd_dot(across, t) < 0) across = crmd_neg(across);
-        in_b = crmd_axes_undo(&axes, crmd_neg(across));
+        in_b = crmd_axes_apply_inverse(&axes, crmd_neg(across));
         const float measured =
             crmd_dot(across, t) - crmd_dot(crmd_abs(across), half_a) - crmd_dot(crmd_abs(in_b), half_b);
         if (measured > separation) {
@@ -177,7 +178,8 @@ bool crmd_collide_boxes(crmd_vec half_a, crmd_vec half_b, const crmd_frame *b_in
         }
     }
     crmd_manifold_begin(out, normal, separation, tolerances);
-    if (separation > tolerances->limit && separation > CRMD_DISTANT_RADII * tolerances->radius) return true;
+    if (separation > tolerances->speculative_distance && separation > CRMD_DISTANT_RADII * tolerances->radius)
+        return true;
 
     float min_distance;
     if (*owner == CRMD_NO_FACE)
@@ -189,5 +191,5 @@ bool crmd_collide_boxes(crmd_vec half_a, crmd_vec half_b, const crmd_frame *b_in
 
     // A point at the axis's own separation confirms it. Sharp boxes that do not touch yet need no confirmation.
     return min_distance <= separation + tolerances->tolerance ||
-           (tolerances->radius == 0 && separation > tolerances->touch);
+           (tolerances->radius == 0 && separation > tolerances->touching_distance);
 }

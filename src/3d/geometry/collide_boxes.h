@@ -9,13 +9,13 @@
 #include "math/vector.h"
 
 // An oriented box in A's frame.
-typedef struct crmd_block {
+typedef struct crmd_obb {
     crmd_vec center, axes[3];
     float half[3];
-} crmd_block;
+} crmd_obb;
 
-CRM_INLINE crmd_block crmd_block_make(crmd_vec half, crmd_vec center, const crmd_axes *axes) {
-    const crmd_block box = {center, {axes->x, axes->y, axes->z}, {half.x, half.y, half.z}};
+CRM_INLINE crmd_obb crmd_obb_make(crmd_vec half, crmd_vec center, const crmd_axes *axes) {
+    const crmd_obb box = {center, {axes->x, axes->y, axes->z}, {half.x, half.y, half.z}};
     return box;
 }
 
@@ -33,7 +33,7 @@ typedef struct crmd_box_face {
 } crmd_box_face;
 
 // The face whose normal is closest to a direction, which is given in the box's own axes.
-CRM_INLINE crmd_box_face crmd_block_box_face(const crmd_block *box, crmd_vec local) {
+CRM_INLINE crmd_box_face crmd_obb_support_face(const crmd_obb *box, crmd_vec local) {
     const int k = crmd_largest_axis(crmd_abs(local)), i = crmd_next_axis(k), j = crmd_next_axis(i);
     const float sign = crmd_at(local, k) < 0 ? -1.0f : 1.0f;
     const crmd_vec normal = crmd_scale(box->axes[k], sign);

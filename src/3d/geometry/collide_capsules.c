@@ -36,8 +36,8 @@ CRM_INLINE void crmd_add_edge_points(crmd_vec start_a, crmd_vec span_a, crmd_vec
     crmd_clip_points_finish(&points, tolerances, out);
 }
 
-void crmd_collide_rods(crmd_vec half_a, crmd_vec local_half_b, const crmd_frame *b_in_a,
-                       const crmd_tolerances *tolerances, crmd_manifold *out) {
+void crmd_collide_capsules(crmd_vec half_a, crmd_vec local_half_b, const crmd_frame *b_in_a,
+                           const crmd_tolerances *tolerances, crmd_manifold *out) {
     const crmd_vec center = b_in_a->position, half_b = crmd_rotate(b_in_a->rot, local_half_b);
     const crmd_vec start_a = crmd_neg(half_a), span_a = crmd_scale(half_a, 2);
     const crmd_vec start_b = crmd_sub(center, half_b), span_b = crmd_scale(half_b, 2);
@@ -60,7 +60,7 @@ void crmd_collide_rods(crmd_vec half_a, crmd_vec local_half_b, const crmd_frame 
     const float separation =
         crmd_dot(normal, center) - crm_abs(crmd_dot(normal, half_a)) - crm_abs(crmd_dot(normal, half_b));
     crmd_manifold_begin(out, normal, separation, tolerances);
-    if (separation <= tolerances->limit)
+    if (separation <= tolerances->speculative_distance)
         crmd_add_edge_points(start_a, span_a, start_b, span_b, on_b, separation, tolerances, out);
 }
 
@@ -119,8 +119,8 @@ CRM_INLINE float crmd_clip_segment_to_box_face(crmd_vec half, int k, crmd_vec st
     return crm_min(points->distance[0], points->distance[1]);
 }
 
-bool crmd_collide_box_rod(crmd_vec half, crmd_vec local_half_b, const crmd_frame *b_in_a,
-                          const crmd_tolerances *tolerances, crmd_manifold *out, crmd_face_owner *owner) {
+bool crmd_collide_box_capsule(crmd_vec half, crmd_vec local_half_b, const crmd_frame *b_in_a,
+                              const crmd_tolerances *tolerances, crmd_manifold *out, crmd_face_owner *owner) {
     const crmd_vec center = b_in_a->position, half_b = crmd_rotate(b_in_a->rot, local_half_b);
     const crmd_vec start = crmd_sub(center, half_b), span = crmd_scale(half_b, 2);
     const float fraction = crmd_closest_fraction_to_box(half, start, span);
@@ -142,7 +142,7 @@ bool crmd_collide_box_rod(crmd_vec half, crmd_vec local_half_b, const crmd_frame
     if (separation < distance - tolerances->tolerance) return false;
     *owner = on_face ? CRMD_FACE_OF_A : CRMD_NO_FACE;
     crmd_manifold_begin(out, normal, separation, tolerances);
-    if (separation > tolerances->limit) return true;
+    if (separation > tolerances->speculative_distance) return true;
 
     if (crm_abs(crmd_at(normal, k)) > CRMD_FLAT_COSINE) {
         crmd_clip_points points;

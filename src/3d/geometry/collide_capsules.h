@@ -29,9 +29,10 @@ CRM_INLINE crmd_nearest crmd_nearest_to_line(crmd_vec direction, crmd_vec offset
     return crmd_nearest_to_corner(across, crmd_unit(1));
 }
 
-CRM_INTERNAL void crmd_collide_rods(crmd_vec half_a, crmd_vec local_half_b, const crmd_frame *b_in_a,
-                                    const crmd_tolerances *tolerances, crmd_manifold *out);
+CRM_INTERNAL void crmd_collide_capsules(crmd_vec half_a, crmd_vec local_half_b, const crmd_frame *b_in_a,
+                                        const crmd_tolerances *tolerances, crmd_manifold *out);
 
 // False if the capsule's segment enters the box's core, and then `out` and `owner` mean nothing.
-CRM_INTERNAL bool crmd_collide_box_rod(crmd_vec half, crmd_vec local_half_b, const crmd_frame *b_in_a,
-                                       const crmd_tolerances *tolerances, crmd_manifold *out, crmd_face_owner *owner);
+CRM_INTERNAL bool crmd_collide_box_capsule(crmd_vec half, crmd_vec local_half_b, const crmd_frame *b_in_a,
+                                           const crmd_tolerances *tolerances, crmd_manifold *out,
+                                           crmd_face_owner *owner);

@@ -32,7 +32,7 @@ crmd_nearest crmd_nearest_on_hull(const crmd_convex *c, crmd_vec point) {
     const crmd_polytope *hull = c->polytope;
     const crmd_polyhedron core = crmd_polytope_view(hull);
     float height;
-    const crmd_face *face = &core.faces[crmd_packed_vecs_highest(core.plane_sheaves, core.face_count, point, &height)];
+    const crmd_face *face = &core.faces[crmd_packed_vecs_highest(core.packed_planes, core.face_count, point, &height)];
     const crmd_nearest over_face = crmd_nearest_make(face->normal, height, true);
     if (height <= 0 && core.face_count > 2) return over_face; // a triangle has no inside
 
@@ -55,7 +55,8 @@ crmd_nearest crmd_nearest_on_hull(const crmd_convex *c, crmd_vec point) {
         float support_height;
         crmd_polyhedron_support(&core, nearest.normal, &support_height);
         const float separation = crmd_dot(nearest.normal, point) - support_height;
-        if (separation >= nearest.distance - CRMD_ROUNDING * (hull->max_extent + nearest.distance)) return nearest;
+        if (separation >= nearest.distance - CRMD_ROUNDING_ERROR * (hull->max_extent + nearest.distance))
+            return nearest;
         if (pass == 1) return separation > height ? nearest : over_face;
         for (int i = 0; i < core.first_edge[core.corner_count]; i++) {
             const crmd_edge edge = core.edges[i];
@@ -71,23 +72,23 @@ crmd_face_owner crmd_collide_with_plane(const crmd_convex *a, const crmd_convex 
     (void)cache;
     const crmd_vec normal = a->half;
     const crmd_axes axes = crmd_rot_axes(b_in_a->rot);
-    const crmd_vec center = b_in_a->position, down = crmd_axes_undo(&axes, crmd_neg(normal));
+    const crmd_vec center = b_in_a->position, down = crmd_axes_apply_inverse(&axes, crmd_neg(normal));
     crmd_clip_points points;
     if (b->type == CRM_HULL) {
         const crmd_polyhedron core = crmd_polytope_view(b->polytope);
         float height;
         const int corner = crmd_polyhedron_support(&core, down, &height);
         crmd_manifold_begin(out, normal, crmd_dot(normal, center) - height, tolerances);
-        if (out->separation + tolerances->radius > tolerances->limit) return CRMD_FACE_OF_A;
-        const crmd_face *face = &core.faces[crmd_front_at(&core, corner, down).face];
+        if (out->separation + tolerances->radius > tolerances->speculative_distance) return CRMD_FACE_OF_A;
+        const crmd_face *face = &core.faces[crmd_support_feature_at(&core, corner, down).face];
         points.count = face->count;
         for (int i = 0; i < face->count; i++)
             points.at[i] = crmd_add(center, crmd_axes_apply(&axes, core.corners[core.loops[face->first + i]]));
     } else if (b->type == CRM_BOX) {
         crmd_manifold_begin(out, normal, crmd_dot(normal, center) - crmd_dot(crmd_abs(down), b->half), tolerances);
-        if (out->separation + tolerances->radius > tolerances->limit) return CRMD_FACE_OF_A;
-        const crmd_block box = crmd_block_make(b->half, center, &axes);
-        const crmd_box_face box_face = crmd_block_box_face(&box, down);
+        if (out->separation + tolerances->radius > tolerances->speculative_distance) return CRMD_FACE_OF_A;
+        const crmd_obb box = crmd_obb_make(b->half, center, &axes);
+        const crmd_box_face box_face = crmd_obb_support_face(&box, down);
         points.count = 4;
         crmd_box_face_corners(box_face.middle, box_face.u, box_face.v, points.at);
     } else {
@@ -113,8 +114,9 @@ crmd_face_owner crmd_collide_with_box(const crmd_convex *a, const crmd_convex *b
                                       const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
     CRM_ASSERT(b->type == CRM_BOX || crmd_core_is_segment(b));
     crmd_face_owner owner = CRMD_NO_FACE;
-    const bool solved = b->type == CRM_BOX ? crmd_collide_boxes(a->half, b->half, b_in_a, tolerances, out, &owner)
-                                           : crmd_collide_box_rod(a->half, b->half, b_in_a, tolerances, out, &owner);
+    const bool solved = b->type == CRM_BOX
+                            ? crmd_collide_boxes(a->half, b->half, b_in_a, tolerances, out, &owner)
+                            : crmd_collide_box_capsule(a->half, b->half, b_in_a, tolerances, out, &owner);
     return solved ? owner : crmd_collide_polyhedra(a, b, b_in_a, tolerances, cache, out);
 }
 
@@ -123,6 +125,6 @@ crmd_face_owner crmd_collide_with_capsule(const crmd_convex *a, const crmd_conve
                                           crmd_manifold *out) {
     (void)cache;
     CRM_ASSERT(crmd_core_is_segment(b));
-    crmd_collide_rods(a->half, b->half, b_in_a, tolerances, out);
+    crmd_collide_capsules(a->half, b->half, b_in_a, tolerances, out);
     return CRMD_NO_FACE;
 }

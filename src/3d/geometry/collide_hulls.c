@@ -44,8 +44,8 @@ static crmd_face_owner crmd_hull_pair_finish(const crmd_separating_axis *axis, c
 static bool crmd_snap_to_face(const crmd_hull_pair *pair, const crmd_tolerances *tolerances, crmd_separating_axis *axis,
                               crmd_clip_points *points) {
     for (int side = 0; side < 2; side++) {
-        const crmd_support_feature feature =
-            side ? crmd_support_feature_of_b(pair, axis) : crmd_front_at(&pair->a, axis->corner_a, axis->normal);
+        const crmd_support_feature feature = side ? crmd_support_feature_of_b(pair, axis)
+                                                  : crmd_support_feature_at(&pair->a, axis->corner_a, axis->normal);
         if (feature.alignment <= CRMD_FLAT_COSINE) continue;
         const crmd_separating_axis face = crmd_separating_axis_by_face(pair, side == 1, feature.face);
         if (face.separation < axis->separation - tolerances->tolerance ||
@@ -78,7 +78,7 @@ static float crmd_hull_pair_search(const crmd_hull_pair *pair, float distance, c
 // An axis is confirmed by a pair of points that are no farther apart than its separation.
 CRM_INLINE bool crmd_separating_axis_is_confirmed(const crmd_separating_axis *axis, float min_distance,
                                                   const crmd_tolerances *tolerances) {
-    const bool lenient = tolerances->radius == 0 && axis->separation > tolerances->touch;
+    const bool lenient = tolerances->radius == 0 && axis->separation > tolerances->touching_distance;
     return min_distance <=
            axis->separation + tolerances->tolerance + (lenient ? axis->separation * CRMD_SPECULATIVE_AXIS_ERROR : 0);
 }
@@ -86,12 +86,13 @@ CRM_INLINE bool crmd_separating_axis_is_confirmed(const crmd_separating_axis *ax
 // For a pair that was in contact: tries its cached axis and then, as it is likely to be in contact still, the others.
 CRM_INLINE bool crmd_hull_pair_try_cache(const crmd_hull_pair *pair, uint64_t bits, const crmd_tolerances *tolerances,
                                          crmd_separating_axis *axis, crmd_clip_points *points) {
-    if (!crmd_separating_axis_load(pair, bits, axis) || axis->separation > tolerances->limit) return false;
-    if (axis->separation > -CRMD_TRUSTED_SLOPS * tolerances->slop &&
+    if (!crmd_separating_axis_load(pair, bits, axis) || axis->separation > tolerances->speculative_distance)
+        return false;
+    if (axis->separation > -CRMD_CACHED_AXIS_SLOPS * tolerances->slop &&
         crmd_separating_axis_is_confirmed(axis, crmd_hull_pair_clip_points(pair, axis, tolerances, points), tolerances))
         return true;
     if (tolerances->radius > 0) return false; // rounded cores are usually apart
-    const float min_distance = crmd_hull_pair_search(pair, tolerances->limit, tolerances, axis, points);
+    const float min_distance = crmd_hull_pair_search(pair, tolerances->speculative_distance, tolerances, axis, points);
     return crmd_separating_axis_is_confirmed(axis, min_distance, tolerances);
 }
 
@@ -116,7 +117,7 @@ static crmd_face_owner crmd_collide_hull_pair(const crmd_hull_pair *pair, const 
     const float distance = crmd_hull_pair_distance(pair, tolerances, &simplex, &nearest);
     cache->bits = crmd_simplex_save(&simplex);
     if (distance > 0) {
-        if (nearest.separation > tolerances->limit) {
+        if (nearest.separation > tolerances->speculative_distance) {
             crmd_manifold_begin(out, nearest.normal, nearest.separation, tolerances);
             return nearest.separation > distance - tolerance ? crmd_simplex_owner(&simplex) : CRMD_NO_FACE;
         }
@@ -134,7 +135,7 @@ static crmd_face_owner crmd_collide_hull_pair(const crmd_hull_pair *pair, const 
         axis = nearest;
         min_distance = crmd_hull_pair_clip_points(pair, &axis, tolerances, &points);
     }
-    const bool needs_point = !sharp || distance <= tolerances->touch;
+    const bool needs_point = !sharp || distance <= tolerances->touching_distance;
     if (needs_point && min_distance > axis.separation + tolerance)
         crmd_clip_points_add(&points, crmd_simplex_point(&simplex, pair), axis.separation);
     return crmd_hull_pair_finish(&axis, &points, tolerances, cache, out);

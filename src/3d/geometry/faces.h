@@ -11,7 +11,7 @@
 #include "math/vector.h"
 
 CRM_INLINE const crmd_packed_vec *crmd_hull_planes(const crmd_polytope *hull) {
-    return crmd_polytope_view(hull).plane_sheaves;
+    return crmd_polytope_view(hull).packed_planes;
 }
 CRM_INLINE crmd_vec crmd_hull_normal(const crmd_polytope *hull, int face) {
     return crmd_polytope_view(hull).faces[face].normal;

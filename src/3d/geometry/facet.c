@@ -56,18 +56,18 @@ static void crmd_incident_face_points(const crmd_convex *b, const crmd_frame *b_
     points->count = 1;
     if (b->type == CRM_BALL) return;
     const crmd_axes axes = crmd_rot_axes(b_in_a->rot);
-    const crmd_vec down = crmd_axes_undo(&axes, direction);
+    const crmd_vec down = crmd_axes_apply_inverse(&axes, direction);
     if (b->type == CRM_HULL) {
         const crmd_polyhedron core = crmd_polytope_view(b->polytope);
         float height;
         const int corner = crmd_polyhedron_support(&core, down, &height);
-        const crmd_face *face = &core.faces[crmd_front_at(&core, corner, down).face];
+        const crmd_face *face = &core.faces[crmd_support_feature_at(&core, corner, down).face];
         points->count = face->count;
         for (int i = 0; i < face->count; i++)
             points->at[i] = crmd_add(center, crmd_axes_apply(&axes, core.corners[core.loops[face->first + i]]));
     } else if (b->type == CRM_BOX) {
-        const crmd_block box = crmd_block_make(b->half, center, &axes);
-        const crmd_box_face box_face = crmd_block_box_face(&box, down);
+        const crmd_obb box = crmd_obb_make(b->half, center, &axes);
+        const crmd_box_face box_face = crmd_obb_support_face(&box, down);
         points->count = 4;
         crmd_box_face_corners(box_face.middle, box_face.u, box_face.v, points->at);
     } else {

@@ -10,12 +10,12 @@ void crmd_release_field(crm_memory *memory, crmd_field *field) {
 }
 
 void crmd_field_probe(const crmd_field *field, crmd_probe *probe) {
-    crmd_slabs cells;
+    crmd_cell_iterator cells;
     for (bool more = crmd_first_cell(&cells, &field->lattice, probe); more; more = crmd_next_cell(&cells)) {
         const int part = 2 * crmd_lattice_index(&field->lattice, cells.at);
         for (int half = 0; half < 2 && crmd_field_kind(field, part) != CRM_HOLE; half++) {
             const crmd_facet facet = crmd_field_half(field, cells.at[0], cells.at[2], half);
-            crmd_probe_offer(probe, part + half, crmd_facet_bounds(&facet));
+            crmd_probe_test_part(probe, part + half, crmd_facet_bounds(&facet));
         }
     }
 }

@@ -132,10 +132,10 @@ float crmd_hull_pair_distance(const crmd_hull_pair *pair, const crmd_tolerances 
         const crmd_vec normal = crmd_dvec_round(crmd_dvec_scale(nearest.point, 1 / length));
         *axis = crmd_separating_axis_along(pair, normal, CRMD_SEPARATING_AXIS_SIMPLEX);
         const bool far_apart =
-            axis->separation > tolerances->limit &&
+            axis->separation > tolerances->speculative_distance &&
             axis->separation - tolerances->radius >= CRMD_GJK_EARLY_EXIT_FRACTION * (distance - tolerances->radius);
         if (far_apart || iteration == CRMD_MAX_GJK_ITERATIONS ||
-            distance - axis->separation <= CRMD_ROUNDING * distance ||
+            distance - axis->separation <= CRMD_ROUNDING_ERROR * distance ||
             !crmd_simplex_add(simplex, pair, axis->corner_a, axis->corner_b))
             break;
     }

@@ -21,9 +21,9 @@ CRM_INLINE unsigned crmd_edge_bucket(int from, int to) {
 // Fills `neighbors`, through a hash table of directed edges. An edge here is a facet's slot times three, plus the
 // corner that it leaves.
 static void crmd_hull_link_facets(crmd_hull_work *work) {
-    const crmd_hull_facet *facets = work->wrap.facets;
+    const crmd_hull_facet *facets = work->quickhull.facets;
     int16_t first[CRMD_EDGE_BUCKETS] = {0}, next[3 * CRMD_MAX_FACES];
-    for (int i = 0; i < work->wrap.slots; i++) {
+    for (int i = 0; i < work->quickhull.slots; i++) {
         work->face_of[i] = -1;
         for (int k = 0; k < 3 && facets[i].live; k++) {
             int16_t *bucket = &first[crmd_edge_bucket(facets[i].corners[k], facets[i].corners[(k + 1) % 3])];
@@ -31,7 +31,7 @@ static void crmd_hull_link_facets(crmd_hull_work *work) {
             *bucket = (int16_t)(3 * i + k);
         }
     }
-    for (int i = 0; i < work->wrap.slots; i++) {
+    for (int i = 0; i < work->quickhull.slots; i++) {
         for (int k = 0; k < 3 && facets[i].live; k++) {
             const int from = facets[i].corners[(k + 1) % 3], to = facets[i].corners[k];
             int edge = first[crmd_edge_bucket(from, to)];
@@ -43,7 +43,7 @@ static void crmd_hull_link_facets(crmd_hull_work *work) {
 
 // Flood fills the next face from its seed, over the facets that lie in the seed's plane. Returns how many it has.
 static int crmd_hull_flood(crmd_hull_work *work, int seed, int members[CRMD_MAX_FACES]) {
-    const crmd_quickhull *quickhull = &work->wrap;
+    const crmd_quickhull *quickhull = &work->quickhull;
     const crmd_hull_facet *plane = &quickhull->facets[seed];
     int count = 1;
     members[0] = seed;
@@ -63,8 +63,8 @@ static int crmd_hull_flood(crmd_hull_work *work, int seed, int members[CRMD_MAX_
 
 // Writes the border of the next face. False unless it is a single convex loop.
 static bool crmd_hull_trace(crmd_hull_work *work, const int *members, int member_count) {
-    const crmd_quickhull *quickhull = &work->wrap;
-    int *loop = work->loops + work->first[work->face_count], *across = work->across + work->first[work->face_count];
+    const crmd_quickhull *quickhull = &work->quickhull;
+    int *loop = work->loops + work->first[work->face_count], *across = work->adjacent + work->first[work->face_count];
     int ends[2 * CRMD_MAX_EDGES], count = 0;
     for (int i = 0; i < 3 * member_count; i++) {
         const int neighbor = work->neighbors[members[i / 3]][i % 3];
@@ -114,7 +114,7 @@ static void crmd_hull_merge(crmd_hull_work *work) {
     crmd_hull_link_facets(work);
     work->face_count = work->first[0] = 0;
     int by_size[CRMD_MAX_FACES], members[CRMD_MAX_FACES];
-    const int facet_count = crmd_sort_hull_facets(&work->wrap, by_size);
+    const int facet_count = crmd_sort_hull_facets(&work->quickhull, by_size);
     for (int rank = 0; rank < facet_count; rank++) {
         const int seed = by_size[rank];
         if (work->face_of[seed] >= 0) continue;
@@ -141,7 +141,7 @@ static void crmd_hull_merge(crmd_hull_work *work) {
 // A tie for the farthest point can leave a corner in the middle of an edge, where only two faces meet. Builds the hull
 // of the other corners again without it. Returns why that failed, or null.
 static const char *crmd_hull_drop_flat_corners(crmd_hull_work *work) {
-    crmd_quickhull *quickhull = &work->wrap;
+    crmd_quickhull *quickhull = &work->quickhull;
     crmd_grid_point sorted[CRMD_MAX_CORNERS];
     int kept = 0, dropped = work->corner_count;
     for (int i = 0; i < work->corner_count; i++) {
@@ -200,7 +200,7 @@ static crmd_face crmd_hull_make_face(const crmd_hull_work *work, int index, cons
         area = crmd_dvec_add(area, crmd_dvec_cross(crmd_dvec_between(corners[loop[0]], corners[loop[i]]),
                                                    crmd_dvec_between(corners[loop[0]], corners[loop[i + 1]])));
     const crmd_dvec snapped =
-        crmd_dvec_mul(crmd_hull_facet_normal(&work->wrap.facets[work->seeds[index]]), work->wrap.scale);
+        crmd_dvec_mul(crmd_hull_facet_normal(&work->quickhull.facets[work->seeds[index]]), work->quickhull.scale);
     crmd_face own = {crmd_dvec_round(crmd_dvec_direction(area)), 0, (uint16_t)first, (uint16_t)count}, on_grid = own;
     on_grid.normal = crmd_dvec_round(crmd_dvec_direction(snapped));
     const float own_error = crmd_hull_fit_plane(&own, loop, corners, work->corner_count);
@@ -220,7 +220,7 @@ static void crmd_hull_store_edges(const crmd_hull_work *work, crmd_edge *edges, 
         for (int i = work->first[face]; i < work->first[face + 1]; i++) {
             const int next = i + 1 < work->first[face + 1] ? i + 1 : work->first[face];
             const crmd_edge edge = {(uint8_t)work->loops[i], (uint8_t)work->loops[next], (uint8_t)face,
-                                    (uint8_t)work->face_of[work->across[i]]};
+                                    (uint8_t)work->face_of[work->adjacent[i]]};
             edges[filled[edge.from]++] = edge;
             loops[i] = edge.from;
         }
@@ -243,7 +243,7 @@ crmd_polytope *crmd_hull_store(crm_memory *memory, const crmd_hull_work *work, c
     head.face_count = face_count;
     head.min_extent = CRM_HUGE;
     head.size = sizeof head + (size_t)crmd_packed_vec_count(corner_count) * sizeof(crmd_packed_vec);
-    head.plane_sheaves = crmd_hull_claim(&head.size, crmd_packed_vec_count(face_count), sizeof(crmd_packed_vec));
+    head.packed_planes = crmd_hull_claim(&head.size, crmd_packed_vec_count(face_count), sizeof(crmd_packed_vec));
     head.corners = crmd_hull_claim(&head.size, corner_count, sizeof(crmd_vec));
     head.faces = crmd_hull_claim(&head.size, face_count, sizeof(crmd_face));
     head.edges = crmd_hull_claim(&head.size, edge_count, sizeof(crmd_edge));
@@ -255,7 +255,7 @@ crmd_polytope *crmd_hull_store(crm_memory *memory, const crmd_hull_work *work, c
     crmd_vec *corners = (crmd_vec *)(block + head.corners);
     crmd_face *faces = (crmd_face *)(block + head.faces);
     for (int i = 0; i < corner_count; i++) {
-        corners[i] = crmd_sub(cloud[work->wrap.points[work->corners[i]].source], centroid);
+        corners[i] = crmd_sub(cloud[work->quickhull.points[work->corners[i]].source], centroid);
         head.max_extent = crm_max(head.max_extent, crmd_length(corners[i]));
     }
     for (int i = 0; i < face_count; i++) {
@@ -266,7 +266,7 @@ crmd_polytope *crmd_hull_store(crm_memory *memory, const crmd_hull_work *work, c
         crmd_packed_vecs_set((crmd_packed_vec *)(block + sizeof head), i, corners[i < corner_count ? i : 0], 0);
     for (int i = 0; i < crmd_packed_vec_count(face_count) * CRM_LANES; i++) {
         const crmd_face *face = &faces[i < face_count ? i : 0];
-        crmd_packed_vecs_set((crmd_packed_vec *)(block + head.plane_sheaves), i, face->normal, face->offset);
+        crmd_packed_vecs_set((crmd_packed_vec *)(block + head.packed_planes), i, face->normal, face->offset);
     }
     crmd_hull_store_edges(work, (crmd_edge *)(block + head.edges), (uint16_t *)(block + head.first_edge),
                           block + head.loops);
@@ -292,16 +292,17 @@ crm_status crmd_polytope_build(crm_memory *memory, const crmd_vec *points, int c
     const size_t size = wanted < SIZE_MAX ? (size_t)wanted : SIZE_MAX;
     crmd_hull_work *work = (crmd_hull_work *)crm_allocate(memory, size);
     if (!work) return CRM_OUT_OF_MEMORY;
-    work->wrap.points = (crmd_grid_point *)(work + 1);
+    work->quickhull.points = (crmd_grid_point *)(work + 1);
 
-    crmd_quickhull_snap(&work->wrap, points, count);
-    *why = crmd_quickhull_build(&work->wrap);
+    crmd_quickhull_snap(&work->quickhull, points, count);
+    *why = crmd_quickhull_build(&work->quickhull);
     if (!*why) {
         crmd_hull_merge(work);
         *why = crmd_hull_drop_flat_corners(work);
     }
     if (!*why) {
-        *centroid = crmd_hull_centroid(&work->wrap, points, points[work->wrap.points[work->corners[0]].source]);
+        *centroid =
+            crmd_hull_centroid(&work->quickhull, points, points[work->quickhull.points[work->corners[0]].source]);
         *out = crmd_hull_store(memory, work, points, *centroid);
     }
     if (*out && crmd_hull_is_flat(*out, *centroid)) {

@@ -10,13 +10,13 @@
 
 // Working storage, too large for the stack. The grid points follow it.
 typedef struct crmd_hull_work {
-    crmd_quickhull wrap;
+    crmd_quickhull quickhull;
     int neighbors[CRMD_MAX_FACES][3]; // of each facet, across the edge that leaves each corner
     int face_of[CRMD_MAX_FACES];      // each facet; -1 until it has one
 
     // The faces: the largest facet of each, and its corners with the facet across the edge that leaves each.
     int face_count, seeds[CRMD_MAX_FACES], first[CRMD_MAX_FACES + 1];
-    int loops[2 * CRMD_MAX_EDGES], across[2 * CRMD_MAX_EDGES];
+    int loops[2 * CRMD_MAX_EDGES], adjacent[2 * CRMD_MAX_EDGES];
 
     // The grid points that are corners, and how many faces meet at each. `loops` ends up numbering these.
     int corner_count, corners[CRMD_MAX_CORNERS], degrees[CRMD_MAX_CORNERS];

@@ -33,7 +33,7 @@ CRM_INLINE crmd_support_feature crmd_support_feature_on(const crmd_polyhedron *c
     return feature;
 }
 
-crmd_support_feature crmd_front_at(const crmd_polyhedron *core, int corner, crmd_vec direction) {
+crmd_support_feature crmd_support_feature_at(const crmd_polyhedron *core, int corner, crmd_vec direction) {
     CRM_ASSERT(corner >= 0 && corner < core->corner_count);
     const crmd_edge *flattest = core->edges + core->first_edge[corner],
                     *end = core->edges + core->first_edge[corner + 1];
@@ -101,13 +101,14 @@ static float crmd_clip_hull_faces(const crmd_hull_pair *pair, int face_a, int fa
 CRM_INLINE float crmd_clip_points_on_face(const crmd_hull_pair *pair, const crmd_separating_axis *axis, bool of_b,
                                           const crmd_tolerances *tolerances, crmd_clip_points *points) {
     const crmd_support_feature feature =
-        of_b ? crmd_front_at(&pair->a, axis->corner_a, axis->normal) : crmd_support_feature_of_b(pair, axis);
-    if (feature.clearance > crm_max(tolerances->limit - axis->separation, 0)) {
+        of_b ? crmd_support_feature_at(&pair->a, axis->corner_a, axis->normal) : crmd_support_feature_of_b(pair, axis);
+    if (feature.clearance > crm_max(tolerances->speculative_distance - axis->separation, 0)) {
         const crmd_vec support =
             of_b ? pair->a.corners[axis->corner_a] : crmd_hull_pair_point(pair, pair->b.corners[axis->corner_b]);
-        const bool over_face = of_b ? crmd_is_over_face(&pair->b, &pair->b.faces[axis->index_b],
-                                                        crmd_axes_undo(&pair->axes, crmd_sub(support, pair->position)))
-                                    : crmd_is_over_face(&pair->a, &pair->a.faces[axis->index_a], support);
+        const bool over_face =
+            of_b ? crmd_is_over_face(&pair->b, &pair->b.faces[axis->index_b],
+                                     crmd_axes_apply_inverse(&pair->axes, crmd_sub(support, pair->position)))
+                 : crmd_is_over_face(&pair->a, &pair->a.faces[axis->index_a], support);
         if (over_face) {
             crmd_clip_points_add(points, of_b ? crmd_add_scaled(support, axis->normal, axis->separation) : support,
                                  axis->separation);
@@ -129,10 +130,11 @@ float crmd_hull_pair_clip_points(const crmd_hull_pair *pair, const crmd_separati
     const crmd_vec normal = axis->normal;
     const bool crossing = axis->kind == CRMD_SEPARATING_AXIS_EDGES;
     const crmd_support_feature a = crossing ? crmd_support_feature_on(&pair->a, pair->a.edges[axis->index_a], normal)
-                                            : crmd_front_at(&pair->a, axis->corner_a, normal);
-    const crmd_support_feature b = crossing ? crmd_support_feature_on(&pair->b, pair->b.edges[axis->index_b],
-                                                                      crmd_axes_undo(&pair->axes, crmd_neg(normal)))
-                                            : crmd_support_feature_of_b(pair, axis);
+                                            : crmd_support_feature_at(&pair->a, axis->corner_a, normal);
+    const crmd_support_feature b = crossing
+                                       ? crmd_support_feature_on(&pair->b, pair->b.edges[axis->index_b],
+                                                                 crmd_axes_apply_inverse(&pair->axes, crmd_neg(normal)))
+                                       : crmd_support_feature_of_b(pair, axis);
     const bool flat = crm_max(a.alignment, b.alignment) > CRMD_FLAT_COSINE;
     float min_distance = CRM_HUGE;
     if (flat) {

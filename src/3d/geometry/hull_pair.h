@@ -51,7 +51,8 @@ CRM_INLINE crmd_separating_axis crmd_separating_axis_along(const crmd_hull_pair 
                                                            crmd_separating_axis_kind kind) {
     float height_a, height_b;
     const int corner_a = crmd_polyhedron_support(&pair->a, normal, &height_a);
-    const int corner_b = crmd_polyhedron_support(&pair->b, crmd_axes_undo(&pair->axes, crmd_neg(normal)), &height_b);
+    const int corner_b =
+        crmd_polyhedron_support(&pair->b, crmd_axes_apply_inverse(&pair->axes, crmd_neg(normal)), &height_b);
     const crmd_separating_axis axis = {
         kind, 0, 0, corner_a, corner_b, normal, crmd_dot(normal, pair->position) - height_a - height_b};
     return axis;
@@ -70,7 +71,8 @@ CRM_INLINE crmd_separating_axis crmd_separating_axis_by_face(const crmd_hull_pai
     } else {
         axis.index_a = index;
         axis.normal = face->normal;
-        axis.corner_b = crmd_polyhedron_support(&pair->b, crmd_axes_undo(&pair->axes, crmd_neg(face->normal)), &height);
+        axis.corner_b =
+            crmd_polyhedron_support(&pair->b, crmd_axes_apply_inverse(&pair->axes, crmd_neg(face->normal)), &height);
     }
     axis.separation = crmd_dot(axis.normal, pair->position) - face->offset - height;
     return axis;
@@ -89,11 +91,12 @@ typedef struct crmd_support_feature {
 
 // `corner` is the support point. The face is chosen through the edge, or a sharp ridge lying flat could lose to the
 // face at its end.
-CRM_INTERNAL crmd_support_feature crmd_front_at(const crmd_polyhedron *core, int corner, crmd_vec direction);
+CRM_INTERNAL crmd_support_feature crmd_support_feature_at(const crmd_polyhedron *core, int corner, crmd_vec direction);
 
 CRM_INLINE crmd_support_feature crmd_support_feature_of_b(const crmd_hull_pair *pair,
                                                           const crmd_separating_axis *axis) {
-    return crmd_front_at(&pair->b, axis->corner_b, crmd_axes_undo(&pair->axes, crmd_neg(axis->normal)));
+    return crmd_support_feature_at(&pair->b, axis->corner_b,
+                                   crmd_axes_apply_inverse(&pair->axes, crmd_neg(axis->normal)));
 }
 
 // Finds the candidate contact points for an axis. Returns the minimum distance among them, or CRM_HUGE.

@@ -2,7 +2,7 @@
 #include "geometry/polytope.h"
 
 int crmd_polyhedron_support(const crmd_polyhedron *p, crmd_vec direction, float *height) {
-    return crmd_packed_vecs_highest(p->corner_sheaves, p->corner_count, direction, height);
+    return crmd_packed_vecs_highest(p->packed_corners, p->corner_count, direction, height);
 }
 
 int crmd_convex_face_count(const crmd_convex *c) {

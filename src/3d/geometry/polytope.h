@@ -37,7 +37,7 @@ typedef struct crmd_polyhedron {
     const crmd_edge *edges;     // in the order of `from`
     const uint16_t *first_edge; // of each corner, and then the number of edges
     const uint8_t *loops;       // the corners of each face, counter-clockwise
-    const crmd_packed_vec *corner_sheaves, *plane_sheaves;
+    const crmd_packed_vec *packed_corners, *packed_planes;
     int corner_count, face_count;
 } crmd_polyhedron;
 
@@ -46,7 +46,7 @@ struct crmd_polytope {
     size_t size; // of the whole block
     int corner_count, face_count;
     float max_extent, min_extent; // from the origin to the farthest corner and to the nearest face
-    uint32_t plane_sheaves, corners, faces, edges, first_edge, loops; // bytes from the start of the block
+    uint32_t packed_planes, corners, faces, edges, first_edge, loops; // bytes from the start of the block
 };
 
 CRM_INLINE const void *crmd_polytope_array(const crmd_polytope *p, uint32_t at) { return (const char *)p + at; }
@@ -64,7 +64,7 @@ CRM_INLINE crmd_polyhedron crmd_polytope_view(const crmd_polytope *p) {
                                   (const uint16_t *)crmd_polytope_array(p, p->first_edge),
                                   (const uint8_t *)crmd_polytope_array(p, p->loops),
                                   crmd_polytope_packed_corners(p),
-                                  (const crmd_packed_vec *)crmd_polytope_array(p, p->plane_sheaves),
+                                  (const crmd_packed_vec *)crmd_polytope_array(p, p->packed_planes),
                                   p->corner_count,
                                   p->face_count};
     return view;

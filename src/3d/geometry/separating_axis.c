@@ -19,10 +19,10 @@ CRM_INLINE crmd_separating_axis crmd_best_face(const crmd_hull_pair *pair, bool 
     const crmd_polyhedron *own = of_b ? &pair->b : &pair->a;
     float upper_bounds[CRMD_MAX_PACKED_VECS * CRM_LANES];
     crmd_separating_axis best = {CRMD_SEPARATING_AXIS_NONE, 0, 0, 0, 0, crmd_zero(), -CRM_HUGE};
-    crmd_vec point = of_b ? crmd_axes_undo(&pair->axes, crmd_neg(pair->position)) : pair->position;
+    crmd_vec point = of_b ? crmd_axes_apply_inverse(&pair->axes, crmd_neg(pair->position)) : pair->position;
     for (int tried = 0; tried <= own->face_count; tried++) {
         crm_lanes top = crm_lanes_splat(-FLT_MAX), highest = top;
-        const crmd_packed_vec *planes = own->plane_sheaves;
+        const crmd_packed_vec *planes = own->packed_planes;
         int at = 0;
         do {
             crm_lanes heights = crmd_packed_vec_heights(planes++, point);
@@ -34,15 +34,15 @@ CRM_INLINE crmd_separating_axis crmd_best_face(const crmd_hull_pair *pair, bool 
         } while (at < own->face_count);
         if (!crm_lanes_bits(crm_lanes_positive(highest))) {
             float lanes[CRM_LANES];
-            crm_lanes_store(lanes, crmd_spread_highest(highest));
+            crm_lanes_store(lanes, crmd_broadcast_max(highest));
             *bound = crm_min(*bound, lanes[0]);
         }
-        const int slot = crmd_find_highest(upper_bounds, top);
+        const int slot = crmd_find_max_index(upper_bounds, top);
         if (upper_bounds[slot] <= best.separation) break;
         upper_bounds[slot] = -FLT_MAX;
         const crmd_separating_axis axis = crmd_separating_axis_by_face(pair, of_b, slot < own->face_count ? slot : 0);
         if (axis.separation > best.separation) best = axis;
-        point = of_b ? crmd_axes_undo(&pair->axes, crmd_sub(pair->a.corners[axis.corner_a], pair->position))
+        point = of_b ? crmd_axes_apply_inverse(&pair->axes, crmd_sub(pair->a.corners[axis.corner_a], pair->position))
                      : crmd_hull_pair_point(pair, pair->b.corners[axis.corner_b]);
     }
     return best;
@@ -54,7 +54,7 @@ static int crmd_leading_edges(const crmd_polyhedron *core, crmd_vec direction, f
     float heights[CRMD_MAX_CORNERS];
     int count = 0;
     for (int i = 0; i * CRM_LANES < core->corner_count; i++)
-        crm_lanes_store(heights + i * CRM_LANES, crmd_packed_vec_heights(&core->corner_sheaves[i], direction));
+        crm_lanes_store(heights + i * CRM_LANES, crmd_packed_vec_heights(&core->packed_corners[i], direction));
     for (int corner = 0; corner < core->corner_count; corner++) {
         if (!(heights[corner] >= min_height)) continue;
         for (int i = core->first_edge[corner]; i < core->first_edge[corner + 1]; i++)
@@ -78,7 +78,7 @@ static crmd_separating_axis crmd_best_edges(const crmd_hull_pair *pair, const cr
     const float min_height_b = crmd_dot(face_a->normal, pair->position) - a->faces[face_a->index_a].offset - slack;
     const int count_a = crmd_leading_edges(a, toward_b, min_height_a, edges_a);
     const int count_b =
-        crmd_leading_edges(b, crmd_axes_undo(&pair->axes, crmd_neg(face_a->normal)), min_height_b, edges_b);
+        crmd_leading_edges(b, crmd_axes_apply_inverse(&pair->axes, crmd_neg(face_a->normal)), min_height_b, edges_b);
 
     crmd_separating_axis best = {CRMD_SEPARATING_AXIS_NONE, 0, 0, 0, 0, crmd_zero(), min_separation};
     for (int j = 0; j < count_b; j++) {
@@ -86,7 +86,7 @@ static crmd_separating_axis crmd_best_edges(const crmd_hull_pair *pair, const cr
         const crmd_vec span_b = crmd_axes_apply(&pair->axes, crmd_edge_span(b, edge_b));
         float normal_dots[CRMD_MAX_PACKED_VECS * CRM_LANES];
         for (int i = 0; i * CRM_LANES < a->face_count; i++)
-            crm_lanes_store(normal_dots + i * CRM_LANES, crmd_packed_vec_dots(&a->plane_sheaves[i], span_b));
+            crm_lanes_store(normal_dots + i * CRM_LANES, crmd_packed_vec_dots(&a->packed_planes[i], span_b));
         for (int i = 0; i < count_a; i++) {
             const crmd_edge edge_a = a->edges[edges_a[i]];
             if ((normal_dots[edge_a.left] < 0) == (normal_dots[edge_a.right] < 0)) continue;
@@ -95,7 +95,7 @@ static crmd_separating_axis crmd_best_edges(const crmd_hull_pair *pair, const cr
             crmd_vec across = crmd_cross(crmd_edge_span(a, edge_a), span_b);
             if (normal_dots[edge_a.left] >= 0) across = crmd_neg(across);
             const crmd_vec start_b = crmd_sub(pair->position, a->corners[edge_a.from]);
-            const crmd_vec in_b = crmd_axes_undo(&pair->axes, across);
+            const crmd_vec in_b = crmd_axes_apply_inverse(&pair->axes, across);
             if (!b_is_segment) {
                 const crmd_vec turn = crmd_cross(in_b, crmd_edge_span(b, edge_b));
                 if (crmd_dot(turn, b->faces[edge_b.left].normal) < 0 ||

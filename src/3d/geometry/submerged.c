@@ -15,13 +15,13 @@ float crmd_cross_section(float volume) {
 }
 
 // With h the height: fraction = (1 + h)^2 (2 - h) / 4, and moment = 3 (1 - h^2)^2 / 16.
-float crmd_ball_immersion(float height, float *moment) {
+float crmd_ball_submerged_fraction(float height, float *moment) {
     const float squared = (1 - height) * (1 + height);
     *moment = 3 / 16.0f * squared * squared;
     return (1 + height) * (1 + height) * (2 - height) / 4;
 }
 
-void crmd_immerse_face(const crmd_vec *corners, int count, crmd_vec up, float *volume, crmd_vec *moment) {
+void crmd_add_submerged_face(const crmd_vec *corners, int count, crmd_vec up, float *volume, crmd_vec *moment) {
     crmd_vec first = crmd_zero(), last = crmd_zero();
     int kept = 0;
     for (int i = 0; i < 2 * count; i++) {

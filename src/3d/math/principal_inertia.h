@@ -184,7 +184,7 @@ CRM_INLINE crmd_rot_x8 crmd_gyroscopic_rotation(crmd_vec_x8 *momentum, crmd_vec_
 CRM_INLINE crmd_spin_x8 crmd_orientation_x8_advance(crmd_orientation_x8 *orientation, crmd_spin_x8 w, crm_lanes h) {
     const crmd_principal_inertia_x8 *inertia = &orientation->inertia;
     const crm_lanes anisotropic =
-        crm_lanes_both(crm_lanes_positive(inertia->anisotropic), crm_lanes_positive(crmd_spin_x8_dot(w, w)));
+        crm_lanes_and(crm_lanes_positive(inertia->anisotropic), crm_lanes_positive(crmd_spin_x8_dot(w, w)));
     if (!crm_lanes_bits(anisotropic)) {
         orientation->rot = crmd_rot_x8_mul(crmd_rot_x8_exp(crmd_spin_x8_scale(w, h)), orientation->rot);
         return w;

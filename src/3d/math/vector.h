@@ -127,7 +127,7 @@ CRM_INLINE crmd_axes crmd_rot_axes(crmd_rot q) {
 CRM_INLINE crmd_vec crmd_axes_apply(const crmd_axes *m, crmd_vec v) {
     return crmd_add(crmd_add(crmd_scale(m->x, v.x), crmd_scale(m->y, v.y)), crmd_scale(m->z, v.z));
 }
-CRM_INLINE crmd_vec crmd_axes_undo(const crmd_axes *m, crmd_vec v) {
+CRM_INLINE crmd_vec crmd_axes_apply_inverse(const crmd_axes *m, crmd_vec v) {
     return crmd_make(crmd_dot(m->x, v), crmd_dot(m->y, v), crmd_dot(m->z, v));
 }
 

@@ -43,7 +43,7 @@ typedef struct crmd_hull_rebuild {
 // False unless the faces close up into one surface, with each edge once in either direction.
 static bool crmd_stitch_faces(const crmd_saved_hull *saved, crmd_hull_rebuild *rebuild) {
     crmd_hull_work *work = &rebuild->work;
-    work->wrap.points = rebuild->points;
+    work->quickhull.points = rebuild->points;
     work->corner_count = saved->corner_count;
     work->face_count = saved->face_count;
     for (int face = 0; face < saved->face_count; face++) {
@@ -58,8 +58,9 @@ static bool crmd_stitch_faces(const crmd_saved_hull *saved, crmd_hull_rebuild *r
                 const int from = work->loops[i] = saved->loops[i];
                 const int to = saved->loops[i + 1 < work->first[face + 1] ? i + 1 : work->first[face]];
                 if (from >= saved->corner_count || to >= saved->corner_count) return false;
-                work->across[i] = rebuild->left[to][from] - 1;
-                if (pass ? work->across[i] < 0 || work->across[i] == face : rebuild->left[from][to] != 0) return false;
+                work->adjacent[i] = rebuild->left[to][from] - 1;
+                if (pass ? work->adjacent[i] < 0 || work->adjacent[i] == face : rebuild->left[from][to] != 0)
+                    return false;
                 rebuild->left[from][to] = (uint8_t)(face + 1);
                 work->degrees[from] += pass;
             }
@@ -92,13 +93,13 @@ static bool crmd_rebuild_hull(crm_archive *archive, const crmd_saved_hull *saved
             crmd_hull_fit_plane(face, rebuild->work.loops + face->first, saved->corners, saved->corner_count);
         if (!crm_expect(archive, warp < CRMD_FACE_WARP * polytope->max_extent, "the hull is not convex")) return false;
         polytope->min_extent = crm_clamp(face->offset, 0, polytope->min_extent);
-        crmd_packed_vecs_set((crmd_packed_vec *)((uint8_t *)polytope + polytope->plane_sheaves), lane, face->normal,
+        crmd_packed_vecs_set((crmd_packed_vec *)((uint8_t *)polytope + polytope->packed_planes), lane, face->normal,
                              face->offset);
     }
     return true;
 }
 
-bool crmd_pass_hull(crm_archive *archive, crmd_polytope **hull) {
+bool crmd_serialize_hull(crm_archive *archive, crmd_polytope **hull) {
     crmd_saved_hull saved;
     CRM_CLEAR(saved);
     if (*hull) {
@@ -113,13 +114,13 @@ bool crmd_pass_hull(crm_archive *archive, crmd_polytope **hull) {
             saved.faces[i].count = (uint8_t)view.faces[i].count;
         }
     }
-    if (!crm_pass_items(archive, "HULL", crmd_saved_hull_layout, &saved, 1) ||
-        !crmd_check_tally(archive->call, "corner_count", saved.corner_count, 4, CRMD_MAX_CORNERS) ||
-        !crmd_check_tally(archive->call, "face_count", saved.face_count, 4, CRMD_MAX_FACES) ||
-        !crmd_check_tally(archive->call, "edge_count", saved.edge_count, 12, 2 * CRMD_MAX_EDGES) ||
-        !crm_pass_items(archive, "CORN", crmd_corner_layout, saved.corners, saved.corner_count) ||
-        !crm_pass_items(archive, "FACE", crmd_saved_face_layout, saved.faces, saved.face_count) ||
-        !crm_pass_items(archive, "LOOP", crm_byte_layout, saved.loops, saved.edge_count))
+    if (!crm_serialize_items(archive, "HULL", crmd_saved_hull_layout, &saved, 1) ||
+        !crmd_check_count_range(archive->call, "corner_count", saved.corner_count, 4, CRMD_MAX_CORNERS) ||
+        !crmd_check_count_range(archive->call, "face_count", saved.face_count, 4, CRMD_MAX_FACES) ||
+        !crmd_check_count_range(archive->call, "edge_count", saved.edge_count, 12, 2 * CRMD_MAX_EDGES) ||
+        !crm_serialize_items(archive, "CORN", crmd_corner_layout, saved.corners, saved.corner_count) ||
+        !crm_serialize_items(archive, "FACE", crmd_saved_face_layout, saved.faces, saved.face_count) ||
+        !crm_serialize_items(archive, "LOOP", crm_byte_layout, saved.loops, saved.edge_count))
         return false;
     if (!archive->in) return true;
     crmd_hull_rebuild *rebuild = (crmd_hull_rebuild *)crm_allocate(archive->memory, sizeof *rebuild);

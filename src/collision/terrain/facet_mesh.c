@@ -15,12 +15,12 @@
 #include <string.h>
 
 static bool crmd_check_facet_mesh(const crmd_world *world, crm_call call, const crmd_facet_mesh_source *source) {
-    if (!crm_check_given(call, source->name, source->vertices) ||
+    if (!crm_check_not_null(call, source->name, source->vertices) ||
         !crmd_check_point_array(call, source->name, source->vertices, source->vertex_count,
                                 crmd_allowed_lengths(world)))
         return false;
     const crmd_palette palette = source->palette;
-    for (int i = 0; palette.indices && i < source->plate_count; i++)
+    for (int i = 0; palette.indices && i < source->facet_count; i++)
         if (palette.indices[i] >= crm_max_int(palette.count, 1))
             return crm_fail(call, CRM_BAD_ARGUMENT, "part_materials[%d] is %d, but there are %d materials", i,
                             palette.indices[i], palette.count);
@@ -40,10 +40,10 @@ bool crmd_mesh_terrain_build(crmd_world *world, crm_call call, const void *def, 
         !crmd_check_facet_mesh(world, call, &source))
         return false;
     crmd_facet_mesh *mesh = &terrain->mesh;
-    if (!crmd_build_facet_mesh(&world->memory, mesh, &source, crmd_allowed_lengths(world).least) ||
-        (source.palette.indices && !CRMD_FIT_ARRAY(&world->memory, terrain->cells, source.plate_count)))
+    if (!crmd_build_facet_mesh(&world->memory, mesh, &source, crmd_allowed_lengths(world).min) ||
+        (source.palette.indices && !CRMD_FIT_ARRAY(&world->memory, terrain->cells, source.facet_count)))
         return crmd_out_of_memory(world, call);
-    if (source.palette.indices) memcpy(terrain->cells.at, source.palette.indices, (size_t)source.plate_count);
+    if (source.palette.indices) memcpy(terrain->cells.at, source.palette.indices, (size_t)source.facet_count);
     terrain->one_sided = source.one_sided;
     terrain->bounds = crmd_mesh_terrain_total_aabb(mesh, source.vertices[0]);
     return true;
@@ -60,8 +60,8 @@ static bool crmd_finish_loading_mesh(crm_archive *archive, const crmd_world *wor
                                            facets,
                                            false,
                                            {NULL, terrain->kinds.count, terrain->cells.at}};
-    if (!crmd_check_tally(archive->call, "the count of facets", facets, 1, CRMD_MAX_FACETS) ||
-        !crmd_check_tally(archive->call, "the count of vertices", source.vertex_count, 1, CRMD_MAX_VERTICES) ||
+    if (!crmd_check_count_range(archive->call, "the count of facets", facets, 1, CRMD_MAX_FACETS) ||
+        !crmd_check_count_range(archive->call, "the count of vertices", source.vertex_count, 1, CRMD_MAX_VERTICES) ||
         !crm_expect(archive, mesh->corners.count % CRMD_DIMENSIONS == 0, "the last facet lacks a corner") ||
         !crm_expect(archive, !terrain->cells.count || terrain->cells.count == facets, "a facet has no material") ||
         !crmd_check_facet_mesh(world, archive->call, &source))
@@ -76,9 +76,9 @@ static bool crmd_finish_loading_mesh(crm_archive *archive, const crmd_world *wor
         if (!crm_expect(archive, crmd_length_squared(crmd_facet_area(&facet)) > 0, "a facet is flat")) return false;
         mesh->tree.leaves++;
     }
-    if (!crm_expect_memory(archive, crmd_link_facet_mesh(archive->memory, mesh) &&
-                                        crmd_pave_facet_mesh(archive->memory, mesh) &&
-                                        (!mesh->tree.leaves || crmd_plant_facet_mesh(archive->memory, mesh, facets))))
+    if (!crm_expect_memory(archive, crmd_build_vertex_fans(archive->memory, mesh) &&
+                                        crmd_build_facet_data(archive->memory, mesh) &&
+                                        (!mesh->tree.leaves || crmd_build_facet_tree(archive->memory, mesh, facets))))
         return false;
     terrain->bounds = crmd_mesh_terrain_total_aabb(mesh, source.vertices[0]);
     return true;
@@ -87,9 +87,9 @@ static bool crmd_finish_loading_mesh(crm_archive *archive, const crmd_world *wor
 static const crm_field crmd_vertex_layout[] = {CRM_WHOLE(crmd_vec, CRM_BOTH, CRM_AS_NUMBER), CRM_END(crmd_vec, "*")};
 
 bool crmd_mesh_terrain_pass(crm_archive *archive, crmd_world *world, crmd_terrain *terrain) {
-    return CRM_PASS_ARRAY(archive, "CELL", crm_byte_layout, terrain->cells) &&
-           CRM_PASS_ARRAY(archive, "VERT", crmd_vertex_layout, terrain->mesh.vertices) &&
-           CRM_PASS_ARRAY(archive, "PLAT", crm_word_layout, terrain->mesh.corners) &&
+    return CRM_SERIALIZE_ARRAY(archive, "CELL", crm_byte_layout, terrain->cells) &&
+           CRM_SERIALIZE_ARRAY(archive, "VERT", crmd_vertex_layout, terrain->mesh.vertices) &&
+           CRM_SERIALIZE_ARRAY(archive, "PLAT", crm_word_layout, terrain->mesh.corners) &&
            (!archive->in || crmd_finish_loading_mesh(archive, world, terrain));
 }
 

@@ -18,7 +18,8 @@ bool crmd_field_terrain_build(crmd_world *world, crm_call call, const void *def,
 }
 
 bool crmd_field_terrain_pass(crm_archive *archive, crmd_world *world, crmd_terrain *terrain) {
-    if (!crmd_pass_field(archive, &terrain->field, terrain->kinds.count, crmd_allowed_lengths(world))) return false;
+    if (!crmd_serialize_field(archive, &terrain->field, terrain->kinds.count, crmd_allowed_lengths(world)))
+        return false;
     if (archive->in) terrain->bounds = crmd_field_aabb(&terrain->field);
     return true;
 }

@@ -11,7 +11,7 @@
 
 bool crmd_tile_terrain_has_part(const crmd_terrain *map, int index) {
     const int *count = map->lattice.count;
-    return index < count[0] * count[1] * count[2] && !map->kinds.at[crmd_cell_kind(map, index)].inert;
+    return index < count[0] * count[1] * count[2] && !map->kinds.at[crmd_cell_kind(map, index)].no_collision;
 }
 
 void crmd_tile_terrain_load(const crmd_world *world, const crmd_terrain *map, int index, crmd_part *part) {
@@ -31,11 +31,11 @@ crmd_bounds crmd_tile_terrain_aabb(const crmd_terrain *map, int index) {
 }
 
 void crmd_tile_terrain_probe(const crmd_terrain *map, crmd_probe *probe) {
-    crmd_slabs slabs;
+    crmd_cell_iterator slabs;
     for (bool more = crmd_first_cell(&slabs, &map->lattice, probe); more; more = crmd_next_cell(&slabs)) {
         const int index = crmd_lattice_index(&map->lattice, slabs.at);
-        const crmd_kind *kind = &map->kinds.at[crmd_cell_kind(map, index)];
-        if (!kind->inert) crmd_probe_offer(probe, index, crmd_tile_aabb(map, kind, slabs.at));
+        const crmd_part_kind_record *kind = &map->kinds.at[crmd_cell_kind(map, index)];
+        if (!kind->no_collision) crmd_probe_test_part(probe, index, crmd_tile_aabb(map, kind, slabs.at));
     }
 }
 
@@ -50,7 +50,7 @@ static int crmd_tile_feature(const crmd_world *world, const crmd_shape_record *s
     for (int i = 0; i < count; i++) {
         const crmd_vec span = crmd_sub(support, corners[i]);
         const float drop = crmd_dot(span, local);
-        if (drop * drop <= CRMD_LEVEL * CRMD_LEVEL * crmd_length_squared(span))
+        if (drop * drop <= CRMD_COPLANAR_SINE * CRMD_COPLANAR_SINE * crmd_length_squared(span))
             feature[kept++] = crmd_add_scaled(crmd_frame_point(shape->local, corners[i]), normal, shape->radius);
     }
     return kept;
@@ -71,32 +71,32 @@ static void crmd_add_tile_neighbor(const crmd_world *world, const crmd_shape_rec
         for (int k = 0; k < count; k++) rise = crm_min(rise, crmd_dot(crmd_sub(support, feature[k]), direction));
         const float sine = (rise + shape->radius - 0.25f * fit) / (shape->max_extent + shape->radius);
         if (i)
-            crease->over_face = crm_max(crease->over_face, sine);
+            crease->rise_along_face = crm_max(crease->rise_along_face, sine);
         else
-            crease->over_normal = crm_max(crease->over_normal, sine);
+            crease->rise_along_normal = crm_max(crease->rise_along_normal, sine);
     }
 }
 
 void crmd_tile_terrain_crease(const crmd_world *world, const crmd_terrain *map, int index, crmd_crease *crease) {
     int at[3], low[3] = {0, 0, 0}, high[3] = {0, 0, 0};
     crmd_lattice_cell(&map->lattice, index, at);
-    const crmd_kind *own = &map->kinds.at[crmd_cell_kind(map, index)];
+    const crmd_part_kind_record *own = &map->kinds.at[crmd_cell_kind(map, index)];
 
     // Between tiles that fill their cells, only the neighbours along the normal's components matter.
-    bool all_full = own->block;
+    bool all_full = own->fills_cell;
     int axes = 0;
     for (int axis = 0; all_full && axis < CRMD_DIMENSIONS; axis++) {
         const float component = crmd_at(crease->normal, axis);
-        if (crm_abs(component) <= CRMD_LEVEL) continue;
+        if (crm_abs(component) <= CRMD_COPLANAR_SINE) continue;
         int beside[3] = {at[0], at[1], at[2]};
         beside[axis] += component > 0 ? 1 : -1;
         axes++;
-        const crmd_kind *neighbor = crmd_tile_at(map, beside);
+        const crmd_part_kind_record *neighbor = crmd_tile_at(map, beside);
         if (!crmd_tile_joins(own, neighbor, crmd_scale(crmd_unit(axis), component))) continue;
-        all_full = neighbor->block;
+        all_full = neighbor->fills_cell;
         if (!all_full) break;
-        crease->over_normal = crm_abs(component);
-        crease->over_face = 0;
+        crease->rise_along_normal = crm_abs(component);
+        crease->rise_along_face = 0;
         return;
     }
     if (all_full && axes == 1) return;
@@ -114,7 +114,7 @@ void crmd_tile_terrain_crease(const crmd_world *world, const crmd_terrain *map, 
     int step[3] = {low[0], low[1], low[2]};
     do {
         const int beside[3] = {at[0] + step[0], at[1] + step[1], at[2] + step[2]};
-        const crmd_kind *neighbor = crmd_tile_at(map, beside);
+        const crmd_part_kind_record *neighbor = crmd_tile_at(map, beside);
         const crmd_vec offset = crmd_mul(crmd_vec_of_ints(step), map->lattice.size);
         if ((step[0] || step[1] || step[2]) && crmd_tile_joins(own, neighbor, offset))
             crmd_add_tile_neighbor(world, &neighbor->shape, offset, feature, count, fit, crease);

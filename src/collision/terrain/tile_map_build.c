@@ -41,10 +41,11 @@ static int crmd_cut_cell(crmd_vec half, crmd_vec normal, crmd_vec point, crmd_ve
 }
 
 // No geometry means a box that fills the cell, and a plane means the part of the cell that is behind it.
-static bool crmd_build_tile(crmd_world *world, crm_call call, const crmd_tile *tile, crmd_vec size, crmd_kind *kind) {
+static bool crmd_build_tile(crmd_world *world, crm_call call, const crmd_tile *tile, crmd_vec size,
+                            crmd_part_kind_record *kind) {
     crmd_geometry geometry = tile->geometry;
-    kind->block = crmd_unchecked_type(&tile->geometry) == CRM_NO_GEOMETRY;
-    if ((!kind->block && !crmd_check_geometry(world, call, &tile->geometry)) ||
+    kind->fills_cell = crmd_unchecked_type(&tile->geometry) == CRM_NO_GEOMETRY;
+    if ((!kind->fills_cell && !crmd_check_geometry(world, call, &tile->geometry)) ||
         !crmd_check_point(world, call, "position", tile->position) ||
         !crmd_check_rotation(call, "rotation", tile->rotation) || !crmd_check_material(call, tile->material) ||
         !CRM_CHECK_FINITE(call, "one_way", tile->one_way))
@@ -52,7 +53,7 @@ static bool crmd_build_tile(crmd_world *world, crm_call call, const crmd_tile *t
     const crmd_vec half = crmd_scale(size, 0.5f);
     crmd_frame frame = crmd_frame_make(tile->position, crmd_rot_import(tile->rotation));
     crmd_vec corners[CRMD_MAX_CUT_CORNERS];
-    if (kind->block) {
+    if (kind->fills_cell) {
         geometry = crmd_blank_geometry(CRM_BOX, 0);
         geometry.size = size;
         frame = crmd_frame_identity();
@@ -72,7 +73,7 @@ static bool crmd_build_tile(crmd_world *world, crm_call call, const crmd_tile *t
     crmd_assign_material(kind, tile->material);
     shape->one_way = crmd_unrotate(frame.rot, crmd_direction(tile->one_way, crmd_zero()));
     shape->sensor = tile->sensor;
-    kind->inert = tile->decorative;
+    kind->no_collision = tile->decorative;
     return true;
 }
 
@@ -84,9 +85,9 @@ static bool crmd_read_lattice(const crmd_world *world, crm_call call, const crmd
     float cell_size[CRMD_DIMENSIONS];
     int64_t cells = 1;
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-        if (!crmd_check_tally(call, names[0][axis], lattice->count[axis], 1, CRMD_MAX_MAP_SIDE) ||
-            !crmd_check_pitch(call, names[1][axis], crmd_at(def->cell_size, axis), lattice->count[axis],
-                              crmd_allowed_lengths(world), &cell_size[axis]))
+        if (!crmd_check_count_range(call, names[0][axis], lattice->count[axis], 1, CRMD_MAX_MAP_SIDE) ||
+            !crmd_check_cell_size(call, names[1][axis], crmd_at(def->cell_size, axis), lattice->count[axis],
+                                  crmd_allowed_lengths(world), &cell_size[axis]))
             return false;
         cells *= lattice->count[axis];
     }
@@ -98,15 +99,15 @@ static bool crmd_read_lattice(const crmd_world *world, crm_call call, const crmd
 bool crmd_tile_terrain_build(crmd_world *world, crm_call call, const void *definition, crmd_terrain *map) {
     const crmd_tile_map_def *def = (const crmd_tile_map_def *)definition;
     if (!crmd_read_lattice(world, call, def, &map->lattice) ||
-        !crmd_check_tally(call, "tile_count", def->tile_count, 0, CRMD_MAX_TILES) ||
-        (def->tile_count && !crm_check_given(call, "tiles", def->tiles)))
+        !crmd_check_count_range(call, "tile_count", def->tile_count, 0, CRMD_MAX_TILES) ||
+        (def->tile_count && !crm_check_not_null(call, "tiles", def->tiles)))
         return false;
     const int *count = map->lattice.count, cells = count[0] * count[1] * count[2],
               tiles = crm_max_int(def->tile_count, 1);
     if (!CRMD_FIT_ARRAY(&world->memory, map->kinds, tiles + 1) ||
         !CRMD_FIT_ARRAY(&world->memory, map->cells, tiles > 255 ? 2 * cells : cells))
         return crmd_out_of_memory(world, call);
-    map->kinds.at[0].inert = true;
+    map->kinds.at[0].no_collision = true;
     map->kinds.at[0].shape.local = crmd_frame_identity();
     crmd_tile full_tile;
     CRM_CLEAR(full_tile);
@@ -135,13 +136,14 @@ static bool crmd_finish_loading_tile_map(crm_archive *archive, const crmd_world 
     CRM_CLEAR(map->lattice);
     if (!crmd_read_lattice(world, archive->call, &def, &map->lattice)) return false;
     const int *count = map->lattice.count, cells = count[0] * count[1] * count[2];
-    if (!crm_expect(archive, map->kinds.count > 1 && map->kinds.at[0].inert, "the first kind of tile is not empty") ||
+    if (!crm_expect(archive, map->kinds.count > 1 && map->kinds.at[0].no_collision,
+                    "the first kind of tile is not empty") ||
         !crm_expect(archive, map->cells.count == (map->kinds.count > 256 ? 2 * cells : cells),
                     "the cells do not fill the map"))
         return false;
     const crmd_vec half = crmd_scale(map->lattice.size, 0.5f);
     for (int i = 1; i < map->kinds.count; i++) {
-        crmd_kind *kind = &map->kinds.at[i];
+        crmd_part_kind_record *kind = &map->kinds.at[i];
         kind->bounds = crmd_shape_aabb(world, &kind->shape, kind->shape.local);
         const float clearance = crmd_bounds_clearance(crmd_bounds_make(crmd_neg(half), half), kind->bounds);
         if (!crm_expect(archive, clearance >= -CRMD_TILE_FIT * crmd_smallest(map->lattice.size), "a tile is too large"))
@@ -154,6 +156,6 @@ static bool crmd_finish_loading_tile_map(crm_archive *archive, const crmd_world 
 }
 
 bool crmd_tile_terrain_pass(crm_archive *archive, crmd_world *world, crmd_terrain *map) {
-    return CRM_PASS_ARRAY(archive, "CELL", crm_byte_layout, map->cells) &&
+    return CRM_SERIALIZE_ARRAY(archive, "CELL", crm_byte_layout, map->cells) &&
            (!archive->in || crmd_finish_loading_tile_map(archive, world, map));
 }

@@ -75,7 +75,7 @@ bool crmd_resolve_impacts(crmd_world *world) {
         const crmd_body_trajectory *trajectory = &impacts->trajectories.at[i];
         if (resolved) crmd_finish_trajectory(world, trajectory);
         if (resolved && trajectory->slow_impacts >= CRMD_COLLAPSE_IMPACTS)
-            crmd_set_in_heap(world, trajectory->body, true);
+            crmd_suppress_bounce(world, trajectory->body, true);
         world->bodies.trajectory[trajectory->body] = 0;
     }
     for (int i = 1; i < impacts->toi_pairs.count; i++) world->pairs.pair[impacts->toi_pairs.at[i].pair].toi_pair = 0;

@@ -12,9 +12,9 @@
 // The cosine between gravity and a normal under which an impact is sideways, as in a rack or Newton's cradle.
 #define CRMD_COLLAPSE_COSINE 0.3f
 
-void crmd_set_in_heap(crmd_world *world, int body, bool suppressed) {
-    if (crmd_body_is(world, body, CRMD_IN_HEAP) == suppressed) return;
-    world->bodies.sweep[body].flags ^= CRMD_IN_HEAP;
+void crmd_suppress_bounce(crmd_world *world, int body, bool suppressed) {
+    if (crmd_body_is(world, body, CRMD_BOUNCE_SUPPRESSED) == suppressed) return;
+    world->bodies.sweep[body].flags ^= CRMD_BOUNCE_SUPPRESSED;
     for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge))
         crmd_update_pair_properties(world, edge / 2);
 }

@@ -42,8 +42,8 @@ static bool crmd_manifold_closes(const crmd_world_manifold *manifold, const crmd
         velocity[side].linear = crmd_point_velocity(&pivot, crmd_rotate(manifold->body[side].rot, path->center));
         velocity[side].angular = path->rate;
     }
-    const float threshold =
-        query->closing + CRMD_CLOSING_ROUNDING * (crmd_length(velocity[0].linear) + crmd_length(velocity[1].linear));
+    const float threshold = query->max_closing_speed +
+                            CRMD_CLOSING_ROUNDING * (crmd_length(velocity[0].linear) + crmd_length(velocity[1].linear));
     for (int i = 0; i < manifold->count; i++)
         if (manifold->points[i].separation < query->target + CRMD_TOUCHING_SLOPS * query->slop &&
             crmd_manifold_closing_speed(manifold, i, &velocity[0], &velocity[1]) > threshold)
@@ -63,7 +63,7 @@ static double crmd_filter_hit(const crmd_world *world, const crmd_pair *pair, co
     if (status >= CRMD_MANIFOLD_CORNER_TO_CORNER || !(pair->traits & CRMD_ON_TERRAIN) ||
         crmd_manifold_closes(&manifold, shapes, &query))
         return query.from;
-    query.closing = CRM_HUGE;
+    query.max_closing_speed = CRM_HUGE;
     const crmd_convex *part = &shapes[0].convex,
                       half_space = {CRM_PLANE, 0, crmd_unrotate(manifold.shape_rot[0], manifold.normal), NULL};
     const crmd_vec support_point =
@@ -94,10 +94,10 @@ static double crmd_sweep_pair(crmd_world *world, int index, double from, bool co
         const bool again =
             toi && toi->hits + toi->misses > 0 && !crmd_is_frozen(world, world->pairs.bodies[index].body[1]);
         query.target = -CRMD_CORE_FRACTION * pair->core_depth;
-        query.sink = again ? CRMD_CORE_SINK_FRACTION * pair->core_depth : 0;
+        query.extra_depth = again ? CRMD_CORE_SINK_FRACTION * pair->core_depth : 0;
         query.tolerance = 0.25f * CRMD_CORE_SINK_FRACTION * pair->core_depth;
     }
-    if (core_sweep || (toi && (toi->just_resolved || toi->ignores_closing))) query.closing = CRM_HUGE;
+    if (core_sweep || (toi && (toi->just_resolved || toi->ignores_closing))) query.max_closing_speed = CRM_HUGE;
     if (toi) toi->just_resolved = false;
     const double time = crmd_time_of_impact(&shapes[0], &shapes[1], &query);
     pair->cache = query.cache;
@@ -140,7 +140,7 @@ bool crmd_find_trajectory_pairs(crmd_world *world, int body) {
                 angle = crmd_spin_length(path.rate) * remaining;
     const crmd_frame from = crmd_path_frame(&path, path.start);
     crmd_motion_bound bound =
-        crmd_motion_bound_make(from, crmd_path_shift(&path, remaining), path.acceleration, remaining, angle);
+        crmd_motion_bound_make(from, crmd_path_delta(&path, remaining), path.acceleration, remaining, angle);
     bound.margin = crm_min(angle, 2) * crmd_length(path.center);
     const int first_old_edge = world->bodies.record[body].first_edge;
     if (!crmd_enlarge_fat_aabbs(world, body, &bound)) return true;

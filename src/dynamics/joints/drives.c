@@ -88,8 +88,8 @@ crm_lanes crmd_solve_drives(crmd_drive_x8 *drives, const crmd_step_context *cont
     const crm_lanes inverse_mass = crm_lanes_inverse(effective_mass);
     crm_lanes delta = crm_lanes_zero();
     if (drives->any_spring && use_bias) {
-        const crm_lanes spring =
-            crm_lanes_within(crmd_spring_impulse(drives, context, position, speed, inverse_mass), drives->max_spring);
+        const crm_lanes spring = crm_lanes_clamp_abs(
+            crmd_spring_impulse(drives, context, position, speed, inverse_mass), drives->max_spring);
         delta = crm_lanes_sub(spring, drives->spring);
         drives->spring = spring;
     }
@@ -97,7 +97,7 @@ crm_lanes crmd_solve_drives(crmd_drive_x8 *drives, const crmd_step_context *cont
         const crm_lanes speed_error = crm_lanes_sub(crmd_motor_target_speed(drives, context, position),
                                                     crm_lanes_add_mul(speed, inverse_mass, delta));
         const crm_lanes motor =
-            crm_lanes_within(crm_lanes_add_mul(drives->motor, effective_mass, speed_error), drives->max_motor);
+            crm_lanes_clamp_abs(crm_lanes_add_mul(drives->motor, effective_mass, speed_error), drives->max_motor);
         delta = crm_lanes_add(delta, crm_lanes_sub(motor, drives->motor));
         drives->motor = motor;
     }

@@ -40,16 +40,16 @@ CRM_INLINE unsigned crmd_running_motors(const crmd_drive_x8 *drives, const crmd_
                                         crm_lanes position) {
     const crm_lanes target_speed = crm_lanes_abs(crmd_motor_target_speed(drives, context, position));
     return crm_lanes_bits(
-        crm_lanes_both(crm_lanes_less(crm_lanes_scale(crm_lanes_abs(drives->motor_speed), 0.5f), target_speed),
-                       crm_lanes_less(crm_lanes_abs(drives->motor), drives->max_motor)));
+        crm_lanes_and(crm_lanes_less(crm_lanes_scale(crm_lanes_abs(drives->motor_speed), 0.5f), target_speed),
+                      crm_lanes_less(crm_lanes_abs(drives->motor), drives->max_motor)));
 }
 
 // A mask of the lanes that are at a limit, and whose limit impulse pushes away from it.
 CRM_INLINE crm_lanes crmd_active_limits(const crmd_drive_x8 *drives, crm_lanes position) {
     const crm_lanes low = crm_lanes_less(position, crm_lanes_offset(drives->low, CRMD_AT_LIMIT));
     const crm_lanes high = crm_lanes_less(crm_lanes_offset(drives->high, -CRMD_AT_LIMIT), position);
-    return crm_lanes_either(crm_lanes_both(low, crm_lanes_positive(drives->limit)),
-                            crm_lanes_both(high, crm_lanes_less(drives->limit, crm_lanes_zero())));
+    return crm_lanes_or(crm_lanes_and(low, crm_lanes_positive(drives->limit)),
+                        crm_lanes_and(high, crm_lanes_less(drives->limit, crm_lanes_zero())));
 }
 
 // One sequential-impulse iteration of the spring, the motor and the limit, in that order, on a row with this position

@@ -43,7 +43,7 @@ static void crmd_set_dynamic_sides(crmd_world *world, int joint, crmd_dynamic_si
     const float angle = world->joints.forces[joint].reaction.angle;
     CRM_CLEAR(world->joints.forces[joint]);
     world->joints.forces[joint].reaction.angle = angle;
-    world->islands_changed = true;
+    world->awake_graph_changed = true;
 }
 
 void crmd_update_joint_sides(crmd_world *world, int joint) {

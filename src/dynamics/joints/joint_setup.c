@@ -115,7 +115,7 @@ void crmd_prepare_joints(const crmd_world *world, const crmd_link_table *links, 
         crmd_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
         crmd_load_drives(world, context, batch->joint, batch->layout.type, i, drives);
         drives->spring = crm_lanes_scale(force.spring, drives->any_spring ? context->h : 0);
-        drives->motor = crm_lanes_within(crm_lanes_scale(force.motor, context->h), drives->max_motor);
+        drives->motor = crm_lanes_clamp_abs(crm_lanes_scale(force.motor, context->h), drives->max_motor);
         drives->limit = crm_lanes_scale(force.limit, drives->any_limit ? context->h : 0);
         batch->rows[i].impulse = crm_lanes_add(crm_lanes_add(drives->spring, drives->motor), drives->limit);
         any_spring |= drives->any_spring;

@@ -160,10 +160,10 @@ CRM_INLINE crmd_vec_x8 crmd_centripetal_bias(const crmd_joint_batch *batch, cons
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) load.at[axis] =
         crm_lanes_mul(batch->rows[axis].impulse, batch->rows[axis].compliance);
     const crm_lanes size = crmd_vec_x8_length(bias);
-    const crm_lanes fade = crmd_lanes_limit(crmd_vec_x8_length(load),
-                                            crm_lanes_scale(size, CRMD_CENTRIPETAL_MAX_LOAD * CRMD_TREE_COMPLIANCE));
+    const crm_lanes fade = crmd_clamp_factor(crmd_vec_x8_length(load),
+                                             crm_lanes_scale(size, CRMD_CENTRIPETAL_MAX_LOAD * CRMD_TREE_COMPLIANCE));
     return crmd_vec_x8_scale(
-        bias, crm_lanes_mul(crm_lanes_mul(fade, fade), crmd_lanes_limit(size, batch->max_correction_speed)));
+        bias, crm_lanes_mul(crm_lanes_mul(fade, fade), crmd_clamp_factor(size, batch->max_correction_speed)));
 }
 
 // Forward substitution for the locked rows, with C as the position error:
@@ -194,7 +194,8 @@ CRM_INLINE void crmd_solve_locked(crmd_joint_batch *batch, const crmd_step_conte
             const crm_lanes max_bias = crmd_row_is_angular(layout, i)
                                            ? crm_lanes_splat(CRMD_JOINT_CORRECTION * context->inv_h)
                                            : batch->max_correction_speed;
-            speed = crm_lanes_add(speed, crm_lanes_within(crm_lanes_mul(row->jacobian.position, bias_rate), max_bias));
+            speed =
+                crm_lanes_add(speed, crm_lanes_clamp_abs(crm_lanes_mul(row->jacobian.position, bias_rate), max_bias));
             if (centripetal && i < CRMD_DIMENSIONS) speed = crm_lanes_add(speed, centripetal_bias.at[i]);
             speed = crm_lanes_add_mul(speed, row->compliance, row->impulse);
         }

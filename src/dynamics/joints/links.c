@@ -33,7 +33,7 @@ static void crmd_update_link_inertia(const crmd_link_table *links, const crmd_bo
 
 void crmd_apply_geometric_stiffness(crmd_world *world, const crmd_link_table *links, crmd_body_batch *bodies,
                                     crmd_link_batch *batch) {
-    CRM_ASSERT(batch->any);
+    CRM_ASSERT(batch->any_jointed);
     const crm_lanes before = batch->min_inertia,
                     max_inverse_inertia = crmd_inertia_x8_bound(batch->start_inverse_inertia);
     batch->min_inertia = batch->next_min_inertia;
@@ -53,7 +53,7 @@ void crmd_apply_geometric_stiffness(crmd_world *world, const crmd_link_table *li
 }
 
 void crmd_store_links(crmd_world *world, const crmd_body_batch *bodies, const crmd_link_batch *batch) {
-    CRM_ASSERT(batch->any);
+    CRM_ASSERT(batch->any_jointed);
     const crmd_inverse_mass_x8 own = {batch->inverse_mass.linear, batch->start_inverse_inertia};
     CRM_SCATTER(own, world->bodies.inverse_mass, bodies->body);
     float min_inertia[CRM_LANES];
@@ -73,8 +73,8 @@ void crmd_prepare_links(crmd_world *world, const crmd_link_table *links, const c
         min_inertia[lane] = record->min_inertia;
     }
     batch->jointed = crm_lanes_positive(crm_lanes_load(joint_counts));
-    batch->any = crm_lanes_bits(batch->jointed) != 0;
-    if (!batch->any) return;
+    batch->any_jointed = crm_lanes_bits(batch->jointed) != 0;
+    if (!batch->any_jointed) return;
     CRM_GATHER(batch->inverse_mass, world->bodies.inverse_mass, bodies->body);
     batch->start_inverse_inertia = batch->inverse_mass.angular;
     batch->has_contacts = crm_lanes_positive(crm_lanes_load(contact_counts));
@@ -86,7 +86,7 @@ void crmd_prepare_links(crmd_world *world, const crmd_link_table *links, const c
 
 void crmd_begin_joint_pass(const crmd_world *world, const crmd_link_table *links, const crmd_body_batch *bodies,
                            crmd_link_batch *batch) {
-    CRM_ASSERT(batch->any);
+    CRM_ASSERT(batch->any_jointed);
     CRM_GATHER(batch->saved_velocity, world->bodies.velocity, bodies->body);
     for (int lane = 0; lane < CRM_LANES; lane++) CRM_CLEAR(links->impulse[bodies->body[lane]]);
 }
@@ -108,7 +108,7 @@ static void crmd_apply_link_impulses(crmd_world *world, crmd_body_batch *bodies,
 
 void crmd_end_joint_pass(crmd_world *world, const crmd_link_table *links, crmd_body_batch *bodies,
                          const crmd_link_batch *batch) {
-    CRM_ASSERT(batch->any);
+    CRM_ASSERT(batch->any_jointed);
     crmd_velocity_x8 impulse;
     CRM_GATHER(impulse, links->impulse, bodies->body);
     crmd_apply_link_impulses(world, bodies, batch, &impulse);
@@ -116,7 +116,7 @@ void crmd_end_joint_pass(crmd_world *world, const crmd_link_table *links, crmd_b
 
 void crmd_warm_start_links(crmd_world *world, const crmd_link_table *links, const crmd_step_context *context,
                            crmd_body_batch *bodies, crmd_link_batch *batch, bool last) {
-    CRM_ASSERT(batch->any);
+    CRM_ASSERT(batch->any_jointed);
     crmd_warm_impulse_x8 warm_impulse;
     CRM_GATHER(warm_impulse, links->warm_impulse, bodies->body);
     CRM_GATHER(batch->saved_velocity, world->bodies.velocity, bodies->body);

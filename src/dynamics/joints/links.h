@@ -38,7 +38,7 @@ typedef struct crmd_link_table {
 
 // The joint solver's data for the bodies of one crmd_body_batch.
 typedef struct crmd_link_batch {
-    bool any;                              // some lane has a joint; if none has, the rest is unset
+    bool any_jointed;                      // some lane has a joint; if none has, the rest is unset
     crm_lanes jointed, has_contacts;       // masks
     crmd_inverse_mass_x8 inverse_mass;     // as joints see it: at the current rotation, and with min_inertia
     crmd_inertia_x8 start_inverse_inertia; // the body's own, at the start of the step

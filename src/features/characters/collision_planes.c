@@ -21,7 +21,7 @@ static bool crmd_solve_planes_in_subspace(const crmd_collision_planes *planes, i
     for (int i = 0; i < count; i++) {
         const crmd_collision_plane plane = planes->at[i];
         const float violation = plane.offset - crmd_dot(plane.normal, *point);
-        if (violation <= CRMD_ROUNDING * size) continue;
+        if (violation <= CRMD_ROUNDING_ERROR * size) continue;
         crmd_vec across = plane.normal;
         for (int k = 0; k < depth; k++) across = crmd_add_scaled(across, fixed[k], -crmd_dot(across, fixed[k]));
         const float sine = crmd_length(across);
@@ -37,7 +37,7 @@ static bool crmd_solve_planes_in_subspace(const crmd_collision_planes *planes, i
     return true;
 }
 
-bool crmd_fit(const crmd_collision_planes *planes, crmd_vec *vector) {
+bool crmd_solve_planes(const crmd_collision_planes *planes, crmd_vec *vector) {
     float size = crmd_length(*vector);
     for (int i = 0; i < planes->count; i++) size = crm_max(size, planes->at[i].offset);
     crmd_vec fixed[CRMD_DIMENSIONS];
@@ -54,17 +54,17 @@ static bool crmd_solve_horizontal(const crmd_mover *mover, const crmd_collision_
     upright.count = 0;
     for (int i = 0; i < walls->count; i++) {
         const crmd_collision_plane wall = walls->at[i];
-        const crmd_vec outwards = crmd_level_of(mover, wall.normal);
-        const float normal_out = crmd_length(outwards), normal_up = crmd_height_of(mover, wall.normal);
+        const crmd_vec outwards = crmd_horizontal_part(mover, wall.normal);
+        const float normal_out = crmd_length(outwards), normal_up = crmd_up_component(mover, wall.normal);
         if (normal_out > CRMD_PARALLEL_SINE && (walking || normal_up > 0) && !crmd_is_floor(mover, wall.normal))
             crmd_add_collision_plane(&upright, crmd_scale(outwards, 1 / normal_out),
                                      (wall.offset - rise * normal_up) / normal_out);
     }
-    return crmd_fit(&upright, horizontal);
+    return crmd_solve_planes(&upright, horizontal);
 }
 
-crmd_vec crmd_constrain(const crmd_mover *mover, const crmd_collision_planes *planes, crmd_vec wanted, bool walking,
-                        bool is_velocity) {
+crmd_vec crmd_clip_to_planes(const crmd_mover *mover, const crmd_collision_planes *planes, crmd_vec wanted,
+                             bool walking, bool is_velocity) {
     crmd_collision_planes all;
     all.count = 0;
     bool on_floor = walking;
@@ -75,9 +75,9 @@ crmd_vec crmd_constrain(const crmd_mover *mover, const crmd_collision_planes *pl
             crmd_add_collision_plane(&all, planes->at[i].normal, is_velocity ? planes->at[i].offset : 0);
     }
     if (!mover->self->top_down) {
-        float height = walking ? -CRM_HUGE : crmd_height_of(mover, wanted);
+        float height = walking ? -CRM_HUGE : crmd_up_component(mover, wanted);
         const float rise = on_floor ? 0 : height;
-        const crmd_vec wanted_horizontal = crmd_level_of(mover, wanted);
+        const crmd_vec wanted_horizontal = crmd_horizontal_part(mover, wanted);
         crmd_vec horizontal = wanted_horizontal;
         // A fall onto a gentle slope or into a groove would be flung away at that height, and is slowed instead.
         const bool solved = crmd_solve_horizontal(mover, &all, rise, walking, &horizontal);
@@ -91,10 +91,10 @@ crmd_vec crmd_constrain(const crmd_mover *mover, const crmd_collision_planes *pl
             const crmd_vec normal = planes->at[i].normal;
             if (crmd_is_floor(mover, normal))
                 height =
-                    crm_max(height, is_velocity ? 0 : -crmd_dot(normal, horizontal) / crmd_height_of(mover, normal));
+                    crm_max(height, is_velocity ? 0 : -crmd_dot(normal, horizontal) / crmd_up_component(mover, normal));
         }
         wanted = crmd_add_scaled(horizontal, mover->up, height > -CRM_HUGE ? height : 0);
     }
-    crmd_fit(&all, &wanted);
+    crmd_solve_planes(&all, &wanted);
     return wanted;
 }

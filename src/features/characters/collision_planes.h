@@ -28,11 +28,11 @@ CRM_INLINE void crmd_add_collision_plane(crmd_collision_planes *planes, crmd_vec
 }
 
 // Moves a vector to the nearest that every plane allows. False, with it zeroed, if there is none.
-CRM_INTERNAL bool crmd_fit(const crmd_collision_planes *planes, crmd_vec *vector);
+CRM_INTERNAL bool crmd_solve_planes(const crmd_collision_planes *planes, crmd_vec *vector);
 
 // What the planes leave of a displacement or a velocity. A floor changes only its vertical part, so nothing slides down
 // one and a slope turns nobody aside. A wall that leans back changes only its horizontal part, so nothing climbs one or
 // clings to it. A character that is `walking` keeps to its floors. A plane's offset is the speed at which it moves, and
 // counts only for a velocity.
-CRM_INTERNAL crmd_vec crmd_constrain(const crmd_mover *mover, const crmd_collision_planes *planes, crmd_vec wanted,
-                                     bool walking, bool is_velocity);
+CRM_INTERNAL crmd_vec crmd_clip_to_planes(const crmd_mover *mover, const crmd_collision_planes *planes, crmd_vec wanted,
+                                          bool walking, bool is_velocity);

@@ -29,7 +29,7 @@ enum { CRMD_DEPENETRATION_ITERATIONS = 6, CRMD_LATTICE_DIRECTIONS = CRMD_DIMENSI
 typedef struct crmd_overlaps {
     crmd_scan scan;
     const crmd_mover *mover;
-    crmd_placed placed;
+    crmd_placed_convex placed;
     crmd_collision_planes planes; // on a displacement from that place, one for each overlap while there is room
     float deepest;
     crmd_mover_hit pusher; // the kinematic sub-shape that it is deepest in, by stop.distance
@@ -38,21 +38,21 @@ typedef struct crmd_overlaps {
 static void crmd_overlaps_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
     crmd_overlaps *found = (crmd_overlaps *)scan;
     const crmd_mover *mover = found->mover;
-    if (crmd_sub_shape_is_one_way(sub_shape) || !crmd_mover_sees(mover, sub_shape) ||
+    if (crmd_sub_shape_is_one_way(sub_shape) || !crmd_mover_should_collide(mover, sub_shape) ||
         crmd_sub_shape_faces_away(sub_shape, found->placed.frame.position))
         return;
     crmd_vec normal;
-    const float depth = -crmd_gap_to_sub_shape(&found->placed, sub_shape, mover->tolerance, &normal);
-    if (depth <= crmd_leniency_against(&sub_shape->placed.convex, mover->tolerance) / 4) return;
+    const float depth = -crmd_separation_from_sub_shape(&found->placed, sub_shape, mover->tolerance, &normal);
+    if (depth <= crmd_tolerance_against(&sub_shape->placed.convex, mover->tolerance) / 4) return;
     found->deepest = crm_max(found->deepest, depth);
     crmd_add_collision_plane(&found->planes, normal, depth);
-    if (!crmd_body_is(scan->world, sub_shape->solid->body, CRMD_IS_KINEMATIC) || depth <= found->pusher.stop.distance)
+    if (!crmd_body_is(scan->world, sub_shape->record->body, CRMD_IS_KINEMATIC) || depth <= found->pusher.stop.distance)
         return;
     const crmd_mover_hit pusher = {true,
                                    {depth, 0, -depth, normal},
                                    sub_shape->shape,
                                    sub_shape->part,
-                                   sub_shape->solid,
+                                   sub_shape->record,
                                    crmd_touch_point(&found->placed, &sub_shape->placed, mover->tolerance),
                                    false};
     found->pusher = pusher;
@@ -85,7 +85,8 @@ static bool crmd_push_out(crmd_mover *mover, const crmd_overlaps *first) {
     crmd_collision_planes planes = first->planes;
     for (int iteration = 0; iteration < CRMD_DEPENETRATION_ITERATIONS; iteration++) {
         crmd_vec delta = crmd_zero();
-        if (!crmd_fit(&planes, &delta) || crmd_length(delta) > CRMD_MAX_WEDGE_RATIO * first->deepest) return false;
+        if (!crmd_solve_planes(&planes, &delta) || crmd_length(delta) > CRMD_MAX_WEDGE_RATIO * first->deepest)
+            return false;
         crmd_overlaps there;
         crmd_find_overlaps(mover, crmd_add(start, delta), &there);
         for (int i = 0; i < there.planes.count; i++)
@@ -97,10 +98,11 @@ static bool crmd_push_out(crmd_mover *mover, const crmd_overlaps *first) {
         if (crmd_length(delta) > mover->min_extent / 2) {
             crmd_mover strict = *mover;
             strict.ignores_one_way = strict.filter.skip_dynamic = strict.filter.skip_kinematic = true;
-            if (crmd_mover_try(&strict, &reached, delta).stop.distance < crmd_length(delta) - mover->min_extent / 2)
+            if (crmd_mover_cast_and_advance(&strict, &reached, delta).stop.distance <
+                crmd_length(delta) - mover->min_extent / 2)
                 return false;
         }
-        crmd_mover_go(mover, crmd_add(start, delta));
+        crmd_mover_set_center(mover, crmd_add(start, delta));
         return true;
     }
     return false;
@@ -114,8 +116,8 @@ static crmd_vec crmd_slide_towards(const crmd_mover *mover, crmd_vec from, crmd_
     planes.count = 0;
     for (int iteration = 0; iteration < CRMD_DEPENETRATION_ITERATIONS; iteration++) {
         crmd_vec delta = crmd_sub(goal, from);
-        crmd_fit(&planes, &delta);
-        const crmd_mover_hit hit = crmd_mover_try(&trial, &from, delta);
+        crmd_solve_planes(&planes, &delta);
+        const crmd_mover_hit hit = crmd_mover_cast_and_advance(&trial, &from, delta);
         if (!hit.found) break;
         crmd_add_collision_plane(&planes, hit.stop.normal, 0);
     }
@@ -169,7 +171,7 @@ static bool crmd_search_for_exit(crmd_mover *mover, const crmd_overlaps *first) 
         }
     }
     mover->path_count = 0;
-    crmd_mover_go(mover, best);
+    crmd_mover_set_center(mover, best);
     return best_distance < CRM_HUGE;
 }
 
@@ -181,13 +183,13 @@ static bool crmd_resolve_overlaps(crmd_mover *mover, const crmd_overlaps *found,
     return found->deepest < CRMD_FLOOR_TOLERANCES * mover->tolerance;
 }
 
-crmd_mover_hit crmd_escape(crmd_mover *mover) {
+crmd_mover_hit crmd_depenetrate_mover(crmd_mover *mover) {
     crmd_character *self = mover->self;
     crmd_overlaps found;
     crmd_find_overlaps(mover, crmd_mover_center(mover), &found);
-    const bool run_into = found.pusher.found && !self->misplaced;
+    const bool run_into = found.pusher.found && !self->teleported;
     crmd_mover_hit none = found.pusher;
-    self->misplaced = self->state.crushed = none.found = false;
+    self->teleported = self->state.crushed = none.found = false;
     if (crmd_resolve_overlaps(mover, &found, run_into)) return none;
     if (!run_into) {
         crmd_search_for_exit(mover, &found);

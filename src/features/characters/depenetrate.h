@@ -7,4 +7,4 @@
 
 // Returns the kinematic sub-shape that crushes the mover, if one does. The mover then keeps its side of all that is
 // static.
-CRM_INTERNAL crmd_mover_hit crmd_escape(crmd_mover *mover);
+CRM_INTERNAL crmd_mover_hit crmd_depenetrate_mover(crmd_mover *mover);

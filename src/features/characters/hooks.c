@@ -14,11 +14,11 @@
 static bool crmd_characters_are_used(const crmd_world *world) { return crmd_character_count(world) > 0; }
 
 static bool crmd_prepare_characters_stage(crmd_step_progress *step) {
-    return crmd_ready_characters(step->world, step->seconds);
+    return crmd_prepare_characters(step->world, step->seconds);
 }
 
 static bool crmd_settle_characters_stage(crmd_step_progress *step) {
-    crmd_settle_characters(step->world);
+    crmd_finish_characters(step->world);
     return true;
 }
 

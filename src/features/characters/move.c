@@ -19,13 +19,13 @@
 #include "world/sleep.h"
 #include "world/tuning.h"
 
-void crmd_notice_teleport(const crmd_world *world, crmd_character *self) {
+void crmd_sync_teleported_character(const crmd_world *world, crmd_character *self) {
     const crmd_frame *frame = &world->bodies.transform[crmd_body_index(world, self->body)].frame;
     if (!crmd_frames_differ(frame, &self->frame)) return;
-    self->frame = self->drawn = *frame;
-    self->misplaced = true;
+    self->frame = self->step_frame = *frame;
+    self->teleported = true;
     self->state.climbing = false;
-    self->gait.owed = self->gait.grace = 0;
+    self->platformer.deferred_fall = self->platformer.coyote_time = 0;
     crmd_leave_floor(self);
 }
 
@@ -39,11 +39,11 @@ float crmd_follow_floor(crmd_mover *mover, float seconds) {
     }
     const crmd_frame then = self->floor_frame,
                      now = crmd_origin_frame(world, body, world->bodies.transform[body].frame);
-    crmd_vec delta = crmd_scale(self->belt, seconds);
+    crmd_vec delta = crmd_scale(self->surface_velocity, seconds);
     if (!crmd_frames_differ(&then, &now) && crmd_length_squared(delta) == 0) return -1;
     self->floor_frame = now;
     delta = crmd_add(delta, crmd_sub(now.position, then.position));
-    float floor_gap = crmd_length(self->belt) * seconds;
+    float floor_gap = crmd_length(self->surface_velocity) * seconds;
     if (!crm_same_bytes(&then.rot, &now.rot, sizeof now.rot)) {
         const crmd_vec feet = crmd_add_scaled(crmd_mover_center(mover), mover->up, -mover->half_height);
         const crmd_vec arm = crmd_sub(feet, then.position);
@@ -58,7 +58,7 @@ float crmd_follow_floor(crmd_mover *mover, float seconds) {
     }
     CRM_ASSERT(!mover->pushing_body);
     mover->pushing_body = body;
-    crmd_push(mover, delta);
+    crmd_push_mover(mover, delta);
     mover->pushing_body = 0;
     return floor_gap;
 }
@@ -72,27 +72,27 @@ typedef struct crmd_sensor_scan {
 static void crmd_sensor_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
     const crmd_mover *mover = ((const crmd_sensor_scan *)scan)->mover;
     crmd_world *world = mover->world;
-    if (!sub_shape->solid->sensor) return;
-    crmd_placed probe = mover->placed;
+    if (!sub_shape->record->sensor) return;
+    crmd_placed_convex probe = mover->placed;
     crmd_vec normal;
-    if (crmd_gap_to_sub_shape(&probe, sub_shape, mover->tolerance, &normal) <= 0) return;
+    if (crmd_separation_from_sub_shape(&probe, sub_shape, mover->tolerance, &normal) <= 0) return;
     probe.frame.position = mover->path[0];
-    if (crmd_gap_to_sub_shape(&probe, sub_shape, mover->tolerance, &normal) <=
+    if (crmd_separation_from_sub_shape(&probe, sub_shape, mover->tolerance, &normal) <=
         CRMD_TOUCHING_SLOPS * CRMD_SLOP * world->unit)
         return;
     bool crossed = false;
     for (int i = 1; i < mover->path_count && !crossed; probe.frame.position = mover->path[i++]) {
         const crmd_ray segment = crmd_ray_make(mover->path[i - 1], crmd_sub(mover->path[i], mover->path[i - 1]));
-        crmd_stop stop;
+        crmd_cast_result stop;
         crossed =
-            crmd_cast_probe(&probe, segment.direction, segment.length, &sub_shape->placed, mover->tolerance, &stop) &&
-            stop.sunk <= segment.length;
+            crmd_cast_convex(&probe, segment.direction, segment.length, &sub_shape->placed, mover->tolerance, &stop) &&
+            stop.deep_distance <= segment.length;
     }
     if (!crossed || !CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 2)) return;
     crmd_event event;
     CRM_CLEAR(event);
     event.shape_a = crmd_shape_handle(world, sub_shape->shape);
-    event.body_a = crmd_body_handle(world, sub_shape->solid->body);
+    event.body_a = crmd_body_handle(world, sub_shape->record->body);
     event.shape_b = mover->self->shape;
     event.body_b = mover->self->body;
     event.part = sub_shape->part;
@@ -107,15 +107,15 @@ static void crmd_report_crossings(const crmd_mover *mover) {
     crmd_query_filter filter = mover->filter;
     filter.sensors = true;
     crmd_sensor_scan search = {crmd_scan_at(mover->world, &filter, crmd_sensor_visit, &mover->placed), mover};
-    const crmd_bounds end = search.scan.box;
+    const crmd_bounds end = search.scan.aabb;
     for (int i = 0; i < mover->path_count; i++)
-        search.scan.box = crmd_bounds_join(search.scan.box,
-                                           crmd_bounds_sweep(end, crmd_sub(mover->path[i], crmd_mover_center(mover))));
+        search.scan.aabb = crmd_bounds_join(search.scan.aabb,
+                                            crmd_bounds_sweep(end, crmd_sub(mover->path[i], crmd_mover_center(mover))));
     search.scan.sensors_only = true;
     crmd_scan_world(&search.scan);
 }
 
-void crmd_mover_close(const crmd_mover *mover) {
+void crmd_mover_commit(const crmd_mover *mover) {
     crmd_world *world = mover->world;
     crmd_character *self = mover->self;
     CRM_ASSERT(crmd_body_is(world, mover->body, CRMD_IS_KINEMATIC));
@@ -141,12 +141,12 @@ void crmd_mover_close(const crmd_mover *mover) {
 
 void crmd_begin_move(crmd_mover *mover) {
     crmd_character_state *state = &mover->self->state;
-    const bool misplaced = mover->self->misplaced;
+    const bool misplaced = mover->self->teleported;
     const float floor_gap = crmd_follow_floor(mover, 0);
-    crmd_escape(mover);
+    crmd_depenetrate_mover(mover);
     state->on_wall = state->on_ceiling = false;
     state->wall = state->ceiling = crmd_no_hit();
-    if ((misplaced || floor_gap >= 0) && !crmd_find_floor(mover, crm_max(floor_gap, 0), 0, 0))
+    if ((misplaced || floor_gap >= 0) && !crmd_snap_to_floor(mover, crm_max(floor_gap, 0), 0, 0))
         crmd_leave_floor(mover->self);
 }
 
@@ -154,10 +154,10 @@ void crmd_begin_move(crmd_mover *mover) {
 // floor ends, with the character in the air and the fall still to do.
 static bool crmd_walk(crmd_mover *mover, crmd_vec delta, crmd_collision_planes *planes) {
     CRM_ASSERT(mover->self->state.on_floor && planes->count == 0);
-    const crmd_vec horizontal = crmd_level_of(mover, delta), start = crmd_mover_center(mover);
+    const crmd_vec horizontal = crmd_horizontal_part(mover, delta), start = crmd_mover_center(mover);
     crmd_add_collision_plane(planes, mover->self->state.floor.normal, 0);
     float grade = crmd_grade(mover, planes->at[0].normal);
-    crmd_slide(mover, horizontal, true, planes);
+    crmd_collide_and_slide(mover, horizontal, true, planes);
     int walls = 0;
     for (int i = 0; i < planes->count; i++) {
         if (crmd_is_floor(mover, planes->at[i].normal))
@@ -167,9 +167,10 @@ static bool crmd_walk(crmd_mover *mover, crmd_vec delta, crmd_collision_planes *
     }
     planes->count = walls;
     // It has gone straight on past any crest, and the ground may be steeper on the way than at either end.
-    const float run = crmd_length(horizontal), risen = crmd_height_of(mover, crmd_sub(crmd_mover_center(mover), start));
+    const float run = crmd_length(horizontal),
+                risen = crmd_up_component(mover, crmd_sub(crmd_mover_center(mover), start));
     const float roughness = crm_min(run * crmd_steepest_grade(mover), mover->min_extent / 2);
-    return crmd_find_floor(mover, crm_max(mover->self->snap_distance, roughness) + crm_max(risen, 0), run, grade);
+    return crmd_snap_to_floor(mover, crm_max(mover->self->snap_distance, roughness) + crm_max(risen, 0), run, grade);
 }
 
 // Slopes that are each too steep can still hold a character between them, and it must be able to jump out.
@@ -178,17 +179,18 @@ static bool crmd_stand_between_slopes(const crmd_mover *mover, const crmd_collis
     crmd_collision_planes still = *planes;
     for (int i = 0; i < still.count; i++) still.at[i].offset = 0;
     crmd_vec fall = crmd_neg(mover->up);
-    crmd_fit(&still, &fall);
+    crmd_solve_planes(&still, &fall);
     if (mover->self->top_down || !hit.found || crmd_length(fall) > CRMD_PARALLEL_SINE) return false;
     crmd_vec center = crmd_mover_center(mover);
-    if (!crmd_mover_try(mover, &center, crmd_scale(mover->up, -CRMD_FLOOR_TOLERANCES * mover->tolerance)).found)
+    if (!crmd_mover_cast_and_advance(mover, &center, crmd_scale(mover->up, -CRMD_FLOOR_TOLERANCES * mover->tolerance))
+             .found)
         return false;
     hit.stop.normal = mover->up;
     crmd_stand_on(mover, &hit);
     return true;
 }
 
-void crmd_run_course(crmd_mover *mover, crmd_planned_move plan) {
+void crmd_execute_move(crmd_mover *mover, crmd_planned_move plan) {
     crmd_world *world = mover->world;
     crmd_character *self = mover->self;
     crmd_character_state *state = &self->state;
@@ -206,27 +208,28 @@ void crmd_run_course(crmd_mover *mover, crmd_planned_move plan) {
     if (state->on_floor && !plan.rises) {
         const crmd_vec delta = crmd_add(plan.segments[0], plan.segments[1]);
         walked = crmd_walk(mover, delta, &planes);
-        plan.segments[0] = crmd_scale(mover->up, crmd_height_of(mover, delta));
+        plan.segments[0] = crmd_scale(mover->up, crmd_up_component(mover, delta));
         plan.segments[1] = crmd_zero();
     }
     if (!walked) {
-        const crmd_vec launch_velocity = crmd_send_off(mover);
+        const crmd_vec launch_velocity = crmd_velocity_from_floor(mover);
         plan.velocity = crmd_add(plan.velocity, launch_velocity);
         plan.segments[0] = crmd_add_scaled(plan.segments[0], launch_velocity, plan.seconds);
         crmd_leave_floor(self);
-        crmd_mover_hit last = crmd_slide(mover, plan.segments[0], false, &planes);
+        crmd_mover_hit last = crmd_collide_and_slide(mover, plan.segments[0], false, &planes);
         if (crmd_length_squared(plan.segments[1]) > 0) {
             // What stopped it on the way up may be behind it now.
-            plan.velocity = crmd_constrain(mover, &planes, plan.velocity, false, true);
+            plan.velocity = crmd_clip_to_planes(mover, &planes, plan.velocity, false, true);
             planes.count = 0;
-            last = crmd_slide(mover, plan.segments[1], false, &planes);
+            last = crmd_collide_and_slide(mover, plan.segments[1], false, &planes);
         }
-        const bool falls = crmd_height_of(mover, plan.velocity) <= CRMD_MIN_RISE_FRACTION * crmd_length(plan.velocity);
-        if ((falls || crmd_is_floor(mover, last.stop.normal)) && !crmd_find_floor(mover, 0, 0, 0) && falls)
+        const bool falls =
+            crmd_up_component(mover, plan.velocity) <= CRMD_MIN_RISE_FRACTION * crmd_length(plan.velocity);
+        if ((falls || crmd_is_floor(mover, last.stop.normal)) && !crmd_snap_to_floor(mover, 0, 0, 0) && falls)
             crmd_stand_between_slopes(mover, &planes, last);
         plan.velocity = crmd_sub(plan.velocity, state->floor_velocity);
     }
-    state->velocity = crmd_constrain(mover, &planes, plan.velocity, state->on_floor, true);
+    state->velocity = crmd_clip_to_planes(mover, &planes, plan.velocity, state->on_floor, true);
 
     // Its weight has come, gone or moved.
     if (mover->path_count < 2) return;
@@ -237,20 +240,20 @@ void crmd_run_course(crmd_mover *mover, crmd_planned_move plan) {
 
 void crmd_drop_through(crmd_mover *mover) {
     const crmd_character *self = mover->self;
-    if (!self->floor_gives_way) return;
+    if (!self->floor_is_one_way) return;
     crmd_vec center = crmd_mover_center(mover);
     const int shape = crm_slots_find(&mover->world->shapes.slots, mover->world->tag, self->state.floor.shape.id);
     const crmd_shape_record *floor = &mover->world->shapes.record[shape];
     const float tolerance =
-        crm_max(mover->tolerance, shape && !floor->terrain ? crmd_least_leniency(floor->max_extent) : 0);
-    const float depth =
-        crm_max(CRMD_EDGE_PROBE_FRACTION * mover->min_extent, 2 * CRMD_ONE_WAY_GRIP * tolerance / self->floor_cosine);
+        crm_max(mover->tolerance, shape && !floor->terrain ? crmd_min_tolerance(floor->max_extent) : 0);
+    const float depth = crm_max(CRMD_EDGE_PROBE_FRACTION * mover->min_extent,
+                                2 * CRMD_ONE_WAY_DEPTH_TOLERANCES * tolerance / self->floor_cosine);
     const bool ignores_one_way = mover->ignores_one_way;
     mover->ignores_one_way = true;
-    const crmd_mover_hit hit = crmd_mover_try(mover, &center, crmd_scale(mover->up, -depth));
+    const crmd_mover_hit hit = crmd_mover_cast_and_advance(mover, &center, crmd_scale(mover->up, -depth));
     mover->ignores_one_way = ignores_one_way;
     if (hit.found) return;
-    crmd_mover_go(mover, center);
-    mover->self->state.velocity = crmd_add(self->state.velocity, crmd_send_off(mover));
+    crmd_mover_set_center(mover, center);
+    mover->self->state.velocity = crmd_add(self->state.velocity, crmd_velocity_from_floor(mover));
     crmd_leave_floor(mover->self);
 }

@@ -17,7 +17,7 @@ CRM_INLINE bool crmd_frames_differ(const crmd_frame *a, const crmd_frame *b) {
 }
 
 // If the game has teleported the body, takes the character there and off its floor. Between steps only.
-CRM_INTERNAL void crmd_notice_teleport(const crmd_world *world, crmd_character *self);
+CRM_INTERNAL void crmd_sync_teleported_character(const crmd_world *world, crmd_character *self);
 
 // Carries the mover as far as the floor has taken its feet since it was last carried, and as far as a conveyor does in
 // `seconds`. Returns how far it may now be from that floor, or -1 if the floor has not moved.
@@ -25,7 +25,7 @@ CRM_INTERNAL float crmd_follow_floor(crmd_mover *mover, float seconds);
 
 // Puts the body where the mover has got to, and reports the sensors that it crossed. Its old pose stays behind, for
 // drawing between the two.
-CRM_INTERNAL void crmd_mover_close(const crmd_mover *mover);
+CRM_INTERNAL void crmd_mover_commit(const crmd_mover *mover);
 
 // Brings a mover up to date with what the game has done since the latest step.
 CRM_INTERNAL void crmd_begin_move(crmd_mover *mover);
@@ -39,13 +39,13 @@ typedef struct crmd_planned_move {
 } crmd_planned_move;
 
 // What a character keeps of its floor's velocity when it leaves. A lift that is going down takes nothing from a jump.
-CRM_INLINE crmd_vec crmd_send_off(const crmd_mover *mover) {
+CRM_INLINE crmd_vec crmd_velocity_from_floor(const crmd_mover *mover) {
     const crmd_vec velocity = mover->self->state.floor_velocity;
-    return crmd_height_of(mover, velocity) < 0 ? crmd_level_of(mover, velocity) : velocity;
+    return crmd_up_component(mover, velocity) < 0 ? crmd_horizontal_part(mover, velocity) : velocity;
 }
 
 // Carries out a move, which is relative to the floor if the mover is on one.
-CRM_INTERNAL void crmd_run_course(crmd_mover *mover, crmd_planned_move plan);
+CRM_INTERNAL void crmd_execute_move(crmd_mover *mover, crmd_planned_move plan);
 
 // Sinks the mover into its one-way floor by so much that the floor no longer holds it.
 CRM_INTERNAL void crmd_drop_through(crmd_mover *mover);

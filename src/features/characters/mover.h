@@ -21,7 +21,7 @@ typedef struct crmd_mover {
     crmd_world *world;
     crmd_character *self;
     int body, shape;
-    crmd_placed placed; // the shape, where it is now
+    crmd_placed_convex placed; // the shape, where it is now
     crmd_vec up;
     float min_extent;  // of the shape
     float half_height; // from its centre to its top, along `up`
@@ -40,7 +40,7 @@ typedef struct crmd_mover {
 // What stopped a cast.
 typedef struct crmd_mover_hit {
     bool found;
-    crmd_stop stop; // its distance is the whole length if nothing was found
+    crmd_cast_result stop; // its distance is the whole length if nothing was found
     int shape, part;
     const crmd_shape_record *record; // for the body and the material
     crmd_vec point;
@@ -49,41 +49,41 @@ typedef struct crmd_mover_hit {
 
 // Fills in a mover. False if the game has taken the character's shape away, disabled it or made it other than
 // kinematic.
-CRM_INTERNAL bool crmd_mover_open(crmd_mover *mover, crmd_world *world, crmd_character *self);
+CRM_INTERNAL bool crmd_mover_init(crmd_mover *mover, crmd_world *world, crmd_character *self);
 
 CRM_INLINE crmd_vec crmd_mover_center(const crmd_mover *mover) { return mover->placed.frame.position; }
 
 // Puts the mover at `center` with no test, and adds that to its path. Far from the origin, rounding raises its
 // tolerance.
-CRM_INTERNAL void crmd_mover_go(crmd_mover *mover, crmd_vec center);
+CRM_INTERNAL void crmd_mover_set_center(crmd_mover *mover, crmd_vec center);
 
 // The component of a vector along `up`.
-CRM_INLINE float crmd_height_of(const crmd_mover *mover, crmd_vec v) { return crmd_dot(v, mover->up); }
+CRM_INLINE float crmd_up_component(const crmd_mover *mover, crmd_vec v) { return crmd_dot(v, mover->up); }
 
 // The part of a vector that is perpendicular to `up`.
-CRM_INLINE crmd_vec crmd_level_of(const crmd_mover *mover, crmd_vec v) {
-    return crmd_add_scaled(v, mover->up, -crmd_height_of(mover, v));
+CRM_INLINE crmd_vec crmd_horizontal_part(const crmd_mover *mover, crmd_vec v) {
+    return crmd_add_scaled(v, mover->up, -crmd_up_component(mover, v));
 }
 
 // Whether a surface with this normal is flat enough to stand on.
 CRM_INLINE bool crmd_is_floor(const crmd_mover *mover, crmd_vec normal) {
-    return !mover->self->top_down && crmd_height_of(mover, normal) >= mover->self->floor_cosine;
+    return !mover->self->top_down && crmd_up_component(mover, normal) >= mover->self->floor_cosine;
 }
 
 // Whether a sub-shape that passes the filter can stop the mover. A character that stands on it is in the way only of
 // its own moves: being carried, the two go together.
-CRM_INTERNAL bool crmd_mover_sees(const crmd_mover *mover, const crmd_sub_shape *sub_shape);
+CRM_INTERNAL bool crmd_mover_should_collide(const crmd_mover *mover, const crmd_sub_shape *sub_shape);
 
 // The separation of a convex from a sub-shape, exact if it is near zero or below, and the normal out of the sub-shape.
-CRM_INTERNAL float crmd_gap_to_sub_shape(const crmd_placed *placed, const crmd_sub_shape *sub_shape, float tolerance,
-                                         crmd_vec *normal);
+CRM_INTERNAL float crmd_separation_from_sub_shape(const crmd_placed_convex *placed, const crmd_sub_shape *sub_shape,
+                                                  float tolerance, crmd_vec *normal);
 
 // The box around the character's shape. One-way floors and ladders are tested against this, so that a round foot is not
 // pulled up over a corner.
-CRM_INLINE crmd_placed crmd_flat_footed(const crmd_mover *mover, crmd_vec center) {
+CRM_INLINE crmd_placed_convex crmd_mover_box(const crmd_mover *mover, crmd_vec center) {
     const crmd_convex *own = &mover->placed.convex;
-    const crmd_placed box = {{CRM_BOX, 0, crmd_add(crmd_abs(own->half), crmd_splat(own->radius)), NULL},
-                             crmd_frame_make(center, mover->placed.frame.rot)};
+    const crmd_placed_convex box = {{CRM_BOX, 0, crmd_add(crmd_abs(own->half), crmd_splat(own->radius)), NULL},
+                                    crmd_frame_make(center, mover->placed.frame.rot)};
     return box;
 }
 
@@ -91,10 +91,10 @@ CRM_INLINE crmd_placed crmd_flat_footed(const crmd_mover *mover, crmd_vec center
 CRM_INTERNAL bool crmd_is_on_ladder(const crmd_mover *mover, crmd_vec center, bool or_one_way);
 
 // Casts the mover's shape along a line from that line's origin: against `shape`, or against the world if that is zero.
-CRM_INTERNAL crmd_mover_hit crmd_mover_cast_at(const crmd_mover *mover, crmd_ray line, int shape);
+CRM_INTERNAL crmd_mover_hit crmd_mover_cast(const crmd_mover *mover, crmd_ray line, int shape);
 
 // Advances *center as far along `delta` as the mover could go from there. The mover itself stays where it is.
-CRM_INTERNAL crmd_mover_hit crmd_mover_try(const crmd_mover *mover, crmd_vec *center, crmd_vec delta);
+CRM_INTERNAL crmd_mover_hit crmd_mover_cast_and_advance(const crmd_mover *mover, crmd_vec *center, crmd_vec delta);
 
 // A hit in its public form.
-CRM_INTERNAL crmd_hit crmd_mover_hit_hit(const crmd_world *world, const crmd_mover_hit *mover_hit);
+CRM_INTERNAL crmd_hit crmd_mover_hit_export(const crmd_world *world, const crmd_mover_hit *mover_hit);

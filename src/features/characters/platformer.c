@@ -20,7 +20,7 @@ enum { CRMD_CORNER_CORRECTION_TRIES = 4 };
 bool crmd_check_platformer(const crmd_world *world, crm_call call, const crmd_platformer *tuning,
                            const crmd_controls *controls) {
     const float max_length = CRMD_MAX_LENGTH * world->unit, max_speed = CRMD_MAX_SPEED * world->unit;
-    return crm_check_given(call, "platformer", tuning) && crm_check_given(call, "controls", controls) &&
+    return crm_check_not_null(call, "platformer", tuning) && crm_check_not_null(call, "controls", controls) &&
            crm_check_range(call, "run_speed", tuning->run_speed, 0, max_speed) &&
            crm_check_range(call, "run_up_time", tuning->run_up_time, 0, CRMD_MAX_STEP) &&
            crm_check_range(call, "stop_time", tuning->stop_time, 0, CRMD_MAX_STEP) &&
@@ -50,15 +50,15 @@ static crmd_vec crmd_accelerate(crmd_vec *velocity, crmd_vec target, float rate,
 
 crmd_planned_move crmd_plan_run(const crmd_mover *mover, const crmd_platformer *tuning, crmd_vec run, float seconds) {
     const crmd_character *self = mover->self;
-    run = self->top_down ? run : crmd_level_of(mover, run);
+    run = self->top_down ? run : crmd_horizontal_part(mover, run);
     const float input_length = crmd_length(run);
     const bool airborne = !self->state.on_floor && !self->state.climbing && !self->top_down;
     const float time = input_length == 0 && tuning->stop_time > 0 ? tuning->stop_time : tuning->run_up_time;
     const float control = airborne && tuning->air_control > 0 ? tuning->air_control : 1;
     const float speed = self->state.climbing ? tuning->climb_speed : tuning->run_speed;
-    const crmd_vec target = crmd_add_scaled(self->gait.drift, run, speed / crm_max(input_length, 1));
+    const crmd_vec target = crmd_add_scaled(self->platformer.inherited_velocity, run, speed / crm_max(input_length, 1));
     crmd_planned_move plan = {{crmd_zero(), crmd_zero()}, crmd_zero(), false, seconds};
-    plan.velocity = self->top_down ? self->state.velocity : crmd_level_of(mover, self->state.velocity);
+    plan.velocity = self->top_down ? self->state.velocity : crmd_horizontal_part(mover, self->state.velocity);
     const bool instant = time == 0 || tuning->run_speed == 0 || self->state.climbing;
     plan.segments[0] =
         crmd_accelerate(&plan.velocity, target, instant ? CRM_HUGE : control * tuning->run_speed / time, seconds);
@@ -74,16 +74,16 @@ static void crmd_climb(crmd_mover *mover, const crmd_platformer *tuning, float c
         state->climbing = false;
     } else if (state->climbing) {
         state->climbing = crmd_is_on_ladder(mover, center, true);
-        if (!state->climbing) state->velocity = crmd_level_of(mover, state->velocity);
+        if (!state->climbing) state->velocity = crmd_horizontal_part(mover, state->velocity);
     } else if (climb < 0 && state->on_floor) {
         // The ladder may begin under a one-way floor.
         const crmd_vec below = crmd_add_scaled(center, mover->up, -4 * mover->half_height);
-        if (self->floor_gives_way && (crmd_is_on_ladder(mover, crmd_lerp(center, below, 0.5f), false) ||
-                                      crmd_is_on_ladder(mover, below, false))) {
+        if (self->floor_is_one_way && (crmd_is_on_ladder(mover, crmd_lerp(center, below, 0.5f), false) ||
+                                       crmd_is_on_ladder(mover, below, false))) {
             crmd_drop_through(mover);
             state->climbing = !state->on_floor;
         }
-    } else if (climb != 0 && !self->gait.leaping) {
+    } else if (climb != 0 && !self->platformer.jumping) {
         state->climbing = crmd_is_on_ladder(mover, center, false);
     }
 }
@@ -92,41 +92,42 @@ static void crmd_climb(crmd_mover *mover, const crmd_platformer *tuning, float c
 // `button` is whether the jump button is down.
 static float crmd_jump(crmd_mover *mover, const crmd_platformer *tuning, bool button, float gravity, float seconds) {
     crmd_character_state *state = &mover->self->state;
-    crmd_gait *platformer = &mover->self->gait;
-    float speed = crmd_height_of(mover, state->velocity);
-    const bool pressed = button && !platformer->held, supported = state->on_floor || state->climbing;
-    platformer->held = button;
-    if (pressed) platformer->eagerness = tuning->jump_buffer;
-    if (supported) platformer->grace = speed > 0 && !state->climbing ? 0 : tuning->coyote_time;
-    const bool wants_to_jump = pressed || platformer->eagerness > 0, may_jump = supported || platformer->grace > 0;
+    crmd_platformer_state *platformer = &mover->self->platformer;
+    float speed = crmd_up_component(mover, state->velocity);
+    const bool pressed = button && !platformer->jump_held, supported = state->on_floor || state->climbing;
+    platformer->jump_held = button;
+    if (pressed) platformer->jump_buffer = tuning->jump_buffer;
+    if (supported) platformer->coyote_time = speed > 0 && !state->climbing ? 0 : tuning->coyote_time;
+    const bool wants_to_jump = pressed || platformer->jump_buffer > 0,
+               may_jump = supported || platformer->coyote_time > 0;
     if (wants_to_jump && may_jump && tuning->jump_height > 0) {
         speed = crm_sqrt(2 * gravity * tuning->jump_height);
-        platformer->leaping = true;
-        platformer->grace = platformer->eagerness = platformer->owed = 0;
+        platformer->jumping = true;
+        platformer->coyote_time = platformer->jump_buffer = platformer->deferred_fall = 0;
         state->climbing = false;
     }
-    platformer->eagerness = crm_max(platformer->eagerness - seconds, 0);
-    if (!supported) platformer->grace = crm_max(platformer->grace - seconds, 0);
+    platformer->jump_buffer = crm_max(platformer->jump_buffer - seconds, 0);
+    if (!supported) platformer->coyote_time = crm_max(platformer->coyote_time - seconds, 0);
 
     // Letting go takes the same height off the jump whenever that happens, or all that is left.
-    if (platformer->leaping && !button && tuning->least_jump_height > 0) {
+    if (platformer->jumping && !button && tuning->least_jump_height > 0) {
         speed = crm_min(
             speed,
             crm_sqrt(crm_max(speed * speed - 2 * gravity * (tuning->jump_height - tuning->least_jump_height), 0)));
-        platformer->leaping = false;
+        platformer->jumping = false;
     }
-    platformer->leaping &= speed > 0;
+    platformer->jumping &= speed > 0;
     return speed;
 }
 
 // How far it goes up, or down if negative, while *speed changes. The move in which a jump peaks ends at the peak, so
 // that the same height is seen at any rate, and the next one makes up the fall.
-static float crmd_integrate_vertical(crmd_gait *platformer, const crmd_platformer *tuning, float gravity, float seconds,
-                                     float *speed) {
+static float crmd_integrate_vertical(crmd_platformer_state *platformer, const crmd_platformer *tuning, float gravity,
+                                     float seconds, float *speed) {
     const float rising = *speed > 0 ? crm_min(*speed / crm_max(gravity, CRM_TINY), seconds) : 0;
-    const float rise = (*speed - gravity * rising / 2) * rising, deferred_fall = platformer->owed;
+    const float rise = (*speed - gravity * rising / 2) * rising, deferred_fall = platformer->deferred_fall;
     *speed -= gravity * rising;
-    platformer->owed = 0;
+    platformer->deferred_fall = 0;
     if (rising == seconds) return rise;
     // crmd_accelerate takes vectors, so the fall is put along x.
     const crmd_vec down = crmd_unit(0);
@@ -138,7 +139,7 @@ static float crmd_integrate_vertical(crmd_gait *platformer, const crmd_platforme
     const float drop = crmd_accelerate(&fall, last, crm_max(fall_gravity, CRM_TINY), left).x;
     *speed = -last.x;
     if (rising == 0) return -drop - deferred_fall;
-    platformer->owed = drop;
+    platformer->deferred_fall = drop;
     return rise;
 }
 
@@ -147,8 +148,8 @@ static float crmd_integrate_vertical(crmd_gait *platformer, const crmd_platforme
 static void crmd_correct_corner(crmd_mover *mover, crmd_vec run, float rise, float max_offset) {
     const crmd_vec start = crmd_mover_center(mover), lift = crmd_scale(mover->up, rise);
     crmd_vec top = start;
-    const crmd_mover_hit ceiling = crmd_mover_try(mover, &top, lift);
-    if (!ceiling.found || crmd_height_of(mover, ceiling.stop.normal) > -CRMD_PARALLEL_SINE) return;
+    const crmd_mover_hit ceiling = crmd_mover_cast_and_advance(mover, &top, lift);
+    if (!ceiling.found || crmd_up_component(mover, ceiling.stop.normal) > -CRMD_PARALLEL_SINE) return;
     crmd_vec across[CRMD_DIMENSIONS - 1], best = start;
     crmd_tangents(mover->up, across);
     float best_offset = CRM_HUGE;
@@ -156,12 +157,14 @@ static void crmd_correct_corner(crmd_mover *mover, crmd_vec run, float rise, flo
         const crmd_vec direction = i % 2 ? crmd_neg(across[i / 2]) : across[i / 2];
         crmd_vec farthest = start;
         if (crmd_dot(direction, run) < -CRMD_PARALLEL_SINE * crmd_length(run)) continue;
-        const float clearance = crmd_mover_try(mover, &farthest, crmd_scale(direction, max_offset)).stop.distance;
+        const float clearance =
+            crmd_mover_cast_and_advance(mover, &farthest, crmd_scale(direction, max_offset)).stop.distance;
         for (int tries = 1; tries <= CRMD_CORNER_CORRECTION_TRIES; tries++) {
             const float offset = clearance * (float)tries / (float)CRMD_CORNER_CORRECTION_TRIES;
             crmd_vec there = crmd_add_scaled(start, direction, offset);
-            if (crmd_mover_try(mover, &there, lift).found) continue;
-            const float needed = offset - crmd_mover_try(mover, &there, crmd_scale(direction, -offset)).stop.distance;
+            if (crmd_mover_cast_and_advance(mover, &there, lift).found) continue;
+            const float needed =
+                offset - crmd_mover_cast_and_advance(mover, &there, crmd_scale(direction, -offset)).stop.distance;
             if (needed < best_offset) {
                 best_offset = needed;
                 best = crmd_add_scaled(start, direction, needed);
@@ -169,7 +172,7 @@ static void crmd_correct_corner(crmd_mover *mover, crmd_vec run, float rise, flo
             break;
         }
     }
-    if (best_offset < CRM_HUGE) crmd_mover_go(mover, best);
+    if (best_offset < CRM_HUGE) crmd_mover_set_center(mover, best);
 }
 
 void crmd_drive_mover(crmd_mover *mover, const crmd_platformer *tuning, const crmd_controls *controls, float seconds) {
@@ -177,13 +180,13 @@ void crmd_drive_mover(crmd_mover *mover, const crmd_platformer *tuning, const cr
     crmd_character_state *state = &self->state;
     CRM_ASSERT(!self->top_down);
     const float gravity = crmd_jump_gravity(mover->world, tuning), climb = crm_clamp(controls->climb, -1, 1);
-    if (state->on_floor || state->climbing) self->gait.drift = crmd_zero();
-    const crmd_vec launch_velocity = crmd_level_of(mover, state->floor_velocity);
+    if (state->on_floor || state->climbing) self->platformer.inherited_velocity = crmd_zero();
+    const crmd_vec launch_velocity = crmd_horizontal_part(mover, state->floor_velocity);
     const bool stood = state->on_floor;
     if (controls->drop) crmd_drop_through(mover);
     if (stood && !state->on_floor) {
-        self->gait.drift = launch_velocity;
-        self->gait.grace = 0;
+        self->platformer.inherited_velocity = launch_velocity;
+        self->platformer.coyote_time = 0;
     }
     crmd_climb(mover, tuning, climb);
     float speed = crmd_jump(mover, tuning, controls->jump, gravity, seconds), rise = 0;
@@ -191,18 +194,18 @@ void crmd_drive_mover(crmd_mover *mover, const crmd_platformer *tuning, const cr
     if (state->climbing) {
         speed = climb * tuning->climb_speed;
         rise = speed * seconds;
-        self->gait.owed = 0;
+        self->platformer.deferred_fall = 0;
     } else {
-        rise = crmd_integrate_vertical(&self->gait, tuning, gravity, seconds, &speed);
+        rise = crmd_integrate_vertical(&self->platformer, tuning, gravity, seconds, &speed);
     }
     if (rise > 0 && !state->climbing && tuning->corner_correction > 0)
         crmd_correct_corner(mover, controls->run, rise, tuning->corner_correction);
     plan.segments[0] = crmd_add_scaled(plan.segments[0], mover->up, rise);
     plan.velocity = crmd_add_scaled(plan.velocity, mover->up, speed);
     plan.rises = rise > CRMD_MIN_RISE_FRACTION * crmd_length(plan.segments[0]);
-    crmd_run_course(mover, plan);
-    if (stood && !state->on_floor) self->gait.drift = launch_velocity;
-    if (state->on_wall) self->gait.drift = crmd_zero();
-    if (state->on_floor || state->on_ceiling) self->gait.owed = 0;
-    if (state->on_floor) state->climbing = self->gait.leaping = false;
+    crmd_execute_move(mover, plan);
+    if (stood && !state->on_floor) self->platformer.inherited_velocity = launch_velocity;
+    if (state->on_wall) self->platformer.inherited_velocity = crmd_zero();
+    if (state->on_floor || state->on_ceiling) self->platformer.deferred_fall = 0;
+    if (state->on_floor) state->climbing = self->platformer.jumping = false;
 }

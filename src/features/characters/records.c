@@ -11,7 +11,7 @@ void crmd_release_characters(crmd_world *world) {
     world->characters = NULL;
 }
 
-void crmd_forget_dead_characters(crmd_world *world) {
+void crmd_remove_destroyed_characters(crmd_world *world) {
     crmd_characters *all = world->characters;
     CRM_ASSERT(all);
     int kept = 0;
@@ -28,14 +28,14 @@ uint64_t crmd_hash_characters(const crmd_world *world, uint64_t hash) {
     for (int i = 0; i < crmd_character_count(world); i++) {
         const crmd_character *self = &world->characters->records.at[i];
         if (!crmd_body_index(world, self->body)) continue;
-        const crmd_gait *platformer = &self->gait;
-        const crmd_vec vectors[5] = {self->state.velocity, self->state.up, self->state.floor.normal, self->grip,
-                                     platformer->drift};
-        const float numbers[] = {platformer->grace,
-                                 platformer->eagerness,
-                                 platformer->owed,
-                                 self->leash,
-                                 (float)(platformer->held + 2 * platformer->leaping + 4 * self->state.climbing),
+        const crmd_platformer_state *platformer = &self->platformer;
+        const crmd_vec vectors[5] = {self->state.velocity, self->state.up, self->state.floor.normal, self->carry_offset,
+                                     platformer->inherited_velocity};
+        const float numbers[] = {platformer->coyote_time,
+                                 platformer->jump_buffer,
+                                 platformer->deferred_fall,
+                                 self->drop_distance,
+                                 (float)(platformer->jump_held + 2 * platformer->jumping + 4 * self->state.climbing),
                                  (float)crmd_body_index(world, self->state.floor.body),
                                  (float)crmd_body_index(world, self->state.carried)};
         hash = crm_fnv_floats(crm_fnv_floats(hash, vectors, sizeof vectors), numbers, sizeof numbers);

@@ -36,15 +36,16 @@ static const crm_field crmd_character_state_layout[] = {
     CRM_KEPT(crmd_character_state, carried, CRM_AS_LONG),
     CRM_END(crmd_character_state, "")};
 
-static const crm_field crmd_gait_layout[] = {CRM_KEPT(crmd_gait, drift, CRM_AS_NUMBER),
-                                             CRM_KEPT(crmd_gait, grace, CRM_AS_NUMBER),
-                                             CRM_KEPT(crmd_gait, eagerness, CRM_AS_NUMBER),
-                                             CRM_KEPT(crmd_gait, owed, CRM_AS_NUMBER),
-                                             CRM_FLAG(crmd_gait, held, CRM_MEANING),
-                                             CRM_FLAG(crmd_gait, leaping, CRM_MEANING),
-                                             CRM_KEPT(crmd_gait, ladder_layers, CRM_AS_WORD),
-                                             CRM_KEPT(crmd_gait, ladder_tile, CRM_AS_WORD),
-                                             CRM_END(crmd_gait, "")};
+static const crm_field crmd_platformer_state_layout[] = {
+    CRM_KEPT(crmd_platformer_state, inherited_velocity, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_platformer_state, coyote_time, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_platformer_state, jump_buffer, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_platformer_state, deferred_fall, CRM_AS_NUMBER),
+    CRM_FLAG(crmd_platformer_state, jump_held, CRM_MEANING),
+    CRM_FLAG(crmd_platformer_state, jumping, CRM_MEANING),
+    CRM_KEPT(crmd_platformer_state, ladder_layers, CRM_AS_WORD),
+    CRM_KEPT(crmd_platformer_state, ladder_tile, CRM_AS_WORD),
+    CRM_END(crmd_platformer_state, "")};
 
 static const crm_field crmd_character_layout[] = {
     CRM_KEPT(crmd_character, body, CRM_AS_LONG),
@@ -57,21 +58,21 @@ static const crm_field crmd_character_layout[] = {
     CRM_KEPT(crmd_character, push_force, CRM_AS_AMOUNT),
     CRM_NESTED(crmd_character, state, CRM_MEANING, crmd_character_state_layout),
     CRM_NESTED(crmd_character, frame, CRM_MEANING, crmd_frame_layout),
-    CRM_NESTED(crmd_character, drawn, CRM_MEANING, crmd_frame_layout),
+    CRM_NESTED(crmd_character, step_frame, CRM_MEANING, crmd_frame_layout),
     CRM_KEPT(crmd_character, floor_frame, CRM_AS_NUMBER),
-    CRM_KEPT(crmd_character, belt, CRM_AS_NUMBER),
-    CRM_FLAG(crmd_character, floor_gives_way, CRM_MEANING),
-    CRM_FLAG(crmd_character, misplaced, CRM_MEANING),
-    CRM_KEPT(crmd_character, grip, CRM_AS_NUMBER),
-    CRM_KEPT(crmd_character, leash, CRM_AS_NUMBER),
-    CRM_NESTED(crmd_character, gait, CRM_MEANING, crmd_gait_layout),
-    CRM_END(crmd_character, "below")};
+    CRM_KEPT(crmd_character, surface_velocity, CRM_AS_NUMBER),
+    CRM_FLAG(crmd_character, floor_is_one_way, CRM_MEANING),
+    CRM_FLAG(crmd_character, teleported, CRM_MEANING),
+    CRM_KEPT(crmd_character, carry_offset, CRM_AS_NUMBER),
+    CRM_KEPT(crmd_character, drop_distance, CRM_AS_NUMBER),
+    CRM_NESTED(crmd_character, platformer, CRM_MEANING, crmd_platformer_state_layout),
+    CRM_END(crmd_character, "stack_level")};
 
 bool crmd_serialize_characters(crm_archive *archive, crmd_world *world) {
     if (archive->in)
         world->characters = (crmd_characters *)crm_allocate_zeroed(&world->memory, sizeof(crmd_characters));
     if (!crm_expect_memory(archive, world->characters != NULL) || !world->characters ||
-        !CRM_PASS_ARRAY(archive, "CHAR", crmd_character_layout, world->characters->records))
+        !CRM_SERIALIZE_ARRAY(archive, "CHAR", crmd_character_layout, world->characters->records))
         return false;
     for (int i = 0; archive->in && i < world->characters->records.count; i++) {
         const crmd_character *self = &world->characters->records.at[i];

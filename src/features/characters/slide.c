@@ -25,13 +25,13 @@ CRM_INLINE crmd_vec crmd_hit_point_velocity(const crmd_world *world, const crmd_
 // steep angle, so there a ray finds the top of the step, which decides, and the hit is given its normal.
 static bool crmd_can_stand(const crmd_mover *mover, crmd_vec center, crmd_mover_hit *hit) {
     if (!hit->found || crmd_is_floor(mover, hit->stop.normal)) return hit->found;
-    const float height = crmd_height_of(mover, crmd_sub(hit->point, center)) + mover->half_height;
+    const float height = crmd_up_component(mover, crmd_sub(hit->point, center)) + mover->half_height;
     if (mover->self->top_down || mover->placed.convex.radius == 0 ||
         height > mover->self->step_height + mover->tolerance)
         return false;
     const float inset = CRMD_EDGE_PROBE_FRACTION * mover->min_extent + CRMD_FLOOR_TOLERANCES * mover->tolerance;
     const float lift = inset * crmd_steepest_grade(mover) + CRMD_FLOOR_TOLERANCES * mover->tolerance;
-    const crmd_vec inwards = crmd_direction(crmd_level_of(mover, crmd_neg(hit->stop.normal)), crmd_zero());
+    const crmd_vec inwards = crmd_direction(crmd_horizontal_part(mover, crmd_neg(hit->stop.normal)), crmd_zero());
     crmd_hit top = crmd_no_hit();
     if (!crmd_cast_ray(mover->world, __func__,
                        crmd_add_scaled(crmd_add_scaled(hit->point, inwards, inset), mover->up, lift),
@@ -43,9 +43,9 @@ static bool crmd_can_stand(const crmd_mover *mover, crmd_vec center, crmd_mover_
 }
 
 void crmd_leave_floor(crmd_character *self) {
-    self->state.on_floor = self->floor_gives_way = false;
+    self->state.on_floor = self->floor_is_one_way = false;
     self->state.floor = crmd_no_hit();
-    self->state.floor_velocity = self->belt = crmd_zero();
+    self->state.floor_velocity = self->surface_velocity = crmd_zero();
     self->state.floor_angular_velocity = crmd_spin_zero();
 }
 
@@ -56,29 +56,30 @@ void crmd_stand_on(const crmd_mover *mover, const crmd_mover_hit *hit) {
     const int body = hit->record->body;
     const crmd_rot rot = crmd_shape_frame(world, &world->shapes.record[hit->shape]).rot;
     self->state.on_floor = true;
-    self->state.floor = crmd_mover_hit_hit(world, hit);
-    self->floor_gives_way = hit->one_way;
+    self->state.floor = crmd_mover_hit_export(world, hit);
+    self->floor_is_one_way = hit->one_way;
     self->floor_frame = crmd_origin_frame(world, body, world->bodies.transform[body].frame);
-    self->belt =
+    self->surface_velocity =
         crmd_spin_cross(crmd_spin_rotate(rot, crmd_spin_z(-hit->record->material.surface_speed)), hit->stop.normal);
-    self->state.floor_velocity = crmd_add(crmd_hit_point_velocity(world, hit), self->belt);
+    self->state.floor_velocity = crmd_add(crmd_hit_point_velocity(world, hit), self->surface_velocity);
     self->state.floor_angular_velocity = world->bodies.velocity[body].angular;
 }
 
-bool crmd_find_floor(crmd_mover *mover, float drop, float run, float grade) {
+bool crmd_snap_to_floor(crmd_mover *mover, float drop, float run, float grade) {
     if (mover->self->top_down) return false;
     drop += CRMD_FLOOR_TOLERANCES * mover->tolerance;
     crmd_vec center = crmd_mover_center(mover);
     crmd_mover_hit hit =
-        crmd_mover_try(mover, &center, crmd_scale(mover->up, -drop - run * crmd_steepest_grade(mover)));
-    const float normal_up = crmd_height_of(mover, hit.stop.normal);
+        crmd_mover_cast_and_advance(mover, &center, crmd_scale(mover->up, -drop - run * crmd_steepest_grade(mover)));
+    const float normal_up = crmd_up_component(mover, hit.stop.normal);
     if (!crmd_can_stand(mover, center, &hit) ||
         hit.stop.distance > drop + run * crm_max(grade, crmd_grade(mover, hit.stop.normal)))
         return false;
     // Nothing else lifts it out of a floor that is one-way or dynamic.
-    if (hit.stop.first_gap < -mover->tolerance / 4 && normal_up >= mover->self->floor_cosine)
-        crmd_mover_try(mover, &center, crmd_scale(mover->up, -hit.stop.first_gap / normal_up));
-    if (hit.stop.distance > mover->tolerance / 4 || hit.stop.first_gap < 0) crmd_mover_go(mover, center);
+    if (hit.stop.initial_separation < -mover->tolerance / 4 && normal_up >= mover->self->floor_cosine)
+        crmd_mover_cast_and_advance(mover, &center, crmd_scale(mover->up, -hit.stop.initial_separation / normal_up));
+    if (hit.stop.distance > mover->tolerance / 4 || hit.stop.initial_separation < 0)
+        crmd_mover_set_center(mover, center);
     crmd_stand_on(mover, &hit);
     return true;
 }
@@ -91,28 +92,28 @@ static float crmd_step_up(crmd_mover *mover, crmd_vec forward) {
     const float min_length = CRMD_FLOOR_TOLERANCES * mover->tolerance, length = crmd_length(forward);
     if (length < mover->tolerance / 4) return 0;
     if (length < min_length) forward = crmd_scale(forward, min_length / length);
-    const float base = crm_max(crmd_height_of(mover, crmd_sub(self->state.floor.point, start)), -mover->half_height);
+    const float base = crm_max(crmd_up_component(mover, crmd_sub(self->state.floor.point, start)), -mover->half_height);
     for (float lift = self->step_height; lift > self->step_height / 8; lift /= 2) {
         crmd_vec raised = start;
         const float risen =
-            crmd_mover_try(mover, &raised, crmd_scale(mover->up, lift + mover->tolerance)).stop.distance;
+            crmd_mover_cast_and_advance(mover, &raised, crmd_scale(mover->up, lift + mover->tolerance)).stop.distance;
         crmd_vec ahead = raised;
-        const crmd_mover_hit obstacle = crmd_mover_try(mover, &ahead, forward);
+        const crmd_mover_hit obstacle = crmd_mover_cast_and_advance(mover, &ahead, forward);
         if (obstacle.found && obstacle.stop.distance < min_length) {
             // Under a low ceiling, a lower step may still fit.
-            if (crmd_height_of(mover, crmd_sub(obstacle.point, raised)) > mover->half_height / 2) continue;
+            if (crmd_up_component(mover, crmd_sub(obstacle.point, raised)) > mover->half_height / 2) continue;
             return 0;
         }
         crmd_vec landed = ahead;
-        crmd_mover_hit tread = crmd_mover_try(mover, &landed, crmd_scale(mover->up, -risen));
+        crmd_mover_hit tread = crmd_mover_cast_and_advance(mover, &landed, crmd_scale(mover->up, -risen));
         if (!crmd_can_stand(mover, landed, &tread)) return 0;
         const bool no_higher = risen - tread.stop.distance < mover->tolerance;
         const bool too_high =
-            crmd_height_of(mover, crmd_sub(tread.point, start)) - base > self->step_height + min_length;
+            crmd_up_component(mover, crmd_sub(tread.point, start)) - base > self->step_height + min_length;
         if (no_higher || too_high) return 0;
-        crmd_mover_go(mover, raised);
-        crmd_mover_go(mover, ahead);
-        crmd_mover_go(mover, landed);
+        crmd_mover_set_center(mover, raised);
+        crmd_mover_set_center(mover, ahead);
+        crmd_mover_set_center(mover, landed);
         crmd_stand_on(mover, &tread);
         return crm_min(obstacle.stop.distance / length, 1);
     }
@@ -129,7 +130,7 @@ static void crmd_push_dynamic_body(crmd_mover *mover, const crmd_mover_hit *hit,
     crmd_world *world = mover->world;
     const int body = hit->record->body;
     crmd_vec direction = crmd_neg(hit->stop.normal);
-    if (walking) direction = crmd_direction(crmd_level_of(mover, direction), direction);
+    if (walking) direction = crmd_direction(crmd_horizontal_part(mover, direction), direction);
     const crmd_inverse_mass *inverse_mass = &world->bodies.inverse_mass[body];
     const crmd_spin arm_cross_direction = crmd_cross(crmd_arm_to(world, body, hit->point), direction);
     const float inverse_effective_mass =
@@ -147,15 +148,15 @@ static void crmd_push_dynamic_body(crmd_mover *mover, const crmd_mover_hit *hit,
                                            crmd_inertia_apply(inverse_mass->angular, arm_cross_direction), impulse));
 }
 
-void crmd_note_mover_hit(const crmd_mover *mover, const crmd_mover_hit *hit) {
+void crmd_record_wall_or_ceiling(const crmd_mover *mover, const crmd_mover_hit *hit) {
     crmd_character_state *state = &mover->self->state;
     if (crmd_is_floor(mover, hit->stop.normal)) return;
     if (crmd_is_floor(mover, crmd_neg(hit->stop.normal))) {
         state->on_ceiling = true;
-        state->ceiling = crmd_mover_hit_hit(mover->world, hit);
+        state->ceiling = crmd_mover_hit_export(mover->world, hit);
     } else {
         state->on_wall = true;
-        state->wall = crmd_mover_hit_hit(mover->world, hit);
+        state->wall = crmd_mover_hit_export(mover->world, hit);
     }
 }
 
@@ -165,24 +166,24 @@ CRM_INLINE bool crmd_may_step_onto(const crmd_mover *mover, const crmd_mover_hit
            crmd_body_inverse_mass(mover->world, hit->record->body) * mover->self->mass < 1;
 }
 
-crmd_mover_hit crmd_slide(crmd_mover *mover, crmd_vec delta, bool walking, crmd_collision_planes *planes) {
+crmd_mover_hit crmd_collide_and_slide(crmd_mover *mover, crmd_vec delta, bool walking, crmd_collision_planes *planes) {
     CRM_ASSERT(!walking || planes->count > 0);
     crmd_mover_hit last;
     CRM_CLEAR(last);
-    const float negligible = CRMD_LENIENT_ROUNDINGS * CRMD_ROUNDING * crmd_length(delta);
+    const float negligible = CRMD_TOLERANCE_ROUNDINGS * CRMD_ROUNDING_ERROR * crmd_length(delta);
     for (int iteration = 0; iteration < CRMD_SLIDE_ITERATIONS; iteration++) {
-        const crmd_vec allowed = planes->count ? crmd_constrain(mover, planes, delta, walking, false) : delta;
+        const crmd_vec allowed = planes->count ? crmd_clip_to_planes(mover, planes, delta, walking, false) : delta;
         const float length = crmd_length(allowed);
         if (length <= negligible) break;
         crmd_vec center = crmd_mover_center(mover);
-        const crmd_mover_hit hit = crmd_mover_try(mover, &center, allowed);
-        if (hit.stop.distance > 0) crmd_mover_go(mover, center);
+        const crmd_mover_hit hit = crmd_mover_cast_and_advance(mover, &center, allowed);
+        if (hit.stop.distance > 0) crmd_mover_set_center(mover, center);
         if (!hit.found) break;
         const float left = 1 - hit.stop.distance / length;
         const bool floor = crmd_is_floor(mover, hit.stop.normal);
         delta = crmd_scale(delta, left);
         if (walking && !floor && crmd_may_step_onto(mover, &hit)) {
-            const float fraction = crmd_step_up(mover, crmd_scale(crmd_level_of(mover, allowed), left));
+            const float fraction = crmd_step_up(mover, crmd_scale(crmd_horizontal_part(mover, allowed), left));
             if (fraction > 0) {
                 delta = crmd_scale(delta, 1 - fraction);
                 planes->at[0].normal = mover->self->state.floor.normal;
@@ -190,7 +191,7 @@ crmd_mover_hit crmd_slide(crmd_mover *mover, crmd_vec delta, bool walking, crmd_
             }
         }
         last = hit;
-        crmd_note_mover_hit(mover, &hit);
+        crmd_record_wall_or_ceiling(mover, &hit);
         if (!floor && crmd_body_is(mover->world, hit.record->body, CRMD_IS_DYNAMIC))
             crmd_push_dynamic_body(mover, &hit, walking);
         const crmd_vec relative =
@@ -200,11 +201,11 @@ crmd_mover_hit crmd_slide(crmd_mover *mover, crmd_vec delta, bool walking, crmd_
     return last;
 }
 
-void crmd_push(crmd_mover *mover, crmd_vec delta) {
+void crmd_push_mover(crmd_mover *mover, crmd_vec delta) {
     crmd_collision_planes planes;
     planes.count = 0;
     const float push_impulse = mover->push_impulse;
     mover->push_impulse = 0;
-    crmd_slide(mover, delta, false, &planes);
+    crmd_collide_and_slide(mover, delta, false, &planes);
     mover->push_impulse = push_impulse;
 }

@@ -17,7 +17,7 @@
 
 // The rise of a floor over its run.
 CRM_INLINE float crmd_grade(const crmd_mover *mover, crmd_vec normal) {
-    return crmd_length(crmd_level_of(mover, normal)) / crmd_height_of(mover, normal);
+    return crmd_length(crmd_horizontal_part(mover, normal)) / crmd_up_component(mover, normal);
 }
 
 CRM_INLINE float crmd_steepest_grade(const crmd_mover *mover) {
@@ -33,14 +33,15 @@ CRM_INTERNAL void crmd_stand_on(const crmd_mover *mover, const crmd_mover_hit *h
 // Snaps the mover down to a floor that is at most `drop` below, plus what a slope can have fallen over a horizontal
 // `run`: that of the floor found, or the `grade` of one that it has left. False, with the mover unmoved, if there is
 // none.
-CRM_INTERNAL bool crmd_find_floor(crmd_mover *mover, float drop, float run, float grade);
+CRM_INTERNAL bool crmd_snap_to_floor(crmd_mover *mover, float drop, float run, float grade);
 
 // Records a hit in the character's public state, if it is a wall or a ceiling.
-CRM_INTERNAL void crmd_note_mover_hit(const crmd_mover *mover, const crmd_mover_hit *hit);
+CRM_INTERNAL void crmd_record_wall_or_ceiling(const crmd_mover *mover, const crmd_mover_hit *hit);
 
 // Moves by `delta`, or as near to that as `planes` and what it hits allow, and adds what it hits to `planes`. When it
 // is `walking`, the first plane is its floor. Returns the last hit.
-CRM_INTERNAL crmd_mover_hit crmd_slide(crmd_mover *mover, crmd_vec delta, bool walking, crmd_collision_planes *planes);
+CRM_INTERNAL crmd_mover_hit crmd_collide_and_slide(crmd_mover *mover, crmd_vec delta, bool walking,
+                                                   crmd_collision_planes *planes);
 
 // A slide that the character did not choose: it steps onto nothing and pushes nothing.
-CRM_INTERNAL void crmd_push(crmd_mover *mover, crmd_vec delta);
+CRM_INTERNAL void crmd_push_mover(crmd_mover *mover, crmd_vec delta);

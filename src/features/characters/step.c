@@ -36,15 +36,15 @@ static void crmd_steer_carried(crmd_mover *mover, float seconds) {
     const int body = mover->carried_body;
     CRM_ASSERT(!body || self->state.carried.id);
     if (!self->state.carried.id) return;
-    const crmd_vec moved = crmd_sub(self->frame.position, self->drawn.position);
-    const crmd_vec error = body ? crmd_sub(crmd_grip_error(world, self, body), moved) : crmd_zero();
+    const crmd_vec moved = crmd_sub(self->frame.position, self->step_frame.position);
+    const crmd_vec error = body ? crmd_sub(crmd_carry_error(world, self, body), moved) : crmd_zero();
     const float distance = crmd_length(error), size = crmd_mover_size(mover);
-    if (!body || !crmd_can_be_pushed(world, body) || distance > self->leash) {
+    if (!body || !crmd_is_enabled_dynamic(world, body) || distance > self->drop_distance) {
         self->state.carried.id = 0;
         mover->carried_body = 0;
         return;
     }
-    self->leash = crm_min(self->leash, distance + size);
+    self->drop_distance = crm_min(self->drop_distance, distance + size);
     const float fraction = crm_min(CRMD_CARRY_RATE * size * seconds * crm_inverse_or_zero(distance), 1);
     const crmd_vec velocity =
         crmd_add_scaled(self->state.floor_velocity, crmd_add_scaled(moved, error, fraction), 1 / seconds);
@@ -80,33 +80,33 @@ static const crmd_character *crmd_bottom_of_stack(const crmd_world *world, const
     return self;
 }
 
-bool crmd_ready_characters(crmd_world *world, float seconds) {
+bool crmd_prepare_characters(crmd_world *world, float seconds) {
     if (!world->characters) return true;
-    crmd_forget_dead_characters(world);
+    crmd_remove_destroyed_characters(world);
     const int count = world->characters->records.count;
     for (int i = 0; i < count; i++) {
         crmd_character *self = &world->characters->records.at[i];
         crmd_mover mover;
-        crmd_notice_teleport(world, self);
-        if (!crmd_mover_open(&mover, world, self)) {
+        crmd_sync_teleported_character(world, self);
+        if (!crmd_mover_init(&mover, world, self)) {
             self->state.carried.id = 0;
             if (!crmd_set_ignored_bodies(world, mover.body, 0, 0)) return false;
             continue;
         }
-        if (self->misplaced) {
+        if (self->teleported) {
             crmd_begin_move(&mover);
-            crmd_mover_close(&mover);
-            self->drawn = self->frame;
+            crmd_mover_commit(&mover);
+            self->step_frame = self->frame;
         }
         const int floor = crmd_body_index(world, self->state.floor.body);
         const crmd_character *lowest = crmd_bottom_of_stack(world, self, NULL);
         const int ground = crmd_body_index(world, lowest->state.floor.body);
-        self->state.floor_velocity = lowest->belt;
+        self->state.floor_velocity = lowest->surface_velocity;
         if (ground)
             self->state.floor_velocity =
                 crmd_add(crmd_point_velocity(&world->bodies.velocity[ground],
                                              crmd_arm_to(world, ground, lowest->state.floor.point)),
-                         lowest->belt);
+                         lowest->surface_velocity);
         crmd_set_velocity(world, mover.body, self->state.floor_velocity, crmd_spin_zero());
         crmd_steer_carried(&mover, seconds);
         if (!crmd_set_ignored_bodies(world, mover.body, mover.carried_body,
@@ -137,9 +137,9 @@ static bool crmd_yield_to_pushers(crmd_mover *mover, crmd_vec start, int floor, 
     const crmd_world *world = mover->world;
     crmd_pusher_search search = {mover, 0, 0};
     for (;; search.after = search.next) {
-        const crmd_placed box = crmd_flat_footed(mover, start);
+        const crmd_placed_convex box = crmd_mover_box(mover, start);
         const crmd_bounds swept_aabb =
-            crmd_bounds_sweep(crmd_convex_bounds(&box.convex, box.frame), crmd_sub(crmd_mover_center(mover), start));
+            crmd_bounds_sweep(crmd_convex_aabb(&box.convex, box.frame), crmd_sub(crmd_mover_center(mover), start));
         search.next = 0;
         for (int which = 0; which < CRMD_TREES; which++) {
             const crmd_tree *tree = &world->shapes.trees[which];
@@ -153,16 +153,16 @@ static bool crmd_yield_to_pushers(crmd_mover *mover, crmd_vec start, int floor, 
         if (body == floor || world->bodies.record[body].character || !crmd_frames_differ(then, now)) continue;
         const crmd_vec from = crmd_frame_point(*now, crmd_frame_local(*then, start));
         const crmd_ray line = crmd_ray_make(from, crmd_sub(crmd_mover_center(mover), from));
-        const crmd_mover_hit hit = crmd_mover_cast_at(mover, line, search.next);
+        const crmd_mover_hit hit = crmd_mover_cast(mover, line, search.next);
         if (!hit.found) continue;
         const crmd_vec normal = hit.stop.normal;
         const float depth = (hit.stop.distance - line.length) * crmd_dot(normal, line.direction);
         const bool from_below = crmd_is_floor(mover, normal);
         *lifted |= from_below;
-        crmd_note_mover_hit(mover, &hit);
+        crmd_record_wall_or_ceiling(mover, &hit);
         mover->pushing_body = body;
-        crmd_push(mover, from_below ? crmd_scale(mover->up, depth / crmd_height_of(mover, normal))
-                                    : crmd_scale(normal, depth));
+        crmd_push_mover(mover, from_below ? crmd_scale(mover->up, depth / crmd_up_component(mover, normal))
+                                          : crmd_scale(normal, depth));
         mover->pushing_body = 0;
     }
 }
@@ -171,7 +171,7 @@ static void crmd_report_crushing(const crmd_mover *mover, const crmd_mover_hit *
     crmd_world *world = mover->world;
     if (!crmd_wants_event(world, CRM_CRUSH) || !CRM_RESERVE(&world->memory, world->events, world->events.count + 1))
         return;
-    const crmd_hit hit = crmd_mover_hit_hit(world, crusher);
+    const crmd_hit hit = crmd_mover_hit_export(world, crusher);
     crmd_event *event = &world->events.at[world->events.count++];
     CRM_CLEAR(*event);
     event->type = CRM_CRUSH;
@@ -211,57 +211,58 @@ static void crmd_finish_character(crmd_mover *mover) {
         crmd_yield_to_pushers(mover, start, crmd_body_index(world, self->state.floor.body), &lifted);
     const bool floor_moved = floor_gap >= 0;
     if (floor_moved || pusher_is_near || self->state.crushed) {
-        const crmd_mover_hit crusher = crmd_escape(mover);
+        const crmd_mover_hit crusher = crmd_depenetrate_mover(mover);
         if (crusher.found) crmd_report_crushing(mover, &crusher);
     }
     const bool has_moved = mover->path_count > 1;
     if (floor_moved || (has_moved && (stood || lifted))) {
         const float pushed = floor_moved && !pusher_is_near
                                  ? 0
-                                 : crmd_length(crmd_level_of(mover, crmd_sub(crmd_mover_center(mover), start)));
-        const crmd_vec launch_velocity = crmd_send_off(mover);
-        if (!crmd_find_floor(mover, crm_max(floor_gap, 0), pushed, 0)) {
+                                 : crmd_length(crmd_horizontal_part(mover, crmd_sub(crmd_mover_center(mover), start)));
+        const crmd_vec launch_velocity = crmd_velocity_from_floor(mover);
+        if (!crmd_snap_to_floor(mover, crm_max(floor_gap, 0), pushed, 0)) {
             self->state.velocity = crmd_add(self->state.velocity, launch_velocity);
             crmd_leave_floor(self);
         } else if (!stood) {
-            self->state.velocity = crmd_level_of(mover, crmd_sub(self->state.velocity, self->state.floor_velocity));
+            self->state.velocity =
+                crmd_horizontal_part(mover, crmd_sub(self->state.velocity, self->state.floor_velocity));
         }
     }
     // A floor that has just arrived is about to be sent on, and a jump before that must still take its velocity.
     const int floor = crmd_body_index(world, self->state.floor.body);
     if (floor && crmd_body_is(world, floor, CRMD_IS_KINEMATIC))
         self->state.floor_velocity =
-            crmd_add(self->belt, crmd_point_velocity(&world->bodies.start_velocity[floor],
-                                                     crmd_arm_to(world, floor, self->state.floor.point)));
-    crmd_mover_close(mover);
+            crmd_add(self->surface_velocity, crmd_point_velocity(&world->bodies.start_velocity[floor],
+                                                                 crmd_arm_to(world, floor, self->state.floor.point)));
+    crmd_mover_commit(mover);
     crmd_apply_weight_to_floor(mover);
 }
 
-void crmd_settle_characters(crmd_world *world) {
+void crmd_finish_characters(crmd_world *world) {
     const int count = crmd_character_count(world);
     int tallest = 0;
     for (int i = 0; i < count; i++) {
         crmd_character *self = &world->characters->records.at[i];
-        crmd_bottom_of_stack(world, self, &self->below);
-        tallest = crm_max_int(tallest, self->below);
+        crmd_bottom_of_stack(world, self, &self->stack_level);
+        tallest = crm_max_int(tallest, self->stack_level);
     }
     for (int below = 0; below <= tallest; below++) {
         for (int i = 0; i < count; i++) {
             crmd_character *self = &world->characters->records.at[i];
-            if (self->below != below) continue;
+            if (self->stack_level != below) continue;
             const int body = crmd_body_index(world, self->body);
-            CRM_ASSERT(body); // crmd_ready_characters has removed the records of destroyed bodies
+            CRM_ASSERT(body); // crmd_prepare_characters has removed the records of destroyed bodies
             crmd_mover mover;
-            if (!crmd_mover_open(&mover, world, self)) {
-                self->frame = self->drawn = world->bodies.transform[body].frame;
-                self->misplaced = true;
+            if (!crmd_mover_init(&mover, world, self)) {
+                self->frame = self->step_frame = world->bodies.transform[body].frame;
+                self->teleported = true;
                 crmd_leave_floor(self);
                 continue;
             }
             crmd_finish_character(&mover);
-            if (crmd_frames_differ(&self->drawn, &self->frame)) crmd_wake_island(world, body);
-            world->bodies.start_transform[body].frame = self->drawn;
-            self->drawn = self->frame;
+            if (crmd_frames_differ(&self->step_frame, &self->frame)) crmd_wake_island(world, body);
+            world->bodies.start_transform[body].frame = self->step_frame;
+            self->step_frame = self->frame;
         }
     }
 }

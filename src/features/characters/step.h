@@ -17,12 +17,12 @@ CRM_INLINE float crmd_mover_size(const crmd_mover *mover) {
 }
 
 // From a carried body's centre to where it is held.
-CRM_INLINE crmd_vec crmd_grip_error(const crmd_world *world, const crmd_character *self, int body) {
-    return crmd_sub(crmd_add(self->frame.position, self->grip), world->bodies.transform[body].frame.position);
+CRM_INLINE crmd_vec crmd_carry_error(const crmd_world *world, const crmd_character *self, int body) {
+    return crmd_sub(crmd_add(self->frame.position, self->carry_offset), world->bodies.transform[body].frame.position);
 }
 
 // The part before the bodies move. False when memory runs out. It can be done twice for one step.
-CRM_INTERNAL bool crmd_ready_characters(crmd_world *world, float seconds);
+CRM_INTERNAL bool crmd_prepare_characters(crmd_world *world, float seconds);
 
 // The part after the bodies have moved. A character that stands on another goes after it.
-CRM_INTERNAL void crmd_settle_characters(crmd_world *world);
+CRM_INTERNAL void crmd_finish_characters(crmd_world *world);

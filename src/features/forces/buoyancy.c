@@ -12,8 +12,8 @@ enum { CRMD_BUOYANCY_ITERATIONS = 16 };
 // Of the displaced volume: the residual at which the implicit solution stops. The lift is then as exact as that.
 #define CRMD_BUOYANCY_TOLERANCE 1e-4f
 
-crmd_displaced_fluid crmd_displace(const crmd_world *world, int body, crmd_frame frame,
-                                   const crmd_region_record *fluid) {
+crmd_displaced_fluid crmd_displace_fluid(const crmd_world *world, int body, crmd_frame frame,
+                                         const crmd_region_record *fluid) {
     crmd_displaced_fluid displaced = {0, 0, crmd_zero(), 0, 0};
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
         const crmd_shape_record *record = &world->shapes.record[shape];
@@ -43,8 +43,8 @@ crmd_displaced_fluid crmd_displace(const crmd_world *world, int body, crmd_frame
 //
 // The method is false position between `last` and `other`, in the Illinois form, which halves the residual of an end
 // that is kept twice (Dowell and Jarratt, 1971).
-crmd_displaced_fluid crmd_displace_ahead(const crmd_world *world, int body, crmd_frame halfway,
-                                         const crmd_region_record *fluid, crmd_vec gravity) {
+crmd_displaced_fluid crmd_displace_fluid_implicitly(const crmd_world *world, int body, crmd_frame halfway,
+                                                    const crmd_region_record *fluid, crmd_vec gravity) {
     const float seconds = world->seconds, density_per_mass = fluid->density / world->bodies.record[body].mass.mass;
     const crmd_vec fall = crmd_scale(gravity, seconds * seconds);
     const crmd_vec coasted = crmd_add_scaled(halfway.position, world->bodies.velocity[body].linear, 0.5f * seconds);
@@ -53,7 +53,7 @@ crmd_displaced_fluid crmd_displace_ahead(const crmd_world *world, int body, crmd
     for (int iteration = 0; iteration < CRMD_BUOYANCY_ITERATIONS; iteration++) {
         const crmd_frame frame =
             crmd_frame_make(crmd_add_scaled(coasted, fall, 1 - density_per_mass * guess), halfway.rot);
-        displaced = crmd_displace(world, body, frame, fluid);
+        displaced = crmd_displace_fluid(world, body, frame, fluid);
         const float residual = displaced.volume - guess;
         if (crm_abs(residual) <= CRMD_BUOYANCY_TOLERANCE * guess || (iteration == 1 && residual > 0)) break;
         if ((residual < 0) != (last_residual < 0)) {

@@ -21,14 +21,14 @@ typedef struct crmd_field_sample {
 } crmd_field_sample;
 
 // A sample with no region in it.
-CRM_INLINE crmd_field_sample crmd_field_sample_calm(crmd_vec gravity) {
+CRM_INLINE crmd_field_sample crmd_field_sample_make(crmd_vec gravity) {
     const crmd_field_sample sample = {crmd_vec_x8_splat(gravity), crmd_vec_x8_zero(), crmd_vec_x8_zero(),
                                       crm_lanes_zero(),           crmd_vec_x8_zero(), crm_lanes_zero()};
     return sample;
 }
 
 // A lane mask of the offsets, from the region's position, that are in it.
-CRM_INLINE crm_lanes crmd_region_holds(const crmd_region_record *region, crmd_vec_x8 offset) {
+CRM_INLINE crm_lanes crmd_region_contains_x8(const crmd_region_record *region, crmd_vec_x8 offset) {
     if (region->type == CRM_BALL)
         return crm_lanes_less(crmd_vec_x8_dot(offset, offset), crm_lanes_splat(region->half.x * region->half.x));
     if (region->type == CRM_PLANE)
@@ -36,7 +36,7 @@ CRM_INLINE crm_lanes crmd_region_holds(const crmd_region_record *region, crmd_ve
     crm_lanes inside = crm_lanes_positive(crm_lanes_splat(1));
     for (int axis = 0; region->type == CRM_BOX && axis < CRMD_DIMENSIONS; axis++) {
         const crm_lanes along = crm_lanes_abs(crmd_vec_x8_dot(offset, crmd_vec_x8_splat(region->axes[axis])));
-        inside = crm_lanes_both(inside, crm_lanes_less(along, crm_lanes_splat(crmd_at(region->half, axis))));
+        inside = crm_lanes_and(inside, crm_lanes_less(along, crm_lanes_splat(crmd_at(region->half, axis))));
     }
     return inside;
 }
@@ -47,10 +47,10 @@ CRM_INLINE crm_lanes crmd_region_holds(const crmd_region_record *region, crmd_ve
 // Adds one region to a sample. Its attraction has a constant size if its radius is zero. Otherwise that falls off as
 // (radius / distance)^2 outside the radius, and linearly to zero at the centre inside it. A fluid's drag and density
 // are left out unless `point_like`: for a body they depend on how much of it is submerged.
-CRM_INLINE void crmd_feel_region(crmd_field_sample *sample, const crmd_region_record *region, crmd_vec_x8 points,
-                                 bool own_gravity, bool point_like) {
+CRM_INLINE void crmd_field_sample_add_region(crmd_field_sample *sample, const crmd_region_record *region,
+                                             crmd_vec_x8 points, bool own_gravity, bool point_like) {
     const crmd_vec_x8 offset = crmd_vec_x8_sub(points, crmd_vec_x8_splat(region->position));
-    const crm_lanes inside = crmd_region_holds(region, offset);
+    const crm_lanes inside = crmd_region_contains_x8(region, offset);
     if (!crm_lanes_bits(inside)) return;
     const crm_lanes one = crm_lanes_keep(inside, crm_lanes_splat(1));
     const crmd_vec_x8 gravity = crmd_vec_x8_splat(region->gravity), flow = crmd_vec_x8_splat(region->flow);
@@ -81,10 +81,10 @@ CRM_INLINE bool crmd_has_regions(const crmd_world *world) { return world->forces
 // Samples every region that does not ignore `layers`, for points that have no size.
 CRM_INLINE crmd_field_sample crmd_field_sample_at(const crmd_world *world, crmd_vec_x8 points, uint32_t layers,
                                                   bool own_gravity, crmd_vec gravity) {
-    crmd_field_sample sample = crmd_field_sample_calm(gravity);
+    crmd_field_sample sample = crmd_field_sample_make(gravity);
     for (int i = 0; world->forces && i < world->forces->regions.count; i++)
         if (!(world->forces->regions.at[i].ignore & layers))
-            crmd_feel_region(&sample, &world->forces->regions.at[i], points, own_gravity, true);
+            crmd_field_sample_add_region(&sample, &world->forces->regions.at[i], points, own_gravity, true);
     return sample;
 }
 

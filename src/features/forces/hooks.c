@@ -40,7 +40,7 @@ static void crmd_copy_forces(crm_copier *copier, crmd_world *to, const crmd_worl
     if (copier->writing)
         crm_copy_items(to->bodies.field_force, old_rows, from->bodies.field_force, rows, sizeof(crmd_field_force));
     else
-        crm_copier_needs(copier, crmd_open_forces(to) && crmd_reserve_force_rows(to, rows));
+        crm_copier_needs(copier, crmd_enable_forces(to) && crmd_reserve_force_rows(to, rows));
     if (to->forces) crmd_copy_force_table(copier, to->forces, from->forces, old_rows, rows);
 }
 

@@ -25,7 +25,7 @@ typedef struct crmd_immersion {
 
 static crmd_immersion crmd_immerse_ball(float radius, crmd_vec up, float level) {
     float center_depth;
-    const float fraction = crmd_ball_immersion(level / radius, &center_depth);
+    const float fraction = crmd_ball_submerged_fraction(level / radius, &center_depth);
     const crmd_immersion submerged = {fraction, crmd_scale(up, -center_depth * radius)};
     return submerged;
 }
@@ -82,7 +82,7 @@ static float crmd_core_volume_below(const crmd_convex *convex, crmd_vec up, floa
     float volume = 0;
     for (int face = 0, count; (count = crmd_convex_face(convex, face, corners, &normal)) > 0; face++) {
         for (int i = 0; i < count; i++) corners[i] = crmd_sub(corners[i], apex);
-        crmd_immerse_face(corners, count, up, &volume, &moment);
+        crmd_add_submerged_face(corners, count, up, &volume, &moment);
     }
     *center = crmd_add_scaled(apex, moment, crm_inverse_or_zero(crm_max(volume, CRM_TINY)));
     return volume;

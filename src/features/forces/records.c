@@ -76,7 +76,7 @@ void crmd_init_effects(crmd_world *world, int body, const crmd_effects *effects)
 }
 
 bool crmd_check_region(const crmd_world *world, crm_call call, const crmd_region_def *def) {
-    if (!crm_check_given(call, "def", def)) return false;
+    if (!crm_check_not_null(call, "def", def)) return false;
     unsigned type = 0;
     memcpy(&type, &def->geometry.type, sizeof def->geometry.type);
     if (type != CRM_NO_GEOMETRY && type != CRM_BALL && type != CRM_BOX && type != CRM_PLANE)
@@ -112,7 +112,7 @@ crmd_region_record crmd_region_record_make(const crmd_world *world, const crmd_r
         region.axes[0] = crmd_rotate(frame.rot, extent.half);
     }
     region.bounds = region.type == CRM_NO_GEOMETRY ? crmd_bounds_make(crmd_splat(-CRM_HUGE), crmd_splat(CRM_HUGE))
-                                                   : crmd_convex_bounds(&extent, frame);
+                                                   : crmd_convex_aabb(&extent, frame);
     region.gravity = def->gravity;
     region.flow = def->flow;
     region.attraction = def->attraction;

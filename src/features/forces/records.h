@@ -28,7 +28,7 @@ CRM_INTERNAL void crmd_init_effects(crmd_world *world, int body, const crmd_effe
 
 // Has the next step compute the field forces of sleeping bodies too. For when the game puts a body to sleep that has
 // changed since its last step.
-CRM_INLINE void crmd_note_sleeper(crmd_world *world) {
+CRM_INLINE void crmd_invalidate_sleeping_field_forces(crmd_world *world) {
     if (world->forces) world->forces->stale = true;
 }
 

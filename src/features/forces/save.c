@@ -65,18 +65,18 @@ static bool crmd_check_loaded_regions(crm_archive *archive, const crmd_force_tab
 }
 
 bool crmd_serialize_forces(crm_archive *archive, crmd_world *world) {
-    if (!crm_expect_memory(archive, crmd_open_forces(world))) return false;
+    if (!crm_expect_memory(archive, crmd_enable_forces(world))) return false;
     crmd_force_table *forces = world->forces;
     const crm_slots *slots = &world->bodies.slots;
     const crm_record_part parts[] = {CRM_EACH(crmd_effects_layout, forces->effects),
                                      CRM_EACH(crmd_vec_layout, forces->roll)};
     if (!CRM_KNOWN_SECTION(archive, "EFFE", slots->used, parts)) return false;
     for (int body = crm_slots_next(slots, 0); body; body = crm_slots_next(slots, body))
-        if (!crm_pass_record(archive, body) ||
+        if (!crm_serialize_record(archive, body) ||
             (archive->in && !crmd_check_effects(world, archive->call, &forces->effects[body])))
             return false;
     if (archive->in) forces->stale = true;
     return crmd_serialize_slots(archive, "GIDS", &forces->region_slots) &&
-           CRM_PASS_ARRAY(archive, "REGN", crmd_region_record_layout, forces->regions) &&
+           CRM_SERIALIZE_ARRAY(archive, "REGN", crmd_region_record_layout, forces->regions) &&
            (!archive->in || crmd_check_loaded_regions(archive, forces));
 }

@@ -54,10 +54,10 @@ CRM_INLINE void crmd_add_drag(crmd_drag_sum *drag_sum, float linear, float quadr
 static void crmd_add_fluid_forces(const crmd_world *world, int body, crmd_frame frame, const crmd_region_record *fluid,
                                   crmd_vec gravity, crmd_field_force *field_force, crmd_drag_sum *drag_sum) {
     const float seconds = world->seconds, density_per_mass = fluid->density / world->bodies.record[body].mass.mass;
-    crmd_displaced_fluid displaced = crmd_displace(world, body, frame, fluid);
+    crmd_displaced_fluid displaced = crmd_displace_fluid(world, body, frame, fluid);
     const bool stiff =
         crmd_length(gravity) * density_per_mass * displaced.max_waterplane * seconds * seconds > CRMD_STIFF_BUOYANCY;
-    if (stiff) displaced = crmd_displace_ahead(world, body, frame, fluid, gravity);
+    if (stiff) displaced = crmd_displace_fluid_implicitly(world, body, frame, fluid, gravity);
     if (displaced.volume <= 0) return;
     // Afloat, it must be still all the while before it sleeps, and not only at the top of a slow bob.
     const float speed = crmd_length(world->bodies.velocity[body].linear);
@@ -108,15 +108,15 @@ void crmd_compute_field_force(const crmd_world *world, int body) {
     frame.position = crmd_add_scaled(frame.position, bodies->velocity[body].linear, half_step);
     const float margin = half_step * (crmd_largest(crmd_abs(bodies->velocity[body].linear)) +
                                       4 * half_step * crmd_largest(crmd_abs(world->gravity)));
-    const crmd_bounds aabb = crmd_bounds_grow(crmd_body_surround(world, body, frame.position), margin);
+    const crmd_bounds aabb = crmd_bounds_grow(crmd_body_sphere_aabb(world, body, frame.position), margin);
     const uint32_t layers = forces->regions.count ? crmd_body_layers(world, body) : 0;
 
-    crmd_field_sample sample = crmd_field_sample_calm(effects->own_gravity ? effects->gravity : world->gravity);
+    crmd_field_sample sample = crmd_field_sample_make(effects->own_gravity ? effects->gravity : world->gravity);
     int first_fluid = forces->regions.count;
     for (int i = 0; i < forces->regions.count; i++) {
         const crmd_region_record *region = &forces->regions.at[i];
         if ((region->ignore & layers) || !crmd_bounds_overlap(region->bounds, aabb)) continue;
-        crmd_feel_region(&sample, region, crmd_vec_x8_splat(frame.position), effects->own_gravity, false);
+        crmd_field_sample_add_region(&sample, region, crmd_vec_x8_splat(frame.position), effects->own_gravity, false);
         if (region->density > 0) first_fluid = crm_min_int(first_fluid, i);
     }
     const crmd_vec gravity = crmd_first_vec(crmd_vec_x8_add(sample.gravity, sample.added_gravity));

@@ -9,7 +9,7 @@
 #include "world/world.h"
 
 // An AABB that holds a body at any rotation, with its centre of mass at `center`.
-CRM_INLINE crmd_bounds crmd_body_surround(const crmd_world *world, int body, crmd_vec center) {
+CRM_INLINE crmd_bounds crmd_body_sphere_aabb(const crmd_world *world, int body, crmd_vec center) {
     const crmd_body_sweep *sweep = &world->bodies.sweep[body];
     return crmd_bounds_grow(crmd_bounds_make(center, center), sweep->max_extent + sweep->convex_radius);
 }

@@ -164,12 +164,14 @@ static bool crmd_rebound_particle(const crmd_particle_cast *hit, float seconds, 
     const bool slides = rebound < 0.5f * pressing_acceleration * hit->world->seconds;
     if (slides) rebound = 0;
     crmd_vec slip = crmd_add_scaled(relative, normal, -normal_speed);
-    slip = crmd_scale(slip, crmd_share_left(crmd_length(slip), def->friction * crm_max(rebound - normal_speed, 0)));
+    slip = crmd_scale(slip,
+                      crmd_remaining_fraction(crmd_length(slip), def->friction * crm_max(rebound - normal_speed, 0)));
     *velocity = crmd_add_scaled(crmd_add(surface, slip), normal, rebound);
     if (!slides || seconds < CRMD_MIN_STEP) return slides;
     const crmd_vec frictionless =
         crmd_add_scaled(slip, crmd_add_scaled(*acceleration, normal, pressing_acceleration), seconds);
-    const float kept = crmd_share_left(crmd_length(frictionless), def->friction * pressing_acceleration * seconds);
+    const float kept =
+        crmd_remaining_fraction(crmd_length(frictionless), def->friction * pressing_acceleration * seconds);
     *acceleration = crmd_scale(crmd_sub(crmd_scale(frictionless, kept), slip), 1 / seconds);
     return true;
 }

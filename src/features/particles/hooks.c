@@ -38,7 +38,8 @@ static void crmd_copy_particle_set(crm_copier *copier, crmd_particle_set *to, co
     const int old_count = size != old_size ? set.stride : to->count; // all of a new block must be zeroed
     to->stride = set.stride;
     for (int column = 0; size && column < CRMD_PARTICLE_COLUMNS; column++)
-        crm_copy_items(crmd_column(to, column), old_count, crmd_column(&set, column), set.count, sizeof(float));
+        crm_copy_items(crmd_particle_column(to, column), old_count, crmd_particle_column(&set, column), set.count,
+                       sizeof(float));
     set.columns = to->columns;
     *to = set;
 }
@@ -69,7 +70,7 @@ static void crmd_validate_particles(const crmd_world *world) {
         const crmd_particle_set *set = &world->particle_sets->all.at[index];
         CRM_ASSERT(set->count <= set->def.capacity);
         for (int column = 0; column < CRMD_PARTICLE_LIFE && !world->loaded; column++)
-            CRM_ASSERT(crmd_floats_are_finite(crmd_column(set, column), (size_t)set->count * sizeof(float)));
+            CRM_ASSERT(crmd_floats_are_finite(crmd_particle_column(set, column), (size_t)set->count * sizeof(float)));
     }
 }
 #endif

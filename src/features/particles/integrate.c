@@ -32,7 +32,7 @@ CRM_INLINE void crmd_columns_store(float *at, size_t stride, crmd_vec_x8 v) {
 }
 
 CRM_INLINE crmd_half_kick crmd_half_kick_make(crmd_vec_x8 acceleration, crm_lanes drag, crm_lanes seconds) {
-    const crm_lanes effective = crm_lanes_mul(crmd_damped_share(crm_lanes_mul(drag, seconds)), seconds);
+    const crm_lanes effective = crm_lanes_mul(crmd_damping_factor(crm_lanes_mul(drag, seconds)), seconds);
     const crmd_half_kick kick = {crmd_vec_x8_scale(acceleration, effective),
                                  crm_lanes_min(crm_lanes_mul(drag, effective), crm_lanes_splat(1))};
     return kick;
@@ -144,8 +144,8 @@ static void crmd_flag_near(const crmd_world *world, int shape, float margin, con
         crm_lanes apart = crm_lanes_zero();
         CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
             const crm_lanes from = blocks[i].from.at[axis], to = blocks[i].to.at[axis];
-            apart = crm_lanes_either(apart, crm_lanes_either(crm_lanes_less(crm_lanes_max(from, to), low.at[axis]),
-                                                             crm_lanes_less(high.at[axis], crm_lanes_min(from, to))));
+            apart = crm_lanes_or(apart, crm_lanes_or(crm_lanes_less(crm_lanes_max(from, to), low.at[axis]),
+                                                     crm_lanes_less(high.at[axis], crm_lanes_min(from, to))));
         }
         flags[i] |= ~crm_lanes_bits(apart);
     }
@@ -218,7 +218,7 @@ static void crmd_advance_run(const crmd_particle_run *run) {
     }
 }
 
-void crmd_advance_task(void *context, int begin, int end, int worker) {
+void crmd_advance_particles_task(void *context, int begin, int end, int worker) {
     (void)worker;
     const crmd_particle_run *whole = (const crmd_particle_run *)context;
     const crmd_particles_def *def = &whole->set->def;

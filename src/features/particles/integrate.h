@@ -20,4 +20,4 @@ typedef struct crmd_particle_run {
 } crmd_particle_run;
 
 // A parallel task whose context is a run of any length. Its items are that run's parts of CRMD_PARTICLE_RUN particles.
-CRM_INTERNAL void crmd_advance_task(void *context, int begin, int end, int worker);
+CRM_INTERNAL void crmd_advance_particles_task(void *context, int begin, int end, int worker);

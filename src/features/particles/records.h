@@ -24,9 +24,9 @@ typedef struct crmd_particle_set {
     float *columns;         // one block; null if the slot is free
     int stride;             // floats from one column to the next
     int count;
-    bool mortal;   // some particle has had a lifetime
-    float owed;    // the fraction of a particle that the emitter has yet to emit
-    uint64_t dice; // of the emitter's generator
+    bool has_lifetimes;    // some particle has had a lifetime
+    float emit_remainder;  // the fraction of a particle that the emitter has yet to emit
+    uint64_t random_state; // of the emitter's generator
 } crmd_particle_set;
 
 struct crmd_particle_sets {
@@ -36,12 +36,12 @@ struct crmd_particle_sets {
 
 // A SIMD load may read past the last particle. An odd number of cache lines also keeps the columns out of each other's
 // cache sets.
-CRM_INLINE int crmd_particle_set_sweep(int capacity) { return ((capacity + CRM_LANES) / 32 + 1) * 32 + 16; }
+CRM_INLINE int crmd_particle_set_stride(int capacity) { return ((capacity + CRM_LANES) / 32 + 1) * 32 + 16; }
 
 // Bytes in a set's block.
 CRM_INLINE size_t crmd_particle_set_size(int stride) { return (size_t)stride * CRMD_PARTICLE_COLUMNS * sizeof(float); }
 
-CRM_INLINE float *crmd_column(const crmd_particle_set *set, int column) {
+CRM_INLINE float *crmd_particle_column(const crmd_particle_set *set, int column) {
     return set->columns + (size_t)column * (size_t)set->stride;
 }
 
@@ -49,20 +49,20 @@ CRM_INLINE float *crmd_column(const crmd_particle_set *set, int column) {
 CRM_INLINE crmd_vec crmd_particle_get(const crmd_particle_set *set, int first_column, int index) {
     float parts[CRMD_DIMENSIONS];
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) parts[axis] =
-        crmd_column(set, first_column + axis)[index];
+        crmd_particle_column(set, first_column + axis)[index];
     crmd_vec v;
     memcpy(&v, parts, sizeof v);
     return v;
 }
 
 CRM_INLINE void crmd_particle_put(const crmd_particle_set *set, int first_column, int index, crmd_vec v) {
-    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) crmd_column(set, first_column + axis)[index] =
-        crmd_at(v, axis);
+    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
+        crmd_particle_column(set, first_column + axis)[index] = crmd_at(v, axis);
 }
 
 CRM_INLINE void crmd_particle_copy(const crmd_particle_set *set, int to, int from) {
     for (int column = 0; column < CRMD_PARTICLE_COLUMNS; column++)
-        crmd_column(set, column)[to] = crmd_column(set, column)[from];
+        crmd_particle_column(set, column)[to] = crmd_particle_column(set, column)[from];
 }
 
 // The set after `index` that exists, or zero.

@@ -40,9 +40,9 @@ static const crm_field crmd_particles_def_layout[] = {
 static const crm_field crmd_particle_set_layout[] = {
     CRM_NESTED(crmd_particle_set, def, CRM_MEANING, crmd_particles_def_layout),
     CRM_KEPT(crmd_particle_set, count, CRM_AS_INDEX),
-    CRM_FLAG(crmd_particle_set, mortal, CRM_MEANING),
-    CRM_KEPT(crmd_particle_set, owed, CRM_AS_AMOUNT),
-    CRM_KEPT(crmd_particle_set, dice, CRM_AS_LONG),
+    CRM_FLAG(crmd_particle_set, has_lifetimes, CRM_MEANING),
+    CRM_KEPT(crmd_particle_set, emit_remainder, CRM_AS_AMOUNT),
+    CRM_KEPT(crmd_particle_set, random_state, CRM_AS_LONG),
     CRM_END(crmd_particle_set, "columns stride")};
 
 // Checks a set that has been read, and allocates its columns.
@@ -53,9 +53,9 @@ static bool crmd_finish_loading_particle_set(crm_archive *archive, const crmd_wo
     def.emitter.body.id = 0;
     if (!crmd_check_particles_def(world, archive->call, &def) ||
         !crmd_check_count(archive->call, "count", set->count, 0, def.capacity) ||
-        !crm_check_range(archive->call, "emit_remainder", set->owed, 0, 1))
+        !crm_check_range(archive->call, "emit_remainder", set->emit_remainder, 0, 1))
         return false;
-    set->stride = crmd_particle_set_sweep(def.capacity);
+    set->stride = crmd_particle_set_stride(def.capacity);
     set->columns = (float *)crm_allocate_zeroed(archive->memory, crmd_particle_set_size(set->stride));
     return crm_expect_memory(archive, set->columns != NULL);
 }
@@ -67,12 +67,13 @@ bool crmd_serialize_particle_sets(crm_archive *archive, crmd_world *world) {
     const crm_slots *slots = &world->particle_sets->slots;
     for (int i = crm_slots_next(slots, 0); i; i = crm_slots_next(slots, i)) {
         crmd_particle_set *set = &world->particle_sets->all.at[i];
-        if (!crm_pass_items(archive, "PSET", crmd_particle_set_layout, set, 1) ||
+        if (!crm_serialize_items(archive, "PSET", crmd_particle_set_layout, set, 1) ||
             (archive->in && !crmd_finish_loading_particle_set(archive, world, set)))
             return false;
         for (int column = 0; column < CRMD_PARTICLE_COLUMNS; column++)
-            if (!crm_pass_items(archive, "PCOL", column == CRMD_PARTICLE_LIFE ? crm_span_layout : crm_number_layout,
-                                crmd_column(set, column), set->count))
+            if (!crm_serialize_items(archive, "PCOL",
+                                     column == CRMD_PARTICLE_LIFE ? crm_span_layout : crm_number_layout,
+                                     crmd_particle_column(set, column), set->count))
                 return false;
     }
     return true;

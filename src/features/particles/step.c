@@ -20,8 +20,8 @@ enum { CRMD_PARTICLE_RUN_GRAIN = 8 };
 
 // From 0 up to 1: the top bits of Knuth's 64-bit linear congruential generator.
 CRM_INLINE float crmd_particle_random(crmd_particle_set *set) {
-    set->dice = set->dice * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (float)(int32_t)(set->dice >> 40) / 16777216.0f;
+    set->random_state = set->random_state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (float)(int32_t)(set->random_state >> 40) / 16777216.0f;
 }
 
 // From -1 to 1 along each axis.
@@ -32,7 +32,7 @@ static crmd_vec crmd_particle_random_in_cube(crmd_particle_set *set) {
     return v;
 }
 
-void crmd_bear_particle(const crmd_world *world, crmd_particle_set *set, const crmd_emitter *emitter, int body,
+void crmd_emit_particle(const crmd_world *world, crmd_particle_set *set, const crmd_emitter *emitter, int body,
                         float ago) {
     CRM_ASSERT(set->count < set->def.capacity);
     crmd_vec position = emitter->position, velocity = emitter->velocity, in_ball = crmd_zero();
@@ -56,13 +56,13 @@ void crmd_bear_particle(const crmd_world *world, crmd_particle_set *set, const c
     const bool has_lifetime = emitter->lifetime + emitter->lifetime_spread > 0;
     crmd_particle_put(set, 0, set->count, position);
     crmd_particle_put(set, CRMD_PARTICLE_VELOCITY, set->count, velocity);
-    crmd_column(set, CRMD_PARTICLE_LIFE)[set->count++] = has_lifetime ? life : HUGE_VALF;
-    set->mortal |= has_lifetime;
+    crmd_particle_column(set, CRMD_PARTICLE_LIFE)[set->count++] = has_lifetime ? life : HUGE_VALF;
+    set->has_lifetimes |= has_lifetime;
 }
 
 static void crmd_remove_expired_particles(crmd_particle_set *set, int first) {
-    const float *lives = crmd_column(set, CRMD_PARTICLE_LIFE);
-    for (int i = first; set->mortal && i < set->count;) {
+    const float *lives = crmd_particle_column(set, CRMD_PARTICLE_LIFE);
+    for (int i = first; set->has_lifetimes && i < set->count;) {
         const unsigned expired = ~crm_lanes_bits(crm_lanes_positive(crm_lanes_load(lives + i))) & 0xFF;
         i += expired ? crm_lowest_bit(expired) : CRM_LANES;
         if (expired && i < set->count) crmd_particle_copy(set, i, --set->count);
@@ -77,8 +77,8 @@ static void crmd_advance_particles(crmd_world *world, crmd_particle_set *set, in
     CRM_ASSERT(first < set->count && set->count + CRM_LANES - 1 <= set->stride);
     for (int i = 0; i < CRM_LANES - 1; i++) crmd_particle_copy(set, set->count + i, set->count - 1);
     crmd_particle_run run = {world, set, first, set->count - first, seconds, birth_interval};
-    crm_parallel_for(&world->pool, crmd_advance_task, &run, (run.count + CRMD_PARTICLE_RUN - 1) / CRMD_PARTICLE_RUN,
-                     CRMD_PARTICLE_RUN_GRAIN);
+    crm_parallel_for(&world->pool, crmd_advance_particles_task, &run,
+                     (run.count + CRMD_PARTICLE_RUN - 1) / CRMD_PARTICLE_RUN, CRMD_PARTICLE_RUN_GRAIN);
     crmd_remove_expired_particles(set, first);
 }
 
@@ -87,16 +87,17 @@ static void crmd_run_emitter(crmd_world *world, crmd_particle_set *set) {
     const crmd_emitter *emitter = &set->def.emitter;
     const int body = emitter->body.id ? crm_slots_find(&world->bodies.slots, world->tag, emitter->body.id) : 0;
     if (emitter->rate == 0 || (emitter->body.id && (!body || crmd_body_is(world, body, CRMD_IS_DISABLED)))) return;
-    const double total = (double)set->owed + (double)emitter->rate * (double)world->seconds, due = floor(total);
+    const double total = (double)set->emit_remainder + (double)emitter->rate * (double)world->seconds,
+                 due = floor(total);
     const int first = set->count, free_count = set->def.capacity - first,
               count = due < free_count ? (int)due : free_count;
-    set->owed = (float)(total - due);
+    set->emit_remainder = (float)(total - due);
     if (count == 0) return;
     // Where there is no room for all, those that are born still spread over the step.
     const float birth_interval = (float)(due / count) / emitter->rate;
     const float seconds = crm_min((float)((total - 1) / (double)emitter->rate), world->seconds);
     for (int i = 0; i < count; i++)
-        crmd_bear_particle(world, set, emitter, body, crm_max(seconds - (float)i * birth_interval, 0) / world->seconds);
+        crmd_emit_particle(world, set, emitter, body, crm_max(seconds - (float)i * birth_interval, 0) / world->seconds);
     crmd_advance_particles(world, set, first, seconds, birth_interval);
 }
 
@@ -107,12 +108,12 @@ void crmd_step_particles(crmd_world *world) {
     }
 }
 
-void crmd_blast_particles(const crmd_world *world, const crmd_explosion *explosion) {
+void crmd_apply_explosion_to_particles(const crmd_world *world, const crmd_explosion *explosion) {
     for (int index = crmd_next_particle_set(world, 0); index; index = crmd_next_particle_set(world, index)) {
         const crmd_particle_set *set = &world->particle_sets->all.at[index];
         for (int i = 0; !(set->def.filter.layers & explosion->ignore) && i < set->count; i++) {
             const crmd_vec away = crmd_sub(crmd_particle_get(set, 0, i), explosion->position);
-            const float speed = explosion->speed * crmd_share_left(explosion->radius, crmd_length(away));
+            const float speed = explosion->speed * crmd_remaining_fraction(explosion->radius, crmd_length(away));
             const crmd_vec velocity = crmd_particle_get(set, CRMD_PARTICLE_VELOCITY, i);
             crmd_particle_put(set, CRMD_PARTICLE_VELOCITY, i,
                               crmd_add_scaled(velocity, crmd_direction(away, crmd_zero()), speed));
@@ -123,9 +124,10 @@ void crmd_blast_particles(const crmd_world *world, const crmd_explosion *explosi
 uint64_t crmd_hash_particles(const crmd_world *world, uint64_t hash) {
     for (int index = crmd_next_particle_set(world, 0); index; index = crmd_next_particle_set(world, index)) {
         const crmd_particle_set *set = &world->particle_sets->all.at[index];
-        hash = crm_fnv_floats(hash + (uint64_t)index + set->dice, &set->owed, sizeof set->owed);
+        hash = crm_fnv_floats(hash + (uint64_t)index + set->random_state, &set->emit_remainder,
+                              sizeof set->emit_remainder);
         for (int column = 0; column < CRMD_PARTICLE_COLUMNS; column++)
-            hash = crm_fnv_floats(hash, crmd_column(set, column), (size_t)set->count * sizeof(float));
+            hash = crm_fnv_floats(hash, crmd_particle_column(set, column), (size_t)set->count * sizeof(float));
     }
     return hash;
 }

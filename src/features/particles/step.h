@@ -12,13 +12,13 @@ enum { CRMD_PARALLEL_PARTICLES = 20000 };
 
 // Adds a particle, for which there is room. `body` is the emitter's or zero, and `ago` the fraction of the latest step
 // that has passed since the birth.
-CRM_INTERNAL void crmd_bear_particle(const crmd_world *world, crmd_particle_set *set, const crmd_emitter *emitter,
+CRM_INTERNAL void crmd_emit_particle(const crmd_world *world, crmd_particle_set *set, const crmd_emitter *emitter,
                                      int body, float ago);
 
 // It comes after all that can fail, and before any body falls asleep.
 CRM_INTERNAL void crmd_step_particles(crmd_world *world);
 
 // Gives particles an explosion's speed, which falls linearly to zero at its radius.
-CRM_INTERNAL void crmd_blast_particles(const crmd_world *world, const crmd_explosion *explosion);
+CRM_INTERNAL void crmd_apply_explosion_to_particles(const crmd_world *world, const crmd_explosion *explosion);
 
 CRM_INTERNAL uint64_t crmd_hash_particles(const crmd_world *world, uint64_t hash);

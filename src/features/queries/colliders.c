@@ -38,7 +38,7 @@ crm_status crmd_collider_query_end(crmd_collider_query *query) {
 
 static bool crmd_check_collider(crmd_collider_query *query, const crmd_collider *collider) {
     const crm_call call = query->call;
-    if (!crm_check_given(call, "the collider", collider) ||
+    if (!crm_check_not_null(call, "the collider", collider) ||
         !crmd_check_point(query->world, call, "position", collider->position) ||
         !crmd_check_rotation(call, "rotation", collider->rotation))
         return false;
@@ -48,7 +48,7 @@ static bool crmd_check_collider(crmd_collider_query *query, const crmd_collider 
     return crmd_check_geometry(query->world, call, &collider->geometry);
 }
 
-bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collider, crmd_placed *placed) {
+bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collider, crmd_placed_convex *placed) {
     CRM_CLEAR(*placed);
     if (!crmd_check_collider(query, collider)) return false;
     crmd_built_convex built;
@@ -90,7 +90,7 @@ bool crmd_query_end(crmd_collider_query *query) {
         const crm_atomic *seen;
         crm_atomic *written;
     } lock = {&query->world->reporting};
-    while (!crm_atomic_replace(lock.written, 0, 1)) crm_thread_yield();
+    while (!crm_atomic_compare_exchange(lock.written, 0, 1)) crm_thread_yield();
     report->status = query->report.status;
     memcpy(report->message, query->report.message, strlen(query->report.message) + 1);
     crm_atomic_store(lock.written, 0);

@@ -34,7 +34,8 @@ CRM_INTERNAL void crmd_query_begin_without_world(crmd_collider_query *query, con
 CRM_INTERNAL crm_status crmd_collider_query_end(crmd_collider_query *query);
 
 // Checks a collider and centres it on its own frame. One query can do this twice.
-CRM_INTERNAL bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collider, crmd_placed *placed);
+CRM_INTERNAL bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collider,
+                                      crmd_placed_convex *placed);
 
 // A translation may cross the whole world.
 CRM_INTERNAL bool crmd_check_translation(crmd_collider_query *query, crmd_vec translation);

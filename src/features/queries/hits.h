@@ -33,7 +33,7 @@ CRM_INLINE bool crmd_hit_is_better(const crmd_hit_list *list, const crmd_hit *hi
 // Fills in what was hit.
 CRM_INLINE void crmd_identify_hit(const crmd_world *world, const crmd_sub_shape *sub_shape, crmd_hit *hit) {
     hit->shape = crmd_shape_handle(world, sub_shape->shape);
-    hit->body = crmd_body_handle(world, sub_shape->solid->body);
+    hit->body = crmd_body_handle(world, sub_shape->record->body);
     hit->part = sub_shape->part;
 }
 

@@ -35,7 +35,7 @@ int crmd_cast_ray(const crmd_world *world, const char *function, crmd_vec origin
     if (!(size <= CRMD_MAX_LENGTH * world->unit) || mode == CRMD_ALL_HITS) {
         crmd_collider_query query;
         crmd_query_begin(&query, function, world);
-        if (!crmd_check_ray(&query, origin, translation) || !crm_check_room(query.call, hits, capacity))
+        if (!crmd_check_ray(&query, origin, translation) || !crm_check_output_array(query.call, hits, capacity))
             return crmd_query_end(&query);
     }
     const crmd_ray ray = crmd_ray_make(origin, translation);
@@ -44,7 +44,7 @@ int crmd_cast_ray(const crmd_world *world, const char *function, crmd_vec origin
         ray,
         mode,
         {hits, capacity, 0, 1}};
-    crmd_scan_aim(&search.scan, CRMD_SCAN_RAY, &ray);
+    crmd_scan_set_line(&search.scan, CRMD_SCAN_RAY, &ray);
     crmd_scan_world(&search.scan);
     return crmd_hit_list_sort(&search.list);
 }

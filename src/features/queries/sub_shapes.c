@@ -10,7 +10,7 @@
 #include "world/terrain.h"
 #include "world/tuning.h"
 
-CRM_INLINE crmd_vec crmd_scan_center(const crmd_scan *scan) { return crmd_lerp(scan->box.min, scan->box.max, 0.5f); }
+CRM_INLINE crmd_vec crmd_scan_center(const crmd_scan *scan) { return crmd_lerp(scan->aabb.min, scan->aabb.max, 0.5f); }
 
 static bool crmd_filter_passes(const crmd_world *world, const crmd_query_filter *filter,
                                const crmd_shape_record *shape) {
@@ -49,7 +49,7 @@ CRM_INLINE crmd_sub_shape crmd_terrain_sub_shape(const crmd_terrain_scan *search
     CRM_CLEAR(sub_shape);
     sub_shape.shape = search->shape;
     sub_shape.part = part;
-    sub_shape.solid = &search->terrain->kinds.at[crmd_part_kind(search->terrain, part)].shape;
+    sub_shape.record = &search->terrain->kinds.at[crmd_part_kind(search->terrain, part)].shape;
     return sub_shape;
 }
 
@@ -61,7 +61,8 @@ CRM_INLINE crmd_ray_entry crmd_ray_at_part(const crmd_terrain_scan *search, int 
         const crmd_facet facet = crmd_terrain_facet(terrain, part);
         return crmd_ray_facet(&facet, terrain->one_sided, &search->line);
     }
-    const bool fills_cell = terrain->type == CRM_TILE_MAP && terrain->kinds.at[crmd_cell_kind(terrain, part)].block;
+    const bool fills_cell =
+        terrain->type == CRM_TILE_MAP && terrain->kinds.at[crmd_cell_kind(terrain, part)].fills_cell;
     if (!fills_cell) return crmd_ray_entry_make(-1, crmd_zero());
     int at[3];
     crmd_lattice_cell(&terrain->lattice, part, at);
@@ -73,7 +74,7 @@ CRM_INLINE crmd_ray_entry crmd_ray_at_part(const crmd_terrain_scan *search, int 
 
 // From the centre to a part's AABB.
 CRM_INLINE float crmd_distance_to_part(const crmd_terrain_scan *search, int part) {
-    const crmd_bounds bounds = crmd_part_bounds(search->terrain, part);
+    const crmd_bounds bounds = crmd_part_aabb(search->terrain, part);
     const crmd_vec point = search->line.origin;
     return crmd_distance(point, crmd_min(crmd_max(point, bounds.min), bounds.max));
 }
@@ -86,13 +87,13 @@ static void crmd_scan_part(crmd_probe *probe, int index) {
     if (entry.distance > scan->limit) return;
     if (scan->form == CRMD_SCAN_AROUND && crmd_distance_to_part(search, index) > scan->limit) return;
     crmd_sub_shape sub_shape = crmd_terrain_sub_shape(search, index);
-    if (!crmd_scan_accepts(scan, sub_shape.solid, sub_shape.shape, index)) return;
+    if (!crmd_scan_accepts(scan, sub_shape.record, sub_shape.shape, index)) return;
     crmd_part part;
     if (entry.distance >= 0) {
         entry.normal = crmd_rotate(search->frame.rot, entry.normal);
         sub_shape.entry = &entry;
     }
-    if (!sub_shape.entry || crmd_is_one_way(sub_shape.solid)) {
+    if (!sub_shape.entry || crmd_is_one_way(sub_shape.record)) {
         crmd_load_part(scan->world, &scan->world->shapes.record[sub_shape.shape], index, &part);
         sub_shape.placed.convex = part.convex;
         sub_shape.placed.frame = crmd_frame_mul(search->frame, part.frame);
@@ -110,7 +111,7 @@ static void crmd_scan_outwards(crmd_terrain_scan *search, void (*visit)(crmd_pro
     const crmd_vec center = search->line.origin;
     const crmd_bounds point = crmd_bounds_make(center, center), all = search->terrain->bounds;
     const float outside = crm_max(-crmd_bounds_clearance(all, point), 0), whole = -crmd_bounds_clearance(point, all);
-    for (float more = crm_max(CRMD_SLOP * world->unit, CRMD_ROUNDING * whole);; more *= 2) {
+    for (float more = crm_max(CRMD_SLOP * world->unit, CRMD_ROUNDING_ERROR * whole);; more *= 2) {
         const float radius = crm_min(outside + more, *limit);
         crmd_probe probe = {crmd_bounds_grow(point, radius), crmd_zero(), 1, visit, search};
         crmd_probe_parts(world, &world->shapes.record[search->shape], &probe);
@@ -138,7 +139,7 @@ static bool crmd_scan_under_surface(crmd_terrain_scan *search) {
     crmd_scan *scan = search->scan;
     const crmd_shape_record *shape = &scan->world->shapes.record[search->shape];
     if (!crmd_terrain_contains(scan->world, shape, search->line.origin) ||
-        !crmd_bounds_overlap(scan->box, crmd_shape_aabb(scan->world, shape, search->frame)))
+        !crmd_bounds_overlap(scan->aabb, crmd_shape_aabb(scan->world, shape, search->frame)))
         return false;
     if (scan->buried) {
         *scan->buried |= !crmd_is_one_way(shape);
@@ -153,8 +154,8 @@ static bool crmd_scan_under_surface(crmd_terrain_scan *search) {
     sub_shape.placed.frame = crmd_frame_make(
         crmd_add_scaled(crmd_scan_center(scan), sub_shape.placed.convex.half, search->to_center.distance),
         crmd_rot_identity());
-    sub_shape.one_way = crmd_rotate(search->frame.rot, sub_shape.solid->one_way);
-    if (crmd_scan_accepts(scan, sub_shape.solid, sub_shape.shape, sub_shape.part)) scan->visit(scan, &sub_shape);
+    sub_shape.one_way = crmd_rotate(search->frame.rot, sub_shape.record->one_way);
+    if (crmd_scan_accepts(scan, sub_shape.record, sub_shape.shape, sub_shape.part)) scan->visit(scan, &sub_shape);
     return true;
 }
 
@@ -174,8 +175,8 @@ static void crmd_scan_terrain(crmd_scan *scan, int shape) {
         return;
     }
     const float rounding =
-        CRMD_ROUNDING * (crmd_magnitude(search.line.origin) + crmd_magnitude(line.origin) + line.length);
-    crmd_probe probe = crmd_probe_make(search.frame, crmd_bounds_grow(scan->box, rounding),
+        CRMD_ROUNDING_ERROR * (crmd_magnitude(search.line.origin) + crmd_magnitude(line.origin) + line.length);
+    crmd_probe probe = crmd_probe_make(search.frame, crmd_bounds_grow(scan->aabb, rounding),
                                        crmd_scale(line.direction, line.length), crmd_scan_part, &search);
     crmd_probe_parts(scan->world, record, &probe);
 }
@@ -202,13 +203,13 @@ void crmd_scan_leaf(void *context, int shape) {
     }
 }
 
-bool crmd_cast_at_sub_shape(const crmd_placed *moving, const crmd_ray *line, const crmd_sub_shape *sub_shape,
-                            float tolerance, crmd_stop *stop, bool *inside) {
-    const bool stopped = crmd_cast_probe(moving, line->direction, line->length, &sub_shape->placed, tolerance, stop);
-    const float depth = -stop->first_gap / crmd_leniency_against(&sub_shape->placed.convex, tolerance);
+bool crmd_cast_at_sub_shape(const crmd_placed_convex *moving, const crmd_ray *line, const crmd_sub_shape *sub_shape,
+                            float tolerance, crmd_cast_result *stop, bool *inside) {
+    const bool stopped = crmd_cast_convex(moving, line->direction, line->length, &sub_shape->placed, tolerance, stop);
+    const float depth = -stop->initial_separation / crmd_tolerance_against(&sub_shape->placed.convex, tolerance);
     *inside = depth > 1 && !crmd_sub_shape_is_one_way(sub_shape) &&
               !crmd_sub_shape_faces_away(sub_shape, moving->frame.position);
-    return stopped && !crmd_sub_shape_lets_through(sub_shape, stop->normal, depth > CRMD_ONE_WAY_GRIP) &&
+    return stopped && !crmd_sub_shape_lets_through(sub_shape, stop->normal, depth > CRMD_ONE_WAY_DEPTH_TOLERANCES) &&
            !crmd_sub_shape_faces_away(sub_shape,
                                       crmd_add_scaled(moving->frame.position, line->direction, stop->distance));
 }

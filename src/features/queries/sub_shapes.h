@@ -18,16 +18,16 @@
 
 // In cast tolerances: how deep in a one-way sub-shape a moving shape still counts as on top of it. Sliding can leave it
 // one tolerance deep.
-#define CRMD_ONE_WAY_GRIP 3
+#define CRMD_ONE_WAY_DEPTH_TOLERANCES 3
 
 // A convex shape, or one part of terrain, in the world. It lasts only as long as its visit.
 typedef struct crmd_sub_shape {
-    crmd_placed placed;
+    crmd_placed_convex placed;
     int shape, part;
-    const crmd_shape_record *solid; // for its body, material and `sensor`
-    crmd_vec one_way;               // as in crmd_part
-    crmd_vec front;                 // of a one-sided facet, or zero
-    const crmd_ray_entry *entry;    // of a ray, when that is known already; then the sub-shape need not be placed
+    const crmd_shape_record *record; // for its body, material and `sensor`
+    crmd_vec one_way;                // as in crmd_part
+    crmd_vec front;                  // of a one-sided facet, or zero
+    const crmd_ray_entry *entry;     // of a ray, when that is known already; then the sub-shape need not be placed
 } crmd_sub_shape;
 
 // What a scan covers: a still AABB, a moving one, a ray, or ever more of the space around a point.
@@ -40,7 +40,7 @@ typedef struct crmd_scan {
     void (*visit)(struct crmd_scan *scan, const crmd_sub_shape *sub_shape);
     float limit; // nothing farther is wanted; the visitor may lower it, and below zero it ends the search
     crmd_scan_form form;
-    crmd_bounds box;    // at the start; a point for a ray, or to search around
+    crmd_bounds aabb;   // at the start; a point for a ray, or to search around
     crmd_vec direction; // unit, of a sweep or ray
     bool sensors_only;
     bool *buried; // if given, a centre under solid ground only sets this, which spares the search for the surface
@@ -75,11 +75,11 @@ CRM_INTERNAL void crmd_scan_leaf(void *context, int shape);
 CRM_INLINE void crmd_scan_world(crmd_scan *scan) {
     crmd_tree_walk walk;
     if (scan->form == CRMD_SCAN_AROUND)
-        crmd_tree_walk_center(&walk, scan->box.min);
+        crmd_tree_walk_set_point(&walk, scan->aabb.min);
     else
-        crmd_tree_walk_aim(&walk,
-                           crmd_bounds_grow(scan->box, CRMD_ROUNDING * (crmd_magnitude(scan->box.min) + scan->limit)),
-                           scan->direction);
+        crmd_tree_walk_set_cast(
+            &walk, crmd_bounds_grow(scan->aabb, CRMD_ROUNDING_ERROR * (crmd_magnitude(scan->aabb.min) + scan->limit)),
+            scan->direction);
     walk.limit = &scan->limit;
     walk.visit = crmd_scan_leaf;
     walk.context = scan;
@@ -87,7 +87,7 @@ CRM_INLINE void crmd_scan_world(crmd_scan *scan) {
         const crmd_tree *tree = &scan->world->shapes.trees[which];
         if (!tree->leaves) continue;
         if (scan->form == CRMD_SCAN_BOX)
-            crmd_tree_query(tree, tree->root, scan->box, crmd_scan_leaf, scan);
+            crmd_tree_query(tree, tree->root, scan->aabb, crmd_scan_leaf, scan);
         else
             crmd_tree_walk_nearest(tree, tree->root, &walk);
     }
@@ -95,19 +95,20 @@ CRM_INLINE void crmd_scan_world(crmd_scan *scan) {
 
 // The scan of a convex shape's AABB.
 CRM_INLINE crmd_scan crmd_scan_at(const crmd_world *world, const crmd_query_filter *filter,
-                                  void (*visit)(crmd_scan *, const crmd_sub_shape *), const crmd_placed *moving) {
-    return crmd_scan_make(world, filter, visit, CRMD_SCAN_BOX, crmd_convex_bounds(&moving->convex, moving->frame));
+                                  void (*visit)(crmd_scan *, const crmd_sub_shape *),
+                                  const crmd_placed_convex *moving) {
+    return crmd_scan_make(world, filter, visit, CRMD_SCAN_BOX, crmd_convex_aabb(&moving->convex, moving->frame));
 }
 
 // Makes a scan go along a line.
-CRM_INLINE void crmd_scan_aim(crmd_scan *scan, crmd_scan_form form, const crmd_ray *line) {
+CRM_INLINE void crmd_scan_set_line(crmd_scan *scan, crmd_scan_form form, const crmd_ray *line) {
     scan->form = form;
     scan->direction = line->direction;
     scan->limit = line->length;
 }
 
-// Whether a sub-shape stops a shape that goes along a line, as crmd_cast_probe decides, unless it is one-way or
+// Whether a sub-shape stops a shape that goes along a line, as crmd_cast_convex decides, unless it is one-way or
 // one-sided and lets it through. Sets *inside if the shape starts in a sub-shape that it may not be in.
-CRM_INTERNAL bool crmd_cast_at_sub_shape(const crmd_placed *moving, const crmd_ray *line,
-                                         const crmd_sub_shape *sub_shape, float tolerance, crmd_stop *stop,
+CRM_INTERNAL bool crmd_cast_at_sub_shape(const crmd_placed_convex *moving, const crmd_ray *line,
+                                         const crmd_sub_shape *sub_shape, float tolerance, crmd_cast_result *stop,
                                          bool *inside);

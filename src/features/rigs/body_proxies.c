@@ -13,40 +13,40 @@
 #include "world/sleep.h"
 #include "world/tuning.h"
 
-void crmd_admit_body_proxy(crmd_world *world, int body, crmd_body_proxy *proxy) {
+void crmd_init_body_proxy(crmd_world *world, int body, crmd_body_proxy *proxy) {
     const crmd_body_table *bodies = &world->bodies;
     CRM_ASSERT(0 < body && body < world->rigs->proxies.capacity);
     const uint64_t handle = crmd_body_handle(world, body).id;
     const bool awake = crmd_body_is(world, body, CRMD_IS_AWAKE);
-    if (proxy->handle != handle || proxy->visit + 1 != world->rigs->visit || !awake) {
+    if (proxy->handle != handle || proxy->step_stamp + 1 != world->rigs->step_count || !awake) {
         CRM_CLEAR(proxy->unapplied_offset);
-        proxy->hold = 0;
+        proxy->push_substep = 0;
     }
     proxy->handle = handle;
-    proxy->visit = world->rigs->visit;
-    proxy->lag = 0.5f * proxy->hold;
-    proxy->hold = 0;
-    proxy->room = 0.5f * CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit;
-    proxy->dynamic = crmd_yields_to_rigs(world, body);
+    proxy->step_stamp = world->rigs->step_count;
+    proxy->half_substep = 0.5f * proxy->push_substep;
+    proxy->push_substep = 0;
+    proxy->aabb_clearance = 0.5f * CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit;
+    proxy->dynamic = crmd_rigs_can_push(world, body);
     proxy->moves = awake || proxy->dynamic;
     const crmd_frame end = bodies->transform[body].frame;
     proxy->start = awake ? bodies->start_transform[body].frame : end;
-    proxy->travel.linear = crmd_sub(end.position, proxy->start.position);
-    proxy->travel.angular = proxy->dynamic ? crmd_rot_angle_to(proxy->start.rot, end.rot) : bodies->delta[body].angular;
+    proxy->delta.linear = crmd_sub(end.position, proxy->start.position);
+    proxy->delta.angular = proxy->dynamic ? crmd_rot_angle_to(proxy->start.rot, end.rot) : bodies->delta[body].angular;
     proxy->acceleration = awake ? crmd_fitted_acceleration(world, body) : crmd_zero();
-    CRM_CLEAR(proxy->gain);
+    CRM_CLEAR(proxy->velocity_change);
     CRM_CLEAR(proxy->offset);
     // The proxy starts where the rigs last saw it, and joins the body over the step.
     proxy->start.position = crmd_add(proxy->start.position, proxy->unapplied_offset.linear);
     proxy->start.rot = crmd_rot_turn(proxy->start.rot, proxy->unapplied_offset.angular);
-    proxy->travel = crmd_velocity_add_scaled(proxy->travel, &proxy->unapplied_offset, -1);
+    proxy->delta = crmd_velocity_add_scaled(proxy->delta, &proxy->unapplied_offset, -1);
     CRM_CLEAR(proxy->unapplied_offset);
 }
 
 // A body that is held moves by semi-implicit Euler, as in the solver, or it would hang still with a velocity.
 CRM_INLINE crmd_velocity crmd_body_proxy_offset(const crmd_body_proxy *proxy, float time) {
-    crmd_velocity offset = crmd_velocity_add_scaled(proxy->offset, &proxy->gain, time);
-    offset.linear = crmd_add_scaled(offset.linear, proxy->acceleration, proxy->lag * time);
+    crmd_velocity offset = crmd_velocity_add_scaled(proxy->offset, &proxy->velocity_change, time);
+    offset.linear = crmd_add_scaled(offset.linear, proxy->acceleration, proxy->half_substep * time);
     return offset;
 }
 
@@ -54,9 +54,9 @@ crmd_frame crmd_body_proxy_frame(const crmd_world *world, const crmd_body_proxy 
     if (!proxy->moves) return crmd_frame_make(crmd_zero(), proxy->start.rot);
     const crmd_velocity offset = crmd_body_proxy_offset(proxy, time);
     const float fraction = time / world->seconds;
-    const crmd_vec along = crmd_add_scaled(crmd_scale(proxy->travel.linear, fraction), proxy->acceleration,
+    const crmd_vec along = crmd_add_scaled(crmd_scale(proxy->delta.linear, fraction), proxy->acceleration,
                                            0.5f * time * (time - world->seconds));
-    const crmd_rot rot = crmd_rot_turn(proxy->start.rot, crmd_spin_scale(proxy->travel.angular, fraction));
+    const crmd_rot rot = crmd_rot_turn(proxy->start.rot, crmd_spin_scale(proxy->delta.angular, fraction));
     return crmd_frame_make(crmd_add(along, offset.linear), crmd_rot_turn(rot, offset.angular));
 }
 
@@ -67,18 +67,18 @@ CRM_INLINE float crmd_body_proxy_travel(const crmd_world *world, int body, const
 
 // Grows a body's AABBs to hold wherever its proxy is now headed, so that points go on finding it.
 static void crmd_enlarge_body_proxy_aabbs(crmd_world *world, int body, crmd_body_proxy *proxy) {
-    const crmd_velocity offset = crmd_velocity_add_scaled(proxy->offset, &proxy->gain, world->seconds);
-    const float growth = 2 * (crmd_body_proxy_travel(world, body, &offset) - proxy->room);
+    const crmd_velocity offset = crmd_velocity_add_scaled(proxy->offset, &proxy->velocity_change, world->seconds);
+    const float growth = 2 * (crmd_body_proxy_travel(world, body, &offset) - proxy->aabb_clearance);
     if (growth <= 0) return;
     crmd_shape_table *shapes = &world->shapes;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = shapes->record[shape].next) {
-        shapes->leaf[shape].aabb = crmd_bounds_grow(shapes->leaf[shape].aabb, growth + proxy->room);
+        shapes->leaf[shape].aabb = crmd_bounds_grow(shapes->leaf[shape].aabb, growth + proxy->aabb_clearance);
         crmd_tree_enlarge(&shapes->trees[shapes->tree[shape]], shapes->proxy[shape], shapes->leaf[shape].aabb);
         crmd_buffer_move(world, shape);
     }
-    proxy->room += growth + proxy->room;
+    proxy->aabb_clearance += growth + proxy->aabb_clearance;
     world->bodies.sweep[body].aabb_clearance = 0;
-    world->rigs->growths++;
+    world->rigs->aabb_revision++;
 }
 
 void crmd_push_body_proxy(const crmd_rig_substep *substep, int body, crmd_vec arm, crmd_vec push) {
@@ -87,15 +87,15 @@ void crmd_push_body_proxy(const crmd_rig_substep *substep, int body, crmd_vec ar
     const crmd_inverse_mass *inverse_mass = &substep->world->bodies.inverse_mass[body];
     const crmd_velocity move = {crmd_mul(inverse_mass->linear, push),
                                 crmd_inertia_apply(inverse_mass->angular, crmd_cross(arm, push))};
-    const crmd_velocity velocity_change = crmd_velocity_add_scaled(proxy->gain, &move, 1 / substep->seconds);
+    const crmd_velocity velocity_change = crmd_velocity_add_scaled(proxy->velocity_change, &move, 1 / substep->h);
     if (!crmd_velocity_is_in_range(substep->world, &velocity_change)) return;
-    proxy->gain = velocity_change;
-    proxy->offset = crmd_velocity_add_scaled(proxy->offset, &move, 1 - substep->time / substep->seconds);
-    if (proxy->hold == 0) {
+    proxy->velocity_change = velocity_change;
+    proxy->offset = crmd_velocity_add_scaled(proxy->offset, &move, 1 - substep->time / substep->h);
+    if (proxy->push_substep == 0) {
         CRM_ASSERT(rigs->pushed.count < rigs->pushed.capacity);
         rigs->pushed.at[rigs->pushed.count++] = body;
     }
-    proxy->hold = substep->seconds;
+    proxy->push_substep = substep->h;
     crmd_enlarge_body_proxy_aabbs(substep->world, body, proxy);
 }
 
@@ -140,12 +140,12 @@ static float crmd_move_body_if_clear(crmd_world *world, int body, const crmd_vel
     return fraction;
 }
 
-void crmd_dismiss_body_proxy(crmd_world *world, int body) {
+void crmd_store_body_proxy(crmd_world *world, int body) {
     crmd_body_proxy *proxy = &world->rigs->proxies.at[body];
     const crmd_body_record *record = &world->bodies.record[body];
     const crmd_body_sweep *sweep = &world->bodies.sweep[body];
-    const float speed = crmd_length(proxy->gain.linear) +
-                        crmd_spin_length(proxy->gain.angular) * (sweep->max_extent + sweep->convex_radius);
+    const float speed = crmd_length(proxy->velocity_change.linear) +
+                        crmd_spin_length(proxy->velocity_change.angular) * (sweep->max_extent + sweep->convex_radius);
     // A cloth does not keep the crate under it awake.
     const bool negligible =
         record->fixed_constraints + record->dynamic_constraints > 0 && speed < CRMD_SLEEP_SPEED * world->unit;
@@ -154,8 +154,8 @@ void crmd_dismiss_body_proxy(crmd_world *world, int body) {
     // The solver has damped what gravity gave in the step, so the same goes for what holds the body up.
     const float kept = 1 / (1 + 0.5f * world->bodies.load[body].linear_damping * world->seconds);
     crmd_velocity *velocity = &world->bodies.velocity[body];
-    velocity->linear = crmd_add_scaled(velocity->linear, proxy->gain.linear, kept);
-    velocity->angular = crmd_spin_add(velocity->angular, proxy->gain.angular);
+    velocity->linear = crmd_add_scaled(velocity->linear, proxy->velocity_change.linear, kept);
+    velocity->angular = crmd_spin_add(velocity->angular, proxy->velocity_change.angular);
     const crmd_velocity offset = crmd_body_proxy_offset(proxy, world->seconds);
     proxy->unapplied_offset = crmd_velocity_add_scaled(
         proxy->unapplied_offset, &offset, 1 - (negligible ? 0 : crmd_move_body_if_clear(world, body, &offset)));

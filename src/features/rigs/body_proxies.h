@@ -18,17 +18,17 @@ CRM_INLINE crmd_velocity crmd_velocity_add_scaled(crmd_velocity a, const crmd_ve
 }
 
 // Whether rigs can push a body.
-CRM_INLINE bool crmd_yields_to_rigs(const crmd_world *world, int body) {
+CRM_INLINE bool crmd_rigs_can_push(const crmd_world *world, int body) {
     return crmd_body_is(world, body, CRMD_IS_DYNAMIC) && !crmd_body_is(world, body, CRMD_IS_DISABLED);
 }
 
 // Fills in a proxy for this step.
-CRM_INTERNAL void crmd_admit_body_proxy(crmd_world *world, int body, crmd_body_proxy *proxy);
+CRM_INTERNAL void crmd_init_body_proxy(crmd_world *world, int body, crmd_body_proxy *proxy);
 
 // A body's proxy, which is filled in on its first use in a step.
 CRM_INLINE crmd_body_proxy *crmd_body_proxy_of(crmd_world *world, int body) {
     crmd_body_proxy *proxy = &world->rigs->proxies.at[body];
-    if (proxy->visit != world->rigs->visit) crmd_admit_body_proxy(world, body, proxy);
+    if (proxy->step_stamp != world->rigs->step_count) crmd_init_body_proxy(world, body, proxy);
     return proxy;
 }
 
@@ -37,7 +37,7 @@ CRM_INTERNAL crmd_frame crmd_body_proxy_frame(const crmd_world *world, const crm
 
 // The inverse effective mass along a unit direction n, at an arm r from the centre: n . M^-1 n + (r x n) . I^-1 (r x
 // n).
-CRM_INLINE float crmd_body_proxy_weight(const crmd_world *world, int body, crmd_vec arm, crmd_vec direction) {
+CRM_INLINE float crmd_inverse_effective_mass_at(const crmd_world *world, int body, crmd_vec arm, crmd_vec direction) {
     const crmd_inverse_mass *inverse_mass = &world->bodies.inverse_mass[body];
     const crmd_spin arm_cross_direction = crmd_cross(arm, direction);
     return crmd_dot(crmd_mul(inverse_mass->linear, direction), direction) +
@@ -48,4 +48,4 @@ CRM_INLINE float crmd_body_proxy_weight(const crmd_world *world, int body, crmd_
 CRM_INTERNAL void crmd_push_body_proxy(const crmd_rig_substep *substep, int body, crmd_vec arm, crmd_vec push);
 
 // Gives a body what the rigs did to its proxy.
-CRM_INTERNAL void crmd_dismiss_body_proxy(crmd_world *world, int body);
+CRM_INTERNAL void crmd_store_body_proxy(crmd_world *world, int body);

@@ -65,9 +65,9 @@ static bool crmd_check_rig_def(const crmd_world *world, crm_call call, const crm
     if (!crmd_check_count(call, "point_count", def->point_count, 1, CRMD_MAX_RIG_PARTS) ||
         !crmd_check_count(call, "stick_count", def->stick_count, 0, CRMD_MAX_RIG_PARTS) ||
         !crmd_check_count(call, "bend_count", def->bend_count, 0, CRMD_MAX_RIG_PARTS) ||
-        !crm_check_given(call, "points", def->points) ||
-        (def->stick_count && !crm_check_given(call, "sticks", def->sticks)) ||
-        (def->bend_count && !crm_check_given(call, "bends", def->bends)))
+        !crm_check_not_null(call, "points", def->points) ||
+        (def->stick_count && !crm_check_not_null(call, "sticks", def->sticks)) ||
+        (def->bend_count && !crm_check_not_null(call, "bends", def->bends)))
         return false;
     const char *const names[] = {"points", "sticks", "bends"};
     const int counts[] = {def->point_count, def->stick_count, def->bend_count};
@@ -93,7 +93,7 @@ static void crmd_fill_rig(const crmd_world *world, crmd_rig_record *rig, const c
     rig->never_sleep = settings->never_sleep;
     rig->awake = rig->tethers_stale = true;
     rig->substep_multiplier = 1;
-    rig->box = crmd_bounds_empty();
+    rig->aabb = crmd_bounds_empty();
     double shares = 0;
     for (int i = 0; i < def->point_count; i++) shares += (double)(def->shares ? def->shares[i] : 1);
     const float per_share = (settings->mass > 0 ? settings->mass : 1) / (float)shares;

@@ -99,7 +99,7 @@ static void crmd_sweep_point_at_part(crmd_probe *probe, int index) {
         if (crmd_dot(normal, part.one_way) < CRMD_ONE_WAY_COSINE || separation < -CRMD_SLOP * sweep->world->unit)
             return;
     }
-    if (crmd_part_hides(sweep->world, sweep->shape, &part, normal)) return;
+    if (crmd_is_internal_normal(sweep->world, sweep->shape, &part, normal)) return;
     sweep->depth = depth;
     sweep->normal = normal;
     sweep->hit_shape = part.shape;
@@ -124,25 +124,25 @@ static void crmd_solve_point_contact(const crmd_rig_substep *substep, crmd_point
                                      const crmd_point_hit *hit) {
     const crmd_world *world = substep->world;
     const float normal_push =
-        hit->depth / (delta->inverse_mass + crmd_body_proxy_weight(world, body, hit->arm, hit->normal));
+        hit->depth / (delta->inverse_mass + crmd_inverse_effective_mass_at(world, body, hit->arm, hit->normal));
     const crmd_vec tangent = crmd_direction(hit->slip, crmd_zero());
     const float sticking_push =
-        crmd_length(hit->slip) / (delta->inverse_mass + crmd_body_proxy_weight(world, body, hit->arm, tangent));
+        crmd_length(hit->slip) / (delta->inverse_mass + crmd_inverse_effective_mass_at(world, body, hit->arm, tangent));
     crmd_vec push =
         crmd_add_scaled(crmd_scale(hit->normal, normal_push), tangent,
                         -crm_min(CRMD_RIG_FRICTION_RELAXATION * sticking_push, hit->friction * normal_push));
     delta->delta = crmd_add_scaled(delta->delta, push, delta->inverse_mass);
-    if (substep->rig->moored) {
+    if (substep->rig->anchored) {
         const crmd_body_proxy *proxy = &world->rigs->proxies.at[body];
-        crmd_velocity velocity = crmd_velocity_add_scaled(proxy->gain, &proxy->travel, 1 / world->seconds);
+        crmd_velocity velocity = crmd_velocity_add_scaled(proxy->velocity_change, &proxy->delta, 1 / world->seconds);
         velocity.linear = crmd_add_scaled(velocity.linear, proxy->acceleration,
-                                          substep->time - 0.5f * (world->seconds + substep->seconds) + proxy->lag);
+                                          substep->time - 0.5f * (world->seconds + substep->h) + proxy->half_substep);
         const float sinking =
-            crmd_dot(crmd_sub(crmd_point_velocity(&velocity, hit->arm), substep->rig->mooring), hit->normal);
+            crmd_dot(crmd_sub(crmd_point_velocity(&velocity, hit->arm), substep->rig->anchor_velocity), hit->normal);
         const float loss =
             crm_clamp(sinking / (CRMD_RIG_DAMPING_SPEED * world->unit), -CRMD_RIG_MAX_DAMPING, CRMD_RIG_MAX_DAMPING);
         // No loss may send the body back faster than it came.
-        const float max_loss = crm_abs(sinking) * substep->seconds / hit->depth;
+        const float max_loss = crm_abs(sinking) * substep->h / hit->depth;
         push = crmd_add_scaled(push, hit->normal, crm_clamp(loss, -max_loss, max_loss) * normal_push);
     }
     crmd_push_body_proxy(substep, body, hit->arm, crmd_neg(push));
@@ -168,11 +168,10 @@ static void crmd_collide_points_with_shape(void *context, int shape) {
 
     const crmd_convex convex = crmd_shape_convex(world, record);
     const crmd_frame local = crmd_shape_local_frame(world, record);
-    const crmd_frame before =
-        crmd_frame_mul(crmd_body_proxy_frame(world, proxy, substep->time - substep->seconds), local);
+    const crmd_frame before = crmd_frame_mul(crmd_body_proxy_frame(world, proxy, substep->time - substep->h), local);
     crmd_frame center = crmd_body_proxy_frame(world, proxy, substep->time), now = crmd_frame_mul(center, local);
     const float tolerance = crm_min(CRMD_TOUCHING_SLOPS * CRMD_SLOP * world->unit, CRMD_TOUCHING_SLOPS * rig->radius);
-    const float recovery = work->pass == CRMD_PASS_REVERT ? 0 : CRMD_RIG_PUSH_OUT * world->unit * substep->seconds;
+    const float recovery = work->pass == CRMD_PASS_REVERT ? 0 : CRMD_RIG_PUSH_OUT * world->unit * substep->h;
     // Rounding leaves a point that has been stopped slightly inside, which is no reason to go round again.
     const float min_depth = work->is_repeat ? CRMD_TOUCHING_SLOPS * tolerance : 0;
     const bool is_convex = !record->terrain && !crmd_is_one_way(record);
@@ -183,9 +182,9 @@ static void crmd_collide_points_with_shape(void *context, int shape) {
         const crmd_point *point = &rig->points[index];
         crmd_point_delta *delta = &rig->deltas[index];
         const crmd_vec base = crmd_sub(point->position, proxy->start.position), end = crmd_add(base, delta->delta);
-        const crmd_vec from = crmd_frame_local(before, crmd_add(base, point->before));
+        const crmd_vec from = crmd_frame_local(before, crmd_add(base, point->previous_delta));
         const crmd_vec path = proxy->moves ? crmd_sub(crmd_frame_local(now, end), from)
-                                           : crmd_unrotate(now.rot, crmd_sub(delta->delta, point->before));
+                                           : crmd_unrotate(now.rot, crmd_sub(delta->delta, point->previous_delta));
         if (is_convex) {
             hit.depth = crmd_sweep_point(&convex, rig->radius, from, path, tolerance, recovery, &hit.normal);
         } else {
@@ -207,7 +206,7 @@ static void crmd_collide_points_with_shape(void *context, int shape) {
             center = crmd_body_proxy_frame(world, proxy, substep->time);
             now = crmd_frame_mul(center, local);
         } else if (work->pass == CRMD_PASS_REVERT) {
-            delta->delta = point->before;
+            delta->delta = point->previous_delta;
         } else {
             crmd_stop_point(delta, &hit);
         }
@@ -230,20 +229,21 @@ static void crmd_update_point_group(crmd_point_group_work *work) {
         const int index = work->first + crm_lowest_bit(rest);
         const crmd_point *point = &rig->points[index];
         const crmd_vec delta = rig->deltas[index].delta;
-        aabb = crmd_bounds_join(aabb, crmd_bounds_make(crmd_add(point->position, crmd_min(point->before, delta)),
-                                                       crmd_add(point->position, crmd_max(point->before, delta))));
+        aabb =
+            crmd_bounds_join(aabb, crmd_bounds_make(crmd_add(point->position, crmd_min(point->previous_delta, delta)),
+                                                    crmd_add(point->position, crmd_max(point->previous_delta, delta))));
     }
     work->aabb = crmd_bounds_grow(aabb, rig->radius);
-    const int revision = substep->world->rigs->growths;
-    if (work->group->growths == revision && crmd_bounds_clearance(work->group->box, work->aabb) >= 0) return;
-    work->group->growths = revision;
+    const int revision = substep->world->rigs->aabb_revision;
+    if (work->group->aabb_revision == revision && crmd_bounds_clearance(work->group->aabb, work->aabb) >= 0) return;
+    work->group->aabb_revision = revision;
     float speed = 0;
     for (uint32_t rest = work->pending; rest; rest &= rest - 1)
         speed = crm_max(speed, crmd_largest(crmd_abs(rig->points[work->first + crm_lowest_bit(rest)].velocity)));
     const float margin = speed * (substep->world->seconds - substep->time) + CRMD_AABB_MARGIN * substep->world->unit;
-    work->group->box = crmd_bounds_grow(work->aabb, margin);
+    work->group->aabb = crmd_bounds_grow(work->aabb, margin);
     work->group->count = 0;
-    crmd_query_shapes(substep->world, work->group->box, crmd_list_shape, work);
+    crmd_query_shapes(substep->world, work->group->aabb, crmd_list_shape, work);
 }
 
 // Leaves pending only the points that it moved.
@@ -271,14 +271,14 @@ static crmd_point_group_work crmd_begin_point_group(const crmd_rig_substep *subs
     return work;
 }
 
-void crmd_trade_with_bodies(const crmd_rig_substep *substep) {
+void crmd_collide_points_with_bodies(const crmd_rig_substep *substep) {
     for (int i = 0; substep->world->shapes.trees[CRMD_MOVING_TREE].leaves && i < substep->rig->group_count; i++) {
         crmd_point_group_work work = crmd_begin_point_group(substep, i);
         if (work.pending) crmd_pass_point_group(&work, CRMD_PASS_TWO_WAY);
     }
 }
 
-void crmd_guard_points(const crmd_rig_substep *substep) {
+void crmd_stop_points_at_shapes(const crmd_rig_substep *substep) {
     for (int i = 0; i < substep->rig->group_count; i++) {
         crmd_point_group_work work = crmd_begin_point_group(substep, i);
         for (int iteration = 0; work.pending && iteration < CRMD_CORNER_ITERATIONS; iteration++)

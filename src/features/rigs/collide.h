@@ -12,8 +12,8 @@ CRM_INLINE bool crmd_rig_should_collide(const crmd_rig_record *rig, const crmd_s
 }
 
 // Lets points and dynamic bodies push each other.
-CRM_INTERNAL void crmd_trade_with_bodies(const crmd_rig_substep *substep);
+CRM_INTERNAL void crmd_collide_points_with_bodies(const crmd_rig_substep *substep);
 
 // Stops points at every shape, none of which gives way. It comes last in a substep. One shape may push a point towards
 // another, so those that were pushed go round again.
-CRM_INTERNAL void crmd_guard_points(const crmd_rig_substep *substep);
+CRM_INTERNAL void crmd_stop_points_at_shapes(const crmd_rig_substep *substep);

@@ -34,7 +34,7 @@ static bool crmd_rig_sleep_stage(crmd_step_progress *step) {
 static void crmd_wake_rigs_within(crmd_world *world, crmd_bounds bounds) {
     for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
         crmd_rig_record *rig = &world->rigs->records.at[index];
-        if (crmd_bounds_overlap(rig->box, bounds)) crmd_wake_rig(world, rig);
+        if (crmd_bounds_overlap(rig->aabb, bounds)) crmd_wake_rig(world, rig);
     }
 }
 
@@ -82,15 +82,15 @@ static void crmd_copy_rigs(crm_copier *copier, crmd_world *to_world, const crmd_
     if (!copier->writing) return;
     const int old_proxies = crm_min_int(to->proxies.capacity, to_world->bodies.slots.all.count);
     crm_copy_items(to->proxies.at, old_proxies, from->proxies.at, proxies, sizeof(crmd_body_proxy));
-    to->visit = from->visit;
+    to->step_count = from->step_count;
 }
 
 // A count from a file loses its top bit, so that it cannot overflow.
 static void crmd_exchange_rig_counters(crmd_world *world, crmd_feature_counters *counters, bool loading) {
     if (loading)
-        world->rigs->visit = counters->coupled_steps & UINT64_MAX >> 1;
+        world->rigs->step_count = counters->coupled_steps & UINT64_MAX >> 1;
     else
-        counters->coupled_steps = world->rigs->visit;
+        counters->coupled_steps = world->rigs->step_count;
 }
 
 static void crmd_add_rig_stats(const crmd_world *world, crm_stats *stats) {

@@ -28,8 +28,8 @@ void crmd_release_rigs(crmd_world *world) {
     CRM_RELEASE(memory, rigs->records);
     CRM_RELEASE(memory, rigs->proxies);
     CRM_RELEASE(memory, rigs->pushed);
-    CRM_RELEASE(memory, rigs->stepping);
-    CRM_RELEASE(memory, rigs->frontier);
+    CRM_RELEASE(memory, rigs->awake);
+    CRM_RELEASE(memory, rigs->tether_queue);
     crm_release(memory, rigs, sizeof *rigs);
     world->rigs = NULL;
 }

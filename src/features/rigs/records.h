@@ -35,12 +35,12 @@ typedef struct crmd_point_delta {
 // between them are long.
 typedef struct crmd_point {
     CRM_QUADS crmd_vec position; // at the start of the step
-    crmd_vec before;             // at the start of the substep
+    crmd_vec previous_delta;     // at the start of the substep
     crmd_vec velocity;
     float inverse_mass;
-    int tie;  // one more than the index of its tie, or zero
-    int root; // the tied point that its tether leads to, or -1
-    float leash;
+    int tie;         // one more than the index of its tie, or zero
+    int tether_root; // the tied point that its tether leads to, or -1
+    float tether_length;
 } crmd_point;
 
 // Holds a point: to the world (a pin), or to a body (an attachment).
@@ -48,30 +48,30 @@ typedef struct crmd_tie {
     uint64_t handle; // of the body, or zero
     int point, body;
     crmd_vec target; // in the world, or in the frame of the body's origin
-    bool yields;     // whether the body is
+    bool dynamic;    // whether the body is
 } crmd_tie;
 
 typedef struct crmd_stick_links {
     int next_end[2]; // after each of its ends, in the list of ends at that point; or -1
-    int seat;        // its batch's index times eight, plus its lane there
+    int lane;        // its batch's index times eight, plus its lane there
 } crmd_stick_links;
 
 // Eight sticks that share no point, and so can be solved at once. An unused lane joins the rig's dummy point to itself.
 typedef struct crmd_stick_batch {
-    crmd_vec_x8 span; // from a to b at the start of the step
-    crm_lanes
-        pardon; // added to the rest length, and fading, so that a stick which has just been stiffened does not jerk
+    crmd_vec_x8 span;            // from a to b at the start of the step
+    crm_lanes tolerated_stretch; // added to the rest length, and fading, so that a stick which has just been stiffened
+                                 // does not jerk
     int a[CRM_LANES], b[CRM_LANES], stick[CRM_LANES];
     float length[CRM_LANES], inverse_length[CRM_LANES], compliance[CRM_LANES];
-    float least_error[CRM_LANES]; // zero for a slack stick, which never pushes; or else -CRM_HUGE
+    float min_error[CRM_LANES]; // zero for a slack stick, which never pushes; or else -CRM_HUGE
     float tear_length[CRM_LANES];
 } crmd_stick_batch;
 
 // The shapes near a group of consecutive points.
 typedef struct crmd_point_group {
-    crmd_bounds box; // that the trees were queried with
-    int growths;     // the rigs', at that time
-    int count;       // of shapes found, which may be more than the list holds
+    crmd_bounds aabb;  // that the trees were queried with
+    int aabb_revision; // the rigs', at that time
+    int count;         // of shapes found, which may be more than the list holds
     int shapes[CRMD_POINT_GROUP_SHAPES];
 } crmd_point_group;
 
@@ -114,32 +114,32 @@ typedef struct crmd_rig_record {
     int tearable; // sticks that may yet tear
 
     bool awake;
-    bool tethers_stale;     // they must be found afresh
-    bool moored;            // one of its points is tied to something that is not dynamic
-    bool touched;           // a shape pushed a point in the latest substep
-    int substep_multiplier; // parts that it cuts each substep into: a power of two
-    int tears_left;         // that there is room to report in this step
-    float strain;           // the largest correction of a stick in this substep, over the stick's length
-    float ease_time;        // s for which a smaller substep_multiplier would have done
-    float rest_time;        // s for which it has been slow
-    crmd_vec mooring;       // the mean velocity of its anchored points
-    crmd_bounds box;        // around its points
-    uint64_t surround;      // while it sleeps: a hash of all that could disturb it
+    bool tethers_stale;         // they must be found afresh
+    bool anchored;              // one of its points is tied to something that is not dynamic
+    bool touched;               // a shape pushed a point in the latest substep
+    int substep_multiplier;     // parts that it cuts each substep into: a power of two
+    int tears_left;             // that there is room to report in this step
+    float strain;               // the largest correction of a stick in this substep, over the stick's length
+    float low_strain_time;      // s for which a smaller substep_multiplier would have done
+    float sleep_time;           // s for which it has been slow
+    crmd_vec anchor_velocity;   // the mean velocity of its anchored points
+    crmd_bounds aabb;           // around its points
+    uint64_t surroundings_hash; // while it sleeps: a hash of all that could disturb it
 } crmd_rig_record;
 
 // A body as the rigs see it in one step: on a path from where it started to where the step has put it, plus an offset
 // that grows from their pushes. At time t that offset is `offset + velocity_change t`.
 typedef struct crmd_body_proxy {
     uint64_t handle;       // of the body
-    uint64_t visit;        // the rigs' step_count when this was filled in
+    uint64_t step_stamp;   // the rigs' step_count when this was filled in
     crmd_frame start;      // of the path
-    crmd_velocity travel;  // from there to its end
+    crmd_velocity delta;   // from there to its end
     crmd_vec acceleration; // which bends it
-    crmd_velocity offset, gain;
+    crmd_velocity offset, velocity_change;
     crmd_velocity unapplied_offset; // the part of the latest step's offset that the body was not free to move by
-    float hold;                     // s: the length of the substep in which a rig last pushed it, or zero
-    float lag;                      // half of that, from the step before
-    float room;                     // how far it may deviate from the path and stay in its fat AABBs
+    float push_substep;             // s: the length of the substep in which a rig last pushed it, or zero
+    float half_substep;             // half of that, from the step before
+    float aabb_clearance;           // how far it may deviate from the path and stay in its fat AABBs
     bool moves, dynamic;
     bool carried; // a rig that holds it up has put it to sleep
 } crmd_body_proxy;
@@ -149,18 +149,18 @@ struct crmd_rigs {
     CRM_ARRAY(crmd_rig_record) records; // by slot
     CRM_ARRAY(crmd_body_proxy) proxies; // by body, up to its capacity; its count is not used
     crm_ints pushed;                    // the bodies that rigs have pushed in this step
-    crm_ints stepping;                  // the rigs that are awake in it
-    crm_heap frontier;                  // working memory for the shortest paths that give tethers their lengths
-    uint64_t visit;                     // steps in which the world has had a rig
-    int growths;                        // counts the times in this step that a pushed body's fat AABBs were enlarged
+    crm_ints awake;                     // the rigs that are awake in it
+    crm_heap tether_queue;              // working memory for the shortest paths that give tethers their lengths
+    uint64_t step_count;                // steps in which the world has had a rig
+    int aabb_revision;                  // counts the times in this step that a pushed body's fat AABBs were enlarged
 };
 
 // One substep of one rig.
 typedef struct crmd_rig_substep {
     crmd_world *world;
     crmd_rig_record *rig;
-    float time;    // s from the start of the step to the end of the substep
-    float seconds; // its length
+    float time; // s from the start of the step to the end of the substep
+    float h;    // its length
 } crmd_rig_substep;
 
 // The index of the next rig after `rig`, or zero.

@@ -17,9 +17,10 @@
 
 #include <string.h>
 
-static const crm_field crmd_point_layout[] = {
-    CRM_KEPT(crmd_point, position, CRM_AS_NUMBER), CRM_KEPT(crmd_point, velocity, CRM_AS_NUMBER),
-    CRM_KEPT(crmd_point, inverse_mass, CRM_AS_AMOUNT), CRM_END(crmd_point, "before tie root leash")};
+static const crm_field crmd_point_layout[] = {CRM_KEPT(crmd_point, position, CRM_AS_NUMBER),
+                                              CRM_KEPT(crmd_point, velocity, CRM_AS_NUMBER),
+                                              CRM_KEPT(crmd_point, inverse_mass, CRM_AS_AMOUNT),
+                                              CRM_END(crmd_point, "previous_delta tie tether_root tether_length")};
 
 static const crm_field crmd_point_delta_layout[] = {CRM_CACHED(crmd_point_delta, delta, CRM_AS_NUMBER),
                                                     CRM_END(crmd_point_delta, "inverse_mass")};
@@ -41,7 +42,7 @@ static const crm_field crmd_bend_layout[] = {
 
 static const crm_field crmd_tie_layout[] = {
     CRM_KEPT(crmd_tie, point, CRM_AS_INDEX), CRM_KEPT(crmd_tie, handle, CRM_AS_LONG),
-    CRM_KEPT(crmd_tie, target, CRM_AS_NUMBER), CRM_END(crmd_tie, "body yields")};
+    CRM_KEPT(crmd_tie, target, CRM_AS_NUMBER), CRM_END(crmd_tie, "body dynamic")};
 
 static const crm_field crmd_rig_record_layout[] = {
     CRM_KEPT(crmd_rig_record, point_count, CRM_AS_INDEX),
@@ -57,22 +58,23 @@ static const crm_field crmd_rig_record_layout[] = {
     CRM_FLAG(crmd_rig_record, touched, CRM_CACHE),
     CRM_CACHED(crmd_rig_record, substep_multiplier, CRM_AS_INDEX),
     CRM_CACHED(crmd_rig_record, strain, CRM_AS_FLOAT),
-    CRM_CACHED(crmd_rig_record, ease_time, CRM_AS_FLOAT),
-    CRM_CACHED(crmd_rig_record, rest_time, CRM_AS_FLOAT),
-    CRM_CACHED(crmd_rig_record, mooring, CRM_AS_FLOAT),
-    CRM_NESTED(crmd_rig_record, box, CRM_CACHE, crmd_bounds_layout),
-    CRM_CACHED(crmd_rig_record, surround, CRM_AS_LONG),
+    CRM_CACHED(crmd_rig_record, low_strain_time, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_rig_record, sleep_time, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_rig_record, anchor_velocity, CRM_AS_FLOAT),
+    CRM_NESTED(crmd_rig_record, aabb, CRM_CACHE, crmd_bounds_layout),
+    CRM_CACHED(crmd_rig_record, surroundings_hash, CRM_AS_LONG),
     CRM_END(crmd_rig_record,
             "tables batch_count group_count points deltas "
-            "first_end sticks links bends batches groups ties tearable tethers_stale moored tears_left")};
+            "first_end sticks links bends batches groups ties tearable tethers_stale anchored tears_left")};
 
 static const crm_field crmd_body_proxy_layout[] = {
     CRM_CACHED(crmd_body_proxy, handle, CRM_AS_LONG),
-    CRM_CACHED(crmd_body_proxy, visit, CRM_AS_LONG),
+    CRM_CACHED(crmd_body_proxy, step_stamp, CRM_AS_LONG),
     CRM_NESTED(crmd_body_proxy, unapplied_offset, CRM_CACHE, crmd_velocity_layout),
-    CRM_CACHED(crmd_body_proxy, hold, CRM_AS_AMOUNT),
+    CRM_CACHED(crmd_body_proxy, push_substep, CRM_AS_AMOUNT),
     CRM_FLAG(crmd_body_proxy, carried, CRM_CACHE),
-    CRM_END(crmd_body_proxy, "start travel acceleration offset gain lag room moves dynamic")};
+    CRM_END(crmd_body_proxy,
+            "start delta acceleration offset velocity_change half_substep aabb_clearance moves dynamic")};
 
 // Checks the parts of a rig that has been read, and derives the rest from them.
 static bool crmd_finish_loading_rig(crm_archive *archive, const crmd_world *world, crmd_rig_record *rig) {
@@ -85,12 +87,12 @@ static bool crmd_finish_loading_rig(crm_archive *archive, const crmd_world *worl
             return false;
     for (int i = 0; i < rig->bend_count; i++)
         if (!crmd_check_bend(archive->call, &def, &rig->bends[i])) return false;
-    rig->box = crmd_bounds_empty();
+    rig->aabb = crmd_bounds_empty();
     for (int i = 0; i < rig->point_count; i++) {
         const crmd_point *point = &rig->points[i];
         if (!crm_expect(archive, point->inverse_mass > 0, "a point's inverse mass is zero")) return false;
         rig->deltas[i].inverse_mass = point->inverse_mass;
-        rig->box = crmd_bounds_join(rig->box, crmd_bounds_make(point->position, point->position));
+        rig->aabb = crmd_bounds_join(rig->aabb, crmd_bounds_make(point->position, point->position));
     }
     for (int i = 0; i < rig->ties.count; i++) {
         crmd_tie *tie = &rig->ties.at[i];
@@ -109,7 +111,7 @@ static bool crmd_finish_loading_rig(crm_archive *archive, const crmd_world *worl
 }
 
 static bool crmd_serialize_rig(crm_archive *archive, crmd_world *world, crmd_rig_record *rig) {
-    if (!crm_pass_items(archive, "RIGS", crmd_rig_record_layout, rig, 1)) return false;
+    if (!crm_serialize_items(archive, "RIGS", crmd_rig_record_layout, rig, 1)) return false;
     if (archive->in &&
         !(crmd_check_count(archive->call, "point_count", rig->point_count, 1, CRMD_MAX_RIG_PARTS) &&
           crmd_check_count(archive->call, "stick_count", rig->stick_count, 0, CRMD_MAX_RIG_PARTS) &&
@@ -117,10 +119,10 @@ static bool crmd_serialize_rig(crm_archive *archive, crmd_world *world, crmd_rig
           crm_expect_bytes(archive, rig->point_count + rig->stick_count + rig->bend_count, 5 * sizeof(float)) &&
           crm_expect_memory(archive, crmd_reserve_rig_parts(archive->memory, rig))))
         return false;
-    return crm_pass_items(archive, "PNTS", crmd_point_layout, rig->points, rig->point_count) &&
-           crm_pass_items(archive, "STIK", crmd_stick_layout, rig->sticks, rig->stick_count) &&
-           crm_pass_items(archive, "BEND", crmd_bend_layout, rig->bends, rig->bend_count) &&
-           CRM_PASS_ARRAY(archive, "TIES", crmd_tie_layout, rig->ties) &&
+    return crm_serialize_items(archive, "PNTS", crmd_point_layout, rig->points, rig->point_count) &&
+           crm_serialize_items(archive, "STIK", crmd_stick_layout, rig->sticks, rig->stick_count) &&
+           crm_serialize_items(archive, "BEND", crmd_bend_layout, rig->bends, rig->bend_count) &&
+           CRM_SERIALIZE_ARRAY(archive, "TIES", crmd_tie_layout, rig->ties) &&
            (!archive->in || crmd_finish_loading_rig(archive, world, rig));
 }
 
@@ -134,23 +136,24 @@ bool crmd_serialize_rigs(crm_archive *archive, crmd_world *world) {
 }
 
 static bool crmd_serialize_rig_cache(crm_archive *archive, crmd_rig_record *rig) {
-    if (!crm_pass_items(archive, "rigs", crmd_rig_record_layout, rig, 1)) return false;
+    if (!crm_serialize_items(archive, "rigs", crmd_rig_record_layout, rig, 1)) return false;
     const int multiplier = rig->substep_multiplier;
     const bool is_power_of_two = multiplier && !(multiplier & (multiplier - 1));
     float stretch = 0;
     const crm_record_part parts[] = {CRM_ONE(crm_number_layout, stretch)};
     if (!crm_expect(archive, is_power_of_two && multiplier <= CRMD_MAX_SUBSTEP_MULTIPLIER,
                     "substep_multiplier is no small power of two") ||
-        !crm_pass_items(archive, "bead", crmd_point_delta_layout, rig->deltas, rig->point_count) ||
+        !crm_serialize_items(archive, "bead", crmd_point_delta_layout, rig->deltas, rig->point_count) ||
         !CRM_KNOWN_SECTION(archive, "stik", rig->stick_count, parts))
         return false;
     // The stretch that each stick tolerates, which is kept in its lane of its batch.
     for (int i = 0; i < rig->stick_count; i++) {
-        const int lane = rig->links[i].seat;
-        char *stored = (char *)&rig->batches[lane / CRM_LANES].pardon + (size_t)(lane % CRM_LANES) * sizeof stretch;
+        const int lane = rig->links[i].lane;
+        char *stored =
+            (char *)&rig->batches[lane / CRM_LANES].tolerated_stretch + (size_t)(lane % CRM_LANES) * sizeof stretch;
         memcpy(&stretch, stored, sizeof stretch);
         if (rig->sticks[i].cut) stretch = 0;
-        if (!crm_pass_record(archive, 0)) return false;
+        if (!crm_serialize_record(archive, 0)) return false;
         if (archive->in) memcpy(stored, &stretch, sizeof stretch);
     }
     return true;
@@ -168,8 +171,8 @@ static bool crmd_serialize_body_proxies(crm_archive *archive, crmd_world *world)
     for (int body = 0; body < bodies; body++) {
         CRM_CLEAR(proxy);
         if (body < rigs->proxies.capacity) proxy = rigs->proxies.at[body];
-        if (!crm_pass_record(archive, 0) ||
-            !crm_expect(archive, proxy.visit <= rigs->visit, "a proxy's step is in the future"))
+        if (!crm_serialize_record(archive, 0) ||
+            !crm_expect(archive, proxy.step_stamp <= rigs->step_count, "a proxy's step is in the future"))
             return false;
         if (archive->in) rigs->proxies.at[body] = proxy;
     }

@@ -13,17 +13,17 @@
 #include "world/sleep.h"
 #include "world/tuning.h"
 
-static void crmd_walk_shape(void *context, int shape) {
-    crmd_rig_walk *walk = (crmd_rig_walk *)context;
+static void crmd_visit_rig_neighbor(void *context, int shape) {
+    crmd_rig_neighbor_query *walk = (crmd_rig_neighbor_query *)context;
     const crmd_shape_record *record = &walk->world->shapes.record[shape];
     if (crmd_rig_should_collide(walk->rig, record))
         walk->visit(walk, record->body, crmd_shape_handle(walk->world, shape).id);
 }
 
-uint64_t crmd_walk_around_rig(crmd_world *world, const crmd_rig_record *rig,
-                              void (*visit)(crmd_rig_walk *walk, int body, uint64_t handle)) {
-    crmd_rig_walk walk = {world, rig, visit, 0};
-    crmd_query_shapes(world, rig->box, crmd_walk_shape, &walk);
+uint64_t crmd_query_rig_neighbors(crmd_world *world, const crmd_rig_record *rig,
+                                  void (*visit)(crmd_rig_neighbor_query *walk, int body, uint64_t handle)) {
+    crmd_rig_neighbor_query walk = {world, rig, visit, 0};
+    crmd_query_shapes(world, rig->aabb, crmd_visit_rig_neighbor, &walk);
     for (int i = 0; i < rig->ties.count; i++) {
         const crmd_tie *tie = &rig->ties.at[i];
         if (crm_slots_find(&world->bodies.slots, world->tag, tie->handle)) visit(&walk, tie->body, tie->handle);
@@ -32,20 +32,20 @@ uint64_t crmd_walk_around_rig(crmd_world *world, const crmd_rig_record *rig,
 }
 
 // A sum, so that the order of the trees does not matter.
-static void crmd_hash_body_near_rig(crmd_rig_walk *walk, int body, uint64_t handle) {
-    walk->sum += crm_fnv_floats(2 * handle + crmd_yields_to_rigs(walk->world, body),
+static void crmd_hash_body_near_rig(crmd_rig_neighbor_query *walk, int body, uint64_t handle) {
+    walk->sum += crm_fnv_floats(2 * handle + crmd_rigs_can_push(walk->world, body),
                                 &walk->world->bodies.transform[body].frame, sizeof(crmd_frame));
 }
 
-uint64_t crmd_rig_surround(crmd_world *world, const crmd_rig_record *rig) {
-    uint64_t sum = crmd_walk_around_rig(world, rig, crmd_hash_body_near_rig);
+uint64_t crmd_hash_rig_surroundings(crmd_world *world, const crmd_rig_record *rig) {
+    uint64_t sum = crmd_query_rig_neighbors(world, rig, crmd_hash_body_near_rig);
     for (int i = 0; world->forces && i < world->forces->regions.count; i++)
-        if (crmd_bounds_overlap(world->forces->regions.at[i].bounds, rig->box))
+        if (crmd_bounds_overlap(world->forces->regions.at[i].bounds, rig->aabb))
             sum = crm_fnv_floats(sum, &world->forces->regions.at[i], sizeof(crmd_region_record));
     return crm_fnv_floats(sum, &world->gravity, sizeof world->gravity);
 }
 
-static void crmd_wake_carried(crmd_rig_walk *walk, int body, uint64_t handle) {
+static void crmd_wake_carried(crmd_rig_neighbor_query *walk, int body, uint64_t handle) {
     (void)handle;
     crmd_rigs *rigs = walk->world->rigs;
     if (body >= rigs->proxies.capacity || !rigs->proxies.at[body].carried) return;
@@ -54,19 +54,20 @@ static void crmd_wake_carried(crmd_rig_walk *walk, int body, uint64_t handle) {
 }
 
 void crmd_wake_rig(crmd_world *world, crmd_rig_record *rig) {
-    if (!rig->awake) crmd_walk_around_rig(world, rig, crmd_wake_carried);
+    if (!rig->awake) crmd_query_rig_neighbors(world, rig, crmd_wake_carried);
     rig->awake = true;
-    rig->rest_time = 0;
+    rig->sleep_time = 0;
 }
 
 CRM_INLINE bool crmd_is_pushed_by_rigs(const crmd_world *world, int body) {
     const crmd_body_proxy *proxy = &world->rigs->proxies.at[body];
-    return proxy->visit == world->rigs->visit && proxy->hold > 0 && crmd_body_is(world, body, CRMD_IS_AWAKE);
+    return proxy->step_stamp == world->rigs->step_count && proxy->push_substep > 0 &&
+           crmd_body_is(world, body, CRMD_IS_AWAKE);
 }
 
 // The solver sees a hanging body fall in every step, so only a rig can tell that it is at rest. A body in an island
 // with others is left for the solver to judge.
-static void crmd_count_reasons_to_stay_awake(crmd_rig_walk *walk, int body, uint64_t handle) {
+static void crmd_count_reasons_to_stay_awake(crmd_rig_neighbor_query *walk, int body, uint64_t handle) {
     (void)handle;
     const crmd_world *world = walk->world;
     if (!crmd_is_pushed_by_rigs(world, body)) return;
@@ -80,7 +81,7 @@ static void crmd_count_reasons_to_stay_awake(crmd_rig_walk *walk, int body, uint
         walk->sum += crmd_edge_joins_island(world, edge);
 }
 
-static void crmd_sleep_carried(crmd_rig_walk *walk, int body, uint64_t handle) {
+static void crmd_sleep_carried(crmd_rig_neighbor_query *walk, int body, uint64_t handle) {
     (void)handle;
     if (!crmd_is_pushed_by_rigs(walk->world, body)) return;
     walk->world->rigs->proxies.at[body].carried = true;
@@ -90,17 +91,17 @@ static void crmd_sleep_carried(crmd_rig_walk *walk, int body, uint64_t handle) {
 void crmd_sleep_rigs(crmd_world *world) {
     crmd_rigs *rigs = world->rigs;
     if (!rigs || world->never_sleep) return;
-    for (int i = 0; i < rigs->stepping.count; i++) {
-        crmd_rig_record *rig = &rigs->records.at[rigs->stepping.at[i]];
-        if (rig->rest_time > 0 && crmd_walk_around_rig(world, rig, crmd_count_reasons_to_stay_awake))
-            rig->rest_time = 0;
+    for (int i = 0; i < rigs->awake.count; i++) {
+        crmd_rig_record *rig = &rigs->records.at[rigs->awake.at[i]];
+        if (rig->sleep_time > 0 && crmd_query_rig_neighbors(world, rig, crmd_count_reasons_to_stay_awake))
+            rig->sleep_time = 0;
     }
-    for (int i = 0; i < rigs->stepping.count; i++) {
-        crmd_rig_record *rig = &rigs->records.at[rigs->stepping.at[i]];
-        if (rig->rest_time < CRMD_SLEEP_TIME) continue;
-        crmd_walk_around_rig(world, rig, crmd_sleep_carried);
+    for (int i = 0; i < rigs->awake.count; i++) {
+        crmd_rig_record *rig = &rigs->records.at[rigs->awake.at[i]];
+        if (rig->sleep_time < CRMD_SLEEP_TIME) continue;
+        crmd_query_rig_neighbors(world, rig, crmd_sleep_carried);
         for (int point = 0; point < rig->point_count; point++) rig->points[point].velocity = crmd_zero();
-        rig->surround = crmd_rig_surround(world, rig);
+        rig->surroundings_hash = crmd_hash_rig_surroundings(world, rig);
         rig->awake = false;
     }
 }

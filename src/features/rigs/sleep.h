@@ -11,20 +11,20 @@
 #define CRMD_RIG_SLEEP_SPEED 0.02f
 
 // A visit to the shapes in a rig's AABB that it collides with, and the bodies that it is attached to.
-typedef struct crmd_rig_walk crmd_rig_walk;
-struct crmd_rig_walk {
+typedef struct crmd_rig_neighbor_query crmd_rig_neighbor_query;
+struct crmd_rig_neighbor_query {
     crmd_world *world;
     const crmd_rig_record *rig;
-    void (*visit)(crmd_rig_walk *walk, int body, uint64_t handle);
+    void (*visit)(crmd_rig_neighbor_query *walk, int body, uint64_t handle);
     uint64_t sum; // for the visitor to add to
 };
 
 // Returns the walk's sum.
-CRM_INTERNAL uint64_t crmd_walk_around_rig(crmd_world *world, const crmd_rig_record *rig,
-                                           void (*visit)(crmd_rig_walk *walk, int body, uint64_t handle));
+CRM_INTERNAL uint64_t crmd_query_rig_neighbors(crmd_world *world, const crmd_rig_record *rig,
+                                               void (*visit)(crmd_rig_neighbor_query *walk, int body, uint64_t handle));
 
 // A hash of all that could disturb a rig: the bodies of its walk, the regions that it is in, and gravity.
-CRM_INTERNAL uint64_t crmd_rig_surround(crmd_world *world, const crmd_rig_record *rig);
+CRM_INTERNAL uint64_t crmd_hash_rig_surroundings(crmd_world *world, const crmd_rig_record *rig);
 
 // It also wakes the bodies that the rig put to sleep.
 CRM_INTERNAL void crmd_wake_rig(crmd_world *world, crmd_rig_record *rig);

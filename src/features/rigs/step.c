@@ -34,28 +34,27 @@ static bool crmd_reserve_rig_step(crmd_world *world) {
     int events = world->pending_events.count;
     for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
         crmd_rig_record *rig = &rigs->records.at[index];
-        crmd_review_ties(world, rig);
-        if (rig->tethers_stale && !CRM_RESERVE(memory, rigs->frontier, rig->point_count + 2 * rig->stick_count))
+        crmd_update_ties(world, rig);
+        if (rig->tethers_stale && !CRM_RESERVE(memory, rigs->tether_queue, rig->point_count + 2 * rig->stick_count))
             return false;
         events += rig->tears_left = crm_min_int(rig->tearable, CRMD_TEARS_PER_STEP);
         events++; // it may blow up
     }
     return CRM_RESERVE(memory, rigs->proxies, world->bodies.slots.all.count) &&
            CRM_RESERVE(memory, rigs->pushed, world->bodies.slots.all.count) &&
-           CRM_RESERVE(memory, rigs->stepping, rigs->slots.used) &&
-           CRM_RESERVE(memory, world->pending_events, events) && CRM_RESERVE(memory, world->events, events) &&
-           CRM_RESERVE(memory, world->sort_buffer, 2 * events);
+           CRM_RESERVE(memory, rigs->awake, rigs->slots.used) && CRM_RESERVE(memory, world->pending_events, events) &&
+           CRM_RESERVE(memory, world->events, events) && CRM_RESERVE(memory, world->sort_buffer, 2 * events);
 }
 
 static void crmd_begin_rig(crmd_world *world, crmd_rig_record *rig) {
     if (rig->tethers_stale) crmd_find_tethers(world, rig);
     crmd_measure_spans(rig);
-    for (int i = 0; i < rig->group_count; i++) rig->groups[i].box = crmd_bounds_empty();
+    for (int i = 0; i < rig->group_count; i++) rig->groups[i].aabb = crmd_bounds_empty();
 }
 
 static void crmd_substep_rig(const crmd_rig_substep *substep) {
     crmd_rig_record *rig = substep->rig;
-    const float seconds = substep->seconds, rate = 1 / seconds, drag = rig->damping * seconds;
+    const float seconds = substep->h, rate = 1 / seconds, drag = rig->damping * seconds;
     const float kept = 1 / (1 + drag * (1 + 0.5f * drag));
     // A rig that nothing holds moves by velocity Verlet, which is exact under gravity. With that term, one that is
     // held would lie still with a velocity.
@@ -66,36 +65,38 @@ static void crmd_substep_rig(const crmd_rig_substep *substep) {
     const crmd_vec early = crmd_sub(velocity_change, late);
     for (int i = 0; i < rig->point_count; i++) {
         crmd_point *point = &rig->points[i];
-        point->before = rig->deltas[i].delta;
-        rig->deltas[i].delta = crmd_add_scaled(point->before, crmd_add_scaled(early, point->velocity, kept), seconds);
+        point->previous_delta = rig->deltas[i].delta;
+        rig->deltas[i].delta =
+            crmd_add_scaled(point->previous_delta, crmd_add_scaled(early, point->velocity, kept), seconds);
     }
     rig->touched = false;
 
     crmd_follow_ties(substep, false);
-    if (rig->moored) crmd_solve_tethers(rig);
+    if (rig->anchored) crmd_solve_tethers(rig);
     for (int i = 0; i < rig->bend_count; i++) crmd_solve_bend(substep, &rig->bends[i]);
     crmd_solve_sticks(substep);
-    crmd_trade_with_bodies(substep);
+    crmd_collide_points_with_bodies(substep);
     crmd_solve_attachments(substep);
     crmd_follow_ties(substep, true);
-    crmd_guard_points(substep);
+    crmd_stop_points_at_shapes(substep);
 
     for (int i = 0; i < rig->point_count; i++)
-        rig->points[i].velocity = crmd_add_scaled(late, crmd_sub(rig->deltas[i].delta, rig->points[i].before), rate);
+        rig->points[i].velocity =
+            crmd_add_scaled(late, crmd_sub(rig->deltas[i].delta, rig->points[i].previous_delta), rate);
     if (has_regions && !held) crmd_apply_fields_to_rig(substep->world, rig, 0.5f * seconds);
 }
 
 // A stick stretches by its tension times the square of the substep, over the mass of its points. So a rig under a load
 // that its tethers do not carry cuts its substeps shorter.
 static void crmd_adjust_multiplier(crmd_rig_record *rig, float seconds) {
-    rig->ease_time = rig->strain < CRMD_LOW_STRAIN * rig->tolerance ? rig->ease_time + seconds : 0;
+    rig->low_strain_time = rig->strain < CRMD_LOW_STRAIN * rig->tolerance ? rig->low_strain_time + seconds : 0;
     if (rig->strain > rig->tolerance && rig->substep_multiplier < CRMD_MAX_SUBSTEP_MULTIPLIER) {
         rig->substep_multiplier *= 2;
-        crmd_pardon_sticks(rig);
+        crmd_tolerate_stretch(rig);
     }
-    if (rig->ease_time > CRMD_LOW_STRAIN_TIME && rig->substep_multiplier > 1) {
+    if (rig->low_strain_time > CRMD_LOW_STRAIN_TIME && rig->substep_multiplier > 1) {
         rig->substep_multiplier /= 2;
-        rig->ease_time = 0;
+        rig->low_strain_time = 0;
     }
     rig->strain = 0;
 }
@@ -104,12 +105,12 @@ static void crmd_adjust_multiplier(crmd_rig_record *rig, float seconds) {
 static void crmd_substep_rigs(crmd_world *world, int substep, float seconds) {
     const crmd_rigs *rigs = world->rigs;
     int parts = 1;
-    for (int i = 0; i < rigs->stepping.count; i++)
-        parts = crm_max_int(parts, rigs->records.at[rigs->stepping.at[i]].substep_multiplier);
+    for (int i = 0; i < rigs->awake.count; i++)
+        parts = crm_max_int(parts, rigs->records.at[rigs->awake.at[i]].substep_multiplier);
     CRM_ASSERT(parts <= CRMD_MAX_SUBSTEP_MULTIPLIER && !(parts & (parts - 1)));
     for (int part = 1; part <= parts; part++) {
-        for (int i = 0; i < rigs->stepping.count; i++) {
-            crmd_rig_record *rig = &rigs->records.at[rigs->stepping.at[i]];
+        for (int i = 0; i < rigs->awake.count; i++) {
+            crmd_rig_record *rig = &rigs->records.at[rigs->awake.at[i]];
             if (part * rig->substep_multiplier & (parts - 1)) continue;
             const crmd_rig_substep part_step = {world, rig, seconds * ((float)substep + (float)part / (float)parts),
                                                 seconds / (float)rig->substep_multiplier};
@@ -134,11 +135,11 @@ static void crmd_end_rig(const crmd_world *world, crmd_rig_record *rig) {
         point->position = position;
         aabb = crmd_bounds_join(aabb, crmd_bounds_make(position, position));
     }
-    rig->box = crmd_bounds_grow(aabb, rig->radius + CRMD_SLOP * world->unit);
-    const float sleep_speed = rig->moored || rig->touched ? CRMD_RIG_SLEEP_SPEED : CRMD_FREE_SLEEP_SPEED;
+    rig->aabb = crmd_bounds_grow(aabb, rig->radius + CRMD_SLOP * world->unit);
+    const float sleep_speed = rig->anchored || rig->touched ? CRMD_RIG_SLEEP_SPEED : CRMD_FREE_SLEEP_SPEED;
     const bool resting =
         crm_sqrt(max_distance_squared) < sleep_speed * world->unit * world->seconds && !rig->never_sleep;
-    rig->rest_time = resting ? rig->rest_time + world->seconds : 0;
+    rig->sleep_time = resting ? rig->sleep_time + world->seconds : 0;
 }
 
 static bool crmd_rig_is_in_range(const crmd_world *world, const crmd_rig_record *rig) {
@@ -149,10 +150,10 @@ static bool crmd_rig_is_in_range(const crmd_world *world, const crmd_rig_record 
     return in_range;
 }
 
-static void crmd_undo_body_proxy_pushes(crmd_rig_walk *walk, int body, uint64_t handle) {
+static void crmd_undo_body_proxy_pushes(crmd_rig_neighbor_query *walk, int body, uint64_t handle) {
     (void)handle;
     crmd_body_proxy *proxy = &walk->world->rigs->proxies.at[body];
-    CRM_CLEAR(proxy->gain);
+    CRM_CLEAR(proxy->velocity_change);
     CRM_CLEAR(proxy->offset);
 }
 
@@ -160,13 +161,13 @@ static void crmd_undo_body_proxy_pushes(crmd_rig_walk *walk, int body, uint64_t 
 static void crmd_stop_diverged_rig(crmd_world *world, int index) {
     crmd_rig_record *rig = &world->rigs->records.at[index];
     for (int i = 0; i <= rig->point_count; i++) rig->points[i].velocity = rig->deltas[i].delta = crmd_zero();
-    for (int i = 0; i < rig->batch_count; i++) rig->batches[i].pardon = crm_lanes_zero();
+    for (int i = 0; i < rig->batch_count; i++) rig->batches[i].tolerated_stretch = crm_lanes_zero();
     crmd_end_rig(world, rig);
-    crmd_walk_around_rig(world, rig, crmd_undo_body_proxy_pushes);
-    rig->mooring = crmd_zero();
-    rig->strain = rig->rest_time = 0;
+    crmd_query_rig_neighbors(world, rig, crmd_undo_body_proxy_pushes);
+    rig->anchor_velocity = crmd_zero();
+    rig->strain = rig->sleep_time = 0;
     rig->awake = false;
-    rig->surround = crmd_rig_surround(world, rig);
+    rig->surroundings_hash = crmd_hash_rig_surroundings(world, rig);
     crmd_event event = crmd_blow_up_event(rig->points[0].position, 0);
     event.rig = crmd_rig_handle(world, index);
     if (crmd_wants_event(world, CRM_BLOW_UP)) {
@@ -179,27 +180,27 @@ static void crmd_stop_diverged_rig(crmd_world *world, int index) {
 bool crmd_step_rigs(crmd_world *world, int substeps) {
     crmd_rigs *rigs = world->rigs;
     if (!rigs) return true;
-    rigs->pushed.count = rigs->stepping.count = rigs->growths = 0;
+    rigs->pushed.count = rigs->awake.count = rigs->aabb_revision = 0;
     if (!rigs->slots.used) return true;
     if (!crmd_reserve_rig_step(world)) return false;
-    rigs->visit++;
+    rigs->step_count++;
     for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
         crmd_rig_record *rig = &rigs->records.at[index];
-        if (!rig->awake && rig->surround != crmd_rig_surround(world, rig)) crmd_wake_rig(world, rig);
+        if (!rig->awake && rig->surroundings_hash != crmd_hash_rig_surroundings(world, rig)) crmd_wake_rig(world, rig);
         if (!rig->awake) continue;
         crmd_begin_rig(world, rig);
-        rigs->stepping.at[rigs->stepping.count++] = index;
+        rigs->awake.at[rigs->awake.count++] = index;
         world->stats.awake_points += rig->point_count;
     }
     for (int substep = 0; substep < substeps; substep++)
         crmd_substep_rigs(world, substep, world->seconds / (float)substeps);
-    for (int i = 0; i < rigs->stepping.count; i++) {
-        crmd_rig_record *rig = &rigs->records.at[rigs->stepping.at[i]];
+    for (int i = 0; i < rigs->awake.count; i++) {
+        crmd_rig_record *rig = &rigs->records.at[rigs->awake.at[i]];
         if (crmd_rig_is_in_range(world, rig))
             crmd_end_rig(world, rig);
         else
-            crmd_stop_diverged_rig(world, rigs->stepping.at[i]);
+            crmd_stop_diverged_rig(world, rigs->awake.at[i]);
     }
-    for (int i = 0; i < rigs->pushed.count; i++) crmd_dismiss_body_proxy(world, rigs->pushed.at[i]);
+    for (int i = 0; i < rigs->pushed.count; i++) crmd_store_body_proxy(world, rigs->pushed.at[i]);
     return true;
 }

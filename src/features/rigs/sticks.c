@@ -39,8 +39,8 @@ void crmd_color_sticks(crmd_rig_record *rig, uint64_t *used) {
         const uint64_t free_colors = ~(used[stick->a] | used[stick->b]), bit = free_colors & (0 - free_colors);
         used[stick->a] |= bit;
         used[stick->b] |= bit;
-        rig->links[i].seat = free_colors ? crm_lowest_bit(free_colors) : (int)CRMD_STICK_COLORS;
-        next[rig->links[i].seat] += free_colors ? 1 : (int)CRM_LANES;
+        rig->links[i].lane = free_colors ? crm_lowest_bit(free_colors) : (int)CRMD_STICK_COLORS;
+        next[rig->links[i].lane] += free_colors ? 1 : (int)CRM_LANES;
     }
     for (int color = 0; color <= CRMD_STICK_COLORS; color++) {
         const int count = next[color];
@@ -48,8 +48,8 @@ void crmd_color_sticks(crmd_rig_record *rig, uint64_t *used) {
         rig->batch_count += (count + CRM_LANES - 1) / CRM_LANES;
     }
     for (int i = 0; i < rig->stick_count; i++) {
-        const int color = rig->links[i].seat;
-        rig->links[i].seat = next[color];
+        const int color = rig->links[i].lane;
+        rig->links[i].lane = next[color];
         next[color] += color < CRMD_STICK_COLORS ? 1 : (int)CRM_LANES;
     }
 }
@@ -66,15 +66,15 @@ void crmd_assign_stick_lanes(crmd_rig_record *rig) {
             *first = 2 * i + side;
         }
         if (stick->cut) continue;
-        crmd_stick_batch *batch = &rig->batches[rig->links[i].seat / CRM_LANES];
-        const int lane = rig->links[i].seat % CRM_LANES;
+        crmd_stick_batch *batch = &rig->batches[rig->links[i].lane / CRM_LANES];
+        const int lane = rig->links[i].lane % CRM_LANES;
         batch->a[lane] = stick->a;
         batch->b[lane] = stick->b;
         batch->stick[lane] = i;
         batch->length[lane] = stick->length;
         batch->inverse_length[lane] = 1 / stick->length;
         batch->compliance[lane] = stick->compliance;
-        batch->least_error[lane] = stick->slack ? 0 : -CRM_HUGE;
+        batch->min_error[lane] = stick->slack ? 0 : -CRM_HUGE;
         if (stick->tear_strain == 0) continue;
         batch->tear_length[lane] = stick->length * (1 + stick->tear_strain);
         rig->tearable++;
@@ -85,10 +85,10 @@ void crmd_cut_stick(crmd_rig_record *rig, int index) {
     CRM_ASSERT(0 <= index && index < rig->stick_count);
     crmd_stick *stick = &rig->sticks[index];
     if (stick->cut) return;
-    rig->tethers_stale |= crmd_stick_is_firm(stick);
+    rig->tethers_stale |= crmd_stick_is_inextensible(stick);
     rig->tearable -= stick->tear_strain > 0;
     stick->cut = true;
-    crmd_vacate_lane(rig, &rig->batches[rig->links[index].seat / CRM_LANES], rig->links[index].seat % CRM_LANES);
+    crmd_vacate_lane(rig, &rig->batches[rig->links[index].lane / CRM_LANES], rig->links[index].lane % CRM_LANES);
     int kept = 0;
     for (int i = 0; i < rig->bend_count; i++) {
         const crmd_bend bend = rig->bends[i];
@@ -116,21 +116,22 @@ void crmd_measure_spans(crmd_rig_record *rig) {
 //     delta_a += w_a lambda span,   delta_b -= w_b lambda span
 void crmd_solve_sticks(const crmd_rig_substep *substep) {
     crmd_rig_record *rig = substep->rig;
-    const float rate_squared = 1 / (substep->seconds * substep->seconds);
-    const float fade = crm_min(CRMD_STRETCH_RECOVERY_RATE * substep->seconds, 1);
+    const float rate_squared = 1 / (substep->h * substep->h);
+    const float fade = crm_min(CRMD_STRETCH_RECOVERY_RATE * substep->h, 1);
     crm_lanes worst = crm_lanes_zero();
     for (int i = 0; i < rig->batch_count; i++) {
         crmd_stick_batch *batch = &rig->batches[i];
         // Tolerated stretch too small to change the length is dropped, before it can become denormal.
         const crm_lanes rest = crm_lanes_load(batch->length);
-        const crm_lanes wanted = crm_lanes_add(rest, batch->pardon);
-        batch->pardon = crm_lanes_keep(crm_lanes_less(rest, wanted), crm_lanes_scale(batch->pardon, 1 - fade));
+        const crm_lanes wanted = crm_lanes_add(rest, batch->tolerated_stretch);
+        batch->tolerated_stretch =
+            crm_lanes_keep(crm_lanes_less(rest, wanted), crm_lanes_scale(batch->tolerated_stretch, 1 - fade));
         crmd_point_delta_x8 a, b;
         CRM_GATHER(a, rig->deltas, batch->a);
         CRM_GATHER(b, rig->deltas, batch->b);
         const crmd_vec_x8 span = crmd_vec_x8_add(batch->span, crmd_vec_x8_sub(b.delta, a.delta));
         const crm_lanes length = crmd_vec_x8_length(span), inverse_mass = crm_lanes_add(a.inverse_mass, b.inverse_mass);
-        const crm_lanes error = crm_lanes_max(crm_lanes_sub(length, wanted), crm_lanes_load(batch->least_error));
+        const crm_lanes error = crm_lanes_max(crm_lanes_sub(length, wanted), crm_lanes_load(batch->min_error));
         const crm_lanes denominator =
             crm_lanes_add(inverse_mass, crm_lanes_scale(crm_lanes_load(batch->compliance), rate_squared));
         const crm_lanes lambda = crm_lanes_ratio(error, crm_lanes_mul(denominator, length));
@@ -153,14 +154,15 @@ CRM_INLINE crm_lanes crmd_stick_lengths(const crmd_rig_record *rig, const crmd_s
     return crmd_vec_x8_length(crmd_vec_x8_add(batch->span, crmd_vec_x8_sub(b, a)));
 }
 
-void crmd_pardon_sticks(crmd_rig_record *rig) {
+void crmd_tolerate_stretch(crmd_rig_record *rig) {
     for (int i = 0; i < rig->batch_count; i++) {
         crmd_stick_batch *batch = &rig->batches[i];
-        const crm_lanes wanted = crm_lanes_add(crm_lanes_load(batch->length), batch->pardon);
+        const crm_lanes wanted = crm_lanes_add(crm_lanes_load(batch->length), batch->tolerated_stretch);
         const crm_lanes stretch =
             crm_lanes_max(crm_lanes_sub(crmd_stick_lengths(rig, batch), wanted), crm_lanes_zero());
-        batch->pardon = crm_lanes_select(crm_lanes_positive(crm_lanes_load(batch->compliance)), batch->pardon,
-                                         crm_lanes_add(batch->pardon, crm_lanes_scale(stretch, 0.75f)));
+        batch->tolerated_stretch =
+            crm_lanes_select(crm_lanes_positive(crm_lanes_load(batch->compliance)), batch->tolerated_stretch,
+                             crm_lanes_add(batch->tolerated_stretch, crm_lanes_scale(stretch, 0.75f)));
     }
 }
 
@@ -190,7 +192,7 @@ void crmd_solve_bend(const crmd_rig_substep *substep, const crmd_bend *bend) {
     const float inverse_mass = a->inverse_mass / first_squared + b->inverse_mass * crmd_length_squared(at_b) +
                                c->inverse_mass / second_squared;
     if (inverse_mass < CRM_TINY) return;
-    const float turn = error * inverse_mass / (inverse_mass + bend->compliance / (substep->seconds * substep->seconds));
+    const float turn = error * inverse_mass / (inverse_mass + bend->compliance / (substep->h * substep->h));
     const float lambda = crm_clamp(turn, -CRMD_MAX_BEND_CORRECTION, CRMD_MAX_BEND_CORRECTION) / inverse_mass;
     a->delta = crmd_add_scaled(a->delta, at_a, -lambda * a->inverse_mass);
     b->delta = crmd_add_scaled(b->delta, at_b, lambda * b->inverse_mass);

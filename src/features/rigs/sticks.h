@@ -15,7 +15,7 @@ CRM_INTERNAL void crmd_color_sticks(crmd_rig_record *rig, uint64_t *used);
 CRM_INTERNAL void crmd_assign_stick_lanes(crmd_rig_record *rig);
 
 // Whether tethers may count on a stick never being longer than it is now.
-CRM_INLINE bool crmd_stick_is_firm(const crmd_stick *stick) {
+CRM_INLINE bool crmd_stick_is_inextensible(const crmd_stick *stick) {
     return !stick->cut && stick->compliance == 0 && stick->tear_strain == 0;
 }
 
@@ -31,7 +31,7 @@ CRM_INTERNAL void crmd_solve_sticks(const crmd_rig_substep *substep);
 
 // Halving the substep makes a rigid stick four times as stiff. Tolerating three quarters of its stretch keeps its
 // tension as it was, where otherwise it would throw its load back faster than that came.
-CRM_INTERNAL void crmd_pardon_sticks(crmd_rig_record *rig);
+CRM_INTERNAL void crmd_tolerate_stretch(crmd_rig_record *rig);
 
 // From 0 when the two arms are in line to pi when doubled back.
 CRM_INLINE float crmd_bend_angle(crmd_vec first, crmd_vec second) {

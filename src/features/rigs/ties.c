@@ -20,18 +20,18 @@ void crmd_untie(crmd_rig_record *rig, int point) {
     rig->tethers_stale = true;
 }
 
-void crmd_review_ties(const crmd_world *world, crmd_rig_record *rig) {
-    rig->moored = false;
+void crmd_update_ties(const crmd_world *world, crmd_rig_record *rig) {
+    rig->anchored = false;
     for (int i = rig->ties.count - 1; i >= 0; i--) {
         crmd_tie *tie = &rig->ties.at[i];
         if (tie->body && !crm_slots_find(&world->bodies.slots, world->tag, tie->handle)) {
             crmd_untie(rig, tie->point);
             continue;
         }
-        const bool dynamic = tie->body && crmd_yields_to_rigs(world, tie->body);
-        rig->tethers_stale |= dynamic != tie->yields;
-        rig->moored |= !dynamic;
-        tie->yields = dynamic;
+        const bool dynamic = tie->body && crmd_rigs_can_push(world, tie->body);
+        rig->tethers_stale |= dynamic != tie->dynamic;
+        rig->anchored |= !dynamic;
+        tie->dynamic = dynamic;
         rig->deltas[tie->point].inverse_mass = dynamic ? rig->points[tie->point].inverse_mass : 0;
     }
 }
@@ -39,41 +39,43 @@ void crmd_review_ties(const crmd_world *world, crmd_rig_record *rig) {
 // Gives a point a tether, if it has none as short. The queue has room for each point and each end of a stick, so this
 // cannot fail.
 static void crmd_relax_tether(crmd_world *world, crmd_rig_record *rig, int point, int root, float length) {
-    if (rig->points[point].root >= 0 && rig->points[point].leash <= length) return;
-    rig->points[point].root = root;
-    rig->points[point].leash = length;
+    if (rig->points[point].tether_root >= 0 && rig->points[point].tether_length <= length) return;
+    rig->points[point].tether_root = root;
+    rig->points[point].tether_length = length;
     const crm_heap_entry entry = {(double)length, (uint32_t)point, point};
-    (void)crm_heap_push(&world->memory, &world->rigs->frontier, entry);
+    (void)crm_heap_push(&world->memory, &world->rigs->tether_queue, entry);
 }
 
 // Dijkstra's algorithm, from the points in the queue.
 static void crmd_spread_tethers(crmd_world *world, crmd_rig_record *rig) {
-    while (world->rigs->frontier.count) {
-        const crm_heap_entry next = crm_heap_pop(&world->rigs->frontier);
+    while (world->rigs->tether_queue.count) {
+        const crm_heap_entry next = crm_heap_pop(&world->rigs->tether_queue);
         const crmd_point *point = &rig->points[next.index];
-        if (next.time > (double)point->leash) continue;
+        if (next.time > (double)point->tether_length) continue;
         for (int end = rig->first_end[next.index]; end >= 0; end = rig->links[end / 2].next_end[end % 2]) {
             const crmd_stick *stick = &rig->sticks[end / 2];
-            if (crmd_stick_is_firm(stick))
-                crmd_relax_tether(world, rig, end % 2 ? stick->a : stick->b, point->root, point->leash + stick->length);
+            if (crmd_stick_is_inextensible(stick))
+                crmd_relax_tether(world, rig, end % 2 ? stick->a : stick->b, point->tether_root,
+                                  point->tether_length + stick->length);
         }
     }
 }
 
 void crmd_find_tethers(crmd_world *world, crmd_rig_record *rig) {
-    for (int point = 0; point < rig->point_count; point++) rig->points[point].root = -1;
+    for (int point = 0; point < rig->point_count; point++) rig->points[point].tether_root = -1;
     for (int i = 0; i < rig->ties.count; i++)
-        if (!rig->ties.at[i].yields) crmd_relax_tether(world, rig, rig->ties.at[i].point, rig->ties.at[i].point, 0);
+        if (!rig->ties.at[i].dynamic) crmd_relax_tether(world, rig, rig->ties.at[i].point, rig->ties.at[i].point, 0);
     crmd_spread_tethers(world, rig);
     for (int i = 0; i < rig->ties.count; i++) {
-        if (rig->points[rig->ties.at[i].point].root >= 0) continue;
+        if (rig->points[rig->ties.at[i].point].tether_root >= 0) continue;
         crmd_relax_tether(world, rig, rig->ties.at[i].point, rig->ties.at[i].point, 0);
         crmd_spread_tethers(world, rig);
     }
     for (int i = 0; i < rig->point_count; i++) {
         crmd_point *point = &rig->points[i];
-        if (point->root == i || (point->root >= 0 && !point->tie && crmd_tie_of(rig, point->root)->yields))
-            point->root = -1;
+        if (point->tether_root == i ||
+            (point->tether_root >= 0 && !point->tie && crmd_tie_of(rig, point->tether_root)->dynamic))
+            point->tether_root = -1;
     }
     rig->tethers_stale = false;
 }
@@ -97,22 +99,23 @@ void crmd_follow_ties(const crmd_rig_substep *substep, bool dynamic) {
     int count = 0;
     for (int i = 0; i < rig->ties.count; i++) {
         const crmd_tie *tie = &rig->ties.at[i];
-        if (tie->yields != dynamic) continue;
+        if (tie->dynamic != dynamic) continue;
         rig->deltas[tie->point].delta = crmd_tie_delta(substep, tie, &arm);
-        sum = crmd_add(sum, crmd_sub(rig->deltas[tie->point].delta, rig->points[tie->point].before));
+        sum = crmd_add(sum, crmd_sub(rig->deltas[tie->point].delta, rig->points[tie->point].previous_delta));
         count++;
     }
-    if (count && !dynamic) rig->mooring = crmd_scale(sum, 1 / ((float)count * substep->seconds));
+    if (count && !dynamic) rig->anchor_velocity = crmd_scale(sum, 1 / ((float)count * substep->h));
 }
 
 void crmd_solve_tethers(crmd_rig_record *rig) {
     for (int i = 0; i < rig->point_count; i++) {
         const crmd_point *point = &rig->points[i];
-        if (point->root < 0 || point->tie) continue;
-        const crmd_vec span = crmd_rig_span(rig, point->root, i);
+        if (point->tether_root < 0 || point->tie) continue;
+        const crmd_vec span = crmd_rig_span(rig, point->tether_root, i);
         const float squared = crmd_length_squared(span);
-        if (squared > point->leash * point->leash)
-            rig->deltas[i].delta = crmd_add_scaled(rig->deltas[i].delta, span, point->leash / crm_sqrt(squared) - 1);
+        if (squared > point->tether_length * point->tether_length)
+            rig->deltas[i].delta =
+                crmd_add_scaled(rig->deltas[i].delta, span, point->tether_length / crm_sqrt(squared) - 1);
     }
 }
 
@@ -125,7 +128,7 @@ static void crmd_solve_attachment(const crmd_rig_substep *substep, const crmd_ti
         crmd_vec arm;
         const crmd_vec error = crmd_sub(delta->delta, crmd_tie_delta(substep, tie, &arm));
         const float inverse_mass =
-            crmd_body_proxy_weight(substep->world, tie->body, arm, crmd_direction(error, crmd_unit(0)));
+            crmd_inverse_effective_mass_at(substep->world, tie->body, arm, crmd_direction(error, crmd_unit(0)));
         const crmd_vec push = crmd_scale(error, 1 / (delta->inverse_mass + inverse_mass));
         delta->delta = crmd_add_scaled(delta->delta, push, -delta->inverse_mass);
         crmd_push_body_proxy(substep, tie->body, arm, push);
@@ -136,31 +139,33 @@ static void crmd_solve_attachment(const crmd_rig_substep *substep, const crmd_ti
 static void crmd_solve_body_tether(const crmd_rig_substep *substep, const crmd_tie *tie) {
     const crmd_world *world = substep->world;
     const crmd_point *point = &substep->rig->points[tie->point];
-    if (point->root < 0) return;
-    const crmd_point *root_point = &substep->rig->points[point->root];
-    const crmd_tie *root = crmd_tie_of(substep->rig, point->root);
+    if (point->tether_root < 0) return;
+    const crmd_point *root_point = &substep->rig->points[point->tether_root];
+    const crmd_tie *root = crmd_tie_of(substep->rig, point->tether_root);
     CRM_ASSERT(root);
     if (root->body == tie->body) return;
     crmd_vec arm, root_arm;
     const crmd_vec apart = crmd_sub(point->position, root_point->position);
     const crmd_vec span =
         crmd_add(apart, crmd_sub(crmd_tie_delta(substep, tie, &arm), crmd_tie_delta(substep, root, &root_arm)));
-    const float earlier = crmd_length(crmd_add(apart, crmd_sub(point->before, root_point->before)));
+    const float earlier = crmd_length(crmd_add(apart, crmd_sub(point->previous_delta, root_point->previous_delta)));
     const float excess =
-        crmd_length(span) - crm_max(point->leash, earlier - CRMD_RIG_PUSH_OUT * world->unit * substep->seconds);
+        crmd_length(span) - crm_max(point->tether_length, earlier - CRMD_RIG_PUSH_OUT * world->unit * substep->h);
     if (excess <= 0) return;
     const crmd_vec direction = crmd_direction(span, crmd_unit(0));
-    const float inverse_mass = crmd_body_proxy_weight(world, tie->body, arm, direction) +
-                               (root->yields ? crmd_body_proxy_weight(world, root->body, root_arm, direction) : 0);
+    const float inverse_mass =
+        crmd_inverse_effective_mass_at(world, tie->body, arm, direction) +
+        (root->dynamic ? crmd_inverse_effective_mass_at(world, root->body, root_arm, direction) : 0);
     if (inverse_mass < CRM_TINY) return;
     crmd_push_body_proxy(substep, tie->body, arm, crmd_scale(direction, -excess / inverse_mass));
-    if (root->yields) crmd_push_body_proxy(substep, root->body, root_arm, crmd_scale(direction, excess / inverse_mass));
+    if (root->dynamic)
+        crmd_push_body_proxy(substep, root->body, root_arm, crmd_scale(direction, excess / inverse_mass));
 }
 
 void crmd_solve_attachments(const crmd_rig_substep *substep) {
     for (int i = 0; i < substep->rig->ties.count; i++) {
         const crmd_tie *tie = &substep->rig->ties.at[i];
-        if (!tie->yields) continue;
+        if (!tie->dynamic) continue;
         crmd_solve_attachment(substep, tie);
         crmd_solve_body_tether(substep, tie);
     }

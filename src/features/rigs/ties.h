@@ -20,7 +20,7 @@ CRM_INLINE const crmd_tie *crmd_tie_of(const crmd_rig_record *rig, int point) {
 CRM_INTERNAL void crmd_untie(crmd_rig_record *rig, int point);
 
 // Catches up with bodies that have been destroyed or have changed their type.
-CRM_INTERNAL void crmd_review_ties(const crmd_world *world, crmd_rig_record *rig);
+CRM_INTERNAL void crmd_update_ties(const crmd_world *world, crmd_rig_record *rig);
 
 // Gives each point its tether. Where no sticks lead to a pin, attached bodies are tethered to each other. Loose points
 // are not tethered to a dynamic body, as pulling on them alone would not conserve momentum.

@@ -16,7 +16,7 @@ bool crmd_check_hull(crm_call call, const crmd_geometry *geometry, crmd_length_r
     if (geometry->point_count <= CRMD_DIMENSIONS)
         return crm_fail(call, CRM_BAD_ARGUMENT, "geometry.point_count is %d, but a hull needs at least %d points",
                         geometry->point_count, CRMD_DIMENSIONS + 1);
-    return crm_check_given(call, "geometry.points of the hull", geometry->points) &&
+    return crm_check_not_null(call, "geometry.points of the hull", geometry->points) &&
            crmd_check_point_array(call, "geometry.points", geometry->points, geometry->point_count, range);
 }
 
@@ -75,7 +75,7 @@ crmd_ray_entry crmd_cast_ray_at_hull(const crmd_convex *c, const crmd_ray *ray) 
         const crm_lanes height = crmd_packed_vec_heights(planes, ray->origin);
         const crm_lanes rise = crmd_packed_vec_dots(planes++, ray->direction), rate = crm_lanes_abs(rise);
         const crm_lanes parallel = crm_lanes_less(rate, min_rate);
-        if (crm_lanes_bits(crm_lanes_both(parallel, crm_lanes_positive(height)))) return crmd_ray_miss();
+        if (crm_lanes_bits(crm_lanes_and(parallel, crm_lanes_positive(height)))) return crmd_ray_miss();
         const crm_lanes crossing =
             crm_lanes_select(parallel, never, crm_lanes_div(height, crm_lanes_max(rate, min_rate)));
         const crm_lanes rising = crm_lanes_positive(rise), entry = crm_lanes_select(rising, never, crossing);
@@ -84,9 +84,9 @@ crmd_ray_entry crmd_cast_ray_at_hull(const crmd_convex *c, const crmd_ray *ray) 
         leave = crm_lanes_max(leave, crm_lanes_select(rising, crossing, never));
         at += CRM_LANES;
     } while (at < count);
-    crm_lanes_store(lanes, crmd_spread_highest(leave));
+    crm_lanes_store(lanes, crmd_broadcast_max(leave));
     if (lanes[0] >= 0 || crm_lanes_bits(crm_lanes_less(crm_lanes_splat(-lanes[0]), enter))) return crmd_ray_miss();
-    const int face = crmd_find_highest(entries, enter);
+    const int face = crmd_find_max_index(entries, enter);
     if (entries[face] < 0) return crmd_ray_from_within(c, ray);
     return crmd_ray_entry_make(entries[face], crmd_hull_normal(c->polytope, face));
 }

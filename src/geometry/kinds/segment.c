@@ -21,5 +21,6 @@ crmd_ray_entry crmd_cast_ray_at_segment(const crmd_convex *c, const crmd_ray *ra
     if (closing < 1 / CRM_HUGE || side.distance == 0) return crmd_ray_miss();
     const float distance = side.distance / closing, length = crmd_length(half);
     const float beyond = crm_abs(crmd_dot(crmd_ray_point(ray, distance), half)) / length - length;
-    return beyond > CRMD_ROUNDING * (distance + length) ? crmd_ray_miss() : crmd_ray_entry_make(distance, side.normal);
+    return beyond > CRMD_ROUNDING_ERROR * (distance + length) ? crmd_ray_miss()
+                                                              : crmd_ray_entry_make(distance, side.normal);
 }
