@@ -19,6 +19,7 @@
 // m/s. If an island blows up and no body in it would have been this fast without constraints, its joints are the cause.
 #define CRMD_DIVERGENCE_SOURCE_SPEED 1000.0f
 
+// NaN counts as out of range. The last test is of the rotation, which should leave a unit vector's length at one.
 static bool crmd_has_blown_up(const crmd_world *world, int body) {
     const crmd_body_table *bodies = &world->bodies;
     const crmd_frame *frame = &bodies->transform[body].frame;
@@ -35,7 +36,7 @@ void crmd_restore_start_state(crmd_world *world, int body) {
     if (crmd_body_is(world, body, CRMD_IS_DYNAMIC)) crmd_update_inverse_inertia(world, body);
 }
 
-// Forgets the forces on a body's contacts and joints, from which the next step would start.
+// Clears what the next step would warm-start from: the forces of a body's contacts and joints, and its added inertia.
 static void crmd_clear_warm_start(crmd_world *world, int body) {
     crmd_body_record *record = &world->bodies.record[body];
     record->scaled_mass = record->min_inertia = 0;

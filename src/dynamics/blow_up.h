@@ -1,4 +1,4 @@
-// Disables the bodies that blow up (whose state overflows or becomes NaN), before their numbers can spread.
+// Disables the bodies that blow up (diverge: their state overflows or becomes NaN), before that can spread.
 #pragma once
 
 #include "base/scalar.h"

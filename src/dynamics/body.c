@@ -18,7 +18,7 @@ crm_status crmd_set_velocity(crmd_world *world, int body, crmd_vec linear, crmd_
     else if (!crmd_velocity_is_zero(velocity))
         crmd_wake_body(world, body);
     else if (!crmd_body_is(world, body, CRMD_IS_AWAKE))
-        CRM_CLEAR(*velocity); // it may be too small to square, and a sleeping body has none at all
+        CRM_CLEAR(*velocity); // it only underflowed to zero, and a sleeping body's must be exactly that
     return CRM_OK;
 }
 

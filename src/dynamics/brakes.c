@@ -1,11 +1,9 @@
-// Coulomb friction as an impulse for each substep, with a model for each footing: a flat face, a ball, and tyres.
+// Coulomb friction as an impulse for each substep, with a model for each crm_footing (what a body stands on):
+// a flat face, a ball, and tyres.
 #include "dynamics/brakes.h"
 
 #include "math/frame.h"
 #include "world/tuning.h"
-
-// m/s^2 that press a body to the floor, unless the game gives another value.
-#define CRMD_FLOOR_GRAVITY 9.81f
 
 // Of a solid ball's slip over the floor: the fraction that friction removes from its velocity, I / (I + m r^2). The
 // rest goes into its spin.
@@ -19,7 +17,7 @@ CRM_INLINE crmd_spin crmd_floor_axis(void) { return crmd_spin_unit(CRMD_SPIN_AXE
 // A body's motion in the plane of the floor, while friction works on it.
 typedef struct crmd_floor_motion {
     crmd_vec velocity;
-    float turn;              // rad/s
+    float yaw_rate;          // rad/s about the floor's normal
     float mass_over_inertia; // its mass over its moment of inertia, or zero if it cannot turn
     float normal_impulse;    // m/s: the floor's normal impulse over the body's mass
 } crmd_floor_motion;
@@ -27,14 +25,16 @@ typedef struct crmd_floor_motion {
 // Friction spread over a face shares one limit between sliding and turning, so the two stop together, as a puck's do.
 // This is the ellipsoid that approximates the limit surface of Goyal, Ruina and Papadopoulos.
 static void crmd_apply_face_friction(crmd_floor_motion *motion, const crmd_floor *floor) {
-    const float turning = motion->mass_over_inertia > 0 ? motion->turn * motion->turn / motion->mass_over_inertia : 0;
+    const float turning =
+        motion->mass_over_inertia > 0 ? motion->yaw_rate * motion->yaw_rate / motion->mass_over_inertia : 0;
     const float fraction = crmd_remaining_fraction(crm_sqrt(crmd_length_squared(motion->velocity) + turning),
                                                    floor->friction * motion->normal_impulse);
     motion->velocity = crmd_scale(motion->velocity, fraction);
-    if (motion->mass_over_inertia > 0) motion->turn *= fraction;
+    if (motion->mass_over_inertia > 0) motion->yaw_rate *= fraction;
 }
 
-// Sliding takes away the slip and leaves the speed at which the ball will roll; only rolling resistance takes that.
+// Sliding friction removes the slip, and leaves the velocity at which the ball will roll. Only rolling resistance
+// reduces that.
 static void crmd_apply_ball_friction(crmd_floor_motion *motion, const crmd_floor *floor, float radius, crmd_vec *roll) {
     crmd_vec slip = crmd_sub(motion->velocity, *roll),
              rolling = crmd_add_scaled(motion->velocity, slip, -CRMD_SLIP_FRACTION);
@@ -45,8 +45,8 @@ static void crmd_apply_ball_friction(crmd_floor_motion *motion, const crmd_floor
     rolling = crmd_scale(rolling, crmd_remaining_fraction(crmd_length(rolling), resistance));
     motion->velocity = crmd_add_scaled(rolling, slip, CRMD_SLIP_FRACTION);
     *roll = crmd_sub(motion->velocity, slip);
-    motion->turn *= crmd_remaining_fraction(crm_abs(motion->turn), floor->spin_friction * motion->normal_impulse *
-                                                                       radius * motion->mass_over_inertia);
+    motion->yaw_rate *= crmd_remaining_fraction(
+        crm_abs(motion->yaw_rate), floor->spin_friction * motion->normal_impulse * radius * motion->mass_over_inertia);
 }
 
 // The bicycle model: each axle bears half the weight, and stops its own sideways slip as far as friction allows.
@@ -65,11 +65,11 @@ static void crmd_apply_tire_friction(crmd_floor_motion *motion, const crmd_floor
     motion->velocity = crmd_add_scaled(motion->velocity, forward, -crm_clamp(ahead, -resistance, resistance));
     float impulses[2] = {0, 0};
     for (int i = 0; i < (axles > 1 ? 2 * CRMD_AXLE_ITERATIONS : 1); i++) {
-        const float lever = levers[i % 2], slip = crmd_dot(motion->velocity, sides[i % 2]) + motion->turn * lever;
+        const float lever = levers[i % 2], slip = crmd_dot(motion->velocity, sides[i % 2]) + motion->yaw_rate * lever;
         const float total =
             crm_clamp(impulses[i % 2] - slip / (1 + motion->mass_over_inertia * lever * lever), -limit, limit);
         motion->velocity = crmd_add_scaled(motion->velocity, sides[i % 2], total - impulses[i % 2]);
-        motion->turn += motion->mass_over_inertia * lever * (total - impulses[i % 2]);
+        motion->yaw_rate += motion->mass_over_inertia * lever * (total - impulses[i % 2]);
         impulses[i % 2] = total;
     }
 }
@@ -84,16 +84,16 @@ void crmd_apply_brakes(const crmd_world *world, int body, crmd_rot rot, float se
         const crmd_spin axis = crmd_floor_axis();
         crmd_floor_motion motion = {crmd_along_floor(velocity->linear), crmd_spin_dot(velocity->angular, axis),
                                     record->mass.mass * crmd_spin_dot(axis, crmd_inertia_apply(inverse_inertia, axis)),
-                                    seconds * (floor->gravity > 0 ? floor->gravity : CRMD_FLOOR_GRAVITY * world->unit)};
+                                    seconds * (floor->gravity > 0 ? floor->gravity : CRMD_EARTH_GRAVITY * world->unit)};
         velocity->linear = crmd_sub(velocity->linear, motion.velocity);
-        velocity->angular = crmd_spin_add_scaled(velocity->angular, axis, -motion.turn);
+        velocity->angular = crmd_spin_add_scaled(velocity->angular, axis, -motion.yaw_rate);
         if (floor->footing == CRM_FLOOR_SLIDING) crmd_apply_face_friction(&motion, floor);
         if (floor->footing == CRM_FLOOR_ROLLING)
             crmd_apply_ball_friction(
                 &motion, floor, world->bodies.sweep[body].max_extent + world->bodies.sweep[body].convex_radius, roll);
         if (floor->footing == CRM_FLOOR_DRIVING) crmd_apply_tire_friction(&motion, floor, rot);
         velocity->linear = crmd_vec_unlocked(crmd_add(velocity->linear, motion.velocity), record->locks);
-        velocity->angular = crmd_spin_add_scaled(velocity->angular, axis, motion.turn);
+        velocity->angular = crmd_spin_add_scaled(velocity->angular, axis, motion.yaw_rate);
     }
     if (effects->brake > 0)
         velocity->linear =

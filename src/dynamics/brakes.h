@@ -1,5 +1,5 @@
-// Brakes, and friction against the implied floor of a top-down game. The solver and continuous collision both apply
-// them.
+// Brakes (a force or torque of limited size against a body's motion), and friction against the implied floor of a
+// top-down game. The solver and continuous collision both apply them.
 #pragma once
 
 #include "base/scalar.h"

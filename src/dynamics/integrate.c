@@ -1,5 +1,5 @@
-// Semi-implicit Euler with exponential damping for constrained bodies, and velocity Verlet for free ones. Rotation is
-// in math/principal_inertia.h.
+// Semi-implicit Euler for constrained bodies and velocity Verlet for free ones, both with exponential damping. Rotation
+// is in math/principal_inertia.h.
 #include "dynamics/integrate.h"
 
 #include "dynamics/brakes.h"
@@ -25,7 +25,8 @@ typedef struct crmd_field_force_x8 {
     crmd_vec_x8 drive;
 } crmd_field_force_x8;
 
-// Adds the forces and damping of effects and regions, and notes which bodies have brakes.
+// Adds the forces and damping that features/forces/ has computed (thrust, drag, wind, buoyancy), and notes which bodies
+// have brakes. The field's `drive` is the acceleration with which moving air or water drags a body along.
 static void crmd_add_field_forces(const crmd_world *world, crmd_body_batch *batch, crmd_vec_x8 *acceleration,
                                   crmd_load_x8 *load) {
     crmd_field_force_x8 field;

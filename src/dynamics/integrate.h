@@ -21,7 +21,7 @@ typedef struct crmd_body_batch {
     crmd_orientation_x8 orientation;
 } crmd_body_batch;
 
-// (1 - exp(-x)) / x, from the series of exp(x): close for small x, and between 0 and 1 / x for any.
+// (1 - exp(-x)) / x, from the series of exp(x): accurate for small x, and between 0 and 1 / x up to x = 1e6.
 CRM_INLINE crm_lanes crmd_damping_factor(crm_lanes x) {
     x = crm_lanes_min(x, crm_lanes_splat(1e6f));
     const crm_lanes series =

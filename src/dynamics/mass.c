@@ -1,4 +1,5 @@
-// A dynamic body's transform is that of its centre of mass, so a change of mass also moves its anchors.
+// A dynamic body's transform is that of its centre of mass, and anchors are relative to that, so a change of mass
+// rewrites both.
 #include "dynamics/mass.h"
 
 #include "base/memory.h"
@@ -10,7 +11,7 @@
 #include "math/vector.h"
 #include "world/tuning.h"
 
-// Adds a shape to what its body's shapes give, by the parallel axis theorem.
+// Adds a shape's mass properties to `total`, by the parallel axis theorem.
 static void crmd_accumulate_mass(const crmd_world *world, const crmd_shape_record *shape, crmd_mass *total) {
     if (shape->sensor || shape->terrain) return;
     const crmd_convex convex = crmd_shape_convex(world, shape);
@@ -54,7 +55,7 @@ crmd_mass crmd_mass_in_use(const crmd_body_record *record) {
     return mass;
 }
 
-// Moves the point that a body is tracked by, leaving its origin where it is. Its anchors go with it.
+// Moves a body's centre of mass. Its origin, and the anchors of its contacts and joints, stay where they are.
 static void crmd_move_center(crmd_world *world, int body, crmd_vec center) {
     crmd_body_table *bodies = &world->bodies;
     const crmd_vec offset = crmd_sub(center, bodies->local_center[body]);

@@ -1,4 +1,4 @@
-// Keeps a body's mass, and all that follows from it, in step with its shapes, type and overrides.
+// Computes a body's mass properties and extents from its shapes, its type and the mass that the game gave it.
 #pragma once
 
 #include "base/scalar.h"
@@ -20,10 +20,11 @@ CRM_INTERNAL void crmd_apply_mass(crmd_world *world, int body);
 // The mass properties that a body's shapes give.
 CRM_INTERNAL crmd_mass crmd_mass_from_shapes(const crmd_world *world, int body);
 
-// Recomputes everything from the shapes. A static body may have a whole level's, so its mass is found only on request.
+// Recomputes a body's mass and extents from its shapes. A static body may hold all the shapes of a level, so they are
+// summed only for a dynamic one.
 CRM_INTERNAL void crmd_update_mass(crmd_world *world, int body);
 
-// Adds a body's newest shape, at an amortised cost that does not grow with their number.
+// Adds a new shape to its body's mass and extents, at an amortised cost that does not grow with the number of shapes.
 CRM_INTERNAL void crmd_add_shape_mass(crmd_world *world, const crmd_shape_record *shape);
 
 CRM_INTERNAL crmd_vec crmd_momentum_of(const crmd_world *world, int body);

@@ -1,4 +1,5 @@
-// Recounts every list and recomputes every cached value by brute force. A loaded world's floats are not checked.
+// Recounts every list and recomputes every cached value by brute force. In a world that was loaded from a file, only
+// the structure is checked, since the file's floats need not agree with each other.
 #include "dynamics/validate.h"
 
 #include "base/assert.h"

@@ -89,8 +89,8 @@ bool crmd_ignore_pair(crmd_world *world, int index, double time) {
 bool crmd_resolve_frozen_impact(crmd_world *world, int index, double time) {
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     if (world->pairs.flags[index] & CRMD_PAIR_FIXED) {
-        // A static body always stops the frozen one. A kinematic body takes it along while its budget lasts, which
-        // being stopped ends.
+        // A static body stops the frozen one, and uses up its budget. A kinematic body takes it along if it has budget
+        // left, and otherwise passes through it.
         const crmd_body_trajectory *trajectory = crmd_trajectory_of(world, b);
         if (!crmd_body_is(world, a, CRMD_IS_KINEMATIC)) {
             if (!trajectory->followed_body) return true;
@@ -100,8 +100,8 @@ bool crmd_resolve_frozen_impact(crmd_world *world, int index, double time) {
         return trajectory->impacts < CRMD_FROZEN_IMPACT_BUDGET ? crmd_freeze_body(world, b, a, time)
                                                                : crmd_ignore_pair(world, index, time);
     }
-    // One body takes on the motion of the other, which is frozen. If both are, one that follows a kinematic body is
-    // kept.
+    // One body takes on the motion of the other, which is frozen. If both are frozen, the motion to keep is that
+    // of one which follows a kinematic body.
     CRM_ASSERT(crmd_is_frozen(world, a) || crmd_is_frozen(world, b));
     const bool b_copies_a =
         crmd_is_frozen(world, a) && (!crmd_is_frozen(world, b) || crmd_trajectory_of(world, a)->followed_body);

@@ -60,8 +60,8 @@ void crmd_solve_accelerations(const crmd_world *world, crmd_impact_island *islan
     for (int i = 0; i < problem->body_count; i++) problem->bodies[i].acceleration = accelerations[i];
 }
 
-// How far a contact should be moved apart: what it has sunk past the target depth of its sweeps, a little at a time, or
-// more if it is past a core sweep's.
+// How far a contact should be moved apart. That is its depth beyond the one at which its sweeps stop, up to twice what
+// it may sink between two impacts. Depth beyond that at which a core sweep stops is removed up to a whole core depth.
 static float crmd_depenetration_distance(const crmd_world *world, const crmd_impact_contact *contact) {
     const crmd_pair *pair = &world->pairs.pair[contact->pair];
     if (crmd_pair_is_dynamic_and_jointed(world, contact->pair)) return 0; // its joints would pull it straight back

@@ -17,7 +17,7 @@
 
 // Iteration limits. Locked joint rows are exact after any iteration, and a contact that they leave closing is hit
 // again.
-enum { CRMD_IMPULSE_ITERATIONS = 64, CRMD_JOINTED_ITERATIONS = 24, CRMD_BACKUP_ITERATIONS = 6 };
+enum { CRMD_IMPULSE_ITERATIONS = 64, CRMD_JOINTED_ITERATIONS = 24, CRMD_CORRECTION_ITERATIONS = 6 };
 
 // A point that still closes at this fraction of a kinematic body's speed after the solve is being crushed.
 #define CRMD_CRUSH_SPEED_FRACTION 0.05f
@@ -67,7 +67,7 @@ static void crmd_add_impact_points(const crmd_world *world, crmd_impact_island *
 }
 
 // The contact with a kinematic body that the impulses could not satisfy, because another static or kinematic body is in
-// the way; or null. Of two kinematic bodies, it is the one with the faster.
+// the way; or null. Of two such contacts, it is the one whose kinematic body approaches faster.
 static const crmd_impact_contact *crmd_find_crushing_contact(const crmd_world *world,
                                                              const crmd_impact_island *island) {
     const crmd_impulse_problem *problem = &island->problem;
@@ -94,15 +94,16 @@ static const crmd_impact_contact *crmd_find_crushing_contact(const crmd_world *w
     return several_fixed && residual_speed > CRMD_CRUSH_SPEED_FRACTION * fastest ? crushing : NULL;
 }
 
-bool crmd_solve_impact_island(crmd_world *world, crmd_impact_island *island, bool is_backup) {
+bool crmd_solve_impact_island(crmd_world *world, crmd_impact_island *island, bool after_contact_solver) {
     crmd_impulse_problem *problem = &island->problem;
     int iterations = CRMD_IMPULSE_ITERATIONS;
-    if (problem->joint_row_count) iterations = is_backup ? CRMD_BACKUP_ITERATIONS : CRMD_JOINTED_ITERATIONS;
+    if (problem->joint_row_count)
+        iterations = after_contact_solver ? CRMD_CORRECTION_ITERATIONS : CRMD_JOINTED_ITERATIONS;
     crmd_velocity before[CRMD_MAX_IMPACT_BODIES];
     for (int i = 0; i < problem->body_count; i++) before[i] = problem->bodies[i].velocity;
     if (problem->joint_row_count)
         crmd_factor_joint_rows(problem,
-                               island->fixed_joints > 1 ? CRMD_LOOP_CLOSURE_COMPLIANCE : CRMD_JOINT_ROW_COMPLIANCE);
+                               island->ground_joints > 1 ? CRMD_LOOP_CLOSURE_COMPLIANCE : CRMD_JOINT_ROW_COMPLIANCE);
     for (;;) {
         for (int i = 0; i < island->contact_count; i++) crmd_add_impact_points(world, island, &island->contacts[i]);
         crmd_solve_impulses(problem, island->has_energy_source, iterations);

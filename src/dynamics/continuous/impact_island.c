@@ -127,7 +127,7 @@ static void crmd_add_joints(const crmd_world *world, crmd_impact_island *island,
         crmd_add_joint_rows(world, problem, edge / 2, edge % 2 ? other : index, edge % 2 ? index : other);
         if (problem->joint_row_count == before) continue;
         problem->body_count = crm_max_int(problem->body_count, other + 1);
-        island->fixed_joints += !problem->bodies[other].dynamic;
+        island->ground_joints += !problem->bodies[other].dynamic;
     }
 }
 
@@ -178,7 +178,7 @@ void crmd_correct_seams(const crmd_world *world, crmd_impact_island *island) {
 void crmd_begin_impact_island(const crmd_world *world, crmd_impact_island *island, int body, double time) {
     island->time = time;
     island->has_energy_source = island->joints_left_out = false;
-    island->fixed_joints = 0;
+    island->ground_joints = 0;
     island->contact_count = island->problem.body_count = island->problem.point_count = island->problem.joint_row_count =
         0;
     crmd_impact_body_index(world, island, body);

@@ -12,7 +12,7 @@ enum {
     CRMD_MAX_IMPACT_CONTACTS = 24,
 
     // Bouncy bodies pass an impulse on a pair at a time, as in Newton's cradle, until a pair has hit this often at one
-    // instant. It is then trapped, and is solved together with the rest, without restitution.
+    // instant. It is then persistent, and is solved together with the rest, without restitution.
     CRMD_MAX_SIMULTANEOUS_HITS = 8
 };
 
@@ -32,12 +32,13 @@ typedef struct crmd_impact_island {
     crmd_impact_contact contacts[CRMD_MAX_IMPACT_CONTACTS];
     int contact_count;
     double time;
-    bool has_energy_source; // a bumper takes part
-    int fixed_joints;       // joints to static and kinematic bodies
+    bool has_energy_source; // a material with a `kick` (a pinball bumper) takes part
+    int ground_joints;      // joints to static and kinematic bodies
     bool joints_left_out;   // there was no room for some joint
 } crmd_impact_island;
 
-// Whether a pair has hit so often in this step that it takes part, without restitution, in every impact of its bodies.
+// Whether a pair counts as a lasting contact for the rest of the step, and so takes part, without restitution, in the
+// impacts of its bodies. A pair without restitution does after one hit, and a bouncy one after repeated hits.
 CRM_INTERNAL bool crmd_pair_is_persistent(const crmd_world *world, int pair);
 
 // Starts an island with one body.
@@ -50,5 +51,6 @@ CRM_INTERNAL void crmd_add_neighbors(const crmd_world *world, crmd_impact_island
 // Empties or corrects the manifolds that are with an internal edge between fixed shapes (collision/seams.h).
 CRM_INTERNAL void crmd_correct_seams(const crmd_world *world, crmd_impact_island *island);
 
-// All three, for a pair. False if it turns out not to touch at that time, or to touch only an internal edge.
+// Calls the three functions above for a pair that hits. False if it turns out not to touch at that time, or to touch
+// only an internal edge.
 CRM_INTERNAL bool crmd_gather_impact_island(const crmd_world *world, crmd_impact_island *island, int pair, double time);

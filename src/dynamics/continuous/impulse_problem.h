@@ -10,7 +10,7 @@
 enum {
     CRMD_MAX_IMPACT_BODIES = 64,
     CRMD_MAX_IMPACT_POINTS = 24 * CRMD_MAX_POINTS / 2,
-    CRMD_MAX_IMPACT_JOINT_ROWS = 56 * CRMD_DOFS, // three humanoids
+    CRMD_MAX_IMPACT_JOINT_ROWS = 56 * CRMD_DOFS, // 56 joints, which is enough for three ragdolls
     CRMD_MAX_FACTORS = 24 * CRMD_MAX_IMPACT_JOINT_ROWS
 };
 
@@ -38,7 +38,7 @@ typedef struct crmd_impact_point {
     crmd_vec search_direction; // of the conjugate gradient method
 } crmd_impact_point;
 
-// One degree of freedom of a joint that is locked or has limits.
+// One degree of freedom of a joint that is locked (an equality constraint) or has limits.
 typedef struct crmd_joint_row {
     crmd_jacobian_row jacobian;
     int joint, index;           // the joint in the world, and which of its rows this is

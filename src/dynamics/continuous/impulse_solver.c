@@ -208,13 +208,13 @@ static void crmd_add_solution(crmd_impulse_problem *problem, const crmd_impulse_
 }
 
 // The derivative of the kinetic energy with respect to the fraction of `solution` that is added.
-static float crmd_solution_power(const crmd_impulse_problem *problem, const crmd_impulse_solution *solution) {
-    float power = 0;
+static float crmd_energy_slope(const crmd_impulse_problem *problem, const crmd_impulse_solution *solution) {
+    float slope = 0;
     for (int i = 0; i < problem->point_count; i++)
-        power += crmd_dot(solution->points[i], crmd_impact_point_velocity(problem, &problem->points[i]));
+        slope += crmd_dot(solution->points[i], crmd_impact_point_velocity(problem, &problem->points[i]));
     for (int i = 0; i < problem->joint_row_count; i++)
-        power += solution->joint_rows[i] * crmd_joint_row_speed(problem, &problem->joint_rows[i]);
-    return power;
+        slope += solution->joint_rows[i] * crmd_joint_row_speed(problem, &problem->joint_rows[i]);
+    return slope;
 }
 
 // Moves the accumulated impulses in a straight line towards `target`, as far as the kinetic energy stays at or under
@@ -224,12 +224,12 @@ static void crmd_approach_impulses(crmd_impulse_problem *problem, crmd_impulse_s
     for (int i = 0; i < problem->point_count; i++)
         target->points[i] = crmd_sub(target->points[i], problem->points[i].impulse);
     for (int i = 0; i < problem->joint_row_count; i++) target->joint_rows[i] -= problem->joint_rows[i].impulse;
-    // The energy added is start + slope fraction + curve fraction^2.
-    const float slope = crmd_solution_power(problem, target);
+    // The energy added is start + slope fraction + quadratic fraction^2.
+    const float slope = crmd_energy_slope(problem, target);
     crmd_add_solution(problem, target, 1);
-    const float curve = 0.5f * (crmd_solution_power(problem, target) - slope);
-    if (start + slope + curve <= 0 || curve <= 0) return;
-    const float fraction = crm_clamp((crm_sqrt(slope * slope - 4 * curve * start) - slope) / (2 * curve), 0, 1);
+    const float quadratic = 0.5f * (crmd_energy_slope(problem, target) - slope);
+    if (start + slope + quadratic <= 0 || quadratic <= 0) return;
+    const float fraction = crm_clamp((crm_sqrt(slope * slope - 4 * quadratic * start) - slope) / (2 * quadratic), 0, 1);
     crmd_add_solution(problem, target, fraction - 1);
 }
 

@@ -4,7 +4,7 @@
 
 #include "carom/carom.h"
 
-// A row with less inverse mass than this is along locked axes, and takes no impulse.
+// A row with less inverse mass than this is along axes that its bodies cannot move on, and takes no impulse.
 #define CRMD_MIN_ROW_INVERSE_MASS 1e-15f
 
 void crmd_joint_row_prepare(const crmd_impulse_problem *problem, crmd_joint_row *row) {

@@ -33,7 +33,7 @@ static float crmd_projection_interval(const crmd_world *world, const crmd_impuls
     float fastest = 0;
     for (int i = 0; i < problem->joint_row_count; i++) {
         const crmd_joint_row *row = &problem->joint_rows[i];
-        // A wheel that turns about its own anchor goes straight.
+        // A body whose anchor is at its centre of mass, such as a wheel, can spin without opening the joint.
         for (int side = 0; side < 2; side++)
             if (crmd_length(world->joints.frames[row->joint].frame[side].position) > CRMD_SLOP * world->unit)
                 fastest = crm_max(fastest, crmd_spin_length(problem->bodies[row->body[side]].velocity.angular));

@@ -61,7 +61,7 @@ bool crmd_project_joints(crmd_world *world, crmd_impact_island *island, int body
     crmd_begin_impact_island(world, island, body, time);
     crmd_add_neighbors(world, island);
     // Closing some joints would only open others, if the island lacks some or is jointed to the world more than once.
-    if ((island->joints_left_out || island->fixed_joints > 1) && !world->bodies.trajectory[body]) return true;
+    if ((island->joints_left_out || island->ground_joints > 1) && !world->bodies.trajectory[body]) return true;
     crmd_correct_seams(world, island);
     if (!crmd_solve_impact_island(world, island, true)) return false;
     if (!crmd_impact_is_in_range(world, &island->problem)) return crmd_abandon_impact_island(world, island);

@@ -80,8 +80,8 @@ static double crmd_filter_hit(const crmd_world *world, const crmd_pair *pair, co
     return crmd_time_of_impact(&shapes[0], &shapes[1], &query);
 }
 
-// When a pair that is not a sensor next hits after `from`, or a time past the end of the step. Writes no records but
-// its own.
+// When a pair that is not a sensor next hits after `from`, or a time past the end of the step. Writes only the pair's
+// records, so pairs can be swept in parallel.
 static double crmd_sweep_pair(crmd_world *world, int index, double from, bool core_sweep) {
     if (crmd_pair_is_in_overlap_group(world, index)) return (double)world->seconds + 1;
     crmd_pair *pair = &world->pairs.pair[index];
@@ -183,8 +183,8 @@ CRM_INLINE bool crmd_pair_needs_sweep(const crmd_world *world, int index) {
     const crmd_body_sweep *a = &world->bodies.sweep[world->pairs.bodies[index].body[0]],
                           *b = &world->bodies.sweep[world->pairs.bodies[index].body[1]];
     const float arc = a->last_arc + b->last_arc, deep = CRMD_CORE_FRACTION * pair->core_depth;
-    // The solver's linearisation of a contact holds unless the bodies turn far.
     const float travel = crmd_distance(a->last_delta, b->last_delta) + arc;
+    // The solver's linearisation of a contact holds unless the bodies turn far.
     if (world->pairs.point_count[index])
         return ((flags & CRMD_PAIR_DEEP) && !crmd_jointed_pair_is_at_rest(world, index, travel)) || arc > 0.5f * deep;
     if (!(flags & (CRMD_PAIR_SENSOR | CRMD_PAIR_CONTINUOUS)))
@@ -194,6 +194,7 @@ CRM_INLINE bool crmd_pair_needs_sweep(const crmd_world *world, int index) {
     return travel + a->sagitta + b->sagitta >= pair->separation;
 }
 
+// Sets a bit in pairs.serial for each pair that hits within the step, and for each sensor pair that needs a sweep.
 static void crmd_first_sweep_task(void *context, int begin, int end, int worker) {
     (void)worker;
     crmd_world *world = (crmd_world *)context;

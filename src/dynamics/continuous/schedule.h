@@ -2,6 +2,8 @@
 //
 // An ordinary sweep stops where the surfaces touch. A core sweep lets the shapes overlap by CRMD_CORE_FRACTION of the
 // pair's core depth first. It is for pairs that the contact solver keeps apart, and only stops them from tunnelling.
+// The core depth is the overlap at which one shape's centre would pass the other's, or the surface of a fixed one.
+// Here and throughout, "fixed" means static or kinematic.
 #pragma once
 
 #include "base/scalar.h"
@@ -12,6 +14,8 @@
 // Of a pair's core depth: how much further a pair that a core sweep has stopped may sink before it is stopped again.
 #define CRMD_CORE_SINK_FRACTION 0.15f
 
+// True for a pair that the contact solver has handled and no impact has disturbed, for a jointed one that keeps
+// bouncing, and for one without restitution whose impact would spread through a pile.
 CRM_INTERNAL bool crmd_pair_uses_core_sweep(const crmd_world *world, int index);
 
 // Sweeps a pair from `time` on, and replaces its entry in the queue. False when memory runs out.

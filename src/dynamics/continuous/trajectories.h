@@ -36,10 +36,10 @@ typedef struct crmd_toi_pair {
     int hits;
     int misses;            // times of impact at which it turned out not to touch
     int simultaneous_hits; // hits in a row at nearly the same instant
-    bool just_resolved;    // its next sweep must not stop at once because it touches and is closing
+    bool just_resolved;    // its next sweep does not count touching and closing at its start as a hit
     bool ignores_closing;  // the same for every sweep, for the rest of the step
     bool core_sweep;       // its queued time is from a core sweep (schedule.h)
-    bool ignored;          // side 0 passes through side 1, which has nowhere to go
+    bool ignored;          // it is swept no more in this step: side 1 is trapped, so side 0 passes through
 } crmd_toi_pair;
 
 // The working memory of continuous collision. It is empty between steps.
@@ -68,17 +68,19 @@ CRM_INLINE crmd_toi_pair *crmd_toi_pair_of(const crmd_world *world, int pair) {
 // Hits in a step after which a jointed body stops bouncing off one shape. This allows a true bounce or two.
 enum { CRMD_MAX_JOINTED_HITS = 3 };
 
-// Whether a pair keeps hitting and has a body that is jointed to a dynamic one, which throws it straight back.
+// Whether a pair has hit that often, and has a body that is jointed to a dynamic one. The joint drives such a body back
+// into the shape after every bounce.
 CRM_INTERNAL bool crmd_jointed_pair_keeps_hitting(const crmd_world *world, int pair);
 
-// A pair's record, created if need be, which may move the others. Null when memory runs out.
+// A pair's record, created if need be, which invalidates pointers to the others. Null when memory runs out.
 CRM_INTERNAL crmd_toi_pair *crmd_acquire_toi_pair(crmd_world *world, int pair);
 
-// A body's mean acceleration over the step if that is about what its forces give, and zero if it had an impact.
+// Returns `mean`, a body's mean acceleration over the step, if it is at most about twice its free acceleration. More
+// than that means that the solver gave it an impact, and the result is zero.
 CRM_INTERNAL crmd_vec crmd_steady_acceleration(const crmd_world *world, int body, crmd_vec mean);
 
 // The acceleration of the parabola fitted to a body's step. Where the solver stopped the body short, a parabola would
-// overshoot, so the result is zero: a straight line stays on the right side of every contact.
+// overshoot, so the result is zero: a straight line does not go past the contact that stopped it.
 CRM_INTERNAL crmd_vec crmd_fitted_acceleration(const crmd_world *world, int body);
 
 // A body's current path: that of its trajectory if it has one, or else the fitted one.
@@ -120,7 +122,7 @@ CRM_INTERNAL crmd_velocity crmd_velocity_at_time(const crmd_world *world, int bo
                                                  crmd_frame frame, double time);
 
 // A dynamic body's trajectory. If it has none, it is woken and given one that continues its motion from `time`, which
-// may move the others. Null when memory runs out.
+// invalidates pointers to the others. Null when memory runs out.
 CRM_INTERNAL crmd_body_trajectory *crmd_begin_trajectory(crmd_world *world, int body, double time);
 
 // Puts a body where its trajectory is at the end of the step.

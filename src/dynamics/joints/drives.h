@@ -1,4 +1,5 @@
-// The drives of one joint row that is not locked: its spring, motor and limit, for eight joints at once.
+// The drives of one joint row that is not locked (not an equality constraint): its spring, motor and limit, for eight
+// joints at once.
 #pragma once
 
 #include "base/lanes.h"

@@ -1,4 +1,5 @@
-// One routine for each kind of joint, which writes the rows in the order that world/joint_kinds.h lists.
+// One routine for each kind of joint, which writes the rows in the order that world/joint_kinds.h lists. A joint's
+// slide, turn and swing are the public names of its translation along its axis, rotation about it, and tilt of it.
 #include "dynamics/joints/jacobian.h"
 
 #include "base/assert.h"

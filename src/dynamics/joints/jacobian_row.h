@@ -32,7 +32,7 @@ CRM_INLINE crmd_jacobian_row_x8 crmd_angular_row(crmd_spin_x8 axis, crm_lanes an
     return row;
 }
 
-// The x, y or z of a rotated frame, in the world.
+// The x, y or z axis of a rotated frame, in the world.
 CRM_INLINE crmd_vec_x8 crmd_rot_x8_axis(crmd_rot_x8 q, int axis) {
     return crmd_vec_x8_rotate(q, crmd_vec_x8_splat(crmd_unit(axis)));
 }

@@ -25,7 +25,8 @@ crmd_dynamic_sides crmd_dynamic_sides_for(const crmd_world *world, int joint) {
     return b ? CRMD_ONLY_B_DYNAMIC : CRMD_JOINT_INACTIVE;
 }
 
-// Wakes the bodies that the joint moved or now moves. Its forces are cleared, but it keeps its count of turns.
+// Wakes the bodies that were or now are dynamic sides. The joint's forces are cleared, but it keeps its unwrapped
+// angle.
 static void crmd_set_dynamic_sides(crmd_world *world, int joint, crmd_dynamic_sides dynamic_sides) {
     crmd_joint_edge *joint_edge = &world->joints.edge[joint];
     const int old = joint_edge->dynamic_sides;

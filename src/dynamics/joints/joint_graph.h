@@ -24,7 +24,7 @@ CRM_INLINE crmd_body crmd_joint_body(const crmd_world *world, int joint, int sid
     return body ? crmd_body_handle(world, body) : none;
 }
 
-// In the world.
+// In world coordinates.
 CRM_INLINE crmd_vec crmd_joint_anchor(const crmd_world *world, int joint, int side) {
     return crmd_frame_point(world->bodies.transform[world->joints.edge[joint].body[side]].frame,
                             world->joints.frames[joint].frame[side].position);
@@ -45,7 +45,7 @@ CRM_INTERNAL void crmd_wake_joint(crmd_world *world, int joint);
 // What a joint's dynamic_sides should be, from the flags of its bodies.
 CRM_INTERNAL crmd_dynamic_sides crmd_dynamic_sides_for(const crmd_world *world, int joint);
 
-// Stores that. A change wakes the bodies and clears the joint's warm start.
+// Sets a joint's dynamic_sides to that. A change wakes the bodies and clears the joint's warm start.
 CRM_INTERNAL void crmd_update_joint_sides(crmd_world *world, int joint);
 
 // The same for all joints of a body that has changed its type, or been enabled or disabled.
@@ -61,13 +61,14 @@ CRM_INLINE int crmd_body_with_fewer_pairs(const crmd_world *world, const int bod
 }
 
 // Links a joint whose edge has its bodies and `collide` set, and is otherwise zero. Unless they may collide, it
-// destroys the pairs between them, so it needs crmd_reserve_end_events first, for crmd_body_with_fewer_pairs.
+// destroys the pairs between them. So the caller must first call crmd_reserve_end_events, with the body that
+// crmd_body_with_fewer_pairs gives.
 CRM_INTERNAL void crmd_attach_joint(crmd_world *world, int joint);
 
 // Unlinks and frees a joint, and has the broad phase find the pairs that it suppressed. It needs no memory.
 CRM_INTERNAL void crmd_remove_joint(crmd_world *world, int joint);
 
-// All those of a body.
+// Removes all the joints of a body.
 CRM_INTERNAL void crmd_remove_joints(crmd_world *world, int body);
 
 // Whether its mean force or torque in the latest step is over its break threshold. False for a free slot.

@@ -15,8 +15,8 @@
 // factors.
 #define CRMD_MIN_COMPLIANCE 1e-6f
 
-// An angular row about an axis that its bodies have locked has no inverse mass. It gets the compliance that it would
-// with this fraction of that of their freest axis.
+// An angular row about an axis that its bodies have locked has no inverse mass. Its compliance is then computed
+// from this fraction of the largest inverse inertia that the bodies have about any axis.
 #define CRMD_LOCKED_AXIS_FRACTION 0.01f
 
 // In slops. A joint may close this much of its error in a substep however short its arms, which may be zero.

@@ -17,7 +17,8 @@
 #include "world/joint_records.h"
 #include "world/world.h"
 
-// A row is active if it is locked, or is at a limit that bears a load. Active rows are solved as equalities.
+// A row is active if it is locked (the joint allows no motion along it), or is at a limit that bears a load. Active
+// rows are solved as equalities.
 typedef struct crmd_constraint_row_x8 {
     crmd_jacobian_row_x8 jacobian;
     crmd_velocity_x8 response[2]; // each body's change in velocity for a unit impulse, while earlier active rows hold

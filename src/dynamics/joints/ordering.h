@@ -2,7 +2,8 @@
 //
 // Each joint gets a level. Those of one level share no dynamic body, and can be solved at the same time. Joints in
 // trees come first, from the leaves to the root, and then those in loops. The steps are crmd_eliminate_trees,
-// crmd_color_loops if any joints remain, a sort of the order by key, and crmd_split_into_runs.
+// crmd_color_loops if any joints remain, a sort of the order by key, and crmd_split_into_runs. "Fixed" means static or
+// kinematic.
 #pragma once
 
 #include "base/scalar.h"
@@ -55,6 +56,7 @@ CRM_INTERNAL void crmd_eliminate_trees(crmd_ordering *ordering, const int *bodie
 // colours is free has a level to itself.
 CRM_INTERNAL void crmd_color_loops(crmd_ordering *ordering, const int *bodies, int count);
 
-// Splits the span->count joints of a sorted order, and sets the span's other counts. `runs` has room for one a joint.
+// Splits the span->count joints of a sorted order, and sets the span's other counts. `runs` has room for one run for
+// each joint.
 CRM_INTERNAL void crmd_split_into_runs(const crmd_world *world, const crm_sort_item *order, crmd_joint_span *span,
                                        crmd_joint_run *runs);

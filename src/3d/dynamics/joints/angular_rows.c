@@ -1,5 +1,5 @@
 // Angles come from the swing-twist decomposition of the relative rotation, and from dot products of the frames' axes.
-// Below, x_a is the x of frame a in the world, and w = w_b - w_a is the relative angular velocity.
+// Below, x_a is the x axis of frame a in the world, and w = w_b - w_a is the relative angular velocity.
 #include "dynamics/joints/angular_rows.h"
 
 #include "base/assert.h"

@@ -1,5 +1,5 @@
 // The angular rows of a joint's Jacobian, from the rotations a and b of its two frames in the world. The joint's axis
-// is the x of each. The 2D file of this name has the same functions.
+// is the x axis of each. The 2D file of this name has the same functions.
 #pragma once
 
 #include "base/scalar.h"
