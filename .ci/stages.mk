@@ -19,6 +19,7 @@ chosen: $(CHOSEN)
 examples web: $(filter release,$(CHOSEN))
 .IGNORE: release
 
+# This one compiles each module alone. The stages that build the libraries again use CAROM_UNITY_BUILD, to save time.
 release:
 	make test BUILD="$$CI_BUILD/release" CMAKE_FLAGS=-DCAROM_WERROR=ON
 	cmake --build "$$CI_BUILD/release" --target carom_bench
@@ -27,7 +28,7 @@ sanitized:
 	flags="-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
 	flags+=" -Dalways_inline=unused" # forced inlining of instrumented code adds half to the compile time
 	make test BUILD="$$CI_BUILD/sanitized" CMAKE_FLAGS="-DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None \
-	    -DCMAKE_C_FLAGS='$$flags' -DCAROM_HEADER_TESTS=OFF -DCAROM_ASSERTIONS=ON"
+	    -DCMAKE_C_FLAGS='$$flags' -DCAROM_HEADER_TESTS=OFF -DCAROM_ASSERTIONS=ON -DCAROM_UNITY_BUILD=ON"
 
 determinism:
 	tests/backends/compare

@@ -72,8 +72,12 @@ function(carom_configure_engine name dimension)
     target_compile_features(${name} PRIVATE c_std_11)
     target_compile_options(${name} PRIVATE ${CAROM_WARNINGS})
     target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:carom_engine_options> ${carom_system_libraries})
-    # The compiler's header of intrinsics takes longer to read than most modules do to compile.
-    target_precompile_headers(${name} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/intrinsics.h")
+    if(CAROM_UNITY_BUILD)
+        set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    else()
+        # The compiler's header of intrinsics takes longer to read than most modules do to compile.
+        target_precompile_headers(${name} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/intrinsics.h")
+    endif()
 endfunction()
 
 foreach(dimension 2 3)
