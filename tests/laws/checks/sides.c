@@ -91,9 +91,9 @@ static void find_speeds(sides_monitor *m, const step_record *step) {
         m->speeds[i] = fmax(length(before->velocity), length(after->velocity)) +
                        fmax(length(before->spin), length(after->spin)) * s->bodies[i].radius;
         m->speeds[i] = fmax(m->speeds[i], distance(before->center, after->center) / step->seconds);
-        for (const crmd_event *e = events; e < events + count && after->is_dynamic; e++)
-            if (e->type == CRM_IMPACT && (e->body_a.id == id || e->body_b.id == id))
-                m->speeds[i] = fmax(m->speeds[i], e->speed);
+        for (int n = 0; n < count && after->is_dynamic; n++)
+            if (events[n].type == CRM_IMPACT && (events[n].body_a.id == id || events[n].body_b.id == id))
+                m->speeds[i] = fmax(m->speeds[i], events[n].speed);
     }
 }
 

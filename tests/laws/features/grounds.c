@@ -64,13 +64,15 @@ void plane_room(scene *s) {
 
 void surface_room(scene *s) { add_surface_room(s, create_room(s, 0), room_half_size(s->scenario)); }
 
+static bool is_outermost(int index, int count) { return index == 0 || index == count - 1; }
+
 void tile_room(scene *s) {
     enum { NX = 2 * COLUMNS + 2, NY = 2 * ROWS + 2, NZ = IS_3D ? 5 : 1 };
     const double side = s->size / 2;
     uint16_t cells[NX * NY * NZ];
     for (int i = 0; i < NX * NY * NZ; i++) {
         const int x = i % NX, y = i / NX % NY, z = i / (NX * NY);
-        cells[i] = x == 0 || x == NX - 1 || y == 0 || y == NY - 1 || (IS_3D && (z == 0 || z == NZ - 1));
+        cells[i] = is_outermost(x, NX) || is_outermost(y, NY) || (IS_3D && is_outermost(z, NZ));
     }
     const crmd_tile_map_def map = {
         .size = to_cell(NX, NY, NZ), .cell_size = to_vec(xyz(side, side, side)), .cells = cells};
