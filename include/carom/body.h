@@ -22,6 +22,7 @@ typedef struct crmd_body_def {
     bool never_sleep;           // it keeps itself and what it touches awake
     bool disabled;              // it starts outside the simulation
     void *user_data;            // the game's own
+    float sleep_speed;          // m/s under which it counts as at rest; zero means 0.05 metres a second
 } crmd_body_def;
 
 // Makes a body. Returns a null handle on failure. `def` may be null.
@@ -124,6 +125,10 @@ CRM_API crm_status crmd_body_set_awake(crmd_world *world, crmd_body body, bool a
 CRM_API bool crmd_body_never_sleeps(const crmd_world *world, crmd_body body);
 // Keeps it awake, or lets it sleep again.
 CRM_API crm_status crmd_body_set_never_sleep(crmd_world *world, crmd_body body, bool never_sleep);
+// The speed, in m/s, that every point of it must stay under for its island to fall asleep: its own, or the default.
+CRM_API float crmd_body_sleep_speed(const crmd_world *world, crmd_body body);
+// Sets its sleep speed, or with zero the default. Wakes a dynamic body if that is lower than before.
+CRM_API crm_status crmd_body_set_sleep_speed(crmd_world *world, crmd_body body, float sleep_speed);
 // Its CRM_LOCK_ bits.
 CRM_API uint32_t crmd_body_locks(const crmd_world *world, crmd_body body);
 // Replaces its locks.

@@ -31,6 +31,7 @@ typedef struct crmd_ragdoll_settings {
     crm_filter filter;            // which other shapes it meets
     bool no_self_collision;       // otherwise bones meet, unless they are joined or overlap at rest
     void *user_data;              // of each body
+    float sleep_speed;            // m/s, of each body; zero means 0.05 metres a second
 } crmd_ragdoll_settings;
 
 // Any skeleton.

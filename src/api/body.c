@@ -33,7 +33,7 @@ static bool crmd_check_body_def(const crmd_world *world, crm_call call, const cr
            CRM_CHECK_FINITE(call, "constant_force", def->constant_force) &&
            crm_check_not_negative(call, "linear_damping", def->linear_damping) &&
            crm_check_not_negative(call, "angular_damping", def->angular_damping) &&
-           crmd_check_locks(call, def->locks) &&
+           crm_check_not_negative(call, "sleep_speed", def->sleep_speed) && crmd_check_locks(call, def->locks) &&
            (crmd_effects_are_none(&def->effects) || crmd_check_effects(world, call, &def->effects)) &&
            (def->shape.geometry.type == CRM_NO_GEOMETRY ||
             crmd_check_shape_def(world, call, &def->shape, def->type == CRM_DYNAMIC));
@@ -54,6 +54,7 @@ static void crmd_init_body(crmd_world *world, int body, const crmd_body_def *def
     crmd_set_body_flag(world, body, CRMD_IS_DISABLED, def->disabled);
     crmd_set_body_flag(world, body, CRMD_NEVER_SLEEPS, def->never_sleep);
     crmd_set_body_flag(world, body, CRMD_HAS_LOCKS, def->locks != 0);
+    crmd_store_sleep_speed(world, body, def->sleep_speed);
     record->locks = def->locks;
     record->given_mass = def->mass;
     record->user_data = def->user_data;
@@ -237,6 +238,22 @@ crm_status crmd_body_set_never_sleep(crmd_world *world, crmd_body body, bool nev
     if (!index) return crmd_failure(world);
     crmd_set_body_flag(world, index, CRMD_NEVER_SLEEPS, never_sleep);
     if (never_sleep) crmd_wake_body(world, index);
+    return CRM_OK;
+}
+
+float crmd_body_sleep_speed(const crmd_world *world, crmd_body body) {
+    const int index = CRMD_FIND_BODY(world, body);
+    return index ? crmd_sleep_speed_of(world, index) : 0;
+}
+
+crm_status crmd_body_set_sleep_speed(crmd_world *world, crmd_body body, float sleep_speed) {
+    const int index = CRMD_FIND_BODY(world, body);
+    if (!index || !crm_check_not_negative(CRMD_CALL(world), "sleep_speed", sleep_speed)) return crmd_failure(world);
+    const float previous = crmd_sleep_speed_of(world, index);
+    crmd_store_sleep_speed(world, index, sleep_speed);
+    // Time spent under a higher speed does not show that it is at rest by this one.
+    if (crmd_sleep_speed_of(world, index) < previous && crmd_body_is(world, index, CRMD_IS_DYNAMIC))
+        crmd_wake_body(world, index);
     return CRM_OK;
 }
 

@@ -15,7 +15,8 @@
 
 #include <string.h>
 
-enum { CRMD_FORMAT_VERSION = 1 };
+// The version that is written. Every earlier one is read too.
+enum { CRMD_FORMAT_VERSION = 2 };
 
 // Bytes before and after the sections.
 enum { CRMD_FILE_HEADER = 24, CRMD_FILE_CHECKSUM = 4 };
@@ -134,6 +135,7 @@ static void crmd_open_archive(crm_archive *archive, crmd_world *world, const uin
     archive->out = out;
     archive->at = CRMD_FILE_HEADER;
     archive->end = end;
+    archive->version = in ? (int)crm_read_bytes(in + sizeof crmd_magic, 4) : (int)CRMD_FORMAT_VERSION;
     archive->memory = &world->memory;
     archive->call.report = &archive->report;
     archive->call.function = "";

@@ -79,6 +79,7 @@ typedef struct crm_archive {
     const uint8_t *in; // when loading
     uint8_t *out;      // when saving, unless only the size is wanted
     uint64_t at, end;  // the current byte, and the end of the sections
+    int version;       // of the format that the file is in
     crm_memory *memory;
     crm_report report;
     crm_call call;

@@ -17,6 +17,12 @@ CRM_INLINE void crmd_set_body_flag(crmd_world *world, int body, uint32_t flag, b
     *flags = set ? *flags | flag : *flags & ~flag;
 }
 
+// Zero means the default.
+CRM_INLINE void crmd_store_sleep_speed(crmd_world *world, int body, float sleep_speed) {
+    world->bodies.sleep_speed[body] = sleep_speed;
+    crmd_set_body_flag(world, body, CRMD_HAS_SLEEP_SPEED, sleep_speed > 0);
+}
+
 // Gives a body a velocity that the game has chosen. Setting the one that it has keeps its manifolds.
 CRM_INTERNAL crm_status crmd_set_velocity(crmd_world *world, int body, crmd_vec linear, crmd_spin angular);
 

@@ -13,6 +13,7 @@
 #include "math/vector.h"
 #include "world/divergence.h"
 #include "world/records.h"
+#include "world/sleep.h"
 #include "world/tuning.h"
 
 enum { CRMD_BODY_GRAIN = 128 }; // bodies in a task
@@ -144,7 +145,6 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
     (void)worker;
     crmd_world *world = (crmd_world *)context;
     crmd_body_table *bodies = &world->bodies;
-    const float sleep_distance = CRMD_SLEEP_SPEED * world->unit * world->seconds;
     int findings = 0;
     for (int i = begin; i < end; i++) {
         const int body = bodies->stepped[i];
@@ -162,6 +162,7 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
         sweep->last_arc = crmd_arc_bound(angle, sweep->max_extent);
         sweep->flags = (sweep->flags & ~(uint32_t)(CRMD_AABB_CHANGED | CRMD_WAS_TELEPORTED)) | CRMD_HAS_MOVED;
         const float distance = crmd_length(sweep->last_delta), travel = distance + sweep->last_arc;
+        const float sleep_distance = crmd_sleep_speed_of(world, body) * world->seconds;
         const bool resting = distance + angle * (sweep->max_extent + sweep->convex_radius) < sleep_distance &&
                              !(sweep->flags & CRMD_NEVER_SLEEPS);
         sweep->sleep_time = resting ? sweep->sleep_time + world->seconds : 0;

@@ -161,6 +161,7 @@ static bool crmd_aim_begin(crmd_aim_line *line, const crmd_aim *aim) {
     def.angular_damping = real->bodies.load[line->real_body].angular_damping;
     def.locks = record->locks;
     def.never_sleep = crmd_body_is(real, line->real_body, CRMD_NEVER_SLEEPS);
+    def.sleep_speed = real->bodies.sleep_speed[line->real_body];
     if (real->forces) {
         def.effects = real->forces->effects[line->real_body];
         scratch->forces->regions = real->forces->regions;

@@ -76,6 +76,7 @@ static bool crmd_check_ragdoll_settings(const crmd_world *world, crm_call call, 
            crmd_check_rotation(call, "settings.rotation", settings->rotation) &&
            crmd_check_velocity(world, call, "settings.velocity", settings->velocity) &&
            crmd_check_spin(call, "settings.angular_velocity", settings->angular_velocity) &&
+           crm_check_not_negative(call, "settings.sleep_speed", settings->sleep_speed) &&
            crmd_check_material(call, settings->material);
 }
 
@@ -96,6 +97,7 @@ static bool crmd_add_bone(crmd_world *world, crm_call call, const crmd_ragdoll_d
     body.rotation = pose.rotation;
     body.mass = bone->mass;
     body.user_data = def->settings.user_data;
+    body.sleep_speed = def->settings.sleep_speed;
     body.shape = bone->shape;
     body.shape.filter = def->settings.filter;
     if (!body.shape.material) body.shape.material = def->settings.material;

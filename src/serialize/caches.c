@@ -30,7 +30,7 @@ enum { CRMD_MAX_TREE_DEPTH = 512 };
 // A body's flags that the sections of meaning decide, and that the caches must agree with.
 enum {
     CRMD_MEANING_FLAGS = CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC | CRMD_IS_DISABLED | CRMD_IS_AWAKE | CRMD_NEVER_SLEEPS |
-                         CRMD_HAS_LOCKS | CRMD_HAS_CUSTOM_MASS
+                         CRMD_HAS_LOCKS | CRMD_HAS_CUSTOM_MASS | CRMD_HAS_SLEEP_SPEED
 };
 
 // Single values from all over the world's tables, gathered into one record.

@@ -53,15 +53,16 @@ enum {
     CRMD_IS_DISABLED = 1 << 2,
     CRMD_IS_AWAKE = 1 << 3,
     CRMD_NEVER_SLEEPS = 1 << 4,
-    CRMD_HAS_LOCKS = 1 << 5,         // some axis of translation or rotation is locked
-    CRMD_HAS_APPLIED_FORCE = 1 << 6, // its load holds forces that last one step
-    CRMD_AABB_CHANGED = 1 << 7,      // one of its fat AABBs has, in this step
-    CRMD_HAS_MOVED = 1 << 8,         // it has been through a step
-    CRMD_HAS_CUSTOM_MASS = 1 << 9,   // the game has overridden its mass
-    CRMD_JUST_WOKE = 1 << 10,        // since the start of the step
-    CRMD_WAS_TELEPORTED = 1 << 11,   // or created, since its last step
-    CRMD_IN_OVERLAP_GROUP = 1 << 12, // it overlaps many bodies deeply: see dynamics/overlap_groups.h
-    CRMD_BOUNCE_SUPPRESSED = 1 << 13 // it does not bounce off others with this flag, against inelastic collapse
+    CRMD_HAS_LOCKS = 1 << 5,          // some axis of translation or rotation is locked
+    CRMD_HAS_APPLIED_FORCE = 1 << 6,  // its load holds forces that last one step
+    CRMD_AABB_CHANGED = 1 << 7,       // one of its fat AABBs has, in this step
+    CRMD_HAS_MOVED = 1 << 8,          // it has been through a step
+    CRMD_HAS_CUSTOM_MASS = 1 << 9,    // the game has overridden its mass
+    CRMD_JUST_WOKE = 1 << 10,         // since the start of the step
+    CRMD_WAS_TELEPORTED = 1 << 11,    // or created, since its last step
+    CRMD_IN_OVERLAP_GROUP = 1 << 12,  // it overlaps many bodies deeply: see dynamics/overlap_groups.h
+    CRMD_BOUNCE_SUPPRESSED = 1 << 13, // it does not bounce off others with this flag, against inelastic collapse
+    CRMD_HAS_SLEEP_SPEED = 1 << 14    // its sleep_speed is not zero
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc

@@ -5,6 +5,7 @@
 #include "base/scalar.h"
 #include "carom/carom.h"
 #include "world/records.h"
+#include "world/tuning.h"
 #include "world/world.h"
 
 // Has the narrow phase visit a pair, in this step too if it is running.
@@ -17,6 +18,12 @@ CRM_INLINE void crmd_wake_pair(crmd_world *world, int pair) {
 // Whether a pair's edge is a contact between two dynamic bodies, which puts them in one island.
 CRM_INLINE bool crmd_edge_joins_island(const crmd_world *world, int edge) {
     return (world->pairs.flags[edge / 2] & (CRMD_PAIR_LINKED | CRMD_PAIR_FIXED)) == CRMD_PAIR_LINKED;
+}
+
+// The speed under which a body counts as at rest. The flag spares a step from reading the column for most bodies.
+CRM_INLINE float crmd_sleep_speed_of(const crmd_world *world, int body) {
+    return crmd_body_is(world, body, CRMD_HAS_SLEEP_SPEED) ? world->bodies.sleep_speed[body]
+                                                           : CRMD_SLEEP_SPEED * world->unit;
 }
 
 // Wakes a body and its island. Does nothing to one that is static or disabled.

@@ -94,7 +94,8 @@
 
 // Sleep
 
-// An island sleeps after this many seconds under this many m/s. One that nothing supports must be all but still.
+// An island sleeps after this many seconds with each body under its sleep speed, which is by default this many m/s.
+// One that nothing supports must also be all but still.
 #define CRMD_SLEEP_TIME 0.5f
 #define CRMD_SLEEP_SPEED 0.05f
 #define CRMD_FREE_SLEEP_SPEED 0.001f

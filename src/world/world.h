@@ -38,6 +38,7 @@
     STATE(crmd_principal_inertia, inertia) /* in its own axes */                                                       \
     STATE(crmd_load, load)                 /* applied force and damping */                                             \
     STATE(crmd_vec, local_center)          /* of mass, from its origin; zero unless it is dynamic */                   \
+    STATE(float, sleep_speed)              /* as the game gave it: zero means the default */                           \
     WORK(int, trajectory)                  /* its index in continuous collision during that stage, and else zero */    \
     LIST(int, stepped, stepped_count)      /* the bodies that were awake in the latest step */                         \
     WORK(int, queue)                       /* for searches of the constraint graph */

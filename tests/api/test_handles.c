@@ -23,6 +23,7 @@ static void check_body_is_unreachable(refusal_scene *scene, crmd_body body) {
     assert_bad_handle(scene, crmd_body_set_enabled(world, body, false), "body_set_enabled");
     assert_bad_handle(scene, crmd_body_set_awake(world, body, false), "body_set_awake");
     assert_bad_handle(scene, crmd_body_set_never_sleep(world, body, true), "body_set_never_sleep");
+    assert_bad_handle(scene, crmd_body_set_sleep_speed(world, body, 1), "body_set_sleep_speed");
     assert_bad_handle(scene, crmd_body_set_locks(world, body, CRM_LOCK_X), "body_set_locks");
     assert_bad_handle(scene, crmd_body_set_linear_damping(world, body, 1), "body_set_linear_damping");
     assert_bad_handle(scene, crmd_body_set_angular_damping(world, body, 1), "body_set_angular_damping");
@@ -34,6 +35,7 @@ static void check_body_is_unreachable(refusal_scene *scene, crmd_body body) {
     assert_refused(scene, crmd_body_shapes(world, body, NULL, 0) == 0, "body_shapes");
     assert_refused(scene, crmd_body_contacts(world, body, NULL, 0) == 0, "body_contacts");
     assert_refused(scene, !crmd_body_is_awake(world, body), "body_is_awake");
+    assert_refused(scene, crmd_body_sleep_speed(world, body) == 0, "body_sleep_speed");
     assert_refused(scene, !crmd_body_user_data(world, body), "body_user_data");
 }
 

@@ -354,15 +354,20 @@ TEST(a_bad_file_is_refused_with_the_cause) {
     for (size_t size = 1; size < saved.size; size += 1 + size / 3)
         check_load_refuses((file){saved.bytes, size}, "truncated");
     const size_t body = section_at(&saved, "BODY") + 12, nan = 0x7FC00000;
+    const size_t sleep_speed = body + word_at(&saved, body - 4) - 4;
     const struct {
         size_t at, word;
         const char *words;
-    } faults[] = {{8, 2, "version 2 newer"},
+    } faults[] = {{8, 3, "version 3 newer"},
+                  {8, 1, "body wrong size"},
                   {12, 5 - CRMD_DIMENSIONS, IS_3D ? "2d world" : "3d world"},
                   {body - 8, 1 << 30, "body past the end"},
                   {body, 9, "body type 9"},
                   {body + 5, nan, "body rot finite"},
                   {body + 5, 0x41000000, "body rot unit"},
+                  {sleep_speed, nan, "body sleep_speed finite"},
+                  {sleep_speed, 0xBF800000, "body sleep_speed negative"},
+                  {sleep_speed, 0x7E000000, "body sleep_speed between"},
                   {section_at(&saved, "BIDS") + 16, 1, "bids free chain"},
                   {section_at(&saved, "STIK") + 12, 1000, "1000"},
                   {section_at(&saved, "tree") + 12, 1, "tree"},
@@ -400,6 +405,28 @@ TEST(a_pile_stays_put_without_its_caches) {
     crmd_world_destroy(world);
 }
 
+// Version 1 is version 2 without the last word of each body. The caches are this release's, so it goes on bit for bit.
+TEST(a_file_of_version_1_goes_on_with_the_same_bits) {
+    failing_allocator memory_use = {0};
+    rng random = {1};
+    crmd_world *world = mixed_scene_on(&memory_use, &random, 4);
+    play(world, &random, 20);
+    file saved = save(world);
+    const size_t section = section_at(&saved, "BODY"), size = word_at(&saved, section + 8) - 4;
+    for (size_t i = 1; i <= word_at(&saved, section + 4); i++) {
+        const size_t at = section + 12 + i * size;
+        saved.size -= 4;
+        memmove(saved.bytes + at, saved.bytes + at + 4, saved.size - at);
+    }
+    put_word(&saved, section + 8, (uint32_t)size);
+    put_word(&saved, 8, 1);
+    crmd_world *old = load(sealed(saved));
+    rng same = random;
+    assert_int_equal(play(old, &same, 20), play(world, &random, 20));
+    crmd_world_destroy(old);
+    crmd_world_destroy(world);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) seeds = atoi(argv[1]);
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_copy_goes_on_with_the_same_bits),
@@ -411,6 +438,7 @@ int main(int argc, char **argv) {
                                        cmocka_unit_test(labels_survive_saving_and_user_data_does_not),
                                        cmocka_unit_test(awkward_geometry_loads_as_it_was),
                                        cmocka_unit_test(a_bad_file_is_refused_with_the_cause),
+                                       cmocka_unit_test(a_file_of_version_1_goes_on_with_the_same_bits),
                                        cmocka_unit_test(a_pile_stays_put_without_its_caches)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

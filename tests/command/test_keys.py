@@ -125,6 +125,19 @@ class Keys2D(CommandTest):
 
         self.assertEqual([awake({}), awake({}, sleep=False), awake({"never_sleep": True})], [0, 1, 1])
 
+    def test_sleep_speed_decides_whether_a_slider_stops(self):
+        def final_speed(speed, **mine):
+            slider = body("a", self.box(friction=0), position=self.vec(0, 0.5), velocity=self.vec(speed), **mine)
+            return self.on_floor(2, slider, friction=0)["vx"]
+
+        self.assertEqual([final_speed(0.03), final_speed(0.2, sleep_speed=0.3)], [0, 0])
+        self.assertAlmostEqual(final_speed(0.03, sleep_speed=0.01), 0.03, places=4)
+        self.assertAlmostEqual(final_speed(0.2), 0.2, places=4)
+
+    def test_sleep_speed_must_be_positive(self):
+        self.save(scene(self.d, body("a", sleep_speed=0)))
+        self.assertIn("bodies[0].sleep_speed: must be positive", self.carom("run", "scene.json").stderr)
+
     def test_units_per_meter_leaves_density_in_metres(self):
         cube = {"type": "box", "size": self.vec(100, 100, 100)}
         end = self.after(1, body("a", cube, force=self.vec(50000)), units_per_meter=100)["a"]

@@ -32,6 +32,12 @@ class Ragdolls2D(CommandTest):
         row = self.final(self.held(arm), "--seconds", 3)["arm.tip"]
         return -row["angle"] if self.d == 2 else -2 * math.asin(row["qz"])
 
+    def test_sleep_speed_stops_a_swinging_arm(self):
+        def awake(**more):
+            return self.simulate(self.held({**self.arm(), **more}), "--seconds", 1)["awake_bodies"]
+
+        self.assertEqual([awake(), awake(sleep_speed=100)], [2, 0])
+
     def test_humanoid_is_placed_and_thrown_under_its_bones_names(self):
         doll = {"name": "doll", "height": 2, "position": self.vec(1, 2), "velocity": self.vec(3)}
         end = self.final(scene(self.d, body("ball", position=self.vec(-9)), ragdolls=[doll, {}]), "--seconds", 1)
@@ -70,6 +76,7 @@ class Ragdolls2D(CommandTest):
             ({**self.arm(), "pulls": [{"bone": "tip"}]}, "ragdolls[0].pulls[0].target: is missing"),
             ({"bones": []}, "ragdolls[0].bones: must have 1 to 128 bones, not 0"),
             ({"height": 0}, "ragdolls[0].height: must be positive"),
+            ({"sleep_speed": -1}, "ragdolls[0].sleep_speed: must be positive"),
             (7, "ragdolls[0]: must be an object"),
         ]:
             self.refused(self.held(arm), message)

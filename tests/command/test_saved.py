@@ -1,11 +1,31 @@
 """`carom run` writes saved worlds with --save, and runs them."""
 
+import itertools
 import json
 import struct
 import unittest
 import zlib
 
 from harness import ROOT, CommandTest, body, floor, scene, vec
+
+
+def meaning(data):
+    """The name and records of each section that is not a cache."""
+    sections, at = [], 24
+    while at < len(data) - 4:
+        name, count, size = struct.unpack_from("<4sII", data, at)
+        at += 12
+        if name.isupper():
+            sections.append((name, [data[at + i * size : at + (i + 1) * size] for i in range(count)]))
+        at += count * size
+    return sections
+
+
+def upgraded(sections, version):
+    """What the sections of a version are in the newest, by docs/save-format.md."""
+    if version < 2:
+        sections = [(name, [row + bytes(4) for row in rows] if name == b"BODY" else rows) for name, rows in sections]
+    return sections
 
 
 class SavedWorlds(CommandTest):
@@ -44,7 +64,7 @@ class SavedWorlds(CommandTest):
         damaged = {
             "truncated": good[:-9],
             "checksum": good[:50] + bytes([good[50] ^ 1]) + good[51:],
-            "newer": good[:8] + b"\x02" + good[9:],
+            "newer": good[:8] + b"\x03" + good[9:],
             "copied as text": good.replace(b"\r\n", b"\n"),
         }
         for cause, data in damaged.items():
@@ -55,12 +75,15 @@ class SavedWorlds(CommandTest):
             self.assertEqual((self.folder / "good.carom").read_bytes(), good)
         self.assertEqual(self.files(), ["bad.carom", "good.carom", "scene.json"])
 
-    def test_version_1_files_run_and_keep_their_meaning(self):
-        for dimensions in (2, 3):
-            fixture = ROOT / "tests" / "fuzz" / "saved" / f"version1-{dimensions}d.carom"
+    def test_files_of_every_version_run_and_keep_their_meaning(self):
+        self.simulate(scene(2, body("ball")), "--steps", 0, "--save", "newest.carom")
+        (newest,) = struct.unpack_from("<I", (self.folder / "newest.carom").read_bytes(), 8)
+        for version, dimensions in itertools.product(range(1, newest + 1), (2, 3)):
+            fixture = ROOT / "tests" / "fuzz" / "saved" / f"version{version}-{dimensions}d.carom"
             self.resume(fixture, "--steps", 0, "--save", "again.carom")
             old, new = fixture.read_bytes(), (self.folder / "again.carom").read_bytes()
-            self.assertEqual(new[24 : new.index(b"warm")], old[24 : old.index(b"warm")])
+            self.assertEqual(struct.unpack_from("<II", old, 8), (version, dimensions))
+            self.assertEqual(meaning(new), upgraded(meaning(old), version))
             self.resume(fixture, "--steps", 30, "--trace", "trace.csv", "--particles", "sparks.csv")
             heroes = [row for row in self.rows("trace.csv") if row["body"] == "hero"]
             self.assertEqual(len(heroes), 31)

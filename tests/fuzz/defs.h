@@ -147,7 +147,7 @@ static inline crmd_body_def body_def(fuzz_input *in) {
     if (below(in, 4) < 3) return def;
     def.mass = maybe(in, 500);
     def.constant_force = maybe_vec(in, 9000);
-    def.linear_damping = def.angular_damping = maybe(in, 5);
+    def.linear_damping = def.angular_damping = def.sleep_speed = maybe(in, 5);
     def.locks = flag(in) ? (uint32_t)whole(in, 64) : 0;
     def.asleep = seldom(in);
     def.never_sleep = seldom(in);
@@ -184,8 +184,10 @@ static inline crmd_rig_settings rig_settings(fuzz_input *in) {
 }
 
 static inline crmd_ragdoll_settings ragdoll_settings(fuzz_input *in) {
-    return (crmd_ragdoll_settings){spot(in),     rotation(in), maybe_vec(in, 30), spin(in, 9),
-                                   material(in), filter(in),   flag(in),          NULL};
+    crmd_ragdoll_settings settings = {
+        spot(in), rotation(in), maybe_vec(in, 30), spin(in, 9), material(in), filter(in), flag(in), NULL, 0};
+    settings.sleep_speed = crm_abs(settings.velocity.y) / 30;
+    return settings;
 }
 
 static inline crmd_collider collider(fuzz_input *in) {

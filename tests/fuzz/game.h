@@ -84,7 +84,7 @@ static inline void change_body(game *g) {
     }
     case 19: crmd_body_set_roll(world, body, v); break;
     case 20: crmd_body_drop_through(world, body); break;
-    case 21: crmd_body_set_user_data(world, body, g); break;
+    case 21: crmd_body_set_user_data(world, body, g), crmd_body_set_sleep_speed(world, body, v.x); break;
     default: crmd_body_destroy(world, body); break;
     }
 }

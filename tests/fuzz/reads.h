@@ -19,7 +19,7 @@ static inline void read_body(game *g) {
     crmd_body_is_enabled(world, body), crmd_body_is_awake(world, body), crmd_body_never_sleeps(world, body);
     crmd_body_locks(world, body), crmd_body_linear_damping(world, body), crmd_body_angular_damping(world, body);
     crmd_body_user_data(world, body), crmd_body_effects(world, body), crmd_body_roll(world, body);
-    crmd_character_read(world, body);
+    crmd_body_sleep_speed(world, body), crmd_character_read(world, body);
 }
 
 static inline void read_shape(game *g) {

@@ -151,7 +151,7 @@ STRUCT_WRITER(shape_def, crmd_shape_def, FIELD(geometry), FIELD(position), FIELD
 STRUCT_WRITER(body_def, crmd_body_def, write_enum(w, "type", body_types[v->type]), FIELD(position), FIELD(rotation),
               FIELD(velocity), FIELD(angular_velocity), FIELD(shape), FIELD(mass), FIELD(constant_force),
               FIELD(linear_damping), FIELD(angular_damping), FIELD(effects), FIELD(locks), FIELD(asleep),
-              FIELD(never_sleep), FIELD(disabled))
+              FIELD(never_sleep), FIELD(disabled), FIELD(sleep_speed))
 STRUCT_WRITER(joint_def, crmd_joint_def, write_enum(w, "type", joint_types[v->type]), FIELD(body_a), FIELD(body_b),
               FIELD(anchor), FIELD(anchor_b), FIELD(axis), FIELD(axle), FIELD(turn), FIELD(slide), FIELD(swing),
               FIELD(break_force), FIELD(break_torque), FIELD(collide))
@@ -159,7 +159,7 @@ STRUCT_WRITER(bone, crmd_bone, FIELD(parent), FIELD(head), FIELD(tail), FIELD(ro
               FIELD(mass), FIELD(extra_inertia), write_enum(w, "joint", joint_types[v->joint]), FIELD(axis),
               FIELD(turn), FIELD(swing), FIELD(break_force), FIELD(break_torque))
 STRUCT_WRITER(ragdoll_settings, crmd_ragdoll_settings, FIELD(position), FIELD(rotation), FIELD(velocity),
-              FIELD(angular_velocity), FIELD(material), FIELD(filter), FIELD(no_self_collision))
+              FIELD(angular_velocity), FIELD(material), FIELD(filter), FIELD(no_self_collision), FIELD(sleep_speed))
 STRUCT_WRITER(ragdoll_def, crmd_ragdoll_def, ARRAY_FIELD(bones, crmd_bone, v->bone_count), FIELD(bone_count),
               FIELD(settings))
 STRUCT_WRITER(humanoid_def, crmd_humanoid_def, FIELD(height), FIELD(mass), FIELD(profile), FIELD(settings))

@@ -42,6 +42,7 @@ static crmd_body_def read_def(scene_object *body) {
     def.locks = read_locks(body);
     def.asleep = scene_bool(scene_get(body, "asleep"), false);
     def.never_sleep = scene_bool(scene_get(body, "never_sleep"), false);
+    def.sleep_speed = scene_float(scene_get(body, "sleep_speed"), 0, SCENE_POSITIVE);
     def.disabled = scene_bool(scene_get(body, "disabled"), false);
     return def;
 }

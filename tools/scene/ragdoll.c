@@ -38,6 +38,7 @@ static crmd_ragdoll_settings read_settings(scene_object *doll, crm_material *mat
     material->restitution = scene_float(scene_get(doll, "restitution"), 0, SCENE_FRACTION);
     settings.filter = crmd_scene_filter(doll);
     settings.no_self_collision = !scene_bool(scene_get(doll, "self_collision"), true);
+    settings.sleep_speed = scene_float(scene_get(doll, "sleep_speed"), 0, SCENE_POSITIVE);
     return settings;
 }
 

@@ -146,7 +146,8 @@ void crmd_store_body_proxy(crmd_world *world, int body) {
     const crmd_body_sweep *sweep = &world->bodies.sweep[body];
     const float speed = crmd_length(proxy->velocity_change.linear) +
                         crmd_spin_length(proxy->velocity_change.angular) * (sweep->max_extent + sweep->convex_radius);
-    // A cloth does not keep the crate under it awake.
+    // A cloth does not keep the crate under it awake. This measures a push, which the body's contacts may cancel, and
+    // not its motion, so the body's own sleep speed does not apply.
     const bool negligible =
         record->fixed_constraints + record->dynamic_constraints > 0 && speed < CRMD_SLEEP_SPEED * world->unit;
     if (negligible && !crmd_body_is(world, body, CRMD_IS_AWAKE)) return;

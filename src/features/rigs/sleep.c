@@ -76,7 +76,8 @@ static void crmd_count_reasons_to_stay_awake(crmd_rig_neighbor_query *walk, int 
     const float travel =
         crmd_distance(start.position, end.position) +
         crmd_spin_length(crmd_rot_angle_to(start.rot, end.rot)) * (sweep->max_extent + sweep->convex_radius);
-    walk->sum += travel > CRMD_RIG_SLEEP_SPEED * world->unit * world->seconds || (sweep->flags & CRMD_NEVER_SLEEPS);
+    const float sleep_speed = crm_min(CRMD_RIG_SLEEP_SPEED * world->unit, crmd_sleep_speed_of(world, body));
+    walk->sum += travel > sleep_speed * world->seconds || (sweep->flags & CRMD_NEVER_SLEEPS);
     for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge))
         walk->sum += crmd_edge_joins_island(world, edge);
 }
