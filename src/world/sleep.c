@@ -38,7 +38,9 @@ void crmd_wake_island(crmd_world *world, int body) {
         }
         for (int edge = world->bodies.record[queue[i]].first_joint; edge; edge = crmd_next_joint(world, edge)) {
             const int other = crmd_joint_other(world, edge);
-            if (!crmd_edge_moves_other(world, edge) || crmd_body_is(world, other, CRMD_IS_AWAKE)) continue;
+            // A body that is just being disabled has joints that have yet to hear of it.
+            if (!crmd_edge_moves_other(world, edge) || crmd_body_is(world, other, CRMD_IS_AWAKE | CRMD_IS_DISABLED))
+                continue;
             crmd_mark_awake(world, other);
             queue[count++] = other;
         }
