@@ -119,6 +119,18 @@ void crmd_clip_points_keep_four(crmd_clip_points *points, crmd_vec normal, float
     points->count = found;
 }
 
+void crmd_clip_points_merge(crmd_clip_points *points, crmd_clip_points *more, crmd_vec normal,
+                            const crmd_tolerances *tolerances) {
+    crmd_clip_points_reduce(points, normal, tolerances);
+    crmd_clip_points_reduce(more, normal, tolerances);
+    for (int i = 0; i < more->count; i++) {
+        bool known = false; // as neighbouring faces share corners
+        for (int k = 0; k < points->count; k++)
+            known |= crmd_distance(more->at[i], points->at[k]) <= 2 * tolerances->tolerance;
+        if (!known) crmd_clip_points_add(points, more->at[i], more->distance[i]);
+    }
+}
+
 void crmd_clip_points_finish(crmd_clip_points *points, const crmd_tolerances *tolerances, crmd_manifold *out) {
     if (points->count > 1) crmd_clip_points_reduce(points, out->normal, tolerances);
     for (int i = 0; i < points->count; i++) crmd_manifold_add(out, points->at[i], points->distance[i], tolerances);

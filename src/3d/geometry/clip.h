@@ -114,6 +114,19 @@ CRM_INLINE void crmd_clip_points_reduce(crmd_clip_points *points, crmd_vec norma
     if (kept > CRMD_MAX_POINTS) crmd_clip_points_keep_four(points, normal, tolerances->tolerance);
 }
 
+// Adds `more` to the points, having reduced both.
+CRM_INTERNAL void crmd_clip_points_merge(crmd_clip_points *points, crmd_clip_points *more, crmd_vec normal,
+                                         const crmd_tolerances *tolerances);
+
+// The cosine of 2 degrees. A side of a scanned or modelled hull is often many small faces that differ by less. On one
+// of them alone the hull would rock for ever, so they make contact together.
+#define CRMD_NEARLY_COPLANAR_COSINE 0.9994f
+
+// False for a face and itself.
+CRM_INLINE bool crmd_faces_are_nearly_coplanar(const crmd_polyhedron *core, int face, int other) {
+    return crmd_dot(core->faces[face].normal, core->faces[other].normal) > CRMD_NEARLY_COPLANAR_COSINE && face != other;
+}
+
 // Reduces points on B's core, and adds them to a manifold that has been begun.
 CRM_INTERNAL void crmd_clip_points_finish(crmd_clip_points *points, const crmd_tolerances *tolerances,
                                           crmd_manifold *out);

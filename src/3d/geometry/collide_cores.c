@@ -66,6 +66,17 @@ crmd_nearest crmd_nearest_on_hull(const crmd_convex *c, crmd_vec point) {
     return nearest;
 }
 
+// The corners of a face of a hull at `center`, with their heights over a plane through the origin.
+static void crmd_face_over_plane(const crmd_polyhedron *core, int face, crmd_vec center, const crmd_axes *axes,
+                                 crmd_vec normal, crmd_clip_points *points) {
+    points->count = 0;
+    for (int i = 0; i < core->faces[face].count; i++) {
+        const crmd_vec at =
+            crmd_add(center, crmd_axes_apply(axes, core->corners[core->loops[core->faces[face].first + i]]));
+        crmd_clip_points_add(points, at, crmd_dot(normal, at));
+    }
+}
+
 // Only the face that is turned to the plane gives points: a thin box's far side may be within the margin too.
 crmd_face_owner crmd_collide_with_plane(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
                                         const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
@@ -80,10 +91,14 @@ crmd_face_owner crmd_collide_with_plane(const crmd_convex *a, const crmd_convex 
         const int corner = crmd_polyhedron_support(&core, down, &height);
         crmd_manifold_begin(out, normal, crmd_dot(normal, center) - height, tolerances);
         if (out->separation + tolerances->radius > tolerances->speculative_distance) return CRMD_FACE_OF_A;
-        const crmd_face *face = &core.faces[crmd_support_feature_at(&core, corner, down).face];
-        points.count = face->count;
-        for (int i = 0; i < face->count; i++)
-            points.at[i] = crmd_add(center, crmd_axes_apply(&axes, core.corners[core.loops[face->first + i]]));
+        const int lowest = crmd_support_feature_at(&core, corner, down).face;
+        crmd_face_over_plane(&core, lowest, center, &axes, normal, &points);
+        for (int face = 0; face < core.face_count; face++) {
+            if (!crmd_faces_are_nearly_coplanar(&core, face, lowest)) continue;
+            crmd_clip_points more;
+            crmd_face_over_plane(&core, face, center, &axes, normal, &more);
+            crmd_clip_points_merge(&points, &more, normal, tolerances);
+        }
     } else if (b->type == CRM_BOX) {
         crmd_manifold_begin(out, normal, crmd_dot(normal, center) - crmd_dot(crmd_abs(down), b->half), tolerances);
         if (out->separation + tolerances->radius > tolerances->speculative_distance) return CRMD_FACE_OF_A;

@@ -89,12 +89,33 @@ CRM_INLINE void crmd_outline_of_b(const crmd_hull_pair *pair, int index, crmd_ou
     for (int i = 0; i < face->count; i++) outline->corners[i] = crmd_hull_pair_point(pair, pair->b.corners[loop[i]]);
 }
 
-static float crmd_clip_hull_faces(const crmd_hull_pair *pair, int face_a, int face_b, bool to_b, crmd_vec normal,
-                                  float tolerance, crmd_clip_points *points) {
+static float crmd_clip_two_faces(const crmd_hull_pair *pair, int face_a, int face_b, bool to_b, crmd_vec normal,
+                                 float tolerance, crmd_clip_points *points) {
     crmd_outline of_a, of_b;
     crmd_outline_of_a(pair, face_a, &of_a);
     crmd_outline_of_b(pair, face_b, &of_b);
     return crmd_clip_outlines(to_b ? &of_b : &of_a, to_b ? &of_a : &of_b, to_b, normal, tolerance, points);
+}
+
+// Clips one face to another, and with each of them the faces of its hull that lie nearly in its plane.
+static float crmd_clip_hull_faces(const crmd_hull_pair *pair, int face_a, int face_b, bool to_b, crmd_vec normal,
+                                  const crmd_tolerances *tolerances, crmd_clip_points *points) {
+    const float min_distance = crmd_clip_two_faces(pair, face_a, face_b, to_b, normal, tolerances->tolerance, points);
+    if (face_b < 0 || min_distance > tolerances->speculative_distance) return min_distance;
+    const float alignment =
+        crmd_dot(pair->a.faces[face_a].normal, crmd_axes_apply(&pair->axes, pair->b.faces[face_b].normal));
+    if (-alignment < CRMD_FLAT_COSINE) return min_distance;
+    for (int side = 0; side < 2; side++) {
+        const crmd_polyhedron *core = side ? &pair->b : &pair->a;
+        for (int face = 0; face < core->face_count; face++) {
+            if (!crmd_faces_are_nearly_coplanar(core, face, side ? face_b : face_a)) continue;
+            crmd_clip_points more;
+            crmd_clip_two_faces(pair, side ? face_a : face, side ? face : face_b, side == 0, normal,
+                                tolerances->tolerance, &more);
+            crmd_clip_points_merge(points, &more, normal, tolerances);
+        }
+    }
+    return min_distance;
 }
 
 // Most of a pile rests on single corners, which need no clipping.
@@ -116,7 +137,7 @@ CRM_INLINE float crmd_clip_points_on_face(const crmd_hull_pair *pair, const crmd
         }
     }
     return crmd_clip_hull_faces(pair, of_b ? feature.face : axis->index_a, of_b ? axis->index_b : feature.face, of_b,
-                                axis->normal, tolerances->tolerance, points);
+                                axis->normal, tolerances, points);
 }
 
 float crmd_hull_pair_clip_points(const crmd_hull_pair *pair, const crmd_separating_axis *axis,
@@ -138,8 +159,8 @@ float crmd_hull_pair_clip_points(const crmd_hull_pair *pair, const crmd_separati
     const bool flat = crm_max(a.alignment, b.alignment) > CRMD_FLAT_COSINE;
     float min_distance = CRM_HUGE;
     if (flat) {
-        min_distance = crmd_clip_hull_faces(pair, a.face, b.face, b.alignment > a.alignment, normal,
-                                            tolerances->tolerance, points);
+        min_distance =
+            crmd_clip_hull_faces(pair, a.face, b.face, b.alignment > a.alignment, normal, tolerances, points);
         if (!crossing || min_distance <= axis->separation + tolerances->tolerance) return min_distance;
     }
 
