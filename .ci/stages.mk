@@ -19,9 +19,9 @@ chosen: $(CHOSEN)
 examples web: $(filter release,$(CHOSEN))
 .IGNORE: release
 
-# This one compiles each module alone. The stages that build the libraries again use CAROM_UNITY_BUILD, to save time.
+# The stages use CAROM_UNITY_BUILD, to save time. One of the packages compiles each module alone.
 release:
-	make test BUILD="$$CI_BUILD/release" CMAKE_FLAGS=-DCAROM_WERROR=ON
+	make test BUILD="$$CI_BUILD/release" CMAKE_FLAGS="-DCAROM_WERROR=ON -DCAROM_UNITY_BUILD=ON"
 	cmake --build "$$CI_BUILD/release" --target carom_bench
 
 sanitized:

@@ -46,7 +46,8 @@ static void crmd_init_body(crmd_world *world, int body, const crmd_body_def *def
     CRM_CLEAR(bodies->sweep[body]);
     CRM_CLEAR(bodies->load[body]);
     CRM_CLEAR(bodies->velocity[body]);
-    bodies->local_center[body] = crmd_zero();
+    CRM_CLEAR(bodies->substeps[body]);
+    bodies->local_center[body] = bodies->rest_velocity[body] = crmd_zero();
     bodies->transform[body].frame = bodies->start_transform[body].frame =
         crmd_frame_make(def->position, crmd_rot_import(def->rotation));
     bodies->sweep[body].flags = crmd_type_flag(def->type);

@@ -12,6 +12,10 @@
 
 #include <string.h>
 
+// A real contact is a patch. Friction acts on spin about its normal with an arm of this fraction of the body's radius,
+// unless a material gives its own.
+#define CRMD_PATCH_ARM 0.02f
+
 static void crmd_mix_materials(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b,
                                crmd_contact_surface *surface) {
     surface->radius[0] = a->radius;
@@ -22,7 +26,10 @@ static void crmd_mix_materials(const crmd_world *world, const crmd_shape_record 
     // Rolling and spinning resistance scale with the smaller radius that is not zero.
     const float radius = a->radius > 0 && b->radius > 0 ? crm_min(a->radius, b->radius) : a->radius + b->radius;
     surface->rolling_resistance = radius * crm_max(a->material.rolling_resistance, b->material.rolling_resistance);
-    surface->spin_friction = radius * crm_max(a->material.spin_friction, b->material.spin_friction);
+    const float spin_friction = crm_max(a->material.spin_friction, b->material.spin_friction);
+    const float size = radius > 0 ? radius : b->min_extent;
+    surface->spin_friction =
+        spin_friction > 0 && radius > 0 ? radius * spin_friction : CRMD_PATCH_ARM * size * pairing.friction;
 }
 
 void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold *manifold, int old_count) {

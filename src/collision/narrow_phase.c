@@ -116,16 +116,44 @@ static void crmd_store_manifold_status(crmd_pair *pair, crmd_manifold_status sta
     pair->traits = (uint8_t)traits;
 }
 
-enum { CRMD_OVERLAP_GROUP_CONTACTS = 6 * CRMD_DIMENSIONS };
+// s. An overlap that cannot be undone in this time, for lack of room, is left to the contacts so that it can sleep.
+#define CRMD_MAX_RECOVERY_TIME 3.0f
 
-// An overlap group's contacts would number the square of its size. So in each step a body gets a random few of its deep
-// ones, four times as many of the others, and none if it has just been teleported.
-static bool crmd_overlap_pair_is_skipped(const crmd_world *world, int index, bool deep) {
+// Bodies made at one point have as many pairs as the square of their number. A pair with an initial overlap gets no
+// contact until one of its bodies has no more pairs than this, which is several times what fits around a body.
+enum { CRMD_MAX_OVERLAP_PAIRS = 24 * CRMD_DIMENSIONS };
+
+CRM_INLINE bool crmd_has_too_many_overlaps(const crmd_world *world, int index) {
     const int *body = world->pairs.bodies[index].body;
-    const int pairs = crm_min_int(world->bodies.record[body[0]].pair_count, world->bodies.record[body[1]].pair_count);
-    const uint32_t hash = crmd_hash_word((uint32_t)index ^ (uint32_t)world->steps << 20);
-    return crmd_body_is(world, body[0], CRMD_WAS_TELEPORTED) || crmd_body_is(world, body[1], CRMD_WAS_TELEPORTED) ||
-           (hash >> 8) % (uint32_t)pairs >= (deep ? 1u : 4u) * CRMD_OVERLAP_GROUP_CONTACTS;
+    return crm_min_int(world->bodies.record[body[0]].pair_count, world->bodies.record[body[1]].pair_count) >
+           CRMD_MAX_OVERLAP_PAIRS;
+}
+
+// How much of the overlap of two dynamic bodies is the game's doing and not that of a load. It is all of it just after
+// one was placed, or was pushed out of another into this one. From then on it can only shrink. An overlap that is too
+// small to see is left to the contact solver, which also turns the bodies.
+CRM_INLINE float crmd_initial_overlap(const crmd_world *world, int index, unsigned flags) {
+    const crmd_pair *pair = &world->pairs.pair[index];
+    const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
+    const uint32_t either = world->bodies.sweep[a].flags | world->bodies.sweep[b].flags;
+    const bool placed = (either & CRMD_WAS_TELEPORTED) &&
+                        (-pair->separation > CRMD_SLOP * world->unit || crmd_has_too_many_overlaps(world, index));
+    const bool begins = placed || ((either & CRMD_WAS_PUSHED_OUT) && !(flags & CRMD_PAIR_LINKED));
+    const float overlap = begins ? -pair->separation : crm_min(-pair->separation, pair->initial_overlap);
+    if (overlap < CRMD_FLUSH_SLOPS * pair->slop) return 0;
+    const float time = crm_min(world->bodies.record[a].recovery_time, world->bodies.record[b].recovery_time);
+    return time < CRMD_MAX_RECOVERY_TIME ? overlap : 0;
+}
+
+// Whether one body of a pair is much the lighter, and has other contacts that keep it from getting out of the way.
+CRM_INLINE bool crmd_lighter_body_is_trapped(const crmd_world *world, int index, unsigned flags) {
+    const int *body = world->pairs.bodies[index].body;
+    const float inverse_mass[2] = {crmd_body_inverse_mass(world, body[0]), crmd_body_inverse_mass(world, body[1])};
+    const int lighter = inverse_mass[1] > inverse_mass[0];
+    const crmd_body_record *record = &world->bodies.record[body[lighter]];
+    return inverse_mass[lighter] > CRMD_HIGH_MASS_RATIO * inverse_mass[1 - lighter] &&
+           record->dynamic_constraints + record->fixed_constraints - record->joint_count >
+               ((flags & CRMD_PAIR_LINKED) ? 1 : 0);
 }
 
 // How the shapes of a manifold approach each other in this step, if no constraint acts.
@@ -194,37 +222,57 @@ CRM_INLINE bool crmd_slides_before_touching(const crmd_predicted_approach *appro
            (glancing || motion * separation > margin * crm_max(approach->distance, separation));
 }
 
+// How near a pair's shapes must be predicted to come for it to get a contact. Thin bodies have a small slop, and a
+// loose stack of them may move further than that in a step with no relative motion at all, until the solver stops the
+// first. So their margin grows by twice the motion that they share, as a falling end moves twice as fast as a middle,
+// up to that of thick bodies.
+CRM_INLINE float crmd_speculative_margin(const crmd_world *world, int index, unsigned flags) {
+    const float margin = CRMD_SPECULATIVE_SLOPS * world->pairs.pair[index].slop,
+                full_margin = CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit;
+    if ((flags & (CRMD_PAIR_FIXED | CRMD_PAIR_BOUNCY)) || margin >= full_margin) return margin;
+    const int *body = world->pairs.bodies[index].body;
+    const float shared =
+        crmd_dot(world->bodies.sweep[body[0]].predicted_delta, world->bodies.sweep[body[1]].predicted_delta);
+    return shared > margin * margin / 16 ? crm_min(margin + 2 * crm_sqrt(shared), full_margin) : margin;
+}
+
 // Updates the manifold of a pair that is not a sensor and may move by `motion` in the step. Returns its new flags.
 static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flags, float motion) {
     crmd_pair *pair = &world->pairs.pair[index];
-    const float margin = CRMD_SPECULATIVE_SLOPS * pair->slop;
+    const float margin = CRMD_SPECULATIVE_SLOPS * pair->slop, reach = crmd_speculative_margin(world, index, flags);
     int old_count = world->pairs.point_count[index];
     world->pairs.point_count[index] = 0;
     crmd_world_manifold manifold;
     crmd_manifold_set_frames(world, index, &manifold);
-    const crmd_manifold_status status = crmd_collide_pair(world, pair, margin + motion, &pair->cache, &manifold);
+    const crmd_manifold_status status = crmd_collide_pair(world, pair, reach + motion, &pair->cache, &manifold);
     pair->separation = manifold.separation;
     if (pair->traits) crmd_store_manifold_status(pair, status);
     pair->skip_separation = manifold.separation - manifold.skip_distance;
-    if (manifold.separation > margin + motion) return flags;
+    const bool may_overlap = !(flags & CRMD_PAIR_FIXED) && status != CRMD_MANIFOLD_PASSES_THROUGH;
+    pair->initial_overlap = may_overlap ? crmd_initial_overlap(world, index, flags) : 0;
+    if (manifold.separation > reach + motion) return flags;
     // Where it goes from here decides whether it touches at all.
     if (status == CRMD_MANIFOLD_CORNER_TO_CORNER || (status == CRMD_MANIFOLD_PASSES_THROUGH && manifold.separation > 0))
         return flags | CRMD_PAIR_CONTINUOUS;
     if (status == CRMD_MANIFOLD_PASSES_THROUGH) return flags;
-    const bool in_overlap_group = crmd_pair_is_in_overlap_group(world, index);
-    if (in_overlap_group && crmd_overlap_pair_is_skipped(world, index, manifold.separation < -pair->slop)) return flags;
+    if (pair->initial_overlap > 0 && crmd_has_too_many_overlaps(world, index)) return flags;
     if (!(flags & (CRMD_PAIR_FIXED | CRMD_PAIR_BOUNCY)) && crmd_boxes_graze(world, pair) &&
         (motion < pair->slop || crmd_impact_would_propagate(world, index, flags))) {
         pair->skip_separation -= pair->slop;
         return flags;
     }
 
-    const crmd_predicted_approach approach = crmd_cull_points(world, index, margin, &manifold);
+    // Sharp corners that are apart have no points, so that they can pass. But these are keeping pace with each other.
+    const bool keeps_pace = reach > margin + motion && !(pair->traits & (CRMD_ON_TERRAIN | CRMD_ONE_WAY));
+    if (!manifold.count && keeps_pace && manifold.separation > 0) crmd_add_support_point(world, pair, &manifold);
+    const crmd_predicted_approach approach = crmd_cull_points(world, index, reach, &manifold);
     const float normal_force = old_count ? crmd_contact_normal_force(crmd_contact_of(world, index)) : 0;
-    if (!in_overlap_group && crmd_needs_continuous(world, index, flags, &manifold, &approach, motion, normal_force))
+    if (pair->initial_overlap == 0 &&
+        crmd_needs_continuous(world, index, flags, &manifold, &approach, motion, normal_force))
         return flags | CRMD_PAIR_CONTINUOUS;
 
-    const bool swept = normal_force == 0 && crmd_slides_before_touching(&approach, manifold.separation, motion, margin);
+    const bool in_contact = normal_force > 0 || (old_count && manifold.separation < CRMD_FLUSH_SLOPS * pair->slop);
+    const bool swept = !in_contact && crmd_slides_before_touching(&approach, manifold.separation, motion, margin);
     if (swept) crmd_speculative_manifold(world, index, margin + 0.5f * motion, &manifold);
     if (!manifold.count) return (flags & CRMD_PAIR_BOUNCY) ? flags | CRMD_PAIR_CONTINUOUS : flags;
 
@@ -235,6 +283,9 @@ static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flag
     if (on_moving_body || crmd_length_squared(crmd_contact_of(world, index)->surface.surface_velocity) > 0)
         flags |= CRMD_PAIR_MOVING_SURFACE;
     if (swept || manifold.separation > margin) flags |= CRMD_PAIR_STALE;
+    if (!(flags & CRMD_PAIR_FIXED) && approach.touches && approach.distance > pair->slop &&
+        crmd_lighter_body_is_trapped(world, index, flags))
+        flags |= CRMD_PAIR_HEAVY_IMPACT | CRMD_PAIR_STALE;
     world->pairs.point_count[index] = (uint8_t)manifold.count;
     return flags | (approach.hits ? (unsigned)CRMD_PAIR_WILL_HIT : 0);
 }
@@ -245,6 +296,7 @@ CRM_INLINE bool crmd_pair_needs_serial_update(const crmd_world *world, int index
     const unsigned flags = world->pairs.flags[index];
     const uint32_t a = world->bodies.sweep[world->pairs.bodies[index].body[0]].flags,
                    b = world->bodies.sweep[world->pairs.bodies[index].body[1]].flags;
+    if (world->pairs.pair[index].initial_overlap > 0 || (flags & CRMD_PAIR_HEAVY_IMPACT)) return true;
     if (!world->pairs.point_count[index])
         return (flags & (CRMD_PAIR_LINKED | CRMD_PAIR_TOUCHING | CRMD_PAIR_CONTINUOUS)) || !((a | b) & CRMD_IS_AWAKE);
     return !(flags & CRMD_PAIR_LINKED) || (flags & CRMD_PAIR_FIXED) || !(a & b & CRMD_IS_AWAKE);
@@ -282,13 +334,14 @@ CRM_INLINE crmd_pair_update crmd_update_pair(crmd_world *world, int index, float
     const bool awake = ((a->flags | b->flags) & CRMD_IS_AWAKE) != 0;
 
     *motion = crmd_distance(a->predicted_delta, b->predicted_delta) + a->predicted_arc + b->predicted_arc;
-    const unsigned flags = before & ~(unsigned)(CRMD_PAIR_STALE | CRMD_PAIR_CONTINUOUS | CRMD_PAIR_DEEP |
-                                                CRMD_PAIR_WILL_HIT | CRMD_PAIR_MOVING_SURFACE | CRMD_PAIR_DISJOINT |
-                                                CRMD_PAIR_NEEDS_EVENTS | CRMD_PAIR_CRUSH_REPORTED);
+    const unsigned flags =
+        before & ~(unsigned)(CRMD_PAIR_STALE | CRMD_PAIR_CONTINUOUS | CRMD_PAIR_DEEP | CRMD_PAIR_WILL_HIT |
+                             CRMD_PAIR_MOVING_SURFACE | CRMD_PAIR_DISJOINT | CRMD_PAIR_NEEDS_EVENTS |
+                             CRMD_PAIR_CRUSH_REPORTED | CRMD_PAIR_HEAVY_IMPACT);
     pair->separation = (before & CRMD_PAIR_STALE)
                            ? -CRM_HUGE
                            : pair->separation - crmd_distance(a->last_delta, b->last_delta) - a->last_arc - b->last_arc;
-    if (!(flags & CRMD_PAIR_SENSOR) && pair->separation <= CRMD_SPECULATIVE_SLOPS * pair->slop + *motion &&
+    if (!(flags & CRMD_PAIR_SENSOR) && pair->separation <= crmd_speculative_margin(world, index, flags) + *motion &&
         !crmd_pair_can_skip_manifold(world, index, flags, *motion)) {
         pairs->flags[index] = flags;
         return CRMD_NEEDS_MANIFOLD;
@@ -387,6 +440,7 @@ static bool crmd_update_pair_serially(crmd_world *world, int index) {
     unsigned flags = world->pairs.flags[index];
     if (flags & CRMD_PAIR_DISJOINT) return crmd_destroy_pair(world, index);
 
+    const bool was_linked = (flags & CRMD_PAIR_LINKED) != 0;
     bool touching = (flags & CRMD_PAIR_TOUCHING) != 0;
     if (flags & CRMD_PAIR_SENSOR) {
         touching = crmd_sensor_overlaps(world, index);
@@ -398,9 +452,18 @@ static bool crmd_update_pair_serially(crmd_world *world, int index) {
         if (!world->pairs.point_count[index] && (pair->separation > pair->slop || (pair->traits & CRMD_PASSING)))
             touching = false;
         world->any_continuous |= (flags & CRMD_PAIR_CONTINUOUS) != 0;
+        world->awake_graph_changed |= (flags & CRMD_PAIR_HEAVY_IMPACT) != 0; // it may need a higher substep rate
     }
     const bool awake = crmd_body_is(world, a, CRMD_IS_AWAKE) || crmd_body_is(world, b, CRMD_IS_AWAKE);
-    if (world->pairs.point_count[index] && (awake || pair->separation < -CRMD_SPECULATIVE_SLOPS * pair->slop)) {
+    // Sleepers that the game has put inside each other must wake. Those that a load pressed together need not.
+    const bool placed_inside = !was_linked && pair->separation < -CRMD_SPECULATIVE_SLOPS * pair->slop;
+    const bool recovers = pair->initial_overlap > 0 && (awake || placed_inside);
+    if (recovers) {
+        world->any_initial_overlap = true;
+        world->bodies.sweep[a].flags |= CRMD_HAS_INITIAL_OVERLAP;
+        world->bodies.sweep[b].flags |= CRMD_HAS_INITIAL_OVERLAP;
+    }
+    if (recovers || (world->pairs.point_count[index] && (awake || placed_inside))) {
         if (!(flags & CRMD_PAIR_FIXED)) crmd_wake_island(world, a);
         crmd_wake_island(world, b);
     } else if (!awake) {

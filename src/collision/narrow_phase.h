@@ -14,17 +14,13 @@ enum { CRMD_PAIR_GRAIN = 4 }; // words of 64 pairs in a task
 // contact solver handles all of those at once.
 CRM_INTERNAL bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned flags);
 
-// Whether both bodies are in an overlap group (dynamics/overlap_groups.h). Such a pair gets no continuous collision.
-CRM_INLINE bool crmd_pair_is_in_overlap_group(const crmd_world *world, int index) {
+// Whether a pair of dynamic bodies is being moved out of an overlap that the game made, or both have just been (see
+// dynamics/overlap_recovery.h). It has no sides to keep, and so gets no continuous collision.
+CRM_INLINE bool crmd_pair_is_recovering(const crmd_world *world, int index) {
     const int *body = world->pairs.bodies[index].body;
-    return world->any_overlap_group && !(world->pairs.flags[index] & CRMD_PAIR_FIXED) &&
-           (world->bodies.sweep[body[0]].flags & world->bodies.sweep[body[1]].flags & CRMD_IN_OVERLAP_GROUP);
-}
-
-// Mixes the bits of a number, with Fibonacci hashing's multiplier.
-CRM_INLINE uint32_t crmd_hash_word(uint32_t bits) {
-    for (int i = 0; i < 3; i++) bits = (bits ^ bits >> 15) * 0x9E3779B9u;
-    return bits;
+    return world->any_initial_overlap &&
+           (world->pairs.pair[index].initial_overlap > 0 ||
+            (world->bodies.sweep[body[0]].flags & world->bodies.sweep[body[1]].flags & CRMD_WAS_PUSHED_OUT));
 }
 
 // Whether a pair with no contact can go another step without a manifold, if it moves by `motion`. This spares a terrain

@@ -51,6 +51,22 @@ crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair 
     return status;
 }
 
+void crmd_add_support_point(const crmd_world *world, const crmd_pair *pair, crmd_world_manifold *manifold) {
+    CRM_ASSERT(manifold->count == 0 && !(pair->traits & CRMD_ON_TERRAIN));
+    crmd_convex convex;
+    crmd_part part;
+    const crmd_frame local = crmd_pair_convex_without_hull(world, pair, 1, &part, &convex);
+    const crmd_vec support =
+        crmd_convex_support(&convex, crmd_unrotate(manifold->shape_rot[1], crmd_neg(manifold->normal)));
+    const crmd_vec arm = crmd_rotate(manifold->body[1].rot, crmd_frame_point(local, support));
+    const crmd_vec between = crmd_sub(manifold->body[1].position, manifold->body[0].position);
+    const float cores_apart = manifold->separation + crmd_pair_shape(world, pair, 0)->radius + convex.radius;
+    manifold->count = 1;
+    manifold->points[0].separation = manifold->separation;
+    manifold->points[0].arm[0] = crmd_add_scaled(crmd_add(arm, between), manifold->normal, -cores_apart);
+    manifold->points[0].arm[1] = arm;
+}
+
 void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_transform *transforms,
                           crmd_world_manifold *manifold) {
     CRM_ASSERT(world->pairs.point_count[pair] <= CRMD_MAX_POINTS);

@@ -74,3 +74,6 @@ CRM_INLINE crmd_toi_query crmd_toi_query_make(const crmd_world *world, const crm
                                   0};
     return query;
 }
+
+// Gives a manifold that has no points, of two convex shapes, the point of side 1 that is nearest along its normal.
+CRM_INTERNAL void crmd_add_support_point(const crmd_world *world, const crmd_pair *pair, crmd_world_manifold *manifold);

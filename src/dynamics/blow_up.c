@@ -39,7 +39,7 @@ void crmd_restore_start_state(crmd_world *world, int body) {
 // Clears what the next step would warm-start from: the forces of a body's contacts and joints, and its added inertia.
 static void crmd_clear_warm_start(crmd_world *world, int body) {
     crmd_body_record *record = &world->bodies.record[body];
-    record->scaled_mass = record->min_inertia = 0;
+    record->min_inertia = 0;
     for (int edge = record->first_edge; edge; edge = crmd_next_edge(world, edge)) {
         if (world->pairs.contact_index[edge / 2]) CRM_CLEAR(crmd_contact_of(world, edge / 2)->forces);
         crmd_pair_unset(world, edge / 2, CRMD_PAIR_NEEDS_EVENTS | CRMD_PAIR_DEEP | CRMD_PAIR_WILL_HIT);

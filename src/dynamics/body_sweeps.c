@@ -1,5 +1,5 @@
-// Two parallel loops over the awake bodies. Each writes only its own body, and reports anything else as a finding,
-// which the main thread acts on afterwards.
+// Two parallel loops over the awake bodies. Each iteration writes only its own body. Anything else is a bit in a
+// summary, which the main thread acts on afterwards.
 #include "dynamics/body_sweeps.h"
 
 #include "base/atomic.h"
@@ -18,21 +18,26 @@
 
 enum { CRMD_BODY_GRAIN = 128 }; // bodies in a task
 
-// The bits of world->body_findings.
+// The bits of world->body_summary.
 enum {
-    CRMD_FOUND_AABB_CHANGE = 1,     // a fat AABB changed
-    CRMD_FOUND_FAST_BODY = 2,       // a body moved far enough to need continuous collision
-    CRMD_FOUND_BOUNCE_RESTORED = 4, // a body's restitution is no longer to be suppressed
-    CRMD_FOUND_OVERLAP_GROUP = CRMD_WAS_TELEPORTED | CRMD_IN_OVERLAP_GROUP // copied from a body's flags
+    CRMD_ANY_AABB_CHANGE = 1,     // a fat AABB changed
+    CRMD_ANY_FAST_BODY = 2,       // a body moved far enough to need continuous collision
+    CRMD_ANY_BOUNCE_RESTORED = 4, // a body's restitution is no longer to be suppressed
+    CRMD_SUMMARY_FLAGS = CRMD_WAS_PUSHED_OUT | CRMD_WAS_TELEPORTED // copied from any body's
 };
+
+// Radians under which a step's rotation is surely the shortest between its two ends. A longer one is taken to be about
+// the same axis as that, with whole turns added, if the cosine between them is above the second.
+#define CRMD_MAX_SHORT_TURN 2.0f
+#define CRMD_SAME_AXIS_COSINE 0.9f
 
 // How far a rotation can carry a point at `radius` from the axis: along the arc, and never more than the diameter.
 CRM_INLINE float crmd_arc_bound(float angle, float radius) { return crm_min(angle, 2) * radius; }
 
-CRM_INLINE void crmd_add_findings(crmd_world *world, int findings) {
-    for (int old = crm_atomic_load(&world->body_findings); (old | findings) != old;
-         old = crm_atomic_load(&world->body_findings))
-        if (crm_atomic_compare_exchange(&world->body_findings, old, old | findings)) return;
+CRM_INLINE void crmd_add_findings(crmd_world *world, int summary) {
+    for (int old = crm_atomic_load(&world->body_summary); (old | summary) != old;
+         old = crm_atomic_load(&world->body_summary))
+        if (crm_atomic_compare_exchange(&world->body_summary, old, old | summary)) return;
 }
 
 // A kinematic body that will reach its target within the step takes the whole step to get there.
@@ -49,14 +54,14 @@ static void crmd_predict_task(void *context, int begin, int end, int worker) {
     crmd_world *world = (crmd_world *)context;
     crmd_body_table *bodies = &world->bodies;
     const float seconds = world->seconds;
-    int findings = 0;
+    int summary = 0;
     for (int i = begin; i < end; i++) {
         const int body = bodies->stepped[i];
         crmd_body_sweep *sweep = &bodies->sweep[body];
         bodies->start_transform[body] = bodies->transform[body];
         bodies->start_velocity[body] = bodies->velocity[body];
-        sweep->flags &= ~(uint32_t)(CRMD_AABB_CHANGED | CRMD_JUST_WOKE);
-        findings |= (int)(sweep->flags & CRMD_FOUND_OVERLAP_GROUP);
+        sweep->flags &= ~(uint32_t)(CRMD_AABB_CHANGED | CRMD_JUST_WOKE | CRMD_HAS_INITIAL_OVERLAP);
+        summary |= (int)(sweep->flags & CRMD_SUMMARY_FLAGS);
         if (sweep->flags & CRMD_IS_KINEMATIC) crmd_limit_to_target(world, body);
 
         const crmd_vec acceleration = crmd_free_acceleration(world, body);
@@ -83,28 +88,29 @@ static void crmd_predict_task(void *context, int begin, int end, int worker) {
             crmd_motion_bound_make(bodies->transform[body].frame, sweep->predicted_delta, acceleration, seconds, angle);
         if (!crmd_update_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRMD_AABB_CHANGED;
-        findings |= CRMD_FOUND_AABB_CHANGE;
+        summary |= CRMD_ANY_AABB_CHANGE;
     }
-    crmd_add_findings(world, findings);
+    crmd_add_findings(world, summary);
 }
 
-// Runs a task over the awake bodies, adds the proxies that it changed to the move buffer, and returns its findings.
+// Runs a task over the awake bodies, adds the proxies that it changed to the move buffer, and returns its summary.
 static int crmd_visit_bodies(crmd_world *world, crm_task *task) {
-    crm_atomic_store(&world->body_findings, 0);
+    crm_atomic_store(&world->body_summary, 0);
     crm_parallel_for(&world->pool, task, world, world->bodies.stepped_count, CRMD_BODY_GRAIN);
-    const int findings = crm_atomic_load(&world->body_findings);
-    for (int i = 0; (findings & CRMD_FOUND_AABB_CHANGE) && i < world->bodies.stepped_count; i++)
+    const int summary = crm_atomic_load(&world->body_summary);
+    for (int i = 0; (summary & CRMD_ANY_AABB_CHANGE) && i < world->bodies.stepped_count; i++)
         if (crmd_body_is(world, world->bodies.stepped[i], CRMD_AABB_CHANGED))
             crmd_buffer_moves(world, world->bodies.stepped[i]);
-    return findings;
+    return summary;
 }
 
 void crmd_predict_sweeps(crmd_world *world) {
     if (world->awake_graph_changed)
         world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
-    const int findings = crmd_visit_bodies(world, crmd_predict_task);
-    world->aabbs_changed = (findings & CRMD_FOUND_AABB_CHANGE) != 0;
-    world->any_overlap_group = (findings & CRMD_FOUND_OVERLAP_GROUP) != 0;
+    const int summary = crmd_visit_bodies(world, crmd_predict_task);
+    world->aabbs_changed = (summary & CRMD_ANY_AABB_CHANGE) != 0;
+    world->any_initial_overlap = (summary & CRMD_WAS_PUSHED_OUT) != 0;
+    world->any_teleported = (summary & CRMD_WAS_TELEPORTED) != 0;
 }
 
 static void crmd_move_kinematic(crmd_world *world, int body) {
@@ -128,9 +134,9 @@ static void crmd_fit_angular_delta(crmd_world *world, int body, float angle) {
     const crmd_rot from = bodies->start_transform[body].frame.rot, to = bodies->transform[body].frame.rot;
     const crmd_spin shortest = crmd_rot_angle_to(from, to);
     const float size = crmd_spin_length(shortest), along = crmd_spin_dot(shortest, bodies->delta[body].angular) / angle;
-    if (angle < 2) {
+    if (angle < CRMD_MAX_SHORT_TURN) {
         bodies->delta[body].angular = shortest;
-    } else if (crm_abs(along) > 0.9f * size) {
+    } else if (crm_abs(along) > CRMD_SAME_AXIS_COSINE * size) {
         const float signed_size = along < 0 ? -size : size, turns = crm_round((angle - signed_size) / (2 * CRM_PI));
         bodies->delta[body].angular = crmd_spin_scale(shortest, 1 + 2 * CRM_PI * turns / signed_size);
     } else if (bodies->record[body].pair_count > 0) {
@@ -141,11 +147,28 @@ static void crmd_fit_angular_delta(crmd_world *world, int body, float angle) {
     }
 }
 
+// No point of an ordinary body is further from an axis than this many of its radii of gyration about that.
+#define CRMD_MAX_GYRATION_RADII 3.0f
+
+// Whether a body's rotation in the step, by `angle`, carried no point as far as `distance`. A slender body that rolls
+// about its own length moves far less than its extent suggests.
+CRM_INLINE bool crmd_turns_less_than(const crmd_world *world, int body, float angle, float distance) {
+    const crmd_body_table *bodies = &world->bodies;
+    if (angle * (bodies->sweep[body].max_extent + bodies->sweep[body].convex_radius) < distance) return true;
+    if (!crmd_inertia_is_anisotropic(&bodies->inertia[body]) || crmd_body_is(world, body, CRMD_HAS_CUSTOM_MASS))
+        return false;
+    const crmd_mass *mass = &bodies->record[body].mass;
+    const crmd_spin turn = bodies->delta[body].angular;
+    const crmd_inertia inertia = crmd_inertia_rotate(bodies->transform[body].frame.rot, mass->inertia);
+    const float radius = distance / CRMD_MAX_GYRATION_RADII;
+    return crmd_spin_dot(turn, crmd_inertia_apply(inertia, turn)) < mass->mass * radius * radius;
+}
+
 static void crmd_measure_task(void *context, int begin, int end, int worker) {
     (void)worker;
     crmd_world *world = (crmd_world *)context;
     crmd_body_table *bodies = &world->bodies;
-    int findings = 0;
+    int summary = 0;
     for (int i = begin; i < end; i++) {
         const int body = bodies->stepped[i];
         crmd_body_sweep *sweep = &bodies->sweep[body];
@@ -163,15 +186,16 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
         sweep->flags = (sweep->flags & ~(uint32_t)(CRMD_AABB_CHANGED | CRMD_WAS_TELEPORTED)) | CRMD_HAS_MOVED;
         const float distance = crmd_length(sweep->last_delta), travel = distance + sweep->last_arc;
         const float sleep_distance = crmd_sleep_speed_of(world, body) * world->seconds;
-        const bool resting = distance + angle * (sweep->max_extent + sweep->convex_radius) < sleep_distance &&
-                             !(sweep->flags & CRMD_NEVER_SLEEPS);
+        const bool resting = distance < sleep_distance && !(sweep->flags & CRMD_NEVER_SLEEPS) &&
+                             crmd_turns_less_than(world, body, angle, sleep_distance - distance);
+        if (resting && sweep->sleep_time == 0) bodies->rest_velocity[body] = bodies->start_velocity[body].linear;
         sweep->sleep_time = resting ? sweep->sleep_time + world->seconds : 0;
         // Whether a kinematic body tunnels depends on the other body's thickness, so any motion counts.
         const float fast_travel =
             (sweep->flags & CRMD_IS_KINEMATIC) ? 0 : 0.5f * CRMD_CORE_FRACTION * sweep->min_extent;
-        if (travel > fast_travel) findings |= CRMD_FOUND_FAST_BODY;
+        if (travel > fast_travel) summary |= CRMD_ANY_FAST_BODY;
 
-        if (crmd_can_bounce_again(world, body)) findings |= CRMD_FOUND_BOUNCE_RESTORED;
+        if (crmd_can_bounce_again(world, body)) summary |= CRMD_ANY_BOUNCE_RESTORED;
 
         sweep->aabb_clearance -= travel;
         const float prediction_error = crmd_largest(crmd_abs(crmd_sub(sweep->last_delta, sweep->predicted_delta))) +
@@ -182,15 +206,15 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
                                    crmd_fitted_acceleration(world, body), world->seconds, angle);
         if (!crmd_enlarge_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRMD_AABB_CHANGED;
-        findings |= CRMD_FOUND_AABB_CHANGE;
+        summary |= CRMD_ANY_AABB_CHANGE;
     }
-    crmd_add_findings(world, findings);
+    crmd_add_findings(world, summary);
 }
 
 void crmd_measure_sweeps(crmd_world *world) {
-    const int findings = crmd_visit_bodies(world, crmd_measure_task);
-    if (findings & CRMD_FOUND_FAST_BODY) world->any_continuous = true;
-    for (int i = 0; (findings & CRMD_FOUND_BOUNCE_RESTORED) && i < world->bodies.stepped_count; i++)
+    const int summary = crmd_visit_bodies(world, crmd_measure_task);
+    if (summary & CRMD_ANY_FAST_BODY) world->any_continuous = true;
+    for (int i = 0; (summary & CRMD_ANY_BOUNCE_RESTORED) && i < world->bodies.stepped_count; i++)
         if (crmd_can_bounce_again(world, world->bodies.stepped[i]))
             crmd_suppress_bounce(world, world->bodies.stepped[i], false);
 }

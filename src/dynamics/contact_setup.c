@@ -13,6 +13,20 @@
 // The separation of an unused point, in a lane with fewer points than its batch.
 #define CRMD_UNUSED_SEPARATION 1e9f
 
+// Bodies that are locked along the normal can only give way by turning. If they have no lever to turn by, their inverse
+// effective mass is rounding error, whose inverse would overflow. This makes it zero.
+static crm_lanes crmd_without_rounding(const crmd_contact_batch *batch, const crmd_vec_x8 arm[2], crm_lanes radii,
+                                       crm_lanes inverse_mass) {
+    crm_lanes noise = crm_lanes_zero();
+    for (int side = 0; side < 2; side++) {
+        const crm_lanes lever = crm_lanes_scale(crm_lanes_add(crmd_vec_x8_length(arm[side]), radii), CRMD_MIN_LEVER);
+        noise =
+            crm_lanes_add_mul(noise, crm_lanes_mul(lever, lever), crmd_inertia_x8_bound(batch->inverse_inertia[side]));
+    }
+    const crm_lanes locked = crm_lanes_less(batch->linear_inverse_mass, crm_lanes_splat(CRM_TINY));
+    return crm_lanes_keep(crm_lanes_less(crm_lanes_keep(locked, noise), inverse_mass), inverse_mass);
+}
+
 // Prepares each point. With x a centre of mass, r the arm to the anchor on the shape's core and n the normal:
 //
 //   separation     = n . (x1 + r1 - x0 - r0) - radius0 - radius1
@@ -26,6 +40,7 @@ CRM_INLINE void crmd_prepare_points(const crmd_world *world, crmd_contact_batch 
     const crm_lanes radii = crm_lanes_add(surface->radius[0], surface->radius[1]);
     crmd_vec_x8 arms[CRMD_MAX_POINTS][2];
     crm_lanes min_separation = crm_lanes_splat(CRMD_UNUSED_SEPARATION);
+    const bool any_locked = crm_lanes_bits(crm_lanes_less(batch->linear_inverse_mass, crm_lanes_splat(CRM_TINY))) != 0;
     int points = 0;
     for (; points < CRMD_MAX_POINTS; points++) {
         const crm_lanes in_use = crm_lanes_less(crm_lanes_splat((float)points), surface->count);
@@ -44,6 +59,7 @@ CRM_INLINE void crmd_prepare_points(const crmd_world *world, crmd_contact_batch 
         }
         const crm_lanes separation =
             crm_lanes_sub(crmd_vec_x8_dot(crmd_vec_x8_add(between, crmd_vec_x8_sub(arm[1], arm[0])), normal), radii);
+        if (any_locked) inverse_mass = crmd_without_rounding(batch, arm, radii, inverse_mass);
         point->effective_mass = crm_lanes_keep(in_use, crm_lanes_inverse(inverse_mass));
         point->separation = point->base_separation =
             crm_lanes_select(in_use, separation, crm_lanes_splat(CRMD_UNUSED_SEPARATION));
@@ -67,6 +83,18 @@ CRM_INLINE void crmd_prepare_points(const crmd_world *world, crmd_contact_batch 
     batch->arm[1] = crmd_vec_x8_sub_scaled(center[1], normal, surface->radius[1]);
     for (int i = 0; i < points && CRMD_SPIN_AXES > 1; i++)
         batch->point[i].twist_arm = crmd_vec_x8_length(crmd_vec_x8_sub(arms[i][1], center[1]));
+}
+
+// Has each point take the overlap that its pair began with for touching. See dynamics/overlap_recovery.h.
+static void crmd_allow_initial_overlap(const crmd_world *world, crmd_contact_batch *batch) {
+    float overlaps[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) overlaps[lane] = world->pairs.pair[batch->pair[lane]].initial_overlap;
+    for (int i = 0; i < batch->points; i++) {
+        crmd_contact_point_x8 *point = &batch->point[i];
+        const crm_lanes allowed =
+            crm_lanes_clamp(crm_lanes_neg(point->separation), crm_lanes_zero(), crm_lanes_load(overlaps));
+        point->separation = point->base_separation = crm_lanes_add(point->separation, allowed);
+    }
 }
 
 // One effective mass for all tangent directions, since with a mass for each the impulse would not oppose the slip. It
@@ -171,9 +199,10 @@ void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, 
     batch->surface_velocity = surface.surface_velocity;
     batch->friction = surface.friction;
     batch->static_friction = surface.static_friction;
-    batch->spin_friction = surface.spinning;
+    batch->spin_friction = surface.spin_friction;
     batch->total_normal_impulse = crm_lanes_zero();
     crmd_prepare_points(world, batch, transform, &surface);
+    if (world->any_initial_overlap && !batch->fixed) crmd_allow_initial_overlap(world, batch);
     batch->tangent_mass = crmd_tangent_mass(batch);
 
     const crmd_spin_x8 axis = crmd_spin_x8_about(normal);
@@ -181,9 +210,9 @@ void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, 
                                                          crmd_inertia_x8_apply(batch->inverse_inertia[1], axis));
     batch->twist_mass =
         CRMD_SPIN_AXES > 1 ? crm_lanes_inverse(crmd_spin_x8_dot(axis, twist_response)) : crm_lanes_zero();
-    batch->rolls = crm_lanes_bits(crm_lanes_positive(surface.rolling)) != 0;
+    batch->rolls = crm_lanes_bits(crm_lanes_positive(surface.rolling_resistance)) != 0;
     if (batch->rolls) {
-        batch->rolling_resistance = surface.rolling;
+        batch->rolling_resistance = surface.rolling_resistance;
         batch->rolling_mass = crm_lanes_inverse(crm_lanes_add(crmd_inertia_x8_bound(batch->inverse_inertia[0]),
                                                               crmd_inertia_x8_bound(batch->inverse_inertia[1])));
         // A body that rolls on a static or kinematic one turns about the point of contact, which adds m radius^2.
@@ -235,17 +264,13 @@ void crmd_store_contacts(crmd_world *world, const crmd_step_context *context, co
     }
     CRM_SCATTER_MEMBER(forces, world->contacts.record, forces, batch->contact);
 
-    // Subtracts a bound on how far any point of side 1's core has moved in side 0's frame.
+    // The manifold may be recycled for that much less motion from now on.
     crmd_velocity_x8 delta[2];
     crmd_manifold_cache_x8 cache;
     crmd_gather_deltas(world, batch, world->seconds, delta);
     CRM_GATHER_MEMBER(cache, world->contacts.record, cache, batch->contact);
-    const crmd_vec_x8 frame_motion = crmd_vec_x8_add(
-        delta[0].linear, crmd_spin_x8_cross(delta[0].angular, crmd_vec_x8_sub(batch->arm[0], batch->arm[1])));
-    const crm_lanes angle = crmd_spin_x8_length(crmd_spin_x8_sub(delta[1].angular, delta[0].angular));
-    cache.recycle_distance = crm_lanes_sub(
-        cache.recycle_distance,
-        crm_lanes_add_mul(crmd_vec_x8_length(crmd_vec_x8_sub(delta[1].linear, frame_motion)), angle, cache.max_extent));
+    cache.recycle_distance =
+        crm_lanes_sub(cache.recycle_distance, crmd_relative_motion(batch, delta, cache.max_extent));
     CRM_SCATTER_MEMBER(cache, world->contacts.record, cache, batch->contact);
 
     crmd_flag_solved_pairs(world, batch, &cache, min_separation);

@@ -6,11 +6,14 @@
 #include "dynamics/contact_solver.h"
 #include "world/world.h"
 
+// Of a point's distance from a centre of mass: a lever arm under this may be rounding.
+#define CRMD_MIN_LEVER 1e-3f
+
 // Computes Jacobians and effective masses, and warm-starts the bodies. The caller has set the batch's `body`, `pair`,
 // `contact` and `fixed`.
 CRM_INTERNAL void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch);
 
-// Stores the forces for the next warm start, charges the step's motion against each manifold's recycle distance, and
+// Stores the forces for the next warm start, takes the step's motion off each manifold's recycle distance, and
 // flags the pairs that need an event or a new manifold.
 CRM_INTERNAL void crmd_store_contacts(crmd_world *world, const crmd_step_context *context,
                                       const crmd_contact_batch *batch);

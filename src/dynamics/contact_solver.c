@@ -16,14 +16,15 @@
 //   overlap, without:               bias = 0                                               mass_scale = 1
 //
 // The accumulated impulse is clamped, not the increment (Erin Catto, "Fast and Simple Physics using Sequential
-// Impulses", GDC 2006).
+// Impulses", GDC 2006). The relax iteration takes the points in reverse (symmetric Gauss-Seidel). In one order, the
+// first would always take more of a load, and a stack of thin slabs would chatter and walk sideways.
 CRM_INLINE crm_lanes crmd_solve_normal(crmd_contact_batch *batch, const crmd_step_context *context,
                                        crmd_velocity_x8 v[2], bool use_bias) {
     const crm_lanes zero = crm_lanes_zero();
     crm_lanes linear_speed = crmd_vec_x8_dot(crmd_vec_x8_sub(v[1].linear, v[0].linear), batch->normal),
               total_increment = zero, sum = zero;
     for (int i = 0; i < batch->points; i++) {
-        crmd_contact_point_x8 *point = &batch->point[i];
+        crmd_contact_point_x8 *point = &batch->point[use_bias ? i : batch->points - 1 - i];
         // A speculative point may close its gap, and no more.
         crm_lanes bias = crm_lanes_scale(crm_lanes_max(point->separation, zero), context->inv_h),
                   old_impulse = point->impulse, mass = point->effective_mass;

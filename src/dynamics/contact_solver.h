@@ -27,7 +27,7 @@ typedef struct crmd_inverse_mass_x8 {
 
 typedef struct crmd_contact_surface_x8 {
     crmd_vec_x8 normal;
-    crm_lanes radius[2], friction, static_friction, rolling, spinning, count, touching_distance;
+    crm_lanes radius[2], friction, static_friction, rolling_resistance, spin_friction, count, touching_distance;
     crmd_vec_x8 surface_velocity;
 } crmd_contact_surface_x8;
 
@@ -74,7 +74,7 @@ typedef struct crmd_step_context {
     float h, inv_h; // the length of a substep, and its inverse
     crmd_softness contact_softness[CRMD_SOFTNESS_KINDS];
     crmd_softness limit_softness, loop_softness; // of joint limits, and of joints in loops
-    float max_push_out_speed;                    // at which overlap is removed
+    float max_push_out_speed;                    // overlap is removed no faster
     float breakaway_speed;                       // the slip speed at which static friction becomes kinetic
 } crmd_step_context;
 
@@ -158,6 +158,15 @@ CRM_INLINE void crmd_gather_deltas(const crmd_world *world, const crmd_contact_b
     if (!batch->fixed) return;
     delta[0].linear = crmd_vec_x8_scale(delta[0].linear, crm_lanes_splat(elapsed));
     delta[0].angular = crmd_spin_x8_scale(delta[0].angular, crm_lanes_splat(elapsed));
+}
+
+// A bound on how far those displacements have moved any point within `extent` of side 1's centre, in side 0's frame.
+CRM_INLINE crm_lanes crmd_relative_motion(const crmd_contact_batch *batch, const crmd_velocity_x8 delta[2],
+                                          crm_lanes extent) {
+    const crmd_vec_x8 frame_motion = crmd_vec_x8_add(
+        delta[0].linear, crmd_spin_x8_cross(delta[0].angular, crmd_vec_x8_sub(batch->arm[0], batch->arm[1])));
+    const crm_lanes angle = crmd_spin_x8_length(crmd_spin_x8_sub(delta[1].angular, delta[0].angular));
+    return crm_lanes_add_mul(crmd_vec_x8_length(crmd_vec_x8_sub(delta[1].linear, frame_motion)), angle, extent);
 }
 
 // min(limit / size, 1): the factor that clamps a vector of length `size` to `limit`.

@@ -39,10 +39,19 @@ void crmd_finish_bodies(crmd_world *world) {
     }
 }
 
-// Restarts a body's sleep timer, so that an island which may not sleep is not searched on every step. Returns false.
-CRM_INLINE bool crmd_postpone_sleep(crmd_world *world, int body) {
-    world->bodies.sweep[body].sleep_time = 0;
-    return false;
+// m/s^2. A ball on a slope of a twentieth of a degree gains speed a little faster than this.
+#define CRMD_MIN_STEADY_ACCELERATION 0.005f
+
+// Whether a slow body's acceleration in this step is about what its mean has been since it became slow. It is then only
+// passing through rest, as a ball does at the top of its roll, or has yet to get there. Jitter has no such trend.
+static bool crmd_accelerates_steadily(const crmd_world *world, int body) {
+    const crmd_body_sweep *sweep = &world->bodies.sweep[body];
+    const crmd_vec velocity = world->bodies.velocity[body].linear;
+    const crmd_vec mean = crmd_scale(crmd_sub(velocity, world->bodies.rest_velocity[body]), 1 / sweep->sleep_time);
+    const crmd_vec now = crmd_scale(crmd_sub(velocity, world->bodies.start_velocity[body].linear), 1 / world->seconds);
+    // From half of the mean to three times it, which allows for something that has begun to topple.
+    return crmd_length(mean) > CRMD_MIN_STEADY_ACCELERATION * world->unit &&
+           crmd_distance(now, crmd_scale(mean, 1.75f)) < 1.25f * crmd_length(mean);
 }
 
 // An island must be supported by a static or kinematic body, or else be all but motionless: a body that drifts slowly
@@ -51,25 +60,29 @@ static bool crmd_island_may_sleep(crmd_world *world, const int *island_bodies, i
     const crmd_body_table *bodies = &world->bodies;
     for (int i = 0; i < count; i++)
         if (bodies->sweep[island_bodies[i]].sleep_time < CRMD_SLEEP_TIME) return false;
-    bool supported = false, motionless = true;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
+        if (crmd_accelerates_steadily(world, island_bodies[i])) return false;
+    bool supported = false, motionless = true, driven = false;
+    for (int i = 0; i < count && !driven; i++) {
         const crmd_body_sweep *sweep = &bodies->sweep[island_bodies[i]];
         const crmd_velocity *velocity = &bodies->velocity[island_bodies[i]];
         motionless &= crmd_length(velocity->linear) +
                           crmd_spin_length(velocity->angular) * (sweep->max_extent + sweep->convex_radius) <
                       CRMD_FREE_SLEEP_SPEED * world->unit;
-        supported |= crmd_has_fixed_joint(world, island_bodies[i]);
-        if (crmd_motor_is_running(world, island_bodies[i])) return crmd_postpone_sleep(world, island_bodies[0]);
+        supported |= crmd_has_ground_joint(world, island_bodies[i]);
+        driven |= crmd_motor_is_running(world, island_bodies[i]);
         for (int edge = bodies->record[island_bodies[i]].first_edge;
              edge && bodies->record[island_bodies[i]].fixed_constraints; edge = crmd_next_edge(world, edge)) {
             const unsigned flags = world->pairs.flags[edge / 2];
             if (!world->pairs.point_count[edge / 2]) continue;
             const bool loaded = crmd_contact_of(world, edge / 2)->forces.total_normal_impulse > 0;
             supported |= (flags & CRMD_PAIR_FIXED) && loaded;
-            if (flags & CRMD_PAIR_MOVING_SURFACE) return crmd_postpone_sleep(world, island_bodies[0]);
+            driven |= (flags & CRMD_PAIR_MOVING_SURFACE) != 0;
         }
     }
-    return supported || motionless;
+    // Restarting one timer spares a driven island this search on every step.
+    if (driven) bodies->sweep[island_bodies[0]].sleep_time = 0;
+    return !driven && (supported || motionless);
 }
 
 void crmd_sleep_islands(crmd_world *world) {

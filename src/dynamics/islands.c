@@ -1,14 +1,16 @@
 // Union-find for the islands, and greedy graph colouring for the contacts.
 //
-// No two contacts of a colour share a dynamic body, so any eight make a batch and any batches can run at once. A group
-// is as many islands as fit in a core's cache: one thread takes it through the whole step. None of this depends on the
-// hardware or the number of threads, and it is kept for as long as the same bodies and contacts are awake.
+// No two contacts of a colour share a dynamic body, but for the overflow colours, so any eight make a batch and any
+// batches can run at once. A group is as many islands as fit in a core's cache, and unless it is large one thread takes
+// it through the whole step. None of this depends on the hardware or the number of threads, and it is kept for as long
+// as the same bodies and contacts are awake.
 #include "dynamics/islands.h"
 
 #include "base/assert.h"
 #include "base/table.h"
 #include "base/thread_pool.h"
 #include "dynamics/joints/joint_graph.h"
+#include "dynamics/substeps.h"
 #include "world/joint_records.h"
 #include "world/records.h"
 
@@ -21,23 +23,25 @@ void crmd_release_solver(crm_memory *memory, crmd_solver *solver) {
     CRM_RELEASE(memory, solver->colors);
     CRM_RELEASE(memory, solver->bodies);
     CRM_RELEASE(memory, solver->contacts);
-    CRM_RELEASE(memory, solver->spare_contacts);
-    CRM_RELEASE(memory, solver->mass_scalings);
+    CRM_RELEASE(memory, solver->scratch_contacts);
+    CRM_RELEASE(memory, solver->strains);
     CRM_RELEASE(memory, solver->islands);
     CRM_RELEASE(memory, solver->groups);
     CRM_RELEASE(memory, solver->body_batches);
     CRM_RELEASE(memory, solver->contact_batches);
     CRM_RELEASE(memory, solver->joints);
-    CRM_RELEASE(memory, solver->spare_joints);
+    CRM_RELEASE(memory, solver->scratch_joints);
     CRM_RELEASE(memory, solver->runs);
     CRM_RELEASE(memory, solver->elimination);
-    CRM_RELEASE(memory, solver->max_scaled_mass);
     crm_table_release(memory, &solver->links.table);
     CRM_RELEASE(memory, solver->link_batches);
     CRM_RELEASE(memory, solver->joint_batches);
     CRM_RELEASE(memory, solver->rows);
     CRM_RELEASE(memory, solver->factors);
     CRM_RELEASE(memory, solver->drives);
+    CRM_RELEASE(memory, solver->overlap_constraints);
+    CRM_RELEASE(memory, solver->displacements);
+    CRM_RELEASE(memory, solver->recovery_rank);
     crm_release(memory, solver, sizeof *solver);
 }
 
@@ -54,76 +58,35 @@ CRM_INLINE void crmd_join_islands(int *parent, int a, int b) {
     parent[crm_max_int(a, b)] = crm_min_int(a, b);
 }
 
-// Lists the awake contacts in spare_contacts, and merges the islands of their bodies.
+// Lists the awake contacts in scratch_contacts, and merges the islands of their bodies.
 static bool crmd_list_contacts(crmd_world *world) {
     crmd_solver *solver = world->solver;
     const crmd_pair_table *pairs = &world->pairs;
     int count = 0;
     for (int word = 0; word < pairs->awake.count; word++) {
-        if (pairs->awake.at[word] && !CRM_RESERVE(&world->memory, solver->spare_contacts, count + 64)) return false;
+        if (pairs->awake.at[word] && !CRM_RESERVE(&world->memory, solver->scratch_contacts, count + 64)) return false;
         for (uint64_t remaining = pairs->awake.at[word]; remaining; remaining &= remaining - 1) {
             const int pair = word * 64 + crm_lowest_bit(remaining);
             const unsigned flags = pairs->flags[pair];
             const crmd_contact_ref contact = {pair,
                                               {pairs->bodies[pair].body[0], pairs->bodies[pair].body[1]},
                                               (flags & CRMD_PAIR_FIXED) != 0,
+                                              (flags & CRMD_PAIR_HEAVY_IMPACT) != 0,
                                               pairs->point_count[pair],
                                               0};
-            solver->spare_contacts.at[count] = contact;
+            solver->scratch_contacts.at[count] = contact;
             count += pairs->point_count[pair] != 0;
         }
     }
     for (int i = 0; i < count; i++) {
-        const crmd_contact_ref *contact = &solver->spare_contacts.at[i];
+        const crmd_contact_ref *contact = &solver->scratch_contacts.at[i];
         if (!contact->fixed) crmd_join_islands(solver->parent.at, contact->body[0], contact->body[1]);
     }
     solver->contacts.count = count;
     return CRM_RESERVE(&world->memory, solver->contacts, count);
 }
 
-// Limits each body's scaled mass to a fraction of all that it is jointed to. So far only joints have merged islands.
-static bool crmd_weigh_assemblies(crmd_world *world) {
-    crmd_solver *solver = world->solver;
-    if (!CRM_RESERVE(&world->memory, solver->max_scaled_mass, world->bodies.slots.all.count)) return false;
-    float *mass = solver->max_scaled_mass.at, min_mass = CRM_HUGE, max_mass = 0;
-    for (int i = 0; i < world->bodies.stepped_count; i++) {
-        const int body = world->bodies.stepped[i], root = crmd_island_root(solver->parent.at, body);
-        const float own = crm_inverse_or_zero(crmd_body_inverse_mass(world, body));
-        mass[root] = (root == body ? 0 : mass[root]) + CRMD_ASSEMBLY_SHARE * own;
-        min_mass = own > 0 ? crm_min(min_mass, own) : min_mass;
-        max_mass = crm_max(max_mass, own);
-    }
-    for (int i = 0; solver->joints.count && i < world->bodies.stepped_count; i++)
-        mass[world->bodies.stepped[i]] = mass[crmd_island_root(solver->parent.at, world->bodies.stepped[i])];
-    solver->uneven = max_mass > CRMD_UNEVEN * min_mass;
-    return true;
-}
-
-// Lists the bodies whose mass may need scaling. The contacts are in spare_contacts.
-static bool crmd_list_mass_scalings(crmd_world *world) {
-    crmd_solver *solver = world->solver;
-    float *max_mass = solver->max_scaled_mass.at;
-    for (int i = 0; solver->uneven && i < solver->contacts.count; i++) {
-        const int *body = solver->spare_contacts.at[i].body;
-        const float inverse_mass[2] = {crmd_body_inverse_mass(world, body[0]), crmd_body_inverse_mass(world, body[1])};
-        const int light = inverse_mass[1] >= inverse_mass[0];
-        if (inverse_mass[light] <= CRMD_UNEVEN * inverse_mass[1 - light] || inverse_mass[1 - light] == 0) continue;
-        const float share = 1 / (CRMD_UNEVEN * inverse_mass[1 - light] *
-                                 (float)world->bodies.record[body[1 - light]].dynamic_constraints);
-        max_mass[body[light]] = crm_max(max_mass[body[light]], share);
-    }
-    solver->mass_scalings.count = 0;
-    for (int i = 0; (solver->uneven || solver->joints.count) && i < world->bodies.stepped_count; i++) {
-        const int body = world->bodies.stepped[i];
-        if (max_mass[body] * crmd_body_inverse_mass(world, body) <= 1) continue;
-        if (!CRM_RESERVE(&world->memory, solver->mass_scalings, solver->mass_scalings.count + 1)) return false;
-        solver->mass_scalings.at[solver->mass_scalings.count].body = body;
-        solver->mass_scalings.at[solver->mass_scalings.count++].max_mass = max_mass[body];
-    }
-    return true;
-}
-
-// Lists a dynamic body of each awake joint in spare_joints, and merges the islands of its bodies.
+// Lists a dynamic body of each awake joint in scratch_joints, and merges the islands of its bodies.
 static bool crmd_list_joints(crmd_world *world) {
     crmd_solver *solver = world->solver;
     crmd_link_table *links = &solver->links;
@@ -133,7 +96,7 @@ static bool crmd_list_joints(crmd_world *world) {
     const crm_column columns[] = {CRM_COLUMN(links->transform), CRM_COLUMN(links->articulated),
                                   CRM_COLUMN(links->impulse), CRM_COLUMN(links->warm_impulse)};
     if (!CRM_RESERVE(&world->memory, solver->joints, max_joints) ||
-        !CRM_RESERVE(&world->memory, solver->spare_joints, max_joints) ||
+        !CRM_RESERVE(&world->memory, solver->scratch_joints, max_joints) ||
         !CRM_RESERVE(&world->memory, solver->runs, max_joints) ||
         !CRM_RESERVE(&world->memory, solver->elimination, slots) ||
         !crm_table_reserve(&world->memory, &links->table, columns, CRM_COUNT(columns), slots))
@@ -146,7 +109,7 @@ static bool crmd_list_joints(crmd_world *world) {
             if (!crmd_side_is_dynamic((int)dynamic_sides, edge % 2) || listed_by_other) continue;
             if (dynamic_sides == CRMD_BOTH_DYNAMIC)
                 crmd_join_islands(solver->parent.at, body, crmd_joint_other(world, edge));
-            solver->spare_joints.at[solver->joints.count++].index = body;
+            solver->scratch_joints.at[solver->joints.count++].index = body;
         }
     }
     return true;
@@ -162,47 +125,94 @@ static bool crmd_number_islands(crmd_world *world) {
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
-        const crmd_island island = {0, 0, 0, 0, 0};
+        const crmd_island island = {0, 0, 0, 0, 0, 0, false, false, 0, CRM_HUGE, CRM_HUGE, 0};
         CRM_ASSERT(parent[body] <= body);
         const bool root = parent[body] == body;
         if (root && !CRM_PUSH(&world->memory, solver->islands, island)) return false;
         island_of[body] = root ? solver->islands.count - 1 : island_of[parent[body]];
-        solver->islands.at[island_of[body]].body_count++;
+        crmd_island *own = &solver->islands.at[island_of[body]];
+        own->body_count++;
+        if (world->any_teleported && !crmd_body_is(world, body, CRMD_HAS_MOVED)) {
+            own->new_bodies++;
+            own->min_new_extent = crm_min(own->min_new_extent, world->bodies.sweep[body].min_extent);
+        }
+        const float inverse_mass = crmd_body_inverse_mass(world, body);
+        own->min_inverse_mass = crm_min(own->min_inverse_mass, inverse_mass);
+        own->max_inverse_mass = crm_max(own->max_inverse_mass, inverse_mass);
+        own->level = crm_max_int(own->level, world->bodies.substeps[body].level);
     }
-    for (int i = 0; i < solver->contacts.count; i++)
-        solver->islands.at[island_of[solver->spare_contacts.at[i].body[1]]].contact_count++;
     for (int i = 0; i < solver->joints.count; i++)
-        solver->islands.at[island_of[solver->spare_joints.at[i].index]].joint_count++;
+        solver->islands.at[island_of[solver->scratch_joints.at[i].index]].joint_count++;
+    bool any_heavy_impact = false;
+    for (int i = 0; i < solver->contacts.count; i++) {
+        solver->islands.at[island_of[solver->scratch_contacts.at[i].body[1]]].contact_count++;
+        any_heavy_impact |= solver->scratch_contacts.at[i].heavy_impact;
+    }
+    for (int i = 0; any_heavy_impact && i < solver->contacts.count; i++) {
+        const crmd_contact_ref *contact = &solver->scratch_contacts.at[i];
+        if (!contact->heavy_impact) continue;
+        crmd_island *island = &solver->islands.at[island_of[contact->body[1]]];
+        island->heavy_impact = island->predicted = true;
+        island->level = crm_max_int(island->level, crmd_heavy_impact_level(world, island, contact->pair));
+    }
+    return true;
+}
+
+// How much has been packed into groups so far.
+typedef struct crmd_packing {
+    int bodies, contacts, joints;
+} crmd_packing;
+
+// Islands can share a group if they have the same key.
+CRM_INLINE int crmd_island_key(const crmd_island *island) { return 2 * island->level + island->heavy_impact; }
+
+// Packs the islands that have one key into new groups. False when memory runs out.
+static bool crmd_pack_islands(crmd_world *world, int key, crmd_packing *packed) {
+    crmd_solver *solver = world->solver;
+    for (int i = 0, cost = CRMD_GROUP_COST; i < solver->islands.count; i++) {
+        crmd_island *island = &solver->islands.at[i];
+        if (crmd_island_key(island) != key) continue;
+        if (cost >= CRMD_GROUP_COST) {
+            if (!CRM_RESERVE(&world->memory, solver->groups, solver->groups.count + 1)) return false;
+            crmd_group *fresh = &solver->groups.at[solver->groups.count++];
+            fresh->level = island->level;
+            fresh->heavy_impact = island->heavy_impact;
+            fresh->first_body = packed->bodies;
+            fresh->first_contact = packed->contacts;
+            fresh->body_count = fresh->contact_count = cost = 0;
+            CRM_CLEAR(fresh->joints);
+            fresh->joints.first = packed->joints;
+        }
+        island->group = solver->groups.count - 1;
+        island->first_body = packed->bodies;
+        solver->groups.at[island->group].body_count += island->body_count;
+        solver->groups.at[island->group].joints.count += island->joint_count;
+        packed->bodies += island->body_count;
+        packed->contacts += island->contact_count;
+        packed->joints += island->joint_count;
+        cost += crmd_island_cost(island);
+        island->body_count = 0;
+    }
     return true;
 }
 
 // Packs the islands into groups, and sorts `bodies` by island and `contacts` by group.
 static bool crmd_group_islands(crmd_world *world) {
     crmd_solver *solver = world->solver;
-    int bodies = 0, contacts = 0, joints = 0, weight = CRMD_GROUP_WEIGHT;
-    solver->groups.count = 0;
+    unsigned keys = 0;
     for (int i = 0; i < solver->islands.count; i++) {
+        // An island has the highest level of any that merged into it, if it can afford that.
         crmd_island *island = &solver->islands.at[i];
-        if (weight >= CRMD_GROUP_WEIGHT) {
-            if (!CRM_RESERVE(&world->memory, solver->groups, solver->groups.count + 1)) return false;
-            crmd_group *fresh = &solver->groups.at[solver->groups.count++];
-            fresh->first_body = bodies;
-            fresh->first_contact = contacts;
-            fresh->body_count = fresh->contact_count = weight = 0;
-            CRM_CLEAR(fresh->joints);
-            fresh->joints.first = joints;
-        }
-        island->group = solver->groups.count - 1;
-        island->first_body = bodies;
-        solver->groups.at[island->group].body_count += island->body_count;
-        bodies += island->body_count;
-        contacts += island->contact_count;
-        solver->groups.at[island->group].joints.count += island->joint_count;
-        joints += island->joint_count;
-        weight += island->body_count + island->contact_count + CRMD_JOINT_WEIGHT * island->joint_count;
-        island->body_count = 0;
+        const int first_level = island->new_bodies ? crmd_first_step_level(world, island) : 0;
+        island->predicted |= first_level > island->level;
+        island->level = crmd_affordable_level(island, crm_max_int(island->level, first_level));
+        keys |= 1u << crmd_island_key(island);
     }
-    solver->bodies.count = bodies;
+    crmd_packing packed = {0, 0, 0};
+    solver->groups.count = 0;
+    for (; keys; keys &= keys - 1)
+        if (!crmd_pack_islands(world, crm_lowest_bit(keys), &packed)) return false;
+    solver->bodies.count = packed.bodies;
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
@@ -210,7 +220,7 @@ static bool crmd_group_islands(crmd_world *world) {
         solver->bodies.at[island->first_body + island->body_count++] = body;
     }
     for (int i = 0; i < solver->contacts.count; i++) {
-        const crmd_contact_ref contact = solver->spare_contacts.at[i];
+        const crmd_contact_ref contact = solver->scratch_contacts.at[i];
         crmd_group *group = &solver->groups.at[solver->islands.at[solver->island_of.at[contact.body[1]]].group];
         solver->contacts.at[group->first_contact + group->contact_count++] = contact;
     }
@@ -227,7 +237,7 @@ CRM_INLINE int crmd_contact_sort_key(const crmd_contact_ref *contact) {
 static void crmd_color_group(crmd_solver *solver, crmd_group *group) {
     uint32_t *used = solver->colors.at;
     crmd_contact_ref *refs = solver->contacts.at + group->first_contact,
-                     *colored = solver->spare_contacts.at + group->first_contact;
+                     *colored = solver->scratch_contacts.at + group->first_contact;
     int starts[CRMD_COLORS * CRMD_MAX_POINTS] = {0};
     for (int i = 0; i < group->body_count; i++)
         memset(used + 2 * (size_t)solver->bodies.at[group->first_body + i], 0, 2 * sizeof *used);
@@ -263,7 +273,7 @@ static void crmd_order_joints(const crmd_world *world, crmd_group *group) {
     crmd_ordering ordering = {world, solver->elimination.at, solver->joints.at + first, 0, 0};
     crmd_eliminate_trees(&ordering, bodies, group->body_count, world->bodies.queue + group->first_body);
     if (ordering.count < group->joints.count) crmd_color_loops(&ordering, bodies, group->body_count);
-    crm_sort(ordering.order, solver->spare_joints.at + first, ordering.count);
+    crm_sort(ordering.order, solver->scratch_joints.at + first, ordering.count);
     crmd_split_into_runs(world, ordering.order, &group->joints, solver->runs.at + first);
 }
 
@@ -285,12 +295,13 @@ bool crmd_build_islands(crmd_world *world) {
     const int slots = world->bodies.slots.all.count;
     if (!CRM_RESERVE(&world->memory, solver->parent, slots) || !CRM_RESERVE(&world->memory, solver->island_of, slots) ||
         !CRM_RESERVE(&world->memory, solver->colors, 2 * slots) ||
+        !CRM_RESERVE(&world->memory, solver->strains, slots) ||
         !CRM_RESERVE(&world->memory, solver->bodies, world->bodies.stepped_count))
         return false;
     for (int i = 0; i < world->bodies.stepped_count; i++)
         solver->parent.at[world->bodies.stepped[i]] = world->bodies.stepped[i];
-    if (!crmd_list_joints(world) || !crmd_weigh_assemblies(world) || !crmd_list_contacts(world) ||
-        !crmd_list_mass_scalings(world) || !crmd_number_islands(world) || !crmd_group_islands(world))
+    if (!crmd_list_joints(world) || !crmd_list_contacts(world) || !crmd_number_islands(world) ||
+        !crmd_group_islands(world))
         return false;
     crm_parallel_for(&world->pool, crmd_color_task, world, solver->groups.count, 2);
     return true;

@@ -14,14 +14,15 @@
 #include "dynamics/joints/joint_solver.h"
 #include "dynamics/joints/links.h"
 #include "dynamics/joints/ordering.h"
-#include "dynamics/mass_scaling.h"
+#include "dynamics/overlap_recovery.h"
+#include "dynamics/strain.h"
 #include "math/vector.h"
 #include "world/world.h"
 
 enum {
-    // A body or a contact has a weight of one. A group is closed at this weight, which is about 200 kB of batches.
-    CRMD_GROUP_WEIGHT = 6144 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS),
-    CRMD_JOINT_WEIGHT = 2,
+    // A body or a contact has a cost of one. A group is closed at this cost, which is about 200 kB of batches.
+    CRMD_GROUP_COST = 6144 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS),
+    CRMD_JOINT_COST = 2,
 
     // There are two sets of colours. Contacts with a static or kinematic body have the second, so that they are solved
     // last and have the smallest error. Each set ends in an overflow colour, for contacts whose bodies have used all
@@ -36,18 +37,33 @@ typedef struct crmd_contact_ref {
     int pair;
     int body[2];
     bool fixed;          // side 0 is static or kinematic
+    bool heavy_impact;   // see CRMD_PAIR_HEAVY_IMPACT
     uint8_t point_count; // when the islands were built
     uint8_t color;
 } crmd_contact_ref;
 
 // Dynamic bodies that are connected by contacts and joints.
-typedef struct crmd_island {
+struct crmd_island {
     int first_body, body_count;
     int contact_count, joint_count, group;
-} crmd_island;
+    int level;                                // of its substep rate: see dynamics/substeps.h
+    bool heavy_impact;                        // one of its pairs is flagged as CRMD_PAIR_HEAVY_IMPACT
+    bool predicted;                           // its level was not measured, and lasts for one step
+    int new_bodies;                           // that have not been through a step
+    float min_new_extent;                     // of those
+    float min_inverse_mass, max_inverse_mass; // of its bodies
+};
 
-// Consecutive islands that are solved together.
+// An estimate of the work and the memory that an island takes.
+CRM_INLINE int crmd_island_cost(const crmd_island *island) {
+    return island->body_count + island->contact_count + CRMD_JOINT_COST * island->joint_count;
+}
+
+// Islands that are solved together.
 typedef struct crmd_group {
+    int level; // these two are the same for all its islands
+    bool heavy_impact;
+    bool level_changed; // for one of them, in this step
     int first_body, body_count;
     int first_contact, contact_count;
     int color_contacts[CRMD_COLORS + 1], color_batches[CRMD_COLORS + 1]; // where each colour starts
@@ -71,24 +87,22 @@ typedef struct crmd_workspace_size {
 } crmd_workspace_size;
 
 struct crmd_solver {
-    crmd_step_context context;
-    crm_ints parent;                            // by body: the union-find forest
-    crm_ints island_of;                         // by awake dynamic body
-    CRM_ARRAY(uint32_t) colors;                 // two words by body: a bit for each colour of each set that it uses
-    crm_ints bodies;                            // sorted by island
-    CRM_ARRAY(crmd_contact_ref) contacts;       // sorted by group, colour and point count
-    CRM_ARRAY(crmd_contact_ref) spare_contacts; // scratch for sorting
-    CRM_ARRAY(crmd_mass_scaling) mass_scalings;
-    CRM_ARRAY(float) max_scaled_mass; // by body: scratch for mass scaling
-    bool uneven;                      // the awake bodies have a high mass ratio
+    crmd_step_context context;                    // at level zero
+    crm_ints parent;                              // by body: the union-find forest
+    crm_ints island_of;                           // by awake dynamic body
+    CRM_ARRAY(uint32_t) colors;                   // two words by body: a bit for each colour of each set that it uses
+    crm_ints bodies;                              // sorted by island
+    CRM_ARRAY(crmd_contact_ref) contacts;         // sorted by group, colour and point count
+    CRM_ARRAY(crmd_contact_ref) scratch_contacts; // scratch for sorting
+    CRM_ARRAY(crmd_body_strain) strains;          // by body
     CRM_ARRAY(crmd_island) islands;
     CRM_ARRAY(crmd_group) groups;
     CRM_ARRAY(crmd_body_batch) body_batches;
     CRM_ARRAY(crmd_contact_batch) contact_batches;
-    int large_weight;                   // groups heavier than this are solved one after another
+    int large_cost;                     // groups heavier than this are solved one after another
     crmd_workspace_size workspace_size; // in each worker's workspace
 
-    CRM_ARRAY(crm_sort_item) joints, spare_joints; // sorted by group and level; scratch for sorting
+    CRM_ARRAY(crm_sort_item) joints, scratch_joints; // sorted by group and level; scratch for sorting
     CRM_ARRAY(crmd_joint_run) runs;
     CRM_ARRAY(crmd_elimination_node) elimination;
     crmd_link_table links;
@@ -98,6 +112,10 @@ struct crmd_solver {
     CRM_ARRAY(crmd_constraint_row_x8) rows;
     CRM_ARRAY(crm_lanes) factors;
     CRM_ARRAY(crmd_drive_x8) drives;
+
+    CRM_ARRAY(crmd_overlap_constraint) overlap_constraints; // of one cluster of overlapping bodies
+    CRM_ARRAY(crmd_vec) displacements;                      // by body
+    crm_ints recovery_rank; // by awake body: one more than its index in its cluster, or zero
 };
 
 CRM_INTERNAL void crmd_release_solver(crm_memory *memory, crmd_solver *solver);

@@ -11,7 +11,6 @@
 #include "base/memory.h"
 #include "base/sort.h"
 #include "base/thread_pool.h"
-#include "collision/contact.h"
 #include "dynamics/contact_setup.h"
 #include "dynamics/contact_solver.h"
 #include "dynamics/integrate.h"
@@ -21,7 +20,8 @@
 #include "dynamics/joints/joint_solver.h"
 #include "dynamics/joints/links.h"
 #include "dynamics/joints/ordering.h"
-#include "dynamics/mass_scaling.h"
+#include "dynamics/strain.h"
+#include "dynamics/substeps.h"
 #include "dynamics/validate_islands.h"
 #include "math/frame.h"
 #include "math/vector.h"
@@ -30,9 +30,12 @@
 
 enum {
     CRMD_BATCH_GRAIN = 96 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS), // batches: about a microsecond of work
-    CRMD_LARGE_WEIGHT = 2 * CRMD_GROUP_WEIGHT,                   // the minimum weight of a large group
-    CRMD_SHARED_WEIGHT = 8 * CRMD_GROUP_WEIGHT // under this, two threads solve a group more slowly than one
+    CRMD_LARGE_COST = 2 * CRMD_GROUP_COST,                       // the minimum cost of a large group
+    CRMD_SHARED_COST = 8 * CRMD_GROUP_COST // under this, two threads solve a group more slowly than one
 };
+
+// What a joint adds towards that. It does more work for each body that it touches, so threads pay off sooner.
+enum { CRMD_SHARED_JOINT_COST = 3 * CRMD_JOINT_COST };
 
 typedef enum crmd_pass {
     CRMD_PASS_PREPARE,
@@ -41,6 +44,7 @@ typedef enum crmd_pass {
     CRMD_PASS_INTEGRATE_POSITIONS,
     CRMD_PASS_RELAX,
     CRMD_PASS_BEGIN_JOINTS,
+    CRMD_PASS_MEASURE_STRAIN,
     CRMD_PASS_STORE
 } crmd_pass;
 
@@ -49,6 +53,7 @@ typedef struct crmd_group_work {
     crmd_world *world;
     crm_thread_pool *pool; // null when one thread has the group to itself
     const crmd_group *group;
+    crmd_step_context context;
     crmd_workspace space;
     crmd_pass pass;
     int substep, color;
@@ -62,7 +67,7 @@ static void crmd_body_task(void *context, int begin, int end, int worker) {
     (void)worker;
     const crmd_group_work *work = (const crmd_group_work *)context;
     crmd_world *world = work->world;
-    const crmd_step_context *step = &world->solver->context;
+    const crmd_step_context *step = &work->context;
     const crmd_link_table *links = &world->solver->links;
     for (int i = begin; i < end; i++) {
         crmd_body_batch *batch = &work->space.bodies[i];
@@ -128,7 +133,7 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
     (void)worker;
     const crmd_group_work *work = (const crmd_group_work *)context;
     crmd_world *world = work->world;
-    const crmd_step_context step = world->solver->context;
+    const crmd_step_context step = work->context;
     crmd_contact_batch *batches = work->space.contacts + work->group->color_batches[work->color];
     switch (work->pass) {
     case CRMD_PASS_PREPARE:
@@ -144,7 +149,11 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++)
             crmd_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
         break;
+    case CRMD_PASS_MEASURE_STRAIN:
+        for (int i = begin; i < end; i++) crmd_measure_contact_strain(world, &step, &batches[i]);
+        break;
     default:
+        CRM_ASSERT(work->pass == CRMD_PASS_STORE);
         for (int i = begin; i < end; i++) crmd_store_contacts(world, &step, &batches[i]);
         break;
     }
@@ -159,7 +168,7 @@ static void crmd_contact_pass(crmd_group_work *work, crmd_pass pass) {
     const int *starts = work->group->color_batches;
     work->pass = pass;
     for (int color = 0; starts[color] < starts[CRMD_COLORS]; color++) {
-        // Greedy colouring leaves no gaps, so an empty colour ends those between dynamic bodies.
+        // Greedy colouring leaves no gaps, so after an empty colour the next in use is in the second set.
         if (starts[color + 1] == starts[color]) color = CRMD_FIRST_FIXED_COLOR;
         work->color = color;
         crm_parallel_for(crmd_color_overflows(color) ? NULL : work->pool, crmd_contact_task, work,
@@ -189,7 +198,7 @@ static void crmd_joint_task(void *context, int begin, int end, int worker) {
     (void)worker;
     const crmd_group_work *work = (const crmd_group_work *)context;
     crmd_world *world = work->world;
-    const crmd_step_context *step = &world->solver->context;
+    const crmd_step_context *step = &work->context;
     const crmd_link_table *links = &world->solver->links;
     const bool relaxes = work->pass == CRMD_PASS_RELAX;
     for (int i = work->first_run + begin; i < work->first_run + end; i++) {
@@ -244,14 +253,43 @@ static crmd_workspace crmd_workspace_of(const crmd_solver *solver, size_t worker
     return space;
 }
 
-static void crmd_solve_group(crmd_world *world, const crmd_group *group, crm_thread_pool *pool, int worker) {
+// Sets the substep level of each of a solved group's islands for the next step. True if any changes.
+static bool crmd_update_group_levels(crmd_group_work *work) {
+    const crmd_group *group = work->group;
+    const crmd_solver *solver = work->world->solver;
+    const int *bodies = solver->bodies.at + group->first_body;
+    bool measured = false, changed = false;
+    for (int first = 0; first < group->body_count;) {
+        const crmd_island *island = &solver->islands.at[solver->island_of.at[bodies[first]]];
+        first += island->body_count;
+        if (!crmd_strain_is_due(work->world, island)) continue;
+        if (!measured) {
+            for (int i = 0; i < group->body_count; i++) CRM_CLEAR(solver->strains.at[bodies[i]]);
+            work->context = crmd_step_context_at(work->world, group->level, false);
+            crmd_contact_pass(work, CRMD_PASS_MEASURE_STRAIN);
+            measured = true;
+        }
+        changed |= crmd_update_substep_level(work->world, island);
+    }
+    return changed;
+}
+
+static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_pool *pool, int worker) {
     const crmd_solver *solver = world->solver;
-    crmd_group_work work = {world, pool, group, crmd_workspace_of(solver, (size_t)worker), CRMD_PASS_PREPARE, 0,
-                            0,     0,    false};
+    crmd_group_work work = {world,
+                            pool,
+                            group,
+                            crmd_step_context_at(world, group->level, group->heavy_impact),
+                            crmd_workspace_of(solver, (size_t)worker),
+                            CRMD_PASS_PREPARE,
+                            0,
+                            0,
+                            0,
+                            false};
     crmd_body_pass(&work, CRMD_PASS_PREPARE);
     crmd_contact_pass(&work, CRMD_PASS_PREPARE);
     crmd_joint_pass(&work, CRMD_PASS_PREPARE);
-    for (; work.substep < solver->context.substeps; work.substep++) {
+    for (; work.substep < work.context.substeps; work.substep++) {
         crmd_body_pass(&work, CRMD_PASS_INTEGRATE_VELOCITIES);
         crmd_contact_pass(&work, CRMD_PASS_SOLVE);
         crmd_joint_pass(&work, CRMD_PASS_SOLVE);
@@ -261,21 +299,22 @@ static void crmd_solve_group(crmd_world *world, const crmd_group *group, crm_thr
     }
     crmd_contact_pass(&work, CRMD_PASS_STORE);
     crmd_body_pass(&work, CRMD_PASS_STORE);
+    group->level_changed = crmd_update_group_levels(&work);
 }
 
 // An estimate of the work and the memory that a group takes.
-CRM_INLINE int crmd_group_weight(const crmd_group *group) {
-    return group->body_count + group->contact_count + CRMD_JOINT_WEIGHT * group->joints.count;
+CRM_INLINE int crmd_group_cost(const crmd_group *group) {
+    return group->body_count + group->contact_count + CRMD_JOINT_COST * group->joints.count;
 }
 
 CRM_INLINE bool crmd_group_is_large(const crmd_solver *solver, const crmd_group *group) {
-    return crmd_group_weight(group) > solver->large_weight;
+    return crmd_group_cost(group) > solver->large_cost;
 }
 
 static void crmd_group_task(void *context, int begin, int end, int worker) {
     crmd_world *world = (crmd_world *)context;
     for (int i = begin; i < end; i++) {
-        const crmd_group *group = &world->solver->groups.at[i];
+        crmd_group *group = &world->solver->groups.at[i];
         if (!crmd_group_is_large(world->solver, group)) crmd_solve_group(world, group, NULL, worker);
     }
 }
@@ -295,9 +334,9 @@ static bool crmd_reserve_workspaces(crmd_world *world) {
     crmd_solver *solver = world->solver;
     crm_memory *memory = &world->memory;
     const int workers = world->pool.size;
-    const int weight = solver->bodies.count + solver->contacts.count + CRMD_JOINT_WEIGHT * solver->joints.count;
+    const int cost = solver->bodies.count + solver->contacts.count + CRMD_JOINT_COST * solver->joints.count;
     crmd_workspace_size large = {1, 1, 1, 1, 1, 1, 1}, *per_worker = &solver->workspace_size;
-    solver->large_weight = crm_max_int(CRMD_LARGE_WEIGHT, weight / (2 * workers));
+    solver->large_cost = crm_max_int(CRMD_LARGE_COST, cost / (2 * workers));
     CRM_CLEAR(*per_worker);
     for (int i = 0; i < solver->groups.count; i++)
         crmd_fit_workspace(crmd_group_is_large(solver, &solver->groups.at[i]) ? &large : per_worker,
@@ -312,42 +351,6 @@ static bool crmd_reserve_workspaces(crmd_world *world) {
            CRM_RESERVE_FRESH(memory, solver->drives, crm_max_int(large.drives, workers * per_worker->drives));
 }
 
-// In substeps. A step that exceeds a whole number of substeps by less than this, through rounding, gets no extra one.
-#define CRMD_SUBSTEP_ROUNDING 0.01f
-
-static crmd_step_context crmd_step_context_for(const crmd_world *world) {
-    crmd_step_context context;
-    context.substeps =
-        1 + (int)crm_clamp(world->seconds * world->substep_rate - CRMD_SUBSTEP_ROUNDING, 0, CRMD_MAX_SUBSTEPS - 1);
-    context.h = world->seconds / (float)context.substeps;
-    context.inv_h = 1 / context.h;
-    const float rate = crm_min(world->substep_rate, context.inv_h);
-    context.contact_softness[CRMD_SOFTNESS_DYNAMIC] =
-        crmd_softness_make(CRMD_CONTACT_STIFFNESS * rate, CRMD_CONTACT_DAMPING, context.h);
-    context.contact_softness[CRMD_SOFTNESS_FIXED] =
-        crmd_softness_make(2 * CRMD_CONTACT_STIFFNESS * rate, CRMD_CONTACT_DAMPING, context.h);
-    context.contact_softness[CRMD_SOFTNESS_FIXED_JOINTED] =
-        crmd_softness_make(CRMD_JOINTED_CONTACT_STIFFNESS * rate, CRMD_CONTACT_DAMPING, context.h);
-    context.limit_softness = crmd_softness_make(CRMD_LIMIT_STIFFNESS * rate, CRMD_LIMIT_DAMPING, context.h);
-    context.loop_softness = crmd_softness_make(CRMD_LOOP_STIFFNESS * rate, CRMD_LOOP_DAMPING, context.h);
-    context.max_push_out_speed = CRMD_MAX_PUSH_OUT_SPEED * world->unit;
-    context.breakaway_speed = CRMD_BREAKAWAY_SPEED * world->unit;
-    return context;
-}
-
-static void crmd_scale_masses(crmd_world *world) {
-    const crmd_solver *solver = world->solver;
-    float *load = solver->max_scaled_mass.at;
-    for (int i = 0; i < solver->mass_scalings.count; i++) load[solver->mass_scalings.at[i].body] = 0;
-    for (int i = 0; i < solver->contacts.count; i++) {
-        const crmd_contact_ref *contact = &solver->contacts.at[i];
-        const float force = crmd_contact_normal_force(crmd_contact_of(world, contact->pair));
-        for (int side = 0; side < 2; side++) load[contact->body[side]] = crm_max(load[contact->body[side]], force);
-    }
-    for (int i = 0; i < solver->mass_scalings.count; i++)
-        crmd_scale_mass(world, &solver->mass_scalings.at[i], load[solver->mass_scalings.at[i].body]);
-}
-
 bool crmd_solve(crmd_world *world) {
     crmd_solver *solver = world->solver;
     if (world->awake_graph_changed) {
@@ -356,19 +359,21 @@ bool crmd_solve(crmd_world *world) {
         world->awake_graph_changed = false;
     }
     CRM_VALIDATE(crmd_validate_islands(world));
-    solver->context = crmd_step_context_for(world);
+    solver->context = crmd_step_context_at(world, 0, false);
     crm_atomic_store(&world->any_contact_event, 0);
     crm_atomic_store(&solver->any_joint_separated, 0);
-    const int scalings = crmd_length_squared(world->gravity) > CRM_TINY ? solver->mass_scalings.count : 0;
-    if (scalings) crmd_scale_masses(world);
-    const int shared_weight = CRMD_SHARED_WEIGHT / crm_min_int((world->pool.size + 1) / 2, 4);
+    const int shared_cost = CRMD_SHARED_COST / crm_min_int((world->pool.size + 1) / 2, 4);
     for (int i = 0; i < solver->groups.count; i++) {
-        const crmd_group *group = &solver->groups.at[i];
-        // Joints do more work for each body that they touch, so threads pay off sooner.
-        const bool shared = crmd_group_weight(group) + 3 * CRMD_JOINT_WEIGHT * group->joints.count > shared_weight;
+        crmd_group *group = &solver->groups.at[i];
+        const bool shared = crmd_group_cost(group) + CRMD_SHARED_JOINT_COST * group->joints.count > shared_cost;
         if (crmd_group_is_large(solver, group)) crmd_solve_group(world, group, shared ? &world->pool : NULL, 0);
     }
     crm_parallel_for(&world->pool, crmd_group_task, world, solver->groups.count, 1);
-    for (int i = 0; i < scalings; i++) crmd_restore_mass(world, &solver->mass_scalings.at[i]);
+    int max_level = 0;
+    for (int i = 0; i < solver->groups.count; i++) {
+        max_level = crm_max_int(max_level, solver->groups.at[i].level);
+        world->awake_graph_changed |= solver->groups.at[i].level_changed;
+    }
+    if (solver->groups.count) world->stats.substeps = crmd_step_context_at(world, max_level, false).substeps;
     return true;
 }

@@ -16,7 +16,7 @@
 #include "dynamics/finish.h"
 #include "dynamics/islands.h"
 #include "dynamics/joints/joint_graph.h"
-#include "dynamics/overlap_groups.h"
+#include "dynamics/overlap_recovery.h"
 #include "dynamics/solver.h"
 #include "math/vector.h"
 #include "world/events.h"
@@ -90,7 +90,6 @@ static bool crmd_simulate(crmd_step_progress *step) {
     crmd_predict_sweeps(world);
     if (!crmd_disable_diverged_bodies(world)) return false;
     if (!crmd_find_pairs(world)) return false;
-    crmd_gather_overlap_groups(world);
     crmd_time_stage(step, &stats->pairs_ms);
 
     // Narrow phase.
@@ -101,7 +100,7 @@ static bool crmd_simulate(crmd_step_progress *step) {
     if (!crmd_solve(world)) return false;
     step->substeps = solver->context.substeps;
     if (!crmd_contain_solver_divergence(world)) return false;
-    crmd_calm_overlap_groups(world);
+    if (!crmd_recover_overlaps(world)) return false;
     if (!crmd_report_contacts(world)) return false;
     crmd_time_stage(step, &stats->solve_ms);
 
@@ -117,7 +116,7 @@ static bool crmd_simulate(crmd_step_progress *step) {
     if (!crmd_reserve_published_events(world)) return false;
     crmd_time_stage(step, &stats->impacts_ms);
 
-    // Features that move along with the bodies, and that time themselves. Nothing fails after the first line.
+    // Features that move along with the bodies. Each adds its own time to the stats. COUPLE is the last that may fail.
     if (!crmd_try_features(step, CRMD_STAGE_COUPLE)) return false;
     crmd_run_features(step, CRMD_STAGE_FOLLOW);
 

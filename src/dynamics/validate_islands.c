@@ -25,9 +25,10 @@ static void crmd_validate_island_bodies(const crmd_world *world, int *island_of)
     }
     for (int i = 0; i < solver->islands.count; i++) {
         const crmd_island *island = &solver->islands.at[i];
-        CRM_ASSERT(island->first_body == listed && island->body_count > 0);
-        for (; listed < island->first_body + island->body_count; listed++) {
-            const int body = solver->bodies.at[listed];
+        CRM_ASSERT(island->body_count > 0);
+        CRM_ASSERT(island->level == solver->groups.at[island->group].level);
+        for (int j = 0; j < island->body_count; j++, listed++) {
+            const int body = solver->bodies.at[island->first_body + j];
             CRM_ASSERT(crmd_body_is(world, body, CRMD_IS_AWAKE) && crmd_body_is(world, body, CRMD_IS_DYNAMIC));
             CRM_ASSERT(island_of[body] < 0);
             island_of[body] = i;

@@ -91,6 +91,8 @@ static bool crmd_serialize_body_caches(crm_archive *archive, crmd_world *world, 
                                      CRM_EACH(crmd_inverse_mass_layout, b->inverse_mass),
                                      CRM_EACH(crmd_principal_inertia_layout, b->inertia),
                                      CRM_EACH(crmd_vec_layout, b->local_center),
+                                     CRM_EACH(crmd_vec_layout, b->rest_velocity),
+                                     CRM_EACH(crmd_substep_state_layout, b->substeps),
                                      CRM_EACH(crmd_field_force_layout, b->field_force)};
     const int part_count = CRM_COUNT(parts) - !b->field_force; // the last column may be absent
     if (!crm_serialize_known_section(archive, "body", b->slots.used, parts, part_count)) return false;

@@ -5,6 +5,7 @@
 
 #include "base/archive.h"
 #include "carom/carom.h"
+#include "dynamics/substeps.h"
 #include "geometry/convex_kinds.h"
 #include "geometry/probe.h"
 #include "geometry/tree_build.h"
@@ -76,7 +77,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_body_record_layout[] = {
     CRM_KEPT(crmd_body_record, constant_force, CRM_AS_NUMBER),
     CRM_NESTED(crmd_body_record, shape_mass, CRM_CACHE, crmd_mass_layout),
     CRM_CACHED(crmd_body_record, min_inertia, CRM_AS_FLOAT),
-    CRM_CACHED(crmd_body_record, scaled_mass, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_body_record, recovery_time, CRM_AS_AMOUNT),
     CRM_CACHED(crmd_body_record, sole_fixed_shape, CRM_AS_WORD),
     CRM_CACHED(crmd_body_record, first_edge, CRM_AS_INDEX),
     CRM_CACHED(crmd_body_record, ignored_bodies, CRM_AS_INDEX),
@@ -110,6 +111,10 @@ CRM_MAYBE_UNUSED static const crm_field crmd_body_sweep_layout[] = {
     CRM_CACHED(crmd_body_sweep, sleep_time, CRM_AS_AMOUNT),
     CRM_CACHED(crmd_body_sweep, flags, CRM_AS_WORD),
     CRM_END(crmd_body_sweep, "")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_substep_state_layout[] = {
+    CRM_CHOICE(crmd_substep_state, level, CRM_CACHE, CRMD_SUBSTEP_LEVELS - 1),
+    CRM_CACHED(crmd_substep_state, spare_time, CRM_AS_AMOUNT), CRM_END(crmd_substep_state, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_inverse_mass_layout[] = {
     CRM_CACHED(crmd_inverse_mass, linear, CRM_AS_AMOUNT), CRM_CACHED(crmd_inverse_mass, angular, CRM_AS_FLOAT),
@@ -153,6 +158,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_pair_layout[] = {
     CRM_CACHED(crmd_pair, shape, CRM_AS_INDEX),
     CRM_CACHED(crmd_pair, next, CRM_AS_INDEX),
     CRM_CACHED(crmd_pair, part, CRM_AS_INDEX),
+    CRM_CACHED(crmd_pair, initial_overlap, CRM_AS_AMOUNT),
     CRM_CACHED(crmd_pair, separation, CRM_AS_FLOAT),
     CRM_CACHED(crmd_pair, skip_separation, CRM_AS_FLOAT),
     CRM_CACHED(crmd_pair, event_time, CRM_AS_FLOAT),
@@ -241,7 +247,8 @@ CRM_MAYBE_UNUSED static const crm_field crmd_label_record_layout[] = {
 CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
     CRMD_WORLD_SETTINGS(CRMD_SETTING_FIELD) CRM_CACHED(crmd_world, steps, CRM_AS_WORD),
     CRM_CACHED(crmd_world, seconds, CRM_AS_NUMBER),
-    CRM_END(crmd_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
-                        "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
-                        "any_overlap_group new_pair_count body_findings any_contact_event diverged solver impacts "
-                        "forces rigs particle_sets characters features")};
+    CRM_END(crmd_world,
+            "pool memory report reporting bodies shapes pairs contacts joints pairings events "
+            "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
+            "any_initial_overlap any_teleported new_pair_count body_summary any_contact_event diverged solver impacts "
+            "forces rigs particle_sets characters features")};

@@ -53,16 +53,17 @@ enum {
     CRMD_IS_DISABLED = 1 << 2,
     CRMD_IS_AWAKE = 1 << 3,
     CRMD_NEVER_SLEEPS = 1 << 4,
-    CRMD_HAS_LOCKS = 1 << 5,          // some axis of translation or rotation is locked
-    CRMD_HAS_APPLIED_FORCE = 1 << 6,  // its load holds forces that last one step
-    CRMD_AABB_CHANGED = 1 << 7,       // one of its fat AABBs has, in this step
-    CRMD_HAS_MOVED = 1 << 8,          // it has been through a step
-    CRMD_HAS_CUSTOM_MASS = 1 << 9,    // the game has overridden its mass
-    CRMD_JUST_WOKE = 1 << 10,         // since the start of the step
-    CRMD_WAS_TELEPORTED = 1 << 11,    // or created, since its last step
-    CRMD_IN_OVERLAP_GROUP = 1 << 12,  // it overlaps many bodies deeply: see dynamics/overlap_groups.h
-    CRMD_BOUNCE_SUPPRESSED = 1 << 13, // it does not bounce off others with this flag, against inelastic collapse
-    CRMD_HAS_SLEEP_SPEED = 1 << 14    // its sleep_speed is not zero
+    CRMD_HAS_LOCKS = 1 << 5,            // some axis of translation or rotation is locked
+    CRMD_HAS_APPLIED_FORCE = 1 << 6,    // its load holds forces that last one step
+    CRMD_AABB_CHANGED = 1 << 7,         // one of its fat AABBs has changed in this step
+    CRMD_HAS_MOVED = 1 << 8,            // it has been through a step
+    CRMD_HAS_CUSTOM_MASS = 1 << 9,      // the game has overridden its mass
+    CRMD_JUST_WOKE = 1 << 10,           // since the start of the step
+    CRMD_WAS_TELEPORTED = 1 << 11,      // it was created or teleported since its last step
+    CRMD_HAS_INITIAL_OVERLAP = 1 << 12, // one of its pairs has an initial_overlap in this step
+    CRMD_BOUNCE_SUPPRESSED = 1 << 13,   // against inelastic collapse, it bounces off no fixed body, nor one like it
+    CRMD_HAS_SLEEP_SPEED = 1 << 14,     // its sleep_speed is not zero
+    CRMD_WAS_PUSHED_OUT = 1 << 15       // overlap recovery moved it in its latest step
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc
@@ -72,7 +73,7 @@ typedef struct crmd_body_sweep {
     crmd_vec predicted_delta; // and in the next, if nothing were in the way
     float last_arc, predicted_arc;
     uint32_t flags;
-    float sagitta;        // how far its predicted path bends from a straight line
+    float sagitta;        // a bound on how far its predicted path bends from a straight line
     float aabb_clearance; // it can move this far before a shape may leave its fat AABB
     float aabb_slack;     // or deviate this far from predicted_delta
     float max_extent;     // from its centre of mass to the farthest point of a core
@@ -80,6 +81,15 @@ typedef struct crmd_body_sweep {
     float min_extent;     // of its thinnest shape
     float sleep_time;     // s for which it has been slow
 } crmd_body_sweep;
+
+// What an island keeps from step to step, in each of its bodies. See dynamics/substeps.h.
+typedef struct crmd_substep_state {
+    int level;
+    float spare_time; // s for which a lower level would have done
+} crmd_substep_state;
+
+// Dynamic bodies that are connected by contacts and joints. See dynamics/islands.h.
+typedef struct crmd_island crmd_island;
 
 // The rest of a body, which a step seldom reads.
 typedef struct crmd_body_record {
@@ -94,9 +104,9 @@ typedef struct crmd_body_record {
     crmd_mass mass;          // in use
     crmd_mass shape_mass;    // what its shapes' densities give
     float given_mass;        // kg that shape_mass is scaled to, or zero
-    float scaled_mass;       // kg that the weight on it last called for: see dynamics/mass_scaling.h
     float min_inertia;       // what the tension in its joints last called for, to keep it stable
     float target_time;       // s until a kinematic body reaches its target and stops, or zero
+    float recovery_time;     // s for which it has been flagged as CRMD_WAS_PUSHED_OUT
     crmd_vec constant_force; // applied in every step
     int character;           // one more than its index among the characters, or zero
     int ignored_bodies[2];   // of a character: what it carries and its dynamic floor, with which it does not collide
@@ -125,19 +135,20 @@ typedef struct crmd_shape_record {
 
 // A pair's flags.
 enum {
-    CRMD_PAIR_STALE = 1 << 0,          // its separation and manifold must be computed afresh
-    CRMD_PAIR_SENSOR = 1 << 1,         // side 0 is a sensor
-    CRMD_PAIR_FIXED = 1 << 2,          // side 0 is static or kinematic
-    CRMD_PAIR_BOUNCY = 1 << 3,         // it has restitution, or one side is a bumper
-    CRMD_PAIR_CONTINUOUS = 1 << 4,     // the solver leaves it to continuous collision in this step
-    CRMD_PAIR_DEEP = 1 << 5,           // the solver left it overlapping by more than its cores allow
-    CRMD_PAIR_TOUCHING = 1 << 6,       // a begin or enter event has been sent, and no end
-    CRMD_PAIR_WILL_HIT = 1 << 7,       // a speculative point of its contact will close in this step
-    CRMD_PAIR_MOVING_SURFACE = 1 << 8, // a moving kinematic body or a conveyor keeps it awake
-    CRMD_PAIR_LINKED = 1 << 9,         // it counts among its bodies' constraints, and so joins their islands
-    CRMD_PAIR_DISJOINT = 1 << 10,      // its fat AABBs no longer overlap
-    CRMD_PAIR_NEEDS_EVENTS = 1 << 11,  // the solver found that it began or ceased to touch, hit, or sank deep
-    CRMD_PAIR_CRUSH_REPORTED = 1 << 12 // in this step
+    CRMD_PAIR_STALE = 1 << 0,           // its separation and manifold must be computed afresh
+    CRMD_PAIR_SENSOR = 1 << 1,          // side 0 is a sensor
+    CRMD_PAIR_FIXED = 1 << 2,           // side 0 is static or kinematic
+    CRMD_PAIR_BOUNCY = 1 << 3,          // it has restitution, or one side is a bumper
+    CRMD_PAIR_CONTINUOUS = 1 << 4,      // the solver leaves it to continuous collision in this step
+    CRMD_PAIR_DEEP = 1 << 5,            // the solver left it overlapping by more than its cores allow
+    CRMD_PAIR_TOUCHING = 1 << 6,        // a begin or enter event has been sent, and no end
+    CRMD_PAIR_WILL_HIT = 1 << 7,        // a speculative point of its contact will close in this step
+    CRMD_PAIR_MOVING_SURFACE = 1 << 8,  // a moving kinematic body or a conveyor keeps it awake
+    CRMD_PAIR_LINKED = 1 << 9,          // it counts among its bodies' constraints, and so joins their islands
+    CRMD_PAIR_DISJOINT = 1 << 10,       // its fat AABBs no longer overlap
+    CRMD_PAIR_NEEDS_EVENTS = 1 << 11,   // the solver found that it began or ceased to touch, hit, or sank deep
+    CRMD_PAIR_CRUSH_REPORTED = 1 << 12, // in this step
+    CRMD_PAIR_HEAVY_IMPACT = 1 << 13    // in this step, one body hits a much lighter one that cannot move away
 };
 
 // The body on each side of a pair.
@@ -150,6 +161,7 @@ typedef struct crmd_pair {
     float separation;      // a lower bound on the distance between the shapes
     float skip_separation; // a pair without points needs no manifold until its separation has fallen to this
     float slop;            // the linear slop, which is less for small shapes
+    float initial_overlap; // the part of its overlap that the game made: see dynamics/overlap_recovery.h
     float core_depth;      // at which a centre would pass the other shape's centre, or its surface if that is fixed
     crmd_axis_cache cache; // the latest separating axis
     int shape[2];

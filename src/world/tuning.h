@@ -46,7 +46,10 @@
 
 // The solver
 
-// The most substeps that a long step is cut into.
+// The mass ratio from which one body would crush another, at the world's substep rate.
+#define CRMD_HIGH_MASS_RATIO 8.0f
+
+// The most substeps that a long step is cut into, before an island's multiplier (dynamics/substeps.h).
 #define CRMD_MAX_SUBSTEPS 64
 
 // A contact is a soft constraint whose frequency is this fraction of the substep rate, or twice that for a body without
@@ -59,12 +62,13 @@
 // An iterated constraint converges at a rate set by the masses of its own two bodies. When much more mass depends on
 // it, its force lags, and it feeds a slow oscillation with energy unless (omega h)^2 is less than the number of
 // iterations in a substep: two, or more if the second is over-relaxed. These fractions of the substep rate keep to
-// that. The first is for a jointed body against a static or kinematic one, whose two ends halve the margin.
+// that. The first is for a jointed body against a static or kinematic one, which may rest on two such contacts and so
+// has half the margin.
 #define CRMD_JOINTED_CONTACT_STIFFNESS 0.14f
 #define CRMD_LIMIT_STIFFNESS 0.2f
 #define CRMD_LOOP_STIFFNESS 0.25f
 
-// The damping ratios of joint limits, and of the joints that close loops.
+// The damping ratios of joint limits, and of the joints in loops.
 #define CRMD_LIMIT_DAMPING 2.0f
 #define CRMD_LOOP_DAMPING 8.0f
 

@@ -39,6 +39,8 @@
     STATE(crmd_load, load)                 /* applied force and damping */                                             \
     STATE(crmd_vec, local_center)          /* of mass, from its origin; zero unless it is dynamic */                   \
     STATE(float, sleep_speed)              /* as the game gave it: zero means the default */                           \
+    STATE(crmd_vec, rest_velocity)         /* its velocity when its sleep_time began */                                \
+    STATE(crmd_substep_state, substeps)    /* of its island */                                                         \
     WORK(int, trajectory)                  /* its index in continuous collision during that stage, and else zero */    \
     LIST(int, stepped, stepped_count)      /* the bodies that were awake in the latest step */                         \
     WORK(int, queue)                       /* for searches of the constraint graph */
@@ -211,9 +213,10 @@ struct crmd_world {
     // What one stage of a step tells a later one.
     bool aabbs_changed;           // some fat AABB has changed
     bool any_continuous;          // some pair is left to continuous collision
-    bool any_overlap_group;       // some body may be in an overlap group
+    bool any_initial_overlap;     // some awake pair may have an initial_overlap
+    bool any_teleported;          // some awake body is flagged as CRMD_WAS_TELEPORTED
     crm_atomic new_pair_count;    // found by the broad phase, even beyond the capacity of new_pairs
-    crm_atomic body_findings;     // CRMD_FOUND_ bits from a parallel loop over bodies
+    crm_atomic body_summary;      // CRMD_ANY_ bits from a parallel loop over bodies
     crm_atomic any_contact_event; // the solver has flagged a pair as CRMD_PAIR_NEEDS_EVENTS
     crm_atomic diverged;          // a body may have blown up in the stage that has just run
 

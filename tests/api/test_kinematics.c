@@ -171,7 +171,7 @@ TEST(meetings_and_approaches_match_a_search_in_small_steps) {
 TEST(runner_is_hit_at_just_the_speeds_given) {
     rng random = {4};
     int hits = 0;
-    for (int i = 0; i < 400; i++) {
+    for (int i = 0; i < 800; i++) {
         crmd_trajectory hazard = any_trajectory(&random);
         const crmd_vec from = in_cube(&random, 10), way = i % 5 ? on_sphere(&random, 1) : xy(1, 0);
         if (i % 5 == 0) hazard = (crmd_trajectory){hazard.position, xy(hazard.velocity.x, 0), xy(i % 3 - 1, 0), 0};
@@ -191,7 +191,7 @@ TEST(runner_is_hit_at_just_the_speeds_given) {
             hits += inside;
         }
     }
-    assert_at_least(hits, 500);
+    assert_at_least(hits, 1000);
 }
 
 TEST(low_and_high_arcs_match_the_range_formula) {

@@ -267,7 +267,7 @@ TEST(driven_humanoid_stands_waves_sleeps_and_collapses_when_limp) {
     drive_all(world, &doll, poses, 0);
     crmd_body_apply_impulse(world, doll.bodies[CRM_BONE_CHEST], level(30));
     run(world, 4);
-    // It may come to rest propped on a straight arm.
+    assert_at_most(crmd_body_position(world, doll.bodies[CRM_BONE_PELVIS]).y, 0.5);
     assert_at_most(crmd_body_center(world, doll.bodies[CRM_BONE_HEAD]).y, 0.6 * poses[CRM_BONE_HEAD].position.y + 0.1);
     crmd_world_destroy(world);
 }

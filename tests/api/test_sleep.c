@@ -230,8 +230,25 @@ TEST(stack_put_to_sleep_on_a_rising_platform_wakes_and_rides_on) {
 
 #define BEDROOM_TEST(name) cmocka_unit_test_setup_teardown(name, fall_asleep, clear_bedroom)
 
+TEST(body_in_a_loop_of_joints_can_be_disabled_in_its_sleep) {
+    crmd_world *world = world_from((crmd_world_def){0});
+    crmd_body ring[3];
+    for (int i = 0; i < 3; i++) ring[i] = add_dynamic(world, ball(0.1), xy(i, i % 2), NULL);
+    for (int i = 0; i < 3; i++)
+        crmd_joint_create(world,
+                          &(crmd_joint_def){.type = CRM_WELD_JOINT, .body_a = ring[i], .body_b = ring[(i + 1) % 3]});
+    run(world, 1);
+    assert_false(crmd_body_is_awake(world, ring[0]));
+    crmd_body_set_enabled(world, ring[0], false);
+    assert_false(crmd_body_is_awake(world, ring[0]));
+    step(world);
+    assert_int_equal(crmd_world_stats(world).awake_bodies, 2);
+    crmd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(body_in_a_loop_of_joints_can_be_disabled_in_its_sleep),
         BEDROOM_TEST(sleeping_bodies_do_not_move_or_cost_contacts),
         BEDROOM_TEST(destroying_the_support_wakes_the_stack),
         BEDROOM_TEST(destroying_the_supports_shape_wakes_the_stack),

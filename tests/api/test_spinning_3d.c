@@ -104,9 +104,10 @@ TEST(turning_locks_leave_the_other_axes_free) {
 }
 
 TEST(spin_friction_stops_a_ball_spinning_on_the_spot) {
-    const float coefficients[] = {0, 0.02f};
+    const float coefficients[] = {1e-9f, 0.02f, 0};
     for (int i = 0; i < COUNT(coefficients); i++) {
-        const double radius = 0.1, slowing = coefficients[i] * GRAVITY / (BALL_INERTIA * radius);
+        const double coefficient = coefficients[i] > 0 ? coefficients[i] : 0.02 * 0.6;
+        const double radius = 0.1, slowing = coefficient * GRAVITY / (BALL_INERTIA * radius);
         crmd_world *world = sleepless_earth();
         add_floor(world, NULL);
         const crmd_body body = add_dynamic(world, ball(radius), xy(0, radius),

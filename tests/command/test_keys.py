@@ -167,7 +167,8 @@ class Keys3D(Keys2D):
 
     def test_spin_friction_stops_a_top(self):
         top = {"position": [0, 0.5, 0], "angular_velocity": [0, 5, 0]}
-        self.assertAlmostEqual(self.on_floor(2, body("a", **top))["wy"], 5, delta=0.05)
+        self.assertAlmostEqual(self.on_floor(2, body("a", ball(spin_friction=1e-9), **top))["wy"], 5, delta=0.05)
+        self.assertAlmostEqual(self.on_floor(2, body("a", **top))["wy"], 3.8, delta=0.05)
         self.assertAlmostEqual(self.on_floor(2, body("a", ball(spin_friction=0.1), **top))["wy"], 0, delta=0.05)
 
 

@@ -80,7 +80,8 @@ static inline void start_at_rest(game *g) {
     crmd_body_def def = {CRM_STATIC, crmd_scale(up, -2), .shape.geometry = crmd_plane(up)};
     keep(&g->bodies, crmd_body_create(g->world, &def).id);
     def = (crmd_body_def){CRM_KINEMATIC, crmd_scale(up, -1.5f), .shape.geometry = slab};
-    if (flag(in)) def.shape = (crmd_shape_def){crmd_tile_map(&map), crmd_scale(slab.size, -0.5f)};
+    if (flag(in))
+        def.shape = (crmd_shape_def){.geometry = crmd_tile_map(&map), .position = crmd_scale(slab.size, -0.5f)};
     keep(&g->bodies, crmd_body_create(g->world, &def).id);
     // Three lie on the platform, one on another of them, and one on the floor against its side.
     const float places[][2] = {{-1.5f, -0.75f}, {0, -0.75f}, {1.5f, -0.75f}, {0, -0.25f}, {2.25f, -1.75f}};

@@ -2,6 +2,7 @@
 
 # The laws that hold, and so are checked by `make test`.
 set(laws_that_hold 1,8)
+set(laws_that_hold_without_joints 2,3,5)
 
 # Links the faults of self_test/ into a second program, and tests that it finds them and writes files that show them.
 function(carom_add_laws_self_test name dimension)
@@ -41,7 +42,9 @@ foreach(dimension 2 3)
     add_dependencies(carom_laws ${name})
 
     add_test(NAME ${name} COMMAND ${name} --laws ${laws_that_hold} --worlds 100 --jobs 1)
-    set_tests_properties(${name} PROPERTIES LABELS laws TIMEOUT 600)
+    add_test(NAME ${name}_without_joints
+             COMMAND ${name} --laws ${laws_that_hold_without_joints} --without joints,rigs --worlds 100 --jobs 1)
+    set_tests_properties(${name} ${name}_without_joints PROPERTIES LABELS laws TIMEOUT 600)
     if(CMAKE_SYSTEM_NAME STREQUAL "Linux") # Apple's linker has no --wrap
         carom_add_laws_self_test(${name} ${dimension})
     endif()

@@ -29,6 +29,16 @@ typedef struct crmd_edge_pair {
     bool of_b; // the reference edge is B's
 } crmd_edge_pair;
 
+// A side of a traced hull is often many edges whose directions differ by less than this many radians. On one of them
+// alone the hull would rock for ever, so they make contact as one, which is off by at most 0.05% of its length.
+#define CRMD_NEARLY_COLLINEAR_ANGLE 0.001f
+
+// False for an edge and itself.
+CRM_INLINE bool crmd_edges_are_nearly_collinear(const crmd_polygon *polygon, int edge, int other) {
+    const float squared = crmd_length_squared(crmd_sub(polygon->normals[edge], polygon->normals[other]));
+    return squared < CRMD_NEARLY_COLLINEAR_ANGLE * CRMD_NEARLY_COLLINEAR_ANGLE && edge != other;
+}
+
 // The corner of a core that is farthest in a direction, and its neighbour along the flatter of its two edges.
 CRM_INLINE void crmd_support_edge(const crmd_convex *c, const crmd_polygon *polygon, crmd_vec direction,
                                   crmd_vec *deepest, crmd_vec *other) {
@@ -43,8 +53,16 @@ CRM_INLINE void crmd_support_edge(const crmd_convex *c, const crmd_polygon *poly
         const int before = crmd_polygon_previous(polygon, corner);
         const bool backwards =
             crmd_dot(polygon->normals[before], direction) > crmd_dot(polygon->normals[corner], direction);
-        *deepest = polygon->corners[corner];
-        *other = polygon->corners[backwards ? before : crmd_polygon_next(polygon, corner)];
+        const int edge = backwards ? before : corner;
+        int first = edge, last = edge;
+        while (crmd_edges_are_nearly_collinear(polygon, edge, crmd_polygon_previous(polygon, first)))
+            first = crmd_polygon_previous(polygon, first);
+        while (crmd_edges_are_nearly_collinear(polygon, edge, crmd_polygon_next(polygon, last)))
+            last = crmd_polygon_next(polygon, last);
+        const crmd_vec start = polygon->corners[first], end = polygon->corners[crmd_polygon_next(polygon, last)];
+        const bool from_end = first == last ? backwards : crmd_dot(crmd_sub(end, start), direction) > 0;
+        *deepest = from_end ? end : start;
+        *other = from_end ? start : end;
     } else {
         CRM_ASSERT(crmd_core_is_segment(c));
         *deepest = crmd_dot(c->half, direction) < 0 ? crmd_neg(c->half) : c->half;

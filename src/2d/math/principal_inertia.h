@@ -25,10 +25,6 @@ CRM_SHARED crmd_principal_inertia crmd_principal_inertia_make(crmd_inertia inert
     return principal;
 }
 
-CRM_INLINE void crmd_scale_inverse_inertia(crmd_principal_inertia *inertia, float factor) {
-    inertia->inverse_moment *= factor;
-}
-
 // Whether the angular velocity changes in torque-free rotation.
 CRM_INLINE bool crmd_inertia_is_anisotropic(const crmd_principal_inertia *inertia) {
     (void)inertia;

@@ -3,6 +3,7 @@
 #include "dynamics/continuous/impulse_solver.h"
 
 #include "base/assert.h"
+#include "dynamics/contact_setup.h"
 #include "dynamics/continuous/joint_rows.h"
 #include "math/frame.h"
 #include "world/records.h"
@@ -44,6 +45,24 @@ static float crmd_impact_point_inverse_mass(const crmd_impulse_problem *problem,
     return sum;
 }
 
+// Bodies that are locked along the normal can only give way by turning. If they have no lever to turn by, their inverse
+// effective mass is rounding error, and under this.
+static float crmd_min_inverse_mass(const crmd_impulse_problem *problem, const crmd_impact_point *point) {
+    const crmd_inverse_mass *inverse_mass[2] = {&problem->bodies[point->body[0]].inverse_mass,
+                                                &problem->bodies[point->body[1]].inverse_mass};
+    const crmd_vec linear = crmd_add(inverse_mass[0]->linear, inverse_mass[1]->linear);
+    float noise = CRM_TINY;
+    if (crmd_dot(crmd_mul(point->normal, linear), point->normal) > CRM_TINY) return noise;
+    for (int side = 0; side < 2; side++) {
+        for (int axis = 0; axis < CRMD_SPIN_AXES; axis++) {
+            const crmd_spin lever =
+                crmd_spin_scale(crmd_spin_unit(axis), CRMD_MIN_LEVER * crmd_length(point->arm[side]));
+            noise += crmd_spin_dot(lever, crmd_inertia_apply(inverse_mass[side]->angular, lever));
+        }
+    }
+    return noise;
+}
+
 // Friction has one effective mass for all tangent directions, so that its impulse opposes the slip. It is bounded by
 // Gershgorin's theorem: tangent_mass = 1 / (max(K00, K11) + |K01|), with K the inverse mass matrix of the two tangents.
 void crmd_impact_point_prepare(const crmd_impulse_problem *problem, crmd_impact_point *point) {
@@ -51,7 +70,7 @@ void crmd_impact_point_prepare(const crmd_impulse_problem *problem, crmd_impact_
     point->initial_velocity = crmd_impact_point_velocity(problem, point);
     point->impulse = crmd_zero();
     const float inverse_mass = crmd_impact_point_inverse_mass(problem, point, point->normal, point->normal);
-    point->effective_mass = inverse_mass > CRM_TINY ? 1 / inverse_mass : 0;
+    point->effective_mass = inverse_mass > crmd_min_inverse_mass(problem, point) ? 1 / inverse_mass : 0;
     point->tangent_mass = 0;
     if (point->friction == 0) return;
     crmd_vec tangents[CRMD_DIMENSIONS - 1];

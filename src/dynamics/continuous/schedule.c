@@ -83,7 +83,7 @@ static double crmd_filter_hit(const crmd_world *world, const crmd_pair *pair, co
 // When a pair that is not a sensor next hits after `from`, or a time past the end of the step. Writes only the pair's
 // records, so pairs can be swept in parallel.
 static double crmd_sweep_pair(crmd_world *world, int index, double from, bool core_sweep) {
-    if (crmd_pair_is_in_overlap_group(world, index)) return (double)world->seconds + 1;
+    if (crmd_pair_is_recovering(world, index)) return (double)world->seconds + 1;
     crmd_pair *pair = &world->pairs.pair[index];
     crmd_swept_shape shapes[2];
     crmd_pair_swept_shapes(world, index, shapes);

@@ -148,7 +148,7 @@ bool crmd_motor_is_running(const crmd_world *world, int body) {
     return false;
 }
 
-bool crmd_has_fixed_joint(const crmd_world *world, int body) {
+bool crmd_has_ground_joint(const crmd_world *world, int body) {
     for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge))
         if (crmd_one_side_is_dynamic((int)crmd_edge_dynamic_sides(world, edge))) return true;
     return false;

@@ -84,4 +84,4 @@ CRM_INTERNAL void crmd_break_joints(crmd_world *world, const crm_sort_item *join
 CRM_INTERNAL bool crmd_motor_is_running(const crmd_world *world, int body);
 
 // Whether a joint connects a dynamic body to the world, or to a static or kinematic body.
-CRM_INTERNAL bool crmd_has_fixed_joint(const crmd_world *world, int body);
+CRM_INTERNAL bool crmd_has_ground_joint(const crmd_world *world, int body);

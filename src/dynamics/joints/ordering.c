@@ -67,7 +67,7 @@ typedef struct crmd_leaf_queue {
 
 CRM_INLINE void crmd_push_leaf(const crmd_world *world, crmd_leaf_queue *queue, int body) {
     CRM_ASSERT(queue->free_tail < queue->fixed_tail);
-    if (crmd_has_fixed_joint(world, body))
+    if (crmd_has_ground_joint(world, body))
         queue->bodies[--queue->fixed_tail] = body;
     else
         queue->bodies[queue->free_tail++] = body;

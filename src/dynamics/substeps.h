@@ -1,0 +1,33 @@
+// Gives each island a substep rate of its own, so that its contacts are as stiff as its loads need and no stiffer.
+//
+// A soft contact's frequency is a fixed fraction of the substep rate. So at m times the rate it is m^2 times as stiff
+// for m times the work, and nothing else changes: the masses stay true, and momentum exact.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "dynamics/contact_solver.h"
+#include "world/world.h"
+
+// The multiplier m goes 1, 1.5, 2, 3, 4, 6 and so on up to 64. Islands at the same level can share SIMD batches.
+enum { CRMD_SUBSTEP_LEVELS = 13 };
+
+CRM_INLINE float crmd_level_multiplier(int level) { return (float)((2 + level % 2) << level / 2) / 2; }
+
+// The length of a substep and the softness of constraints at a level, for the step that is being taken.
+CRM_INTERNAL crmd_step_context crmd_step_context_at(const crmd_world *world, int level, bool heavy_impact);
+
+// The lower of `level` and the highest that an island can afford.
+CRM_INTERNAL int crmd_affordable_level(const crmd_island *island, int level);
+
+// The level for an island with new bodies, whose loads are not known yet.
+CRM_INTERNAL int crmd_first_step_level(const crmd_world *world, const crmd_island *island);
+
+// The level at which a pair that is flagged as CRMD_PAIR_HEAVY_IMPACT stops its heavier body in a short distance.
+CRM_INTERNAL int crmd_heavy_impact_level(const crmd_world *world, const crmd_island *island, int pair);
+
+// Whether an island's strains are to be measured in this step.
+CRM_INTERNAL bool crmd_strain_is_due(const crmd_world *world, const crmd_island *island);
+
+// Once an island's strains have been measured: sets the level for its next step. True if that is a change.
+CRM_INTERNAL bool crmd_update_substep_level(crmd_world *world, const crmd_island *island);
