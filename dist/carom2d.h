@@ -12508,15 +12508,16 @@ bool crm2_pair_with_parts(crm2_world *world, int a, int b, bool may_exist) {
     const crm2_shape_record *terrain = &shapes->record[terrain_shape];
     const crm2_leaf *leaf = &shapes->leaf[shape];
     crm2_part_search search = {world, crm2_terrain_of(world, terrain), terrain_shape, shape, crm2_bounds_empty(), 0};
-    if (may_exist || shapes->moved[terrain_shape] || crm2_body_is(world, terrain->body, CRM2_IS_KINEMATIC)) {
-        if (!crm2_list_known_parts(&search)) return false;
-    } else if (crm2_bounds_overlap(leaf->previous_aabb, shapes->leaf[terrain_shape].aabb)) {
+    bool may_have_pairs =
+        may_exist || shapes->moved[terrain_shape] || crm2_body_is(world, terrain->body, CRM2_IS_KINEMATIC);
+    if (!may_have_pairs && crm2_bounds_overlap(leaf->previous_aabb, shapes->leaf[terrain_shape].aabb)) {
         search.previous_aabb = crm2_aabb_in_terrain(world, terrain, leaf->previous_aabb);
-    } else if (leaf->previous_aabb.min.x <= leaf->previous_aabb.max.x &&
-               crm2_bounds_overlap(crm2_aabb_in_terrain(world, terrain, leaf->previous_aabb), search.terrain->bounds)) {
+    } else if (!may_have_pairs && leaf->previous_aabb.min.x <= leaf->previous_aabb.max.x) {
         // An AABB is larger in the frame of rotated terrain, so pairs can outlast the overlap in the world's axes.
-        if (!crm2_list_known_parts(&search)) return false;
+        may_have_pairs =
+            crm2_bounds_overlap(crm2_aabb_in_terrain(world, terrain, leaf->previous_aabb), search.terrain->bounds);
     }
+    if (may_have_pairs && !crm2_list_known_parts(&search)) return false;
     crm2_probe probe = {crm2_aabb_in_terrain(world, terrain, leaf->aabb), crm2_zero(), 1, crm2_pair_with_part, &search};
     crm2_probe_parts(world, terrain, &probe);
     return probe.limit >= 0;
@@ -16143,13 +16144,13 @@ bool crm2_freeze_deep_bodies(crm2_world *world, const crm2_impact_island *island
 // Both the accelerations and the positions are projected along the contact normals by Gauss-Seidel, without rotation.
 // Keeps the contacts that stay closed after an impact from sinking in over the rest of the step.
 
-// Gives each body its acceleration for the rest of the step: that of a free body, less what its closed contacts support.
-// A body with joints or with contacts to dynamic bodies is supported by more than these, and keeps what the contact
-// solver gave it.
+// Gives each body its acceleration for the rest of the step: that of a free body, less what its closed contacts
+// support. A body with joints or with contacts to dynamic bodies is supported by more than these, and keeps what the
+// contact solver gave it.
 CRM_INTERNAL void crm2_solve_accelerations(const crm2_world *world, crm2_impact_island *island);
 
-// A pair that stays in contact while it turns, or is squeezed, is stopped each time it has sunk a little. This moves the
-// bodies apart by that little, so that it does not add up.
+// A pair that stays in contact while it turns, or is squeezed, is stopped each time it has sunk a little. This moves
+// the bodies apart by that little, so that it does not add up.
 CRM_INTERNAL void crm2_depenetrate(const crm2_world *world, crm2_impact_island *island);
 
 // Solves for the impulses of one impact, with rigid contacts, restitution, Coulomb friction and joints.

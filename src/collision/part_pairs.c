@@ -87,15 +87,16 @@ bool crmd_pair_with_parts(crmd_world *world, int a, int b, bool may_exist) {
     const crmd_shape_record *terrain = &shapes->record[terrain_shape];
     const crmd_leaf *leaf = &shapes->leaf[shape];
     crmd_part_search search = {world, crmd_terrain_of(world, terrain), terrain_shape, shape, crmd_bounds_empty(), 0};
-    if (may_exist || shapes->moved[terrain_shape] || crmd_body_is(world, terrain->body, CRMD_IS_KINEMATIC)) {
-        if (!crmd_list_known_parts(&search)) return false;
-    } else if (crmd_bounds_overlap(leaf->previous_aabb, shapes->leaf[terrain_shape].aabb)) {
+    bool may_have_pairs =
+        may_exist || shapes->moved[terrain_shape] || crmd_body_is(world, terrain->body, CRMD_IS_KINEMATIC);
+    if (!may_have_pairs && crmd_bounds_overlap(leaf->previous_aabb, shapes->leaf[terrain_shape].aabb)) {
         search.previous_aabb = crmd_aabb_in_terrain(world, terrain, leaf->previous_aabb);
-    } else if (leaf->previous_aabb.min.x <= leaf->previous_aabb.max.x &&
-               crmd_bounds_overlap(crmd_aabb_in_terrain(world, terrain, leaf->previous_aabb), search.terrain->bounds)) {
+    } else if (!may_have_pairs && leaf->previous_aabb.min.x <= leaf->previous_aabb.max.x) {
         // An AABB is larger in the frame of rotated terrain, so pairs can outlast the overlap in the world's axes.
-        if (!crmd_list_known_parts(&search)) return false;
+        may_have_pairs =
+            crmd_bounds_overlap(crmd_aabb_in_terrain(world, terrain, leaf->previous_aabb), search.terrain->bounds);
     }
+    if (may_have_pairs && !crmd_list_known_parts(&search)) return false;
     crmd_probe probe = {crmd_aabb_in_terrain(world, terrain, leaf->aabb), crmd_zero(), 1, crmd_pair_with_part, &search};
     crmd_probe_parts(world, terrain, &probe);
     return probe.limit >= 0;

@@ -100,5 +100,5 @@ void pull_ragdoll(scene *s) {
 
 void destroy_ragdoll(scene *s) {
     const crmd_ragdoll *ragdoll = choose_ragdoll(s);
-    if (ragdoll) CALL(s, crmd_ragdoll_destroy, ragdoll);
+    if (ragdoll && crmd_body_exists(s->world, ragdoll->bodies[0])) CALL(s, crmd_ragdoll_destroy, ragdoll);
 }
