@@ -20726,6 +20726,10 @@ crm2_island_strain crm2_measure_island_strain(crm2_world *world, const crm2_isla
 #define CRM2_PILE_BUDGET 10000.0f
 #define CRM2_PILES_AFFORD 1.5f
 
+// A joint closes a share of its gap in each substep. In much shorter ones that is a speed which a chain under strain
+// cannot shed, and it blows up.
+#define CRM2_MAX_JOINTED_MULTIPLIER 4.0f
+
 // A level rises only while the same product is under this for the share of the island whose contacts are moving. It
 // falls once that is over by the factor that follows, since the rise itself stirs a pile.
 #define CRM2_MOVING_BUDGET 192.0f
@@ -20804,7 +20808,8 @@ crm2_step_context crm2_step_context_at(const crm2_world *world, int level, bool 
 
 // The highest multiplier that an island may have.
 static float crm2_max_multiplier(const crm2_island *island) {
-    return crm_max(CRM2_SUBSTEP_BUDGET / (float)crm2_island_cost(island), CRM2_STACKS_AFFORD);
+    const float affordable = crm_max(CRM2_SUBSTEP_BUDGET / (float)crm2_island_cost(island), CRM2_STACKS_AFFORD);
+    return island->joint_count ? crm_min(affordable, CRM2_MAX_JOINTED_MULTIPLIER) : affordable;
 }
 
 int crm2_affordable_level(const crm2_island *island, int level) {

@@ -22816,6 +22816,10 @@ crm3_island_strain crm3_measure_island_strain(crm3_world *world, const crm3_isla
 #define CRM3_PILE_BUDGET 10000.0f
 #define CRM3_PILES_AFFORD 1.5f
 
+// A joint closes a share of its gap in each substep. In much shorter ones that is a speed which a chain under strain
+// cannot shed, and it blows up.
+#define CRM3_MAX_JOINTED_MULTIPLIER 4.0f
+
 // A level rises only while the same product is under this for the share of the island whose contacts are moving. It
 // falls once that is over by the factor that follows, since the rise itself stirs a pile.
 #define CRM3_MOVING_BUDGET 192.0f
@@ -22894,7 +22898,8 @@ crm3_step_context crm3_step_context_at(const crm3_world *world, int level, bool 
 
 // The highest multiplier that an island may have.
 static float crm3_max_multiplier(const crm3_island *island) {
-    return crm_max(CRM3_SUBSTEP_BUDGET / (float)crm3_island_cost(island), CRM3_STACKS_AFFORD);
+    const float affordable = crm_max(CRM3_SUBSTEP_BUDGET / (float)crm3_island_cost(island), CRM3_STACKS_AFFORD);
+    return island->joint_count ? crm_min(affordable, CRM3_MAX_JOINTED_MULTIPLIER) : affordable;
 }
 
 int crm3_affordable_level(const crm3_island *island, int level) {

@@ -19,6 +19,10 @@
 #define CRMD_PILE_BUDGET 10000.0f
 #define CRMD_PILES_AFFORD 1.5f
 
+// A joint closes a share of its gap in each substep. In much shorter ones that is a speed which a chain under strain
+// cannot shed, and it blows up.
+#define CRMD_MAX_JOINTED_MULTIPLIER 4.0f
+
 // A level rises only while the same product is under this for the share of the island whose contacts are moving. It
 // falls once that is over by the factor that follows, since the rise itself stirs a pile.
 #define CRMD_MOVING_BUDGET 192.0f
@@ -97,7 +101,8 @@ crmd_step_context crmd_step_context_at(const crmd_world *world, int level, bool 
 
 // The highest multiplier that an island may have.
 static float crmd_max_multiplier(const crmd_island *island) {
-    return crm_max(CRMD_SUBSTEP_BUDGET / (float)crmd_island_cost(island), CRMD_STACKS_AFFORD);
+    const float affordable = crm_max(CRMD_SUBSTEP_BUDGET / (float)crmd_island_cost(island), CRMD_STACKS_AFFORD);
+    return island->joint_count ? crm_min(affordable, CRMD_MAX_JOINTED_MULTIPLIER) : affordable;
 }
 
 int crmd_affordable_level(const crmd_island *island, int level) {

@@ -79,11 +79,12 @@ TEST(only_the_island_that_needs_substeps_takes_them) {
 }
 
 TEST(safe_rests_on_a_crate_whether_set_down_or_dropped) {
+    const double masses[] = {10, 100, 1000};
     for (int i = 0; i < 6; i++) {
         crmd_world *world = earth();
         add_floor(world, NULL);
         add_with_mass(world, box(1, 0.5, 1), xy(0, 0.25), 1, NULL);
-        const crmd_body safe = add_with_mass(world, cube(1), xy(0.1, 1 + 0.3 * (i % 2)), pow(10, 1 + i / 2), NULL);
+        const crmd_body safe = add_with_mass(world, cube(1), xy(0.1, 1 + 0.3 * (i % 2)), masses[i / 2], NULL);
         run(world, 4);
         assert_near(crmd_body_position(world, safe).y, 1, 0.015);
         assert_int_equal(awake_bodies(world), 0);
