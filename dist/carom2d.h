@@ -138,7 +138,7 @@ typedef struct crm_material {
     float static_friction;    // coefficient; raised to `friction` when lower
     float restitution;        // 0 to 1: the share of the closing speed that a bounce gives back
     float rolling_resistance; // ratio of the torque against rolling to normal force times radius
-    float spin_friction;      // 3D: likewise, against spin about a round shape's contact; zero means friction / 50
+    float spin_friction;      // ratio, likewise, against spin on a round shape (3D); zero means friction / 50
     float softness;           // metres that the surface gives in an impact; zero means 0.001
     float kick;               // m/s added to the rebound of whatever hits it: a pinball bumper
     float surface_speed;      // m/s of a belt that runs clockwise around the shape's z axis: a conveyor
