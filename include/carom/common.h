@@ -233,7 +233,7 @@ typedef struct crm_stats {
     float contacts_ms;                           // ms updating contacts
     float solve_ms;                              // ms on islands and the solver
     float impacts_ms;                            // ms in the impact pass
-    float rigs_ms;                               // ms on rigs
+    float rigs_ms;                               // ms on rigs, apart from the substeps that they share with bodies
     float particles_ms;                          // ms on particles
     float finish_ms;                             // ms on sleep and events
     float step_ms;                               // ms for the whole step

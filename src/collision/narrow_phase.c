@@ -32,6 +32,7 @@ enum { CRMD_HULL_LINES = CRMD_DIMENSIONS > 2 ? 16 : 4 }; // cache lines of a hul
 
 bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned flags) {
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
+    if ((world->bodies.sweep[a].flags | world->bodies.sweep[b].flags) & CRMD_IS_COUPLED) return true;
     if (flags & CRMD_PAIR_FIXED) return world->bodies.record[b].dynamic_constraints > 0;
     const int own = (flags & CRMD_PAIR_LINKED) ? 1 : 0;
     const bool a_constrained = world->bodies.record[a].dynamic_constraints > own,
@@ -151,9 +152,10 @@ CRM_INLINE bool crmd_lighter_body_is_trapped(const crmd_world *world, int index,
     const float inverse_mass[2] = {crmd_body_inverse_mass(world, body[0]), crmd_body_inverse_mass(world, body[1])};
     const int lighter = inverse_mass[1] > inverse_mass[0];
     const crmd_body_record *record = &world->bodies.record[body[lighter]];
+    const int contacts = record->dynamic_constraints + record->fixed_constraints - record->joint_count +
+                         crmd_body_is(world, body[lighter], CRMD_IS_COUPLED);
     return inverse_mass[lighter] > CRMD_HIGH_MASS_RATIO * inverse_mass[1 - lighter] &&
-           record->dynamic_constraints + record->fixed_constraints - record->joint_count >
-               ((flags & CRMD_PAIR_LINKED) ? 1 : 0);
+           contacts > ((flags & CRMD_PAIR_LINKED) ? 1 : 0);
 }
 
 // How the shapes of a manifold approach each other in this step, if no constraint acts.
@@ -477,8 +479,12 @@ bool crmd_update_contacts(crmd_world *world) {
     world->any_continuous = false;
     if (pairs->awake.count)
         memcpy(pairs->pending.at, pairs->awake.at, (size_t)pairs->awake.count * sizeof *pairs->awake.at);
+    return crmd_update_pending_contacts(world);
+}
 
-    // A new contact wakes an island, whose pairs then become pending.
+// A new contact wakes an island, whose pairs then become pending.
+bool crmd_update_pending_contacts(crmd_world *world) {
+    crmd_pair_table *pairs = &world->pairs;
     while (crm_bits_next(&pairs->pending, 0) >= 0) {
         memset(pairs->serial.at, 0, (size_t)pairs->serial.count * sizeof *pairs->serial.at);
         do {

@@ -10,7 +10,7 @@
 
 enum { CRMD_PAIR_GRAIN = 4 }; // words of 64 pairs in a task
 
-// Whether an impact on this pair would pass straight on to other dynamic bodies, through contacts or joints. Only the
+// Whether an impact on this pair would pass straight on to other masses, through contacts, joints or a rig. Only the
 // contact solver handles all of those at once.
 CRM_INTERNAL bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned flags);
 
@@ -33,3 +33,6 @@ CRM_INLINE bool crmd_pair_can_skip_manifold(const crmd_world *world, int index, 
 
 // Runs the narrow phase, and wakes the islands that new contacts reach. False when memory runs out.
 CRM_INTERNAL bool crmd_update_contacts(crmd_world *world);
+
+// The same, for the pairs that have been woken since.
+CRM_INTERNAL bool crmd_update_pending_contacts(crmd_world *world);

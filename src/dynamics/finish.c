@@ -56,13 +56,15 @@ static bool crmd_accelerates_steadily(const crmd_world *world, int body) {
 
 // An island must be supported by a static or kinematic body, or else be all but motionless: a body that drifts slowly
 // through space keeps going. A running motor or a moving surface keeps it awake.
-static bool crmd_island_may_sleep(crmd_world *world, const int *island_bodies, int count) {
+static bool crmd_island_may_sleep(crmd_world *world, const int *island_bodies, int count, int coupling_flags) {
     const crmd_body_table *bodies = &world->bodies;
+    if (coupling_flags & CRMD_COUPLING_RESTLESS) return false;
     for (int i = 0; i < count; i++)
         if (bodies->sweep[island_bodies[i]].sleep_time < CRMD_SLEEP_TIME) return false;
     for (int i = 0; i < count; i++)
         if (crmd_accelerates_steadily(world, island_bodies[i])) return false;
-    bool supported = false, motionless = true, driven = false;
+    bool supported = coupling_flags & CRMD_COUPLING_SUPPORTS, motionless = !(coupling_flags & CRMD_COUPLING_DRIFTS);
+    bool driven = false;
     for (int i = 0; i < count && !driven; i++) {
         const crmd_body_sweep *sweep = &bodies->sweep[island_bodies[i]];
         const crmd_velocity *velocity = &bodies->velocity[island_bodies[i]];
@@ -90,7 +92,7 @@ void crmd_sleep_islands(crmd_world *world) {
     for (int i = 0; !world->never_sleep && i < solver->islands.count; i++) {
         const int *island_bodies = solver->bodies.at + solver->islands.at[i].first_body,
                   count = solver->islands.at[i].body_count;
-        if (!crmd_island_may_sleep(world, island_bodies, count)) continue;
+        if (!crmd_island_may_sleep(world, island_bodies, count, solver->islands.at[i].coupling_flags)) continue;
         for (int j = 0; j < count; j++) crmd_sleep_body(world, island_bodies[j]);
     }
 }

@@ -29,6 +29,7 @@ void crmd_release_solver(crm_memory *memory, crmd_solver *solver) {
     CRM_RELEASE(memory, solver->groups);
     CRM_RELEASE(memory, solver->body_batches);
     CRM_RELEASE(memory, solver->contact_batches);
+    crmd_release_coupling(memory, &solver->coupling);
     CRM_RELEASE(memory, solver->joints);
     CRM_RELEASE(memory, solver->scratch_joints);
     CRM_RELEASE(memory, solver->runs);
@@ -125,7 +126,7 @@ static bool crmd_number_islands(crmd_world *world) {
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
-        const crmd_island island = {0, 0, 0, 0, 0, 0, false, false, 0, CRM_HUGE, CRM_HUGE, 0};
+        const crmd_island island = {0, 0, 0, 0, 0, 0, false, false, 0, CRM_HUGE, CRM_HUGE, 0, 0, 0};
         CRM_ASSERT(parent[body] <= body);
         const bool root = parent[body] == body;
         if (root && !CRM_PUSH(&world->memory, solver->islands, island)) return false;
@@ -143,6 +144,7 @@ static bool crmd_number_islands(crmd_world *world) {
     }
     for (int i = 0; i < solver->joints.count; i++)
         solver->islands.at[island_of[solver->scratch_joints.at[i].index]].joint_count++;
+    crmd_link_coupling_edges(world);
     bool any_heavy_impact = false;
     for (int i = 0; i < solver->contacts.count; i++) {
         solver->islands.at[island_of[solver->scratch_contacts.at[i].body[1]]].contact_count++;
@@ -172,11 +174,13 @@ static bool crmd_pack_islands(crmd_world *world, int key, crmd_packing *packed) 
     for (int i = 0, cost = CRMD_GROUP_COST; i < solver->islands.count; i++) {
         crmd_island *island = &solver->islands.at[i];
         if (crmd_island_key(island) != key) continue;
-        if (cost >= CRMD_GROUP_COST) {
+        const bool coupled = island->first_coupling_edge != 0;
+        if (cost >= CRMD_GROUP_COST || coupled) {
             if (!CRM_RESERVE(&world->memory, solver->groups, solver->groups.count + 1)) return false;
             crmd_group *fresh = &solver->groups.at[solver->groups.count++];
             fresh->level = island->level;
             fresh->heavy_impact = island->heavy_impact;
+            fresh->coupled_island = coupled ? i : -1;
             fresh->first_body = packed->bodies;
             fresh->first_contact = packed->contacts;
             fresh->body_count = fresh->contact_count = cost = 0;
@@ -190,7 +194,7 @@ static bool crmd_pack_islands(crmd_world *world, int key, crmd_packing *packed) 
         packed->bodies += island->body_count;
         packed->contacts += island->contact_count;
         packed->joints += island->joint_count;
-        cost += crmd_island_cost(island);
+        cost += coupled ? (int)CRMD_GROUP_COST : crmd_island_cost(island);
         island->body_count = 0;
     }
     return true;
@@ -300,6 +304,10 @@ bool crmd_build_islands(crmd_world *world) {
         return false;
     for (int i = 0; i < world->bodies.stepped_count; i++)
         solver->parent.at[world->bodies.stepped[i]] = world->bodies.stepped[i];
+    const crmd_coupling_edge *edges = solver->coupling.edges.at;
+    for (int i = 1; i < solver->coupling.edges.count; i++)
+        if (edges[i].object == edges[i - 1].object)
+            crmd_join_islands(solver->parent.at, edges[i].body, edges[i - 1].body);
     if (!crmd_list_joints(world) || !crmd_list_contacts(world) || !crmd_number_islands(world) ||
         !crmd_group_islands(world))
         return false;

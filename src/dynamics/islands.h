@@ -9,6 +9,7 @@
 #include "base/sort.h"
 #include "carom/carom.h"
 #include "dynamics/contact_solver.h"
+#include "dynamics/coupling.h"
 #include "dynamics/integrate.h"
 #include "dynamics/joints/drives.h"
 #include "dynamics/joints/joint_solver.h"
@@ -52,6 +53,8 @@ struct crmd_island {
     int new_bodies;                           // that have not been through a step
     float min_new_extent;                     // of those
     float min_inverse_mass, max_inverse_mass; // of its bodies
+    int first_coupling_edge;                  // one more than its index, or zero: see dynamics/coupling.h
+    int coupling_flags;                       // CRMD_COUPLING_ bits
 };
 
 // An estimate of the work and the memory that an island takes.
@@ -64,6 +67,7 @@ typedef struct crmd_group {
     int level; // these two are the same for all its islands
     bool heavy_impact;
     bool level_changed; // for one of them, in this step
+    int coupled_island; // its only island, if that is coupled; or else -1
     int first_body, body_count;
     int first_contact, contact_count;
     int color_contacts[CRMD_COLORS + 1], color_batches[CRMD_COLORS + 1]; // where each colour starts
@@ -99,6 +103,7 @@ struct crmd_solver {
     CRM_ARRAY(crmd_group) groups;
     CRM_ARRAY(crmd_body_batch) body_batches;
     CRM_ARRAY(crmd_contact_batch) contact_batches;
+    crmd_coupling coupling;
     int large_cost;                     // groups heavier than this are solved one after another
     crmd_workspace_size workspace_size; // in each worker's workspace
 

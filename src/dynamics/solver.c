@@ -13,6 +13,7 @@
 #include "base/thread_pool.h"
 #include "dynamics/contact_setup.h"
 #include "dynamics/contact_solver.h"
+#include "dynamics/coupling.h"
 #include "dynamics/integrate.h"
 #include "dynamics/islands.h"
 #include "dynamics/joints/joint_graph.h"
@@ -289,14 +290,18 @@ static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_po
     crmd_body_pass(&work, CRMD_PASS_PREPARE);
     crmd_contact_pass(&work, CRMD_PASS_PREPARE);
     crmd_joint_pass(&work, CRMD_PASS_PREPARE);
+    const int coupled = group->coupled_island;
     for (; work.substep < work.context.substeps; work.substep++) {
+        if (coupled >= 0) crmd_begin_coupled_substep(world, coupled, &work.context, work.space.bodies, work.substep);
         crmd_body_pass(&work, CRMD_PASS_INTEGRATE_VELOCITIES);
+        if (coupled >= 0) crmd_end_coupled_substep(world, work.space.bodies);
         crmd_contact_pass(&work, CRMD_PASS_SOLVE);
         crmd_joint_pass(&work, CRMD_PASS_SOLVE);
         crmd_body_pass(&work, CRMD_PASS_INTEGRATE_POSITIONS);
         crmd_contact_pass(&work, CRMD_PASS_RELAX);
         crmd_joint_pass(&work, CRMD_PASS_RELAX);
     }
+    if (coupled >= 0) crmd_begin_coupled_substep(world, coupled, &work.context, work.space.bodies, work.substep);
     crmd_contact_pass(&work, CRMD_PASS_STORE);
     crmd_body_pass(&work, CRMD_PASS_STORE);
     group->level_changed = crmd_update_group_levels(&work);
@@ -308,7 +313,7 @@ CRM_INLINE int crmd_group_cost(const crmd_group *group) {
 }
 
 CRM_INLINE bool crmd_group_is_large(const crmd_solver *solver, const crmd_group *group) {
-    return crmd_group_cost(group) > solver->large_cost;
+    return crmd_group_cost(group) > solver->large_cost || group->coupled_island >= 0;
 }
 
 static void crmd_group_task(void *context, int begin, int end, int worker) {

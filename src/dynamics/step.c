@@ -13,6 +13,7 @@
 #include "dynamics/blow_up.h"
 #include "dynamics/body_sweeps.h"
 #include "dynamics/continuous/impact_pass.h"
+#include "dynamics/coupling.h"
 #include "dynamics/finish.h"
 #include "dynamics/islands.h"
 #include "dynamics/joints/joint_graph.h"
@@ -49,6 +50,19 @@ static bool crmd_try_features(crmd_step_progress *step, crmd_feature_stage stage
 static void crmd_run_features(crmd_step_progress *step, crmd_feature_stage stage) {
     const bool succeeded = crmd_try_features(step, stage);
     CRM_ASSERT(succeeded);
+}
+
+// Lets the features join islands. A body that they wake has pairs to update, and those may wake more. False when memory
+// runs out.
+static bool crmd_join_features(crmd_step_progress *step) {
+    crmd_world *world = step->world;
+    for (;;) {
+        crmd_begin_coupling_edges(world);
+        if (!crmd_try_features(step, CRMD_STAGE_JOIN)) return false;
+        crmd_end_coupling_edges(world);
+        if (crm_bits_next(&world->pairs.pending, 0) < 0) return true;
+        if (!crmd_update_pending_contacts(world)) return false;
+    }
 }
 
 // Sends the events of the pairs that the solver has flagged, in order of index. False when memory runs out.
@@ -96,7 +110,8 @@ static bool crmd_simulate(crmd_step_progress *step) {
     if (!crmd_update_contacts(world)) return false;
     crmd_time_stage(step, &stats->contacts_ms);
 
-    // Integrate, and solve contacts and joints, in substeps.
+    // Integrate, and solve contacts, joints and the features that join them, in substeps.
+    if (!crmd_join_features(step)) return false;
     if (!crmd_solve(world)) return false;
     step->substeps = solver->context.substeps;
     if (!crmd_contain_solver_divergence(world)) return false;
@@ -145,7 +160,9 @@ static void crmd_step_on_main_thread(void *context) {
     step->clock_ms = crm_milliseconds();
     world->pairs.after_failed_step = !crmd_simulate(step);
     world->steps++;
-    if (world->pairs.after_failed_step) crmd_undo_step(world);
+    if (!world->pairs.after_failed_step) return;
+    crmd_run_features(step, CRMD_STAGE_UNDO);
+    crmd_undo_step(world);
 }
 
 bool crmd_step(crmd_world *world, float seconds) {

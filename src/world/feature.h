@@ -13,11 +13,13 @@
 typedef enum crmd_feature_stage {
     CRMD_STAGE_PREPARE, // before the step begins, to change bodies as the game could. May fail, and is not undone
     CRMD_STAGE_FORCES,  // before any motion is predicted, to compute forces on the bodies
-    CRMD_STAGE_COUPLE,  // once the bodies' paths are known, for what pushes them in turn. The last that may fail
+    CRMD_STAGE_JOIN,    // before the solver, to name the bodies that it is solved with. May fail, or be repeated
+    CRMD_STAGE_COUPLE,  // once the bodies' paths are known, for what the solver has not moved. The last that may fail
     CRMD_STAGE_FOLLOW,  // for what the bodies push, and that does not push back
     CRMD_STAGE_COMMIT,  // the bodies are finished: keep what counts only if the step succeeds
     CRMD_STAGE_SLEEP,   // the islands have gone to sleep
     CRMD_STAGE_SETTLE,  // after the step has ended and its events are published, to react to it
+    CRMD_STAGE_UNDO,    // in place of the remaining stages, when the step has failed
     CRMD_FEATURE_STAGES
 } crmd_feature_stage;
 
@@ -41,9 +43,11 @@ CRM_INLINE void crmd_time_stage(crmd_step_progress *step, float *stage_ms) {
 
 // What features keep in a saved world's first record of caches, which is there whether or not they are in use.
 typedef struct crmd_feature_counters {
-    uint64_t coupled_steps;  // steps in which CRMD_STAGE_COUPLE has had work
+    uint64_t coupled_steps;  // steps in which the world has had anything to couple
     bool stale_field_forces; // CRMD_STAGE_FORCES must visit the sleeping bodies too
 } crmd_feature_counters;
+
+typedef struct crmd_coupled_substep crmd_coupled_substep; // see dynamics/coupling.h
 
 // Unless its comment says otherwise, a hook is called for every world, even one that has never used the feature.
 typedef struct crmd_feature {
@@ -64,6 +68,8 @@ typedef struct crmd_feature {
 
     // Its work at each stage. False when memory runs out, which only the stages that may fail allow.
     bool (*stage[CRMD_FEATURE_STAGES])(crmd_step_progress *step);
+    // Its work before each substep of a coupled island. Only one feature may have this.
+    void (*substep)(crmd_world *world, const crmd_coupled_substep *substep);
     // Whether its next step alone is worth waking the other threads for.
     bool (*wants_threads)(const crmd_world *world);
     // Terrain has been edited within `bounds`, between steps.

@@ -93,7 +93,6 @@ static void crmd_fill_rig(const crmd_world *world, crmd_rig_record *rig, const c
     rig->never_sleep = settings->never_sleep;
     rig->awake = rig->tethers_stale = true;
     rig->substep_multiplier = 1;
-    rig->aabb = crmd_bounds_empty();
     double shares = 0;
     for (int i = 0; i < def->point_count; i++) shares += (double)(def->shares ? def->shares[i] : 1);
     const float per_share = (settings->mass > 0 ? settings->mass : 1) / (float)shares;
@@ -143,6 +142,7 @@ static bool crmd_build_rig(crmd_world *world, crmd_rig_record *rig, const crmd_r
     rig->bend_count = def->bend_count;
     if (!crmd_reserve_rig_parts(&world->memory, rig)) return false;
     crmd_fill_rig(world, rig, def);
+    crmd_bound_rig(world, rig);
     return crmd_batch_rig(&world->memory, rig);
 }
 

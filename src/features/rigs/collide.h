@@ -11,9 +11,5 @@ CRM_INLINE bool crmd_rig_should_collide(const crmd_rig_record *rig, const crmd_s
     return !shape->sensor && crmd_filters_collide(rig->filter, shape->filter);
 }
 
-// Lets points and dynamic bodies push each other.
-CRM_INTERNAL void crmd_collide_points_with_bodies(const crmd_rig_substep *substep);
-
-// Stops points at every shape, none of which gives way. It comes last in a substep. One shape may push a point towards
-// another, so those that were pushed go round again.
-CRM_INTERNAL void crmd_stop_points_at_shapes(const crmd_rig_substep *substep);
+// Lets points and dynamic bodies push each other, and then stops points at static and kinematic shapes.
+CRM_INTERNAL void crmd_collide_points(const crmd_rig_substep *substep);

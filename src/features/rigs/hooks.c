@@ -1,4 +1,4 @@
-// The hooks of rigs. They are stepped once the bodies' paths are known, and may then push the bodies off those.
+// The hooks of rigs. Those near dynamic bodies are stepped by the solver, and the rest once it has finished.
 #include "features/rigs/hooks.h"
 
 #include "base/assert.h"
@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/table.h"
 #include "dynamics/validate.h"
+#include "features/rigs/join.h"
 #include "features/rigs/records.h"
 #include "features/rigs/save.h"
 #include "features/rigs/sleep.h"
@@ -17,16 +18,36 @@
 
 static bool crmd_rigs_are_used(const crmd_world *world) { return world->rigs && world->rigs->slots.all.count; }
 
-static bool crmd_rig_stage(crmd_step_progress *step) {
-    crmd_world *world = step->world;
-    if (!world->rigs) return true;
-    if (!crmd_step_rigs(world, step->substeps)) return false;
-    crmd_time_stage(step, &world->stats.rigs_ms);
+static bool crmd_rig_forces_stage(crmd_step_progress *step) {
+    crmd_rigs *rigs = step->world->rigs;
+    if (!crmd_rigs_are_used(step->world)) return true;
+    rigs->step_count++;
+    rigs->awake.count = 0;
+    return true;
+}
+
+static bool crmd_rig_join_stage(crmd_step_progress *step) {
+    if (!crmd_rigs_are_used(step->world)) return true;
+    if (!crmd_join_rigs(step->world) || !crmd_reserve_rig_step(step->world)) return false;
+    crmd_time_stage(step, &step->world->stats.rigs_ms);
+    return true;
+}
+
+static bool crmd_rig_couple_stage(crmd_step_progress *step) {
+    if (!crmd_rigs_are_used(step->world)) return true;
+    if (!crmd_reserve_rig_step(step->world)) return false;
+    crmd_finish_rigs(step->world);
+    crmd_time_stage(step, &step->world->stats.rigs_ms);
     return true;
 }
 
 static bool crmd_rig_sleep_stage(crmd_step_progress *step) {
-    crmd_sleep_rigs(step->world);
+    if (crmd_rigs_are_used(step->world)) crmd_sleep_rigs(step->world);
+    return true;
+}
+
+static bool crmd_rig_undo_stage(crmd_step_progress *step) {
+    if (crmd_rigs_are_used(step->world)) crmd_undo_rigs(step->world);
     return true;
 }
 
@@ -63,7 +84,7 @@ static void crmd_copy_rig(crm_copier *copier, crmd_rig_record *to, const crmd_ri
     *to = rig;
 }
 
-// Not copied, since a step fills them before it reads them: pushed, awake, tether_queue and aabb_revision.
+// Not copied, since a step fills them before it reads them: awake and tether_queue.
 static void crmd_copy_rigs(crm_copier *copier, crmd_world *to_world, const crmd_world *from_world) {
     if (!crm_copier_provide(copier, &to_world->rigs, from_world->rigs, sizeof(crmd_rigs))) return;
     crmd_rigs no_rigs;
@@ -116,7 +137,11 @@ void crmd_rig_hooks(crmd_feature *hooks) {
     hooks->copy = crmd_copy_rigs;
     hooks->serialize = crmd_serialize_rigs;
     hooks->hash = crmd_hash_rigs;
-    hooks->stage[CRMD_STAGE_COUPLE] = crmd_rig_stage;
+    hooks->stage[CRMD_STAGE_FORCES] = crmd_rig_forces_stage;
+    hooks->stage[CRMD_STAGE_JOIN] = crmd_rig_join_stage;
+    hooks->substep = crmd_substep_coupled_rigs;
+    hooks->stage[CRMD_STAGE_COUPLE] = crmd_rig_couple_stage;
+    hooks->stage[CRMD_STAGE_UNDO] = crmd_rig_undo_stage;
     hooks->stage[CRMD_STAGE_SLEEP] = crmd_rig_sleep_stage;
     hooks->terrain_changed = crmd_wake_rigs_within;
     hooks->serialize_caches = crmd_serialize_rig_caches;

@@ -1,5 +1,7 @@
-// Allocates and frees the rigs' tables, from the list of their columns in records.h.
+// Allocates and frees the rigs' tables, from the list of their columns in records.h, and keeps their AABBs.
 #include "features/rigs/records.h"
+
+#include "world/tuning.h"
 
 #define CRMD_DESCRIBE_RIG_COLUMN(type, name, table) CRM_COLUMN(rig->name),
 #define CRMD_TABLE_OF_RIG_COLUMN(type, name, table) table,
@@ -11,6 +13,18 @@ bool crmd_reserve_rig_table(crm_memory *memory, crmd_rig_record *rig, crmd_rig_t
     for (int i = 0; i < CRM_COUNT(columns); i++)
         if (table_of[i] == table) columns[count++] = columns[i];
     return crm_table_reserve(memory, &rig->tables[table], columns, count, rows);
+}
+
+void crmd_bound_rig(const crmd_world *world, crmd_rig_record *rig) {
+    rig->aabb = crmd_bounds_empty();
+    for (int group = 0, i = 0; group < rig->group_count; group++) {
+        crmd_bounds bounds = crmd_bounds_empty();
+        for (; i < crm_min_int(rig->point_count, (group + 1) * CRMD_POINT_GROUP_POINTS); i++)
+            bounds = crmd_bounds_join(bounds, crmd_bounds_make(rig->points[i].position, rig->points[i].position));
+        rig->groups[group].bounds = bounds;
+        rig->aabb = crmd_bounds_join(rig->aabb, bounds);
+    }
+    rig->aabb = crmd_bounds_grow(rig->aabb, rig->radius + CRMD_SLOP * world->unit);
 }
 
 void crmd_release_rig(crm_memory *memory, crmd_rig_record *rig) {
@@ -27,7 +41,6 @@ void crmd_release_rigs(crmd_world *world) {
     CRM_RELEASE(memory, rigs->slots.all);
     CRM_RELEASE(memory, rigs->records);
     CRM_RELEASE(memory, rigs->proxies);
-    CRM_RELEASE(memory, rigs->pushed);
     CRM_RELEASE(memory, rigs->awake);
     CRM_RELEASE(memory, rigs->tether_queue);
     crm_release(memory, rigs, sizeof *rigs);

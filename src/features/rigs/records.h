@@ -21,8 +21,12 @@ enum {
     CRMD_POINT_GROUP_SHAPES = 14  // with more shapes near, a group queries the trees in every substep
 };
 
-// The most parts that a rig may cut a substep into. Each doubling makes a stick four times as stiff.
+// The most that a rig may multiply the substep rate by. Each doubling makes a stick four times as stiff.
 enum { CRMD_MAX_SUBSTEP_MULTIPLIER = 16 };
+
+// 1/s. What has just been stiffened tolerates the error that it had, so that it does not jerk. That fades at this rate:
+// too slowly to throw a load, and gone before it is noticed.
+#define CRMD_TOLERATED_ERROR_DECAY 4.0f
 
 // What the constraints read and write of a point. Within a step its position is a displacement from where it started,
 // which keeps its precision far from the origin.
@@ -69,9 +73,9 @@ typedef struct crmd_stick_batch {
 
 // The shapes near a group of consecutive points.
 typedef struct crmd_point_group {
-    crmd_bounds aabb;  // that the trees were queried with
-    int aabb_revision; // the rigs', at that time
-    int count;         // of shapes found, which may be more than the list holds
+    crmd_bounds bounds; // around its points, at the start of the step
+    crmd_bounds aabb;   // that the trees were queried with
+    int count;          // of shapes found, which may be more than the list holds
     int shapes[CRMD_POINT_GROUP_SHAPES];
 } crmd_point_group;
 
@@ -91,10 +95,12 @@ typedef enum crmd_rig_table {
 #define CRMD_RIG_COLUMNS(STATE)                                                                                        \
     STATE(crmd_point, points, CRMD_POINT_TABLE)                                                                        \
     STATE(crmd_point_delta, deltas, CRMD_POINT_TABLE)                                                                  \
-    STATE(int, first_end, CRMD_POINT_TABLE)            /* the head of the list of ends at each point, or -1 */         \
+    STATE(crmd_vec, start_velocities, CRMD_POINT_TABLE)  /* to undo a step */                                          \
+    STATE(int, first_end, CRMD_POINT_TABLE)              /* the head of the list of ends at each point, or -1 */       \
     STATE(crmd_stick, sticks, CRMD_STICK_TABLE)                                                                        \
     STATE(crmd_stick_links, links, CRMD_STICK_TABLE)                                                                   \
     STATE(crmd_bend, bends, CRMD_BEND_TABLE)                                                                           \
+    STATE(float, tolerated_angles, CRMD_BEND_TABLE)      /* like a stick's tolerated stretch */                        \
     STATE(crmd_stick_batch, batches, CRMD_BATCH_TABLE)                                                                 \
     STATE(crmd_point_group, groups, CRMD_GROUP_TABLE)
 // clang-format on
@@ -108,6 +114,7 @@ typedef struct crmd_rig_record {
     CRM_ARRAY(crmd_tie) ties;
 
     float radius, friction, damping;
+    float mean_stick_length;
     float tolerance; // the strain above which it takes shorter substeps
     crm_filter filter;
     bool never_sleep;
@@ -117,7 +124,14 @@ typedef struct crmd_rig_record {
     bool tethers_stale;         // they must be found afresh
     bool anchored;              // one of its points is tied to something that is not dynamic
     bool touched;               // a shape pushed a point in the latest substep
-    int substep_multiplier;     // parts that it cuts each substep into: a power of two
+    bool grounded;              // one that is not dynamic did
+    bool pushes;                // it has pushed a body in this step
+    int body;                   // one that it is coupled to in this step, or zero
+    float reach;                // how far it and the bodies near it can move towards each other in this step
+    float max_proxy_offset;     // of the bodies near it, at the start of the step
+    int substep_multiplier;     // of the world's substep rate: a power of two
+    float rate;                 // substeps a second that it asks for in this step
+    float min_rate;             // that the speed of its bodies calls for
     int tears_left;             // that there is room to report in this step
     float strain;               // the largest correction of a stick in this substep, over the stick's length
     float low_strain_time;      // s for which a smaller substep_multiplier would have done
@@ -127,40 +141,41 @@ typedef struct crmd_rig_record {
     uint64_t surroundings_hash; // while it sleeps: a hash of all that could disturb it
 } crmd_rig_record;
 
-// A body as the rigs see it in one step: on a path from where it started to where the step has put it, plus an offset
-// that grows from their pushes. At time t that offset is `offset + velocity_change t`.
+// A dynamic body as the rigs see it. See body_proxies.h.
 typedef struct crmd_body_proxy {
-    uint64_t handle;       // of the body
-    uint64_t step_stamp;   // the rigs' step_count when this was filled in
-    crmd_frame start;      // of the path
-    crmd_velocity delta;   // from there to its end
-    crmd_vec acceleration; // which bends it
-    crmd_velocity offset, velocity_change;
-    crmd_velocity unapplied_offset; // the part of the latest step's offset that the body was not free to move by
-    float push_substep;             // s: the length of the substep in which a rig last pushed it, or zero
-    float half_substep;             // half of that, from the step before
-    float aabb_clearance;           // how far it may deviate from the path and stay in its fat AABBs
-    bool moves, dynamic;
-    bool carried; // a rig that holds it up has put it to sleep
+    uint64_t handle;                        // of the body
+    uint64_t step_stamp;                    // the rigs' step_count when it was last near a rig
+    bool asleep;                            // it fell asleep in that step
+    crmd_velocity lag, jump, tolerated_lag; // their sum is the offset from the body to the proxy, between steps
+    float lag_substep;                      // s: the length of the substep that left the lag
+
+    // Within a step. Positions are those of the centre of mass, measured from where the body began the step.
+    crmd_frame body_frame;          // at the start of the solver's substep
+    crmd_velocity body_velocity;    // then
+    crmd_frame before, now;         // of the proxy, at the start and end of the rigs' substep
+    crmd_velocity offset;           // from body_frame to now
+    crmd_velocity push;             // the velocity that rigs have added in the solver's substep
+    crmd_inverse_mass inverse_mass; // at body_frame
 } crmd_body_proxy;
 
 struct crmd_rigs {
     crm_slots slots;
     CRM_ARRAY(crmd_rig_record) records; // by slot
     CRM_ARRAY(crmd_body_proxy) proxies; // by body, up to its capacity; its count is not used
-    crm_ints pushed;                    // the bodies that rigs have pushed in this step
-    crm_ints awake;                     // the rigs that are awake in it
+    crm_ints awake;                     // the rigs that are awake in this step
     crm_heap tether_queue;              // working memory for the shortest paths that give tethers their lengths
     uint64_t step_count;                // steps in which the world has had a rig
-    int aabb_revision;                  // counts the times in this step that a pushed body's fat AABBs were enlarged
 };
 
-// One substep of one rig.
+// One substep of one rig. Each of the solver's substeps is cut into one or more of these parts.
 typedef struct crmd_rig_substep {
     crmd_world *world;
     crmd_rig_record *rig;
-    float time; // s from the start of the step to the end of the substep
-    float h;    // its length
+    int island;                // that the rig is solved with, or -1
+    int part, parts;           // counted from one
+    float time;                // s from the start of the step to the end of the substep
+    float h;                   // its length
+    float excess_rate_squared; // (1 / h)^2 over that of the rate which the rig asks for; at least one
 } crmd_rig_substep;
 
 // The index of the next rig after `rig`, or zero.
@@ -184,6 +199,9 @@ CRM_INLINE crmd_vec crmd_rig_span(const crmd_rig_record *rig, int a, int b) {
 
 // Makes room for `rows` in one of a rig's tables. False when memory runs out.
 CRM_INTERNAL bool crmd_reserve_rig_table(crm_memory *memory, crmd_rig_record *rig, crmd_rig_table table, int rows);
+
+// Fits the AABBs of a rig and of its groups to its points.
+CRM_INTERNAL void crmd_bound_rig(const crmd_world *world, crmd_rig_record *rig);
 
 // Frees what a rig holds, and zeroes its record.
 CRM_INTERNAL void crmd_release_rig(crm_memory *memory, crmd_rig_record *rig);

@@ -61,20 +61,22 @@ static const crm_field crmd_rig_record_layout[] = {
     CRM_CACHED(crmd_rig_record, low_strain_time, CRM_AS_FLOAT),
     CRM_CACHED(crmd_rig_record, sleep_time, CRM_AS_FLOAT),
     CRM_CACHED(crmd_rig_record, anchor_velocity, CRM_AS_FLOAT),
-    CRM_NESTED(crmd_rig_record, aabb, CRM_CACHE, crmd_bounds_layout),
+    CRM_CACHED(crmd_rig_record, max_proxy_offset, CRM_AS_AMOUNT),
     CRM_CACHED(crmd_rig_record, surroundings_hash, CRM_AS_LONG),
     CRM_END(crmd_rig_record,
-            "tables batch_count group_count points deltas "
-            "first_end sticks links bends batches groups ties tearable tethers_stale anchored tears_left")};
+            "tables batch_count group_count points deltas start_velocities first_end sticks links bends "
+            "tolerated_angles batches groups ties mean_stick_length tearable tethers_stale anchored grounded pushes "
+            "body reach rate min_rate tears_left aabb")};
 
 static const crm_field crmd_body_proxy_layout[] = {
     CRM_CACHED(crmd_body_proxy, handle, CRM_AS_LONG),
     CRM_CACHED(crmd_body_proxy, step_stamp, CRM_AS_LONG),
-    CRM_NESTED(crmd_body_proxy, unapplied_offset, CRM_CACHE, crmd_velocity_layout),
-    CRM_CACHED(crmd_body_proxy, push_substep, CRM_AS_AMOUNT),
-    CRM_FLAG(crmd_body_proxy, carried, CRM_CACHE),
-    CRM_END(crmd_body_proxy,
-            "start delta acceleration offset velocity_change half_substep aabb_clearance moves dynamic")};
+    CRM_FLAG(crmd_body_proxy, asleep, CRM_CACHE),
+    CRM_NESTED(crmd_body_proxy, lag, CRM_CACHE, crmd_velocity_layout),
+    CRM_NESTED(crmd_body_proxy, jump, CRM_CACHE, crmd_velocity_layout),
+    CRM_NESTED(crmd_body_proxy, tolerated_lag, CRM_CACHE, crmd_velocity_layout),
+    CRM_CACHED(crmd_body_proxy, lag_substep, CRM_AS_AMOUNT),
+    CRM_END(crmd_body_proxy, "body_frame body_velocity before now offset push inverse_mass")};
 
 // Checks the parts of a rig that has been read, and derives the rest from them.
 static bool crmd_finish_loading_rig(crm_archive *archive, const crmd_world *world, crmd_rig_record *rig) {
@@ -87,12 +89,11 @@ static bool crmd_finish_loading_rig(crm_archive *archive, const crmd_world *worl
             return false;
     for (int i = 0; i < rig->bend_count; i++)
         if (!crmd_check_bend(archive->call, &def, &rig->bends[i])) return false;
-    rig->aabb = crmd_bounds_empty();
+    crmd_bound_rig(world, rig);
     for (int i = 0; i < rig->point_count; i++) {
         const crmd_point *point = &rig->points[i];
         if (!crm_expect(archive, point->inverse_mass > 0, "a point's inverse mass is zero")) return false;
         rig->deltas[i].inverse_mass = point->inverse_mass;
-        rig->aabb = crmd_bounds_join(rig->aabb, crmd_bounds_make(point->position, point->position));
     }
     for (int i = 0; i < rig->ties.count; i++) {
         crmd_tie *tie = &rig->ties.at[i];
@@ -144,6 +145,7 @@ static bool crmd_serialize_rig_cache(crm_archive *archive, crmd_rig_record *rig)
     if (!crm_expect(archive, is_power_of_two && multiplier <= CRMD_MAX_SUBSTEP_MULTIPLIER,
                     "substep_multiplier is no small power of two") ||
         !crm_serialize_items(archive, "bead", crmd_point_delta_layout, rig->deltas, rig->point_count) ||
+        !crm_serialize_items(archive, "bend", crm_number_layout, rig->tolerated_angles, rig->bend_count) ||
         !CRM_KNOWN_SECTION(archive, "stik", rig->stick_count, parts))
         return false;
     // The stretch that each stick tolerates, which is kept in its lane of its batch.

@@ -5,10 +5,12 @@
 #include "base/assert.h"
 #include "base/lanes.h"
 #include "base/memory.h"
+#include "dynamics/islands.h"
 #include "features/forces/field_sample.h"
 #include "features/rigs/body_proxies.h"
 #include "features/rigs/collide.h"
 #include "features/rigs/fields.h"
+#include "features/rigs/join.h"
 #include "features/rigs/records.h"
 #include "features/rigs/sleep.h"
 #include "features/rigs/sticks.h"
@@ -17,7 +19,6 @@
 #include "math/vector.h"
 #include "world/divergence.h"
 #include "world/events.h"
-#include "world/tuning.h"
 
 // In one rig and one step. Any more sticks wait for the next, which bounds the room that their events need.
 enum { CRMD_TEARS_PER_STEP = 256 };
@@ -27,29 +28,46 @@ enum { CRMD_TEARS_PER_STEP = 256 };
 #define CRMD_LOW_STRAIN 0.125f
 #define CRMD_LOW_STRAIN_TIME 0.25f
 
-// Does all that can fail. False when memory runs out.
-static bool crmd_reserve_rig_step(crmd_world *world) {
+// In substeps. A rig that asks for less than this above a whole number of them, through rounding, gets no extra one.
+#define CRMD_PART_ROUNDING 0.01f
+
+CRM_INLINE crmd_rig_record *crmd_awake_rig(const crmd_world *world, int i) {
+    return &world->rigs->records.at[world->rigs->awake.at[i]];
+}
+
+bool crmd_reserve_rig_step(crmd_world *world) {
     crmd_rigs *rigs = world->rigs;
     crm_memory *memory = &world->memory;
     int events = world->pending_events.count;
-    for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
-        crmd_rig_record *rig = &rigs->records.at[index];
-        crmd_update_ties(world, rig);
+    for (int i = 0; i < rigs->awake.count; i++) {
+        crmd_rig_record *rig = crmd_awake_rig(world, i);
         if (rig->tethers_stale && !CRM_RESERVE(memory, rigs->tether_queue, rig->point_count + 2 * rig->stick_count))
             return false;
         events += rig->tears_left = crm_min_int(rig->tearable, CRMD_TEARS_PER_STEP);
         events++; // it may blow up
     }
-    return CRM_RESERVE(memory, rigs->proxies, world->bodies.slots.all.count) &&
-           CRM_RESERVE(memory, rigs->pushed, world->bodies.slots.all.count) &&
-           CRM_RESERVE(memory, rigs->awake, rigs->slots.used) && CRM_RESERVE(memory, world->pending_events, events) &&
-           CRM_RESERVE(memory, world->events, events) && CRM_RESERVE(memory, world->sort_buffer, 2 * events);
+    return CRM_RESERVE(memory, world->pending_events, events) && CRM_RESERVE(memory, world->events, events) &&
+           CRM_RESERVE(memory, world->sort_buffer, 2 * events);
+}
+
+// False if it is at its highest.
+static bool crmd_double_rig_rate(crmd_rig_record *rig) {
+    if (rig->substep_multiplier == CRMD_MAX_SUBSTEP_MULTIPLIER) return false;
+    crmd_tolerate_errors(rig, 1 / rig->rate);
+    rig->substep_multiplier *= 2;
+    rig->rate *= 2;
+    return true;
 }
 
 static void crmd_begin_rig(crmd_world *world, crmd_rig_record *rig) {
     if (rig->tethers_stale) crmd_find_tethers(world, rig);
     crmd_measure_spans(rig);
     for (int i = 0; i < rig->group_count; i++) rig->groups[i].aabb = crmd_bounds_empty();
+    const float world_rate = crm_min(world->substep_rate, world->solver->context.inv_h);
+    rig->rate = (float)rig->substep_multiplier * world_rate;
+    while (rig->rate < rig->min_rate && crmd_double_rig_rate(rig)) rig->low_strain_time = 0;
+    rig->pushes = false;
+    world->stats.awake_points += rig->point_count;
 }
 
 static void crmd_substep_rig(const crmd_rig_substep *substep) {
@@ -69,16 +87,14 @@ static void crmd_substep_rig(const crmd_rig_substep *substep) {
         rig->deltas[i].delta =
             crmd_add_scaled(point->previous_delta, crmd_add_scaled(early, point->velocity, kept), seconds);
     }
-    rig->touched = false;
+    rig->touched = rig->grounded = false;
 
-    crmd_follow_ties(substep, false);
+    crmd_follow_anchors(substep);
     if (rig->anchored) crmd_solve_tethers(rig);
     for (int i = 0; i < rig->bend_count; i++) crmd_solve_bend(substep, &rig->bends[i]);
     crmd_solve_sticks(substep);
-    crmd_collide_points_with_bodies(substep);
+    crmd_collide_points(substep);
     crmd_solve_attachments(substep);
-    crmd_follow_ties(substep, true);
-    crmd_stop_points_at_shapes(substep);
 
     for (int i = 0; i < rig->point_count; i++)
         rig->points[i].velocity =
@@ -90,40 +106,54 @@ static void crmd_substep_rig(const crmd_rig_substep *substep) {
 // that its tethers do not carry cuts its substeps shorter.
 static void crmd_adjust_multiplier(crmd_rig_record *rig, float seconds) {
     rig->low_strain_time = rig->strain < CRMD_LOW_STRAIN * rig->tolerance ? rig->low_strain_time + seconds : 0;
-    if (rig->strain > rig->tolerance && rig->substep_multiplier < CRMD_MAX_SUBSTEP_MULTIPLIER) {
-        rig->substep_multiplier *= 2;
-        crmd_tolerate_stretch(rig);
-    }
-    if (rig->low_strain_time > CRMD_LOW_STRAIN_TIME && rig->substep_multiplier > 1) {
+    if (rig->strain > rig->tolerance) crmd_double_rig_rate(rig);
+    if (rig->low_strain_time > CRMD_LOW_STRAIN_TIME && rig->rate >= 2 * rig->min_rate && rig->substep_multiplier > 1) {
         rig->substep_multiplier /= 2;
+        rig->rate /= 2;
         rig->low_strain_time = 0;
     }
     rig->strain = 0;
 }
 
-// Rigs may share a body, so they keep in time with each other.
-static void crmd_substep_rigs(crmd_world *world, int substep, float seconds) {
-    const crmd_rigs *rigs = world->rigs;
-    int parts = 1;
-    for (int i = 0; i < rigs->awake.count; i++)
-        parts = crm_max_int(parts, rigs->records.at[rigs->awake.at[i]].substep_multiplier);
-    CRM_ASSERT(parts <= CRMD_MAX_SUBSTEP_MULTIPLIER && !(parts & (parts - 1)));
-    for (int part = 1; part <= parts; part++) {
-        for (int i = 0; i < rigs->awake.count; i++) {
-            crmd_rig_record *rig = &rigs->records.at[rigs->awake.at[i]];
-            if (part * rig->substep_multiplier & (parts - 1)) continue;
-            const crmd_rig_substep part_step = {world, rig, seconds * ((float)substep + (float)part / (float)parts),
-                                                seconds / (float)rig->substep_multiplier};
-            crmd_substep_rig(&part_step);
-            if (part < parts) continue;
-            crmd_tear_sticks(&part_step);
-            crmd_adjust_multiplier(rig, seconds);
+// Takes rigs through one of the solver's substeps. They may share a body, so all cut it into the same parts.
+static void crmd_substep_rigs(crmd_world *world, const crmd_coupled_substep *coupled) {
+    crmd_rig_record *records = world->rigs->records.at;
+    const float seconds = world->seconds / (float)coupled->substeps;
+    float max_rate = 0;
+    for (int i = 0; i < coupled->object_count; i++) max_rate = crm_max(max_rate, records[coupled->objects[i]].rate);
+    const int parts = 1 + (int)crm_max(max_rate * seconds - CRMD_PART_ROUNDING, 0);
+    crmd_rig_substep substep = {world, NULL, coupled->island, 1, parts, 0, seconds / (float)parts, 1};
+    for (; substep.part <= parts; substep.part++) {
+        substep.time = seconds * ((float)coupled->index + (float)substep.part / (float)parts);
+        for (int i = 0; i < coupled->body_count; i++) crmd_advance_body_proxy(&substep, &coupled->bodies[i]);
+        for (int i = 0; i < coupled->object_count; i++) {
+            substep.rig = &records[coupled->objects[i]];
+            const float excess_rate = crm_max(1 / (substep.h * substep.rig->rate), 1);
+            substep.excess_rate_squared = excess_rate * excess_rate;
+            crmd_substep_rig(&substep);
+            if (substep.part < parts) continue;
+            crmd_tear_sticks(&substep);
+            crmd_adjust_multiplier(substep.rig, seconds);
         }
     }
 }
 
-static void crmd_end_rig(const crmd_world *world, crmd_rig_record *rig) {
-    crmd_bounds aabb = crmd_bounds_empty();
+void crmd_substep_coupled_rigs(crmd_world *world, const crmd_coupled_substep *substep) {
+    for (int i = 0; substep->index == 0 && i < substep->object_count; i++)
+        crmd_begin_rig(world, &world->rigs->records.at[substep->objects[i]]);
+    for (int i = 0; i < substep->body_count; i++) crmd_sync_body_proxy(world, substep, &substep->bodies[i]);
+    if (substep->index == substep->substeps) return;
+    crmd_substep_rigs(world, substep);
+    for (int i = 0; i < substep->body_count; i++)
+        substep->bodies[i].push = world->rigs->proxies.at[substep->bodies[i].body].push;
+}
+
+static void crmd_step_lone_rig(crmd_world *world, int index) {
+    crmd_coupled_substep substep = {-1, 0, world->solver->context.substeps, &index, 1, NULL, 0};
+    for (; substep.index < substep.substeps; substep.index++) crmd_substep_coupled_rigs(world, &substep);
+}
+
+static void crmd_end_rig(crmd_world *world, crmd_rig_record *rig) {
     float max_distance_squared = 0;
     for (int i = 0; i < rig->point_count; i++) {
         crmd_point *point = &rig->points[i];
@@ -133,13 +163,9 @@ static void crmd_end_rig(const crmd_world *world, crmd_rig_record *rig) {
         // What rounding loses is kept for the next step, where it would otherwise turn into velocity.
         *delta = crmd_sub(*delta, crmd_sub(position, point->position));
         point->position = position;
-        aabb = crmd_bounds_join(aabb, crmd_bounds_make(position, position));
     }
-    rig->aabb = crmd_bounds_grow(aabb, rig->radius + CRMD_SLOP * world->unit);
-    const float sleep_speed = rig->anchored || rig->touched ? CRMD_RIG_SLEEP_SPEED : CRMD_FREE_SLEEP_SPEED;
-    const bool resting =
-        crm_sqrt(max_distance_squared) < sleep_speed * world->unit * world->seconds && !rig->never_sleep;
-    rig->sleep_time = resting ? rig->sleep_time + world->seconds : 0;
+    crmd_bound_rig(world, rig);
+    crmd_time_rig_rest(world, rig, crm_sqrt(max_distance_squared));
 }
 
 static bool crmd_rig_is_in_range(const crmd_world *world, const crmd_rig_record *rig) {
@@ -150,24 +176,15 @@ static bool crmd_rig_is_in_range(const crmd_world *world, const crmd_rig_record 
     return in_range;
 }
 
-static void crmd_undo_body_proxy_pushes(crmd_rig_neighbor_query *walk, int body, uint64_t handle) {
-    (void)handle;
-    crmd_body_proxy *proxy = &walk->world->rigs->proxies.at[body];
-    CRM_CLEAR(proxy->velocity_change);
-    CRM_CLEAR(proxy->offset);
-}
-
-// A rig that has blown up sleeps where the step found it, and its pushes on the bodies around it are taken back.
+// A rig that has blown up sleeps where the step found it.
 static void crmd_stop_diverged_rig(crmd_world *world, int index) {
     crmd_rig_record *rig = &world->rigs->records.at[index];
-    for (int i = 0; i <= rig->point_count; i++) rig->points[i].velocity = rig->deltas[i].delta = crmd_zero();
+    for (int i = 0; i <= rig->point_count; i++) rig->deltas[i].delta = crmd_zero();
     for (int i = 0; i < rig->batch_count; i++) rig->batches[i].tolerated_stretch = crm_lanes_zero();
-    crmd_end_rig(world, rig);
-    crmd_query_rig_neighbors(world, rig, crmd_undo_body_proxy_pushes);
+    for (int i = 0; i < rig->bend_count; i++) rig->tolerated_angles[i] = 0;
     rig->anchor_velocity = crmd_zero();
     rig->strain = rig->sleep_time = 0;
-    rig->awake = false;
-    rig->surroundings_hash = crmd_hash_rig_surroundings(world, rig);
+    crmd_sleep_rig(world, rig);
     crmd_event event = crmd_blow_up_event(rig->points[0].position, 0);
     event.rig = crmd_rig_handle(world, index);
     if (crmd_wants_event(world, CRM_BLOW_UP)) {
@@ -177,30 +194,26 @@ static void crmd_stop_diverged_rig(crmd_world *world, int index) {
     world->stats.blow_ups++;
 }
 
-bool crmd_step_rigs(crmd_world *world, int substeps) {
-    crmd_rigs *rigs = world->rigs;
-    if (!rigs) return true;
-    rigs->pushed.count = rigs->awake.count = rigs->aabb_revision = 0;
-    if (!rigs->slots.used) return true;
-    if (!crmd_reserve_rig_step(world)) return false;
-    rigs->step_count++;
-    for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
-        crmd_rig_record *rig = &rigs->records.at[index];
-        if (!rig->awake && rig->surroundings_hash != crmd_hash_rig_surroundings(world, rig)) crmd_wake_rig(world, rig);
-        if (!rig->awake) continue;
-        crmd_begin_rig(world, rig);
-        rigs->awake.at[rigs->awake.count++] = index;
-        world->stats.awake_points += rig->point_count;
-    }
-    for (int substep = 0; substep < substeps; substep++)
-        crmd_substep_rigs(world, substep, world->seconds / (float)substeps);
+void crmd_finish_rigs(crmd_world *world) {
+    const crmd_rigs *rigs = world->rigs;
     for (int i = 0; i < rigs->awake.count; i++) {
-        crmd_rig_record *rig = &rigs->records.at[rigs->awake.at[i]];
+        crmd_rig_record *rig = crmd_awake_rig(world, i);
+        if (!rig->body) crmd_step_lone_rig(world, rigs->awake.at[i]);
         if (crmd_rig_is_in_range(world, rig))
             crmd_end_rig(world, rig);
         else
             crmd_stop_diverged_rig(world, rigs->awake.at[i]);
     }
-    for (int i = 0; i < rigs->pushed.count; i++) crmd_store_body_proxy(world, rigs->pushed.at[i]);
-    return true;
+    crmd_store_body_proxies(world);
+}
+
+void crmd_undo_rigs(crmd_world *world) {
+    for (int i = 0; i < world->rigs->awake.count; i++) {
+        crmd_rig_record *rig = crmd_awake_rig(world, i);
+        if (!rig->body) continue;
+        for (int point = 0; point < rig->point_count; point++) {
+            rig->points[point].velocity = rig->start_velocities[point];
+            rig->deltas[point].delta = crmd_zero();
+        }
+    }
 }

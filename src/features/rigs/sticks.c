@@ -16,9 +16,6 @@ enum { CRMD_STICK_COLORS = 64 };
 // Radians that a bend corrects in one substep at most: beyond that its linear model overshoots.
 #define CRMD_MAX_BEND_CORRECTION 0.3f
 
-// 1/s at which tolerated stretch fades: too slowly to throw a load, and gone before it is noticed.
-#define CRMD_STRETCH_RECOVERY_RATE 4.0f
-
 // Eight of crmd_point_delta.
 typedef struct crmd_point_delta_x8 {
     crmd_vec_x8 delta;
@@ -65,6 +62,7 @@ void crmd_assign_stick_lanes(crmd_rig_record *rig) {
             rig->links[i].next_end[side] = *first;
             *first = 2 * i + side;
         }
+        rig->mean_stick_length += stick->length / (float)rig->stick_count;
         if (stick->cut) continue;
         crmd_stick_batch *batch = &rig->batches[rig->links[i].lane / CRM_LANES];
         const int lane = rig->links[i].lane % CRM_LANES;
@@ -95,7 +93,9 @@ void crmd_cut_stick(crmd_rig_record *rig, int index) {
         int far_end = -1;
         if (bend.b == stick->b) far_end = stick->a;
         if (bend.b == stick->a) far_end = stick->b;
-        if (far_end != bend.a && far_end != bend.c) rig->bends[kept++] = bend;
+        if (far_end == bend.a || far_end == bend.c) continue;
+        rig->tolerated_angles[kept] = rig->tolerated_angles[i];
+        rig->bends[kept++] = bend;
     }
     rig->bend_count = kept;
 }
@@ -110,30 +110,40 @@ void crmd_measure_spans(crmd_rig_record *rig) {
     }
 }
 
+// The share of a tolerated error that fades in a substep.
+CRM_INLINE float crmd_fade(const crmd_rig_substep *substep) {
+    return crm_min(CRMD_TOLERATED_ERROR_DECAY * substep->h, 1);
+}
+
+// One pass leaves a chain of rigid sticks with a compliance of about h^2 (w_a + w_b) / 2 each. In substeps that are
+// shorter than the rig asks for, this factor makes up the difference: so neither the frame rate nor the rate of its
+// island changes how far it stretches.
+CRM_INLINE float crmd_softening(const crmd_rig_substep *substep) { return 0.5f * (1 + substep->excess_rate_squared); }
+
 // The XPBD update for the constraint |span| = wanted, with w a point's inverse mass and h the substep:
 //
-//     lambda = (|span| - wanted) / ((w_a + w_b + compliance / h^2) |span|)
+//     lambda = (|span| - wanted) / ((softening (w_a + w_b) + compliance / h^2) |span|)
 //     delta_a += w_a lambda span,   delta_b -= w_b lambda span
 void crmd_solve_sticks(const crmd_rig_substep *substep) {
     crmd_rig_record *rig = substep->rig;
-    const float rate_squared = 1 / (substep->h * substep->h);
-    const float fade = crm_min(CRMD_STRETCH_RECOVERY_RATE * substep->h, 1);
+    const float rate_squared = 1 / (substep->h * substep->h), softening = crmd_softening(substep);
+    const float fade = crmd_fade(substep);
     crm_lanes worst = crm_lanes_zero();
     for (int i = 0; i < rig->batch_count; i++) {
         crmd_stick_batch *batch = &rig->batches[i];
         // Tolerated stretch too small to change the length is dropped, before it can become denormal.
         const crm_lanes rest = crm_lanes_load(batch->length);
         const crm_lanes wanted = crm_lanes_add(rest, batch->tolerated_stretch);
-        batch->tolerated_stretch =
-            crm_lanes_keep(crm_lanes_less(rest, wanted), crm_lanes_scale(batch->tolerated_stretch, 1 - fade));
+        batch->tolerated_stretch = crm_lanes_keep(crm_lanes_positive(crm_lanes_abs(crm_lanes_sub(wanted, rest))),
+                                                  crm_lanes_scale(batch->tolerated_stretch, 1 - fade));
         crmd_point_delta_x8 a, b;
         CRM_GATHER(a, rig->deltas, batch->a);
         CRM_GATHER(b, rig->deltas, batch->b);
         const crmd_vec_x8 span = crmd_vec_x8_add(batch->span, crmd_vec_x8_sub(b.delta, a.delta));
         const crm_lanes length = crmd_vec_x8_length(span), inverse_mass = crm_lanes_add(a.inverse_mass, b.inverse_mass);
         const crm_lanes error = crm_lanes_max(crm_lanes_sub(length, wanted), crm_lanes_load(batch->min_error));
-        const crm_lanes denominator =
-            crm_lanes_add(inverse_mass, crm_lanes_scale(crm_lanes_load(batch->compliance), rate_squared));
+        const crm_lanes denominator = crm_lanes_add(crm_lanes_scale(inverse_mass, softening),
+                                                    crm_lanes_scale(crm_lanes_load(batch->compliance), rate_squared));
         const crm_lanes lambda = crm_lanes_ratio(error, crm_lanes_mul(denominator, length));
         a.delta = crmd_vec_x8_add_scaled(a.delta, span, crm_lanes_mul(lambda, a.inverse_mass));
         b.delta = crmd_vec_x8_sub_scaled(b.delta, span, crm_lanes_mul(lambda, b.inverse_mass));
@@ -143,7 +153,7 @@ void crmd_solve_sticks(const crmd_rig_substep *substep) {
         worst = crm_lanes_max(worst, crm_lanes_mul(correction, crm_lanes_load(batch->inverse_length)));
     }
     float strains[CRM_LANES];
-    crm_lanes_store(strains, worst);
+    crm_lanes_store(strains, crm_lanes_scale(worst, substep->excess_rate_squared));
     for (int lane = 0; lane < CRM_LANES; lane++) rig->strain = crm_max(rig->strain, strains[lane]);
 }
 
@@ -154,27 +164,55 @@ CRM_INLINE crm_lanes crmd_stick_lengths(const crmd_rig_record *rig, const crmd_s
     return crmd_vec_x8_length(crmd_vec_x8_add(batch->span, crmd_vec_x8_sub(b, a)));
 }
 
-void crmd_tolerate_stretch(crmd_rig_record *rig) {
-    for (int i = 0; i < rig->batch_count; i++) {
-        crmd_stick_batch *batch = &rig->batches[i];
-        const crm_lanes wanted = crm_lanes_add(crm_lanes_load(batch->length), batch->tolerated_stretch);
-        const crm_lanes stretch =
-            crm_lanes_max(crm_lanes_sub(crmd_stick_lengths(rig, batch), wanted), crm_lanes_zero());
-        batch->tolerated_stretch =
-            crm_lanes_select(crm_lanes_positive(crm_lanes_load(batch->compliance)), batch->tolerated_stretch,
-                             crm_lanes_add(batch->tolerated_stretch, crm_lanes_scale(stretch, 0.75f)));
+// Halving the substep takes away this share of an error, if the force stays the same. `softness` is the part of the
+// constraint's compliance that comes from the length of the substep.
+CRM_INLINE float crmd_share_to_tolerate(float softness, float compliance) {
+    return softness > 0 ? 0.75f * softness / (softness + compliance) : 0;
+}
+
+static void crmd_tolerate_stretch(crmd_rig_record *rig, crmd_stick_batch *batch, float h) {
+    float lengths[CRM_LANES], tolerated[CRM_LANES];
+    crm_lanes_store(lengths, crmd_stick_lengths(rig, batch));
+    crm_lanes_store(tolerated, batch->tolerated_stretch);
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const float error = crm_max(lengths[lane] - batch->length[lane] - tolerated[lane], batch->min_error[lane]);
+        const float inverse_mass = rig->deltas[batch->a[lane]].inverse_mass + rig->deltas[batch->b[lane]].inverse_mass;
+        tolerated[lane] += error * crmd_share_to_tolerate(0.5f * h * h * inverse_mass, batch->compliance[lane]);
+    }
+    batch->tolerated_stretch = crm_lanes_load(tolerated);
+}
+
+// How far a bend is beyond its limits, and the vectors along its arms.
+CRM_INLINE float crmd_bend_error(const crmd_rig_record *rig, const crmd_bend *bend, crmd_vec *first, crmd_vec *second) {
+    *first = crmd_rig_span(rig, bend->a, bend->b);
+    *second = crmd_rig_span(rig, bend->b, bend->c);
+    const float angle = crmd_bend_angle(*first, *second) - rig->tolerated_angles[bend - rig->bends];
+    return angle - crm_clamp(angle, bend->min_angle, bend->max_angle);
+}
+
+void crmd_tolerate_errors(crmd_rig_record *rig, float h) {
+    for (int i = 0; i < rig->batch_count; i++) crmd_tolerate_stretch(rig, &rig->batches[i], h);
+    for (int i = 0; i < rig->bend_count; i++) {
+        const crmd_bend *bend = &rig->bends[i];
+        crmd_vec first, second;
+        const float error = crmd_bend_error(rig, bend, &first, &second);
+        const float arms = crm_max(crmd_length(first) * crmd_length(second), CRM_TINY);
+        const float inverse_mass = (rig->deltas[bend->a].inverse_mass + 4 * rig->deltas[bend->b].inverse_mass +
+                                    rig->deltas[bend->c].inverse_mass) /
+                                   arms;
+        rig->tolerated_angles[i] += error * crmd_share_to_tolerate(0.5f * h * h * inverse_mass, bend->compliance);
     }
 }
 
 // The same update for the angle between the arms. With n the unit axis of the bend, the angle's gradients are
 //
 //     at_a = n x first / |first|^2,   at_c = n x second / |second|^2,   and -(at_a + at_c) at b
-//     lambda = error / (sum of w |gradient|^2 + compliance / h^2)
+//     lambda = error / (softening sum of w |gradient|^2 + compliance / h^2)
 void crmd_solve_bend(const crmd_rig_substep *substep, const crmd_bend *bend) {
-    const crmd_vec first = crmd_rig_span(substep->rig, bend->a, bend->b),
-                   second = crmd_rig_span(substep->rig, bend->b, bend->c);
-    const float angle = crmd_bend_angle(first, second);
-    const float error = angle - crm_clamp(angle, bend->min_angle, bend->max_angle);
+    crmd_vec first, second;
+    const float error = crmd_bend_error(substep->rig, bend, &first, &second);
+    float *tolerated = &substep->rig->tolerated_angles[bend - substep->rig->bends];
+    *tolerated = 1 + *tolerated != 1 ? *tolerated * (1 - crmd_fade(substep)) : 0;
     const float first_squared = crmd_length_squared(first), second_squared = crmd_length_squared(second);
     if (error == 0 || first_squared * second_squared < CRM_TINY) return;
     crmd_spin axis = crmd_cross(first, second);
@@ -192,7 +230,8 @@ void crmd_solve_bend(const crmd_rig_substep *substep, const crmd_bend *bend) {
     const float inverse_mass = a->inverse_mass / first_squared + b->inverse_mass * crmd_length_squared(at_b) +
                                c->inverse_mass / second_squared;
     if (inverse_mass < CRM_TINY) return;
-    const float turn = error * inverse_mass / (inverse_mass + bend->compliance / (substep->h * substep->h));
+    const float turn =
+        error * inverse_mass / (crmd_softening(substep) * inverse_mass + bend->compliance / (substep->h * substep->h));
     const float lambda = crm_clamp(turn, -CRMD_MAX_BEND_CORRECTION, CRMD_MAX_BEND_CORRECTION) / inverse_mass;
     a->delta = crmd_add_scaled(a->delta, at_a, -lambda * a->inverse_mass);
     b->delta = crmd_add_scaled(b->delta, at_b, lambda * b->inverse_mass);

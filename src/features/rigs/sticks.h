@@ -29,9 +29,9 @@ CRM_INTERNAL void crmd_measure_spans(crmd_rig_record *rig);
 // One pass over all sticks. It raises the rig's `strain` to the largest correction.
 CRM_INTERNAL void crmd_solve_sticks(const crmd_rig_substep *substep);
 
-// Halving the substep makes a rigid stick four times as stiff. Tolerating three quarters of its stretch keeps its
-// tension as it was, where otherwise it would throw its load back faster than that came.
-CRM_INTERNAL void crmd_tolerate_stretch(crmd_rig_record *rig);
+// Halving a substep of length h makes a rigid stick or bend four times as stiff. Tolerating three quarters of its error
+// keeps its force as it was, where otherwise it would throw its load back faster than that came.
+CRM_INTERNAL void crmd_tolerate_errors(crmd_rig_record *rig, float h);
 
 // From 0 when the two arms are in line to pi when doubled back.
 CRM_INLINE float crmd_bend_angle(crmd_vec first, crmd_vec second) {

@@ -87,24 +87,23 @@ static crmd_vec crmd_tie_delta(const crmd_rig_substep *substep, const crmd_tie *
     const crmd_vec position = substep->rig->points[tie->point].position;
     *arm = crmd_zero();
     if (!tie->body) return crmd_scale(crmd_sub(tie->target, position), substep->time / world->seconds);
-    const crmd_body_proxy *proxy = crmd_body_proxy_of(world, tie->body);
-    const crmd_frame frame = crmd_body_proxy_frame(world, proxy, substep->time);
+    const crmd_frame frame = crmd_body_frame_in_substep(substep, tie->body, true);
     *arm = crmd_rotate(frame.rot, crmd_sub(tie->target, world->bodies.local_center[tie->body]));
-    return crmd_add(crmd_add(crmd_sub(proxy->start.position, position), *arm), frame.position);
+    return crmd_add(crmd_add(crmd_sub(crmd_body_start(world, tie->body).position, position), *arm), frame.position);
 }
 
-void crmd_follow_ties(const crmd_rig_substep *substep, bool dynamic) {
+void crmd_follow_anchors(const crmd_rig_substep *substep) {
     crmd_rig_record *rig = substep->rig;
     crmd_vec arm, sum = crmd_zero();
     int count = 0;
     for (int i = 0; i < rig->ties.count; i++) {
         const crmd_tie *tie = &rig->ties.at[i];
-        if (tie->dynamic != dynamic) continue;
+        if (tie->dynamic) continue;
         rig->deltas[tie->point].delta = crmd_tie_delta(substep, tie, &arm);
         sum = crmd_add(sum, crmd_sub(rig->deltas[tie->point].delta, rig->points[tie->point].previous_delta));
         count++;
     }
-    if (count && !dynamic) rig->anchor_velocity = crmd_scale(sum, 1 / ((float)count * substep->h));
+    if (count) rig->anchor_velocity = crmd_scale(sum, 1 / ((float)count * substep->h));
 }
 
 void crmd_solve_tethers(crmd_rig_record *rig) {
@@ -128,7 +127,7 @@ static void crmd_solve_attachment(const crmd_rig_substep *substep, const crmd_ti
         crmd_vec arm;
         const crmd_vec error = crmd_sub(delta->delta, crmd_tie_delta(substep, tie, &arm));
         const float inverse_mass =
-            crmd_inverse_effective_mass_at(substep->world, tie->body, arm, crmd_direction(error, crmd_unit(0)));
+            crmd_inverse_effective_mass_at(substep, tie->body, arm, crmd_direction(error, crmd_unit(0)));
         const crmd_vec push = crmd_scale(error, 1 / (delta->inverse_mass + inverse_mass));
         delta->delta = crmd_add_scaled(delta->delta, push, -delta->inverse_mass);
         crmd_push_body_proxy(substep, tie->body, arm, push);
@@ -154,8 +153,8 @@ static void crmd_solve_body_tether(const crmd_rig_substep *substep, const crmd_t
     if (excess <= 0) return;
     const crmd_vec direction = crmd_direction(span, crmd_unit(0));
     const float inverse_mass =
-        crmd_inverse_effective_mass_at(world, tie->body, arm, direction) +
-        (root->dynamic ? crmd_inverse_effective_mass_at(world, root->body, root_arm, direction) : 0);
+        crmd_inverse_effective_mass_at(substep, tie->body, arm, direction) +
+        (root->dynamic ? crmd_inverse_effective_mass_at(substep, root->body, root_arm, direction) : 0);
     if (inverse_mass < CRM_TINY) return;
     crmd_push_body_proxy(substep, tie->body, arm, crmd_scale(direction, -excess / inverse_mass));
     if (root->dynamic)
@@ -169,4 +168,7 @@ void crmd_solve_attachments(const crmd_rig_substep *substep) {
         crmd_solve_attachment(substep, tie);
         crmd_solve_body_tether(substep, tie);
     }
+    // Each pull has moved its body from the points that were already in place.
+    for (int i = 0; i < substep->rig->ties.count; i++)
+        if (substep->rig->ties.at[i].dynamic) crmd_solve_attachment(substep, &substep->rig->ties.at[i]);
 }

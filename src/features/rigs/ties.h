@@ -26,8 +26,8 @@ CRM_INTERNAL void crmd_update_ties(const crmd_world *world, crmd_rig_record *rig
 // are not tethered to a dynamic body, as pulling on them alone would not conserve momentum.
 CRM_INTERNAL void crmd_find_tethers(crmd_world *world, crmd_rig_record *rig);
 
-// Puts tied points where their ties are: either those on dynamic bodies, or all the others.
-CRM_INTERNAL void crmd_follow_ties(const crmd_rig_substep *substep, bool dynamic);
+// Puts in their places the points that are tied to anything but a dynamic body.
+CRM_INTERNAL void crmd_follow_anchors(const crmd_rig_substep *substep);
 
 // Pulls in the loose points that are beyond their tethers' length.
 CRM_INTERNAL void crmd_solve_tethers(crmd_rig_record *rig);

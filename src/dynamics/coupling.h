@@ -1,0 +1,81 @@
+// Lets a feature's objects be solved together with bodies, as a rope is with the crate that hangs from it. The feature
+// names each object's bodies before the solver runs. They then share an island, which has a group to itself and is
+// solved on the main thread. Before each of its substeps the objects take one of their own, and their impulses act as
+// external forces: so contacts, joints and brakes all answer them within the substep.
+#pragma once
+
+#include "base/memory.h"
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "dynamics/integrate.h"
+#include "math/frame.h"
+#include "world/feature.h"
+#include "world/records.h"
+#include "world/world.h"
+
+// Joins an object to an awake dynamic body for a step. The edges of one object are consecutive.
+typedef struct crmd_coupling_edge {
+    int object, body;
+    int next; // one more than the index of its island's next edge, or zero
+} crmd_coupling_edge;
+
+// A body with an edge, at the start of a substep.
+typedef struct crmd_coupled_body {
+    int body;
+    int slot;         // its batch's index times eight, plus its lane there
+    crmd_frame frame; // of its centre of mass, whose position is measured from where it began the step
+    crmd_velocity velocity;
+    crmd_velocity free_change; // what external forces and damping add to that in the substep
+    crmd_velocity push;        // what the objects add
+    crmd_velocity saved_gain;  // its batch's velocity_gain, without the push
+} crmd_coupled_body;
+
+// What the `substep` hook of a feature is given.
+struct crmd_coupled_substep {
+    int island;
+    int index, substeps; // the hook is called once more after the last substep, when these two are equal
+    const int *objects;
+    int object_count;
+    crmd_coupled_body *bodies;
+    int body_count;
+};
+
+// What the objects of an island add to its test for sleep, in each step.
+enum {
+    CRMD_COUPLING_RESTLESS = 1, // one may not sleep
+    CRMD_COUPLING_SUPPORTS = 2, // one holds the island to something that is not dynamic
+    CRMD_COUPLING_DRIFTS = 4    // one is not motionless
+};
+
+// Working memory of the solver.
+typedef struct crmd_coupling {
+    CRM_ARRAY(crmd_coupling_edge) edges;
+    int previous_edge_count;
+    CRM_ARRAY(bool) has_edge;            // by body, while an island's are being listed
+    crm_ints objects;                    // of the island that is being solved
+    CRM_ARRAY(crmd_coupled_body) bodies; // likewise
+} crmd_coupling;
+
+CRM_INTERNAL void crmd_release_coupling(crm_memory *memory, crmd_coupling *coupling);
+
+// The edges are listed afresh between these two. The islands are rebuilt only if the list has changed.
+CRM_INTERNAL void crmd_begin_coupling_edges(crmd_world *world);
+CRM_INTERNAL void crmd_end_coupling_edges(crmd_world *world);
+
+// For CRMD_STAGE_JOIN. False when memory runs out.
+CRM_INTERNAL bool crmd_add_coupling_edge(crmd_world *world, int object, int body);
+
+// Once the islands are numbered: gives each its list of edges.
+CRM_INTERNAL void crmd_link_coupling_edges(crmd_world *world);
+
+// Before a coupled island's velocities are integrated: runs its objects' substep, and adds their pushes to the external
+// forces. It is also called after the last substep, before the bodies are stored.
+CRM_INTERNAL void crmd_begin_coupled_substep(crmd_world *world, int island, const crmd_step_context *context,
+                                             crmd_body_batch *batches, int index);
+
+// After the velocities are integrated: takes the pushes out of the external forces again.
+CRM_INTERNAL void crmd_end_coupled_substep(crmd_world *world, crmd_body_batch *batches);
+
+// After the solver: sets the next substep rate of a coupled body's island. `lag` is how far the objects pushed the body
+// in one substep only for its contacts and joints to hold it back.
+CRM_INTERNAL void crmd_limit_coupling_lag(crmd_world *world, int body, float lag);
