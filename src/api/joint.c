@@ -7,6 +7,7 @@
 #include "carom/carom.h"
 #include "collision/pairs.h"
 #include "dynamics/joints/angular_rows.h"
+#include "dynamics/joints/breaking.h"
 #include "dynamics/joints/jacobian.h"
 #include "dynamics/joints/joint_graph.h"
 #include "math/frame.h"
@@ -214,6 +215,7 @@ crm_status crmd_joint_set_drive(crmd_world *world, crmd_joint joint, crm_freedom
         return crmd_failure(world);
     const crm_drive completed = crmd_drive_with_defaults(setting->type, *drive);
     if (crmd_drives_equal(&completed, &setting->drive[freedom])) return CRM_OK;
+    if (freedom == CRM_TURN) crmd_note_motor_change(world, index, &completed);
     setting->drive[freedom] = completed;
     crmd_apply_joint_setting(world, index);
     return CRM_OK;
@@ -270,7 +272,8 @@ crm_status crmd_joint_set_breaking(crmd_world *world, crmd_joint joint, float fo
         !crm_check_not_negative(CRMD_CALL(world), "torque", torque))
         return crmd_failure(world);
     crmd_set_break_thresholds(world, index, force, torque);
-    if (crmd_joint_is_overloaded(world, index)) crmd_wake_joint(world, index);
+    const crmd_joint_reaction *reaction = &world->joints.forces[index].reaction;
+    if (crmd_joint_overload(world, index, reaction->force, reaction->torque) > 1) crmd_wake_joint(world, index);
     return CRM_OK;
 }
 

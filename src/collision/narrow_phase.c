@@ -30,6 +30,22 @@
 
 enum { CRMD_HULL_LINES = CRMD_DIMENSIONS > 2 ? 16 : 4 }; // cache lines of a hull to prefetch
 
+// Whether all that ties a body to other dynamic ones, beside `own` contacts, is joints that an impact can take in. It
+// cannot those of a taut chain, which would swing the body back into line within the step.
+static bool crmd_has_only_joints(const crmd_world *world, int body, int own) {
+    const crmd_body_record *record = &world->bodies.record[body];
+    int contacts = record->dynamic_constraints - own;
+    if (contacts > record->joint_count) return false;
+    float moment = 0;
+    for (int edge = record->first_joint; edge; edge = crmd_next_joint(world, edge)) {
+        contacts -= crmd_edge_dynamic_sides(world, edge) == CRMD_BOTH_DYNAMIC;
+        moment += crmd_length(world->joints.forces[edge / 2].reaction.load_force) *
+                  crmd_length(world->joints.frames[edge / 2].frame[edge % 2].position);
+    }
+    const float size = world->bodies.sweep[body].max_extent + world->bodies.sweep[body].convex_radius;
+    return contacts <= 0 && moment * world->seconds * world->seconds <= record->mass.mass * size * size;
+}
+
 bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned flags) {
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     if ((world->bodies.sweep[a].flags | world->bodies.sweep[b].flags) & CRMD_IS_COUPLED) return true;
@@ -38,6 +54,7 @@ bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned fl
     const bool a_constrained = world->bodies.record[a].dynamic_constraints > own,
                b_constrained = world->bodies.record[b].dynamic_constraints > own;
     if (a_constrained == b_constrained) return a_constrained;
+    if (crmd_has_only_joints(world, a_constrained ? a : b, own)) return false;
     return crmd_body_inverse_mass(world, a_constrained ? a : b) >
            CRMD_NEGLIGIBLE_MASS_RATIO * crmd_body_inverse_mass(world, a_constrained ? b : a);
 }
@@ -197,6 +214,23 @@ CRM_INLINE crmd_predicted_approach crmd_cull_points(const crmd_world *world, int
     return approach;
 }
 
+// Whether the bodies turn so far in the step that a point of their cores leaves its contact plane by over the slop. The
+// solver would throw a rolling polygon off its corners, and a ball off a flipper the wrong way.
+static bool crmd_points_curve_away(const crmd_world *world, int index, const crmd_world_manifold *manifold) {
+    const crmd_pair *pair = &world->pairs.pair[index];
+    for (int side = 0; side < 2; side++) {
+        const int body = world->pairs.bodies[index].body[side];
+        if (crmd_body_is(world, body, CRMD_MOTOR_CHANGED)) return true;
+        if (world->bodies.sweep[body].predicted_arc < 2 * pair->slop) continue;
+        const crmd_spin turn = crmd_spin_scale(world->bodies.velocity[body].angular, world->seconds);
+        const float tilt = crmd_length(crmd_spin_cross(turn, manifold->normal));
+        for (int i = 0; i < manifold->count; i++)
+            if (0.5f * tilt * crmd_length(crmd_spin_cross(turn, manifold->points[i].arm[side])) > pair->slop)
+                return true;
+    }
+    return false;
+}
+
 // Whether a pair should be left to continuous collision: it will bounce, or it is fast and can be resolved on its own.
 CRM_INLINE bool crmd_needs_continuous(const crmd_world *world, int index, unsigned flags,
                                       const crmd_world_manifold *manifold, const crmd_predicted_approach *approach,
@@ -213,7 +247,10 @@ CRM_INLINE bool crmd_needs_continuous(const crmd_world *world, int index, unsign
     const bool fast = closes_fast || moves_fast ||
                       (bouncy_and_shallow &&
                        (crmd_inertia_changes_fast(world, body[0]) || crmd_inertia_changes_fast(world, body[1])));
-    return fast && !crmd_impact_would_propagate(world, index, flags);
+    if (!crmd_impact_would_propagate(world, index, flags))
+        return fast || crmd_points_curve_away(world, index, manifold);
+    return (flags & CRMD_PAIR_FIXED) && crmd_points_curve_away(world, index, manifold) &&
+           crmd_has_only_joints(world, body[1], 0);
 }
 
 // Whether a pair that is `separation` apart slides so far before it touches that its present manifold would be wrong.
@@ -236,6 +273,24 @@ CRM_INLINE float crmd_speculative_margin(const crmd_world *world, int index, uns
     const float shared =
         crmd_dot(world->bodies.sweep[body[0]].predicted_delta, world->bodies.sweep[body[1]].predicted_delta);
     return shared > margin * margin / 16 ? crm_min(margin + 2 * crm_sqrt(shared), full_margin) : margin;
+}
+
+// Whether a body that is about to hit something static or kinematic would slide off the place that it hits within the
+// step, as a wheel does at a kerb. The solver would take the contact for an endless ramp.
+static bool crmd_slides_off_contact(const crmd_world *world, int index, const crmd_world_manifold *manifold) {
+    const crmd_pair *pair = &world->pairs.pair[index];
+    const int *body = world->pairs.bodies[index].body;
+    const crmd_vec delta =
+        crmd_sub(world->bodies.sweep[body[1]].predicted_delta, world->bodies.sweep[body[0]].predicted_delta);
+    const float closing = -crmd_dot(delta, manifold->normal), margin = CRMD_SPECULATIVE_SLOPS * pair->slop;
+    const crmd_vec slide = crmd_add_scaled(delta, manifold->normal, closing);
+    if (closing < margin || crmd_length(slide) < CRMD_CORE_FRACTION * pair->core_depth) return false;
+    crmd_world_manifold later;
+    crmd_axis_cache cache = pair->cache;
+    later.body[0] = manifold->body[0];
+    later.body[1] = crmd_frame_make(crmd_add(manifold->body[1].position, slide), manifold->body[1].rot);
+    crmd_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
+    return later.separation > manifold->separation + margin;
 }
 
 // Updates the manifold of a pair that is not a sensor and may move by `motion` in the step. Returns its new flags.
@@ -277,6 +332,10 @@ static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flag
     const bool swept = !in_contact && crmd_slides_before_touching(&approach, manifold.separation, motion, margin);
     if (swept) crmd_speculative_manifold(world, index, margin + 0.5f * motion, &manifold);
     if (!manifold.count) return (flags & CRMD_PAIR_BOUNCY) ? flags | CRMD_PAIR_CONTINUOUS : flags;
+    if ((flags & CRMD_PAIR_FIXED) && crmd_has_only_joints(world, world->pairs.bodies[index].body[1], 0) &&
+        ((swept && crmd_points_curve_away(world, index, &manifold)) ||
+         crmd_slides_off_contact(world, index, &manifold)))
+        return flags | CRMD_PAIR_CONTINUOUS;
 
     if (approach.speed < -CRMD_WARM_START_MAX_SPEED * world->unit) old_count = 0;
     crmd_write_contact(world, index, &manifold, old_count);

@@ -49,7 +49,7 @@ static void crmd_clear_warm_start(crmd_world *world, int body) {
         const crm_drive *turn = &world->joints.setting[edge / 2].drive[CRM_TURN];
         CRM_CLEAR(world->joints.forces[edge / 2]);
         world->joints.forces[edge / 2].reaction.angle = turn->limited ? 0.5f * (turn->low + turn->high) : 0;
-        world->joints.edge[edge / 2].separated = false;
+        world->joints.edge[edge / 2].separated = world->joints.edge[edge / 2].broken = false;
     }
 }
 

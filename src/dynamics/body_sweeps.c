@@ -183,7 +183,8 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
         }
         sweep->last_delta = bodies->delta[body].linear;
         sweep->last_arc = crmd_arc_bound(angle, sweep->max_extent);
-        sweep->flags = (sweep->flags & ~(uint32_t)(CRMD_AABB_CHANGED | CRMD_WAS_TELEPORTED)) | CRMD_HAS_MOVED;
+        sweep->flags =
+            (sweep->flags & ~(uint32_t)(CRMD_AABB_CHANGED | CRMD_WAS_TELEPORTED | CRMD_MOTOR_CHANGED)) | CRMD_HAS_MOVED;
         const float distance = crmd_length(sweep->last_delta), travel = distance + sweep->last_arc;
         const float sleep_distance = crmd_sleep_speed_of(world, body) * world->seconds;
         const bool resting = distance < sleep_distance && !(sweep->flags & CRMD_NEVER_SLEEPS) &&

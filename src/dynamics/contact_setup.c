@@ -123,8 +123,9 @@ CRM_INLINE crm_lanes crmd_tangent_mass(const crmd_contact_batch *batch) {
     return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
 }
 
-// Sets each accumulated impulse to the last step's force times h, and applies it.
-CRM_INLINE void crmd_warm_start(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch) {
+// Sets each accumulated impulse to the last step's force times h.
+CRM_INLINE void crmd_load_contact_impulses(const crmd_world *world, const crmd_step_context *context,
+                                           crmd_contact_batch *batch) {
     crmd_contact_forces_x8 forces;
     CRM_GATHER_MEMBER(forces, world->contacts.record, forces, batch->contact);
     const crm_lanes h = crm_lanes_splat(context->h);
@@ -140,19 +141,20 @@ CRM_INLINE void crmd_warm_start(crmd_world *world, const crmd_step_context *cont
     batch->twists = crm_lanes_bits(twists) != 0;
     batch->twist_impulse = crm_lanes_keep(twists, twist);
     batch->twist_mass = crm_lanes_keep(twists, batch->twist_mass);
-    crmd_spin_x8 applied = crmd_spin_x8_scale(axis, batch->twist_impulse);
-    if (batch->rolls) {
+    if (batch->rolls)
         batch->rolling_impulse = crmd_spin_x8_select(crm_lanes_positive(batch->rolling_resistance),
                                                      crmd_spin_x8_sub_scaled(torque, axis, twist), crmd_spin_x8_zero());
-        applied = crmd_spin_x8_add(applied, batch->rolling_impulse);
-    }
+    for (int i = 0; i < batch->points; i++) batch->point[i].impulse = crm_lanes_mul(forces.normal[i], h);
+}
 
+void crmd_warm_start_contacts(crmd_world *world, const crmd_contact_batch *batch) {
+    crmd_spin_x8 applied = crmd_spin_x8_scale(crmd_spin_x8_about(batch->normal), batch->twist_impulse);
+    if (batch->rolls) applied = crmd_spin_x8_add(applied, batch->rolling_impulse);
     crmd_velocity_x8 v[2];
     crmd_gather_velocities(world, batch, v);
     crm_lanes normal_impulse = crm_lanes_zero();
     for (int i = 0; i < batch->points; i++) {
-        crmd_contact_point_x8 *point = &batch->point[i];
-        point->impulse = crm_lanes_mul(forces.normal[i], h);
+        const crmd_contact_point_x8 *point = &batch->point[i];
         v[0].angular = crmd_spin_x8_sub_scaled(v[0].angular, point->angular_response[0], point->impulse);
         v[1].angular = crmd_spin_x8_add_scaled(v[1].angular, point->angular_response[1], point->impulse);
         normal_impulse = crm_lanes_add(normal_impulse, point->impulse);
@@ -221,7 +223,8 @@ void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, 
         batch->no_slip_rolling_mass =
             crm_lanes_add(batch->rolling_mass, crm_lanes_scale(parallel_axis_term, batch->fixed ? 1.0f : 0));
     }
-    crmd_warm_start(world, context, batch);
+    crmd_load_contact_impulses(world, context, batch);
+    crmd_warm_start_contacts(world, batch);
 }
 
 // Flags the pairs that need an event or a new manifold. Each mask has a bit for each lane.

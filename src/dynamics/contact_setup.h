@@ -17,3 +17,6 @@ CRM_INTERNAL void crmd_prepare_contacts(crmd_world *world, const crmd_step_conte
 // flags the pairs that need an event or a new manifold.
 CRM_INTERNAL void crmd_store_contacts(crmd_world *world, const crmd_step_context *context,
                                       const crmd_contact_batch *batch);
+
+// Applies a batch's accumulated impulses to its bodies.
+CRM_INTERNAL void crmd_warm_start_contacts(crmd_world *world, const crmd_contact_batch *batch);

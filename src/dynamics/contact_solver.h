@@ -74,6 +74,7 @@ typedef struct crmd_step_context {
     float h, inv_h; // the length of a substep, and its inverse
     crmd_softness contact_softness[CRMD_SOFTNESS_KINDS];
     crmd_softness limit_softness, loop_softness; // of joint limits, and of joints in loops
+    float unit;                                  // the world's length of a metre
     float max_push_out_speed;                    // overlap is removed no faster
     float breakaway_speed;                       // the slip speed at which static friction becomes kinetic
 } crmd_step_context;
@@ -182,3 +183,9 @@ CRM_INTERNAL void crmd_solve_contacts(crmd_world *world, const crmd_step_context
 // removes the velocity that the bias added, and solves friction.
 CRM_INTERNAL void crmd_relax_contacts(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch,
                                       float elapsed);
+
+// Takes the substep's impulses out of the step's total again, so that crmd_relax_contacts can be repeated.
+CRM_INLINE void crmd_retract_contact_totals(crmd_contact_batch *batch) {
+    for (int i = 0; i < batch->points; i++)
+        batch->total_normal_impulse = crm_lanes_sub(batch->total_normal_impulse, batch->point[i].impulse);
+}

@@ -104,9 +104,8 @@ static void crmd_list_coupled_island(crmd_solver *solver, crmd_island *island) {
     }
 }
 
-// Before the `first` substep, the body table's velocity has the contacts' warm start in it.
-static void crmd_read_coupled_body(const crmd_world *world, const crmd_body_batch *batch, bool first,
-                                   crmd_coupled_body *coupled) {
+// The body table's velocity already has the contacts' warm start in it.
+static void crmd_read_coupled_body(const crmd_body_batch *batch, crmd_coupled_body *coupled) {
     const int lane = coupled->slot % CRM_LANES;
     const crmd_transform_x8 wide = {crmd_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
     crmd_transform transforms[CRM_LANES];
@@ -115,8 +114,7 @@ static void crmd_read_coupled_body(const crmd_world *world, const crmd_body_batc
     crm_lanes_store(linear_decay, batch->linear_decay);
     crm_lanes_store(angular_decay, batch->angular_decay);
     coupled->frame = transforms[lane].frame;
-    coupled->velocity =
-        first ? crmd_velocity_x8_lane(&batch->free_velocity, lane) : world->bodies.velocity[coupled->body];
+    coupled->velocity = crmd_velocity_x8_lane(&batch->free_velocity, lane);
     coupled->saved_gain = crmd_velocity_x8_lane(&batch->velocity_gain, lane);
     coupled->free_change.linear =
         crmd_add_scaled(coupled->saved_gain.linear, coupled->velocity.linear, -linear_decay[lane]);
@@ -137,7 +135,7 @@ void crmd_begin_coupled_substep(crmd_world *world, int island, const crmd_step_c
                                           coupling->bodies.at,
                                           coupling->bodies.count};
     for (int i = 0; i < substep.body_count; i++)
-        crmd_read_coupled_body(world, &batches[substep.bodies[i].slot / CRM_LANES], index == 0, &substep.bodies[i]);
+        crmd_read_coupled_body(&batches[substep.bodies[i].slot / CRM_LANES], &substep.bodies[i]);
     for (int i = 0; i < CRMD_FEATURES; i++)
         if (world->features.at[i].substep) world->features.at[i].substep(world, &substep);
     for (int i = 0; i < substep.body_count; i++) {

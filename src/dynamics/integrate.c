@@ -106,13 +106,13 @@ static void crmd_brake_bodies(crmd_world *world, crmd_body_batch *batch, const c
 //   free_velocity = v + velocity_gain - decay v
 //   v             = free_velocity + warm_start
 //
-// In the first substep, v in the second line is the velocity from before the contacts' warm start.
-void crmd_integrate_velocities(crmd_world *world, crmd_body_batch *batch, bool first) {
+// When the contacts have just been `warm_started`, v in the second line is the velocity from before that.
+void crmd_integrate_velocities(crmd_world *world, crmd_body_batch *batch, bool first, bool warm_started) {
     crmd_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);
     const crmd_velocity_x8 warm_start = {crmd_vec_x8_sub(v.linear, batch->free_velocity.linear),
                                          crmd_spin_x8_sub(v.angular, batch->free_velocity.angular)};
-    if (first) v = batch->free_velocity;
+    if (warm_started) v = batch->free_velocity;
     const crmd_vec_x8 linear_change =
         crmd_vec_x8_sub_scaled(batch->velocity_gain.linear, v.linear, batch->linear_decay);
     const crmd_spin_x8 angular_change =

@@ -33,9 +33,9 @@ CRM_INLINE crm_lanes crmd_damping_factor(crm_lanes x) {
 CRM_INTERNAL void crmd_prepare_bodies(crmd_world *world, const crmd_step_context *context, crmd_body_batch *batch);
 
 // Applies external forces for a substep, and again the velocity change that constraints gave each body in the last one.
-// That warm-starts every contact without visiting any. In the `first` substep, crmd_prepare_contacts has just applied
-// it.
-CRM_INTERNAL void crmd_integrate_velocities(crmd_world *world, crmd_body_batch *batch, bool first);
+// That warm-starts every contact without visiting any. If they are `warm_started`, the contacts have just applied it
+// themselves, as they have in the `first` substep.
+CRM_INTERNAL void crmd_integrate_velocities(crmd_world *world, crmd_body_batch *batch, bool first, bool warm_started);
 
 // Moves the bodies for a substep, and writes their displacements to the body table.
 CRM_INTERNAL void crmd_integrate_positions(crmd_world *world, const crmd_step_context *context, crmd_body_batch *batch);

@@ -87,7 +87,7 @@ static bool crmd_list_contacts(crmd_world *world) {
     return CRM_RESERVE(&world->memory, solver->contacts, count);
 }
 
-// Lists a dynamic body of each awake joint in scratch_joints, and merges the islands of its bodies.
+// Lists the awake joints in scratch_joints, each with a dynamic body for its key, and merges their bodies' islands.
 static bool crmd_list_joints(crmd_world *world) {
     crmd_solver *solver = world->solver;
     crmd_link_table *links = &solver->links;
@@ -110,7 +110,9 @@ static bool crmd_list_joints(crmd_world *world) {
             if (!crmd_side_is_dynamic((int)dynamic_sides, edge % 2) || listed_by_other) continue;
             if (dynamic_sides == CRMD_BOTH_DYNAMIC)
                 crmd_join_islands(solver->parent.at, body, crmd_joint_other(world, edge));
-            solver->scratch_joints.at[solver->joints.count++].index = body;
+            crm_sort_item *item = &solver->scratch_joints.at[solver->joints.count++];
+            item->key = (uint32_t)body;
+            item->index = edge / 2;
         }
     }
     return true;
@@ -126,7 +128,7 @@ static bool crmd_number_islands(crmd_world *world) {
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
-        const crmd_island island = {0, 0, 0, 0, 0, 0, false, false, 0, CRM_HUGE, CRM_HUGE, 0, 0, 0};
+        const crmd_island island = {0, 0, 0, 0, 0, 0, false, false, 0, CRM_HUGE, CRM_HUGE, 0, 0, 0, 0, 0};
         CRM_ASSERT(parent[body] <= body);
         const bool root = parent[body] == body;
         if (root && !CRM_PUSH(&world->memory, solver->islands, island)) return false;
@@ -143,7 +145,7 @@ static bool crmd_number_islands(crmd_world *world) {
         own->level = crm_max_int(own->level, world->bodies.substeps[body].level);
     }
     for (int i = 0; i < solver->joints.count; i++)
-        solver->islands.at[island_of[solver->scratch_joints.at[i].index]].joint_count++;
+        solver->islands.at[island_of[solver->scratch_joints.at[i].key]].joint_count++;
     crmd_link_coupling_edges(world);
     bool any_heavy_impact = false;
     for (int i = 0; i < solver->contacts.count; i++) {
@@ -204,6 +206,7 @@ static bool crmd_pack_islands(crmd_world *world, int key, crmd_packing *packed) 
 static bool crmd_group_islands(crmd_world *world) {
     crmd_solver *solver = world->solver;
     unsigned keys = 0;
+    crmd_raise_levels_for_joints(world, solver->scratch_joints.at);
     for (int i = 0; i < solver->islands.count; i++) {
         // An island has the highest level of any that merged into it, if it can afford that.
         crmd_island *island = &solver->islands.at[i];

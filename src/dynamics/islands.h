@@ -53,6 +53,8 @@ struct crmd_island {
     int new_bodies;                           // that have not been through a step
     float min_new_extent;                     // of those
     float min_inverse_mass, max_inverse_mass; // of its bodies
+    float joint_gap;                          // the widest that its joints would open at level zero
+    float overload;                           // of its worst joint, while that is being found
     int first_coupling_edge;                  // one more than its index, or zero: see dynamics/coupling.h
     int coupling_flags;                       // CRMD_COUPLING_ bits
 };
@@ -112,6 +114,7 @@ struct crmd_solver {
     CRM_ARRAY(crmd_elimination_node) elimination;
     crmd_link_table links;
     crm_atomic any_joint_separated;
+    crm_atomic any_joint_broken; // in this step
     CRM_ARRAY(crmd_link_batch) link_batches;
     CRM_ARRAY(crmd_joint_batch) joint_batches;
     CRM_ARRAY(crmd_constraint_row_x8) rows;
@@ -124,6 +127,13 @@ struct crmd_solver {
 };
 
 CRM_INTERNAL void crmd_release_solver(crm_memory *memory, crmd_solver *solver);
+
+// For a joint that the solver has.
+CRM_INLINE crmd_island *crmd_island_of_joint(const crmd_world *world, int joint) {
+    const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
+    const int body = joint_edge->body[joint_edge->dynamic_sides == CRMD_ONLY_B_DYNAMIC];
+    return &world->solver->islands.at[world->solver->island_of.at[body]];
+}
 
 CRM_INLINE int crmd_batches_for(int items) { return (items + CRM_LANES - 1) / CRM_LANES; }
 CRM_INLINE bool crmd_color_overflows(int color) { return color % CRMD_FIRST_FIXED_COLOR == CRMD_GRAPH_COLORS; }

@@ -16,6 +16,7 @@
 #include "dynamics/coupling.h"
 #include "dynamics/integrate.h"
 #include "dynamics/islands.h"
+#include "dynamics/joints/breaking.h"
 #include "dynamics/joints/joint_graph.h"
 #include "dynamics/joints/joint_setup.h"
 #include "dynamics/joints/joint_solver.h"
@@ -38,13 +39,20 @@ enum {
 // What a joint adds towards that. It does more work for each body that it touches, so threads pay off sooner.
 enum { CRMD_SHARED_JOINT_COST = 3 * CRMD_JOINT_COST };
 
+// Substeps between warm starts from the contacts' own impulses. Meanwhile each body repeats its last change of
+// velocity, in which rounding adds up to a force from nowhere.
+enum { CRMD_WARM_START_PERIOD = 16 };
+
 typedef enum crmd_pass {
     CRMD_PASS_PREPARE,
+    CRMD_PASS_WARM_START,
     CRMD_PASS_INTEGRATE_VELOCITIES,
     CRMD_PASS_SOLVE,
     CRMD_PASS_INTEGRATE_POSITIONS,
     CRMD_PASS_RELAX,
+    CRMD_PASS_RETRACT, // before the relax pass is repeated
     CRMD_PASS_BEGIN_JOINTS,
+    CRMD_PASS_ACCUMULATE,
     CRMD_PASS_MEASURE_STRAIN,
     CRMD_PASS_STORE
 } crmd_pass;
@@ -61,6 +69,11 @@ typedef struct crmd_group_work {
     int first_run; // the first joint batch of the level that is being solved
     bool outwards; // the joint pass is going from the roots to the leaves
 } crmd_group_work;
+
+// A coupled feature reads each body's free_velocity, which this sets to its velocity at the end of the last substep.
+CRM_INLINE bool crmd_warm_start_is_due(const crmd_group_work *work) {
+    return work->substep % CRMD_WARM_START_PERIOD == 0 || work->group->coupled_island >= 0;
+}
 
 // Runs the current pass over batches of bodies. Bodies with joints also have a batch of links
 // (dynamics/joints/links.h).
@@ -83,17 +96,21 @@ static void crmd_body_task(void *context, int begin, int end, int worker) {
             continue;
         }
         if (jointed && !jointed->any_jointed) jointed = NULL;
-        const bool first = work->pass == CRMD_PASS_INTEGRATE_VELOCITIES && work->substep == 0;
-        if (jointed && !first && work->pass != CRMD_PASS_BEGIN_JOINTS)
+        const bool warm_started = work->pass == CRMD_PASS_INTEGRATE_VELOCITIES && crmd_warm_start_is_due(work);
+        if (jointed && !warm_started && work->pass != CRMD_PASS_BEGIN_JOINTS)
             crmd_end_joint_pass(world, links, batch, jointed);
         switch (work->pass) {
+        case CRMD_PASS_WARM_START: CRM_GATHER(batch->free_velocity, world->bodies.velocity, batch->body); break;
         case CRMD_PASS_INTEGRATE_VELOCITIES:
-            crmd_integrate_velocities(world, batch, first);
+            crmd_integrate_velocities(world, batch, work->substep == 0, warm_started);
             if (jointed) crmd_warm_start_links(world, links, step, batch, jointed, work->substep == step->substeps - 1);
             break;
         case CRMD_PASS_INTEGRATE_POSITIONS:
             crmd_integrate_positions(world, step, batch);
             if (jointed) crmd_apply_geometric_stiffness(world, links, batch, jointed);
+            break;
+        case CRMD_PASS_RETRACT:
+            if (jointed) crmd_update_link_inertia(links, batch, jointed);
             break;
         case CRMD_PASS_BEGIN_JOINTS:
             if (jointed) crmd_begin_joint_pass(world, links, batch, jointed);
@@ -143,12 +160,18 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
             crmd_prepare_contacts(world, &step, &batches[i]);
         }
         break;
+    case CRMD_PASS_WARM_START:
+        for (int i = begin; i < end; i++) crmd_warm_start_contacts(world, &batches[i]);
+        break;
     case CRMD_PASS_SOLVE:
         for (int i = begin; i < end; i++) crmd_solve_contacts(world, &step, &batches[i]);
         break;
     case CRMD_PASS_RELAX:
         for (int i = begin; i < end; i++)
             crmd_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
+        break;
+    case CRMD_PASS_RETRACT:
+        for (int i = begin; i < end; i++) crmd_retract_contact_totals(&batches[i]);
         break;
     case CRMD_PASS_MEASURE_STRAIN:
         for (int i = begin; i < end; i++) crmd_measure_contact_strain(world, &step, &batches[i]);
@@ -195,6 +218,14 @@ static void crmd_assign_joint_lanes(const crmd_group_work *work, int index, crmd
     batch->drives = work->space.drives + run->first_drive;
 }
 
+static void crmd_end_joint_substep(const crmd_group_work *work, crmd_joint_batch *batch) {
+    crmd_solver *solver = work->world->solver;
+    crmd_accumulate_joint_impulses(&solver->links, &work->context, batch);
+    if (work->substep == work->context.substeps - 1 && crmd_store_joints(work->world, &work->context, batch))
+        crm_atomic_store(&solver->any_joint_separated, 1);
+}
+
+// The relax pass ends the substep while each batch is in cache, unless a joint may break and so have it repeated.
 static void crmd_joint_task(void *context, int begin, int end, int worker) {
     (void)worker;
     const crmd_group_work *work = (const crmd_group_work *)context;
@@ -209,16 +240,18 @@ static void crmd_joint_task(void *context, int begin, int end, int worker) {
             crmd_prepare_joints(world, links, step, batch);
             continue;
         }
+        if (work->pass == CRMD_PASS_ACCUMULATE) {
+            crmd_end_joint_substep(work, batch);
+            continue;
+        }
         if (!work->outwards) {
             if (relaxes) crmd_update_jacobians(world, links, batch, step->h * (float)(work->substep + 1));
-            if (relaxes || work->substep == 0) crmd_factor_joints(links, batch, !batch->in_loop);
+            if (relaxes || work->substep == 0) crmd_factor_joints(links, step, batch, !batch->in_loop);
             crmd_solve_inwards(world, step, batch, !relaxes);
             if (!batch->in_loop) continue;
         }
         crmd_solve_outwards(links, batch);
-        if (relaxes) crmd_accumulate_joint_impulses(links, batch);
-        if (relaxes && work->substep == step->substeps - 1 && crmd_store_joints(world, step, batch))
-            crm_atomic_store(&world->solver->any_joint_separated, 1);
+        if (relaxes && !world->joints.breakable) crmd_end_joint_substep(work, batch);
     }
 }
 
@@ -228,7 +261,8 @@ static void crmd_joint_pass(crmd_group_work *work, crmd_pass pass) {
     const crmd_joint_span *span = &work->group->joints;
     if (!span->count) return;
     const crmd_joint_run *runs = work->world->solver->runs.at + span->first;
-    if (pass != CRMD_PASS_PREPARE) crmd_body_pass(work, CRMD_PASS_BEGIN_JOINTS);
+    const bool solves = pass == CRMD_PASS_SOLVE || pass == CRMD_PASS_RELAX;
+    if (solves) crmd_body_pass(work, CRMD_PASS_BEGIN_JOINTS);
     work->pass = pass;
     work->outwards = false;
     for (int at = 0; at < span->runs; at = runs[at].level_end) {
@@ -236,10 +270,24 @@ static void crmd_joint_pass(crmd_group_work *work, crmd_pass pass) {
         crm_parallel_for(work->pool, crmd_joint_task, work, runs[at].level_end - at, CRMD_BATCH_GRAIN);
     }
     work->outwards = true;
-    for (int at = span->tree_runs; at > 0 && pass != CRMD_PASS_PREPARE; at = work->first_run) {
+    for (int at = span->tree_runs; at > 0 && solves; at = work->first_run) {
         work->first_run = runs[at - 1].level_begin;
         crm_parallel_for(work->pool, crmd_joint_task, work, at - work->first_run, CRMD_BATCH_GRAIN);
     }
+}
+
+// Breaks the joints that the substep has overloaded, and relaxes again without them.
+static void crmd_break_group_joints(crmd_group_work *work) {
+    for (int round = 0; round < CRMD_BREAKING_ROUNDS; round++) {
+        if (!crmd_break_batched_joints(work->world, &work->world->solver->links, &work->context, work->space.joints,
+                                       work->group->joints.runs, round))
+            break;
+        crmd_body_pass(work, CRMD_PASS_RETRACT);
+        crmd_contact_pass(work, CRMD_PASS_RETRACT);
+        crmd_contact_pass(work, CRMD_PASS_RELAX);
+        crmd_joint_pass(work, CRMD_PASS_RELAX);
+    }
+    crmd_joint_pass(work, CRMD_PASS_ACCUMULATE);
 }
 
 static crmd_workspace crmd_workspace_of(const crmd_solver *solver, size_t worker) {
@@ -275,6 +323,17 @@ static bool crmd_update_group_levels(crmd_group_work *work) {
     return changed;
 }
 
+// Warm starts the contacts afresh if that is due, and gives coupled features their turn.
+static void crmd_begin_substep(crmd_group_work *work) {
+    if (work->substep && crmd_warm_start_is_due(work)) {
+        crmd_body_pass(work, CRMD_PASS_WARM_START);
+        crmd_contact_pass(work, CRMD_PASS_WARM_START);
+    }
+    if (work->group->coupled_island >= 0)
+        crmd_begin_coupled_substep(work->world, work->group->coupled_island, &work->context, work->space.bodies,
+                                   work->substep);
+}
+
 static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_pool *pool, int worker) {
     const crmd_solver *solver = world->solver;
     crmd_group_work work = {world,
@@ -292,7 +351,7 @@ static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_po
     crmd_joint_pass(&work, CRMD_PASS_PREPARE);
     const int coupled = group->coupled_island;
     for (; work.substep < work.context.substeps; work.substep++) {
-        if (coupled >= 0) crmd_begin_coupled_substep(world, coupled, &work.context, work.space.bodies, work.substep);
+        crmd_begin_substep(&work);
         crmd_body_pass(&work, CRMD_PASS_INTEGRATE_VELOCITIES);
         if (coupled >= 0) crmd_end_coupled_substep(world, work.space.bodies);
         crmd_contact_pass(&work, CRMD_PASS_SOLVE);
@@ -300,8 +359,12 @@ static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_po
         crmd_body_pass(&work, CRMD_PASS_INTEGRATE_POSITIONS);
         crmd_contact_pass(&work, CRMD_PASS_RELAX);
         crmd_joint_pass(&work, CRMD_PASS_RELAX);
+        if (world->joints.breakable) crmd_break_group_joints(&work);
     }
-    if (coupled >= 0) crmd_begin_coupled_substep(world, coupled, &work.context, work.space.bodies, work.substep);
+    if (coupled >= 0) {
+        crmd_body_pass(&work, CRMD_PASS_WARM_START);
+        crmd_begin_coupled_substep(world, coupled, &work.context, work.space.bodies, work.substep);
+    }
     crmd_contact_pass(&work, CRMD_PASS_STORE);
     crmd_body_pass(&work, CRMD_PASS_STORE);
     group->level_changed = crmd_update_group_levels(&work);
@@ -358,7 +421,8 @@ static bool crmd_reserve_workspaces(crmd_world *world) {
 
 bool crmd_solve(crmd_world *world) {
     crmd_solver *solver = world->solver;
-    if (world->awake_graph_changed) {
+    if (world->awake_graph_changed || crmd_raise_levels_for_joints(world, solver->joints.at)) {
+        world->awake_graph_changed = true;
         world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
         if (!crmd_build_islands(world) || !crmd_reserve_workspaces(world)) return false;
         world->awake_graph_changed = false;

@@ -16,7 +16,7 @@
 #include "dynamics/coupling.h"
 #include "dynamics/finish.h"
 #include "dynamics/islands.h"
-#include "dynamics/joints/joint_graph.h"
+#include "dynamics/joints/breaking.h"
 #include "dynamics/overlap_recovery.h"
 #include "dynamics/solver.h"
 #include "math/vector.h"
@@ -88,6 +88,7 @@ static void crmd_undo_step(crmd_world *world) {
         crmd_pair_set(world, pair, CRMD_PAIR_STALE);
     for (int body = crm_bits_next(&bodies->awake, 0); body >= 0; body = crm_bits_next(&bodies->awake, body + 1))
         if (crmd_body_is(world, body, CRMD_JUST_WOKE)) crmd_sleep_body(world, body);
+    crmd_finish_breaks(world, false);
     crmd_withdraw_events(world);
     world->events.count = 0;
     world->awake_graph_changed = true;
@@ -127,7 +128,7 @@ static bool crmd_simulate(crmd_step_progress *step) {
     // Continuous collision: impacts in time order.
     if (!crmd_resolve_impacts(world)) return false;
     if (!crmd_disable_diverged_bodies(world)) return false;
-    if (!crmd_report_breaks(world, solver->joints.at, solver->joints.count)) return false;
+    if (!crmd_report_breaks(world)) return false;
     if (!crmd_reserve_published_events(world)) return false;
     crmd_time_stage(step, &stats->impacts_ms);
 
@@ -138,7 +139,7 @@ static bool crmd_simulate(crmd_step_progress *step) {
     // Commit the results, sleep, and publish the events.
     if (world->awake_graph_changed)
         world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
-    crmd_break_joints(world, solver->joints.at, solver->joints.count);
+    crmd_finish_breaks(world, true);
     crmd_finish_bodies(world);
     crmd_run_features(step, CRMD_STAGE_COMMIT);
     crmd_sleep_islands(world);

@@ -3,6 +3,7 @@
 #include "dynamics/substeps.h"
 
 #include "dynamics/islands.h"
+#include "dynamics/joints/joint_graph.h"
 #include "dynamics/strain.h"
 #include "math/frame.h"
 #include "math/vector.h"
@@ -19,9 +20,12 @@
 #define CRMD_PILE_BUDGET 10000.0f
 #define CRMD_PILES_AFFORD 1.5f
 
-// A joint closes a share of its gap in each substep. In much shorter ones that is a speed which a chain under strain
-// cannot shed, and it blows up.
-#define CRMD_MAX_JOINTED_MULTIPLIER 4.0f
+// No island with joints has more. A tree is solved one level after another, so its substeps cost the most.
+#define CRMD_MAX_JOINTED_MULTIPLIER 16.0f
+
+// In slops: the gap to which turning may open a joint, as long as the same product is within the budget that follows.
+#define CRMD_JOINT_GAP_SLOPS 0.5f
+#define CRMD_JOINT_BUDGET 2048.0f
 
 // A level rises only while the same product is under this for the share of the island whose contacts are moving. It
 // falls once that is over by the factor that follows, since the rise itself stirs a pile.
@@ -94,6 +98,7 @@ crmd_step_context crmd_step_context_at(const crmd_world *world, int level, bool 
     context.limit_softness =
         crmd_softness_make(CRMD_LIMIT_STIFFNESS * rate, multiplier * CRMD_LIMIT_DAMPING, context.h);
     context.loop_softness = crmd_softness_make(CRMD_LOOP_STIFFNESS * rate, multiplier * CRMD_LOOP_DAMPING, context.h);
+    context.unit = world->unit;
     context.max_push_out_speed = CRMD_MAX_PUSH_OUT_SPEED * world->unit;
     context.breakaway_speed = CRMD_BREAKAWAY_SPEED * world->unit;
     return context;
@@ -143,6 +148,57 @@ static unsigned crmd_strain_period(const crmd_world *world, const crmd_island *i
     return (unsigned)crm_clamp(CRMD_STRAIN_INTERVAL / world->seconds + 0.5f, 1, CRMD_MAX_STRAIN_PERIOD);
 }
 
+// An anchor that circles its body's centre at w leaves its tangent by (w h)^2 r / 2 in a substep, and a joint corrects
+// half of its error in each. The ends of a rod circle each other likewise.
+static float crmd_predicted_joint_gap(const crmd_world *world, int joint) {
+    const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
+    const crmd_joint_frames *frames = &world->joints.frames[joint];
+    const crmd_velocity *velocity[2] = {&world->bodies.velocity[joint_edge->body[0]],
+                                        &world->bodies.velocity[joint_edge->body[1]]};
+    float acceleration = 0;
+    for (int side = 0; side < 2; side++)
+        if (crmd_side_is_dynamic(joint_edge->dynamic_sides, side))
+            acceleration = crm_max(acceleration, crmd_spin_dot(velocity[side]->angular, velocity[side]->angular) *
+                                                     crmd_length(frames->frame[side].position));
+    if (crmd_joint_has(joint_edge->layout.type, CRMD_JOINT_SLIDE_IS_LENGTH)) {
+        const crmd_vec rod = crmd_sub(crmd_joint_anchor(world, joint, 1), crmd_joint_anchor(world, joint, 0));
+        const float length = crm_max(crmd_length(rod), CRMD_SLOP * world->unit);
+        const crmd_spin moment = crmd_cross(rod, crmd_sub(velocity[1]->linear, velocity[0]->linear));
+        acceleration += crmd_spin_dot(moment, moment) / (length * length * length);
+    }
+    return acceleration / (world->substep_rate * world->substep_rate);
+}
+
+// The multiplier at which an island's joints stay closed, as far as it can afford.
+static float crmd_joint_multiplier(const crmd_world *world, const crmd_island *island) {
+    const float needed = crm_sqrt(island->joint_gap / (CRMD_JOINT_GAP_SLOPS * CRMD_SLOP * world->unit));
+    return crm_min(needed, crm_min(CRMD_JOINT_BUDGET / (float)crmd_island_cost(island), crmd_max_multiplier(island)));
+}
+
+static int crmd_joint_level(const crmd_world *world, const crmd_island *island) {
+    const float multiplier = crmd_joint_multiplier(world, island);
+    return multiplier > 1 ? crmd_affordable_level(island, crmd_level_above(multiplier)) : 0;
+}
+
+bool crmd_raise_levels_for_joints(crmd_world *world, const crm_sort_item *joints) {
+    const crmd_solver *solver = world->solver;
+    if (!solver->joints.count) return false;
+    for (int i = 0; i < solver->islands.count; i++) solver->islands.at[i].joint_gap = 0;
+    for (int i = 0; i < solver->joints.count; i++) {
+        crmd_island *island = crmd_island_of_joint(world, joints[i].index);
+        if ((float)crmd_island_cost(island) < CRMD_JOINT_BUDGET)
+            island->joint_gap = crm_max(island->joint_gap, crmd_predicted_joint_gap(world, joints[i].index));
+    }
+    bool raised = false;
+    for (crmd_island *island = solver->islands.at; island < solver->islands.at + solver->islands.count; island++) {
+        const int level = island->joint_gap > 0 ? crmd_joint_level(world, island) : 0;
+        if (level <= island->level) continue;
+        island->level = level;
+        raised = island->predicted = true;
+    }
+    return raised;
+}
+
 bool crmd_strain_is_due(const crmd_world *world, const crmd_island *island) {
     if (!island->contact_count && !island->level) return false;
     if (island->predicted || world->steps % crmd_strain_period(world, island) == 0) return true;
@@ -160,7 +216,7 @@ typedef struct crmd_substep_need {
     float moving_multiplier; // the most that it may rise to otherwise, as it is moving now
 } crmd_substep_need;
 
-static crmd_substep_need crmd_measure_need(crmd_world *world, const crmd_island *island) {
+static crmd_substep_need crmd_measure_contact_need(crmd_world *world, const crmd_island *island) {
     crmd_substep_need need = {false, 0, 0, CRM_HUGE};
     if (!island->contact_count) return need;
     const float multiplier = crmd_level_multiplier(island->level), max_multiplier = crmd_max_multiplier(island);
@@ -187,6 +243,28 @@ static crmd_substep_need crmd_measure_need(crmd_world *world, const crmd_island 
     return need;
 }
 
+static crmd_substep_need crmd_measure_need(crmd_world *world, const crmd_island *island) {
+    crmd_substep_need need = crmd_measure_contact_need(world, island);
+    const int level = crmd_joint_level(world, island);
+    need.level = crm_max_int(need.level, level);
+    need.moving_level = crm_max_int(need.moving_level, level);
+    return need;
+}
+
+// Scales the forces that will warm start an island's contacts.
+static void crmd_scale_warm_start(crmd_world *world, const crmd_island *island, float scale) {
+    const int *bodies = world->solver->bodies.at + island->first_body;
+    for (int i = 0; i < island->body_count; i++) {
+        for (int edge = world->bodies.record[bodies[i]].first_edge; edge; edge = crmd_next_edge(world, edge)) {
+            if (edge % 2 == 0 || !world->pairs.point_count[edge / 2]) continue;
+            crmd_contact_forces *forces = &crmd_contact_of(world, edge / 2)->forces;
+            forces->friction = crmd_scale(forces->friction, scale);
+            forces->torque = crmd_spin_scale(forces->torque, scale);
+            for (int point = 0; point < CRMD_MAX_POINTS; point++) forces->normal[point] *= scale;
+        }
+    }
+}
+
 bool crmd_update_substep_level(crmd_world *world, const crmd_island *island) {
     const int *bodies = world->solver->bodies.at + island->first_body;
     const crmd_substep_need need = crmd_measure_need(world, island);
@@ -210,6 +288,10 @@ bool crmd_update_substep_level(crmd_world *world, const crmd_island *island) {
         else
             state.spare_time = spare_time;
     }
+    // The forces of a violent moment, kept up for a far longer substep, would shoot a light body out of a stack.
+    const float lengthening = crmd_level_multiplier(island->level) / crmd_level_multiplier(state.level);
+    if (lengthening > 2 && !(island->predicted && island->new_bodies))
+        crmd_scale_warm_start(world, island, 2 / lengthening);
     for (int i = 0; i < island->body_count && (state.level || island->level); i++)
         world->bodies.substeps[bodies[i]] = state;
     return state.level != island->level || island->predicted;

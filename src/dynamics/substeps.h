@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/scalar.h"
+#include "base/sort.h"
 #include "carom/carom.h"
 #include "dynamics/contact_solver.h"
 #include "world/world.h"
@@ -25,6 +26,9 @@ CRM_INTERNAL int crmd_first_step_level(const crmd_world *world, const crmd_islan
 
 // The level at which a pair that is flagged as CRMD_PAIR_HEAVY_IMPACT stops its heavier body in a short distance.
 CRM_INTERNAL int crmd_heavy_impact_level(const crmd_world *world, const crmd_island *island, int pair);
+
+// Before a step's solve: raises the level of each island whose jointed bodies turn too fast for it. True if any rises.
+CRM_INTERNAL bool crmd_raise_levels_for_joints(crmd_world *world, const crm_sort_item *joints);
 
 // Whether an island's strains are to be measured in this step.
 CRM_INTERNAL bool crmd_strain_is_due(const crmd_world *world, const crmd_island *island);

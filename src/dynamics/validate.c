@@ -103,7 +103,7 @@ static void crmd_validate_joint(const crmd_world *world, int joint) {
     const int *body = joint_edge->body;
     const crmd_row_layout layout = crmd_row_layout_for(&world->joints.setting[joint]);
     CRM_ASSERT(crm_same_bytes(&layout, &joint_edge->layout, sizeof layout));
-    CRM_ASSERT(joint_edge->dynamic_sides == crmd_dynamic_sides_for(world, joint));
+    CRM_ASSERT(joint_edge->dynamic_sides == crmd_dynamic_sides_for(world, joint) && !joint_edge->broken);
     // An island sleeps as a whole.
     CRM_ASSERT(joint_edge->dynamic_sides != CRMD_BOTH_DYNAMIC ||
                crmd_body_is(world, body[0], CRMD_IS_AWAKE) == crmd_body_is(world, body[1], CRMD_IS_AWAKE));

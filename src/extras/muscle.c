@@ -92,7 +92,8 @@ void crmd_set_joint_strength(crmd_world *world, crmd_joint joint, float strength
     CRM_ASSERT(index && crmd_joint_has((int)world->joints.setting[index].type, CRMD_JOINT_TARGET_ROTATION));
     const crmd_bone_pair bones = crmd_bone_pair_of(world, index);
     crmd_set_freedom_strength(world, joint, CRM_TURN, strength, crmd_angular_inverse_mass(&bones, 0));
-    if (crmd_joint_has(world->joints.edge[index].layout.type, CRMD_JOINT_SWING_IS_CONE))
+    if (CRMD_FREEDOMS > (int)CRM_SWING &&
+        crmd_joint_has(world->joints.edge[index].layout.type, CRMD_JOINT_SWING_IS_CONE))
         crmd_set_freedom_strength(world, joint, CRM_SWING, strength,
                                   0.5f * (crmd_angular_inverse_mass(&bones, 1) + crmd_angular_inverse_mass(&bones, 2)));
 }

@@ -214,9 +214,12 @@ CRM_MAYBE_UNUSED static const crm_field crmd_joint_setting_layout[] = {
     CRM_END(crmd_joint_setting, "user_data")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_joint_edge_layout[] = {
-    CRM_KEPT(crmd_joint_edge, body, CRM_AS_INDEX),       CRM_KEPT(crmd_joint_edge, next, CRM_AS_INDEX),
-    CRM_FLAG(crmd_joint_edge, collide, CRM_MEANING),     CRM_FLAG(crmd_joint_edge, separated, CRM_CACHE),
-    CRM_FLAG(crmd_joint_edge, motor_running, CRM_CACHE), CRM_END(crmd_joint_edge, "previous layout dynamic_sides")};
+    CRM_KEPT(crmd_joint_edge, body, CRM_AS_INDEX),
+    CRM_KEPT(crmd_joint_edge, next, CRM_AS_INDEX),
+    CRM_FLAG(crmd_joint_edge, collide, CRM_MEANING),
+    CRM_FLAG(crmd_joint_edge, separated, CRM_CACHE),
+    CRM_FLAG(crmd_joint_edge, motor_running, CRM_CACHE),
+    CRM_END(crmd_joint_edge, "previous layout dynamic_sides broken")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_joint_frames_layout[] = {
     CRM_NESTED(crmd_joint_frames, frame, CRM_MEANING, crmd_frame_layout),
@@ -224,8 +227,12 @@ CRM_MAYBE_UNUSED static const crm_field crmd_joint_frames_layout[] = {
     CRM_END(crmd_joint_frames, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_joint_reaction_layout[] = {
-    CRM_KEPT(crmd_joint_reaction, angle, CRM_AS_NUMBER), CRM_CACHED(crmd_joint_reaction, force, CRM_AS_FLOAT),
-    CRM_CACHED(crmd_joint_reaction, torque, CRM_AS_FLOAT), CRM_END(crmd_joint_reaction, "")};
+    CRM_KEPT(crmd_joint_reaction, angle, CRM_AS_NUMBER),
+    CRM_CACHED(crmd_joint_reaction, force, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_joint_reaction, torque, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_joint_reaction, load_force, CRM_AS_FLOAT),
+    CRM_CACHED(crmd_joint_reaction, load_torque, CRM_AS_FLOAT),
+    CRM_END(crmd_joint_reaction, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_row_force_layout[] = {
     CRM_CACHED(crmd_row_force, total, CRM_AS_FLOAT), CRM_CACHED(crmd_row_force, spring, CRM_AS_FLOAT),

@@ -35,6 +35,7 @@ typedef struct crmd_joint_edge {
     bool collide;          // its two bodies still collide with each other
     bool separated;        // it is in a tree, and the solver left its anchors more than a slop out of place
     bool motor_running;    // it has a motor that is neither stalled nor at a limit
+    bool broken;           // in this step, at whose end it is removed
 } crmd_joint_edge;
 
 // Where a joint is on its bodies. The x of each frame is the joint's axis.
@@ -55,6 +56,8 @@ typedef struct crmd_joint_reaction {
     CRM_QUADS crmd_vec force; // the mean, on b
     crmd_spin torque;         // the mean, on b about its anchor
     float angle;              // its turn at the end, whole revolutions included
+    crmd_vec load_force;      // the force and torque as moving averages over CRMD_IMPACT_DURATION
+    crmd_spin load_torque;
 } crmd_joint_reaction;
 
 typedef struct crmd_joint_forces {

@@ -64,7 +64,8 @@ enum {
     CRMD_BOUNCE_SUPPRESSED = 1 << 13,   // against inelastic collapse, it bounces off no fixed body, nor one like it
     CRMD_HAS_SLEEP_SPEED = 1 << 14,     // its sleep_speed is not zero
     CRMD_WAS_PUSHED_OUT = 1 << 15,      // overlap recovery moved it in its latest step
-    CRMD_IS_COUPLED = 1 << 16           // a feature pushed it in the latest solve: see dynamics/coupling.h
+    CRMD_IS_COUPLED = 1 << 16,          // a feature pushed it in the latest solve: see dynamics/coupling.h
+    CRMD_MOTOR_CHANGED = 1 << 17        // its motor is about to swing it, so its velocity says nothing of its next step
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc

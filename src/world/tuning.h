@@ -89,6 +89,9 @@
 // stable.
 #define CRMD_LOOP_CLOSURE_COMPLIANCE 0.05f
 
+// s. A limit on a force is a limit of this many seconds of it on an impulse, at any frame rate.
+#define CRMD_IMPACT_DURATION (1.0f / 60)
+
 // Radians, or metres, within which a joint is at its limit.
 #define CRMD_AT_LIMIT 1e-3f
 

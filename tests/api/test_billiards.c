@@ -190,6 +190,28 @@ TEST(elastic_gas_keeps_its_energy_and_no_balls_overlap) {
     crmd_world_destroy(world);
 }
 
+TEST(dead_centre_break_is_symmetric) {
+    for (int trial = 0; trial < 12; trial++) {
+        const crm_material resin = {.friction = 0.05f * (float)(trial % 2), .restitution = trial % 2 ? 0.95f : 1};
+        const double pitch = 2 * RADIUS + 1e-4 * (trial / 2 % 3);
+        crmd_world *world = pool_table();
+        crmd_body rack[5][5];
+        launch(world, ball(RADIUS), on_table(-0.5, 0, RADIUS), &resin, on_table(trial / 6 ? 10 : 2, 0, 0), 0.17);
+        for (int row = 0; row < 5; row++)
+            for (int i = 0; i <= row; i++)
+                rack[row][i] =
+                    launch(world, ball(RADIUS), on_table(pitch * row * sin(PI / 3), pitch * (i - row / 2.0), RADIUS),
+                           &resin, crmd_zero(), 0.17);
+        run(world, 0.4);
+        for (int row = 1; row < 5; row++)
+            for (int i = 0; i < row / 2 + 1; i++)
+                assert_near(speed_of(world, rack[row][i]), speed_of(world, rack[row][row - i]), 0.02);
+        if (resin.restitution == 1)
+            assert_relative(crmd_world_kinetic_energy(world), 0.085 * (trial / 6 ? 100 : 4), 0.005);
+        crmd_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(head_on_balls_follow_newtons_law_of_restitution),
@@ -202,6 +224,7 @@ int main(void) {
         cmocka_unit_test(break_scatters_the_rack_as_brute_force_does),
         cmocka_unit_test(colliding_blocks_count_out_pi),
         cmocka_unit_test(elastic_gas_keeps_its_energy_and_no_balls_overlap),
+        cmocka_unit_test(dead_centre_break_is_symmetric),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -236,6 +236,41 @@ TEST(ball_pit_settles_and_its_balls_bounce_again_alone) {
     crmd_world_destroy(world);
 }
 
+// The crates may be asleep, and may be a little bouncy themselves.
+TEST(ball_rebounds_from_a_stack_as_from_the_ground) {
+    for (int trial = 0; trial < 16; trial++) {
+        const crm_material rubber = {.restitution = 0.8f},
+                           wood = {.friction = 0.5f, .restitution = 0.2f * (float)(trial % 2)};
+        const int crates = 1 << trial / 4;
+        crmd_world *world = trial / 2 % 2 ? earth() : sleepless_earth();
+        add_floor(world, &wood);
+        for (int i = 0; i < crates; i++) launch(world, box(1, 0.5, 1), xy(0, 0.25 + 0.5 * i), &wood, crmd_zero(), 1);
+        const crmd_body dropped = launch(world, ball(0.25), xy(0, 0.5 * crates + 5.25), &rubber, crmd_zero(), 1);
+        run(world, sqrt(10 / GRAVITY) * 1.8);
+        assert_relative(crmd_body_position(world, dropped).y - 0.5 * crates - 0.25, 5 * 0.64, 0.03);
+        crmd_world_destroy(world);
+    }
+}
+
+// Each corner that it lands on turns its velocity by at most the angle between two sides.
+TEST(rolling_polygon_hops_no_higher_than_its_corners_throw_it) {
+    enum { SIDES = 32 };
+    crmd_vec corners[SIDES], points[2 * SIDES];
+    for (int i = 0; i < SIDES; i++) corners[i] = xy(0.3 * cos(2 * PI * i / SIDES), 0.3 * sin(2 * PI * i / SIDES));
+    for (int trial = 0; trial < 6; trial++) {
+        const double speed = trial % 2 ? 10 : 20, hertz = 30 << trial / 2;
+        crmd_world *world = earth();
+        add_static(world, box(400, 1, 400), xy(0, -0.5), NULL);
+        const crmd_body barrel = launch(world, prism(corners, SIDES, 0.9, points), xy(0, 0.3), NULL, xy(speed, 0), 30);
+        crmd_body_set_angular_velocity(world, barrel, spin_z(-speed / 0.3));
+        for (int i = 0; i < 3 * hertz; i++) {
+            run_at(world, 1 / hertz, hertz);
+            assert_at_most(crmd_body_position(world, barrel).y - 0.3, pow(speed * 2 * PI / SIDES, 2) / (2 * GRAVITY));
+        }
+        crmd_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_bounce_comes_at_its_exact_time_at_any_rate),
@@ -252,6 +287,8 @@ int main(void) {
         cmocka_unit_test(rough_elastic_corners_never_add_energy),
         cmocka_unit_test(bounce_in_pixels_is_the_bounce_in_metres),
         cmocka_unit_test(ball_pit_settles_and_its_balls_bounce_again_alone),
+        cmocka_unit_test(ball_rebounds_from_a_stack_as_from_the_ground),
+        cmocka_unit_test(rolling_polygon_hops_no_higher_than_its_corners_throw_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

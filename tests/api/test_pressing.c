@@ -104,6 +104,25 @@ TEST(body_that_runs_out_of_impacts_rides_with_its_moving_room) {
     crmd_world_destroy(world);
 }
 
+// The pusher stops 10 cm short of the wall, deep in the body.
+TEST(pusher_that_stops_inside_a_body_does_not_squeeze_it_through_the_wall) {
+    for (int trial = 0; trial < 16; trial++) {
+        crmd_world *world = earth();
+        add_floor(world, NULL);
+        add_wall(world, 2, 0.2, NULL);
+        const crmd_body pusher = add_typed(world, CRM_KINEMATIC, box(1, 4, 4), xy(-1.5, 1), NULL);
+        const crmd_geometry shape =
+            trial % 2 ? capsule(0.15 + 0.012 * trial, 0.12) : convex_shape(trial / 2, 0.12 + 0.01 * trial);
+        const crmd_body body = add_dynamic(world, shape, xy(0, 0.3), NULL);
+        crmd_body_move_to(world, pusher, (crmd_pose){.position = xy(1.4, 1)}, 1);
+        for (int i = 0; i < 180; i++) {
+            step(world);
+            assert_at_most(crmd_body_position(world, body).x, 2);
+        }
+        crmd_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hammer_does_not_drive_a_light_body_through_a_thin_wall),
@@ -112,6 +131,7 @@ int main(void) {
         cmocka_unit_test(piston_that_only_pushes_reports_no_crush),
         cmocka_unit_test(body_that_runs_out_of_impacts_loses_time_but_not_its_place),
         cmocka_unit_test(body_that_runs_out_of_impacts_rides_with_its_moving_room),
+        cmocka_unit_test(pusher_that_stops_inside_a_body_does_not_squeeze_it_through_the_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

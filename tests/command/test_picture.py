@@ -73,7 +73,8 @@ class Picture(CommandTest):
         samples = sorted((ROOT / "scenes").glob("*.json"))
         self.assertGreater(len(samples), 1)
         for sample in samples:
-            self.assertGreater(len(self.colored(sample.read_bytes())), 3000, sample)
+            steps = ("--steps", 30) if "3d" in sample.name else ()
+            self.assertGreater(len(self.colored(sample.read_bytes(), *steps)), 3000, sample)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 # The law tests; see docs/laws.md. The target carom_laws builds them.
 
 # The laws that hold, and so are checked by `make test`.
-set(laws_that_hold 1,8)
+set(laws_that_hold 1,6,8)
 set(laws_that_hold_without_joints 2,3,5)
 
 # Links the faults of self_test/ into a second program, and tests that it finds them and writes files that show them.

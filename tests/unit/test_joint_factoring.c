@@ -201,8 +201,9 @@ static void every_row_of_every_kind_is_the_derivative_of_its_position(void **sta
         const crmd_frame a = scene.world->bodies.transform[1].frame, made = scene.world->bodies.transform[2].frame;
         crmd_joint_frames *frames = &scene.world->joints.frames[1];
 
-        // B's anchor moves anywhere, but stays clear of a's in a distance joint.
-        const crmd_vec anchor = crmd_add(crmd_joint_anchor(scene.world, 1, 1), random_vec(&scene.random, -0.3f, 0.3f));
+        // B's anchor moves anywhere, unless it is to coincide with a's, and stays clear of a's in a distance joint.
+        const float gap = crmd_joint_has((int)def.type, CRMD_JOINT_POINT_CONSTRAINT) ? 0 : 0.3f;
+        const crmd_vec anchor = crmd_add(crmd_joint_anchor(scene.world, 1, 1), random_vec(&scene.random, -gap, gap));
         const crmd_rot rot = allowed_rotation(&def, made.rot);
         const crmd_frame b = crmd_frame_make(crmd_sub(anchor, crmd_rotate(rot, frames->frame[1].position)), rot);
 
@@ -220,7 +221,28 @@ static void a_hinges_rows_are_exact_even_when_its_axes_are_out_of_line(void **st
         add_driven_joint(CRM_HINGE_JOINT);
         crmd_frame b = scene.world->bodies.transform[2].frame;
         b.rot = crmd_rot_turn(b.rot, random_spin(&scene.random, 0.8f));
+        b.position = crmd_sub(crmd_joint_anchor(scene.world, 1, 0),
+                              crmd_rotate(b.rot, scene.world->joints.frames[1].frame[1].position));
         assert_rows_are_derivatives(scene.world->bodies.transform[1].frame, b);
+    }
+}
+
+// An impulse on a row changes the angular momentum about a's centre by angular[1] + offset x linear - angular[0].
+static void a_joint_with_a_small_gap_makes_no_net_torque(void **state) {
+    (void)state;
+    for (int seed = 0; seed < 40 * CRM_GRAB_JOINT; seed++) {
+        begin_scene(seed);
+        add_driven_joint(seed % CRM_GRAB_JOINT);
+        const crmd_row_layout layout = scene.world->joints.edge[1].layout;
+        crmd_frame a = scene.world->bodies.transform[1].frame, b = scene.world->bodies.transform[2].frame;
+        b.position = crmd_add(b.position, random_vec(&scene.random, -0.01f, 0.01f));
+        crmd_jacobian_row rows[CRMD_JOINT_ROWS];
+        crmd_compute_jacobian(scene.world, 1, layout, a, b, rows);
+        for (int i = 0; i < layout.rows; i++) {
+            const crmd_spin on_b =
+                crmd_spin_add(rows[i].angular[1], crmd_cross(crmd_sub(b.position, a.position), rows[i].linear));
+            assert_close(crmd_spin_length(crmd_spin_sub(on_b, rows[i].angular[0])), 0, 1e-5);
+        }
     }
 }
 
@@ -524,7 +546,7 @@ static void the_factors_of_one_joint_multiply_back_to_its_matrix(void **state) {
         prepare_batches();
         build_dense();
         const crmd_joint_batch *batch = &scene.batches[0];
-        crmd_factor_joints(&scene.links, &scene.batches[0], true);
+        crmd_factor_joints(&scene.links, &scene.context, &scene.batches[0], true);
         double lower[CRMD_DOFS][CRMD_DOFS] = {{0}};
         for (int i = 0; i < dense.count; i++) {
             for (int j = 0; j < i; j++) lower[i][j] = -lane_of(batch->factors[crmd_factor_count(i) + j], 0);
@@ -549,7 +571,7 @@ static void assert_one_pass_matches_dense(double error) {
     build_dense();
     solve_dense(wanted);
     for (int r = 0; r < scene.span.runs; r++) {
-        crmd_factor_joints(&scene.links, &scene.batches[r], true);
+        crmd_factor_joints(&scene.links, &scene.context, &scene.batches[r], true);
         crmd_solve_inwards(scene.world, &scene.context, &scene.batches[r], false);
     }
     for (int r = scene.span.runs - 1; r >= 0; r--) crmd_solve_outwards(&scene.links, &scene.batches[r]);
@@ -604,6 +626,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_row_of_every_kind_is_the_derivative_of_its_position),
         cmocka_unit_test(a_hinges_rows_are_exact_even_when_its_axes_are_out_of_line),
+        cmocka_unit_test(a_joint_with_a_small_gap_makes_no_net_torque),
         cmocka_unit_test(a_new_joint_has_no_error_and_one_locked_row_for_each_freedom_it_removes),
         cmocka_unit_test(every_joint_is_ordered_once_and_a_level_shares_no_body),
         cmocka_unit_test(a_hub_with_more_joints_in_loops_than_there_are_colours_is_still_ordered),

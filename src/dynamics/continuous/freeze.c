@@ -127,6 +127,16 @@ bool crmd_count_impact(crmd_world *world, int pair, double time) {
     return true;
 }
 
+// Whether the body that is side 1 of a contact touches something static or kinematic on its far side.
+static bool crmd_contact_is_opposed(const crmd_impact_island *island, const crmd_impact_contact *contact) {
+    for (const crmd_impact_contact *other = island->contacts; other < island->contacts + island->contact_count; other++)
+        if (other->point_count && other->body[1] == contact->body[1] && other->body[0] != contact->body[0] &&
+            !island->problem.bodies[other->body[0]].dynamic &&
+            crmd_dot(other->manifold.normal, contact->manifold.normal) < 0)
+            return true;
+    return false;
+}
+
 bool crmd_freeze_deep_bodies(crmd_world *world, const crmd_impact_island *island) {
     for (int i = 0; i < island->contact_count; i++) {
         const crmd_impact_contact *contact = &island->contacts[i];
@@ -134,8 +144,15 @@ bool crmd_freeze_deep_bodies(crmd_world *world, const crmd_impact_island *island
         const bool fixed = contact->point_count && (world->pairs.flags[contact->pair] & CRMD_PAIR_FIXED);
         const float max_depth = CRMD_FREEZE_DEPTH_FRACTION * world->pairs.pair[contact->pair].core_depth;
         if (!fixed || contact->manifold.separation > -max_depth || crmd_is_frozen(world, bodies.body[1])) continue;
+        // One that was already so deep was made there or crushed, and need only get no deeper.
+        const crmd_toi_pair *toi = crmd_toi_pair_of(world, contact->pair);
+        const float margin = world->pairs.pair[contact->pair].slop;
+        if (!toi || !toi->hits || contact->manifold.separation > toi->first_separation - margin) continue;
         const int followed_body = crmd_body_is(world, bodies.body[0], CRMD_IS_KINEMATIC) ? bodies.body[0] : 0;
-        if (!crmd_freeze_body(world, bodies.body[1], followed_body, island->time)) return false;
+        const bool crushed = followed_body && crmd_contact_is_opposed(island, contact);
+        if (crushed ? !crmd_ignore_pair(world, contact->pair, island->time)
+                    : !crmd_freeze_body(world, bodies.body[1], followed_body, island->time))
+            return false;
     }
     return true;
 }

@@ -31,25 +31,38 @@ static void crmd_separate_along_normal(const crmd_impact_island *island, const c
     vectors[contact->body[1]] = crmd_add_scaled(vectors[contact->body[1]], to_b, error / inverse_mass);
 }
 
+// Whether a body's acceleration is worked out afresh at each of its impacts. One that has joints, rigs, or contacts
+// with dynamic bodies keeps what it has: that includes its half of each force between them.
+static bool crmd_coasts(const crmd_world *world, const crmd_impact_body *body) {
+    const crmd_body_record *record = &world->bodies.record[body->body];
+    return body->dynamic && record->dynamic_constraints + record->joint_count == 0 &&
+           !crmd_body_is(world, body->body, CRMD_IS_COUPLED);
+}
+
+// Whether a contact may carry a force for the rest of the step. Between two dynamic bodies, both must keep it through
+// their later impacts, or momentum would be lost. Any other such pair is held apart by impulses alone.
+static bool crmd_can_carry_force(const crmd_world *world, const crmd_impact_island *island,
+                                 const crmd_impact_contact *contact) {
+    const crmd_impact_body *a = &island->problem.bodies[contact->body[0]],
+                           *b = &island->problem.bodies[contact->body[1]];
+    return !contact->bounces && (!a->dynamic || (!crmd_coasts(world, a) && !crmd_coasts(world, b)));
+}
+
 void crmd_solve_accelerations(const crmd_world *world, crmd_impact_island *island) {
     crmd_impulse_problem *problem = &island->problem;
     crmd_vec accelerations[CRMD_MAX_IMPACT_BODIES];
     bool stays_closed[CRMD_MAX_IMPACT_CONTACTS], any = false;
     for (int i = 0; i < problem->body_count; i++) {
         const crmd_impact_body *body = &problem->bodies[i];
-        const crmd_body_record *record = &world->bodies.record[body->body];
-        if (body->dynamic && record->dynamic_constraints + record->joint_count == 0)
-            accelerations[i] =
-                crmd_coasting_acceleration(world, body->body, body->frame.rot, body->velocity, island->time);
-        else if (record->joint_count)
-            accelerations[i] = crmd_steady_acceleration(world, body->body, body->acceleration);
-        else
-            accelerations[i] = body->acceleration;
+        accelerations[i] = crmd_coasts(world, body) ? crmd_coasting_acceleration(world, body->body, body->frame.rot,
+                                                                                 body->velocity, island->time)
+                                                    : body->acceleration;
     }
     for (int i = 0; i < island->contact_count; i++) {
         const crmd_impact_contact *contact = &island->contacts[i];
         stays_closed[i] = false;
-        for (int j = contact->first_point; j < contact->first_point + contact->point_count && !contact->bounces; j++)
+        if (!crmd_can_carry_force(world, island, contact)) continue;
+        for (int j = contact->first_point; j < contact->first_point + contact->point_count; j++)
             stays_closed[i] |= crmd_dot(crmd_impact_point_velocity(problem, &problem->points[j]),
                                         contact->manifold.normal) < contact->restitution_threshold;
         any |= stays_closed[i];
@@ -93,6 +106,11 @@ void crmd_depenetrate(const crmd_world *world, crmd_impact_island *island) {
             }
         }
     }
+    // Where those contradict each other, the body is trapped, and must not be pushed out of one into another.
+    for (int iteration = 0; iteration < CRMD_SEPARATION_ITERATIONS; iteration++)
+        for (int i = 0; i < island->contact_count; i++)
+            if (island->contacts[i].point_count && !island->problem.bodies[island->contacts[i].body[0]].dynamic)
+                crmd_separate_along_normal(island, &island->contacts[i], moves, 0);
     // A move is not swept, so it must be too short to take a centre past anything that the body does not yet touch.
     for (int i = 0; i < island->problem.body_count; i++) {
         crmd_impact_body *body = &island->problem.bodies[i];

@@ -4,9 +4,11 @@
 #include "collision/pairs.h"
 #include "collision/world_manifold.h"
 #include "dynamics/continuous/freeze.h"
+#include "dynamics/continuous/impact_joints.h"
 #include "dynamics/continuous/impulse_problem.h"
 #include "dynamics/continuous/impulse_solver.h"
 #include "dynamics/continuous/joint_rows.h"
+#include "dynamics/joints/breaking.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/events.h"
@@ -18,6 +20,10 @@
 // Iteration limits. Locked joint rows are exact after any iteration, and a contact that they leave closing is hit
 // again.
 enum { CRMD_IMPULSE_ITERATIONS = 64, CRMD_JOINTED_ITERATIONS = 24, CRMD_CORRECTION_ITERATIONS = 6 };
+
+// A bounce cannot be made up for by hitting again, and converges slowly off a light body that joints hold. It gets this
+// many iterations divided by the number of rows.
+enum { CRMD_BOUNCE_ROW_ITERATIONS = 4096 };
 
 // A point that still closes at this fraction of a kinematic body's speed after the solve is being crushed.
 #define CRMD_CRUSH_SPEED_FRACTION 0.05f
@@ -50,8 +56,9 @@ static void crmd_add_impact_points(const crmd_world *world, crmd_impact_island *
 
     // A bouncy surface on which a body only rests is inactive, and gets an impact of its own if this one drives the
     // body in.
-    const bool bouncy =
-        (world->pairs.flags[contact->pair] & CRMD_PAIR_BOUNCY) && !crmd_pair_is_persistent(world, contact->pair);
+    const bool bouncy = (world->pairs.flags[contact->pair] & CRMD_PAIR_BOUNCY) &&
+                        !crmd_pair_is_persistent(world, contact->pair) &&
+                        !crmd_pair_backs_bounce(world, island, contact->pair);
     const bool hit = contact == island->contacts || contact->closing_speed > CRMD_RESTING_SPEED * world->unit;
     const float restitution = crmd_pair_restitution(world, a, b), kick = crmd_pair_kick(a, b);
     contact->restitution_threshold =
@@ -66,11 +73,12 @@ static void crmd_add_impact_points(const crmd_world *world, crmd_impact_island *
     }
 }
 
-// The contact with a kinematic body that the impulses could not satisfy, because another static or kinematic body is in
-// the way; or null. Of two such contacts, it is the one whose kinematic body approaches faster.
+// The contact with a kinematic body that the impulses could not satisfy, because another static or kinematic body or a
+// locked axis is in the way; or null. Of two such contacts, it is the one whose kinematic body approaches faster.
 static const crmd_impact_contact *crmd_find_crushing_contact(const crmd_world *world,
                                                              const crmd_impact_island *island) {
     const crmd_impulse_problem *problem = &island->problem;
+    if (island->contact_count == 1 && !crmd_body_is(world, problem->bodies[0].body, CRMD_IS_KINEMATIC)) return NULL;
     const crmd_impact_contact *crushing = NULL;
     float fastest = CRMD_MIN_REBOUND_SPEED * world->unit, residual_speed = 0;
     int fixed = -1;
@@ -84,7 +92,8 @@ static const crmd_impact_contact *crmd_find_crushing_contact(const crmd_world *w
             residual_speed =
                 crm_max(residual_speed, -crmd_dot(crmd_impact_point_velocity(problem, point), point->normal));
             if (body_a->dynamic) continue;
-            several_fixed |= fixed >= 0 && fixed != body_a->body;
+            several_fixed |= (fixed >= 0 && fixed != body_a->body) ||
+                             crmd_body_is(world, problem->bodies[point->body[1]].body, CRMD_HAS_LOCKS);
             fixed = body_a->body;
             const float speed = crmd_dot(crmd_point_velocity(&body_a->velocity, point->arm[0]), point->normal);
             crushing = speed > fastest ? contact : crushing;
@@ -99,20 +108,25 @@ bool crmd_solve_impact_island(crmd_world *world, crmd_impact_island *island, boo
     int iterations = CRMD_IMPULSE_ITERATIONS;
     if (problem->joint_row_count)
         iterations = after_contact_solver ? CRMD_CORRECTION_ITERATIONS : CRMD_JOINTED_ITERATIONS;
+    if (problem->joint_row_count && island->restitution > 0)
+        iterations = crm_max_int(iterations, CRMD_BOUNCE_ROW_ITERATIONS / problem->joint_row_count);
+    if (island->ground_joints && (!after_contact_solver || (island->time == 0 && !island->contact_count)))
+        crmd_undo_limit_stops(world, problem, (float)((double)world->seconds - island->time));
     crmd_velocity before[CRMD_MAX_IMPACT_BODIES];
     for (int i = 0; i < problem->body_count; i++) before[i] = problem->bodies[i].velocity;
-    if (problem->joint_row_count)
-        crmd_factor_joint_rows(problem,
-                               island->ground_joints > 1 ? CRMD_LOOP_CLOSURE_COMPLIANCE : CRMD_JOINT_ROW_COMPLIANCE);
-    for (;;) {
+    const float compliance = island->ground_joints > 1 ? CRMD_LOOP_CLOSURE_COMPLIANCE : CRMD_JOINT_ROW_COMPLIANCE;
+    for (int round = 0;;) {
+        if (problem->joint_row_count) crmd_factor_joint_rows(problem, compliance);
         for (int i = 0; i < island->contact_count; i++) crmd_add_impact_points(world, island, &island->contacts[i]);
         crmd_solve_impulses(problem, island->has_energy_source, iterations);
-        const crmd_impact_contact *crushing =
-            island->contact_count > 1 ? crmd_find_crushing_contact(world, island) : NULL;
-        if (!crushing) return true;
-        // The kinematic body passes through, and the impact is solved again without that contact.
-        if (!crmd_ignore_pair(world, crushing->pair, island->time)) return false;
-        island->contacts[crushing - island->contacts].manifold.count = 0;
+        // The impact is solved again without the joints that it breaks, or else a kinematic body that passes through.
+        const bool may_break = world->joints.breakable && round < CRMD_BREAKING_ROUNDS;
+        if (!may_break || !crmd_break_impact_joints(world, problem, round++)) {
+            const crmd_impact_contact *crushing = crmd_find_crushing_contact(world, island);
+            if (!crushing) return true;
+            if (!crmd_ignore_pair(world, crushing->pair, island->time)) return false;
+            island->contacts[crushing - island->contacts].manifold.count = 0;
+        }
         for (int i = 0; i < problem->body_count; i++) problem->bodies[i].velocity = before[i];
         for (int i = 0; i < problem->joint_row_count; i++) problem->joint_rows[i].impulse = 0;
         problem->point_count = 0;

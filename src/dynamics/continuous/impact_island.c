@@ -2,14 +2,12 @@
 // and a joint that does not fit is left to the next step.
 #include "dynamics/continuous/impact_island.h"
 
-#include "base/assert.h"
-#include "base/memory.h"
+#include "collision/contact.h"
 #include "collision/merge_manifolds.h"
 #include "collision/pairs.h"
 #include "collision/seams.h"
-#include "dynamics/continuous/joint_rows.h"
+#include "dynamics/continuous/impact_joints.h"
 #include "dynamics/continuous/trajectories.h"
-#include "dynamics/joints/jacobian.h"
 #include "geometry/manifold.h"
 #include "geometry/time_of_impact.h"
 #include "math/frame.h"
@@ -17,12 +15,19 @@
 #include "math/vector.h"
 #include "world/joint_records.h"
 #include "world/records.h"
+#include "world/terrain.h"
 #include "world/tuning.h"
 
 #include <float.h>
 
 // A body this many times heavier than the one that it hits is moved too little for its other impacts to matter.
 #define CRMD_HEAVY_MASS_RATIO 16.0f
+
+// In slops. A pair that is due to hit does so at the same instant as the first if its gap is wider by less than this.
+#define CRMD_SIMULTANEOUS_SLOPS 0.0005f
+
+// A contact bears weight from this fraction of it. Balls in a rack or in Newton's cradle touch with less.
+#define CRMD_BORNE_WEIGHT_FRACTION 0.1f
 
 // A body's index in the problem, or -1 when that is full. A new body is copied in, but is in use only once the caller
 // raises body_count past it.
@@ -39,6 +44,13 @@ static int crmd_impact_body_index(const crmd_world *world, crmd_impact_island *i
     impact_body->frame = crmd_path_frame(&path, island->time);
     impact_body->velocity = crmd_velocity_at_time(world, body, &path, impact_body->frame, island->time);
     impact_body->acceleration = path.acceleration;
+    // What a jointed body no longer gains over the rest of the step it gets at once, since others have its opposite.
+    if (impact_body->dynamic && world->bodies.record[body].joint_count) {
+        impact_body->acceleration = crmd_steady_acceleration(world, body, path.acceleration);
+        impact_body->velocity.linear =
+            crmd_add_scaled(impact_body->velocity.linear, crmd_sub(path.acceleration, impact_body->acceleration),
+                            (float)((double)world->seconds - island->time));
+    }
     impact_body->inverse_mass = world->bodies.inverse_mass[body];
     if (impact_body->dynamic &&
         (crmd_inertia_is_anisotropic(&world->bodies.inertia[body]) || crmd_body_is(world, body, CRMD_HAS_LOCKS)))
@@ -47,8 +59,8 @@ static int crmd_impact_body_index(const crmd_world *world, crmd_impact_island *i
     return problem->body_count;
 }
 
-// Adds a pair, one of whose bodies is in the island, if it touches and there is room.
-static void crmd_add_impact_contact(const crmd_world *world, crmd_impact_island *island, int index) {
+// Adds a pair, one of whose bodies is in the island, if it is within so many slops of touching and there is room.
+static void crmd_add_impact_contact(const crmd_world *world, crmd_impact_island *island, int index, float slops) {
     for (int i = 0; i < island->contact_count; i++)
         if (island->contacts[i].pair == index) return;
     if (island->contact_count == CRMD_MAX_IMPACT_CONTACTS) return;
@@ -62,8 +74,8 @@ static void crmd_add_impact_contact(const crmd_world *world, crmd_impact_island 
     // Far from the origin, positions are coarser than the tolerance.
     const float rounding = 4 * FLT_EPSILON * crmd_largest(crmd_abs(contact->manifold.body[1].position));
     crmd_axis_cache cache = pair->cache;
-    crmd_collide_pair(world, pair, CRMD_TOUCHING_SLOPS * pair->slop + rounding, &cache, &contact->manifold);
-    if (!contact->manifold.count) return;
+    crmd_collide_pair(world, pair, slops * pair->slop + rounding, &cache, &contact->manifold);
+    if (!contact->manifold.count || contact->manifold.separation > slops * pair->slop + rounding) return;
     for (crmd_impact_contact *known = island->contacts; known < contact; known++)
         if (crmd_merge_manifolds(world, &world->pairs.pair[known->pair], &known->manifold, pair, &contact->manifold))
             return;
@@ -81,44 +93,17 @@ bool crmd_pair_is_persistent(const crmd_world *world, int pair) {
     return toi->simultaneous_hits >= CRMD_MAX_SIMULTANEOUS_HITS || crmd_jointed_pair_keeps_hitting(world, pair);
 }
 
-// Adds the locked and limited rows of a joint between the problem's bodies a and b.
-static void crmd_add_joint_rows(const crmd_world *world, crmd_impulse_problem *problem, int joint, int a, int b) {
-    const crmd_row_layout layout = world->joints.edge[joint].layout;
-    crmd_jacobian_row rows[CRMD_JOINT_ROWS];
-    crmd_compute_jacobian(world, joint, layout, problem->bodies[a].frame, problem->bodies[b].frame, rows);
-    for (int i = 0; i < layout.rows; i++) {
-        crmd_joint_row row;
-        CRM_CLEAR(row);
-        if (i >= layout.locked) {
-            const crm_drive drive = crmd_row_drive(&world->joints.setting[joint], layout.type, i);
-            if (drive.high >= CRM_HUGE) continue;
-            const float tolerance = CRMD_AT_LIMIT * (crmd_length_squared(rows[i].linear) > 0 ? world->unit : 1);
-            row.low = drive.low;
-            row.high = drive.high;
-            row.min_speed = rows[i].position < drive.low + tolerance ? 0 : -CRM_HUGE;
-            row.max_speed = rows[i].position > drive.high - tolerance ? 0 : CRM_HUGE;
-        }
-        row.jacobian = rows[i];
-        row.joint = joint;
-        row.index = i;
-        row.locked = i < layout.locked;
-        row.body[0] = a;
-        row.body[1] = b;
-        crmd_joint_row_prepare(problem, &row);
-        CRM_ASSERT(problem->joint_row_count < CRMD_MAX_IMPACT_JOINT_ROWS);
-        problem->joint_rows[problem->joint_row_count++] = row;
-    }
-}
-
 // Adds the joints of the problem's body `index`, except those with earlier bodies, which have added them.
 static void crmd_add_joints(const crmd_world *world, crmd_impact_island *island, int index) {
     crmd_impulse_problem *problem = &island->problem;
     for (int edge = world->bodies.record[problem->bodies[index].body].first_joint; edge;
          edge = crmd_next_joint(world, edge)) {
         const int body = crmd_joint_other(world, edge);
-        if (crmd_edge_dynamic_sides(world, edge) == CRMD_JOINT_INACTIVE || crmd_is_frozen(world, body)) continue;
+        if (crmd_edge_dynamic_sides(world, edge) == CRMD_JOINT_INACTIVE || world->joints.edge[edge / 2].broken ||
+            crmd_is_frozen(world, body))
+            continue;
         const int other = crmd_impact_body_index(world, island, body);
-        if (other < 0 || problem->joint_row_count + CRMD_DOFS > CRMD_MAX_IMPACT_JOINT_ROWS) {
+        if (other < 0 || problem->joint_row_count + CRMD_JOINT_ROWS > CRMD_MAX_IMPACT_JOINT_ROWS) {
             island->joints_left_out = true;
             return;
         }
@@ -129,6 +114,36 @@ static void crmd_add_joints(const crmd_world *world, crmd_impact_island *island,
         problem->body_count = crm_max_int(problem->body_count, other + 1);
         island->ground_joints += !problem->bodies[other].dynamic;
     }
+}
+
+// Whether the contact solver has a pair pressed together by a good part of the weight of its lighter body.
+static bool crmd_pair_bears_weight(const crmd_world *world, int pair) {
+    if (!world->pairs.point_count[pair]) return false;
+    const int *body = world->pairs.bodies[pair].body;
+    const float weight =
+        crmd_length(crmd_free_acceleration(world, body[1])) /
+        crm_max(crm_max(crmd_body_inverse_mass(world, body[0]), crmd_body_inverse_mass(world, body[1])), CRM_TINY);
+    return weight > 0 && crmd_contact_normal_force(crmd_contact_of(world, pair)) > CRMD_BORNE_WEIGHT_FRACTION * weight;
+}
+
+bool crmd_pair_backs_bounce(const crmd_world *world, const crmd_impact_island *island, int index) {
+    if (island->restitution == 0 || index == island->contacts[0].pair) return false;
+    if (!(world->pairs.flags[index] & CRMD_PAIR_BOUNCY)) return world->pairs.point_count[index] != 0;
+    const crmd_pair *pair = &world->pairs.pair[index];
+    const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
+    return crmd_pair_restitution(world, a, b) < island->restitution && crmd_pair_kick(a, b) == 0 &&
+           crmd_pair_bears_weight(world, index);
+}
+
+// In slops: how near a pair of dynamic bodies must be to take part in the island's impact. Negative if it takes none.
+static float crmd_joining_slops(const crmd_world *world, const crmd_impact_island *island, int pair) {
+    if (crmd_pair_backs_bounce(world, island, pair)) return CRMD_TOUCHING_SLOPS;
+    const crmd_toi_pair *toi = crmd_toi_pair_of(world, pair);
+    if (!toi || toi->core_sweep) return -1;
+    if (crmd_pair_is_persistent(world, pair)) return CRMD_TOUCHING_SLOPS;
+    const bool in_wave = island->contact_count && toi->sequence && toi->sequence <= world->impacts->wave_end;
+    if (!in_wave) return -1;
+    return crm_max(island->contacts[0].manifold.separation, 0) / world->pairs.pair[pair].slop + CRMD_SIMULTANEOUS_SLOPS;
 }
 
 void crmd_add_neighbors(const crmd_world *world, crmd_impact_island *island) {
@@ -142,15 +157,19 @@ void crmd_add_neighbors(const crmd_world *world, crmd_impact_island *island) {
         crmd_add_joints(world, island, i);
         const bool heavy = CRMD_HEAVY_MASS_RATIO * crmd_body_inverse_mass(world, body) < max_inverse_mass;
         for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
-            const unsigned flags = world->pairs.flags[edge / 2];
-            const crmd_toi_pair *toi = crmd_toi_pair_of(world, edge / 2);
+            const int pair = edge / 2, other = crmd_edge_other(world, edge);
+            const unsigned flags = world->pairs.flags[pair];
+            const crmd_toi_pair *toi = crmd_toi_pair_of(world, pair);
             if ((flags & CRMD_PAIR_SENSOR) || (toi && toi->ignored)) continue;
+            if (flags & CRMD_PAIR_FIXED) {
+                crmd_add_impact_contact(world, island, pair, CRMD_TOUCHING_SLOPS);
+                continue;
+            }
+            const float slops = heavy ? -1 : crmd_joining_slops(world, island, pair);
+            if (slops < 0 || crmd_is_frozen(world, other)) continue;
             // A second set of jointed bodies might fit only in part, and would be pulled apart.
-            const bool fits =
-                !world->bodies.record[crmd_edge_other(world, edge)].joint_count || !problem->joint_row_count;
-            const bool persistent = !heavy && fits && crmd_pair_is_persistent(world, edge / 2) && !toi->core_sweep &&
-                                    !crmd_is_frozen(world, crmd_edge_other(world, edge));
-            if ((flags & CRMD_PAIR_FIXED) || persistent) crmd_add_impact_contact(world, island, edge / 2);
+            if (!world->bodies.record[other].joint_count || !problem->joint_row_count)
+                crmd_add_impact_contact(world, island, pair, slops);
         }
     }
 }
@@ -179,6 +198,7 @@ void crmd_begin_impact_island(const crmd_world *world, crmd_impact_island *islan
     island->time = time;
     island->has_energy_source = island->joints_left_out = false;
     island->ground_joints = 0;
+    island->restitution = 0;
     island->contact_count = island->problem.body_count = island->problem.point_count = island->problem.joint_row_count =
         0;
     crmd_impact_body_index(world, island, body);
@@ -187,8 +207,12 @@ void crmd_begin_impact_island(const crmd_world *world, crmd_impact_island *islan
 
 bool crmd_gather_impact_island(const crmd_world *world, crmd_impact_island *island, int pair, double time) {
     crmd_begin_impact_island(world, island, world->pairs.bodies[pair].body[0], time);
-    crmd_add_impact_contact(world, island, pair);
+    crmd_add_impact_contact(world, island, pair, CRMD_TOUCHING_SLOPS);
     if (!island->contact_count) return false;
+    const crmd_pair *record = &world->pairs.pair[pair];
+    if ((world->pairs.flags[pair] & CRMD_PAIR_BOUNCY) && !crmd_pair_is_persistent(world, pair))
+        island->restitution =
+            crmd_pair_restitution(world, crmd_pair_shape(world, record, 0), crmd_pair_shape(world, record, 1));
     crmd_add_neighbors(world, island);
     crmd_correct_seams(world, island);
     return island->contacts[0].manifold.count > 0;

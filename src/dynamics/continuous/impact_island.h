@@ -1,5 +1,5 @@
-// Gathers what is solved together in one impact: the pair that hits, the static and kinematic shapes that its bodies
-// touch, the bodies that they are jointed to, and those that they have been hitting repeatedly.
+// Gathers what is solved together in one impact: the pair that hits, those that hit in the same wave, and what their
+// bodies are jointed to, rest on, or have been hitting repeatedly.
 #pragma once
 
 #include "base/scalar.h"
@@ -32,6 +32,7 @@ typedef struct crmd_impact_island {
     crmd_impact_contact contacts[CRMD_MAX_IMPACT_CONTACTS];
     int contact_count;
     double time;
+    float restitution;      // of the pair that hits, if it may bounce
     bool has_energy_source; // a material with a `kick` (a pinball bumper) takes part
     int ground_joints;      // joints to static and kinematic bodies
     bool joints_left_out;   // there was no room for some joint
@@ -41,11 +42,14 @@ typedef struct crmd_impact_island {
 // impacts of its bodies. A pair without restitution does after one hit, and a bouncy one after repeated hits.
 CRM_INTERNAL bool crmd_pair_is_persistent(const crmd_world *world, int pair);
 
+// Whether a pair is a resting contact behind a bounce, as between the crates of a stack that a ball lands on. It takes
+// part without restitution. It must be less bouncy than the pair that hits, and bear weight if it is bouncy at all.
+CRM_INTERNAL bool crmd_pair_backs_bounce(const crmd_world *world, const crmd_impact_island *island, int index);
+
 // Starts an island with one body.
 CRM_INTERNAL void crmd_begin_impact_island(const crmd_world *world, crmd_impact_island *island, int body, double time);
 
-// Grows the island by a breadth-first search over joints, persistent pairs and contacts with static and kinematic
-// bodies.
+// Grows the island by a breadth-first search over joints, and the pairs that take part.
 CRM_INTERNAL void crmd_add_neighbors(const crmd_world *world, crmd_impact_island *island);
 
 // Empties or corrects the manifolds that are with an internal edge between fixed shapes (collision/seams.h).

@@ -3,6 +3,10 @@
 //   an impact           schedule.h finds its time, and resolve_impact.h resolves it and queues what follows
 //   a joint projection  projection.h corrects the paths of jointed bodies, so that their joints stay closed
 //
+// Impacts at one instant are resolved in waves: all those that are due, together, and then those that they cause
+// (Smith, Kaufman, Vouga, Tamstorf and Grinspun, "Reflections on Simultaneous Impact", 2012). So a symmetric break
+// stays symmetric, and Newton's cradle sends out one ball.
+//
 // An entry that has been superseded stays in the queue, and is skipped because its sequence number is out of date.
 #include "dynamics/continuous/impact_pass.h"
 
@@ -11,6 +15,7 @@
 #include "base/heap.h"
 #include "base/memory.h"
 #include "dynamics/continuous/impact_island.h"
+#include "dynamics/continuous/impact_joints.h"
 #include "dynamics/continuous/inelastic_collapse.h"
 #include "dynamics/continuous/resolve_impact.h"
 #include "dynamics/continuous/restart.h"
@@ -18,6 +23,7 @@
 #include "dynamics/continuous/sensors.h"
 #include "dynamics/continuous/trajectories.h"
 #include "dynamics/islands.h"
+#include "dynamics/joints/joint_graph.h"
 #include "world/joint_records.h"
 #include "world/records.h"
 
@@ -31,6 +37,31 @@ static bool crmd_schedule_projections(crmd_world *world) {
         if (!joint_edge->separated) continue;
         const int dynamic_body = joint_edge->body[joint_edge->dynamic_sides == CRMD_ONLY_B_DYNAMIC];
         if (!crmd_queue_projection(world, dynamic_body, (double)(world->seconds - solver->context.h))) return false;
+    }
+    return true;
+}
+
+// Whether a body has one joint and no contact, and a pair that is left to this pass.
+static bool crmd_may_swing_into_impact(const crmd_world *world, int body) {
+    const crmd_body_record *record = &world->bodies.record[body];
+    if (record->dynamic_constraints || record->fixed_constraints > 1) return false;
+    for (int edge = record->first_edge; edge; edge = crmd_next_edge(world, edge))
+        if (world->pairs.flags[edge / 2] & CRMD_PAIR_CONTINUOUS) return true;
+    return false;
+}
+
+// The fitted path of a flipper that reaches its limit is too slow until then, and would fall behind the ball. So it
+// gets a trajectory from the start of the step.
+static bool crmd_schedule_strokes(crmd_world *world) {
+    const crmd_solver *solver = world->solver;
+    for (int i = 0; i < solver->joints.count; i++) {
+        const int joint = solver->joints.at[i].index;
+        const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
+        if (!crmd_one_side_is_dynamic(joint_edge->dynamic_sides) || joint_edge->broken) continue;
+        const int body = joint_edge->body[joint_edge->dynamic_sides == CRMD_ONLY_B_DYNAMIC];
+        if (crmd_may_swing_into_impact(world, body) && crmd_joint_reached_limit(world, joint) &&
+            !crmd_queue_projection(world, body, 0))
+            return false;
     }
     return true;
 }
@@ -54,6 +85,10 @@ static bool crmd_process_impact_queue(crmd_world *world) {
         CRM_ASSERT(toi && toi->pair == next.index);
         if (toi->sequence != next.order) continue;
         toi->sequence = 0;
+        if (next.order > impacts->wave_end || next.time > impacts->wave_time) {
+            impacts->wave_end = impacts->sequence;
+            impacts->wave_time = next.time;
+        }
         if (!crmd_resolve_impact(world, island, next.index, next.time)) return false;
     }
     for (int i = 1; i < impacts->toi_pairs.count; i++) {
@@ -69,8 +104,8 @@ bool crmd_resolve_impacts(crmd_world *world) {
     CRM_ASSERT(!impacts->trajectories.count && !impacts->toi_pairs.count && !impacts->queue.count);
     const bool any_separated = crm_atomic_load(&world->solver->any_joint_separated) != 0;
     if (!world->any_continuous && !world->pairs.sensors && !any_separated) return true;
-    const bool resolved = crmd_schedule_impacts(world) && (!any_separated || crmd_schedule_projections(world)) &&
-                          crmd_process_impact_queue(world);
+    const bool resolved = crmd_schedule_strokes(world) && crmd_schedule_impacts(world) &&
+                          (!any_separated || crmd_schedule_projections(world)) && crmd_process_impact_queue(world);
     for (int i = 1; i < impacts->trajectories.count; i++) {
         const crmd_body_trajectory *trajectory = &impacts->trajectories.at[i];
         if (resolved) crmd_finish_trajectory(world, trajectory);
@@ -80,6 +115,6 @@ bool crmd_resolve_impacts(crmd_world *world) {
     }
     for (int i = 1; i < impacts->toi_pairs.count; i++) world->pairs.pair[impacts->toi_pairs.at[i].pair].toi_pair = 0;
     impacts->trajectories.count = impacts->toi_pairs.count = impacts->queue.count = 0;
-    impacts->sequence = 0;
+    impacts->sequence = impacts->wave_end = 0;
     return resolved;
 }

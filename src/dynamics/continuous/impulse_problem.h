@@ -38,13 +38,15 @@ typedef struct crmd_impact_point {
     crmd_vec search_direction; // of the conjugate gradient method
 } crmd_impact_point;
 
-// One degree of freedom of a joint that is locked (an equality constraint) or has limits.
+// One degree of freedom of a joint that is locked (an equality constraint), or has limits or a motor.
 typedef struct crmd_joint_row {
     crmd_jacobian_row jacobian;
-    int joint, index;           // the joint in the world, and which of its rows this is
-    int body[2];                // indices into the problem's bodies
-    float low, high;            // the limits of its position
-    float min_speed, max_speed; // the bounds that the solver puts on J v; equal if it is locked
+    int joint, index;               // the joint in the world, and which of its rows this is
+    int body[2];                    // indices into the problem's bodies
+    float low, high;                // the limits of its position
+    float min_speed, max_speed;     // the bounds that the solver puts on J v; equal if it is locked
+    float min_impulse, max_impulse; // the most that it may use to keep to them
+    float driven_speed;             // the part of J v that a motor sustains. All other speeds are relative to it
     float effective_mass, initial_speed;
     float impulse, change, search_direction; // as for a point
     bool locked;

@@ -174,9 +174,9 @@ void crmd_iterate_impulses(crmd_impulse_problem *problem, bool use_restitution, 
     CRM_ASSERT(problem->point_count <= CRMD_MAX_IMPACT_POINTS &&
                problem->joint_row_count <= CRMD_MAX_IMPACT_JOINT_ROWS);
     float max_residual = 0, previous = 0, tolerance = CRMD_INELASTIC_TOLERANCE;
+    if (problem->joint_row_count) tolerance = CRMD_JOINTED_TOLERANCE;
     for (int i = 0; i < problem->point_count; i++)
         if (problem->points[i].target_speed > 0) tolerance = CRMD_RESTITUTION_TOLERANCE;
-    if (problem->joint_row_count) tolerance = CRMD_JOINTED_TOLERANCE;
     const bool exact_at_once =
         problem->point_count == 1 && problem->points[0].tangent_mass == 0 && !problem->joint_row_count;
     for (int iteration = 0; iteration < iterations; iteration++) {

@@ -4,19 +4,28 @@
 
 #include "carom/carom.h"
 
-// A row with less inverse mass than this is along axes that its bodies cannot move on, and takes no impulse.
-#define CRMD_MIN_ROW_INVERSE_MASS 1e-15f
+// A row with less than this fraction of the inverse mass that it would have along its bodies' freest axes is along axes
+// that they have locked, and takes no impulse.
+#define CRMD_MIN_ROW_FREEDOM 1e-7f
 
 void crmd_joint_row_prepare(const crmd_impulse_problem *problem, crmd_joint_row *row) {
-    float diagonal = 0;
+    float diagonal = 0, freest = 0;
     for (int side = 0; side < 2; side++) {
         const crmd_inverse_mass *inverse_mass = &problem->bodies[row->body[side]].inverse_mass;
         row->angular_response[side] = crmd_inertia_apply(inverse_mass->angular, row->jacobian.angular[side]);
         diagonal += crmd_dot(row->jacobian.linear, crmd_mul(row->jacobian.linear, inverse_mass->linear)) +
                     crmd_spin_dot(row->angular_response[side], row->jacobian.angular[side]);
+        freest += crmd_length_squared(row->jacobian.linear) * crmd_largest(inverse_mass->linear);
+        for (int axis = 0; axis < CRMD_SPIN_AXES; axis++) {
+            const crmd_spin unit = crmd_spin_unit(axis);
+            freest += crmd_spin_dot(row->jacobian.angular[side], row->jacobian.angular[side]) *
+                      crmd_spin_dot(unit, crmd_inertia_apply(inverse_mass->angular, unit));
+        }
     }
-    row->effective_mass = diagonal > CRMD_MIN_ROW_INVERSE_MASS ? 1 / diagonal : 0;
+    row->effective_mass = diagonal > CRMD_MIN_ROW_FREEDOM * freest + CRM_TINY ? 1 / diagonal : 0;
     row->initial_speed = crmd_joint_row_speed(problem, row);
+    row->min_impulse = -CRM_HUGE;
+    row->max_impulse = CRM_HUGE;
 }
 
 // An entry of K: the speed that a unit impulse on row `from` gives row `to`.
@@ -45,6 +54,7 @@ void crmd_factor_joint_rows(crmd_impulse_problem *problem, float compliance) {
     int earliest[CRMD_MAX_IMPACT_BODIES], used = 0; // the first factored row of each body
     for (int i = 0; i < problem->body_count; i++) earliest[i] = CRMD_MAX_IMPACT_JOINT_ROWS;
     problem->factored = 0;
+    for (int i = 0; i < problem->joint_row_count; i++) problem->joint_rows[i].factored = false;
     for (int at = 0; at < problem->joint_row_count; at++) {
         crmd_joint_row *row = &problem->joint_rows[at];
         if (!row->locked || row->effective_mass == 0) continue;
@@ -103,6 +113,8 @@ static float crmd_solve_factored(crmd_impulse_problem *problem) {
 // An iterated row takes the smallest accumulated impulse that keeps its speed within bounds:
 //
 //   change = clamp(-impulse, effective_mass (min_speed - speed), effective_mass (max_speed - speed))
+//
+// and that is in turn clamped so that the impulse stays within its own.
 float crmd_iterate_joint_rows(crmd_impulse_problem *problem) {
     float residual = 0;
     for (int i = 0; i < problem->joint_row_count; i++) {
@@ -111,7 +123,8 @@ float crmd_iterate_joint_rows(crmd_impulse_problem *problem) {
         const float speed = crmd_joint_row_speed(problem, row);
         row->change = crm_clamp(-row->impulse, row->effective_mass * (row->min_speed - speed),
                                 row->effective_mass * (row->max_speed - speed));
-        if (row->change == 0) continue;
+        row->change = crm_clamp(row->change, row->min_impulse - row->impulse, row->max_impulse - row->impulse);
+        if (row->change == 0 || row->effective_mass == 0) continue;
         crmd_joint_row_apply(problem, row, row->change);
         residual += row->change * row->change / row->effective_mass;
     }

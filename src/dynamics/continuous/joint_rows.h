@@ -1,4 +1,4 @@
-// Solves the joints of an impact: the locked rows all at once, by factoring their matrix, and the limits one by one.
+// Solves the joints of an impact: the locked rows all at once, by factoring their matrix, and the rest one by one.
 #pragma once
 
 #include "base/scalar.h"
@@ -10,10 +10,11 @@
 // Added to the diagonal, as a fraction of it, so that redundant joints can be factored.
 #define CRMD_JOINT_ROW_COMPLIANCE 2e-5f
 
-// J v.
+// J v, less the driven speed.
 CRM_INLINE float crmd_joint_row_speed(const crmd_impulse_problem *problem, const crmd_joint_row *row) {
     return crmd_jacobian_row_speed(&row->jacobian, &problem->bodies[row->body[0]].velocity,
-                                   &problem->bodies[row->body[1]].velocity);
+                                   &problem->bodies[row->body[1]].velocity) -
+           row->driven_speed;
 }
 
 CRM_INLINE void crmd_joint_row_apply(crmd_impulse_problem *problem, crmd_joint_row *row, float impulse) {
@@ -28,7 +29,8 @@ CRM_INLINE void crmd_joint_row_apply(crmd_impulse_problem *problem, crmd_joint_r
     }
 }
 
-// Computes the effective mass, angular responses and initial speed of a row that has its bodies and Jacobian.
+// Computes the effective mass, angular responses and initial speed of a row that has its bodies and Jacobian, and
+// leaves its impulse unbounded.
 CRM_INTERNAL void crmd_joint_row_prepare(const crmd_impulse_problem *problem, crmd_joint_row *row);
 
 // Factors as many locked rows as there is room for, with the diagonal raised by the fraction `compliance`. The rest are

@@ -3,6 +3,7 @@
 // end. The bias moves them but is no part of their velocity, or a whip would gain energy from it.
 #include "dynamics/continuous/projection.h"
 
+#include "dynamics/continuous/impact_joints.h"
 #include "dynamics/continuous/impulse_solver.h"
 #include "dynamics/continuous/joint_rows.h"
 #include "dynamics/joints/jacobian.h"
@@ -15,6 +16,10 @@
 // Radians that a jointed body turns in one interval, and the maximum number of intervals in a step.
 #define CRMD_PROJECTION_ANGLE 0.3f
 #define CRMD_MAX_PROJECTIONS 32.0f
+
+// An interval loses about the square of its angle of the energy. So a problem with fewer rows than this, which costs
+// less, has that many times as many intervals.
+#define CRMD_PROJECTION_ROWS ((float)(12 * CRMD_DOFS))
 
 // In slops: how much of an existing linear error one interval may correct.
 #define CRMD_MAX_PROJECTION_SLOPS 40.0f
@@ -38,7 +43,9 @@ static float crmd_projection_interval(const crmd_world *world, const crmd_impuls
             if (crmd_length(world->joints.frames[row->joint].frame[side].position) > CRMD_SLOP * world->unit)
                 fastest = crm_max(fastest, crmd_spin_length(problem->bodies[row->body[side]].velocity.angular));
     }
-    const float intervals = remaining * crm_min(fastest / CRMD_PROJECTION_ANGLE, CRMD_MAX_PROJECTIONS / world->seconds);
+    const float refinement = crm_max(CRMD_PROJECTION_ROWS / (float)problem->joint_row_count, 1);
+    const float intervals =
+        refinement * remaining * crm_min(fastest / CRMD_PROJECTION_ANGLE, CRMD_MAX_PROJECTIONS / world->seconds);
     return remaining / crm_max(crm_round(intervals + 0.4f), 1);
 }
 
@@ -104,23 +111,9 @@ static void crmd_solve_projection(const crmd_world *world, crmd_impulse_problem 
     for (int i = 0; i < problem->body_count; i++) problem->bodies[i].velocity = best[i];
 }
 
-// Adds the impulses to the mean forces that the joints report.
-static void crmd_add_joint_reactions(crmd_world *world, const crmd_impulse_problem *problem) {
-    for (int i = 0; i < problem->joint_row_count; i++) {
-        const crmd_joint_row *row = &problem->joint_rows[i];
-        crmd_joint_reaction *reaction = &world->joints.forces[row->joint].reaction;
-        const crmd_vec arm =
-            crmd_rotate(problem->bodies[row->body[1]].frame.rot, world->joints.frames[row->joint].frame[1].position);
-        const float force = row->impulse / world->seconds;
-        reaction->force = crmd_add_scaled(reaction->force, row->jacobian.linear, force);
-        reaction->torque = crmd_spin_add_scaled(
-            reaction->torque, crmd_spin_sub(row->jacobian.angular[1], crmd_cross(arm, row->jacobian.linear)), force);
-    }
-}
-
 float crmd_bias_for_joints(crmd_world *world, crmd_impulse_problem *problem, float remaining) {
     const float seconds = crmd_projection_interval(world, problem, remaining);
-    crmd_add_joint_reactions(world, problem);
+    crmd_commit_joint_impulses(world, problem);
     // Restitution that was scaled back to keep the energy must not return.
     for (int i = 0; i < problem->point_count; i++) {
         crmd_impact_point *point = &problem->points[i];

@@ -27,7 +27,7 @@ static void crmd_record_hit(crmd_world *world, const crmd_impact_island *island,
     const bool same_instant = toi->hits > 0 && closed_since < world->pairs.pair[pair].slop;
     toi->simultaneous_hits = same_instant ? toi->simultaneous_hits + 1 : 0;
     toi->hit_time = island->time;
-    toi->hits++;
+    if (!toi->hits++) toi->first_separation = island->contacts[0].manifold.separation;
     // A sweep can see a closing speed that no impulse removes, above all the bias of a joint projection. It would stop
     // the pair at this instant until the budget ran out.
     const int limit = island->problem.joint_row_count ? (int)CRMD_MAX_JOINTED_HITS : 2 * CRMD_MAX_SIMULTANEOUS_HITS;
@@ -38,6 +38,20 @@ static void crmd_record_hit(crmd_world *world, const crmd_impact_island *island,
     }
 }
 
+// The solver was still trying to stop a jointed body that a core sweep has now stopped. Its forces would warm start the
+// next step, and throw a ragdoll back up from the floor.
+static void crmd_forget_solver_forces(crmd_world *world, const crmd_impact_island *island) {
+    for (int i = 0; i < island->problem.joint_row_count; i++)
+        CRM_CLEAR(world->joints.forces[island->problem.joint_rows[i].joint].row);
+    for (int i = 0; i < island->contact_count; i++) {
+        if (!world->pairs.point_count[island->contacts[i].pair]) continue;
+        crmd_contact_forces *forces = &crmd_contact_of(world, island->contacts[i].pair)->forces;
+        const float total = forces->total_normal_impulse;
+        CRM_CLEAR(*forces);
+        forces->total_normal_impulse = total;
+    }
+}
+
 bool crmd_resolve_impact(crmd_world *world, crmd_impact_island *island, int pair, double time) {
     CRM_ASSERT(crmd_toi_pair_of(world, pair) && !(world->pairs.flags[pair] & CRMD_PAIR_SENSOR));
     const crmd_pair_bodies bodies = world->pairs.bodies[pair];
@@ -45,8 +59,10 @@ bool crmd_resolve_impact(crmd_world *world, crmd_impact_island *island, int pair
         return crmd_resolve_frozen_impact(world, pair, time);
     if (!crmd_gather_impact_island(world, island, pair, time)) return crmd_resume_sweep(world, pair, time);
 
-    if (!crmd_solve_impact_island(world, island, crmd_toi_pair_of(world, pair)->core_sweep)) return false;
+    const bool core_sweep = crmd_toi_pair_of(world, pair)->core_sweep;
+    if (!crmd_solve_impact_island(world, island, core_sweep)) return false;
     if (!crmd_impact_is_in_range(world, &island->problem)) return crmd_abandon_impact_island(world, island);
+    if (core_sweep && island->problem.joint_row_count) crmd_forget_solver_forces(world, island);
     crmd_record_hit(world, island, pair);
     crmd_solve_accelerations(world, island);
     crmd_depenetrate(world, island);

@@ -36,8 +36,8 @@ bool crmd_abandon_impact_island(crmd_world *world, const crmd_impact_island *isl
     int fastest = 0;
     for (int i = 0; i < problem->joint_row_count; i++) {
         crmd_joint_reaction *reaction = &world->joints.forces[problem->joint_rows[i].joint].reaction;
-        reaction->force = crmd_zero();
-        reaction->torque = crmd_spin_zero();
+        reaction->force = reaction->load_force = crmd_zero();
+        reaction->torque = reaction->load_torque = crmd_spin_zero();
     }
     for (int i = 0; i < problem->body_count; i++) {
         const crmd_impact_body *body = &problem->bodies[i];

@@ -34,12 +34,13 @@ typedef struct crmd_toi_pair {
     int pair;
     uint32_t sequence; // of its live entry in the queue, or zero
     int hits;
-    int misses;            // times of impact at which it turned out not to touch
-    int simultaneous_hits; // hits in a row at nearly the same instant
-    bool just_resolved;    // its next sweep does not count touching and closing at its start as a hit
-    bool ignores_closing;  // the same for every sweep, for the rest of the step
-    bool core_sweep;       // its queued time is from a core sweep (schedule.h)
-    bool ignored;          // it is swept no more in this step: side 1 is trapped, so side 0 passes through
+    float first_separation; // at its first hit
+    int misses;             // times of impact at which it turned out not to touch
+    int simultaneous_hits;  // hits in a row at nearly the same instant
+    bool just_resolved;     // its next sweep does not count touching and closing at its start as a hit
+    bool ignores_closing;   // the same for every sweep, for the rest of the step
+    bool core_sweep;        // its queued time is from a core sweep (schedule.h)
+    bool ignored;           // it is swept no more in this step: side 1 is trapped, so side 0 passes through
 } crmd_toi_pair;
 
 // The working memory of continuous collision. It is empty between steps.
@@ -49,6 +50,8 @@ struct crmd_impacts {
     CRM_ARRAY(uint8_t) scratch; // for a crmd_impact_island, which is too large for some stacks
     crm_heap queue;    // by time; an entry's index is a pair for an impact, or minus a body for a joint projection
     uint32_t sequence; // the number of the latest entry
+    uint32_t wave_end; // the entries up to this number were queued before the present wave of impacts began
+    double wave_time;  // at which it began
 };
 
 CRM_INTERNAL void crmd_release_impacts(crm_memory *memory, crmd_impacts *impacts);

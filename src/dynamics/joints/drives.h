@@ -17,9 +17,13 @@ typedef struct crmd_drive_x8 {
     crm_lanes stiffness, damping;          // times h: the impulse for each unit of error, and of speed
     crm_lanes max_spring;                  // the spring's maximum impulse on this row
     crm_lanes max_spring_vector;           // and on all rows together, for CRMD_JOINT_VECTOR_FORCE_LIMIT
+    crm_lanes max_active_spring;           // under which it may be active
     crm_lanes motor_speed, max_motor;
-    crm_lanes low, high;    // the limits, or -CRM_HUGE and CRM_HUGE
-    crm_lanes limit_active; // a mask: the limit is solved with the tree, as if the row were locked
+    crm_lanes low, high; // the limits, or -CRM_HUGE and CRM_HUGE
+    crm_lanes elastic;   // the part of the spring's impulse that comes from its position
+
+    // Masks, of which at most one is set in a lane: the drive that is solved with the tree, as a locked row is.
+    crm_lanes spring_active, motor_active, limit_active;
 } crmd_drive_x8;
 
 // Reads the drives of one row from the joints' settings, but not the impulses. Stiffness and damping are those for a
@@ -45,15 +49,20 @@ CRM_INLINE unsigned crmd_running_motors(const crmd_drive_x8 *drives, const crmd_
                       crm_lanes_less(crm_lanes_abs(drives->motor), drives->max_motor)));
 }
 
-// A mask of the lanes that are at a limit, and whose limit impulse pushes away from it.
-CRM_INLINE crm_lanes crmd_active_limits(const crmd_drive_x8 *drives, crm_lanes position) {
-    const crm_lanes low = crm_lanes_less(position, crm_lanes_offset(drives->low, CRMD_AT_LIMIT));
-    const crm_lanes high = crm_lanes_less(crm_lanes_offset(drives->high, -CRMD_AT_LIMIT), position);
-    return crm_lanes_or(crm_lanes_and(low, crm_lanes_positive(drives->limit)),
-                        crm_lanes_and(high, crm_lanes_less(drives->limit, crm_lanes_zero())));
+// Chooses the active drives of a row in a tree, from their latest impulses. Returns the effective mass with which the
+// row then resists the rest of the tree, which is zero where none is active. `unit` is a metre, or for an angle 1.
+CRM_INTERNAL crm_lanes crmd_activate_drives(crmd_drive_x8 *drives, const crmd_step_context *context, crm_lanes position,
+                                            crm_lanes effective_mass, float unit);
+
+// Adds the rest of the tree's correction to the impulse of the active drive.
+CRM_INLINE void crmd_correct_active_drive(crmd_drive_x8 *drives, crm_lanes impulse) {
+    drives->spring = crm_lanes_add(drives->spring, crm_lanes_keep(drives->spring_active, impulse));
+    drives->motor = crm_lanes_add(drives->motor, crm_lanes_keep(drives->motor_active, impulse));
+    drives->limit = crm_lanes_add(drives->limit, crm_lanes_keep(drives->limit_active, impulse));
 }
 
 // One sequential-impulse iteration of the spring, the motor and the limit, in that order, on a row with this position
-// and speed. Returns the change in their total impulse. Springs act only in the pass with `use_bias`.
+// and speed. Returns the change in their total impulse. A spring that is not active acts only in the pass with
+// `use_bias`.
 CRM_INTERNAL crm_lanes crmd_solve_drives(crmd_drive_x8 *drives, const crmd_step_context *context, crm_lanes position,
                                          crm_lanes speed, crm_lanes effective_mass, bool use_bias);

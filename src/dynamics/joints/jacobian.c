@@ -12,9 +12,13 @@
 // Anchors nearer than this give no direction: the square of their distance is close to underflow.
 #define CRMD_MIN_ANCHOR_DISTANCE 1e-15f
 
+// The fraction of its length by which an arm may reach past its anchor. A gap wider than that is no small error.
+#define CRMD_MAX_ARM_CHANGE 0.25f
+
 typedef struct crmd_jacobian_input {
     crmd_vec_x8 separation; // from a's anchor to b's
     const crmd_joint_frames_x8 *frames;
+    const crm_lanes *arm_length; // by side
     const crmd_rot_x8 *body_rot; // by side
     crmd_row_layout layout;
 } crmd_jacobian_input;
@@ -27,11 +31,22 @@ CRM_INLINE crmd_rot_x8 crmd_joint_frame_rot(const crmd_jacobian_input *in, int s
     return crmd_rot_x8_mul(in->body_rot[side], in->frames->frame[side].rot);
 }
 
-// C = separation, a row for each of the world's axes.
-CRM_INLINE void crmd_point_rows(const crmd_jacobian_input *in, crmd_joint_jacobian *out) {
-    const crmd_vec_x8 arm_a = out->arm[0], arm_b = out->arm[1], separation = in->separation;
+// C = separation, a row for each of the world's axes. The force acts on each body at the end of the given arm.
+CRM_INLINE void crmd_world_axis_rows(crmd_vec_x8 arm_a, crmd_vec_x8 arm_b, crmd_vec_x8 separation,
+                                     crmd_joint_jacobian *out) {
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) out->row[axis] =
         crmd_linear_row(crmd_vec_x8_splat(crmd_unit(axis)), arm_a, arm_b, separation);
+}
+
+// Those rows for anchors that are meant to coincide. Opposite forces at two anchors that are slightly apart would be a
+// torque from nowhere, so both act at one point between them. Each arm reaches across its own share of the gap: none of
+// it for a fixed pivot, or for a wheel's centre.
+CRM_INLINE void crmd_point_rows(const crmd_jacobian_input *in, crmd_joint_jacobian *out) {
+    const crm_lanes span = crm_lanes_max(crm_lanes_add(in->arm_length[0], in->arm_length[1]),
+                                         crm_lanes_scale(crmd_vec_x8_length(in->separation), 1 / CRMD_MAX_ARM_CHANGE));
+    const crmd_vec_x8 share = crmd_vec_x8_scale(in->separation, crm_lanes_inverse(span));
+    crmd_world_axis_rows(crmd_vec_x8_add_scaled(out->arm[0], share, in->arm_length[0]),
+                         crmd_vec_x8_sub_scaled(out->arm[1], share, in->arm_length[1]), in->separation, out);
 }
 
 // C = separation in a's frame: across the axis in the first rows, and along it in the row of the slide. The directions
@@ -84,7 +99,9 @@ static void crmd_wheel_jacobian(const crmd_jacobian_input *in, crmd_joint_jacobi
     crmd_wheel_angular_rows(a, crmd_joint_frame_rot(in, 1), out->row + CRMD_DIMENSIONS - 1, out->row + CRMD_DOFS - 1);
 }
 
-static void crmd_grab_jacobian(const crmd_jacobian_input *in, crmd_joint_jacobian *out) { crmd_point_rows(in, out); }
+static void crmd_grab_jacobian(const crmd_jacobian_input *in, crmd_joint_jacobian *out) {
+    crmd_world_axis_rows(out->arm[0], out->arm[1], in->separation, out);
+}
 
 // By crm_joint_type.
 static crmd_jacobian_routine *const crmd_jacobian_routines[CRMD_JOINT_KINDS] = {
@@ -97,13 +114,15 @@ CRM_INLINE crm_lanes crmd_unwrap_angle(crm_lanes wrapped, crm_lanes previous) {
     return crm_lanes_add(wrapped, crm_lanes_scale(revolutions, 2 * CRM_PI));
 }
 
-void crmd_compute_jacobian_x8(crmd_row_layout layout, const crmd_joint_frames_x8 *frames, const crmd_rot_x8 rot[2],
-                              crmd_vec_x8 center_offset, crm_lanes *angle, crmd_joint_jacobian *out) {
+void crmd_compute_jacobian_x8(crmd_row_layout layout, const crmd_joint_frames_x8 *frames, const crm_lanes arm_length[2],
+                              const crmd_rot_x8 rot[2], crmd_vec_x8 center_offset, crm_lanes *angle,
+                              crmd_joint_jacobian *out) {
     CRM_ASSERT(layout.type < CRMD_JOINT_KINDS && crmd_jacobian_routines[layout.type]);
     CRM_ASSERT(layout.locked <= layout.rows && layout.rows <= CRMD_JOINT_ROWS);
     const crmd_vec_x8 arm_a = out->arm[0] = crmd_vec_x8_rotate(rot[0], frames->frame[0].position);
     const crmd_vec_x8 arm_b = out->arm[1] = crmd_vec_x8_rotate(rot[1], frames->frame[1].position);
-    const crmd_jacobian_input in = {crmd_vec_x8_add(center_offset, crmd_vec_x8_sub(arm_b, arm_a)), frames, rot, layout};
+    const crmd_jacobian_input in = {crmd_vec_x8_add(center_offset, crmd_vec_x8_sub(arm_b, arm_a)), frames, arm_length,
+                                    rot, layout};
     crmd_jacobian_routines[layout.type](&in, out);
     if (!crmd_joint_has(layout.type, CRMD_JOINT_COUNTS_TURNS)) return;
     crm_lanes *turn = &out->row[crmd_freedom_row(layout.type, CRM_TURN)].position;
@@ -122,7 +141,12 @@ void crmd_compute_jacobian(const crmd_world *world, int joint, crmd_row_layout l
     const crmd_rot_x8 rot[2] = {body[0].rot, body[1].rot};
     crm_lanes angle = crm_lanes_splat(world->joints.forces[joint].reaction.angle);
     crmd_joint_jacobian wide;
-    crmd_compute_jacobian_x8(layout, &frames, rot, crmd_vec_x8_sub(body[1].position, body[0].position), &angle, &wide);
+    crm_lanes arm_length[2];
+    for (int side = 0; side < 2; side++)
+        arm_length[side] = crm_lanes_scale(crmd_vec_x8_length(frames.frame[side].position),
+                                           crmd_body_is(world, world->joints.edge[joint].body[side], CRMD_IS_DYNAMIC));
+    crmd_compute_jacobian_x8(layout, &frames, arm_length, rot, crmd_vec_x8_sub(body[1].position, body[0].position),
+                             &angle, &wide);
     for (int row = 0; row < layout.rows; row++) {
         float floats[sizeof *rows / sizeof(float)];
         for (int i = 0; i < CRM_COUNT(floats); i++) floats[i] = crm_lanes_first(((const crm_lanes *)&wide.row[row])[i]);

@@ -37,9 +37,10 @@ CRM_INLINE crm_lanes crmd_jacobian_speed(const crmd_jacobian_row_x8 *jacobian, c
 // `rot` has the bodies' rotations, and `center_offset` runs from a's centre of mass to b's. For a kind that counts
 // whole revolutions, `angle` holds its angle as last computed, less than half a revolution ago, and is brought up to
 // date.
+// `arm_length` is that of each anchor from its centre of mass, and zero for a body that is not dynamic.
 CRM_INTERNAL void crmd_compute_jacobian_x8(crmd_row_layout layout, const crmd_joint_frames_x8 *frames,
-                                           const crmd_rot_x8 rot[2], crmd_vec_x8 center_offset, crm_lanes *angle,
-                                           crmd_joint_jacobian *out);
+                                           const crm_lanes arm_length[2], const crmd_rot_x8 rot[2],
+                                           crmd_vec_x8 center_offset, crm_lanes *angle, crmd_joint_jacobian *out);
 
 // One lane of a crmd_jacobian_row_x8, float for float.
 typedef struct crmd_jacobian_row {

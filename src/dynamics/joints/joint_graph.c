@@ -6,9 +6,10 @@
 #include "base/table.h"
 #include "collision/pairs.h"
 #include "collision/proxies.h"
-#include "math/vector.h"
-#include "world/events.h"
 #include "world/sleep.h"
+
+// rad/s: a change of a motor's speed that turns a contact's normal by a tenth of a radian in a step at 60 Hz.
+#define CRMD_SUDDEN_MOTOR_SPEED 6.0f
 
 void crmd_wake_joint(crmd_world *world, int joint) {
     const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
@@ -110,35 +111,15 @@ void crmd_remove_joints(crmd_world *world, int body) {
     while (world->bodies.record[body].first_joint) crmd_remove_joint(world, world->bodies.record[body].first_joint / 2);
 }
 
-bool crmd_joint_is_overloaded(const crmd_world *world, int joint) {
-    const crmd_joint_setting *setting = &world->joints.setting[joint];
-    const crmd_joint_reaction *reaction = &world->joints.forces[joint].reaction;
-    if (!crm_slots_in_use(&world->joints.slots, joint)) return false;
-    if (setting->break_force > 0 && crmd_length(reaction->force) > setting->break_force) return true;
-    return setting->break_torque > 0 && crmd_spin_length(reaction->torque) > setting->break_torque;
-}
-
-bool crmd_report_breaks(crmd_world *world, const crm_sort_item *joints, int count) {
-    for (int i = 0; world->joints.breakable && crmd_wants_event(world, CRM_JOINT_BREAK) && i < count; i++) {
-        const int joint = joints[i].index;
-        if (!crmd_joint_is_overloaded(world, joint)) continue;
-        crmd_event event;
-        CRM_CLEAR(event);
-        event.type = CRM_JOINT_BREAK;
-        event.time = world->seconds;
-        event.joint = crmd_joint_handle(world, joint);
-        event.body_a = crmd_joint_body(world, joint, 0);
-        event.body_b = crmd_joint_body(world, joint, 1);
-        event.point = crmd_joint_anchor(world, joint, 1);
-        event.force = crmd_length(world->joints.forces[joint].reaction.force);
-        if (!CRM_PUSH(&world->memory, world->pending_events, event)) return false;
-    }
-    return true;
-}
-
-void crmd_break_joints(crmd_world *world, const crm_sort_item *joints, int count) {
-    for (int i = 0; world->joints.breakable && i < count; i++)
-        if (crmd_joint_is_overloaded(world, joints[i].index)) crmd_remove_joint(world, joints[i].index);
+void crmd_note_motor_change(crmd_world *world, int joint, const crm_drive *turn) {
+    const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
+    const float change = crm_abs(turn->motor_speed - world->joints.setting[joint].drive[CRM_TURN].motor_speed);
+    if (!crmd_one_side_is_dynamic(joint_edge->dynamic_sides) || turn->motor_force == 0 ||
+        change < CRMD_SUDDEN_MOTOR_SPEED)
+        return;
+    const int body = joint_edge->body[joint_edge->dynamic_sides == CRMD_ONLY_B_DYNAMIC];
+    world->bodies.sweep[body].flags |= CRMD_MOTOR_CHANGED;
+    crmd_invalidate_pairs(world, body);
 }
 
 bool crmd_motor_is_running(const crmd_world *world, int body) {

@@ -1,11 +1,10 @@
-// Adds joints to the graph of bodies and removes them, also when they break. Keeps each joint's dynamic_sides, and the
+// Adds joints to the graph of bodies and removes them. Keeps each joint's dynamic_sides, and the
 // counts of constraints on its bodies, up to date.
 #pragma once
 
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "base/slots.h"
-#include "base/sort.h"
 #include "carom/carom.h"
 #include "math/frame.h"
 #include "world/joint_records.h"
@@ -71,14 +70,8 @@ CRM_INTERNAL void crmd_remove_joint(crmd_world *world, int joint);
 // Removes all the joints of a body.
 CRM_INTERNAL void crmd_remove_joints(crmd_world *world, int body);
 
-// Whether its mean force or torque in the latest step is over its break threshold. False for a free slot.
-CRM_INTERNAL bool crmd_joint_is_overloaded(const crmd_world *world, int joint);
-
-// Adds an event for each of the listed joints that is overloaded. False when memory runs out.
-CRM_INTERNAL bool crmd_report_breaks(crmd_world *world, const crm_sort_item *joints, int count);
-
-// Removes those of the listed joints that are overloaded.
-CRM_INTERNAL void crmd_break_joints(crmd_world *world, const crm_sort_item *joints, int count);
+// Before a joint gets this drive for its turn. A flipper that is fired has its contacts left to continuous collision.
+CRM_INTERNAL void crmd_note_motor_change(crmd_world *world, int joint, const crm_drive *turn);
 
 // Whether an active joint of the body has a motor that is neither stalled nor at a limit.
 CRM_INTERNAL bool crmd_motor_is_running(const crmd_world *world, int body);

@@ -22,6 +22,10 @@
 // In slops. A joint may close this much of its error in a substep however short its arms, which may be zero.
 #define CRMD_MIN_JOINT_CORRECTION_SLOPS 2.0f
 
+// 1/s. In substeps shorter than this calls for, a joint that has been pulled apart closes no faster. Its bodies would
+// reach speeds that they could not shed.
+#define CRMD_MAX_CORRECTION_RATE 240.0f
+
 // Mirrors crmd_row_force.
 typedef struct crmd_row_force_x8 {
     crm_lanes total, spring, motor, limit;
@@ -71,17 +75,32 @@ static void crmd_set_row_compliance(const crmd_world *world, crmd_joint_batch *b
 
 // Turns the springs for a unit mass into k = m omega^2 and c = 2 m zeta omega. No joint has been eliminated yet, so a
 // row's effective mass m is that of the two bodies alone, with the joint's locked rows holding.
-static void crmd_scale_springs_by_mass(const crmd_world *world, const crmd_link_table *links, crmd_joint_batch *batch) {
+static void crmd_scale_springs_by_mass(const crmd_world *world, const crmd_link_table *links,
+                                       const crmd_step_context *context, crmd_joint_batch *batch) {
     float grabbed[CRM_LANES];
     for (int lane = 0; lane < CRM_LANES; lane++) grabbed[lane] = world->joints.setting[batch->joint[lane]].grabbed_mass;
     const bool pulls_to_target = crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TO_TARGET);
-    crmd_factor_joints(links, batch, false);
+    crmd_factor_joints(links, context, batch, false);
     for (int i = batch->layout.locked; i < batch->layout.rows; i++) {
         crmd_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
         const crm_lanes mass = pulls_to_target ? crm_lanes_load(grabbed) : batch->rows[i].effective_mass;
         drives->stiffness = crm_lanes_mul(drives->stiffness, mass);
         drives->damping = crm_lanes_mul(drives->damping, mass);
     }
+}
+
+static void crmd_load_break_thresholds(const crmd_world *world, crmd_joint_batch *batch) {
+    batch->intact = crm_lanes_positive(crm_lanes_splat(1));
+    batch->breakable = batch->cold = false;
+    if (!world->joints.breakable) return;
+    float force[CRM_LANES], torque[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        force[lane] = world->joints.setting[batch->joint[lane]].break_force;
+        torque[lane] = world->joints.setting[batch->joint[lane]].break_torque;
+        batch->breakable |= force[lane] + torque[lane] > 0;
+    }
+    batch->break_force = crm_lanes_load(force);
+    batch->break_torque = crm_lanes_load(torque);
 }
 
 void crmd_prepare_joints(const crmd_world *world, const crmd_link_table *links, const crmd_step_context *context,
@@ -96,15 +115,21 @@ void crmd_prepare_joints(const crmd_world *world, const crmd_link_table *links, 
         batch->arm_length[side] =
             crm_lanes_scale(crmd_vec_x8_length(batch->frames.frame[side].position), batch->dynamic[side]);
     }
+    // A joint in a loop is a spring that stiffens with the substep rate. So that one which was stretched at a lower
+    // rate gains no energy, its greatest force stays the same.
+    const bool may_stretch = batch->in_loop || batch->closes_loop;
+    const float excess = crm_max(context->inv_h / CRMD_MAX_CORRECTION_RATE, 1);
+    batch->correction_rate = context->inv_h / (may_stretch ? excess * excess : excess);
     batch->center_offset = crmd_vec_x8_sub(frame[1].position, frame[0].position);
     const crm_lanes arms =
         crm_lanes_add(crm_lanes_add(batch->arm_length[0], batch->arm_length[1]), batch->frames.length);
     batch->max_correction_speed =
         crm_lanes_scale(crm_lanes_max(crm_lanes_scale(arms, CRMD_JOINT_CORRECTION),
                                       crm_lanes_splat(CRMD_MIN_JOINT_CORRECTION_SLOPS * CRMD_SLOP * world->unit)),
-                        context->inv_h);
+                        batch->correction_rate);
     crmd_update_jacobians(world, links, batch, 0);
     crmd_set_row_compliance(world, batch);
+    crmd_load_break_thresholds(world, batch);
 
     bool any_spring = false;
     for (int i = 0; i < batch->layout.rows; i++) {
@@ -120,9 +145,9 @@ void crmd_prepare_joints(const crmd_world *world, const crmd_link_table *links, 
         batch->rows[i].impulse = crm_lanes_add(crm_lanes_add(drives->spring, drives->motor), drives->limit);
         any_spring |= drives->any_spring;
     }
-    if (any_spring) crmd_scale_springs_by_mass(world, links, batch);
-    // This is for the warm start alone: the reaction counts only the substeps of this step.
-    crmd_accumulate_joint_impulses(links, batch);
+    if (any_spring) crmd_scale_springs_by_mass(world, links, context, batch);
+    const crmd_joint_impulse impulse = crmd_total_joint_impulse(batch);
+    crmd_warm_start_joints(links, batch, &impulse);
     batch->reaction.impulse = crmd_velocity_x8_zero();
 }
 
@@ -148,7 +173,9 @@ bool crmd_store_joints(crmd_world *world, const crmd_step_context *context, cons
     const float slop = CRMD_SLOP * world->unit;
     const bool may_stretch = batch->in_loop || batch->closes_loop;
     const unsigned separated =
-        may_stretch ? 0 : crm_lanes_bits(crm_lanes_less(crm_lanes_splat(slop), crmd_linear_error(batch)));
+        may_stretch ? 0
+                    : crm_lanes_bits(crm_lanes_and(batch->intact,
+                                                   crm_lanes_less(crm_lanes_splat(slop), crmd_linear_error(batch))));
     for (int lane = 0; lane < CRM_LANES; lane++) {
         crmd_joint_edge *joint_edge = &world->joints.edge[batch->joint[lane]];
         joint_edge->separated = separated >> lane & 1;

@@ -26,10 +26,6 @@
 // Speeds up the iteration of loops in the pass without bias. A net shakes itself apart at 1.8.
 #define CRMD_LOOP_OVER_RELAXATION 1.5f
 
-// The centripetal bias fades out once a joint's impulse would change its body's velocity by this many times that bias.
-// It is then carrying more than the body's own circular motion.
-#define CRMD_CENTRIPETAL_MAX_LOAD 8.0f
-
 // factor[row][j] for each j < row: the impulse that row j adds, in order to hold, for each unit of impulse on `row`.
 CRM_INLINE crm_lanes *crmd_row_factors(const crmd_joint_batch *batch, int row) {
     CRM_ASSERT(row >= 0 && row < batch->layout.rows);
@@ -54,7 +50,8 @@ void crmd_update_jacobians(const crmd_world *world, const crmd_link_table *links
     const crmd_vec_x8 center_offset =
         crmd_vec_x8_add(batch->center_offset, crmd_vec_x8_sub(transform[1].position, transform[0].position));
     crmd_joint_jacobian computed;
-    crmd_compute_jacobian_x8(batch->layout, &batch->frames, rot, center_offset, &batch->reaction.angle, &computed);
+    crmd_compute_jacobian_x8(batch->layout, &batch->frames, batch->arm_length, rot, center_offset,
+                             &batch->reaction.angle, &computed);
     for (int i = 0; i < batch->layout.rows; i++) batch->rows[i].jacobian = computed.row[i];
     batch->arm[0] = computed.arm[0];
     batch->arm[1] = computed.arm[1];
@@ -79,7 +76,8 @@ CRM_INLINE crmd_velocity_x8 crmd_jacobian_impulse(const crmd_jacobian_row_x8 *ja
 //
 // Elimination updates each body's own W, and drops the coupling between the two. That is exact in a tree, where one of
 // them has no later joint.
-void crmd_factor_joints(const crmd_link_table *links, crmd_joint_batch *batch, bool eliminate) {
+void crmd_factor_joints(const crmd_link_table *links, const crmd_step_context *context, crmd_joint_batch *batch,
+                        bool eliminate) {
     CRM_ASSERT(!(eliminate && batch->in_loop));
     crmd_articulated_inverse_inertia_x8 articulated[2];
     for (int side = 0; side < 2; side++) {
@@ -107,12 +105,14 @@ void crmd_factor_joints(const crmd_link_table *links, crmd_joint_batch *batch, b
         row->response[1] = response[1];
         row->effective_mass = crm_lanes_inverse(crm_lanes_add(
             crm_lanes_max(crmd_jacobian_speed(&row->jacobian, response), crm_lanes_zero()), row->compliance));
-        row->active_mass = row->effective_mass;
+        row->active_mass = row->effective_mass = crm_lanes_keep(batch->intact, row->effective_mass);
         if (i < batch->layout.locked) continue;
         crmd_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
-        drives->limit_active = eliminate ? crmd_active_limits(drives, row->jacobian.position) : crm_lanes_zero();
-        row->active_mass = crm_lanes_keep(drives->limit_active, row->effective_mass);
-        if (crm_lanes_bits(drives->limit_active)) batch->active_rows = i + 1;
+        const float unit = crmd_row_freedom(batch->layout.type, i) == CRM_SLIDE ? context->unit : 1;
+        row->active_mass =
+            eliminate ? crmd_activate_drives(drives, context, row->jacobian.position, row->effective_mass, unit)
+                      : crm_lanes_zero();
+        if (crm_lanes_bits(crm_lanes_positive(row->active_mass))) batch->active_rows = i + 1;
     }
     for (int side = 0; side < 2 && eliminate; side++) {
         if (!batch->dynamic[side]) continue;
@@ -144,28 +144,6 @@ CRM_INLINE void crmd_clamp_spring_vector(crmd_joint_batch *batch, crmd_velocity_
     }
 }
 
-// The mean velocity at which the anchors separate over a substep of length h, because each moves on a circle:
-//
-//     bias = h / 2 (w_b x (w_b x arm_b) - w_a x (w_a x arm_a))
-//
-// Without it a spinning arm slows down. The links of a chain change their angular velocity too fast for this
-// prediction, and would gain energy from it. So it is only for a joint to something fixed, and fades out with the
-// square of the load when that is much more than the centripetal force of the joint's own body.
-CRM_INLINE crmd_vec_x8 crmd_centripetal_bias(const crmd_joint_batch *batch, const crmd_step_context *context,
-                                             const crmd_velocity_x8 v[2]) {
-    const crmd_vec_x8 a = crmd_spin_x8_cross(v[0].angular, crmd_spin_x8_cross(v[0].angular, batch->arm[0]));
-    const crmd_vec_x8 b = crmd_spin_x8_cross(v[1].angular, crmd_spin_x8_cross(v[1].angular, batch->arm[1]));
-    const crmd_vec_x8 bias = crmd_vec_x8_scale(crmd_vec_x8_sub(b, a), crm_lanes_splat(0.5f * context->h));
-    crmd_vec_x8 load; // about CRMD_TREE_COMPLIANCE times the velocity that the joint's impulse gives its body
-    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) load.at[axis] =
-        crm_lanes_mul(batch->rows[axis].impulse, batch->rows[axis].compliance);
-    const crm_lanes size = crmd_vec_x8_length(bias);
-    const crm_lanes fade = crmd_clamp_factor(crmd_vec_x8_length(load),
-                                             crm_lanes_scale(size, CRMD_CENTRIPETAL_MAX_LOAD * CRMD_TREE_COMPLIANCE));
-    return crmd_vec_x8_scale(
-        bias, crm_lanes_mul(crm_lanes_mul(fade, fade), crmd_clamp_factor(size, batch->max_correction_speed)));
-}
-
 // Forward substitution for the locked rows, with C as the position error:
 //
 //     y[i]             = J[i] v + clamp(bias_rate C[i]) + compliance[i] impulse[i] + sum(factor[i][j] y[j])
@@ -181,10 +159,6 @@ CRM_INLINE void crmd_solve_locked(crmd_joint_batch *batch, const crmd_step_conte
     const crmd_row_layout layout = batch->layout;
     const crm_lanes bias_rate =
         crm_lanes_splat(batch->in_loop ? context->loop_softness.bias_rate : CRMD_TREE_CORRECTION * context->inv_h);
-    const bool fixed_pivot =
-        batch->dynamic[0] != batch->dynamic[1] && crmd_joint_has(layout.type, CRMD_JOINT_POINT_CONSTRAINT);
-    const bool centripetal = use_bias && !batch->in_loop && fixed_pivot;
-    const crmd_vec_x8 centripetal_bias = centripetal ? crmd_centripetal_bias(batch, context, v) : crmd_vec_x8_zero();
     CRM_ASSERT(layout.locked <= CRMD_DOFS);
     crm_lanes y[CRMD_DOFS];
     for (int i = 0; i < layout.locked; i++) {
@@ -192,11 +166,10 @@ CRM_INLINE void crmd_solve_locked(crmd_joint_batch *batch, const crmd_step_conte
         crm_lanes speed = crmd_jacobian_speed(&row->jacobian, v);
         if (use_bias) {
             const crm_lanes max_bias = crmd_row_is_angular(layout, i)
-                                           ? crm_lanes_splat(CRMD_JOINT_CORRECTION * context->inv_h)
+                                           ? crm_lanes_splat(CRMD_JOINT_CORRECTION * batch->correction_rate)
                                            : batch->max_correction_speed;
             speed =
                 crm_lanes_add(speed, crm_lanes_clamp_abs(crm_lanes_mul(row->jacobian.position, bias_rate), max_bias));
-            if (centripetal && i < CRMD_DIMENSIONS) speed = crm_lanes_add(speed, centripetal_bias.at[i]);
             speed = crm_lanes_add_mul(speed, row->compliance, row->impulse);
         }
         for (int j = 0; j < i; j++) speed = crm_lanes_add_mul(speed, crmd_row_factors(batch, i)[j], y[j]);
@@ -261,12 +234,9 @@ void crmd_solve_outwards(const crmd_link_table *links, crmd_joint_batch *batch) 
             batch->rows[j].delta_impulse =
                 crm_lanes_add_mul(batch->rows[j].delta_impulse, crmd_row_factors(batch, i)[j], delta_impulse);
         row->impulse = crm_lanes_add(row->impulse, delta_impulse);
-        const bool may_have_active_limit = i >= batch->layout.locked && i < batch->active_rows && !batch->in_loop;
-        if (may_have_active_limit) {
-            // The correction is the limit's, and not the spring's or the motor's.
-            crm_lanes *limit = &batch->drives[i - batch->layout.locked].limit;
-            *limit = crm_lanes_add(*limit, crm_lanes_sub(delta_impulse, forward_delta[i]));
-        }
+        if (i >= batch->layout.locked && i < batch->active_rows && !batch->in_loop)
+            crmd_correct_active_drive(&batch->drives[i - batch->layout.locked],
+                                      crm_lanes_sub(delta_impulse, forward_delta[i]));
         const crmd_vec_x8 linear = crmd_vec_x8_scale(row->jacobian.linear, delta_impulse);
         impulse[0].linear = crmd_vec_x8_sub(impulse[0].linear, linear);
         impulse[1].linear = crmd_vec_x8_add(impulse[1].linear, linear);
@@ -277,27 +247,33 @@ void crmd_solve_outwards(const crmd_link_table *links, crmd_joint_batch *batch) 
         CRM_SCATTER(impulse[side], links->impulse, batch->body[side]);
 }
 
-void crmd_accumulate_joint_impulses(const crmd_link_table *links, crmd_joint_batch *batch) {
-    crmd_vec_x8 linear = crmd_vec_x8_zero();
-    crmd_spin_x8 angular[2] = {crmd_spin_x8_zero(), crmd_spin_x8_zero()};
-    for (int i = 0; i < batch->layout.rows; i++) {
-        const crmd_constraint_row_x8 *row = &batch->rows[i];
-        linear = crmd_vec_x8_add_scaled(linear, row->jacobian.linear, row->impulse);
-        angular[0] = crmd_spin_x8_sub_scaled(angular[0], row->jacobian.angular[0], row->impulse);
-        angular[1] = crmd_spin_x8_add_scaled(angular[1], row->jacobian.angular[1], row->impulse);
-    }
-    const crmd_velocity_x8 about_anchor = {linear,
-                                           crmd_spin_x8_sub(angular[1], crmd_vec_x8_cross(batch->arm[1], linear))};
-    batch->reaction.impulse = crmd_velocity_x8_add(batch->reaction.impulse, about_anchor);
-    const crm_lanes size = crmd_vec_x8_length(linear);
+void crmd_warm_start_joints(const crmd_link_table *links, const crmd_joint_batch *batch,
+                            const crmd_joint_impulse *impulse) {
+    const crm_lanes size = crmd_vec_x8_length(impulse->about_anchor.linear);
     CRM_UNROLL for (int side = 0; side < 2; side++) {
         if (!batch->dynamic[side]) continue;
         crmd_warm_impulse_x8 warm_impulse;
         CRM_GATHER(warm_impulse, links->warm_impulse, batch->body[side]);
-        warm_impulse.impulse.linear = side ? crmd_vec_x8_add(warm_impulse.impulse.linear, linear)
-                                           : crmd_vec_x8_sub(warm_impulse.impulse.linear, linear);
-        warm_impulse.impulse.angular = crmd_spin_x8_add(warm_impulse.impulse.angular, angular[side]);
+        warm_impulse.impulse = crmd_velocity_x8_add(warm_impulse.impulse, impulse->on_body[side]);
         warm_impulse.tension = crm_lanes_add_mul(warm_impulse.tension, size, batch->arm_length[side]);
         CRM_SCATTER(warm_impulse, links->warm_impulse, batch->body[side]);
+    }
+}
+
+void crmd_accumulate_joint_impulses(const crmd_link_table *links, const crmd_step_context *context,
+                                    crmd_joint_batch *batch) {
+    const crmd_joint_impulse impulse = crmd_total_joint_impulse(batch);
+    batch->reaction.impulse = crmd_velocity_x8_add(batch->reaction.impulse, impulse.about_anchor);
+    batch->reaction.load = crmd_next_joint_load(batch, context, impulse.about_anchor);
+    if (!batch->cold) {
+        crmd_warm_start_joints(links, batch, &impulse);
+        return;
+    }
+    batch->cold = false;
+    for (int i = 0; i < batch->layout.rows; i++) {
+        batch->rows[i].impulse = crm_lanes_zero();
+        if (i < batch->layout.locked) continue;
+        crmd_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
+        drives->spring = drives->motor = drives->limit = crm_lanes_zero();
     }
 }

@@ -9,12 +9,14 @@
 #include "base/scalar.h"
 #include "carom/carom.h"
 #include "dynamics/contact_solver.h"
+#include "dynamics/joints/articulated_inertia.h"
 #include "dynamics/joints/drives.h"
 #include "dynamics/joints/jacobian.h"
 #include "dynamics/joints/jacobian_row.h"
 #include "dynamics/joints/links.h"
 #include "math/vector_x8.h"
 #include "world/joint_records.h"
+#include "world/tuning.h"
 #include "world/world.h"
 
 // A row is active if it is locked (the joint allows no motion along it), or is at a limit that bears a load. Active
@@ -33,6 +35,7 @@ typedef struct crmd_constraint_row_x8 {
 typedef struct crmd_joint_reaction_x8 {
     crmd_velocity_x8 impulse; // summed over the substeps
     crm_lanes angle;
+    crmd_velocity_x8 load;
 } crmd_joint_reaction_x8;
 
 // A batch of fewer than eight repeats its last joint.
@@ -50,9 +53,47 @@ typedef struct crmd_joint_batch {
     crmd_vec_x8 center_offset;      // from a's centre of mass to b's, at the start of the step
     crmd_vec_x8 arm[2];             // from each centre of mass to its anchor, in the world
     crm_lanes arm_length[2];        // to where the force acts on a dynamic body, for geometric stiffness
+    float correction_rate;          // 1/s: how often it may close by CRMD_JOINT_CORRECTION
     crm_lanes max_correction_speed; // the cap on the bias of a linear row
     crmd_joint_reaction_x8 reaction;
+    bool breakable; // in any lane
+    bool cold;      // it is in a loop, and a break has left its impulses out of balance, so they warm start nothing
+    crm_lanes break_force, break_torque;
+    crm_lanes intact; // a mask of the lanes that have not broken
 } crmd_joint_batch;
+
+// The accumulated impulses of a batch's rows, added up.
+typedef struct crmd_joint_impulse {
+    crmd_velocity_x8 on_body[2];   // about each centre of mass
+    crmd_velocity_x8 about_anchor; // on b
+} crmd_joint_impulse;
+
+CRM_INLINE crmd_joint_impulse crmd_total_joint_impulse(const crmd_joint_batch *batch) {
+    crmd_vec_x8 linear = crmd_vec_x8_zero();
+    crmd_spin_x8 angular[2] = {crmd_spin_x8_zero(), crmd_spin_x8_zero()};
+    for (int i = 0; i < batch->layout.rows; i++) {
+        const crmd_constraint_row_x8 *row = &batch->rows[i];
+        linear = crmd_vec_x8_add_scaled(linear, row->jacobian.linear, row->impulse);
+        angular[0] = crmd_spin_x8_sub_scaled(angular[0], row->jacobian.angular[0], row->impulse);
+        angular[1] = crmd_spin_x8_add_scaled(angular[1], row->jacobian.angular[1], row->impulse);
+    }
+    const crmd_joint_impulse impulse = {
+        {{crmd_vec_x8_sub(crmd_vec_x8_zero(), linear), angular[0]}, {linear, angular[1]}},
+        {linear, crmd_spin_x8_sub(angular[1], crmd_vec_x8_cross(batch->arm[1], linear))}};
+    return impulse;
+}
+
+// The load after a substep with this impulse. It is an exponential moving average, and a broken joint's stays as it is:
+//
+//     load += min(h / CRMD_IMPACT_DURATION, 1) (impulse / h - load)
+CRM_INLINE crmd_velocity_x8 crmd_next_joint_load(const crmd_joint_batch *batch, const crmd_step_context *context,
+                                                 crmd_velocity_x8 impulse) {
+    const crm_lanes weight =
+        crm_lanes_keep(batch->intact, crm_lanes_splat(crm_min(context->h / CRMD_IMPACT_DURATION, 1)));
+    return crmd_velocity_x8_add_scaled(
+        crmd_velocity_x8_add_scaled(batch->reaction.load, batch->reaction.load, crm_lanes_neg(weight)), impulse,
+        crm_lanes_scale(weight, context->inv_h));
+}
 
 // How many factors a joint with this many rows has.
 CRM_INLINE int crmd_factor_count(int rows) { return rows * (rows - 1) / 2; }
@@ -63,7 +104,8 @@ CRM_INTERNAL void crmd_update_jacobians(const crmd_world *world, const crmd_link
 
 // Factors the rows, with the bodies' articulated inverse inertia as it stands. With `eliminate`, which is for joints in
 // trees, it finds the active limits, and then updates that inertia so that later joints see this one hold.
-CRM_INTERNAL void crmd_factor_joints(const crmd_link_table *links, crmd_joint_batch *batch, bool eliminate);
+CRM_INTERNAL void crmd_factor_joints(const crmd_link_table *links, const crmd_step_context *context,
+                                     crmd_joint_batch *batch, bool eliminate);
 
 // Forward substitution, and one iteration of the drives. It leaves working values in the bodies' velocities.
 // `use_bias` corrects position errors and applies springs. Without it the pass relaxes: locked rows only stop moving.
@@ -74,5 +116,10 @@ CRM_INTERNAL void crmd_solve_inwards(crmd_world *world, const crmd_step_context 
 // order, and a batch in a loop comes straight after its own crmd_solve_inwards.
 CRM_INTERNAL void crmd_solve_outwards(const crmd_link_table *links, crmd_joint_batch *batch);
 
-// Adds the joints' accumulated impulses to their reactions, and to the links' warm start for the next substep.
-CRM_INTERNAL void crmd_accumulate_joint_impulses(const crmd_link_table *links, crmd_joint_batch *batch);
+// Adds the joints' impulses to the links' warm start for the next substep.
+CRM_INTERNAL void crmd_warm_start_joints(const crmd_link_table *links, const crmd_joint_batch *batch,
+                                         const crmd_joint_impulse *impulse);
+
+// Ends a substep: adds the joints' accumulated impulses to their reactions, and to that warm start.
+CRM_INTERNAL void crmd_accumulate_joint_impulses(const crmd_link_table *links, const crmd_step_context *context,
+                                                 crmd_joint_batch *batch);

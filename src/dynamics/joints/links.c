@@ -19,9 +19,7 @@
 // A link is still stable with this many times less inertia than its tension calls for.
 #define CRMD_GEOMETRIC_STIFFNESS_MARGIN 3.0f
 
-// Writes the bodies' transforms to the link table, and resets their articulated inverse inertia to that of free bodies.
-static void crmd_update_link_inertia(const crmd_link_table *links, const crmd_body_batch *bodies,
-                                     crmd_link_batch *batch) {
+void crmd_update_link_inertia(const crmd_link_table *links, const crmd_body_batch *bodies, crmd_link_batch *batch) {
     const crmd_transform_x8 transform = {crmd_orientation_x8_rotation(&bodies->orientation), bodies->delta.linear};
     batch->inverse_mass.angular = crmd_orientation_x8_stiffened_inverse_inertia(
         &bodies->orientation, transform.rot, batch->start_inverse_inertia, batch->min_inertia);

@@ -61,6 +61,10 @@ CRM_INTERNAL void crmd_warm_start_links(crmd_world *world, const crmd_link_table
                                         const crmd_step_context *context, crmd_body_batch *bodies,
                                         crmd_link_batch *batch, bool last);
 
+// Writes the bodies' transforms to the link table, and resets their articulated inverse inertia to that of free bodies.
+CRM_INTERNAL void crmd_update_link_inertia(const crmd_link_table *links, const crmd_body_batch *bodies,
+                                           crmd_link_batch *batch);
+
 // Saves the velocities, and zeroes the sums of impulses.
 CRM_INTERNAL void crmd_begin_joint_pass(const crmd_world *world, const crmd_link_table *links,
                                         const crmd_body_batch *bodies, crmd_link_batch *batch);
