@@ -234,6 +234,129 @@ TEST(kinematic_crane_wakes_and_lifts_the_load_on_its_rope) {
     crmd_world_destroy(world);
 }
 
+// Hangs a ball from the origin by 1 m of elastic rope, which starts at its rest length.
+static crmd_body hang_by_elastic(crmd_world *world, crmd_rope_def def, double mass, crmd_rig *rope) {
+    def.to = xy(0, -1);
+    *rope = crmd_rope_create(world, &def);
+    const crmd_body weight = launch(world, ball(0.2), xy(0, -1.2), NULL, xy(0, 0), mass);
+    assert_ok(crmd_rig_pin(world, *rope, 0, xy(0, 0)));
+    assert_ok(crmd_rig_attach(world, *rope, def.segments, weight));
+    return weight;
+}
+
+static bool is_torn(const crmd_world *world, crmd_rig rig) {
+    crmd_stick sticks[32];
+    bool torn = false;
+    for (int i = crmd_rig_sticks(world, rig, sticks, COUNT(sticks)) - 1; i >= 0; i--) torn |= sticks[i].cut;
+    return torn;
+}
+
+static const double elastic_frame_rates[] = {30, 60, 144, 1920};
+
+TEST(elastic_rope_at_rest_stretches_by_its_compliance_however_light_it_is) {
+    const int segments[] = {1, 4, 20};
+    for (int rate = 0; rate < COUNT(elastic_frame_rates); rate++) {
+        for (int i = 0; i < 4 * COUNT(segments); i++) {
+            const double mass = i & 1 ? 50 : 5;
+            const crmd_rope_def def = {
+                .segments = segments[i / 4], .compliance = i & 2 ? 1e-3f : 1e-4f, .settings.mass = 0.1f};
+            crmd_world *world = sleepless_earth();
+            crmd_rig rope;
+            const crmd_body weight = hang_by_elastic(world, def, mass, &rope);
+            crmd_body_set_linear_damping(world, weight, 8);
+            run_at(world, 3, elastic_frame_rates[rate]);
+            assert_relative(-1.2 - crmd_body_position(world, weight).y, def.compliance * GRAVITY * (mass + 0.05), 0.02);
+            crmd_world_destroy(world);
+        }
+    }
+}
+
+// A weight that is let go at the rest length loads the rope with twice its weight.
+TEST(elastic_rope_stretches_and_tears_under_a_dropped_weight_as_a_spring_does) {
+    const double compliance = 1e-4, tear_strain = 0.2, tearing_mass = tear_strain / (2 * compliance * GRAVITY);
+    const double masses[] = {50, 0.95 * tearing_mass, 1.05 * tearing_mass};
+    for (int rate = 0; rate < COUNT(elastic_frame_rates); rate++) {
+        for (int i = 0; i < 2 * COUNT(masses); i++) {
+            const double hertz = elastic_frame_rates[rate], mass = masses[i / 2];
+            const crmd_rope_def def = {
+                .segments = i % 2 ? 20 : 10, .compliance = (float)compliance, .tear_strain = (float)tear_strain};
+            crmd_world *world = earth();
+            crmd_rig rope;
+            const crmd_body weight = hang_by_elastic(world, def, mass, &rope);
+            double stretch = 0;
+            for (int frame = 0; frame < hertz; frame++) {
+                run_at(world, 1 / hertz, hertz);
+                stretch = fmax(stretch, -1.2 - crmd_body_position(world, weight).y);
+            }
+            assert_int_equal(is_torn(world, rope), mass > tearing_mass);
+            if (mass < tearing_mass) assert_relative(stretch, 2 * compliance * GRAVITY * mass, 0.04);
+            crmd_world_destroy(world);
+        }
+    }
+}
+
+TEST(each_part_of_an_elastic_rope_stretches_by_the_weight_below_it) {
+    for (double upper_mass = 10; upper_mass < 200; upper_mass *= 10) {
+        const double lower_mass = 101 - upper_mass;
+        const crmd_rope_def def = {.segments = 20, .compliance = 1e-3f, .settings.mass = 0.1f};
+        crmd_world *world = sleepless_earth();
+        crmd_rig rope;
+        const crmd_body lower = hang_by_elastic(world, def, lower_mass, &rope),
+                        upper = launch(world, ball(0.01), xy(0, -0.5), NULL, xy(0, 0), upper_mass);
+        assert_ok(crmd_rig_attach(world, rope, 10, upper));
+        crmd_body_set_linear_damping(world, lower, 8);
+        crmd_body_set_linear_damping(world, upper, 8);
+        run(world, 5);
+        const double sag = -0.5 - crmd_body_position(world, upper).y;
+        assert_relative(sag, 0.5e-3 * GRAVITY * (101 + 0.075), 0.02);
+        assert_relative(-1.2 - crmd_body_position(world, lower).y - sag, 0.5e-3 * GRAVITY * (lower_mass + 0.025), 0.02);
+        crmd_world_destroy(world);
+    }
+}
+
+TEST(boxes_that_tumble_on_an_elastic_rope_keep_their_momentum_and_gain_no_energy) {
+    for (float compliance = 1e-9f; compliance < 0.2f; compliance *= 100) {
+        for (double mass = 0.01; mass < 200; mass *= 100) {
+            crmd_world *world = outer_space();
+            const crmd_rope_def def = {xy(-1.5, 0), xy(1.5, 0), .compliance = compliance};
+            const weighed_rig rope = {crmd_rope_create(world, &def), 1};
+            const crmd_body left = launch(world, cube(0.5), xy(-1.75, 0), NULL, xyz(-19, -11.4, -39), mass),
+                            right = launch(world, cube(0.5), xy(1.75, 0), NULL, xyz(12, -19.8, -38.5), mass);
+            assert_ok(crmd_rig_attach(world, rope.rig, 0, left));
+            assert_ok(crmd_rig_attach(world, rope.rig, 16, right));
+            assert_flies_freely(world, rope, 60);
+            crmd_world_destroy(world);
+        }
+    }
+}
+
+// With no body on it, only the substep decides how near a rope comes to its compliance.
+TEST(elastic_rope_with_a_heavy_point_keeps_within_its_tolerance_of_its_compliance) {
+    enum { STICKS = 20 };
+    crmd_vec points[STICKS + 1];
+    float shares[STICKS + 1];
+    crmd_stick sticks[STICKS];
+    for (int i = 0; i <= STICKS; i++) {
+        points[i] = xy(0, -(double)i / STICKS);
+        shares[i] = i < STICKS ? 1.0f / STICKS : 50;
+        if (i < STICKS) sticks[i] = (crmd_stick){.a = i, .b = i + 1, .compliance = 1e-4f / STICKS, .tear_strain = 0.2f};
+    }
+    for (int rate = 0; rate < COUNT(elastic_frame_rates); rate++) {
+        const double hertz = elastic_frame_rates[rate];
+        crmd_world *world = earth();
+        const crmd_rig rope =
+            crmd_rig_create(world, &(crmd_rig_def){points, STICKS + 1, shares, sticks, STICKS, .settings.mass = 51});
+        assert_ok(crmd_rig_pin(world, rope, 0, xy(0, 0)));
+        for (int frame = 0; frame < hertz; frame++) {
+            run_at(world, 1 / hertz, hertz);
+            // The default tolerance lets the substep add this much strain.
+            assert_at_most(-1 - crmd_rig_point_position(world, rope, STICKS).y, 2e-4 * GRAVITY * 50 + 0.05);
+        }
+        assert_false(is_torn(world, rope));
+        crmd_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(boxes_that_tumble_on_a_rope_keep_their_momentum_and_gain_no_energy),
@@ -246,6 +369,11 @@ int main(void) {
         cmocka_unit_test(crate_of_any_mass_sleeps_on_top_of_a_rug),
         cmocka_unit_test(rope_holds_a_heavy_load_by_a_light_hook),
         cmocka_unit_test(kinematic_crane_wakes_and_lifts_the_load_on_its_rope),
+        cmocka_unit_test(elastic_rope_at_rest_stretches_by_its_compliance_however_light_it_is),
+        cmocka_unit_test(elastic_rope_stretches_and_tears_under_a_dropped_weight_as_a_spring_does),
+        cmocka_unit_test(each_part_of_an_elastic_rope_stretches_by_the_weight_below_it),
+        cmocka_unit_test(boxes_that_tumble_on_an_elastic_rope_keep_their_momentum_and_gain_no_energy),
+        cmocka_unit_test(elastic_rope_with_a_heavy_point_keeps_within_its_tolerance_of_its_compliance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,6 +69,8 @@ typedef struct crmd_stick_batch {
     float length[CRM_LANES], inverse_length[CRM_LANES], compliance[CRM_LANES];
     float min_error[CRM_LANES]; // zero for a slack stick, which never pushes; or else -CRM_HUGE
     float tear_length[CRM_LANES];
+    float spring_stretch[CRM_LANES]; // compliance times tension, in the latest substep
+    unsigned taut;                   // a bit for each compliant stick whose strand pulled in that substep
 } crmd_stick_batch;
 
 // The shapes near a group of consecutive points.
@@ -118,6 +120,7 @@ typedef struct crmd_rig_record {
     float tolerance; // the strain above which it takes shorter substeps
     crm_filter filter;
     bool never_sleep;
+    bool elastic; // it was built with a stick that has compliance
     int tearable; // sticks that may yet tear
 
     bool awake;

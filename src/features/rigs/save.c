@@ -65,7 +65,8 @@ static const crm_field crmd_rig_record_layout[] = {
     CRM_CACHED(crmd_rig_record, surroundings_hash, CRM_AS_LONG),
     CRM_END(crmd_rig_record,
             "tables batch_count group_count points deltas start_velocities first_end sticks links bends "
-            "tolerated_angles batches groups ties mean_stick_length tearable tethers_stale anchored grounded pushes "
+            "tolerated_angles batches groups ties mean_stick_length elastic tearable tethers_stale anchored grounded "
+            "pushes "
             "body reach rate min_rate tears_left aabb")};
 
 static const crm_field crmd_body_proxy_layout[] = {

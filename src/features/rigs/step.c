@@ -53,17 +53,25 @@ bool crmd_reserve_rig_step(crmd_world *world) {
 // False if it is at its highest.
 static bool crmd_double_rig_rate(crmd_rig_record *rig) {
     if (rig->substep_multiplier == CRMD_MAX_SUBSTEP_MULTIPLIER) return false;
-    crmd_tolerate_errors(rig, 1 / rig->rate);
+    crmd_tolerate_errors(rig);
     rig->substep_multiplier *= 2;
     rig->rate *= 2;
     return true;
+}
+
+static bool crmd_rig_has_springs(const crmd_rig_record *rig) {
+    bool has_springs = rig->elastic;
+    for (int i = 0; i < rig->bend_count && !has_springs; i++) has_springs = rig->bends[i].compliance > 0;
+    return has_springs;
 }
 
 static void crmd_begin_rig(crmd_world *world, crmd_rig_record *rig) {
     if (rig->tethers_stale) crmd_find_tethers(world, rig);
     crmd_measure_spans(rig);
     for (int i = 0; i < rig->group_count; i++) rig->groups[i].aabb = crmd_bounds_empty();
-    const float world_rate = crm_min(world->substep_rate, world->solver->context.inv_h);
+    // Rigid sticks stretch alike at any frame rate. Springs gain from a short step, as they near their own stiffness.
+    const float step_rate = world->solver->context.inv_h;
+    const float world_rate = crmd_rig_has_springs(rig) ? step_rate : crm_min(world->substep_rate, step_rate);
     rig->rate = (float)rig->substep_multiplier * world_rate;
     while (rig->rate < rig->min_rate && crmd_double_rig_rate(rig)) rig->low_strain_time = 0;
     rig->pushes = false;

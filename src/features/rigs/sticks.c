@@ -63,6 +63,7 @@ void crmd_assign_stick_lanes(crmd_rig_record *rig) {
             *first = 2 * i + side;
         }
         rig->mean_stick_length += stick->length / (float)rig->stick_count;
+        rig->elastic |= stick->compliance > 0;
         if (stick->cut) continue;
         crmd_stick_batch *batch = &rig->batches[rig->links[i].lane / CRM_LANES];
         const int lane = rig->links[i].lane % CRM_LANES;
@@ -142,13 +143,15 @@ void crmd_solve_sticks(const crmd_rig_substep *substep) {
         const crmd_vec_x8 span = crmd_vec_x8_add(batch->span, crmd_vec_x8_sub(b.delta, a.delta));
         const crm_lanes length = crmd_vec_x8_length(span), inverse_mass = crm_lanes_add(a.inverse_mass, b.inverse_mass);
         const crm_lanes error = crm_lanes_max(crm_lanes_sub(length, wanted), crm_lanes_load(batch->min_error));
-        const crm_lanes denominator = crm_lanes_add(crm_lanes_scale(inverse_mass, softening),
-                                                    crm_lanes_scale(crm_lanes_load(batch->compliance), rate_squared));
+        const crm_lanes give = crm_lanes_scale(crm_lanes_load(batch->compliance), rate_squared);
+        const crm_lanes denominator = crm_lanes_add(crm_lanes_scale(inverse_mass, softening), give);
         const crm_lanes lambda = crm_lanes_ratio(error, crm_lanes_mul(denominator, length));
         a.delta = crmd_vec_x8_add_scaled(a.delta, span, crm_lanes_mul(lambda, a.inverse_mass));
         b.delta = crmd_vec_x8_sub_scaled(b.delta, span, crm_lanes_mul(lambda, b.inverse_mass));
         CRM_SCATTER(a, rig->deltas, batch->a);
         CRM_SCATTER(b, rig->deltas, batch->b);
+        if (rig->elastic) crm_lanes_store(batch->spring_stretch, crm_lanes_mul(crm_lanes_mul(lambda, length), give));
+        batch->taut = 0;
         const crm_lanes correction = crm_lanes_mul(crm_lanes_mul(crm_lanes_abs(lambda), inverse_mass), length);
         worst = crm_lanes_max(worst, crm_lanes_mul(correction, crm_lanes_load(batch->inverse_length)));
     }
@@ -164,10 +167,11 @@ CRM_INLINE crm_lanes crmd_stick_lengths(const crmd_rig_record *rig, const crmd_s
     return crmd_vec_x8_length(crmd_vec_x8_add(batch->span, crmd_vec_x8_sub(b, a)));
 }
 
-// Halving the substep takes away this share of an error, if the force stays the same. `softness` is the part of the
-// constraint's compliance that comes from the length of the substep.
+// Halving the substep takes away three quarters of a rigid constraint's error, if the force stays the same. A spring is
+// only coming nearer to the stiffness that it should have had, and must not grow longer for that. `softness` is the
+// compliance that the rig's shortest substep would add, which says how far the constraint is the one or the other.
 CRM_INLINE float crmd_share_to_tolerate(float softness, float compliance) {
-    return softness > 0 ? 0.75f * softness / (softness + compliance) : 0;
+    return softness > compliance ? 0.75f * (1 - compliance / softness) : 0;
 }
 
 static void crmd_tolerate_stretch(crmd_rig_record *rig, crmd_stick_batch *batch, float h) {
@@ -190,7 +194,8 @@ CRM_INLINE float crmd_bend_error(const crmd_rig_record *rig, const crmd_bend *be
     return angle - crm_clamp(angle, bend->min_angle, bend->max_angle);
 }
 
-void crmd_tolerate_errors(crmd_rig_record *rig, float h) {
+void crmd_tolerate_errors(crmd_rig_record *rig) {
+    const float h = (float)rig->substep_multiplier / (CRMD_MAX_SUBSTEP_MULTIPLIER * rig->rate);
     for (int i = 0; i < rig->batch_count; i++) crmd_tolerate_stretch(rig, &rig->batches[i], h);
     for (int i = 0; i < rig->bend_count; i++) {
         const crmd_bend *bend = &rig->bends[i];
@@ -258,13 +263,19 @@ static void crmd_tear_stick(const crmd_rig_substep *substep, int index) {
     event->stick = index;
 }
 
+// One pass leaves the error of a strand in every other stick. So those of a taut strand are judged by their tension.
+CRM_INLINE unsigned crmd_overstretched_lanes(const crmd_rig_record *rig, const crmd_stick_batch *batch) {
+    const crm_lanes limit = crm_lanes_load(batch->tear_length);
+    const crm_lanes spring_length = crm_lanes_add(crm_lanes_load(batch->length), crm_lanes_load(batch->spring_stretch));
+    return (crm_lanes_bits(crm_lanes_less(limit, crmd_stick_lengths(rig, batch))) & ~batch->taut) |
+           (crm_lanes_bits(crm_lanes_less(limit, spring_length)) & batch->taut);
+}
+
 void crmd_tear_sticks(const crmd_rig_substep *substep) {
     const crmd_rig_record *rig = substep->rig;
     for (int i = 0; i < rig->batch_count && rig->tears_left > 0; i++) {
         const crmd_stick_batch *batch = &rig->batches[i];
-        const crm_lanes length = crmd_stick_lengths(rig, batch);
-        for (unsigned torn = crm_lanes_bits(crm_lanes_less(crm_lanes_load(batch->tear_length), length));
-             torn && rig->tears_left > 0; torn &= torn - 1)
+        for (unsigned torn = crmd_overstretched_lanes(rig, batch); torn && rig->tears_left > 0; torn &= torn - 1)
             crmd_tear_stick(substep, batch->stick[crm_lowest_bit(torn)]);
     }
 }

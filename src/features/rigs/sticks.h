@@ -29,9 +29,17 @@ CRM_INTERNAL void crmd_measure_spans(crmd_rig_record *rig);
 // One pass over all sticks. It raises the rig's `strain` to the largest correction.
 CRM_INTERNAL void crmd_solve_sticks(const crmd_rig_substep *substep);
 
-// Halving a substep of length h makes a rigid stick or bend four times as stiff. Tolerating three quarters of its error
+// Notes that a stick's strand has added tension to it in this substep, which is worth `stretch` of its spring.
+CRM_INLINE void crmd_tauten_stick(crmd_rig_record *rig, int index, float stretch) {
+    crmd_stick_batch *batch = &rig->batches[rig->links[index].lane / CRM_LANES];
+    const int lane = rig->links[index].lane % CRM_LANES;
+    batch->spring_stretch[lane] += stretch;
+    batch->taut |= 1u << lane;
+}
+
+// Halving the substep makes a rigid stick or bend four times as stiff. Tolerating three quarters of its error
 // keeps its force as it was, where otherwise it would throw its load back faster than that came.
-CRM_INTERNAL void crmd_tolerate_errors(crmd_rig_record *rig, float h);
+CRM_INTERNAL void crmd_tolerate_errors(crmd_rig_record *rig);
 
 // From 0 when the two arms are in line to pi when doubled back.
 CRM_INLINE float crmd_bend_angle(crmd_vec first, crmd_vec second) {

@@ -134,31 +134,114 @@ static void crmd_solve_attachment(const crmd_rig_substep *substep, const crmd_ti
     }
 }
 
+// The line from the place of one tie, the root, to that of a tie to a dynamic body.
+typedef struct crmd_tie_line {
+    const crmd_tie *root, *tie;
+    crmd_vec root_arm, arm, direction;
+    float length, previous_length; // at the end and the start of the substep
+} crmd_tie_line;
+
+static crmd_tie_line crmd_line_between_ties(const crmd_rig_substep *substep, const crmd_tie *root,
+                                            const crmd_tie *tie) {
+    const crmd_point *point = &substep->rig->points[tie->point], *root_point = &substep->rig->points[root->point];
+    crmd_tie_line line;
+    line.root = root;
+    line.tie = tie;
+    const crmd_vec apart = crmd_sub(point->position, root_point->position);
+    const crmd_vec span = crmd_add(
+        apart, crmd_sub(crmd_tie_delta(substep, tie, &line.arm), crmd_tie_delta(substep, root, &line.root_arm)));
+    line.direction = crmd_direction(span, crmd_unit(0));
+    line.length = crmd_length(span);
+    line.previous_length = crmd_length(crmd_add(apart, crmd_sub(point->previous_delta, root_point->previous_delta)));
+    return line;
+}
+
+static float crmd_tie_line_inverse_mass(const crmd_rig_substep *substep, const crmd_tie_line *line) {
+    const crmd_tie *root = line->root;
+    return crmd_inverse_effective_mass_at(substep, line->tie->body, line->arm, line->direction) +
+           (root->dynamic ? crmd_inverse_effective_mass_at(substep, root->body, line->root_arm, line->direction) : 0);
+}
+
+// `pull` is an impulse times the substep.
+static void crmd_pull_tie_line(const crmd_rig_substep *substep, const crmd_tie_line *line, float pull) {
+    crmd_push_body_proxy(substep, line->tie->body, line->arm, crmd_scale(line->direction, -pull));
+    if (line->root->dynamic)
+        crmd_push_body_proxy(substep, line->root->body, line->root_arm, crmd_scale(line->direction, pull));
+}
+
 // The tether of an attached point pulls on its body directly, so that no light point comes between the two.
 static void crmd_solve_body_tether(const crmd_rig_substep *substep, const crmd_tie *tie) {
-    const crmd_world *world = substep->world;
     const crmd_point *point = &substep->rig->points[tie->point];
     if (point->tether_root < 0) return;
-    const crmd_point *root_point = &substep->rig->points[point->tether_root];
     const crmd_tie *root = crmd_tie_of(substep->rig, point->tether_root);
     CRM_ASSERT(root);
     if (root->body == tie->body) return;
-    crmd_vec arm, root_arm;
-    const crmd_vec apart = crmd_sub(point->position, root_point->position);
-    const crmd_vec span =
-        crmd_add(apart, crmd_sub(crmd_tie_delta(substep, tie, &arm), crmd_tie_delta(substep, root, &root_arm)));
-    const float earlier = crmd_length(crmd_add(apart, crmd_sub(point->previous_delta, root_point->previous_delta)));
-    const float excess =
-        crmd_length(span) - crm_max(point->tether_length, earlier - CRMD_RIG_PUSH_OUT * world->unit * substep->h);
+    const crmd_tie_line line = crmd_line_between_ties(substep, root, tie);
+    const float push_out = CRMD_RIG_PUSH_OUT * substep->world->unit * substep->h;
+    const float excess = line.length - crm_max(point->tether_length, line.previous_length - push_out);
     if (excess <= 0) return;
-    const crmd_vec direction = crmd_direction(span, crmd_unit(0));
-    const float inverse_mass =
-        crmd_inverse_effective_mass_at(substep, tie->body, arm, direction) +
-        (root->dynamic ? crmd_inverse_effective_mass_at(substep, root->body, root_arm, direction) : 0);
-    if (inverse_mass < CRM_TINY) return;
-    crmd_push_body_proxy(substep, tie->body, arm, crmd_scale(direction, -excess / inverse_mass));
-    if (root->dynamic)
-        crmd_push_body_proxy(substep, root->body, root_arm, crmd_scale(direction, excess / inverse_mass));
+    const float inverse_mass = crmd_tie_line_inverse_mass(substep, &line);
+    if (inverse_mass >= CRM_TINY) crmd_pull_tie_line(substep, &line, excess / inverse_mass);
+}
+
+// The point at an end of a stick. The stick's other end is `end ^ 1`.
+CRM_INLINE int crmd_point_at_end(const crmd_rig_record *rig, int end) {
+    return end % 2 ? rig->sticks[end / 2].b : rig->sticks[end / 2].a;
+}
+
+// A strand is a run of sticks through loose points that have no others. Given the end by which it enters one stick,
+// this returns that by which it enters the next, or -1.
+static int crmd_next_in_strand(const crmd_rig_record *rig, int entry) {
+    const int point = crmd_point_at_end(rig, entry ^ 1);
+    if (rig->points[point].tie) return -1;
+    int next = -1;
+    for (int end = rig->first_end[point]; end >= 0; end = rig->links[end / 2].next_end[end % 2]) {
+        if (end == (entry ^ 1) || rig->sticks[end / 2].cut) continue;
+        if (next >= 0) return -1;
+        next = end;
+    }
+    return next;
+}
+
+// One pass over light points leaves a strand softer than its compliance. A tension that is added to all the sticks of a
+// straight strand moves none of its loose points, so what the pass left out can pull on the ties directly. With C the
+// sum of the sticks' compliances and w the inverse mass between the ties, XPBD gives
+//
+//     excess = distance between the ties - sum of (length + compliance tension)
+//     pull = excess / (w + C / h^2)
+//
+// Like a tether, it adds no more than the push-out to the speed at which the ties close.
+static void crmd_solve_strand(const crmd_rig_substep *substep, const crmd_tie *tie, int first) {
+    crmd_rig_record *rig = substep->rig;
+    float length = 0, compliance = 0;
+    int last = first;
+    for (int end = first; end >= 0; end = crmd_next_in_strand(rig, end)) {
+        const int lane = rig->links[end / 2].lane;
+        length += rig->sticks[end / 2].length + rig->batches[lane / CRM_LANES].spring_stretch[lane % CRM_LANES];
+        compliance += rig->sticks[end / 2].compliance;
+        last = end;
+    }
+    const crmd_tie *root = crmd_tie_of(rig, crmd_point_at_end(rig, last ^ 1));
+    // A strand between two dynamic bodies is met from both ends, and solved from one.
+    if (compliance == 0 || !root || root->body == tie->body || (root->dynamic && root->point > tie->point)) return;
+    const crmd_tie_line line = crmd_line_between_ties(substep, root, tie);
+    const float excess = line.length - length, inverse_mass = crmd_tie_line_inverse_mass(substep, &line);
+    if (excess <= 0 || inverse_mass < CRM_TINY) return;
+    const float max_closing =
+        crm_max(line.length - line.previous_length, 0) + CRMD_RIG_PUSH_OUT * substep->world->unit * substep->h;
+    const float pull =
+        crm_min(excess / (inverse_mass + compliance / (substep->h * substep->h)), max_closing / inverse_mass);
+    crmd_pull_tie_line(substep, &line, pull);
+    for (int end = first; end >= 0; end = crmd_next_in_strand(rig, end)) {
+        const float share = rig->sticks[end / 2].compliance / compliance;
+        if (share > 0) crmd_tauten_stick(rig, end / 2, share * (excess - inverse_mass * pull));
+    }
+}
+
+static void crmd_solve_strands(const crmd_rig_substep *substep, const crmd_tie *tie) {
+    const crmd_rig_record *rig = substep->rig;
+    for (int end = rig->first_end[tie->point]; end >= 0; end = rig->links[end / 2].next_end[end % 2])
+        if (!rig->sticks[end / 2].cut) crmd_solve_strand(substep, tie, end);
 }
 
 void crmd_solve_attachments(const crmd_rig_substep *substep) {
@@ -167,6 +250,7 @@ void crmd_solve_attachments(const crmd_rig_substep *substep) {
         if (!tie->dynamic) continue;
         crmd_solve_attachment(substep, tie);
         crmd_solve_body_tether(substep, tie);
+        if (substep->rig->elastic) crmd_solve_strands(substep, tie);
     }
     // Each pull has moved its body from the points that were already in place.
     for (int i = 0; i < substep->rig->ties.count; i++)

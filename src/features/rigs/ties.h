@@ -1,6 +1,6 @@
 // Ties and tethers. A tie holds a point: it is a pin in the world, or an attachment to a body. A tether keeps a point
 // no farther from the nearest pin than the sticks between them are long, which carries any load in one pass (Kim,
-// Chentanez and Mueller, "Long Range Attachments", 2012).
+// Chentanez and Mueller, "Long Range Attachments", 2012). A strand of elastic sticks does the like for a body.
 #pragma once
 
 #include "base/scalar.h"
@@ -32,5 +32,5 @@ CRM_INTERNAL void crmd_follow_anchors(const crmd_rig_substep *substep);
 // Pulls in the loose points that are beyond their tethers' length.
 CRM_INTERNAL void crmd_solve_tethers(crmd_rig_record *rig);
 
-// Solves the ties to dynamic bodies, and the tethers of their points.
+// Solves the ties to dynamic bodies, and the tethers and elastic strands that end at their points.
 CRM_INTERNAL void crmd_solve_attachments(const crmd_rig_substep *substep);
