@@ -283,7 +283,7 @@ typedef struct crm_stats {
     float contacts_ms;                           // ms updating contacts
     float solve_ms;                              // ms on islands and the solver
     float impacts_ms;                            // ms in the impact pass
-    float rigs_ms;                               // ms on rigs
+    float rigs_ms;                               // ms on rigs, apart from the substeps that they share with bodies
     float particles_ms;                          // ms on particles
     float finish_ms;                             // ms on sleep and events
     float step_ms;                               // ms for the whole step
@@ -8172,6 +8172,9 @@ void crm2_tree_walk_nearest(const crm2_tree *tree, int node, const crm2_tree_wal
 // stable.
 #define CRM2_LOOP_CLOSURE_COMPLIANCE 0.05f
 
+// s. A limit on a force is a limit of this many seconds of it on an impulse, at any frame rate.
+#define CRM2_IMPACT_DURATION (1.0f / 60)
+
 // Radians, or metres, within which a joint is at its limit.
 #define CRM2_AT_LIMIT 1e-3f
 
@@ -8532,11 +8535,13 @@ CRM_SHARED double crm_milliseconds(void) {
 typedef enum crm2_feature_stage {
     CRM2_STAGE_PREPARE, // before the step begins, to change bodies as the game could. May fail, and is not undone
     CRM2_STAGE_FORCES,  // before any motion is predicted, to compute forces on the bodies
-    CRM2_STAGE_COUPLE,  // once the bodies' paths are known, for what pushes them in turn. The last that may fail
+    CRM2_STAGE_JOIN,    // before the solver, to name the bodies that it is solved with. May fail, or be repeated
+    CRM2_STAGE_COUPLE,  // once the bodies' paths are known, for what the solver has not moved. The last that may fail
     CRM2_STAGE_FOLLOW,  // for what the bodies push, and that does not push back
     CRM2_STAGE_COMMIT,  // the bodies are finished: keep what counts only if the step succeeds
     CRM2_STAGE_SLEEP,   // the islands have gone to sleep
     CRM2_STAGE_SETTLE,  // after the step has ended and its events are published, to react to it
+    CRM2_STAGE_UNDO,    // in place of the remaining stages, when the step has failed
     CRM2_FEATURE_STAGES
 } crm2_feature_stage;
 
@@ -8560,9 +8565,11 @@ CRM_INLINE void crm2_time_stage(crm2_step_progress *step, float *stage_ms) {
 
 // What features keep in a saved world's first record of caches, which is there whether or not they are in use.
 typedef struct crm2_feature_counters {
-    uint64_t coupled_steps;  // steps in which CRM2_STAGE_COUPLE has had work
+    uint64_t coupled_steps;  // steps in which the world has had anything to couple
     bool stale_field_forces; // CRM2_STAGE_FORCES must visit the sleeping bodies too
 } crm2_feature_counters;
+
+typedef struct crm2_coupled_substep crm2_coupled_substep; // see dynamics/coupling.h
 
 // Unless its comment says otherwise, a hook is called for every world, even one that has never used the feature.
 typedef struct crm2_feature {
@@ -8583,6 +8590,8 @@ typedef struct crm2_feature {
 
     // Its work at each stage. False when memory runs out, which only the stages that may fail allow.
     bool (*stage[CRM2_FEATURE_STAGES])(crm2_step_progress *step);
+    // Its work before each substep of a coupled island. Only one feature may have this.
+    void (*substep)(crm2_world *world, const crm2_coupled_substep *substep);
     // Whether its next step alone is worth waking the other threads for.
     bool (*wants_threads)(const crm2_world *world);
     // Terrain has been edited within `bounds`, between steps.
@@ -8778,6 +8787,7 @@ typedef struct crm2_joint_edge {
     bool collide;          // its two bodies still collide with each other
     bool separated;        // it is in a tree, and the solver left its anchors more than a slop out of place
     bool motor_running;    // it has a motor that is neither stalled nor at a limit
+    bool broken;           // in this step, at whose end it is removed
 } crm2_joint_edge;
 
 // Where a joint is on its bodies. The x of each frame is the joint's axis.
@@ -8798,6 +8808,8 @@ typedef struct crm2_joint_reaction {
     CRM_QUADS crm2_vec force; // the mean, on b
     crm2_spin torque;         // the mean, on b about its anchor
     float angle;              // its turn at the end, whole revolutions included
+    crm2_vec load_force;      // the force and torque as moving averages over CRM2_IMPACT_DURATION
+    crm2_spin load_torque;
 } crm2_joint_reaction;
 
 typedef struct crm2_joint_forces {
@@ -8904,7 +8916,9 @@ enum {
     CRM2_HAS_INITIAL_OVERLAP = 1 << 12, // one of its pairs has an initial_overlap in this step
     CRM2_BOUNCE_SUPPRESSED = 1 << 13,   // against inelastic collapse, it bounces off no fixed body, nor one like it
     CRM2_HAS_SLEEP_SPEED = 1 << 14,     // its sleep_speed is not zero
-    CRM2_WAS_PUSHED_OUT = 1 << 15       // overlap recovery moved it in its latest step
+    CRM2_WAS_PUSHED_OUT = 1 << 15,      // overlap recovery moved it in its latest step
+    CRM2_IS_COUPLED = 1 << 16,          // a feature pushed it in the latest solve: see dynamics/coupling.h
+    CRM2_MOTOR_CHANGED = 1 << 17        // its motor is about to swing it, so its velocity says nothing of its next step
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc
@@ -11643,7 +11657,7 @@ bool crm2_merge_manifolds(const crm2_world *world, const crm2_pair *pair, crm2_w
 
 enum { CRM2_PAIR_GRAIN = 4 }; // words of 64 pairs in a task
 
-// Whether an impact on this pair would pass straight on to other dynamic bodies, through contacts or joints. Only the
+// Whether an impact on this pair would pass straight on to other masses, through contacts, joints or a rig. Only the
 // contact solver handles all of those at once.
 CRM_INTERNAL bool crm2_impact_would_propagate(const crm2_world *world, int index, unsigned flags);
 
@@ -11666,6 +11680,9 @@ CRM_INLINE bool crm2_pair_can_skip_manifold(const crm2_world *world, int index, 
 
 // Runs the narrow phase, and wakes the islands that new contacts reach. False when memory runs out.
 CRM_INTERNAL bool crm2_update_contacts(crm2_world *world);
+
+// The same, for the pairs that have been woken since.
+CRM_INTERNAL bool crm2_update_pending_contacts(crm2_world *world);
 
 // Removes ghost collisions at seams: the internal edges where static or kinematic shapes lie flush with each other.
 
@@ -11697,13 +11714,31 @@ CRM_INTERNAL bool crm2_correct_seam(crm2_world *world, int index);
 
 enum { CRM2_HULL_LINES = CRM2_DIMENSIONS > 2 ? 16 : 4 }; // cache lines of a hull to prefetch
 
+// Whether all that ties a body to other dynamic ones, beside `own` contacts, is joints that an impact can take in. It
+// cannot those of a taut chain, which would swing the body back into line within the step.
+static bool crm2_has_only_joints(const crm2_world *world, int body, int own) {
+    const crm2_body_record *record = &world->bodies.record[body];
+    int contacts = record->dynamic_constraints - own;
+    if (contacts > record->joint_count) return false;
+    float moment = 0;
+    for (int edge = record->first_joint; edge; edge = crm2_next_joint(world, edge)) {
+        contacts -= crm2_edge_dynamic_sides(world, edge) == CRM2_BOTH_DYNAMIC;
+        moment += crm2_length(world->joints.forces[edge / 2].reaction.load_force) *
+                  crm2_length(world->joints.frames[edge / 2].frame[edge % 2].position);
+    }
+    const float size = world->bodies.sweep[body].max_extent + world->bodies.sweep[body].convex_radius;
+    return contacts <= 0 && moment * world->seconds * world->seconds <= record->mass.mass * size * size;
+}
+
 bool crm2_impact_would_propagate(const crm2_world *world, int index, unsigned flags) {
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
+    if ((world->bodies.sweep[a].flags | world->bodies.sweep[b].flags) & CRM2_IS_COUPLED) return true;
     if (flags & CRM2_PAIR_FIXED) return world->bodies.record[b].dynamic_constraints > 0;
     const int own = (flags & CRM2_PAIR_LINKED) ? 1 : 0;
     const bool a_constrained = world->bodies.record[a].dynamic_constraints > own,
                b_constrained = world->bodies.record[b].dynamic_constraints > own;
     if (a_constrained == b_constrained) return a_constrained;
+    if (crm2_has_only_joints(world, a_constrained ? a : b, own)) return false;
     return crm2_body_inverse_mass(world, a_constrained ? a : b) >
            CRM2_NEGLIGIBLE_MASS_RATIO * crm2_body_inverse_mass(world, a_constrained ? b : a);
 }
@@ -11818,9 +11853,10 @@ CRM_INLINE bool crm2_lighter_body_is_trapped(const crm2_world *world, int index,
     const float inverse_mass[2] = {crm2_body_inverse_mass(world, body[0]), crm2_body_inverse_mass(world, body[1])};
     const int lighter = inverse_mass[1] > inverse_mass[0];
     const crm2_body_record *record = &world->bodies.record[body[lighter]];
+    const int contacts = record->dynamic_constraints + record->fixed_constraints - record->joint_count +
+                         crm2_body_is(world, body[lighter], CRM2_IS_COUPLED);
     return inverse_mass[lighter] > CRM2_HIGH_MASS_RATIO * inverse_mass[1 - lighter] &&
-           record->dynamic_constraints + record->fixed_constraints - record->joint_count >
-               ((flags & CRM2_PAIR_LINKED) ? 1 : 0);
+           contacts > ((flags & CRM2_PAIR_LINKED) ? 1 : 0);
 }
 
 // How the shapes of a manifold approach each other in this step, if no constraint acts.
@@ -11862,6 +11898,23 @@ CRM_INLINE crm2_predicted_approach crm2_cull_points(const crm2_world *world, int
     return approach;
 }
 
+// Whether the bodies turn so far in the step that a point of their cores leaves its contact plane by over the slop. The
+// solver would throw a rolling polygon off its corners, and a ball off a flipper the wrong way.
+static bool crm2_points_curve_away(const crm2_world *world, int index, const crm2_world_manifold *manifold) {
+    const crm2_pair *pair = &world->pairs.pair[index];
+    for (int side = 0; side < 2; side++) {
+        const int body = world->pairs.bodies[index].body[side];
+        if (crm2_body_is(world, body, CRM2_MOTOR_CHANGED)) return true;
+        if (world->bodies.sweep[body].predicted_arc < 2 * pair->slop) continue;
+        const crm2_spin turn = crm2_spin_scale(world->bodies.velocity[body].angular, world->seconds);
+        const float tilt = crm2_length(crm2_spin_cross(turn, manifold->normal));
+        for (int i = 0; i < manifold->count; i++)
+            if (0.5f * tilt * crm2_length(crm2_spin_cross(turn, manifold->points[i].arm[side])) > pair->slop)
+                return true;
+    }
+    return false;
+}
+
 // Whether a pair should be left to continuous collision: it will bounce, or it is fast and can be resolved on its own.
 CRM_INLINE bool crm2_needs_continuous(const crm2_world *world, int index, unsigned flags,
                                       const crm2_world_manifold *manifold, const crm2_predicted_approach *approach,
@@ -11878,7 +11931,10 @@ CRM_INLINE bool crm2_needs_continuous(const crm2_world *world, int index, unsign
     const bool fast = closes_fast || moves_fast ||
                       (bouncy_and_shallow &&
                        (crm2_inertia_changes_fast(world, body[0]) || crm2_inertia_changes_fast(world, body[1])));
-    return fast && !crm2_impact_would_propagate(world, index, flags);
+    if (!crm2_impact_would_propagate(world, index, flags))
+        return fast || crm2_points_curve_away(world, index, manifold);
+    return (flags & CRM2_PAIR_FIXED) && crm2_points_curve_away(world, index, manifold) &&
+           crm2_has_only_joints(world, body[1], 0);
 }
 
 // Whether a pair that is `separation` apart slides so far before it touches that its present manifold would be wrong.
@@ -11901,6 +11957,24 @@ CRM_INLINE float crm2_speculative_margin(const crm2_world *world, int index, uns
     const float shared =
         crm2_dot(world->bodies.sweep[body[0]].predicted_delta, world->bodies.sweep[body[1]].predicted_delta);
     return shared > margin * margin / 16 ? crm_min(margin + 2 * crm_sqrt(shared), full_margin) : margin;
+}
+
+// Whether a body that is about to hit something static or kinematic would slide off the place that it hits within the
+// step, as a wheel does at a kerb. The solver would take the contact for an endless ramp.
+static bool crm2_slides_off_contact(const crm2_world *world, int index, const crm2_world_manifold *manifold) {
+    const crm2_pair *pair = &world->pairs.pair[index];
+    const int *body = world->pairs.bodies[index].body;
+    const crm2_vec delta =
+        crm2_sub(world->bodies.sweep[body[1]].predicted_delta, world->bodies.sweep[body[0]].predicted_delta);
+    const float closing = -crm2_dot(delta, manifold->normal), margin = CRM2_SPECULATIVE_SLOPS * pair->slop;
+    const crm2_vec slide = crm2_add_scaled(delta, manifold->normal, closing);
+    if (closing < margin || crm2_length(slide) < CRM2_CORE_FRACTION * pair->core_depth) return false;
+    crm2_world_manifold later;
+    crm2_axis_cache cache = pair->cache;
+    later.body[0] = manifold->body[0];
+    later.body[1] = crm2_frame_make(crm2_add(manifold->body[1].position, slide), manifold->body[1].rot);
+    crm2_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
+    return later.separation > manifold->separation + margin;
 }
 
 // Updates the manifold of a pair that is not a sensor and may move by `motion` in the step. Returns its new flags.
@@ -11942,6 +12016,10 @@ static unsigned crm2_update_manifold(crm2_world *world, int index, unsigned flag
     const bool swept = !in_contact && crm2_slides_before_touching(&approach, manifold.separation, motion, margin);
     if (swept) crm2_speculative_manifold(world, index, margin + 0.5f * motion, &manifold);
     if (!manifold.count) return (flags & CRM2_PAIR_BOUNCY) ? flags | CRM2_PAIR_CONTINUOUS : flags;
+    if ((flags & CRM2_PAIR_FIXED) && crm2_has_only_joints(world, world->pairs.bodies[index].body[1], 0) &&
+        ((swept && crm2_points_curve_away(world, index, &manifold)) ||
+         crm2_slides_off_contact(world, index, &manifold)))
+        return flags | CRM2_PAIR_CONTINUOUS;
 
     if (approach.speed < -CRM2_WARM_START_MAX_SPEED * world->unit) old_count = 0;
     crm2_write_contact(world, index, &manifold, old_count);
@@ -12144,8 +12222,12 @@ bool crm2_update_contacts(crm2_world *world) {
     world->any_continuous = false;
     if (pairs->awake.count)
         memcpy(pairs->pending.at, pairs->awake.at, (size_t)pairs->awake.count * sizeof *pairs->awake.at);
+    return crm2_update_pending_contacts(world);
+}
 
-    // A new contact wakes an island, whose pairs then become pending.
+// A new contact wakes an island, whose pairs then become pending.
+bool crm2_update_pending_contacts(crm2_world *world) {
+    crm2_pair_table *pairs = &world->pairs;
     while (crm_bits_next(&pairs->pending, 0) >= 0) {
         memset(pairs->serial.at, 0, (size_t)pairs->serial.count * sizeof *pairs->serial.at);
         do {
@@ -13909,6 +13991,7 @@ typedef struct crm2_step_context {
     float h, inv_h; // the length of a substep, and its inverse
     crm2_softness contact_softness[CRM2_SOFTNESS_KINDS];
     crm2_softness limit_softness, loop_softness; // of joint limits, and of joints in loops
+    float unit;                                  // the world's length of a metre
     float max_push_out_speed;                    // overlap is removed no faster
     float breakaway_speed;                       // the slip speed at which static friction becomes kinetic
 } crm2_step_context;
@@ -14018,6 +14101,17 @@ CRM_INTERNAL void crm2_solve_contacts(crm2_world *world, const crm2_step_context
 CRM_INTERNAL void crm2_relax_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch,
                                       float elapsed);
 
+// Takes the substep's impulses out of the step's total again, so that crm2_relax_contacts can be repeated.
+CRM_INLINE void crm2_retract_contact_totals(crm2_contact_batch *batch) {
+    for (int i = 0; i < batch->points; i++)
+        batch->total_normal_impulse = crm_lanes_sub(batch->total_normal_impulse, batch->point[i].impulse);
+}
+
+// Lets a feature's objects be solved together with bodies, as a rope is with the crate that hangs from it. The feature
+// names each object's bodies before the solver runs. They then share an island, which has a group to itself and is
+// solved on the main thread. Before each of its substeps the objects take one of their own, and their impulses act as
+// external forces: so contacts, joints and brakes all answer them within the substep.
+
 // Integrates the velocities and positions of dynamic bodies through the substeps, eight bodies at a time.
 
 // A batch of fewer than eight repeats its last body.
@@ -14045,15 +14139,82 @@ CRM_INLINE crm_lanes crm2_damping_factor(crm_lanes x) {
 CRM_INTERNAL void crm2_prepare_bodies(crm2_world *world, const crm2_step_context *context, crm2_body_batch *batch);
 
 // Applies external forces for a substep, and again the velocity change that constraints gave each body in the last one.
-// That warm-starts every contact without visiting any. In the `first` substep, crm2_prepare_contacts has just applied
-// it.
-CRM_INTERNAL void crm2_integrate_velocities(crm2_world *world, crm2_body_batch *batch, bool first);
+// That warm-starts every contact without visiting any. If they are `warm_started`, the contacts have just applied it
+// themselves, as they have in the `first` substep.
+CRM_INTERNAL void crm2_integrate_velocities(crm2_world *world, crm2_body_batch *batch, bool first, bool warm_started);
 
 // Moves the bodies for a substep, and writes their displacements to the body table.
 CRM_INTERNAL void crm2_integrate_positions(crm2_world *world, const crm2_step_context *context, crm2_body_batch *batch);
 
 // Writes the final transforms and inverse inertias to the body table, and flags the world if a body may have diverged.
 CRM_INTERNAL void crm2_store_bodies(crm2_world *world, const crm2_body_batch *batch);
+
+// Joins an object to an awake dynamic body for a step. The edges of one object are consecutive.
+typedef struct crm2_coupling_edge {
+    int object, body;
+    int next; // one more than the index of its island's next edge, or zero
+} crm2_coupling_edge;
+
+// A body with an edge, at the start of a substep.
+typedef struct crm2_coupled_body {
+    int body;
+    int slot;         // its batch's index times eight, plus its lane there
+    crm2_frame frame; // of its centre of mass, whose position is measured from where it began the step
+    crm2_velocity velocity;
+    crm2_velocity free_change; // what external forces and damping add to that in the substep
+    crm2_velocity push;        // what the objects add
+    crm2_velocity saved_gain;  // its batch's velocity_gain, without the push
+} crm2_coupled_body;
+
+// What the `substep` hook of a feature is given.
+struct crm2_coupled_substep {
+    int island;
+    int index, substeps; // the hook is called once more after the last substep, when these two are equal
+    const int *objects;
+    int object_count;
+    crm2_coupled_body *bodies;
+    int body_count;
+};
+
+// What the objects of an island add to its test for sleep, in each step.
+enum {
+    CRM2_COUPLING_RESTLESS = 1, // one may not sleep
+    CRM2_COUPLING_SUPPORTS = 2, // one holds the island to something that is not dynamic
+    CRM2_COUPLING_DRIFTS = 4    // one is not motionless
+};
+
+// Working memory of the solver.
+typedef struct crm2_coupling {
+    CRM_ARRAY(crm2_coupling_edge) edges;
+    int previous_edge_count;
+    CRM_ARRAY(bool) has_edge;            // by body, while an island's are being listed
+    crm_ints objects;                    // of the island that is being solved
+    CRM_ARRAY(crm2_coupled_body) bodies; // likewise
+} crm2_coupling;
+
+CRM_INTERNAL void crm2_release_coupling(crm_memory *memory, crm2_coupling *coupling);
+
+// The edges are listed afresh between these two. The islands are rebuilt only if the list has changed.
+CRM_INTERNAL void crm2_begin_coupling_edges(crm2_world *world);
+CRM_INTERNAL void crm2_end_coupling_edges(crm2_world *world);
+
+// For CRM2_STAGE_JOIN. False when memory runs out.
+CRM_INTERNAL bool crm2_add_coupling_edge(crm2_world *world, int object, int body);
+
+// Once the islands are numbered: gives each its list of edges.
+CRM_INTERNAL void crm2_link_coupling_edges(crm2_world *world);
+
+// Before a coupled island's velocities are integrated: runs its objects' substep, and adds their pushes to the external
+// forces. It is also called after the last substep, before the bodies are stored.
+CRM_INTERNAL void crm2_begin_coupled_substep(crm2_world *world, int island, const crm2_step_context *context,
+                                             crm2_body_batch *batches, int index);
+
+// After the velocities are integrated: takes the pushes out of the external forces again.
+CRM_INTERNAL void crm2_end_coupled_substep(crm2_world *world, crm2_body_batch *batches);
+
+// After the solver: sets the next substep rate of a coupled body's island. `lag` is how far the objects pushed the body
+// in one substep only for its contacts and joints to hold it back.
+CRM_INTERNAL void crm2_limit_coupling_lag(crm2_world *world, int body, float lag);
 
 // The drives of one joint row that is not locked (not an equality constraint): its spring, motor and limit, for eight
 // joints at once.
@@ -14066,9 +14227,13 @@ typedef struct crm2_drive_x8 {
     crm_lanes stiffness, damping;          // times h: the impulse for each unit of error, and of speed
     crm_lanes max_spring;                  // the spring's maximum impulse on this row
     crm_lanes max_spring_vector;           // and on all rows together, for CRM2_JOINT_VECTOR_FORCE_LIMIT
+    crm_lanes max_active_spring;           // under which it may be active
     crm_lanes motor_speed, max_motor;
-    crm_lanes low, high;    // the limits, or -CRM_HUGE and CRM_HUGE
-    crm_lanes limit_active; // a mask: the limit is solved with the tree, as if the row were locked
+    crm_lanes low, high; // the limits, or -CRM_HUGE and CRM_HUGE
+    crm_lanes elastic;   // the part of the spring's impulse that comes from its position
+
+    // Masks, of which at most one is set in a lane: the drive that is solved with the tree, as a locked row is.
+    crm_lanes spring_active, motor_active, limit_active;
 } crm2_drive_x8;
 
 // Reads the drives of one row from the joints' settings, but not the impulses. Stiffness and damping are those for a
@@ -14094,16 +14259,21 @@ CRM_INLINE unsigned crm2_running_motors(const crm2_drive_x8 *drives, const crm2_
                       crm_lanes_less(crm_lanes_abs(drives->motor), drives->max_motor)));
 }
 
-// A mask of the lanes that are at a limit, and whose limit impulse pushes away from it.
-CRM_INLINE crm_lanes crm2_active_limits(const crm2_drive_x8 *drives, crm_lanes position) {
-    const crm_lanes low = crm_lanes_less(position, crm_lanes_offset(drives->low, CRM2_AT_LIMIT));
-    const crm_lanes high = crm_lanes_less(crm_lanes_offset(drives->high, -CRM2_AT_LIMIT), position);
-    return crm_lanes_or(crm_lanes_and(low, crm_lanes_positive(drives->limit)),
-                        crm_lanes_and(high, crm_lanes_less(drives->limit, crm_lanes_zero())));
+// Chooses the active drives of a row in a tree, from their latest impulses. Returns the effective mass with which the
+// row then resists the rest of the tree, which is zero where none is active. `unit` is a metre, or for an angle 1.
+CRM_INTERNAL crm_lanes crm2_activate_drives(crm2_drive_x8 *drives, const crm2_step_context *context, crm_lanes position,
+                                            crm_lanes effective_mass, float unit);
+
+// Adds the rest of the tree's correction to the impulse of the active drive.
+CRM_INLINE void crm2_correct_active_drive(crm2_drive_x8 *drives, crm_lanes impulse) {
+    drives->spring = crm_lanes_add(drives->spring, crm_lanes_keep(drives->spring_active, impulse));
+    drives->motor = crm_lanes_add(drives->motor, crm_lanes_keep(drives->motor_active, impulse));
+    drives->limit = crm_lanes_add(drives->limit, crm_lanes_keep(drives->limit_active, impulse));
 }
 
 // One sequential-impulse iteration of the spring, the motor and the limit, in that order, on a row with this position
-// and speed. Returns the change in their total impulse. Springs act only in the pass with `use_bias`.
+// and speed. Returns the change in their total impulse. A spring that is not active acts only in the pass with
+// `use_bias`.
 CRM_INTERNAL crm_lanes crm2_solve_drives(crm2_drive_x8 *drives, const crm2_step_context *context, crm_lanes position,
                                          crm_lanes speed, crm_lanes effective_mass, bool use_bias);
 
@@ -14112,89 +14282,6 @@ CRM_INTERNAL crm_lanes crm2_solve_drives(crm2_drive_x8 *drives, const crm2_step_
 // A pass over a group's joints takes the batches in the order of ordering.h. It goes inwards, from the leaves of each
 // tree to its root, then over the joints in loops, and then outwards again. That solves the locked rows of a tree
 // exactly.
-
-// Computes the Jacobians and position errors of joints from the poses of their bodies: eight with one row layout at
-// once for the solver, or one alone.
-
-// One row of a Jacobian between two bodies, such as a distance along an axis or an angle about one, for eight pairs of
-// bodies at once.
-
-// A position C, and its Jacobian J = [-linear, -angular[0], linear, angular[1]]:
-//
-//     dC/dt = J v = linear . (v_b - v_a) + angular[1] . w_b - angular[0] . w_a
-typedef struct crm2_jacobian_row_x8 {
-    crm2_vec_x8 linear;
-    crm2_spin_x8 angular[2];
-    crm_lanes position;
-} crm2_jacobian_row_x8;
-
-// C = direction . separation, where the separation runs from a's anchor to b's, and each arm from a centre of mass.
-CRM_INLINE crm2_jacobian_row_x8 crm2_linear_row(crm2_vec_x8 direction, crm2_vec_x8 arm_a, crm2_vec_x8 arm_b,
-                                                crm2_vec_x8 separation) {
-    const crm2_jacobian_row_x8 row = {direction,
-                                      {crm2_vec_x8_cross(arm_a, direction), crm2_vec_x8_cross(arm_b, direction)},
-                                      crm2_vec_x8_dot(direction, separation)};
-    return row;
-}
-
-// C = angle, with dC/dt = axis . (w_b - w_a).
-CRM_INLINE crm2_jacobian_row_x8 crm2_angular_row(crm2_spin_x8 axis, crm_lanes angle) {
-    const crm2_jacobian_row_x8 row = {crm2_vec_x8_zero(), {axis, axis}, angle};
-    return row;
-}
-
-// The x, y or z axis of a rotated frame, in the world.
-CRM_INLINE crm2_vec_x8 crm2_rot_x8_axis(crm2_rot_x8 q, int axis) {
-    return crm2_vec_x8_rotate(q, crm2_vec_x8_splat(crm2_unit(axis)));
-}
-
-// Mirrors crm2_joint_frames.
-typedef struct crm2_joint_frames_x8 {
-    crm2_transform_x8 frame[2];
-    crm2_vec_x8 swing_target;
-    crm_lanes length;
-} crm2_joint_frames_x8;
-
-typedef struct crm2_joint_jacobian {
-    crm2_jacobian_row_x8 row[CRM2_JOINT_ROWS]; // the position of a locked row is its error
-    crm2_vec_x8 arm[2];                        // from each centre of mass to its anchor, in the world
-} crm2_joint_jacobian;
-
-// J v: the rate at which the position of a row changes.
-CRM_INLINE crm_lanes crm2_jacobian_speed(const crm2_jacobian_row_x8 *jacobian, const crm2_velocity_x8 v[2]) {
-    const crm_lanes angular = crm_lanes_sub(crm2_spin_x8_dot(jacobian->angular[1], v[1].angular),
-                                            crm2_spin_x8_dot(jacobian->angular[0], v[0].angular));
-    return crm_lanes_add(crm2_vec_x8_dot(jacobian->linear, crm2_vec_x8_sub(v[1].linear, v[0].linear)), angular);
-}
-
-// `rot` has the bodies' rotations, and `center_offset` runs from a's centre of mass to b's. For a kind that counts
-// whole revolutions, `angle` holds its angle as last computed, less than half a revolution ago, and is brought up to
-// date.
-CRM_INTERNAL void crm2_compute_jacobian_x8(crm2_row_layout layout, const crm2_joint_frames_x8 *frames,
-                                           const crm2_rot_x8 rot[2], crm2_vec_x8 center_offset, crm_lanes *angle,
-                                           crm2_joint_jacobian *out);
-
-// One lane of a crm2_jacobian_row_x8, float for float.
-typedef struct crm2_jacobian_row {
-    crm2_vec linear;
-    crm2_spin angular[2];
-    float position;
-} crm2_jacobian_row;
-
-// J v.
-CRM_INLINE float crm2_jacobian_row_speed(const crm2_jacobian_row *row, const crm2_velocity *a, const crm2_velocity *b) {
-    return crm2_dot(row->linear, crm2_sub(b->linear, a->linear)) + crm2_spin_dot(row->angular[1], b->angular) -
-           crm2_spin_dot(row->angular[0], a->angular);
-}
-
-// Writes layout.rows rows of one joint, for bodies whose centres of mass have the frames a and b.
-CRM_INTERNAL void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout layout, crm2_frame a,
-                                        crm2_frame b, crm2_jacobian_row *rows);
-
-// The bodies' side of the joint solver. A link is a dynamic body that has a joint.
-//
-// In a pass over the joints, the velocities in the body table are only working values. Joints add up their impulses on
-// each link, and at the end of the pass the link applies the sum to the velocity that it had before.
 
 // The articulated inverse inertia W of a body: the symmetric matrix, 3 x 3 or 6 x 6, that takes an impulse on it to its
 // change in velocity while some of its joints hold. It is the inverse of Featherstone's articulated-body inertia. A
@@ -14279,6 +14366,90 @@ CRM_INLINE void crm2_articulated_x8_eliminate(crm2_articulated_inverse_inertia_x
     }
 }
 
+// Computes the Jacobians and position errors of joints from the poses of their bodies: eight with one row layout at
+// once for the solver, or one alone.
+
+// One row of a Jacobian between two bodies, such as a distance along an axis or an angle about one, for eight pairs of
+// bodies at once.
+
+// A position C, and its Jacobian J = [-linear, -angular[0], linear, angular[1]]:
+//
+//     dC/dt = J v = linear . (v_b - v_a) + angular[1] . w_b - angular[0] . w_a
+typedef struct crm2_jacobian_row_x8 {
+    crm2_vec_x8 linear;
+    crm2_spin_x8 angular[2];
+    crm_lanes position;
+} crm2_jacobian_row_x8;
+
+// C = direction . separation, where the separation runs from a's anchor to b's, and each arm from a centre of mass.
+CRM_INLINE crm2_jacobian_row_x8 crm2_linear_row(crm2_vec_x8 direction, crm2_vec_x8 arm_a, crm2_vec_x8 arm_b,
+                                                crm2_vec_x8 separation) {
+    const crm2_jacobian_row_x8 row = {direction,
+                                      {crm2_vec_x8_cross(arm_a, direction), crm2_vec_x8_cross(arm_b, direction)},
+                                      crm2_vec_x8_dot(direction, separation)};
+    return row;
+}
+
+// C = angle, with dC/dt = axis . (w_b - w_a).
+CRM_INLINE crm2_jacobian_row_x8 crm2_angular_row(crm2_spin_x8 axis, crm_lanes angle) {
+    const crm2_jacobian_row_x8 row = {crm2_vec_x8_zero(), {axis, axis}, angle};
+    return row;
+}
+
+// The x, y or z axis of a rotated frame, in the world.
+CRM_INLINE crm2_vec_x8 crm2_rot_x8_axis(crm2_rot_x8 q, int axis) {
+    return crm2_vec_x8_rotate(q, crm2_vec_x8_splat(crm2_unit(axis)));
+}
+
+// Mirrors crm2_joint_frames.
+typedef struct crm2_joint_frames_x8 {
+    crm2_transform_x8 frame[2];
+    crm2_vec_x8 swing_target;
+    crm_lanes length;
+} crm2_joint_frames_x8;
+
+typedef struct crm2_joint_jacobian {
+    crm2_jacobian_row_x8 row[CRM2_JOINT_ROWS]; // the position of a locked row is its error
+    crm2_vec_x8 arm[2];                        // from each centre of mass to its anchor, in the world
+} crm2_joint_jacobian;
+
+// J v: the rate at which the position of a row changes.
+CRM_INLINE crm_lanes crm2_jacobian_speed(const crm2_jacobian_row_x8 *jacobian, const crm2_velocity_x8 v[2]) {
+    const crm_lanes angular = crm_lanes_sub(crm2_spin_x8_dot(jacobian->angular[1], v[1].angular),
+                                            crm2_spin_x8_dot(jacobian->angular[0], v[0].angular));
+    return crm_lanes_add(crm2_vec_x8_dot(jacobian->linear, crm2_vec_x8_sub(v[1].linear, v[0].linear)), angular);
+}
+
+// `rot` has the bodies' rotations, and `center_offset` runs from a's centre of mass to b's. For a kind that counts
+// whole revolutions, `angle` holds its angle as last computed, less than half a revolution ago, and is brought up to
+// date.
+// `arm_length` is that of each anchor from its centre of mass, and zero for a body that is not dynamic.
+CRM_INTERNAL void crm2_compute_jacobian_x8(crm2_row_layout layout, const crm2_joint_frames_x8 *frames,
+                                           const crm_lanes arm_length[2], const crm2_rot_x8 rot[2],
+                                           crm2_vec_x8 center_offset, crm_lanes *angle, crm2_joint_jacobian *out);
+
+// One lane of a crm2_jacobian_row_x8, float for float.
+typedef struct crm2_jacobian_row {
+    crm2_vec linear;
+    crm2_spin angular[2];
+    float position;
+} crm2_jacobian_row;
+
+// J v.
+CRM_INLINE float crm2_jacobian_row_speed(const crm2_jacobian_row *row, const crm2_velocity *a, const crm2_velocity *b) {
+    return crm2_dot(row->linear, crm2_sub(b->linear, a->linear)) + crm2_spin_dot(row->angular[1], b->angular) -
+           crm2_spin_dot(row->angular[0], a->angular);
+}
+
+// Writes layout.rows rows of one joint, for bodies whose centres of mass have the frames a and b.
+CRM_INTERNAL void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout layout, crm2_frame a,
+                                        crm2_frame b, crm2_jacobian_row *rows);
+
+// The bodies' side of the joint solver. A link is a dynamic body that has a joint.
+//
+// In a pass over the joints, the velocities in the body table are only working values. Joints add up their impulses on
+// each link, and at the end of the pass the link applies the sum to the velocity that it had before.
+
 // The total impulse of a body's joints in one substep, which warm starts the next.
 typedef struct crm2_warm_impulse {
     CRM_QUADS crm2_vec linear;
@@ -14325,6 +14496,10 @@ CRM_INTERNAL void crm2_warm_start_links(crm2_world *world, const crm2_link_table
                                         const crm2_step_context *context, crm2_body_batch *bodies,
                                         crm2_link_batch *batch, bool last);
 
+// Writes the bodies' transforms to the link table, and resets their articulated inverse inertia to that of free bodies.
+CRM_INTERNAL void crm2_update_link_inertia(const crm2_link_table *links, const crm2_body_batch *bodies,
+                                           crm2_link_batch *batch);
+
 // Saves the velocities, and zeroes the sums of impulses.
 CRM_INTERNAL void crm2_begin_joint_pass(const crm2_world *world, const crm2_link_table *links,
                                         const crm2_body_batch *bodies, crm2_link_batch *batch);
@@ -14357,6 +14532,7 @@ typedef struct crm2_constraint_row_x8 {
 typedef struct crm2_joint_reaction_x8 {
     crm2_velocity_x8 impulse; // summed over the substeps
     crm_lanes angle;
+    crm2_velocity_x8 load;
 } crm2_joint_reaction_x8;
 
 // A batch of fewer than eight repeats its last joint.
@@ -14374,9 +14550,47 @@ typedef struct crm2_joint_batch {
     crm2_vec_x8 center_offset;      // from a's centre of mass to b's, at the start of the step
     crm2_vec_x8 arm[2];             // from each centre of mass to its anchor, in the world
     crm_lanes arm_length[2];        // to where the force acts on a dynamic body, for geometric stiffness
+    float correction_rate;          // 1/s: how often it may close by CRM2_JOINT_CORRECTION
     crm_lanes max_correction_speed; // the cap on the bias of a linear row
     crm2_joint_reaction_x8 reaction;
+    bool breakable; // in any lane
+    bool cold;      // it is in a loop, and a break has left its impulses out of balance, so they warm start nothing
+    crm_lanes break_force, break_torque;
+    crm_lanes intact; // a mask of the lanes that have not broken
 } crm2_joint_batch;
+
+// The accumulated impulses of a batch's rows, added up.
+typedef struct crm2_joint_impulse {
+    crm2_velocity_x8 on_body[2];   // about each centre of mass
+    crm2_velocity_x8 about_anchor; // on b
+} crm2_joint_impulse;
+
+CRM_INLINE crm2_joint_impulse crm2_total_joint_impulse(const crm2_joint_batch *batch) {
+    crm2_vec_x8 linear = crm2_vec_x8_zero();
+    crm2_spin_x8 angular[2] = {crm2_spin_x8_zero(), crm2_spin_x8_zero()};
+    for (int i = 0; i < batch->layout.rows; i++) {
+        const crm2_constraint_row_x8 *row = &batch->rows[i];
+        linear = crm2_vec_x8_add_scaled(linear, row->jacobian.linear, row->impulse);
+        angular[0] = crm2_spin_x8_sub_scaled(angular[0], row->jacobian.angular[0], row->impulse);
+        angular[1] = crm2_spin_x8_add_scaled(angular[1], row->jacobian.angular[1], row->impulse);
+    }
+    const crm2_joint_impulse impulse = {
+        {{crm2_vec_x8_sub(crm2_vec_x8_zero(), linear), angular[0]}, {linear, angular[1]}},
+        {linear, crm2_spin_x8_sub(angular[1], crm2_vec_x8_cross(batch->arm[1], linear))}};
+    return impulse;
+}
+
+// The load after a substep with this impulse. It is an exponential moving average, and a broken joint's stays as it is:
+//
+//     load += min(h / CRM2_IMPACT_DURATION, 1) (impulse / h - load)
+CRM_INLINE crm2_velocity_x8 crm2_next_joint_load(const crm2_joint_batch *batch, const crm2_step_context *context,
+                                                 crm2_velocity_x8 impulse) {
+    const crm_lanes weight =
+        crm_lanes_keep(batch->intact, crm_lanes_splat(crm_min(context->h / CRM2_IMPACT_DURATION, 1)));
+    return crm2_velocity_x8_add_scaled(
+        crm2_velocity_x8_add_scaled(batch->reaction.load, batch->reaction.load, crm_lanes_neg(weight)), impulse,
+        crm_lanes_scale(weight, context->inv_h));
+}
 
 // How many factors a joint with this many rows has.
 CRM_INLINE int crm2_factor_count(int rows) { return rows * (rows - 1) / 2; }
@@ -14387,7 +14601,8 @@ CRM_INTERNAL void crm2_update_jacobians(const crm2_world *world, const crm2_link
 
 // Factors the rows, with the bodies' articulated inverse inertia as it stands. With `eliminate`, which is for joints in
 // trees, it finds the active limits, and then updates that inertia so that later joints see this one hold.
-CRM_INTERNAL void crm2_factor_joints(const crm2_link_table *links, crm2_joint_batch *batch, bool eliminate);
+CRM_INTERNAL void crm2_factor_joints(const crm2_link_table *links, const crm2_step_context *context,
+                                     crm2_joint_batch *batch, bool eliminate);
 
 // Forward substitution, and one iteration of the drives. It leaves working values in the bodies' velocities.
 // `use_bias` corrects position errors and applies springs. Without it the pass relaxes: locked rows only stop moving.
@@ -14398,8 +14613,13 @@ CRM_INTERNAL void crm2_solve_inwards(crm2_world *world, const crm2_step_context 
 // order, and a batch in a loop comes straight after its own crm2_solve_inwards.
 CRM_INTERNAL void crm2_solve_outwards(const crm2_link_table *links, crm2_joint_batch *batch);
 
-// Adds the joints' accumulated impulses to their reactions, and to the links' warm start for the next substep.
-CRM_INTERNAL void crm2_accumulate_joint_impulses(const crm2_link_table *links, crm2_joint_batch *batch);
+// Adds the joints' impulses to the links' warm start for the next substep.
+CRM_INTERNAL void crm2_warm_start_joints(const crm2_link_table *links, const crm2_joint_batch *batch,
+                                         const crm2_joint_impulse *impulse);
+
+// Ends a substep: adds the joints' accumulated impulses to their reactions, and to that warm start.
+CRM_INTERNAL void crm2_accumulate_joint_impulses(const crm2_link_table *links, const crm2_step_context *context,
+                                                 crm2_joint_batch *batch);
 
 // Puts the joints of a group of islands in the order in which they are solved, and splits that into batches.
 //
@@ -14534,6 +14754,10 @@ struct crm2_island {
     int new_bodies;                           // that have not been through a step
     float min_new_extent;                     // of those
     float min_inverse_mass, max_inverse_mass; // of its bodies
+    float joint_gap;                          // the widest that its joints would open at level zero
+    float overload;                           // of its worst joint, while that is being found
+    int first_coupling_edge;                  // one more than its index, or zero: see dynamics/coupling.h
+    int coupling_flags;                       // CRM2_COUPLING_ bits
 };
 
 // An estimate of the work and the memory that an island takes.
@@ -14546,6 +14770,7 @@ typedef struct crm2_group {
     int level; // these two are the same for all its islands
     bool heavy_impact;
     bool level_changed; // for one of them, in this step
+    int coupled_island; // its only island, if that is coupled; or else -1
     int first_body, body_count;
     int first_contact, contact_count;
     int color_contacts[CRM2_COLORS + 1], color_batches[CRM2_COLORS + 1]; // where each colour starts
@@ -14581,6 +14806,7 @@ struct crm2_solver {
     CRM_ARRAY(crm2_group) groups;
     CRM_ARRAY(crm2_body_batch) body_batches;
     CRM_ARRAY(crm2_contact_batch) contact_batches;
+    crm2_coupling coupling;
     int large_cost;                     // groups heavier than this are solved one after another
     crm2_workspace_size workspace_size; // in each worker's workspace
 
@@ -14589,6 +14815,7 @@ struct crm2_solver {
     CRM_ARRAY(crm2_elimination_node) elimination;
     crm2_link_table links;
     crm_atomic any_joint_separated;
+    crm_atomic any_joint_broken; // in this step
     CRM_ARRAY(crm2_link_batch) link_batches;
     CRM_ARRAY(crm2_joint_batch) joint_batches;
     CRM_ARRAY(crm2_constraint_row_x8) rows;
@@ -14602,6 +14829,13 @@ struct crm2_solver {
 
 CRM_INTERNAL void crm2_release_solver(crm_memory *memory, crm2_solver *solver);
 
+// For a joint that the solver has.
+CRM_INLINE crm2_island *crm2_island_of_joint(const crm2_world *world, int joint) {
+    const crm2_joint_edge *joint_edge = &world->joints.edge[joint];
+    const int body = joint_edge->body[joint_edge->dynamic_sides == CRM2_ONLY_B_DYNAMIC];
+    return &world->solver->islands.at[world->solver->island_of.at[body]];
+}
+
 CRM_INLINE int crm2_batches_for(int items) { return (items + CRM_LANES - 1) / CRM_LANES; }
 CRM_INLINE bool crm2_color_overflows(int color) { return color % CRM2_FIRST_FIXED_COLOR == CRM2_GRAPH_COLORS; }
 CRM_INLINE bool crm2_color_is_fixed(int color) { return color >= CRM2_FIRST_FIXED_COLOR; }
@@ -14609,7 +14843,7 @@ CRM_INLINE bool crm2_color_is_fixed(int color) { return color >= CRM2_FIRST_FIXE
 // Rebuilds islands, groups and colours from the bodies in `stepped` and the awake pairs. False when memory runs out.
 CRM_INTERNAL bool crm2_build_islands(crm2_world *world);
 
-// Adds joints to the graph of bodies and removes them, also when they break. Keeps each joint's dynamic_sides, and the
+// Adds joints to the graph of bodies and removes them. Keeps each joint's dynamic_sides, and the
 // counts of constraints on its bodies, up to date.
 
 CRM_INLINE crm2_joint crm2_joint_handle(const crm2_world *world, int joint) {
@@ -14671,14 +14905,8 @@ CRM_INTERNAL void crm2_remove_joint(crm2_world *world, int joint);
 // Removes all the joints of a body.
 CRM_INTERNAL void crm2_remove_joints(crm2_world *world, int body);
 
-// Whether its mean force or torque in the latest step is over its break threshold. False for a free slot.
-CRM_INTERNAL bool crm2_joint_is_overloaded(const crm2_world *world, int joint);
-
-// Adds an event for each of the listed joints that is overloaded. False when memory runs out.
-CRM_INTERNAL bool crm2_report_breaks(crm2_world *world, const crm_sort_item *joints, int count);
-
-// Removes those of the listed joints that are overloaded.
-CRM_INTERNAL void crm2_break_joints(crm2_world *world, const crm_sort_item *joints, int count);
+// Before a joint gets this drive for its turn. A flipper that is fired has its contacts left to continuous collision.
+CRM_INTERNAL void crm2_note_motor_change(crm2_world *world, int joint, const crm_drive *turn);
 
 // Whether an active joint of the body has a motor that is neither stalled nor at a limit.
 CRM_INTERNAL bool crm2_motor_is_running(const crm2_world *world, int body);
@@ -14719,7 +14947,7 @@ static void crm2_clear_warm_start(crm2_world *world, int body) {
         const crm_drive *turn = &world->joints.setting[edge / 2].drive[CRM_TURN];
         CRM_CLEAR(world->joints.forces[edge / 2]);
         world->joints.forces[edge / 2].reaction.angle = turn->limited ? 0.5f * (turn->low + turn->high) : 0;
-        world->joints.edge[edge / 2].separated = false;
+        world->joints.edge[edge / 2].separated = world->joints.edge[edge / 2].broken = false;
     }
 }
 
@@ -14920,12 +15148,13 @@ typedef struct crm2_toi_pair {
     int pair;
     uint32_t sequence; // of its live entry in the queue, or zero
     int hits;
-    int misses;            // times of impact at which it turned out not to touch
-    int simultaneous_hits; // hits in a row at nearly the same instant
-    bool just_resolved;    // its next sweep does not count touching and closing at its start as a hit
-    bool ignores_closing;  // the same for every sweep, for the rest of the step
-    bool core_sweep;       // its queued time is from a core sweep (schedule.h)
-    bool ignored;          // it is swept no more in this step: side 1 is trapped, so side 0 passes through
+    float first_separation; // at its first hit
+    int misses;             // times of impact at which it turned out not to touch
+    int simultaneous_hits;  // hits in a row at nearly the same instant
+    bool just_resolved;     // its next sweep does not count touching and closing at its start as a hit
+    bool ignores_closing;   // the same for every sweep, for the rest of the step
+    bool core_sweep;        // its queued time is from a core sweep (schedule.h)
+    bool ignored;           // it is swept no more in this step: side 1 is trapped, so side 0 passes through
 } crm2_toi_pair;
 
 // The working memory of continuous collision. It is empty between steps.
@@ -14935,6 +15164,8 @@ struct crm2_impacts {
     CRM_ARRAY(uint8_t) scratch; // for a crm2_impact_island, which is too large for some stacks
     crm_heap queue;    // by time; an entry's index is a pair for an impact, or minus a body for a joint projection
     uint32_t sequence; // the number of the latest entry
+    uint32_t wave_end; // the entries up to this number were queued before the present wave of impacts began
+    double wave_time;  // at which it began
 };
 
 CRM_INTERNAL void crm2_release_impacts(crm_memory *memory, crm2_impacts *impacts);
@@ -15181,7 +15412,8 @@ static void crm2_measure_task(void *context, int begin, int end, int worker) {
         }
         sweep->last_delta = bodies->delta[body].linear;
         sweep->last_arc = crm2_arc_bound(angle, sweep->max_extent);
-        sweep->flags = (sweep->flags & ~(uint32_t)(CRM2_AABB_CHANGED | CRM2_WAS_TELEPORTED)) | CRM2_HAS_MOVED;
+        sweep->flags =
+            (sweep->flags & ~(uint32_t)(CRM2_AABB_CHANGED | CRM2_WAS_TELEPORTED | CRM2_MOTOR_CHANGED)) | CRM2_HAS_MOVED;
         const float distance = crm2_length(sweep->last_delta), travel = distance + sweep->last_arc;
         const float sleep_distance = crm2_sleep_speed_of(world, body) * world->seconds;
         const bool resting = distance < sleep_distance && !(sweep->flags & CRM2_NEVER_SLEEPS) &&
@@ -15396,6 +15628,9 @@ CRM_INTERNAL void crm2_prepare_contacts(crm2_world *world, const crm2_step_conte
 CRM_INTERNAL void crm2_store_contacts(crm2_world *world, const crm2_step_context *context,
                                       const crm2_contact_batch *batch);
 
+// Applies a batch's accumulated impulses to its bodies.
+CRM_INTERNAL void crm2_warm_start_contacts(crm2_world *world, const crm2_contact_batch *batch);
+
 // The separation of an unused point, in a lane with fewer points than its batch.
 #define CRM2_UNUSED_SEPARATION 1e9f
 
@@ -15509,8 +15744,9 @@ CRM_INLINE crm_lanes crm2_tangent_mass(const crm2_contact_batch *batch) {
     return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
 }
 
-// Sets each accumulated impulse to the last step's force times h, and applies it.
-CRM_INLINE void crm2_warm_start(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch) {
+// Sets each accumulated impulse to the last step's force times h.
+CRM_INLINE void crm2_load_contact_impulses(const crm2_world *world, const crm2_step_context *context,
+                                           crm2_contact_batch *batch) {
     crm2_contact_forces_x8 forces;
     CRM_GATHER_MEMBER(forces, world->contacts.record, forces, batch->contact);
     const crm_lanes h = crm_lanes_splat(context->h);
@@ -15526,19 +15762,20 @@ CRM_INLINE void crm2_warm_start(crm2_world *world, const crm2_step_context *cont
     batch->twists = crm_lanes_bits(twists) != 0;
     batch->twist_impulse = crm_lanes_keep(twists, twist);
     batch->twist_mass = crm_lanes_keep(twists, batch->twist_mass);
-    crm2_spin_x8 applied = crm2_spin_x8_scale(axis, batch->twist_impulse);
-    if (batch->rolls) {
+    if (batch->rolls)
         batch->rolling_impulse = crm2_spin_x8_select(crm_lanes_positive(batch->rolling_resistance),
                                                      crm2_spin_x8_sub_scaled(torque, axis, twist), crm2_spin_x8_zero());
-        applied = crm2_spin_x8_add(applied, batch->rolling_impulse);
-    }
+    for (int i = 0; i < batch->points; i++) batch->point[i].impulse = crm_lanes_mul(forces.normal[i], h);
+}
 
+void crm2_warm_start_contacts(crm2_world *world, const crm2_contact_batch *batch) {
+    crm2_spin_x8 applied = crm2_spin_x8_scale(crm2_spin_x8_about(batch->normal), batch->twist_impulse);
+    if (batch->rolls) applied = crm2_spin_x8_add(applied, batch->rolling_impulse);
     crm2_velocity_x8 v[2];
     crm2_gather_velocities(world, batch, v);
     crm_lanes normal_impulse = crm_lanes_zero();
     for (int i = 0; i < batch->points; i++) {
-        crm2_contact_point_x8 *point = &batch->point[i];
-        point->impulse = crm_lanes_mul(forces.normal[i], h);
+        const crm2_contact_point_x8 *point = &batch->point[i];
         v[0].angular = crm2_spin_x8_sub_scaled(v[0].angular, point->angular_response[0], point->impulse);
         v[1].angular = crm2_spin_x8_add_scaled(v[1].angular, point->angular_response[1], point->impulse);
         normal_impulse = crm_lanes_add(normal_impulse, point->impulse);
@@ -15607,7 +15844,8 @@ void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, 
         batch->no_slip_rolling_mass =
             crm_lanes_add(batch->rolling_mass, crm_lanes_scale(parallel_axis_term, batch->fixed ? 1.0f : 0));
     }
-    crm2_warm_start(world, context, batch);
+    crm2_load_contact_impulses(world, context, batch);
+    crm2_warm_start_contacts(world, batch);
 }
 
 // Flags the pairs that need an event or a new manifold. Each mask has a bit for each lane.
@@ -15844,8 +16082,8 @@ void crm2_relax_contacts(crm2_world *world, const crm2_step_context *context, cr
 // Bounds the work of continuous collision. A body that has used up its budget of impacts is frozen for the rest of the
 // step: it loses time, but never tunnels through a static shape.
 
-// Gathers what is solved together in one impact: the pair that hits, the static and kinematic shapes that its bodies
-// touch, the bodies that they are jointed to, and those that they have been hitting repeatedly.
+// Gathers what is solved together in one impact: the pair that hits, those that hit in the same wave, and what their
+// bodies are jointed to, rest on, or have been hitting repeatedly.
 
 // The constraint problem of one impact: a few bodies, their contact points and their joint rows, at one instant.
 
@@ -15880,13 +16118,15 @@ typedef struct crm2_impact_point {
     crm2_vec search_direction; // of the conjugate gradient method
 } crm2_impact_point;
 
-// One degree of freedom of a joint that is locked (an equality constraint) or has limits.
+// One degree of freedom of a joint that is locked (an equality constraint), or has limits or a motor.
 typedef struct crm2_joint_row {
     crm2_jacobian_row jacobian;
-    int joint, index;           // the joint in the world, and which of its rows this is
-    int body[2];                // indices into the problem's bodies
-    float low, high;            // the limits of its position
-    float min_speed, max_speed; // the bounds that the solver puts on J v; equal if it is locked
+    int joint, index;               // the joint in the world, and which of its rows this is
+    int body[2];                    // indices into the problem's bodies
+    float low, high;                // the limits of its position
+    float min_speed, max_speed;     // the bounds that the solver puts on J v; equal if it is locked
+    float min_impulse, max_impulse; // the most that it may use to keep to them
+    float driven_speed;             // the part of J v that a motor sustains. All other speeds are relative to it
     float effective_mass, initial_speed;
     float impulse, change, search_direction; // as for a point
     bool locked;
@@ -15932,6 +16172,7 @@ typedef struct crm2_impact_island {
     crm2_impact_contact contacts[CRM2_MAX_IMPACT_CONTACTS];
     int contact_count;
     double time;
+    float restitution;      // of the pair that hits, if it may bounce
     bool has_energy_source; // a material with a `kick` (a pinball bumper) takes part
     int ground_joints;      // joints to static and kinematic bodies
     bool joints_left_out;   // there was no room for some joint
@@ -15941,11 +16182,14 @@ typedef struct crm2_impact_island {
 // impacts of its bodies. A pair without restitution does after one hit, and a bouncy one after repeated hits.
 CRM_INTERNAL bool crm2_pair_is_persistent(const crm2_world *world, int pair);
 
+// Whether a pair is a resting contact behind a bounce, as between the crates of a stack that a ball lands on. It takes
+// part without restitution. It must be less bouncy than the pair that hits, and bear weight if it is bouncy at all.
+CRM_INTERNAL bool crm2_pair_backs_bounce(const crm2_world *world, const crm2_impact_island *island, int index);
+
 // Starts an island with one body.
 CRM_INTERNAL void crm2_begin_impact_island(const crm2_world *world, crm2_impact_island *island, int body, double time);
 
-// Grows the island by a breadth-first search over joints, persistent pairs and contacts with static and kinematic
-// bodies.
+// Grows the island by a breadth-first search over joints, and the pairs that take part.
 CRM_INTERNAL void crm2_add_neighbors(const crm2_world *world, crm2_impact_island *island);
 
 // Empties or corrects the manifolds that are with an internal edge between fixed shapes (collision/seams.h).
@@ -16128,6 +16372,16 @@ bool crm2_count_impact(crm2_world *world, int pair, double time) {
     return true;
 }
 
+// Whether the body that is side 1 of a contact touches something static or kinematic on its far side.
+static bool crm2_contact_is_opposed(const crm2_impact_island *island, const crm2_impact_contact *contact) {
+    for (const crm2_impact_contact *other = island->contacts; other < island->contacts + island->contact_count; other++)
+        if (other->point_count && other->body[1] == contact->body[1] && other->body[0] != contact->body[0] &&
+            !island->problem.bodies[other->body[0]].dynamic &&
+            crm2_dot(other->manifold.normal, contact->manifold.normal) < 0)
+            return true;
+    return false;
+}
+
 bool crm2_freeze_deep_bodies(crm2_world *world, const crm2_impact_island *island) {
     for (int i = 0; i < island->contact_count; i++) {
         const crm2_impact_contact *contact = &island->contacts[i];
@@ -16135,8 +16389,15 @@ bool crm2_freeze_deep_bodies(crm2_world *world, const crm2_impact_island *island
         const bool fixed = contact->point_count && (world->pairs.flags[contact->pair] & CRM2_PAIR_FIXED);
         const float max_depth = CRM2_FREEZE_DEPTH_FRACTION * world->pairs.pair[contact->pair].core_depth;
         if (!fixed || contact->manifold.separation > -max_depth || crm2_is_frozen(world, bodies.body[1])) continue;
+        // One that was already so deep was made there or crushed, and need only get no deeper.
+        const crm2_toi_pair *toi = crm2_toi_pair_of(world, contact->pair);
+        const float margin = world->pairs.pair[contact->pair].slop;
+        if (!toi || !toi->hits || contact->manifold.separation > toi->first_separation - margin) continue;
         const int followed_body = crm2_body_is(world, bodies.body[0], CRM2_IS_KINEMATIC) ? bodies.body[0] : 0;
-        if (!crm2_freeze_body(world, bodies.body[1], followed_body, island->time)) return false;
+        const bool crushed = followed_body && crm2_contact_is_opposed(island, contact);
+        if (crushed ? !crm2_ignore_pair(world, contact->pair, island->time)
+                    : !crm2_freeze_body(world, bodies.body[1], followed_body, island->time))
+            return false;
     }
     return true;
 }
@@ -16200,25 +16461,38 @@ static void crm2_separate_along_normal(const crm2_impact_island *island, const c
     vectors[contact->body[1]] = crm2_add_scaled(vectors[contact->body[1]], to_b, error / inverse_mass);
 }
 
+// Whether a body's acceleration is worked out afresh at each of its impacts. One that has joints, rigs, or contacts
+// with dynamic bodies keeps what it has: that includes its half of each force between them.
+static bool crm2_coasts(const crm2_world *world, const crm2_impact_body *body) {
+    const crm2_body_record *record = &world->bodies.record[body->body];
+    return body->dynamic && record->dynamic_constraints + record->joint_count == 0 &&
+           !crm2_body_is(world, body->body, CRM2_IS_COUPLED);
+}
+
+// Whether a contact may carry a force for the rest of the step. Between two dynamic bodies, both must keep it through
+// their later impacts, or momentum would be lost. Any other such pair is held apart by impulses alone.
+static bool crm2_can_carry_force(const crm2_world *world, const crm2_impact_island *island,
+                                 const crm2_impact_contact *contact) {
+    const crm2_impact_body *a = &island->problem.bodies[contact->body[0]],
+                           *b = &island->problem.bodies[contact->body[1]];
+    return !contact->bounces && (!a->dynamic || (!crm2_coasts(world, a) && !crm2_coasts(world, b)));
+}
+
 void crm2_solve_accelerations(const crm2_world *world, crm2_impact_island *island) {
     crm2_impulse_problem *problem = &island->problem;
     crm2_vec accelerations[CRM2_MAX_IMPACT_BODIES];
     bool stays_closed[CRM2_MAX_IMPACT_CONTACTS], any = false;
     for (int i = 0; i < problem->body_count; i++) {
         const crm2_impact_body *body = &problem->bodies[i];
-        const crm2_body_record *record = &world->bodies.record[body->body];
-        if (body->dynamic && record->dynamic_constraints + record->joint_count == 0)
-            accelerations[i] =
-                crm2_coasting_acceleration(world, body->body, body->frame.rot, body->velocity, island->time);
-        else if (record->joint_count)
-            accelerations[i] = crm2_steady_acceleration(world, body->body, body->acceleration);
-        else
-            accelerations[i] = body->acceleration;
+        accelerations[i] = crm2_coasts(world, body) ? crm2_coasting_acceleration(world, body->body, body->frame.rot,
+                                                                                 body->velocity, island->time)
+                                                    : body->acceleration;
     }
     for (int i = 0; i < island->contact_count; i++) {
         const crm2_impact_contact *contact = &island->contacts[i];
         stays_closed[i] = false;
-        for (int j = contact->first_point; j < contact->first_point + contact->point_count && !contact->bounces; j++)
+        if (!crm2_can_carry_force(world, island, contact)) continue;
+        for (int j = contact->first_point; j < contact->first_point + contact->point_count; j++)
             stays_closed[i] |= crm2_dot(crm2_impact_point_velocity(problem, &problem->points[j]),
                                         contact->manifold.normal) < contact->restitution_threshold;
         any |= stays_closed[i];
@@ -16262,6 +16536,11 @@ void crm2_depenetrate(const crm2_world *world, crm2_impact_island *island) {
             }
         }
     }
+    // Where those contradict each other, the body is trapped, and must not be pushed out of one into another.
+    for (int iteration = 0; iteration < CRM2_SEPARATION_ITERATIONS; iteration++)
+        for (int i = 0; i < island->contact_count; i++)
+            if (island->contacts[i].point_count && !island->problem.bodies[island->contacts[i].body[0]].dynamic)
+                crm2_separate_along_normal(island, &island->contacts[i], moves, 0);
     // A move is not swept, so it must be too short to take a centre past anything that the body does not yet touch.
     for (int i = 0; i < island->problem.body_count; i++) {
         crm2_impact_body *body = &island->problem.bodies[i];
@@ -16288,15 +16567,35 @@ CRM_INTERNAL bool crm2_solve_impact_island(crm2_world *world, crm2_impact_island
 // Sends the begin, impact and end events of each contact that took an impulse. False when memory runs out.
 CRM_INTERNAL bool crm2_report_impact_island(crm2_world *world, const crm2_impact_island *island);
 
-// Solves the joints of an impact: the locked rows all at once, by factoring their matrix, and the limits one by one.
+// What the world's joints do in an impact: the rows and bounds that they give the problem, their loads, and breaking.
+
+// Adds the locked, limited and motorised rows of a joint between the problem's bodies a and b.
+CRM_INTERNAL void crm2_add_joint_rows(const crm2_world *world, crm2_impulse_problem *problem, int joint, int a, int b);
+
+// Whether a joint to something static or kinematic ran into a limit in the solver.
+CRM_INTERNAL bool crm2_joint_reached_limit(const crm2_world *world, int joint);
+
+// The problem's velocities come from the end of the step. This gives a flipper or a door back the speed that its limit
+// took in the `remaining` seconds, since at the time of the impact it has not got there yet.
+CRM_INTERNAL void crm2_undo_limit_stops(const crm2_world *world, crm2_impulse_problem *problem, float remaining);
+
+// Breaks the joints of this round that the solved impulses overload (dynamics/joints/breaking.h), and fixes their
+// rows' impulses at what they bear. True if any broke, and the problem must be factored and solved again.
+CRM_INTERNAL bool crm2_break_impact_joints(crm2_world *world, crm2_impulse_problem *problem, int round);
+
+// Adds the solved impulses to the joints' reactions. Motors and broken joints act no further in the problem.
+CRM_INTERNAL void crm2_commit_joint_impulses(crm2_world *world, crm2_impulse_problem *problem);
+
+// Solves the joints of an impact: the locked rows all at once, by factoring their matrix, and the rest one by one.
 
 // Added to the diagonal, as a fraction of it, so that redundant joints can be factored.
 #define CRM2_JOINT_ROW_COMPLIANCE 2e-5f
 
-// J v.
+// J v, less the driven speed.
 CRM_INLINE float crm2_joint_row_speed(const crm2_impulse_problem *problem, const crm2_joint_row *row) {
     return crm2_jacobian_row_speed(&row->jacobian, &problem->bodies[row->body[0]].velocity,
-                                   &problem->bodies[row->body[1]].velocity);
+                                   &problem->bodies[row->body[1]].velocity) -
+           row->driven_speed;
 }
 
 CRM_INLINE void crm2_joint_row_apply(crm2_impulse_problem *problem, crm2_joint_row *row, float impulse) {
@@ -16311,7 +16610,8 @@ CRM_INLINE void crm2_joint_row_apply(crm2_impulse_problem *problem, crm2_joint_r
     }
 }
 
-// Computes the effective mass, angular responses and initial speed of a row that has its bodies and Jacobian.
+// Computes the effective mass, angular responses and initial speed of a row that has its bodies and Jacobian, and
+// leaves its impulse unbounded.
 CRM_INTERNAL void crm2_joint_row_prepare(const crm2_impulse_problem *problem, crm2_joint_row *row);
 
 // Factors as many locked rows as there is room for, with the diagonal raised by the fraction `compliance`. The rest are
@@ -16322,9 +16622,49 @@ CRM_INTERNAL void crm2_factor_joint_rows(crm2_impulse_problem *problem, float co
 // residual, which is an energy.
 CRM_INTERNAL float crm2_iterate_joint_rows(crm2_impulse_problem *problem);
 
+// Breaks joints. A joint's load is its force and torque averaged over CRM2_IMPACT_DURATION, so that a threshold means
+// the same at any frame rate. An impulse that would take the load past the threshold breaks the joint at once, and
+// only the part of it that reaches the threshold is passed on. The joint is removed at the end of the step.
+
+// Of the impulse that would bring it to its threshold, a joint that breaks passes on this much. With all of it, every
+// link of a chain of equal ones would be at its threshold too.
+#define CRM2_BORNE_SHARE 0.9f
+
+// A joint that breaks relieves the others. So of those that are overloaded at once, only the worst break, and the rest
+// are solved again. This is the most rounds of that; in the last, all that are overloaded break.
+enum { CRM2_BREAKING_ROUNDS = 8 };
+
+// The overload from which joints break in one round, counted from zero, given the worst. The later rounds take in more.
+CRM_INLINE float crm2_breaking_overload(float worst, int round) {
+    const float share = crm_min(2 - 2 * (float)round / (CRM2_BREAKING_ROUNDS - 1), 0.9999f);
+    return 1 + (worst - 1) * share;
+}
+
+// A load over the joint's thresholds: the larger of the two ratios, or zero if it cannot break.
+CRM_INTERNAL float crm2_joint_overload(const crm2_world *world, int joint, crm2_vec force, crm2_spin torque);
+
+// Any thread may call this. The joint's reaction must end the step with the load that broke it.
+CRM_INTERNAL void crm2_mark_joint_broken(crm2_world *world, int joint);
+
+// After a relax pass over a group's joints: breaks those of this round, and adds what they do not bear of the substep's
+// impulse back to their links. True if any broke.
+CRM_INTERNAL bool crm2_break_batched_joints(crm2_world *world, const crm2_link_table *links,
+                                            const crm2_step_context *context, crm2_joint_batch *batches, int count,
+                                            int round);
+
+// After the impacts: adds an event for each broken joint. False when memory runs out.
+CRM_INTERNAL bool crm2_report_breaks(crm2_world *world);
+
+// Removes the broken joints, or if the step has failed, restores them.
+CRM_INTERNAL void crm2_finish_breaks(crm2_world *world, bool step_succeeded);
+
 // Iteration limits. Locked joint rows are exact after any iteration, and a contact that they leave closing is hit
 // again.
 enum { CRM2_IMPULSE_ITERATIONS = 64, CRM2_JOINTED_ITERATIONS = 24, CRM2_CORRECTION_ITERATIONS = 6 };
+
+// A bounce cannot be made up for by hitting again, and converges slowly off a light body that joints hold. It gets this
+// many iterations divided by the number of rows.
+enum { CRM2_BOUNCE_ROW_ITERATIONS = 4096 };
 
 // A point that still closes at this fraction of a kinematic body's speed after the solve is being crushed.
 #define CRM2_CRUSH_SPEED_FRACTION 0.05f
@@ -16357,8 +16697,9 @@ static void crm2_add_impact_points(const crm2_world *world, crm2_impact_island *
 
     // A bouncy surface on which a body only rests is inactive, and gets an impact of its own if this one drives the
     // body in.
-    const bool bouncy =
-        (world->pairs.flags[contact->pair] & CRM2_PAIR_BOUNCY) && !crm2_pair_is_persistent(world, contact->pair);
+    const bool bouncy = (world->pairs.flags[contact->pair] & CRM2_PAIR_BOUNCY) &&
+                        !crm2_pair_is_persistent(world, contact->pair) &&
+                        !crm2_pair_backs_bounce(world, island, contact->pair);
     const bool hit = contact == island->contacts || contact->closing_speed > CRM2_RESTING_SPEED * world->unit;
     const float restitution = crm2_pair_restitution(world, a, b), kick = crm2_pair_kick(a, b);
     contact->restitution_threshold =
@@ -16373,11 +16714,12 @@ static void crm2_add_impact_points(const crm2_world *world, crm2_impact_island *
     }
 }
 
-// The contact with a kinematic body that the impulses could not satisfy, because another static or kinematic body is in
-// the way; or null. Of two such contacts, it is the one whose kinematic body approaches faster.
+// The contact with a kinematic body that the impulses could not satisfy, because another static or kinematic body or a
+// locked axis is in the way; or null. Of two such contacts, it is the one whose kinematic body approaches faster.
 static const crm2_impact_contact *crm2_find_crushing_contact(const crm2_world *world,
                                                              const crm2_impact_island *island) {
     const crm2_impulse_problem *problem = &island->problem;
+    if (island->contact_count == 1 && !crm2_body_is(world, problem->bodies[0].body, CRM2_IS_KINEMATIC)) return NULL;
     const crm2_impact_contact *crushing = NULL;
     float fastest = CRM2_MIN_REBOUND_SPEED * world->unit, residual_speed = 0;
     int fixed = -1;
@@ -16391,7 +16733,8 @@ static const crm2_impact_contact *crm2_find_crushing_contact(const crm2_world *w
             residual_speed =
                 crm_max(residual_speed, -crm2_dot(crm2_impact_point_velocity(problem, point), point->normal));
             if (body_a->dynamic) continue;
-            several_fixed |= fixed >= 0 && fixed != body_a->body;
+            several_fixed |= (fixed >= 0 && fixed != body_a->body) ||
+                             crm2_body_is(world, problem->bodies[point->body[1]].body, CRM2_HAS_LOCKS);
             fixed = body_a->body;
             const float speed = crm2_dot(crm2_point_velocity(&body_a->velocity, point->arm[0]), point->normal);
             crushing = speed > fastest ? contact : crushing;
@@ -16406,20 +16749,25 @@ bool crm2_solve_impact_island(crm2_world *world, crm2_impact_island *island, boo
     int iterations = CRM2_IMPULSE_ITERATIONS;
     if (problem->joint_row_count)
         iterations = after_contact_solver ? CRM2_CORRECTION_ITERATIONS : CRM2_JOINTED_ITERATIONS;
+    if (problem->joint_row_count && island->restitution > 0)
+        iterations = crm_max_int(iterations, CRM2_BOUNCE_ROW_ITERATIONS / problem->joint_row_count);
+    if (island->ground_joints && (!after_contact_solver || (island->time == 0 && !island->contact_count)))
+        crm2_undo_limit_stops(world, problem, (float)((double)world->seconds - island->time));
     crm2_velocity before[CRM2_MAX_IMPACT_BODIES];
     for (int i = 0; i < problem->body_count; i++) before[i] = problem->bodies[i].velocity;
-    if (problem->joint_row_count)
-        crm2_factor_joint_rows(problem,
-                               island->ground_joints > 1 ? CRM2_LOOP_CLOSURE_COMPLIANCE : CRM2_JOINT_ROW_COMPLIANCE);
-    for (;;) {
+    const float compliance = island->ground_joints > 1 ? CRM2_LOOP_CLOSURE_COMPLIANCE : CRM2_JOINT_ROW_COMPLIANCE;
+    for (int round = 0;;) {
+        if (problem->joint_row_count) crm2_factor_joint_rows(problem, compliance);
         for (int i = 0; i < island->contact_count; i++) crm2_add_impact_points(world, island, &island->contacts[i]);
         crm2_solve_impulses(problem, island->has_energy_source, iterations);
-        const crm2_impact_contact *crushing =
-            island->contact_count > 1 ? crm2_find_crushing_contact(world, island) : NULL;
-        if (!crushing) return true;
-        // The kinematic body passes through, and the impact is solved again without that contact.
-        if (!crm2_ignore_pair(world, crushing->pair, island->time)) return false;
-        island->contacts[crushing - island->contacts].manifold.count = 0;
+        // The impact is solved again without the joints that it breaks, or else a kinematic body that passes through.
+        const bool may_break = world->joints.breakable && round < CRM2_BREAKING_ROUNDS;
+        if (!may_break || !crm2_break_impact_joints(world, problem, round++)) {
+            const crm2_impact_contact *crushing = crm2_find_crushing_contact(world, island);
+            if (!crushing) return true;
+            if (!crm2_ignore_pair(world, crushing->pair, island->time)) return false;
+            island->contacts[crushing - island->contacts].manifold.count = 0;
+        }
         for (int i = 0; i < problem->body_count; i++) problem->bodies[i].velocity = before[i];
         for (int i = 0; i < problem->joint_row_count; i++) problem->joint_rows[i].impulse = 0;
         problem->point_count = 0;
@@ -16459,6 +16807,12 @@ bool crm2_report_impact_island(crm2_world *world, const crm2_impact_island *isla
 // A body this many times heavier than the one that it hits is moved too little for its other impacts to matter.
 #define CRM2_HEAVY_MASS_RATIO 16.0f
 
+// In slops. A pair that is due to hit does so at the same instant as the first if its gap is wider by less than this.
+#define CRM2_SIMULTANEOUS_SLOPS 0.0005f
+
+// A contact bears weight from this fraction of it. Balls in a rack or in Newton's cradle touch with less.
+#define CRM2_BORNE_WEIGHT_FRACTION 0.1f
+
 // A body's index in the problem, or -1 when that is full. A new body is copied in, but is in use only once the caller
 // raises body_count past it.
 static int crm2_impact_body_index(const crm2_world *world, crm2_impact_island *island, int body) {
@@ -16474,6 +16828,13 @@ static int crm2_impact_body_index(const crm2_world *world, crm2_impact_island *i
     impact_body->frame = crm2_path_frame(&path, island->time);
     impact_body->velocity = crm2_velocity_at_time(world, body, &path, impact_body->frame, island->time);
     impact_body->acceleration = path.acceleration;
+    // What a jointed body no longer gains over the rest of the step it gets at once, since others have its opposite.
+    if (impact_body->dynamic && world->bodies.record[body].joint_count) {
+        impact_body->acceleration = crm2_steady_acceleration(world, body, path.acceleration);
+        impact_body->velocity.linear =
+            crm2_add_scaled(impact_body->velocity.linear, crm2_sub(path.acceleration, impact_body->acceleration),
+                            (float)((double)world->seconds - island->time));
+    }
     impact_body->inverse_mass = world->bodies.inverse_mass[body];
     if (impact_body->dynamic &&
         (crm2_inertia_is_anisotropic(&world->bodies.inertia[body]) || crm2_body_is(world, body, CRM2_HAS_LOCKS)))
@@ -16482,8 +16843,8 @@ static int crm2_impact_body_index(const crm2_world *world, crm2_impact_island *i
     return problem->body_count;
 }
 
-// Adds a pair, one of whose bodies is in the island, if it touches and there is room.
-static void crm2_add_impact_contact(const crm2_world *world, crm2_impact_island *island, int index) {
+// Adds a pair, one of whose bodies is in the island, if it is within so many slops of touching and there is room.
+static void crm2_add_impact_contact(const crm2_world *world, crm2_impact_island *island, int index, float slops) {
     for (int i = 0; i < island->contact_count; i++)
         if (island->contacts[i].pair == index) return;
     if (island->contact_count == CRM2_MAX_IMPACT_CONTACTS) return;
@@ -16497,8 +16858,8 @@ static void crm2_add_impact_contact(const crm2_world *world, crm2_impact_island 
     // Far from the origin, positions are coarser than the tolerance.
     const float rounding = 4 * FLT_EPSILON * crm2_largest(crm2_abs(contact->manifold.body[1].position));
     crm2_axis_cache cache = pair->cache;
-    crm2_collide_pair(world, pair, CRM2_TOUCHING_SLOPS * pair->slop + rounding, &cache, &contact->manifold);
-    if (!contact->manifold.count) return;
+    crm2_collide_pair(world, pair, slops * pair->slop + rounding, &cache, &contact->manifold);
+    if (!contact->manifold.count || contact->manifold.separation > slops * pair->slop + rounding) return;
     for (crm2_impact_contact *known = island->contacts; known < contact; known++)
         if (crm2_merge_manifolds(world, &world->pairs.pair[known->pair], &known->manifold, pair, &contact->manifold))
             return;
@@ -16516,44 +16877,17 @@ bool crm2_pair_is_persistent(const crm2_world *world, int pair) {
     return toi->simultaneous_hits >= CRM2_MAX_SIMULTANEOUS_HITS || crm2_jointed_pair_keeps_hitting(world, pair);
 }
 
-// Adds the locked and limited rows of a joint between the problem's bodies a and b.
-static void crm2_add_joint_rows(const crm2_world *world, crm2_impulse_problem *problem, int joint, int a, int b) {
-    const crm2_row_layout layout = world->joints.edge[joint].layout;
-    crm2_jacobian_row rows[CRM2_JOINT_ROWS];
-    crm2_compute_jacobian(world, joint, layout, problem->bodies[a].frame, problem->bodies[b].frame, rows);
-    for (int i = 0; i < layout.rows; i++) {
-        crm2_joint_row row;
-        CRM_CLEAR(row);
-        if (i >= layout.locked) {
-            const crm_drive drive = crm2_row_drive(&world->joints.setting[joint], layout.type, i);
-            if (drive.high >= CRM_HUGE) continue;
-            const float tolerance = CRM2_AT_LIMIT * (crm2_length_squared(rows[i].linear) > 0 ? world->unit : 1);
-            row.low = drive.low;
-            row.high = drive.high;
-            row.min_speed = rows[i].position < drive.low + tolerance ? 0 : -CRM_HUGE;
-            row.max_speed = rows[i].position > drive.high - tolerance ? 0 : CRM_HUGE;
-        }
-        row.jacobian = rows[i];
-        row.joint = joint;
-        row.index = i;
-        row.locked = i < layout.locked;
-        row.body[0] = a;
-        row.body[1] = b;
-        crm2_joint_row_prepare(problem, &row);
-        CRM_ASSERT(problem->joint_row_count < CRM2_MAX_IMPACT_JOINT_ROWS);
-        problem->joint_rows[problem->joint_row_count++] = row;
-    }
-}
-
 // Adds the joints of the problem's body `index`, except those with earlier bodies, which have added them.
 static void crm2_add_joints(const crm2_world *world, crm2_impact_island *island, int index) {
     crm2_impulse_problem *problem = &island->problem;
     for (int edge = world->bodies.record[problem->bodies[index].body].first_joint; edge;
          edge = crm2_next_joint(world, edge)) {
         const int body = crm2_joint_other(world, edge);
-        if (crm2_edge_dynamic_sides(world, edge) == CRM2_JOINT_INACTIVE || crm2_is_frozen(world, body)) continue;
+        if (crm2_edge_dynamic_sides(world, edge) == CRM2_JOINT_INACTIVE || world->joints.edge[edge / 2].broken ||
+            crm2_is_frozen(world, body))
+            continue;
         const int other = crm2_impact_body_index(world, island, body);
-        if (other < 0 || problem->joint_row_count + CRM2_DOFS > CRM2_MAX_IMPACT_JOINT_ROWS) {
+        if (other < 0 || problem->joint_row_count + CRM2_JOINT_ROWS > CRM2_MAX_IMPACT_JOINT_ROWS) {
             island->joints_left_out = true;
             return;
         }
@@ -16564,6 +16898,36 @@ static void crm2_add_joints(const crm2_world *world, crm2_impact_island *island,
         problem->body_count = crm_max_int(problem->body_count, other + 1);
         island->ground_joints += !problem->bodies[other].dynamic;
     }
+}
+
+// Whether the contact solver has a pair pressed together by a good part of the weight of its lighter body.
+static bool crm2_pair_bears_weight(const crm2_world *world, int pair) {
+    if (!world->pairs.point_count[pair]) return false;
+    const int *body = world->pairs.bodies[pair].body;
+    const float weight =
+        crm2_length(crm2_free_acceleration(world, body[1])) /
+        crm_max(crm_max(crm2_body_inverse_mass(world, body[0]), crm2_body_inverse_mass(world, body[1])), CRM_TINY);
+    return weight > 0 && crm2_contact_normal_force(crm2_contact_of(world, pair)) > CRM2_BORNE_WEIGHT_FRACTION * weight;
+}
+
+bool crm2_pair_backs_bounce(const crm2_world *world, const crm2_impact_island *island, int index) {
+    if (island->restitution == 0 || index == island->contacts[0].pair) return false;
+    if (!(world->pairs.flags[index] & CRM2_PAIR_BOUNCY)) return world->pairs.point_count[index] != 0;
+    const crm2_pair *pair = &world->pairs.pair[index];
+    const crm2_shape_record *a = crm2_pair_shape(world, pair, 0), *b = crm2_pair_shape(world, pair, 1);
+    return crm2_pair_restitution(world, a, b) < island->restitution && crm2_pair_kick(a, b) == 0 &&
+           crm2_pair_bears_weight(world, index);
+}
+
+// In slops: how near a pair of dynamic bodies must be to take part in the island's impact. Negative if it takes none.
+static float crm2_joining_slops(const crm2_world *world, const crm2_impact_island *island, int pair) {
+    if (crm2_pair_backs_bounce(world, island, pair)) return CRM2_TOUCHING_SLOPS;
+    const crm2_toi_pair *toi = crm2_toi_pair_of(world, pair);
+    if (!toi || toi->core_sweep) return -1;
+    if (crm2_pair_is_persistent(world, pair)) return CRM2_TOUCHING_SLOPS;
+    const bool in_wave = island->contact_count && toi->sequence && toi->sequence <= world->impacts->wave_end;
+    if (!in_wave) return -1;
+    return crm_max(island->contacts[0].manifold.separation, 0) / world->pairs.pair[pair].slop + CRM2_SIMULTANEOUS_SLOPS;
 }
 
 void crm2_add_neighbors(const crm2_world *world, crm2_impact_island *island) {
@@ -16577,15 +16941,19 @@ void crm2_add_neighbors(const crm2_world *world, crm2_impact_island *island) {
         crm2_add_joints(world, island, i);
         const bool heavy = CRM2_HEAVY_MASS_RATIO * crm2_body_inverse_mass(world, body) < max_inverse_mass;
         for (int edge = world->bodies.record[body].first_edge; edge; edge = crm2_next_edge(world, edge)) {
-            const unsigned flags = world->pairs.flags[edge / 2];
-            const crm2_toi_pair *toi = crm2_toi_pair_of(world, edge / 2);
+            const int pair = edge / 2, other = crm2_edge_other(world, edge);
+            const unsigned flags = world->pairs.flags[pair];
+            const crm2_toi_pair *toi = crm2_toi_pair_of(world, pair);
             if ((flags & CRM2_PAIR_SENSOR) || (toi && toi->ignored)) continue;
+            if (flags & CRM2_PAIR_FIXED) {
+                crm2_add_impact_contact(world, island, pair, CRM2_TOUCHING_SLOPS);
+                continue;
+            }
+            const float slops = heavy ? -1 : crm2_joining_slops(world, island, pair);
+            if (slops < 0 || crm2_is_frozen(world, other)) continue;
             // A second set of jointed bodies might fit only in part, and would be pulled apart.
-            const bool fits =
-                !world->bodies.record[crm2_edge_other(world, edge)].joint_count || !problem->joint_row_count;
-            const bool persistent = !heavy && fits && crm2_pair_is_persistent(world, edge / 2) && !toi->core_sweep &&
-                                    !crm2_is_frozen(world, crm2_edge_other(world, edge));
-            if ((flags & CRM2_PAIR_FIXED) || persistent) crm2_add_impact_contact(world, island, edge / 2);
+            if (!world->bodies.record[other].joint_count || !problem->joint_row_count)
+                crm2_add_impact_contact(world, island, pair, slops);
         }
     }
 }
@@ -16614,6 +16982,7 @@ void crm2_begin_impact_island(const crm2_world *world, crm2_impact_island *islan
     island->time = time;
     island->has_energy_source = island->joints_left_out = false;
     island->ground_joints = 0;
+    island->restitution = 0;
     island->contact_count = island->problem.body_count = island->problem.point_count = island->problem.joint_row_count =
         0;
     crm2_impact_body_index(world, island, body);
@@ -16622,17 +16991,271 @@ void crm2_begin_impact_island(const crm2_world *world, crm2_impact_island *islan
 
 bool crm2_gather_impact_island(const crm2_world *world, crm2_impact_island *island, int pair, double time) {
     crm2_begin_impact_island(world, island, world->pairs.bodies[pair].body[0], time);
-    crm2_add_impact_contact(world, island, pair);
+    crm2_add_impact_contact(world, island, pair, CRM2_TOUCHING_SLOPS);
     if (!island->contact_count) return false;
+    const crm2_pair *record = &world->pairs.pair[pair];
+    if ((world->pairs.flags[pair] & CRM2_PAIR_BOUNCY) && !crm2_pair_is_persistent(world, pair))
+        island->restitution =
+            crm2_pair_restitution(world, crm2_pair_shape(world, record, 0), crm2_pair_shape(world, record, 1));
     crm2_add_neighbors(world, island);
     crm2_correct_seams(world, island);
     return island->contacts[0].manifold.count > 0;
+}
+
+// A joint's rows are consecutive in the problem. Springs have no time to act in an impact.
+
+enum { CRM2_UNDO_ITERATIONS = 64 };
+
+// The force, and the torque on b about its anchor, of a unit force on a row.
+static crm2_velocity crm2_row_wrench(const crm2_world *world, const crm2_impulse_problem *problem,
+                                     const crm2_joint_row *row) {
+    const crm2_vec arm =
+        crm2_rotate(problem->bodies[row->body[1]].frame.rot, world->joints.frames[row->joint].frame[1].position);
+    const crm2_velocity wrench = {row->jacobian.linear,
+                                  crm2_spin_sub(row->jacobian.angular[1], crm2_cross(arm, row->jacobian.linear))};
+    return wrench;
+}
+
+// A motor has had its turn to accelerate the row, in the solver. In an impact it only resists being driven further from
+// its speed, with the part of its force that the joint's load leaves it.
+static void crm2_bound_row_by_motor(const crm2_world *world, const crm_drive *drive, crm2_joint_row *row) {
+    const crm2_joint_forces *forces = &world->joints.forces[row->joint];
+    const crm2_jacobian_row *jacobian = &row->jacobian;
+    const float load = crm2_length_squared(jacobian->linear) > 0
+                           ? crm2_dot(jacobian->linear, forces->reaction.load_force)
+                           : crm2_spin_dot(jacobian->angular[1], forces->reaction.load_torque);
+    const float used = load - forces->row[row->index].spring;
+    row->max_impulse = CRM2_IMPACT_DURATION * crm_clamp(drive->motor_force - used, 0, drive->motor_force);
+    row->min_impulse = -CRM2_IMPACT_DURATION * crm_clamp(drive->motor_force + used, 0, drive->motor_force);
+    row->min_speed = crm_min(row->initial_speed, drive->motor_speed);
+    row->max_speed = crm_max(row->initial_speed, drive->motor_speed);
+}
+
+CRM_INLINE float crm2_limit_tolerance(const crm2_world *world, const crm2_joint_row *row) {
+    return CRM2_AT_LIMIT * (crm2_length_squared(row->jacobian.linear) > 0 ? world->unit : 1);
+}
+
+static void crm2_bound_row_by_drive(const crm2_world *world, const crm_drive *drive, crm2_joint_row *row) {
+    row->low = drive->low;
+    row->high = drive->high;
+    row->min_speed = -CRM_HUGE;
+    row->max_speed = CRM_HUGE;
+    if (drive->motor_force > 0) crm2_bound_row_by_motor(world, drive, row);
+    const float tolerance = crm2_limit_tolerance(world, row);
+    // A motor that is driving the row away from a limit holds it before the limit does.
+    const bool at_low = row->jacobian.position < drive->low + tolerance &&
+                        row->min_speed <= tolerance / CRM2_IMPACT_DURATION,
+               at_high = row->jacobian.position > drive->high - tolerance &&
+                         row->max_speed >= -tolerance / CRM2_IMPACT_DURATION;
+    if (at_low) row->max_impulse = CRM_HUGE;
+    if (at_high) row->min_impulse = -CRM_HUGE;
+    if (at_low || at_high) {
+        row->min_speed = at_low ? 0 : crm_min(row->min_speed, 0);
+        row->max_speed = at_high ? 0 : crm_max(row->max_speed, 0);
+    } else if (drive->motor_force > 0) {
+        row->driven_speed = crm_clamp(0, row->min_speed, row->max_speed);
+        row->initial_speed -= row->driven_speed;
+        row->min_speed -= row->driven_speed;
+        row->max_speed -= row->driven_speed;
+    }
+}
+
+CRM_INLINE crm_drive crm2_joint_row_drive(const crm2_world *world, const crm2_joint_row *row) {
+    return crm2_row_drive(&world->joints.setting[row->joint], world->joints.edge[row->joint].layout.type, row->index);
+}
+
+// Gives a row no impulse, and the bounds for its bodies' present velocities.
+static void crm2_reset_joint_row(const crm2_world *world, const crm2_impulse_problem *problem, crm2_joint_row *row) {
+    row->impulse = row->driven_speed = 0;
+    crm2_joint_row_prepare(problem, row);
+    if (row->locked) return;
+    const crm_drive drive = crm2_joint_row_drive(world, row);
+    crm2_bound_row_by_drive(world, &drive, row);
+}
+
+void crm2_add_joint_rows(const crm2_world *world, crm2_impulse_problem *problem, int joint, int a, int b) {
+    const crm2_row_layout layout = world->joints.edge[joint].layout;
+    crm2_jacobian_row rows[CRM2_JOINT_ROWS];
+    crm2_compute_jacobian(world, joint, layout, problem->bodies[a].frame, problem->bodies[b].frame, rows);
+    for (int i = 0; i < layout.rows; i++) {
+        if (i >= layout.locked) {
+            const crm_drive drive = crm2_row_drive(&world->joints.setting[joint], layout.type, i);
+            if (drive.high >= CRM_HUGE && drive.motor_force == 0) continue;
+        }
+        CRM_ASSERT(problem->joint_row_count < CRM2_MAX_IMPACT_JOINT_ROWS);
+        crm2_joint_row *row = &problem->joint_rows[problem->joint_row_count++];
+        CRM_CLEAR(*row);
+        row->jacobian = rows[i];
+        row->joint = joint;
+        row->index = i;
+        row->locked = i < layout.locked;
+        row->body[0] = a;
+        row->body[1] = b;
+        crm2_reset_joint_row(world, problem, row);
+    }
+}
+
+// The speed that a row had before its limit stopped it later in the step, or else zero. It is known only for a joint to
+// something static or kinematic, on a body that is still on the solver's path.
+static float crm2_speed_before_limit(const crm2_world *world, const crm2_joint_row *row, float remaining) {
+    const crm2_body_table *bodies = &world->bodies;
+    const crm2_joint_edge *joint_edge = &world->joints.edge[row->joint];
+    const int a = joint_edge->body[0], b = joint_edge->body[1];
+    if (row->locked || row->high >= CRM_HUGE || joint_edge->dynamic_sides == CRM2_BOTH_DYNAMIC ||
+        bodies->trajectory[a] || bodies->trajectory[b] || !(remaining > 0))
+        return 0;
+    crm2_jacobian_row at_end[CRM2_JOINT_ROWS];
+    crm2_compute_jacobian(world, row->joint, joint_edge->layout, bodies->transform[a].frame, bodies->transform[b].frame,
+                          at_end);
+    const float end = at_end[row->index].position, travel = end - row->jacobian.position;
+    const float tolerance = crm2_limit_tolerance(world, row),
+                start_speed =
+                    crm2_jacobian_row_speed(&row->jacobian, &bodies->start_velocity[a], &bodies->start_velocity[b]);
+    if (travel > tolerance && end > row->high - tolerance) return crm_max(start_speed, travel / remaining);
+    if (travel < -tolerance && end < row->low + tolerance) return crm_min(start_speed, travel / remaining);
+    return 0;
+}
+
+bool crm2_joint_reached_limit(const crm2_world *world, int joint) {
+    const crm2_joint_edge *joint_edge = &world->joints.edge[joint];
+    const crm2_transform *start = world->bodies.start_transform;
+    crm2_jacobian_row rows[CRM2_JOINT_ROWS];
+    crm2_compute_jacobian(world, joint, joint_edge->layout, start[joint_edge->body[0]].frame,
+                          start[joint_edge->body[1]].frame, rows);
+    crm2_joint_row row;
+    CRM_CLEAR(row);
+    row.joint = joint;
+    for (row.index = joint_edge->layout.locked; row.index < joint_edge->layout.rows; row.index++) {
+        const crm_drive drive = crm2_joint_row_drive(world, &row);
+        row.jacobian = rows[row.index];
+        row.low = drive.low;
+        row.high = drive.high;
+        if (crm2_speed_before_limit(world, &row, world->seconds) != 0) return true;
+    }
+    return false;
+}
+
+// Solves the joints alone, and starts their rows afresh from the result.
+static void crm2_apply_joint_rows(const crm2_world *world, crm2_impulse_problem *problem) {
+    crm2_factor_joint_rows(problem, CRM2_JOINT_ROW_COMPLIANCE);
+    crm2_iterate_impulses(problem, false, CRM2_UNDO_ITERATIONS);
+    for (int i = 0; i < problem->joint_row_count; i++) crm2_reset_joint_row(world, problem, &problem->joint_rows[i]);
+}
+
+// First each such row gets the speed that it surely had, and then whatever more its motor can give it.
+void crm2_undo_limit_stops(const crm2_world *world, crm2_impulse_problem *problem, float remaining) {
+    bool stopped[CRM2_MAX_IMPACT_JOINT_ROWS], any = false;
+    for (int i = 0; i < problem->joint_row_count; i++) {
+        crm2_joint_row *row = &problem->joint_rows[i];
+        const float speed = crm2_speed_before_limit(world, row, remaining);
+        any |= stopped[i] = speed != 0;
+        if (!stopped[i]) continue;
+        row->min_speed = row->max_speed = speed - row->driven_speed;
+        row->min_impulse = -CRM_HUGE;
+        row->max_impulse = CRM_HUGE;
+    }
+    if (!any) return;
+    crm2_apply_joint_rows(world, problem);
+    for (int i = 0; i < problem->joint_row_count; i++) {
+        crm2_joint_row *row = &problem->joint_rows[i];
+        if (!stopped[i]) continue;
+        const crm_drive drive = crm2_joint_row_drive(world, row);
+        if (drive.motor_force == 0 || drive.motor_speed * (row->initial_speed + row->driven_speed) <= 0) continue;
+        row->min_speed = row->max_speed = drive.motor_speed - row->driven_speed;
+        row->max_impulse = CRM2_IMPACT_DURATION * drive.motor_force;
+        row->min_impulse = -row->max_impulse;
+    }
+    crm2_apply_joint_rows(world, problem);
+}
+
+// The rows of one joint, and what their impulses add up to.
+typedef struct crm2_impact_joint {
+    int joint, first, end;
+    crm2_velocity impulse; // on b, about its anchor
+    crm2_velocity load;    // with that
+} crm2_impact_joint;
+
+static crm2_impact_joint crm2_impact_joint_at(const crm2_world *world, const crm2_impulse_problem *problem, int first) {
+    crm2_impact_joint sum;
+    CRM_CLEAR(sum);
+    sum.joint = problem->joint_rows[first].joint;
+    for (sum.first = sum.end = first; sum.end < problem->joint_row_count; sum.end++) {
+        const crm2_joint_row *row = &problem->joint_rows[sum.end];
+        if (row->joint != sum.joint) break;
+        const crm2_velocity wrench = crm2_row_wrench(world, problem, row);
+        sum.impulse.linear = crm2_add_scaled(sum.impulse.linear, wrench.linear, row->impulse);
+        sum.impulse.angular = crm2_spin_add_scaled(sum.impulse.angular, wrench.angular, row->impulse);
+    }
+    const crm2_joint_reaction *reaction = &world->joints.forces[sum.joint].reaction;
+    const float rate = world->joints.edge[sum.joint].broken ? 0 : 1 / CRM2_IMPACT_DURATION;
+    sum.load.linear = crm2_add_scaled(reaction->load_force, sum.impulse.linear, rate);
+    sum.load.angular = crm2_spin_add_scaled(reaction->load_torque, sum.impulse.angular, rate);
+    return sum;
+}
+
+static float crm2_impact_overload(const crm2_world *world, const crm2_impact_joint *joint) {
+    if (world->joints.edge[joint->joint].broken) return 0;
+    return crm2_joint_overload(world, joint->joint, joint->load.linear, joint->load.angular);
+}
+
+static void crm2_break_impact_joint(crm2_world *world, crm2_impulse_problem *problem, const crm2_impact_joint *joint) {
+    crm2_joint_reaction *reaction = &world->joints.forces[joint->joint].reaction;
+    const float before = crm2_joint_overload(world, joint->joint, reaction->load_force, reaction->load_torque);
+    const float borne =
+        before < 1 ? CRM2_BORNE_SHARE * (1 - before) / (crm2_impact_overload(world, joint) - before) : 0;
+    for (crm2_joint_row *row = &problem->joint_rows[joint->first]; row < &problem->joint_rows[joint->end]; row++) {
+        row->min_impulse = row->max_impulse = borne * row->impulse;
+        row->low = -CRM_HUGE;
+        row->high = CRM_HUGE;
+        row->locked = false;
+    }
+    reaction->load_force = joint->load.linear;
+    reaction->load_torque = joint->load.angular;
+    crm2_mark_joint_broken(world, joint->joint);
+}
+
+bool crm2_break_impact_joints(crm2_world *world, crm2_impulse_problem *problem, int round) {
+    float worst = 1;
+    for (int row = 0; row < problem->joint_row_count;) {
+        const crm2_impact_joint joint = crm2_impact_joint_at(world, problem, row);
+        const float overload = crm2_impact_overload(world, &joint);
+        if (overload > worst) worst = crm_min(overload, CRM_HUGE);
+        row = joint.end;
+    }
+    for (int row = 0; row < problem->joint_row_count && worst > 1;) {
+        const crm2_impact_joint joint = crm2_impact_joint_at(world, problem, row);
+        if (crm2_impact_overload(world, &joint) > crm2_breaking_overload(worst, round))
+            crm2_break_impact_joint(world, problem, &joint);
+        row = joint.end;
+    }
+    return worst > 1;
+}
+
+void crm2_commit_joint_impulses(crm2_world *world, crm2_impulse_problem *problem) {
+    for (int row = 0; row < problem->joint_row_count;) {
+        const crm2_impact_joint joint = crm2_impact_joint_at(world, problem, row);
+        crm2_joint_reaction *reaction = &world->joints.forces[joint.joint].reaction;
+        reaction->force = crm2_add_scaled(reaction->force, joint.impulse.linear, 1 / world->seconds);
+        reaction->torque = crm2_spin_add_scaled(reaction->torque, joint.impulse.angular, 1 / world->seconds);
+        reaction->load_force = joint.load.linear;
+        reaction->load_torque = joint.load.angular;
+        row = joint.end;
+    }
+    for (crm2_joint_row *row = problem->joint_rows; row < problem->joint_rows + problem->joint_row_count; row++) {
+        if ((row->impulse > 0 ? row->max_impulse : -row->min_impulse) < CRM_HUGE) row->impulse = 0;
+        row->min_impulse = -CRM_HUGE;
+        row->max_impulse = CRM_HUGE;
+    }
 }
 
 // An event-driven simulation over one step, with a priority queue of two kinds of event:
 //
 //   an impact           schedule.h finds its time, and resolve_impact.h resolves it and queues what follows
 //   a joint projection  projection.h corrects the paths of jointed bodies, so that their joints stay closed
+//
+// Impacts at one instant are resolved in waves: all those that are due, together, and then those that they cause
+// (Smith, Kaufman, Vouga, Tamstorf and Grinspun, "Reflections on Simultaneous Impact", 2012). So a symmetric break
+// stays symmetric, and Newton's cradle sends out one ball.
 //
 // An entry that has been superseded stays in the queue, and is skipped because its sequence number is out of date.
 // Continuous collision, called the impact pass. It runs after the contact solver, and resolves the impacts of the step
@@ -16679,6 +17302,31 @@ static bool crm2_schedule_projections(crm2_world *world) {
     return true;
 }
 
+// Whether a body has one joint and no contact, and a pair that is left to this pass.
+static bool crm2_may_swing_into_impact(const crm2_world *world, int body) {
+    const crm2_body_record *record = &world->bodies.record[body];
+    if (record->dynamic_constraints || record->fixed_constraints > 1) return false;
+    for (int edge = record->first_edge; edge; edge = crm2_next_edge(world, edge))
+        if (world->pairs.flags[edge / 2] & CRM2_PAIR_CONTINUOUS) return true;
+    return false;
+}
+
+// The fitted path of a flipper that reaches its limit is too slow until then, and would fall behind the ball. So it
+// gets a trajectory from the start of the step.
+static bool crm2_schedule_strokes(crm2_world *world) {
+    const crm2_solver *solver = world->solver;
+    for (int i = 0; i < solver->joints.count; i++) {
+        const int joint = solver->joints.at[i].index;
+        const crm2_joint_edge *joint_edge = &world->joints.edge[joint];
+        if (!crm2_one_side_is_dynamic(joint_edge->dynamic_sides) || joint_edge->broken) continue;
+        const int body = joint_edge->body[joint_edge->dynamic_sides == CRM2_ONLY_B_DYNAMIC];
+        if (crm2_may_swing_into_impact(world, body) && crm2_joint_reached_limit(world, joint) &&
+            !crm2_queue_projection(world, body, 0))
+            return false;
+    }
+    return true;
+}
+
 // Empties the queue, then sweeps the sensors to the end of the step. False when memory runs out.
 static bool crm2_process_impact_queue(crm2_world *world) {
     crm2_impacts *impacts = world->impacts;
@@ -16698,6 +17346,10 @@ static bool crm2_process_impact_queue(crm2_world *world) {
         CRM_ASSERT(toi && toi->pair == next.index);
         if (toi->sequence != next.order) continue;
         toi->sequence = 0;
+        if (next.order > impacts->wave_end || next.time > impacts->wave_time) {
+            impacts->wave_end = impacts->sequence;
+            impacts->wave_time = next.time;
+        }
         if (!crm2_resolve_impact(world, island, next.index, next.time)) return false;
     }
     for (int i = 1; i < impacts->toi_pairs.count; i++) {
@@ -16713,8 +17365,8 @@ bool crm2_resolve_impacts(crm2_world *world) {
     CRM_ASSERT(!impacts->trajectories.count && !impacts->toi_pairs.count && !impacts->queue.count);
     const bool any_separated = crm_atomic_load(&world->solver->any_joint_separated) != 0;
     if (!world->any_continuous && !world->pairs.sensors && !any_separated) return true;
-    const bool resolved = crm2_schedule_impacts(world) && (!any_separated || crm2_schedule_projections(world)) &&
-                          crm2_process_impact_queue(world);
+    const bool resolved = crm2_schedule_strokes(world) && crm2_schedule_impacts(world) &&
+                          (!any_separated || crm2_schedule_projections(world)) && crm2_process_impact_queue(world);
     for (int i = 1; i < impacts->trajectories.count; i++) {
         const crm2_body_trajectory *trajectory = &impacts->trajectories.at[i];
         if (resolved) crm2_finish_trajectory(world, trajectory);
@@ -16724,7 +17376,7 @@ bool crm2_resolve_impacts(crm2_world *world) {
     }
     for (int i = 1; i < impacts->toi_pairs.count; i++) world->pairs.pair[impacts->toi_pairs.at[i].pair].toi_pair = 0;
     impacts->trajectories.count = impacts->toi_pairs.count = impacts->queue.count = 0;
-    impacts->sequence = 0;
+    impacts->sequence = impacts->wave_end = 0;
     return resolved;
 }
 
@@ -16897,9 +17549,9 @@ void crm2_iterate_impulses(crm2_impulse_problem *problem, bool use_restitution, 
     CRM_ASSERT(problem->point_count <= CRM2_MAX_IMPACT_POINTS &&
                problem->joint_row_count <= CRM2_MAX_IMPACT_JOINT_ROWS);
     float max_residual = 0, previous = 0, tolerance = CRM2_INELASTIC_TOLERANCE;
+    if (problem->joint_row_count) tolerance = CRM2_JOINTED_TOLERANCE;
     for (int i = 0; i < problem->point_count; i++)
         if (problem->points[i].target_speed > 0) tolerance = CRM2_RESTITUTION_TOLERANCE;
-    if (problem->joint_row_count) tolerance = CRM2_JOINTED_TOLERANCE;
     const bool exact_at_once =
         problem->point_count == 1 && problem->points[0].tangent_mass == 0 && !problem->joint_row_count;
     for (int iteration = 0; iteration < iterations; iteration++) {
@@ -17021,19 +17673,28 @@ void crm2_count_slow_impact(crm2_world *world, int pair, crm2_vec normal, float 
 // An L D L^T factorisation of K = J M^-1 J^T in skyline storage. The rows come in the order of a breadth-first search
 // over the bodies, which keeps the entries of K near its diagonal.
 
-// A row with less inverse mass than this is along axes that its bodies cannot move on, and takes no impulse.
-#define CRM2_MIN_ROW_INVERSE_MASS 1e-15f
+// A row with less than this fraction of the inverse mass that it would have along its bodies' freest axes is along axes
+// that they have locked, and takes no impulse.
+#define CRM2_MIN_ROW_FREEDOM 1e-7f
 
 void crm2_joint_row_prepare(const crm2_impulse_problem *problem, crm2_joint_row *row) {
-    float diagonal = 0;
+    float diagonal = 0, freest = 0;
     for (int side = 0; side < 2; side++) {
         const crm2_inverse_mass *inverse_mass = &problem->bodies[row->body[side]].inverse_mass;
         row->angular_response[side] = crm2_inertia_apply(inverse_mass->angular, row->jacobian.angular[side]);
         diagonal += crm2_dot(row->jacobian.linear, crm2_mul(row->jacobian.linear, inverse_mass->linear)) +
                     crm2_spin_dot(row->angular_response[side], row->jacobian.angular[side]);
+        freest += crm2_length_squared(row->jacobian.linear) * crm2_largest(inverse_mass->linear);
+        for (int axis = 0; axis < CRM2_SPIN_AXES; axis++) {
+            const crm2_spin unit = crm2_spin_unit(axis);
+            freest += crm2_spin_dot(row->jacobian.angular[side], row->jacobian.angular[side]) *
+                      crm2_spin_dot(unit, crm2_inertia_apply(inverse_mass->angular, unit));
+        }
     }
-    row->effective_mass = diagonal > CRM2_MIN_ROW_INVERSE_MASS ? 1 / diagonal : 0;
+    row->effective_mass = diagonal > CRM2_MIN_ROW_FREEDOM * freest + CRM_TINY ? 1 / diagonal : 0;
     row->initial_speed = crm2_joint_row_speed(problem, row);
+    row->min_impulse = -CRM_HUGE;
+    row->max_impulse = CRM_HUGE;
 }
 
 // An entry of K: the speed that a unit impulse on row `from` gives row `to`.
@@ -17062,6 +17723,7 @@ void crm2_factor_joint_rows(crm2_impulse_problem *problem, float compliance) {
     int earliest[CRM2_MAX_IMPACT_BODIES], used = 0; // the first factored row of each body
     for (int i = 0; i < problem->body_count; i++) earliest[i] = CRM2_MAX_IMPACT_JOINT_ROWS;
     problem->factored = 0;
+    for (int i = 0; i < problem->joint_row_count; i++) problem->joint_rows[i].factored = false;
     for (int at = 0; at < problem->joint_row_count; at++) {
         crm2_joint_row *row = &problem->joint_rows[at];
         if (!row->locked || row->effective_mass == 0) continue;
@@ -17120,6 +17782,8 @@ static float crm2_solve_factored(crm2_impulse_problem *problem) {
 // An iterated row takes the smallest accumulated impulse that keeps its speed within bounds:
 //
 //   change = clamp(-impulse, effective_mass (min_speed - speed), effective_mass (max_speed - speed))
+//
+// and that is in turn clamped so that the impulse stays within its own.
 float crm2_iterate_joint_rows(crm2_impulse_problem *problem) {
     float residual = 0;
     for (int i = 0; i < problem->joint_row_count; i++) {
@@ -17128,7 +17792,8 @@ float crm2_iterate_joint_rows(crm2_impulse_problem *problem) {
         const float speed = crm2_joint_row_speed(problem, row);
         row->change = crm_clamp(-row->impulse, row->effective_mass * (row->min_speed - speed),
                                 row->effective_mass * (row->max_speed - speed));
-        if (row->change == 0) continue;
+        row->change = crm_clamp(row->change, row->min_impulse - row->impulse, row->max_impulse - row->impulse);
+        if (row->change == 0 || row->effective_mass == 0) continue;
         crm2_joint_row_apply(problem, row, row->change);
         residual += row->change * row->change / row->effective_mass;
     }
@@ -17147,6 +17812,10 @@ CRM_INTERNAL float crm2_bias_for_joints(crm2_world *world, crm2_impulse_problem 
 // Radians that a jointed body turns in one interval, and the maximum number of intervals in a step.
 #define CRM2_PROJECTION_ANGLE 0.3f
 #define CRM2_MAX_PROJECTIONS 32.0f
+
+// An interval loses about the square of its angle of the energy. So a problem with fewer rows than this, which costs
+// less, has that many times as many intervals.
+#define CRM2_PROJECTION_ROWS ((float)(12 * CRM2_DOFS))
 
 // In slops: how much of an existing linear error one interval may correct.
 #define CRM2_MAX_PROJECTION_SLOPS 40.0f
@@ -17170,7 +17839,9 @@ static float crm2_projection_interval(const crm2_world *world, const crm2_impuls
             if (crm2_length(world->joints.frames[row->joint].frame[side].position) > CRM2_SLOP * world->unit)
                 fastest = crm_max(fastest, crm2_spin_length(problem->bodies[row->body[side]].velocity.angular));
     }
-    const float intervals = remaining * crm_min(fastest / CRM2_PROJECTION_ANGLE, CRM2_MAX_PROJECTIONS / world->seconds);
+    const float refinement = crm_max(CRM2_PROJECTION_ROWS / (float)problem->joint_row_count, 1);
+    const float intervals =
+        refinement * remaining * crm_min(fastest / CRM2_PROJECTION_ANGLE, CRM2_MAX_PROJECTIONS / world->seconds);
     return remaining / crm_max(crm_round(intervals + 0.4f), 1);
 }
 
@@ -17236,23 +17907,9 @@ static void crm2_solve_projection(const crm2_world *world, crm2_impulse_problem 
     for (int i = 0; i < problem->body_count; i++) problem->bodies[i].velocity = best[i];
 }
 
-// Adds the impulses to the mean forces that the joints report.
-static void crm2_add_joint_reactions(crm2_world *world, const crm2_impulse_problem *problem) {
-    for (int i = 0; i < problem->joint_row_count; i++) {
-        const crm2_joint_row *row = &problem->joint_rows[i];
-        crm2_joint_reaction *reaction = &world->joints.forces[row->joint].reaction;
-        const crm2_vec arm =
-            crm2_rotate(problem->bodies[row->body[1]].frame.rot, world->joints.frames[row->joint].frame[1].position);
-        const float force = row->impulse / world->seconds;
-        reaction->force = crm2_add_scaled(reaction->force, row->jacobian.linear, force);
-        reaction->torque = crm2_spin_add_scaled(
-            reaction->torque, crm2_spin_sub(row->jacobian.angular[1], crm2_cross(arm, row->jacobian.linear)), force);
-    }
-}
-
 float crm2_bias_for_joints(crm2_world *world, crm2_impulse_problem *problem, float remaining) {
     const float seconds = crm2_projection_interval(world, problem, remaining);
-    crm2_add_joint_reactions(world, problem);
+    crm2_commit_joint_impulses(world, problem);
     // Restitution that was scaled back to keep the energy must not return.
     for (int i = 0; i < problem->point_count; i++) {
         crm2_impact_point *point = &problem->points[i];
@@ -17281,7 +17938,7 @@ static void crm2_record_hit(crm2_world *world, const crm2_impact_island *island,
     const bool same_instant = toi->hits > 0 && closed_since < world->pairs.pair[pair].slop;
     toi->simultaneous_hits = same_instant ? toi->simultaneous_hits + 1 : 0;
     toi->hit_time = island->time;
-    toi->hits++;
+    if (!toi->hits++) toi->first_separation = island->contacts[0].manifold.separation;
     // A sweep can see a closing speed that no impulse removes, above all the bias of a joint projection. It would stop
     // the pair at this instant until the budget ran out.
     const int limit = island->problem.joint_row_count ? (int)CRM2_MAX_JOINTED_HITS : 2 * CRM2_MAX_SIMULTANEOUS_HITS;
@@ -17292,6 +17949,20 @@ static void crm2_record_hit(crm2_world *world, const crm2_impact_island *island,
     }
 }
 
+// The solver was still trying to stop a jointed body that a core sweep has now stopped. Its forces would warm start the
+// next step, and throw a ragdoll back up from the floor.
+static void crm2_forget_solver_forces(crm2_world *world, const crm2_impact_island *island) {
+    for (int i = 0; i < island->problem.joint_row_count; i++)
+        CRM_CLEAR(world->joints.forces[island->problem.joint_rows[i].joint].row);
+    for (int i = 0; i < island->contact_count; i++) {
+        if (!world->pairs.point_count[island->contacts[i].pair]) continue;
+        crm2_contact_forces *forces = &crm2_contact_of(world, island->contacts[i].pair)->forces;
+        const float total = forces->total_normal_impulse;
+        CRM_CLEAR(*forces);
+        forces->total_normal_impulse = total;
+    }
+}
+
 bool crm2_resolve_impact(crm2_world *world, crm2_impact_island *island, int pair, double time) {
     CRM_ASSERT(crm2_toi_pair_of(world, pair) && !(world->pairs.flags[pair] & CRM2_PAIR_SENSOR));
     const crm2_pair_bodies bodies = world->pairs.bodies[pair];
@@ -17299,8 +17970,10 @@ bool crm2_resolve_impact(crm2_world *world, crm2_impact_island *island, int pair
         return crm2_resolve_frozen_impact(world, pair, time);
     if (!crm2_gather_impact_island(world, island, pair, time)) return crm2_resume_sweep(world, pair, time);
 
-    if (!crm2_solve_impact_island(world, island, crm2_toi_pair_of(world, pair)->core_sweep)) return false;
+    const bool core_sweep = crm2_toi_pair_of(world, pair)->core_sweep;
+    if (!crm2_solve_impact_island(world, island, core_sweep)) return false;
     if (!crm2_impact_is_in_range(world, &island->problem)) return crm2_abandon_impact_island(world, island);
+    if (core_sweep && island->problem.joint_row_count) crm2_forget_solver_forces(world, island);
     crm2_record_hit(world, island, pair);
     crm2_solve_accelerations(world, island);
     crm2_depenetrate(world, island);
@@ -17345,8 +18018,8 @@ bool crm2_abandon_impact_island(crm2_world *world, const crm2_impact_island *isl
     int fastest = 0;
     for (int i = 0; i < problem->joint_row_count; i++) {
         crm2_joint_reaction *reaction = &world->joints.forces[problem->joint_rows[i].joint].reaction;
-        reaction->force = crm2_zero();
-        reaction->torque = crm2_spin_zero();
+        reaction->force = reaction->load_force = crm2_zero();
+        reaction->torque = reaction->load_torque = crm2_spin_zero();
     }
     for (int i = 0; i < problem->body_count; i++) {
         const crm2_impact_body *body = &problem->bodies[i];
@@ -17842,6 +18515,205 @@ void crm2_finish_trajectory(crm2_world *world, const crm2_body_trajectory *traje
     crm2_invalidate_pairs(world, body);
 }
 
+// Passes bodies from the solver's batches to a feature's objects, and their pushes back.
+//
+// An object sees a body without the warm start of its contacts and joints. With it, a stiff rope that holds a heavy
+// load through a light body would answer late, and feed an oscillation. Without it a body of mass m acts as a damped
+// spring of stiffness m / h^2, which is stable at any ratio of masses. The stretch of that spring is the body's lag.
+
+// Gives each island a substep rate of its own, so that its contacts are as stiff as its loads need and no stiffer.
+//
+// A soft contact's frequency is a fixed fraction of the substep rate. So at m times the rate it is m^2 times as stiff
+// for m times the work, and nothing else changes: the masses stay true, and momentum exact.
+
+// The multiplier m goes 1, 1.5, 2, 3, 4, 6 and so on up to 64. Islands at the same level can share SIMD batches.
+enum { CRM2_SUBSTEP_LEVELS = 13 };
+
+CRM_INLINE float crm2_level_multiplier(int level) { return (float)((2 + level % 2) << level / 2) / 2; }
+
+// The length of a substep and the softness of constraints at a level, for the step that is being taken.
+CRM_INTERNAL crm2_step_context crm2_step_context_at(const crm2_world *world, int level, bool heavy_impact);
+
+// The lower of `level` and the highest that an island can afford.
+CRM_INTERNAL int crm2_affordable_level(const crm2_island *island, int level);
+
+// The level for an island with new bodies, whose loads are not known yet.
+CRM_INTERNAL int crm2_first_step_level(const crm2_world *world, const crm2_island *island);
+
+// The level at which a pair that is flagged as CRM2_PAIR_HEAVY_IMPACT stops its heavier body in a short distance.
+CRM_INTERNAL int crm2_heavy_impact_level(const crm2_world *world, const crm2_island *island, int pair);
+
+// Before a step's solve: raises the level of each island whose jointed bodies turn too fast for it. True if any rises.
+CRM_INTERNAL bool crm2_raise_levels_for_joints(crm2_world *world, const crm_sort_item *joints);
+
+// Whether an island's strains are to be measured in this step.
+CRM_INTERNAL bool crm2_strain_is_due(const crm2_world *world, const crm2_island *island);
+
+// Once an island's strains have been measured: sets the level for its next step. True if that is a change.
+CRM_INTERNAL bool crm2_update_substep_level(crm2_world *world, const crm2_island *island);
+
+// Lag raises an island's substep rate by sixteen at most, which makes it 256 times smaller.
+enum { CRM2_MAX_LAG_LEVEL = 8 };
+
+// In slops. Halving the rate makes a lag four times as large, so a level is held down to this, which leaves a factor of
+// two.
+#define CRM2_LOW_LAG 0.125f
+
+void crm2_release_coupling(crm_memory *memory, crm2_coupling *coupling) {
+    CRM_RELEASE(memory, coupling->edges);
+    CRM_RELEASE(memory, coupling->has_edge);
+    CRM_RELEASE(memory, coupling->objects);
+    CRM_RELEASE(memory, coupling->bodies);
+}
+
+void crm2_begin_coupling_edges(crm2_world *world) {
+    crm2_coupling *coupling = &world->solver->coupling;
+    coupling->previous_edge_count = coupling->edges.count;
+    coupling->edges.count = 0;
+}
+
+void crm2_end_coupling_edges(crm2_world *world) {
+    const crm2_coupling *coupling = &world->solver->coupling;
+    world->awake_graph_changed |= coupling->edges.count != coupling->previous_edge_count;
+}
+
+bool crm2_add_coupling_edge(crm2_world *world, int object, int body) {
+    crm2_coupling *coupling = &world->solver->coupling;
+    const int count = coupling->edges.count + 1;
+    CRM_ASSERT(crm2_body_is(world, body, CRM2_IS_DYNAMIC) && crm2_body_is(world, body, CRM2_IS_AWAKE));
+    if (!CRM_RESERVE(&world->memory, coupling->has_edge, world->bodies.slots.all.count) ||
+        !CRM_RESERVE(&world->memory, coupling->objects, count) ||
+        !CRM_RESERVE(&world->memory, coupling->bodies, count) || !CRM_RESERVE(&world->memory, coupling->edges, count))
+        return false;
+    crm2_coupling_edge *edge = &coupling->edges.at[coupling->edges.count++];
+    world->awake_graph_changed |= edge->object != object || edge->body != body;
+    edge->object = object;
+    edge->body = body;
+    return true;
+}
+
+void crm2_link_coupling_edges(crm2_world *world) {
+    const crm2_solver *solver = world->solver;
+    for (int i = solver->coupling.edges.count - 1; i >= 0; i--) {
+        crm2_coupling_edge *edge = &solver->coupling.edges.at[i];
+        crm2_island *island = &solver->islands.at[solver->island_of.at[edge->body]];
+        edge->next = island->first_coupling_edge;
+        island->first_coupling_edge = i + 1;
+    }
+}
+
+static const int crm2_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+
+static crm2_velocity crm2_velocity_x8_lane(const crm2_velocity_x8 *wide, int lane) {
+    crm2_velocity lanes[CRM_LANES];
+    CRM_SCATTER(*wide, lanes, crm2_lanes_in_order);
+    return lanes[lane];
+}
+
+static void crm2_velocity_x8_set_lane(crm2_velocity_x8 *wide, int lane, const crm2_velocity *velocity) {
+    crm2_velocity lanes[CRM_LANES];
+    CRM_SCATTER(*wide, lanes, crm2_lanes_in_order);
+    lanes[lane] = *velocity;
+    CRM_GATHER(*wide, lanes, crm2_lanes_in_order);
+}
+
+// Sets what a batch holds for a body, in its own lane and in those that repeat it.
+static void crm2_set_body_lanes(const crm2_body_batch *batch, crm2_velocity_x8 *wide, const crm2_coupled_body *coupled,
+                                const crm2_velocity *velocity) {
+    for (int lane = coupled->slot % CRM_LANES; lane < CRM_LANES && batch->body[lane] == coupled->body; lane++)
+        crm2_velocity_x8_set_lane(wide, lane, velocity);
+}
+
+static void crm2_list_coupled_island(crm2_solver *solver, crm2_island *island) {
+    crm2_coupling *coupling = &solver->coupling;
+    coupling->objects.count = coupling->bodies.count = island->coupling_flags = 0;
+    for (int i = island->first_coupling_edge, object = 0; i; i = coupling->edges.at[i - 1].next) {
+        const crm2_coupling_edge *edge = &coupling->edges.at[i - 1];
+        if (edge->object != object) object = coupling->objects.at[coupling->objects.count++] = edge->object;
+        coupling->has_edge.at[edge->body] = true;
+    }
+    for (int slot = 0; slot < island->body_count; slot++) {
+        const int body = solver->bodies.at[island->first_body + slot];
+        if (!coupling->has_edge.at[body]) continue;
+        coupling->has_edge.at[body] = false;
+        crm2_coupled_body *coupled = &coupling->bodies.at[coupling->bodies.count++];
+        coupled->body = body;
+        coupled->slot = slot;
+    }
+}
+
+// The body table's velocity already has the contacts' warm start in it.
+static void crm2_read_coupled_body(const crm2_body_batch *batch, crm2_coupled_body *coupled) {
+    const int lane = coupled->slot % CRM_LANES;
+    const crm2_transform_x8 wide = {crm2_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
+    crm2_transform transforms[CRM_LANES];
+    float linear_decay[CRM_LANES], angular_decay[CRM_LANES];
+    CRM_SCATTER(wide, transforms, crm2_lanes_in_order);
+    crm_lanes_store(linear_decay, batch->linear_decay);
+    crm_lanes_store(angular_decay, batch->angular_decay);
+    coupled->frame = transforms[lane].frame;
+    coupled->velocity = crm2_velocity_x8_lane(&batch->free_velocity, lane);
+    coupled->saved_gain = crm2_velocity_x8_lane(&batch->velocity_gain, lane);
+    coupled->free_change.linear =
+        crm2_add_scaled(coupled->saved_gain.linear, coupled->velocity.linear, -linear_decay[lane]);
+    coupled->free_change.angular =
+        crm2_spin_add_scaled(coupled->saved_gain.angular, coupled->velocity.angular, -angular_decay[lane]);
+    CRM_CLEAR(coupled->push);
+}
+
+void crm2_begin_coupled_substep(crm2_world *world, int island, const crm2_step_context *context,
+                                crm2_body_batch *batches, int index) {
+    crm2_coupling *coupling = &world->solver->coupling;
+    if (index == 0) crm2_list_coupled_island(world->solver, &world->solver->islands.at[island]);
+    const crm2_coupled_substep substep = {island,
+                                          index,
+                                          context->substeps,
+                                          coupling->objects.at,
+                                          coupling->objects.count,
+                                          coupling->bodies.at,
+                                          coupling->bodies.count};
+    for (int i = 0; i < substep.body_count; i++)
+        crm2_read_coupled_body(&batches[substep.bodies[i].slot / CRM_LANES], &substep.bodies[i]);
+    for (int i = 0; i < CRM2_FEATURES; i++)
+        if (world->features.at[i].substep) world->features.at[i].substep(world, &substep);
+    for (int i = 0; i < substep.body_count; i++) {
+        const crm2_coupled_body *coupled = &substep.bodies[i];
+        if (crm2_velocity_is_zero(&coupled->push)) continue;
+        crm2_body_batch *batch = &batches[coupled->slot / CRM_LANES];
+        const crm2_velocity gain = {crm2_add(coupled->saved_gain.linear, coupled->push.linear),
+                                    crm2_spin_add(coupled->saved_gain.angular, coupled->push.angular)};
+        crm2_set_body_lanes(batch, &batch->velocity_gain, coupled, &gain);
+    }
+}
+
+// A body that was pushed moves by semi-implicit Euler, like any that a constraint acts on.
+void crm2_end_coupled_substep(crm2_world *world, crm2_body_batch *batches) {
+    const crm2_coupling *coupling = &world->solver->coupling;
+    const crm2_velocity zero = {crm2_zero(), crm2_spin_zero()};
+    for (int i = 0; i < coupling->bodies.count; i++) {
+        const crm2_coupled_body *coupled = &coupling->bodies.at[i];
+        if (crm2_velocity_is_zero(&coupled->push)) continue;
+        crm2_body_batch *batch = &batches[coupled->slot / CRM_LANES];
+        crm2_set_body_lanes(batch, &batch->velocity_gain, coupled, &coupled->saved_gain);
+        crm2_set_body_lanes(batch, &batch->verlet_term, coupled, &zero);
+        world->bodies.sweep[coupled->body].flags |= CRM2_IS_COUPLED;
+    }
+}
+
+void crm2_limit_coupling_lag(crm2_world *world, int body, float lag) {
+    const crm2_island *island = &world->solver->islands.at[world->solver->island_of.at[body]];
+    const float thickness = crm_max(2 * world->bodies.sweep[body].min_extent, CRM2_MIN_THICKNESS * world->unit);
+    const float slop = crm_min(CRM2_SLOP * world->unit, CRM2_SLOP_PER_THICKNESS * thickness);
+    if (!(lag > CRM2_LOW_LAG * slop)) return;
+    int level = island->level;
+    for (; lag > slop && level < CRM2_MAX_LAG_LEVEL; lag /= 4) level += 2; // two levels double the rate
+    level = crm2_affordable_level(island, crm_min_int(level, CRM2_MAX_LAG_LEVEL));
+    if (level >= island->level) world->bodies.substeps[world->solver->bodies.at[island->first_body]].spare_time = 0;
+    crm2_substep_state *state = &world->bodies.substeps[body];
+    world->awake_graph_changed |= level > state->level;
+    state->level = crm_max_int(state->level, level);
+}
+
 // Per-body bookkeeping after the solver, and the rule for when an island may sleep.
 // The end of a step: applied forces are cleared, kinematic bodies stop at their targets, and resting islands sleep.
 
@@ -17897,13 +18769,15 @@ static bool crm2_accelerates_steadily(const crm2_world *world, int body) {
 
 // An island must be supported by a static or kinematic body, or else be all but motionless: a body that drifts slowly
 // through space keeps going. A running motor or a moving surface keeps it awake.
-static bool crm2_island_may_sleep(crm2_world *world, const int *island_bodies, int count) {
+static bool crm2_island_may_sleep(crm2_world *world, const int *island_bodies, int count, int coupling_flags) {
     const crm2_body_table *bodies = &world->bodies;
+    if (coupling_flags & CRM2_COUPLING_RESTLESS) return false;
     for (int i = 0; i < count; i++)
         if (bodies->sweep[island_bodies[i]].sleep_time < CRM2_SLEEP_TIME) return false;
     for (int i = 0; i < count; i++)
         if (crm2_accelerates_steadily(world, island_bodies[i])) return false;
-    bool supported = false, motionless = true, driven = false;
+    bool supported = coupling_flags & CRM2_COUPLING_SUPPORTS, motionless = !(coupling_flags & CRM2_COUPLING_DRIFTS);
+    bool driven = false;
     for (int i = 0; i < count && !driven; i++) {
         const crm2_body_sweep *sweep = &bodies->sweep[island_bodies[i]];
         const crm2_velocity *velocity = &bodies->velocity[island_bodies[i]];
@@ -17931,7 +18805,7 @@ void crm2_sleep_islands(crm2_world *world) {
     for (int i = 0; !world->never_sleep && i < solver->islands.count; i++) {
         const int *island_bodies = solver->bodies.at + solver->islands.at[i].first_body,
                   count = solver->islands.at[i].body_count;
-        if (!crm2_island_may_sleep(world, island_bodies, count)) continue;
+        if (!crm2_island_may_sleep(world, island_bodies, count, solver->islands.at[i].coupling_flags)) continue;
         for (int j = 0; j < count; j++) crm2_sleep_body(world, island_bodies[j]);
     }
 }
@@ -18034,13 +18908,13 @@ static void crm2_brake_bodies(crm2_world *world, crm2_body_batch *batch, const c
 //   free_velocity = v + velocity_gain - decay v
 //   v             = free_velocity + warm_start
 //
-// In the first substep, v in the second line is the velocity from before the contacts' warm start.
-void crm2_integrate_velocities(crm2_world *world, crm2_body_batch *batch, bool first) {
+// When the contacts have just been `warm_started`, v in the second line is the velocity from before that.
+void crm2_integrate_velocities(crm2_world *world, crm2_body_batch *batch, bool first, bool warm_started) {
     crm2_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);
     const crm2_velocity_x8 warm_start = {crm2_vec_x8_sub(v.linear, batch->free_velocity.linear),
                                          crm2_spin_x8_sub(v.angular, batch->free_velocity.angular)};
-    if (first) v = batch->free_velocity;
+    if (warm_started) v = batch->free_velocity;
     const crm2_vec_x8 linear_change =
         crm2_vec_x8_sub_scaled(batch->velocity_gain.linear, v.linear, batch->linear_decay);
     const crm2_spin_x8 angular_change =
@@ -18122,34 +18996,6 @@ void crm2_store_bodies(crm2_world *world, const crm2_body_batch *batch) {
 // it through the whole step. None of this depends on the hardware or the number of threads, and it is kept for as long
 // as the same bodies and contacts are awake.
 
-// Gives each island a substep rate of its own, so that its contacts are as stiff as its loads need and no stiffer.
-//
-// A soft contact's frequency is a fixed fraction of the substep rate. So at m times the rate it is m^2 times as stiff
-// for m times the work, and nothing else changes: the masses stay true, and momentum exact.
-
-// The multiplier m goes 1, 1.5, 2, 3, 4, 6 and so on up to 64. Islands at the same level can share SIMD batches.
-enum { CRM2_SUBSTEP_LEVELS = 13 };
-
-CRM_INLINE float crm2_level_multiplier(int level) { return (float)((2 + level % 2) << level / 2) / 2; }
-
-// The length of a substep and the softness of constraints at a level, for the step that is being taken.
-CRM_INTERNAL crm2_step_context crm2_step_context_at(const crm2_world *world, int level, bool heavy_impact);
-
-// The lower of `level` and the highest that an island can afford.
-CRM_INTERNAL int crm2_affordable_level(const crm2_island *island, int level);
-
-// The level for an island with new bodies, whose loads are not known yet.
-CRM_INTERNAL int crm2_first_step_level(const crm2_world *world, const crm2_island *island);
-
-// The level at which a pair that is flagged as CRM2_PAIR_HEAVY_IMPACT stops its heavier body in a short distance.
-CRM_INTERNAL int crm2_heavy_impact_level(const crm2_world *world, const crm2_island *island, int pair);
-
-// Whether an island's strains are to be measured in this step.
-CRM_INTERNAL bool crm2_strain_is_due(const crm2_world *world, const crm2_island *island);
-
-// Once an island's strains have been measured: sets the level for its next step. True if that is a change.
-CRM_INTERNAL bool crm2_update_substep_level(crm2_world *world, const crm2_island *island);
-
 #include <string.h>
 
 void crm2_release_solver(crm_memory *memory, crm2_solver *solver) {
@@ -18165,6 +19011,7 @@ void crm2_release_solver(crm_memory *memory, crm2_solver *solver) {
     CRM_RELEASE(memory, solver->groups);
     CRM_RELEASE(memory, solver->body_batches);
     CRM_RELEASE(memory, solver->contact_batches);
+    crm2_release_coupling(memory, &solver->coupling);
     CRM_RELEASE(memory, solver->joints);
     CRM_RELEASE(memory, solver->scratch_joints);
     CRM_RELEASE(memory, solver->runs);
@@ -18222,7 +19069,7 @@ static bool crm2_list_contacts(crm2_world *world) {
     return CRM_RESERVE(&world->memory, solver->contacts, count);
 }
 
-// Lists a dynamic body of each awake joint in scratch_joints, and merges the islands of its bodies.
+// Lists the awake joints in scratch_joints, each with a dynamic body for its key, and merges their bodies' islands.
 static bool crm2_list_joints(crm2_world *world) {
     crm2_solver *solver = world->solver;
     crm2_link_table *links = &solver->links;
@@ -18245,7 +19092,9 @@ static bool crm2_list_joints(crm2_world *world) {
             if (!crm2_side_is_dynamic((int)dynamic_sides, edge % 2) || listed_by_other) continue;
             if (dynamic_sides == CRM2_BOTH_DYNAMIC)
                 crm2_join_islands(solver->parent.at, body, crm2_joint_other(world, edge));
-            solver->scratch_joints.at[solver->joints.count++].index = body;
+            crm_sort_item *item = &solver->scratch_joints.at[solver->joints.count++];
+            item->key = (uint32_t)body;
+            item->index = edge / 2;
         }
     }
     return true;
@@ -18261,7 +19110,7 @@ static bool crm2_number_islands(crm2_world *world) {
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         if (!crm2_body_is(world, body, CRM2_IS_DYNAMIC)) continue;
-        const crm2_island island = {0, 0, 0, 0, 0, 0, false, false, 0, CRM_HUGE, CRM_HUGE, 0};
+        const crm2_island island = {0, 0, 0, 0, 0, 0, false, false, 0, CRM_HUGE, CRM_HUGE, 0, 0, 0, 0, 0};
         CRM_ASSERT(parent[body] <= body);
         const bool root = parent[body] == body;
         if (root && !CRM_PUSH(&world->memory, solver->islands, island)) return false;
@@ -18278,7 +19127,8 @@ static bool crm2_number_islands(crm2_world *world) {
         own->level = crm_max_int(own->level, world->bodies.substeps[body].level);
     }
     for (int i = 0; i < solver->joints.count; i++)
-        solver->islands.at[island_of[solver->scratch_joints.at[i].index]].joint_count++;
+        solver->islands.at[island_of[solver->scratch_joints.at[i].key]].joint_count++;
+    crm2_link_coupling_edges(world);
     bool any_heavy_impact = false;
     for (int i = 0; i < solver->contacts.count; i++) {
         solver->islands.at[island_of[solver->scratch_contacts.at[i].body[1]]].contact_count++;
@@ -18308,11 +19158,13 @@ static bool crm2_pack_islands(crm2_world *world, int key, crm2_packing *packed) 
     for (int i = 0, cost = CRM2_GROUP_COST; i < solver->islands.count; i++) {
         crm2_island *island = &solver->islands.at[i];
         if (crm2_island_key(island) != key) continue;
-        if (cost >= CRM2_GROUP_COST) {
+        const bool coupled = island->first_coupling_edge != 0;
+        if (cost >= CRM2_GROUP_COST || coupled) {
             if (!CRM_RESERVE(&world->memory, solver->groups, solver->groups.count + 1)) return false;
             crm2_group *fresh = &solver->groups.at[solver->groups.count++];
             fresh->level = island->level;
             fresh->heavy_impact = island->heavy_impact;
+            fresh->coupled_island = coupled ? i : -1;
             fresh->first_body = packed->bodies;
             fresh->first_contact = packed->contacts;
             fresh->body_count = fresh->contact_count = cost = 0;
@@ -18326,7 +19178,7 @@ static bool crm2_pack_islands(crm2_world *world, int key, crm2_packing *packed) 
         packed->bodies += island->body_count;
         packed->contacts += island->contact_count;
         packed->joints += island->joint_count;
-        cost += crm2_island_cost(island);
+        cost += coupled ? (int)CRM2_GROUP_COST : crm2_island_cost(island);
         island->body_count = 0;
     }
     return true;
@@ -18336,6 +19188,7 @@ static bool crm2_pack_islands(crm2_world *world, int key, crm2_packing *packed) 
 static bool crm2_group_islands(crm2_world *world) {
     crm2_solver *solver = world->solver;
     unsigned keys = 0;
+    crm2_raise_levels_for_joints(world, solver->scratch_joints.at);
     for (int i = 0; i < solver->islands.count; i++) {
         // An island has the highest level of any that merged into it, if it can afford that.
         crm2_island *island = &solver->islands.at[i];
@@ -18436,6 +19289,10 @@ bool crm2_build_islands(crm2_world *world) {
         return false;
     for (int i = 0; i < world->bodies.stepped_count; i++)
         solver->parent.at[world->bodies.stepped[i]] = world->bodies.stepped[i];
+    const crm2_coupling_edge *edges = solver->coupling.edges.at;
+    for (int i = 1; i < solver->coupling.edges.count; i++)
+        if (edges[i].object == edges[i - 1].object)
+            crm2_join_islands(solver->parent.at, edges[i].body, edges[i - 1].body);
     if (!crm2_list_joints(world) || !crm2_list_contacts(world) || !crm2_number_islands(world) ||
         !crm2_group_islands(world))
         return false;
@@ -18443,8 +19300,169 @@ bool crm2_build_islands(crm2_world *world) {
     return true;
 }
 
+// A broken lane of a batch has no effective mass and no drives, so the solver goes on without it.
+
+float crm2_joint_overload(const crm2_world *world, int joint, crm2_vec force, crm2_spin torque) {
+    const crm2_joint_setting *setting = &world->joints.setting[joint];
+    return crm_max(setting->break_force > 0 ? crm2_length(force) / setting->break_force : 0,
+                   setting->break_torque > 0 ? crm2_spin_length(torque) / setting->break_torque : 0);
+}
+
+void crm2_mark_joint_broken(crm2_world *world, int joint) {
+    world->joints.edge[joint].broken = true;
+    crm_atomic_store(&world->solver->any_joint_broken, 1);
+}
+
+CRM_INLINE crm_lanes crm2_batch_overload(const crm2_joint_batch *batch, crm2_velocity_x8 load) {
+    return crm_lanes_keep(batch->intact,
+                          crm_lanes_max(crm_lanes_ratio(crm2_vec_x8_length(load.linear), batch->break_force),
+                                        crm_lanes_ratio(crm2_spin_x8_length(load.angular), batch->break_torque)));
+}
+
+static void crm2_disable_joint_lanes(crm2_joint_batch *batch, crm_lanes mask) {
+    batch->intact = crm_lanes_select(mask, crm_lanes_zero(), batch->intact);
+    for (int i = 0; i < batch->layout.rows; i++) {
+        batch->rows[i].impulse = crm_lanes_keep(batch->intact, batch->rows[i].impulse);
+        if (i < batch->layout.locked) continue;
+        crm2_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
+        crm_lanes *const fields[] = {&drives->spring,    &drives->motor,   &drives->limit,
+                                     &drives->stiffness, &drives->damping, &drives->max_motor};
+        for (int j = 0; j < CRM_COUNT(fields); j++) *fields[j] = crm_lanes_keep(batch->intact, *fields[j]);
+    }
+}
+
+// Breaks the lanes whose overload is more than `threshold`.
+static void crm2_break_joint_lanes(crm2_world *world, const crm2_link_table *links, const crm2_step_context *context,
+                                   crm2_joint_batch *batch, float threshold) {
+    const crm2_joint_impulse impulse = crm2_total_joint_impulse(batch);
+    const crm2_velocity_x8 load = crm2_next_joint_load(batch, context, impulse.about_anchor);
+    const crm_lanes after = crm2_batch_overload(batch, load), mask = crm_lanes_less(crm_lanes_splat(threshold), after);
+    if (!crm_lanes_bits(mask)) return;
+    const crm_lanes before = crm2_batch_overload(batch, crm2_next_joint_load(batch, context, crm2_velocity_x8_zero()));
+    const crm_lanes room = crm_lanes_max(crm_lanes_sub(crm_lanes_splat(1), before), crm_lanes_zero());
+    // The other joints of a loop are iterated, and could not take up what one of them gave back.
+    const crm_lanes borne = crm_lanes_keep(
+        mask, batch->in_loop ? crm_lanes_splat(1)
+                             : crm_lanes_scale(crm_lanes_ratio(room, crm_lanes_sub(after, before)), CRM2_BORNE_SHARE));
+    for (int side = 0; side < 2; side++) {
+        if (!batch->dynamic[side]) continue;
+        crm2_velocity_x8 sum;
+        CRM_GATHER(sum, links->impulse, batch->body[side]);
+        sum =
+            crm2_velocity_x8_add_scaled(sum, impulse.on_body[side], crm_lanes_keep(mask, crm_lanes_offset(borne, -1)));
+        CRM_SCATTER(sum, links->impulse, batch->body[side]);
+    }
+    batch->reaction.impulse = crm2_velocity_x8_add_scaled(batch->reaction.impulse, impulse.about_anchor, borne);
+    batch->reaction.load.linear = crm2_vec_x8_select(mask, load.linear, batch->reaction.load.linear);
+    batch->reaction.load.angular = crm2_spin_x8_select(mask, load.angular, batch->reaction.load.angular);
+    crm2_disable_joint_lanes(batch, mask);
+    for (unsigned lanes = crm_lanes_bits(mask); lanes; lanes &= lanes - 1)
+        crm2_mark_joint_broken(world, batch->joint[crm_lowest_bit(lanes)]);
+}
+
+bool crm2_break_batched_joints(crm2_world *world, const crm2_link_table *links, const crm2_step_context *context,
+                               crm2_joint_batch *batches, int count, int round) {
+    float worst = 1;
+    for (const crm2_joint_batch *batch = batches; batch < batches + count; batch++) {
+        if (!batch->breakable) continue;
+        const crm2_velocity_x8 load =
+            crm2_next_joint_load(batch, context, crm2_total_joint_impulse(batch).about_anchor);
+        float overloads[CRM_LANES];
+        crm_lanes_store(overloads, crm2_batch_overload(batch, load));
+        for (int lane = 0; lane < CRM_LANES; lane++)
+            if (overloads[lane] > worst) worst = crm_min(overloads[lane], CRM_HUGE);
+    }
+    for (int i = 0; i < count && worst > 1; i++)
+        if (batches[i].breakable)
+            crm2_break_joint_lanes(world, links, context, &batches[i], crm2_breaking_overload(worst, round));
+    for (int i = 0; i < count && worst > 1; i++) batches[i].cold |= batches[i].in_loop;
+    return worst > 1;
+}
+
+CRM_INLINE float crm2_mean_overload(const crm2_world *world, int joint) {
+    const crm2_joint_reaction *reaction = &world->joints.forces[joint].reaction;
+    return world->joints.edge[joint].broken ? CRM_HUGE
+                                            : crm2_joint_overload(world, joint, reaction->force, reaction->torque);
+}
+
+// The moving average lags a force that has just begun. A step that lasts as long as the average does shows it in full,
+// and breaks the worst joint of each island in which none has broken yet.
+static void crm2_break_by_mean_force(crm2_world *world) {
+    const crm2_solver *solver = world->solver;
+    if (world->seconds < 0.99f * CRM2_IMPACT_DURATION) return;
+    for (int i = 0; i < solver->islands.count; i++) solver->islands.at[i].overload = 1;
+    for (int i = 0; i < solver->joints.count; i++) {
+        const int joint = solver->joints.at[i].index;
+        if (world->joints.edge[joint].dynamic_sides == CRM2_JOINT_INACTIVE) continue; // a body has blown up
+        crm2_island *island = crm2_island_of_joint(world, joint);
+        const float overload = crm2_mean_overload(world, joint);
+        if (overload > island->overload) island->overload = overload;
+    }
+    for (int i = 0; i < solver->joints.count; i++) {
+        const int joint = solver->joints.at[i].index;
+        if (world->joints.edge[joint].broken || world->joints.edge[joint].dynamic_sides == CRM2_JOINT_INACTIVE)
+            continue;
+        const float threshold = crm2_breaking_overload(crm2_island_of_joint(world, joint)->overload, 0);
+        if (!(crm2_mean_overload(world, joint) > threshold)) continue;
+        crm2_joint_reaction *reaction = &world->joints.forces[joint].reaction;
+        reaction->load_force = reaction->force;
+        reaction->load_torque = reaction->torque;
+        crm2_mark_joint_broken(world, joint);
+    }
+}
+
+CRM_INLINE bool crm2_joint_is_broken(const crm2_world *world, int joint) {
+    return crm_slots_in_use(&world->joints.slots, joint) && world->joints.edge[joint].broken;
+}
+
+// The force at which it gave way: the load that broke it, scaled back to its threshold.
+static float crm2_breaking_force(const crm2_world *world, int joint) {
+    const crm2_joint_reaction *reaction = &world->joints.forces[joint].reaction;
+    const float force = crm2_length(reaction->load_force) /
+                        crm_max(crm2_joint_overload(world, joint, crm2_zero(), reaction->load_torque), 1);
+    const float threshold = world->joints.setting[joint].break_force;
+    return threshold > 0 ? crm_min(force, threshold) : force;
+}
+
+bool crm2_report_breaks(crm2_world *world) {
+    if (world->joints.breakable) crm2_break_by_mean_force(world);
+    if (!crm_atomic_load(&world->solver->any_joint_broken) || !crm2_wants_event(world, CRM_JOINT_BREAK)) return true;
+    for (int joint = 1; joint < world->joints.slots.all.count; joint++) {
+        if (!crm2_joint_is_broken(world, joint)) continue;
+        crm2_event event;
+        CRM_CLEAR(event);
+        event.type = CRM_JOINT_BREAK;
+        event.time = world->seconds;
+        event.joint = crm2_joint_handle(world, joint);
+        event.body_a = crm2_joint_body(world, joint, 0);
+        event.body_b = crm2_joint_body(world, joint, 1);
+        event.point = crm2_joint_anchor(world, joint, 1);
+        event.force = crm2_breaking_force(world, joint);
+        if (!CRM_PUSH(&world->memory, world->pending_events, event)) return false;
+    }
+    return true;
+}
+
+void crm2_finish_breaks(crm2_world *world, bool step_succeeded) {
+    if (!crm_atomic_load(&world->solver->any_joint_broken)) return;
+    crm_atomic_store(&world->solver->any_joint_broken, 0);
+    for (int joint = 1; joint < world->joints.slots.all.count; joint++) {
+        if (!crm2_joint_is_broken(world, joint)) continue;
+        crm2_joint_reaction *reaction = &world->joints.forces[joint].reaction;
+        reaction->load_force = crm2_zero();
+        reaction->load_torque = crm2_spin_zero();
+        world->joints.edge[joint].broken = false;
+        if (step_succeeded) crm2_remove_joint(world, joint);
+    }
+}
+
 // Each drive clamps its own accumulated impulse. Below, h is the substep, x and v are the position and speed of the
 // row, m is its effective mass, and w = 1 / m.
+
+// A motor is strong if it can change its row's speed by this many m/s or rad/s in a substep, and a spring if it damps
+// with this fraction of the row's effective mass.
+#define CRM2_STRONG_MOTOR_SPEED 1.0f
+#define CRM2_STRONG_SPRING_DAMPING 0.25f
 
 void crm2_load_drives(const crm2_world *world, const crm2_step_context *context, const int joint[CRM_LANES], int type,
                       int row, crm2_drive_x8 *drives) {
@@ -18470,10 +19488,13 @@ void crm2_load_drives(const crm2_world *world, const crm2_step_context *context,
     drives->max_spring_vector = crm_lanes_scale(crm_lanes_load(fields[SPRING_FORCE]), context->h);
     drives->max_spring =
         crm2_joint_has(type, CRM2_JOINT_VECTOR_FORCE_LIMIT) ? crm_lanes_splat(CRM_HUGE) : drives->max_spring_vector;
+    drives->max_active_spring =
+        crm2_joint_has(type, CRM2_JOINT_VECTOR_FORCE_LIMIT) ? crm_lanes_zero() : drives->max_spring;
     drives->motor_speed = crm_lanes_load(fields[SPEED]);
     drives->max_motor = crm_lanes_scale(crm_lanes_load(fields[MOTOR_FORCE]), context->h);
     drives->low = crm_lanes_load(fields[LOW]);
     drives->high = crm_lanes_load(fields[HIGH]);
+    drives->spring_active = drives->motor_active = drives->limit_active = drives->elastic = crm_lanes_zero();
     drives->any_spring = crm_lanes_bits(crm_lanes_positive(omega)) != 0;
     drives->any_motor = crm_lanes_bits(crm_lanes_positive(drives->max_motor)) != 0;
     drives->any_limit = crm_lanes_bits(crm_lanes_less(drives->high, crm_lanes_splat(CRM_HUGE))) != 0;
@@ -18486,13 +19507,50 @@ void crm2_load_drives(const crm2_world *world, const crm2_step_context *context,
 //
 // A spring that is slow against the substep has theta near 0 and is explicit, which keeps its energy. A stiff one has
 // theta near 1 and is implicit, which is stable.
-CRM_INLINE crm_lanes crm2_spring_impulse(const crm2_drive_x8 *drives, const crm2_step_context *context,
-                                         crm_lanes position, crm_lanes speed, crm_lanes inverse_mass) {
+CRM_INLINE crm_lanes crm2_spring_damping(const crm2_drive_x8 *drives, const crm2_step_context *context,
+                                         crm_lanes inverse_mass) {
     const crm_lanes hhk = crm_lanes_scale(drives->stiffness, context->h), s = crm_lanes_mul(hhk, inverse_mass);
-    const crm_lanes damping = crm_lanes_add_mul(drives->damping, hhk, crm_lanes_div(s, crm_lanes_offset(s, 1)));
-    const crm_lanes elastic = crm_lanes_mul(drives->stiffness, crm_lanes_sub(drives->target, position));
-    return crm_lanes_div(crm_lanes_sub_mul(elastic, damping, crm_lanes_sub_mul(speed, inverse_mass, drives->spring)),
-                         crm_lanes_offset(crm_lanes_mul(damping, inverse_mass), 1));
+    return crm_lanes_add_mul(drives->damping, hhk, crm_lanes_div(s, crm_lanes_offset(s, 1)));
+}
+
+CRM_INLINE crm_lanes crm2_spring_impulse(const crm2_drive_x8 *drives, const crm2_step_context *context, crm_lanes speed,
+                                         crm_lanes inverse_mass) {
+    const crm_lanes damping = crm2_spring_damping(drives, context, inverse_mass);
+    return crm_lanes_div(
+        crm_lanes_sub_mul(drives->elastic, damping, crm_lanes_sub_mul(speed, inverse_mass, drives->spring)),
+        crm_lanes_offset(crm_lanes_mul(damping, inverse_mass), 1));
+}
+
+// A limit is active while it bears a load. A motor or a spring is while it is within its force, if it is strong: an
+// iteration sees only the lighter side of its joint, and with a warm start a strong one would then ring.
+crm_lanes crm2_activate_drives(crm2_drive_x8 *drives, const crm2_step_context *context, crm_lanes position,
+                               crm_lanes effective_mass, float unit) {
+    const crm_lanes zero = crm_lanes_zero();
+    const crm_lanes low = crm_lanes_less(position, crm_lanes_offset(drives->low, CRM2_AT_LIMIT * unit));
+    const crm_lanes high = crm_lanes_less(crm_lanes_offset(drives->high, -CRM2_AT_LIMIT * unit), position);
+    crm_lanes rigid = drives->limit_active = crm_lanes_or(crm_lanes_and(low, crm_lanes_positive(drives->limit)),
+                                                          crm_lanes_and(high, crm_lanes_less(drives->limit, zero)));
+    if (drives->any_motor) {
+        const crm_lanes strong =
+            crm_lanes_less(crm_lanes_scale(effective_mass, CRM2_STRONG_MOTOR_SPEED * unit), drives->max_motor);
+        drives->motor_active = crm_lanes_select(
+            rigid, zero, crm_lanes_and(strong, crm_lanes_less(crm_lanes_abs(drives->motor), drives->max_motor)));
+        rigid = crm_lanes_or(rigid, drives->motor_active);
+    }
+    if (!drives->any_spring) return crm_lanes_keep(rigid, effective_mass);
+    const crm_lanes damping = crm2_spring_damping(drives, context, crm_lanes_inverse(effective_mass));
+    const crm_lanes strong = crm_lanes_less(crm_lanes_scale(effective_mass, CRM2_STRONG_SPRING_DAMPING), damping);
+    drives->spring_active = crm_lanes_select(
+        rigid, zero, crm_lanes_and(strong, crm_lanes_less(crm_lanes_abs(drives->spring), drives->max_active_spring)));
+    const crm_lanes in_series =
+        crm_lanes_ratio(crm_lanes_mul(damping, effective_mass), crm_lanes_add(damping, effective_mass));
+    return crm_lanes_select(rigid, effective_mass, crm_lanes_keep(drives->spring_active, in_series));
+}
+
+// An active drive is not clamped, since the rest of the tree takes it for an equality. If it gave way here, the tree
+// would hold it at whatever speed it had, and so do work. Past its bounds, it is not active in the next relax pass.
+CRM_INLINE crm_lanes crm2_clamp_unless_active(crm_lanes impulse, crm_lanes bound, crm_lanes active) {
+    return crm_lanes_select(active, impulse, crm_lanes_clamp_abs(impulse, bound));
 }
 
 // The accumulated impulse P of the limits: the one nearest to zero that leaves the speed in a range.
@@ -18515,7 +19573,9 @@ CRM_INLINE crm_lanes crm2_limit_impulse(const crm2_drive_x8 *drives, const crm2_
         crm_lanes_neg(crm_lanes_select(crm_lanes_less(above, zero), crm_lanes_scale(above, context->inv_h), bias));
     const crm_lanes min_impulse = crm_lanes_add_mul(drives->limit, effective_mass, crm_lanes_sub(min_speed, speed));
     const crm_lanes max_impulse = crm_lanes_add_mul(drives->limit, effective_mass, crm_lanes_sub(max_speed, speed));
-    const crm_lanes impulse = crm_lanes_clamp(zero, min_impulse, max_impulse);
+    const crm_lanes impulse =
+        crm_lanes_select(drives->limit_active, crm_lanes_select(crm_lanes_less(above, below), min_impulse, max_impulse),
+                         crm_lanes_clamp(zero, min_impulse, max_impulse));
     const float soft_scale = use_bias ? context->limit_softness.mass_scale : 1;
     const float active_scale = use_bias ? 1 - CRM2_TREE_COMPLIANCE : 1;
     return crm_lanes_select(inside, impulse,
@@ -18527,17 +19587,19 @@ crm_lanes crm2_solve_drives(crm2_drive_x8 *drives, const crm2_step_context *cont
                             crm_lanes speed, crm_lanes effective_mass, bool use_bias) {
     const crm_lanes inverse_mass = crm_lanes_inverse(effective_mass);
     crm_lanes delta = crm_lanes_zero();
-    if (drives->any_spring && use_bias) {
-        const crm_lanes spring = crm_lanes_clamp_abs(
-            crm2_spring_impulse(drives, context, position, speed, inverse_mass), drives->max_spring);
+    if (drives->any_spring) {
+        if (use_bias) drives->elastic = crm_lanes_mul(drives->stiffness, crm_lanes_sub(drives->target, position));
+        const crm_lanes solved = crm2_spring_impulse(drives, context, speed, inverse_mass);
+        const crm_lanes spring = crm_lanes_select(
+            drives->spring_active, solved, crm_lanes_clamp_abs(use_bias ? solved : drives->spring, drives->max_spring));
         delta = crm_lanes_sub(spring, drives->spring);
         drives->spring = spring;
     }
     if (drives->any_motor) {
         const crm_lanes speed_error = crm_lanes_sub(crm2_motor_target_speed(drives, context, position),
                                                     crm_lanes_add_mul(speed, inverse_mass, delta));
-        const crm_lanes motor =
-            crm_lanes_clamp_abs(crm_lanes_add_mul(drives->motor, effective_mass, speed_error), drives->max_motor);
+        const crm_lanes motor = crm2_clamp_unless_active(crm_lanes_add_mul(drives->motor, effective_mass, speed_error),
+                                                         drives->max_motor, drives->motor_active);
         delta = crm_lanes_add(delta, crm_lanes_sub(motor, drives->motor));
         drives->motor = motor;
     }
@@ -18594,9 +19656,13 @@ CRM_INLINE void crm2_wheel_angular_rows(crm2_rot_x8 a, crm2_rot_x8 b, crm2_jacob
 // Anchors nearer than this give no direction: the square of their distance is close to underflow.
 #define CRM2_MIN_ANCHOR_DISTANCE 1e-15f
 
+// The fraction of its length by which an arm may reach past its anchor. A gap wider than that is no small error.
+#define CRM2_MAX_ARM_CHANGE 0.25f
+
 typedef struct crm2_jacobian_input {
     crm2_vec_x8 separation; // from a's anchor to b's
     const crm2_joint_frames_x8 *frames;
+    const crm_lanes *arm_length; // by side
     const crm2_rot_x8 *body_rot; // by side
     crm2_row_layout layout;
 } crm2_jacobian_input;
@@ -18609,11 +19675,22 @@ CRM_INLINE crm2_rot_x8 crm2_joint_frame_rot(const crm2_jacobian_input *in, int s
     return crm2_rot_x8_mul(in->body_rot[side], in->frames->frame[side].rot);
 }
 
-// C = separation, a row for each of the world's axes.
-CRM_INLINE void crm2_point_rows(const crm2_jacobian_input *in, crm2_joint_jacobian *out) {
-    const crm2_vec_x8 arm_a = out->arm[0], arm_b = out->arm[1], separation = in->separation;
+// C = separation, a row for each of the world's axes. The force acts on each body at the end of the given arm.
+CRM_INLINE void crm2_world_axis_rows(crm2_vec_x8 arm_a, crm2_vec_x8 arm_b, crm2_vec_x8 separation,
+                                     crm2_joint_jacobian *out) {
     CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) out->row[axis] =
         crm2_linear_row(crm2_vec_x8_splat(crm2_unit(axis)), arm_a, arm_b, separation);
+}
+
+// Those rows for anchors that are meant to coincide. Opposite forces at two anchors that are slightly apart would be a
+// torque from nowhere, so both act at one point between them. Each arm reaches across its own share of the gap: none of
+// it for a fixed pivot, or for a wheel's centre.
+CRM_INLINE void crm2_point_rows(const crm2_jacobian_input *in, crm2_joint_jacobian *out) {
+    const crm_lanes span = crm_lanes_max(crm_lanes_add(in->arm_length[0], in->arm_length[1]),
+                                         crm_lanes_scale(crm2_vec_x8_length(in->separation), 1 / CRM2_MAX_ARM_CHANGE));
+    const crm2_vec_x8 share = crm2_vec_x8_scale(in->separation, crm_lanes_inverse(span));
+    crm2_world_axis_rows(crm2_vec_x8_add_scaled(out->arm[0], share, in->arm_length[0]),
+                         crm2_vec_x8_sub_scaled(out->arm[1], share, in->arm_length[1]), in->separation, out);
 }
 
 // C = separation in a's frame: across the axis in the first rows, and along it in the row of the slide. The directions
@@ -18666,7 +19743,9 @@ static void crm2_wheel_jacobian(const crm2_jacobian_input *in, crm2_joint_jacobi
     crm2_wheel_angular_rows(a, crm2_joint_frame_rot(in, 1), out->row + CRM2_DIMENSIONS - 1, out->row + CRM2_DOFS - 1);
 }
 
-static void crm2_grab_jacobian(const crm2_jacobian_input *in, crm2_joint_jacobian *out) { crm2_point_rows(in, out); }
+static void crm2_grab_jacobian(const crm2_jacobian_input *in, crm2_joint_jacobian *out) {
+    crm2_world_axis_rows(out->arm[0], out->arm[1], in->separation, out);
+}
 
 // By crm_joint_type.
 static crm2_jacobian_routine *const crm2_jacobian_routines[CRM2_JOINT_KINDS] = {
@@ -18679,13 +19758,15 @@ CRM_INLINE crm_lanes crm2_unwrap_angle(crm_lanes wrapped, crm_lanes previous) {
     return crm_lanes_add(wrapped, crm_lanes_scale(revolutions, 2 * CRM_PI));
 }
 
-void crm2_compute_jacobian_x8(crm2_row_layout layout, const crm2_joint_frames_x8 *frames, const crm2_rot_x8 rot[2],
-                              crm2_vec_x8 center_offset, crm_lanes *angle, crm2_joint_jacobian *out) {
+void crm2_compute_jacobian_x8(crm2_row_layout layout, const crm2_joint_frames_x8 *frames, const crm_lanes arm_length[2],
+                              const crm2_rot_x8 rot[2], crm2_vec_x8 center_offset, crm_lanes *angle,
+                              crm2_joint_jacobian *out) {
     CRM_ASSERT(layout.type < CRM2_JOINT_KINDS && crm2_jacobian_routines[layout.type]);
     CRM_ASSERT(layout.locked <= layout.rows && layout.rows <= CRM2_JOINT_ROWS);
     const crm2_vec_x8 arm_a = out->arm[0] = crm2_vec_x8_rotate(rot[0], frames->frame[0].position);
     const crm2_vec_x8 arm_b = out->arm[1] = crm2_vec_x8_rotate(rot[1], frames->frame[1].position);
-    const crm2_jacobian_input in = {crm2_vec_x8_add(center_offset, crm2_vec_x8_sub(arm_b, arm_a)), frames, rot, layout};
+    const crm2_jacobian_input in = {crm2_vec_x8_add(center_offset, crm2_vec_x8_sub(arm_b, arm_a)), frames, arm_length,
+                                    rot, layout};
     crm2_jacobian_routines[layout.type](&in, out);
     if (!crm2_joint_has(layout.type, CRM2_JOINT_COUNTS_TURNS)) return;
     crm_lanes *turn = &out->row[crm2_freedom_row(layout.type, CRM_TURN)].position;
@@ -18704,7 +19785,12 @@ void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout l
     const crm2_rot_x8 rot[2] = {body[0].rot, body[1].rot};
     crm_lanes angle = crm_lanes_splat(world->joints.forces[joint].reaction.angle);
     crm2_joint_jacobian wide;
-    crm2_compute_jacobian_x8(layout, &frames, rot, crm2_vec_x8_sub(body[1].position, body[0].position), &angle, &wide);
+    crm_lanes arm_length[2];
+    for (int side = 0; side < 2; side++)
+        arm_length[side] = crm_lanes_scale(crm2_vec_x8_length(frames.frame[side].position),
+                                           crm2_body_is(world, world->joints.edge[joint].body[side], CRM2_IS_DYNAMIC));
+    crm2_compute_jacobian_x8(layout, &frames, arm_length, rot, crm2_vec_x8_sub(body[1].position, body[0].position),
+                             &angle, &wide);
     for (int row = 0; row < layout.rows; row++) {
         float floats[sizeof *rows / sizeof(float)];
         for (int i = 0; i < CRM_COUNT(floats); i++) floats[i] = crm_lanes_first(((const crm_lanes *)&wide.row[row])[i]);
@@ -18714,6 +19800,9 @@ void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout l
 
 // Each body has a doubly linked list of its joints, newest first. An entry, called an edge here, is a joint's index
 // times two plus the side that the body is on.
+
+// rad/s: a change of a motor's speed that turns a contact's normal by a tenth of a radian in a step at 60 Hz.
+#define CRM2_SUDDEN_MOTOR_SPEED 6.0f
 
 void crm2_wake_joint(crm2_world *world, int joint) {
     const crm2_joint_edge *joint_edge = &world->joints.edge[joint];
@@ -18815,35 +19904,15 @@ void crm2_remove_joints(crm2_world *world, int body) {
     while (world->bodies.record[body].first_joint) crm2_remove_joint(world, world->bodies.record[body].first_joint / 2);
 }
 
-bool crm2_joint_is_overloaded(const crm2_world *world, int joint) {
-    const crm2_joint_setting *setting = &world->joints.setting[joint];
-    const crm2_joint_reaction *reaction = &world->joints.forces[joint].reaction;
-    if (!crm_slots_in_use(&world->joints.slots, joint)) return false;
-    if (setting->break_force > 0 && crm2_length(reaction->force) > setting->break_force) return true;
-    return setting->break_torque > 0 && crm2_spin_length(reaction->torque) > setting->break_torque;
-}
-
-bool crm2_report_breaks(crm2_world *world, const crm_sort_item *joints, int count) {
-    for (int i = 0; world->joints.breakable && crm2_wants_event(world, CRM_JOINT_BREAK) && i < count; i++) {
-        const int joint = joints[i].index;
-        if (!crm2_joint_is_overloaded(world, joint)) continue;
-        crm2_event event;
-        CRM_CLEAR(event);
-        event.type = CRM_JOINT_BREAK;
-        event.time = world->seconds;
-        event.joint = crm2_joint_handle(world, joint);
-        event.body_a = crm2_joint_body(world, joint, 0);
-        event.body_b = crm2_joint_body(world, joint, 1);
-        event.point = crm2_joint_anchor(world, joint, 1);
-        event.force = crm2_length(world->joints.forces[joint].reaction.force);
-        if (!CRM_PUSH(&world->memory, world->pending_events, event)) return false;
-    }
-    return true;
-}
-
-void crm2_break_joints(crm2_world *world, const crm_sort_item *joints, int count) {
-    for (int i = 0; world->joints.breakable && i < count; i++)
-        if (crm2_joint_is_overloaded(world, joints[i].index)) crm2_remove_joint(world, joints[i].index);
+void crm2_note_motor_change(crm2_world *world, int joint, const crm_drive *turn) {
+    const crm2_joint_edge *joint_edge = &world->joints.edge[joint];
+    const float change = crm_abs(turn->motor_speed - world->joints.setting[joint].drive[CRM_TURN].motor_speed);
+    if (!crm2_one_side_is_dynamic(joint_edge->dynamic_sides) || turn->motor_force == 0 ||
+        change < CRM2_SUDDEN_MOTOR_SPEED)
+        return;
+    const int body = joint_edge->body[joint_edge->dynamic_sides == CRM2_ONLY_B_DYNAMIC];
+    world->bodies.sweep[body].flags |= CRM2_MOTOR_CHANGED;
+    crm2_invalidate_pairs(world, body);
 }
 
 bool crm2_motor_is_running(const crm2_world *world, int body) {
@@ -18881,6 +19950,10 @@ CRM_INTERNAL bool crm2_store_joints(crm2_world *world, const crm2_step_context *
 
 // In slops. A joint may close this much of its error in a substep however short its arms, which may be zero.
 #define CRM2_MIN_JOINT_CORRECTION_SLOPS 2.0f
+
+// 1/s. In substeps shorter than this calls for, a joint that has been pulled apart closes no faster. Its bodies would
+// reach speeds that they could not shed.
+#define CRM2_MAX_CORRECTION_RATE 240.0f
 
 // Mirrors crm2_row_force.
 typedef struct crm2_row_force_x8 {
@@ -18931,17 +20004,32 @@ static void crm2_set_row_compliance(const crm2_world *world, crm2_joint_batch *b
 
 // Turns the springs for a unit mass into k = m omega^2 and c = 2 m zeta omega. No joint has been eliminated yet, so a
 // row's effective mass m is that of the two bodies alone, with the joint's locked rows holding.
-static void crm2_scale_springs_by_mass(const crm2_world *world, const crm2_link_table *links, crm2_joint_batch *batch) {
+static void crm2_scale_springs_by_mass(const crm2_world *world, const crm2_link_table *links,
+                                       const crm2_step_context *context, crm2_joint_batch *batch) {
     float grabbed[CRM_LANES];
     for (int lane = 0; lane < CRM_LANES; lane++) grabbed[lane] = world->joints.setting[batch->joint[lane]].grabbed_mass;
     const bool pulls_to_target = crm2_joint_has(batch->layout.type, CRM2_JOINT_PULLS_TO_TARGET);
-    crm2_factor_joints(links, batch, false);
+    crm2_factor_joints(links, context, batch, false);
     for (int i = batch->layout.locked; i < batch->layout.rows; i++) {
         crm2_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
         const crm_lanes mass = pulls_to_target ? crm_lanes_load(grabbed) : batch->rows[i].effective_mass;
         drives->stiffness = crm_lanes_mul(drives->stiffness, mass);
         drives->damping = crm_lanes_mul(drives->damping, mass);
     }
+}
+
+static void crm2_load_break_thresholds(const crm2_world *world, crm2_joint_batch *batch) {
+    batch->intact = crm_lanes_positive(crm_lanes_splat(1));
+    batch->breakable = batch->cold = false;
+    if (!world->joints.breakable) return;
+    float force[CRM_LANES], torque[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        force[lane] = world->joints.setting[batch->joint[lane]].break_force;
+        torque[lane] = world->joints.setting[batch->joint[lane]].break_torque;
+        batch->breakable |= force[lane] + torque[lane] > 0;
+    }
+    batch->break_force = crm_lanes_load(force);
+    batch->break_torque = crm_lanes_load(torque);
 }
 
 void crm2_prepare_joints(const crm2_world *world, const crm2_link_table *links, const crm2_step_context *context,
@@ -18956,15 +20044,21 @@ void crm2_prepare_joints(const crm2_world *world, const crm2_link_table *links, 
         batch->arm_length[side] =
             crm_lanes_scale(crm2_vec_x8_length(batch->frames.frame[side].position), batch->dynamic[side]);
     }
+    // A joint in a loop is a spring that stiffens with the substep rate. So that one which was stretched at a lower
+    // rate gains no energy, its greatest force stays the same.
+    const bool may_stretch = batch->in_loop || batch->closes_loop;
+    const float excess = crm_max(context->inv_h / CRM2_MAX_CORRECTION_RATE, 1);
+    batch->correction_rate = context->inv_h / (may_stretch ? excess * excess : excess);
     batch->center_offset = crm2_vec_x8_sub(frame[1].position, frame[0].position);
     const crm_lanes arms =
         crm_lanes_add(crm_lanes_add(batch->arm_length[0], batch->arm_length[1]), batch->frames.length);
     batch->max_correction_speed =
         crm_lanes_scale(crm_lanes_max(crm_lanes_scale(arms, CRM2_JOINT_CORRECTION),
                                       crm_lanes_splat(CRM2_MIN_JOINT_CORRECTION_SLOPS * CRM2_SLOP * world->unit)),
-                        context->inv_h);
+                        batch->correction_rate);
     crm2_update_jacobians(world, links, batch, 0);
     crm2_set_row_compliance(world, batch);
+    crm2_load_break_thresholds(world, batch);
 
     bool any_spring = false;
     for (int i = 0; i < batch->layout.rows; i++) {
@@ -18980,9 +20074,9 @@ void crm2_prepare_joints(const crm2_world *world, const crm2_link_table *links, 
         batch->rows[i].impulse = crm_lanes_add(crm_lanes_add(drives->spring, drives->motor), drives->limit);
         any_spring |= drives->any_spring;
     }
-    if (any_spring) crm2_scale_springs_by_mass(world, links, batch);
-    // This is for the warm start alone: the reaction counts only the substeps of this step.
-    crm2_accumulate_joint_impulses(links, batch);
+    if (any_spring) crm2_scale_springs_by_mass(world, links, context, batch);
+    const crm2_joint_impulse impulse = crm2_total_joint_impulse(batch);
+    crm2_warm_start_joints(links, batch, &impulse);
     batch->reaction.impulse = crm2_velocity_x8_zero();
 }
 
@@ -19008,7 +20102,9 @@ bool crm2_store_joints(crm2_world *world, const crm2_step_context *context, cons
     const float slop = CRM2_SLOP * world->unit;
     const bool may_stretch = batch->in_loop || batch->closes_loop;
     const unsigned separated =
-        may_stretch ? 0 : crm_lanes_bits(crm_lanes_less(crm_lanes_splat(slop), crm2_linear_error(batch)));
+        may_stretch ? 0
+                    : crm_lanes_bits(crm_lanes_and(batch->intact,
+                                                   crm_lanes_less(crm_lanes_splat(slop), crm2_linear_error(batch))));
     for (int lane = 0; lane < CRM_LANES; lane++) {
         crm2_joint_edge *joint_edge = &world->joints.edge[batch->joint[lane]];
         joint_edge->separated = separated >> lane & 1;
@@ -19036,10 +20132,6 @@ bool crm2_store_joints(crm2_world *world, const crm2_step_context *context, cons
 // Speeds up the iteration of loops in the pass without bias. A net shakes itself apart at 1.8.
 #define CRM2_LOOP_OVER_RELAXATION 1.5f
 
-// The centripetal bias fades out once a joint's impulse would change its body's velocity by this many times that bias.
-// It is then carrying more than the body's own circular motion.
-#define CRM2_CENTRIPETAL_MAX_LOAD 8.0f
-
 // factor[row][j] for each j < row: the impulse that row j adds, in order to hold, for each unit of impulse on `row`.
 CRM_INLINE crm_lanes *crm2_row_factors(const crm2_joint_batch *batch, int row) {
     CRM_ASSERT(row >= 0 && row < batch->layout.rows);
@@ -19064,7 +20156,8 @@ void crm2_update_jacobians(const crm2_world *world, const crm2_link_table *links
     const crm2_vec_x8 center_offset =
         crm2_vec_x8_add(batch->center_offset, crm2_vec_x8_sub(transform[1].position, transform[0].position));
     crm2_joint_jacobian computed;
-    crm2_compute_jacobian_x8(batch->layout, &batch->frames, rot, center_offset, &batch->reaction.angle, &computed);
+    crm2_compute_jacobian_x8(batch->layout, &batch->frames, batch->arm_length, rot, center_offset,
+                             &batch->reaction.angle, &computed);
     for (int i = 0; i < batch->layout.rows; i++) batch->rows[i].jacobian = computed.row[i];
     batch->arm[0] = computed.arm[0];
     batch->arm[1] = computed.arm[1];
@@ -19089,7 +20182,8 @@ CRM_INLINE crm2_velocity_x8 crm2_jacobian_impulse(const crm2_jacobian_row_x8 *ja
 //
 // Elimination updates each body's own W, and drops the coupling between the two. That is exact in a tree, where one of
 // them has no later joint.
-void crm2_factor_joints(const crm2_link_table *links, crm2_joint_batch *batch, bool eliminate) {
+void crm2_factor_joints(const crm2_link_table *links, const crm2_step_context *context, crm2_joint_batch *batch,
+                        bool eliminate) {
     CRM_ASSERT(!(eliminate && batch->in_loop));
     crm2_articulated_inverse_inertia_x8 articulated[2];
     for (int side = 0; side < 2; side++) {
@@ -19117,12 +20211,14 @@ void crm2_factor_joints(const crm2_link_table *links, crm2_joint_batch *batch, b
         row->response[1] = response[1];
         row->effective_mass = crm_lanes_inverse(crm_lanes_add(
             crm_lanes_max(crm2_jacobian_speed(&row->jacobian, response), crm_lanes_zero()), row->compliance));
-        row->active_mass = row->effective_mass;
+        row->active_mass = row->effective_mass = crm_lanes_keep(batch->intact, row->effective_mass);
         if (i < batch->layout.locked) continue;
         crm2_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
-        drives->limit_active = eliminate ? crm2_active_limits(drives, row->jacobian.position) : crm_lanes_zero();
-        row->active_mass = crm_lanes_keep(drives->limit_active, row->effective_mass);
-        if (crm_lanes_bits(drives->limit_active)) batch->active_rows = i + 1;
+        const float unit = crm2_row_freedom(batch->layout.type, i) == CRM_SLIDE ? context->unit : 1;
+        row->active_mass =
+            eliminate ? crm2_activate_drives(drives, context, row->jacobian.position, row->effective_mass, unit)
+                      : crm_lanes_zero();
+        if (crm_lanes_bits(crm_lanes_positive(row->active_mass))) batch->active_rows = i + 1;
     }
     for (int side = 0; side < 2 && eliminate; side++) {
         if (!batch->dynamic[side]) continue;
@@ -19154,28 +20250,6 @@ CRM_INLINE void crm2_clamp_spring_vector(crm2_joint_batch *batch, crm2_velocity_
     }
 }
 
-// The mean velocity at which the anchors separate over a substep of length h, because each moves on a circle:
-//
-//     bias = h / 2 (w_b x (w_b x arm_b) - w_a x (w_a x arm_a))
-//
-// Without it a spinning arm slows down. The links of a chain change their angular velocity too fast for this
-// prediction, and would gain energy from it. So it is only for a joint to something fixed, and fades out with the
-// square of the load when that is much more than the centripetal force of the joint's own body.
-CRM_INLINE crm2_vec_x8 crm2_centripetal_bias(const crm2_joint_batch *batch, const crm2_step_context *context,
-                                             const crm2_velocity_x8 v[2]) {
-    const crm2_vec_x8 a = crm2_spin_x8_cross(v[0].angular, crm2_spin_x8_cross(v[0].angular, batch->arm[0]));
-    const crm2_vec_x8 b = crm2_spin_x8_cross(v[1].angular, crm2_spin_x8_cross(v[1].angular, batch->arm[1]));
-    const crm2_vec_x8 bias = crm2_vec_x8_scale(crm2_vec_x8_sub(b, a), crm_lanes_splat(0.5f * context->h));
-    crm2_vec_x8 load; // about CRM2_TREE_COMPLIANCE times the velocity that the joint's impulse gives its body
-    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) load.at[axis] =
-        crm_lanes_mul(batch->rows[axis].impulse, batch->rows[axis].compliance);
-    const crm_lanes size = crm2_vec_x8_length(bias);
-    const crm_lanes fade = crm2_clamp_factor(crm2_vec_x8_length(load),
-                                             crm_lanes_scale(size, CRM2_CENTRIPETAL_MAX_LOAD * CRM2_TREE_COMPLIANCE));
-    return crm2_vec_x8_scale(
-        bias, crm_lanes_mul(crm_lanes_mul(fade, fade), crm2_clamp_factor(size, batch->max_correction_speed)));
-}
-
 // Forward substitution for the locked rows, with C as the position error:
 //
 //     y[i]             = J[i] v + clamp(bias_rate C[i]) + compliance[i] impulse[i] + sum(factor[i][j] y[j])
@@ -19191,10 +20265,6 @@ CRM_INLINE void crm2_solve_locked(crm2_joint_batch *batch, const crm2_step_conte
     const crm2_row_layout layout = batch->layout;
     const crm_lanes bias_rate =
         crm_lanes_splat(batch->in_loop ? context->loop_softness.bias_rate : CRM2_TREE_CORRECTION * context->inv_h);
-    const bool fixed_pivot =
-        batch->dynamic[0] != batch->dynamic[1] && crm2_joint_has(layout.type, CRM2_JOINT_POINT_CONSTRAINT);
-    const bool centripetal = use_bias && !batch->in_loop && fixed_pivot;
-    const crm2_vec_x8 centripetal_bias = centripetal ? crm2_centripetal_bias(batch, context, v) : crm2_vec_x8_zero();
     CRM_ASSERT(layout.locked <= CRM2_DOFS);
     crm_lanes y[CRM2_DOFS];
     for (int i = 0; i < layout.locked; i++) {
@@ -19202,11 +20272,10 @@ CRM_INLINE void crm2_solve_locked(crm2_joint_batch *batch, const crm2_step_conte
         crm_lanes speed = crm2_jacobian_speed(&row->jacobian, v);
         if (use_bias) {
             const crm_lanes max_bias = crm2_row_is_angular(layout, i)
-                                           ? crm_lanes_splat(CRM2_JOINT_CORRECTION * context->inv_h)
+                                           ? crm_lanes_splat(CRM2_JOINT_CORRECTION * batch->correction_rate)
                                            : batch->max_correction_speed;
             speed =
                 crm_lanes_add(speed, crm_lanes_clamp_abs(crm_lanes_mul(row->jacobian.position, bias_rate), max_bias));
-            if (centripetal && i < CRM2_DIMENSIONS) speed = crm_lanes_add(speed, centripetal_bias.at[i]);
             speed = crm_lanes_add_mul(speed, row->compliance, row->impulse);
         }
         for (int j = 0; j < i; j++) speed = crm_lanes_add_mul(speed, crm2_row_factors(batch, i)[j], y[j]);
@@ -19271,12 +20340,9 @@ void crm2_solve_outwards(const crm2_link_table *links, crm2_joint_batch *batch) 
             batch->rows[j].delta_impulse =
                 crm_lanes_add_mul(batch->rows[j].delta_impulse, crm2_row_factors(batch, i)[j], delta_impulse);
         row->impulse = crm_lanes_add(row->impulse, delta_impulse);
-        const bool may_have_active_limit = i >= batch->layout.locked && i < batch->active_rows && !batch->in_loop;
-        if (may_have_active_limit) {
-            // The correction is the limit's, and not the spring's or the motor's.
-            crm_lanes *limit = &batch->drives[i - batch->layout.locked].limit;
-            *limit = crm_lanes_add(*limit, crm_lanes_sub(delta_impulse, forward_delta[i]));
-        }
+        if (i >= batch->layout.locked && i < batch->active_rows && !batch->in_loop)
+            crm2_correct_active_drive(&batch->drives[i - batch->layout.locked],
+                                      crm_lanes_sub(delta_impulse, forward_delta[i]));
         const crm2_vec_x8 linear = crm2_vec_x8_scale(row->jacobian.linear, delta_impulse);
         impulse[0].linear = crm2_vec_x8_sub(impulse[0].linear, linear);
         impulse[1].linear = crm2_vec_x8_add(impulse[1].linear, linear);
@@ -19287,28 +20353,34 @@ void crm2_solve_outwards(const crm2_link_table *links, crm2_joint_batch *batch) 
         CRM_SCATTER(impulse[side], links->impulse, batch->body[side]);
 }
 
-void crm2_accumulate_joint_impulses(const crm2_link_table *links, crm2_joint_batch *batch) {
-    crm2_vec_x8 linear = crm2_vec_x8_zero();
-    crm2_spin_x8 angular[2] = {crm2_spin_x8_zero(), crm2_spin_x8_zero()};
-    for (int i = 0; i < batch->layout.rows; i++) {
-        const crm2_constraint_row_x8 *row = &batch->rows[i];
-        linear = crm2_vec_x8_add_scaled(linear, row->jacobian.linear, row->impulse);
-        angular[0] = crm2_spin_x8_sub_scaled(angular[0], row->jacobian.angular[0], row->impulse);
-        angular[1] = crm2_spin_x8_add_scaled(angular[1], row->jacobian.angular[1], row->impulse);
-    }
-    const crm2_velocity_x8 about_anchor = {linear,
-                                           crm2_spin_x8_sub(angular[1], crm2_vec_x8_cross(batch->arm[1], linear))};
-    batch->reaction.impulse = crm2_velocity_x8_add(batch->reaction.impulse, about_anchor);
-    const crm_lanes size = crm2_vec_x8_length(linear);
+void crm2_warm_start_joints(const crm2_link_table *links, const crm2_joint_batch *batch,
+                            const crm2_joint_impulse *impulse) {
+    const crm_lanes size = crm2_vec_x8_length(impulse->about_anchor.linear);
     CRM_UNROLL for (int side = 0; side < 2; side++) {
         if (!batch->dynamic[side]) continue;
         crm2_warm_impulse_x8 warm_impulse;
         CRM_GATHER(warm_impulse, links->warm_impulse, batch->body[side]);
-        warm_impulse.impulse.linear = side ? crm2_vec_x8_add(warm_impulse.impulse.linear, linear)
-                                           : crm2_vec_x8_sub(warm_impulse.impulse.linear, linear);
-        warm_impulse.impulse.angular = crm2_spin_x8_add(warm_impulse.impulse.angular, angular[side]);
+        warm_impulse.impulse = crm2_velocity_x8_add(warm_impulse.impulse, impulse->on_body[side]);
         warm_impulse.tension = crm_lanes_add_mul(warm_impulse.tension, size, batch->arm_length[side]);
         CRM_SCATTER(warm_impulse, links->warm_impulse, batch->body[side]);
+    }
+}
+
+void crm2_accumulate_joint_impulses(const crm2_link_table *links, const crm2_step_context *context,
+                                    crm2_joint_batch *batch) {
+    const crm2_joint_impulse impulse = crm2_total_joint_impulse(batch);
+    batch->reaction.impulse = crm2_velocity_x8_add(batch->reaction.impulse, impulse.about_anchor);
+    batch->reaction.load = crm2_next_joint_load(batch, context, impulse.about_anchor);
+    if (!batch->cold) {
+        crm2_warm_start_joints(links, batch, &impulse);
+        return;
+    }
+    batch->cold = false;
+    for (int i = 0; i < batch->layout.rows; i++) {
+        batch->rows[i].impulse = crm_lanes_zero();
+        if (i < batch->layout.locked) continue;
+        crm2_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
+        drives->spring = drives->motor = drives->limit = crm_lanes_zero();
     }
 }
 
@@ -19327,9 +20399,7 @@ void crm2_accumulate_joint_impulses(const crm2_link_table *links, crm2_joint_bat
 // A link is still stable with this many times less inertia than its tension calls for.
 #define CRM2_GEOMETRIC_STIFFNESS_MARGIN 3.0f
 
-// Writes the bodies' transforms to the link table, and resets their articulated inverse inertia to that of free bodies.
-static void crm2_update_link_inertia(const crm2_link_table *links, const crm2_body_batch *bodies,
-                                     crm2_link_batch *batch) {
+void crm2_update_link_inertia(const crm2_link_table *links, const crm2_body_batch *bodies, crm2_link_batch *batch) {
     const crm2_transform_x8 transform = {crm2_orientation_x8_rotation(&bodies->orientation), bodies->delta.linear};
     batch->inverse_mass.angular = crm2_orientation_x8_stiffened_inverse_inertia(
         &bodies->orientation, transform.rot, batch->start_inverse_inertia, batch->min_inertia);
@@ -19977,13 +21047,20 @@ enum {
 // What a joint adds towards that. It does more work for each body that it touches, so threads pay off sooner.
 enum { CRM2_SHARED_JOINT_COST = 3 * CRM2_JOINT_COST };
 
+// Substeps between warm starts from the contacts' own impulses. Meanwhile each body repeats its last change of
+// velocity, in which rounding adds up to a force from nowhere.
+enum { CRM2_WARM_START_PERIOD = 16 };
+
 typedef enum crm2_pass {
     CRM2_PASS_PREPARE,
+    CRM2_PASS_WARM_START,
     CRM2_PASS_INTEGRATE_VELOCITIES,
     CRM2_PASS_SOLVE,
     CRM2_PASS_INTEGRATE_POSITIONS,
     CRM2_PASS_RELAX,
+    CRM2_PASS_RETRACT, // before the relax pass is repeated
     CRM2_PASS_BEGIN_JOINTS,
+    CRM2_PASS_ACCUMULATE,
     CRM2_PASS_MEASURE_STRAIN,
     CRM2_PASS_STORE
 } crm2_pass;
@@ -20000,6 +21077,11 @@ typedef struct crm2_group_work {
     int first_run; // the first joint batch of the level that is being solved
     bool outwards; // the joint pass is going from the roots to the leaves
 } crm2_group_work;
+
+// A coupled feature reads each body's free_velocity, which this sets to its velocity at the end of the last substep.
+CRM_INLINE bool crm2_warm_start_is_due(const crm2_group_work *work) {
+    return work->substep % CRM2_WARM_START_PERIOD == 0 || work->group->coupled_island >= 0;
+}
 
 // Runs the current pass over batches of bodies. Bodies with joints also have a batch of links
 // (dynamics/joints/links.h).
@@ -20022,17 +21104,21 @@ static void crm2_body_task(void *context, int begin, int end, int worker) {
             continue;
         }
         if (jointed && !jointed->any_jointed) jointed = NULL;
-        const bool first = work->pass == CRM2_PASS_INTEGRATE_VELOCITIES && work->substep == 0;
-        if (jointed && !first && work->pass != CRM2_PASS_BEGIN_JOINTS)
+        const bool warm_started = work->pass == CRM2_PASS_INTEGRATE_VELOCITIES && crm2_warm_start_is_due(work);
+        if (jointed && !warm_started && work->pass != CRM2_PASS_BEGIN_JOINTS)
             crm2_end_joint_pass(world, links, batch, jointed);
         switch (work->pass) {
+        case CRM2_PASS_WARM_START: CRM_GATHER(batch->free_velocity, world->bodies.velocity, batch->body); break;
         case CRM2_PASS_INTEGRATE_VELOCITIES:
-            crm2_integrate_velocities(world, batch, first);
+            crm2_integrate_velocities(world, batch, work->substep == 0, warm_started);
             if (jointed) crm2_warm_start_links(world, links, step, batch, jointed, work->substep == step->substeps - 1);
             break;
         case CRM2_PASS_INTEGRATE_POSITIONS:
             crm2_integrate_positions(world, step, batch);
             if (jointed) crm2_apply_geometric_stiffness(world, links, batch, jointed);
+            break;
+        case CRM2_PASS_RETRACT:
+            if (jointed) crm2_update_link_inertia(links, batch, jointed);
             break;
         case CRM2_PASS_BEGIN_JOINTS:
             if (jointed) crm2_begin_joint_pass(world, links, batch, jointed);
@@ -20082,12 +21168,18 @@ static void crm2_contact_task(void *context, int begin, int end, int worker) {
             crm2_prepare_contacts(world, &step, &batches[i]);
         }
         break;
+    case CRM2_PASS_WARM_START:
+        for (int i = begin; i < end; i++) crm2_warm_start_contacts(world, &batches[i]);
+        break;
     case CRM2_PASS_SOLVE:
         for (int i = begin; i < end; i++) crm2_solve_contacts(world, &step, &batches[i]);
         break;
     case CRM2_PASS_RELAX:
         for (int i = begin; i < end; i++)
             crm2_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
+        break;
+    case CRM2_PASS_RETRACT:
+        for (int i = begin; i < end; i++) crm2_retract_contact_totals(&batches[i]);
         break;
     case CRM2_PASS_MEASURE_STRAIN:
         for (int i = begin; i < end; i++) crm2_measure_contact_strain(world, &step, &batches[i]);
@@ -20134,6 +21226,14 @@ static void crm2_assign_joint_lanes(const crm2_group_work *work, int index, crm2
     batch->drives = work->space.drives + run->first_drive;
 }
 
+static void crm2_end_joint_substep(const crm2_group_work *work, crm2_joint_batch *batch) {
+    crm2_solver *solver = work->world->solver;
+    crm2_accumulate_joint_impulses(&solver->links, &work->context, batch);
+    if (work->substep == work->context.substeps - 1 && crm2_store_joints(work->world, &work->context, batch))
+        crm_atomic_store(&solver->any_joint_separated, 1);
+}
+
+// The relax pass ends the substep while each batch is in cache, unless a joint may break and so have it repeated.
 static void crm2_joint_task(void *context, int begin, int end, int worker) {
     (void)worker;
     const crm2_group_work *work = (const crm2_group_work *)context;
@@ -20148,16 +21248,18 @@ static void crm2_joint_task(void *context, int begin, int end, int worker) {
             crm2_prepare_joints(world, links, step, batch);
             continue;
         }
+        if (work->pass == CRM2_PASS_ACCUMULATE) {
+            crm2_end_joint_substep(work, batch);
+            continue;
+        }
         if (!work->outwards) {
             if (relaxes) crm2_update_jacobians(world, links, batch, step->h * (float)(work->substep + 1));
-            if (relaxes || work->substep == 0) crm2_factor_joints(links, batch, !batch->in_loop);
+            if (relaxes || work->substep == 0) crm2_factor_joints(links, step, batch, !batch->in_loop);
             crm2_solve_inwards(world, step, batch, !relaxes);
             if (!batch->in_loop) continue;
         }
         crm2_solve_outwards(links, batch);
-        if (relaxes) crm2_accumulate_joint_impulses(links, batch);
-        if (relaxes && work->substep == step->substeps - 1 && crm2_store_joints(world, step, batch))
-            crm_atomic_store(&world->solver->any_joint_separated, 1);
+        if (relaxes && !world->joints.breakable) crm2_end_joint_substep(work, batch);
     }
 }
 
@@ -20167,7 +21269,8 @@ static void crm2_joint_pass(crm2_group_work *work, crm2_pass pass) {
     const crm2_joint_span *span = &work->group->joints;
     if (!span->count) return;
     const crm2_joint_run *runs = work->world->solver->runs.at + span->first;
-    if (pass != CRM2_PASS_PREPARE) crm2_body_pass(work, CRM2_PASS_BEGIN_JOINTS);
+    const bool solves = pass == CRM2_PASS_SOLVE || pass == CRM2_PASS_RELAX;
+    if (solves) crm2_body_pass(work, CRM2_PASS_BEGIN_JOINTS);
     work->pass = pass;
     work->outwards = false;
     for (int at = 0; at < span->runs; at = runs[at].level_end) {
@@ -20175,10 +21278,24 @@ static void crm2_joint_pass(crm2_group_work *work, crm2_pass pass) {
         crm_parallel_for(work->pool, crm2_joint_task, work, runs[at].level_end - at, CRM2_BATCH_GRAIN);
     }
     work->outwards = true;
-    for (int at = span->tree_runs; at > 0 && pass != CRM2_PASS_PREPARE; at = work->first_run) {
+    for (int at = span->tree_runs; at > 0 && solves; at = work->first_run) {
         work->first_run = runs[at - 1].level_begin;
         crm_parallel_for(work->pool, crm2_joint_task, work, at - work->first_run, CRM2_BATCH_GRAIN);
     }
+}
+
+// Breaks the joints that the substep has overloaded, and relaxes again without them.
+static void crm2_break_group_joints(crm2_group_work *work) {
+    for (int round = 0; round < CRM2_BREAKING_ROUNDS; round++) {
+        if (!crm2_break_batched_joints(work->world, &work->world->solver->links, &work->context, work->space.joints,
+                                       work->group->joints.runs, round))
+            break;
+        crm2_body_pass(work, CRM2_PASS_RETRACT);
+        crm2_contact_pass(work, CRM2_PASS_RETRACT);
+        crm2_contact_pass(work, CRM2_PASS_RELAX);
+        crm2_joint_pass(work, CRM2_PASS_RELAX);
+    }
+    crm2_joint_pass(work, CRM2_PASS_ACCUMULATE);
 }
 
 static crm2_workspace crm2_workspace_of(const crm2_solver *solver, size_t worker) {
@@ -20214,6 +21331,17 @@ static bool crm2_update_group_levels(crm2_group_work *work) {
     return changed;
 }
 
+// Warm starts the contacts afresh if that is due, and gives coupled features their turn.
+static void crm2_begin_substep(crm2_group_work *work) {
+    if (work->substep && crm2_warm_start_is_due(work)) {
+        crm2_body_pass(work, CRM2_PASS_WARM_START);
+        crm2_contact_pass(work, CRM2_PASS_WARM_START);
+    }
+    if (work->group->coupled_island >= 0)
+        crm2_begin_coupled_substep(work->world, work->group->coupled_island, &work->context, work->space.bodies,
+                                   work->substep);
+}
+
 static void crm2_solve_group(crm2_world *world, crm2_group *group, crm_thread_pool *pool, int worker) {
     const crm2_solver *solver = world->solver;
     crm2_group_work work = {world,
@@ -20229,13 +21357,21 @@ static void crm2_solve_group(crm2_world *world, crm2_group *group, crm_thread_po
     crm2_body_pass(&work, CRM2_PASS_PREPARE);
     crm2_contact_pass(&work, CRM2_PASS_PREPARE);
     crm2_joint_pass(&work, CRM2_PASS_PREPARE);
+    const int coupled = group->coupled_island;
     for (; work.substep < work.context.substeps; work.substep++) {
+        crm2_begin_substep(&work);
         crm2_body_pass(&work, CRM2_PASS_INTEGRATE_VELOCITIES);
+        if (coupled >= 0) crm2_end_coupled_substep(world, work.space.bodies);
         crm2_contact_pass(&work, CRM2_PASS_SOLVE);
         crm2_joint_pass(&work, CRM2_PASS_SOLVE);
         crm2_body_pass(&work, CRM2_PASS_INTEGRATE_POSITIONS);
         crm2_contact_pass(&work, CRM2_PASS_RELAX);
         crm2_joint_pass(&work, CRM2_PASS_RELAX);
+        if (world->joints.breakable) crm2_break_group_joints(&work);
+    }
+    if (coupled >= 0) {
+        crm2_body_pass(&work, CRM2_PASS_WARM_START);
+        crm2_begin_coupled_substep(world, coupled, &work.context, work.space.bodies, work.substep);
     }
     crm2_contact_pass(&work, CRM2_PASS_STORE);
     crm2_body_pass(&work, CRM2_PASS_STORE);
@@ -20248,7 +21384,7 @@ CRM_INLINE int crm2_group_cost(const crm2_group *group) {
 }
 
 CRM_INLINE bool crm2_group_is_large(const crm2_solver *solver, const crm2_group *group) {
-    return crm2_group_cost(group) > solver->large_cost;
+    return crm2_group_cost(group) > solver->large_cost || group->coupled_island >= 0;
 }
 
 static void crm2_group_task(void *context, int begin, int end, int worker) {
@@ -20293,7 +21429,8 @@ static bool crm2_reserve_workspaces(crm2_world *world) {
 
 bool crm2_solve(crm2_world *world) {
     crm2_solver *solver = world->solver;
-    if (world->awake_graph_changed) {
+    if (world->awake_graph_changed || crm2_raise_levels_for_joints(world, solver->joints.at)) {
+        world->awake_graph_changed = true;
         world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
         if (!crm2_build_islands(world) || !crm2_reserve_workspaces(world)) return false;
         world->awake_graph_changed = false;
@@ -20352,6 +21489,19 @@ static void crm2_run_features(crm2_step_progress *step, crm2_feature_stage stage
     CRM_ASSERT(succeeded);
 }
 
+// Lets the features join islands. A body that they wake has pairs to update, and those may wake more. False when memory
+// runs out.
+static bool crm2_join_features(crm2_step_progress *step) {
+    crm2_world *world = step->world;
+    for (;;) {
+        crm2_begin_coupling_edges(world);
+        if (!crm2_try_features(step, CRM2_STAGE_JOIN)) return false;
+        crm2_end_coupling_edges(world);
+        if (crm_bits_next(&world->pairs.pending, 0) < 0) return true;
+        if (!crm2_update_pending_contacts(world)) return false;
+    }
+}
+
 // Sends the events of the pairs that the solver has flagged, in order of index. False when memory runs out.
 static bool crm2_report_contacts(crm2_world *world) {
     const crm2_pair_table *pairs = &world->pairs;
@@ -20375,6 +21525,7 @@ static void crm2_undo_step(crm2_world *world) {
         crm2_pair_set(world, pair, CRM2_PAIR_STALE);
     for (int body = crm_bits_next(&bodies->awake, 0); body >= 0; body = crm_bits_next(&bodies->awake, body + 1))
         if (crm2_body_is(world, body, CRM2_JUST_WOKE)) crm2_sleep_body(world, body);
+    crm2_finish_breaks(world, false);
     crm2_withdraw_events(world);
     world->events.count = 0;
     world->awake_graph_changed = true;
@@ -20397,7 +21548,8 @@ static bool crm2_simulate(crm2_step_progress *step) {
     if (!crm2_update_contacts(world)) return false;
     crm2_time_stage(step, &stats->contacts_ms);
 
-    // Integrate, and solve contacts and joints, in substeps.
+    // Integrate, and solve contacts, joints and the features that join them, in substeps.
+    if (!crm2_join_features(step)) return false;
     if (!crm2_solve(world)) return false;
     step->substeps = solver->context.substeps;
     if (!crm2_contain_solver_divergence(world)) return false;
@@ -20413,7 +21565,7 @@ static bool crm2_simulate(crm2_step_progress *step) {
     // Continuous collision: impacts in time order.
     if (!crm2_resolve_impacts(world)) return false;
     if (!crm2_disable_diverged_bodies(world)) return false;
-    if (!crm2_report_breaks(world, solver->joints.at, solver->joints.count)) return false;
+    if (!crm2_report_breaks(world)) return false;
     if (!crm2_reserve_published_events(world)) return false;
     crm2_time_stage(step, &stats->impacts_ms);
 
@@ -20424,7 +21576,7 @@ static bool crm2_simulate(crm2_step_progress *step) {
     // Commit the results, sleep, and publish the events.
     if (world->awake_graph_changed)
         world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
-    crm2_break_joints(world, solver->joints.at, solver->joints.count);
+    crm2_finish_breaks(world, true);
     crm2_finish_bodies(world);
     crm2_run_features(step, CRM2_STAGE_COMMIT);
     crm2_sleep_islands(world);
@@ -20446,7 +21598,9 @@ static void crm2_step_on_main_thread(void *context) {
     step->clock_ms = crm_milliseconds();
     world->pairs.after_failed_step = !crm2_simulate(step);
     world->steps++;
-    if (world->pairs.after_failed_step) crm2_undo_step(world);
+    if (!world->pairs.after_failed_step) return;
+    crm2_run_features(step, CRM2_STAGE_UNDO);
+    crm2_undo_step(world);
 }
 
 bool crm2_step(crm2_world *world, float seconds) {
@@ -20726,9 +21880,12 @@ crm2_island_strain crm2_measure_island_strain(crm2_world *world, const crm2_isla
 #define CRM2_PILE_BUDGET 10000.0f
 #define CRM2_PILES_AFFORD 1.5f
 
-// A joint closes a share of its gap in each substep. In much shorter ones that is a speed which a chain under strain
-// cannot shed, and it blows up.
-#define CRM2_MAX_JOINTED_MULTIPLIER 4.0f
+// No island with joints has more. A tree is solved one level after another, so its substeps cost the most.
+#define CRM2_MAX_JOINTED_MULTIPLIER 16.0f
+
+// In slops: the gap to which turning may open a joint, as long as the same product is within the budget that follows.
+#define CRM2_JOINT_GAP_SLOPS 0.5f
+#define CRM2_JOINT_BUDGET 2048.0f
 
 // A level rises only while the same product is under this for the share of the island whose contacts are moving. It
 // falls once that is over by the factor that follows, since the rise itself stirs a pile.
@@ -20801,6 +21958,7 @@ crm2_step_context crm2_step_context_at(const crm2_world *world, int level, bool 
     context.limit_softness =
         crm2_softness_make(CRM2_LIMIT_STIFFNESS * rate, multiplier * CRM2_LIMIT_DAMPING, context.h);
     context.loop_softness = crm2_softness_make(CRM2_LOOP_STIFFNESS * rate, multiplier * CRM2_LOOP_DAMPING, context.h);
+    context.unit = world->unit;
     context.max_push_out_speed = CRM2_MAX_PUSH_OUT_SPEED * world->unit;
     context.breakaway_speed = CRM2_BREAKAWAY_SPEED * world->unit;
     return context;
@@ -20850,6 +22008,57 @@ static unsigned crm2_strain_period(const crm2_world *world, const crm2_island *i
     return (unsigned)crm_clamp(CRM2_STRAIN_INTERVAL / world->seconds + 0.5f, 1, CRM2_MAX_STRAIN_PERIOD);
 }
 
+// An anchor that circles its body's centre at w leaves its tangent by (w h)^2 r / 2 in a substep, and a joint corrects
+// half of its error in each. The ends of a rod circle each other likewise.
+static float crm2_predicted_joint_gap(const crm2_world *world, int joint) {
+    const crm2_joint_edge *joint_edge = &world->joints.edge[joint];
+    const crm2_joint_frames *frames = &world->joints.frames[joint];
+    const crm2_velocity *velocity[2] = {&world->bodies.velocity[joint_edge->body[0]],
+                                        &world->bodies.velocity[joint_edge->body[1]]};
+    float acceleration = 0;
+    for (int side = 0; side < 2; side++)
+        if (crm2_side_is_dynamic(joint_edge->dynamic_sides, side))
+            acceleration = crm_max(acceleration, crm2_spin_dot(velocity[side]->angular, velocity[side]->angular) *
+                                                     crm2_length(frames->frame[side].position));
+    if (crm2_joint_has(joint_edge->layout.type, CRM2_JOINT_SLIDE_IS_LENGTH)) {
+        const crm2_vec rod = crm2_sub(crm2_joint_anchor(world, joint, 1), crm2_joint_anchor(world, joint, 0));
+        const float length = crm_max(crm2_length(rod), CRM2_SLOP * world->unit);
+        const crm2_spin moment = crm2_cross(rod, crm2_sub(velocity[1]->linear, velocity[0]->linear));
+        acceleration += crm2_spin_dot(moment, moment) / (length * length * length);
+    }
+    return acceleration / (world->substep_rate * world->substep_rate);
+}
+
+// The multiplier at which an island's joints stay closed, as far as it can afford.
+static float crm2_joint_multiplier(const crm2_world *world, const crm2_island *island) {
+    const float needed = crm_sqrt(island->joint_gap / (CRM2_JOINT_GAP_SLOPS * CRM2_SLOP * world->unit));
+    return crm_min(needed, crm_min(CRM2_JOINT_BUDGET / (float)crm2_island_cost(island), crm2_max_multiplier(island)));
+}
+
+static int crm2_joint_level(const crm2_world *world, const crm2_island *island) {
+    const float multiplier = crm2_joint_multiplier(world, island);
+    return multiplier > 1 ? crm2_affordable_level(island, crm2_level_above(multiplier)) : 0;
+}
+
+bool crm2_raise_levels_for_joints(crm2_world *world, const crm_sort_item *joints) {
+    const crm2_solver *solver = world->solver;
+    if (!solver->joints.count) return false;
+    for (int i = 0; i < solver->islands.count; i++) solver->islands.at[i].joint_gap = 0;
+    for (int i = 0; i < solver->joints.count; i++) {
+        crm2_island *island = crm2_island_of_joint(world, joints[i].index);
+        if ((float)crm2_island_cost(island) < CRM2_JOINT_BUDGET)
+            island->joint_gap = crm_max(island->joint_gap, crm2_predicted_joint_gap(world, joints[i].index));
+    }
+    bool raised = false;
+    for (crm2_island *island = solver->islands.at; island < solver->islands.at + solver->islands.count; island++) {
+        const int level = island->joint_gap > 0 ? crm2_joint_level(world, island) : 0;
+        if (level <= island->level) continue;
+        island->level = level;
+        raised = island->predicted = true;
+    }
+    return raised;
+}
+
 bool crm2_strain_is_due(const crm2_world *world, const crm2_island *island) {
     if (!island->contact_count && !island->level) return false;
     if (island->predicted || world->steps % crm2_strain_period(world, island) == 0) return true;
@@ -20867,7 +22076,7 @@ typedef struct crm2_substep_need {
     float moving_multiplier; // the most that it may rise to otherwise, as it is moving now
 } crm2_substep_need;
 
-static crm2_substep_need crm2_measure_need(crm2_world *world, const crm2_island *island) {
+static crm2_substep_need crm2_measure_contact_need(crm2_world *world, const crm2_island *island) {
     crm2_substep_need need = {false, 0, 0, CRM_HUGE};
     if (!island->contact_count) return need;
     const float multiplier = crm2_level_multiplier(island->level), max_multiplier = crm2_max_multiplier(island);
@@ -20894,6 +22103,28 @@ static crm2_substep_need crm2_measure_need(crm2_world *world, const crm2_island 
     return need;
 }
 
+static crm2_substep_need crm2_measure_need(crm2_world *world, const crm2_island *island) {
+    crm2_substep_need need = crm2_measure_contact_need(world, island);
+    const int level = crm2_joint_level(world, island);
+    need.level = crm_max_int(need.level, level);
+    need.moving_level = crm_max_int(need.moving_level, level);
+    return need;
+}
+
+// Scales the forces that will warm start an island's contacts.
+static void crm2_scale_warm_start(crm2_world *world, const crm2_island *island, float scale) {
+    const int *bodies = world->solver->bodies.at + island->first_body;
+    for (int i = 0; i < island->body_count; i++) {
+        for (int edge = world->bodies.record[bodies[i]].first_edge; edge; edge = crm2_next_edge(world, edge)) {
+            if (edge % 2 == 0 || !world->pairs.point_count[edge / 2]) continue;
+            crm2_contact_forces *forces = &crm2_contact_of(world, edge / 2)->forces;
+            forces->friction = crm2_scale(forces->friction, scale);
+            forces->torque = crm2_spin_scale(forces->torque, scale);
+            for (int point = 0; point < CRM2_MAX_POINTS; point++) forces->normal[point] *= scale;
+        }
+    }
+}
+
 bool crm2_update_substep_level(crm2_world *world, const crm2_island *island) {
     const int *bodies = world->solver->bodies.at + island->first_body;
     const crm2_substep_need need = crm2_measure_need(world, island);
@@ -20917,6 +22148,10 @@ bool crm2_update_substep_level(crm2_world *world, const crm2_island *island) {
         else
             state.spare_time = spare_time;
     }
+    // The forces of a violent moment, kept up for a far longer substep, would shoot a light body out of a stack.
+    const float lengthening = crm2_level_multiplier(island->level) / crm2_level_multiplier(state.level);
+    if (lengthening > 2 && !(island->predicted && island->new_bodies))
+        crm2_scale_warm_start(world, island, 2 / lengthening);
     for (int i = 0; i < island->body_count && (state.level || island->level); i++)
         world->bodies.substeps[bodies[i]] = state;
     return state.level != island->level || island->predicted;
@@ -21017,7 +22252,7 @@ static void crm2_validate_joint(const crm2_world *world, int joint) {
     const int *body = joint_edge->body;
     const crm2_row_layout layout = crm2_row_layout_for(&world->joints.setting[joint]);
     CRM_ASSERT(crm_same_bytes(&layout, &joint_edge->layout, sizeof layout));
-    CRM_ASSERT(joint_edge->dynamic_sides == crm2_dynamic_sides_for(world, joint));
+    CRM_ASSERT(joint_edge->dynamic_sides == crm2_dynamic_sides_for(world, joint) && !joint_edge->broken);
     // An island sleeps as a whole.
     CRM_ASSERT(joint_edge->dynamic_sides != CRM2_BOTH_DYNAMIC ||
                crm2_body_is(world, body[0], CRM2_IS_AWAKE) == crm2_body_is(world, body[1], CRM2_IS_AWAKE));
@@ -25483,11 +26718,20 @@ bool crm2_cast_at_sub_shape(const crm2_placed_convex *moving, const crm2_ray *li
                                       crm2_add_scaled(moving->frame.position, line->direction, stop->distance));
 }
 
-// A proxy's path is a parabola from where the body started the step to where it ended, plus an offset that the rigs'
-// pushes add.
-// How bodies take part in the rigs' substeps. The step has already moved them, so rigs push a proxy of each: a copy
-// that retraces the body's path through the step. At the end the body gets the proxy's change of velocity, and as much
-// of its displacement as is proven clear of every other shape.
+// At a time t into a solver's substep of length H, which ends a share s of the way through the step, a proxy is offset
+// from where the body began that substep by
+//
+//     t (velocity + (t / H) free_change + push) + (1 - t / H) lag + (1 - s) jump + tolerated_lag
+//
+// At t = H the first term is the body's own semi-implicit Euler step, so a body with no other constraint has no lag.
+// How rigs see bodies within a substep. A static or kinematic body is on a known path. A dynamic one has a proxy, which
+// moves as the body would under external forces and the rigs' pushes alone. The body is then given those pushes.
+//
+// Whatever else moves the body leaves the proxy offset from it. A proxy never leaps, or it could pass a point:
+//
+//   the lag   is from the solver's contacts and joints, and is closed over the next substep (dynamics/coupling.c)
+//   the jump  is from the stages after the solver, such as an impact, and is closed over the next step
+//   the tolerated lag  is left when the substeps get shorter, and fades
 
 // What a world stores about its rigs, and about the bodies that they collide with. A rig is a rope, cloth or soft body:
 // point masses with distance constraints (sticks), angle constraints (bends), and ties to the world or to bodies.
@@ -25498,8 +26742,12 @@ enum {
     CRM2_POINT_GROUP_SHAPES = 14  // with more shapes near, a group queries the trees in every substep
 };
 
-// The most parts that a rig may cut a substep into. Each doubling makes a stick four times as stiff.
+// The most that a rig may multiply the substep rate by. Each doubling makes a stick four times as stiff.
 enum { CRM2_MAX_SUBSTEP_MULTIPLIER = 16 };
+
+// 1/s. What has just been stiffened tolerates the error that it had, so that it does not jerk. That fades at this rate:
+// too slowly to throw a load, and gone before it is noticed.
+#define CRM2_TOLERATED_ERROR_DECAY 4.0f
 
 // What the constraints read and write of a point. Within a step its position is a displacement from where it started,
 // which keeps its precision far from the origin.
@@ -25542,13 +26790,15 @@ typedef struct crm2_stick_batch {
     float length[CRM_LANES], inverse_length[CRM_LANES], compliance[CRM_LANES];
     float min_error[CRM_LANES]; // zero for a slack stick, which never pushes; or else -CRM_HUGE
     float tear_length[CRM_LANES];
+    float spring_stretch[CRM_LANES]; // compliance times tension, in the latest substep
+    unsigned taut;                   // a bit for each compliant stick whose strand pulled in that substep
 } crm2_stick_batch;
 
 // The shapes near a group of consecutive points.
 typedef struct crm2_point_group {
-    crm2_bounds aabb;  // that the trees were queried with
-    int aabb_revision; // the rigs', at that time
-    int count;         // of shapes found, which may be more than the list holds
+    crm2_bounds bounds; // around its points, at the start of the step
+    crm2_bounds aabb;   // that the trees were queried with
+    int count;          // of shapes found, which may be more than the list holds
     int shapes[CRM2_POINT_GROUP_SHAPES];
 } crm2_point_group;
 
@@ -25568,10 +26818,12 @@ typedef enum crm2_rig_table {
 #define CRM2_RIG_COLUMNS(STATE)                                                                                        \
     STATE(crm2_point, points, CRM2_POINT_TABLE)                                                                        \
     STATE(crm2_point_delta, deltas, CRM2_POINT_TABLE)                                                                  \
-    STATE(int, first_end, CRM2_POINT_TABLE)            /* the head of the list of ends at each point, or -1 */         \
+    STATE(crm2_vec, start_velocities, CRM2_POINT_TABLE)  /* to undo a step */                                          \
+    STATE(int, first_end, CRM2_POINT_TABLE)              /* the head of the list of ends at each point, or -1 */       \
     STATE(crm2_stick, sticks, CRM2_STICK_TABLE)                                                                        \
     STATE(crm2_stick_links, links, CRM2_STICK_TABLE)                                                                   \
     STATE(crm2_bend, bends, CRM2_BEND_TABLE)                                                                           \
+    STATE(float, tolerated_angles, CRM2_BEND_TABLE)      /* like a stick's tolerated stretch */                        \
     STATE(crm2_stick_batch, batches, CRM2_BATCH_TABLE)                                                                 \
     STATE(crm2_point_group, groups, CRM2_GROUP_TABLE)
 // clang-format on
@@ -25585,16 +26837,25 @@ typedef struct crm2_rig_record {
     CRM_ARRAY(crm2_tie) ties;
 
     float radius, friction, damping;
+    float mean_stick_length;
     float tolerance; // the strain above which it takes shorter substeps
     crm_filter filter;
     bool never_sleep;
+    bool elastic; // it was built with a stick that has compliance
     int tearable; // sticks that may yet tear
 
     bool awake;
     bool tethers_stale;         // they must be found afresh
     bool anchored;              // one of its points is tied to something that is not dynamic
     bool touched;               // a shape pushed a point in the latest substep
-    int substep_multiplier;     // parts that it cuts each substep into: a power of two
+    bool grounded;              // one that is not dynamic did
+    bool pushes;                // it has pushed a body in this step
+    int body;                   // one that it is coupled to in this step, or zero
+    float reach;                // how far it and the bodies near it can move towards each other in this step
+    float max_proxy_offset;     // of the bodies near it, at the start of the step
+    int substep_multiplier;     // of the world's substep rate: a power of two
+    float rate;                 // substeps a second that it asks for in this step
+    float min_rate;             // that the speed of its bodies calls for
     int tears_left;             // that there is room to report in this step
     float strain;               // the largest correction of a stick in this substep, over the stick's length
     float low_strain_time;      // s for which a smaller substep_multiplier would have done
@@ -25604,40 +26865,41 @@ typedef struct crm2_rig_record {
     uint64_t surroundings_hash; // while it sleeps: a hash of all that could disturb it
 } crm2_rig_record;
 
-// A body as the rigs see it in one step: on a path from where it started to where the step has put it, plus an offset
-// that grows from their pushes. At time t that offset is `offset + velocity_change t`.
+// A dynamic body as the rigs see it. See body_proxies.h.
 typedef struct crm2_body_proxy {
-    uint64_t handle;       // of the body
-    uint64_t step_stamp;   // the rigs' step_count when this was filled in
-    crm2_frame start;      // of the path
-    crm2_velocity delta;   // from there to its end
-    crm2_vec acceleration; // which bends it
-    crm2_velocity offset, velocity_change;
-    crm2_velocity unapplied_offset; // the part of the latest step's offset that the body was not free to move by
-    float push_substep;             // s: the length of the substep in which a rig last pushed it, or zero
-    float half_substep;             // half of that, from the step before
-    float aabb_clearance;           // how far it may deviate from the path and stay in its fat AABBs
-    bool moves, dynamic;
-    bool carried; // a rig that holds it up has put it to sleep
+    uint64_t handle;                        // of the body
+    uint64_t step_stamp;                    // the rigs' step_count when it was last near a rig
+    bool asleep;                            // it fell asleep in that step
+    crm2_velocity lag, jump, tolerated_lag; // their sum is the offset from the body to the proxy, between steps
+    float lag_substep;                      // s: the length of the substep that left the lag
+
+    // Within a step. Positions are those of the centre of mass, measured from where the body began the step.
+    crm2_frame body_frame;          // at the start of the solver's substep
+    crm2_velocity body_velocity;    // then
+    crm2_frame before, now;         // of the proxy, at the start and end of the rigs' substep
+    crm2_velocity offset;           // from body_frame to now
+    crm2_velocity push;             // the velocity that rigs have added in the solver's substep
+    crm2_inverse_mass inverse_mass; // at body_frame
 } crm2_body_proxy;
 
 struct crm2_rigs {
     crm_slots slots;
     CRM_ARRAY(crm2_rig_record) records; // by slot
     CRM_ARRAY(crm2_body_proxy) proxies; // by body, up to its capacity; its count is not used
-    crm_ints pushed;                    // the bodies that rigs have pushed in this step
-    crm_ints awake;                     // the rigs that are awake in it
+    crm_ints awake;                     // the rigs that are awake in this step
     crm_heap tether_queue;              // working memory for the shortest paths that give tethers their lengths
     uint64_t step_count;                // steps in which the world has had a rig
-    int aabb_revision;                  // counts the times in this step that a pushed body's fat AABBs were enlarged
 };
 
-// One substep of one rig.
+// One substep of one rig. Each of the solver's substeps is cut into one or more of these parts.
 typedef struct crm2_rig_substep {
     crm2_world *world;
     crm2_rig_record *rig;
-    float time; // s from the start of the step to the end of the substep
-    float h;    // its length
+    int island;                // that the rig is solved with, or -1
+    int part, parts;           // counted from one
+    float time;                // s from the start of the step to the end of the substep
+    float h;                   // its length
+    float excess_rate_squared; // (1 / h)^2 over that of the rate which the rig asks for; at least one
 } crm2_rig_substep;
 
 // The index of the next rig after `rig`, or zero.
@@ -25662,11 +26924,86 @@ CRM_INLINE crm2_vec crm2_rig_span(const crm2_rig_record *rig, int a, int b) {
 // Makes room for `rows` in one of a rig's tables. False when memory runs out.
 CRM_INTERNAL bool crm2_reserve_rig_table(crm_memory *memory, crm2_rig_record *rig, crm2_rig_table table, int rows);
 
+// Fits the AABBs of a rig and of its groups to its points.
+CRM_INTERNAL void crm2_bound_rig(const crm2_world *world, crm2_rig_record *rig);
+
 // Frees what a rig holds, and zeroes its record.
 CRM_INTERNAL void crm2_release_rig(crm_memory *memory, crm2_rig_record *rig);
 
 // Leaves the world as one that has never had a rig.
 CRM_INTERNAL void crm2_release_rigs(crm2_world *world);
+
+// Whether rigs can push a body.
+CRM_INLINE bool crm2_rigs_can_push(const crm2_world *world, int body) {
+    return crm2_body_is(world, body, CRM2_IS_DYNAMIC) && !crm2_body_is(world, body, CRM2_IS_DISABLED);
+}
+
+// Whether a body has a proxy in the island that is being solved.
+CRM_INLINE bool crm2_body_is_coupled(const crm2_rig_substep *substep, int body) {
+    const crm2_world *world = substep->world;
+    return world->rigs->proxies.at[body].step_stamp == world->rigs->step_count &&
+           world->solver->island_of.at[body] == substep->island;
+}
+
+// Where a body began the step.
+CRM_INLINE crm2_frame crm2_body_start(const crm2_world *world, int body) {
+    const crm2_body_table *bodies = &world->bodies;
+    return (crm2_body_is(world, body, CRM2_IS_AWAKE) ? bodies->start_transform : bodies->transform)[body].frame;
+}
+
+// The frame of a body or its proxy at the start or the `end` of a substep, with its position measured from
+// crm2_body_start.
+CRM_INTERNAL crm2_frame crm2_body_frame_in_substep(const crm2_rig_substep *substep, int body, bool end);
+
+// How far a proxy moves along a unit direction n for a unit push along it, at an arm r from its centre. A push acts
+// from the start of the solver's substep, as it will on the body, so this is
+//
+//     part (n . M^-1 n + (r x n) . I^-1 (r x n))
+CRM_INLINE float crm2_inverse_effective_mass_at(const crm2_rig_substep *substep, int body, crm2_vec arm,
+                                                crm2_vec direction) {
+    const crm2_inverse_mass *inverse_mass = &substep->world->rigs->proxies.at[body].inverse_mass;
+    const crm2_spin arm_cross_direction = crm2_cross(arm, direction);
+    return (float)substep->part *
+           (crm2_dot(crm2_mul(inverse_mass->linear, direction), direction) +
+            crm2_spin_dot(crm2_inertia_apply(inverse_mass->angular, arm_cross_direction), arm_cross_direction));
+}
+
+// `push` is an impulse times the substep.
+CRM_INTERNAL void crm2_push_body_proxy(const crm2_rig_substep *substep, int body, crm2_vec arm, crm2_vec push);
+
+// Damps a body's motion against a rig's anchors, at a point that has just given it `push` against `normal`.
+CRM_INTERNAL void crm2_damp_body_proxy(const crm2_rig_substep *substep, int body, crm2_vec arm, crm2_vec normal,
+                                       float push);
+
+// Gives a body a proxy for this step, if it has none. That keeps its offset from the body's latest step, if any.
+CRM_INTERNAL void crm2_begin_body_proxy(crm2_world *world, int body);
+
+// Before each of the solver's substeps, and after the last: takes in where the body now is.
+CRM_INTERNAL void crm2_sync_body_proxy(crm2_world *world, const crm2_coupled_substep *substep,
+                                       const crm2_coupled_body *coupled);
+
+// Moves a proxy on to the end of a rigs' substep.
+CRM_INTERNAL void crm2_advance_body_proxy(const crm2_rig_substep *substep, const crm2_coupled_body *coupled);
+
+// Once an awake body is where the step leaves it: sets its proxy's jump, and returns how far the two are apart at most.
+// If it had no proxy, the rigs have seen none of its motion in this step.
+CRM_INTERNAL float crm2_end_body_proxy(crm2_world *world, int body);
+
+// After the solver: the part of a coupled body's lag that is due to the rigs.
+CRM_INTERNAL float crm2_body_proxy_lag(const crm2_world *world, int body);
+
+// In slops. A rope that is pulled on while its load is against a wall gives way at this lag. The load is then pressed
+// into the wall by less than half as much.
+#define CRM2_MAX_LAG_SLOPS 10.0f
+
+// In slops. A tolerated lag that has faded to this is dropped, before it can become denormal.
+#define CRM2_UNSEEN_LAG_SLOPS 1e-4f
+
+// m/s. An anchored rig pushes a body harder as it sinks in than as it leaves, by its speed over this and by no more
+// than the fraction below (after Hunt and Crossley, 1975). Without that loss a crate would bounce in a cloth for
+// minutes.
+#define CRM2_RIG_DAMPING_SPEED 1.0f
+#define CRM2_RIG_MAX_DAMPING 0.5f
 
 CRM_INLINE crm2_velocity crm2_velocity_add_scaled(crm2_velocity a, const crm2_velocity *b, float s) {
     a.linear = crm2_add_scaled(a.linear, b->linear, s);
@@ -25674,186 +27011,165 @@ CRM_INLINE crm2_velocity crm2_velocity_add_scaled(crm2_velocity a, const crm2_ve
     return a;
 }
 
-// Whether rigs can push a body.
-CRM_INLINE bool crm2_rigs_can_push(const crm2_world *world, int body) {
-    return crm2_body_is(world, body, CRM2_IS_DYNAMIC) && !crm2_body_is(world, body, CRM2_IS_DISABLED);
+CRM_INLINE crm2_velocity crm2_velocity_scale(crm2_velocity a, float s) {
+    a.linear = crm2_scale(a.linear, s);
+    a.angular = crm2_spin_scale(a.angular, s);
+    return a;
 }
 
-// Fills in a proxy for this step.
-CRM_INTERNAL void crm2_init_body_proxy(crm2_world *world, int body, crm2_body_proxy *proxy);
-
-// A body's proxy, which is filled in on its first use in a step.
-CRM_INLINE crm2_body_proxy *crm2_body_proxy_of(crm2_world *world, int body) {
-    crm2_body_proxy *proxy = &world->rigs->proxies.at[body];
-    if (proxy->step_stamp != world->rigs->step_count) crm2_init_body_proxy(world, body, proxy);
-    return proxy;
+CRM_INLINE crm2_frame crm2_frame_displace(crm2_frame frame, const crm2_velocity *offset) {
+    return crm2_frame_make(crm2_add(frame.position, offset->linear), crm2_rot_turn(frame.rot, offset->angular));
 }
 
-// The frame of the proxy's centre of mass at a time in the step, with its position measured from proxy->start's.
-CRM_INTERNAL crm2_frame crm2_body_proxy_frame(const crm2_world *world, const crm2_body_proxy *proxy, float time);
-
-// The inverse effective mass along a unit direction n, at an arm r from the centre: n . M^-1 n + (r x n) . I^-1 (r x
-// n).
-CRM_INLINE float crm2_inverse_effective_mass_at(const crm2_world *world, int body, crm2_vec arm, crm2_vec direction) {
-    const crm2_inverse_mass *inverse_mass = &world->bodies.inverse_mass[body];
-    const crm2_spin arm_cross_direction = crm2_cross(arm, direction);
-    return crm2_dot(crm2_mul(inverse_mass->linear, direction), direction) +
-           crm2_spin_dot(crm2_inertia_apply(inverse_mass->angular, arm_cross_direction), arm_cross_direction);
-}
-
-// `push` is an impulse times the substep. It leaves the proxy where it was at the start of the substep.
-CRM_INTERNAL void crm2_push_body_proxy(const crm2_rig_substep *substep, int body, crm2_vec arm, crm2_vec push);
-
-// Gives a body what the rigs did to its proxy.
-CRM_INTERNAL void crm2_store_body_proxy(crm2_world *world, int body);
-
-void crm2_init_body_proxy(crm2_world *world, int body, crm2_body_proxy *proxy) {
-    const crm2_body_table *bodies = &world->bodies;
-    CRM_ASSERT(0 < body && body < world->rigs->proxies.capacity);
-    const uint64_t handle = crm2_body_handle(world, body).id;
-    const bool awake = crm2_body_is(world, body, CRM2_IS_AWAKE);
-    if (proxy->handle != handle || proxy->step_stamp + 1 != world->rigs->step_count || !awake) {
-        CRM_CLEAR(proxy->unapplied_offset);
-        proxy->push_substep = 0;
-    }
-    proxy->handle = handle;
-    proxy->step_stamp = world->rigs->step_count;
-    proxy->half_substep = 0.5f * proxy->push_substep;
-    proxy->push_substep = 0;
-    proxy->aabb_clearance = 0.5f * CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit;
-    proxy->dynamic = crm2_rigs_can_push(world, body);
-    proxy->moves = awake || proxy->dynamic;
-    const crm2_frame end = bodies->transform[body].frame;
-    proxy->start = awake ? bodies->start_transform[body].frame : end;
-    proxy->delta.linear = crm2_sub(end.position, proxy->start.position);
-    proxy->delta.angular = proxy->dynamic ? crm2_rot_angle_to(proxy->start.rot, end.rot) : bodies->delta[body].angular;
-    proxy->acceleration = awake ? crm2_fitted_acceleration(world, body) : crm2_zero();
-    CRM_CLEAR(proxy->velocity_change);
-    CRM_CLEAR(proxy->offset);
-    // The proxy starts where the rigs last saw it, and joins the body over the step.
-    proxy->start.position = crm2_add(proxy->start.position, proxy->unapplied_offset.linear);
-    proxy->start.rot = crm2_rot_turn(proxy->start.rot, proxy->unapplied_offset.angular);
-    proxy->delta = crm2_velocity_add_scaled(proxy->delta, &proxy->unapplied_offset, -1);
-    CRM_CLEAR(proxy->unapplied_offset);
-}
-
-// A body that is held moves by semi-implicit Euler, as in the solver, or it would hang still with a velocity.
-CRM_INLINE crm2_velocity crm2_body_proxy_offset(const crm2_body_proxy *proxy, float time) {
-    crm2_velocity offset = crm2_velocity_add_scaled(proxy->offset, &proxy->velocity_change, time);
-    offset.linear = crm2_add_scaled(offset.linear, proxy->acceleration, proxy->half_substep * time);
+// The inverse of that, or zero if either frame has blown up.
+static crm2_velocity crm2_frame_offset(const crm2_world *world, crm2_frame from, crm2_frame to) {
+    crm2_velocity offset = {crm2_sub(to.position, from.position), crm2_rot_angle_to(from.rot, to.rot)};
+    if (!crm2_velocity_is_in_range(world, &offset)) CRM_CLEAR(offset);
     return offset;
 }
 
-crm2_frame crm2_body_proxy_frame(const crm2_world *world, const crm2_body_proxy *proxy, float time) {
-    if (!proxy->moves) return crm2_frame_make(crm2_zero(), proxy->start.rot);
-    const crm2_velocity offset = crm2_body_proxy_offset(proxy, time);
-    const float fraction = time / world->seconds;
-    const crm2_vec along = crm2_add_scaled(crm2_scale(proxy->delta.linear, fraction), proxy->acceleration,
-                                           0.5f * time * (time - world->seconds));
-    const crm2_rot rot = crm2_rot_turn(proxy->start.rot, crm2_spin_scale(proxy->delta.angular, fraction));
-    return crm2_frame_make(crm2_add(along, offset.linear), crm2_rot_turn(rot, offset.angular));
+// The farthest that an offset carries any point of a body.
+CRM_INLINE float crm2_offset_distance(const crm2_world *world, int body, const crm2_velocity *offset) {
+    const crm2_body_sweep *sweep = &world->bodies.sweep[body];
+    return crm2_length(offset->linear) + crm2_spin_length(offset->angular) * (sweep->max_extent + sweep->convex_radius);
 }
 
-// The farthest that a motion carries any point of a body's shapes, without their convex radius.
-CRM_INLINE float crm2_body_proxy_travel(const crm2_world *world, int body, const crm2_velocity *motion) {
-    return crm2_length(motion->linear) + crm2_spin_length(motion->angular) * world->bodies.sweep[body].max_extent;
-}
-
-// Grows a body's AABBs to hold wherever its proxy is now headed, so that points go on finding it.
-static void crm2_enlarge_body_proxy_aabbs(crm2_world *world, int body, crm2_body_proxy *proxy) {
-    const crm2_velocity offset = crm2_velocity_add_scaled(proxy->offset, &proxy->velocity_change, world->seconds);
-    const float growth = 2 * (crm2_body_proxy_travel(world, body, &offset) - proxy->aabb_clearance);
-    if (growth <= 0) return;
-    crm2_shape_table *shapes = &world->shapes;
-    for (int shape = world->bodies.record[body].first_shape; shape; shape = shapes->record[shape].next) {
-        shapes->leaf[shape].aabb = crm2_bounds_grow(shapes->leaf[shape].aabb, growth + proxy->aabb_clearance);
-        crm2_tree_enlarge(&shapes->trees[shapes->tree[shape]], shapes->proxy[shape], shapes->leaf[shape].aabb);
-        crm2_buffer_move(world, shape);
+crm2_frame crm2_body_frame_in_substep(const crm2_rig_substep *substep, int body, bool end) {
+    const crm2_world *world = substep->world;
+    if (crm2_rigs_can_push(world, body)) {
+        CRM_ASSERT(crm2_body_is_coupled(substep, body));
+        return end ? world->rigs->proxies.at[body].now : world->rigs->proxies.at[body].before;
     }
-    proxy->aabb_clearance += growth + proxy->aabb_clearance;
-    world->bodies.sweep[body].aabb_clearance = 0;
-    world->rigs->aabb_revision++;
+    const crm2_frame start = crm2_frame_make(crm2_zero(), crm2_body_start(world, body).rot);
+    if (!crm2_body_is(world, body, CRM2_IS_AWAKE)) return start;
+    const crm2_velocity offset =
+        crm2_velocity_scale(world->bodies.velocity[body], end ? substep->time : substep->time - substep->h);
+    return crm2_frame_displace(start, &offset);
+}
+
+// The change of a body's velocity from an impulse at an arm from its centre.
+CRM_INLINE crm2_velocity crm2_proxy_response(const crm2_body_proxy *proxy, crm2_vec arm, crm2_vec impulse) {
+    const crm2_velocity change = {crm2_mul(proxy->inverse_mass.linear, impulse),
+                                  crm2_inertia_apply(proxy->inverse_mass.angular, crm2_cross(arm, impulse))};
+    return change;
 }
 
 void crm2_push_body_proxy(const crm2_rig_substep *substep, int body, crm2_vec arm, crm2_vec push) {
-    crm2_rigs *rigs = substep->world->rigs;
+    crm2_body_proxy *proxy = &substep->world->rigs->proxies.at[body];
+    const crm2_velocity move = crm2_proxy_response(proxy, arm, push);
+    const crm2_velocity total = crm2_velocity_add_scaled(proxy->push, &move, 1 / substep->h);
+    if (!crm2_velocity_is_in_range(substep->world, &total)) return;
+    proxy->push = total;
+    proxy->offset = crm2_velocity_add_scaled(proxy->offset, &move, (float)substep->part);
+    proxy->now = crm2_frame_displace(proxy->body_frame, &proxy->offset);
+    substep->rig->pushes |= !crm2_velocity_is_zero(&move);
+}
+
+// The body's velocity counts the damping that it has had in this substep, so that many points together cannot
+// overshoot.
+void crm2_damp_body_proxy(const crm2_rig_substep *substep, int body, crm2_vec arm, crm2_vec normal, float push) {
+    crm2_body_proxy *proxy = &substep->world->rigs->proxies.at[body];
+    const float sinking =
+        crm2_dot(crm2_sub(crm2_point_velocity(&proxy->body_velocity, arm), substep->rig->anchor_velocity), normal);
+    const float share =
+        crm_min(crm_abs(sinking) / (CRM2_RIG_DAMPING_SPEED * substep->world->unit), CRM2_RIG_MAX_DAMPING);
+    const float to_stop =
+        crm_abs(sinking) * substep->h / crm_max(crm2_inverse_effective_mass_at(substep, body, arm, normal), CRM_TINY);
+    const crm2_vec loss = crm2_scale(normal, (sinking > 0 ? -1.0f : 1.0f) * crm_min(share * push, to_stop));
+    const crm2_velocity change = crm2_proxy_response(proxy, arm, loss);
+    proxy->body_velocity = crm2_velocity_add_scaled(proxy->body_velocity, &change, 1 / substep->h);
+    crm2_push_body_proxy(substep, body, arm, loss);
+}
+
+void crm2_begin_body_proxy(crm2_world *world, int body) {
+    const crm2_rigs *rigs = world->rigs;
+    CRM_ASSERT(0 < body && body < rigs->proxies.capacity);
     crm2_body_proxy *proxy = &rigs->proxies.at[body];
-    const crm2_inverse_mass *inverse_mass = &substep->world->bodies.inverse_mass[body];
-    const crm2_velocity move = {crm2_mul(inverse_mass->linear, push),
-                                crm2_inertia_apply(inverse_mass->angular, crm2_cross(arm, push))};
-    const crm2_velocity velocity_change = crm2_velocity_add_scaled(proxy->velocity_change, &move, 1 / substep->h);
-    if (!crm2_velocity_is_in_range(substep->world, &velocity_change)) return;
-    proxy->velocity_change = velocity_change;
-    proxy->offset = crm2_velocity_add_scaled(proxy->offset, &move, 1 - substep->time / substep->h);
-    if (proxy->push_substep == 0) {
-        CRM_ASSERT(rigs->pushed.count < rigs->pushed.capacity);
-        rigs->pushed.at[rigs->pushed.count++] = body;
-    }
-    proxy->push_substep = substep->h;
-    crm2_enlarge_body_proxy_aabbs(substep->world, body, proxy);
+    const uint64_t handle = crm2_body_handle(world, body).id;
+    if (proxy->handle != handle || (proxy->step_stamp + 1 < rigs->step_count && !proxy->asleep)) CRM_CLEAR(*proxy);
+    proxy->handle = handle;
+    proxy->step_stamp = rigs->step_count;
+    proxy->asleep = false;
 }
 
-// How far a shape can move in any direction and touch nothing.
-typedef struct crm2_clearance {
-    const crm2_world *world;
-    const crm2_shape_record *record;
-    float distance;
-} crm2_clearance;
-
-static void crm2_narrow_clearance(void *context, int shape) {
-    crm2_clearance *clearance = (crm2_clearance *)context;
-    const crm2_world *world = clearance->world;
-    const crm2_shape_record *mine = clearance->record, *other = &world->shapes.record[shape];
-    if (clearance->distance <= 0 || other->sensor || !crm2_shapes_should_collide(world, mine, other)) return;
-    clearance->distance = crm2_shape_clearance(world, mine, other, clearance->distance);
+// A proxy's offset without its lag, at a share of the way through the step.
+CRM_INLINE crm2_velocity crm2_slow_offset(const crm2_body_proxy *proxy, float share) {
+    return crm2_velocity_add_scaled(proxy->tolerated_lag, &proxy->jump, 1 - share);
 }
 
-// Moves a body by as much of `offset` as cannot bring it into another shape, and returns that fraction.
-static float crm2_move_body_if_clear(crm2_world *world, int body, const crm2_velocity *offset) {
-    crm2_body_table *bodies = &world->bodies;
-    crm2_frame *frame = &bodies->transform[body].frame;
-    const float distance = crm2_body_proxy_travel(world, body, offset);
-    crm2_clearance clearance = {world, NULL, distance};
-    for (int shape = bodies->record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
-        clearance.record = &world->shapes.record[shape];
-        if (clearance.record->sensor) continue;
-        const crm2_bounds aabb = crm2_bounds_grow(crm2_speculative_aabb(world, clearance.record, *frame), distance);
-        crm2_query_shapes(world, aabb, crm2_narrow_clearance, &clearance);
+// The same force takes less lag in a shorter substep. The rest is tolerated, as a stick's stretch is, and passes into
+// the jump as it fades.
+static void crm2_tolerate_lag(const crm2_world *world, int body, crm2_body_proxy *proxy, float seconds) {
+    if (seconds < proxy->lag_substep) {
+        const float kept = seconds * seconds / (proxy->lag_substep * proxy->lag_substep);
+        proxy->tolerated_lag = crm2_velocity_add_scaled(proxy->tolerated_lag, &proxy->lag, 1 - kept);
+        proxy->lag = crm2_velocity_scale(proxy->lag, kept);
     }
-    const float fraction = clearance.distance < distance ? clearance.distance / distance : 1;
-    if (fraction == 0) return 0;
-    frame->position = crm2_add_scaled(frame->position, offset->linear, fraction);
-    frame->rot = crm2_rot_turn(frame->rot, crm2_spin_scale(offset->angular, fraction));
-    crm2_update_inverse_inertia(world, body);
-    crm2_invalidate_pairs(world, body);
-    bodies->sweep[body].aabb_clearance = 0;
-    for (int shape = bodies->record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
-        const crm2_bounds aabb = crm2_speculative_aabb(world, &world->shapes.record[shape], *frame);
-        if (crm2_bounds_clearance(world->shapes.leaf[shape].aabb, aabb) < 0) crm2_create_proxy(world, shape);
-    }
-    return fraction;
+    proxy->lag_substep = seconds;
+    const bool unseen =
+        crm2_offset_distance(world, body, &proxy->tolerated_lag) < CRM2_UNSEEN_LAG_SLOPS * CRM2_SLOP * world->unit;
+    const float fade = unseen ? 1 : crm_min(CRM2_TOLERATED_ERROR_DECAY * world->seconds, 1);
+    proxy->jump = crm2_velocity_add_scaled(proxy->jump, &proxy->tolerated_lag, fade);
+    proxy->tolerated_lag = crm2_velocity_scale(proxy->tolerated_lag, 1 - fade);
 }
 
-void crm2_store_body_proxy(crm2_world *world, int body) {
+void crm2_sync_body_proxy(crm2_world *world, const crm2_coupled_substep *substep, const crm2_coupled_body *coupled) {
+    const int body = coupled->body;
     crm2_body_proxy *proxy = &world->rigs->proxies.at[body];
-    const crm2_body_record *record = &world->bodies.record[body];
-    const crm2_body_sweep *sweep = &world->bodies.sweep[body];
-    const float speed = crm2_length(proxy->velocity_change.linear) +
-                        crm2_spin_length(proxy->velocity_change.angular) * (sweep->max_extent + sweep->convex_radius);
-    // A cloth does not keep the crate under it awake. This measures a push, which the body's contacts may cancel, and
-    // not its motion, so the body's own sleep speed does not apply.
-    const bool negligible =
-        record->fixed_constraints + record->dynamic_constraints > 0 && speed < CRM2_SLEEP_SPEED * world->unit;
-    if (negligible && !crm2_body_is(world, body, CRM2_IS_AWAKE)) return;
-    if (!negligible) crm2_wake_and_invalidate(world, body);
-    // The solver has damped what gravity gave in the step, so the same goes for what holds the body up.
-    const float kept = 1 / (1 + 0.5f * world->bodies.load[body].linear_damping * world->seconds);
-    crm2_velocity *velocity = &world->bodies.velocity[body];
-    velocity->linear = crm2_add_scaled(velocity->linear, proxy->velocity_change.linear, kept);
-    velocity->angular = crm2_spin_add(velocity->angular, proxy->velocity_change.angular);
-    const crm2_velocity offset = crm2_body_proxy_offset(proxy, world->seconds);
-    proxy->unapplied_offset = crm2_velocity_add_scaled(
-        proxy->unapplied_offset, &offset, 1 - (negligible ? 0 : crm2_move_body_if_clear(world, body, &offset)));
+    if (substep->index == 0) crm2_tolerate_lag(world, body, proxy, world->seconds / (float)substep->substeps);
+    const crm2_velocity slow = crm2_slow_offset(proxy, (float)substep->index / (float)substep->substeps);
+    if (substep->index > 0)
+        proxy->lag = crm2_velocity_add_scaled(crm2_frame_offset(world, coupled->frame, proxy->now), &slow, -1);
+    const float lag = crm2_offset_distance(world, body, &proxy->lag),
+                max_lag = CRM2_MAX_LAG_SLOPS * CRM2_SLOP * world->unit;
+    if (lag > max_lag) proxy->lag = crm2_velocity_scale(proxy->lag, max_lag / lag);
+    if (substep->index == 0 || lag > max_lag) {
+        const crm2_velocity offset = crm2_velocity_add_scaled(proxy->lag, &slow, 1);
+        proxy->now = crm2_frame_displace(coupled->frame, &offset);
+    }
+    if (substep->index == substep->substeps) return;
+
+    proxy->body_frame = coupled->frame;
+    proxy->body_velocity = coupled->velocity;
+    CRM_CLEAR(proxy->push);
+    proxy->inverse_mass = world->bodies.inverse_mass[body];
+    if (!crm2_inertia_is_anisotropic(&world->bodies.inertia[body])) return;
+    const crm2_rot turn = crm2_rot_mul(coupled->frame.rot, crm2_rot_inverse(crm2_body_start(world, body).rot));
+    proxy->inverse_mass.angular = crm2_inertia_rotate(turn, proxy->inverse_mass.angular);
+}
+
+void crm2_advance_body_proxy(const crm2_rig_substep *substep, const crm2_coupled_body *coupled) {
+    crm2_body_proxy *proxy = &substep->world->rigs->proxies.at[coupled->body];
+    const float share = (float)substep->part / (float)substep->parts;
+    crm2_velocity velocity = crm2_velocity_add_scaled(coupled->velocity, &coupled->free_change, share);
+    velocity = crm2_velocity_add_scaled(velocity, &proxy->push, 1);
+    proxy->offset = crm2_velocity_scale(velocity, (float)substep->part * substep->h);
+    proxy->offset = crm2_velocity_add_scaled(proxy->offset, &proxy->lag, 1 - share);
+    const crm2_velocity slow = crm2_slow_offset(proxy, substep->time / substep->world->seconds);
+    proxy->offset = crm2_velocity_add_scaled(proxy->offset, &slow, 1);
+    proxy->before = proxy->now;
+    proxy->now = crm2_frame_displace(proxy->body_frame, &proxy->offset);
+}
+
+float crm2_end_body_proxy(crm2_world *world, int body) {
+    crm2_body_proxy *proxy = &world->rigs->proxies.at[body];
+    const crm2_frame start = crm2_body_start(world, body), end = world->bodies.transform[body].frame;
+    if (proxy->step_stamp != world->rigs->step_count) {
+        CRM_CLEAR(*proxy);
+        crm2_begin_body_proxy(world, body);
+        proxy->now = crm2_frame_make(crm2_zero(), start.rot);
+    }
+    const crm2_velocity offset =
+        crm2_frame_offset(world, crm2_frame_make(crm2_sub(end.position, start.position), end.rot), proxy->now);
+    proxy->jump =
+        crm2_velocity_add_scaled(crm2_velocity_add_scaled(offset, &proxy->lag, -1), &proxy->tolerated_lag, -1);
+    return crm2_offset_distance(world, body, &offset);
+}
+
+float crm2_body_proxy_lag(const crm2_world *world, int body) {
+    const crm2_body_proxy *proxy = &world->rigs->proxies.at[body];
+    return crm_min(crm2_offset_distance(world, body, &proxy->lag),
+                   crm2_offset_distance(world, body, &proxy->push) * proxy->lag_substep);
 }
 
 // Builds a rig aside and gives it a slot only when nothing can fail any more, so a failure leaves the world as it was.
@@ -25905,9 +27221,17 @@ CRM_INTERNAL void crm2_measure_spans(crm2_rig_record *rig);
 // One pass over all sticks. It raises the rig's `strain` to the largest correction.
 CRM_INTERNAL void crm2_solve_sticks(const crm2_rig_substep *substep);
 
-// Halving the substep makes a rigid stick four times as stiff. Tolerating three quarters of its stretch keeps its
-// tension as it was, where otherwise it would throw its load back faster than that came.
-CRM_INTERNAL void crm2_tolerate_stretch(crm2_rig_record *rig);
+// Notes that a stick's strand has added tension to it in this substep, which is worth `stretch` of its spring.
+CRM_INLINE void crm2_tauten_stick(crm2_rig_record *rig, int index, float stretch) {
+    crm2_stick_batch *batch = &rig->batches[rig->links[index].lane / CRM_LANES];
+    const int lane = rig->links[index].lane % CRM_LANES;
+    batch->spring_stretch[lane] += stretch;
+    batch->taut |= 1u << lane;
+}
+
+// Halving the substep makes a rigid stick or bend four times as stiff. Tolerating three quarters of its error
+// keeps its force as it was, where otherwise it would throw its load back faster than that came.
+CRM_INTERNAL void crm2_tolerate_errors(crm2_rig_record *rig);
 
 // From 0 when the two arms are in line to pi when doubled back.
 CRM_INLINE float crm2_bend_angle(crm2_vec first, crm2_vec second) {
@@ -26005,7 +27329,6 @@ static void crm2_fill_rig(const crm2_world *world, crm2_rig_record *rig, const c
     rig->never_sleep = settings->never_sleep;
     rig->awake = rig->tethers_stale = true;
     rig->substep_multiplier = 1;
-    rig->aabb = crm2_bounds_empty();
     double shares = 0;
     for (int i = 0; i < def->point_count; i++) shares += (double)(def->shares ? def->shares[i] : 1);
     const float per_share = (settings->mass > 0 ? settings->mass : 1) / (float)shares;
@@ -26055,6 +27378,7 @@ static bool crm2_build_rig(crm2_world *world, crm2_rig_record *rig, const crm2_r
     rig->bend_count = def->bend_count;
     if (!crm2_reserve_rig_parts(&world->memory, rig)) return false;
     crm2_fill_rig(world, rig, def);
+    crm2_bound_rig(world, rig);
     return crm2_batch_rig(&world->memory, rig);
 }
 
@@ -26083,8 +27407,7 @@ crm2_rig crm2_add_rig(crm2_world *world, crm_call call, const crm2_rig_def *def)
     return crm2_rig_handle(world, index);
 }
 
-// Points are taken in groups of consecutive indices, each of which keeps a list of the shapes near it. A contact is a
-// position correction with Coulomb friction.
+// Points are taken in groups of consecutive indices, each of which keeps a list of the shapes near it.
 // Sweeps points against shapes. Each sweep covers all that the point did in the substep, the pull of its sticks
 // included, and is made in the shape's own moving frame.
 
@@ -26092,16 +27415,33 @@ CRM_INLINE bool crm2_rig_should_collide(const crm2_rig_record *rig, const crm2_s
     return !shape->sensor && crm2_filters_collide(rig->filter, shape->filter);
 }
 
-// Lets points and dynamic bodies push each other.
-CRM_INTERNAL void crm2_collide_points_with_bodies(const crm2_rig_substep *substep);
+// Lets points and dynamic bodies push each other, and then stops points at static and kinematic shapes.
+CRM_INTERNAL void crm2_collide_points(const crm2_rig_substep *substep);
 
-// Stops points at every shape, none of which gives way. It comes last in a substep. One shape may push a point towards
-// another, so those that were pushed go round again.
-CRM_INTERNAL void crm2_stop_points_at_shapes(const crm2_rig_substep *substep);
+// Resolves a point's contact with a shape, as a position correction with Coulomb friction.
+
+// A point that has hit a shape, in the world's axes.
+typedef struct crm2_point_hit {
+    crm2_vec normal, slip, arm;
+    float depth, friction;
+} crm2_point_hit;
+
+// The static or kinematic shape that last stopped a point.
+typedef struct crm2_point_support {
+    crm2_vec normal;
+    float friction;
+} crm2_point_support;
+
+// A contact with a dynamic body, which is pushed back. `support` may be null.
+CRM_INTERNAL void crm2_solve_point_contact(const crm2_rig_substep *substep, crm2_point_delta *delta, int body,
+                                           const crm2_point_hit *hit, const crm2_point_support *support);
+
+// A contact with a shape that does not give way.
+CRM_INTERNAL void crm2_stop_point(crm2_point_delta *delta, const crm2_point_hit *hit);
 
 // Ties and tethers. A tie holds a point: it is a pin in the world, or an attachment to a body. A tether keeps a point
 // no farther from the nearest pin than the sticks between them are long, which carries any load in one pass (Kim,
-// Chentanez and Mueller, "Long Range Attachments", 2012).
+// Chentanez and Mueller, "Long Range Attachments", 2012). A strand of elastic sticks does the like for a body.
 
 // m/s at which a point leaves a shape that it starts in, or a tether pulls in a body that starts beyond its length. The
 // point or body keeps this speed, so it is lower than the solver's push-out.
@@ -26121,13 +27461,13 @@ CRM_INTERNAL void crm2_update_ties(const crm2_world *world, crm2_rig_record *rig
 // are not tethered to a dynamic body, as pulling on them alone would not conserve momentum.
 CRM_INTERNAL void crm2_find_tethers(crm2_world *world, crm2_rig_record *rig);
 
-// Puts tied points where their ties are: either those on dynamic bodies, or all the others.
-CRM_INTERNAL void crm2_follow_ties(const crm2_rig_substep *substep, bool dynamic);
+// Puts in their places the points that are tied to anything but a dynamic body.
+CRM_INTERNAL void crm2_follow_anchors(const crm2_rig_substep *substep);
 
 // Pulls in the loose points that are beyond their tethers' length.
 CRM_INTERNAL void crm2_solve_tethers(crm2_rig_record *rig);
 
-// Solves the ties to dynamic bodies, and the tethers of their points.
+// Solves the ties to dynamic bodies, and the tethers and elastic strands that end at their points.
 CRM_INTERNAL void crm2_solve_attachments(const crm2_rig_substep *substep);
 
 enum {
@@ -26135,19 +27475,14 @@ enum {
     CRM2_CORNER_ITERATIONS = 4        // times that shapes may pass a point among them before those that move give way
 };
 
-// m/s. An anchored rig pushes a body harder as it sinks in than as it leaves, by its speed over this and by no more
-// than the fraction below (after Hunt and Crossley, 1975). Without that loss a crate would bounce in a cloth for
-// minutes.
-#define CRM2_RIG_DAMPING_SPEED 1.0f
-#define CRM2_RIG_MAX_DAMPING 0.5f
-
-// The fraction of its slip that friction takes from a point on a dynamic body in one substep. Taking all of it sets a
-// light body chattering between its points; this leaves a creep of millimetres a second, which sleep ends.
-#define CRM2_RIG_FRICTION_RELAXATION 0.9f
+// The share of its overlap with a body that a pressed point recovers in a substep. Neither side gives way, so
+// recovering all of it would keep the body rocking from point to point.
+#define CRM2_PRESSED_RECOVERY 0.2f
 
 typedef enum crm2_point_pass {
     CRM2_PASS_TWO_WAY,      // points and dynamic bodies push each other
-    CRM2_PASS_ALL_SHAPES,   // every shape stops points, and none gives way
+    CRM2_PASS_PRESSED,      // the same, for the points that a fixed shape has then pushed back
+    CRM2_PASS_FIXED_SHAPES, // static and kinematic shapes stop points
     CRM2_PASS_STILL_SHAPES, // only the shapes that stand still do
     CRM2_PASS_REVERT        // a point that would still enter one of those stays where it was
 } crm2_point_pass;
@@ -26161,26 +27496,37 @@ typedef struct crm2_point_group_work {
     crm2_bounds aabb;        // around the points' paths
     uint32_t pending, moved; // a bit for each point: those to be swept, and those that this pass has moved
     bool is_repeat;          // this is not the group's first pass
+    uint32_t supported;      // a bit for each point that has a support
+    crm2_point_support *supports;
 } crm2_point_group_work;
 
-CRM_INLINE bool crm2_pass_includes(crm2_point_pass pass, const crm2_body_proxy *proxy) {
-    if (pass == CRM2_PASS_TWO_WAY) return proxy->dynamic;
-    return pass == CRM2_PASS_ALL_SHAPES || !proxy->moves;
+CRM_INLINE bool crm2_pass_is_dynamic(crm2_point_pass pass) { return pass <= CRM2_PASS_PRESSED; }
+
+CRM_INLINE bool crm2_pass_includes(const crm2_point_group_work *work, int body) {
+    const crm2_world *world = work->substep->world;
+    if (crm2_pass_is_dynamic(work->pass)) return crm2_body_is_coupled(work->substep, body);
+    if (crm2_body_is(world, body, CRM2_IS_DYNAMIC)) return false;
+    return work->pass == CRM2_PASS_FIXED_SHAPES || !crm2_body_is(world, body, CRM2_IS_AWAKE);
 }
 
+// A ball that is swept. If it starts inside a shape it need only come out by a share of its depth, up to a distance.
+typedef struct crm2_swept_ball {
+    float radius, tolerance, recovery_share, max_recovery;
+} crm2_swept_ball;
+
 // How far the end of a path must move along *normal to keep a ball out of a convex; not positive if the path is clear.
-// The distance to a convex is a convex function, so each tangent plane is a safe step. A ball that starts inside need
-// only come out by `recovery`.
-static float crm2_sweep_point(const crm2_convex *convex, float radius, crm2_vec from, crm2_vec path, float tolerance,
-                              float recovery, crm2_vec *normal) {
+// The distance to a convex is a convex function, so each tangent plane is a safe step.
+static float crm2_sweep_point(const crm2_convex *convex, const crm2_swept_ball *ball, crm2_vec from, crm2_vec path,
+                              crm2_vec *normal) {
     float fraction = 0, depth = 0;
     for (int iteration = 0; iteration < CRM2_POINT_SWEEP_ITERATIONS; iteration++) {
         const crm2_nearest nearest = crm2_convex_nearest(convex, crm2_add_scaled(from, path, fraction));
-        const float separation = crm_max(nearest.distance - convex->radius - radius, -recovery);
+        const float gap = nearest.distance - convex->radius - ball->radius;
+        const float separation = crm_max(gap, crm_max(ball->recovery_share * crm_min(gap, 0), -ball->max_recovery));
         const float approach = -crm2_dot(nearest.normal, path);
         *normal = nearest.normal;
         depth = approach * (1 - fraction) - separation;
-        if (depth <= 0 || separation <= tolerance) break;
+        if (depth <= 0 || separation <= ball->tolerance) break;
         fraction += separation / approach;
     }
     return depth;
@@ -26192,7 +27538,8 @@ typedef struct crm2_point_sweep {
     const crm2_shape_record *shape;
     const crm2_shape_record *hit_shape; // the record of the part that was hit
     crm2_vec from, path, normal;
-    float radius, tolerance, recovery, depth;
+    crm2_swept_ball ball;
+    float depth;
 } crm2_point_sweep;
 
 static void crm2_sweep_point_at_part(crm2_probe *probe, int index) {
@@ -26202,12 +27549,13 @@ static void crm2_sweep_point_at_part(crm2_probe *probe, int index) {
     const crm2_vec from = crm2_frame_local(part.frame, sweep->from);
     if (part.shape->sensor || (part.one_sided && crm2_dot(part.normal, from) < 0)) return;
     crm2_vec normal = crm2_zero();
-    const float depth = crm2_sweep_point(&part.convex, sweep->radius, from, crm2_unrotate(part.frame.rot, sweep->path),
-                                         sweep->tolerance, sweep->recovery, &normal);
+    const float depth =
+        crm2_sweep_point(&part.convex, &sweep->ball, from, crm2_unrotate(part.frame.rot, sweep->path), &normal);
     normal = crm2_rotate(part.frame.rot, normal);
     if (depth <= sweep->depth) return;
     if (crm2_is_one_way(part.shape)) {
-        const float separation = crm2_convex_nearest(&part.convex, from).distance - part.convex.radius - sweep->radius;
+        const float separation =
+            crm2_convex_nearest(&part.convex, from).distance - part.convex.radius - sweep->ball.radius;
         if (crm2_dot(normal, part.one_way) < CRM2_ONE_WAY_COSINE || separation < -CRM2_SLOP * sweep->world->unit)
             return;
     }
@@ -26218,109 +27566,114 @@ static void crm2_sweep_point_at_part(crm2_probe *probe, int index) {
 }
 
 static void crm2_sweep_point_at_parts(crm2_point_sweep *sweep) {
-    const crm2_bounds aabb = crm2_bounds_grow(crm2_bounds_make(sweep->from, sweep->from), sweep->radius);
+    const crm2_bounds aabb = crm2_bounds_grow(crm2_bounds_make(sweep->from, sweep->from), sweep->ball.radius);
     crm2_probe probe = {crm2_bounds_sweep(aabb, sweep->path), crm2_zero(), 1, crm2_sweep_point_at_part, sweep};
     crm2_probe_parts(sweep->world, sweep->shape, &probe);
 }
 
-// A point that has hit a shape, in the world's axes.
-typedef struct crm2_point_hit {
-    crm2_vec normal, slip, arm;
-    float depth, friction;
-} crm2_point_hit;
+// A shape's motion in a substep. Positions are measured from `origin`.
+typedef struct crm2_shape_motion {
+    crm2_vec origin;
+    crm2_frame before, now;
+    bool moves;
+} crm2_shape_motion;
 
-// A contact with a dynamic body. Pushes are impulses times the substep; with w the two inverse effective masses,
-//
-//     normal_push = depth / (w_point + w_body),   friction push <= friction normal_push
-static void crm2_solve_point_contact(const crm2_rig_substep *substep, crm2_point_delta *delta, int body,
-                                     const crm2_point_hit *hit) {
-    const crm2_world *world = substep->world;
-    const float normal_push =
-        hit->depth / (delta->inverse_mass + crm2_inverse_effective_mass_at(world, body, hit->arm, hit->normal));
-    const crm2_vec tangent = crm2_direction(hit->slip, crm2_zero());
-    const float sticking_push =
-        crm2_length(hit->slip) / (delta->inverse_mass + crm2_inverse_effective_mass_at(world, body, hit->arm, tangent));
-    crm2_vec push =
-        crm2_add_scaled(crm2_scale(hit->normal, normal_push), tangent,
-                        -crm_min(CRM2_RIG_FRICTION_RELAXATION * sticking_push, hit->friction * normal_push));
-    delta->delta = crm2_add_scaled(delta->delta, push, delta->inverse_mass);
-    if (substep->rig->anchored) {
-        const crm2_body_proxy *proxy = &world->rigs->proxies.at[body];
-        crm2_velocity velocity = crm2_velocity_add_scaled(proxy->velocity_change, &proxy->delta, 1 / world->seconds);
-        velocity.linear = crm2_add_scaled(velocity.linear, proxy->acceleration,
-                                          substep->time - 0.5f * (world->seconds + substep->h) + proxy->half_substep);
-        const float sinking =
-            crm2_dot(crm2_sub(crm2_point_velocity(&velocity, hit->arm), substep->rig->anchor_velocity), hit->normal);
-        const float loss =
-            crm_clamp(sinking / (CRM2_RIG_DAMPING_SPEED * world->unit), -CRM2_RIG_MAX_DAMPING, CRM2_RIG_MAX_DAMPING);
-        // No loss may send the body back faster than it came.
-        const float max_loss = crm_abs(sinking) * substep->h / hit->depth;
-        push = crm2_add_scaled(push, hit->normal, crm_clamp(loss, -max_loss, max_loss) * normal_push);
-    }
-    crm2_push_body_proxy(substep, body, hit->arm, crm2_neg(push));
+static crm2_shape_motion crm2_shape_motion_of(const crm2_rig_substep *substep, const crm2_shape_record *shape) {
+    const crm2_frame local = crm2_shape_local_frame(substep->world, shape);
+    const crm2_shape_motion motion = {crm2_body_start(substep->world, shape->body).position,
+                                      crm2_frame_mul(crm2_body_frame_in_substep(substep, shape->body, false), local),
+                                      crm2_frame_mul(crm2_body_frame_in_substep(substep, shape->body, true), local),
+                                      crm2_body_is(substep->world, shape->body, CRM2_IS_AWAKE)};
+    return motion;
 }
 
-// A contact with a shape that does not give way.
-static void crm2_stop_point(crm2_point_delta *delta, const crm2_point_hit *hit) {
-    const float slip = crm2_length(hit->slip), max_friction = hit->friction * hit->depth;
-    delta->delta = crm2_add_scaled(crm2_add_scaled(delta->delta, hit->normal, hit->depth), hit->slip,
-                                   slip > max_friction ? -max_friction / slip : -1);
+// Sweeps a point against a shape, in the shape's frame. False if the path is clear.
+static bool crm2_hit_shape(const crm2_point_group_work *work, const crm2_shape_record *shape, const crm2_convex *convex,
+                           const crm2_shape_motion *motion, int index, crm2_point_hit *hit) {
+    const crm2_world *world = work->substep->world;
+    const crm2_rig_record *rig = work->substep->rig;
+    const crm2_point *point = &rig->points[index];
+    const crm2_vec base = crm2_sub(point->position, motion->origin), delta = rig->deltas[index].delta;
+    const crm2_vec from = crm2_frame_local(motion->before, crm2_add(base, point->previous_delta));
+    const crm2_vec own_path = crm2_sub(delta, point->previous_delta);
+    const crm2_vec path = motion->moves ? crm2_sub(crm2_frame_local(motion->now, crm2_add(base, delta)), from)
+                                        : crm2_unrotate(motion->now.rot, own_path);
+    const crm2_swept_ball ball = {rig->radius, CRM2_TOUCHING_SLOPS * crm_min(CRM2_SLOP * world->unit, rig->radius),
+                                  work->pass == CRM2_PASS_PRESSED ? CRM2_PRESSED_RECOVERY : 1,
+                                  work->pass == CRM2_PASS_REVERT ? 0
+                                                                 : CRM2_RIG_PUSH_OUT * world->unit * work->substep->h};
+    if (!shape->terrain && !crm2_is_one_way(shape)) {
+        hit->depth = crm2_sweep_point(convex, &ball, from, path, &hit->normal);
+    } else {
+        crm2_point_sweep sweep = {world, shape, shape, from, path, crm2_zero(), ball, 0};
+        crm2_sweep_point_at_parts(&sweep);
+        hit->depth = sweep.depth;
+        hit->normal = sweep.normal;
+        shape = sweep.hit_shape;
+    }
+    // Rounding leaves a point that has been stopped slightly inside, which is no reason to go round again.
+    if (hit->depth <= (work->is_repeat ? CRM2_TOUCHING_SLOPS * ball.tolerance : 0)) return false;
+    hit->friction = crm_sqrt(rig->friction * shape->material.friction);
+    hit->slip = crm2_rotate(motion->now.rot, crm2_add_scaled(path, hit->normal, -crm2_dot(path, hit->normal)));
+    hit->normal = crm2_rotate(motion->now.rot, hit->normal);
+    return true;
+}
+
+// An AABB of all the places where a point can touch a dynamic shape in the substep. A proxy can leave the fat AABB.
+static crm2_bounds crm2_shape_motion_aabb(const crm2_shape_record *shape, const crm2_shape_motion *motion) {
+    const crm2_vec from = crm2_add(motion->origin, motion->before.position),
+                   to = crm2_add(motion->origin, motion->now.position);
+    return crm2_bounds_grow(crm2_bounds_make(crm2_min(from, to), crm2_max(from, to)),
+                            shape->max_extent + shape->radius);
+}
+
+// The AABB of a point's path in the substep.
+CRM_INLINE crm2_bounds crm2_point_path_aabb(const crm2_rig_record *rig, int index) {
+    const crm2_point *point = &rig->points[index];
+    const crm2_vec delta = rig->deltas[index].delta;
+    return crm2_bounds_make(crm2_add(point->position, crm2_min(point->previous_delta, delta)),
+                            crm2_add(point->position, crm2_max(point->previous_delta, delta)));
 }
 
 static void crm2_collide_points_with_shape(void *context, int shape) {
     crm2_point_group_work *work = (crm2_point_group_work *)context;
     const crm2_rig_substep *substep = work->substep;
-    crm2_world *world = substep->world;
+    const crm2_world *world = substep->world;
     crm2_rig_record *rig = substep->rig;
     const crm2_shape_record *record = &world->shapes.record[shape];
-    if (!crm2_rig_should_collide(rig, record) || !crm2_bounds_overlap(work->aabb, world->shapes.leaf[shape].aabb))
-        return;
-    const crm2_body_proxy *proxy = crm2_body_proxy_of(world, record->body);
-    if (!crm2_pass_includes(work->pass, proxy)) return;
+    if (!crm2_pass_includes(work, record->body) || !crm2_rig_should_collide(rig, record)) return;
+    const bool dynamic = crm2_pass_is_dynamic(work->pass);
+    crm2_bounds aabb = world->shapes.leaf[shape].aabb;
+    if (!crm2_bounds_overlap(work->aabb, dynamic ? crm2_bounds_grow(aabb, rig->reach) : aabb)) return;
+    crm2_shape_motion motion = crm2_shape_motion_of(substep, record);
+    if (dynamic) aabb = crm2_shape_motion_aabb(record, &motion);
+    if (!crm2_bounds_overlap(work->aabb, aabb)) return;
 
+    aabb = crm2_bounds_grow(aabb, rig->radius);
     const crm2_convex convex = crm2_shape_convex(world, record);
-    const crm2_frame local = crm2_shape_local_frame(world, record);
-    const crm2_frame before = crm2_frame_mul(crm2_body_proxy_frame(world, proxy, substep->time - substep->h), local);
-    crm2_frame center = crm2_body_proxy_frame(world, proxy, substep->time), now = crm2_frame_mul(center, local);
-    const float tolerance = crm_min(CRM2_TOUCHING_SLOPS * CRM2_SLOP * world->unit, CRM2_TOUCHING_SLOPS * rig->radius);
-    const float recovery = work->pass == CRM2_PASS_REVERT ? 0 : CRM2_RIG_PUSH_OUT * world->unit * substep->h;
-    // Rounding leaves a point that has been stopped slightly inside, which is no reason to go round again.
-    const float min_depth = work->is_repeat ? CRM2_TOUCHING_SLOPS * tolerance : 0;
-    const bool is_convex = !record->terrain && !crm2_is_one_way(record);
-    crm2_point_hit hit;
-    hit.friction = crm_sqrt(rig->friction * record->material.friction);
     for (uint32_t rest = work->pending; rest; rest &= rest - 1) {
-        const int index = work->first + crm_lowest_bit(rest);
-        const crm2_point *point = &rig->points[index];
+        const int bit = crm_lowest_bit(rest), index = work->first + bit;
         crm2_point_delta *delta = &rig->deltas[index];
-        const crm2_vec base = crm2_sub(point->position, proxy->start.position), end = crm2_add(base, delta->delta);
-        const crm2_vec from = crm2_frame_local(before, crm2_add(base, point->previous_delta));
-        const crm2_vec path = proxy->moves ? crm2_sub(crm2_frame_local(now, end), from)
-                                           : crm2_unrotate(now.rot, crm2_sub(delta->delta, point->previous_delta));
-        if (is_convex) {
-            hit.depth = crm2_sweep_point(&convex, rig->radius, from, path, tolerance, recovery, &hit.normal);
-        } else {
-            crm2_point_sweep sweep = {world,       record,      record,    from,     path,
-                                      crm2_zero(), rig->radius, tolerance, recovery, 0};
-            crm2_sweep_point_at_parts(&sweep);
-            hit.depth = sweep.depth;
-            hit.normal = sweep.normal;
-            hit.friction = crm_sqrt(rig->friction * sweep.hit_shape->material.friction);
-        }
-        if (hit.depth <= min_depth) continue;
-        hit.slip = crm2_rotate(now.rot, crm2_add_scaled(path, hit.normal, -crm2_dot(path, hit.normal)));
-        hit.normal = crm2_rotate(now.rot, hit.normal);
-        work->moved |= 1u << crm_lowest_bit(rest);
-        if (work->pass == CRM2_PASS_TWO_WAY) {
+        crm2_point_hit hit;
+        if (!crm2_bounds_overlap(aabb, crm2_point_path_aabb(rig, index)) ||
+            !crm2_hit_shape(work, record, &convex, &motion, index, &hit))
+            continue;
+        work->moved |= 1u << bit;
+        if (dynamic) {
             // Points do not roll, so friction acts at the centre, where the slip is measured.
-            hit.arm = crm2_add_scaled(crm2_sub(end, center.position), hit.normal, hit.depth);
-            crm2_solve_point_contact(substep, delta, record->body, &hit);
-            center = crm2_body_proxy_frame(world, proxy, substep->time);
-            now = crm2_frame_mul(center, local);
+            const crm2_vec end = crm2_add(crm2_sub(rig->points[index].position, motion.origin), delta->delta);
+            const crm2_vec center = crm2_body_frame_in_substep(substep, record->body, true).position;
+            hit.arm = crm2_add_scaled(crm2_sub(end, center), hit.normal, hit.depth);
+            crm2_solve_point_contact(substep, delta, record->body, &hit,
+                                     work->supported >> bit & 1 ? &work->supports[bit] : NULL);
+            motion = crm2_shape_motion_of(substep, record);
         } else if (work->pass == CRM2_PASS_REVERT) {
-            delta->delta = point->previous_delta;
+            delta->delta = rig->points[index].previous_delta;
         } else {
             crm2_stop_point(delta, &hit);
+            const crm2_point_support support = {hit.normal, hit.friction};
+            work->supports[bit] = support;
+            work->supported |= 1u << bit;
         }
     }
 }
@@ -26332,72 +27685,86 @@ static void crm2_list_shape(void *context, int shape) {
     work->group->count++;
 }
 
+// How far a proxy near the rig may be outside its body's fat AABBs.
+CRM_INLINE float crm2_proxy_margin(const crm2_rig_record *rig) { return rig->body ? rig->reach : 0; }
+
 // Fits the work's AABB to its points, and queries the trees again if they have left the group's.
 static void crm2_update_point_group(crm2_point_group_work *work) {
     const crm2_rig_substep *substep = work->substep;
     const crm2_rig_record *rig = substep->rig;
     crm2_bounds aabb = crm2_bounds_empty();
-    for (uint32_t rest = work->pending; rest; rest &= rest - 1) {
-        const int index = work->first + crm_lowest_bit(rest);
-        const crm2_point *point = &rig->points[index];
-        const crm2_vec delta = rig->deltas[index].delta;
-        aabb =
-            crm2_bounds_join(aabb, crm2_bounds_make(crm2_add(point->position, crm2_min(point->previous_delta, delta)),
-                                                    crm2_add(point->position, crm2_max(point->previous_delta, delta))));
-    }
+    for (uint32_t rest = work->pending; rest; rest &= rest - 1)
+        aabb = crm2_bounds_join(aabb, crm2_point_path_aabb(rig, work->first + crm_lowest_bit(rest)));
     work->aabb = crm2_bounds_grow(aabb, rig->radius);
-    const int revision = substep->world->rigs->aabb_revision;
-    if (work->group->aabb_revision == revision && crm2_bounds_clearance(work->group->aabb, work->aabb) >= 0) return;
-    work->group->aabb_revision = revision;
+    if (crm2_bounds_clearance(work->group->aabb, work->aabb) >= 0) return;
     float speed = 0;
     for (uint32_t rest = work->pending; rest; rest &= rest - 1)
         speed = crm_max(speed, crm2_largest(crm2_abs(rig->points[work->first + crm_lowest_bit(rest)].velocity)));
     const float margin = speed * (substep->world->seconds - substep->time) + CRM2_AABB_MARGIN * substep->world->unit;
     work->group->aabb = crm2_bounds_grow(work->aabb, margin);
     work->group->count = 0;
-    crm2_query_shapes(substep->world, work->group->aabb, crm2_list_shape, work);
+    crm2_query_shapes(substep->world, crm2_bounds_grow(work->group->aabb, crm2_proxy_margin(rig)), crm2_list_shape,
+                      work);
 }
 
 // Leaves pending only the points that it moved.
 static void crm2_pass_point_group(crm2_point_group_work *work, crm2_point_pass pass) {
+    crm2_rig_record *rig = work->substep->rig;
     crm2_update_point_group(work);
     work->pass = pass;
     work->moved = 0;
     if (work->group->count > CRM2_POINT_GROUP_SHAPES)
-        crm2_query_shapes(work->substep->world, work->aabb, crm2_collide_points_with_shape, work);
+        crm2_query_shapes(work->substep->world,
+                          crm2_bounds_grow(work->aabb, crm2_pass_is_dynamic(pass) ? crm2_proxy_margin(rig) : 0),
+                          crm2_collide_points_with_shape, work);
     else
         for (int i = 0; i < work->group->count; i++) crm2_collide_points_with_shape(work, work->group->shapes[i]);
     work->pending = work->moved;
     work->is_repeat = true;
-    work->substep->rig->touched |= work->moved != 0;
+    rig->touched |= work->moved != 0;
+    rig->grounded |= work->moved && !crm2_pass_is_dynamic(pass);
 }
 
-static crm2_point_group_work crm2_begin_point_group(const crm2_rig_substep *substep, int index) {
+// One shape may push a point towards another, so those that were pushed go round again.
+static void crm2_stop_point_group(crm2_point_group_work *work) {
+    for (int iteration = 0; work->pending && iteration < CRM2_CORNER_ITERATIONS; iteration++)
+        crm2_pass_point_group(work, CRM2_PASS_FIXED_SHAPES);
+    if (work->pending) crm2_pass_point_group(work, CRM2_PASS_STILL_SHAPES);
+    if (work->pending) crm2_pass_point_group(work, CRM2_PASS_REVERT);
+}
+
+static void crm2_collide_point_group(const crm2_rig_substep *substep, int index) {
     const crm2_rig_record *rig = substep->rig;
-    crm2_point_group_work work = {
-        substep, &rig->groups[index], index * CRM2_POINT_GROUP_POINTS, CRM2_PASS_TWO_WAY, crm2_bounds_empty(), 0, 0,
-        false};
-    CRM_ASSERT(index < rig->group_count);
+    crm2_point_support supports[CRM2_POINT_GROUP_POINTS];
+    crm2_point_group_work work = {substep,
+                                  &rig->groups[index],
+                                  index * CRM2_POINT_GROUP_POINTS,
+                                  CRM2_PASS_TWO_WAY,
+                                  crm2_bounds_empty(),
+                                  0,
+                                  0,
+                                  false,
+                                  0,
+                                  supports};
     const int count = crm_min_int(rig->point_count - work.first, CRM2_POINT_GROUP_POINTS);
-    for (int i = 0; i < count; i++) work.pending |= (uint32_t)!rig->points[work.first + i].tie << i;
-    return work;
+    uint32_t loose = 0;
+    for (int i = 0; i < count; i++) loose |= (uint32_t)!rig->points[work.first + i].tie << i;
+    work.pending = rig->body ? loose : 0;
+    if (work.pending) crm2_pass_point_group(&work, CRM2_PASS_TWO_WAY);
+    const uint32_t on_bodies = work.pending;
+
+    work.pending = loose;
+    work.is_repeat = false;
+    crm2_stop_point_group(&work);
+
+    // Points that are caught between the two now hold the bodies off.
+    work.pending = on_bodies & work.supported;
+    if (work.pending) crm2_pass_point_group(&work, CRM2_PASS_PRESSED);
+    crm2_stop_point_group(&work);
 }
 
-void crm2_collide_points_with_bodies(const crm2_rig_substep *substep) {
-    for (int i = 0; substep->world->shapes.trees[CRM2_MOVING_TREE].leaves && i < substep->rig->group_count; i++) {
-        crm2_point_group_work work = crm2_begin_point_group(substep, i);
-        if (work.pending) crm2_pass_point_group(&work, CRM2_PASS_TWO_WAY);
-    }
-}
-
-void crm2_stop_points_at_shapes(const crm2_rig_substep *substep) {
-    for (int i = 0; i < substep->rig->group_count; i++) {
-        crm2_point_group_work work = crm2_begin_point_group(substep, i);
-        for (int iteration = 0; work.pending && iteration < CRM2_CORNER_ITERATIONS; iteration++)
-            crm2_pass_point_group(&work, CRM2_PASS_ALL_SHAPES);
-        if (work.pending) crm2_pass_point_group(&work, CRM2_PASS_STILL_SHAPES);
-        if (work.pending) crm2_pass_point_group(&work, CRM2_PASS_REVERT);
-    }
+void crm2_collide_points(const crm2_rig_substep *substep) {
+    for (int i = 0; i < substep->rig->group_count; i++) crm2_collide_point_group(substep, i);
 }
 
 // A backward Euler step of the regions' acceleration and drag: v = (v + acceleration seconds) / (1 + drag seconds).
@@ -26427,7 +27794,16 @@ void crm2_apply_fields_to_rig(const crm2_world *world, crm2_rig_record *rig, flo
     }
 }
 
-// The hooks of rigs. They are stepped once the bodies' paths are known, and may then push the bodies off those.
+// The hooks of rigs. Those near dynamic bodies are stepped by the solver, and the rest once it has finished.
+
+// Chooses the bodies that each rig is solved with in a step: the dynamic ones that it is tied to, or could reach.
+
+// Wakes the rigs that have been disturbed, lists those that are awake, and couples them to their bodies, which it
+// wakes. False when memory runs out.
+CRM_INTERNAL bool crm2_join_rigs(crm2_world *world);
+
+// Once the bodies and points are where the step leaves them: keeps what the next needs of the bodies near each rig.
+CRM_INTERNAL void crm2_store_body_proxies(crm2_world *world);
 
 // Saves and loads rigs. One function does both, as the archive says.
 
@@ -26437,30 +27813,19 @@ CRM_INTERNAL bool crm2_serialize_rigs(crm_archive *archive, crm2_world *world);
 // What else the rigs need to go on with the same bits.
 CRM_INTERNAL bool crm2_serialize_rig_caches(crm_archive *archive, crm2_world *world);
 
-// Puts rigs to sleep with the bodies that they carry, and wakes them. A sleeping rig keeps a hash of the shapes
+// Puts rigs to sleep with the islands that they are in, and wakes them. A sleeping rig keeps a hash of the shapes
 // around it, and wakes when that changes, so nothing else in the engine needs to tell it anything.
 
-// m/s. Lower than a body's, since a rope that stops in mid-swing is seen more easily than a crate that stops sliding.
-#define CRM2_RIG_SLEEP_SPEED 0.02f
+// Whether a sleeping rig must wake.
+CRM_INTERNAL bool crm2_rig_is_disturbed(const crm2_world *world, const crm2_rig_record *rig);
 
-// A visit to the shapes in a rig's AABB that it collides with, and the bodies that it is attached to.
-typedef struct crm2_rig_neighbor_query crm2_rig_neighbor_query;
-struct crm2_rig_neighbor_query {
-    crm2_world *world;
-    const crm2_rig_record *rig;
-    void (*visit)(crm2_rig_neighbor_query *walk, int body, uint64_t handle);
-    uint64_t sum; // for the visitor to add to
-};
-
-// Returns the walk's sum.
-CRM_INTERNAL uint64_t crm2_query_rig_neighbors(crm2_world *world, const crm2_rig_record *rig,
-                                               void (*visit)(crm2_rig_neighbor_query *walk, int body, uint64_t handle));
-
-// A hash of all that could disturb a rig: the bodies of its walk, the regions that it is in, and gravity.
-CRM_INTERNAL uint64_t crm2_hash_rig_surroundings(crm2_world *world, const crm2_rig_record *rig);
-
-// It also wakes the bodies that the rig put to sleep.
+// Between steps. It also wakes the dynamic bodies around the rig, which it may have held up.
 CRM_INTERNAL void crm2_wake_rig(crm2_world *world, crm2_rig_record *rig);
+
+// Before the islands' test for sleep. `distance` is the farthest that a point has moved in the step.
+CRM_INTERNAL void crm2_time_rig_rest(crm2_world *world, crm2_rig_record *rig, float distance);
+
+CRM_INTERNAL void crm2_sleep_rig(crm2_world *world, crm2_rig_record *rig);
 
 // Comes after the islands' own sleep.
 CRM_INTERNAL void crm2_sleep_rigs(crm2_world *world);
@@ -26468,25 +27833,54 @@ CRM_INTERNAL void crm2_sleep_rigs(crm2_world *world);
 // Continues the world's hash.
 CRM_INTERNAL uint64_t crm2_hash_rigs(const crm2_world *world, uint64_t hash);
 
-// Takes the rigs through a step, once every body's path through it is known.
+// Takes the rigs through a step: within the solver's substeps if they are coupled to bodies, and otherwise alone.
 
-// False, with nothing moved, when memory runs out.
-CRM_INTERNAL bool crm2_step_rigs(crm2_world *world, int substeps);
+// Makes room for all that the awake rigs need in a step. False when memory runs out.
+CRM_INTERNAL bool crm2_reserve_rig_step(crm2_world *world);
+
+// The `substep` hook.
+CRM_INTERNAL void crm2_substep_coupled_rigs(crm2_world *world, const crm2_coupled_substep *substep);
+
+// Once nothing can fail: steps the rigs that are not coupled, and moves the points of all.
+CRM_INTERNAL void crm2_finish_rigs(crm2_world *world);
+
+// Puts coupled rigs back as a failed step found them. What has torn stays torn, and is reported by the next step.
+CRM_INTERNAL void crm2_undo_rigs(crm2_world *world);
 
 #include <string.h>
 
 static bool crm2_rigs_are_used(const crm2_world *world) { return world->rigs && world->rigs->slots.all.count; }
 
-static bool crm2_rig_stage(crm2_step_progress *step) {
-    crm2_world *world = step->world;
-    if (!world->rigs) return true;
-    if (!crm2_step_rigs(world, step->substeps)) return false;
-    crm2_time_stage(step, &world->stats.rigs_ms);
+static bool crm2_rig_forces_stage(crm2_step_progress *step) {
+    crm2_rigs *rigs = step->world->rigs;
+    if (!crm2_rigs_are_used(step->world)) return true;
+    rigs->step_count++;
+    rigs->awake.count = 0;
+    return true;
+}
+
+static bool crm2_rig_join_stage(crm2_step_progress *step) {
+    if (!crm2_rigs_are_used(step->world)) return true;
+    if (!crm2_join_rigs(step->world) || !crm2_reserve_rig_step(step->world)) return false;
+    crm2_time_stage(step, &step->world->stats.rigs_ms);
+    return true;
+}
+
+static bool crm2_rig_couple_stage(crm2_step_progress *step) {
+    if (!crm2_rigs_are_used(step->world)) return true;
+    if (!crm2_reserve_rig_step(step->world)) return false;
+    crm2_finish_rigs(step->world);
+    crm2_time_stage(step, &step->world->stats.rigs_ms);
     return true;
 }
 
 static bool crm2_rig_sleep_stage(crm2_step_progress *step) {
-    crm2_sleep_rigs(step->world);
+    if (crm2_rigs_are_used(step->world)) crm2_sleep_rigs(step->world);
+    return true;
+}
+
+static bool crm2_rig_undo_stage(crm2_step_progress *step) {
+    if (crm2_rigs_are_used(step->world)) crm2_undo_rigs(step->world);
     return true;
 }
 
@@ -26523,7 +27917,7 @@ static void crm2_copy_rig(crm_copier *copier, crm2_rig_record *to, const crm2_ri
     *to = rig;
 }
 
-// Not copied, since a step fills them before it reads them: pushed, awake, tether_queue and aabb_revision.
+// Not copied, since a step fills them before it reads them: awake and tether_queue.
 static void crm2_copy_rigs(crm_copier *copier, crm2_world *to_world, const crm2_world *from_world) {
     if (!crm_copier_provide(copier, &to_world->rigs, from_world->rigs, sizeof(crm2_rigs))) return;
     crm2_rigs no_rigs;
@@ -26576,7 +27970,11 @@ void crm2_rig_hooks(crm2_feature *hooks) {
     hooks->copy = crm2_copy_rigs;
     hooks->serialize = crm2_serialize_rigs;
     hooks->hash = crm2_hash_rigs;
-    hooks->stage[CRM2_STAGE_COUPLE] = crm2_rig_stage;
+    hooks->stage[CRM2_STAGE_FORCES] = crm2_rig_forces_stage;
+    hooks->stage[CRM2_STAGE_JOIN] = crm2_rig_join_stage;
+    hooks->substep = crm2_substep_coupled_rigs;
+    hooks->stage[CRM2_STAGE_COUPLE] = crm2_rig_couple_stage;
+    hooks->stage[CRM2_STAGE_UNDO] = crm2_rig_undo_stage;
     hooks->stage[CRM2_STAGE_SLEEP] = crm2_rig_sleep_stage;
     hooks->terrain_changed = crm2_wake_rigs_within;
     hooks->serialize_caches = crm2_serialize_rig_caches;
@@ -26585,7 +27983,223 @@ void crm2_rig_hooks(crm2_feature *hooks) {
     CRM_VALIDATE(hooks->validate = crm2_validate_rigs);
 }
 
-// Allocates and frees the rigs' tables, from the list of their columns in records.h.
+// Any point may be given the speed of the fastest, or of the fastest body that is near. So a rig's reach in a step is
+// the sum of how far those two go.
+
+// Finds the bodies that a rig is tied to, or whose shapes are near its points.
+
+// Called for each such shape or tie, with the handle of the shape or of the tied body.
+typedef void crm2_rig_neighbor_visitor(void *context, int body, uint64_t handle);
+
+// A shape is near if the rig collides with it, and its fat AABB is within `reach` of touching a point.
+CRM_INTERNAL void crm2_visit_rig_neighbors(const crm2_world *world, const crm2_rig_record *rig, float reach,
+                                           crm2_rig_neighbor_visitor *visit, void *context);
+
+// The share of a stick's length that a body may move against a rig in a substep. The sticks answer a hit only in the
+// next substep, so a faster body would open a hole before their strain had raised the rate.
+#define CRM2_MAX_STICKS_PER_SUBSTEP 0.25f
+
+// A visit to the neighbours of one rig.
+typedef struct crm2_rig_join {
+    crm2_world *world;
+    crm2_rig_record *rig;
+    crm2_vec velocity; // the mean of its points
+    float max_travel;  // of a body
+    bool woke_body, out_of_memory;
+} crm2_rig_join;
+
+static float crm2_predicted_rig_travel(const crm2_world *world, const crm2_rig_record *rig) {
+    float speed_squared = 0;
+    for (int i = 0; i < rig->point_count; i++)
+        speed_squared = crm_max(speed_squared, crm2_length_squared(rig->points[i].velocity));
+    float travel = (crm_sqrt(speed_squared) + crm2_length(world->gravity) * world->seconds) * world->seconds;
+    for (int i = 0; i < rig->ties.count; i++) {
+        const crm2_tie *tie = &rig->ties.at[i];
+        if (!tie->body) travel = crm_max(travel, crm2_distance(tie->target, rig->points[tie->point].position));
+    }
+    return travel;
+}
+
+static void crm2_measure_neighbor_travel(void *context, int body, uint64_t handle) {
+    (void)handle;
+    crm2_rig_join *join = (crm2_rig_join *)context;
+    const crm2_body_sweep *sweep = &join->world->bodies.sweep[body];
+    join->max_travel = crm_max(join->max_travel, crm2_length(sweep->predicted_delta) + sweep->predicted_arc);
+}
+
+static void crm2_couple_neighbor(void *context, int body, uint64_t handle) {
+    (void)handle;
+    crm2_rig_join *join = (crm2_rig_join *)context;
+    crm2_world *world = join->world;
+    if (!crm2_rigs_can_push(world, body)) return;
+    join->woke_body |= !crm2_body_is(world, body, CRM2_IS_AWAKE);
+    crm2_wake_island(world, body);
+    crm2_begin_body_proxy(world, body);
+    crm2_rig_record *rig = join->rig;
+    const float speed = crm2_distance(world->bodies.velocity[body].linear, join->velocity);
+    if (rig->stick_count)
+        rig->min_rate = crm_max(rig->min_rate, speed / (CRM2_MAX_STICKS_PER_SUBSTEP * rig->mean_stick_length));
+    rig->body = body;
+    join->out_of_memory |= !crm2_add_coupling_edge(world, (int)(rig - world->rigs->records.at), body);
+}
+
+static void crm2_join_rig(crm2_rig_join *join) {
+    crm2_rig_record *rig = join->rig;
+    join->velocity = crm2_zero();
+    for (int i = 0; i < rig->point_count; i++)
+        join->velocity = crm2_add_scaled(join->velocity, rig->points[i].velocity, 1 / (float)rig->point_count);
+    join->max_travel = rig->min_rate = 0;
+    rig->reach = crm2_predicted_rig_travel(join->world, rig) + rig->max_proxy_offset;
+    crm2_visit_rig_neighbors(join->world, rig, rig->reach, crm2_measure_neighbor_travel, join);
+    rig->reach += join->max_travel;
+    crm2_visit_rig_neighbors(join->world, rig, rig->reach, crm2_couple_neighbor, join);
+    for (int i = 0; rig->body && i < rig->point_count; i++) rig->start_velocities[i] = rig->points[i].velocity;
+}
+
+bool crm2_join_rigs(crm2_world *world) {
+    crm2_rigs *rigs = world->rigs;
+    if (!CRM_RESERVE(&world->memory, rigs->proxies, world->bodies.slots.all.count) ||
+        !CRM_RESERVE(&world->memory, rigs->awake, rigs->slots.used))
+        return false;
+    for (int i = 0; i < world->bodies.stepped_count; i++)
+        world->bodies.sweep[world->bodies.stepped[i]].flags &= ~(uint32_t)CRM2_IS_COUPLED;
+    crm2_rig_join join = {world, NULL, crm2_zero(), 0, true, false};
+    while (join.woke_body && !join.out_of_memory) { // which may disturb a rig that has been passed over
+        join.woke_body = false;
+        rigs->awake.count = world->solver->coupling.edges.count = 0;
+        for (int index = crm2_next_rig(world, 0); index; index = crm2_next_rig(world, index)) {
+            crm2_rig_record *rig = join.rig = &rigs->records.at[index];
+            crm2_update_ties(world, rig);
+            rig->body = 0;
+            if (!rig->awake && !crm2_rig_is_disturbed(world, rig)) continue;
+            if (!rig->awake) rig->sleep_time = 0;
+            rig->awake = true;
+            rigs->awake.at[rigs->awake.count++] = index;
+            crm2_join_rig(&join);
+        }
+    }
+    return !join.out_of_memory;
+}
+
+static void crm2_store_neighbor(void *context, int body, uint64_t handle) {
+    (void)handle;
+    const crm2_rig_join *join = (const crm2_rig_join *)context;
+    if (!crm2_body_is(join->world, body, CRM2_IS_DYNAMIC) || !crm2_body_is(join->world, body, CRM2_IS_AWAKE)) return;
+    join->rig->max_proxy_offset = crm_max(join->rig->max_proxy_offset, crm2_end_body_proxy(join->world, body));
+}
+
+void crm2_store_body_proxies(crm2_world *world) {
+    const crm2_coupling *coupling = &world->solver->coupling;
+    crm2_rig_join join = {world, NULL, crm2_zero(), 0, false, false};
+    for (int index = crm2_next_rig(world, 0); index; index = crm2_next_rig(world, index)) {
+        join.rig = &world->rigs->records.at[index];
+        join.rig->max_proxy_offset = 0;
+        crm2_visit_rig_neighbors(world, join.rig, 0, crm2_store_neighbor, &join);
+    }
+    for (int i = 0; i < coupling->edges.count; i++) {
+        const int body = coupling->edges.at[i].body;
+        join.rig = &world->rigs->records.at[coupling->edges.at[i].object];
+        crm2_store_neighbor(&join, body, 0);
+        crm2_limit_coupling_lag(world, body, crm2_body_proxy_lag(world, body));
+    }
+}
+
+// The broad phase gives the shapes in a rig's AABB. Each is then tested against the groups, and then their points.
+
+typedef struct crm2_rig_neighbor_query {
+    const crm2_world *world;
+    const crm2_rig_record *rig;
+    float margin; // around the centre of a point
+    crm2_rig_neighbor_visitor *visit;
+    void *context;
+} crm2_rig_neighbor_query;
+
+static bool crm2_rig_has_point_within(const crm2_rig_record *rig, crm2_bounds bounds) {
+    for (int group = 0; group < rig->group_count; group++) {
+        if (!crm2_bounds_overlap(bounds, rig->groups[group].bounds)) continue;
+        const int end = crm_min_int(rig->point_count, (group + 1) * CRM2_POINT_GROUP_POINTS);
+        for (int i = group * CRM2_POINT_GROUP_POINTS; i < end; i++)
+            if (crm2_bounds_overlap(bounds, crm2_bounds_make(rig->points[i].position, rig->points[i].position)))
+                return true;
+    }
+    return false;
+}
+
+static void crm2_visit_shape_near_rig(void *context, int shape) {
+    const crm2_rig_neighbor_query *query = (const crm2_rig_neighbor_query *)context;
+    const crm2_shape_table *shapes = &query->world->shapes;
+    if (crm2_rig_should_collide(query->rig, &shapes->record[shape]) &&
+        crm2_rig_has_point_within(query->rig, crm2_bounds_grow(shapes->leaf[shape].aabb, query->margin)))
+        query->visit(query->context, shapes->record[shape].body, crm2_shape_handle(query->world, shape).id);
+}
+
+void crm2_visit_rig_neighbors(const crm2_world *world, const crm2_rig_record *rig, float reach,
+                              crm2_rig_neighbor_visitor *visit, void *context) {
+    crm2_rig_neighbor_query query = {world, rig, reach + rig->radius + CRM2_SLOP * world->unit, visit, context};
+    crm2_query_shapes(world, crm2_bounds_grow(rig->aabb, reach), crm2_visit_shape_near_rig, &query);
+    for (int i = 0; i < rig->ties.count; i++) {
+        const crm2_tie *tie = &rig->ties.at[i];
+        if (crm_slots_find(&world->bodies.slots, world->tag, tie->handle)) visit(context, tie->body, tie->handle);
+    }
+}
+
+// A push is an impulse times the substep, and moves a point by that times its inverse mass.
+
+// The fraction of its slip that friction takes from a point on a dynamic body in one substep. Taking all of it sets a
+// light body chattering between its points; this leaves a creep of millimetres a second, which sleep ends.
+#define CRM2_RIG_FRICTION_RELAXATION 0.9f
+
+// The inverse effective mass of a point along a unit direction, if it cannot move along `held`: a unit vector, or zero.
+CRM_INLINE float crm2_point_inverse_mass_along(float inverse_mass, crm2_vec direction, crm2_vec held) {
+    return inverse_mass * crm_max(1 - crm2_dot(direction, held) * crm2_dot(direction, held), 0);
+}
+
+// The push on a point from a dynamic body. With w the two inverse effective masses,
+//
+//     normal push = depth / (w_point + w_body),   friction push <= friction normal push
+static crm2_vec crm2_point_contact_push(const crm2_rig_substep *substep, int body, const crm2_point_hit *hit,
+                                        float inverse_mass, crm2_vec held) {
+    const crm2_vec tangent = crm2_direction(hit->slip, crm2_zero());
+    const float along_normal = crm2_point_inverse_mass_along(inverse_mass, hit->normal, held) +
+                               crm2_inverse_effective_mass_at(substep, body, hit->arm, hit->normal);
+    const float along_tangent = crm2_point_inverse_mass_along(inverse_mass, tangent, held) +
+                                crm2_inverse_effective_mass_at(substep, body, hit->arm, tangent);
+    const float normal_push = along_normal > CRM_TINY ? hit->depth / along_normal : 0;
+    const float sticking_push = along_tangent > CRM_TINY ? crm2_length(hit->slip) / along_tangent : 0;
+    return crm2_add_scaled(crm2_scale(hit->normal, normal_push), tangent,
+                           -crm_min(CRM2_RIG_FRICTION_RELAXATION * sticking_push, hit->friction * normal_push));
+}
+
+// What is left of a push on a point once its support has taken all that it can.
+static crm2_vec crm2_unsupported_push(const crm2_point_support *support, crm2_vec push) {
+    const float load = crm_max(-crm2_dot(push, support->normal), 0);
+    const crm2_vec shear = crm2_add_scaled(push, support->normal, load);
+    const float size = crm2_length(shear);
+    return size > support->friction * load ? crm2_scale(shear, 1 - support->friction * load / size) : crm2_zero();
+}
+
+// A point that the body presses against a `support` stays still if friction can hold it, and otherwise slides along
+// that.
+void crm2_solve_point_contact(const crm2_rig_substep *substep, crm2_point_delta *delta, int body,
+                              const crm2_point_hit *hit, const crm2_point_support *support) {
+    const bool pressed = support && crm2_dot(hit->normal, support->normal) < 0;
+    crm2_vec push = crm2_point_contact_push(substep, body, hit, pressed ? 0 : delta->inverse_mass, crm2_zero());
+    if (pressed && crm2_length_squared(crm2_unsupported_push(support, push)) > 0)
+        push = crm2_point_contact_push(substep, body, hit, delta->inverse_mass, support->normal);
+    delta->delta =
+        crm2_add_scaled(delta->delta, pressed ? crm2_unsupported_push(support, push) : push, delta->inverse_mass);
+    crm2_push_body_proxy(substep, body, hit->arm, crm2_neg(push));
+    if (substep->rig->anchored && !pressed)
+        crm2_damp_body_proxy(substep, body, hit->arm, hit->normal, crm2_dot(push, hit->normal));
+}
+
+void crm2_stop_point(crm2_point_delta *delta, const crm2_point_hit *hit) {
+    const float slip = crm2_length(hit->slip), max_friction = hit->friction * hit->depth;
+    delta->delta = crm2_add_scaled(crm2_add_scaled(delta->delta, hit->normal, hit->depth), hit->slip,
+                                   slip > max_friction ? -max_friction / slip : -1);
+}
+
+// Allocates and frees the rigs' tables, from the list of their columns in records.h, and keeps their AABBs.
 
 #define CRM2_DESCRIBE_RIG_COLUMN(type, name, table) CRM_COLUMN(rig->name),
 #define CRM2_TABLE_OF_RIG_COLUMN(type, name, table) table,
@@ -26597,6 +28211,18 @@ bool crm2_reserve_rig_table(crm_memory *memory, crm2_rig_record *rig, crm2_rig_t
     for (int i = 0; i < CRM_COUNT(columns); i++)
         if (table_of[i] == table) columns[count++] = columns[i];
     return crm_table_reserve(memory, &rig->tables[table], columns, count, rows);
+}
+
+void crm2_bound_rig(const crm2_world *world, crm2_rig_record *rig) {
+    rig->aabb = crm2_bounds_empty();
+    for (int group = 0, i = 0; group < rig->group_count; group++) {
+        crm2_bounds bounds = crm2_bounds_empty();
+        for (; i < crm_min_int(rig->point_count, (group + 1) * CRM2_POINT_GROUP_POINTS); i++)
+            bounds = crm2_bounds_join(bounds, crm2_bounds_make(rig->points[i].position, rig->points[i].position));
+        rig->groups[group].bounds = bounds;
+        rig->aabb = crm2_bounds_join(rig->aabb, bounds);
+    }
+    rig->aabb = crm2_bounds_grow(rig->aabb, rig->radius + CRM2_SLOP * world->unit);
 }
 
 void crm2_release_rig(crm_memory *memory, crm2_rig_record *rig) {
@@ -26613,7 +28239,6 @@ void crm2_release_rigs(crm2_world *world) {
     CRM_RELEASE(memory, rigs->slots.all);
     CRM_RELEASE(memory, rigs->records);
     CRM_RELEASE(memory, rigs->proxies);
-    CRM_RELEASE(memory, rigs->pushed);
     CRM_RELEASE(memory, rigs->awake);
     CRM_RELEASE(memory, rigs->tether_queue);
     crm_release(memory, rigs, sizeof *rigs);
@@ -26669,20 +28294,23 @@ static const crm_field crm2_rig_record_layout[] = {
     CRM_CACHED(crm2_rig_record, low_strain_time, CRM_AS_FLOAT),
     CRM_CACHED(crm2_rig_record, sleep_time, CRM_AS_FLOAT),
     CRM_CACHED(crm2_rig_record, anchor_velocity, CRM_AS_FLOAT),
-    CRM_NESTED(crm2_rig_record, aabb, CRM_CACHE, crm2_bounds_layout),
+    CRM_CACHED(crm2_rig_record, max_proxy_offset, CRM_AS_AMOUNT),
     CRM_CACHED(crm2_rig_record, surroundings_hash, CRM_AS_LONG),
     CRM_END(crm2_rig_record,
-            "tables batch_count group_count points deltas "
-            "first_end sticks links bends batches groups ties tearable tethers_stale anchored tears_left")};
+            "tables batch_count group_count points deltas start_velocities first_end sticks links bends "
+            "tolerated_angles batches groups ties mean_stick_length elastic tearable tethers_stale anchored grounded "
+            "pushes "
+            "body reach rate min_rate tears_left aabb")};
 
 static const crm_field crm2_body_proxy_layout[] = {
     CRM_CACHED(crm2_body_proxy, handle, CRM_AS_LONG),
     CRM_CACHED(crm2_body_proxy, step_stamp, CRM_AS_LONG),
-    CRM_NESTED(crm2_body_proxy, unapplied_offset, CRM_CACHE, crm2_velocity_layout),
-    CRM_CACHED(crm2_body_proxy, push_substep, CRM_AS_AMOUNT),
-    CRM_FLAG(crm2_body_proxy, carried, CRM_CACHE),
-    CRM_END(crm2_body_proxy,
-            "start delta acceleration offset velocity_change half_substep aabb_clearance moves dynamic")};
+    CRM_FLAG(crm2_body_proxy, asleep, CRM_CACHE),
+    CRM_NESTED(crm2_body_proxy, lag, CRM_CACHE, crm2_velocity_layout),
+    CRM_NESTED(crm2_body_proxy, jump, CRM_CACHE, crm2_velocity_layout),
+    CRM_NESTED(crm2_body_proxy, tolerated_lag, CRM_CACHE, crm2_velocity_layout),
+    CRM_CACHED(crm2_body_proxy, lag_substep, CRM_AS_AMOUNT),
+    CRM_END(crm2_body_proxy, "body_frame body_velocity before now offset push inverse_mass")};
 
 // Checks the parts of a rig that has been read, and derives the rest from them.
 static bool crm2_finish_loading_rig(crm_archive *archive, const crm2_world *world, crm2_rig_record *rig) {
@@ -26695,12 +28323,11 @@ static bool crm2_finish_loading_rig(crm_archive *archive, const crm2_world *worl
             return false;
     for (int i = 0; i < rig->bend_count; i++)
         if (!crm2_check_bend(archive->call, &def, &rig->bends[i])) return false;
-    rig->aabb = crm2_bounds_empty();
+    crm2_bound_rig(world, rig);
     for (int i = 0; i < rig->point_count; i++) {
         const crm2_point *point = &rig->points[i];
         if (!crm_expect(archive, point->inverse_mass > 0, "a point's inverse mass is zero")) return false;
         rig->deltas[i].inverse_mass = point->inverse_mass;
-        rig->aabb = crm2_bounds_join(rig->aabb, crm2_bounds_make(point->position, point->position));
     }
     for (int i = 0; i < rig->ties.count; i++) {
         crm2_tie *tie = &rig->ties.at[i];
@@ -26752,6 +28379,7 @@ static bool crm2_serialize_rig_cache(crm_archive *archive, crm2_rig_record *rig)
     if (!crm_expect(archive, is_power_of_two && multiplier <= CRM2_MAX_SUBSTEP_MULTIPLIER,
                     "substep_multiplier is no small power of two") ||
         !crm_serialize_items(archive, "bead", crm2_point_delta_layout, rig->deltas, rig->point_count) ||
+        !crm_serialize_items(archive, "bend", crm_number_layout, rig->tolerated_angles, rig->bend_count) ||
         !CRM_KNOWN_SECTION(archive, "stik", rig->stick_count, parts))
         return false;
     // The stretch that each stick tolerates, which is kept in its lane of its batch.
@@ -26793,99 +28421,91 @@ bool crm2_serialize_rig_caches(crm_archive *archive, crm2_world *world) {
     return crm2_serialize_body_proxies(archive, world);
 }
 
-// A rig sleeps once it and the bodies that it pushes have all been slow for long enough.
+// A coupled rig has a say in its island's test for sleep, and then does as the island does.
 
-static void crm2_visit_rig_neighbor(void *context, int shape) {
-    crm2_rig_neighbor_query *walk = (crm2_rig_neighbor_query *)context;
-    const crm2_shape_record *record = &walk->world->shapes.record[shape];
-    if (crm2_rig_should_collide(walk->rig, record))
-        walk->visit(walk, record->body, crm2_shape_handle(walk->world, shape).id);
+// m/s. Lower than a body's, since a rope that stops in mid-swing is seen more easily than a crate that stops sliding.
+#define CRM2_RIG_SLEEP_SPEED 0.02f
+
+// All that could disturb a rig.
+typedef struct crm2_rig_surroundings {
+    const crm2_world *world;
+    uint64_t hash; // of its neighbours, the regions that it is in, and gravity
+    bool has_awake_body, has_moving_anchor;
+} crm2_rig_surroundings;
+
+// The hash is a sum, so that the order of the trees does not matter.
+static void crm2_add_to_surroundings(void *context, int body, uint64_t handle) {
+    crm2_rig_surroundings *surroundings = (crm2_rig_surroundings *)context;
+    const crm2_world *world = surroundings->world;
+    const bool dynamic = crm2_rigs_can_push(world, body), awake = crm2_body_is(world, body, CRM2_IS_AWAKE);
+    surroundings->hash +=
+        crm_fnv_floats(2 * handle + dynamic, &world->bodies.transform[body].frame, sizeof(crm2_frame));
+    surroundings->has_awake_body |= awake && dynamic;
+    surroundings->has_moving_anchor |= awake && !dynamic && !crm2_velocity_is_zero(&world->bodies.velocity[body]);
 }
 
-uint64_t crm2_query_rig_neighbors(crm2_world *world, const crm2_rig_record *rig,
-                                  void (*visit)(crm2_rig_neighbor_query *walk, int body, uint64_t handle)) {
-    crm2_rig_neighbor_query walk = {world, rig, visit, 0};
-    crm2_query_shapes(world, rig->aabb, crm2_visit_rig_neighbor, &walk);
-    for (int i = 0; i < rig->ties.count; i++) {
-        const crm2_tie *tie = &rig->ties.at[i];
-        if (crm_slots_find(&world->bodies.slots, world->tag, tie->handle)) visit(&walk, tie->body, tie->handle);
+static crm2_rig_surroundings crm2_rig_surroundings_of(const crm2_world *world, const crm2_rig_record *rig) {
+    crm2_rig_surroundings surroundings = {world, 0, false, false};
+    crm2_visit_rig_neighbors(world, rig, 0, crm2_add_to_surroundings, &surroundings);
+    for (int i = 0; world->forces && i < world->forces->regions.count; i++) {
+        const crm2_region_record *region = &world->forces->regions.at[i];
+        if (crm2_bounds_overlap(region->bounds, rig->aabb))
+            surroundings.hash = crm_fnv_floats(surroundings.hash, region, sizeof *region);
     }
-    return walk.sum;
+    surroundings.hash = crm_fnv_floats(surroundings.hash, &world->gravity, sizeof world->gravity);
+    return surroundings;
 }
 
-// A sum, so that the order of the trees does not matter.
-static void crm2_hash_body_near_rig(crm2_rig_neighbor_query *walk, int body, uint64_t handle) {
-    walk->sum += crm_fnv_floats(2 * handle + crm2_rigs_can_push(walk->world, body),
-                                &walk->world->bodies.transform[body].frame, sizeof(crm2_frame));
+bool crm2_rig_is_disturbed(const crm2_world *world, const crm2_rig_record *rig) {
+    if (rig->max_proxy_offset > 0) return true;
+    const crm2_rig_surroundings now = crm2_rig_surroundings_of(world, rig);
+    return now.has_awake_body || now.has_moving_anchor || now.hash != rig->surroundings_hash;
 }
 
-uint64_t crm2_hash_rig_surroundings(crm2_world *world, const crm2_rig_record *rig) {
-    uint64_t sum = crm2_query_rig_neighbors(world, rig, crm2_hash_body_near_rig);
-    for (int i = 0; world->forces && i < world->forces->regions.count; i++)
-        if (crm2_bounds_overlap(world->forces->regions.at[i].bounds, rig->aabb))
-            sum = crm_fnv_floats(sum, &world->forces->regions.at[i], sizeof(crm2_region_record));
-    return crm_fnv_floats(sum, &world->gravity, sizeof world->gravity);
-}
-
-static void crm2_wake_carried(crm2_rig_neighbor_query *walk, int body, uint64_t handle) {
+static void crm2_wake_rig_neighbor(void *context, int body, uint64_t handle) {
     (void)handle;
-    crm2_rigs *rigs = walk->world->rigs;
-    if (body >= rigs->proxies.capacity || !rigs->proxies.at[body].carried) return;
-    rigs->proxies.at[body].carried = false;
-    crm2_wake_island(walk->world, body);
+    crm2_world *world = (crm2_world *)context;
+    if (crm2_rigs_can_push(world, body)) crm2_wake_island(world, body);
 }
 
 void crm2_wake_rig(crm2_world *world, crm2_rig_record *rig) {
-    if (!rig->awake) crm2_query_rig_neighbors(world, rig, crm2_wake_carried);
+    if (!rig->awake) crm2_visit_rig_neighbors(world, rig, 0, crm2_wake_rig_neighbor, world);
     rig->awake = true;
     rig->sleep_time = 0;
 }
 
-CRM_INLINE bool crm2_is_pushed_by_rigs(const crm2_world *world, int body) {
-    const crm2_body_proxy *proxy = &world->rigs->proxies.at[body];
-    return proxy->step_stamp == world->rigs->step_count && proxy->push_substep > 0 &&
-           crm2_body_is(world, body, CRM2_IS_AWAKE);
+void crm2_time_rig_rest(crm2_world *world, crm2_rig_record *rig, float distance) {
+    const float speed = distance / (world->seconds * world->unit);
+    const bool held = rig->ties.count || rig->touched, supported = rig->anchored || rig->grounded;
+    const bool resting = speed < (held ? CRM2_RIG_SLEEP_SPEED : CRM2_FREE_SLEEP_SPEED) && !rig->never_sleep &&
+                         !crm2_rig_surroundings_of(world, rig).has_moving_anchor;
+    rig->sleep_time = resting ? rig->sleep_time + world->seconds : 0;
+    if (!rig->body) return;
+    int *flags = &world->solver->islands.at[world->solver->island_of.at[rig->body]].coupling_flags;
+    if (rig->sleep_time < CRM2_SLEEP_TIME) *flags |= CRM2_COUPLING_RESTLESS;
+    if (supported && rig->pushes) *flags |= CRM2_COUPLING_SUPPORTS;
+    if (!supported && speed >= CRM2_FREE_SLEEP_SPEED) *flags |= CRM2_COUPLING_DRIFTS;
 }
 
-// The solver sees a hanging body fall in every step, so only a rig can tell that it is at rest. A body in an island
-// with others is left for the solver to judge.
-static void crm2_count_reasons_to_stay_awake(crm2_rig_neighbor_query *walk, int body, uint64_t handle) {
-    (void)handle;
-    const crm2_world *world = walk->world;
-    if (!crm2_is_pushed_by_rigs(world, body)) return;
-    const crm2_frame start = world->bodies.start_transform[body].frame, end = world->bodies.transform[body].frame;
-    const crm2_body_sweep *sweep = &world->bodies.sweep[body];
-    const float travel =
-        crm2_distance(start.position, end.position) +
-        crm2_spin_length(crm2_rot_angle_to(start.rot, end.rot)) * (sweep->max_extent + sweep->convex_radius);
-    const float sleep_speed = crm_min(CRM2_RIG_SLEEP_SPEED * world->unit, crm2_sleep_speed_of(world, body));
-    walk->sum += travel > sleep_speed * world->seconds || (sweep->flags & CRM2_NEVER_SLEEPS);
-    for (int edge = world->bodies.record[body].first_edge; edge; edge = crm2_next_edge(world, edge))
-        walk->sum += crm2_edge_joins_island(world, edge);
-}
-
-static void crm2_sleep_carried(crm2_rig_neighbor_query *walk, int body, uint64_t handle) {
-    (void)handle;
-    if (!crm2_is_pushed_by_rigs(walk->world, body)) return;
-    walk->world->rigs->proxies.at[body].carried = true;
-    crm2_sleep_island(walk->world, body);
+void crm2_sleep_rig(crm2_world *world, crm2_rig_record *rig) {
+    for (int point = 0; point < rig->point_count; point++) rig->points[point].velocity = crm2_zero();
+    rig->surroundings_hash = crm2_rig_surroundings_of(world, rig).hash;
+    rig->max_proxy_offset = 0;
+    rig->awake = false;
 }
 
 void crm2_sleep_rigs(crm2_world *world) {
-    crm2_rigs *rigs = world->rigs;
-    if (!rigs || world->never_sleep) return;
+    const crm2_rigs *rigs = world->rigs;
+    const crm2_coupling *coupling = &world->solver->coupling;
+    if (world->never_sleep) return;
     for (int i = 0; i < rigs->awake.count; i++) {
         crm2_rig_record *rig = &rigs->records.at[rigs->awake.at[i]];
-        if (rig->sleep_time > 0 && crm2_query_rig_neighbors(world, rig, crm2_count_reasons_to_stay_awake))
-            rig->sleep_time = 0;
+        const bool island_is_awake = rig->body && crm2_body_is(world, rig->body, CRM2_IS_AWAKE);
+        if (rig->sleep_time >= CRM2_SLEEP_TIME && !island_is_awake) crm2_sleep_rig(world, rig);
     }
-    for (int i = 0; i < rigs->awake.count; i++) {
-        crm2_rig_record *rig = &rigs->records.at[rigs->awake.at[i]];
-        if (rig->sleep_time < CRM2_SLEEP_TIME) continue;
-        crm2_query_rig_neighbors(world, rig, crm2_sleep_carried);
-        for (int point = 0; point < rig->point_count; point++) rig->points[point].velocity = crm2_zero();
-        rig->surroundings_hash = crm2_hash_rig_surroundings(world, rig);
-        rig->awake = false;
+    for (int i = 0; i < coupling->edges.count; i++) {
+        const int body = coupling->edges.at[i].body;
+        rigs->proxies.at[body].asleep = !crm2_body_is(world, body, CRM2_IS_AWAKE);
     }
 }
 
@@ -26913,29 +28533,54 @@ enum { CRM2_TEARS_PER_STEP = 256 };
 #define CRM2_LOW_STRAIN 0.125f
 #define CRM2_LOW_STRAIN_TIME 0.25f
 
-// Does all that can fail. False when memory runs out.
-static bool crm2_reserve_rig_step(crm2_world *world) {
+// In substeps. A rig that asks for less than this above a whole number of them, through rounding, gets no extra one.
+#define CRM2_PART_ROUNDING 0.01f
+
+CRM_INLINE crm2_rig_record *crm2_awake_rig(const crm2_world *world, int i) {
+    return &world->rigs->records.at[world->rigs->awake.at[i]];
+}
+
+bool crm2_reserve_rig_step(crm2_world *world) {
     crm2_rigs *rigs = world->rigs;
     crm_memory *memory = &world->memory;
     int events = world->pending_events.count;
-    for (int index = crm2_next_rig(world, 0); index; index = crm2_next_rig(world, index)) {
-        crm2_rig_record *rig = &rigs->records.at[index];
-        crm2_update_ties(world, rig);
+    for (int i = 0; i < rigs->awake.count; i++) {
+        crm2_rig_record *rig = crm2_awake_rig(world, i);
         if (rig->tethers_stale && !CRM_RESERVE(memory, rigs->tether_queue, rig->point_count + 2 * rig->stick_count))
             return false;
         events += rig->tears_left = crm_min_int(rig->tearable, CRM2_TEARS_PER_STEP);
         events++; // it may blow up
     }
-    return CRM_RESERVE(memory, rigs->proxies, world->bodies.slots.all.count) &&
-           CRM_RESERVE(memory, rigs->pushed, world->bodies.slots.all.count) &&
-           CRM_RESERVE(memory, rigs->awake, rigs->slots.used) && CRM_RESERVE(memory, world->pending_events, events) &&
-           CRM_RESERVE(memory, world->events, events) && CRM_RESERVE(memory, world->sort_buffer, 2 * events);
+    return CRM_RESERVE(memory, world->pending_events, events) && CRM_RESERVE(memory, world->events, events) &&
+           CRM_RESERVE(memory, world->sort_buffer, 2 * events);
+}
+
+// False if it is at its highest.
+static bool crm2_double_rig_rate(crm2_rig_record *rig) {
+    if (rig->substep_multiplier == CRM2_MAX_SUBSTEP_MULTIPLIER) return false;
+    crm2_tolerate_errors(rig);
+    rig->substep_multiplier *= 2;
+    rig->rate *= 2;
+    return true;
+}
+
+static bool crm2_rig_has_springs(const crm2_rig_record *rig) {
+    bool has_springs = rig->elastic;
+    for (int i = 0; i < rig->bend_count && !has_springs; i++) has_springs = rig->bends[i].compliance > 0;
+    return has_springs;
 }
 
 static void crm2_begin_rig(crm2_world *world, crm2_rig_record *rig) {
     if (rig->tethers_stale) crm2_find_tethers(world, rig);
     crm2_measure_spans(rig);
     for (int i = 0; i < rig->group_count; i++) rig->groups[i].aabb = crm2_bounds_empty();
+    // Rigid sticks stretch alike at any frame rate. Springs gain from a short step, as they near their own stiffness.
+    const float step_rate = world->solver->context.inv_h;
+    const float world_rate = crm2_rig_has_springs(rig) ? step_rate : crm_min(world->substep_rate, step_rate);
+    rig->rate = (float)rig->substep_multiplier * world_rate;
+    while (rig->rate < rig->min_rate && crm2_double_rig_rate(rig)) rig->low_strain_time = 0;
+    rig->pushes = false;
+    world->stats.awake_points += rig->point_count;
 }
 
 static void crm2_substep_rig(const crm2_rig_substep *substep) {
@@ -26955,16 +28600,14 @@ static void crm2_substep_rig(const crm2_rig_substep *substep) {
         rig->deltas[i].delta =
             crm2_add_scaled(point->previous_delta, crm2_add_scaled(early, point->velocity, kept), seconds);
     }
-    rig->touched = false;
+    rig->touched = rig->grounded = false;
 
-    crm2_follow_ties(substep, false);
+    crm2_follow_anchors(substep);
     if (rig->anchored) crm2_solve_tethers(rig);
     for (int i = 0; i < rig->bend_count; i++) crm2_solve_bend(substep, &rig->bends[i]);
     crm2_solve_sticks(substep);
-    crm2_collide_points_with_bodies(substep);
+    crm2_collide_points(substep);
     crm2_solve_attachments(substep);
-    crm2_follow_ties(substep, true);
-    crm2_stop_points_at_shapes(substep);
 
     for (int i = 0; i < rig->point_count; i++)
         rig->points[i].velocity =
@@ -26976,40 +28619,54 @@ static void crm2_substep_rig(const crm2_rig_substep *substep) {
 // that its tethers do not carry cuts its substeps shorter.
 static void crm2_adjust_multiplier(crm2_rig_record *rig, float seconds) {
     rig->low_strain_time = rig->strain < CRM2_LOW_STRAIN * rig->tolerance ? rig->low_strain_time + seconds : 0;
-    if (rig->strain > rig->tolerance && rig->substep_multiplier < CRM2_MAX_SUBSTEP_MULTIPLIER) {
-        rig->substep_multiplier *= 2;
-        crm2_tolerate_stretch(rig);
-    }
-    if (rig->low_strain_time > CRM2_LOW_STRAIN_TIME && rig->substep_multiplier > 1) {
+    if (rig->strain > rig->tolerance) crm2_double_rig_rate(rig);
+    if (rig->low_strain_time > CRM2_LOW_STRAIN_TIME && rig->rate >= 2 * rig->min_rate && rig->substep_multiplier > 1) {
         rig->substep_multiplier /= 2;
+        rig->rate /= 2;
         rig->low_strain_time = 0;
     }
     rig->strain = 0;
 }
 
-// Rigs may share a body, so they keep in time with each other.
-static void crm2_substep_rigs(crm2_world *world, int substep, float seconds) {
-    const crm2_rigs *rigs = world->rigs;
-    int parts = 1;
-    for (int i = 0; i < rigs->awake.count; i++)
-        parts = crm_max_int(parts, rigs->records.at[rigs->awake.at[i]].substep_multiplier);
-    CRM_ASSERT(parts <= CRM2_MAX_SUBSTEP_MULTIPLIER && !(parts & (parts - 1)));
-    for (int part = 1; part <= parts; part++) {
-        for (int i = 0; i < rigs->awake.count; i++) {
-            crm2_rig_record *rig = &rigs->records.at[rigs->awake.at[i]];
-            if (part * rig->substep_multiplier & (parts - 1)) continue;
-            const crm2_rig_substep part_step = {world, rig, seconds * ((float)substep + (float)part / (float)parts),
-                                                seconds / (float)rig->substep_multiplier};
-            crm2_substep_rig(&part_step);
-            if (part < parts) continue;
-            crm2_tear_sticks(&part_step);
-            crm2_adjust_multiplier(rig, seconds);
+// Takes rigs through one of the solver's substeps. They may share a body, so all cut it into the same parts.
+static void crm2_substep_rigs(crm2_world *world, const crm2_coupled_substep *coupled) {
+    crm2_rig_record *records = world->rigs->records.at;
+    const float seconds = world->seconds / (float)coupled->substeps;
+    float max_rate = 0;
+    for (int i = 0; i < coupled->object_count; i++) max_rate = crm_max(max_rate, records[coupled->objects[i]].rate);
+    const int parts = 1 + (int)crm_max(max_rate * seconds - CRM2_PART_ROUNDING, 0);
+    crm2_rig_substep substep = {world, NULL, coupled->island, 1, parts, 0, seconds / (float)parts, 1};
+    for (; substep.part <= parts; substep.part++) {
+        substep.time = seconds * ((float)coupled->index + (float)substep.part / (float)parts);
+        for (int i = 0; i < coupled->body_count; i++) crm2_advance_body_proxy(&substep, &coupled->bodies[i]);
+        for (int i = 0; i < coupled->object_count; i++) {
+            substep.rig = &records[coupled->objects[i]];
+            const float excess_rate = crm_max(1 / (substep.h * substep.rig->rate), 1);
+            substep.excess_rate_squared = excess_rate * excess_rate;
+            crm2_substep_rig(&substep);
+            if (substep.part < parts) continue;
+            crm2_tear_sticks(&substep);
+            crm2_adjust_multiplier(substep.rig, seconds);
         }
     }
 }
 
-static void crm2_end_rig(const crm2_world *world, crm2_rig_record *rig) {
-    crm2_bounds aabb = crm2_bounds_empty();
+void crm2_substep_coupled_rigs(crm2_world *world, const crm2_coupled_substep *substep) {
+    for (int i = 0; substep->index == 0 && i < substep->object_count; i++)
+        crm2_begin_rig(world, &world->rigs->records.at[substep->objects[i]]);
+    for (int i = 0; i < substep->body_count; i++) crm2_sync_body_proxy(world, substep, &substep->bodies[i]);
+    if (substep->index == substep->substeps) return;
+    crm2_substep_rigs(world, substep);
+    for (int i = 0; i < substep->body_count; i++)
+        substep->bodies[i].push = world->rigs->proxies.at[substep->bodies[i].body].push;
+}
+
+static void crm2_step_lone_rig(crm2_world *world, int index) {
+    crm2_coupled_substep substep = {-1, 0, world->solver->context.substeps, &index, 1, NULL, 0};
+    for (; substep.index < substep.substeps; substep.index++) crm2_substep_coupled_rigs(world, &substep);
+}
+
+static void crm2_end_rig(crm2_world *world, crm2_rig_record *rig) {
     float max_distance_squared = 0;
     for (int i = 0; i < rig->point_count; i++) {
         crm2_point *point = &rig->points[i];
@@ -27019,13 +28676,9 @@ static void crm2_end_rig(const crm2_world *world, crm2_rig_record *rig) {
         // What rounding loses is kept for the next step, where it would otherwise turn into velocity.
         *delta = crm2_sub(*delta, crm2_sub(position, point->position));
         point->position = position;
-        aabb = crm2_bounds_join(aabb, crm2_bounds_make(position, position));
     }
-    rig->aabb = crm2_bounds_grow(aabb, rig->radius + CRM2_SLOP * world->unit);
-    const float sleep_speed = rig->anchored || rig->touched ? CRM2_RIG_SLEEP_SPEED : CRM2_FREE_SLEEP_SPEED;
-    const bool resting =
-        crm_sqrt(max_distance_squared) < sleep_speed * world->unit * world->seconds && !rig->never_sleep;
-    rig->sleep_time = resting ? rig->sleep_time + world->seconds : 0;
+    crm2_bound_rig(world, rig);
+    crm2_time_rig_rest(world, rig, crm_sqrt(max_distance_squared));
 }
 
 static bool crm2_rig_is_in_range(const crm2_world *world, const crm2_rig_record *rig) {
@@ -27036,24 +28689,15 @@ static bool crm2_rig_is_in_range(const crm2_world *world, const crm2_rig_record 
     return in_range;
 }
 
-static void crm2_undo_body_proxy_pushes(crm2_rig_neighbor_query *walk, int body, uint64_t handle) {
-    (void)handle;
-    crm2_body_proxy *proxy = &walk->world->rigs->proxies.at[body];
-    CRM_CLEAR(proxy->velocity_change);
-    CRM_CLEAR(proxy->offset);
-}
-
-// A rig that has blown up sleeps where the step found it, and its pushes on the bodies around it are taken back.
+// A rig that has blown up sleeps where the step found it.
 static void crm2_stop_diverged_rig(crm2_world *world, int index) {
     crm2_rig_record *rig = &world->rigs->records.at[index];
-    for (int i = 0; i <= rig->point_count; i++) rig->points[i].velocity = rig->deltas[i].delta = crm2_zero();
+    for (int i = 0; i <= rig->point_count; i++) rig->deltas[i].delta = crm2_zero();
     for (int i = 0; i < rig->batch_count; i++) rig->batches[i].tolerated_stretch = crm_lanes_zero();
-    crm2_end_rig(world, rig);
-    crm2_query_rig_neighbors(world, rig, crm2_undo_body_proxy_pushes);
+    for (int i = 0; i < rig->bend_count; i++) rig->tolerated_angles[i] = 0;
     rig->anchor_velocity = crm2_zero();
     rig->strain = rig->sleep_time = 0;
-    rig->awake = false;
-    rig->surroundings_hash = crm2_hash_rig_surroundings(world, rig);
+    crm2_sleep_rig(world, rig);
     crm2_event event = crm2_blow_up_event(rig->points[0].position, 0);
     event.rig = crm2_rig_handle(world, index);
     if (crm2_wants_event(world, CRM_BLOW_UP)) {
@@ -27063,32 +28707,28 @@ static void crm2_stop_diverged_rig(crm2_world *world, int index) {
     world->stats.blow_ups++;
 }
 
-bool crm2_step_rigs(crm2_world *world, int substeps) {
-    crm2_rigs *rigs = world->rigs;
-    if (!rigs) return true;
-    rigs->pushed.count = rigs->awake.count = rigs->aabb_revision = 0;
-    if (!rigs->slots.used) return true;
-    if (!crm2_reserve_rig_step(world)) return false;
-    rigs->step_count++;
-    for (int index = crm2_next_rig(world, 0); index; index = crm2_next_rig(world, index)) {
-        crm2_rig_record *rig = &rigs->records.at[index];
-        if (!rig->awake && rig->surroundings_hash != crm2_hash_rig_surroundings(world, rig)) crm2_wake_rig(world, rig);
-        if (!rig->awake) continue;
-        crm2_begin_rig(world, rig);
-        rigs->awake.at[rigs->awake.count++] = index;
-        world->stats.awake_points += rig->point_count;
-    }
-    for (int substep = 0; substep < substeps; substep++)
-        crm2_substep_rigs(world, substep, world->seconds / (float)substeps);
+void crm2_finish_rigs(crm2_world *world) {
+    const crm2_rigs *rigs = world->rigs;
     for (int i = 0; i < rigs->awake.count; i++) {
-        crm2_rig_record *rig = &rigs->records.at[rigs->awake.at[i]];
+        crm2_rig_record *rig = crm2_awake_rig(world, i);
+        if (!rig->body) crm2_step_lone_rig(world, rigs->awake.at[i]);
         if (crm2_rig_is_in_range(world, rig))
             crm2_end_rig(world, rig);
         else
             crm2_stop_diverged_rig(world, rigs->awake.at[i]);
     }
-    for (int i = 0; i < rigs->pushed.count; i++) crm2_store_body_proxy(world, rigs->pushed.at[i]);
-    return true;
+    crm2_store_body_proxies(world);
+}
+
+void crm2_undo_rigs(crm2_world *world) {
+    for (int i = 0; i < world->rigs->awake.count; i++) {
+        crm2_rig_record *rig = crm2_awake_rig(world, i);
+        if (!rig->body) continue;
+        for (int point = 0; point < rig->point_count; point++) {
+            rig->points[point].velocity = rig->start_velocities[point];
+            rig->deltas[point].delta = crm2_zero();
+        }
+    }
 }
 
 // Sticks are solved eight at a time, in batches that share no point, and bends one at a time. With one pass in each
@@ -27099,9 +28739,6 @@ enum { CRM2_STICK_COLORS = 64 };
 
 // Radians that a bend corrects in one substep at most: beyond that its linear model overshoots.
 #define CRM2_MAX_BEND_CORRECTION 0.3f
-
-// 1/s at which tolerated stretch fades: too slowly to throw a load, and gone before it is noticed.
-#define CRM2_STRETCH_RECOVERY_RATE 4.0f
 
 // Eight of crm2_point_delta.
 typedef struct crm2_point_delta_x8 {
@@ -27149,6 +28786,8 @@ void crm2_assign_stick_lanes(crm2_rig_record *rig) {
             rig->links[i].next_end[side] = *first;
             *first = 2 * i + side;
         }
+        rig->mean_stick_length += stick->length / (float)rig->stick_count;
+        rig->elastic |= stick->compliance > 0;
         if (stick->cut) continue;
         crm2_stick_batch *batch = &rig->batches[rig->links[i].lane / CRM_LANES];
         const int lane = rig->links[i].lane % CRM_LANES;
@@ -27179,7 +28818,9 @@ void crm2_cut_stick(crm2_rig_record *rig, int index) {
         int far_end = -1;
         if (bend.b == stick->b) far_end = stick->a;
         if (bend.b == stick->a) far_end = stick->b;
-        if (far_end != bend.a && far_end != bend.c) rig->bends[kept++] = bend;
+        if (far_end == bend.a || far_end == bend.c) continue;
+        rig->tolerated_angles[kept] = rig->tolerated_angles[i];
+        rig->bends[kept++] = bend;
     }
     rig->bend_count = kept;
 }
@@ -27194,40 +28835,52 @@ void crm2_measure_spans(crm2_rig_record *rig) {
     }
 }
 
+// The share of a tolerated error that fades in a substep.
+CRM_INLINE float crm2_fade(const crm2_rig_substep *substep) {
+    return crm_min(CRM2_TOLERATED_ERROR_DECAY * substep->h, 1);
+}
+
+// One pass leaves a chain of rigid sticks with a compliance of about h^2 (w_a + w_b) / 2 each. In substeps that are
+// shorter than the rig asks for, this factor makes up the difference: so neither the frame rate nor the rate of its
+// island changes how far it stretches.
+CRM_INLINE float crm2_softening(const crm2_rig_substep *substep) { return 0.5f * (1 + substep->excess_rate_squared); }
+
 // The XPBD update for the constraint |span| = wanted, with w a point's inverse mass and h the substep:
 //
-//     lambda = (|span| - wanted) / ((w_a + w_b + compliance / h^2) |span|)
+//     lambda = (|span| - wanted) / ((softening (w_a + w_b) + compliance / h^2) |span|)
 //     delta_a += w_a lambda span,   delta_b -= w_b lambda span
 void crm2_solve_sticks(const crm2_rig_substep *substep) {
     crm2_rig_record *rig = substep->rig;
-    const float rate_squared = 1 / (substep->h * substep->h);
-    const float fade = crm_min(CRM2_STRETCH_RECOVERY_RATE * substep->h, 1);
+    const float rate_squared = 1 / (substep->h * substep->h), softening = crm2_softening(substep);
+    const float fade = crm2_fade(substep);
     crm_lanes worst = crm_lanes_zero();
     for (int i = 0; i < rig->batch_count; i++) {
         crm2_stick_batch *batch = &rig->batches[i];
         // Tolerated stretch too small to change the length is dropped, before it can become denormal.
         const crm_lanes rest = crm_lanes_load(batch->length);
         const crm_lanes wanted = crm_lanes_add(rest, batch->tolerated_stretch);
-        batch->tolerated_stretch =
-            crm_lanes_keep(crm_lanes_less(rest, wanted), crm_lanes_scale(batch->tolerated_stretch, 1 - fade));
+        batch->tolerated_stretch = crm_lanes_keep(crm_lanes_positive(crm_lanes_abs(crm_lanes_sub(wanted, rest))),
+                                                  crm_lanes_scale(batch->tolerated_stretch, 1 - fade));
         crm2_point_delta_x8 a, b;
         CRM_GATHER(a, rig->deltas, batch->a);
         CRM_GATHER(b, rig->deltas, batch->b);
         const crm2_vec_x8 span = crm2_vec_x8_add(batch->span, crm2_vec_x8_sub(b.delta, a.delta));
         const crm_lanes length = crm2_vec_x8_length(span), inverse_mass = crm_lanes_add(a.inverse_mass, b.inverse_mass);
         const crm_lanes error = crm_lanes_max(crm_lanes_sub(length, wanted), crm_lanes_load(batch->min_error));
-        const crm_lanes denominator =
-            crm_lanes_add(inverse_mass, crm_lanes_scale(crm_lanes_load(batch->compliance), rate_squared));
+        const crm_lanes give = crm_lanes_scale(crm_lanes_load(batch->compliance), rate_squared);
+        const crm_lanes denominator = crm_lanes_add(crm_lanes_scale(inverse_mass, softening), give);
         const crm_lanes lambda = crm_lanes_ratio(error, crm_lanes_mul(denominator, length));
         a.delta = crm2_vec_x8_add_scaled(a.delta, span, crm_lanes_mul(lambda, a.inverse_mass));
         b.delta = crm2_vec_x8_sub_scaled(b.delta, span, crm_lanes_mul(lambda, b.inverse_mass));
         CRM_SCATTER(a, rig->deltas, batch->a);
         CRM_SCATTER(b, rig->deltas, batch->b);
+        if (rig->elastic) crm_lanes_store(batch->spring_stretch, crm_lanes_mul(crm_lanes_mul(lambda, length), give));
+        batch->taut = 0;
         const crm_lanes correction = crm_lanes_mul(crm_lanes_mul(crm_lanes_abs(lambda), inverse_mass), length);
         worst = crm_lanes_max(worst, crm_lanes_mul(correction, crm_lanes_load(batch->inverse_length)));
     }
     float strains[CRM_LANES];
-    crm_lanes_store(strains, worst);
+    crm_lanes_store(strains, crm_lanes_scale(worst, substep->excess_rate_squared));
     for (int lane = 0; lane < CRM_LANES; lane++) rig->strain = crm_max(rig->strain, strains[lane]);
 }
 
@@ -27238,27 +28891,57 @@ CRM_INLINE crm_lanes crm2_stick_lengths(const crm2_rig_record *rig, const crm2_s
     return crm2_vec_x8_length(crm2_vec_x8_add(batch->span, crm2_vec_x8_sub(b, a)));
 }
 
-void crm2_tolerate_stretch(crm2_rig_record *rig) {
-    for (int i = 0; i < rig->batch_count; i++) {
-        crm2_stick_batch *batch = &rig->batches[i];
-        const crm_lanes wanted = crm_lanes_add(crm_lanes_load(batch->length), batch->tolerated_stretch);
-        const crm_lanes stretch =
-            crm_lanes_max(crm_lanes_sub(crm2_stick_lengths(rig, batch), wanted), crm_lanes_zero());
-        batch->tolerated_stretch =
-            crm_lanes_select(crm_lanes_positive(crm_lanes_load(batch->compliance)), batch->tolerated_stretch,
-                             crm_lanes_add(batch->tolerated_stretch, crm_lanes_scale(stretch, 0.75f)));
+// Halving the substep takes away three quarters of a rigid constraint's error, if the force stays the same. A spring is
+// only coming nearer to the stiffness that it should have had, and must not grow longer for that. `softness` is the
+// compliance that the rig's shortest substep would add, which says how far the constraint is the one or the other.
+CRM_INLINE float crm2_share_to_tolerate(float softness, float compliance) {
+    return softness > compliance ? 0.75f * (1 - compliance / softness) : 0;
+}
+
+static void crm2_tolerate_stretch(crm2_rig_record *rig, crm2_stick_batch *batch, float h) {
+    float lengths[CRM_LANES], tolerated[CRM_LANES];
+    crm_lanes_store(lengths, crm2_stick_lengths(rig, batch));
+    crm_lanes_store(tolerated, batch->tolerated_stretch);
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const float error = crm_max(lengths[lane] - batch->length[lane] - tolerated[lane], batch->min_error[lane]);
+        const float inverse_mass = rig->deltas[batch->a[lane]].inverse_mass + rig->deltas[batch->b[lane]].inverse_mass;
+        tolerated[lane] += error * crm2_share_to_tolerate(0.5f * h * h * inverse_mass, batch->compliance[lane]);
+    }
+    batch->tolerated_stretch = crm_lanes_load(tolerated);
+}
+
+// How far a bend is beyond its limits, and the vectors along its arms.
+CRM_INLINE float crm2_bend_error(const crm2_rig_record *rig, const crm2_bend *bend, crm2_vec *first, crm2_vec *second) {
+    *first = crm2_rig_span(rig, bend->a, bend->b);
+    *second = crm2_rig_span(rig, bend->b, bend->c);
+    const float angle = crm2_bend_angle(*first, *second) - rig->tolerated_angles[bend - rig->bends];
+    return angle - crm_clamp(angle, bend->min_angle, bend->max_angle);
+}
+
+void crm2_tolerate_errors(crm2_rig_record *rig) {
+    const float h = (float)rig->substep_multiplier / (CRM2_MAX_SUBSTEP_MULTIPLIER * rig->rate);
+    for (int i = 0; i < rig->batch_count; i++) crm2_tolerate_stretch(rig, &rig->batches[i], h);
+    for (int i = 0; i < rig->bend_count; i++) {
+        const crm2_bend *bend = &rig->bends[i];
+        crm2_vec first, second;
+        const float error = crm2_bend_error(rig, bend, &first, &second);
+        const float arms = crm_max(crm2_length(first) * crm2_length(second), CRM_TINY);
+        const float inverse_mass = (rig->deltas[bend->a].inverse_mass + 4 * rig->deltas[bend->b].inverse_mass +
+                                    rig->deltas[bend->c].inverse_mass) /
+                                   arms;
+        rig->tolerated_angles[i] += error * crm2_share_to_tolerate(0.5f * h * h * inverse_mass, bend->compliance);
     }
 }
 
 // The same update for the angle between the arms. With n the unit axis of the bend, the angle's gradients are
 //
 //     at_a = n x first / |first|^2,   at_c = n x second / |second|^2,   and -(at_a + at_c) at b
-//     lambda = error / (sum of w |gradient|^2 + compliance / h^2)
+//     lambda = error / (softening sum of w |gradient|^2 + compliance / h^2)
 void crm2_solve_bend(const crm2_rig_substep *substep, const crm2_bend *bend) {
-    const crm2_vec first = crm2_rig_span(substep->rig, bend->a, bend->b),
-                   second = crm2_rig_span(substep->rig, bend->b, bend->c);
-    const float angle = crm2_bend_angle(first, second);
-    const float error = angle - crm_clamp(angle, bend->min_angle, bend->max_angle);
+    crm2_vec first, second;
+    const float error = crm2_bend_error(substep->rig, bend, &first, &second);
+    float *tolerated = &substep->rig->tolerated_angles[bend - substep->rig->bends];
+    *tolerated = 1 + *tolerated != 1 ? *tolerated * (1 - crm2_fade(substep)) : 0;
     const float first_squared = crm2_length_squared(first), second_squared = crm2_length_squared(second);
     if (error == 0 || first_squared * second_squared < CRM_TINY) return;
     crm2_spin axis = crm2_cross(first, second);
@@ -27276,7 +28959,8 @@ void crm2_solve_bend(const crm2_rig_substep *substep, const crm2_bend *bend) {
     const float inverse_mass = a->inverse_mass / first_squared + b->inverse_mass * crm2_length_squared(at_b) +
                                c->inverse_mass / second_squared;
     if (inverse_mass < CRM_TINY) return;
-    const float turn = error * inverse_mass / (inverse_mass + bend->compliance / (substep->h * substep->h));
+    const float turn =
+        error * inverse_mass / (crm2_softening(substep) * inverse_mass + bend->compliance / (substep->h * substep->h));
     const float lambda = crm_clamp(turn, -CRM2_MAX_BEND_CORRECTION, CRM2_MAX_BEND_CORRECTION) / inverse_mass;
     a->delta = crm2_add_scaled(a->delta, at_a, -lambda * a->inverse_mass);
     b->delta = crm2_add_scaled(b->delta, at_b, lambda * b->inverse_mass);
@@ -27303,13 +28987,19 @@ static void crm2_tear_stick(const crm2_rig_substep *substep, int index) {
     event->stick = index;
 }
 
+// One pass leaves the error of a strand in every other stick. So those of a taut strand are judged by their tension.
+CRM_INLINE unsigned crm2_overstretched_lanes(const crm2_rig_record *rig, const crm2_stick_batch *batch) {
+    const crm_lanes limit = crm_lanes_load(batch->tear_length);
+    const crm_lanes spring_length = crm_lanes_add(crm_lanes_load(batch->length), crm_lanes_load(batch->spring_stretch));
+    return (crm_lanes_bits(crm_lanes_less(limit, crm2_stick_lengths(rig, batch))) & ~batch->taut) |
+           (crm_lanes_bits(crm_lanes_less(limit, spring_length)) & batch->taut);
+}
+
 void crm2_tear_sticks(const crm2_rig_substep *substep) {
     const crm2_rig_record *rig = substep->rig;
     for (int i = 0; i < rig->batch_count && rig->tears_left > 0; i++) {
         const crm2_stick_batch *batch = &rig->batches[i];
-        const crm_lanes length = crm2_stick_lengths(rig, batch);
-        for (unsigned torn = crm_lanes_bits(crm_lanes_less(crm_lanes_load(batch->tear_length), length));
-             torn && rig->tears_left > 0; torn &= torn - 1)
+        for (unsigned torn = crm2_overstretched_lanes(rig, batch); torn && rig->tears_left > 0; torn &= torn - 1)
             crm2_tear_stick(substep, batch->stick[crm_lowest_bit(torn)]);
     }
 }
@@ -27394,24 +29084,23 @@ static crm2_vec crm2_tie_delta(const crm2_rig_substep *substep, const crm2_tie *
     const crm2_vec position = substep->rig->points[tie->point].position;
     *arm = crm2_zero();
     if (!tie->body) return crm2_scale(crm2_sub(tie->target, position), substep->time / world->seconds);
-    const crm2_body_proxy *proxy = crm2_body_proxy_of(world, tie->body);
-    const crm2_frame frame = crm2_body_proxy_frame(world, proxy, substep->time);
+    const crm2_frame frame = crm2_body_frame_in_substep(substep, tie->body, true);
     *arm = crm2_rotate(frame.rot, crm2_sub(tie->target, world->bodies.local_center[tie->body]));
-    return crm2_add(crm2_add(crm2_sub(proxy->start.position, position), *arm), frame.position);
+    return crm2_add(crm2_add(crm2_sub(crm2_body_start(world, tie->body).position, position), *arm), frame.position);
 }
 
-void crm2_follow_ties(const crm2_rig_substep *substep, bool dynamic) {
+void crm2_follow_anchors(const crm2_rig_substep *substep) {
     crm2_rig_record *rig = substep->rig;
     crm2_vec arm, sum = crm2_zero();
     int count = 0;
     for (int i = 0; i < rig->ties.count; i++) {
         const crm2_tie *tie = &rig->ties.at[i];
-        if (tie->dynamic != dynamic) continue;
+        if (tie->dynamic) continue;
         rig->deltas[tie->point].delta = crm2_tie_delta(substep, tie, &arm);
         sum = crm2_add(sum, crm2_sub(rig->deltas[tie->point].delta, rig->points[tie->point].previous_delta));
         count++;
     }
-    if (count && !dynamic) rig->anchor_velocity = crm2_scale(sum, 1 / ((float)count * substep->h));
+    if (count) rig->anchor_velocity = crm2_scale(sum, 1 / ((float)count * substep->h));
 }
 
 void crm2_solve_tethers(crm2_rig_record *rig) {
@@ -27435,38 +29124,121 @@ static void crm2_solve_attachment(const crm2_rig_substep *substep, const crm2_ti
         crm2_vec arm;
         const crm2_vec error = crm2_sub(delta->delta, crm2_tie_delta(substep, tie, &arm));
         const float inverse_mass =
-            crm2_inverse_effective_mass_at(substep->world, tie->body, arm, crm2_direction(error, crm2_unit(0)));
+            crm2_inverse_effective_mass_at(substep, tie->body, arm, crm2_direction(error, crm2_unit(0)));
         const crm2_vec push = crm2_scale(error, 1 / (delta->inverse_mass + inverse_mass));
         delta->delta = crm2_add_scaled(delta->delta, push, -delta->inverse_mass);
         crm2_push_body_proxy(substep, tie->body, arm, push);
     }
 }
 
+// The line from the place of one tie, the root, to that of a tie to a dynamic body.
+typedef struct crm2_tie_line {
+    const crm2_tie *root, *tie;
+    crm2_vec root_arm, arm, direction;
+    float length, previous_length; // at the end and the start of the substep
+} crm2_tie_line;
+
+static crm2_tie_line crm2_line_between_ties(const crm2_rig_substep *substep, const crm2_tie *root,
+                                            const crm2_tie *tie) {
+    const crm2_point *point = &substep->rig->points[tie->point], *root_point = &substep->rig->points[root->point];
+    crm2_tie_line line;
+    line.root = root;
+    line.tie = tie;
+    const crm2_vec apart = crm2_sub(point->position, root_point->position);
+    const crm2_vec span = crm2_add(
+        apart, crm2_sub(crm2_tie_delta(substep, tie, &line.arm), crm2_tie_delta(substep, root, &line.root_arm)));
+    line.direction = crm2_direction(span, crm2_unit(0));
+    line.length = crm2_length(span);
+    line.previous_length = crm2_length(crm2_add(apart, crm2_sub(point->previous_delta, root_point->previous_delta)));
+    return line;
+}
+
+static float crm2_tie_line_inverse_mass(const crm2_rig_substep *substep, const crm2_tie_line *line) {
+    const crm2_tie *root = line->root;
+    return crm2_inverse_effective_mass_at(substep, line->tie->body, line->arm, line->direction) +
+           (root->dynamic ? crm2_inverse_effective_mass_at(substep, root->body, line->root_arm, line->direction) : 0);
+}
+
+// `pull` is an impulse times the substep.
+static void crm2_pull_tie_line(const crm2_rig_substep *substep, const crm2_tie_line *line, float pull) {
+    crm2_push_body_proxy(substep, line->tie->body, line->arm, crm2_scale(line->direction, -pull));
+    if (line->root->dynamic)
+        crm2_push_body_proxy(substep, line->root->body, line->root_arm, crm2_scale(line->direction, pull));
+}
+
 // The tether of an attached point pulls on its body directly, so that no light point comes between the two.
 static void crm2_solve_body_tether(const crm2_rig_substep *substep, const crm2_tie *tie) {
-    const crm2_world *world = substep->world;
     const crm2_point *point = &substep->rig->points[tie->point];
     if (point->tether_root < 0) return;
-    const crm2_point *root_point = &substep->rig->points[point->tether_root];
     const crm2_tie *root = crm2_tie_of(substep->rig, point->tether_root);
     CRM_ASSERT(root);
     if (root->body == tie->body) return;
-    crm2_vec arm, root_arm;
-    const crm2_vec apart = crm2_sub(point->position, root_point->position);
-    const crm2_vec span =
-        crm2_add(apart, crm2_sub(crm2_tie_delta(substep, tie, &arm), crm2_tie_delta(substep, root, &root_arm)));
-    const float earlier = crm2_length(crm2_add(apart, crm2_sub(point->previous_delta, root_point->previous_delta)));
-    const float excess =
-        crm2_length(span) - crm_max(point->tether_length, earlier - CRM2_RIG_PUSH_OUT * world->unit * substep->h);
+    const crm2_tie_line line = crm2_line_between_ties(substep, root, tie);
+    const float push_out = CRM2_RIG_PUSH_OUT * substep->world->unit * substep->h;
+    const float excess = line.length - crm_max(point->tether_length, line.previous_length - push_out);
     if (excess <= 0) return;
-    const crm2_vec direction = crm2_direction(span, crm2_unit(0));
-    const float inverse_mass =
-        crm2_inverse_effective_mass_at(world, tie->body, arm, direction) +
-        (root->dynamic ? crm2_inverse_effective_mass_at(world, root->body, root_arm, direction) : 0);
-    if (inverse_mass < CRM_TINY) return;
-    crm2_push_body_proxy(substep, tie->body, arm, crm2_scale(direction, -excess / inverse_mass));
-    if (root->dynamic)
-        crm2_push_body_proxy(substep, root->body, root_arm, crm2_scale(direction, excess / inverse_mass));
+    const float inverse_mass = crm2_tie_line_inverse_mass(substep, &line);
+    if (inverse_mass >= CRM_TINY) crm2_pull_tie_line(substep, &line, excess / inverse_mass);
+}
+
+// The point at an end of a stick. The stick's other end is `end ^ 1`.
+CRM_INLINE int crm2_point_at_end(const crm2_rig_record *rig, int end) {
+    return end % 2 ? rig->sticks[end / 2].b : rig->sticks[end / 2].a;
+}
+
+// A strand is a run of sticks through loose points that have no others. Given the end by which it enters one stick,
+// this returns that by which it enters the next, or -1.
+static int crm2_next_in_strand(const crm2_rig_record *rig, int entry) {
+    const int point = crm2_point_at_end(rig, entry ^ 1);
+    if (rig->points[point].tie) return -1;
+    int next = -1;
+    for (int end = rig->first_end[point]; end >= 0; end = rig->links[end / 2].next_end[end % 2]) {
+        if (end == (entry ^ 1) || rig->sticks[end / 2].cut) continue;
+        if (next >= 0) return -1;
+        next = end;
+    }
+    return next;
+}
+
+// One pass over light points leaves a strand softer than its compliance. A tension that is added to all the sticks of a
+// straight strand moves none of its loose points, so what the pass left out can pull on the ties directly. With C the
+// sum of the sticks' compliances and w the inverse mass between the ties, XPBD gives
+//
+//     excess = distance between the ties - sum of (length + compliance tension)
+//     pull = excess / (w + C / h^2)
+//
+// Like a tether, it adds no more than the push-out to the speed at which the ties close.
+static void crm2_solve_strand(const crm2_rig_substep *substep, const crm2_tie *tie, int first) {
+    crm2_rig_record *rig = substep->rig;
+    float length = 0, compliance = 0;
+    int last = first;
+    for (int end = first; end >= 0; end = crm2_next_in_strand(rig, end)) {
+        const int lane = rig->links[end / 2].lane;
+        length += rig->sticks[end / 2].length + rig->batches[lane / CRM_LANES].spring_stretch[lane % CRM_LANES];
+        compliance += rig->sticks[end / 2].compliance;
+        last = end;
+    }
+    const crm2_tie *root = crm2_tie_of(rig, crm2_point_at_end(rig, last ^ 1));
+    // A strand between two dynamic bodies is met from both ends, and solved from one.
+    if (compliance == 0 || !root || root->body == tie->body || (root->dynamic && root->point > tie->point)) return;
+    const crm2_tie_line line = crm2_line_between_ties(substep, root, tie);
+    const float excess = line.length - length, inverse_mass = crm2_tie_line_inverse_mass(substep, &line);
+    if (excess <= 0 || inverse_mass < CRM_TINY) return;
+    const float max_closing =
+        crm_max(line.length - line.previous_length, 0) + CRM2_RIG_PUSH_OUT * substep->world->unit * substep->h;
+    const float pull =
+        crm_min(excess / (inverse_mass + compliance / (substep->h * substep->h)), max_closing / inverse_mass);
+    crm2_pull_tie_line(substep, &line, pull);
+    for (int end = first; end >= 0; end = crm2_next_in_strand(rig, end)) {
+        const float share = rig->sticks[end / 2].compliance / compliance;
+        if (share > 0) crm2_tauten_stick(rig, end / 2, share * (excess - inverse_mass * pull));
+    }
+}
+
+static void crm2_solve_strands(const crm2_rig_substep *substep, const crm2_tie *tie) {
+    const crm2_rig_record *rig = substep->rig;
+    for (int end = rig->first_end[tie->point]; end >= 0; end = rig->links[end / 2].next_end[end % 2])
+        if (!rig->sticks[end / 2].cut) crm2_solve_strand(substep, tie, end);
 }
 
 void crm2_solve_attachments(const crm2_rig_substep *substep) {
@@ -27475,7 +29247,11 @@ void crm2_solve_attachments(const crm2_rig_substep *substep) {
         if (!tie->dynamic) continue;
         crm2_solve_attachment(substep, tie);
         crm2_solve_body_tether(substep, tie);
+        if (substep->rig->elastic) crm2_solve_strands(substep, tie);
     }
+    // Each pull has moved its body from the points that were already in place.
+    for (int i = 0; i < substep->rig->ties.count; i++)
+        if (substep->rig->ties.at[i].dynamic) crm2_solve_attachment(substep, &substep->rig->ties.at[i]);
 }
 
 // A hull is saved as its corners and edge normals, and its polytope is stored again from those.
@@ -27757,9 +29533,12 @@ CRM_MAYBE_UNUSED static const crm_field crm2_joint_setting_layout[] = {
     CRM_END(crm2_joint_setting, "user_data")};
 
 CRM_MAYBE_UNUSED static const crm_field crm2_joint_edge_layout[] = {
-    CRM_KEPT(crm2_joint_edge, body, CRM_AS_INDEX),       CRM_KEPT(crm2_joint_edge, next, CRM_AS_INDEX),
-    CRM_FLAG(crm2_joint_edge, collide, CRM_MEANING),     CRM_FLAG(crm2_joint_edge, separated, CRM_CACHE),
-    CRM_FLAG(crm2_joint_edge, motor_running, CRM_CACHE), CRM_END(crm2_joint_edge, "previous layout dynamic_sides")};
+    CRM_KEPT(crm2_joint_edge, body, CRM_AS_INDEX),
+    CRM_KEPT(crm2_joint_edge, next, CRM_AS_INDEX),
+    CRM_FLAG(crm2_joint_edge, collide, CRM_MEANING),
+    CRM_FLAG(crm2_joint_edge, separated, CRM_CACHE),
+    CRM_FLAG(crm2_joint_edge, motor_running, CRM_CACHE),
+    CRM_END(crm2_joint_edge, "previous layout dynamic_sides broken")};
 
 CRM_MAYBE_UNUSED static const crm_field crm2_joint_frames_layout[] = {
     CRM_NESTED(crm2_joint_frames, frame, CRM_MEANING, crm2_frame_layout),
@@ -27767,8 +29546,12 @@ CRM_MAYBE_UNUSED static const crm_field crm2_joint_frames_layout[] = {
     CRM_END(crm2_joint_frames, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crm2_joint_reaction_layout[] = {
-    CRM_KEPT(crm2_joint_reaction, angle, CRM_AS_NUMBER), CRM_CACHED(crm2_joint_reaction, force, CRM_AS_FLOAT),
-    CRM_CACHED(crm2_joint_reaction, torque, CRM_AS_FLOAT), CRM_END(crm2_joint_reaction, "")};
+    CRM_KEPT(crm2_joint_reaction, angle, CRM_AS_NUMBER),
+    CRM_CACHED(crm2_joint_reaction, force, CRM_AS_FLOAT),
+    CRM_CACHED(crm2_joint_reaction, torque, CRM_AS_FLOAT),
+    CRM_CACHED(crm2_joint_reaction, load_force, CRM_AS_FLOAT),
+    CRM_CACHED(crm2_joint_reaction, load_torque, CRM_AS_FLOAT),
+    CRM_END(crm2_joint_reaction, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crm2_row_force_layout[] = {
     CRM_CACHED(crm2_row_force, total, CRM_AS_FLOAT), CRM_CACHED(crm2_row_force, spring, CRM_AS_FLOAT),
@@ -30657,6 +32440,7 @@ crm_status crm2_joint_set_drive(crm2_world *world, crm2_joint joint, crm_freedom
         return crm2_failure(world);
     const crm_drive completed = crm2_drive_with_defaults(setting->type, *drive);
     if (crm2_drives_equal(&completed, &setting->drive[freedom])) return CRM_OK;
+    if (freedom == CRM_TURN) crm2_note_motor_change(world, index, &completed);
     setting->drive[freedom] = completed;
     crm2_apply_joint_setting(world, index);
     return CRM_OK;
@@ -30713,7 +32497,8 @@ crm_status crm2_joint_set_breaking(crm2_world *world, crm2_joint joint, float fo
         !crm_check_not_negative(CRM2_CALL(world), "torque", torque))
         return crm2_failure(world);
     crm2_set_break_thresholds(world, index, force, torque);
-    if (crm2_joint_is_overloaded(world, index)) crm2_wake_joint(world, index);
+    const crm2_joint_reaction *reaction = &world->joints.forces[index].reaction;
+    if (crm2_joint_overload(world, index, reaction->force, reaction->torque) > 1) crm2_wake_joint(world, index);
     return CRM_OK;
 }
 
@@ -33422,7 +35207,8 @@ void crm2_set_joint_strength(crm2_world *world, crm2_joint joint, float strength
     CRM_ASSERT(index && crm2_joint_has((int)world->joints.setting[index].type, CRM2_JOINT_TARGET_ROTATION));
     const crm2_bone_pair bones = crm2_bone_pair_of(world, index);
     crm2_set_freedom_strength(world, joint, CRM_TURN, strength, crm2_angular_inverse_mass(&bones, 0));
-    if (crm2_joint_has(world->joints.edge[index].layout.type, CRM2_JOINT_SWING_IS_CONE))
+    if (CRM2_FREEDOMS > (int)CRM_SWING &&
+        crm2_joint_has(world->joints.edge[index].layout.type, CRM2_JOINT_SWING_IS_CONE))
         crm2_set_freedom_strength(world, joint, CRM_SWING, strength,
                                   0.5f * (crm2_angular_inverse_mass(&bones, 1) + crm2_angular_inverse_mass(&bones, 2)));
 }
