@@ -12826,6 +12826,8 @@ crm2_seam crm2_classify_seam(const crm2_world *world, const crm2_pair *pair, con
     if (!floor->count || cosine > CRM2_SAME_NORMAL || cosine < CRM2_OPPOSED_NORMALS ||
         floor->separation > crm_max(manifold->separation, 0) + flush)
         return CRM2_NO_SEAM;
+    // A shape that the body's centre is inside, as when it is crushed, supports nothing.
+    if (depth > support->core_depth) return CRM2_NO_SEAM;
     const crm2_vec on_floor = crm2_add(floor->body[0].position, crm2_manifold_arm(world, support, floor, 0, 0));
     const crm2_vec center = crm2_sub(manifold->body[0].position, on_floor);
     float height = -CRM_HUGE;
@@ -16176,6 +16178,7 @@ typedef struct crm2_impact_island {
     bool has_energy_source; // a material with a `kick` (a pinball bumper) takes part
     int ground_joints;      // joints to static and kinematic bodies
     bool joints_left_out;   // there was no room for some joint
+    bool contacts_left_out; // or for some pair that may touch, or for its points
 } crm2_impact_island;
 
 // Whether a pair counts as a lasting contact for the rest of the step, and so takes part, without restitution, in the
@@ -16389,11 +16392,13 @@ bool crm2_freeze_deep_bodies(crm2_world *world, const crm2_impact_island *island
         const bool fixed = contact->point_count && (world->pairs.flags[contact->pair] & CRM2_PAIR_FIXED);
         const float max_depth = CRM2_FREEZE_DEPTH_FRACTION * world->pairs.pair[contact->pair].core_depth;
         if (!fixed || contact->manifold.separation > -max_depth || crm2_is_frozen(world, bodies.body[1])) continue;
-        // One that was already so deep was made there or crushed, and need only get no deeper.
-        const crm2_toi_pair *toi = crm2_toi_pair_of(world, contact->pair);
-        const float margin = world->pairs.pair[contact->pair].slop;
-        if (!toi || !toi->hits || contact->manifold.separation > toi->first_separation - margin) continue;
         const int followed_body = crm2_body_is(world, bodies.body[0], CRM2_IS_KINEMATIC) ? bodies.body[0] : 0;
+        // One that was already so deep in a kinematic body was made there or crushed, and need only get no deeper.
+        const crm2_toi_pair *toi = crm2_toi_pair_of(world, contact->pair);
+        const bool sinking =
+            toi && toi->hits &&
+            contact->manifold.separation < toi->first_separation - world->pairs.pair[contact->pair].slop;
+        if (followed_body && !sinking) continue;
         const bool crushed = followed_body && crm2_contact_is_opposed(island, contact);
         if (crushed ? !crm2_ignore_pair(world, contact->pair, island->time)
                     : !crm2_freeze_body(world, bodies.body[1], followed_body, island->time))
@@ -16520,7 +16525,10 @@ static float crm2_depenetration_distance(const crm2_world *world, const crm2_imp
 void crm2_depenetrate(const crm2_world *world, crm2_impact_island *island) {
     float distances[CRM2_MAX_IMPACT_CONTACTS], max_distance = 0;
     for (int i = 0; i < island->contact_count; i++) {
-        distances[i] = crm2_depenetration_distance(world, &island->contacts[i]);
+        // A body must not be pushed out of another into a wall that the island has no room for.
+        const bool may_push =
+            !island->contacts_left_out || !island->problem.bodies[island->contacts[i].body[0]].dynamic;
+        distances[i] = may_push ? crm2_depenetration_distance(world, &island->contacts[i]) : 0;
         max_distance = crm_max(max_distance, distances[i]);
     }
     if (max_distance == 0) return;
@@ -16679,6 +16687,7 @@ static void crm2_add_impact_points(const crm2_world *world, crm2_impact_island *
     contact->first_point = problem->point_count;
     contact->point_count = crm_min_int(manifold->count, CRM2_MAX_IMPACT_POINTS - problem->point_count);
     problem->point_count += contact->point_count;
+    island->contacts_left_out |= contact->point_count < manifold->count;
     contact->closing_speed = 0;
     for (int i = 0; i < contact->point_count; i++) {
         for (int side = 0; side < 2; side++) {
@@ -16847,7 +16856,8 @@ static int crm2_impact_body_index(const crm2_world *world, crm2_impact_island *i
 static void crm2_add_impact_contact(const crm2_world *world, crm2_impact_island *island, int index, float slops) {
     for (int i = 0; i < island->contact_count; i++)
         if (island->contacts[i].pair == index) return;
-    if (island->contact_count == CRM2_MAX_IMPACT_CONTACTS) return;
+    island->contacts_left_out |= island->contact_count == CRM2_MAX_IMPACT_CONTACTS;
+    if (island->contacts_left_out) return;
     const crm2_pair *pair = &world->pairs.pair[index];
     crm2_impact_contact *contact = &island->contacts[island->contact_count];
     for (int side = 0; side < 2; side++) {
@@ -16980,7 +16990,7 @@ void crm2_correct_seams(const crm2_world *world, crm2_impact_island *island) {
 
 void crm2_begin_impact_island(const crm2_world *world, crm2_impact_island *island, int body, double time) {
     island->time = time;
-    island->has_energy_source = island->joints_left_out = false;
+    island->has_energy_source = island->joints_left_out = island->contacts_left_out = false;
     island->ground_joints = 0;
     island->restitution = 0;
     island->contact_count = island->problem.body_count = island->problem.point_count = island->problem.joint_row_count =
@@ -19990,9 +20000,12 @@ static void crm2_set_row_compliance(const crm2_world *world, crm2_joint_batch *b
             const crm2_spin_x8 axis = row->jacobian.angular[side];
             angular =
                 crm_lanes_add(angular, crm2_spin_x8_dot(axis, crm2_inertia_x8_apply(inverse[side].angular, axis)));
-            // About a body's locked axis `angular` is only rounding error, so its floor comes from the freest axis.
-            upper_bound = crm_lanes_add_mul(upper_bound, crm2_spin_x8_dot(axis, axis),
-                                            crm2_inertia_x8_bound(inverse[side].angular));
+            // About a body's locked axis `angular` is only rounding error, so its floor comes from the freest axis. So
+            // it is along the arm of a body that can only turn, whose floor comes from the whole arm.
+            const crm_lanes arm = crm_lanes_mul(crm2_vec_x8_length(row->jacobian.linear), batch->arm_length[side]);
+            upper_bound =
+                crm_lanes_add_mul(upper_bound, crm_lanes_max(crm2_spin_x8_dot(axis, axis), crm_lanes_mul(arm, arm)),
+                                  crm2_inertia_x8_bound(inverse[side].angular));
         }
         const crm_lanes base =
             crm_lanes_select(crm_lanes_positive(linear), linear,
@@ -28919,7 +28932,7 @@ CRM_INLINE float crm2_bend_error(const crm2_rig_record *rig, const crm2_bend *be
 }
 
 void crm2_tolerate_errors(crm2_rig_record *rig) {
-    const float h = (float)rig->substep_multiplier / (CRM2_MAX_SUBSTEP_MULTIPLIER * rig->rate);
+    const float h = (float)rig->substep_multiplier / ((float)CRM2_MAX_SUBSTEP_MULTIPLIER * rig->rate);
     for (int i = 0; i < rig->batch_count; i++) crm2_tolerate_stretch(rig, &rig->batches[i], h);
     for (int i = 0; i < rig->bend_count; i++) {
         const crm2_bend *bend = &rig->bends[i];

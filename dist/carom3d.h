@@ -14836,6 +14836,8 @@ crm3_seam crm3_classify_seam(const crm3_world *world, const crm3_pair *pair, con
     if (!floor->count || cosine > CRM3_SAME_NORMAL || cosine < CRM3_OPPOSED_NORMALS ||
         floor->separation > crm_max(manifold->separation, 0) + flush)
         return CRM3_NO_SEAM;
+    // A shape that the body's centre is inside, as when it is crushed, supports nothing.
+    if (depth > support->core_depth) return CRM3_NO_SEAM;
     const crm3_vec on_floor = crm3_add(floor->body[0].position, crm3_manifold_arm(world, support, floor, 0, 0));
     const crm3_vec center = crm3_sub(manifold->body[0].position, on_floor);
     float height = -CRM_HUGE;
@@ -18302,6 +18304,7 @@ typedef struct crm3_impact_island {
     bool has_energy_source; // a material with a `kick` (a pinball bumper) takes part
     int ground_joints;      // joints to static and kinematic bodies
     bool joints_left_out;   // there was no room for some joint
+    bool contacts_left_out; // or for some pair that may touch, or for its points
 } crm3_impact_island;
 
 // Whether a pair counts as a lasting contact for the rest of the step, and so takes part, without restitution, in the
@@ -18515,11 +18518,13 @@ bool crm3_freeze_deep_bodies(crm3_world *world, const crm3_impact_island *island
         const bool fixed = contact->point_count && (world->pairs.flags[contact->pair] & CRM3_PAIR_FIXED);
         const float max_depth = CRM3_FREEZE_DEPTH_FRACTION * world->pairs.pair[contact->pair].core_depth;
         if (!fixed || contact->manifold.separation > -max_depth || crm3_is_frozen(world, bodies.body[1])) continue;
-        // One that was already so deep was made there or crushed, and need only get no deeper.
-        const crm3_toi_pair *toi = crm3_toi_pair_of(world, contact->pair);
-        const float margin = world->pairs.pair[contact->pair].slop;
-        if (!toi || !toi->hits || contact->manifold.separation > toi->first_separation - margin) continue;
         const int followed_body = crm3_body_is(world, bodies.body[0], CRM3_IS_KINEMATIC) ? bodies.body[0] : 0;
+        // One that was already so deep in a kinematic body was made there or crushed, and need only get no deeper.
+        const crm3_toi_pair *toi = crm3_toi_pair_of(world, contact->pair);
+        const bool sinking =
+            toi && toi->hits &&
+            contact->manifold.separation < toi->first_separation - world->pairs.pair[contact->pair].slop;
+        if (followed_body && !sinking) continue;
         const bool crushed = followed_body && crm3_contact_is_opposed(island, contact);
         if (crushed ? !crm3_ignore_pair(world, contact->pair, island->time)
                     : !crm3_freeze_body(world, bodies.body[1], followed_body, island->time))
@@ -18646,7 +18651,10 @@ static float crm3_depenetration_distance(const crm3_world *world, const crm3_imp
 void crm3_depenetrate(const crm3_world *world, crm3_impact_island *island) {
     float distances[CRM3_MAX_IMPACT_CONTACTS], max_distance = 0;
     for (int i = 0; i < island->contact_count; i++) {
-        distances[i] = crm3_depenetration_distance(world, &island->contacts[i]);
+        // A body must not be pushed out of another into a wall that the island has no room for.
+        const bool may_push =
+            !island->contacts_left_out || !island->problem.bodies[island->contacts[i].body[0]].dynamic;
+        distances[i] = may_push ? crm3_depenetration_distance(world, &island->contacts[i]) : 0;
         max_distance = crm_max(max_distance, distances[i]);
     }
     if (max_distance == 0) return;
@@ -18805,6 +18813,7 @@ static void crm3_add_impact_points(const crm3_world *world, crm3_impact_island *
     contact->first_point = problem->point_count;
     contact->point_count = crm_min_int(manifold->count, CRM3_MAX_IMPACT_POINTS - problem->point_count);
     problem->point_count += contact->point_count;
+    island->contacts_left_out |= contact->point_count < manifold->count;
     contact->closing_speed = 0;
     for (int i = 0; i < contact->point_count; i++) {
         for (int side = 0; side < 2; side++) {
@@ -18973,7 +18982,8 @@ static int crm3_impact_body_index(const crm3_world *world, crm3_impact_island *i
 static void crm3_add_impact_contact(const crm3_world *world, crm3_impact_island *island, int index, float slops) {
     for (int i = 0; i < island->contact_count; i++)
         if (island->contacts[i].pair == index) return;
-    if (island->contact_count == CRM3_MAX_IMPACT_CONTACTS) return;
+    island->contacts_left_out |= island->contact_count == CRM3_MAX_IMPACT_CONTACTS;
+    if (island->contacts_left_out) return;
     const crm3_pair *pair = &world->pairs.pair[index];
     crm3_impact_contact *contact = &island->contacts[island->contact_count];
     for (int side = 0; side < 2; side++) {
@@ -19106,7 +19116,7 @@ void crm3_correct_seams(const crm3_world *world, crm3_impact_island *island) {
 
 void crm3_begin_impact_island(const crm3_world *world, crm3_impact_island *island, int body, double time) {
     island->time = time;
-    island->has_energy_source = island->joints_left_out = false;
+    island->has_energy_source = island->joints_left_out = island->contacts_left_out = false;
     island->ground_joints = 0;
     island->restitution = 0;
     island->contact_count = island->problem.body_count = island->problem.point_count = island->problem.joint_row_count =
@@ -22080,9 +22090,12 @@ static void crm3_set_row_compliance(const crm3_world *world, crm3_joint_batch *b
             const crm3_spin_x8 axis = row->jacobian.angular[side];
             angular =
                 crm_lanes_add(angular, crm3_spin_x8_dot(axis, crm3_inertia_x8_apply(inverse[side].angular, axis)));
-            // About a body's locked axis `angular` is only rounding error, so its floor comes from the freest axis.
-            upper_bound = crm_lanes_add_mul(upper_bound, crm3_spin_x8_dot(axis, axis),
-                                            crm3_inertia_x8_bound(inverse[side].angular));
+            // About a body's locked axis `angular` is only rounding error, so its floor comes from the freest axis. So
+            // it is along the arm of a body that can only turn, whose floor comes from the whole arm.
+            const crm_lanes arm = crm_lanes_mul(crm3_vec_x8_length(row->jacobian.linear), batch->arm_length[side]);
+            upper_bound =
+                crm_lanes_add_mul(upper_bound, crm_lanes_max(crm3_spin_x8_dot(axis, axis), crm_lanes_mul(arm, arm)),
+                                  crm3_inertia_x8_bound(inverse[side].angular));
         }
         const crm_lanes base =
             crm_lanes_select(crm_lanes_positive(linear), linear,
@@ -31009,7 +31022,7 @@ CRM_INLINE float crm3_bend_error(const crm3_rig_record *rig, const crm3_bend *be
 }
 
 void crm3_tolerate_errors(crm3_rig_record *rig) {
-    const float h = (float)rig->substep_multiplier / (CRM3_MAX_SUBSTEP_MULTIPLIER * rig->rate);
+    const float h = (float)rig->substep_multiplier / ((float)CRM3_MAX_SUBSTEP_MULTIPLIER * rig->rate);
     for (int i = 0; i < rig->batch_count; i++) crm3_tolerate_stretch(rig, &rig->batches[i], h);
     for (int i = 0; i < rig->bend_count; i++) {
         const crm3_bend *bend = &rig->bends[i];

@@ -35,6 +35,8 @@ crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, con
     if (!floor->count || cosine > CRMD_SAME_NORMAL || cosine < CRMD_OPPOSED_NORMALS ||
         floor->separation > crm_max(manifold->separation, 0) + flush)
         return CRMD_NO_SEAM;
+    // A shape that the body's centre is inside, as when it is crushed, supports nothing.
+    if (depth > support->core_depth) return CRMD_NO_SEAM;
     const crmd_vec on_floor = crmd_add(floor->body[0].position, crmd_manifold_arm(world, support, floor, 0, 0));
     const crmd_vec center = crmd_sub(manifold->body[0].position, on_floor);
     float height = -CRM_HUGE;

@@ -32,7 +32,7 @@ TEST(bars_and_rods_keep_whirling) {
 
 TEST(limit_stops_a_fast_hinge_at_the_limit) {
     for (int trial = 0; trial < 8; trial++) {
-        const double spin = trial % 2 ? 150 : -400, limit = PI * (1 + 6 * (trial / 2));
+        const double spin = trial % 2 ? 150 : -400, limit = PI * (1 + 3 * (trial - trial % 2));
         crmd_world *world = outer_space();
         crmd_joint_def def = joint_of(CRM_HINGE_JOINT, the_world, add_whirling(world, true, 0.2, spin), xy(0, 0));
         def.turn = limits(-limit, limit);
@@ -82,7 +82,7 @@ TEST(stiff_servos_follow_their_targets_without_ringing) {
             last = link;
         }
         for (int frame = 0; frame < 180; frame++) {
-            const crm_drive servo = {.frequency = 100 * powf(3, (float)(trial / 2)),
+            const crm_drive servo = {.frequency = 100 * powf(3, floorf((float)trial / 2)),
                                      .damping_ratio = 20,
                                      .target = 0.5f * sinf(8.8f * STEP * (float)frame)};
             for (int i = 0; i < LINKS; i++) crmd_joint_set_drive(world, joints[i], CRM_TURN, &servo);

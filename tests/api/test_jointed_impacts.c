@@ -175,7 +175,7 @@ TEST(slack_chain_opens_little_when_it_catches_a_heavy_fall) {
         crmd_joint joints[LINKS + 1];
         crmd_body last = the_world;
         crmd_vec end = xy(0, 0);
-        const double zigzag = 0.9 + 0.2 * (trial / 2);
+        const double zigzag = 0.9 + 0.1 * (trial - trial % 2);
         for (int i = 0; i <= LINKS; i++) {
             const double angle = i == LINKS ? -PI / 2 : -PI / 2 + (i % 2 ? zigzag : -zigzag);
             const crmd_vec half = xy(0.15 * cos(angle), 0.15 * sin(angle));
@@ -320,7 +320,7 @@ static crmd_vec flip(double place, double speed, double hertz) {
 
 TEST(flipper_shoots_a_resting_ball_as_it_does_in_far_finer_steps) {
     for (int trial = 0; trial < 6; trial++) {
-        const double place = trial % 2 ? 0.03 : 0.05, speed = 20 * (1 + trial / 2);
+        const double place = trial % 2 ? 0.03 : 0.05, speed = 20 + 10 * (trial - trial % 2);
         const crmd_vec fine = flip(place, speed, 1920);
         for (int i = 0; i < COUNT(frame_rates); i++)
             assert_vec_near(flip(place, speed, frame_rates[i]), fine, 0.3 * crmd_length(fine));

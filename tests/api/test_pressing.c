@@ -123,6 +123,24 @@ TEST(pusher_that_stops_inside_a_body_does_not_squeeze_it_through_the_wall) {
     }
 }
 
+// The pusher stops with the body deep inside it, and reaches under the floor. The floor is no internal edge of it.
+TEST(body_that_is_crushed_against_a_wall_does_not_fall_through_the_floor) {
+    for (int trial = 0; trial < 2 * CONVEX_KINDS; trial++) {
+        crmd_world *world = earth();
+        add_static(world, box(0.3, 0.01, 0.8), xy(1.85, -0.005), &slick);
+        add_wall(world, 2, 0.2, &slick);
+        const crmd_body pusher = add_typed(world, CRM_KINEMATIC, box(3, 8, 8), xy(-0.5, 1), &slick);
+        const crmd_body body = add_dynamic(world, convex_shape(trial, 0.1), xy(1.8, 2 + 0.3 * trial), &slick);
+        crmd_body_move_to(world, pusher, (crmd_pose){.position = xy(0.62, 1)}, 0.2f);
+        for (int i = 0; i < 144; i++) {
+            step(world);
+            const crmd_vec position = crmd_body_position(world, body);
+            assert_true(position.y > 0 && position.x < 2);
+        }
+        crmd_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hammer_does_not_drive_a_light_body_through_a_thin_wall),
@@ -132,6 +150,7 @@ int main(void) {
         cmocka_unit_test(body_that_runs_out_of_impacts_loses_time_but_not_its_place),
         cmocka_unit_test(body_that_runs_out_of_impacts_rides_with_its_moving_room),
         cmocka_unit_test(pusher_that_stops_inside_a_body_does_not_squeeze_it_through_the_wall),
+        cmocka_unit_test(body_that_is_crushed_against_a_wall_does_not_fall_through_the_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -144,11 +144,13 @@ bool crmd_freeze_deep_bodies(crmd_world *world, const crmd_impact_island *island
         const bool fixed = contact->point_count && (world->pairs.flags[contact->pair] & CRMD_PAIR_FIXED);
         const float max_depth = CRMD_FREEZE_DEPTH_FRACTION * world->pairs.pair[contact->pair].core_depth;
         if (!fixed || contact->manifold.separation > -max_depth || crmd_is_frozen(world, bodies.body[1])) continue;
-        // One that was already so deep was made there or crushed, and need only get no deeper.
-        const crmd_toi_pair *toi = crmd_toi_pair_of(world, contact->pair);
-        const float margin = world->pairs.pair[contact->pair].slop;
-        if (!toi || !toi->hits || contact->manifold.separation > toi->first_separation - margin) continue;
         const int followed_body = crmd_body_is(world, bodies.body[0], CRMD_IS_KINEMATIC) ? bodies.body[0] : 0;
+        // One that was already so deep in a kinematic body was made there or crushed, and need only get no deeper.
+        const crmd_toi_pair *toi = crmd_toi_pair_of(world, contact->pair);
+        const bool sinking =
+            toi && toi->hits &&
+            contact->manifold.separation < toi->first_separation - world->pairs.pair[contact->pair].slop;
+        if (followed_body && !sinking) continue;
         const bool crushed = followed_body && crmd_contact_is_opposed(island, contact);
         if (crushed ? !crmd_ignore_pair(world, contact->pair, island->time)
                     : !crmd_freeze_body(world, bodies.body[1], followed_body, island->time))

@@ -90,7 +90,10 @@ static float crmd_depenetration_distance(const crmd_world *world, const crmd_imp
 void crmd_depenetrate(const crmd_world *world, crmd_impact_island *island) {
     float distances[CRMD_MAX_IMPACT_CONTACTS], max_distance = 0;
     for (int i = 0; i < island->contact_count; i++) {
-        distances[i] = crmd_depenetration_distance(world, &island->contacts[i]);
+        // A body must not be pushed out of another into a wall that the island has no room for.
+        const bool may_push =
+            !island->contacts_left_out || !island->problem.bodies[island->contacts[i].body[0]].dynamic;
+        distances[i] = may_push ? crmd_depenetration_distance(world, &island->contacts[i]) : 0;
         max_distance = crm_max(max_distance, distances[i]);
     }
     if (max_distance == 0) return;

@@ -38,6 +38,7 @@ static void crmd_add_impact_points(const crmd_world *world, crmd_impact_island *
     contact->first_point = problem->point_count;
     contact->point_count = crm_min_int(manifold->count, CRMD_MAX_IMPACT_POINTS - problem->point_count);
     problem->point_count += contact->point_count;
+    island->contacts_left_out |= contact->point_count < manifold->count;
     contact->closing_speed = 0;
     for (int i = 0; i < contact->point_count; i++) {
         for (int side = 0; side < 2; side++) {

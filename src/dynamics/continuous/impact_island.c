@@ -63,7 +63,8 @@ static int crmd_impact_body_index(const crmd_world *world, crmd_impact_island *i
 static void crmd_add_impact_contact(const crmd_world *world, crmd_impact_island *island, int index, float slops) {
     for (int i = 0; i < island->contact_count; i++)
         if (island->contacts[i].pair == index) return;
-    if (island->contact_count == CRMD_MAX_IMPACT_CONTACTS) return;
+    island->contacts_left_out |= island->contact_count == CRMD_MAX_IMPACT_CONTACTS;
+    if (island->contacts_left_out) return;
     const crmd_pair *pair = &world->pairs.pair[index];
     crmd_impact_contact *contact = &island->contacts[island->contact_count];
     for (int side = 0; side < 2; side++) {
@@ -196,7 +197,7 @@ void crmd_correct_seams(const crmd_world *world, crmd_impact_island *island) {
 
 void crmd_begin_impact_island(const crmd_world *world, crmd_impact_island *island, int body, double time) {
     island->time = time;
-    island->has_energy_source = island->joints_left_out = false;
+    island->has_energy_source = island->joints_left_out = island->contacts_left_out = false;
     island->ground_joints = 0;
     island->restitution = 0;
     island->contact_count = island->problem.body_count = island->problem.point_count = island->problem.joint_row_count =

@@ -36,6 +36,7 @@ typedef struct crmd_impact_island {
     bool has_energy_source; // a material with a `kick` (a pinball bumper) takes part
     int ground_joints;      // joints to static and kinematic bodies
     bool joints_left_out;   // there was no room for some joint
+    bool contacts_left_out; // or for some pair that may touch, or for its points
 } crmd_impact_island;
 
 // Whether a pair counts as a lasting contact for the rest of the step, and so takes part, without restitution, in the

@@ -61,9 +61,12 @@ static void crmd_set_row_compliance(const crmd_world *world, crmd_joint_batch *b
             const crmd_spin_x8 axis = row->jacobian.angular[side];
             angular =
                 crm_lanes_add(angular, crmd_spin_x8_dot(axis, crmd_inertia_x8_apply(inverse[side].angular, axis)));
-            // About a body's locked axis `angular` is only rounding error, so its floor comes from the freest axis.
-            upper_bound = crm_lanes_add_mul(upper_bound, crmd_spin_x8_dot(axis, axis),
-                                            crmd_inertia_x8_bound(inverse[side].angular));
+            // About a body's locked axis `angular` is only rounding error, so its floor comes from the freest axis. So
+            // it is along the arm of a body that can only turn, whose floor comes from the whole arm.
+            const crm_lanes arm = crm_lanes_mul(crmd_vec_x8_length(row->jacobian.linear), batch->arm_length[side]);
+            upper_bound =
+                crm_lanes_add_mul(upper_bound, crm_lanes_max(crmd_spin_x8_dot(axis, axis), crm_lanes_mul(arm, arm)),
+                                  crmd_inertia_x8_bound(inverse[side].angular));
         }
         const crm_lanes base =
             crm_lanes_select(crm_lanes_positive(linear), linear,

@@ -195,7 +195,7 @@ CRM_INLINE float crmd_bend_error(const crmd_rig_record *rig, const crmd_bend *be
 }
 
 void crmd_tolerate_errors(crmd_rig_record *rig) {
-    const float h = (float)rig->substep_multiplier / (CRMD_MAX_SUBSTEP_MULTIPLIER * rig->rate);
+    const float h = (float)rig->substep_multiplier / ((float)CRMD_MAX_SUBSTEP_MULTIPLIER * rig->rate);
     for (int i = 0; i < rig->batch_count; i++) crmd_tolerate_stretch(rig, &rig->batches[i], h);
     for (int i = 0; i < rig->bend_count; i++) {
         const crmd_bend *bend = &rig->bends[i];
