@@ -11833,11 +11833,14 @@ CRM_INLINE bool crm2_has_too_many_overlaps(const crm2_world *world, int index) {
 
 // How much of the overlap of two dynamic bodies is the game's doing and not that of a load. It is all of it just after
 // one was placed, or was pushed out of another into this one. From then on it can only shrink. An overlap that is too
-// small to see is left to the contact solver, which also turns the bodies.
+// small to see is left to the contact solver, which also turns the bodies. So is that of a jointed body, whose joints a
+// displacement would open.
 CRM_INLINE float crm2_initial_overlap(const crm2_world *world, int index, unsigned flags) {
     const crm2_pair *pair = &world->pairs.pair[index];
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     const uint32_t either = world->bodies.sweep[a].flags | world->bodies.sweep[b].flags;
+    const bool jointed = world->bodies.record[a].joint_count || world->bodies.record[b].joint_count;
+    if (jointed && !crm2_has_too_many_overlaps(world, index)) return 0;
     const bool placed = (either & CRM2_WAS_TELEPORTED) &&
                         (-pair->separation > CRM2_SLOP * world->unit || crm2_has_too_many_overlaps(world, index));
     const bool begins = placed || ((either & CRM2_WAS_PUSHED_OUT) && !(flags & CRM2_PAIR_LINKED));
@@ -20898,7 +20901,8 @@ static int crm2_gather_cluster(crm2_world *world, int first) {
                 solver->displacements.at[other] = crm2_zero();
             } else {
                 int *rank = &solver->recovery_rank.at[other];
-                if (!overlaps && !crm2_body_is(world, other, CRM2_HAS_INITIAL_OVERLAP)) continue;
+                const bool may_be_pushed = overlaps && !bodies->record[other].joint_count;
+                if (!may_be_pushed && !crm2_body_is(world, other, CRM2_HAS_INITIAL_OVERLAP)) continue;
                 if (!*rank) {
                     bodies->queue[count++] = other;
                     *rank = count;

@@ -13843,11 +13843,14 @@ CRM_INLINE bool crm3_has_too_many_overlaps(const crm3_world *world, int index) {
 
 // How much of the overlap of two dynamic bodies is the game's doing and not that of a load. It is all of it just after
 // one was placed, or was pushed out of another into this one. From then on it can only shrink. An overlap that is too
-// small to see is left to the contact solver, which also turns the bodies.
+// small to see is left to the contact solver, which also turns the bodies. So is that of a jointed body, whose joints a
+// displacement would open.
 CRM_INLINE float crm3_initial_overlap(const crm3_world *world, int index, unsigned flags) {
     const crm3_pair *pair = &world->pairs.pair[index];
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     const uint32_t either = world->bodies.sweep[a].flags | world->bodies.sweep[b].flags;
+    const bool jointed = world->bodies.record[a].joint_count || world->bodies.record[b].joint_count;
+    if (jointed && !crm3_has_too_many_overlaps(world, index)) return 0;
     const bool placed = (either & CRM3_WAS_TELEPORTED) &&
                         (-pair->separation > CRM3_SLOP * world->unit || crm3_has_too_many_overlaps(world, index));
     const bool begins = placed || ((either & CRM3_WAS_PUSHED_OUT) && !(flags & CRM3_PAIR_LINKED));
@@ -22988,7 +22991,8 @@ static int crm3_gather_cluster(crm3_world *world, int first) {
                 solver->displacements.at[other] = crm3_zero();
             } else {
                 int *rank = &solver->recovery_rank.at[other];
-                if (!overlaps && !crm3_body_is(world, other, CRM3_HAS_INITIAL_OVERLAP)) continue;
+                const bool may_be_pushed = overlaps && !bodies->record[other].joint_count;
+                if (!may_be_pushed && !crm3_body_is(world, other, CRM3_HAS_INITIAL_OVERLAP)) continue;
                 if (!*rank) {
                     bodies->queue[count++] = other;
                     *rank = count;

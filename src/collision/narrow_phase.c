@@ -149,11 +149,14 @@ CRM_INLINE bool crmd_has_too_many_overlaps(const crmd_world *world, int index) {
 
 // How much of the overlap of two dynamic bodies is the game's doing and not that of a load. It is all of it just after
 // one was placed, or was pushed out of another into this one. From then on it can only shrink. An overlap that is too
-// small to see is left to the contact solver, which also turns the bodies.
+// small to see is left to the contact solver, which also turns the bodies. So is that of a jointed body, whose joints a
+// displacement would open.
 CRM_INLINE float crmd_initial_overlap(const crmd_world *world, int index, unsigned flags) {
     const crmd_pair *pair = &world->pairs.pair[index];
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     const uint32_t either = world->bodies.sweep[a].flags | world->bodies.sweep[b].flags;
+    const bool jointed = world->bodies.record[a].joint_count || world->bodies.record[b].joint_count;
+    if (jointed && !crmd_has_too_many_overlaps(world, index)) return 0;
     const bool placed = (either & CRMD_WAS_TELEPORTED) &&
                         (-pair->separation > CRMD_SLOP * world->unit || crmd_has_too_many_overlaps(world, index));
     const bool begins = placed || ((either & CRMD_WAS_PUSHED_OUT) && !(flags & CRMD_PAIR_LINKED));

@@ -84,7 +84,8 @@ static int crmd_gather_cluster(crmd_world *world, int first) {
                 solver->displacements.at[other] = crmd_zero();
             } else {
                 int *rank = &solver->recovery_rank.at[other];
-                if (!overlaps && !crmd_body_is(world, other, CRMD_HAS_INITIAL_OVERLAP)) continue;
+                const bool may_be_pushed = overlaps && !bodies->record[other].joint_count;
+                if (!may_be_pushed && !crmd_body_is(world, other, CRMD_HAS_INITIAL_OVERLAP)) continue;
                 if (!*rank) {
                     bodies->queue[count++] = other;
                     *rank = count;

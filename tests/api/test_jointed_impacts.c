@@ -327,6 +327,20 @@ TEST(flipper_shoots_a_resting_ball_as_it_does_in_far_finer_steps) {
     }
 }
 
+TEST(ragdoll_that_is_made_inside_a_ball_stays_together) {
+    for (int trial = 0; trial < 8; trial++) {
+        crmd_world *world = outer_space();
+        const crmd_ragdoll doll = crmd_humanoid_create(world, NULL);
+        launch(world, ball(0.2), xyz(0.05, 0.2 + 0.2 * trial, 0.02), NULL, crmd_zero(), 20);
+        for (int i = 0; i < 30; i++) {
+            step(world);
+            assert_at_most(widest_gap(world, doll.joints + 1, doll.bone_count - 1), 0.01);
+        }
+        assert_vec_near(crmd_world_momentum(world), crmd_zero(), 0.01);
+        crmd_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(weld_takes_only_what_it_can_bear),
@@ -344,6 +358,7 @@ int main(void) {
         cmocka_unit_test(chain_of_equal_links_breaks_in_few_places),
         cmocka_unit_test(heavy_ball_stops_dead_at_light_bodies_that_are_welded_to_the_world),
         cmocka_unit_test(flipper_shoots_a_resting_ball_as_it_does_in_far_finer_steps),
+        cmocka_unit_test(ragdoll_that_is_made_inside_a_ball_stays_together),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,7 +45,8 @@ foreach(dimension 2 3)
     add_test(NAME ${name}_without_joints
              COMMAND ${name} --laws ${laws_that_hold_without_joints} --without joints,rigs --worlds 100 --jobs 1)
     set_tests_properties(${name} ${name}_without_joints PROPERTIES LABELS laws TIMEOUT 600)
-    if(CMAKE_SYSTEM_NAME STREQUAL "Linux") # Apple's linker has no --wrap
+    # The reproducers are built with the single headers, and with --wrap, which Apple's linker lacks.
+    if(CAROM_HEADER_TESTS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
         carom_add_laws_self_test(${name} ${dimension})
     endif()
 endforeach()
