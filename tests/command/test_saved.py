@@ -64,7 +64,7 @@ class SavedWorlds(CommandTest):
         damaged = {
             "truncated": good[:-9],
             "checksum": good[:50] + bytes([good[50] ^ 1]) + good[51:],
-            "newer": good[:8] + b"\x03" + good[9:],
+            "newer": good[:8] + b"\x04" + good[9:],
             "copied as text": good.replace(b"\r\n", b"\n"),
         }
         for cause, data in damaged.items():
