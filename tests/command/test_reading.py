@@ -24,6 +24,34 @@ class Reading(CommandTest):
             for mark in ("", "\ufeff"):
                 self.assertEqual(self.final((mark + text.replace("\n", "\r\n")).encode(encoding)), expected)
 
+    def test_comments_trailing_commas_and_a_schema_make_no_difference(self):
+        typed = b"""// A ball.
+        {"$schema": "scene.schema.json", "format": 1, "dimensions": 2, /* in metres */
+         "bodies": [{"name": "a//b", "velocity": [1, 2,], "shapes": [{"type": "ball", "radius": 0.5,},]},],
+        } // That is all."""
+        self.assertEqual(self.final(typed), self.final(scene(2, body("a//b", velocity=[1, 2]))))
+
+    def test_an_error_gives_its_line(self):
+        lines = [
+            '{"format": 1, /* "radius": [',
+            '*/ "dimensions": 2, "bodies": [',
+            '{"name": "a", "shapes": [{"type": "ball", "radius": 1}]},',
+            '{"name": "b",',
+            '"position": [0,',
+            "1],",
+            '"shapes": [{"type": "ball",',
+            '"radius": 2}]}]}',
+        ]
+        for end in ("\n", "\r\n", "\r"):
+            for good, bad, message in [
+                ('"radius": 2', '"radius": -2', "line 8, bodies[1].shapes[0].radius: must be positive"),
+                ('"radius": 2', '"raduis": 2', "line 8, bodies[1].shapes[0].raduis: unknown key"),
+                ('"radius": 2', '"density": 2', "line 7, bodies[1].shapes[0].radius: is missing"),
+                ("1],", '"up"],', "line 6, bodies[1].position[1]: must be a number"),
+                ('"b",', '"b"', "line 5, column 1: Missing a comma"),
+            ]:
+                self.refused(end.join(lines).replace(good, bad).encode(), message)
+
     def test_a_scene_can_come_through_a_pipe(self):
         done = self.carom("run", "/dev/stdin", "--json", input=json.dumps(scene(3, steps=7)))
         self.assertEqual(json.loads(done.stdout)["steps"], 7)
@@ -40,6 +68,8 @@ class Reading(CommandTest):
         self.refused('{"name": "é"}'.encode("latin-1"), "line 1", "UTF-8")
         self.refused("{}".encode("utf-16")[:-1], "UTF-16")
         self.refused(b"[" * 100000, "depth")
+        self.refused(b'{"format": 1}\0{}', "byte 14 is zero")
+        self.refused(b'{"format": "\\u0000"}', "null character")
         self.refused([1], "top level: must be an object")
 
     def test_files_that_cannot_be_read(self):

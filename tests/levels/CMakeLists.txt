@@ -14,6 +14,7 @@ carom_import_level(../fuzz/levels/mask.png tiny-mask.h --tiny)
 
 add_executable(levels_forms test_forms.c ${outputs})
 target_include_directories(levels_forms PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(levels_forms SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 target_compile_definitions(levels_forms PRIVATE "LEVELS=\"${CMAKE_CURRENT_SOURCE_DIR}/\"")
 target_compile_options(levels_forms PRIVATE ${CAROM_WARNINGS})
 target_link_libraries(levels_forms PRIVATE carom_test_options carom::import carom::tiny)

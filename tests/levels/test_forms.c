@@ -17,6 +17,11 @@
 #include "tiny-cave.h"
 #include "tiny-mask.h"
 
+// The game's own stb_image, as one that loads textures has.
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_PNG
+#include <stb_image.h>
+
 static const char awkward_name[] = "*/ \"\303\251\\?\?/\n#end";
 
 static crm2_world *from_library(const char *path, const crm_level_options *options) {
@@ -93,8 +98,9 @@ static void every_form_is_the_same_world_with_the_same_labels(void **state) {
     for (int i = 1; i < 3; i++) assert_int_equal(hash_after_rain(worlds[i]), hash);
 }
 
-static void a_mask_keeps_its_pixels(void **state) {
+static void a_mask_keeps_its_pixels_though_the_game_flips_its_images(void **state) {
     (void)state;
+    stbi_set_flip_vertically_on_load(true);
     crm2_world *worlds[] = {from_library(LEVELS "../fuzz/levels/mask.png", NULL),
                             from_source(mask_world_def(), mask_add)};
     for (int i = 0; i < 2; i++) {
@@ -162,8 +168,9 @@ static void tiny_boxes_land_on_what_was_drawn(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_form_is_the_same_world_with_the_same_labels), cmocka_unit_test(a_mask_keeps_its_pixels),
-        cmocka_unit_test(a_game_can_supply_the_files), cmocka_unit_test(tiny_boxes_land_on_what_was_drawn)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_form_is_the_same_world_with_the_same_labels),
+                                       cmocka_unit_test(a_mask_keeps_its_pixels_though_the_game_flips_its_images),
+                                       cmocka_unit_test(a_game_can_supply_the_files),
+                                       cmocka_unit_test(tiny_boxes_land_on_what_was_drawn)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

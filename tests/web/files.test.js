@@ -69,7 +69,9 @@ describe("a scene file", () => {
             const { status, stderr } = caromRun("bad.json", bad);
             assert.equal(status, 1);
             await playground.drop(bad, "bad.json");
-            assert.equal(`carom: ${await playground.text("message")}\n`, stderr);
+            // The command line also gives the line of a value.
+            const message = (await playground.text("message")).replace(/^bad\.json: (?!top level|it is)/, "$&line 1, ");
+            assert.equal(`carom: ${message}\n`, stderr);
         }
     });
 

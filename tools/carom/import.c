@@ -22,6 +22,8 @@ static const char import_usage[] =
     "  --sensor NAME\n"
     "  --skip NAME\n"
     "  --level LEVEL          of an LDtk project: a name, WORLD/NAME, an iid or a number (1)\n"
+    "  --project FILE         the Tiled project that has the custom types (the nearest above the map)\n"
+    "  --all-cells            a grid has no headings, even if its first line or column counts up\n"
     "  --tile PIXELS          the size of a CSV grid's cells (16), or of --tiny's tiles\n"
     "  --units-per-meter N    pixels in a metre (the height of a tile)\n"
     "  --gravity G            m/s^2 down the screen (9.81)\n"
@@ -66,6 +68,9 @@ static reading read_level_option(level_arguments *taken, argument option) {
     if (argument_is(option, "--level")) {
         options->level = option.value;
         valid = argument_has_value(option);
+    } else if (argument_is(option, "--project")) {
+        options->project = option.value;
+        valid = argument_has_value(option);
     } else if (argument_is(option, "--tile")) {
         valid = argument_count(option, &options->tile_size, 1, IMPORT_MAX_SIDE);
     } else if (argument_is(option, "--threshold")) {
@@ -76,13 +81,19 @@ static reading read_level_option(level_arguments *taken, argument option) {
     return valid ? READ_WELL : READ_BADLY;
 }
 
+static bool read_level_switch(crm_level_options *options, const char *word) {
+    if (strcmp(word, "--invert") == 0) return options->invert = true;
+    if (strcmp(word, "--all-cells") == 0) return options->all_cells = true;
+    return false;
+}
+
 bool level_arguments_take(level_arguments *taken, int *count, char **arguments) {
     int kept = 0;
     for (int i = 0; i < *count; i++) {
         int last = i;
-        const bool inverts = strcmp(arguments[i], "--invert") == 0;
-        taken->options.invert |= inverts;
-        const reading read = inverts ? READ_WELL : read_level_option(taken, argument_take(*count, arguments, &last));
+        const reading read = read_level_switch(&taken->options, arguments[i])
+                                 ? READ_WELL
+                                 : read_level_option(taken, argument_take(*count, arguments, &last));
         if (read == READ_BADLY) return false;
         if (read == READ_NOTHING) {
             arguments[kept++] = arguments[i];

@@ -1,22 +1,24 @@
 // Finds and reads a level's files, parses those that are JSON, and gets typed values out of them.
 #include "document.h"
 
-#include <errno.h>
-#include <sys/stat.h>
+#include "system.h"
+#include "text.h"
 
-enum { MAX_PATH = 4096 };
+#include <errno.h>
 
 #define BLANKS " \t\r\n"
 
 // Works on the text alone, as the editors do, so that one file has one name wherever its bytes come from.
 const char *import_path_from(crm_level *level, const char *file, const char *name) {
     const bool absolute = name[0] == '/' || name[0] == '\\' || (name[0] && name[1] == ':');
-    const char *slash = absolute ? NULL : strrchr(file, '/');
-    size_t length = slash ? (size_t)(slash + 1 - file) : name[0] == '/' || name[0] == '\\';
-    if (length + strnlen(name, MAX_PATH) >= MAX_PATH) import_fail(level, "the path \"%.60s...\" is too long", name);
+    size_t length = absolute ? name[0] == '/' || name[0] == '\\' : (size_t)(system_file_name(file) - file);
+    if (length + strnlen(name, SYSTEM_MAX_PATH) >= SYSTEM_MAX_PATH)
+        import_fail(level, "the path \"%.60s...\" is too long", name);
     import_spend(level, IMPORT_BYTES, (int64_t)(length + strlen(name)));
     char *path = import_allocate(level, length + strlen(name) + 2, 1);
-    memcpy(path, slash ? file : "/", length);
+    memcpy(path, absolute ? "/" : file, length);
+    for (size_t i = 0; i < length; i++)
+        if (path[i] == '\\' && system_is_absolute("\\")) path[i] = '/';
     for (size_t part; *name; name += part + (name[part] != '\0')) {
         part = strcspn(name, "/\\");
         if (part == 0 || (part == 1 && name[0] == '.')) continue;
@@ -53,13 +55,13 @@ static const char *read_from_game(crm_level *level, const char *path) {
 }
 
 static const char *read_from_disk(crm_level *level, const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) return strerror(errno);
+    int64_t size;
+    if (!system_file_size(path, &size)) return strerror(errno);
     // Opening a pipe could wait for ever.
-    if (!S_ISREG(status.st_mode)) return "it is not an ordinary file";
-    const char *trouble = make_room(level, (size_t)status.st_size);
+    if (size < 0) return "it is not an ordinary file";
+    const char *trouble = make_room(level, (size_t)size);
     if (trouble) return trouble;
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = system_open(path, "rb");
     if (!stream) return strerror(errno);
     level->text.count = fread(level->text.at, 1, level->text.count, stream);
     trouble = ferror(stream) ? strerror(errno) : NULL;
@@ -76,91 +78,44 @@ void import_read_file(crm_level *level, const char *path, const char *what) {
 }
 
 void import_clean_text(crm_level *level) {
-    scene_bytes *text = &level->text;
-    if (!scene_convert_to_utf8(&level->scene, text)) import_fail(level, "%s", level->scene.error);
-    unsigned char *ended = realloc(text->at, text->count + 1);
-    if (!ended) import_fail(level, "out of memory");
-    text->at = ended;
-    ended[text->count] = '\0';
-    if (strncmp((const char *)ended, "\xef\xbb\xbf", 3) == 0) memmove(ended, ended + 3, (text->count -= 3) + 1);
-    const size_t length = strlen((const char *)ended);
-    if (length < text->count) import_fail(level, "byte %zu is zero, so this is not a text file", length + 1);
-    if (strspn((const char *)ended, BLANKS) == length) import_fail(level, "it is empty");
+    text_error error;
+    char *text = text_decode(level->text.at, level->text.count, &error);
+    if (!text) import_fail(level, "%s", error.cause);
+    free(level->text.at);
+    level->text = (scene_bytes){(unsigned char *)text, strlen(text)};
+    if (!text[strspn(text, BLANKS)]) import_fail(level, "it is empty");
 }
 
-// From a string's opening quote to its closing one, or to the last character of the text.
-static size_t string_span(const char *text) {
-    size_t at = 1;
-    while (text[at] && text[at] != '"') at += text[at] == '\\' && text[at + 1] ? 2 : 1;
-    return text[at] ? at : at - 1;
+char import_first_character(const crm_level *level) {
+    for (size_t i = 0; i < level->text.count; i++)
+        if (level->text.at[i] > ' ' && level->text.at[i] < 0x7f) return (char)level->text.at[i];
+    return '\0';
 }
 
-// How far on its value starts, if the text starts with this quoted key; otherwise zero.
-static size_t value_after(const char *text, const char *key) {
-    size_t at = strlen(key);
-    if (strncmp(text, key, at) != 0) return 0;
-    at += strspn(text + at, BLANKS);
-    return text[at] == ':' ? at + 1 + strspn(text + at + 1, BLANKS) : 0;
+static json_t *parse_json(crm_level *level) {
+    static const char *const cell_keys[] = {"data", "intGridCsv", NULL};
+    static const text_json_rules rules = {IMPORT_MAX_NESTING, IMPORT_MAX_VALUES, true, cell_keys};
+    import_clean_text(level);
+    text_error error;
+    long long values;
+    json_t *root = text_parse_json((const char *)level->text.at, &rules, &values, &error);
+    if (!root) import_fail(level, "%s", error.cause);
+    import_own(level, root);
+    import_spend(level, IMPORT_VALUES, values);
+    return root;
 }
 
-bool import_json_is_level(const char *text) {
-    for (int depth = 0; *text; text++) {
-        depth += (*text == '{' || *text == '[') - (*text == '}' || *text == ']');
-        if (*text != '"') continue;
-        if (depth == 1 && value_after(text, "\"dimensions\"")) return false;
-        if (depth == 1 && (value_after(text, "\"tilewidth\"") || value_after(text, "\"jsonVersion\""))) return true;
-        text += string_span(text);
-    }
-    return false;
-}
-
-// Turns an array of numbers into a string in place. Its line breaks move behind it, so later lines keep their numbers.
-static void quote_cells(char *array) {
-    const size_t end = 1 + strspn(array + 1, "0123456789,.-" BLANKS);
-    if (array[end] != ']') return;
-    size_t kept = 1;
-    for (size_t i = 1; i < end; i++)
-        if (array[i] != '\n') array[kept++] = (char)(array[i] < ' ' ? ' ' : array[i]);
-    array[0] = array[kept] = '"';
-    memset(array + kept + 1, '\n', end - kept);
-}
-
-static void prepare_json(crm_level *level, char *text) {
-    int depth = 0, line = 1;
-    for (; *text; text++) {
-        if (*text == '"') {
-            const size_t value = value_after(text, "\"data\"") + value_after(text, "\"intGridCsv\"");
-            if (value && text[value] == '[') quote_cells(text + value);
-            text += string_span(text);
-        } else if (*text == '{' || *text == '[' || *text == ',') {
-            import_spend(level, IMPORT_VALUES, 1);
-            if (*text != ',' && ++depth > IMPORT_MAX_NESTING)
-                import_fail(level, "line %d: it is nested over the limit of %d deep", line, IMPORT_MAX_NESTING);
-        } else {
-            depth -= *text == '}' || *text == ']';
-            line += *text == '\n';
-        }
-    }
+json_t *import_parse_any(crm_level *level) {
+    json_t *root = import_first_character(level) == '<' ? import_parse_xml(level) : parse_json(level);
+    free(level->text.at);
+    level->text = (scene_bytes){NULL, 0};
+    import_set(level, level->documents, level->file, json_incref(root));
+    return root;
 }
 
 json_t *import_parse(crm_level *level) {
-    char *text = (char *)level->text.at;
-    json_t *root;
-    if (text[strspn(text, BLANKS)] == '<') {
-        root = import_parse_xml(level);
-    } else {
-        prepare_json(level, text);
-        json_error_t error;
-        root = json_loadb(text, level->text.count, JSON_DECODE_INT_AS_REAL, &error);
-        if (!root)
-            import_fail(level, "line %d, column %d: %s%s", error.line, error.column, error.text,
-                        json_error_code(&error) == json_error_invalid_utf8 ? "; save the file as UTF-8" : "");
-        import_own(level, root);
-    }
-    free(level->text.at);
-    level->text = (scene_bytes){NULL, 0};
+    json_t *root = import_parse_any(level);
     if (!json_is_object(root)) import_fail(level, "its top level must be an object");
-    import_set(level, level->documents, level->file, json_incref(root));
     return root;
 }
 
@@ -168,7 +123,6 @@ json_t *import_document(crm_level *level, const char *path, const char *what) {
     json_t *known = json_object_get(level->documents, path);
     if (json_is_object(known)) return known;
     import_read_file(level, path, what);
-    import_clean_text(level);
     return import_parse(level);
 }
 

@@ -10,12 +10,14 @@ const char *import_path_from(crm_level *level, const char *file, const char *nam
 void import_read_file(crm_level *level, const char *path, const char *what);
 // Makes level->text UTF-8 with no byte order mark, and ends it with a null.
 void import_clean_text(crm_level *level);
-// Parses level->text. The cells of a layer are left as one string, since a JSON value for each would take 40 bytes.
+// The first character of level->text that is not blank, if it is ASCII, in whichever encoding that is.
+char import_first_character(const crm_level *level);
+// Parses level->text, as XML or JSON. The cells of a layer are left as one string.
 json_t *import_parse(crm_level *level);
+// The same, but its top level may be an array.
+json_t *import_parse_any(crm_level *level);
 // Reads and parses a file, once.
 json_t *import_document(crm_level *level, const char *path, const char *what);
-// Whether JSON text has a key at its top level that only a level would.
-bool import_json_is_level(const char *text);
 
 // From xml.c.
 json_t *import_parse_xml(crm_level *level);

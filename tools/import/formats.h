@@ -4,8 +4,19 @@
 #include "model.h"
 
 void import_read_tiled(crm_level *level, json_t *map);
-void import_read_ldtk(crm_level *level, json_t *project);
-// These two read level->text.
+void import_read_ldtk(crm_level *level, json_t *root);
+// Reads level->text.
 void import_read_csv(crm_level *level, const char *name);
-// Returns the size of the image.
-import_point import_read_mask(crm_level *level, const char *name, import_point position, const import_traits *traits);
+
+enum { IMPORT_NO_COLOR = -1 };
+
+typedef struct import_mask {
+    const char *name;
+    import_point position;
+    import_traits traits;
+    int32_t transparent;       // 0xRRGGBB, or IMPORT_NO_COLOR
+    bool repeats_x, repeats_y; // across the level
+} import_mask;
+
+// Reads level->text, and returns the size of the image.
+import_point import_read_mask(crm_level *level, const import_mask *mask);

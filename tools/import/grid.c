@@ -24,6 +24,7 @@ typedef struct entry {
     uint32_t value;
     const char *name;
     crm_level_role role;
+    import_traits traits; // of its first piece
     int64_t count;
     IMPORT_LIST(placement) placements;
 } entry;
@@ -132,6 +133,7 @@ static entry *make_entry(crm_level *level, const import_grid *grid, uint32_t val
     entry *made = import_allocate(level, 1, sizeof *made);
     *made = (entry){.value = value, .name = import_copy(level, tile.name, IMPORT_MAX_NAME)};
     made->role = tile.pieces.count ? import_role(level, &tile.pieces.at->traits) : CRM_LEVEL_SKIP;
+    if (tile.pieces.count) made->traits = tile.pieces.at->traits;
     for (int i = 0; i < tile.pieces.count; i++) {
         import_piece piece = tile.pieces.at[i];
         if (piece.type != CRM_CHAIN) place_piece(level, grid, made, piece, tile.shift);
@@ -180,20 +182,33 @@ static void put_cell(crm_level *level, const import_grid *grid, entry *tile, int
     }
 }
 
+static import_point corner_of(const import_grid *grid, int x, int y) {
+    return (import_point){grid->origin.x + x * grid->cell.x, grid->origin.y + y * grid->cell.y};
+}
+
 void import_grid_put(crm_level *level, import_grid *grid, const uint32_t *values, int x, int y, int columns, int rows) {
     entry *tile = NULL;
+    int left = columns, right = 0, top = rows, bottom = 0;
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < columns; column++, values++) {
             if (!*values) continue;
             if (!tile || tile->value != *values) tile = entry_for(level, grid, *values);
             put_cell(level, grid, tile, x + column, y + row);
+            if (column < left) left = column;
+            if (column >= right) right = column + 1;
+            if (row < top) top = row;
+            bottom = row + 1;
         }
+    if (tile) import_cover_tiles(level, corner_of(grid, x + left, y + top), corner_of(grid, x + right, y + bottom));
 }
 
 void import_grid_end(crm_level *level, import_grid *grid) {
     for (int i = 0; i < grid->work->entries.count; i++) {
         const entry *tile = grid->work->entries.at[i];
         import_tally(level, (int)tile->role, tile->name, tile->count);
+        const bool by_own_name = grid->traits.verdict != IMPORT_LIKELY && tile->name[0];
+        import_cover_cells(level, by_own_name ? tile->name : grid->name, &tile->traits,
+                           (double)tile->count * grid->cell.x * grid->cell.y);
     }
     char description[100];
     snprintf(description, sizeof description, "%lld x %lld cells of %g x %g px", (long long)grid->columns,

@@ -1,8 +1,10 @@
 // Reads one level of an LDtk project: its IntGrids, tile layers and entities.
+#include "ldtk.h"
+
 #include "document.h"
 #include "formats.h"
-#include "grid.h"
 #include "object.h"
+#include "system.h"
 #include "traits.h"
 
 #include <strings.h>
@@ -28,7 +30,6 @@ static void search_world(crm_level *level, search *look, const json_t *world, co
 }
 
 static json_t *choose_level(crm_level *level, json_t *project) {
-    if (json_object_get(project, "layerInstances")) return project;
     search look = {.wanted = level->options.level, .names = import_own(level, json_object())};
     search_world(level, &look, project, "");
     const json_t *worlds = import_objects(level, project, "worlds"), *world;
@@ -43,11 +44,11 @@ static json_t *choose_level(crm_level *level, json_t *project) {
     return look.found;
 }
 
-// The item of an array that has this number under `key`, or null.
-static const json_t *find_by(crm_level *level, const json_t *array, const char *key, double number) {
+json_t *import_ldtk_find(crm_level *level, const json_t *array, const char *key, double number) {
     import_spend(level, IMPORT_PROPERTIES, (int64_t)json_array_size(array));
     for (size_t i = 0; i < json_array_size(array); i++) {
-        const json_t *item = json_array_get(array, i), *value = json_object_get(item, key);
+        json_t *item = json_array_get(array, i);
+        const json_t *value = json_object_get(item, key);
         if (json_is_number(value) && json_number_value(value) == number) return item;
     }
     return NULL;
@@ -55,40 +56,21 @@ static const json_t *find_by(crm_level *level, const json_t *array, const char *
 
 static void describe_value(crm_level *level, const import_grid *grid, uint32_t number, import_tile *tile) {
     const json_t *definition = grid->user;
-    const json_t *value = find_by(level, json_object_get(definition, "intGridValues"), "value", number);
-    const json_t *group = find_by(level, json_object_get(definition, "intGridValuesGroups"), "uid",
-                                  import_real(level, value, "groupUid", 0));
+    const json_t *value = import_ldtk_find(level, json_object_get(definition, "intGridValues"), "value", number);
+    const json_t *group = import_ldtk_find(level, json_object_get(definition, "intGridValuesGroups"), "uid",
+                                           import_real(level, value, "groupUid", 0));
     import_traits traits = grid->traits;
     import_apply_name(level, &traits, import_text(level, group, "identifier"), false);
     import_apply_choice(level, &traits, grid->name, import_text(level, group, "identifier"));
     import_describe_block(level, grid, traits, import_text(level, value, "identifier"), number, tile);
 }
 
-static void describe_picture(crm_level *level, const import_grid *grid, uint32_t number, import_tile *tile) {
-    import_describe_block(level, grid, grid->traits, "", number, tile);
-    tile->name = "";
-}
-
-static import_point read_pair(crm_level *level, const json_t *node, const char *key) {
+import_point import_ldtk_pair(crm_level *level, const json_t *node, const char *key) {
     const json_t *pair = json_object_get(node, key), *x = json_array_get(pair, 0), *y = json_array_get(pair, 1);
     const import_point point = {json_number_value(x), json_number_value(y)};
     if (!json_is_number(x) || !json_is_number(y) || fmax(fabs(point.x), fabs(point.y)) > IMPORT_MAX_PIXELS)
         import_fail(level, "%s must be two numbers from %d to %d", key, -IMPORT_MAX_PIXELS, IMPORT_MAX_PIXELS);
     return point;
-}
-
-// A layer of pictures has a list of them, and a cell is full if one is there.
-static void put_pictures(crm_level *level, import_grid *grid, const json_t *tiles) {
-    const size_t count = (size_t)(grid->columns * grid->rows);
-    import_spend(level, IMPORT_CELLS_READ, (int64_t)count);
-    uint32_t *cells = memset(import_scratch(level, 0, 4 * count), 0, 4 * count);
-    for (size_t i = 0; i < json_array_size(tiles); i++) {
-        const import_point place = read_pair(level, json_array_get(tiles, i), "px");
-        const int64_t x = (int64_t)floor(place.x / grid->cell.x + 0.5),
-                      y = (int64_t)floor(place.y / grid->cell.y + 0.5);
-        if (x >= 0 && y >= 0 && x < grid->columns && y < grid->rows) cells[y * grid->columns + x] = 1;
-    }
-    import_grid_put(level, grid, cells, 0, 0, (int)grid->columns, (int)grid->rows);
 }
 
 static void read_entities(crm_level *level, const char *file, const import_grid *layer, const json_t *entities) {
@@ -97,19 +79,20 @@ static void read_entities(crm_level *level, const char *file, const import_grid 
         import_at(level, file, NULL, "layer \"%.100s\", entity %zu", layer->name, i + 1);
         import_object object = {.name = import_text(level, json, "__identifier"), .stand_in = layer->name};
         object.class_name = object.name;
-        const import_point place = read_pair(level, json, "px"), pivot = read_pair(level, json, "__pivot");
+        const import_point place = import_ldtk_pair(level, json, "px"),
+                           pivot = import_ldtk_pair(level, json, "__pivot");
         object.position = (import_point){layer->origin.x + place.x, layer->origin.y + place.y};
         object.size = (import_point){import_real(level, json, "width", 0), import_real(level, json, "height", 0)};
         object.corner = (import_point){-pivot.x * object.size.x, -pivot.y * object.size.y};
-        object.is_point = true;
+        object.layer = layer->name;
         object.traits = layer->traits;
         const json_t *tags = json_object_get(json, "__tags");
         for (size_t k = 0; json_is_string(json_array_get(tags, k)); k++) {
             import_apply_name(level, &object.traits, json_string_value(json_array_get(tags, k)), true);
             import_apply_choice(level, &object.traits, layer->name, json_string_value(json_array_get(tags, k)));
         }
-        object.properties[object.source_count++] = json_object_get(json, "fieldInstances");
-        import_judge_object(level, &object, layer->name);
+        object.properties = json_object_get(json, "fieldInstances");
+        import_judge_object(level, &object);
         import_add_outline(level, &object.pieces, &(import_outline){.figure = IMPORT_RECTANGLE, .size = object.size},
                            import_shift(object.corner.x, object.corner.y), &object.traits);
         import_add_object(level, &object);
@@ -133,6 +116,17 @@ static import_grid read_heading(crm_level *level, const char *file, const json_t
     return grid;
 }
 
+static void read_int_grid(crm_level *level, const json_t *definitions, const json_t *json, import_grid grid) {
+    grid.describe = describe_value;
+    grid.user = import_ldtk_find(level, json_object_get(definitions, "layers"), "uid",
+                                 import_real(level, json, "layerDefUid", -1));
+    import_grid_begin(level, &grid);
+    const json_t *data = json_object_get(json, "intGridCsv");
+    import_grid_put(level, &grid, import_decode_cells(level, data, "csv", "", grid.columns, grid.rows), 0, 0,
+                    (int)grid.columns, (int)grid.rows);
+    import_grid_end(level, &grid);
+}
+
 static void read_layer(crm_level *level, const json_t *project, const char *file, const json_t *json) {
     import_grid grid = read_heading(level, file, json);
     const char *type = import_text(level, json, "__type");
@@ -141,24 +135,28 @@ static void read_layer(crm_level *level, const json_t *project, const char *file
         return;
     }
     const int before = level->things.count;
-    const bool is_int_grid = strcmp(type, "IntGrid") == 0;
-    grid.describe = is_int_grid ? describe_value : describe_picture;
-    grid.user = find_by(level, json_object_get(json_object_get(project, "defs"), "layers"), "uid",
-                        import_real(level, json, "layerDefUid", -1));
-    import_grid_begin(level, &grid);
-    if (is_int_grid) {
-        const json_t *data = json_object_get(json, "intGridCsv");
-        import_grid_put(level, &grid, import_decode_cells(level, data, "csv", "", grid.columns, grid.rows), 0, 0,
-                        (int)grid.columns, (int)grid.rows);
-    } else {
-        put_pictures(level, &grid, import_objects(level, json, strcmp(type, "Tiles") ? "autoLayerTiles" : "gridTiles"));
-    }
-    import_grid_end(level, &grid);
+    const json_t *definitions = json_object_get(project, "defs");
+    if (strcmp(type, "IntGrid") == 0) read_int_grid(level, definitions, json, grid);
+    import_read_ldtk_tiles(level, definitions, json, grid);
     if (level->things.count > before && level->tile.x == 0) level->tile = grid.cell;
 }
 
-void import_read_ldtk(crm_level *level, json_t *project) {
-    const json_t *json = choose_level(level, project);
+// Only the project says what a level's values and tiles are. LDtk keeps the levels of "X.ldtk" in the folder "X".
+static json_t *project_of_level(crm_level *level) {
+    char path[SYSTEM_MAX_PATH + sizeof ".ldtk"];
+    if (level->options.level) import_fail(level, "only an LDtk project has levels for --level to pick from");
+    if (level->options.read || !system_absolute_path(level->path, path))
+        snprintf(path, SYSTEM_MAX_PATH, "%s", level->path);
+    const size_t folder = (size_t)(system_file_name(path) - path);
+    if (!folder) import_fail(level, "it is one level of a project; open the project's .ldtk file");
+    memcpy(path + folder - 1, ".ldtk", sizeof ".ldtk");
+    return import_document(level, import_copy(level, path, sizeof path), "level's project");
+}
+
+void import_read_ldtk(crm_level *level, json_t *root) {
+    const bool is_level = json_object_get(root, "layerInstances");
+    json_t *project = is_level ? project_of_level(level) : root;
+    const json_t *json = is_level ? root : choose_level(level, project);
     const char *file = level->path;
     import_at(level, file, NULL, "level \"%.100s\"", import_text(level, json, "identifier"));
     if (!import_objects(level, json, "layerInstances")) {

@@ -2,6 +2,8 @@
 #include "document.h"
 #include "formats.h"
 #include "node.h"
+#include "system.h"
+#include "text.h"
 #include "traits.h"
 #include "writers.h"
 
@@ -48,7 +50,7 @@ static void take_options(crm_level *level) {
 
 // The file's name without its folder or extension, if a scene can hold that.
 static const char *stem_of(crm_level *level) {
-    const char *slash = strrchr(level->path, '/'), *name = slash ? slash + 1 : level->path, *dot = strrchr(name, '.');
+    const char *name = system_file_name(level->path), *dot = strrchr(name, '.');
     const char *stem = import_copy(level, name, dot ? (size_t)(dot - name) : IMPORT_MAX_NAME);
     json_t *checked = json_string(stem);
     const bool is_utf8 = checked != NULL;
@@ -62,9 +64,7 @@ static void read_any(crm_level *level) {
     import_read_file(level, level->path, NULL);
     const bool is_png = import_has_extension(level->path, ".png") ||
                         (level->text.count >= 4 && memcmp(level->text.at, "\x89PNG", 4) == 0);
-    if (!is_png) import_clean_text(level);
-    const char *text = is_png ? "" : (const char *)level->text.at;
-    const char first = text[strspn(text, " \t\r\n")];
+    const char first = import_first_character(level);
     const bool is_table = import_has_extension(level->path, ".csv") || import_has_extension(level->path, ".tsv") ||
                           first == '-' || (first >= '0' && first <= '9');
     json_t *root = is_png || is_table ? NULL : import_parse(level);
@@ -72,17 +72,20 @@ static void read_any(crm_level *level) {
     if (level->options.level && !is_ldtk)
         import_fail(level, "only an LDtk project has levels for --level to pick from");
     const char *type = import_text(level, root, "type");
+    const bool is_tiled = !is_ldtk && (strcmp(type, "map") == 0 || (!type[0] && json_object_get(root, "layers")));
+    if (level->options.project && !is_tiled) import_fail(level, "only a Tiled map has a --project");
     if (is_png) {
-        import_traits traits = import_plain_traits();
-        traits.verdict = IMPORT_COLLIDES;
-        import_apply_choice(level, &traits, NULL, stem_of(level));
-        level->size = import_read_mask(level, stem_of(level), (import_point){0, 0}, &traits);
+        import_mask mask = {.name = stem_of(level), .traits = import_plain_traits(), .transparent = IMPORT_NO_COLOR};
+        mask.traits.verdict = IMPORT_COLLIDES;
+        import_apply_choice(level, &mask.traits, NULL, mask.name);
+        level->size = import_read_mask(level, &mask);
     } else if (is_table) {
+        import_clean_text(level);
         import_read_csv(level, stem_of(level));
     } else if (is_ldtk) {
         level->tile = (import_point){0, 0};
         import_read_ldtk(level, root);
-    } else if (strcmp(type, "map") == 0 || (!type[0] && json_object_get(root, "layers"))) {
+    } else if (is_tiled) {
         import_read_tiled(level, root);
     } else {
         import_fail(level, "it is %s%.40s%s not a Tiled map or an LDtk project", type[0] ? "a \"" : "text that is",
@@ -102,6 +105,7 @@ static void check_outcome(crm_level *level) {
         if (!level->choice_used[i])
             import_fail(level, "no layer, class, object or value is called \"%.100s\"; the layers are %s",
                         level->options.choices[i].name, import_list_keys(level, level->layers));
+    import_check_coverage(level);
     bool has_shapes = false;
     for (int i = 0; i < level->things.count; i++) {
         if (is_ground(level->things.at[i])) return;
@@ -235,7 +239,8 @@ static bool has_level_keys(crm_level *level, const char *path) {
     prepare(level, path);
     import_read_file(level, path, NULL);
     import_clean_text(level);
-    return import_json_is_level((const char *)level->text.at);
+    static const char *const keys[] = {"dimensions", "tilewidth", "jsonVersion", NULL};
+    return text_json_first_key((const char *)level->text.at, keys) > 0;
 }
 
 bool import_is_level(const char *path) {

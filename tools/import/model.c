@@ -30,7 +30,7 @@ void import_spend(crm_level *level, import_resource resource, int64_t amount) {
         const char *what;
     } limits[IMPORT_RESOURCES] = {
         [IMPORT_BYTES] = {1 << 29, "bytes in all its files"},
-        [IMPORT_VALUES] = {1 << 24, "values other than cells"},
+        [IMPORT_VALUES] = {IMPORT_MAX_VALUES, "values other than cells"},
         [IMPORT_LAYERS] = {1 << 14, "layers"},
         [IMPORT_CELLS_READ] = {1 << 28, "cells in all its layers"},
         [IMPORT_CELLS_KEPT] = {1 << 28, "cells of collision"},

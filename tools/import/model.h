@@ -24,6 +24,7 @@ enum { IMPORT_LIMIT_SHIFT = 0 };
 
 enum {
     IMPORT_MAX_NESTING = 128,
+    IMPORT_MAX_VALUES = 1 << 24,                      // other than cells
     IMPORT_MAX_SIDE = 1 << 16,                        // cells: the engine's limit
     IMPORT_MAX_CELLS = 1 << 26 >> IMPORT_LIMIT_SHIFT, // of one layer or mask
     IMPORT_MAX_NAME = 255,                            // bytes that are kept of one
@@ -111,6 +112,15 @@ typedef struct import_thing {
 // What became of a cell or an object: a crm_level_role, or one of these.
 enum { IMPORT_MOVING = CRM_LEVEL_SKIP + 1, IMPORT_MARK, IMPORT_OUTCOMES };
 
+// How much of a level is solid, and how much of that only because of a name such as "Ground". Areas are in pixels.
+typedef struct import_coverage {
+    double solid, guessed;
+    double most_guessed; // under one name
+    const char *name;    // that one
+    bool has_tiles;
+    import_point least, most; // around every tile
+} import_coverage;
+
 struct crm_level {
     crm_level_options options;
     const char *path;
@@ -120,6 +130,7 @@ struct crm_level {
     scene_file scene;
 
     bool is_read, has_collision_layer;
+    bool is_quiet; // while it looks at tiles that the level may not use
     bool *choice_used;
     json_t *owned;     // an array of all the JSON there is
     json_t *documents; // by path; null for a file that is not JSON or XML
@@ -127,7 +138,9 @@ struct crm_level {
     json_t *repeats;   // how often each name was wanted
     json_t *layers;    // their names, as keys
     json_t *warnings;  // as keys
+    json_t *classes;   // the custom types of a Tiled project, by name; null until one is wanted
     json_t *gathered;  // the properties of one object
+    import_coverage coverage;
     int64_t tallies[IMPORT_OUTCOMES];
     json_t *tallied_names[IMPORT_OUTCOMES];
     IMPORT_LIST(char) report;
@@ -166,6 +179,16 @@ import_thing *import_add_thing(crm_level *level, const char *name, import_point 
 // Where a shape goes in its body: a box and a ball have no points of their own in the engine.
 import_point import_piece_position(const import_piece *piece);
 import_point import_box_size(const import_piece *box);
+
+// coverage.c
+
+// Notes a rectangle that has tiles, whether or not they collide.
+void import_cover_tiles(crm_level *level, import_point least, import_point most);
+// Notes pieces that are in so many cells, or are an object's. `name` is what a flag would choose them by.
+void import_cover_cells(crm_level *level, const char *name, const import_traits *traits, double area);
+void import_cover_object(crm_level *level, const char *name, const import_thing *thing);
+// Refuses a level that a guess has filled: it is most likely a floor that is seen from above.
+void import_check_coverage(crm_level *level);
 
 // report.c
 

@@ -6,13 +6,12 @@
 // C compilers need not take a longer string than 4,095 bytes.
 enum { MAX_TEXT = 4000 };
 
-void import_judge_object(crm_level *level, import_object *object, const char *layer) {
+void import_judge_object(crm_level *level, import_object *object) {
     import_apply_name(level, &object->traits, object->class_name, true);
     import_apply_name(level, &object->traits, object->name, true);
-    for (int i = 0; i < object->source_count; i++)
-        import_apply_properties(level, &object->traits, object->properties[i]);
-    import_apply_choice(level, &object->traits, layer, object->class_name);
-    import_apply_choice(level, &object->traits, layer, object->name);
+    import_apply_properties(level, &object->traits, object->properties);
+    import_apply_choice(level, &object->traits, object->layer, object->class_name);
+    import_apply_choice(level, &object->traits, object->layer, object->name);
 }
 
 typedef struct notes {
@@ -20,6 +19,7 @@ typedef struct notes {
     const char *group; // the class property whose members these are
     char text[MAX_TEXT + 1];
     size_t length;
+    bool is_in_text_item; // of a list, whose commas must not part it
 } notes;
 
 static void gather(crm_level *level, void *user, const char *name, json_t *value) {
@@ -27,7 +27,7 @@ static void gather(crm_level *level, void *user, const char *name, json_t *value
     const char *group = all->group;
     char key[IMPORT_MAX_NAME + 1];
     if (snprintf(key, sizeof key, "%s%s%.256s", group, group[0] ? "." : "", name) > IMPORT_MAX_NAME) return;
-    if (json_is_object(value) || json_object_get(json_array_get(value, 0), "@line")) {
+    if (json_is_object(value)) {
         all->group = key;
         import_visit_properties(level, value, gather, all);
         all->group = group;
@@ -39,7 +39,7 @@ static void gather(crm_level *level, void *user, const char *name, json_t *value
 // These return whether it fitted. A value has to stay on its line.
 static bool write_text(notes *all, const char *text) {
     for (; *text && all->length + 2 < MAX_TEXT; text++) {
-        if (*text == '\n' || *text == '\\') all->text[all->length++] = '\\';
+        if (*text == '\n' || *text == '\\' || (*text == ',' && all->is_in_text_item)) all->text[all->length++] = '\\';
         if (*text != '\r') all->text[all->length++] = (char)(*text == '\n' ? 'n' : *text);
     }
     return !*text;
@@ -58,7 +58,11 @@ static bool write_value(notes *all, json_t *value) {
     const char *key;
     json_t *item;
     json_array_foreach(value, index, item) {
-        if (!write_text(all, index ? "," : "") || !write_value(all, item)) return false;
+        if (!write_text(all, index ? "," : "")) return false;
+        all->is_in_text_item = json_is_string(item);
+        const bool fits = write_value(all, item);
+        all->is_in_text_item = false;
+        if (!fits) return false;
     }
     index = 0;
     json_object_foreach(value, key, item) {
@@ -74,7 +78,10 @@ static const char *describe(crm_level *level, const import_object *object) {
         import_set(level, all.values, "class", json_string(import_copy(level, object->class_name, IMPORT_MAX_NAME)));
     const import_point corner = {import_tidy(object->corner.x), import_tidy(object->corner.y)};
     if (corner.x != 0 || corner.y != 0) import_set(level, all.values, "corner", json_pack("[ff]", corner.x, corner.y));
-    for (int i = 0; i < object->source_count; i++) import_visit_properties(level, object->properties[i], gather, &all);
+    // Nothing else tells such objects apart.
+    if (object->gid && !object->name[0] && !object->class_name[0] && !object->pieces.count)
+        import_set(level, all.values, "gid", json_real(object->gid));
+    import_visit_properties(level, object->properties, gather, &all);
     const char *key;
     json_t *value;
     json_object_foreach(all.values, key, value) {
@@ -94,7 +101,7 @@ void import_add_object(crm_level *level, const import_object *object) {
     import_spend(level, IMPORT_OBJECTS, 1);
     const char *name = object->name[0] ? object->name : object->class_name;
     const bool unwanted = object->traits.choice && object->traits.choice->role == CRM_LEVEL_SKIP;
-    if (!object->pieces.count && (unwanted || !(name[0] || object->is_point))) {
+    if (!object->pieces.count && unwanted) {
         import_tally(level, CRM_LEVEL_SKIP, "", 1);
         return;
     }
@@ -111,5 +118,8 @@ void import_add_object(crm_level *level, const import_object *object) {
         thing->traits = object->traits;
         outcome = thing->traits.type != CRM_STATIC ? IMPORT_MOVING : (int)import_role(level, &thing->pieces.at->traits);
     }
+    import_traits own = import_plain_traits();
+    import_apply_name(level, &own, name, true);
+    import_cover_object(level, own.verdict == IMPORT_LIKELY ? name : object->layer, thing);
     import_tally(level, outcome, name[0] ? thing->name : "", 1);
 }

@@ -26,6 +26,7 @@ void import_say(crm_level *level, const char *format, ...) {
 }
 
 void import_warn(crm_level *level, const char *format, ...) {
+    if (level->is_quiet) return;
     char cause[LIST];
     va_list arguments;
     va_start(arguments, format);

@@ -1,12 +1,12 @@
 // Reads a Tiled map: its groups, its tile, object and image layers, and the templates of its objects.
+#include "custom_types.h"
 #include "document.h"
 #include "formats.h"
 #include "grid.h"
 #include "object.h"
+#include "template.h"
 #include "tileset.h"
 #include "traits.h"
-
-enum { MAX_TEMPLATES = IMPORT_MAX_SOURCES - 2 };
 
 typedef struct tiled_layer {
     json_t *json;
@@ -24,6 +24,17 @@ static void at_layer(crm_level *level, const tiled_layer *layer) {
     import_at(level, level->path, layer->json, "layer \"%.100s\"", layer->name);
 }
 
+// Before Tiled 0.15 an image layer had a position in pixels, and a tile layer could have one in cells.
+static import_point own_offset(crm_level *level, const json_t *layer) {
+    const char *type = import_text(level, layer, "type");
+    const bool has_offset = json_object_get(layer, "offsetx") || json_object_get(layer, "offsety");
+    import_point unit = {0, 0};
+    if (strcmp(type, "imagelayer") == 0 && !has_offset) unit = (import_point){1, 1};
+    if (strcmp(type, "tilelayer") == 0) unit = level->tile;
+    return (import_point){import_real(level, layer, "offsetx", 0) + unit.x * import_real(level, layer, "x", 0),
+                          import_real(level, layer, "offsety", 0) + unit.y * import_real(level, layer, "y", 0)};
+}
+
 static void list_layers(crm_level *level, tiled_map *map, const tiled_layer *group) {
     json_t *layers = import_objects(level, group->json, "layers"), *json;
     for (size_t i = 0; (json = json_array_get(layers, i)); i++) {
@@ -31,12 +42,13 @@ static void list_layers(crm_level *level, tiled_map *map, const tiled_layer *gro
         tiled_layer layer = {json, import_text(level, json, "name"), group->offset, group->traits};
         layer.name = import_copy(level, layer.name, IMPORT_MAX_NAME);
         at_layer(level, &layer);
-        layer.offset.x += import_real(level, json, "offsetx", 0);
-        layer.offset.y += import_real(level, json, "offsety", 0);
+        const import_point offset = own_offset(level, json);
+        layer.offset = (import_point){layer.offset.x + offset.x, layer.offset.y + offset.y};
         const char *class_name = import_text(level, json, "class");
         import_apply_name(level, &layer.traits, class_name, false);
         import_apply_name(level, &layer.traits, layer.name, false);
-        import_apply_properties(level, &layer.traits, json_object_get(json, "properties"));
+        import_apply_properties(level, &layer.traits,
+                                import_tiled_properties(level, "layer", class_name, (const json_t *[]){json}, 1));
         import_apply_choice(level, &layer.traits, NULL, class_name);
         import_apply_choice(level, &layer.traits, NULL, layer.name);
         if (strcmp(import_text(level, json, "type"), "group") == 0) {
@@ -51,10 +63,8 @@ static void list_layers(crm_level *level, tiled_map *map, const tiled_layer *gro
 static void describe_tile(crm_level *level, const import_grid *grid, uint32_t gid, import_tile *described) {
     const tiled_tile tile = import_find_tile(level, grid->user, gid);
     import_traits traits = grid->traits;
-    // Where tiles have collision shapes, one without is meant to have none.
-    if (traits.verdict == IMPORT_LIKELY && tile.set->has_shapes) traits.verdict = IMPORT_UNDECIDED;
-    import_apply_name(level, &traits, tile.class_name, true);
-    import_apply_properties(level, &traits, json_object_get(tile.json, "properties"));
+    if (traits.verdict == IMPORT_LIKELY && tile.set->states_collision) traits.verdict = IMPORT_UNDECIDED;
+    import_judge_tile(level, &traits, tile.json);
     char digits[16];
     snprintf(digits, sizeof digits, "%lu", (unsigned long)(gid ^ tile.flips));
     import_apply_choice(level, &traits, grid->name, digits);
@@ -124,49 +134,8 @@ static void read_tile_layer(crm_level *level, const tiled_map *map, const tiled_
     import_grid_end(level, &grid);
 }
 
-// An object, and then the templates behind it.
-typedef struct lineage {
-    json_t *objects[MAX_TEMPLATES + 1], *templates[MAX_TEMPLATES + 1];
-    const char *files[MAX_TEMPLATES + 1];
-    int count;
-} lineage;
-
-static lineage trace_templates(crm_level *level, json_t *object) {
-    lineage line = {.objects = {object}, .files = {level->path}, .count = 1};
-    for (const char *name; (name = import_text(level, line.objects[line.count - 1], "template"))[0]; line.count++) {
-        const char *file = import_path_from(level, line.files[line.count - 1], name);
-        for (int i = 1; i < line.count; i++)
-            if (strcmp(file, line.files[i]) == 0) import_fail(level, "the template \"%.600s\" refers to itself", file);
-        if (line.count > MAX_TEMPLATES) import_fail(level, "templates are nested over the limit of %d", MAX_TEMPLATES);
-        line.files[line.count] = file;
-        line.templates[line.count] = import_document(level, file, "template");
-        json_t *parent = line.objects[line.count] = json_object_get(line.templates[line.count], "object");
-        import_at(level, file, parent, "template");
-        if (!json_is_object(parent)) import_fail(level, "it has no object");
-    }
-    return line;
-}
-
-// An instance has only what it overrides. The result lasts until the next object is merged or described.
-static json_t *merge(crm_level *level, const lineage *line) {
-    static const char *const keys[] = {"name",    "type",    "class", "width", "height",  "rotation", "gid",
-                                       "ellipse", "capsule", "point", "text",  "polygon", "polyline"};
-    enum { FIRST_FIGURE = 7, KEYS = sizeof keys / sizeof *keys };
-    if (line->count == 1) return line->objects[0];
-    json_t *merged = level->gathered;
-    json_object_clear(merged);
-    for (int i = line->count - 1; i >= 0; i--)
-        for (int k = 0; k < KEYS; k++) {
-            json_t *value = json_object_get(line->objects[i], keys[k]);
-            for (int other = FIRST_FIGURE; value && k >= FIRST_FIGURE && other < KEYS; other++)
-                json_object_del(merged, keys[other]);
-            if (value) import_set(level, merged, strcmp(keys[k], "class") ? keys[k] : "type", json_incref(value));
-        }
-    return merged;
-}
-
 // A template's gid counts in its own tileset.
-static const tiled_tilesets *tilesets_for(crm_level *level, const tiled_map *map, const lineage *line,
+static const tiled_tilesets *tilesets_for(crm_level *level, const tiled_map *map, const tiled_lineage *line,
                                           tiled_tilesets *own) {
     int owner = 0;
     while (owner < line->count && !json_object_get(line->objects[owner], "gid")) owner++;
@@ -189,11 +158,11 @@ static void shape_tile_object(crm_level *level, import_object *object, const til
 static void read_object(crm_level *level, const tiled_map *map, const tiled_layer *layer, json_t *instance) {
     const int id = (int)import_whole(level, instance, "id", 0, 0, INT32_MAX);
     import_at(level, level->path, instance, "layer \"%.100s\", object %d", layer->name, id);
-    const lineage line = trace_templates(level, instance);
+    const tiled_lineage line = import_trace_templates(level, level->path, instance);
     tiled_tilesets own = {0};
     const tiled_tilesets *sets = tilesets_for(level, map, &line, &own);
     import_at(level, level->path, instance, "layer \"%.100s\", object %d", layer->name, id);
-    const json_t *json = merge(level, &line);
+    const json_t *json = import_merge_templates(level, &line);
 
     char stand_in[IMPORT_MAX_NAME + 16];
     snprintf(stand_in, sizeof stand_in, "%s:%d", layer->name, id);
@@ -204,7 +173,7 @@ static void read_object(crm_level *level, const tiled_map *map, const tiled_laye
                                      layer->offset.y + import_real(level, instance, "y", 0)};
     object.size = outline.size;
     object.angle = import_tiled_angle(level, json);
-    object.is_point = json_is_true(json_object_get(json, "point"));
+    object.layer = layer->name;
     object.traits = layer->traits;
 
     const uint32_t gid = (uint32_t)import_whole(level, json, "gid", 0, 0, UINT32_MAX);
@@ -212,11 +181,10 @@ static void read_object(crm_level *level, const tiled_map *map, const tiled_laye
     if (!object.class_name[0]) object.class_name = tile.class_name;
     // A layer called "ground" also holds the pictures that adorn the ground.
     if (gid && object.traits.verdict == IMPORT_LIKELY) object.traits.verdict = IMPORT_UNDECIDED;
-    if (layer->traits.verdict != IMPORT_NEVER)
-        object.properties[object.source_count++] = json_object_get(tile.json, "properties");
-    for (int i = line.count - 1; i >= 0; i--)
-        object.properties[object.source_count++] = json_object_get(line.objects[i], "properties");
-    import_judge_object(level, &object, layer->name);
+    const json_t *inherited = layer->traits.verdict == IMPORT_NEVER ? NULL : tile.json;
+    object.properties = import_object_properties(level, &line, object.class_name, inherited);
+    object.gid = gid ^ tile.flips;
+    import_judge_object(level, &object);
     if (gid)
         shape_tile_object(level, &object, &tile);
     else
@@ -230,15 +198,32 @@ static void read_object_layer(crm_level *level, const tiled_map *map, const tile
     import_end_layer(level, layer->name, "objects");
 }
 
+static int32_t read_transparent_color(crm_level *level, const json_t *layer) {
+    const char *text = import_text(level, layer, "transparentcolor"), *digits = text + (text[0] == '#');
+    if (!text[0]) return IMPORT_NO_COLOR;
+    const size_t length = strspn(digits, "0123456789abcdefABCDEF");
+    if (digits[length] || (length != 6 && length != 8))
+        import_fail(level, "the transparent color must be like #ff00ff, not \"%.60s\"", text);
+    return (int32_t)strtol(digits + length - 6, NULL, 16);
+}
+
 static void read_image_layer(crm_level *level, const tiled_layer *layer) {
     const char *image = import_text(level, layer->json, "image");
-    if (image[0] && layer->traits.verdict == IMPORT_COLLIDES && import_role(level, &layer->traits) != CRM_LEVEL_SKIP) {
-        import_read_file(level, import_path_from(level, level->path, image), "mask");
-        import_read_mask(level, layer->name, layer->offset, &layer->traits);
-    } else {
-        import_tally(level, CRM_LEVEL_SKIP, "", image[0] != '\0');
+    const bool is_embedded = json_object_get(layer->json, "@embedded");
+    if (layer->traits.verdict != IMPORT_COLLIDES || import_role(level, &layer->traits) == CRM_LEVEL_SKIP ||
+        !(image[0] || is_embedded)) {
+        import_tally(level, CRM_LEVEL_SKIP, "", image[0] || is_embedded);
         import_end_layer(level, layer->name, "image");
+        return;
     }
+    if (!image[0]) import_fail(level, "its image is embedded; save it as a PNG file");
+    import_mask mask = {layer->name, layer->offset, layer->traits, read_transparent_color(level, layer->json), 0, 0};
+    import_to_bool(json_object_get(layer->json, "repeatx"), &mask.repeats_x);
+    import_to_bool(json_object_get(layer->json, "repeaty"), &mask.repeats_y);
+    if ((mask.repeats_x && level->size.x <= 0) || (mask.repeats_y && level->size.y <= 0))
+        import_fail(level, "its image repeats without end, since the map is infinite");
+    import_read_file(level, import_path_from(level, level->path, image), "mask");
+    import_read_mask(level, &mask);
 }
 
 void import_read_tiled(crm_level *level, json_t *json) {
@@ -255,7 +240,10 @@ void import_read_tiled(crm_level *level, json_t *json) {
                                      level->tile.y * import_real(level, json, "height", 0)};
     // Of a map's own properties, only those of its material pass to its layers.
     import_traits own = import_plain_traits();
-    import_apply_properties(level, &own, json_object_get(json, "properties"));
+    if (level->options.project) import_read_custom_types(level);
+    import_apply_properties(
+        level, &own,
+        import_tiled_properties(level, "map", import_text(level, json, "class"), (const json_t *[]){json}, 1));
     tiled_layer root = {json, "", {0, 0}, import_plain_traits()};
     root.traits.material = own.material;
     memcpy(root.traits.numbers, own.numbers, sizeof own.numbers);

@@ -1,7 +1,9 @@
 // Reads tilesets, and places the collision shapes of a tile.
 #include "tileset.h"
 
+#include "custom_types.h"
 #include "document.h"
+#include "template.h"
 #include "traits.h"
 
 static const uint32_t flip_x = 1u << 31, flip_y = 1u << 30, flip_diagonal = 1u << 29, all_flags = 0xfu << 28;
@@ -56,8 +58,49 @@ import_outline import_tiled_outline(crm_level *level, const json_t *object) {
     return outline;
 }
 
-bool import_tile_has_shapes(const json_t *tile) {
-    return json_array_size(json_object_get(json_object_get(tile, "objectgroup"), "objects")) > 0;
+void import_judge_tile(crm_level *level, import_traits *traits, const json_t *tile) {
+    const char *class_name = import_tiled_class(level, tile);
+    import_apply_name(level, traits, class_name, true);
+    import_apply_properties(level, traits, import_tiled_properties(level, "tile", class_name, &tile, 1));
+}
+
+static const json_t *drawn_in(crm_level *level, const json_t *tile) {
+    return import_objects(level, json_object_get(tile, "objectgroup"), "objects");
+}
+
+// A point only marks a place, such as that of a light. Before Tiled 1.1 it was a rectangle with no size.
+static bool is_marker(crm_level *level, const json_t *object) {
+    if (json_object_get(object, "polygon") || json_object_get(object, "polyline")) return false;
+    const import_outline outline = import_tiled_outline(level, object);
+    return outline.figure == IMPORT_POINT || (outline.size.x == 0 && outline.size.y == 0);
+}
+
+static bool has_shapes(crm_level *level, const tiled_tileset *set, const json_t *tile) {
+    const json_t *objects = drawn_in(level, tile);
+    for (size_t i = 0; i < json_array_size(objects); i++) {
+        const tiled_lineage line = import_trace_templates(level, set->file, json_array_get(objects, i));
+        if (!is_marker(level, import_merge_templates(level, &line))) return true;
+    }
+    return false;
+}
+
+// Before Tiled 1.2, JSON has the tiles by their ids, and their properties apart.
+static json_t *list_tiles(crm_level *level, const json_t *tileset) {
+    json_t *by_id = json_object_get(tileset, "tiles"), *properties = json_object_get(tileset, "tileproperties"), *item;
+    if (!json_is_object(by_id) && !json_object_size(properties)) return import_objects(level, tileset, "tiles");
+    if (!json_is_object(by_id)) by_id = import_own(level, json_object());
+    const char *id;
+    json_object_foreach(properties, id, item) {
+        if (!json_is_object(json_object_get(by_id, id))) import_set(level, by_id, id, json_object());
+        import_set(level, json_object_get(by_id, id), "properties", json_incref(item));
+    }
+    json_t *tiles = import_own(level, json_array());
+    json_object_foreach(by_id, id, item) {
+        if (!json_is_object(item)) import_fail(level, "tile %.20s must be an object", id);
+        import_set(level, item, "id", json_string_nocheck(id));
+        import_append(level, tiles, json_incref(item));
+    }
+    return tiles;
 }
 
 // Kept in the tileset, since every use of a template opens it again.
@@ -65,12 +108,20 @@ static json_t *index_tiles(crm_level *level, const tiled_tileset *set) {
     json_t *index = json_object_get(set->json, "@tiles"), *tile;
     if (json_is_object(index)) return index;
     import_set(level, set->json, "@tiles", index = json_object());
-    const json_t *tiles = import_objects(level, set->json, "tiles");
+    const json_t *tiles = list_tiles(level, set->json);
     for (size_t i = 0; (tile = json_array_get(tiles, i)); i++) {
+        import_at(level, set->file, tile, "tileset");
         char id[16];
         snprintf(id, sizeof id, "%d", (int)import_whole(level, tile, "id", -1, 0, ~all_flags));
         import_set(level, index, id, json_incref(tile));
-        if (import_tile_has_shapes(tile)) import_set(level, index, "has shapes", json_true());
+        import_at(level, set->file, tile, "tile %s", id);
+        import_traits own = import_plain_traits();
+        level->is_quiet = true;
+        import_judge_tile(level, &own, tile);
+        level->is_quiet = false;
+        const bool is_shaped = has_shapes(level, set, tile);
+        import_set(level, tile, "@shaped", json_boolean(is_shaped));
+        if (is_shaped || import_states_solid(level, &own)) import_set(level, index, "states collision", json_true());
     }
     return index;
 }
@@ -106,7 +157,7 @@ void import_add_tileset(crm_level *level, tiled_tilesets *sets, const char *file
     set.fits_grid = strcmp(import_text(level, set.json, "tilerendersize"), "grid") == 0;
     set.keeps_aspect = strcmp(import_text(level, set.json, "fillmode"), "preserve-aspect-fit") == 0;
     set.tiles = index_tiles(level, &set);
-    set.has_shapes = json_object_get(set.tiles, "has shapes");
+    set.states_collision = json_object_get(set.tiles, "states collision");
     *IMPORT_PUSH(level, *sets) = set;
 }
 
@@ -158,7 +209,7 @@ static import_frame fit_image(const tiled_tile *tile, import_point box) {
 void import_add_tile(crm_level *level, import_pieces *pieces, const tiled_tile *tile, import_point box,
                      import_frame frame, import_traits traits) {
     frame = import_compose(frame, fit_image(tile, box));
-    if (!import_tile_has_shapes(tile->json)) {
+    if (!json_is_true(json_object_get(tile->json, "@shaped"))) {
         import_add_outline(level, pieces, &(import_outline){.figure = IMPORT_RECTANGLE, .size = tile->size}, frame,
                            &traits);
         return;
@@ -170,17 +221,22 @@ void import_add_tile(crm_level *level, import_pieces *pieces, const tiled_tile *
     memcpy(place, level->place, sizeof place);
     const int id = (int)import_real(level, tile->json, "id", 0);
     import_at(level, tile->set->file, tile->json, "tile %d", id);
-    const json_t *shapes = import_objects(level, json_object_get(tile->json, "objectgroup"), "objects"), *shape;
-    for (size_t i = 0; (shape = json_array_get(shapes, i)); i++) {
+    const json_t *shapes = drawn_in(level, tile->json), *group = json_object_get(tile->json, "objectgroup");
+    import_apply_properties(level, &traits, import_tiled_properties(level, "layer", "", &group, 1));
+    json_t *instance;
+    for (size_t i = 0; (instance = json_array_get(shapes, i)); i++) {
         import_spend(level, IMPORT_OBJECTS, 1);
-        import_at(level, tile->set->file, shape, "tile %d, shape %zu", id, i + 1);
+        const tiled_lineage line = import_trace_templates(level, tile->set->file, instance);
+        import_at(level, tile->set->file, instance, "tile %d, shape %zu", id, i + 1);
+        const json_t *shape = import_merge_templates(level, &line);
         import_traits own = traits;
         import_apply_name(level, &own, import_tiled_class(level, shape), true);
         import_apply_name(level, &own, import_text(level, shape, "name"), true);
-        import_apply_properties(level, &own, json_object_get(shape, "properties"));
+        import_apply_properties(level, &own,
+                                import_object_properties(level, &line, import_tiled_class(level, shape), NULL));
         import_apply_choice(level, &own, NULL, import_tiled_class(level, shape));
         import_frame pose = import_turn(import_tiled_angle(level, shape));
-        pose.origin = (import_point){import_real(level, shape, "x", 0), import_real(level, shape, "y", 0)};
+        pose.origin = (import_point){import_real(level, instance, "x", 0), import_real(level, instance, "y", 0)};
         const import_outline outline = import_tiled_outline(level, shape);
         import_add_outline(level, pieces, &outline, import_compose(frame, pose), &own);
     }

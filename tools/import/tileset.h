@@ -7,8 +7,8 @@ typedef struct tiled_tileset {
     uint32_t first_gid;
     const char *file;
     json_t *json;
-    json_t *tiles; // by id
-    bool has_shapes;
+    json_t *tiles;         // by id
+    bool states_collision; // some of its tiles say that they collide, so the others are not meant to
     import_point tile_size, offset;
     import_point anchor; // of a tile object, as shares of its size
     bool fits_grid, keeps_aspect;
@@ -28,7 +28,8 @@ typedef struct tiled_tile {
 // `entry` is how `file` includes it: in full, or by naming another file.
 void import_add_tileset(crm_level *level, tiled_tilesets *sets, const char *file, json_t *entry);
 tiled_tile import_find_tile(crm_level *level, const tiled_tilesets *sets, uint32_t gid);
-bool import_tile_has_shapes(const json_t *tile);
+// Adds what its class and its properties say. It may be null.
+void import_judge_tile(crm_level *level, import_traits *traits, const json_t *tile);
 // Adds its collision shapes, or else its whole image, flipped and stretched over a box at the origin of `frame`.
 void import_add_tile(crm_level *level, import_pieces *pieces, const tiled_tile *tile, import_point box,
                      import_frame frame, import_traits traits);

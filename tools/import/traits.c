@@ -162,10 +162,8 @@ void import_visit_properties(crm_level *level, json_t *properties, import_visit 
         if (!json_is_null(item)) visit(level, user, key, item);
     }
     json_array_foreach(properties, index, item) {
-        const bool is_field = json_object_get(item, "__identifier");
-        json_t *value = json_object_get(item, "properties");
-        if (!value) value = json_object_get(item, is_field ? "__value" : "value");
-        key = json_string_value(json_object_get(item, is_field ? "__identifier" : "name"));
+        json_t *value = json_object_get(item, "__value");
+        key = json_string_value(json_object_get(item, "__identifier"));
         if (key && value && !json_is_null(value)) visit(level, user, key, value);
     }
 }
@@ -193,8 +191,12 @@ void import_settle_layer(import_traits *traits) {
     if (traits->verdict == IMPORT_NEVER) traits->choice = &skip;
 }
 
+bool import_states_solid(const crm_level *level, const import_traits *traits) {
+    return traits->verdict == IMPORT_COLLIDES && import_role(level, traits) == CRM_LEVEL_SOLID;
+}
+
 void import_note_layer(crm_level *level, const import_traits *traits) {
-    level->has_collision_layer |= traits->verdict == IMPORT_COLLIDES && import_role(level, traits) == CRM_LEVEL_SOLID;
+    level->has_collision_layer |= import_states_solid(level, traits);
 }
 
 // A layer that is chosen as solid may still hold a ladder; the other choices hold for all that is inside.

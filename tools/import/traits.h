@@ -8,7 +8,7 @@ import_traits import_plain_traits(void);
 
 // Any word counts in the name of a layer or value. In an object's only the last does: a "wall torch" is no wall.
 void import_apply_name(crm_level *level, import_traits *traits, const char *name, bool is_object);
-// These two take Tiled's properties or LDtk's fields, which may be absent.
+// These two take an object of values by name, or LDtk's array of fields, or null.
 typedef void import_visit(crm_level *level, void *user, const char *name, json_t *value);
 void import_visit_properties(crm_level *level, json_t *properties, import_visit *visit, void *user);
 void import_apply_properties(crm_level *level, import_traits *traits, json_t *properties);
@@ -19,6 +19,8 @@ void import_settle_layer(import_traits *traits);
 // Notes a layer that is plainly the collision, after which those that are only likely to be are skipped.
 void import_note_layer(crm_level *level, const import_traits *traits);
 
+// Whether something with no more than these traits is plainly solid.
+bool import_states_solid(const crm_level *level, const import_traits *traits);
 crm_level_role import_role(const crm_level *level, const import_traits *traits);
 // The traits that a piece keeps, whose flags agree with its role.
 import_traits import_settled(const import_traits *traits, crm_level_role role);

@@ -4,6 +4,7 @@
 #include "document.h"
 
 #include <expat.h>
+#include <iconv.h>
 
 typedef enum treatment {
     LISTED,  // a node, added to the parent's array `key`
@@ -32,6 +33,10 @@ static const rule rules[] = {
     {"object", "objectgroup", LISTED, "objects", NULL, NULL},
     {"properties", NULL, THROUGH, NULL, NULL, NULL},
     {"property", "properties", LISTED, "properties", NULL, "value"},
+    {"item", "property", LISTED, "items", NULL, "value"},
+    {"item", "item", LISTED, "items", NULL, "value"},
+    {"objecttype", "objecttypes", LISTED, "objecttypes", NULL, NULL},
+    {"property", "objecttype", LISTED, "properties", NULL, "value"},
     {"tileset", "template", SINGLE, "tileset", NULL, NULL},
     {"tileset", "map", LISTED, "tilesets", NULL, NULL},
     {"tileoffset", "tileset", SINGLE, "tileoffset", NULL, NULL},
@@ -74,7 +79,7 @@ static void stop(xml_reader *xml, const char *trouble) {
 
 // Returns the value, or null if it could not be kept.
 static json_t *put(xml_reader *xml, json_t *node, const char *key, json_t *value) {
-    if (++xml->values > 1 << 24) stop(xml, "it is over the limit of 16777216 values other than cells");
+    if (++xml->values > IMPORT_MAX_VALUES) stop(xml, "it is over the limit of 16777216 values other than cells");
     if (json_object_set_new_nocheck(node, key, value) == 0) return value;
     stop(xml, "out of memory");
     return NULL;
@@ -126,6 +131,8 @@ static json_t *apply(xml_reader *xml, const rule *found, json_t *parent, const c
         put(xml, parent, "image", json_string_nocheck(attribute(attributes, "source", "")));
         put(xml, parent, "imagewidth", json_string_nocheck(attribute(attributes, "width", "0")));
         put(xml, parent, "imageheight", json_string_nocheck(attribute(attributes, "height", "0")));
+        put(xml, parent, "transparentcolor", json_string_nocheck(attribute(attributes, "trans", "")));
+        if (attribute(attributes, "format", NULL)) put(xml, parent, "@embedded", json_true());
         break;
     case CELL: {
         const char *gid = attribute(attributes, "gid", "0");
@@ -179,25 +186,49 @@ static void on_doctype(void *user, const char *name, const char *system, const c
     if (has_declarations) stop(user, "a DOCTYPE with declarations of its own is not supported");
 }
 
+// Expat knows UTF-8, UTF-16 and Latin-1, and takes a table for any other encoding that has a byte for each character.
+static int on_other_encoding(void *user, const char *name, XML_Encoding *table) {
+    (void)user;
+    iconv_t converter = iconv_open("UTF-16BE", name);
+    if ((intptr_t)converter == -1) return XML_STATUS_ERROR;
+    for (int i = 0; i < 256; i++) {
+        char byte = (char)i, unit[2], *in = &byte, *out = unit;
+        size_t in_left = 1, out_left = sizeof unit;
+        // The second call writes a letter that was held back in case an accent follows.
+        iconv(converter, &in, &in_left, &out, &out_left);
+        iconv(converter, NULL, NULL, &out, &out_left);
+        table->map[i] = out_left ? -1 : (uint8_t)unit[0] << 8 | (uint8_t)unit[1];
+    }
+    iconv_close(converter);
+    return XML_STATUS_OK;
+}
+
+static bool is_wrong_encoding(XML_Parser parser, const scene_bytes *text) {
+    const enum XML_Error code = XML_GetErrorCode(parser);
+    const XML_Index at = XML_GetCurrentByteIndex(parser);
+    return code == XML_ERROR_UNKNOWN_ENCODING || code == XML_ERROR_INCORRECT_ENCODING ||
+           (code == XML_ERROR_INVALID_TOKEN && at >= 0 && (size_t)at < text->count && text->at[at] >= 0x80);
+}
+
 json_t *import_parse_xml(crm_level *level) {
     const char *text = (const char *)level->text.at;
     xml_reader xml = {.root = import_own(level, json_object())};
-    // UTF-16 has been converted by now, whatever the declaration still says.
-    char declaration[80];
-    snprintf(declaration, sizeof declaration, "%.*s", (int)strcspn(text, ">"), text);
-    xml.parser = XML_ParserCreate(strstr(declaration, "8859") ? NULL : "UTF-8");
+    // UTF-16's byte order mark overrules the declaration (RFC 7303), which an editor that resaves a file leaves as is.
+    xml.parser = XML_ParserCreate(level->text.at[0] >= 0xfe ? "UTF-16" : NULL);
     if (!xml.parser) import_fail(level, "out of memory");
     XML_SetUserData(xml.parser, &xml);
     XML_SetElementHandler(xml.parser, on_start, on_end);
     XML_SetCharacterDataHandler(xml.parser, on_text);
+    XML_SetUnknownEncodingHandler(xml.parser, on_other_encoding, NULL);
     XML_SetStartDoctypeDeclHandler(xml.parser, on_doctype);
     const bool parsed = XML_Parse(xml.parser, text, (int)level->text.count, XML_TRUE) == XML_STATUS_OK;
     const char *cause = XML_ErrorString(XML_GetErrorCode(xml.parser));
     const unsigned long line = XML_GetCurrentLineNumber(xml.parser), column = XML_GetCurrentColumnNumber(xml.parser);
+    const char *advice = is_wrong_encoding(xml.parser, &level->text) ? "; save the file as UTF-8" : "";
     XML_ParserFree(xml.parser);
     free(xml.text);
     if (xml.trouble) import_fail(level, "line %lu: %s", line, xml.trouble);
-    if (!parsed) import_fail(level, "line %lu, column %lu: broken XML: %s", line, column + 1, cause);
+    if (!parsed) import_fail(level, "line %lu, column %lu: broken XML: %s%s", line, column + 1, cause, advice);
     import_spend(level, IMPORT_VALUES, xml.values);
     return xml.root;
 }

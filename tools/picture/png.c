@@ -1,6 +1,10 @@
 // Encodes PNG files with stb_image_write.
 #include "png.h"
 
+#ifndef __clang_analyzer__
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
+#define STBI_WRITE_NO_STDIO
 #include <stb_image_write.h>
 
 static void write_to_stream(void *stream, void *bytes, int size) { fwrite(bytes, 1, (size_t)size, stream); }

@@ -1,5 +1,7 @@
-// Opens a scene file: reads its bytes, undoes what editors do to text, and parses the JSON.
-#include "scene.h"
+// Opens a scene file: reads its bytes and parses the JSON.
+#include "node.h"
+#include "system.h"
+#include "text.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -22,54 +24,30 @@ static bool read_stream(scene_file *scene, FILE *stream, bytes *text) {
     }
 }
 
-static void append_utf8(bytes *text, uint32_t code) {
-    static const unsigned char lead[] = {0, 0xc0, 0xe0, 0xf0};
-    const int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    text->at[text->count++] = (unsigned char)(lead[trailing] | code >> (6 * trailing));
-    for (int i = trailing - 1; i >= 0; i--) text->at[text->count++] = (unsigned char)(0x80 | (code >> (6 * i) & 0x3f));
-}
-
-// `high` is which byte of each pair is the high one. A lone surrogate passes, for the parser to refuse with its place.
-static bool convert_utf16(scene_file *scene, bytes *text, size_t high) {
-    if (text->count % 2) return scene_fail(scene, "it is UTF-16 text that ends in the middle of a character");
-    bytes utf8 = {malloc(text->count / 2 * 3), 0};
-    if (!utf8.at) return scene_fail(scene, "out of memory");
-    for (size_t i = 0; i < text->count; i += 2) {
-        uint32_t code = (uint32_t)text->at[i + high] << 8 | text->at[i + 1 - high];
-        if (code >> 10 == 0x36 && i + 2 < text->count && text->at[i + 2 + high] >> 2 == 0x37) {
-            i += 2;
-            code = 0x10000 + ((code & 0x3ff) << 10 | (text->at[i + high] & 3u) << 8 | text->at[i + 1 - high]);
-        }
-        append_utf8(&utf8, code);
+static int line_of(const scene_node *node) {
+    enum { LONGEST = 32 };
+    text_json_step path[LONGEST];
+    int first = LONGEST;
+    for (const scene_node *step = node; step->parent; step = step->parent) {
+        if (!first) return 0;
+        path[--first] = (text_json_step){step->key, step->index};
     }
-    free(text->at);
-    *text = utf8;
-    return true;
+    return text_json_line(node->scene->text, path + first, LONGEST - first);
 }
 
-// JSON starts with an ASCII character, so UTF-16 shows in the first two bytes even without a byte order mark.
-bool scene_convert_to_utf8(scene_file *scene, bytes *text) {
-    if (text->count < 2) return true;
-    const unsigned char first = text->at[0], second = text->at[1];
-    if ((first == 0xff && second == 0xfe) || (first != 0 && second == 0)) return convert_utf16(scene, text, 1);
-    if ((first == 0xfe && second == 0xff) || (first == 0 && second != 0)) return convert_utf16(scene, text, 0);
-    return true;
-}
-
-static bool parse(scene_file *scene, bytes text) {
-    const size_t start = text.count >= 3 && memcmp(text.at, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    if (text.count == start) return scene_fail(scene, "it is empty");
-    json_error_t error;
-    scene->json = json_loadb((const char *)text.at + start, text.count - start,
-                             JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY, &error);
-    if (scene->json) return true;
-    const char *advice = json_error_code(&error) == json_error_invalid_utf8 ? "; save the file as UTF-8" : "";
-    return scene_fail(scene, "line %d, column %d: %s%s", error.line, error.column, error.text, advice);
+static bool parse(scene_file *scene, bytes file) {
+    static const text_json_rules rules = {.max_depth = 2048};
+    text_error error;
+    scene->text = text_decode(file.at, file.count, &error);
+    if (scene->text && !scene->text[0]) return scene_fail(scene, "it is empty");
+    if (scene->text) scene->json = text_parse_json(scene->text, &rules, NULL, &error);
+    scene->line_of = line_of;
+    return scene->json || scene_fail(scene, "%s", error.cause);
 }
 
 bool scene_open(scene_file *scene, const char *path) {
     *scene = (scene_file){.path = path};
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = system_open(path, "rb");
     if (!stream) return scene_fail(scene, "cannot open it: %s", strerror(errno));
     bytes text = {0};
     const bool read = read_stream(scene, stream, &text);
@@ -80,7 +58,7 @@ bool scene_open(scene_file *scene, const char *path) {
         scene->dimensions = text.count > 12 && text.at[12] == 3 ? 3 : 2;
         return true;
     }
-    const bool parsed = read && scene_convert_to_utf8(scene, &text) && parse(scene, text);
+    const bool parsed = read && parse(scene, text);
     free(text.at);
     return parsed && scene_read_header(scene);
 }

@@ -18,5 +18,9 @@ static inline bool scene_image_fits(scene_node source, int64_t width, int64_t he
                         (long long)height, SCENE_MAX_IMAGE_SIDE);
 }
 
+// Gives 2 channels, grey and alpha, or 4, in memory from malloc; or else null, and what is damaged. The caller has
+// checked the file's header, and that its size is within the limit.
+uint8_t *scene_decode_png(const uint8_t *file, size_t size, int channels, const char **fault);
+
 // Reads the PNG file that a node names, or refuses the node.
 bool scene_image_read(scene_image *image, scene_node name);

@@ -40,7 +40,10 @@ bool scene_refuse(scene_node node, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause.text, sizeof cause.text, format, arguments);
     va_end(arguments);
-    return scene_fail(node.scene, "%s: %s", node.parent ? place.text : "top level", cause.text);
+    char line[24] = "";
+    const int number = node.parent && node.scene->line_of ? node.scene->line_of(&node) : 0;
+    if (number) snprintf(line, sizeof line, "line %d, ", number);
+    return scene_fail(node.scene, "%s%s: %s", line, node.parent ? place.text : "top level", cause.text);
 }
 
 // Whether the node is there and `fits`. One that is there and does not is refused.
@@ -94,6 +97,7 @@ bool scene_finish(const scene_object *object) {
     for (void *entry = json_object_iter(json); entry; entry = json_object_iter_next(json, entry)) {
         const char *key = json_object_iter_key(entry);
         if (find(key, object->known, object->known_count) >= 0) continue;
+        if (!object->node.parent && strcmp(key, "$schema") == 0) continue; // it is for text editors
         // A misspelt key is also a missing one, and the misspelling is the more useful to hear about.
         if (scene->lacks_needed_key == json) scene->error[0] = '\0';
         return scene_refuse(member(object, key), "unknown key; those known here are %s",

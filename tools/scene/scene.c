@@ -27,6 +27,7 @@ bool scene_read_header(scene_file *scene) {
 void scene_close(scene_file *scene) {
     json_decref(scene->json);
     json_decref(scene->index_by_name);
+    free(scene->text);
     free(scene->saved);
     free(scene->bodies);
     free(scene->rig_ids);

@@ -18,9 +18,13 @@ typedef struct scene_body {
     bool is_static, is_character;
 } scene_body;
 
+struct scene_node;
+
 typedef struct scene_file {
     const char *path;
     json_t *json;
+    char *text;                                    // that the JSON was parsed from, if it was
+    int (*line_of)(const struct scene_node *node); // in that text
     int dimensions;
     bool is_level; // it was imported, so its picture shows all of it
     int steps;     // how long to run when nobody says otherwise
@@ -59,9 +63,6 @@ typedef struct scene_bytes {
     unsigned char *at; // from malloc
     size_t count;
 } scene_bytes;
-
-// Replaces text that is UTF-16.
-bool scene_convert_to_utf8(scene_file *scene, scene_bytes *text);
 
 // Records a failure that has no place in the file, unless there already is one. Returns false.
 bool scene_fail(scene_file *scene, const char *format, ...) __attribute__((format(printf, 2, 3)));

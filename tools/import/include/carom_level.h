@@ -35,6 +35,10 @@ typedef struct crm_level_options {
     // Gives a file's bytes in place of the disk, or null if there is no such file. They are copied at once.
     const void *(*read)(void *user, const char *path, size_t *size);
     void *user; // passed to it
+    // The Tiled project, or file of exported types, that has the map's custom types. Null means the nearest project
+    // in the map's folder or above it, or none if there is a `read`.
+    const char *project;
+    bool all_cells; // a grid has no headings, even if its first line or column counts up
 } crm_level_options;
 
 // Reads a level. Returns null only when memory runs out; otherwise ask crm_level_error. `options` may be null, and is

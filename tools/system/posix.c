@@ -1,0 +1,48 @@
+// The tools' calls to a POSIX system.
+#include "system.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+FILE *system_open(const char *path, const char *mode) { return fopen(path, mode); }
+
+bool system_file_size(const char *path, int64_t *size) {
+    struct stat status;
+    if (stat(path, &status) != 0) return false;
+    *size = S_ISREG(status.st_mode) ? status.st_size : -1;
+    return true;
+}
+
+bool system_absolute_path(const char *path, char absolute[SYSTEM_MAX_PATH]) {
+    char *resolved = realpath(path, NULL);
+    if (!resolved) return false;
+    const bool fits = snprintf(absolute, SYSTEM_MAX_PATH, "%s", resolved) < SYSTEM_MAX_PATH;
+    free(resolved);
+    if (!fits) errno = ENAMETOOLONG;
+    return fits;
+}
+
+int system_find_files(const char *folder, const char *ending, char name[SYSTEM_MAX_PATH]) {
+    DIR *listing = opendir(folder);
+    if (!listing) return 0;
+    int count = 0;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        const size_t length = strlen(entry->d_name);
+        if (entry->d_name[0] == '.' || length < strlen(ending)) continue;
+        if (strcmp(entry->d_name + length - strlen(ending), ending) != 0) continue;
+        snprintf(name, SYSTEM_MAX_PATH, "%s", entry->d_name);
+        count++;
+    }
+    closedir(listing);
+    return count;
+}
+
+const char *system_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool system_is_absolute(const char *path) { return path[0] == '/'; }

@@ -1,0 +1,65 @@
+// The tools' calls to Windows.
+#include "wide.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <windows.h>
+
+static bool was_converted(int length) {
+    if (!length) errno = GetLastError() == ERROR_INSUFFICIENT_BUFFER ? ENAMETOOLONG : EILSEQ;
+    return length != 0;
+}
+
+bool system_widen(const char *path, wchar_t wide[SYSTEM_MAX_PATH]) {
+    return was_converted(MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, SYSTEM_MAX_PATH));
+}
+
+bool system_narrow(const wchar_t *wide, char path[SYSTEM_MAX_PATH]) {
+    return was_converted(WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, SYSTEM_MAX_PATH, NULL, NULL));
+}
+
+FILE *system_open(const char *path, const char *mode) {
+    wchar_t wide_path[SYSTEM_MAX_PATH], wide_mode[SYSTEM_MAX_PATH];
+    return system_widen(path, wide_path) && system_widen(mode, wide_mode) ? _wfopen(wide_path, wide_mode) : NULL;
+}
+
+bool system_file_size(const char *path, int64_t *size) {
+    wchar_t wide[SYSTEM_MAX_PATH];
+    struct _stat64 status;
+    if (!system_widen(path, wide) || _wstat64(wide, &status) != 0) return false;
+    *size = (status.st_mode & _S_IFMT) == _S_IFREG ? status.st_size : -1;
+    return true;
+}
+
+bool system_absolute_path(const char *path, char absolute[SYSTEM_MAX_PATH]) {
+    wchar_t wide[SYSTEM_MAX_PATH], full[SYSTEM_MAX_PATH];
+    if (!system_widen(path, wide) || !_wfullpath(full, wide, SYSTEM_MAX_PATH) || !system_narrow(full, absolute))
+        return false;
+    for (char *slash = absolute; (slash = strchr(slash, '\\'));) *slash = '/';
+    return true;
+}
+
+int system_find_files(const char *folder, const char *ending, char name[SYSTEM_MAX_PATH]) {
+    char pattern[SYSTEM_MAX_PATH];
+    wchar_t wide[SYSTEM_MAX_PATH];
+    if (snprintf(pattern, sizeof pattern, "%s/*%s", folder, ending) >= SYSTEM_MAX_PATH || !system_widen(pattern, wide))
+        return 0;
+    WIN32_FIND_DATAW entry;
+    HANDLE listing = FindFirstFileW(wide, &entry);
+    if (listing == INVALID_HANDLE_VALUE) return 0;
+    int count = 0;
+    do count += entry.cFileName[0] != L'.' && system_narrow(entry.cFileName, name);
+    while (FindNextFileW(listing, &entry));
+    FindClose(listing);
+    return count;
+}
+
+const char *system_file_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && !strchr("/\\:", name[-1])) name--;
+    return name;
+}
+
+bool system_is_absolute(const char *path) { return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':'); }
