@@ -17,6 +17,8 @@
 
 #include "carom/shape.h"
 
+#include "carom/shared.h"
+
 #include "carom/pairing.h"
 
 #include "carom/body.h"

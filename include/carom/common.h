@@ -53,12 +53,15 @@ typedef enum crm_geometry_type {
     CRM_BOX,
     CRM_HULL,
     CRM_PLANE,
-    CRM_SEGMENT,     // 2D only
-    CRM_TILE_MAP,    // voxels in 3D
-    CRM_CHAIN,       // 2D only
-    CRM_MASK,        // 2D only
-    CRM_MESH,        // 3D only
-    CRM_HEIGHT_FIELD // 3D only
+    CRM_SEGMENT,        // 2D only
+    CRM_TILE_MAP,       // voxels in 3D
+    CRM_CHAIN,          // 2D only
+    CRM_MASK,           // 2D only
+    CRM_MESH,           // 3D only
+    CRM_HEIGHT_FIELD,   // 3D only
+    CRM_SIMPLE_POLYGON, // 2D only. No shape has this type or the next two, but that of what they hold
+    CRM_COMPOUND,
+    CRM_SHARED_GEOMETRY
 } crm_geometry_type;
 
 // Motions that a dynamic body may not make, along and about the world's axes. A 2D body turns about z.

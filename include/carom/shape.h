@@ -13,9 +13,11 @@ typedef struct crmd_shape_def {
     bool sensor;                  // reports what enters and leaves it; has no mass and stops nothing
     crmd_vec one_way; // direction in its own axes; unless zero, it stops only what lands on it from that side
     void *user_data;  // the game's own
+    crmd_vec scale;   // ratio along each of its own axes. Zero means 1, and a negative one mirrors
 } crmd_shape_def;
 
-// Adds a shape to a body, whose mass follows. Returns a null handle on failure.
+// Adds a shape to a body, whose mass follows. Returns a null handle on failure. A compound or a simple polygon adds a
+// shape for each piece: this returns the first, and the rest follow it in the body's list.
 CRM_API crmd_shape crmd_shape_create(crmd_world *world, crmd_body body, const crmd_shape_def *def);
 // Takes a shape off its body, whose mass follows.
 CRM_API crm_status crmd_shape_destroy(crmd_world *world, crmd_shape shape);
@@ -40,6 +42,8 @@ CRM_API crmd_vec crmd_shape_one_way(const crmd_world *world, crmd_shape shape);
 
 // Its copy of its material, with the defaults filled in.
 CRM_API crm_material crmd_shape_material(const crmd_world *world, crmd_shape shape);
+// The material where a hit, contact or event met it: that of the `part` of terrain, or else the shape's.
+CRM_API crm_material crmd_shape_part_material(const crmd_world *world, crmd_shape shape, int part);
 // Replaces its material, and wakes what touches it. Null means the default.
 CRM_API crm_status crmd_shape_set_material(crmd_world *world, crmd_shape shape, const crm_material *material);
 // Which shapes it meets.

@@ -47,9 +47,9 @@ typedef struct crmd_geometry {
     crmd_vec size;          // m: a box's full extents
     crmd_vec a, b;          // m: the ends of a capsule's axis or of a segment
     crmd_vec normal;        // direction out of a plane's solid side
-    const crmd_vec *points; // m: of a hull; read when the shape is made, and not kept
-    int point_count;        // how many there are
-    const void *terrain;    // the definition of a chain, mesh, height field, tile map or mask; not kept either
+    const crmd_vec *points; // m: of a hull or a simple polygon; read when the shape is made, and not kept
+    int point_count;        // how many there are, or how many pieces a compound has
+    const void *terrain;    // the definition of terrain, a compound's pieces, or shared geometry
 } crmd_geometry;
 
 // A disc in 2D and a sphere in 3D, around the shape's origin.

@@ -14,7 +14,7 @@ CHAPTERS = {
     "Handles and geometry": ["types.h", "*/space.h", "*/extras.h"],
     "Worlds": ["world.h", "clock.h"],
     "Bodies": ["body.h"],
-    "Shapes": ["shape.h"],
+    "Shapes": ["shape.h", "shared.h"],
     "Materials": ["materials.h", "pairing.h"],
     "Terrain": ["terrain.h", "*/ground.h"],
     "Joints": ["joint.h"],
@@ -41,6 +41,7 @@ HEADINGS = {
     "pairing": "The pair table",
     "polar": "Angles",
     "problems": "Problems and verdicts",
+    "shared": "Compounds and shared geometry",
     "space": "Vectors",
 }
 

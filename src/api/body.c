@@ -89,12 +89,12 @@ crmd_body crmd_body_create(crmd_world *world, const crmd_body_def *def) {
     if (!(has_forces && crmd_reserve_effects(world) && crmd_reserve_body(world)) && !crmd_out_of_memory(world, call))
         return none;
     const bool has_shape = def->shape.geometry.type != CRM_NO_GEOMETRY;
-    crmd_shape_record shape;
+    crmd_prepared_shape shape;
     if (has_shape && !crmd_prepare_shape(world, call, &def->shape, def->type != CRM_STATIC, &shape)) return none;
 
     const int body = crm_slots_take(&world->bodies.slots);
     crmd_init_body(world, body, def);
-    if (has_shape) crmd_attach_shape(world, body, &shape);
+    if (has_shape) crmd_attach_prepared(world, body, &shape);
     return crmd_body_handle(world, body);
 }
 

@@ -83,12 +83,12 @@ void crmd_draw_terrain(const crmd_world *world, const crmd_shape_record *shape, 
     crmd_probe probe = crmd_probe_make(pen->frame, crmd_bounds_grow(view, CRMD_SLOP * world->unit), crmd_zero(),
                                        crmd_draw_facet, &drawing);
     if (crmd_terrain_kind(terrain->type)->faceted) {
-        if (terrain->type == CRM_MASK && pen->draw->triangle) crmd_fill_field(pen, &terrain->field, &probe);
+        if (terrain->type == CRM_MASK && pen->draw->triangle) crmd_fill_field(pen, &terrain->parts->field, &probe);
         crmd_probe_parts(world, shape, &probe);
         return;
     }
     CRM_ASSERT(terrain->type == CRM_TILE_MAP);
     crmd_cell_iterator slabs;
-    for (bool more = crmd_first_cell(&slabs, &terrain->lattice, &probe); more; more = crmd_next_cell(&slabs))
+    for (bool more = crmd_first_cell(&slabs, &terrain->parts->lattice, &probe); more; more = crmd_next_cell(&slabs))
         crmd_draw_tile(world, terrain, slabs.at, pen);
 }

@@ -184,7 +184,7 @@ size_t crmd_world_save(const crmd_world *world, void *bytes, size_t capacity) {
     const uint64_t size = crmd_write_world(CRMD_CALL(world), same.writable, NULL);
     if (size != (size_t)size && !crm_fail(CRMD_CALL(world), CRM_OVER_LIMIT, "the file would not fit in memory"))
         return 0;
-    if (size && size <= capacity) crmd_write_world(CRMD_CALL(world), same.writable, (uint8_t *)bytes);
+    if (size && size <= capacity) return (size_t)crmd_write_world(CRMD_CALL(world), same.writable, (uint8_t *)bytes);
     return (size_t)size;
 }
 

@@ -11,33 +11,68 @@
 #include "dynamics/mass.h"
 #include "geometry/convex.h"
 #include "geometry/convex_types.h"
+#include "geometry/scale.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/checks.h"
 #include "world/shapes.h"
+#include "world/shared_geometry.h"
 #include "world/sleep.h"
 #include "world/terrain.h"
 
-bool crmd_prepare_shape(crmd_world *world, crm_call call, const crmd_shape_def *def, bool moves,
-                        crmd_shape_record *shape) {
-    const crmd_geometry *geometry = &def->geometry;
-    CRM_CLEAR(*shape);
-    if (crm_slots_needed(&world->shapes.slots) > CRM_MAX_SLOTS)
+static bool crmd_reserve_shapes(crmd_world *world, crm_call call, int count, bool moves, bool planes) {
+    const int slots = crm_slots_needed_for(&world->shapes.slots, count);
+    if (slots > CRM_MAX_SLOTS)
         return crm_fail(call, CRM_OVER_LIMIT, "a world holds at most %d shapes", CRM_MAX_SLOTS - 1);
-    if (!crmd_reserve_shape(world) || !crmd_reserve_proxies(world, 1, moves, crmd_is_unbounded(geometry->type)))
-        return crmd_out_of_memory(world, call);
+    return (CRM_RESERVE(&world->memory, world->shapes.slots.all, slots) && crmd_reserve_shape_rows(world, slots) &&
+            crmd_reserve_proxies(world, count, moves, planes)) ||
+           crmd_out_of_memory(world, call);
+}
+
+CRM_INLINE const crmd_pieces *crmd_prepared_pieces(const crmd_prepared_shape *prepared) {
+    return prepared->shared ? &prepared->shared->pieces : &prepared->pieces;
+}
+
+// Shared pieces are used as they are unless they are scaled.
+static bool crmd_prepare_pieces(crmd_world *world, crm_call call, const crmd_shape_def *def, bool moves,
+                                crmd_prepared_shape *prepared) {
+    const crmd_piece_builder builder = {call, &world->memory, crmd_allowed_lengths(world),
+                                        crmd_complete_scale(def->scale), &prepared->pieces};
+    crmd_shared_geometry *shared = crmd_shared_of(&def->geometry);
+    if (shared && crmd_scale_is_one(builder.scale))
+        prepared->shared = shared;
+    else if (!(shared ? crmd_scale_pieces(&builder, &shared->pieces) : crmd_build_pieces(&builder, &def->geometry)))
+        return false;
+    const int count = crmd_prepared_pieces(prepared)->list.count;
+    return crmd_reserve_shapes(world, call, count, moves, def->geometry.type == CRM_PLANE) &&
+           (crmd_reserve_polytopes(world, count) || crmd_out_of_memory(world, call));
+}
+
+bool crmd_prepare_shape(crmd_world *world, crm_call call, const crmd_shape_def *def, bool moves,
+                        crmd_prepared_shape *prepared) {
+    const crmd_geometry *geometry = &def->geometry;
+    CRM_CLEAR(*prepared);
     if (!CRM_CHECK_FINITE(call, "one_way", def->one_way)) return false;
+    crmd_shape_record *shape = &prepared->record;
     shape->one_way = crmd_direction(def->one_way, crmd_zero());
     shape->material = crmd_complete_material(def->material);
     shape->filter = crmd_complete_filter(def->filter);
     shape->sensor = def->sensor;
     shape->user_data = def->user_data;
-    const crmd_frame frame = crmd_frame_make(def->position, crmd_rot_import(def->rotation));
-    return crmd_is_terrain(geometry->type) ? crmd_build_terrain(world, call, geometry, frame, shape)
-                                           : crmd_build_convex(world, call, geometry, frame, shape);
+    const crmd_frame frame = shape->local = crmd_frame_make(def->position, crmd_rot_import(def->rotation));
+    if (crmd_is_plain_convex(def))
+        return crmd_reserve_shapes(world, call, 1, moves, crmd_is_unbounded(geometry->type)) &&
+               crmd_build_convex(world, call, geometry, frame, shape);
+    if (crmd_geometry_is_terrain(geometry))
+        return crmd_reserve_shapes(world, call, 1, moves, false) &&
+               crmd_build_terrain(world, call, geometry, frame, crmd_complete_scale(def->scale), shape);
+    if (crmd_prepare_pieces(world, call, def, moves, prepared)) return true;
+    crmd_release_pieces(&world->memory, &prepared->pieces);
+    return false;
 }
 
-int crmd_attach_shape(crmd_world *world, int body, const crmd_shape_record *prepared) {
+// Puts a shape at the end of its body's list.
+static int crmd_link_shape(crmd_world *world, int body, const crmd_shape_record *prepared) {
     const int shape = crm_slots_take(&world->shapes.slots);
     crmd_body_record *record = &world->bodies.record[body];
     crmd_shape_record *shape_record = &world->shapes.record[shape];
@@ -51,9 +86,45 @@ int crmd_attach_shape(crmd_world *world, int body, const crmd_shape_record *prep
     record->last_shape = shape;
     record->shape_count++;
     crmd_update_kinds(world, shape_record);
-    crmd_add_shape_mass(world, shape_record);
+    return shape;
+}
+
+int crmd_attach_shape(crmd_world *world, int body, const crmd_shape_record *prepared) {
+    const int shape = crmd_link_shape(world, body, prepared);
+    crmd_add_shape_mass(world, &world->shapes.record[shape]);
     if (!crmd_body_is(world, body, CRMD_IS_DISABLED)) crmd_create_proxy(world, shape);
     return shape;
+}
+
+// The world takes over the piece's polytope, unless that is shared.
+static crmd_shape_record crmd_piece_record(crmd_world *world, const crmd_prepared_shape *prepared,
+                                           const crmd_built_piece *piece) {
+    crmd_shape_record record = prepared->record;
+    crmd_store_convex(&record, &piece->convex, crmd_frame_mul(record.local, piece->frame));
+    if (piece->polytope) record.polytope = crmd_add_polytope(world, piece->polytope, prepared->shared);
+    if (piece->own_material) record.material = crmd_complete_material(&piece->material);
+    record.one_way = crmd_unrotate(piece->frame.rot, record.one_way);
+    return record;
+}
+
+int crmd_attach_prepared(crmd_world *world, int body, crmd_prepared_shape *prepared) {
+    const crmd_pieces *pieces = crmd_prepared_pieces(prepared);
+    if (!pieces->list.count) return crmd_attach_shape(world, body, &prepared->record);
+    // Each move of the centre of mass rounds the body's position, so it is moved only once where that costs no more.
+    const bool at_once =
+        crmd_body_is(world, body, CRMD_IS_DYNAMIC) && pieces->list.count > world->bodies.record[body].shape_count;
+    int first = 0;
+    for (int i = 0; i < pieces->list.count; i++) {
+        const crmd_shape_record record = crmd_piece_record(world, prepared, &pieces->list.at[i]);
+        const int shape = at_once ? crmd_link_shape(world, body, &record) : crmd_attach_shape(world, body, &record);
+        if (!first) first = shape;
+    }
+    if (at_once) {
+        crmd_update_mass(world, body);
+        crmd_create_proxies(world, body);
+    }
+    CRM_RELEASE(&world->memory, prepared->pieces.list);
+    return first;
 }
 
 void crmd_detach_shape(crmd_world *world, int shape) {
@@ -81,13 +152,13 @@ crmd_shape crmd_shape_create(crmd_world *world, crmd_body body, const crmd_shape
     if (!index) return none;
     const crm_call call = CRMD_CALL(world);
     const bool dynamic = crmd_body_is(world, index, CRMD_IS_DYNAMIC);
-    crmd_shape_record shape;
+    crmd_prepared_shape shape;
     if (!crm_check_not_null(call, "def", def) || !crmd_check_shape_def(world, call, def, dynamic) ||
         !crmd_prepare_shape(world, call, def, dynamic || crmd_body_is(world, index, CRMD_IS_KINEMATIC), &shape))
         return none;
     // A body that was made asleep stays so while it is being given its shapes.
     if (dynamic && crmd_body_is(world, index, CRMD_HAS_MOVED)) crmd_wake_and_invalidate(world, index);
-    return crmd_shape_handle(world, crmd_attach_shape(world, index, &shape));
+    return crmd_shape_handle(world, crmd_attach_prepared(world, index, &shape));
 }
 
 crm_status crmd_shape_destroy(crmd_world *world, crmd_shape shape) {
@@ -159,6 +230,19 @@ crm_material crmd_shape_material(const crmd_world *world, crmd_shape shape) {
     CRM_CLEAR(none);
     const int index = CRMD_FIND_SHAPE(world, shape);
     return index ? world->shapes.record[index].material : none;
+}
+
+crm_material crmd_shape_part_material(const crmd_world *world, crmd_shape shape, int part) {
+    crm_material none;
+    CRM_CLEAR(none);
+    const int index = CRMD_FIND_SHAPE(world, shape);
+    if (!index) return none;
+    const crmd_shape_record *record = &world->shapes.record[index];
+    if (!record->terrain) return record->material;
+    const crmd_terrain *terrain = crmd_terrain_of(world, record);
+    // An event may name a part that an edit has since removed.
+    if (part < 0 || !crmd_part_exists(terrain, part)) return record->material;
+    return terrain->kinds.at[crmd_part_kind(terrain, part)].shape.material;
 }
 
 crm_status crmd_shape_set_material(crmd_world *world, crmd_shape shape, const crm_material *material) {

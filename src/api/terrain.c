@@ -42,7 +42,7 @@ crm_status crmd_shape_set_tile(crmd_world *world, crmd_shape map, crmd_cell cell
     crmd_terrain *terrain = crmd_terrain_as(world, __func__, shape, CRM_TILE_MAP);
     if (!terrain) return crmd_failure(world);
     const crm_call call = CRMD_CALL(world);
-    const crmd_lattice *lattice = &terrain->lattice;
+    const crmd_lattice *lattice = &terrain->parts->lattice;
     int at[3];
     crmd_cell_ints(cell, at, 0);
     const char *const names[] = {"cell.x", "cell.y", "cell.z"};
@@ -61,7 +61,7 @@ crm_status crmd_shape_set_tile(crmd_world *world, crmd_shape map, crmd_cell cell
         return crmd_failure(world);
     }
     crmd_set_cell_kind(terrain, index, tile);
-    terrain->edit_hash += crmd_cell_hash(index, (uint32_t)tile) - crmd_cell_hash(index, (uint32_t)before);
+    terrain->parts->edit_hash += crmd_cell_hash(index, (uint32_t)tile) - crmd_cell_hash(index, (uint32_t)before);
     crmd_finish_edit(edit);
     return CRM_OK;
 }
@@ -76,8 +76,8 @@ crmd_cell crmd_shape_grid_size(const crmd_world *world, crmd_shape shape) {
     const crmd_terrain *terrain = crmd_grid_of(world, __func__, CRMD_FIND_SHAPE(world, shape));
     crmd_cell size;
     CRM_CLEAR(size);
-    if (terrain && terrain->type == CRM_MASK) return crmd_field_size(&terrain->field);
-    if (terrain) memcpy(&size, terrain->lattice.count, sizeof size);
+    if (terrain && terrain->type == CRM_MASK) return crmd_field_size(&terrain->parts->field);
+    if (terrain) memcpy(&size, terrain->parts->lattice.count, sizeof size);
     return size;
 }
 
@@ -88,7 +88,7 @@ crmd_cell crmd_shape_cell_at(const crmd_world *world, crmd_shape shape, crmd_vec
     if (terrain && crmd_check_point(world, CRMD_CALL(world), "point", point)) {
         const crmd_vec local = crmd_frame_local(crmd_shape_frame(world, &world->shapes.record[index]), point);
         const crmd_vec cell_size =
-            terrain->type == CRM_MASK ? crmd_field_pixel_size(&terrain->field) : terrain->lattice.size;
+            terrain->type == CRM_MASK ? crmd_field_pixel_size(&terrain->parts->field) : terrain->parts->lattice.size;
         for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
             at[axis] = crmd_floor_int(crmd_at(local, axis) / crmd_at(cell_size, axis));
     }

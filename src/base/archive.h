@@ -113,6 +113,12 @@ CRM_INTERNAL uint32_t crm_crc(const uint8_t *bytes, size_t size);
 // Whether the file goes on with a section that has this name.
 CRM_INTERNAL bool crm_section_is_next(const crm_archive *archive, const char *name);
 
+// For a section that files from version `since` on may have: whether this one has it next. When saving, that is
+// `wanted`.
+CRM_INLINE bool crm_has_optional_section(const crm_archive *archive, const char *name, int since, bool wanted) {
+    return archive->in ? archive->version >= since && crm_section_is_next(archive, name) : wanted;
+}
+
 // Begins a section of `count` records, and returns that; when loading, the file's count, which has been checked against
 // its size. A name in capitals is meaning, and one in small letters a cache.
 CRM_INTERNAL int crm_serialize_section(crm_archive *archive, const char *name, int count, const crm_record_part *parts,

@@ -72,7 +72,8 @@ void crm_copy_array(crm_copier *copier, void *pointer, int *count, int *capacity
 void crm_copy_owned(crm_copier *copier, void *pointer, int *count, int *capacity, const void *from, int from_count,
                     int from_capacity, size_t size) {
     const bool fits = from ? *capacity && from_count <= *capacity : !*capacity;
-    const int new_capacity = from ? crm_max_int(from_capacity, (int)sizeof(crm_pending_block)) : 0;
+    const int min_capacity = (int)((sizeof(crm_pending_block) + size - 1) / size);
+    const int new_capacity = from ? crm_max_int(from_capacity, min_capacity) : 0;
     if (!fits) crm_copier_replace(copier, pointer, (size_t)*capacity * size, (size_t)new_capacity * size);
     if (!copier->writing) return;
     if (!fits) *capacity = new_capacity;

@@ -24,6 +24,9 @@ CRM_INLINE int crm_slots_needed(const crm_slots *slots) {
     return slots->first_free ? slots->all.count : crm_max_int(slots->all.count, 1) + 1;
 }
 
+// At least that, after `count` more have been taken.
+CRM_INLINE int crm_slots_needed_for(const crm_slots *slots, int count) { return crm_slots_needed(slots) + count - 1; }
+
 // Makes room for one more. False when memory runs out.
 CRM_INTERNAL bool crm_slots_reserve(crm_memory *memory, crm_slots *slots);
 

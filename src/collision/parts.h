@@ -27,10 +27,10 @@ CRM_INLINE bool crmd_part_exists(const crmd_terrain *terrain, int index) {
     return crmd_terrain_kind(terrain->type)->has_part(terrain, index);
 }
 
-// A part of faceted terrain. Meshes and fields have fast paths in front of the table.
+// A part of faceted terrain. Unscaled meshes and fields have fast paths in front of the table.
 CRM_INLINE crmd_facet crmd_terrain_facet(const crmd_terrain *terrain, int index) {
-    if (crmd_is_facet_mesh(terrain)) return terrain->mesh.facets.at[index].facet;
-    if (crmd_is_field(terrain)) return crmd_field_facet(&terrain->field, index);
+    if (!terrain->scaled && crmd_is_facet_mesh(terrain)) return terrain->parts->mesh.facets.at[index].facet;
+    if (!terrain->scaled && crmd_is_field(terrain)) return crmd_field_facet(&terrain->parts->field, index);
     CRM_ASSERT(crmd_terrain_kind(terrain->type)->faceted);
     return crmd_terrain_kind(terrain->type)->facet(terrain, index);
 }
@@ -50,7 +50,7 @@ CRM_INLINE void crmd_load_part_without_hull(const crmd_world *world, const crmd_
 CRM_INLINE void crmd_prefetch_part(const crmd_world *world, const crmd_pair *pair) {
     const crmd_shape_record *shape = &world->shapes.record[pair->shape[0]];
     if (shape->terrain && crmd_is_facet_mesh(crmd_terrain_of(world, shape)))
-        CRM_PREFETCH(&crmd_terrain_of(world, shape)->mesh.facets.at[pair->part]);
+        CRM_PREFETCH(&crmd_terrain_of(world, shape)->parts->mesh.facets.at[pair->part]);
 }
 
 // Completes a part that was loaded without its hull.
@@ -89,10 +89,11 @@ CRM_INLINE crmd_probe crmd_probe_make(crmd_frame frame, crmd_bounds box, crmd_ve
 CRM_INTERNAL crmd_crease crmd_part_crease(const crmd_world *world, const crmd_shape_record *shape,
                                           const crmd_part *part, crmd_vec normal, crmd_vec face);
 
-// crmd_smooth_edge_rise at the edge of a facet that is opposite a corner, as seen from the front. A mesh has it stored.
+// crmd_smooth_edge_rise at the edge of a facet that is opposite a corner, as seen from the front. A mesh has it stored,
+// for as long as its angles are those that it was built with.
 CRM_INLINE float crmd_facet_edge_rise(const crmd_world *world, const crmd_terrain *terrain, const crmd_part *part,
                                       int corner) {
-    if (crmd_is_facet_mesh(terrain)) return terrain->mesh.facets.at[part->index].edge_rises[corner];
+    if (terrain->has_stored_rises) return terrain->parts->mesh.facets.at[part->index].edge_rises[corner];
     crmd_crease crease = crmd_side_crease(&part->facet, part->normal, corner);
     crmd_terrain_kind(terrain->type)->crease(world, terrain, part->index, &crease);
     return crmd_smooth_edge_rise(&crease);

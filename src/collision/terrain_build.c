@@ -11,17 +11,13 @@
 #include "geometry/convex.h"
 #include "geometry/field.h"
 #include "geometry/grid_checks.h"
+#include "geometry/scale.h"
 #include "math/vector.h"
 #include "world/checks.h"
 #include "world/shapes.h"
+#include "world/shared_geometry.h"
 
-#include <stdio.h>
-
-crm_call crmd_call_for_item(crmd_item_call *item, crm_call call, const char *array, int index) {
-    (void)snprintf(item->name, sizeof item->name, "%s: %s[%d]", call.function, array, index);
-    call.function = item->name;
-    return call;
-}
+#include <string.h>
 
 void crmd_assign_material(crmd_part_kind_record *kind, const crm_material *material) {
     kind->own_material = material != NULL;
@@ -49,8 +45,9 @@ float crmd_terrain_max_extent(const crmd_terrain *terrain) {
 }
 
 uint64_t crmd_fingerprint_terrain(const crmd_terrain *terrain) {
-    const uint64_t hash = CRM_FINGERPRINT_ARRAY(crmd_fingerprint_field(terrain->type, &terrain->field), terrain->cells);
-    return CRM_FINGERPRINT_ARRAY(CRM_FINGERPRINT_ARRAY(hash, terrain->mesh.vertices), terrain->mesh.corners);
+    const crmd_terrain_parts *parts = terrain->parts;
+    const uint64_t hash = CRM_FINGERPRINT_ARRAY(crmd_fingerprint_field(terrain->type, &parts->field), parts->cells);
+    return CRM_FINGERPRINT_ARRAY(CRM_FINGERPRINT_ARRAY(hash, parts->mesh.vertices), parts->mesh.corners);
 }
 
 static void crmd_empty_terrain(crmd_world *world, crmd_terrain *terrain) {
@@ -65,20 +62,59 @@ void crmd_discard_terrain(crmd_world *world, int index) {
     crm_slots_free(&world->shapes.terrain_slots, index);
 }
 
-bool crmd_build_terrain(crmd_world *world, crm_call call, const crmd_geometry *geometry, crmd_frame frame,
-                        crmd_shape_record *shape) {
-    CRM_ASSERT(!shape->terrain);
-    crmd_shape_table *shapes = &world->shapes;
+bool crmd_build_own_terrain(crmd_world *world, crm_call call, const crmd_geometry *geometry, crmd_terrain *terrain) {
     const crm_geometry_type type = geometry->type;
     if (!crmd_terrain_kind(type)->available) return crmd_refuse_type(call, (unsigned)type);
     if (!crm_check_not_null(call, "geometry.terrain", geometry->terrain)) return false;
+    terrain->type = type;
+    terrain->parts = (crmd_terrain_parts *)crm_allocate_zeroed(&world->memory, sizeof *terrain->parts);
+    if (!terrain->parts) return crmd_out_of_memory(world, call);
+    if (!crmd_terrain_kind(type)->build(world, call, geometry->terrain, terrain)) return false;
+    terrain->parts->build_hash = crmd_fingerprint_terrain(terrain);
+    return true;
+}
+
+// Only the kinds are copied, since they take on the shape's body, filter and material.
+static bool crmd_use_shared_terrain(crmd_world *world, crm_call call, crmd_shared_geometry *shared,
+                                    crmd_terrain *terrain) {
+    const crmd_terrain *source = &shared->terrain;
+    if (!CRMD_FIT_ARRAY(&world->memory, terrain->kinds, source->kinds.count)) return crmd_out_of_memory(world, call);
+    memcpy(terrain->kinds.at, source->kinds.at, (size_t)source->kinds.count * sizeof *source->kinds.at);
+    crmd_share_terrain_parts(terrain, shared);
+    return true;
+}
+
+void crmd_share_terrain_parts(crmd_terrain *terrain, crmd_shared_geometry *shared) {
+    terrain->type = shared->terrain.type;
+    terrain->one_sided = shared->terrain.one_sided;
+    terrain->parts = shared->terrain.parts;
+    terrain->shared = crmd_hold_shared(shared);
+}
+
+bool crmd_scale_terrain(const crmd_world *world, crm_call call, crmd_terrain *terrain, crmd_vec scale) {
+    crmd_set_terrain_scale(terrain, scale);
+    if (!terrain->scaled) return true;
+    if (terrain->type == CRM_TILE_MAP || terrain->type == CRM_MASK)
+        return crm_fail(call, CRM_BAD_ARGUMENT, "a tile map or a mask takes no scale: set its cell_size or pixel_size");
+    // Twice the largest coordinate, since the AABB of a height field reaches beyond its samples.
+    const crmd_vec farthest = crmd_max(crmd_abs(terrain->bounds.min), crmd_abs(terrain->bounds.max));
+    return crm_check_floats(call, "the extent of the scaled terrain", &farthest, sizeof farthest,
+                            2 * crmd_allowed_lengths(world).max);
+}
+
+bool crmd_build_terrain(crmd_world *world, crm_call call, const crmd_geometry *geometry, crmd_frame frame,
+                        crmd_vec scale, crmd_shape_record *shape) {
+    CRM_ASSERT(!shape->terrain);
+    crmd_shape_table *shapes = &world->shapes;
     if (!crm_slots_reserve(&world->memory, &shapes->terrain_slots) ||
         !CRM_RESERVE(&world->memory, shapes->terrains, crm_slots_needed(&shapes->terrain_slots)))
         return crmd_out_of_memory(world, call);
     crmd_terrain terrain;
     CRM_CLEAR(terrain);
-    terrain.type = type;
-    if (!crmd_terrain_kind(type)->build(world, call, geometry->terrain, &terrain)) {
+    crmd_shared_geometry *shared = crmd_shared_of(geometry);
+    const bool built = shared ? crmd_use_shared_terrain(world, call, shared, &terrain)
+                              : crmd_build_own_terrain(world, call, geometry, &terrain);
+    if (!built || !crmd_scale_terrain(world, call, &terrain, scale)) {
         crmd_empty_terrain(world, &terrain);
         return false;
     }
@@ -89,8 +125,7 @@ bool crmd_build_terrain(crmd_world *world, crm_call call, const crmd_geometry *g
         if (crmd_is_one_way(shape) && !crmd_is_one_way(kind))
             kind->one_way = crmd_unrotate(kind->local.rot, shape->one_way);
     }
-    terrain.build_hash = crmd_fingerprint_terrain(&terrain);
-    shape->type = type;
+    shape->type = terrain.type;
     shape->local = frame;
     shape->max_extent = crmd_terrain_max_extent(&terrain);
     shape->terrain = crm_slots_take(&shapes->terrain_slots);

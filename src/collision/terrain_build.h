@@ -13,13 +13,6 @@
 // Kinds are numbered by a byte for facets and by two for tiles, with one number kept for a hole or an empty cell.
 enum { CRMD_MAX_MATERIALS = 255, CRMD_MAX_TILES = 65535 };
 
-// Storage for the name of a call whose messages are about an item of an array, as in "function: tiles[3]: ...".
-typedef struct crmd_item_call {
-    char name[96];
-} crmd_item_call;
-
-CRM_INTERNAL crm_call crmd_call_for_item(crmd_item_call *item, crm_call call, const char *array, int index);
-
 // With null, the kind follows the material of its shape.
 CRM_INTERNAL void crmd_assign_material(crmd_part_kind_record *kind, const crm_material *material);
 
@@ -35,10 +28,20 @@ CRM_INTERNAL uint64_t crmd_fingerprint_terrain(const crmd_terrain *terrain);
 // Frees a terrain, the hulls of its kinds and its slot. Index zero is allowed.
 CRM_INTERNAL void crmd_discard_terrain(crmd_world *world, int index);
 
+// Checks a definition, and fills an empty terrain from it, all but its scale. After a failure the caller releases it.
+CRM_INTERNAL bool crmd_build_own_terrain(crmd_world *world, crm_call call, const crmd_geometry *geometry,
+                                         crmd_terrain *terrain);
+
+// Has a terrain with no parts use those of shared geometry.
+CRM_INTERNAL void crmd_share_terrain_parts(crmd_terrain *terrain, crmd_shared_geometry *shared);
+
+// Sets the scale of a terrain that has its parts, and checks that it can have that one.
+CRM_INTERNAL bool crmd_scale_terrain(const crmd_world *world, crm_call call, crmd_terrain *terrain, crmd_vec scale);
+
 // Fills in the geometric members of a shape's record from a geometry that is terrain. The record's other members are
 // already set.
 CRM_INTERNAL bool crmd_build_terrain(crmd_world *world, crm_call call, const crmd_geometry *geometry, crmd_frame frame,
-                                     crmd_shape_record *shape);
+                                     crmd_vec scale, crmd_shape_record *shape);
 
 // Passes a shape's body, filter and material on to its kinds, if it is terrain.
 CRM_INTERNAL void crmd_update_kinds(crmd_world *world, const crmd_shape_record *shape);

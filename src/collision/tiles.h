@@ -24,18 +24,18 @@ CRM_INLINE void crmd_cell_ints(crmd_cell cell, int ints[3], int third) {
 // With two bytes to a cell the low one comes first. With one, the second store overwrites the first.
 CRM_INLINE void crmd_set_cell_kind(crmd_terrain *map, int index, int kind) {
     const size_t width = map->kinds.count > 256 ? 2 : 1;
-    map->cells.at[width * (size_t)index + width - 1] = (uint8_t)(kind >> 8);
-    map->cells.at[width * (size_t)index] = (uint8_t)kind;
+    map->parts->cells.at[width * (size_t)index + width - 1] = (uint8_t)(kind >> 8);
+    map->parts->cells.at[width * (size_t)index] = (uint8_t)kind;
 }
 
 CRM_INLINE crmd_vec crmd_cell_center(const crmd_terrain *map, const int at[3]) {
-    return crmd_mul(crmd_add(crmd_vec_of_ints(at), crmd_splat(0.5f)), map->lattice.size);
+    return crmd_mul(crmd_add(crmd_vec_of_ints(at), crmd_splat(0.5f)), map->parts->lattice.size);
 }
 
 // The kind of tile in a cell, which is the empty one outside the map.
 CRM_INLINE const crmd_part_kind_record *crmd_tile_at(const crmd_terrain *map, const int at[3]) {
-    const bool inside = crmd_lattice_has(&map->lattice, at);
-    return &map->kinds.at[inside ? crmd_cell_kind(map, crmd_lattice_index(&map->lattice, at)) : 0];
+    const bool inside = crmd_lattice_has(&map->parts->lattice, at);
+    return &map->kinds.at[inside ? crmd_cell_kind(map, crmd_lattice_index(&map->parts->lattice, at)) : 0];
 }
 
 // The AABB of a kind of tile in a cell.

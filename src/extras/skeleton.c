@@ -163,15 +163,21 @@ static int crmd_bone_shape(const crmd_world *world, crmd_body body) {
     return world->bodies.record[crm_slots_find(&world->bodies.slots, world->tag, body.id)].first_shape;
 }
 
-static bool crmd_bones_overlap(const crmd_world *world, crmd_body one, crmd_body other) {
-    const crmd_shape_record *a = &world->shapes.record[crmd_bone_shape(world, one)],
-                            *b = &world->shapes.record[crmd_bone_shape(world, other)];
+static bool crmd_shapes_overlap(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b) {
     const crmd_convex first = crmd_shape_convex(world, a), second = crmd_shape_convex(world, b);
     const crmd_frame between = crmd_frame_between(crmd_shape_frame(world, a), crmd_shape_frame(world, b));
     crmd_axis_cache cache = {0};
     crmd_manifold manifold;
     crmd_collide(&first, &second, between, 0, CRMD_SLOP * world->unit, &cache, &manifold);
     return manifold.separation < 0;
+}
+
+static bool crmd_bones_overlap(const crmd_world *world, crmd_body one, crmd_body other) {
+    const crmd_shape_record *shapes = world->shapes.record;
+    for (int a = crmd_bone_shape(world, one); a; a = shapes[a].next)
+        for (int b = crmd_bone_shape(world, other); b; b = shapes[b].next)
+            if (crmd_shapes_overlap(world, &shapes[a], &shapes[b])) return true;
+    return false;
 }
 
 // Bones that overlap at rest would fight their joints for ever, so they share a negative filter group. Its number
@@ -185,8 +191,9 @@ static bool crmd_group_bones(crmd_world *world, const crmd_ragdoll_def *def, con
         for (int k = 0; !grouped && k < def->bone_count; k++)
             grouped = k != i && def->bones[i].parent != k && def->bones[k].parent != i &&
                       crmd_bones_overlap(world, ragdoll->bodies[i], ragdoll->bodies[k]);
-        const crmd_shape shape = crmd_shape_handle(world, crmd_bone_shape(world, ragdoll->bodies[i]));
-        if (grouped && crmd_shape_set_filter(world, shape, filter) != CRM_OK) return false;
+        for (int shape = crmd_bone_shape(world, ragdoll->bodies[i]); grouped && shape;
+             shape = world->shapes.record[shape].next)
+            if (crmd_shape_set_filter(world, crmd_shape_handle(world, shape), filter) != CRM_OK) return false;
     }
     return true;
 }

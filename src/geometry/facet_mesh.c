@@ -13,7 +13,7 @@ void crmd_release_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh) {
     CRM_RELEASE(memory, mesh->tree.nodes);
 }
 
-void crmd_facet_mesh_crease(const crmd_facet_mesh *mesh, int index, crmd_crease *crease) {
+void crmd_scaled_mesh_crease(const crmd_facet_mesh *mesh, crmd_vec scale, int index, crmd_crease *crease) {
     CRM_ASSERT(crmd_facet_mesh_corners(mesh, index)[0] >= 0);
     CRM_ASSERT(crease->corner >= 0 && crease->corner < CRMD_DIMENSIONS);
     CRM_ASSERT(crease->other >= 0 && crease->other < CRMD_DIMENSIONS);
@@ -35,7 +35,7 @@ void crmd_facet_mesh_crease(const crmd_facet_mesh *mesh, int index, crmd_crease 
         for (int k = 0; shares && k < CRMD_DIMENSIONS; k++) {
             if (corners[k] == a || corners[k] == b) continue;
             unpaired ^= (uint64_t)(corners[k] + 1) * UINT64_C(0x9E3779B97F4A7C15);
-            if (mesh->fans.at[i] != index) crmd_crease_add(crease, mesh->vertices.at[corners[k]]);
+            if (mesh->fans.at[i] != index) crmd_crease_add(crease, crmd_mul(mesh->vertices.at[corners[k]], scale));
         }
     }
     const bool boundary_vertex = CRMD_DIMENSIONS > 2 && a == b && unpaired;

@@ -40,8 +40,13 @@ CRM_INLINE crmd_facet crmd_facet_mesh_facet(const crmd_facet_mesh *mesh, int ind
     return facet;
 }
 
-// Adds the neighbours of facet `index` to one of its creases, and sets `open`.
-CRM_INTERNAL void crmd_facet_mesh_crease(const crmd_facet_mesh *mesh, int index, crmd_crease *crease);
+// Adds the neighbours of facet `index` to one of its creases, and sets `open`. The crease is that of the scaled facet,
+// with its corners numbered as they are stored.
+CRM_INTERNAL void crmd_scaled_mesh_crease(const crmd_facet_mesh *mesh, crmd_vec scale, int index, crmd_crease *crease);
+
+CRM_INLINE void crmd_facet_mesh_crease(const crmd_facet_mesh *mesh, int index, crmd_crease *crease) {
+    crmd_scaled_mesh_crease(mesh, crmd_splat(1), index, crease);
+}
 
 // Visits each facet whose AABB the probe touches.
 CRM_INTERNAL void crmd_facet_mesh_probe(const crmd_facet_mesh *mesh, crmd_probe *probe);

@@ -19,6 +19,8 @@
 #include "serialize/geometry.h"
 #include "world/feature.h"
 #include "world/joint_records.h"
+#include "world/shapes.h"
+#include "world/shared_geometry.h"
 #include "world/terrain.h"
 
 #include <string.h>
@@ -75,24 +77,36 @@ static void crmd_copy_tree(crm_copier *copier, crmd_tree *to, const crmd_tree *f
     to->moves_since_build = from->moves_since_build;
 }
 
-// A hull never changes, and is small enough to be compared.
+// A hull never changes. One that is shared is only pointed to, and any other is small enough to be compared.
+static void crmd_copy_hull(crm_copier *copier, crmd_shape_table *to, int slot, crmd_polytope *source,
+                           crmd_shared_geometry *owner) {
+    crmd_polytope **target = &to->polytopes.at[slot];
+    crmd_shared_geometry **old_owner = &to->polytope_owners.at[slot];
+    if (owner && *target == source) return;
+    const size_t size = source ? source->size : 0, old_size = *target && !*old_owner ? (*target)->size : 0;
+    if (copier->writing && (owner || *old_owner)) {
+        crmd_clear_polytope(copier->memory, to, slot);
+        *old_owner = crmd_hold_shared(owner);
+        if (owner) *target = source;
+    }
+    if (owner) return;
+    if (size != old_size) crm_copier_replace(copier, target, old_size, size);
+    if (copier->writing && source && *target && (size != old_size || memcmp(*target, source, size) != 0))
+        memcpy(*target, source, size);
+}
+
 static void crmd_copy_hulls(crm_copier *copier, crmd_shape_table *to, const crmd_shape_table *from) {
     const int count = from->polytope_slots.all.count;
-    crm_copier_needs(copier, CRM_RESERVE(copier->memory, to->polytopes, count));
-    for (int i = 1; !copier->failed && i < crm_max_int(count, to->polytope_slots.all.count); i++) {
-        const crmd_polytope *source = i < count ? from->polytopes.at[i] : NULL;
-        crmd_polytope **target = &to->polytopes.at[i];
-        const size_t size = source ? source->size : 0, old_size = *target ? (*target)->size : 0;
-        if (size != old_size) crm_copier_replace(copier, target, old_size, size);
-        if (copier->writing && source && *target && (size != old_size || memcmp(*target, source, size) != 0))
-            memcpy(*target, source, size);
-    }
+    crm_copier_needs(copier, CRM_RESERVE(copier->memory, to->polytopes, count) &&
+                                 CRM_RESERVE(copier->memory, to->polytope_owners, count));
+    for (int i = 1; !copier->failed && i < crm_max_int(count, to->polytope_slots.all.count); i++)
+        crmd_copy_hull(copier, to, i, i < count ? from->polytopes.at[i] : NULL,
+                       i < count ? from->polytope_owners.at[i] : NULL);
     crm_copy_slots(copier, &to->polytope_slots, &from->polytope_slots);
 }
 
-// The parts, which may be many, are skipped when the hashes show that the destination already has them.
-static void crmd_copy_terrain(crm_copier *copier, crmd_terrain *to, const crmd_terrain *from) {
-    CRM_COPY_OWNED(copier, to->kinds, from->kinds);
+// The arrays, which may be large, are skipped when the hashes show that the destination already has them.
+static void crmd_copy_terrain_parts(crm_copier *copier, crmd_terrain_parts *to, const crmd_terrain_parts *from) {
     if (to->build_hash != from->build_hash || to->edit_hash != from->edit_hash) {
         CRM_COPY_OWNED(copier, to->cells, from->cells);
         CRM_COPY_OWNED(copier, to->mesh.vertices, from->mesh.vertices);
@@ -105,13 +119,44 @@ static void crmd_copy_terrain(crm_copier *copier, crmd_terrain *to, const crmd_t
         crmd_copy_field(copier, &to->field, &from->field);
     }
     if (!copier->writing) return;
-    to->type = from->type;
     to->bounds = from->bounds;
-    to->one_sided = from->one_sided;
-    to->has_sensor = from->has_sensor;
     to->edit_hash = from->edit_hash;
     to->build_hash = from->build_hash;
     to->lattice = from->lattice;
+}
+
+// Gives a terrain the parts of another: a copy of them if the other owns them, and else the same ones, or none.
+static void crmd_assign_terrain_parts(crm_copier *copier, crmd_terrain *to, const crmd_terrain *from) {
+    const bool owns = to->parts && !to->shared, will_own = from->parts && !from->shared;
+    if (copier->writing && owns && !will_own) crmd_release_terrain_parts(copier->memory, to->parts);
+    if (copier->writing && to->shared != from->shared) {
+        crmd_drop_shared(to->shared);
+        to->shared = crmd_hold_shared(from->shared);
+    }
+    if (!will_own) {
+        if (copier->writing) to->parts = from->parts;
+        return;
+    }
+    // The first pass has no new record yet, and so asks for the arrays of a blank one.
+    crmd_terrain_parts blank, *parts = owns ? to->parts : NULL;
+    CRM_CLEAR(blank);
+    if (!owns) crm_copier_replace(copier, &parts, 0, sizeof *parts);
+    if (!owns && parts) *(to->parts = parts) = blank;
+    crmd_copy_terrain_parts(copier, parts ? parts : &blank, from->parts);
+}
+
+static void crmd_copy_terrain(crm_copier *copier, crmd_terrain *to, const crmd_terrain *from) {
+    CRM_COPY_OWNED(copier, to->kinds, from->kinds);
+    crmd_assign_terrain_parts(copier, to, from);
+    if (!copier->writing) return;
+    to->type = from->type;
+    to->one_sided = from->one_sided;
+    to->has_sensor = from->has_sensor;
+    to->scaled = from->scaled;
+    to->flipped = from->flipped;
+    to->has_stored_rises = from->has_stored_rises;
+    to->scale = from->scale;
+    to->bounds = from->bounds;
 }
 
 static void crmd_copy_terrains(crm_copier *copier, crmd_shape_table *to, const crmd_shape_table *from) {

@@ -148,11 +148,15 @@ CRM_MAYBE_UNUSED static const crm_field crmd_lattice_layout[] = {
     CRM_KEPT(crmd_lattice, origin, CRM_AS_NUMBER), CRM_KEPT(crmd_lattice, size, CRM_AS_NUMBER),
     CRM_KEPT(crmd_lattice, count, CRM_AS_INDEX), CRM_END(crmd_lattice, "")};
 
-// Its arrays follow it in sections of their own.
+// These two make one record. The arrays follow in sections of their own, and the scale is saved with the uses.
 CRM_MAYBE_UNUSED static const crm_field crmd_terrain_layout[] = {
-    CRM_FLAG(crmd_terrain, one_sided, CRM_MEANING), CRM_KEPT(crmd_terrain, edit_hash, CRM_AS_LONG),
-    CRM_NESTED(crmd_terrain, lattice, CRM_MEANING, crmd_lattice_layout),
-    CRM_END(crmd_terrain, "type bounds has_sensor build_hash kinds cells mesh field")};
+    CRM_FLAG(crmd_terrain, one_sided, CRM_MEANING),
+    CRM_END(crmd_terrain, "type has_sensor scaled flipped has_stored_rises scale bounds kinds parts shared")};
+
+CRM_MAYBE_UNUSED static const crm_field crmd_terrain_parts_layout[] = {
+    CRM_KEPT(crmd_terrain_parts, edit_hash, CRM_AS_LONG),
+    CRM_NESTED(crmd_terrain_parts, lattice, CRM_MEANING, crmd_lattice_layout),
+    CRM_END(crmd_terrain_parts, "bounds build_hash cells mesh field")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_pair_layout[] = {
     CRM_CACHED(crmd_pair, shape, CRM_AS_INDEX),

@@ -2,14 +2,23 @@
 #include "world/checks.h"
 
 #include "geometry/convex.h"
+#include "geometry/scale.h"
+#include "world/shared_geometry.h"
 #include "world/terrain.h"
 #include "world/tuning.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // The largest angle or component of a rotation, and the largest coefficient of friction or resistance.
 #define CRMD_MAX_ROTATION 1e6f
 #define CRMD_MAX_COEFFICIENT 1e6f
+
+crm_call crmd_call_for_item(crmd_item_call *item, crm_call call, const char *array, int index) {
+    (void)snprintf(item->name, sizeof item->name, "%s: %s[%d]", call.function, array, index);
+    call.function = item->name;
+    return call;
+}
 
 int crmd_find_slot(const crmd_world *world, const char *function, const crm_slots *slots, const char *field,
                    uint64_t handle) {
@@ -68,21 +77,63 @@ bool crmd_check_material(crm_call call, const crm_material *material) {
             crm_check_range(call, "material.surface_speed", material->surface_speed, -CRMD_MAX_SPEED, CRMD_MAX_SPEED));
 }
 
+// Whether it is one of the types that no shape has, since they stand for pieces or for terrain.
+static bool crmd_is_composite(const crmd_geometry *geometry) {
+    const unsigned type = crmd_unchecked_type(geometry);
+    return type == CRM_SIMPLE_POLYGON || type == CRM_COMPOUND || type == CRM_SHARED_GEOMETRY;
+}
+
+bool crmd_check_single_convex(crm_call call, const crmd_geometry *geometry, crmd_length_range range) {
+    if (crmd_is_composite(geometry))
+        return crm_fail(call, CRM_BAD_ARGUMENT,
+                        "geometry is a compound, a simple polygon or shared, but must be one convex shape");
+    return crmd_check_convex(call, geometry, range);
+}
+
 bool crmd_check_geometry(const crmd_world *world, crm_call call, const crmd_geometry *geometry) {
-    return crmd_check_convex(call, geometry, crmd_allowed_lengths(world));
+    return crmd_check_single_convex(call, geometry, crmd_allowed_lengths(world));
+}
+
+bool crmd_geometry_is_terrain(const crmd_geometry *geometry) {
+    const crmd_shared_geometry *shared = crmd_shared_of(geometry);
+    if (shared) return crmd_is_terrain(shared->terrain.type);
+    const unsigned type = crmd_unchecked_type(geometry);
+    return type < CRMD_GEOMETRY_TYPES && crmd_is_terrain((crm_geometry_type)type);
+}
+
+bool crmd_is_plain_convex(const crmd_shape_def *def) {
+    return !crmd_is_composite(&def->geometry) && !crmd_geometry_is_terrain(&def->geometry) &&
+           crmd_scale_is_one(crmd_complete_scale(def->scale));
+}
+
+bool crmd_check_scale(crm_call call, crmd_vec scale) {
+    for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
+        const float size = crm_abs(crmd_at(scale, axis));
+        if (!(size >= CRMD_MIN_SCALE && size <= CRMD_MAX_SCALE))
+            return crm_fail(call, CRM_BAD_ARGUMENT, "scale.%c is %g, but its size must be between %g and %g",
+                            "xyz"[axis], (double)crmd_at(scale, axis), (double)CRMD_MIN_SCALE, (double)CRMD_MAX_SCALE);
+    }
+    return true;
+}
+
+static bool crmd_check_shared(const crmd_world *world, crm_call call, const crmd_shared_geometry *shared) {
+    if (!shared) return crm_check_not_null(call, "the shared geometry", shared);
+    return shared->unit == world->unit ||
+           crm_fail(call, CRM_BAD_ARGUMENT, "the shared geometry has a units_per_meter of %g, but the world has %g",
+                    (double)shared->unit, (double)world->unit);
 }
 
 bool crmd_check_shape_def(const crmd_world *world, crm_call call, const crmd_shape_def *def, bool dynamic) {
     const unsigned type = crmd_unchecked_type(&def->geometry);
-    // Terrain is checked as it is built.
-    const bool terrain = type < CRMD_GEOMETRY_TYPES && crmd_is_terrain((crm_geometry_type)type);
-    if (terrain && dynamic)
+    if (type == CRM_SHARED_GEOMETRY && !crmd_check_shared(world, call, crmd_shared_of(&def->geometry))) return false;
+    if (dynamic && crmd_geometry_is_terrain(&def->geometry))
         return crm_fail(call, CRM_BAD_ARGUMENT, "geometry is terrain, which a dynamic body cannot have");
-    if ((!terrain && !crmd_check_geometry(world, call, &def->geometry)) ||
+    if (!crmd_check_scale(call, crmd_complete_scale(def->scale)) ||
+        (crmd_is_plain_convex(def) && !crmd_check_geometry(world, call, &def->geometry)) ||
         !crmd_check_point(world, call, "shape position", def->position) ||
         !crmd_check_rotation(call, "shape rotation", def->rotation) || !crmd_check_material(call, def->material))
         return false;
-    return !dynamic || crmd_may_be_dynamic(def->geometry.type) ||
+    return !dynamic || type != CRM_PLANE ||
            crm_fail(call, CRM_BAD_ARGUMENT, "geometry is a plane, which a dynamic body cannot have");
 }
 

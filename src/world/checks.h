@@ -21,6 +21,13 @@ CRM_INLINE crm_call crmd_call_in(const crmd_world *world, const char *function) 
 
 #define CRMD_CALL(world) crmd_call_in(world, __func__)
 
+// Storage for the name of a call whose messages are about an item of an array, as in "function: tiles[3]: ...".
+typedef struct crmd_item_call {
+    char name[96];
+} crmd_item_call;
+
+CRM_INTERNAL crm_call crmd_call_for_item(crmd_item_call *item, crm_call call, const char *array, int index);
+
 // The status of a call that has failed.
 CRM_INLINE crm_status crmd_failure(const crmd_world *world) { return world ? world->report.status : CRM_BAD_ARGUMENT; }
 
@@ -72,7 +79,19 @@ CRM_INTERNAL bool crmd_check_material(crm_call call, const crm_material *materia
 // Accepts only convex shapes.
 CRM_INTERNAL bool crmd_check_geometry(const crmd_world *world, crm_call call, const crmd_geometry *geometry);
 
-// `dynamic` is whether the shape is for a dynamic body. Terrain's own definition is checked later, as it is built.
+CRM_INTERNAL bool crmd_check_single_convex(crm_call call, const crmd_geometry *geometry, crmd_length_range range);
+
+// Whether a geometry that has not been checked is terrain, shared or not.
+CRM_INTERNAL bool crmd_geometry_is_terrain(const crmd_geometry *geometry);
+
+// Whether a definition is of neither terrain nor pieces, and has no scale.
+CRM_INTERNAL bool crmd_is_plain_convex(const crmd_shape_def *def);
+
+// Of a scale whose zeros have been replaced.
+CRM_INTERNAL bool crmd_check_scale(crm_call call, crmd_vec scale);
+
+// `dynamic` is whether the shape is for a dynamic body. Any geometry but a plain convex is checked later, as it is
+// built.
 CRM_INTERNAL bool crmd_check_shape_def(const crmd_world *world, crm_call call, const crmd_shape_def *def, bool dynamic);
 
 // Both ends are allowed.

@@ -17,8 +17,17 @@ CRM_INLINE crm_filter crmd_complete_filter(crm_filter filter) {
     return filter;
 }
 
-// Makes room for one more polytope in the world's table. False when memory runs out.
-CRM_INTERNAL bool crmd_reserve_polytope(crmd_world *world);
+// Makes room for more polytopes in the world's table. False when memory runs out.
+CRM_INTERNAL bool crmd_reserve_polytopes(crmd_world *world, int count);
+
+// Gives a polytope a slot, for which there is room. The world then holds its owner, or owns it if that is null.
+CRM_INTERNAL int crmd_add_polytope(crmd_world *world, crmd_polytope *polytope, crmd_shared_geometry *owner);
+
+// Frees the polytope in a slot, if there is one, or lets go of its owner.
+CRM_INTERNAL void crmd_clear_polytope(crm_memory *memory, crmd_shape_table *shapes, int index);
+
+// Fills in the geometric members of a shape's record, but for the slot of its polytope.
+CRM_INTERNAL void crmd_store_convex(crmd_shape_record *shape, const crmd_convex *convex, crmd_frame local);
 
 // Frees a polytope and its slot. Index zero is allowed.
 CRM_INTERNAL void crmd_release_polytope(crmd_world *world, int index);

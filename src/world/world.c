@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "geometry/convex.h"
+#include "world/shapes.h"
 #include "world/terrain.h"
 
 bool crmd_reserve_body_rows(crmd_world *world, int rows) {
@@ -59,10 +60,10 @@ static void crmd_release_shape_table(crm_memory *memory, crmd_shape_table *shape
     crm_table_release(memory, &shapes->table);
     CRM_RELEASE(memory, shapes->slots.all);
     for (int i = 0; i < CRMD_TREES; i++) CRM_RELEASE(memory, shapes->trees[i].nodes);
-    for (int i = 0; i < shapes->polytope_slots.all.count; i++)
-        if (shapes->polytopes.at[i]) crmd_polytope_release(memory, shapes->polytopes.at[i]);
+    for (int i = 0; i < shapes->polytope_slots.all.count; i++) crmd_clear_polytope(memory, shapes, i);
     crmd_release_terrains(memory, shapes);
     CRM_RELEASE(memory, shapes->polytopes);
+    CRM_RELEASE(memory, shapes->polytope_owners);
     CRM_RELEASE(memory, shapes->polytope_slots.all);
 }
 

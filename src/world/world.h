@@ -76,7 +76,8 @@ typedef struct crmd_shape_table {
     CRM_DECLARE_COLUMNS(CRMD_SHAPE_COLUMNS)
     crmd_tree trees[CRMD_TREES];
     crm_slots polytope_slots;
-    CRM_ARRAY(crmd_polytope *) polytopes; // convex hulls, by slot
+    CRM_ARRAY(crmd_polytope *) polytopes;              // convex hulls, by slot
+    CRM_ARRAY(crmd_shared_geometry *) polytope_owners; // by slot; null for a hull that the world owns
     crm_slots terrain_slots;
     CRM_ARRAY(crmd_terrain) terrains; // by slot
 } crmd_shape_table;

@@ -9,6 +9,7 @@ from headers import LEVELS, ROOT, TINY, engine_headers, read
 ONLY_IN = {
     2: {
         "a line bounds nothing in space": "segment",
+        "an outline bounds a solid only in a plane": "simple_polygon",
         "chains and masks are to a plane what meshes and height fields are to space": (
             "chain chain_def mask mask_def shape_paint shape_pixel shape_stamp"
         ),

@@ -14,3 +14,9 @@ crmd_geometry crmd_segment(crmd_vec a, crmd_vec b) {
     geometry.type = CRM_SEGMENT;
     return geometry;
 }
+
+crmd_geometry crmd_simple_polygon(const crmd_vec *points, int count) {
+    crmd_geometry geometry = crmd_hull(points, count, 0);
+    geometry.type = CRM_SIMPLE_POLYGON;
+    return geometry;
+}

@@ -28,7 +28,7 @@ crmd_geometry crmd_mask(const crmd_mask_def *def) { return crmd_terrain_geometry
 
 bool crmd_shape_pixel(const crmd_world *world, crmd_shape mask, crmd_cell pixel) {
     const crmd_terrain *terrain = crmd_terrain_as(world, __func__, CRMD_FIND_SHAPE(world, mask), CRM_MASK);
-    return terrain && crmd_mask_has(&terrain->field, pixel.x, pixel.y);
+    return terrain && crmd_mask_has(&terrain->parts->field, pixel.x, pixel.y);
 }
 
 // What is painted: an image with its first pixel at `corner`, or else a convex with a frame in the mask's.
@@ -74,15 +74,16 @@ static bool crmd_list_flips(crm_memory *memory, const crmd_field *mask, const cr
 static void crmd_flip_words(crmd_terrain *terrain, const crmd_painting *painting) {
     for (int i = 0; i < painting->words.count; i++) {
         const crm_sort_item flips = painting->words.at[i];
-        uint32_t *word = &terrain->field.bits.at[flips.index];
-        terrain->edit_hash += crmd_cell_hash(flips.index, *word ^ flips.key) - crmd_cell_hash(flips.index, *word);
+        uint32_t *word = &terrain->parts->field.bits.at[flips.index];
+        terrain->parts->edit_hash +=
+            crmd_cell_hash(flips.index, *word ^ flips.key) - crmd_cell_hash(flips.index, *word);
         *word ^= flips.key;
     }
 }
 
 // An edit of the chunks from `low` to `high`.
 static crmd_edit crmd_begin_chunk_edit(crmd_world *world, int shape, crmd_cell low, crmd_cell high) {
-    const crmd_lattice *lattice = &crmd_terrain_of(world, &world->shapes.record[shape])->field.lattice;
+    const crmd_lattice *lattice = &crmd_terrain_of(world, &world->shapes.record[shape])->parts->field.lattice;
     const int first[3] = {low.x, low.y, 0}, last[3] = {high.x, high.y, 0};
     const crmd_bounds bounds = crmd_bounds_make(crmd_lattice_corner(lattice, first),
                                                 crmd_add(crmd_lattice_corner(lattice, last), lattice->size));
@@ -147,7 +148,7 @@ static void crmd_compact_segments(crm_memory *memory, crmd_field *mask) {
 static crm_status crmd_paint_mask(crmd_world *world, crm_call call, int shape, crmd_brush *brush) {
     crm_memory *memory = &world->memory;
     crmd_terrain *terrain = crmd_terrain_of(world, &world->shapes.record[shape]);
-    crmd_field *mask = &terrain->field;
+    crmd_field *mask = &terrain->parts->field;
     brush->low.x = crm_max_int(brush->low.x, 0);
     brush->low.y = crm_max_int(brush->low.y, 0);
     brush->high.x = crm_min_int(brush->high.x, mask->width - 1);
@@ -184,7 +185,7 @@ crm_status crmd_shape_paint(crmd_world *world, crmd_shape mask, crmd_geometry br
         !crmd_check_rotation(call, "pose.rotation", pose.rotation) ||
         !crmd_build_convex(world, call, &brush, crmd_frame_import(pose), &brush_shape))
         return crmd_failure(world);
-    const float pixel = terrain->field.pixel_size;
+    const float pixel = terrain->parts->field.pixel_size;
     crmd_brush tool;
     CRM_CLEAR(tool);
     tool.solid = solid;

@@ -36,7 +36,8 @@ static void crmd_mask_neighbor(crmd_probe *probe, int part) {
         crmd_crease_add(search->crease, facet.corners[end]);
 }
 
-void crmd_field_crease(const crmd_field *mask, int part, crmd_crease *crease) {
+void crmd_field_crease(const crmd_field *mask, crmd_vec scale, int part, crmd_crease *crease) {
+    (void)scale;
     (void)part;
     crmd_mask_search search = {mask, crease, 0};
     crmd_probe probe = {crmd_bounds_make(crease->at, crease->at), crmd_zero(), 1, crmd_mask_neighbor, &search};

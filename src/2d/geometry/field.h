@@ -76,8 +76,8 @@ CRM_INLINE crmd_facet crmd_field_facet(const crmd_field *mask, int part) {
 // Visits each segment whose AABB the probe touches.
 CRM_INTERNAL void crmd_field_probe(const crmd_field *mask, crmd_probe *probe);
 
-// Adds the segments that continue from a crease to it.
-CRM_INTERNAL void crmd_field_crease(const crmd_field *mask, int part, crmd_crease *crease);
+// Adds the segments that continue from a crease to it. A mask is never scaled.
+CRM_INTERNAL void crmd_field_crease(const crmd_field *mask, crmd_vec scale, int part, crmd_crease *crease);
 
 // Whether a point is inside the outline. That deviates less than a pixel from the bits, so this goes along the row to a
 // pixel that is like all those around it, and counts the crossings on the way.

@@ -26,7 +26,7 @@ static const int8_t crmd_field_ring[7][5] = {{1, 0, 0, 0, 0},    {0, 1, -1, 0, 1
                                              {-1, 0, -1, -1, 1}, {0, -1, 0, -1, 0}, {1, -1, 0, -1, 1},
                                              {1, 0, 0, 0, 0}};
 
-void crmd_field_crease(const crmd_field *field, int part, crmd_crease *crease) {
+void crmd_field_crease(const crmd_field *field, crmd_vec scale, int part, crmd_crease *crease) {
     const int columns = field->lattice.count[0];
     const uint8_t *a = crmd_field_steps[part % 2][crease->corner], *b = crmd_field_steps[part % 2][crease->other];
     const int x = part / 2 % columns + a[0], z = part / 2 / columns + a[1];
@@ -38,7 +38,7 @@ void crmd_field_crease(const crmd_field *field, int part, crmd_crease *crease) {
         for (int k = 0; k < 2; k++) {
             const int8_t *step = crmd_field_ring[i + k], *other = crmd_field_ring[i + 1 - k];
             if (a == b || (other[0] == b[0] - a[0] && other[1] == b[1] - a[1]))
-                crmd_crease_add(crease, crmd_field_vertex(field, x + step[0], z + step[1]));
+                crmd_crease_add(crease, crmd_mul(crmd_field_vertex(field, x + step[0], z + step[1]), scale));
         }
     }
 }

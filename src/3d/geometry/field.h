@@ -48,8 +48,8 @@ CRM_INLINE crmd_facet crmd_field_facet(const crmd_field *field, int part) {
 // Visits each triangle whose AABB the probe touches.
 CRM_INTERNAL void crmd_field_probe(const crmd_field *field, crmd_probe *probe);
 
-// Adds a triangle's neighbours to one of its creases.
-CRM_INTERNAL void crmd_field_crease(const crmd_field *field, int part, crmd_crease *crease);
+// Adds a triangle's neighbours to one of its creases, which is that of the scaled triangle.
+CRM_INTERNAL void crmd_field_crease(const crmd_field *field, crmd_vec scale, int part, crmd_crease *crease);
 
 // Whether a point is under the ground.
 CRM_INTERNAL bool crmd_field_contains(const crmd_field *field, crmd_vec point);

@@ -3,6 +3,7 @@
 #include "base/archive.h"
 #include "base/memory.h"
 #include "collision/ground_build.h"
+#include "collision/terrain/scaled.h"
 #include "collision/terrain_build.h"
 #include "collision/terrain_kinds.h"
 #include "geometry/convex.h"
@@ -39,19 +40,19 @@ bool crmd_mesh_terrain_build(crmd_world *world, crm_call call, const void *def, 
     if (!crmd_read_facet_mesh(call, def, &source) || !crmd_build_palette(world, call, source.palette, terrain) ||
         !crmd_check_facet_mesh(world, call, &source))
         return false;
-    crmd_facet_mesh *mesh = &terrain->mesh;
+    crmd_facet_mesh *mesh = &terrain->parts->mesh;
     if (!crmd_build_facet_mesh(&world->memory, mesh, &source, crmd_allowed_lengths(world).min) ||
-        (source.palette.indices && !CRMD_FIT_ARRAY(&world->memory, terrain->cells, source.facet_count)))
+        (source.palette.indices && !CRMD_FIT_ARRAY(&world->memory, terrain->parts->cells, source.facet_count)))
         return crmd_out_of_memory(world, call);
-    if (source.palette.indices) memcpy(terrain->cells.at, source.palette.indices, (size_t)source.facet_count);
+    if (source.palette.indices) memcpy(terrain->parts->cells.at, source.palette.indices, (size_t)source.facet_count);
     terrain->one_sided = source.one_sided;
-    terrain->bounds = crmd_mesh_terrain_total_aabb(mesh, source.vertices[0]);
+    terrain->parts->bounds = crmd_mesh_terrain_total_aabb(mesh, source.vertices[0]);
     return true;
 }
 
 // Checks a mesh that has been read from a file, and builds its adjacency, facet data and tree.
 static bool crmd_finish_loading_mesh(crm_archive *archive, const crmd_world *world, crmd_terrain *terrain) {
-    crmd_facet_mesh *mesh = &terrain->mesh;
+    crmd_facet_mesh *mesh = &terrain->parts->mesh;
     const int facets = mesh->corners.count / CRMD_DIMENSIONS;
     const crmd_facet_mesh_source source = {"vertices",
                                            mesh->vertices.at,
@@ -59,11 +60,12 @@ static bool crmd_finish_loading_mesh(crm_archive *archive, const crmd_world *wor
                                            mesh->vertices.count,
                                            facets,
                                            false,
-                                           {NULL, terrain->kinds.count, terrain->cells.at}};
+                                           {NULL, terrain->kinds.count, terrain->parts->cells.at}};
     if (!crmd_check_count_range(archive->call, "the count of facets", facets, 1, CRMD_MAX_FACETS) ||
         !crmd_check_count_range(archive->call, "the count of vertices", source.vertex_count, 1, CRMD_MAX_VERTICES) ||
         !crm_expect(archive, mesh->corners.count % CRMD_DIMENSIONS == 0, "the last facet lacks a corner") ||
-        !crm_expect(archive, !terrain->cells.count || terrain->cells.count == facets, "a facet has no material") ||
+        !crm_expect(archive, !terrain->parts->cells.count || terrain->parts->cells.count == facets,
+                    "a facet has no material") ||
         !crmd_check_facet_mesh(world, archive->call, &source))
         return false;
     for (int i = 0; i < facets; i++) {
@@ -80,38 +82,50 @@ static bool crmd_finish_loading_mesh(crm_archive *archive, const crmd_world *wor
                                         crmd_build_facet_data(archive->memory, mesh) &&
                                         (!mesh->tree.leaves || crmd_build_facet_tree(archive->memory, mesh, facets))))
         return false;
-    terrain->bounds = crmd_mesh_terrain_total_aabb(mesh, source.vertices[0]);
+    terrain->parts->bounds = crmd_mesh_terrain_total_aabb(mesh, source.vertices[0]);
     return true;
 }
 
 static const crm_field crmd_vertex_layout[] = {CRM_WHOLE(crmd_vec, CRM_BOTH, CRM_AS_NUMBER), CRM_END(crmd_vec, "*")};
 
 bool crmd_mesh_terrain_pass(crm_archive *archive, crmd_world *world, crmd_terrain *terrain) {
-    return CRM_SERIALIZE_ARRAY(archive, "CELL", crm_byte_layout, terrain->cells) &&
-           CRM_SERIALIZE_ARRAY(archive, "VERT", crmd_vertex_layout, terrain->mesh.vertices) &&
-           CRM_SERIALIZE_ARRAY(archive, "PLAT", crm_word_layout, terrain->mesh.corners) &&
+    return CRM_SERIALIZE_ARRAY(archive, "CELL", crm_byte_layout, terrain->parts->cells) &&
+           CRM_SERIALIZE_ARRAY(archive, "VERT", crmd_vertex_layout, terrain->parts->mesh.vertices) &&
+           CRM_SERIALIZE_ARRAY(archive, "PLAT", crm_word_layout, terrain->parts->mesh.corners) &&
            (!archive->in || crmd_finish_loading_mesh(archive, world, terrain));
 }
 
 bool crmd_mesh_terrain_has_part(const crmd_terrain *terrain, int index) {
-    return index < terrain->mesh.corners.count / CRMD_DIMENSIONS &&
-           crmd_facet_mesh_corners(&terrain->mesh, index)[0] >= 0;
+    return index < terrain->parts->mesh.corners.count / CRMD_DIMENSIONS &&
+           crmd_facet_mesh_corners(&terrain->parts->mesh, index)[0] >= 0;
+}
+
+static void crmd_probe_stored_mesh(const crmd_terrain *terrain, crmd_probe *probe) {
+    crmd_facet_mesh_probe(&terrain->parts->mesh, probe);
 }
 
 void crmd_mesh_terrain_probe(const crmd_terrain *terrain, crmd_probe *probe) {
-    crmd_facet_mesh_probe(&terrain->mesh, probe);
+    if (terrain->scaled)
+        crmd_probe_scaled(terrain, probe, crmd_probe_stored_mesh);
+    else
+        crmd_probe_stored_mesh(terrain, probe);
 }
 
 void crmd_mesh_terrain_load(const crmd_world *world, const crmd_terrain *terrain, int index, crmd_part *part) {
     (void)world;
     crmd_begin_part(part, index, &terrain->kinds.at[crmd_cell_kind(terrain, index)].shape, terrain->one_sided);
-    part->facet = terrain->mesh.facets.at[index].facet;
-    part->normal = terrain->mesh.facets.at[index].normal;
+    const crmd_facet_data *stored = &terrain->parts->mesh.facets.at[index];
+    part->facet = stored->facet;
+    part->normal = stored->normal;
+    if (terrain->scaled) {
+        part->facet = crmd_facet_in_shape(terrain, stored->facet);
+        part->normal = crmd_direction(crmd_facet_area(&part->facet), crmd_unit(1));
+    }
     part->convex = crmd_facet_convex(&part->facet, &part->buffer, &part->frame.position);
 }
 
 crmd_facet crmd_mesh_terrain_facet(const crmd_terrain *terrain, int index) {
-    return terrain->mesh.facets.at[index].facet;
+    return crmd_facet_in_shape(terrain, terrain->parts->mesh.facets.at[index].facet);
 }
 
 crmd_bounds crmd_mesh_terrain_aabb(const crmd_terrain *terrain, int index) {
@@ -121,5 +135,7 @@ crmd_bounds crmd_mesh_terrain_aabb(const crmd_terrain *terrain, int index) {
 
 void crmd_mesh_terrain_crease(const crmd_world *world, const crmd_terrain *terrain, int index, crmd_crease *crease) {
     (void)world;
-    crmd_facet_mesh_crease(&terrain->mesh, index, crease);
+    crmd_renumber_crease(terrain, crease);
+    crmd_scaled_mesh_crease(&terrain->parts->mesh, terrain->scale, index, crease);
+    crmd_renumber_crease(terrain, crease);
 }

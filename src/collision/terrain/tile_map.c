@@ -10,7 +10,7 @@
 #include "geometry/probe.h"
 
 bool crmd_tile_terrain_has_part(const crmd_terrain *map, int index) {
-    const int *count = map->lattice.count;
+    const int *count = map->parts->lattice.count;
     return index < count[0] * count[1] * count[2] && !map->kinds.at[crmd_cell_kind(map, index)].no_collision;
 }
 
@@ -18,7 +18,7 @@ void crmd_tile_terrain_load(const crmd_world *world, const crmd_terrain *map, in
     crmd_begin_part(part, index, &map->kinds.at[crmd_cell_kind(map, index)].shape, map->one_sided);
     part->convex = crmd_shape_convex(world, part->shape);
     int at[3];
-    crmd_lattice_cell(&map->lattice, index, at);
+    crmd_lattice_cell(&map->parts->lattice, index, at);
     const crmd_frame local = part->shape->local;
     part->frame = crmd_frame_make(crmd_add(crmd_cell_center(map, at), local.position), local.rot);
     part->one_way = crmd_rotate(local.rot, part->one_way);
@@ -26,14 +26,14 @@ void crmd_tile_terrain_load(const crmd_world *world, const crmd_terrain *map, in
 
 crmd_bounds crmd_tile_terrain_aabb(const crmd_terrain *map, int index) {
     int at[3];
-    crmd_lattice_cell(&map->lattice, index, at);
+    crmd_lattice_cell(&map->parts->lattice, index, at);
     return crmd_tile_aabb(map, &map->kinds.at[crmd_cell_kind(map, index)], at);
 }
 
 void crmd_tile_terrain_probe(const crmd_terrain *map, crmd_probe *probe) {
     crmd_cell_iterator slabs;
-    for (bool more = crmd_first_cell(&slabs, &map->lattice, probe); more; more = crmd_next_cell(&slabs)) {
-        const int index = crmd_lattice_index(&map->lattice, slabs.at);
+    for (bool more = crmd_first_cell(&slabs, &map->parts->lattice, probe); more; more = crmd_next_cell(&slabs)) {
+        const int index = crmd_lattice_index(&map->parts->lattice, slabs.at);
         const crmd_part_kind_record *kind = &map->kinds.at[crmd_cell_kind(map, index)];
         if (!kind->no_collision) crmd_probe_test_part(probe, index, crmd_tile_aabb(map, kind, slabs.at));
     }
@@ -79,7 +79,7 @@ static void crmd_add_tile_neighbor(const crmd_world *world, const crmd_shape_rec
 
 void crmd_tile_terrain_crease(const crmd_world *world, const crmd_terrain *map, int index, crmd_crease *crease) {
     int at[3], low[3] = {0, 0, 0}, high[3] = {0, 0, 0};
-    crmd_lattice_cell(&map->lattice, index, at);
+    crmd_lattice_cell(&map->parts->lattice, index, at);
     const crmd_part_kind_record *own = &map->kinds.at[crmd_cell_kind(map, index)];
 
     // Between tiles that fill their cells, only the neighbours along the normal's components matter.
@@ -103,11 +103,11 @@ void crmd_tile_terrain_crease(const crmd_world *world, const crmd_terrain *map, 
 
     crmd_vec feature[CRMD_MAX_CORNERS];
     const int count = crmd_tile_feature(world, &own->shape, crease->normal, feature);
-    const float fit = CRMD_TILE_FIT * crmd_smallest(map->lattice.size);
+    const float fit = CRMD_TILE_FIT * crmd_smallest(map->parts->lattice.size);
     crmd_bounds around = crmd_bounds_empty();
     for (int i = 0; i < count; i++) around = crmd_bounds_join(around, crmd_bounds_make(feature[i], feature[i]));
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-        const float side = 0.5f * crmd_at(map->lattice.size, axis) - fit;
+        const float side = 0.5f * crmd_at(map->parts->lattice.size, axis) - fit;
         low[axis] = crmd_at(around.max, axis) < -side ? -1 : 0;
         high[axis] = crmd_at(around.min, axis) > side ? 1 : 0;
     }
@@ -115,7 +115,7 @@ void crmd_tile_terrain_crease(const crmd_world *world, const crmd_terrain *map, 
     do {
         const int beside[3] = {at[0] + step[0], at[1] + step[1], at[2] + step[2]};
         const crmd_part_kind_record *neighbor = crmd_tile_at(map, beside);
-        const crmd_vec offset = crmd_mul(crmd_vec_of_ints(step), map->lattice.size);
+        const crmd_vec offset = crmd_mul(crmd_vec_of_ints(step), map->parts->lattice.size);
         if ((step[0] || step[1] || step[2]) && crmd_tile_joins(own, neighbor, offset))
             crmd_add_tile_neighbor(world, &neighbor->shape, offset, feature, count, fit, crease);
     } while (crmd_next_in_block(step, low, high));

@@ -98,14 +98,14 @@ static bool crmd_read_lattice(const crmd_world *world, crm_call call, const crmd
 
 bool crmd_tile_terrain_build(crmd_world *world, crm_call call, const void *definition, crmd_terrain *map) {
     const crmd_tile_map_def *def = (const crmd_tile_map_def *)definition;
-    if (!crmd_read_lattice(world, call, def, &map->lattice) ||
+    if (!crmd_read_lattice(world, call, def, &map->parts->lattice) ||
         !crmd_check_count_range(call, "tile_count", def->tile_count, 0, CRMD_MAX_TILES) ||
         (def->tile_count && !crm_check_not_null(call, "tiles", def->tiles)))
         return false;
-    const int *count = map->lattice.count, cells = count[0] * count[1] * count[2],
+    const int *count = map->parts->lattice.count, cells = count[0] * count[1] * count[2],
               tiles = crm_max_int(def->tile_count, 1);
     if (!CRMD_FIT_ARRAY(&world->memory, map->kinds, tiles + 1) ||
-        !CRMD_FIT_ARRAY(&world->memory, map->cells, tiles > 255 ? 2 * cells : cells))
+        !CRMD_FIT_ARRAY(&world->memory, map->parts->cells, tiles > 255 ? 2 * cells : cells))
         return crmd_out_of_memory(world, call);
     map->kinds.at[0].no_collision = true;
     map->kinds.at[0].shape.local = crmd_frame_identity();
@@ -114,7 +114,8 @@ bool crmd_tile_terrain_build(crmd_world *world, crm_call call, const void *defin
     for (int i = 0; i < tiles; i++) {
         crmd_item_call item;
         if (!crmd_build_tile(world, crmd_call_for_item(&item, call, "tiles", i),
-                             def->tile_count ? &def->tiles[i] : &full_tile, map->lattice.size, &map->kinds.at[i + 1]))
+                             def->tile_count ? &def->tiles[i] : &full_tile, map->parts->lattice.size,
+                             &map->kinds.at[i + 1]))
             return false;
     }
     for (int i = 0; def->cells && i < cells; i++) {
@@ -123,7 +124,7 @@ bool crmd_tile_terrain_build(crmd_world *world, crm_call call, const void *defin
                             tiles);
         crmd_set_cell_kind(map, i, def->cells[i]);
     }
-    map->bounds = crmd_lattice_bounds(&map->lattice);
+    map->parts->bounds = crmd_lattice_bounds(&map->parts->lattice);
     return true;
 }
 
@@ -131,31 +132,32 @@ bool crmd_tile_terrain_build(crmd_world *world, crm_call call, const void *defin
 static bool crmd_finish_loading_tile_map(crm_archive *archive, const crmd_world *world, crmd_terrain *map) {
     crmd_tile_map_def def;
     CRM_CLEAR(def);
-    memcpy(&def.size, map->lattice.count, sizeof def.size);
-    def.cell_size = map->lattice.size;
-    CRM_CLEAR(map->lattice);
-    if (!crmd_read_lattice(world, archive->call, &def, &map->lattice)) return false;
-    const int *count = map->lattice.count, cells = count[0] * count[1] * count[2];
+    memcpy(&def.size, map->parts->lattice.count, sizeof def.size);
+    def.cell_size = map->parts->lattice.size;
+    CRM_CLEAR(map->parts->lattice);
+    if (!crmd_read_lattice(world, archive->call, &def, &map->parts->lattice)) return false;
+    const int *count = map->parts->lattice.count, cells = count[0] * count[1] * count[2];
     if (!crm_expect(archive, map->kinds.count > 1 && map->kinds.at[0].no_collision,
                     "the first kind of tile is not empty") ||
-        !crm_expect(archive, map->cells.count == (map->kinds.count > 256 ? 2 * cells : cells),
+        !crm_expect(archive, map->parts->cells.count == (map->kinds.count > 256 ? 2 * cells : cells),
                     "the cells do not fill the map"))
         return false;
-    const crmd_vec half = crmd_scale(map->lattice.size, 0.5f);
+    const crmd_vec half = crmd_scale(map->parts->lattice.size, 0.5f);
     for (int i = 1; i < map->kinds.count; i++) {
         crmd_part_kind_record *kind = &map->kinds.at[i];
         kind->bounds = crmd_shape_aabb(world, &kind->shape, kind->shape.local);
         const float clearance = crmd_bounds_clearance(crmd_bounds_make(crmd_neg(half), half), kind->bounds);
-        if (!crm_expect(archive, clearance >= -CRMD_TILE_FIT * crmd_smallest(map->lattice.size), "a tile is too large"))
+        if (!crm_expect(archive, clearance >= -CRMD_TILE_FIT * crmd_smallest(map->parts->lattice.size),
+                        "a tile is too large"))
             return false;
     }
     bool known = true;
     for (int i = 0; i < cells; i++) known &= crmd_cell_kind(map, i) < map->kinds.count;
-    map->bounds = crmd_lattice_bounds(&map->lattice);
+    map->parts->bounds = crmd_lattice_bounds(&map->parts->lattice);
     return crm_expect(archive, known, "a cell has a kind of tile that the map lacks");
 }
 
 bool crmd_tile_terrain_pass(crm_archive *archive, crmd_world *world, crmd_terrain *map) {
-    return CRM_SERIALIZE_ARRAY(archive, "CELL", crm_byte_layout, map->cells) &&
+    return CRM_SERIALIZE_ARRAY(archive, "CELL", crm_byte_layout, map->parts->cells) &&
            (!archive->in || crmd_finish_loading_tile_map(archive, world, map));
 }

@@ -65,11 +65,11 @@ CRM_INLINE crmd_ray_entry crmd_ray_at_part(const crmd_terrain_scan *search, int 
         terrain->type == CRM_TILE_MAP && terrain->kinds.at[crmd_cell_kind(terrain, part)].fills_cell;
     if (!fills_cell) return crmd_ray_entry_make(-1, crmd_zero());
     int at[3];
-    crmd_lattice_cell(&terrain->lattice, part, at);
+    crmd_lattice_cell(&terrain->parts->lattice, part, at);
     const int next[3] = {at[0] + 1, at[1] + 1, at[2] + 1};
-    return crmd_ray_aabb(
-        crmd_bounds_make(crmd_lattice_corner(&terrain->lattice, at), crmd_lattice_corner(&terrain->lattice, next)),
-        &search->line);
+    return crmd_ray_aabb(crmd_bounds_make(crmd_lattice_corner(&terrain->parts->lattice, at),
+                                          crmd_lattice_corner(&terrain->parts->lattice, next)),
+                         &search->line);
 }
 
 // From the centre to a part's AABB.
