@@ -26,7 +26,8 @@ crmd_geometry crmd_tile_map(const crmd_tile_map_def *def) { return crmd_terrain_
 crmd_terrain *crmd_terrain_as(const crmd_world *world, const char *function, int shape, crm_geometry_type type) {
     if (!shape) return NULL;
     if (world->shapes.record[shape].type == type) return crmd_terrain_of(world, &world->shapes.record[shape]);
-    crm_fail(crmd_call_in(world, function), CRM_BAD_ARGUMENT, "shape is no %s", type == CRM_MASK ? "mask" : "tile map");
+    const char *const names[] = {"tile map", "chain", "mask", "mesh", "height field"};
+    crm_fail(crmd_call_in(world, function), CRM_BAD_ARGUMENT, "shape is no %s", names[type - CRM_TILE_MAP]);
     return NULL;
 }
 

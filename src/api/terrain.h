@@ -9,7 +9,7 @@
 
 CRM_INTERNAL crmd_geometry crmd_terrain_geometry(crm_geometry_type type, const void *def);
 
-// The terrain of a tile map or a mask, whose index is zero if its handle was bad. Null then, or with a message if the
+// The terrain of a shape, whose index is zero if its handle was bad. Null then, or with a message if the
 // shape is of another type.
 CRM_INTERNAL crmd_terrain *crmd_terrain_as(const crmd_world *world, const char *function, int shape,
                                            crm_geometry_type type);

@@ -47,7 +47,8 @@ float crmd_terrain_max_extent(const crmd_terrain *terrain) {
 uint64_t crmd_fingerprint_terrain(const crmd_terrain *terrain) {
     const crmd_terrain_parts *parts = terrain->parts;
     const uint64_t hash = CRM_FINGERPRINT_ARRAY(crmd_fingerprint_field(terrain->type, &parts->field), parts->cells);
-    return CRM_FINGERPRINT_ARRAY(CRM_FINGERPRINT_ARRAY(hash, parts->mesh.vertices), parts->mesh.corners);
+    return CRM_FINGERPRINT_ARRAY(CRM_FINGERPRINT_ARRAY(hash, parts->mesh.vertices), parts->mesh.corners) +
+           parts->mesh.editable;
 }
 
 static void crmd_empty_terrain(crmd_world *world, crmd_terrain *terrain) {

@@ -5,12 +5,14 @@
 #include "base/memory.h"
 #include "collision/pairs.h"
 #include "collision/proxies.h"
+#include "collision/terrain_build.h"
 #include "geometry/probe.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/feature.h"
 #include "world/records.h"
 #include "world/sleep.h"
+#include "world/terrain.h"
 #include "world/tuning.h"
 
 // Terrain with no more pairs than this is searched through its own list of them, which is cheaper than a query.
@@ -21,7 +23,7 @@ crmd_edit crmd_begin_edit(crmd_world *world, int shape, crmd_bounds local, int f
     const crmd_bounds aabb =
         crmd_bounds_transform(crmd_shape_frame(world, &world->shapes.record[shape]),
                               crmd_bounds_grow(local, CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit));
-    const crmd_edit edit = {world, shape, aabb, first, last, false, 0};
+    const crmd_edit edit = {world, shape, aabb, first, last, 1, 1, false, 0};
     return edit;
 }
 
@@ -31,7 +33,7 @@ static void crmd_break_edited_pairs(crmd_edit *edit, int body) {
         next = crmd_next_edge(world, edge);
         const crmd_pair *pair = &world->pairs.pair[edge / 2];
         const bool has_shape = pair->shape[0] == edit->shape || pair->shape[1] == edit->shape;
-        if (!has_shape || pair->part < edit->first || pair->part > edit->last) continue;
+        if (!has_shape || !crmd_edit_has_part(edit, pair->part)) continue;
         if (edit->counting) {
             edit->end_events += (world->pairs.flags[edge / 2] & CRMD_PAIR_TOUCHING) != 0;
             continue;
@@ -95,4 +97,16 @@ void crmd_finish_edit(crmd_edit edit) {
     if (crmd_terrain_is_rotated(world, edit.shape)) crmd_touch_proxy(world, edit.shape);
     for (int i = 0; i < CRMD_FEATURES; i++)
         if (world->features.at[i].terrain_changed) world->features.at[i].terrain_changed(world, edit.aabb);
+}
+
+void crmd_refit_terrain(crmd_world *world, int shape) {
+    crmd_shape_record *record = &world->shapes.record[shape];
+    crmd_terrain *terrain = crmd_terrain_of(world, record);
+    const crmd_bounds before = terrain->bounds;
+    crmd_set_terrain_scale(terrain, terrain->scale);
+    record->max_extent = crmd_terrain_max_extent(terrain);
+    if (crmd_bounds_clearance(before, terrain->bounds) >= 0) return;
+    float *body_extent = &world->bodies.sweep[record->body].max_extent;
+    *body_extent = crm_max(*body_extent, crmd_length(record->local.position) + record->max_extent);
+    if (world->shapes.proxy[shape]) crmd_create_proxy(world, shape);
 }

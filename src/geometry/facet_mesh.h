@@ -24,6 +24,7 @@ typedef struct crmd_facet_mesh {
     crm_ints fans;      // the facets around each vertex
     CRM_ARRAY(crmd_facet_data) facets;
     crmd_tree tree; // a leaf is one more than its facet
+    bool editable;  // it is a chain in the form that editable_chain.h describes
 } crmd_facet_mesh;
 
 CRM_INTERNAL void crmd_release_facet_mesh(crm_memory *memory, crmd_facet_mesh *mesh);
@@ -38,6 +39,12 @@ CRM_INLINE crmd_facet crmd_facet_mesh_facet(const crmd_facet_mesh *mesh, int ind
     CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) facet.corners[i] =
         mesh->vertices.at[crmd_facet_mesh_corners(mesh, index)[i]];
     return facet;
+}
+
+// A mesh whose facets were all left out is a point.
+CRM_INLINE crmd_bounds crmd_facet_mesh_aabb(const crmd_facet_mesh *mesh) {
+    return mesh->tree.root ? crmd_node_bounds(&mesh->tree.nodes.at[mesh->tree.root])
+                           : crmd_bounds_make(mesh->vertices.at[0], mesh->vertices.at[0]);
 }
 
 // Adds the neighbours of facet `index` to one of its creases, and sets `open`. The crease is that of the scaled facet,

@@ -69,8 +69,7 @@ static bool crmd_weld_vertices(crm_memory *memory, crmd_facet_mesh *mesh, const 
     return true;
 }
 
-// Whether a facet is too small to have a normal, or so thin that rounding decides it.
-static bool crmd_facet_is_degenerate(const crmd_facet *facet, float min_width) {
+bool crmd_facet_is_degenerate(const crmd_facet *facet, float min_width) {
     const crmd_bounds bounds = crmd_facet_bounds(facet);
     const float length = crmd_distance(bounds.min, bounds.max), area = crmd_length(crmd_facet_area(facet));
     const float width = CRMD_DIMENSIONS > 2 && length > 0 ? area / length : area;

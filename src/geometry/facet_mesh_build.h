@@ -33,6 +33,9 @@ typedef struct crmd_facet_mesh_source {
     crmd_palette palette;
 } crmd_facet_mesh_source;
 
+// Whether a facet is too small to have a normal, or so thin that rounding decides it.
+CRM_INTERNAL bool crmd_facet_is_degenerate(const crmd_facet *facet, float min_width);
+
 // The last three stages of the build, in order, which the loader also runs. They need `vertices`, `corners` and the
 // count of facets that are kept in `tree.leaves`. This one fills `first_fan` and `fans`.
 CRM_INTERNAL bool crmd_build_vertex_fans(crm_memory *memory, crmd_facet_mesh *mesh);

@@ -123,6 +123,7 @@ static void crmd_copy_terrain_parts(crm_copier *copier, crmd_terrain_parts *to, 
     to->edit_hash = from->edit_hash;
     to->build_hash = from->build_hash;
     to->lattice = from->lattice;
+    to->mesh.editable = from->mesh.editable;
 }
 
 // Gives a terrain the parts of another: a copy of them if the other owns them, and else the same ones, or none.
@@ -143,6 +144,25 @@ static void crmd_assign_terrain_parts(crm_copier *copier, crmd_terrain *to, cons
     if (!owns) crm_copier_replace(copier, &parts, 0, sizeof *parts);
     if (!owns && parts) *(to->parts = parts) = blank;
     crmd_copy_terrain_parts(copier, parts ? parts : &blank, from->parts);
+}
+
+bool crmd_unshare_terrain(crm_memory *memory, crmd_terrain *terrain) {
+    if (!terrain->shared) return true;
+    crmd_terrain owner = *terrain, copy;
+    owner.shared = NULL;
+    CRM_CLEAR(copy);
+    crm_copier copier = {memory, NULL, NULL, false, false};
+    crmd_assign_terrain_parts(&copier, &copy, &owner);
+    if (copier.failed) {
+        crm_copier_abandon(&copier);
+        return false;
+    }
+    copier.writing = true;
+    crmd_assign_terrain_parts(&copier, &copy, &owner);
+    crmd_drop_shared(terrain->shared);
+    terrain->shared = NULL;
+    terrain->parts = copy.parts;
+    return true;
 }
 
 static void crmd_copy_terrain(crm_copier *copier, crmd_terrain *to, const crmd_terrain *from) {

@@ -9,6 +9,9 @@
 #include "base/timer.h"
 #include "carom/carom.h"
 
+// See collision/terrain_carry.h.
+typedef struct crmd_terrain_motion crmd_terrain_motion;
+
 // The points at which a step calls the features, in order. See dynamics/step.c for what lies between them.
 typedef enum crmd_feature_stage {
     CRMD_STAGE_PREPARE, // before the step begins, to change bodies as the game could. May fail, and is not undone
@@ -74,6 +77,8 @@ typedef struct crmd_feature {
     bool (*wants_threads)(const crmd_world *world);
     // Terrain has been edited within `bounds`, between steps.
     void (*terrain_changed)(crmd_world *world, crmd_bounds bounds);
+    // That edit has moved facets, which carry along the points that they passed over.
+    void (*terrain_moved)(crmd_world *world, const crmd_terrain_motion *motion);
     // Saves or loads its sections of caches, after all the others. Called only if it is used.
     bool (*serialize_caches)(crm_archive *archive, crmd_world *world);
     // Reads its counters from the world, or writes them to it when `loading`. Called only if it is used.

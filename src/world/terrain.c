@@ -8,7 +8,8 @@ void crmd_set_terrain_scale(crmd_terrain *terrain, crmd_vec scale) {
     terrain->scale = scale;
     terrain->scaled = !crmd_scale_is_one(scale);
     terrain->flipped = terrain->one_sided && crmd_scale_mirrors(scale);
-    terrain->has_stored_rises = crmd_is_facet_mesh(terrain) && crmd_scale_is_uniform(scale) && crmd_smallest(scale) > 0;
+    terrain->has_stored_rises = crmd_is_facet_mesh(terrain) && !terrain->parts->mesh.editable &&
+                                crmd_scale_is_uniform(scale) && crmd_smallest(scale) > 0;
     terrain->bounds = crmd_bounds_scale(terrain->parts->bounds, scale);
 }
 

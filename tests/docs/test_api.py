@@ -11,13 +11,15 @@ ONLY_IN = {
         "a line bounds nothing in space": "segment",
         "an outline bounds a solid only in a plane": "simple_polygon",
         "chains and masks are to a plane what meshes and height fields are to space": (
-            "chain chain_def mask mask_def shape_paint shape_pixel shape_stamp"
+            "chain chain_def mask mask_def shape_paint shape_pixel shape_stamp shape_set_chain_points "
+            "shape_set_chain_materials shape_chain_point_count shape_chain_point"
         ),
     },
     3: {
         "a 2D rotation is its angle": "axis_angle",
         "meshes and height fields are to space what chains and masks are to a plane": (
-            "mesh mesh_def height_field height_field_def CRM_HOLE"
+            "mesh mesh_def height_field height_field_def CRM_HOLE field_patch shape_set_heights "
+            "shape_set_cell_materials shape_samples shape_height shape_cell_material"
         ),
     },
 }

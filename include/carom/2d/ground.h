@@ -34,6 +34,18 @@ CRM_API crmd_geometry crmd_chain(const crmd_chain_def *def);
 // The geometry of a mask. It points to `def`, which must last until the shape is made.
 CRM_API crmd_geometry crmd_mask(const crmd_mask_def *def);
 
+// Moves `count` of a chain's points, from index `first` on, in this shape and no other that shares its geometry. They
+// are before any scale. Wakes what is near, and carries along what the segments pass over.
+CRM_API crm_status crmd_shape_set_chain_points(crmd_world *world, crmd_shape chain, int first, const crmd_vec *points,
+                                               int count);
+// Gives `count` of a chain's segments, from index `first` on, each an index into its materials.
+CRM_API crm_status crmd_shape_set_chain_materials(crmd_world *world, crmd_shape chain, int first,
+                                                  const uint8_t *materials, int count);
+// How many points a chain has.
+CRM_API int crmd_shape_chain_point_count(const crmd_world *world, crmd_shape chain);
+// One of them, in the shape's frame and before any scale.
+CRM_API crmd_vec crmd_shape_chain_point(const crmd_world *world, crmd_shape chain, int index);
+
 // Whether a pixel of a mask is solid. Those outside it are clear.
 CRM_API bool crmd_shape_pixel(const crmd_world *world, crmd_shape mask, crmd_cell pixel);
 // Carves or fills the pixels whose centres are in a convex geometry, placed in the world. Wakes what is near.

@@ -39,3 +39,25 @@ typedef struct crmd_height_field_def {
 CRM_API crmd_geometry crmd_mesh(const crmd_mesh_def *def);
 // The geometry of a height field. It points to `def`, which must last until the shape is made.
 CRM_API crmd_geometry crmd_height_field(const crmd_height_field_def *def);
+
+// A rectangle of a height field's samples, or of its cells.
+typedef struct crmd_field_patch {
+    int x, z;          // its first sample or cell
+    int columns, rows; // how many it has along x and along z
+} crmd_field_patch;
+
+// These edit one shape, and no other that shares its geometry. They wake what is near, and ground that rises lifts what
+// it would bury. Arrays have an item for each place in the patch, with x running fastest. Heights are before any scale.
+
+// Replaces the heights of some samples.
+CRM_API crm_status crmd_shape_set_heights(crmd_world *world, crmd_shape field, crmd_field_patch samples,
+                                          const float *heights);
+// Replaces the materials of some cells, each with an index into the field's materials or with CRM_HOLE.
+CRM_API crm_status crmd_shape_set_cell_materials(crmd_world *world, crmd_shape field, crmd_field_patch cells,
+                                                 const uint8_t *materials);
+// All the samples of a height field.
+CRM_API crmd_field_patch crmd_shape_samples(const crmd_world *world, crmd_shape field);
+// The height of a sample, in m.
+CRM_API float crmd_shape_height(const crmd_world *world, crmd_shape field, int x, int z);
+// The index of a cell's material, or CRM_HOLE.
+CRM_API int crmd_shape_cell_material(const crmd_world *world, crmd_shape field, int x, int z);

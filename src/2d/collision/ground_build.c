@@ -61,11 +61,11 @@ crmd_bounds crmd_field_aabb(const crmd_field *mask) {
     return crmd_bounds_grow(crmd_bounds_make(crmd_zero(), size), mask->pixel_size);
 }
 
-// The last two names are those of a height field, which has no layout of its own.
+// The last four names are those of a height field, which has no layout of its own.
 static const crm_field crmd_field_layout[] = {
     CRM_KEPT(crmd_field, width, CRM_AS_INDEX), CRM_KEPT(crmd_field, height, CRM_AS_INDEX),
     CRM_KEPT(crmd_field, pixel_size, CRM_AS_NUMBER),
-    CRM_END(crmd_field, "lattice bits chunks segments unused_segments heights materials")};
+    CRM_END(crmd_field, "lattice bits chunks segments unused_segments heights materials span edited")};
 
 bool crmd_serialize_field(crm_archive *archive, crmd_field *mask, int kinds, crmd_length_range range) {
     (void)kinds;

@@ -54,6 +54,12 @@ static bool crmd_check_samples(crm_call call, const crmd_height_field_def *def, 
     return true;
 }
 
+void crmd_set_field_span(crmd_field *field, const float span[2], crmd_length_range range) {
+    field->lattice.origin.y = field->span[0] = span[0];
+    field->span[1] = span[1];
+    field->lattice.size.y = span[1] - span[0] + range.min + CRMD_ROUNDING_ERROR * crm_max(-span[0], span[1]);
+}
+
 bool crmd_build_field(crm_call call, crm_memory *memory, const void *definition, crmd_length_range range,
                       crmd_field *field) {
     const crmd_height_field_def *def = (const crmd_height_field_def *)definition;
@@ -65,9 +71,9 @@ bool crmd_build_field(crm_call call, crm_memory *memory, const void *definition,
         !crmd_check_cell_size(call, "spacing_z", def->spacing_z, def->rows - 1, range, &size.z) ||
         !crm_check_not_null(call, "heights", def->heights) || !crmd_check_samples(call, def, range.max, span))
         return false;
-    size.y = span[1] - span[0] + range.min + CRMD_ROUNDING_ERROR * crm_max(-span[0], span[1]);
-    const crmd_lattice lattice = {crmd_make(0, span[0], 0), size, {def->columns - 1, 1, def->rows - 1}};
+    const crmd_lattice lattice = {crmd_zero(), size, {def->columns - 1, 1, def->rows - 1}};
     field->lattice = lattice;
+    crmd_set_field_span(field, span, range);
     if (!CRMD_FIT_ARRAY(memory, field->heights, def->columns * def->rows) ||
         (def->cell_materials && !CRMD_FIT_ARRAY(memory, field->materials, lattice.count[0] * lattice.count[2])))
         return crm_fail_for_memory(call, memory);
@@ -85,6 +91,19 @@ static const crm_field crmd_height_field_def_layout[] = {
     CRM_KEPT(crmd_height_field_def, spacing_z, CRM_AS_NUMBER),
     CRM_END(crmd_height_field_def, "heights materials material_count cell_materials")};
 
+static bool crmd_serialize_span(crm_archive *archive, crmd_field *field, crmd_length_range range) {
+    if (!crm_has_optional_section(archive, "SPAN", 3, field->edited)) return true;
+    float span[2] = {field->span[0], field->span[1]};
+    if (!crm_serialize_items(archive, "SPAN", crm_number_layout, span, 2)) return false;
+    if (!archive->in) return true;
+    if (!crm_check_range(archive->call, "the least height", span[0], -range.max, field->span[0]) ||
+        !crm_check_range(archive->call, "the greatest height", span[1], field->span[1], range.max))
+        return false;
+    crmd_set_field_span(field, span, range);
+    field->edited = true;
+    return true;
+}
+
 bool crmd_serialize_field(crm_archive *archive, crmd_field *field, int kinds, crmd_length_range range) {
     const crmd_lattice *lattice = &field->lattice;
     crmd_height_field_def def = {
@@ -93,7 +112,7 @@ bool crmd_serialize_field(crm_archive *archive, crmd_field *field, int kinds, cr
     bool done = crm_serialize_items(archive, "GRID", crmd_height_field_def_layout, &def, 1) &&
                 CRM_SERIALIZE_ARRAY(archive, "HGTS", crm_number_layout, read.heights) &&
                 CRM_SERIALIZE_ARRAY(archive, "HMAT", crm_byte_layout, read.materials);
-    if (!archive->in) return done;
+    if (!archive->in) return done && crmd_serialize_span(archive, field, range);
     def.heights = read.heights.at;
     def.cell_materials = read.materials.at;
     const int64_t cells = (int64_t)(def.columns - 1) * (def.rows - 1);
@@ -103,7 +122,7 @@ bool crmd_serialize_field(crm_archive *archive, crmd_field *field, int kinds, cr
                       "the samples do not fill the grid") &&
            crmd_build_field(archive->call, archive->memory, &def, range, field);
     crmd_release_field(archive->memory, &read);
-    return done;
+    return done && crmd_serialize_span(archive, field, range);
 }
 
 bool crmd_field_has_part(const crmd_field *field, int part) {

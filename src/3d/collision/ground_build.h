@@ -22,6 +22,9 @@ CRM_INTERNAL crmd_palette crmd_field_palette(const void *definition);
 CRM_INTERNAL bool crmd_build_field(crm_call call, crm_memory *memory, const void *definition, crmd_length_range range,
                                    crmd_field *field);
 
+// Gives the lattice room for the heights from span[0] to span[1].
+CRM_INTERNAL void crmd_set_field_span(crmd_field *field, const float span[2], crmd_length_range range);
+
 CRM_INTERNAL crmd_bounds crmd_field_aabb(const crmd_field *field);
 
 // Only a mask has pixels.

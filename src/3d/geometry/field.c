@@ -53,6 +53,6 @@ bool crmd_field_contains(const crmd_field *field, crmd_vec point) {
 }
 
 uint64_t crmd_fingerprint_field(uint64_t hash, const crmd_field *field) {
-    hash = crm_fingerprint(hash, &field->lattice, sizeof field->lattice);
+    hash = crm_fingerprint(hash, &field->lattice, sizeof field->lattice) + field->edited;
     return CRM_FINGERPRINT_ARRAY(CRM_FINGERPRINT_ARRAY(hash, field->heights), field->materials);
 }

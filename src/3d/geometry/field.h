@@ -14,6 +14,8 @@ typedef struct crmd_field {
     crmd_lattice lattice; // one cell high
     CRM_ARRAY(float) heights;
     CRM_ARRAY(uint8_t) materials; // of each cell, or none
+    float span[2];                // the least and the greatest height that the lattice has room for
+    bool edited;                  // its heights have been, so the span may be wider than they are
 } crmd_field;
 
 CRM_INTERNAL void crmd_release_field(crm_memory *memory, crmd_field *field);

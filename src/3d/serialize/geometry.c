@@ -132,5 +132,8 @@ bool crmd_serialize_hull(crm_archive *archive, crmd_polytope **hull) {
 void crmd_copy_field(crm_copier *copier, crmd_field *to, const crmd_field *from) {
     CRM_COPY_OWNED(copier, to->heights, from->heights);
     CRM_COPY_OWNED(copier, to->materials, from->materials);
-    if (copier->writing) to->lattice = from->lattice;
+    if (!copier->writing) return;
+    to->lattice = from->lattice;
+    memcpy(to->span, from->span, sizeof to->span);
+    to->edited = from->edited;
 }

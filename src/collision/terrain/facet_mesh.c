@@ -7,6 +7,7 @@
 #include "collision/terrain_build.h"
 #include "collision/terrain_kinds.h"
 #include "geometry/convex.h"
+#include "geometry/editable_chain.h"
 #include "geometry/facet.h"
 #include "geometry/facet_mesh_build.h"
 #include "geometry/grid_checks.h"
@@ -28,12 +29,6 @@ static bool crmd_check_facet_mesh(const crmd_world *world, crm_call call, const 
     return true;
 }
 
-// A mesh whose facets were all left out is a point.
-static crmd_bounds crmd_mesh_terrain_total_aabb(const crmd_facet_mesh *mesh, crmd_vec first_vertex) {
-    return mesh->tree.root ? crmd_node_bounds(&mesh->tree.nodes.at[mesh->tree.root])
-                           : crmd_bounds_make(first_vertex, first_vertex);
-}
-
 bool crmd_mesh_terrain_build(crmd_world *world, crm_call call, const void *def, crmd_terrain *terrain) {
     crmd_facet_mesh_source source;
     CRM_CLEAR(source);
@@ -46,12 +41,31 @@ bool crmd_mesh_terrain_build(crmd_world *world, crm_call call, const void *def, 
         return crmd_out_of_memory(world, call);
     if (source.palette.indices) memcpy(terrain->parts->cells.at, source.palette.indices, (size_t)source.facet_count);
     terrain->one_sided = source.one_sided;
-    terrain->parts->bounds = crmd_mesh_terrain_total_aabb(mesh, source.vertices[0]);
+    terrain->parts->bounds = crmd_facet_mesh_aabb(mesh);
     return true;
 }
 
-// Checks a mesh that has been read from a file, and builds its adjacency, facet data and tree.
-static bool crmd_finish_loading_mesh(crm_archive *archive, const crmd_world *world, crmd_terrain *terrain) {
+// Checks the corners of a mesh that has been read from a file, and builds its adjacency, facet data and tree.
+static bool crmd_rebuild_facet_mesh(crm_archive *archive, crmd_facet_mesh *mesh, int facets) {
+    for (int i = 0; i < facets; i++) {
+        const int *corners = crmd_facet_mesh_corners(mesh, i);
+        if (corners[0] == -1) continue;
+        for (int k = 0; k < CRMD_DIMENSIONS; k++)
+            if (!crm_expect(archive, corners[k] >= 0 && corners[k] < mesh->vertices.count, "a corner is no vertex"))
+                return false;
+        const crmd_facet facet = crmd_facet_mesh_facet(mesh, i);
+        if (!crm_expect(archive, crmd_length_squared(crmd_facet_area(&facet)) > 0, "a facet is flat")) return false;
+        mesh->tree.leaves++;
+    }
+    if (!crm_expect_memory(archive, crmd_build_vertex_fans(archive->memory, mesh) &&
+                                        crmd_build_facet_data(archive->memory, mesh) &&
+                                        (!mesh->tree.leaves || crmd_build_facet_tree(archive->memory, mesh, facets))))
+        return false;
+    return true;
+}
+
+static bool crmd_finish_loading_mesh(crm_archive *archive, const crmd_world *world, crmd_terrain *terrain,
+                                     bool editable) {
     crmd_facet_mesh *mesh = &terrain->parts->mesh;
     const int facets = mesh->corners.count / CRMD_DIMENSIONS;
     const crmd_facet_mesh_source source = {"vertices",
@@ -68,31 +82,27 @@ static bool crmd_finish_loading_mesh(crm_archive *archive, const crmd_world *wor
                     "a facet has no material") ||
         !crmd_check_facet_mesh(world, archive->call, &source))
         return false;
-    for (int i = 0; i < facets; i++) {
-        const int *corners = crmd_facet_mesh_corners(mesh, i);
-        if (corners[0] == -1) continue;
-        for (int k = 0; k < CRMD_DIMENSIONS; k++)
-            if (!crm_expect(archive, corners[k] >= 0 && corners[k] < source.vertex_count, "a corner is no vertex"))
-                return false;
-        const crmd_facet facet = crmd_facet_mesh_facet(mesh, i);
-        if (!crm_expect(archive, crmd_length_squared(crmd_facet_area(&facet)) > 0, "a facet is flat")) return false;
-        mesh->tree.leaves++;
-    }
-    if (!crm_expect_memory(archive, crmd_build_vertex_fans(archive->memory, mesh) &&
-                                        crmd_build_facet_data(archive->memory, mesh) &&
-                                        (!mesh->tree.leaves || crmd_build_facet_tree(archive->memory, mesh, facets))))
-        return false;
-    terrain->parts->bounds = crmd_mesh_terrain_total_aabb(mesh, source.vertices[0]);
+    const bool built = editable
+                           ? crm_expect(archive, crmd_has_chain_counts(mesh), "what was edited is no chain") &&
+                                 crm_expect_memory(archive, crmd_make_chain_editable(archive->memory, mesh,
+                                                                                     crmd_allowed_lengths(world).min))
+                           : crmd_rebuild_facet_mesh(archive, mesh, facets);
+    if (!built) return false;
+    terrain->parts->bounds = crmd_facet_mesh_aabb(mesh);
     return true;
 }
 
 static const crm_field crmd_vertex_layout[] = {CRM_WHOLE(crmd_vec, CRM_BOTH, CRM_AS_NUMBER), CRM_END(crmd_vec, "*")};
 
 bool crmd_mesh_terrain_pass(crm_archive *archive, crmd_world *world, crmd_terrain *terrain) {
-    return CRM_SERIALIZE_ARRAY(archive, "CELL", crm_byte_layout, terrain->parts->cells) &&
-           CRM_SERIALIZE_ARRAY(archive, "VERT", crmd_vertex_layout, terrain->parts->mesh.vertices) &&
-           CRM_SERIALIZE_ARRAY(archive, "PLAT", crm_word_layout, terrain->parts->mesh.corners) &&
-           (!archive->in || crmd_finish_loading_mesh(archive, world, terrain));
+    crmd_terrain_parts *parts = terrain->parts;
+    if (!CRM_SERIALIZE_ARRAY(archive, "CELL", crm_byte_layout, parts->cells) ||
+        !CRM_SERIALIZE_ARRAY(archive, "VERT", crmd_vertex_layout, parts->mesh.vertices) ||
+        !CRM_SERIALIZE_ARRAY(archive, "PLAT", crm_word_layout, parts->mesh.corners))
+        return false;
+    const bool editable = crm_has_optional_section(archive, "EDIT", 3, parts->mesh.editable);
+    return (!editable || crm_serialize_items(archive, "EDIT", crm_byte_layout, NULL, 0)) &&
+           (!archive->in || crmd_finish_loading_mesh(archive, world, terrain, editable));
 }
 
 bool crmd_mesh_terrain_has_part(const crmd_terrain *terrain, int index) {
@@ -136,6 +146,9 @@ crmd_bounds crmd_mesh_terrain_aabb(const crmd_terrain *terrain, int index) {
 void crmd_mesh_terrain_crease(const crmd_world *world, const crmd_terrain *terrain, int index, crmd_crease *crease) {
     (void)world;
     crmd_renumber_crease(terrain, crease);
-    crmd_scaled_mesh_crease(&terrain->parts->mesh, terrain->scale, index, crease);
+    if (CRMD_DIMENSIONS == 2 && terrain->parts->mesh.editable)
+        crmd_editable_chain_crease(&terrain->parts->mesh, terrain->scale, index, crease);
+    else
+        crmd_scaled_mesh_crease(&terrain->parts->mesh, terrain->scale, index, crease);
     crmd_renumber_crease(terrain, crease);
 }

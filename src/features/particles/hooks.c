@@ -4,6 +4,7 @@
 #include "base/assert.h"
 #include "base/copier.h"
 #include "base/memory.h"
+#include "collision/terrain_carry.h"
 #include "dynamics/validate.h"
 #include "features/particles/records.h"
 #include "features/particles/save.h"
@@ -64,6 +65,17 @@ static void crmd_add_particle_stats(const crmd_world *world, crm_stats *stats) {
     stats->particles = crmd_count_particles(world);
 }
 
+static void crmd_carry_particles(crmd_world *world, const crmd_terrain_motion *motion) {
+    for (int index = crmd_next_particle_set(world, 0); index; index = crmd_next_particle_set(world, index)) {
+        const crmd_particle_set *set = &world->particle_sets->all.at[index];
+        for (int i = 0; set->def.collide && i < set->count; i++) {
+            const crmd_vec position = crmd_particle_get(set, 0, i);
+            const crmd_vec offset = crmd_carry_of_ball(motion, position, set->def.radius, set->def.filter);
+            if (crmd_length_squared(offset) > 0) crmd_particle_put(set, 0, i, crmd_add(position, offset));
+        }
+    }
+}
+
 #ifdef CAROM_ASSERTIONS
 static void crmd_validate_particles(const crmd_world *world) {
     for (int index = crmd_next_particle_set(world, 0); index; index = crmd_next_particle_set(world, index)) {
@@ -82,6 +94,7 @@ void crmd_particle_hooks(crmd_feature *hooks) {
     hooks->serialize = crmd_serialize_particle_sets;
     hooks->hash = crmd_hash_particles;
     hooks->stage[CRMD_STAGE_FOLLOW] = crmd_particle_stage;
+    hooks->terrain_moved = crmd_carry_particles;
     hooks->wants_threads = crmd_particles_want_threads;
     hooks->add_stats = crmd_add_particle_stats;
     CRM_VALIDATE(hooks->validate = crmd_validate_particles);

@@ -5,6 +5,7 @@
 #include "base/copier.h"
 #include "base/memory.h"
 #include "base/table.h"
+#include "collision/terrain_carry.h"
 #include "dynamics/validate.h"
 #include "features/rigs/join.h"
 #include "features/rigs/records.h"
@@ -56,6 +57,19 @@ static void crmd_wake_rigs_within(crmd_world *world, crmd_bounds bounds) {
     for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
         crmd_rig_record *rig = &world->rigs->records.at[index];
         if (crmd_bounds_overlap(rig->aabb, bounds)) crmd_wake_rig(world, rig);
+    }
+}
+
+// A point that is tied goes where its tie does.
+static void crmd_carry_rigs(crmd_world *world, const crmd_terrain_motion *motion) {
+    for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
+        crmd_rig_record *rig = &world->rigs->records.at[index];
+        if (!crmd_bounds_overlap(rig->aabb, motion->edit.aabb)) continue;
+        for (crmd_point *point = rig->points; point < rig->points + rig->point_count; point++)
+            if (!point->tie)
+                point->position =
+                    crmd_add(point->position, crmd_carry_of_ball(motion, point->position, rig->radius, rig->filter));
+        crmd_bound_rig(world, rig);
     }
 }
 
@@ -144,6 +158,7 @@ void crmd_rig_hooks(crmd_feature *hooks) {
     hooks->stage[CRMD_STAGE_UNDO] = crmd_rig_undo_stage;
     hooks->stage[CRMD_STAGE_SLEEP] = crmd_rig_sleep_stage;
     hooks->terrain_changed = crmd_wake_rigs_within;
+    hooks->terrain_moved = crmd_carry_rigs;
     hooks->serialize_caches = crmd_serialize_rig_caches;
     hooks->exchange_counters = crmd_exchange_rig_counters;
     hooks->add_stats = crmd_add_rig_stats;

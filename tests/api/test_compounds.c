@@ -1,0 +1,96 @@
+// Bodies that one call makes of many convex pieces.
+#include "hills.h"
+
+// Unit cubes in a staircase, from the origin.
+static crmd_geometry stairs(crmd_piece *pieces, int count) {
+    for (int i = 0; i < count; i++) pieces[i] = (crmd_piece){cube(1), .position = xy(i, i)};
+    return crmd_compound(pieces, count);
+}
+
+TEST(a_compound_has_the_mass_of_its_pieces_and_stays_where_it_is_put) {
+    enum { PIECES = 1000 };
+    static crmd_piece pieces[PIECES];
+    crmd_world *world = outer_space();
+    const crmd_vec position = xy(700.3, -900.1);
+    const crmd_body body = add_dynamic(world, stairs(pieces, PIECES), position, &(crm_material){.density = 2});
+    assert_int_equal(crmd_body_shapes(world, body, NULL, 0), PIECES);
+    const crmd_mass mass = crmd_body_mass(world, body);
+    assert_relative(mass.mass, 2.0 * PIECES, 1e-6);
+    assert_vec_near(mass.center, xy((PIECES - 1) / 2.0, (PIECES - 1) / 2.0), 1e-3);
+    // A cube's m / 6, and twice the variance (n^2 - 1) / 12 of its position along an axis.
+    assert_relative(moment_about_z(mass.inertia), 2.0 * PIECES * (1 + (PIECES * PIECES - 1)) / 6, 1e-5);
+    assert_vec_near(crmd_body_position(world, body), position, 2e-4);
+    crmd_world_destroy(world);
+}
+
+TEST(each_piece_is_a_shape_with_the_definition_or_a_material_of_its_own) {
+    crmd_world *world = outer_space();
+    crmd_piece pieces[2];
+    const crmd_shape_def def = {stairs(pieces, 2), xy(5, 0),           turned_z(PI / 2),
+                                &two_materials[0], .filter.layers = 4, .user_data = world};
+    pieces[1].material = &two_materials[1];
+    const crmd_body body = add_dynamic(world, ball(1), crmd_zero(), NULL);
+    for (int round = 0; round < 2; round++) {
+        const crmd_shape first = crmd_shape_create(world, body, &def);
+        crmd_shape shapes[5];
+        assert_int_equal(crmd_body_shapes(world, body, shapes, 5), 3 + 2 * round);
+        assert_same(first, shapes[1 + 2 * round]);
+        for (int i = 0; i < 2; i++) {
+            const crmd_shape shape = shapes[1 + 2 * round + i];
+            assert_vec_near(crmd_shape_pose(world, shape).position, xy(5 - i, i), 1e-5);
+            assert_int_equal(crmd_shape_part_material(world, shape, 0).id, two_materials[i].id);
+            assert_int_equal(crmd_shape_filter(world, shape).layers, 4);
+            assert_ptr_equal(crmd_shape_user_data(world, shape), world);
+        }
+        assert_relative(crmd_body_mass(world, body).mass, 1000 * ((IS_3D ? 4 * PI / 3 : PI) + 2 + 2 * round), 1e-5);
+    }
+    crmd_world_destroy(world);
+}
+
+TEST(an_arch_stands_over_a_ball_without_touching_it) {
+    crmd_world *world = earth();
+    add_floor(world, NULL);
+    const crmd_piece pieces[] = {{hexagon(0.5, 2), .position = xy(-1.5, 0.5)},
+                                 {hexagon(0.5, 2), .position = xy(1.5, 0.5)},
+                                 {box(4, 0.4, 2), .position = xy(0, 1.2)}};
+    const crmd_body under = add_dynamic(world, ball(0.4), xy(0, 0.4), NULL);
+    const crmd_body arch = add_dynamic(world, crmd_compound(pieces, COUNT(pieces)), xy(0, 0.3), NULL);
+    check_copies_go_on_alike(world, 1.5);
+    assert_vec_near(crmd_body_position(world, arch), crmd_zero(), RESTING_ERROR);
+    assert_vec_near(crmd_body_position(world, under), xy(0, 0.4), RESTING_ERROR);
+    assert_false(crmd_body_is_awake(world, arch));
+    crmd_world_destroy(world);
+}
+
+TEST(a_bad_piece_is_named_and_no_shape_is_made) {
+    refusal_scene *scene = *state;
+    crmd_piece pieces[3];
+    const crmd_vec line[] = {xy(0, 0), xy(1, 0), xy(2, 0), xy(3, 0)};
+    const struct {
+        crmd_piece piece;
+        const char *words;
+    } faults[] = {{{.geometry = crmd_hull(line, 4, 0)}, "pieces[2] flat"},
+                  {{.geometry = crmd_plane(xy(0, 1))}, "pieces[2] plane"},
+                  {{.geometry = crmd_compound(pieces, 1)}, "pieces[2] compound convex"},
+                  {{cube(1), .position = xy(NAN, 0)}, "pieces[2] position"},
+                  {{cube(1), .material = &(crm_material){.friction = -1}}, "pieces[2] friction"}};
+    crmd_shape_def def = {.geometry = stairs(pieces, 3)};
+    pieces[0].geometry = hexagon(1, 1);
+    for (int i = 0; i < COUNT(faults); i++) {
+        pieces[2] = faults[i].piece;
+        assert_refused(scene, !crmd_shape_create(scene->world, scene->body, &def).id, faults[i].words);
+    }
+    def.geometry = crmd_compound(pieces, 0);
+    assert_refused(scene, !crmd_shape_create(scene->world, scene->body, &def).id, "count of pieces 0");
+    def.geometry = crmd_compound(NULL, 1);
+    assert_refused(scene, !crmd_shape_create(scene->world, scene->body, &def).id, "pieces null");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_compound_has_the_mass_of_its_pieces_and_stays_where_it_is_put),
+        cmocka_unit_test(each_piece_is_a_shape_with_the_definition_or_a_material_of_its_own),
+        cmocka_unit_test(an_arch_stands_over_a_ball_without_touching_it),
+        SCENE_TEST(a_bad_piece_is_named_and_no_shape_is_made)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
