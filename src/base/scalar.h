@@ -62,12 +62,15 @@ CRM_INLINE int crm_max_int(int a, int b) { return a > b ? a : b; }
 CRM_INLINE bool crm_is_finite(float x) { return crm_abs(x) <= FLT_MAX; }
 CRM_INLINE float crm_inverse_or_zero(float x) { return x > 0 ? 1 / x : 0; }
 
-// IEEE 754 fixes every bit of a square root. The instruction is named where possible, since sqrtf also sets errno.
+// IEEE 754 fixes every bit of a square root. The instruction is named where possible, since sqrtf also sets errno,
+// and MinGW's sqrt rounds twice, by way of the x87's longer numbers.
 #if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>
 CRM_INLINE float crm_sqrt(float x) { return _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(x))); }
+CRM_INLINE double crm_sqrt_double(double x) { return _mm_cvtsd_f64(_mm_sqrt_sd(_mm_setzero_pd(), _mm_set_sd(x))); }
 #else
 CRM_INLINE float crm_sqrt(float x) { return sqrtf(x); }
+CRM_INLINE double crm_sqrt_double(double x) { return sqrt(x); }
 #endif
 
 // The nearest whole number, for |x| < 2^22: adding 1.5 * 2^23 leaves no bits for a fraction.

@@ -76,6 +76,8 @@ CRM_SHARED void crm_thread_yield(void) { SwitchToThread(); }
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdlib.h>
+
 struct crm_thread {
     void (*work)(void *context, int index);
     void *context;
@@ -84,6 +86,7 @@ struct crm_thread {
     pthread_mutex_t mutex;
     pthread_cond_t wakeup;
     bool woken, stopping;
+    struct crm_thread_launch *launch; // only under Emscripten
 };
 
 CRM_SHARED void *crm_thread_main(void *argument) {
@@ -98,10 +101,49 @@ CRM_SHARED void *crm_thread_main(void *argument) {
         thread->work(thread->context, thread->index);
     }
 }
+
+#if defined(__EMSCRIPTEN__)
+// A web worker that is not in Emscripten's pool starts only once the main thread returns to the event loop, so to join
+// one that has not started is to wait for ever. It is cancelled instead, through this record, which may outlive the
+// world and so is not from the game's allocator.
+typedef struct crm_thread_launch {
+    crm_atomic is_claimed; // by the thread as it starts, or by the owner to cancel it
+    crm_thread *thread;
+} crm_thread_launch;
+
+CRM_SHARED void *crm_thread_arrive(void *argument) {
+    crm_thread_launch *launch = (crm_thread_launch *)argument;
+    if (crm_atomic_add(&launch->is_claimed, 1) == 0) return crm_thread_main(launch->thread);
+    free(launch);
+    return NULL;
+}
+CRM_SHARED bool crm_thread_create(crm_thread *thread) {
+    thread->launch = (crm_thread_launch *)calloc(1, sizeof(crm_thread_launch));
+    if (!thread->launch) return false;
+    thread->launch->thread = thread;
+    if (pthread_create(&thread->handle, NULL, crm_thread_arrive, thread->launch) == 0) return true;
+    free(thread->launch);
+    return false;
+}
+CRM_SHARED void crm_thread_join(crm_thread *thread) {
+    if (crm_atomic_add(&thread->launch->is_claimed, 1) == 0) {
+        pthread_detach(thread->handle);
+        return;
+    }
+    pthread_join(thread->handle, NULL);
+    free(thread->launch);
+}
+#else
+CRM_SHARED bool crm_thread_create(crm_thread *thread) {
+    return pthread_create(&thread->handle, NULL, crm_thread_main, thread) == 0;
+}
+CRM_SHARED void crm_thread_join(crm_thread *thread) { pthread_join(thread->handle, NULL); }
+#endif
+
 CRM_SHARED bool crm_thread_start(crm_thread *thread) {
     if (pthread_mutex_init(&thread->mutex, NULL) != 0) return false;
     if (pthread_cond_init(&thread->wakeup, NULL) == 0) {
-        if (pthread_create(&thread->handle, NULL, crm_thread_main, thread) == 0) return true;
+        if (crm_thread_create(thread)) return true;
         pthread_cond_destroy(&thread->wakeup);
     }
     pthread_mutex_destroy(&thread->mutex);
@@ -117,7 +159,7 @@ CRM_SHARED void crm_thread_signal(crm_thread *thread, bool stopping) {
 CRM_SHARED void crm_thread_wake(crm_thread *thread) { crm_thread_signal(thread, false); }
 CRM_SHARED void crm_thread_stop(crm_thread *thread) {
     crm_thread_signal(thread, true);
-    pthread_join(thread->handle, NULL);
+    crm_thread_join(thread);
     pthread_cond_destroy(&thread->wakeup);
     pthread_mutex_destroy(&thread->mutex);
 }

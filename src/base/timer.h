@@ -27,7 +27,12 @@ CRM_SHARED double crm_milliseconds(void) {
 #include <time.h>
 
 CRM_SHARED double crm_milliseconds(void) {
-#ifdef TIME_UTC
+#if defined(CLOCK_MONOTONIC) && (defined(__unix__) || defined(__APPLE__))
+    // Android defines TIME_UTC, but has timespec_get only from API 29.
+    struct timespec now = {0, 0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+#elif defined(TIME_UTC)
     struct timespec now = {0, 0};
     (void)timespec_get(&now, TIME_UTC);
     return 1e3 * (double)(now.tv_sec % 1000000) + 1e-6 * (double)now.tv_nsec;
