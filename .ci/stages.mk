@@ -1,7 +1,7 @@
 # The stages of .ci/run, which sets CI_BUILD to the build folder and CI_CHOSEN to the stages that were named, if any.
 
 # Make starts them in this order, so the longest go first.
-STAGES = release sanitized determinism lint packages examples web races tiny dist
+STAGES = release sanitized determinism windows lint packages examples web races tiny emscripten dist
 
 $(foreach name,$(filter-out $(STAGES),$(CI_CHOSEN)),$(error There is no stage $(name)))
 CHOSEN = $(filter $(or $(CI_CHOSEN),$(STAGES)),$(STAGES))
@@ -32,6 +32,12 @@ sanitized:
 
 determinism:
 	tests/backends/compare
+
+windows:
+	BUILD="$$CI_BUILD" tests/windows/run
+
+emscripten:
+	BUILD="$$CI_BUILD" tests/backends/emscripten
 
 lint:
 	make lint

@@ -17,9 +17,12 @@ target_include_directories(carom_text SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}" 
 target_link_libraries(carom_text PRIVATE "${JANSSON_LIBRARY}")
 
 add_compile_options(${CAROM_WARNINGS})
+# MinGW's isfinite has a branch that takes a float, and warns about it for a double.
+add_compile_options($<$<BOOL:${MINGW}>:-Wno-float-conversion>)
 add_compile_definitions(_XOPEN_SOURCE=700)
 
-add_library(carom_system STATIC system/$<IF:$<BOOL:${WIN32}>,windows,posix>.c)
+set(system $<IF:$<BOOL:${WIN32}>,windows,posix>)
+add_library(carom_system STATIC system/${system}.c)
 target_include_directories(carom_system PUBLIC system)
 
 add_library(carom_scene STATIC scene/scene.c scene/file.c scene/image.c scene/node.c scene/png_check.c)
@@ -45,6 +48,8 @@ add_custom_command(
 add_executable(carom carom/main.c carom/options.c carom/output.c carom/progress.c carom/csv.c carom/summary.c)
 target_sources(carom PRIVATE carom/quantity.c carom/sheet.c carom/solve.c carom/import.c)
 target_sources(carom PRIVATE carom/reel.c view/numbers.c replay_page.c)
+target_sources(carom PRIVATE carom/destination_${system}.c carom/process_${system}.c)
+target_link_options(carom PRIVATE $<$<BOOL:${MINGW}>:-municode>)
 target_include_directories(carom PRIVATE view)
 target_link_libraries(carom PRIVATE carom_import carom_picture carom_scene)
 set_target_properties(carom PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

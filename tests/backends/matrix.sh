@@ -16,6 +16,7 @@ covering_set() {
     check SSE2 8 clang -O0
     check "plain C" 1 tcc
     check SSE2 4 x86_64-w64-mingw32-gcc -O0 -static
+    check SSE2 3 clang-cl /Od /U__clang__
 }
 
 full_product() {
@@ -35,4 +36,6 @@ full_product() {
         check SSE2 "$all" x86_64-w64-mingw32-gcc $level -static
     done
     check "plain C" 1 tcc
+    check SSE2 "$all" clang-cl /Od /U__clang__
+    check SSE2 "$all" clang-cl /O2
 }

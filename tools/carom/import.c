@@ -174,7 +174,7 @@ static bool write_level(crm_level *level, const import_job *job, const volatile 
     // No form is written of a level that the engine would refuse.
     if (job->writer != import_write_saved) crm2_world_destroy(import_make_world(level));
     if (!is_sound(level) || !job->output) return !crm_level_error(level);
-    const char *slash = strrchr(job->output, '/'), *file = slash ? slash + 1 : job->output;
+    const char *file = system_file_name(job->output);
     char name[IMPORT_MAX_NAME + 1];
     snprintf(name, sizeof name, "%.*s", (int)(strrchr(file, '.') - file), file);
     output_file output = {0};

@@ -1,28 +1,13 @@
 // The `carom` command: picks what to do, and turns the outcome into files, messages and an exit status.
 #include "import.h"
 #include "output.h"
+#include "process.h"
 #include "run.h"
 #include "solve.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-static volatile sig_atomic_t caught_signal;
-
-static void note_signal(int number) { caught_signal = number; }
-
-// Lets the run end at its next step and clear up its drafts. A second signal ends it at once.
-static void catch_signals(void) {
-    const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        struct sigaction action = {.sa_handler = note_signal}, previous;
-        // Each write to a closed pipe raises its signal again.
-        if (numbers[i] != SIGPIPE) action.sa_flags = (int)SA_RESETHAND;
-        if (sigaction(numbers[i], NULL, &previous) == 0 && previous.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &action, NULL);
-    }
-}
 
 static void print_summary(const run_job *job) {
     if (job->options->json) {
@@ -98,7 +83,7 @@ static int dispatch(int count, char **arguments) {
     return EXIT_SUCCESS;
 }
 
-int main(int argc, char **argv) {
+int carom_main(int argc, char **argv) {
     const int status = dispatch(argc - 1, argv + 1);
     const bool printed = fflush(stdout) == 0 && !ferror(stdout);
     if (caught_signal) {

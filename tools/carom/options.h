@@ -48,6 +48,6 @@ bool argument_count(argument option, int *count, int low, int high);
 bool options_parse(run_options *options, int count, char **arguments);
 
 // Says what is wrong with the command line. Returns false.
-bool usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+bool usage_error(const char *format, ...) SCENE_PRINTS(1);
 // And with the scene that it names.
 void print_scene_error(const scene_file *scene);

@@ -1,7 +1,8 @@
 // Output files that appear whole or not at all: each is written beside its destination and renamed at the end.
 #pragma once
 
-#include <limits.h>
+#include "system.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -9,8 +10,8 @@
 typedef struct output_file {
     FILE *stream;
     const char *path;
-    char destination[PATH_MAX]; // the path with its links resolved
-    char draft[PATH_MAX];       // empty for a device or pipe, which is written directly
+    char destination[SYSTEM_MAX_PATH]; // the path with its links resolved
+    char draft[SYSTEM_MAX_PATH];       // empty for a device or pipe, which is written directly
 } output_file;
 
 // Those that return false have said why on standard error.

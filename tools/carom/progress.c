@@ -1,27 +1,22 @@
 // Draws the progress bar.
 #include "progress.h"
 
+#include "system.h"
+
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { BAR_CELLS = 30, LINE_CELLS = 76 };
 static const double seconds_between_draws = 0.1;
 
-double wall_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 progress_bar progress_begin(int steps, bool wanted) {
-    const double now = wall_seconds();
+    const double now = system_seconds();
     return (progress_bar){wanted && isatty(STDERR_FILENO), false, steps, now, now + seconds_between_draws};
 }
 
 void progress_update(progress_bar *bar, int step) {
     if (!bar->enabled) return;
-    const double now = wall_seconds(), done = (double)step / bar->steps;
+    const double now = system_seconds(), done = (double)step / bar->steps;
     if (now < bar->next_draw) return;
     bar->next_draw = now + seconds_between_draws;
     bar->shown = true;

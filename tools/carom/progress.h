@@ -9,9 +9,6 @@ typedef struct progress_bar {
     double start, next_draw; // s
 } progress_bar;
 
-// Seconds on a clock that never jumps.
-double wall_seconds(void);
-
 progress_bar progress_begin(int steps, bool wanted);
 void progress_update(progress_bar *bar, int step);
 // Wipes the bar.

@@ -1,6 +1,8 @@
 // Thins a replay's frames, and writes them into the page that web/replay/embed.cmake makes.
 #include "reel.h"
 
+#include "system.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,9 +50,8 @@ static void write_base64(FILE *stream, const view_numbers *numbers) {
 }
 
 void reel_write_page(const replay_reel *reel, FILE *stream, const char *scene_path, int steps, double hz) {
-    const char *slash = strrchr(scene_path, '/');
     fprintf(stream, "%s{\"title\":", (const char *)replay_page_head);
-    view_write_string(stream, slash ? slash + 1 : scene_path);
+    view_write_string(stream, system_file_name(scene_path));
     fprintf(stream, ",\"hz\":%.17g,\"steps\":%d,\"stride\":%lld,\"model\":%s,\n\"frames\":\"", hz, steps,
             1LL << reel->halvings, reel->model);
     write_base64(stream, &reel->numbers);

@@ -2,15 +2,16 @@
 #include "replay.h"
 
 #include "../view/view.h"
+#include "system.h"
 
 static const crmd_view_detail detail = {.particles = 4000, .impacts = 128};
 
 static void record_model(replay_reel *reel, const crmd_world *world, scene_file *scene) {
-    size_t size;
-    FILE *text = open_memstream(&reel->model, &size);
-    if (text) crmd_view_write_model(text, world, scene);
-    const bool written = text && !ferror(text);
-    if ((text && fclose(text) != 0) || !written) scene_fail(scene, "out of memory for the replay");
+    system_text model;
+    const bool opened = system_begin_text(&model);
+    if (opened) crmd_view_write_model(model.stream, world, scene);
+    reel->model = opened ? system_end_text(&model) : NULL;
+    if (!reel->model) scene_fail(scene, "out of memory for the replay");
 }
 
 void crmd_replay_record(replay_reel *reel, const crmd_world *world, scene_file *scene, int step, bool last) {

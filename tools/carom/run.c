@@ -7,6 +7,7 @@
 #include "progress.h"
 #include "replay.h"
 #include "saved.h"
+#include "system.h"
 #include "tables.h"
 
 #include <unistd.h>
@@ -22,9 +23,9 @@ static bool take_step(run_job *job, crmd_world *world) {
     const float length = (float)(1 / job->options->hz);
     crm_status status = crmd_scene_play(world, job->scene, job->summary.steps / job->options->hz, length);
     crmd_scene_explode(job->scene, world, job->summary.steps / job->options->hz, length);
-    const double start = wall_seconds();
+    const double start = system_seconds();
     if (status == CRM_OK) status = crmd_world_step(world, length);
-    const double seconds = wall_seconds() - start;
+    const double seconds = system_seconds() - start;
     if (status != CRM_OK) return scene_fail(job->scene, "step %d: %s", job->summary.steps + 1, crmd_world_error(world));
     summary_add_step(&job->summary, crmd_world_stats(world), seconds);
     job->summary.crushes += count_crushes(world);

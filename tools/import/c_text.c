@@ -5,14 +5,14 @@ const char *import_identifier(crm_level *level, const char *name, bool upper_cas
     char *text = import_allocate(level, strlen(name) + sizeof "level_", 1), *end = text;
     for (; *name; name++) {
         const bool digit = *name >= '0' && *name <= '9', letter = (*name | 0x20) >= 'a' && (*name | 0x20) <= 'z';
-        if (digit && end == text) end = stpcpy(text, "level_");
+        if (digit && end == text) end += snprintf(text, sizeof "level_", "level_");
         if (digit || letter)
             *end++ = (char)(*name | 0x20);
         else if (end > text && end[-1] != '_')
             *end++ = '_';
     }
     if (end > text && end[-1] == '_') end[-1] = '\0';
-    if (end == text) stpcpy(text, "level");
+    if (end == text) memcpy(text, "level", sizeof "level");
     for (char *c = text; upper_case && *c; c++)
         if (*c >= 'a') *c = (char)(*c - 'a' + 'A');
     return text;

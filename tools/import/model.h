@@ -13,8 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define IMPORT_PRINTS(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-
 // A fuzzer gets further with limits that it can reach in milliseconds.
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 enum { IMPORT_LIMIT_SHIFT = 10 };
@@ -156,9 +154,9 @@ struct crm_level {
 
 // model.c
 
-_Noreturn void import_fail(crm_level *level, const char *format, ...) IMPORT_PRINTS(2);
+_Noreturn void import_fail(crm_level *level, const char *format, ...) SCENE_PRINTS(2);
 // Says where later failures are. `node` gives the line, if it came from XML.
-void import_at(crm_level *level, const char *file, const json_t *node, const char *format, ...) IMPORT_PRINTS(4);
+void import_at(crm_level *level, const char *file, const json_t *node, const char *format, ...) SCENE_PRINTS(4);
 void import_spend(crm_level *level, import_resource resource, int64_t amount);
 
 void *import_allocate(crm_level *level, size_t count, size_t size);
@@ -193,9 +191,9 @@ void import_check_coverage(crm_level *level);
 // report.c
 
 // Adds a line to the report.
-void import_say(crm_level *level, const char *format, ...) IMPORT_PRINTS(2);
+void import_say(crm_level *level, const char *format, ...) SCENE_PRINTS(2);
 // The same, with the place, and only once.
-void import_warn(crm_level *level, const char *format, ...) IMPORT_PRINTS(2);
+void import_warn(crm_level *level, const char *format, ...) SCENE_PRINTS(2);
 // Counts cells or objects of the current layer.
 void import_tally(crm_level *level, int outcome, const char *name, int64_t count);
 // Reports the counts and clears them.

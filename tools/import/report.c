@@ -45,7 +45,7 @@ void import_tally(crm_level *level, int outcome, const char *name, int64_t count
         import_set(level, names, name, json_integer(json_integer_value(before) + count));
 }
 
-IMPORT_PRINTS(3) static void extend(char *text, size_t size, const char *format, ...) {
+SCENE_PRINTS(3) static void extend(char *text, size_t size, const char *format, ...) {
     const size_t length = strlen(text);
     va_list arguments;
     va_start(arguments, format);

@@ -26,7 +26,7 @@ typedef struct scene_object {
 typedef enum scene_range { SCENE_ANY, SCENE_NOT_NEGATIVE, SCENE_POSITIVE, SCENE_FRACTION } scene_range;
 
 // Records a failure at a node, unless there already is one. Returns false.
-bool scene_refuse(scene_node node, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool scene_refuse(scene_node node, const char *format, ...) SCENE_PRINTS(2);
 
 scene_node scene_root(scene_file *scene);
 

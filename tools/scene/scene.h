@@ -5,6 +5,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// MinGW has its own printf, which knows C99's formats, and takes the plain name for Microsoft's.
+#ifdef __MINGW32__
+#define SCENE_PRINTS(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#else
+#define SCENE_PRINTS(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
+
 enum {
     SCENE_MAX_MEBIBYTES = 128, // over a million plain bodies, which take some 4 GB once loaded
     SCENE_MAX_PARTICLES = 1 << 24,
@@ -65,4 +72,4 @@ typedef struct scene_bytes {
 } scene_bytes;
 
 // Records a failure that has no place in the file, unless there already is one. Returns false.
-bool scene_fail(scene_file *scene, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool scene_fail(scene_file *scene, const char *format, ...) SCENE_PRINTS(2);

@@ -10,7 +10,6 @@
 #define RAPIDJSON_DELETE(pointer) (void)(pointer)
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/error/en.h>
-#include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
 namespace {
@@ -21,6 +20,20 @@ using rapidjson::SizeType;
 constexpr unsigned as_typed =
     rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag | rapidjson::kParseNumbersAsStringsFlag;
 constexpr int deepest = 2048;
+
+// An input stream of bytes that goes on with zeros past its end.
+struct source {
+    typedef char Ch;
+    const unsigned char *bytes;
+    size_t size, taken = 0;
+    char start[4] = {' ', ' ', ' ', ' '};
+
+    source(const unsigned char *first, size_t count) : bytes(first), size(count) {
+        for (size_t i = 0; i < count && i < sizeof start; i++) start[i] = char(first[i]);
+    }
+    char Take() { return taken++ < size ? char(bytes[taken - 1]) : '\0'; }
+    const char *Peek4() const { return start; }
+};
 
 // An output stream that drops what follows a failure to grow.
 struct buffer {
@@ -213,12 +226,7 @@ struct key_finder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, key_finder> 
 } // namespace
 
 char *text_decode(const unsigned char *bytes, size_t size, text_error *error) {
-    // RapidJSON looks at four bytes to tell the encoding, and reads zeros past the end.
-    struct source : rapidjson::MemoryStream {
-        size_t taken = 0;
-        using MemoryStream::MemoryStream;
-        char Take() { return taken++, MemoryStream::Take(); }
-    } raw(size ? reinterpret_cast<const char *>(bytes) : "", size);
+    source raw(bytes, size);
     rapidjson::AutoUTFInputStream<unsigned, source> stream(raw);
     const int bits = stream.GetType() == rapidjson::kUTF8 ? 8 : stream.GetType() <= rapidjson::kUTF16BE ? 16 : 32;
     buffer text;

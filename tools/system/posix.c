@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 
 FILE *system_open(const char *path, const char *mode) { return fopen(path, mode); }
 
@@ -46,3 +47,18 @@ const char *system_file_name(const char *path) {
 }
 
 bool system_is_absolute(const char *path) { return path[0] == '/'; }
+
+double system_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+bool system_begin_text(system_text *text) { return (text->stream = open_memstream(&text->at, &text->size)) != NULL; }
+
+char *system_end_text(system_text *text) {
+    const bool written = !ferror(text->stream);
+    if (fclose(text->stream) == 0 && written) return text->at;
+    free(text->at);
+    return NULL;
+}

@@ -19,3 +19,17 @@ int system_find_files(const char *folder, const char *ending, char name[SYSTEM_M
 const char *system_file_name(const char *path);
 // Whether it starts at a root or a drive.
 bool system_is_absolute(const char *path);
+
+// From an arbitrary origin.
+double system_seconds(void);
+
+// A stream whose text is kept.
+typedef struct system_text {
+    FILE *stream;
+    char *at;
+    size_t size;
+} system_text;
+
+bool system_begin_text(system_text *text);
+// Closes the stream, and gives what was written in memory from malloc, or null.
+char *system_end_text(system_text *text);

@@ -63,3 +63,29 @@ const char *system_file_name(const char *path) {
 }
 
 bool system_is_absolute(const char *path) { return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':'); }
+
+double system_seconds(void) {
+    LARGE_INTEGER count, frequency;
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&frequency);
+    return (double)count.QuadPart / (double)frequency.QuadPart;
+}
+
+// Windows has no streams in memory. The mode's T asks that the file stay in the cache, and its D that it be deleted.
+bool system_begin_text(system_text *text) {
+    wchar_t folder[MAX_PATH + 1], path[MAX_PATH];
+    const bool named = GetTempPathW(MAX_PATH + 1, folder) && GetTempFileNameW(folder, L"crm", 0, path);
+    text->stream = named ? _wfopen(path, L"w+bTD") : NULL;
+    return text->stream != NULL;
+}
+
+char *system_end_text(system_text *text) {
+    const long size = ferror(text->stream) ? -1 : ftell(text->stream);
+    text->size = (size_t)size;
+    text->at = size >= 0 && fseek(text->stream, 0, SEEK_SET) == 0 ? calloc(text->size + 1, 1) : NULL;
+    const bool read = text->at && fread(text->at, 1, text->size, text->stream) == text->size;
+    fclose(text->stream);
+    if (read) return text->at;
+    free(text->at);
+    return NULL;
+}
