@@ -13,7 +13,7 @@ CRM_API crmd_prepared_hull *crmd_prepared_hull_create(const crmd_vec *points, in
 // Frees it. Null is allowed.
 CRM_API void crmd_prepared_hull_destroy(crmd_prepared_hull *hull);
 
-// A ball, capsule, box, hull, segment or plane at some place, outside any world.
+// Any shape but terrain, at some place, outside any world.
 typedef struct crmd_collider {
     crmd_geometry geometry;         // a hull given here is built, and so allocates, in every call
     crmd_vec position;              // m

@@ -59,6 +59,8 @@ typedef enum crm_geometry_type {
     CRM_MASK,           // 2D only
     CRM_MESH,           // 3D only
     CRM_HEIGHT_FIELD,   // 3D only
+    CRM_CYLINDER,       // 3D only
+    CRM_CONE,           // 3D only
     CRM_SIMPLE_POLYGON, // 2D only. No shape has this type or the next two, but that of what they hold
     CRM_COMPOUND,
     CRM_SHARED_GEOMETRY

@@ -43,8 +43,8 @@ typedef struct crmd_bounds {
 // The form of a shape, in the shape's own frame. Make one with the functions below.
 typedef struct crmd_geometry {
     crm_geometry_type type; // says which of the other fields count
-    float radius;           // m: of a ball or capsule; the rounding added around a box or hull
-    crmd_vec size;          // m: a box's full extents
+    float radius;           // m: of a ball or capsule; the rounding added around any other solid
+    crmd_vec size;          // m: the full extents of a box, cylinder or cone
     crmd_vec a, b;          // m: the ends of a capsule's axis or of a segment
     crmd_vec normal;        // direction out of a plane's solid side
     const crmd_vec *points; // m: of a hull or a simple polygon; read when the shape is made, and not kept

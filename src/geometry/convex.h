@@ -40,7 +40,8 @@ CRM_INTERNAL crmd_geometry crmd_blank_geometry(crm_geometry_type type, float rad
 // The geometry of a convex in its own frame. A hull's points are the polytope's own. Terrain gives only its type.
 CRM_INTERNAL crmd_geometry crmd_convex_to_geometry(const crmd_convex *c);
 
-// The corners of the core, in `buffer` or in a hull's own array. They run counter-clockwise in 2D.
+// The corners of the core, in `buffer` or in a hull's own array. They run counter-clockwise in 2D. A cylinder or
+// cone gives the centres of its two ends.
 CRM_INLINE const crmd_vec *crmd_convex_corners(const crmd_convex *c, crmd_vec buffer[8], int *count) {
     return crmd_convex_kind(c->type)->corners(c, buffer, count);
 }
@@ -60,6 +61,28 @@ CRM_INLINE float crmd_convex_max_extent(const crmd_convex *c) { return crmd_conv
 
 // The radius of the largest ball about the origin that fits in the shape.
 CRM_INLINE float crmd_convex_min_extent(const crmd_convex *c) { return crmd_convex_kind(c->type)->min_extent(c); }
+
+// As a fraction of a shape's extent: a distance from its axis that rounding in a centre of mass could explain.
+#define CRMD_ON_AXIS_FRACTION 1e-5f
+
+// Whether a shape at `frame` is a cylinder or cone whose axis passes through the origin. Then, of a rotation about the
+// origin, only the swing moves its surface.
+CRM_INLINE bool crmd_axis_passes_through_origin(crm_geometry_type type, const crmd_frame *frame, float max_extent) {
+    return crmd_is_revolved(type) &&
+           crmd_spin_length(crmd_cross(frame->position, crmd_rotate(frame->rot, crmd_unit(1)))) <=
+               CRMD_ON_AXIS_FRACTION * max_extent;
+}
+
+// The sine of the angle between the y axis of `rot` and a unit vector.
+CRM_INLINE float crmd_sine_to_axis(crmd_rot rot, crmd_vec direction) {
+    return crmd_spin_length(crmd_cross(crmd_rotate(rot, crmd_unit(1)), direction));
+}
+
+// An angular velocity or a rotation vector without its spin about the y axis of `rot`.
+CRM_INLINE crmd_spin crmd_swing_of(crmd_spin turn, crmd_rot rot) {
+    const crmd_vec axis = crmd_rotate(rot, crmd_unit(1));
+    return crmd_cross(axis, crmd_spin_cross(turn, axis));
+}
 
 // Null is allowed.
 CRM_INTERNAL void crmd_polytope_release(crm_memory *memory, crmd_polytope *polytope);

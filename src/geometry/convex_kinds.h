@@ -13,10 +13,11 @@
 #include "geometry/convex_types.h"
 #include "geometry/grid_checks.h"
 #include "geometry/manifold.h"
+#include "geometry/revolved_kind.h"
 #include "math/frame.h"
 
 // One more than the last crm_geometry_type.
-enum { CRMD_GEOMETRY_TYPES = CRM_HEIGHT_FIELD + 1 };
+enum { CRMD_GEOMETRY_TYPES = CRM_CONE + 1 };
 
 // Checks the members of a geometry that the kind reads, other than the radius.
 typedef bool crmd_check_op(crm_call call, const crmd_geometry *geometry, crmd_length_range range);
@@ -26,7 +27,8 @@ typedef bool crmd_build_op(crm_call call, crm_memory *memory, const crmd_geometr
 typedef void crmd_export_op(const crmd_convex *c, crmd_geometry *geometry);
 // Why the build could not have made this core, or null if it could. For cores that come from a file.
 typedef const char *crmd_fault_op(const crmd_convex *c);
-// The corners of the core, in `buffer` or in a hull's own array. They run counter-clockwise in 2D.
+// The corners of the core, in `buffer` or in a hull's own array. They run counter-clockwise in 2D. A cylinder or
+// cone gives the centres of its two ends.
 typedef const crmd_vec *crmd_corners_op(const crmd_convex *c, crmd_vec buffer[8], int *count);
 // The point of the core that is farthest in a direction.
 typedef crmd_vec crmd_support_op(const crmd_convex *c, crmd_vec direction);
@@ -94,6 +96,7 @@ CRM_INTERNAL crmd_ray_op crmd_cast_ray_at_ball, crmd_cast_ray_at_capsule, crmd_c
 CRM_INTERNAL crmd_mass_op crmd_no_mass, crmd_mass_of_ball, crmd_mass_of_capsule, crmd_mass_of_box, crmd_mass_of_hull;
 CRM_INTERNAL crmd_collide_op crmd_collide_with_capsule, crmd_collide_with_box, crmd_collide_with_hull,
     crmd_collide_with_plane;
+CRMD_DECLARE_REVOLVED_OPS
 
 // clang-format off
 // The row of a type that is not convex, so that the properties can be asked of any shape. Terrain has faces.
@@ -108,23 +111,23 @@ CRM_MAYBE_UNUSED static const crmd_convex_descriptor crmd_convex_kinds[CRMD_GEOM
      crmd_check_ball, crmd_build_ball, crmd_export_ball, crmd_no_fault,
      crmd_corners_of_ball, crmd_support_at_origin, crmd_aabb_of_ball, crmd_zero_extent, crmd_radius_of_convex,
      crmd_nearest_on_ball, crmd_cast_ray_at_ball, crmd_mass_of_ball, NULL},
-    {CRM_CAPSULE, true,                 false,     false, false,    CRMD_RADIUS_REQUIRED, 2,     -1,
+    {CRM_CAPSULE, true,                 false,     false, false,    CRMD_RADIUS_REQUIRED, 3,     -1,
      crmd_check_capsule, crmd_build_capsule, crmd_export_capsule, crmd_fault_of_capsule,
      crmd_corners_of_capsule, crmd_support_of_capsule, crmd_aabb_of_capsule, crmd_length_of_half, crmd_radius_of_convex,
      crmd_nearest_on_capsule, crmd_cast_ray_at_capsule, crmd_mass_of_capsule, crmd_collide_with_capsule},
-    {CRM_BOX,     true,                 false,     false, false,    CRMD_RADIUS_OPTIONAL, 3,     1,
+    {CRM_BOX,     true,                 false,     false, false,    CRMD_RADIUS_OPTIONAL, 4,     1,
      crmd_check_box, crmd_build_box, crmd_export_box, crmd_no_fault,
      crmd_corners_of_box, crmd_support_of_box, crmd_aabb_of_box, crmd_length_of_half, crmd_min_extent_of_box,
      crmd_nearest_on_box, crmd_cast_ray_at_box, crmd_mass_of_box, crmd_collide_with_box},
-    {CRM_HULL,    true,                 false,     false, true,     CRMD_RADIUS_OPTIONAL, 4,     1,
+    {CRM_HULL,    true,                 false,     false, true,     CRMD_RADIUS_OPTIONAL, 5,     1,
      crmd_check_hull, crmd_build_hull, crmd_export_hull, crmd_no_fault,
      crmd_corners_of_hull, crmd_support_of_hull, crmd_aabb_of_hull, crmd_max_extent_of_hull, crmd_min_extent_of_hull,
      crmd_nearest_on_hull, crmd_cast_ray_at_hull, crmd_mass_of_hull, crmd_collide_with_hull},
-    {CRM_PLANE,   true,                 true,      false, false,    CRMD_RADIUS_IGNORED,  5,     1,
+    {CRM_PLANE,   true,                 true,      false, false,    CRMD_RADIUS_IGNORED,  6,     1,
      crmd_check_plane, crmd_build_plane, crmd_export_plane, crmd_fault_of_plane,
      crmd_corners_of_plane, crmd_support_at_origin, crmd_aabb_of_plane, crmd_zero_extent, crmd_min_extent_of_plane,
      crmd_nearest_on_plane, crmd_cast_ray_at_plane, crmd_no_mass, crmd_collide_with_plane},
-    {CRM_SEGMENT, CRMD_DIMENSIONS == 2, false,     true,  false,    CRMD_RADIUS_IGNORED,  2,     1,
+    {CRM_SEGMENT, CRMD_DIMENSIONS == 2, false,     true,  false,    CRMD_RADIUS_IGNORED,  3,     1,
      crmd_check_segment, crmd_build_capsule, crmd_export_capsule, crmd_no_fault,
      crmd_corners_of_capsule, crmd_support_of_capsule, crmd_aabb_of_capsule, crmd_length_of_half, crmd_radius_of_convex,
      crmd_nearest_on_capsule, crmd_cast_ray_at_segment, crmd_no_mass, crmd_collide_with_capsule},
@@ -132,7 +135,9 @@ CRM_MAYBE_UNUSED static const crmd_convex_descriptor crmd_convex_kinds[CRMD_GEOM
     CRMD_NOT_CONVEX(CRM_CHAIN),
     CRMD_NOT_CONVEX(CRM_MASK),
     CRMD_NOT_CONVEX(CRM_MESH),
-    CRMD_NOT_CONVEX(CRM_HEIGHT_FIELD)};
+    CRMD_NOT_CONVEX(CRM_HEIGHT_FIELD),
+    CRMD_REVOLVED_KIND(CRM_CYLINDER),
+    CRMD_REVOLVED_KIND(CRM_CONE)};
 // clang-format on
 
 // The row of a valid type, convex or not.

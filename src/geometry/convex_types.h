@@ -12,12 +12,20 @@ typedef struct crmd_polytope crmd_polytope;
 typedef struct crmd_convex {
     crm_geometry_type type;
     float radius;
-    crmd_vec half; // a box's half extents, one end of a capsule's axis or of a segment, or a plane's unit normal
+    crmd_vec half; // half extents, one end of a capsule's axis or of a segment, or a plane's unit normal
     const crmd_polytope *polytope; // of a hull, and null for any other kind
 } crmd_convex;
 
 // Whether the core is the line segment from -half to half.
 CRM_INLINE bool crmd_core_is_segment(const crmd_convex *c) { return c->type == CRM_CAPSULE || c->type == CRM_SEGMENT; }
+
+// Whether a kind is a solid of revolution about its y axis: see geometry/revolved.h.
+CRM_INLINE bool crmd_is_revolved(crm_geometry_type type) {
+    return CRMD_DIMENSIONS == 3 && (type == CRM_CYLINDER || type == CRM_CONE);
+}
+
+// The radius of such a core at its base, which is end 0, or at its top.
+CRM_INLINE float crmd_rim_radius(const crmd_convex *c, int end) { return end && c->type == CRM_CONE ? 0 : c->half.x; }
 
 // A convex shape that has just been made from a crmd_geometry.
 typedef struct crmd_built_convex {

@@ -6,6 +6,8 @@
 #include "geometry/collide.h"
 #include "geometry/convex.h"
 
+#include <float.h>
+
 crmd_frame crmd_path_frame(const crmd_path *path, double time) {
     const float elapsed = (float)(time - path->start);
     const crmd_frame pivot =
@@ -24,6 +26,48 @@ float crmd_time_to_distance(crmd_vec offset, crmd_vec velocity, float distance) 
     return depth < 0 ? CRM_HUGE : excess / (approach + crm_sqrt(speed_squared * depth));
 }
 
+// Spin about its own axis moves no surface of a cylinder or cone, so this leaves only the swing in its state's rate.
+// The true axis then departs from the swung one by an angle of at most |spin| |swing| t^2 / 2. Returns the acceleration
+// of the surface that would account for that.
+CRM_INLINE float crmd_remove_spin(const crmd_swept_shape *shape, crmd_swept_state *state) {
+    if (!crmd_axis_passes_through_origin(shape->convex.type, &shape->local, shape->max_extent)) return 0;
+    const crmd_spin swing = crmd_swing_of(state->rate, state->shape.rot);
+    const float spin = crmd_spin_length(crmd_spin_sub(state->rate, swing));
+    state->rate = swing;
+    return spin * crmd_spin_length(swing) * shape->max_extent;
+}
+
+// How a rim of unit radius about the axis a reaches along a turning unit vector u: by |w|, where w = u x a.
+typedef struct crmd_rim_reach {
+    float now;          // |w|
+    float rate;         // |w|'
+    float max_rate;     // |w'|
+    float acceleration; // a bound on |w''|
+} crmd_rim_reach;
+
+static crmd_rim_reach crmd_rim_reach_along(const crmd_swept_state *at, crmd_vec axis, crmd_vec axis_velocity,
+                                           float owner_rate) {
+    const crmd_vec own = crmd_rotate(at->shape.rot, crmd_unit(1)), own_velocity = crmd_spin_cross(at->rate, own);
+    const crmd_spin w = crmd_cross(axis, own),
+                    change = crmd_spin_add(crmd_cross(axis_velocity, own), crmd_cross(axis, own_velocity));
+    const float now = crm_max(crmd_spin_length(w), FLT_EPSILON), axis_speed = crmd_length(axis_velocity);
+    const crmd_rim_reach reach = {now, crmd_spin_dot(w, change) / now, crmd_spin_length(change),
+                                  owner_rate * axis_speed +
+                                      (2 * axis_speed + crmd_spin_length(at->rate)) * crmd_length(own_velocity)};
+    return reach;
+}
+
+// The safe time of a rim whose lowest point is at `height`, and whose centre has the given speed and deceleration. Of
+//     |w + w' t| <= |w| + |w|' t + |w'|^2 t^2 / (2 |w|)   and   |w + w' t| <= |w| + |w'| t
+// the first is close for a rim that stands, and the second for one that lies flat.
+static float crmd_safe_time_of_rim(const crmd_rim_reach *reach, float radius, float height, float speed,
+                                   float deceleration) {
+    deceleration += radius * reach->acceleration;
+    return crm_max(crmd_first_root(height, speed - radius * reach->rate,
+                                   deceleration + radius * reach->max_rate * reach->max_rate / reach->now),
+                   crmd_first_root(height, speed - radius * reach->max_rate, deceleration));
+}
+
 // How long the `other` shape, whose state is `at`, surely stays less than `clearance` nearer along `axis`. The axis
 // points at it, and turns with the shape whose state is `owner`.
 //
@@ -31,10 +75,10 @@ float crmd_time_to_distance(crmd_vec offset, crmd_vec velocity, float distance) 
 //     d' = speed + dot(lever, arm)
 //     -d'' <= corner_deceleration + corner_rate |rate x arm|
 // for times up to `horizon`. The result is the earliest root, over the corners, of the parabola with that slope and
-// bound.
+// bound. A cylinder or cone has a rim around each of its two corners. The wobbles are from crmd_remove_spin.
 static float crmd_safe_time_along_axis(const crmd_swept_shape *other, const crmd_swept_state *at,
                                        const crmd_swept_state *owner, crmd_vec acceleration, crmd_vec axis,
-                                       float clearance, float horizon) {
+                                       float clearance, float horizon, float wobble, float owner_wobble) {
     const crmd_vec axis_velocity = crmd_spin_cross(owner->rate, axis),
                    velocity = crmd_sub(at->velocity, owner->velocity);
     const crmd_vec offset = crmd_sub(at->pivot, owner->pivot);
@@ -47,7 +91,7 @@ static float crmd_safe_time_along_axis(const crmd_swept_shape *other, const crmd
                 max_speed = crmd_length(velocity) + acceleration_size * horizon;
     const float max_offset = crmd_length(offset) + max_speed * horizon;
     const float deceleration = axis_speed * (owner_rate * max_offset + 2 * max_speed + acceleration_size * horizon) -
-                               crmd_dot(axis, acceleration);
+                               crmd_dot(axis, acceleration) + owner_wobble;
     const float corner_rate =
         crm_min(rate, crmd_length(crmd_spin_cross(at->rate, axis)) + rate * axis_speed * horizon) + 2 * axis_speed;
     const float speed = crmd_dot(axis_velocity, offset) + crmd_dot(axis, velocity);
@@ -61,16 +105,26 @@ static float crmd_safe_time_along_axis(const crmd_swept_shape *other, const crmd
     const crmd_vec lever = crmd_unrotate(rot, crmd_sub(axis_velocity, crmd_spin_cross(at->rate, axis)));
     const crmd_spin local_rate = crmd_spin_rotate(crmd_rot_inverse(rot), at->rate);
     const float lowest = crmd_dot(crmd_convex_support(&other->convex, crmd_neg(local_axis)), local_axis);
-    const float corner_deceleration = deceleration + axis_speed * owner_rate * other->max_extent;
+    const float corner_deceleration = deceleration + axis_speed * owner_rate * other->max_extent + wobble;
     float safe_time = CRM_HUGE;
     if (rate == 0 && axis_speed == 0) return crmd_first_root(clearance, speed, deceleration);
+    const bool has_rims = crmd_is_revolved(other->convex.type);
+    crmd_rim_reach reach = {0, 0, 0, 0};
+    if (has_rims) reach = crmd_rim_reach_along(at, axis, axis_velocity, owner_rate);
     for (int i = 0; i < count; i++) {
         const crmd_vec arm = crmd_add(center, corners[i]);
-        const float height = crm_max(clearance + crmd_dot(corners[i], local_axis) - lowest, 0);
-        safe_time =
-            crm_min(safe_time,
-                    crmd_first_root(height, speed + crmd_dot(lever, arm),
-                                    corner_deceleration + corner_rate * crmd_length(crmd_spin_cross(local_rate, arm))));
+        const float height = clearance + crmd_dot(corners[i], local_axis) - lowest,
+                    own_speed = speed + crmd_dot(lever, arm),
+                    own_deceleration =
+                        corner_deceleration + corner_rate * crmd_length(crmd_spin_cross(local_rate, arm));
+        if (has_rims) {
+            const float radius = crmd_rim_radius(&other->convex, i),
+                        rim_height = crm_max(height - radius * reach.now, 0);
+            safe_time =
+                crm_min(safe_time, crmd_safe_time_of_rim(&reach, radius, rim_height, own_speed, own_deceleration));
+        } else {
+            safe_time = crm_min(safe_time, crmd_first_root(crm_max(height, 0), own_speed, own_deceleration));
+        }
     }
 
     // However fast it turns, the other shape stays in its bounding sphere.
@@ -111,7 +165,7 @@ double crmd_time_of_impact(const crmd_swept_shape *a, const crmd_swept_shape *b,
     double time = query->from;
     for (int iteration = 0; iteration < CRMD_TOI_ITERATIONS; iteration++) {
         const float horizon = (float)(query->to - time);
-        const crmd_swept_state at_a = crmd_swept_shape_at(a, time, base), at_b = crmd_swept_shape_at(b, time, base);
+        crmd_swept_state at_a = crmd_swept_shape_at(a, time, base), at_b = crmd_swept_shape_at(b, time, base);
         const crmd_vec offset = crmd_sub(at_b.pivot, at_a.pivot), velocity = crmd_sub(at_b.velocity, at_a.velocity);
         float separation = crmd_length(offset) - bounding_radii, safe_time = 0;
         if (iteration == 0) query->initial_separation = separation;
@@ -122,6 +176,7 @@ double crmd_time_of_impact(const crmd_swept_shape *a, const crmd_swept_shape *b,
             if (safe_time > horizon || (balls && acceleration_size == 0)) return time + (double)safe_time;
         }
 
+        const float wobble_a = crmd_remove_spin(a, &at_a), wobble_b = crmd_remove_spin(b, &at_b);
         crmd_manifold manifold;
         crmd_collide(&a->convex, &b->convex, crmd_frame_between(at_a.shape, at_b.shape),
                      iteration == 0 ? query->tolerance : 0, query->slop, &query->cache, &manifold);
@@ -139,9 +194,10 @@ double crmd_time_of_impact(const crmd_swept_shape *a, const crmd_swept_shape *b,
         }
         const float clearance = crm_max(separation - target, 0);
         safe_time = crm_max(safe_time, axis_on_b ? crmd_safe_time_along_axis(a, &at_a, &at_b, crmd_neg(acceleration),
-                                                                             crmd_neg(normal), clearance, horizon)
+                                                                             crmd_neg(normal), clearance, horizon,
+                                                                             wobble_a, wobble_b)
                                                  : crmd_safe_time_along_axis(b, &at_b, &at_a, acceleration, normal,
-                                                                             clearance, horizon));
+                                                                             clearance, horizon, wobble_b, wobble_a));
         if (safe_time >= horizon) return query->to + 1;
         time += (double)safe_time;
 

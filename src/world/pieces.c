@@ -74,6 +74,9 @@ static bool crmd_add_piece(const crmd_piece_builder *builder, crmd_geometry geom
     if (!uniform && geometry.radius > 0 && crmd_convex_kind(geometry.type)->radius != CRMD_RADIUS_IGNORED)
         return crm_fail(builder->call, CRM_BAD_ARGUMENT,
                         "scale is not uniform, so geometry with a radius would no longer be round: use a hull");
+    if (crmd_is_revolved(geometry.type) && (sheared || crm_abs(scale.x) != crm_abs(crmd_at(scale, 2))))
+        return crm_fail(builder->call, CRM_BAD_ARGUMENT,
+                        "scale is not uniform across a cylinder or cone, which would no longer be round: use a hull");
     geometry.radius *= crm_abs(scale.x);
     crmd_vec corners[8];
     if (sheared && geometry.type == CRM_BOX) {
@@ -93,6 +96,9 @@ static bool crmd_add_piece(const crmd_piece_builder *builder, crmd_geometry geom
     geometry.size = crmd_mul(geometry.size, crmd_abs(scale));
     geometry.normal = crmd_unscale(geometry.normal, scale);
     frame = crmd_frame_make(crmd_mul(frame.position, scale), crmd_mirror_rotation(frame.rot, scale));
+    // A cone's apex is always up its own axis, so one that is mirrored along that is turned over.
+    if (geometry.type == CRM_CONE && scale.y < 0)
+        frame.rot = crmd_rot_mul(frame.rot, crmd_rot_exp(crmd_spin_z(CRM_PI)));
     return crmd_check_convex(builder->call, &geometry, builder->range) &&
            crmd_check_coordinates(builder->call, "the scaled position", frame.position, builder->range) &&
            crmd_push_piece(builder, &geometry, frame, material);

@@ -16,6 +16,7 @@ ONLY_IN = {
         ),
     },
     3: {
+        "in a plane, a ball rolls as a cylinder does": "cylinder cone",
         "a 2D rotation is its angle": "axis_angle",
         "meshes and height fields are to space what chains and masks are to a plane": (
             "mesh mesh_def height_field height_field_def CRM_HOLE field_patch shape_set_heights "

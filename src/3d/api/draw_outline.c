@@ -1,5 +1,5 @@
-// A ball or a capsule is drawn as a surface of revolution. A box or a hull is drawn as its faces, with strips along its
-// edges and patches at its corners if it is rounded.
+// A ball, capsule, cylinder or cone is drawn as a surface of revolution. A box or a hull is drawn as its faces, with
+// strips along its edges and patches at its corners if it is rounded.
 #include "api/draw_outline.h"
 
 #include "base/assert.h"
@@ -49,6 +49,60 @@ static void crmd_outline_round(const crmd_pen *pen, const crmd_convex *convex) {
             if (is_rim) crmd_pen_line(pen, ring[i], ring[next]);
         }
         memcpy(above, ring, sizeof ring);
+    }
+}
+
+// A circle about the y axis, on the surface of a cylinder or cone.
+typedef struct crmd_profile_point {
+    float radius, y;
+    bool is_rim;
+} crmd_profile_point;
+
+enum { CRMD_MAX_PROFILE_POINTS = CRMD_CIRCLE_STEPS + 4 };
+
+// From the middle of the base, around the rounding of each rim, to the middle of the top. Returns the count.
+static int crmd_revolved_profile(const crmd_convex *convex, crmd_profile_point *profile) {
+    const float side = crm_atan2(crmd_rim_radius(convex, 0) - crmd_rim_radius(convex, 1), 2 * convex->half.y);
+    const float latitudes[3] = {-CRM_PI / 2, side, CRM_PI / 2};
+    const crmd_profile_point bottom = {0, -convex->half.y - convex->radius, false}, top = {0, -bottom.y, false};
+    int count = 0;
+    profile[count++] = bottom;
+    for (int end = 0; end < 2; end++) {
+        const float arc = latitudes[end + 1] - latitudes[end], radius = crmd_rim_radius(convex, end);
+        const int steps = convex->radius > 0 ? crmd_arc_steps(arc) : 0;
+        // A cone's last point is the top itself.
+        for (int step = 0; step < steps + (radius > 0 ? 1 : 0); step++) {
+            const crm_sincos normal = crm_sin_cos(latitudes[end] + arc * (float)step / (float)crm_max_int(steps, 1));
+            const crmd_profile_point point = {radius + convex->radius * normal.cos,
+                                              (end ? convex->half.y : -convex->half.y) + convex->radius * normal.sin,
+                                              step == 0 || step == steps};
+            profile[count++] = point;
+        }
+    }
+    profile[count++] = top;
+    CRM_ASSERT(count <= CRMD_MAX_PROFILE_POINTS);
+    return count;
+}
+
+// Its lines are the rims, and four meridians that show it turn.
+static void crmd_outline_revolved(const crmd_pen *pen, const crmd_convex *convex) {
+    crmd_profile_point profile[CRMD_MAX_PROFILE_POINTS];
+    const int count = crmd_revolved_profile(convex, profile);
+    crmd_vec below[CRMD_CIRCLE_STEPS], ring[CRMD_CIRCLE_STEPS];
+    for (int level = 0; level < count; level++) {
+        const crmd_profile_point point = profile[level];
+        for (int i = 0; i < CRMD_CIRCLE_STEPS; i++) {
+            const crm_sincos turn = crm_sin_cos((float)i * (2 * CRM_PI / (float)CRMD_CIRCLE_STEPS));
+            ring[i] = crmd_make(point.radius * turn.cos, point.y, point.radius * turn.sin);
+        }
+        for (int i = 0; level > 0 && i < CRMD_CIRCLE_STEPS; i++) {
+            const int next = (i + 1) % CRMD_CIRCLE_STEPS;
+            if (level < count - 1) crmd_pen_triangle(pen, below[i], ring[i], ring[next]);
+            if (level > 1) crmd_pen_triangle(pen, below[i], ring[next], below[next]);
+            if (i % (CRMD_CIRCLE_STEPS / 4) == 0) crmd_pen_line(pen, below[i], ring[i]);
+            if (point.is_rim) crmd_pen_line(pen, ring[i], ring[next]);
+        }
+        memcpy(below, ring, sizeof ring);
     }
 }
 
@@ -102,6 +156,10 @@ static void crmd_outline_rounding(const crmd_pen *pen, const crmd_polyhedron *co
 void crmd_outline_convex(const crmd_pen *pen, const crmd_convex *convex) {
     if (convex->type == CRM_BALL || convex->type == CRM_CAPSULE) {
         crmd_outline_round(pen, convex);
+        return;
+    }
+    if (crmd_is_revolved(convex->type)) {
+        crmd_outline_revolved(pen, convex);
         return;
     }
     CRM_ASSERT(convex->type == CRM_BOX || convex->type == CRM_HULL);

@@ -10,6 +10,7 @@
 #include "geometry/hull_pair.h"
 #include "geometry/packed_vec.h"
 #include "geometry/polytope.h"
+#include "geometry/revolved.h"
 #include "math/vector.h"
 
 #include <float.h>
@@ -106,6 +107,11 @@ crmd_face_owner crmd_collide_with_plane(const crmd_convex *a, const crmd_convex 
         const crmd_box_face box_face = crmd_obb_support_face(&box, down);
         points.count = 4;
         crmd_box_face_corners(box_face.middle, box_face.u, box_face.v, points.at);
+    } else if (crmd_is_revolved(b->type)) {
+        crmd_manifold_begin(out, normal, crmd_dot(normal, center) - crmd_dot(down, crmd_support_of_revolved(b, down)),
+                            tolerances);
+        if (out->separation + tolerances->radius > tolerances->speculative_distance) return CRMD_FACE_OF_A;
+        crmd_revolved_incident_points(b, b_in_a, crmd_neg(normal), tolerances, &points);
     } else {
         CRM_ASSERT(crmd_core_is_segment(b));
         crmd_manifold_begin(out, normal, crmd_dot(normal, center) - crm_abs(crmd_dot(down, b->half)), tolerances);
@@ -115,18 +121,21 @@ crmd_face_owner crmd_collide_with_plane(const crmd_convex *a, const crmd_convex 
         points.at[1] = crmd_add(center, half);
     }
     for (int i = 0; i < points.count; i++) points.distance[i] = crmd_dot(normal, points.at[i]);
+    if (crmd_is_revolved(b->type)) crmd_reduce_cap_points(&points, normal, tolerances);
     crmd_clip_points_finish(&points, tolerances, out);
     return CRMD_FACE_OF_A;
 }
 
 crmd_face_owner crmd_collide_with_hull(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
                                        const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
+    if (crmd_is_revolved(b->type)) return crmd_collide_with_revolved(a, b, b_in_a, tolerances, cache, out);
     return crmd_collide_polyhedra(a, b, b_in_a, tolerances, cache, out);
 }
 
 // The closed forms leave some poses to the general routine.
 crmd_face_owner crmd_collide_with_box(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
                                       const crmd_tolerances *tolerances, crmd_axis_cache *cache, crmd_manifold *out) {
+    if (crmd_is_revolved(b->type)) return crmd_collide_with_revolved(a, b, b_in_a, tolerances, cache, out);
     CRM_ASSERT(b->type == CRM_BOX || crmd_core_is_segment(b));
     crmd_face_owner owner = CRMD_NO_FACE;
     const bool solved = b->type == CRM_BOX
@@ -138,7 +147,7 @@ crmd_face_owner crmd_collide_with_box(const crmd_convex *a, const crmd_convex *b
 crmd_face_owner crmd_collide_with_capsule(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a,
                                           const crmd_tolerances *tolerances, crmd_axis_cache *cache,
                                           crmd_manifold *out) {
-    (void)cache;
+    if (crmd_is_revolved(b->type)) return crmd_collide_with_revolved(a, b, b_in_a, tolerances, cache, out);
     CRM_ASSERT(crmd_core_is_segment(b));
     crmd_collide_capsules(a->half, b->half, b_in_a, tolerances, out);
     return CRMD_NO_FACE;

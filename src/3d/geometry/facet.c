@@ -7,6 +7,7 @@
 #include "geometry/clip.h"
 #include "geometry/collide_boxes.h"
 #include "geometry/hull_pair.h"
+#include "geometry/revolved.h"
 
 #include <string.h>
 
@@ -86,7 +87,10 @@ void crmd_clip_to_face(const crmd_vec *corners, int count, const crmd_convex *b,
     const crmd_vec area = crmd_cross(crmd_sub(corners[1], corners[0]), crmd_sub(corners[2], corners[0]));
     const crmd_vec up = crmd_dot(area, normal) < 0 ? crmd_neg(normal) : normal;
     crmd_clip_points points;
-    crmd_incident_face_points(b, b_in_a, crmd_neg(normal), &points);
+    if (crmd_is_revolved(b->type))
+        crmd_revolved_incident_points(b, b_in_a, crmd_neg(normal), tolerances, &points);
+    else
+        crmd_incident_face_points(b, b_in_a, crmd_neg(normal), &points);
     crmd_vec kept[CRMD_MAX_CLIP_POINTS];
     for (int i = 0, before = count - 1; i < count && points.count; before = i++) {
         const crmd_vec side = crmd_cross(crmd_sub(corners[i], corners[before]), up);
@@ -100,5 +104,6 @@ void crmd_clip_to_face(const crmd_vec *corners, int count, const crmd_convex *b,
         for (int k = 0; k < points.count; k++) points.at[k] = kept[k];
     }
     for (int i = 0; i < points.count; i++) points.distance[i] = crmd_dot(normal, crmd_sub(points.at[i], corners[0]));
+    if (crmd_is_revolved(b->type)) crmd_reduce_cap_points(&points, normal, tolerances);
     crmd_clip_points_finish(&points, tolerances, out);
 }

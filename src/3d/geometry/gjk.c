@@ -10,17 +10,6 @@
 // Every iteration comes closer, so this only bounds the work; shapes of 128 corners take about ten.
 enum { CRMD_MAX_GJK_ITERATIONS = 40 };
 
-// Beyond the speculative distance, the search ends once its lower bound on the distance is this fraction of its upper
-// bound. A manifold's separation must be at least about half of the distance.
-#define CRMD_GJK_EARLY_EXIT_FRACTION 0.6f
-
-// A point of a simplex, its squared distance from the origin, and its barycentric coordinates.
-typedef struct crmd_barycentric_point {
-    crmd_dvec point;
-    double squared;
-    double weights[4];
-} crmd_barycentric_point;
-
 // The next three replace `best` with the closest point of an edge, triangle or tetrahedron, if that is closer.
 CRM_INLINE void crmd_closest_on_edge(const crmd_dvec *at, int i, int j, crmd_barycentric_point *best) {
     const crmd_dvec span = crmd_dvec_sub(at[j], at[i]);
@@ -79,9 +68,7 @@ static void crmd_closest_on_tetrahedron(const crmd_dvec *at, crmd_barycentric_po
     *best = origin;
 }
 
-// Drops the corners that the nearest point does not need, and updates `nearest`. If the newest corner brought that no
-// nearer, which rounding can cause on a flat facet, it alone is dropped and the answer is false.
-static bool crmd_simplex_reduce(crmd_simplex *simplex, crmd_barycentric_point *nearest) {
+bool crmd_simplex_reduce(crmd_simplex *simplex, crmd_barycentric_point *nearest) {
     crmd_barycentric_point best = *nearest;
     if (simplex->count <= 2) crmd_closest_on_edge(simplex->at, 0, simplex->count - 1, &best);
     if (simplex->count == 3) crmd_closest_on_triangle(simplex->at, 0, 1, 2, &best);
@@ -131,10 +118,7 @@ float crmd_hull_pair_distance(const crmd_hull_pair *pair, const crmd_tolerances 
         if (distance <= tolerances->tolerance / 4) return 0;
         const crmd_vec normal = crmd_dvec_round(crmd_dvec_scale(nearest.point, 1 / length));
         *axis = crmd_separating_axis_along(pair, normal, CRMD_SEPARATING_AXIS_SIMPLEX);
-        const bool far_apart =
-            axis->separation > tolerances->speculative_distance &&
-            axis->separation - tolerances->radius >= CRMD_GJK_EARLY_EXIT_FRACTION * (distance - tolerances->radius);
-        if (far_apart || iteration == CRMD_MAX_GJK_ITERATIONS ||
+        if (crmd_is_far_apart(axis->separation, distance, tolerances) || iteration == CRMD_MAX_GJK_ITERATIONS ||
             distance - axis->separation <= CRMD_ROUNDING_ERROR * distance ||
             !crmd_simplex_add(simplex, pair, axis->corner_a, axis->corner_b))
             break;

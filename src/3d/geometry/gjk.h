@@ -17,6 +17,26 @@ typedef struct crmd_simplex {
     double weights[4];
 } crmd_simplex;
 
+// A point of a simplex, its squared distance from the origin, and its barycentric coordinates.
+typedef struct crmd_barycentric_point {
+    crmd_dvec point;
+    double squared;
+    double weights[4];
+} crmd_barycentric_point;
+
+// Drops the corners that the nearest point does not need, and updates `nearest`. If the newest corner brought that no
+// nearer, which rounding can cause on a flat facet, it alone is dropped and the answer is false.
+CRM_INTERNAL bool crmd_simplex_reduce(crmd_simplex *simplex, crmd_barycentric_point *nearest);
+
+// Beyond the speculative distance, the search ends once its lower bound on the distance is this fraction of its upper
+// bound. A manifold's separation must be at least about half of the distance.
+#define CRMD_GJK_EARLY_EXIT_FRACTION 0.6f
+
+CRM_INLINE bool crmd_is_far_apart(float lower_bound, float upper_bound, const crmd_tolerances *tolerances) {
+    return lower_bound > tolerances->speculative_distance &&
+           lower_bound - tolerances->radius >= CRMD_GJK_EARLY_EXIT_FRACTION * (upper_bound - tolerances->radius);
+}
+
 // False if the simplex has that corner already.
 CRM_INLINE bool crmd_simplex_add(crmd_simplex *simplex, const crmd_hull_pair *pair, int corner_a, int corner_b) {
     for (int i = 0; i < simplex->count; i++)

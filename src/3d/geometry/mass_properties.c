@@ -164,3 +164,50 @@ crmd_mass_properties crmd_mass_of_hull(const crmd_convex *c) {
     const crmd_polyhedron core = crmd_polytope_view(c->polytope);
     return crmd_mass_from_moments(crmd_polyhedron_moments(&core, c->radius));
 }
+
+// Gauss-Legendre quadrature on [0, 1], which is exact up to the fifth degree.
+static const double crmd_gauss_nodes[3] = {0.1127016653792583, 0.5, 0.8872983346207417};
+static const double crmd_gauss_weights[3] = {5 / 18.0, 8 / 18.0, 5 / 18.0};
+
+// Adds a thin disc about the y axis.
+static void crmd_moments_add_disc(crmd_moments *sum, double radius, double y, double thickness) {
+    const double volume = (double)CRM_PI * radius * radius * thickness, across = volume * radius * radius / 4;
+    sum->volume += volume;
+    sum->first.y += volume * y;
+    sum->squares = crmd_dvec_add(sum->squares, crmd_dvec_make(across, volume * y * y, across));
+}
+
+// A rounded rim is integrated in this many pieces, which leaves less error than a float's.
+enum { CRMD_RIM_PIECES = 6 };
+
+// Adds the discs out to the rounding of the rim at (radius, y), between two latitudes of its normal.
+static void crmd_moments_add_rim(crmd_moments *sum, double radius, double y, double rounding, float from, float to) {
+    const double step = (double)(to - from) / (double)CRMD_RIM_PIECES;
+    for (int i = 0; i < 3 * CRMD_RIM_PIECES; i++) {
+        const int piece = i / 3;
+        const crm_sincos normal = crm_sin_cos(from + (float)(step * (piece + crmd_gauss_nodes[i % 3])));
+        const double outward = rounding * (double)normal.cos;
+        crmd_moments_add_disc(sum, radius + outward, y + rounding * (double)normal.sin,
+                              outward * step * crmd_gauss_weights[i % 3]);
+    }
+}
+
+// A solid of revolution is a stack of discs.
+crmd_mass_properties crmd_mass_of_revolved(const crmd_convex *c) {
+    const double base = (double)crmd_rim_radius(c, 0), top = (double)crmd_rim_radius(c, 1), half = (double)c->half.y;
+    const double rounding = (double)c->radius;
+    const crmd_dvec normal = crmd_dvec_direction(crmd_dvec_make(2 * half, base - top, 0));
+    crmd_moments sum = {0, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
+    for (int i = 0; i < 3; i++) {
+        const double t = crmd_gauss_nodes[i];
+        crmd_moments_add_disc(&sum, base + (top - base) * t + rounding * normal.x,
+                              half * (2 * t - 1) + rounding * normal.y, 2 * half * crmd_gauss_weights[i]);
+    }
+    if (rounding > 0) {
+        const float latitude = crm_atan2((float)normal.y, (float)normal.x);
+        crmd_moments_add_rim(&sum, base, -half, rounding, -CRM_PI / 2, latitude);
+        crmd_moments_add_rim(&sum, top, half, rounding, latitude, CRM_PI / 2);
+    }
+    if (c->type == CRM_CYLINDER) sum.first.y = 0; // exactly, by symmetry
+    return crmd_mass_from_moments(sum);
+}

@@ -53,6 +53,8 @@ static int crmd_tile_feature(const crmd_world *world, const crmd_shape_record *s
         if (drop * drop <= CRMD_COPLANAR_SINE * CRMD_COPLANAR_SINE * crmd_length_squared(span))
             feature[kept++] = crmd_add_scaled(crmd_frame_point(shape->local, corners[i]), normal, shape->radius);
     }
+    // A cylinder or cone has no corners on its side or its rims.
+    if (!kept) feature[kept++] = crmd_add_scaled(crmd_frame_point(shape->local, support), normal, shape->radius);
     return kept;
 }
 

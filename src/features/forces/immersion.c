@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "geometry/convex.h"
 #include "geometry/polytope.h"
+#include "geometry/revolved.h"
 #include "geometry/submerged.h"
 #include "math/vector.h"
 
@@ -88,8 +89,8 @@ static float crmd_core_volume_below(const crmd_convex *convex, crmd_vec up, floa
     return volume;
 }
 
-// The part of a shape that is less than `level` along `up`, in its own frame. A rounded box or hull counts as its core,
-// stretched to the same height.
+// The part of a shape that is less than `level` along `up`, in its own frame. One that is rounded around a solid core
+// counts as that core, stretched to the same height.
 static crmd_immersion crmd_immerse_below(const crmd_convex *convex, const crmd_mass_properties *properties, crmd_vec up,
                                          float level) {
     const float top = crmd_dot(crmd_convex_support(convex, up), up), radius = convex->radius;
@@ -98,10 +99,15 @@ static crmd_immersion crmd_immerse_below(const crmd_convex *convex, const crmd_m
     if (level >= top + radius || level <= bottom - radius) return submerged;
     if (convex->type == CRM_BALL) return crmd_immerse_ball(radius, up, level);
     if (convex->type == CRM_CAPSULE) return crmd_immerse_capsule(convex, up, level);
+    level = bottom + (level - bottom + radius) * (top - bottom) / (top - bottom + 2 * radius);
+    if (crmd_is_revolved(convex->type)) {
+        submerged.fraction = crmd_revolved_fraction_below(convex, up, level, &submerged.moment);
+        submerged.moment = crmd_scale(submerged.moment, submerged.fraction);
+        return submerged;
+    }
     CRM_ASSERT(crmd_convex_face_count(convex) > 0 || properties->volume == 0);
     crmd_vec center = properties->center, submerged_center;
     const float whole = radius > 0 ? crmd_core_volume_below(convex, crmd_zero(), 0, &center) : properties->volume;
-    level = bottom + (level - bottom + radius) * (top - bottom) / (top - bottom + 2 * radius);
     submerged.fraction =
         crm_clamp(crmd_core_volume_below(convex, up, level, &submerged_center) / crm_max(whole, CRM_TINY), 0, 1);
     submerged.moment = crmd_scale(crmd_sub(submerged_center, center), submerged.fraction);
