@@ -16,20 +16,47 @@
 // unless a material gives its own.
 #define CRMD_PATCH_ARM 0.02f
 
+// In slops. A cap that lies flat has points at four places on its rim, between which it could tip unnoticed. So its
+// manifold is recycled for less motion than others.
+#define CRMD_CAP_RECYCLE_SLOPS 0.1f
+
+CRM_INLINE bool crmd_touches_on_curve(const crmd_shape_record *shape, crmd_rot rot, crmd_vec normal, float slop) {
+    return crmd_is_revolved(shape->type) && crmd_is_on_curve(shape, crmd_sine_to_axis(rot, normal), slop);
+}
+
+// The contact of a curved core moves over it as it rolls. An anchor that stayed would act as a corner, and tip it on.
+CRM_INLINE float crmd_recycle_slops(const crmd_shape_record *a, const crmd_shape_record *b, const bool curved[2]) {
+    if (curved[0] || curved[1]) return 0;
+    return crmd_is_revolved(a->type) || crmd_is_revolved(b->type) ? CRMD_CAP_RECYCLE_SLOPS : CRMD_RECYCLE_SLOPS;
+}
+
 static void crmd_mix_materials(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b,
-                               crmd_contact_surface *surface) {
+                               const bool curved[2], crmd_contact_surface *surface) {
     surface->radius[0] = a->radius;
     surface->radius[1] = b->radius;
     const crm_pairing pairing = crmd_pairing_of(world, &a->material, &b->material);
     surface->friction = pairing.friction;
     surface->static_friction = pairing.static_friction;
     // Rolling and spinning resistance scale with the smaller radius that is not zero.
-    const float radius = a->radius > 0 && b->radius > 0 ? crm_min(a->radius, b->radius) : a->radius + b->radius;
+    const float radius_a = curved[0] ? a->radius + a->half.x : a->radius,
+                radius_b = curved[1] ? b->radius + b->half.x : b->radius;
+    const float radius = radius_a > 0 && radius_b > 0 ? crm_min(radius_a, radius_b) : radius_a + radius_b;
     surface->rolling_resistance = radius * crm_max(a->material.rolling_resistance, b->material.rolling_resistance);
     const float spin_friction = crm_max(a->material.spin_friction, b->material.spin_friction);
     const float size = radius > 0 ? radius : b->min_extent;
     surface->spin_friction =
         spin_friction > 0 && radius > 0 ? radius * spin_friction : CRMD_PATCH_ARM * size * pairing.friction;
+}
+
+// The rotation in whose axes a body's anchors are kept, given the one that its manifold was found with. That may be
+// from later in the step, and the spin of a cylinder or cone until then must not carry its anchors around it.
+static crmd_rot crmd_anchor_rot(const crmd_world *world, const crmd_shape_record *shape, crmd_rot found) {
+    const crmd_rot now = world->bodies.transform[shape->body].frame.rot;
+    const crmd_vec own_axis = crmd_rotate(shape->local.rot, crmd_unit(1));
+    const crmd_vec from = crmd_rotate(now, own_axis), to = crmd_rotate(found, own_axis);
+    const crmd_spin across = crmd_cross(from, to);
+    const float sine = crmd_spin_length(across);
+    return sine > 0 ? crmd_rot_turn(now, crmd_spin_scale(across, crm_atan2(sine, crmd_dot(from, to)) / sine)) : now;
 }
 
 void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold *manifold, int old_count) {
@@ -39,9 +66,12 @@ void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold 
     crmd_contact_record *contact = crmd_acquire_contact(world, index);
     crmd_contact_anchors points[CRMD_MAX_POINTS];
     float forces[CRMD_MAX_POINTS] = {0};
-    for (int i = 0; i < manifold->count; i++)
-        for (int side = 0; side < 2; side++)
-            points[i].on[side] = crmd_unrotate(manifold->body[side].rot, manifold->points[i].arm[side]);
+    for (int side = 0; side < 2; side++) {
+        crmd_rot rot = manifold->body[side].rot;
+        if (crmd_shape_can_roll(world, side ? b : a)) rot = crmd_anchor_rot(world, side ? b : a, rot);
+        for (int i = 0; i < manifold->count; i++)
+            points[i].on[side] = crmd_unrotate(rot, manifold->points[i].arm[side]);
+    }
     for (int old = 0; old < old_count; old++) {
         int nearest = 0;
         float min_squared = CRM_HUGE;
@@ -57,13 +87,15 @@ void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold 
     for (int i = 0; i < manifold->count; i++)
         for (int side = 0; side < 2; side++) contact->points[i].on[side] = points[i].on[side];
 
-    crmd_mix_materials(world, a, b, &contact->surface);
+    const bool curved[2] = {crmd_touches_on_curve(a, manifold->shape_rot[0], manifold->normal, pair->slop),
+                            crmd_touches_on_curve(b, manifold->shape_rot[1], manifold->normal, pair->slop)};
+    crmd_mix_materials(world, a, b, curved, &contact->surface);
     contact->surface.normal = crmd_unrotate(world->bodies.transform[a->body].frame.rot, manifold->normal);
     contact->surface.touching_distance = CRMD_TOUCHING_SLOPS * pair->slop;
     contact->surface.count = (float)manifold->count;
     contact->surface.surface_velocity =
         crmd_pair_surface_velocity(a, manifold->shape_rot[0], b, manifold->shape_rot[1], manifold->normal);
-    contact->cache.recycle_distance = CRMD_RECYCLE_SLOPS * pair->slop;
+    contact->cache.recycle_distance = crmd_recycle_slops(a, b, curved) * pair->slop;
     contact->cache.max_extent = world->bodies.sweep[b->body].max_extent;
     contact->cache.slop = pair->slop;
     contact->cache.core_separation = -CRMD_CORE_FRACTION * pair->core_depth;

@@ -8,6 +8,7 @@
 #include "collision/proxies.h"
 #include "dynamics/continuous/inelastic_collapse.h"
 #include "dynamics/continuous/trajectories.h"
+#include "geometry/convex.h"
 #include "math/frame.h"
 #include "math/principal_inertia.h"
 #include "math/vector.h"
@@ -23,7 +24,7 @@ enum {
     CRMD_ANY_AABB_CHANGE = 1,     // a fat AABB changed
     CRMD_ANY_FAST_BODY = 2,       // a body moved far enough to need continuous collision
     CRMD_ANY_BOUNCE_RESTORED = 4, // a body's restitution is no longer to be suppressed
-    CRMD_SUMMARY_FLAGS = CRMD_WAS_PUSHED_OUT | CRMD_WAS_TELEPORTED // copied from any body's
+    CRMD_SUMMARY_FLAGS = CRMD_WAS_PUSHED_OUT | CRMD_WAS_TELEPORTED | CRMD_CAN_ROLL // copied from any body's
 };
 
 // Radians under which a step's rotation is surely the shortest between its two ends. A longer one is taken to be about
@@ -33,6 +34,14 @@ enum {
 
 // How far a rotation can carry a point at `radius` from the axis: along the arc, and never more than the diameter.
 CRM_INLINE float crmd_arc_bound(float angle, float radius) { return crm_min(angle, 2) * radius; }
+
+// The arc of an axisymmetric body that starts the step with the rotation vector `turn` ahead of it.
+static float crmd_swing_arc(const crmd_world *world, int body, crmd_spin turn) {
+    const crmd_body_table *bodies = &world->bodies;
+    const crmd_rot rot = crmd_rot_mul(bodies->start_transform[body].frame.rot,
+                                      world->shapes.record[bodies->record[body].first_shape].local.rot);
+    return crmd_arc_bound(crmd_spin_length(crmd_swing_of(turn, rot)), bodies->sweep[body].max_extent);
+}
 
 CRM_INLINE void crmd_add_findings(crmd_world *world, int summary) {
     for (int old = crm_atomic_load(&world->body_summary); (old | summary) != old;
@@ -73,7 +82,9 @@ static void crmd_predict_task(void *context, int begin, int end, int worker) {
         const float angle = crmd_spin_length(spin) * seconds;
         sweep->predicted_delta =
             crmd_scale(crmd_add_scaled(bodies->velocity[body].linear, acceleration, 0.5f * seconds), seconds);
-        sweep->predicted_arc = crmd_arc_bound(angle, sweep->max_extent);
+        sweep->predicted_arc = (sweep->flags & CRMD_IS_AXISYMMETRIC)
+                                   ? crmd_swing_arc(world, body, crmd_spin_scale(spin, seconds))
+                                   : crmd_arc_bound(angle, sweep->max_extent);
         sweep->sagitta = 0.25f * seconds * seconds * crmd_largest(crmd_abs(acceleration));
         sweep->aabb_slack = 0;
         if (crmd_largest(crmd_abs(sweep->predicted_delta)) + sweep->predicted_arc + sweep->sagitta <
@@ -110,6 +121,7 @@ void crmd_predict_sweeps(crmd_world *world) {
     const int summary = crmd_visit_bodies(world, crmd_predict_task);
     world->aabbs_changed = (summary & CRMD_ANY_AABB_CHANGE) != 0;
     world->any_initial_overlap = (summary & CRMD_WAS_PUSHED_OUT) != 0;
+    world->any_can_roll = (summary & CRMD_CAN_ROLL) != 0;
     world->any_teleported = (summary & CRMD_WAS_TELEPORTED) != 0;
 }
 
@@ -182,7 +194,9 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
             angle = crmd_spin_length(bodies->delta[body].angular);
         }
         sweep->last_delta = bodies->delta[body].linear;
-        sweep->last_arc = crmd_arc_bound(angle, sweep->max_extent);
+        sweep->last_arc = (sweep->flags & CRMD_IS_AXISYMMETRIC)
+                              ? crmd_swing_arc(world, body, bodies->delta[body].angular)
+                              : crmd_arc_bound(angle, sweep->max_extent);
         sweep->flags =
             (sweep->flags & ~(uint32_t)(CRMD_AABB_CHANGED | CRMD_WAS_TELEPORTED | CRMD_MOTOR_CHANGED)) | CRMD_HAS_MOVED;
         const float distance = crmd_length(sweep->last_delta), travel = distance + sweep->last_arc;

@@ -97,6 +97,14 @@ static void crmd_allow_initial_overlap(const crmd_world *world, crmd_contact_bat
     }
 }
 
+void crmd_prepare_points_again(const crmd_world *world, crmd_contact_batch *batch,
+                               const crmd_transform_x8 transform[2]) {
+    crmd_contact_surface_x8 surface;
+    CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
+    crmd_prepare_points(world, batch, transform, &surface);
+    if (world->any_initial_overlap && !batch->fixed) crmd_allow_initial_overlap(world, batch);
+}
+
 // One effective mass for all tangent directions, since with a mass for each the impulse would not oppose the slip. It
 // is no more than the smallest, by Gershgorin's bound on the eigenvalues of K = J M^-1 J^T for the two tangents:
 //
@@ -148,19 +156,9 @@ CRM_INLINE void crmd_load_contact_impulses(const crmd_world *world, const crmd_s
 }
 
 void crmd_warm_start_contacts(crmd_world *world, const crmd_contact_batch *batch) {
-    crmd_spin_x8 applied = crmd_spin_x8_scale(crmd_spin_x8_about(batch->normal), batch->twist_impulse);
-    if (batch->rolls) applied = crmd_spin_x8_add(applied, batch->rolling_impulse);
     crmd_velocity_x8 v[2];
     crmd_gather_velocities(world, batch, v);
-    crm_lanes normal_impulse = crm_lanes_zero();
-    for (int i = 0; i < batch->points; i++) {
-        const crmd_contact_point_x8 *point = &batch->point[i];
-        v[0].angular = crmd_spin_x8_sub_scaled(v[0].angular, point->angular_response[0], point->impulse);
-        v[1].angular = crmd_spin_x8_add_scaled(v[1].angular, point->angular_response[1], point->impulse);
-        normal_impulse = crm_lanes_add(normal_impulse, point->impulse);
-    }
-    crmd_apply_normal_impulse(batch, v, normal_impulse);
-    crmd_apply_friction(batch, v, batch->tangent_impulse, applied);
+    crmd_apply_contact_impulses(batch, v);
     crmd_scatter_velocities(world, batch, v);
 }
 
@@ -203,6 +201,7 @@ void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, 
     batch->static_friction = surface.static_friction;
     batch->spin_friction = surface.spin_friction;
     batch->total_normal_impulse = crm_lanes_zero();
+    batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
     crmd_prepare_points(world, batch, transform, &surface);
     if (world->any_initial_overlap && !batch->fixed) crmd_allow_initial_overlap(world, batch);
     batch->tangent_mass = crmd_tangent_mass(batch);

@@ -97,6 +97,8 @@ typedef struct crmd_contact_batch {
     int points;                      // the largest point count of any lane
     bool fixed;                      // side 0 is static or kinematic in every lane
     bool rolls, twists;              // some lane has rolling resistance; some lane has friction about the normal
+    uint8_t follows[2];              // a bit for each lane whose side rolls far in the step: see dynamics/rolling.h
+    uint8_t on_curve[2];             // and for those of them that do not touch with a flat cap
     crmd_vec_x8 normal;              // from side 0 to side 1
     crmd_vec_x8 inverse_mass[2];     // by axis, since an axis may be locked
     crm_lanes touching_distance;     // the separation under which a point touches
@@ -136,6 +138,21 @@ CRM_INLINE void crmd_apply_normal_impulse(const crmd_contact_batch *batch, crmd_
     const crmd_vec_x8 impulse = crmd_vec_x8_scale(batch->normal, magnitude);
     v[0].linear = crmd_vec_x8_sub(v[0].linear, crmd_vec_x8_mul(impulse, batch->inverse_mass[0]));
     v[1].linear = crmd_vec_x8_add(v[1].linear, crmd_vec_x8_mul(impulse, batch->inverse_mass[1]));
+}
+
+// Applies all of a batch's accumulated impulses.
+CRM_INLINE void crmd_apply_contact_impulses(const crmd_contact_batch *batch, crmd_velocity_x8 v[2]) {
+    crmd_spin_x8 applied = crmd_spin_x8_scale(crmd_spin_x8_about(batch->normal), batch->twist_impulse);
+    if (batch->rolls) applied = crmd_spin_x8_add(applied, batch->rolling_impulse);
+    crm_lanes normal_impulse = crm_lanes_zero();
+    for (int i = 0; i < batch->points; i++) {
+        const crmd_contact_point_x8 *point = &batch->point[i];
+        v[0].angular = crmd_spin_x8_sub_scaled(v[0].angular, point->angular_response[0], point->impulse);
+        v[1].angular = crmd_spin_x8_add_scaled(v[1].angular, point->angular_response[1], point->impulse);
+        normal_impulse = crm_lanes_add(normal_impulse, point->impulse);
+    }
+    crmd_apply_normal_impulse(batch, v, normal_impulse);
+    crmd_apply_friction(batch, v, batch->tangent_impulse, applied);
 }
 
 CRM_INLINE void crmd_gather_velocities(const crmd_world *world, const crmd_contact_batch *batch,

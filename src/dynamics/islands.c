@@ -25,6 +25,7 @@ void crmd_release_solver(crm_memory *memory, crmd_solver *solver) {
     CRM_RELEASE(memory, solver->contacts);
     CRM_RELEASE(memory, solver->scratch_contacts);
     CRM_RELEASE(memory, solver->strains);
+    CRM_RELEASE(memory, solver->turned);
     CRM_RELEASE(memory, solver->islands);
     CRM_RELEASE(memory, solver->groups);
     CRM_RELEASE(memory, solver->body_batches);

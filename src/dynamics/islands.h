@@ -100,6 +100,7 @@ struct crmd_solver {
     crm_ints bodies;                              // sorted by island
     CRM_ARRAY(crmd_contact_ref) contacts;         // sorted by group, colour and point count
     CRM_ARRAY(crmd_contact_ref) scratch_contacts; // scratch for sorting
+    CRM_ARRAY(crmd_transform) turned;             // by body: its rotation in this substep, if any can roll
     CRM_ARRAY(crmd_body_strain) strains;          // by body
     CRM_ARRAY(crmd_island) islands;
     CRM_ARRAY(crmd_group) groups;

@@ -3,6 +3,7 @@
 #include "dynamics/mass.h"
 
 #include "base/memory.h"
+#include "geometry/convex.h"
 #include "geometry/convex_kinds.h"
 #include "geometry/convex_types.h"
 #include "geometry/mass_properties.h"
@@ -28,18 +29,30 @@ static void crmd_accumulate_mass(const crmd_world *world, const crmd_shape_recor
     total->mass = sum;
 }
 
+// Whether a shape's y axis is parallel to that of its body's first shape.
+static bool crmd_is_parallel_to_first(const crmd_world *world, const crmd_shape_record *shape) {
+    const crmd_rot first = world->shapes.record[world->bodies.record[shape->body].first_shape].local.rot;
+    return crmd_sine_to_axis(first, crmd_rotate(shape->local.rot, crmd_unit(1))) <= CRMD_ON_AXIS_FRACTION;
+}
+
 static void crmd_include_extent(crmd_world *world, const crmd_shape_record *shape) {
     crmd_body_sweep *sweep = &world->bodies.sweep[shape->body];
     const float extent = crmd_is_unbounded(shape->type) ? CRMD_MAX_LENGTH * world->unit : shape->max_extent;
     sweep->max_extent = crm_max(sweep->max_extent, crmd_length(crmd_shape_local_frame(world, shape).position) + extent);
     sweep->convex_radius = crm_max(sweep->convex_radius, shape->radius);
     sweep->min_extent = crm_min(sweep->min_extent, shape->min_extent);
+    const crmd_frame local = crmd_shape_local_frame(world, shape);
+    const bool can_roll = crmd_axis_passes_through_origin(shape->type, &local, shape->max_extent);
+    if (can_roll) sweep->flags |= CRMD_CAN_ROLL;
+    if (!can_roll || !crmd_is_parallel_to_first(world, shape)) sweep->flags &= ~(uint32_t)CRMD_IS_AXISYMMETRIC;
 }
 
 void crmd_measure_extent(crmd_world *world, int body) {
     crmd_body_sweep *sweep = &world->bodies.sweep[body];
     sweep->max_extent = sweep->convex_radius = 0;
     sweep->min_extent = CRM_HUGE;
+    sweep->flags &= ~(uint32_t)(CRMD_IS_AXISYMMETRIC | CRMD_CAN_ROLL);
+    if (world->bodies.record[body].first_shape) sweep->flags |= CRMD_IS_AXISYMMETRIC;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next)
         crmd_include_extent(world, &world->shapes.record[shape]);
 }
@@ -63,6 +76,7 @@ static void crmd_move_center(crmd_world *world, int body, crmd_vec center) {
     bodies->start_transform[body].frame.position = crmd_frame_point(bodies->start_transform[body].frame, offset);
     bodies->local_center[body] = center;
     bodies->sweep[body].max_extent += crmd_length(offset);
+    bodies->sweep[body].flags &= ~(uint32_t)CRMD_IS_AXISYMMETRIC;
     for (int edge = bodies->record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
         if (!world->pairs.contact_index[edge / 2]) continue;
         crmd_contact_anchors *points = crmd_contact_of(world, edge / 2)->points;

@@ -6,7 +6,7 @@
 #include "world/records.h"
 #include "world/world.h"
 
-// Recomputes a body's max_extent, min_extent and convex_radius from its shapes.
+// Recomputes a body's max_extent, min_extent, convex_radius and flags of symmetry from its shapes.
 CRM_INTERNAL void crmd_measure_extent(crmd_world *world, int body);
 
 // The mass properties of a body's shapes, scaled to the mass that the game gave if it gave one. 1 kg if there is

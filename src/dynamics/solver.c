@@ -22,6 +22,7 @@
 #include "dynamics/joints/joint_solver.h"
 #include "dynamics/joints/links.h"
 #include "dynamics/joints/ordering.h"
+#include "dynamics/rolling.h"
 #include "dynamics/strain.h"
 #include "dynamics/substeps.h"
 #include "dynamics/validate_islands.h"
@@ -107,6 +108,7 @@ static void crmd_body_task(void *context, int begin, int end, int worker) {
             break;
         case CRMD_PASS_INTEGRATE_POSITIONS:
             crmd_integrate_positions(world, step, batch);
+            if (world->any_can_roll) crmd_publish_rotations(world, batch);
             if (jointed) crmd_apply_geometric_stiffness(world, links, batch, jointed);
             break;
         case CRMD_PASS_RETRACT:
@@ -158,6 +160,7 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crmd_assign_contact_lanes(work, i, &batches[i]);
             crmd_prepare_contacts(world, &step, &batches[i]);
+            if (world->any_can_roll) crmd_find_rolling_contacts(world, &batches[i]);
         }
         break;
     case CRMD_PASS_WARM_START:
@@ -167,8 +170,10 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) crmd_solve_contacts(world, &step, &batches[i]);
         break;
     case CRMD_PASS_RELAX:
-        for (int i = begin; i < end; i++)
+        for (int i = begin; i < end; i++) {
+            if (crmd_batch_follows(&batches[i])) crmd_follow_rolling_contacts(world, &batches[i]);
             crmd_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
+        }
         break;
     case CRMD_PASS_RETRACT:
         for (int i = begin; i < end; i++) crmd_retract_contact_totals(&batches[i]);
@@ -178,7 +183,10 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
         break;
     default:
         CRM_ASSERT(work->pass == CRMD_PASS_STORE);
-        for (int i = begin; i < end; i++) crmd_store_contacts(world, &step, &batches[i]);
+        for (int i = begin; i < end; i++) {
+            crmd_store_contacts(world, &step, &batches[i]);
+            if (crmd_batch_follows(&batches[i])) crmd_store_rolling_contacts(world, &batches[i]);
+        }
         break;
     }
 }
@@ -427,6 +435,8 @@ bool crmd_solve(crmd_world *world) {
         if (!crmd_build_islands(world) || !crmd_reserve_workspaces(world)) return false;
         world->awake_graph_changed = false;
     }
+    if (world->any_can_roll && !CRM_RESERVE_FRESH(&world->memory, solver->turned, world->bodies.slots.all.count))
+        return false;
     CRM_VALIDATE(crmd_validate_islands(world));
     solver->context = crmd_step_context_at(world, 0, false);
     crm_atomic_store(&world->any_contact_event, 0);

@@ -258,8 +258,8 @@ CRM_MAYBE_UNUSED static const crm_field crmd_label_record_layout[] = {
 CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
     CRMD_WORLD_SETTINGS(CRMD_SETTING_FIELD) CRM_CACHED(crmd_world, steps, CRM_AS_WORD),
     CRM_CACHED(crmd_world, seconds, CRM_AS_NUMBER),
-    CRM_END(crmd_world,
-            "pool memory report reporting bodies shapes pairs contacts joints pairings events "
-            "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
-            "any_initial_overlap any_teleported new_pair_count body_summary any_contact_event diverged solver impacts "
-            "forces rigs particle_sets characters features")};
+    CRM_END(crmd_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
+                        "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
+                        "any_initial_overlap any_teleported any_can_roll new_pair_count body_summary any_contact_event "
+                        "diverged solver impacts "
+                        "forces rigs particle_sets characters features")};

@@ -1,8 +1,8 @@
 // The records of a world's bodies, shapes, pairs and contacts. world.h arranges them in tables.
 //
 // A body has a list of shapes. Two shapes whose fat AABBs overlap form a pair, and a pair whose shapes touch or nearly
-// do also has a contact, which is what the solver sees. A convex shape is a core (a point, segment, box or hull) that
-// is rounded by a radius. Records refer to each other by index, and zero is "none".
+// do also has a contact, which is what the solver sees. A convex shape is a core (a point, segment, box, hull, cylinder
+// or cone) that is rounded by a radius. Records refer to each other by index, and zero is "none".
 #pragma once
 
 #include "base/lanes.h"
@@ -65,11 +65,14 @@ enum {
     CRMD_HAS_SLEEP_SPEED = 1 << 14,     // its sleep_speed is not zero
     CRMD_WAS_PUSHED_OUT = 1 << 15,      // overlap recovery moved it in its latest step
     CRMD_IS_COUPLED = 1 << 16,          // a feature pushed it in the latest solve: see dynamics/coupling.h
-    CRMD_MOTOR_CHANGED = 1 << 17        // its motor is about to swing it, so its velocity says nothing of its next step
+    CRMD_MOTOR_CHANGED = 1 << 17,       // its motor is about to swing it, so its velocity says nothing of its next step
+    CRMD_IS_AXISYMMETRIC = 1 << 18,     // its shapes are all cylinders and cones on one axis through its centre
+    CRMD_CAN_ROLL = 1 << 19             // one of its shapes is a cylinder or cone whose axis passes through its centre
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc
-// is a rotation, given as the farthest that it carries any point of the body's cores.
+// is a rotation, given as the farthest that it carries any point of the body's cores. The spin of an
+// axisymmetric body about its axis does not count.
 typedef struct crmd_body_sweep {
     crmd_vec last_delta;      // its translation in the latest step
     crmd_vec predicted_delta; // and in the next, if nothing were in the way
@@ -121,7 +124,7 @@ typedef struct crmd_shape_record {
     int body;
     crm_geometry_type type;
     float radius;     // by which its core is rounded
-    crmd_vec half;    // a box's half extents, half the axis of a capsule or segment, or a plane's normal
+    crmd_vec half;    // half extents, half the axis of a capsule or segment, or a plane's normal
     int polytope;     // the slot of its hull, if it has one
     int terrain;      // the slot of its terrain, if it is made of parts and is no convex itself
     crmd_vec one_way; // the unit direction of a one-way shape, in its own axes; or zero

@@ -21,10 +21,16 @@ static inline crm_filter filter(fuzz_input *in) {
 
 static inline crmd_geometry convex(fuzz_input *in) {
     static crmd_vec points[12];
-    crmd_geometry geometry = {.type = (crm_geometry_type)(CRM_BALL + below(in, 16) % 6)};
+    const int choice = below(in, 16);
+    crmd_geometry geometry = {.type = (crm_geometry_type)(CRM_BALL + choice % 6)};
     const bool round = geometry.type <= CRM_CAPSULE;
     geometry.radius = round ? between(in, 0.1f, 1) : maybe(in, 0.2f);
     if (geometry.type == CRM_BOX) geometry.size = vec_between(in, 0.1f, 3);
+    if (CRMD_DIMENSIONS == 3 && choice == 14) {
+        // One in three of the boxes gives its sizes to a cylinder or cone.
+        geometry.type = crmd_at(geometry.size, 2) < 2 ? CRM_CYLINDER : CRM_CONE;
+        geometry.size = crmd_add_scaled(crmd_splat(geometry.size.x), crmd_unit(1), geometry.size.y - geometry.size.x);
+    }
     if (geometry.type == CRM_PLANE) geometry.normal = crmd_add(crmd_unit(1), maybe_vec(in, 2));
     if (geometry.type == CRM_CAPSULE || geometry.type == CRM_SEGMENT) geometry.a = crmd_neg(geometry.b = vec(in, 1));
     if (geometry.type != CRM_HULL) return geometry;

@@ -103,7 +103,8 @@ static void write_tile_map(writer w, const crmd_tile_map_def *v) {
 
 static void write_convex(writer w, const crmd_geometry *v) {
     static const char *const names[] = {"0",        "CRM_BALL",  "CRM_CAPSULE", "CRM_BOX",
-                                        "CRM_HULL", "CRM_PLANE", "CRM_SEGMENT"};
+                                        "CRM_HULL", "CRM_PLANE", "CRM_SEGMENT", [CRM_CYLINDER] = "CRM_CYLINDER",
+                                        "CRM_CONE"};
     text_add(w.out, "{");
     if (v->type) text_add(w.out, ".type = %s", names[v->type]);
     FIELD(radius), FIELD(size), FIELD(a), FIELD(b), FIELD(normal);

@@ -2,6 +2,7 @@
 #include "shape.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 crm_material crmd_scene_material(scene_object *shape, const crm_material *fallback) {
     crm_material m = *crmd_scene_named_material(scene_get(shape, "material"), fallback);
@@ -88,6 +89,12 @@ crmd_geometry crmd_scene_convex(crmd_scraps *scraps, scene_object *shape, crm_ge
     }
     if (type == CRM_BALL || type == CRM_CAPSULE)
         geometry.radius = scene_float(scene_need(shape, "radius"), 0, SCENE_POSITIVE);
+    if (type == CRM_CYLINDER || type == CRM_CONE) {
+        const float diameter = 2 * scene_float(scene_need(shape, "radius"), 1, SCENE_POSITIVE);
+        const float size[3] = {diameter, scene_float(scene_need(shape, "height"), 1, SCENE_POSITIVE), diameter};
+        memcpy(&geometry.size, size, sizeof geometry.size);
+        geometry.radius = scene_float(scene_get(shape, "rounding"), 0, SCENE_NOT_NEGATIVE);
+    }
     if (type == CRM_BOX || type == CRM_HULL)
         geometry.radius = scene_float(scene_get(shape, "radius"), 0, SCENE_NOT_NEGATIVE);
     return geometry;
@@ -106,7 +113,7 @@ bool crmd_scene_add_shape(crmd_world *world, crmd_body body, scene_node node) {
     def.one_way = crmd_scene_vec(scene_get(&shape, "one_way"));
     if (def.geometry.type == CRM_TILE_MAP)
         def.geometry.terrain = crmd_scene_tile_map(&scraps, &shape, &material);
-    else if (def.geometry.type > CRM_TILE_MAP)
+    else if (def.geometry.type > CRM_TILE_MAP && def.geometry.type <= CRM_HEIGHT_FIELD)
         def.geometry.terrain = crmd_scene_ground(&scraps, &shape, def.geometry.type, &material);
 
     // Without a type there is no telling which keys belong.

@@ -41,6 +41,10 @@ CRM_INLINE crmd_vec_x8 crmd_vec_x8_rotate(crmd_rot_x8 q, crmd_vec_x8 v) {
     return crmd_vec_x8_make(crm_lanes_sub_mul(crm_lanes_mul(q.c, v.at[0]), q.s, v.at[1]),
                             crm_lanes_add_mul(crm_lanes_mul(q.s, v.at[0]), q.c, v.at[1]));
 }
+CRM_INLINE crmd_rot_x8 crmd_rot_x8_inverse(crmd_rot_x8 q) {
+    const crmd_rot_x8 inverse = {q.c, crm_lanes_neg(q.s)};
+    return inverse;
+}
 CRM_INLINE crmd_rot_x8 crmd_rot_x8_mul(crmd_rot_x8 a, crmd_rot_x8 b) {
     const crmd_vec_x8 turned = crmd_vec_x8_rotate(a, crmd_vec_x8_make(b.c, b.s));
     const crmd_rot_x8 q = {turned.at[0], turned.at[1]};

@@ -64,7 +64,8 @@ static void list_convexes(sides_monitor *m, const scene *s, int body) {
         const crmd_shape shape = shapes[i];
         const crmd_geometry geometry = crmd_shape_geometry(s->world, shape);
         const bool is_one_way = length(from_vec(crmd_shape_one_way(s->world, shape))) > 0;
-        if (geometry.type > CRM_HULL || is_one_way || crmd_shape_is_sensor(s->world, shape)) continue;
+        const bool is_solid = geometry.type <= CRM_HULL || geometry.type == CRM_CYLINDER || geometry.type == CRM_CONE;
+        if (!is_solid || is_one_way || crmd_shape_is_sensor(s->world, shape)) continue;
         m->convexes[m->convex_count++] = (convex){shape, body, geometry, crmd_shape_filter(s->world, shape),
                                                   .after = crmd_shape_pose(s->world, shape)};
     }
@@ -202,7 +203,7 @@ void check_sides(sides_monitor *m, const step_record *step, outcome *out) {
     for (const convex *a = m->convexes; a < end; a++) {
         if (!step->after->bodies[a->body].is_dynamic || m->speeds[a->body] == 0) continue;
         for (const convex *b = m->convexes; b < end; b++)
-            if (a->body != b->body && b->geometry.type != CRM_HULL && are_near(m, step, a->body, b->body))
+            if (a->body != b->body && b->geometry.type < CRM_HULL && are_near(m, step, a->body, b->body))
                 check_pair(m, step, a, b, out);
     }
     if (!(step->scene->traits & CRUSHING)) check_bridges(m, step, out);

@@ -86,15 +86,26 @@ static crmd_geometry random_hull(scene *s, double radius, double rounding, crmd_
     return crmd_hull(points, count, (float)rounding);
 }
 
+// A drum, a coin or a rod, or a cone of the same sizes.
+static crmd_geometry random_revolved(scene *s, double radius, double rounding) {
+    const vec3 half = random_half_size(s, radius - rounding);
+    crmd_geometry geometry = box(xyz(2 * half.x, 2 * half.y, 2 * half.x));
+    geometry.type = chance(&s->rng, 0.35) ? CRM_CONE : CRM_CYLINDER;
+    geometry.radius = (float)rounding;
+    return geometry;
+}
+
 crmd_geometry random_convex(scene *s, double radius, crmd_vec *points) {
     const double rounding = chance(&s->rng, 0.15) ? radius * uniform(&s->rng, 0.02, 0.3) : 0;
-    switch (below(&s->rng, 5)) {
+    switch (below(&s->rng, IS_3D ? 7 : 5)) {
     case 0: return crmd_ball((float)radius);
     case 1: {
         const double thickness = fmax(radius * log_uniform(&s->rng, 0.08, 0.7), fmin(LEAST_SIZE, radius) / 2);
         return crmd_capsule(to_vec(xy(thickness - radius, 0)), to_vec(xy(radius - thickness, 0)), (float)thickness);
     }
     case 2: return random_hull(s, radius, rounding, points);
+    case 5:
+    case 6: return random_revolved(s, radius, rounding);
     default: {
         crmd_geometry geometry = box(scale(random_half_size(s, radius - rounding), 2));
         geometry.radius = (float)rounding;

@@ -1,0 +1,157 @@
+// A side's anchors are carried by a rotation that differs from its body's only by a spin about the axis, and so leaves
+// them on the same surface. On a curve, that spin keeps the same spoke turned to the other shape. On a cap that lies
+// flat, it undoes the body's own.
+#include "dynamics/rolling.h"
+
+#include "base/lanes.h"
+#include "collision/contact.h"
+#include "collision/pairs.h"
+#include "dynamics/contact_setup.h"
+#include "dynamics/islands.h"
+#include "geometry/convex.h"
+#include "math/frame.h"
+#include "math/principal_inertia.h"
+#include "math/rotation_x8.h"
+#include "math/vector_x8.h"
+
+#include <string.h>
+
+// Radians. A contact that goes less far around its shape in a step is left where it is.
+#define CRMD_MIN_ROLL 0.05f
+
+// A contact at the angle t from the axis goes around it at up to |w| / sin t, as that of a wobbling coin does.
+void crmd_find_rolling_contacts(const crmd_world *world, crmd_contact_batch *batch) {
+    for (int i = 0; i < 2 * CRM_LANES; i++) {
+        const int side = i / CRM_LANES, lane = i % CRM_LANES, body = batch->body[side][lane];
+        if (!crmd_body_is(world, body, CRMD_CAN_ROLL)) continue;
+        const crmd_pair *pair = &world->pairs.pair[batch->pair[lane]];
+        const crmd_shape_record *shape = crmd_pair_shape(world, pair, side);
+        if (!crmd_solver_follows(world, shape)) continue;
+        const float sine = crmd_sine_to_axis(crmd_rot_mul(world->bodies.transform[body].frame.rot, shape->local.rot),
+                                             crmd_vec_x8_lane(&batch->normal, lane));
+        const bool on_curve = crmd_is_on_curve(shape, sine, pair->slop);
+        const float angle = crmd_spin_length(world->bodies.velocity[body].angular) * world->seconds;
+        if (angle <= CRMD_MIN_ROLL * (on_curve ? sine : 1)) continue;
+        batch->follows[side] |= (uint8_t)(1 << lane);
+        if (on_curve) batch->on_curve[side] |= (uint8_t)(1 << lane);
+    }
+}
+
+void crmd_publish_rotations(crmd_world *world, const crmd_body_batch *batch) {
+    const crmd_transform_x8 turned = {crmd_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
+    CRM_SCATTER(turned, world->solver->turned.at, batch->body);
+}
+
+static crm_lanes crmd_mask_of_bits(unsigned bits) {
+    float flags[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
+    return crm_lanes_positive(crm_lanes_load(flags));
+}
+
+// Copies the lanes in a mask between two structs of lanes.
+CRM_INLINE void crmd_copy_lanes(crm_lanes mask, void *to, const void *from, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(crm_lanes)) {
+        crm_lanes kept, given;
+        memcpy(&kept, (char *)to + at, sizeof kept);
+        memcpy(&given, (const char *)from + at, sizeof given);
+        kept = crm_lanes_select(mask, given, kept);
+        memcpy((char *)to + at, &kept, sizeof kept);
+    }
+}
+
+// The rotations of one side, in the lanes that follow it.
+typedef struct crmd_rolled_side {
+    crmd_rot_x8 body, anchors;
+} crmd_rolled_side;
+
+// A spoke is given by the tangent at its end, which is axis x normal on a curve.
+static crmd_rolled_side crmd_roll_side(const crmd_world *world, const crmd_contact_batch *batch, int side,
+                                       crmd_rot_x8 start) {
+    int bodies[CRM_LANES];
+    crmd_vec_x8 own_axis = crmd_vec_x8_zero(), tangents[CRMD_DIMENSIONS - 1];
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const int from = (batch->follows[side] >> lane & 1) ? lane : crm_lowest_bit(batch->follows[side]);
+        const crmd_shape_record *shape = crmd_pair_shape(world, &world->pairs.pair[batch->pair[from]], side);
+        bodies[lane] = batch->body[side][from];
+        crmd_vec_x8_set_lane(&own_axis, lane, crmd_rotate(shape->local.rot, crmd_unit(1)));
+    }
+    crmd_transform_x8 turned;
+    CRM_GATHER(turned, world->solver->turned.at, bodies);
+    const crmd_vec_x8 first_axis = crmd_vec_x8_rotate(start, own_axis), axis = crmd_vec_x8_rotate(turned.rot, own_axis);
+    const crm_lanes on_curve = crmd_mask_of_bits(batch->on_curve[side]);
+    crmd_vec_x8_tangents(first_axis, tangents);
+    const crmd_vec_x8 first =
+        crmd_vec_x8_select(on_curve, crmd_spin_x8_cross(crmd_spin_x8_about(first_axis), batch->normal), tangents[0]);
+    const crmd_spin_x8 about_axis = crmd_spin_x8_about(axis);
+    const crmd_vec_x8 wanted = crmd_vec_x8_select(on_curve, crmd_spin_x8_cross(about_axis, batch->normal), first),
+                      carried = crmd_vec_x8_rotate(turned.rot, crmd_vec_x8_rotate(crmd_rot_x8_inverse(start), first));
+    const crm_lanes spin = crm_lanes_atan2(crmd_spin_x8_dot(crmd_vec_x8_cross(carried, wanted), about_axis),
+                                           crmd_vec_x8_dot(carried, wanted));
+    const crmd_rolled_side rolled = {
+        turned.rot, crmd_rot_x8_mul(crmd_rot_x8_exp(crmd_spin_x8_scale(about_axis, spin)), turned.rot)};
+    return rolled;
+}
+
+// The bodies keep the impulses that they have had, which now act through the new arms and inertia. Lanes that follow
+// nothing are computed again to the same bits.
+void crmd_follow_rolling_contacts(crmd_world *world, crmd_contact_batch *batch) {
+    const crmd_velocity_x8 still = {crmd_vec_x8_zero(), crmd_spin_x8_zero()};
+    crmd_velocity_x8 before[2] = {still, still}, after[2] = {still, still}, v[2];
+    crmd_apply_contact_impulses(batch, before);
+
+    crmd_transform_x8 transform[2];
+    crm_lanes follows[2];
+    for (int side = 0; side < 2; side++) {
+        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        follows[side] = crmd_mask_of_bits(batch->follows[side]);
+        if (!batch->follows[side]) continue;
+        const crmd_rolled_side rolled = crmd_roll_side(world, batch, side, transform[side].rot);
+        crmd_copy_lanes(follows[side], &transform[side].rot, &rolled.anchors, sizeof rolled.anchors);
+        crmd_orientation_x8 orientation;
+        crmd_inertia_x8 inverse_inertia = batch->inverse_inertia[side];
+        crmd_orientation_x8_begin(&orientation, rolled.body, world->bodies.inertia, batch->body[side]);
+        crmd_orientation_x8_inverse_inertia(&orientation, rolled.body, &inverse_inertia);
+        crmd_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
+    }
+    crmd_prepare_points_again(world, batch, transform);
+
+    // Those separations have the whole effect of the rotation, so the linear estimate of it must not be added to them.
+    crmd_velocity_x8 delta[2];
+    crmd_gather_deltas(world, batch, 0, delta);
+    for (int i = 0; i < batch->points; i++) {
+        crmd_contact_point_x8 *point = &batch->point[i];
+        const crm_lanes estimate =
+            crm_lanes_sub(crm_lanes_keep(follows[1], crmd_spin_x8_dot(delta[1].angular, point->arm_cross_normal[1])),
+                          crm_lanes_keep(follows[0], crmd_spin_x8_dot(delta[0].angular, point->arm_cross_normal[0])));
+        point->base_separation = crm_lanes_sub(point->base_separation, estimate);
+    }
+
+    crmd_apply_contact_impulses(batch, after);
+    crmd_gather_velocities(world, batch, v);
+    for (int side = 0; side < 2; side++)
+        v[side].angular =
+            crmd_spin_x8_sub(v[side].angular, crmd_spin_x8_sub(before[side].angular, after[side].angular));
+    crmd_scatter_velocities(world, batch, v);
+}
+
+void crmd_store_rolling_contacts(crmd_world *world, const crmd_contact_batch *batch) {
+    for (int side = 0; side < 2; side++) {
+        if (!batch->follows[side]) continue;
+        crmd_transform_x8 transform;
+        CRM_GATHER(transform, world->bodies.transform, batch->body[side]);
+        const crmd_rolled_side rolled = crmd_roll_side(world, batch, side, transform.rot);
+        const crmd_rot_x8 to_body = crmd_rot_x8_inverse(rolled.body);
+        const crmd_vec_x8 normal = crmd_vec_x8_rotate(to_body, batch->normal);
+        for (int i = 0; i < batch->points; i++) {
+            crmd_vec_x8 anchors[2];
+            CRM_GATHER_MEMBER(anchors, world->contacts.record, points[i], batch->contact);
+            const crmd_vec_x8 moved = crmd_vec_x8_rotate(to_body, crmd_vec_x8_rotate(rolled.anchors, anchors[side]));
+            for (unsigned lanes = batch->follows[side]; lanes; lanes &= lanes - 1) {
+                const int lane = crm_lowest_bit(lanes);
+                crmd_contact_record *contact = &world->contacts.record[batch->contact[lane]];
+                if ((float)i < contact->surface.count) contact->points[i].on[side] = crmd_vec_x8_lane(&moved, lane);
+                if (side == 0) contact->surface.normal = crmd_vec_x8_lane(&normal, lane);
+            }
+        }
+    }
+}
