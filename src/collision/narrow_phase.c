@@ -225,7 +225,9 @@ static bool crmd_points_curve_away(const crmd_world *world, int index, const crm
         const int body = world->pairs.bodies[index].body[side];
         if (crmd_body_is(world, body, CRMD_MOTOR_CHANGED)) return true;
         if (world->bodies.sweep[body].predicted_arc < 2 * pair->slop) continue;
-        const crmd_spin turn = crmd_spin_scale(world->bodies.velocity[body].angular, world->seconds);
+        const crmd_spin turn =
+            crmd_unfollowed_turn(world, crmd_pair_shape(world, pair, side), manifold->shape_rot[side],
+                                 crmd_spin_scale(world->bodies.velocity[body].angular, world->seconds));
         const float tilt = crmd_length(crmd_spin_cross(turn, manifold->normal));
         for (int i = 0; i < manifold->count; i++)
             if (0.5f * tilt * crmd_length(crmd_spin_cross(turn, manifold->points[i].arm[side])) > pair->slop)
