@@ -74,6 +74,28 @@ static inline crmd_geometry ground(fuzz_input *in) {
 static inline void reshape(crmd_world *world, crmd_shape shape, fuzz_input *in) {
     crmd_shape_cell_at(world, shape, spot(in));
 }
+static inline void edit_surface(crmd_world *world, crmd_shape shape, fuzz_input *in) {
+    crmd_field_patch patch = {.columns = 1 + below(in, 2)};
+    patch.rows = 1 + below(in, 2);
+    patch.x = whole(in, 2);
+    patch.z = whole(in, 2);
+    float heights[4];
+    uint8_t materials[4];
+    for (int i = 0; i < 4; i++) {
+        heights[i] = number(in, 4);
+        materials[i] = (uint8_t)(whole(in, 3) - 1);
+    }
+    switch (below(in, 4)) {
+    case 0: crmd_shape_set_cell_materials(world, shape, patch, materials); break;
+    case 1:
+        crmd_shape_samples(world, shape), crmd_shape_height(world, shape, patch.x, patch.z);
+        crmd_shape_cell_material(world, shape, patch.x, patch.z);
+        break;
+    default: crmd_shape_set_heights(world, shape, patch, heights); break;
+    }
+}
+// There are no polygons in space.
+static inline crmd_geometry outline(fuzz_input *in) { return convex(in); }
 #else
 static inline crmd_mask_def image(fuzz_input *in) {
     return (crmd_mask_def){1 + below(in, 8), 1 + below(in, 8), between(in, 0.2f, 1), pattern(in, 3),
@@ -101,7 +123,47 @@ static inline void reshape(crmd_world *world, crmd_shape shape, fuzz_input *in) 
     default: crmd_shape_paint(world, shape, convex(in), at, stamp.width % 2); break;
     }
 }
+static inline void edit_surface(crmd_world *world, crmd_shape shape, fuzz_input *in) {
+    const int first = whole(in, 3), count = 1 + below(in, 3);
+    crmd_vec points[3];
+    for (int i = 0; i < count; i++) points[i] = vec(in, 4);
+    switch (below(in, 4)) {
+    case 0: crmd_shape_set_chain_materials(world, shape, first, pattern(in, 2), count); break;
+    case 1: crmd_shape_chain_point_count(world, shape), crmd_shape_chain_point(world, shape, first); break;
+    default: crmd_shape_set_chain_points(world, shape, first, points, count); break;
+    }
+}
+// Points at random, which seldom make a simple polygon, or else around the origin in order.
+static inline crmd_geometry outline(fuzz_input *in) {
+    static const crmd_vec spokes[] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    static crmd_vec points[8];
+    const bool is_star = flag(in);
+    const int count = 3 + below(in, 6);
+    for (int i = 0; i < count; i++) points[i] = is_star ? crmd_scale(spokes[i], between(in, 0, 1)) : vec(in, 1);
+    return crmd_simple_polygon(points, count);
+}
 #endif
+
+static inline crmd_geometry compound(fuzz_input *in) {
+    static crmd_piece pieces[3];
+    const int count = 1 + below(in, 3);
+    for (int i = 0; i < count; i++) {
+        pieces[i] = (crmd_piece){.geometry = convex(in)};
+        pieces[i].position = vec(in, 1);
+        pieces[i].rotation = rotation(in);
+        if (seldom(in)) pieces[i].material = &two_materials[1];
+    }
+    return crmd_compound(pieces, count);
+}
+
+// None, a uniform one that may mirror, or any.
+static inline crmd_vec scale(fuzz_input *in) {
+    const int kind = below(in, 4);
+    if (kind < 2) return crmd_zero();
+    if (kind == 3) return vec(in, 2);
+    const float size = between(in, 0.3f, 2);
+    return crmd_add_scaled(crmd_splat(size), crmd_unit(0), flag(in) ? -2 * size : 0);
+}
 
 static inline crmd_geometry tile_map(fuzz_input *in) {
     static uint16_t cells[ROOM];

@@ -89,6 +89,31 @@ static inline void change_body(game *g) {
     }
 }
 
+// Adds scaled uses of any geometry, which may be shared. The shapes outlive the game's hold on it.
+static inline void add_uses(game *g) {
+    fuzz_input *in = &g->in;
+    const int kind = below(in, 4);
+    crmd_body_def def = {.type = kind ? CRM_DYNAMIC : flag(in) ? CRM_KINEMATIC : CRM_STATIC};
+    def.shape.geometry = kind == 0 ? ground(in) : kind == 1 ? compound(in) : kind == 2 ? outline(in) : convex(in);
+    const crmd_shared_geometry_def shared_def = {def.shape.geometry, g->def.units_per_meter, g->def.allocator,
+                                                 g->def.log};
+    const bool shares = flag(in);
+    crmd_shared_geometry *shared = shares ? crmd_shared_geometry_create(&shared_def) : NULL;
+    if (shared) def.shape.geometry = crmd_shared(shared);
+    // A use that is refused changes nothing, though one before it may have.
+    for (int uses = 1 + below(in, 2); uses && shares == (shared != NULL); uses--) {
+        def.position = spot(in);
+        def.shape.scale = scale(in);
+        const uint64_t hash = crmd_world_hash(g->world);
+        if (crmd_world_bodies(g->world, NULL, 0) < MAX_BODIES) keep(&g->bodies, crmd_body_create(g->world, &def).id);
+        if (g->failures) REQUIRE(crmd_world_hash(g->world) == hash);
+        g->failures = 0;
+    }
+    crmd_shared_geometry_release(shared);
+}
+
+static inline void change_surface(game *g) { edit_surface(g->world, any_shape(g), &g->in); }
+
 static inline void change_shape(game *g) {
     crmd_world *world = g->world;
     fuzz_input *in = &g->in;

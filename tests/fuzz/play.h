@@ -20,9 +20,12 @@ static inline bool try_step(crmd_world *world, float seconds) {
 
 static inline crmd_world *reload(game *g) {
     const size_t size = crmd_world_save(g->world, NULL, 0);
-    void *bytes = malloc(size);
-    REQUIRE(size && bytes && crmd_world_save(g->world, bytes, size) == size);
-    crmd_world *copy = crmd_world_load(bytes, size, &g->def);
+    void *bytes = malloc(size + 1);
+    REQUIRE(bytes);
+    // A world with shared or scaled geometry needs memory to be saved.
+    const bool saved = size && crmd_world_save(g->world, bytes, size) == size;
+    REQUIRE(saved || strstr(crmd_world_error(g->world), "world_save: out of memory"));
+    crmd_world *copy = saved ? crmd_world_load(bytes, size, &g->def) : NULL;
     free(bytes);
     return copy;
 }
@@ -52,6 +55,16 @@ static inline void compare_with_copy(game *g) {
     crmd_world_destroy(g->world);
     g->world = copy;
     g->memory.budget = g->memory.held > BUDGET ? g->memory.held : BUDGET;
+}
+
+// In the games of some modes, the bytes from FIRST_GEOMETRY_CALL on choose a call on shared geometry or on a surface.
+enum { GEOMETRY_MODE = 32, GEOMETRY_AT_REST_MODE = 104, FIRST_GEOMETRY_CALL = 185 };
+
+static inline void make_a_geometry_call(game *g, int byte) {
+    const uint64_t hash = crmd_world_hash(g->world);
+    g->failures = 0;
+    (byte % 2 ? add_uses : change_surface)(g);
+    if (g->failures) REQUIRE(crmd_world_hash(g->world) == hash);
 }
 
 static inline void make_a_call(game *g, int which) {
@@ -112,9 +125,12 @@ static inline void play(game *g, const uint8_t *data, size_t size, bool reloads)
     if (g->at_rest) start_at_rest(g);
     crmd_snapshot *snapshot = crmd_snapshot_create(g->world);
     uint64_t kept_hash = 0;
+    const bool uses_geometry = mode / 16 == GEOMETRY_MODE / 16 || mode / 8 == GEOMETRY_AT_REST_MODE / 8;
     for (int steps = 0; g->world && in->at < in->end && steps < MAX_STEPS;) {
-        const int which = below(in, 37);
-        if (which < 28) {
+        const int byte = byte_of(in), which = byte % 37;
+        if (uses_geometry && byte >= FIRST_GEOMETRY_CALL) {
+            make_a_geometry_call(g, byte);
+        } else if (which < 28) {
             make_a_call(g, which);
         } else if (which < 33) {
             take_step(g, which == 32 ? between(in, 0, 0.6f) : 1 / 60.0f);

@@ -29,6 +29,7 @@ static inline void read_shape(game *g) {
     crmd_shape_pose(world, shape), crmd_shape_bounds(world, shape), crmd_shape_is_sensor(world, shape);
     crmd_shape_material(world, shape), crmd_shape_filter(world, shape), crmd_shape_user_data(world, shape);
     crmd_shape_local_pose(world, shape), crmd_shape_one_way(world, shape), crmd_shape_grid_size(world, shape);
+    crmd_shape_part_material(world, shape, (int)(shape.id % 7) - 1);
     crmd_shape_tile(world, shape, crmd_shape_cell_at(world, shape, spot(&g->in)));
 }
 

@@ -21,7 +21,7 @@ static void repair_header(uint8_t *bytes, size_t size) {
 
 static void exercise(crmd_world *world, const crmd_world_def *def) {
     crmd_world_step(world, 1.0f / 60);
-    REQUIRE(crmd_world_save(world, NULL, 0));
+    REQUIRE(crmd_world_save(world, NULL, 0) || strstr(crmd_world_error(world), "world_save: out of memory"));
     crmd_world *clone = crmd_world_clone(world, def);
     crmd_placement moves[4];
     for (int i = crmd_world_bodies(clone, moves, 4); i-- > 0;)
@@ -51,7 +51,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 // A small world with a few features, which is many times quicker to try than one with all of them.
 static size_t save_new_world(uint8_t *data, size_t size, size_t most) {
     static game g;
-    uint8_t moves[400] = {0};
+    uint8_t moves[400] = {rand() % 2 ? GEOMETRY_MODE : 0};
     const size_t length = 1 + (size_t)rand() % sizeof moves;
     for (size_t i = 1; i < length; i++) moves[i] = (uint8_t)rand();
     play(&g, moves, length, false);

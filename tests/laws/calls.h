@@ -21,6 +21,16 @@ typedef struct float_list {
     int count;
 } float_list;
 
+typedef struct vec_list {
+    const crmd_vec *items;
+    int count;
+} vec_list;
+
+typedef struct byte_list {
+    const uint8_t *items;
+    int count;
+} byte_list;
+
 // The rest is how it works: each argument passes through a function for its type, which writes it and returns it.
 
 #define CALL_FOR(result, s, function, ...)                                                                             \
@@ -36,10 +46,12 @@ typedef struct float_list {
 // A rotation is a float in 2D, so it cannot be in the same selection as one.
 // clang-format off
 #define POINTER_CASES(name, type) type *: pass_##name##_pointer, const type *: pass_##name##_pointer,
-#define PASS(s, slot, value) _Generic((value), STRUCT_TYPES(POINTER_CASES)                                             \
+#define OWN_CASES // for the types of one dimension, whose file defines it again
+#define PASS(s, slot, value) _Generic((value), STRUCT_TYPES(POINTER_CASES) OWN_CASES                                   \
     int: pass_int, unsigned: pass_int, bool: pass_int, float: pass_float, double: pass_float, void *: pass_null,       \
     crmd_vec: pass_vec, crmd_cell: pass_cell, crmd_pose: pass_pose, crm_filter: pass_filter,                           \
     crmd_geometry: pass_geometry, pose_list: pass_pose_list, float_list: pass_float_list,                              \
+    vec_list: pass_vec_list, byte_list: pass_byte_list,                                                                \
     crmd_body: pass_body, crmd_shape: pass_shape, crmd_joint: pass_joint, crmd_rig: pass_rig,                          \
     crmd_region: pass_region, crmd_particles: pass_particles, const crmd_ragdoll *: pass_ragdoll,                      \
     default: pass_rotation)((s)->transcript, slot, value)
@@ -90,6 +102,10 @@ DEFINE_PASS(pose_list, pose_list, const crmd_pose *, value.items,
             write_array(w, "crmd_pose", write_pose, value.items, sizeof(crmd_pose), value.count))
 DEFINE_PASS(float_list, float_list, const float *, value.items,
             write_array(w, "float", write_floats, value.items, sizeof(float), value.count))
+DEFINE_PASS(vec_list, vec_list, const crmd_vec *, value.items,
+            write_array(w, "crmd_vec", write_floats, value.items, sizeof(crmd_vec), value.count))
+DEFINE_PASS(byte_list, byte_list, const uint8_t *, value.items,
+            write_array(w, "uint8_t", write_unsigned, value.items, 1, value.count))
 
 enum { KIND_OF_ragdoll = RAGDOLL_HANDLE };
 

@@ -112,11 +112,33 @@ static void write_convex(writer w, const crmd_geometry *v) {
     close_struct(w);
 }
 
+const crmd_geometry *source_of_shared;
+
+// The geometry that stands for pieces, or for another. A reproducer never releases what it shares.
+static void write_composite(writer w, const crmd_geometry *geometry) {
+    if (geometry->type == CRM_SHARED_GEOMETRY) {
+        text_add(w.out, "crmd_shared(crmd_shared_geometry_create(&(crmd_shared_geometry_def){.geometry = ");
+        write_geometry(w, source_of_shared, sizeof *source_of_shared);
+        text_add(w.out, "}))");
+        return;
+    }
+    const bool is_compound = geometry->type == CRM_COMPOUND;
+    text_add(w.out, is_compound ? "crmd_compound(" : "crmd_simple_polygon(");
+    if (is_compound)
+        write_array(w, "crmd_piece", write_piece, geometry->terrain, sizeof(crmd_piece), geometry->point_count);
+    else
+        write_array(w, "crmd_vec", write_floats, geometry->points, sizeof(crmd_vec), geometry->point_count);
+    text_add(w.out, ", %d)", geometry->point_count);
+}
+
 void write_geometry(writer w, const void *value, size_t size) {
     const crmd_geometry *geometry = value;
     (void)size;
     if (geometry->type == CRM_TILE_MAP)
         write_tile_map(w, geometry->terrain);
+    else if (geometry->type == CRM_SIMPLE_POLYGON || geometry->type == CRM_COMPOUND ||
+             geometry->type == CRM_SHARED_GEOMETRY)
+        write_composite(w, geometry);
     else if (geometry->terrain)
         write_own_terrain(w, geometry);
     else
@@ -147,8 +169,9 @@ STRUCT_WRITER(effects, crmd_effects, FIELD(own_gravity), FIELD(gravity), FIELD(l
 STRUCT_WRITER(mass, crmd_mass, FIELD(mass), FIELD(center), FIELD(inertia))
 STRUCT_WRITER(tile, crmd_tile, FIELD(geometry), FIELD(position), FIELD(rotation), FIELD(material), FIELD(one_way),
               FIELD(sensor), FIELD(decorative))
+STRUCT_WRITER(piece, crmd_piece, FIELD(geometry), FIELD(position), FIELD(rotation), FIELD(material))
 STRUCT_WRITER(shape_def, crmd_shape_def, FIELD(geometry), FIELD(position), FIELD(rotation), FIELD(material),
-              FIELD(filter), FIELD(sensor), FIELD(one_way))
+              FIELD(filter), FIELD(sensor), FIELD(one_way), FIELD(scale))
 STRUCT_WRITER(body_def, crmd_body_def, write_enum(w, "type", body_types[v->type]), FIELD(position), FIELD(rotation),
               FIELD(velocity), FIELD(angular_velocity), FIELD(shape), FIELD(mass), FIELD(constant_force),
               FIELD(linear_damping), FIELD(angular_damping), FIELD(effects), FIELD(locks), FIELD(asleep),

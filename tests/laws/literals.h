@@ -21,6 +21,7 @@ typedef struct writer {
     X(effects, crmd_effects)                                                                                           \
     X(mass, crmd_mass)                                                                                                 \
     X(tile, crmd_tile)                                                                                                 \
+    X(piece, crmd_piece)                                                                                               \
     X(shape_def, crmd_shape_def)                                                                                       \
     X(body_def, crmd_body_def)                                                                                         \
     X(joint_def, crmd_joint_def)                                                                                       \
@@ -53,6 +54,9 @@ void write_unsigned(writer w, const void *value, size_t size);
 void write_cell(writer w, const void *value, size_t size);
 void write_body(writer w, const void *value, size_t size);
 void write_material_pointer(writer w, const void *value, size_t size);
+
+// What the shared geometry of the call that is being written was made from.
+extern const crmd_geometry *source_of_shared;
 
 // The terrain that is particular to a dimension: a call that makes the geometry.
 void write_own_terrain(writer w, const crmd_geometry *geometry);

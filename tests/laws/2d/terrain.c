@@ -1,5 +1,5 @@
 // The terrain that is particular to 2D: chains and masks.
-#include "../features/parts.h"
+#include "../features/catalog.h"
 
 void write_own_terrain(writer w, const crmd_geometry *geometry) {
     if (geometry->type == CRM_CHAIN) {
@@ -22,8 +22,9 @@ void add_surface_patch(scene *s, crmd_body body, double width, bool rough) {
     for (int i = 0; i <= segments; i++) // from right to left, so that a one-sided chain faces up
         points[i] = to_vec(scale(xy(0.5 - (double)i / segments, rough ? -uniform(&s->rng, 0, 0.15) : 0), width));
     const crmd_chain_def chain = {.points = points, .point_count = segments + 1, .one_sided = chance(&s->rng, 0.3)};
-    const crmd_shape_def def = {.geometry = segments == 1 ? crmd_segment(points[0], points[1]) : crmd_chain(&chain)};
-    CALL(s, crmd_shape_create, body, &def);
+    const crmd_shape_def def = {.geometry = segments == 1 ? crmd_segment(points[0], points[1]) : crmd_chain(&chain),
+                                .scale = random_terrain_scale(s, 0.3)};
+    create_use(s, body, def);
 }
 
 void add_raster_patch(scene *s, crmd_body body, double width, bool rough) {
@@ -43,8 +44,8 @@ void add_surface_room(scene *s, crmd_body body, vec3 half_size) {
     const crmd_vec clockwise[] = {{-x, -y}, {-x, y}, {x, y}, {x, -y}, {0, -y}};
     const crmd_chain_def chain = {
         .points = clockwise, .point_count = 5, .loop = true, .one_sided = chance(&s->rng, 0.3)};
-    const crmd_shape_def def = {.geometry = crmd_chain(&chain)};
-    CALL(s, crmd_shape_create, body, &def);
+    const crmd_shape_def def = {.geometry = crmd_chain(&chain), .scale = random_terrain_scale(s, 1)};
+    create_use(s, body, def);
 }
 
 void paint_mask(scene *s, crmd_shape mask, vec3 point, double radius) {
@@ -52,4 +53,17 @@ void paint_mask(scene *s, crmd_shape mask, vec3 point, double radius) {
     const crmd_geometry brush = random_convex(s, radius, points);
     const crmd_pose pose = {to_vec(point), random_rotation(&s->rng)};
     CALL(s, crmd_shape_paint, mask, brush, pose, chance(&s->rng, 0.4));
+}
+
+// Raises or lowers one or two points of a chain. The room keeps its walls, which the checks know.
+void edit_surface(scene *s) {
+    const crmd_shape chain = choose_shape_of_type(s, CRM_CHAIN);
+    if (!chain.id || (s->has_room && crmd_shape_body(s->world, chain).id == s->bodies[0].handle.id)) return;
+    const int count = 1 + below(&s->rng, 2);
+    const int first = below(&s->rng, crmd_shape_chain_point_count(s->world, chain) - 1);
+    const double rise = random_sign(&s->rng) * s->size * log_uniform(&s->rng, 0.001, 0.3);
+    crmd_vec points[2];
+    for (int i = 0; i < count; i++)
+        points[i] = to_vec(add(from_vec(crmd_shape_chain_point(s->world, chain, first + i)), xy(0, rise)));
+    CALL(s, crmd_shape_set_chain_points, chain, first, ((vec_list){points, count}), count);
 }

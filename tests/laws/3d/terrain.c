@@ -1,5 +1,5 @@
 // The terrain that is particular to 3D: meshes and height fields.
-#include "../features/parts.h"
+#include "../features/catalog.h"
 
 enum { MOST_SIDE = 5 }; // samples along a patch
 
@@ -40,8 +40,8 @@ void add_surface_patch(scene *s, crmd_body body, double width, bool rough) {
         if (x < cells && z < cells) next = add_quad(next, i, i + side, i + side + 1, i + 1);
     }
     const crmd_mesh_def mesh = {vertices, side * side, indices, 2 * cells * cells, .one_sided = chance(&s->rng, 0.3)};
-    const crmd_shape_def def = {.geometry = crmd_mesh(&mesh)};
-    CALL(s, crmd_shape_create, body, &def);
+    const crmd_shape_def def = {.geometry = crmd_mesh(&mesh), .scale = random_terrain_scale(s, 0.3)};
+    create_use(s, body, def);
 }
 
 void add_raster_patch(scene *s, crmd_body body, double width, bool rough) {
@@ -50,9 +50,9 @@ void add_raster_patch(scene *s, crmd_body body, double width, bool rough) {
     for (int i = 0; i < side * side; i++) heights[i] = (float)random_height(s, width, rough);
     const float spacing = (float)(width / (side - 1));
     const crmd_height_field_def field = {heights, side, side, .spacing_x = spacing, .spacing_z = spacing};
-    const crmd_shape_def def = {.geometry = crmd_height_field(&field),
-                                .position = to_vec(xyz(-width / 2, 0, -width / 2))};
-    CALL(s, crmd_shape_create, body, &def);
+    crmd_shape_def def = {.geometry = crmd_height_field(&field), .scale = random_terrain_scale(s, 0.3)};
+    def.position = to_vec(xyz(-width / 2 * def.scale.x, 0, -width / 2 * def.scale.z));
+    create_use(s, body, def);
 }
 
 void add_surface_room(scene *s, crmd_body body, vec3 half_size) {
@@ -65,10 +65,37 @@ void add_surface_room(scene *s, crmd_body body, vec3 half_size) {
     int indices[36], *next = indices;
     for (int i = 0; i < 6; i++) next = add_quad(next, faces[i][0], faces[i][1], faces[i][2], faces[i][3]);
     const crmd_mesh_def mesh = {corners, 8, indices, 12, .one_sided = chance(&s->rng, 0.3)};
-    const crmd_shape_def def = {.geometry = crmd_mesh(&mesh)};
-    CALL(s, crmd_shape_create, body, &def);
+    const crmd_shape_def def = {.geometry = crmd_mesh(&mesh), .scale = random_terrain_scale(s, 1)};
+    create_use(s, body, def);
 }
 
 void paint_mask(scene *s, crmd_shape mask, vec3 point, double radius) {
     (void)s, (void)mask, (void)point, (void)radius;
+}
+
+DEFINE_PASS(patch, crmd_field_patch, crmd_field_patch, value,
+            text_add(w.out, "(crmd_field_patch){%d, %d, %d, %d}", value.x, value.z, value.columns, value.rows))
+#undef OWN_CASES
+#define OWN_CASES                                                                                                      \
+    crmd_field_patch:                                                                                                  \
+    pass_patch,
+
+// Raises or lowers up to four samples of a height field, or makes or fills a hole.
+void edit_surface(scene *s) {
+    const crmd_shape field = choose_shape_of_type(s, CRM_HEIGHT_FIELD);
+    if (!field.id) return;
+    const crmd_field_patch all = crmd_shape_samples(s->world, field);
+    crmd_field_patch patch = {below(&s->rng, all.columns - 1), 0, 1, 1};
+    patch.z = below(&s->rng, all.rows - 1);
+    if (chance(&s->rng, 0.3)) {
+        const uint8_t material = crmd_shape_cell_material(s->world, field, patch.x, patch.z) ? 0 : CRM_HOLE;
+        CALL(s, crmd_shape_set_cell_materials, field, patch, ((byte_list){&material, 1}));
+        return;
+    }
+    patch.columns = patch.rows = 1 + below(&s->rng, 2);
+    const double rise = random_sign(&s->rng) * s->size * log_uniform(&s->rng, 0.001, 0.3);
+    float heights[4];
+    for (int i = 0; i < patch.columns * patch.rows; i++)
+        heights[i] = crmd_shape_height(s->world, field, patch.x + i % 2, patch.z + i / 2) + (float)rise;
+    CALL(s, crmd_shape_set_heights, field, patch, ((float_list){heights, patch.columns * patch.rows}));
 }

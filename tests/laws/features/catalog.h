@@ -22,6 +22,7 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(resting_bodies, ITEM, 4, 4, 0)                                                                                   \
     X(thrown_bodies, ITEM, 16, 6, MOTION)                                                                              \
     X(large_body, ITEM, 5, 1, MOTION)                                                                                  \
+    X(concave_bodies, ITEM, 5, 3, MOTION)                                                                              \
     X(overlapping_bodies, ITEM, 4, 12, MOTION | OVERLAP)                                                               \
     X(obstacle, ITEM, 4, 1, OUTSIDE_FORCE)                                                                             \
     X(rough_terrain, ITEM, 7, 4, OUTSIDE_FORCE | TERRAIN | MOTION)                                                     \
@@ -65,6 +66,7 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(set_material, EDIT, 4, 1, ENERGY_SOURCE)                                                                         \
     X(set_tile, EDIT, 6, 1, TERRAIN | ANY_CHANGE)                                                                      \
     X(paint, EDIT, 2, 1, TERRAIN | ANY_CHANGE)                                                                         \
+    X(edit_surface, EDIT, 5, 1, TERRAIN | ANY_CHANGE | CRUSHING)                                                       \
     X(join_bodies, EDIT, 6, 1, JOINTS | OVERLAP)                                                                       \
     X(grab_body, EDIT, 2, 1, JOINTS | ANY_FORCE)                                                                       \
     X(destroy_joint, EDIT, 4, 1, JOINTS | OVERLAP)                                                                     \

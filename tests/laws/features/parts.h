@@ -62,6 +62,13 @@ void add_surface_room(scene *s, crmd_body body, vec3 half_size);
 // Carves or fills a mask near a point. It does nothing in 3D.
 void paint_mask(scene *s, crmd_shape mask, vec3 point, double radius);
 
+// uses.c
+
+// Adds a shape to a body. As often as not its geometry is made shared first.
+void create_use(scene *s, crmd_body body, crmd_shape_def def);
+// A scale that may mirror along x and z, and is from `least_height` to 1 along y. Often it is none.
+crmd_vec random_terrain_scale(scene *s, double least_height);
+
 // targets.c
 
 enum { DYNAMIC = 1 << CRM_DYNAMIC, STATIC = 1 << CRM_STATIC, KINEMATIC = 1 << CRM_KINEMATIC };
