@@ -83,7 +83,7 @@ static inline void edit_surface(crmd_world *world, crmd_shape shape, fuzz_input 
     uint8_t materials[4];
     for (int i = 0; i < 4; i++) {
         heights[i] = number(in, 4);
-        materials[i] = (uint8_t)(whole(in, 3) - 1);
+        materials[i] = (uint8_t)((unsigned)whole(in, 3) - 1);
     }
     switch (below(in, 4)) {
     case 0: crmd_shape_set_cell_materials(world, shape, patch, materials); break;

@@ -18,8 +18,11 @@ bool crmd_scene_add_rigs(crmd_world *world, scene_node rigs);
 bool crmd_scene_add_particles(crmd_world *world, scene_node list);
 // These come before the bodies.
 bool crmd_scene_add_materials(crmd_world *world, scene_node named, scene_node pairs);
+bool crmd_scene_add_geometry(scene_node list, crm_log log);
 bool crmd_scene_add_regions(crmd_world *world, scene_node list);
 bool crmd_scene_add_explosions(crmd_world *world, scene_node list);
+// Once the world has been built, or has failed to be. Its shapes keep the geometry that they use.
+void crmd_scene_release_geometry(scene_file *scene);
 
 const crm_material *crmd_scene_named_material(scene_node node, const crm_material *fallback);
 // Also gives the roll of a ball on a floor.

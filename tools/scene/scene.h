@@ -46,6 +46,8 @@ typedef struct scene_file {
     void *materials, *regions, *explosions; // see material.c and forces.c
     int particle_set_count, region_count, explosion_count, exploded;
     json_t *material_by_name;
+    void *geometry; // while the world is being built: see pieces.c
+    json_t *geometry_by_name;
     unsigned char *saved; // the file, if it is a saved world and no scene
     size_t saved_size;
     char engine_message[256];       // the latest one that the engine logged

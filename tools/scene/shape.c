@@ -56,7 +56,7 @@ void *crmd_scene_scrap(crmd_scraps *scraps, scene_node node, size_t count, size_
     return (char *)block + sizeof(max_align_t);
 }
 
-static void free_scraps(crmd_scraps *scraps) {
+void crmd_scene_free_scraps(crmd_scraps *scraps) {
     for (void **block = scraps->latest; block; block = scraps->latest) {
         scraps->latest = *block;
         free((void *)block);
@@ -111,14 +111,12 @@ bool crmd_scene_add_shape(crmd_world *world, crmd_body body, scene_node node) {
     def.filter = crmd_scene_filter(&shape);
     def.sensor = scene_bool(scene_get(&shape, "sensor"), false);
     def.one_way = crmd_scene_vec(scene_get(&shape, "one_way"));
-    if (def.geometry.type == CRM_TILE_MAP)
-        def.geometry.terrain = crmd_scene_tile_map(&scraps, &shape, &material);
-    else if (def.geometry.type > CRM_TILE_MAP && def.geometry.type <= CRM_HEIGHT_FIELD)
-        def.geometry.terrain = crmd_scene_ground(&scraps, &shape, def.geometry.type, &material);
+    def.scale = crmd_scene_scale(scene_get(&shape, "scale"));
+    crmd_scene_complete_geometry(&scraps, &shape, &material, &def.geometry);
 
     // Without a type there is no telling which keys belong.
     const bool valid = def.geometry.type != CRM_NO_GEOMETRY && scene_finish(&shape);
     const bool added = valid && crmd_shape_create(world, body, &def).id != 0;
-    free_scraps(&scraps);
+    crmd_scene_free_scraps(&scraps);
     return added || crmd_scene_engine_refused(node);
 }

@@ -10,12 +10,23 @@ typedef struct crmd_scraps {
 
 // A zeroed array. Null, with `node` refused, when memory runs out.
 void *crmd_scene_scrap(crmd_scraps *scraps, scene_node node, size_t count, size_t size);
+void crmd_scene_free_scraps(crmd_scraps *scraps);
 
 crm_material crmd_scene_material(scene_object *shape, const crm_material *fallback);
 const crmd_vec *crmd_scene_points(crmd_scraps *scraps, scene_node list, const char *owner, int least, int *count);
 crm_geometry_type crmd_scene_type(scene_node type);
-// Of terrain it reads nothing.
+// No type at all counts, since that has been refused already or means a whole tile.
+static inline bool crmd_scene_is_convex(crm_geometry_type type) {
+    return type < CRM_TILE_MAP || type == CRM_CYLINDER || type == CRM_CONE;
+}
+// Of any other type it reads nothing.
 crmd_geometry crmd_scene_convex(crmd_scraps *scraps, scene_object *shape, crm_geometry_type type);
+
+// From pieces.c. Reads the rest of a geometry whose type is not convex. The material is the shape's.
+void crmd_scene_complete_geometry(crmd_scraps *scraps, scene_object *shape, const crm_material *material,
+                                  crmd_geometry *geometry);
+// From a number or a vector. Zero if absent.
+crmd_vec crmd_scene_scale(scene_node node);
 
 // From tiles.c. The material is the shape's.
 const crmd_tile_map_def *crmd_scene_tile_map(crmd_scraps *scraps, scene_object *shape, const crm_material *material);

@@ -46,8 +46,7 @@ static void read_tile(crmd_scraps *scraps, scene_node node, const crm_material *
     scene_object object = scene_as_object(node);
     const scene_node type = scene_get(&object, "type");
     tile->geometry = crmd_scene_convex(scraps, &object, crmd_scene_type(type));
-    if (tile->geometry.type >= CRM_TILE_MAP && tile->geometry.type <= CRM_HEIGHT_FIELD)
-        scene_refuse(type, "a tile must be convex");
+    if (!crmd_scene_is_convex(tile->geometry.type)) scene_refuse(type, "a tile must be convex");
     tile->position = crmd_scene_vec(scene_get(&object, "position"));
     tile->rotation = crmd_scene_rotation(&object);
     tile->one_way = crmd_scene_vec(scene_get(&object, "one_way"));

@@ -4,10 +4,11 @@
 
 #include <stdlib.h>
 
-const char *const crmd_scene_shape_types[] = {"ball",    "box",      "capsule", "hull", "plane",
-                                              "segment", "tile_map", "chain",   "mask", NULL};
-const crm_geometry_type crmd_scene_geometry_types[] = {CRM_BALL,    CRM_BOX,      CRM_CAPSULE, CRM_HULL, CRM_PLANE,
-                                                       CRM_SEGMENT, CRM_TILE_MAP, CRM_CHAIN,   CRM_MASK};
+const char *const crmd_scene_shape_types[] = {"ball",  "box",  "capsule", "hull",     "plane",  "segment", "tile_map",
+                                              "chain", "mask", "polygon", "compound", "shared", NULL};
+const crm_geometry_type crmd_scene_geometry_types[] = {
+    CRM_BALL,     CRM_BOX,   CRM_CAPSULE, CRM_HULL,           CRM_PLANE,    CRM_SEGMENT,
+    CRM_TILE_MAP, CRM_CHAIN, CRM_MASK,    CRM_SIMPLE_POLYGON, CRM_COMPOUND, CRM_SHARED_GEOMETRY};
 
 static const crmd_chain_def *read_chain(crmd_scraps *scraps, scene_object *shape, const crm_material *material) {
     crmd_chain_def *def = crmd_scene_scrap(scraps, shape->node, 1, sizeof *def);
