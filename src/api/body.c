@@ -223,6 +223,12 @@ crm_status crmd_body_set_awake(crmd_world *world, crmd_body body, bool awake) {
             crmd_wake_body(world, index);
         return CRM_OK;
     }
+    // Terrain that was moving keeps the pairs of that motion until the next step, and an edit must know to look for
+    // them.
+    const bool was_moving = crmd_body_is(world, index, CRMD_IS_KINEMATIC) && crmd_body_is(world, index, CRMD_IS_AWAKE);
+    for (int shape = world->bodies.record[index].first_shape; was_moving && shape;
+         shape = world->shapes.record[shape].next)
+        if (world->shapes.record[shape].terrain) crmd_touch_proxy(world, shape);
     if (crmd_body_is(world, index, CRMD_IS_AWAKE)) crmd_sleep_island(world, index);
     crmd_invalidate_pairs(world, index);
     crmd_invalidate_sleeping_field_forces(world);

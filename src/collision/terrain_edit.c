@@ -1,12 +1,14 @@
-// Finds the pairs of the changed parts either in the terrain's own list, or through a query of the broad phase.
+// Finds the pairs of the changed parts either in the terrain's own list, or through the broad phase's trees.
 #include "collision/terrain_edit.h"
 
 #include "base/assert.h"
 #include "base/memory.h"
 #include "collision/pairs.h"
+#include "collision/part_pairs.h"
 #include "collision/proxies.h"
 #include "collision/terrain_build.h"
 #include "geometry/probe.h"
+#include "geometry/tree.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/feature.h"
@@ -20,10 +22,9 @@ enum { CRMD_FEW_PAIRS = 64 };
 
 crmd_edit crmd_begin_edit(crmd_world *world, int shape, crmd_bounds local, int first, int last) {
     CRM_ASSERT(world->shapes.record[shape].terrain);
-    const crmd_bounds aabb =
-        crmd_bounds_transform(crmd_shape_frame(world, &world->shapes.record[shape]),
-                              crmd_bounds_grow(local, CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit));
-    const crmd_edit edit = {world, shape, aabb, first, last, 1, 1, false, 0};
+    local = crmd_bounds_grow(local, CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit);
+    const crmd_bounds aabb = crmd_bounds_transform(crmd_shape_frame(world, &world->shapes.record[shape]), local);
+    const crmd_edit edit = {world, shape, aabb, local, first, last, 1, 1, false, 0};
     return edit;
 }
 
@@ -49,27 +50,73 @@ static void crmd_break_edited_pairs_of(void *context, int shape) {
     if (shapes[shape].body != shapes[edit->shape].body) crmd_break_edited_pairs(edit, shapes[shape].body);
 }
 
-static bool crmd_terrain_is_rotated(const crmd_world *world, int shape) {
-    return crmd_spin_length(crmd_rot_log(crmd_shape_frame(world, &world->shapes.record[shape]).rot)) > 0;
+// An AABB grows when it is taken into the frame of terrain that is turned or that moves. So shapes have pairs with its
+// parts that are not near those in the world.
+static bool crmd_pairs_reach_farther(const crmd_edit *edit) {
+    const crmd_shape_record *terrain = &edit->world->shapes.record[edit->shape];
+    return crmd_body_is(edit->world, terrain->body, CRMD_IS_KINEMATIC) ||
+           crmd_spin_length(crmd_rot_log(crmd_shape_frame(edit->world, terrain).rot)) > 0;
 }
 
-// A pair of a changed part is with a shape whose AABB is near, unless one of the two has been moved since the last
+// A search for the shapes whose fat AABBs overlap an edit in the terrain's frame, as they did in the latest step.
+typedef struct crmd_reach_search {
+    crmd_edit *edit;
+    void (*visit)(void *context, int shape);
+    crmd_vec pivot; // about which the terrain turned in that step
+    float angle;    // and by how much, since its angular velocity may have been changed since
+} crmd_reach_search;
+
+// An AABB that holds another still holds it in the terrain's frame, so the test of a leaf serves for a node too.
+static void crmd_search_reach(const crmd_reach_search *search, const crmd_tree *tree, int index) {
+    const crmd_world *world = search->edit->world;
+    const crmd_node *node = &tree->nodes.at[index];
+    for (int lane = 0; lane < node->count; lane++) {
+        const crmd_bounds aabb = crmd_aabb_x8_get(&node->aabbs, lane);
+        const crmd_bounds in_terrain = crmd_aabb_in_terrain(world, &world->shapes.record[search->edit->shape], aabb);
+        const crmd_vec far_corner = crmd_max(crmd_abs(crmd_sub(in_terrain.min, search->pivot)),
+                                             crmd_abs(crmd_sub(in_terrain.max, search->pivot)));
+        if (!crmd_bounds_overlap(crmd_bounds_grow(in_terrain, search->angle * crmd_length(far_corner)),
+                                 search->edit->local))
+            continue;
+        if (node->children[lane] < 0)
+            search->visit(search->edit, -node->children[lane]);
+        else
+            crmd_search_reach(search, tree, node->children[lane]);
+    }
+}
+
+static void crmd_visit_shapes_in_reach(crmd_edit *edit, void (*visit)(void *context, int shape)) {
+    const crmd_world *world = edit->world;
+    const crmd_shape_record *terrain = &world->shapes.record[edit->shape];
+    const crmd_body_sweep *sweep = &world->bodies.sweep[terrain->body];
+    crmd_reach_search search = {edit, visit, crmd_frame_local(terrain->local, crmd_zero()), 0};
+    if (sweep->predicted_arc > 0) {
+        const crmd_spin turn = crmd_rot_angle_to(world->bodies.start_transform[terrain->body].frame.rot,
+                                                 world->bodies.transform[terrain->body].frame.rot);
+        search.angle = crm_max(crmd_spin_length(turn), sweep->predicted_arc / sweep->max_extent);
+    }
+    for (int i = 0; i < CRMD_TREES; i++)
+        if (i != CRMD_PLANE_TREE && world->shapes.trees[i].root)
+            crmd_search_reach(&search, &world->shapes.trees[i], world->shapes.trees[i].root);
+}
+
+// A pair of a changed part is with a shape whose AABB reaches it, unless one of the two has been moved since the last
 // step.
 static void crmd_visit_edited_pairs(crmd_edit *edit) {
     crmd_world *world = edit->world;
     const crmd_shape_table *shapes = &world->shapes;
     const int body = shapes->record[edit->shape].body;
     const bool has_few_pairs = world->bodies.record[body].pair_count <= CRMD_FEW_PAIRS + shapes->move_count;
-    const bool pairs_may_be_far = shapes->moved[edit->shape] || world->pairs.after_failed_step ||
-                                  crmd_terrain_is_rotated(world, edit->shape) ||
-                                  crmd_body_is(world, body, CRMD_IS_KINEMATIC);
-    if (has_few_pairs || pairs_may_be_far) {
+    if (has_few_pairs || shapes->moved[edit->shape] || world->pairs.after_failed_step) {
         crmd_break_edited_pairs(edit, body);
         return;
     }
     for (int i = 0; i < shapes->move_count; i++)
         if (shapes->proxy[shapes->move_buffer[i]]) crmd_break_edited_pairs_of(edit, shapes->move_buffer[i]);
-    crmd_query_shapes(world, edit->aabb, crmd_break_edited_pairs_of, edit);
+    if (crmd_pairs_reach_farther(edit))
+        crmd_visit_shapes_in_reach(edit, crmd_break_edited_pairs_of);
+    else
+        crmd_query_shapes(world, edit->aabb, crmd_break_edited_pairs_of, edit);
 }
 
 bool crmd_reserve_edit(crmd_edit edit) {
@@ -88,13 +135,19 @@ static void crmd_wake_shape_near_edit(void *context, int shape) {
     if (crmd_body_is(world, record->body, CRMD_IS_DYNAMIC)) crmd_wake_and_invalidate(world, record->body);
 }
 
+static void crmd_touch_shape_in_reach(void *context, int shape) {
+    const crmd_edit *edit = (const crmd_edit *)context;
+    const crmd_shape_record *shapes = edit->world->shapes.record;
+    if (crmd_shapes_should_collide(edit->world, &shapes[edit->shape], &shapes[shape]))
+        crmd_touch_proxy(edit->world, shape);
+}
+
 void crmd_finish_edit(crmd_edit edit) {
     crmd_world *world = edit.world;
     if (!world->shapes.proxy[edit.shape]) return;
     crmd_visit_edited_pairs(&edit);
     crmd_query_shapes(world, edit.aabb, crmd_wake_shape_near_edit, &edit);
-    // An AABB grows when it is taken into a rotated terrain's frame, so shapes farther off may pair with the part too.
-    if (crmd_terrain_is_rotated(world, edit.shape)) crmd_touch_proxy(world, edit.shape);
+    if (crmd_pairs_reach_farther(&edit)) crmd_visit_shapes_in_reach(&edit, crmd_touch_shape_in_reach);
     for (int i = 0; i < CRMD_FEATURES; i++)
         if (world->features.at[i].terrain_changed) world->features.at[i].terrain_changed(world, edit.aabb);
 }

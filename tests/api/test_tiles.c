@@ -1,6 +1,7 @@
 // Tile maps, one-way shapes, and blocks that fit exactly.
 #include "event_log.h"
 #include "refusal.h"
+#include "world/world.h"
 
 static crmd_cell cell_xyz(int x, int y, int z) {
     const int parts[3] = {x, y, z};
@@ -237,6 +238,56 @@ TEST(pairs_follow_random_edits_and_teleports) {
     }
 }
 
+static int count_pairs_with_cell(const crmd_world *world, crmd_body level, int cell) {
+    int count = 0;
+    for (int edge = world->bodies.record[level.id % CRM_MAX_SLOTS].first_edge; edge; edge = crmd_next_edge(world, edge))
+        count += world->pairs.pair[edge / 2].part == cell;
+    return count;
+}
+
+// The tiles are sensors, so that each has a pair with every body whose fat AABB reaches it.
+TEST(an_edit_of_a_turned_or_moving_map_finds_its_pairs_and_looks_at_few_shapes) {
+    enum { SIDE = 40, BODIES = 100 };
+    static uint16_t cells[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) cells[i] = 1;
+    rng random = {3};
+    for (int moves = 0; moves < 2; moves++) {
+        crmd_world *world = outer_space();
+        const crmd_tile_map_def map = {cell_xyz(SIDE, SIDE, 1), .cells = cells, &(crmd_tile){.sensor = true}, 1};
+        const crmd_body_def def = {moves ? CRM_KINEMATIC : CRM_STATIC, .rotation = turned_z(0.8),
+                                   .shape = {crmd_tile_map(&map), xyz(-SIDE / 2.0, -SIDE / 2.0, -0.5)}};
+        const crmd_body level = crmd_body_create(world, &def);
+        for (int i = 0; i < BODIES; i++) {
+            const int column = i % 10, row = i / 10;
+            add_dynamic(world, i % 7 ? ball(0.3) : box(2.5, 0.2, 0.2), xy(3 * column - 14, 3 * row - 14), NULL);
+        }
+        int broken = 0;
+        for (int round = 0; round < 60; round++) {
+            step(world);
+            const int change = moves ? round % 6 : 0;
+            if (change == 1 || change == 3) {
+                crmd_body_set_velocity(world, level, xy(round % 12 < 6 ? 40 : -40, 0));
+                crmd_body_set_angular_velocity(world, level, spin_z(uniform(&random, -6, 6)));
+            }
+            if (change == 2) crmd_body_set_angular_velocity(world, level, spin_z(0));
+            if (change == 4) crmd_body_set_awake(world, level, false);
+            for (int i = 0; i < 20; i++) {
+                const int cell = below(&random, SIDE * SIDE), pairs = count_pairs_with_cell(world, level, cell);
+                const crmd_cell at = cell_xyz(cell % SIDE, cell / SIDE, 0);
+                const int tile = !crmd_shape_tile(world, first_shape(world, level), at),
+                          moved = world->shapes.move_count;
+                assert_ok(crmd_shape_set_tile(world, first_shape(world, level), at, tile));
+                assert_int_equal(count_pairs_with_cell(world, level, cell), 0);
+                assert_at_most(world->shapes.move_count - moved, BODIES / 4.0);
+                assert_true(change == 4 || !world->shapes.moved[first_shape(world, level).id % CRM_MAX_SLOTS]);
+                broken += pairs;
+            }
+        }
+        assert_at_least(broken, 100);
+        crmd_world_destroy(world);
+    }
+}
+
 TEST(tile_takes_one_byte_or_two) {
     static crmd_tile tiles[300];
     for (int kinds = 255; kinds <= 300; kinds += 45) {
@@ -299,6 +350,7 @@ int main(void) {
         cmocka_unit_test(tiles_sense_bounce_or_do_nothing_as_their_kind_says),
         cmocka_unit_test(editing_a_tile_wakes_only_what_touches_it),
         cmocka_unit_test(pairs_follow_random_edits_and_teleports),
+        cmocka_unit_test(an_edit_of_a_turned_or_moving_map_finds_its_pairs_and_looks_at_few_shapes),
         cmocka_unit_test(tile_takes_one_byte_or_two),
         SCENE_TEST(bad_tile_maps_are_refused),
     };
