@@ -24,10 +24,15 @@ CRM_INLINE bool crmd_touches_on_curve(const crmd_shape_record *shape, crmd_rot r
     return crmd_is_revolved(shape->type) && crmd_is_on_curve(shape, crmd_sine_to_axis(rot, normal), slop);
 }
 
-// The contact of a curved core moves over it as it rolls. An anchor that stayed would act as a corner, and tip it on.
-CRM_INLINE float crmd_recycle_slops(const crmd_shape_record *a, const crmd_shape_record *b, const bool curved[2]) {
-    if (curved[0] || curved[1]) return 0;
-    return crmd_is_revolved(a->type) || crmd_is_revolved(b->type) ? CRMD_CAP_RECYCLE_SLOPS : CRMD_RECYCLE_SLOPS;
+// The contact of a curved core moves over it as it rolls. An anchor that stayed behind would act as a corner, and tip it
+// on. It may do so only by this fraction of the arm of the rolling resistance, which then holds it.
+#define CRMD_ANCHOR_LAG 0.05f
+
+CRM_INLINE float crmd_recycle_distance(const crmd_shape_record *a, const crmd_shape_record *b, const bool curved[2],
+                                       float slop, float rolling_resistance) {
+    if (!crmd_is_revolved(a->type) && !crmd_is_revolved(b->type)) return CRMD_RECYCLE_SLOPS * slop;
+    const float on_cap = CRMD_CAP_RECYCLE_SLOPS * slop;
+    return curved[0] || curved[1] ? crm_min(on_cap, CRMD_ANCHOR_LAG * rolling_resistance) : on_cap;
 }
 
 static void crmd_mix_materials(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b,
@@ -95,7 +100,7 @@ void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold 
     contact->surface.count = (float)manifold->count;
     contact->surface.surface_velocity =
         crmd_pair_surface_velocity(a, manifold->shape_rot[0], b, manifold->shape_rot[1], manifold->normal);
-    contact->cache.recycle_distance = crmd_recycle_slops(a, b, curved) * pair->slop;
+    contact->cache.recycle_distance = crmd_recycle_distance(a, b, curved, pair->slop, contact->surface.rolling_resistance);
     contact->cache.max_extent = world->bodies.sweep[b->body].max_extent;
     contact->cache.slop = pair->slop;
     contact->cache.core_separation = -CRMD_CORE_FRACTION * pair->core_depth;
