@@ -3,8 +3,20 @@
 
 #include "base/scalar.h"
 #include "carom/carom.h"
+#include "geometry/convex.h"
 #include "world/records.h"
 #include "world/world.h"
+
+// Whether a body's angle about its own axis matters to nothing: not to its surface, its inertia or a joint.
+CRM_INLINE bool crmd_spin_is_immaterial(const crmd_world *world, int body) {
+    return (world->bodies.sweep[body].flags & (CRMD_IS_AXISYMMETRIC | CRMD_HAS_CUSTOM_MASS)) == CRMD_IS_AXISYMMETRIC &&
+           !world->bodies.record[body].joint_count;
+}
+
+// For such a body: the least rotation vector that leaves it as the change from one rotation to another does.
+CRM_INLINE crmd_spin crmd_body_swing(const crmd_world *world, int body, crmd_rot from, crmd_rot to) {
+    return crmd_swing_between(from, to, world->shapes.record[world->bodies.record[body].first_shape].local.rot);
+}
 
 // Recomputes a body's max_extent, min_extent, convex_radius and flags of symmetry from its shapes.
 CRM_INTERNAL void crmd_measure_extent(crmd_world *world, int body);

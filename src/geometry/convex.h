@@ -84,5 +84,15 @@ CRM_INLINE crmd_spin crmd_swing_of(crmd_spin turn, crmd_rot rot) {
     return crmd_cross(axis, crmd_spin_cross(turn, axis));
 }
 
+// The least rotation vector that takes the y axis of a shape, whose rotation in its body is `local`, from where one
+// rotation of the body has it to where another does.
+CRM_INLINE crmd_spin crmd_swing_between(crmd_rot from, crmd_rot to, crmd_rot local) {
+    const crmd_vec axis = crmd_rotate(local, crmd_unit(1)), first = crmd_rotate(from, axis),
+                   last = crmd_rotate(to, axis);
+    const crmd_spin across = crmd_cross(first, last);
+    const float sine = crmd_spin_length(across);
+    return sine > 0 ? crmd_spin_scale(across, crm_atan2(sine, crmd_dot(first, last)) / sine) : across;
+}
+
 // Null is allowed.
 CRM_INTERNAL void crmd_polytope_release(crm_memory *memory, crmd_polytope *polytope);

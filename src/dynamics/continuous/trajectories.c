@@ -3,6 +3,7 @@
 #include "dynamics/continuous/trajectories.h"
 
 #include "base/assert.h"
+#include "dynamics/mass.h"
 #include "math/principal_inertia.h"
 #include "math/vector.h"
 #include "world/divergence.h"
@@ -86,6 +87,7 @@ void crmd_body_path(const crmd_world *world, int body, crmd_path *path) {
 static crmd_spin crmd_free_angular_velocity(const crmd_world *world, int body, crmd_spin spin, crmd_rot from,
                                             crmd_rot to, float seconds) {
     if (!crmd_inertia_is_anisotropic(&world->bodies.inertia[body]) || seconds == 0) return spin;
+    if (crmd_spin_is_immaterial(world, body)) to = crmd_rot_turn(from, crmd_body_swing(world, body, from, to));
     const crmd_spin local = crmd_spin_rotate(crmd_rot_inverse(from), spin);
     if (crmd_spin_length(spin) * seconds > CRMD_CONSTANT_SPIN_ANGLE) return crmd_spin_rotate(to, local);
     const crmd_spin momentum =
