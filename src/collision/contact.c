@@ -24,8 +24,8 @@ CRM_INLINE bool crmd_touches_on_curve(const crmd_shape_record *shape, crmd_rot r
     return crmd_is_revolved(shape->type) && crmd_is_on_curve(shape, crmd_sine_to_axis(rot, normal), slop);
 }
 
-// The contact of a curved core moves over it as it rolls. An anchor that stayed behind would act as a corner, and tip it
-// on. It may do so only by this fraction of the arm of the rolling resistance, which then holds it.
+// The contact of a curved core moves over it as it rolls. An anchor that stayed behind would act as a corner, and tip
+// it on. It may do so only by this fraction of the arm of the rolling resistance, which then holds it.
 #define CRMD_ANCHOR_LAG 0.05f
 
 CRM_INLINE float crmd_recycle_distance(const crmd_shape_record *a, const crmd_shape_record *b, const bool curved[2],
@@ -57,11 +57,7 @@ static void crmd_mix_materials(const crmd_world *world, const crmd_shape_record 
 // from later in the step, and the spin of a cylinder or cone until then must not carry its anchors around it.
 static crmd_rot crmd_anchor_rot(const crmd_world *world, const crmd_shape_record *shape, crmd_rot found) {
     const crmd_rot now = world->bodies.transform[shape->body].frame.rot;
-    const crmd_vec own_axis = crmd_rotate(shape->local.rot, crmd_unit(1));
-    const crmd_vec from = crmd_rotate(now, own_axis), to = crmd_rotate(found, own_axis);
-    const crmd_spin across = crmd_cross(from, to);
-    const float sine = crmd_spin_length(across);
-    return sine > 0 ? crmd_rot_turn(now, crmd_spin_scale(across, crm_atan2(sine, crmd_dot(from, to)) / sine)) : now;
+    return crmd_rot_turn(now, crmd_swing_between(now, found, shape->local.rot));
 }
 
 void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold *manifold, int old_count) {
@@ -100,7 +96,8 @@ void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold 
     contact->surface.count = (float)manifold->count;
     contact->surface.surface_velocity =
         crmd_pair_surface_velocity(a, manifold->shape_rot[0], b, manifold->shape_rot[1], manifold->normal);
-    contact->cache.recycle_distance = crmd_recycle_distance(a, b, curved, pair->slop, contact->surface.rolling_resistance);
+    contact->cache.recycle_distance =
+        crmd_recycle_distance(a, b, curved, pair->slop, contact->surface.rolling_resistance);
     contact->cache.max_extent = world->bodies.sweep[b->body].max_extent;
     contact->cache.slop = pair->slop;
     contact->cache.core_separation = -CRMD_CORE_FRACTION * pair->core_depth;

@@ -8,6 +8,7 @@
 #include "collision/proxies.h"
 #include "dynamics/continuous/inelastic_collapse.h"
 #include "dynamics/continuous/trajectories.h"
+#include "dynamics/mass.h"
 #include "geometry/convex.h"
 #include "math/frame.h"
 #include "math/principal_inertia.h"
@@ -148,6 +149,10 @@ static void crmd_fit_angular_delta(crmd_world *world, int body, float angle) {
     const float size = crmd_spin_length(shortest), along = crmd_spin_dot(shortest, bodies->delta[body].angular) / angle;
     if (angle < CRMD_MAX_SHORT_TURN) {
         bodies->delta[body].angular = shortest;
+    } else if (crmd_spin_is_immaterial(world, body) &&
+               crmd_swing_arc(world, body, bodies->delta[body].angular) < bodies->sweep[body].max_extent) {
+        // At a constant rate that had its spin, the axis would circle and not swing.
+        bodies->delta[body].angular = crmd_body_swing(world, body, from, to);
     } else if (crm_abs(along) > CRMD_SAME_AXIS_COSINE * size) {
         const float signed_size = along < 0 ? -size : size, turns = crm_round((angle - signed_size) / (2 * CRM_PI));
         bodies->delta[body].angular = crmd_spin_scale(shortest, 1 + 2 * CRM_PI * turns / signed_size);
@@ -189,6 +194,7 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
         else if (sweep->flags & CRMD_HAS_LOCKS)
             crmd_update_inverse_inertia(world, body);
         float angle = crmd_spin_length(bodies->delta[body].angular);
+        const bool spins = angle >= CRMD_MAX_SHORT_TURN && (sweep->flags & CRMD_IS_AXISYMMETRIC);
         if (angle > CRMD_SMALL_ROTATION && crmd_inertia_is_anisotropic(&bodies->inertia[body])) {
             crmd_fit_angular_delta(world, body, angle);
             angle = crmd_spin_length(bodies->delta[body].angular);
@@ -201,7 +207,7 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
             (sweep->flags & ~(uint32_t)(CRMD_AABB_CHANGED | CRMD_WAS_TELEPORTED | CRMD_MOTOR_CHANGED)) | CRMD_HAS_MOVED;
         const float distance = crmd_length(sweep->last_delta), travel = distance + sweep->last_arc;
         const float sleep_distance = crmd_sleep_speed_of(world, body) * world->seconds;
-        const bool resting = distance < sleep_distance && !(sweep->flags & CRMD_NEVER_SLEEPS) &&
+        const bool resting = distance < sleep_distance && !spins && !(sweep->flags & CRMD_NEVER_SLEEPS) &&
                              crmd_turns_less_than(world, body, angle, sleep_distance - distance);
         if (resting && sweep->sleep_time == 0) bodies->rest_velocity[body] = bodies->start_velocity[body].linear;
         sweep->sleep_time = resting ? sweep->sleep_time + world->seconds : 0;

@@ -15,6 +15,8 @@
 //   overlap, with use_bias:         bias = max(bias_rate separation, -max_push_out_speed)  mass_scale of the batch
 //   overlap, without:               bias = 0                                               mass_scale = 1
 //
+// With use_bias, the rim_speed of a rolling contact is taken off the normal speed: see dynamics/rolling.c.
+//
 // The accumulated impulse is clamped, not the increment (Erin Catto, "Fast and Simple Physics using Sequential
 // Impulses", GDC 2006). The relax iteration takes the points in reverse (symmetric Gauss-Seidel). In one order, the
 // first would always take more of a load, and a stack of thin slabs would chatter and walk sideways.
@@ -23,6 +25,7 @@ CRM_INLINE crm_lanes crmd_solve_normal(crmd_contact_batch *batch, const crmd_ste
     const crm_lanes zero = crm_lanes_zero();
     crm_lanes linear_speed = crmd_vec_x8_dot(crmd_vec_x8_sub(v[1].linear, v[0].linear), batch->normal),
               total_increment = zero, sum = zero;
+    if (use_bias && crmd_batch_follows(batch)) linear_speed = crm_lanes_sub(linear_speed, batch->rim_speed);
     for (int i = 0; i < batch->points; i++) {
         crmd_contact_point_x8 *point = &batch->point[use_bias ? i : batch->points - 1 - i];
         // A speculative point may close its gap, and no more.

@@ -118,7 +118,12 @@ typedef struct crmd_contact_batch {
     crm_lanes rolling_mass;
     crm_lanes rolling_resistance;   // a length: the maximum rolling torque for each unit of normal force
     crm_lanes no_slip_rolling_mass; // about the point of contact, for a body that rolls without slipping
+    crm_lanes rim_speed;            // at which rolling around a rim closes the contact; only set if it `follows`
 } crmd_contact_batch;
+
+CRM_INLINE bool crmd_batch_follows(const crmd_contact_batch *batch) {
+    return (batch->follows[0] | batch->follows[1]) != 0;
+}
 
 // Gives side 1 an impulse at the centre of friction and a torque, and side 0 the opposite.
 CRM_INLINE void crmd_apply_friction(const crmd_contact_batch *batch, crmd_velocity_x8 v[2], crmd_vec_x8 impulse,

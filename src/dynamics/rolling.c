@@ -19,33 +19,66 @@
 // Radians. A contact that goes less far around its shape in a step is left where it is.
 #define CRMD_MIN_ROLL 0.05f
 
+static crm_lanes crmd_mask_of_bits(unsigned bits) {
+    float flags[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
+    return crm_lanes_positive(crm_lanes_load(flags));
+}
+
+// As a tilted cap turns about the spoke to its lowest point, another point of its rim comes lower. With the rim's
+// radius r, the angle t between axis and normal, and the angular velocity w about that spoke, it sinks in a substep by
+//
+//   r (sqrt(sin^2 t + (w h cos t)^2) - sin t)
+//
+// more than its velocity says. The biased iteration lifts it by as much, and the relax iteration takes that speed away
+// again, as RATTLE does (Andersen, 1983). A wobbling coin would otherwise sink at 2 g h, whatever its size.
+static void crmd_add_rim_speed(crmd_contact_batch *batch, int side, crmd_vec_x8 axis, crmd_spin_x8 spin, float h) {
+    const crmd_spin_x8 about_axis = crmd_spin_x8_about(axis);
+    const crmd_vec_x8 tangent = crmd_spin_x8_cross(about_axis, batch->normal),
+                      axis_velocity = crmd_spin_x8_cross(spin, axis);
+    const crm_lanes sine = crmd_vec_x8_length(tangent),
+                    radius = crmd_spin_x8_length(crmd_vec_x8_cross(axis, batch->arm[side]));
+    const crm_lanes turn =
+        crm_lanes_mul(crm_lanes_scale(crm_lanes_ratio(crmd_vec_x8_dot(axis_velocity, tangent), sine), h),
+                      crmd_vec_x8_dot(axis, batch->normal));
+    const crm_lanes squared = crm_lanes_mul(turn, turn);
+    const crm_lanes sink =
+        crm_lanes_ratio(squared, crm_lanes_add(crm_lanes_sqrt(crm_lanes_add_mul(squared, sine, sine)), sine));
+    batch->rim_speed =
+        crm_lanes_add(batch->rim_speed, crm_lanes_keep(crmd_mask_of_bits(batch->on_curve[side]),
+                                                       crm_lanes_scale(crm_lanes_mul(radius, sink), 1 / h)));
+}
+
 // A contact at the angle t from the axis goes around it at up to |w| / sin t, as that of a wobbling coin does.
-void crmd_find_rolling_contacts(const crmd_world *world, crmd_contact_batch *batch) {
+void crmd_find_rolling_contacts(const crmd_world *world, float h, crmd_contact_batch *batch) {
+    crmd_vec_x8 axes[2] = {crmd_vec_x8_zero(), crmd_vec_x8_zero()};
     for (int i = 0; i < 2 * CRM_LANES; i++) {
         const int side = i / CRM_LANES, lane = i % CRM_LANES, body = batch->body[side][lane];
         if (!crmd_body_is(world, body, CRMD_CAN_ROLL)) continue;
         const crmd_pair *pair = &world->pairs.pair[batch->pair[lane]];
         const crmd_shape_record *shape = crmd_pair_shape(world, pair, side);
         if (!crmd_solver_follows(world, shape)) continue;
-        const float sine = crmd_sine_to_axis(crmd_rot_mul(world->bodies.transform[body].frame.rot, shape->local.rot),
-                                             crmd_vec_x8_lane(&batch->normal, lane));
+        const crmd_rot rot = crmd_rot_mul(world->bodies.transform[body].frame.rot, shape->local.rot);
+        const float sine = crmd_sine_to_axis(rot, crmd_vec_x8_lane(&batch->normal, lane));
         const bool on_curve = crmd_is_on_curve(shape, sine, pair->slop);
-        const float angle = crmd_spin_length(world->bodies.velocity[body].angular) * world->seconds;
+        const float angle = crmd_spin_length(world->bodies.start_velocity[body].angular) * world->seconds;
         if (angle <= CRMD_MIN_ROLL * (on_curve ? sine : 1)) continue;
         batch->follows[side] |= (uint8_t)(1 << lane);
         if (on_curve) batch->on_curve[side] |= (uint8_t)(1 << lane);
+        crmd_vec_x8_set_lane(&axes[side], lane, crmd_rotate(rot, crmd_unit(1)));
+    }
+    if (!crmd_batch_follows(batch)) return;
+    batch->rim_speed = crm_lanes_zero();
+    for (int side = 0; side < 2; side++) {
+        crmd_velocity_x8 start;
+        CRM_GATHER(start, world->bodies.start_velocity, batch->body[side]);
+        if (batch->on_curve[side]) crmd_add_rim_speed(batch, side, axes[side], start.angular, h);
     }
 }
 
 void crmd_publish_rotations(crmd_world *world, const crmd_body_batch *batch) {
     const crmd_transform_x8 turned = {crmd_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
     CRM_SCATTER(turned, world->solver->turned.at, batch->body);
-}
-
-static crm_lanes crmd_mask_of_bits(unsigned bits) {
-    float flags[CRM_LANES];
-    for (int lane = 0; lane < CRM_LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
-    return crm_lanes_positive(crm_lanes_load(flags));
 }
 
 // Copies the lanes in a mask between two structs of lanes.
@@ -62,6 +95,7 @@ CRM_INLINE void crmd_copy_lanes(crm_lanes mask, void *to, const void *from, size
 // The rotations of one side, in the lanes that follow it.
 typedef struct crmd_rolled_side {
     crmd_rot_x8 body, anchors;
+    crmd_vec_x8 axis;
 } crmd_rolled_side;
 
 // A spoke is given by the tangent at its end, which is axis x normal on a curve.
@@ -88,25 +122,27 @@ static crmd_rolled_side crmd_roll_side(const crmd_world *world, const crmd_conta
     const crm_lanes spin = crm_lanes_atan2(crmd_spin_x8_dot(crmd_vec_x8_cross(carried, wanted), about_axis),
                                            crmd_vec_x8_dot(carried, wanted));
     const crmd_rolled_side rolled = {
-        turned.rot, crmd_rot_x8_mul(crmd_rot_x8_exp(crmd_spin_x8_scale(about_axis, spin)), turned.rot)};
+        turned.rot, crmd_rot_x8_mul(crmd_rot_x8_exp(crmd_spin_x8_scale(about_axis, spin)), turned.rot), axis};
     return rolled;
 }
 
 // The bodies keep the impulses that they have had, which now act through the new arms and inertia. Lanes that follow
 // nothing are computed again to the same bits.
-void crmd_follow_rolling_contacts(crmd_world *world, crmd_contact_batch *batch) {
+void crmd_follow_rolling_contacts(crmd_world *world, float h, crmd_contact_batch *batch) {
     const crmd_velocity_x8 still = {crmd_vec_x8_zero(), crmd_spin_x8_zero()};
     crmd_velocity_x8 before[2] = {still, still}, after[2] = {still, still}, v[2];
     crmd_apply_contact_impulses(batch, before);
 
     crmd_transform_x8 transform[2];
     crm_lanes follows[2];
+    crmd_vec_x8 axes[2] = {crmd_vec_x8_zero(), crmd_vec_x8_zero()};
     for (int side = 0; side < 2; side++) {
         CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
         follows[side] = crmd_mask_of_bits(batch->follows[side]);
         if (!batch->follows[side]) continue;
         const crmd_rolled_side rolled = crmd_roll_side(world, batch, side, transform[side].rot);
         crmd_copy_lanes(follows[side], &transform[side].rot, &rolled.anchors, sizeof rolled.anchors);
+        axes[side] = rolled.axis;
         crmd_orientation_x8 orientation;
         crmd_inertia_x8 inverse_inertia = batch->inverse_inertia[side];
         crmd_orientation_x8_begin(&orientation, rolled.body, world->bodies.inertia, batch->body[side]);
@@ -132,6 +168,9 @@ void crmd_follow_rolling_contacts(crmd_world *world, crmd_contact_batch *batch) 
         v[side].angular =
             crmd_spin_x8_sub(v[side].angular, crmd_spin_x8_sub(before[side].angular, after[side].angular));
     crmd_scatter_velocities(world, batch, v);
+    batch->rim_speed = crm_lanes_zero();
+    for (int side = 0; side < 2; side++)
+        if (batch->on_curve[side]) crmd_add_rim_speed(batch, side, axes[side], v[side].angular, h);
 }
 
 void crmd_store_rolling_contacts(crmd_world *world, const crmd_contact_batch *batch) {

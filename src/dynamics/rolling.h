@@ -10,18 +10,15 @@
 #include "dynamics/integrate.h"
 #include "world/world.h"
 
-// Sets a prepared batch's `follows` and `on_curve`. Like the rest, it is only for a world with any_can_roll.
-CRM_INTERNAL void crmd_find_rolling_contacts(const crmd_world *world, crmd_contact_batch *batch);
+// Sets a prepared batch's `follows`, `on_curve` and `rim_speed`. Like the rest, it is only for a world with
+// any_can_roll.
+CRM_INTERNAL void crmd_find_rolling_contacts(const crmd_world *world, float h, crmd_contact_batch *batch);
 
 // Writes the bodies' rotations to solver->turned, once their positions have been integrated.
 CRM_INTERNAL void crmd_publish_rotations(crmd_world *world, const crmd_body_batch *batch);
 
-CRM_INLINE bool crmd_batch_follows(const crmd_contact_batch *batch) {
-    return (batch->follows[0] | batch->follows[1]) != 0;
-}
-
-// Brings the Jacobians of such a batch up to date, before its relax iteration.
-CRM_INTERNAL void crmd_follow_rolling_contacts(crmd_world *world, crmd_contact_batch *batch);
+// Brings the Jacobians of a batch that `follows` up to date, before its relax iteration.
+CRM_INTERNAL void crmd_follow_rolling_contacts(crmd_world *world, float h, crmd_contact_batch *batch);
 
 // Moves its contacts' anchors to where they have rolled, at the end of the step.
 CRM_INTERNAL void crmd_store_rolling_contacts(crmd_world *world, const crmd_contact_batch *batch);

@@ -160,7 +160,7 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crmd_assign_contact_lanes(work, i, &batches[i]);
             crmd_prepare_contacts(world, &step, &batches[i]);
-            if (world->any_can_roll) crmd_find_rolling_contacts(world, &batches[i]);
+            if (world->any_can_roll) crmd_find_rolling_contacts(world, step.h, &batches[i]);
         }
         break;
     case CRMD_PASS_WARM_START:
@@ -171,7 +171,7 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
         break;
     case CRMD_PASS_RELAX:
         for (int i = begin; i < end; i++) {
-            if (crmd_batch_follows(&batches[i])) crmd_follow_rolling_contacts(world, &batches[i]);
+            if (crmd_batch_follows(&batches[i])) crmd_follow_rolling_contacts(world, step.h, &batches[i]);
             crmd_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
         }
         break;

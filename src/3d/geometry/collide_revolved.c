@@ -56,7 +56,9 @@ static void crmd_outline_of_side(const crmd_revolved_pair *pair, const crmd_revo
 static float crmd_clip_to_side(const crmd_revolved_pair *pair, const crmd_revolved_axis *axis, int side,
                                const crmd_tolerances *tolerances, crmd_clip_points *points) {
     crmd_outline reference, incident;
-    crmd_outline_of_side(pair, axis, side, tolerances, &reference);
+    crmd_tolerances any_tilt = *tolerances; // a reference cap is always a polygon
+    any_tilt.slop = CRM_HUGE;
+    crmd_outline_of_side(pair, axis, side, &any_tilt, &reference);
     crmd_outline_of_side(pair, axis, 1 - side, tolerances, &incident);
     return crmd_clip_outlines(&reference, &incident, side == 1, axis->witness.normal, tolerances->tolerance, points);
 }

@@ -107,11 +107,11 @@ void crmd_revolved_outline(const crmd_revolved *core, crmd_vec direction, crmd_v
     const crmd_vec u = crmd_scale(crmd_spoke_toward(core->axis, crmd_add(lowest, tie_breaker)), radius),
                    v = crmd_cross(outline->normal, u);
     const crmd_vec middle = crmd_add_scaled(core->center, outline->normal, core->half_height);
-    // A tilted cap gives only a square. The solver would take a point close beside the lowest for a corner that the
-    // cap's spin is bringing down.
+    // A tilted cap gives only its diameter. As it rolls or spins, any other point of its rim would seem to be a corner
+    // that is coming down.
     const bool tilted = radius * crmd_length(crmd_cross(core->axis, direction)) > tolerances->slop;
     outline->count = 0;
-    for (int i = 0; i < CRMD_CAP_CORNERS; i += tilted ? CRMD_CAP_CORNERS / 4 : 1) {
+    for (int i = 0; i < CRMD_CAP_CORNERS; i += tilted ? CRMD_CAP_CORNERS / 2 : 1) {
         const float cosine = crmd_cap_cosines[i],
                     sine = crmd_cap_cosines[(i + 3 * CRMD_CAP_CORNERS / 4) % CRMD_CAP_CORNERS];
         outline->corners[outline->count++] = crmd_add(middle, crmd_add_scaled(crmd_scale(u, cosine), v, sine));

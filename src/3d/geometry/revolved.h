@@ -60,8 +60,8 @@ CRM_INLINE float crmd_revolved_side_sine(const crmd_revolved *core) {
     return taper > 0 ? taper / crm_sqrt(taper * taper + height * height) : 0;
 }
 
-// What the core turns most squarely in a unit direction: a generator, or a polygon with its corners on a rim. One
-// corner of that is the farthest towards `lowest`.
+// What the core turns most squarely in a unit direction: a generator, or a cap's diameter or inscribed polygon. One
+// corner of those is the farthest towards `lowest`.
 CRM_INTERNAL void crmd_revolved_outline(const crmd_revolved *core, crmd_vec direction, crmd_vec lowest,
                                         const crmd_tolerances *tolerances, crmd_outline *outline);
 
