@@ -53,6 +53,26 @@ static void crmd_mix_materials(const crmd_world *world, const crmd_shape_record 
         spin_friction > 0 && radius > 0 ? radius * spin_friction : CRMD_PATCH_ARM * size * pairing.friction;
 }
 
+// With the axis a at the angle t to the normal, the lowest point of a rim of radius r has the acceleration
+// r (w . spoke)^2 cos^2 t / sin t from going around it, and up to |w . a| |w x a| extent from the circling of the axis.
+float crmd_rolling_closing_speed(const crmd_world *world, const crmd_pair *pair, const crmd_world_manifold *manifold) {
+    float acceleration = 0;
+    for (int side = 0; side < 2; side++) {
+        const crmd_shape_record *shape = crmd_pair_shape(world, pair, side);
+        if (!crmd_solver_follows(world, shape)) continue;
+        const crmd_vec axis = crmd_rotate(manifold->shape_rot[side], crmd_unit(1));
+        const crmd_spin rate = world->bodies.velocity[shape->body].angular,
+                        tangent = crmd_cross(axis, manifold->normal);
+        const float sine = crmd_spin_length(tangent);
+        if (!crmd_is_on_curve(shape, sine, pair->slop)) continue;
+        const crmd_spin swing = crmd_swing_of(rate, manifold->shape_rot[side]);
+        const float swing_rate = crmd_spin_length(swing), tipping = crmd_spin_dot(swing, tangent) / sine;
+        acceleration += shape->half.x * (swing_rate * swing_rate - tipping * tipping) * (1 - sine * sine) / sine +
+                        crmd_spin_length(crmd_spin_sub(rate, swing)) * swing_rate * shape->max_extent;
+    }
+    return crm_max(acceleration, 0) * world->seconds;
+}
+
 // The rotation in whose axes a body's anchors are kept, given the one that its manifold was found with. That may be
 // from later in the step, and the spin of a cylinder or cone until then must not carry its anchors around it.
 static crmd_rot crmd_anchor_rot(const crmd_world *world, const crmd_shape_record *shape, crmd_rot found) {

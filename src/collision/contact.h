@@ -49,6 +49,11 @@ CRM_INLINE crmd_spin crmd_unfollowed_turn(const crmd_world *world, const crmd_sh
                                                                                                   : swing;
 }
 
+// The closing speed that a pair's cylinders and cones can come to have just by rolling for a step at a constant angular
+// velocity, as they do after an impact. A pair that touches and closes slower is rolling, and not about to bounce.
+CRM_INTERNAL float crmd_rolling_closing_speed(const crmd_world *world, const crmd_pair *pair,
+                                              const crmd_world_manifold *manifold);
+
 // Writes the contact of pair `index`. For warm starting, the force on each of its `old_count` old points goes to the
 // nearest new one, which keeps the total.
 CRM_INTERNAL void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold *manifold, int old_count);

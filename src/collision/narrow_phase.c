@@ -68,7 +68,9 @@ static bool crmd_will_bounce(const crmd_world *world, int index, const crmd_worl
     const float gap = crm_max(manifold->separation, 0), soon = 2 * world->seconds;
     if (closing < 0 && gap - (closing + 0.5f * closing_acceleration * soon) * soon > 0) return false;
     // Continuous collision would take an overlapping pair this slow for resting, and let it sink further.
-    if (manifold->separation < 0 && closing > 0 && closing < 2 * CRMD_RESTING_SPEED * world->unit) return false;
+    if (manifold->separation < 0 && closing > 0 &&
+        closing < 2 * CRMD_RESTING_SPEED * world->unit + crmd_rolling_closing_speed(world, pair, manifold))
+        return false;
     const float speed = crm_sqrt(closing * closing + 2 * closing_acceleration * gap);
     const float load = normal_force * (crmd_body_inverse_mass(world, a->body) + crmd_body_inverse_mass(world, b->body));
     const float threshold = crmd_restitution_threshold(
@@ -80,9 +82,10 @@ static bool crmd_will_bounce(const crmd_world *world, int index, const crmd_worl
 #define CRMD_MAX_INERTIA_ERROR 0.25f
 
 // Whether a slender body turns so far in the step that friction, solved with its initial inertia, could add energy.
-static bool crmd_inertia_changes_fast(const crmd_world *world, int body) {
+static bool crmd_inertia_changes_fast(const crmd_world *world, const crmd_shape_record *shape) {
     const crmd_body_table *bodies = &world->bodies;
-    if (!crmd_inertia_is_anisotropic(&bodies->inertia[body])) return false;
+    const int body = shape->body;
+    if (!crmd_inertia_is_anisotropic(&bodies->inertia[body]) || crmd_solver_follows(world, shape)) return false;
     const crmd_rot ahead = crmd_rot_turn(bodies->transform[body].frame.rot,
                                          crmd_spin_scale(bodies->velocity[body].angular, world->seconds));
     const crmd_inertia later = crmd_inertia_rotate(ahead, bodies->record[body].mass.inertia);
@@ -250,8 +253,8 @@ CRM_INLINE bool crmd_needs_continuous(const crmd_world *world, int index, unsign
     const bool moves_fast = motion > deep && manifold->separation > pair->slop;
     const bool bouncy_and_shallow = bouncy && manifold->separation > -pair->slop;
     const bool fast = closes_fast || moves_fast ||
-                      (bouncy_and_shallow &&
-                       (crmd_inertia_changes_fast(world, body[0]) || crmd_inertia_changes_fast(world, body[1])));
+                      (bouncy_and_shallow && (crmd_inertia_changes_fast(world, crmd_pair_shape(world, pair, 0)) ||
+                                              crmd_inertia_changes_fast(world, crmd_pair_shape(world, pair, 1))));
     if (!crmd_impact_would_propagate(world, index, flags))
         return fast || crmd_points_curve_away(world, index, manifold);
     return (flags & CRMD_PAIR_FIXED) && crmd_points_curve_away(world, index, manifold) &&
