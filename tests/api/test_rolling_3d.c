@@ -259,6 +259,54 @@ TEST(a_tossed_coin_settles_flat_without_gaining_energy) {
     }
 }
 
+// In steady precession at the tilt t, its angular velocity lies along the spoke to the contact and is sqrt(4 g sin t /
+// r).
+TEST(a_wobbling_coin_precesses_as_eulers_disk_and_stays_out_of_the_ground) {
+    const double radius = 0.2, thickness = 0.004, tilt = 0.25, precession = sqrt(4 * GRAVITY / (radius * sin(tilt)));
+    for (int bouncy = 0; bouncy < 2; bouncy++) {
+        crmd_world *world = earth_with(SLAB);
+        const crm_material metal = {.friction = 1, .restitution = 0.5f * (float)bouncy};
+        crmd_body_def def = body_of(crmd_cylinder((float)radius, (float)thickness),
+                                    xy(0, radius * sin(tilt) + thickness / 2 * cos(tilt)), &metal);
+        def.rotation = turned_z(tilt);
+        def.angular_velocity = crmd_scale(xy(cos(tilt), sin(tilt)), (float)(precession * sin(tilt)));
+        const crmd_body coin = crmd_body_create(world, &def);
+        double swept = 0;
+        for (int n = 0; n < 20; n++) {
+            const crmd_vec before = axis_of(world, coin);
+            step(world);
+            const crmd_vec after = axis_of(world, coin);
+            swept += atan2(crmd_cross(before, after).y, before.x * after.x + before.z * after.z);
+            assert_near(crmd_shape_bounds(world, first_shape(world, coin)).min.y, 0, thickness / 8);
+            assert_int_equal(crmd_world_stats(world).impacts, 0);
+        }
+        assert_relative(swept, precession / 3, 0.1);
+        crmd_world_destroy(world);
+    }
+}
+
+// It turns by more than a whole turn in each step.
+TEST(a_bouncy_needle_that_rolls_fast_is_left_to_the_solver) {
+    for (int is_cone = 0; is_cone < 2; is_cone++) {
+        const double radius = 0.004, angle = is_cone ? atan(radius) : 0;
+        crmd_world *world = earth_with(PLANE);
+        const crm_material metal = {.friction = 0.8f, .restitution = 0.5f};
+        crmd_body_def def = body_of(is_cone ? crmd_cone((float)radius, 1) : crmd_cylinder((float)radius, 1),
+                                    xy(0, is_cone ? sin(angle) / 2 : radius), &metal);
+        def.rotation = turned_z(PI / 2 + angle);
+        def.angular_velocity = xy(400, 0);
+        const crmd_body needle = crmd_body_create(world, &def);
+        assert_ok(crmd_body_set_velocity(world, needle, xyz(0, 0, 400 * crmd_body_center(world, needle).y)));
+        const double energy = energy_of(world, needle);
+        for (int n = 0; n < 120; n++) {
+            step(world);
+            assert_int_equal(crmd_world_stats(world).impacts, 0);
+        }
+        assert_between(energy_of(world, needle) / energy, 0.97, 1.001);
+        crmd_world_destroy(world);
+    }
+}
+
 TEST(a_fast_thin_disc_or_cone_does_not_pass_through_a_thin_wall) {
     rng random = {3};
     const crmd_vec corners[4] = {xyz(-40, 0, -40), xyz(-40, 0, 40), xyz(40, 0, 40), xyz(40, 0, -40)};
@@ -350,6 +398,8 @@ int main(void) {
         cmocka_unit_test(a_plank_rides_on_rollers),
         cmocka_unit_test(wheels_on_hinges_drive_a_cart_smoothly),
         cmocka_unit_test(a_tossed_coin_settles_flat_without_gaining_energy),
+        cmocka_unit_test(a_wobbling_coin_precesses_as_eulers_disk_and_stays_out_of_the_ground),
+        cmocka_unit_test(a_bouncy_needle_that_rolls_fast_is_left_to_the_solver),
         cmocka_unit_test(a_fast_thin_disc_or_cone_does_not_pass_through_a_thin_wall),
         cmocka_unit_test(a_spinning_cylinder_bounces_at_its_true_time),
         cmocka_unit_test(a_pile_of_cylinders_and_cones_loses_energy_until_it_sleeps),

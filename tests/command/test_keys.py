@@ -119,6 +119,17 @@ class Keys2D(CommandTest):
             end = self.after(2, ground, body("a", shape, position=self.vec(0, 1)), gravity=self.vec(0, -10))
             self.assertAlmostEqual(end["a"]["y"], height, delta=0.01, msg=shape)
 
+    def test_cylinders_and_cones_stand_on_their_bases_in_3d(self):
+        if self.d != 3:
+            return
+        for shape, height in [
+            ({"type": "cylinder", "radius": 0.5, "height": 0.6}, 0.3),
+            ({"type": "cone", "radius": 0.5, "height": 0.8, "rounding": 0.1}, 0.5),
+        ]:
+            ground = body("ground", {"type": "plane", "normal": self.vec(0, 1)}, type="static")
+            end = self.after(2, ground, body("a", shape, position=self.vec(0, 1)), gravity=self.vec(0, -10))
+            self.assertAlmostEqual(end["a"]["y"], height, delta=0.01, msg=shape)
+
     def test_sleep_can_be_turned_off_for_the_world_or_one_body(self):
         def awake(mine, **world):
             return self.simulate(scene(self.d, body("a", **mine), **world), "--seconds", 2)["awake_bodies"]

@@ -1,11 +1,11 @@
 // Reads the terrain that is particular to a 3D scene: meshes and height fields.
 #include "../shape.h"
 
-const char *const crmd_scene_shape_types[] = {"ball", "box",          "capsule",  "hull",   "plane", "tile_map",
-                                              "mesh", "height_field", "compound", "shared", NULL};
-const crm_geometry_type crmd_scene_geometry_types[] = {
-    CRM_BALL,     CRM_BOX,  CRM_CAPSULE,      CRM_HULL,     CRM_PLANE,
-    CRM_TILE_MAP, CRM_MESH, CRM_HEIGHT_FIELD, CRM_COMPOUND, CRM_SHARED_GEOMETRY};
+const char *const crmd_scene_shape_types[] = {"ball",     "box",  "capsule",      "cylinder", "cone",   "hull", "plane",
+                                              "tile_map", "mesh", "height_field", "compound", "shared", NULL};
+const crm_geometry_type crmd_scene_geometry_types[] = {CRM_BALL, CRM_BOX,          CRM_CAPSULE,  CRM_CYLINDER,
+                                                       CRM_CONE, CRM_HULL,         CRM_PLANE,    CRM_TILE_MAP,
+                                                       CRM_MESH, CRM_HEIGHT_FIELD, CRM_COMPOUND, CRM_SHARED_GEOMETRY};
 
 static const crmd_mesh_def *read_mesh(crmd_scraps *scraps, scene_object *shape, const crm_material *material) {
     crmd_mesh_def *def = crmd_scene_scrap(scraps, shape->node, 1, sizeof *def);
