@@ -15,7 +15,8 @@ enum { MOST_JOINTS_SHOWN = 200 };
 typedef struct shape_pen {
     canvas *image;
     paint fill, ink;
-    bool round; // a ball or capsule, shaded smoothly around the axis below
+    bool round;    // a ball or capsule, shaded smoothly around the axis below
+    bool revolved; // a cylinder or cone, whose faces keep their slope along that axis
     vector axis_start, axis_end;
 } shape_pen;
 
@@ -48,8 +49,10 @@ static shape_pen choose_pen(canvas *image, const crmd_world *world, const scene_
     const crmd_geometry geometry = crmd_shape_geometry(world, figure->shape);
     const crmd_pose pose = crmd_shape_pose(world, figure->shape);
     pen.round = geometry.type == CRM_BALL || geometry.type == CRM_CAPSULE;
+    pen.revolved = geometry.type == CRM_CYLINDER || geometry.type == CRM_CONE;
+    const crmd_vec up = {.y = 1};
     pen.axis_start = crmd_lift(crmd_to_world(pose, geometry.a));
-    pen.axis_end = crmd_lift(crmd_to_world(pose, geometry.b));
+    pen.axis_end = crmd_lift(crmd_to_world(pose, pen.revolved ? up : geometry.b));
     // With light on it, a curved or endless surface reads better without its wire frame.
     if (!FLAT && !figure->see_through && (geometry.radius > 0 || geometry.type == CRM_PLANE)) pen.ink.opacity = 0;
     return pen;
@@ -63,6 +66,11 @@ static void make_corners(const shape_pen *pen, const crmd_vec points[3], surface
         const vector offset = minus(corners[i].position, pen->axis_start);
         const double share = length(axis) > 0 ? clamp(dot(offset, axis) / dot(axis, axis), 0, 1) : 0;
         corners[i].normal = pen->round ? along(offset, axis, -share) : front;
+        if (!pen->revolved) continue;
+        const vector spoke = along(offset, axis, -dot(offset, axis)), across = along(front, axis, -dot(front, axis));
+        // An apex, and the middle of a cap, have no spoke.
+        if (length(spoke) > 1e-3 * length(offset))
+            corners[i].normal = along(minus(front, across), unit(spoke), length(across));
     }
 }
 
