@@ -60,7 +60,7 @@ static crmd_world *earth_with(ground kind) {
 TEST(a_cylinder_rolls_100_m_at_20_m_per_s_without_hopping_or_slowing) {
     const double sizes[][2] = {{0.5, 1}, {0.3, 0.05}, {0.05, 1.5}};
     for (int i = 0; i < GROUNDS * COUNT(sizes); i++) {
-        if (i > GROUNDS && i % GROUNDS > SLAB) continue;
+        if (i > GROUNDS && i % GROUNDS > SLAB) continue; // narrow and thin ones veer on terrain
         const double radius = sizes[i / GROUNDS][0];
         crmd_world *world = earth_with((ground)(i % GROUNDS));
         const crmd_body roller =
@@ -198,6 +198,21 @@ TEST(a_pyramid_of_barrels_between_stops_stands_and_sleeps) {
     assert_false(crmd_body_is_awake(world, top));
     assert_vec_near(crmd_body_position(world, top), xy(0, radius * (1 + (BASE - 1) * sqrt(3))), RESTING_ERROR);
     crmd_world_destroy(world);
+}
+
+TEST(a_standing_cylinder_or_cone_slides_over_flush_boxes_and_terrain) {
+    const double speeds[] = {0.5, 1.7, 9};
+    for (int i = 0; i < 8 * COUNT(speeds); i++) {
+        const ground kind = (ground)(SLAB + i / 2 % 4);
+        crmd_world *world = kind == SLAB ? earth() : earth_with(kind);
+        for (int k = 0; kind == SLAB && k < 11; k++) add_static(world, box(1, 1, 4), xy(k, -0.5), &slick);
+        const crmd_vec velocity = xyz(speeds[i / 8], 0, 0.1);
+        const crmd_body puck =
+            launch(world, i % 2 ? crmd_cone(0.3f, 0.5f) : crmd_cylinder(0.3f, 0.5f), xy(0, 0.25), &slick, velocity, 0);
+        run(world, 1);
+        assert_vec_near(crmd_body_velocity(world, puck), velocity, 0.01);
+        crmd_world_destroy(world);
+    }
 }
 
 // The plank goes twice as fast as the rollers under it.
@@ -395,6 +410,7 @@ int main(void) {
         cmocka_unit_test(columns_of_cylinders_and_of_coins_stand_and_sleep),
         cmocka_unit_test(a_standing_cylinder_tips_at_the_slope_of_its_diagonal),
         cmocka_unit_test(a_pyramid_of_barrels_between_stops_stands_and_sleeps),
+        cmocka_unit_test(a_standing_cylinder_or_cone_slides_over_flush_boxes_and_terrain),
         cmocka_unit_test(a_plank_rides_on_rollers),
         cmocka_unit_test(wheels_on_hinges_drive_a_cart_smoothly),
         cmocka_unit_test(a_tossed_coin_settles_flat_without_gaining_energy),

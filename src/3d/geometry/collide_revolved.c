@@ -5,6 +5,7 @@
 #include "geometry/clip.h"
 #include "geometry/convex_kinds.h"
 #include "geometry/epa.h"
+#include "geometry/nearest.h"
 #include "geometry/polytope.h"
 #include "geometry/revolved.h"
 #include "geometry/revolved_pair.h"
@@ -107,6 +108,10 @@ static bool crmd_make_axis_exact(const crmd_revolved_pair *pair, const crmd_tole
             crmd_clip_to_side(pair, &face, side, tolerances, points) > face.witness.separation + tolerance)
             continue;
         *axis = face;
+        int deepest = 0;
+        for (int i = 1; i < points->count; i++)
+            if (points->distance[i] < points->distance[deepest]) deepest = i;
+        axis->witness.on_b = points->at[deepest];
         *owner = side ? CRMD_FACE_OF_B : CRMD_FACE_OF_A;
         return true;
     }
@@ -114,6 +119,22 @@ static bool crmd_make_axis_exact(const crmd_revolved_pair *pair, const crmd_tole
     if (!crmd_refine_revolved_axis(pair, tolerance, axis)) return false;
     crmd_points_of_axis(pair, axis, tolerances, points);
     return true;
+}
+
+// An overlap's cached normal may be the best only among its neighbours, as when a cap slides over the edge of the next
+// box, just under its top. Then a contact point has a shorter way out of one of the cores.
+static bool crmd_has_shorter_way_out(const crmd_revolved_pair *pair, const crmd_convex *a, const crmd_convex *b,
+                                     const crmd_frame *b_in_a, const crmd_witness *witness, float tolerance) {
+    if (witness->separation > -tolerance) return false;
+    const crmd_vec in_b =
+        crmd_frame_local(*b_in_a, crmd_add_scaled(witness->on_b, witness->normal, -witness->separation));
+    const crmd_vec normals[2] = {crmd_convex_nearest(a, witness->on_b).normal,
+                                 crmd_neg(crmd_rotate(b_in_a->rot, crmd_convex_nearest(b, in_b).normal))};
+    for (int side = 0; side < 2; side++) {
+        const crmd_vec lowest = crmd_dvec_round(crmd_revolved_pair_support(pair, normals[side]).at);
+        if (crmd_dot(normals[side], lowest) > witness->separation + tolerance) return true;
+    }
+    return false;
 }
 
 // Finds an axis and its points, given only a guess at the normal.
@@ -164,7 +185,8 @@ crmd_face_owner crmd_collide_with_revolved(const crmd_convex *a, const crmd_conv
         crmd_revolved_axis_along(&pair, guess, &axis);
         confirmed = axis.witness.separation <= tolerances->speculative_distance &&
                     crmd_make_axis_exact(&pair, tolerances, &axis, &points, &owner) &&
-                    axis.witness.separation > -CRMD_CACHED_AXIS_SLOPS * tolerances->slop;
+                    axis.witness.separation > -CRMD_CACHED_AXIS_SLOPS * tolerances->slop &&
+                    !crmd_has_shorter_way_out(&pair, a, b, b_in_a, &axis.witness, tolerances->tolerance);
     }
     if (!confirmed) owner = crmd_search_revolved_pair(&pair, guess, tolerances, &axis, &points);
     cache->bits = crmd_normal_save(axis.witness.normal);
