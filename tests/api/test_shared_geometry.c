@@ -1,4 +1,5 @@
 // Geometry that many shapes and worlds share, and the scale of each use.
+#include "base/archive.h"
 #include "collision/parts.h"
 #include "hills.h"
 
@@ -352,6 +353,44 @@ TEST(it_lasts_until_its_last_user_is_gone) {
     assert_int_equal(memory_use.bytes, 0);
 }
 
+static void put_word(uint8_t *bytes, uint32_t word) {
+    for (int i = 0; i < 4; i++) bytes[i] = (uint8_t)(word >> 8 * i);
+}
+
+// Shape 1 is shared ground, and 2 and 3 are shared pieces. Shape 4 is that ground again, scaled.
+TEST(a_file_whose_uses_are_wrong_is_refused_with_the_cause) {
+    crmd_shared_geometry *shared[2];
+    share_furniture(shared, (crm_allocator){0});
+    crmd_world *world = earth();
+    furnish(world, shared, 0);
+    static uint8_t good[1 << 15], bad[sizeof good];
+    const size_t size = crmd_world_save(world, good, sizeof good), record = 8 + sizeof(crmd_vec);
+    size_t uses = 12;
+    while (memcmp(good + uses - 12, "USES", 4) != 0) uses++;
+    const struct {
+        size_t at;
+        uint32_t word;
+        const char *words;
+    } faults[] = {{uses, 99, "use no shape"},
+                  {uses + record, 1, "use out of order"},
+                  {uses + 4, 4, "source no earlier shape"},
+                  {uses + 4, 0, "source not shared"},
+                  {uses + record + 4, 1, "source its type"},
+                  {uses + 8, 0, "scale.x 0"},
+                  {uses + record + 8, 0x40000000, "convex has a scale"},
+                  {8, 2, "terr missing"}};
+    for (int i = 0; i < COUNT(faults); i++) {
+        memcpy(bad, good, size);
+        put_word(bad + faults[i].at, faults[i].word);
+        put_word(bad + size - 4, crm_crc(bad, size - 4));
+        refusal_scene heard = {0};
+        assert_null(crmd_world_load(bad, size, &(crmd_world_def){.log = {record_message, &heard}}));
+        if (!mentions(heard.message, faults[i].words)) fail_msg("%s", heard.message);
+    }
+    for (int i = 0; i < 2; i++) crmd_shared_geometry_release(shared[i]);
+    crmd_world_destroy(world);
+}
+
 // Returns how many allocations were asked for.
 static int use_with_failure(int failing_call) {
     failing_allocator memory_use = {.failing_call = failing_call};
@@ -424,6 +463,7 @@ int main(void) {
         SCENE_TEST(a_use_that_cannot_be_is_refused_with_the_cause),
         cmocka_unit_test(a_further_use_costs_under_a_kilobyte_in_every_copy),
         cmocka_unit_test(it_lasts_until_its_last_user_is_gone),
+        cmocka_unit_test(a_file_whose_uses_are_wrong_is_refused_with_the_cause),
         cmocka_unit_test(any_allocation_may_fail_and_lose_nothing),
         cmocka_unit_test(worlds_on_different_threads_share_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);

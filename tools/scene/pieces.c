@@ -74,7 +74,8 @@ static bool add_named(scene_node node, crm_log log) {
     crmd_shared_geometry_def def = {.units_per_meter = scene_unit(scene), .log = log};
     def.geometry = crmd_scene_convex(&scraps, &object, crmd_scene_type(scene_need(&object, "type")));
     crmd_scene_complete_geometry(&scraps, &object, &crm_default_material, &def.geometry);
-    if (json_object_get(scene->geometry_by_name, text)) scene_refuse(name, "\"%.60s\" is already the name of geometry", text);
+    if (json_object_get(scene->geometry_by_name, text))
+        scene_refuse(name, "\"%.60s\" is already the name of geometry", text);
     const bool valid = def.geometry.type != CRM_NO_GEOMETRY && scene_finish(&object);
     crmd_shared_geometry *shared = valid ? crmd_shared_geometry_create(&def) : NULL;
     crmd_scene_free_scraps(&scraps);
