@@ -357,7 +357,9 @@ int crmd_body_contacts(const crmd_world *world, crmd_body body, crmd_contact *co
     if (!index || !crm_check_output_array(CRMD_CALL(world), contacts, capacity)) return 0;
     int count = 0;
     for (int edge = world->bodies.record[index].first_edge; edge; edge = crmd_next_edge(world, edge)) {
-        if ((world->pairs.flags[edge / 2] & (CRMD_PAIR_TOUCHING | CRMD_PAIR_SENSOR)) != CRMD_PAIR_TOUCHING) continue;
+        if ((world->pairs.flags[edge / 2] & (CRMD_PAIR_TOUCHING | CRMD_PAIR_SENSOR)) != CRMD_PAIR_TOUCHING ||
+            world->pairs.role[edge / 2] == CRMD_TERRAIN_PAIR)
+            continue;
         if (count < capacity) contacts[count] = crmd_describe_contact(world, edge / 2, edge % 2);
         count++;
     }

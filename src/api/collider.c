@@ -135,7 +135,7 @@ static float crmd_rotating_impact(crmd_placed_convex placed[2], const crmd_vec p
         crmd_swept_shape_set(&shapes[side], placed[side].convex, crmd_frame_between(pivot, placed[side].frame),
                              crmd_convex_max_extent(&placed[side].convex));
     }
-    crmd_toi_query query = {0, 1, 0, tolerance, 0, tolerance / 4, tolerance, {0}, 0};
+    crmd_toi_query query = {0, 1, 0, tolerance, 0, tolerance / 4, tolerance, {0}, 0, crmd_zero()};
     for (int iteration = 0; iteration < CRMD_MAX_SWEEPS; iteration++) {
         query.from = crmd_time_of_impact(&shapes[0], &shapes[1], &query);
         if (query.from > 1) break;

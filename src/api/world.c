@@ -242,7 +242,7 @@ crm_stats crmd_world_stats(const crmd_world *world) {
     stats.bodies = world->bodies.slots.used;
     stats.shapes = world->shapes.slots.used;
     stats.joints = world->joints.slots.used;
-    stats.pairs = world->pairs.used;
+    stats.pairs = world->pairs.used - world->pairs.sub_pairs;
     for (int body = crmd_next_awake(world, 0); body >= 0; body = crmd_next_awake(world, body)) stats.awake_bodies++;
     for (int i = 0; i < CRMD_FEATURES; i++)
         if (world->features.at[i].add_stats) world->features.at[i].add_stats(world, &stats);

@@ -67,6 +67,9 @@ static void crmd_add_new_pair(crmd_world *world, int shape, int other) {
     // Where both have moved, each finds the other.
     if (world->shapes.moved[other] && other <= shape) return;
     if (!crmd_shapes_should_collide(world, &world->shapes.record[shape], &world->shapes.record[other])) return;
+    if ((world->shapes.record[shape].terrain | world->shapes.record[other].terrain) &&
+        !crmd_may_lack_terrain_pairs(world, shape, other))
+        return;
     const int at = crm_atomic_add(&world->new_pair_count, 1);
     if ((unsigned)at >= (unsigned)world->new_pairs.capacity) return;
     world->new_pairs.at[at].key = (uint32_t)crm_max_int(shape, other);
@@ -158,8 +161,8 @@ static bool crmd_pair_moved_shapes(crmd_world *world) {
         const bool may_exist =
             world->pairs.after_failed_step || shapes->record[a].may_have_pairs || shapes->record[b].may_have_pairs;
         if (shapes->record[a].terrain | shapes->record[b].terrain) {
-            if (!crmd_pair_with_parts(world, a, b, may_exist) || !crmd_reserve_pairs(world, count - i)) return false;
-        } else if (!may_exist || !crmd_find_pair(world, a, b)) {
+            if (!crmd_pair_with_terrain(world, a, b, may_exist) || !crmd_reserve_pairs(world, count - i)) return false;
+        } else if (!may_exist || !crmd_find_pair(world, a, b, CRMD_PLAIN_PAIR)) {
             crmd_create_pair(world, a, b, 0, 0);
         }
     }

@@ -73,9 +73,7 @@ float crmd_rolling_closing_speed(const crmd_world *world, const crmd_pair *pair,
     return crm_max(acceleration, 0) * world->seconds;
 }
 
-// The rotation in whose axes a body's anchors are kept, given the one that its manifold was found with. That may be
-// from later in the step, and the spin of a cylinder or cone until then must not carry its anchors around it.
-static crmd_rot crmd_anchor_rot(const crmd_world *world, const crmd_shape_record *shape, crmd_rot found) {
+crmd_rot crmd_spinless_rot(const crmd_world *world, const crmd_shape_record *shape, crmd_rot found) {
     const crmd_rot now = world->bodies.transform[shape->body].frame.rot;
     return crmd_rot_turn(now, crmd_swing_between(now, found, shape->local.rot));
 }
@@ -88,8 +86,7 @@ void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold 
     crmd_contact_anchors points[CRMD_MAX_POINTS];
     float forces[CRMD_MAX_POINTS] = {0};
     for (int side = 0; side < 2; side++) {
-        crmd_rot rot = manifold->body[side].rot;
-        if (crmd_shape_can_roll(world, side ? b : a)) rot = crmd_anchor_rot(world, side ? b : a, rot);
+        const crmd_rot rot = crmd_anchor_rot(world, side ? b : a, manifold->body[side].rot);
         for (int i = 0; i < manifold->count; i++)
             points[i].on[side] = crmd_unrotate(rot, manifold->points[i].arm[side]);
     }

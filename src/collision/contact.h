@@ -29,6 +29,15 @@ CRM_INLINE bool crmd_shape_can_roll(const crmd_world *world, const crmd_shape_re
     return crmd_axis_passes_through_origin(shape->type, &local, shape->max_extent);
 }
 
+// The rotation that swings the axis of such a shape from where it is to where `found` has it, with no spin about it.
+CRM_INTERNAL crmd_rot crmd_spinless_rot(const crmd_world *world, const crmd_shape_record *shape, crmd_rot found);
+
+// The rotation in whose axes a body's anchors are kept, given the one that its manifold was found with. That may be
+// from later in the step, and the spin of a cylinder or cone until then must not carry its anchors around it.
+CRM_INLINE crmd_rot crmd_anchor_rot(const crmd_world *world, const crmd_shape_record *shape, crmd_rot found) {
+    return crmd_shape_can_roll(world, shape) ? crmd_spinless_rot(world, shape, found) : found;
+}
+
 // Whether the solver moves a shape's contact points as it rolls: see dynamics/rolling.h.
 CRM_INLINE bool crmd_solver_follows(const crmd_world *world, const crmd_shape_record *shape) {
     return crmd_shape_can_roll(world, shape) && crmd_body_is(world, shape->body, CRMD_IS_DYNAMIC) &&

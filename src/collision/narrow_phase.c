@@ -7,15 +7,16 @@
 #include "base/memory.h"
 #include "base/table.h"
 #include "base/thread_pool.h"
+#include "collision/approach.h"
 #include "collision/contact.h"
+#include "collision/merge_manifolds.h"
 #include "collision/part_pairs.h"
 #include "collision/parts.h"
 #include "collision/seams.h"
 #include "collision/special_manifolds.h"
+#include "collision/terrain_contacts.h"
 #include "collision/world_manifold.h"
-#include "geometry/time_of_impact.h"
 #include "math/frame.h"
-#include "math/principal_inertia.h"
 #include "math/vector.h"
 #include "world/events.h"
 #include "world/sleep.h"
@@ -24,107 +25,7 @@
 
 #include <string.h>
 
-// A free body with less than this fraction of the mass of one in a pile barely moves it, so their impact can be
-// resolved without the rest of the pile.
-#define CRMD_NEGLIGIBLE_MASS_RATIO 0.25f
-
 enum { CRMD_HULL_LINES = CRMD_DIMENSIONS > 2 ? 16 : 4 }; // cache lines of a hull to prefetch
-
-// Whether all that ties a body to other dynamic ones, beside `own` contacts, is joints that an impact can take in. It
-// cannot those of a taut chain, which would swing the body back into line within the step.
-static bool crmd_has_only_joints(const crmd_world *world, int body, int own) {
-    const crmd_body_record *record = &world->bodies.record[body];
-    int contacts = record->dynamic_constraints - own;
-    if (contacts > record->joint_count) return false;
-    float moment = 0;
-    for (int edge = record->first_joint; edge; edge = crmd_next_joint(world, edge)) {
-        contacts -= crmd_edge_dynamic_sides(world, edge) == CRMD_BOTH_DYNAMIC;
-        moment += crmd_length(world->joints.forces[edge / 2].reaction.load_force) *
-                  crmd_length(world->joints.frames[edge / 2].frame[edge % 2].position);
-    }
-    const float size = world->bodies.sweep[body].max_extent + world->bodies.sweep[body].convex_radius;
-    return contacts <= 0 && moment * world->seconds * world->seconds <= record->mass.mass * size * size;
-}
-
-bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned flags) {
-    const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
-    if ((world->bodies.sweep[a].flags | world->bodies.sweep[b].flags) & CRMD_IS_COUPLED) return true;
-    if (flags & CRMD_PAIR_FIXED) return world->bodies.record[b].dynamic_constraints > 0;
-    const int own = (flags & CRMD_PAIR_LINKED) ? 1 : 0;
-    const bool a_constrained = world->bodies.record[a].dynamic_constraints > own,
-               b_constrained = world->bodies.record[b].dynamic_constraints > own;
-    if (a_constrained == b_constrained) return a_constrained;
-    if (crmd_has_only_joints(world, a_constrained ? a : b, own)) return false;
-    return crmd_body_inverse_mass(world, a_constrained ? a : b) >
-           CRMD_NEGLIGIBLE_MASS_RATIO * crmd_body_inverse_mass(world, a_constrained ? b : a);
-}
-
-// Whether a pair with restitution will rebound faster than the restitution threshold. `normal_force` is what its
-// contact carries now.
-static bool crmd_will_bounce(const crmd_world *world, int index, const crmd_world_manifold *manifold, float closing,
-                             float closing_acceleration, float normal_force) {
-    const crmd_pair *pair = &world->pairs.pair[index];
-    const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
-    const float gap = crm_max(manifold->separation, 0), soon = 2 * world->seconds;
-    if (closing < 0 && gap - (closing + 0.5f * closing_acceleration * soon) * soon > 0) return false;
-    // Continuous collision would take an overlapping pair this slow for resting, and let it sink further.
-    if (manifold->separation < 0 && closing > 0 &&
-        closing < 2 * CRMD_RESTING_SPEED * world->unit + crmd_rolling_closing_speed(world, pair, manifold))
-        return false;
-    const float speed = crm_sqrt(closing * closing + 2 * closing_acceleration * gap);
-    const float load = normal_force * (crmd_body_inverse_mass(world, a->body) + crmd_body_inverse_mass(world, b->body));
-    const float threshold = crmd_restitution_threshold(
-        world, pair, crm_max(crmd_pair_closing_acceleration(world, index, manifold->normal), load));
-    return crmd_pair_restitution(world, a, b) * speed + crmd_pair_kick(a, b) > threshold;
-}
-
-// The relative error, summed over the axes, that the solver's world inertia may have by the end of the step.
-#define CRMD_MAX_INERTIA_ERROR 0.25f
-
-// Whether a slender body turns so far in the step that friction, solved with its initial inertia, could add energy.
-static bool crmd_inertia_changes_fast(const crmd_world *world, const crmd_shape_record *shape) {
-    const crmd_body_table *bodies = &world->bodies;
-    const int body = shape->body;
-    if (!crmd_inertia_is_anisotropic(&bodies->inertia[body]) || crmd_solver_follows(world, shape)) return false;
-    const crmd_rot ahead = crmd_rot_turn(bodies->transform[body].frame.rot,
-                                         crmd_spin_scale(bodies->velocity[body].angular, world->seconds));
-    const crmd_inertia later = crmd_inertia_rotate(ahead, bodies->record[body].mass.inertia);
-    float excess = 0;
-    for (int axis = 0; axis < CRMD_SPIN_AXES; axis++) {
-        const crmd_spin unit = crmd_spin_unit(axis);
-        excess += crmd_spin_dot(crmd_inertia_apply(later, unit),
-                                crmd_inertia_apply(bodies->inverse_mass[body].angular, unit)) -
-                  1;
-    }
-    return excess > CRMD_MAX_INERTIA_ERROR;
-}
-
-// Sweeps both bodies along their free paths. Gives the manifold at the time of impact, or no points if they never
-// touch: a speculative contact for such a pair would be a ghost collision.
-static void crmd_speculative_manifold(const crmd_world *world, int index, float margin, crmd_world_manifold *manifold) {
-    const crmd_pair *pair = &world->pairs.pair[index];
-    crmd_swept_shape shapes[2];
-    for (int side = 0; side < 2; side++) {
-        const int body = world->pairs.bodies[index].body[side];
-        const crmd_velocity *velocity = &world->bodies.velocity[body];
-        const bool constrained =
-            world->bodies.record[body].fixed_constraints + world->bodies.record[body].dynamic_constraints >
-            ((world->pairs.flags[index] & CRMD_PAIR_LINKED) ? 1 : 0);
-        const crmd_vec acceleration = constrained ? crmd_zero() : crmd_free_acceleration(world, body);
-        const crmd_path path = {
-            0, manifold->body[side], crmd_zero(), velocity->linear, acceleration, velocity->angular};
-        shapes[side].path = path;
-        crmd_set_swept_shape(world, pair, side, &shapes[side]);
-    }
-    crmd_toi_query query = crmd_toi_query_make(world, pair, 0, (double)world->seconds);
-    query.tolerance = CRMD_FLUSH_SLOPS * pair->slop;
-    query.extra_depth = 0;
-    const double time = crmd_time_of_impact(&shapes[0], &shapes[1], &query);
-    manifold->count = 0;
-    if (time > query.to) return;
-    for (int side = 0; side < 2; side++) manifold->body[side] = crmd_path_frame(&shapes[side].path, time);
-    crmd_collide_pair(world, pair, margin, &query.cache, manifold);
-}
 
 // Keeps what later stages need of a manifold's status. A drop through a one-way shape is over once the body is too deep
 // to be caught, or has left.
@@ -181,94 +82,6 @@ CRM_INLINE bool crmd_lighter_body_is_trapped(const crmd_world *world, int index,
            contacts > ((flags & CRMD_PAIR_LINKED) ? 1 : 0);
 }
 
-// How the shapes of a manifold approach each other in this step, if no constraint acts.
-typedef struct crmd_predicted_approach {
-    float speed;        // the largest closing speed of any point
-    float acceleration; // towards each other, or zero
-    float distance;     // that the shapes close by
-    bool touches;       // some point ends the step touching
-    bool hits;          // some speculative point closes fast enough for an impact event
-} crmd_predicted_approach;
-
-// Predicts the approach, and removes the points that will stay further apart than `margin`.
-CRM_INLINE crmd_predicted_approach crmd_cull_points(const crmd_world *world, int index, float margin,
-                                                    crmd_world_manifold *manifold) {
-    const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
-    const float slop = world->pairs.pair[index].slop, seconds = world->seconds;
-    const crmd_velocity *velocity_a = &world->bodies.velocity[a], *velocity_b = &world->bodies.velocity[b];
-    const crmd_vec acceleration = crmd_sub(crmd_free_acceleration(world, a), crmd_free_acceleration(world, b));
-    crmd_predicted_approach approach = {-CRM_HUGE, crm_max(crmd_dot(acceleration, manifold->normal), 0), 0, false,
-                                        false};
-    const float fall = 0.5f * approach.acceleration * seconds * seconds;
-    if (!manifold->count) {
-        approach.speed = crmd_dot(crmd_sub(velocity_a->linear, velocity_b->linear), manifold->normal);
-        approach.touches = manifold->separation < approach.speed * seconds;
-    }
-    int kept = 0;
-    for (int i = 0; i < manifold->count; i++) {
-        const float speed = crmd_manifold_closing_speed(manifold, i, velocity_a, velocity_b),
-                    separation = manifold->points[i].separation;
-        const float final_separation = separation - crm_max(speed * seconds + fall, 0);
-        approach.speed = crm_max(approach.speed, speed);
-        if (final_separation > margin) continue;
-        approach.touches |= final_separation < 2 * CRMD_TOUCHING_SLOPS * slop;
-        approach.hits |= final_separation < 0 && separation > slop && speed > world->impact_threshold;
-        manifold->points[kept++] = manifold->points[i];
-    }
-    manifold->count = kept;
-    approach.distance = approach.speed * seconds + fall;
-    return approach;
-}
-
-// Whether the bodies turn so far in the step that a point of their cores leaves its contact plane by over the slop. The
-// solver would throw a rolling polygon off its corners, and a ball off a flipper the wrong way.
-static bool crmd_points_curve_away(const crmd_world *world, int index, const crmd_world_manifold *manifold) {
-    const crmd_pair *pair = &world->pairs.pair[index];
-    for (int side = 0; side < 2; side++) {
-        const int body = world->pairs.bodies[index].body[side];
-        if (crmd_body_is(world, body, CRMD_MOTOR_CHANGED)) return true;
-        if (world->bodies.sweep[body].predicted_arc < 2 * pair->slop) continue;
-        const crmd_spin turn =
-            crmd_unfollowed_turn(world, crmd_pair_shape(world, pair, side), manifold->shape_rot[side],
-                                 crmd_spin_scale(world->bodies.velocity[body].angular, world->seconds));
-        const float tilt = crmd_length(crmd_spin_cross(turn, manifold->normal));
-        for (int i = 0; i < manifold->count; i++)
-            if (0.5f * tilt * crmd_length(crmd_spin_cross(turn, manifold->points[i].arm[side])) > pair->slop)
-                return true;
-    }
-    return false;
-}
-
-// Whether a pair should be left to continuous collision: it will bounce, or it is fast and can be resolved on its own.
-CRM_INLINE bool crmd_needs_continuous(const crmd_world *world, int index, unsigned flags,
-                                      const crmd_world_manifold *manifold, const crmd_predicted_approach *approach,
-                                      float motion, float normal_force) {
-    const crmd_pair *pair = &world->pairs.pair[index];
-    const int *body = world->pairs.bodies[index].body;
-    const bool bouncy = (flags & CRMD_PAIR_BOUNCY) != 0;
-    if (bouncy && crmd_will_bounce(world, index, manifold, approach->speed, approach->acceleration, normal_force))
-        return true;
-    const float deep = CRMD_CORE_FRACTION * pair->core_depth, margin = CRMD_SPECULATIVE_SLOPS * pair->slop;
-    const bool closes_fast = approach->speed * world->seconds > (normal_force > 0 ? deep : crm_min(deep, margin));
-    const bool moves_fast = motion > deep && manifold->separation > pair->slop;
-    const bool bouncy_and_shallow = bouncy && manifold->separation > -pair->slop;
-    const bool fast = closes_fast || moves_fast ||
-                      (bouncy_and_shallow && (crmd_inertia_changes_fast(world, crmd_pair_shape(world, pair, 0)) ||
-                                              crmd_inertia_changes_fast(world, crmd_pair_shape(world, pair, 1))));
-    if (!crmd_impact_would_propagate(world, index, flags))
-        return fast || crmd_points_curve_away(world, index, manifold);
-    return (flags & CRMD_PAIR_FIXED) && crmd_points_curve_away(world, index, manifold) &&
-           crmd_has_only_joints(world, body[1], 0);
-}
-
-// Whether a pair that is `separation` apart slides so far before it touches that its present manifold would be wrong.
-CRM_INLINE bool crmd_slides_before_touching(const crmd_predicted_approach *approach, float separation, float motion,
-                                            float margin) {
-    const bool glancing = motion > margin / 2 && approach->distance < 0.25f * motion;
-    return approach->touches && separation > 0 &&
-           (glancing || motion * separation > margin * crm_max(approach->distance, separation));
-}
-
 // How near a pair's shapes must be predicted to come for it to get a contact. Thin bodies have a small slop, and a
 // loose stack of them may move further than that in a step with no relative motion at all, until the solver stops the
 // first. So their margin grows by twice the motion that they share, as a falling end moves twice as fast as a middle,
@@ -283,29 +96,11 @@ CRM_INLINE float crmd_speculative_margin(const crmd_world *world, int index, uns
     return shared > margin * margin / 16 ? crm_min(margin + 2 * crm_sqrt(shared), full_margin) : margin;
 }
 
-// Whether a body that is about to hit something static or kinematic would slide off the place that it hits within the
-// step, as a wheel does at a kerb. The solver would take the contact for an endless ramp.
-static bool crmd_slides_off_contact(const crmd_world *world, int index, const crmd_world_manifold *manifold) {
-    const crmd_pair *pair = &world->pairs.pair[index];
-    const int *body = world->pairs.bodies[index].body;
-    const crmd_vec delta =
-        crmd_sub(world->bodies.sweep[body[1]].predicted_delta, world->bodies.sweep[body[0]].predicted_delta);
-    const float closing = -crmd_dot(delta, manifold->normal), margin = CRMD_SPECULATIVE_SLOPS * pair->slop;
-    const crmd_vec slide = crmd_add_scaled(delta, manifold->normal, closing);
-    if (closing < margin || crmd_length(slide) < CRMD_CORE_FRACTION * pair->core_depth) return false;
-    crmd_world_manifold later;
-    crmd_axis_cache cache = pair->cache;
-    later.body[0] = manifold->body[0];
-    later.body[1] = crmd_frame_make(crmd_add(manifold->body[1].position, slide), manifold->body[1].rot);
-    crmd_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
-    return later.separation > manifold->separation + margin;
-}
-
 // Updates the manifold of a pair that is not a sensor and may move by `motion` in the step. Returns its new flags.
 static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flags, float motion) {
     crmd_pair *pair = &world->pairs.pair[index];
     const float margin = CRMD_SPECULATIVE_SLOPS * pair->slop, reach = crmd_speculative_margin(world, index, flags);
-    int old_count = world->pairs.point_count[index];
+    const int old_count = world->pairs.point_count[index];
     world->pairs.point_count[index] = 0;
     crmd_world_manifold manifold;
     crmd_manifold_set_frames(world, index, &manifold);
@@ -340,23 +135,15 @@ static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flag
     const bool swept = !in_contact && crmd_slides_before_touching(&approach, manifold.separation, motion, margin);
     if (swept) crmd_speculative_manifold(world, index, margin + 0.5f * motion, &manifold);
     if (!manifold.count) return (flags & CRMD_PAIR_BOUNCY) ? flags | CRMD_PAIR_CONTINUOUS : flags;
-    if ((flags & CRMD_PAIR_FIXED) && crmd_has_only_joints(world, world->pairs.bodies[index].body[1], 0) &&
-        ((swept && crmd_points_curve_away(world, index, &manifold)) ||
-         crmd_slides_off_contact(world, index, &manifold)))
+    if ((swept && crmd_swept_contact_curves_away(world, index, flags, &manifold)) ||
+        crmd_slides_off_contact(world, index, flags, &manifold))
         return flags | CRMD_PAIR_CONTINUOUS;
 
-    if (approach.speed < -CRMD_WARM_START_MAX_SPEED * world->unit) old_count = 0;
-    crmd_write_contact(world, index, &manifold, old_count);
-    const bool on_moving_body = (flags & CRMD_PAIR_FIXED) &&
-                                !crmd_velocity_is_zero(&world->bodies.velocity[world->pairs.bodies[index].body[0]]);
-    if (on_moving_body || crmd_length_squared(crmd_contact_of(world, index)->surface.surface_velocity) > 0)
-        flags |= CRMD_PAIR_MOVING_SURFACE;
-    if (swept || manifold.separation > margin) flags |= CRMD_PAIR_STALE;
+    if (swept) flags |= CRMD_PAIR_STALE;
     if (!(flags & CRMD_PAIR_FIXED) && approach.touches && approach.distance > pair->slop &&
         crmd_lighter_body_is_trapped(world, index, flags))
         flags |= CRMD_PAIR_HEAVY_IMPACT | CRMD_PAIR_STALE;
-    world->pairs.point_count[index] = (uint8_t)manifold.count;
-    return flags | (approach.hits ? (unsigned)CRMD_PAIR_WILL_HIT : 0);
+    return crmd_give_to_solver(world, index, flags, &manifold, &approach, old_count);
 }
 
 // Whether a pair that has just been updated may change shared state: a body's constraint count, an island, an event or
@@ -383,6 +170,7 @@ typedef enum crmd_pair_update { CRMD_PAIR_UP_TO_DATE, CRMD_NEEDS_SERIAL_UPDATE, 
 // Does the cheap part of a pair's update, writing no records but its own. `motion` is set if it needs a manifold.
 CRM_INLINE crmd_pair_update crmd_update_pair(crmd_world *world, int index, float *motion) {
     crmd_pair_table *pairs = &world->pairs;
+    if (pairs->role[index] == CRMD_SUB_PAIR) return CRMD_PAIR_UP_TO_DATE; // its terrain pair updates it
     const unsigned before = pairs->flags[index];
     const bool recycled = pairs->point_count[index] && !(before & CRMD_PAIR_STALE);
     if (recycled && !world->aabbs_changed && !world->awake_graph_changed) return CRMD_PAIR_UP_TO_DATE;
@@ -400,6 +188,10 @@ CRM_INLINE crmd_pair_update crmd_update_pair(crmd_world *world, int index, float
     // The solver takes every awake pair that has points, so one with a sleeping dynamic body must wake it or sleep.
     const uint32_t dynamic_flags = (before & CRMD_PAIR_FIXED) ? b->flags : a->flags & b->flags;
     if (recycled) return (dynamic_flags & CRMD_IS_AWAKE) ? CRMD_PAIR_UP_TO_DATE : CRMD_NEEDS_SERIAL_UPDATE;
+    if (pairs->role[index] == CRMD_TERRAIN_PAIR) {
+        if (crmd_terrain_pair_is_stale(world, index, motion)) return CRMD_NEEDS_MANIFOLD;
+        return (b->flags & CRMD_IS_AWAKE) ? CRMD_PAIR_UP_TO_DATE : CRMD_NEEDS_SERIAL_UPDATE;
+    }
     const bool awake = ((a->flags | b->flags) & CRMD_IS_AWAKE) != 0;
 
     *motion = crmd_distance(a->predicted_delta, b->predicted_delta) + a->predicted_arc + b->predicted_arc;
@@ -438,7 +230,6 @@ CRM_INLINE void crmd_prefetch_pair(const crmd_world *world, int index) {
         CRM_UNROLL for (int i = 0; i < CRM_COUNT(lines); i++) CRM_PREFETCH(lines[i]);
     }
     crmd_prefetch_contact(world, index);
-    if (world->pairs.pair[index].traits & CRMD_ON_TERRAIN) crmd_prefetch_part(world, &world->pairs.pair[index]);
 }
 
 // Prefetches its hulls. This reads its shapes, so it comes some time after crmd_prefetch_pair.
@@ -467,6 +258,11 @@ static uint64_t crmd_update_pair_word(crmd_world *world, int first, uint64_t pai
     for (; near; near &= near - 1) {
         const int bit = crm_lowest_bit(near), index = first + bit;
         if (near & (near - 1)) crmd_prefetch_hulls(world, first + crm_lowest_bit(near & (near - 1)));
+        if (world->pairs.role[index] == CRMD_TERRAIN_PAIR) {
+            crmd_update_terrain_manifolds(world, index, motions[bit]);
+            serial |= crm_bit(bit);
+            continue;
+        }
         crmd_store_pair_flags(world, index,
                               crmd_update_manifold(world, index, world->pairs.flags[index], motions[bit]));
         serial |= (uint64_t)crmd_pair_needs_serial_update(world, index) << bit;
@@ -476,7 +272,8 @@ static uint64_t crmd_update_pair_word(crmd_world *world, int first, uint64_t pai
 
 // Enough for every thread to finish a word of pairs.
 CRM_INLINE int crmd_contacts_wanted(const crmd_world *world) {
-    return crmd_contact_count(&world->contacts) + 64 * world->pool.size;
+    const int per_pair = world->shapes.terrain_slots.used ? (int)CRMD_MAX_MANIFOLDS : 1;
+    return crmd_contact_count(&world->contacts) + 64 * per_pair * world->pool.size;
 }
 
 // Leaves pairs pending when the contact table is nearly full, since it cannot grow during a parallel loop.
@@ -507,8 +304,6 @@ static bool crmd_update_pair_serially(crmd_world *world, int index) {
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     const crmd_pair *pair = &world->pairs.pair[index];
     unsigned flags = world->pairs.flags[index];
-    if (flags & CRMD_PAIR_DISJOINT) return crmd_destroy_pair(world, index);
-
     const bool was_linked = (flags & CRMD_PAIR_LINKED) != 0;
     bool touching = (flags & CRMD_PAIR_TOUCHING) != 0;
     if (flags & CRMD_PAIR_SENSOR) {
@@ -541,6 +336,44 @@ static bool crmd_update_pair_serially(crmd_world *world, int index) {
     return crmd_set_touching(world, index, touching, 0);
 }
 
+// Sub-pairs without a manifold that a terrain pair keeps, so that it seldom has too few.
+enum { CRMD_SPARE_SUB_PAIRS = 2 };
+
+// The same for a terrain pair. One that had too few sub-pairs gets them, and is updated again.
+static bool crmd_update_terrain_pair_serially(crmd_world *world, int index) {
+    crmd_pair_table *pairs = &world->pairs;
+    const int missing = pairs->pair[index].missing_sub_pairs;
+    if (missing) {
+        pairs->pair[index].missing_sub_pairs = 0;
+        crmd_pair_set(world, index, CRMD_PAIR_STALE);
+        if (!crmd_reserve_pairs(world, missing + 1)) return false;
+        for (int i = 0; i <= missing; i++) crmd_create_sub_pair(world, index);
+        crm_bits_add(&pairs->pending, index);
+        return true;
+    }
+    const int *body = pairs->bodies[index].body;
+    bool touching = false;
+    for (int sub = crmd_next_sub_pair(world, index), spare = 0, next; sub; sub = next) {
+        next = crmd_next_sub_pair(world, sub);
+        if (pairs->pair[sub].part == CRMD_NO_PART && ++spare > CRMD_SPARE_SUB_PAIRS) {
+            crmd_remove_pair(world, sub);
+            continue;
+        }
+        if (!crmd_update_pair_serially(world, sub)) return false;
+        touching |= (pairs->flags[sub] & CRMD_PAIR_TOUCHING) != 0;
+    }
+    world->any_continuous |= (pairs->flags[index] & CRMD_PAIR_CONTINUOUS) != 0;
+    if (!crmd_body_is(world, body[0], CRMD_IS_AWAKE) && !crmd_body_is(world, body[1], CRMD_IS_AWAKE))
+        crm_bits_remove(&pairs->awake, index);
+    return touching || crmd_set_touching(world, index, false, 0);
+}
+
+CRM_INLINE bool crmd_finish_pair_update(crmd_world *world, int index) {
+    if (world->pairs.flags[index] & CRMD_PAIR_DISJOINT) return crmd_destroy_pair(world, index);
+    return world->pairs.role[index] == CRMD_TERRAIN_PAIR ? crmd_update_terrain_pair_serially(world, index)
+                                                         : crmd_update_pair_serially(world, index);
+}
+
 bool crmd_update_contacts(crmd_world *world) {
     crmd_pair_table *pairs = &world->pairs;
     world->any_continuous = false;
@@ -559,7 +392,7 @@ bool crmd_update_pending_contacts(crmd_world *world) {
             crm_parallel_for(&world->pool, crmd_narrow_phase_task, world, pairs->pending.count, CRMD_PAIR_GRAIN);
         } while (crm_bits_next(&pairs->pending, 0) >= 0);
         for (int index = crm_bits_next(&pairs->serial, 0); index >= 0; index = crm_bits_next(&pairs->serial, index + 1))
-            if (!crmd_update_pair_serially(world, index)) return false;
+            if (!crmd_finish_pair_update(world, index)) return false;
     }
     return true;
 }

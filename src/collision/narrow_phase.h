@@ -10,10 +10,6 @@
 
 enum { CRMD_PAIR_GRAIN = 4 }; // words of 64 pairs in a task
 
-// Whether an impact on this pair would pass straight on to other masses, through contacts, joints or a rig. Only the
-// contact solver handles all of those at once.
-CRM_INTERNAL bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned flags);
-
 // Whether a pair of dynamic bodies is being moved out of an overlap that the game made, or both have just been (see
 // dynamics/overlap_recovery.h). It has no sides to keep, and so gets no continuous collision.
 CRM_INLINE bool crmd_pair_is_recovering(const crmd_world *world, int index) {

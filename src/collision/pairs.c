@@ -48,13 +48,13 @@ static bool crmd_shape_comes_first(const crmd_world *world, const crmd_shape_rec
     return a->max_extent >= b->max_extent;
 }
 
-int crmd_find_pair(const crmd_world *world, int shape_a, int shape_b) {
+int crmd_find_pair(const crmd_world *world, int shape_a, int shape_b, int role) {
     const crmd_body_record *a = &world->bodies.record[world->shapes.record[shape_a].body];
     const crmd_body_record *b = &world->bodies.record[world->shapes.record[shape_b].body];
     for (int edge = (a->pair_count < b->pair_count ? a : b)->first_edge; edge; edge = crmd_next_edge(world, edge)) {
         const int *shape = world->pairs.pair[edge / 2].shape;
-        if ((shape[0] == shape_a && shape[1] == shape_b) || (shape[0] == shape_b && shape[1] == shape_a))
-            return edge / 2;
+        const bool same = (shape[0] == shape_a && shape[1] == shape_b) || (shape[0] == shape_b && shape[1] == shape_a);
+        if (same && world->pairs.role[edge / 2] == role) return edge / 2;
     }
     return 0;
 }
@@ -67,6 +67,21 @@ crmd_vec crmd_pair_surface_velocity(const crmd_shape_record *a, crmd_rot rot_a, 
     return crmd_spin_cross(surface_spin, normal);
 }
 
+void crmd_update_pair_material(crmd_world *world, int index) {
+    crmd_pair *pair = &world->pairs.pair[index];
+    const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
+    const bool fixed = (world->pairs.flags[index] & CRMD_PAIR_FIXED) != 0;
+    const bool bounce_suppressed = crmd_body_is(world, b->body, CRMD_BOUNCE_SUPPRESSED) &&
+                                   (fixed || crmd_body_is(world, a->body, CRMD_BOUNCE_SUPPRESSED));
+    crmd_pair_unset(world, index, CRMD_PAIR_BOUNCY);
+    pair->traits &= (uint8_t)~CRMD_SHARP_BOXES;
+    if (a->sensor) return;
+    if ((crmd_pair_restitution(world, a, b) > 0 && !bounce_suppressed) || crmd_pair_kick(a, b) > 0)
+        crmd_pair_set(world, index, CRMD_PAIR_BOUNCY);
+    if (fixed && a->type == CRM_BOX && b->type == CRM_BOX && a->radius + b->radius == 0)
+        pair->traits |= CRMD_SHARP_BOXES;
+}
+
 void crmd_update_pair_properties(crmd_world *world, int index) {
     crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
@@ -75,33 +90,45 @@ void crmd_update_pair_properties(crmd_world *world, int index) {
     const float thinnest = crm_max(fixed ? b->min_extent : crm_min(a->min_extent, b->min_extent), min_thickness);
     pair->slop = crm_min(CRMD_SLOP * world->unit, CRMD_SLOP_PER_THICKNESS * thinnest);
     pair->core_depth = fixed ? thinnest : crm_max(a->min_extent + b->min_extent, min_thickness);
-    const bool bounce_suppressed = crmd_body_is(world, b->body, CRMD_BOUNCE_SUPPRESSED) &&
-                                   (fixed || crmd_body_is(world, a->body, CRMD_BOUNCE_SUPPRESSED));
-    crmd_pair_unset(world, index, CRMD_PAIR_BOUNCY);
-    if (a->sensor)
-        crmd_pair_set(world, index, CRMD_PAIR_SENSOR);
-    else if ((crmd_pair_restitution(world, a, b) > 0 && !bounce_suppressed) || crmd_pair_kick(a, b) > 0)
-        crmd_pair_set(world, index, CRMD_PAIR_BOUNCY);
+    if (a->sensor) crmd_pair_set(world, index, CRMD_PAIR_SENSOR);
     crmd_pair_set(world, index, fixed ? CRMD_PAIR_STALE | CRMD_PAIR_FIXED : CRMD_PAIR_STALE);
     if (world->shapes.record[pair->shape[0]].terrain | world->shapes.record[pair->shape[1]].terrain)
         pair->traits |= CRMD_ON_TERRAIN;
-    if (a->sensor) return;
-    if (fixed && a->type == CRM_BOX && b->type == CRM_BOX && a->radius + b->radius == 0)
-        pair->traits |= CRMD_SHARP_BOXES;
-    if (!crmd_is_one_way(a) && !crmd_is_one_way(b)) return;
+    crmd_update_pair_material(world, index);
+    if (a->sensor || (!crmd_is_one_way(a) && !crmd_is_one_way(b))) return;
     // Only a sweep can tell from which side it is reached.
     pair->traits |= CRMD_ONE_WAY;
     crmd_pair_set(world, index, CRMD_PAIR_CONTINUOUS);
     world->any_continuous = true;
 }
 
-int crmd_create_pair(crmd_world *world, int shape_a, int shape_b, int part, int kind) {
+// Puts one side of a pair in its body's list, before an edge of that, or first if that is zero.
+static void crmd_link_edge(crmd_world *world, int edge, int next) {
+    crmd_pair_table *pairs = &world->pairs;
+    crmd_pair *pair = &pairs->pair[edge / 2];
+    const int side = edge % 2, body = pairs->bodies[edge / 2].body[side] = world->shapes.record[pair->shape[side]].body;
+    crmd_body_record *record = &world->bodies.record[body];
+    const int previous = pair->previous[side] = next ? pairs->pair[next / 2].previous[next % 2] : 0;
+    if (!next) next = record->first_edge;
+    pair->next[side] = next;
+    if (next) pairs->pair[next / 2].previous[next % 2] = edge;
+    if (previous)
+        pairs->pair[previous / 2].next[previous % 2] = edge;
+    else
+        record->first_edge = edge;
+    record->pair_count++;
+}
+
+// A sub-pair is given its `parent`, and any other pair zero.
+static int crmd_add_pair(crmd_world *world, int shape_a, int shape_b, int part, int kind, int parent) {
     crmd_pair_table *pairs = &world->pairs;
     const int index = pairs->first_free ? pairs->first_free : ++pairs->count;
     CRM_ASSERT(index < pairs->table.capacity);
     crmd_pair *pair = &pairs->pair[index];
     if (pairs->first_free) pairs->first_free = pair->next_free;
     CRM_CLEAR(*pair);
+    pairs->role[index] = part == CRMD_NO_PART ? CRMD_TERRAIN_PAIR : CRMD_PLAIN_PAIR;
+    if (parent) pairs->role[index] = CRMD_SUB_PAIR;
     pair->part = part;
     pair->kind = (uint16_t)kind;
     pair->shape[0] = shape_a;
@@ -110,22 +137,27 @@ int crmd_create_pair(crmd_world *world, int shape_a, int shape_b, int part, int 
         crmd_shape_comes_first(world, crmd_pair_shape(world, pair, 0), crmd_pair_shape(world, pair, 1));
     pair->shape[0] = in_order ? shape_a : shape_b;
     pair->shape[1] = in_order ? shape_b : shape_a;
-    for (int side = 0; side < 2; side++) {
-        const int body = pairs->bodies[index].body[side] = world->shapes.record[pair->shape[side]].body;
-        crmd_body_record *record = &world->bodies.record[body];
-        const int next = pair->next[side] = record->first_edge;
-        record->first_edge = 2 * index + side;
-        if (next) pairs->pair[next / 2].previous[next % 2] = record->first_edge;
-        record->pair_count++;
-    }
+    crmd_link_edge(world, 2 * index, 0);
+    crmd_link_edge(world, 2 * index + 1, parent ? 2 * parent + 1 : 0);
     crmd_update_pair_properties(world, index);
     int *sole_shape = &world->bodies.record[pairs->bodies[index].body[1]].sole_fixed_shape;
     if (pairs->flags[index] & CRMD_PAIR_FIXED)
         *sole_shape = !*sole_shape || *sole_shape == pair->shape[0] ? pair->shape[0] : -1;
     crmd_wake_pair(world, index);
     pairs->used++;
+    pairs->sub_pairs += parent != 0;
     pairs->sensors += (pairs->flags[index] & CRMD_PAIR_SENSOR) != 0;
     return index;
+}
+
+int crmd_create_pair(crmd_world *world, int shape_a, int shape_b, int part, int kind) {
+    return crmd_add_pair(world, shape_a, shape_b, part, kind, 0);
+}
+
+int crmd_create_sub_pair(crmd_world *world, int parent) {
+    CRM_ASSERT(world->pairs.role[parent] == CRMD_TERRAIN_PAIR);
+    const int *shape = world->pairs.pair[parent].shape;
+    return crmd_add_pair(world, shape[0], shape[1], CRMD_NO_PART, 0, parent);
 }
 
 crmd_contact_record *crmd_acquire_contact(crmd_world *world, int pair) {
@@ -165,8 +197,7 @@ void crmd_link_contact(crmd_world *world, int pair, bool linked) {
     world->awake_graph_changed = true;
 }
 
-bool crmd_destroy_pair(crmd_world *world, int index) {
-    if (!crmd_set_touching(world, index, false, 0)) return false;
+void crmd_remove_pair(crmd_world *world, int index) {
     crmd_link_contact(world, index, false);
     crmd_release_contact(world, index);
     crmd_pair_table *pairs = &world->pairs;
@@ -182,12 +213,27 @@ bool crmd_destroy_pair(crmd_world *world, int index) {
         record->pair_count--;
     }
     pairs->sensors -= (pairs->flags[index] & CRMD_PAIR_SENSOR) != 0;
-    pairs->flags[index] = pairs->point_count[index] = 0;
+    pairs->sub_pairs -= pairs->role[index] == CRMD_SUB_PAIR;
+    pairs->flags[index] = pairs->point_count[index] = pairs->role[index] = 0;
     crm_bits_remove(&pairs->awake, index);
     crm_bits_remove(&pairs->pending, index);
     pair->next_free = pairs->first_free;
     pairs->first_free = index;
     pairs->used--;
+}
+
+bool crmd_destroy_pair(crmd_world *world, int index) {
+    if (world->pairs.role[index] == CRMD_SUB_PAIR) {
+        // The shape may well touch other parts, which its terrain pair will tell.
+        const int parent = crmd_parent_pair(world, index);
+        crmd_pair_set(world, parent, CRMD_PAIR_STALE);
+        crmd_wake_pair(world, parent);
+    } else if (!crmd_set_touching(world, index, false, 0)) {
+        return false;
+    }
+    while (world->pairs.role[index] == CRMD_TERRAIN_PAIR && crmd_next_sub_pair(world, index))
+        crmd_remove_pair(world, crmd_next_sub_pair(world, index));
+    crmd_remove_pair(world, index);
     return true;
 }
 

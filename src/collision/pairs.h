@@ -11,12 +11,13 @@
 
 // A pair's traits: what its manifold needs beyond that of two convex shapes.
 enum {
-    CRMD_ON_TERRAIN = 1 << 0,  // one of its shapes is terrain
-    CRMD_SHARP_BOXES = 1 << 1, // two boxes with no radius, of which one is static or kinematic
-    CRMD_ONE_WAY = 1 << 2,     // one of its shapes is one-way
-    CRMD_DROPPING = 1 << 3,    // the game has let it through its one-way shape
-    CRMD_PASSING = 1 << 4,     // when last collided, it was on the open side of a one-way shape or one-sided facet
-    CRMD_AT_OPEN_EDGE = 1 << 5 // when last collided, it touched a terrain edge that has no known neighbour
+    CRMD_ON_TERRAIN = 1 << 0,   // one of its shapes is terrain
+    CRMD_SHARP_BOXES = 1 << 1,  // two boxes with no radius, of which one is static or kinematic
+    CRMD_ONE_WAY = 1 << 2,      // one of its shapes is one-way
+    CRMD_DROPPING = 1 << 3,     // the game has let it through its one-way shape
+    CRMD_PASSING = 1 << 4,      // when last collided, it was on the open side of a one-way shape or one-sided facet
+    CRMD_AT_OPEN_EDGE = 1 << 5, // when last collided, it touched a terrain edge that has no known neighbour
+    CRMD_NEAR_BOUNCY = 1 << 6   // when last collided, a terrain pair was near a part that it would bounce off
 };
 
 CRM_INTERNAL bool crmd_filters_collide(crm_filter a, crm_filter b);
@@ -24,8 +25,8 @@ CRM_INTERNAL bool crmd_filters_collide(crm_filter a, crm_filter b);
 CRM_INTERNAL bool crmd_shapes_should_collide(const crmd_world *world, const crmd_shape_record *a,
                                              const crmd_shape_record *b);
 
-// A pair of the two shapes, or zero. It searches the pairs of one of their bodies.
-CRM_INTERNAL int crmd_find_pair(const crmd_world *world, int shape_a, int shape_b);
+// A pair of the two shapes that has the role, or zero. It searches the pairs of one of their bodies.
+CRM_INTERNAL int crmd_find_pair(const crmd_world *world, int shape_a, int shape_b, int role);
 
 CRM_INLINE float crmd_pair_restitution(const crmd_world *world, const crmd_shape_record *a,
                                        const crmd_shape_record *b) {
@@ -43,8 +44,15 @@ CRM_INTERNAL crmd_vec crmd_pair_surface_velocity(const crmd_shape_record *a, crm
 // Sets what follows from a pair's shapes and the types of its bodies.
 CRM_INTERNAL void crmd_update_pair_properties(crmd_world *world, int index);
 
-// The caller has reserved the room. The part and its kind are zero unless one of the shapes is terrain.
+// Sets just what follows from the kind of its part. Writes only the pair's own records.
+CRM_INTERNAL void crmd_update_pair_material(crmd_world *world, int index);
+
+// The caller has reserved the room. The part and its kind are zero unless one of the shapes is terrain. CRMD_NO_PART
+// makes a terrain pair.
 CRM_INTERNAL int crmd_create_pair(crmd_world *world, int shape_a, int shape_b, int part, int kind);
+
+// Gives a terrain pair one more sub-pair, which stands for no part. The caller has reserved the room.
+CRM_INTERNAL int crmd_create_sub_pair(crmd_world *world, int parent);
 
 // A pair's contact record, which is zeroed if it had none. The caller has reserved the room. Thread-safe across pairs.
 CRM_INTERNAL crmd_contact_record *crmd_acquire_contact(crmd_world *world, int pair);
@@ -55,7 +63,11 @@ CRM_INTERNAL void crmd_release_contact(crmd_world *world, int pair);
 // Adds a pair to the constraint graph, or removes it, and updates its bodies' counts of constraints.
 CRM_INTERNAL void crmd_link_contact(crmd_world *world, int pair, bool linked);
 
-// False, with the pair kept, when there is no memory for its last event.
+// Frees a pair that needs no last event, and has no sub-pairs.
+CRM_INTERNAL void crmd_remove_pair(crmd_world *world, int index);
+
+// False, with the pair kept, when there is no memory for its last event. A terrain pair takes its sub-pairs with it.
+// Those come before it in both bodies' lists, so a walk that has reached it has passed them.
 CRM_INTERNAL bool crmd_destroy_pair(crmd_world *world, int index);
 
 // Makes sure that destroying any of a body's pairs will not fail.

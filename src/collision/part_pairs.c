@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
+#include "collision/terrain_pairs.h"
 #include "geometry/probe.h"
 #include "geometry/tree_build.h"
 #include "math/vector.h"
@@ -57,10 +58,11 @@ static bool crmd_part_is_known(const crmd_part_search *search, int part) {
 static void crmd_pair_with_part(crmd_probe *probe, int part) {
     const crmd_part_search *search = (const crmd_part_search *)probe->context;
     crmd_world *world = search->world;
-    if (crmd_part_is_known(search, part)) return;
     const int kind = crmd_part_kind(search->terrain, part);
-    if (!crmd_shapes_should_collide(world, &search->terrain->kinds.at[kind].shape,
-                                    &world->shapes.record[search->shape]))
+    const crmd_shape_record *record = &search->terrain->kinds.at[kind].shape,
+                            *shape = &world->shapes.record[search->shape];
+    if ((crmd_is_plain_solid(record) && crmd_is_plain_solid(shape)) || crmd_part_is_known(search, part) ||
+        !crmd_shapes_should_collide(world, record, shape))
         return;
     if (crmd_reserve_pairs(world, 1))
         crmd_create_pair(world, search->terrain_shape, search->shape, part, kind);
@@ -74,16 +76,16 @@ static bool crmd_list_known_parts(crmd_part_search *search) {
     if (!CRM_RESERVE(&world->memory, world->sort_buffer, 2 * record->pair_count)) return false;
     for (int edge = record->first_edge; edge; edge = crmd_next_edge(world, edge)) {
         const crmd_pair *pair = &world->pairs.pair[edge / 2];
-        if (pair->shape[edge % 2] == search->shape && pair->shape[1 - edge % 2] == search->terrain_shape)
+        if (pair->shape[edge % 2] == search->shape && pair->shape[1 - edge % 2] == search->terrain_shape &&
+            world->pairs.role[edge / 2] == CRMD_PLAIN_PAIR)
             world->sort_buffer.at[search->known++].key = (uint32_t)pair->part;
     }
     if (search->known) crm_sort(world->sort_buffer.at, world->sort_buffer.at + search->known, search->known);
     return true;
 }
 
-bool crmd_pair_with_parts(crmd_world *world, int a, int b, bool may_exist) {
+static bool crmd_pair_with_parts(crmd_world *world, int terrain_shape, int shape, bool may_exist) {
     const crmd_shape_table *shapes = &world->shapes;
-    const int terrain_shape = shapes->record[a].terrain ? a : b, shape = a + b - terrain_shape;
     const crmd_shape_record *terrain = &shapes->record[terrain_shape];
     const crmd_leaf *leaf = &shapes->leaf[shape];
     crmd_part_search search = {world, crmd_terrain_of(world, terrain), terrain_shape, shape, crmd_bounds_empty(), 0};
@@ -100,4 +102,34 @@ bool crmd_pair_with_parts(crmd_world *world, int a, int b, bool may_exist) {
     crmd_probe probe = {crmd_aabb_in_terrain(world, terrain, leaf->aabb), crmd_zero(), 1, crmd_pair_with_part, &search};
     crmd_probe_parts(world, terrain, &probe);
     return probe.limit >= 0;
+}
+
+// Only tiles can differ from their terrain in being sensors or one-way.
+CRM_INLINE bool crmd_may_have_part_pairs(const crmd_shape_record *terrain, const crmd_shape_record *shape) {
+    return terrain->type == CRM_TILE_MAP || !crmd_is_plain_solid(terrain) || !crmd_is_plain_solid(shape);
+}
+
+// Whether the two had a terrain pair, if they need one, when pairs were last found.
+CRM_INLINE bool crmd_overlapped_before(const crmd_world *world, int terrain, int shape) {
+    const crmd_shape_table *shapes = &world->shapes;
+    return !world->pairs.after_failed_step && !shapes->moved[terrain] &&
+           crmd_bounds_overlap(shapes->leaf[shape].previous_aabb, shapes->leaf[terrain].aabb);
+}
+
+bool crmd_may_lack_terrain_pairs(const crmd_world *world, int a, int b) {
+    const int terrain = world->shapes.record[a].terrain ? a : b, shape = a + b - terrain;
+    return crmd_may_have_part_pairs(&world->shapes.record[terrain], &world->shapes.record[shape]) ||
+           !crmd_overlapped_before(world, terrain, shape);
+}
+
+bool crmd_pair_with_terrain(crmd_world *world, int a, int b, bool may_exist) {
+    const int terrain = world->shapes.record[a].terrain ? a : b, shape = a + b - terrain;
+    const crmd_shape_record *records = world->shapes.record;
+    if (crmd_needs_terrain_pair(world, &records[terrain], &records[shape]) &&
+        !crmd_overlapped_before(world, terrain, shape) && !crmd_find_pair(world, terrain, shape, CRMD_TERRAIN_PAIR)) {
+        if (!crmd_reserve_pairs(world, 1)) return false;
+        crmd_create_pair(world, terrain, shape, CRMD_NO_PART, 0);
+    }
+    return !crmd_may_have_part_pairs(&records[terrain], &records[shape]) ||
+           crmd_pair_with_parts(world, terrain, shape, may_exist);
 }

@@ -1,4 +1,5 @@
-// Gives a shape one pair for each convex part of terrain (a tile, segment or triangle) that its fat AABB overlaps.
+// Gives a shape its pairs with terrain: one for the whole (terrain_pairs.h), and one for each sensor or one-way part
+// that its fat AABB overlaps. A shape that is itself a sensor or one-way has one with every such part.
 #pragma once
 
 #include "base/scalar.h"
@@ -17,7 +18,7 @@ CRM_INTERNAL crmd_bounds crmd_aabb_in_terrain(const crmd_world *world, const crm
 
 CRM_INLINE bool crmd_pair_aabbs_overlap(const crmd_world *world, const crmd_pair *pair) {
     const crmd_shape_table *shapes = &world->shapes;
-    if (!(pair->traits & CRMD_ON_TERRAIN))
+    if (!(pair->traits & CRMD_ON_TERRAIN) || pair->part == CRMD_NO_PART)
         return crmd_bounds_overlap(shapes->leaf[pair->shape[0]].aabb, shapes->leaf[pair->shape[1]].aabb);
     const int side = shapes->record[pair->shape[0]].terrain ? 0 : 1;
     const crmd_shape_record *terrain = &shapes->record[pair->shape[side]];
@@ -25,6 +26,9 @@ CRM_INLINE bool crmd_pair_aabbs_overlap(const crmd_world *world, const crmd_pair
                                crmd_part_aabb(crmd_terrain_of(world, terrain), pair->part));
 }
 
+// Whether two shapes whose fat AABBs overlap, of which one is terrain, may need pairs that they do not have.
+CRM_INTERNAL bool crmd_may_lack_terrain_pairs(const crmd_world *world, int a, int b);
+
 // Creates the new pairs of two shapes, of which one is terrain. `may_exist` says that their previous AABBs do not tell
 // which pairs they have already. False when memory runs out.
-CRM_INTERNAL bool crmd_pair_with_parts(crmd_world *world, int a, int b, bool may_exist);
+CRM_INTERNAL bool crmd_pair_with_terrain(crmd_world *world, int a, int b, bool may_exist);

@@ -46,13 +46,6 @@ CRM_INLINE void crmd_load_part_without_hull(const crmd_world *world, const crmd_
     part->convex = crmd_shape_convex(world, shape);
 }
 
-// Prefetches the facet of a pair whose side 0 is a mesh.
-CRM_INLINE void crmd_prefetch_part(const crmd_world *world, const crmd_pair *pair) {
-    const crmd_shape_record *shape = &world->shapes.record[pair->shape[0]];
-    if (shape->terrain && crmd_is_facet_mesh(crmd_terrain_of(world, shape)))
-        CRM_PREFETCH(&crmd_terrain_of(world, shape)->parts->mesh.facets.at[pair->part]);
-}
-
 // Completes a part that was loaded without its hull.
 CRM_INLINE void crmd_build_part_hull(crmd_part *part) {
     if (crmd_length_squared(part->normal) > 0) crmd_build_facet_hull(&part->buffer, part->normal);

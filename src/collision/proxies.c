@@ -16,6 +16,16 @@ crmd_bounds crmd_speculative_aabb(const crmd_world *world, const crmd_shape_reco
     return crmd_bounds_grow(aabb, 0.5f * CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit);
 }
 
+// Extends the AABB of one shape of a compound over a rotation. Its centre swings along an arc, which stays within
+// angle |swing| / 2 of its tangent, and it turns about that centre.
+CRM_INLINE crmd_bounds crmd_swung_aabb(const crmd_world *world, const crmd_shape_record *shape, crmd_bounds start,
+                                       const crmd_motion_bound *bound) {
+    const crmd_vec swing =
+        crmd_spin_cross(bound->turn, crmd_rotate(bound->from.rot, crmd_shape_local_frame(world, shape).position));
+    return crmd_bounds_grow(crmd_bounds_sweep(start, swing),
+                            bound->angle * (shape->max_extent + 0.5f * crmd_length(swing)));
+}
+
 // Extends the AABB `start` over a motion. Rotation is bounded both by its arc and by the sphere that the shape stays
 // in.
 static crmd_bounds crmd_swept_aabb(const crmd_world *world, const crmd_shape_record *shape, crmd_bounds start,
@@ -26,7 +36,8 @@ static crmd_bounds crmd_swept_aabb(const crmd_world *world, const crmd_shape_rec
         const crmd_bounds sphere =
             crmd_bounds_grow(crmd_bounds_make(bound->from.position, bound->from.position),
                              max_extent + shape->radius + 0.5f * CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit);
-        start = crmd_bounds_grow(start, bound->angle * max_extent);
+        start = shape->next | shape->previous ? crmd_swung_aabb(world, shape, start, bound)
+                                              : crmd_bounds_grow(start, bound->angle * max_extent);
         start = crmd_bounds_make(crmd_max(start.min, sphere.min), crmd_min(start.max, sphere.max));
     }
     return crmd_bounds_grow(crmd_bounds_sweep(crmd_bounds_sweep(start, bound->delta), bound->sagitta), bound->margin);

@@ -15,13 +15,15 @@ typedef struct crmd_motion_bound {
     crmd_frame from;
     crmd_vec delta;
     crmd_vec sagitta; // the parabola's offset from a straight line, at its middle
-    float angle;
+    crmd_spin turn;
+    float angle;  // the length of that
     float margin; // how far the centre may be from that parabola
 } crmd_motion_bound;
 
 CRM_INLINE crmd_motion_bound crmd_motion_bound_make(crmd_frame from, crmd_vec delta, crmd_vec acceleration,
-                                                    float seconds, float angle) {
-    const crmd_motion_bound bound = {from, delta, crmd_scale(acceleration, -0.125f * seconds * seconds), angle, 0};
+                                                    float seconds, crmd_spin turn) {
+    const crmd_motion_bound bound = {
+        from, delta, crmd_scale(acceleration, -0.125f * seconds * seconds), turn, crmd_spin_length(turn), 0};
     return bound;
 }
 

@@ -20,19 +20,26 @@
 // The cosine above which two normals are the same. The angle, 0.0005, turns a ball aside by too little to see.
 #define CRMD_SAME_NORMAL 0.9999999f
 
-// The cosine under which two surfaces face each other and squeeze the body, so that neither can hide the other.
+// The cosine under which a shape that rises above the floor faces it, and squeezes the body.
 #define CRMD_OPPOSED_NORMALS (-0.5f)
 
 // The cosine above which two contacts are alike enough that each could hide the other.
 #define CRMD_SIMILAR_NORMALS 0.9f
 
+// The sine by which a floor's normal may be off, since it may be that of the face of a body that is not quite level.
+#define CRMD_FLOOR_NORMAL_ERROR 0.01f
+
+// Where parts of one terrain are joined, their normals have been corrected. But the face of one may still lie under
+// another, as a wall that ends at a seam of the floor above does.
+CRM_INLINE float crmd_max_seam_cosine(bool joined) { return joined ? CRMD_SIMILAR_NORMALS : CRMD_SAME_NORMAL; }
+
 crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, const crmd_world_manifold *manifold,
                              const crmd_pair *support, const crmd_world_manifold *floor) {
-    if (manifold->edges_checked && pair->shape[0] == support->shape[0]) return CRMD_NO_SEAM;
     const crmd_vec up = floor->normal;
     const float flush = CRMD_FLUSH_SLOPS * pair->slop, depth = crm_max(-floor->separation, 0);
     const float cosine = crmd_dot(up, manifold->normal);
-    if (!floor->count || cosine > CRMD_SAME_NORMAL || cosine < CRMD_OPPOSED_NORMALS ||
+    const bool joined = manifold->edges_checked && pair->shape[0] == support->shape[0];
+    if (!floor->count || cosine > crmd_max_seam_cosine(joined) ||
         floor->separation > crm_max(manifold->separation, 0) + flush)
         return CRMD_NO_SEAM;
     // A shape that the body's centre is inside, as when it is crushed, supports nothing.
@@ -49,14 +56,13 @@ crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, con
     crmd_convex convex;
     const crmd_frame frame = crmd_frame_mul(crmd_frame_make(center, manifold->body[0].rot),
                                             crmd_pair_convex(world, pair, 0, &part, &convex));
-    const float top =
-        crmd_dot(crmd_frame_point(frame, crmd_convex_support(&convex, crmd_unrotate(frame.rot, up))), up) +
-        shape->radius;
-    if (top > flush) return CRMD_SEAM_HIDES_BASE;
+    const crmd_vec highest = crmd_frame_point(frame, crmd_convex_support(&convex, crmd_unrotate(frame.rot, up)));
+    const float top = crmd_dot(highest, up) + shape->radius - CRMD_FLOOR_NORMAL_ERROR * crmd_length(highest);
+    if (top > flush) return joined || cosine < CRMD_OPPOSED_NORMALS ? CRMD_NO_SEAM : CRMD_SEAM_HIDES_BASE;
 
     // Where two contacts could each hide the other, as a ball's do on both sides of a seam, the nearer one stays.
-    return floor->separation <= manifold->separation + (cosine > CRMD_SIMILAR_NORMALS ? 0 : flush) ? CRMD_SEAM_HIDES_ALL
-                                                                                                   : CRMD_NO_SEAM;
+    return cosine <= CRMD_SIMILAR_NORMALS || floor->separation <= manifold->separation ? CRMD_SEAM_HIDES_ALL
+                                                                                       : CRMD_NO_SEAM;
 }
 
 void crmd_collide_above_floor(const crmd_world *world, const crmd_pair *pair, const crmd_world_manifold *floor,
@@ -76,22 +82,28 @@ bool crmd_correct_seam(crmd_world *world, int index) {
     CRM_ASSERT((world->pairs.flags[index] & CRMD_PAIR_FIXED) && world->pairs.point_count[index]);
     const crmd_pair *pair = &world->pairs.pair[index];
     crmd_body_record *record = &world->bodies.record[world->pairs.bodies[index].body[1]];
-    if (record->sole_fixed_shape == pair->shape[0] && !(pair->traits & CRMD_AT_OPEN_EDGE)) return false;
+    const bool is_sub_pair = world->pairs.role[index] == CRMD_SUB_PAIR;
+    int first = record->first_edge, end = 0;
+    if (record->sole_fixed_shape == pair->shape[0] && !(pair->traits & CRMD_AT_OPEN_EDGE)) {
+        if (!is_sub_pair) return false;
+        // Only the other manifolds of its terrain pair can hide it.
+        first = 2 * index + 1;
+        end = 2 * crmd_parent_pair(world, index) + 1;
+        while (crmd_next_sub_pair(world, first / 2)) first = 2 * crmd_next_sub_pair(world, first / 2) + 1;
+    }
     crmd_world_manifold manifold, floor;
     manifold.count = 0;
     bool sole_fixed_shape = true;
-    for (int edge = record->first_edge; edge; edge = crmd_next_edge(world, edge)) {
+    for (int edge = first; edge != end; edge = crmd_next_edge(world, edge)) {
         const unsigned flags = world->pairs.flags[edge / 2];
         const crmd_pair *support = &world->pairs.pair[edge / 2];
         sole_fixed_shape &= !(flags & CRMD_PAIR_FIXED) || support->shape[0] == pair->shape[0];
         if (!(flags & CRMD_PAIR_FIXED) || !world->pairs.point_count[edge / 2] || edge / 2 == index ||
             support->shape[1] != pair->shape[1])
             continue;
-        // Edges between the parts of one terrain were handled with the manifold, except those that are open.
         if (support->shape[0] == pair->shape[0] &&
-            (!(pair->traits & CRMD_AT_OPEN_EDGE) ||
-             crmd_dot(crmd_contact_of(world, index)->surface.normal, crmd_contact_of(world, edge / 2)->surface.normal) >
-                 CRMD_SAME_NORMAL))
+            crmd_dot(crmd_contact_of(world, index)->surface.normal, crmd_contact_of(world, edge / 2)->surface.normal) >
+                crmd_max_seam_cosine(!(pair->traits & CRMD_AT_OPEN_EDGE)))
             continue;
         if (!manifold.count) crmd_cached_manifold(world, index, world->bodies.transform, &manifold);
         crmd_cached_manifold(world, edge / 2, world->bodies.transform, &floor);

@@ -230,17 +230,46 @@ bool crmd_boxes_graze(const crmd_world *world, const crmd_pair *pair) {
            crmd_smallest(crmd_abs(separations)) < CRMD_FLUSH_SLOPS * pair->slop;
 }
 
+// Whether a round shape meets the end of a one-way shape with its lowest point already under that. It has come from the
+// side, although the normal there points up. `side` is the one-way shape's, and `up` its direction in side 0's frame.
+static bool crmd_meets_end_from_side(const crmd_manifold_input *input, int side, crmd_vec up,
+                                     const crmd_manifold *out) {
+    const crmd_convex *platform = &input->convex[side], *round = &input->convex[1 - side];
+    const crmd_frame frames[2] = {crmd_frame_identity(), *input->b_in_a};
+    const float slop = input->pair->slop, flush = CRMD_FLUSH_SLOPS * slop, cosine = crmd_dot(up, out->normal);
+    if (side) up = crmd_neg(up);
+    if (out->count != 1 || platform->radius >= round->radius || round->radius * (1 - cosine) <= slop) return false;
+    const crmd_vec on[2] = {out->points[0].on_a, out->points[0].on_b},
+                   normal = side ? crmd_neg(out->normal) : out->normal;
+    const crmd_vec down = crmd_unrotate(frames[1 - side].rot, crmd_neg(up));
+    if (crmd_dot(crmd_sub(crmd_convex_support(round, down), crmd_frame_local(frames[1 - side], on[1 - side])), down) >
+        flush)
+        return false;
+    // It is an end if no face that could be landed on comes after it.
+    const crmd_vec outward = crmd_direction(crmd_add_scaled(normal, up, -cosine), up);
+    const crmd_vec steepest = crmd_unrotate(frames[side].rot, crmd_add_scaled(outward, up, CRMD_ONE_WAY_COSINE));
+    return crmd_dot(crmd_sub(crmd_convex_support(platform, steepest), crmd_frame_local(frames[side], on[side])),
+                    steepest) <= flush;
+}
+
 // A one-way shape catches only what is no more than a slop into it, and then holds it however deep it is pressed.
-static bool crmd_one_way_holds(const crmd_manifold_input *input, bool edge_corrected, const crmd_manifold *out) {
+static bool crmd_one_way_holds(const crmd_manifold_input *input, crmd_manifold_status status,
+                               const crmd_manifold *out) {
     const crmd_pair *pair = input->pair;
     if (pair->traits & CRMD_DROPPING) return false;
+    const bool edge_corrected = status == CRMD_MANIFOLD_EDGE_CORRECTED;
+    const bool held =
+        input->world->pairs.flags[pair - input->world->pairs.pair] & (CRMD_PAIR_LINKED | CRMD_PAIR_TOUCHING);
+    const bool may_be_at_end = !(pair->traits & CRMD_ON_TERRAIN) || status == CRMD_MANIFOLD_AT_OPEN_EDGE;
     for (int side = 0; side < 2; side++) {
         const crmd_shape_record *shape = crmd_pair_shape(input->world, pair, side);
+        if (!crmd_is_one_way(shape)) continue;
         const crmd_vec up = side ? crmd_neg(crmd_rotate(input->b_in_a->rot, shape->one_way)) : shape->one_way;
-        if (crmd_is_one_way(shape) && crmd_dot(up, out->normal) < CRMD_ONE_WAY_COSINE) return false;
+        if (crmd_dot(up, out->normal) < CRMD_ONE_WAY_COSINE) return false;
+        if (!held && may_be_at_end && !crmd_is_unbounded(shape->type) && crmd_meets_end_from_side(input, side, up, out))
+            return false;
     }
-    if (input->world->pairs.flags[pair - input->world->pairs.pair] & (CRMD_PAIR_LINKED | CRMD_PAIR_TOUCHING))
-        return true;
+    if (held) return true;
     const float separation =
         edge_corrected && !out->count
             ? crmd_separation_from_plane(input, out->normal, crmd_convex_support(&input->convex[0], out->normal))
@@ -267,7 +296,7 @@ crmd_manifold_status crmd_collide_special_pair(const crmd_manifold_input *input,
         crmd_boxes_are_corner_to_corner(
             crmd_box_separations(input->convex[0].half, input->convex[1].half, *input->b_in_a), pair->slop))
         status = CRMD_MANIFOLD_CORNER_TO_CORNER;
-    else if ((pair->traits & CRMD_ONE_WAY) && !crmd_one_way_holds(input, status == CRMD_MANIFOLD_EDGE_CORRECTED, out))
+    else if ((pair->traits & CRMD_ONE_WAY) && !crmd_one_way_holds(input, status, out))
         status = CRMD_MANIFOLD_PASSES_THROUGH;
     if (status >= CRMD_MANIFOLD_CORNER_TO_CORNER) out->count = 0;
     return status;

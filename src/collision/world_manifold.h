@@ -71,7 +71,8 @@ CRM_INLINE crmd_toi_query crmd_toi_query_make(const crmd_world *world, const crm
                                   0.4f * CRMD_TOUCHING_SLOPS * pair->slop,
                                   pair->slop,
                                   pair->cache,
-                                  0};
+                                  0,
+                                  crmd_zero()};
     return query;
 }
 

@@ -36,12 +36,29 @@ enum {
 // How far a rotation can carry a point at `radius` from the axis: along the arc, and never more than the diameter.
 CRM_INLINE float crmd_arc_bound(float angle, float radius) { return crm_min(angle, 2) * radius; }
 
-// The arc of an axisymmetric body that starts the step with the rotation vector `turn` ahead of it.
-static float crmd_swing_arc(const crmd_world *world, int body, crmd_spin turn) {
+// The arc of an axisymmetric body or a compound that starts the step with the rotation vector `turn` ahead of it. A
+// long one that rolls about its own length moves far less than its extent suggests.
+static float crmd_slender_arc(const crmd_world *world, int body, crmd_spin turn) {
     const crmd_body_table *bodies = &world->bodies;
-    const crmd_rot rot = crmd_rot_mul(bodies->start_transform[body].frame.rot,
-                                      world->shapes.record[bodies->record[body].first_shape].local.rot);
-    return crmd_arc_bound(crmd_spin_length(crmd_swing_of(turn, rot)), bodies->sweep[body].max_extent);
+    const crmd_body_record *record = &bodies->record[body];
+    const crmd_rot rot = bodies->start_transform[body].frame.rot;
+    if (crmd_body_is(world, body, CRMD_IS_AXISYMMETRIC)) {
+        const crmd_spin swing =
+            crmd_swing_of(turn, crmd_rot_mul(rot, world->shapes.record[record->first_shape].local.rot));
+        return crmd_arc_bound(crmd_spin_length(swing), bodies->sweep[body].max_extent);
+    }
+    const crmd_spin local = crmd_spin_rotate(crmd_rot_inverse(rot), turn);
+    float arc = 0;
+    for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
+        arc += crmd_at(record->core_half, axis) * crmd_length(crmd_spin_cross(local, crmd_unit(axis)));
+    return crm_min(arc, crmd_arc_bound(crmd_spin_length(turn), bodies->sweep[body].max_extent));
+}
+
+// `angle` is the length of `turn`.
+CRM_INLINE float crmd_body_arc(const crmd_world *world, int body, crmd_spin turn, float angle) {
+    return crmd_body_is(world, body, CRMD_IS_AXISYMMETRIC | CRMD_IS_COMPOUND)
+               ? crmd_slender_arc(world, body, turn)
+               : crmd_arc_bound(angle, world->bodies.sweep[body].max_extent);
 }
 
 CRM_INLINE void crmd_add_findings(crmd_world *world, int summary) {
@@ -57,6 +74,15 @@ static void crmd_limit_to_target(crmd_world *world, int body) {
     crmd_velocity *velocity = &world->bodies.velocity[body];
     velocity->linear = crmd_scale(velocity->linear, target_time / world->seconds);
     velocity->angular = crmd_spin_scale(velocity->angular, target_time / world->seconds);
+}
+
+// The rotation in this step of a body that starts with `spin` and touches nothing.
+CRM_INLINE crmd_spin crmd_predicted_turn(const crmd_world *world, int body, crmd_spin spin) {
+    if (crmd_body_is(world, body, CRMD_HAS_APPLIED_FORCE))
+        spin = crmd_spin_add_scaled(
+            spin, crmd_inertia_apply(world->bodies.inverse_mass[body].angular, world->bodies.load[body].torque),
+            0.5f * world->seconds);
+    return crmd_spin_scale(spin, world->seconds);
 }
 
 static void crmd_predict_task(void *context, int begin, int end, int worker) {
@@ -75,17 +101,11 @@ static void crmd_predict_task(void *context, int begin, int end, int worker) {
         if (sweep->flags & CRMD_IS_KINEMATIC) crmd_limit_to_target(world, body);
 
         const crmd_vec acceleration = crmd_free_acceleration(world, body);
-        crmd_spin spin = bodies->velocity[body].angular;
-        if (sweep->flags & CRMD_HAS_APPLIED_FORCE)
-            spin = crmd_spin_add_scaled(
-                spin, crmd_inertia_apply(bodies->inverse_mass[body].angular, bodies->load[body].torque),
-                0.5f * seconds);
-        const float angle = crmd_spin_length(spin) * seconds;
+        const crmd_spin turn = crmd_predicted_turn(world, body, bodies->velocity[body].angular);
+        const float angle = crmd_spin_length(turn);
         sweep->predicted_delta =
             crmd_scale(crmd_add_scaled(bodies->velocity[body].linear, acceleration, 0.5f * seconds), seconds);
-        sweep->predicted_arc = (sweep->flags & CRMD_IS_AXISYMMETRIC)
-                                   ? crmd_swing_arc(world, body, crmd_spin_scale(spin, seconds))
-                                   : crmd_arc_bound(angle, sweep->max_extent);
+        sweep->predicted_arc = crmd_body_arc(world, body, turn, angle);
         sweep->sagitta = 0.25f * seconds * seconds * crmd_largest(crmd_abs(acceleration));
         sweep->aabb_slack = 0;
         if (crmd_largest(crmd_abs(sweep->predicted_delta)) + sweep->predicted_arc + sweep->sagitta <
@@ -97,7 +117,7 @@ static void crmd_predict_task(void *context, int begin, int end, int worker) {
             continue;
         }
         const crmd_motion_bound bound =
-            crmd_motion_bound_make(bodies->transform[body].frame, sweep->predicted_delta, acceleration, seconds, angle);
+            crmd_motion_bound_make(bodies->transform[body].frame, sweep->predicted_delta, acceleration, seconds, turn);
         if (!crmd_update_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRMD_AABB_CHANGED;
         summary |= CRMD_ANY_AABB_CHANGE;
@@ -150,7 +170,7 @@ static void crmd_fit_angular_delta(crmd_world *world, int body, float angle) {
     if (angle < CRMD_MAX_SHORT_TURN) {
         bodies->delta[body].angular = shortest;
     } else if (crmd_spin_is_immaterial(world, body) &&
-               crmd_swing_arc(world, body, bodies->delta[body].angular) < bodies->sweep[body].max_extent) {
+               crmd_slender_arc(world, body, bodies->delta[body].angular) < bodies->sweep[body].max_extent) {
         // At a constant rate that had its spin, the axis would circle and not swing.
         bodies->delta[body].angular = crmd_body_swing(world, body, from, to);
     } else if (crm_abs(along) > CRMD_SAME_AXIS_COSINE * size) {
@@ -181,6 +201,19 @@ CRM_INLINE bool crmd_turns_less_than(const crmd_world *world, int body, float an
     return crmd_spin_dot(turn, crmd_inertia_apply(inertia, turn)) < mass->mass * radius * radius;
 }
 
+// How far a body may have left what its fat AABBs were made for. That of a single shape allows for a turn either way.
+CRM_INLINE float crmd_prediction_error(const crmd_world *world, int body) {
+    const crmd_body_table *bodies = &world->bodies;
+    const crmd_body_sweep *sweep = &bodies->sweep[body];
+    const float linear = crmd_largest(crmd_abs(crmd_sub(sweep->last_delta, sweep->predicted_delta)));
+    if (!(sweep->flags & CRMD_IS_COMPOUND)) return linear + crm_max(sweep->last_arc - sweep->predicted_arc, 0);
+    const crmd_spin start =
+        (sweep->flags & CRMD_IS_KINEMATIC) ? bodies->velocity[body].angular : bodies->start_velocity[body].angular;
+    const crmd_spin predicted =
+        (sweep->flags & CRMD_JUST_WOKE) ? crmd_spin_zero() : crmd_predicted_turn(world, body, start);
+    return linear + crmd_slender_arc(world, body, crmd_spin_sub(bodies->delta[body].angular, predicted));
+}
+
 static void crmd_measure_task(void *context, int begin, int end, int worker) {
     (void)worker;
     crmd_world *world = (crmd_world *)context;
@@ -200,9 +233,7 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
             angle = crmd_spin_length(bodies->delta[body].angular);
         }
         sweep->last_delta = bodies->delta[body].linear;
-        sweep->last_arc = (sweep->flags & CRMD_IS_AXISYMMETRIC)
-                              ? crmd_swing_arc(world, body, bodies->delta[body].angular)
-                              : crmd_arc_bound(angle, sweep->max_extent);
+        sweep->last_arc = crmd_body_arc(world, body, bodies->delta[body].angular, angle);
         sweep->flags =
             (sweep->flags & ~(uint32_t)(CRMD_AABB_CHANGED | CRMD_WAS_TELEPORTED | CRMD_MOTOR_CHANGED)) | CRMD_HAS_MOVED;
         const float distance = crmd_length(sweep->last_delta), travel = distance + sweep->last_arc;
@@ -219,12 +250,12 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
         if (crmd_can_bounce_again(world, body)) summary |= CRMD_ANY_BOUNCE_RESTORED;
 
         sweep->aabb_clearance -= travel;
-        const float prediction_error = crmd_largest(crmd_abs(crmd_sub(sweep->last_delta, sweep->predicted_delta))) +
-                                       crm_max(sweep->last_arc - sweep->predicted_arc, 0);
-        if (sweep->aabb_clearance > 0 || prediction_error <= sweep->aabb_slack + CRMD_SLOP * world->unit) continue;
+        if (sweep->aabb_clearance > 0 ||
+            crmd_prediction_error(world, body) <= sweep->aabb_slack + CRMD_SLOP * world->unit)
+            continue;
         const crmd_motion_bound bound =
             crmd_motion_bound_make(bodies->start_transform[body].frame, sweep->last_delta,
-                                   crmd_fitted_acceleration(world, body), world->seconds, angle);
+                                   crmd_fitted_acceleration(world, body), world->seconds, bodies->delta[body].angular);
         if (!crmd_enlarge_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRMD_AABB_CHANGED;
         summary |= CRMD_ANY_AABB_CHANGE;

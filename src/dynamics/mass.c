@@ -3,6 +3,7 @@
 #include "dynamics/mass.h"
 
 #include "base/memory.h"
+#include "collision/parts.h"
 #include "geometry/convex.h"
 #include "geometry/convex_kinds.h"
 #include "geometry/convex_types.h"
@@ -44,6 +45,12 @@ static void crmd_include_extent(crmd_world *world, const crmd_shape_record *shap
     const crmd_frame local = crmd_shape_local_frame(world, shape);
     const bool can_roll = crmd_axis_passes_through_origin(shape->type, &local, shape->max_extent);
     if (can_roll) sweep->flags |= CRMD_CAN_ROLL;
+    if (shape->next | shape->previous) {
+        crmd_vec *half = &world->bodies.record[shape->body].core_half;
+        const crmd_bounds core = crmd_bounds_grow(crmd_shape_aabb(world, shape, local), -shape->radius);
+        *half = crmd_max(*half, crmd_max(crmd_abs(core.min), crmd_abs(core.max)));
+        sweep->flags |= CRMD_IS_COMPOUND;
+    }
     if (!can_roll || !crmd_is_parallel_to_first(world, shape)) sweep->flags &= ~(uint32_t)CRMD_IS_AXISYMMETRIC;
 }
 
@@ -51,7 +58,8 @@ void crmd_measure_extent(crmd_world *world, int body) {
     crmd_body_sweep *sweep = &world->bodies.sweep[body];
     sweep->max_extent = sweep->convex_radius = 0;
     sweep->min_extent = CRM_HUGE;
-    sweep->flags &= ~(uint32_t)(CRMD_IS_AXISYMMETRIC | CRMD_CAN_ROLL);
+    sweep->flags &= ~(uint32_t)(CRMD_IS_AXISYMMETRIC | CRMD_CAN_ROLL | CRMD_IS_COMPOUND);
+    world->bodies.record[body].core_half = crmd_zero();
     if (world->bodies.record[body].first_shape) sweep->flags |= CRMD_IS_AXISYMMETRIC;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next)
         crmd_include_extent(world, &world->shapes.record[shape]);
@@ -76,6 +84,7 @@ static void crmd_move_center(crmd_world *world, int body, crmd_vec center) {
     bodies->start_transform[body].frame.position = crmd_frame_point(bodies->start_transform[body].frame, offset);
     bodies->local_center[body] = center;
     bodies->sweep[body].max_extent += crmd_length(offset);
+    bodies->record[body].core_half = crmd_add(bodies->record[body].core_half, crmd_abs(offset));
     bodies->sweep[body].flags &= ~(uint32_t)CRMD_IS_AXISYMMETRIC;
     for (int edge = bodies->record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
         if (!world->pairs.contact_index[edge / 2]) continue;

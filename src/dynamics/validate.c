@@ -11,6 +11,7 @@
 #include "collision/part_pairs.h"
 #include "collision/parts.h"
 #include "collision/proxies.h"
+#include "collision/terrain_pairs.h"
 #include "dynamics/joints/joint_graph.h"
 #include "geometry/probe.h"
 #include "geometry/tree.h"
@@ -163,10 +164,12 @@ static bool crmd_pair_is_expected(const crmd_world *world, int shape, int other,
         !crmd_shapes_should_collide(world, &shapes->record[shape], record))
         return false;
     if (!record->terrain) return true;
+    if (part == CRMD_NO_PART) return crmd_needs_terrain_pair(world, record, &shapes->record[shape]);
     const crmd_terrain *terrain = crmd_terrain_of(world, record);
+    const crmd_shape_record *kind = &terrain->kinds.at[crmd_part_kind(terrain, part)].shape;
     return !crmd_body_is(world, record->body, CRMD_IS_KINEMATIC) &&
-           crmd_shapes_should_collide(world, &terrain->kinds.at[crmd_part_kind(terrain, part)].shape,
-                                      &shapes->record[shape]) &&
+           !(crmd_is_plain_solid(kind) && crmd_is_plain_solid(&shapes->record[shape])) &&
+           crmd_shapes_should_collide(world, kind, &shapes->record[shape]) &&
            crmd_bounds_overlap(crmd_aabb_in_terrain(world, record, aabb), crmd_part_aabb(terrain, part));
 }
 
@@ -189,6 +192,7 @@ static void crmd_count_expected_pairs(void *context, int other) {
     crmd_probe probe = {shape->terrain ? crmd_aabb_in_terrain(world, shape, aabb) : aabb, crmd_zero(), 1,
                         crmd_count_expected_part, counter};
     counter->other = other;
+    if (shape->terrain) crmd_count_expected_part(&probe, CRMD_NO_PART);
     crmd_probe_parts(world, shape, &probe);
 }
 
@@ -205,6 +209,7 @@ static void crmd_validate_broad_phase(const crmd_world *world, int body) {
     int found = 0;
     for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
         const crmd_pair *pair = &world->pairs.pair[edge / 2];
+        if (world->pairs.role[edge / 2] == CRMD_SUB_PAIR) continue;
         found += crmd_pair_is_expected(world, pair->shape[edge % 2], pair->shape[1 - edge % 2], pair->part);
     }
     CRM_ASSERT(found == counter.count);
@@ -226,8 +231,13 @@ static void crmd_validate_pair(const crmd_world *world, int index) {
         CRM_ASSERT(crmd_body_is(world, body[1], CRMD_IS_DYNAMIC));
         CRM_ASSERT(!(flags & CRMD_PAIR_FIXED) == crmd_body_is(world, body[0], CRMD_IS_DYNAMIC));
     }
+    const int parent = crmd_parent_pair(world, index);
+    CRM_ASSERT(crm_same_bytes(pairs->pair[parent].shape, pair->shape, sizeof pair->shape));
+    CRM_ASSERT((pairs->role[index] == CRMD_PLAIN_PAIR) == (pairs->role[parent] != CRMD_TERRAIN_PAIR));
+    CRM_ASSERT(pairs->role[index] != CRMD_TERRAIN_PAIR || (!points && pair->part == CRMD_NO_PART));
     if (world->loaded) return;
 
+    CRM_ASSERT(!(flags & CRMD_PAIR_TOUCHING) || (pairs->flags[parent] & CRMD_PAIR_TOUCHING));
     CRM_ASSERT(crmd_shapes_should_collide(world, crmd_pair_shape(world, pair, 0), crmd_pair_shape(world, pair, 1)));
     if (flags & CRMD_PAIR_STALE) return;
     CRM_ASSERT(!points == !(flags & CRMD_PAIR_LINKED));

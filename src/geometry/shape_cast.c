@@ -114,6 +114,14 @@ static float crmd_approach_until(crmd_approach *approach, float target, float pr
     }
 }
 
+void crmd_stop_at_plane(crmd_vec normal, float separation, crmd_vec direction, float tolerance,
+                        crmd_cast_result *stop) {
+    const float closing = -crmd_dot(normal, direction);
+    if (closing <= 0 || separation < -crm_min(2 * tolerance, closing * stop->distance)) return;
+    stop->distance = crm_max(stop->distance + crm_min(separation, 0) / closing, 0);
+    stop->normal = normal;
+}
+
 bool crmd_cast_convex(const crmd_placed_convex *moving, crmd_vec direction, float length,
                       const crmd_placed_convex *obstacle, float tolerance, crmd_cast_result *stop) {
     crmd_approach approach;
@@ -142,6 +150,12 @@ bool crmd_cast_convex(const crmd_placed_convex *moving, crmd_vec direction, floa
     const bool sharp = obstacle->convex.radius + moving->convex.radius == 0;
     if (sharp && separation_at_touch > depth + tolerance / 2) normal = deeper;
     stop->normal = crmd_rotate(obstacle->frame.rot, normal);
+
+    // A round shape that grazes an edge on its way into a face was already in that face's plane.
+    const bool enters_face = !sharp && approach.manifold.count && crmd_dot(normal, deeper) < 1 &&
+                             crmd_convex_nearest(&obstacle->convex, approach.manifold.points[0].on_b).on_face;
+    if (enters_face)
+        crmd_stop_at_plane(crmd_rotate(obstacle->frame.rot, deeper), separation_at_touch, direction, tolerance, stop);
     return true;
 }
 

@@ -59,6 +59,11 @@ typedef struct crmd_cast_result {
 CRM_INTERNAL bool crmd_cast_convex(const crmd_placed_convex *moving, crmd_vec direction, float length,
                                    const crmd_placed_convex *obstacle, float tolerance, crmd_cast_result *stop);
 
+// Moves a stop at an edge back to the plane of a face there, if the shape is all but flush with that: the edge is
+// internal, or so nearly level with the shape that it makes no difference. `separation` is from the plane, at the stop.
+CRM_INTERNAL void crmd_stop_at_plane(crmd_vec normal, float separation, crmd_vec direction, float tolerance,
+                                     crmd_cast_result *stop);
+
 // Whether one cast is stopped before another. Of two that touch together, the hidden corner of a seam always goes deep
 // later than the face beside it, and so loses.
 CRM_INLINE bool crmd_cast_precedes(const crmd_cast_result *one, const crmd_cast_result *other, float tolerance) {

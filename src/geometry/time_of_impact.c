@@ -187,6 +187,7 @@ double crmd_time_of_impact(const crmd_swept_shape *a, const crmd_swept_shape *b,
                                (!crmd_is_unbounded(a->convex.type) && (manifold.normal_on_b || a->max_extent == 0));
         if (iteration == 0) {
             query->initial_separation = separation;
+            query->initial_normal = normal;
             if (separation < target + query->tolerance)
                 target =
                     crm_min(separation, target) -

@@ -88,6 +88,7 @@ typedef struct crmd_toi_query {
     float slop;              // for the manifolds
     crmd_axis_cache cache;
     float initial_separation; // out: at `from`, or a lower bound
+    crmd_vec initial_normal;  // out: along which that was found, from a to b; or zero
 } crmd_toi_query;
 
 // The time at which the pair reaches the target, or a time past `to` if it does not. Should the search run out of

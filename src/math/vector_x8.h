@@ -65,6 +65,13 @@ CRM_INLINE crmd_spin_x8 crmd_spin_x8_zero(void) {
     CRM_UNROLL for (int i = 0; i < CRMD_SPIN_AXES; i++) a.at[i] = crm_lanes_zero();
     return a;
 }
+CRM_INLINE crmd_spin_x8 crmd_spin_x8_splat(crmd_spin w) {
+    float parts[CRMD_SPIN_AXES];
+    memcpy(parts, &w, sizeof parts);
+    crmd_spin_x8 a;
+    CRM_UNROLL for (int i = 0; i < CRMD_SPIN_AXES; i++) a.at[i] = crm_lanes_splat(parts[i]);
+    return a;
+}
 CRM_INLINE crmd_spin_x8 crmd_spin_x8_add(crmd_spin_x8 a, crmd_spin_x8 b) {
     CRM_UNROLL for (int i = 0; i < CRMD_SPIN_AXES; i++) a.at[i] = crm_lanes_add(a.at[i], b.at[i]);
     return a;

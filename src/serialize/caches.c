@@ -11,6 +11,7 @@
 #include "collision/pairs.h"
 #include "collision/parts.h"
 #include "collision/proxies.h"
+#include "collision/terrain_pairs.h"
 #include "geometry/convex_kinds.h"
 #include "geometry/facet_mesh.h"
 #include "geometry/tree.h"
@@ -59,13 +60,14 @@ static const crm_field crmd_saved_branch_layout[] = {CRM_CACHED(crmd_saved_branc
 // What a pair has outside its crmd_pair and its contact.
 typedef struct crmd_saved_pair {
     uint32_t flags;
-    uint8_t point_count;
+    uint8_t point_count, role;
     bool awake;
 } crmd_saved_pair;
 
 static const crm_field crmd_saved_pair_layout[] = {
     CRM_CACHED(crmd_saved_pair, flags, CRM_AS_WORD), CRM_CACHED(crmd_saved_pair, point_count, CRM_AS_BYTE),
-    CRM_FLAG(crmd_saved_pair, awake, CRM_CACHE), CRM_END(crmd_saved_pair, "")};
+    CRM_CACHED(crmd_saved_pair, role, CRM_AS_BYTE), CRM_FLAG(crmd_saved_pair, awake, CRM_CACHE),
+    CRM_END(crmd_saved_pair, "")};
 
 // A transform and a velocity as caches.
 static const crm_field crmd_cached_transform_layout[] = {
@@ -203,6 +205,39 @@ static bool crmd_serialize_proxies(crm_archive *archive, crmd_world *world, int 
     return true;
 }
 
+// Whether a pair's part, and its place in its dynamic body's list, are what its role calls for.
+static bool crmd_pair_fits_role(const crmd_world *world, int index, const crmd_terrain *terrain) {
+    const crmd_pair_table *pairs = &world->pairs;
+    const crmd_pair *pair = &pairs->pair[index];
+    const int role = pairs->role[index], next = pair->next[1] / 2;
+    const bool has_part = terrain && pair->part >= 0 && crmd_part_exists(terrain, pair->part);
+    if (role == CRMD_PLAIN_PAIR) return terrain ? has_part : pair->part == 0;
+    const crmd_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
+    const bool blank = pair->part == CRMD_NO_PART && !pairs->point_count[index];
+    if (!a->terrain || !terrain || !crmd_needs_terrain_pair(world, a, b)) return false;
+    if (role == CRMD_TERRAIN_PAIR) return blank && !(pairs->flags[index] & CRMD_PAIR_LINKED);
+    const bool in_use = has_part && crmd_is_plain_solid(&terrain->kinds.at[crmd_part_kind(terrain, pair->part)].shape);
+    const bool spare = blank && !(pairs->flags[index] & CRMD_PAIR_TOUCHING);
+    return role == CRMD_SUB_PAIR && (in_use || spare) && next && pairs->role[next] != CRMD_PLAIN_PAIR &&
+           crm_same_bytes(pairs->pair[next].shape, pair->shape, sizeof pair->shape);
+}
+
+// Whether each terrain pair comes after its sub-pairs in the terrain's list too. `toi_pair` marks those passed.
+static bool crmd_sub_pairs_come_first(crmd_world *world, int body) {
+    crmd_pair_table *pairs = &world->pairs;
+    bool in_order = true;
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
+        const int role = edge % 2 ? (int)CRMD_PLAIN_PAIR : pairs->role[edge / 2];
+        if (role == CRMD_SUB_PAIR) pairs->pair[edge / 2].toi_pair = 1;
+        if (role != CRMD_TERRAIN_PAIR) continue;
+        for (int sub = crmd_next_sub_pair(world, edge / 2); sub; sub = crmd_next_sub_pair(world, sub)) {
+            in_order &= pairs->pair[sub].toi_pair != 0;
+            pairs->pair[sub].toi_pair = 0;
+        }
+    }
+    return in_order;
+}
+
 // Checks that two shapes can be a pair, and brings its flags into line with them and with its bodies' sleep.
 static bool crmd_finish_loading_pair(crmd_world *world, int index) {
     crmd_pair_table *pairs = &world->pairs;
@@ -211,9 +246,8 @@ static bool crmd_finish_loading_pair(crmd_world *world, int index) {
     const crmd_shape_record *with_parts = a->terrain ? a : b;
     const crmd_terrain *terrain = with_parts->terrain ? crmd_terrain_of(world, with_parts) : NULL;
     const bool neither_is_convex = !crmd_may_be_dynamic(a->type) && !crmd_may_be_dynamic(b->type);
-    const bool part_exists = terrain ? crmd_part_exists(terrain, pair->part) : pair->part == 0;
-    if (a->body == b->body || neither_is_convex || !part_exists) return false;
-    pair->kind = (uint16_t)(terrain ? crmd_part_kind(terrain, pair->part) : 0);
+    if (a->body == b->body || neither_is_convex || !crmd_pair_fits_role(world, index, terrain)) return false;
+    pair->kind = (uint16_t)(terrain && pair->part >= 0 ? crmd_part_kind(terrain, pair->part) : 0);
     const unsigned flags = pairs->flags[index], points = pairs->point_count[index], traits = pair->traits;
     const unsigned derived_traits = CRMD_ON_TERRAIN | CRMD_SHARP_BOXES | CRMD_ONE_WAY;
     pairs->flags[index] = pair->traits = 0;
@@ -228,6 +262,7 @@ static bool crmd_finish_loading_pair(crmd_world *world, int index) {
     pairs->flags[index] = flags & ~(unsigned)CRMD_PAIR_LINKED;
     crmd_link_contact(world, index, (flags & CRMD_PAIR_LINKED) != 0);
     pairs->sensors += (flags & CRMD_PAIR_SENSOR) != 0;
+    pairs->sub_pairs += pairs->role[index] == CRMD_SUB_PAIR;
 
     if (crmd_body_is(world, a->body, CRMD_IS_AWAKE) || crmd_body_is(world, b->body, CRMD_IS_AWAKE))
         crm_bits_add(&pairs->awake, index);
@@ -258,10 +293,13 @@ static bool crmd_link_pairs(crmd_world *world) {
         pairs->used += body[0] != 0;
         if (body[0]) {
             if (!body[1] || !crmd_finish_loading_pair(world, index)) return false;
-        } else if (body[1] || pairs->flags[index] || pairs->point_count[index] || crm_bits_has(&pairs->awake, index)) {
+        } else if (body[1] || pairs->flags[index] || pairs->point_count[index] || pairs->role[index] ||
+                   crm_bits_has(&pairs->awake, index)) {
             return false; // a free pair must be blank
         }
     }
+    for (int body = 1; body < world->bodies.slots.all.count; body++)
+        if (!crmd_sub_pairs_come_first(world, body)) return false;
     int at = pairs->first_free, free_count = pairs->count - pairs->used;
     for (; free_count && at && at <= pairs->count && !pairs->bodies[at].body[0]; free_count--)
         at = pairs->pair[at].next_free;
@@ -279,6 +317,7 @@ static bool crmd_serialize_pairs(crm_archive *archive, crmd_world *world) {
     for (int index = 1; index <= count; index++) {
         saved.flags = pairs->flags[index];
         saved.point_count = pairs->point_count[index];
+        saved.role = pairs->role[index];
         saved.awake = crm_bits_has(&pairs->awake, index);
         CRM_CLEAR(contact);
         if (saved.point_count) contact = *crmd_contact_of(world, index);
@@ -287,6 +326,7 @@ static bool crmd_serialize_pairs(crm_archive *archive, crmd_world *world) {
         pairs->count = index;
         pairs->flags[index] = saved.flags;
         pairs->point_count[index] = saved.point_count;
+        pairs->role[index] = saved.role;
         if (saved.awake) crm_bits_add(&pairs->awake, index);
         if (!saved.point_count) continue;
         if (!crm_expect_memory(archive, crmd_reserve_contacts(world, crmd_contact_count(&world->contacts) + 1)))

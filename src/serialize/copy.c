@@ -51,6 +51,7 @@ static void crmd_copy_pairs(crmd_pair_table *to, const crmd_pair_table *from) {
     to->first_free = from->first_free;
     to->used = from->used;
     to->sensors = from->sensors;
+    to->sub_pairs = from->sub_pairs;
     to->after_failed_step = from->after_failed_step;
 }
 

@@ -76,6 +76,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_body_record_layout[] = {
     CRM_KEPT(crmd_body_record, target_time, CRM_AS_AMOUNT),
     CRM_KEPT(crmd_body_record, constant_force, CRM_AS_NUMBER),
     CRM_NESTED(crmd_body_record, shape_mass, CRM_CACHE, crmd_mass_layout),
+    CRM_CACHED(crmd_body_record, core_half, CRM_AS_FLOAT),
     CRM_CACHED(crmd_body_record, min_inertia, CRM_AS_FLOAT),
     CRM_CACHED(crmd_body_record, recovery_time, CRM_AS_AMOUNT),
     CRM_CACHED(crmd_body_record, sole_fixed_shape, CRM_AS_WORD),
@@ -161,7 +162,8 @@ CRM_MAYBE_UNUSED static const crm_field crmd_terrain_parts_layout[] = {
 CRM_MAYBE_UNUSED static const crm_field crmd_pair_layout[] = {
     CRM_CACHED(crmd_pair, shape, CRM_AS_INDEX),
     CRM_CACHED(crmd_pair, next, CRM_AS_INDEX),
-    CRM_CACHED(crmd_pair, part, CRM_AS_INDEX),
+    CRM_CACHED(crmd_pair, part, CRM_AS_WORD),
+    CRM_CACHED(crmd_pair, event_part, CRM_AS_INDEX),
     CRM_CACHED(crmd_pair, initial_overlap, CRM_AS_AMOUNT),
     CRM_CACHED(crmd_pair, separation, CRM_AS_FLOAT),
     CRM_CACHED(crmd_pair, skip_separation, CRM_AS_FLOAT),
@@ -169,7 +171,8 @@ CRM_MAYBE_UNUSED static const crm_field crmd_pair_layout[] = {
     CRM_CACHED(crmd_pair, event_step, CRM_AS_WORD),
     CRM_CACHED(crmd_pair, cache, CRM_AS_LONG),
     CRM_CACHED(crmd_pair, traits, CRM_AS_BYTE),
-    CRM_END(crmd_pair, "slop core_depth next_free previous toi_pair kind first_toi")};
+    CRM_END(crmd_pair,
+            "slop core_depth next_free previous toi_pair kind missing_sub_pairs toi_part core_sweep first_toi")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_contact_surface_layout[] = {
     CRM_CACHED(crmd_contact_surface, normal, CRM_AS_FLOAT),

@@ -12,7 +12,8 @@ crmd_event *crmd_add_event(crmd_world *world, crm_event_type type, int pair, flo
     crmd_event *event = &world->pending_events.at[world->pending_events.count++];
     CRM_CLEAR(*event);
     event->type = type;
-    event->part = world->pairs.pair[pair].part;
+    const crmd_pair *record = &world->pairs.pair[pair];
+    event->part = world->pairs.role[pair] == CRMD_TERRAIN_PAIR ? record->event_part : record->part;
     event->time = time > 0 ? time : 0;
     event->shape_a = crmd_shape_handle(world, world->pairs.pair[pair].shape[0]);
     event->shape_b = crmd_shape_handle(world, world->pairs.pair[pair].shape[1]);
@@ -21,9 +22,23 @@ crmd_event *crmd_add_event(crmd_world *world, crm_event_type type, int pair, flo
     return event;
 }
 
+// A terrain pair touches while any of its sub-pairs does, or is about to be reported as doing so.
+static bool crmd_set_sub_pair_touching(crmd_world *world, int sub, bool touching, float time) {
+    const int parent = crmd_parent_pair(world, sub);
+    bool any = touching;
+    for (int other = crmd_next_sub_pair(world, parent); other; other = crmd_next_sub_pair(world, other))
+        any |= other != sub && (world->pairs.flags[other] & (CRMD_PAIR_TOUCHING | CRMD_PAIR_NEEDS_EVENTS));
+    if (!(world->pairs.flags[parent] & CRMD_PAIR_TOUCHING))
+        world->pairs.pair[parent].event_part = world->pairs.pair[sub].part;
+    if (any == touching && !crmd_set_touching(world, parent, touching, time)) return false;
+    world->pairs.flags[sub] ^= CRMD_PAIR_TOUCHING;
+    return true;
+}
+
 bool crmd_set_touching(crmd_world *world, int pair, bool touching, float time) {
     const unsigned flags = world->pairs.flags[pair];
     if (((flags & CRMD_PAIR_TOUCHING) != 0) == touching) return true;
+    if (world->pairs.role[pair] == CRMD_SUB_PAIR) return crmd_set_sub_pair_touching(world, pair, touching, time);
     const crm_event_type start = (flags & CRMD_PAIR_SENSOR) ? CRM_SENSOR_ENTER : CRM_CONTACT_BEGIN;
     const crm_event_type stop = (flags & CRMD_PAIR_SENSOR) ? CRM_SENSOR_EXIT : CRM_CONTACT_END;
     const crm_event_type type = touching ? start : stop;

@@ -67,7 +67,8 @@ enum {
     CRMD_IS_COUPLED = 1 << 16,          // a feature pushed it in the latest solve: see dynamics/coupling.h
     CRMD_MOTOR_CHANGED = 1 << 17,       // its motor is about to swing it, so its velocity says nothing of its next step
     CRMD_IS_AXISYMMETRIC = 1 << 18,     // its shapes are all cylinders and cones on one axis through its centre
-    CRMD_CAN_ROLL = 1 << 19             // one of its shapes is a cylinder or cone whose axis passes through its centre
+    CRMD_CAN_ROLL = 1 << 19,            // one of its shapes is a cylinder or cone whose axis passes through its centre
+    CRMD_IS_COMPOUND = 1 << 20          // it has several shapes, and its core_half is set
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc
@@ -112,6 +113,7 @@ typedef struct crmd_body_record {
     float min_inertia;       // what the tension in its joints last called for, to keep it stable
     float target_time;       // s until a kinematic body reaches its target and stops, or zero
     float recovery_time;     // s for which it has been flagged as CRMD_WAS_PUSHED_OUT
+    crmd_vec core_half;      // the half extents of a box around its cores, about its centre of mass and in its axes
     crmd_vec constant_force; // applied in every step
     int character;           // one more than its index among the characters, or zero
     int ignored_bodies[2];   // of a character: what it carries and its dynamic floor, with which it does not collide
@@ -156,6 +158,15 @@ enum {
     CRMD_PAIR_HEAVY_IMPACT = 1 << 13    // in this step, one body hits a much lighter one that cannot move away
 };
 
+// What a pair is for. See collision/terrain_pairs.h.
+enum {
+    CRMD_PLAIN_PAIR,   // two convex shapes, or one and a part of terrain that is a sensor or one-way
+    CRMD_TERRAIN_PAIR, // a dynamic shape on side 1, and all the other parts of a terrain
+    CRMD_SUB_PAIR      // one of that pair's manifolds. These come just before it in the dynamic body's list
+};
+
+enum { CRMD_NO_PART = -1 }; // the part of a terrain pair, and of a sub-pair that is not in use
+
 // The body on each side of a pair.
 typedef struct crmd_pair_bodies {
     int body[2];
@@ -175,13 +186,17 @@ typedef struct crmd_pair {
         int next_free; // instead, while the pair is in the free list
     };
     int previous[2];
-    int toi_pair;        // its index in continuous collision during that stage, and else zero
-    float event_time;    // the time of its latest begin or end event
-    uint32_t event_step; // and the step
-    int part;            // the tile, segment or triangle, if one of the shapes is terrain
-    uint16_t kind;       // that part's kind of tile, or its material
-    uint8_t traits;      // what its manifold needs beyond that of two convex shapes: see collision/pairs.h
-    double first_toi;    // the time of impact that its first sweep of the step found
+    int toi_pair;              // its index in continuous collision during that stage, and else zero
+    float event_time;          // the time of its latest begin or end event
+    uint32_t event_step;       // and the step
+    int part;                  // the tile, segment or triangle, if one of the shapes is terrain
+    uint16_t kind;             // that part's kind of tile, or its material
+    uint8_t traits;            // what its manifold needs beyond that of two convex shapes: see collision/pairs.h
+    uint8_t missing_sub_pairs; // that a terrain pair's manifolds need, during the narrow phase
+    int event_part;            // the part that a terrain pair's latest begin event named
+    int toi_part;              // the part that its latest sweep found
+    bool core_sweep;           // a pair's latest sweep was a core sweep: see dynamics/continuous/sweep.h
+    double first_toi;          // the time of impact that its first sweep of the step found
 } crmd_pair;
 
 // A contact's normal and material. Its manifold is fixed to the two bodies, so it stays valid while they barely move.

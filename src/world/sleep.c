@@ -95,8 +95,9 @@ void crmd_deactivate_body(crmd_world *world, int body) {
     world->awake_graph_changed = true;
     for (int edge = bodies->record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
         // A stale pair stays for one more look, since its fat AABBs may no longer overlap.
-        if (!crmd_body_is(world, crmd_edge_other(world, edge), CRMD_IS_AWAKE) &&
-            !(world->pairs.flags[edge / 2] & CRMD_PAIR_STALE))
+        const bool stays =
+            (world->pairs.flags[edge / 2] & CRMD_PAIR_STALE) && world->pairs.role[edge / 2] != CRMD_SUB_PAIR;
+        if (!crmd_body_is(world, crmd_edge_other(world, edge), CRMD_IS_AWAKE) && !stays)
             crm_bits_remove(&world->pairs.awake, edge / 2);
     }
 }

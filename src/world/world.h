@@ -86,6 +86,7 @@ typedef struct crmd_shape_table {
 #define CRMD_PAIR_COLUMNS(STATE, LIST, WORK)                                                                           \
     STATE(uint32_t, flags)          /* CRMD_PAIR_ bits */                                                              \
     STATE(uint8_t, point_count)     /* of its manifold. An awake pair with points is in the solver */                  \
+    STATE(uint8_t, role)            /* CRMD_PLAIN_PAIR, CRMD_TERRAIN_PAIR or CRMD_SUB_PAIR */                          \
     STATE(crmd_pair_bodies, bodies)                                                                                    \
     STATE(crmd_pair, pair)                                                                                             \
     STATE(int, contact_index)       /* in the contact table; zero if it has no contact */
@@ -99,6 +100,7 @@ typedef struct crmd_pair_table {
     int first_free;   // the head of the free list, or zero
     int used;         // pairs that exist
     int sensors;      // those of them that have a sensor
+    int sub_pairs;    // and those that are sub-pairs
     crm_bits awake;   // pairs that have an awake body, or have changed
     crm_bits pending; // awake, and not yet updated by the narrow phase in this step
     crm_bits serial;  // those whose update the parallel narrow phase has left for the main thread to finish
@@ -290,7 +292,19 @@ CRM_INLINE int crmd_edge_other(const crmd_world *world, int edge) {
     return world->pairs.bodies[edge / 2].body[1 - edge % 2];
 }
 
-// The same two for the edges of joints.
+// The first sub-pair of a terrain pair, or the next after a sub-pair; or zero.
+CRM_INLINE int crmd_next_sub_pair(const crmd_world *world, int pair) {
+    const int before = world->pairs.pair[pair].previous[1] / 2;
+    return before && world->pairs.role[before] == CRMD_SUB_PAIR ? before : 0;
+}
+
+// The terrain pair that a sub-pair belongs to. Any other pair is its own.
+CRM_INLINE int crmd_parent_pair(const crmd_world *world, int pair) {
+    while (world->pairs.role[pair] == CRMD_SUB_PAIR) pair = world->pairs.pair[pair].next[1] / 2;
+    return pair;
+}
+
+// The edge after a joint's edge in its body's list, and the body at its far end.
 CRM_INLINE int crmd_next_joint(const crmd_world *world, int edge) {
     return world->joints.edge[edge / 2].next[edge % 2];
 }

@@ -10,6 +10,7 @@
 #include "geometry/polytope.h"
 #include "math/frame.h"
 #include "math/vector.h"
+#include "math/vector_x8.h"
 
 // What a facet's convex points to: nothing, in the plane.
 typedef struct crmd_facet_buffer {
@@ -19,6 +20,12 @@ typedef struct crmd_facet_buffer {
 // The normal out of the front, times the facet's length.
 CRM_INLINE crmd_vec crmd_facet_area(const crmd_facet *facet) {
     return crmd_right_of(crmd_sub(facet->corners[1], facet->corners[0]));
+}
+
+// crmd_facet_side for eight facets, given their normals.
+CRM_INLINE crmd_vec_x8 crmd_facet_outward_x8(const crmd_vec_x8 corners[2], crmd_vec_x8 normal, int corner) {
+    (void)normal;
+    return crmd_vec_x8_sub(corners[1 - corner], corners[corner]);
 }
 
 // The facet as a convex whose origin is *center.

@@ -24,6 +24,10 @@ CRM_INLINE const crmd_vec *crmd_polytope_corners(const crmd_polytope *p) { retur
 CRM_INLINE const crmd_vec *crmd_polytope_normals(const crmd_polytope *p) {
     return crmd_polytope_corners(p) + p->corner_count;
 }
+CRM_INLINE int crmd_polytope_face_count(const crmd_polytope *p) { return p->corner_count; }
+CRM_INLINE crmd_vec crmd_polytope_face_normal(const crmd_polytope *p, int face) {
+    return crmd_polytope_normals(p)[face];
+}
 CRM_INLINE const crmd_packed_vec *crmd_polytope_packed_corners(const crmd_polytope *p) {
     return (const crmd_packed_vec *)(crmd_polytope_normals(p) + p->corner_count);
 }

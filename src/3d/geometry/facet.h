@@ -11,7 +11,9 @@
 #include "geometry/polytope.h"
 #include "math/dvec.h"
 #include "math/frame.h"
+#include "math/rotation_x8.h"
 #include "math/vector.h"
+#include "math/vector_x8.h"
 
 // What a facet's convex points to: a hull with two faces, back to back.
 typedef struct crmd_facet_buffer {
@@ -30,6 +32,11 @@ typedef struct crmd_facet_buffer {
 CRM_INLINE crmd_vec crmd_facet_area(const crmd_facet *facet) {
     return crmd_dvec_round(crmd_dvec_cross(crmd_dvec_between(facet->corners[0], facet->corners[1]),
                                            crmd_dvec_between(facet->corners[0], facet->corners[2])));
+}
+
+// crmd_facet_side for eight facets, given their normals.
+CRM_INLINE crmd_vec_x8 crmd_facet_outward_x8(const crmd_vec_x8 corners[3], crmd_vec_x8 normal, int corner) {
+    return crmd_vec_x8_product(crmd_vec_x8_sub(corners[(corner + 2) % 3], corners[(corner + 1) % 3]), normal);
 }
 
 // The facet as a convex whose origin is *center. Only its corners and its max_extent are there until

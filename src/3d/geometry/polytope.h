@@ -57,6 +57,11 @@ CRM_INLINE const crmd_vec *crmd_polytope_corners(const crmd_polytope *p) {
     return (const crmd_vec *)crmd_polytope_array(p, p->corners);
 }
 
+CRM_INLINE int crmd_polytope_face_count(const crmd_polytope *p) { return p->face_count; }
+CRM_INLINE crmd_vec crmd_polytope_face_normal(const crmd_polytope *p, int face) {
+    return ((const crmd_face *)crmd_polytope_array(p, p->faces))[face].normal;
+}
+
 CRM_INLINE crmd_polyhedron crmd_polytope_view(const crmd_polytope *p) {
     const crmd_polyhedron view = {crmd_polytope_corners(p),
                                   (const crmd_face *)crmd_polytope_array(p, p->faces),

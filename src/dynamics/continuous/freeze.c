@@ -64,8 +64,7 @@ bool crmd_freeze_body(crmd_world *world, int body, int followed_body, double tim
         const bool together =
             other == followed_body ||
             (crmd_is_frozen(world, other) && crmd_trajectory_of(world, other)->followed_body == followed_body);
-        if (!together && !(world->pairs.flags[edge / 2] & CRMD_PAIR_SENSOR) &&
-            !crmd_reschedule_pair(world, edge / 2, time))
+        if (!together && crmd_pair_has_impacts(world, edge / 2) && !crmd_reschedule_pair(world, edge / 2, time))
             return false;
     }
     return true;

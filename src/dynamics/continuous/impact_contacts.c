@@ -5,6 +5,7 @@
 #include "dynamics/continuous/impulse_problem.h"
 #include "dynamics/continuous/impulse_solver.h"
 #include "dynamics/continuous/schedule.h"
+#include "dynamics/continuous/sweep.h"
 #include "dynamics/continuous/trajectories.h"
 #include "math/frame.h"
 #include "math/vector.h"

@@ -1,5 +1,5 @@
-// An island has a fixed capacity and allocates nothing. A contact that does not fit gets an impact of its own later,
-// and a joint that does not fit is left to the next step.
+// An island has a fixed capacity, and allocates nothing: room for its sub-pairs has been reserved. A contact that does
+// not fit gets an impact of its own later, and a joint that does not fit is left to the next step.
 #include "dynamics/continuous/impact_island.h"
 
 #include "collision/contact.h"
@@ -7,6 +7,8 @@
 #include "collision/pairs.h"
 #include "collision/seams.h"
 #include "dynamics/continuous/impact_joints.h"
+#include "dynamics/continuous/impact_terrain.h"
+#include "dynamics/continuous/schedule.h"
 #include "dynamics/continuous/trajectories.h"
 #include "geometry/manifold.h"
 #include "geometry/time_of_impact.h"
@@ -17,8 +19,6 @@
 #include "world/records.h"
 #include "world/terrain.h"
 #include "world/tuning.h"
-
-#include <float.h>
 
 // A body this many times heavier than the one that it hits is moved too little for its other impacts to matter.
 #define CRMD_HEAVY_MASS_RATIO 16.0f
@@ -59,32 +59,65 @@ static int crmd_impact_body_index(const crmd_world *world, crmd_impact_island *i
     return problem->body_count;
 }
 
-// Adds a pair, one of whose bodies is in the island, if it is within so many slops of touching and there is room.
-static void crmd_add_impact_contact(const crmd_world *world, crmd_impact_island *island, int index, float slops) {
-    for (int i = 0; i < island->contact_count; i++)
-        if (island->contacts[i].pair == index) return;
+// The next contact of the island, for a pair, with its bodies and their frames; or null if there is no room.
+static crmd_impact_contact *crmd_begin_impact_contact(const crmd_world *world, crmd_impact_island *island, int index) {
     island->contacts_left_out |= island->contact_count == CRMD_MAX_IMPACT_CONTACTS;
-    if (island->contacts_left_out) return;
-    const crmd_pair *pair = &world->pairs.pair[index];
+    if (island->contacts_left_out) return NULL;
     crmd_impact_contact *contact = &island->contacts[island->contact_count];
     for (int side = 0; side < 2; side++) {
         contact->body[side] = crmd_impact_body_index(world, island, world->pairs.bodies[index].body[side]);
-        if (contact->body[side] < 0) return;
+        if (contact->body[side] < 0) return NULL;
         contact->manifold.body[side] = island->problem.bodies[contact->body[side]].frame;
     }
-    // Far from the origin, positions are coarser than the tolerance.
-    const float rounding = 4 * FLT_EPSILON * crmd_largest(crmd_abs(contact->manifold.body[1].position));
-    crmd_axis_cache cache = pair->cache;
-    crmd_collide_pair(world, pair, slops * pair->slop + rounding, &cache, &contact->manifold);
-    if (!contact->manifold.count || contact->manifold.separation > slops * pair->slop + rounding) return;
-    for (crmd_impact_contact *known = island->contacts; known < contact; known++)
-        if (crmd_merge_manifolds(world, &world->pairs.pair[known->pair], &known->manifold, pair, &contact->manifold))
-            return;
     contact->pair = index;
     contact->seam_corrected = false;
-    island->contact_count++;
+    return contact;
+}
+
+CRM_INLINE void crmd_keep_impact_contact(crmd_impact_island *island) {
+    const crmd_impact_contact *contact = &island->contacts[island->contact_count++];
     island->problem.body_count =
         crm_max_int(island->problem.body_count, crm_max_int(contact->body[0], contact->body[1]) + 1);
+}
+
+// Adds the manifolds of a terrain pair. If `hit` is one of its sub-pairs, they are added only if that touches, and its
+// manifold comes first.
+static void crmd_add_terrain_contacts(crmd_world *world, crmd_impact_island *island, int index, int hit) {
+    crmd_impact_contact *contact = crmd_begin_impact_contact(world, island, index);
+    if (!contact) return;
+    const crmd_impact_contact blank = *contact;
+    crmd_manifold_set set;
+    crmd_find_touching_parts(world, index, hit, contact->manifold.body, &set);
+    for (int i = 0; i < set.count; i++) {
+        island->contacts_left_out |= island->contact_count == CRMD_MAX_IMPACT_CONTACTS;
+        if (island->contacts_left_out) return;
+        contact = &island->contacts[island->contact_count];
+        *contact = blank;
+        contact->manifold = set.at[i].manifold;
+        contact->pair =
+            hit && i == 0 ? hit : crmd_sub_pair_for_impact(world, island, index, set.at[i].part, &contact->manifold);
+        crmd_keep_impact_contact(island);
+    }
+}
+
+// Adds a pair, one of whose bodies is in the island, if it is within so many slops of touching and there is room.
+static void crmd_add_impact_contact(crmd_world *world, crmd_impact_island *island, int index, float slops) {
+    const int parent = crmd_parent_pair(world, index);
+    for (int i = 0; i < island->contact_count; i++)
+        if (crmd_parent_pair(world, island->contacts[i].pair) == parent) return;
+    if (world->pairs.role[parent] == CRMD_TERRAIN_PAIR) {
+        crmd_add_terrain_contacts(world, island, parent, index == parent ? 0 : index);
+        return;
+    }
+    crmd_impact_contact *contact = crmd_begin_impact_contact(world, island, index);
+    if (!contact) return;
+    const crmd_pair *pair = &world->pairs.pair[index];
+    const float margin = crmd_impact_margin(pair, slops, contact->manifold.body[1]);
+    crmd_axis_cache cache = pair->cache;
+    crmd_collide_pair(world, pair, margin, &cache, &contact->manifold);
+    if (!contact->manifold.count || contact->manifold.separation > margin) return;
+    if (!(pair->traits & CRMD_ON_TERRAIN) || !crmd_join_coplanar_part(world, island, contact))
+        crmd_keep_impact_contact(island);
 }
 
 bool crmd_pair_is_persistent(const crmd_world *world, int pair) {
@@ -147,7 +180,7 @@ static float crmd_joining_slops(const crmd_world *world, const crmd_impact_islan
     return crm_max(island->contacts[0].manifold.separation, 0) / world->pairs.pair[pair].slop + CRMD_SIMULTANEOUS_SLOPS;
 }
 
-void crmd_add_neighbors(const crmd_world *world, crmd_impact_island *island) {
+void crmd_add_neighbors(crmd_world *world, crmd_impact_island *island) {
     const crmd_impulse_problem *problem = &island->problem;
     const float max_inverse_mass =
         crm_max(crmd_body_inverse_mass(world, problem->bodies[0].body),
@@ -161,7 +194,7 @@ void crmd_add_neighbors(const crmd_world *world, crmd_impact_island *island) {
             const int pair = edge / 2, other = crmd_edge_other(world, edge);
             const unsigned flags = world->pairs.flags[pair];
             const crmd_toi_pair *toi = crmd_toi_pair_of(world, pair);
-            if ((flags & CRMD_PAIR_SENSOR) || (toi && toi->ignored)) continue;
+            if (!crmd_pair_has_impacts(world, pair) || (toi && toi->ignored)) continue;
             if (flags & CRMD_PAIR_FIXED) {
                 crmd_add_impact_contact(world, island, pair, CRMD_TOUCHING_SLOPS);
                 continue;
@@ -206,7 +239,7 @@ void crmd_begin_impact_island(const crmd_world *world, crmd_impact_island *islan
     island->problem.body_count = 1;
 }
 
-bool crmd_gather_impact_island(const crmd_world *world, crmd_impact_island *island, int pair, double time) {
+bool crmd_gather_impact_island(crmd_world *world, crmd_impact_island *island, int pair, double time) {
     crmd_begin_impact_island(world, island, world->pairs.bodies[pair].body[0], time);
     crmd_add_impact_contact(world, island, pair, CRMD_TOUCHING_SLOPS);
     if (!island->contact_count) return false;

@@ -39,6 +39,11 @@ typedef struct crmd_impact_island {
     bool contacts_left_out; // or for some pair that may touch, or for its points
 } crmd_impact_island;
 
+// So many slops, for a body with the given frame. Far from the origin, positions are coarser than any such tolerance.
+CRM_INLINE float crmd_impact_margin(const crmd_pair *pair, float slops, crmd_frame frame) {
+    return slops * pair->slop + 2 * CRMD_ROUNDING_ERROR * crmd_largest(crmd_abs(frame.position));
+}
+
 // Whether a pair counts as a lasting contact for the rest of the step, and so takes part, without restitution, in the
 // impacts of its bodies. A pair without restitution does after one hit, and a bouncy one after repeated hits.
 CRM_INTERNAL bool crmd_pair_is_persistent(const crmd_world *world, int pair);
@@ -51,11 +56,11 @@ CRM_INTERNAL bool crmd_pair_backs_bounce(const crmd_world *world, const crmd_imp
 CRM_INTERNAL void crmd_begin_impact_island(const crmd_world *world, crmd_impact_island *island, int body, double time);
 
 // Grows the island by a breadth-first search over joints, and the pairs that take part.
-CRM_INTERNAL void crmd_add_neighbors(const crmd_world *world, crmd_impact_island *island);
+CRM_INTERNAL void crmd_add_neighbors(crmd_world *world, crmd_impact_island *island);
 
 // Empties or corrects the manifolds that are with an internal edge between fixed shapes (collision/seams.h).
 CRM_INTERNAL void crmd_correct_seams(const crmd_world *world, crmd_impact_island *island);
 
 // Calls the three functions above for a pair that hits. False if it turns out not to touch at that time, or to touch
 // only an internal edge.
-CRM_INTERNAL bool crmd_gather_impact_island(const crmd_world *world, crmd_impact_island *island, int pair, double time);
+CRM_INTERNAL bool crmd_gather_impact_island(crmd_world *world, crmd_impact_island *island, int pair, double time);

@@ -16,6 +16,7 @@
 #include "base/memory.h"
 #include "dynamics/continuous/impact_island.h"
 #include "dynamics/continuous/impact_joints.h"
+#include "dynamics/continuous/impact_terrain.h"
 #include "dynamics/continuous/inelastic_collapse.h"
 #include "dynamics/continuous/resolve_impact.h"
 #include "dynamics/continuous/restart.h"
@@ -66,6 +67,18 @@ static bool crmd_schedule_strokes(crmd_world *world) {
     return true;
 }
 
+// Resolves the impact of the part that a terrain pair's sweep found, as that of a sub-pair. False when memory runs out.
+static bool crmd_resolve_terrain_impact(crmd_world *world, crmd_impact_island *island, int pair, double time) {
+    const int sub = crmd_sub_pair_for_impact(world, NULL, pair, world->pairs.pair[pair].toi_part, NULL);
+    crmd_toi_pair *toi = crmd_acquire_toi_pair(world, sub);
+    if (!toi) return false;
+    toi->core_sweep = crmd_toi_pair_of(world, pair)->core_sweep;
+    if (!toi->ignored && !crmd_resolve_impact(world, island, sub, time)) return false;
+    // Where that part now passes through the shape, the others still do not.
+    const bool needs_sweep = crmd_toi_pair_of(world, sub)->ignored && !crmd_toi_pair_of(world, pair)->sequence;
+    return !needs_sweep || crmd_reschedule_pair(world, pair, time);
+}
+
 // Empties the queue, then sweeps the sensors to the end of the step. False when memory runs out.
 static bool crmd_process_impact_queue(crmd_world *world) {
     crmd_impacts *impacts = world->impacts;
@@ -74,6 +87,7 @@ static bool crmd_process_impact_queue(crmd_world *world) {
     crmd_impact_island *island = (crmd_impact_island *)(void *)impacts->scratch.at;
     while (impacts->queue.count) {
         const crm_heap_entry next = crm_heap_pop(&impacts->queue);
+        if (world->shapes.terrain_slots.used && !crmd_reserve_pairs(world, CRMD_MAX_IMPACT_CONTACTS + 1)) return false;
         if (next.index < 0) {
             const int body = -next.index;
             const crmd_body_trajectory *trajectory = crmd_trajectory_of(world, body);
@@ -89,7 +103,10 @@ static bool crmd_process_impact_queue(crmd_world *world) {
             impacts->wave_end = impacts->sequence;
             impacts->wave_time = next.time;
         }
-        if (!crmd_resolve_impact(world, island, next.index, next.time)) return false;
+        const bool resolved = world->pairs.role[next.index] == CRMD_TERRAIN_PAIR
+                                  ? crmd_resolve_terrain_impact(world, island, next.index, next.time)
+                                  : crmd_resolve_impact(world, island, next.index, next.time);
+        if (!resolved) return false;
     }
     for (int i = 1; i < impacts->toi_pairs.count; i++) {
         const int pair = impacts->toi_pairs.at[i].pair;

@@ -1,9 +1,4 @@
-// Finds the times of impact of pairs, and queues them.
-//
-// An ordinary sweep stops where the surfaces touch. A core sweep lets the shapes overlap by CRMD_CORE_FRACTION of the
-// pair's core depth first. It is for pairs that the contact solver keeps apart, and only stops them from tunnelling.
-// The core depth is the overlap at which one shape's centre would pass the other's, or the surface of a fixed one.
-// Here and throughout, "fixed" means static or kinematic.
+// Decides which pairs to sweep, and queues their times of impact.
 #pragma once
 
 #include "base/scalar.h"
@@ -11,14 +6,13 @@
 #include "world/records.h"
 #include "world/world.h"
 
-// Of a pair's core depth: how much further a pair that a core sweep has stopped may sink before it is stopped again.
-#define CRMD_CORE_SINK_FRACTION 0.15f
+// Whether a pair has a place in the queue of its own.
+CRM_INLINE bool crmd_pair_has_impacts(const crmd_world *world, int index) {
+    return !(world->pairs.flags[index] & CRMD_PAIR_SENSOR) && world->pairs.role[index] != CRMD_SUB_PAIR;
+}
 
-// True for a pair that the contact solver has handled and no impact has disturbed, for a jointed one that keeps
-// bouncing, and for one without restitution whose impact would spread through a pile.
-CRM_INTERNAL bool crmd_pair_uses_core_sweep(const crmd_world *world, int index);
-
-// Sweeps a pair from `time` on, and replaces its entry in the queue. False when memory runs out.
+// Sweeps a pair from `time` on, and replaces its entry in the queue. A sub-pair has its terrain pair swept.
+// False when memory runs out.
 CRM_INTERNAL bool crmd_reschedule_pair(crmd_world *world, int pair, double time);
 
 // Enlarges a body's fat AABBs around its new trajectory, and creates the new pairs. False when memory runs out.

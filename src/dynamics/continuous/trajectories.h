@@ -39,7 +39,7 @@ typedef struct crmd_toi_pair {
     int simultaneous_hits;  // hits in a row at nearly the same instant
     bool just_resolved;     // its next sweep does not count touching and closing at its start as a hit
     bool ignores_closing;   // the same for every sweep, for the rest of the step
-    bool core_sweep;        // its queued time is from a core sweep (schedule.h)
+    bool core_sweep;        // its queued time is from a core sweep (sweep.h)
     bool ignored;           // it is swept no more in this step: side 1 is trapped, so side 0 passes through
 } crmd_toi_pair;
 

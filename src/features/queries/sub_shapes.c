@@ -95,6 +95,8 @@ static void crmd_scan_part(crmd_probe *probe, int index) {
     }
     if (!sub_shape.entry || crmd_is_one_way(sub_shape.record)) {
         crmd_load_part(scan->world, &scan->world->shapes.record[sub_shape.shape], index, &part);
+        sub_shape.world = scan->world;
+        sub_shape.facet = crmd_terrain_kind(search->terrain->type)->faceted ? &part : NULL;
         sub_shape.placed.convex = part.convex;
         sub_shape.placed.frame = crmd_frame_mul(search->frame, part.frame);
         sub_shape.one_way = crmd_rotate(search->frame.rot, part.one_way);
@@ -196,6 +198,8 @@ void crmd_scan_leaf(void *context, int shape) {
                                     record,
                                     record->one_way,
                                     crmd_zero(),
+                                    NULL,
+                                    NULL,
                                     NULL};
         if (crmd_sub_shape_is_one_way(&sub_shape))
             sub_shape.one_way = crmd_rotate(sub_shape.placed.frame.rot, sub_shape.one_way);
@@ -203,9 +207,36 @@ void crmd_scan_leaf(void *context, int shape) {
     }
 }
 
+// Replaces a stop at an edge between two facets of one plane with a stop at that plane.
+static void crmd_correct_cast(const crmd_placed_convex *moving, const crmd_ray *line, const crmd_sub_shape *sub_shape,
+                              float tolerance, crmd_cast_result *stop) {
+    const crmd_part *part = sub_shape->facet;
+    const crmd_placed_convex touching = crmd_placed_moved(moving, line->direction, stop->distance);
+    const crmd_frame frame = crmd_frame_between(sub_shape->placed.frame, touching.frame);
+    const crmd_vec face = crmd_dot(part->normal, frame.position) < 0 ? crmd_neg(part->normal) : part->normal;
+    const crmd_vec lowest =
+        crmd_frame_point(frame, crmd_convex_support(&moving->convex, crmd_unrotate(frame.rot, crmd_neg(face))));
+    int nearest_edge = 0;
+    float outside = -CRM_HUGE;
+    for (int i = 0; i < CRMD_DIMENSIONS; i++) {
+        const crmd_vec start = crmd_sub(part->facet.corners[(i + 1) % CRMD_DIMENSIONS], part->frame.position);
+        const float past =
+            crmd_dot(crmd_direction(crmd_facet_side(part->facet.corners, i), face), crmd_sub(lowest, start));
+        nearest_edge = past > outside ? i : nearest_edge;
+        outside = crm_max(outside, past);
+    }
+    tolerance = crmd_tolerance_against(&sub_shape->placed.convex, tolerance);
+    const crmd_terrain *terrain = crmd_terrain_of(sub_shape->world, &sub_shape->world->shapes.record[sub_shape->shape]);
+    if (outside > -tolerance &&
+        crm_abs(crmd_facet_edge_rise(sub_shape->world, terrain, part, nearest_edge)) <= CRMD_COPLANAR_SINE)
+        crmd_stop_at_plane(crmd_rotate(sub_shape->placed.frame.rot, face),
+                           crmd_dot(face, lowest) - moving->convex.radius, line->direction, tolerance, stop);
+}
+
 bool crmd_cast_at_sub_shape(const crmd_placed_convex *moving, const crmd_ray *line, const crmd_sub_shape *sub_shape,
                             float tolerance, crmd_cast_result *stop, bool *inside) {
     const bool stopped = crmd_cast_convex(moving, line->direction, line->length, &sub_shape->placed, tolerance, stop);
+    if (stopped && sub_shape->facet) crmd_correct_cast(moving, line, sub_shape, tolerance, stop);
     const float depth = -stop->initial_separation / crmd_tolerance_against(&sub_shape->placed.convex, tolerance);
     *inside = depth > 1 && !crmd_sub_shape_is_one_way(sub_shape) &&
               !crmd_sub_shape_faces_away(sub_shape, moving->frame.position);

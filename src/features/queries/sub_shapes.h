@@ -28,6 +28,8 @@ typedef struct crmd_sub_shape {
     crmd_vec one_way;                // as in crmd_part
     crmd_vec front;                  // of a one-sided facet, or zero
     const crmd_ray_entry *entry;     // of a ray, when that is known already; then the sub-shape need not be placed
+    const crmd_world *world;         // these two are null unless it is a facet that has been loaded
+    const crmd_part *facet;
 } crmd_sub_shape;
 
 // What a scan covers: a still AABB, a moving one, a ray, or ever more of the space around a point.
