@@ -1,7 +1,7 @@
 # The stages of .ci/run, which sets CI_BUILD to the build folder and CI_CHOSEN to the stages that were named, if any.
 
 # Make starts them in this order, so the longest go first.
-STAGES = release sanitized determinism windows lint packages examples web races tiny emscripten dist
+STAGES = release sanitized determinism windows lint packages examples web races tiny emscripten coacd dist
 
 $(foreach name,$(filter-out $(STAGES),$(CI_CHOSEN)),$(error There is no stage $(name)))
 CHOSEN = $(filter $(or $(CI_CHOSEN),$(STAGES)),$(STAGES))
@@ -16,7 +16,7 @@ chosen: $(CHOSEN)
 
 # These use the command line that the release stage builds. They wait for it if it was chosen, and run even if it
 # fails, since that is most often a test's failure.
-examples web: $(filter release,$(CHOSEN))
+examples web coacd: $(filter release,$(CHOSEN))
 .IGNORE: release
 
 # The stages use CAROM_UNITY_BUILD, to save time. One of the packages compiles each module alone.
@@ -50,6 +50,9 @@ examples:
 
 web:
 	CAROM="$$CI_BUILD/release/carom" BUILD="$$CI_BUILD/web" tests/web/run
+
+coacd:
+	CAROM="$$CI_BUILD/release/carom" tests/coacd/run
 
 races:
 	tests/races

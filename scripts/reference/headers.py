@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = ROOT / "include"
 TINY = [ROOT / "src/tiny/types.h", ROOT / "src/tiny/api.h"]
-LEVELS = [ROOT / "tools/import/include/carom_level.h"]
+LEVELS = [ROOT / "tools/import/include/carom_level.h", ROOT / "tools/import/include/carom_model.h"]
 
 # Macros that the headers need for themselves.
 PLUMBING = {"CRM_API", "CRM_MAYBE_UNUSED", "CRM_PRESET", "CRMT_PLAIN_READ", "CAROM_TINY_TILE", "CAROM_TINY_READ"}

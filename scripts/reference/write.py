@@ -63,7 +63,7 @@ def chapters() -> dict[str, list[Path]]:
     homeless = {*engine_headers(2), *engine_headers(3)} - {path for paths in found.values() for path in paths}
     if homeless:
         raise ValueError(f"give {', '.join(sorted(path.name for path in homeless))} a chapter in {__file__}")
-    return {**found, "The level loader": LEVELS, "Tiny": TINY}
+    return {**found, "The level and model loaders": LEVELS, "Tiny": TINY}
 
 
 def prose(text: str) -> str:

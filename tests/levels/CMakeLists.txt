@@ -1,4 +1,4 @@
-# Imports the levels here in every form, and builds a game on each.
+# Imports the levels and the model here in every form, and builds a game on each.
 set(outputs "")
 function(carom_import_level level output)
     file(GLOB parts parts/*)
@@ -12,12 +12,30 @@ carom_import_level(cave.tmx tiny-cave.h --tiny)
 carom_import_level(../fuzz/levels/mask.png mask.h)
 carom_import_level(../fuzz/levels/mask.png tiny-mask.h --tiny)
 
-add_executable(levels_forms test_forms.c ${outputs})
-target_include_directories(levels_forms PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+foreach(form h carom json)
+    carom_import_level(yard.gltf yard.${form})
+endforeach()
+add_custom_target(levels_imported DEPENDS ${outputs})
+
+add_executable(levels_model_forms test_model_forms.c)
+target_link_libraries(levels_model_forms PRIVATE carom_scene)
+add_executable(levels_forms test_forms.c)
 target_include_directories(levels_forms SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
-target_compile_definitions(levels_forms PRIVATE "LEVELS=\"${CMAKE_CURRENT_SOURCE_DIR}/\"")
-target_compile_options(levels_forms PRIVATE ${CAROM_WARNINGS})
-target_link_libraries(levels_forms PRIVATE carom_test_options carom::import carom::tiny)
+target_link_libraries(levels_forms PRIVATE carom::tiny)
 add_dependencies(levels_forms carom_tiny)
-add_dependencies(carom_tests levels_forms)
-add_test(NAME levels_forms COMMAND levels_forms)
+foreach(name levels_forms levels_model_forms)
+    target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+    target_compile_definitions(${name} PRIVATE "LEVELS=\"${CMAKE_CURRENT_SOURCE_DIR}/\"")
+    target_compile_options(${name} PRIVATE ${CAROM_WARNINGS})
+    target_link_libraries(${name} PRIVATE carom_test_options carom::import)
+    add_dependencies(${name} levels_imported)
+    add_dependencies(carom_tests ${name})
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+find_program(CAROM_COMPILER_g++ g++)
+if(CAROM_COMPILER_g++)
+    add_test(NAME levels_source_is_cpp
+             COMMAND "${CAROM_COMPILER_g++}" -x c++ -std=c++17 -Wall -Wextra -Wpedantic -Wconversion -Werror
+                     -fsyntax-only "-I${PROJECT_BINARY_DIR}/include" yard.h cave.h)
+endif()

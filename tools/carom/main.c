@@ -46,6 +46,7 @@ static int run_command(int count, char **arguments) {
         fputs(usage, stdout);
         return EXIT_SUCCESS;
     }
+    if (!level_arguments_suit(&level, options.scene)) return EXIT_USAGE;
     scene_file scene;
     bool done = scene_open_any(&scene, &options, &level);
     if (done) {

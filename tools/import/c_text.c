@@ -58,3 +58,26 @@ void import_put_cells(FILE *stream, const import_sheet *sheet) {
             import_put_item(stream, value, (size_t)(x / step), length);
         }
 }
+
+import_literal import_spell_float(double number) {
+    import_literal spelt;
+    const double value = (float)number;
+    for (int digits = 6; digits <= 9; digits++) {
+        snprintf(spelt.text, sizeof spelt.text, value == floor(value) && fabs(value) < 1e6 ? "%.*g" : "%#.*gf", digits,
+                 value);
+        if (strtof(spelt.text, NULL) == value) break;
+    }
+    return spelt;
+}
+
+import_literal import_spell_material(const crm_material *m) {
+    const float numbers[] = {m->density,       m->friction, m->static_friction, m->restitution, m->rolling_resistance,
+                             m->spin_friction, m->softness};
+    import_literal spelt = {"{"};
+    size_t length = 1;
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        length += (size_t)snprintf(spelt.text + length, sizeof spelt.text - length, "%.16s, ",
+                                   import_spell_float(numbers[i]).text);
+    snprintf(spelt.text + length, sizeof spelt.text - length, "0, 0, %lu}", (unsigned long)m->id);
+    return spelt;
+}

@@ -2,7 +2,6 @@
 #include "document.h"
 
 #include "system.h"
-#include "text.h"
 
 #include <errno.h>
 
@@ -38,8 +37,9 @@ const char *import_path_from(crm_level *level, const char *file, const char *nam
 
 // These return the reason for a failure.
 static const char *make_room(crm_level *level, size_t size) {
-    _Static_assert(SCENE_MAX_MEBIBYTES == 128, "the message below");
-    if (size > (size_t)SCENE_MAX_MEBIBYTES << 20) return "it is over the limit of 128 MiB";
+    if (size > (size_t)level->max_mebibytes << 20)
+        return json_string_value(
+            import_own(level, json_sprintf("it is over the limit of %d MiB", level->max_mebibytes)));
     import_spend(level, IMPORT_BYTES, (int64_t)size);
     free(level->text.at);
     level->text = (scene_bytes){malloc(size + 1), size};
@@ -92,13 +92,11 @@ char import_first_character(const crm_level *level) {
     return '\0';
 }
 
-static json_t *parse_json(crm_level *level) {
-    static const char *const cell_keys[] = {"data", "intGridCsv", NULL};
-    static const text_json_rules rules = {IMPORT_MAX_NESTING, IMPORT_MAX_VALUES, true, cell_keys};
+json_t *import_parse_json(crm_level *level, const text_json_rules *rules) {
     import_clean_text(level);
     text_error error;
     long long values;
-    json_t *root = text_parse_json((const char *)level->text.at, &rules, &values, &error);
+    json_t *root = text_parse_json((const char *)level->text.at, rules, &values, &error);
     if (!root) import_fail(level, "%s", error.cause);
     import_own(level, root);
     import_spend(level, IMPORT_VALUES, values);
@@ -106,7 +104,9 @@ static json_t *parse_json(crm_level *level) {
 }
 
 json_t *import_parse_any(crm_level *level) {
-    json_t *root = import_first_character(level) == '<' ? import_parse_xml(level) : parse_json(level);
+    static const char *const cell_keys[] = {"data", "intGridCsv", NULL};
+    static const text_json_rules rules = {IMPORT_MAX_NESTING, IMPORT_MAX_VALUES, true, cell_keys, false};
+    json_t *root = import_first_character(level) == '<' ? import_parse_xml(level) : import_parse_json(level, &rules);
     free(level->text.at);
     level->text = (scene_bytes){NULL, 0};
     import_set(level, level->documents, level->file, json_incref(root));

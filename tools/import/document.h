@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model.h"
+#include "text.h"
 
 // The path of a file that another names, with either kind of slash.
 const char *import_path_from(crm_level *level, const char *file, const char *name);
@@ -16,6 +17,8 @@ char import_first_character(const crm_level *level);
 json_t *import_parse(crm_level *level);
 // The same, but its top level may be an array.
 json_t *import_parse_any(crm_level *level);
+// Parses level->text as JSON.
+json_t *import_parse_json(crm_level *level, const text_json_rules *rules);
 // Reads and parses a file, once.
 json_t *import_document(crm_level *level, const char *path, const char *what);
 

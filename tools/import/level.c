@@ -21,8 +21,9 @@ bool import_has_extension(const char *path, const char *extension) {
 
 static json_t *new_object(crm_level *level) { return import_own(level, json_object()); }
 
-static void prepare(crm_level *level, const char *path) {
+void import_prepare(crm_level *level, const char *path) {
     level->file = path;
+    level->max_mebibytes = SCENE_MAX_MEBIBYTES;
     level->owned = json_array();
     level->path = level->file = level->scene.path = import_copy(level, path, strlen(path));
     json_t **objects[] = {&level->documents, &level->names,    &level->repeats,
@@ -31,14 +32,17 @@ static void prepare(crm_level *level, const char *path) {
     for (int i = 0; i < IMPORT_OUTCOMES; i++) level->tallied_names[i] = new_object(level);
 }
 
+void import_check_units(crm_level *level, float units_per_meter, const float *gravity) {
+    if (!(units_per_meter >= 0 && units_per_meter <= 1e6f) || (gravity && !(fabsf(*gravity) <= 1e6f)))
+        import_fail(level, "units_per_meter must be 0 to a million, and gravity within a million");
+}
+
 static void take_options(crm_level *level) {
     const crm_level_options *options = &level->options;
     if (options->tile_size < 0 || options->tile_size > IMPORT_MAX_SIDE || options->threshold < 0 ||
         options->threshold > UINT8_MAX)
         import_fail(level, "tile_size must be 0 to %d and threshold 0 to 255", IMPORT_MAX_SIDE);
-    if (!(options->units_per_meter >= 0 && options->units_per_meter <= 1e6f) ||
-        (options->gravity && !(fabsf(*options->gravity) <= 1e6f)))
-        import_fail(level, "units_per_meter must be 0 to a million, and gravity within a million");
+    import_check_units(level, options->units_per_meter, options->gravity);
     if (options->choice_count < 0 || (options->choice_count && !options->choices))
         import_fail(level, "choice_count is %d, which does not match choices", options->choice_count);
     level->choice_used = import_allocate(level, (size_t)options->choice_count, sizeof(bool));
@@ -48,8 +52,7 @@ static void take_options(crm_level *level) {
     }
 }
 
-// The file's name without its folder or extension, if a scene can hold that.
-static const char *stem_of(crm_level *level) {
+const char *import_file_stem(crm_level *level) {
     const char *name = system_file_name(level->path), *dot = strrchr(name, '.');
     const char *stem = import_copy(level, name, dot ? (size_t)(dot - name) : IMPORT_MAX_NAME);
     json_t *checked = json_string(stem);
@@ -75,13 +78,14 @@ static void read_any(crm_level *level) {
     const bool is_tiled = !is_ldtk && (strcmp(type, "map") == 0 || (!type[0] && json_object_get(root, "layers")));
     if (level->options.project && !is_tiled) import_fail(level, "only a Tiled map has a --project");
     if (is_png) {
-        import_mask mask = {.name = stem_of(level), .traits = import_plain_traits(), .transparent = IMPORT_NO_COLOR};
+        import_mask mask = {
+            .name = import_file_stem(level), .traits = import_plain_traits(), .transparent = IMPORT_NO_COLOR};
         mask.traits.verdict = IMPORT_COLLIDES;
         import_apply_choice(level, &mask.traits, NULL, mask.name);
         level->size = import_read_mask(level, &mask);
     } else if (is_table) {
         import_clean_text(level);
-        import_read_csv(level, stem_of(level));
+        import_read_csv(level, import_file_stem(level));
     } else if (is_ldtk) {
         level->tile = (import_point){0, 0};
         import_read_ldtk(level, root);
@@ -118,7 +122,7 @@ static void check_outcome(crm_level *level) {
 }
 
 static void read_level(crm_level *level, const char *path) {
-    prepare(level, path);
+    import_prepare(level, path);
     take_options(level);
     read_any(level);
     check_outcome(level);
@@ -236,7 +240,7 @@ bool import_write(crm_level *level, import_writer *writer, FILE *stream, const c
 
 static bool has_level_keys(crm_level *level, const char *path) {
     if (setjmp(level->escape)) return false;
-    prepare(level, path);
+    import_prepare(level, path);
     import_read_file(level, path, NULL);
     import_clean_text(level);
     static const char *const keys[] = {"dimensions", "tilewidth", "jsonVersion", NULL};

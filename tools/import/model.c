@@ -35,15 +35,18 @@ void import_spend(crm_level *level, import_resource resource, int64_t amount) {
         [IMPORT_CELLS_READ] = {1 << 28, "cells in all its layers"},
         [IMPORT_CELLS_KEPT] = {1 << 28, "cells of collision"},
         [IMPORT_OBJECTS] = {1 << 20, "objects"},
-        [IMPORT_SHAPES] = {1 << 18, "shapes outside its tile maps"},
+        [IMPORT_SHAPES] = {1 << 18, "nodes, or shapes outside its tile maps"},
         [IMPORT_POINTS] = {1 << 22, "points of shapes"},
         [IMPORT_PROPERTIES] = {1 << 24, "names and properties to look through"},
         [IMPORT_STEPS] = {1 << 30, "steps of work on its shapes"},
+        [IMPORT_VERTICES] = {1 << 24, "vertices"},
+        [IMPORT_TRIANGLES] = {1 << 23, "triangles"},
+        [IMPORT_MESH_BYTES] = {INT64_C(1) << 31, "bytes of meshes, with the copies that are sheared, merged or posed"},
     };
     const int64_t most = limits[resource].most >> IMPORT_LIMIT_SHIFT;
     level->used[resource] += amount;
     if (level->used[resource] > most)
-        import_fail(level, "the level is over the limit of %lld %s", (long long)most, limits[resource].what);
+        import_fail(level, "it is over the limit of %lld %s", (long long)most, limits[resource].what);
 }
 
 void *import_allocate(crm_level *level, size_t count, size_t size) {
@@ -105,7 +108,7 @@ void import_release(crm_level *level) {
 // Adding zero turns a negative zero into a plain one.
 double import_tidy(double pixels) { return round(pixels * 1e4) / 1e4 + 0.0; }
 
-static const char *unique_name(crm_level *level, const char *stem) {
+const char *import_unique_name(crm_level *level, const char *stem) {
     if (!json_object_get(level->names, stem)) return stem;
     char name[IMPORT_MAX_NAME + 24];
     json_int_t number = json_integer_value(json_object_get(level->repeats, stem));
@@ -119,7 +122,7 @@ static const char *unique_name(crm_level *level, const char *stem) {
 import_thing *import_add_thing(crm_level *level, const char *name, import_point position) {
     import_thing *thing = import_allocate(level, 1, sizeof *thing);
     thing->name = import_copy(level, name[0] ? name : "unnamed", IMPORT_MAX_NAME);
-    thing->unique_name = unique_name(level, thing->name);
+    thing->unique_name = import_unique_name(level, thing->name);
     thing->text = "";
     thing->position = (import_point){import_tidy(position.x), import_tidy(position.y)};
     thing->traits.type = CRM_STATIC;

@@ -41,6 +41,9 @@ typedef enum import_resource {
     IMPORT_POINTS,
     IMPORT_PROPERTIES,
     IMPORT_STEPS,
+    IMPORT_VERTICES,
+    IMPORT_TRIANGLES,
+    IMPORT_MESH_BYTES,
     IMPORT_RESOURCES
 } import_resource;
 
@@ -122,6 +125,7 @@ typedef struct import_coverage {
 struct crm_level {
     crm_level_options options;
     const char *path;
+    int max_mebibytes;       // of one file
     import_point size, tile; // pixels, of the whole level and of a cell
     double units_per_meter, gravity;
     IMPORT_LIST(import_thing *) things;
@@ -173,10 +177,21 @@ void import_release(crm_level *level);
 
 // Rounds off the noise of arithmetic, so that every output spells the same number.
 double import_tidy(double pixels);
+// A name that is not yet among level->names: the second "Mob" is "Mob#2".
+const char *import_unique_name(crm_level *level, const char *stem);
 import_thing *import_add_thing(crm_level *level, const char *name, import_point position);
 // Where a shape goes in its body: a box and a ball have no points of their own in the engine.
 import_point import_piece_position(const import_piece *piece);
 import_point import_box_size(const import_piece *box);
+
+// level.c
+
+// The first thing to do with a level that is all zeros.
+void import_prepare(crm_level *level, const char *path);
+// Refuses options that are out of range. The gravity may be null.
+void import_check_units(crm_level *level, float units_per_meter, const float *gravity);
+// The file's name without its folder or extension, if a scene can hold that.
+const char *import_file_stem(crm_level *level);
 
 // coverage.c
 

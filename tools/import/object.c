@@ -71,7 +71,7 @@ static bool write_value(notes *all, json_t *value) {
     return true;
 }
 
-static const char *describe(crm_level *level, const import_object *object) {
+const char *import_describe(crm_level *level, const import_object *object) {
     notes all = {.values = level->gathered, .group = ""};
     json_object_clear(all.values);
     if (object->class_name[0])
@@ -111,7 +111,7 @@ void import_add_object(crm_level *level, const import_object *object) {
     thing->is_named = name[0];
     thing->corner = object->corner;
     thing->size = (import_point){fabs(object->size.x), fabs(object->size.y)};
-    thing->text = describe(level, object);
+    thing->text = import_describe(level, object);
     thing->pieces = object->pieces;
     int outcome = IMPORT_MARK;
     if (object->pieces.count) {

@@ -16,5 +16,7 @@ typedef struct import_object {
 
 // Adds what its names, its properties and the user's choices say to the traits that it has from its layer.
 void import_judge_object(crm_level *level, import_object *object);
+// The text of its label.
+const char *import_describe(crm_level *level, const import_object *object);
 // Counts it too.
 void import_add_object(crm_level *level, const import_object *object);

@@ -1,4 +1,5 @@
 // Writes a level as tables for carom2d.h, with the function that adds them to a world. It compiles as C and as C++.
+#include "traits.h"
 #include "writers.h"
 
 static const char types[] = "#include \"carom2d.h\"\n"
@@ -103,36 +104,14 @@ typedef struct writer {
     json_t *materials;         // the index of each, by its text
 } writer;
 
-typedef struct literal {
-    char text[32];
-} literal;
-
-static literal spell(double number) {
-    literal spelt;
-    const double value = (float)number;
-    for (int digits = 6; digits <= 9; digits++) {
-        snprintf(spelt.text, sizeof spelt.text, value == floor(value) && fabs(value) < 1e6 ? "%.*g" : "%#.*gf", digits,
-                 value);
-        if (strtof(spelt.text, NULL) == value) break;
-    }
-    return spelt;
-}
-
 static void put_pair(const writer *out, import_point point) {
-    fprintf(out->stream, "{%s, %s}, ", spell(point.x).text, spell(point.y).text);
+    fprintf(out->stream, "{%s, %s}, ", import_spell_float(point.x).text, import_spell_float(point.y).text);
 }
 
-// Reads as the scene's keys do: a friction that is given replaces both of the material's.
 static int material_index(const writer *out, const import_traits *traits) {
-    crm_material m = *crm_presets[traits->material].material;
-    const double *numbers = traits->numbers;
-    if (numbers[IMPORT_FRICTION] >= 0) m.friction = m.static_friction = (float)numbers[IMPORT_FRICTION];
-    if (numbers[IMPORT_DENSITY] >= 0) m.density = (float)numbers[IMPORT_DENSITY];
-    if (numbers[IMPORT_RESTITUTION] >= 0) m.restitution = (float)numbers[IMPORT_RESTITUTION];
-    char text[400];
-    snprintf(text, sizeof text, "{%s, %s, %s, %s, %s, %s, %s, 0, 0, %d}", spell(m.density).text, spell(m.friction).text,
-             spell(m.static_friction).text, spell(m.restitution).text, spell(m.rolling_resistance).text,
-             spell(m.spin_friction).text, spell(m.softness).text, (int)m.id);
+    const crm_material material = import_material(traits);
+    const import_literal spelt = import_spell_material(&material);
+    const char *text = spelt.text;
     if (!json_object_get(out->materials, text))
         import_set(out->level, out->materials, text, json_integer((json_int_t)json_object_size(out->materials)));
     return (int)json_integer_value(json_object_get(out->materials, text));
@@ -165,8 +144,8 @@ static void put_pieces(writer *out, const import_pieces *pieces) {
         fprintf(out->stream, "\n    {CRM_%s, ", names[piece->type]);
         put_pair(out, import_piece_position(piece));
         put_pair(out, piece->type == CRM_BOX ? import_box_size(piece) : (import_point){0, 0});
-        fprintf(out->stream, "%s, %d, %d, %d, %s, %s, %s, 0, 0, NULL},", spell(piece->radius).text, out->points,
-                listed_points(piece), material_index(out, &piece->traits), truth(piece->traits.sensor),
+        fprintf(out->stream, "%s, %d, %d, %d, %s, %s, %s, 0, 0, NULL},", import_spell_float(piece->radius).text,
+                out->points, listed_points(piece), material_index(out, &piece->traits), truth(piece->traits.sensor),
                 truth(piece->traits.one_way), truth(piece->loop));
         out->points += listed_points(piece);
     }
@@ -200,7 +179,7 @@ static void put_body(const writer *out, const import_thing *thing) {
     fprintf(out->stream, ", CRM_%s, ", names[thing->traits.type]);
     put_pair(out, thing->position);
     put_pair(out, thing->size);
-    fprintf(out->stream, "%s, %s, %d},", spell(thing->angle).text,
+    fprintf(out->stream, "%s, %s, %d},", import_spell_float(thing->angle).text,
             thing->traits.fixed_rotation ? "CRM_LOCK_ROTATION" : "0", thing->sheets.count + thing->pieces.count);
 }
 
@@ -254,6 +233,6 @@ void import_write_source(crm_level *level, FILE *stream, const char *name) {
     say(&out, "\nstatic inline crm2_world_def $_world_def(void) {\n    crm2_world_def def;\n    memset(&def, 0, sizeof "
               "def);\n");
     fprintf(stream, "    def.gravity.y = %s;\n    def.units_per_meter = %s;\n    return def;\n}\n",
-            spell(level->gravity).text, spell(level->units_per_meter).text);
+            import_spell_float(level->gravity).text, import_spell_float(level->units_per_meter).text);
     say(&out, add_function);
 }

@@ -219,3 +219,24 @@ import_traits import_settled(const import_traits *traits, crm_level_role role) {
     settled.one_way = role == CRM_LEVEL_ONE_WAY;
     return settled;
 }
+
+bool import_states_surface(const import_traits *traits) {
+    bool states = traits->material != 0;
+    for (int i = 0; i < IMPORT_NUMBERS; i++) states |= traits->numbers[i] >= 0;
+    return states;
+}
+
+crm_material import_material(const import_traits *traits) {
+    crm_material m = *crm_presets[traits->material].material;
+    const double *numbers = traits->numbers;
+    if (numbers[IMPORT_FRICTION] >= 0) m.friction = m.static_friction = (float)numbers[IMPORT_FRICTION];
+    if (numbers[IMPORT_DENSITY] >= 0) m.density = (float)numbers[IMPORT_DENSITY];
+    if (numbers[IMPORT_RESTITUTION] >= 0) m.restitution = (float)numbers[IMPORT_RESTITUTION];
+    return m;
+}
+
+int import_preset_in(const char *name) {
+    for (char word[MAX_WORD]; next_word(&name, word);)
+        if (find_material(word) > 0) return find_material(word);
+    return 0;
+}

@@ -25,6 +25,12 @@ crm_level_role import_role(const crm_level *level, const import_traits *traits);
 // The traits that a piece keeps, whose flags agree with its role.
 import_traits import_settled(const import_traits *traits, crm_level_role role);
 bool import_same_surface(const import_traits *a, const import_traits *b);
+// Whether they give a material or any of its numbers.
+bool import_states_surface(const import_traits *traits);
+// Reads as a scene's keys do: a friction that is given replaces both of the preset's.
+crm_material import_material(const import_traits *traits);
+// The index in crm_presets of the first word of a name that is one, or else 0.
+int import_preset_in(const char *name);
 bool import_names_hazard(const char *name);
 
 // The keys that scenes and properties give the numbers.

@@ -19,8 +19,16 @@ crm2_world *import_make_world(crm_level *level);
 bool import_is_level(const char *path);
 bool import_has_extension(const char *path, const char *extension);
 
-// From c_text.c: what the two writers of C share.
+// From c_text.c: what the writers of C share.
 
+typedef struct import_literal {
+    char text[160];
+} import_literal;
+
+// In as few digits as give the same float.
+import_literal import_spell_float(double number);
+// As an initialiser, with no kick and no belt.
+import_literal import_spell_material(const crm_material *material);
 // A C identifier made of a name's ASCII letters and digits.
 const char *import_identifier(crm_level *level, const char *name, bool upper_case);
 // As a literal of plain ASCII.

@@ -1,6 +1,7 @@
 // Decodes text and parses JSON with RapidJSON, into Jansson's values. It needs nothing from the C++ runtime library.
 #include "text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -145,6 +146,11 @@ struct builder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, builder> {
             return !packed.failed || refuse("out of memory");
         }
         json_t *number = json_loadb(text, length, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, nullptr);
+        const double value = json_number_value(number);
+        if (number && rules->keeps_integers && fabs(value) < 1e15 && value == floor(value)) {
+            json_decref(number);
+            return add(json_integer(json_int_t(value)));
+        }
         return number ? add(number) : refuse("the number is too large");
     }
     bool String(const char *text, SizeType length, bool) {

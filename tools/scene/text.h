@@ -23,9 +23,10 @@ typedef struct text_json_rules {
     // Under these keys an array of numbers becomes one string with commas, since a value for each would take 40 bytes.
     // The list ends with a null.
     const char *const *packed_keys;
+    bool keeps_integers; // or else every number is a real
 } text_json_rules;
 
-// Every number is a real. `values`, which may be null, gets how many there are.
+// `values`, which may be null, gets how many there are.
 json_t *text_parse_json(const char *text, const text_json_rules *rules, long long *values, text_error *error);
 
 // A member of an object, or an item of an array if the key is null.

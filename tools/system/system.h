@@ -23,6 +23,12 @@ bool system_is_absolute(const char *path);
 // From an arbitrary origin.
 double system_seconds(void);
 
+// Open for writing and reading, and removed when it is closed.
+FILE *system_temporary_file(void);
+// Runs `PROGRAM -` from the PATH, with two files as its standard input and output. Returns its exit status, which is
+// not zero if it crashed, or -1 if it could not be started.
+int system_run_filter(const char *program, FILE *input, FILE *output);
+
 // A stream whose text is kept.
 typedef struct system_text {
     FILE *stream;

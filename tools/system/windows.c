@@ -2,6 +2,7 @@
 #include "wide.h"
 
 #include <errno.h>
+#include <io.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -71,13 +72,36 @@ double system_seconds(void) {
     return (double)count.QuadPart / (double)frequency.QuadPart;
 }
 
-// Windows has no streams in memory. The mode's T asks that the file stay in the cache, and its D that it be deleted.
-bool system_begin_text(system_text *text) {
+// The C library's tmpfile wants to write to the drive's root. The mode's T asks that the file stay in the cache, and
+// its D that it be deleted.
+FILE *system_temporary_file(void) {
     wchar_t folder[MAX_PATH + 1], path[MAX_PATH];
-    const bool named = GetTempPathW(MAX_PATH + 1, folder) && GetTempFileNameW(folder, L"crm", 0, path);
-    text->stream = named ? _wfopen(path, L"w+bTD") : NULL;
-    return text->stream != NULL;
+    return GetTempPathW(MAX_PATH + 1, folder) && GetTempFileNameW(folder, L"crm", 0, path) ? _wfopen(path, L"w+bTD")
+                                                                                           : NULL;
 }
+
+// The C library opens files such that a child inherits them.
+int system_run_filter(const char *program, FILE *input, FILE *output) {
+    char line[SYSTEM_MAX_PATH];
+    wchar_t wide[SYSTEM_MAX_PATH];
+    STARTUPINFOW start = {
+        .cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES, .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
+    start.hStdInput = (HANDLE)_get_osfhandle(_fileno(input));   // NOLINT(performance-no-int-to-ptr)
+    start.hStdOutput = (HANDLE)_get_osfhandle(_fileno(output)); // NOLINT(performance-no-int-to-ptr)
+    PROCESS_INFORMATION child;
+    if (snprintf(line, sizeof line, "\"%s\" -", program) >= (int)sizeof line || !system_widen(line, wide) ||
+        !CreateProcessW(NULL, wide, NULL, NULL, TRUE, 0, NULL, NULL, &start, &child))
+        return -1;
+    DWORD status = EXIT_FAILURE;
+    WaitForSingleObject(child.hProcess, INFINITE);
+    GetExitCodeProcess(child.hProcess, &status);
+    CloseHandle(child.hThread);
+    CloseHandle(child.hProcess);
+    return status <= UINT8_MAX ? (int)status : EXIT_FAILURE;
+}
+
+// Windows has no streams in memory.
+bool system_begin_text(system_text *text) { return (text->stream = system_temporary_file()) != NULL; }
 
 char *system_end_text(system_text *text) {
     const long size = ferror(text->stream) ? -1 : ftell(text->stream);
