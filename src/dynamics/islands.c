@@ -246,7 +246,7 @@ static void crmd_color_group(crmd_solver *solver, crmd_group *group) {
     uint32_t *used = solver->colors.at;
     crmd_contact_ref *refs = solver->contacts.at + group->first_contact,
                      *colored = solver->scratch_contacts.at + group->first_contact;
-    int starts[CRMD_COLORS * CRMD_MAX_POINTS] = {0};
+    int starts[(int)CRMD_COLORS * CRMD_MAX_POINTS] = {0};
     for (int i = 0; i < group->body_count; i++)
         memset(used + 2 * (size_t)solver->bodies.at[group->first_body + i], 0, 2 * sizeof *used);
     for (int i = 0; i < group->contact_count; i++) {

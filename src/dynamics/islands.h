@@ -22,7 +22,7 @@
 
 enum {
     // A body or a contact has a cost of one. A group is closed at this cost, which is about 200 kB of batches.
-    CRMD_GROUP_COST = 6144 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS),
+    CRMD_GROUP_COST = 6144 / ((int)CRMD_MAX_POINTS * CRMD_DIMENSIONS),
     CRMD_JOINT_COST = 2,
 
     // There are two sets of colours. Contacts with a static or kinematic body have the second, so that they are solved

@@ -32,8 +32,8 @@
 #include "world/tuning.h"
 
 enum {
-    CRMD_BATCH_GRAIN = 96 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS), // batches: about a microsecond of work
-    CRMD_LARGE_COST = 2 * CRMD_GROUP_COST,                       // the minimum cost of a large group
+    CRMD_BATCH_GRAIN = 96 / ((int)CRMD_MAX_POINTS * CRMD_DIMENSIONS), // batches: about a microsecond of work
+    CRMD_LARGE_COST = 2 * CRMD_GROUP_COST,                            // the minimum cost of a large group
     CRMD_SHARED_COST = 8 * CRMD_GROUP_COST // under this, two threads solve a group more slowly than one
 };
 

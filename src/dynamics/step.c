@@ -26,7 +26,7 @@
 #include "world/sleep.h"
 
 // With fewer awake bodies, waking another thread costs more than it saves.
-enum { CRMD_PARALLEL_BODIES = 3000 / (CRMD_MAX_POINTS * CRMD_DIMENSIONS) };
+enum { CRMD_PARALLEL_BODIES = 3000 / ((int)CRMD_MAX_POINTS * CRMD_DIMENSIONS) };
 
 static bool crmd_step_wants_threads(const crmd_world *world) {
     if (world->bodies.stepped_count + world->shapes.move_count >= CRMD_PARALLEL_BODIES) return true;

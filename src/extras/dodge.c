@@ -28,13 +28,13 @@ static crmd_crossing crmd_crossing_make(const crmd_parabola *parabola, crmd_vec 
     crmd_crossing crossing = {{0, 0, 0}, *parabola, reach};
     double line[CRMD_DIMENSIONS];
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) line[axis] = crmd_at(direction, axis);
-    const double length = sqrt(crmd_double_dot(line, line));
+    const double length = crm_sqrt_double(crmd_double_dot(line, line));
     for (int i = 0; i < 3; i++) {
         double *part = crossing.across.of[i];
         crossing.along[i] = crmd_double_dot(part, line) / length;
         for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) part[axis] -= crossing.along[i] * line[axis] / length;
         // Rounding alone must not take a hazard off the line that it follows.
-        if (sqrt(crmd_double_dot(part, part)) <= 2 * parabola->error[i]) CRM_CLEAR(crossing.across.of[i]);
+        if (crm_sqrt_double(crmd_double_dot(part, part)) <= 2 * parabola->error[i]) CRM_CLEAR(crossing.across.of[i]);
     }
     return crossing;
 }
@@ -43,7 +43,7 @@ static crmd_crossing crmd_crossing_make(const crmd_parabola *parabola, crmd_vec 
 static double crmd_crossing_width(const crmd_crossing *crossing, double t) {
     double offset[CRMD_DIMENSIONS];
     const double off = crmd_parabola_at(&crossing->across, t, offset);
-    return off < crossing->reach ? sqrt((crossing->reach - off) * (crossing->reach + off)) : 0;
+    return off < crossing->reach ? crm_sqrt_double((crossing->reach - off) * (crossing->reach + off)) : 0;
 }
 
 // The speed that reaches the far end (side 1) or the near end (side -1) of that interval at a time, times the side.
@@ -59,7 +59,7 @@ CRM_INLINE double crmd_double_max(double a, double b) { return a > b ? a : b; }
 // The maximum of that speed for a hazard that keeps its distance from the line, in closed form.
 static double crmd_max_parallel_speed(const crmd_crossing *crossing, double side) {
     const double lead = side * crossing->along[0] + crmd_crossing_width(crossing, 0), gain = side * crossing->along[2];
-    return lead > 0 || gain > 0 ? HUGE_VAL : side * crossing->along[1] - 2 * sqrt(lead * gain);
+    return lead > 0 || gain > 0 ? HUGE_VAL : side * crossing->along[1] - 2 * crm_sqrt_double(lead * gain);
 }
 
 // Its maximum between two times, by ternary search around each sample that stands above its neighbours.

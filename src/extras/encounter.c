@@ -37,7 +37,7 @@ crm_verdict crmd_solve_meeting(crmd_trajectory a, crmd_trajectory b, float reach
     const crmd_parabola parabola = crmd_parabola_between(&a, &b, start);
     const int count = crmd_parabola_crossings(&parabola, reach, 0, times);
     if (crmd_parabola_is_constant(&parabola) &&
-        (count || sqrt(crmd_double_dot(parabola.of[0], parabola.of[0])) < reach))
+        (count || crm_sqrt_double(crmd_double_dot(parabola.of[0], parabola.of[0])) < reach))
         return crmd_verdict_endless(formula, "they move together, and are within reach all the time");
     for (int i = 0; i < count; i++) times[i] += start;
     return crmd_verdict_make(count, formula, "they never come within reach");

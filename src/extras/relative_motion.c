@@ -17,7 +17,8 @@ crmd_parabola crmd_parabola_of(const crmd_trajectory *trajectory, double start) 
         parabola.of[1][axis] = v + t * a;
         parabola.of[2][axis] = a / 2;
     }
-    for (int i = 0; i < 3; i++) parabola.error[i] = FLT_EPSILON * sqrt(crmd_double_dot(parabola.of[i], parabola.of[i]));
+    for (int i = 0; i < 3; i++)
+        parabola.error[i] = FLT_EPSILON * crm_sqrt_double(crmd_double_dot(parabola.of[i], parabola.of[i]));
     return parabola;
 }
 
@@ -36,7 +37,7 @@ crmd_parabola crmd_parabola_between(const crmd_trajectory *a, const crmd_traject
 double crmd_parabola_at(const crmd_parabola *parabola, double t, double offset[CRMD_DIMENSIONS]) {
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
         offset[axis] = parabola->of[0][axis] + t * (parabola->of[1][axis] + t * parabola->of[2][axis]);
-    return sqrt(crmd_double_dot(offset, offset));
+    return crm_sqrt_double(crmd_double_dot(offset, offset));
 }
 
 int crmd_parabola_critical_points(const crmd_parabola *parabola, double growth, double critical[CRM_MAX_DEGREE]) {

@@ -49,7 +49,7 @@ static crm_verdict crmd_travel_by_quadratic(crm_travel given, bool backwards, cr
     if (squared < 0) return crmd_verdict_make(0, formula, "it turns back before it covers the distance");
 
     // The root with the speed's sign is added to it, so that neither time is a small difference of large numbers.
-    const double root = speed < 0 ? -sqrt(squared) : sqrt(squared), sum = speed + root;
+    const double root = speed < 0 ? -crm_sqrt_double(squared) : crm_sqrt_double(squared), sum = speed + root;
     const double times[2] = {sum != 0 ? 2 * s / sum : 0, a != 0 ? -sum / a : 0};
     const int count = a != 0 && squared > 0 ? 2 : 1;
     // A time that is not negative comes first, and otherwise the one closer to zero.
@@ -195,7 +195,7 @@ crm_verdict crmd_solve_jump(crm_jump given, crm_jump *answer) {
     const double h = given.height, u = given.speed, g = given.gravity;
     double t = given.time;
     if (t == 0 && h > 0)
-        t = u > 0 ? 2 * h / u : sqrt(2 * h / g);
+        t = u > 0 ? 2 * h / u : crm_sqrt_double(2 * h / g);
     else if (t == 0)
         t = u / g;
     double speed = u > 0 ? u : g * t;

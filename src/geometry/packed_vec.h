@@ -60,8 +60,8 @@ CRM_INLINE int crmd_find_max_index(const float *heights, crm_lanes top) {
 
 // The support point: the corner that is farthest along v. Of planes, the one that the point v is farthest above.
 CRM_INLINE int crmd_packed_vecs_highest(const crmd_packed_vec *packs, int items, crmd_vec v, float *height) {
-    CRM_ASSERT(items > 0 && items <= CRMD_MAX_PACKED_VECS * CRM_LANES);
-    float heights[CRMD_MAX_PACKED_VECS * CRM_LANES];
+    CRM_ASSERT(items > 0 && items <= (int)CRMD_MAX_PACKED_VECS * CRM_LANES);
+    float heights[(int)CRMD_MAX_PACKED_VECS * CRM_LANES];
     crm_lanes top = crmd_packed_vec_heights(packs, v);
     crm_lanes_store(heights, top);
     for (int at = CRM_LANES; at < items; at += CRM_LANES) {

@@ -128,4 +128,4 @@ CRM_INLINE crmd_bounds crmd_bounds_transform(crmd_frame frame, crmd_bounds bound
 }
 
 // A body's degrees of freedom.
-enum { CRMD_DOFS = CRMD_DIMENSIONS + CRMD_SPIN_AXES };
+enum { CRMD_DOFS = (int)CRMD_DIMENSIONS + CRMD_SPIN_AXES };

@@ -82,7 +82,7 @@ static void crmd_follow_pixel_edges(const crmd_field *mask, crmd_contour *contou
     crmd_pixel_edge *edges = contour->edges;
     int count = CRMD_CONTOUR_MARGIN;
     for (; (word = crmd_untraced_word(contour, edge, &bit)) != NULL; edge = crmd_pixel_edge_after(mask, edge)) {
-        CRM_ASSERT(count < CRMD_CONTOUR_MARGIN + CRMD_MAX_PIXEL_EDGES);
+        CRM_ASSERT(count < (int)CRMD_CONTOUR_MARGIN + CRMD_MAX_PIXEL_EDGES);
         *word &= ~bit;
         edges[count++] = edge;
     }

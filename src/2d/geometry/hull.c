@@ -18,7 +18,7 @@ typedef struct crmd_hull_line {
 } crmd_hull_line;
 
 static crmd_hull_line crmd_hull_line_through(const crmd_hull_2d *hull, crmd_vec from, crmd_vec to) {
-    const double x = (double)to.y - from.y, y = (double)from.x - to.x, length = sqrt(x * x + y * y);
+    const double x = (double)to.y - from.y, y = (double)from.x - to.x, length = crm_sqrt_double(x * x + y * y);
     const crmd_hull_line line = {x / length, y / length,
                                  (fabs(x) * hull->tolerance.x + fabs(y) * hull->tolerance.y) / length};
     return line;

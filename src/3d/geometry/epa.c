@@ -54,7 +54,7 @@ static bool crmd_find_distance(crmd_distance_search *search, const crmd_toleranc
         simplex->corner_a[simplex->count] = simplex->corner_b[simplex->count] = newest;
         simplex->at[simplex->count++] = search->points[newest].at;
         if (!crmd_simplex_reduce(simplex, &nearest)) break;
-        const double distance = sqrt(nearest.squared);
+        const double distance = crm_sqrt_double(nearest.squared);
         overlap = distance <= search->precision || simplex->count == 4;
         if (overlap || search->count == CRMD_MAX_SUPPORT_POINTS) break;
         newest = crmd_try_normal(search, crmd_dvec_scale(nearest.point, 1 / distance));

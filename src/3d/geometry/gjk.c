@@ -113,7 +113,7 @@ float crmd_hull_pair_distance(const crmd_hull_pair *pair, const crmd_tolerances 
     crmd_barycentric_point nearest = {{0, 0, 0}, DBL_MAX, {0, 0, 0, 0}};
     float distance = 0;
     for (int iteration = 0; crmd_simplex_reduce(simplex, &nearest); iteration++) {
-        const double length = sqrt(nearest.squared);
+        const double length = crm_sqrt_double(nearest.squared);
         distance = (float)length;
         if (distance <= tolerances->tolerance / 4) return 0;
         const crmd_vec normal = crmd_dvec_round(crmd_dvec_scale(nearest.point, 1 / length));

@@ -17,7 +17,7 @@
 // must move at least its depth to get out.
 CRM_INLINE crmd_separating_axis crmd_best_face(const crmd_hull_pair *pair, bool of_b, float *bound) {
     const crmd_polyhedron *own = of_b ? &pair->b : &pair->a;
-    float upper_bounds[CRMD_MAX_PACKED_VECS * CRM_LANES];
+    float upper_bounds[(int)CRMD_MAX_PACKED_VECS * CRM_LANES];
     crmd_separating_axis best = {CRMD_SEPARATING_AXIS_NONE, 0, 0, 0, 0, crmd_zero(), -CRM_HUGE};
     crmd_vec point = of_b ? crmd_axes_apply_inverse(&pair->axes, crmd_neg(pair->position)) : pair->position;
     for (int tried = 0; tried <= own->face_count; tried++) {
@@ -84,7 +84,7 @@ static crmd_separating_axis crmd_best_edges(const crmd_hull_pair *pair, const cr
     for (int j = 0; j < count_b; j++) {
         const crmd_edge edge_b = b->edges[edges_b[j]];
         const crmd_vec span_b = crmd_axes_apply(&pair->axes, crmd_edge_span(b, edge_b));
-        float normal_dots[CRMD_MAX_PACKED_VECS * CRM_LANES];
+        float normal_dots[(int)CRMD_MAX_PACKED_VECS * CRM_LANES];
         for (int i = 0; i * CRM_LANES < a->face_count; i++)
             crm_lanes_store(normal_dots + i * CRM_LANES, crmd_packed_vec_dots(&a->packed_planes[i], span_b));
         for (int i = 0; i < count_a; i++) {

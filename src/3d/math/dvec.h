@@ -21,7 +21,7 @@ CRM_INLINE crmd_dvec crmd_dvec_mul(crmd_dvec a, crmd_dvec b) { return crmd_dvec_
 CRM_INLINE crmd_dvec crmd_dvec_scale(crmd_dvec v, double s) { return crmd_dvec_make(v.x * s, v.y * s, v.z * s); }
 CRM_INLINE crmd_dvec crmd_dvec_abs(crmd_dvec v) { return crmd_dvec_make(fabs(v.x), fabs(v.y), fabs(v.z)); }
 CRM_INLINE double crmd_dvec_dot(crmd_dvec a, crmd_dvec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-CRM_INLINE double crmd_dvec_length(crmd_dvec v) { return sqrt(crmd_dvec_dot(v, v)); }
+CRM_INLINE double crmd_dvec_length(crmd_dvec v) { return crm_sqrt_double(crmd_dvec_dot(v, v)); }
 CRM_INLINE crmd_dvec crmd_dvec_cross(crmd_dvec a, crmd_dvec b) {
     return crmd_dvec_make(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }

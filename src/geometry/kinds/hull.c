@@ -69,7 +69,7 @@ crmd_ray_entry crmd_cast_ray_at_hull(const crmd_convex *c, const crmd_ray *ray) 
     const int count = crmd_convex_face_count(c);
     const crm_lanes never = crm_lanes_splat(-FLT_MAX), min_rate = crm_lanes_splat(1 / CRM_HUGE);
     crm_lanes enter = never, leave = never; // the second is negated
-    float entries[CRMD_MAX_PACKED_VECS * CRM_LANES], lanes[CRM_LANES];
+    float entries[(int)CRMD_MAX_PACKED_VECS * CRM_LANES], lanes[CRM_LANES];
     int at = 0;
     do {
         const crm_lanes height = crmd_packed_vec_heights(planes, ray->origin);
