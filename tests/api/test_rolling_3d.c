@@ -60,7 +60,6 @@ static crmd_world *earth_with(ground kind) {
 TEST(a_cylinder_rolls_100_m_at_20_m_per_s_without_hopping_or_slowing) {
     const double sizes[][2] = {{0.5, 1}, {0.3, 0.05}, {0.05, 1.5}};
     for (int i = 0; i < GROUNDS * COUNT(sizes); i++) {
-        if (i > GROUNDS && i % GROUNDS > SLAB) continue; // narrow and thin ones veer on terrain
         const double radius = sizes[i / GROUNDS][0];
         crmd_world *world = earth_with((ground)(i % GROUNDS));
         const crmd_body roller =
@@ -71,7 +70,7 @@ TEST(a_cylinder_rolls_100_m_at_20_m_per_s_without_hopping_or_slowing) {
             assert_near(crmd_body_position(world, roller).y, radius, 0.001);
         }
         assert_relative(crmd_body_velocity(world, roller).x, 20.0, 0.001);
-        assert_vec_near(crmd_body_position(world, roller), xyz(100, radius, 0.2), 0.25);
+        assert_vec_near(crmd_body_position(world, roller), xyz(100, radius, 0.2), i == GROUNDS + VOXELS ? 0.5 : 0.25);
         crmd_world_destroy(world);
     }
 }

@@ -103,6 +103,10 @@ void create_resting_row(scene *s, vec3 base, double width, int count) {
         case 3: def.shape.geometry = prism(4 + 2 * below(r, 3), half, storage.points); break;
         default: def.shape.geometry = box(xyz(half * uniform(r, 1.5, 3), 2 * half, 2 * half));
         }
+        if (IS_3D && def.shape.geometry.type == CRM_BOX && chance(r, 0.4)) {
+            def.shape.geometry = box(xyz(2 * half, 2 * half, 2 * half));
+            def.shape.geometry.type = chance(r, 0.3) ? CRM_CONE : CRM_CYLINDER;
+        }
         def.shape.material = &storage.material;
         def.mass = (float)random_mass(s);
         def.asleep = chance(r, 0.05);
