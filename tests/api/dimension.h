@@ -7,6 +7,13 @@
 
 enum { IS_3D = CRMD_DIMENSIONS == 3 };
 
+// Each dimension has terrain of its own. A build rewrites the prefix in the condition too; the linter, which does not,
+// has the dimension's sources on its path.
+#define CRM3_HAS_MESHES
+#if defined(CRMD_HAS_MESHES) || __has_include("geometry/quickhull.h")
+#define HAS_MESHES
+#endif
+
 // A ball's moment of inertia over m r^2: it is a disc in 2D.
 #define BALL_INERTIA (IS_3D ? 0.4 : 0.5)
 

@@ -33,10 +33,7 @@ static inline hills *make_hills(int side, double height) {
     return &made;
 }
 
-// A build rewrites the prefix in the condition too; the linter, which does not, has the dimension's sources on its
-// path.
-#define CRM3_HAS_MESHES
-#if defined(CRMD_HAS_MESHES) || __has_include("geometry/quickhull.h")
+#ifdef HAS_MESHES
 // Facets that face up, scaled by hand. They have the triangles and the numbers of a height field's.
 static inline crmd_geometry facets_of(hills *ground, crmd_vec scale, bool one_sided) {
     static crmd_vec scaled[MOST_POINTS];

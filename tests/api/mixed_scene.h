@@ -28,10 +28,7 @@ static inline crmd_shape mixed_scene_terrain(crmd_world *world, crm_body_type ty
                              &(crmd_shape_def){.geometry = geometry});
 }
 
-// Each dimension has terrain of its own. A build rewrites the prefix in the condition too; the linter, which does not,
-// has the dimension's sources on its path.
-#define CRM3_HAS_MESHES
-#if defined(CRMD_HAS_MESHES) || __has_include("geometry/quickhull.h")
+#ifdef HAS_MESHES
 static inline crmd_shape mixed_scene_ground(crmd_world *world) {
     const crmd_vec vertices[] = {{0, 1, -2}, {0, 1, 2}, {2, 0, -2}, {2, 0, 2}, {4, 1, -2}, {4, 1, 2}};
     const int indices[] = {0, 1, 2, 1, 3, 2, 2, 3, 4, 3, 5, 4, 0, 0, 1};

@@ -174,7 +174,7 @@ TEST(an_edit_that_runs_out_of_memory_changes_nothing) {
     }
 }
 
-#if defined(CRMD_HAS_MESHES) || __has_include("geometry/quickhull.h")
+#ifdef HAS_MESHES
 TEST(a_hole_drops_what_is_over_it_and_filling_it_lifts_what_it_cuts) {
     crmd_world *world = earth();
     const crmd_shape field = add_scaled(world, surface_of(make_hills(10, 0)), crmd_zero(), crmd_zero());
