@@ -43,6 +43,8 @@ HEADINGS = {
     "problems": "Problems and verdicts",
     "shared": "Compounds and shared geometry",
     "space": "Vectors",
+    "carom_level": "Levels",
+    "carom_model": "Models",
 }
 
 OPENING = """\

@@ -149,7 +149,7 @@ struct builder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, builder> {
         const double value = json_number_value(number);
         if (number && rules->keeps_integers && fabs(value) < 1e15 && value == floor(value)) {
             json_decref(number);
-            return add(json_integer(json_int_t(value)));
+            return add(json_integer(static_cast<json_int_t>(value)));
         }
         return number ? add(number) : refuse("the number is too large");
     }

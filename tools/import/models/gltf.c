@@ -70,7 +70,7 @@ static const char *decode_uri(crm_level *level, const char *uri) {
     return path;
 }
 
-static json_t *index_name(size_t index) { return json_sprintf("#%zu", index); }
+static json_t *index_name(size_t index) { return json_sprintf("#%d", (int)index); }
 
 static void load_buffers(asset *model, json_t *copy, asset_file binary) {
     crm_level *level = model->level;
@@ -88,7 +88,7 @@ static void load_buffers(asset *model, json_t *copy, asset_file binary) {
         }
         const size_t wanted = (size_t)import_whole(level, buffer, "byteLength", -1, 0, INT32_MAX);
         if (file.size < wanted) import_fail(level, "it has %zu bytes, but byteLength is %zu", file.size, wanted);
-        import_set(level, buffer, "uri", json_sprintf("%zu.bin", i));
+        import_set(level, buffer, "uri", json_sprintf("%d.bin", (int)i));
         file.name = json_string_value(json_object_get(buffer, "uri"));
         *IMPORT_PUSH(level, model->files) = file;
     }
@@ -161,7 +161,7 @@ static void take_materials(asset *model, json_t *copy) {
     import_set(level, copy, "materials", json_array());
     for (size_t i = 0; (json = json_array_get(materials, i)); i++) {
         const char *name = import_text(level, json, "name");
-        if (!name[0]) name = json_string_value(import_own(level, json_sprintf("material %zu", i)));
+        if (!name[0]) name = json_string_value(import_own(level, json_sprintf("material %d", (int)i)));
         model->materials[i] =
             (asset_material){import_copy(level, name, IMPORT_MAX_NAME), json_object_get(json, "extras")};
         import_append(level, json_object_get(copy, "materials"), json_pack("{so}", "name", index_name(i)));
@@ -191,7 +191,7 @@ static void take_node(asset *model, size_t index, json_t *copied) {
     node->mesh_name =
         import_text(level, gltf_item(level, node->json, "mesh", json_object_get(model->gltf, "meshes")), "name");
     if (!node->name[0]) node->name = node->mesh_name;
-    if (!node->name[0]) node->name = json_string_value(import_own(level, json_sprintf("node %zu", index)));
+    if (!node->name[0]) node->name = json_string_value(import_own(level, json_sprintf("node %d", (int)index)));
     node->name = import_copy(level, node->name, IMPORT_MAX_NAME);
     if (gltf_extension(node->json, "EXT_mesh_gpu_instancing"))
         import_fail(level, "EXT_mesh_gpu_instancing is not supported; export it without GPU instances");
