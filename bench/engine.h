@@ -10,6 +10,8 @@ typedef struct engine {
     void *(*create)(const scene *s, int threads);
     void (*step)(void *simulation);
     vector (*point)(void *simulation, int body, vector local); // in the world; z is zero in 2D
+    vector (*velocity)(void *simulation, int body);            // likewise
+    void (*set_velocity)(void *simulation, int body, vector velocity);
     void (*destroy)(void *simulation);
     // The fraction of the first hit, or 1. A shape that the ray starts in is passed through. May be null.
     float (*cast_ray)(void *simulation, vector origin, vector translation);

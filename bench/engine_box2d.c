@@ -59,6 +59,8 @@ static b2BodyId add_body(b2WorldId world, const scene *s, const scene_body *body
     def.linearVelocity = to_peer(body->velocity);
     def.angularVelocity = body->spin;
     def.isAwake = !body->asleep;
+    def.isBullet = body->bullet;
+    def.motionLocks.angularZ = body->upright;
     const b2BodyId made = b2CreateBody(world, &def);
     for (int i = 0; i < body->shape_count; i++) add_shape(made, &s->shapes[body->first_shape + i]);
     return made;
@@ -73,6 +75,9 @@ static void add_joint(const simulation *run, const scene *s, const scene_joint *
     def.enableLimit = joint->turn > 0;
     def.lowerAngle = -joint->turn;
     def.upperAngle = joint->turn;
+    def.enableMotor = joint->motor_torque > 0;
+    def.motorSpeed = joint->motor_speed;
+    def.maxMotorTorque = joint->motor_torque;
     b2CreateRevoluteJoint(run->world, &def);
 }
 
@@ -109,6 +114,15 @@ static vector point(void *run, int body, vector local) {
     return (vector){at.x, at.y, 0};
 }
 
+static vector velocity(void *run, int body) {
+    const b2Vec2 v = b2Body_GetLinearVelocity(((simulation *)run)->bodies[body]);
+    return (vector){v.x, v.y, 0};
+}
+
+static void set_velocity(void *run, int body, vector v) {
+    b2Body_SetLinearVelocity(((simulation *)run)->bodies[body], to_peer(v));
+}
+
 static float cast_ray(void *run, vector origin, vector translation) {
     const b2RayResult hit = b2World_CastRayClosest(((simulation *)run)->world, to_peer(origin), to_peer(translation),
                                                    b2DefaultQueryFilter());
@@ -122,5 +136,11 @@ static void destroy(void *context) {
     free(run);
 }
 
-const engine box2d_engine = {
-    .name = "Box2D", .create = create, .step = step, .point = point, .destroy = destroy, .cast_ray = cast_ray};
+const engine box2d_engine = {.name = "Box2D",
+                             .create = create,
+                             .step = step,
+                             .point = point,
+                             .velocity = velocity,
+                             .set_velocity = set_velocity,
+                             .destroy = destroy,
+                             .cast_ray = cast_ray};

@@ -53,6 +53,8 @@ static b3BodyId add_body(b3WorldId world, const scene *s, const scene_body *body
     def.linearVelocity = to_peer(body->velocity);
     def.angularVelocity = (b3Vec3){0, 0, body->spin};
     def.isAwake = !body->asleep;
+    def.isBullet = body->bullet;
+    def.motionLocks.angularX = def.motionLocks.angularY = def.motionLocks.angularZ = body->upright;
     const b3BodyId made = b3CreateBody(world, &def);
     for (int i = 0; i < body->shape_count; i++) add_shape(made, &s->shapes[body->first_shape + i]);
     return made;
@@ -75,6 +77,9 @@ static void add_joint(const simulation *run, const scene *s, const scene_joint *
         def.enableLimit = joint->turn > 0;
         def.lowerAngle = -joint->turn;
         def.upperAngle = joint->turn;
+        def.enableMotor = joint->motor_torque > 0;
+        def.motorSpeed = joint->motor_speed;
+        def.maxMotorTorque = joint->motor_torque;
         b3CreateRevoluteJoint(run->world, &def);
         return;
     }
@@ -123,6 +128,15 @@ static vector point(void *run, int body, vector local) {
     return (vector){at.x, at.y, at.z};
 }
 
+static vector velocity(void *run, int body) {
+    const b3Vec3 v = b3Body_GetLinearVelocity(((simulation *)run)->bodies[body]);
+    return (vector){v.x, v.y, v.z};
+}
+
+static void set_velocity(void *run, int body, vector v) {
+    b3Body_SetLinearVelocity(((simulation *)run)->bodies[body], to_peer(v));
+}
+
 static float cast_ray(void *run, vector origin, vector translation) {
     const b3RayResult hit = b3World_CastRayClosest(((simulation *)run)->world, to_peer(origin), to_peer(translation),
                                                    b3DefaultQueryFilter());
@@ -137,5 +151,11 @@ static void destroy(void *context) {
     free(run);
 }
 
-const engine box3d_engine = {
-    .name = "Box3D", .create = create, .step = step, .point = point, .destroy = destroy, .cast_ray = cast_ray};
+const engine box3d_engine = {.name = "Box3D",
+                             .create = create,
+                             .step = step,
+                             .point = point,
+                             .velocity = velocity,
+                             .set_velocity = set_velocity,
+                             .destroy = destroy,
+                             .cast_ray = cast_ray};

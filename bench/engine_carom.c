@@ -21,6 +21,12 @@ static crmd_vec to_carom(vector v) {
     return result;
 }
 
+static vector from_carom(crmd_vec v) {
+    vector result = {0};
+    memcpy(&result, &v, sizeof v);
+    return result;
+}
+
 // The z axis is the last component of a spin in either dimension.
 static crmd_spin spin_about_z(float rate) {
     crmd_spin spin = {0};
@@ -70,6 +76,7 @@ static crmd_body add_body(crmd_world *world, const scene *s, const scene_body *b
                                .position = to_carom(body->position),
                                .velocity = to_carom(body->velocity),
                                .angular_velocity = spin_about_z(body->spin),
+                               .locks = body->upright ? CRM_LOCK_ROTATION : 0,
                                .asleep = body->asleep};
     const crmd_body made = crmd_body_create(world, &def);
     for (int i = 0; i < body->shape_count; i++) add_shape(world, made, &s->shapes[body->first_shape + i]);
@@ -82,7 +89,11 @@ static void add_joint(const simulation *run, const scene_joint *joint) {
                                 .body_b = run->bodies[joint->b],
                                 .anchor = to_carom(joint->anchor),
                                 .axis = to_carom(joint->hinge ? (vector){0, 0, 1} : joint->axis),
-                                .turn = {.limited = joint->turn > 0, .low = -joint->turn, .high = joint->turn},
+                                .turn = {.limited = joint->turn > 0,
+                                         .low = -joint->turn,
+                                         .high = joint->turn,
+                                         .motor_speed = joint->motor_speed,
+                                         .motor_force = joint->motor_torque},
                                 .swing = {.limited = joint->cone > 0, .high = joint->cone}};
     crmd_joint_create(run->world, &def);
 }
@@ -107,10 +118,17 @@ static double kinetic_energy(void *run) { return crmd_world_kinetic_energy(((sim
 
 static vector point(void *context, int body, vector local) {
     const simulation *run = context;
-    const crmd_vec at = crmd_to_world(crmd_body_pose(run->world, run->bodies[body]), to_carom(local));
-    vector result = {0};
-    memcpy(&result, &at, sizeof at);
-    return result;
+    return from_carom(crmd_to_world(crmd_body_pose(run->world, run->bodies[body]), to_carom(local)));
+}
+
+static vector velocity(void *context, int body) {
+    const simulation *run = context;
+    return from_carom(crmd_body_velocity(run->world, run->bodies[body]));
+}
+
+static void set_velocity(void *context, int body, vector v) {
+    const simulation *run = context;
+    crmd_body_set_velocity(run->world, run->bodies[body], to_carom(v));
 }
 
 static float cast_ray(void *run, vector origin, vector translation) {
@@ -128,5 +146,5 @@ static void destroy(void *context) {
     free(run);
 }
 
-const engine crmd_bench_engine = {"Carom",  create, step,           point,         destroy,
-                                  cast_ray, stats,  kinetic_energy, crmd_simd_name};
+const engine crmd_bench_engine = {"Carom", create,   step,  point,          velocity,      set_velocity,
+                                  destroy, cast_ray, stats, kinetic_energy, crmd_simd_name};

@@ -120,6 +120,9 @@ Body *add_body(simulation &run, const scene &s, const scene_body &body) {
     settings.mFriction = first.friction;
     settings.mRestitution = first.restitution;
     settings.mAllowSleeping = !s.never_sleep;
+    if (body.upright)
+        settings.mAllowedDOFs = EAllowedDOFs::TranslationX | EAllowedDOFs::TranslationY | EAllowedDOFs::TranslationZ;
+    if (body.bullet) settings.mMotionQuality = EMotionQuality::LinearCast;
     if (first.group < 0) settings.mCollisionGroup = {run.groups, static_cast<uint32>(-first.group), 0};
     BodyInterface &bodies = run.system.GetBodyInterfaceNoLock();
     Body *added = bodies.CreateBody(settings);
@@ -134,7 +137,11 @@ Constraint *make_joint(const scene_joint &joint, Body &a, Body &b) {
         hinge.mHingeAxis1 = hinge.mHingeAxis2 = Vec3::sAxisZ();
         hinge.mLimitsMax = joint.turn > 0 ? joint.turn : JPH_PI;
         hinge.mLimitsMin = -hinge.mLimitsMax;
-        return hinge.Create(a, b);
+        hinge.mMotorSettings.SetTorqueLimit(joint.motor_torque);
+        auto *constraint = static_cast<HingeConstraint *>(hinge.Create(a, b));
+        if (joint.motor_torque > 0) constraint->SetMotorState(EMotorState::Velocity);
+        constraint->SetTargetAngularVelocity(joint.motor_speed);
+        return constraint;
     }
     if (joint.cone > 0) {
         SwingTwistConstraintSettings ball;
@@ -200,8 +207,19 @@ vector point(void *run, int body, vector local) {
     return {at.GetX(), at.GetY(), at.GetZ()};
 }
 
+vector velocity(void *run, int body) {
+    const Vec3 v = static_cast<simulation *>(run)->bodies[body]->GetLinearVelocity();
+    return {v.GetX(), v.GetY(), v.GetZ()};
+}
+
+void set_velocity(void *context, int body, vector v) {
+    auto *run = static_cast<simulation *>(context);
+    run->system.GetBodyInterfaceNoLock().SetLinearVelocity(run->bodies[body]->GetID(), to_peer(v));
+}
+
 void destroy(void *run) { delete static_cast<simulation *>(run); }
 
 } // namespace
 
-extern "C" const engine jolt_engine = {"Jolt", create, step, point, destroy, nullptr, nullptr, nullptr, nullptr};
+extern "C" const engine jolt_engine = {"Jolt",  create,  step,    point,   velocity, set_velocity,
+                                       destroy, nullptr, nullptr, nullptr, nullptr};

@@ -32,22 +32,43 @@ static const engine *const engines[4][MAX_ENGINES] = {
 #endif
 };
 
-// What has a table of its own. In `chosen`, their bits come before those of the workloads.
+// What has a table of its own.
 typedef enum extra { GAS, CLOTH, PARTICLES, GRIDS, SNAPSHOTS, RAYS, SCALING, EXTRAS } extra;
 static const char *const extra_names[EXTRAS] = {"gas", "cloth", "particles", "grids", "snapshots", "rays", "scaling"};
 
+// Workloads that share a table and a geometric mean.
+typedef struct suite {
+    const char *name;
+    const workload *members;
+    int count;
+    bool by_default;
+} suite;
+
+enum { SUITES = 3 };
+static const suite suites[SUITES] = {{"stress", workloads, WORKLOADS, true},
+                                     {"games", games, GAMES, true},
+                                     {"held-out", held_out_games, HELD_OUT_GAMES, false}};
+
 typedef struct options {
     settings how;
-    uint32_t chosen;    // a bit for each extra and workload
-    int dimensions;     // zero means both
-    const char *engine; // null means all
-    const char *chart;  // a path, or null
+    uint32_t extras;          // a bit for each that is chosen
+    uint32_t members[SUITES]; // likewise
+    int dimensions;           // zero means both
+    const char *engine;       // null means all
+    const char *chart;        // a path, or null
     bool stages;
 } options;
 
 static void print_usage(FILE *out) {
-    fputs("usage: carom_bench [WORKLOAD...] [OPTION...]\nworkloads (default: all):", out);
-    for (int i = 0; i < workload_count; i++) fprintf(out, " %s", workloads[i].name);
+    fputs("usage: carom_bench [SUITE|WORKLOAD|MEASURE...] [OPTION...]\n"
+          "With no name, it runs everything but held-out.\n",
+          out);
+    for (const suite *group = suites; group < suites + SUITES; group++) {
+        fprintf(out, "suite %s:", group->name);
+        for (int i = 0; i < group->count; i++) fprintf(out, " %s", group->members[i].name);
+        fputc('\n', out);
+    }
+    fputs("measures:", out);
     for (int i = 0; i < EXTRAS; i++) fprintf(out, " %s", extra_names[i]);
     fputs("\n"
           "  --dimensions 2|3  only one of them\n"
@@ -55,7 +76,7 @@ static void print_usage(FILE *out) {
           "  --repeats N       runs to take the median of (default 3)\n"
           "  --engine NAME     only carom, box2d, box3d or jolt, in this process, for a profiler\n"
           "  --seed N          of the scenes' random numbers (default 1)\n"
-          "  --chart FILE.svg  draw the workloads' times\n"
+          "  --chart FILE.svg  draw the times of the first suite that runs\n"
           "  --stages          also Carom's time in each stage, and its counts\n",
           out);
 }
@@ -74,10 +95,25 @@ static int parse_number(const char *option, const char *text, int low, int high)
     exit(EXIT_USAGE);
 }
 
-static uint32_t workload_bit(const char *name) {
-    for (int i = 0; i < EXTRAS + workload_count; i++)
-        if (strcmp(name, i < EXTRAS ? extra_names[i] : workloads[i - EXTRAS].name) == 0) return 1u << i;
-    refuse("no workload is named", name);
+static void choose(options *asked, const char *name) {
+    bool known = false;
+    for (int i = 0; i < EXTRAS; i++) {
+        if (strcmp(name, extra_names[i]) != 0) continue;
+        asked->extras |= 1u << i;
+        known = true;
+    }
+    for (int i = 0; i < SUITES; i++)
+        for (int j = 0; j < suites[i].count; j++) {
+            if (strcmp(name, suites[i].name) != 0 && strcmp(name, suites[i].members[j].name) != 0) continue;
+            asked->members[i] |= 1u << j;
+            known = true;
+        }
+    if (!known) refuse("no workload is named", name);
+}
+
+static void choose_defaults(options *asked) {
+    asked->extras = UINT32_MAX;
+    for (int i = 0; i < SUITES; i++) asked->members[i] = suites[i].by_default ? UINT32_MAX : 0;
 }
 
 static void parse_valued_option(options *asked, const char *name, const char *value) {
@@ -100,20 +136,22 @@ static void parse_valued_option(options *asked, const char *name, const char *va
 
 static options parse_options(char **arguments) {
     options asked = {.how = {.threads = 1, .repeats = 3, .seed = 1}};
+    bool named = false;
     for (; *arguments; arguments++) {
         const char *word = *arguments;
         if (strcmp(word, "--help") == 0) {
             print_usage(stdout);
             exit(EXIT_SUCCESS);
         }
+        named |= word[0] != '-';
         if (word[0] != '-')
-            asked.chosen |= workload_bit(word);
+            choose(&asked, word);
         else if (strcmp(word, "--stages") == 0)
             asked.stages = true;
         else
             parse_valued_option(&asked, word, *++arguments);
     }
-    if (!asked.chosen) asked.chosen = UINT32_MAX;
+    if (!named) choose_defaults(&asked);
     asked.how.in_process = asked.engine != NULL;
     return asked;
 }
@@ -138,16 +176,16 @@ static bool run_row(comparison *row, const workload *work, settings how) {
     return finished;
 }
 
-static bool run_workloads(const options *asked) {
-    comparison *rows = memory_or_exit(calloc(2 * (size_t)workload_count, sizeof *rows));
+static bool run_suite(const options *asked, const suite *group, uint32_t chosen, const char *chart) {
+    comparison *rows = memory_or_exit(calloc(2 * (size_t)group->count, sizeof *rows));
     int count = 0;
     bool finished = true;
     for (int dimensions = 2; dimensions <= 3; dimensions++)
-        for (int i = 0; i < workload_count; i++) {
+        for (int i = 0; i < group->count; i++) {
             rows[count] = line_up(asked, dimensions);
-            if (!(asked->chosen >> (EXTRAS + i) & 1) || rows[count].engine_count == 0) continue;
+            if (!(chosen >> i & 1) || rows[count].engine_count == 0) continue;
             if (count == 0) report_heading();
-            finished &= run_row(&rows[count], &workloads[i], asked->how);
+            finished &= run_row(&rows[count], &group->members[i], asked->how);
             report_row(&rows[count++]);
         }
     if (count)
@@ -156,8 +194,8 @@ static bool run_workloads(const options *asked) {
     report_mean_ratios(rows, count);
     report_impact_shares(rows, count);
     if (asked->stages) report_stages(rows, count);
-    if (asked->chart && !write_chart(asked->chart, rows, count, asked->how.threads)) {
-        perror(asked->chart);
+    if (chart && !write_chart(chart, rows, count, asked->how.threads)) {
+        perror(chart);
         finished = false;
     }
     free(rows);
@@ -207,9 +245,15 @@ int main(int argc, char **argv) {
     if (!engines[3][1]) puts("Box3D was not installed when this was built.");
     if (!engines[3][2]) puts("Jolt was not installed when this was built.");
 
-    bool finished = run_workloads(&asked);
+    bool finished = true;
+    const char *chart = asked.chart;
+    for (int i = 0; i < SUITES; i++) {
+        if (!asked.members[i]) continue;
+        finished &= run_suite(&asked, &suites[i], asked.members[i], chart);
+        chart = NULL;
+    }
     for (extra which = GAS; which < EXTRAS; which++)
-        for (int dimensions = 2; dimensions <= 3 && (asked.chosen >> which & 1); dimensions++)
+        for (int dimensions = 2; dimensions <= 3 && (asked.extras >> which & 1); dimensions++)
             finished &= run_extra(&asked, which, dimensions);
     return finished ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -47,16 +47,18 @@ static double widest_gap(const scene *s, const engine *runner, void *simulation)
     for (const scene_joint *joint = s->joints; joint < s->joints + s->joint_count; joint++) {
         const vector a = runner->point(simulation, joint->a, scene_local_anchor(s, joint, joint->a)),
                      b = runner->point(simulation, joint->b, scene_local_anchor(s, joint, joint->b));
-        const double gap = hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
+        const double gap = distance_between(a, b);
         widest = isnan(gap) ? INFINITY : fmax(widest, gap);
     }
     return widest;
 }
 
-static void time_steps(const scene *s, const engine *runner, void *simulation, measurement *result) {
+static void time_steps(const workload *work, const scene *s, const engine *runner, void *simulation,
+                       measurement *result) {
     double *times = memory_or_exit(calloc((size_t)s->steps, sizeof *times));
     for (int i = 0; i < s->warm_up; i++) runner->step(simulation);
     for (int i = 0; i < s->steps; i++) {
+        if (work->play) work->play(s, runner, simulation, i);
         const double start = now_ms();
         runner->step(simulation);
         times[i] = now_ms() - start;
@@ -71,12 +73,15 @@ static void time_steps(const scene *s, const engine *runner, void *simulation, m
 
 static void judge(const workload *work, const scene *s, const engine *runner, void *simulation, measurement *result) {
     vector *positions = memory_or_exit(calloc((size_t)s->body_count, sizeof *positions));
+    vector *velocities = memory_or_exit(calloc((size_t)s->body_count, sizeof *velocities));
     for (int i = 0; i < s->body_count; i++) {
         positions[i] = runner->point(simulation, i, (vector){0});
+        velocities[i] = runner->velocity(simulation, i);
         result->dynamic_bodies += s->bodies[i].kind == BODY_DYNAMIC;
     }
-    result->quality = work->quality(s, positions);
+    result->quality = work->quality(s, &(outcome){positions, velocities});
     result->bodies_left = bodies_that_left(s, positions);
+    free(velocities);
     free(positions);
 }
 
@@ -87,7 +92,7 @@ static measurement run_here(const workload *work, const scene *s, const engine *
     void *simulation = runner->create(s, threads);
     result.create_ms = now_ms() - start;
     const double first_energy = runner->kinetic_energy ? runner->kinetic_energy(simulation) : 0;
-    time_steps(s, runner, simulation, &result);
+    time_steps(work, s, runner, simulation, &result);
     if (runner->kinetic_energy && first_energy > 0)
         result.energy_ratio = runner->kinetic_energy(simulation) / first_energy;
     judge(work, s, runner, simulation, &result);

@@ -115,7 +115,7 @@ bool run_rays(int dimensions, const engine *const *engines, int engine_count, se
     puts(engine_count > 1 ? "  speed-up" : "");
     bool agree = true;
     for (size_t row = 0; row < sizeof targets / sizeof *targets; row++)
-        for (int i = 0; i < workload_count; i++)
+        for (int i = 0; i < WORKLOADS; i++)
             if (strcmp(workloads[i].name, targets[row].workload) == 0)
                 agree &= run_target(&workloads[i], targets[row].fixed, dimensions, engines, engine_count, how);
     return agree;

@@ -19,14 +19,14 @@ static double lost_time_percent(const measurement *result) {
 }
 
 void report_heading(void) {
-    printf("\n%-12s %-6s %9s %6s %9s %8s %5s %7s  %s\n", "workload", "engine", "ms/step", "ratio", "99th ms", "peak MB",
+    printf("\n%-13s %-6s %9s %6s %9s %8s %5s %7s  %s\n", "workload", "engine", "ms/step", "ratio", "99th ms", "peak MB",
            "left", "lost %", "quality");
 }
 
 void report_row(const comparison *row) {
     for (int i = 0; i < row->engine_count; i++) {
         const measurement *result = &row->results[i];
-        printf("%-9s %dD %-6s ", row->work->name, row->dimensions, row->engines[i]->name);
+        printf("%-10s %dD %-6s ", row->work->name, row->dimensions, row->engines[i]->name);
         if (!result->finished) {
             puts("did not finish");
             continue;
@@ -72,7 +72,7 @@ void report_impact_shares(const comparison *rows, int count) {
         if (!has_stages(&rows[i]) || !rows[i].work->resting) continue;
         if (!printed++) puts("\nShare of Carom's step that resting scenes spend in the impact pass");
         const stage_means *mean = &rows[i].results[0].stages;
-        printf("%-9s %dD %6.2f%%\n", rows[i].work->name, rows[i].dimensions, 100 * mean->impacts_ms / mean->step_ms);
+        printf("%-10s %dD %6.2f%%\n", rows[i].work->name, rows[i].dimensions, 100 * mean->impacts_ms / mean->step_ms);
     }
 }
 
@@ -82,11 +82,11 @@ void report_stages(const comparison *rows, int count) {
         if (!has_stages(&rows[i])) continue;
         if (!printed++)
             printf("\nCarom's stages in ms, and its counts, per step\n"
-                   "%-12s %8s %8s %8s %8s %8s %8s | %7s %7s %8s %7s %8s\n",
+                   "%-13s %8s %8s %8s %8s %8s %8s | %7s %7s %8s %7s %8s\n",
                    "workload", "pairs", "contacts", "solve", "impacts", "finish", "step", "awake", "pairs", "contacts",
                    "islands", "impacts");
         const stage_means *mean = &rows[i].results[0].stages;
-        printf("%-9s %dD %8.4f %8.4f %8.4f %8.4f %8.4f %8.4f | %7.0f %7.0f %8.0f %7.0f %8.1f\n", rows[i].work->name,
+        printf("%-10s %dD %8.4f %8.4f %8.4f %8.4f %8.4f %8.4f | %7.0f %7.0f %8.0f %7.0f %8.1f\n", rows[i].work->name,
                rows[i].dimensions, mean->pairs_ms, mean->contacts_ms, mean->solve_ms, mean->impacts_ms, mean->finish_ms,
                mean->step_ms, mean->awake_bodies, mean->pairs, mean->contacts, mean->islands, mean->impacts);
     }

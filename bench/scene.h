@@ -34,6 +34,9 @@ typedef struct scene_body {
     vector position, velocity;
     float spin; // rad/s about z
     bool asleep;
+    bool upright; // it cannot rotate
+    bool bullet;  // the peers are asked for their continuous collision against moving bodies
+    bool judged;  // the scene's quality figure is about it
     int first_shape, shape_count;
 } scene_body;
 
@@ -42,9 +45,11 @@ typedef struct scene_joint {
     int a, b;
     vector anchor;
     bool hinge;
-    float turn;  // radians that it may turn or twist either way; zero means no limit
-    float cone;  // radians that a ball joint may swing; zero means no limit
-    vector axis; // of the twist and cone; unit
+    float turn;         // radians that it may turn or twist either way; zero means no limit
+    float cone;         // radians that a ball joint may swing; zero means no limit
+    vector axis;        // of the twist and cone; unit
+    float motor_speed;  // rad/s of b relative to a, about a hinge
+    float motor_torque; // N m; zero means no motor
 } scene_joint;
 
 typedef struct scene {

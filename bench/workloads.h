@@ -1,28 +1,32 @@
 // The scenes that are timed, each with a measure of whether an engine got it right.
 #pragma once
 
-#include "scene.h"
-
-#include <stdint.h>
-
-// Seeded random numbers that are the same on every machine.
-typedef struct rng {
-    uint64_t state;
-} rng;
-
-float uniform(rng *random, float low, float high);
+#include "engine.h"
+#include "props.h"
+#include "quality.h"
 
 typedef struct workload {
     const char *name;
     void (*build)(scene *s, rng *random); // `s` is empty but for its dimensions and Earth's gravity
     const char *quality_name;
-    double (*quality)(const scene *s, const vector *final_positions);
+    double (*quality)(const scene *s, const outcome *end);
     bool core;    // one of the five that the headline ratio covers
     bool resting; // nothing in it is fast, so the impact pass should cost next to nothing
+    // The game's own code, which runs before each timed step and is not timed. May be null.
+    void (*play)(const scene *s, const engine *runner, void *simulation, int step);
 } workload;
 
-extern const workload workloads[];
-extern const int workload_count;
+// Each stresses one part of an engine.
+enum { WORKLOADS = 9 };
+extern const workload workloads[WORKLOADS];
+
+// Scenes from different kinds of game.
+enum { GAMES = 8 };
+extern const workload games[GAMES];
+
+// More of those. Never profile or tune on them: they show whether a gain on the others carries over.
+enum { HELD_OUT_GAMES = 4 };
+extern const workload held_out_games[HELD_OUT_GAMES];
 
 // Elastic, frictionless balls in closed rooms: the same density and speed at three sizes, smallest first.
 enum { GAS_SIZES = 3 };
@@ -38,6 +42,3 @@ extern const workload bystanders[2];
 extern const workload creation;
 
 scene workload_scene(const workload *work, int dimensions, uint64_t seed);
-
-// How many bodies ended outside the scene's bin or room; zero when it has neither.
-int bodies_that_left(const scene *s, const vector *final_positions);
