@@ -1,5 +1,6 @@
 // The benchmark's command line: chooses workloads and engines, and has them measured and reported.
 #define _POSIX_C_SOURCE 200809L
+#include "accuracy.h"
 #include "chart.h"
 #include "cloth.h"
 #include "grids.h"
@@ -32,9 +33,10 @@ static const engine *const engines[4][MAX_ENGINES] = {
 #endif
 };
 
-// What has a table of its own.
-typedef enum extra { GAS, CLOTH, PARTICLES, GRIDS, SNAPSHOTS, RAYS, SCALING, EXTRAS } extra;
-static const char *const extra_names[EXTRAS] = {"gas", "cloth", "particles", "grids", "snapshots", "rays", "scaling"};
+// What has a table of its own: one for each dimension, but for the last, whose table covers both.
+typedef enum extra { GAS, CLOTH, PARTICLES, GRIDS, SNAPSHOTS, RAYS, SCALING, ACCURACY, EXTRAS } extra;
+static const char *const extra_names[EXTRAS] = {"gas",       "cloth", "particles", "grids",
+                                                "snapshots", "rays",  "scaling",   "accuracy"};
 
 // Workloads that share a table and a geometric mean.
 typedef struct suite {
@@ -252,8 +254,9 @@ int main(int argc, char **argv) {
         finished &= run_suite(&asked, &suites[i], asked.members[i], chart);
         chart = NULL;
     }
-    for (extra which = GAS; which < EXTRAS; which++)
+    for (extra which = GAS; which < ACCURACY; which++)
         for (int dimensions = 2; dimensions <= 3 && (asked.extras >> which & 1); dimensions++)
             finished &= run_extra(&asked, which, dimensions);
+    if (asked.extras >> ACCURACY & 1) run_accuracy((comparison[2]){line_up(&asked, 2), line_up(&asked, 3)}, asked.how);
     return finished ? EXIT_SUCCESS : EXIT_FAILURE;
 }

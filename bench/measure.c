@@ -41,13 +41,17 @@ static void add_stages(stage_means *means, crm_stats stats, double weight) {
     means->lost_time += weight * stats.lost_time;
 }
 
+double joint_gap(const scene *s, const engine *runner, void *simulation, const scene_joint *joint) {
+    const vector a = runner->point(simulation, joint->a, scene_local_anchor(s, joint, joint->a)),
+                 b = runner->point(simulation, joint->b, scene_local_anchor(s, joint, joint->b));
+    return distance_between(a, b);
+}
+
 // A gap that is not a number counts as endless.
 static double widest_gap(const scene *s, const engine *runner, void *simulation) {
     double widest = 0;
     for (const scene_joint *joint = s->joints; joint < s->joints + s->joint_count; joint++) {
-        const vector a = runner->point(simulation, joint->a, scene_local_anchor(s, joint, joint->a)),
-                     b = runner->point(simulation, joint->b, scene_local_anchor(s, joint, joint->b));
-        const double gap = distance_between(a, b);
+        const double gap = joint_gap(s, runner, simulation, joint);
         widest = isnan(gap) ? INFINITY : fmax(widest, gap);
     }
     return widest;

@@ -35,3 +35,6 @@ typedef struct measurement {
 // result is its run with the median time; of two in the middle, the slower.
 void measure(const workload *work, int dimensions, const engine *const *engines, int engine_count, settings how,
              measurement *results);
+
+// The distance in m between a joint's two anchors.
+double joint_gap(const scene *s, const engine *runner, void *simulation, const scene_joint *joint);

@@ -4,7 +4,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define STEP_SECONDS (1.0f / 60)
+#define STEPS_PER_SECOND 60
+#define STEP_SECONDS (1.0f / STEPS_PER_SECOND)
+#define EARTH_GRAVITY (-9.81f)
 
 enum { MAX_HULL_POINTS = 12 };
 

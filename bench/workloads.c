@@ -213,7 +213,7 @@ const workload bystanders[2] = {{"alone", build_no_bystanders, "mean height", me
 const workload creation = {"creation", build_creation, "mean height", mean_height, .core = false};
 
 scene workload_scene(const workload *work, int dimensions, uint64_t seed) {
-    scene s = {.dimensions = dimensions, .gravity = -9.81f};
+    scene s = {.dimensions = dimensions, .gravity = EARTH_GRAVITY};
     work->build(&s, &(rng){seed});
     return s;
 }
