@@ -170,9 +170,14 @@ crm_status crmd_shape_destroy(crmd_world *world, crmd_shape shape) {
         return crmd_failure(world);
     }
     crmd_break_pairs(world, body, index);
+    const bool dynamic = crmd_body_is(world, body, CRMD_IS_DYNAMIC);
+    const bool subtracted = dynamic && crmd_subtract_shape_mass(world, &world->shapes.record[index]);
     crmd_detach_shape(world, index);
-    if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) return CRM_OK;
-    crmd_update_mass(world, body);
+    if (!dynamic) return CRM_OK;
+    if (subtracted)
+        crmd_apply_mass(world, body);
+    else
+        crmd_update_mass(world, body);
     crmd_wake_and_invalidate(world, body);
     return CRM_OK;
 }

@@ -13,21 +13,44 @@
 #include "math/vector.h"
 #include "world/tuning.h"
 
-// Adds a shape's mass properties to `total`, by the parallel axis theorem.
-static void crmd_accumulate_mass(const crmd_world *world, const crmd_shape_record *shape, crmd_mass *total) {
-    if (shape->sensor || shape->terrain) return;
+// With up to this many shapes, a body is measured from all of them at each change.
+enum { CRMD_FEW_SHAPES = 16 };
+
+// The shapes are summed again when removed_share reaches this: before the mass, a moment of inertia or the count has
+// halved. So subtraction cancels at most one bit, and each sum is paid for by the removals before it.
+#define CRMD_MAX_REMOVED_SHARE 0.69f
+
+// A shape's mass properties in its body's frame. Its mass is zero if it does not count.
+static crmd_mass crmd_shape_mass(const crmd_world *world, const crmd_shape_record *shape) {
+    crmd_mass own;
+    CRM_CLEAR(own);
+    if (shape->sensor || shape->terrain) return own;
     const crmd_convex convex = crmd_shape_convex(world, shape);
     const crmd_mass_properties properties = crmd_convex_mass_properties(&convex);
     float density = shape->material.density;
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) density /= world->unit;
-    const float mass = density * properties.volume, sum = total->mass + mass;
-    if (!(mass > CRM_TINY)) return;
-    const crmd_vec offset = crmd_sub(crmd_frame_point(shape->local, properties.center), total->center);
-    const crmd_inertia own = crmd_inertia_scale(crmd_inertia_rotate(shape->local.rot, properties.inertia), density);
-    total->inertia = crmd_inertia_add(crmd_inertia_add(total->inertia, own),
-                                      crmd_inertia_scale(crmd_inertia_of_point(offset), total->mass / sum * mass));
-    total->center = crmd_add_scaled(total->center, offset, mass / sum);
+    if (!(density * properties.volume > CRM_TINY)) return own;
+    own.mass = density * properties.volume;
+    own.center = crmd_frame_point(shape->local, properties.center);
+    own.inertia = crmd_inertia_scale(crmd_inertia_rotate(shape->local.rot, properties.inertia), density);
+    return own;
+}
+
+// The parallel axis theorem, for a part whose centre is at d from that of the total. A negative part is taken away.
+//     I += I_part + M m / (M + m) (d.d - d d^T),  c += m / (M + m) d,  M += m
+static void crmd_combine_mass(crmd_mass *total, const crmd_mass *part) {
+    const float sum = total->mass + part->mass;
+    const crmd_vec offset = crmd_sub(part->center, total->center);
+    total->inertia =
+        crmd_inertia_add(crmd_inertia_add(total->inertia, part->inertia),
+                         crmd_inertia_scale(crmd_inertia_of_point(offset), total->mass / sum * part->mass));
+    total->center = crmd_add_scaled(total->center, offset, part->mass / sum);
     total->mass = sum;
+}
+
+static void crmd_accumulate_mass(const crmd_world *world, const crmd_shape_record *shape, crmd_mass *total) {
+    const crmd_mass own = crmd_shape_mass(world, shape);
+    if (own.mass > 0) crmd_combine_mass(total, &own);
 }
 
 // Whether a shape's y axis is parallel to that of its body's first shape.
@@ -127,6 +150,7 @@ void crmd_update_mass(crmd_world *world, int body) {
     const bool moves = crmd_body_is(world, body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC);
     if (crmd_body_is(world, body, CRMD_IS_DYNAMIC))
         world->bodies.record[body].shape_mass = crmd_mass_from_shapes(world, body);
+    world->bodies.record[body].removed_share = 0;
     crmd_apply_mass(world, body);
     if (moves) crmd_measure_extent(world, body);
 }
@@ -138,10 +162,38 @@ void crmd_add_shape_mass(crmd_world *world, const crmd_shape_record *shape) {
         crmd_apply_mass(world, shape->body);
     }
     // Each move of the centre loosens the bound in max_extent, so it is measured again whenever the count has doubled.
-    if (record->shape_count <= 16 || (record->shape_count & (record->shape_count - 1)) == 0)
+    if (record->shape_count <= CRMD_FEW_SHAPES || (record->shape_count & (record->shape_count - 1)) == 0)
         crmd_measure_extent(world, shape->body);
     else
         crmd_include_extent(world, shape);
+}
+
+// What was lost of a quantity, as a share of what is left.
+CRM_INLINE float crmd_share_lost(float before, float after) {
+    return after > 0 ? crm_min((before - after) / after, 1) : 1;
+}
+
+bool crmd_subtract_shape_mass(crmd_world *world, const crmd_shape_record *shape) {
+    crmd_body_record *record = &world->bodies.record[shape->body];
+    if (record->shape_count - 1 <= CRMD_FEW_SHAPES) return false;
+    crmd_mass part = crmd_shape_mass(world, shape), rest = record->shape_mass;
+    float share = 1 / (float)(record->shape_count - 1);
+    if (part.mass > 0) {
+        if (!(2 * part.mass < rest.mass)) return false;
+        part.mass = -part.mass;
+        part.inertia = crmd_inertia_scale(part.inertia, -1);
+        crmd_combine_mass(&rest, &part);
+        share = crm_max(share, crmd_share_lost(record->shape_mass.mass, rest.mass));
+        // An inertia tensor starts with its diagonal.
+        float before[CRMD_SPIN_AXES], after[CRMD_SPIN_AXES];
+        memcpy(before, &record->shape_mass.inertia, sizeof before);
+        memcpy(after, &rest.inertia, sizeof after);
+        for (int i = 0; i < CRMD_SPIN_AXES; i++) share = crm_max(share, crmd_share_lost(before[i], after[i]));
+    }
+    if (!(record->removed_share + share < CRMD_MAX_REMOVED_SHARE)) return false;
+    record->removed_share += share;
+    record->shape_mass = rest;
+    return true;
 }
 
 crmd_vec crmd_momentum_of(const crmd_world *world, int body) {

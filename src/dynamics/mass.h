@@ -39,6 +39,10 @@ CRM_INTERNAL void crmd_update_mass(crmd_world *world, int body);
 // Adds a new shape to its body's mass and extents, at an amortised cost that does not grow with the number of shapes.
 CRM_INTERNAL void crmd_add_shape_mass(crmd_world *world, const crmd_shape_record *shape);
 
+// Takes a shape that is about to be removed out of its dynamic body's shape_mass. Once it is gone the caller calls
+// crmd_apply_mass, which keeps the extents as bounds; or crmd_update_mass, if this returned false and changed nothing.
+CRM_INTERNAL bool crmd_subtract_shape_mass(crmd_world *world, const crmd_shape_record *shape);
+
 CRM_INTERNAL crmd_vec crmd_momentum_of(const crmd_world *world, int body);
 
 // About the body's centre of mass.

@@ -76,6 +76,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_body_record_layout[] = {
     CRM_KEPT(crmd_body_record, target_time, CRM_AS_AMOUNT),
     CRM_KEPT(crmd_body_record, constant_force, CRM_AS_NUMBER),
     CRM_NESTED(crmd_body_record, shape_mass, CRM_CACHE, crmd_mass_layout),
+    CRM_CACHED(crmd_body_record, removed_share, CRM_AS_AMOUNT),
     CRM_CACHED(crmd_body_record, core_half, CRM_AS_FLOAT),
     CRM_CACHED(crmd_body_record, min_inertia, CRM_AS_FLOAT),
     CRM_CACHED(crmd_body_record, recovery_time, CRM_AS_AMOUNT),

@@ -109,6 +109,7 @@ typedef struct crmd_body_record {
     uint32_t locks;          // CRM_LOCK_ bits
     crmd_mass mass;          // in use
     crmd_mass shape_mass;    // what its shapes' densities give
+    float removed_share;     // of its shapes, mass or inertia, subtracted from shape_mass since that was summed
     float given_mass;        // kg that shape_mass is scaled to, or zero
     float min_inertia;       // what the tension in its joints last called for, to keep it stable
     float target_time;       // s until a kinematic body reaches its target and stops, or zero

@@ -1,6 +1,8 @@
 // Bodies that one call makes of many convex pieces.
 #include "hills.h"
 
+#include <stdlib.h>
+
 // Unit cubes in a staircase, from the origin.
 static crmd_geometry stairs(crmd_piece *pieces, int count) {
     for (int i = 0; i < count; i++) pieces[i] = (crmd_piece){cube(1), .position = xy(i, i)};
@@ -21,6 +23,90 @@ TEST(a_compound_has_the_mass_of_its_pieces_and_stays_where_it_is_put) {
     assert_relative(moment_about_z(mass.inertia), 2.0 * PIECES * (1 + (PIECES * PIECES - 1)) / 6, 1e-5);
     assert_vec_near(crmd_body_position(world, body), position, 2e-4);
     crmd_world_destroy(world);
+}
+
+enum { BRICKS = 600 };
+
+// A wall of unit cubes. One far outweighs all the others, and one is so far away that it has most of the inertia.
+static crmd_vec brick_position(int i) { return i == 200 ? xy(3000, -2000) : xy(i % 30, floor(i / 30.0)); }
+static double brick_mass(int i) { return i == 100 ? 1e8 : 1 + i % 7; }
+
+static crmd_body add_wall_of_bricks(crmd_world *world, crmd_shape bricks[BRICKS]) {
+    const crmd_body body = crmd_body_create(world, NULL);
+    for (int i = 0; i < BRICKS; i++) {
+        const crm_material material = {.density = (float)brick_mass(i)};
+        bricks[i] =
+            crmd_shape_create(world, body, &(crmd_shape_def){cube(1), brick_position(i), .material = &material});
+    }
+    return body;
+}
+
+static void expect_mass_of_bricks_from(const crmd_world *world, crmd_body body, int first) {
+    double mass = 0, x = 0, y = 0, moment = 0;
+    for (int i = first; i < BRICKS; i++) {
+        mass += brick_mass(i);
+        x += brick_mass(i) * brick_position(i).x;
+        y += brick_mass(i) * brick_position(i).y;
+    }
+    for (int i = first; i < BRICKS; i++) {
+        const double dx = brick_position(i).x - x / mass, dy = brick_position(i).y - y / mass;
+        moment += brick_mass(i) * (1 / 6.0 + dx * dx + dy * dy);
+    }
+    const crmd_mass found = crmd_body_mass(world, body);
+    assert_relative(found.mass, mass, 5e-5);
+    assert_vec_near(found.center, xy(x / mass, y / mass), 2e-4);
+    assert_relative(moment_about_z(found.inertia), moment, 5e-5);
+}
+
+TEST(a_large_compound_has_the_mass_of_what_is_left_after_every_removal) {
+    crmd_world *world = outer_space();
+    crmd_shape bricks[BRICKS];
+    const crmd_body body = add_wall_of_bricks(world, bricks);
+    for (int i = 0; i < BRICKS - 1; i++) {
+        assert_ok(crmd_shape_destroy(world, bricks[i]));
+        expect_mass_of_bricks_from(world, body, i + 1);
+    }
+    assert_vec_near(crmd_body_position(world, body), xy(0, 0), 1e-3);
+    crmd_world_destroy(world);
+}
+
+TEST(rounding_does_not_add_up_in_a_compound_whose_shapes_come_and_go) {
+    crmd_world *world = outer_space();
+    crmd_shape bricks[BRICKS];
+    const crmd_body body = add_wall_of_bricks(world, bricks);
+    for (int i = 0; i < 300; i++) assert_ok(crmd_shape_destroy(world, bricks[i]));
+    for (int i = 0; i < 20000; i++) {
+        const crmd_shape_def def = {cube(0.7), xy(i % 11, 3), .material = &(crm_material){.density = 9.3f}};
+        assert_ok(crmd_shape_destroy(world, crmd_shape_create(world, body, &def)));
+    }
+    expect_mass_of_bricks_from(world, body, 300);
+    crmd_world_destroy(world);
+}
+
+TEST(copies_of_a_compound_that_is_losing_its_shapes_go_on_with_the_same_bits) {
+    crmd_world *worlds[3] = {earth()};
+    add_static(worlds[0], box(100, 1, 100), xy(0, 9), NULL);
+    crmd_shape bricks[BRICKS];
+    const crmd_body body = add_wall_of_bricks(worlds[0], bricks);
+    for (int i = 0; i < 300; i++) assert_ok(crmd_shape_destroy(worlds[0], bricks[i]));
+    step(worlds[0]);
+    for (int i = 300; i < 310; i++) assert_ok(crmd_shape_destroy(worlds[0], bricks[i]));
+    const size_t size = crmd_world_save(worlds[0], NULL, 0);
+    void *bytes = malloc(size);
+    crmd_world_save(worlds[0], bytes, size);
+    worlds[1] = crmd_world_load(bytes, size, NULL);
+    worlds[2] = crmd_world_clone(worlds[0], NULL);
+    free(bytes);
+    for (int i = BRICKS - 1; i > 310; i--) {
+        for (int w = 0; w < 3; w++) {
+            assert_ok(crmd_shape_destroy(worlds[w], bricks[i]));
+            if (i % 20 == 0) step(worlds[w]);
+            const crmd_mass own = crmd_body_mass(worlds[w], body), original = crmd_body_mass(worlds[0], body);
+            assert_memory_equal(&own, &original, sizeof own);
+            assert_int_equal(crmd_world_hash(worlds[w]), crmd_world_hash(worlds[0]));
+        }
+    }
+    for (int w = 0; w < 3; w++) crmd_world_destroy(worlds[w]);
 }
 
 TEST(each_piece_is_a_shape_with_the_definition_or_a_material_of_its_own) {
@@ -89,6 +175,9 @@ TEST(a_bad_piece_is_named_and_no_shape_is_made) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_compound_has_the_mass_of_its_pieces_and_stays_where_it_is_put),
+        cmocka_unit_test(a_large_compound_has_the_mass_of_what_is_left_after_every_removal),
+        cmocka_unit_test(rounding_does_not_add_up_in_a_compound_whose_shapes_come_and_go),
+        cmocka_unit_test(copies_of_a_compound_that_is_losing_its_shapes_go_on_with_the_same_bits),
         cmocka_unit_test(each_piece_is_a_shape_with_the_definition_or_a_material_of_its_own),
         cmocka_unit_test(an_arch_stands_over_a_ball_without_touching_it),
         SCENE_TEST(a_bad_piece_is_named_and_no_shape_is_made)};
