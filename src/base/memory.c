@@ -5,11 +5,16 @@
 
 #include <stdlib.h>
 
-void *crm_allocate(crm_memory *memory, size_t size) {
+// calloc leaves the pages of a large block untouched, so an array that is used sparsely costs only what is used.
+static void *crm_allocate_raw(const crm_allocator *hook, size_t size, bool zeroed) {
+    if (!hook->allocate) return zeroed ? calloc(1, size) : malloc(size);
+    void *raw = hook->allocate(hook->user, size);
+    return raw && zeroed ? memset(raw, 0, size) : raw;
+}
+
+static void *crm_allocate_aligned(crm_memory *memory, size_t size, bool zeroed) {
     const size_t total = size + CRM_ALIGNMENT;
-    const crm_allocator *hook = &memory->allocator;
-    uint8_t *raw = NULL;
-    if (total > size) raw = (uint8_t *)(hook->allocate ? hook->allocate(hook->user, total) : malloc(total));
+    uint8_t *raw = total > size ? (uint8_t *)crm_allocate_raw(&memory->allocator, total, zeroed) : NULL;
     if (!raw) {
         memory->refused = total > size ? total : size;
         return NULL;
@@ -21,10 +26,19 @@ void *crm_allocate(crm_memory *memory, size_t size) {
     return raw + padding;
 }
 
-void *crm_allocate_items(crm_memory *memory, int64_t count, size_t item_size) {
+void *crm_allocate(crm_memory *memory, size_t size) { return crm_allocate_aligned(memory, size, false); }
+
+void *crm_allocate_zeroed(crm_memory *memory, size_t size) { return crm_allocate_aligned(memory, size, true); }
+
+// SIZE_MAX, which no allocation gets, if the items cannot be counted.
+static size_t crm_size_of_items(int64_t count, size_t item_size) {
     CRM_ASSERT(item_size > 0);
     const bool countable = count <= INT32_MAX && (uint64_t)count <= SIZE_MAX / item_size;
-    return crm_allocate(memory, countable ? (size_t)count * item_size : SIZE_MAX);
+    return countable ? (size_t)count * item_size : SIZE_MAX;
+}
+
+void *crm_allocate_items(crm_memory *memory, int64_t count, size_t item_size) {
+    return crm_allocate(memory, crm_size_of_items(count, item_size));
 }
 
 void crm_release(crm_memory *memory, void *block, size_t size) {
@@ -42,20 +56,14 @@ void crm_release(crm_memory *memory, void *block, size_t size) {
 bool crm_grow(crm_memory *memory, void *pointer, int *capacity, int64_t wanted, size_t item_size) {
     int64_t larger = (int64_t)*capacity + *capacity / 2 + 8;
     if (larger < wanted) larger = wanted + wanted / 16;
-    uint8_t *block = (uint8_t *)crm_allocate_items(memory, larger, item_size);
+    uint8_t *block = (uint8_t *)crm_allocate_zeroed(memory, crm_size_of_items(larger, item_size));
     if (!block) return false;
-    const size_t old_size = (size_t)*capacity * item_size, new_size = (size_t)larger * item_size;
+    const size_t old_size = (size_t)*capacity * item_size;
     void *old;
     memcpy(&old, pointer, sizeof old);
     if (old) memcpy(block, old, old_size);
-    memset(block + old_size, 0, new_size - old_size);
     crm_release(memory, old, old_size);
     memcpy(pointer, &block, sizeof block);
     *capacity = (int)larger;
     return true;
-}
-
-void *crm_allocate_zeroed(crm_memory *memory, size_t size) {
-    void *block = crm_allocate(memory, size);
-    return block ? memset(block, 0, size) : NULL;
 }

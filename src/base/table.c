@@ -20,7 +20,7 @@ bool crm_table_reserve(crm_memory *memory, crm_table *table, const crm_column *c
         memory->refused = SIZE_MAX;
         return false;
     }
-    uint8_t *block = (uint8_t *)crm_allocate(memory, (size_t)size), *at = block;
+    uint8_t *block = (uint8_t *)crm_allocate_zeroed(memory, (size_t)size), *at = block;
     if (!block) return false;
     for (int i = 0; i < column_count; i++) {
         const size_t kept = (size_t)table->capacity * columns[i].item_size,
@@ -29,7 +29,6 @@ bool crm_table_reserve(crm_memory *memory, crm_table *table, const crm_column *c
         memcpy(&old, columns[i].pointer, sizeof old);
         CRM_ASSERT(!kept || old);
         if (kept) memcpy(at, old, kept);
-        memset(at + kept, 0, room - kept);
         memcpy(columns[i].pointer, &at, sizeof at);
         at += room;
     }

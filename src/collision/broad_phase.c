@@ -19,6 +19,17 @@ enum {
     CRMD_SEARCH_GRAIN = 16  // nodes in a task
 };
 
+// A static tree with more leaves than this takes over a millisecond to rebuild.
+enum { CRMD_LARGE_STATIC_TREE = 8192 };
+
+// A large static tree waits for a step in which much of it has changed, so that no step pays for a level that was made
+// earlier. Until then it is as good as its insertions have left it.
+static bool crmd_tree_needs_rebuild(const crmd_tree *tree, int which, int moved) {
+    const bool waits =
+        which == CRMD_STATIC_TREE && tree->leaves > CRMD_LARGE_STATIC_TREE && moved <= tree->leaves / CRMD_REFIT_RATIO;
+    return !waits && tree->moves_since_build / CRMD_REBUILD_MOVES > tree->leaves;
+}
+
 static bool crmd_update_trees(crmd_world *world) {
     crmd_shape_table *shapes = &world->shapes;
     int moved[CRMD_TREES] = {0};
@@ -42,7 +53,7 @@ static bool crmd_update_trees(crmd_world *world) {
     for (int which = 0; which < CRMD_TREES; which++) {
         crmd_tree *tree = &shapes->trees[which];
         if (!tree->leaves) continue;
-        const bool degraded = tree->moves_since_build / CRMD_REBUILD_MOVES > tree->leaves;
+        const bool degraded = crmd_tree_needs_rebuild(tree, which, moved[which]);
         if (degraded && CRM_RESERVE(&world->memory, world->sort_buffer, 2 * tree->leaves)) {
             crmd_tree_rebuild(tree, shapes->proxy, shapes->leaf, world->sort_buffer.at);
             continue;

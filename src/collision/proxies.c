@@ -71,7 +71,7 @@ void crmd_create_proxy(crmd_world *world, int shape) {
     shapes->tree[shape] = (uint8_t)crmd_tree_for(record->type, moves);
     crmd_tree *tree = &shapes->trees[shapes->tree[shape]];
     crmd_tree_insert(tree, shapes->proxy, shape, shapes->leaf[shape].aabb);
-    tree->moves_since_build += CRMD_MOVES_PER_INSERTION;
+    tree->moves_since_build = crm_min_int(tree->moves_since_build + CRMD_MOVES_PER_INSERTION, CRMD_MAX_TREE_MOVES);
     world->bodies.sweep[record->body].aabb_clearance = 0;
     world->bodies.sweep[record->body].flags |= CRMD_WAS_TELEPORTED;
     crmd_buffer_move(world, shape);

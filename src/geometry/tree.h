@@ -30,6 +30,9 @@ typedef struct crmd_node {
     unsigned moved;  // lanes whose leaves are looking for new pairs
 } crmd_node;
 
+// Insertions and loading clamp moves_since_build to this, so that it cannot overflow.
+enum { CRMD_MAX_TREE_MOVES = 1 << 30 };
+
 typedef struct crmd_tree {
     CRM_ARRAY(crmd_node) nodes; // node zero is not used
     int root, first_free, leaves;

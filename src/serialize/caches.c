@@ -336,9 +336,6 @@ static bool crmd_serialize_pairs(crm_archive *archive, crmd_world *world) {
     return !archive->in || crm_expect(archive, crmd_link_pairs(world), "the pairs do not fit the world's shapes");
 }
 
-// No tree goes this many moves without a rebuild, so a count that is clamped to it on loading cannot overflow.
-enum { CRMD_MAX_TREE_MOVES = 1 << 30 };
-
 static void crmd_exchange_feature_counters(crmd_world *world, crmd_feature_counters *counters, bool loading) {
     for (int i = 0; i < CRMD_FEATURES; i++) {
         const crmd_feature *feature = &world->features.at[i];
