@@ -3,6 +3,7 @@
 #
 #     cmake -DDIMENSION=2|3 -DOUTPUT=FOLDER -P copy_sources.cmake
 cmake_minimum_required(VERSION 3.16)
+include("${CMAKE_CURRENT_LIST_DIR}/avx2_copy.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/prefix.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/sources.cmake")
 
@@ -27,6 +28,12 @@ foreach(source IN LISTS sources)
     set(text "${preamble}#line 1 \"${carom_root}/${source}\"\n${text}")
     carom_write_specialised("${OUTPUT}/${name}" text ${DIMENSION})
 endforeach()
+
+carom_avx2_copy(copy includes ${DIMENSION})
+set(text "#include \"base/strict_begin.h\"\n${includes}\n${copy}")
+carom_write_specialised("${OUTPUT}/dynamics/solver_avx2.c" text ${DIMENSION})
+list(REMOVE_ITEM leftovers "${OUTPUT}/dynamics/solver_avx2.c")
+
 if(leftovers)
     file(REMOVE ${leftovers})
 endif()

@@ -4,7 +4,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/sources.cmake")
 
 file(GLOB_RECURSE carom_public_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/*.h")
 set(carom_generator "${PROJECT_SOURCE_DIR}/cmake/amalgamate.cmake")
-set(carom_scripts "${PROJECT_SOURCE_DIR}/cmake/prefix.cmake" "${PROJECT_SOURCE_DIR}/cmake/sources.cmake")
+set(carom_scripts "${PROJECT_SOURCE_DIR}/cmake/prefix.cmake" "${PROJECT_SOURCE_DIR}/cmake/sources.cmake"
+                  "${PROJECT_SOURCE_DIR}/cmake/avx2_copy.cmake")
 
 # carom_generate(<output> <2|3> <public|whole> [other inputs]...)
 function(carom_generate output dimension part)
@@ -46,6 +47,7 @@ function(carom_copy_sources result dimension)
         carom_include_name(name "${source}")
         list(APPEND copies "${folder}/${name}")
     endforeach()
+    list(APPEND copies "${folder}/dynamics/solver_avx2.c")
     list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/")
     add_custom_command(
         OUTPUT "${folder}.stamp"

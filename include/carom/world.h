@@ -93,5 +93,5 @@ CRM_API uint64_t crmd_world_hash(const crmd_world *world);
 // What the world holds, and what the latest step cost.
 CRM_API crm_stats crmd_world_stats(const crmd_world *world);
 
-// The SIMD back end that was compiled in: "AVX2", "SSE2", "NEON", "WASM SIMD" or "plain C".
+// The SIMD back end that the solver uses on this machine: "AVX2", "SSE2", "NEON", "WASM SIMD" or "plain C".
 CRM_API const char *crmd_simd_name(void);

@@ -14,6 +14,7 @@
 #include "dynamics/continuous/trajectories.h"
 #include "dynamics/islands.h"
 #include "dynamics/mass.h"
+#include "dynamics/solver_dispatch.h"
 #include "dynamics/step.h"
 #include "dynamics/validate.h"
 #include "features/list.h"
@@ -253,4 +254,4 @@ crm_stats crmd_world_stats(const crmd_world *world) {
 
 crm_allocator crmd_block_allocator(void *block, size_t size) { return crm_block_allocator(block, size); }
 
-const char *crmd_simd_name(void) { return CRM_SIMD_NAME; }
+const char *crmd_simd_name(void) { return crmd_solver_simd_name(); }

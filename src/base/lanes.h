@@ -2,15 +2,15 @@
 // hardware. A mask comes from `less`, and is opaque; `bits` packs one into a bit for each lane.
 #pragma once
 
+#include "base/avx2.h"
 #include "base/quad.h"
 #include "base/scalar.h"
 
 enum { CRM_LANES = 8 };
 
-#if !defined(CAROM_NO_SIMD) && defined(__AVX2__)
+#if defined(CRM_AVX2_LANES)
 
 #include <immintrin.h>
-#define CRM_SIMD_NAME "AVX2"
 typedef __m256 crm_lanes;
 CRM_INLINE crm_lanes crm_lanes_join(crm_quad low, crm_quad high) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(low), high, 1);
@@ -35,9 +35,12 @@ CRM_INLINE crm_lanes crm_lanes_sqrt(crm_lanes a) { return _mm256_sqrt_ps(a); }
 CRM_INLINE crm_lanes crm_lanes_select(crm_lanes mask, crm_lanes a, crm_lanes b) { return _mm256_blendv_ps(b, a, mask); }
 CRM_INLINE unsigned crm_lanes_bits(crm_lanes mask) { return (unsigned)_mm256_movemask_ps(mask); }
 
+// Before going back to code that may be SSE2, which is slow while the registers' upper halves are in use. GCC does this
+// by itself only from -O2.
+CRM_INLINE void crm_lanes_leave(void) { _mm256_zeroupper(); }
+
 #else
 
-#define CRM_SIMD_NAME CRM_QUAD_NAME
 typedef struct crm_lanes {
     crm_quad low, high;
 } crm_lanes;
@@ -93,6 +96,7 @@ CRM_INLINE crm_lanes crm_lanes_select(crm_lanes mask, crm_lanes a, crm_lanes b) 
     return crm_lanes_join(crm_quad_select(mask.low, a.low, b.low), crm_quad_select(mask.high, a.high, b.high));
 }
 CRM_INLINE unsigned crm_lanes_bits(crm_lanes mask) { return crm_quad_bits(mask.low) | crm_quad_bits(mask.high) << 4; }
+CRM_INLINE void crm_lanes_leave(void) {}
 
 #endif
 

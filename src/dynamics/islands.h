@@ -76,18 +76,12 @@ typedef struct crmd_group {
     crmd_joint_span joints;
 } crmd_group;
 
-// The batches of the group that a thread is solving.
-typedef struct crmd_workspace {
-    crmd_body_batch *bodies;
-    crmd_contact_batch *contacts;
-    crmd_link_batch *links;
-    crmd_joint_batch *joints;
-    crmd_constraint_row_x8 *rows;
-    crm_lanes *factors;
-    crmd_drive_x8 *drives;
-} crmd_workspace;
+// A unit of the memory for batches, whose types depend on the version of the solver that runs (base/avx2.h).
+typedef struct crmd_batch_block {
+    char bytes[CRM_ALIGNMENT];
+} crmd_batch_block;
 
-// How many of each a workspace holds.
+// How many batches of each kind a workspace holds.
 typedef struct crmd_workspace_size {
     int bodies, contacts, links, joints, rows, factors, drives;
 } crmd_workspace_size;
@@ -104,8 +98,8 @@ struct crmd_solver {
     CRM_ARRAY(crmd_body_strain) strains;          // by body
     CRM_ARRAY(crmd_island) islands;
     CRM_ARRAY(crmd_group) groups;
-    CRM_ARRAY(crmd_body_batch) body_batches;
-    CRM_ARRAY(crmd_contact_batch) contact_batches;
+    CRM_ARRAY(crmd_batch_block) body_batches;
+    CRM_ARRAY(crmd_batch_block) contact_batches;
     crmd_coupling coupling;
     int large_cost;                     // groups heavier than this are solved one after another
     crmd_workspace_size workspace_size; // in each worker's workspace
@@ -116,11 +110,11 @@ struct crmd_solver {
     crmd_link_table links;
     crm_atomic any_joint_separated;
     crm_atomic any_joint_broken; // in this step
-    CRM_ARRAY(crmd_link_batch) link_batches;
-    CRM_ARRAY(crmd_joint_batch) joint_batches;
-    CRM_ARRAY(crmd_constraint_row_x8) rows;
-    CRM_ARRAY(crm_lanes) factors;
-    CRM_ARRAY(crmd_drive_x8) drives;
+    CRM_ARRAY(crmd_batch_block) link_batches;
+    CRM_ARRAY(crmd_batch_block) joint_batches;
+    CRM_ARRAY(crmd_batch_block) rows;
+    CRM_ARRAY(crmd_batch_block) factors;
+    CRM_ARRAY(crmd_batch_block) drives;
 
     CRM_ARRAY(crmd_overlap_constraint) overlap_constraints; // of one cluster of overlapping bodies
     CRM_ARRAY(crmd_vec) displacements;                      // by body

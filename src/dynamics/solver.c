@@ -58,6 +58,17 @@ typedef enum crmd_pass {
     CRMD_PASS_STORE
 } crmd_pass;
 
+// The batches of the group that a thread is solving.
+typedef struct crmd_workspace {
+    crmd_body_batch *bodies;
+    crmd_contact_batch *contacts;
+    crmd_link_batch *links;
+    crmd_joint_batch *joints;
+    crmd_constraint_row_x8 *rows;
+    crm_lanes *factors;
+    crmd_drive_x8 *drives;
+} crmd_workspace;
+
 // The state of one group's solve, which its tasks read.
 typedef struct crmd_group_work {
     crmd_world *world;
@@ -123,6 +134,7 @@ static void crmd_body_task(void *context, int begin, int end, int worker) {
             break;
         }
     }
+    crm_lanes_leave();
 }
 
 // Fills in which contacts are in batch `index` of the current colour, and prefetches those of the next batch.
@@ -189,6 +201,7 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
         }
         break;
     }
+    crm_lanes_leave();
 }
 
 static void crmd_body_pass(crmd_group_work *work, crmd_pass pass) {
@@ -261,6 +274,7 @@ static void crmd_joint_task(void *context, int begin, int end, int worker) {
         crmd_solve_outwards(links, batch);
         if (relaxes && !world->joints.breakable) crmd_end_joint_substep(work, batch);
     }
+    crm_lanes_leave();
 }
 
 // Solves joint trees directly, level by level: from the leaves to the roots, and back. Joints in loops are solved on
@@ -300,13 +314,14 @@ static void crmd_break_group_joints(crmd_group_work *work) {
 
 static crmd_workspace crmd_workspace_of(const crmd_solver *solver, size_t worker) {
     const crmd_workspace_size *per_worker = &solver->workspace_size;
-    const crmd_workspace space = {solver->body_batches.at + worker * (size_t)per_worker->bodies,
-                                  solver->contact_batches.at + worker * (size_t)per_worker->contacts,
-                                  solver->link_batches.at + worker * (size_t)per_worker->links,
-                                  solver->joint_batches.at + worker * (size_t)per_worker->joints,
-                                  solver->rows.at + worker * (size_t)per_worker->rows,
-                                  solver->factors.at + worker * (size_t)per_worker->factors,
-                                  solver->drives.at + worker * (size_t)per_worker->drives};
+    const crmd_workspace space = {(crmd_body_batch *)solver->body_batches.at + worker * (size_t)per_worker->bodies,
+                                  (crmd_contact_batch *)solver->contact_batches.at +
+                                      worker * (size_t)per_worker->contacts,
+                                  (crmd_link_batch *)solver->link_batches.at + worker * (size_t)per_worker->links,
+                                  (crmd_joint_batch *)solver->joint_batches.at + worker * (size_t)per_worker->joints,
+                                  (crmd_constraint_row_x8 *)solver->rows.at + worker * (size_t)per_worker->rows,
+                                  (crm_lanes *)solver->factors.at + worker * (size_t)per_worker->factors,
+                                  (crmd_drive_x8 *)solver->drives.at + worker * (size_t)per_worker->drives};
     return space;
 }
 
@@ -393,6 +408,7 @@ static void crmd_group_task(void *context, int begin, int end, int worker) {
         crmd_group *group = &world->solver->groups.at[i];
         if (!crmd_group_is_large(world->solver, group)) crmd_solve_group(world, group, NULL, worker);
     }
+    crm_lanes_leave();
 }
 
 static void crmd_fit_workspace(crmd_workspace_size *size, const crmd_group *group) {
@@ -403,6 +419,12 @@ static void crmd_fit_workspace(crmd_workspace_size *size, const crmd_group *grou
     size->rows = crm_max_int(size->rows, group->joints.rows);
     size->factors = crm_max_int(size->factors, group->joints.factors);
     size->drives = crm_max_int(size->drives, group->joints.drives);
+}
+
+// The blocks that hold both the `large` group's batches of one kind, and all the workers' at once.
+static int64_t crmd_blocks_for(size_t batch_size, int large, int workers, int per_worker) {
+    const int64_t bytes = (int64_t)batch_size * crm_max_int(large, workers * per_worker);
+    return (bytes + CRM_ALIGNMENT - 1) / CRM_ALIGNMENT;
 }
 
 // Each worker's workspace fits any small group. A large group uses the same arrays from their start.
@@ -417,17 +439,21 @@ static bool crmd_reserve_workspaces(crmd_world *world) {
     for (int i = 0; i < solver->groups.count; i++)
         crmd_fit_workspace(crmd_group_is_large(solver, &solver->groups.at[i]) ? &large : per_worker,
                            &solver->groups.at[i]);
-    return CRM_RESERVE_FRESH(memory, solver->body_batches, crm_max_int(large.bodies, workers * per_worker->bodies)) &&
-           CRM_RESERVE_FRESH(memory, solver->contact_batches,
-                             crm_max_int(large.contacts, workers * per_worker->contacts)) &&
-           CRM_RESERVE_FRESH(memory, solver->link_batches, crm_max_int(large.links, workers * per_worker->links)) &&
-           CRM_RESERVE_FRESH(memory, solver->joint_batches, crm_max_int(large.joints, workers * per_worker->joints)) &&
-           CRM_RESERVE_FRESH(memory, solver->rows, crm_max_int(large.rows, workers * per_worker->rows)) &&
-           CRM_RESERVE_FRESH(memory, solver->factors, crm_max_int(large.factors, workers * per_worker->factors)) &&
-           CRM_RESERVE_FRESH(memory, solver->drives, crm_max_int(large.drives, workers * per_worker->drives));
+    const int64_t bodies = crmd_blocks_for(sizeof(crmd_body_batch), large.bodies, workers, per_worker->bodies);
+    const int64_t contacts = crmd_blocks_for(sizeof(crmd_contact_batch), large.contacts, workers, per_worker->contacts);
+    const int64_t links = crmd_blocks_for(sizeof(crmd_link_batch), large.links, workers, per_worker->links);
+    const int64_t joints = crmd_blocks_for(sizeof(crmd_joint_batch), large.joints, workers, per_worker->joints);
+    const int64_t rows = crmd_blocks_for(sizeof(crmd_constraint_row_x8), large.rows, workers, per_worker->rows);
+    const int64_t factors = crmd_blocks_for(sizeof(crm_lanes), large.factors, workers, per_worker->factors);
+    const int64_t drives = crmd_blocks_for(sizeof(crmd_drive_x8), large.drives, workers, per_worker->drives);
+    return CRM_RESERVE_FRESH(memory, solver->body_batches, bodies) &&
+           CRM_RESERVE_FRESH(memory, solver->contact_batches, contacts) &&
+           CRM_RESERVE_FRESH(memory, solver->link_batches, links) &&
+           CRM_RESERVE_FRESH(memory, solver->joint_batches, joints) && CRM_RESERVE_FRESH(memory, solver->rows, rows) &&
+           CRM_RESERVE_FRESH(memory, solver->factors, factors) && CRM_RESERVE_FRESH(memory, solver->drives, drives);
 }
 
-bool crmd_solve(crmd_world *world) {
+bool crmd_run_solver(crmd_world *world) {
     crmd_solver *solver = world->solver;
     if (world->awake_graph_changed || crmd_raise_levels_for_joints(world, solver->joints.at)) {
         world->awake_graph_changed = true;
@@ -454,5 +480,6 @@ bool crmd_solve(crmd_world *world) {
         world->awake_graph_changed |= solver->groups.at[i].level_changed;
     }
     if (solver->groups.count) world->stats.substeps = crmd_step_context_at(world, max_level, false).substeps;
+    crm_lanes_leave();
     return true;
 }

@@ -18,7 +18,7 @@
 #include "dynamics/islands.h"
 #include "dynamics/joints/breaking.h"
 #include "dynamics/overlap_recovery.h"
-#include "dynamics/solver.h"
+#include "dynamics/solver_dispatch.h"
 #include "math/vector.h"
 #include "world/events.h"
 #include "world/feature.h"

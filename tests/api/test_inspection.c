@@ -160,8 +160,12 @@ TEST(bad_readings_are_refused) {
 TEST(the_back_end_is_the_one_that_the_flags_ask_for) {
 #if defined(CAROM_NO_SIMD)
     assert_string_equal(crmd_simd_name(), "plain C");
+#elif defined(CAROM_NO_AVX2) || (defined(__MINGW64__) && !defined(__clang__))
+    assert_string_not_equal(crmd_simd_name(), "AVX2");
 #elif defined(__AVX2__)
     assert_string_equal(crmd_simd_name(), "AVX2");
+#elif defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(_WIN32)
+    assert_string_equal(crmd_simd_name(), __builtin_cpu_supports("avx2") ? "AVX2" : "SSE2");
 #elif defined(__SSE2__)
     assert_string_equal(crmd_simd_name(), "SSE2");
 #else

@@ -6,8 +6,11 @@
 # Every compiler, level, language, back end, platform and thread count, in as few builds as will hold them. GCC fuses
 # a multiply and an add from -O2 and vectorises most at -O3, so it has those levels where there is an instruction to
 # fuse them with. Clang fuses at any level. Unoptimised WebAssembly comes nearest that platform's limits on locals.
+# An optimised x86-64 build with no flag for the processor chooses AVX2 at run time, and is also run without it.
+# Only the full product does that in 3D, to save time.
 covering_set() {
     check "$native" "1 2 3 4 5 6 7 8" gcc -O3 -march=native
+    check "$native" 2 gcc -O2 -DONLY_2D
     check NEON 3 aarch64-linux-gnu-gcc -O2 -static
     check AVX2 4 clang++ -O1 -mavx2 -mfma
     check "WASM SIMD" 1 clang --target=wasm32-wasi -O1 -msimd128
@@ -23,7 +26,8 @@ full_product() {
     local compiler level all="1 2 3 4 5 6 7 8"
     for level in -O0 -O1 -O2 -O3; do
         for compiler in gcc g++ clang clang++; do
-            check SSE2 "$all" $compiler $level
+            check SSE2 "$all" $compiler $level -DCAROM_NO_AVX2
+            [ $level = -O0 ] || check "$native" "$all" $compiler $level
             check AVX2 "$all" $compiler $level -mavx2 -mfma
             check "$native" "$all" $compiler $level -march=native
             check "plain C" "$all" $compiler $level -DCAROM_NO_SIMD
@@ -34,6 +38,7 @@ full_product() {
         check "WASM SIMD" 1 clang --target=wasm32-wasi $level -msimd128
         check "plain C" 1 clang --target=wasm32-wasi $level
         check SSE2 "$all" x86_64-w64-mingw32-gcc $level -static
+        [ "$native" != AVX2 ] || check SSE2 "$all" x86_64-w64-mingw32-gcc $level -static -mavx2
     done
     check "plain C" 1 tcc
     check SSE2 "$all" clang-cl /Od /U__clang__

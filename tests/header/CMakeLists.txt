@@ -37,6 +37,9 @@ carom_add_compile_test(both_cpp20_gcc g++ ${both} -x c++ -std=c++20 -DCAROM_ASSE
 carom_add_compile_test(both_cpp20_clang clang++ ${both} -x c++ -std=c++20)
 carom_add_compile_test(both_android clang ${both} -std=gnu11 -include "${CMAKE_CURRENT_SOURCE_DIR}/as_android.h")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    # With the optimiser on, the headers hold the solver's copy for AVX2.
+    carom_add_compile_test(both_avx2_copy_gcc_cpp g++ ${both} ${as_cpp} -O2 -DCAROM_ASSERTIONS)
+    carom_add_compile_test(both_avx2_copy_clang clang ${both} ${as_c} -O2)
     carom_add_compile_test(both_avx2 clang ${both} ${as_c} -mavx2 -mfma)
     carom_add_compile_test(both_avx2_cpp clang++ ${both} ${as_cpp} -mavx2 -mfma)
 endif()
