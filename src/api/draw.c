@@ -14,6 +14,7 @@
 #include "geometry/convex_types.h"
 #include "math/frame.h"
 #include "math/vector.h"
+#include "world/anchors.h"
 #include "world/checks.h"
 #include "world/records.h"
 #include "world/world.h"
@@ -108,7 +109,8 @@ static void crmd_draw_contact(const crmd_world *world, int pair, const crmd_draw
     crmd_vec across[CRMD_DIMENSIONS - 1];
     crmd_tangents(normal, across);
     for (int i = 0; i < count; i++) {
-        const crmd_vec core = crmd_frame_point(world->bodies.transform[bodies[1]].frame, contact->points[i].on[1]);
+        const crmd_vec core =
+            crmd_frame_point(world->bodies.transform[bodies[1]].frame, crmd_contact_anchor(world, pair, i, 1));
         const crmd_vec point = crmd_add_scaled(core, normal, -contact->surface.radius[1]);
         if (!crmd_is_in_view(draw, crmd_bounds_make(point, point))) continue;
         crmd_pen pen = {draw, crmd_frame_make(point, crmd_rot_identity()), crmd_point_color};

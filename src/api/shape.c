@@ -7,6 +7,7 @@
 #include "collision/pairs.h"
 #include "collision/parts.h"
 #include "collision/proxies.h"
+#include "collision/shape_pairs.h"
 #include "collision/terrain_build.h"
 #include "dynamics/mass.h"
 #include "geometry/convex.h"
@@ -165,11 +166,11 @@ crm_status crmd_shape_destroy(crmd_world *world, crmd_shape shape) {
     const int index = CRMD_FIND_SHAPE(world, shape);
     if (!index) return crmd_failure(world);
     const int body = world->shapes.record[index].body;
-    if (!crmd_reserve_end_events(world, body)) {
+    const bool already_invalidated = crmd_is_losing_shapes(world, body);
+    if (!crmd_break_shape_pairs(world, index)) {
         crmd_out_of_memory(world, CRMD_CALL(world));
         return crmd_failure(world);
     }
-    crmd_break_pairs(world, body, index);
     const bool dynamic = crmd_body_is(world, body, CRMD_IS_DYNAMIC);
     const bool subtracted = dynamic && crmd_subtract_shape_mass(world, &world->shapes.record[index]);
     crmd_detach_shape(world, index);
@@ -178,7 +179,8 @@ crm_status crmd_shape_destroy(crmd_world *world, crmd_shape shape) {
         crmd_apply_mass(world, body);
     else
         crmd_update_mass(world, body);
-    crmd_wake_and_invalidate(world, body);
+    crmd_wake_body(world, body);
+    if (!already_invalidated) crmd_invalidate_pairs(world, body);
     return CRM_OK;
 }
 

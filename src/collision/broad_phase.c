@@ -12,6 +12,7 @@
 #include "geometry/tree.h"
 #include "geometry/tree_build.h"
 #include "math/frame.h"
+#include "world/anchors.h"
 
 enum {
     CRMD_REFIT_RATIO = 24,  // when more than one leaf in this many has moved, refitting all beats reinserting those
@@ -189,6 +190,9 @@ static bool crmd_pair_moved_shapes(crmd_world *world) {
 }
 
 bool crmd_find_pairs(crmd_world *world) {
+    // From here on a step makes pairs and contacts, which ends the shortcuts of the edits before it.
+    crmd_finish_anchor_shift(world);
+    world->pairs.stripped_body = 0;
     return !world->shapes.move_count || (crmd_update_trees(world) && crmd_pair_moved_shapes(world));
 }
 

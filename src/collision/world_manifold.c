@@ -8,6 +8,7 @@
 #include "geometry/convex.h"
 #include "geometry/convex_types.h"
 #include "geometry/probe.h"
+#include "world/anchors.h"
 
 crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair *pair, float margin,
                                        crmd_axis_cache *cache, crmd_world_manifold *world_manifold) {
@@ -80,7 +81,7 @@ void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_transfor
     for (int i = 0; i < manifold->count; i++) {
         crmd_vec *arm = manifold->points[i].arm;
         for (int side = 0; side < 2; side++)
-            arm[side] = crmd_rotate(manifold->body[side].rot, contact->points[i].on[side]);
+            arm[side] = crmd_rotate(manifold->body[side].rot, crmd_contact_anchor(world, pair, i, side));
         manifold->points[i].separation = crmd_dot(crmd_add(between, crmd_sub(arm[1], arm[0])), manifold->normal) -
                                          contact->surface.radius[0] - contact->surface.radius[1];
         manifold->separation = crm_min(manifold->separation, manifold->points[i].separation);

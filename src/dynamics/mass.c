@@ -11,6 +11,7 @@
 #include "math/frame.h"
 #include "math/principal_inertia.h"
 #include "math/vector.h"
+#include "world/anchors.h"
 #include "world/tuning.h"
 
 // With up to this many shapes, a body is measured from all of them at each change.
@@ -109,11 +110,7 @@ static void crmd_move_center(crmd_world *world, int body, crmd_vec center) {
     bodies->sweep[body].max_extent += crmd_length(offset);
     bodies->record[body].core_half = crmd_add(bodies->record[body].core_half, crmd_abs(offset));
     bodies->sweep[body].flags &= ~(uint32_t)CRMD_IS_AXISYMMETRIC;
-    for (int edge = bodies->record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
-        if (!world->pairs.contact_index[edge / 2]) continue;
-        crmd_contact_anchors *points = crmd_contact_of(world, edge / 2)->points;
-        for (int i = 0; i < CRMD_MAX_POINTS; i++) points[i].on[edge % 2] = crmd_sub(points[i].on[edge % 2], offset);
-    }
+    crmd_shift_anchors(world, body, offset);
     for (int edge = bodies->record[body].first_joint; edge; edge = crmd_next_joint(world, edge)) {
         crmd_vec *anchor = &world->joints.frames[edge / 2].frame[edge % 2].position;
         *anchor = crmd_sub(*anchor, offset);

@@ -37,14 +37,16 @@ enum {
 // Single values from all over the world's tables, gathered into one record.
 typedef struct crmd_saved_step {
     uint64_t coupled_steps;
-    int tree_moves[CRMD_TREES], stepped_count, move_count, first_free_pair;
+    int tree_moves[CRMD_TREES], stepped_count, move_count, first_free_pair, shifted_body;
+    crmd_vec center_shift;
     bool after_failed_step, stale_field_forces;
 } crmd_saved_step;
 
 static const crm_field crmd_saved_step_layout[] = {
     CRM_CACHED(crmd_saved_step, coupled_steps, CRM_AS_LONG),    CRM_CACHED(crmd_saved_step, tree_moves, CRM_AS_INDEX),
     CRM_CACHED(crmd_saved_step, stepped_count, CRM_AS_INDEX),   CRM_CACHED(crmd_saved_step, move_count, CRM_AS_INDEX),
-    CRM_CACHED(crmd_saved_step, first_free_pair, CRM_AS_INDEX), CRM_FLAG(crmd_saved_step, after_failed_step, CRM_CACHE),
+    CRM_CACHED(crmd_saved_step, first_free_pair, CRM_AS_INDEX), CRM_CACHED(crmd_saved_step, shifted_body, CRM_AS_INDEX),
+    CRM_CACHED(crmd_saved_step, center_shift, CRM_AS_FLOAT),    CRM_FLAG(crmd_saved_step, after_failed_step, CRM_CACHE),
     CRM_FLAG(crmd_saved_step, stale_field_forces, CRM_CACHE),   CRM_END(crmd_saved_step, "")};
 
 // One child of a node of a tree. They are saved depth first.
@@ -353,6 +355,8 @@ static bool crmd_serialize_step(crm_archive *archive, crmd_world *world, crmd_sa
     step->stepped_count = world->bodies.stepped_count;
     step->move_count = world->shapes.move_count;
     step->first_free_pair = world->pairs.first_free;
+    step->shifted_body = world->pairs.shifted_body;
+    step->center_shift = world->pairs.center_shift;
     step->after_failed_step = world->pairs.after_failed_step;
 
     const crm_record_part parts[] = {CRM_ONE(crmd_world_layout, *world), CRM_ONE(crmd_saved_step_layout, *step)};
@@ -368,7 +372,10 @@ static bool crmd_serialize_step(crm_archive *archive, crmd_world *world, crmd_sa
         world->shapes.trees[i].moves_since_build = crm_min_int(step->tree_moves[i], CRMD_MAX_TREE_MOVES);
     world->pairs.first_free = step->first_free_pair;
     world->pairs.after_failed_step = step->after_failed_step;
-    return true;
+    world->pairs.shifted_body = step->shifted_body;
+    world->pairs.center_shift = step->center_shift;
+    return crm_expect(archive, !step->shifted_body || step->shifted_body < world->bodies.slots.all.count,
+                      "the contacts' anchors wait for a body that the world does not have");
 }
 
 static bool crmd_serialize_feature_caches(crm_archive *archive, crmd_world *world) {

@@ -53,6 +53,9 @@ static void crmd_copy_pairs(crmd_pair_table *to, const crmd_pair_table *from) {
     to->sensors = from->sensors;
     to->sub_pairs = from->sub_pairs;
     to->after_failed_step = from->after_failed_step;
+    to->shifted_body = from->shifted_body;
+    to->center_shift = from->center_shift;
+    to->stripped_body = to->indexed_pairs = 0; // edges_by_shape is not copied
 }
 
 // A contact is cleared when it is acquired, so the rows beyond those in use need not be zeroed.

@@ -106,7 +106,18 @@ typedef struct crmd_pair_table {
     crm_bits serial;  // those whose update the parallel narrow phase has left for the main thread to finish
     CRM_DECLARE_COLUMNS(CRMD_PAIR_COLUMNS)
     bool after_failed_step; // the latest step failed, and may have left pairs that break the rule above
+
+    // The body whose contact anchors have yet to follow its centre of mass, or zero: see world/anchors.h.
+    int shifted_body;
+    crmd_vec center_shift;
+
+    // The body that last lost a shape since the latest step, or zero; and how many of its pairs edges_by_shape holds,
+    // or zero. See collision/shape_pairs.h.
+    int stripped_body, indexed_pairs;
 } crmd_pair_table;
+
+// An edit visits all the pairs of a body that has no more than this.
+enum { CRMD_MANY_PAIRS = 32 };
 
 // clang-format off
 #define CRMD_CONTACT_COLUMNS(STATE, LIST, WORK)                                                                        \
@@ -182,6 +193,7 @@ typedef struct crmd_particle_sets crmd_particle_sets;
     STATE(crmd_event, events)           /* of the latest step, in time order */                                        \
     STATE(crmd_event, pending_events)   /* found since then */                                                         \
     WORK(crm_sort_item, sort_buffer)                                                                                   \
+    WORK(crm_sort_item, edges_by_shape) /* of pairs.stripped_body */                                                   \
     WORK(crm_sort_item, new_pairs)      /* found by the broad phase */
 // clang-format on
 

@@ -109,6 +109,61 @@ TEST(copies_of_a_compound_that_is_losing_its_shapes_go_on_with_the_same_bits) {
     for (int w = 0; w < 3; w++) crmd_world_destroy(worlds[w]);
 }
 
+enum { PLANKS = 120 };
+
+// A row of unit cubes that rests on the floor, each with a contact.
+static crmd_body add_resting_row(crmd_world *world, crmd_shape planks[PLANKS]) {
+    add_static(world, box(400, 1, 10), xy(0, -1), NULL);
+    const crmd_body body = crmd_body_create(world, NULL);
+    for (int i = 0; i < PLANKS; i++)
+        planks[i] = crmd_shape_create(world, body, &(crmd_shape_def){cube(1), .position = xy(i, 0)});
+    run(world, 0.1);
+    return body;
+}
+
+TEST(the_contacts_of_a_compound_stay_where_they_are_while_it_loses_shapes) {
+    crmd_world *world = earth();
+    crmd_shape planks[PLANKS];
+    const crmd_body body = add_resting_row(world, planks);
+    crmd_contact before[PLANKS], after[PLANKS];
+    assert_int_equal(crmd_body_contacts(world, body, before, PLANKS), PLANKS);
+    for (int left = PLANKS - 1; left > 0; left--) {
+        assert_ok(crmd_shape_destroy(world, planks[left]));
+        // This takes the slot of the shape that has just gone, and has no pairs.
+        assert_ok(crmd_shape_destroy(world, crmd_shape_create(world, body, &(crmd_shape_def){.geometry = ball(0.1)})));
+        assert_int_equal(crmd_body_contacts(world, body, after, PLANKS), left);
+        for (int i = 0; i < left; i++) {
+            assert_true(crmd_shape_exists(world, after[i].shape));
+            for (int j = 0; j < PLANKS; j++)
+                if (before[j].shape.id == after[i].shape.id) assert_vec_near(after[i].point, before[j].point, 1e-3);
+        }
+    }
+    crmd_world_destroy(world);
+}
+
+TEST(a_resting_compound_and_its_copies_lose_shapes_alike_and_stay_at_rest) {
+    crmd_world *world = earth();
+    crmd_shape planks[PLANKS];
+    const crmd_body body = add_resting_row(world, planks);
+    for (int i = 0; i < PLANKS - 10; i += 10) {
+        for (int k = 0; k < 5; k++) assert_ok(crmd_shape_destroy(world, planks[i + k]));
+        const size_t size = crmd_world_save(world, NULL, 0);
+        void *bytes = malloc(size);
+        crmd_world_save(world, bytes, size);
+        crmd_world *worlds[3] = {world, crmd_world_load(bytes, size, NULL), crmd_world_clone(world, NULL)};
+        free(bytes);
+        for (int w = 0; w < 3; w++) {
+            for (int k = 5; k < 10; k++) assert_ok(crmd_shape_destroy(worlds[w], planks[i + k]));
+            run(worlds[w], 0.05);
+            assert_int_equal(crmd_world_hash(worlds[w]), crmd_world_hash(world));
+            if (w) crmd_world_destroy(worlds[w]);
+        }
+        assert_vec_near(crmd_shape_pose(world, planks[PLANKS - 1]).position, xy(PLANKS - 1, 0), RESTING_ERROR);
+        assert_int_equal(crmd_body_contacts(world, body, NULL, 0), PLANKS - 10 - i);
+    }
+    crmd_world_destroy(world);
+}
+
 TEST(each_piece_is_a_shape_with_the_definition_or_a_material_of_its_own) {
     crmd_world *world = outer_space();
     crmd_piece pieces[2];
@@ -178,6 +233,8 @@ int main(void) {
         cmocka_unit_test(a_large_compound_has_the_mass_of_what_is_left_after_every_removal),
         cmocka_unit_test(rounding_does_not_add_up_in_a_compound_whose_shapes_come_and_go),
         cmocka_unit_test(copies_of_a_compound_that_is_losing_its_shapes_go_on_with_the_same_bits),
+        cmocka_unit_test(the_contacts_of_a_compound_stay_where_they_are_while_it_loses_shapes),
+        cmocka_unit_test(a_resting_compound_and_its_copies_lose_shapes_alike_and_stay_at_rest),
         cmocka_unit_test(each_piece_is_a_shape_with_the_definition_or_a_material_of_its_own),
         cmocka_unit_test(an_arch_stands_over_a_ball_without_touching_it),
         SCENE_TEST(a_bad_piece_is_named_and_no_shape_is_made)};
