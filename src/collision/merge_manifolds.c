@@ -16,9 +16,6 @@
 
 #include <string.h>
 
-// The cosine above which two parts lie in one plane. It allows for each to be CRMD_COPLANAR_SINE off.
-#define CRMD_COPLANAR_COSINE 0.999999f
-
 // Merging turns a normal by no more than this fraction of the friction angle, so what would stand still stands.
 #define CRMD_MERGED_FRICTION_FRACTION 0.1f
 

@@ -32,7 +32,7 @@ enum { CRMD_HULL_LINES = CRMD_DIMENSIONS > 2 ? 16 : 4 }; // cache lines of a hul
 static void crmd_store_manifold_status(crmd_pair *pair, crmd_manifold_status status) {
     unsigned traits = pair->traits & ~(unsigned)(CRMD_PASSING | CRMD_AT_OPEN_EDGE);
     if (status == CRMD_MANIFOLD_PASSES_THROUGH) traits |= CRMD_PASSING;
-    if (status == CRMD_MANIFOLD_AT_OPEN_EDGE) traits |= CRMD_AT_OPEN_EDGE;
+    if (status == CRMD_MANIFOLD_AT_OPEN_EDGE || status == CRMD_MANIFOLD_AT_SHARP_EDGE) traits |= CRMD_AT_OPEN_EDGE;
     if ((pair->traits & CRMD_PASSING) && crm_abs(pair->separation) > CRMD_SPECULATIVE_SLOPS * pair->slop)
         traits &= ~(unsigned)CRMD_DROPPING;
     pair->traits = (uint8_t)traits;
@@ -136,7 +136,7 @@ static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flag
     if (swept) crmd_speculative_manifold(world, index, margin + 0.5f * motion, &manifold);
     if (!manifold.count) return (flags & CRMD_PAIR_BOUNCY) ? flags | CRMD_PAIR_CONTINUOUS : flags;
     if ((swept && crmd_swept_contact_curves_away(world, index, flags, &manifold)) ||
-        crmd_slides_off_contact(world, index, flags, &manifold))
+        crmd_slides_off_contact(world, index, flags, &manifold, normal_force))
         return flags | CRMD_PAIR_CONTINUOUS;
 
     if (swept) flags |= CRMD_PAIR_STALE;

@@ -26,6 +26,9 @@
 // The cosine above which two contacts are alike enough that each could hide the other.
 #define CRMD_SIMILAR_NORMALS 0.9f
 
+// The cosine under which a contact is with a wall. A cached axis may make that the deeper of the two.
+#define CRMD_WALL_NORMALS 0.5f
+
 // The sine by which a floor's normal may be off, since it may be that of the face of a body that is not quite level.
 #define CRMD_FLOOR_NORMAL_ERROR 0.01f
 
@@ -42,14 +45,22 @@ crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, con
     if (!floor->count || cosine > crmd_max_seam_cosine(joined) ||
         floor->separation > crm_max(manifold->separation, 0) + flush)
         return CRMD_NO_SEAM;
-    // A shape that the body's centre is inside, as when it is crushed, supports nothing.
-    if (depth > support->core_depth) return CRMD_NO_SEAM;
+    // A shape that the body's centre is inside, as when it is crushed, supports nothing. One that the body is sinking
+    // through is no ghost.
+    if (depth > support->core_depth || manifold->separation < -depth - CRMD_CORE_FRACTION * pair->core_depth)
+        return CRMD_NO_SEAM;
     const crmd_vec on_floor = crmd_add(floor->body[0].position, crmd_manifold_arm(world, support, floor, 0, 0));
     const crmd_vec center = crmd_sub(manifold->body[0].position, on_floor);
     float height = -CRM_HUGE;
     for (int i = 0; i < manifold->count; i++)
         height = crm_max(height, crmd_dot(crmd_add(center, crmd_manifold_arm(world, pair, manifold, i, 0)), up));
     if (height > flush || height < -depth - flush) return CRMD_NO_SEAM;
+    // Nor does the floor keep up a part of the body that hangs over its edge.
+    const crmd_vec body = crmd_sub(manifold->body[1].position, on_floor);
+    for (int i = 0; i < manifold->count; i++)
+        if (crmd_dot(crmd_add(body, crmd_manifold_arm(world, pair, manifold, i, 1)), up) <
+            -depth - flush + crm_min(manifold->separation, 0))
+            return CRMD_NO_SEAM;
     const crmd_shape_record *shape = crmd_pair_shape(world, pair, 0);
     if (crmd_is_unbounded(shape->type)) return CRMD_NO_SEAM;
     crmd_part part;
@@ -61,8 +72,9 @@ crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, con
     if (top > flush) return joined || cosine < CRMD_OPPOSED_NORMALS ? CRMD_NO_SEAM : CRMD_SEAM_HIDES_BASE;
 
     // Where two contacts could each hide the other, as a ball's do on both sides of a seam, the nearer one stays.
-    return cosine <= CRMD_SIMILAR_NORMALS || floor->separation <= manifold->separation ? CRMD_SEAM_HIDES_ALL
-                                                                                       : CRMD_NO_SEAM;
+    const bool floor_is_nearer =
+        floor->separation <= manifold->separation + (cosine > CRMD_SIMILAR_NORMALS ? 0 : flush);
+    return floor_is_nearer || cosine < CRMD_WALL_NORMALS ? CRMD_SEAM_HIDES_ALL : CRMD_NO_SEAM;
 }
 
 void crmd_collide_above_floor(const crmd_world *world, const crmd_pair *pair, const crmd_world_manifold *floor,

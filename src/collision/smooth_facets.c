@@ -21,9 +21,6 @@
 #include "math/vector_x8.h"
 #include "world/tuning.h"
 
-// The sine of 15 degrees. A convex edge that turns by more is left to the general routine.
-#define CRMD_SMOOTH_RIDGE_SINE 0.26f
-
 // A corner of the surface gives a point if the shape's face is tilted from the facet by no more than this many times
 // the angles of the convex edges there. The corners that the face would tip onto next are then among the points.
 #define CRMD_CORNER_CONE_FACTOR 2.0f

@@ -157,11 +157,16 @@ static crmd_manifold_status crmd_collide_facet(const crmd_manifold_input *input,
     if (out->separation > input->margin && !out->count) return CRMD_MANIFOLD_PLAIN;
 
     const crmd_crease crease = crmd_part_crease(input->world, shape, part, out->normal, face);
-    if (crease.rise_along_normal <= CRMD_COPLANAR_SINE)
-        return crease.open ? CRMD_MANIFOLD_AT_OPEN_EDGE : CRMD_MANIFOLD_PLAIN;
+    if (crease.rise_along_normal <= CRMD_COPLANAR_SINE) {
+        if (crease.open) return CRMD_MANIFOLD_AT_OPEN_EDGE;
+        const bool sharp = crease.corner >= 0 && crease.rise_along_face < -CRMD_SMOOTH_RIDGE_SINE;
+        return sharp ? CRMD_MANIFOLD_AT_SHARP_EDGE : CRMD_MANIFOLD_PLAIN;
+    }
     if (crease.rise_along_face > -CRMD_SHARP_CREASE_SINE && crmd_dot(out->normal, face) > CRMD_MIN_FACE_COSINE) {
-        crmd_collide_with_face(input, corners, CRMD_DIMENSIONS, face, crease.rise_along_face > CRMD_COPLANAR_SINE,
-                               false, out);
+        // A face is not extended through a neighbour that stands up from it: the shape may be on the far side of that.
+        const bool concave =
+            crease.rise_along_face > CRMD_COPLANAR_SINE && crease.rise_along_face < CRMD_SHARP_CREASE_SINE;
+        crmd_collide_with_face(input, corners, CRMD_DIMENSIONS, face, concave, false, out);
     } else {
         out->count = 0;
         out->normal = face;
@@ -291,7 +296,7 @@ crmd_manifold_status crmd_collide_special_pair(const crmd_manifold_input *input,
         crmd_collide(&input->convex[0], &input->convex[1], *input->b_in_a, input->margin, pair->slop, cache, out);
         if (has_neighbors) status = crmd_collide_tile(input, shape, out);
     }
-    const bool uncorrected = status <= CRMD_MANIFOLD_AT_OPEN_EDGE;
+    const bool uncorrected = status < CRMD_MANIFOLD_EDGE_CORRECTED;
     if (uncorrected && (pair->traits & CRMD_SHARP_BOXES) &&
         crmd_boxes_are_corner_to_corner(
             crmd_box_separations(input->convex[0].half, input->convex[1].half, *input->b_in_a), pair->slop))

@@ -14,10 +14,11 @@
 // In slops: surfaces this near to level are flush.
 #define CRMD_FLUSH_SLOPS 0.2f
 
-// What was done to a pair's manifold. The order matters: the first two leave it as it was, and the last two empty it.
+// What was done to a pair's manifold. The order matters: the first three leave it as it was, and the last two empty it.
 typedef enum crmd_manifold_status {
     CRMD_MANIFOLD_PLAIN,
     CRMD_MANIFOLD_AT_OPEN_EDGE,     // no neighbour hides all of what it touches, but one may be flush with it there
+    CRMD_MANIFOLD_AT_SHARP_EDGE,    // the same, at an edge that has a neighbour which falls away steeply
     CRMD_MANIFOLD_EDGE_CORRECTED,   // it met an internal edge, and has the points of a face instead, if any
     CRMD_MANIFOLD_CORNER_TO_CORNER, // no points: the boxes could slide past each other either way
     CRMD_MANIFOLD_PASSES_THROUGH    // no points: it is on the open side

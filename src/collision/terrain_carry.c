@@ -101,8 +101,12 @@ static void crmd_carry_by_motion(crmd_carry_search *search, const crmd_part *par
         const float needed = crmd_exit_distance(search, &part->facet, direction);
         if (needed == 0 || needed > travel + max_overlap + search->slop) continue;
         // What rested on the facet keeps the overlap that it had. What was behind it stays there.
+        const crmd_vec area = crmd_facet_area(before);
+        const bool was_ahead =
+            crmd_dot(area, direction) * crmd_dot(area, crmd_sub(search->frame.position, before->corners[0])) >= 0;
         const float overlap = crmd_exit_distance(search, before, direction);
-        if (overlap < max_overlap) crmd_propose_carry(search, direction, needed - crm_min(overlap, 0.5f * depth));
+        if (overlap < (was_ahead ? max_overlap : search->slop))
+            crmd_propose_carry(search, direction, needed - crm_min(overlap, 0.5f * depth));
     }
 }
 

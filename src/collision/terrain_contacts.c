@@ -84,7 +84,10 @@ static void crmd_bring_manifold_back(const crmd_world *world, int index, crmd_wo
 static bool crmd_part_needs_sweep(const crmd_terrain_update *update, const crmd_world_manifold *manifold,
                                   const crmd_predicted_approach *approach) {
     const crmd_world *world = update->world;
-    return crmd_slides_before_touching(approach, manifold->separation, update->motion, update->margin) &&
+    const crmd_pair *pair = &world->pairs.pair[update->index];
+    const bool touches = (world->pairs.flags[update->index] & CRMD_PAIR_TOUCHING) &&
+                         manifold->separation < CRMD_TOUCHING_SLOPS * pair->slop;
+    return !touches && crmd_slides_before_touching(approach, manifold->separation, update->motion, update->margin) &&
            !crmd_find_sub_contact(world, update->index, manifold->body[0].rot, manifold->normal) &&
            !crmd_needs_continuous(world, update->index, world->pairs.flags[update->index], manifold, approach,
                                   update->motion, 0);
@@ -105,7 +108,7 @@ static void crmd_collide_part(crmd_near_search *search, int part) {
     const crmd_manifold_status status =
         crmd_collide_pair(world, pair, update->margin + update->motion, &cache, &manifold);
     const float separation = manifold.separation;
-    if (status == CRMD_MANIFOLD_PLAIN) crmd_add_separating_axis(search, manifold.normal);
+    if (status < CRMD_MANIFOLD_EDGE_CORRECTED) crmd_add_separating_axis(search, manifold.normal);
     if (separation > update->margin + update->motion || status >= CRMD_MANIFOLD_CORNER_TO_CORNER) {
         // Where it goes from here decides whether it touches at all.
         update->continuous |= separation <= update->margin + update->motion &&
@@ -225,7 +228,7 @@ static void crmd_update_sub_pair(crmd_terrain_update *update, int sub, crmd_merg
     const crmd_predicted_approach approach = crmd_cull_points(world, sub, CRM_HUGE, manifold);
     const float normal_force = old_count ? crmd_contact_normal_force(crmd_contact_of(world, sub)) : 0;
     if (crmd_needs_continuous(world, sub, flags, manifold, &approach, update->motion, normal_force) ||
-        crmd_slides_off_contact(world, sub, flags, manifold)) {
+        crmd_slides_off_contact(world, sub, flags, manifold, normal_force)) {
         update->continuous = true;
         update->distance = crm_min(update->distance, manifold->separation);
         if (manifold->separation > pair->slop) flags &= ~(unsigned)CRMD_PAIR_TOUCHING;

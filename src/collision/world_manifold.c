@@ -37,7 +37,7 @@ crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair 
     }
     world_manifold->normal = crmd_rotate(shape[0].rot, manifold.normal);
     world_manifold->separation = manifold.separation;
-    world_manifold->edges_checked = status != CRMD_MANIFOLD_AT_OPEN_EDGE;
+    world_manifold->edges_checked = status != CRMD_MANIFOLD_AT_OPEN_EDGE && status != CRMD_MANIFOLD_AT_SHARP_EDGE;
     world_manifold->count = manifold.count;
     for (int i = 0; i < manifold.count; i++) {
         const float separation = world_manifold->points[i].separation = manifold.points[i].separation;

@@ -23,6 +23,12 @@ CRM_INLINE crmd_bounds crmd_facet_bounds(const crmd_facet *facet) {
 // The sine of the angle below which two surfaces are coplanar. It deflects a ball by too little to see.
 #define CRMD_COPLANAR_SINE 0.0005f
 
+// The cosine above which two parts lie in one plane. It allows for each to be CRMD_COPLANAR_SINE off.
+#define CRMD_COPLANAR_COSINE 0.999999f
+
+// The sine of 15 degrees. A convex edge that turns by more is not part of a smooth surface.
+#define CRMD_SMOOTH_RIDGE_SINE 0.26f
+
 // A rise that no neighbour gives, since a sine is at least -1.
 #define CRMD_NO_NEIGHBOR (-2.0f)
 

@@ -27,7 +27,7 @@ static void crmd_add_touching_part(crmd_near_search *search, int part) {
     crmd_world_manifold manifold;
     crmd_axis_cache cache = {0};
     for (int side = 0; side < 2; side++) manifold.body[side] = touching->set->body[side];
-    if (crmd_collide_pair(world, pair, search->margin, &cache, &manifold) == CRMD_MANIFOLD_PLAIN)
+    if (crmd_collide_pair(world, pair, search->margin, &cache, &manifold) < CRMD_MANIFOLD_EDGE_CORRECTED)
         crmd_add_separating_axis(search, manifold.normal);
     if (manifold.count && manifold.separation <= search->margin) crmd_merge_manifold(touching->set, part, &manifold);
 }

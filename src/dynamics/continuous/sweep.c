@@ -129,6 +129,21 @@ static bool crmd_part_uses_core_sweep(const crmd_terrain_sweep *sweep, int sub) 
     return !(flags & CRMD_PAIR_CONTINUOUS) && (sweep->held || crmd_impact_would_propagate(world, sweep->index, flags));
 }
 
+// Whether a contact of a terrain pair has a point of a manifold, and its normal.
+static bool crmd_solver_holds_point(const crmd_world *world, int index, const crmd_world_manifold *manifold,
+                                    int point) {
+    const crmd_vec anchor = crmd_unrotate(manifold->body[1].rot, manifold->points[point].arm[1]);
+    const float slop = world->pairs.pair[index].slop;
+    for (int sub = crmd_next_sub_pair(world, index); sub; sub = crmd_next_sub_pair(world, sub)) {
+        if (!world->pairs.point_count[sub] ||
+            crmd_dot(crmd_sub_pair_normal(world, sub, manifold->body[0].rot), manifold->normal) < CRMD_COPLANAR_COSINE)
+            continue;
+        for (int i = 0; i < world->pairs.point_count[sub]; i++)
+            if (crmd_distance(crmd_contact_of(world, sub)->points[i].on[1], anchor) < slop) return true;
+    }
+    return false;
+}
+
 // Whether the selected part, when it is hit at a time, is one that a contact of the solver holds off.
 static bool crmd_solver_holds_part(const crmd_terrain_sweep *sweep, double time) {
     const crmd_pair *pair = &sweep->world->pairs.pair[sweep->index];
@@ -136,7 +151,13 @@ static bool crmd_solver_holds_part(const crmd_terrain_sweep *sweep, double time)
     crmd_axis_cache cache = pair->cache;
     for (int side = 0; side < 2; side++) manifold.body[side] = crmd_path_frame(&sweep->paths[side], time);
     crmd_collide_pair(sweep->world, pair, pair->slop, &cache, &manifold);
-    return crmd_find_sub_contact(sweep->world, sweep->index, manifold.body[0].rot, manifold.normal) != 0;
+    const crmd_world *world = sweep->world;
+    if (!(world->pairs.flags[sweep->index] & CRMD_PAIR_CONTINUOUS))
+        return crmd_find_sub_contact(world, sweep->index, manifold.body[0].rot, manifold.normal) != 0;
+    // Another manifold, with much the same normal, may be the one that was left to continuous collision.
+    bool held = manifold.count > 0;
+    for (int i = 0; i < manifold.count; i++) held &= crmd_solver_holds_point(world, sweep->index, &manifold, i);
+    return held;
 }
 
 static void crmd_sweep_part(crmd_near_search *search, int part) {
@@ -153,7 +174,7 @@ static void crmd_sweep_part(crmd_near_search *search, int part) {
     sweep->has_shape = true;
     pair->cache.bits = 0;
     const double end = (double)world->seconds, to = sweep->time < end ? sweep->time : end;
-    bool core_sweep = crmd_part_uses_core_sweep(sweep, sub) || (sweep->held && sub && world->pairs.point_count[sub]);
+    bool core_sweep = crmd_part_uses_core_sweep(sweep, sub);
     crmd_vec normal;
     double time = crmd_sweep_convex_pair(world, sweep->index, sweep->shapes, toi, sweep->from, to, core_sweep, &normal);
     if (crmd_length_squared(normal) > 0) crmd_add_separating_axis(search, normal);
