@@ -41,14 +41,17 @@ static void crmd_store_manifold_status(crmd_pair *pair, crmd_manifold_status sta
 // s. An overlap that cannot be undone in this time, for lack of room, is left to the contacts so that it can sleep.
 #define CRMD_MAX_RECOVERY_TIME 3.0f
 
-// Bodies made at one point have as many pairs as the square of their number. A pair with an initial overlap gets no
-// contact until one of its bodies has no more pairs than this, which is several times what fits around a body.
-enum { CRMD_MAX_OVERLAP_PAIRS = 24 * CRMD_DIMENSIONS };
-
+// Bodies made at one point have as many overlaps as the square of their number. A pair with an initial overlap gets no
+// contact while both its bodies have too many. Until those have been counted, their pairs stand for them.
 CRM_INLINE bool crmd_has_too_many_overlaps(const crmd_world *world, int index) {
-    const int *body = world->pairs.bodies[index].body;
-    return crm_min_int(world->bodies.record[body[0]].pair_count, world->bodies.record[body[1]].pair_count) >
-           CRMD_MAX_OVERLAP_PAIRS;
+    for (int side = 0; side < 2; side++) {
+        const int body = world->pairs.bodies[index].body[side];
+        const bool crowded = crmd_body_is(world, body, CRMD_WAS_TELEPORTED)
+                                 ? world->bodies.record[body].pair_count > 2 * CRMD_MAX_OVERLAPS
+                                 : crmd_body_is(world, body, CRMD_IS_CROWDED);
+        if (!crowded) return false;
+    }
+    return true;
 }
 
 // How much of the overlap of two dynamic bodies is the game's doing and not that of a load. It is all of it just after

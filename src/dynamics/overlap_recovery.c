@@ -44,7 +44,8 @@ static crmd_overlap_constraint crmd_overlap_constraint_make(const crmd_world *wo
     const crmd_body_table *bodies = &world->bodies;
     const crmd_pair *pair = &world->pairs.pair[index];
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
-    crmd_overlap_constraint constraint = {crmd_zero(), crmd_zero(), 0, index, {a, b}, false};
+    crmd_overlap_constraint constraint = {crmd_zero(), crmd_zero(), {crmd_zero(), crmd_zero()}, 0, index,
+                                          {a, b},      false};
     if (pair->initial_overlap > 0) {
         constraint.between = crmd_sub(crmd_shape_frame(world, &world->shapes.record[pair->shape[1]]).position,
                                       crmd_shape_frame(world, &world->shapes.record[pair->shape[0]]).position);
@@ -56,6 +57,11 @@ static crmd_overlap_constraint crmd_overlap_constraint_make(const crmd_world *wo
     } else {
         constraint.normal = crmd_rotate(bodies->transform[a].frame.rot, crmd_contact_of(world, index)->surface.normal);
     }
+    for (int side = 0; side < 2; side++)
+        constraint.response[side] = crmd_mul(constraint.normal, bodies->inverse_mass[constraint.body[side]].linear);
+    const float mass =
+        crm_inverse_or_zero(crmd_dot(crmd_add(constraint.response[0], constraint.response[1]), constraint.normal));
+    for (int side = 0; side < 2; side++) constraint.response[side] = crmd_scale(constraint.response[side], mass);
     // The pair's separation is from the start of the step, or a lower bound if its manifold was recycled.
     const float separation =
         pair->separation + crmd_dot(constraint.normal, crmd_sub(bodies->delta[b].linear, bodies->delta[a].linear));
@@ -77,9 +83,11 @@ static int crmd_gather_cluster(crmd_world *world, int first) {
         const int body = bodies->queue[i];
         const bool overlaps = crmd_body_is(world, body, CRMD_HAS_INITIAL_OVERLAP);
         solver->displacements.at[body] = crmd_zero();
+        int overlap_count = 0;
         for (int edge = bodies->record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
             const int pair = edge / 2, other = crmd_edge_other(world, edge);
             if (!world->pairs.point_count[pair] && world->pairs.pair[pair].initial_overlap == 0) continue;
+            overlap_count += world->pairs.pair[pair].initial_overlap > 0;
             if (world->pairs.flags[pair] & CRMD_PAIR_FIXED) {
                 solver->displacements.at[other] = crmd_zero();
             } else {
@@ -95,6 +103,7 @@ static int crmd_gather_cluster(crmd_world *world, int first) {
             const crmd_overlap_constraint constraint = crmd_overlap_constraint_make(world, pair);
             if (!CRM_PUSH(&world->memory, solver->overlap_constraints, constraint)) return -1;
         }
+        if (overlap_count > CRMD_MAX_OVERLAPS) bodies->sweep[body].flags |= CRMD_IS_CROWDED;
     }
     return count;
 }
@@ -114,14 +123,18 @@ static void crmd_project_overlap(const crmd_world *world, const crmd_overlap_con
     crmd_vec *p0 = &world->solver->displacements.at[constraint->body[0]],
              *p1 = &world->solver->displacements.at[constraint->body[1]];
     const crmd_vec moved = crmd_sub(*p1, *p0);
-    crmd_vec normal = constraint->normal;
-    float error = constraint->distance - crmd_dot(normal, moved);
-    if (constraint->radial) {
-        const crmd_vec between = crmd_add(constraint->between, moved);
-        error = constraint->distance + crmd_length(constraint->between) - crmd_length(between);
-        if (error > 0) normal = crmd_direction(between, normal);
+    if (!constraint->radial) {
+        const float error =
+            CRMD_RECOVERY_RELAXATION * crm_max(constraint->distance - crmd_dot(constraint->normal, moved), 0);
+        *p0 = crmd_add_scaled(*p0, constraint->response[0], -error);
+        *p1 = crmd_add_scaled(*p1, constraint->response[1], error);
+        return;
     }
-    if (error > 0) crmd_push_apart(world, constraint->body, normal, CRMD_RECOVERY_RELAXATION * error, p0, p1);
+    const crmd_vec between = crmd_add(constraint->between, moved);
+    const float error = constraint->distance + crmd_length(constraint->between) - crmd_length(between);
+    if (error > 0)
+        crmd_push_apart(world, constraint->body, crmd_direction(between, constraint->normal),
+                        CRMD_RECOVERY_RELAXATION * error, p0, p1);
 }
 
 // What the solver does for a pair that has a contact: an inelastic impulse, so that its bodies sink no further.
@@ -158,6 +171,34 @@ static void crmd_dilate_cluster(const crmd_world *world, const int *cluster, int
             crmd_scale(crmd_sub(bodies->transform[cluster[i]].frame.position, center), dilation);
 }
 
+// A body that is only now being pushed continues the recovery of the body that was placed most recently. With a time of
+// its own, overlap could pass from body to body in a stirred crowd for ever.
+static void crmd_share_recovery_time(crmd_world *world, const int *cluster, int count) {
+    float shortest = CRM_HUGE;
+    for (int i = 0; i < count; i++) {
+        float *time = &world->bodies.record[cluster[i]].recovery_time;
+        const bool placed = crmd_body_is(world, cluster[i], CRMD_WAS_TELEPORTED);
+        if (placed) *time = 0;
+        if (placed || *time > 0) shortest = crm_min(shortest, *time);
+    }
+    for (int i = 0; i < count && shortest < CRM_HUGE; i++) {
+        float *time = &world->bodies.record[cluster[i]].recovery_time;
+        if (*time == 0) *time = shortest;
+    }
+}
+
+// Discards the manifolds of the bodies that have been moved. Their pairs are all awake.
+static void crmd_invalidate_pushed_pairs(crmd_world *world) {
+    const crmd_pair_table *pairs = &world->pairs;
+    for (int word = 0; word < pairs->awake.count; word++) {
+        for (uint64_t rest = pairs->awake.at[word]; rest; rest &= rest - 1) {
+            const int pair = word * 64 + crm_lowest_bit(rest), *body = pairs->bodies[pair].body;
+            if ((world->bodies.sweep[body[0]].flags | world->bodies.sweep[body[1]].flags) & CRMD_WAS_PUSHED_OUT)
+                crmd_pair_set(world, pair, CRMD_PAIR_STALE);
+        }
+    }
+}
+
 static void crmd_recover_cluster(crmd_world *world, const int *cluster, int count) {
     crmd_body_table *bodies = &world->bodies;
     const crmd_solver *solver = world->solver;
@@ -182,7 +223,6 @@ static void crmd_recover_cluster(crmd_world *world, const int *cluster, int coun
         bodies->delta[body].linear = crmd_add_scaled(bodies->delta[body].linear, displacements[body], scale);
         bodies->sweep[body].flags |= CRMD_WAS_PUSHED_OUT;
         bodies->sweep[body].sleep_time = 0;
-        crmd_invalidate_pairs(world, body);
     }
     for (int i = 0; i < solver->overlap_constraints.count; i++) {
         const int *body = constraints[i].body, pair = constraints[i].pair;
@@ -203,7 +243,7 @@ bool crmd_recover_overlaps(crmd_world *world) {
         !CRM_RESERVE(&world->memory, solver->recovery_rank, bodies->slots.all.count))
         return false;
     for (int i = 0; i < bodies->stepped_count; i++) {
-        bodies->sweep[bodies->stepped[i]].flags &= ~(uint32_t)CRMD_WAS_PUSHED_OUT;
+        bodies->sweep[bodies->stepped[i]].flags &= ~(uint32_t)(CRMD_WAS_PUSHED_OUT | CRMD_IS_CROWDED);
         solver->recovery_rank.at[bodies->stepped[i]] = 0;
     }
     for (int i = 0; i < bodies->stepped_count; i++) {
@@ -211,8 +251,10 @@ bool crmd_recover_overlaps(crmd_world *world) {
         if (!crmd_body_is(world, body, CRMD_HAS_INITIAL_OVERLAP) || solver->recovery_rank.at[body]) continue;
         const int count = crmd_gather_cluster(world, body);
         if (count < 0) return false;
+        crmd_share_recovery_time(world, bodies->queue, count);
         crmd_recover_cluster(world, bodies->queue, count);
     }
+    crmd_invalidate_pushed_pairs(world);
     for (int i = 0; i < bodies->stepped_count; i++) {
         const int body = bodies->stepped[i];
         float *time = &bodies->record[body].recovery_time;

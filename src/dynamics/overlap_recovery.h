@@ -6,8 +6,9 @@
 
 // That a pair's bodies must move apart by at least `distance` along `normal`. A negative distance lets them approach.
 typedef struct crmd_overlap_constraint {
-    crmd_vec normal;  // from side 0 to side 1
-    crmd_vec between; // the shapes' centres, if the pair is pushed along the line through those
+    crmd_vec normal;      // from side 0 to side 1
+    crmd_vec between;     // the shapes' centres, if the pair is pushed along the line through those
+    crmd_vec response[2]; // how far each body moves along that normal for a unit of separation
     float distance;
     int pair, body[2];
     bool radial; // the overlap is too deep for the manifold's normal to be of use, or the pair has no contact

@@ -68,7 +68,8 @@ enum {
     CRMD_MOTOR_CHANGED = 1 << 17,       // its motor is about to swing it, so its velocity says nothing of its next step
     CRMD_IS_AXISYMMETRIC = 1 << 18,     // its shapes are all cylinders and cones on one axis through its centre
     CRMD_CAN_ROLL = 1 << 19,            // one of its shapes is a cylinder or cone whose axis passes through its centre
-    CRMD_IS_COMPOUND = 1 << 20          // it has several shapes, and its core_half is set
+    CRMD_IS_COMPOUND = 1 << 20,         // it has several shapes, and its core_half is set
+    CRMD_IS_CROWDED = 1 << 21           // overlap recovery last found it in more than CRMD_MAX_OVERLAPS other bodies
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc

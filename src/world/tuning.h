@@ -44,6 +44,9 @@
 #define CRMD_AABB_MARGIN 0.04f
 #define CRMD_AABB_MARGIN_PER_SIZE 0.2f
 
+// More bodies than fit around one. A body that overlaps more has been made in a crowd at one place.
+enum { CRMD_MAX_OVERLAPS = 12 * CRMD_DIMENSIONS };
+
 // The solver
 
 // The mass ratio from which one body would crush another, at the world's substep rate.

@@ -21,6 +21,9 @@
 // again.
 enum { CRMD_IMPULSE_ITERATIONS = 64, CRMD_JOINTED_ITERATIONS = 24, CRMD_CORRECTION_ITERATIONS = 6 };
 
+// An island that is cut out of a pile lacks the bodies that hold its rim, and that error is the larger after this many.
+enum { CRMD_PARTIAL_ISLAND_ITERATIONS = 12 };
+
 // A bounce cannot be made up for by hitting again, and converges slowly off a light body that joints hold. It gets this
 // many iterations divided by the number of rows.
 enum { CRMD_BOUNCE_ROW_ITERATIONS = 4096 };
@@ -106,7 +109,7 @@ static const crmd_impact_contact *crmd_find_crushing_contact(const crmd_world *w
 
 bool crmd_solve_impact_island(crmd_world *world, crmd_impact_island *island, bool after_contact_solver) {
     crmd_impulse_problem *problem = &island->problem;
-    int iterations = CRMD_IMPULSE_ITERATIONS;
+    int iterations = island->contacts_left_out ? (int)CRMD_PARTIAL_ISLAND_ITERATIONS : (int)CRMD_IMPULSE_ITERATIONS;
     if (problem->joint_row_count)
         iterations = after_contact_solver ? CRMD_CORRECTION_ITERATIONS : CRMD_JOINTED_ITERATIONS;
     if (problem->joint_row_count && island->restitution > 0)

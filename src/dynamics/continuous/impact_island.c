@@ -180,6 +180,28 @@ static float crmd_joining_slops(const crmd_world *world, const crmd_impact_islan
     return crm_max(island->contacts[0].manifold.separation, 0) / world->pairs.pair[pair].slop + CRMD_SIMULTANEOUS_SLOPS;
 }
 
+// Adds a body's fixed pairs from the list in its trajectory, which it brings up to date. False if they do not fit
+// there.
+static bool crmd_add_listed_pairs(crmd_world *world, crmd_impact_island *island, int body) {
+    crmd_body_trajectory *trajectory = crmd_trajectory_of(world, body);
+    if (!trajectory) return false;
+    const int first_edge = world->bodies.record[body].first_edge;
+    for (int edge = first_edge; edge != trajectory->listed_edge; edge = crmd_next_edge(world, edge)) {
+        if (!(world->pairs.flags[edge / 2] & CRMD_PAIR_FIXED) || !crmd_pair_has_impacts(world, edge / 2)) continue;
+        if (trajectory->fixed_pair_count < CRMD_LISTED_FIXED_PAIRS)
+            trajectory->fixed_pairs[trajectory->fixed_pair_count] = edge / 2;
+        trajectory->fixed_pair_count++;
+    }
+    trajectory->listed_edge = first_edge;
+    if (trajectory->fixed_pair_count > CRMD_LISTED_FIXED_PAIRS) return false;
+    for (int i = 0; i < trajectory->fixed_pair_count; i++) {
+        const crmd_toi_pair *toi = crmd_toi_pair_of(world, trajectory->fixed_pairs[i]);
+        if (!toi || !toi->ignored)
+            crmd_add_impact_contact(world, island, trajectory->fixed_pairs[i], CRMD_TOUCHING_SLOPS);
+    }
+    return true;
+}
+
 void crmd_add_neighbors(crmd_world *world, crmd_impact_island *island) {
     const crmd_impulse_problem *problem = &island->problem;
     const float max_inverse_mass =
@@ -190,6 +212,7 @@ void crmd_add_neighbors(crmd_world *world, crmd_impact_island *island) {
         if (!problem->bodies[i].dynamic) continue;
         crmd_add_joints(world, island, i);
         const bool heavy = CRMD_HEAVY_MASS_RATIO * crmd_body_inverse_mass(world, body) < max_inverse_mass;
+        if (heavy && crmd_add_listed_pairs(world, island, body)) continue;
         for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
             const int pair = edge / 2, other = crmd_edge_other(world, edge);
             const unsigned flags = world->pairs.flags[pair];

@@ -14,6 +14,9 @@
 #include "world/records.h"
 #include "world/world.h"
 
+// A heavy body may have thousands of pairs, of which only the few fixed ones take part in its impacts with light ones.
+enum { CRMD_LISTED_FIXED_PAIRS = 6 };
+
 // The state of a body that has had an impact in this step.
 typedef struct crmd_body_trajectory {
     crmd_path path;
@@ -25,6 +28,9 @@ typedef struct crmd_body_trajectory {
     bool frozen;                   // it is out of budget, and moves only with followed_body (freeze.h)
     crmd_velocity bias;            // the part of its path's velocity that only keeps its joints closed (projection.h)
     crmd_velocity frozen_velocity; // what a frozen body starts the next step with; the angular part is in body axes
+    float drift;                   // how far its path has changed since all its pairs were last swept (restart.h)
+    int fixed_pairs[CRMD_LISTED_FIXED_PAIRS], fixed_pair_count; // the count goes on past the end of the list
+    int listed_edge; // those are the fixed pairs in its body's list from this edge on
 } crmd_body_trajectory;
 
 // The history of a pair in this step's continuous collision.
