@@ -115,14 +115,13 @@ bool crmd_points_curve_away(const crmd_world *world, int index, const crmd_world
     return false;
 }
 
-bool crmd_slides_off_contact(const crmd_world *world, int index, unsigned flags, const crmd_world_manifold *manifold,
-                             float normal_force) {
+bool crmd_slides_off_contact(const crmd_world *world, int index, unsigned flags, const crmd_world_manifold *manifold) {
     if (!(flags & CRMD_PAIR_FIXED)) return false;
     const crmd_pair *pair = &world->pairs.pair[index];
     const int *body = world->pairs.bodies[index].body;
-    // A contact that bears a load already holds the body against its acceleration.
+    // A contact that touches already holds the body against its acceleration.
     const crmd_vec delta =
-        normal_force > 0
+        manifold->separation < CRMD_FLUSH_SLOPS * pair->slop
             ? crmd_scale(crmd_sub(world->bodies.velocity[body[1]].linear, world->bodies.velocity[body[0]].linear),
                          world->seconds)
             : crmd_sub(world->bodies.sweep[body[1]].predicted_delta, world->bodies.sweep[body[0]].predicted_delta);

@@ -62,7 +62,7 @@ CRM_INTERNAL bool crmd_points_curve_away(const crmd_world *world, int index, con
 // Whether a body that is about to hit something static or kinematic would slide off the place that it hits within the
 // step, as a wheel does at a kerb. The solver would take the contact for an endless ramp.
 CRM_INTERNAL bool crmd_slides_off_contact(const crmd_world *world, int index, unsigned flags,
-                                          const crmd_world_manifold *manifold, float normal_force);
+                                          const crmd_world_manifold *manifold);
 
 // How the shapes of a manifold approach each other in this step, if no constraint acts.
 typedef struct crmd_predicted_approach {

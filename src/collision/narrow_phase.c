@@ -139,7 +139,7 @@ static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flag
     if (swept) crmd_speculative_manifold(world, index, margin + 0.5f * motion, &manifold);
     if (!manifold.count) return (flags & CRMD_PAIR_BOUNCY) ? flags | CRMD_PAIR_CONTINUOUS : flags;
     if ((swept && crmd_swept_contact_curves_away(world, index, flags, &manifold)) ||
-        crmd_slides_off_contact(world, index, flags, &manifold, normal_force))
+        crmd_slides_off_contact(world, index, flags, &manifold))
         return flags | CRMD_PAIR_CONTINUOUS;
 
     if (swept) flags |= CRMD_PAIR_STALE;

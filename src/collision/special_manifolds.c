@@ -159,8 +159,9 @@ static crmd_manifold_status crmd_collide_facet(const crmd_manifold_input *input,
     const crmd_crease crease = crmd_part_crease(input->world, shape, part, out->normal, face);
     if (crease.rise_along_normal <= CRMD_COPLANAR_SINE) {
         if (crease.open) return CRMD_MANIFOLD_AT_OPEN_EDGE;
-        const bool sharp = crease.corner >= 0 && crease.rise_along_face < -CRMD_SMOOTH_RIDGE_SINE;
-        return sharp ? CRMD_MANIFOLD_AT_SHARP_EDGE : CRMD_MANIFOLD_PLAIN;
+        const bool smooth =
+            crease.rise_along_face < -CRMD_COPLANAR_SINE && crease.rise_along_face > -CRMD_SMOOTH_RIDGE_SINE;
+        return crease.corner < 0 || smooth ? CRMD_MANIFOLD_PLAIN : CRMD_MANIFOLD_AT_SHARP_EDGE;
     }
     if (crease.rise_along_face > -CRMD_SHARP_CREASE_SINE && crmd_dot(out->normal, face) > CRMD_MIN_FACE_COSINE) {
         // A face is not extended through a neighbour that stands up from it: the shape may be on the far side of that.

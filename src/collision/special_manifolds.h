@@ -18,7 +18,7 @@
 typedef enum crmd_manifold_status {
     CRMD_MANIFOLD_PLAIN,
     CRMD_MANIFOLD_AT_OPEN_EDGE,     // no neighbour hides all of what it touches, but one may be flush with it there
-    CRMD_MANIFOLD_AT_SHARP_EDGE,    // the same, at an edge that has a neighbour which falls away steeply
+    CRMD_MANIFOLD_AT_SHARP_EDGE,    // the same, at an edge whose neighbours fall away steeply, or fold back
     CRMD_MANIFOLD_EDGE_CORRECTED,   // it met an internal edge, and has the points of a face instead, if any
     CRMD_MANIFOLD_CORNER_TO_CORNER, // no points: the boxes could slide past each other either way
     CRMD_MANIFOLD_PASSES_THROUGH    // no points: it is on the open side

@@ -228,7 +228,7 @@ static void crmd_update_sub_pair(crmd_terrain_update *update, int sub, crmd_merg
     const crmd_predicted_approach approach = crmd_cull_points(world, sub, CRM_HUGE, manifold);
     const float normal_force = old_count ? crmd_contact_normal_force(crmd_contact_of(world, sub)) : 0;
     if (crmd_needs_continuous(world, sub, flags, manifold, &approach, update->motion, normal_force) ||
-        crmd_slides_off_contact(world, sub, flags, manifold, normal_force)) {
+        crmd_slides_off_contact(world, sub, flags, manifold)) {
         update->continuous = true;
         update->distance = crm_min(update->distance, manifold->separation);
         if (manifold->separation > pair->slop) flags &= ~(unsigned)CRMD_PAIR_TOUCHING;

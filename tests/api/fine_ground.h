@@ -15,6 +15,21 @@ static inline crmd_vec fine_vertex(ground_height *height, int index) {
     return xyz(x, height(x, z), z);
 }
 
+// Ground through some points of the xy plane, which in 3D reaches 2 m to either side of that.
+static inline crmd_body add_profile(crmd_world *world, const crmd_vec *points, int count) {
+#ifndef HAS_MESHES
+    return add_static(world, crmd_chain(&(crmd_chain_def){points, .point_count = count}), xy(0, 0), NULL);
+#else
+    crmd_vec vertices[32];
+    int indices[96];
+    const int steps[6] = {0, 1, 2, 1, 3, 2};
+    for (int i = 0; i < 2 * count; i++) vertices[i] = crmd_add(points[i / 2], xyz(0, 0, i % 2 ? 2 : -2));
+    for (int i = 0; i < 6 * (count - 1); i++) indices[i] = i / 6 * 2 + steps[i % 6];
+    const crmd_mesh_def def = {vertices, 2 * count, indices, .triangle_count = 2 * (count - 1)};
+    return add_static(world, crmd_mesh(&def), xy(0, 0), NULL);
+#endif
+}
+
 // With two materials, the second is where x is positive.
 static inline crmd_body add_fine_ground(crmd_world *world, ground_height *height, const crm_material *materials,
                                         int material_count) {

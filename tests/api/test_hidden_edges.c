@@ -28,14 +28,14 @@ TEST(the_sharp_corners_of_flush_wedges_catch_nothing) {
 }
 
 // Every block keeps all its faces, so that there are two walls under each seam.
-TEST(blocks_merged_into_one_mesh_are_one_floor) {
+static crmd_world *earth_with_merged_blocks(double width) {
     crmd_world *world = sleepless_earth();
 #ifndef HAS_MESHES
     enum { BLOCKS = 10 };
     crmd_vec points[6 * BLOCKS];
     for (int i = 0; i < 6 * BLOCKS; i++) {
         const int block = i / 6, steps[6][2] = {{0, 0}, {0, -1}, {1, -1}, {1, 0}, {0, 0}, {1, 0}};
-        points[i] = xy(block + steps[i % 6][0], steps[i % 6][1]);
+        points[i] = xy(block + width * steps[i % 6][0], steps[i % 6][1]);
     }
     add_static(world, crmd_chain(&(crmd_chain_def){points, .point_count = COUNT(points)}), xy(0, 0), &slick);
 #else
@@ -46,13 +46,23 @@ TEST(blocks_merged_into_one_mesh_are_one_floor) {
     static int indices[36 * BLOCKS];
     for (int i = 0; i < 8 * BLOCKS; i++) {
         const int column = i / 8 % SIDE, row = i / 8 / SIDE;
-        vertices[i] = xyz(column + (i & 1), (i >> 1 & 1) - 1, row + (i >> 2 & 1));
+        vertices[i] = xyz(column + width * (i & 1), (i >> 1 & 1) - 1, row + (i >> 2 & 1));
     }
     for (int i = 0; i < 36 * BLOCKS; i++) indices[i] = i / 36 * 8 + faces[i % 36];
     add_static(world, crmd_mesh(&(crmd_mesh_def){vertices, COUNT(vertices), indices, .triangle_count = 12 * BLOCKS}),
                xy(0, 0), &slick);
 #endif
-    check_floor(world, 0.7);
+    return world;
+}
+
+TEST(blocks_merged_into_one_mesh_are_one_floor) {
+    check_floor(earth_with_merged_blocks(1), 0.7);
+    check_floor(earth_with_merged_blocks(1), 0.4);
+}
+
+TEST(so_are_blocks_that_overlap_or_all_but_meet) {
+    check_floor(earth_with_merged_blocks(1.25), 0.1);
+    check_floor(earth_with_merged_blocks(0.999999), 0.1);
 }
 
 static crmd_world *space_with_platform(void) {
@@ -114,6 +124,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sharp_corners_of_flush_wedges_catch_nothing),
         cmocka_unit_test(blocks_merged_into_one_mesh_are_one_floor),
+        cmocka_unit_test(so_are_blocks_that_overlap_or_all_but_meet),
         cmocka_unit_test(a_round_body_passes_the_end_of_a_one_way_platform_but_lands_on_its_top),
         cmocka_unit_test(a_tilted_capsule_that_lands_across_the_end_of_a_one_way_platform_is_stopped),
         cmocka_unit_test(a_cast_that_comes_down_on_a_seam_hits_the_plane),

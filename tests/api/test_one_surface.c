@@ -129,6 +129,57 @@ TEST(a_long_compound_that_topples_lands_on_the_surface) {
     }
 }
 
+static double height_of_profile(const crmd_vec *points, int count, double x) {
+    int i = 0;
+    while (i + 2 < count && points[i + 1].x < x) i++;
+    return points[i].y + (points[i + 1].y - points[i].y) * (x - points[i].x) / (points[i + 1].x - points[i].x);
+}
+
+// Drops and tumbles a box, whose corners must stay above the ground.
+static void check_stays_above(const crmd_vec *points, int count, crmd_vec half, crmd_body_def def) {
+    crmd_world *world = earth();
+    add_profile(world, points, count);
+    def.shape.geometry = box(2 * half.x, 2 * half.y, 0.4);
+    const crmd_body body = crmd_body_create(world, &def);
+    for (int n = 0; n < 90; n++) {
+        step(world);
+        for (int i = 0; i < 4; i++) {
+            const crmd_vec corner =
+                crmd_to_world(crmd_body_pose(world, body), crmd_mul(half, xy(i % 2 ? 1 : -1, i > 1 ? 1 : -1)));
+            assert_at_least(corner.y, height_of_profile(points, count, corner.x) - 2 * RESTING_ERROR);
+        }
+    }
+    crmd_world_destroy(world);
+}
+
+TEST(a_plank_that_tips_over_a_bump_stays_above_the_ground) {
+    const crmd_vec points[] = {xy(-9, 0), xy(-0.5, 0), xy(0, 0.15), xy(0.5, 0), xy(9, 0)};
+    for (int place = -2; place <= 2; place++)
+        for (int turn = 0; turn < 6; turn++)
+            check_stays_above(points, COUNT(points), xy(0.5, 0.025),
+                              (crmd_body_def){.position = xy(0.15 * place, 2), .rotation = turned_z(0.5 * turn)});
+}
+
+// It stands on one facet, and its next corner comes down on another that has almost the same normal.
+TEST(a_crate_that_tips_onto_a_nearly_parallel_facet_stops_at_it) {
+    const crmd_vec points[] = {xy(-9, 0), xy(0, 0), xy(9, 0.2)};
+    for (int i = 0; i < 6; i++)
+        check_stays_above(points, COUNT(points), xy(0.2, 0.2),
+                          (crmd_body_def){.position = xy(-0.1, 0.285),
+                                          .rotation = turned_z(0.7),
+                                          .velocity = xy(0.28 * (1 + i), 0),
+                                          .angular_velocity = spin_z(-1 - i)});
+}
+
+TEST(a_thin_tile_keeps_its_friction_across_seams_at_a_low_frame_rate) {
+    crmd_world *world = earth();
+    add_fine_ground(world, level_ground, &grippy, 1);
+    const crmd_body tile = launch(world, box(0.12, 0.012, 0.12), xyz(-3, 0.006, 0.2), &grippy, xy(7, 0), 0);
+    run_at(world, 1.5, 30);
+    assert_relative(crmd_body_position(world, tile).x + 3.0, 7 * 7 / (2 * 0.8 * GRAVITY), 0.01);
+    crmd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_body_that_slides_over_many_parts_begins_one_contact_and_ends_it),
@@ -137,6 +188,9 @@ int main(void) {
         cmocka_unit_test(a_slab_on_uneven_ground_stays_out_of_it_and_sleeps),
         cmocka_unit_test(a_slick_body_slides_over_swells_and_gains_no_energy),
         cmocka_unit_test(a_long_compound_that_topples_lands_on_the_surface),
+        cmocka_unit_test(a_plank_that_tips_over_a_bump_stays_above_the_ground),
+        cmocka_unit_test(a_crate_that_tips_onto_a_nearly_parallel_facet_stops_at_it),
+        cmocka_unit_test(a_thin_tile_keeps_its_friction_across_seams_at_a_low_frame_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

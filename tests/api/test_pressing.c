@@ -141,6 +141,26 @@ TEST(body_that_is_crushed_against_a_wall_does_not_fall_through_the_floor) {
     }
 }
 
+// Resolved one by one, each impact would tip the slab onto the next crate, and all its pairs would be swept each time.
+TEST(a_slab_that_lands_on_many_crates_at_once_stops_level_on_them) {
+    enum { SIDE = IS_3D ? 10 : 100, CRATES = 100 };
+    crmd_world *world = earth();
+    add_floor(world, NULL);
+    for (int i = 0; i < CRATES; i++) {
+        const int row = i / SIDE;
+        add_dynamic(world, cube(0.2), xyz(0.3 * (i % SIDE - (SIDE - 1) / 2.0), 0.1, 0.3 * (row - 4.5)), NULL);
+    }
+    const crmd_body slab = launch(world, box(0.3 * SIDE, 0.3, 3), xy(0, 1), NULL, xy(0, -8), 0);
+    for (int n = 0; n < 60; n++) {
+        step(world);
+        assert_at_most(crmd_world_stats(world).impacts, CRATES);
+        assert_int_equal(crmd_world_stats(world).lost_time, 0);
+    }
+    assert_near(crmd_body_position(world, slab).y, 0.35, RESTING_ERROR);
+    assert_at_most(angle_between(crmd_body_rotation(world, slab), turned_z(0)), 1e-3);
+    crmd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hammer_does_not_drive_a_light_body_through_a_thin_wall),
@@ -151,6 +171,7 @@ int main(void) {
         cmocka_unit_test(body_that_runs_out_of_impacts_rides_with_its_moving_room),
         cmocka_unit_test(pusher_that_stops_inside_a_body_does_not_squeeze_it_through_the_wall),
         cmocka_unit_test(body_that_is_crushed_against_a_wall_does_not_fall_through_the_floor),
+        cmocka_unit_test(a_slab_that_lands_on_many_crates_at_once_stops_level_on_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

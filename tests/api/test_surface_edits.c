@@ -215,6 +215,20 @@ TEST(a_bad_edit_is_refused_with_the_cause) {
 }
 #define OWN_TESTS cmocka_unit_test(a_hole_drops_what_is_over_it_and_filling_it_lifts_what_it_cuts)
 #else
+TEST(a_slope_that_sinks_a_little_leaves_the_ball_above_it_where_it_is) {
+    crmd_vec points[] = {xy(1, 0.6), xy(0.25, 0.16), xy(0, 0), xy(-1, 0)};
+    for (int i = 0; i < 20; i++) {
+        crmd_world *world = earth();
+        const crmd_shape chain = first_shape(
+            world, add_static(world, crmd_chain(&(crmd_chain_def){points, .point_count = 4}), xy(0, 0), NULL));
+        const crmd_vec place = xy(-0.02 - 0.01 * i, 0.37);
+        const crmd_body body = add_dynamic(world, ball(0.3), place, NULL);
+        assert_ok(crmd_shape_set_chain_points(world, chain, 0, (const crmd_vec[]){xy(1, 0.59), xy(0.25, 0.15)}, 2));
+        assert_vec_near(crmd_body_position(world, body), place, 0);
+        crmd_world_destroy(world);
+    }
+}
+
 TEST(the_wall_of_a_loop_pushes_what_it_sweeps_over) {
     crmd_world *world = outer_space();
     const crmd_vec room[] = {{0, 0}, {0, 4}, {0, 4}, {8, 4}, {8, 0}};
