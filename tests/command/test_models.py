@@ -41,6 +41,13 @@ class Files(ModelTest):
             ("# Würfel\nmtllib absent.mtl\n" + clean).encode("latin-1"),
             clean.replace("f 1 2 3", "f -4 -3 -2"),
             clean.replace("f 1 2 3", "f 1 \\\n 2 3"),
+            clean.replace("\n", " # 1 note\n"),
+            "# From C:\\models\\\n" + clean,
+            clean.replace("v 0 0 1", "v .0 0. +.1e1"),
+            clean.replace("v 0 0 1", "v 0,0 0,0 1,0"),
+            clean.replace("v 1 1 1", "v 1 1 1 0.5"),
+            clean.replace("v 0 0 1", "v 0 0 1 255 0 0 255"),
+            clean.replace("f 1 2 3", "vn -1.#IND 0 0\nl 1 2\nf 1 2\nf 1/7/1 2//1 3/7#note"),
         ):
             with self.subTest(text):
                 self.assertEqual(self.scene_of(text, name="a.obj"), expected)
@@ -324,8 +331,15 @@ class Refusals(ModelTest):
             ("a.gltf", changed("{", '{"extensionsRequired": ["EXT_meshopt_compression"], '), "requires EXT_meshopt"),
             ("a.gltf", changed('"children": []', '"extensions": {"EXT_mesh_gpu_instancing": {}}'), "GPU instances"),
             ("a.gltf", changed('"ramp"', '"ramp-rigid"'), "it is flat, so it cannot be on a dynamic body"),
+            ("a.glb", "version https://git-lfs.github.com/spec/v1\nsize 4\n", "only a Git LFS pointer"),
+            ("a.gltf", '{"asset": /* open', "A comment must start with //, or be between /* and */"),
             ("a.obj", "v 0 0 0\n", "it has no faces"),
-            ("a.obj", "v 0 0 0\nf 1 2 3\n", "it is damaged"),
+            ("a.obj", "v 0 0 0\r\nf 1 2 3\r\n", "line 2: a face has vertex 3, but there are only 1"),
+            ("a.obj", "v 1 2" + obj(RAMP), "line 1: a vertex needs x, y and z"),
+            ("a.obj", "v 0 -1.#IND 0" + obj(RAMP), 'line 1: "-1.#IND" is not a number'),
+            ("a.obj", obj(RAMP) + "f 0 1 2\n", 'line 8: "0" is not a vertex'),
+            ("a.obj", obj(RAMP) + "f 1 2 -5\n", 'line 8: "-5" is not a vertex'),
+            ("a.obj", obj(RAMP) + "f 1 2", "line 8: it is cut short"),
         ]:
             with self.subTest(cause):
                 self.assertIn(cause, self.refusal(name, content))

@@ -75,6 +75,9 @@ void import_read_file(crm_level *level, const char *path, const char *what) {
     if (trouble) import_fail(level, "cannot read it: %s", trouble);
     import_set(level, level->documents, path, json_null());
     import_at(level, path, NULL, "%s", "");
+    static const char pointer[] = "version https://git-lfs.github.com/spec/";
+    if (level->text.count >= sizeof pointer && memcmp(level->text.at, pointer, sizeof pointer - 1) == 0)
+        import_fail(level, "it is only a Git LFS pointer; fetch the file with git lfs pull");
 }
 
 void import_clean_text(crm_level *level) {

@@ -264,6 +264,9 @@ json_t *text_parse_json(const char *text, const text_json_rules *rules, long lon
     json_decref(tree.root);
     const size_t offset = result.Offset();
     const char *cause = tree.trouble[0] ? tree.trouble : rapidjson::GetParseError_En(result.Code());
+    // RapidJSON has this code only for comments.
+    if (!tree.trouble[0] && result.Code() == rapidjson::kParseErrorUnspecificSyntaxError)
+        cause = "A comment must start with //, or be between /* and */.";
     const int length = int(strlen(cause)) - !tree.trouble[0]; // without RapidJSON's full stop
     int near = 0;
     while (!tree.trouble[0] && near < 20 && text[offset + size_t(near)] >= ' ' && text[offset + size_t(near)] <= '~')
