@@ -27,11 +27,11 @@ CRM_INLINE crmd_path crmd_predicted_path(const crmd_world *world, int index, int
 }
 
 // Twice the contacts that one impact can take in; and what each shape of a compound may have with the ground alone.
-enum { CRMD_MANY_PAIRS = 48, CRMD_PAIRS_PER_SHAPE = 4 };
+enum { CRMD_CROWD_PAIRS = 48, CRMD_PAIRS_PER_SHAPE = 4 };
 
 CRM_INLINE bool crmd_has_many_pairs(const crmd_world *world, int body) {
     return world->bodies.record[body].pair_count >
-           CRMD_MANY_PAIRS + CRMD_PAIRS_PER_SHAPE * world->bodies.record[body].shape_count;
+           CRMD_CROWD_PAIRS + CRMD_PAIRS_PER_SHAPE * world->bodies.record[body].shape_count;
 }
 
 // Whether an impact on this pair would pass straight on to other masses, through contacts, joints or a rig. Only the

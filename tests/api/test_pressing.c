@@ -157,7 +157,7 @@ TEST(a_slab_that_lands_on_many_crates_at_once_stops_level_on_them) {
         assert_int_equal(crmd_world_stats(world).lost_time, 0);
     }
     assert_near(crmd_body_position(world, slab).y, 0.35, RESTING_ERROR);
-    assert_at_most(angle_between(crmd_body_rotation(world, slab), turned_z(0)), 1e-3);
+    assert_vec_near(crmd_rotate(crmd_rot_import(crmd_body_rotation(world, slab)), xy(0, 1)), xy(0, 1), 1e-3);
     crmd_world_destroy(world);
 }
 
