@@ -16,6 +16,7 @@
 //
 //     CAROM_NO_THREADS    leave out the built-in thread pool
 //     CAROM_NO_SIMD       use plain C in place of AVX2, SSE2, NEON or WASM SIMD; the results are the same
+//     CAROM_NO_AVX2       keep to SSE2 on x86-64, which compiles sooner and runs slower
 //     CAROM_ASSERTIONS    check the engine's own invariants and abort if one fails; several times slower
 //
 // `make dist` generates this file from include/ and src/. Edit those.
@@ -63,7 +64,7 @@
 #include <stdint.h>
 
 // The release, as "MAJOR.MINOR.PATCH".
-#define CAROM_VERSION "0.1.1"
+#define CAROM_VERSION "0.2.0"
 
 #ifndef CRM_API
 #ifdef __cplusplus
@@ -103,12 +104,17 @@ typedef enum crm_geometry_type {
     CRM_BOX,
     CRM_HULL,
     CRM_PLANE,
-    CRM_SEGMENT,     // 2D only
-    CRM_TILE_MAP,    // voxels in 3D
-    CRM_CHAIN,       // 2D only
-    CRM_MASK,        // 2D only
-    CRM_MESH,        // 3D only
-    CRM_HEIGHT_FIELD // 3D only
+    CRM_SEGMENT,        // 2D only
+    CRM_TILE_MAP,       // voxels in 3D
+    CRM_CHAIN,          // 2D only
+    CRM_MASK,           // 2D only
+    CRM_MESH,           // 3D only
+    CRM_HEIGHT_FIELD,   // 3D only
+    CRM_CYLINDER,       // 3D only
+    CRM_CONE,           // 3D only
+    CRM_SIMPLE_POLYGON, // 2D only. No shape has this type or the next two, but that of what they hold
+    CRM_COMPOUND,
+    CRM_SHARED_GEOMETRY
 } crm_geometry_type;
 
 // Motions that a dynamic body may not make, along and about the world's axes. A 2D body turns about z.
@@ -459,13 +465,13 @@ typedef struct crm2_bounds {
 // The form of a shape, in the shape's own frame. Make one with the functions below.
 typedef struct crm2_geometry {
     crm_geometry_type type; // says which of the other fields count
-    float radius;           // m: of a ball or capsule; the rounding added around a box or hull
-    crm2_vec size;          // m: a box's full extents
+    float radius;           // m: of a ball or capsule; the rounding added around any other solid
+    crm2_vec size;          // m: the full extents of a box, cylinder or cone
     crm2_vec a, b;          // m: the ends of a capsule's axis or of a segment
     crm2_vec normal;        // direction out of a plane's solid side
-    const crm2_vec *points; // m: of a hull; read when the shape is made, and not kept
-    int point_count;        // how many there are
-    const void *terrain;    // the definition of a chain, mesh, height field, tile map or mask; not kept either
+    const crm2_vec *points; // m: of a hull or a simple polygon; read when the shape is made, and not kept
+    int point_count;        // how many there are, or how many pieces a compound has
+    const void *terrain;    // the definition of terrain, a compound's pieces, or shared geometry
 } crm2_geometry;
 
 // A disc in 2D and a sphere in 3D, around the shape's origin.
@@ -489,6 +495,9 @@ CRM_API crm2_vec crm2_to_local(crm2_pose pose, crm2_vec world_point);
 CRM_API crm2_geometry crm2_box(float width, float height);
 // A line with no thickness and no mass, solid from both sides.
 CRM_API crm2_geometry crm2_segment(crm2_vec a, crm2_vec b);
+// The inside of an outline that does not cross or touch itself, in either winding, with up to 4,096 corners. It is
+// split into convex pieces, each of which becomes a shape of the body.
+CRM_API crm2_geometry crm2_simple_polygon(const crm2_vec *points, int count);
 
 // A vector as a size and an angle.
 
@@ -595,7 +604,7 @@ CRM_API uint64_t crm2_world_hash(const crm2_world *world);
 // What the world holds, and what the latest step cost.
 CRM_API crm_stats crm2_world_stats(const crm2_world *world);
 
-// The SIMD back end that was compiled in: "AVX2", "SSE2", "NEON", "WASM SIMD" or "plain C".
+// The SIMD back end that the solver uses on this machine: "AVX2", "SSE2", "NEON", "WASM SIMD" or "plain C".
 CRM_API const char *crm2_simd_name(void);
 
 // Shapes give a body its form, surface and mass.
@@ -610,9 +619,11 @@ typedef struct crm2_shape_def {
     bool sensor;                  // reports what enters and leaves it; has no mass and stops nothing
     crm2_vec one_way; // direction in its own axes; unless zero, it stops only what lands on it from that side
     void *user_data;  // the game's own
+    crm2_vec scale;   // ratio along each of its own axes. Zero means 1, and a negative one mirrors
 } crm2_shape_def;
 
-// Adds a shape to a body, whose mass follows. Returns a null handle on failure.
+// Adds a shape to a body, whose mass follows. Returns a null handle on failure. A compound or a simple polygon adds a
+// shape for each piece: this returns the first, and the rest follow it in the body's list.
 CRM_API crm2_shape crm2_shape_create(crm2_world *world, crm2_body body, const crm2_shape_def *def);
 // Takes a shape off its body, whose mass follows.
 CRM_API crm_status crm2_shape_destroy(crm2_world *world, crm2_shape shape);
@@ -637,6 +648,8 @@ CRM_API crm2_vec crm2_shape_one_way(const crm2_world *world, crm2_shape shape);
 
 // Its copy of its material, with the defaults filled in.
 CRM_API crm_material crm2_shape_material(const crm2_world *world, crm2_shape shape);
+// The material where a hit, contact or event met it: that of the `part` of terrain, or else the shape's.
+CRM_API crm_material crm2_shape_part_material(const crm2_world *world, crm2_shape shape, int part);
 // Replaces its material, and wakes what touches it. Null means the default.
 CRM_API crm_status crm2_shape_set_material(crm2_world *world, crm2_shape shape, const crm_material *material);
 // Which shapes it meets.
@@ -648,6 +661,40 @@ CRM_API crm_status crm2_shape_set_filter(crm2_world *world, crm2_shape shape, cr
 CRM_API void *crm2_shape_user_data(const crm2_world *world, crm2_shape shape);
 // Replaces the game's pointer.
 CRM_API crm_status crm2_shape_set_user_data(crm2_world *world, crm2_shape shape, void *user_data);
+
+// Geometry of many convex pieces, and geometry that is made once for many shapes.
+
+// One convex piece of a compound.
+typedef struct crm2_piece {
+    crm2_geometry geometry;       // any convex but a plane
+    crm2_vec position;            // m, in the compound's frame
+    crm2_rotation rotation;       // about that position
+    const crm_material *material; // null means the shape's
+} crm2_piece;
+
+// The geometry of up to 65,536 pieces, each of which becomes a shape of the body. It points to `pieces`, which must
+// last until the shapes are made.
+CRM_API crm2_geometry crm2_compound(const crm2_piece *pieces, int count);
+
+// Geometry that is built and stored once, for any number of shapes, worlds and threads. It never changes.
+typedef struct crm2_shared_geometry crm2_shared_geometry;
+
+// What shared geometry is made from. Only the geometry is needed.
+typedef struct crm2_shared_geometry_def {
+    crm2_geometry geometry;  // any but a plane, a tile map or a mask
+    float units_per_meter;   // ratio: that of the worlds that will use it. Zero means 1
+    crm_allocator allocator; // must last as long as any shape or snapshot uses it, and may be called from their threads
+    crm_log log;             // is told why it could not be made
+} crm2_shared_geometry_def;
+
+// Builds it. Returns null on failure.
+CRM_API crm2_shared_geometry *crm2_shared_geometry_create(const crm2_shared_geometry_def *def);
+// Gives up the game's hold on it. It is freed once no shape or snapshot uses it either. Null is allowed.
+CRM_API void crm2_shared_geometry_release(crm2_shared_geometry *shared);
+// The memory that it holds, in bytes, which no world or snapshot counts as its own.
+CRM_API size_t crm2_shared_geometry_size(const crm2_shared_geometry *shared);
+// The geometry of a shape that uses it. The game must still hold it when the shape is made.
+CRM_API crm2_geometry crm2_shared(const crm2_shared_geometry *shared);
 
 // The pair table: friction and restitution for two given materials, in place of the mixing rule.
 
@@ -1004,6 +1051,18 @@ typedef struct crm2_mask_def {
 CRM_API crm2_geometry crm2_chain(const crm2_chain_def *def);
 // The geometry of a mask. It points to `def`, which must last until the shape is made.
 CRM_API crm2_geometry crm2_mask(const crm2_mask_def *def);
+
+// Moves `count` of a chain's points, from index `first` on, in this shape and no other that shares its geometry. They
+// are before any scale. Wakes what is near, and carries along what the segments pass over.
+CRM_API crm_status crm2_shape_set_chain_points(crm2_world *world, crm2_shape chain, int first, const crm2_vec *points,
+                                               int count);
+// Gives `count` of a chain's segments, from index `first` on, each an index into its materials.
+CRM_API crm_status crm2_shape_set_chain_materials(crm2_world *world, crm2_shape chain, int first,
+                                                  const uint8_t *materials, int count);
+// How many points a chain has.
+CRM_API int crm2_shape_chain_point_count(const crm2_world *world, crm2_shape chain);
+// One of them, in the shape's frame and before any scale.
+CRM_API crm2_vec crm2_shape_chain_point(const crm2_world *world, crm2_shape chain, int index);
 
 // Whether a pixel of a mask is solid. Those outside it are clear.
 CRM_API bool crm2_shape_pixel(const crm2_world *world, crm2_shape mask, crm2_cell pixel);
@@ -1398,7 +1457,7 @@ CRM_API crm2_prepared_hull *crm2_prepared_hull_create(const crm2_vec *points, in
 // Frees it. Null is allowed.
 CRM_API void crm2_prepared_hull_destroy(crm2_prepared_hull *hull);
 
-// A ball, capsule, box, hull, segment or plane at some place, outside any world.
+// Any shape but terrain, at some place, outside any world.
 typedef struct crm2_collider {
     crm2_geometry geometry;         // a hull given here is built, and so allocates, in every call
     crm2_vec position;              // m
@@ -1897,12 +1956,15 @@ CRM_INLINE int crm_max_int(int a, int b) { return a > b ? a : b; }
 CRM_INLINE bool crm_is_finite(float x) { return crm_abs(x) <= FLT_MAX; }
 CRM_INLINE float crm_inverse_or_zero(float x) { return x > 0 ? 1 / x : 0; }
 
-// IEEE 754 fixes every bit of a square root. The instruction is named where possible, since sqrtf also sets errno.
+// IEEE 754 fixes every bit of a square root. The instruction is named where possible, since sqrtf also sets errno,
+// and MinGW's sqrt rounds twice, by way of the x87's longer numbers.
 #if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>
 CRM_INLINE float crm_sqrt(float x) { return _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(x))); }
+CRM_INLINE double crm_sqrt_double(double x) { return _mm_cvtsd_f64(_mm_sqrt_sd(_mm_setzero_pd(), _mm_set_sd(x))); }
 #else
 CRM_INLINE float crm_sqrt(float x) { return sqrtf(x); }
+CRM_INLINE double crm_sqrt_double(double x) { return sqrt(x); }
 #endif
 
 // The nearest whole number, for |x| < 2^22: adding 1.5 * 2^23 leaves no bits for a fraction.
@@ -2223,6 +2285,12 @@ CRM_INTERNAL uint32_t crm_crc(const uint8_t *bytes, size_t size);
 // Whether the file goes on with a section that has this name.
 CRM_INTERNAL bool crm_section_is_next(const crm_archive *archive, const char *name);
 
+// For a section that files from version `since` on may have: whether this one has it next. When saving, that is
+// `wanted`.
+CRM_INLINE bool crm_has_optional_section(const crm_archive *archive, const char *name, int since, bool wanted) {
+    return archive->in ? archive->version >= since && crm_section_is_next(archive, name) : wanted;
+}
+
 // Begins a section of `count` records, and returns that; when loading, the file's count, which has been checked against
 // its size. A name in capitals is meaning, and one in small letters a cache.
 CRM_INTERNAL int crm_serialize_section(crm_archive *archive, const char *name, int count, const crm_record_part *parts,
@@ -2490,6 +2558,82 @@ bool crm_expect_bytes(crm_archive *archive, int64_t count, size_t size) {
 }
 #endif // CRM_BASE_ARCHIVE_C
 
+#ifndef CRM_BASE_AVX2_C
+#define CRM_BASE_AVX2_C
+// Asks the processor directly, since __builtin_cpu_supports needs the compiler's run-time library and its constructor.
+#ifndef CRM_BASE_AVX2_H
+#define CRM_BASE_AVX2_H
+// Decides whether lanes are AVX2: always, never, or in the solver if the processor turns out to have it.
+//
+// In the last case the build makes a second copy of the solver's modules, in which every function, and every type that
+// holds lanes, has another name (cmake/avx2_copy.cmake). So no lanes can pass between the two versions.
+
+// GCC for Windows aligns the stack to 16 bytes, but spills AVX registers with moves that need 32 (GCC bug 54412).
+#if defined(__GNUC__) && !defined(__clang__) && (defined(_WIN32) || defined(__CYGWIN__))
+#define CRM_AVX_MISALIGNS_STACK
+#endif
+
+#if !defined(CAROM_NO_SIMD) && !defined(CAROM_NO_AVX2) && !defined(CRM_AVX_MISALIGNS_STACK)
+#if defined(__AVX2__)
+#define CRM_AVX2_LANES
+#elif defined(__GNUC__) && defined(__x86_64__) && defined(__SSE2__) && defined(__OPTIMIZE__) && !defined(_WIN32)
+#define CRM_AVX2_AT_RUN_TIME
+#endif
+#endif
+
+#if defined(CRM_AVX2_AT_RUN_TIME)
+
+// The functions between these are compiled for AVX2. That does not bring fused multiply-add with it.
+#if defined(__clang__)
+#define CRM_AVX2_BEGIN _Pragma("clang attribute push(__attribute__((target(\"avx2\"))), apply_to = function)")
+#define CRM_AVX2_END _Pragma("clang attribute pop")
+#else
+#define CRM_AVX2_BEGIN _Pragma("GCC push_options") _Pragma("GCC target(\"avx2\")")
+#define CRM_AVX2_END _Pragma("GCC pop_options")
+#endif
+
+// Whether the processor has AVX2 and the system saves its registers. Thread-safe.
+CRM_INTERNAL bool crm_can_run_avx2(void);
+
+#endif
+#endif // CRM_BASE_AVX2_H
+
+#if defined(CRM_AVX2_AT_RUN_TIME)
+
+typedef struct crm_cpuid_leaf {
+    uint32_t eax, ebx, ecx, edx;
+} crm_cpuid_leaf;
+
+static crm_cpuid_leaf crm_cpuid(uint32_t number) {
+    crm_cpuid_leaf leaf;
+    __asm__ volatile("cpuid" : "=a"(leaf.eax), "=b"(leaf.ebx), "=c"(leaf.ecx), "=d"(leaf.edx) : "a"(number), "c"(0));
+    return leaf;
+}
+
+static bool crm_detect_avx2(void) {
+    const uint32_t osxsave_and_avx = 3u << 27, avx2 = 1u << 5, xmm_and_ymm_state = 3u << 1;
+    if (crm_cpuid(0).eax < 7 || (crm_cpuid(1).ecx & osxsave_and_avx) != osxsave_and_avx) return false;
+    // Volatile, so that it stays behind that test: without OSXSAVE it faults.
+    uint32_t saved_state;
+    __asm__ volatile("xgetbv" : "=a"(saved_state) : "c"(0) : "edx");
+    return (saved_state & xmm_and_ymm_state) == xmm_and_ymm_state && (crm_cpuid(7).ebx & avx2);
+}
+
+// The answer is kept, since CPUID traps under a hypervisor. Threads that ask at once all store the same value.
+bool crm_can_run_avx2(void) {
+    enum { CRM_NOT_ASKED, CRM_LACKS_AVX2, CRM_HAS_AVX2 };
+    static int kept;
+    int answer = __atomic_load_n(&kept, __ATOMIC_RELAXED);
+    if (answer == CRM_NOT_ASKED) {
+        answer = crm_detect_avx2() ? CRM_HAS_AVX2 : CRM_LACKS_AVX2;
+        __atomic_store_n(&kept, answer, __ATOMIC_RELAXED);
+    }
+    return answer == CRM_HAS_AVX2;
+}
+
+#endif
+#endif // CRM_BASE_AVX2_C
+
 #ifndef CRM_BASE_BITS_C
 #define CRM_BASE_BITS_C
 // Grows a bit set, and lists its members a word at a time.
@@ -2649,6 +2793,9 @@ typedef struct crm_slots {
 CRM_INLINE int crm_slots_needed(const crm_slots *slots) {
     return slots->first_free ? slots->all.count : crm_max_int(slots->all.count, 1) + 1;
 }
+
+// At least that, after `count` more have been taken.
+CRM_INLINE int crm_slots_needed_for(const crm_slots *slots, int count) { return crm_slots_needed(slots) + count - 1; }
 
 // Makes room for one more. False when memory runs out.
 CRM_INTERNAL bool crm_slots_reserve(crm_memory *memory, crm_slots *slots);
@@ -2818,7 +2965,8 @@ void crm_copy_array(crm_copier *copier, void *pointer, int *count, int *capacity
 void crm_copy_owned(crm_copier *copier, void *pointer, int *count, int *capacity, const void *from, int from_count,
                     int from_capacity, size_t size) {
     const bool fits = from ? *capacity && from_count <= *capacity : !*capacity;
-    const int new_capacity = from ? crm_max_int(from_capacity, (int)sizeof(crm_pending_block)) : 0;
+    const int min_capacity = (int)((sizeof(crm_pending_block) + size - 1) / size);
+    const int new_capacity = from ? crm_max_int(from_capacity, min_capacity) : 0;
     if (!fits) crm_copier_replace(copier, pointer, (size_t)*capacity * size, (size_t)new_capacity * size);
     if (!copier->writing) return;
     if (!fits) *capacity = new_capacity;
@@ -2911,11 +3059,16 @@ crm_heap_entry crm_heap_pop(crm_heap *heap) {
 
 #include <stdlib.h>
 
-void *crm_allocate(crm_memory *memory, size_t size) {
+// calloc leaves the pages of a large block untouched, so an array that is used sparsely costs only what is used.
+static void *crm_allocate_raw(const crm_allocator *hook, size_t size, bool zeroed) {
+    if (!hook->allocate) return zeroed ? calloc(1, size) : malloc(size);
+    void *raw = hook->allocate(hook->user, size);
+    return raw && zeroed ? memset(raw, 0, size) : raw;
+}
+
+static void *crm_allocate_aligned(crm_memory *memory, size_t size, bool zeroed) {
     const size_t total = size + CRM_ALIGNMENT;
-    const crm_allocator *hook = &memory->allocator;
-    uint8_t *raw = NULL;
-    if (total > size) raw = (uint8_t *)(hook->allocate ? hook->allocate(hook->user, total) : malloc(total));
+    uint8_t *raw = total > size ? (uint8_t *)crm_allocate_raw(&memory->allocator, total, zeroed) : NULL;
     if (!raw) {
         memory->refused = total > size ? total : size;
         return NULL;
@@ -2927,10 +3080,19 @@ void *crm_allocate(crm_memory *memory, size_t size) {
     return raw + padding;
 }
 
-void *crm_allocate_items(crm_memory *memory, int64_t count, size_t item_size) {
+void *crm_allocate(crm_memory *memory, size_t size) { return crm_allocate_aligned(memory, size, false); }
+
+void *crm_allocate_zeroed(crm_memory *memory, size_t size) { return crm_allocate_aligned(memory, size, true); }
+
+// SIZE_MAX, which no allocation gets, if the items cannot be counted.
+static size_t crm_size_of_items(int64_t count, size_t item_size) {
     CRM_ASSERT(item_size > 0);
     const bool countable = count <= INT32_MAX && (uint64_t)count <= SIZE_MAX / item_size;
-    return crm_allocate(memory, countable ? (size_t)count * item_size : SIZE_MAX);
+    return countable ? (size_t)count * item_size : SIZE_MAX;
+}
+
+void *crm_allocate_items(crm_memory *memory, int64_t count, size_t item_size) {
+    return crm_allocate(memory, crm_size_of_items(count, item_size));
 }
 
 void crm_release(crm_memory *memory, void *block, size_t size) {
@@ -2948,22 +3110,16 @@ void crm_release(crm_memory *memory, void *block, size_t size) {
 bool crm_grow(crm_memory *memory, void *pointer, int *capacity, int64_t wanted, size_t item_size) {
     int64_t larger = (int64_t)*capacity + *capacity / 2 + 8;
     if (larger < wanted) larger = wanted + wanted / 16;
-    uint8_t *block = (uint8_t *)crm_allocate_items(memory, larger, item_size);
+    uint8_t *block = (uint8_t *)crm_allocate_zeroed(memory, crm_size_of_items(larger, item_size));
     if (!block) return false;
-    const size_t old_size = (size_t)*capacity * item_size, new_size = (size_t)larger * item_size;
+    const size_t old_size = (size_t)*capacity * item_size;
     void *old;
     memcpy(&old, pointer, sizeof old);
     if (old) memcpy(block, old, old_size);
-    memset(block + old_size, 0, new_size - old_size);
     crm_release(memory, old, old_size);
     memcpy(pointer, &block, sizeof block);
     *capacity = (int)larger;
     return true;
-}
-
-void *crm_allocate_zeroed(crm_memory *memory, size_t size) {
-    void *block = crm_allocate(memory, size);
-    return block ? memset(block, 0, size) : NULL;
 }
 #endif // CRM_BASE_MEMORY_C
 
@@ -3155,7 +3311,7 @@ bool crm_table_reserve(crm_memory *memory, crm_table *table, const crm_column *c
         memory->refused = SIZE_MAX;
         return false;
     }
-    uint8_t *block = (uint8_t *)crm_allocate(memory, (size_t)size), *at = block;
+    uint8_t *block = (uint8_t *)crm_allocate_zeroed(memory, (size_t)size), *at = block;
     if (!block) return false;
     for (int i = 0; i < column_count; i++) {
         const size_t kept = (size_t)table->capacity * columns[i].item_size,
@@ -3164,7 +3320,6 @@ bool crm_table_reserve(crm_memory *memory, crm_table *table, const crm_column *c
         memcpy(&old, columns[i].pointer, sizeof old);
         CRM_ASSERT(!kept || old);
         if (kept) memcpy(at, old, kept);
-        memset(at + kept, 0, room - kept);
         memcpy(columns[i].pointer, &at, sizeof at);
         at += room;
     }
@@ -3299,6 +3454,8 @@ CRM_SHARED void crm_thread_yield(void) { SwitchToThread(); }
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdlib.h>
+
 struct crm_thread {
     void (*work)(void *context, int index);
     void *context;
@@ -3307,6 +3464,7 @@ struct crm_thread {
     pthread_mutex_t mutex;
     pthread_cond_t wakeup;
     bool woken, stopping;
+    struct crm_thread_launch *launch; // only under Emscripten
 };
 
 CRM_SHARED void *crm_thread_main(void *argument) {
@@ -3321,10 +3479,49 @@ CRM_SHARED void *crm_thread_main(void *argument) {
         thread->work(thread->context, thread->index);
     }
 }
+
+#if defined(__EMSCRIPTEN__)
+// A web worker that is not in Emscripten's pool starts only once the main thread returns to the event loop, so to join
+// one that has not started is to wait for ever. It is cancelled instead, through this record, which may outlive the
+// world and so is not from the game's allocator.
+typedef struct crm_thread_launch {
+    crm_atomic is_claimed; // by the thread as it starts, or by the owner to cancel it
+    crm_thread *thread;
+} crm_thread_launch;
+
+CRM_SHARED void *crm_thread_arrive(void *argument) {
+    crm_thread_launch *launch = (crm_thread_launch *)argument;
+    if (crm_atomic_add(&launch->is_claimed, 1) == 0) return crm_thread_main(launch->thread);
+    free(launch);
+    return NULL;
+}
+CRM_SHARED bool crm_thread_create(crm_thread *thread) {
+    thread->launch = (crm_thread_launch *)calloc(1, sizeof(crm_thread_launch));
+    if (!thread->launch) return false;
+    thread->launch->thread = thread;
+    if (pthread_create(&thread->handle, NULL, crm_thread_arrive, thread->launch) == 0) return true;
+    free(thread->launch);
+    return false;
+}
+CRM_SHARED void crm_thread_join(crm_thread *thread) {
+    if (crm_atomic_add(&thread->launch->is_claimed, 1) == 0) {
+        pthread_detach(thread->handle);
+        return;
+    }
+    pthread_join(thread->handle, NULL);
+    free(thread->launch);
+}
+#else
+CRM_SHARED bool crm_thread_create(crm_thread *thread) {
+    return pthread_create(&thread->handle, NULL, crm_thread_main, thread) == 0;
+}
+CRM_SHARED void crm_thread_join(crm_thread *thread) { pthread_join(thread->handle, NULL); }
+#endif
+
 CRM_SHARED bool crm_thread_start(crm_thread *thread) {
     if (pthread_mutex_init(&thread->mutex, NULL) != 0) return false;
     if (pthread_cond_init(&thread->wakeup, NULL) == 0) {
-        if (pthread_create(&thread->handle, NULL, crm_thread_main, thread) == 0) return true;
+        if (crm_thread_create(thread)) return true;
         pthread_cond_destroy(&thread->wakeup);
     }
     pthread_mutex_destroy(&thread->mutex);
@@ -3340,7 +3537,7 @@ CRM_SHARED void crm_thread_signal(crm_thread *thread, bool stopping) {
 CRM_SHARED void crm_thread_wake(crm_thread *thread) { crm_thread_signal(thread, false); }
 CRM_SHARED void crm_thread_stop(crm_thread *thread) {
     crm_thread_signal(thread, true);
-    pthread_join(thread->handle, NULL);
+    crm_thread_join(thread);
     pthread_cond_destroy(&thread->wakeup);
     pthread_mutex_destroy(&thread->mutex);
 }
@@ -3626,12 +3823,20 @@ typedef struct crm2_polytope crm2_polytope;
 typedef struct crm2_convex {
     crm_geometry_type type;
     float radius;
-    crm2_vec half; // a box's half extents, one end of a capsule's axis or of a segment, or a plane's unit normal
+    crm2_vec half; // half extents, one end of a capsule's axis or of a segment, or a plane's unit normal
     const crm2_polytope *polytope; // of a hull, and null for any other kind
 } crm2_convex;
 
 // Whether the core is the line segment from -half to half.
 CRM_INLINE bool crm2_core_is_segment(const crm2_convex *c) { return c->type == CRM_CAPSULE || c->type == CRM_SEGMENT; }
+
+// Whether a kind is a solid of revolution about its y axis: see geometry/revolved.h.
+CRM_INLINE bool crm2_is_revolved(crm_geometry_type type) {
+    return CRM2_DIMENSIONS == 3 && (type == CRM_CYLINDER || type == CRM_CONE);
+}
+
+// The radius of such a core at its base, which is end 0, or at its top.
+CRM_INLINE float crm2_rim_radius(const crm2_convex *c, int end) { return end && c->type == CRM_CONE ? 0 : c->half.x; }
 
 // A convex shape that has just been made from a crm2_geometry.
 typedef struct crm2_built_convex {
@@ -3890,7 +4095,7 @@ CRM_INLINE crm2_bounds crm2_bounds_transform(crm2_frame frame, crm2_bounds bound
 }
 
 // A body's degrees of freedom.
-enum { CRM2_DOFS = CRM2_DIMENSIONS + CRM2_SPIN_AXES };
+enum { CRM2_DOFS = (int)CRM2_DIMENSIONS + CRM2_SPIN_AXES };
 
 #include <float.h>
 
@@ -4139,10 +4344,9 @@ CRM_MAYBE_UNUSED static inline crm_quad crm_quad_zip_high(crm_quad a, crm_quad b
 
 enum { CRM_LANES = 8 };
 
-#if !defined(CAROM_NO_SIMD) && defined(__AVX2__)
+#if defined(CRM_AVX2_LANES)
 
 #include <immintrin.h>
-#define CRM_SIMD_NAME "AVX2"
 typedef __m256 crm_lanes;
 CRM_INLINE crm_lanes crm_lanes_join(crm_quad low, crm_quad high) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(low), high, 1);
@@ -4167,9 +4371,12 @@ CRM_INLINE crm_lanes crm_lanes_sqrt(crm_lanes a) { return _mm256_sqrt_ps(a); }
 CRM_INLINE crm_lanes crm_lanes_select(crm_lanes mask, crm_lanes a, crm_lanes b) { return _mm256_blendv_ps(b, a, mask); }
 CRM_INLINE unsigned crm_lanes_bits(crm_lanes mask) { return (unsigned)_mm256_movemask_ps(mask); }
 
+// Before going back to code that may be SSE2, which is slow while the registers' upper halves are in use. GCC does this
+// by itself only from -O2.
+CRM_INLINE void crm_lanes_leave(void) { _mm256_zeroupper(); }
+
 #else
 
-#define CRM_SIMD_NAME CRM_QUAD_NAME
 typedef struct crm_lanes {
     crm_quad low, high;
 } crm_lanes;
@@ -4225,6 +4432,7 @@ CRM_INLINE crm_lanes crm_lanes_select(crm_lanes mask, crm_lanes a, crm_lanes b) 
     return crm_lanes_join(crm_quad_select(mask.low, a.low, b.low), crm_quad_select(mask.high, a.high, b.high));
 }
 CRM_INLINE unsigned crm_lanes_bits(crm_lanes mask) { return crm_quad_bits(mask.low) | crm_quad_bits(mask.high) << 4; }
+CRM_INLINE void crm_lanes_leave(void) {}
 
 #endif
 
@@ -4415,8 +4623,8 @@ CRM_INLINE int crm2_find_max_index(const float *heights, crm_lanes top) {
 
 // The support point: the corner that is farthest along v. Of planes, the one that the point v is farthest above.
 CRM_INLINE int crm2_packed_vecs_highest(const crm2_packed_vec *packs, int items, crm2_vec v, float *height) {
-    CRM_ASSERT(items > 0 && items <= CRM2_MAX_PACKED_VECS * CRM_LANES);
-    float heights[CRM2_MAX_PACKED_VECS * CRM_LANES];
+    CRM_ASSERT(items > 0 && items <= (int)CRM2_MAX_PACKED_VECS * CRM_LANES);
+    float heights[(int)CRM2_MAX_PACKED_VECS * CRM_LANES];
     crm_lanes top = crm2_packed_vec_heights(packs, v);
     crm_lanes_store(heights, top);
     for (int at = CRM_LANES; at < items; at += CRM_LANES) {
@@ -4463,6 +4671,10 @@ struct crm2_polytope {
 CRM_INLINE const crm2_vec *crm2_polytope_corners(const crm2_polytope *p) { return (const crm2_vec *)(p + 1); }
 CRM_INLINE const crm2_vec *crm2_polytope_normals(const crm2_polytope *p) {
     return crm2_polytope_corners(p) + p->corner_count;
+}
+CRM_INLINE int crm2_polytope_face_count(const crm2_polytope *p) { return p->corner_count; }
+CRM_INLINE crm2_vec crm2_polytope_face_normal(const crm2_polytope *p, int face) {
+    return crm2_polytope_normals(p)[face];
 }
 CRM_INLINE const crm2_packed_vec *crm2_polytope_packed_corners(const crm2_polytope *p) {
     return (const crm2_packed_vec *)(crm2_polytope_normals(p) + p->corner_count);
@@ -4650,8 +4862,13 @@ typedef struct crm2_length_range {
 CRM_INTERNAL bool crm2_check_cell_size(crm_call call, const char *field, float given, int cells,
                                        crm2_length_range range, float *spacing);
 
+// Cylinders and cones exist only in 3D, so their rows in the table of geometry/convex_kinds.h are empty.
+
+#define CRM2_DECLARE_REVOLVED_OPS
+#define CRM2_REVOLVED_KIND(type) CRM2_NOT_CONVEX(type)
+
 // One more than the last crm_geometry_type.
-enum { CRM2_GEOMETRY_TYPES = CRM_HEIGHT_FIELD + 1 };
+enum { CRM2_GEOMETRY_TYPES = CRM_CONE + 1 };
 
 // Checks the members of a geometry that the kind reads, other than the radius.
 typedef bool crm2_check_op(crm_call call, const crm2_geometry *geometry, crm2_length_range range);
@@ -4661,7 +4878,8 @@ typedef bool crm2_build_op(crm_call call, crm_memory *memory, const crm2_geometr
 typedef void crm2_export_op(const crm2_convex *c, crm2_geometry *geometry);
 // Why the build could not have made this core, or null if it could. For cores that come from a file.
 typedef const char *crm2_fault_op(const crm2_convex *c);
-// The corners of the core, in `buffer` or in a hull's own array. They run counter-clockwise in 2D.
+// The corners of the core, in `buffer` or in a hull's own array. They run counter-clockwise in 2D. A cylinder or
+// cone gives the centres of its two ends.
 typedef const crm2_vec *crm2_corners_op(const crm2_convex *c, crm2_vec buffer[8], int *count);
 // The point of the core that is farthest in a direction.
 typedef crm2_vec crm2_support_op(const crm2_convex *c, crm2_vec direction);
@@ -4729,6 +4947,7 @@ CRM_INTERNAL crm2_ray_op crm2_cast_ray_at_ball, crm2_cast_ray_at_capsule, crm2_c
 CRM_INTERNAL crm2_mass_op crm2_no_mass, crm2_mass_of_ball, crm2_mass_of_capsule, crm2_mass_of_box, crm2_mass_of_hull;
 CRM_INTERNAL crm2_collide_op crm2_collide_with_capsule, crm2_collide_with_box, crm2_collide_with_hull,
     crm2_collide_with_plane;
+CRM2_DECLARE_REVOLVED_OPS
 
 // clang-format off
 // The row of a type that is not convex, so that the properties can be asked of any shape. Terrain has faces.
@@ -4743,23 +4962,23 @@ CRM_MAYBE_UNUSED static const crm2_convex_descriptor crm2_convex_kinds[CRM2_GEOM
      crm2_check_ball, crm2_build_ball, crm2_export_ball, crm2_no_fault,
      crm2_corners_of_ball, crm2_support_at_origin, crm2_aabb_of_ball, crm2_zero_extent, crm2_radius_of_convex,
      crm2_nearest_on_ball, crm2_cast_ray_at_ball, crm2_mass_of_ball, NULL},
-    {CRM_CAPSULE, true,                 false,     false, false,    CRM2_RADIUS_REQUIRED, 2,     -1,
+    {CRM_CAPSULE, true,                 false,     false, false,    CRM2_RADIUS_REQUIRED, 3,     -1,
      crm2_check_capsule, crm2_build_capsule, crm2_export_capsule, crm2_fault_of_capsule,
      crm2_corners_of_capsule, crm2_support_of_capsule, crm2_aabb_of_capsule, crm2_length_of_half, crm2_radius_of_convex,
      crm2_nearest_on_capsule, crm2_cast_ray_at_capsule, crm2_mass_of_capsule, crm2_collide_with_capsule},
-    {CRM_BOX,     true,                 false,     false, false,    CRM2_RADIUS_OPTIONAL, 3,     1,
+    {CRM_BOX,     true,                 false,     false, false,    CRM2_RADIUS_OPTIONAL, 4,     1,
      crm2_check_box, crm2_build_box, crm2_export_box, crm2_no_fault,
      crm2_corners_of_box, crm2_support_of_box, crm2_aabb_of_box, crm2_length_of_half, crm2_min_extent_of_box,
      crm2_nearest_on_box, crm2_cast_ray_at_box, crm2_mass_of_box, crm2_collide_with_box},
-    {CRM_HULL,    true,                 false,     false, true,     CRM2_RADIUS_OPTIONAL, 4,     1,
+    {CRM_HULL,    true,                 false,     false, true,     CRM2_RADIUS_OPTIONAL, 5,     1,
      crm2_check_hull, crm2_build_hull, crm2_export_hull, crm2_no_fault,
      crm2_corners_of_hull, crm2_support_of_hull, crm2_aabb_of_hull, crm2_max_extent_of_hull, crm2_min_extent_of_hull,
      crm2_nearest_on_hull, crm2_cast_ray_at_hull, crm2_mass_of_hull, crm2_collide_with_hull},
-    {CRM_PLANE,   true,                 true,      false, false,    CRM2_RADIUS_IGNORED,  5,     1,
+    {CRM_PLANE,   true,                 true,      false, false,    CRM2_RADIUS_IGNORED,  6,     1,
      crm2_check_plane, crm2_build_plane, crm2_export_plane, crm2_fault_of_plane,
      crm2_corners_of_plane, crm2_support_at_origin, crm2_aabb_of_plane, crm2_zero_extent, crm2_min_extent_of_plane,
      crm2_nearest_on_plane, crm2_cast_ray_at_plane, crm2_no_mass, crm2_collide_with_plane},
-    {CRM_SEGMENT, CRM2_DIMENSIONS == 2, false,     true,  false,    CRM2_RADIUS_IGNORED,  2,     1,
+    {CRM_SEGMENT, CRM2_DIMENSIONS == 2, false,     true,  false,    CRM2_RADIUS_IGNORED,  3,     1,
      crm2_check_segment, crm2_build_capsule, crm2_export_capsule, crm2_no_fault,
      crm2_corners_of_capsule, crm2_support_of_capsule, crm2_aabb_of_capsule, crm2_length_of_half, crm2_radius_of_convex,
      crm2_nearest_on_capsule, crm2_cast_ray_at_segment, crm2_no_mass, crm2_collide_with_capsule},
@@ -4767,7 +4986,9 @@ CRM_MAYBE_UNUSED static const crm2_convex_descriptor crm2_convex_kinds[CRM2_GEOM
     CRM2_NOT_CONVEX(CRM_CHAIN),
     CRM2_NOT_CONVEX(CRM_MASK),
     CRM2_NOT_CONVEX(CRM_MESH),
-    CRM2_NOT_CONVEX(CRM_HEIGHT_FIELD)};
+    CRM2_NOT_CONVEX(CRM_HEIGHT_FIELD),
+    CRM2_REVOLVED_KIND(CRM_CYLINDER),
+    CRM2_REVOLVED_KIND(CRM_CONE)};
 // clang-format on
 
 // The row of a valid type, convex or not.
@@ -5046,6 +5267,12 @@ CRM_INLINE crm2_bounds crm2_facet_bounds(const crm2_facet *facet) {
 // The sine of the angle below which two surfaces are coplanar. It deflects a ball by too little to see.
 #define CRM2_COPLANAR_SINE 0.0005f
 
+// The cosine above which two parts lie in one plane. It allows for each to be CRM2_COPLANAR_SINE off.
+#define CRM2_COPLANAR_COSINE 0.999999f
+
+// The sine of 15 degrees. A convex edge that turns by more is not part of a smooth surface.
+#define CRM2_SMOOTH_RIDGE_SINE 0.26f
+
 // A rise that no neighbour gives, since a sine is at least -1.
 #define CRM2_NO_NEIGHBOR (-2.0f)
 
@@ -5293,8 +5520,8 @@ CRM_INLINE crm2_facet crm2_field_facet(const crm2_field *mask, int part) {
 // Visits each segment whose AABB the probe touches.
 CRM_INTERNAL void crm2_field_probe(const crm2_field *mask, crm2_probe *probe);
 
-// Adds the segments that continue from a crease to it.
-CRM_INTERNAL void crm2_field_crease(const crm2_field *mask, int part, crm2_crease *crease);
+// Adds the segments that continue from a crease to it. A mask is never scaled.
+CRM_INTERNAL void crm2_field_crease(const crm2_field *mask, crm2_vec scale, int part, crm2_crease *crease);
 
 // Whether a point is inside the outline. That deviates less than a pixel from the bits, so this goes along the row to a
 // pixel that is like all those around it, and counts the crossings on the way.
@@ -5387,7 +5614,7 @@ static void crm2_follow_pixel_edges(const crm2_field *mask, crm2_contour *contou
     crm2_pixel_edge *edges = contour->edges;
     int count = CRM2_CONTOUR_MARGIN;
     for (; (word = crm2_untraced_word(contour, edge, &bit)) != NULL; edge = crm2_pixel_edge_after(mask, edge)) {
-        CRM_ASSERT(count < CRM2_CONTOUR_MARGIN + CRM2_MAX_PIXEL_EDGES);
+        CRM_ASSERT(count < (int)CRM2_CONTOUR_MARGIN + CRM2_MAX_PIXEL_EDGES);
         *word &= ~bit;
         edges[count++] = edge;
     }
@@ -5527,6 +5754,131 @@ bool crm2_trace_chunk(crm_memory *memory, crm2_field *mask, int column, int row,
 // A facet of terrain, which in 2D is a segment, as a convex shape; and the manifold of any shape against one face. Both
 // dimensions have these names.
 
+// Eight vectors, or eight angular vectors (crm2_spin), at once. An _x8 type has a crm_lanes for each float of its
+// scalar type, in the same order.
+
+#include <string.h>
+
+typedef struct crm2_vec_x8 {
+    crm_lanes at[CRM2_DIMENSIONS];
+} crm2_vec_x8;
+
+typedef struct crm2_spin_x8 {
+    crm_lanes at[CRM2_SPIN_AXES];
+} crm2_spin_x8;
+
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_zero(void) {
+    crm2_vec_x8 a;
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_zero();
+    return a;
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_add(crm2_vec_x8 a, crm2_vec_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_add(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_sub(crm2_vec_x8 a, crm2_vec_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_sub(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_scale(crm2_vec_x8 a, crm_lanes s) {
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_mul(a.at[i], s);
+    return a;
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_add_scaled(crm2_vec_x8 a, crm2_vec_x8 b, crm_lanes s) {
+    return crm2_vec_x8_add(a, crm2_vec_x8_scale(b, s));
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_sub_scaled(crm2_vec_x8 a, crm2_vec_x8 b, crm_lanes s) {
+    return crm2_vec_x8_sub(a, crm2_vec_x8_scale(b, s));
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_select(crm_lanes mask, crm2_vec_x8 a, crm2_vec_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_select(mask, a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm_lanes crm2_vec_x8_dot(crm2_vec_x8 a, crm2_vec_x8 b) {
+    crm_lanes sum = crm_lanes_mul(a.at[0], b.at[0]);
+    CRM_UNROLL for (int i = 1; i < CRM2_DIMENSIONS; i++) sum = crm_lanes_add_mul(sum, a.at[i], b.at[i]);
+    return sum;
+}
+CRM_INLINE crm_lanes crm2_vec_x8_length(crm2_vec_x8 a) { return crm_lanes_sqrt(crm2_vec_x8_dot(a, a)); }
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_mul(crm2_vec_x8 a, crm2_vec_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_mul(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_splat(crm2_vec v) {
+    crm2_vec_x8 a;
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_splat(crm2_at(v, i));
+    return a;
+}
+
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_zero(void) {
+    crm2_spin_x8 a;
+    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_zero();
+    return a;
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_splat(crm2_spin w) {
+    float parts[CRM2_SPIN_AXES];
+    memcpy(parts, &w, sizeof parts);
+    crm2_spin_x8 a;
+    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_splat(parts[i]);
+    return a;
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_add(crm2_spin_x8 a, crm2_spin_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_add(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_sub(crm2_spin_x8 a, crm2_spin_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_sub(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_scale(crm2_spin_x8 a, crm_lanes s) {
+    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_mul(a.at[i], s);
+    return a;
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_add_scaled(crm2_spin_x8 a, crm2_spin_x8 b, crm_lanes s) {
+    return crm2_spin_x8_add(a, crm2_spin_x8_scale(b, s));
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_sub_scaled(crm2_spin_x8 a, crm2_spin_x8 b, crm_lanes s) {
+    return crm2_spin_x8_sub(a, crm2_spin_x8_scale(b, s));
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_select(crm_lanes mask, crm2_spin_x8 a, crm2_spin_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_select(mask, a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm_lanes crm2_spin_x8_dot(crm2_spin_x8 a, crm2_spin_x8 b) {
+    crm_lanes sum = crm_lanes_mul(a.at[0], b.at[0]);
+    CRM_UNROLL for (int i = 1; i < CRM2_SPIN_AXES; i++) sum = crm_lanes_add_mul(sum, a.at[i], b.at[i]);
+    return sum;
+}
+CRM_INLINE crm_lanes crm2_spin_x8_length(crm2_spin_x8 a) { return crm_lanes_sqrt(crm2_spin_x8_dot(a, a)); }
+
+// The most that one change of inertia may speed a body up, so that a sudden drop in it gives back next to nothing.
+#define CRM2_MAX_SPIN_RESCALE 1.02f
+
+// The factor on an angular velocity that keeps I w^2 / 2 when the lower bound on a moment I changes:
+//     sqrt(max(I, before) / max(I, after)),  I = 1 / inverse_moment
+CRM_INLINE crm_lanes crm2_spin_rescale_factor(crm_lanes inverse_moment, crm_lanes before, crm_lanes after) {
+    const crm_lanes one = crm_lanes_splat(1);
+    const crm_lanes ratio = crm_lanes_div(crm_lanes_max(crm_lanes_mul(inverse_moment, before), one),
+                                          crm_lanes_max(crm_lanes_mul(inverse_moment, after), one));
+    return crm_lanes_min(crm_lanes_sqrt(ratio), crm_lanes_splat(CRM2_MAX_SPIN_RESCALE));
+}
+
+CRM_INLINE crm2_vec crm2_vec_x8_lane(const crm2_vec_x8 *v_x8, int lane) {
+    float parts[CRM2_DIMENSIONS];
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++)
+        memcpy(&parts[axis], (const char *)&v_x8->at[axis] + (size_t)lane * sizeof(float), sizeof(float));
+    crm2_vec v;
+    memcpy(&v, parts, sizeof v);
+    return v;
+}
+
+CRM_INLINE void crm2_vec_x8_set_lane(crm2_vec_x8 *v_x8, int lane, crm2_vec v) {
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
+        const float part = crm2_at(v, axis);
+        memcpy((char *)&v_x8->at[axis] + (size_t)lane * sizeof part, &part, sizeof part);
+    }
+}
+
 // What a facet's convex points to: nothing, in the plane.
 typedef struct crm2_facet_buffer {
     char unused;
@@ -5535,6 +5887,12 @@ typedef struct crm2_facet_buffer {
 // The normal out of the front, times the facet's length.
 CRM_INLINE crm2_vec crm2_facet_area(const crm2_facet *facet) {
     return crm2_right_of(crm2_sub(facet->corners[1], facet->corners[0]));
+}
+
+// crm2_facet_side for eight facets, given their normals.
+CRM_INLINE crm2_vec_x8 crm2_facet_outward_x8(const crm2_vec_x8 corners[2], crm2_vec_x8 normal, int corner) {
+    (void)normal;
+    return crm2_vec_x8_sub(corners[1 - corner], corners[corner]);
 }
 
 // The facet as a convex whose origin is *center.
@@ -5612,7 +5970,8 @@ static void crm2_mask_neighbor(crm2_probe *probe, int part) {
         crm2_crease_add(search->crease, facet.corners[end]);
 }
 
-void crm2_field_crease(const crm2_field *mask, int part, crm2_crease *crease) {
+void crm2_field_crease(const crm2_field *mask, crm2_vec scale, int part, crm2_crease *crease) {
+    (void)scale;
     (void)part;
     crm2_mask_search search = {mask, crease, 0};
     crm2_probe probe = {crm2_bounds_make(crease->at, crease->at), crm2_zero(), 1, crm2_mask_neighbor, &search};
@@ -5687,7 +6046,7 @@ typedef struct crm2_hull_line {
 } crm2_hull_line;
 
 static crm2_hull_line crm2_hull_line_through(const crm2_hull_2d *hull, crm2_vec from, crm2_vec to) {
-    const double x = (double)to.y - from.y, y = (double)from.x - to.x, length = sqrt(x * x + y * y);
+    const double x = (double)to.y - from.y, y = (double)from.x - to.x, length = crm_sqrt_double(x * x + y * y);
     const crm2_hull_line line = {x / length, y / length,
                                  (fabs(x) * hull->tolerance.x + fabs(y) * hull->tolerance.y) / length};
     return line;
@@ -5893,6 +6252,662 @@ crm2_mass_properties crm2_mass_of_box(const crm2_convex *c) {
 // So is a capsule, with two edges.
 crm2_mass_properties crm2_mass_of_capsule(const crm2_convex *c) { return crm2_mass_of_box(c); }
 
+// Snaps the points to the grid, drops those that make no corner, and tests each pair of edges.
+// The outline of a simple polygon, on an integer grid where the orientation of any three corners is exact.
+
+// The checks and the triangulation take quadratic time.
+enum { CRM2_MAX_OUTLINE_CORNERS = 4096 };
+
+typedef struct crm2_outline_corner {
+    int x, y;   // within 2^29 of zero
+    int source; // its index among the game's points
+} crm2_outline_corner;
+
+typedef CRM_ARRAY(crm2_outline_corner) crm2_outline;
+
+// Twice the area of a triangle, positive if it runs counter-clockwise.
+CRM_INLINE int64_t crm2_orientation(crm2_outline_corner a, crm2_outline_corner b, crm2_outline_corner c) {
+    return (int64_t)(b.x - a.x) * (c.y - a.y) - (int64_t)(b.y - a.y) * (c.x - a.x);
+}
+
+// Fills an empty outline from finite points, counter-clockwise and without those that repeat or lie in line with their
+// neighbours. Fails if it crosses or touches itself. The caller releases it, also after a failure.
+CRM_INTERNAL bool crm2_build_outline(crm_call call, crm_memory *memory, const crm2_vec *points, int count,
+                                     crm2_outline *outline);
+
+#include <stdlib.h>
+
+// The largest coordinate is at this step of the grid, so that no orientation overflows. Rounding to a float moves such
+// a coordinate by up to 32 steps, and a point within CRM2_COLLINEAR_STEPS of a line may have been meant to be on it.
+enum { CRM2_OUTLINE_STEPS = 1 << 29, CRM2_COLLINEAR_STEPS = 128 };
+
+CRM_INLINE int crm2_steps_between(crm2_outline_corner a, crm2_outline_corner b) {
+    return crm_max_int(abs(b.x - a.x), abs(b.y - a.y));
+}
+
+// Whether b repeats a neighbour, lies between them, or is the tip of a spike with no width.
+static bool crm2_makes_no_corner(crm2_outline_corner a, crm2_outline_corner b, crm2_outline_corner c) {
+    const int longest =
+        crm_max_int(crm2_steps_between(a, c), crm_max_int(crm2_steps_between(a, b), crm2_steps_between(b, c)));
+    return llabs(crm2_orientation(a, b, c)) <= (int64_t)CRM2_COLLINEAR_STEPS * longest;
+}
+
+// The outline is a stack, from which a point is popped once the next shows that it makes no corner.
+static void crm2_trace_outline(const crm2_vec *points, int count, crm2_outline *outline) {
+    float largest = CRM_TINY;
+    for (int i = 0; i < count; i++) largest = crm_max(largest, crm2_largest(crm2_abs(points[i])));
+    const double steps = (double)CRM2_OUTLINE_STEPS / largest;
+    crm2_outline_corner *at = outline->at;
+    int first = 0, end = 0;
+    for (int i = 0; i < count; i++) {
+        const crm2_outline_corner corner = {(int)(points[i].x * steps), (int)(points[i].y * steps), i};
+        while (end > 1 && crm2_makes_no_corner(at[end - 2], at[end - 1], corner)) end--;
+        at[end++] = corner;
+    }
+    while (end - first >= 3) {
+        if (crm2_makes_no_corner(at[end - 2], at[end - 1], at[first]))
+            end--;
+        else if (crm2_makes_no_corner(at[end - 1], at[first], at[first + 1]))
+            first++;
+        else
+            break;
+    }
+    outline->count = end - first;
+    memmove(at, at + first, (size_t)outline->count * sizeof *at);
+}
+
+// Whether p and q are strictly on one side of the line through a and b.
+CRM_INLINE bool crm2_on_one_side(crm2_outline_corner a, crm2_outline_corner b, crm2_outline_corner p,
+                                 crm2_outline_corner q) {
+    const int64_t first = crm2_orientation(a, b, p), second = crm2_orientation(a, b, q);
+    return (first > 0 && second > 0) || (first < 0 && second < 0);
+}
+
+CRM_INLINE bool crm2_spans_are_apart(int a, int b, int p, int q) {
+    return crm_max_int(a, b) < crm_min_int(p, q) || crm_max_int(p, q) < crm_min_int(a, b);
+}
+
+static bool crm2_check_no_crossing(crm_call call, const crm2_outline *outline) {
+    const crm2_outline_corner *at = outline->at;
+    for (int i = 2; i < outline->count; i++) {
+        const crm2_outline_corner p = at[i], q = at[(i + 1) % outline->count];
+        for (int k = i + 1 == outline->count; k + 1 < i; k++) {
+            const crm2_outline_corner a = at[k], b = at[k + 1];
+            if (crm2_spans_are_apart(a.x, b.x, p.x, q.x) || crm2_spans_are_apart(a.y, b.y, p.y, q.y) ||
+                crm2_on_one_side(a, b, p, q) || crm2_on_one_side(p, q, a, b))
+                continue;
+            return crm_fail(call, CRM_BAD_ARGUMENT,
+                            "the simple polygon crosses or touches itself: the edge from points[%d] to points[%d] "
+                            "meets that from points[%d] to points[%d]",
+                            a.source, b.source, p.source, q.source);
+        }
+    }
+    return true;
+}
+
+// The leftmost corner is convex, and so turns the way that the outline winds.
+static void crm2_wind_counter_clockwise(crm2_outline *outline) {
+    crm2_outline_corner *at = outline->at;
+    const int count = outline->count;
+    int left = 0;
+    for (int i = 1; i < count; i++)
+        if (at[i].x < at[left].x) left = i;
+    if (crm2_orientation(at[(left + count - 1) % count], at[left], at[(left + 1) % count]) > 0) return;
+    for (int i = 0; i < count / 2; i++) {
+        const crm2_outline_corner swapped = at[i];
+        at[i] = at[count - 1 - i];
+        at[count - 1 - i] = swapped;
+    }
+}
+
+bool crm2_build_outline(crm_call call, crm_memory *memory, const crm2_vec *points, int count, crm2_outline *outline) {
+    if (!CRM_RESERVE(memory, *outline, count)) return crm_fail_for_memory(call, memory);
+    crm2_trace_outline(points, count, outline);
+    if (outline->count < 3)
+        return crm_fail(call, CRM_BAD_ARGUMENT, "the %d geometry.points enclose no area, so the simple polygon is flat",
+                        count);
+    if (!crm2_check_count_range(call, "the count of the simple polygon's corners", outline->count, 3,
+                                CRM2_MAX_OUTLINE_CORNERS) ||
+        !crm2_check_no_crossing(call, outline))
+        return false;
+    crm2_wind_counter_clockwise(outline);
+    return true;
+}
+
+// Triangulates by clipping ears (Meisters, 1975), flips diagonals until the triangles are the constrained Delaunay
+// ones, which are the least thin (Lawson, 1977), and then takes out each diagonal that leaves a convex piece (Hertel
+// and Mehlhorn, 1983). That makes at most 2r + 1 pieces for r reflex corners, unless one would have too many corners.
+// Splits a simple polygon into convex ones. Both dimensions have these names.
+
+// Takes one convex piece. False is a failure that it has reported.
+typedef bool crm2_piece_visitor(const void *context, const crm2_vec *corners, int count);
+
+// Checks a geometry of type CRM_SIMPLE_POLYGON, and visits convex pieces that tile it. Their corners are its points,
+// and run counter-clockwise. The time is quadratic in the number of corners at worst.
+CRM_INTERNAL bool crm2_partition_polygon(crm_call call, crm_memory *memory, const crm2_geometry *polygon,
+                                         crm2_length_range range, crm2_piece_visitor *visit, const void *context);
+
+// Checks, builds and measures a convex shape of any kind, through the table in convex_kinds.h.
+
+// Checks each coordinate of a point against the largest length.
+CRM_INTERNAL bool crm2_check_coordinates(crm_call call, const char *field, crm2_vec point, crm2_length_range range);
+
+// The same for the points of an array, whose name is `field`.
+CRM_INTERNAL bool crm2_check_point_array(crm_call call, const char *field, const crm2_vec *points, int count,
+                                         crm2_length_range range);
+
+// Checks a length that must be positive.
+CRM_INTERNAL bool crm2_check_length(crm_call call, const char *field, float length, crm2_length_range range);
+
+// A game's geometry may hold any number as its type, which C++ does not let an enumeration do.
+CRM_INTERNAL unsigned crm2_unchecked_type(const crm2_geometry *geometry);
+
+// Fails with the message for a type that this dimension lacks.
+CRM_INTERNAL bool crm2_refuse_type(crm_call call, unsigned type);
+
+// Checks that a geometry is a convex shape of this dimension, with sizes in range.
+CRM_INTERNAL bool crm2_check_convex(crm_call call, const crm2_geometry *geometry, crm2_length_range range);
+
+// Makes a convex from a checked geometry. It fails only for a hull that is flat, or for lack of memory.
+CRM_INTERNAL bool crm2_convex_from_geometry(crm_call call, crm_memory *memory, const crm2_geometry *geometry,
+                                            crm2_built_convex *out);
+
+// All zeros but for these two.
+CRM_INTERNAL crm2_geometry crm2_blank_geometry(crm_geometry_type type, float radius);
+
+// The geometry of a convex in its own frame. A hull's points are the polytope's own. Terrain gives only its type.
+CRM_INTERNAL crm2_geometry crm2_convex_to_geometry(const crm2_convex *c);
+
+// The corners of the core, in `buffer` or in a hull's own array. They run counter-clockwise in 2D. A cylinder or
+// cone gives the centres of its two ends.
+CRM_INLINE const crm2_vec *crm2_convex_corners(const crm2_convex *c, crm2_vec buffer[8], int *count) {
+    return crm2_convex_kind(c->type)->corners(c, buffer, count);
+}
+
+// The point of the core that is farthest in a direction; the origin for a plane.
+CRM_INLINE crm2_vec crm2_convex_support(const crm2_convex *c, crm2_vec direction) {
+    if (c->type == CRM_BOX) return crm2_box_support(c->half, direction); // a fast path
+    return crm2_convex_kind(c->type)->support(c, direction);
+}
+
+CRM_INLINE crm2_bounds crm2_convex_aabb(const crm2_convex *c, crm2_frame frame) {
+    return crm2_convex_kind(c->type)->aabb(c, frame);
+}
+
+// The distance from the origin to the farthest point of the core; zero for a plane.
+CRM_INLINE float crm2_convex_max_extent(const crm2_convex *c) { return crm2_convex_kind(c->type)->max_extent(c); }
+
+// The radius of the largest ball about the origin that fits in the shape.
+CRM_INLINE float crm2_convex_min_extent(const crm2_convex *c) { return crm2_convex_kind(c->type)->min_extent(c); }
+
+// As a fraction of a shape's extent: a distance from its axis that rounding in a centre of mass could explain.
+#define CRM2_ON_AXIS_FRACTION 1e-5f
+
+// Whether a shape at `frame` is a cylinder or cone whose axis passes through the origin. Then, of a rotation about the
+// origin, only the swing moves its surface.
+CRM_INLINE bool crm2_axis_passes_through_origin(crm_geometry_type type, const crm2_frame *frame, float max_extent) {
+    return crm2_is_revolved(type) &&
+           crm2_spin_length(crm2_cross(frame->position, crm2_rotate(frame->rot, crm2_unit(1)))) <=
+               CRM2_ON_AXIS_FRACTION * max_extent;
+}
+
+// The sine of the angle between the y axis of `rot` and a unit vector.
+CRM_INLINE float crm2_sine_to_axis(crm2_rot rot, crm2_vec direction) {
+    return crm2_spin_length(crm2_cross(crm2_rotate(rot, crm2_unit(1)), direction));
+}
+
+// An angular velocity or a rotation vector without its spin about the y axis of `rot`.
+CRM_INLINE crm2_spin crm2_swing_of(crm2_spin turn, crm2_rot rot) {
+    const crm2_vec axis = crm2_rotate(rot, crm2_unit(1));
+    return crm2_cross(axis, crm2_spin_cross(turn, axis));
+}
+
+// The least rotation vector that takes the y axis of a shape, whose rotation in its body is `local`, from where one
+// rotation of the body has it to where another does.
+CRM_INLINE crm2_spin crm2_swing_between(crm2_rot from, crm2_rot to, crm2_rot local) {
+    const crm2_vec axis = crm2_rotate(local, crm2_unit(1)), first = crm2_rotate(from, axis),
+                   last = crm2_rotate(to, axis);
+    const crm2_spin across = crm2_cross(first, last);
+    const float sine = crm2_spin_length(across);
+    return sine > 0 ? crm2_spin_scale(across, crm_atan2(sine, crm2_dot(first, last)) / sine) : across;
+}
+
+// Null is allowed.
+CRM_INTERNAL void crm2_polytope_release(crm_memory *memory, crm2_polytope *polytope);
+
+// Builds a mesh from the game's arrays: welds equal vertices, leaves out degenerate and duplicate facets, and finds
+// adjacency and the AABB tree. Each function returns false when memory runs out.
+
+// Facets that share vertices, with an AABB tree over them: a chain of segments in 2D and a triangle mesh in 3D.
+
+// A dynamic AABB tree with up to eight children in a node, which SIMD tests at once. This module edits it a leaf at a
+// time and queries it; tree_build.h rebuilds and refits it.
+//
+// A leaf is a positive integer of the caller's. A slot is a place in a node: its index times eight, plus a lane. Slot
+// zero and node zero mean none. `proxies` is the caller's array of each leaf's slot; the trees of a world share one.
+//
+// Every node but the root has at least two children, in its first lanes. Leaves may be at any depth.
+
+#include <string.h>
+
+// Eight AABBs. One that is not in use has min > max.
+typedef struct crm2_aabb_x8 {
+    float min[CRM2_DIMENSIONS][CRM_LANES], max[CRM2_DIMENSIONS][CRM_LANES];
+} crm2_aabb_x8;
+
+typedef struct crm2_node {
+    CRM_QUADS crm2_aabb_x8 aabbs;
+    int children[CRM_LANES]; // a node, or minus a leaf
+    int count;
+    int parent_slot; // zero in the root
+    int next_free;   // in the free list
+    unsigned moved;  // lanes whose leaves are looking for new pairs
+} crm2_node;
+
+// Insertions and loading clamp moves_since_build to this, so that it cannot overflow.
+enum { CRM2_MAX_TREE_MOVES = 1 << 30 };
+
+typedef struct crm2_tree {
+    CRM_ARRAY(crm2_node) nodes; // node zero is not used
+    int root, first_free, leaves;
+    int moves_since_build; // leaves added or moved; the caller counts them, to decide when to rebuild
+} crm2_tree;
+
+CRM_INLINE crm2_bounds crm2_aabb_x8_get(const crm2_aabb_x8 *aabbs, int lane) {
+    float floats[2][CRM2_DIMENSIONS];
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
+        floats[0][axis] = aabbs->min[axis][lane];
+        floats[1][axis] = aabbs->max[axis][lane];
+    }
+    crm2_bounds bounds;
+    memcpy(&bounds, floats, sizeof bounds);
+    return bounds;
+}
+
+CRM_INLINE void crm2_aabb_x8_set(crm2_aabb_x8 *aabbs, int lane, crm2_bounds bounds) {
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
+        aabbs->min[axis][lane] = crm2_at(bounds.min, axis);
+        aabbs->max[axis][lane] = crm2_at(bounds.max, axis);
+    }
+}
+
+// A bit for each lane whose AABB overlaps `bounds`, exactly as crm2_bounds_overlap decides.
+CRM_INLINE unsigned crm2_aabb_x8_overlap(const crm2_aabb_x8 *aabbs, crm2_bounds bounds) {
+    crm_lanes apart = crm_lanes_zero();
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
+        const crm_lanes above =
+            crm_lanes_less(crm_lanes_splat(crm2_at(bounds.max, axis)), crm_lanes_load(aabbs->min[axis]));
+        const crm_lanes below =
+            crm_lanes_less(crm_lanes_load(aabbs->max[axis]), crm_lanes_splat(crm2_at(bounds.min, axis)));
+        apart = crm_lanes_or(apart, crm_lanes_or(above, below));
+    }
+    return ~crm_lanes_bits(apart) & 255;
+}
+
+// The union of its children's AABBs.
+CRM_INTERNAL crm2_bounds crm2_node_bounds(const crm2_node *node);
+
+// Returns a node with no children or parent. The caller has reserved the room.
+CRM_INTERNAL int crm2_node_create(crm2_tree *tree);
+
+// Puts a child, which is a node or minus a leaf, in a slot, and points the child back at that slot.
+CRM_INLINE void crm2_tree_set_slot(crm2_tree *tree, int *proxies, int slot, int child, crm2_bounds bounds) {
+    CRM_ASSERT(slot >= CRM_LANES && slot / CRM_LANES < tree->nodes.count);
+    CRM_ASSERT(child != 0 && child < tree->nodes.count);
+    crm2_node *node = &tree->nodes.at[slot / CRM_LANES];
+    node->children[slot % CRM_LANES] = child;
+    crm2_aabb_x8_set(&node->aabbs, slot % CRM_LANES, bounds);
+    if (child < 0)
+        proxies[-child] = slot;
+    else
+        tree->nodes.at[child].parent_slot = slot;
+}
+
+// Adds a child to a node that is not full. The AABBs above it are not updated.
+CRM_INLINE void crm2_tree_append(crm2_tree *tree, int *proxies, int node, int child, crm2_bounds bounds) {
+    CRM_ASSERT(tree->nodes.at[node].count < CRM_LANES);
+    crm2_tree_set_slot(tree, proxies, node * CRM_LANES + tree->nodes.at[node].count++, child, bounds);
+}
+
+// Grows the AABB in a slot, and those above it, to contain `bounds`.
+CRM_INTERNAL void crm2_tree_enlarge(crm2_tree *tree, int slot, crm2_bounds bounds);
+
+// Makes room for `more` leaves, however the tree is then rebuilt or edited: every node but the root has two children
+// or more, so there are never more nodes than leaves. Most of that room is never used, and so is left untouched.
+CRM_INTERNAL bool crm2_tree_reserve(crm_memory *memory, crm2_tree *tree, int more);
+
+// The room must have been reserved.
+CRM_INTERNAL void crm2_tree_insert(crm2_tree *tree, int *proxies, int leaf, crm2_bounds bounds);
+
+CRM_INTERNAL void crm2_tree_remove(crm2_tree *tree, int *proxies, int leaf);
+
+// Calls `visit` with each leaf under `node` whose AABB overlaps `bounds`. `node` may be zero, as an empty tree's root
+// is.
+CRM_INTERNAL void crm2_tree_query(const crm2_tree *tree, int node, crm2_bounds bounds,
+                                  void (*visit)(void *context, int leaf), void *context);
+
+// All that the narrow phase reads of a facet, in one cache line.
+typedef struct crm2_facet_data {
+    CRM_QUADS crm2_facet facet;
+    crm2_vec normal;
+    float edge_rises[CRM2_DIMENSIONS]; // crm2_smooth_edge_rise of the edge opposite each corner
+} crm2_facet_data;
+
+typedef struct crm2_facet_mesh {
+    CRM_ARRAY(crm2_vec) vertices;
+    crm_ints corners;   // the vertices of each facet; the first is -1 in one that is left out
+    crm_ints first_fan; // where each vertex's list starts in `fans`, and then the end of the last
+    crm_ints fans;      // the facets around each vertex
+    CRM_ARRAY(crm2_facet_data) facets;
+    crm2_tree tree; // a leaf is one more than its facet
+    bool editable;  // it is a chain in the form that editable_chain.h describes
+} crm2_facet_mesh;
+
+CRM_INTERNAL void crm2_release_facet_mesh(crm_memory *memory, crm2_facet_mesh *mesh);
+
+CRM_INLINE int *crm2_facet_mesh_corners(const crm2_facet_mesh *mesh, int facet) {
+    CRM_ASSERT(facet >= 0 && facet < mesh->corners.count / CRM2_DIMENSIONS);
+    return mesh->corners.at + (ptrdiff_t)facet * CRM2_DIMENSIONS;
+}
+
+CRM_INLINE crm2_facet crm2_facet_mesh_facet(const crm2_facet_mesh *mesh, int index) {
+    crm2_facet facet;
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) facet.corners[i] =
+        mesh->vertices.at[crm2_facet_mesh_corners(mesh, index)[i]];
+    return facet;
+}
+
+// A mesh whose facets were all left out is a point.
+CRM_INLINE crm2_bounds crm2_facet_mesh_aabb(const crm2_facet_mesh *mesh) {
+    return mesh->tree.root ? crm2_node_bounds(&mesh->tree.nodes.at[mesh->tree.root])
+                           : crm2_bounds_make(mesh->vertices.at[0], mesh->vertices.at[0]);
+}
+
+// Adds the neighbours of facet `index` to one of its creases, and sets `open`. The crease is that of the scaled facet,
+// with its corners numbered as they are stored.
+CRM_INTERNAL void crm2_scaled_mesh_crease(const crm2_facet_mesh *mesh, crm2_vec scale, int index, crm2_crease *crease);
+
+CRM_INLINE void crm2_facet_mesh_crease(const crm2_facet_mesh *mesh, int index, crm2_crease *crease) {
+    crm2_scaled_mesh_crease(mesh, crm2_splat(1), index, crease);
+}
+
+// Visits each facet whose AABB the probe touches.
+CRM_INTERNAL void crm2_facet_mesh_probe(const crm2_facet_mesh *mesh, crm2_probe *probe);
+
+enum { CRM2_MAX_FACETS = 1 << 23, CRM2_MAX_VERTICES = 3 * CRM2_MAX_FACETS };
+
+// Gives an empty array a zeroed block of exactly its size, for one that will not grow. False when memory runs out.
+CRM_INTERNAL bool crm2_fit_array(crm_memory *memory, void *pointer, int *count, int *capacity, int wanted,
+                                 size_t item_size);
+
+#define CRM2_FIT_ARRAY(memory, array, wanted)                                                                          \
+    crm2_fit_array(memory, &(array).at, &(array).count, &(array).capacity, wanted, sizeof *(array).at)
+
+// The materials that a definition of facets lists, and the index of each facet's or cell's.
+typedef struct crm2_palette {
+    const crm_material *materials;
+    int count;
+    const uint8_t *indices;
+} crm2_palette;
+
+// A chain's or a mesh's definition. Without indices, facet i runs from vertex i to the next.
+typedef struct crm2_facet_mesh_source {
+    const char *name; // of the vertices, for messages
+    const crm2_vec *vertices;
+    const int *indices;
+    int vertex_count, facet_count;
+    bool one_sided;
+    crm2_palette palette;
+} crm2_facet_mesh_source;
+
+// Whether a facet is too small to have a normal, or so thin that rounding decides it.
+CRM_INTERNAL bool crm2_facet_is_degenerate(const crm2_facet *facet, float min_width);
+
+// The last three stages of the build, in order, which the loader also runs. They need `vertices`, `corners` and the
+// count of facets that are kept in `tree.leaves`. This one fills `first_fan` and `fans`.
+CRM_INTERNAL bool crm2_build_vertex_fans(crm_memory *memory, crm2_facet_mesh *mesh);
+
+// Fills `facets`.
+CRM_INTERNAL bool crm2_build_facet_data(crm_memory *memory, crm2_facet_mesh *mesh);
+
+// Builds the tree, for a mesh that keeps at least one facet.
+CRM_INTERNAL bool crm2_build_facet_tree(crm_memory *memory, crm2_facet_mesh *mesh, int facet_count);
+
+// The source has been checked. Facets narrower than `min_width` are degenerate.
+CRM_INTERNAL bool crm2_build_facet_mesh(crm_memory *memory, crm2_facet_mesh *mesh, const crm2_facet_mesh_source *source,
+                                        float min_width);
+
+#include <math.h>
+
+// One side of a piece, from `corner` to the corner of `next`, with the piece on its left.
+typedef struct crm2_half_edge {
+    int corner, next, previous;
+    int twin;     // the other side of a diagonal; -1 on the outline
+    bool queued;  // to be tested for a flip
+    bool removed; // taken out, or part of a piece that has been visited
+} crm2_half_edge;
+
+// A corner of what is left to clip.
+typedef struct crm2_ring_link {
+    int next, previous;
+    int clipped; // the half edge of the triangle that is outside the side from here to `next`; -1 on the outline
+    bool is_ear;
+} crm2_ring_link;
+
+typedef struct crm2_partition {
+    crm2_outline outline;
+    CRM_ARRAY(crm2_ring_link) ring;
+    CRM_ARRAY(crm2_half_edge) edges;
+    CRM_ARRAY(crm_sort_item) items; // working memory, of twice as many as there are half edges
+} crm2_partition;
+
+static bool crm2_is_ear(const crm2_partition *partition, int tip) {
+    const crm2_ring_link *ring = partition->ring.at;
+    const crm2_outline_corner *at = partition->outline.at;
+    const crm2_outline_corner a = at[ring[tip].previous], b = at[tip], c = at[ring[tip].next];
+    if (crm2_orientation(a, b, c) <= 0) return false;
+    for (int i = ring[ring[tip].next].next; i != ring[tip].previous; i = ring[i].next)
+        if (crm2_orientation(c, a, at[i]) >= 0 && crm2_orientation(a, b, at[i]) >= 0 &&
+            crm2_orientation(b, c, at[i]) >= 0)
+            return false;
+    return true;
+}
+
+// Makes half edges `first` to `first + 2` the triangle at a tip. The last is its diagonal, unless it is the final one.
+static void crm2_clip_ear(crm2_partition *partition, int tip, int first) {
+    crm2_ring_link *ring = partition->ring.at;
+    const int corners[3] = {ring[tip].previous, tip, ring[tip].next};
+    const bool is_final = first + 3 == partition->edges.count;
+    for (int i = 0; i < 3; i++) {
+        const int twin = i < 2 || is_final ? ring[corners[i]].clipped : -1;
+        const crm2_half_edge edge = {corners[i], first + (i + 1) % 3, first + (i + 2) % 3, twin, false, false};
+        partition->edges.at[first + i] = edge;
+        if (twin >= 0) partition->edges.at[twin].twin = first + i;
+    }
+    if (is_final) return;
+    ring[corners[0]].clipped = first + 2;
+    ring[corners[0]].next = corners[2];
+    ring[corners[2]].previous = corners[0];
+    ring[corners[0]].is_ear = crm2_is_ear(partition, corners[0]);
+    ring[corners[2]].is_ear = crm2_is_ear(partition, corners[2]);
+}
+
+// Clipping an ear changes whether its neighbours are ears, and no other corner. A simple polygon always has one.
+static void crm2_triangulate(crm2_partition *partition) {
+    crm2_ring_link *ring = partition->ring.at;
+    const int count = partition->ring.count;
+    for (int i = 0; i < count; i++) {
+        const crm2_ring_link link = {(i + 1) % count, (i + count - 1) % count, -1, false};
+        ring[i] = link;
+    }
+    for (int i = 0; i < count; i++) ring[i].is_ear = crm2_is_ear(partition, i);
+    for (int first = 0, tip = 0; first < partition->edges.count; first += 3) {
+        for (int tried = 0; !ring[tip].is_ear && tried < count; tried++) tip = ring[tip].next;
+        CRM_ASSERT(ring[tip].is_ear);
+        crm2_clip_ear(partition, tip, first);
+        tip = ring[ring[tip].next].next; // passing over a corner makes fewer thin triangles than a fan would
+    }
+}
+
+CRM_INLINE crm2_outline_corner crm2_start_of(const crm2_partition *partition, int edge) {
+    return partition->outline.at[partition->edges.at[edge].corner];
+}
+
+// Far more than the relative error of the determinant below, so that no flip is ever undone.
+#define CRM2_IN_CIRCLE_TOLERANCE 1e-12
+
+// Whether d is surely inside the circle through a counter-clockwise triangle. With the corners taken from d, that is
+// when |a|^2 (b x c) + |b|^2 (c x a) + |c|^2 (a x b) > 0.
+static bool crm2_is_in_circle(const crm2_outline_corner triangle[3], crm2_outline_corner d) {
+    double sum = 0, size = 0;
+    for (int i = 0; i < 3; i++) {
+        const double x = triangle[i].x - d.x, y = triangle[i].y - d.y;
+        const double term = (x * x + y * y) * (double)crm2_orientation(d, triangle[(i + 1) % 3], triangle[(i + 2) % 3]);
+        sum += term;
+        size += fabs(term);
+    }
+    return sum > CRM2_IN_CIRCLE_TOLERANCE * size;
+}
+
+CRM_INLINE void crm2_link_edges(crm2_half_edge *edges, int first, int second) {
+    edges[first].next = second;
+    edges[second].previous = first;
+}
+
+// The four half edges around a diagonal, counter-clockwise from its end.
+static void crm2_edges_around(const crm2_half_edge *edges, int diagonal, int around[4]) {
+    around[0] = edges[diagonal].next;
+    around[1] = edges[diagonal].previous;
+    around[2] = edges[edges[diagonal].twin].next;
+    around[3] = edges[edges[diagonal].twin].previous;
+}
+
+static void crm2_make_delaunay(crm2_partition *partition) {
+    crm2_half_edge *edges = partition->edges.at;
+    crm_sort_item *stack = partition->items.at;
+    int count = 0;
+    for (int i = 0; i < partition->edges.count; i++) {
+        edges[i].queued = edges[i].twin > i;
+        if (edges[i].queued) stack[count++].index = i;
+    }
+    while (count) {
+        const int edge = stack[--count].index, twin = edges[edge].twin;
+        edges[edge].queued = false;
+        int around[4];
+        crm2_edges_around(edges, edge, around);
+        const crm2_outline_corner triangle[3] = {crm2_start_of(partition, edge), crm2_start_of(partition, around[0]),
+                                                 crm2_start_of(partition, around[1])};
+        if (!crm2_is_in_circle(triangle, crm2_start_of(partition, around[3]))) continue;
+        for (int side = 0; side < 2; side++) {
+            const int diagonal = side ? twin : edge, first = around[2 * side + 1], second = around[(2 * side + 2) % 4];
+            edges[diagonal].corner = edges[around[(2 * side + 3) % 4]].corner;
+            crm2_link_edges(edges, diagonal, first);
+            crm2_link_edges(edges, first, second);
+            crm2_link_edges(edges, second, diagonal);
+        }
+        for (int i = 0; i < 4; i++) {
+            if (edges[around[i]].twin < 0 || edges[around[i]].queued) continue;
+            edges[around[i]].queued = true;
+            stack[count++].index = around[i];
+        }
+    }
+}
+
+static int crm2_count_corners(const crm2_half_edge *edges, int edge) {
+    int count = 1;
+    for (int i = edges[edge].next; i != edge; i = edges[i].next) count++;
+    return count;
+}
+
+// Whether a piece that ran along `in` and then along `out` would be convex there.
+static bool crm2_turns_left(const crm2_partition *partition, int in, int out) {
+    return crm2_orientation(crm2_start_of(partition, in), crm2_start_of(partition, out),
+                            crm2_start_of(partition, partition->edges.at[out].next)) >= 0;
+}
+
+// The area of a half edge's triangle over its perimeter, which is half the radius of its incircle.
+static float crm2_triangle_thickness(const crm2_partition *partition, const crm2_vec *points, int edge) {
+    const crm2_half_edge *edges = partition->edges.at;
+    const crm2_vec a = points[crm2_start_of(partition, edge).source],
+                   b = points[crm2_start_of(partition, edges[edge].next).source],
+                   c = points[crm2_start_of(partition, edges[edge].previous).source];
+    const float perimeter = crm2_distance(a, b) + crm2_distance(b, c) + crm2_distance(c, a);
+    return 0.5f * crm_abs(crm2_cross(crm2_sub(b, a), crm2_sub(c, a))) / crm_max(perimeter, CRM_TINY);
+}
+
+// Those of the thinnest triangles go first, so that few of those are left as pieces of their own.
+static void crm2_remove_diagonals(crm2_partition *partition, const crm2_vec *points) {
+    crm2_half_edge *edges = partition->edges.at;
+    crm_sort_item *items = partition->items.at;
+    int count = 0;
+    for (int i = 0; i < partition->edges.count; i++) {
+        if (edges[i].twin < i) continue;
+        const float thickness = crm_min(crm2_triangle_thickness(partition, points, i),
+                                        crm2_triangle_thickness(partition, points, edges[i].twin));
+        const crm_sort_item item = {crm_float_bits(thickness), i};
+        items[count++] = item;
+    }
+    crm_sort(items, items + count, count);
+    for (int i = 0; i < count; i++) {
+        const int edge = items[i].index, twin = edges[edge].twin;
+        int around[4];
+        crm2_edges_around(edges, edge, around);
+        if (!crm2_turns_left(partition, around[1], around[2]) || !crm2_turns_left(partition, around[3], around[0]) ||
+            crm2_count_corners(edges, edge) + crm2_count_corners(edges, twin) - 2 > CRM2_MAX_CORNERS)
+            continue;
+        crm2_link_edges(edges, around[1], around[2]);
+        crm2_link_edges(edges, around[3], around[0]);
+        edges[edge].removed = edges[twin].removed = true;
+    }
+}
+
+static bool crm2_visit_pieces(crm2_partition *partition, const crm2_vec *points, crm2_piece_visitor *visit,
+                              const void *context) {
+    crm2_half_edge *edges = partition->edges.at;
+    for (int first = 0; first < partition->edges.count; first++) {
+        crm2_vec corners[CRM2_MAX_CORNERS];
+        int count = 0;
+        for (int i = first; !edges[i].removed; i = edges[i].next) {
+            corners[count++] = points[crm2_start_of(partition, i).source];
+            edges[i].removed = true;
+        }
+        if (count && !visit(context, corners, count)) return false;
+    }
+    return true;
+}
+
+static bool crm2_split_outline(crm_call call, crm_memory *memory, crm2_partition *partition, const crm2_vec *points) {
+    const int corners = partition->outline.count, edges = 3 * (corners - 2);
+    if (!CRM2_FIT_ARRAY(memory, partition->ring, corners) || !CRM2_FIT_ARRAY(memory, partition->edges, edges) ||
+        !CRM2_FIT_ARRAY(memory, partition->items, 2 * edges))
+        return crm_fail_for_memory(call, memory);
+    crm2_triangulate(partition);
+    crm2_make_delaunay(partition);
+    crm2_remove_diagonals(partition, points);
+    return true;
+}
+
+bool crm2_partition_polygon(crm_call call, crm_memory *memory, const crm2_geometry *polygon, crm2_length_range range,
+                            crm2_piece_visitor *visit, const void *context) {
+    if (polygon->radius != 0)
+        return crm_fail(call, CRM_BAD_ARGUMENT, "geometry.radius is %g, but a simple polygon cannot be rounded",
+                        (double)polygon->radius);
+    if (!crm2_check_count_range(call, "geometry.point_count", polygon->point_count, 3, INT32_MAX) ||
+        !crm_check_not_null(call, "geometry.points of the simple polygon", polygon->points) ||
+        !crm2_check_point_array(call, "geometry.points", polygon->points, polygon->point_count, range))
+        return false;
+    crm2_partition partition;
+    CRM_CLEAR(partition);
+    const bool done = crm2_build_outline(call, memory, polygon->points, polygon->point_count, &partition.outline) &&
+                      crm2_split_outline(call, memory, &partition, polygon->points) &&
+                      crm2_visit_pieces(&partition, polygon->points, visit, context);
+    CRM_RELEASE(memory, partition.outline);
+    CRM_RELEASE(memory, partition.ring);
+    CRM_RELEASE(memory, partition.edges);
+    CRM_RELEASE(memory, partition.items);
+    return done;
+}
+
 // The faces of a box or a hull, one at a time.
 
 int crm2_convex_face_count(const crm2_convex *c) {
@@ -6050,60 +7065,6 @@ void crm2_collide(const crm2_convex *a, const crm2_convex *b, crm2_frame b_in_a,
 }
 
 // What all kinds of convex shape have in common, and the operations that several of them share.
-// Checks, builds and measures a convex shape of any kind, through the table in convex_kinds.h.
-
-// Checks each coordinate of a point against the largest length.
-CRM_INTERNAL bool crm2_check_coordinates(crm_call call, const char *field, crm2_vec point, crm2_length_range range);
-
-// The same for the points of an array, whose name is `field`.
-CRM_INTERNAL bool crm2_check_point_array(crm_call call, const char *field, const crm2_vec *points, int count,
-                                         crm2_length_range range);
-
-// Checks a length that must be positive.
-CRM_INTERNAL bool crm2_check_length(crm_call call, const char *field, float length, crm2_length_range range);
-
-// A game's geometry may hold any number as its type, which C++ does not let an enumeration do.
-CRM_INTERNAL unsigned crm2_unchecked_type(const crm2_geometry *geometry);
-
-// Fails with the message for a type that this dimension lacks.
-CRM_INTERNAL bool crm2_refuse_type(crm_call call, unsigned type);
-
-// Checks that a geometry is a convex shape of this dimension, with sizes in range.
-CRM_INTERNAL bool crm2_check_convex(crm_call call, const crm2_geometry *geometry, crm2_length_range range);
-
-// Makes a convex from a checked geometry. It fails only for a hull that is flat, or for lack of memory.
-CRM_INTERNAL bool crm2_convex_from_geometry(crm_call call, crm_memory *memory, const crm2_geometry *geometry,
-                                            crm2_built_convex *out);
-
-// All zeros but for these two.
-CRM_INTERNAL crm2_geometry crm2_blank_geometry(crm_geometry_type type, float radius);
-
-// The geometry of a convex in its own frame. A hull's points are the polytope's own. Terrain gives only its type.
-CRM_INTERNAL crm2_geometry crm2_convex_to_geometry(const crm2_convex *c);
-
-// The corners of the core, in `buffer` or in a hull's own array. They run counter-clockwise in 2D.
-CRM_INLINE const crm2_vec *crm2_convex_corners(const crm2_convex *c, crm2_vec buffer[8], int *count) {
-    return crm2_convex_kind(c->type)->corners(c, buffer, count);
-}
-
-// The point of the core that is farthest in a direction; the origin for a plane.
-CRM_INLINE crm2_vec crm2_convex_support(const crm2_convex *c, crm2_vec direction) {
-    if (c->type == CRM_BOX) return crm2_box_support(c->half, direction); // a fast path
-    return crm2_convex_kind(c->type)->support(c, direction);
-}
-
-CRM_INLINE crm2_bounds crm2_convex_aabb(const crm2_convex *c, crm2_frame frame) {
-    return crm2_convex_kind(c->type)->aabb(c, frame);
-}
-
-// The distance from the origin to the farthest point of the core; zero for a plane.
-CRM_INLINE float crm2_convex_max_extent(const crm2_convex *c) { return crm2_convex_kind(c->type)->max_extent(c); }
-
-// The radius of the largest ball about the origin that fits in the shape.
-CRM_INLINE float crm2_convex_min_extent(const crm2_convex *c) { return crm2_convex_kind(c->type)->min_extent(c); }
-
-// Null is allowed.
-CRM_INTERNAL void crm2_polytope_release(crm_memory *memory, crm2_polytope *polytope);
 
 #include <stdio.h>
 #include <string.h>
@@ -6232,147 +7193,118 @@ bool crm2_find_crease(const crm2_facet *facet, crm2_crease *crease) {
     return true;
 }
 
+// The nodes are stored a level at a time, from those that hold segments up to the root. A node lists only the children
+// that are not empty.
+// The form that a chain takes when its points are first moved. Segment i runs from vertex i to the next, with nothing
+// welded. It has no fans and no stored rises: neighbours are found by position. Each node of its tree holds eight
+// consecutive segments or nodes. So all of it follows from the vertices alone, and a chain that has been edited is the
+// same to the bit as one that was loaded. Only a 2D mesh is ever in this form.
+
+CRM_INLINE int crm2_segment_count(const crm2_facet_mesh *chain) { return chain->corners.count / CRM2_DIMENSIONS; }
+
+// Whether a mesh has the counts of a chain, open or closed. One from a file may not.
+CRM_INLINE bool crm2_has_chain_counts(const crm2_facet_mesh *mesh) {
+    const int spare = mesh->vertices.count - crm2_segment_count(mesh);
+    return CRM2_DIMENSIONS == 2 && (spare == 0 || spare == 1);
+}
+
+// Converts a mesh with the counts of a chain, of which only `vertices` and `corners` need be there. Segments no longer
+// than `min_width` are left out. False when memory runs out, with the mesh unchanged.
+CRM_INTERNAL bool crm2_make_chain_editable(crm_memory *memory, crm2_facet_mesh *chain, float min_width);
+
+// Brings the segments from `first` to `last`, and the nodes above them, up to date with the vertices.
+CRM_INTERNAL void crm2_update_segments(crm2_facet_mesh *chain, int first, int last, float min_width);
+
+// As crm2_scaled_mesh_crease.
+CRM_INTERNAL void crm2_editable_chain_crease(const crm2_facet_mesh *chain, crm2_vec scale, int index,
+                                             crm2_crease *crease);
+
+CRM_INLINE int crm2_nodes_above(int count) { return (count + CRM_LANES - 1) / CRM_LANES; }
+
+static void crm2_update_segment(crm2_facet_mesh *chain, int index, float min_width) {
+    int *corners = crm2_facet_mesh_corners(chain, index);
+    for (int i = 0; i < CRM2_DIMENSIONS; i++) corners[i] = (index + i) % chain->vertices.count;
+    crm2_facet_data *data = &chain->facets.at[index];
+    data->facet = crm2_facet_mesh_facet(chain, index);
+    data->normal = crm2_direction(crm2_facet_area(&data->facet), crm2_unit(1));
+    if (crm2_facet_is_degenerate(&data->facet, min_width)) corners[0] = -1;
+}
+
+// Fills a node with the items from `first` up to `end`: segments, or the nodes of the level that starts at `below`.
+static void crm2_fill_chain_node(crm2_facet_mesh *chain, crm2_node *node, int below, int first, int end) {
+    node->count = 0;
+    for (int lane = 0; lane < CRM_LANES; lane++) crm2_aabb_x8_set(&node->aabbs, lane, crm2_bounds_empty());
+    for (int i = first; i < end; i++) {
+        const crm2_node *child = below ? &chain->tree.nodes.at[below + i] : NULL;
+        if (child ? !child->count : crm2_facet_mesh_corners(chain, i)[0] < 0) continue;
+        crm2_aabb_x8_set(&node->aabbs, node->count,
+                         child ? crm2_node_bounds(child) : crm2_facet_bounds(&chain->facets.at[i].facet));
+        node->children[node->count++] = child ? below + i : -(i + 1);
+    }
+}
+
+void crm2_update_segments(crm2_facet_mesh *chain, int first, int last, float min_width) {
+    for (int i = first; i <= last; i++) crm2_update_segment(chain, i, min_width);
+    int items = crm2_segment_count(chain), below = 0, level = 1;
+    do {
+        first /= CRM_LANES;
+        last /= CRM_LANES;
+        for (int i = first; i <= last; i++)
+            crm2_fill_chain_node(chain, &chain->tree.nodes.at[level + i], below, i * CRM_LANES,
+                                 crm_min_int((i + 1) * CRM_LANES, items));
+        items = crm2_nodes_above(items);
+        below = level;
+        level += items;
+    } while (items > 1);
+    chain->tree.root = chain->tree.nodes.at[below].count ? below : 0;
+}
+
+bool crm2_make_chain_editable(crm_memory *memory, crm2_facet_mesh *chain, float min_width) {
+    const int segments = crm2_segment_count(chain);
+    int nodes = 2; // the root, and the one that is not used
+    for (int level = crm2_nodes_above(segments); level > 1; level = crm2_nodes_above(level)) nodes += level;
+    crm2_facet_mesh editable;
+    CRM_CLEAR(editable);
+    if (!CRM2_FIT_ARRAY(memory, editable.tree.nodes, nodes) || !CRM2_FIT_ARRAY(memory, editable.facets, segments)) {
+        crm2_release_facet_mesh(memory, &editable);
+        return false;
+    }
+    editable.vertices = chain->vertices;
+    editable.corners = chain->corners;
+    editable.editable = true;
+    CRM_CLEAR(chain->vertices);
+    CRM_CLEAR(chain->corners);
+    crm2_release_facet_mesh(memory, chain);
+    *chain = editable;
+    crm2_update_segments(chain, 0, segments - 1, min_width);
+    return true;
+}
+
+typedef struct crm2_neighbor_search {
+    const crm2_facet_mesh *chain;
+    crm2_vec scale;
+    crm2_vec far_end; // of the segment whose neighbours are wanted
+    crm2_crease *crease;
+} crm2_neighbor_search;
+
+// A segment with the same two ends is no neighbour.
+static void crm2_add_chain_neighbor(crm2_probe *probe, int index) {
+    const crm2_neighbor_search *search = (const crm2_neighbor_search *)probe->context;
+    const crm2_vec *ends = search->chain->facets.at[index].facet.corners;
+    for (int i = 0; i < 2; i++)
+        if (crm2_distance(ends[i], probe->aabb.min) == 0 && crm2_distance(ends[1 - i], search->far_end) > 0)
+            crm2_crease_add(search->crease, crm2_mul(ends[1 - i], search->scale));
+}
+
+void crm2_editable_chain_crease(const crm2_facet_mesh *chain, crm2_vec scale, int index, crm2_crease *crease) {
+    const crm2_vec *ends = chain->facets.at[index].facet.corners, at = ends[crease->corner];
+    crm2_neighbor_search search = {chain, scale, ends[!crease->corner], crease};
+    crm2_probe probe = {crm2_bounds_make(at, at), crm2_zero(), 1, crm2_add_chain_neighbor, &search};
+    crm2_facet_mesh_probe(chain, &probe);
+    crease->open = crease->rise_along_face == CRM2_NO_NEIGHBOR;
+}
+
 // Queries of a mesh: the neighbours at an edge or corner, and the facets that an AABB overlaps or is cast against.
-// Facets that share vertices, with an AABB tree over them: a chain of segments in 2D and a triangle mesh in 3D.
-
-// A dynamic AABB tree with up to eight children in a node, which SIMD tests at once. This module edits it a leaf at a
-// time and queries it; tree_build.h rebuilds and refits it.
-//
-// A leaf is a positive integer of the caller's. A slot is a place in a node: its index times eight, plus a lane. Slot
-// zero and node zero mean none. `proxies` is the caller's array of each leaf's slot; the trees of a world share one.
-//
-// Every node but the root has at least two children, in its first lanes. Leaves may be at any depth.
-
-#include <string.h>
-
-// Eight AABBs. One that is not in use has min > max.
-typedef struct crm2_aabb_x8 {
-    float min[CRM2_DIMENSIONS][CRM_LANES], max[CRM2_DIMENSIONS][CRM_LANES];
-} crm2_aabb_x8;
-
-typedef struct crm2_node {
-    CRM_QUADS crm2_aabb_x8 aabbs;
-    int children[CRM_LANES]; // a node, or minus a leaf
-    int count;
-    int parent_slot; // zero in the root
-    int next_free;   // in the free list
-    unsigned moved;  // lanes whose leaves are looking for new pairs
-} crm2_node;
-
-typedef struct crm2_tree {
-    CRM_ARRAY(crm2_node) nodes; // node zero is not used
-    int root, first_free, leaves;
-    int moves_since_build; // leaves added or moved; the caller counts them, to decide when to rebuild
-} crm2_tree;
-
-CRM_INLINE crm2_bounds crm2_aabb_x8_get(const crm2_aabb_x8 *aabbs, int lane) {
-    float floats[2][CRM2_DIMENSIONS];
-    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
-        floats[0][axis] = aabbs->min[axis][lane];
-        floats[1][axis] = aabbs->max[axis][lane];
-    }
-    crm2_bounds bounds;
-    memcpy(&bounds, floats, sizeof bounds);
-    return bounds;
-}
-
-CRM_INLINE void crm2_aabb_x8_set(crm2_aabb_x8 *aabbs, int lane, crm2_bounds bounds) {
-    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
-        aabbs->min[axis][lane] = crm2_at(bounds.min, axis);
-        aabbs->max[axis][lane] = crm2_at(bounds.max, axis);
-    }
-}
-
-// A bit for each lane whose AABB overlaps `bounds`, exactly as crm2_bounds_overlap decides.
-CRM_INLINE unsigned crm2_aabb_x8_overlap(const crm2_aabb_x8 *aabbs, crm2_bounds bounds) {
-    crm_lanes apart = crm_lanes_zero();
-    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
-        const crm_lanes above =
-            crm_lanes_less(crm_lanes_splat(crm2_at(bounds.max, axis)), crm_lanes_load(aabbs->min[axis]));
-        const crm_lanes below =
-            crm_lanes_less(crm_lanes_load(aabbs->max[axis]), crm_lanes_splat(crm2_at(bounds.min, axis)));
-        apart = crm_lanes_or(apart, crm_lanes_or(above, below));
-    }
-    return ~crm_lanes_bits(apart) & 255;
-}
-
-// The union of its children's AABBs.
-CRM_INTERNAL crm2_bounds crm2_node_bounds(const crm2_node *node);
-
-// Returns a node with no children or parent. The caller has reserved the room.
-CRM_INTERNAL int crm2_node_create(crm2_tree *tree);
-
-// Puts a child, which is a node or minus a leaf, in a slot, and points the child back at that slot.
-CRM_INLINE void crm2_tree_set_slot(crm2_tree *tree, int *proxies, int slot, int child, crm2_bounds bounds) {
-    CRM_ASSERT(slot >= CRM_LANES && slot / CRM_LANES < tree->nodes.count);
-    CRM_ASSERT(child != 0 && child < tree->nodes.count);
-    crm2_node *node = &tree->nodes.at[slot / CRM_LANES];
-    node->children[slot % CRM_LANES] = child;
-    crm2_aabb_x8_set(&node->aabbs, slot % CRM_LANES, bounds);
-    if (child < 0)
-        proxies[-child] = slot;
-    else
-        tree->nodes.at[child].parent_slot = slot;
-}
-
-// Adds a child to a node that is not full. The AABBs above it are not updated.
-CRM_INLINE void crm2_tree_append(crm2_tree *tree, int *proxies, int node, int child, crm2_bounds bounds) {
-    CRM_ASSERT(tree->nodes.at[node].count < CRM_LANES);
-    crm2_tree_set_slot(tree, proxies, node * CRM_LANES + tree->nodes.at[node].count++, child, bounds);
-}
-
-// Grows the AABB in a slot, and those above it, to contain `bounds`.
-CRM_INTERNAL void crm2_tree_enlarge(crm2_tree *tree, int slot, crm2_bounds bounds);
-
-// Makes room for `more` leaves, however the tree is then rebuilt or edited: every node but the root has two children
-// or more, so there are never more nodes than leaves. Most of that room is never used, and so is left untouched.
-CRM_INTERNAL bool crm2_tree_reserve(crm_memory *memory, crm2_tree *tree, int more);
-
-// The room must have been reserved.
-CRM_INTERNAL void crm2_tree_insert(crm2_tree *tree, int *proxies, int leaf, crm2_bounds bounds);
-
-CRM_INTERNAL void crm2_tree_remove(crm2_tree *tree, int *proxies, int leaf);
-
-// Calls `visit` with each leaf under `node` whose AABB overlaps `bounds`. `node` may be zero, as an empty tree's root
-// is.
-CRM_INTERNAL void crm2_tree_query(const crm2_tree *tree, int node, crm2_bounds bounds,
-                                  void (*visit)(void *context, int leaf), void *context);
-
-// All that the narrow phase reads of a facet, in one cache line.
-typedef struct crm2_facet_data {
-    CRM_QUADS crm2_facet facet;
-    crm2_vec normal;
-    float edge_rises[CRM2_DIMENSIONS]; // crm2_smooth_edge_rise of the edge opposite each corner
-} crm2_facet_data;
-
-typedef struct crm2_facet_mesh {
-    CRM_ARRAY(crm2_vec) vertices;
-    crm_ints corners;   // the vertices of each facet; the first is -1 in one that is left out
-    crm_ints first_fan; // where each vertex's list starts in `fans`, and then the end of the last
-    crm_ints fans;      // the facets around each vertex
-    CRM_ARRAY(crm2_facet_data) facets;
-    crm2_tree tree; // a leaf is one more than its facet
-} crm2_facet_mesh;
-
-CRM_INTERNAL void crm2_release_facet_mesh(crm_memory *memory, crm2_facet_mesh *mesh);
-
-CRM_INLINE int *crm2_facet_mesh_corners(const crm2_facet_mesh *mesh, int facet) {
-    CRM_ASSERT(facet >= 0 && facet < mesh->corners.count / CRM2_DIMENSIONS);
-    return mesh->corners.at + (ptrdiff_t)facet * CRM2_DIMENSIONS;
-}
-
-CRM_INLINE crm2_facet crm2_facet_mesh_facet(const crm2_facet_mesh *mesh, int index) {
-    crm2_facet facet;
-    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) facet.corners[i] =
-        mesh->vertices.at[crm2_facet_mesh_corners(mesh, index)[i]];
-    return facet;
-}
-
-// Adds the neighbours of facet `index` to one of its creases, and sets `open`.
-CRM_INTERNAL void crm2_facet_mesh_crease(const crm2_facet_mesh *mesh, int index, crm2_crease *crease);
-
-// Visits each facet whose AABB the probe touches.
-CRM_INTERNAL void crm2_facet_mesh_probe(const crm2_facet_mesh *mesh, crm2_probe *probe);
 
 void crm2_release_facet_mesh(crm_memory *memory, crm2_facet_mesh *mesh) {
     CRM_RELEASE(memory, mesh->vertices);
@@ -6383,7 +7315,7 @@ void crm2_release_facet_mesh(crm_memory *memory, crm2_facet_mesh *mesh) {
     CRM_RELEASE(memory, mesh->tree.nodes);
 }
 
-void crm2_facet_mesh_crease(const crm2_facet_mesh *mesh, int index, crm2_crease *crease) {
+void crm2_scaled_mesh_crease(const crm2_facet_mesh *mesh, crm2_vec scale, int index, crm2_crease *crease) {
     CRM_ASSERT(crm2_facet_mesh_corners(mesh, index)[0] >= 0);
     CRM_ASSERT(crease->corner >= 0 && crease->corner < CRM2_DIMENSIONS);
     CRM_ASSERT(crease->other >= 0 && crease->other < CRM2_DIMENSIONS);
@@ -6405,7 +7337,7 @@ void crm2_facet_mesh_crease(const crm2_facet_mesh *mesh, int index, crm2_crease 
         for (int k = 0; shares && k < CRM2_DIMENSIONS; k++) {
             if (corners[k] == a || corners[k] == b) continue;
             unpaired ^= (uint64_t)(corners[k] + 1) * UINT64_C(0x9E3779B97F4A7C15);
-            if (mesh->fans.at[i] != index) crm2_crease_add(crease, mesh->vertices.at[corners[k]]);
+            if (mesh->fans.at[i] != index) crm2_crease_add(crease, crm2_mul(mesh->vertices.at[corners[k]], scale));
         }
     }
     const bool boundary_vertex = CRM2_DIMENSIONS > 2 && a == b && unpaired;
@@ -6471,48 +7403,6 @@ void crm2_facet_mesh_probe(const crm2_facet_mesh *mesh, crm2_probe *probe) {
 
 // Welds vertices and finds duplicate facets with a hash set, and lists the facets around each vertex by a counting
 // sort.
-// Builds a mesh from the game's arrays: welds equal vertices, leaves out degenerate and duplicate facets, and finds
-// adjacency and the AABB tree. Each function returns false when memory runs out.
-
-enum { CRM2_MAX_FACETS = 1 << 23, CRM2_MAX_VERTICES = 3 * CRM2_MAX_FACETS };
-
-// Gives an empty array a zeroed block of exactly its size, for one that will not grow. False when memory runs out.
-CRM_INTERNAL bool crm2_fit_array(crm_memory *memory, void *pointer, int *count, int *capacity, int wanted,
-                                 size_t item_size);
-
-#define CRM2_FIT_ARRAY(memory, array, wanted)                                                                          \
-    crm2_fit_array(memory, &(array).at, &(array).count, &(array).capacity, wanted, sizeof *(array).at)
-
-// The materials that a definition of facets lists, and the index of each facet's or cell's.
-typedef struct crm2_palette {
-    const crm_material *materials;
-    int count;
-    const uint8_t *indices;
-} crm2_palette;
-
-// A chain's or a mesh's definition. Without indices, facet i runs from vertex i to the next.
-typedef struct crm2_facet_mesh_source {
-    const char *name; // of the vertices, for messages
-    const crm2_vec *vertices;
-    const int *indices;
-    int vertex_count, facet_count;
-    bool one_sided;
-    crm2_palette palette;
-} crm2_facet_mesh_source;
-
-// The last three stages of the build, in order, which the loader also runs. They need `vertices`, `corners` and the
-// count of facets that are kept in `tree.leaves`. This one fills `first_fan` and `fans`.
-CRM_INTERNAL bool crm2_build_vertex_fans(crm_memory *memory, crm2_facet_mesh *mesh);
-
-// Fills `facets`.
-CRM_INTERNAL bool crm2_build_facet_data(crm_memory *memory, crm2_facet_mesh *mesh);
-
-// Builds the tree, for a mesh that keeps at least one facet.
-CRM_INTERNAL bool crm2_build_facet_tree(crm_memory *memory, crm2_facet_mesh *mesh, int facet_count);
-
-// The source has been checked. Facets narrower than `min_width` are degenerate.
-CRM_INTERNAL bool crm2_build_facet_mesh(crm_memory *memory, crm2_facet_mesh *mesh, const crm2_facet_mesh_source *source,
-                                        float min_width);
 
 // Builds an AABB tree from scratch, and refits one whose leaves have moved.
 
@@ -6599,8 +7489,7 @@ static bool crm2_weld_vertices(crm_memory *memory, crm2_facet_mesh *mesh, const 
     return true;
 }
 
-// Whether a facet is too small to have a normal, or so thin that rounding decides it.
-static bool crm2_facet_is_degenerate(const crm2_facet *facet, float min_width) {
+bool crm2_facet_is_degenerate(const crm2_facet *facet, float min_width) {
     const crm2_bounds bounds = crm2_facet_bounds(facet);
     const float length = crm2_distance(bounds.min, bounds.max), area = crm2_length(crm2_facet_area(facet));
     const float width = CRM2_DIMENSIONS > 2 && length > 0 ? area / length : area;
@@ -6833,6 +7722,7 @@ typedef struct crm2_toi_query {
     float slop;              // for the manifolds
     crm2_axis_cache cache;
     float initial_separation; // out: at `from`, or a lower bound
+    crm2_vec initial_normal;  // out: along which that was found, from a to b; or zero
 } crm2_toi_query;
 
 // The time at which the pair reaches the target, or a time past `to` if it does not. Should the search run out of
@@ -7143,7 +8033,7 @@ crm2_ray_entry crm2_cast_ray_at_hull(const crm2_convex *c, const crm2_ray *ray) 
     const int count = crm2_convex_face_count(c);
     const crm_lanes never = crm_lanes_splat(-FLT_MAX), min_rate = crm_lanes_splat(1 / CRM_HUGE);
     crm_lanes enter = never, leave = never; // the second is negated
-    float entries[CRM2_MAX_PACKED_VECS * CRM_LANES], lanes[CRM_LANES];
+    float entries[(int)CRM2_MAX_PACKED_VECS * CRM_LANES], lanes[CRM_LANES];
     int at = 0;
     do {
         const crm_lanes height = crm2_packed_vec_heights(planes, ray->origin);
@@ -7389,6 +8279,11 @@ typedef struct crm2_cast_result {
 CRM_INTERNAL bool crm2_cast_convex(const crm2_placed_convex *moving, crm2_vec direction, float length,
                                    const crm2_placed_convex *obstacle, float tolerance, crm2_cast_result *stop);
 
+// Moves a stop at an edge back to the plane of a face there, if the shape is all but flush with that: the edge is
+// internal, or so nearly level with the shape that it makes no difference. `separation` is from the plane, at the stop.
+CRM_INTERNAL void crm2_stop_at_plane(crm2_vec normal, float separation, crm2_vec direction, float tolerance,
+                                     crm2_cast_result *stop);
+
 // Whether one cast is stopped before another. Of two that touch together, the hidden corner of a seam always goes deep
 // later than the face beside it, and so loses.
 CRM_INLINE bool crm2_cast_precedes(const crm2_cast_result *one, const crm2_cast_result *other, float tolerance) {
@@ -7512,6 +8407,14 @@ static float crm2_approach_until(crm2_approach *approach, float target, float pr
     }
 }
 
+void crm2_stop_at_plane(crm2_vec normal, float separation, crm2_vec direction, float tolerance,
+                        crm2_cast_result *stop) {
+    const float closing = -crm2_dot(normal, direction);
+    if (closing <= 0 || separation < -crm_min(2 * tolerance, closing * stop->distance)) return;
+    stop->distance = crm_max(stop->distance + crm_min(separation, 0) / closing, 0);
+    stop->normal = normal;
+}
+
 bool crm2_cast_convex(const crm2_placed_convex *moving, crm2_vec direction, float length,
                       const crm2_placed_convex *obstacle, float tolerance, crm2_cast_result *stop) {
     crm2_approach approach;
@@ -7540,6 +8443,12 @@ bool crm2_cast_convex(const crm2_placed_convex *moving, crm2_vec direction, floa
     const bool sharp = obstacle->convex.radius + moving->convex.radius == 0;
     if (sharp && separation_at_touch > depth + tolerance / 2) normal = deeper;
     stop->normal = crm2_rotate(obstacle->frame.rot, normal);
+
+    // A round shape that grazes an edge on its way into a face was already in that face's plane.
+    const bool enters_face = !sharp && approach.manifold.count && crm2_dot(normal, deeper) < 1 &&
+                             crm2_convex_nearest(&obstacle->convex, approach.manifold.points[0].on_b).on_face;
+    if (enters_face)
+        crm2_stop_at_plane(crm2_rotate(obstacle->frame.rot, deeper), separation_at_touch, direction, tolerance, stop);
     return true;
 }
 
@@ -7559,6 +8468,8 @@ crm2_vec crm2_touch_point(const crm2_placed_convex *moving, const crm2_placed_co
 // belongs to. Each corner's distance along the axis is bounded by a parabola, so the search converges quadratically,
 // and without rotation the first estimate against a flat face is already exact. Two balls are solved in closed form.
 
+#include <float.h>
+
 crm2_frame crm2_path_frame(const crm2_path *path, double time) {
     const float elapsed = (float)(time - path->start);
     const crm2_frame pivot =
@@ -7577,6 +8488,48 @@ float crm2_time_to_distance(crm2_vec offset, crm2_vec velocity, float distance) 
     return depth < 0 ? CRM_HUGE : excess / (approach + crm_sqrt(speed_squared * depth));
 }
 
+// Spin about its own axis moves no surface of a cylinder or cone, so this leaves only the swing in its state's rate.
+// The true axis then departs from the swung one by an angle of at most |spin| |swing| t^2 / 2. Returns the acceleration
+// of the surface that would account for that.
+CRM_INLINE float crm2_remove_spin(const crm2_swept_shape *shape, crm2_swept_state *state) {
+    if (!crm2_axis_passes_through_origin(shape->convex.type, &shape->local, shape->max_extent)) return 0;
+    const crm2_spin swing = crm2_swing_of(state->rate, state->shape.rot);
+    const float spin = crm2_spin_length(crm2_spin_sub(state->rate, swing));
+    state->rate = swing;
+    return spin * crm2_spin_length(swing) * shape->max_extent;
+}
+
+// How a rim of unit radius about the axis a reaches along a turning unit vector u: by |w|, where w = u x a.
+typedef struct crm2_rim_reach {
+    float now;          // |w|
+    float rate;         // |w|'
+    float max_rate;     // |w'|
+    float acceleration; // a bound on |w''|
+} crm2_rim_reach;
+
+static crm2_rim_reach crm2_rim_reach_along(const crm2_swept_state *at, crm2_vec axis, crm2_vec axis_velocity,
+                                           float owner_rate) {
+    const crm2_vec own = crm2_rotate(at->shape.rot, crm2_unit(1)), own_velocity = crm2_spin_cross(at->rate, own);
+    const crm2_spin w = crm2_cross(axis, own),
+                    change = crm2_spin_add(crm2_cross(axis_velocity, own), crm2_cross(axis, own_velocity));
+    const float now = crm_max(crm2_spin_length(w), FLT_EPSILON), axis_speed = crm2_length(axis_velocity);
+    const crm2_rim_reach reach = {now, crm2_spin_dot(w, change) / now, crm2_spin_length(change),
+                                  owner_rate * axis_speed +
+                                      (2 * axis_speed + crm2_spin_length(at->rate)) * crm2_length(own_velocity)};
+    return reach;
+}
+
+// The safe time of a rim whose lowest point is at `height`, and whose centre has the given speed and deceleration. Of
+//     |w + w' t| <= |w| + |w|' t + |w'|^2 t^2 / (2 |w|)   and   |w + w' t| <= |w| + |w'| t
+// the first is close for a rim that stands, and the second for one that lies flat.
+static float crm2_safe_time_of_rim(const crm2_rim_reach *reach, float radius, float height, float speed,
+                                   float deceleration) {
+    deceleration += radius * reach->acceleration;
+    return crm_max(crm2_first_root(height, speed - radius * reach->rate,
+                                   deceleration + radius * reach->max_rate * reach->max_rate / reach->now),
+                   crm2_first_root(height, speed - radius * reach->max_rate, deceleration));
+}
+
 // How long the `other` shape, whose state is `at`, surely stays less than `clearance` nearer along `axis`. The axis
 // points at it, and turns with the shape whose state is `owner`.
 //
@@ -7584,10 +8537,10 @@ float crm2_time_to_distance(crm2_vec offset, crm2_vec velocity, float distance) 
 //     d' = speed + dot(lever, arm)
 //     -d'' <= corner_deceleration + corner_rate |rate x arm|
 // for times up to `horizon`. The result is the earliest root, over the corners, of the parabola with that slope and
-// bound.
+// bound. A cylinder or cone has a rim around each of its two corners. The wobbles are from crm2_remove_spin.
 static float crm2_safe_time_along_axis(const crm2_swept_shape *other, const crm2_swept_state *at,
                                        const crm2_swept_state *owner, crm2_vec acceleration, crm2_vec axis,
-                                       float clearance, float horizon) {
+                                       float clearance, float horizon, float wobble, float owner_wobble) {
     const crm2_vec axis_velocity = crm2_spin_cross(owner->rate, axis),
                    velocity = crm2_sub(at->velocity, owner->velocity);
     const crm2_vec offset = crm2_sub(at->pivot, owner->pivot);
@@ -7600,7 +8553,7 @@ static float crm2_safe_time_along_axis(const crm2_swept_shape *other, const crm2
                 max_speed = crm2_length(velocity) + acceleration_size * horizon;
     const float max_offset = crm2_length(offset) + max_speed * horizon;
     const float deceleration = axis_speed * (owner_rate * max_offset + 2 * max_speed + acceleration_size * horizon) -
-                               crm2_dot(axis, acceleration);
+                               crm2_dot(axis, acceleration) + owner_wobble;
     const float corner_rate =
         crm_min(rate, crm2_length(crm2_spin_cross(at->rate, axis)) + rate * axis_speed * horizon) + 2 * axis_speed;
     const float speed = crm2_dot(axis_velocity, offset) + crm2_dot(axis, velocity);
@@ -7614,16 +8567,26 @@ static float crm2_safe_time_along_axis(const crm2_swept_shape *other, const crm2
     const crm2_vec lever = crm2_unrotate(rot, crm2_sub(axis_velocity, crm2_spin_cross(at->rate, axis)));
     const crm2_spin local_rate = crm2_spin_rotate(crm2_rot_inverse(rot), at->rate);
     const float lowest = crm2_dot(crm2_convex_support(&other->convex, crm2_neg(local_axis)), local_axis);
-    const float corner_deceleration = deceleration + axis_speed * owner_rate * other->max_extent;
+    const float corner_deceleration = deceleration + axis_speed * owner_rate * other->max_extent + wobble;
     float safe_time = CRM_HUGE;
     if (rate == 0 && axis_speed == 0) return crm2_first_root(clearance, speed, deceleration);
+    const bool has_rims = crm2_is_revolved(other->convex.type);
+    crm2_rim_reach reach = {0, 0, 0, 0};
+    if (has_rims) reach = crm2_rim_reach_along(at, axis, axis_velocity, owner_rate);
     for (int i = 0; i < count; i++) {
         const crm2_vec arm = crm2_add(center, corners[i]);
-        const float height = crm_max(clearance + crm2_dot(corners[i], local_axis) - lowest, 0);
-        safe_time =
-            crm_min(safe_time,
-                    crm2_first_root(height, speed + crm2_dot(lever, arm),
-                                    corner_deceleration + corner_rate * crm2_length(crm2_spin_cross(local_rate, arm))));
+        const float height = clearance + crm2_dot(corners[i], local_axis) - lowest,
+                    own_speed = speed + crm2_dot(lever, arm),
+                    own_deceleration =
+                        corner_deceleration + corner_rate * crm2_length(crm2_spin_cross(local_rate, arm));
+        if (has_rims) {
+            const float radius = crm2_rim_radius(&other->convex, i),
+                        rim_height = crm_max(height - radius * reach.now, 0);
+            safe_time =
+                crm_min(safe_time, crm2_safe_time_of_rim(&reach, radius, rim_height, own_speed, own_deceleration));
+        } else {
+            safe_time = crm_min(safe_time, crm2_first_root(crm_max(height, 0), own_speed, own_deceleration));
+        }
     }
 
     // However fast it turns, the other shape stays in its bounding sphere.
@@ -7664,7 +8627,7 @@ double crm2_time_of_impact(const crm2_swept_shape *a, const crm2_swept_shape *b,
     double time = query->from;
     for (int iteration = 0; iteration < CRM2_TOI_ITERATIONS; iteration++) {
         const float horizon = (float)(query->to - time);
-        const crm2_swept_state at_a = crm2_swept_shape_at(a, time, base), at_b = crm2_swept_shape_at(b, time, base);
+        crm2_swept_state at_a = crm2_swept_shape_at(a, time, base), at_b = crm2_swept_shape_at(b, time, base);
         const crm2_vec offset = crm2_sub(at_b.pivot, at_a.pivot), velocity = crm2_sub(at_b.velocity, at_a.velocity);
         float separation = crm2_length(offset) - bounding_radii, safe_time = 0;
         if (iteration == 0) query->initial_separation = separation;
@@ -7675,6 +8638,7 @@ double crm2_time_of_impact(const crm2_swept_shape *a, const crm2_swept_shape *b,
             if (safe_time > horizon || (balls && acceleration_size == 0)) return time + (double)safe_time;
         }
 
+        const float wobble_a = crm2_remove_spin(a, &at_a), wobble_b = crm2_remove_spin(b, &at_b);
         crm2_manifold manifold;
         crm2_collide(&a->convex, &b->convex, crm2_frame_between(at_a.shape, at_b.shape),
                      iteration == 0 ? query->tolerance : 0, query->slop, &query->cache, &manifold);
@@ -7685,6 +8649,7 @@ double crm2_time_of_impact(const crm2_swept_shape *a, const crm2_swept_shape *b,
                                (!crm2_is_unbounded(a->convex.type) && (manifold.normal_on_b || a->max_extent == 0));
         if (iteration == 0) {
             query->initial_separation = separation;
+            query->initial_normal = normal;
             if (separation < target + query->tolerance)
                 target =
                     crm_min(separation, target) -
@@ -7692,9 +8657,10 @@ double crm2_time_of_impact(const crm2_swept_shape *a, const crm2_swept_shape *b,
         }
         const float clearance = crm_max(separation - target, 0);
         safe_time = crm_max(safe_time, axis_on_b ? crm2_safe_time_along_axis(a, &at_a, &at_b, crm2_neg(acceleration),
-                                                                             crm2_neg(normal), clearance, horizon)
+                                                                             crm2_neg(normal), clearance, horizon,
+                                                                             wobble_a, wobble_b)
                                                  : crm2_safe_time_along_axis(b, &at_b, &at_a, acceleration, normal,
-                                                                             clearance, horizon));
+                                                                             clearance, horizon, wobble_b, wobble_a));
         if (safe_time >= horizon) return query->to + 1;
         time += (double)safe_time;
 
@@ -8081,134 +9047,9 @@ void crm2_tree_walk_nearest(const crm2_tree *tree, int node, const crm2_tree_wal
     }
 }
 
-// The limits of what a game may pass in. They are far wider than any game needs, and keep every product finite.
-// Checks the arguments of public functions. A check that fails leaves a message and returns false or zero.
-
-// The tolerances and limits that several modules share, or that are tuned against one that is. Any other is defined in
-// the one module that uses it. Lengths are in metres, and are scaled by the world's unit where they are used.
-
-// Collision
-
-// The linear slop: the length below which nobody sees an error. A pair's own slop is at most the given fraction of its
-// thinner shape's thickness.
-#define CRM2_SLOP 0.005f
-#define CRM2_SLOP_PER_THICKNESS 0.1f
-
-// A shape counts as at least this thick, or a segment would never be slow enough to rest.
-#define CRM2_MIN_THICKNESS 0.001f
-
-// In slops. Shapes this near get a speculative contact, so that a body which the solver pushes is still caught.
-#define CRM2_SPECULATIVE_SLOPS 4.0f
-
-// In slops. A manifold is reused until the pair has moved this far. That is under the speculative distance, so no
-// point that the manifold lacks can touch.
-#define CRM2_RECYCLE_SLOPS 3.5f
-
-// In slops. Surfaces this near are touching, and a time of impact has been found at half of that or less.
-#define CRM2_TOUCHING_SLOPS 0.05f
-
-// In slops. The time of impact of a pair that already touches is when it has sunk this much further.
-#define CRM2_TOI_SINK_SLOPS 0.2f
-
-// In slops. A bounce lower than this is not seen, and becomes rest.
-#define CRM2_MIN_BOUNCE_SLOPS 0.1f
-
-// m/s. Nothing rebounds slower, even with no force to bring it back: rounding alone gives speeds near this.
-#define CRM2_MIN_REBOUND_SPEED 0.001f
-
-// m/s. A pair that touches and closes slower than this is a resting contact, and not an impact.
-#define CRM2_RESTING_SPEED 0.01f
-
-// Of a pair's core_depth: the depth at which one shape is halfway to having its centre past the other's. A pair that
-// moves more than this in a step is fast; one that the solver lets sink this far is stopped by continuous collision.
-#define CRM2_CORE_FRACTION 0.5f
-
-// A fat AABB has this margin, or this fraction of its shape's size if that is less, so that it seldom needs updating.
-#define CRM2_AABB_MARGIN 0.04f
-#define CRM2_AABB_MARGIN_PER_SIZE 0.2f
-
-// The solver
-
-// The mass ratio from which one body would crush another, at the world's substep rate.
-#define CRM2_HIGH_MASS_RATIO 8.0f
-
-// The most substeps that a long step is cut into, before an island's multiplier (dynamics/substeps.h).
-#define CRM2_MAX_SUBSTEPS 64
-
-// A contact is a soft constraint whose frequency is this fraction of the substep rate, or twice that for a body without
-// joints against a static or kinematic one. The damping ratio is so high that overlap fades without a bounce, and it
-// never fades faster than the push-out speed in m/s.
-#define CRM2_CONTACT_STIFFNESS 0.125f
-#define CRM2_CONTACT_DAMPING 10.0f
-#define CRM2_MAX_PUSH_OUT_SPEED 3.0f
-
-// An iterated constraint converges at a rate set by the masses of its own two bodies. When much more mass depends on
-// it, its force lags, and it feeds a slow oscillation with energy unless (omega h)^2 is less than the number of
-// iterations in a substep: two, or more if the second is over-relaxed. These fractions of the substep rate keep to
-// that. The first is for a jointed body against a static or kinematic one, which may rest on two such contacts and so
-// has half the margin.
-#define CRM2_JOINTED_CONTACT_STIFFNESS 0.14f
-#define CRM2_LIMIT_STIFFNESS 0.2f
-#define CRM2_LOOP_STIFFNESS 0.25f
-
-// The damping ratios of joint limits, and of the joints in loops.
-#define CRM2_LIMIT_DAMPING 2.0f
-#define CRM2_LOOP_DAMPING 8.0f
-
-// m/s. Static friction holds until a contact slips this fast, which is more than the solver's own error.
-#define CRM2_BREAKAWAY_SPEED 0.004f
-
-// m/s. A contact that is separating faster than this is not warm started, or its old force would disturb a jump.
-#define CRM2_WARM_START_MAX_SPEED 0.25f
-
-// Joints
-
-// A joint in a tree has a compliance of this fraction of the inverse effective mass of its two bodies alone, which
-// decides how redundant joints share a load.
-#define CRM2_TREE_COMPLIANCE 1e-4f
-
-// A loop closure, which joins a tree to the world a second time, has this fraction instead. No pose may satisfy such a
-// tree, as when a kinematic body pulls a chain past its length, and its force must then grow slowly enough to stay
-// stable.
-#define CRM2_LOOP_CLOSURE_COMPLIANCE 0.05f
-
-// s. A limit on a force is a limit of this many seconds of it on an impulse, at any frame rate.
-#define CRM2_IMPACT_DURATION (1.0f / 60)
-
-// Radians, or metres, within which a joint is at its limit.
-#define CRM2_AT_LIMIT 1e-3f
-
-// A joint that has been pulled apart closes by at most this many radians, or this fraction of its arms, in a substep:
-// more would be far from linear. It may always close by two slops.
-#define CRM2_JOINT_CORRECTION 0.2f
-
-// Sleep
-
-// An island sleeps after this many seconds with each body under its sleep speed, which is by default this many m/s.
-// One that nothing supports must also be all but still.
-#define CRM2_SLEEP_TIME 0.5f
-#define CRM2_SLEEP_SPEED 0.05f
-#define CRM2_FREE_SLEEP_SPEED 0.001f
-
-// Limits
-
-// No coordinate or size may be larger: a float resolves only 6 cm there.
-#define CRM2_MAX_LENGTH 1e6f
-
-// m/s and rad/s that the game may give. The step itself caps nothing.
-#define CRM2_MAX_SPEED 1e7f
-
-// m from the origin, and m/s or rad/s, at which a body has blown up. The speed is more than any that the game may give
-// can come to in one bounce.
-#define CRM2_BLOW_UP_DISTANCE 1e8f
-#define CRM2_BLOW_UP_SPEED 1e8f
-
-// s. A longer step is refused, and a shorter one counts as zero.
-#define CRM2_MAX_STEP 1000.0f
-#define CRM2_MIN_STEP 1e-9f
-
-// m/s^2 at the surface of the Earth.
-#define CRM2_EARTH_GRAVITY 9.81f
+// The shift that waits is part of the world's state, so that every copy rounds its anchors alike.
+// Keeps a body's contact anchors in place when its centre of mass moves. For one body with many pairs the shift waits
+// until the next step, so that a run of edits visits its contacts once.
 
 // The world: its settings, its tables of bodies, shapes, pairs, contacts and joints, and accessors for them.
 //
@@ -8220,124 +9061,6 @@ void crm2_tree_walk_nearest(const crm2_tree *tree, int node, const crm2_tree_wal
 // same functions, which is why some here ignore their arguments.
 
 // Eight-wide cross products, rotations and inertia in 2D. The 3D file of this name has the same functions.
-
-// Eight vectors, or eight angular vectors (crm2_spin), at once. An _x8 type has a crm_lanes for each float of its
-// scalar type, in the same order.
-
-#include <string.h>
-
-typedef struct crm2_vec_x8 {
-    crm_lanes at[CRM2_DIMENSIONS];
-} crm2_vec_x8;
-
-typedef struct crm2_spin_x8 {
-    crm_lanes at[CRM2_SPIN_AXES];
-} crm2_spin_x8;
-
-CRM_INLINE crm2_vec_x8 crm2_vec_x8_zero(void) {
-    crm2_vec_x8 a;
-    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_zero();
-    return a;
-}
-CRM_INLINE crm2_vec_x8 crm2_vec_x8_add(crm2_vec_x8 a, crm2_vec_x8 b) {
-    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_add(a.at[i], b.at[i]);
-    return a;
-}
-CRM_INLINE crm2_vec_x8 crm2_vec_x8_sub(crm2_vec_x8 a, crm2_vec_x8 b) {
-    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_sub(a.at[i], b.at[i]);
-    return a;
-}
-CRM_INLINE crm2_vec_x8 crm2_vec_x8_scale(crm2_vec_x8 a, crm_lanes s) {
-    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_mul(a.at[i], s);
-    return a;
-}
-CRM_INLINE crm2_vec_x8 crm2_vec_x8_add_scaled(crm2_vec_x8 a, crm2_vec_x8 b, crm_lanes s) {
-    return crm2_vec_x8_add(a, crm2_vec_x8_scale(b, s));
-}
-CRM_INLINE crm2_vec_x8 crm2_vec_x8_sub_scaled(crm2_vec_x8 a, crm2_vec_x8 b, crm_lanes s) {
-    return crm2_vec_x8_sub(a, crm2_vec_x8_scale(b, s));
-}
-CRM_INLINE crm2_vec_x8 crm2_vec_x8_select(crm_lanes mask, crm2_vec_x8 a, crm2_vec_x8 b) {
-    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_select(mask, a.at[i], b.at[i]);
-    return a;
-}
-CRM_INLINE crm_lanes crm2_vec_x8_dot(crm2_vec_x8 a, crm2_vec_x8 b) {
-    crm_lanes sum = crm_lanes_mul(a.at[0], b.at[0]);
-    CRM_UNROLL for (int i = 1; i < CRM2_DIMENSIONS; i++) sum = crm_lanes_add_mul(sum, a.at[i], b.at[i]);
-    return sum;
-}
-CRM_INLINE crm_lanes crm2_vec_x8_length(crm2_vec_x8 a) { return crm_lanes_sqrt(crm2_vec_x8_dot(a, a)); }
-CRM_INLINE crm2_vec_x8 crm2_vec_x8_mul(crm2_vec_x8 a, crm2_vec_x8 b) {
-    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_mul(a.at[i], b.at[i]);
-    return a;
-}
-CRM_INLINE crm2_vec_x8 crm2_vec_x8_splat(crm2_vec v) {
-    crm2_vec_x8 a;
-    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_splat(crm2_at(v, i));
-    return a;
-}
-
-CRM_INLINE crm2_spin_x8 crm2_spin_x8_zero(void) {
-    crm2_spin_x8 a;
-    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_zero();
-    return a;
-}
-CRM_INLINE crm2_spin_x8 crm2_spin_x8_add(crm2_spin_x8 a, crm2_spin_x8 b) {
-    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_add(a.at[i], b.at[i]);
-    return a;
-}
-CRM_INLINE crm2_spin_x8 crm2_spin_x8_sub(crm2_spin_x8 a, crm2_spin_x8 b) {
-    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_sub(a.at[i], b.at[i]);
-    return a;
-}
-CRM_INLINE crm2_spin_x8 crm2_spin_x8_scale(crm2_spin_x8 a, crm_lanes s) {
-    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_mul(a.at[i], s);
-    return a;
-}
-CRM_INLINE crm2_spin_x8 crm2_spin_x8_add_scaled(crm2_spin_x8 a, crm2_spin_x8 b, crm_lanes s) {
-    return crm2_spin_x8_add(a, crm2_spin_x8_scale(b, s));
-}
-CRM_INLINE crm2_spin_x8 crm2_spin_x8_sub_scaled(crm2_spin_x8 a, crm2_spin_x8 b, crm_lanes s) {
-    return crm2_spin_x8_sub(a, crm2_spin_x8_scale(b, s));
-}
-CRM_INLINE crm2_spin_x8 crm2_spin_x8_select(crm_lanes mask, crm2_spin_x8 a, crm2_spin_x8 b) {
-    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_select(mask, a.at[i], b.at[i]);
-    return a;
-}
-CRM_INLINE crm_lanes crm2_spin_x8_dot(crm2_spin_x8 a, crm2_spin_x8 b) {
-    crm_lanes sum = crm_lanes_mul(a.at[0], b.at[0]);
-    CRM_UNROLL for (int i = 1; i < CRM2_SPIN_AXES; i++) sum = crm_lanes_add_mul(sum, a.at[i], b.at[i]);
-    return sum;
-}
-CRM_INLINE crm_lanes crm2_spin_x8_length(crm2_spin_x8 a) { return crm_lanes_sqrt(crm2_spin_x8_dot(a, a)); }
-
-// The most that one change of inertia may speed a body up, so that a sudden drop in it gives back next to nothing.
-#define CRM2_MAX_SPIN_RESCALE 1.02f
-
-// The factor on an angular velocity that keeps I w^2 / 2 when the lower bound on a moment I changes:
-//     sqrt(max(I, before) / max(I, after)),  I = 1 / inverse_moment
-CRM_INLINE crm_lanes crm2_spin_rescale_factor(crm_lanes inverse_moment, crm_lanes before, crm_lanes after) {
-    const crm_lanes one = crm_lanes_splat(1);
-    const crm_lanes ratio = crm_lanes_div(crm_lanes_max(crm_lanes_mul(inverse_moment, before), one),
-                                          crm_lanes_max(crm_lanes_mul(inverse_moment, after), one));
-    return crm_lanes_min(crm_lanes_sqrt(ratio), crm_lanes_splat(CRM2_MAX_SPIN_RESCALE));
-}
-
-CRM_INLINE crm2_vec crm2_vec_x8_lane(const crm2_vec_x8 *v_x8, int lane) {
-    float parts[CRM2_DIMENSIONS];
-    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++)
-        memcpy(&parts[axis], (const char *)&v_x8->at[axis] + (size_t)lane * sizeof(float), sizeof(float));
-    crm2_vec v;
-    memcpy(&v, parts, sizeof v);
-    return v;
-}
-
-CRM_INLINE void crm2_vec_x8_set_lane(crm2_vec_x8 *v_x8, int lane, crm2_vec v) {
-    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
-        const float part = crm2_at(v, axis);
-        memcpy((char *)&v_x8->at[axis] + (size_t)lane * sizeof part, &part, sizeof part);
-    }
-}
 
 typedef struct crm2_rot_x8 {
     crm_lanes c, s;
@@ -8374,6 +9097,10 @@ CRM_INLINE crm2_spin_x8 crm2_spin_x8_about(crm2_vec_x8 normal) {
 CRM_INLINE crm2_vec_x8 crm2_vec_x8_rotate(crm2_rot_x8 q, crm2_vec_x8 v) {
     return crm2_vec_x8_make(crm_lanes_sub_mul(crm_lanes_mul(q.c, v.at[0]), q.s, v.at[1]),
                             crm_lanes_add_mul(crm_lanes_mul(q.s, v.at[0]), q.c, v.at[1]));
+}
+CRM_INLINE crm2_rot_x8 crm2_rot_x8_inverse(crm2_rot_x8 q) {
+    const crm2_rot_x8 inverse = {q.c, crm_lanes_neg(q.s)};
+    return inverse;
 }
 CRM_INLINE crm2_rot_x8 crm2_rot_x8_mul(crm2_rot_x8 a, crm2_rot_x8 b) {
     const crm2_vec_x8 turned = crm2_vec_x8_rotate(a, crm2_vec_x8_make(b.c, b.s));
@@ -8520,7 +9247,12 @@ CRM_SHARED double crm_milliseconds(void) {
 #include <time.h>
 
 CRM_SHARED double crm_milliseconds(void) {
-#ifdef TIME_UTC
+#if defined(CLOCK_MONOTONIC) && (defined(__unix__) || defined(__APPLE__))
+    // Android defines TIME_UTC, but has timespec_get only from API 29.
+    struct timespec now = {0, 0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+#elif defined(TIME_UTC)
     struct timespec now = {0, 0};
     (void)timespec_get(&now, TIME_UTC);
     return 1e3 * (double)(now.tv_sec % 1000000) + 1e-6 * (double)now.tv_nsec;
@@ -8530,6 +9262,9 @@ CRM_SHARED double crm_milliseconds(void) {
 }
 #endif
 #endif // CRM_BASE_TIMER_H
+
+// See collision/terrain_carry.h.
+typedef struct crm2_terrain_motion crm2_terrain_motion;
 
 // The points at which a step calls the features, in order. See dynamics/step.c for what lies between them.
 typedef enum crm2_feature_stage {
@@ -8596,6 +9331,8 @@ typedef struct crm2_feature {
     bool (*wants_threads)(const crm2_world *world);
     // Terrain has been edited within `bounds`, between steps.
     void (*terrain_changed)(crm2_world *world, crm2_bounds bounds);
+    // That edit has moved facets, which carry along the points that they passed over.
+    void (*terrain_moved)(crm2_world *world, const crm2_terrain_motion *motion);
     // Saves or loads its sections of caches, after all the others. Called only if it is used.
     bool (*serialize_caches)(crm_archive *archive, crm2_world *world);
     // Reads its counters from the world, or writes them to it when `loading`. Called only if it is used.
@@ -8861,8 +9598,8 @@ CRM_INTERNAL crm2_row_layout crm2_row_layout_for(const crm2_joint_setting *setti
 // The records of a world's bodies, shapes, pairs and contacts. world.h arranges them in tables.
 //
 // A body has a list of shapes. Two shapes whose fat AABBs overlap form a pair, and a pair whose shapes touch or nearly
-// do also has a contact, which is what the solver sees. A convex shape is a core (a point, segment, box or hull) that
-// is rounded by a radius. Records refer to each other by index, and zero is "none".
+// do also has a contact, which is what the solver sees. A convex shape is a core (a point, segment, box, hull, cylinder
+// or cone) that is rounded by a radius. Records refer to each other by index, and zero is "none".
 
 // A record that begins with CRM_QUADS is gathered into SIMD lanes four floats at a time, and so holds only floats.
 
@@ -8918,11 +9655,16 @@ enum {
     CRM2_HAS_SLEEP_SPEED = 1 << 14,     // its sleep_speed is not zero
     CRM2_WAS_PUSHED_OUT = 1 << 15,      // overlap recovery moved it in its latest step
     CRM2_IS_COUPLED = 1 << 16,          // a feature pushed it in the latest solve: see dynamics/coupling.h
-    CRM2_MOTOR_CHANGED = 1 << 17        // its motor is about to swing it, so its velocity says nothing of its next step
+    CRM2_MOTOR_CHANGED = 1 << 17,       // its motor is about to swing it, so its velocity says nothing of its next step
+    CRM2_IS_AXISYMMETRIC = 1 << 18,     // its shapes are all cylinders and cones on one axis through its centre
+    CRM2_CAN_ROLL = 1 << 19,            // one of its shapes is a cylinder or cone whose axis passes through its centre
+    CRM2_IS_COMPOUND = 1 << 20,         // it has several shapes, and its core_half is set
+    CRM2_IS_CROWDED = 1 << 21           // overlap recovery last found it in more than CRM2_MAX_OVERLAPS other bodies
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc
-// is a rotation, given as the farthest that it carries any point of the body's cores.
+// is a rotation, given as the farthest that it carries any point of the body's cores. The spin of an
+// axisymmetric body about its axis does not count.
 typedef struct crm2_body_sweep {
     crm2_vec last_delta;      // its translation in the latest step
     crm2_vec predicted_delta; // and in the next, if nothing were in the way
@@ -8958,10 +9700,12 @@ typedef struct crm2_body_record {
     uint32_t locks;          // CRM_LOCK_ bits
     crm2_mass mass;          // in use
     crm2_mass shape_mass;    // what its shapes' densities give
+    float removed_share;     // of its shapes, mass or inertia, subtracted from shape_mass since that was summed
     float given_mass;        // kg that shape_mass is scaled to, or zero
     float min_inertia;       // what the tension in its joints last called for, to keep it stable
     float target_time;       // s until a kinematic body reaches its target and stops, or zero
     float recovery_time;     // s for which it has been flagged as CRM2_WAS_PUSHED_OUT
+    crm2_vec core_half;      // the half extents of a box around its cores, about its centre of mass and in its axes
     crm2_vec constant_force; // applied in every step
     int character;           // one more than its index among the characters, or zero
     int ignored_bodies[2];   // of a character: what it carries and its dynamic floor, with which it does not collide
@@ -8974,7 +9718,7 @@ typedef struct crm2_shape_record {
     int body;
     crm_geometry_type type;
     float radius;     // by which its core is rounded
-    crm2_vec half;    // a box's half extents, half the axis of a capsule or segment, or a plane's normal
+    crm2_vec half;    // half extents, half the axis of a capsule or segment, or a plane's normal
     int polytope;     // the slot of its hull, if it has one
     int terrain;      // the slot of its terrain, if it is made of parts and is no convex itself
     crm2_vec one_way; // the unit direction of a one-way shape, in its own axes; or zero
@@ -9006,6 +9750,15 @@ enum {
     CRM2_PAIR_HEAVY_IMPACT = 1 << 13    // in this step, one body hits a much lighter one that cannot move away
 };
 
+// What a pair is for. See collision/terrain_pairs.h.
+enum {
+    CRM2_PLAIN_PAIR,   // two convex shapes, or one and a part of terrain that is a sensor or one-way
+    CRM2_TERRAIN_PAIR, // a dynamic shape on side 1, and all the other parts of a terrain
+    CRM2_SUB_PAIR      // one of that pair's manifolds. These come just before it in the dynamic body's list
+};
+
+enum { CRM2_NO_PART = -1 }; // the part of a terrain pair, and of a sub-pair that is not in use
+
 // The body on each side of a pair.
 typedef struct crm2_pair_bodies {
     int body[2];
@@ -9025,13 +9778,17 @@ typedef struct crm2_pair {
         int next_free; // instead, while the pair is in the free list
     };
     int previous[2];
-    int toi_pair;        // its index in continuous collision during that stage, and else zero
-    float event_time;    // the time of its latest begin or end event
-    uint32_t event_step; // and the step
-    int part;            // the tile, segment or triangle, if one of the shapes is terrain
-    uint16_t kind;       // that part's kind of tile, or its material
-    uint8_t traits;      // what its manifold needs beyond that of two convex shapes: see collision/pairs.h
-    double first_toi;    // the time of impact that its first sweep of the step found
+    int toi_pair;              // its index in continuous collision during that stage, and else zero
+    float event_time;          // the time of its latest begin or end event
+    uint32_t event_step;       // and the step
+    int part;                  // the tile, segment or triangle, if one of the shapes is terrain
+    uint16_t kind;             // that part's kind of tile, or its material
+    uint8_t traits;            // what its manifold needs beyond that of two convex shapes: see collision/pairs.h
+    uint8_t missing_sub_pairs; // that a terrain pair's manifolds need, during the narrow phase
+    int event_part;            // the part that a terrain pair's latest begin event named
+    int toi_part;              // the part that its latest sweep found
+    bool core_sweep;           // a pair's latest sweep was a core sweep: see dynamics/continuous/sweep.h
+    double first_toi;          // the time of impact that its first sweep of the step found
 } crm2_pair;
 
 // A contact's normal and material. Its manifold is fixed to the two bodies, so it stays valid while they barely move.
@@ -9126,7 +9883,8 @@ typedef struct crm2_shape_table {
     CRM_DECLARE_COLUMNS(CRM2_SHAPE_COLUMNS)
     crm2_tree trees[CRM2_TREES];
     crm_slots polytope_slots;
-    CRM_ARRAY(crm2_polytope *) polytopes; // convex hulls, by slot
+    CRM_ARRAY(crm2_polytope *) polytopes;              // convex hulls, by slot
+    CRM_ARRAY(crm2_shared_geometry *) polytope_owners; // by slot; null for a hull that the world owns
     crm_slots terrain_slots;
     CRM_ARRAY(crm2_terrain) terrains; // by slot
 } crm2_shape_table;
@@ -9135,6 +9893,7 @@ typedef struct crm2_shape_table {
 #define CRM2_PAIR_COLUMNS(STATE, LIST, WORK)                                                                           \
     STATE(uint32_t, flags)          /* CRM2_PAIR_ bits */                                                              \
     STATE(uint8_t, point_count)     /* of its manifold. An awake pair with points is in the solver */                  \
+    STATE(uint8_t, role)            /* CRM2_PLAIN_PAIR, CRM2_TERRAIN_PAIR or CRM2_SUB_PAIR */                          \
     STATE(crm2_pair_bodies, bodies)                                                                                    \
     STATE(crm2_pair, pair)                                                                                             \
     STATE(int, contact_index)       /* in the contact table; zero if it has no contact */
@@ -9148,12 +9907,24 @@ typedef struct crm2_pair_table {
     int first_free;   // the head of the free list, or zero
     int used;         // pairs that exist
     int sensors;      // those of them that have a sensor
+    int sub_pairs;    // and those that are sub-pairs
     crm_bits awake;   // pairs that have an awake body, or have changed
     crm_bits pending; // awake, and not yet updated by the narrow phase in this step
     crm_bits serial;  // those whose update the parallel narrow phase has left for the main thread to finish
     CRM_DECLARE_COLUMNS(CRM2_PAIR_COLUMNS)
     bool after_failed_step; // the latest step failed, and may have left pairs that break the rule above
+
+    // The body whose contact anchors have yet to follow its centre of mass, or zero: see world/anchors.h.
+    int shifted_body;
+    crm2_vec center_shift;
+
+    // The body that last lost a shape since the latest step, or zero; and how many of its pairs edges_by_shape holds,
+    // or zero. See collision/shape_pairs.h.
+    int stripped_body, indexed_pairs;
 } crm2_pair_table;
+
+// An edit visits all the pairs of a body that has no more than this.
+enum { CRM2_MANY_PAIRS = 32 };
 
 // clang-format off
 #define CRM2_CONTACT_COLUMNS(STATE, LIST, WORK)                                                                        \
@@ -9229,6 +10000,7 @@ typedef struct crm2_particle_sets crm2_particle_sets;
     STATE(crm2_event, events)           /* of the latest step, in time order */                                        \
     STATE(crm2_event, pending_events)   /* found since then */                                                         \
     WORK(crm_sort_item, sort_buffer)                                                                                   \
+    WORK(crm_sort_item, edges_by_shape) /* of pairs.stripped_body */                                                   \
     WORK(crm_sort_item, new_pairs)      /* found by the broad phase */
 // clang-format on
 
@@ -9264,6 +10036,7 @@ struct crm2_world {
     bool aabbs_changed;           // some fat AABB has changed
     bool any_continuous;          // some pair is left to continuous collision
     bool any_initial_overlap;     // some awake pair may have an initial_overlap
+    bool any_can_roll;            // some awake body is flagged as CRM2_CAN_ROLL
     bool any_teleported;          // some awake body is flagged as CRM2_WAS_TELEPORTED
     crm_atomic new_pair_count;    // found by the broad phase, even beyond the capacity of new_pairs
     crm_atomic body_summary;      // CRM2_ANY_ bits from a parallel loop over bodies
@@ -9338,7 +10111,19 @@ CRM_INLINE int crm2_edge_other(const crm2_world *world, int edge) {
     return world->pairs.bodies[edge / 2].body[1 - edge % 2];
 }
 
-// The same two for the edges of joints.
+// The first sub-pair of a terrain pair, or the next after a sub-pair; or zero.
+CRM_INLINE int crm2_next_sub_pair(const crm2_world *world, int pair) {
+    const int before = world->pairs.pair[pair].previous[1] / 2;
+    return before && world->pairs.role[before] == CRM2_SUB_PAIR ? before : 0;
+}
+
+// The terrain pair that a sub-pair belongs to. Any other pair is its own.
+CRM_INLINE int crm2_parent_pair(const crm2_world *world, int pair) {
+    while (world->pairs.role[pair] == CRM2_SUB_PAIR) pair = world->pairs.pair[pair].next[1] / 2;
+    return pair;
+}
+
+// The edge after a joint's edge in its body's list, and the body at its far end.
 CRM_INLINE int crm2_next_joint(const crm2_world *world, int edge) {
     return world->joints.edge[edge / 2].next[edge % 2];
 }
@@ -9415,6 +10200,178 @@ CRM_INLINE crm2_vec crm2_free_acceleration(const crm2_world *world, int body) {
 // Brings a dynamic body's inverse inertia up to date with its rotation.
 CRM_INTERNAL void crm2_update_inverse_inertia(crm2_world *world, int body);
 
+// One side's anchor of a point of a pair's contact. What may run between steps reads anchors through this.
+CRM_INLINE crm2_vec crm2_contact_anchor(const crm2_world *world, int pair, int point, int side) {
+    const crm2_pair_table *pairs = &world->pairs;
+    const crm2_vec anchor = crm2_contact_of(world, pair)->points[point].on[side];
+    return pairs->bodies[pair].body[side] == pairs->shifted_body ? crm2_sub(anchor, pairs->center_shift) : anchor;
+}
+
+// Between steps, after a body's centre of mass has moved by `offset` in its own axes.
+CRM_INTERNAL void crm2_shift_anchors(crm2_world *world, int body, crm2_vec offset);
+
+// Applies the shift that is waiting, if any. A step does so before it makes or solves a contact.
+CRM_INTERNAL void crm2_finish_anchor_shift(crm2_world *world);
+
+static void crm2_shift_anchors_now(crm2_world *world, int body, crm2_vec offset) {
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crm2_next_edge(world, edge)) {
+        if (!world->pairs.contact_index[edge / 2]) continue;
+        crm2_contact_anchors *points = crm2_contact_of(world, edge / 2)->points;
+        for (int i = 0; i < CRM2_MAX_POINTS; i++) points[i].on[edge % 2] = crm2_sub(points[i].on[edge % 2], offset);
+    }
+}
+
+void crm2_finish_anchor_shift(crm2_world *world) {
+    crm2_pair_table *pairs = &world->pairs;
+    if (!pairs->shifted_body) return;
+    crm2_shift_anchors_now(world, pairs->shifted_body, pairs->center_shift);
+    pairs->shifted_body = 0;
+    pairs->center_shift = crm2_zero();
+}
+
+void crm2_shift_anchors(crm2_world *world, int body, crm2_vec offset) {
+    crm2_pair_table *pairs = &world->pairs;
+    if (world->bodies.record[body].pair_count <= CRM2_MANY_PAIRS) {
+        crm2_shift_anchors_now(world, body, offset);
+        return;
+    }
+    if (pairs->shifted_body != body) crm2_finish_anchor_shift(world);
+    pairs->shifted_body = body;
+    pairs->center_shift = crm2_add(pairs->center_shift, offset);
+}
+
+// The limits of what a game may pass in. They are far wider than any game needs, and keep every product finite.
+// Checks the arguments of public functions. A check that fails leaves a message and returns false or zero.
+
+// The tolerances and limits that several modules share, or that are tuned against one that is. Any other is defined in
+// the one module that uses it. Lengths are in metres, and are scaled by the world's unit where they are used.
+
+// Collision
+
+// The linear slop: the length below which nobody sees an error. A pair's own slop is at most the given fraction of its
+// thinner shape's thickness.
+#define CRM2_SLOP 0.005f
+#define CRM2_SLOP_PER_THICKNESS 0.1f
+
+// A shape counts as at least this thick, or a segment would never be slow enough to rest.
+#define CRM2_MIN_THICKNESS 0.001f
+
+// In slops. Shapes this near get a speculative contact, so that a body which the solver pushes is still caught.
+#define CRM2_SPECULATIVE_SLOPS 4.0f
+
+// In slops. A manifold is reused until the pair has moved this far. That is under the speculative distance, so no
+// point that the manifold lacks can touch.
+#define CRM2_RECYCLE_SLOPS 3.5f
+
+// In slops. Surfaces this near are touching, and a time of impact has been found at half of that or less.
+#define CRM2_TOUCHING_SLOPS 0.05f
+
+// In slops. The time of impact of a pair that already touches is when it has sunk this much further.
+#define CRM2_TOI_SINK_SLOPS 0.2f
+
+// In slops. A bounce lower than this is not seen, and becomes rest.
+#define CRM2_MIN_BOUNCE_SLOPS 0.1f
+
+// m/s. Nothing rebounds slower, even with no force to bring it back: rounding alone gives speeds near this.
+#define CRM2_MIN_REBOUND_SPEED 0.001f
+
+// m/s. A pair that touches and closes slower than this is a resting contact, and not an impact.
+#define CRM2_RESTING_SPEED 0.01f
+
+// Of a pair's core_depth: the depth at which one shape is halfway to having its centre past the other's. A pair that
+// moves more than this in a step is fast; one that the solver lets sink this far is stopped by continuous collision.
+#define CRM2_CORE_FRACTION 0.5f
+
+// A fat AABB has this margin, or this fraction of its shape's size if that is less, so that it seldom needs updating.
+#define CRM2_AABB_MARGIN 0.04f
+#define CRM2_AABB_MARGIN_PER_SIZE 0.2f
+
+// More bodies than fit around one. A body that overlaps more has been made in a crowd at one place.
+enum { CRM2_MAX_OVERLAPS = 12 * CRM2_DIMENSIONS };
+
+// The solver
+
+// The mass ratio from which one body would crush another, at the world's substep rate.
+#define CRM2_HIGH_MASS_RATIO 8.0f
+
+// The most substeps that a long step is cut into, before an island's multiplier (dynamics/substeps.h).
+#define CRM2_MAX_SUBSTEPS 64
+
+// A contact is a soft constraint whose frequency is this fraction of the substep rate, or twice that for a body without
+// joints against a static or kinematic one. The damping ratio is so high that overlap fades without a bounce, and it
+// never fades faster than the push-out speed in m/s.
+#define CRM2_CONTACT_STIFFNESS 0.125f
+#define CRM2_CONTACT_DAMPING 10.0f
+#define CRM2_MAX_PUSH_OUT_SPEED 3.0f
+
+// An iterated constraint converges at a rate set by the masses of its own two bodies. When much more mass depends on
+// it, its force lags, and it feeds a slow oscillation with energy unless (omega h)^2 is less than the number of
+// iterations in a substep: two, or more if the second is over-relaxed. These fractions of the substep rate keep to
+// that. The first is for a jointed body against a static or kinematic one, which may rest on two such contacts and so
+// has half the margin.
+#define CRM2_JOINTED_CONTACT_STIFFNESS 0.14f
+#define CRM2_LIMIT_STIFFNESS 0.2f
+#define CRM2_LOOP_STIFFNESS 0.25f
+
+// The damping ratios of joint limits, and of the joints in loops.
+#define CRM2_LIMIT_DAMPING 2.0f
+#define CRM2_LOOP_DAMPING 8.0f
+
+// m/s. Static friction holds until a contact slips this fast, which is more than the solver's own error.
+#define CRM2_BREAKAWAY_SPEED 0.004f
+
+// m/s. A contact that is separating faster than this is not warm started, or its old force would disturb a jump.
+#define CRM2_WARM_START_MAX_SPEED 0.25f
+
+// Joints
+
+// A joint in a tree has a compliance of this fraction of the inverse effective mass of its two bodies alone, which
+// decides how redundant joints share a load.
+#define CRM2_TREE_COMPLIANCE 1e-4f
+
+// A loop closure, which joins a tree to the world a second time, has this fraction instead. No pose may satisfy such a
+// tree, as when a kinematic body pulls a chain past its length, and its force must then grow slowly enough to stay
+// stable.
+#define CRM2_LOOP_CLOSURE_COMPLIANCE 0.05f
+
+// s. A limit on a force is a limit of this many seconds of it on an impulse, at any frame rate.
+#define CRM2_IMPACT_DURATION (1.0f / 60)
+
+// Radians, or metres, within which a joint is at its limit.
+#define CRM2_AT_LIMIT 1e-3f
+
+// A joint that has been pulled apart closes by at most this many radians, or this fraction of its arms, in a substep:
+// more would be far from linear. It may always close by two slops.
+#define CRM2_JOINT_CORRECTION 0.2f
+
+// Sleep
+
+// An island sleeps after this many seconds with each body under its sleep speed, which is by default this many m/s.
+// One that nothing supports must also be all but still.
+#define CRM2_SLEEP_TIME 0.5f
+#define CRM2_SLEEP_SPEED 0.05f
+#define CRM2_FREE_SLEEP_SPEED 0.001f
+
+// Limits
+
+// No coordinate or size may be larger: a float resolves only 6 cm there.
+#define CRM2_MAX_LENGTH 1e6f
+
+// m/s and rad/s that the game may give. The step itself caps nothing.
+#define CRM2_MAX_SPEED 1e7f
+
+// m from the origin, and m/s or rad/s, at which a body has blown up. The speed is more than any that the game may give
+// can come to in one bounce.
+#define CRM2_BLOW_UP_DISTANCE 1e8f
+#define CRM2_BLOW_UP_SPEED 1e8f
+
+// s. A longer step is refused, and a shorter one counts as zero.
+#define CRM2_MAX_STEP 1000.0f
+#define CRM2_MIN_STEP 1e-9f
+
+// m/s^2 at the surface of the Earth.
+#define CRM2_EARTH_GRAVITY 9.81f
+
 // A call that reports to a world. Only the message changes, even through a pointer to a constant world.
 CRM_INLINE crm_call crm2_call_in(const crm2_world *world, const char *function) {
     union {
@@ -9426,6 +10383,13 @@ CRM_INLINE crm_call crm2_call_in(const crm2_world *world, const char *function) 
 }
 
 #define CRM2_CALL(world) crm2_call_in(world, __func__)
+
+// Storage for the name of a call whose messages are about an item of an array, as in "function: tiles[3]: ...".
+typedef struct crm2_item_call {
+    char name[96];
+} crm2_item_call;
+
+CRM_INTERNAL crm_call crm2_call_for_item(crm2_item_call *item, crm_call call, const char *array, int index);
 
 // The status of a call that has failed.
 CRM_INLINE crm_status crm2_failure(const crm2_world *world) { return world ? world->report.status : CRM_BAD_ARGUMENT; }
@@ -9478,11 +10442,115 @@ CRM_INTERNAL bool crm2_check_material(crm_call call, const crm_material *materia
 // Accepts only convex shapes.
 CRM_INTERNAL bool crm2_check_geometry(const crm2_world *world, crm_call call, const crm2_geometry *geometry);
 
-// `dynamic` is whether the shape is for a dynamic body. Terrain's own definition is checked later, as it is built.
+CRM_INTERNAL bool crm2_check_single_convex(crm_call call, const crm2_geometry *geometry, crm2_length_range range);
+
+// Whether a geometry that has not been checked is terrain, shared or not.
+CRM_INTERNAL bool crm2_geometry_is_terrain(const crm2_geometry *geometry);
+
+// Whether a definition is of neither terrain nor pieces, and has no scale.
+CRM_INTERNAL bool crm2_is_plain_convex(const crm2_shape_def *def);
+
+// Of a scale whose zeros have been replaced.
+CRM_INTERNAL bool crm2_check_scale(crm_call call, crm2_vec scale);
+
+// `dynamic` is whether the shape is for a dynamic body. Any geometry but a plain convex is checked later, as it is
+// built.
 CRM_INTERNAL bool crm2_check_shape_def(const crm2_world *world, crm_call call, const crm2_shape_def *def, bool dynamic);
 
 // Both ends are allowed.
 CRM_INTERNAL bool crm2_check_count(crm_call call, const char *field, int count, int low, int high);
+
+// Scales along the axes of a frame, which may differ from axis to axis and may mirror.
+
+#include <string.h>
+
+// The least and the greatest size of a scale along an axis. Within them the area of any facet stays in a float's range.
+#define CRM2_MIN_SCALE 1e-4f
+#define CRM2_MAX_SCALE 1e4f
+
+// Replaces the zeros that stand for 1.
+CRM_INLINE crm2_vec crm2_complete_scale(crm2_vec scale) {
+    for (int axis = 0; axis < CRM2_DIMENSIONS; axis++)
+        if (crm2_at(scale, axis) == 0) scale = crm2_add(scale, crm2_unit(axis));
+    return scale;
+}
+
+CRM_INLINE bool crm2_scale_is_one(crm2_vec scale) { return crm2_smallest(scale) == 1 && crm2_largest(scale) == 1; }
+
+// Whether it keeps angles, though it may mirror.
+CRM_INLINE bool crm2_scale_is_uniform(crm2_vec scale) {
+    return crm2_smallest(crm2_abs(scale)) == crm2_largest(crm2_abs(scale));
+}
+
+// Whether its determinant is negative.
+CRM_INLINE bool crm2_scale_mirrors(crm2_vec scale) {
+    bool mirrors = false;
+    for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) mirrors ^= crm2_at(scale, axis) < 0;
+    return mirrors;
+}
+
+CRM_INLINE crm2_vec crm2_unscale(crm2_vec v, crm2_vec scale) {
+    float quotients[CRM2_DIMENSIONS];
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) quotients[axis] =
+        crm2_at(v, axis) / crm2_at(scale, axis);
+    memcpy(&v, quotients, sizeof v);
+    return v;
+}
+
+CRM_INLINE crm2_bounds crm2_bounds_scale(crm2_bounds bounds, crm2_vec scale) {
+    const crm2_vec a = crm2_mul(bounds.min, scale), b = crm2_mul(bounds.max, scale);
+    return crm2_bounds_make(crm2_min(a, b), crm2_max(a, b));
+}
+
+// The number of a facet's corner after its last two have been swapped, which turns the facet over. It is its own
+// inverse.
+CRM_INLINE int crm2_flipped_corner(int corner) {
+    return corner < CRM2_DIMENSIONS - 2 ? corner : 2 * CRM2_DIMENSIONS - 3 - corner;
+}
+
+CRM_INLINE crm2_facet crm2_facet_scale(const crm2_facet *facet, crm2_vec scale, bool flipped) {
+    crm2_facet scaled;
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) scaled.corners[i] =
+        crm2_mul(facet->corners[flipped ? crm2_flipped_corner(i) : i], scale);
+    return scaled;
+}
+
+// Geometry that many shapes and worlds use. It never changes once it is built, so threads may read it freely. Its
+// holders are counted: the game, and each terrain or hull of a world or a snapshot that points into it.
+
+// Turns a geometry that is not terrain into convex pieces, with a scale applied. Each piece becomes a shape.
+
+enum { CRM2_MAX_PIECES = 1 << 16 };
+
+typedef struct crm2_built_piece {
+    crm2_convex convex;
+    crm2_polytope *polytope; // the convex's, if it has one, which the list of pieces owns
+    crm2_frame frame;        // of the convex, in the geometry's
+    crm_material material;   // as the game gave it
+    bool own_material;       // and not the shape's
+} crm2_built_piece;
+
+typedef struct crm2_pieces {
+    CRM_ARRAY(crm2_built_piece) list;
+    bool of_polygon; // they tile a simple polygon, so one that is too thin to be a hull can be left out
+} crm2_pieces;
+
+// What building needs. After a failure the caller releases what is in `pieces`.
+typedef struct crm2_piece_builder {
+    crm_call call;
+    crm_memory *memory;
+    crm2_length_range range;
+    crm2_vec scale;
+    crm2_pieces *pieces;
+} crm2_piece_builder;
+
+// Checks and builds a convex, a compound or a simple polygon.
+CRM_INTERNAL bool crm2_build_pieces(const crm2_piece_builder *builder, const crm2_geometry *geometry);
+
+// Builds scaled copies of other pieces.
+CRM_INTERNAL bool crm2_scale_pieces(const crm2_piece_builder *builder, const crm2_pieces *source);
+
+CRM_INTERNAL void crm2_release_pieces(crm_memory *memory, crm2_pieces *pieces);
 
 // What a world stores about terrain: a shape that is made of many convex parts. Its operations are in
 // collision/terrain_kinds.h.
@@ -9496,19 +10564,30 @@ typedef struct crm2_part_kind_record {
     bool fills_cell;         // a tile that fills its cell
 } crm2_part_kind_record;
 
-// Only the members that its type uses hold anything.
-struct crm2_terrain {
-    crm_geometry_type type;
-    crm2_bounds bounds; // the AABB of all that it can ever hold, in the shape's frame
-    bool one_sided;
-    bool has_sensor;     // some kind is a sensor
-    uint64_t edit_hash;  // of its edits
-    uint64_t build_hash; // a fingerprint of its parts before those
-    CRM_ARRAY(crm2_part_kind_record) kinds;
+// The geometry of terrain, unscaled. Only the members that its type uses hold anything.
+typedef struct crm2_terrain_parts {
     CRM_ARRAY(uint8_t) cells; // the kind of each facet or tile: two bytes if there are over 256, none if there is one
-    crm2_lattice lattice;     // of a tile map
     crm2_facet_mesh mesh;     // of a chain or a mesh
     crm2_field field;         // of a mask or a height field
+    crm2_lattice lattice;     // of a tile map
+    crm2_bounds bounds;       // the AABB of the parts, and of any room that is kept for edits
+    uint64_t edit_hash;       // of its edits
+    uint64_t build_hash;      // a fingerprint of the parts before those
+} crm2_terrain_parts;
+
+// One shape's use of some parts.
+struct crm2_terrain {
+    crm_geometry_type type;
+    bool one_sided;
+    bool has_sensor; // some kind is a sensor
+    bool scaled;     // `scale` is not all ones
+    bool flipped;    // it is one-sided and mirrored, so each facet's last two corners are swapped to keep its front
+    bool has_stored_rises; // the edge_rises in its mesh are true of it
+    crm2_vec scale;        // from the parts to the shape's frame
+    crm2_bounds bounds;    // that of its parts, in the shape's frame
+    CRM_ARRAY(crm2_part_kind_record) kinds;
+    crm2_terrain_parts *parts;
+    crm2_shared_geometry *shared; // that owns the parts, which then never change; null if the terrain owns them
 };
 
 CRM_INLINE bool crm2_is_terrain(crm_geometry_type type) { return type >= CRM_TILE_MAP && type <= CRM_HEIGHT_FIELD; }
@@ -9527,14 +10606,15 @@ CRM_INLINE crm2_terrain *crm2_terrain_of(const crm2_world *world, const crm2_sha
 
 // The index in `kinds` that `cells` holds for a part.
 CRM_INLINE int crm2_cell_kind(const crm2_terrain *terrain, int index) {
-    const uint8_t *cells = terrain->cells.at;
+    const uint8_t *cells = terrain->parts->cells.at;
     if (terrain->kinds.count <= 256) return cells ? cells[index] : 0;
     return cells[2 * (size_t)index] | cells[2 * (size_t)index + 1] << 8;
 }
 
 // The index in `kinds` of any part. A height field keeps its own, one for each two triangles.
 CRM_INLINE int crm2_part_kind(const crm2_terrain *terrain, int part) {
-    return terrain->type == CRM_HEIGHT_FIELD ? crm2_field_kind(&terrain->field, part) : crm2_cell_kind(terrain, part);
+    return terrain->type == CRM_HEIGHT_FIELD ? crm2_field_kind(&terrain->parts->field, part)
+                                             : crm2_cell_kind(terrain, part);
 }
 
 // The record that gives one side of a pair its material and filter: its shape's, or for terrain that of its part's
@@ -9544,20 +10624,58 @@ CRM_INLINE const crm2_shape_record *crm2_pair_shape(const crm2_world *world, con
     return shape->terrain ? &crm2_terrain_of(world, shape)->kinds.at[pair->kind].shape : shape;
 }
 
+// Sets a terrain's scale, and all that follows from that and from its parts.
+CRM_INTERNAL void crm2_set_terrain_scale(crm2_terrain *terrain, crm2_vec scale);
+
+// Frees the arrays and the record itself. Null is allowed.
+CRM_INTERNAL void crm2_release_terrain_parts(crm_memory *memory, crm2_terrain_parts *parts);
+
 // Leaves the hulls of its kinds, which are the world's.
 CRM_INTERNAL void crm2_release_terrain(crm_memory *memory, crm2_terrain *terrain);
 
 // Releases all the terrain of a world that is being destroyed, and the table itself.
 CRM_INTERNAL void crm2_release_terrains(crm_memory *memory, crm2_shape_table *shapes);
 
-// Continues the world's hash with what has been done to tile maps and masks.
+// Continues the world's hash with what has been done to terrain.
 CRM_INTERNAL uint64_t crm2_hash_terrains(const crm2_world *world, uint64_t hash);
 
+// It has either terrain or pieces.
+struct crm2_shared_geometry {
+    crm_atomic holders;
+    crm_memory memory;    // its own, since it may outlive any world
+    float unit;           // length units in a metre
+    crm2_terrain terrain; // owns its parts, and is what each use starts from
+    crm2_pieces pieces;
+};
+
+// An empty one with one holder. Null when memory runs out, with the size that was refused noted in `like`, whose
+// allocator it takes.
+CRM_INTERNAL crm2_shared_geometry *crm2_allocate_shared(crm_memory *like, float unit);
+
+// Counts another holder, and returns its argument. Null is allowed.
+CRM_INLINE crm2_shared_geometry *crm2_hold_shared(crm2_shared_geometry *shared) {
+    if (shared) crm_atomic_add(&shared->holders, 1);
+    return shared;
+}
+
+// Counts one holder fewer, and frees it after the last. Null is allowed.
+CRM_INTERNAL void crm2_drop_shared(crm2_shared_geometry *shared);
+
+// What a geometry of type CRM_SHARED_GEOMETRY points to, and null for any other. Only its count is ever written.
+CRM_INTERNAL crm2_shared_geometry *crm2_shared_of(const crm2_geometry *geometry);
+
+#include <stdio.h>
 #include <string.h>
 
 // The largest angle or component of a rotation, and the largest coefficient of friction or resistance.
 #define CRM2_MAX_ROTATION 1e6f
 #define CRM2_MAX_COEFFICIENT 1e6f
+
+crm_call crm2_call_for_item(crm2_item_call *item, crm_call call, const char *array, int index) {
+    (void)snprintf(item->name, sizeof item->name, "%s: %s[%d]", call.function, array, index);
+    call.function = item->name;
+    return call;
+}
 
 int crm2_find_slot(const crm2_world *world, const char *function, const crm_slots *slots, const char *field,
                    uint64_t handle) {
@@ -9616,21 +10734,63 @@ bool crm2_check_material(crm_call call, const crm_material *material) {
             crm_check_range(call, "material.surface_speed", material->surface_speed, -CRM2_MAX_SPEED, CRM2_MAX_SPEED));
 }
 
+// Whether it is one of the types that no shape has, since they stand for pieces or for terrain.
+static bool crm2_is_composite(const crm2_geometry *geometry) {
+    const unsigned type = crm2_unchecked_type(geometry);
+    return type == CRM_SIMPLE_POLYGON || type == CRM_COMPOUND || type == CRM_SHARED_GEOMETRY;
+}
+
+bool crm2_check_single_convex(crm_call call, const crm2_geometry *geometry, crm2_length_range range) {
+    if (crm2_is_composite(geometry))
+        return crm_fail(call, CRM_BAD_ARGUMENT,
+                        "geometry is a compound, a simple polygon or shared, but must be one convex shape");
+    return crm2_check_convex(call, geometry, range);
+}
+
 bool crm2_check_geometry(const crm2_world *world, crm_call call, const crm2_geometry *geometry) {
-    return crm2_check_convex(call, geometry, crm2_allowed_lengths(world));
+    return crm2_check_single_convex(call, geometry, crm2_allowed_lengths(world));
+}
+
+bool crm2_geometry_is_terrain(const crm2_geometry *geometry) {
+    const crm2_shared_geometry *shared = crm2_shared_of(geometry);
+    if (shared) return crm2_is_terrain(shared->terrain.type);
+    const unsigned type = crm2_unchecked_type(geometry);
+    return type < CRM2_GEOMETRY_TYPES && crm2_is_terrain((crm_geometry_type)type);
+}
+
+bool crm2_is_plain_convex(const crm2_shape_def *def) {
+    return !crm2_is_composite(&def->geometry) && !crm2_geometry_is_terrain(&def->geometry) &&
+           crm2_scale_is_one(crm2_complete_scale(def->scale));
+}
+
+bool crm2_check_scale(crm_call call, crm2_vec scale) {
+    for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
+        const float size = crm_abs(crm2_at(scale, axis));
+        if (!(size >= CRM2_MIN_SCALE && size <= CRM2_MAX_SCALE))
+            return crm_fail(call, CRM_BAD_ARGUMENT, "scale.%c is %g, but its size must be between %g and %g",
+                            "xyz"[axis], (double)crm2_at(scale, axis), (double)CRM2_MIN_SCALE, (double)CRM2_MAX_SCALE);
+    }
+    return true;
+}
+
+static bool crm2_check_shared(const crm2_world *world, crm_call call, const crm2_shared_geometry *shared) {
+    if (!shared) return crm_check_not_null(call, "the shared geometry", shared);
+    return shared->unit == world->unit ||
+           crm_fail(call, CRM_BAD_ARGUMENT, "the shared geometry has a units_per_meter of %g, but the world has %g",
+                    (double)shared->unit, (double)world->unit);
 }
 
 bool crm2_check_shape_def(const crm2_world *world, crm_call call, const crm2_shape_def *def, bool dynamic) {
     const unsigned type = crm2_unchecked_type(&def->geometry);
-    // Terrain is checked as it is built.
-    const bool terrain = type < CRM2_GEOMETRY_TYPES && crm2_is_terrain((crm_geometry_type)type);
-    if (terrain && dynamic)
+    if (type == CRM_SHARED_GEOMETRY && !crm2_check_shared(world, call, crm2_shared_of(&def->geometry))) return false;
+    if (dynamic && crm2_geometry_is_terrain(&def->geometry))
         return crm_fail(call, CRM_BAD_ARGUMENT, "geometry is terrain, which a dynamic body cannot have");
-    if ((!terrain && !crm2_check_geometry(world, call, &def->geometry)) ||
+    if (!crm2_check_scale(call, crm2_complete_scale(def->scale)) ||
+        (crm2_is_plain_convex(def) && !crm2_check_geometry(world, call, &def->geometry)) ||
         !crm2_check_point(world, call, "shape position", def->position) ||
         !crm2_check_rotation(call, "shape rotation", def->rotation) || !crm2_check_material(call, def->material))
         return false;
-    return !dynamic || crm2_may_be_dynamic(def->geometry.type) ||
+    return !dynamic || type != CRM_PLANE ||
            crm_fail(call, CRM_BAD_ARGUMENT, "geometry is a plane, which a dynamic body cannot have");
 }
 
@@ -9804,7 +10964,8 @@ crm2_event *crm2_add_event(crm2_world *world, crm_event_type type, int pair, flo
     crm2_event *event = &world->pending_events.at[world->pending_events.count++];
     CRM_CLEAR(*event);
     event->type = type;
-    event->part = world->pairs.pair[pair].part;
+    const crm2_pair *record = &world->pairs.pair[pair];
+    event->part = world->pairs.role[pair] == CRM2_TERRAIN_PAIR ? record->event_part : record->part;
     event->time = time > 0 ? time : 0;
     event->shape_a = crm2_shape_handle(world, world->pairs.pair[pair].shape[0]);
     event->shape_b = crm2_shape_handle(world, world->pairs.pair[pair].shape[1]);
@@ -9813,9 +10974,23 @@ crm2_event *crm2_add_event(crm2_world *world, crm_event_type type, int pair, flo
     return event;
 }
 
+// A terrain pair touches while any of its sub-pairs does, or is about to be reported as doing so.
+static bool crm2_set_sub_pair_touching(crm2_world *world, int sub, bool touching, float time) {
+    const int parent = crm2_parent_pair(world, sub);
+    bool any = touching;
+    for (int other = crm2_next_sub_pair(world, parent); other; other = crm2_next_sub_pair(world, other))
+        any |= other != sub && (world->pairs.flags[other] & (CRM2_PAIR_TOUCHING | CRM2_PAIR_NEEDS_EVENTS));
+    if (!(world->pairs.flags[parent] & CRM2_PAIR_TOUCHING))
+        world->pairs.pair[parent].event_part = world->pairs.pair[sub].part;
+    if (any == touching && !crm2_set_touching(world, parent, touching, time)) return false;
+    world->pairs.flags[sub] ^= CRM2_PAIR_TOUCHING;
+    return true;
+}
+
 bool crm2_set_touching(crm2_world *world, int pair, bool touching, float time) {
     const unsigned flags = world->pairs.flags[pair];
     if (((flags & CRM2_PAIR_TOUCHING) != 0) == touching) return true;
+    if (world->pairs.role[pair] == CRM2_SUB_PAIR) return crm2_set_sub_pair_touching(world, pair, touching, time);
     const crm_event_type start = (flags & CRM2_PAIR_SENSOR) ? CRM_SENSOR_ENTER : CRM_CONTACT_BEGIN;
     const crm_event_type stop = (flags & CRM2_PAIR_SENSOR) ? CRM_SENSOR_EXIT : CRM_CONTACT_END;
     const crm_event_type type = touching ? start : stop;
@@ -10123,6 +11298,167 @@ crm_pairing crm2_look_up_pairing(const crm2_world *world, const crm_material *a,
     return mixed;
 }
 
+// A scaled piece is built from its scaled geometry, just as one that the game had scaled would be.
+
+void crm2_release_pieces(crm_memory *memory, crm2_pieces *pieces) {
+    for (int i = 0; i < pieces->list.count; i++) crm2_polytope_release(memory, pieces->list.at[i].polytope);
+    CRM_RELEASE(memory, pieces->list);
+    CRM_CLEAR(*pieces);
+}
+
+// Builds a checked convex geometry as it is.
+static bool crm2_push_piece(const crm2_piece_builder *builder, const crm2_geometry *geometry, crm2_frame frame,
+                            const crm_material *material) {
+    crm2_pieces *pieces = builder->pieces;
+    if (!CRM_RESERVE(builder->memory, pieces->list, pieces->list.count + 1))
+        return crm_fail_for_memory(builder->call, builder->memory);
+    crm_report unheard;
+    CRM_CLEAR(unheard);
+    const crm_call quiet = {&unheard, ""};
+    crm2_built_convex built;
+    if (!crm2_convex_from_geometry(pieces->of_polygon ? quiet : builder->call, builder->memory, geometry, &built)) {
+        if (!pieces->of_polygon) return false;
+        return unheard.status != CRM_OUT_OF_MEMORY || crm_fail_for_memory(builder->call, builder->memory);
+    }
+    crm2_built_piece *piece = &pieces->list.at[pieces->list.count++];
+    piece->convex = built.convex;
+    piece->polytope = built.polytope;
+    piece->frame = crm2_frame_make(crm2_frame_point(frame, built.center), frame.rot);
+    piece->own_material = material != NULL;
+    if (material) piece->material = *material;
+    return true;
+}
+
+// The hull of some points, which are placed and then scaled.
+static bool crm2_push_scaled_hull(const crm2_piece_builder *builder, crm2_geometry hull, crm2_frame frame,
+                                  const crm_material *material) {
+    crm2_vec *points = (crm2_vec *)crm_allocate_items(builder->memory, hull.point_count, sizeof *points);
+    if (!points) return crm_fail_for_memory(builder->call, builder->memory);
+    for (int i = 0; i < hull.point_count; i++)
+        points[i] = crm2_mul(crm2_frame_point(frame, hull.points[i]), builder->scale);
+    hull.points = points;
+    const bool pushed = crm2_check_convex(builder->call, &hull, builder->range) &&
+                        crm2_push_piece(builder, &hull, crm2_frame_identity(), material);
+    crm_release(builder->memory, points, (size_t)hull.point_count * sizeof *points);
+    return pushed;
+}
+
+// M R M, where M is the diagonal matrix of a scale's signs. A rotation's axis w is a pseudovector, and becomes
+// det(M) M w.
+static crm2_rot crm2_mirror_rotation(crm2_rot rot, crm2_vec scale) {
+    if (crm2_smallest(scale) > 0 || crm2_rot_is_identity(rot)) return rot;
+    const crm2_spin angle = crm2_rot_log(rot);
+    crm2_spin mirrored = crm2_spin_zero();
+    for (int axis = 0; axis < CRM2_SPIN_AXES; axis++) {
+        const bool reversed = crm2_scale_mirrors(scale) != (CRM2_DIMENSIONS == 3 && crm2_at(scale, axis) < 0);
+        const float part = crm2_spin_dot(angle, crm2_spin_unit(axis));
+        mirrored = crm2_spin_add_scaled(mirrored, crm2_spin_unit(axis), reversed ? -part : part);
+    }
+    return crm2_rot_normalize(crm2_rot_exp(mirrored));
+}
+
+// Places, scales and builds a checked convex geometry. With a scale S that is uniform, or a rotation R that is none,
+// S R = (M R M) S: so the geometry is scaled in its own axes. Any other scale shears it.
+static bool crm2_add_piece(const crm2_piece_builder *builder, crm2_geometry geometry, crm2_frame frame,
+                           const crm_material *material) {
+    const crm2_vec scale = builder->scale;
+    if (crm2_scale_is_one(scale)) return crm2_push_piece(builder, &geometry, frame, material);
+    const bool uniform = crm2_scale_is_uniform(scale), sheared = !uniform && !crm2_rot_is_identity(frame.rot);
+    if (!uniform && geometry.radius > 0 && crm2_convex_kind(geometry.type)->radius != CRM2_RADIUS_IGNORED)
+        return crm_fail(builder->call, CRM_BAD_ARGUMENT,
+                        "scale is not uniform, so geometry with a radius would no longer be round: use a hull");
+    if (crm2_is_revolved(geometry.type) && (sheared || crm_abs(scale.x) != crm_abs(crm2_at(scale, 2))))
+        return crm_fail(builder->call, CRM_BAD_ARGUMENT,
+                        "scale is not uniform across a cylinder or cone, which would no longer be round: use a hull");
+    geometry.radius *= crm_abs(scale.x);
+    crm2_vec corners[8];
+    if (sheared && geometry.type == CRM_BOX) {
+        crm2_box_corners(crm2_scale(geometry.size, 0.5f), corners);
+        geometry.type = CRM_HULL;
+        geometry.points = corners;
+        geometry.point_count = 1 << CRM2_DIMENSIONS;
+    }
+    if (geometry.type == CRM_HULL) return crm2_push_scaled_hull(builder, geometry, frame, material);
+    if (sheared) {
+        geometry.a = crm2_rotate(frame.rot, geometry.a);
+        geometry.b = crm2_rotate(frame.rot, geometry.b);
+        frame.rot = crm2_rot_identity();
+    }
+    geometry.a = crm2_mul(geometry.a, scale);
+    geometry.b = crm2_mul(geometry.b, scale);
+    geometry.size = crm2_mul(geometry.size, crm2_abs(scale));
+    geometry.normal = crm2_unscale(geometry.normal, scale);
+    frame = crm2_frame_make(crm2_mul(frame.position, scale), crm2_mirror_rotation(frame.rot, scale));
+    // A cone's apex is always up its own axis, so one that is mirrored along that is turned over.
+    if (geometry.type == CRM_CONE && scale.y < 0)
+        frame.rot = crm2_rot_mul(frame.rot, crm2_rot_exp(crm2_spin_z(CRM_PI)));
+    return crm2_check_convex(builder->call, &geometry, builder->range) &&
+           crm2_check_coordinates(builder->call, "the scaled position", frame.position, builder->range) &&
+           crm2_push_piece(builder, &geometry, frame, material);
+}
+
+static bool crm2_add_compound_piece(const crm2_piece_builder *builder, const crm2_piece *piece) {
+    const crm_call call = builder->call;
+    if (!crm2_check_single_convex(call, &piece->geometry, builder->range) ||
+        !crm2_check_coordinates(call, "position", piece->position, builder->range) ||
+        !crm2_check_rotation(call, "rotation", piece->rotation) || !crm2_check_material(call, piece->material))
+        return false;
+    if (crm2_is_unbounded(piece->geometry.type))
+        return crm_fail(call, CRM_BAD_ARGUMENT, "geometry is a plane, which a compound cannot have");
+    return crm2_add_piece(builder, piece->geometry, crm2_frame_make(piece->position, crm2_rot_import(piece->rotation)),
+                          piece->material);
+}
+
+static bool crm2_build_compound(const crm2_piece_builder *builder, const crm2_piece *given, int count) {
+    if (!crm2_check_count_range(builder->call, "the count of pieces", count, 1, CRM2_MAX_PIECES) ||
+        !crm_check_not_null(builder->call, "pieces", given))
+        return false;
+    for (int i = 0; i < count; i++) {
+        crm2_item_call item;
+        crm2_piece_builder for_item = *builder;
+        for_item.call = crm2_call_for_item(&item, builder->call, "pieces", i);
+        if (!crm2_add_compound_piece(&for_item, &given[i])) return false;
+    }
+    return true;
+}
+
+static bool crm2_add_polygon_piece(const void *context, const crm2_vec *corners, int count) {
+    return crm2_add_piece((const crm2_piece_builder *)context, crm2_hull(corners, count, 0), crm2_frame_identity(),
+                          NULL);
+}
+
+static bool crm2_check_some_piece(const crm2_piece_builder *builder) {
+    return builder->pieces->list.count ||
+           crm_fail(builder->call, CRM_BAD_ARGUMENT, "the simple polygon is too thin to have an inside");
+}
+
+bool crm2_build_pieces(const crm2_piece_builder *builder, const crm2_geometry *geometry) {
+    const unsigned type = crm2_unchecked_type(geometry);
+    if (type == CRM_COMPOUND)
+        return crm2_build_compound(builder, (const crm2_piece *)geometry->terrain, geometry->point_count);
+    if (type != CRM_SIMPLE_POLYGON)
+        return crm2_check_single_convex(builder->call, geometry, builder->range) &&
+               crm2_add_piece(builder, *geometry, crm2_frame_identity(), NULL);
+    builder->pieces->of_polygon = true;
+    return crm2_partition_polygon(builder->call, builder->memory, geometry, builder->range, crm2_add_polygon_piece,
+                                  builder) &&
+           crm2_check_some_piece(builder);
+}
+
+bool crm2_scale_pieces(const crm2_piece_builder *builder, const crm2_pieces *source) {
+    builder->pieces->of_polygon = source->of_polygon;
+    for (int i = 0; i < source->list.count; i++) {
+        const crm2_built_piece *piece = &source->list.at[i];
+        crm2_item_call item;
+        crm2_piece_builder for_item = *builder;
+        if (source->list.count > 1) for_item.call = crm2_call_for_item(&item, builder->call, "pieces", i);
+        if (!crm2_add_piece(&for_item, crm2_convex_to_geometry(&piece->convex), piece->frame,
+                            piece->own_material ? &piece->material : NULL))
+            return false;
+    }
+    return crm2_check_some_piece(builder);
+}
+
 // The loader trusts no link in a file's free list: it counts the free slots, and follows the list for just that long.
 // Saves and loads the slots of a table, which decide its objects' indices and handles.
 
@@ -10221,8 +11557,17 @@ CRM_INLINE crm_filter crm2_complete_filter(crm_filter filter) {
     return filter;
 }
 
-// Makes room for one more polytope in the world's table. False when memory runs out.
-CRM_INTERNAL bool crm2_reserve_polytope(crm2_world *world);
+// Makes room for more polytopes in the world's table. False when memory runs out.
+CRM_INTERNAL bool crm2_reserve_polytopes(crm2_world *world, int count);
+
+// Gives a polytope a slot, for which there is room. The world then holds its owner, or owns it if that is null.
+CRM_INTERNAL int crm2_add_polytope(crm2_world *world, crm2_polytope *polytope, crm2_shared_geometry *owner);
+
+// Frees the polytope in a slot, if there is one, or lets go of its owner.
+CRM_INTERNAL void crm2_clear_polytope(crm_memory *memory, crm2_shape_table *shapes, int index);
+
+// Fills in the geometric members of a shape's record, but for the slot of its polytope.
+CRM_INTERNAL void crm2_store_convex(crm2_shape_record *shape, const crm2_convex *convex, crm2_frame local);
 
 // Frees a polytope and its slot. Index zero is allowed.
 CRM_INTERNAL void crm2_release_polytope(crm2_world *world, int index);
@@ -10239,38 +11584,88 @@ crm_material crm2_complete_material(const crm_material *given) {
     return material;
 }
 
-bool crm2_reserve_polytope(crm2_world *world) {
+bool crm2_reserve_polytopes(crm2_world *world, int count) {
     crm2_shape_table *shapes = &world->shapes;
-    return crm_slots_reserve(&world->memory, &shapes->polytope_slots) &&
-           CRM_RESERVE(&world->memory, shapes->polytopes, crm_slots_needed(&shapes->polytope_slots));
+    const int slots = crm_slots_needed_for(&shapes->polytope_slots, count);
+    return CRM_RESERVE(&world->memory, shapes->polytope_slots.all, slots) &&
+           CRM_RESERVE(&world->memory, shapes->polytopes, slots) &&
+           CRM_RESERVE(&world->memory, shapes->polytope_owners, slots);
+}
+
+int crm2_add_polytope(crm2_world *world, crm2_polytope *polytope, crm2_shared_geometry *owner) {
+    const int index = crm_slots_take(&world->shapes.polytope_slots);
+    world->shapes.polytopes.at[index] = polytope;
+    world->shapes.polytope_owners.at[index] = crm2_hold_shared(owner);
+    return index;
+}
+
+void crm2_clear_polytope(crm_memory *memory, crm2_shape_table *shapes, int index) {
+    if (shapes->polytope_owners.at[index])
+        crm2_drop_shared(shapes->polytope_owners.at[index]);
+    else
+        crm2_polytope_release(memory, shapes->polytopes.at[index]);
+    shapes->polytopes.at[index] = NULL;
+    shapes->polytope_owners.at[index] = NULL;
 }
 
 void crm2_release_polytope(crm2_world *world, int index) {
     if (!index) return;
     CRM_ASSERT(crm_slots_in_use(&world->shapes.polytope_slots, index));
-    crm2_polytope_release(&world->memory, world->shapes.polytopes.at[index]);
-    world->shapes.polytopes.at[index] = NULL;
+    crm2_clear_polytope(&world->memory, &world->shapes, index);
     crm_slots_free(&world->shapes.polytope_slots, index);
+}
+
+void crm2_store_convex(crm2_shape_record *shape, const crm2_convex *convex, crm2_frame local) {
+    shape->type = convex->type;
+    shape->radius = convex->radius;
+    shape->half = convex->half;
+    shape->local = local;
+    shape->max_extent = crm2_convex_max_extent(convex);
+    shape->min_extent = crm2_convex_min_extent(convex);
 }
 
 bool crm2_build_convex(crm2_world *world, crm_call call, const crm2_geometry *geometry, crm2_frame frame,
                        crm2_shape_record *shape) {
     CRM_ASSERT(!shape->polytope && !shape->terrain);
-    if (crm2_convex_kind(geometry->type)->has_polytope && !crm2_reserve_polytope(world))
+    if (crm2_convex_kind(geometry->type)->has_polytope && !crm2_reserve_polytopes(world, 1))
         return crm2_out_of_memory(world, call);
     crm2_built_convex built;
     if (!crm2_convex_from_geometry(call, &world->memory, geometry, &built)) return false;
-    if (built.polytope) {
-        shape->polytope = crm_slots_take(&world->shapes.polytope_slots);
-        world->shapes.polytopes.at[shape->polytope] = built.polytope;
-    }
-    shape->type = built.convex.type;
-    shape->radius = built.convex.radius;
-    shape->half = built.convex.half;
-    shape->local = crm2_frame_make(crm2_frame_point(frame, built.center), frame.rot);
-    shape->max_extent = crm2_convex_max_extent(&built.convex);
-    shape->min_extent = crm2_convex_min_extent(&built.convex);
+    if (built.polytope) shape->polytope = crm2_add_polytope(world, built.polytope, NULL);
+    crm2_store_convex(shape, &built.convex, crm2_frame_make(crm2_frame_point(frame, built.center), frame.rot));
     return true;
+}
+
+// The count of holders is atomic, and orders every use before the release of the memory.
+
+crm2_shared_geometry *crm2_allocate_shared(crm_memory *like, float unit) {
+    crm_memory memory = {like->allocator, 0, 0, 0};
+    crm2_shared_geometry *shared = (crm2_shared_geometry *)crm_allocate_zeroed(&memory, sizeof *shared);
+    if (!shared) {
+        like->refused = memory.refused;
+        return NULL;
+    }
+    crm_atomic_store(&shared->holders, 1);
+    shared->memory = memory;
+    shared->unit = unit;
+    return shared;
+}
+
+void crm2_drop_shared(crm2_shared_geometry *shared) {
+    if (!shared || crm_atomic_add(&shared->holders, -1) > 1) return;
+    crm_memory memory = shared->memory; // which is in the block that it is about to free
+    CRM_RELEASE(&memory, shared->terrain.kinds);
+    crm2_release_terrain_parts(&memory, shared->terrain.parts);
+    crm2_release_pieces(&memory, &shared->pieces);
+    crm_release(&memory, shared, sizeof *shared);
+}
+
+crm2_shared_geometry *crm2_shared_of(const crm2_geometry *geometry) {
+    union {
+        const void *seen;
+        crm2_shared_geometry *counted;
+    } shared = {geometry->terrain};
+    return crm2_unchecked_type(geometry) == CRM_SHARED_GEOMETRY ? shared.counted : NULL;
 }
 
 // An island is woken or put to sleep by a breadth-first search of the constraint graph, in the body table's `queue`.
@@ -10411,8 +11806,9 @@ void crm2_deactivate_body(crm2_world *world, int body) {
     world->awake_graph_changed = true;
     for (int edge = bodies->record[body].first_edge; edge; edge = crm2_next_edge(world, edge)) {
         // A stale pair stays for one more look, since its fat AABBs may no longer overlap.
-        if (!crm2_body_is(world, crm2_edge_other(world, edge), CRM2_IS_AWAKE) &&
-            !(world->pairs.flags[edge / 2] & CRM2_PAIR_STALE))
+        const bool stays =
+            (world->pairs.flags[edge / 2] & CRM2_PAIR_STALE) && world->pairs.role[edge / 2] != CRM2_SUB_PAIR;
+        if (!crm2_body_is(world, crm2_edge_other(world, edge), CRM2_IS_AWAKE) && !stays)
             crm_bits_remove(&world->pairs.awake, edge / 2);
     }
 }
@@ -10444,13 +11840,31 @@ void crm2_sleep_island(crm2_world *world, int body) {
     }
 }
 
-// Releases the arrays of terrain, and hashes its edits.
+// Scales terrain, releases its arrays, and hashes its edits.
+
+void crm2_set_terrain_scale(crm2_terrain *terrain, crm2_vec scale) {
+    terrain->scale = scale;
+    terrain->scaled = !crm2_scale_is_one(scale);
+    terrain->flipped = terrain->one_sided && crm2_scale_mirrors(scale);
+    terrain->has_stored_rises = crm2_is_facet_mesh(terrain) && !terrain->parts->mesh.editable &&
+                                crm2_scale_is_uniform(scale) && crm2_smallest(scale) > 0;
+    terrain->bounds = crm2_bounds_scale(terrain->parts->bounds, scale);
+}
+
+void crm2_release_terrain_parts(crm_memory *memory, crm2_terrain_parts *parts) {
+    if (!parts) return;
+    CRM_RELEASE(memory, parts->cells);
+    crm2_release_facet_mesh(memory, &parts->mesh);
+    crm2_release_field(memory, &parts->field);
+    crm_release(memory, parts, sizeof *parts);
+}
 
 void crm2_release_terrain(crm_memory *memory, crm2_terrain *terrain) {
     CRM_RELEASE(memory, terrain->kinds);
-    CRM_RELEASE(memory, terrain->cells);
-    crm2_release_facet_mesh(memory, &terrain->mesh);
-    crm2_release_field(memory, &terrain->field);
+    if (terrain->shared)
+        crm2_drop_shared(terrain->shared);
+    else
+        crm2_release_terrain_parts(memory, terrain->parts);
     CRM_CLEAR(*terrain);
 }
 
@@ -10461,8 +11875,10 @@ void crm2_release_terrains(crm_memory *memory, crm2_shape_table *shapes) {
 }
 
 uint64_t crm2_hash_terrains(const crm2_world *world, uint64_t hash) {
-    for (int i = 1; i < world->shapes.terrain_slots.all.count; i++)
-        hash += world->shapes.terrains.at[i].edit_hash * (2 * (uint64_t)i + 1);
+    for (int i = 1; i < world->shapes.terrain_slots.all.count; i++) {
+        const crm2_terrain_parts *parts = world->shapes.terrains.at[i].parts;
+        if (parts) hash += parts->edit_hash * (2 * (uint64_t)i + 1);
+    }
     return hash;
 }
 
@@ -10523,10 +11939,10 @@ static void crm2_release_shape_table(crm_memory *memory, crm2_shape_table *shape
     crm_table_release(memory, &shapes->table);
     CRM_RELEASE(memory, shapes->slots.all);
     for (int i = 0; i < CRM2_TREES; i++) CRM_RELEASE(memory, shapes->trees[i].nodes);
-    for (int i = 0; i < shapes->polytope_slots.all.count; i++)
-        if (shapes->polytopes.at[i]) crm2_polytope_release(memory, shapes->polytopes.at[i]);
+    for (int i = 0; i < shapes->polytope_slots.all.count; i++) crm2_clear_polytope(memory, shapes, i);
     crm2_release_terrains(memory, shapes);
     CRM_RELEASE(memory, shapes->polytopes);
+    CRM_RELEASE(memory, shapes->polytope_owners);
     CRM_RELEASE(memory, shapes->polytope_slots.all);
 }
 
@@ -10668,11 +12084,11 @@ crm2_bounds crm2_field_aabb(const crm2_field *mask) {
     return crm2_bounds_grow(crm2_bounds_make(crm2_zero(), size), mask->pixel_size);
 }
 
-// The last two names are those of a height field, which has no layout of its own.
+// The last four names are those of a height field, which has no layout of its own.
 static const crm_field crm2_field_layout[] = {
     CRM_KEPT(crm2_field, width, CRM_AS_INDEX), CRM_KEPT(crm2_field, height, CRM_AS_INDEX),
     CRM_KEPT(crm2_field, pixel_size, CRM_AS_NUMBER),
-    CRM_END(crm2_field, "lattice bits chunks segments unused_segments heights materials")};
+    CRM_END(crm2_field, "lattice bits chunks segments unused_segments heights materials span edited")};
 
 bool crm2_serialize_field(crm_archive *archive, crm2_field *mask, int kinds, crm2_length_range range) {
     (void)kinds;
@@ -10696,100 +12112,17 @@ bool crm2_field_has_part(const crm2_field *mask, int part) {
            part % CRM2_CHUNK_PARTS < mask->chunks.at[part / CRM2_CHUNK_PARTS].count;
 }
 
-// Each leaf keeps its AABB from the previous search. A pair is new exactly when two AABBs overlap now and did not
-// before, so no set of existing pairs has to be searched.
-// The broad phase. It updates the trees with the proxies in the move buffer, and creates a pair for each two shapes
-// whose fat AABBs have begun to overlap.
+// The contact solver takes each manifold for a flat plane that lasts the whole step. These tell when that is wrong.
+// Predicts how the shapes of a manifold approach each other in a step, and decides what handles them: the contact
+// solver, or continuous collision (the impact pass, in dynamics/continuous/).
 
-// The maximum found in one search, which is that of 8,192 bodies at one point. The search stops there, before the count
-// can overflow or the memory is asked for.
-enum { CRM2_MAX_NEW_PAIRS = 1 << 25 };
+// Turns a manifold into the contact that the solver works on.
 
-CRM_INLINE bool crm2_found_too_many(const crm2_world *world) {
-    return crm_atomic_load(&world->new_pair_count) > CRM2_MAX_NEW_PAIRS;
-}
+// A pair's manifold in world axes, as the narrow phase and continuous collision use it. A shape is a convex core with a
+// radius around it.
 
-// Empties the move buffer. False when memory runs out.
-CRM_INTERNAL bool crm2_find_pairs(crm2_world *world);
-
-// The same at little cost for one body whose fat AABBs have grown. Its new pairs come first among its edges.
-CRM_INTERNAL bool crm2_find_pairs_of(crm2_world *world, int body);
-
-// Creates and destroys pairs and their contact records, and says which shapes may form a pair.
-
-// A pair's traits: what its manifold needs beyond that of two convex shapes.
-enum {
-    CRM2_ON_TERRAIN = 1 << 0,  // one of its shapes is terrain
-    CRM2_SHARP_BOXES = 1 << 1, // two boxes with no radius, of which one is static or kinematic
-    CRM2_ONE_WAY = 1 << 2,     // one of its shapes is one-way
-    CRM2_DROPPING = 1 << 3,    // the game has let it through its one-way shape
-    CRM2_PASSING = 1 << 4,     // when last collided, it was on the open side of a one-way shape or one-sided facet
-    CRM2_AT_OPEN_EDGE = 1 << 5 // when last collided, it touched a terrain edge that has no known neighbour
-};
-
-CRM_INTERNAL bool crm2_filters_collide(crm_filter a, crm_filter b);
-
-CRM_INTERNAL bool crm2_shapes_should_collide(const crm2_world *world, const crm2_shape_record *a,
-                                             const crm2_shape_record *b);
-
-// A pair of the two shapes, or zero. It searches the pairs of one of their bodies.
-CRM_INTERNAL int crm2_find_pair(const crm2_world *world, int shape_a, int shape_b);
-
-CRM_INLINE float crm2_pair_restitution(const crm2_world *world, const crm2_shape_record *a,
-                                       const crm2_shape_record *b) {
-    return crm2_pairing_of(world, &a->material, &b->material).restitution;
-}
-// The speed that a bumper adds to a rebound.
-CRM_INLINE float crm2_pair_kick(const crm2_shape_record *a, const crm2_shape_record *b) {
-    return crm_max(a->material.kick, b->material.kick);
-}
-
-// How fast conveyors make b's surface slip over a's, given each shape's rotation and the normal from a to b.
-CRM_INTERNAL crm2_vec crm2_pair_surface_velocity(const crm2_shape_record *a, crm2_rot rot_a, const crm2_shape_record *b,
-                                                 crm2_rot rot_b, crm2_vec normal);
-
-// Sets what follows from a pair's shapes and the types of its bodies.
-CRM_INTERNAL void crm2_update_pair_properties(crm2_world *world, int index);
-
-// The caller has reserved the room. The part and its kind are zero unless one of the shapes is terrain.
-CRM_INTERNAL int crm2_create_pair(crm2_world *world, int shape_a, int shape_b, int part, int kind);
-
-// A pair's contact record, which is zeroed if it had none. The caller has reserved the room. Thread-safe across pairs.
-CRM_INTERNAL crm2_contact_record *crm2_acquire_contact(crm2_world *world, int pair);
-
-// Frees a pair's contact record, if it has one. The last record moves into the gap.
-CRM_INTERNAL void crm2_release_contact(crm2_world *world, int pair);
-
-// Adds a pair to the constraint graph, or removes it, and updates its bodies' counts of constraints.
-CRM_INTERNAL void crm2_link_contact(crm2_world *world, int pair, bool linked);
-
-// False, with the pair kept, when there is no memory for its last event.
-CRM_INTERNAL bool crm2_destroy_pair(crm2_world *world, int index);
-
-// Makes sure that destroying any of a body's pairs will not fail.
-CRM_INTERNAL bool crm2_reserve_end_events(crm2_world *world, int body);
-
-// Destroys a pair between steps, waking the dynamic bodies that it supported. Needs crm2_reserve_end_events first.
-CRM_INTERNAL void crm2_break_pair(crm2_world *world, int pair);
-
-// Breaks the pairs of one shape of a body, or of all when `shape` is zero.
-CRM_INTERNAL void crm2_break_pairs(crm2_world *world, int body, int shape);
-
-// The acceleration that presses a pair together along `normal`: the one with which side 1 would fall onto side 0 if
-// both were free, or if either were held up by something else.
-CRM_INTERNAL float crm2_pair_closing_acceleration(const crm2_world *world, int pair, crm2_vec normal);
-
-// The speed under which a rebound against `acceleration` would be too low to see: sqrt(2 acceleration height).
-CRM_INLINE float crm2_restitution_threshold(const crm2_world *world, const crm2_pair *pair, float acceleration) {
-    return crm_max(crm_sqrt(2 * acceleration * CRM2_MIN_BOUNCE_SLOPS * pair->slop),
-                   CRM2_MIN_REBOUND_SPEED * world->unit);
-}
-
-// After a shape's material, filter or body type has changed: updates its pairs, wakes what touches it, and breaks the
-// pairs that may no longer collide. A change that can break pairs needs crm2_reserve_end_events first.
-CRM_INTERNAL void crm2_update_shape_pairs(crm2_world *world, int shape);
-
-// Gives a shape one pair for each convex part of terrain (a tile, segment or triangle) that its fat AABB overlaps.
+// The manifold of a pair that needs more than two convex shapes: one is a part of terrain with internal edges, or is
+// solid from one side only, or they are sharp boxes that meet corner to corner.
 
 // Any shape as convex parts. Terrain has many, and every other shape has one, part zero. Everything here is in the
 // shape's frame (crm2_shape_frame), only reads the world, and is safe from many threads.
@@ -10905,18 +12238,18 @@ CRM_INLINE void crm2_cell_ints(crm2_cell cell, int ints[3], int third) {
 // With two bytes to a cell the low one comes first. With one, the second store overwrites the first.
 CRM_INLINE void crm2_set_cell_kind(crm2_terrain *map, int index, int kind) {
     const size_t width = map->kinds.count > 256 ? 2 : 1;
-    map->cells.at[width * (size_t)index + width - 1] = (uint8_t)(kind >> 8);
-    map->cells.at[width * (size_t)index] = (uint8_t)kind;
+    map->parts->cells.at[width * (size_t)index + width - 1] = (uint8_t)(kind >> 8);
+    map->parts->cells.at[width * (size_t)index] = (uint8_t)kind;
 }
 
 CRM_INLINE crm2_vec crm2_cell_center(const crm2_terrain *map, const int at[3]) {
-    return crm2_mul(crm2_add(crm2_vec_of_ints(at), crm2_splat(0.5f)), map->lattice.size);
+    return crm2_mul(crm2_add(crm2_vec_of_ints(at), crm2_splat(0.5f)), map->parts->lattice.size);
 }
 
 // The kind of tile in a cell, which is the empty one outside the map.
 CRM_INLINE const crm2_part_kind_record *crm2_tile_at(const crm2_terrain *map, const int at[3]) {
-    const bool inside = crm2_lattice_has(&map->lattice, at);
-    return &map->kinds.at[inside ? crm2_cell_kind(map, crm2_lattice_index(&map->lattice, at)) : 0];
+    const bool inside = crm2_lattice_has(&map->parts->lattice, at);
+    return &map->kinds.at[inside ? crm2_cell_kind(map, crm2_lattice_index(&map->parts->lattice, at)) : 0];
 }
 
 // The AABB of a kind of tile in a cell.
@@ -10949,10 +12282,10 @@ CRM_INLINE bool crm2_part_exists(const crm2_terrain *terrain, int index) {
     return crm2_terrain_kind(terrain->type)->has_part(terrain, index);
 }
 
-// A part of faceted terrain. Meshes and fields have fast paths in front of the table.
+// A part of faceted terrain. Unscaled meshes and fields have fast paths in front of the table.
 CRM_INLINE crm2_facet crm2_terrain_facet(const crm2_terrain *terrain, int index) {
-    if (crm2_is_facet_mesh(terrain)) return terrain->mesh.facets.at[index].facet;
-    if (crm2_is_field(terrain)) return crm2_field_facet(&terrain->field, index);
+    if (!terrain->scaled && crm2_is_facet_mesh(terrain)) return terrain->parts->mesh.facets.at[index].facet;
+    if (!terrain->scaled && crm2_is_field(terrain)) return crm2_field_facet(&terrain->parts->field, index);
     CRM_ASSERT(crm2_terrain_kind(terrain->type)->faceted);
     return crm2_terrain_kind(terrain->type)->facet(terrain, index);
 }
@@ -10966,13 +12299,6 @@ CRM_INLINE void crm2_load_part_without_hull(const crm2_world *world, const crm2_
     }
     crm2_begin_part(part, index, shape, false);
     part->convex = crm2_shape_convex(world, shape);
-}
-
-// Prefetches the facet of a pair whose side 0 is a mesh.
-CRM_INLINE void crm2_prefetch_part(const crm2_world *world, const crm2_pair *pair) {
-    const crm2_shape_record *shape = &world->shapes.record[pair->shape[0]];
-    if (shape->terrain && crm2_is_facet_mesh(crm2_terrain_of(world, shape)))
-        CRM_PREFETCH(&crm2_terrain_of(world, shape)->mesh.facets.at[pair->part]);
 }
 
 // Completes a part that was loaded without its hull.
@@ -11011,10 +12337,11 @@ CRM_INLINE crm2_probe crm2_probe_make(crm2_frame frame, crm2_bounds box, crm2_ve
 CRM_INTERNAL crm2_crease crm2_part_crease(const crm2_world *world, const crm2_shape_record *shape,
                                           const crm2_part *part, crm2_vec normal, crm2_vec face);
 
-// crm2_smooth_edge_rise at the edge of a facet that is opposite a corner, as seen from the front. A mesh has it stored.
+// crm2_smooth_edge_rise at the edge of a facet that is opposite a corner, as seen from the front. A mesh has it stored,
+// for as long as its angles are those that it was built with.
 CRM_INLINE float crm2_facet_edge_rise(const crm2_world *world, const crm2_terrain *terrain, const crm2_part *part,
                                       int corner) {
-    if (crm2_is_facet_mesh(terrain)) return terrain->mesh.facets.at[part->index].edge_rises[corner];
+    if (terrain->has_stored_rises) return terrain->parts->mesh.facets.at[part->index].edge_rises[corner];
     crm2_crease crease = crm2_side_crease(&part->facet, part->normal, corner);
     crm2_terrain_kind(terrain->type)->crease(world, terrain, part->index, &crease);
     return crm2_smooth_edge_rise(&crease);
@@ -11065,6 +12392,543 @@ CRM_INLINE crm2_frame crm2_pair_convex(const crm2_world *world, const crm2_pair 
 CRM_INTERNAL float crm2_shape_clearance(const crm2_world *world, const crm2_shape_record *moving,
                                         const crm2_shape_record *other, float max_distance);
 
+// In slops: surfaces this near to level are flush.
+#define CRM2_FLUSH_SLOPS 0.2f
+
+// What was done to a pair's manifold. The order matters: the first three leave it as it was, and the last two empty it.
+typedef enum crm2_manifold_status {
+    CRM2_MANIFOLD_PLAIN,
+    CRM2_MANIFOLD_AT_OPEN_EDGE,     // no neighbour hides all of what it touches, but one may be flush with it there
+    CRM2_MANIFOLD_AT_SHARP_EDGE,    // the same, at an edge whose neighbours fall away steeply, or fold back
+    CRM2_MANIFOLD_EDGE_CORRECTED,   // it met an internal edge, and has the points of a face instead, if any
+    CRM2_MANIFOLD_CORNER_TO_CORNER, // no points: the boxes could slide past each other either way
+    CRM2_MANIFOLD_PASSES_THROUGH    // no points: it is on the open side
+} crm2_manifold_status;
+
+typedef struct crm2_manifold_input {
+    const crm2_world *world;
+    const crm2_pair *pair;
+    crm2_part *part;           // of the side that is terrain, loaded without its hull
+    const crm2_convex *convex; // of each side
+    const crm2_frame *b_in_a;
+    float margin;         // the speculative distance
+    float *skip_distance; // out: how far side 1 can move and still touch only the part's neighbours
+} crm2_manifold_input;
+
+// Whether a pair is two sharp boxes that are corner to corner and flush, as diagonal neighbours in a wall are. With a
+// contact, one that slid past would drag the other along.
+CRM_INTERNAL bool crm2_boxes_graze(const crm2_world *world, const crm2_pair *pair);
+
+// Finds the manifold, in side 0's frame.
+CRM_INTERNAL crm2_manifold_status crm2_collide_special_pair(const crm2_manifold_input *at, crm2_axis_cache *cache,
+                                                            crm2_manifold *out);
+
+typedef struct crm2_world_manifold {
+    crm2_vec normal; // from side 0 to side 1
+    float separation;
+    int count;
+    struct {
+        crm2_vec arm[2]; // to each core, from its body's centre
+        float separation;
+    } points[CRM2_MAX_POINTS];
+    crm2_frame body[2]; // the frames that it was found with
+    crm2_rot shape_rot[2];
+    float skip_distance; // how far a pair with no points can move, at least, and still have none
+    bool edges_checked;  // against the other parts of its terrain
+} crm2_world_manifold;
+
+// Finds the points within `margin` when the bodies' centres have the frames in world_manifold->body.
+CRM_INTERNAL crm2_manifold_status crm2_collide_pair(const crm2_world *world, const crm2_pair *pair, float margin,
+                                                    crm2_axis_cache *cache, crm2_world_manifold *world_manifold);
+
+// Sets a manifold's frames to where the pair's bodies are now.
+CRM_INLINE void crm2_manifold_set_frames(const crm2_world *world, int pair, crm2_world_manifold *manifold) {
+    for (int side = 0; side < 2; side++)
+        manifold->body[side] = world->bodies.transform[world->pairs.bodies[pair].body[side]].frame;
+}
+
+// From a side's centre to its surface at a point.
+CRM_INLINE crm2_vec crm2_manifold_arm(const crm2_world *world, const crm2_pair *pair,
+                                      const crm2_world_manifold *manifold, int point, int side) {
+    const float radius = crm2_pair_shape(world, pair, side)->radius;
+    return crm2_add_scaled(manifold->points[point].arm[side], manifold->normal, side ? -radius : radius);
+}
+
+// How fast a point closes along the normal.
+CRM_INLINE float crm2_manifold_closing_speed(const crm2_world_manifold *manifold, int point, const crm2_velocity *a,
+                                             const crm2_velocity *b) {
+    return crm2_dot(crm2_sub(crm2_point_velocity(a, manifold->points[point].arm[0]),
+                             crm2_point_velocity(b, manifold->points[point].arm[1])),
+                    manifold->normal);
+}
+
+// The manifold in a pair's contact record, with its bodies at the given transforms.
+CRM_INTERNAL void crm2_cached_manifold(const crm2_world *world, int pair, const crm2_transform *transforms,
+                                       crm2_world_manifold *manifold);
+
+// Completes a swept shape, whose path is already set, with one side of a pair.
+CRM_INTERNAL void crm2_set_swept_shape(const crm2_world *world, const crm2_pair *pair, int side,
+                                       crm2_swept_shape *swept);
+
+// A search for the moment when a pair touches, or if it already does, for when it has sunk in a little further.
+CRM_INLINE crm2_toi_query crm2_toi_query_make(const crm2_world *world, const crm2_pair *pair, double from, double to) {
+    const crm2_toi_query query = {from,
+                                  to,
+                                  0,
+                                  CRM2_TOI_SINK_SLOPS * pair->slop,
+                                  CRM2_RESTING_SPEED * world->unit,
+                                  0.4f * CRM2_TOUCHING_SLOPS * pair->slop,
+                                  pair->slop,
+                                  pair->cache,
+                                  0,
+                                  crm2_zero()};
+    return query;
+}
+
+// Gives a manifold that has no points, of two convex shapes, the point of side 1 that is nearest along its normal.
+CRM_INTERNAL void crm2_add_support_point(const crm2_world *world, const crm2_pair *pair, crm2_world_manifold *manifold);
+
+// The sum over a contact's points, at the end of the latest step.
+CRM_INLINE float crm2_contact_normal_force(const crm2_contact_record *contact) {
+    float force = 0;
+    for (int i = 0; i < CRM2_MAX_POINTS; i++) force += contact->forces.normal[i];
+    return force;
+}
+
+// Whether a cylinder or cone touches with its side or a rim, and not with a cap that lies flat. `sine` is that of the
+// angle between its axis and the contact normal.
+CRM_INLINE bool crm2_is_on_curve(const crm2_shape_record *shape, float sine, float slop) {
+    return sine * shape->half.x > CRM2_MIN_POINT_SLOPS * slop;
+}
+
+// Whether a shape is a cylinder or cone whose axis passes through its body's centre.
+CRM_INLINE bool crm2_shape_can_roll(const crm2_world *world, const crm2_shape_record *shape) {
+    if (!crm2_is_revolved(shape->type)) return false;
+    const crm2_frame local = crm2_shape_local_frame(world, shape);
+    return crm2_axis_passes_through_origin(shape->type, &local, shape->max_extent);
+}
+
+// The rotation that swings the axis of such a shape from where it is to where `found` has it, with no spin about it.
+CRM_INTERNAL crm2_rot crm2_spinless_rot(const crm2_world *world, const crm2_shape_record *shape, crm2_rot found);
+
+// The rotation in whose axes a body's anchors are kept, given the one that its manifold was found with. That may be
+// from later in the step, and the spin of a cylinder or cone until then must not carry its anchors around it.
+CRM_INLINE crm2_rot crm2_anchor_rot(const crm2_world *world, const crm2_shape_record *shape, crm2_rot found) {
+    return crm2_shape_can_roll(world, shape) ? crm2_spinless_rot(world, shape, found) : found;
+}
+
+// Whether the solver moves a shape's contact points as it rolls: see dynamics/rolling.h.
+CRM_INLINE bool crm2_solver_follows(const crm2_world *world, const crm2_shape_record *shape) {
+    return crm2_shape_can_roll(world, shape) && crm2_body_is(world, shape->body, CRM2_IS_DYNAMIC) &&
+           !(world->bodies.record[shape->body].locks & CRM_LOCK_ROTATION);
+}
+
+// Radians. A cylinder or cone that swings less in a step can touch only with the cap or the side that its manifold was
+// made from, as the other is at least 45 degrees away.
+#define CRM2_MAX_FOLLOWED_SWING 0.7f
+
+// The part of a body's rotation vector that takes the surface of one of its shapes away from the solver's contact
+// points. `rot` is the shape's rotation.
+CRM_INLINE crm2_spin crm2_unfollowed_turn(const crm2_world *world, const crm2_shape_record *shape, crm2_rot rot,
+                                          crm2_spin turn) {
+    if (!crm2_shape_can_roll(world, shape)) return turn;
+    const crm2_spin swing = crm2_swing_of(turn, rot);
+    return crm2_spin_length(swing) < CRM2_MAX_FOLLOWED_SWING && crm2_solver_follows(world, shape) ? crm2_spin_zero()
+                                                                                                  : swing;
+}
+
+// The closing speed that a pair's cylinders and cones can come to have just by rolling for a step at a constant angular
+// velocity, as they do after an impact. A pair that touches and closes slower is rolling, and not about to bounce.
+CRM_INTERNAL float crm2_rolling_closing_speed(const crm2_world *world, const crm2_pair *pair,
+                                              const crm2_world_manifold *manifold);
+
+// Writes the contact of pair `index`. For warm starting, the force on each of its `old_count` old points goes to the
+// nearest new one, which keeps the total.
+CRM_INTERNAL void crm2_write_contact(crm2_world *world, int index, const crm2_world_manifold *manifold, int old_count);
+
+// The path of one of a pair's bodies if the pair had no contact. One that other contacts hold does not accelerate.
+CRM_INLINE crm2_path crm2_predicted_path(const crm2_world *world, int index, int side) {
+    const int body = world->pairs.bodies[index].body[side];
+    const crm2_velocity *velocity = &world->bodies.velocity[body];
+    const crm2_body_record *record = &world->bodies.record[body];
+    const bool constrained = record->fixed_constraints + record->dynamic_constraints >
+                             ((world->pairs.flags[index] & CRM2_PAIR_LINKED) ? 1 : 0);
+    const crm2_vec acceleration = constrained ? crm2_zero() : crm2_free_acceleration(world, body);
+    const crm2_path path = {
+        0, world->bodies.transform[body].frame, crm2_zero(), velocity->linear, acceleration, velocity->angular};
+    return path;
+}
+
+// Twice the contacts that one impact can take in; and what each shape of a compound may have with the ground alone.
+enum { CRM2_CROWD_PAIRS = 48, CRM2_PAIRS_PER_SHAPE = 4 };
+
+CRM_INLINE bool crm2_has_many_pairs(const crm2_world *world, int body) {
+    return world->bodies.record[body].pair_count >
+           CRM2_CROWD_PAIRS + CRM2_PAIRS_PER_SHAPE * world->bodies.record[body].shape_count;
+}
+
+// Whether an impact on this pair would pass straight on to other masses, through contacts, joints or a rig. Only the
+// contact solver handles all of those at once.
+CRM_INTERNAL bool crm2_impact_would_propagate(const crm2_world *world, int index, unsigned flags);
+
+// Whether all that ties a body to other dynamic ones, beside `own` contacts, is joints that an impact can take in. It
+// cannot those of a taut chain, which would swing the body back into line within the step.
+CRM_INTERNAL bool crm2_has_only_joints(const crm2_world *world, int body, int own);
+
+// Whether a pair with restitution will rebound faster than the restitution threshold. `normal_force` is what its
+// contact carries now.
+CRM_INTERNAL bool crm2_will_bounce(const crm2_world *world, int index, const crm2_world_manifold *manifold,
+                                   float closing, float closing_acceleration, float normal_force);
+
+// Whether a slender body turns so far in the step that friction, solved with its initial inertia, could add energy.
+CRM_INTERNAL bool crm2_inertia_changes_fast(const crm2_world *world, const crm2_shape_record *shape);
+
+// Sweeps both bodies along their free paths. Gives the manifold at the time of impact, or no points if they never
+// touch: a speculative contact for such a pair would be a ghost collision.
+CRM_INTERNAL void crm2_speculative_manifold(const crm2_world *world, int index, float margin,
+                                            crm2_world_manifold *manifold);
+
+// Whether the bodies turn so far in the step that a point of their cores leaves its contact plane by over the slop. The
+// solver would throw a rolling polygon off its corners, and a ball off a flipper the wrong way.
+CRM_INTERNAL bool crm2_points_curve_away(const crm2_world *world, int index, const crm2_world_manifold *manifold);
+
+// Whether a body that is about to hit something static or kinematic would slide off the place that it hits within the
+// step, as a wheel does at a kerb. The solver would take the contact for an endless ramp.
+CRM_INTERNAL bool crm2_slides_off_contact(const crm2_world *world, int index, unsigned flags,
+                                          const crm2_world_manifold *manifold);
+
+// How the shapes of a manifold approach each other in this step, if no constraint acts.
+typedef struct crm2_predicted_approach {
+    float speed;        // the largest closing speed of any point
+    float acceleration; // towards each other, or zero
+    float distance;     // that the shapes close by
+    bool touches;       // some point ends the step touching
+    bool hits;          // some speculative point closes fast enough for an impact event
+} crm2_predicted_approach;
+
+// Predicts the approach, and removes the points that will stay further apart than `margin`.
+CRM_INLINE crm2_predicted_approach crm2_cull_points(const crm2_world *world, int index, float margin,
+                                                    crm2_world_manifold *manifold) {
+    const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
+    const float slop = world->pairs.pair[index].slop, seconds = world->seconds;
+    const crm2_velocity *velocity_a = &world->bodies.velocity[a], *velocity_b = &world->bodies.velocity[b];
+    const crm2_vec acceleration = crm2_sub(crm2_free_acceleration(world, a), crm2_free_acceleration(world, b));
+    crm2_predicted_approach approach = {-CRM_HUGE, crm_max(crm2_dot(acceleration, manifold->normal), 0), 0, false,
+                                        false};
+    const float fall = 0.5f * approach.acceleration * seconds * seconds;
+    if (!manifold->count) {
+        approach.speed = crm2_dot(crm2_sub(velocity_a->linear, velocity_b->linear), manifold->normal);
+        approach.touches = manifold->separation < approach.speed * seconds;
+    }
+    int kept = 0;
+    for (int i = 0; i < manifold->count; i++) {
+        const float speed = crm2_manifold_closing_speed(manifold, i, velocity_a, velocity_b),
+                    separation = manifold->points[i].separation;
+        const float final_separation = separation - crm_max(speed * seconds + fall, 0);
+        approach.speed = crm_max(approach.speed, speed);
+        if (final_separation > margin) continue;
+        approach.touches |= final_separation < 2 * CRM2_TOUCHING_SLOPS * slop;
+        approach.hits |= final_separation < 0 && separation > slop && speed > world->impact_threshold;
+        manifold->points[kept++] = manifold->points[i];
+    }
+    manifold->count = kept;
+    approach.distance = approach.speed * seconds + fall;
+    return approach;
+}
+
+// Whether a pair should be left to continuous collision: it will bounce, or it is fast and can be resolved on its own.
+CRM_INLINE bool crm2_needs_continuous(const crm2_world *world, int index, unsigned flags,
+                                      const crm2_world_manifold *manifold, const crm2_predicted_approach *approach,
+                                      float motion, float normal_force) {
+    const crm2_pair *pair = &world->pairs.pair[index];
+    const int *body = world->pairs.bodies[index].body;
+    const bool bouncy = (flags & CRM2_PAIR_BOUNCY) != 0;
+    if (bouncy && crm2_will_bounce(world, index, manifold, approach->speed, approach->acceleration, normal_force))
+        return true;
+    const float deep = CRM2_CORE_FRACTION * pair->core_depth, margin = CRM2_SPECULATIVE_SLOPS * pair->slop;
+    const bool closes_fast = approach->speed * world->seconds > (normal_force > 0 ? deep : crm_min(deep, margin));
+    const bool moves_fast = motion > deep && manifold->separation > pair->slop;
+    const bool bouncy_and_shallow = bouncy && manifold->separation > -pair->slop;
+    const bool fast = closes_fast || moves_fast ||
+                      (bouncy_and_shallow && (crm2_inertia_changes_fast(world, crm2_pair_shape(world, pair, 0)) ||
+                                              crm2_inertia_changes_fast(world, crm2_pair_shape(world, pair, 1))));
+    if (!crm2_impact_would_propagate(world, index, flags))
+        return fast || crm2_points_curve_away(world, index, manifold);
+    return (flags & CRM2_PAIR_FIXED) && crm2_points_curve_away(world, index, manifold) &&
+           crm2_has_only_joints(world, body[1], 0);
+}
+
+// Whether a pair that is `separation` apart slides so far before it touches that its present manifold would be wrong.
+CRM_INLINE bool crm2_slides_before_touching(const crm2_predicted_approach *approach, float separation, float motion,
+                                            float margin) {
+    const bool glancing = motion > margin / 2 && approach->distance < 0.25f * motion;
+    return approach->touches && separation > 0 &&
+           (glancing || motion * separation > margin * crm_max(approach->distance, separation));
+}
+
+// Whether a manifold from crm2_speculative_manifold should go to continuous collision after all.
+CRM_INLINE bool crm2_swept_contact_curves_away(const crm2_world *world, int index, unsigned flags,
+                                               const crm2_world_manifold *manifold) {
+    return (flags & CRM2_PAIR_FIXED) && crm2_has_only_joints(world, world->pairs.bodies[index].body[1], 0) &&
+           crm2_points_curve_away(world, index, manifold);
+}
+
+// Makes a manifold the pair's contact, warm started from its `old_count` points. Returns the pair's new flags.
+CRM_INLINE unsigned crm2_give_to_solver(crm2_world *world, int index, unsigned flags,
+                                        const crm2_world_manifold *manifold, const crm2_predicted_approach *approach,
+                                        int old_count) {
+    crm2_write_contact(world, index, manifold,
+                       approach->speed < -CRM2_WARM_START_MAX_SPEED * world->unit ? 0 : old_count);
+    const bool on_moving_body = (flags & CRM2_PAIR_FIXED) &&
+                                !crm2_velocity_is_zero(&world->bodies.velocity[world->pairs.bodies[index].body[0]]);
+    if (on_moving_body || crm2_length_squared(crm2_contact_of(world, index)->surface.surface_velocity) > 0)
+        flags |= CRM2_PAIR_MOVING_SURFACE;
+    if (manifold->separation > CRM2_SPECULATIVE_SLOPS * world->pairs.pair[index].slop) flags |= CRM2_PAIR_STALE;
+    world->pairs.point_count[index] = (uint8_t)manifold->count;
+    return flags | (approach->hits ? (unsigned)CRM2_PAIR_WILL_HIT : 0);
+}
+
+// Creates and destroys pairs and their contact records, and says which shapes may form a pair.
+
+// A pair's traits: what its manifold needs beyond that of two convex shapes.
+enum {
+    CRM2_ON_TERRAIN = 1 << 0,   // one of its shapes is terrain
+    CRM2_SHARP_BOXES = 1 << 1,  // two boxes with no radius, of which one is static or kinematic
+    CRM2_ONE_WAY = 1 << 2,      // one of its shapes is one-way
+    CRM2_DROPPING = 1 << 3,     // the game has let it through its one-way shape
+    CRM2_PASSING = 1 << 4,      // when last collided, it was on the open side of a one-way shape or one-sided facet
+    CRM2_AT_OPEN_EDGE = 1 << 5, // when last collided, it touched a terrain edge that has no known neighbour
+    CRM2_NEAR_BOUNCY = 1 << 6   // when last collided, a terrain pair was near a part that it would bounce off
+};
+
+CRM_INTERNAL bool crm2_filters_collide(crm_filter a, crm_filter b);
+
+CRM_INTERNAL bool crm2_shapes_should_collide(const crm2_world *world, const crm2_shape_record *a,
+                                             const crm2_shape_record *b);
+
+// A pair of the two shapes that has the role, or zero. It searches the pairs of one of their bodies.
+CRM_INTERNAL int crm2_find_pair(const crm2_world *world, int shape_a, int shape_b, int role);
+
+CRM_INLINE float crm2_pair_restitution(const crm2_world *world, const crm2_shape_record *a,
+                                       const crm2_shape_record *b) {
+    return crm2_pairing_of(world, &a->material, &b->material).restitution;
+}
+// The speed that a bumper adds to a rebound.
+CRM_INLINE float crm2_pair_kick(const crm2_shape_record *a, const crm2_shape_record *b) {
+    return crm_max(a->material.kick, b->material.kick);
+}
+
+// How fast conveyors make b's surface slip over a's, given each shape's rotation and the normal from a to b.
+CRM_INTERNAL crm2_vec crm2_pair_surface_velocity(const crm2_shape_record *a, crm2_rot rot_a, const crm2_shape_record *b,
+                                                 crm2_rot rot_b, crm2_vec normal);
+
+// Sets what follows from a pair's shapes and the types of its bodies.
+CRM_INTERNAL void crm2_update_pair_properties(crm2_world *world, int index);
+
+// Sets just what follows from the kind of its part. Writes only the pair's own records.
+CRM_INTERNAL void crm2_update_pair_material(crm2_world *world, int index);
+
+// The caller has reserved the room. The part and its kind are zero unless one of the shapes is terrain. CRM2_NO_PART
+// makes a terrain pair.
+CRM_INTERNAL int crm2_create_pair(crm2_world *world, int shape_a, int shape_b, int part, int kind);
+
+// Gives a terrain pair one more sub-pair, which stands for no part. The caller has reserved the room.
+CRM_INTERNAL int crm2_create_sub_pair(crm2_world *world, int parent);
+
+// A pair's contact record, which is zeroed if it had none. The caller has reserved the room. Thread-safe across pairs.
+CRM_INTERNAL crm2_contact_record *crm2_acquire_contact(crm2_world *world, int pair);
+
+// Frees a pair's contact record, if it has one. The last record moves into the gap.
+CRM_INTERNAL void crm2_release_contact(crm2_world *world, int pair);
+
+// Adds a pair to the constraint graph, or removes it, and updates its bodies' counts of constraints.
+CRM_INTERNAL void crm2_link_contact(crm2_world *world, int pair, bool linked);
+
+// Frees a pair that needs no last event, and has no sub-pairs.
+CRM_INTERNAL void crm2_remove_pair(crm2_world *world, int index);
+
+// False, with the pair kept, when there is no memory for its last event. A terrain pair takes its sub-pairs with it.
+// Those come before it in both bodies' lists, so a walk that has reached it has passed them.
+CRM_INTERNAL bool crm2_destroy_pair(crm2_world *world, int index);
+
+// Makes sure that destroying any of a body's pairs will not fail.
+CRM_INTERNAL bool crm2_reserve_end_events(crm2_world *world, int body);
+
+// Destroys a pair between steps, waking the dynamic bodies that it supported. Needs crm2_reserve_end_events first.
+CRM_INTERNAL void crm2_break_pair(crm2_world *world, int pair);
+
+// Breaks the pairs of one shape of a body, or of all when `shape` is zero.
+CRM_INTERNAL void crm2_break_pairs(crm2_world *world, int body, int shape);
+
+// The acceleration that presses a pair together along `normal`: the one with which side 1 would fall onto side 0 if
+// both were free, or if either were held up by something else.
+CRM_INTERNAL float crm2_pair_closing_acceleration(const crm2_world *world, int pair, crm2_vec normal);
+
+// The speed under which a rebound against `acceleration` would be too low to see: sqrt(2 acceleration height).
+CRM_INLINE float crm2_restitution_threshold(const crm2_world *world, const crm2_pair *pair, float acceleration) {
+    return crm_max(crm_sqrt(2 * acceleration * CRM2_MIN_BOUNCE_SLOPS * pair->slop),
+                   CRM2_MIN_REBOUND_SPEED * world->unit);
+}
+
+// After a shape's material, filter or body type has changed: updates its pairs, wakes what touches it, and breaks the
+// pairs that may no longer collide. A change that can break pairs needs crm2_reserve_end_events first.
+CRM_INTERNAL void crm2_update_shape_pairs(crm2_world *world, int shape);
+
+// A free body with less than this fraction of the mass of one in a pile barely moves it, so their impact can be
+// resolved without the rest of the pile.
+#define CRM2_NEGLIGIBLE_MASS_RATIO 0.25f
+
+bool crm2_has_only_joints(const crm2_world *world, int body, int own) {
+    const crm2_body_record *record = &world->bodies.record[body];
+    int contacts = record->dynamic_constraints - own;
+    if (contacts > record->joint_count) return false;
+    float moment = 0;
+    for (int edge = record->first_joint; edge; edge = crm2_next_joint(world, edge)) {
+        contacts -= crm2_edge_dynamic_sides(world, edge) == CRM2_BOTH_DYNAMIC;
+        moment += crm2_length(world->joints.forces[edge / 2].reaction.load_force) *
+                  crm2_length(world->joints.frames[edge / 2].frame[edge % 2].position);
+    }
+    const float size = world->bodies.sweep[body].max_extent + world->bodies.sweep[body].convex_radius;
+    return contacts <= 0 && moment * world->seconds * world->seconds <= record->mass.mass * size * size;
+}
+
+// Whether a body has many pairs because it is large, and not because it is fast. It may hit them all at once.
+CRM_INLINE bool crm2_is_among_many(const crm2_world *world, int body) {
+    const crm2_body_sweep *sweep = &world->bodies.sweep[body];
+    return crm2_has_many_pairs(world, body) && crm2_length(sweep->predicted_delta) + sweep->predicted_arc <
+                                                   0.25f * (sweep->max_extent + sweep->convex_radius);
+}
+
+bool crm2_impact_would_propagate(const crm2_world *world, int index, unsigned flags) {
+    const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
+    if ((world->bodies.sweep[a].flags | world->bodies.sweep[b].flags) & CRM2_IS_COUPLED) return true;
+    if (flags & CRM2_PAIR_FIXED) return world->bodies.record[b].dynamic_constraints > 0;
+    if (crm2_is_among_many(world, a) || crm2_is_among_many(world, b)) return true;
+    const int own = (flags & CRM2_PAIR_LINKED) ? 1 : 0;
+    const bool a_constrained = world->bodies.record[a].dynamic_constraints > own,
+               b_constrained = world->bodies.record[b].dynamic_constraints > own;
+    if (a_constrained == b_constrained) return a_constrained;
+    if (crm2_has_only_joints(world, a_constrained ? a : b, own)) return false;
+    return crm2_body_inverse_mass(world, a_constrained ? a : b) >
+           CRM2_NEGLIGIBLE_MASS_RATIO * crm2_body_inverse_mass(world, a_constrained ? b : a);
+}
+
+bool crm2_will_bounce(const crm2_world *world, int index, const crm2_world_manifold *manifold, float closing,
+                      float closing_acceleration, float normal_force) {
+    const crm2_pair *pair = &world->pairs.pair[index];
+    const crm2_shape_record *a = crm2_pair_shape(world, pair, 0), *b = crm2_pair_shape(world, pair, 1);
+    const float gap = crm_max(manifold->separation, 0), soon = 2 * world->seconds;
+    if (closing < 0 && gap - (closing + 0.5f * closing_acceleration * soon) * soon > 0) return false;
+    // Continuous collision would take an overlapping pair this slow for resting, and let it sink further.
+    if (manifold->separation < 0 && closing > 0 &&
+        closing < 2 * CRM2_RESTING_SPEED * world->unit + crm2_rolling_closing_speed(world, pair, manifold))
+        return false;
+    const float speed = crm_sqrt(closing * closing + 2 * closing_acceleration * gap);
+    const float load = normal_force * (crm2_body_inverse_mass(world, a->body) + crm2_body_inverse_mass(world, b->body));
+    const float threshold = crm2_restitution_threshold(
+        world, pair, crm_max(crm2_pair_closing_acceleration(world, index, manifold->normal), load));
+    return crm2_pair_restitution(world, a, b) * speed + crm2_pair_kick(a, b) > threshold;
+}
+
+// The relative error, summed over the axes, that the solver's world inertia may have by the end of the step.
+#define CRM2_MAX_INERTIA_ERROR 0.25f
+
+bool crm2_inertia_changes_fast(const crm2_world *world, const crm2_shape_record *shape) {
+    const int body = shape->body;
+    const crm2_body_table *bodies = &world->bodies;
+    if (!crm2_inertia_is_anisotropic(&bodies->inertia[body]) || crm2_solver_follows(world, shape)) return false;
+    const crm2_rot ahead = crm2_rot_turn(bodies->transform[body].frame.rot,
+                                         crm2_spin_scale(bodies->velocity[body].angular, world->seconds));
+    const crm2_inertia later = crm2_inertia_rotate(ahead, bodies->record[body].mass.inertia);
+    float excess = 0;
+    for (int axis = 0; axis < CRM2_SPIN_AXES; axis++) {
+        const crm2_spin unit = crm2_spin_unit(axis);
+        excess += crm2_spin_dot(crm2_inertia_apply(later, unit),
+                                crm2_inertia_apply(bodies->inverse_mass[body].angular, unit)) -
+                  1;
+    }
+    return excess > CRM2_MAX_INERTIA_ERROR;
+}
+
+void crm2_speculative_manifold(const crm2_world *world, int index, float margin, crm2_world_manifold *manifold) {
+    const crm2_pair *pair = &world->pairs.pair[index];
+    crm2_swept_shape shapes[2];
+    for (int side = 0; side < 2; side++) {
+        shapes[side].path = crm2_predicted_path(world, index, side);
+        crm2_set_swept_shape(world, pair, side, &shapes[side]);
+    }
+    crm2_toi_query query = crm2_toi_query_make(world, pair, 0, (double)world->seconds);
+    query.tolerance = CRM2_FLUSH_SLOPS * pair->slop;
+    query.extra_depth = 0;
+    const double time = crm2_time_of_impact(&shapes[0], &shapes[1], &query);
+    manifold->count = 0;
+    if (time > query.to) return;
+    for (int side = 0; side < 2; side++) manifold->body[side] = crm2_path_frame(&shapes[side].path, time);
+    crm2_collide_pair(world, pair, margin, &query.cache, manifold);
+}
+
+bool crm2_points_curve_away(const crm2_world *world, int index, const crm2_world_manifold *manifold) {
+    const crm2_pair *pair = &world->pairs.pair[index];
+    for (int side = 0; side < 2; side++) {
+        const int body = world->pairs.bodies[index].body[side];
+        if (crm2_body_is(world, body, CRM2_MOTOR_CHANGED)) return true;
+        if (world->bodies.sweep[body].predicted_arc < 2 * pair->slop) continue;
+        const crm2_spin turn =
+            crm2_unfollowed_turn(world, crm2_pair_shape(world, pair, side), manifold->shape_rot[side],
+                                 crm2_spin_scale(world->bodies.velocity[body].angular, world->seconds));
+        const float tilt = crm2_length(crm2_spin_cross(turn, manifold->normal));
+        for (int i = 0; i < manifold->count; i++)
+            if (0.5f * tilt * crm2_length(crm2_spin_cross(turn, manifold->points[i].arm[side])) > pair->slop)
+                return true;
+    }
+    return false;
+}
+
+bool crm2_slides_off_contact(const crm2_world *world, int index, unsigned flags, const crm2_world_manifold *manifold) {
+    if (!(flags & CRM2_PAIR_FIXED)) return false;
+    const crm2_pair *pair = &world->pairs.pair[index];
+    const int *body = world->pairs.bodies[index].body;
+    // A contact that touches already holds the body against its acceleration.
+    const crm2_vec delta =
+        manifold->separation < CRM2_FLUSH_SLOPS * pair->slop
+            ? crm2_scale(crm2_sub(world->bodies.velocity[body[1]].linear, world->bodies.velocity[body[0]].linear),
+                         world->seconds)
+            : crm2_sub(world->bodies.sweep[body[1]].predicted_delta, world->bodies.sweep[body[0]].predicted_delta);
+    const float closing = -crm2_dot(delta, manifold->normal), margin = CRM2_SPECULATIVE_SLOPS * pair->slop;
+    const crm2_vec slide = crm2_add_scaled(delta, manifold->normal, closing);
+    if (closing < margin || crm2_length(slide) < CRM2_CORE_FRACTION * pair->core_depth ||
+        !crm2_has_only_joints(world, body[1], 0))
+        return false;
+    crm2_world_manifold later;
+    crm2_axis_cache cache = pair->cache;
+    later.body[0] = manifold->body[0];
+    later.body[1] = crm2_frame_make(crm2_add(manifold->body[1].position, slide), manifold->body[1].rot);
+    crm2_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
+    return later.separation > manifold->separation + margin;
+}
+
+// Each leaf keeps its AABB from the previous search. A pair is new exactly when two AABBs overlap now and did not
+// before, so no set of existing pairs has to be searched.
+// The broad phase. It updates the trees with the proxies in the move buffer, and creates a pair for each two shapes
+// whose fat AABBs have begun to overlap.
+
+// The maximum found in one search, which is that of 8,192 bodies at one point. The search stops there, before the count
+// can overflow or the memory is asked for.
+enum { CRM2_MAX_NEW_PAIRS = 1 << 25 };
+
+CRM_INLINE bool crm2_found_too_many(const crm2_world *world) {
+    return crm_atomic_load(&world->new_pair_count) > CRM2_MAX_NEW_PAIRS;
+}
+
+// Empties the move buffer. False when memory runs out.
+CRM_INTERNAL bool crm2_find_pairs(crm2_world *world);
+
+// The same at little cost for one body whose fat AABBs have grown. Its new pairs come first among its edges.
+CRM_INTERNAL bool crm2_find_pairs_of(crm2_world *world, int body);
+
+// Gives a shape its pairs with terrain: one for the whole (terrain_pairs.h), and one for each sensor or one-way part
+// that its fat AABB overlaps. A shape that is itself a sensor or one-way has one with every such part.
+
 // A world AABB in the terrain's frame, enlarged by the terrain's motion over the step and its half of the speculative
 // distance.
 CRM_INTERNAL crm2_bounds crm2_aabb_in_terrain(const crm2_world *world, const crm2_shape_record *terrain,
@@ -11072,7 +12936,7 @@ CRM_INTERNAL crm2_bounds crm2_aabb_in_terrain(const crm2_world *world, const crm
 
 CRM_INLINE bool crm2_pair_aabbs_overlap(const crm2_world *world, const crm2_pair *pair) {
     const crm2_shape_table *shapes = &world->shapes;
-    if (!(pair->traits & CRM2_ON_TERRAIN))
+    if (!(pair->traits & CRM2_ON_TERRAIN) || pair->part == CRM2_NO_PART)
         return crm2_bounds_overlap(shapes->leaf[pair->shape[0]].aabb, shapes->leaf[pair->shape[1]].aabb);
     const int side = shapes->record[pair->shape[0]].terrain ? 0 : 1;
     const crm2_shape_record *terrain = &shapes->record[pair->shape[side]];
@@ -11080,9 +12944,12 @@ CRM_INLINE bool crm2_pair_aabbs_overlap(const crm2_world *world, const crm2_pair
                                crm2_part_aabb(crm2_terrain_of(world, terrain), pair->part));
 }
 
+// Whether two shapes whose fat AABBs overlap, of which one is terrain, may need pairs that they do not have.
+CRM_INTERNAL bool crm2_may_lack_terrain_pairs(const crm2_world *world, int a, int b);
+
 // Creates the new pairs of two shapes, of which one is terrain. `may_exist` says that their previous AABBs do not tell
 // which pairs they have already. False when memory runs out.
-CRM_INTERNAL bool crm2_pair_with_parts(crm2_world *world, int a, int b, bool may_exist);
+CRM_INTERNAL bool crm2_pair_with_terrain(crm2_world *world, int a, int b, bool may_exist);
 
 // Broad-phase proxies. Each shape has a fat AABB in a tree, which contains all that the shape sweeps in the step.
 
@@ -11091,13 +12958,15 @@ typedef struct crm2_motion_bound {
     crm2_frame from;
     crm2_vec delta;
     crm2_vec sagitta; // the parabola's offset from a straight line, at its middle
-    float angle;
+    crm2_spin turn;
+    float angle;  // the length of that
     float margin; // how far the centre may be from that parabola
 } crm2_motion_bound;
 
 CRM_INLINE crm2_motion_bound crm2_motion_bound_make(crm2_frame from, crm2_vec delta, crm2_vec acceleration,
-                                                    float seconds, float angle) {
-    const crm2_motion_bound bound = {from, delta, crm2_scale(acceleration, -0.125f * seconds * seconds), angle, 0};
+                                                    float seconds, crm2_spin turn) {
+    const crm2_motion_bound bound = {
+        from, delta, crm2_scale(acceleration, -0.125f * seconds * seconds), turn, crm2_spin_length(turn), 0};
     return bound;
 }
 
@@ -11159,6 +13028,17 @@ enum {
     CRM2_SEARCH_GRAIN = 16  // nodes in a task
 };
 
+// A static tree with more leaves than this takes over a millisecond to rebuild.
+enum { CRM2_LARGE_STATIC_TREE = 8192 };
+
+// A large static tree waits for a step in which much of it has changed, so that no step pays for a level that was made
+// earlier. Until then it is as good as its insertions have left it.
+static bool crm2_tree_needs_rebuild(const crm2_tree *tree, int which, int moved) {
+    const bool waits =
+        which == CRM2_STATIC_TREE && tree->leaves > CRM2_LARGE_STATIC_TREE && moved <= tree->leaves / CRM2_REFIT_RATIO;
+    return !waits && tree->moves_since_build / CRM2_REBUILD_MOVES > tree->leaves;
+}
+
 static bool crm2_update_trees(crm2_world *world) {
     crm2_shape_table *shapes = &world->shapes;
     int moved[CRM2_TREES] = {0};
@@ -11182,7 +13062,7 @@ static bool crm2_update_trees(crm2_world *world) {
     for (int which = 0; which < CRM2_TREES; which++) {
         crm2_tree *tree = &shapes->trees[which];
         if (!tree->leaves) continue;
-        const bool degraded = tree->moves_since_build / CRM2_REBUILD_MOVES > tree->leaves;
+        const bool degraded = crm2_tree_needs_rebuild(tree, which, moved[which]);
         if (degraded && CRM_RESERVE(&world->memory, world->sort_buffer, 2 * tree->leaves)) {
             crm2_tree_rebuild(tree, shapes->proxy, shapes->leaf, world->sort_buffer.at);
             continue;
@@ -11207,6 +13087,9 @@ static void crm2_add_new_pair(crm2_world *world, int shape, int other) {
     // Where both have moved, each finds the other.
     if (world->shapes.moved[other] && other <= shape) return;
     if (!crm2_shapes_should_collide(world, &world->shapes.record[shape], &world->shapes.record[other])) return;
+    if ((world->shapes.record[shape].terrain | world->shapes.record[other].terrain) &&
+        !crm2_may_lack_terrain_pairs(world, shape, other))
+        return;
     const int at = crm_atomic_add(&world->new_pair_count, 1);
     if ((unsigned)at >= (unsigned)world->new_pairs.capacity) return;
     world->new_pairs.at[at].key = (uint32_t)crm_max_int(shape, other);
@@ -11298,8 +13181,8 @@ static bool crm2_pair_moved_shapes(crm2_world *world) {
         const bool may_exist =
             world->pairs.after_failed_step || shapes->record[a].may_have_pairs || shapes->record[b].may_have_pairs;
         if (shapes->record[a].terrain | shapes->record[b].terrain) {
-            if (!crm2_pair_with_parts(world, a, b, may_exist) || !crm2_reserve_pairs(world, count - i)) return false;
-        } else if (!may_exist || !crm2_find_pair(world, a, b)) {
+            if (!crm2_pair_with_terrain(world, a, b, may_exist) || !crm2_reserve_pairs(world, count - i)) return false;
+        } else if (!may_exist || !crm2_find_pair(world, a, b, CRM2_PLAIN_PAIR)) {
             crm2_create_pair(world, a, b, 0, 0);
         }
     }
@@ -11315,6 +13198,9 @@ static bool crm2_pair_moved_shapes(crm2_world *world) {
 }
 
 bool crm2_find_pairs(crm2_world *world) {
+    // From here on a step makes pairs and contacts, which ends the shortcuts of the edits before it.
+    crm2_finish_anchor_shift(world);
+    world->pairs.stripped_body = 0;
     return !world->shapes.move_count || (crm2_update_trees(world) && crm2_pair_moved_shapes(world));
 }
 
@@ -11330,118 +13216,6 @@ bool crm2_find_pairs_of(crm2_world *world, int body) {
 
 // Stores a manifold in body axes, so that it can be recycled over several steps. Points are matched by distance and
 // have no feature ids.
-// Turns a manifold into the contact that the solver works on.
-
-// A pair's manifold in world axes, as the narrow phase and continuous collision use it. A shape is a convex core with a
-// radius around it.
-
-// The manifold of a pair that needs more than two convex shapes: one is a part of terrain with internal edges, or is
-// solid from one side only, or they are sharp boxes that meet corner to corner.
-
-// In slops: surfaces this near to level are flush.
-#define CRM2_FLUSH_SLOPS 0.2f
-
-// What was done to a pair's manifold. The order matters: the first two leave it as it was, and the last two empty it.
-typedef enum crm2_manifold_status {
-    CRM2_MANIFOLD_PLAIN,
-    CRM2_MANIFOLD_AT_OPEN_EDGE,     // no neighbour hides all of what it touches, but one may be flush with it there
-    CRM2_MANIFOLD_EDGE_CORRECTED,   // it met an internal edge, and has the points of a face instead, if any
-    CRM2_MANIFOLD_CORNER_TO_CORNER, // no points: the boxes could slide past each other either way
-    CRM2_MANIFOLD_PASSES_THROUGH    // no points: it is on the open side
-} crm2_manifold_status;
-
-typedef struct crm2_manifold_input {
-    const crm2_world *world;
-    const crm2_pair *pair;
-    crm2_part *part;           // of the side that is terrain, loaded without its hull
-    const crm2_convex *convex; // of each side
-    const crm2_frame *b_in_a;
-    float margin;         // the speculative distance
-    float *skip_distance; // out: how far side 1 can move and still touch only the part's neighbours
-} crm2_manifold_input;
-
-// Whether a pair is two sharp boxes that are corner to corner and flush, as diagonal neighbours in a wall are. With a
-// contact, one that slid past would drag the other along.
-CRM_INTERNAL bool crm2_boxes_graze(const crm2_world *world, const crm2_pair *pair);
-
-// Finds the manifold, in side 0's frame.
-CRM_INTERNAL crm2_manifold_status crm2_collide_special_pair(const crm2_manifold_input *at, crm2_axis_cache *cache,
-                                                            crm2_manifold *out);
-
-typedef struct crm2_world_manifold {
-    crm2_vec normal; // from side 0 to side 1
-    float separation;
-    int count;
-    struct {
-        crm2_vec arm[2]; // to each core, from its body's centre
-        float separation;
-    } points[CRM2_MAX_POINTS];
-    crm2_frame body[2]; // the frames that it was found with
-    crm2_rot shape_rot[2];
-    float skip_distance; // how far a pair with no points can move, at least, and still have none
-    bool edges_checked;  // against the other parts of its terrain
-} crm2_world_manifold;
-
-// Finds the points within `margin` when the bodies' centres have the frames in world_manifold->body.
-CRM_INTERNAL crm2_manifold_status crm2_collide_pair(const crm2_world *world, const crm2_pair *pair, float margin,
-                                                    crm2_axis_cache *cache, crm2_world_manifold *world_manifold);
-
-// Sets a manifold's frames to where the pair's bodies are now.
-CRM_INLINE void crm2_manifold_set_frames(const crm2_world *world, int pair, crm2_world_manifold *manifold) {
-    for (int side = 0; side < 2; side++)
-        manifold->body[side] = world->bodies.transform[world->pairs.bodies[pair].body[side]].frame;
-}
-
-// From a side's centre to its surface at a point.
-CRM_INLINE crm2_vec crm2_manifold_arm(const crm2_world *world, const crm2_pair *pair,
-                                      const crm2_world_manifold *manifold, int point, int side) {
-    const float radius = crm2_pair_shape(world, pair, side)->radius;
-    return crm2_add_scaled(manifold->points[point].arm[side], manifold->normal, side ? -radius : radius);
-}
-
-// How fast a point closes along the normal.
-CRM_INLINE float crm2_manifold_closing_speed(const crm2_world_manifold *manifold, int point, const crm2_velocity *a,
-                                             const crm2_velocity *b) {
-    return crm2_dot(crm2_sub(crm2_point_velocity(a, manifold->points[point].arm[0]),
-                             crm2_point_velocity(b, manifold->points[point].arm[1])),
-                    manifold->normal);
-}
-
-// The manifold in a pair's contact record, with its bodies at the given transforms.
-CRM_INTERNAL void crm2_cached_manifold(const crm2_world *world, int pair, const crm2_transform *transforms,
-                                       crm2_world_manifold *manifold);
-
-// Completes a swept shape, whose path is already set, with one side of a pair.
-CRM_INTERNAL void crm2_set_swept_shape(const crm2_world *world, const crm2_pair *pair, int side,
-                                       crm2_swept_shape *swept);
-
-// A search for the moment when a pair touches, or if it already does, for when it has sunk in a little further.
-CRM_INLINE crm2_toi_query crm2_toi_query_make(const crm2_world *world, const crm2_pair *pair, double from, double to) {
-    const crm2_toi_query query = {from,
-                                  to,
-                                  0,
-                                  CRM2_TOI_SINK_SLOPS * pair->slop,
-                                  CRM2_RESTING_SPEED * world->unit,
-                                  0.4f * CRM2_TOUCHING_SLOPS * pair->slop,
-                                  pair->slop,
-                                  pair->cache,
-                                  0};
-    return query;
-}
-
-// Gives a manifold that has no points, of two convex shapes, the point of side 1 that is nearest along its normal.
-CRM_INTERNAL void crm2_add_support_point(const crm2_world *world, const crm2_pair *pair, crm2_world_manifold *manifold);
-
-// The sum over a contact's points, at the end of the latest step.
-CRM_INLINE float crm2_contact_normal_force(const crm2_contact_record *contact) {
-    float force = 0;
-    for (int i = 0; i < CRM2_MAX_POINTS; i++) force += contact->forces.normal[i];
-    return force;
-}
-
-// Writes the contact of pair `index`. For warm starting, the force on each of its `old_count` old points goes to the
-// nearest new one, which keeps the total.
-CRM_INTERNAL void crm2_write_contact(crm2_world *world, int index, const crm2_world_manifold *manifold, int old_count);
 
 #include <string.h>
 
@@ -11449,20 +13223,66 @@ CRM_INTERNAL void crm2_write_contact(crm2_world *world, int index, const crm2_wo
 // unless a material gives its own.
 #define CRM2_PATCH_ARM 0.02f
 
+// In slops. A cap that lies flat has points at four places on its rim, between which it could tip unnoticed. So its
+// manifold is recycled for less motion than others.
+#define CRM2_CAP_RECYCLE_SLOPS 0.1f
+
+CRM_INLINE bool crm2_touches_on_curve(const crm2_shape_record *shape, crm2_rot rot, crm2_vec normal, float slop) {
+    return crm2_is_revolved(shape->type) && crm2_is_on_curve(shape, crm2_sine_to_axis(rot, normal), slop);
+}
+
+// The contact of a curved core moves over it as it rolls. An anchor that stayed behind would act as a corner, and tip
+// it on. It may do so only by this fraction of the arm of the rolling resistance, which then holds it.
+#define CRM2_ANCHOR_LAG 0.05f
+
+CRM_INLINE float crm2_recycle_distance(const crm2_shape_record *a, const crm2_shape_record *b, const bool curved[2],
+                                       float slop, float rolling_resistance) {
+    if (!crm2_is_revolved(a->type) && !crm2_is_revolved(b->type)) return CRM2_RECYCLE_SLOPS * slop;
+    const float on_cap = CRM2_CAP_RECYCLE_SLOPS * slop;
+    return curved[0] || curved[1] ? crm_min(on_cap, CRM2_ANCHOR_LAG * rolling_resistance) : on_cap;
+}
+
 static void crm2_mix_materials(const crm2_world *world, const crm2_shape_record *a, const crm2_shape_record *b,
-                               crm2_contact_surface *surface) {
+                               const bool curved[2], crm2_contact_surface *surface) {
     surface->radius[0] = a->radius;
     surface->radius[1] = b->radius;
     const crm_pairing pairing = crm2_pairing_of(world, &a->material, &b->material);
     surface->friction = pairing.friction;
     surface->static_friction = pairing.static_friction;
     // Rolling and spinning resistance scale with the smaller radius that is not zero.
-    const float radius = a->radius > 0 && b->radius > 0 ? crm_min(a->radius, b->radius) : a->radius + b->radius;
+    const float radius_a = curved[0] ? a->radius + a->half.x : a->radius,
+                radius_b = curved[1] ? b->radius + b->half.x : b->radius;
+    const float radius = radius_a > 0 && radius_b > 0 ? crm_min(radius_a, radius_b) : radius_a + radius_b;
     surface->rolling_resistance = radius * crm_max(a->material.rolling_resistance, b->material.rolling_resistance);
     const float spin_friction = crm_max(a->material.spin_friction, b->material.spin_friction);
     const float size = radius > 0 ? radius : b->min_extent;
     surface->spin_friction =
         spin_friction > 0 && radius > 0 ? radius * spin_friction : CRM2_PATCH_ARM * size * pairing.friction;
+}
+
+// With the axis a at the angle t to the normal, the lowest point of a rim of radius r has the acceleration
+// r (w . spoke)^2 cos^2 t / sin t from going around it, and up to |w . a| |w x a| extent from the circling of the axis.
+float crm2_rolling_closing_speed(const crm2_world *world, const crm2_pair *pair, const crm2_world_manifold *manifold) {
+    float acceleration = 0;
+    for (int side = 0; side < 2; side++) {
+        const crm2_shape_record *shape = crm2_pair_shape(world, pair, side);
+        if (!crm2_solver_follows(world, shape)) continue;
+        const crm2_vec axis = crm2_rotate(manifold->shape_rot[side], crm2_unit(1));
+        const crm2_spin rate = world->bodies.velocity[shape->body].angular,
+                        tangent = crm2_cross(axis, manifold->normal);
+        const float sine = crm2_spin_length(tangent);
+        if (!crm2_is_on_curve(shape, sine, pair->slop)) continue;
+        const crm2_spin swing = crm2_swing_of(rate, manifold->shape_rot[side]);
+        const float swing_rate = crm2_spin_length(swing), tipping = crm2_spin_dot(swing, tangent) / sine;
+        acceleration += shape->half.x * (swing_rate * swing_rate - tipping * tipping) * (1 - sine * sine) / sine +
+                        crm2_spin_length(crm2_spin_sub(rate, swing)) * swing_rate * shape->max_extent;
+    }
+    return crm_max(acceleration, 0) * world->seconds;
+}
+
+crm2_rot crm2_spinless_rot(const crm2_world *world, const crm2_shape_record *shape, crm2_rot found) {
+    const crm2_rot now = world->bodies.transform[shape->body].frame.rot;
+    return crm2_rot_turn(now, crm2_swing_between(now, found, shape->local.rot));
 }
 
 void crm2_write_contact(crm2_world *world, int index, const crm2_world_manifold *manifold, int old_count) {
@@ -11472,9 +13292,11 @@ void crm2_write_contact(crm2_world *world, int index, const crm2_world_manifold 
     crm2_contact_record *contact = crm2_acquire_contact(world, index);
     crm2_contact_anchors points[CRM2_MAX_POINTS];
     float forces[CRM2_MAX_POINTS] = {0};
-    for (int i = 0; i < manifold->count; i++)
-        for (int side = 0; side < 2; side++)
-            points[i].on[side] = crm2_unrotate(manifold->body[side].rot, manifold->points[i].arm[side]);
+    for (int side = 0; side < 2; side++) {
+        const crm2_rot rot = crm2_anchor_rot(world, side ? b : a, manifold->body[side].rot);
+        for (int i = 0; i < manifold->count; i++)
+            points[i].on[side] = crm2_unrotate(rot, manifold->points[i].arm[side]);
+    }
     for (int old = 0; old < old_count; old++) {
         int nearest = 0;
         float min_squared = CRM_HUGE;
@@ -11490,13 +13312,16 @@ void crm2_write_contact(crm2_world *world, int index, const crm2_world_manifold 
     for (int i = 0; i < manifold->count; i++)
         for (int side = 0; side < 2; side++) contact->points[i].on[side] = points[i].on[side];
 
-    crm2_mix_materials(world, a, b, &contact->surface);
+    const bool curved[2] = {crm2_touches_on_curve(a, manifold->shape_rot[0], manifold->normal, pair->slop),
+                            crm2_touches_on_curve(b, manifold->shape_rot[1], manifold->normal, pair->slop)};
+    crm2_mix_materials(world, a, b, curved, &contact->surface);
     contact->surface.normal = crm2_unrotate(world->bodies.transform[a->body].frame.rot, manifold->normal);
     contact->surface.touching_distance = CRM2_TOUCHING_SLOPS * pair->slop;
     contact->surface.count = (float)manifold->count;
     contact->surface.surface_velocity =
         crm2_pair_surface_velocity(a, manifold->shape_rot[0], b, manifold->shape_rot[1], manifold->normal);
-    contact->cache.recycle_distance = CRM2_RECYCLE_SLOPS * pair->slop;
+    contact->cache.recycle_distance =
+        crm2_recycle_distance(a, b, curved, pair->slop, contact->surface.rolling_resistance);
     contact->cache.max_extent = world->bodies.sweep[b->body].max_extent;
     contact->cache.slop = pair->slop;
     contact->cache.core_separation = -CRM2_CORE_FRACTION * pair->core_depth;
@@ -11594,59 +13419,523 @@ bool crm2_report_contact(crm2_world *world, int index) {
            crm2_report_crush(world, index, &manifold, world->seconds);
 }
 
-// The merged manifold is reduced to the extreme points, in both directions, along two axes in the contact plane. So the
-// order of merging does not matter.
-// Joins the manifolds that a shape has with parts of terrain in one plane, so that an impact on many small parts is the
-// impact on one large one.
+// Points are chosen greedily, starting from the deepest. Each next one is that which the shape would meet first if it
+// tipped off the polygon of those chosen so far: the one with the largest
+//
+//   distance outside the polygon / (separation above the deepest + tolerance)
+//
+// Where the separations lie in a plane, as those of a flat face do, such a ratio is largest at a corner of the patch.
+// Merges the manifolds of a shape against many parts of one terrain into a few: one for each normal and material.
 
-// Adds the points of `more` to `manifold`, and returns true, if both pairs have the same two shapes, material and
-// normal.
-CRM_INTERNAL bool crm2_merge_manifolds(const crm2_world *world, const crm2_pair *pair, crm2_world_manifold *manifold,
-                                       const crm2_pair *other, const crm2_world_manifold *more);
+// Finds the parts of terrain that a convex shape is near, or may reach as it moves. Most are ruled out eight at a time
+// by a separating axis, and the rest are visited nearest first.
 
-// The cosine above which two parts lie in one plane. It allows for each to be CRM2_COPLANAR_SINE off.
-#define CRM2_COPLANAR 0.999999f
+// Eight facets of terrain at once, one in each SIMD lane.
 
-// The tangent of the angle by which the axes are turned, so that an aligned rectangle has a different corner at each
-// extreme.
-#define CRM2_REDUCTION_AXIS_SLOPE 0.61f
+// Eight of crm2_facet_data, member for member.
+typedef struct crm2_facet_data_x8 {
+    crm2_vec_x8 corners[CRM2_DIMENSIONS], normal;
+    crm_lanes edge_rises[CRM2_DIMENSIONS];
+} crm2_facet_data_x8;
 
-bool crm2_merge_manifolds(const crm2_world *world, const crm2_pair *pair, crm2_world_manifold *manifold,
-                          const crm2_pair *other, const crm2_world_manifold *more) {
-    if (!(pair->traits & CRM2_ON_TERRAIN) || pair->shape[0] != other->shape[0] || pair->shape[1] != other->shape[1] ||
-        crm2_dot(manifold->normal, more->normal) < CRM2_COPLANAR)
-        return false;
-    const crm2_shape_record *a = crm2_pair_shape(world, pair, 0), *b = crm2_pair_shape(world, other, 0);
-    if (a != b && (a->radius != b->radius || !crm_same_bytes(&a->material, &b->material, sizeof a->material)))
-        return false;
+typedef struct crm2_facet_batch {
+    crm2_facet_data_x8 facets; // in the terrain's axes, from the centre of the shape that is near them
+    crm_lanes facing;          // 1 where that centre is in front, and -1 where it is behind
+    int index[CRM_LANES];      // spare lanes repeat the first
+    int count;
+} crm2_facet_batch;
 
-    const crm2_world_manifold sources[2] = {*manifold, *more};
-    crm2_vec tangents[CRM2_DIMENSIONS - 1];
-    crm2_tangents(manifold->normal, tangents);
-    const crm2_vec u = tangents[0], v = CRM2_DIMENSIONS > 2 ? tangents[CRM2_DIMENSIONS - 2] : crm2_zero();
-    const crm2_vec axes[2] = {crm2_add_scaled(u, v, CRM2_REDUCTION_AXIS_SLOPE),
-                              crm2_add_scaled(v, u, -CRM2_REDUCTION_AXIS_SLOPE)};
-    const float weld_distance = CRM2_TOUCHING_SLOPS * pair->slop;
-    manifold->separation = crm_min(manifold->separation, more->separation);
-    manifold->count = 0;
-    for (int direction = 0; direction < CRM2_MAX_POINTS; direction++) {
-        float farthest = -CRM_HUGE;
-        for (const crm2_world_manifold *source = sources; source < sources + 2; source++) {
-            for (int i = 0; i < source->count; i++) {
-                const float along =
-                    crm2_dot(source->points[i].arm[1], axes[direction / 2]) * (direction % 2 ? -1.0f : 1.0f);
-                if (along <= farthest) continue;
-                farthest = along;
-                manifold->points[manifold->count] = source->points[i];
-            }
+CRM_INLINE bool crm2_has_stored_facets(const crm2_terrain *terrain) {
+    return !terrain->scaled && terrain->has_stored_rises;
+}
+
+// Loads the facets that a batch lists. Their rises come only where those are stored.
+CRM_INLINE void crm2_load_facet_batch(const crm2_terrain *terrain, crm2_vec center, crm2_facet_batch *batch) {
+    for (int lane = batch->count; lane < CRM_LANES; lane++) batch->index[lane] = batch->index[0];
+    if (crm2_has_stored_facets(terrain)) {
+        CRM_GATHER(batch->facets, terrain->parts->mesh.facets.at, batch->index);
+    } else {
+        crm2_facet_data facets[CRM_LANES];
+        int lanes[CRM_LANES] = {0};
+        for (int lane = 0; lane < batch->count; lane++) {
+            CRM_CLEAR(facets[lane]);
+            facets[lane].facet = crm2_terrain_facet(terrain, batch->index[lane]);
+            facets[lane].normal = crm2_direction(crm2_facet_area(&facets[lane].facet), crm2_unit(1));
+            lanes[lane] = lane;
         }
-        bool distinct = true;
-        for (int i = 0; i < manifold->count; i++)
-            distinct &=
-                crm2_distance(manifold->points[i].arm[1], manifold->points[manifold->count].arm[1]) > weld_distance;
-        manifold->count += distinct;
+        CRM_GATHER(batch->facets, facets, lanes);
     }
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) batch->facets.corners[i] =
+        crm2_vec_x8_sub(batch->facets.corners[i], crm2_vec_x8_splat(center));
+    batch->facing =
+        crm_lanes_select(crm_lanes_positive(crm2_vec_x8_dot(batch->facets.normal, batch->facets.corners[0])),
+                         crm_lanes_splat(-1), crm_lanes_splat(1));
+}
+
+// Completes the facets in some lanes with their rises.
+CRM_INLINE void crm2_load_edge_rises(const crm2_world *world, const crm2_terrain *terrain, unsigned lanes,
+                                     crm2_facet_batch *batch) {
+    if (crm2_has_stored_facets(terrain)) return;
+    float rises[CRM2_DIMENSIONS][CRM_LANES] = {{0}};
+    for (; lanes; lanes &= lanes - 1) {
+        const int lane = crm_lowest_bit(lanes);
+        crm2_part part;
+        part.index = batch->index[lane];
+        part.facet = crm2_terrain_facet(terrain, part.index);
+        part.normal = crm2_vec_x8_lane(&batch->facets.normal, lane);
+        for (int i = 0; i < CRM2_DIMENSIONS; i++) rises[i][lane] = crm2_facet_edge_rise(world, terrain, &part, i);
+    }
+    for (int i = 0; i < CRM2_DIMENSIONS; i++) batch->facets.edge_rises[i] = crm_lanes_load(rises[i]);
+}
+
+// The corners and edges of a core that is a point, a segment, a box or a hull. The 3D file of this name has the same
+// functions.
+
+// It may point into itself, so it must not be copied.
+typedef struct crm2_wireframe {
+    const crm2_vec *corners;
+    int corner_count;
+    crm2_vec buffer[8];
+} crm2_wireframe;
+
+// Every core that can be dynamic has one.
+CRM_INLINE bool crm2_wireframe_of(const crm2_convex *convex, crm2_wireframe *wireframe) {
+    wireframe->corners = crm2_convex_corners(convex, wireframe->buffer, &wireframe->corner_count);
     return true;
+}
+
+// How many edges leave a corner, and the far end of one of them.
+CRM_INLINE int crm2_wireframe_degree(const crm2_wireframe *wireframe, int corner) {
+    (void)corner;
+    return crm_min_int(wireframe->corner_count - 1, 2);
+}
+CRM_INLINE int crm2_wireframe_neighbor(const crm2_wireframe *wireframe, int corner, int edge) {
+    const int next = corner + (edge ? wireframe->corner_count - 1 : 1);
+    return next < wireframe->corner_count ? next : next - wireframe->corner_count;
+}
+
+// In the plane, whatever touches a corner of terrain is an edge. So the two functions after this are never called.
+CRM_INLINE bool crm2_wireframe_has_faces(const crm2_wireframe *wireframe) {
+    (void)wireframe;
+    return false;
+}
+
+CRM_INLINE crm_lanes crm2_highest_faces_x8(const crm2_wireframe *wireframe, crm2_vec_x8 points, crm_lanes *face) {
+    (void)wireframe;
+    (void)points;
+    *face = crm_lanes_zero();
+    return crm_lanes_splat(CRM_HUGE);
+}
+
+CRM_INLINE crm2_vec crm2_wireframe_face_normal(const crm2_wireframe *wireframe, int face) {
+    (void)wireframe;
+    (void)face;
+    return crm2_zero();
+}
+
+// Eight axes through the shape's centre. Each is a unit vector that points towards the terrain.
+typedef struct crm2_separating_axes {
+    crm2_vec_x8 direction;
+    crm_lanes extent;   // of the shape along it, at the start
+    crm_lanes approach; // a bound on how far that advances over the whole motion, and in proportion over a part of it
+} crm2_separating_axes;
+
+// A part that the first tests have not ruled out.
+typedef struct crm2_near_part {
+    crm2_facet facet; // from the shape's centre, if the part is one
+    float distance;   // a lower bound, at the start
+    float entry;      // the fraction of the motion before which it surely does not come within the target
+    int index;
+} crm2_near_part;
+
+enum { CRM2_NEAR_PARTS = 64 }; // that are put in order at a time
+
+typedef struct crm2_near_search crm2_near_search;
+struct crm2_near_search {
+    // What is sought, which the caller sets. A part is visited if it may be within `margin` at the start, or may come
+    // within `target` in the fraction `limit` of the motion. But the shape only slides along a part if it starts no
+    // further than `sliding_depth` past it on some axis, and approaches by less than `sliding_approach` on that.
+    float margin, target, sliding_depth, sliding_approach;
+    float look_ahead; // how much further off parts are looked at, only to raise `distance`
+    float limit;      // a visit may lower it
+    void (*visit)(crm2_near_search *search, int part);
+    // If not null, and the shape has a wireframe, this comes first for facets, eight at a time. It returns those of the
+    // lanes that still need a visit.
+    unsigned (*visit_batch)(crm2_near_search *search, crm2_facet_batch *batch, unsigned lanes);
+    void *context;
+
+    float distance; // out: a lower bound, at the start, for the parts that were not visited
+
+    // The rest is the search's own. Vectors are in the terrain's axes.
+    const crm2_world *world;
+    const crm2_terrain *terrain;
+    const crm2_shape_record *terrain_shape;
+    int shape;
+    crm2_convex convex;
+    crm2_wireframe core;
+    bool has_wireframe;
+    crm2_frame frame;                  // of the shape, in the terrain's frame
+    crm2_axes axes;                    // its rotation there
+    crm2_vec columns[CRM2_DIMENSIONS]; // and each of its own axes
+    crm2_frame world_frame[2]; // of the terrain and the shape in the world's axes, each from the pivot of its path
+    crm2_vec delta, fall;      // of the shape's centre against the terrain, from velocity and from acceleration
+    crm2_spin turn;            // likewise
+    crm2_spin local_turn;      // and in the shape's own axes
+    float small_arc;           // one that is not worth following
+    float arc;                 // the farthest that the turn carries a point of the core
+    float curvature;           // how far any point may stray from that motion
+    float rounding;            // in its position
+    crm2_vec core_half;        // the half extents of a box around its core, in its own axes
+    crm2_vec edge; // the unit direction of its edge that lies along the terrain, or zero until that is needed
+    crm2_separating_axes known_axes;
+    int known_axis_count; // of which the latest eight are kept
+    bool axes_are_measured;
+    crm2_facet_batch batch;
+    crm2_near_part near[CRM2_NEAR_PARTS];
+    int near_count;
+};
+
+// Starts a search for a pair whose side 0 is terrain. Its bodies follow their paths for `seconds` from `time`.
+CRM_INTERNAL void crm2_begin_near_search(crm2_near_search *search, const crm2_world *world, const crm2_pair *pair,
+                                         const crm2_path paths[2], double time, float seconds);
+
+// Has the search try one more axis on the parts that it has yet to visit. The normal of one part, from the terrain to
+// the shape and in the world's axes, often rules out its neighbours.
+CRM_INTERNAL void crm2_add_separating_axis(crm2_near_search *search, crm2_vec normal);
+
+// Calls search->visit with the parts that are sought, sensors and one-way parts among them.
+CRM_INTERNAL void crm2_visit_near_parts(crm2_near_search *search);
+
+// Eight vectors in the shape's own axes.
+CRM_INLINE crm2_vec_x8 crm2_into_shape_x8(const crm2_near_search *search, crm2_vec_x8 v) {
+    crm2_vec_x8 local;
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) local.at[axis] =
+        crm2_vec_x8_dot(v, crm2_vec_x8_splat(search->columns[axis]));
+    return local;
+}
+
+// A bound on how far any point of the shape moves against the terrain.
+CRM_INLINE float crm2_near_search_travel(const crm2_near_search *search) {
+    return crm2_length(search->delta) + crm2_length(search->fall) + search->arc + search->curvature;
+}
+
+// Contact points of a convex shape on eight facets at once, where they are part of a smooth surface. It is the fast
+// path in front of special_manifolds.h, which takes the facets that this leaves.
+
+enum { CRM2_MAX_FACET_POINTS = 48 }; // from one batch
+
+typedef struct crm2_facet_point {
+    crm2_vec on_core; // of the shape, from its centre; in the terrain's axes, as the normal is
+    crm2_vec normal;  // from the facet to the shape
+    float separation;
+    int lane;
+} crm2_facet_point;
+
+typedef struct crm2_facet_points {
+    float distance; // the least separation of any feature that was near and gave no point, or CRM_HUGE
+    int count;
+    crm2_facet_point at[CRM2_MAX_FACET_POINTS];
+} crm2_facet_points;
+
+// Finds the points that are within `reach` now, and that the search's motion leaves or brings within its margin.
+// Returns those of `lanes` whose facets need the general routine, and whose points must be ignored.
+CRM_INTERNAL unsigned crm2_collide_smooth_facets(const crm2_near_search *search, crm2_facet_batch *batch,
+                                                 unsigned lanes, float reach, float slop, crm2_facet_points *points);
+
+enum {
+    CRM2_MAX_MANIFOLDS = 8,                       // of one shape against one terrain
+    CRM2_MAX_MERGED_POINTS = 8 * CRM2_MAX_POINTS, // that one of them holds before they are reduced
+};
+
+typedef struct crm2_merged_point {
+    crm2_vec arm[2]; // as in crm2_world_manifold
+    float separation;
+} crm2_merged_point;
+
+typedef struct crm2_merged_manifold {
+    crm2_world_manifold manifold;  // has the normal of the nearest part, and no points until crm2_finish_merging
+    const crm2_shape_record *kind; // of that part
+    int part;
+    bool swept;       // some part's manifold is from the moment when it will be hit
+    float min_cosine; // between its normal and that of a point that may join it
+    int point_count;
+    crm2_merged_point points[CRM2_MAX_MERGED_POINTS];
+} crm2_merged_manifold;
+
+typedef struct crm2_manifold_set {
+    const crm2_world *world;
+    const crm2_pair *pair; // whose side 0 is the terrain
+    crm2_frame body[2];
+    float max_sine; // of the angle between normals that are merged, if friction allows
+    float dropped;  // the least separation of a point for which there was no room, or CRM_HUGE
+    int count;
+    crm2_merged_manifold at[CRM2_MAX_MANIFOLDS];
+} crm2_manifold_set;
+
+// `body` has the frames of the pair's bodies. With a `max_sine` of zero, only coplanar manifolds are merged.
+CRM_INLINE void crm2_begin_merging(crm2_manifold_set *set, const crm2_world *world, const crm2_pair *pair,
+                                   const crm2_frame body[2], float max_sine) {
+    set->world = world;
+    set->pair = pair;
+    set->body[0] = body[0];
+    set->body[1] = body[1];
+    set->max_sine = max_sine;
+    set->dropped = CRM_HUGE;
+    set->count = 0;
+}
+
+// Adds the points of a part's manifold, which has some. Returns the manifold that they went into, or null.
+CRM_INTERNAL crm2_merged_manifold *crm2_merge_manifold(crm2_manifold_set *set, int part,
+                                                       const crm2_world_manifold *manifold);
+
+// Adds the points that crm2_collide_smooth_facets found, but for those in the lanes that it `left`.
+CRM_INTERNAL void crm2_merge_facet_points(crm2_manifold_set *set, const crm2_near_search *search,
+                                          const crm2_facet_points *points, unsigned left);
+
+// Reduces the points of each manifold. Where too few would be left to hold the shape up, as on uneven ground, and
+// `may_split` allows it, the others make a second manifold with the same normal.
+CRM_INTERNAL void crm2_finish_merging(crm2_manifold_set *set, bool may_split);
+
+#include <string.h>
+
+// Merging turns a normal by no more than this fraction of the friction angle, so what would stand still stands.
+#define CRM2_MERGED_FRICTION_FRACTION 0.1f
+
+// The cosine above which a manifold joins the most like it when there is no room for another.
+#define CRM2_LAST_RESORT_COSINE 0.9f
+
+// A point beyond one manifold's worth is kept if it widens the patch by this fraction of the patch's length.
+#define CRM2_EXTRA_POINT_FRACTION (CRM2_DIMENSIONS > 2 ? 0.3f : 0.1f)
+
+enum { CRM2_CHOSEN_POINTS = 2 * CRM2_MAX_POINTS };
+
+// A point in the contact plane.
+typedef struct crm2_plane_point {
+    float x, y;
+} crm2_plane_point;
+
+// How far a point is outside a counter-clockwise polygon, which may be a point or a segment. *edge is the corner after
+// which it belongs.
+static float crm2_distance_outside(const crm2_plane_point *polygon, const float *inverse_lengths, int count,
+                                   crm2_plane_point point, int *edge) {
+    float farthest = 0;
+    for (int i = 0; i < count; i++) {
+        const crm2_plane_point from = polygon[i], to = polygon[i + 1 < count ? i + 1 : 0];
+        const float x = point.x - from.x, y = point.y - from.y, span_x = to.x - from.x, span_y = to.y - from.y;
+        float distance = count == 1 ? crm_sqrt(x * x + y * y) : (x * span_y - y * span_x) * inverse_lengths[i];
+        // A segment also has an outside past each end.
+        if (count == 2) distance = crm_max(distance, -(x * span_x + y * span_y) * inverse_lengths[i]);
+        if (distance <= farthest) continue;
+        farthest = distance;
+        *edge = i;
+    }
+    return farthest;
+}
+
+// Among the equally deep points, the one that is farthest in a direction that no ordinary shape has an edge across.
+static int crm2_first_point(const crm2_merged_manifold *merged, const crm2_plane_point *flat, float tolerance) {
+    int first = 0;
+    float farthest = -CRM_HUGE;
+    for (int i = 0; i < merged->point_count; i++) {
+        const float along = flat[i].x + 0.61f * flat[i].y;
+        if (merged->points[i].separation > merged->manifold.separation + tolerance || along <= farthest) continue;
+        farthest = along;
+        first = i;
+    }
+    return first;
+}
+
+// Leaves at most CRM2_CHOSEN_POINTS, the most needed first. Past one manifold's worth, a point must widen the patch by
+// `extra_fraction` of its length.
+static void crm2_choose_points(crm2_merged_manifold *merged, float slop, float extra_fraction) {
+    crm2_vec tangents[CRM2_DIMENSIONS - 1];
+    crm2_tangents(merged->manifold.normal, tangents);
+    crm2_plane_point flat[CRM2_MAX_MERGED_POINTS], polygon[CRM2_CHOSEN_POINTS];
+    float weights[CRM2_MAX_MERGED_POINTS], inverse_lengths[CRM2_CHOSEN_POINTS] = {0}, length = 0;
+    for (int i = 0; i < merged->point_count; i++) {
+        const crm2_merged_point *point = &merged->points[i];
+        flat[i].x = crm2_dot(point->arm[1], tangents[0]);
+        flat[i].y = CRM2_DIMENSIONS > 2 ? crm2_dot(point->arm[1], tangents[CRM2_DIMENSIONS - 2]) : 0;
+        weights[i] = 1 / (crm_max(point->separation - merged->manifold.separation, 0) + CRM2_FLUSH_SLOPS * slop);
+    }
+    crm2_merged_point chosen[CRM2_CHOSEN_POINTS];
+    int count = 0;
+    for (int next = crm2_first_point(merged, flat, CRM2_TOUCHING_SLOPS * slop), after = -1; next >= 0;) {
+        for (int i = count; i > after + 1; i--) polygon[i] = polygon[i - 1];
+        polygon[after + 1] = flat[next];
+        chosen[count++] = merged->points[next];
+        for (int i = 0; i < count && count > 1; i++) {
+            const crm2_plane_point to = polygon[i + 1 < count ? i + 1 : 0];
+            const float x = to.x - polygon[i].x, y = to.y - polygon[i].y, side = crm_sqrt(x * x + y * y);
+            inverse_lengths[i] = crm_inverse_or_zero(side);
+            length = crm_max(length, side);
+        }
+        const float least = crm_max(count < CRM2_MAX_POINTS ? 0 : extra_fraction * length, CRM2_FLUSH_SLOPS * slop);
+        float best = 0;
+        next = -1;
+        for (int i = 0; i < merged->point_count && count < CRM2_CHOSEN_POINTS; i++) {
+            int edge = 0;
+            const float distance = crm2_distance_outside(polygon, inverse_lengths, count, flat[i], &edge);
+            if (distance <= least || distance * weights[i] <= best) continue;
+            best = distance * weights[i];
+            next = i;
+            after = edge;
+        }
+    }
+    memcpy(merged->points, chosen, (size_t)count * sizeof *chosen);
+    merged->point_count = count;
+}
+
+// Only a shape that stands on corners is held by friction: a round one rolls down the least slope.
+static float crm2_merging_cosine(const crm2_manifold_set *set, const crm2_shape_record *kind) {
+    const crm2_shape_record *shape = &set->world->shapes.record[set->pair->shape[1]];
+    if (set->max_sine == 0 || (shape->type != CRM_BOX && shape->type != CRM_HULL)) return CRM2_COPLANAR_COSINE;
+    const float friction = crm2_pairing_of(set->world, &kind->material, &shape->material).friction;
+    const float sine = crm_min(set->max_sine, CRM2_MERGED_FRICTION_FRACTION * friction);
+    return crm_min(1 - 0.5f * sine * sine, CRM2_COPLANAR_COSINE);
+}
+
+// The manifold that is most like a new one and has its material, or null.
+static crm2_merged_manifold *crm2_most_alike(crm2_manifold_set *set, const crm2_shape_record *kind, crm2_vec normal,
+                                             float *cosine) {
+    crm2_merged_manifold *best = NULL;
+    *cosine = -1;
+    for (crm2_merged_manifold *merged = set->at; merged < set->at + set->count; merged++) {
+        const float alignment = crm2_dot(merged->manifold.normal, normal);
+        if (alignment <= *cosine) continue;
+        if (merged->kind != kind && (merged->kind->radius != kind->radius ||
+                                     !crm_same_bytes(&merged->kind->material, &kind->material, sizeof kind->material)))
+            continue;
+        *cosine = alignment;
+        best = merged;
+    }
+    return best;
+}
+
+// A place for a new manifold. In a full set it is that of the farthest, unless the new one is farther still.
+static crm2_merged_manifold *crm2_make_room(crm2_manifold_set *set, float separation) {
+    if (set->count < CRM2_MAX_MANIFOLDS) return &set->at[set->count++];
+    crm2_merged_manifold *farthest = set->at;
+    for (crm2_merged_manifold *merged = set->at; merged < set->at + set->count; merged++)
+        if (merged->manifold.separation >= farthest->manifold.separation) farthest = merged;
+    set->dropped = crm_min(set->dropped, crm_max(separation, farthest->manifold.separation));
+    return separation < farthest->manifold.separation ? farthest : NULL;
+}
+
+// The manifold for the points of a part, or null. *nearest says that the part has become its nearest.
+CRM_INLINE crm2_merged_manifold *crm2_manifold_for(crm2_manifold_set *set, const crm2_shape_record *kind, int part,
+                                                   crm2_vec normal, float separation, bool *nearest) {
+    float cosine;
+    crm2_merged_manifold *merged = crm2_most_alike(set, kind, normal, &cosine);
+    const bool full = set->count == CRM2_MAX_MANIFOLDS;
+    const bool joins = merged && cosine >= (full ? CRM2_LAST_RESORT_COSINE : merged->min_cosine);
+    *nearest = !joins || separation < merged->manifold.separation;
+    if (!joins) {
+        merged = crm2_make_room(set, separation);
+        if (!merged) return NULL;
+        merged->min_cosine = crm2_merging_cosine(set, kind);
+        merged->point_count = 0;
+        merged->swept = false;
+    }
+    if (merged->point_count + CRM2_MAX_POINTS > CRM2_MAX_MERGED_POINTS) crm2_choose_points(merged, set->pair->slop, 0);
+    if (!*nearest) return merged;
+    merged->manifold.normal = normal;
+    merged->manifold.separation = separation;
+    merged->kind = kind;
+    merged->part = part;
+    return merged;
+}
+
+// Neighbouring parts often give the same point, of which the deeper is kept.
+CRM_INLINE void crm2_append_point(crm2_merged_manifold *merged, crm2_merged_point point, float slop) {
+    const float tolerance = CRM2_FLUSH_SLOPS * slop;
+    int at = 0;
+    while (at < merged->point_count &&
+           crm2_length_squared(crm2_sub(merged->points[at].arm[1], point.arm[1])) > tolerance * tolerance)
+        at++;
+    if (at == merged->point_count)
+        merged->points[merged->point_count++] = point;
+    else if (point.separation < merged->points[at].separation)
+        merged->points[at] = point;
+}
+
+crm2_merged_manifold *crm2_merge_manifold(crm2_manifold_set *set, int part, const crm2_world_manifold *manifold) {
+    CRM_ASSERT(manifold->count > 0);
+    const crm2_terrain *terrain = crm2_terrain_of(set->world, &set->world->shapes.record[set->pair->shape[0]]);
+    float separation = CRM_HUGE;
+    for (int i = 0; i < manifold->count; i++) separation = crm_min(separation, manifold->points[i].separation);
+    bool nearest;
+    crm2_merged_manifold *merged = crm2_manifold_for(set, &terrain->kinds.at[crm2_part_kind(terrain, part)].shape, part,
+                                                     manifold->normal, separation, &nearest);
+    if (!merged) return NULL;
+    if (nearest) {
+        merged->manifold.edges_checked = manifold->edges_checked;
+        for (int side = 0; side < 2; side++) merged->manifold.shape_rot[side] = manifold->shape_rot[side];
+    }
+    for (int i = 0; i < manifold->count; i++) {
+        const crm2_merged_point point = {{manifold->points[i].arm[0], manifold->points[i].arm[1]},
+                                         manifold->points[i].separation};
+        crm2_append_point(merged, point, set->pair->slop);
+    }
+    return merged;
+}
+
+void crm2_merge_facet_points(crm2_manifold_set *set, const crm2_near_search *search, const crm2_facet_points *points,
+                             unsigned left) {
+    const crm2_vec between = crm2_sub(set->body[1].position, set->body[0].position);
+    const bool turned = !crm2_rot_is_identity(search->world_frame[0].rot);
+    for (const crm2_facet_point *point = points->at; point < points->at + points->count; point++) {
+        if (left >> point->lane & 1) continue;
+        const int part = search->batch.index[point->lane];
+        const crm2_vec normal = turned ? crm2_rotate(search->world_frame[0].rot, point->normal) : point->normal,
+                       on_core = turned ? crm2_rotate(search->world_frame[0].rot, point->on_core) : point->on_core;
+        bool nearest;
+        crm2_merged_manifold *merged =
+            crm2_manifold_for(set, &search->terrain->kinds.at[crm2_part_kind(search->terrain, part)].shape, part,
+                              normal, point->separation, &nearest);
+        if (!merged) continue;
+        if (nearest) {
+            merged->manifold.edges_checked = true;
+            for (int side = 0; side < 2; side++) merged->manifold.shape_rot[side] = search->world_frame[side].rot;
+        }
+        const crm2_vec arm = crm2_add(search->world_frame[1].position, on_core);
+        const crm2_vec to_facet = crm2_add_scaled(arm, normal, -point->separation - search->convex.radius);
+        const crm2_merged_point added = {{crm2_add(between, to_facet), arm}, point->separation};
+        crm2_append_point(merged, added, set->pair->slop);
+    }
+}
+
+// Each point keeps its own separation, which is now taken along the manifold's normal.
+static void crm2_set_points(crm2_world_manifold *manifold, const crm2_merged_point *points, int count, float radii) {
+    const crm2_vec between = crm2_sub(manifold->body[1].position, manifold->body[0].position);
+    manifold->count = count;
+    for (int i = 0; i < count; i++) {
+        manifold->points[i].separation = points[i].separation;
+        manifold->points[i].arm[1] = points[i].arm[1];
+        const float apart = crm2_dot(crm2_add(between, crm2_sub(points[i].arm[1], points[i].arm[0])), manifold->normal);
+        manifold->points[i].arm[0] =
+            crm2_add_scaled(points[i].arm[0], manifold->normal, apart - radii - points[i].separation);
+    }
+}
+
+void crm2_finish_merging(crm2_manifold_set *set, bool may_split) {
+    for (int i = 0, count = set->count; i < count; i++) {
+        crm2_merged_manifold *merged = &set->at[i];
+        const bool has_room = may_split && set->count < CRM2_MAX_MANIFOLDS;
+        if (merged->point_count > 2)
+            crm2_choose_points(merged, set->pair->slop, has_room ? CRM2_EXTRA_POINT_FRACTION : CRM_HUGE);
+        const float radii = merged->kind->radius + set->world->shapes.record[set->pair->shape[1]].radius;
+        for (int side = 0; side < 2; side++) merged->manifold.body[side] = set->body[side];
+        crm2_set_points(&merged->manifold, merged->points, crm_min_int(merged->point_count, CRM2_MAX_POINTS), radii);
+        if (!has_room || merged->point_count <= CRM2_MAX_POINTS) continue;
+        crm2_merged_manifold *second = &set->at[set->count++];
+        *second = *merged;
+        crm2_set_points(&second->manifold, merged->points + CRM2_MAX_POINTS, merged->point_count - CRM2_MAX_POINTS,
+                        radii);
+        second->manifold.separation = CRM_HUGE;
+        for (int k = 0; k < second->manifold.count; k++)
+            second->manifold.separation = crm_min(second->manifold.separation, second->manifold.points[k].separation);
+    }
 }
 
 // Pairs are updated in parallel, each writing only its own records. Those whose change affects shared state (islands,
@@ -11656,10 +13945,6 @@ bool crm2_merge_manifolds(const crm2_world *world, const crm2_pair *pair, crm2_w
 // nothing, the contact solver, or continuous collision (the impact pass, in dynamics/continuous/).
 
 enum { CRM2_PAIR_GRAIN = 4 }; // words of 64 pairs in a task
-
-// Whether an impact on this pair would pass straight on to other masses, through contacts, joints or a rig. Only the
-// contact solver handles all of those at once.
-CRM_INTERNAL bool crm2_impact_would_propagate(const crm2_world *world, int index, unsigned flags);
 
 // Whether a pair of dynamic bodies is being moved out of an overlap that the game made, or both have just been (see
 // dynamics/overlap_recovery.h). It has no sides to keep, and so gets no continuous collision.
@@ -11706,113 +13991,26 @@ CRM_INTERNAL void crm2_collide_above_floor(const crm2_world *world, const crm2_p
 // Drops or corrects a new contact with a static or kinematic shape, if it is at a seam. Returns whether it is dropped.
 CRM_INTERNAL bool crm2_correct_seam(crm2_world *world, int index);
 
+// The narrow phase of a terrain pair (terrain_pairs.h).
+
+// Whether the pair's manifolds must be found again. If not, its bounds have been brought up to date. Sets *motion to
+// how far its shapes may move against each other in this step. Writes only its own record.
+CRM_INTERNAL bool crm2_terrain_pair_is_stale(crm2_world *world, int index, float *motion);
+
+// Finds the manifolds, and gives them to the sub-pairs. If those are too few it changes none, and sets the pair's
+// missing_sub_pairs. Writes only the records of the pair and its sub-pairs.
+CRM_INTERNAL void crm2_update_terrain_manifolds(crm2_world *world, int index, float motion);
+
 #include <string.h>
 
-// A free body with less than this fraction of the mass of one in a pile barely moves it, so their impact can be
-// resolved without the rest of the pile.
-#define CRM2_NEGLIGIBLE_MASS_RATIO 0.25f
-
 enum { CRM2_HULL_LINES = CRM2_DIMENSIONS > 2 ? 16 : 4 }; // cache lines of a hull to prefetch
-
-// Whether all that ties a body to other dynamic ones, beside `own` contacts, is joints that an impact can take in. It
-// cannot those of a taut chain, which would swing the body back into line within the step.
-static bool crm2_has_only_joints(const crm2_world *world, int body, int own) {
-    const crm2_body_record *record = &world->bodies.record[body];
-    int contacts = record->dynamic_constraints - own;
-    if (contacts > record->joint_count) return false;
-    float moment = 0;
-    for (int edge = record->first_joint; edge; edge = crm2_next_joint(world, edge)) {
-        contacts -= crm2_edge_dynamic_sides(world, edge) == CRM2_BOTH_DYNAMIC;
-        moment += crm2_length(world->joints.forces[edge / 2].reaction.load_force) *
-                  crm2_length(world->joints.frames[edge / 2].frame[edge % 2].position);
-    }
-    const float size = world->bodies.sweep[body].max_extent + world->bodies.sweep[body].convex_radius;
-    return contacts <= 0 && moment * world->seconds * world->seconds <= record->mass.mass * size * size;
-}
-
-bool crm2_impact_would_propagate(const crm2_world *world, int index, unsigned flags) {
-    const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
-    if ((world->bodies.sweep[a].flags | world->bodies.sweep[b].flags) & CRM2_IS_COUPLED) return true;
-    if (flags & CRM2_PAIR_FIXED) return world->bodies.record[b].dynamic_constraints > 0;
-    const int own = (flags & CRM2_PAIR_LINKED) ? 1 : 0;
-    const bool a_constrained = world->bodies.record[a].dynamic_constraints > own,
-               b_constrained = world->bodies.record[b].dynamic_constraints > own;
-    if (a_constrained == b_constrained) return a_constrained;
-    if (crm2_has_only_joints(world, a_constrained ? a : b, own)) return false;
-    return crm2_body_inverse_mass(world, a_constrained ? a : b) >
-           CRM2_NEGLIGIBLE_MASS_RATIO * crm2_body_inverse_mass(world, a_constrained ? b : a);
-}
-
-// Whether a pair with restitution will rebound faster than the restitution threshold. `normal_force` is what its
-// contact carries now.
-static bool crm2_will_bounce(const crm2_world *world, int index, const crm2_world_manifold *manifold, float closing,
-                             float closing_acceleration, float normal_force) {
-    const crm2_pair *pair = &world->pairs.pair[index];
-    const crm2_shape_record *a = crm2_pair_shape(world, pair, 0), *b = crm2_pair_shape(world, pair, 1);
-    const float gap = crm_max(manifold->separation, 0), soon = 2 * world->seconds;
-    if (closing < 0 && gap - (closing + 0.5f * closing_acceleration * soon) * soon > 0) return false;
-    // Continuous collision would take an overlapping pair this slow for resting, and let it sink further.
-    if (manifold->separation < 0 && closing > 0 && closing < 2 * CRM2_RESTING_SPEED * world->unit) return false;
-    const float speed = crm_sqrt(closing * closing + 2 * closing_acceleration * gap);
-    const float load = normal_force * (crm2_body_inverse_mass(world, a->body) + crm2_body_inverse_mass(world, b->body));
-    const float threshold = crm2_restitution_threshold(
-        world, pair, crm_max(crm2_pair_closing_acceleration(world, index, manifold->normal), load));
-    return crm2_pair_restitution(world, a, b) * speed + crm2_pair_kick(a, b) > threshold;
-}
-
-// The relative error, summed over the axes, that the solver's world inertia may have by the end of the step.
-#define CRM2_MAX_INERTIA_ERROR 0.25f
-
-// Whether a slender body turns so far in the step that friction, solved with its initial inertia, could add energy.
-static bool crm2_inertia_changes_fast(const crm2_world *world, int body) {
-    const crm2_body_table *bodies = &world->bodies;
-    if (!crm2_inertia_is_anisotropic(&bodies->inertia[body])) return false;
-    const crm2_rot ahead = crm2_rot_turn(bodies->transform[body].frame.rot,
-                                         crm2_spin_scale(bodies->velocity[body].angular, world->seconds));
-    const crm2_inertia later = crm2_inertia_rotate(ahead, bodies->record[body].mass.inertia);
-    float excess = 0;
-    for (int axis = 0; axis < CRM2_SPIN_AXES; axis++) {
-        const crm2_spin unit = crm2_spin_unit(axis);
-        excess += crm2_spin_dot(crm2_inertia_apply(later, unit),
-                                crm2_inertia_apply(bodies->inverse_mass[body].angular, unit)) -
-                  1;
-    }
-    return excess > CRM2_MAX_INERTIA_ERROR;
-}
-
-// Sweeps both bodies along their free paths. Gives the manifold at the time of impact, or no points if they never
-// touch: a speculative contact for such a pair would be a ghost collision.
-static void crm2_speculative_manifold(const crm2_world *world, int index, float margin, crm2_world_manifold *manifold) {
-    const crm2_pair *pair = &world->pairs.pair[index];
-    crm2_swept_shape shapes[2];
-    for (int side = 0; side < 2; side++) {
-        const int body = world->pairs.bodies[index].body[side];
-        const crm2_velocity *velocity = &world->bodies.velocity[body];
-        const bool constrained =
-            world->bodies.record[body].fixed_constraints + world->bodies.record[body].dynamic_constraints >
-            ((world->pairs.flags[index] & CRM2_PAIR_LINKED) ? 1 : 0);
-        const crm2_vec acceleration = constrained ? crm2_zero() : crm2_free_acceleration(world, body);
-        const crm2_path path = {
-            0, manifold->body[side], crm2_zero(), velocity->linear, acceleration, velocity->angular};
-        shapes[side].path = path;
-        crm2_set_swept_shape(world, pair, side, &shapes[side]);
-    }
-    crm2_toi_query query = crm2_toi_query_make(world, pair, 0, (double)world->seconds);
-    query.tolerance = CRM2_FLUSH_SLOPS * pair->slop;
-    query.extra_depth = 0;
-    const double time = crm2_time_of_impact(&shapes[0], &shapes[1], &query);
-    manifold->count = 0;
-    if (time > query.to) return;
-    for (int side = 0; side < 2; side++) manifold->body[side] = crm2_path_frame(&shapes[side].path, time);
-    crm2_collide_pair(world, pair, margin, &query.cache, manifold);
-}
 
 // Keeps what later stages need of a manifold's status. A drop through a one-way shape is over once the body is too deep
 // to be caught, or has left.
 static void crm2_store_manifold_status(crm2_pair *pair, crm2_manifold_status status) {
     unsigned traits = pair->traits & ~(unsigned)(CRM2_PASSING | CRM2_AT_OPEN_EDGE);
     if (status == CRM2_MANIFOLD_PASSES_THROUGH) traits |= CRM2_PASSING;
-    if (status == CRM2_MANIFOLD_AT_OPEN_EDGE) traits |= CRM2_AT_OPEN_EDGE;
+    if (status == CRM2_MANIFOLD_AT_OPEN_EDGE || status == CRM2_MANIFOLD_AT_SHARP_EDGE) traits |= CRM2_AT_OPEN_EDGE;
     if ((pair->traits & CRM2_PASSING) && crm_abs(pair->separation) > CRM2_SPECULATIVE_SLOPS * pair->slop)
         traits &= ~(unsigned)CRM2_DROPPING;
     pair->traits = (uint8_t)traits;
@@ -11821,14 +14019,17 @@ static void crm2_store_manifold_status(crm2_pair *pair, crm2_manifold_status sta
 // s. An overlap that cannot be undone in this time, for lack of room, is left to the contacts so that it can sleep.
 #define CRM2_MAX_RECOVERY_TIME 3.0f
 
-// Bodies made at one point have as many pairs as the square of their number. A pair with an initial overlap gets no
-// contact until one of its bodies has no more pairs than this, which is several times what fits around a body.
-enum { CRM2_MAX_OVERLAP_PAIRS = 24 * CRM2_DIMENSIONS };
-
+// Bodies made at one point have as many overlaps as the square of their number. A pair with an initial overlap gets no
+// contact while both its bodies have too many. Until those have been counted, their pairs stand for them.
 CRM_INLINE bool crm2_has_too_many_overlaps(const crm2_world *world, int index) {
-    const int *body = world->pairs.bodies[index].body;
-    return crm_min_int(world->bodies.record[body[0]].pair_count, world->bodies.record[body[1]].pair_count) >
-           CRM2_MAX_OVERLAP_PAIRS;
+    for (int side = 0; side < 2; side++) {
+        const int body = world->pairs.bodies[index].body[side];
+        const bool crowded = crm2_body_is(world, body, CRM2_WAS_TELEPORTED)
+                                 ? world->bodies.record[body].pair_count > 2 * CRM2_MAX_OVERLAPS
+                                 : crm2_body_is(world, body, CRM2_IS_CROWDED);
+        if (!crowded) return false;
+    }
+    return true;
 }
 
 // How much of the overlap of two dynamic bodies is the game's doing and not that of a load. It is all of it just after
@@ -11862,92 +14063,6 @@ CRM_INLINE bool crm2_lighter_body_is_trapped(const crm2_world *world, int index,
            contacts > ((flags & CRM2_PAIR_LINKED) ? 1 : 0);
 }
 
-// How the shapes of a manifold approach each other in this step, if no constraint acts.
-typedef struct crm2_predicted_approach {
-    float speed;        // the largest closing speed of any point
-    float acceleration; // towards each other, or zero
-    float distance;     // that the shapes close by
-    bool touches;       // some point ends the step touching
-    bool hits;          // some speculative point closes fast enough for an impact event
-} crm2_predicted_approach;
-
-// Predicts the approach, and removes the points that will stay further apart than `margin`.
-CRM_INLINE crm2_predicted_approach crm2_cull_points(const crm2_world *world, int index, float margin,
-                                                    crm2_world_manifold *manifold) {
-    const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
-    const float slop = world->pairs.pair[index].slop, seconds = world->seconds;
-    const crm2_velocity *velocity_a = &world->bodies.velocity[a], *velocity_b = &world->bodies.velocity[b];
-    const crm2_vec acceleration = crm2_sub(crm2_free_acceleration(world, a), crm2_free_acceleration(world, b));
-    crm2_predicted_approach approach = {-CRM_HUGE, crm_max(crm2_dot(acceleration, manifold->normal), 0), 0, false,
-                                        false};
-    const float fall = 0.5f * approach.acceleration * seconds * seconds;
-    if (!manifold->count) {
-        approach.speed = crm2_dot(crm2_sub(velocity_a->linear, velocity_b->linear), manifold->normal);
-        approach.touches = manifold->separation < approach.speed * seconds;
-    }
-    int kept = 0;
-    for (int i = 0; i < manifold->count; i++) {
-        const float speed = crm2_manifold_closing_speed(manifold, i, velocity_a, velocity_b),
-                    separation = manifold->points[i].separation;
-        const float final_separation = separation - crm_max(speed * seconds + fall, 0);
-        approach.speed = crm_max(approach.speed, speed);
-        if (final_separation > margin) continue;
-        approach.touches |= final_separation < 2 * CRM2_TOUCHING_SLOPS * slop;
-        approach.hits |= final_separation < 0 && separation > slop && speed > world->impact_threshold;
-        manifold->points[kept++] = manifold->points[i];
-    }
-    manifold->count = kept;
-    approach.distance = approach.speed * seconds + fall;
-    return approach;
-}
-
-// Whether the bodies turn so far in the step that a point of their cores leaves its contact plane by over the slop. The
-// solver would throw a rolling polygon off its corners, and a ball off a flipper the wrong way.
-static bool crm2_points_curve_away(const crm2_world *world, int index, const crm2_world_manifold *manifold) {
-    const crm2_pair *pair = &world->pairs.pair[index];
-    for (int side = 0; side < 2; side++) {
-        const int body = world->pairs.bodies[index].body[side];
-        if (crm2_body_is(world, body, CRM2_MOTOR_CHANGED)) return true;
-        if (world->bodies.sweep[body].predicted_arc < 2 * pair->slop) continue;
-        const crm2_spin turn = crm2_spin_scale(world->bodies.velocity[body].angular, world->seconds);
-        const float tilt = crm2_length(crm2_spin_cross(turn, manifold->normal));
-        for (int i = 0; i < manifold->count; i++)
-            if (0.5f * tilt * crm2_length(crm2_spin_cross(turn, manifold->points[i].arm[side])) > pair->slop)
-                return true;
-    }
-    return false;
-}
-
-// Whether a pair should be left to continuous collision: it will bounce, or it is fast and can be resolved on its own.
-CRM_INLINE bool crm2_needs_continuous(const crm2_world *world, int index, unsigned flags,
-                                      const crm2_world_manifold *manifold, const crm2_predicted_approach *approach,
-                                      float motion, float normal_force) {
-    const crm2_pair *pair = &world->pairs.pair[index];
-    const int *body = world->pairs.bodies[index].body;
-    const bool bouncy = (flags & CRM2_PAIR_BOUNCY) != 0;
-    if (bouncy && crm2_will_bounce(world, index, manifold, approach->speed, approach->acceleration, normal_force))
-        return true;
-    const float deep = CRM2_CORE_FRACTION * pair->core_depth, margin = CRM2_SPECULATIVE_SLOPS * pair->slop;
-    const bool closes_fast = approach->speed * world->seconds > (normal_force > 0 ? deep : crm_min(deep, margin));
-    const bool moves_fast = motion > deep && manifold->separation > pair->slop;
-    const bool bouncy_and_shallow = bouncy && manifold->separation > -pair->slop;
-    const bool fast = closes_fast || moves_fast ||
-                      (bouncy_and_shallow &&
-                       (crm2_inertia_changes_fast(world, body[0]) || crm2_inertia_changes_fast(world, body[1])));
-    if (!crm2_impact_would_propagate(world, index, flags))
-        return fast || crm2_points_curve_away(world, index, manifold);
-    return (flags & CRM2_PAIR_FIXED) && crm2_points_curve_away(world, index, manifold) &&
-           crm2_has_only_joints(world, body[1], 0);
-}
-
-// Whether a pair that is `separation` apart slides so far before it touches that its present manifold would be wrong.
-CRM_INLINE bool crm2_slides_before_touching(const crm2_predicted_approach *approach, float separation, float motion,
-                                            float margin) {
-    const bool glancing = motion > margin / 2 && approach->distance < 0.25f * motion;
-    return approach->touches && separation > 0 &&
-           (glancing || motion * separation > margin * crm_max(approach->distance, separation));
-}
-
 // How near a pair's shapes must be predicted to come for it to get a contact. Thin bodies have a small slop, and a
 // loose stack of them may move further than that in a step with no relative motion at all, until the solver stops the
 // first. So their margin grows by twice the motion that they share, as a falling end moves twice as fast as a middle,
@@ -11962,29 +14077,11 @@ CRM_INLINE float crm2_speculative_margin(const crm2_world *world, int index, uns
     return shared > margin * margin / 16 ? crm_min(margin + 2 * crm_sqrt(shared), full_margin) : margin;
 }
 
-// Whether a body that is about to hit something static or kinematic would slide off the place that it hits within the
-// step, as a wheel does at a kerb. The solver would take the contact for an endless ramp.
-static bool crm2_slides_off_contact(const crm2_world *world, int index, const crm2_world_manifold *manifold) {
-    const crm2_pair *pair = &world->pairs.pair[index];
-    const int *body = world->pairs.bodies[index].body;
-    const crm2_vec delta =
-        crm2_sub(world->bodies.sweep[body[1]].predicted_delta, world->bodies.sweep[body[0]].predicted_delta);
-    const float closing = -crm2_dot(delta, manifold->normal), margin = CRM2_SPECULATIVE_SLOPS * pair->slop;
-    const crm2_vec slide = crm2_add_scaled(delta, manifold->normal, closing);
-    if (closing < margin || crm2_length(slide) < CRM2_CORE_FRACTION * pair->core_depth) return false;
-    crm2_world_manifold later;
-    crm2_axis_cache cache = pair->cache;
-    later.body[0] = manifold->body[0];
-    later.body[1] = crm2_frame_make(crm2_add(manifold->body[1].position, slide), manifold->body[1].rot);
-    crm2_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
-    return later.separation > manifold->separation + margin;
-}
-
 // Updates the manifold of a pair that is not a sensor and may move by `motion` in the step. Returns its new flags.
 static unsigned crm2_update_manifold(crm2_world *world, int index, unsigned flags, float motion) {
     crm2_pair *pair = &world->pairs.pair[index];
     const float margin = CRM2_SPECULATIVE_SLOPS * pair->slop, reach = crm2_speculative_margin(world, index, flags);
-    int old_count = world->pairs.point_count[index];
+    const int old_count = world->pairs.point_count[index];
     world->pairs.point_count[index] = 0;
     crm2_world_manifold manifold;
     crm2_manifold_set_frames(world, index, &manifold);
@@ -12019,23 +14116,15 @@ static unsigned crm2_update_manifold(crm2_world *world, int index, unsigned flag
     const bool swept = !in_contact && crm2_slides_before_touching(&approach, manifold.separation, motion, margin);
     if (swept) crm2_speculative_manifold(world, index, margin + 0.5f * motion, &manifold);
     if (!manifold.count) return (flags & CRM2_PAIR_BOUNCY) ? flags | CRM2_PAIR_CONTINUOUS : flags;
-    if ((flags & CRM2_PAIR_FIXED) && crm2_has_only_joints(world, world->pairs.bodies[index].body[1], 0) &&
-        ((swept && crm2_points_curve_away(world, index, &manifold)) ||
-         crm2_slides_off_contact(world, index, &manifold)))
+    if ((swept && crm2_swept_contact_curves_away(world, index, flags, &manifold)) ||
+        crm2_slides_off_contact(world, index, flags, &manifold))
         return flags | CRM2_PAIR_CONTINUOUS;
 
-    if (approach.speed < -CRM2_WARM_START_MAX_SPEED * world->unit) old_count = 0;
-    crm2_write_contact(world, index, &manifold, old_count);
-    const bool on_moving_body = (flags & CRM2_PAIR_FIXED) &&
-                                !crm2_velocity_is_zero(&world->bodies.velocity[world->pairs.bodies[index].body[0]]);
-    if (on_moving_body || crm2_length_squared(crm2_contact_of(world, index)->surface.surface_velocity) > 0)
-        flags |= CRM2_PAIR_MOVING_SURFACE;
-    if (swept || manifold.separation > margin) flags |= CRM2_PAIR_STALE;
+    if (swept) flags |= CRM2_PAIR_STALE;
     if (!(flags & CRM2_PAIR_FIXED) && approach.touches && approach.distance > pair->slop &&
         crm2_lighter_body_is_trapped(world, index, flags))
         flags |= CRM2_PAIR_HEAVY_IMPACT | CRM2_PAIR_STALE;
-    world->pairs.point_count[index] = (uint8_t)manifold.count;
-    return flags | (approach.hits ? (unsigned)CRM2_PAIR_WILL_HIT : 0);
+    return crm2_give_to_solver(world, index, flags, &manifold, &approach, old_count);
 }
 
 // Whether a pair that has just been updated may change shared state: a body's constraint count, an island, an event or
@@ -12062,6 +14151,7 @@ typedef enum crm2_pair_update { CRM2_PAIR_UP_TO_DATE, CRM2_NEEDS_SERIAL_UPDATE, 
 // Does the cheap part of a pair's update, writing no records but its own. `motion` is set if it needs a manifold.
 CRM_INLINE crm2_pair_update crm2_update_pair(crm2_world *world, int index, float *motion) {
     crm2_pair_table *pairs = &world->pairs;
+    if (pairs->role[index] == CRM2_SUB_PAIR) return CRM2_PAIR_UP_TO_DATE; // its terrain pair updates it
     const unsigned before = pairs->flags[index];
     const bool recycled = pairs->point_count[index] && !(before & CRM2_PAIR_STALE);
     if (recycled && !world->aabbs_changed && !world->awake_graph_changed) return CRM2_PAIR_UP_TO_DATE;
@@ -12079,6 +14169,10 @@ CRM_INLINE crm2_pair_update crm2_update_pair(crm2_world *world, int index, float
     // The solver takes every awake pair that has points, so one with a sleeping dynamic body must wake it or sleep.
     const uint32_t dynamic_flags = (before & CRM2_PAIR_FIXED) ? b->flags : a->flags & b->flags;
     if (recycled) return (dynamic_flags & CRM2_IS_AWAKE) ? CRM2_PAIR_UP_TO_DATE : CRM2_NEEDS_SERIAL_UPDATE;
+    if (pairs->role[index] == CRM2_TERRAIN_PAIR) {
+        if (crm2_terrain_pair_is_stale(world, index, motion)) return CRM2_NEEDS_MANIFOLD;
+        return (b->flags & CRM2_IS_AWAKE) ? CRM2_PAIR_UP_TO_DATE : CRM2_NEEDS_SERIAL_UPDATE;
+    }
     const bool awake = ((a->flags | b->flags) & CRM2_IS_AWAKE) != 0;
 
     *motion = crm2_distance(a->predicted_delta, b->predicted_delta) + a->predicted_arc + b->predicted_arc;
@@ -12117,7 +14211,6 @@ CRM_INLINE void crm2_prefetch_pair(const crm2_world *world, int index) {
         CRM_UNROLL for (int i = 0; i < CRM_COUNT(lines); i++) CRM_PREFETCH(lines[i]);
     }
     crm2_prefetch_contact(world, index);
-    if (world->pairs.pair[index].traits & CRM2_ON_TERRAIN) crm2_prefetch_part(world, &world->pairs.pair[index]);
 }
 
 // Prefetches its hulls. This reads its shapes, so it comes some time after crm2_prefetch_pair.
@@ -12146,6 +14239,11 @@ static uint64_t crm2_update_pair_word(crm2_world *world, int first, uint64_t pai
     for (; near; near &= near - 1) {
         const int bit = crm_lowest_bit(near), index = first + bit;
         if (near & (near - 1)) crm2_prefetch_hulls(world, first + crm_lowest_bit(near & (near - 1)));
+        if (world->pairs.role[index] == CRM2_TERRAIN_PAIR) {
+            crm2_update_terrain_manifolds(world, index, motions[bit]);
+            serial |= crm_bit(bit);
+            continue;
+        }
         crm2_store_pair_flags(world, index,
                               crm2_update_manifold(world, index, world->pairs.flags[index], motions[bit]));
         serial |= (uint64_t)crm2_pair_needs_serial_update(world, index) << bit;
@@ -12155,7 +14253,8 @@ static uint64_t crm2_update_pair_word(crm2_world *world, int first, uint64_t pai
 
 // Enough for every thread to finish a word of pairs.
 CRM_INLINE int crm2_contacts_wanted(const crm2_world *world) {
-    return crm2_contact_count(&world->contacts) + 64 * world->pool.size;
+    const int per_pair = world->shapes.terrain_slots.used ? (int)CRM2_MAX_MANIFOLDS : 1;
+    return crm2_contact_count(&world->contacts) + 64 * per_pair * world->pool.size;
 }
 
 // Leaves pairs pending when the contact table is nearly full, since it cannot grow during a parallel loop.
@@ -12186,8 +14285,6 @@ static bool crm2_update_pair_serially(crm2_world *world, int index) {
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     const crm2_pair *pair = &world->pairs.pair[index];
     unsigned flags = world->pairs.flags[index];
-    if (flags & CRM2_PAIR_DISJOINT) return crm2_destroy_pair(world, index);
-
     const bool was_linked = (flags & CRM2_PAIR_LINKED) != 0;
     bool touching = (flags & CRM2_PAIR_TOUCHING) != 0;
     if (flags & CRM2_PAIR_SENSOR) {
@@ -12220,6 +14317,44 @@ static bool crm2_update_pair_serially(crm2_world *world, int index) {
     return crm2_set_touching(world, index, touching, 0);
 }
 
+// Sub-pairs without a manifold that a terrain pair keeps, so that it seldom has too few.
+enum { CRM2_SPARE_SUB_PAIRS = 2 };
+
+// The same for a terrain pair. One that had too few sub-pairs gets them, and is updated again.
+static bool crm2_update_terrain_pair_serially(crm2_world *world, int index) {
+    crm2_pair_table *pairs = &world->pairs;
+    const int missing = pairs->pair[index].missing_sub_pairs;
+    if (missing) {
+        pairs->pair[index].missing_sub_pairs = 0;
+        crm2_pair_set(world, index, CRM2_PAIR_STALE);
+        if (!crm2_reserve_pairs(world, missing + 1)) return false;
+        for (int i = 0; i <= missing; i++) crm2_create_sub_pair(world, index);
+        crm_bits_add(&pairs->pending, index);
+        return true;
+    }
+    const int *body = pairs->bodies[index].body;
+    bool touching = false;
+    for (int sub = crm2_next_sub_pair(world, index), spare = 0, next; sub; sub = next) {
+        next = crm2_next_sub_pair(world, sub);
+        if (pairs->pair[sub].part == CRM2_NO_PART && ++spare > CRM2_SPARE_SUB_PAIRS) {
+            crm2_remove_pair(world, sub);
+            continue;
+        }
+        if (!crm2_update_pair_serially(world, sub)) return false;
+        touching |= (pairs->flags[sub] & CRM2_PAIR_TOUCHING) != 0;
+    }
+    world->any_continuous |= (pairs->flags[index] & CRM2_PAIR_CONTINUOUS) != 0;
+    if (!crm2_body_is(world, body[0], CRM2_IS_AWAKE) && !crm2_body_is(world, body[1], CRM2_IS_AWAKE))
+        crm_bits_remove(&pairs->awake, index);
+    return touching || crm2_set_touching(world, index, false, 0);
+}
+
+CRM_INLINE bool crm2_finish_pair_update(crm2_world *world, int index) {
+    if (world->pairs.flags[index] & CRM2_PAIR_DISJOINT) return crm2_destroy_pair(world, index);
+    return world->pairs.role[index] == CRM2_TERRAIN_PAIR ? crm2_update_terrain_pair_serially(world, index)
+                                                         : crm2_update_pair_serially(world, index);
+}
+
 bool crm2_update_contacts(crm2_world *world) {
     crm2_pair_table *pairs = &world->pairs;
     world->any_continuous = false;
@@ -12238,9 +14373,556 @@ bool crm2_update_pending_contacts(crm2_world *world) {
             crm_parallel_for(&world->pool, crm2_narrow_phase_task, world, pairs->pending.count, CRM2_PAIR_GRAIN);
         } while (crm_bits_next(&pairs->pending, 0) >= 0);
         for (int index = crm_bits_next(&pairs->serial, 0); index >= 0; index = crm_bits_next(&pairs->serial, index + 1))
-            if (!crm2_update_pair_serially(world, index)) return false;
+            if (!crm2_finish_pair_update(world, index)) return false;
     }
     return true;
+}
+
+// Along a unit axis d that points from the shape to a facet with corners p, from the shape's centre at the start,
+//
+//   separation = min(d . p) - h(d),    h(d) = the support of the shape along d
+//
+// After the fraction f of a motion, a point x of the shape has moved by f (delta + turn x x) + f^2 fall, give or take
+// f^2 curvature. The support is a maximum of linear functions of f, and so lies under its chord:
+//
+//   separation(f) >= separation - f approach
+//   approach       = d . delta + max(d . fall, 0) + h(d + d x turn) - h(d) + curvature
+//
+// Any axis gives such bounds. Those tried are the facet's normal, the direction of its nearest edge, and the normals
+// that the caller has found.
+
+// The support function of a convex shape, in eight directions at once.
+
+// The largest dot product of each direction with a point of the core. The closed forms are fast paths in front of the
+// table of kinds.
+CRM_INLINE crm_lanes crm2_convex_support_x8(const crm2_convex *convex, const crm2_vec_x8 *direction) {
+    if (convex->type == CRM_BALL) return crm_lanes_zero();
+    if (crm2_core_is_segment(convex))
+        return crm_lanes_abs(crm2_vec_x8_dot(*direction, crm2_vec_x8_splat(convex->half)));
+    if (convex->type == CRM_BOX) {
+        crm_lanes sum = crm_lanes_zero();
+        CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) sum =
+            crm_lanes_add(sum, crm_lanes_scale(crm_lanes_abs(direction->at[axis]), crm2_at(convex->half, axis)));
+        return sum;
+    }
+    if (convex->type == CRM_HULL) {
+        crm2_vec buffer[8];
+        int count = 0;
+        const crm2_vec *corners = crm2_convex_corners(convex, buffer, &count);
+        crm_lanes highest = crm_lanes_splat(-CRM_HUGE);
+        for (int i = 0; i < count; i++)
+            highest = crm_lanes_max(highest, crm2_vec_x8_dot(*direction, crm2_vec_x8_splat(corners[i])));
+        return highest;
+    }
+    if (crm2_is_revolved(convex->type)) {
+        const crm_lanes along = crm_lanes_scale(direction->at[1], crm2_at(convex->half, 1));
+        const crm_lanes across =
+            crm_lanes_sqrt(crm_lanes_add_mul(crm_lanes_mul(direction->at[0], direction->at[0]),
+                                             direction->at[CRM2_DIMENSIONS - 1], direction->at[CRM2_DIMENSIONS - 1]));
+        return crm_lanes_max(crm_lanes_sub(crm_lanes_scale(across, crm2_rim_radius(convex, 0)), along),
+                             crm_lanes_add(crm_lanes_scale(across, crm2_rim_radius(convex, 1)), along));
+    }
+    float heights[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const crm2_vec one = crm2_vec_x8_lane(direction, lane);
+        heights[lane] = crm2_dot(one, crm2_convex_support(convex, one));
+    }
+    return crm_lanes_load(heights);
+}
+
+// Radians beyond which a turn is far from linear, so that the bounds above are loose.
+#define CRM2_LARGE_TURN 0.5f
+
+// The part of a turn about a shape's centre that moves its surface. Spin about the axis of a round one does not.
+CRM_INLINE crm2_spin crm2_moving_turn(const crm2_convex *convex, crm2_rot rot, crm2_spin turn) {
+    if (crm2_is_revolved(convex->type)) return crm2_swing_of(turn, rot);
+    if (CRM2_DIMENSIONS == 2 || !crm2_core_is_segment(convex)) return turn;
+    const crm2_vec axis = crm2_rotate(rot, crm2_direction(convex->half, crm2_unit(1)));
+    return crm2_cross(axis, crm2_spin_cross(turn, axis));
+}
+
+// The second derivative of a point's path in the terrain's frame is at most
+//
+//   |w1 x (w1 x r)| + |w0| (2 speed + |w0| reach)
+//
+// with r from the body's pivot, `speed` against the terrain's pivot, and `reach` from that.
+void crm2_begin_near_search(crm2_near_search *search, const crm2_world *world, const crm2_pair *pair,
+                            const crm2_path paths[2], double time, float seconds) {
+    const crm2_shape_record *shape = &world->shapes.record[pair->shape[1]];
+    search->world = world;
+    search->terrain_shape = &world->shapes.record[pair->shape[0]];
+    search->terrain = crm2_terrain_of(world, search->terrain_shape);
+    search->shape = pair->shape[1];
+    search->convex = crm2_shape_convex(world, shape);
+    search->has_wireframe = crm2_wireframe_of(&search->convex, &search->core);
+    search->edge = crm2_zero();
+    search->limit = 1;
+    search->look_ahead = search->sliding_depth = 0;
+    search->sliding_approach = -CRM_HUGE;
+    search->visit_batch = NULL;
+    search->known_axis_count = search->batch.count = search->near_count = 0;
+
+    crm2_frame *frame = search->world_frame;
+    crm2_vec pivot[2], velocity[2];
+    CRM_UNROLL for (int side = 0; side < 2; side++) {
+        const crm2_path *path = &paths[side];
+        const float elapsed = (float)(time - path->start);
+        const crm2_rot rot = crm2_path_rot(path, elapsed);
+        frame[side] = crm2_shape_local_frame(world, side ? shape : search->terrain_shape);
+        frame[side].position = crm2_add(frame[side].position, path->center);
+        if (side || !crm2_rot_is_identity(rot))
+            frame[side] = crm2_frame_mul(crm2_frame_make(crm2_zero(), rot), frame[side]);
+        pivot[side] = crm2_path_delta(path, elapsed);
+        velocity[side] = crm2_add_scaled(path->velocity, path->acceleration, elapsed);
+    }
+    const crm2_vec arm = frame[1].position, arm_velocity = crm2_spin_cross(paths[1].rate, arm);
+    const crm2_vec between =
+        crm2_add(crm2_sub(paths[1].pivot.position, paths[0].pivot.position), crm2_sub(pivot[1], pivot[0]));
+    const crm2_vec center = crm2_add(between, arm),
+                   acceleration = crm2_sub(paths[1].acceleration, paths[0].acceleration);
+    const crm2_rot rot = frame[1].rot;
+    search->frame = crm2_rot_is_identity(frame[0].rot) ? crm2_frame_make(crm2_sub(center, frame[0].position), rot)
+                                                       : crm2_frame_between(frame[0], crm2_frame_make(center, rot));
+    search->rounding =
+        2 * CRM2_ROUNDING_ERROR * (crm2_largest(crm2_abs(center)) + crm2_largest(crm2_abs(frame[0].position)));
+
+    crm2_vec relative = crm2_add(crm2_sub(velocity[1], velocity[0]), arm_velocity);
+    const float rate = crm2_spin_length(paths[1].rate), extent = shape->max_extent;
+    const float swing = crm2_spin_length(crm2_moving_turn(&search->convex, rot, paths[1].rate));
+    float second_derivative =
+        crm2_length(crm2_spin_cross(paths[1].rate, arm_velocity)) + crm_min(rate, 1.5f * swing) * rate * extent;
+    if (crm2_spin_dot(paths[0].rate, paths[0].rate) > 0) {
+        const float terrain_rate = crm2_spin_length(paths[0].rate), radius = crm2_length(arm) + extent;
+        const float speed =
+            crm2_distance(velocity[1], velocity[0]) + 2 * crm2_length(acceleration) * seconds + rate * radius;
+        const float reach = crm2_length(between) + radius + speed * seconds;
+        second_derivative += terrain_rate * (2 * speed + terrain_rate * reach);
+        relative = crm2_sub(relative, crm2_spin_cross(paths[0].rate, center));
+    }
+    search->axes = crm2_rot_axes(search->frame.rot);
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) search->columns[axis] =
+        crm2_axes_apply(&search->axes, crm2_unit(axis));
+    search->delta = crm2_scale(relative, seconds);
+    search->fall = crm2_scale(acceleration, 0.5f * seconds * seconds);
+    search->turn =
+        crm2_moving_turn(&search->convex, rot, crm2_spin_scale(crm2_spin_sub(paths[1].rate, paths[0].rate), seconds));
+    if (!crm2_rot_is_identity(frame[0].rot)) {
+        search->delta = crm2_unrotate(frame[0].rot, search->delta);
+        search->fall = crm2_unrotate(frame[0].rot, search->fall);
+        search->turn = crm2_spin_rotate(crm2_rot_inverse(frame[0].rot), search->turn);
+    }
+    search->local_turn = crm2_spin_rotate(crm2_rot_inverse(search->frame.rot), search->turn);
+    search->small_arc = CRM2_TIE_SLOPS * pair->slop;
+    search->arc = crm2_spin_length(search->turn) * extent;
+    search->curvature = 0.5f * seconds * seconds * second_derivative;
+}
+
+// Completes axes whose directions are set.
+CRM_INLINE void crm2_measure_axes(const crm2_near_search *search, crm2_separating_axes *axes) {
+    const crm2_vec_x8 direction = axes->direction;
+    crm2_vec_x8 local = crm2_into_shape_x8(search, direction);
+    const crm_lanes support = crm2_convex_support_x8(&search->convex, &local);
+    crm_lanes approach =
+        crm_lanes_add(crm2_vec_x8_dot(direction, crm2_vec_x8_splat(search->delta)),
+                      crm_lanes_max(crm2_vec_x8_dot(direction, crm2_vec_x8_splat(search->fall)), crm_lanes_zero()));
+    if (search->arc > search->small_arc) {
+        local = crm2_vec_x8_sub(local, crm2_spin_x8_cross(crm2_spin_x8_splat(search->local_turn), local));
+        approach = crm_lanes_add(approach, crm_lanes_sub(crm2_convex_support_x8(&search->convex, &local), support));
+    } else {
+        approach = crm_lanes_offset(approach, search->arc);
+    }
+    axes->extent = crm_lanes_offset(support, search->convex.radius + search->rounding);
+    axes->approach = crm_lanes_offset(approach, search->curvature);
+}
+
+// The fraction of the motion before which a separation surely stays above the target, or CRM_HUGE.
+CRM_INLINE crm_lanes crm2_entry_x8(const crm2_near_search *search, crm_lanes separation, crm_lanes approach) {
+    const crm_lanes clearance = crm_lanes_offset(separation, -search->target);
+    const crm_lanes slides =
+        crm_lanes_and(crm_lanes_less(crm_lanes_splat(-search->sliding_depth - 2 * search->rounding), separation),
+                      crm_lanes_less(approach, crm_lanes_splat(search->sliding_approach)));
+    const crm_lanes stays_clear = crm_lanes_less(crm_lanes_max(approach, crm_lanes_zero()), clearance);
+    const crm_lanes entry = crm_lanes_ratio(crm_lanes_max(clearance, crm_lanes_zero()), approach);
+    return crm_lanes_select(crm_lanes_or(slides, stays_clear), crm_lanes_splat(CRM_HUGE), entry);
+}
+
+// A bit for each lane whose part is sought.
+CRM_INLINE unsigned crm2_sought_lanes(const crm2_near_search *search, crm_lanes distance, crm_lanes entry) {
+    return ~crm_lanes_bits(crm_lanes_and(crm_lanes_less(crm_lanes_splat(search->margin), distance),
+                                         crm_lanes_less(crm_lanes_splat(search->limit), entry)));
+}
+
+void crm2_add_separating_axis(crm2_near_search *search, crm2_vec normal) {
+    if (!crm2_terrain_kind(search->terrain->type)->faceted) return;
+    const crm2_vec direction = crm2_unrotate(search->world_frame[0].rot, crm2_neg(normal));
+    if (!search->known_axis_count) search->known_axes.direction = crm2_vec_x8_splat(direction);
+    crm2_vec_x8_set_lane(&search->known_axes.direction, search->known_axis_count++ % CRM_LANES, direction);
+    search->axes_are_measured = false;
+}
+
+// Tightens a part's bounds with the axes that the caller has found.
+static void crm2_try_known_axes(crm2_near_search *search, crm2_near_part *part) {
+    if (!search->axes_are_measured) crm2_measure_axes(search, &search->known_axes);
+    search->axes_are_measured = true;
+    const crm2_separating_axes *axes = &search->known_axes;
+    crm_lanes lowest = crm2_vec_x8_dot(axes->direction, crm2_vec_x8_splat(part->facet.corners[0]));
+    CRM_UNROLL for (int i = 1; i < CRM2_DIMENSIONS; i++) lowest =
+        crm_lanes_min(lowest, crm2_vec_x8_dot(axes->direction, crm2_vec_x8_splat(part->facet.corners[i])));
+    const crm_lanes separation = crm_lanes_sub(lowest, axes->extent);
+    float distances[CRM_LANES], entries[CRM_LANES];
+    crm_lanes_store(distances, separation);
+    crm_lanes_store(entries, crm2_entry_x8(search, separation, axes->approach));
+    for (int i = 0; i < crm_min_int(search->known_axis_count, CRM_LANES); i++) {
+        part->distance = crm_max(part->distance, distances[i]);
+        part->entry = crm_max(part->entry, entries[i]);
+    }
+}
+
+// Parts that are within the margin come first, the nearest before the others. The rest come in order of entry.
+CRM_INLINE bool crm2_near_part_precedes(const crm2_near_search *search, const crm2_near_part *a,
+                                        const crm2_near_part *b) {
+    const float entry_a = a->distance > search->margin ? a->entry : 0,
+                entry_b = b->distance > search->margin ? b->entry : 0;
+    return entry_a != entry_b ? entry_a < entry_b : a->distance < b->distance;
+}
+
+// Visits the listed parts that are still sought when their turn comes, and empties the list.
+static void crm2_visit_listed_parts(crm2_near_search *search) {
+    uint8_t order[CRM2_NEAR_PARTS];
+    for (int i = 0; i < search->near_count; i++) {
+        int at = i;
+        for (; at > 0 && crm2_near_part_precedes(search, &search->near[i], &search->near[order[at - 1]]); at--)
+            order[at] = order[at - 1];
+        order[at] = (uint8_t)i;
+    }
+    for (int i = 0; i < search->near_count; i++) {
+        crm2_near_part *part = &search->near[order[i]];
+        if (search->known_axis_count) crm2_try_known_axes(search, part);
+        if (part->distance > search->margin && part->entry > search->limit)
+            search->distance = crm_min(search->distance, part->distance);
+        else
+            search->visit(search, part->index);
+    }
+    search->near_count = 0;
+}
+
+// The bounds of eight facets so far.
+typedef struct crm2_facet_bounds_x8 {
+    crm_lanes distance, entry;
+} crm2_facet_bounds_x8;
+
+// Tightens the bounds of each facet with an axis of its own. One that is zero is not used.
+CRM_INLINE void crm2_try_axes(const crm2_near_search *search, crm2_vec_x8 direction, crm2_facet_bounds_x8 *bounds) {
+    const crm2_vec_x8 *corners = search->batch.facets.corners;
+    crm2_separating_axes axes;
+    axes.direction = direction;
+    crm2_measure_axes(search, &axes);
+    crm_lanes lowest = crm2_vec_x8_dot(direction, corners[0]);
+    CRM_UNROLL for (int i = 1; i < CRM2_DIMENSIONS; i++) lowest =
+        crm_lanes_min(lowest, crm2_vec_x8_dot(direction, corners[i]));
+    const crm_lanes usable = crm_lanes_positive(crm2_vec_x8_dot(direction, direction));
+    const crm_lanes separation =
+        crm_lanes_select(usable, crm_lanes_sub(lowest, axes.extent), crm_lanes_splat(-CRM_HUGE));
+    bounds->distance = crm_lanes_max(bounds->distance, separation);
+    bounds->entry = crm_lanes_max(bounds->entry, crm2_entry_x8(search, separation, axes.approach));
+}
+
+// The point of each facet's edges that is nearest to the origin.
+CRM_INLINE crm2_vec_x8 crm2_nearest_edge_points(const crm2_vec_x8 corners[CRM2_DIMENSIONS]) {
+    crm2_vec_x8 nearest = corners[0];
+    crm_lanes least = crm_lanes_splat(CRM_HUGE);
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS * (CRM2_DIMENSIONS - 1) / 2; i++) {
+        const crm2_vec_x8 span = crm2_vec_x8_sub(corners[(i + 1) % CRM2_DIMENSIONS], corners[i]);
+        const crm_lanes along =
+            crm_lanes_ratio(crm_lanes_neg(crm2_vec_x8_dot(corners[i], span)), crm2_vec_x8_dot(span, span));
+        const crm2_vec_x8 point =
+            crm2_vec_x8_add_scaled(corners[i], span, crm_lanes_clamp(along, crm_lanes_zero(), crm_lanes_splat(1)));
+        const crm_lanes squared = crm2_vec_x8_dot(point, point);
+        nearest = crm2_vec_x8_select(crm_lanes_less(squared, least), point, nearest);
+        least = crm_lanes_min(least, squared);
+    }
+    return nearest;
+}
+
+// The unit vectors to some points from a box around the core; or from its centre, for a point inside that.
+CRM_INLINE crm2_vec_x8 crm2_directions_from_core(const crm2_near_search *search, crm2_vec_x8 points) {
+    const crm2_vec_x8 local = crm2_into_shape_x8(search, points);
+    crm2_vec_x8 outside = points;
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) outside =
+        crm2_vec_x8_sub_scaled(outside, crm2_vec_x8_splat(search->columns[axis]),
+                               crm_lanes_clamp_abs(local.at[axis], crm_lanes_splat(crm2_at(search->core_half, axis))));
+    const crm_lanes least = crm_lanes_scale(crm2_vec_x8_dot(points, points), 1e-8f);
+    outside = crm2_vec_x8_select(crm_lanes_less(least, crm2_vec_x8_dot(outside, outside)), outside, points);
+    return crm2_vec_x8_scale(outside, crm_lanes_inverse(crm2_vec_x8_length(outside)));
+}
+
+// Of the edges at the corner that is farthest in a direction, the one that reaches furthest across it. For a cylinder
+// or cone it is the axis.
+static crm2_vec crm2_leading_edge(const crm2_near_search *search, crm2_vec direction) {
+    if (!search->has_wireframe) return search->columns[1];
+    const crm2_wireframe *core = &search->core;
+    const crm2_vec local = crm2_axes_apply_inverse(&search->axes, direction);
+    int corner = 0;
+    float best = -CRM_HUGE;
+    for (int i = 0; i < core->corner_count; i++) {
+        const float height = crm2_dot(core->corners[i], local);
+        corner = height > best ? i : corner;
+        best = crm_max(best, height);
+    }
+    crm2_vec edge = crm2_zero();
+    best = 0;
+    for (int i = 0; i < crm2_wireframe_degree(core, corner); i++) {
+        const crm2_vec span = crm2_sub(core->corners[crm2_wireframe_neighbor(core, corner, i)], core->corners[corner]);
+        const float across = crm2_length_squared(span) - crm2_dot(span, local) * crm2_dot(span, local);
+        if (across > best) edge = span;
+        best = crm_max(best, across);
+    }
+    return crm2_axes_apply(&search->axes, crm2_direction(edge, crm2_unit(0)));
+}
+
+// A long shape may reach under the plane of a facet that it passes well above. These are the directions nearest to the
+// given ones in which its leading edge is level.
+CRM_INLINE crm2_vec_x8 crm2_directions_across_edge(crm2_near_search *search, crm2_vec_x8 directions) {
+    if (crm2_length_squared(search->edge) == 0)
+        search->edge = crm2_leading_edge(search, crm2_vec_x8_lane(&directions, 0));
+    const crm2_vec_x8 edge = crm2_vec_x8_splat(search->edge);
+    const crm2_vec_x8 across = crm2_vec_x8_sub_scaled(directions, edge, crm2_vec_x8_dot(directions, edge));
+    return crm2_vec_x8_scale(across, crm_lanes_inverse(crm2_vec_x8_length(across)));
+}
+
+// Whether the core is longer than the first facet of the batch.
+CRM_INLINE bool crm2_core_spans_facets(const crm2_near_search *search) {
+    const crm2_vec_x8 span = crm2_vec_x8_sub(search->batch.facets.corners[1], search->batch.facets.corners[0]);
+    const float length = 2 * crm2_largest(search->core_half);
+    return length * length > crm_lanes_first(crm2_vec_x8_dot(span, span));
+}
+
+// The lanes whose bounds are worth tightening.
+CRM_INLINE unsigned crm2_close_lanes(const crm2_near_search *search, const crm2_facet_bounds_x8 *bounds) {
+    return crm2_sought_lanes(search, crm_lanes_offset(bounds->distance, -search->look_ahead), bounds->entry);
+}
+
+// Lists those facets of search->batch that their own axes do not rule out, and that the caller does not deal with.
+static void crm2_cull_facets(crm2_near_search *search) {
+    if (search->near_count + CRM_LANES > CRM2_NEAR_PARTS) crm2_visit_listed_parts(search);
+    crm2_facet_batch *batch = &search->batch;
+    crm2_load_facet_batch(search->terrain, search->frame.position, batch);
+    crm2_facet_bounds_x8 bounds = {crm_lanes_splat(-CRM_HUGE), crm_lanes_zero()};
+    const crm2_vec_x8 down = crm2_vec_x8_scale(batch->facets.normal, crm_lanes_neg(batch->facing));
+    const unsigned used = (1u << batch->count) - 1;
+    crm2_try_axes(search, down, &bounds);
+    if (crm2_close_lanes(search, &bounds) & used && crm2_core_spans_facets(search))
+        crm2_try_axes(search, crm2_directions_across_edge(search, down), &bounds);
+    if (crm2_close_lanes(search, &bounds) & used)
+        crm2_try_axes(search, crm2_directions_from_core(search, crm2_nearest_edge_points(batch->facets.corners)),
+                      &bounds);
+
+    const unsigned sought = crm2_sought_lanes(search, bounds.distance, bounds.entry) & used;
+    float distances[CRM_LANES], entries[CRM_LANES];
+    crm_lanes_store(distances, bounds.distance);
+    crm_lanes_store(entries, bounds.entry);
+    for (unsigned lanes = used & ~sought; lanes; lanes &= lanes - 1)
+        search->distance = crm_min(search->distance, distances[crm_lowest_bit(lanes)]);
+    for (unsigned lanes = sought && search->visit_batch && search->has_wireframe
+                              ? search->visit_batch(search, batch, sought)
+                              : sought;
+         lanes; lanes &= lanes - 1) {
+        const int lane = crm_lowest_bit(lanes);
+        crm2_near_part *part = &search->near[search->near_count++];
+        CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) part->facet.corners[i] =
+            crm2_vec_x8_lane(&batch->facets.corners[i], lane);
+        part->distance = distances[lane];
+        part->entry = entries[lane];
+        part->index = batch->index[lane];
+    }
+    batch->count = 0;
+}
+
+static void crm2_collect_facet(crm2_probe *probe, int part) {
+    crm2_near_search *search = (crm2_near_search *)probe->context;
+    if (crm2_has_stored_facets(search->terrain)) CRM_PREFETCH(&search->terrain->parts->mesh.facets.at[part]);
+    search->batch.index[search->batch.count++] = part;
+    if (search->batch.count < CRM_LANES) return;
+    crm2_cull_facets(search);
+    probe->limit = crm_max(search->limit, 0);
+}
+
+// The planes of some of a large shape's faces, moved out past all that it seeks. Nothing beyond one is sought.
+typedef struct crm2_bounding_planes {
+    int count;
+    crm2_vec normal[CRM_LANES];
+    float offset[CRM_LANES];
+} crm2_bounding_planes;
+
+// Takes a hull's own faces if they are few, and otherwise those of a box around the shape.
+static void crm2_set_bounding_planes(const crm2_near_search *search, float gap, crm2_bounding_planes *planes) {
+    crm2_separating_axes axes;
+    axes.direction = crm2_vec_x8_zero();
+    const int faces = search->convex.type == CRM_HULL ? crm2_polytope_face_count(search->convex.polytope) : 0;
+    const bool own_faces = faces && faces <= CRM_LANES;
+    planes->count = own_faces ? faces : 2 * CRM2_DIMENSIONS;
+    for (int i = 0; i < planes->count; i++) {
+        planes->normal[i] = own_faces
+                                ? crm2_axes_apply(&search->axes, crm2_polytope_face_normal(search->convex.polytope, i))
+                                : crm2_scale(search->columns[i / 2], i % 2 ? -1.0f : 1.0f);
+        crm2_vec_x8_set_lane(&axes.direction, i, planes->normal[i]);
+    }
+    crm2_measure_axes(search, &axes);
+    const crm_lanes center = crm2_vec_x8_dot(axes.direction, crm2_vec_x8_splat(search->frame.position));
+    const crm_lanes reach = crm_lanes_add(axes.extent, crm_lanes_max(axes.approach, crm_lanes_zero()));
+    crm_lanes_store(planes->offset, crm_lanes_add(center, crm_lanes_offset(reach, gap + search->rounding)));
+}
+
+// A bit for each AABB that is wholly beyond some plane.
+CRM_INLINE unsigned crm2_aabbs_beyond(const crm2_aabb_x8 *aabbs, const crm2_bounding_planes *planes) {
+    crm_lanes beyond = crm_lanes_zero();
+    for (int i = 0; i < planes->count; i++) {
+        crm_lanes lowest = crm_lanes_zero();
+        CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
+            const float along = crm2_at(planes->normal[i], axis);
+            lowest = crm_lanes_add(
+                lowest, crm_lanes_scale(crm_lanes_load(along > 0 ? aabbs->min[axis] : aabbs->max[axis]), along));
+        }
+        beyond = crm_lanes_or(beyond, crm_lanes_less(crm_lanes_splat(planes->offset[i]), lowest));
+    }
+    return crm_lanes_bits(beyond);
+}
+
+// A walk of a mesh's own tree, which is the fast path in front of a probe.
+typedef struct crm2_mesh_walk {
+    crm2_near_search *search;
+    const crm2_facet_mesh *mesh;
+    crm2_bounds aabb;
+    float gap;
+    crm2_bounding_planes planes; // none until the shape has turned out to be large
+} crm2_mesh_walk;
+
+static void crm2_walk_mesh(crm2_mesh_walk *walk, int index) {
+    const crm2_node *nodes = walk->mesh->tree.nodes.at, *node = &nodes[index];
+    crm2_facet_batch *batch = &walk->search->batch;
+    unsigned hits = crm2_aabb_x8_overlap(&node->aabbs, walk->aabb) & ((1u << node->count) - 1);
+    if (hits && walk->planes.count) hits &= ~crm2_aabbs_beyond(&node->aabbs, &walk->planes);
+    for (unsigned rest = hits; rest; rest &= rest - 1) {
+        const int child = node->children[crm_lowest_bit(rest)];
+        if (child < 0) {
+            CRM_PREFETCH(&walk->mesh->facets.at[-child - 1]);
+            continue;
+        }
+        CRM_UNROLL for (size_t at = 0; at < sizeof *node; at += CRM_ALIGNMENT)
+            CRM_PREFETCH((const char *)&nodes[child] + at);
+    }
+    for (; hits; hits &= hits - 1) {
+        const int child = node->children[crm_lowest_bit(hits)];
+        if (child > 0) {
+            crm2_walk_mesh(walk, child);
+            continue;
+        }
+        if (batch->count == CRM_LANES) {
+            crm2_cull_facets(walk->search);
+            if (!walk->planes.count && walk->search->convex.type != CRM_BALL)
+                crm2_set_bounding_planes(walk->search, walk->gap, &walk->planes);
+        }
+        batch->index[batch->count++] = -child - 1;
+    }
+}
+
+// A tile is tried only along the axes of its map, in both directions. Those are the search's first known axes.
+static void crm2_collect_tile(crm2_probe *probe, int index) {
+    crm2_near_search *search = (crm2_near_search *)probe->context;
+    const crm2_bounds aabb = crm2_part_aabb(search->terrain, index);
+    float heights[CRM_LANES] = {0}, distances[CRM_LANES], entries[CRM_LANES];
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
+        heights[2 * axis] = crm2_at(aabb.min, axis) - crm2_at(search->frame.position, axis);
+        heights[2 * axis + 1] = crm2_at(search->frame.position, axis) - crm2_at(aabb.max, axis);
+    }
+    const crm_lanes separation = crm_lanes_sub(crm_lanes_load(heights), search->known_axes.extent);
+    crm_lanes_store(distances, separation);
+    crm_lanes_store(entries, crm2_entry_x8(search, separation, search->known_axes.approach));
+    crm2_near_part *part = &search->near[search->near_count];
+    part->distance = -CRM_HUGE;
+    part->entry = 0;
+    part->index = index;
+    CRM_UNROLL for (int i = 0; i < 2 * CRM2_DIMENSIONS; i++) {
+        part->distance = crm_max(part->distance, distances[i]);
+        part->entry = crm_max(part->entry, entries[i]);
+    }
+    if (part->distance > search->margin && part->entry > search->limit)
+        search->distance = crm_min(search->distance, part->distance);
+    else if (++search->near_count == CRM2_NEAR_PARTS)
+        crm2_visit_listed_parts(search);
+    probe->limit = crm_max(search->limit, 0);
+}
+
+static void crm2_set_map_axes(crm2_near_search *search) {
+    search->known_axes.direction = crm2_vec_x8_zero();
+    for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
+        const crm2_vec direction = crm2_unit(axis);
+        crm2_vec_x8_set_lane(&search->known_axes.direction, 2 * axis, direction);
+        crm2_vec_x8_set_lane(&search->known_axes.direction, 2 * axis + 1, crm2_neg(direction));
+    }
+    crm2_measure_axes(search, &search->known_axes);
+}
+
+// How far from the shape's path parts are looked at.
+CRM_INLINE float crm2_search_gap(const crm2_near_search *search) {
+    return crm_max(crm_max(search->margin, search->target), 0) + search->look_ahead;
+}
+
+// A probe that touches the AABB of every part that is sought. Sets search->distance for those that it misses.
+static crm2_probe crm2_near_probe(crm2_near_search *search) {
+    const float gap = crm2_search_gap(search);
+    const crm2_vec delta = search->delta;
+    const crm2_bounds start = crm2_convex_aabb(&search->convex, search->frame);
+    const float drift = search->arc + search->curvature;
+    crm2_probe probe = {crm2_bounds_grow(start, gap + drift + search->rounding), crm2_zero(), 1, NULL, search};
+    probe.aabb = crm2_bounds_sweep(probe.aabb, search->fall);
+    search->distance = gap;
+    const float size = crm2_largest(crm2_sub(start.max, start.min));
+    if (drift > CRM2_LARGE_TURN * size) {
+        // However it turns, it stays in its fat AABB.
+        const crm2_bounds fat = crm2_bounds_grow(
+            crm2_aabb_in_terrain(search->world, search->terrain_shape, search->world->shapes.leaf[search->shape].aabb),
+            gap);
+        probe.aabb = crm2_bounds_sweep(probe.aabb, delta);
+        probe.aabb = crm2_bounds_make(crm2_max(probe.aabb.min, fat.min), crm2_min(probe.aabb.max, fat.max));
+        search->distance = crm_clamp(crm2_bounds_clearance(probe.aabb, start), 0, gap);
+    } else if (crm2_largest(crm2_abs(delta)) > size) {
+        probe.path = delta;
+    } else {
+        probe.aabb = crm2_bounds_sweep(probe.aabb, delta);
+    }
+    return probe;
+}
+
+CRM_INLINE crm2_vec crm2_core_half_extents(const crm2_convex *convex) {
+    if (convex->type == CRM_BALL) return crm2_zero();
+    if (convex->type == CRM_BOX || crm2_core_is_segment(convex)) return crm2_abs(convex->half);
+    const crm2_bounds aabb = crm2_bounds_grow(crm2_convex_aabb(convex, crm2_frame_identity()), -convex->radius);
+    return crm2_max(crm2_abs(aabb.min), crm2_abs(aabb.max));
+}
+
+void crm2_visit_near_parts(crm2_near_search *search) {
+    crm2_probe probe = crm2_near_probe(search);
+    if (crm2_terrain_kind(search->terrain->type)->faceted) {
+        search->core_half = crm2_core_half_extents(&search->convex);
+        probe.visit = crm2_collect_facet;
+    } else {
+        crm2_set_map_axes(search);
+        probe.visit = crm2_collect_tile;
+    }
+    if (crm2_has_stored_facets(search->terrain) && !crm2_probe_moves(&probe)) {
+        crm2_mesh_walk walk;
+        walk.search = search;
+        walk.mesh = &search->terrain->parts->mesh;
+        walk.aabb = probe.aabb;
+        walk.gap = crm2_search_gap(search);
+        walk.planes.count = 0;
+        if (walk.mesh->tree.root) crm2_walk_mesh(&walk, walk.mesh->tree.root);
+    } else {
+        crm2_probe_parts(search->world, search->terrain_shape, &probe);
+    }
+    if (search->batch.count) crm2_cull_facets(search);
+    crm2_visit_listed_parts(search);
 }
 
 // Pairs are kept in a table with a free list. Each is also in a doubly linked list of edges for each of its two bodies.
@@ -12249,13 +14931,6 @@ bool crm2_update_pending_contacts(crm2_world *world) {
 
 // Kinds are numbered by a byte for facets and by two for tiles, with one number kept for a hole or an empty cell.
 enum { CRM2_MAX_MATERIALS = 255, CRM2_MAX_TILES = 65535 };
-
-// Storage for the name of a call whose messages are about an item of an array, as in "function: tiles[3]: ...".
-typedef struct crm2_item_call {
-    char name[96];
-} crm2_item_call;
-
-CRM_INTERNAL crm_call crm2_call_for_item(crm2_item_call *item, crm_call call, const char *array, int index);
 
 // With null, the kind follows the material of its shape.
 CRM_INTERNAL void crm2_assign_material(crm2_part_kind_record *kind, const crm_material *material);
@@ -12272,10 +14947,20 @@ CRM_INTERNAL uint64_t crm2_fingerprint_terrain(const crm2_terrain *terrain);
 // Frees a terrain, the hulls of its kinds and its slot. Index zero is allowed.
 CRM_INTERNAL void crm2_discard_terrain(crm2_world *world, int index);
 
+// Checks a definition, and fills an empty terrain from it, all but its scale. After a failure the caller releases it.
+CRM_INTERNAL bool crm2_build_own_terrain(crm2_world *world, crm_call call, const crm2_geometry *geometry,
+                                         crm2_terrain *terrain);
+
+// Has a terrain with no parts use those of shared geometry.
+CRM_INTERNAL void crm2_share_terrain_parts(crm2_terrain *terrain, crm2_shared_geometry *shared);
+
+// Sets the scale of a terrain that has its parts, and checks that it can have that one.
+CRM_INTERNAL bool crm2_scale_terrain(const crm2_world *world, crm_call call, crm2_terrain *terrain, crm2_vec scale);
+
 // Fills in the geometric members of a shape's record from a geometry that is terrain. The record's other members are
 // already set.
 CRM_INTERNAL bool crm2_build_terrain(crm2_world *world, crm_call call, const crm2_geometry *geometry, crm2_frame frame,
-                                     crm2_shape_record *shape);
+                                     crm2_vec scale, crm2_shape_record *shape);
 
 // Passes a shape's body, filter and material on to its kinds, if it is terrain.
 CRM_INTERNAL void crm2_update_kinds(crm2_world *world, const crm2_shape_record *shape);
@@ -12318,13 +15003,13 @@ static bool crm2_shape_comes_first(const crm2_world *world, const crm2_shape_rec
     return a->max_extent >= b->max_extent;
 }
 
-int crm2_find_pair(const crm2_world *world, int shape_a, int shape_b) {
+int crm2_find_pair(const crm2_world *world, int shape_a, int shape_b, int role) {
     const crm2_body_record *a = &world->bodies.record[world->shapes.record[shape_a].body];
     const crm2_body_record *b = &world->bodies.record[world->shapes.record[shape_b].body];
     for (int edge = (a->pair_count < b->pair_count ? a : b)->first_edge; edge; edge = crm2_next_edge(world, edge)) {
         const int *shape = world->pairs.pair[edge / 2].shape;
-        if ((shape[0] == shape_a && shape[1] == shape_b) || (shape[0] == shape_b && shape[1] == shape_a))
-            return edge / 2;
+        const bool same = (shape[0] == shape_a && shape[1] == shape_b) || (shape[0] == shape_b && shape[1] == shape_a);
+        if (same && world->pairs.role[edge / 2] == role) return edge / 2;
     }
     return 0;
 }
@@ -12337,6 +15022,21 @@ crm2_vec crm2_pair_surface_velocity(const crm2_shape_record *a, crm2_rot rot_a, 
     return crm2_spin_cross(surface_spin, normal);
 }
 
+void crm2_update_pair_material(crm2_world *world, int index) {
+    crm2_pair *pair = &world->pairs.pair[index];
+    const crm2_shape_record *a = crm2_pair_shape(world, pair, 0), *b = crm2_pair_shape(world, pair, 1);
+    const bool fixed = (world->pairs.flags[index] & CRM2_PAIR_FIXED) != 0;
+    const bool bounce_suppressed = crm2_body_is(world, b->body, CRM2_BOUNCE_SUPPRESSED) &&
+                                   (fixed || crm2_body_is(world, a->body, CRM2_BOUNCE_SUPPRESSED));
+    crm2_pair_unset(world, index, CRM2_PAIR_BOUNCY);
+    pair->traits &= (uint8_t)~CRM2_SHARP_BOXES;
+    if (a->sensor) return;
+    if ((crm2_pair_restitution(world, a, b) > 0 && !bounce_suppressed) || crm2_pair_kick(a, b) > 0)
+        crm2_pair_set(world, index, CRM2_PAIR_BOUNCY);
+    if (fixed && a->type == CRM_BOX && b->type == CRM_BOX && a->radius + b->radius == 0)
+        pair->traits |= CRM2_SHARP_BOXES;
+}
+
 void crm2_update_pair_properties(crm2_world *world, int index) {
     crm2_pair *pair = &world->pairs.pair[index];
     const crm2_shape_record *a = crm2_pair_shape(world, pair, 0), *b = crm2_pair_shape(world, pair, 1);
@@ -12345,33 +15045,45 @@ void crm2_update_pair_properties(crm2_world *world, int index) {
     const float thinnest = crm_max(fixed ? b->min_extent : crm_min(a->min_extent, b->min_extent), min_thickness);
     pair->slop = crm_min(CRM2_SLOP * world->unit, CRM2_SLOP_PER_THICKNESS * thinnest);
     pair->core_depth = fixed ? thinnest : crm_max(a->min_extent + b->min_extent, min_thickness);
-    const bool bounce_suppressed = crm2_body_is(world, b->body, CRM2_BOUNCE_SUPPRESSED) &&
-                                   (fixed || crm2_body_is(world, a->body, CRM2_BOUNCE_SUPPRESSED));
-    crm2_pair_unset(world, index, CRM2_PAIR_BOUNCY);
-    if (a->sensor)
-        crm2_pair_set(world, index, CRM2_PAIR_SENSOR);
-    else if ((crm2_pair_restitution(world, a, b) > 0 && !bounce_suppressed) || crm2_pair_kick(a, b) > 0)
-        crm2_pair_set(world, index, CRM2_PAIR_BOUNCY);
+    if (a->sensor) crm2_pair_set(world, index, CRM2_PAIR_SENSOR);
     crm2_pair_set(world, index, fixed ? CRM2_PAIR_STALE | CRM2_PAIR_FIXED : CRM2_PAIR_STALE);
     if (world->shapes.record[pair->shape[0]].terrain | world->shapes.record[pair->shape[1]].terrain)
         pair->traits |= CRM2_ON_TERRAIN;
-    if (a->sensor) return;
-    if (fixed && a->type == CRM_BOX && b->type == CRM_BOX && a->radius + b->radius == 0)
-        pair->traits |= CRM2_SHARP_BOXES;
-    if (!crm2_is_one_way(a) && !crm2_is_one_way(b)) return;
+    crm2_update_pair_material(world, index);
+    if (a->sensor || (!crm2_is_one_way(a) && !crm2_is_one_way(b))) return;
     // Only a sweep can tell from which side it is reached.
     pair->traits |= CRM2_ONE_WAY;
     crm2_pair_set(world, index, CRM2_PAIR_CONTINUOUS);
     world->any_continuous = true;
 }
 
-int crm2_create_pair(crm2_world *world, int shape_a, int shape_b, int part, int kind) {
+// Puts one side of a pair in its body's list, before an edge of that, or first if that is zero.
+static void crm2_link_edge(crm2_world *world, int edge, int next) {
+    crm2_pair_table *pairs = &world->pairs;
+    crm2_pair *pair = &pairs->pair[edge / 2];
+    const int side = edge % 2, body = pairs->bodies[edge / 2].body[side] = world->shapes.record[pair->shape[side]].body;
+    crm2_body_record *record = &world->bodies.record[body];
+    const int previous = pair->previous[side] = next ? pairs->pair[next / 2].previous[next % 2] : 0;
+    if (!next) next = record->first_edge;
+    pair->next[side] = next;
+    if (next) pairs->pair[next / 2].previous[next % 2] = edge;
+    if (previous)
+        pairs->pair[previous / 2].next[previous % 2] = edge;
+    else
+        record->first_edge = edge;
+    record->pair_count++;
+}
+
+// A sub-pair is given its `parent`, and any other pair zero.
+static int crm2_add_pair(crm2_world *world, int shape_a, int shape_b, int part, int kind, int parent) {
     crm2_pair_table *pairs = &world->pairs;
     const int index = pairs->first_free ? pairs->first_free : ++pairs->count;
     CRM_ASSERT(index < pairs->table.capacity);
     crm2_pair *pair = &pairs->pair[index];
     if (pairs->first_free) pairs->first_free = pair->next_free;
     CRM_CLEAR(*pair);
+    pairs->role[index] = part == CRM2_NO_PART ? CRM2_TERRAIN_PAIR : CRM2_PLAIN_PAIR;
+    if (parent) pairs->role[index] = CRM2_SUB_PAIR;
     pair->part = part;
     pair->kind = (uint16_t)kind;
     pair->shape[0] = shape_a;
@@ -12380,22 +15092,27 @@ int crm2_create_pair(crm2_world *world, int shape_a, int shape_b, int part, int 
         crm2_shape_comes_first(world, crm2_pair_shape(world, pair, 0), crm2_pair_shape(world, pair, 1));
     pair->shape[0] = in_order ? shape_a : shape_b;
     pair->shape[1] = in_order ? shape_b : shape_a;
-    for (int side = 0; side < 2; side++) {
-        const int body = pairs->bodies[index].body[side] = world->shapes.record[pair->shape[side]].body;
-        crm2_body_record *record = &world->bodies.record[body];
-        const int next = pair->next[side] = record->first_edge;
-        record->first_edge = 2 * index + side;
-        if (next) pairs->pair[next / 2].previous[next % 2] = record->first_edge;
-        record->pair_count++;
-    }
+    crm2_link_edge(world, 2 * index, 0);
+    crm2_link_edge(world, 2 * index + 1, parent ? 2 * parent + 1 : 0);
     crm2_update_pair_properties(world, index);
     int *sole_shape = &world->bodies.record[pairs->bodies[index].body[1]].sole_fixed_shape;
     if (pairs->flags[index] & CRM2_PAIR_FIXED)
         *sole_shape = !*sole_shape || *sole_shape == pair->shape[0] ? pair->shape[0] : -1;
     crm2_wake_pair(world, index);
     pairs->used++;
+    pairs->sub_pairs += parent != 0;
     pairs->sensors += (pairs->flags[index] & CRM2_PAIR_SENSOR) != 0;
     return index;
+}
+
+int crm2_create_pair(crm2_world *world, int shape_a, int shape_b, int part, int kind) {
+    return crm2_add_pair(world, shape_a, shape_b, part, kind, 0);
+}
+
+int crm2_create_sub_pair(crm2_world *world, int parent) {
+    CRM_ASSERT(world->pairs.role[parent] == CRM2_TERRAIN_PAIR);
+    const int *shape = world->pairs.pair[parent].shape;
+    return crm2_add_pair(world, shape[0], shape[1], CRM2_NO_PART, 0, parent);
 }
 
 crm2_contact_record *crm2_acquire_contact(crm2_world *world, int pair) {
@@ -12435,8 +15152,7 @@ void crm2_link_contact(crm2_world *world, int pair, bool linked) {
     world->awake_graph_changed = true;
 }
 
-bool crm2_destroy_pair(crm2_world *world, int index) {
-    if (!crm2_set_touching(world, index, false, 0)) return false;
+void crm2_remove_pair(crm2_world *world, int index) {
     crm2_link_contact(world, index, false);
     crm2_release_contact(world, index);
     crm2_pair_table *pairs = &world->pairs;
@@ -12452,12 +15168,27 @@ bool crm2_destroy_pair(crm2_world *world, int index) {
         record->pair_count--;
     }
     pairs->sensors -= (pairs->flags[index] & CRM2_PAIR_SENSOR) != 0;
-    pairs->flags[index] = pairs->point_count[index] = 0;
+    pairs->sub_pairs -= pairs->role[index] == CRM2_SUB_PAIR;
+    pairs->flags[index] = pairs->point_count[index] = pairs->role[index] = 0;
     crm_bits_remove(&pairs->awake, index);
     crm_bits_remove(&pairs->pending, index);
     pair->next_free = pairs->first_free;
     pairs->first_free = index;
     pairs->used--;
+}
+
+bool crm2_destroy_pair(crm2_world *world, int index) {
+    if (world->pairs.role[index] == CRM2_SUB_PAIR) {
+        // The shape may well touch other parts, which its terrain pair will tell.
+        const int parent = crm2_parent_pair(world, index);
+        crm2_pair_set(world, parent, CRM2_PAIR_STALE);
+        crm2_wake_pair(world, parent);
+    } else if (!crm2_set_touching(world, index, false, 0)) {
+        return false;
+    }
+    while (world->pairs.role[index] == CRM2_TERRAIN_PAIR && crm2_next_sub_pair(world, index))
+        crm2_remove_pair(world, crm2_next_sub_pair(world, index));
+    crm2_remove_pair(world, index);
     return true;
 }
 
@@ -12515,6 +15246,95 @@ void crm2_update_shape_pairs(crm2_world *world, int shape) {
 // While terrain stands still, a part is new exactly when the other shape's AABB overlaps it now and did not before.
 // Otherwise the existing pairs are listed and searched.
 
+// A dynamic shape has one pair with the whole of a terrain. That terrain pair finds the manifolds and the times of
+// impact, and begins and ends one contact. It has no points itself: each of its manifolds is held by a sub-pair, and so
+// is each part that is hit, so that the solver and continuous collision see pairs of two convex shapes.
+//
+// Sensors and one-way parts have a state of their own, which is whether the shape is in them or which side it is on. So
+// they have ordinary pairs: see part_pairs.h.
+
+// Whether a shape, or a kind of part, meets terrain through a terrain pair.
+CRM_INLINE bool crm2_is_plain_solid(const crm2_shape_record *shape) {
+    return !shape->sensor && !crm2_is_one_way(shape);
+}
+
+// For two shapes that may collide.
+CRM_INLINE bool crm2_needs_terrain_pair(const crm2_world *world, const crm2_shape_record *terrain,
+                                        const crm2_shape_record *shape) {
+    return crm2_is_plain_solid(terrain) && crm2_is_plain_solid(shape) &&
+           crm2_body_is(world, shape->body, CRM2_IS_DYNAMIC);
+}
+
+// Has a terrain pair or a sub-pair stand for one part, with that part's material. False if the part is not a plain
+// solid.
+CRM_INLINE bool crm2_select_part(crm2_world *world, int index, int part) {
+    crm2_pair *pair = &world->pairs.pair[index];
+    const crm2_terrain *terrain = crm2_terrain_of(world, &world->shapes.record[pair->shape[0]]);
+    const int kind = part == CRM2_NO_PART ? 0 : crm2_part_kind(terrain, part);
+    if (kind != pair->kind) {
+        if (!crm2_is_plain_solid(&terrain->kinds.at[kind].shape)) return false;
+        pair->kind = (uint16_t)kind;
+        crm2_update_pair_material(world, index);
+    }
+    pair->part = part;
+    return true;
+}
+
+// Whether a fat AABB has moved over terrain that the game edits. An edit invalidates only the pairs of the shapes whose
+// fat AABBs it touches, so the separation of such a pair says nothing of the parts that it now reaches.
+CRM_INLINE bool crm2_may_reach_edits(const crm2_world *world, int index) {
+    const int *body = world->pairs.bodies[index].body;
+    return ((world->bodies.sweep[body[0]].flags | world->bodies.sweep[body[1]].flags) & CRM2_AABB_CHANGED) &&
+           crm2_terrain_of(world, &world->shapes.record[world->pairs.pair[index].shape[0]])->parts->edit_hash;
+}
+
+// How far a shape's core moves when its body is displaced and turned, given a bound for the whole body in `arc`. A
+// shape of a compound may move far less than that: a long log that rolls barely moves its ends.
+CRM_INLINE float crm2_shape_travel(const crm2_world *world, const crm2_shape_record *shape, crm2_vec delta,
+                                   crm2_spin turn, float arc) {
+    const float whole = crm2_length(delta) + arc;
+    if (arc == 0 || !(shape->next | shape->previous)) return whole;
+    const crm2_vec arm =
+        crm2_rotate(world->bodies.transform[shape->body].frame.rot, crm2_shape_local_frame(world, shape).position);
+    const crm2_vec swing = crm2_spin_cross(turn, arm);
+    const float angle = crm2_spin_length(turn);
+    return crm_min(whole,
+                   crm2_length(crm2_add(delta, swing)) + angle * (shape->max_extent + 0.5f * crm2_length(swing)));
+}
+
+// How far the shapes of a terrain pair moved against each other in the latest solve.
+CRM_INLINE float crm2_terrain_pair_travel(const crm2_world *world, int index) {
+    const int *body = world->pairs.bodies[index].body;
+    const crm2_body_sweep *a = &world->bodies.sweep[body[0]], *b = &world->bodies.sweep[body[1]];
+    return a->last_arc + crm2_shape_travel(world, &world->shapes.record[world->pairs.pair[index].shape[1]],
+                                           crm2_sub(b->last_delta, a->last_delta), world->bodies.delta[body[1]].angular,
+                                           b->last_arc);
+}
+
+// The sub-pair that stands for a part, or zero.
+CRM_INLINE int crm2_find_sub_pair(const crm2_world *world, int index, int part) {
+    int sub = crm2_next_sub_pair(world, index);
+    while (sub && world->pairs.pair[sub].part != part) sub = crm2_next_sub_pair(world, sub);
+    return sub;
+}
+
+// The normal of a sub-pair's contact, with the terrain's body at a rotation.
+CRM_INLINE crm2_vec crm2_sub_pair_normal(const crm2_world *world, int sub, crm2_rot rot) {
+    return crm2_rotate(rot, crm2_contact_of(world, sub)->surface.normal);
+}
+
+// The cosine, of two and a half degrees, above which a part that is touched with some normal is held off by a contact.
+#define CRM2_SAME_CONTACT_COSINE 0.999f
+
+// The sub-pair whose contact has all but this normal, or zero.
+CRM_INLINE int crm2_find_sub_contact(const crm2_world *world, int index, crm2_rot rot, crm2_vec normal) {
+    int sub = crm2_next_sub_pair(world, index);
+    while (sub && (!world->pairs.point_count[sub] ||
+                   crm2_dot(crm2_sub_pair_normal(world, sub, rot), normal) < CRM2_SAME_CONTACT_COSINE))
+        sub = crm2_next_sub_pair(world, sub);
+    return sub;
+}
+
 crm2_bounds crm2_aabb_in_terrain(const crm2_world *world, const crm2_shape_record *terrain, crm2_bounds aabb) {
     const crm2_body_table *bodies = &world->bodies;
     const int body = terrain->body;
@@ -12563,10 +15383,11 @@ static bool crm2_part_is_known(const crm2_part_search *search, int part) {
 static void crm2_pair_with_part(crm2_probe *probe, int part) {
     const crm2_part_search *search = (const crm2_part_search *)probe->context;
     crm2_world *world = search->world;
-    if (crm2_part_is_known(search, part)) return;
     const int kind = crm2_part_kind(search->terrain, part);
-    if (!crm2_shapes_should_collide(world, &search->terrain->kinds.at[kind].shape,
-                                    &world->shapes.record[search->shape]))
+    const crm2_shape_record *record = &search->terrain->kinds.at[kind].shape,
+                            *shape = &world->shapes.record[search->shape];
+    if ((crm2_is_plain_solid(record) && crm2_is_plain_solid(shape)) || crm2_part_is_known(search, part) ||
+        !crm2_shapes_should_collide(world, record, shape))
         return;
     if (crm2_reserve_pairs(world, 1))
         crm2_create_pair(world, search->terrain_shape, search->shape, part, kind);
@@ -12580,16 +15401,16 @@ static bool crm2_list_known_parts(crm2_part_search *search) {
     if (!CRM_RESERVE(&world->memory, world->sort_buffer, 2 * record->pair_count)) return false;
     for (int edge = record->first_edge; edge; edge = crm2_next_edge(world, edge)) {
         const crm2_pair *pair = &world->pairs.pair[edge / 2];
-        if (pair->shape[edge % 2] == search->shape && pair->shape[1 - edge % 2] == search->terrain_shape)
+        if (pair->shape[edge % 2] == search->shape && pair->shape[1 - edge % 2] == search->terrain_shape &&
+            world->pairs.role[edge / 2] == CRM2_PLAIN_PAIR)
             world->sort_buffer.at[search->known++].key = (uint32_t)pair->part;
     }
     if (search->known) crm_sort(world->sort_buffer.at, world->sort_buffer.at + search->known, search->known);
     return true;
 }
 
-bool crm2_pair_with_parts(crm2_world *world, int a, int b, bool may_exist) {
+static bool crm2_pair_with_parts(crm2_world *world, int terrain_shape, int shape, bool may_exist) {
     const crm2_shape_table *shapes = &world->shapes;
-    const int terrain_shape = shapes->record[a].terrain ? a : b, shape = a + b - terrain_shape;
     const crm2_shape_record *terrain = &shapes->record[terrain_shape];
     const crm2_leaf *leaf = &shapes->leaf[shape];
     crm2_part_search search = {world, crm2_terrain_of(world, terrain), terrain_shape, shape, crm2_bounds_empty(), 0};
@@ -12606,6 +15427,36 @@ bool crm2_pair_with_parts(crm2_world *world, int a, int b, bool may_exist) {
     crm2_probe probe = {crm2_aabb_in_terrain(world, terrain, leaf->aabb), crm2_zero(), 1, crm2_pair_with_part, &search};
     crm2_probe_parts(world, terrain, &probe);
     return probe.limit >= 0;
+}
+
+// Only tiles can differ from their terrain in being sensors or one-way.
+CRM_INLINE bool crm2_may_have_part_pairs(const crm2_shape_record *terrain, const crm2_shape_record *shape) {
+    return terrain->type == CRM_TILE_MAP || !crm2_is_plain_solid(terrain) || !crm2_is_plain_solid(shape);
+}
+
+// Whether the two had a terrain pair, if they need one, when pairs were last found.
+CRM_INLINE bool crm2_overlapped_before(const crm2_world *world, int terrain, int shape) {
+    const crm2_shape_table *shapes = &world->shapes;
+    return !world->pairs.after_failed_step && !shapes->moved[terrain] &&
+           crm2_bounds_overlap(shapes->leaf[shape].previous_aabb, shapes->leaf[terrain].aabb);
+}
+
+bool crm2_may_lack_terrain_pairs(const crm2_world *world, int a, int b) {
+    const int terrain = world->shapes.record[a].terrain ? a : b, shape = a + b - terrain;
+    return crm2_may_have_part_pairs(&world->shapes.record[terrain], &world->shapes.record[shape]) ||
+           !crm2_overlapped_before(world, terrain, shape);
+}
+
+bool crm2_pair_with_terrain(crm2_world *world, int a, int b, bool may_exist) {
+    const int terrain = world->shapes.record[a].terrain ? a : b, shape = a + b - terrain;
+    const crm2_shape_record *records = world->shapes.record;
+    if (crm2_needs_terrain_pair(world, &records[terrain], &records[shape]) &&
+        !crm2_overlapped_before(world, terrain, shape) && !crm2_find_pair(world, terrain, shape, CRM2_TERRAIN_PAIR)) {
+        if (!crm2_reserve_pairs(world, 1)) return false;
+        crm2_create_pair(world, terrain, shape, CRM2_NO_PART, 0);
+    }
+    return !crm2_may_have_part_pairs(&records[terrain], &records[shape]) ||
+           crm2_pair_with_parts(world, terrain, shape, may_exist);
 }
 
 // Questions about the parts of any shape. Those about terrain go through the table in terrain_kinds.h.
@@ -12688,6 +15539,16 @@ crm2_bounds crm2_speculative_aabb(const crm2_world *world, const crm2_shape_reco
     return crm2_bounds_grow(aabb, 0.5f * CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit);
 }
 
+// Extends the AABB of one shape of a compound over a rotation. Its centre swings along an arc, which stays within
+// angle |swing| / 2 of its tangent, and it turns about that centre.
+CRM_INLINE crm2_bounds crm2_swung_aabb(const crm2_world *world, const crm2_shape_record *shape, crm2_bounds start,
+                                       const crm2_motion_bound *bound) {
+    const crm2_vec swing =
+        crm2_spin_cross(bound->turn, crm2_rotate(bound->from.rot, crm2_shape_local_frame(world, shape).position));
+    return crm2_bounds_grow(crm2_bounds_sweep(start, swing),
+                            bound->angle * (shape->max_extent + 0.5f * crm2_length(swing)));
+}
+
 // Extends the AABB `start` over a motion. Rotation is bounded both by its arc and by the sphere that the shape stays
 // in.
 static crm2_bounds crm2_swept_aabb(const crm2_world *world, const crm2_shape_record *shape, crm2_bounds start,
@@ -12698,7 +15559,8 @@ static crm2_bounds crm2_swept_aabb(const crm2_world *world, const crm2_shape_rec
         const crm2_bounds sphere =
             crm2_bounds_grow(crm2_bounds_make(bound->from.position, bound->from.position),
                              max_extent + shape->radius + 0.5f * CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit);
-        start = crm2_bounds_grow(start, bound->angle * max_extent);
+        start = shape->next | shape->previous ? crm2_swung_aabb(world, shape, start, bound)
+                                              : crm2_bounds_grow(start, bound->angle * max_extent);
         start = crm2_bounds_make(crm2_max(start.min, sphere.min), crm2_min(start.max, sphere.max));
     }
     return crm2_bounds_grow(crm2_bounds_sweep(crm2_bounds_sweep(start, bound->delta), bound->sagitta), bound->margin);
@@ -12732,7 +15594,7 @@ void crm2_create_proxy(crm2_world *world, int shape) {
     shapes->tree[shape] = (uint8_t)crm2_tree_for(record->type, moves);
     crm2_tree *tree = &shapes->trees[shapes->tree[shape]];
     crm2_tree_insert(tree, shapes->proxy, shape, shapes->leaf[shape].aabb);
-    tree->moves_since_build += CRM2_MOVES_PER_INSERTION;
+    tree->moves_since_build = crm_min_int(tree->moves_since_build + CRM2_MOVES_PER_INSERTION, CRM2_MAX_TREE_MOVES);
     world->bodies.sweep[record->body].aabb_clearance = 0;
     world->bodies.sweep[record->body].flags |= CRM2_WAS_TELEPORTED;
     crm2_buffer_move(world, shape);
@@ -12814,43 +15676,61 @@ void crm2_create_proxies(crm2_world *world, int body) {
 // The cosine above which two normals are the same. The angle, 0.0005, turns a ball aside by too little to see.
 #define CRM2_SAME_NORMAL 0.9999999f
 
-// The cosine under which two surfaces face each other and squeeze the body, so that neither can hide the other.
+// The cosine under which a shape that rises above the floor faces it, and squeezes the body.
 #define CRM2_OPPOSED_NORMALS (-0.5f)
 
 // The cosine above which two contacts are alike enough that each could hide the other.
 #define CRM2_SIMILAR_NORMALS 0.9f
 
+// The cosine under which a contact is with a wall. A cached axis may make that the deeper of the two.
+#define CRM2_WALL_NORMALS 0.5f
+
+// The sine by which a floor's normal may be off, since it may be that of the face of a body that is not quite level.
+#define CRM2_FLOOR_NORMAL_ERROR 0.01f
+
+// Where parts of one terrain are joined, their normals have been corrected. But the face of one may still lie under
+// another, as a wall that ends at a seam of the floor above does.
+CRM_INLINE float crm2_max_seam_cosine(bool joined) { return joined ? CRM2_SIMILAR_NORMALS : CRM2_SAME_NORMAL; }
+
 crm2_seam crm2_classify_seam(const crm2_world *world, const crm2_pair *pair, const crm2_world_manifold *manifold,
                              const crm2_pair *support, const crm2_world_manifold *floor) {
-    if (manifold->edges_checked && pair->shape[0] == support->shape[0]) return CRM2_NO_SEAM;
     const crm2_vec up = floor->normal;
     const float flush = CRM2_FLUSH_SLOPS * pair->slop, depth = crm_max(-floor->separation, 0);
     const float cosine = crm2_dot(up, manifold->normal);
-    if (!floor->count || cosine > CRM2_SAME_NORMAL || cosine < CRM2_OPPOSED_NORMALS ||
+    const bool joined = manifold->edges_checked && pair->shape[0] == support->shape[0];
+    if (!floor->count || cosine > crm2_max_seam_cosine(joined) ||
         floor->separation > crm_max(manifold->separation, 0) + flush)
         return CRM2_NO_SEAM;
-    // A shape that the body's centre is inside, as when it is crushed, supports nothing.
-    if (depth > support->core_depth) return CRM2_NO_SEAM;
+    // A shape that the body's centre is inside, as when it is crushed, supports nothing. One that the body is sinking
+    // through is no ghost.
+    if (depth > support->core_depth || manifold->separation < -depth - CRM2_CORE_FRACTION * pair->core_depth)
+        return CRM2_NO_SEAM;
     const crm2_vec on_floor = crm2_add(floor->body[0].position, crm2_manifold_arm(world, support, floor, 0, 0));
     const crm2_vec center = crm2_sub(manifold->body[0].position, on_floor);
     float height = -CRM_HUGE;
     for (int i = 0; i < manifold->count; i++)
         height = crm_max(height, crm2_dot(crm2_add(center, crm2_manifold_arm(world, pair, manifold, i, 0)), up));
     if (height > flush || height < -depth - flush) return CRM2_NO_SEAM;
+    // Nor does the floor keep up a part of the body that hangs over its edge.
+    const crm2_vec body = crm2_sub(manifold->body[1].position, on_floor);
+    for (int i = 0; i < manifold->count; i++)
+        if (crm2_dot(crm2_add(body, crm2_manifold_arm(world, pair, manifold, i, 1)), up) <
+            -depth - flush + crm_min(manifold->separation, 0))
+            return CRM2_NO_SEAM;
     const crm2_shape_record *shape = crm2_pair_shape(world, pair, 0);
     if (crm2_is_unbounded(shape->type)) return CRM2_NO_SEAM;
     crm2_part part;
     crm2_convex convex;
     const crm2_frame frame = crm2_frame_mul(crm2_frame_make(center, manifold->body[0].rot),
                                             crm2_pair_convex(world, pair, 0, &part, &convex));
-    const float top =
-        crm2_dot(crm2_frame_point(frame, crm2_convex_support(&convex, crm2_unrotate(frame.rot, up))), up) +
-        shape->radius;
-    if (top > flush) return CRM2_SEAM_HIDES_BASE;
+    const crm2_vec highest = crm2_frame_point(frame, crm2_convex_support(&convex, crm2_unrotate(frame.rot, up)));
+    const float top = crm2_dot(highest, up) + shape->radius - CRM2_FLOOR_NORMAL_ERROR * crm2_length(highest);
+    if (top > flush) return joined || cosine < CRM2_OPPOSED_NORMALS ? CRM2_NO_SEAM : CRM2_SEAM_HIDES_BASE;
 
     // Where two contacts could each hide the other, as a ball's do on both sides of a seam, the nearer one stays.
-    return floor->separation <= manifold->separation + (cosine > CRM2_SIMILAR_NORMALS ? 0 : flush) ? CRM2_SEAM_HIDES_ALL
-                                                                                                   : CRM2_NO_SEAM;
+    const bool floor_is_nearer =
+        floor->separation <= manifold->separation + (cosine > CRM2_SIMILAR_NORMALS ? 0 : flush);
+    return floor_is_nearer || cosine < CRM2_WALL_NORMALS ? CRM2_SEAM_HIDES_ALL : CRM2_NO_SEAM;
 }
 
 void crm2_collide_above_floor(const crm2_world *world, const crm2_pair *pair, const crm2_world_manifold *floor,
@@ -12870,22 +15750,28 @@ bool crm2_correct_seam(crm2_world *world, int index) {
     CRM_ASSERT((world->pairs.flags[index] & CRM2_PAIR_FIXED) && world->pairs.point_count[index]);
     const crm2_pair *pair = &world->pairs.pair[index];
     crm2_body_record *record = &world->bodies.record[world->pairs.bodies[index].body[1]];
-    if (record->sole_fixed_shape == pair->shape[0] && !(pair->traits & CRM2_AT_OPEN_EDGE)) return false;
+    const bool is_sub_pair = world->pairs.role[index] == CRM2_SUB_PAIR;
+    int first = record->first_edge, end = 0;
+    if (record->sole_fixed_shape == pair->shape[0] && !(pair->traits & CRM2_AT_OPEN_EDGE)) {
+        if (!is_sub_pair) return false;
+        // Only the other manifolds of its terrain pair can hide it.
+        first = 2 * index + 1;
+        end = 2 * crm2_parent_pair(world, index) + 1;
+        while (crm2_next_sub_pair(world, first / 2)) first = 2 * crm2_next_sub_pair(world, first / 2) + 1;
+    }
     crm2_world_manifold manifold, floor;
     manifold.count = 0;
     bool sole_fixed_shape = true;
-    for (int edge = record->first_edge; edge; edge = crm2_next_edge(world, edge)) {
+    for (int edge = first; edge != end; edge = crm2_next_edge(world, edge)) {
         const unsigned flags = world->pairs.flags[edge / 2];
         const crm2_pair *support = &world->pairs.pair[edge / 2];
         sole_fixed_shape &= !(flags & CRM2_PAIR_FIXED) || support->shape[0] == pair->shape[0];
         if (!(flags & CRM2_PAIR_FIXED) || !world->pairs.point_count[edge / 2] || edge / 2 == index ||
             support->shape[1] != pair->shape[1])
             continue;
-        // Edges between the parts of one terrain were handled with the manifold, except those that are open.
         if (support->shape[0] == pair->shape[0] &&
-            (!(pair->traits & CRM2_AT_OPEN_EDGE) ||
-             crm2_dot(crm2_contact_of(world, index)->surface.normal, crm2_contact_of(world, edge / 2)->surface.normal) >
-                 CRM2_SAME_NORMAL))
+            crm2_dot(crm2_contact_of(world, index)->surface.normal, crm2_contact_of(world, edge / 2)->surface.normal) >
+                crm2_max_seam_cosine(!(pair->traits & CRM2_AT_OPEN_EDGE)))
             continue;
         if (!manifold.count) crm2_cached_manifold(world, index, world->bodies.transform, &manifold);
         crm2_cached_manifold(world, edge / 2, world->bodies.transform, &floor);
@@ -12904,6 +15790,394 @@ bool crm2_correct_seam(crm2_world *world, int index) {
     }
     if (sole_fixed_shape) record->sole_fixed_shape = pair->shape[0];
     return false;
+}
+
+// Pairs are listed by body, not by shape. So when a body with many loses a second shape in a row, its edges are sorted
+// by shape into edges_by_shape. Only a step makes pairs, so that index holds while the body's count is as expected. The
+// sort is stable, so pairs break in the same order with it as without, and a copy of the world does not need it.
+// Breaks the pairs of a shape that is being removed, at a cost that does not grow with the rest of its body's pairs.
+
+// Whether the latest shape to be removed was this body's, with no step or copy into the world since.
+CRM_INLINE bool crm2_is_losing_shapes(const crm2_world *world, int body) { return world->pairs.stripped_body == body; }
+
+// As crm2_break_pairs does for one shape, between steps. False, with nothing changed, when memory runs out.
+CRM_INTERNAL bool crm2_break_shape_pairs(crm2_world *world, int shape);
+
+static bool crm2_index_edges(crm2_world *world, int body) {
+    const crm2_body_record *record = &world->bodies.record[body];
+    if (!CRM_RESERVE(&world->memory, world->edges_by_shape, record->pair_count) ||
+        !CRM_RESERVE(&world->memory, world->sort_buffer, record->pair_count))
+        return false;
+    int count = 0;
+    for (int edge = record->first_edge; edge; edge = crm2_next_edge(world, edge)) {
+        const crm_sort_item item = {(uint32_t)world->pairs.pair[edge / 2].shape[edge % 2], edge};
+        world->edges_by_shape.at[count++] = item;
+    }
+    crm_sort(world->edges_by_shape.at, world->sort_buffer.at, count);
+    world->edges_by_shape.count = world->pairs.indexed_pairs = count;
+    return true;
+}
+
+// The first item of the index whose key is `shape` or more.
+static int crm2_first_indexed(const crm2_world *world, int shape) {
+    int low = 0, high = world->edges_by_shape.count;
+    while (low < high) {
+        const int middle = low + (high - low) / 2;
+        if (world->edges_by_shape.at[middle].key < (uint32_t)shape)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool crm2_break_indexed_pairs(crm2_world *world, int body, int shape) {
+    const int *pair_count = &world->bodies.record[body].pair_count;
+    if (world->pairs.indexed_pairs != *pair_count && !crm2_index_edges(world, body)) return false;
+    crm_sort_item *items = world->edges_by_shape.at;
+    const int begin = crm2_first_indexed(world, shape), end = crm2_first_indexed(world, shape + 1);
+    if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + end - begin)) return false;
+    for (int i = begin; i < end && items[i].index; i++) {
+        const int edge = items[i].index;
+        CRM_ASSERT(world->pairs.pair[edge / 2].shape[edge % 2] == shape);
+        crm2_break_pair(world, edge / 2);
+        items[i].index = 0; // a new shape may take the slot
+    }
+    world->pairs.indexed_pairs = *pair_count;
+    return true;
+}
+
+bool crm2_break_shape_pairs(crm2_world *world, int shape) {
+    const int body = world->shapes.record[shape].body;
+    if (crm2_is_losing_shapes(world, body) && world->bodies.record[body].pair_count > CRM2_MANY_PAIRS)
+        return crm2_break_indexed_pairs(world, body, shape);
+    if (!crm2_reserve_end_events(world, body)) return false;
+    crm2_break_pairs(world, body, shape);
+    world->pairs.stripped_body = body;
+    world->pairs.indexed_pairs = 0;
+    return true;
+}
+
+// A convex shape is nearest to a surface of facets at features of three kinds:
+//
+//   a corner of the shape over a facet
+//   an edge of the shape that crosses a convex edge of the surface
+//   in 3D, a face of the shape over a corner of the surface that has convex edges
+//
+// Flat and concave edges give no point and no normal of their own, so nothing can catch on them, and a crate on a flat
+// mesh has its four corners however many triangles are under it. A normal at a convex edge is kept between those of the
+// two facets.
+
+// A corner of the surface gives a point if the shape's face is tilted from the facet by no more than this many times
+// the angles of the convex edges there. The corners that the face would tip onto next are then among the points.
+#define CRM2_CORNER_CONE_FACTOR 2.0f
+
+// The plane through an edge of each facet, at right angles to the facet.
+typedef struct crm2_facet_side_x8 {
+    crm2_vec_x8 outward, local; // its unit normal, in the terrain's axes and in the shape's
+    crm_lanes offset;           // along that, from the shape's centre
+    crm_lanes fall;             // the tangent of the angle by which the neighbour falls away, if it does
+    crm_lanes extension;        // how far past the edge the facet's plane stands in for the surface
+    unsigned convex;            // a bit for each lane
+} crm2_facet_side_x8;
+
+typedef struct crm2_smooth_batch {
+    const crm2_near_search *search;
+    const crm2_wireframe *core;
+    const crm2_facet_batch *batch;
+    crm2_vec_x8 normal, local_normal; // towards the shape
+    crm_lanes offset;                 // of the plane along that, grown by the shape's radius
+    crm2_facet_side_x8 sides[CRM2_DIMENSIONS];
+    float reach, slop;
+    unsigned lanes, left; // that are being collided, and that are left to the general routine
+    unsigned any_convex;
+    crm2_facet_points *points;
+} crm2_smooth_batch;
+
+CRM_INLINE float crm2_lane(crm_lanes lanes, int lane) {
+    float values[CRM_LANES];
+    crm_lanes_store(values, lanes);
+    return values[lane];
+}
+
+CRM_INLINE unsigned crm2_lanes_under(crm_lanes values, float limit) {
+    return crm_lanes_bits(crm_lanes_less(values, crm_lanes_splat(limit)));
+}
+
+CRM_INLINE void crm2_leave_lanes(crm2_smooth_batch *smooth, unsigned lanes) {
+    smooth->left |= lanes & smooth->lanes;
+    smooth->lanes &= ~lanes;
+}
+
+// Sets the side that is opposite a corner, and leaves the facets where it is sharp or open and the shape is near it.
+CRM_INLINE void crm2_set_facet_side(crm2_smooth_batch *smooth, int corner) {
+    const crm2_facet_data_x8 *facets = &smooth->batch->facets;
+    crm2_facet_side_x8 *side = &smooth->sides[corner];
+    const crm2_vec_x8 across = crm2_facet_outward_x8(facets->corners, facets->normal, corner);
+    side->outward = crm2_vec_x8_scale(across, crm_lanes_inverse(crm2_vec_x8_length(across)));
+    side->local = crm2_into_shape_x8(smooth->search, side->outward);
+    side->offset = crm2_vec_x8_dot(side->outward, facets->corners[(corner + 1) % CRM2_DIMENSIONS]);
+
+    const crm_lanes sine = crm_lanes_mul(smooth->batch->facing, facets->edge_rises[corner]);
+    const crm_lanes convex = crm_lanes_less(sine, crm_lanes_splat(-CRM2_COPLANAR_SINE));
+    const crm_lanes concave = crm_lanes_less(crm_lanes_splat(CRM2_COPLANAR_SINE), sine);
+    const crm_lanes rough = crm_lanes_or(crm_lanes_less(sine, crm_lanes_splat(-CRM2_SMOOTH_RIDGE_SINE)),
+                                         crm_lanes_less(crm_lanes_splat(1), sine));
+    const crm_lanes fall =
+        crm_lanes_clamp(crm_lanes_neg(sine), crm_lanes_zero(), crm_lanes_splat(CRM2_SMOOTH_RIDGE_SINE));
+    side->fall =
+        crm_lanes_keep(convex, crm_lanes_add_mul(fall, crm_lanes_scale(fall, 0.5f), crm_lanes_mul(fall, fall)));
+    // What is about to run up the far side of a concave edge must have its contact in time.
+    const float flush = CRM2_FLUSH_SLOPS * smooth->slop + smooth->search->rounding;
+    side->extension = crm_lanes_select(concave, crm_lanes_splat(smooth->reach),
+                                       crm_lanes_select(convex, crm_lanes_zero(), crm_lanes_splat(flush)));
+    side->convex = crm_lanes_bits(convex) & ~crm_lanes_bits(rough);
+    smooth->any_convex |= side->convex;
+    if (!(crm_lanes_bits(rough) & smooth->lanes)) return;
+    const crm_lanes inside = crm_lanes_sub(side->offset, crm2_convex_support_x8(&smooth->search->convex, &side->local));
+    crm2_leave_lanes(smooth,
+                     crm_lanes_bits(rough) & crm2_lanes_under(inside, smooth->search->convex.radius + smooth->reach));
+}
+
+// How far a point of the core, in the shape's frame, is past a side.
+CRM_INLINE crm_lanes crm2_past_side(const crm2_facet_side_x8 *side, crm2_vec point) {
+    return crm_lanes_sub(crm2_vec_x8_dot(side->local, crm2_vec_x8_splat(point)), side->offset);
+}
+
+// How a point of the core moves, in the terrain's axes.
+CRM_INLINE crm2_vec crm2_point_motion(const crm2_near_search *search, crm2_vec on_core) {
+    return crm2_add(crm2_add(search->delta, search->fall), crm2_spin_cross(search->turn, on_core));
+}
+
+// Adds a point, unless it stays further off than the margin. One that is deep needs the best of all axes.
+static void crm2_add_facet_point(crm2_smooth_batch *smooth, int lane, crm2_vec on_core, crm2_vec normal,
+                                 float separation) {
+    crm2_facet_points *points = smooth->points;
+    if (separation > smooth->search->margin &&
+        separation + crm2_dot(normal, crm2_point_motion(smooth->search, on_core)) > smooth->search->margin) {
+        points->distance = crm_min(points->distance, separation);
+    } else if (separation < -CRM2_CACHED_AXIS_SLOPS * smooth->slop || points->count == CRM2_MAX_FACET_POINTS) {
+        crm2_leave_lanes(smooth, 1u << lane);
+    } else {
+        const crm2_facet_point point = {on_core, normal, separation, lane};
+        points->at[points->count++] = point;
+    }
+}
+
+// The lanes in which a corner that is in the air would come down past a convex edge, where the facet's plane is a
+// ghost.
+CRM_INLINE unsigned crm2_overshooting_lanes(const crm2_smooth_batch *smooth, crm2_vec on_core, crm_lanes height,
+                                            const crm_lanes past[CRM2_DIMENSIONS]) {
+    const crm2_vec_x8 motion = crm2_vec_x8_splat(crm2_point_motion(smooth->search, on_core));
+    const crm_lanes closing = crm_lanes_neg(crm2_vec_x8_dot(smooth->normal, motion));
+    const unsigned lands =
+        crm_lanes_bits(crm_lanes_less(height, closing)) & ~crm2_lanes_under(height, CRM2_FLUSH_SLOPS * smooth->slop);
+    if (!(lands & smooth->any_convex)) return 0;
+    const crm_lanes fraction = crm_lanes_ratio(height, closing);
+    unsigned overshoots = 0;
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) {
+        const crm2_facet_side_x8 *side = &smooth->sides[i];
+        const crm_lanes beyond = crm_lanes_add_mul(past[i], fraction, crm2_vec_x8_dot(side->outward, motion));
+        overshoots |= ~crm2_lanes_under(crm_lanes_mul(beyond, side->fall), CRM2_TOUCHING_SLOPS * smooth->slop);
+    }
+    return overshoots & lands;
+}
+
+// A corner that is above a convex edge is over neither facet, so each reaches out to the other's normal. For a round
+// shape the edge itself is then what it touches.
+static void crm2_collide_corner(crm2_smooth_batch *smooth, crm2_vec corner, crm_lanes height, unsigned lanes) {
+    const float radius = smooth->search->convex.radius;
+    const crm_lanes above = crm_lanes_max(crm_lanes_offset(height, radius), crm_lanes_zero());
+    crm_lanes past[CRM2_DIMENSIONS];
+    unsigned over_ridge = 0;
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) {
+        const crm2_facet_side_x8 *side = &smooth->sides[i];
+        past[i] = crm2_past_side(side, corner);
+        lanes &= crm2_lanes_under(crm_lanes_sub(past[i], crm_lanes_add_mul(side->extension, above, side->fall)),
+                                  CRM2_TIE_SLOPS * smooth->slop + smooth->search->rounding);
+        over_ridge |= side->convex & crm_lanes_bits(crm_lanes_positive(past[i]));
+    }
+    if (!lanes) return;
+    const crm2_vec on_core = crm2_axes_apply(&smooth->search->axes, corner);
+    crm2_leave_lanes(smooth,
+                     lanes & ((radius > 0 ? over_ridge : 0) | crm2_overshooting_lanes(smooth, on_core, height, past)));
+    for (lanes &= smooth->lanes; lanes; lanes &= lanes - 1) {
+        const int lane = crm_lowest_bit(lanes);
+        crm2_add_facet_point(smooth, lane, on_core, crm2_vec_x8_lane(&smooth->normal, lane), crm2_lane(height, lane));
+    }
+}
+
+// The part of an edge of the core that is over each facet (Liang and Barsky, 1984), as fractions of the edge.
+typedef struct crm2_clipped_edge {
+    crm_lanes enter, leave;
+    crm_lanes side_leave[CRM2_DIMENSIONS];                     // at which it passes out through each side, or CRM_HUGE
+    crm_lanes start[CRM2_DIMENSIONS], change[CRM2_DIMENSIONS]; // how far it is past each side, and the change along it
+} crm2_clipped_edge;
+
+// Each facet is widened at its convex edges as for a point at `height`. Returns the lanes where some of it is left.
+CRM_INLINE unsigned crm2_clip_edge(const crm2_smooth_batch *smooth, crm2_vec from, crm2_vec span, float height,
+                                   crm2_clipped_edge *edge) {
+    const crm_lanes huge = crm_lanes_splat(CRM_HUGE), tiny = crm_lanes_splat(1e-9f * smooth->slop);
+    edge->enter = crm_lanes_zero();
+    edge->leave = crm_lanes_splat(1);
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) {
+        const crm2_facet_side_x8 *side = &smooth->sides[i];
+        edge->start[i] = crm2_past_side(side, from);
+        const crm_lanes change = edge->change[i] = crm2_vec_x8_dot(side->local, crm2_vec_x8_splat(span));
+        const crm_lanes room =
+            crm_lanes_sub(crm_lanes_add(side->extension, crm_lanes_scale(side->fall, height)), edge->start[i]);
+        const crm_lanes leaves = crm_lanes_positive(change),
+                        at = crm_lanes_div(room, crm_lanes_max(crm_lanes_abs(change), tiny));
+        edge->side_leave[i] = crm_lanes_select(leaves, at, huge);
+        edge->leave = crm_lanes_min(edge->leave, edge->side_leave[i]);
+        edge->enter = crm_lanes_max(edge->enter, crm_lanes_select(leaves, crm_lanes_zero(), crm_lanes_neg(at)));
+    }
+    return ~crm_lanes_bits(crm_lanes_less(edge->leave, edge->enter));
+}
+
+// A round edge that is near a convex one is left to the general routine.
+static void crm2_check_round_edge(crm2_smooth_batch *smooth, crm2_vec from, crm2_vec span, crm_lanes height,
+                                  crm_lanes rise) {
+    crm2_clipped_edge edge;
+    const unsigned lanes = crm2_clip_edge(smooth, from, span, smooth->search->convex.radius + smooth->reach, &edge);
+    const crm_lanes lowest =
+        crm_lanes_add(height, crm_lanes_min(crm_lanes_mul(rise, edge.enter), crm_lanes_mul(rise, edge.leave)));
+    unsigned over_ridge = 0;
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) {
+        const crm_lanes farthest =
+            crm_lanes_max(crm_lanes_mul(edge.change[i], edge.enter), crm_lanes_mul(edge.change[i], edge.leave));
+        over_ridge |=
+            smooth->sides[i].convex & crm_lanes_bits(crm_lanes_positive(crm_lanes_add(edge.start[i], farthest)));
+    }
+    crm2_leave_lanes(smooth, lanes & over_ridge & crm2_lanes_under(lowest, smooth->reach));
+}
+
+// A sharp edge gives a point where it leaves a facet over a convex edge, so that each crossing counts once. If it
+// descends with slope m towards that edge, the normal to both edges is along n + m outward.
+static void crm2_collide_sharp_edge(crm2_smooth_batch *smooth, crm2_vec from, crm2_vec span, crm_lanes height,
+                                    crm_lanes rise) {
+    crm2_clipped_edge edge;
+    unsigned lanes = crm2_clip_edge(smooth, from, span, 0, &edge) & smooth->lanes & crm2_lanes_under(edge.leave, 1);
+    const crm_lanes crossing_height = crm_lanes_add_mul(height, rise, edge.leave);
+    lanes &= crm2_lanes_under(crossing_height, smooth->reach);
+    for (int i = 0; i < CRM2_DIMENSIONS && lanes; i++) {
+        const crm2_facet_side_x8 *side = &smooth->sides[i];
+        unsigned crossings = lanes & side->convex & ~crm_lanes_bits(crm_lanes_less(edge.leave, edge.side_leave[i]));
+        if (!crossings) continue;
+        const crm_lanes slope =
+            crm_lanes_clamp(crm_lanes_ratio(crm_lanes_neg(rise), edge.change[i]), crm_lanes_zero(), side->fall);
+        const crm_lanes cosine = crm_lanes_inverse(crm_lanes_sqrt(crm_lanes_offset(crm_lanes_mul(slope, slope), 1)));
+        const crm2_vec_x8 normal =
+            crm2_vec_x8_scale(crm2_vec_x8_add_scaled(smooth->normal, side->outward, slope), cosine);
+        const crm_lanes separation = crm_lanes_mul(crossing_height, cosine);
+        for (; crossings; crossings &= crossings - 1) {
+            const int lane = crm_lowest_bit(crossings);
+            const crm2_vec on_core =
+                crm2_axes_apply(&smooth->search->axes, crm2_add_scaled(from, span, crm2_lane(edge.leave, lane)));
+            crm2_add_facet_point(smooth, lane, on_core, crm2_vec_x8_lane(&normal, lane), crm2_lane(separation, lane));
+        }
+    }
+}
+
+// Collides the faces of the core with one corner of each facet.
+static void crm2_collide_facet_corner(crm2_smooth_batch *smooth, int corner) {
+    const crm2_facet_side_x8 *one = &smooth->sides[(corner + 1) % CRM2_DIMENSIONS],
+                             *other = &smooth->sides[(corner + CRM2_DIMENSIONS - 1) % CRM2_DIMENSIONS];
+    unsigned lanes = smooth->lanes & (one->convex | other->convex);
+    if (!lanes) return;
+    const crm2_near_search *search = smooth->search;
+    const crm2_vec_x8 *point = &smooth->batch->facets.corners[corner];
+    crm_lanes faces;
+    const crm_lanes heights = crm2_highest_faces_x8(smooth->core, crm2_into_shape_x8(search, *point), &faces);
+    lanes &= crm2_lanes_under(heights, search->convex.radius + smooth->reach);
+    if (search->convex.radius > 0) crm2_leave_lanes(smooth, lanes);
+    const crm_lanes cones = crm_lanes_scale(crm_lanes_add(one->fall, other->fall), CRM2_CORNER_CONE_FACTOR);
+    for (lanes &= smooth->lanes; lanes; lanes &= lanes - 1) {
+        const int lane = crm_lowest_bit(lanes);
+        const crm2_vec normal = crm2_neg(
+            crm2_axes_apply(&search->axes, crm2_wireframe_face_normal(smooth->core, (int)crm2_lane(faces, lane))));
+        const float height = crm2_lane(heights, lane),
+                    cone = crm_min(crm2_lane(cones, lane), 2 * CRM2_SMOOTH_RIDGE_SINE);
+        const float cosine = crm2_dot(normal, crm2_vec_x8_lane(&smooth->normal, lane));
+        if (cosine > 1 - 0.5f * cone * cone)
+            crm2_add_facet_point(smooth, lane, crm2_add_scaled(crm2_vec_x8_lane(point, lane), normal, height), normal,
+                                 height);
+        else if (height < -CRM2_FLUSH_SLOPS * smooth->slop)
+            crm2_leave_lanes(smooth, 1u << lane);
+        else if (cosine > 1 - 2 * CRM2_SMOOTH_RIDGE_SINE * CRM2_SMOOTH_RIDGE_SINE)
+            smooth->points->distance = crm_min(smooth->points->distance, height + smooth->slop);
+    }
+}
+
+// For each side in turn, a byte of the lanes in which a corner of the core is surely past it (Cohen and Sutherland).
+CRM_INLINE uint32_t crm2_outcode(const crm2_smooth_batch *smooth, crm2_vec corner) {
+    uint32_t code = 0;
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) {
+        const crm2_facet_side_x8 *side = &smooth->sides[i];
+        const crm_lanes widest =
+            crm_lanes_add(side->extension, crm_lanes_scale(side->fall, smooth->search->convex.radius + smooth->reach));
+        code |= crm_lanes_bits(crm_lanes_less(widest, crm2_past_side(side, corner))) << 8 * i;
+    }
+    return code;
+}
+
+// Collides the edges that have an end within reach of some facet's plane. `low` has those lanes, for each corner.
+static void crm2_collide_edges(crm2_smooth_batch *smooth, const crm_lanes *heights, const uint8_t *low) {
+    const crm2_wireframe *core = smooth->core;
+    for (int corner = 0; corner < core->corner_count; corner++) {
+        if (!(low[corner] & smooth->any_convex)) continue;
+        const uint32_t code = crm2_outcode(smooth, core->corners[corner]);
+        for (int i = 0; i < crm2_wireframe_degree(core, corner); i++) {
+            const int other = crm2_wireframe_neighbor(core, corner, i);
+            if (other < corner && (low[other] & smooth->any_convex)) continue;
+            const uint32_t both = code & crm2_outcode(smooth, core->corners[other]);
+            if (!(~(both | both >> 8 | both >> 16) & smooth->any_convex & smooth->lanes & (low[corner] | low[other])))
+                continue;
+            const int from = crm_min_int(corner, other), to = corner + other - from;
+            const crm2_vec span = crm2_sub(core->corners[to], core->corners[from]);
+            const crm_lanes rise = crm_lanes_sub(heights[to], heights[from]);
+            if (smooth->search->convex.radius > 0)
+                crm2_check_round_edge(smooth, core->corners[from], span, heights[from], rise);
+            else
+                crm2_collide_sharp_edge(smooth, core->corners[from], span, heights[from], rise);
+        }
+    }
+}
+
+unsigned crm2_collide_smooth_facets(const crm2_near_search *search, crm2_facet_batch *batch, unsigned lanes,
+                                    float reach, float slop, crm2_facet_points *points) {
+    const crm2_wireframe *core = &search->core;
+    crm2_smooth_batch smooth;
+    smooth.search = search;
+    smooth.core = core;
+    smooth.batch = batch;
+    smooth.reach = reach;
+    smooth.slop = slop;
+    smooth.lanes = lanes;
+    smooth.left = smooth.any_convex = 0;
+    smooth.points = points;
+    points->count = 0;
+    points->distance = CRM_HUGE;
+    if (search->terrain->one_sided) crm2_leave_lanes(&smooth, crm2_lanes_under(batch->facing, 0));
+    crm2_load_edge_rises(search->world, search->terrain, smooth.lanes, batch);
+    smooth.normal = crm2_vec_x8_scale(batch->facets.normal, batch->facing);
+    smooth.local_normal = crm2_into_shape_x8(search, smooth.normal);
+    smooth.offset = crm_lanes_offset(crm2_vec_x8_dot(smooth.normal, batch->facets.corners[0]), search->convex.radius);
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) crm2_set_facet_side(&smooth, i);
+    smooth.any_convex &= smooth.lanes;
+
+    crm_lanes heights[CRM2_MAX_CORNERS];
+    uint8_t low[CRM2_MAX_CORNERS];
+    for (int i = 0; i < core->corner_count; i++) {
+        heights[i] =
+            crm_lanes_sub(crm2_vec_x8_dot(smooth.local_normal, crm2_vec_x8_splat(core->corners[i])), smooth.offset);
+        low[i] = (uint8_t)(crm2_lanes_under(heights[i], reach) & smooth.lanes);
+        if (low[i]) crm2_collide_corner(&smooth, core->corners[i], heights[i], low[i]);
+    }
+    if (!(smooth.any_convex & smooth.lanes)) return smooth.left;
+    crm2_collide_edges(&smooth, heights, low);
+    for (int i = 0; i < CRM2_DIMENSIONS && crm2_wireframe_has_faces(core); i++) crm2_collide_facet_corner(&smooth, i);
+    return smooth.left;
 }
 
 // Internal edges, one-way shapes and grazing boxes.
@@ -13052,11 +16326,17 @@ static crm2_manifold_status crm2_collide_facet(const crm2_manifold_input *input,
     if (out->separation > input->margin && !out->count) return CRM2_MANIFOLD_PLAIN;
 
     const crm2_crease crease = crm2_part_crease(input->world, shape, part, out->normal, face);
-    if (crease.rise_along_normal <= CRM2_COPLANAR_SINE)
-        return crease.open ? CRM2_MANIFOLD_AT_OPEN_EDGE : CRM2_MANIFOLD_PLAIN;
+    if (crease.rise_along_normal <= CRM2_COPLANAR_SINE) {
+        if (crease.open) return CRM2_MANIFOLD_AT_OPEN_EDGE;
+        const bool smooth =
+            crease.rise_along_face < -CRM2_COPLANAR_SINE && crease.rise_along_face > -CRM2_SMOOTH_RIDGE_SINE;
+        return crease.corner < 0 || smooth ? CRM2_MANIFOLD_PLAIN : CRM2_MANIFOLD_AT_SHARP_EDGE;
+    }
     if (crease.rise_along_face > -CRM2_SHARP_CREASE_SINE && crm2_dot(out->normal, face) > CRM2_MIN_FACE_COSINE) {
-        crm2_collide_with_face(input, corners, CRM2_DIMENSIONS, face, crease.rise_along_face > CRM2_COPLANAR_SINE,
-                               false, out);
+        // A face is not extended through a neighbour that stands up from it: the shape may be on the far side of that.
+        const bool concave =
+            crease.rise_along_face > CRM2_COPLANAR_SINE && crease.rise_along_face < CRM2_SHARP_CREASE_SINE;
+        crm2_collide_with_face(input, corners, CRM2_DIMENSIONS, face, concave, false, out);
     } else {
         out->count = 0;
         out->normal = face;
@@ -13125,17 +16405,46 @@ bool crm2_boxes_graze(const crm2_world *world, const crm2_pair *pair) {
            crm2_smallest(crm2_abs(separations)) < CRM2_FLUSH_SLOPS * pair->slop;
 }
 
+// Whether a round shape meets the end of a one-way shape with its lowest point already under that. It has come from the
+// side, although the normal there points up. `side` is the one-way shape's, and `up` its direction in side 0's frame.
+static bool crm2_meets_end_from_side(const crm2_manifold_input *input, int side, crm2_vec up,
+                                     const crm2_manifold *out) {
+    const crm2_convex *platform = &input->convex[side], *round = &input->convex[1 - side];
+    const crm2_frame frames[2] = {crm2_frame_identity(), *input->b_in_a};
+    const float slop = input->pair->slop, flush = CRM2_FLUSH_SLOPS * slop, cosine = crm2_dot(up, out->normal);
+    if (side) up = crm2_neg(up);
+    if (out->count != 1 || platform->radius >= round->radius || round->radius * (1 - cosine) <= slop) return false;
+    const crm2_vec on[2] = {out->points[0].on_a, out->points[0].on_b},
+                   normal = side ? crm2_neg(out->normal) : out->normal;
+    const crm2_vec down = crm2_unrotate(frames[1 - side].rot, crm2_neg(up));
+    if (crm2_dot(crm2_sub(crm2_convex_support(round, down), crm2_frame_local(frames[1 - side], on[1 - side])), down) >
+        flush)
+        return false;
+    // It is an end if no face that could be landed on comes after it.
+    const crm2_vec outward = crm2_direction(crm2_add_scaled(normal, up, -cosine), up);
+    const crm2_vec steepest = crm2_unrotate(frames[side].rot, crm2_add_scaled(outward, up, CRM2_ONE_WAY_COSINE));
+    return crm2_dot(crm2_sub(crm2_convex_support(platform, steepest), crm2_frame_local(frames[side], on[side])),
+                    steepest) <= flush;
+}
+
 // A one-way shape catches only what is no more than a slop into it, and then holds it however deep it is pressed.
-static bool crm2_one_way_holds(const crm2_manifold_input *input, bool edge_corrected, const crm2_manifold *out) {
+static bool crm2_one_way_holds(const crm2_manifold_input *input, crm2_manifold_status status,
+                               const crm2_manifold *out) {
     const crm2_pair *pair = input->pair;
     if (pair->traits & CRM2_DROPPING) return false;
+    const bool edge_corrected = status == CRM2_MANIFOLD_EDGE_CORRECTED;
+    const bool held =
+        input->world->pairs.flags[pair - input->world->pairs.pair] & (CRM2_PAIR_LINKED | CRM2_PAIR_TOUCHING);
+    const bool may_be_at_end = !(pair->traits & CRM2_ON_TERRAIN) || status == CRM2_MANIFOLD_AT_OPEN_EDGE;
     for (int side = 0; side < 2; side++) {
         const crm2_shape_record *shape = crm2_pair_shape(input->world, pair, side);
+        if (!crm2_is_one_way(shape)) continue;
         const crm2_vec up = side ? crm2_neg(crm2_rotate(input->b_in_a->rot, shape->one_way)) : shape->one_way;
-        if (crm2_is_one_way(shape) && crm2_dot(up, out->normal) < CRM2_ONE_WAY_COSINE) return false;
+        if (crm2_dot(up, out->normal) < CRM2_ONE_WAY_COSINE) return false;
+        if (!held && may_be_at_end && !crm2_is_unbounded(shape->type) && crm2_meets_end_from_side(input, side, up, out))
+            return false;
     }
-    if (input->world->pairs.flags[pair - input->world->pairs.pair] & (CRM2_PAIR_LINKED | CRM2_PAIR_TOUCHING))
-        return true;
+    if (held) return true;
     const float separation =
         edge_corrected && !out->count
             ? crm2_separation_from_plane(input, out->normal, crm2_convex_support(&input->convex[0], out->normal))
@@ -13157,18 +16466,36 @@ crm2_manifold_status crm2_collide_special_pair(const crm2_manifold_input *input,
         crm2_collide(&input->convex[0], &input->convex[1], *input->b_in_a, input->margin, pair->slop, cache, out);
         if (has_neighbors) status = crm2_collide_tile(input, shape, out);
     }
-    const bool uncorrected = status <= CRM2_MANIFOLD_AT_OPEN_EDGE;
+    const bool uncorrected = status < CRM2_MANIFOLD_EDGE_CORRECTED;
     if (uncorrected && (pair->traits & CRM2_SHARP_BOXES) &&
         crm2_boxes_are_corner_to_corner(
             crm2_box_separations(input->convex[0].half, input->convex[1].half, *input->b_in_a), pair->slop))
         status = CRM2_MANIFOLD_CORNER_TO_CORNER;
-    else if ((pair->traits & CRM2_ONE_WAY) && !crm2_one_way_holds(input, status == CRM2_MANIFOLD_EDGE_CORRECTED, out))
+    else if ((pair->traits & CRM2_ONE_WAY) && !crm2_one_way_holds(input, status, out))
         status = CRM2_MANIFOLD_PASSES_THROUGH;
     if (status >= CRM2_MANIFOLD_CORNER_TO_CORNER) out->count = 0;
     return status;
 }
 
 // The operations of a chain in 2D and a mesh in 3D: facets that share vertices, under an AABB tree.
+// How the operations of faceted terrain apply its scale. The parts are stored unscaled, so a query goes into their
+// frame, and each facet comes back out of it.
+
+// A stored facet, in the shape's frame.
+CRM_INLINE crm2_facet crm2_facet_in_shape(const crm2_terrain *terrain, crm2_facet stored) {
+    return terrain->scaled ? crm2_facet_scale(&stored, terrain->scale, terrain->flipped) : stored;
+}
+
+// Changes the numbers of a crease's corners from those of the facet in the shape's frame to those that are stored, or
+// back.
+CRM_INLINE void crm2_renumber_crease(const crm2_terrain *terrain, crm2_crease *crease) {
+    if (!terrain->flipped) return;
+    crease->corner = crm2_flipped_corner(crease->corner);
+    crease->other = crm2_flipped_corner(crease->other);
+}
+
+// Visits the facets whose scaled AABBs a probe touches. `probe_stored` does the same for those that are stored.
+CRM_INTERNAL void crm2_probe_scaled(const crm2_terrain *terrain, crm2_probe *probe, crm2_probe_op *probe_stored);
 
 #include <string.h>
 
@@ -13185,50 +16512,29 @@ static bool crm2_check_facet_mesh(const crm2_world *world, crm_call call, const 
     return true;
 }
 
-// A mesh whose facets were all left out is a point.
-static crm2_bounds crm2_mesh_terrain_total_aabb(const crm2_facet_mesh *mesh, crm2_vec first_vertex) {
-    return mesh->tree.root ? crm2_node_bounds(&mesh->tree.nodes.at[mesh->tree.root])
-                           : crm2_bounds_make(first_vertex, first_vertex);
-}
-
 bool crm2_mesh_terrain_build(crm2_world *world, crm_call call, const void *def, crm2_terrain *terrain) {
     crm2_facet_mesh_source source;
     CRM_CLEAR(source);
     if (!crm2_read_facet_mesh(call, def, &source) || !crm2_build_palette(world, call, source.palette, terrain) ||
         !crm2_check_facet_mesh(world, call, &source))
         return false;
-    crm2_facet_mesh *mesh = &terrain->mesh;
+    crm2_facet_mesh *mesh = &terrain->parts->mesh;
     if (!crm2_build_facet_mesh(&world->memory, mesh, &source, crm2_allowed_lengths(world).min) ||
-        (source.palette.indices && !CRM2_FIT_ARRAY(&world->memory, terrain->cells, source.facet_count)))
+        (source.palette.indices && !CRM2_FIT_ARRAY(&world->memory, terrain->parts->cells, source.facet_count)))
         return crm2_out_of_memory(world, call);
-    if (source.palette.indices) memcpy(terrain->cells.at, source.palette.indices, (size_t)source.facet_count);
+    if (source.palette.indices) memcpy(terrain->parts->cells.at, source.palette.indices, (size_t)source.facet_count);
     terrain->one_sided = source.one_sided;
-    terrain->bounds = crm2_mesh_terrain_total_aabb(mesh, source.vertices[0]);
+    terrain->parts->bounds = crm2_facet_mesh_aabb(mesh);
     return true;
 }
 
-// Checks a mesh that has been read from a file, and builds its adjacency, facet data and tree.
-static bool crm2_finish_loading_mesh(crm_archive *archive, const crm2_world *world, crm2_terrain *terrain) {
-    crm2_facet_mesh *mesh = &terrain->mesh;
-    const int facets = mesh->corners.count / CRM2_DIMENSIONS;
-    const crm2_facet_mesh_source source = {"vertices",
-                                           mesh->vertices.at,
-                                           NULL,
-                                           mesh->vertices.count,
-                                           facets,
-                                           false,
-                                           {NULL, terrain->kinds.count, terrain->cells.at}};
-    if (!crm2_check_count_range(archive->call, "the count of facets", facets, 1, CRM2_MAX_FACETS) ||
-        !crm2_check_count_range(archive->call, "the count of vertices", source.vertex_count, 1, CRM2_MAX_VERTICES) ||
-        !crm_expect(archive, mesh->corners.count % CRM2_DIMENSIONS == 0, "the last facet lacks a corner") ||
-        !crm_expect(archive, !terrain->cells.count || terrain->cells.count == facets, "a facet has no material") ||
-        !crm2_check_facet_mesh(world, archive->call, &source))
-        return false;
+// Checks the corners of a mesh that has been read from a file, and builds its adjacency, facet data and tree.
+static bool crm2_rebuild_facet_mesh(crm_archive *archive, crm2_facet_mesh *mesh, int facets) {
     for (int i = 0; i < facets; i++) {
         const int *corners = crm2_facet_mesh_corners(mesh, i);
         if (corners[0] == -1) continue;
         for (int k = 0; k < CRM2_DIMENSIONS; k++)
-            if (!crm_expect(archive, corners[k] >= 0 && corners[k] < source.vertex_count, "a corner is no vertex"))
+            if (!crm_expect(archive, corners[k] >= 0 && corners[k] < mesh->vertices.count, "a corner is no vertex"))
                 return false;
         const crm2_facet facet = crm2_facet_mesh_facet(mesh, i);
         if (!crm_expect(archive, crm2_length_squared(crm2_facet_area(&facet)) > 0, "a facet is flat")) return false;
@@ -13238,38 +16544,81 @@ static bool crm2_finish_loading_mesh(crm_archive *archive, const crm2_world *wor
                                         crm2_build_facet_data(archive->memory, mesh) &&
                                         (!mesh->tree.leaves || crm2_build_facet_tree(archive->memory, mesh, facets))))
         return false;
-    terrain->bounds = crm2_mesh_terrain_total_aabb(mesh, source.vertices[0]);
+    return true;
+}
+
+static bool crm2_finish_loading_mesh(crm_archive *archive, const crm2_world *world, crm2_terrain *terrain,
+                                     bool editable) {
+    crm2_facet_mesh *mesh = &terrain->parts->mesh;
+    const int facets = mesh->corners.count / CRM2_DIMENSIONS;
+    const crm2_facet_mesh_source source = {"vertices",
+                                           mesh->vertices.at,
+                                           NULL,
+                                           mesh->vertices.count,
+                                           facets,
+                                           false,
+                                           {NULL, terrain->kinds.count, terrain->parts->cells.at}};
+    if (!crm2_check_count_range(archive->call, "the count of facets", facets, 1, CRM2_MAX_FACETS) ||
+        !crm2_check_count_range(archive->call, "the count of vertices", source.vertex_count, 1, CRM2_MAX_VERTICES) ||
+        !crm_expect(archive, mesh->corners.count % CRM2_DIMENSIONS == 0, "the last facet lacks a corner") ||
+        !crm_expect(archive, !terrain->parts->cells.count || terrain->parts->cells.count == facets,
+                    "a facet has no material") ||
+        !crm2_check_facet_mesh(world, archive->call, &source))
+        return false;
+    const bool built = editable
+                           ? crm_expect(archive, crm2_has_chain_counts(mesh), "what was edited is no chain") &&
+                                 crm_expect_memory(archive, crm2_make_chain_editable(archive->memory, mesh,
+                                                                                     crm2_allowed_lengths(world).min))
+                           : crm2_rebuild_facet_mesh(archive, mesh, facets);
+    if (!built) return false;
+    terrain->parts->bounds = crm2_facet_mesh_aabb(mesh);
     return true;
 }
 
 static const crm_field crm2_vertex_layout[] = {CRM_WHOLE(crm2_vec, CRM_BOTH, CRM_AS_NUMBER), CRM_END(crm2_vec, "*")};
 
 bool crm2_mesh_terrain_pass(crm_archive *archive, crm2_world *world, crm2_terrain *terrain) {
-    return CRM_SERIALIZE_ARRAY(archive, "CELL", crm_byte_layout, terrain->cells) &&
-           CRM_SERIALIZE_ARRAY(archive, "VERT", crm2_vertex_layout, terrain->mesh.vertices) &&
-           CRM_SERIALIZE_ARRAY(archive, "PLAT", crm_word_layout, terrain->mesh.corners) &&
-           (!archive->in || crm2_finish_loading_mesh(archive, world, terrain));
+    crm2_terrain_parts *parts = terrain->parts;
+    if (!CRM_SERIALIZE_ARRAY(archive, "CELL", crm_byte_layout, parts->cells) ||
+        !CRM_SERIALIZE_ARRAY(archive, "VERT", crm2_vertex_layout, parts->mesh.vertices) ||
+        !CRM_SERIALIZE_ARRAY(archive, "PLAT", crm_word_layout, parts->mesh.corners))
+        return false;
+    const bool editable = crm_has_optional_section(archive, "EDIT", 3, parts->mesh.editable);
+    return (!editable || crm_serialize_items(archive, "EDIT", crm_byte_layout, NULL, 0)) &&
+           (!archive->in || crm2_finish_loading_mesh(archive, world, terrain, editable));
 }
 
 bool crm2_mesh_terrain_has_part(const crm2_terrain *terrain, int index) {
-    return index < terrain->mesh.corners.count / CRM2_DIMENSIONS &&
-           crm2_facet_mesh_corners(&terrain->mesh, index)[0] >= 0;
+    return index < terrain->parts->mesh.corners.count / CRM2_DIMENSIONS &&
+           crm2_facet_mesh_corners(&terrain->parts->mesh, index)[0] >= 0;
+}
+
+static void crm2_probe_stored_mesh(const crm2_terrain *terrain, crm2_probe *probe) {
+    crm2_facet_mesh_probe(&terrain->parts->mesh, probe);
 }
 
 void crm2_mesh_terrain_probe(const crm2_terrain *terrain, crm2_probe *probe) {
-    crm2_facet_mesh_probe(&terrain->mesh, probe);
+    if (terrain->scaled)
+        crm2_probe_scaled(terrain, probe, crm2_probe_stored_mesh);
+    else
+        crm2_probe_stored_mesh(terrain, probe);
 }
 
 void crm2_mesh_terrain_load(const crm2_world *world, const crm2_terrain *terrain, int index, crm2_part *part) {
     (void)world;
     crm2_begin_part(part, index, &terrain->kinds.at[crm2_cell_kind(terrain, index)].shape, terrain->one_sided);
-    part->facet = terrain->mesh.facets.at[index].facet;
-    part->normal = terrain->mesh.facets.at[index].normal;
+    const crm2_facet_data *stored = &terrain->parts->mesh.facets.at[index];
+    part->facet = stored->facet;
+    part->normal = stored->normal;
+    if (terrain->scaled) {
+        part->facet = crm2_facet_in_shape(terrain, stored->facet);
+        part->normal = crm2_direction(crm2_facet_area(&part->facet), crm2_unit(1));
+    }
     part->convex = crm2_facet_convex(&part->facet, &part->buffer, &part->frame.position);
 }
 
 crm2_facet crm2_mesh_terrain_facet(const crm2_terrain *terrain, int index) {
-    return terrain->mesh.facets.at[index].facet;
+    return crm2_facet_in_shape(terrain, terrain->parts->mesh.facets.at[index].facet);
 }
 
 crm2_bounds crm2_mesh_terrain_aabb(const crm2_terrain *terrain, int index) {
@@ -13279,7 +16628,12 @@ crm2_bounds crm2_mesh_terrain_aabb(const crm2_terrain *terrain, int index) {
 
 void crm2_mesh_terrain_crease(const crm2_world *world, const crm2_terrain *terrain, int index, crm2_crease *crease) {
     (void)world;
-    crm2_facet_mesh_crease(&terrain->mesh, index, crease);
+    crm2_renumber_crease(terrain, crease);
+    if (CRM2_DIMENSIONS == 2 && terrain->parts->mesh.editable)
+        crm2_editable_chain_crease(&terrain->parts->mesh, terrain->scale, index, crease);
+    else
+        crm2_scaled_mesh_crease(&terrain->parts->mesh, terrain->scale, index, crease);
+    crm2_renumber_crease(terrain, crease);
 }
 
 // The operations of a mask in 2D and a height field in 3D: facets that are found by their cell of a grid, and that are
@@ -13287,38 +16641,46 @@ void crm2_mesh_terrain_crease(const crm2_world *world, const crm2_terrain *terra
 
 bool crm2_field_terrain_build(crm2_world *world, crm_call call, const void *def, crm2_terrain *terrain) {
     if (!crm2_build_palette(world, call, crm2_field_palette(def), terrain) ||
-        !crm2_build_field(call, &world->memory, def, crm2_allowed_lengths(world), &terrain->field))
+        !crm2_build_field(call, &world->memory, def, crm2_allowed_lengths(world), &terrain->parts->field))
         return false;
     terrain->one_sided = true;
-    terrain->bounds = crm2_field_aabb(&terrain->field);
+    terrain->parts->bounds = crm2_field_aabb(&terrain->parts->field);
     return true;
 }
 
 bool crm2_field_terrain_pass(crm_archive *archive, crm2_world *world, crm2_terrain *terrain) {
-    if (!crm2_serialize_field(archive, &terrain->field, terrain->kinds.count, crm2_allowed_lengths(world)))
+    if (!crm2_serialize_field(archive, &terrain->parts->field, terrain->kinds.count, crm2_allowed_lengths(world)))
         return false;
-    if (archive->in) terrain->bounds = crm2_field_aabb(&terrain->field);
+    if (archive->in) terrain->parts->bounds = crm2_field_aabb(&terrain->parts->field);
     return true;
 }
 
 bool crm2_field_terrain_has_part(const crm2_terrain *terrain, int index) {
-    return crm2_field_has_part(&terrain->field, index);
+    return crm2_field_has_part(&terrain->parts->field, index);
+}
+
+static void crm2_probe_stored_field(const crm2_terrain *terrain, crm2_probe *probe) {
+    crm2_field_probe(&terrain->parts->field, probe);
 }
 
 void crm2_field_terrain_probe(const crm2_terrain *terrain, crm2_probe *probe) {
-    crm2_field_probe(&terrain->field, probe);
+    if (terrain->scaled)
+        crm2_probe_scaled(terrain, probe, crm2_probe_stored_field);
+    else
+        crm2_probe_stored_field(terrain, probe);
 }
 
 void crm2_field_terrain_load(const crm2_world *world, const crm2_terrain *terrain, int index, crm2_part *part) {
     (void)world;
-    crm2_begin_part(part, index, &terrain->kinds.at[crm2_field_kind(&terrain->field, index)].shape, terrain->one_sided);
-    part->facet = crm2_field_facet(&terrain->field, index);
+    crm2_begin_part(part, index, &terrain->kinds.at[crm2_field_kind(&terrain->parts->field, index)].shape,
+                    terrain->one_sided);
+    part->facet = crm2_facet_in_shape(terrain, crm2_field_facet(&terrain->parts->field, index));
     part->normal = crm2_direction(crm2_facet_area(&part->facet), crm2_unit(1));
     part->convex = crm2_facet_convex(&part->facet, &part->buffer, &part->frame.position);
 }
 
 crm2_facet crm2_field_terrain_facet(const crm2_terrain *terrain, int index) {
-    return crm2_field_facet(&terrain->field, index);
+    return crm2_facet_in_shape(terrain, crm2_field_facet(&terrain->parts->field, index));
 }
 
 crm2_bounds crm2_field_terrain_aabb(const crm2_terrain *terrain, int index) {
@@ -13328,18 +16690,47 @@ crm2_bounds crm2_field_terrain_aabb(const crm2_terrain *terrain, int index) {
 
 void crm2_field_terrain_crease(const crm2_world *world, const crm2_terrain *terrain, int index, crm2_crease *crease) {
     (void)world;
-    crm2_field_crease(&terrain->field, index, crease);
+    crm2_renumber_crease(terrain, crease);
+    crm2_field_crease(&terrain->parts->field, terrain->scale, index, crease);
+    crm2_renumber_crease(terrain, crease);
 }
 
 bool crm2_field_terrain_contains(const crm2_terrain *terrain, crm2_vec point) {
-    return crm2_field_contains(&terrain->field, point);
+    return crm2_field_contains(&terrain->parts->field, crm2_unscale(point, terrain->scale));
+}
+
+// A scale maps AABBs to AABBs, and keeps fractions of a path. So the probe is unscaled, with a margin for rounding, and
+// each facet that it finds is tested again in the shape's frame.
+
+typedef struct crm2_scaled_search {
+    const crm2_terrain *terrain;
+    crm2_part_aabb_op *part_aabb;
+    crm2_probe *probe;
+} crm2_scaled_search;
+
+static void crm2_visit_scaled_part(crm2_probe *unscaled, int part) {
+    const crm2_scaled_search *search = (const crm2_scaled_search *)unscaled->context;
+    crm2_probe_test_part(search->probe, part, search->part_aabb(search->terrain, part));
+    unscaled->limit = search->probe->limit;
+}
+
+void crm2_probe_scaled(const crm2_terrain *terrain, crm2_probe *probe, crm2_probe_op *probe_stored) {
+    crm2_scaled_search search = {terrain, crm2_terrain_kind(terrain->type)->part_aabb, probe};
+    const crm2_vec a = crm2_unscale(probe->aabb.min, terrain->scale), b = crm2_unscale(probe->aabb.max, terrain->scale);
+    const crm2_bounds all = terrain->parts->bounds;
+    const crm2_vec margin = crm2_scale(crm2_max(crm2_abs(all.min), crm2_abs(all.max)), 4 * CRM2_ROUNDING_ERROR);
+    const crm2_vec path = crm2_unscale(probe->path, terrain->scale),
+                   reach = crm2_add_scaled(margin, crm2_abs(path), 4 * CRM2_ROUNDING_ERROR);
+    crm2_probe unscaled = {crm2_bounds_make(crm2_sub(crm2_min(a, b), reach), crm2_add(crm2_max(a, b), reach)), path,
+                           probe->limit, crm2_visit_scaled_part, &search};
+    probe_stored(terrain, &unscaled);
 }
 
 // The operations of a tile map that the step uses: finding tiles, and which of their faces, edges and corners their
 // neighbours cover.
 
 bool crm2_tile_terrain_has_part(const crm2_terrain *map, int index) {
-    const int *count = map->lattice.count;
+    const int *count = map->parts->lattice.count;
     return index < count[0] * count[1] * count[2] && !map->kinds.at[crm2_cell_kind(map, index)].no_collision;
 }
 
@@ -13347,7 +16738,7 @@ void crm2_tile_terrain_load(const crm2_world *world, const crm2_terrain *map, in
     crm2_begin_part(part, index, &map->kinds.at[crm2_cell_kind(map, index)].shape, map->one_sided);
     part->convex = crm2_shape_convex(world, part->shape);
     int at[3];
-    crm2_lattice_cell(&map->lattice, index, at);
+    crm2_lattice_cell(&map->parts->lattice, index, at);
     const crm2_frame local = part->shape->local;
     part->frame = crm2_frame_make(crm2_add(crm2_cell_center(map, at), local.position), local.rot);
     part->one_way = crm2_rotate(local.rot, part->one_way);
@@ -13355,14 +16746,14 @@ void crm2_tile_terrain_load(const crm2_world *world, const crm2_terrain *map, in
 
 crm2_bounds crm2_tile_terrain_aabb(const crm2_terrain *map, int index) {
     int at[3];
-    crm2_lattice_cell(&map->lattice, index, at);
+    crm2_lattice_cell(&map->parts->lattice, index, at);
     return crm2_tile_aabb(map, &map->kinds.at[crm2_cell_kind(map, index)], at);
 }
 
 void crm2_tile_terrain_probe(const crm2_terrain *map, crm2_probe *probe) {
     crm2_cell_iterator slabs;
-    for (bool more = crm2_first_cell(&slabs, &map->lattice, probe); more; more = crm2_next_cell(&slabs)) {
-        const int index = crm2_lattice_index(&map->lattice, slabs.at);
+    for (bool more = crm2_first_cell(&slabs, &map->parts->lattice, probe); more; more = crm2_next_cell(&slabs)) {
+        const int index = crm2_lattice_index(&map->parts->lattice, slabs.at);
         const crm2_part_kind_record *kind = &map->kinds.at[crm2_cell_kind(map, index)];
         if (!kind->no_collision) crm2_probe_test_part(probe, index, crm2_tile_aabb(map, kind, slabs.at));
     }
@@ -13382,6 +16773,8 @@ static int crm2_tile_feature(const crm2_world *world, const crm2_shape_record *s
         if (drop * drop <= CRM2_COPLANAR_SINE * CRM2_COPLANAR_SINE * crm2_length_squared(span))
             feature[kept++] = crm2_add_scaled(crm2_frame_point(shape->local, corners[i]), normal, shape->radius);
     }
+    // A cylinder or cone has no corners on its side or its rims.
+    if (!kept) feature[kept++] = crm2_add_scaled(crm2_frame_point(shape->local, support), normal, shape->radius);
     return kept;
 }
 
@@ -13408,7 +16801,7 @@ static void crm2_add_tile_neighbor(const crm2_world *world, const crm2_shape_rec
 
 void crm2_tile_terrain_crease(const crm2_world *world, const crm2_terrain *map, int index, crm2_crease *crease) {
     int at[3], low[3] = {0, 0, 0}, high[3] = {0, 0, 0};
-    crm2_lattice_cell(&map->lattice, index, at);
+    crm2_lattice_cell(&map->parts->lattice, index, at);
     const crm2_part_kind_record *own = &map->kinds.at[crm2_cell_kind(map, index)];
 
     // Between tiles that fill their cells, only the neighbours along the normal's components matter.
@@ -13432,11 +16825,11 @@ void crm2_tile_terrain_crease(const crm2_world *world, const crm2_terrain *map, 
 
     crm2_vec feature[CRM2_MAX_CORNERS];
     const int count = crm2_tile_feature(world, &own->shape, crease->normal, feature);
-    const float fit = CRM2_TILE_FIT * crm2_smallest(map->lattice.size);
+    const float fit = CRM2_TILE_FIT * crm2_smallest(map->parts->lattice.size);
     crm2_bounds around = crm2_bounds_empty();
     for (int i = 0; i < count; i++) around = crm2_bounds_join(around, crm2_bounds_make(feature[i], feature[i]));
     for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
-        const float side = 0.5f * crm2_at(map->lattice.size, axis) - fit;
+        const float side = 0.5f * crm2_at(map->parts->lattice.size, axis) - fit;
         low[axis] = crm2_at(around.max, axis) < -side ? -1 : 0;
         high[axis] = crm2_at(around.min, axis) > side ? 1 : 0;
     }
@@ -13444,7 +16837,7 @@ void crm2_tile_terrain_crease(const crm2_world *world, const crm2_terrain *map, 
     do {
         const int beside[3] = {at[0] + step[0], at[1] + step[1], at[2] + step[2]};
         const crm2_part_kind_record *neighbor = crm2_tile_at(map, beside);
-        const crm2_vec offset = crm2_mul(crm2_vec_of_ints(step), map->lattice.size);
+        const crm2_vec offset = crm2_mul(crm2_vec_of_ints(step), map->parts->lattice.size);
         if ((step[0] || step[1] || step[2]) && crm2_tile_joins(own, neighbor, offset))
             crm2_add_tile_neighbor(world, &neighbor->shape, offset, feature, count, fit, crease);
     } while (crm2_next_in_block(step, low, high));
@@ -13537,14 +16930,14 @@ static bool crm2_read_lattice(const crm2_world *world, crm_call call, const crm2
 
 bool crm2_tile_terrain_build(crm2_world *world, crm_call call, const void *definition, crm2_terrain *map) {
     const crm2_tile_map_def *def = (const crm2_tile_map_def *)definition;
-    if (!crm2_read_lattice(world, call, def, &map->lattice) ||
+    if (!crm2_read_lattice(world, call, def, &map->parts->lattice) ||
         !crm2_check_count_range(call, "tile_count", def->tile_count, 0, CRM2_MAX_TILES) ||
         (def->tile_count && !crm_check_not_null(call, "tiles", def->tiles)))
         return false;
-    const int *count = map->lattice.count, cells = count[0] * count[1] * count[2],
+    const int *count = map->parts->lattice.count, cells = count[0] * count[1] * count[2],
               tiles = crm_max_int(def->tile_count, 1);
     if (!CRM2_FIT_ARRAY(&world->memory, map->kinds, tiles + 1) ||
-        !CRM2_FIT_ARRAY(&world->memory, map->cells, tiles > 255 ? 2 * cells : cells))
+        !CRM2_FIT_ARRAY(&world->memory, map->parts->cells, tiles > 255 ? 2 * cells : cells))
         return crm2_out_of_memory(world, call);
     map->kinds.at[0].no_collision = true;
     map->kinds.at[0].shape.local = crm2_frame_identity();
@@ -13553,7 +16946,8 @@ bool crm2_tile_terrain_build(crm2_world *world, crm_call call, const void *defin
     for (int i = 0; i < tiles; i++) {
         crm2_item_call item;
         if (!crm2_build_tile(world, crm2_call_for_item(&item, call, "tiles", i),
-                             def->tile_count ? &def->tiles[i] : &full_tile, map->lattice.size, &map->kinds.at[i + 1]))
+                             def->tile_count ? &def->tiles[i] : &full_tile, map->parts->lattice.size,
+                             &map->kinds.at[i + 1]))
             return false;
     }
     for (int i = 0; def->cells && i < cells; i++) {
@@ -13562,7 +16956,7 @@ bool crm2_tile_terrain_build(crm2_world *world, crm_call call, const void *defin
                             tiles);
         crm2_set_cell_kind(map, i, def->cells[i]);
     }
-    map->bounds = crm2_lattice_bounds(&map->lattice);
+    map->parts->bounds = crm2_lattice_bounds(&map->parts->lattice);
     return true;
 }
 
@@ -13570,45 +16964,40 @@ bool crm2_tile_terrain_build(crm2_world *world, crm_call call, const void *defin
 static bool crm2_finish_loading_tile_map(crm_archive *archive, const crm2_world *world, crm2_terrain *map) {
     crm2_tile_map_def def;
     CRM_CLEAR(def);
-    memcpy(&def.size, map->lattice.count, sizeof def.size);
-    def.cell_size = map->lattice.size;
-    CRM_CLEAR(map->lattice);
-    if (!crm2_read_lattice(world, archive->call, &def, &map->lattice)) return false;
-    const int *count = map->lattice.count, cells = count[0] * count[1] * count[2];
+    memcpy(&def.size, map->parts->lattice.count, sizeof def.size);
+    def.cell_size = map->parts->lattice.size;
+    CRM_CLEAR(map->parts->lattice);
+    if (!crm2_read_lattice(world, archive->call, &def, &map->parts->lattice)) return false;
+    const int *count = map->parts->lattice.count, cells = count[0] * count[1] * count[2];
     if (!crm_expect(archive, map->kinds.count > 1 && map->kinds.at[0].no_collision,
                     "the first kind of tile is not empty") ||
-        !crm_expect(archive, map->cells.count == (map->kinds.count > 256 ? 2 * cells : cells),
+        !crm_expect(archive, map->parts->cells.count == (map->kinds.count > 256 ? 2 * cells : cells),
                     "the cells do not fill the map"))
         return false;
-    const crm2_vec half = crm2_scale(map->lattice.size, 0.5f);
+    const crm2_vec half = crm2_scale(map->parts->lattice.size, 0.5f);
     for (int i = 1; i < map->kinds.count; i++) {
         crm2_part_kind_record *kind = &map->kinds.at[i];
         kind->bounds = crm2_shape_aabb(world, &kind->shape, kind->shape.local);
         const float clearance = crm2_bounds_clearance(crm2_bounds_make(crm2_neg(half), half), kind->bounds);
-        if (!crm_expect(archive, clearance >= -CRM2_TILE_FIT * crm2_smallest(map->lattice.size), "a tile is too large"))
+        if (!crm_expect(archive, clearance >= -CRM2_TILE_FIT * crm2_smallest(map->parts->lattice.size),
+                        "a tile is too large"))
             return false;
     }
     bool known = true;
     for (int i = 0; i < cells; i++) known &= crm2_cell_kind(map, i) < map->kinds.count;
-    map->bounds = crm2_lattice_bounds(&map->lattice);
+    map->parts->bounds = crm2_lattice_bounds(&map->parts->lattice);
     return crm_expect(archive, known, "a cell has a kind of tile that the map lacks");
 }
 
 bool crm2_tile_terrain_pass(crm_archive *archive, crm2_world *world, crm2_terrain *map) {
-    return CRM_SERIALIZE_ARRAY(archive, "CELL", crm_byte_layout, map->cells) &&
+    return CRM_SERIALIZE_ARRAY(archive, "CELL", crm_byte_layout, map->parts->cells) &&
            (!archive->in || crm2_finish_loading_tile_map(archive, world, map));
 }
 
 // What building has in common for all terrain: its slot in the world, and the kinds of its parts. The rest is the
 // `build` operation in terrain_kinds.h.
 
-#include <stdio.h>
-
-crm_call crm2_call_for_item(crm2_item_call *item, crm_call call, const char *array, int index) {
-    (void)snprintf(item->name, sizeof item->name, "%s: %s[%d]", call.function, array, index);
-    call.function = item->name;
-    return call;
-}
+#include <string.h>
 
 void crm2_assign_material(crm2_part_kind_record *kind, const crm_material *material) {
     kind->own_material = material != NULL;
@@ -13636,8 +17025,10 @@ float crm2_terrain_max_extent(const crm2_terrain *terrain) {
 }
 
 uint64_t crm2_fingerprint_terrain(const crm2_terrain *terrain) {
-    const uint64_t hash = CRM_FINGERPRINT_ARRAY(crm2_fingerprint_field(terrain->type, &terrain->field), terrain->cells);
-    return CRM_FINGERPRINT_ARRAY(CRM_FINGERPRINT_ARRAY(hash, terrain->mesh.vertices), terrain->mesh.corners);
+    const crm2_terrain_parts *parts = terrain->parts;
+    const uint64_t hash = CRM_FINGERPRINT_ARRAY(crm2_fingerprint_field(terrain->type, &parts->field), parts->cells);
+    return CRM_FINGERPRINT_ARRAY(CRM_FINGERPRINT_ARRAY(hash, parts->mesh.vertices), parts->mesh.corners) +
+           parts->mesh.editable;
 }
 
 static void crm2_empty_terrain(crm2_world *world, crm2_terrain *terrain) {
@@ -13652,20 +17043,59 @@ void crm2_discard_terrain(crm2_world *world, int index) {
     crm_slots_free(&world->shapes.terrain_slots, index);
 }
 
-bool crm2_build_terrain(crm2_world *world, crm_call call, const crm2_geometry *geometry, crm2_frame frame,
-                        crm2_shape_record *shape) {
-    CRM_ASSERT(!shape->terrain);
-    crm2_shape_table *shapes = &world->shapes;
+bool crm2_build_own_terrain(crm2_world *world, crm_call call, const crm2_geometry *geometry, crm2_terrain *terrain) {
     const crm_geometry_type type = geometry->type;
     if (!crm2_terrain_kind(type)->available) return crm2_refuse_type(call, (unsigned)type);
     if (!crm_check_not_null(call, "geometry.terrain", geometry->terrain)) return false;
+    terrain->type = type;
+    terrain->parts = (crm2_terrain_parts *)crm_allocate_zeroed(&world->memory, sizeof *terrain->parts);
+    if (!terrain->parts) return crm2_out_of_memory(world, call);
+    if (!crm2_terrain_kind(type)->build(world, call, geometry->terrain, terrain)) return false;
+    terrain->parts->build_hash = crm2_fingerprint_terrain(terrain);
+    return true;
+}
+
+// Only the kinds are copied, since they take on the shape's body, filter and material.
+static bool crm2_use_shared_terrain(crm2_world *world, crm_call call, crm2_shared_geometry *shared,
+                                    crm2_terrain *terrain) {
+    const crm2_terrain *source = &shared->terrain;
+    if (!CRM2_FIT_ARRAY(&world->memory, terrain->kinds, source->kinds.count)) return crm2_out_of_memory(world, call);
+    memcpy(terrain->kinds.at, source->kinds.at, (size_t)source->kinds.count * sizeof *source->kinds.at);
+    crm2_share_terrain_parts(terrain, shared);
+    return true;
+}
+
+void crm2_share_terrain_parts(crm2_terrain *terrain, crm2_shared_geometry *shared) {
+    terrain->type = shared->terrain.type;
+    terrain->one_sided = shared->terrain.one_sided;
+    terrain->parts = shared->terrain.parts;
+    terrain->shared = crm2_hold_shared(shared);
+}
+
+bool crm2_scale_terrain(const crm2_world *world, crm_call call, crm2_terrain *terrain, crm2_vec scale) {
+    crm2_set_terrain_scale(terrain, scale);
+    if (!terrain->scaled) return true;
+    if (terrain->type == CRM_TILE_MAP || terrain->type == CRM_MASK)
+        return crm_fail(call, CRM_BAD_ARGUMENT, "a tile map or a mask takes no scale: set its cell_size or pixel_size");
+    // Twice the largest coordinate, since the AABB of a height field reaches beyond its samples.
+    const crm2_vec farthest = crm2_max(crm2_abs(terrain->bounds.min), crm2_abs(terrain->bounds.max));
+    return crm_check_floats(call, "the extent of the scaled terrain", &farthest, sizeof farthest,
+                            2 * crm2_allowed_lengths(world).max);
+}
+
+bool crm2_build_terrain(crm2_world *world, crm_call call, const crm2_geometry *geometry, crm2_frame frame,
+                        crm2_vec scale, crm2_shape_record *shape) {
+    CRM_ASSERT(!shape->terrain);
+    crm2_shape_table *shapes = &world->shapes;
     if (!crm_slots_reserve(&world->memory, &shapes->terrain_slots) ||
         !CRM_RESERVE(&world->memory, shapes->terrains, crm_slots_needed(&shapes->terrain_slots)))
         return crm2_out_of_memory(world, call);
     crm2_terrain terrain;
     CRM_CLEAR(terrain);
-    terrain.type = type;
-    if (!crm2_terrain_kind(type)->build(world, call, geometry->terrain, &terrain)) {
+    crm2_shared_geometry *shared = crm2_shared_of(geometry);
+    const bool built = shared ? crm2_use_shared_terrain(world, call, shared, &terrain)
+                              : crm2_build_own_terrain(world, call, geometry, &terrain);
+    if (!built || !crm2_scale_terrain(world, call, &terrain, scale)) {
         crm2_empty_terrain(world, &terrain);
         return false;
     }
@@ -13676,8 +17106,7 @@ bool crm2_build_terrain(crm2_world *world, crm_call call, const crm2_geometry *g
         if (crm2_is_one_way(shape) && !crm2_is_one_way(kind))
             kind->one_way = crm2_unrotate(kind->local.rot, shape->one_way);
     }
-    terrain.build_hash = crm2_fingerprint_terrain(&terrain);
-    shape->type = type;
+    shape->type = terrain.type;
     shape->local = frame;
     shape->max_extent = crm2_terrain_max_extent(&terrain);
     shape->terrain = crm_slots_take(&shapes->terrain_slots);
@@ -13701,7 +17130,12 @@ bool crm2_has_terrain(const crm2_world *world, int body) {
     return false;
 }
 
-// Finds the pairs of the changed parts either in the terrain's own list, or through a query of the broad phase.
+// Each moved facet is taken to have travelled in the direction of one of its corners. A convex that was clear of the
+// old facet in that direction, and is not clear of the new one, moves that way until it is. Of all the facets, the one
+// that moves it farthest counts. That is exact for a height field, whose corners all move along one axis.
+// When an edit moves facets of terrain at a stroke, they carry along what they pass over, so that it is neither buried
+// nor left on their other side. It keeps its velocity. The order is: reserve, change the parts, carry.
+
 // Updates the pairs, bodies and features near some parts of terrain that the game has changed, at a cost that depends
 // only on how much is near. The order is: begin, reserve, change the parts, finish.
 
@@ -13709,13 +17143,19 @@ bool crm2_has_terrain(const crm2_world *world, int body) {
 typedef struct crm2_edit {
     crm2_world *world;
     int shape;
-    crm2_bounds aabb; // in the world: all that the changed parts cover, before and after
-    int first, last;  // the parts that have changed, inclusive
-    bool counting;    // only count the end events, and change nothing
-    int end_events;   // that breaking their pairs will send
+    crm2_bounds aabb;  // in the world: all that the changed parts cover, before and after
+    crm2_bounds local; // the same in the shape's frame
+    int first, last;   // the parts that have changed, inclusive
+    int stride, width; // of those, only the first `width` in each `stride`, which makes a rectangle of a grid
+    bool counting;     // only count the end events, and change nothing
+    int end_events;    // that breaking their pairs will send
 } crm2_edit;
 
-// `local` bounds the parts, before and after, in the shape's frame.
+CRM_INLINE bool crm2_edit_has_part(const crm2_edit *edit, int part) {
+    return part >= edit->first && part <= edit->last && (part - edit->first) % edit->stride < edit->width;
+}
+
+// An edit of all the parts from `first` to `last`. `local` bounds them, before and after, in the shape's frame.
 CRM_INTERNAL crm2_edit crm2_begin_edit(crm2_world *world, int shape, crm2_bounds local, int first, int last);
 
 // Makes sure that finishing this edit, or any within it, will not fail. False when memory runs out.
@@ -13724,22 +17164,605 @@ CRM_INTERNAL bool crm2_reserve_edit(crm2_edit edit);
 // Breaks the changed parts' pairs, wakes what is near, and has the next step find its pairs afresh.
 CRM_INTERNAL void crm2_finish_edit(crm2_edit edit);
 
-// The term that one cell, or one word of a mask, adds to its terrain's edit_hash. Taking out the old term and putting
+// After an edit has changed the AABB of a terrain's parts: updates all that follows from it.
+CRM_INTERNAL void crm2_refit_terrain(crm2_world *world, int shape);
+
+// The term that one cell, number or word of a mask adds to its terrain's edit_hash. Taking out the old term and putting
 // in the new leaves a sum that depends only on what the terrain now holds.
 CRM_INLINE uint64_t crm2_cell_hash(int index, uint32_t value) {
     uint64_t word = ((uint64_t)index << 32 | value) * UINT64_C(0x9E3779B97F4A7C15);
     return (word ^ word >> 32) * UINT64_C(0xD6E8FEB86659FD93);
 }
 
+// How far one body is to be carried.
+typedef struct crm2_body_carry {
+    crm2_vec offset;
+    int body;
+} crm2_body_carry;
+
+struct crm2_terrain_motion {
+    crm2_edit edit;
+    crm2_vec travel; // the farthest that any corner has moved along each axis, before the scale
+    // Gives a part that is there now as it was before the edit, unscaled. False if it was a hole.
+    bool (*facet_before)(const void *context, int part, crm2_facet *facet);
+    const void *context;
+
+    // Working memory, which starts empty.
+    CRM_ARRAY(crm2_body_carry) carries;
+    CRM_ARRAY(crm_sort_item) order;
+    crm_bits carried; // by body
+};
+
+// False when memory runs out.
+CRM_INTERNAL bool crm2_reserve_carry(crm2_terrain_motion *motion);
+
+// Moves the dynamic bodies, characters and features that the facets have passed over, and with each body those that
+// rest on it or are jointed to it.
+CRM_INTERNAL void crm2_carry_along(crm2_terrain_motion *motion);
+
+CRM_INTERNAL void crm2_release_carry(crm2_terrain_motion *motion);
+
+// For features: how far a ball in the world is carried.
+CRM_INTERNAL crm2_vec crm2_carry_of_ball(const crm2_terrain_motion *motion, crm2_vec center, float radius,
+                                         crm_filter filter);
+
+// Conservative advancement needs a few, and more only at a graze.
+enum { CRM2_CARRY_ITERATIONS = 20 };
+
+// Of the slop: the gap at which a carried shape is left.
+#define CRM2_CARRY_GAP_SLOPS 0.05f
+
+// A facet whose normal is within this cosine of square to its travel, before and after, only slides along itself.
+#define CRM2_SLIDING_COSINE 1e-3f
+
+// One body rests on another if the normal of their contact is within this cosine, 60 degrees, of the way they are
+// carried.
+#define CRM2_RESTING_COSINE 0.5f
+
+// The search for how far one convex is carried, in the terrain's frame.
+typedef struct crm2_carry_search {
+    const crm2_terrain_motion *motion;
+    const crm2_shape_record *ground;
+    crm2_convex convex;
+    crm2_frame frame;
+    float slop;
+    crm2_vec offset; // the longest so far
+} crm2_carry_search;
+
+// How far the convex reaches from the terrain's origin against a unit direction.
+static float crm2_rear_of_convex(const crm2_carry_search *search, crm2_vec direction) {
+    const crm2_vec rear = crm2_convex_support(&search->convex, crm2_unrotate(search->frame.rot, crm2_neg(direction)));
+    return crm2_dot(crm2_frame_point(search->frame, rear), direction) - search->convex.radius;
+}
+
+// How far the convex must go along a unit direction to leave a facet behind for good; zero if it has. The convex is
+// cast back from beyond the facet.
+static float crm2_exit_distance(const crm2_carry_search *search, const crm2_facet *facet, crm2_vec direction) {
+    const crm2_vec normal = crm2_direction(crm2_facet_area(facet), crm2_zero());
+    if (crm2_length_squared(normal) == 0) return 0;
+    crm2_facet_buffer buffer;
+    crm2_vec center;
+    const crm2_convex surface = crm2_facet_convex(facet, &buffer, &center);
+    crm2_build_facet_hull(&buffer, normal);
+    float front = -CRM_HUGE;
+    for (int i = 0; i < CRM2_DIMENSIONS; i++) front = crm_max(front, crm2_dot(facet->corners[i], direction));
+    const float gap = CRM2_CARRY_GAP_SLOPS * search->slop;
+    float distance = front - crm2_rear_of_convex(search, direction) + search->slop;
+    for (int i = 0; i < CRM2_CARRY_ITERATIONS && distance > 0; i++) {
+        const crm2_vec position = crm2_add_scaled(crm2_sub(search->frame.position, center), direction, distance);
+        crm2_axis_cache cache = {0};
+        crm2_manifold manifold;
+        crm2_collide(&surface, &search->convex, crm2_frame_make(position, search->frame.rot), 0, search->slop, &cache,
+                     &manifold);
+        if (manifold.separation < 2 * gap) break;
+        const float closing = crm2_dot(manifold.normal, direction);
+        if (manifold.separation - gap >= closing * distance) return 0;
+        distance -= (manifold.separation - gap) / closing;
+    }
+    return crm_max(distance, 0);
+}
+
+CRM_INLINE void crm2_propose_carry(crm2_carry_search *search, crm2_vec direction, float distance) {
+    const float harmless = crm_min(search->slop, 0.5f * crm2_convex_min_extent(&search->convex));
+    if (distance > harmless && distance * distance > crm2_length_squared(search->offset))
+        search->offset = crm2_scale(direction, distance);
+}
+
+// Whether a part stops what it moves into along a unit direction.
+static bool crm2_part_pushes(const crm2_part *part, const crm2_facet *before, crm2_vec direction) {
+    const float now = crm2_dot(part->normal, direction),
+                then = crm2_dot(crm2_direction(crm2_facet_area(before), part->normal), direction);
+    const float facing = part->one_sided ? crm_max(now, then) : crm_max(crm_abs(now), crm_abs(then));
+    return facing > CRM2_SLIDING_COSINE &&
+           (!crm2_is_one_way(part->shape) || crm2_dot(part->one_way, direction) >= CRM2_ONE_WAY_COSINE);
+}
+
+static void crm2_carry_by_motion(crm2_carry_search *search, const crm2_part *part, const crm2_facet *before) {
+    float travel = 0;
+    for (int i = 0; i < CRM2_DIMENSIONS; i++)
+        travel = crm_max(travel, crm2_distance(before->corners[i], part->facet.corners[i]));
+    const float depth = crm2_convex_min_extent(&search->convex), max_overlap = crm_max(depth, search->slop);
+    crm2_vec tried = crm2_zero();
+    for (int i = 0; i < CRM2_DIMENSIONS; i++) {
+        const crm2_vec direction = crm2_direction(crm2_sub(part->facet.corners[i], before->corners[i]), tried);
+        if (crm2_distance(direction, tried) < CRM2_SLIDING_COSINE || !crm2_part_pushes(part, before, direction))
+            continue;
+        tried = direction;
+        const float needed = crm2_exit_distance(search, &part->facet, direction);
+        if (needed == 0 || needed > travel + max_overlap + search->slop) continue;
+        // What rested on the facet keeps the overlap that it had. What was behind it stays there.
+        const crm2_vec area = crm2_facet_area(before);
+        const bool was_ahead =
+            crm2_dot(area, direction) * crm2_dot(area, crm2_sub(search->frame.position, before->corners[0])) >= 0;
+        const float overlap = crm2_exit_distance(search, before, direction);
+        if (overlap < (was_ahead ? max_overlap : search->slop))
+            crm2_propose_carry(search, direction, needed - crm_min(overlap, 0.5f * depth));
+    }
+}
+
+// The ground that fills a hole lifts what it cuts through, and leaves what is wholly under it.
+static void crm2_carry_out_of_hole(crm2_carry_search *search, const crm2_part *part) {
+    const crm2_vec up = crm2_scale(crm2_unit(1), part->normal.y < 0 ? -1.0f : 1.0f);
+    if (crm2_exit_distance(search, &part->facet, crm2_neg(up)) > search->slop)
+        crm2_propose_carry(search, up, crm2_exit_distance(search, &part->facet, up));
+}
+
+static void crm2_carry_by_part(crm2_probe *probe, int index) {
+    crm2_carry_search *search = (crm2_carry_search *)probe->context;
+    const crm2_terrain_motion *motion = search->motion;
+    if (!crm2_edit_has_part(&motion->edit, index)) return;
+    crm2_part part;
+    crm2_load_part_without_hull(motion->edit.world, search->ground, index, &part);
+    crm2_facet before;
+    if (!motion->facet_before(motion->context, index, &before)) {
+        crm2_carry_out_of_hole(search, &part);
+        return;
+    }
+    before = crm2_facet_in_shape(crm2_terrain_of(motion->edit.world, search->ground), before);
+    crm2_carry_by_motion(search, &part, &before);
+}
+
+// How far a convex with a frame in the world is carried.
+static crm2_vec crm2_carry_of(const crm2_terrain_motion *motion, crm2_convex convex, crm2_frame frame,
+                              crm_filter filter) {
+    const crm2_world *world = motion->edit.world;
+    const crm2_shape_record *ground = &world->shapes.record[motion->edit.shape];
+    if (!crm2_filters_collide(ground->filter, filter)) return crm2_zero();
+    const crm2_frame ground_frame = crm2_shape_frame(world, ground);
+    crm2_carry_search search = {
+        motion, ground, convex, crm2_frame_between(ground_frame, frame), CRM2_SLOP * world->unit, crm2_zero()};
+    const crm2_vec travel = crm2_mul(motion->travel, crm2_abs(crm2_terrain_of(world, ground)->scale));
+    const crm2_bounds aabb = crm2_convex_aabb(&convex, search.frame);
+    crm2_probe probe = {crm2_bounds_make(crm2_sub(aabb.min, travel), crm2_add(aabb.max, travel)), crm2_zero(), 1,
+                        crm2_carry_by_part, &search};
+    crm2_probe_parts(world, ground, &probe);
+    return crm2_rotate(ground_frame.rot, search.offset);
+}
+
+crm2_vec crm2_carry_of_ball(const crm2_terrain_motion *motion, crm2_vec center, float radius, crm_filter filter) {
+    if (!crm2_bounds_overlap(motion->edit.aabb, crm2_bounds_grow(crm2_bounds_make(center, center), radius)))
+        return crm2_zero();
+    crm2_convex ball;
+    CRM_CLEAR(ball);
+    ball.type = CRM_BALL;
+    ball.radius = radius;
+    return crm2_carry_of(motion, ball, crm2_frame_make(center, crm2_rot_identity()), filter);
+}
+
+static bool crm2_can_be_carried(const crm2_terrain_motion *motion, const crm2_shape_record *shape) {
+    const crm2_world *world = motion->edit.world;
+    const int ground = world->shapes.record[motion->edit.shape].body;
+    if (shape->sensor || shape->body == ground || !crm2_may_be_dynamic(shape->type)) return false;
+    return (crm2_body_is(world, shape->body, CRM2_IS_DYNAMIC) || world->bodies.record[shape->body].character) &&
+           !crm2_joint_disables_collision(world, ground, shape->body);
+}
+
+static void crm2_count_carried_shape(void *context, int shape) {
+    crm2_terrain_motion *motion = (crm2_terrain_motion *)context;
+    motion->order.count += crm2_can_be_carried(motion, &motion->edit.world->shapes.record[shape]);
+}
+
+bool crm2_reserve_carry(crm2_terrain_motion *motion) {
+    crm2_world *world = motion->edit.world;
+    crm2_query_shapes(world, motion->edit.aabb, crm2_count_carried_shape, motion);
+    const int count = motion->order.count;
+    motion->order.count = 0;
+    return !count || (CRM_RESERVE(&world->memory, motion->carries, count) &&
+                      CRM_RESERVE(&world->memory, motion->order, 2 * count) &&
+                      crm_bits_reserve(&world->memory, &motion->carried, world->bodies.slots.all.count));
+}
+
+static void crm2_note_carry(void *context, int index) {
+    crm2_terrain_motion *motion = (crm2_terrain_motion *)context;
+    const crm2_world *world = motion->edit.world;
+    const crm2_shape_record *shape = &world->shapes.record[index];
+    if (!crm2_can_be_carried(motion, shape)) return;
+    const crm2_body_carry carry = {
+        crm2_carry_of(motion, crm2_shape_convex(world, shape), crm2_shape_frame(world, shape), shape->filter),
+        shape->body};
+    if (crm2_length_squared(carry.offset) == 0) return;
+    CRM_ASSERT(motion->carries.count < motion->carries.capacity);
+    const crm_sort_item item = {(uint32_t)index, motion->carries.count};
+    motion->order.at[motion->order.count++] = item;
+    motion->carries.at[motion->carries.count++] = carry;
+}
+
+// Whether the body at the far end of an edge rests on the near one, which is carried along a unit direction.
+static bool crm2_rests_across(const crm2_world *world, int edge, crm2_vec direction) {
+    const int pair = edge / 2;
+    if (!crm2_edge_joins_island(world, edge) || !world->pairs.point_count[pair]) return false;
+    const crm2_vec normal = crm2_rotate(world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot,
+                                        crm2_contact_of(world, pair)->surface.normal);
+    return (edge % 2 ? -1.0f : 1.0f) * crm2_dot(normal, direction) > CRM2_RESTING_COSINE;
+}
+
+CRM_INLINE void crm2_queue_for_carry(crm2_terrain_motion *motion, int body, int *count) {
+    if (crm_bits_has(&motion->carried, body)) return;
+    crm_bits_add(&motion->carried, body);
+    motion->edit.world->bodies.queue[(*count)++] = body;
+}
+
+// Moves a body and those that go with it, by a breadth-first search, unless they have been moved already.
+static void crm2_carry_with_load(crm2_terrain_motion *motion, crm2_body_carry carry) {
+    crm2_world *world = motion->edit.world;
+    crm2_body_table *bodies = &world->bodies;
+    const crm2_vec direction = crm2_direction(carry.offset, crm2_zero());
+    int count = 0;
+    crm2_queue_for_carry(motion, carry.body, &count);
+    for (int i = 0; i < count; i++) {
+        const int body = bodies->queue[i];
+        for (int edge = bodies->record[body].first_edge; edge; edge = crm2_next_edge(world, edge))
+            if (crm2_rests_across(world, edge, direction))
+                crm2_queue_for_carry(motion, crm2_edge_other(world, edge), &count);
+        for (int edge = bodies->record[body].first_joint; edge; edge = crm2_next_joint(world, edge)) {
+            const int other = crm2_joint_other(world, edge);
+            if (crm2_body_is(world, other, CRM2_IS_DYNAMIC) && !crm2_body_is(world, other, CRM2_IS_DISABLED))
+                crm2_queue_for_carry(motion, other, &count);
+        }
+        crm2_frame *frame = &bodies->transform[body].frame;
+        frame->position = crm2_add(frame->position, crm2_vec_unlocked(carry.offset, bodies->record[body].locks));
+        bodies->start_transform[body].frame = *frame;
+    }
+}
+
+// The longest carry goes first. Ties go by shape, so that the order does not depend on the broad phase's trees.
+static void crm2_carry_bodies(crm2_terrain_motion *motion) {
+    crm2_world *world = motion->edit.world;
+    crm_sort_item *order = motion->order.at;
+    const int count = motion->order.count;
+    crm_sort(order, order + count, count);
+    for (int i = 0; i < count; i++)
+        order[i].key = ~crm_float_bits(crm2_length_squared(motion->carries.at[order[i].index].offset));
+    crm_sort(order, order + count, count);
+    for (int i = 0; i < count; i++) crm2_carry_with_load(motion, motion->carries.at[order[i].index]);
+    for (int body = crm_bits_next(&motion->carried, 0); body >= 0; body = crm_bits_next(&motion->carried, body + 1)) {
+        crm2_create_proxies(world, body);
+        crm2_wake_and_invalidate_neighbors(world, body);
+    }
+}
+
+void crm2_carry_along(crm2_terrain_motion *motion) {
+    crm2_world *world = motion->edit.world;
+    if (!world->shapes.proxy[motion->edit.shape] || world->shapes.record[motion->edit.shape].sensor) return;
+    crm2_query_shapes(world, motion->edit.aabb, crm2_note_carry, motion);
+    if (motion->order.count) crm2_carry_bodies(motion);
+    for (int i = 0; i < CRM2_FEATURES; i++)
+        if (world->features.at[i].terrain_moved) world->features.at[i].terrain_moved(world, motion);
+}
+
+void crm2_release_carry(crm2_terrain_motion *motion) {
+    crm_memory *memory = &motion->edit.world->memory;
+    CRM_RELEASE(memory, motion->carries);
+    CRM_RELEASE(memory, motion->order);
+    CRM_RELEASE(memory, motion->carried);
+}
+
+// Each near part is collided on its own, with its internal edges corrected. The manifolds are merged by normal, and
+// each that results goes to the solver or to continuous collision as that of two convex shapes would.
+//
+// A terrain pair's `separation` is a bound for the parts that its contacts do not hold off, and its `skip_separation`
+// is how much further it may move before those contacts are stale.
+
+// The cosine above which a new manifold continues an old contact, and so is warm started from it.
+#define CRM2_CONTINUING_COSINE 0.9f
+
+// A shape that touches nothing looks this many steps of its motion ahead, and then needs no search for as long.
+#define CRM2_LOOK_AHEAD_STEPS 2.0f
+
+bool crm2_terrain_pair_is_stale(crm2_world *world, int index, float *motion) {
+    crm2_pair *pair = &world->pairs.pair[index];
+    const int *body = world->pairs.bodies[index].body;
+    const crm2_body_sweep *a = &world->bodies.sweep[body[0]], *b = &world->bodies.sweep[body[1]];
+    // A torque changes the turn that is predicted.
+    const crm2_vec delta = crm2_sub(b->predicted_delta, a->predicted_delta);
+    *motion = a->predicted_arc +
+              ((b->flags & CRM2_HAS_APPLIED_FORCE)
+                   ? crm2_length(delta) + b->predicted_arc
+                   : crm2_shape_travel(world, &world->shapes.record[pair->shape[1]], delta,
+                                       crm2_spin_scale(world->bodies.velocity[body[1]].angular, world->seconds),
+                                       b->predicted_arc));
+    unsigned flags = world->pairs.flags[index], points = 0;
+    for (int sub = crm2_next_sub_pair(world, index); sub; sub = crm2_next_sub_pair(world, sub)) {
+        flags |= world->pairs.flags[sub];
+        points |= world->pairs.point_count[sub];
+    }
+    if ((flags & (CRM2_PAIR_STALE | CRM2_PAIR_CONTINUOUS)) || crm2_may_reach_edits(world, index)) return true;
+    const float travel = crm2_terrain_pair_travel(world, index);
+    pair->separation -= travel;
+    pair->skip_separation -= travel;
+    if (!points) return pair->separation <= CRM2_SPECULATIVE_SLOPS * pair->slop + *motion;
+    return pair->skip_separation <= 0 || pair->separation <= *motion;
+}
+
+typedef struct crm2_terrain_update {
+    crm2_world *world;
+    int index;
+    float motion, margin;
+    float recycle_distance; // the least of its contacts
+    float distance;         // a bound for the visited parts that gave no points
+    bool continuous;        // some part is left to continuous collision
+    bool bouncy;            // some part that is near has restitution with the shape
+    crm2_manifold_set set;
+} crm2_terrain_update;
+
+// Expresses a manifold that was found at a later time with the bodies where they are now.
+static void crm2_bring_manifold_back(const crm2_world *world, int index, crm2_world_manifold *manifold) {
+    const crm2_pair *pair = &world->pairs.pair[index];
+    crm2_rot then[2];
+    for (int side = 0; side < 2; side++)
+        then[side] = crm2_anchor_rot(world, crm2_pair_shape(world, pair, side), manifold->body[side].rot);
+    crm2_manifold_set_frames(world, index, manifold);
+    const crm2_vec between = crm2_sub(manifold->body[1].position, manifold->body[0].position);
+    const float radii = crm2_pair_shape(world, pair, 0)->radius + crm2_pair_shape(world, pair, 1)->radius;
+    manifold->separation = CRM_HUGE;
+    for (int i = 0; i < manifold->count; i++) {
+        crm2_vec *arm = manifold->points[i].arm;
+        for (int side = 0; side < 2; side++)
+            arm[side] = crm2_rotate(manifold->body[side].rot, crm2_unrotate(then[side], arm[side]));
+        manifold->points[i].separation =
+            crm2_dot(crm2_add(between, crm2_sub(arm[1], arm[0])), manifold->normal) - radii;
+        manifold->separation = crm_min(manifold->separation, manifold->points[i].separation);
+    }
+}
+
+// Whether a part that the shape slides towards must be swept to tell where it is hit, if at all.
+static bool crm2_part_needs_sweep(const crm2_terrain_update *update, const crm2_world_manifold *manifold,
+                                  const crm2_predicted_approach *approach) {
+    const crm2_world *world = update->world;
+    const crm2_pair *pair = &world->pairs.pair[update->index];
+    const bool touches = (world->pairs.flags[update->index] & CRM2_PAIR_TOUCHING) &&
+                         manifold->separation < CRM2_TOUCHING_SLOPS * pair->slop;
+    return !touches && crm2_slides_before_touching(approach, manifold->separation, update->motion, update->margin) &&
+           !crm2_find_sub_contact(world, update->index, manifold->body[0].rot, manifold->normal) &&
+           !crm2_needs_continuous(world, update->index, world->pairs.flags[update->index], manifold, approach,
+                                  update->motion, 0);
+}
+
+// Adds one part's manifold to the set, if it has points that may come to touch.
+static void crm2_collide_part(crm2_near_search *search, int part) {
+    crm2_terrain_update *update = (crm2_terrain_update *)search->context;
+    crm2_world *world = update->world;
+    const int index = update->index;
+    if (!crm2_select_part(world, index, part)) return;
+    const crm2_pair *pair = &world->pairs.pair[index];
+    const unsigned flags = world->pairs.flags[index];
+    update->bouncy |= (flags & CRM2_PAIR_BOUNCY) != 0;
+    crm2_world_manifold manifold;
+    crm2_axis_cache cache = {0};
+    crm2_manifold_set_frames(world, index, &manifold);
+    const crm2_manifold_status status =
+        crm2_collide_pair(world, pair, update->margin + update->motion, &cache, &manifold);
+    const float separation = manifold.separation;
+    if (status < CRM2_MANIFOLD_EDGE_CORRECTED) crm2_add_separating_axis(search, manifold.normal);
+    if (separation > update->margin + update->motion || status >= CRM2_MANIFOLD_CORNER_TO_CORNER) {
+        // Where it goes from here decides whether it touches at all.
+        update->continuous |= separation <= update->margin + update->motion &&
+                              (status == CRM2_MANIFOLD_CORNER_TO_CORNER || separation > 0);
+        update->distance = crm_min(update->distance, separation);
+        return;
+    }
+    const crm2_predicted_approach approach = crm2_cull_points(world, index, update->margin, &manifold);
+    const bool swept = crm2_part_needs_sweep(update, &manifold, &approach);
+    if (swept) {
+        crm2_speculative_manifold(world, index, update->margin + 0.5f * update->motion, &manifold);
+        if (manifold.count && crm2_swept_contact_curves_away(world, index, flags, &manifold)) {
+            update->continuous = true;
+            manifold.count = 0;
+        }
+        if (manifold.count) crm2_bring_manifold_back(world, index, &manifold);
+    }
+    if (manifold.count) {
+        crm2_merged_manifold *merged = crm2_merge_manifold(&update->set, part, &manifold);
+        if (merged) merged->swept |= swept;
+        return;
+    }
+    // A neighbour carries the contact for as long as that lasts.
+    const bool hidden = status == CRM2_MANIFOLD_EDGE_CORRECTED && !swept;
+    update->distance = crm_min(update->distance, hidden ? crm_max(separation, update->margin) : separation);
+    if (hidden) return;
+    update->continuous |= (flags & CRM2_PAIR_BOUNCY) || (!swept && crm2_needs_continuous(world, index, flags, &manifold,
+                                                                                         &approach, update->motion, 0));
+}
+
+static unsigned crm2_collide_facets(crm2_near_search *search, crm2_facet_batch *batch, unsigned lanes) {
+    crm2_terrain_update *update = (crm2_terrain_update *)search->context;
+    crm2_world *world = update->world;
+    crm2_facet_points points;
+    const float reach = update->margin + update->motion;
+    const unsigned left =
+        crm2_collide_smooth_facets(search, batch, lanes, reach, world->pairs.pair[update->index].slop, &points);
+    crm2_merge_facet_points(&update->set, search, &points, left);
+    update->distance = crm_min(update->distance, crm_min(points.distance, reach));
+    for (; lanes && search->terrain->kinds.count > 1; lanes &= lanes - 1) {
+        crm2_select_part(world, update->index, batch->index[crm_lowest_bit(lanes)]);
+        update->bouncy |= (world->pairs.flags[update->index] & CRM2_PAIR_BOUNCY) != 0;
+    }
+    return left;
+}
+
+// Collides the shape with the parts that it is near or may reach. Returns a bound on the distance of all the others.
+static float crm2_collide_near_parts(crm2_terrain_update *update) {
+    const crm2_world *world = update->world;
+    const crm2_pair *pair = &world->pairs.pair[update->index];
+    crm2_path paths[2];
+    for (int side = 0; side < 2; side++) paths[side] = crm2_predicted_path(world, update->index, side);
+    crm2_near_search search;
+    crm2_begin_near_search(&search, world, pair, paths, 0, world->seconds);
+    search.visit = crm2_collide_part;
+    search.visit_batch = crm2_collide_facets;
+    search.context = update;
+    search.margin = search.target = update->margin;
+    search.sliding_depth = CRM2_FLUSH_SLOPS * pair->slop;
+    search.sliding_approach = CRM2_FLUSH_SLOPS * pair->slop;
+    bool has_contact = false;
+    for (int sub = crm2_next_sub_pair(world, update->index); sub; sub = crm2_next_sub_pair(world, sub)) {
+        has_contact |= world->pairs.point_count[sub] != 0;
+    }
+    const crm2_shape_record *shape = &world->shapes.record[pair->shape[1]];
+    search.look_ahead = has_contact ? update->margin
+                                    : crm_min(update->margin + CRM2_LOOK_AHEAD_STEPS * update->motion,
+                                              shape->max_extent + shape->radius);
+    crm2_visit_near_parts(&search);
+    return search.distance;
+}
+
+// Gives each manifold the sub-pair whose contact it continues, or zero. The most alike are matched first.
+static void crm2_match_contacts(const crm2_world *world, int index, const crm2_manifold_set *set, int *subs) {
+    int old[2 * CRM2_MAX_MANIFOLDS], old_count = 0;
+    for (int sub = crm2_next_sub_pair(world, index); sub; sub = crm2_next_sub_pair(world, sub))
+        if (world->pairs.point_count[sub] && old_count < CRM_COUNT(old)) old[old_count++] = sub;
+    for (int i = 0; i < set->count; i++) subs[i] = 0;
+    for (int matched = 0; matched < set->count && old_count; matched++) {
+        float best = CRM2_CONTINUING_COSINE;
+        int best_new = -1, best_old = 0;
+        for (int k = 0; k < old_count; k++) {
+            const crm2_vec normal = crm2_sub_pair_normal(world, old[k], set->at[0].manifold.body[0].rot);
+            for (int i = 0; i < set->count; i++) {
+                const float cosine = crm2_dot(normal, set->at[i].manifold.normal);
+                if (subs[i] || cosine <= best) continue;
+                best = cosine;
+                best_new = i;
+                best_old = k;
+            }
+        }
+        if (best_new < 0) return;
+        subs[best_new] = old[best_old];
+        for (int k = best_old + 1; k < old_count; k++) old[k - 1] = old[k];
+        old_count--;
+    }
+}
+
+// The flags that a sub-pair keeps from one manifold to the next.
+enum { CRM2_LASTING_FLAGS = CRM2_PAIR_FIXED | CRM2_PAIR_BOUNCY | CRM2_PAIR_LINKED };
+
+// Gives a manifold to the solver, or leaves it to continuous collision. `continues` says that the sub-pair's contact is
+// the one before it, and `touching` that the shapes were touching there.
+static void crm2_update_sub_pair(crm2_terrain_update *update, int sub, crm2_merged_manifold *merged, bool continues,
+                                 bool touching) {
+    crm2_world *world = update->world;
+    crm2_pair *pair = &world->pairs.pair[sub];
+    crm2_world_manifold *manifold = &merged->manifold;
+    const int old_count = continues ? world->pairs.point_count[sub] : 0;
+    crm2_select_part(world, sub, merged->part);
+    unsigned flags = (world->pairs.flags[sub] & CRM2_LASTING_FLAGS) | (touching ? (unsigned)CRM2_PAIR_TOUCHING : 0);
+    pair->separation = manifold->separation;
+    pair->traits = (uint8_t)((pair->traits & ~(unsigned)CRM2_AT_OPEN_EDGE) |
+                             (manifold->edges_checked ? 0 : (unsigned)CRM2_AT_OPEN_EDGE));
+    world->pairs.point_count[sub] = 0;
+
+    const crm2_predicted_approach approach = crm2_cull_points(world, sub, CRM_HUGE, manifold);
+    const float normal_force = old_count ? crm2_contact_normal_force(crm2_contact_of(world, sub)) : 0;
+    if (crm2_needs_continuous(world, sub, flags, manifold, &approach, update->motion, normal_force) ||
+        crm2_slides_off_contact(world, sub, flags, manifold)) {
+        update->continuous = true;
+        update->distance = crm_min(update->distance, manifold->separation);
+        if (manifold->separation > pair->slop) flags &= ~(unsigned)CRM2_PAIR_TOUCHING;
+        world->pairs.flags[sub] = flags | CRM2_PAIR_CONTINUOUS;
+        return;
+    }
+    flags = crm2_give_to_solver(world, sub, flags, manifold, &approach, old_count);
+    // The terrain pair keeps count of this instead.
+    float *recycle_distance = &crm2_contact_of(world, sub)->cache.recycle_distance;
+    update->recycle_distance = crm_min(update->recycle_distance, *recycle_distance);
+    *recycle_distance = CRM_HUGE;
+    world->pairs.flags[sub] = merged->swept ? flags | CRM2_PAIR_STALE : flags;
+}
+
+// Hands the manifolds out. Returns how many more sub-pairs that takes, and changes nothing unless that is none.
+static int crm2_update_sub_pairs(crm2_terrain_update *update) {
+    crm2_world *world = update->world;
+    crm2_manifold_set *set = &update->set;
+    const int index = update->index;
+    int subs[CRM2_MAX_MANIFOLDS], missing = set->count, nearest = 0;
+    for (int sub = crm2_next_sub_pair(world, index); sub; sub = crm2_next_sub_pair(world, sub)) missing--;
+    if (missing > 0) return missing;
+    crm2_match_contacts(world, index, set, subs);
+    bool continues[CRM2_MAX_MANIFOLDS];
+    for (int i = 0; i < set->count; i++) {
+        continues[i] = subs[i] != 0;
+        if (set->at[i].manifold.separation < set->at[nearest].manifold.separation) nearest = i;
+    }
+    for (int sub = crm2_next_sub_pair(world, index); sub; sub = crm2_next_sub_pair(world, sub)) {
+        int own = 0, vacant = 0;
+        while (own < set->count && subs[own] != sub) own++;
+        if (own < set->count) continue;
+        while (vacant < set->count && subs[vacant]) vacant++;
+        if (vacant < set->count) subs[vacant] = sub;
+        crm2_select_part(world, sub, CRM2_NO_PART);
+        world->pairs.flags[sub] &= CRM2_LASTING_FLAGS;
+        world->pairs.point_count[sub] = 0;
+        world->pairs.pair[sub].separation = CRM_HUGE;
+    }
+    // A shape that was touching goes on doing so, whichever manifold now holds it.
+    const float slop = world->pairs.pair[index].slop;
+    for (int i = 0; i < set->count; i++) {
+        const bool flush = set->at[i].manifold.separation <= (i == nearest ? 1 : CRM2_TOUCHING_SLOPS) * slop;
+        const bool touching = (world->pairs.flags[flush ? index : subs[i]] & CRM2_PAIR_TOUCHING) != 0;
+        crm2_update_sub_pair(update, subs[i], &set->at[i], continues[i], touching);
+    }
+    return 0;
+}
+
+void crm2_update_terrain_manifolds(crm2_world *world, int index, float motion) {
+    crm2_pair *pair = &world->pairs.pair[index];
+    CRM_ASSERT(pair->part == CRM2_NO_PART);
+    crm2_terrain_update update;
+    update.world = world;
+    update.index = index;
+    update.motion = motion;
+    update.margin = CRM2_SPECULATIVE_SLOPS * pair->slop;
+    update.distance = CRM_HUGE;
+    update.continuous = update.bouncy = false;
+    crm2_pair_unset(world, index, CRM2_PAIR_STALE | CRM2_PAIR_CONTINUOUS | CRM2_PAIR_DISJOINT);
+
+    // A point that has another's normal strays from its own surface by the sine between them, times how far it slides.
+    update.recycle_distance = CRM2_RECYCLE_SLOPS * pair->slop;
+    const int *body = world->pairs.bodies[index].body;
+    const crm2_frame frames[2] = {world->bodies.transform[body[0]].frame, world->bodies.transform[body[1]].frame};
+    crm2_begin_merging(&update.set, world, pair, frames,
+                       CRM2_FLUSH_SLOPS * pair->slop / (update.recycle_distance + motion));
+    const float unvisited = crm2_collide_near_parts(&update);
+    crm2_select_part(world, index, CRM2_NO_PART);
+    crm2_finish_merging(&update.set, true);
+    pair->missing_sub_pairs = (uint8_t)crm2_update_sub_pairs(&update);
+
+    pair->separation = crm_min(crm_min(unvisited, update.distance), update.set.dropped);
+    pair->skip_separation = update.recycle_distance;
+    pair->traits =
+        (uint8_t)((pair->traits & ~(unsigned)CRM2_NEAR_BOUNCY) | (update.bouncy ? (unsigned)CRM2_NEAR_BOUNCY : 0));
+    if (update.continuous) crm2_pair_set(world, index, CRM2_PAIR_CONTINUOUS);
+}
+
+// Finds the pairs of the changed parts either in the terrain's own list, or through the broad phase's trees.
+
 // Terrain with no more pairs than this is searched through its own list of them, which is cheaper than a query.
 enum { CRM2_FEW_PAIRS = 64 };
 
 crm2_edit crm2_begin_edit(crm2_world *world, int shape, crm2_bounds local, int first, int last) {
     CRM_ASSERT(world->shapes.record[shape].terrain);
-    const crm2_bounds aabb =
-        crm2_bounds_transform(crm2_shape_frame(world, &world->shapes.record[shape]),
-                              crm2_bounds_grow(local, CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit));
-    const crm2_edit edit = {world, shape, aabb, first, last, false, 0};
+    local = crm2_bounds_grow(local, CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit);
+    const crm2_bounds aabb = crm2_bounds_transform(crm2_shape_frame(world, &world->shapes.record[shape]), local);
+    const crm2_edit edit = {world, shape, aabb, local, first, last, 1, 1, false, 0};
     return edit;
 }
 
@@ -13749,7 +17772,7 @@ static void crm2_break_edited_pairs(crm2_edit *edit, int body) {
         next = crm2_next_edge(world, edge);
         const crm2_pair *pair = &world->pairs.pair[edge / 2];
         const bool has_shape = pair->shape[0] == edit->shape || pair->shape[1] == edit->shape;
-        if (!has_shape || pair->part < edit->first || pair->part > edit->last) continue;
+        if (!has_shape || !crm2_edit_has_part(edit, pair->part)) continue;
         if (edit->counting) {
             edit->end_events += (world->pairs.flags[edge / 2] & CRM2_PAIR_TOUCHING) != 0;
             continue;
@@ -13765,27 +17788,73 @@ static void crm2_break_edited_pairs_of(void *context, int shape) {
     if (shapes[shape].body != shapes[edit->shape].body) crm2_break_edited_pairs(edit, shapes[shape].body);
 }
 
-static bool crm2_terrain_is_rotated(const crm2_world *world, int shape) {
-    return crm2_spin_length(crm2_rot_log(crm2_shape_frame(world, &world->shapes.record[shape]).rot)) > 0;
+// An AABB grows when it is taken into the frame of terrain that is turned or that moves. So shapes have pairs with its
+// parts that are not near those in the world.
+static bool crm2_pairs_reach_farther(const crm2_edit *edit) {
+    const crm2_shape_record *terrain = &edit->world->shapes.record[edit->shape];
+    return crm2_body_is(edit->world, terrain->body, CRM2_IS_KINEMATIC) ||
+           crm2_spin_length(crm2_rot_log(crm2_shape_frame(edit->world, terrain).rot)) > 0;
 }
 
-// A pair of a changed part is with a shape whose AABB is near, unless one of the two has been moved since the last
+// A search for the shapes whose fat AABBs overlap an edit in the terrain's frame, as they did in the latest step.
+typedef struct crm2_reach_search {
+    crm2_edit *edit;
+    void (*visit)(void *context, int shape);
+    crm2_vec pivot; // about which the terrain turned in that step
+    float angle;    // and by how much, since its angular velocity may have been changed since
+} crm2_reach_search;
+
+// An AABB that holds another still holds it in the terrain's frame, so the test of a leaf serves for a node too.
+static void crm2_search_reach(const crm2_reach_search *search, const crm2_tree *tree, int index) {
+    const crm2_world *world = search->edit->world;
+    const crm2_node *node = &tree->nodes.at[index];
+    for (int lane = 0; lane < node->count; lane++) {
+        const crm2_bounds aabb = crm2_aabb_x8_get(&node->aabbs, lane);
+        const crm2_bounds in_terrain = crm2_aabb_in_terrain(world, &world->shapes.record[search->edit->shape], aabb);
+        const crm2_vec far_corner = crm2_max(crm2_abs(crm2_sub(in_terrain.min, search->pivot)),
+                                             crm2_abs(crm2_sub(in_terrain.max, search->pivot)));
+        if (!crm2_bounds_overlap(crm2_bounds_grow(in_terrain, search->angle * crm2_length(far_corner)),
+                                 search->edit->local))
+            continue;
+        if (node->children[lane] < 0)
+            search->visit(search->edit, -node->children[lane]);
+        else
+            crm2_search_reach(search, tree, node->children[lane]);
+    }
+}
+
+static void crm2_visit_shapes_in_reach(crm2_edit *edit, void (*visit)(void *context, int shape)) {
+    const crm2_world *world = edit->world;
+    const crm2_shape_record *terrain = &world->shapes.record[edit->shape];
+    const crm2_body_sweep *sweep = &world->bodies.sweep[terrain->body];
+    crm2_reach_search search = {edit, visit, crm2_frame_local(terrain->local, crm2_zero()), 0};
+    if (sweep->predicted_arc > 0) {
+        const crm2_spin turn = crm2_rot_angle_to(world->bodies.start_transform[terrain->body].frame.rot,
+                                                 world->bodies.transform[terrain->body].frame.rot);
+        search.angle = crm_max(crm2_spin_length(turn), sweep->predicted_arc / sweep->max_extent);
+    }
+    for (int i = 0; i < CRM2_TREES; i++)
+        if (i != CRM2_PLANE_TREE && world->shapes.trees[i].root)
+            crm2_search_reach(&search, &world->shapes.trees[i], world->shapes.trees[i].root);
+}
+
+// A pair of a changed part is with a shape whose AABB reaches it, unless one of the two has been moved since the last
 // step.
 static void crm2_visit_edited_pairs(crm2_edit *edit) {
     crm2_world *world = edit->world;
     const crm2_shape_table *shapes = &world->shapes;
     const int body = shapes->record[edit->shape].body;
     const bool has_few_pairs = world->bodies.record[body].pair_count <= CRM2_FEW_PAIRS + shapes->move_count;
-    const bool pairs_may_be_far = shapes->moved[edit->shape] || world->pairs.after_failed_step ||
-                                  crm2_terrain_is_rotated(world, edit->shape) ||
-                                  crm2_body_is(world, body, CRM2_IS_KINEMATIC);
-    if (has_few_pairs || pairs_may_be_far) {
+    if (has_few_pairs || shapes->moved[edit->shape] || world->pairs.after_failed_step) {
         crm2_break_edited_pairs(edit, body);
         return;
     }
     for (int i = 0; i < shapes->move_count; i++)
         if (shapes->proxy[shapes->move_buffer[i]]) crm2_break_edited_pairs_of(edit, shapes->move_buffer[i]);
-    crm2_query_shapes(world, edit->aabb, crm2_break_edited_pairs_of, edit);
+    if (crm2_pairs_reach_farther(edit))
+        crm2_visit_shapes_in_reach(edit, crm2_break_edited_pairs_of);
+    else
+        crm2_query_shapes(world, edit->aabb, crm2_break_edited_pairs_of, edit);
 }
 
 bool crm2_reserve_edit(crm2_edit edit) {
@@ -13804,15 +17873,33 @@ static void crm2_wake_shape_near_edit(void *context, int shape) {
     if (crm2_body_is(world, record->body, CRM2_IS_DYNAMIC)) crm2_wake_and_invalidate(world, record->body);
 }
 
+static void crm2_touch_shape_in_reach(void *context, int shape) {
+    const crm2_edit *edit = (const crm2_edit *)context;
+    const crm2_shape_record *shapes = edit->world->shapes.record;
+    if (crm2_shapes_should_collide(edit->world, &shapes[edit->shape], &shapes[shape]))
+        crm2_touch_proxy(edit->world, shape);
+}
+
 void crm2_finish_edit(crm2_edit edit) {
     crm2_world *world = edit.world;
     if (!world->shapes.proxy[edit.shape]) return;
     crm2_visit_edited_pairs(&edit);
     crm2_query_shapes(world, edit.aabb, crm2_wake_shape_near_edit, &edit);
-    // An AABB grows when it is taken into a rotated terrain's frame, so shapes farther off may pair with the part too.
-    if (crm2_terrain_is_rotated(world, edit.shape)) crm2_touch_proxy(world, edit.shape);
+    if (crm2_pairs_reach_farther(&edit)) crm2_visit_shapes_in_reach(&edit, crm2_touch_shape_in_reach);
     for (int i = 0; i < CRM2_FEATURES; i++)
         if (world->features.at[i].terrain_changed) world->features.at[i].terrain_changed(world, edit.aabb);
+}
+
+void crm2_refit_terrain(crm2_world *world, int shape) {
+    crm2_shape_record *record = &world->shapes.record[shape];
+    crm2_terrain *terrain = crm2_terrain_of(world, record);
+    const crm2_bounds before = terrain->bounds;
+    crm2_set_terrain_scale(terrain, terrain->scale);
+    record->max_extent = crm2_terrain_max_extent(terrain);
+    if (crm2_bounds_clearance(before, terrain->bounds) >= 0) return;
+    float *body_extent = &world->bodies.sweep[record->body].max_extent;
+    *body_extent = crm_max(*body_extent, crm2_length(record->local.position) + record->max_extent);
+    if (world->shapes.proxy[shape]) crm2_create_proxy(world, shape);
 }
 
 // Positions are taken relative to the centre of side 0's body, which keeps their precision far from the origin.
@@ -13844,7 +17931,7 @@ crm2_manifold_status crm2_collide_pair(const crm2_world *world, const crm2_pair 
     }
     world_manifold->normal = crm2_rotate(shape[0].rot, manifold.normal);
     world_manifold->separation = manifold.separation;
-    world_manifold->edges_checked = status != CRM2_MANIFOLD_AT_OPEN_EDGE;
+    world_manifold->edges_checked = status != CRM2_MANIFOLD_AT_OPEN_EDGE && status != CRM2_MANIFOLD_AT_SHARP_EDGE;
     world_manifold->count = manifold.count;
     for (int i = 0; i < manifold.count; i++) {
         const float separation = world_manifold->points[i].separation = manifold.points[i].separation;
@@ -13888,7 +17975,7 @@ void crm2_cached_manifold(const crm2_world *world, int pair, const crm2_transfor
     for (int i = 0; i < manifold->count; i++) {
         crm2_vec *arm = manifold->points[i].arm;
         for (int side = 0; side < 2; side++)
-            arm[side] = crm2_rotate(manifold->body[side].rot, contact->points[i].on[side]);
+            arm[side] = crm2_rotate(manifold->body[side].rot, crm2_contact_anchor(world, pair, i, side));
         manifold->points[i].separation = crm2_dot(crm2_add(between, crm2_sub(arm[1], arm[0])), manifold->normal) -
                                          contact->surface.radius[0] - contact->surface.radius[1];
         manifold->separation = crm_min(manifold->separation, manifold->points[i].separation);
@@ -14019,6 +18106,8 @@ typedef struct crm2_contact_batch {
     int points;                      // the largest point count of any lane
     bool fixed;                      // side 0 is static or kinematic in every lane
     bool rolls, twists;              // some lane has rolling resistance; some lane has friction about the normal
+    uint8_t follows[2];              // a bit for each lane whose side rolls far in the step: see dynamics/rolling.h
+    uint8_t on_curve[2];             // and for those of them that do not touch with a flat cap
     crm2_vec_x8 normal;              // from side 0 to side 1
     crm2_vec_x8 inverse_mass[2];     // by axis, since an axis may be locked
     crm_lanes touching_distance;     // the separation under which a point touches
@@ -14038,7 +18127,12 @@ typedef struct crm2_contact_batch {
     crm_lanes rolling_mass;
     crm_lanes rolling_resistance;   // a length: the maximum rolling torque for each unit of normal force
     crm_lanes no_slip_rolling_mass; // about the point of contact, for a body that rolls without slipping
+    crm_lanes rim_speed;            // at which rolling around a rim closes the contact; only set if it `follows`
 } crm2_contact_batch;
+
+CRM_INLINE bool crm2_batch_follows(const crm2_contact_batch *batch) {
+    return (batch->follows[0] | batch->follows[1]) != 0;
+}
 
 // Gives side 1 an impulse at the centre of friction and a torque, and side 0 the opposite.
 CRM_INLINE void crm2_apply_friction(const crm2_contact_batch *batch, crm2_velocity_x8 v[2], crm2_vec_x8 impulse,
@@ -14058,6 +18152,21 @@ CRM_INLINE void crm2_apply_normal_impulse(const crm2_contact_batch *batch, crm2_
     const crm2_vec_x8 impulse = crm2_vec_x8_scale(batch->normal, magnitude);
     v[0].linear = crm2_vec_x8_sub(v[0].linear, crm2_vec_x8_mul(impulse, batch->inverse_mass[0]));
     v[1].linear = crm2_vec_x8_add(v[1].linear, crm2_vec_x8_mul(impulse, batch->inverse_mass[1]));
+}
+
+// Applies all of a batch's accumulated impulses.
+CRM_INLINE void crm2_apply_contact_impulses(const crm2_contact_batch *batch, crm2_velocity_x8 v[2]) {
+    crm2_spin_x8 applied = crm2_spin_x8_scale(crm2_spin_x8_about(batch->normal), batch->twist_impulse);
+    if (batch->rolls) applied = crm2_spin_x8_add(applied, batch->rolling_impulse);
+    crm_lanes normal_impulse = crm_lanes_zero();
+    for (int i = 0; i < batch->points; i++) {
+        const crm2_contact_point_x8 *point = &batch->point[i];
+        v[0].angular = crm2_spin_x8_sub_scaled(v[0].angular, point->angular_response[0], point->impulse);
+        v[1].angular = crm2_spin_x8_add_scaled(v[1].angular, point->angular_response[1], point->impulse);
+        normal_impulse = crm_lanes_add(normal_impulse, point->impulse);
+    }
+    crm2_apply_normal_impulse(batch, v, normal_impulse);
+    crm2_apply_friction(batch, v, batch->tangent_impulse, applied);
 }
 
 CRM_INLINE void crm2_gather_velocities(const crm2_world *world, const crm2_contact_batch *batch,
@@ -14687,8 +18796,9 @@ CRM_INTERNAL void crm2_split_into_runs(const crm2_world *world, const crm_sort_i
 
 // That a pair's bodies must move apart by at least `distance` along `normal`. A negative distance lets them approach.
 typedef struct crm2_overlap_constraint {
-    crm2_vec normal;  // from side 0 to side 1
-    crm2_vec between; // the shapes' centres, if the pair is pushed along the line through those
+    crm2_vec normal;      // from side 0 to side 1
+    crm2_vec between;     // the shapes' centres, if the pair is pushed along the line through those
+    crm2_vec response[2]; // how far each body moves along that normal for a unit of separation
     float distance;
     int pair, body[2];
     bool radial; // the overlap is too deep for the manifold's normal to be of use, or the pair has no contact
@@ -14728,7 +18838,7 @@ CRM_INTERNAL crm2_island_strain crm2_measure_island_strain(crm2_world *world, co
 
 enum {
     // A body or a contact has a cost of one. A group is closed at this cost, which is about 200 kB of batches.
-    CRM2_GROUP_COST = 6144 / (CRM2_MAX_POINTS * CRM2_DIMENSIONS),
+    CRM2_GROUP_COST = 6144 / ((int)CRM2_MAX_POINTS * CRM2_DIMENSIONS),
     CRM2_JOINT_COST = 2,
 
     // There are two sets of colours. Contacts with a static or kinematic body have the second, so that they are solved
@@ -14782,18 +18892,12 @@ typedef struct crm2_group {
     crm2_joint_span joints;
 } crm2_group;
 
-// The batches of the group that a thread is solving.
-typedef struct crm2_workspace {
-    crm2_body_batch *bodies;
-    crm2_contact_batch *contacts;
-    crm2_link_batch *links;
-    crm2_joint_batch *joints;
-    crm2_constraint_row_x8 *rows;
-    crm_lanes *factors;
-    crm2_drive_x8 *drives;
-} crm2_workspace;
+// A unit of the memory for batches, whose types depend on the version of the solver that runs (base/avx2.h).
+typedef struct crm2_batch_block {
+    char bytes[CRM_ALIGNMENT];
+} crm2_batch_block;
 
-// How many of each a workspace holds.
+// How many batches of each kind a workspace holds.
 typedef struct crm2_workspace_size {
     int bodies, contacts, links, joints, rows, factors, drives;
 } crm2_workspace_size;
@@ -14806,11 +18910,12 @@ struct crm2_solver {
     crm_ints bodies;                              // sorted by island
     CRM_ARRAY(crm2_contact_ref) contacts;         // sorted by group, colour and point count
     CRM_ARRAY(crm2_contact_ref) scratch_contacts; // scratch for sorting
+    CRM_ARRAY(crm2_transform) turned;             // by body: its rotation in this substep, if any can roll
     CRM_ARRAY(crm2_body_strain) strains;          // by body
     CRM_ARRAY(crm2_island) islands;
     CRM_ARRAY(crm2_group) groups;
-    CRM_ARRAY(crm2_body_batch) body_batches;
-    CRM_ARRAY(crm2_contact_batch) contact_batches;
+    CRM_ARRAY(crm2_batch_block) body_batches;
+    CRM_ARRAY(crm2_batch_block) contact_batches;
     crm2_coupling coupling;
     int large_cost;                     // groups heavier than this are solved one after another
     crm2_workspace_size workspace_size; // in each worker's workspace
@@ -14821,11 +18926,11 @@ struct crm2_solver {
     crm2_link_table links;
     crm_atomic any_joint_separated;
     crm_atomic any_joint_broken; // in this step
-    CRM_ARRAY(crm2_link_batch) link_batches;
-    CRM_ARRAY(crm2_joint_batch) joint_batches;
-    CRM_ARRAY(crm2_constraint_row_x8) rows;
-    CRM_ARRAY(crm_lanes) factors;
-    CRM_ARRAY(crm2_drive_x8) drives;
+    CRM_ARRAY(crm2_batch_block) link_batches;
+    CRM_ARRAY(crm2_batch_block) joint_batches;
+    CRM_ARRAY(crm2_batch_block) rows;
+    CRM_ARRAY(crm2_batch_block) factors;
+    CRM_ARRAY(crm2_batch_block) drives;
 
     CRM_ARRAY(crm2_overlap_constraint) overlap_constraints; // of one cluster of overlapping bodies
     CRM_ARRAY(crm2_vec) displacements;                      // by body
@@ -15133,6 +19238,9 @@ CRM_INLINE bool crm2_can_bounce_again(const crm2_world *world, int body) {
 // with it. From then on it has a trajectory with its own start time, so an impact costs the same in a world of any
 // size.
 
+// A heavy body may have thousands of pairs, of which only the few fixed ones take part in its impacts with light ones.
+enum { CRM2_LISTED_FIXED_PAIRS = 6 };
+
 // The state of a body that has had an impact in this step.
 typedef struct crm2_body_trajectory {
     crm2_path path;
@@ -15144,6 +19252,9 @@ typedef struct crm2_body_trajectory {
     bool frozen;                   // it is out of budget, and moves only with followed_body (freeze.h)
     crm2_velocity bias;            // the part of its path's velocity that only keeps its joints closed (projection.h)
     crm2_velocity frozen_velocity; // what a frozen body starts the next step with; the angular part is in body axes
+    float drift;                   // how far its path has changed since all its pairs were last swept (restart.h)
+    int fixed_pairs[CRM2_LISTED_FIXED_PAIRS], fixed_pair_count; // the count goes on past the end of the list
+    int listed_edge; // those are the fixed pairs in its body's list from this edge on
 } crm2_body_trajectory;
 
 // The history of a pair in this step's continuous collision.
@@ -15158,7 +19269,7 @@ typedef struct crm2_toi_pair {
     int simultaneous_hits;  // hits in a row at nearly the same instant
     bool just_resolved;     // its next sweep does not count touching and closing at its start as a hit
     bool ignores_closing;   // the same for every sweep, for the rest of the step
-    bool core_sweep;        // its queued time is from a core sweep (schedule.h)
+    bool core_sweep;        // its queued time is from a core sweep (sweep.h)
     bool ignored;           // it is swept no more in this step: side 1 is trapped, so side 0 passes through
 } crm2_toi_pair;
 
@@ -15250,6 +19361,51 @@ CRM_INTERNAL crm2_body_trajectory *crm2_begin_trajectory(crm2_world *world, int 
 // Puts a body where its trajectory is at the end of the step.
 CRM_INTERNAL void crm2_finish_trajectory(crm2_world *world, const crm2_body_trajectory *trajectory);
 
+// Computes a body's mass properties and extents from its shapes, its type and the mass that the game gave it.
+
+// Whether a body's angle about its own axis matters to nothing: not to its surface, its inertia or a joint.
+CRM_INLINE bool crm2_spin_is_immaterial(const crm2_world *world, int body) {
+    return (world->bodies.sweep[body].flags & (CRM2_IS_AXISYMMETRIC | CRM2_HAS_CUSTOM_MASS)) == CRM2_IS_AXISYMMETRIC &&
+           !world->bodies.record[body].joint_count;
+}
+
+// For such a body: the least rotation vector that leaves it as the change from one rotation to another does.
+CRM_INLINE crm2_spin crm2_body_swing(const crm2_world *world, int body, crm2_rot from, crm2_rot to) {
+    return crm2_swing_between(from, to, world->shapes.record[world->bodies.record[body].first_shape].local.rot);
+}
+
+// Recomputes a body's max_extent, min_extent, convex_radius and flags of symmetry from its shapes.
+CRM_INTERNAL void crm2_measure_extent(crm2_world *world, int body);
+
+// The mass properties of a body's shapes, scaled to the mass that the game gave if it gave one. 1 kg if there is
+// neither.
+CRM_INTERNAL crm2_mass crm2_mass_in_use(const crm2_body_record *record);
+
+// Derives a body's mass in use, its centre of mass, and its inverse mass and inertia. Its centre of mass keeps its
+// velocity.
+CRM_INTERNAL void crm2_apply_mass(crm2_world *world, int body);
+
+// The mass properties that a body's shapes give.
+CRM_INTERNAL crm2_mass crm2_mass_from_shapes(const crm2_world *world, int body);
+
+// Recomputes a body's mass and extents from its shapes. A static body may hold all the shapes of a level, so they are
+// summed only for a dynamic one.
+CRM_INTERNAL void crm2_update_mass(crm2_world *world, int body);
+
+// Adds a new shape to its body's mass and extents, at an amortised cost that does not grow with the number of shapes.
+CRM_INTERNAL void crm2_add_shape_mass(crm2_world *world, const crm2_shape_record *shape);
+
+// Takes a shape that is about to be removed out of its dynamic body's shape_mass. Once it is gone the caller calls
+// crm2_apply_mass, which keeps the extents as bounds; or crm2_update_mass, if this returned false and changed nothing.
+CRM_INTERNAL bool crm2_subtract_shape_mass(crm2_world *world, const crm2_shape_record *shape);
+
+CRM_INTERNAL crm2_vec crm2_momentum_of(const crm2_world *world, int body);
+
+// About the body's centre of mass.
+CRM_INTERNAL crm2_spin crm2_angular_momentum_of(const crm2_world *world, int body);
+
+CRM_INTERNAL float crm2_kinetic_energy_of(const crm2_world *world, int body);
+
 enum { CRM2_BODY_GRAIN = 128 }; // bodies in a task
 
 // The bits of world->body_summary.
@@ -15257,7 +19413,7 @@ enum {
     CRM2_ANY_AABB_CHANGE = 1,     // a fat AABB changed
     CRM2_ANY_FAST_BODY = 2,       // a body moved far enough to need continuous collision
     CRM2_ANY_BOUNCE_RESTORED = 4, // a body's restitution is no longer to be suppressed
-    CRM2_SUMMARY_FLAGS = CRM2_WAS_PUSHED_OUT | CRM2_WAS_TELEPORTED // copied from any body's
+    CRM2_SUMMARY_FLAGS = CRM2_WAS_PUSHED_OUT | CRM2_WAS_TELEPORTED | CRM2_CAN_ROLL // copied from any body's
 };
 
 // Radians under which a step's rotation is surely the shortest between its two ends. A longer one is taken to be about
@@ -15267,6 +19423,31 @@ enum {
 
 // How far a rotation can carry a point at `radius` from the axis: along the arc, and never more than the diameter.
 CRM_INLINE float crm2_arc_bound(float angle, float radius) { return crm_min(angle, 2) * radius; }
+
+// The arc of an axisymmetric body or a compound that starts the step with the rotation vector `turn` ahead of it. A
+// long one that rolls about its own length moves far less than its extent suggests.
+static float crm2_slender_arc(const crm2_world *world, int body, crm2_spin turn) {
+    const crm2_body_table *bodies = &world->bodies;
+    const crm2_body_record *record = &bodies->record[body];
+    const crm2_rot rot = bodies->start_transform[body].frame.rot;
+    if (crm2_body_is(world, body, CRM2_IS_AXISYMMETRIC)) {
+        const crm2_spin swing =
+            crm2_swing_of(turn, crm2_rot_mul(rot, world->shapes.record[record->first_shape].local.rot));
+        return crm2_arc_bound(crm2_spin_length(swing), bodies->sweep[body].max_extent);
+    }
+    const crm2_spin local = crm2_spin_rotate(crm2_rot_inverse(rot), turn);
+    float arc = 0;
+    for (int axis = 0; axis < CRM2_DIMENSIONS; axis++)
+        arc += crm2_at(record->core_half, axis) * crm2_length(crm2_spin_cross(local, crm2_unit(axis)));
+    return crm_min(arc, crm2_arc_bound(crm2_spin_length(turn), bodies->sweep[body].max_extent));
+}
+
+// `angle` is the length of `turn`.
+CRM_INLINE float crm2_body_arc(const crm2_world *world, int body, crm2_spin turn, float angle) {
+    return crm2_body_is(world, body, CRM2_IS_AXISYMMETRIC | CRM2_IS_COMPOUND)
+               ? crm2_slender_arc(world, body, turn)
+               : crm2_arc_bound(angle, world->bodies.sweep[body].max_extent);
+}
 
 CRM_INLINE void crm2_add_findings(crm2_world *world, int summary) {
     for (int old = crm_atomic_load(&world->body_summary); (old | summary) != old;
@@ -15281,6 +19462,15 @@ static void crm2_limit_to_target(crm2_world *world, int body) {
     crm2_velocity *velocity = &world->bodies.velocity[body];
     velocity->linear = crm2_scale(velocity->linear, target_time / world->seconds);
     velocity->angular = crm2_spin_scale(velocity->angular, target_time / world->seconds);
+}
+
+// The rotation in this step of a body that starts with `spin` and touches nothing.
+CRM_INLINE crm2_spin crm2_predicted_turn(const crm2_world *world, int body, crm2_spin spin) {
+    if (crm2_body_is(world, body, CRM2_HAS_APPLIED_FORCE))
+        spin = crm2_spin_add_scaled(
+            spin, crm2_inertia_apply(world->bodies.inverse_mass[body].angular, world->bodies.load[body].torque),
+            0.5f * world->seconds);
+    return crm2_spin_scale(spin, world->seconds);
 }
 
 static void crm2_predict_task(void *context, int begin, int end, int worker) {
@@ -15299,15 +19489,11 @@ static void crm2_predict_task(void *context, int begin, int end, int worker) {
         if (sweep->flags & CRM2_IS_KINEMATIC) crm2_limit_to_target(world, body);
 
         const crm2_vec acceleration = crm2_free_acceleration(world, body);
-        crm2_spin spin = bodies->velocity[body].angular;
-        if (sweep->flags & CRM2_HAS_APPLIED_FORCE)
-            spin = crm2_spin_add_scaled(
-                spin, crm2_inertia_apply(bodies->inverse_mass[body].angular, bodies->load[body].torque),
-                0.5f * seconds);
-        const float angle = crm2_spin_length(spin) * seconds;
+        const crm2_spin turn = crm2_predicted_turn(world, body, bodies->velocity[body].angular);
+        const float angle = crm2_spin_length(turn);
         sweep->predicted_delta =
             crm2_scale(crm2_add_scaled(bodies->velocity[body].linear, acceleration, 0.5f * seconds), seconds);
-        sweep->predicted_arc = crm2_arc_bound(angle, sweep->max_extent);
+        sweep->predicted_arc = crm2_body_arc(world, body, turn, angle);
         sweep->sagitta = 0.25f * seconds * seconds * crm2_largest(crm2_abs(acceleration));
         sweep->aabb_slack = 0;
         if (crm2_largest(crm2_abs(sweep->predicted_delta)) + sweep->predicted_arc + sweep->sagitta <
@@ -15319,7 +19505,7 @@ static void crm2_predict_task(void *context, int begin, int end, int worker) {
             continue;
         }
         const crm2_motion_bound bound =
-            crm2_motion_bound_make(bodies->transform[body].frame, sweep->predicted_delta, acceleration, seconds, angle);
+            crm2_motion_bound_make(bodies->transform[body].frame, sweep->predicted_delta, acceleration, seconds, turn);
         if (!crm2_update_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRM2_AABB_CHANGED;
         summary |= CRM2_ANY_AABB_CHANGE;
@@ -15344,6 +19530,7 @@ void crm2_predict_sweeps(crm2_world *world) {
     const int summary = crm2_visit_bodies(world, crm2_predict_task);
     world->aabbs_changed = (summary & CRM2_ANY_AABB_CHANGE) != 0;
     world->any_initial_overlap = (summary & CRM2_WAS_PUSHED_OUT) != 0;
+    world->any_can_roll = (summary & CRM2_CAN_ROLL) != 0;
     world->any_teleported = (summary & CRM2_WAS_TELEPORTED) != 0;
 }
 
@@ -15370,6 +19557,10 @@ static void crm2_fit_angular_delta(crm2_world *world, int body, float angle) {
     const float size = crm2_spin_length(shortest), along = crm2_spin_dot(shortest, bodies->delta[body].angular) / angle;
     if (angle < CRM2_MAX_SHORT_TURN) {
         bodies->delta[body].angular = shortest;
+    } else if (crm2_spin_is_immaterial(world, body) &&
+               crm2_slender_arc(world, body, bodies->delta[body].angular) < bodies->sweep[body].max_extent) {
+        // At a constant rate that had its spin, the axis would circle and not swing.
+        bodies->delta[body].angular = crm2_body_swing(world, body, from, to);
     } else if (crm_abs(along) > CRM2_SAME_AXIS_COSINE * size) {
         const float signed_size = along < 0 ? -size : size, turns = crm_round((angle - signed_size) / (2 * CRM_PI));
         bodies->delta[body].angular = crm2_spin_scale(shortest, 1 + 2 * CRM_PI * turns / signed_size);
@@ -15398,6 +19589,19 @@ CRM_INLINE bool crm2_turns_less_than(const crm2_world *world, int body, float an
     return crm2_spin_dot(turn, crm2_inertia_apply(inertia, turn)) < mass->mass * radius * radius;
 }
 
+// How far a body may have left what its fat AABBs were made for. That of a single shape allows for a turn either way.
+CRM_INLINE float crm2_prediction_error(const crm2_world *world, int body) {
+    const crm2_body_table *bodies = &world->bodies;
+    const crm2_body_sweep *sweep = &bodies->sweep[body];
+    const float linear = crm2_largest(crm2_abs(crm2_sub(sweep->last_delta, sweep->predicted_delta)));
+    if (!(sweep->flags & CRM2_IS_COMPOUND)) return linear + crm_max(sweep->last_arc - sweep->predicted_arc, 0);
+    const crm2_spin start =
+        (sweep->flags & CRM2_IS_KINEMATIC) ? bodies->velocity[body].angular : bodies->start_velocity[body].angular;
+    const crm2_spin predicted =
+        (sweep->flags & CRM2_JUST_WOKE) ? crm2_spin_zero() : crm2_predicted_turn(world, body, start);
+    return linear + crm2_slender_arc(world, body, crm2_spin_sub(bodies->delta[body].angular, predicted));
+}
+
 static void crm2_measure_task(void *context, int begin, int end, int worker) {
     (void)worker;
     crm2_world *world = (crm2_world *)context;
@@ -15411,17 +19615,18 @@ static void crm2_measure_task(void *context, int begin, int end, int worker) {
         else if (sweep->flags & CRM2_HAS_LOCKS)
             crm2_update_inverse_inertia(world, body);
         float angle = crm2_spin_length(bodies->delta[body].angular);
+        const bool spins = angle >= CRM2_MAX_SHORT_TURN && (sweep->flags & CRM2_IS_AXISYMMETRIC);
         if (angle > CRM2_SMALL_ROTATION && crm2_inertia_is_anisotropic(&bodies->inertia[body])) {
             crm2_fit_angular_delta(world, body, angle);
             angle = crm2_spin_length(bodies->delta[body].angular);
         }
         sweep->last_delta = bodies->delta[body].linear;
-        sweep->last_arc = crm2_arc_bound(angle, sweep->max_extent);
+        sweep->last_arc = crm2_body_arc(world, body, bodies->delta[body].angular, angle);
         sweep->flags =
             (sweep->flags & ~(uint32_t)(CRM2_AABB_CHANGED | CRM2_WAS_TELEPORTED | CRM2_MOTOR_CHANGED)) | CRM2_HAS_MOVED;
         const float distance = crm2_length(sweep->last_delta), travel = distance + sweep->last_arc;
         const float sleep_distance = crm2_sleep_speed_of(world, body) * world->seconds;
-        const bool resting = distance < sleep_distance && !(sweep->flags & CRM2_NEVER_SLEEPS) &&
+        const bool resting = distance < sleep_distance && !spins && !(sweep->flags & CRM2_NEVER_SLEEPS) &&
                              crm2_turns_less_than(world, body, angle, sleep_distance - distance);
         if (resting && sweep->sleep_time == 0) bodies->rest_velocity[body] = bodies->start_velocity[body].linear;
         sweep->sleep_time = resting ? sweep->sleep_time + world->seconds : 0;
@@ -15433,12 +19638,12 @@ static void crm2_measure_task(void *context, int begin, int end, int worker) {
         if (crm2_can_bounce_again(world, body)) summary |= CRM2_ANY_BOUNCE_RESTORED;
 
         sweep->aabb_clearance -= travel;
-        const float prediction_error = crm2_largest(crm2_abs(crm2_sub(sweep->last_delta, sweep->predicted_delta))) +
-                                       crm_max(sweep->last_arc - sweep->predicted_arc, 0);
-        if (sweep->aabb_clearance > 0 || prediction_error <= sweep->aabb_slack + CRM2_SLOP * world->unit) continue;
+        if (sweep->aabb_clearance > 0 ||
+            crm2_prediction_error(world, body) <= sweep->aabb_slack + CRM2_SLOP * world->unit)
+            continue;
         const crm2_motion_bound bound =
             crm2_motion_bound_make(bodies->start_transform[body].frame, sweep->last_delta,
-                                   crm2_fitted_acceleration(world, body), world->seconds, angle);
+                                   crm2_fitted_acceleration(world, body), world->seconds, bodies->delta[body].angular);
         if (!crm2_enlarge_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRM2_AABB_CHANGED;
         summary |= CRM2_ANY_AABB_CHANGE;
@@ -15628,6 +19833,10 @@ crm2_vec crm2_coasting_acceleration(const crm2_world *world, int body, crm2_rot 
 // `contact` and `fixed`.
 CRM_INTERNAL void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch);
 
+// Computes the points' arms, Jacobians and base separations again, with the anchors carried by the given transforms.
+CRM_INTERNAL void crm2_prepare_points_again(const crm2_world *world, crm2_contact_batch *batch,
+                                            const crm2_transform_x8 transform[2]);
+
 // Stores the forces for the next warm start, takes the step's motion off each manifold's recycle distance, and
 // flags the pairs that need an event or a new manifold.
 CRM_INTERNAL void crm2_store_contacts(crm2_world *world, const crm2_step_context *context,
@@ -15723,6 +19932,14 @@ static void crm2_allow_initial_overlap(const crm2_world *world, crm2_contact_bat
     }
 }
 
+void crm2_prepare_points_again(const crm2_world *world, crm2_contact_batch *batch,
+                               const crm2_transform_x8 transform[2]) {
+    crm2_contact_surface_x8 surface;
+    CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
+    crm2_prepare_points(world, batch, transform, &surface);
+    if (world->any_initial_overlap && !batch->fixed) crm2_allow_initial_overlap(world, batch);
+}
+
 // One effective mass for all tangent directions, since with a mass for each the impulse would not oppose the slip. It
 // is no more than the smallest, by Gershgorin's bound on the eigenvalues of K = J M^-1 J^T for the two tangents:
 //
@@ -15774,19 +19991,9 @@ CRM_INLINE void crm2_load_contact_impulses(const crm2_world *world, const crm2_s
 }
 
 void crm2_warm_start_contacts(crm2_world *world, const crm2_contact_batch *batch) {
-    crm2_spin_x8 applied = crm2_spin_x8_scale(crm2_spin_x8_about(batch->normal), batch->twist_impulse);
-    if (batch->rolls) applied = crm2_spin_x8_add(applied, batch->rolling_impulse);
     crm2_velocity_x8 v[2];
     crm2_gather_velocities(world, batch, v);
-    crm_lanes normal_impulse = crm_lanes_zero();
-    for (int i = 0; i < batch->points; i++) {
-        const crm2_contact_point_x8 *point = &batch->point[i];
-        v[0].angular = crm2_spin_x8_sub_scaled(v[0].angular, point->angular_response[0], point->impulse);
-        v[1].angular = crm2_spin_x8_add_scaled(v[1].angular, point->angular_response[1], point->impulse);
-        normal_impulse = crm_lanes_add(normal_impulse, point->impulse);
-    }
-    crm2_apply_normal_impulse(batch, v, normal_impulse);
-    crm2_apply_friction(batch, v, batch->tangent_impulse, applied);
+    crm2_apply_contact_impulses(batch, v);
     crm2_scatter_velocities(world, batch, v);
 }
 
@@ -15829,6 +20036,7 @@ void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, 
     batch->static_friction = surface.static_friction;
     batch->spin_friction = surface.spin_friction;
     batch->total_normal_impulse = crm_lanes_zero();
+    batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
     crm2_prepare_points(world, batch, transform, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm2_allow_initial_overlap(world, batch);
     batch->tangent_mass = crm2_tangent_mass(batch);
@@ -15920,6 +20128,8 @@ void crm2_store_contacts(crm2_world *world, const crm2_step_context *context, co
 //   overlap, with use_bias:         bias = max(bias_rate separation, -max_push_out_speed)  mass_scale of the batch
 //   overlap, without:               bias = 0                                               mass_scale = 1
 //
+// With use_bias, the rim_speed of a rolling contact is taken off the normal speed: see dynamics/rolling.c.
+//
 // The accumulated impulse is clamped, not the increment (Erin Catto, "Fast and Simple Physics using Sequential
 // Impulses", GDC 2006). The relax iteration takes the points in reverse (symmetric Gauss-Seidel). In one order, the
 // first would always take more of a load, and a stack of thin slabs would chatter and walk sideways.
@@ -15928,6 +20138,7 @@ CRM_INLINE crm_lanes crm2_solve_normal(crm2_contact_batch *batch, const crm2_ste
     const crm_lanes zero = crm_lanes_zero();
     crm_lanes linear_speed = crm2_vec_x8_dot(crm2_vec_x8_sub(v[1].linear, v[0].linear), batch->normal),
               total_increment = zero, sum = zero;
+    if (use_bias && crm2_batch_follows(batch)) linear_speed = crm_lanes_sub(linear_speed, batch->rim_speed);
     for (int i = 0; i < batch->points; i++) {
         crm2_contact_point_x8 *point = &batch->point[use_bias ? i : batch->points - 1 - i];
         // A speculative point may close its gap, and no more.
@@ -16184,6 +20395,11 @@ typedef struct crm2_impact_island {
     bool contacts_left_out; // or for some pair that may touch, or for its points
 } crm2_impact_island;
 
+// So many slops, for a body with the given frame. Far from the origin, positions are coarser than any such tolerance.
+CRM_INLINE float crm2_impact_margin(const crm2_pair *pair, float slops, crm2_frame frame) {
+    return slops * pair->slop + 2 * CRM2_ROUNDING_ERROR * crm2_largest(crm2_abs(frame.position));
+}
+
 // Whether a pair counts as a lasting contact for the rest of the step, and so takes part, without restitution, in the
 // impacts of its bodies. A pair without restitution does after one hit, and a bouncy one after repeated hits.
 CRM_INTERNAL bool crm2_pair_is_persistent(const crm2_world *world, int pair);
@@ -16196,14 +20412,14 @@ CRM_INTERNAL bool crm2_pair_backs_bounce(const crm2_world *world, const crm2_imp
 CRM_INTERNAL void crm2_begin_impact_island(const crm2_world *world, crm2_impact_island *island, int body, double time);
 
 // Grows the island by a breadth-first search over joints, and the pairs that take part.
-CRM_INTERNAL void crm2_add_neighbors(const crm2_world *world, crm2_impact_island *island);
+CRM_INTERNAL void crm2_add_neighbors(crm2_world *world, crm2_impact_island *island);
 
 // Empties or corrects the manifolds that are with an internal edge between fixed shapes (collision/seams.h).
 CRM_INTERNAL void crm2_correct_seams(const crm2_world *world, crm2_impact_island *island);
 
 // Calls the three functions above for a pair that hits. False if it turns out not to touch at that time, or to touch
 // only an internal edge.
-CRM_INTERNAL bool crm2_gather_impact_island(const crm2_world *world, crm2_impact_island *island, int pair, double time);
+CRM_INTERNAL bool crm2_gather_impact_island(crm2_world *world, crm2_impact_island *island, int pair, double time);
 
 // Impacts in a step for each body. It also limits the sweeps of one pair that end without a contact.
 enum { CRM2_IMPACT_BUDGET = 512 };
@@ -16225,21 +20441,15 @@ CRM_INTERNAL bool crm2_ignore_pair(crm2_world *world, int index, double time);
 // An impact on a pair of which at least one body is frozen. False when memory runs out.
 CRM_INTERNAL bool crm2_resolve_frozen_impact(crm2_world *world, int index, double time);
 
-// Finds the times of impact of pairs, and queues them.
-//
-// An ordinary sweep stops where the surfaces touch. A core sweep lets the shapes overlap by CRM2_CORE_FRACTION of the
-// pair's core depth first. It is for pairs that the contact solver keeps apart, and only stops them from tunnelling.
-// The core depth is the overlap at which one shape's centre would pass the other's, or the surface of a fixed one.
-// Here and throughout, "fixed" means static or kinematic.
+// Decides which pairs to sweep, and queues their times of impact.
 
-// Of a pair's core depth: how much further a pair that a core sweep has stopped may sink before it is stopped again.
-#define CRM2_CORE_SINK_FRACTION 0.15f
+// Whether a pair has a place in the queue of its own.
+CRM_INLINE bool crm2_pair_has_impacts(const crm2_world *world, int index) {
+    return !(world->pairs.flags[index] & CRM2_PAIR_SENSOR) && world->pairs.role[index] != CRM2_SUB_PAIR;
+}
 
-// True for a pair that the contact solver has handled and no impact has disturbed, for a jointed one that keeps
-// bouncing, and for one without restitution whose impact would spread through a pile.
-CRM_INTERNAL bool crm2_pair_uses_core_sweep(const crm2_world *world, int index);
-
-// Sweeps a pair from `time` on, and replaces its entry in the queue. False when memory runs out.
+// Sweeps a pair from `time` on, and replaces its entry in the queue. A sub-pair has its terrain pair swept.
+// False when memory runs out.
 CRM_INTERNAL bool crm2_reschedule_pair(crm2_world *world, int pair, double time);
 
 // Enlarges a body's fat AABBs around its new trajectory, and creates the new pairs. False when memory runs out.
@@ -16315,8 +20525,7 @@ bool crm2_freeze_body(crm2_world *world, int body, int followed_body, double tim
         const bool together =
             other == followed_body ||
             (crm2_is_frozen(world, other) && crm2_trajectory_of(world, other)->followed_body == followed_body);
-        if (!together && !(world->pairs.flags[edge / 2] & CRM2_PAIR_SENSOR) &&
-            !crm2_reschedule_pair(world, edge / 2, time))
+        if (!together && crm2_pair_has_impacts(world, edge / 2) && !crm2_reschedule_pair(world, edge / 2, time))
             return false;
     }
     return true;
@@ -16448,6 +20657,24 @@ CRM_INLINE float crm2_impact_point_work(const crm2_impulse_problem *problem, con
 // Solves the impact. Newton's restitution with Coulomb friction can gain energy when a corner hits. Where it would, and
 // there is no energy source, this solves without restitution and then adds only as much of it as the energy allows.
 CRM_INTERNAL void crm2_solve_impulses(crm2_impulse_problem *problem, bool has_energy_source, int iterations);
+
+// Finds a pair's next time of impact.
+//
+// An ordinary sweep stops where the surfaces touch. A core sweep lets the shapes overlap by CRM2_CORE_FRACTION of the
+// pair's core depth first. It is for pairs that the contact solver keeps apart, and only stops them from tunnelling.
+// The core depth is the overlap at which one shape's centre would pass the other's, or the surface of a fixed one.
+// Here and throughout, "fixed" means static or kinematic.
+
+// Of a pair's core depth: how much further a pair that a core sweep has stopped may sink before it is stopped again.
+#define CRM2_CORE_SINK_FRACTION 0.15f
+
+// True for a pair that the contact solver has handled and no impact has disturbed, for a jointed one that keeps
+// bouncing, and for one without restitution whose impact would spread through a pile.
+CRM_INTERNAL bool crm2_pair_uses_core_sweep(const crm2_world *world, int index);
+
+// When a pair that is not a sensor or a sub-pair next hits after `from`, or a time past the end of the step. Sets its
+// core_sweep, and the toi_part of a terrain pair. Writes only the pair's records, so pairs can be swept in parallel.
+CRM_INTERNAL double crm2_sweep_pair(crm2_world *world, int index, double from);
 
 enum { CRM2_SEPARATION_ITERATIONS = 8 };
 
@@ -16673,6 +20900,9 @@ CRM_INTERNAL void crm2_finish_breaks(crm2_world *world, bool step_succeeded);
 // again.
 enum { CRM2_IMPULSE_ITERATIONS = 64, CRM2_JOINTED_ITERATIONS = 24, CRM2_CORRECTION_ITERATIONS = 6 };
 
+// An island that is cut out of a pile lacks the bodies that hold its rim, and that error is the larger after this many.
+enum { CRM2_PARTIAL_ISLAND_ITERATIONS = 12 };
+
 // A bounce cannot be made up for by hitting again, and converges slowly off a light body that joints hold. It gets this
 // many iterations divided by the number of rows.
 enum { CRM2_BOUNCE_ROW_ITERATIONS = 4096 };
@@ -16758,7 +20988,7 @@ static const crm2_impact_contact *crm2_find_crushing_contact(const crm2_world *w
 
 bool crm2_solve_impact_island(crm2_world *world, crm2_impact_island *island, bool after_contact_solver) {
     crm2_impulse_problem *problem = &island->problem;
-    int iterations = CRM2_IMPULSE_ITERATIONS;
+    int iterations = island->contacts_left_out ? (int)CRM2_PARTIAL_ISLAND_ITERATIONS : (int)CRM2_IMPULSE_ITERATIONS;
     if (problem->joint_row_count)
         iterations = after_contact_solver ? CRM2_CORRECTION_ITERATIONS : CRM2_JOINTED_ITERATIONS;
     if (problem->joint_row_count && island->restitution > 0)
@@ -16811,10 +21041,25 @@ bool crm2_report_impact_island(crm2_world *world, const crm2_impact_island *isla
     return true;
 }
 
-// An island has a fixed capacity and allocates nothing. A contact that does not fit gets an impact of its own later,
-// and a joint that does not fit is left to the next step.
+// An island has a fixed capacity, and allocates nothing: room for its sub-pairs has been reserved. A contact that does
+// not fit gets an impact of its own later, and a joint that does not fit is left to the next step.
 
-#include <float.h>
+// Gives an impact island the manifolds of a shape against terrain, and a sub-pair for each.
+
+// Finds the parts that a terrain pair touches with its bodies at the frames, and merges those in one plane. With a
+// sub-pair for `hit`, the first manifold has that part, and there is none unless that part touches.
+CRM_INTERNAL void crm2_find_touching_parts(crm2_world *world, int index, int hit, const crm2_frame frames[2],
+                                           crm2_manifold_set *set);
+
+// The sub-pair to stand for a part in an impact, which is created if need be. The caller has reserved the room. Given
+// the part's `manifold`, it is one that `island` does not yet have, and if possible that whose contact held the part
+// off.
+CRM_INTERNAL int crm2_sub_pair_for_impact(crm2_world *world, const crm2_impact_island *island, int index, int part,
+                                          const crm2_world_manifold *manifold);
+
+// Merges the manifold of a one-way part into that of another in the island that lies in its plane, if there is one.
+CRM_INTERNAL bool crm2_join_coplanar_part(const crm2_world *world, crm2_impact_island *island,
+                                          const crm2_impact_contact *contact);
 
 // A body this many times heavier than the one that it hits is moved too little for its other impacts to matter.
 #define CRM2_HEAVY_MASS_RATIO 16.0f
@@ -16855,32 +21100,65 @@ static int crm2_impact_body_index(const crm2_world *world, crm2_impact_island *i
     return problem->body_count;
 }
 
-// Adds a pair, one of whose bodies is in the island, if it is within so many slops of touching and there is room.
-static void crm2_add_impact_contact(const crm2_world *world, crm2_impact_island *island, int index, float slops) {
-    for (int i = 0; i < island->contact_count; i++)
-        if (island->contacts[i].pair == index) return;
+// The next contact of the island, for a pair, with its bodies and their frames; or null if there is no room.
+static crm2_impact_contact *crm2_begin_impact_contact(const crm2_world *world, crm2_impact_island *island, int index) {
     island->contacts_left_out |= island->contact_count == CRM2_MAX_IMPACT_CONTACTS;
-    if (island->contacts_left_out) return;
-    const crm2_pair *pair = &world->pairs.pair[index];
+    if (island->contacts_left_out) return NULL;
     crm2_impact_contact *contact = &island->contacts[island->contact_count];
     for (int side = 0; side < 2; side++) {
         contact->body[side] = crm2_impact_body_index(world, island, world->pairs.bodies[index].body[side]);
-        if (contact->body[side] < 0) return;
+        if (contact->body[side] < 0) return NULL;
         contact->manifold.body[side] = island->problem.bodies[contact->body[side]].frame;
     }
-    // Far from the origin, positions are coarser than the tolerance.
-    const float rounding = 4 * FLT_EPSILON * crm2_largest(crm2_abs(contact->manifold.body[1].position));
-    crm2_axis_cache cache = pair->cache;
-    crm2_collide_pair(world, pair, slops * pair->slop + rounding, &cache, &contact->manifold);
-    if (!contact->manifold.count || contact->manifold.separation > slops * pair->slop + rounding) return;
-    for (crm2_impact_contact *known = island->contacts; known < contact; known++)
-        if (crm2_merge_manifolds(world, &world->pairs.pair[known->pair], &known->manifold, pair, &contact->manifold))
-            return;
     contact->pair = index;
     contact->seam_corrected = false;
-    island->contact_count++;
+    return contact;
+}
+
+CRM_INLINE void crm2_keep_impact_contact(crm2_impact_island *island) {
+    const crm2_impact_contact *contact = &island->contacts[island->contact_count++];
     island->problem.body_count =
         crm_max_int(island->problem.body_count, crm_max_int(contact->body[0], contact->body[1]) + 1);
+}
+
+// Adds the manifolds of a terrain pair. If `hit` is one of its sub-pairs, they are added only if that touches, and its
+// manifold comes first.
+static void crm2_add_terrain_contacts(crm2_world *world, crm2_impact_island *island, int index, int hit) {
+    crm2_impact_contact *contact = crm2_begin_impact_contact(world, island, index);
+    if (!contact) return;
+    const crm2_impact_contact blank = *contact;
+    crm2_manifold_set set;
+    crm2_find_touching_parts(world, index, hit, contact->manifold.body, &set);
+    for (int i = 0; i < set.count; i++) {
+        island->contacts_left_out |= island->contact_count == CRM2_MAX_IMPACT_CONTACTS;
+        if (island->contacts_left_out) return;
+        contact = &island->contacts[island->contact_count];
+        *contact = blank;
+        contact->manifold = set.at[i].manifold;
+        contact->pair =
+            hit && i == 0 ? hit : crm2_sub_pair_for_impact(world, island, index, set.at[i].part, &contact->manifold);
+        crm2_keep_impact_contact(island);
+    }
+}
+
+// Adds a pair, one of whose bodies is in the island, if it is within so many slops of touching and there is room.
+static void crm2_add_impact_contact(crm2_world *world, crm2_impact_island *island, int index, float slops) {
+    const int parent = crm2_parent_pair(world, index);
+    for (int i = 0; i < island->contact_count; i++)
+        if (crm2_parent_pair(world, island->contacts[i].pair) == parent) return;
+    if (world->pairs.role[parent] == CRM2_TERRAIN_PAIR) {
+        crm2_add_terrain_contacts(world, island, parent, index == parent ? 0 : index);
+        return;
+    }
+    crm2_impact_contact *contact = crm2_begin_impact_contact(world, island, index);
+    if (!contact) return;
+    const crm2_pair *pair = &world->pairs.pair[index];
+    const float margin = crm2_impact_margin(pair, slops, contact->manifold.body[1]);
+    crm2_axis_cache cache = pair->cache;
+    crm2_collide_pair(world, pair, margin, &cache, &contact->manifold);
+    if (!contact->manifold.count || contact->manifold.separation > margin) return;
+    if (!(pair->traits & CRM2_ON_TERRAIN) || !crm2_join_coplanar_part(world, island, contact))
+        crm2_keep_impact_contact(island);
 }
 
 bool crm2_pair_is_persistent(const crm2_world *world, int pair) {
@@ -16943,7 +21221,29 @@ static float crm2_joining_slops(const crm2_world *world, const crm2_impact_islan
     return crm_max(island->contacts[0].manifold.separation, 0) / world->pairs.pair[pair].slop + CRM2_SIMULTANEOUS_SLOPS;
 }
 
-void crm2_add_neighbors(const crm2_world *world, crm2_impact_island *island) {
+// Adds a body's fixed pairs from the list in its trajectory, which it brings up to date. False if they do not fit
+// there.
+static bool crm2_add_listed_pairs(crm2_world *world, crm2_impact_island *island, int body) {
+    crm2_body_trajectory *trajectory = crm2_trajectory_of(world, body);
+    if (!trajectory) return false;
+    const int first_edge = world->bodies.record[body].first_edge;
+    for (int edge = first_edge; edge != trajectory->listed_edge; edge = crm2_next_edge(world, edge)) {
+        if (!(world->pairs.flags[edge / 2] & CRM2_PAIR_FIXED) || !crm2_pair_has_impacts(world, edge / 2)) continue;
+        if (trajectory->fixed_pair_count < CRM2_LISTED_FIXED_PAIRS)
+            trajectory->fixed_pairs[trajectory->fixed_pair_count] = edge / 2;
+        trajectory->fixed_pair_count++;
+    }
+    trajectory->listed_edge = first_edge;
+    if (trajectory->fixed_pair_count > CRM2_LISTED_FIXED_PAIRS) return false;
+    for (int i = 0; i < trajectory->fixed_pair_count; i++) {
+        const crm2_toi_pair *toi = crm2_toi_pair_of(world, trajectory->fixed_pairs[i]);
+        if (!toi || !toi->ignored)
+            crm2_add_impact_contact(world, island, trajectory->fixed_pairs[i], CRM2_TOUCHING_SLOPS);
+    }
+    return true;
+}
+
+void crm2_add_neighbors(crm2_world *world, crm2_impact_island *island) {
     const crm2_impulse_problem *problem = &island->problem;
     const float max_inverse_mass =
         crm_max(crm2_body_inverse_mass(world, problem->bodies[0].body),
@@ -16953,11 +21253,12 @@ void crm2_add_neighbors(const crm2_world *world, crm2_impact_island *island) {
         if (!problem->bodies[i].dynamic) continue;
         crm2_add_joints(world, island, i);
         const bool heavy = CRM2_HEAVY_MASS_RATIO * crm2_body_inverse_mass(world, body) < max_inverse_mass;
+        if (heavy && crm2_add_listed_pairs(world, island, body)) continue;
         for (int edge = world->bodies.record[body].first_edge; edge; edge = crm2_next_edge(world, edge)) {
             const int pair = edge / 2, other = crm2_edge_other(world, edge);
             const unsigned flags = world->pairs.flags[pair];
             const crm2_toi_pair *toi = crm2_toi_pair_of(world, pair);
-            if ((flags & CRM2_PAIR_SENSOR) || (toi && toi->ignored)) continue;
+            if (!crm2_pair_has_impacts(world, pair) || (toi && toi->ignored)) continue;
             if (flags & CRM2_PAIR_FIXED) {
                 crm2_add_impact_contact(world, island, pair, CRM2_TOUCHING_SLOPS);
                 continue;
@@ -17002,7 +21303,7 @@ void crm2_begin_impact_island(const crm2_world *world, crm2_impact_island *islan
     island->problem.body_count = 1;
 }
 
-bool crm2_gather_impact_island(const crm2_world *world, crm2_impact_island *island, int pair, double time) {
+bool crm2_gather_impact_island(crm2_world *world, crm2_impact_island *island, int pair, double time) {
     crm2_begin_impact_island(world, island, world->pairs.bodies[pair].body[0], time);
     crm2_add_impact_contact(world, island, pair, CRM2_TOUCHING_SLOPS);
     if (!island->contact_count) return false;
@@ -17340,6 +21641,18 @@ static bool crm2_schedule_strokes(crm2_world *world) {
     return true;
 }
 
+// Resolves the impact of the part that a terrain pair's sweep found, as that of a sub-pair. False when memory runs out.
+static bool crm2_resolve_terrain_impact(crm2_world *world, crm2_impact_island *island, int pair, double time) {
+    const int sub = crm2_sub_pair_for_impact(world, NULL, pair, world->pairs.pair[pair].toi_part, NULL);
+    crm2_toi_pair *toi = crm2_acquire_toi_pair(world, sub);
+    if (!toi) return false;
+    toi->core_sweep = crm2_toi_pair_of(world, pair)->core_sweep;
+    if (!toi->ignored && !crm2_resolve_impact(world, island, sub, time)) return false;
+    // Where that part now passes through the shape, the others still do not.
+    const bool needs_sweep = crm2_toi_pair_of(world, sub)->ignored && !crm2_toi_pair_of(world, pair)->sequence;
+    return !needs_sweep || crm2_reschedule_pair(world, pair, time);
+}
+
 // Empties the queue, then sweeps the sensors to the end of the step. False when memory runs out.
 static bool crm2_process_impact_queue(crm2_world *world) {
     crm2_impacts *impacts = world->impacts;
@@ -17348,6 +21661,7 @@ static bool crm2_process_impact_queue(crm2_world *world) {
     crm2_impact_island *island = (crm2_impact_island *)(void *)impacts->scratch.at;
     while (impacts->queue.count) {
         const crm_heap_entry next = crm_heap_pop(&impacts->queue);
+        if (world->shapes.terrain_slots.used && !crm2_reserve_pairs(world, CRM2_MAX_IMPACT_CONTACTS + 1)) return false;
         if (next.index < 0) {
             const int body = -next.index;
             const crm2_body_trajectory *trajectory = crm2_trajectory_of(world, body);
@@ -17363,7 +21677,10 @@ static bool crm2_process_impact_queue(crm2_world *world) {
             impacts->wave_end = impacts->sequence;
             impacts->wave_time = next.time;
         }
-        if (!crm2_resolve_impact(world, island, next.index, next.time)) return false;
+        const bool resolved = world->pairs.role[next.index] == CRM2_TERRAIN_PAIR
+                                  ? crm2_resolve_terrain_impact(world, island, next.index, next.time)
+                                  : crm2_resolve_impact(world, island, next.index, next.time);
+        if (!resolved) return false;
     }
     for (int i = 1; i < impacts->toi_pairs.count; i++) {
         const int pair = impacts->toi_pairs.at[i].pair;
@@ -17391,6 +21708,108 @@ bool crm2_resolve_impacts(crm2_world *world) {
     impacts->trajectories.count = impacts->toi_pairs.count = impacts->queue.count = 0;
     impacts->sequence = impacts->wave_end = 0;
     return resolved;
+}
+
+// A part that is hit keeps its sub-pair, and so its history, for the rest of the step.
+
+typedef struct crm2_touching_search {
+    crm2_world *world;
+    int index, hit_part;
+    crm2_manifold_set *set;
+} crm2_touching_search;
+
+static void crm2_add_touching_part(crm2_near_search *search, int part) {
+    const crm2_touching_search *touching = (const crm2_touching_search *)search->context;
+    crm2_world *world = touching->world;
+    if (part == touching->hit_part) return;
+    const int sub = crm2_find_sub_pair(world, touching->index, part);
+    const crm2_toi_pair *toi = sub ? crm2_toi_pair_of(world, sub) : NULL;
+    if ((toi && toi->ignored) || !crm2_select_part(world, touching->index, part)) return;
+    const crm2_pair *pair = &world->pairs.pair[touching->index];
+    crm2_world_manifold manifold;
+    crm2_axis_cache cache = {0};
+    for (int side = 0; side < 2; side++) manifold.body[side] = touching->set->body[side];
+    if (crm2_collide_pair(world, pair, search->margin, &cache, &manifold) < CRM2_MANIFOLD_EDGE_CORRECTED)
+        crm2_add_separating_axis(search, manifold.normal);
+    if (manifold.count && manifold.separation <= search->margin) crm2_merge_manifold(touching->set, part, &manifold);
+}
+
+static unsigned crm2_add_touching_facets(crm2_near_search *search, crm2_facet_batch *batch, unsigned lanes) {
+    const crm2_touching_search *touching = (const crm2_touching_search *)search->context;
+    crm2_facet_points points;
+    const unsigned left =
+        crm2_collide_smooth_facets(search, batch, lanes, search->margin, touching->set->pair->slop, &points);
+    crm2_merge_facet_points(touching->set, search, &points, left);
+    return left;
+}
+
+void crm2_find_touching_parts(crm2_world *world, int index, int hit, const crm2_frame frames[2],
+                              crm2_manifold_set *set) {
+    const crm2_pair *pair = &world->pairs.pair[index];
+    crm2_touching_search touching;
+    touching.world = world;
+    touching.index = index;
+    touching.hit_part = CRM2_NO_PART;
+    touching.set = set;
+    crm2_path paths[2];
+    for (int side = 0; side < 2; side++) {
+        const crm2_path still = {0, frames[side], crm2_zero(), crm2_zero(), crm2_zero(), crm2_spin_zero()};
+        paths[side] = still;
+    }
+    crm2_near_search search;
+    crm2_begin_near_search(&search, world, pair, paths, 0, 0);
+    search.visit = crm2_add_touching_part;
+    // A kinematic terrain may be passing through the shape at some parts, which the general routine leaves out.
+    if (!crm2_body_is(world, world->pairs.bodies[index].body[0], CRM2_IS_KINEMATIC))
+        search.visit_batch = crm2_add_touching_facets;
+    search.context = &touching;
+    search.margin = search.target = crm2_impact_margin(pair, CRM2_TOUCHING_SLOPS, frames[1]);
+    crm2_begin_merging(set, world, pair, frames, 0);
+    if (hit) {
+        crm2_add_touching_part(&search, world->pairs.pair[hit].part);
+        touching.hit_part = world->pairs.pair[hit].part;
+    }
+    if (!hit || set->count) crm2_visit_near_parts(&search);
+    crm2_select_part(world, index, CRM2_NO_PART);
+    crm2_finish_merging(set, false);
+}
+
+static bool crm2_island_has_pair(const crm2_impact_island *island, int pair) {
+    for (int i = 0; island && i < island->contact_count; i++)
+        if (island->contacts[i].pair == pair) return true;
+    return false;
+}
+
+int crm2_sub_pair_for_impact(crm2_world *world, const crm2_impact_island *island, int index, int part,
+                             const crm2_world_manifold *manifold) {
+    int sub = crm2_find_sub_pair(world, index, part);
+    if (sub && !crm2_island_has_pair(island, sub)) return sub;
+    sub = manifold ? crm2_find_sub_contact(world, index, manifold->body[0].rot, manifold->normal) : 0;
+    if (!sub || world->pairs.pair[sub].toi_pair || crm2_island_has_pair(island, sub)) {
+        sub = crm2_find_sub_pair(world, index, CRM2_NO_PART);
+        if (!sub) sub = crm2_create_sub_pair(world, index);
+        crm2_pair_set(world, sub, world->pairs.flags[index] & CRM2_PAIR_CONTINUOUS);
+    }
+    crm2_select_part(world, sub, part);
+    crm2_pair_set(world, index, CRM2_PAIR_STALE);
+    return sub;
+}
+
+bool crm2_join_coplanar_part(const crm2_world *world, crm2_impact_island *island, const crm2_impact_contact *contact) {
+    const crm2_pair *pair = &world->pairs.pair[contact->pair];
+    for (crm2_impact_contact *known = island->contacts; known < contact; known++) {
+        const crm2_pair *other = &world->pairs.pair[known->pair];
+        if (!known->manifold.count || other->shape[0] != pair->shape[0] || other->shape[1] != pair->shape[1]) continue;
+        crm2_manifold_set set;
+        crm2_begin_merging(&set, world, pair, contact->manifold.body, 0);
+        crm2_merge_manifold(&set, other->part, &known->manifold);
+        crm2_merge_manifold(&set, pair->part, &contact->manifold);
+        if (set.count > 1) continue;
+        crm2_finish_merging(&set, false);
+        known->manifold = set.at[0].manifold;
+        return true;
+    }
+    return false;
 }
 
 // Projected Gauss-Seidel, accelerated by the nonsmooth nonlinear conjugate gradient method (Silcowitz-Hansen, Niebe and
@@ -18047,6 +22466,47 @@ bool crm2_abandon_impact_island(crm2_world *world, const crm2_impact_island *isl
     return true;
 }
 
+// In slops. A body with many pairs has them swept again only once its path has changed by this much. A light body that
+// hits it changes that far less, so the sweeps follow the momentum that it is given, and not the number of its impacts.
+#define CRM2_MAX_DRIFT_SLOPS 0.1f
+
+// How far apart two paths take any point of a body, from the start of the new one to the end of the step.
+static float crm2_path_change(const crm2_world *world, int body, const crm2_path *path) {
+    crm2_path old;
+    crm2_body_path(world, body, &old);
+    const float remaining = (float)((double)world->seconds - path->start);
+    const crm2_vec velocity = crm2_add_scaled(old.velocity, old.acceleration, (float)(path->start - old.start));
+    const float speed = crm2_distance(velocity, path->velocity) +
+                        0.5f * remaining * crm2_distance(old.acceleration, path->acceleration) +
+                        crm2_spin_length(crm2_spin_sub(old.rate, path->rate)) * world->bodies.sweep[body].max_extent;
+    return crm2_distance(crm2_path_frame(&old, path->start).position, path->pivot.position) + speed * remaining;
+}
+
+// Sweeps the pairs of the bodies whose paths have changed, and those of the island's contacts that have no such body.
+static bool crm2_reschedule_island(crm2_world *world, const crm2_impact_island *island) {
+    const crm2_impulse_problem *problem = &island->problem;
+    int changed[CRM2_MAX_IMPACT_BODIES], count = 0;
+    bool is_changed[CRM2_MAX_IMPACT_BODIES];
+    for (int i = 0; i < problem->body_count; i++) {
+        crm2_body_trajectory *trajectory =
+            problem->bodies[i].dynamic ? crm2_trajectory_of(world, problem->bodies[i].body) : NULL;
+        is_changed[i] = trajectory && !(trajectory->drift < CRM2_MAX_DRIFT_SLOPS * CRM2_SLOP * world->unit);
+        if (!is_changed[i]) continue;
+        trajectory->drift = 0;
+        changed[count++] = problem->bodies[i].body;
+    }
+    for (int i = 0; i < count; i++)
+        if (!crm2_find_trajectory_pairs(world, changed[i])) return false;
+    for (int i = 0; i < count; i++)
+        if (!crm2_reschedule_body(world, changed[i], island->time, changed, i)) return false;
+    for (const crm2_impact_contact *contact = island->contacts; contact < island->contacts + island->contact_count;
+         contact++)
+        if (!is_changed[contact->body[0]] && !is_changed[contact->body[1]] &&
+            !crm2_reschedule_pair(world, contact->pair, island->time))
+            return false;
+    return true;
+}
+
 bool crm2_start_trajectories(crm2_world *world, crm2_impact_island *island) {
     crm2_impulse_problem *problem = &island->problem;
     const float remaining = (float)((double)world->seconds - island->time);
@@ -18055,19 +22515,19 @@ bool crm2_start_trajectories(crm2_world *world, crm2_impact_island *island) {
     const float interval = problem->joint_row_count ? crm2_bias_for_joints(world, problem, remaining) : remaining;
     if (problem->joint_row_count && !crm2_impact_is_in_range(world, problem))
         return crm2_abandon_impact_island(world, island);
-    int dynamic_bodies[CRM2_MAX_IMPACT_BODIES], count = 0;
-    for (int i = 0; i < problem->body_count; i++) {
-        if (!problem->bodies[i].dynamic) continue;
-        dynamic_bodies[count++] = problem->bodies[i].body;
-        if (!crm2_sweep_sensors_of(world, problem->bodies[i].body, island->time)) return false;
-    }
+    for (int i = 0; i < problem->body_count; i++)
+        if (problem->bodies[i].dynamic && !crm2_sweep_sensors_of(world, problem->bodies[i].body, island->time))
+            return false;
     for (int i = 0; i < problem->body_count; i++) {
         const crm2_impact_body *body = &problem->bodies[i];
         if (!body->dynamic) continue;
-        crm2_body_trajectory *trajectory = crm2_begin_trajectory(world, body->body, island->time);
-        if (!trajectory) return false;
         const crm2_path path = {island->time,          body->frame,        crm2_zero(),
                                 body->velocity.linear, body->acceleration, body->velocity.angular};
+        const bool may_wait = crm2_has_many_pairs(world, body->body) && world->bodies.trajectory[body->body];
+        const float change = may_wait ? crm2_path_change(world, body->body, &path) : CRM_HUGE;
+        crm2_body_trajectory *trajectory = crm2_begin_trajectory(world, body->body, island->time);
+        if (!trajectory) return false;
+        trajectory->drift += change;
         trajectory->path = path;
         trajectory->bias.linear = crm2_sub(body->velocity.linear, unbiased[i].linear);
         trajectory->bias.angular = crm2_spin_sub(body->velocity.angular, unbiased[i].angular);
@@ -18076,111 +22536,14 @@ bool crm2_start_trajectories(crm2_world *world, crm2_impact_island *island) {
             !crm2_queue_projection(world, body->body, island->time + (double)interval))
             return false;
     }
-    for (int i = 0; i < count; i++)
-        if (!crm2_find_trajectory_pairs(world, dynamic_bodies[i])) return false;
-    for (int i = 0; i < count; i++)
-        if (!crm2_reschedule_body(world, dynamic_bodies[i], island->time, dynamic_bodies, i)) return false;
-    return true;
+    return crm2_reschedule_island(world, island);
 }
 
 // The first sweep of each pair runs in parallel, and the results are queued in order of pair. After an impact, only the
 // pairs of the bodies that it moved are swept again.
 
-bool crm2_pair_uses_core_sweep(const crm2_world *world, int index) {
-    const unsigned flags = world->pairs.flags[index];
-    const int *body = world->pairs.bodies[index].body;
-    const bool had_impact = world->bodies.trajectory[body[0]] || world->bodies.trajectory[body[1]];
-    if (world->pairs.point_count[index] && !had_impact) return true;
-    if (flags & CRM2_PAIR_BOUNCY) return crm2_jointed_pair_keeps_hitting(world, index);
-    return !(flags & CRM2_PAIR_CONTINUOUS) && crm2_impact_would_propagate(world, index, flags);
-}
-
-// A closing speed under this fraction of the bodies' speeds may be rounding.
-#define CRM2_CLOSING_ROUNDING 1e-4f
-
-// Whether a point that touches is closing faster than a sweep allows, and than rounding could explain.
-static bool crm2_manifold_closes(const crm2_world_manifold *manifold, const crm2_swept_shape shapes[2],
-                                 const crm2_toi_query *query) {
-    crm2_velocity velocity[2];
-    for (int side = 0; side < 2; side++) {
-        const crm2_path *path = &shapes[side].path;
-        const crm2_velocity pivot = {
-            crm2_add_scaled(path->velocity, path->acceleration, (float)(query->from - path->start)), path->rate};
-        velocity[side].linear = crm2_point_velocity(&pivot, crm2_rotate(manifold->body[side].rot, path->center));
-        velocity[side].angular = path->rate;
-    }
-    const float threshold = query->max_closing_speed +
-                            CRM2_CLOSING_ROUNDING * (crm2_length(velocity[0].linear) + crm2_length(velocity[1].linear));
-    for (int i = 0; i < manifold->count; i++)
-        if (manifold->points[i].separation < query->target + CRM2_TOUCHING_SLOPS * query->slop &&
-            crm2_manifold_closing_speed(manifold, i, &velocity[0], &velocity[1]) > threshold)
-            return true;
-    return false;
-}
-
-// A sweep knows only the two convex shapes. Given its time of impact in query.from, this returns the true one. There is
-// none on the open side of a one-way shape. A shape that is only sliding onto a part of terrain is swept against the
-// part's supporting plane instead, which it must reach before it can hit the part.
-static double crm2_filter_hit(const crm2_world *world, const crm2_pair *pair, const crm2_swept_shape shapes[2],
-                              crm2_toi_query query) {
-    crm2_world_manifold manifold;
-    for (int side = 0; side < 2; side++) manifold.body[side] = crm2_path_frame(&shapes[side].path, query.from);
-    const crm2_manifold_status status = crm2_collide_pair(world, pair, pair->slop, &query.cache, &manifold);
-    if (status == CRM2_MANIFOLD_PASSES_THROUGH && manifold.separation < pair->slop) return query.to + 1;
-    if (status >= CRM2_MANIFOLD_CORNER_TO_CORNER || !(pair->traits & CRM2_ON_TERRAIN) ||
-        crm2_manifold_closes(&manifold, shapes, &query))
-        return query.from;
-    query.max_closing_speed = CRM_HUGE;
-    const crm2_convex *part = &shapes[0].convex,
-                      half_space = {CRM_PLANE, 0, crm2_unrotate(manifold.shape_rot[0], manifold.normal), NULL};
-    const crm2_vec support_point =
-        crm2_add_scaled(crm2_convex_support(part, half_space.half), half_space.half, part->radius);
-    crm2_swept_shape plane = shapes[0];
-    plane.local.position = crm2_frame_point(plane.local, support_point);
-    plane.convex = half_space;
-    plane.max_extent = CRM_HUGE;
-    // Where the shape is already well past the plane, beside the part, the plane says nothing of when they meet.
-    const crm2_toi_query original = query;
-    const double time = crm2_time_of_impact(&plane, &shapes[1], &query);
-    if (query.initial_separation > crm_min(manifold.separation, 0) - CRM2_SPECULATIVE_SLOPS * pair->slop) return time;
-    query = original;
-    return crm2_time_of_impact(&shapes[0], &shapes[1], &query);
-}
-
-// When a pair that is not a sensor next hits after `from`, or a time past the end of the step. Writes only the pair's
-// records, so pairs can be swept in parallel.
-static double crm2_sweep_pair(crm2_world *world, int index, double from, bool core_sweep) {
-    if (crm2_pair_is_recovering(world, index)) return (double)world->seconds + 1;
-    crm2_pair *pair = &world->pairs.pair[index];
-    crm2_swept_shape shapes[2];
-    crm2_pair_swept_shapes(world, index, shapes);
-    crm2_toi_query query = crm2_toi_query_make(world, pair, from, (double)world->seconds);
-    crm2_toi_pair *toi = crm2_toi_pair_of(world, index);
-    if (core_sweep) {
-        // A pair that is already too deep is stopped at once the first time, or it could creep through step by step.
-        const bool again =
-            toi && toi->hits + toi->misses > 0 && !crm2_is_frozen(world, world->pairs.bodies[index].body[1]);
-        query.target = -CRM2_CORE_FRACTION * pair->core_depth;
-        query.extra_depth = again ? CRM2_CORE_SINK_FRACTION * pair->core_depth : 0;
-        query.tolerance = 0.25f * CRM2_CORE_SINK_FRACTION * pair->core_depth;
-    }
-    if (core_sweep || (toi && (toi->just_resolved || toi->ignores_closing))) query.max_closing_speed = CRM_HUGE;
-    if (toi) toi->just_resolved = false;
-    const double time = crm2_time_of_impact(&shapes[0], &shapes[1], &query);
-    pair->cache = query.cache;
-    // Dynamic bodies that start deep inside each other are left to the contact solver.
-    const bool starts_inside =
-        !(world->pairs.flags[index] & CRM2_PAIR_FIXED) &&
-        query.initial_separation < -(CRM2_CORE_FRACTION + 2 * CRM2_CORE_SINK_FRACTION) * pair->core_depth;
-    if (starts_inside) return query.to + 1;
-    query.from = time;
-    return time <= query.to && (pair->traits & (CRM2_ON_TERRAIN | CRM2_ONE_WAY))
-               ? crm2_filter_hit(world, pair, shapes, query)
-               : time;
-}
-
 // Replaces whatever a pair had in the queue. False when memory runs out.
-static bool crm2_queue_impact(crm2_world *world, int pair, double time, bool core_sweep) {
+static bool crm2_queue_impact(crm2_world *world, int pair, double time) {
     crm2_toi_pair *toi = crm2_toi_pair_of(world, pair);
     if (time > (double)world->seconds) {
         if (toi) toi->sequence = 0;
@@ -18189,26 +22552,24 @@ static bool crm2_queue_impact(crm2_world *world, int pair, double time, bool cor
     toi = crm2_acquire_toi_pair(world, pair);
     if (!toi) return false;
     toi->sequence = ++world->impacts->sequence;
-    toi->core_sweep = core_sweep;
+    toi->core_sweep = world->pairs.pair[pair].core_sweep;
     const crm_heap_entry entry = {time, toi->sequence, pair};
     return crm_heap_push(&world->memory, &world->impacts->queue, entry);
 }
 
 bool crm2_reschedule_pair(crm2_world *world, int pair, double time) {
+    pair = crm2_parent_pair(world, pair);
     const crm2_toi_pair *toi = crm2_toi_pair_of(world, pair);
-    if (toi && toi->ignored) return crm2_queue_impact(world, pair, (double)CRM_HUGE, false);
-    const bool core_sweep = crm2_pair_uses_core_sweep(world, pair);
-    return crm2_queue_impact(world, pair, crm2_sweep_pair(world, pair, time, core_sweep), core_sweep);
+    return crm2_queue_impact(world, pair, toi && toi->ignored ? (double)CRM_HUGE : crm2_sweep_pair(world, pair, time));
 }
 
 bool crm2_find_trajectory_pairs(crm2_world *world, int body) {
     const crm2_path path = crm2_trajectory_of(world, body)->path;
-    const float remaining = (float)((double)world->seconds - path.start),
-                angle = crm2_spin_length(path.rate) * remaining;
+    const float remaining = (float)((double)world->seconds - path.start);
     const crm2_frame from = crm2_path_frame(&path, path.start);
-    crm2_motion_bound bound =
-        crm2_motion_bound_make(from, crm2_path_delta(&path, remaining), path.acceleration, remaining, angle);
-    bound.margin = crm_min(angle, 2) * crm2_length(path.center);
+    crm2_motion_bound bound = crm2_motion_bound_make(from, crm2_path_delta(&path, remaining), path.acceleration,
+                                                     remaining, crm2_spin_scale(path.rate, remaining));
+    bound.margin = crm_min(bound.angle, 2) * crm2_length(path.center);
     const int first_old_edge = world->bodies.record[body].first_edge;
     if (!crm2_enlarge_fat_aabbs(world, body, &bound)) return true;
     if (!crm2_find_pairs_of(world, body)) return false;
@@ -18225,9 +22586,13 @@ bool crm2_reschedule_body(crm2_world *world, int body, double time, const int *d
     for (int edge = world->bodies.record[body].first_edge; edge; edge = crm2_next_edge(world, edge))
         crm2_prefetch_swept_shape(world, crm2_edge_other(world, edge), world->pairs.pair[edge / 2].shape[1 - edge % 2]);
     for (int edge = world->bodies.record[body].first_edge; edge; edge = crm2_next_edge(world, edge)) {
-        bool skip = (world->pairs.flags[edge / 2] & CRM2_PAIR_SENSOR) != 0;
+        bool skip = !crm2_pair_has_impacts(world, edge / 2);
         for (int i = 0; i < done_count; i++) skip |= done[i] == crm2_edge_other(world, edge);
-        if (!skip && !crm2_reschedule_pair(world, edge / 2, time)) return false;
+        if (skip) continue;
+        if (!crm2_reschedule_pair(world, edge / 2, time)) return false;
+        // A part that turned out not to be hit stays so while the others are tried, until the body's path has changed.
+        for (int sub = edge % 2 ? crm2_next_sub_pair(world, edge / 2) : 0; sub; sub = crm2_next_sub_pair(world, sub))
+            if (world->pairs.pair[sub].toi_pair) crm2_toi_pair_of(world, sub)->just_resolved = false;
     }
     return true;
 }
@@ -18241,6 +22606,29 @@ static bool crm2_jointed_pair_is_at_rest(const crm2_world *world, int index, flo
     crm2_world_manifold manifold;
     crm2_cached_manifold(world, index, world->bodies.transform, &manifold);
     return manifold.separation > -(CRM2_CORE_FRACTION + 1.5f * CRM2_CORE_SINK_FRACTION) * pair->core_depth;
+}
+
+// The same question as the next function's, for a terrain pair.
+static bool crm2_terrain_pair_needs_sweep(crm2_world *world, int index) {
+    const crm2_pair *pair = &world->pairs.pair[index];
+    const int *body = world->pairs.bodies[index].body;
+    if (crm2_may_reach_edits(world, index)) crm2_pair_set(world, index, CRM2_PAIR_STALE);
+    const unsigned flags = world->pairs.flags[index];
+    const float travel = crm2_terrain_pair_travel(world, index), deep = CRM2_CORE_FRACTION * pair->core_depth;
+    if (flags & CRM2_PAIR_STALE) return true;
+    const float clearance = pair->separation - world->bodies.sweep[body[1]].sagitta;
+    const bool must_not_sink = (flags & (CRM2_PAIR_CONTINUOUS | CRM2_PAIR_BOUNCY)) || (pair->traits & CRM2_NEAR_BOUNCY);
+    if (travel - clearance >= (must_not_sink ? 0 : deep)) return true;
+    const float arc =
+        world->bodies.sweep[body[0]].last_arc +
+        crm_min(world->bodies.sweep[body[1]].last_arc, crm2_spin_length(world->bodies.delta[body[1]].angular) *
+                                                           world->shapes.record[pair->shape[1]].max_extent);
+    for (int sub = crm2_next_sub_pair(world, index); sub; sub = crm2_next_sub_pair(world, sub)) {
+        const bool too_deep =
+            (world->pairs.flags[sub] & CRM2_PAIR_DEEP) && !crm2_jointed_pair_is_at_rest(world, sub, travel);
+        if (world->pairs.point_count[sub] && (too_deep || arc > 0.5f * deep)) return true;
+    }
+    return false;
 }
 
 // Whether what the bodies did in the solver could have made a pair hit, or pass through.
@@ -18269,12 +22657,12 @@ static void crm2_first_sweep_task(void *context, int begin, int end, int worker)
         uint64_t hitting = 0;
         for (uint64_t remaining = world->pairs.awake.at[word]; remaining; remaining &= remaining - 1) {
             const int index = word * 64 + crm_lowest_bit(remaining);
-            if (!crm2_pair_needs_sweep(world, index)) continue;
-            const unsigned flags = world->pairs.flags[index];
+            const int role = world->pairs.role[index];
+            if (role == CRM2_SUB_PAIR || !(role == CRM2_PLAIN_PAIR ? crm2_pair_needs_sweep(world, index)
+                                                                   : crm2_terrain_pair_needs_sweep(world, index)))
+                continue;
             if (world->pairs.point_count[index]) crm2_pair_set(world, index, CRM2_PAIR_STALE);
-            const double time = (flags & CRM2_PAIR_SENSOR)
-                                    ? 0
-                                    : crm2_sweep_pair(world, index, 0, crm2_pair_uses_core_sweep(world, index));
+            const double time = (world->pairs.flags[index] & CRM2_PAIR_SENSOR) ? 0 : crm2_sweep_pair(world, index, 0);
             world->pairs.pair[index].first_toi = time;
             if (time <= (double)world->seconds) hitting |= remaining & (~remaining + 1);
         }
@@ -18288,8 +22676,7 @@ bool crm2_schedule_impacts(crm2_world *world) {
     for (int pair = crm_bits_next(hitting, 0); pair >= 0; pair = crm_bits_next(hitting, pair + 1)) {
         const bool queued = (world->pairs.flags[pair] & CRM2_PAIR_SENSOR)
                                 ? crm2_acquire_toi_pair(world, pair) != NULL
-                                : crm2_queue_impact(world, pair, world->pairs.pair[pair].first_toi,
-                                                    crm2_pair_uses_core_sweep(world, pair));
+                                : crm2_queue_impact(world, pair, world->pairs.pair[pair].first_toi);
         if (!queued) return false;
     }
     return true;
@@ -18374,6 +22761,233 @@ bool crm2_sweep_sensors_of(crm2_world *world, int body, double until) {
     return true;
 }
 
+// A terrain pair is swept against its parts in the order in which it may reach them, and each hit rules out more of the
+// rest.
+
+bool crm2_pair_uses_core_sweep(const crm2_world *world, int index) {
+    const unsigned flags = world->pairs.flags[index];
+    const int *body = world->pairs.bodies[index].body;
+    const bool had_impact = world->bodies.trajectory[body[0]] || world->bodies.trajectory[body[1]];
+    if (world->pairs.point_count[index] && !had_impact) return true;
+    if (flags & CRM2_PAIR_BOUNCY) return crm2_jointed_pair_keeps_hitting(world, index);
+    return !(flags & CRM2_PAIR_CONTINUOUS) && crm2_impact_would_propagate(world, index, flags);
+}
+
+// A closing speed under this fraction of the bodies' speeds may be rounding.
+#define CRM2_CLOSING_ROUNDING 1e-4f
+
+// Whether a point that touches is closing faster than a sweep allows, and than rounding could explain.
+static bool crm2_manifold_closes(const crm2_world_manifold *manifold, const crm2_swept_shape shapes[2],
+                                 const crm2_toi_query *query) {
+    crm2_velocity velocity[2];
+    for (int side = 0; side < 2; side++) {
+        const crm2_path *path = &shapes[side].path;
+        const crm2_velocity pivot = {
+            crm2_add_scaled(path->velocity, path->acceleration, (float)(query->from - path->start)), path->rate};
+        velocity[side].linear = crm2_point_velocity(&pivot, crm2_rotate(manifold->body[side].rot, path->center));
+        velocity[side].angular = path->rate;
+    }
+    const float threshold = query->max_closing_speed +
+                            CRM2_CLOSING_ROUNDING * (crm2_length(velocity[0].linear) + crm2_length(velocity[1].linear));
+    for (int i = 0; i < manifold->count; i++)
+        if (manifold->points[i].separation < query->target + CRM2_TOUCHING_SLOPS * query->slop &&
+            crm2_manifold_closing_speed(manifold, i, &velocity[0], &velocity[1]) > threshold)
+            return true;
+    return false;
+}
+
+// A sweep knows only the two convex shapes. Given its time of impact in query.from, this returns the true one. There is
+// none on the open side of a one-way shape. A shape that is only sliding onto a part of terrain is swept against the
+// part's supporting plane instead, which it must reach before it can hit the part.
+static double crm2_filter_hit(const crm2_world *world, const crm2_pair *pair, const crm2_swept_shape shapes[2],
+                              crm2_toi_query query) {
+    crm2_world_manifold manifold;
+    for (int side = 0; side < 2; side++) manifold.body[side] = crm2_path_frame(&shapes[side].path, query.from);
+    const crm2_manifold_status status = crm2_collide_pair(world, pair, pair->slop, &query.cache, &manifold);
+    if (status == CRM2_MANIFOLD_PASSES_THROUGH && manifold.separation < pair->slop) return query.to + 1;
+    if (status >= CRM2_MANIFOLD_CORNER_TO_CORNER || !(pair->traits & CRM2_ON_TERRAIN) ||
+        crm2_manifold_closes(&manifold, shapes, &query))
+        return query.from;
+    query.max_closing_speed = CRM_HUGE;
+    const crm2_convex *part = &shapes[0].convex,
+                      half_space = {CRM_PLANE, 0, crm2_unrotate(manifold.shape_rot[0], manifold.normal), NULL};
+    const crm2_vec support_point =
+        crm2_add_scaled(crm2_convex_support(part, half_space.half), half_space.half, part->radius);
+    crm2_swept_shape plane = shapes[0];
+    plane.local.position = crm2_frame_point(plane.local, support_point);
+    plane.convex = half_space;
+    plane.max_extent = CRM_HUGE;
+    // Where the shape is already well past the plane, beside the part, the plane says nothing of when they meet.
+    const crm2_toi_query original = query;
+    const double time = crm2_time_of_impact(&plane, &shapes[1], &query);
+    if (query.initial_separation > crm_min(manifold.separation, 0) - CRM2_SPECULATIVE_SLOPS * pair->slop) return time;
+    query = original;
+    return crm2_time_of_impact(&shapes[0], &shapes[1], &query);
+}
+
+// When a pair of two convex shapes, or the part that a terrain pair has selected, next hits between two times; or a
+// later time. `shapes` have their paths, and `toi` is the history of that pair or part, if it has one.
+static double crm2_sweep_convex_pair(crm2_world *world, int index, crm2_swept_shape shapes[2], const crm2_toi_pair *toi,
+                                     double from, double to, bool core_sweep, crm2_vec *initial_normal) {
+    crm2_pair *pair = &world->pairs.pair[index];
+    crm2_toi_query query = crm2_toi_query_make(world, pair, from, to);
+    if (core_sweep) {
+        // A pair that is already too deep is stopped at once the first time, or it could creep through step by step.
+        const bool again =
+            toi && toi->hits + toi->misses > 0 && !crm2_is_frozen(world, world->pairs.bodies[index].body[1]);
+        query.target = -CRM2_CORE_FRACTION * pair->core_depth;
+        query.extra_depth = again ? CRM2_CORE_SINK_FRACTION * pair->core_depth : 0;
+        query.tolerance = 0.25f * CRM2_CORE_SINK_FRACTION * pair->core_depth;
+    }
+    if (core_sweep || (toi && (toi->just_resolved || toi->ignores_closing))) query.max_closing_speed = CRM_HUGE;
+    const double time = crm2_time_of_impact(&shapes[0], &shapes[1], &query);
+    pair->cache = query.cache;
+    *initial_normal = query.initial_normal;
+    // Dynamic bodies that start deep inside each other are left to the contact solver.
+    const bool starts_inside =
+        !(world->pairs.flags[index] & CRM2_PAIR_FIXED) &&
+        query.initial_separation < -(CRM2_CORE_FRACTION + 2 * CRM2_CORE_SINK_FRACTION) * pair->core_depth;
+    if (starts_inside) return query.to + 1;
+    query.from = time;
+    return time <= query.to && (pair->traits & (CRM2_ON_TERRAIN | CRM2_ONE_WAY))
+               ? crm2_filter_hit(world, pair, shapes, query)
+               : time;
+}
+
+// A sweep of a terrain pair.
+typedef struct crm2_terrain_sweep {
+    crm2_world *world;
+    int index;
+    double from, time; // the start, and the earliest hit so far
+    float travel;      // a bound on the shape's motion
+    bool held;         // it has contacts, and no impact has disturbed what the solver did with them
+    crm2_path paths[2];
+    crm2_swept_shape shapes[2];
+    bool has_shape; // shapes[1] is set
+} crm2_terrain_sweep;
+
+// For the part that the pair has selected. Parts that the solver has no manifold for are far off, unless the narrow
+// phase has left some to continuous collision.
+static bool crm2_part_uses_core_sweep(const crm2_terrain_sweep *sweep, int sub) {
+    const crm2_world *world = sweep->world;
+    const unsigned flags = world->pairs.flags[sweep->index];
+    if (flags & CRM2_PAIR_BOUNCY) return sub && crm2_jointed_pair_keeps_hitting(world, sub);
+    return !(flags & CRM2_PAIR_CONTINUOUS) && (sweep->held || crm2_impact_would_propagate(world, sweep->index, flags));
+}
+
+// Whether a contact of a terrain pair has a point of a manifold, and its normal.
+static bool crm2_solver_holds_point(const crm2_world *world, int index, const crm2_world_manifold *manifold,
+                                    int point) {
+    const crm2_vec anchor = crm2_unrotate(manifold->body[1].rot, manifold->points[point].arm[1]);
+    const float slop = world->pairs.pair[index].slop;
+    for (int sub = crm2_next_sub_pair(world, index); sub; sub = crm2_next_sub_pair(world, sub)) {
+        if (!world->pairs.point_count[sub] ||
+            crm2_dot(crm2_sub_pair_normal(world, sub, manifold->body[0].rot), manifold->normal) < CRM2_COPLANAR_COSINE)
+            continue;
+        for (int i = 0; i < world->pairs.point_count[sub]; i++)
+            if (crm2_distance(crm2_contact_of(world, sub)->points[i].on[1], anchor) < slop) return true;
+    }
+    return false;
+}
+
+// Whether the selected part, when it is hit at a time, is one that a contact of the solver holds off.
+static bool crm2_solver_holds_part(const crm2_terrain_sweep *sweep, double time) {
+    const crm2_pair *pair = &sweep->world->pairs.pair[sweep->index];
+    crm2_world_manifold manifold;
+    crm2_axis_cache cache = pair->cache;
+    for (int side = 0; side < 2; side++) manifold.body[side] = crm2_path_frame(&sweep->paths[side], time);
+    crm2_collide_pair(sweep->world, pair, pair->slop, &cache, &manifold);
+    const crm2_world *world = sweep->world;
+    if (!(world->pairs.flags[sweep->index] & CRM2_PAIR_CONTINUOUS))
+        return crm2_find_sub_contact(world, sweep->index, manifold.body[0].rot, manifold.normal) != 0;
+    // Another manifold, with much the same normal, may be the one that was left to continuous collision.
+    bool held = manifold.count > 0;
+    for (int i = 0; i < manifold.count; i++) held &= crm2_solver_holds_point(world, sweep->index, &manifold, i);
+    return held;
+}
+
+static void crm2_sweep_part(crm2_near_search *search, int part) {
+    crm2_terrain_sweep *sweep = (crm2_terrain_sweep *)search->context;
+    crm2_world *world = sweep->world;
+    crm2_pair *pair = &world->pairs.pair[sweep->index];
+    const int sub = crm2_find_sub_pair(world, sweep->index, part);
+    const crm2_toi_pair *toi = sub ? crm2_toi_pair_of(world, sub) : NULL;
+    if ((toi && toi->ignored) || !crm2_select_part(world, sweep->index, part)) return;
+    for (int side = 0; side < (sweep->has_shape ? 1 : 2); side++) {
+        sweep->shapes[side].path = sweep->paths[side];
+        crm2_set_swept_shape(world, pair, side, &sweep->shapes[side]);
+    }
+    sweep->has_shape = true;
+    pair->cache.bits = 0;
+    const double end = (double)world->seconds, to = sweep->time < end ? sweep->time : end;
+    bool core_sweep = crm2_part_uses_core_sweep(sweep, sub);
+    crm2_vec normal;
+    double time = crm2_sweep_convex_pair(world, sweep->index, sweep->shapes, toi, sweep->from, to, core_sweep, &normal);
+    if (crm2_length_squared(normal) > 0) crm2_add_separating_axis(search, normal);
+    if (time <= to && sweep->held && !core_sweep && crm2_solver_holds_part(sweep, time)) {
+        core_sweep = true;
+        time = crm2_sweep_convex_pair(world, sweep->index, sweep->shapes, toi, sweep->from, to, true, &normal);
+    }
+    if (time > to || time >= sweep->time) return;
+    sweep->time = time;
+    pair->toi_part = part;
+    pair->core_sweep = core_sweep;
+    // A part that is hit sooner by less than the touching distance is in the same impact.
+    const float fraction = time > sweep->from ? (float)((time - sweep->from) / (end - sweep->from)) : 0;
+    search->limit = fraction - CRM2_TOUCHING_SLOPS * pair->slop / crm_max(sweep->travel, pair->slop);
+}
+
+// The earliest time of impact with any part, which becomes the pair's toi_part.
+static double crm2_sweep_terrain(crm2_world *world, int index, double from) {
+    crm2_pair *pair = &world->pairs.pair[index];
+    const int *body = world->pairs.bodies[index].body;
+    crm2_terrain_sweep sweep;
+    sweep.world = world;
+    sweep.index = index;
+    sweep.from = from;
+    sweep.time = (double)world->seconds + 1;
+    sweep.held = sweep.has_shape = false;
+    for (int side = 0; side < 2; side++) crm2_body_path(world, body[side], &sweep.paths[side]);
+    const float seconds = (float)((double)world->seconds - from);
+    crm2_near_search search;
+    crm2_begin_near_search(&search, world, pair, sweep.paths, from, seconds);
+    sweep.travel = crm2_near_search_travel(&search);
+    float depth = 0;
+    for (int sub = crm2_next_sub_pair(world, index); sub; sub = crm2_next_sub_pair(world, sub)) {
+        depth = crm_clamp(-world->pairs.pair[sub].separation, depth, pair->slop);
+        if (!world->pairs.point_count[sub]) continue;
+        sweep.held = !world->bodies.trajectory[body[1]];
+        crm2_add_separating_axis(&search, crm2_sub_pair_normal(world, sub, sweep.paths[0].pivot.rot));
+    }
+    const bool one_material = crm2_terrain_of(world, &world->shapes.record[pair->shape[0]])->kinds.count == 1;
+    const bool all_core = one_material && crm2_part_uses_core_sweep(&sweep, 0);
+    search.visit = crm2_sweep_part;
+    search.context = &sweep;
+    search.margin = -CRM_HUGE;
+    search.target = all_core ? -CRM2_CORE_FRACTION * pair->core_depth : 0;
+    search.sliding_depth = depth + CRM2_FLUSH_SLOPS * pair->slop;
+    search.sliding_approach = crm_min(CRM2_RESTING_SPEED * world->unit * seconds, CRM2_TOI_SINK_SLOPS * pair->slop);
+    crm2_visit_near_parts(&search);
+    crm2_select_part(world, index, CRM2_NO_PART);
+    pair->cache.bits = 0;
+    return sweep.time;
+}
+
+double crm2_sweep_pair(crm2_world *world, int index, double from) {
+    CRM_ASSERT(world->pairs.role[index] != CRM2_SUB_PAIR && !(world->pairs.flags[index] & CRM2_PAIR_SENSOR));
+    if (world->pairs.role[index] == CRM2_TERRAIN_PAIR) return crm2_sweep_terrain(world, index, from);
+    if (crm2_pair_is_recovering(world, index)) return (double)world->seconds + 1;
+    crm2_swept_shape shapes[2];
+    crm2_pair_swept_shapes(world, index, shapes);
+    crm2_toi_pair *toi = crm2_toi_pair_of(world, index);
+    const bool core_sweep = world->pairs.pair[index].core_sweep = crm2_pair_uses_core_sweep(world, index);
+    crm2_vec normal;
+    const double time =
+        crm2_sweep_convex_pair(world, index, shapes, toi, from, (double)world->seconds, core_sweep, &normal);
+    if (toi) toi->just_resolved = false;
+    return time;
+}
+
 // A path is a parabola for the centre of mass and a constant angular velocity. The fitted path goes through the body's
 // poses at both ends of the step.
 
@@ -18454,6 +23068,7 @@ void crm2_body_path(const crm2_world *world, int body, crm2_path *path) {
 static crm2_spin crm2_free_angular_velocity(const crm2_world *world, int body, crm2_spin spin, crm2_rot from,
                                             crm2_rot to, float seconds) {
     if (!crm2_inertia_is_anisotropic(&world->bodies.inertia[body]) || seconds == 0) return spin;
+    if (crm2_spin_is_immaterial(world, body)) to = crm2_rot_turn(from, crm2_body_swing(world, body, from, to));
     const crm2_spin local = crm2_spin_rotate(crm2_rot_inverse(from), spin);
     if (crm2_spin_length(spin) * seconds > CRM2_CONSTANT_SPIN_ANGLE) return crm2_spin_rotate(to, local);
     const crm2_spin momentum =
@@ -19020,6 +23635,7 @@ void crm2_release_solver(crm_memory *memory, crm2_solver *solver) {
     CRM_RELEASE(memory, solver->contacts);
     CRM_RELEASE(memory, solver->scratch_contacts);
     CRM_RELEASE(memory, solver->strains);
+    CRM_RELEASE(memory, solver->turned);
     CRM_RELEASE(memory, solver->islands);
     CRM_RELEASE(memory, solver->groups);
     CRM_RELEASE(memory, solver->body_batches);
@@ -19240,7 +23856,7 @@ static void crm2_color_group(crm2_solver *solver, crm2_group *group) {
     uint32_t *used = solver->colors.at;
     crm2_contact_ref *refs = solver->contacts.at + group->first_contact,
                      *colored = solver->scratch_contacts.at + group->first_contact;
-    int starts[CRM2_COLORS * CRM2_MAX_POINTS] = {0};
+    int starts[(int)CRM2_COLORS * CRM2_MAX_POINTS] = {0};
     for (int i = 0; i < group->body_count; i++)
         memset(used + 2 * (size_t)solver->bodies.at[group->first_body + i], 0, 2 * sizeof *used);
     for (int i = 0; i < group->contact_count; i++) {
@@ -20668,51 +25284,51 @@ void crm2_split_into_runs(const crm2_world *world, const crm_sort_item *order, c
 
 // A dynamic body's transform is that of its centre of mass, and anchors are relative to that, so a change of mass
 // rewrites both.
-// Computes a body's mass properties and extents from its shapes, its type and the mass that the game gave it.
 
-// Recomputes a body's max_extent, min_extent and convex_radius from its shapes.
-CRM_INTERNAL void crm2_measure_extent(crm2_world *world, int body);
+// With up to this many shapes, a body is measured from all of them at each change.
+enum { CRM2_FEW_SHAPES = 16 };
 
-// The mass properties of a body's shapes, scaled to the mass that the game gave if it gave one. 1 kg if there is
-// neither.
-CRM_INTERNAL crm2_mass crm2_mass_in_use(const crm2_body_record *record);
+// The shapes are summed again when removed_share reaches this: before the mass, a moment of inertia or the count has
+// halved. So subtraction cancels at most one bit, and each sum is paid for by the removals before it.
+#define CRM2_MAX_REMOVED_SHARE 0.69f
 
-// Derives a body's mass in use, its centre of mass, and its inverse mass and inertia. Its centre of mass keeps its
-// velocity.
-CRM_INTERNAL void crm2_apply_mass(crm2_world *world, int body);
-
-// The mass properties that a body's shapes give.
-CRM_INTERNAL crm2_mass crm2_mass_from_shapes(const crm2_world *world, int body);
-
-// Recomputes a body's mass and extents from its shapes. A static body may hold all the shapes of a level, so they are
-// summed only for a dynamic one.
-CRM_INTERNAL void crm2_update_mass(crm2_world *world, int body);
-
-// Adds a new shape to its body's mass and extents, at an amortised cost that does not grow with the number of shapes.
-CRM_INTERNAL void crm2_add_shape_mass(crm2_world *world, const crm2_shape_record *shape);
-
-CRM_INTERNAL crm2_vec crm2_momentum_of(const crm2_world *world, int body);
-
-// About the body's centre of mass.
-CRM_INTERNAL crm2_spin crm2_angular_momentum_of(const crm2_world *world, int body);
-
-CRM_INTERNAL float crm2_kinetic_energy_of(const crm2_world *world, int body);
-
-// Adds a shape's mass properties to `total`, by the parallel axis theorem.
-static void crm2_accumulate_mass(const crm2_world *world, const crm2_shape_record *shape, crm2_mass *total) {
-    if (shape->sensor || shape->terrain) return;
+// A shape's mass properties in its body's frame. Its mass is zero if it does not count.
+static crm2_mass crm2_shape_mass(const crm2_world *world, const crm2_shape_record *shape) {
+    crm2_mass own;
+    CRM_CLEAR(own);
+    if (shape->sensor || shape->terrain) return own;
     const crm2_convex convex = crm2_shape_convex(world, shape);
     const crm2_mass_properties properties = crm2_convex_mass_properties(&convex);
     float density = shape->material.density;
     for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) density /= world->unit;
-    const float mass = density * properties.volume, sum = total->mass + mass;
-    if (!(mass > CRM_TINY)) return;
-    const crm2_vec offset = crm2_sub(crm2_frame_point(shape->local, properties.center), total->center);
-    const crm2_inertia own = crm2_inertia_scale(crm2_inertia_rotate(shape->local.rot, properties.inertia), density);
-    total->inertia = crm2_inertia_add(crm2_inertia_add(total->inertia, own),
-                                      crm2_inertia_scale(crm2_inertia_of_point(offset), total->mass / sum * mass));
-    total->center = crm2_add_scaled(total->center, offset, mass / sum);
+    if (!(density * properties.volume > CRM_TINY)) return own;
+    own.mass = density * properties.volume;
+    own.center = crm2_frame_point(shape->local, properties.center);
+    own.inertia = crm2_inertia_scale(crm2_inertia_rotate(shape->local.rot, properties.inertia), density);
+    return own;
+}
+
+// The parallel axis theorem, for a part whose centre is at d from that of the total. A negative part is taken away.
+//     I += I_part + M m / (M + m) (d.d - d d^T),  c += m / (M + m) d,  M += m
+static void crm2_combine_mass(crm2_mass *total, const crm2_mass *part) {
+    const float sum = total->mass + part->mass;
+    const crm2_vec offset = crm2_sub(part->center, total->center);
+    total->inertia =
+        crm2_inertia_add(crm2_inertia_add(total->inertia, part->inertia),
+                         crm2_inertia_scale(crm2_inertia_of_point(offset), total->mass / sum * part->mass));
+    total->center = crm2_add_scaled(total->center, offset, part->mass / sum);
     total->mass = sum;
+}
+
+static void crm2_accumulate_mass(const crm2_world *world, const crm2_shape_record *shape, crm2_mass *total) {
+    const crm2_mass own = crm2_shape_mass(world, shape);
+    if (own.mass > 0) crm2_combine_mass(total, &own);
+}
+
+// Whether a shape's y axis is parallel to that of its body's first shape.
+static bool crm2_is_parallel_to_first(const crm2_world *world, const crm2_shape_record *shape) {
+    const crm2_rot first = world->shapes.record[world->bodies.record[shape->body].first_shape].local.rot;
+    return crm2_sine_to_axis(first, crm2_rotate(shape->local.rot, crm2_unit(1))) <= CRM2_ON_AXIS_FRACTION;
 }
 
 static void crm2_include_extent(crm2_world *world, const crm2_shape_record *shape) {
@@ -20721,12 +25337,25 @@ static void crm2_include_extent(crm2_world *world, const crm2_shape_record *shap
     sweep->max_extent = crm_max(sweep->max_extent, crm2_length(crm2_shape_local_frame(world, shape).position) + extent);
     sweep->convex_radius = crm_max(sweep->convex_radius, shape->radius);
     sweep->min_extent = crm_min(sweep->min_extent, shape->min_extent);
+    const crm2_frame local = crm2_shape_local_frame(world, shape);
+    const bool can_roll = crm2_axis_passes_through_origin(shape->type, &local, shape->max_extent);
+    if (can_roll) sweep->flags |= CRM2_CAN_ROLL;
+    if (shape->next | shape->previous) {
+        crm2_vec *half = &world->bodies.record[shape->body].core_half;
+        const crm2_bounds core = crm2_bounds_grow(crm2_shape_aabb(world, shape, local), -shape->radius);
+        *half = crm2_max(*half, crm2_max(crm2_abs(core.min), crm2_abs(core.max)));
+        sweep->flags |= CRM2_IS_COMPOUND;
+    }
+    if (!can_roll || !crm2_is_parallel_to_first(world, shape)) sweep->flags &= ~(uint32_t)CRM2_IS_AXISYMMETRIC;
 }
 
 void crm2_measure_extent(crm2_world *world, int body) {
     crm2_body_sweep *sweep = &world->bodies.sweep[body];
     sweep->max_extent = sweep->convex_radius = 0;
     sweep->min_extent = CRM_HUGE;
+    sweep->flags &= ~(uint32_t)(CRM2_IS_AXISYMMETRIC | CRM2_CAN_ROLL | CRM2_IS_COMPOUND);
+    world->bodies.record[body].core_half = crm2_zero();
+    if (world->bodies.record[body].first_shape) sweep->flags |= CRM2_IS_AXISYMMETRIC;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next)
         crm2_include_extent(world, &world->shapes.record[shape]);
 }
@@ -20750,11 +25379,9 @@ static void crm2_move_center(crm2_world *world, int body, crm2_vec center) {
     bodies->start_transform[body].frame.position = crm2_frame_point(bodies->start_transform[body].frame, offset);
     bodies->local_center[body] = center;
     bodies->sweep[body].max_extent += crm2_length(offset);
-    for (int edge = bodies->record[body].first_edge; edge; edge = crm2_next_edge(world, edge)) {
-        if (!world->pairs.contact_index[edge / 2]) continue;
-        crm2_contact_anchors *points = crm2_contact_of(world, edge / 2)->points;
-        for (int i = 0; i < CRM2_MAX_POINTS; i++) points[i].on[edge % 2] = crm2_sub(points[i].on[edge % 2], offset);
-    }
+    bodies->record[body].core_half = crm2_add(bodies->record[body].core_half, crm2_abs(offset));
+    bodies->sweep[body].flags &= ~(uint32_t)CRM2_IS_AXISYMMETRIC;
+    crm2_shift_anchors(world, body, offset);
     for (int edge = bodies->record[body].first_joint; edge; edge = crm2_next_joint(world, edge)) {
         crm2_vec *anchor = &world->joints.frames[edge / 2].frame[edge % 2].position;
         *anchor = crm2_sub(*anchor, offset);
@@ -20791,6 +25418,7 @@ void crm2_update_mass(crm2_world *world, int body) {
     const bool moves = crm2_body_is(world, body, CRM2_IS_DYNAMIC | CRM2_IS_KINEMATIC);
     if (crm2_body_is(world, body, CRM2_IS_DYNAMIC))
         world->bodies.record[body].shape_mass = crm2_mass_from_shapes(world, body);
+    world->bodies.record[body].removed_share = 0;
     crm2_apply_mass(world, body);
     if (moves) crm2_measure_extent(world, body);
 }
@@ -20802,10 +25430,38 @@ void crm2_add_shape_mass(crm2_world *world, const crm2_shape_record *shape) {
         crm2_apply_mass(world, shape->body);
     }
     // Each move of the centre loosens the bound in max_extent, so it is measured again whenever the count has doubled.
-    if (record->shape_count <= 16 || (record->shape_count & (record->shape_count - 1)) == 0)
+    if (record->shape_count <= CRM2_FEW_SHAPES || (record->shape_count & (record->shape_count - 1)) == 0)
         crm2_measure_extent(world, shape->body);
     else
         crm2_include_extent(world, shape);
+}
+
+// What was lost of a quantity, as a share of what is left.
+CRM_INLINE float crm2_share_lost(float before, float after) {
+    return after > 0 ? crm_min((before - after) / after, 1) : 1;
+}
+
+bool crm2_subtract_shape_mass(crm2_world *world, const crm2_shape_record *shape) {
+    crm2_body_record *record = &world->bodies.record[shape->body];
+    if (record->shape_count - 1 <= CRM2_FEW_SHAPES) return false;
+    crm2_mass part = crm2_shape_mass(world, shape), rest = record->shape_mass;
+    float share = 1 / (float)(record->shape_count - 1);
+    if (part.mass > 0) {
+        if (!(2 * part.mass < rest.mass)) return false;
+        part.mass = -part.mass;
+        part.inertia = crm2_inertia_scale(part.inertia, -1);
+        crm2_combine_mass(&rest, &part);
+        share = crm_max(share, crm2_share_lost(record->shape_mass.mass, rest.mass));
+        // An inertia tensor starts with its diagonal.
+        float before[CRM2_SPIN_AXES], after[CRM2_SPIN_AXES];
+        memcpy(before, &record->shape_mass.inertia, sizeof before);
+        memcpy(after, &rest.inertia, sizeof after);
+        for (int i = 0; i < CRM2_SPIN_AXES; i++) share = crm_max(share, crm2_share_lost(before[i], after[i]));
+    }
+    if (!(record->removed_share + share < CRM2_MAX_REMOVED_SHARE)) return false;
+    record->removed_share += share;
+    record->shape_mass = rest;
+    return true;
 }
 
 crm2_vec crm2_momentum_of(const crm2_world *world, int body) {
@@ -20861,7 +25517,8 @@ static crm2_overlap_constraint crm2_overlap_constraint_make(const crm2_world *wo
     const crm2_body_table *bodies = &world->bodies;
     const crm2_pair *pair = &world->pairs.pair[index];
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
-    crm2_overlap_constraint constraint = {crm2_zero(), crm2_zero(), 0, index, {a, b}, false};
+    crm2_overlap_constraint constraint = {crm2_zero(), crm2_zero(), {crm2_zero(), crm2_zero()}, 0, index,
+                                          {a, b},      false};
     if (pair->initial_overlap > 0) {
         constraint.between = crm2_sub(crm2_shape_frame(world, &world->shapes.record[pair->shape[1]]).position,
                                       crm2_shape_frame(world, &world->shapes.record[pair->shape[0]]).position);
@@ -20873,6 +25530,11 @@ static crm2_overlap_constraint crm2_overlap_constraint_make(const crm2_world *wo
     } else {
         constraint.normal = crm2_rotate(bodies->transform[a].frame.rot, crm2_contact_of(world, index)->surface.normal);
     }
+    for (int side = 0; side < 2; side++)
+        constraint.response[side] = crm2_mul(constraint.normal, bodies->inverse_mass[constraint.body[side]].linear);
+    const float mass =
+        crm_inverse_or_zero(crm2_dot(crm2_add(constraint.response[0], constraint.response[1]), constraint.normal));
+    for (int side = 0; side < 2; side++) constraint.response[side] = crm2_scale(constraint.response[side], mass);
     // The pair's separation is from the start of the step, or a lower bound if its manifold was recycled.
     const float separation =
         pair->separation + crm2_dot(constraint.normal, crm2_sub(bodies->delta[b].linear, bodies->delta[a].linear));
@@ -20894,9 +25556,11 @@ static int crm2_gather_cluster(crm2_world *world, int first) {
         const int body = bodies->queue[i];
         const bool overlaps = crm2_body_is(world, body, CRM2_HAS_INITIAL_OVERLAP);
         solver->displacements.at[body] = crm2_zero();
+        int overlap_count = 0;
         for (int edge = bodies->record[body].first_edge; edge; edge = crm2_next_edge(world, edge)) {
             const int pair = edge / 2, other = crm2_edge_other(world, edge);
             if (!world->pairs.point_count[pair] && world->pairs.pair[pair].initial_overlap == 0) continue;
+            overlap_count += world->pairs.pair[pair].initial_overlap > 0;
             if (world->pairs.flags[pair] & CRM2_PAIR_FIXED) {
                 solver->displacements.at[other] = crm2_zero();
             } else {
@@ -20912,6 +25576,7 @@ static int crm2_gather_cluster(crm2_world *world, int first) {
             const crm2_overlap_constraint constraint = crm2_overlap_constraint_make(world, pair);
             if (!CRM_PUSH(&world->memory, solver->overlap_constraints, constraint)) return -1;
         }
+        if (overlap_count > CRM2_MAX_OVERLAPS) bodies->sweep[body].flags |= CRM2_IS_CROWDED;
     }
     return count;
 }
@@ -20931,14 +25596,18 @@ static void crm2_project_overlap(const crm2_world *world, const crm2_overlap_con
     crm2_vec *p0 = &world->solver->displacements.at[constraint->body[0]],
              *p1 = &world->solver->displacements.at[constraint->body[1]];
     const crm2_vec moved = crm2_sub(*p1, *p0);
-    crm2_vec normal = constraint->normal;
-    float error = constraint->distance - crm2_dot(normal, moved);
-    if (constraint->radial) {
-        const crm2_vec between = crm2_add(constraint->between, moved);
-        error = constraint->distance + crm2_length(constraint->between) - crm2_length(between);
-        if (error > 0) normal = crm2_direction(between, normal);
+    if (!constraint->radial) {
+        const float error =
+            CRM2_RECOVERY_RELAXATION * crm_max(constraint->distance - crm2_dot(constraint->normal, moved), 0);
+        *p0 = crm2_add_scaled(*p0, constraint->response[0], -error);
+        *p1 = crm2_add_scaled(*p1, constraint->response[1], error);
+        return;
     }
-    if (error > 0) crm2_push_apart(world, constraint->body, normal, CRM2_RECOVERY_RELAXATION * error, p0, p1);
+    const crm2_vec between = crm2_add(constraint->between, moved);
+    const float error = constraint->distance + crm2_length(constraint->between) - crm2_length(between);
+    if (error > 0)
+        crm2_push_apart(world, constraint->body, crm2_direction(between, constraint->normal),
+                        CRM2_RECOVERY_RELAXATION * error, p0, p1);
 }
 
 // What the solver does for a pair that has a contact: an inelastic impulse, so that its bodies sink no further.
@@ -20975,6 +25644,34 @@ static void crm2_dilate_cluster(const crm2_world *world, const int *cluster, int
             crm2_scale(crm2_sub(bodies->transform[cluster[i]].frame.position, center), dilation);
 }
 
+// A body that is only now being pushed continues the recovery of the body that was placed most recently. With a time of
+// its own, overlap could pass from body to body in a stirred crowd for ever.
+static void crm2_share_recovery_time(crm2_world *world, const int *cluster, int count) {
+    float shortest = CRM_HUGE;
+    for (int i = 0; i < count; i++) {
+        float *time = &world->bodies.record[cluster[i]].recovery_time;
+        const bool placed = crm2_body_is(world, cluster[i], CRM2_WAS_TELEPORTED);
+        if (placed) *time = 0;
+        if (placed || *time > 0) shortest = crm_min(shortest, *time);
+    }
+    for (int i = 0; i < count && shortest < CRM_HUGE; i++) {
+        float *time = &world->bodies.record[cluster[i]].recovery_time;
+        if (*time == 0) *time = shortest;
+    }
+}
+
+// Discards the manifolds of the bodies that have been moved. Their pairs are all awake.
+static void crm2_invalidate_pushed_pairs(crm2_world *world) {
+    const crm2_pair_table *pairs = &world->pairs;
+    for (int word = 0; word < pairs->awake.count; word++) {
+        for (uint64_t rest = pairs->awake.at[word]; rest; rest &= rest - 1) {
+            const int pair = word * 64 + crm_lowest_bit(rest), *body = pairs->bodies[pair].body;
+            if ((world->bodies.sweep[body[0]].flags | world->bodies.sweep[body[1]].flags) & CRM2_WAS_PUSHED_OUT)
+                crm2_pair_set(world, pair, CRM2_PAIR_STALE);
+        }
+    }
+}
+
 static void crm2_recover_cluster(crm2_world *world, const int *cluster, int count) {
     crm2_body_table *bodies = &world->bodies;
     const crm2_solver *solver = world->solver;
@@ -20999,7 +25696,6 @@ static void crm2_recover_cluster(crm2_world *world, const int *cluster, int coun
         bodies->delta[body].linear = crm2_add_scaled(bodies->delta[body].linear, displacements[body], scale);
         bodies->sweep[body].flags |= CRM2_WAS_PUSHED_OUT;
         bodies->sweep[body].sleep_time = 0;
-        crm2_invalidate_pairs(world, body);
     }
     for (int i = 0; i < solver->overlap_constraints.count; i++) {
         const int *body = constraints[i].body, pair = constraints[i].pair;
@@ -21020,7 +25716,7 @@ bool crm2_recover_overlaps(crm2_world *world) {
         !CRM_RESERVE(&world->memory, solver->recovery_rank, bodies->slots.all.count))
         return false;
     for (int i = 0; i < bodies->stepped_count; i++) {
-        bodies->sweep[bodies->stepped[i]].flags &= ~(uint32_t)CRM2_WAS_PUSHED_OUT;
+        bodies->sweep[bodies->stepped[i]].flags &= ~(uint32_t)(CRM2_WAS_PUSHED_OUT | CRM2_IS_CROWDED);
         solver->recovery_rank.at[bodies->stepped[i]] = 0;
     }
     for (int i = 0; i < bodies->stepped_count; i++) {
@@ -21028,14 +25724,219 @@ bool crm2_recover_overlaps(crm2_world *world) {
         if (!crm2_body_is(world, body, CRM2_HAS_INITIAL_OVERLAP) || solver->recovery_rank.at[body]) continue;
         const int count = crm2_gather_cluster(world, body);
         if (count < 0) return false;
+        crm2_share_recovery_time(world, bodies->queue, count);
         crm2_recover_cluster(world, bodies->queue, count);
     }
+    crm2_invalidate_pushed_pairs(world);
     for (int i = 0; i < bodies->stepped_count; i++) {
         const int body = bodies->stepped[i];
         float *time = &bodies->record[body].recovery_time;
         *time = crm2_body_is(world, body, CRM2_WAS_PUSHED_OUT) ? *time + world->seconds : 0;
     }
     return true;
+}
+
+// A side's anchors are carried by a rotation that differs from its body's only by a spin about the axis, and so leaves
+// them on the same surface. On a curve, that spin keeps the same spoke turned to the other shape. On a cap that lies
+// flat, it undoes the body's own.
+// Moves the contact points of rolling cylinders and cones with their axes, in each substep.
+//
+// The contact solver keeps its Jacobians for a whole step. Spin about a cylinder's axis then moves no contact point
+// along its normal only while that axis is where it was. Once it has swung a little, the spin leaks into the contact,
+// and a fast wheel shakes itself off the ground.
+
+// Sets a prepared batch's `follows`, `on_curve` and `rim_speed`. Like the rest, it is only for a world with
+// any_can_roll.
+CRM_INTERNAL void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_batch *batch);
+
+// Writes the bodies' rotations to solver->turned, once their positions have been integrated.
+CRM_INTERNAL void crm2_publish_rotations(crm2_world *world, const crm2_body_batch *batch);
+
+// Brings the Jacobians of a batch that `follows` up to date, before its relax iteration.
+CRM_INTERNAL void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch *batch);
+
+// Moves its contacts' anchors to where they have rolled, at the end of the step.
+CRM_INTERNAL void crm2_store_rolling_contacts(crm2_world *world, const crm2_contact_batch *batch);
+
+#include <string.h>
+
+// Radians. A contact that goes less far around its shape in a step is left where it is.
+#define CRM2_MIN_ROLL 0.05f
+
+static crm_lanes crm2_mask_of_bits(unsigned bits) {
+    float flags[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
+    return crm_lanes_positive(crm_lanes_load(flags));
+}
+
+// As a tilted cap turns about the spoke to its lowest point, another point of its rim comes lower. With the rim's
+// radius r, the angle t between axis and normal, and the angular velocity w about that spoke, it sinks in a substep by
+//
+//   r (sqrt(sin^2 t + (w h cos t)^2) - sin t)
+//
+// more than its velocity says. The biased iteration lifts it by as much, and the relax iteration takes that speed away
+// again, as RATTLE does (Andersen, 1983). A wobbling coin would otherwise sink at 2 g h, whatever its size.
+static void crm2_add_rim_speed(crm2_contact_batch *batch, int side, crm2_vec_x8 axis, crm2_spin_x8 spin, float h) {
+    const crm2_spin_x8 about_axis = crm2_spin_x8_about(axis);
+    const crm2_vec_x8 tangent = crm2_spin_x8_cross(about_axis, batch->normal),
+                      axis_velocity = crm2_spin_x8_cross(spin, axis);
+    const crm_lanes sine = crm2_vec_x8_length(tangent),
+                    radius = crm2_spin_x8_length(crm2_vec_x8_cross(axis, batch->arm[side]));
+    const crm_lanes turn =
+        crm_lanes_mul(crm_lanes_scale(crm_lanes_ratio(crm2_vec_x8_dot(axis_velocity, tangent), sine), h),
+                      crm2_vec_x8_dot(axis, batch->normal));
+    const crm_lanes squared = crm_lanes_mul(turn, turn);
+    const crm_lanes sink =
+        crm_lanes_ratio(squared, crm_lanes_add(crm_lanes_sqrt(crm_lanes_add_mul(squared, sine, sine)), sine));
+    batch->rim_speed =
+        crm_lanes_add(batch->rim_speed, crm_lanes_keep(crm2_mask_of_bits(batch->on_curve[side]),
+                                                       crm_lanes_scale(crm_lanes_mul(radius, sink), 1 / h)));
+}
+
+// A contact at the angle t from the axis goes around it at up to |w| / sin t, as that of a wobbling coin does.
+void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_batch *batch) {
+    crm2_vec_x8 axes[2] = {crm2_vec_x8_zero(), crm2_vec_x8_zero()};
+    for (int i = 0; i < 2 * CRM_LANES; i++) {
+        const int side = i / CRM_LANES, lane = i % CRM_LANES, body = batch->body[side][lane];
+        if (!crm2_body_is(world, body, CRM2_CAN_ROLL)) continue;
+        const crm2_pair *pair = &world->pairs.pair[batch->pair[lane]];
+        const crm2_shape_record *shape = crm2_pair_shape(world, pair, side);
+        if (!crm2_solver_follows(world, shape)) continue;
+        const crm2_rot rot = crm2_rot_mul(world->bodies.transform[body].frame.rot, shape->local.rot);
+        const float sine = crm2_sine_to_axis(rot, crm2_vec_x8_lane(&batch->normal, lane));
+        const bool on_curve = crm2_is_on_curve(shape, sine, pair->slop);
+        const float angle = crm2_spin_length(world->bodies.start_velocity[body].angular) * world->seconds;
+        if (angle <= CRM2_MIN_ROLL * (on_curve ? sine : 1)) continue;
+        batch->follows[side] |= (uint8_t)(1 << lane);
+        if (on_curve) batch->on_curve[side] |= (uint8_t)(1 << lane);
+        crm2_vec_x8_set_lane(&axes[side], lane, crm2_rotate(rot, crm2_unit(1)));
+    }
+    if (!crm2_batch_follows(batch)) return;
+    batch->rim_speed = crm_lanes_zero();
+    for (int side = 0; side < 2; side++) {
+        crm2_velocity_x8 start;
+        CRM_GATHER(start, world->bodies.start_velocity, batch->body[side]);
+        if (batch->on_curve[side]) crm2_add_rim_speed(batch, side, axes[side], start.angular, h);
+    }
+}
+
+void crm2_publish_rotations(crm2_world *world, const crm2_body_batch *batch) {
+    const crm2_transform_x8 turned = {crm2_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
+    CRM_SCATTER(turned, world->solver->turned.at, batch->body);
+}
+
+// Copies the lanes in a mask between two structs of lanes.
+CRM_INLINE void crm2_copy_lanes(crm_lanes mask, void *to, const void *from, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(crm_lanes)) {
+        crm_lanes kept, given;
+        memcpy(&kept, (char *)to + at, sizeof kept);
+        memcpy(&given, (const char *)from + at, sizeof given);
+        kept = crm_lanes_select(mask, given, kept);
+        memcpy((char *)to + at, &kept, sizeof kept);
+    }
+}
+
+// The rotations of one side, in the lanes that follow it.
+typedef struct crm2_rolled_side {
+    crm2_rot_x8 body, anchors;
+    crm2_vec_x8 axis;
+} crm2_rolled_side;
+
+// A spoke is given by the tangent at its end, which is axis x normal on a curve.
+static crm2_rolled_side crm2_roll_side(const crm2_world *world, const crm2_contact_batch *batch, int side,
+                                       crm2_rot_x8 start) {
+    int bodies[CRM_LANES];
+    crm2_vec_x8 own_axis = crm2_vec_x8_zero(), tangents[CRM2_DIMENSIONS - 1];
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const int from = (batch->follows[side] >> lane & 1) ? lane : crm_lowest_bit(batch->follows[side]);
+        const crm2_shape_record *shape = crm2_pair_shape(world, &world->pairs.pair[batch->pair[from]], side);
+        bodies[lane] = batch->body[side][from];
+        crm2_vec_x8_set_lane(&own_axis, lane, crm2_rotate(shape->local.rot, crm2_unit(1)));
+    }
+    crm2_transform_x8 turned;
+    CRM_GATHER(turned, world->solver->turned.at, bodies);
+    const crm2_vec_x8 first_axis = crm2_vec_x8_rotate(start, own_axis), axis = crm2_vec_x8_rotate(turned.rot, own_axis);
+    const crm_lanes on_curve = crm2_mask_of_bits(batch->on_curve[side]);
+    crm2_vec_x8_tangents(first_axis, tangents);
+    const crm2_vec_x8 first =
+        crm2_vec_x8_select(on_curve, crm2_spin_x8_cross(crm2_spin_x8_about(first_axis), batch->normal), tangents[0]);
+    const crm2_spin_x8 about_axis = crm2_spin_x8_about(axis);
+    const crm2_vec_x8 wanted = crm2_vec_x8_select(on_curve, crm2_spin_x8_cross(about_axis, batch->normal), first),
+                      carried = crm2_vec_x8_rotate(turned.rot, crm2_vec_x8_rotate(crm2_rot_x8_inverse(start), first));
+    const crm_lanes spin = crm_lanes_atan2(crm2_spin_x8_dot(crm2_vec_x8_cross(carried, wanted), about_axis),
+                                           crm2_vec_x8_dot(carried, wanted));
+    const crm2_rolled_side rolled = {
+        turned.rot, crm2_rot_x8_mul(crm2_rot_x8_exp(crm2_spin_x8_scale(about_axis, spin)), turned.rot), axis};
+    return rolled;
+}
+
+// The bodies keep the impulses that they have had, which now act through the new arms and inertia. Lanes that follow
+// nothing are computed again to the same bits.
+void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch *batch) {
+    const crm2_velocity_x8 still = {crm2_vec_x8_zero(), crm2_spin_x8_zero()};
+    crm2_velocity_x8 before[2] = {still, still}, after[2] = {still, still}, v[2];
+    crm2_apply_contact_impulses(batch, before);
+
+    crm2_transform_x8 transform[2];
+    crm_lanes follows[2];
+    crm2_vec_x8 axes[2] = {crm2_vec_x8_zero(), crm2_vec_x8_zero()};
+    for (int side = 0; side < 2; side++) {
+        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        follows[side] = crm2_mask_of_bits(batch->follows[side]);
+        if (!batch->follows[side]) continue;
+        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, transform[side].rot);
+        crm2_copy_lanes(follows[side], &transform[side].rot, &rolled.anchors, sizeof rolled.anchors);
+        axes[side] = rolled.axis;
+        crm2_orientation_x8 orientation;
+        crm2_inertia_x8 inverse_inertia = batch->inverse_inertia[side];
+        crm2_orientation_x8_begin(&orientation, rolled.body, world->bodies.inertia, batch->body[side]);
+        crm2_orientation_x8_inverse_inertia(&orientation, rolled.body, &inverse_inertia);
+        crm2_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
+    }
+    crm2_prepare_points_again(world, batch, transform);
+
+    // Those separations have the whole effect of the rotation, so the linear estimate of it must not be added to them.
+    crm2_velocity_x8 delta[2];
+    crm2_gather_deltas(world, batch, 0, delta);
+    for (int i = 0; i < batch->points; i++) {
+        crm2_contact_point_x8 *point = &batch->point[i];
+        const crm_lanes estimate =
+            crm_lanes_sub(crm_lanes_keep(follows[1], crm2_spin_x8_dot(delta[1].angular, point->arm_cross_normal[1])),
+                          crm_lanes_keep(follows[0], crm2_spin_x8_dot(delta[0].angular, point->arm_cross_normal[0])));
+        point->base_separation = crm_lanes_sub(point->base_separation, estimate);
+    }
+
+    crm2_apply_contact_impulses(batch, after);
+    crm2_gather_velocities(world, batch, v);
+    for (int side = 0; side < 2; side++)
+        v[side].angular =
+            crm2_spin_x8_sub(v[side].angular, crm2_spin_x8_sub(before[side].angular, after[side].angular));
+    crm2_scatter_velocities(world, batch, v);
+    batch->rim_speed = crm_lanes_zero();
+    for (int side = 0; side < 2; side++)
+        if (batch->on_curve[side]) crm2_add_rim_speed(batch, side, axes[side], v[side].angular, h);
+}
+
+void crm2_store_rolling_contacts(crm2_world *world, const crm2_contact_batch *batch) {
+    for (int side = 0; side < 2; side++) {
+        if (!batch->follows[side]) continue;
+        crm2_transform_x8 transform;
+        CRM_GATHER(transform, world->bodies.transform, batch->body[side]);
+        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, transform.rot);
+        const crm2_rot_x8 to_body = crm2_rot_x8_inverse(rolled.body);
+        const crm2_vec_x8 normal = crm2_vec_x8_rotate(to_body, batch->normal);
+        for (int i = 0; i < batch->points; i++) {
+            crm2_vec_x8 anchors[2];
+            CRM_GATHER_MEMBER(anchors, world->contacts.record, points[i], batch->contact);
+            const crm2_vec_x8 moved = crm2_vec_x8_rotate(to_body, crm2_vec_x8_rotate(rolled.anchors, anchors[side]));
+            for (unsigned lanes = batch->follows[side]; lanes; lanes &= lanes - 1) {
+                const int lane = crm_lowest_bit(lanes);
+                crm2_contact_record *contact = &world->contacts.record[batch->contact[lane]];
+                if ((float)i < contact->surface.count) contact->points[i].on[side] = crm2_vec_x8_lane(&moved, lane);
+                if (side == 0) contact->surface.normal = crm2_vec_x8_lane(&normal, lane);
+            }
+        }
+    }
 }
 
 // Schedules the solver's kernels over groups of islands (dynamics/islands.h). crm2_solve_group has the order of passes.
@@ -21045,8 +25946,8 @@ bool crm2_recover_overlaps(crm2_world *world) {
 // The constraint solver: takes every awake dynamic body through the substeps of one step.
 
 // Moves every awake dynamic body to the end of the step, and sets any_contact_event if a contact needs events.
-// False, with nothing moved, when memory runs out.
-CRM_INTERNAL bool crm2_solve(crm2_world *world);
+// False, with nothing moved, when memory runs out. The step calls it through dynamics/solver_dispatch.h.
+CRM_INTERNAL bool crm2_run_solver(crm2_world *world);
 
 // Asserts that the solver is about to be given exactly what is awake, in an order that threads and lanes can share.
 
@@ -21056,8 +25957,8 @@ CRM_INTERNAL void crm2_validate_islands(const crm2_world *world);
 #endif
 
 enum {
-    CRM2_BATCH_GRAIN = 96 / (CRM2_MAX_POINTS * CRM2_DIMENSIONS), // batches: about a microsecond of work
-    CRM2_LARGE_COST = 2 * CRM2_GROUP_COST,                       // the minimum cost of a large group
+    CRM2_BATCH_GRAIN = 96 / ((int)CRM2_MAX_POINTS * CRM2_DIMENSIONS), // batches: about a microsecond of work
+    CRM2_LARGE_COST = 2 * CRM2_GROUP_COST,                            // the minimum cost of a large group
     CRM2_SHARED_COST = 8 * CRM2_GROUP_COST // under this, two threads solve a group more slowly than one
 };
 
@@ -21081,6 +25982,17 @@ typedef enum crm2_pass {
     CRM2_PASS_MEASURE_STRAIN,
     CRM2_PASS_STORE
 } crm2_pass;
+
+// The batches of the group that a thread is solving.
+typedef struct crm2_workspace {
+    crm2_body_batch *bodies;
+    crm2_contact_batch *contacts;
+    crm2_link_batch *links;
+    crm2_joint_batch *joints;
+    crm2_constraint_row_x8 *rows;
+    crm_lanes *factors;
+    crm2_drive_x8 *drives;
+} crm2_workspace;
 
 // The state of one group's solve, which its tasks read.
 typedef struct crm2_group_work {
@@ -21132,6 +26044,7 @@ static void crm2_body_task(void *context, int begin, int end, int worker) {
             break;
         case CRM2_PASS_INTEGRATE_POSITIONS:
             crm2_integrate_positions(world, step, batch);
+            if (world->any_can_roll) crm2_publish_rotations(world, batch);
             if (jointed) crm2_apply_geometric_stiffness(world, links, batch, jointed);
             break;
         case CRM2_PASS_RETRACT:
@@ -21146,6 +26059,7 @@ static void crm2_body_task(void *context, int begin, int end, int worker) {
             break;
         }
     }
+    crm_lanes_leave();
 }
 
 // Fills in which contacts are in batch `index` of the current colour, and prefetches those of the next batch.
@@ -21183,6 +26097,7 @@ static void crm2_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crm2_assign_contact_lanes(work, i, &batches[i]);
             crm2_prepare_contacts(world, &step, &batches[i]);
+            if (world->any_can_roll) crm2_find_rolling_contacts(world, step.h, &batches[i]);
         }
         break;
     case CRM2_PASS_WARM_START:
@@ -21192,8 +26107,10 @@ static void crm2_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) crm2_solve_contacts(world, &step, &batches[i]);
         break;
     case CRM2_PASS_RELAX:
-        for (int i = begin; i < end; i++)
+        for (int i = begin; i < end; i++) {
+            if (crm2_batch_follows(&batches[i])) crm2_follow_rolling_contacts(world, step.h, &batches[i]);
             crm2_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
+        }
         break;
     case CRM2_PASS_RETRACT:
         for (int i = begin; i < end; i++) crm2_retract_contact_totals(&batches[i]);
@@ -21203,9 +26120,13 @@ static void crm2_contact_task(void *context, int begin, int end, int worker) {
         break;
     default:
         CRM_ASSERT(work->pass == CRM2_PASS_STORE);
-        for (int i = begin; i < end; i++) crm2_store_contacts(world, &step, &batches[i]);
+        for (int i = begin; i < end; i++) {
+            crm2_store_contacts(world, &step, &batches[i]);
+            if (crm2_batch_follows(&batches[i])) crm2_store_rolling_contacts(world, &batches[i]);
+        }
         break;
     }
+    crm_lanes_leave();
 }
 
 static void crm2_body_pass(crm2_group_work *work, crm2_pass pass) {
@@ -21278,6 +26199,7 @@ static void crm2_joint_task(void *context, int begin, int end, int worker) {
         crm2_solve_outwards(links, batch);
         if (relaxes && !world->joints.breakable) crm2_end_joint_substep(work, batch);
     }
+    crm_lanes_leave();
 }
 
 // Solves joint trees directly, level by level: from the leaves to the roots, and back. Joints in loops are solved on
@@ -21317,13 +26239,14 @@ static void crm2_break_group_joints(crm2_group_work *work) {
 
 static crm2_workspace crm2_workspace_of(const crm2_solver *solver, size_t worker) {
     const crm2_workspace_size *per_worker = &solver->workspace_size;
-    const crm2_workspace space = {solver->body_batches.at + worker * (size_t)per_worker->bodies,
-                                  solver->contact_batches.at + worker * (size_t)per_worker->contacts,
-                                  solver->link_batches.at + worker * (size_t)per_worker->links,
-                                  solver->joint_batches.at + worker * (size_t)per_worker->joints,
-                                  solver->rows.at + worker * (size_t)per_worker->rows,
-                                  solver->factors.at + worker * (size_t)per_worker->factors,
-                                  solver->drives.at + worker * (size_t)per_worker->drives};
+    const crm2_workspace space = {(crm2_body_batch *)solver->body_batches.at + worker * (size_t)per_worker->bodies,
+                                  (crm2_contact_batch *)solver->contact_batches.at +
+                                      worker * (size_t)per_worker->contacts,
+                                  (crm2_link_batch *)solver->link_batches.at + worker * (size_t)per_worker->links,
+                                  (crm2_joint_batch *)solver->joint_batches.at + worker * (size_t)per_worker->joints,
+                                  (crm2_constraint_row_x8 *)solver->rows.at + worker * (size_t)per_worker->rows,
+                                  (crm_lanes *)solver->factors.at + worker * (size_t)per_worker->factors,
+                                  (crm2_drive_x8 *)solver->drives.at + worker * (size_t)per_worker->drives};
     return space;
 }
 
@@ -21410,6 +26333,7 @@ static void crm2_group_task(void *context, int begin, int end, int worker) {
         crm2_group *group = &world->solver->groups.at[i];
         if (!crm2_group_is_large(world->solver, group)) crm2_solve_group(world, group, NULL, worker);
     }
+    crm_lanes_leave();
 }
 
 static void crm2_fit_workspace(crm2_workspace_size *size, const crm2_group *group) {
@@ -21420,6 +26344,12 @@ static void crm2_fit_workspace(crm2_workspace_size *size, const crm2_group *grou
     size->rows = crm_max_int(size->rows, group->joints.rows);
     size->factors = crm_max_int(size->factors, group->joints.factors);
     size->drives = crm_max_int(size->drives, group->joints.drives);
+}
+
+// The blocks that hold both the `large` group's batches of one kind, and all the workers' at once.
+static int64_t crm2_blocks_for(size_t batch_size, int large, int workers, int per_worker) {
+    const int64_t bytes = (int64_t)batch_size * crm_max_int(large, workers * per_worker);
+    return (bytes + CRM_ALIGNMENT - 1) / CRM_ALIGNMENT;
 }
 
 // Each worker's workspace fits any small group. A large group uses the same arrays from their start.
@@ -21434,17 +26364,21 @@ static bool crm2_reserve_workspaces(crm2_world *world) {
     for (int i = 0; i < solver->groups.count; i++)
         crm2_fit_workspace(crm2_group_is_large(solver, &solver->groups.at[i]) ? &large : per_worker,
                            &solver->groups.at[i]);
-    return CRM_RESERVE_FRESH(memory, solver->body_batches, crm_max_int(large.bodies, workers * per_worker->bodies)) &&
-           CRM_RESERVE_FRESH(memory, solver->contact_batches,
-                             crm_max_int(large.contacts, workers * per_worker->contacts)) &&
-           CRM_RESERVE_FRESH(memory, solver->link_batches, crm_max_int(large.links, workers * per_worker->links)) &&
-           CRM_RESERVE_FRESH(memory, solver->joint_batches, crm_max_int(large.joints, workers * per_worker->joints)) &&
-           CRM_RESERVE_FRESH(memory, solver->rows, crm_max_int(large.rows, workers * per_worker->rows)) &&
-           CRM_RESERVE_FRESH(memory, solver->factors, crm_max_int(large.factors, workers * per_worker->factors)) &&
-           CRM_RESERVE_FRESH(memory, solver->drives, crm_max_int(large.drives, workers * per_worker->drives));
+    const int64_t bodies = crm2_blocks_for(sizeof(crm2_body_batch), large.bodies, workers, per_worker->bodies);
+    const int64_t contacts = crm2_blocks_for(sizeof(crm2_contact_batch), large.contacts, workers, per_worker->contacts);
+    const int64_t links = crm2_blocks_for(sizeof(crm2_link_batch), large.links, workers, per_worker->links);
+    const int64_t joints = crm2_blocks_for(sizeof(crm2_joint_batch), large.joints, workers, per_worker->joints);
+    const int64_t rows = crm2_blocks_for(sizeof(crm2_constraint_row_x8), large.rows, workers, per_worker->rows);
+    const int64_t factors = crm2_blocks_for(sizeof(crm_lanes), large.factors, workers, per_worker->factors);
+    const int64_t drives = crm2_blocks_for(sizeof(crm2_drive_x8), large.drives, workers, per_worker->drives);
+    return CRM_RESERVE_FRESH(memory, solver->body_batches, bodies) &&
+           CRM_RESERVE_FRESH(memory, solver->contact_batches, contacts) &&
+           CRM_RESERVE_FRESH(memory, solver->link_batches, links) &&
+           CRM_RESERVE_FRESH(memory, solver->joint_batches, joints) && CRM_RESERVE_FRESH(memory, solver->rows, rows) &&
+           CRM_RESERVE_FRESH(memory, solver->factors, factors) && CRM_RESERVE_FRESH(memory, solver->drives, drives);
 }
 
-bool crm2_solve(crm2_world *world) {
+bool crm2_run_solver(crm2_world *world) {
     crm2_solver *solver = world->solver;
     if (world->awake_graph_changed || crm2_raise_levels_for_joints(world, solver->joints.at)) {
         world->awake_graph_changed = true;
@@ -21452,6 +26386,8 @@ bool crm2_solve(crm2_world *world) {
         if (!crm2_build_islands(world) || !crm2_reserve_workspaces(world)) return false;
         world->awake_graph_changed = false;
     }
+    if (world->any_can_roll && !CRM_RESERVE_FRESH(&world->memory, solver->turned, world->bodies.slots.all.count))
+        return false;
     CRM_VALIDATE(crm2_validate_islands(world));
     solver->context = crm2_step_context_at(world, 0, false);
     crm_atomic_store(&world->any_contact_event, 0);
@@ -21469,7 +26405,39 @@ bool crm2_solve(crm2_world *world) {
         world->awake_graph_changed |= solver->groups.at[i].level_changed;
     }
     if (solver->groups.count) world->stats.substeps = crm2_step_context_at(world, max_level, false).substeps;
+    crm_lanes_leave();
     return true;
+}
+
+// Chooses between the solver as the compiler's flags have it and its copy for AVX2 (base/avx2.h).
+// Runs the fastest version of the solver that this machine can.
+
+// As crm2_run_solver, with the same bits in any version.
+CRM_INTERNAL bool crm2_solve(crm2_world *world);
+
+// The SIMD back end of the version that it runs.
+CRM_INTERNAL const char *crm2_solver_simd_name(void);
+
+#if defined(CRM_AVX2_AT_RUN_TIME)
+// The entry to the copy that the build generates. Needs crm_can_run_avx2.
+CRM_INTERNAL bool crm2_run_solver_with_avx2(crm2_world *world);
+#endif
+
+bool crm2_solve(crm2_world *world) {
+#if defined(CRM_AVX2_AT_RUN_TIME)
+    if (crm_can_run_avx2()) return crm2_run_solver_with_avx2(world);
+#endif
+    return crm2_run_solver(world);
+}
+
+const char *crm2_solver_simd_name(void) {
+#if defined(CRM_AVX2_LANES)
+    return "AVX2";
+#elif defined(CRM_AVX2_AT_RUN_TIME)
+    return crm_can_run_avx2() ? "AVX2" : CRM_QUAD_NAME;
+#else
+    return CRM_QUAD_NAME;
+#endif
 }
 
 // The step's table of contents: crm2_step and crm2_simulate, at the end of this file, call every stage in order.
@@ -21480,7 +26448,7 @@ bool crm2_solve(crm2_world *world) {
 CRM_INTERNAL bool crm2_step(crm2_world *world, float seconds);
 
 // With fewer awake bodies, waking another thread costs more than it saves.
-enum { CRM2_PARALLEL_BODIES = 3000 / (CRM2_MAX_POINTS * CRM2_DIMENSIONS) };
+enum { CRM2_PARALLEL_BODIES = 3000 / ((int)CRM2_MAX_POINTS * CRM2_DIMENSIONS) };
 
 static bool crm2_step_wants_threads(const crm2_world *world) {
     if (world->bodies.stepped_count + world->shapes.move_count >= CRM2_PARALLEL_BODIES) return true;
@@ -22329,10 +27297,12 @@ static bool crm2_pair_is_expected(const crm2_world *world, int shape, int other,
         !crm2_shapes_should_collide(world, &shapes->record[shape], record))
         return false;
     if (!record->terrain) return true;
+    if (part == CRM2_NO_PART) return crm2_needs_terrain_pair(world, record, &shapes->record[shape]);
     const crm2_terrain *terrain = crm2_terrain_of(world, record);
+    const crm2_shape_record *kind = &terrain->kinds.at[crm2_part_kind(terrain, part)].shape;
     return !crm2_body_is(world, record->body, CRM2_IS_KINEMATIC) &&
-           crm2_shapes_should_collide(world, &terrain->kinds.at[crm2_part_kind(terrain, part)].shape,
-                                      &shapes->record[shape]) &&
+           !(crm2_is_plain_solid(kind) && crm2_is_plain_solid(&shapes->record[shape])) &&
+           crm2_shapes_should_collide(world, kind, &shapes->record[shape]) &&
            crm2_bounds_overlap(crm2_aabb_in_terrain(world, record, aabb), crm2_part_aabb(terrain, part));
 }
 
@@ -22355,6 +27325,7 @@ static void crm2_count_expected_pairs(void *context, int other) {
     crm2_probe probe = {shape->terrain ? crm2_aabb_in_terrain(world, shape, aabb) : aabb, crm2_zero(), 1,
                         crm2_count_expected_part, counter};
     counter->other = other;
+    if (shape->terrain) crm2_count_expected_part(&probe, CRM2_NO_PART);
     crm2_probe_parts(world, shape, &probe);
 }
 
@@ -22371,6 +27342,7 @@ static void crm2_validate_broad_phase(const crm2_world *world, int body) {
     int found = 0;
     for (int edge = world->bodies.record[body].first_edge; edge; edge = crm2_next_edge(world, edge)) {
         const crm2_pair *pair = &world->pairs.pair[edge / 2];
+        if (world->pairs.role[edge / 2] == CRM2_SUB_PAIR) continue;
         found += crm2_pair_is_expected(world, pair->shape[edge % 2], pair->shape[1 - edge % 2], pair->part);
     }
     CRM_ASSERT(found == counter.count);
@@ -22392,8 +27364,13 @@ static void crm2_validate_pair(const crm2_world *world, int index) {
         CRM_ASSERT(crm2_body_is(world, body[1], CRM2_IS_DYNAMIC));
         CRM_ASSERT(!(flags & CRM2_PAIR_FIXED) == crm2_body_is(world, body[0], CRM2_IS_DYNAMIC));
     }
+    const int parent = crm2_parent_pair(world, index);
+    CRM_ASSERT(crm_same_bytes(pairs->pair[parent].shape, pair->shape, sizeof pair->shape));
+    CRM_ASSERT((pairs->role[index] == CRM2_PLAIN_PAIR) == (pairs->role[parent] != CRM2_TERRAIN_PAIR));
+    CRM_ASSERT(pairs->role[index] != CRM2_TERRAIN_PAIR || (!points && pair->part == CRM2_NO_PART));
     if (world->loaded) return;
 
+    CRM_ASSERT(!(flags & CRM2_PAIR_TOUCHING) || (pairs->flags[parent] & CRM2_PAIR_TOUCHING));
     CRM_ASSERT(crm2_shapes_should_collide(world, crm2_pair_shape(world, pair, 0), crm2_pair_shape(world, pair, 1)));
     if (flags & CRM2_PAIR_STALE) return;
     CRM_ASSERT(!points == !(flags & CRM2_PAIR_LINKED));
@@ -22634,6 +27611,8 @@ typedef struct crm2_sub_shape {
     crm2_vec one_way;                // as in crm2_part
     crm2_vec front;                  // of a one-sided facet, or zero
     const crm2_ray_entry *entry;     // of a ray, when that is known already; then the sub-shape need not be placed
+    const crm2_world *world;         // these two are null unless it is a facet that has been loaded
+    const crm2_part *facet;
 } crm2_sub_shape;
 
 // What a scan covers: a still AABB, a moving one, a ray, or ever more of the space around a point.
@@ -24784,6 +29763,17 @@ void crm2_force_hooks(crm2_feature *hooks) {
 // The submerged volume and the centre of buoyancy. Every region is made of half spaces, and the part of a shape in one
 // is found in closed form for a ball, by slices for a capsule, and from the faces for a box or a hull.
 
+// Cylinders and cones exist only in 3D. This is the one function of theirs that shared code names.
+
+CRM_INLINE float crm2_revolved_fraction_below(const crm2_convex *c, crm2_vec up, float level, crm2_vec *center) {
+    (void)c;
+    (void)up;
+    (void)level;
+    (void)center;
+    CRM_ASSERT(false);
+    return 0;
+}
+
 // A capsule is taken as a stack of flat outlines, each with this many corners at either end.
 enum { CRM2_CAPSULE_CORNERS = 9, CRM2_CAPSULE_SLICES = CRM2_DIMENSIONS > 2 ? 4 : 1 };
 
@@ -24864,8 +29854,8 @@ static float crm2_core_volume_below(const crm2_convex *convex, crm2_vec up, floa
     return volume;
 }
 
-// The part of a shape that is less than `level` along `up`, in its own frame. A rounded box or hull counts as its core,
-// stretched to the same height.
+// The part of a shape that is less than `level` along `up`, in its own frame. One that is rounded around a solid core
+// counts as that core, stretched to the same height.
 static crm2_immersion crm2_immerse_below(const crm2_convex *convex, const crm2_mass_properties *properties, crm2_vec up,
                                          float level) {
     const float top = crm2_dot(crm2_convex_support(convex, up), up), radius = convex->radius;
@@ -24874,10 +29864,15 @@ static crm2_immersion crm2_immerse_below(const crm2_convex *convex, const crm2_m
     if (level >= top + radius || level <= bottom - radius) return submerged;
     if (convex->type == CRM_BALL) return crm2_immerse_ball(radius, up, level);
     if (convex->type == CRM_CAPSULE) return crm2_immerse_capsule(convex, up, level);
+    level = bottom + (level - bottom + radius) * (top - bottom) / (top - bottom + 2 * radius);
+    if (crm2_is_revolved(convex->type)) {
+        submerged.fraction = crm2_revolved_fraction_below(convex, up, level, &submerged.moment);
+        submerged.moment = crm2_scale(submerged.moment, submerged.fraction);
+        return submerged;
+    }
     CRM_ASSERT(crm2_convex_face_count(convex) > 0 || properties->volume == 0);
     crm2_vec center = properties->center, submerged_center;
     const float whole = radius > 0 ? crm2_core_volume_below(convex, crm2_zero(), 0, &center) : properties->volume;
-    level = bottom + (level - bottom + radius) * (top - bottom) / (top - bottom + 2 * radius);
     submerged.fraction =
         crm_clamp(crm2_core_volume_below(convex, up, level, &submerged_center) / crm_max(whole, CRM_TINY), 0, 1);
     submerged.moment = crm2_scale(crm2_sub(submerged_center, center), submerged.fraction);
@@ -25795,6 +30790,17 @@ static void crm2_add_particle_stats(const crm2_world *world, crm_stats *stats) {
     stats->particles = crm2_count_particles(world);
 }
 
+static void crm2_carry_particles(crm2_world *world, const crm2_terrain_motion *motion) {
+    for (int index = crm2_next_particle_set(world, 0); index; index = crm2_next_particle_set(world, index)) {
+        const crm2_particle_set *set = &world->particle_sets->all.at[index];
+        for (int i = 0; set->def.collide && i < set->count; i++) {
+            const crm2_vec position = crm2_particle_get(set, 0, i);
+            const crm2_vec offset = crm2_carry_of_ball(motion, position, set->def.radius, set->def.filter);
+            if (crm2_length_squared(offset) > 0) crm2_particle_put(set, 0, i, crm2_add(position, offset));
+        }
+    }
+}
+
 #ifdef CAROM_ASSERTIONS
 static void crm2_validate_particles(const crm2_world *world) {
     for (int index = crm2_next_particle_set(world, 0); index; index = crm2_next_particle_set(world, index)) {
@@ -25813,6 +30819,7 @@ void crm2_particle_hooks(crm2_feature *hooks) {
     hooks->serialize = crm2_serialize_particle_sets;
     hooks->hash = crm2_hash_particles;
     hooks->stage[CRM2_STAGE_FOLLOW] = crm2_particle_stage;
+    hooks->terrain_moved = crm2_carry_particles;
     hooks->wants_threads = crm2_particles_want_threads;
     hooks->add_stats = crm2_add_particle_stats;
     CRM_VALIDATE(hooks->validate = crm2_validate_particles);
@@ -26586,11 +31593,11 @@ CRM_INLINE crm2_ray_entry crm2_ray_at_part(const crm2_terrain_scan *search, int 
         terrain->type == CRM_TILE_MAP && terrain->kinds.at[crm2_cell_kind(terrain, part)].fills_cell;
     if (!fills_cell) return crm2_ray_entry_make(-1, crm2_zero());
     int at[3];
-    crm2_lattice_cell(&terrain->lattice, part, at);
+    crm2_lattice_cell(&terrain->parts->lattice, part, at);
     const int next[3] = {at[0] + 1, at[1] + 1, at[2] + 1};
-    return crm2_ray_aabb(
-        crm2_bounds_make(crm2_lattice_corner(&terrain->lattice, at), crm2_lattice_corner(&terrain->lattice, next)),
-        &search->line);
+    return crm2_ray_aabb(crm2_bounds_make(crm2_lattice_corner(&terrain->parts->lattice, at),
+                                          crm2_lattice_corner(&terrain->parts->lattice, next)),
+                         &search->line);
 }
 
 // From the centre to a part's AABB.
@@ -26616,6 +31623,8 @@ static void crm2_scan_part(crm2_probe *probe, int index) {
     }
     if (!sub_shape.entry || crm2_is_one_way(sub_shape.record)) {
         crm2_load_part(scan->world, &scan->world->shapes.record[sub_shape.shape], index, &part);
+        sub_shape.world = scan->world;
+        sub_shape.facet = crm2_terrain_kind(search->terrain->type)->faceted ? &part : NULL;
         sub_shape.placed.convex = part.convex;
         sub_shape.placed.frame = crm2_frame_mul(search->frame, part.frame);
         sub_shape.one_way = crm2_rotate(search->frame.rot, part.one_way);
@@ -26717,6 +31726,8 @@ void crm2_scan_leaf(void *context, int shape) {
                                     record,
                                     record->one_way,
                                     crm2_zero(),
+                                    NULL,
+                                    NULL,
                                     NULL};
         if (crm2_sub_shape_is_one_way(&sub_shape))
             sub_shape.one_way = crm2_rotate(sub_shape.placed.frame.rot, sub_shape.one_way);
@@ -26724,9 +31735,36 @@ void crm2_scan_leaf(void *context, int shape) {
     }
 }
 
+// Replaces a stop at an edge between two facets of one plane with a stop at that plane.
+static void crm2_correct_cast(const crm2_placed_convex *moving, const crm2_ray *line, const crm2_sub_shape *sub_shape,
+                              float tolerance, crm2_cast_result *stop) {
+    const crm2_part *part = sub_shape->facet;
+    const crm2_placed_convex touching = crm2_placed_moved(moving, line->direction, stop->distance);
+    const crm2_frame frame = crm2_frame_between(sub_shape->placed.frame, touching.frame);
+    const crm2_vec face = crm2_dot(part->normal, frame.position) < 0 ? crm2_neg(part->normal) : part->normal;
+    const crm2_vec lowest =
+        crm2_frame_point(frame, crm2_convex_support(&moving->convex, crm2_unrotate(frame.rot, crm2_neg(face))));
+    int nearest_edge = 0;
+    float outside = -CRM_HUGE;
+    for (int i = 0; i < CRM2_DIMENSIONS; i++) {
+        const crm2_vec start = crm2_sub(part->facet.corners[(i + 1) % CRM2_DIMENSIONS], part->frame.position);
+        const float past =
+            crm2_dot(crm2_direction(crm2_facet_side(part->facet.corners, i), face), crm2_sub(lowest, start));
+        nearest_edge = past > outside ? i : nearest_edge;
+        outside = crm_max(outside, past);
+    }
+    tolerance = crm2_tolerance_against(&sub_shape->placed.convex, tolerance);
+    const crm2_terrain *terrain = crm2_terrain_of(sub_shape->world, &sub_shape->world->shapes.record[sub_shape->shape]);
+    if (outside > -tolerance &&
+        crm_abs(crm2_facet_edge_rise(sub_shape->world, terrain, part, nearest_edge)) <= CRM2_COPLANAR_SINE)
+        crm2_stop_at_plane(crm2_rotate(sub_shape->placed.frame.rot, face),
+                           crm2_dot(face, lowest) - moving->convex.radius, line->direction, tolerance, stop);
+}
+
 bool crm2_cast_at_sub_shape(const crm2_placed_convex *moving, const crm2_ray *line, const crm2_sub_shape *sub_shape,
                             float tolerance, crm2_cast_result *stop, bool *inside) {
     const bool stopped = crm2_cast_convex(moving, line->direction, line->length, &sub_shape->placed, tolerance, stop);
+    if (stopped && sub_shape->facet) crm2_correct_cast(moving, line, sub_shape, tolerance, stop);
     const float depth = -stop->initial_separation / crm2_tolerance_against(&sub_shape->placed.convex, tolerance);
     *inside = depth > 1 && !crm2_sub_shape_is_one_way(sub_shape) &&
               !crm2_sub_shape_faces_away(sub_shape, moving->frame.position);
@@ -27909,6 +32947,19 @@ static void crm2_wake_rigs_within(crm2_world *world, crm2_bounds bounds) {
     }
 }
 
+// A point that is tied goes where its tie does.
+static void crm2_carry_rigs(crm2_world *world, const crm2_terrain_motion *motion) {
+    for (int index = crm2_next_rig(world, 0); index; index = crm2_next_rig(world, index)) {
+        crm2_rig_record *rig = &world->rigs->records.at[index];
+        if (!crm2_bounds_overlap(rig->aabb, motion->edit.aabb)) continue;
+        for (crm2_point *point = rig->points; point < rig->points + rig->point_count; point++)
+            if (!point->tie)
+                point->position =
+                    crm2_add(point->position, crm2_carry_of_ball(motion, point->position, rig->radius, rig->filter));
+        crm2_bound_rig(world, rig);
+    }
+}
+
 // Where a column is in the copy of its table.
 static void *crm2_relocate_column(const void *column, const crm_table *from, const crm_table *to) {
     return column ? to->block + ((const uint8_t *)column - from->block) : NULL;
@@ -27994,6 +33045,7 @@ void crm2_rig_hooks(crm2_feature *hooks) {
     hooks->stage[CRM2_STAGE_UNDO] = crm2_rig_undo_stage;
     hooks->stage[CRM2_STAGE_SLEEP] = crm2_rig_sleep_stage;
     hooks->terrain_changed = crm2_wake_rigs_within;
+    hooks->terrain_moved = crm2_carry_rigs;
     hooks->serialize_caches = crm2_serialize_rig_caches;
     hooks->exchange_counters = crm2_exchange_rig_counters;
     hooks->add_stats = crm2_add_rig_stats;
@@ -29412,6 +34464,8 @@ CRM_MAYBE_UNUSED static const crm_field crm2_body_record_layout[] = {
     CRM_KEPT(crm2_body_record, target_time, CRM_AS_AMOUNT),
     CRM_KEPT(crm2_body_record, constant_force, CRM_AS_NUMBER),
     CRM_NESTED(crm2_body_record, shape_mass, CRM_CACHE, crm2_mass_layout),
+    CRM_CACHED(crm2_body_record, removed_share, CRM_AS_AMOUNT),
+    CRM_CACHED(crm2_body_record, core_half, CRM_AS_FLOAT),
     CRM_CACHED(crm2_body_record, min_inertia, CRM_AS_FLOAT),
     CRM_CACHED(crm2_body_record, recovery_time, CRM_AS_AMOUNT),
     CRM_CACHED(crm2_body_record, sole_fixed_shape, CRM_AS_WORD),
@@ -29484,16 +34538,21 @@ CRM_MAYBE_UNUSED static const crm_field crm2_lattice_layout[] = {
     CRM_KEPT(crm2_lattice, origin, CRM_AS_NUMBER), CRM_KEPT(crm2_lattice, size, CRM_AS_NUMBER),
     CRM_KEPT(crm2_lattice, count, CRM_AS_INDEX), CRM_END(crm2_lattice, "")};
 
-// Its arrays follow it in sections of their own.
+// These two make one record. The arrays follow in sections of their own, and the scale is saved with the uses.
 CRM_MAYBE_UNUSED static const crm_field crm2_terrain_layout[] = {
-    CRM_FLAG(crm2_terrain, one_sided, CRM_MEANING), CRM_KEPT(crm2_terrain, edit_hash, CRM_AS_LONG),
-    CRM_NESTED(crm2_terrain, lattice, CRM_MEANING, crm2_lattice_layout),
-    CRM_END(crm2_terrain, "type bounds has_sensor build_hash kinds cells mesh field")};
+    CRM_FLAG(crm2_terrain, one_sided, CRM_MEANING),
+    CRM_END(crm2_terrain, "type has_sensor scaled flipped has_stored_rises scale bounds kinds parts shared")};
+
+CRM_MAYBE_UNUSED static const crm_field crm2_terrain_parts_layout[] = {
+    CRM_KEPT(crm2_terrain_parts, edit_hash, CRM_AS_LONG),
+    CRM_NESTED(crm2_terrain_parts, lattice, CRM_MEANING, crm2_lattice_layout),
+    CRM_END(crm2_terrain_parts, "bounds build_hash cells mesh field")};
 
 CRM_MAYBE_UNUSED static const crm_field crm2_pair_layout[] = {
     CRM_CACHED(crm2_pair, shape, CRM_AS_INDEX),
     CRM_CACHED(crm2_pair, next, CRM_AS_INDEX),
-    CRM_CACHED(crm2_pair, part, CRM_AS_INDEX),
+    CRM_CACHED(crm2_pair, part, CRM_AS_WORD),
+    CRM_CACHED(crm2_pair, event_part, CRM_AS_INDEX),
     CRM_CACHED(crm2_pair, initial_overlap, CRM_AS_AMOUNT),
     CRM_CACHED(crm2_pair, separation, CRM_AS_FLOAT),
     CRM_CACHED(crm2_pair, skip_separation, CRM_AS_FLOAT),
@@ -29501,7 +34560,8 @@ CRM_MAYBE_UNUSED static const crm_field crm2_pair_layout[] = {
     CRM_CACHED(crm2_pair, event_step, CRM_AS_WORD),
     CRM_CACHED(crm2_pair, cache, CRM_AS_LONG),
     CRM_CACHED(crm2_pair, traits, CRM_AS_BYTE),
-    CRM_END(crm2_pair, "slop core_depth next_free previous toi_pair kind first_toi")};
+    CRM_END(crm2_pair,
+            "slop core_depth next_free previous toi_pair kind missing_sub_pairs toi_part core_sweep first_toi")};
 
 CRM_MAYBE_UNUSED static const crm_field crm2_contact_surface_layout[] = {
     CRM_CACHED(crm2_contact_surface, normal, CRM_AS_FLOAT),
@@ -29590,11 +34650,11 @@ CRM_MAYBE_UNUSED static const crm_field crm2_label_record_layout[] = {
 CRM_MAYBE_UNUSED static const crm_field crm2_world_layout[] = {
     CRM2_WORLD_SETTINGS(CRM2_SETTING_FIELD) CRM_CACHED(crm2_world, steps, CRM_AS_WORD),
     CRM_CACHED(crm2_world, seconds, CRM_AS_NUMBER),
-    CRM_END(crm2_world,
-            "pool memory report reporting bodies shapes pairs contacts joints pairings events "
-            "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
-            "any_initial_overlap any_teleported new_pair_count body_summary any_contact_event diverged solver impacts "
-            "forces rigs particle_sets characters features")};
+    CRM_END(crm2_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
+                        "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
+                        "any_initial_overlap any_teleported any_can_roll new_pair_count body_summary any_contact_event "
+                        "diverged solver impacts "
+                        "forces rigs particle_sets characters features")};
 
 // Levels. Far deeper than a tree gets, and shallow enough for any stack.
 enum { CRM2_MAX_TREE_DEPTH = 512 };
@@ -29608,14 +34668,16 @@ enum {
 // Single values from all over the world's tables, gathered into one record.
 typedef struct crm2_saved_step {
     uint64_t coupled_steps;
-    int tree_moves[CRM2_TREES], stepped_count, move_count, first_free_pair;
+    int tree_moves[CRM2_TREES], stepped_count, move_count, first_free_pair, shifted_body;
+    crm2_vec center_shift;
     bool after_failed_step, stale_field_forces;
 } crm2_saved_step;
 
 static const crm_field crm2_saved_step_layout[] = {
     CRM_CACHED(crm2_saved_step, coupled_steps, CRM_AS_LONG),    CRM_CACHED(crm2_saved_step, tree_moves, CRM_AS_INDEX),
     CRM_CACHED(crm2_saved_step, stepped_count, CRM_AS_INDEX),   CRM_CACHED(crm2_saved_step, move_count, CRM_AS_INDEX),
-    CRM_CACHED(crm2_saved_step, first_free_pair, CRM_AS_INDEX), CRM_FLAG(crm2_saved_step, after_failed_step, CRM_CACHE),
+    CRM_CACHED(crm2_saved_step, first_free_pair, CRM_AS_INDEX), CRM_CACHED(crm2_saved_step, shifted_body, CRM_AS_INDEX),
+    CRM_CACHED(crm2_saved_step, center_shift, CRM_AS_FLOAT),    CRM_FLAG(crm2_saved_step, after_failed_step, CRM_CACHE),
     CRM_FLAG(crm2_saved_step, stale_field_forces, CRM_CACHE),   CRM_END(crm2_saved_step, "")};
 
 // One child of a node of a tree. They are saved depth first.
@@ -29631,13 +34693,14 @@ static const crm_field crm2_saved_branch_layout[] = {CRM_CACHED(crm2_saved_branc
 // What a pair has outside its crm2_pair and its contact.
 typedef struct crm2_saved_pair {
     uint32_t flags;
-    uint8_t point_count;
+    uint8_t point_count, role;
     bool awake;
 } crm2_saved_pair;
 
 static const crm_field crm2_saved_pair_layout[] = {
     CRM_CACHED(crm2_saved_pair, flags, CRM_AS_WORD), CRM_CACHED(crm2_saved_pair, point_count, CRM_AS_BYTE),
-    CRM_FLAG(crm2_saved_pair, awake, CRM_CACHE), CRM_END(crm2_saved_pair, "")};
+    CRM_CACHED(crm2_saved_pair, role, CRM_AS_BYTE), CRM_FLAG(crm2_saved_pair, awake, CRM_CACHE),
+    CRM_END(crm2_saved_pair, "")};
 
 // A transform and a velocity as caches.
 static const crm_field crm2_cached_transform_layout[] = {
@@ -29775,6 +34838,39 @@ static bool crm2_serialize_proxies(crm_archive *archive, crm2_world *world, int 
     return true;
 }
 
+// Whether a pair's part, and its place in its dynamic body's list, are what its role calls for.
+static bool crm2_pair_fits_role(const crm2_world *world, int index, const crm2_terrain *terrain) {
+    const crm2_pair_table *pairs = &world->pairs;
+    const crm2_pair *pair = &pairs->pair[index];
+    const int role = pairs->role[index], next = pair->next[1] / 2;
+    const bool has_part = terrain && pair->part >= 0 && crm2_part_exists(terrain, pair->part);
+    if (role == CRM2_PLAIN_PAIR) return terrain ? has_part : pair->part == 0;
+    const crm2_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
+    const bool blank = pair->part == CRM2_NO_PART && !pairs->point_count[index];
+    if (!a->terrain || !terrain || !crm2_needs_terrain_pair(world, a, b)) return false;
+    if (role == CRM2_TERRAIN_PAIR) return blank && !(pairs->flags[index] & CRM2_PAIR_LINKED);
+    const bool in_use = has_part && crm2_is_plain_solid(&terrain->kinds.at[crm2_part_kind(terrain, pair->part)].shape);
+    const bool spare = blank && !(pairs->flags[index] & CRM2_PAIR_TOUCHING);
+    return role == CRM2_SUB_PAIR && (in_use || spare) && next && pairs->role[next] != CRM2_PLAIN_PAIR &&
+           crm_same_bytes(pairs->pair[next].shape, pair->shape, sizeof pair->shape);
+}
+
+// Whether each terrain pair comes after its sub-pairs in the terrain's list too. `toi_pair` marks those passed.
+static bool crm2_sub_pairs_come_first(crm2_world *world, int body) {
+    crm2_pair_table *pairs = &world->pairs;
+    bool in_order = true;
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crm2_next_edge(world, edge)) {
+        const int role = edge % 2 ? (int)CRM2_PLAIN_PAIR : pairs->role[edge / 2];
+        if (role == CRM2_SUB_PAIR) pairs->pair[edge / 2].toi_pair = 1;
+        if (role != CRM2_TERRAIN_PAIR) continue;
+        for (int sub = crm2_next_sub_pair(world, edge / 2); sub; sub = crm2_next_sub_pair(world, sub)) {
+            in_order &= pairs->pair[sub].toi_pair != 0;
+            pairs->pair[sub].toi_pair = 0;
+        }
+    }
+    return in_order;
+}
+
 // Checks that two shapes can be a pair, and brings its flags into line with them and with its bodies' sleep.
 static bool crm2_finish_loading_pair(crm2_world *world, int index) {
     crm2_pair_table *pairs = &world->pairs;
@@ -29783,9 +34879,8 @@ static bool crm2_finish_loading_pair(crm2_world *world, int index) {
     const crm2_shape_record *with_parts = a->terrain ? a : b;
     const crm2_terrain *terrain = with_parts->terrain ? crm2_terrain_of(world, with_parts) : NULL;
     const bool neither_is_convex = !crm2_may_be_dynamic(a->type) && !crm2_may_be_dynamic(b->type);
-    const bool part_exists = terrain ? crm2_part_exists(terrain, pair->part) : pair->part == 0;
-    if (a->body == b->body || neither_is_convex || !part_exists) return false;
-    pair->kind = (uint16_t)(terrain ? crm2_part_kind(terrain, pair->part) : 0);
+    if (a->body == b->body || neither_is_convex || !crm2_pair_fits_role(world, index, terrain)) return false;
+    pair->kind = (uint16_t)(terrain && pair->part >= 0 ? crm2_part_kind(terrain, pair->part) : 0);
     const unsigned flags = pairs->flags[index], points = pairs->point_count[index], traits = pair->traits;
     const unsigned derived_traits = CRM2_ON_TERRAIN | CRM2_SHARP_BOXES | CRM2_ONE_WAY;
     pairs->flags[index] = pair->traits = 0;
@@ -29800,6 +34895,7 @@ static bool crm2_finish_loading_pair(crm2_world *world, int index) {
     pairs->flags[index] = flags & ~(unsigned)CRM2_PAIR_LINKED;
     crm2_link_contact(world, index, (flags & CRM2_PAIR_LINKED) != 0);
     pairs->sensors += (flags & CRM2_PAIR_SENSOR) != 0;
+    pairs->sub_pairs += pairs->role[index] == CRM2_SUB_PAIR;
 
     if (crm2_body_is(world, a->body, CRM2_IS_AWAKE) || crm2_body_is(world, b->body, CRM2_IS_AWAKE))
         crm_bits_add(&pairs->awake, index);
@@ -29830,10 +34926,13 @@ static bool crm2_link_pairs(crm2_world *world) {
         pairs->used += body[0] != 0;
         if (body[0]) {
             if (!body[1] || !crm2_finish_loading_pair(world, index)) return false;
-        } else if (body[1] || pairs->flags[index] || pairs->point_count[index] || crm_bits_has(&pairs->awake, index)) {
+        } else if (body[1] || pairs->flags[index] || pairs->point_count[index] || pairs->role[index] ||
+                   crm_bits_has(&pairs->awake, index)) {
             return false; // a free pair must be blank
         }
     }
+    for (int body = 1; body < world->bodies.slots.all.count; body++)
+        if (!crm2_sub_pairs_come_first(world, body)) return false;
     int at = pairs->first_free, free_count = pairs->count - pairs->used;
     for (; free_count && at && at <= pairs->count && !pairs->bodies[at].body[0]; free_count--)
         at = pairs->pair[at].next_free;
@@ -29851,6 +34950,7 @@ static bool crm2_serialize_pairs(crm_archive *archive, crm2_world *world) {
     for (int index = 1; index <= count; index++) {
         saved.flags = pairs->flags[index];
         saved.point_count = pairs->point_count[index];
+        saved.role = pairs->role[index];
         saved.awake = crm_bits_has(&pairs->awake, index);
         CRM_CLEAR(contact);
         if (saved.point_count) contact = *crm2_contact_of(world, index);
@@ -29859,6 +34959,7 @@ static bool crm2_serialize_pairs(crm_archive *archive, crm2_world *world) {
         pairs->count = index;
         pairs->flags[index] = saved.flags;
         pairs->point_count[index] = saved.point_count;
+        pairs->role[index] = saved.role;
         if (saved.awake) crm_bits_add(&pairs->awake, index);
         if (!saved.point_count) continue;
         if (!crm_expect_memory(archive, crm2_reserve_contacts(world, crm2_contact_count(&world->contacts) + 1)))
@@ -29867,9 +34968,6 @@ static bool crm2_serialize_pairs(crm_archive *archive, crm2_world *world) {
     }
     return !archive->in || crm_expect(archive, crm2_link_pairs(world), "the pairs do not fit the world's shapes");
 }
-
-// No tree goes this many moves without a rebuild, so a count that is clamped to it on loading cannot overflow.
-enum { CRM2_MAX_TREE_MOVES = 1 << 30 };
 
 static void crm2_exchange_feature_counters(crm2_world *world, crm2_feature_counters *counters, bool loading) {
     for (int i = 0; i < CRM2_FEATURES; i++) {
@@ -29888,6 +34986,8 @@ static bool crm2_serialize_step(crm_archive *archive, crm2_world *world, crm2_sa
     step->stepped_count = world->bodies.stepped_count;
     step->move_count = world->shapes.move_count;
     step->first_free_pair = world->pairs.first_free;
+    step->shifted_body = world->pairs.shifted_body;
+    step->center_shift = world->pairs.center_shift;
     step->after_failed_step = world->pairs.after_failed_step;
 
     const crm_record_part parts[] = {CRM_ONE(crm2_world_layout, *world), CRM_ONE(crm2_saved_step_layout, *step)};
@@ -29903,7 +35003,10 @@ static bool crm2_serialize_step(crm_archive *archive, crm2_world *world, crm2_sa
         world->shapes.trees[i].moves_since_build = crm_min_int(step->tree_moves[i], CRM2_MAX_TREE_MOVES);
     world->pairs.first_free = step->first_free_pair;
     world->pairs.after_failed_step = step->after_failed_step;
-    return true;
+    world->pairs.shifted_body = step->shifted_body;
+    world->pairs.center_shift = step->center_shift;
+    return crm_expect(archive, !step->shifted_body || step->shifted_body < world->bodies.slots.all.count,
+                      "the contacts' anchors wait for a body that the world does not have");
 }
 
 static bool crm2_serialize_feature_caches(crm_archive *archive, crm2_world *world) {
@@ -29943,12 +35046,16 @@ bool crm2_start_cold(crm_archive *archive, crm2_world *world) {
 // tests/saved_fields.cmake checks that each member outside those lists is named in this file. These are not copied:
 // - What belongs to an instance: pool, memory, report, reporting, features, and the storage of each table.
 // - What a step fills before it reads: aabbs_changed, any_continuous, any_initial_overlap, any_teleported,
+//   any_can_roll,
 // new_pair_count, body_summary,
 //   any_contact_event, diverged, solver, impacts, and the pairs' pending and serial.
 // Makes one world equal to another, all or nothing: for snapshots, restores and clones.
 
 // False, with `to` as it was, when memory runs out.
 CRM_INTERNAL bool crm2_copy_world(crm2_world *to, const crm2_world *from);
+
+// Gives a terrain a copy of its parts if they are shared, so that they can be edited. False when memory runs out.
+CRM_INTERNAL bool crm2_unshare_terrain(crm_memory *memory, crm2_terrain *terrain);
 
 #include <string.h>
 
@@ -29977,7 +35084,11 @@ static void crm2_copy_pairs(crm2_pair_table *to, const crm2_pair_table *from) {
     to->first_free = from->first_free;
     to->used = from->used;
     to->sensors = from->sensors;
+    to->sub_pairs = from->sub_pairs;
     to->after_failed_step = from->after_failed_step;
+    to->shifted_body = from->shifted_body;
+    to->center_shift = from->center_shift;
+    to->stripped_body = to->indexed_pairs = 0; // edges_by_shape is not copied
 }
 
 // A contact is cleared when it is acquired, so the rows beyond those in use need not be zeroed.
@@ -30004,24 +35115,36 @@ static void crm2_copy_tree(crm_copier *copier, crm2_tree *to, const crm2_tree *f
     to->moves_since_build = from->moves_since_build;
 }
 
-// A hull never changes, and is small enough to be compared.
+// A hull never changes. One that is shared is only pointed to, and any other is small enough to be compared.
+static void crm2_copy_hull(crm_copier *copier, crm2_shape_table *to, int slot, crm2_polytope *source,
+                           crm2_shared_geometry *owner) {
+    crm2_polytope **target = &to->polytopes.at[slot];
+    crm2_shared_geometry **old_owner = &to->polytope_owners.at[slot];
+    if (owner && *target == source) return;
+    const size_t size = source ? source->size : 0, old_size = *target && !*old_owner ? (*target)->size : 0;
+    if (copier->writing && (owner || *old_owner)) {
+        crm2_clear_polytope(copier->memory, to, slot);
+        *old_owner = crm2_hold_shared(owner);
+        if (owner) *target = source;
+    }
+    if (owner) return;
+    if (size != old_size) crm_copier_replace(copier, target, old_size, size);
+    if (copier->writing && source && *target && (size != old_size || memcmp(*target, source, size) != 0))
+        memcpy(*target, source, size);
+}
+
 static void crm2_copy_hulls(crm_copier *copier, crm2_shape_table *to, const crm2_shape_table *from) {
     const int count = from->polytope_slots.all.count;
-    crm_copier_needs(copier, CRM_RESERVE(copier->memory, to->polytopes, count));
-    for (int i = 1; !copier->failed && i < crm_max_int(count, to->polytope_slots.all.count); i++) {
-        const crm2_polytope *source = i < count ? from->polytopes.at[i] : NULL;
-        crm2_polytope **target = &to->polytopes.at[i];
-        const size_t size = source ? source->size : 0, old_size = *target ? (*target)->size : 0;
-        if (size != old_size) crm_copier_replace(copier, target, old_size, size);
-        if (copier->writing && source && *target && (size != old_size || memcmp(*target, source, size) != 0))
-            memcpy(*target, source, size);
-    }
+    crm_copier_needs(copier, CRM_RESERVE(copier->memory, to->polytopes, count) &&
+                                 CRM_RESERVE(copier->memory, to->polytope_owners, count));
+    for (int i = 1; !copier->failed && i < crm_max_int(count, to->polytope_slots.all.count); i++)
+        crm2_copy_hull(copier, to, i, i < count ? from->polytopes.at[i] : NULL,
+                       i < count ? from->polytope_owners.at[i] : NULL);
     crm_copy_slots(copier, &to->polytope_slots, &from->polytope_slots);
 }
 
-// The parts, which may be many, are skipped when the hashes show that the destination already has them.
-static void crm2_copy_terrain(crm_copier *copier, crm2_terrain *to, const crm2_terrain *from) {
-    CRM_COPY_OWNED(copier, to->kinds, from->kinds);
+// The arrays, which may be large, are skipped when the hashes show that the destination already has them.
+static void crm2_copy_terrain_parts(crm_copier *copier, crm2_terrain_parts *to, const crm2_terrain_parts *from) {
     if (to->build_hash != from->build_hash || to->edit_hash != from->edit_hash) {
         CRM_COPY_OWNED(copier, to->cells, from->cells);
         CRM_COPY_OWNED(copier, to->mesh.vertices, from->mesh.vertices);
@@ -30034,13 +35157,64 @@ static void crm2_copy_terrain(crm_copier *copier, crm2_terrain *to, const crm2_t
         crm2_copy_field(copier, &to->field, &from->field);
     }
     if (!copier->writing) return;
-    to->type = from->type;
     to->bounds = from->bounds;
-    to->one_sided = from->one_sided;
-    to->has_sensor = from->has_sensor;
     to->edit_hash = from->edit_hash;
     to->build_hash = from->build_hash;
     to->lattice = from->lattice;
+    to->mesh.editable = from->mesh.editable;
+}
+
+// Gives a terrain the parts of another: a copy of them if the other owns them, and else the same ones, or none.
+static void crm2_assign_terrain_parts(crm_copier *copier, crm2_terrain *to, const crm2_terrain *from) {
+    const bool owns = to->parts && !to->shared, will_own = from->parts && !from->shared;
+    if (copier->writing && owns && !will_own) crm2_release_terrain_parts(copier->memory, to->parts);
+    if (copier->writing && to->shared != from->shared) {
+        crm2_drop_shared(to->shared);
+        to->shared = crm2_hold_shared(from->shared);
+    }
+    if (!will_own) {
+        if (copier->writing) to->parts = from->parts;
+        return;
+    }
+    // The first pass has no new record yet, and so asks for the arrays of a blank one.
+    crm2_terrain_parts blank, *parts = owns ? to->parts : NULL;
+    CRM_CLEAR(blank);
+    if (!owns) crm_copier_replace(copier, &parts, 0, sizeof *parts);
+    if (!owns && parts) *(to->parts = parts) = blank;
+    crm2_copy_terrain_parts(copier, parts ? parts : &blank, from->parts);
+}
+
+bool crm2_unshare_terrain(crm_memory *memory, crm2_terrain *terrain) {
+    if (!terrain->shared) return true;
+    crm2_terrain owner = *terrain, copy;
+    owner.shared = NULL;
+    CRM_CLEAR(copy);
+    crm_copier copier = {memory, NULL, NULL, false, false};
+    crm2_assign_terrain_parts(&copier, &copy, &owner);
+    if (copier.failed) {
+        crm_copier_abandon(&copier);
+        return false;
+    }
+    copier.writing = true;
+    crm2_assign_terrain_parts(&copier, &copy, &owner);
+    crm2_drop_shared(terrain->shared);
+    terrain->shared = NULL;
+    terrain->parts = copy.parts;
+    return true;
+}
+
+static void crm2_copy_terrain(crm_copier *copier, crm2_terrain *to, const crm2_terrain *from) {
+    CRM_COPY_OWNED(copier, to->kinds, from->kinds);
+    crm2_assign_terrain_parts(copier, to, from);
+    if (!copier->writing) return;
+    to->type = from->type;
+    to->one_sided = from->one_sided;
+    to->has_sensor = from->has_sensor;
+    to->scaled = from->scaled;
+    to->flipped = from->flipped;
+    to->has_stored_rises = from->has_stored_rises;
+    to->scale = from->scale;
+    to->bounds = from->bounds;
 }
 
 static void crm2_copy_terrains(crm_copier *copier, crm2_shape_table *to, const crm2_shape_table *from) {
@@ -30132,6 +35306,96 @@ bool crm2_copy_world(crm2_world *to, const crm2_world *from) {
     to->seconds = from->seconds;
     to->awake_graph_changed = true; // the solver's islands are not copied
     return true;
+}
+
+// Saving finds the first user of each shared hull or terrain with a hash table of their addresses. Only the order of
+// the shapes reaches the file.
+// The section of a saved world that says which shapes are scaled, and which share a hull or terrain. What they share is
+// stored once, with the first of them.
+
+typedef struct crm2_geometry_use {
+    int shape;
+    int source;     // the first shape with the same shared geometry, which may be this one; zero if it is not shared
+    crm2_vec scale; // of terrain
+} crm2_geometry_use;
+
+// In the order of their shapes. A shape that is neither scaled nor shared has none.
+typedef struct crm2_geometry_uses {
+    crm_memory memory; // their own, since saving must not write to the world
+    CRM_ARRAY(crm2_geometry_use) list;
+} crm2_geometry_uses;
+
+// Finds and saves the uses of a world, or loads them. The caller releases the list, also after a failure.
+CRM_INTERNAL bool crm2_serialize_uses(crm_archive *archive, const crm2_world *world, crm2_geometry_uses *uses);
+
+static const crm_field crm2_geometry_use_layout[] = {
+    CRM_KEPT(crm2_geometry_use, shape, CRM_AS_INDEX), CRM_KEPT(crm2_geometry_use, source, CRM_AS_INDEX),
+    CRM_KEPT(crm2_geometry_use, scale, CRM_AS_NUMBER), CRM_END(crm2_geometry_use, "")};
+
+// A shape's hull or parts if they are shared, and else null.
+static const void *crm2_shared_data(const crm2_world *world, int shape) {
+    const crm2_shape_record *record = &world->shapes.record[shape];
+    if (record->terrain) return crm2_terrain_of(world, record)->shared ? crm2_terrain_of(world, record)->parts : NULL;
+    const bool shared = record->polytope && world->shapes.polytope_owners.at[record->polytope];
+    return shared ? world->shapes.polytopes.at[record->polytope] : NULL;
+}
+
+// Fills in each `source`, by linear probing.
+static bool crm2_find_sources(const crm2_world *world, crm2_geometry_uses *uses) {
+    int size = 16;
+    while (size < 2 * uses->list.count) size *= 2;
+    crm_ints firsts = {NULL, 0, 0};
+    if (!CRM2_FIT_ARRAY(&uses->memory, firsts, size)) return false;
+    for (crm2_geometry_use *use = uses->list.at; use < uses->list.at + uses->list.count; use++) {
+        const void *data = crm2_shared_data(world, use->shape);
+        if (!data) continue;
+        int at = (int)((uint64_t)(uintptr_t)data * UINT64_C(0x9E3779B97F4A7C15) >> 34) & (size - 1);
+        while (firsts.at[at] && crm2_shared_data(world, firsts.at[at]) != data) at = (at + 1) & (size - 1);
+        if (!firsts.at[at]) firsts.at[at] = use->shape;
+        use->source = firsts.at[at];
+    }
+    CRM_RELEASE(&uses->memory, firsts);
+    return true;
+}
+
+static bool crm2_list_uses(const crm2_world *world, crm2_geometry_uses *uses) {
+    const crm_slots *slots = &world->shapes.slots;
+    for (int shape = crm_slots_next(slots, 0); shape; shape = crm_slots_next(slots, shape)) {
+        const crm2_shape_record *record = &world->shapes.record[shape];
+        const bool scaled = record->terrain && crm2_terrain_of(world, record)->scaled;
+        const crm2_geometry_use use = {shape, 0, scaled ? crm2_terrain_of(world, record)->scale : crm2_splat(1)};
+        if ((scaled || crm2_shared_data(world, shape)) && !CRM_PUSH(&uses->memory, uses->list, use)) return false;
+    }
+    return !uses->list.count || crm2_find_sources(world, uses);
+}
+
+static bool crm2_check_uses(crm_archive *archive, const crm2_world *world, const crm2_geometry_uses *uses) {
+    const crm2_shape_table *shapes = &world->shapes;
+    for (int i = 0; i < uses->list.count; i++) {
+        const crm2_geometry_use *use = &uses->list.at[i];
+        if (!crm_expect(archive, crm_slots_contain(&shapes->slots, use->shape) && (!i || use[-1].shape < use->shape),
+                        "a use is of no shape, or is out of order") ||
+            !crm2_check_scale(archive->call, use->scale))
+            return false;
+        const bool source_fits = use->source <= use->shape && crm_slots_contain(&shapes->slots, use->source) &&
+                                 shapes->record[use->source].type == shapes->record[use->shape].type;
+        if (!crm_expect(archive, !use->source || source_fits, "a use's source is no earlier shape of its type"))
+            return false;
+    }
+    return true;
+}
+
+bool crm2_serialize_uses(crm_archive *archive, const crm2_world *world, crm2_geometry_uses *uses) {
+    CRM_CLEAR(*uses);
+    uses->memory.allocator = world->memory.allocator;
+    crm_memory *const world_memory = archive->memory;
+    archive->memory = &uses->memory;
+    bool passed = archive->in || crm_expect_memory(archive, crm2_list_uses(world, uses));
+    if (passed && crm_has_optional_section(archive, "USES", 3, uses->list.count > 0))
+        passed = CRM_SERIALIZE_ARRAY(archive, "USES", crm2_geometry_use_layout, uses->list) &&
+                 (!archive->in || crm2_check_uses(archive, world, uses));
+    archive->memory = world_memory;
+    return passed;
 }
 
 // Saves and loads bodies. A file holds a body's settings and state, and its flags and inverse mass are derived again.
@@ -30300,6 +35564,12 @@ bool crm2_serialize_joints(crm_archive *archive, crm2_world *world, int first_of
 // How far from 1 the squared length of a one-way direction in a file may be: far more than rounding, and harmless.
 #define CRM2_ONE_WAY_LENGTH_TOLERANCE 0.01f
 
+// The use of a shape or a kind of tile that is neither scaled nor shared.
+CRM_INLINE crm2_geometry_use crm2_plain_use(void) {
+    const crm2_geometry_use use = {0, 0, crm2_splat(1)};
+    return use;
+}
+
 static bool crm2_check_surface(crm_archive *archive, const crm2_shape_record *shape) {
     const float squared = crm2_length_squared(shape->one_way);
     return crm2_check_material(archive->call, &shape->material) &&
@@ -30308,15 +35578,46 @@ static bool crm2_check_surface(crm_archive *archive, const crm2_shape_record *sh
                       "one_way is not of unit length");
 }
 
-// Passes a shape's hull if it has one. When loading, checks its sizes as those of a new shape would be.
-static bool crm2_serialize_convex(crm_archive *archive, crm2_world *world, crm2_shape_record *shape) {
+// Loads a hull as shared geometry of one piece, which the world alone holds.
+static bool crm2_load_shared_hull(crm_archive *archive, crm2_world *world, crm2_shape_record *shape) {
+    crm2_shared_geometry *shared = crm2_allocate_shared(&world->memory, world->unit);
+    if (!shared) return crm_expect_memory(archive, false);
+    archive->memory = &shared->memory;
+    const bool loaded = crm_expect_memory(archive, CRM2_FIT_ARRAY(&shared->memory, shared->pieces.list, 1)) &&
+                        crm2_serialize_hull(archive, &shared->pieces.list.at[0].polytope);
+    archive->memory = &world->memory;
+    if (loaded) shape->polytope = crm2_add_polytope(world, shared->pieces.list.at[0].polytope, shared);
+    crm2_drop_shared(shared);
+    return loaded;
+}
+
+// Passes a hull, unless an earlier shape has the same one.
+static bool crm2_serialize_polytope(crm_archive *archive, crm2_world *world, crm2_shape_record *shape,
+                                    const crm2_geometry_use *use) {
     crm2_shape_table *shapes = &world->shapes;
-    const crm2_convex_descriptor *kind = crm2_convex_kind(shape->type);
-    if (archive->in && kind->has_polytope) {
-        if (!crm_expect_memory(archive, crm2_reserve_polytope(world))) return false;
-        shape->polytope = crm_slots_take(&shapes->polytope_slots);
+    const bool repeated = use->source && use->source != use->shape;
+    if (!archive->in) return repeated || crm2_serialize_hull(archive, &shapes->polytopes.at[shape->polytope]);
+    if (!crm_expect_memory(archive, crm2_reserve_polytopes(world, 1))) return false;
+    if (repeated) {
+        const int source = shapes->record[use->source].polytope;
+        if (!crm_expect(archive, shapes->polytope_owners.at[source] != NULL, "a use's source is not shared"))
+            return false;
+        shape->polytope = crm2_add_polytope(world, shapes->polytopes.at[source], shapes->polytope_owners.at[source]);
+        return true;
     }
-    if (shape->polytope && !crm2_serialize_hull(archive, &shapes->polytopes.at[shape->polytope])) return false;
+    if (use->source) return crm2_load_shared_hull(archive, world, shape);
+    shape->polytope = crm2_add_polytope(world, NULL, NULL);
+    return crm2_serialize_hull(archive, &shapes->polytopes.at[shape->polytope]);
+}
+
+// Passes a shape's hull if it has one. When loading, checks its sizes as those of a new shape would be.
+static bool crm2_serialize_convex(crm_archive *archive, crm2_world *world, crm2_shape_record *shape,
+                                  const crm2_geometry_use *use) {
+    const crm2_convex_descriptor *kind = crm2_convex_kind(shape->type);
+    if (!crm_expect(archive, crm2_scale_is_one(use->scale) && (kind->has_polytope || !use->source),
+                    "a convex shape has a scale, or shares what it does not have") ||
+        (kind->has_polytope && !crm2_serialize_polytope(archive, world, shape, use)))
+        return false;
     if (!archive->in) return true;
     const crm2_convex convex = crm2_shape_convex(world, shape);
     if (!crm_expect(archive, !shape->terrain, "a convex shape has terrain")) return false;
@@ -30335,23 +35636,75 @@ static bool crm2_serialize_convex(crm_archive *archive, crm2_world *world, crm2_
 
 static bool crm2_serialize_kinds(crm_archive *archive, crm2_world *world, crm2_terrain *terrain) {
     const bool tiles = !crm2_terrain_kind(terrain->type)->faceted;
-    if (!CRM_SERIALIZE_ARRAY(archive, "KIND", crm2_part_kind_record_layout, terrain->kinds) ||
-        !crm2_check_count_range(archive->call, "the count of kinds", terrain->kinds.count, 1,
-                                tiles ? CRM2_MAX_TILES + 1 : CRM2_MAX_MATERIALS))
+    const crm_record_part parts[] = {CRM_EACH(crm2_part_kind_record_layout, terrain->kinds.at)};
+    const int count = CRM_SECTION(archive, "KIND", terrain->kinds.count, parts);
+    if (!crm_archive_ok(archive) ||
+        !crm2_check_count_range(archive->call, "the count of kinds", count, 1,
+                                tiles ? CRM2_MAX_TILES + 1 : CRM2_MAX_MATERIALS) ||
+        !crm_expect_memory(archive, !archive->in || CRM2_FIT_ARRAY(&world->memory, terrain->kinds, count)) ||
+        !crm_serialize_records(archive))
         return false;
+    const crm2_geometry_use plain = crm2_plain_use();
     for (int i = 0; i < terrain->kinds.count; i++) {
         crm2_shape_record *shape = &terrain->kinds.at[i].shape;
         const bool empty_tile = tiles && i == 0, convex = tiles && !empty_tile;
         const bool right_type = convex ? !crm2_is_unbounded(shape->type) : shape->type == CRM_NO_GEOMETRY;
         if (!crm_expect(archive, !shape->terrain && right_type, "a kind has the wrong type of geometry")) return false;
         if (archive->in && !empty_tile && !crm2_check_surface(archive, shape)) return false;
-        if (convex && !crm2_serialize_convex(archive, world, shape)) return false;
+        if (convex && !crm2_serialize_convex(archive, world, shape, &plain)) return false;
         if (archive->in) terrain->has_sensor |= shape->sensor;
     }
     return true;
 }
 
-static bool crm2_serialize_terrain(crm_archive *archive, crm2_world *world, crm2_shape_record *shape) {
+// Gives a terrain that is being loaded an empty record of parts: its own, or that of new shared geometry.
+static bool crm2_allocate_parts(crm_archive *archive, crm2_world *world, crm2_terrain *terrain, bool shared) {
+    if (shared) {
+        if (!crm_expect(archive, terrain->type != CRM_TILE_MAP && terrain->type != CRM_MASK,
+                        "a tile map or a mask is shared"))
+            return false;
+        terrain->shared = crm2_allocate_shared(&world->memory, world->unit);
+        if (!terrain->shared) return crm_expect_memory(archive, false);
+    }
+    crm_memory *memory = shared ? &terrain->shared->memory : &world->memory;
+    terrain->parts = (crm2_terrain_parts *)crm_allocate_zeroed(memory, sizeof *terrain->parts);
+    if (shared) terrain->shared->terrain.parts = terrain->parts;
+    return terrain->parts || crm_fail_for_memory(archive->call, memory);
+}
+
+// Passes a terrain whose parts no earlier shape has.
+static bool crm2_serialize_first_use(crm_archive *archive, crm2_world *world, crm2_terrain *terrain, bool shared) {
+    if (archive->in && !crm2_allocate_parts(archive, world, terrain, shared)) return false;
+    const crm_record_part parts[] = {CRM_ONE(crm2_terrain_layout, *terrain),
+                                     CRM_EACH(crm2_terrain_parts_layout, terrain->parts)};
+    if (!CRM_KNOWN_SECTION(archive, "TERR", 1, parts) || !crm_serialize_records(archive) ||
+        !crm2_serialize_kinds(archive, world, terrain))
+        return false;
+    if (terrain->shared) archive->memory = &terrain->shared->memory;
+    const bool passed = crm2_terrain_kind(terrain->type)->pass(archive, world, terrain);
+    archive->memory = &world->memory;
+    if (!passed || !archive->in) return passed;
+    terrain->parts->build_hash = crm2_fingerprint_terrain(terrain);
+    if (terrain->shared) {
+        terrain->shared->terrain.type = terrain->type;
+        terrain->shared->terrain.one_sided = terrain->one_sided;
+    }
+    return true;
+}
+
+// Passes a terrain that has the parts of an earlier one, and only its kinds to itself.
+static bool crm2_serialize_further_use(crm_archive *archive, crm2_world *world, crm2_terrain *terrain,
+                                       const crm2_terrain *source) {
+    if (!crm_expect(archive, source->shared != NULL, "a use's source is not shared") || !source->shared ||
+        !crm2_serialize_kinds(archive, world, terrain) ||
+        !crm_expect(archive, terrain->kinds.count == source->kinds.count, "a use has not the materials of its source"))
+        return false;
+    if (archive->in) crm2_share_terrain_parts(terrain, source->shared);
+    return true;
+}
+
+static bool crm2_serialize_terrain(crm_archive *archive, crm2_world *world, crm2_shape_record *shape,
+                                   const crm2_geometry_use *use) {
     const crm_geometry_type type = shape->type;
     if (archive->in) {
         if (!crm_expect(archive, crm2_terrain_kind(type)->available, "a shape is terrain of the other dimension") ||
@@ -30363,11 +35716,12 @@ static bool crm2_serialize_terrain(crm_archive *archive, crm2_world *world, crm2
         crm2_terrain_of(world, shape)->type = type;
     }
     crm2_terrain *terrain = crm2_terrain_of(world, shape);
-    if (!crm_serialize_items(archive, "TERR", crm2_terrain_layout, terrain, 1) ||
-        !crm2_serialize_kinds(archive, world, terrain) || !crm2_terrain_kind(type)->pass(archive, world, terrain))
-        return false;
-    if (!archive->in) return true;
-    terrain->build_hash = crm2_fingerprint_terrain(terrain);
+    const bool passed = use->source && use->source != use->shape
+                            ? crm2_serialize_further_use(archive, world, terrain,
+                                                         crm2_terrain_of(world, &world->shapes.record[use->source]))
+                            : crm2_serialize_first_use(archive, world, terrain, use->source != 0);
+    if (!passed || !archive->in) return passed;
+    if (!crm2_scale_terrain(world, archive->call, terrain, use->scale)) return false;
     shape->max_extent = crm2_terrain_max_extent(terrain);
     crm2_update_kinds(world, shape);
     return true;
@@ -30404,6 +35758,21 @@ static bool crm2_reserve_terrains(crm2_world *world) {
     return CRM_RESERVE(&world->memory, world->shapes.terrains, world->shapes.terrain_slots.all.count);
 }
 
+// Passes the hull or the terrain of each shape.
+static bool crm2_serialize_geometry(crm_archive *archive, crm2_world *world, const crm2_geometry_uses *uses) {
+    const crm_slots *slots = &world->shapes.slots;
+    const crm2_geometry_use plain = crm2_plain_use();
+    for (int shape = crm_slots_next(slots, 0), next = 0; shape; shape = crm_slots_next(slots, shape)) {
+        crm2_shape_record *record = &world->shapes.record[shape];
+        const bool listed = next < uses->list.count && uses->list.at[next].shape == shape;
+        const crm2_geometry_use *use = listed ? &uses->list.at[next++] : &plain;
+        const bool passed = crm2_is_terrain(record->type) ? crm2_serialize_terrain(archive, world, record, use)
+                                                          : crm2_serialize_convex(archive, world, record, use);
+        if (!passed) return false;
+    }
+    return true;
+}
+
 bool crm2_serialize_shapes(crm_archive *archive, crm2_world *world) {
     crm2_shape_table *shapes = &world->shapes;
     const crm_record_part parts[] = {CRM_EACH(crm2_shape_record_layout, shapes->record)};
@@ -30412,18 +35781,214 @@ bool crm2_serialize_shapes(crm_archive *archive, crm2_world *world) {
         !crm2_serialize_used_rows(archive, "SHAP", &shapes->slots, parts, CRM_COUNT(parts)) ||
         (archive->in && !crm2_link_shapes(archive, world)))
         return false;
-    for (int shape = crm_slots_next(&shapes->slots, 0); shape; shape = crm_slots_next(&shapes->slots, shape)) {
-        crm2_shape_record *record = &shapes->record[shape];
-        const bool passed = crm2_is_terrain(record->type) ? crm2_serialize_terrain(archive, world, record)
-                                                          : crm2_serialize_convex(archive, world, record);
-        if (!passed) return false;
-    }
+    crm2_geometry_uses uses;
+    const bool passed = crm2_serialize_uses(archive, world, &uses) && crm2_serialize_geometry(archive, world, &uses);
+    CRM_RELEASE(&uses.memory, uses.list);
+    if (!passed) return false;
     for (int body = 1; archive->in && body < world->bodies.slots.all.count; body++) {
         if (crm2_body_is(world, body, CRM2_IS_DYNAMIC))
             world->bodies.record[body].shape_mass = crm2_mass_from_shapes(world, body);
         crm2_measure_extent(world, body);
     }
     return true;
+}
+
+// The public functions that read and edit a chain.
+// The steps that edits of a height field and of a chain have in common.
+
+// Starts an edit of the parts from `first` to `last`, which `stored` bounds, before and after, without the scale.
+CRM_INTERNAL crm2_terrain_motion crm2_begin_surface_edit(crm2_world *world, int shape, crm2_bounds stored, int first,
+                                                         int last);
+
+// Does what can fail in any such edit, and gives the terrain parts of its own. False when memory runs out.
+CRM_INTERNAL bool crm2_reserve_surface_edit(crm2_terrain_motion *motion);
+
+// Updates the world for parts that have changed, or reports that memory ran out before they did. Facets carry things
+// along only if `motion` has a facet_before.
+CRM_INTERNAL crm_status crm2_end_surface_edit(crm_call call, crm2_terrain_motion *motion, bool changed);
+
+// Checks that materials[i] is the index of one of a terrain's.
+CRM_INTERNAL bool crm2_check_material_index(crm_call call, const crm2_terrain *terrain, const uint8_t *materials,
+                                            int i);
+
+// Keeps a terrain's edit_hash up to date with a change to one float or one material, each numbered from zero.
+CRM_INTERNAL void crm2_store_number(crm2_terrain_parts *parts, int index, float *stored, float value);
+CRM_INTERNAL void crm2_store_material(crm2_terrain_parts *parts, uint8_t *materials, int index, uint8_t value);
+
+// Tells a copy that the parts are stored in another way than before, which their edit_hash does not show.
+CRM_INTERNAL void crm2_mark_parts_rebuilt(crm2_terrain_parts *parts, const void *change, size_t size);
+
+// What the public functions on terrain share.
+
+#include <math.h>
+
+CRM_INTERNAL crm2_geometry crm2_terrain_geometry(crm_geometry_type type, const void *def);
+
+// The terrain of a shape, whose index is zero if its handle was bad. Null then, or with a message if the
+// shape is of another type.
+CRM_INTERNAL crm2_terrain *crm2_terrain_as(const crm2_world *world, const char *function, int shape,
+                                           crm_geometry_type type);
+
+// Rounds down. Numbers far outside any grid come out as ones that are still outside it.
+CRM_INLINE int crm2_floor_int(float x) { return (int)floorf(crm_clamp(x, -1e9f, 1e9f)); }
+
+// The terrain of a shape if it is a chain, and else null with a message.
+static const crm2_terrain *crm2_chain_of(const crm2_world *world, const char *function, int shape) {
+    const crm2_terrain *terrain = crm2_terrain_as(world, function, shape, CRM_CHAIN);
+    if (!terrain || crm2_has_chain_counts(&terrain->parts->mesh)) return terrain;
+    crm_fail(crm2_call_in(world, function), CRM_BAD_ARGUMENT, "the chain's segments do not follow its points");
+    return NULL;
+}
+
+static bool crm2_check_run(crm_call call, int first, int count, int total) {
+    return crm2_check_count(call, "first", first, 0, total - 1) &&
+           crm2_check_count(call, "count", count, 1, total - first);
+}
+
+CRM_INLINE crm2_bounds crm2_bounds_include(crm2_bounds bounds, crm2_vec point) {
+    return crm2_bounds_join(bounds, crm2_bounds_make(point, point));
+}
+
+// The AABB of the vertices from `first` to `last`. In a loop the one before the first vertex is the last, and so on.
+static crm2_bounds crm2_run_aabb(const crm2_facet_mesh *chain, int first, int last) {
+    crm2_bounds bounds = crm2_bounds_empty();
+    for (int i = first; i <= last; i++)
+        bounds = crm2_bounds_include(bounds, chain->vertices.at[(i + chain->vertices.count) % chain->vertices.count]);
+    return bounds;
+}
+
+// The points that an edit has replaced.
+typedef struct crm2_chain_change {
+    const crm2_terrain *terrain;
+    int first;
+    CRM_ARRAY(crm2_vec) points;
+} crm2_chain_change;
+
+static bool crm2_segment_before(const void *context, int part, crm2_facet *facet) {
+    const crm2_chain_change *change = (const crm2_chain_change *)context;
+    const crm2_facet_mesh *chain = &change->terrain->parts->mesh;
+    for (int i = 0; i < 2; i++) {
+        const int vertex = (part + i) % chain->vertices.count, item = vertex - change->first;
+        facet->corners[i] =
+            item >= 0 && item < change->points.count ? change->points.at[item] : chain->vertices.at[vertex];
+    }
+    return true;
+}
+
+// An edit of the segments that end at some points. Where the run of those wraps around a loop, it begins before segment
+// zero: parts are then counted from there, in strides of the whole loop.
+static crm2_terrain_motion crm2_begin_point_edit(crm2_world *world, int shape, int first, const crm2_vec *points,
+                                                 int count) {
+    const crm2_facet_mesh *chain = &crm2_terrain_of(world, &world->shapes.record[shape])->parts->mesh;
+    const int segments = crm2_segment_count(chain);
+    const bool wraps = first == 0 && segments == chain->vertices.count;
+    const int low = wraps ? -1 : crm_max_int(first - 1, 0), high = crm_min_int(first + count, segments) - 1;
+    crm2_bounds bounds = crm2_run_aabb(chain, low, high + 1);
+    crm2_vec travel = crm2_zero();
+    for (int i = 0; i < count; i++) {
+        bounds = crm2_bounds_include(bounds, points[i]);
+        travel = crm2_max(travel, crm2_abs(crm2_sub(points[i], chain->vertices.at[first + i])));
+    }
+    crm2_terrain_motion motion = crm2_begin_surface_edit(world, shape, bounds, low, wraps ? segments - 1 : high);
+    motion.edit.stride = segments;
+    motion.edit.width = high - low + 1;
+    motion.travel = travel;
+    motion.facet_before = crm2_segment_before;
+    return motion;
+}
+
+// Segments that were left out as repeats come back, so the shape looks for pairs afresh.
+static bool crm2_provide_editable_chain(crm2_world *world, int shape, crm2_terrain_parts *parts) {
+    if (parts->mesh.editable) return true;
+    if (!crm2_make_chain_editable(&world->memory, &parts->mesh, crm2_allowed_lengths(world).min)) return false;
+    crm2_mark_parts_rebuilt(parts, &parts->mesh.editable, sizeof parts->mesh.editable);
+    crm2_touch_proxy(world, shape);
+    return true;
+}
+
+static void crm2_move_points(const crm2_edit *edit, crm2_chain_change *change, const crm2_vec *points) {
+    crm2_terrain_parts *parts = change->terrain->parts;
+    for (int i = 0; i < change->points.count; i++) {
+        const int index = change->first + i;
+        crm2_vec *vertex = &parts->mesh.vertices.at[index];
+        change->points.at[i] = *vertex;
+        crm2_store_number(parts, 2 * index, &vertex->x, points[i].x);
+        crm2_store_number(parts, 2 * index + 1, &vertex->y, points[i].y);
+    }
+    const float min_width = crm2_allowed_lengths(edit->world).min;
+    crm2_update_segments(&parts->mesh, crm_max_int(edit->first, 0), edit->first + edit->width - 1, min_width);
+    if (edit->first < 0) crm2_update_segments(&parts->mesh, edit->last, edit->last, min_width);
+    parts->bounds = crm2_facet_mesh_aabb(&parts->mesh);
+}
+
+crm_status crm2_shape_set_chain_points(crm2_world *world, crm2_shape chain, int first, const crm2_vec *points,
+                                       int count) {
+    const int shape = CRM2_FIND_SHAPE(world, chain);
+    const crm2_terrain *terrain = crm2_chain_of(world, __func__, shape);
+    if (!terrain) return crm2_failure(world);
+    const crm_call call = CRM2_CALL(world);
+    crm2_length_range range = crm2_allowed_lengths(world);
+    range.max /= crm_max(crm2_largest(crm2_abs(terrain->scale)), 1);
+    if (!crm2_check_run(call, first, count, terrain->parts->mesh.vertices.count) ||
+        !crm_check_not_null(call, "points", points) || !crm2_check_point_array(call, "points", points, count, range))
+        return crm2_failure(world);
+    crm2_terrain_motion motion = crm2_begin_point_edit(world, shape, first, points, count);
+    if (crm2_largest(motion.travel) == 0) return CRM_OK;
+
+    crm2_chain_change change = {terrain, first, {NULL, 0, 0}};
+    motion.context = &change;
+    const bool reserved = CRM2_FIT_ARRAY(&world->memory, change.points, count) && crm2_reserve_surface_edit(&motion) &&
+                          crm2_provide_editable_chain(world, shape, terrain->parts);
+    if (reserved) crm2_move_points(&motion.edit, &change, points);
+    const crm_status status = crm2_end_surface_edit(call, &motion, reserved);
+    CRM_RELEASE(&world->memory, change.points);
+    return status;
+}
+
+// A chain that was made with no materials for its segments gets them at its first edit of one.
+static bool crm2_provide_segment_materials(crm_memory *memory, crm2_terrain_parts *parts) {
+    if (parts->cells.at) return true;
+    const int segments = crm2_segment_count(&parts->mesh);
+    if (!CRM2_FIT_ARRAY(memory, parts->cells, segments)) return false;
+    crm2_mark_parts_rebuilt(parts, &segments, sizeof segments);
+    return true;
+}
+
+crm_status crm2_shape_set_chain_materials(crm2_world *world, crm2_shape chain, int first, const uint8_t *materials,
+                                          int count) {
+    const int shape = CRM2_FIND_SHAPE(world, chain);
+    const crm2_terrain *terrain = crm2_chain_of(world, __func__, shape);
+    if (!terrain) return crm2_failure(world);
+    const crm_call call = CRM2_CALL(world);
+    if (!crm2_check_run(call, first, count, crm2_segment_count(&terrain->parts->mesh)) ||
+        !crm_check_not_null(call, "materials", materials))
+        return crm2_failure(world);
+    bool differs = false;
+    for (int i = 0; i < count; i++) {
+        if (!crm2_check_material_index(call, terrain, materials, i)) return crm2_failure(world);
+        differs |= materials[i] != crm2_cell_kind(terrain, first + i);
+    }
+    if (!differs) return CRM_OK;
+
+    crm2_terrain_motion motion = crm2_begin_surface_edit(
+        world, shape, crm2_run_aabb(&terrain->parts->mesh, first, first + count), first, first + count - 1);
+    const bool reserved =
+        crm2_reserve_surface_edit(&motion) && crm2_provide_segment_materials(&world->memory, terrain->parts);
+    for (int i = 0; reserved && i < count; i++)
+        crm2_store_material(terrain->parts, terrain->parts->cells.at, first + i, materials[i]);
+    return crm2_end_surface_edit(call, &motion, reserved);
+}
+
+int crm2_shape_chain_point_count(const crm2_world *world, crm2_shape chain) {
+    const crm2_terrain *terrain = crm2_chain_of(world, __func__, CRM2_FIND_SHAPE(world, chain));
+    return terrain ? terrain->parts->mesh.vertices.count : 0;
+}
+
+crm2_vec crm2_shape_chain_point(const crm2_world *world, crm2_shape chain, int index) {
+    const crm2_terrain *terrain = crm2_chain_of(world, __func__, CRM2_FIND_SHAPE(world, chain));
+    if (!terrain || !crm2_check_count(CRM2_CALL(world), "index", index, 0, terrain->parts->mesh.vertices.count - 1))
+        return crm2_zero();
+    return terrain->parts->mesh.vertices.at[index];
 }
 
 // A chain's ticks, and the fill of a mask.
@@ -30578,20 +36143,13 @@ crm2_geometry crm2_segment(crm2_vec a, crm2_vec b) {
     return geometry;
 }
 
+crm2_geometry crm2_simple_polygon(const crm2_vec *points, int count) {
+    crm2_geometry geometry = crm2_hull(points, count, 0);
+    geometry.type = CRM_SIMPLE_POLYGON;
+    return geometry;
+}
+
 // The public functions on the terrain that is particular to 2D, and the carving and filling of masks.
-// What the public functions on terrain share.
-
-#include <math.h>
-
-CRM_INTERNAL crm2_geometry crm2_terrain_geometry(crm_geometry_type type, const void *def);
-
-// The terrain of a tile map or a mask, whose index is zero if its handle was bad. Null then, or with a message if the
-// shape is of another type.
-CRM_INTERNAL crm2_terrain *crm2_terrain_as(const crm2_world *world, const char *function, int shape,
-                                           crm_geometry_type type);
-
-// Rounds down. Numbers far outside any grid come out as ones that are still outside it.
-CRM_INLINE int crm2_floor_int(float x) { return (int)floorf(crm_clamp(x, -1e9f, 1e9f)); }
 
 #include <string.h>
 
@@ -30600,7 +36158,7 @@ crm2_geometry crm2_mask(const crm2_mask_def *def) { return crm2_terrain_geometry
 
 bool crm2_shape_pixel(const crm2_world *world, crm2_shape mask, crm2_cell pixel) {
     const crm2_terrain *terrain = crm2_terrain_as(world, __func__, CRM2_FIND_SHAPE(world, mask), CRM_MASK);
-    return terrain && crm2_mask_has(&terrain->field, pixel.x, pixel.y);
+    return terrain && crm2_mask_has(&terrain->parts->field, pixel.x, pixel.y);
 }
 
 // What is painted: an image with its first pixel at `corner`, or else a convex with a frame in the mask's.
@@ -30646,15 +36204,16 @@ static bool crm2_list_flips(crm_memory *memory, const crm2_field *mask, const cr
 static void crm2_flip_words(crm2_terrain *terrain, const crm2_painting *painting) {
     for (int i = 0; i < painting->words.count; i++) {
         const crm_sort_item flips = painting->words.at[i];
-        uint32_t *word = &terrain->field.bits.at[flips.index];
-        terrain->edit_hash += crm2_cell_hash(flips.index, *word ^ flips.key) - crm2_cell_hash(flips.index, *word);
+        uint32_t *word = &terrain->parts->field.bits.at[flips.index];
+        terrain->parts->edit_hash +=
+            crm2_cell_hash(flips.index, *word ^ flips.key) - crm2_cell_hash(flips.index, *word);
         *word ^= flips.key;
     }
 }
 
 // An edit of the chunks from `low` to `high`.
 static crm2_edit crm2_begin_chunk_edit(crm2_world *world, int shape, crm2_cell low, crm2_cell high) {
-    const crm2_lattice *lattice = &crm2_terrain_of(world, &world->shapes.record[shape])->field.lattice;
+    const crm2_lattice *lattice = &crm2_terrain_of(world, &world->shapes.record[shape])->parts->field.lattice;
     const int first[3] = {low.x, low.y, 0}, last[3] = {high.x, high.y, 0};
     const crm2_bounds bounds = crm2_bounds_make(crm2_lattice_corner(lattice, first),
                                                 crm2_add(crm2_lattice_corner(lattice, last), lattice->size));
@@ -30719,7 +36278,7 @@ static void crm2_compact_segments(crm_memory *memory, crm2_field *mask) {
 static crm_status crm2_paint_mask(crm2_world *world, crm_call call, int shape, crm2_brush *brush) {
     crm_memory *memory = &world->memory;
     crm2_terrain *terrain = crm2_terrain_of(world, &world->shapes.record[shape]);
-    crm2_field *mask = &terrain->field;
+    crm2_field *mask = &terrain->parts->field;
     brush->low.x = crm_max_int(brush->low.x, 0);
     brush->low.y = crm_max_int(brush->low.y, 0);
     brush->high.x = crm_min_int(brush->high.x, mask->width - 1);
@@ -30756,7 +36315,7 @@ crm_status crm2_shape_paint(crm2_world *world, crm2_shape mask, crm2_geometry br
         !crm2_check_rotation(call, "pose.rotation", pose.rotation) ||
         !crm2_build_convex(world, call, &brush, crm2_frame_import(pose), &brush_shape))
         return crm2_failure(world);
-    const float pixel = terrain->field.pixel_size;
+    const float pixel = terrain->parts->field.pixel_size;
     crm2_brush tool;
     CRM_CLEAR(tool);
     tool.solid = solid;
@@ -30802,12 +36361,22 @@ crm2_polar crm2_to_polar(crm2_vec vector) {
 // The public functions that make and destroy bodies, change what kind of body one is, and list its contacts.
 // Adds shapes to bodies and removes them, for the public functions on both.
 
-// Does all that can fail in making a shape from a checked definition, so that crm2_attach_shape cannot.
-// `moves` is whether its body is dynamic or kinematic.
-CRM_INTERNAL bool crm2_prepare_shape(crm2_world *world, crm_call call, const crm2_shape_def *def, bool moves,
-                                     crm2_shape_record *shape);
+// One shape, or one for each of some pieces.
+typedef struct crm2_prepared_shape {
+    crm2_shape_record record;     // or what the pieces have in common, with the frame of their geometry
+    crm2_pieces pieces;           // that were built for this use
+    crm2_shared_geometry *shared; // whose pieces are used instead
+} crm2_prepared_shape;
 
-// Adds a prepared shape to a body, with its mass and its proxy, and returns its index.
+// Does all that can fail in making shapes from a checked definition, so that crm2_attach_prepared cannot.
+// `moves` is whether their body is dynamic or kinematic.
+CRM_INTERNAL bool crm2_prepare_shape(crm2_world *world, crm_call call, const crm2_shape_def *def, bool moves,
+                                     crm2_prepared_shape *prepared);
+
+// Adds what was prepared to a body, and returns the index of the first shape.
+CRM_INTERNAL int crm2_attach_prepared(crm2_world *world, int body, crm2_prepared_shape *prepared);
+
+// Adds one shape, for which there is room, to a body, with its mass and its proxy. Returns its index.
 CRM_INTERNAL int crm2_attach_shape(crm2_world *world, int body, const crm2_shape_record *prepared);
 
 // Removes a shape that has no pairs left, and frees it. The body's mass is the caller's to update.
@@ -30878,12 +36447,12 @@ crm2_body crm2_body_create(crm2_world *world, const crm2_body_def *def) {
     if (!(has_forces && crm2_reserve_effects(world) && crm2_reserve_body(world)) && !crm2_out_of_memory(world, call))
         return none;
     const bool has_shape = def->shape.geometry.type != CRM_NO_GEOMETRY;
-    crm2_shape_record shape;
+    crm2_prepared_shape shape;
     if (has_shape && !crm2_prepare_shape(world, call, &def->shape, def->type != CRM_STATIC, &shape)) return none;
 
     const int body = crm_slots_take(&world->bodies.slots);
     crm2_init_body(world, body, def);
-    if (has_shape) crm2_attach_shape(world, body, &shape);
+    if (has_shape) crm2_attach_prepared(world, body, &shape);
     return crm2_body_handle(world, body);
 }
 
@@ -31012,6 +36581,12 @@ crm_status crm2_body_set_awake(crm2_world *world, crm2_body body, bool awake) {
             crm2_wake_body(world, index);
         return CRM_OK;
     }
+    // Terrain that was moving keeps the pairs of that motion until the next step, and an edit must know to look for
+    // them.
+    const bool was_moving = crm2_body_is(world, index, CRM2_IS_KINEMATIC) && crm2_body_is(world, index, CRM2_IS_AWAKE);
+    for (int shape = world->bodies.record[index].first_shape; was_moving && shape;
+         shape = world->shapes.record[shape].next)
+        if (world->shapes.record[shape].terrain) crm2_touch_proxy(world, shape);
     if (crm2_body_is(world, index, CRM2_IS_AWAKE)) crm2_sleep_island(world, index);
     crm2_invalidate_pairs(world, index);
     crm2_invalidate_sleeping_field_forces(world);
@@ -31140,7 +36715,9 @@ int crm2_body_contacts(const crm2_world *world, crm2_body body, crm2_contact *co
     if (!index || !crm_check_output_array(CRM2_CALL(world), contacts, capacity)) return 0;
     int count = 0;
     for (int edge = world->bodies.record[index].first_edge; edge; edge = crm2_next_edge(world, edge)) {
-        if ((world->pairs.flags[edge / 2] & (CRM2_PAIR_TOUCHING | CRM2_PAIR_SENSOR)) != CRM2_PAIR_TOUCHING) continue;
+        if ((world->pairs.flags[edge / 2] & (CRM2_PAIR_TOUCHING | CRM2_PAIR_SENSOR)) != CRM2_PAIR_TOUCHING ||
+            world->pairs.role[edge / 2] == CRM2_TERRAIN_PAIR)
+            continue;
         if (count < capacity) contacts[count] = crm2_describe_contact(world, edge / 2, edge % 2);
         count++;
     }
@@ -31529,7 +37106,7 @@ static float crm2_rotating_impact(crm2_placed_convex placed[2], const crm2_vec p
         crm2_swept_shape_set(&shapes[side], placed[side].convex, crm2_frame_between(pivot, placed[side].frame),
                              crm2_convex_max_extent(&placed[side].convex));
     }
-    crm2_toi_query query = {0, 1, 0, tolerance, 0, tolerance / 4, tolerance, {0}, 0};
+    crm2_toi_query query = {0, 1, 0, tolerance, 0, tolerance / 4, tolerance, {0}, 0, crm2_zero()};
     for (int iteration = 0; iteration < CRM2_MAX_SWEEPS; iteration++) {
         query.from = crm2_time_of_impact(&shapes[0], &shapes[1], &query);
         if (query.from > 1) break;
@@ -31716,7 +37293,8 @@ static void crm2_draw_contact(const crm2_world *world, int pair, const crm2_draw
     crm2_vec across[CRM2_DIMENSIONS - 1];
     crm2_tangents(normal, across);
     for (int i = 0; i < count; i++) {
-        const crm2_vec core = crm2_frame_point(world->bodies.transform[bodies[1]].frame, contact->points[i].on[1]);
+        const crm2_vec core =
+            crm2_frame_point(world->bodies.transform[bodies[1]].frame, crm2_contact_anchor(world, pair, i, 1));
         const crm2_vec point = crm2_add_scaled(core, normal, -contact->surface.radius[1]);
         if (!crm2_is_in_view(draw, crm2_bounds_make(point, point))) continue;
         crm2_pen pen = {draw, crm2_frame_make(point, crm2_rot_identity()), crm2_point_color};
@@ -31988,13 +37566,13 @@ void crm2_draw_terrain(const crm2_world *world, const crm2_shape_record *shape, 
     crm2_probe probe = crm2_probe_make(pen->frame, crm2_bounds_grow(view, CRM2_SLOP * world->unit), crm2_zero(),
                                        crm2_draw_facet, &drawing);
     if (crm2_terrain_kind(terrain->type)->faceted) {
-        if (terrain->type == CRM_MASK && pen->draw->triangle) crm2_fill_field(pen, &terrain->field, &probe);
+        if (terrain->type == CRM_MASK && pen->draw->triangle) crm2_fill_field(pen, &terrain->parts->field, &probe);
         crm2_probe_parts(world, shape, &probe);
         return;
     }
     CRM_ASSERT(terrain->type == CRM_TILE_MAP);
     crm2_cell_iterator slabs;
-    for (bool more = crm2_first_cell(&slabs, &terrain->lattice, &probe); more; more = crm2_next_cell(&slabs))
+    for (bool more = crm2_first_cell(&slabs, &terrain->parts->lattice, &probe); more; more = crm2_next_cell(&slabs))
         crm2_draw_tile(world, terrain, slabs.at, pen);
 }
 
@@ -33572,7 +39150,7 @@ CRM_INTERNAL bool crm2_check_world_def(crm_call call, const crm2_world_def *def)
 #include <string.h>
 
 // The version that is written. Every earlier one is read too.
-enum { CRM2_FORMAT_VERSION = 2 };
+enum { CRM2_FORMAT_VERSION = 3 };
 
 // Bytes before and after the sections.
 enum { CRM2_FILE_HEADER = 24, CRM2_FILE_CHECKSUM = 4 };
@@ -33740,7 +39318,7 @@ size_t crm2_world_save(const crm2_world *world, void *bytes, size_t capacity) {
     const uint64_t size = crm2_write_world(CRM2_CALL(world), same.writable, NULL);
     if (size != (size_t)size && !crm_fail(CRM2_CALL(world), CRM_OVER_LIMIT, "the file would not fit in memory"))
         return 0;
-    if (size && size <= capacity) crm2_write_world(CRM2_CALL(world), same.writable, (uint8_t *)bytes);
+    if (size && size <= capacity) return (size_t)crm2_write_world(CRM2_CALL(world), same.writable, (uint8_t *)bytes);
     return (size_t)size;
 }
 
@@ -33806,26 +39384,59 @@ crm2_world *crm2_world_load(const void *bytes, size_t size, const crm2_world_def
 
 // The public functions on shapes.
 
-bool crm2_prepare_shape(crm2_world *world, crm_call call, const crm2_shape_def *def, bool moves,
-                        crm2_shape_record *shape) {
-    const crm2_geometry *geometry = &def->geometry;
-    CRM_CLEAR(*shape);
-    if (crm_slots_needed(&world->shapes.slots) > CRM_MAX_SLOTS)
+static bool crm2_reserve_shapes(crm2_world *world, crm_call call, int count, bool moves, bool planes) {
+    const int slots = crm_slots_needed_for(&world->shapes.slots, count);
+    if (slots > CRM_MAX_SLOTS)
         return crm_fail(call, CRM_OVER_LIMIT, "a world holds at most %d shapes", CRM_MAX_SLOTS - 1);
-    if (!crm2_reserve_shape(world) || !crm2_reserve_proxies(world, 1, moves, crm2_is_unbounded(geometry->type)))
-        return crm2_out_of_memory(world, call);
+    return (CRM_RESERVE(&world->memory, world->shapes.slots.all, slots) && crm2_reserve_shape_rows(world, slots) &&
+            crm2_reserve_proxies(world, count, moves, planes)) ||
+           crm2_out_of_memory(world, call);
+}
+
+CRM_INLINE const crm2_pieces *crm2_prepared_pieces(const crm2_prepared_shape *prepared) {
+    return prepared->shared ? &prepared->shared->pieces : &prepared->pieces;
+}
+
+// Shared pieces are used as they are unless they are scaled.
+static bool crm2_prepare_pieces(crm2_world *world, crm_call call, const crm2_shape_def *def, bool moves,
+                                crm2_prepared_shape *prepared) {
+    const crm2_piece_builder builder = {call, &world->memory, crm2_allowed_lengths(world),
+                                        crm2_complete_scale(def->scale), &prepared->pieces};
+    crm2_shared_geometry *shared = crm2_shared_of(&def->geometry);
+    if (shared && crm2_scale_is_one(builder.scale))
+        prepared->shared = shared;
+    else if (!(shared ? crm2_scale_pieces(&builder, &shared->pieces) : crm2_build_pieces(&builder, &def->geometry)))
+        return false;
+    const int count = crm2_prepared_pieces(prepared)->list.count;
+    return crm2_reserve_shapes(world, call, count, moves, def->geometry.type == CRM_PLANE) &&
+           (crm2_reserve_polytopes(world, count) || crm2_out_of_memory(world, call));
+}
+
+bool crm2_prepare_shape(crm2_world *world, crm_call call, const crm2_shape_def *def, bool moves,
+                        crm2_prepared_shape *prepared) {
+    const crm2_geometry *geometry = &def->geometry;
+    CRM_CLEAR(*prepared);
     if (!CRM_CHECK_FINITE(call, "one_way", def->one_way)) return false;
+    crm2_shape_record *shape = &prepared->record;
     shape->one_way = crm2_direction(def->one_way, crm2_zero());
     shape->material = crm2_complete_material(def->material);
     shape->filter = crm2_complete_filter(def->filter);
     shape->sensor = def->sensor;
     shape->user_data = def->user_data;
-    const crm2_frame frame = crm2_frame_make(def->position, crm2_rot_import(def->rotation));
-    return crm2_is_terrain(geometry->type) ? crm2_build_terrain(world, call, geometry, frame, shape)
-                                           : crm2_build_convex(world, call, geometry, frame, shape);
+    const crm2_frame frame = shape->local = crm2_frame_make(def->position, crm2_rot_import(def->rotation));
+    if (crm2_is_plain_convex(def))
+        return crm2_reserve_shapes(world, call, 1, moves, crm2_is_unbounded(geometry->type)) &&
+               crm2_build_convex(world, call, geometry, frame, shape);
+    if (crm2_geometry_is_terrain(geometry))
+        return crm2_reserve_shapes(world, call, 1, moves, false) &&
+               crm2_build_terrain(world, call, geometry, frame, crm2_complete_scale(def->scale), shape);
+    if (crm2_prepare_pieces(world, call, def, moves, prepared)) return true;
+    crm2_release_pieces(&world->memory, &prepared->pieces);
+    return false;
 }
 
-int crm2_attach_shape(crm2_world *world, int body, const crm2_shape_record *prepared) {
+// Puts a shape at the end of its body's list.
+static int crm2_link_shape(crm2_world *world, int body, const crm2_shape_record *prepared) {
     const int shape = crm_slots_take(&world->shapes.slots);
     crm2_body_record *record = &world->bodies.record[body];
     crm2_shape_record *shape_record = &world->shapes.record[shape];
@@ -33839,9 +39450,45 @@ int crm2_attach_shape(crm2_world *world, int body, const crm2_shape_record *prep
     record->last_shape = shape;
     record->shape_count++;
     crm2_update_kinds(world, shape_record);
-    crm2_add_shape_mass(world, shape_record);
+    return shape;
+}
+
+int crm2_attach_shape(crm2_world *world, int body, const crm2_shape_record *prepared) {
+    const int shape = crm2_link_shape(world, body, prepared);
+    crm2_add_shape_mass(world, &world->shapes.record[shape]);
     if (!crm2_body_is(world, body, CRM2_IS_DISABLED)) crm2_create_proxy(world, shape);
     return shape;
+}
+
+// The world takes over the piece's polytope, unless that is shared.
+static crm2_shape_record crm2_piece_record(crm2_world *world, const crm2_prepared_shape *prepared,
+                                           const crm2_built_piece *piece) {
+    crm2_shape_record record = prepared->record;
+    crm2_store_convex(&record, &piece->convex, crm2_frame_mul(record.local, piece->frame));
+    if (piece->polytope) record.polytope = crm2_add_polytope(world, piece->polytope, prepared->shared);
+    if (piece->own_material) record.material = crm2_complete_material(&piece->material);
+    record.one_way = crm2_unrotate(piece->frame.rot, record.one_way);
+    return record;
+}
+
+int crm2_attach_prepared(crm2_world *world, int body, crm2_prepared_shape *prepared) {
+    const crm2_pieces *pieces = crm2_prepared_pieces(prepared);
+    if (!pieces->list.count) return crm2_attach_shape(world, body, &prepared->record);
+    // Each move of the centre of mass rounds the body's position, so it is moved only once where that costs no more.
+    const bool at_once =
+        crm2_body_is(world, body, CRM2_IS_DYNAMIC) && pieces->list.count > world->bodies.record[body].shape_count;
+    int first = 0;
+    for (int i = 0; i < pieces->list.count; i++) {
+        const crm2_shape_record record = crm2_piece_record(world, prepared, &pieces->list.at[i]);
+        const int shape = at_once ? crm2_link_shape(world, body, &record) : crm2_attach_shape(world, body, &record);
+        if (!first) first = shape;
+    }
+    if (at_once) {
+        crm2_update_mass(world, body);
+        crm2_create_proxies(world, body);
+    }
+    CRM_RELEASE(&world->memory, prepared->pieces.list);
+    return first;
 }
 
 void crm2_detach_shape(crm2_world *world, int shape) {
@@ -33869,28 +39516,34 @@ crm2_shape crm2_shape_create(crm2_world *world, crm2_body body, const crm2_shape
     if (!index) return none;
     const crm_call call = CRM2_CALL(world);
     const bool dynamic = crm2_body_is(world, index, CRM2_IS_DYNAMIC);
-    crm2_shape_record shape;
+    crm2_prepared_shape shape;
     if (!crm_check_not_null(call, "def", def) || !crm2_check_shape_def(world, call, def, dynamic) ||
         !crm2_prepare_shape(world, call, def, dynamic || crm2_body_is(world, index, CRM2_IS_KINEMATIC), &shape))
         return none;
     // A body that was made asleep stays so while it is being given its shapes.
     if (dynamic && crm2_body_is(world, index, CRM2_HAS_MOVED)) crm2_wake_and_invalidate(world, index);
-    return crm2_shape_handle(world, crm2_attach_shape(world, index, &shape));
+    return crm2_shape_handle(world, crm2_attach_prepared(world, index, &shape));
 }
 
 crm_status crm2_shape_destroy(crm2_world *world, crm2_shape shape) {
     const int index = CRM2_FIND_SHAPE(world, shape);
     if (!index) return crm2_failure(world);
     const int body = world->shapes.record[index].body;
-    if (!crm2_reserve_end_events(world, body)) {
+    const bool already_invalidated = crm2_is_losing_shapes(world, body);
+    if (!crm2_break_shape_pairs(world, index)) {
         crm2_out_of_memory(world, CRM2_CALL(world));
         return crm2_failure(world);
     }
-    crm2_break_pairs(world, body, index);
+    const bool dynamic = crm2_body_is(world, body, CRM2_IS_DYNAMIC);
+    const bool subtracted = dynamic && crm2_subtract_shape_mass(world, &world->shapes.record[index]);
     crm2_detach_shape(world, index);
-    if (!crm2_body_is(world, body, CRM2_IS_DYNAMIC)) return CRM_OK;
-    crm2_update_mass(world, body);
-    crm2_wake_and_invalidate(world, body);
+    if (!dynamic) return CRM_OK;
+    if (subtracted)
+        crm2_apply_mass(world, body);
+    else
+        crm2_update_mass(world, body);
+    crm2_wake_body(world, body);
+    if (!already_invalidated) crm2_invalidate_pairs(world, body);
     return CRM_OK;
 }
 
@@ -33949,6 +39602,19 @@ crm_material crm2_shape_material(const crm2_world *world, crm2_shape shape) {
     return index ? world->shapes.record[index].material : none;
 }
 
+crm_material crm2_shape_part_material(const crm2_world *world, crm2_shape shape, int part) {
+    crm_material none;
+    CRM_CLEAR(none);
+    const int index = CRM2_FIND_SHAPE(world, shape);
+    if (!index) return none;
+    const crm2_shape_record *record = &world->shapes.record[index];
+    if (!record->terrain) return record->material;
+    const crm2_terrain *terrain = crm2_terrain_of(world, record);
+    // An event may name a part that an edit has since removed.
+    if (part < 0 || !crm2_part_exists(terrain, part)) return record->material;
+    return terrain->kinds.at[crm2_part_kind(terrain, part)].shape.material;
+}
+
 crm_status crm2_shape_set_material(crm2_world *world, crm2_shape shape, const crm_material *material) {
     const int index = CRM2_FIND_SHAPE(world, shape);
     if (!index || !crm2_check_material(CRM2_CALL(world), material)) return crm2_failure(world);
@@ -33993,6 +39659,66 @@ crm_status crm2_shape_set_user_data(crm2_world *world, crm2_shape shape, void *u
     world->shapes.record[index].user_data = user_data;
     return CRM_OK;
 }
+
+// The public functions on compounds and shared geometry.
+
+crm2_geometry crm2_compound(const crm2_piece *pieces, int count) {
+    crm2_geometry geometry = crm2_terrain_geometry(CRM_COMPOUND, pieces);
+    geometry.point_count = count;
+    return geometry;
+}
+
+crm2_geometry crm2_shared(const crm2_shared_geometry *shared) {
+    return crm2_terrain_geometry(CRM_SHARED_GEOMETRY, shared);
+}
+
+// Faceted terrain reads only the memory and the unit of the world that it is built for.
+static bool crm2_build_shared_terrain(crm_call call, const crm2_geometry *geometry, crm2_shared_geometry *shared) {
+    crm2_world stand_in;
+    CRM_CLEAR(stand_in);
+    stand_in.memory = shared->memory;
+    stand_in.unit = shared->unit;
+    const bool built = crm2_build_own_terrain(&stand_in, call, geometry, &shared->terrain);
+    shared->memory = stand_in.memory;
+    return built;
+}
+
+static bool crm2_build_shared(crm_call call, const crm2_geometry *geometry, crm2_shared_geometry *shared) {
+    const unsigned type = crm2_unchecked_type(geometry);
+    if (type == CRM_PLANE || type == CRM_TILE_MAP || type == CRM_MASK || type == CRM_SHARED_GEOMETRY)
+        return crm_fail(call, CRM_BAD_ARGUMENT,
+                        "geometry is a plane, a tile map, a mask or already shared, so it cannot be shared");
+    if (crm2_geometry_is_terrain(geometry)) return crm2_build_shared_terrain(call, geometry, shared);
+    const crm2_piece_builder builder = {call, &shared->memory, crm2_lengths_for_unit(shared->unit), crm2_splat(1),
+                                        &shared->pieces};
+    return crm2_build_pieces(&builder, geometry);
+}
+
+crm2_shared_geometry *crm2_shared_geometry_create(const crm2_shared_geometry_def *def) {
+    if (!def) return NULL;
+    crm_report report;
+    CRM_CLEAR(report);
+    report.log = def->log;
+    const crm_call call = {&report, __func__};
+    crm2_world_def as_of_world;
+    CRM_CLEAR(as_of_world);
+    as_of_world.units_per_meter = def->units_per_meter;
+    as_of_world.allocator = def->allocator;
+    if (!crm2_check_world_def(call, &as_of_world)) return NULL;
+    crm_memory memory = {def->allocator, 0, 0, 0};
+    crm2_shared_geometry *shared = crm2_allocate_shared(&memory, def->units_per_meter > 0 ? def->units_per_meter : 1);
+    if (!shared) {
+        crm_fail_for_memory(call, &memory);
+        return NULL;
+    }
+    if (crm2_build_shared(call, &def->geometry, shared)) return shared;
+    crm2_drop_shared(shared);
+    return NULL;
+}
+
+void crm2_shared_geometry_release(crm2_shared_geometry *shared) { crm2_drop_shared(shared); }
+
+size_t crm2_shared_geometry_size(const crm2_shared_geometry *shared) { return shared ? shared->memory.bytes : 0; }
 
 // The public functions on snapshots and clones.
 
@@ -34052,6 +39778,58 @@ crm2_world *crm2_world_clone(const crm2_world *world, const crm2_world_def *def)
     return NULL;
 }
 
+// An edit reserves all its memory before it changes anything that can be seen.
+
+// Added to the index of a material, to keep its term of the hash apart from those of floats.
+enum { CRM2_MATERIAL_TERMS = 1 << 30 };
+
+crm2_terrain_motion crm2_begin_surface_edit(crm2_world *world, int shape, crm2_bounds stored, int first, int last) {
+    const crm2_vec scale = crm2_terrain_of(world, &world->shapes.record[shape])->scale;
+    crm2_terrain_motion motion;
+    CRM_CLEAR(motion);
+    motion.edit = crm2_begin_edit(world, shape, crm2_bounds_scale(stored, scale), first, last);
+    return motion;
+}
+
+bool crm2_reserve_surface_edit(crm2_terrain_motion *motion) {
+    crm2_world *world = motion->edit.world;
+    const crm2_shape_record *shape = &world->shapes.record[motion->edit.shape];
+    return crm2_reserve_edit(motion->edit) && (!motion->facet_before || crm2_reserve_carry(motion)) &&
+           crm2_unshare_terrain(&world->memory, crm2_terrain_of(world, shape));
+}
+
+crm_status crm2_end_surface_edit(crm_call call, crm2_terrain_motion *motion, bool changed) {
+    crm2_world *world = motion->edit.world;
+    if (changed) {
+        crm2_finish_edit(motion->edit);
+        crm2_refit_terrain(world, motion->edit.shape);
+        if (motion->facet_before) crm2_carry_along(motion);
+    }
+    crm2_release_carry(motion);
+    return changed || crm2_out_of_memory(world, call) ? CRM_OK : crm2_failure(world);
+}
+
+bool crm2_check_material_index(crm_call call, const crm2_terrain *terrain, const uint8_t *materials, int i) {
+    return materials[i] < terrain->kinds.count ||
+           crm_fail(call, CRM_BAD_ARGUMENT, "materials[%d] is %d, but there are %d materials", i, materials[i],
+                    terrain->kinds.count);
+}
+
+void crm2_store_number(crm2_terrain_parts *parts, int index, float *stored, float value) {
+    parts->edit_hash += crm2_cell_hash(index, crm_float_bits(value)) - crm2_cell_hash(index, crm_float_bits(*stored));
+    *stored = value;
+}
+
+void crm2_store_material(crm2_terrain_parts *parts, uint8_t *materials, int index, uint8_t value) {
+    const int term = CRM2_MATERIAL_TERMS + index;
+    parts->edit_hash += crm2_cell_hash(term, value) - crm2_cell_hash(term, materials[index]);
+    materials[index] = value;
+}
+
+void crm2_mark_parts_rebuilt(crm2_terrain_parts *parts, const void *change, size_t size) {
+    parts->build_hash = crm_fingerprint(parts->build_hash, change, size);
+}
+
 // The public functions on tile maps, and on the grids of tile maps and masks.
 
 #include <string.h>
@@ -34067,7 +39845,8 @@ crm2_geometry crm2_tile_map(const crm2_tile_map_def *def) { return crm2_terrain_
 crm2_terrain *crm2_terrain_as(const crm2_world *world, const char *function, int shape, crm_geometry_type type) {
     if (!shape) return NULL;
     if (world->shapes.record[shape].type == type) return crm2_terrain_of(world, &world->shapes.record[shape]);
-    crm_fail(crm2_call_in(world, function), CRM_BAD_ARGUMENT, "shape is no %s", type == CRM_MASK ? "mask" : "tile map");
+    const char *const names[] = {"tile map", "chain", "mask", "mesh", "height field"};
+    crm_fail(crm2_call_in(world, function), CRM_BAD_ARGUMENT, "shape is no %s", names[type - CRM_TILE_MAP]);
     return NULL;
 }
 
@@ -34083,7 +39862,7 @@ crm_status crm2_shape_set_tile(crm2_world *world, crm2_shape map, crm2_cell cell
     crm2_terrain *terrain = crm2_terrain_as(world, __func__, shape, CRM_TILE_MAP);
     if (!terrain) return crm2_failure(world);
     const crm_call call = CRM2_CALL(world);
-    const crm2_lattice *lattice = &terrain->lattice;
+    const crm2_lattice *lattice = &terrain->parts->lattice;
     int at[3];
     crm2_cell_ints(cell, at, 0);
     const char *const names[] = {"cell.x", "cell.y", "cell.z"};
@@ -34102,7 +39881,7 @@ crm_status crm2_shape_set_tile(crm2_world *world, crm2_shape map, crm2_cell cell
         return crm2_failure(world);
     }
     crm2_set_cell_kind(terrain, index, tile);
-    terrain->edit_hash += crm2_cell_hash(index, (uint32_t)tile) - crm2_cell_hash(index, (uint32_t)before);
+    terrain->parts->edit_hash += crm2_cell_hash(index, (uint32_t)tile) - crm2_cell_hash(index, (uint32_t)before);
     crm2_finish_edit(edit);
     return CRM_OK;
 }
@@ -34117,8 +39896,8 @@ crm2_cell crm2_shape_grid_size(const crm2_world *world, crm2_shape shape) {
     const crm2_terrain *terrain = crm2_grid_of(world, __func__, CRM2_FIND_SHAPE(world, shape));
     crm2_cell size;
     CRM_CLEAR(size);
-    if (terrain && terrain->type == CRM_MASK) return crm2_field_size(&terrain->field);
-    if (terrain) memcpy(&size, terrain->lattice.count, sizeof size);
+    if (terrain && terrain->type == CRM_MASK) return crm2_field_size(&terrain->parts->field);
+    if (terrain) memcpy(&size, terrain->parts->lattice.count, sizeof size);
     return size;
 }
 
@@ -34129,7 +39908,7 @@ crm2_cell crm2_shape_cell_at(const crm2_world *world, crm2_shape shape, crm2_vec
     if (terrain && crm2_check_point(world, CRM2_CALL(world), "point", point)) {
         const crm2_vec local = crm2_frame_local(crm2_shape_frame(world, &world->shapes.record[index]), point);
         const crm2_vec cell_size =
-            terrain->type == CRM_MASK ? crm2_field_pixel_size(&terrain->field) : terrain->lattice.size;
+            terrain->type == CRM_MASK ? crm2_field_pixel_size(&terrain->parts->field) : terrain->parts->lattice.size;
         for (int axis = 0; axis < CRM2_DIMENSIONS; axis++)
             at[axis] = crm2_floor_int(crm2_at(local, axis) / crm2_at(cell_size, axis));
     }
@@ -34355,7 +40134,7 @@ crm_stats crm2_world_stats(const crm2_world *world) {
     stats.bodies = world->bodies.slots.used;
     stats.shapes = world->shapes.slots.used;
     stats.joints = world->joints.slots.used;
-    stats.pairs = world->pairs.used;
+    stats.pairs = world->pairs.used - world->pairs.sub_pairs;
     for (int body = crm2_next_awake(world, 0); body >= 0; body = crm2_next_awake(world, body)) stats.awake_bodies++;
     for (int i = 0; i < CRM2_FEATURES; i++)
         if (world->features.at[i].add_stats) world->features.at[i].add_stats(world, &stats);
@@ -34366,7 +40145,7 @@ crm_stats crm2_world_stats(const crm2_world *world) {
 
 crm_allocator crm2_block_allocator(void *block, size_t size) { return crm_block_allocator(block, size); }
 
-const char *crm2_simd_name(void) { return CRM_SIMD_NAME; }
+const char *crm2_simd_name(void) { return crm2_solver_simd_name(); }
 
 // Predicts an aim line by simulation. The ball is stepped in a scratch world, to which each shape of the real world is
 // added, as a static one, when the ball comes near it. So every force, material and seam acts as it will, by the same
@@ -34720,13 +40499,13 @@ static crm2_crossing crm2_crossing_make(const crm2_parabola *parabola, crm2_vec 
     crm2_crossing crossing = {{0, 0, 0}, *parabola, reach};
     double line[CRM2_DIMENSIONS];
     for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) line[axis] = crm2_at(direction, axis);
-    const double length = sqrt(crm2_double_dot(line, line));
+    const double length = crm_sqrt_double(crm2_double_dot(line, line));
     for (int i = 0; i < 3; i++) {
         double *part = crossing.across.of[i];
         crossing.along[i] = crm2_double_dot(part, line) / length;
         for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) part[axis] -= crossing.along[i] * line[axis] / length;
         // Rounding alone must not take a hazard off the line that it follows.
-        if (sqrt(crm2_double_dot(part, part)) <= 2 * parabola->error[i]) CRM_CLEAR(crossing.across.of[i]);
+        if (crm_sqrt_double(crm2_double_dot(part, part)) <= 2 * parabola->error[i]) CRM_CLEAR(crossing.across.of[i]);
     }
     return crossing;
 }
@@ -34735,7 +40514,7 @@ static crm2_crossing crm2_crossing_make(const crm2_parabola *parabola, crm2_vec 
 static double crm2_crossing_width(const crm2_crossing *crossing, double t) {
     double offset[CRM2_DIMENSIONS];
     const double off = crm2_parabola_at(&crossing->across, t, offset);
-    return off < crossing->reach ? sqrt((crossing->reach - off) * (crossing->reach + off)) : 0;
+    return off < crossing->reach ? crm_sqrt_double((crossing->reach - off) * (crossing->reach + off)) : 0;
 }
 
 // The speed that reaches the far end (side 1) or the near end (side -1) of that interval at a time, times the side.
@@ -34751,7 +40530,7 @@ CRM_INLINE double crm2_double_max(double a, double b) { return a > b ? a : b; }
 // The maximum of that speed for a hazard that keeps its distance from the line, in closed form.
 static double crm2_max_parallel_speed(const crm2_crossing *crossing, double side) {
     const double lead = side * crossing->along[0] + crm2_crossing_width(crossing, 0), gain = side * crossing->along[2];
-    return lead > 0 || gain > 0 ? HUGE_VAL : side * crossing->along[1] - 2 * sqrt(lead * gain);
+    return lead > 0 || gain > 0 ? HUGE_VAL : side * crossing->along[1] - 2 * crm_sqrt_double(lead * gain);
 }
 
 // Its maximum between two times, by ternary search around each sample that stands above its neighbours.
@@ -34870,7 +40649,7 @@ crm_verdict crm2_solve_meeting(crm2_trajectory a, crm2_trajectory b, float reach
     const crm2_parabola parabola = crm2_parabola_between(&a, &b, start);
     const int count = crm2_parabola_crossings(&parabola, reach, 0, times);
     if (crm2_parabola_is_constant(&parabola) &&
-        (count || sqrt(crm2_double_dot(parabola.of[0], parabola.of[0])) < reach))
+        (count || crm_sqrt_double(crm2_double_dot(parabola.of[0], parabola.of[0])) < reach))
         return crm2_verdict_endless(formula, "they move together, and are within reach all the time");
     for (int i = 0; i < count; i++) times[i] += start;
     return crm2_verdict_make(count, formula, "they never come within reach");
@@ -35424,7 +41203,8 @@ crm2_parabola crm2_parabola_of(const crm2_trajectory *trajectory, double start) 
         parabola.of[1][axis] = v + t * a;
         parabola.of[2][axis] = a / 2;
     }
-    for (int i = 0; i < 3; i++) parabola.error[i] = FLT_EPSILON * sqrt(crm2_double_dot(parabola.of[i], parabola.of[i]));
+    for (int i = 0; i < 3; i++)
+        parabola.error[i] = FLT_EPSILON * crm_sqrt_double(crm2_double_dot(parabola.of[i], parabola.of[i]));
     return parabola;
 }
 
@@ -35443,7 +41223,7 @@ crm2_parabola crm2_parabola_between(const crm2_trajectory *a, const crm2_traject
 double crm2_parabola_at(const crm2_parabola *parabola, double t, double offset[CRM2_DIMENSIONS]) {
     for (int axis = 0; axis < CRM2_DIMENSIONS; axis++)
         offset[axis] = parabola->of[0][axis] + t * (parabola->of[1][axis] + t * parabola->of[2][axis]);
-    return sqrt(crm2_double_dot(offset, offset));
+    return crm_sqrt_double(crm2_double_dot(offset, offset));
 }
 
 int crm2_parabola_critical_points(const crm2_parabola *parabola, double growth, double critical[CRM_MAX_DEGREE]) {
@@ -35647,15 +41427,21 @@ static int crm2_bone_shape(const crm2_world *world, crm2_body body) {
     return world->bodies.record[crm_slots_find(&world->bodies.slots, world->tag, body.id)].first_shape;
 }
 
-static bool crm2_bones_overlap(const crm2_world *world, crm2_body one, crm2_body other) {
-    const crm2_shape_record *a = &world->shapes.record[crm2_bone_shape(world, one)],
-                            *b = &world->shapes.record[crm2_bone_shape(world, other)];
+static bool crm2_shapes_overlap(const crm2_world *world, const crm2_shape_record *a, const crm2_shape_record *b) {
     const crm2_convex first = crm2_shape_convex(world, a), second = crm2_shape_convex(world, b);
     const crm2_frame between = crm2_frame_between(crm2_shape_frame(world, a), crm2_shape_frame(world, b));
     crm2_axis_cache cache = {0};
     crm2_manifold manifold;
     crm2_collide(&first, &second, between, 0, CRM2_SLOP * world->unit, &cache, &manifold);
     return manifold.separation < 0;
+}
+
+static bool crm2_bones_overlap(const crm2_world *world, crm2_body one, crm2_body other) {
+    const crm2_shape_record *shapes = world->shapes.record;
+    for (int a = crm2_bone_shape(world, one); a; a = shapes[a].next)
+        for (int b = crm2_bone_shape(world, other); b; b = shapes[b].next)
+            if (crm2_shapes_overlap(world, &shapes[a], &shapes[b])) return true;
+    return false;
 }
 
 // Bones that overlap at rest would fight their joints for ever, so they share a negative filter group. Its number
@@ -35669,8 +41455,9 @@ static bool crm2_group_bones(crm2_world *world, const crm2_ragdoll_def *def, con
         for (int k = 0; !grouped && k < def->bone_count; k++)
             grouped = k != i && def->bones[i].parent != k && def->bones[k].parent != i &&
                       crm2_bones_overlap(world, ragdoll->bodies[i], ragdoll->bodies[k]);
-        const crm2_shape shape = crm2_shape_handle(world, crm2_bone_shape(world, ragdoll->bodies[i]));
-        if (grouped && crm2_shape_set_filter(world, shape, filter) != CRM_OK) return false;
+        for (int shape = crm2_bone_shape(world, ragdoll->bodies[i]); grouped && shape;
+             shape = world->shapes.record[shape].next)
+            if (crm2_shape_set_filter(world, crm2_shape_handle(world, shape), filter) != CRM_OK) return false;
     }
     return true;
 }
@@ -35779,7 +41566,7 @@ static crm_verdict crm2_travel_by_quadratic(crm_travel given, bool backwards, cr
     if (squared < 0) return crm2_verdict_make(0, formula, "it turns back before it covers the distance");
 
     // The root with the speed's sign is added to it, so that neither time is a small difference of large numbers.
-    const double root = speed < 0 ? -sqrt(squared) : sqrt(squared), sum = speed + root;
+    const double root = speed < 0 ? -crm_sqrt_double(squared) : crm_sqrt_double(squared), sum = speed + root;
     const double times[2] = {sum != 0 ? 2 * s / sum : 0, a != 0 ? -sum / a : 0};
     const int count = a != 0 && squared > 0 ? 2 : 1;
     // A time that is not negative comes first, and otherwise the one closer to zero.
@@ -35925,7 +41712,7 @@ crm_verdict crm2_solve_jump(crm_jump given, crm_jump *answer) {
     const double h = given.height, u = given.speed, g = given.gravity;
     double t = given.time;
     if (t == 0 && h > 0)
-        t = u > 0 ? 2 * h / u : sqrt(2 * h / g);
+        t = u > 0 ? 2 * h / u : crm_sqrt_double(2 * h / g);
     else if (t == 0)
         t = u / g;
     double speed = u > 0 ? u : g * t;
@@ -35992,6 +41779,3817 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
     return crm2_check_double(call, field, value) &&
            (value >= 0 || crm_fail(call, CRM_BAD_ARGUMENT, "%s is %g, but must not be negative", field, value));
 }
+
+// The solver again, for processors with AVX2.
+#if defined(CRM_AVX2_AT_RUN_TIME)
+#include <immintrin.h>
+#define CRM_AVX2_LANES
+#define crm_lanes_join crm2_base_lanes_join_avx2
+#define crm_lanes_low crm2_base_lanes_low_avx2
+#define crm_lanes_high crm2_base_lanes_high_avx2
+#define crm_lanes_splat crm2_base_lanes_splat_avx2
+#define crm_lanes_load crm2_base_lanes_load_avx2
+#define crm_lanes_store crm2_base_lanes_store_avx2
+#define crm_lanes_add crm2_base_lanes_add_avx2
+#define crm_lanes_sub crm2_base_lanes_sub_avx2
+#define crm_lanes_mul crm2_base_lanes_mul_avx2
+#define crm_lanes_div crm2_base_lanes_div_avx2
+#define crm_lanes_min crm2_base_lanes_min_avx2
+#define crm_lanes_max crm2_base_lanes_max_avx2
+#define crm_lanes_less crm2_base_lanes_less_avx2
+#define crm_lanes_and crm2_base_lanes_and_avx2
+#define crm_lanes_or crm2_base_lanes_or_avx2
+#define crm_lanes_zip_low crm2_base_lanes_zip_low_avx2
+#define crm_lanes_zip_high crm2_base_lanes_zip_high_avx2
+#define crm_lanes_sqrt crm2_base_lanes_sqrt_avx2
+#define crm_lanes_select crm2_base_lanes_select_avx2
+#define crm_lanes_bits crm2_base_lanes_bits_avx2
+#define crm_lanes_leave crm2_base_lanes_leave_avx2
+#define crm_lanes crm2_base_lanes_avx2
+#define crm_lanes_zero crm2_base_lanes_zero_avx2
+#define crm_lanes_neg crm2_base_lanes_neg_avx2
+#define crm_lanes_abs crm2_base_lanes_abs_avx2
+#define crm_lanes_scale crm2_base_lanes_scale_avx2
+#define crm_lanes_offset crm2_base_lanes_offset_avx2
+#define crm_lanes_positive crm2_base_lanes_positive_avx2
+#define crm_lanes_keep crm2_base_lanes_keep_avx2
+#define crm_lanes_clamp crm2_base_lanes_clamp_avx2
+#define crm_lanes_clamp_abs crm2_base_lanes_clamp_abs_avx2
+#define crm_lanes_first crm2_base_lanes_first_avx2
+#define crm_lanes_add_mul crm2_base_lanes_add_mul_avx2
+#define crm_lanes_sub_mul crm2_base_lanes_sub_mul_avx2
+#define crm_lanes_ratio crm2_base_lanes_ratio_avx2
+#define crm_lanes_inverse crm2_base_lanes_inverse_avx2
+#define crm_lanes_round crm2_base_lanes_round_avx2
+#define crm_lanes_sin_cos crm2_base_lanes_sin_cos_avx2
+#define crm_lanes_atan2 crm2_base_lanes_atan2_avx2
+#define crm_lanes_transpose crm2_base_lanes_transpose_avx2
+#define crm_gather crm2_base_gather_avx2
+#define crm_scatter crm2_base_scatter_avx2
+#define crm2_vec_x8 crm2_vec_x8_avx2
+#define crm2_spin_x8 crm2_spin_x8_avx2
+#define crm2_vec_x8_zero crm2_vec_x8_zero_avx2
+#define crm2_vec_x8_add crm2_vec_x8_add_avx2
+#define crm2_vec_x8_sub crm2_vec_x8_sub_avx2
+#define crm2_vec_x8_scale crm2_vec_x8_scale_avx2
+#define crm2_vec_x8_add_scaled crm2_vec_x8_add_scaled_avx2
+#define crm2_vec_x8_sub_scaled crm2_vec_x8_sub_scaled_avx2
+#define crm2_vec_x8_select crm2_vec_x8_select_avx2
+#define crm2_vec_x8_dot crm2_vec_x8_dot_avx2
+#define crm2_vec_x8_length crm2_vec_x8_length_avx2
+#define crm2_vec_x8_mul crm2_vec_x8_mul_avx2
+#define crm2_vec_x8_splat crm2_vec_x8_splat_avx2
+#define crm2_spin_x8_zero crm2_spin_x8_zero_avx2
+#define crm2_spin_x8_splat crm2_spin_x8_splat_avx2
+#define crm2_spin_x8_add crm2_spin_x8_add_avx2
+#define crm2_spin_x8_sub crm2_spin_x8_sub_avx2
+#define crm2_spin_x8_scale crm2_spin_x8_scale_avx2
+#define crm2_spin_x8_add_scaled crm2_spin_x8_add_scaled_avx2
+#define crm2_spin_x8_sub_scaled crm2_spin_x8_sub_scaled_avx2
+#define crm2_spin_x8_select crm2_spin_x8_select_avx2
+#define crm2_spin_x8_dot crm2_spin_x8_dot_avx2
+#define crm2_spin_x8_length crm2_spin_x8_length_avx2
+#define crm2_spin_rescale_factor crm2_spin_rescale_factor_avx2
+#define crm2_vec_x8_lane crm2_vec_x8_lane_avx2
+#define crm2_vec_x8_set_lane crm2_vec_x8_set_lane_avx2
+#define crm2_rot_x8 crm2_rot_x8_avx2
+#define crm2_inertia_x8 crm2_inertia_x8_avx2
+#define crm2_vec_x8_make crm2_vec_x8_make_avx2
+#define crm2_spin_x8_make crm2_spin_x8_make_avx2
+#define crm2_vec_x8_cross crm2_vec_x8_cross_avx2
+#define crm2_spin_x8_cross crm2_spin_x8_cross_avx2
+#define crm2_vec_x8_tangents crm2_vec_x8_tangents_avx2
+#define crm2_spin_x8_about crm2_spin_x8_about_avx2
+#define crm2_vec_x8_rotate crm2_vec_x8_rotate_avx2
+#define crm2_rot_x8_inverse crm2_rot_x8_inverse_avx2
+#define crm2_rot_x8_mul crm2_rot_x8_mul_avx2
+#define crm2_rot_x8_exp crm2_rot_x8_exp_avx2
+#define crm2_rot_x8_normalize crm2_rot_x8_normalize_avx2
+#define crm2_inertia_x8_apply crm2_inertia_x8_apply_avx2
+#define crm2_inertia_x8_at crm2_inertia_x8_at_avx2
+#define crm2_inertia_x8_bound crm2_inertia_x8_bound_avx2
+#define crm2_spin_unlocked crm2_spin_unlocked_avx2
+#define crm2_inertia_is_valid crm2_inertia_is_valid_avx2
+#define crm2_principal_inertia_make crm2_principal_inertia_make_avx2
+#define crm2_inertia_is_anisotropic crm2_inertia_is_anisotropic_avx2
+#define crm2_world_inverse_inertia crm2_world_inverse_inertia_avx2
+#define crm2_orientation_x8 crm2_orientation_x8_avx2
+#define crm2_orientation_x8_begin crm2_orientation_x8_begin_avx2
+#define crm2_orientation_x8_advance crm2_orientation_x8_advance_avx2
+#define crm2_orientation_x8_rotation crm2_orientation_x8_rotation_avx2
+#define crm2_orientation_x8_inverse_inertia crm2_orientation_x8_inverse_inertia_avx2
+#define crm2_orientation_x8_stiffened_inverse_inertia crm2_orientation_x8_stiffened_inverse_inertia_avx2
+#define crm2_orientation_x8_rescale_spin crm2_orientation_x8_rescale_spin_avx2
+#define crm2_velocity_x8 crm2_velocity_x8_avx2
+#define crm2_transform_x8 crm2_transform_x8_avx2
+#define crm2_inverse_mass_x8 crm2_inverse_mass_x8_avx2
+#define crm2_contact_surface_x8 crm2_contact_surface_x8_avx2
+#define crm2_contact_forces_x8 crm2_contact_forces_x8_avx2
+#define crm2_manifold_cache_x8 crm2_manifold_cache_x8_avx2
+#define crm2_softness_make crm2_softness_make_avx2
+#define crm2_contact_point_x8 crm2_contact_point_x8_avx2
+#define crm2_contact_batch crm2_contact_batch_avx2
+#define crm2_batch_follows crm2_batch_follows_avx2
+#define crm2_apply_friction crm2_apply_friction_avx2
+#define crm2_apply_normal_impulse crm2_apply_normal_impulse_avx2
+#define crm2_apply_contact_impulses crm2_apply_contact_impulses_avx2
+#define crm2_gather_velocities crm2_gather_velocities_avx2
+#define crm2_scatter_velocities crm2_scatter_velocities_avx2
+#define crm2_gather_deltas crm2_gather_deltas_avx2
+#define crm2_relative_motion crm2_relative_motion_avx2
+#define crm2_clamp_factor crm2_clamp_factor_avx2
+#define crm2_solve_contacts crm2_solve_contacts_avx2
+#define crm2_relax_contacts crm2_relax_contacts_avx2
+#define crm2_retract_contact_totals crm2_retract_contact_totals_avx2
+#define crm2_prepare_contacts crm2_prepare_contacts_avx2
+#define crm2_prepare_points_again crm2_prepare_points_again_avx2
+#define crm2_store_contacts crm2_store_contacts_avx2
+#define crm2_warm_start_contacts crm2_warm_start_contacts_avx2
+#define crm2_body_batch crm2_body_batch_avx2
+#define crm2_damping_factor crm2_damping_factor_avx2
+#define crm2_prepare_bodies crm2_prepare_bodies_avx2
+#define crm2_integrate_velocities crm2_integrate_velocities_avx2
+#define crm2_integrate_positions crm2_integrate_positions_avx2
+#define crm2_store_bodies crm2_store_bodies_avx2
+#define crm2_find_rolling_contacts crm2_find_rolling_contacts_avx2
+#define crm2_publish_rotations crm2_publish_rotations_avx2
+#define crm2_follow_rolling_contacts crm2_follow_rolling_contacts_avx2
+#define crm2_store_rolling_contacts crm2_store_rolling_contacts_avx2
+#define crm2_measure_contact_strain crm2_measure_contact_strain_avx2
+#define crm2_measure_island_strain crm2_measure_island_strain_avx2
+#define crm2_release_coupling crm2_release_coupling_avx2
+#define crm2_begin_coupling_edges crm2_begin_coupling_edges_avx2
+#define crm2_end_coupling_edges crm2_end_coupling_edges_avx2
+#define crm2_add_coupling_edge crm2_add_coupling_edge_avx2
+#define crm2_link_coupling_edges crm2_link_coupling_edges_avx2
+#define crm2_begin_coupled_substep crm2_begin_coupled_substep_avx2
+#define crm2_end_coupled_substep crm2_end_coupled_substep_avx2
+#define crm2_limit_coupling_lag crm2_limit_coupling_lag_avx2
+#define crm2_jacobian_row_x8 crm2_jacobian_row_x8_avx2
+#define crm2_linear_row crm2_linear_row_avx2
+#define crm2_angular_row crm2_angular_row_avx2
+#define crm2_rot_x8_axis crm2_rot_x8_axis_avx2
+#define crm2_rot_along crm2_rot_along_avx2
+#define crm2_rot_twist crm2_rot_twist_avx2
+#define crm2_hinge_angular_rows crm2_hinge_angular_rows_avx2
+#define crm2_weld_angular_rows crm2_weld_angular_rows_avx2
+#define crm2_ball_angular_rows crm2_ball_angular_rows_avx2
+#define crm2_wheel_angular_rows crm2_wheel_angular_rows_avx2
+#define crm2_joint_frames_x8 crm2_joint_frames_x8_avx2
+#define crm2_joint_jacobian crm2_joint_jacobian_avx2
+#define crm2_jacobian_speed crm2_jacobian_speed_avx2
+#define crm2_compute_jacobian_x8 crm2_compute_jacobian_x8_avx2
+#define crm2_jacobian_row_speed crm2_jacobian_row_speed_avx2
+#define crm2_compute_jacobian crm2_compute_jacobian_avx2
+#define crm2_articulated_inverse_inertia_x8 crm2_articulated_inverse_inertia_x8_avx2
+#define crm2_articulated_index crm2_articulated_index_avx2
+#define crm2_velocity_x8_dof crm2_velocity_x8_dof_avx2
+#define crm2_velocity_x8_zero crm2_velocity_x8_zero_avx2
+#define crm2_velocity_x8_add crm2_velocity_x8_add_avx2
+#define crm2_velocity_x8_add_scaled crm2_velocity_x8_add_scaled_avx2
+#define crm2_velocity_x8_dot crm2_velocity_x8_dot_avx2
+#define crm2_articulated_x8_make crm2_articulated_x8_make_avx2
+#define crm2_articulated_x8_apply crm2_articulated_x8_apply_avx2
+#define crm2_articulated_x8_eliminate crm2_articulated_x8_eliminate_avx2
+#define crm2_drive_x8 crm2_drive_x8_avx2
+#define crm2_load_drives crm2_load_drives_avx2
+#define crm2_motor_target_speed crm2_motor_target_speed_avx2
+#define crm2_running_motors crm2_running_motors_avx2
+#define crm2_activate_drives crm2_activate_drives_avx2
+#define crm2_correct_active_drive crm2_correct_active_drive_avx2
+#define crm2_solve_drives crm2_solve_drives_avx2
+#define crm2_warm_impulse_x8 crm2_warm_impulse_x8_avx2
+#define crm2_link_batch crm2_link_batch_avx2
+#define crm2_prepare_links crm2_prepare_links_avx2
+#define crm2_warm_start_links crm2_warm_start_links_avx2
+#define crm2_update_link_inertia crm2_update_link_inertia_avx2
+#define crm2_begin_joint_pass crm2_begin_joint_pass_avx2
+#define crm2_end_joint_pass crm2_end_joint_pass_avx2
+#define crm2_apply_geometric_stiffness crm2_apply_geometric_stiffness_avx2
+#define crm2_store_links crm2_store_links_avx2
+#define crm2_constraint_row_x8 crm2_constraint_row_x8_avx2
+#define crm2_joint_reaction_x8 crm2_joint_reaction_x8_avx2
+#define crm2_joint_batch crm2_joint_batch_avx2
+#define crm2_joint_impulse crm2_joint_impulse_avx2
+#define crm2_total_joint_impulse crm2_total_joint_impulse_avx2
+#define crm2_next_joint_load crm2_next_joint_load_avx2
+#define crm2_factor_count crm2_factor_count_avx2
+#define crm2_update_jacobians crm2_update_jacobians_avx2
+#define crm2_factor_joints crm2_factor_joints_avx2
+#define crm2_solve_inwards crm2_solve_inwards_avx2
+#define crm2_solve_outwards crm2_solve_outwards_avx2
+#define crm2_warm_start_joints crm2_warm_start_joints_avx2
+#define crm2_accumulate_joint_impulses crm2_accumulate_joint_impulses_avx2
+#define crm2_prepare_joints crm2_prepare_joints_avx2
+#define crm2_store_joints crm2_store_joints_avx2
+#define crm2_breaking_overload crm2_breaking_overload_avx2
+#define crm2_joint_overload crm2_joint_overload_avx2
+#define crm2_mark_joint_broken crm2_mark_joint_broken_avx2
+#define crm2_break_batched_joints crm2_break_batched_joints_avx2
+#define crm2_report_breaks crm2_report_breaks_avx2
+#define crm2_finish_breaks crm2_finish_breaks_avx2
+#define crm2_run_solver crm2_run_solver_avx2
+#define crm2_solve_normal crm2_solve_normal_avx2
+#define crm2_solve_sliding crm2_solve_sliding_avx2
+#define crm2_solve_rolling crm2_solve_rolling_avx2
+#define crm2_solve_friction crm2_solve_friction_avx2
+#define crm2_without_rounding crm2_without_rounding_avx2
+#define crm2_prepare_points crm2_prepare_points_avx2
+#define crm2_allow_initial_overlap crm2_allow_initial_overlap_avx2
+#define crm2_tangent_mass crm2_tangent_mass_avx2
+#define crm2_load_contact_impulses crm2_load_contact_impulses_avx2
+#define crm2_choose_softness crm2_choose_softness_avx2
+#define crm2_flag_solved_pairs crm2_flag_solved_pairs_avx2
+#define crm2_load_x8 crm2_load_x8_avx2
+#define crm2_field_force_x8 crm2_field_force_x8_avx2
+#define crm2_add_field_forces crm2_add_field_forces_avx2
+#define crm2_brake_bodies crm2_brake_bodies_avx2
+#define crm2_check_bodies crm2_check_bodies_avx2
+#define crm2_mask_of_bits crm2_mask_of_bits_avx2
+#define crm2_add_rim_speed crm2_add_rim_speed_avx2
+#define crm2_copy_lanes crm2_copy_lanes_avx2
+#define crm2_rolled_side crm2_rolled_side_avx2
+#define crm2_roll_side crm2_roll_side_avx2
+#define crm2_body_strain_x8 crm2_body_strain_x8_avx2
+#define crm2_contact_gyration crm2_contact_gyration_avx2
+#define crm2_island_shape crm2_island_shape_avx2
+#define crm2_weight_of crm2_weight_of_avx2
+#define crm2_elevation crm2_elevation_avx2
+#define crm2_measure_island crm2_measure_island_avx2
+#define crm2_body_stacked_on crm2_body_stacked_on_avx2
+#define crm2_top_of_stack crm2_top_of_stack_avx2
+#define crm2_stack_stands_free crm2_stack_stands_free_avx2
+#define crm2_buckling_fraction crm2_buckling_fraction_avx2
+#define crm2_lanes_in_order crm2_lanes_in_order_avx2
+#define crm2_velocity_x8_lane crm2_velocity_x8_lane_avx2
+#define crm2_velocity_x8_set_lane crm2_velocity_x8_set_lane_avx2
+#define crm2_set_body_lanes crm2_set_body_lanes_avx2
+#define crm2_list_coupled_island crm2_list_coupled_island_avx2
+#define crm2_read_coupled_body crm2_read_coupled_body_avx2
+#define CRM2_MAX_LAG_LEVEL CRM2_MAX_LAG_LEVEL_avx2
+#define crm2_jacobian_input crm2_jacobian_input_avx2
+#define crm2_jacobian_routine crm2_jacobian_routine_avx2
+#define crm2_joint_frame_rot crm2_joint_frame_rot_avx2
+#define crm2_world_axis_rows crm2_world_axis_rows_avx2
+#define crm2_point_rows crm2_point_rows_avx2
+#define crm2_line_rows crm2_line_rows_avx2
+#define crm2_hinge_jacobian crm2_hinge_jacobian_avx2
+#define crm2_ball_joint_jacobian crm2_ball_joint_jacobian_avx2
+#define crm2_slider_jacobian crm2_slider_jacobian_avx2
+#define crm2_distance_joint_jacobian crm2_distance_joint_jacobian_avx2
+#define crm2_weld_jacobian crm2_weld_jacobian_avx2
+#define crm2_wheel_jacobian crm2_wheel_jacobian_avx2
+#define crm2_grab_jacobian crm2_grab_jacobian_avx2
+#define crm2_jacobian_routines crm2_jacobian_routines_avx2
+#define crm2_unwrap_angle crm2_unwrap_angle_avx2
+#define crm2_spring_damping crm2_spring_damping_avx2
+#define crm2_spring_impulse crm2_spring_impulse_avx2
+#define crm2_clamp_unless_active crm2_clamp_unless_active_avx2
+#define crm2_limit_impulse crm2_limit_impulse_avx2
+#define crm2_link_impulse_response crm2_link_impulse_response_avx2
+#define crm2_apply_link_impulses crm2_apply_link_impulses_avx2
+#define crm2_row_factors crm2_row_factors_avx2
+#define crm2_jacobian_impulse crm2_jacobian_impulse_avx2
+#define crm2_apply_row crm2_apply_row_avx2
+#define crm2_clamp_spring_vector crm2_clamp_spring_vector_avx2
+#define crm2_solve_locked crm2_solve_locked_avx2
+#define crm2_row_force_x8 crm2_row_force_x8_avx2
+#define crm2_linear_error crm2_linear_error_avx2
+#define crm2_set_row_compliance crm2_set_row_compliance_avx2
+#define crm2_scale_springs_by_mass crm2_scale_springs_by_mass_avx2
+#define crm2_load_break_thresholds crm2_load_break_thresholds_avx2
+#define crm2_batch_overload crm2_batch_overload_avx2
+#define crm2_disable_joint_lanes crm2_disable_joint_lanes_avx2
+#define crm2_break_joint_lanes crm2_break_joint_lanes_avx2
+#define crm2_mean_overload crm2_mean_overload_avx2
+#define crm2_break_by_mean_force crm2_break_by_mean_force_avx2
+#define crm2_joint_is_broken crm2_joint_is_broken_avx2
+#define crm2_breaking_force crm2_breaking_force_avx2
+#define crm2_pass crm2_pass_avx2
+#define crm2_workspace crm2_workspace_avx2
+#define crm2_group_work crm2_group_work_avx2
+#define crm2_warm_start_is_due crm2_warm_start_is_due_avx2
+#define crm2_body_task crm2_body_task_avx2
+#define crm2_assign_contact_lanes crm2_assign_contact_lanes_avx2
+#define crm2_contact_task crm2_contact_task_avx2
+#define crm2_body_pass crm2_body_pass_avx2
+#define crm2_contact_pass crm2_contact_pass_avx2
+#define crm2_assign_joint_lanes crm2_assign_joint_lanes_avx2
+#define crm2_end_joint_substep crm2_end_joint_substep_avx2
+#define crm2_joint_task crm2_joint_task_avx2
+#define crm2_joint_pass crm2_joint_pass_avx2
+#define crm2_break_group_joints crm2_break_group_joints_avx2
+#define crm2_workspace_of crm2_workspace_of_avx2
+#define crm2_update_group_levels crm2_update_group_levels_avx2
+#define crm2_begin_substep crm2_begin_substep_avx2
+#define crm2_solve_group crm2_solve_group_avx2
+#define crm2_group_cost crm2_group_cost_avx2
+#define crm2_group_is_large crm2_group_is_large_avx2
+#define crm2_group_task crm2_group_task_avx2
+#define crm2_fit_workspace crm2_fit_workspace_avx2
+#define crm2_blocks_for crm2_blocks_for_avx2
+#define crm2_reserve_workspaces crm2_reserve_workspaces_avx2
+#define CRM2_BATCH_GRAIN CRM2_BATCH_GRAIN_avx2
+#define CRM2_LARGE_COST CRM2_LARGE_COST_avx2
+#define CRM2_SHARED_COST CRM2_SHARED_COST_avx2
+#define CRM2_SHARED_JOINT_COST CRM2_SHARED_JOINT_COST_avx2
+#define CRM2_WARM_START_PERIOD CRM2_WARM_START_PERIOD_avx2
+#define CRM2_PASS_PREPARE CRM2_PASS_PREPARE_avx2
+#define CRM2_PASS_WARM_START CRM2_PASS_WARM_START_avx2
+#define CRM2_PASS_INTEGRATE_VELOCITIES CRM2_PASS_INTEGRATE_VELOCITIES_avx2
+#define CRM2_PASS_SOLVE CRM2_PASS_SOLVE_avx2
+#define CRM2_PASS_INTEGRATE_POSITIONS CRM2_PASS_INTEGRATE_POSITIONS_avx2
+#define CRM2_PASS_RELAX CRM2_PASS_RELAX_avx2
+#define CRM2_PASS_RETRACT CRM2_PASS_RETRACT_avx2
+#define CRM2_PASS_BEGIN_JOINTS CRM2_PASS_BEGIN_JOINTS_avx2
+#define CRM2_PASS_ACCUMULATE CRM2_PASS_ACCUMULATE_avx2
+#define CRM2_PASS_MEASURE_STRAIN CRM2_PASS_MEASURE_STRAIN_avx2
+#define CRM2_PASS_STORE CRM2_PASS_STORE_avx2
+CRM_AVX2_BEGIN
+
+// base/lanes.h
+#if defined(CRM_AVX2_LANES)
+typedef __m256 crm_lanes;
+CRM_INLINE crm_lanes crm_lanes_join(crm_quad low, crm_quad high) {
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(low), high, 1);
+}
+CRM_INLINE crm_quad crm_lanes_low(crm_lanes a) { return _mm256_castps256_ps128(a); }
+CRM_INLINE crm_quad crm_lanes_high(crm_lanes a) { return _mm256_extractf128_ps(a, 1); }
+CRM_INLINE crm_lanes crm_lanes_splat(float x) { return _mm256_set1_ps(x); }
+CRM_INLINE crm_lanes crm_lanes_load(const float *from) { return _mm256_loadu_ps(from); }
+CRM_INLINE void crm_lanes_store(float *to, crm_lanes a) { _mm256_storeu_ps(to, a); }
+CRM_INLINE crm_lanes crm_lanes_add(crm_lanes a, crm_lanes b) { return _mm256_add_ps(a, b); }
+CRM_INLINE crm_lanes crm_lanes_sub(crm_lanes a, crm_lanes b) { return _mm256_sub_ps(a, b); }
+CRM_INLINE crm_lanes crm_lanes_mul(crm_lanes a, crm_lanes b) { return _mm256_mul_ps(a, b); }
+CRM_INLINE crm_lanes crm_lanes_div(crm_lanes a, crm_lanes b) { return _mm256_div_ps(a, b); }
+CRM_INLINE crm_lanes crm_lanes_min(crm_lanes a, crm_lanes b) { return _mm256_min_ps(a, b); }
+CRM_INLINE crm_lanes crm_lanes_max(crm_lanes a, crm_lanes b) { return _mm256_max_ps(a, b); }
+CRM_INLINE crm_lanes crm_lanes_less(crm_lanes a, crm_lanes b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
+CRM_INLINE crm_lanes crm_lanes_and(crm_lanes a, crm_lanes b) { return _mm256_and_ps(a, b); }
+CRM_INLINE crm_lanes crm_lanes_or(crm_lanes a, crm_lanes b) { return _mm256_or_ps(a, b); }
+CRM_INLINE crm_lanes crm_lanes_zip_low(crm_lanes a, crm_lanes b) { return _mm256_unpacklo_ps(a, b); }
+CRM_INLINE crm_lanes crm_lanes_zip_high(crm_lanes a, crm_lanes b) { return _mm256_unpackhi_ps(a, b); }
+CRM_INLINE crm_lanes crm_lanes_sqrt(crm_lanes a) { return _mm256_sqrt_ps(a); }
+CRM_INLINE crm_lanes crm_lanes_select(crm_lanes mask, crm_lanes a, crm_lanes b) { return _mm256_blendv_ps(b, a, mask); }
+CRM_INLINE unsigned crm_lanes_bits(crm_lanes mask) { return (unsigned)_mm256_movemask_ps(mask); }
+CRM_INLINE void crm_lanes_leave(void) { _mm256_zeroupper(); }
+#else
+typedef struct crm_lanes {
+    crm_quad low, high;
+} crm_lanes;
+CRM_INLINE crm_lanes crm_lanes_join(crm_quad low, crm_quad high) {
+    const crm_lanes lanes = {low, high};
+    return lanes;
+}
+CRM_INLINE crm_quad crm_lanes_low(crm_lanes a) { return a.low; }
+CRM_INLINE crm_quad crm_lanes_high(crm_lanes a) { return a.high; }
+CRM_INLINE crm_lanes crm_lanes_splat(float x) { return crm_lanes_join(crm_quad_splat(x), crm_quad_splat(x)); }
+CRM_INLINE crm_lanes crm_lanes_load(const float *from) {
+    return crm_lanes_join(crm_quad_load(from), crm_quad_load(from + 4));
+}
+CRM_INLINE void crm_lanes_store(float *to, crm_lanes a) {
+    crm_quad_store(to, a.low);
+    crm_quad_store(to + 4, a.high);
+}
+CRM_INLINE crm_lanes crm_lanes_add(crm_lanes a, crm_lanes b) {
+    return crm_lanes_join(crm_quad_add(a.low, b.low), crm_quad_add(a.high, b.high));
+}
+CRM_INLINE crm_lanes crm_lanes_sub(crm_lanes a, crm_lanes b) {
+    return crm_lanes_join(crm_quad_sub(a.low, b.low), crm_quad_sub(a.high, b.high));
+}
+CRM_INLINE crm_lanes crm_lanes_mul(crm_lanes a, crm_lanes b) {
+    return crm_lanes_join(crm_quad_mul(a.low, b.low), crm_quad_mul(a.high, b.high));
+}
+CRM_INLINE crm_lanes crm_lanes_div(crm_lanes a, crm_lanes b) {
+    return crm_lanes_join(crm_quad_div(a.low, b.low), crm_quad_div(a.high, b.high));
+}
+CRM_INLINE crm_lanes crm_lanes_min(crm_lanes a, crm_lanes b) {
+    return crm_lanes_join(crm_quad_min(a.low, b.low), crm_quad_min(a.high, b.high));
+}
+CRM_INLINE crm_lanes crm_lanes_max(crm_lanes a, crm_lanes b) {
+    return crm_lanes_join(crm_quad_max(a.low, b.low), crm_quad_max(a.high, b.high));
+}
+CRM_INLINE crm_lanes crm_lanes_less(crm_lanes a, crm_lanes b) {
+    return crm_lanes_join(crm_quad_less(a.low, b.low), crm_quad_less(a.high, b.high));
+}
+CRM_INLINE crm_lanes crm_lanes_and(crm_lanes a, crm_lanes b) {
+    return crm_lanes_join(crm_quad_and(a.low, b.low), crm_quad_and(a.high, b.high));
+}
+CRM_INLINE crm_lanes crm_lanes_or(crm_lanes a, crm_lanes b) {
+    return crm_lanes_join(crm_quad_or(a.low, b.low), crm_quad_or(a.high, b.high));
+}
+CRM_INLINE crm_lanes crm_lanes_zip_low(crm_lanes a, crm_lanes b) {
+    return crm_lanes_join(crm_quad_zip_low(a.low, b.low), crm_quad_zip_low(a.high, b.high));
+}
+CRM_INLINE crm_lanes crm_lanes_zip_high(crm_lanes a, crm_lanes b) {
+    return crm_lanes_join(crm_quad_zip_high(a.low, b.low), crm_quad_zip_high(a.high, b.high));
+}
+CRM_INLINE crm_lanes crm_lanes_sqrt(crm_lanes a) { return crm_lanes_join(crm_quad_sqrt(a.low), crm_quad_sqrt(a.high)); }
+CRM_INLINE crm_lanes crm_lanes_select(crm_lanes mask, crm_lanes a, crm_lanes b) {
+    return crm_lanes_join(crm_quad_select(mask.low, a.low, b.low), crm_quad_select(mask.high, a.high, b.high));
+}
+CRM_INLINE unsigned crm_lanes_bits(crm_lanes mask) { return crm_quad_bits(mask.low) | crm_quad_bits(mask.high) << 4; }
+CRM_INLINE void crm_lanes_leave(void) {}
+#endif
+CRM_INLINE crm_lanes crm_lanes_zero(void) { return crm_lanes_splat(0); }
+CRM_INLINE crm_lanes crm_lanes_neg(crm_lanes a) { return crm_lanes_sub(crm_lanes_zero(), a); }
+CRM_INLINE crm_lanes crm_lanes_abs(crm_lanes a) { return crm_lanes_max(a, crm_lanes_neg(a)); }
+CRM_INLINE crm_lanes crm_lanes_scale(crm_lanes a, float s) { return crm_lanes_mul(a, crm_lanes_splat(s)); }
+CRM_INLINE crm_lanes crm_lanes_offset(crm_lanes a, float s) { return crm_lanes_add(a, crm_lanes_splat(s)); }
+CRM_INLINE crm_lanes crm_lanes_positive(crm_lanes a) { return crm_lanes_less(crm_lanes_zero(), a); }
+CRM_INLINE crm_lanes crm_lanes_keep(crm_lanes mask, crm_lanes a) { return crm_lanes_select(mask, a, crm_lanes_zero()); }
+CRM_INLINE crm_lanes crm_lanes_clamp(crm_lanes a, crm_lanes low, crm_lanes high) {
+    return crm_lanes_min(crm_lanes_max(a, low), high);
+}
+CRM_INLINE crm_lanes crm_lanes_clamp_abs(crm_lanes a, crm_lanes limit) {
+    return crm_lanes_clamp(a, crm_lanes_neg(limit), limit);
+}
+CRM_INLINE float crm_lanes_first(crm_lanes a) {
+    float lanes[CRM_LANES];
+    crm_lanes_store(lanes, a);
+    return lanes[0];
+}
+CRM_INLINE crm_lanes crm_lanes_add_mul(crm_lanes a, crm_lanes b, crm_lanes c) {
+    return crm_lanes_add(a, crm_lanes_mul(b, c));
+}
+CRM_INLINE crm_lanes crm_lanes_sub_mul(crm_lanes a, crm_lanes b, crm_lanes c) {
+    return crm_lanes_sub(a, crm_lanes_mul(b, c));
+}
+CRM_INLINE crm_lanes crm_lanes_ratio(crm_lanes a, crm_lanes b) {
+    const crm_lanes tiny = crm_lanes_splat(CRM_TINY);
+    return crm_lanes_keep(crm_lanes_less(tiny, b), crm_lanes_div(a, crm_lanes_max(b, tiny)));
+}
+CRM_INLINE crm_lanes crm_lanes_inverse(crm_lanes a) { return crm_lanes_ratio(crm_lanes_splat(1), a); }
+CRM_INLINE crm_lanes crm_lanes_round(crm_lanes a) {
+    return crm_lanes_offset(crm_lanes_offset(a, CRM_ROUNDING_BIAS), -CRM_ROUNDING_BIAS);
+}
+CRM_INLINE void crm_lanes_sin_cos(crm_lanes angle, crm_lanes *sine, crm_lanes *cosine) {
+    const crm_lanes half_turns = crm_lanes_round(crm_lanes_scale(angle, 1 / CRM_PI));
+    crm_lanes x = crm_lanes_sub(crm_lanes_sub(angle, crm_lanes_scale(half_turns, CRM_PI_HIGH)),
+                                crm_lanes_scale(half_turns, CRM_PI_LOW));
+    x = crm_lanes_min(crm_lanes_max(x, crm_lanes_splat(-2)), crm_lanes_splat(2));
+    const crm_lanes y = crm_lanes_mul(x, x);
+    const crm_lanes odd =
+        crm_lanes_sub(half_turns, crm_lanes_scale(crm_lanes_round(crm_lanes_scale(half_turns, 0.5f)), 2));
+    const crm_lanes sign = crm_lanes_offset(crm_lanes_scale(crm_lanes_abs(odd), -2), 1);
+    const float sines[] = {1 / 362880.0f, -1 / 5040.0f, 1 / 120.0f, -1 / 6.0f};
+    const float cosines[] = {-1 / 3628800.0f, 1 / 40320.0f, -1 / 720.0f, 1 / 24.0f, -0.5f, 1};
+    crm_lanes s = crm_lanes_splat(-1 / 39916800.0f), c = crm_lanes_splat(1 / 479001600.0f);
+    CRM_UNROLL for (int i = 0; i < 4; i++) s = crm_lanes_offset(crm_lanes_mul(s, y), sines[i]);
+    CRM_UNROLL for (int i = 0; i < 6; i++) c = crm_lanes_offset(crm_lanes_mul(c, y), cosines[i]);
+    *sine = crm_lanes_mul(sign, crm_lanes_add_mul(x, crm_lanes_mul(x, y), s));
+    *cosine = crm_lanes_mul(sign, c);
+}
+CRM_SHARED crm_lanes crm_lanes_atan2(crm_lanes y, crm_lanes x) {
+    const crm_lanes abs_x = crm_lanes_abs(x), abs_y = crm_lanes_abs(y), zero = crm_lanes_zero();
+    const crm_lanes low = crm_lanes_min(abs_x, abs_y), high = crm_lanes_max(abs_x, abs_y);
+    const crm_lanes diagonal = crm_lanes_less(crm_lanes_scale(high, CRM_TAN_PI_8), low);
+    const crm_lanes t = crm_lanes_ratio(crm_lanes_sub(low, crm_lanes_keep(diagonal, high)),
+                                        crm_lanes_add(high, crm_lanes_keep(diagonal, low)));
+    const crm_lanes u = crm_lanes_mul(t, t);
+    const float terms[] = {1 / 13.0f, -1 / 11.0f, 1 / 9.0f, -1 / 7.0f, 1 / 5.0f, -1 / 3.0f, 1};
+    crm_lanes sum = crm_lanes_splat(-1 / 15.0f);
+    CRM_UNROLL for (int i = 0; i < 7; i++) sum = crm_lanes_offset(crm_lanes_mul(sum, u), terms[i]);
+    crm_lanes angle = crm_lanes_add_mul(crm_lanes_keep(diagonal, crm_lanes_splat(CRM_PI / 4)), t, sum);
+    angle = crm_lanes_select(crm_lanes_less(abs_x, abs_y), crm_lanes_sub(crm_lanes_splat(CRM_PI / 2), angle), angle);
+    angle = crm_lanes_select(crm_lanes_less(x, zero), crm_lanes_sub(crm_lanes_splat(CRM_PI), angle), angle);
+    return crm_lanes_select(crm_lanes_less(y, zero), crm_lanes_neg(angle), angle);
+}
+CRM_INLINE void crm_lanes_transpose(crm_lanes m[4]) {
+    const crm_lanes a = crm_lanes_zip_low(m[0], m[2]), b = crm_lanes_zip_low(m[1], m[3]);
+    const crm_lanes c = crm_lanes_zip_high(m[0], m[2]), d = crm_lanes_zip_high(m[1], m[3]);
+    m[0] = crm_lanes_zip_low(a, b);
+    m[1] = crm_lanes_zip_high(a, b);
+    m[2] = crm_lanes_zip_low(c, d);
+    m[3] = crm_lanes_zip_high(c, d);
+}
+#ifdef __cplusplus
+#define CRM_QUADS alignas(16)
+#else
+#define CRM_QUADS _Alignas(16)
+#endif
+CRM_INLINE void crm_gather(void *wide, size_t floats, const void *records, size_t stride, const int index[CRM_LANES]) {
+    const char *base = (const char *)records;
+    CRM_UNROLL for (size_t at = 0; at < floats; at += 4) {
+        crm_lanes m[4];
+        CRM_UNROLL for (int i = 0; i < 4; i++) m[i] =
+            crm_lanes_join(crm_quad_load((const float *)(base + (unsigned)index[i] * stride) + at),
+                           crm_quad_load((const float *)(base + (unsigned)index[i + 4] * stride) + at));
+        crm_lanes_transpose(m);
+        CRM_UNROLL for (size_t i = 0; i < 4; i++) if (at + i < floats)((crm_lanes *)wide)[at + i] = m[i];
+    }
+}
+CRM_INLINE void crm_scatter(const void *wide, size_t floats, void *records, size_t stride, const int index[CRM_LANES]) {
+    char *base = (char *)records;
+    CRM_UNROLL for (size_t at = 0; at < floats; at += 4) {
+        crm_lanes m[4];
+        CRM_UNROLL for (size_t i = 0; i < 4; i++) m[i] =
+            at + i < floats ? ((const crm_lanes *)wide)[at + i] : crm_lanes_zero();
+        crm_lanes_transpose(m);
+        CRM_UNROLL for (int i = 0; i < 4; i++) {
+            const size_t low = (unsigned)index[i] * stride, high = (unsigned)index[i + 4] * stride;
+            crm_quad_store((float *)(base + low) + at, crm_lanes_low(m[i]));
+            crm_quad_store((float *)(base + high) + at, crm_lanes_high(m[i]));
+        }
+    }
+}
+#define CRM_FLOATS(wide) (sizeof(wide) / (sizeof(crm_lanes)))
+#define CRM_GATHER(wide, array, index) crm_gather(&(wide), CRM_FLOATS(wide), array, sizeof *(array), index)
+#define CRM_SCATTER(wide, array, index) crm_scatter(&(wide), CRM_FLOATS(wide), array, sizeof *(array), index)
+#define CRM_GATHER_MEMBER(wide, array, member, index)                                                                  \
+    crm_gather(&(wide), CRM_FLOATS(wide), &(array)->member, sizeof *(array), index)
+#define CRM_SCATTER_MEMBER(wide, array, member, index)                                                                 \
+    crm_scatter(&(wide), CRM_FLOATS(wide), &(array)->member, sizeof *(array), index)
+
+// math/vector_x8.h
+typedef struct crm2_vec_x8 {
+    crm_lanes at[CRM2_DIMENSIONS];
+} crm2_vec_x8;
+typedef struct crm2_spin_x8 {
+    crm_lanes at[CRM2_SPIN_AXES];
+} crm2_spin_x8;
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_zero(void) {
+    crm2_vec_x8 a;
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_zero();
+    return a;
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_add(crm2_vec_x8 a, crm2_vec_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_add(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_sub(crm2_vec_x8 a, crm2_vec_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_sub(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_scale(crm2_vec_x8 a, crm_lanes s) {
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_mul(a.at[i], s);
+    return a;
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_add_scaled(crm2_vec_x8 a, crm2_vec_x8 b, crm_lanes s) {
+    return crm2_vec_x8_add(a, crm2_vec_x8_scale(b, s));
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_sub_scaled(crm2_vec_x8 a, crm2_vec_x8 b, crm_lanes s) {
+    return crm2_vec_x8_sub(a, crm2_vec_x8_scale(b, s));
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_select(crm_lanes mask, crm2_vec_x8 a, crm2_vec_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_select(mask, a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm_lanes crm2_vec_x8_dot(crm2_vec_x8 a, crm2_vec_x8 b) {
+    crm_lanes sum = crm_lanes_mul(a.at[0], b.at[0]);
+    CRM_UNROLL for (int i = 1; i < CRM2_DIMENSIONS; i++) sum = crm_lanes_add_mul(sum, a.at[i], b.at[i]);
+    return sum;
+}
+CRM_INLINE crm_lanes crm2_vec_x8_length(crm2_vec_x8 a) { return crm_lanes_sqrt(crm2_vec_x8_dot(a, a)); }
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_mul(crm2_vec_x8 a, crm2_vec_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_mul(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_splat(crm2_vec v) {
+    crm2_vec_x8 a;
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_splat(crm2_at(v, i));
+    return a;
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_zero(void) {
+    crm2_spin_x8 a;
+    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_zero();
+    return a;
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_splat(crm2_spin w) {
+    float parts[CRM2_SPIN_AXES];
+    memcpy(parts, &w, sizeof parts);
+    crm2_spin_x8 a;
+    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_splat(parts[i]);
+    return a;
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_add(crm2_spin_x8 a, crm2_spin_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_add(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_sub(crm2_spin_x8 a, crm2_spin_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_sub(a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_scale(crm2_spin_x8 a, crm_lanes s) {
+    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_mul(a.at[i], s);
+    return a;
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_add_scaled(crm2_spin_x8 a, crm2_spin_x8 b, crm_lanes s) {
+    return crm2_spin_x8_add(a, crm2_spin_x8_scale(b, s));
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_sub_scaled(crm2_spin_x8 a, crm2_spin_x8 b, crm_lanes s) {
+    return crm2_spin_x8_sub(a, crm2_spin_x8_scale(b, s));
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_select(crm_lanes mask, crm2_spin_x8 a, crm2_spin_x8 b) {
+    CRM_UNROLL for (int i = 0; i < CRM2_SPIN_AXES; i++) a.at[i] = crm_lanes_select(mask, a.at[i], b.at[i]);
+    return a;
+}
+CRM_INLINE crm_lanes crm2_spin_x8_dot(crm2_spin_x8 a, crm2_spin_x8 b) {
+    crm_lanes sum = crm_lanes_mul(a.at[0], b.at[0]);
+    CRM_UNROLL for (int i = 1; i < CRM2_SPIN_AXES; i++) sum = crm_lanes_add_mul(sum, a.at[i], b.at[i]);
+    return sum;
+}
+CRM_INLINE crm_lanes crm2_spin_x8_length(crm2_spin_x8 a) { return crm_lanes_sqrt(crm2_spin_x8_dot(a, a)); }
+#define CRM2_MAX_SPIN_RESCALE 1.02f
+CRM_INLINE crm_lanes crm2_spin_rescale_factor(crm_lanes inverse_moment, crm_lanes before, crm_lanes after) {
+    const crm_lanes one = crm_lanes_splat(1);
+    const crm_lanes ratio = crm_lanes_div(crm_lanes_max(crm_lanes_mul(inverse_moment, before), one),
+                                          crm_lanes_max(crm_lanes_mul(inverse_moment, after), one));
+    return crm_lanes_min(crm_lanes_sqrt(ratio), crm_lanes_splat(CRM2_MAX_SPIN_RESCALE));
+}
+CRM_INLINE crm2_vec crm2_vec_x8_lane(const crm2_vec_x8 *v_x8, int lane) {
+    float parts[CRM2_DIMENSIONS];
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++)
+        memcpy(&parts[axis], (const char *)&v_x8->at[axis] + (size_t)lane * sizeof(float), sizeof(float));
+    crm2_vec v;
+    memcpy(&v, parts, sizeof v);
+    return v;
+}
+CRM_INLINE void crm2_vec_x8_set_lane(crm2_vec_x8 *v_x8, int lane, crm2_vec v) {
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
+        const float part = crm2_at(v, axis);
+        memcpy((char *)&v_x8->at[axis] + (size_t)lane * sizeof part, &part, sizeof part);
+    }
+}
+
+// math/rotation_x8.h
+typedef struct crm2_rot_x8 {
+    crm_lanes c, s;
+} crm2_rot_x8;
+typedef struct crm2_inertia_x8 {
+    crm_lanes moment;
+} crm2_inertia_x8;
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_make(crm_lanes x, crm_lanes y) {
+    const crm2_vec_x8 v = {{x, y}};
+    return v;
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_make(crm_lanes z) {
+    const crm2_spin_x8 w = {{z}};
+    return w;
+}
+CRM_INLINE crm2_spin_x8 crm2_vec_x8_cross(crm2_vec_x8 a, crm2_vec_x8 b) {
+    return crm2_spin_x8_make(crm_lanes_sub_mul(crm_lanes_mul(a.at[0], b.at[1]), a.at[1], b.at[0]));
+}
+CRM_INLINE crm2_vec_x8 crm2_spin_x8_cross(crm2_spin_x8 w, crm2_vec_x8 arm) {
+    return crm2_vec_x8_make(crm_lanes_neg(crm_lanes_mul(w.at[0], arm.at[1])), crm_lanes_mul(w.at[0], arm.at[0]));
+}
+CRM_INLINE void crm2_vec_x8_tangents(crm2_vec_x8 normal, crm2_vec_x8 tangents[1]) {
+    tangents[0] = crm2_vec_x8_make(normal.at[1], crm_lanes_neg(normal.at[0]));
+}
+CRM_INLINE crm2_spin_x8 crm2_spin_x8_about(crm2_vec_x8 normal) {
+    (void)normal;
+    return crm2_spin_x8_zero();
+}
+CRM_INLINE crm2_vec_x8 crm2_vec_x8_rotate(crm2_rot_x8 q, crm2_vec_x8 v) {
+    return crm2_vec_x8_make(crm_lanes_sub_mul(crm_lanes_mul(q.c, v.at[0]), q.s, v.at[1]),
+                            crm_lanes_add_mul(crm_lanes_mul(q.s, v.at[0]), q.c, v.at[1]));
+}
+CRM_INLINE crm2_rot_x8 crm2_rot_x8_inverse(crm2_rot_x8 q) {
+    const crm2_rot_x8 inverse = {q.c, crm_lanes_neg(q.s)};
+    return inverse;
+}
+CRM_INLINE crm2_rot_x8 crm2_rot_x8_mul(crm2_rot_x8 a, crm2_rot_x8 b) {
+    const crm2_vec_x8 turned = crm2_vec_x8_rotate(a, crm2_vec_x8_make(b.c, b.s));
+    const crm2_rot_x8 q = {turned.at[0], turned.at[1]};
+    return q;
+}
+CRM_INLINE crm2_rot_x8 crm2_rot_x8_exp(crm2_spin_x8 angle) {
+    crm2_rot_x8 q;
+    crm_lanes_sin_cos(angle.at[0], &q.s, &q.c);
+    return q;
+}
+CRM_INLINE crm2_rot_x8 crm2_rot_x8_normalize(crm2_rot_x8 q) {
+    const crm_lanes scale = crm_lanes_div(crm_lanes_splat(1), crm2_vec_x8_length(crm2_vec_x8_make(q.c, q.s)));
+    q.c = crm_lanes_mul(q.c, scale);
+    q.s = crm_lanes_mul(q.s, scale);
+    return q;
+}
+CRM_INLINE crm2_spin_x8 crm2_inertia_x8_apply(crm2_inertia_x8 inertia, crm2_spin_x8 w) {
+    return crm2_spin_x8_scale(w, inertia.moment);
+}
+CRM_INLINE crm_lanes crm2_inertia_x8_at(const crm2_inertia_x8 *inertia, int row, int column) {
+    (void)row;
+    (void)column;
+    return inertia->moment;
+}
+CRM_INLINE crm_lanes crm2_inertia_x8_bound(crm2_inertia_x8 inertia) { return inertia.moment; }
+
+// math/principal_inertia.h
+CRM_INLINE crm2_spin crm2_spin_unlocked(crm2_spin w, uint32_t locks) { return (locks & CRM_LOCK_TURN_Z) ? 0 : w; }
+CRM_INLINE bool crm2_inertia_is_valid(crm2_inertia inertia) { return inertia == 0 || inertia > CRM_TINY; }
+CRM_SHARED crm2_principal_inertia crm2_principal_inertia_make(crm2_inertia inertia, uint32_t locks) {
+    const crm2_principal_inertia principal = {crm2_spin_unlocked(crm2_inertia_invert(inertia), locks)};
+    return principal;
+}
+CRM_INLINE bool crm2_inertia_is_anisotropic(const crm2_principal_inertia *inertia) {
+    (void)inertia;
+    return false;
+}
+CRM_INLINE crm2_inertia crm2_world_inverse_inertia(const crm2_principal_inertia *inertia, crm2_rot rot,
+                                                   uint32_t locks) {
+    (void)rot;
+    (void)locks;
+    return inertia->inverse_moment;
+}
+typedef struct crm2_orientation_x8 {
+    crm2_rot_x8 start;
+    crm2_spin_x8 angle;
+} crm2_orientation_x8;
+CRM_INLINE void crm2_orientation_x8_begin(crm2_orientation_x8 *orientation, crm2_rot_x8 start,
+                                          const crm2_principal_inertia *inertias, const int index[CRM_LANES]) {
+    (void)inertias;
+    (void)index;
+    orientation->start = start;
+    orientation->angle = crm2_spin_x8_zero();
+}
+CRM_INLINE crm2_spin_x8 crm2_orientation_x8_advance(crm2_orientation_x8 *orientation, crm2_spin_x8 w, crm_lanes h) {
+    orientation->angle = crm2_spin_x8_add_scaled(orientation->angle, w, h);
+    return w;
+}
+CRM_INLINE crm2_rot_x8 crm2_orientation_x8_rotation(const crm2_orientation_x8 *orientation) {
+    return crm2_rot_x8_normalize(crm2_rot_x8_mul(crm2_rot_x8_exp(orientation->angle), orientation->start));
+}
+CRM_INLINE void crm2_orientation_x8_inverse_inertia(const crm2_orientation_x8 *orientation, crm2_rot_x8 rot,
+                                                    crm2_inertia_x8 *inverse_inertia) {
+    (void)orientation;
+    (void)rot;
+    (void)inverse_inertia;
+}
+CRM_INLINE crm2_inertia_x8 crm2_orientation_x8_stiffened_inverse_inertia(const crm2_orientation_x8 *orientation,
+                                                                         crm2_rot_x8 rot, crm2_inertia_x8 start,
+                                                                         crm_lanes min_moment) {
+    (void)orientation;
+    (void)rot;
+    start.moment =
+        crm_lanes_div(start.moment, crm_lanes_max(crm_lanes_mul(start.moment, min_moment), crm_lanes_splat(1)));
+    return start;
+}
+CRM_INLINE crm2_spin_x8 crm2_orientation_x8_rescale_spin(const crm2_orientation_x8 *orientation, crm2_rot_x8 rot,
+                                                         crm2_inertia_x8 start, crm2_spin_x8 w, crm_lanes before,
+                                                         crm_lanes after) {
+    (void)orientation;
+    (void)rot;
+    return crm2_spin_x8_scale(w, crm2_spin_rescale_factor(start.moment, before, after));
+}
+
+// dynamics/contact_solver.h
+typedef struct crm2_velocity_x8 {
+    crm2_vec_x8 linear;
+    crm2_spin_x8 angular;
+} crm2_velocity_x8;
+typedef struct crm2_transform_x8 {
+    crm2_rot_x8 rot;
+    crm2_vec_x8 position;
+} crm2_transform_x8;
+typedef struct crm2_inverse_mass_x8 {
+    crm2_vec_x8 linear;
+    crm2_inertia_x8 angular;
+} crm2_inverse_mass_x8;
+typedef struct crm2_contact_surface_x8 {
+    crm2_vec_x8 normal;
+    crm_lanes radius[2], friction, static_friction, rolling_resistance, spin_friction, count, touching_distance;
+    crm2_vec_x8 surface_velocity;
+} crm2_contact_surface_x8;
+typedef struct crm2_contact_forces_x8 {
+    crm2_vec_x8 friction;
+    crm2_spin_x8 torque;
+    crm_lanes normal[CRM2_MAX_POINTS], total_normal_impulse;
+} crm2_contact_forces_x8;
+typedef struct crm2_manifold_cache_x8 {
+    crm_lanes recycle_distance, max_extent, slop, core_separation;
+} crm2_manifold_cache_x8;
+CRM_INLINE crm2_softness crm2_softness_make(float frequency, float damping_ratio, float h) {
+    const float omega = 2 * CRM_PI * frequency, denominator = 2 * damping_ratio + h * omega,
+                a = h * omega * denominator;
+    const crm2_softness softness = {omega / denominator, a / (1 + a)};
+    return softness;
+}
+typedef struct crm2_contact_point_x8 {
+    crm2_spin_x8 arm_cross_normal[2];
+    crm2_spin_x8 angular_response[2];
+    crm_lanes effective_mass;
+    crm_lanes separation;
+    crm_lanes impulse;
+    crm_lanes base_separation;
+    crm_lanes twist_arm;
+} crm2_contact_point_x8;
+typedef struct crm2_contact_batch {
+    int body[2][CRM_LANES], pair[CRM_LANES], contact[CRM_LANES];
+    int points;
+    bool fixed;
+    bool rolls, twists;
+    uint8_t follows[2];
+    uint8_t on_curve[2];
+    crm2_vec_x8 normal;
+    crm2_vec_x8 inverse_mass[2];
+    crm_lanes touching_distance;
+    crm_lanes bias_rate, mass_scale;
+    crm_lanes linear_inverse_mass;
+    crm2_inertia_x8 inverse_inertia[2];
+    crm2_vec_x8 arm[2];
+    crm2_vec_x8 surface_velocity;
+    crm2_vec_x8 tangent_impulse;
+    crm_lanes friction, static_friction, tangent_mass;
+    crm_lanes total_normal_impulse;
+    crm_lanes twist_impulse, twist_mass;
+    crm_lanes spin_friction;
+    crm2_contact_point_x8 point[CRM2_MAX_POINTS];
+    crm2_spin_x8 rolling_impulse;
+    crm_lanes rolling_mass;
+    crm_lanes rolling_resistance;
+    crm_lanes no_slip_rolling_mass;
+    crm_lanes rim_speed;
+} crm2_contact_batch;
+CRM_INLINE bool crm2_batch_follows(const crm2_contact_batch *batch) {
+    return (batch->follows[0] | batch->follows[1]) != 0;
+}
+CRM_INLINE void crm2_apply_friction(const crm2_contact_batch *batch, crm2_velocity_x8 v[2], crm2_vec_x8 impulse,
+                                    crm2_spin_x8 torque) {
+    v[0].linear = crm2_vec_x8_sub(v[0].linear, crm2_vec_x8_mul(impulse, batch->inverse_mass[0]));
+    v[1].linear = crm2_vec_x8_add(v[1].linear, crm2_vec_x8_mul(impulse, batch->inverse_mass[1]));
+    v[0].angular = crm2_spin_x8_sub(
+        v[0].angular, crm2_inertia_x8_apply(batch->inverse_inertia[0],
+                                            crm2_spin_x8_add(crm2_vec_x8_cross(batch->arm[0], impulse), torque)));
+    v[1].angular = crm2_spin_x8_add(
+        v[1].angular, crm2_inertia_x8_apply(batch->inverse_inertia[1],
+                                            crm2_spin_x8_add(crm2_vec_x8_cross(batch->arm[1], impulse), torque)));
+}
+CRM_INLINE void crm2_apply_normal_impulse(const crm2_contact_batch *batch, crm2_velocity_x8 v[2], crm_lanes magnitude) {
+    const crm2_vec_x8 impulse = crm2_vec_x8_scale(batch->normal, magnitude);
+    v[0].linear = crm2_vec_x8_sub(v[0].linear, crm2_vec_x8_mul(impulse, batch->inverse_mass[0]));
+    v[1].linear = crm2_vec_x8_add(v[1].linear, crm2_vec_x8_mul(impulse, batch->inverse_mass[1]));
+}
+CRM_INLINE void crm2_apply_contact_impulses(const crm2_contact_batch *batch, crm2_velocity_x8 v[2]) {
+    crm2_spin_x8 applied = crm2_spin_x8_scale(crm2_spin_x8_about(batch->normal), batch->twist_impulse);
+    if (batch->rolls) applied = crm2_spin_x8_add(applied, batch->rolling_impulse);
+    crm_lanes normal_impulse = crm_lanes_zero();
+    for (int i = 0; i < batch->points; i++) {
+        const crm2_contact_point_x8 *point = &batch->point[i];
+        v[0].angular = crm2_spin_x8_sub_scaled(v[0].angular, point->angular_response[0], point->impulse);
+        v[1].angular = crm2_spin_x8_add_scaled(v[1].angular, point->angular_response[1], point->impulse);
+        normal_impulse = crm_lanes_add(normal_impulse, point->impulse);
+    }
+    crm2_apply_normal_impulse(batch, v, normal_impulse);
+    crm2_apply_friction(batch, v, batch->tangent_impulse, applied);
+}
+CRM_INLINE void crm2_gather_velocities(const crm2_world *world, const crm2_contact_batch *batch,
+                                       crm2_velocity_x8 v[2]) {
+    CRM_GATHER(v[0], world->bodies.velocity, batch->body[0]);
+    CRM_GATHER(v[1], world->bodies.velocity, batch->body[1]);
+}
+CRM_INLINE void crm2_scatter_velocities(crm2_world *world, const crm2_contact_batch *batch,
+                                        const crm2_velocity_x8 v[2]) {
+    if (!batch->fixed) CRM_SCATTER(v[0], world->bodies.velocity, batch->body[0]);
+    CRM_SCATTER(v[1], world->bodies.velocity, batch->body[1]);
+}
+CRM_INLINE void crm2_gather_deltas(const crm2_world *world, const crm2_contact_batch *batch, float elapsed,
+                                   crm2_velocity_x8 delta[2]) {
+    CRM_GATHER(delta[0], batch->fixed ? world->bodies.velocity : world->bodies.delta, batch->body[0]);
+    CRM_GATHER(delta[1], world->bodies.delta, batch->body[1]);
+    if (!batch->fixed) return;
+    delta[0].linear = crm2_vec_x8_scale(delta[0].linear, crm_lanes_splat(elapsed));
+    delta[0].angular = crm2_spin_x8_scale(delta[0].angular, crm_lanes_splat(elapsed));
+}
+CRM_INLINE crm_lanes crm2_relative_motion(const crm2_contact_batch *batch, const crm2_velocity_x8 delta[2],
+                                          crm_lanes extent) {
+    const crm2_vec_x8 frame_motion = crm2_vec_x8_add(
+        delta[0].linear, crm2_spin_x8_cross(delta[0].angular, crm2_vec_x8_sub(batch->arm[0], batch->arm[1])));
+    const crm_lanes angle = crm2_spin_x8_length(crm2_spin_x8_sub(delta[1].angular, delta[0].angular));
+    return crm_lanes_add_mul(crm2_vec_x8_length(crm2_vec_x8_sub(delta[1].linear, frame_motion)), angle, extent);
+}
+CRM_INLINE crm_lanes crm2_clamp_factor(crm_lanes size, crm_lanes limit) {
+    return crm_lanes_min(crm_lanes_div(limit, crm_lanes_max(size, crm_lanes_splat(1e-20f))), crm_lanes_splat(1));
+}
+CRM_SHARED void crm2_solve_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch);
+CRM_SHARED void crm2_relax_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch,
+                                      float elapsed);
+CRM_INLINE void crm2_retract_contact_totals(crm2_contact_batch *batch) {
+    for (int i = 0; i < batch->points; i++)
+        batch->total_normal_impulse = crm_lanes_sub(batch->total_normal_impulse, batch->point[i].impulse);
+}
+
+// dynamics/contact_setup.h
+#define CRM2_MIN_LEVER 1e-3f
+CRM_SHARED void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch);
+CRM_SHARED void crm2_prepare_points_again(const crm2_world *world, crm2_contact_batch *batch,
+                                            const crm2_transform_x8 transform[2]);
+CRM_SHARED void crm2_store_contacts(crm2_world *world, const crm2_step_context *context,
+                                      const crm2_contact_batch *batch);
+CRM_SHARED void crm2_warm_start_contacts(crm2_world *world, const crm2_contact_batch *batch);
+
+// dynamics/integrate.h
+typedef struct crm2_body_batch {
+    int body[CRM_LANES];
+    unsigned braking;
+    float h;
+    crm2_velocity_x8 velocity_gain;
+    crm_lanes linear_decay, angular_decay;
+    crm2_velocity_x8 free_velocity;
+    crm2_velocity_x8 verlet_term;
+    crm2_velocity_x8 delta;
+    crm2_orientation_x8 orientation;
+} crm2_body_batch;
+CRM_INLINE crm_lanes crm2_damping_factor(crm_lanes x) {
+    x = crm_lanes_min(x, crm_lanes_splat(1e6f));
+    const crm_lanes series =
+        crm_lanes_offset(crm_lanes_mul(x, crm_lanes_offset(crm_lanes_scale(x, 1 / 6.0f), 0.5f)), 1);
+    return crm_lanes_div(series, crm_lanes_offset(crm_lanes_mul(x, series), 1));
+}
+CRM_SHARED void crm2_prepare_bodies(crm2_world *world, const crm2_step_context *context, crm2_body_batch *batch);
+CRM_SHARED void crm2_integrate_velocities(crm2_world *world, crm2_body_batch *batch, bool first, bool warm_started);
+CRM_SHARED void crm2_integrate_positions(crm2_world *world, const crm2_step_context *context, crm2_body_batch *batch);
+CRM_SHARED void crm2_store_bodies(crm2_world *world, const crm2_body_batch *batch);
+
+// dynamics/rolling.h
+CRM_SHARED void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_batch *batch);
+CRM_SHARED void crm2_publish_rotations(crm2_world *world, const crm2_body_batch *batch);
+CRM_SHARED void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch *batch);
+CRM_SHARED void crm2_store_rolling_contacts(crm2_world *world, const crm2_contact_batch *batch);
+
+// dynamics/strain.h
+CRM_SHARED void crm2_measure_contact_strain(crm2_world *world, const crm2_step_context *context,
+                                              const crm2_contact_batch *batch);
+CRM_SHARED crm2_island_strain crm2_measure_island_strain(crm2_world *world, const crm2_island *island,
+                                                           float negligible);
+
+// dynamics/coupling.h
+CRM_SHARED void crm2_release_coupling(crm_memory *memory, crm2_coupling *coupling);
+CRM_SHARED void crm2_begin_coupling_edges(crm2_world *world);
+CRM_SHARED void crm2_end_coupling_edges(crm2_world *world);
+CRM_SHARED bool crm2_add_coupling_edge(crm2_world *world, int object, int body);
+CRM_SHARED void crm2_link_coupling_edges(crm2_world *world);
+CRM_SHARED void crm2_begin_coupled_substep(crm2_world *world, int island, const crm2_step_context *context,
+                                             crm2_body_batch *batches, int index);
+CRM_SHARED void crm2_end_coupled_substep(crm2_world *world, crm2_body_batch *batches);
+CRM_SHARED void crm2_limit_coupling_lag(crm2_world *world, int body, float lag);
+
+// dynamics/joints/jacobian_row.h
+typedef struct crm2_jacobian_row_x8 {
+    crm2_vec_x8 linear;
+    crm2_spin_x8 angular[2];
+    crm_lanes position;
+} crm2_jacobian_row_x8;
+CRM_INLINE crm2_jacobian_row_x8 crm2_linear_row(crm2_vec_x8 direction, crm2_vec_x8 arm_a, crm2_vec_x8 arm_b,
+                                                crm2_vec_x8 separation) {
+    const crm2_jacobian_row_x8 row = {direction,
+                                      {crm2_vec_x8_cross(arm_a, direction), crm2_vec_x8_cross(arm_b, direction)},
+                                      crm2_vec_x8_dot(direction, separation)};
+    return row;
+}
+CRM_INLINE crm2_jacobian_row_x8 crm2_angular_row(crm2_spin_x8 axis, crm_lanes angle) {
+    const crm2_jacobian_row_x8 row = {crm2_vec_x8_zero(), {axis, axis}, angle};
+    return row;
+}
+CRM_INLINE crm2_vec_x8 crm2_rot_x8_axis(crm2_rot_x8 q, int axis) {
+    return crm2_vec_x8_rotate(q, crm2_vec_x8_splat(crm2_unit(axis)));
+}
+
+// dynamics/joints/angular_rows.h
+CRM_INLINE crm2_rot crm2_rot_along(crm2_vec axis, crm2_vec axle) {
+    (void)axle;
+    return crm2_rot_make(axis.x, axis.y);
+}
+CRM_INLINE float crm2_rot_twist(crm2_rot q) { return crm2_rot_log(q); }
+CRM_INLINE void crm2_hinge_angular_rows(crm2_rot_x8 a, crm2_rot_x8 b, crm2_jacobian_row_x8 *turn) {
+    const crm2_vec_x8 x_a = crm2_vec_x8_make(a.c, a.s), x_b = crm2_vec_x8_make(b.c, b.s);
+    *turn = crm2_angular_row(crm2_spin_x8_make(crm_lanes_splat(1)),
+                             crm_lanes_atan2(crm2_vec_x8_cross(x_a, x_b).at[0], crm2_vec_x8_dot(x_a, x_b)));
+}
+CRM_INLINE void crm2_weld_angular_rows(crm2_rot_x8 a, crm2_rot_x8 b, crm2_jacobian_row_x8 *turn) {
+    crm2_hinge_angular_rows(a, b, turn);
+}
+CRM_INLINE void crm2_ball_angular_rows(crm2_rot_x8 a, crm2_rot_x8 b, crm2_vec_x8 swing_target, int count,
+                                       crm2_jacobian_row_x8 *turn) {
+    (void)swing_target;
+    (void)count;
+    crm2_hinge_angular_rows(a, b, turn);
+}
+CRM_INLINE void crm2_wheel_angular_rows(crm2_rot_x8 a, crm2_rot_x8 b, crm2_jacobian_row_x8 *swings,
+                                        crm2_jacobian_row_x8 *turn) {
+    (void)swings;
+    crm2_hinge_angular_rows(a, b, turn);
+}
+
+// dynamics/joints/jacobian.h
+typedef struct crm2_joint_frames_x8 {
+    crm2_transform_x8 frame[2];
+    crm2_vec_x8 swing_target;
+    crm_lanes length;
+} crm2_joint_frames_x8;
+typedef struct crm2_joint_jacobian {
+    crm2_jacobian_row_x8 row[CRM2_JOINT_ROWS];
+    crm2_vec_x8 arm[2];
+} crm2_joint_jacobian;
+CRM_INLINE crm_lanes crm2_jacobian_speed(const crm2_jacobian_row_x8 *jacobian, const crm2_velocity_x8 v[2]) {
+    const crm_lanes angular = crm_lanes_sub(crm2_spin_x8_dot(jacobian->angular[1], v[1].angular),
+                                            crm2_spin_x8_dot(jacobian->angular[0], v[0].angular));
+    return crm_lanes_add(crm2_vec_x8_dot(jacobian->linear, crm2_vec_x8_sub(v[1].linear, v[0].linear)), angular);
+}
+CRM_SHARED void crm2_compute_jacobian_x8(crm2_row_layout layout, const crm2_joint_frames_x8 *frames,
+                                           const crm_lanes arm_length[2], const crm2_rot_x8 rot[2],
+                                           crm2_vec_x8 center_offset, crm_lanes *angle, crm2_joint_jacobian *out);
+CRM_INLINE float crm2_jacobian_row_speed(const crm2_jacobian_row *row, const crm2_velocity *a, const crm2_velocity *b) {
+    return crm2_dot(row->linear, crm2_sub(b->linear, a->linear)) + crm2_spin_dot(row->angular[1], b->angular) -
+           crm2_spin_dot(row->angular[0], a->angular);
+}
+CRM_SHARED void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout layout, crm2_frame a,
+                                        crm2_frame b, crm2_jacobian_row *rows);
+
+// dynamics/joints/articulated_inertia.h
+typedef struct crm2_articulated_inverse_inertia_x8 {
+    crm_lanes at[CRM2_ARTICULATED_FLOATS];
+} crm2_articulated_inverse_inertia_x8;
+CRM_INLINE int crm2_articulated_index(int row, int column) {
+    return row < column ? column * (column + 1) / 2 + row : row * (row + 1) / 2 + column;
+}
+CRM_INLINE crm_lanes *crm2_velocity_x8_dof(crm2_velocity_x8 *v, int dof) {
+    return dof < CRM2_DIMENSIONS ? &v->linear.at[dof] : &v->angular.at[dof - CRM2_DIMENSIONS];
+}
+CRM_INLINE crm2_velocity_x8 crm2_velocity_x8_zero(void) {
+    const crm2_velocity_x8 v = {crm2_vec_x8_zero(), crm2_spin_x8_zero()};
+    return v;
+}
+CRM_INLINE crm2_velocity_x8 crm2_velocity_x8_add(crm2_velocity_x8 a, crm2_velocity_x8 b) {
+    const crm2_velocity_x8 v = {crm2_vec_x8_add(a.linear, b.linear), crm2_spin_x8_add(a.angular, b.angular)};
+    return v;
+}
+CRM_INLINE crm2_velocity_x8 crm2_velocity_x8_add_scaled(crm2_velocity_x8 a, crm2_velocity_x8 b, crm_lanes s) {
+    const crm2_velocity_x8 v = {crm2_vec_x8_add_scaled(a.linear, b.linear, s),
+                                crm2_spin_x8_add_scaled(a.angular, b.angular, s)};
+    return v;
+}
+CRM_INLINE crm_lanes crm2_velocity_x8_dot(crm2_velocity_x8 a, crm2_velocity_x8 b) {
+    return crm_lanes_add(crm2_vec_x8_dot(a.linear, b.linear), crm2_spin_x8_dot(a.angular, b.angular));
+}
+CRM_INLINE void crm2_articulated_x8_make(const crm2_inverse_mass_x8 *inverse_mass,
+                                         crm2_articulated_inverse_inertia_x8 *m) {
+    CRM_UNROLL for (int row = 0; row < CRM2_DOFS; row++) {
+        CRM_UNROLL for (int column = 0; column <= row; column++) {
+            crm_lanes *cell = &m->at[crm2_articulated_index(row, column)];
+            if (column >= CRM2_DIMENSIONS)
+                *cell = crm2_inertia_x8_at(&inverse_mass->angular, row - CRM2_DIMENSIONS, column - CRM2_DIMENSIONS);
+            else
+                *cell = row == column ? inverse_mass->linear.at[column] : crm_lanes_zero();
+        }
+    }
+}
+CRM_INLINE crm2_velocity_x8 crm2_articulated_x8_apply(const crm2_articulated_inverse_inertia_x8 *m,
+                                                      crm2_velocity_x8 impulse) {
+    crm2_velocity_x8 v;
+    CRM_UNROLL for (int row = 0; row < CRM2_DOFS; row++) {
+        crm_lanes sum = crm_lanes_mul(m->at[crm2_articulated_index(row, 0)], impulse.linear.at[0]);
+        CRM_UNROLL for (int column = 1; column < CRM2_DOFS; column++) sum =
+            crm_lanes_add_mul(sum, m->at[crm2_articulated_index(row, column)], *crm2_velocity_x8_dof(&impulse, column));
+        *crm2_velocity_x8_dof(&v, row) = sum;
+    }
+    return v;
+}
+CRM_INLINE void crm2_articulated_x8_eliminate(crm2_articulated_inverse_inertia_x8 *m, crm2_velocity_x8 response,
+                                              crm_lanes effective_mass) {
+    CRM_UNROLL for (int row = 0; row < CRM2_DOFS; row++) {
+        const crm_lanes scaled = crm_lanes_mul(*crm2_velocity_x8_dof(&response, row), effective_mass);
+        CRM_UNROLL for (int column = 0; column <= row; column++) {
+            crm_lanes *cell = &m->at[crm2_articulated_index(row, column)];
+            *cell = crm_lanes_sub_mul(*cell, scaled, *crm2_velocity_x8_dof(&response, column));
+        }
+    }
+}
+
+// dynamics/joints/drives.h
+typedef struct crm2_drive_x8 {
+    bool any_spring, any_motor, any_limit;
+    crm_lanes spring, motor, limit;
+    crm_lanes target;
+    crm_lanes stiffness, damping;
+    crm_lanes max_spring;
+    crm_lanes max_spring_vector;
+    crm_lanes max_active_spring;
+    crm_lanes motor_speed, max_motor;
+    crm_lanes low, high;
+    crm_lanes elastic;
+    crm_lanes spring_active, motor_active, limit_active;
+} crm2_drive_x8;
+CRM_SHARED void crm2_load_drives(const crm2_world *world, const crm2_step_context *context,
+                                   const int joint[CRM_LANES], int type, int row, crm2_drive_x8 *drives);
+CRM_INLINE crm_lanes crm2_motor_target_speed(const crm2_drive_x8 *drives, const crm2_step_context *context,
+                                             crm_lanes position) {
+    const crm_lanes zero = crm_lanes_zero();
+    return crm_lanes_clamp(drives->motor_speed,
+                           crm_lanes_scale(crm_lanes_min(crm_lanes_sub(drives->low, position), zero), context->inv_h),
+                           crm_lanes_scale(crm_lanes_max(crm_lanes_sub(drives->high, position), zero), context->inv_h));
+}
+CRM_INLINE unsigned crm2_running_motors(const crm2_drive_x8 *drives, const crm2_step_context *context,
+                                        crm_lanes position) {
+    const crm_lanes target_speed = crm_lanes_abs(crm2_motor_target_speed(drives, context, position));
+    return crm_lanes_bits(
+        crm_lanes_and(crm_lanes_less(crm_lanes_scale(crm_lanes_abs(drives->motor_speed), 0.5f), target_speed),
+                      crm_lanes_less(crm_lanes_abs(drives->motor), drives->max_motor)));
+}
+CRM_SHARED crm_lanes crm2_activate_drives(crm2_drive_x8 *drives, const crm2_step_context *context, crm_lanes position,
+                                            crm_lanes effective_mass, float unit);
+CRM_INLINE void crm2_correct_active_drive(crm2_drive_x8 *drives, crm_lanes impulse) {
+    drives->spring = crm_lanes_add(drives->spring, crm_lanes_keep(drives->spring_active, impulse));
+    drives->motor = crm_lanes_add(drives->motor, crm_lanes_keep(drives->motor_active, impulse));
+    drives->limit = crm_lanes_add(drives->limit, crm_lanes_keep(drives->limit_active, impulse));
+}
+CRM_SHARED crm_lanes crm2_solve_drives(crm2_drive_x8 *drives, const crm2_step_context *context, crm_lanes position,
+                                         crm_lanes speed, crm_lanes effective_mass, bool use_bias);
+
+// dynamics/joints/links.h
+typedef struct crm2_warm_impulse_x8 {
+    crm2_velocity_x8 impulse;
+    crm_lanes tension;
+} crm2_warm_impulse_x8;
+typedef struct crm2_link_batch {
+    bool any_jointed;
+    crm_lanes jointed, has_contacts;
+    crm2_inverse_mass_x8 inverse_mass;
+    crm2_inertia_x8 start_inverse_inertia;
+    crm_lanes min_inertia;
+    crm_lanes next_min_inertia;
+    crm2_velocity_x8 saved_velocity;
+} crm2_link_batch;
+CRM_SHARED void crm2_prepare_links(crm2_world *world, const crm2_link_table *links, const crm2_body_batch *bodies,
+                                     crm2_link_batch *batch);
+CRM_SHARED void crm2_warm_start_links(crm2_world *world, const crm2_link_table *links,
+                                        const crm2_step_context *context, crm2_body_batch *bodies,
+                                        crm2_link_batch *batch, bool last);
+CRM_SHARED void crm2_update_link_inertia(const crm2_link_table *links, const crm2_body_batch *bodies,
+                                           crm2_link_batch *batch);
+CRM_SHARED void crm2_begin_joint_pass(const crm2_world *world, const crm2_link_table *links,
+                                        const crm2_body_batch *bodies, crm2_link_batch *batch);
+CRM_SHARED void crm2_end_joint_pass(crm2_world *world, const crm2_link_table *links, crm2_body_batch *bodies,
+                                      const crm2_link_batch *batch);
+CRM_SHARED void crm2_apply_geometric_stiffness(crm2_world *world, const crm2_link_table *links,
+                                                 crm2_body_batch *bodies, crm2_link_batch *batch);
+CRM_SHARED void crm2_store_links(crm2_world *world, const crm2_body_batch *bodies, const crm2_link_batch *batch);
+
+// dynamics/joints/joint_solver.h
+typedef struct crm2_constraint_row_x8 {
+    crm2_jacobian_row_x8 jacobian;
+    crm2_velocity_x8 response[2];
+    crm_lanes effective_mass;
+    crm_lanes compliance;
+    crm_lanes impulse;
+    crm_lanes delta_impulse;
+    crm_lanes active_mass;
+} crm2_constraint_row_x8;
+typedef struct crm2_joint_reaction_x8 {
+    crm2_velocity_x8 impulse;
+    crm_lanes angle;
+    crm2_velocity_x8 load;
+} crm2_joint_reaction_x8;
+typedef struct crm2_joint_batch {
+    int body[2][CRM_LANES], joint[CRM_LANES];
+    crm2_row_layout layout;
+    bool in_loop;
+    bool closes_loop;
+    int active_rows;
+    bool dynamic[2];
+    crm2_constraint_row_x8 *rows;
+    crm_lanes *factors;
+    crm2_drive_x8 *drives;
+    crm2_joint_frames_x8 frames;
+    crm2_vec_x8 center_offset;
+    crm2_vec_x8 arm[2];
+    crm_lanes arm_length[2];
+    float correction_rate;
+    crm_lanes max_correction_speed;
+    crm2_joint_reaction_x8 reaction;
+    bool breakable;
+    bool cold;
+    crm_lanes break_force, break_torque;
+    crm_lanes intact;
+} crm2_joint_batch;
+typedef struct crm2_joint_impulse {
+    crm2_velocity_x8 on_body[2];
+    crm2_velocity_x8 about_anchor;
+} crm2_joint_impulse;
+CRM_INLINE crm2_joint_impulse crm2_total_joint_impulse(const crm2_joint_batch *batch) {
+    crm2_vec_x8 linear = crm2_vec_x8_zero();
+    crm2_spin_x8 angular[2] = {crm2_spin_x8_zero(), crm2_spin_x8_zero()};
+    for (int i = 0; i < batch->layout.rows; i++) {
+        const crm2_constraint_row_x8 *row = &batch->rows[i];
+        linear = crm2_vec_x8_add_scaled(linear, row->jacobian.linear, row->impulse);
+        angular[0] = crm2_spin_x8_sub_scaled(angular[0], row->jacobian.angular[0], row->impulse);
+        angular[1] = crm2_spin_x8_add_scaled(angular[1], row->jacobian.angular[1], row->impulse);
+    }
+    const crm2_joint_impulse impulse = {
+        {{crm2_vec_x8_sub(crm2_vec_x8_zero(), linear), angular[0]}, {linear, angular[1]}},
+        {linear, crm2_spin_x8_sub(angular[1], crm2_vec_x8_cross(batch->arm[1], linear))}};
+    return impulse;
+}
+CRM_INLINE crm2_velocity_x8 crm2_next_joint_load(const crm2_joint_batch *batch, const crm2_step_context *context,
+                                                 crm2_velocity_x8 impulse) {
+    const crm_lanes weight =
+        crm_lanes_keep(batch->intact, crm_lanes_splat(crm_min(context->h / CRM2_IMPACT_DURATION, 1)));
+    return crm2_velocity_x8_add_scaled(
+        crm2_velocity_x8_add_scaled(batch->reaction.load, batch->reaction.load, crm_lanes_neg(weight)), impulse,
+        crm_lanes_scale(weight, context->inv_h));
+}
+CRM_INLINE int crm2_factor_count(int rows) { return rows * (rows - 1) / 2; }
+CRM_SHARED void crm2_update_jacobians(const crm2_world *world, const crm2_link_table *links, crm2_joint_batch *batch,
+                                        float elapsed);
+CRM_SHARED void crm2_factor_joints(const crm2_link_table *links, const crm2_step_context *context,
+                                     crm2_joint_batch *batch, bool eliminate);
+CRM_SHARED void crm2_solve_inwards(crm2_world *world, const crm2_step_context *context, crm2_joint_batch *batch,
+                                     bool use_bias);
+CRM_SHARED void crm2_solve_outwards(const crm2_link_table *links, crm2_joint_batch *batch);
+CRM_SHARED void crm2_warm_start_joints(const crm2_link_table *links, const crm2_joint_batch *batch,
+                                         const crm2_joint_impulse *impulse);
+CRM_SHARED void crm2_accumulate_joint_impulses(const crm2_link_table *links, const crm2_step_context *context,
+                                                 crm2_joint_batch *batch);
+
+// dynamics/joints/joint_setup.h
+CRM_SHARED void crm2_prepare_joints(const crm2_world *world, const crm2_link_table *links,
+                                      const crm2_step_context *context, crm2_joint_batch *batch);
+CRM_SHARED bool crm2_store_joints(crm2_world *world, const crm2_step_context *context, const crm2_joint_batch *batch);
+
+// dynamics/joints/breaking.h
+#define CRM2_BORNE_SHARE 0.9f
+CRM_INLINE float crm2_breaking_overload(float worst, int round) {
+    const float share = crm_min(2 - 2 * (float)round / (CRM2_BREAKING_ROUNDS - 1), 0.9999f);
+    return 1 + (worst - 1) * share;
+}
+CRM_SHARED float crm2_joint_overload(const crm2_world *world, int joint, crm2_vec force, crm2_spin torque);
+CRM_SHARED void crm2_mark_joint_broken(crm2_world *world, int joint);
+CRM_SHARED bool crm2_break_batched_joints(crm2_world *world, const crm2_link_table *links,
+                                            const crm2_step_context *context, crm2_joint_batch *batches, int count,
+                                            int round);
+CRM_SHARED bool crm2_report_breaks(crm2_world *world);
+CRM_SHARED void crm2_finish_breaks(crm2_world *world, bool step_succeeded);
+
+// dynamics/solver.h
+CRM_SHARED bool crm2_run_solver(crm2_world *world);
+
+// dynamics/contact_solver.c
+CRM_INLINE crm_lanes crm2_solve_normal(crm2_contact_batch *batch, const crm2_step_context *context,
+                                       crm2_velocity_x8 v[2], bool use_bias) {
+    const crm_lanes zero = crm_lanes_zero();
+    crm_lanes linear_speed = crm2_vec_x8_dot(crm2_vec_x8_sub(v[1].linear, v[0].linear), batch->normal),
+              total_increment = zero, sum = zero;
+    if (use_bias && crm2_batch_follows(batch)) linear_speed = crm_lanes_sub(linear_speed, batch->rim_speed);
+    for (int i = 0; i < batch->points; i++) {
+        crm2_contact_point_x8 *point = &batch->point[use_bias ? i : batch->points - 1 - i];
+        crm_lanes bias = crm_lanes_scale(crm_lanes_max(point->separation, zero), context->inv_h),
+                  old_impulse = point->impulse, mass = point->effective_mass;
+        if (use_bias) {
+            const crm_lanes speculative = crm_lanes_positive(point->separation);
+            const crm_lanes mass_scale = crm_lanes_select(speculative, crm_lanes_splat(1), batch->mass_scale);
+            bias = crm_lanes_select(speculative, bias,
+                                    crm_lanes_max(crm_lanes_mul(point->separation, batch->bias_rate),
+                                                  crm_lanes_splat(-context->max_push_out_speed)));
+            old_impulse = crm_lanes_mul(old_impulse, mass_scale);
+            mass = crm_lanes_mul(mass, mass_scale);
+        } else {
+            const crm_lanes max_separation =
+                crm_lanes_select(crm_lanes_positive(old_impulse), crm_lanes_splat(CRM_HUGE), batch->touching_distance);
+            mass = crm_lanes_keep(crm_lanes_less(point->separation, max_separation), mass);
+        }
+        const crm_lanes angular_speed = crm_lanes_sub(crm2_spin_x8_dot(v[1].angular, point->arm_cross_normal[1]),
+                                                      crm2_spin_x8_dot(v[0].angular, point->arm_cross_normal[0]));
+        const crm_lanes impulse = crm_lanes_max(
+            crm_lanes_sub_mul(old_impulse, mass, crm_lanes_add(angular_speed, crm_lanes_add(linear_speed, bias))),
+            zero);
+        const crm_lanes increment = crm_lanes_sub(impulse, point->impulse);
+        point->impulse = impulse;
+        v[0].angular = crm2_spin_x8_sub_scaled(v[0].angular, point->angular_response[0], increment);
+        v[1].angular = crm2_spin_x8_add_scaled(v[1].angular, point->angular_response[1], increment);
+        linear_speed = crm_lanes_add_mul(linear_speed, batch->linear_inverse_mass, increment);
+        total_increment = crm_lanes_add(total_increment, increment);
+        sum = crm_lanes_add(sum, impulse);
+    }
+    crm2_apply_normal_impulse(batch, v, total_increment);
+    return sum;
+}
+CRM_INLINE crm_lanes crm2_solve_sliding(crm2_contact_batch *batch, const crm2_step_context *context,
+                                        crm2_velocity_x8 v[2], crm_lanes normal_impulse) {
+    const crm2_vec_x8 at_a = crm2_vec_x8_add(v[0].linear, crm2_spin_x8_cross(v[0].angular, batch->arm[0]));
+    const crm2_vec_x8 at_b = crm2_vec_x8_add(crm2_vec_x8_add(v[1].linear, batch->surface_velocity),
+                                             crm2_spin_x8_cross(v[1].angular, batch->arm[1]));
+    crm2_vec_x8 slip = crm2_vec_x8_sub(at_b, at_a);
+    slip = crm2_vec_x8_sub_scaled(slip, batch->normal, crm2_vec_x8_dot(slip, batch->normal));
+    crm2_vec_x8 impulse = crm2_vec_x8_sub_scaled(batch->tangent_impulse, slip, batch->tangent_mass);
+    const crm_lanes size = crm2_vec_x8_length(impulse);
+    const crm_lanes static_limit = crm_lanes_add(crm_lanes_mul(batch->static_friction, normal_impulse),
+                                                 crm_lanes_scale(batch->tangent_mass, context->breakaway_speed));
+    const crm_lanes friction =
+        crm_lanes_select(crm_lanes_less(static_limit, size), batch->friction, batch->static_friction);
+    impulse = crm2_vec_x8_scale(impulse, crm2_clamp_factor(size, crm_lanes_mul(friction, normal_impulse)));
+    const crm2_spin_x8 relative_spin = crm2_spin_x8_sub(v[1].angular, v[0].angular),
+                       axis = crm2_spin_x8_about(batch->normal);
+    crm2_spin_x8 torque = crm2_spin_x8_zero();
+    if (CRM2_SPIN_AXES > 1 && batch->twists) {
+        crm_lanes moment = crm_lanes_zero();
+        for (int i = 0; i < batch->points; i++)
+            moment = crm_lanes_add_mul(moment, batch->point[i].impulse, batch->point[i].twist_arm);
+        const crm_lanes limit =
+            crm_lanes_add_mul(crm_lanes_mul(friction, moment), batch->spin_friction, normal_impulse);
+        const crm_lanes unclamped =
+            crm_lanes_sub_mul(batch->twist_impulse, batch->twist_mass, crm2_spin_x8_dot(relative_spin, axis));
+        const crm_lanes twist = crm_lanes_max(crm_lanes_min(unclamped, limit), crm_lanes_neg(limit));
+        torque = crm2_spin_x8_scale(axis, crm_lanes_sub(twist, batch->twist_impulse));
+        batch->twist_impulse = twist;
+    }
+    crm2_apply_friction(batch, v, crm2_vec_x8_sub(impulse, batch->tangent_impulse), torque);
+    batch->tangent_impulse = impulse;
+    return crm_lanes_less(size, crm_lanes_mul(friction, normal_impulse));
+}
+static void crm2_solve_rolling(crm2_contact_batch *batch, const crm2_step_context *context, crm2_velocity_x8 v[2],
+                               crm_lanes normal_impulse, crm_lanes sticks) {
+    const crm2_spin_x8 axis = crm2_spin_x8_about(batch->normal);
+    crm2_spin_x8 rolling = crm2_spin_x8_sub(v[1].angular, v[0].angular);
+    rolling = crm2_spin_x8_sub_scaled(rolling, axis, crm2_spin_x8_dot(rolling, axis));
+    crm2_spin_x8 impulse = crm2_spin_x8_sub_scaled(
+        batch->rolling_impulse, rolling, crm_lanes_select(sticks, batch->no_slip_rolling_mass, batch->rolling_mass));
+    impulse = crm2_spin_x8_scale(impulse, crm2_clamp_factor(crm2_spin_x8_length(impulse),
+                                                            crm_lanes_mul(batch->rolling_resistance, normal_impulse)));
+    crm2_apply_friction(batch, v, crm2_vec_x8_zero(), crm2_spin_x8_sub(impulse, batch->rolling_impulse));
+    batch->rolling_impulse = impulse;
+    const crm_lanes rolls = crm_lanes_positive(batch->rolling_resistance), twist = batch->twist_impulse;
+    const crm2_vec_x8 tangent_impulse = batch->tangent_impulse;
+    const crm2_velocity_x8 before[2] = {v[0], v[1]};
+    crm2_solve_sliding(batch, context, v, normal_impulse);
+    batch->tangent_impulse = crm2_vec_x8_select(rolls, batch->tangent_impulse, tangent_impulse);
+    batch->twist_impulse = crm_lanes_select(rolls, batch->twist_impulse, twist);
+    for (int side = 0; side < 2; side++) {
+        v[side].linear = crm2_vec_x8_select(rolls, v[side].linear, before[side].linear);
+        v[side].angular = crm2_spin_x8_select(rolls, v[side].angular, before[side].angular);
+    }
+}
+CRM_INLINE void crm2_solve_friction(crm2_contact_batch *batch, const crm2_step_context *context, crm2_velocity_x8 v[2],
+                                    crm_lanes normal_impulse) {
+    const crm_lanes sticks = crm2_solve_sliding(batch, context, v, normal_impulse);
+    if (!batch->rolls) return;
+    crm2_velocity_x8 copy[2] = {v[0], v[1]};
+    crm2_solve_rolling(batch, context, copy, normal_impulse, sticks);
+    v[0] = copy[0];
+    v[1] = copy[1];
+}
+void crm2_solve_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch) {
+    CRM_ASSERT(batch->points >= 1 && batch->points <= CRM2_MAX_POINTS);
+    crm2_velocity_x8 v[2];
+    crm2_gather_velocities(world, batch, v);
+    const crm_lanes normal_impulse = crm2_solve_normal(batch, context, v, true);
+    if (batch->fixed) crm2_solve_friction(batch, context, v, normal_impulse);
+    crm2_scatter_velocities(world, batch, v);
+}
+void crm2_relax_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch,
+                         float elapsed) {
+    crm2_velocity_x8 delta[2], v[2];
+    crm2_gather_deltas(world, batch, elapsed, delta);
+    const crm_lanes linear_change = crm2_vec_x8_dot(crm2_vec_x8_sub(delta[1].linear, delta[0].linear), batch->normal);
+    for (int i = 0; i < batch->points; i++) {
+        crm2_contact_point_x8 *point = &batch->point[i];
+        const crm_lanes angular_change = crm_lanes_sub(crm2_spin_x8_dot(delta[1].angular, point->arm_cross_normal[1]),
+                                                       crm2_spin_x8_dot(delta[0].angular, point->arm_cross_normal[0]));
+        point->separation = crm_lanes_add(point->base_separation, crm_lanes_add(linear_change, angular_change));
+    }
+    crm2_gather_velocities(world, batch, v);
+    const crm_lanes normal_impulse = crm2_solve_normal(batch, context, v, false);
+    batch->total_normal_impulse = crm_lanes_add(batch->total_normal_impulse, normal_impulse);
+    crm2_solve_friction(batch, context, v, normal_impulse);
+    crm2_scatter_velocities(world, batch, v);
+}
+
+// dynamics/contact_setup.c
+#define CRM2_UNUSED_SEPARATION 1e9f
+static crm_lanes crm2_without_rounding(const crm2_contact_batch *batch, const crm2_vec_x8 arm[2], crm_lanes radii,
+                                       crm_lanes inverse_mass) {
+    crm_lanes noise = crm_lanes_zero();
+    for (int side = 0; side < 2; side++) {
+        const crm_lanes lever = crm_lanes_scale(crm_lanes_add(crm2_vec_x8_length(arm[side]), radii), CRM2_MIN_LEVER);
+        noise =
+            crm_lanes_add_mul(noise, crm_lanes_mul(lever, lever), crm2_inertia_x8_bound(batch->inverse_inertia[side]));
+    }
+    const crm_lanes locked = crm_lanes_less(batch->linear_inverse_mass, crm_lanes_splat(CRM_TINY));
+    return crm_lanes_keep(crm_lanes_less(crm_lanes_keep(locked, noise), inverse_mass), inverse_mass);
+}
+CRM_INLINE void crm2_prepare_points(const crm2_world *world, crm2_contact_batch *batch,
+                                    const crm2_transform_x8 transform[2], const crm2_contact_surface_x8 *surface) {
+    const crm2_vec_x8 normal = batch->normal, between = crm2_vec_x8_sub(transform[1].position, transform[0].position);
+    const crm_lanes radii = crm_lanes_add(surface->radius[0], surface->radius[1]);
+    crm2_vec_x8 arms[CRM2_MAX_POINTS][2];
+    crm_lanes min_separation = crm_lanes_splat(CRM2_UNUSED_SEPARATION);
+    const bool any_locked = crm_lanes_bits(crm_lanes_less(batch->linear_inverse_mass, crm_lanes_splat(CRM_TINY))) != 0;
+    int points = 0;
+    for (; points < CRM2_MAX_POINTS; points++) {
+        const crm_lanes in_use = crm_lanes_less(crm_lanes_splat((float)points), surface->count);
+        if (!crm_lanes_bits(in_use)) break;
+        crm2_contact_point_x8 *point = &batch->point[points];
+        crm2_vec_x8 *arm = arms[points];
+        CRM_GATHER_MEMBER(arms[points], world->contacts.record, points[points], batch->contact);
+        crm_lanes inverse_mass = batch->linear_inverse_mass;
+        CRM_UNROLL for (int side = 0; side < 2; side++) {
+            arm[side] = crm2_vec_x8_rotate(transform[side].rot, arm[side]);
+            point->arm_cross_normal[side] = crm2_vec_x8_cross(arm[side], normal);
+            point->angular_response[side] =
+                crm2_inertia_x8_apply(batch->inverse_inertia[side], point->arm_cross_normal[side]);
+            inverse_mass = crm_lanes_add(
+                inverse_mass, crm2_spin_x8_dot(point->arm_cross_normal[side], point->angular_response[side]));
+        }
+        const crm_lanes separation =
+            crm_lanes_sub(crm2_vec_x8_dot(crm2_vec_x8_add(between, crm2_vec_x8_sub(arm[1], arm[0])), normal), radii);
+        if (any_locked) inverse_mass = crm2_without_rounding(batch, arm, radii, inverse_mass);
+        point->effective_mass = crm_lanes_keep(in_use, crm_lanes_inverse(inverse_mass));
+        point->separation = point->base_separation =
+            crm_lanes_select(in_use, separation, crm_lanes_splat(CRM2_UNUSED_SEPARATION));
+        min_separation = crm_lanes_min(min_separation, point->separation);
+    }
+    batch->points = points;
+    crm2_vec_x8 center[2] = {crm2_vec_x8_zero(), crm2_vec_x8_zero()};
+    crm_lanes weights = crm_lanes_zero();
+    for (int i = 0; i < points; i++) {
+        const crm_lanes falloff = crm_lanes_scale(crm_lanes_sub(batch->point[i].separation, min_separation),
+                                                  -1 / (CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit));
+        const crm_lanes weight = crm_lanes_max(crm_lanes_offset(falloff, 1), crm_lanes_zero());
+        CRM_UNROLL for (int side = 0; side < 2; side++) center[side] =
+            crm2_vec_x8_add_scaled(center[side], arms[i][side], weight);
+        weights = crm_lanes_add(weights, weight);
+    }
+    weights = crm_lanes_inverse(weights);
+    CRM_UNROLL for (int side = 0; side < 2; side++) center[side] = crm2_vec_x8_scale(center[side], weights);
+    batch->arm[0] = crm2_vec_x8_add_scaled(center[0], normal, surface->radius[0]);
+    batch->arm[1] = crm2_vec_x8_sub_scaled(center[1], normal, surface->radius[1]);
+    for (int i = 0; i < points && CRM2_SPIN_AXES > 1; i++)
+        batch->point[i].twist_arm = crm2_vec_x8_length(crm2_vec_x8_sub(arms[i][1], center[1]));
+}
+static void crm2_allow_initial_overlap(const crm2_world *world, crm2_contact_batch *batch) {
+    float overlaps[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) overlaps[lane] = world->pairs.pair[batch->pair[lane]].initial_overlap;
+    for (int i = 0; i < batch->points; i++) {
+        crm2_contact_point_x8 *point = &batch->point[i];
+        const crm_lanes allowed =
+            crm_lanes_clamp(crm_lanes_neg(point->separation), crm_lanes_zero(), crm_lanes_load(overlaps));
+        point->separation = point->base_separation = crm_lanes_add(point->separation, allowed);
+    }
+}
+void crm2_prepare_points_again(const crm2_world *world, crm2_contact_batch *batch,
+                               const crm2_transform_x8 transform[2]) {
+    crm2_contact_surface_x8 surface;
+    CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
+    crm2_prepare_points(world, batch, transform, &surface);
+    if (world->any_initial_overlap && !batch->fixed) crm2_allow_initial_overlap(world, batch);
+}
+CRM_INLINE crm_lanes crm2_tangent_mass(const crm2_contact_batch *batch) {
+    crm2_vec_x8 tangents[CRM2_DIMENSIONS - 1];
+    crm2_vec_x8_tangents(batch->normal, tangents);
+    const crm2_vec_x8 inverse_mass = crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1]);
+    crm2_spin_x8 angular_response[2] = {crm2_spin_x8_zero(), crm2_spin_x8_zero()};
+    crm_lanes max_diagonal = crm_lanes_zero(), off_diagonal = crm_lanes_zero();
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS - 1; i++) {
+        const crm2_vec_x8 linear_response = crm2_vec_x8_mul(tangents[i], inverse_mass);
+        crm_lanes diagonal = crm2_vec_x8_dot(tangents[i], linear_response);
+        off_diagonal = i > 0 ? crm2_vec_x8_dot(tangents[0], linear_response) : off_diagonal;
+        CRM_UNROLL for (int side = 0; side < 2; side++) {
+            const crm2_spin_x8 arm_cross_tangent = crm2_vec_x8_cross(batch->arm[side], tangents[i]);
+            if (i > 0)
+                off_diagonal = crm_lanes_add(off_diagonal, crm2_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+            angular_response[side] = crm2_inertia_x8_apply(batch->inverse_inertia[side], arm_cross_tangent);
+            diagonal = crm_lanes_add(diagonal, crm2_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+        }
+        max_diagonal = crm_lanes_max(max_diagonal, diagonal);
+    }
+    return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
+}
+CRM_INLINE void crm2_load_contact_impulses(const crm2_world *world, const crm2_step_context *context,
+                                           crm2_contact_batch *batch) {
+    crm2_contact_forces_x8 forces;
+    CRM_GATHER_MEMBER(forces, world->contacts.record, forces, batch->contact);
+    const crm_lanes h = crm_lanes_splat(context->h);
+    const crm2_vec_x8 friction = crm2_vec_x8_scale(forces.friction, h);
+    batch->tangent_impulse = crm2_vec_x8_sub_scaled(friction, batch->normal, crm2_vec_x8_dot(friction, batch->normal));
+    const crm2_spin_x8 torque = crm2_spin_x8_scale(forces.torque, h), axis = crm2_spin_x8_about(batch->normal);
+    const crm_lanes twist = crm2_spin_x8_dot(torque, axis);
+    const crm_lanes has_two_points =
+        batch->points > 1 ? crm_lanes_less(batch->point[1].separation, crm_lanes_splat(CRM2_UNUSED_SEPARATION))
+                          : crm_lanes_zero();
+    const crm_lanes twists = crm_lanes_or(crm_lanes_positive(batch->spin_friction), has_two_points);
+    batch->twists = crm_lanes_bits(twists) != 0;
+    batch->twist_impulse = crm_lanes_keep(twists, twist);
+    batch->twist_mass = crm_lanes_keep(twists, batch->twist_mass);
+    if (batch->rolls)
+        batch->rolling_impulse = crm2_spin_x8_select(crm_lanes_positive(batch->rolling_resistance),
+                                                     crm2_spin_x8_sub_scaled(torque, axis, twist), crm2_spin_x8_zero());
+    for (int i = 0; i < batch->points; i++) batch->point[i].impulse = crm_lanes_mul(forces.normal[i], h);
+}
+void crm2_warm_start_contacts(crm2_world *world, const crm2_contact_batch *batch) {
+    crm2_velocity_x8 v[2];
+    crm2_gather_velocities(world, batch, v);
+    crm2_apply_contact_impulses(batch, v);
+    crm2_scatter_velocities(world, batch, v);
+}
+CRM_INLINE void crm2_choose_softness(const crm2_world *world, const crm2_step_context *context,
+                                     crm2_contact_batch *batch) {
+    const crm2_softness *softness =
+        &context->contact_softness[batch->fixed ? CRM2_SOFTNESS_FIXED : CRM2_SOFTNESS_DYNAMIC];
+    batch->bias_rate = crm_lanes_splat(softness->bias_rate);
+    batch->mass_scale = crm_lanes_splat(softness->mass_scale);
+    if (!batch->fixed || !world->joints.slots.used) return;
+    float joints[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++)
+        joints[lane] = (float)world->bodies.record[batch->body[1][lane]].joint_count;
+    const crm_lanes jointed = crm_lanes_positive(crm_lanes_load(joints));
+    softness = &context->contact_softness[CRM2_SOFTNESS_FIXED_JOINTED];
+    batch->bias_rate = crm_lanes_select(jointed, crm_lanes_splat(softness->bias_rate), batch->bias_rate);
+    batch->mass_scale = crm_lanes_select(jointed, crm_lanes_splat(softness->mass_scale), batch->mass_scale);
+}
+void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch) {
+    crm2_transform_x8 transform[2];
+    CRM_UNROLL for (int side = 0; side < 2; side++) {
+        crm2_inverse_mass_x8 inverse_mass;
+        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        CRM_GATHER(inverse_mass, world->bodies.inverse_mass, batch->body[side]);
+        batch->inverse_mass[side] = inverse_mass.linear;
+        batch->inverse_inertia[side] = inverse_mass.angular;
+    }
+    crm2_contact_surface_x8 surface;
+    CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
+    const crm2_vec_x8 normal = batch->normal = crm2_vec_x8_rotate(transform[0].rot, surface.normal);
+    batch->linear_inverse_mass = crm2_vec_x8_dot(
+        normal, crm2_vec_x8_mul(normal, crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
+    crm2_choose_softness(world, context, batch);
+    batch->touching_distance = surface.touching_distance;
+    batch->surface_velocity = surface.surface_velocity;
+    batch->friction = surface.friction;
+    batch->static_friction = surface.static_friction;
+    batch->spin_friction = surface.spin_friction;
+    batch->total_normal_impulse = crm_lanes_zero();
+    batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
+    crm2_prepare_points(world, batch, transform, &surface);
+    if (world->any_initial_overlap && !batch->fixed) crm2_allow_initial_overlap(world, batch);
+    batch->tangent_mass = crm2_tangent_mass(batch);
+    const crm2_spin_x8 axis = crm2_spin_x8_about(normal);
+    const crm2_spin_x8 twist_response = crm2_spin_x8_add(crm2_inertia_x8_apply(batch->inverse_inertia[0], axis),
+                                                         crm2_inertia_x8_apply(batch->inverse_inertia[1], axis));
+    batch->twist_mass =
+        CRM2_SPIN_AXES > 1 ? crm_lanes_inverse(crm2_spin_x8_dot(axis, twist_response)) : crm_lanes_zero();
+    batch->rolls = crm_lanes_bits(crm_lanes_positive(surface.rolling_resistance)) != 0;
+    if (batch->rolls) {
+        batch->rolling_resistance = surface.rolling_resistance;
+        batch->rolling_mass = crm_lanes_inverse(crm_lanes_add(crm2_inertia_x8_bound(batch->inverse_inertia[0]),
+                                                              crm2_inertia_x8_bound(batch->inverse_inertia[1])));
+        const crm_lanes parallel_axis_term =
+            crm_lanes_ratio(crm_lanes_mul(surface.radius[1], surface.radius[1]), batch->linear_inverse_mass);
+        batch->no_slip_rolling_mass =
+            crm_lanes_add(batch->rolling_mass, crm_lanes_scale(parallel_axis_term, batch->fixed ? 1.0f : 0));
+    }
+    crm2_load_contact_impulses(world, context, batch);
+    crm2_warm_start_contacts(world, batch);
+}
+CRM_INLINE void crm2_flag_solved_pairs(crm2_world *world, const crm2_contact_batch *batch,
+                                       const crm2_manifold_cache_x8 *cache, crm_lanes min_separation) {
+    const unsigned loaded = crm_lanes_bits(crm_lanes_positive(batch->total_normal_impulse));
+    const unsigned touching =
+        loaded | ~crm_lanes_bits(crm_lanes_less(crm_lanes_scale(cache->slop, CRM2_TOUCHING_SLOPS), min_separation));
+    const unsigned apart = ~loaded & crm_lanes_bits(crm_lanes_less(cache->slop, min_separation));
+    const unsigned deep = crm_lanes_bits(crm_lanes_less(min_separation, cache->core_separation));
+    const unsigned expired = deep | ~crm_lanes_bits(crm_lanes_positive(cache->recycle_distance));
+    unsigned any = 0;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const unsigned before = world->pairs.flags[batch->pair[lane]];
+        const unsigned hit = (before & CRM2_PAIR_WILL_HIT) ? ~0u : 0;
+        const unsigned needs_events = ((before & CRM2_PAIR_TOUCHING) ? apart | hit : touching) | deep;
+        const unsigned stale = expired | ((before & CRM2_PAIR_BOUNCY) ? ~loaded : 0) | hit;
+        const unsigned added = (needs_events >> lane & 1) * CRM2_PAIR_NEEDS_EVENTS |
+                               (deep >> lane & 1) * CRM2_PAIR_DEEP | (stale >> lane & 1) * CRM2_PAIR_STALE;
+        world->pairs.flags[batch->pair[lane]] = before | added;
+        any |= added;
+    }
+    if ((any & CRM2_PAIR_NEEDS_EVENTS) && !crm_atomic_load(&world->any_contact_event))
+        crm_atomic_store(&world->any_contact_event, 1);
+}
+void crm2_store_contacts(crm2_world *world, const crm2_step_context *context, const crm2_contact_batch *batch) {
+    const crm_lanes inv_h = crm_lanes_splat(context->inv_h);
+    crm2_contact_forces_x8 forces;
+    crm2_spin_x8 torque = crm2_spin_x8_scale(crm2_spin_x8_about(batch->normal), batch->twist_impulse);
+    if (batch->rolls) torque = crm2_spin_x8_add(torque, batch->rolling_impulse);
+    forces.friction = crm2_vec_x8_scale(batch->tangent_impulse, inv_h);
+    forces.torque = crm2_spin_x8_scale(torque, inv_h);
+    forces.total_normal_impulse = batch->total_normal_impulse;
+    crm_lanes min_separation = crm_lanes_splat(CRM2_UNUSED_SEPARATION);
+    CRM_UNROLL for (int i = 0; i < CRM2_MAX_POINTS; i++) {
+        forces.normal[i] = i < batch->points ? crm_lanes_mul(batch->point[i].impulse, inv_h) : crm_lanes_zero();
+        if (i < batch->points) min_separation = crm_lanes_min(min_separation, batch->point[i].separation);
+    }
+    CRM_SCATTER_MEMBER(forces, world->contacts.record, forces, batch->contact);
+    crm2_velocity_x8 delta[2];
+    crm2_manifold_cache_x8 cache;
+    crm2_gather_deltas(world, batch, world->seconds, delta);
+    CRM_GATHER_MEMBER(cache, world->contacts.record, cache, batch->contact);
+    cache.recycle_distance =
+        crm_lanes_sub(cache.recycle_distance, crm2_relative_motion(batch, delta, cache.max_extent));
+    CRM_SCATTER_MEMBER(cache, world->contacts.record, cache, batch->contact);
+    crm2_flag_solved_pairs(world, batch, &cache, min_separation);
+}
+
+// dynamics/integrate.c
+typedef struct crm2_load_x8 {
+    crm2_vec_x8 force;
+    crm2_spin_x8 torque;
+    crm_lanes linear_damping, angular_damping;
+} crm2_load_x8;
+typedef struct crm2_field_force_x8 {
+    crm2_vec_x8 acceleration;
+    crm2_spin_x8 torque;
+    crm_lanes linear_damping, angular_damping;
+    crm2_vec_x8 drive;
+} crm2_field_force_x8;
+static void crm2_add_field_forces(const crm2_world *world, crm2_body_batch *batch, crm2_vec_x8 *acceleration,
+                                  crm2_load_x8 *load) {
+    crm2_field_force_x8 field;
+    CRM_GATHER(field, world->bodies.field_force, batch->body);
+    *acceleration = crm2_vec_x8_add(crm2_vec_x8_add(*acceleration, field.acceleration), field.drive);
+    load->torque = crm2_spin_x8_add(load->torque, field.torque);
+    load->linear_damping = crm_lanes_add(load->linear_damping, field.linear_damping);
+    load->angular_damping = crm_lanes_add(load->angular_damping, field.angular_damping);
+    for (int lane = 0; lane < CRM_LANES && (lane == 0 || batch->body[lane] != batch->body[lane - 1]); lane++)
+        batch->braking |= (unsigned)crm2_effects_have_brakes(&world->forces->effects[batch->body[lane]]) << lane;
+}
+void crm2_prepare_bodies(crm2_world *world, const crm2_step_context *context, crm2_body_batch *batch) {
+    const crm2_body_table *bodies = &world->bodies;
+    crm2_transform_x8 transform;
+    crm2_inverse_mass_x8 inverse_mass;
+    crm2_load_x8 load;
+    CRM_GATHER(transform, bodies->transform, batch->body);
+    CRM_GATHER(inverse_mass, bodies->inverse_mass, batch->body);
+    CRM_GATHER(load, bodies->load, batch->body);
+    CRM_GATHER(batch->free_velocity, bodies->velocity, batch->body);
+    crm2_vec_x8 acceleration = crm2_vec_x8_splat(world->gravity);
+    batch->braking = 0;
+    batch->h = context->h;
+    if (world->forces) crm2_add_field_forces(world, batch, &acceleration, &load);
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) acceleration.at[axis] =
+        crm_lanes_keep(crm_lanes_positive(inverse_mass.linear.at[axis]), acceleration.at[axis]);
+    acceleration = crm2_vec_x8_add(acceleration, crm2_vec_x8_mul(load.force, inverse_mass.linear));
+    const crm_lanes linear_time =
+        crm_lanes_scale(crm2_damping_factor(crm_lanes_scale(load.linear_damping, context->h)), context->h);
+    const crm_lanes angular_time =
+        crm_lanes_scale(crm2_damping_factor(crm_lanes_scale(load.angular_damping, context->h)), context->h);
+    batch->velocity_gain.linear = crm2_vec_x8_scale(acceleration, linear_time);
+    batch->velocity_gain.angular =
+        crm2_spin_x8_scale(crm2_inertia_x8_apply(inverse_mass.angular, load.torque), angular_time);
+    batch->linear_decay = crm_lanes_min(crm_lanes_mul(load.linear_damping, linear_time), crm_lanes_splat(1));
+    batch->angular_decay = crm_lanes_min(crm_lanes_mul(load.angular_damping, angular_time), crm_lanes_splat(1));
+    batch->delta.linear = crm2_vec_x8_zero();
+    batch->delta.angular = crm2_spin_x8_zero();
+    crm2_orientation_x8_begin(&batch->orientation, transform.rot, bodies->inertia, batch->body);
+}
+static void crm2_brake_bodies(crm2_world *world, crm2_body_batch *batch, const crm2_velocity_x8 *unbraked,
+                              const crm2_velocity_x8 *warm_start, bool first) {
+    const crm2_body_table *bodies = &world->bodies;
+    for (unsigned remaining = batch->braking; remaining; remaining &= remaining - 1) {
+        const int body = batch->body[crm_lowest_bit(remaining)];
+        crm2_rot rot = bodies->transform[body].frame.rot;
+        if (!first && world->forces->effects[body].floor.footing == CRM_FLOOR_DRIVING)
+            rot = crm2_rot_turn(rot, bodies->delta[body].angular);
+        crm2_apply_brakes(world, body, rot, batch->h, &bodies->velocity[body], &crm2_rolling_of(world, body)->end);
+    }
+    crm2_velocity_x8 v;
+    CRM_GATHER(v, bodies->velocity, batch->body);
+    const crm2_velocity_x8 removed = {crm2_vec_x8_sub(unbraked->linear, v.linear),
+                                      crm2_spin_x8_sub(unbraked->angular, v.angular)};
+    const crm_lanes half = crm_lanes_splat(0.5f),
+                    braked = crm_lanes_positive(crm_lanes_add(crm2_vec_x8_dot(removed.linear, removed.linear),
+                                                              crm2_spin_x8_dot(removed.angular, removed.angular)));
+    batch->verlet_term.linear = crm2_vec_x8_add_scaled(batch->verlet_term.linear, removed.linear, half);
+    batch->verlet_term.angular = crm2_spin_x8_add_scaled(batch->verlet_term.angular, removed.angular, half);
+    batch->free_velocity.linear =
+        crm2_vec_x8_select(braked, crm2_vec_x8_sub(v.linear, warm_start->linear), batch->free_velocity.linear);
+    batch->free_velocity.angular =
+        crm2_spin_x8_select(braked, crm2_spin_x8_sub(v.angular, warm_start->angular), batch->free_velocity.angular);
+}
+void crm2_integrate_velocities(crm2_world *world, crm2_body_batch *batch, bool first, bool warm_started) {
+    crm2_velocity_x8 v;
+    CRM_GATHER(v, world->bodies.velocity, batch->body);
+    const crm2_velocity_x8 warm_start = {crm2_vec_x8_sub(v.linear, batch->free_velocity.linear),
+                                         crm2_spin_x8_sub(v.angular, batch->free_velocity.angular)};
+    if (warm_started) v = batch->free_velocity;
+    const crm2_vec_x8 linear_change =
+        crm2_vec_x8_sub_scaled(batch->velocity_gain.linear, v.linear, batch->linear_decay);
+    const crm2_spin_x8 angular_change =
+        crm2_spin_x8_sub_scaled(batch->velocity_gain.angular, v.angular, batch->angular_decay);
+    batch->verlet_term.linear = crm2_vec_x8_scale(linear_change, crm_lanes_splat(-0.5f));
+    batch->verlet_term.angular = crm2_spin_x8_scale(angular_change, crm_lanes_splat(-0.5f));
+    batch->free_velocity.linear = crm2_vec_x8_add(v.linear, linear_change);
+    batch->free_velocity.angular = crm2_spin_x8_add(v.angular, angular_change);
+    v.linear = crm2_vec_x8_add(batch->free_velocity.linear, warm_start.linear);
+    v.angular = crm2_spin_x8_add(batch->free_velocity.angular, warm_start.angular);
+    CRM_SCATTER(v, world->bodies.velocity, batch->body);
+    if (!batch->braking) return;
+    const crm2_velocity_x8 unbraked = v, warm_start_copy = warm_start;
+    crm2_brake_bodies(world, batch, &unbraked, &warm_start_copy, first);
+}
+void crm2_integrate_positions(crm2_world *world, const crm2_step_context *context, crm2_body_batch *batch) {
+    crm2_velocity_x8 v;
+    CRM_GATHER(v, world->bodies.velocity, batch->body);
+    const crm2_velocity_x8 from_constraints = {crm2_vec_x8_sub(v.linear, batch->free_velocity.linear),
+                                               crm2_spin_x8_sub(v.angular, batch->free_velocity.angular)};
+    const crm_lanes constrained =
+        crm_lanes_positive(crm_lanes_add(crm2_vec_x8_dot(from_constraints.linear, from_constraints.linear),
+                                         crm2_spin_x8_dot(from_constraints.angular, from_constraints.angular)));
+    const crm_lanes h = crm_lanes_splat(context->h);
+    const crm2_spin_x8 mean_spin =
+        crm2_spin_x8_add(v.angular, crm2_spin_x8_select(constrained, crm2_spin_x8_zero(), batch->verlet_term.angular));
+    batch->delta.linear = crm2_vec_x8_add_scaled(
+        batch->delta.linear,
+        crm2_vec_x8_add(v.linear, crm2_vec_x8_select(constrained, crm2_vec_x8_zero(), batch->verlet_term.linear)), h);
+    batch->delta.angular = crm2_spin_x8_add_scaled(batch->delta.angular, mean_spin, h);
+    CRM_SCATTER(batch->delta, world->bodies.delta, batch->body);
+    const crm2_spin_x8 gyroscopic =
+        crm2_spin_x8_sub(crm2_orientation_x8_advance(&batch->orientation, mean_spin, h), mean_spin);
+    if (CRM2_SPIN_AXES == 1) return;
+    batch->free_velocity.angular = crm2_spin_x8_add(batch->free_velocity.angular, gyroscopic);
+    v.angular = crm2_spin_x8_add(v.angular, gyroscopic);
+    CRM_SCATTER(v, world->bodies.velocity, batch->body);
+}
+CRM_INLINE void crm2_check_bodies(crm2_world *world, const crm2_body_batch *batch, crm2_vec_x8 position) {
+    crm2_velocity_x8 v;
+    CRM_GATHER(v, world->bodies.velocity, batch->body);
+    const float limit = crm_min(CRM2_BLOW_UP_DISTANCE, CRM2_BLOW_UP_SPEED) * crm_min(world->unit, 1);
+    const crm_lanes linear = crm_lanes_add(crm2_vec_x8_dot(position, position), crm2_vec_x8_dot(v.linear, v.linear));
+    const crm_lanes size = crm_lanes_add(linear, crm2_spin_x8_dot(v.angular, v.angular));
+    if (crm_lanes_bits(crm_lanes_less(size, crm_lanes_splat(0.5f * limit * limit))) != 0xFF)
+        crm2_flag_divergence(world);
+}
+void crm2_store_bodies(crm2_world *world, const crm2_body_batch *batch) {
+    crm2_body_table *bodies = &world->bodies;
+    crm2_transform_x8 transform;
+    CRM_GATHER(transform, bodies->transform, batch->body);
+    transform.position = crm2_vec_x8_add(transform.position, batch->delta.linear);
+    transform.rot = crm2_orientation_x8_rotation(&batch->orientation);
+    CRM_SCATTER(transform, bodies->transform, batch->body);
+    crm2_check_bodies(world, batch, transform.position);
+    if (CRM2_SPIN_AXES == 1) return;
+    crm2_inverse_mass_x8 inverse_mass;
+    CRM_GATHER(inverse_mass, bodies->inverse_mass, batch->body);
+    crm2_orientation_x8_inverse_inertia(&batch->orientation, transform.rot, &inverse_mass.angular);
+    CRM_SCATTER(inverse_mass, bodies->inverse_mass, batch->body);
+}
+
+// dynamics/rolling.c
+#define CRM2_MIN_ROLL 0.05f
+static crm_lanes crm2_mask_of_bits(unsigned bits) {
+    float flags[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
+    return crm_lanes_positive(crm_lanes_load(flags));
+}
+static void crm2_add_rim_speed(crm2_contact_batch *batch, int side, crm2_vec_x8 axis, crm2_spin_x8 spin, float h) {
+    const crm2_spin_x8 about_axis = crm2_spin_x8_about(axis);
+    const crm2_vec_x8 tangent = crm2_spin_x8_cross(about_axis, batch->normal),
+                      axis_velocity = crm2_spin_x8_cross(spin, axis);
+    const crm_lanes sine = crm2_vec_x8_length(tangent),
+                    radius = crm2_spin_x8_length(crm2_vec_x8_cross(axis, batch->arm[side]));
+    const crm_lanes turn =
+        crm_lanes_mul(crm_lanes_scale(crm_lanes_ratio(crm2_vec_x8_dot(axis_velocity, tangent), sine), h),
+                      crm2_vec_x8_dot(axis, batch->normal));
+    const crm_lanes squared = crm_lanes_mul(turn, turn);
+    const crm_lanes sink =
+        crm_lanes_ratio(squared, crm_lanes_add(crm_lanes_sqrt(crm_lanes_add_mul(squared, sine, sine)), sine));
+    batch->rim_speed =
+        crm_lanes_add(batch->rim_speed, crm_lanes_keep(crm2_mask_of_bits(batch->on_curve[side]),
+                                                       crm_lanes_scale(crm_lanes_mul(radius, sink), 1 / h)));
+}
+void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_batch *batch) {
+    crm2_vec_x8 axes[2] = {crm2_vec_x8_zero(), crm2_vec_x8_zero()};
+    for (int i = 0; i < 2 * CRM_LANES; i++) {
+        const int side = i / CRM_LANES, lane = i % CRM_LANES, body = batch->body[side][lane];
+        if (!crm2_body_is(world, body, CRM2_CAN_ROLL)) continue;
+        const crm2_pair *pair = &world->pairs.pair[batch->pair[lane]];
+        const crm2_shape_record *shape = crm2_pair_shape(world, pair, side);
+        if (!crm2_solver_follows(world, shape)) continue;
+        const crm2_rot rot = crm2_rot_mul(world->bodies.transform[body].frame.rot, shape->local.rot);
+        const float sine = crm2_sine_to_axis(rot, crm2_vec_x8_lane(&batch->normal, lane));
+        const bool on_curve = crm2_is_on_curve(shape, sine, pair->slop);
+        const float angle = crm2_spin_length(world->bodies.start_velocity[body].angular) * world->seconds;
+        if (angle <= CRM2_MIN_ROLL * (on_curve ? sine : 1)) continue;
+        batch->follows[side] |= (uint8_t)(1 << lane);
+        if (on_curve) batch->on_curve[side] |= (uint8_t)(1 << lane);
+        crm2_vec_x8_set_lane(&axes[side], lane, crm2_rotate(rot, crm2_unit(1)));
+    }
+    if (!crm2_batch_follows(batch)) return;
+    batch->rim_speed = crm_lanes_zero();
+    for (int side = 0; side < 2; side++) {
+        crm2_velocity_x8 start;
+        CRM_GATHER(start, world->bodies.start_velocity, batch->body[side]);
+        if (batch->on_curve[side]) crm2_add_rim_speed(batch, side, axes[side], start.angular, h);
+    }
+}
+void crm2_publish_rotations(crm2_world *world, const crm2_body_batch *batch) {
+    const crm2_transform_x8 turned = {crm2_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
+    CRM_SCATTER(turned, world->solver->turned.at, batch->body);
+}
+CRM_INLINE void crm2_copy_lanes(crm_lanes mask, void *to, const void *from, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(crm_lanes)) {
+        crm_lanes kept, given;
+        memcpy(&kept, (char *)to + at, sizeof kept);
+        memcpy(&given, (const char *)from + at, sizeof given);
+        kept = crm_lanes_select(mask, given, kept);
+        memcpy((char *)to + at, &kept, sizeof kept);
+    }
+}
+typedef struct crm2_rolled_side {
+    crm2_rot_x8 body, anchors;
+    crm2_vec_x8 axis;
+} crm2_rolled_side;
+static crm2_rolled_side crm2_roll_side(const crm2_world *world, const crm2_contact_batch *batch, int side,
+                                       crm2_rot_x8 start) {
+    int bodies[CRM_LANES];
+    crm2_vec_x8 own_axis = crm2_vec_x8_zero(), tangents[CRM2_DIMENSIONS - 1];
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const int from = (batch->follows[side] >> lane & 1) ? lane : crm_lowest_bit(batch->follows[side]);
+        const crm2_shape_record *shape = crm2_pair_shape(world, &world->pairs.pair[batch->pair[from]], side);
+        bodies[lane] = batch->body[side][from];
+        crm2_vec_x8_set_lane(&own_axis, lane, crm2_rotate(shape->local.rot, crm2_unit(1)));
+    }
+    crm2_transform_x8 turned;
+    CRM_GATHER(turned, world->solver->turned.at, bodies);
+    const crm2_vec_x8 first_axis = crm2_vec_x8_rotate(start, own_axis), axis = crm2_vec_x8_rotate(turned.rot, own_axis);
+    const crm_lanes on_curve = crm2_mask_of_bits(batch->on_curve[side]);
+    crm2_vec_x8_tangents(first_axis, tangents);
+    const crm2_vec_x8 first =
+        crm2_vec_x8_select(on_curve, crm2_spin_x8_cross(crm2_spin_x8_about(first_axis), batch->normal), tangents[0]);
+    const crm2_spin_x8 about_axis = crm2_spin_x8_about(axis);
+    const crm2_vec_x8 wanted = crm2_vec_x8_select(on_curve, crm2_spin_x8_cross(about_axis, batch->normal), first),
+                      carried = crm2_vec_x8_rotate(turned.rot, crm2_vec_x8_rotate(crm2_rot_x8_inverse(start), first));
+    const crm_lanes spin = crm_lanes_atan2(crm2_spin_x8_dot(crm2_vec_x8_cross(carried, wanted), about_axis),
+                                           crm2_vec_x8_dot(carried, wanted));
+    const crm2_rolled_side rolled = {
+        turned.rot, crm2_rot_x8_mul(crm2_rot_x8_exp(crm2_spin_x8_scale(about_axis, spin)), turned.rot), axis};
+    return rolled;
+}
+void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch *batch) {
+    const crm2_velocity_x8 still = {crm2_vec_x8_zero(), crm2_spin_x8_zero()};
+    crm2_velocity_x8 before[2] = {still, still}, after[2] = {still, still}, v[2];
+    crm2_apply_contact_impulses(batch, before);
+    crm2_transform_x8 transform[2];
+    crm_lanes follows[2];
+    crm2_vec_x8 axes[2] = {crm2_vec_x8_zero(), crm2_vec_x8_zero()};
+    for (int side = 0; side < 2; side++) {
+        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        follows[side] = crm2_mask_of_bits(batch->follows[side]);
+        if (!batch->follows[side]) continue;
+        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, transform[side].rot);
+        crm2_copy_lanes(follows[side], &transform[side].rot, &rolled.anchors, sizeof rolled.anchors);
+        axes[side] = rolled.axis;
+        crm2_orientation_x8 orientation;
+        crm2_inertia_x8 inverse_inertia = batch->inverse_inertia[side];
+        crm2_orientation_x8_begin(&orientation, rolled.body, world->bodies.inertia, batch->body[side]);
+        crm2_orientation_x8_inverse_inertia(&orientation, rolled.body, &inverse_inertia);
+        crm2_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
+    }
+    crm2_prepare_points_again(world, batch, transform);
+    crm2_velocity_x8 delta[2];
+    crm2_gather_deltas(world, batch, 0, delta);
+    for (int i = 0; i < batch->points; i++) {
+        crm2_contact_point_x8 *point = &batch->point[i];
+        const crm_lanes estimate =
+            crm_lanes_sub(crm_lanes_keep(follows[1], crm2_spin_x8_dot(delta[1].angular, point->arm_cross_normal[1])),
+                          crm_lanes_keep(follows[0], crm2_spin_x8_dot(delta[0].angular, point->arm_cross_normal[0])));
+        point->base_separation = crm_lanes_sub(point->base_separation, estimate);
+    }
+    crm2_apply_contact_impulses(batch, after);
+    crm2_gather_velocities(world, batch, v);
+    for (int side = 0; side < 2; side++)
+        v[side].angular =
+            crm2_spin_x8_sub(v[side].angular, crm2_spin_x8_sub(before[side].angular, after[side].angular));
+    crm2_scatter_velocities(world, batch, v);
+    batch->rim_speed = crm_lanes_zero();
+    for (int side = 0; side < 2; side++)
+        if (batch->on_curve[side]) crm2_add_rim_speed(batch, side, axes[side], v[side].angular, h);
+}
+void crm2_store_rolling_contacts(crm2_world *world, const crm2_contact_batch *batch) {
+    for (int side = 0; side < 2; side++) {
+        if (!batch->follows[side]) continue;
+        crm2_transform_x8 transform;
+        CRM_GATHER(transform, world->bodies.transform, batch->body[side]);
+        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, transform.rot);
+        const crm2_rot_x8 to_body = crm2_rot_x8_inverse(rolled.body);
+        const crm2_vec_x8 normal = crm2_vec_x8_rotate(to_body, batch->normal);
+        for (int i = 0; i < batch->points; i++) {
+            crm2_vec_x8 anchors[2];
+            CRM_GATHER_MEMBER(anchors, world->contacts.record, points[i], batch->contact);
+            const crm2_vec_x8 moved = crm2_vec_x8_rotate(to_body, crm2_vec_x8_rotate(rolled.anchors, anchors[side]));
+            for (unsigned lanes = batch->follows[side]; lanes; lanes &= lanes - 1) {
+                const int lane = crm_lowest_bit(lanes);
+                crm2_contact_record *contact = &world->contacts.record[batch->contact[lane]];
+                if ((float)i < contact->surface.count) contact->points[i].on[side] = crm2_vec_x8_lane(&moved, lane);
+                if (side == 0) contact->surface.normal = crm2_vec_x8_lane(&normal, lane);
+            }
+        }
+    }
+}
+
+// dynamics/strain.c
+#define CRM2_MAX_STACK_STRAIN 0.01f
+#define CRM2_MAX_LARGE_STACK_STRAIN 0.03f
+#define CRM2_LARGE_ISLAND_COST 512.0f
+#define CRM2_MAX_STRAIN 0.05f
+#define CRM2_MAX_LARGE_STRAIN 0.12f
+#define CRM2_MAX_RMS_STRAIN 0.02f
+#define CRM2_JOINTED_STRAIN_SHARE 0.4f
+#define CRM2_MAX_BUCKLING_LOAD 0.4f
+#define CRM2_MIN_FLAT_RADIUS 0.15f
+#define CRM2_STACKED_COSINE 0.95f
+#define CRM2_BURIED_LOAD 3.0f
+#define CRM2_MOVING_CONTACT_SPEED 0.1f
+typedef struct crm2_body_strain_x8 {
+    crm_lanes touching, max_load, strain, compression, spacing, gyration, moving, above;
+} crm2_body_strain_x8;
+CRM_INLINE crm_lanes crm2_contact_gyration(const crm2_contact_batch *batch, const crm_lanes mass[CRM2_MAX_POINTS],
+                                           crm_lanes inverse_total) {
+    crm_lanes trace = crm_lanes_zero(), determinant = crm_lanes_zero();
+    if (batch->points < CRM2_DIMENSIONS) return trace;
+    crm2_spin_x8 center = crm2_spin_x8_zero(), offset[CRM2_MAX_POINTS];
+    crm_lanes weight[CRM2_MAX_POINTS], moment[CRM2_MAX_POINTS];
+    for (int i = 0; i < batch->points; i++) {
+        weight[i] = crm_lanes_mul(mass[i], inverse_total);
+        center = crm2_spin_x8_add_scaled(center, batch->point[i].arm_cross_normal[1], weight[i]);
+    }
+    for (int i = 0; i < batch->points; i++) {
+        offset[i] = crm2_spin_x8_sub(batch->point[i].arm_cross_normal[1], center);
+        moment[i] = crm_lanes_mul(weight[i], crm2_spin_x8_dot(offset[i], offset[i]));
+        trace = crm_lanes_add(trace, moment[i]);
+        for (int j = 0; j < i && CRM2_DIMENSIONS > 2; j++) {
+            const crm_lanes dot = crm2_spin_x8_dot(offset[i], offset[j]);
+            determinant = crm_lanes_sub_mul(crm_lanes_add_mul(determinant, moment[i], moment[j]),
+                                            crm_lanes_mul(weight[i], dot), crm_lanes_mul(weight[j], dot));
+        }
+    }
+    return CRM2_DIMENSIONS > 2 ? crm_lanes_ratio(determinant, trace) : trace;
+}
+void crm2_measure_contact_strain(crm2_world *world, const crm2_step_context *context, const crm2_contact_batch *batch) {
+    crm2_manifold_cache_x8 cache;
+    CRM_GATHER_MEMBER(cache, world->contacts.record, cache, batch->contact);
+    crm_lanes impulse = crm_lanes_zero(), total_mass = impulse, max_speed = impulse, mass[CRM2_MAX_POINTS];
+    for (int i = 0; i < batch->points; i++) {
+        const crm2_contact_point_x8 *point = &batch->point[i];
+        mass[i] = crm_lanes_keep(crm_lanes_less(point->separation, cache.slop), point->effective_mass);
+        total_mass = crm_lanes_add(total_mass, mass[i]);
+        impulse = crm_lanes_add(impulse, point->impulse);
+        max_speed = crm_lanes_max(max_speed, crm_lanes_ratio(point->impulse, point->effective_mass));
+    }
+    const crm_lanes one = crm_lanes_splat(1);
+    const crm2_softness soft = context->contact_softness[batch->fixed ? CRM2_SOFTNESS_FIXED : CRM2_SOFTNESS_DYNAMIC];
+    const crm_lanes compliance = crm_lanes_splat((1 - soft.mass_scale) / (soft.mass_scale * soft.bias_rate));
+    const crm_lanes core_depth = crm_lanes_scale(cache.core_separation, -1 / CRM2_CORE_FRACTION);
+    const crm_lanes inverse_total = crm_lanes_inverse(total_mass), load = crm_lanes_scale(impulse, context->inv_h);
+    const crm_lanes strain = crm_lanes_ratio(crm_lanes_mul(compliance, max_speed), core_depth);
+    const crm_lanes spacing =
+        crm_lanes_max(crm_lanes_scale(crm_lanes_abs(crm2_vec_x8_dot(batch->arm[1], batch->normal)), 2), core_depth);
+    const crm_lanes compression =
+        crm_lanes_ratio(crm_lanes_mul(crm_lanes_mul(compliance, impulse), inverse_total), spacing);
+    const crm_lanes min_radius = crm_lanes_scale(core_depth, CRM2_MIN_FLAT_RADIUS);
+    crm_lanes gyration = crm2_contact_gyration(batch, mass, inverse_total);
+    gyration = crm_lanes_keep(crm_lanes_less(crm_lanes_mul(min_radius, min_radius), gyration), gyration);
+    crm2_velocity_x8 delta[2];
+    crm2_gather_deltas(world, batch, world->seconds, delta);
+    const crm_lanes still = crm_lanes_splat(CRM2_MOVING_CONTACT_SPEED * world->unit * world->seconds);
+    const crm_lanes moves = crm_lanes_and(crm_lanes_positive(impulse),
+                                          crm_lanes_less(still, crm2_relative_motion(batch, delta, cache.max_extent)));
+    for (int side = batch->fixed; side < 2; side++) {
+        crm2_body_strain_x8 body;
+        CRM_GATHER(body, world->solver->strains.at, batch->body[side]);
+        const crm_lanes largest = crm_lanes_less(body.max_load, load);
+        body.touching = crm_lanes_add(body.touching, crm_lanes_keep(crm_lanes_positive(total_mass), one));
+        body.max_load = crm_lanes_max(body.max_load, load);
+        body.strain = crm_lanes_max(body.strain, strain);
+        body.compression = crm_lanes_select(largest, compression, body.compression);
+        body.spacing = crm_lanes_select(largest, spacing, body.spacing);
+        body.gyration = crm_lanes_select(largest, gyration, body.gyration);
+        if (side) body.moving = crm_lanes_add(body.moving, crm_lanes_keep(moves, one));
+        CRM_SCATTER(body, world->solver->strains.at, batch->body[side]);
+    }
+}
+typedef struct crm2_island_shape {
+    crm2_vec up;
+    float weight;
+    float top;
+    float spread;
+} crm2_island_shape;
+CRM_INLINE crm2_vec crm2_weight_of(const crm2_world *world, int body) {
+    return crm2_scale(crm2_free_acceleration(world, body), world->bodies.record[body].mass.mass);
+}
+CRM_INLINE float crm2_elevation(const crm2_world *world, int body, crm2_vec up) {
+    return crm2_dot(world->bodies.transform[body].frame.position, up);
+}
+static crm2_island_shape crm2_measure_island(const crm2_world *world, const int *bodies, int count) {
+    crm2_island_shape shape = {crm2_zero(), 0, -CRM_HUGE, 0};
+    crm2_vec force = crm2_zero();
+    for (int i = 0; i < count; i++) {
+        const crm2_vec weight = crm2_weight_of(world, bodies[i]);
+        force = crm2_add(force, weight);
+        shape.weight += crm2_length(weight);
+    }
+    shape.up = crm2_direction(crm2_neg(force), crm2_unit(1));
+    crm2_vec across[CRM2_DIMENSIONS - 1];
+    crm2_tangents(shape.up, across);
+    const crm2_vec origin = world->bodies.transform[bodies[0]].frame.position;
+    float x = 0, y = 0, xx = 0, yy = 0, xy = 0;
+    for (int i = 0; i < count; i++) {
+        const crm2_vec offset = crm2_sub(world->bodies.transform[bodies[i]].frame.position, origin);
+        const float u = crm2_dot(offset, across[0]), v = crm2_dot(offset, across[CRM2_DIMENSIONS - 2]);
+        shape.top = crm_max(shape.top, crm2_elevation(world, bodies[i], shape.up));
+        x += u, y += v, xx += u * u, yy += v * v, xy += u * v;
+    }
+    const float share = 1 / (float)count;
+    xx = share * (xx - share * x * x), yy = share * (yy - share * y * y), xy = share * (xy - share * x * y);
+    shape.spread = CRM2_DIMENSIONS > 2 ? crm_max(xx * yy - xy * xy, 0) / crm_max(xx + yy, CRM_TINY) : crm_max(xx, 0);
+    return shape;
+}
+static int crm2_body_stacked_on(const crm2_world *world, int body, crm2_vec up) {
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crm2_next_edge(world, edge)) {
+        const int pair = edge / 2, other = crm2_edge_other(world, edge);
+        if (!world->pairs.point_count[pair] || (world->pairs.flags[pair] & CRM2_PAIR_FIXED)) continue;
+        if (world->pairs.point_count[pair] < CRM2_DIMENSIONS && world->solver->strains.at[other].touching > 1) continue;
+        const crm2_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot;
+        const float rise = crm2_dot(crm2_rotate(rot, crm2_contact_of(world, pair)->surface.normal), up);
+        const bool higher = crm2_elevation(world, other, up) > crm2_elevation(world, body, up);
+        if (higher && (edge % 2 ? -rise : rise) > CRM2_STACKED_COSINE) return other;
+    }
+    return 0;
+}
+static int crm2_top_of_stack(crm2_world *world, int first, crm2_vec up) {
+    crm2_body_strain *strains = world->solver->strains.at;
+    int top = first;
+    for (;;) {
+        if (!strains[top].above) strains[top].above = crm2_body_stacked_on(world, top, up);
+        if (!strains[top].above) break;
+        top = strains[top].above;
+    }
+    for (int body = first; body != top;) {
+        const int next = strains[body].above;
+        strains[body].above = top;
+        body = next;
+    }
+    return top;
+}
+static bool crm2_stack_stands_free(const crm2_world *world, int first, int top) {
+    const crm2_body_strain *strain = &world->solver->strains.at[top];
+    return strain->touching <= 1 ||
+           (top != first && strain->max_load < CRM2_BURIED_LOAD * crm2_length(crm2_weight_of(world, top)));
+}
+static float crm2_buckling_fraction(const crm2_world *world, int body, const crm2_island_shape *shape, float top) {
+    const crm2_body_strain *strain = &world->solver->strains.at[body];
+    const bool alone = strain->touching <= 2 && !world->bodies.record[body].joint_count;
+    const float own_height =
+        strain->spacing * strain->max_load / crm_max(crm2_length(crm2_weight_of(world, body)), CRM_TINY);
+    const float above = top - crm2_elevation(world, body, shape->up) + strain->spacing;
+    const float height = alone ? crm_min(above, own_height) : above;
+    const float own_share = crm_min(height / crm_max(own_height, CRM_TINY), 1);
+    return strain->compression * height * height * ((1 - own_share) / 2 + own_share / 6) /
+           (strain->gyration + (alone ? 0 : shape->spread));
+}
+crm2_island_strain crm2_measure_island_strain(crm2_world *world, const crm2_island *island, float negligible) {
+    const int *bodies = world->solver->bodies.at + island->first_body;
+    const crm2_island_shape shape = crm2_measure_island(world, bodies, island->body_count);
+    const float size = crm_min((float)crm2_island_cost(island) / CRM2_LARGE_ISLAND_COST, 1);
+    const float stack_limit = CRM2_MAX_STACK_STRAIN + size * (CRM2_MAX_LARGE_STACK_STRAIN - CRM2_MAX_STACK_STRAIN);
+    const float limit = CRM2_MAX_STRAIN + size * (CRM2_MAX_LARGE_STRAIN - CRM2_MAX_STRAIN);
+    crm2_island_strain result = {0, 0, 0, 0, 0};
+    float squares = 0;
+    for (int i = 0; i < island->body_count; i++) {
+        const int body = bodies[i];
+        const crm2_body_strain *strain = &world->solver->strains.at[body];
+        const float lasting = strain->max_load > shape.weight ? shape.weight / strain->max_load : 1;
+        const bool jointed = island->joint_count && world->bodies.record[body].joint_count;
+        const float sinking = lasting * strain->strain, scale = lasting / CRM2_MAX_BUCKLING_LOAD;
+        const float share = jointed ? CRM2_JOINTED_STRAIN_SHARE : 1;
+        result.worst = crm_max(result.worst, sinking / limit);
+        squares += share * sinking * share * sinking;
+        result.moving_contacts += strain->moving;
+        if (strain->gyration == 0) continue;
+        const bool may_sink = !jointed && sinking > stack_limit * crm_max(result.sinking, negligible);
+        const float max_buckling = scale * crm2_buckling_fraction(world, body, &shape, shape.top);
+        if (!may_sink && max_buckling < crm_max(result.buckling, negligible)) continue;
+        const int top = crm2_top_of_stack(world, body, shape.up);
+        if (!crm2_stack_stands_free(world, body, top)) continue;
+        if (may_sink) result.sinking = sinking / stack_limit;
+        const float buckling = crm2_buckling_fraction(world, body, &shape, crm2_elevation(world, top, shape.up));
+        result.buckling = crm_max(result.buckling, scale * buckling);
+    }
+    result.mean = crm_sqrt(squares / (float)island->body_count) / CRM2_MAX_RMS_STRAIN;
+    return result;
+}
+
+// dynamics/coupling.c
+enum { CRM2_MAX_LAG_LEVEL = 8 };
+#define CRM2_LOW_LAG 0.125f
+void crm2_release_coupling(crm_memory *memory, crm2_coupling *coupling) {
+    CRM_RELEASE(memory, coupling->edges);
+    CRM_RELEASE(memory, coupling->has_edge);
+    CRM_RELEASE(memory, coupling->objects);
+    CRM_RELEASE(memory, coupling->bodies);
+}
+void crm2_begin_coupling_edges(crm2_world *world) {
+    crm2_coupling *coupling = &world->solver->coupling;
+    coupling->previous_edge_count = coupling->edges.count;
+    coupling->edges.count = 0;
+}
+void crm2_end_coupling_edges(crm2_world *world) {
+    const crm2_coupling *coupling = &world->solver->coupling;
+    world->awake_graph_changed |= coupling->edges.count != coupling->previous_edge_count;
+}
+bool crm2_add_coupling_edge(crm2_world *world, int object, int body) {
+    crm2_coupling *coupling = &world->solver->coupling;
+    const int count = coupling->edges.count + 1;
+    CRM_ASSERT(crm2_body_is(world, body, CRM2_IS_DYNAMIC) && crm2_body_is(world, body, CRM2_IS_AWAKE));
+    if (!CRM_RESERVE(&world->memory, coupling->has_edge, world->bodies.slots.all.count) ||
+        !CRM_RESERVE(&world->memory, coupling->objects, count) ||
+        !CRM_RESERVE(&world->memory, coupling->bodies, count) || !CRM_RESERVE(&world->memory, coupling->edges, count))
+        return false;
+    crm2_coupling_edge *edge = &coupling->edges.at[coupling->edges.count++];
+    world->awake_graph_changed |= edge->object != object || edge->body != body;
+    edge->object = object;
+    edge->body = body;
+    return true;
+}
+void crm2_link_coupling_edges(crm2_world *world) {
+    const crm2_solver *solver = world->solver;
+    for (int i = solver->coupling.edges.count - 1; i >= 0; i--) {
+        crm2_coupling_edge *edge = &solver->coupling.edges.at[i];
+        crm2_island *island = &solver->islands.at[solver->island_of.at[edge->body]];
+        edge->next = island->first_coupling_edge;
+        island->first_coupling_edge = i + 1;
+    }
+}
+static const int crm2_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+static crm2_velocity crm2_velocity_x8_lane(const crm2_velocity_x8 *wide, int lane) {
+    crm2_velocity lanes[CRM_LANES];
+    CRM_SCATTER(*wide, lanes, crm2_lanes_in_order);
+    return lanes[lane];
+}
+static void crm2_velocity_x8_set_lane(crm2_velocity_x8 *wide, int lane, const crm2_velocity *velocity) {
+    crm2_velocity lanes[CRM_LANES];
+    CRM_SCATTER(*wide, lanes, crm2_lanes_in_order);
+    lanes[lane] = *velocity;
+    CRM_GATHER(*wide, lanes, crm2_lanes_in_order);
+}
+static void crm2_set_body_lanes(const crm2_body_batch *batch, crm2_velocity_x8 *wide, const crm2_coupled_body *coupled,
+                                const crm2_velocity *velocity) {
+    for (int lane = coupled->slot % CRM_LANES; lane < CRM_LANES && batch->body[lane] == coupled->body; lane++)
+        crm2_velocity_x8_set_lane(wide, lane, velocity);
+}
+static void crm2_list_coupled_island(crm2_solver *solver, crm2_island *island) {
+    crm2_coupling *coupling = &solver->coupling;
+    coupling->objects.count = coupling->bodies.count = island->coupling_flags = 0;
+    for (int i = island->first_coupling_edge, object = 0; i; i = coupling->edges.at[i - 1].next) {
+        const crm2_coupling_edge *edge = &coupling->edges.at[i - 1];
+        if (edge->object != object) object = coupling->objects.at[coupling->objects.count++] = edge->object;
+        coupling->has_edge.at[edge->body] = true;
+    }
+    for (int slot = 0; slot < island->body_count; slot++) {
+        const int body = solver->bodies.at[island->first_body + slot];
+        if (!coupling->has_edge.at[body]) continue;
+        coupling->has_edge.at[body] = false;
+        crm2_coupled_body *coupled = &coupling->bodies.at[coupling->bodies.count++];
+        coupled->body = body;
+        coupled->slot = slot;
+    }
+}
+static void crm2_read_coupled_body(const crm2_body_batch *batch, crm2_coupled_body *coupled) {
+    const int lane = coupled->slot % CRM_LANES;
+    const crm2_transform_x8 wide = {crm2_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
+    crm2_transform transforms[CRM_LANES];
+    float linear_decay[CRM_LANES], angular_decay[CRM_LANES];
+    CRM_SCATTER(wide, transforms, crm2_lanes_in_order);
+    crm_lanes_store(linear_decay, batch->linear_decay);
+    crm_lanes_store(angular_decay, batch->angular_decay);
+    coupled->frame = transforms[lane].frame;
+    coupled->velocity = crm2_velocity_x8_lane(&batch->free_velocity, lane);
+    coupled->saved_gain = crm2_velocity_x8_lane(&batch->velocity_gain, lane);
+    coupled->free_change.linear =
+        crm2_add_scaled(coupled->saved_gain.linear, coupled->velocity.linear, -linear_decay[lane]);
+    coupled->free_change.angular =
+        crm2_spin_add_scaled(coupled->saved_gain.angular, coupled->velocity.angular, -angular_decay[lane]);
+    CRM_CLEAR(coupled->push);
+}
+void crm2_begin_coupled_substep(crm2_world *world, int island, const crm2_step_context *context,
+                                crm2_body_batch *batches, int index) {
+    crm2_coupling *coupling = &world->solver->coupling;
+    if (index == 0) crm2_list_coupled_island(world->solver, &world->solver->islands.at[island]);
+    const crm2_coupled_substep substep = {island,
+                                          index,
+                                          context->substeps,
+                                          coupling->objects.at,
+                                          coupling->objects.count,
+                                          coupling->bodies.at,
+                                          coupling->bodies.count};
+    for (int i = 0; i < substep.body_count; i++)
+        crm2_read_coupled_body(&batches[substep.bodies[i].slot / CRM_LANES], &substep.bodies[i]);
+    for (int i = 0; i < CRM2_FEATURES; i++)
+        if (world->features.at[i].substep) world->features.at[i].substep(world, &substep);
+    for (int i = 0; i < substep.body_count; i++) {
+        const crm2_coupled_body *coupled = &substep.bodies[i];
+        if (crm2_velocity_is_zero(&coupled->push)) continue;
+        crm2_body_batch *batch = &batches[coupled->slot / CRM_LANES];
+        const crm2_velocity gain = {crm2_add(coupled->saved_gain.linear, coupled->push.linear),
+                                    crm2_spin_add(coupled->saved_gain.angular, coupled->push.angular)};
+        crm2_set_body_lanes(batch, &batch->velocity_gain, coupled, &gain);
+    }
+}
+void crm2_end_coupled_substep(crm2_world *world, crm2_body_batch *batches) {
+    const crm2_coupling *coupling = &world->solver->coupling;
+    const crm2_velocity zero = {crm2_zero(), crm2_spin_zero()};
+    for (int i = 0; i < coupling->bodies.count; i++) {
+        const crm2_coupled_body *coupled = &coupling->bodies.at[i];
+        if (crm2_velocity_is_zero(&coupled->push)) continue;
+        crm2_body_batch *batch = &batches[coupled->slot / CRM_LANES];
+        crm2_set_body_lanes(batch, &batch->velocity_gain, coupled, &coupled->saved_gain);
+        crm2_set_body_lanes(batch, &batch->verlet_term, coupled, &zero);
+        world->bodies.sweep[coupled->body].flags |= CRM2_IS_COUPLED;
+    }
+}
+void crm2_limit_coupling_lag(crm2_world *world, int body, float lag) {
+    const crm2_island *island = &world->solver->islands.at[world->solver->island_of.at[body]];
+    const float thickness = crm_max(2 * world->bodies.sweep[body].min_extent, CRM2_MIN_THICKNESS * world->unit);
+    const float slop = crm_min(CRM2_SLOP * world->unit, CRM2_SLOP_PER_THICKNESS * thickness);
+    if (!(lag > CRM2_LOW_LAG * slop)) return;
+    int level = island->level;
+    for (; lag > slop && level < CRM2_MAX_LAG_LEVEL; lag /= 4) level += 2;
+    level = crm2_affordable_level(island, crm_min_int(level, CRM2_MAX_LAG_LEVEL));
+    if (level >= island->level) world->bodies.substeps[world->solver->bodies.at[island->first_body]].spare_time = 0;
+    crm2_substep_state *state = &world->bodies.substeps[body];
+    world->awake_graph_changed |= level > state->level;
+    state->level = crm_max_int(state->level, level);
+}
+
+// dynamics/joints/jacobian.c
+#define CRM2_MIN_ANCHOR_DISTANCE 1e-15f
+#define CRM2_MAX_ARM_CHANGE 0.25f
+typedef struct crm2_jacobian_input {
+    crm2_vec_x8 separation;
+    const crm2_joint_frames_x8 *frames;
+    const crm_lanes *arm_length;
+    const crm2_rot_x8 *body_rot;
+    crm2_row_layout layout;
+} crm2_jacobian_input;
+typedef void crm2_jacobian_routine(const crm2_jacobian_input *in, crm2_joint_jacobian *out);
+CRM_INLINE crm2_rot_x8 crm2_joint_frame_rot(const crm2_jacobian_input *in, int side) {
+    return crm2_rot_x8_mul(in->body_rot[side], in->frames->frame[side].rot);
+}
+CRM_INLINE void crm2_world_axis_rows(crm2_vec_x8 arm_a, crm2_vec_x8 arm_b, crm2_vec_x8 separation,
+                                     crm2_joint_jacobian *out) {
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) out->row[axis] =
+        crm2_linear_row(crm2_vec_x8_splat(crm2_unit(axis)), arm_a, arm_b, separation);
+}
+CRM_INLINE void crm2_point_rows(const crm2_jacobian_input *in, crm2_joint_jacobian *out) {
+    const crm_lanes span = crm_lanes_max(crm_lanes_add(in->arm_length[0], in->arm_length[1]),
+                                         crm_lanes_scale(crm2_vec_x8_length(in->separation), 1 / CRM2_MAX_ARM_CHANGE));
+    const crm2_vec_x8 share = crm2_vec_x8_scale(in->separation, crm_lanes_inverse(span));
+    crm2_world_axis_rows(crm2_vec_x8_add_scaled(out->arm[0], share, in->arm_length[0]),
+                         crm2_vec_x8_sub_scaled(out->arm[1], share, in->arm_length[1]), in->separation, out);
+}
+static void crm2_line_rows(const crm2_jacobian_input *in, crm2_rot_x8 a, crm2_joint_jacobian *out) {
+    const int slide = crm2_freedom_row(in->layout.type, CRM_SLIDE);
+    const crm2_vec_x8 arm_a = crm2_vec_x8_add(out->arm[0], in->separation);
+    for (int axis = 0; axis < CRM2_DIMENSIONS; axis++)
+        out->row[axis ? axis - 1 : slide] =
+            crm2_linear_row(crm2_rot_x8_axis(a, axis), arm_a, out->arm[1], in->separation);
+}
+static void crm2_hinge_jacobian(const crm2_jacobian_input *in, crm2_joint_jacobian *out) {
+    crm2_point_rows(in, out);
+    crm2_hinge_angular_rows(crm2_joint_frame_rot(in, 0), crm2_joint_frame_rot(in, 1), out->row + CRM2_DIMENSIONS);
+}
+static void crm2_ball_joint_jacobian(const crm2_jacobian_input *in, crm2_joint_jacobian *out) {
+    crm2_point_rows(in, out);
+    const int angles = in->layout.rows - CRM2_DIMENSIONS;
+    if (!angles) return;
+    crm2_ball_angular_rows(crm2_joint_frame_rot(in, 0), crm2_joint_frame_rot(in, 1), in->frames->swing_target, angles,
+                           out->row + CRM2_DIMENSIONS);
+}
+static void crm2_slider_jacobian(const crm2_jacobian_input *in, crm2_joint_jacobian *out) {
+    const crm2_rot_x8 a = crm2_joint_frame_rot(in, 0);
+    crm2_line_rows(in, a, out);
+    crm2_weld_angular_rows(a, crm2_joint_frame_rot(in, 1), out->row + CRM2_DIMENSIONS - 1);
+}
+static void crm2_distance_joint_jacobian(const crm2_jacobian_input *in, crm2_joint_jacobian *out) {
+    const crm_lanes length = crm2_vec_x8_length(in->separation);
+    const crm2_vec_x8 direction = crm2_vec_x8_select(crm_lanes_less(crm_lanes_splat(CRM2_MIN_ANCHOR_DISTANCE), length),
+                                                     crm2_vec_x8_scale(in->separation, crm_lanes_inverse(length)),
+                                                     crm2_vec_x8_splat(crm2_unit(0)));
+    out->row[0] = crm2_linear_row(direction, out->arm[0], out->arm[1], in->separation);
+    if (in->layout.locked) out->row[0].position = crm_lanes_sub(length, in->frames->length);
+}
+static void crm2_weld_jacobian(const crm2_jacobian_input *in, crm2_joint_jacobian *out) {
+    crm2_point_rows(in, out);
+    crm2_weld_angular_rows(crm2_joint_frame_rot(in, 0), crm2_joint_frame_rot(in, 1), out->row + CRM2_DIMENSIONS);
+}
+static void crm2_wheel_jacobian(const crm2_jacobian_input *in, crm2_joint_jacobian *out) {
+    const crm2_rot_x8 a = crm2_joint_frame_rot(in, 0);
+    crm2_line_rows(in, a, out);
+    crm2_wheel_angular_rows(a, crm2_joint_frame_rot(in, 1), out->row + CRM2_DIMENSIONS - 1, out->row + CRM2_DOFS - 1);
+}
+static void crm2_grab_jacobian(const crm2_jacobian_input *in, crm2_joint_jacobian *out) {
+    crm2_world_axis_rows(out->arm[0], out->arm[1], in->separation, out);
+}
+static crm2_jacobian_routine *const crm2_jacobian_routines[CRM2_JOINT_KINDS] = {
+    crm2_hinge_jacobian, crm2_ball_joint_jacobian, crm2_slider_jacobian, crm2_distance_joint_jacobian,
+    crm2_weld_jacobian,  crm2_wheel_jacobian,      crm2_grab_jacobian};
+CRM_INLINE crm_lanes crm2_unwrap_angle(crm_lanes wrapped, crm_lanes previous) {
+    const crm_lanes revolutions = crm_lanes_round(crm_lanes_scale(crm_lanes_sub(previous, wrapped), 1 / (2 * CRM_PI)));
+    return crm_lanes_add(wrapped, crm_lanes_scale(revolutions, 2 * CRM_PI));
+}
+void crm2_compute_jacobian_x8(crm2_row_layout layout, const crm2_joint_frames_x8 *frames, const crm_lanes arm_length[2],
+                              const crm2_rot_x8 rot[2], crm2_vec_x8 center_offset, crm_lanes *angle,
+                              crm2_joint_jacobian *out) {
+    CRM_ASSERT(layout.type < CRM2_JOINT_KINDS && crm2_jacobian_routines[layout.type]);
+    CRM_ASSERT(layout.locked <= layout.rows && layout.rows <= CRM2_JOINT_ROWS);
+    const crm2_vec_x8 arm_a = out->arm[0] = crm2_vec_x8_rotate(rot[0], frames->frame[0].position);
+    const crm2_vec_x8 arm_b = out->arm[1] = crm2_vec_x8_rotate(rot[1], frames->frame[1].position);
+    const crm2_jacobian_input in = {crm2_vec_x8_add(center_offset, crm2_vec_x8_sub(arm_b, arm_a)), frames, arm_length,
+                                    rot, layout};
+    crm2_jacobian_routines[layout.type](&in, out);
+    if (!crm2_joint_has(layout.type, CRM2_JOINT_COUNTS_TURNS)) return;
+    crm_lanes *turn = &out->row[crm2_freedom_row(layout.type, CRM_TURN)].position;
+    *angle = *turn = crm2_unwrap_angle(*turn, *angle);
+}
+void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout layout, crm2_frame a, crm2_frame b,
+                           crm2_jacobian_row *rows) {
+    const int same[CRM_LANES] = {0};
+    const crm2_transform transforms[2] = {{a}, {b}};
+    crm2_transform_x8 body[2];
+    crm2_joint_frames_x8 frames;
+    CRM_GATHER(frames, world->joints.frames + joint, same);
+    for (int side = 0; side < 2; side++) CRM_GATHER(body[side], transforms + side, same);
+    const crm2_rot_x8 rot[2] = {body[0].rot, body[1].rot};
+    crm_lanes angle = crm_lanes_splat(world->joints.forces[joint].reaction.angle);
+    crm2_joint_jacobian wide;
+    crm_lanes arm_length[2];
+    for (int side = 0; side < 2; side++)
+        arm_length[side] = crm_lanes_scale(crm2_vec_x8_length(frames.frame[side].position),
+                                           crm2_body_is(world, world->joints.edge[joint].body[side], CRM2_IS_DYNAMIC));
+    crm2_compute_jacobian_x8(layout, &frames, arm_length, rot, crm2_vec_x8_sub(body[1].position, body[0].position),
+                             &angle, &wide);
+    for (int row = 0; row < layout.rows; row++) {
+        float floats[sizeof *rows / sizeof(float)];
+        for (int i = 0; i < CRM_COUNT(floats); i++) floats[i] = crm_lanes_first(((const crm_lanes *)&wide.row[row])[i]);
+        memcpy(&rows[row], floats, sizeof floats);
+    }
+}
+
+// dynamics/joints/drives.c
+#define CRM2_STRONG_MOTOR_SPEED 1.0f
+#define CRM2_STRONG_SPRING_DAMPING 0.25f
+void crm2_load_drives(const crm2_world *world, const crm2_step_context *context, const int joint[CRM_LANES], int type,
+                      int row, crm2_drive_x8 *drives) {
+    CRM_ASSERT(row >= 0 && row < CRM2_JOINT_ROWS);
+    enum { TARGET, FREQUENCY, RATIO, SPRING_FORCE, SPEED, MOTOR_FORCE, LOW, HIGH, FIELDS };
+    float fields[FIELDS][CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const crm_drive drive = crm2_row_drive(&world->joints.setting[joint[lane]], type, row);
+        const bool rests_at_initial_length = crm2_joint_has(type, CRM2_JOINT_SLIDE_IS_LENGTH) && drive.target == 0;
+        fields[TARGET][lane] = rests_at_initial_length ? world->joints.frames[joint[lane]].length : drive.target;
+        fields[FREQUENCY][lane] = drive.frequency;
+        fields[RATIO][lane] = drive.damping_ratio;
+        fields[SPRING_FORCE][lane] = drive.spring_force > 0 ? drive.spring_force : CRM_HUGE;
+        fields[SPEED][lane] = drive.motor_speed;
+        fields[MOTOR_FORCE][lane] = drive.motor_force;
+        fields[LOW][lane] = drive.low;
+        fields[HIGH][lane] = drive.high;
+    }
+    const crm_lanes omega = crm_lanes_scale(crm_lanes_load(fields[FREQUENCY]), 2 * CRM_PI);
+    drives->target = crm_lanes_load(fields[TARGET]);
+    drives->stiffness = crm_lanes_scale(crm_lanes_mul(omega, omega), context->h);
+    drives->damping = crm_lanes_scale(crm_lanes_mul(omega, crm_lanes_load(fields[RATIO])), 2 * context->h);
+    drives->max_spring_vector = crm_lanes_scale(crm_lanes_load(fields[SPRING_FORCE]), context->h);
+    drives->max_spring =
+        crm2_joint_has(type, CRM2_JOINT_VECTOR_FORCE_LIMIT) ? crm_lanes_splat(CRM_HUGE) : drives->max_spring_vector;
+    drives->max_active_spring =
+        crm2_joint_has(type, CRM2_JOINT_VECTOR_FORCE_LIMIT) ? crm_lanes_zero() : drives->max_spring;
+    drives->motor_speed = crm_lanes_load(fields[SPEED]);
+    drives->max_motor = crm_lanes_scale(crm_lanes_load(fields[MOTOR_FORCE]), context->h);
+    drives->low = crm_lanes_load(fields[LOW]);
+    drives->high = crm_lanes_load(fields[HIGH]);
+    drives->spring_active = drives->motor_active = drives->limit_active = drives->elastic = crm_lanes_zero();
+    drives->any_spring = crm_lanes_bits(crm_lanes_positive(omega)) != 0;
+    drives->any_motor = crm_lanes_bits(crm_lanes_positive(drives->max_motor)) != 0;
+    drives->any_limit = crm_lanes_bits(crm_lanes_less(drives->high, crm_lanes_splat(CRM_HUGE))) != 0;
+}
+CRM_INLINE crm_lanes crm2_spring_damping(const crm2_drive_x8 *drives, const crm2_step_context *context,
+                                         crm_lanes inverse_mass) {
+    const crm_lanes hhk = crm_lanes_scale(drives->stiffness, context->h), s = crm_lanes_mul(hhk, inverse_mass);
+    return crm_lanes_add_mul(drives->damping, hhk, crm_lanes_div(s, crm_lanes_offset(s, 1)));
+}
+CRM_INLINE crm_lanes crm2_spring_impulse(const crm2_drive_x8 *drives, const crm2_step_context *context, crm_lanes speed,
+                                         crm_lanes inverse_mass) {
+    const crm_lanes damping = crm2_spring_damping(drives, context, inverse_mass);
+    return crm_lanes_div(
+        crm_lanes_sub_mul(drives->elastic, damping, crm_lanes_sub_mul(speed, inverse_mass, drives->spring)),
+        crm_lanes_offset(crm_lanes_mul(damping, inverse_mass), 1));
+}
+crm_lanes crm2_activate_drives(crm2_drive_x8 *drives, const crm2_step_context *context, crm_lanes position,
+                               crm_lanes effective_mass, float unit) {
+    const crm_lanes zero = crm_lanes_zero();
+    const crm_lanes low = crm_lanes_less(position, crm_lanes_offset(drives->low, CRM2_AT_LIMIT * unit));
+    const crm_lanes high = crm_lanes_less(crm_lanes_offset(drives->high, -CRM2_AT_LIMIT * unit), position);
+    crm_lanes rigid = drives->limit_active = crm_lanes_or(crm_lanes_and(low, crm_lanes_positive(drives->limit)),
+                                                          crm_lanes_and(high, crm_lanes_less(drives->limit, zero)));
+    if (drives->any_motor) {
+        const crm_lanes strong =
+            crm_lanes_less(crm_lanes_scale(effective_mass, CRM2_STRONG_MOTOR_SPEED * unit), drives->max_motor);
+        drives->motor_active = crm_lanes_select(
+            rigid, zero, crm_lanes_and(strong, crm_lanes_less(crm_lanes_abs(drives->motor), drives->max_motor)));
+        rigid = crm_lanes_or(rigid, drives->motor_active);
+    }
+    if (!drives->any_spring) return crm_lanes_keep(rigid, effective_mass);
+    const crm_lanes damping = crm2_spring_damping(drives, context, crm_lanes_inverse(effective_mass));
+    const crm_lanes strong = crm_lanes_less(crm_lanes_scale(effective_mass, CRM2_STRONG_SPRING_DAMPING), damping);
+    drives->spring_active = crm_lanes_select(
+        rigid, zero, crm_lanes_and(strong, crm_lanes_less(crm_lanes_abs(drives->spring), drives->max_active_spring)));
+    const crm_lanes in_series =
+        crm_lanes_ratio(crm_lanes_mul(damping, effective_mass), crm_lanes_add(damping, effective_mass));
+    return crm_lanes_select(rigid, effective_mass, crm_lanes_keep(drives->spring_active, in_series));
+}
+CRM_INLINE crm_lanes crm2_clamp_unless_active(crm_lanes impulse, crm_lanes bound, crm_lanes active) {
+    return crm_lanes_select(active, impulse, crm_lanes_clamp_abs(impulse, bound));
+}
+CRM_INLINE crm_lanes crm2_limit_impulse(const crm2_drive_x8 *drives, const crm2_step_context *context,
+                                        crm_lanes position, crm_lanes speed, crm_lanes effective_mass, bool use_bias) {
+    const crm_lanes zero = crm_lanes_zero(), below = crm_lanes_sub(drives->low, position),
+                    above = crm_lanes_sub(position, drives->high), violation = crm_lanes_max(below, above);
+    const crm_lanes inside = crm_lanes_less(violation, zero);
+    const crm_lanes bias =
+        crm_lanes_scale(crm_lanes_max(violation, zero), use_bias ? context->limit_softness.bias_rate : 0);
+    const crm_lanes min_speed =
+        crm_lanes_select(crm_lanes_less(below, zero), crm_lanes_scale(below, context->inv_h), bias);
+    const crm_lanes max_speed =
+        crm_lanes_neg(crm_lanes_select(crm_lanes_less(above, zero), crm_lanes_scale(above, context->inv_h), bias));
+    const crm_lanes min_impulse = crm_lanes_add_mul(drives->limit, effective_mass, crm_lanes_sub(min_speed, speed));
+    const crm_lanes max_impulse = crm_lanes_add_mul(drives->limit, effective_mass, crm_lanes_sub(max_speed, speed));
+    const crm_lanes impulse =
+        crm_lanes_select(drives->limit_active, crm_lanes_select(crm_lanes_less(above, below), min_impulse, max_impulse),
+                         crm_lanes_clamp(zero, min_impulse, max_impulse));
+    const float soft_scale = use_bias ? context->limit_softness.mass_scale : 1;
+    const float active_scale = use_bias ? 1 - CRM2_TREE_COMPLIANCE : 1;
+    return crm_lanes_select(inside, impulse,
+                            crm_lanes_mul(impulse, crm_lanes_select(drives->limit_active, crm_lanes_splat(active_scale),
+                                                                    crm_lanes_splat(soft_scale))));
+}
+crm_lanes crm2_solve_drives(crm2_drive_x8 *drives, const crm2_step_context *context, crm_lanes position,
+                            crm_lanes speed, crm_lanes effective_mass, bool use_bias) {
+    const crm_lanes inverse_mass = crm_lanes_inverse(effective_mass);
+    crm_lanes delta = crm_lanes_zero();
+    if (drives->any_spring) {
+        if (use_bias) drives->elastic = crm_lanes_mul(drives->stiffness, crm_lanes_sub(drives->target, position));
+        const crm_lanes solved = crm2_spring_impulse(drives, context, speed, inverse_mass);
+        const crm_lanes spring = crm_lanes_select(
+            drives->spring_active, solved, crm_lanes_clamp_abs(use_bias ? solved : drives->spring, drives->max_spring));
+        delta = crm_lanes_sub(spring, drives->spring);
+        drives->spring = spring;
+    }
+    if (drives->any_motor) {
+        const crm_lanes speed_error = crm_lanes_sub(crm2_motor_target_speed(drives, context, position),
+                                                    crm_lanes_add_mul(speed, inverse_mass, delta));
+        const crm_lanes motor = crm2_clamp_unless_active(crm_lanes_add_mul(drives->motor, effective_mass, speed_error),
+                                                         drives->max_motor, drives->motor_active);
+        delta = crm_lanes_add(delta, crm_lanes_sub(motor, drives->motor));
+        drives->motor = motor;
+    }
+    if (drives->any_limit) {
+        const crm_lanes limit = crm2_limit_impulse(
+            drives, context, position, crm_lanes_add_mul(speed, inverse_mass, delta), effective_mass, use_bias);
+        delta = crm_lanes_add(delta, crm_lanes_sub(limit, drives->limit));
+        drives->limit = limit;
+    }
+    return delta;
+}
+
+// dynamics/joints/links.c
+#define CRM2_GEOMETRIC_STIFFNESS_MARGIN 3.0f
+void crm2_update_link_inertia(const crm2_link_table *links, const crm2_body_batch *bodies, crm2_link_batch *batch) {
+    const crm2_transform_x8 transform = {crm2_orientation_x8_rotation(&bodies->orientation), bodies->delta.linear};
+    batch->inverse_mass.angular = crm2_orientation_x8_stiffened_inverse_inertia(
+        &bodies->orientation, transform.rot, batch->start_inverse_inertia, batch->min_inertia);
+    crm2_articulated_inverse_inertia_x8 articulated;
+    crm2_articulated_x8_make(&batch->inverse_mass, &articulated);
+    CRM_SCATTER(transform, links->transform, bodies->body);
+    CRM_SCATTER(articulated, links->articulated, bodies->body);
+}
+void crm2_apply_geometric_stiffness(crm2_world *world, const crm2_link_table *links, crm2_body_batch *bodies,
+                                    crm2_link_batch *batch) {
+    CRM_ASSERT(batch->any_jointed);
+    const crm_lanes before = batch->min_inertia,
+                    max_inverse_inertia = crm2_inertia_x8_bound(batch->start_inverse_inertia);
+    batch->min_inertia = batch->next_min_inertia;
+    crm2_update_link_inertia(links, bodies, batch);
+    const crm_lanes exceeds_own_inertia = crm_lanes_less(
+        crm_lanes_splat(1), crm_lanes_mul(max_inverse_inertia, crm_lanes_max(before, batch->min_inertia)));
+    if (!crm_lanes_bits(exceeds_own_inertia)) return;
+    crm2_velocity_x8 v;
+    CRM_GATHER(v, world->bodies.velocity, bodies->body);
+    const crm2_spin_x8 rescaled =
+        crm2_orientation_x8_rescale_spin(&bodies->orientation, crm2_orientation_x8_rotation(&bodies->orientation),
+                                         batch->start_inverse_inertia, v.angular, before, batch->min_inertia);
+    const crm2_spin_x8 lost = crm2_spin_x8_sub(v.angular, rescaled);
+    bodies->free_velocity.angular = crm2_spin_x8_sub(bodies->free_velocity.angular, lost);
+    v.angular = crm2_spin_x8_sub(v.angular, lost);
+    CRM_SCATTER(v, world->bodies.velocity, bodies->body);
+}
+void crm2_store_links(crm2_world *world, const crm2_body_batch *bodies, const crm2_link_batch *batch) {
+    CRM_ASSERT(batch->any_jointed);
+    const crm2_inverse_mass_x8 own = {batch->inverse_mass.linear, batch->start_inverse_inertia};
+    CRM_SCATTER(own, world->bodies.inverse_mass, bodies->body);
+    float min_inertia[CRM_LANES];
+    crm_lanes_store(min_inertia, batch->min_inertia);
+    for (int lane = 0; lane < CRM_LANES; lane++)
+        world->bodies.record[bodies->body[lane]].min_inertia = crm_min(min_inertia[lane], CRM_HUGE);
+}
+void crm2_prepare_links(crm2_world *world, const crm2_link_table *links, const crm2_body_batch *bodies,
+                        crm2_link_batch *batch) {
+    float joint_counts[CRM_LANES], contact_counts[CRM_LANES], min_inertia[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const crm2_body_record *record = &world->bodies.record[bodies->body[lane]];
+        joint_counts[lane] = (float)record->joint_count;
+        contact_counts[lane] = (float)(record->dynamic_constraints + record->fixed_constraints - record->joint_count);
+        min_inertia[lane] = record->min_inertia;
+    }
+    batch->jointed = crm_lanes_positive(crm_lanes_load(joint_counts));
+    batch->any_jointed = crm_lanes_bits(batch->jointed) != 0;
+    if (!batch->any_jointed) return;
+    CRM_GATHER(batch->inverse_mass, world->bodies.inverse_mass, bodies->body);
+    batch->start_inverse_inertia = batch->inverse_mass.angular;
+    batch->has_contacts = crm_lanes_positive(crm_lanes_load(contact_counts));
+    batch->min_inertia = crm_lanes_keep(batch->jointed, crm_lanes_load(min_inertia));
+    for (int lane = 0; lane < CRM_LANES; lane++) CRM_CLEAR(links->warm_impulse[bodies->body[lane]]);
+    crm2_update_link_inertia(links, bodies, batch);
+    CRM_SCATTER(batch->inverse_mass, world->bodies.inverse_mass, bodies->body);
+}
+void crm2_begin_joint_pass(const crm2_world *world, const crm2_link_table *links, const crm2_body_batch *bodies,
+                           crm2_link_batch *batch) {
+    CRM_ASSERT(batch->any_jointed);
+    CRM_GATHER(batch->saved_velocity, world->bodies.velocity, bodies->body);
+    for (int lane = 0; lane < CRM_LANES; lane++) CRM_CLEAR(links->impulse[bodies->body[lane]]);
+}
+CRM_INLINE crm2_velocity_x8 crm2_link_impulse_response(const crm2_link_batch *batch, crm2_velocity_x8 impulse) {
+    const crm2_velocity_x8 change = {crm2_vec_x8_mul(impulse.linear, batch->inverse_mass.linear),
+                                     crm2_inertia_x8_apply(batch->inverse_mass.angular, impulse.angular)};
+    return change;
+}
+static void crm2_apply_link_impulses(crm2_world *world, crm2_body_batch *bodies, const crm2_link_batch *batch,
+                                     const crm2_velocity_x8 *impulse) {
+    const crm2_velocity_x8 change = crm2_link_impulse_response(batch, *impulse),
+                           v = crm2_velocity_x8_add(batch->saved_velocity, change);
+    bodies->free_velocity = crm2_velocity_x8_add(bodies->free_velocity, change);
+    CRM_SCATTER(v, world->bodies.velocity, bodies->body);
+}
+void crm2_end_joint_pass(crm2_world *world, const crm2_link_table *links, crm2_body_batch *bodies,
+                         const crm2_link_batch *batch) {
+    CRM_ASSERT(batch->any_jointed);
+    crm2_velocity_x8 impulse;
+    CRM_GATHER(impulse, links->impulse, bodies->body);
+    crm2_apply_link_impulses(world, bodies, batch, &impulse);
+}
+void crm2_warm_start_links(crm2_world *world, const crm2_link_table *links, const crm2_step_context *context,
+                           crm2_body_batch *bodies, crm2_link_batch *batch, bool last) {
+    CRM_ASSERT(batch->any_jointed);
+    crm2_warm_impulse_x8 warm_impulse;
+    CRM_GATHER(warm_impulse, links->warm_impulse, bodies->body);
+    CRM_GATHER(batch->saved_velocity, world->bodies.velocity, bodies->body);
+    for (int lane = 0; lane < CRM_LANES; lane++) CRM_CLEAR(links->warm_impulse[bodies->body[lane]]);
+    const crm_lanes needed = crm_lanes_scale(warm_impulse.tension, context->h);
+    const crm_lanes stable =
+        crm_lanes_max(batch->min_inertia, crm_lanes_scale(needed, 1 / CRM2_GEOMETRIC_STIFFNESS_MARGIN));
+    batch->next_min_inertia = last ? needed : crm_lanes_select(batch->has_contacts, stable, needed);
+    crm2_apply_link_impulses(world, bodies, batch, &warm_impulse.impulse);
+    bodies->verlet_term.linear = crm2_vec_x8_select(batch->jointed, crm2_vec_x8_zero(), bodies->verlet_term.linear);
+    bodies->verlet_term.angular = crm2_spin_x8_select(batch->jointed, crm2_spin_x8_zero(), bodies->verlet_term.angular);
+}
+
+// dynamics/joints/joint_solver.c
+#define CRM2_TREE_CORRECTION 0.5f
+#define CRM2_LOOP_OVER_RELAXATION 1.5f
+CRM_INLINE crm_lanes *crm2_row_factors(const crm2_joint_batch *batch, int row) {
+    CRM_ASSERT(row >= 0 && row < batch->layout.rows);
+    return batch->factors + crm2_factor_count(row);
+}
+void crm2_update_jacobians(const crm2_world *world, const crm2_link_table *links, crm2_joint_batch *batch,
+                           float elapsed) {
+    crm2_transform_x8 transform[2];
+    for (int side = 0; side < 2; side++) {
+        CRM_GATHER(transform[side], batch->dynamic[side] ? links->transform : world->bodies.transform,
+                   batch->body[side]);
+        if (batch->dynamic[side]) continue;
+        crm2_velocity_x8 v;
+        CRM_GATHER(v, world->bodies.velocity, batch->body[side]);
+        transform[side].position = crm2_vec_x8_scale(v.linear, crm_lanes_splat(elapsed));
+        transform[side].rot = crm2_rot_x8_mul(crm2_rot_x8_exp(crm2_spin_x8_scale(v.angular, crm_lanes_splat(elapsed))),
+                                              transform[side].rot);
+    }
+    const crm2_rot_x8 rot[2] = {transform[0].rot, transform[1].rot};
+    const crm2_vec_x8 center_offset =
+        crm2_vec_x8_add(batch->center_offset, crm2_vec_x8_sub(transform[1].position, transform[0].position));
+    crm2_joint_jacobian computed;
+    crm2_compute_jacobian_x8(batch->layout, &batch->frames, batch->arm_length, rot, center_offset,
+                             &batch->reaction.angle, &computed);
+    for (int i = 0; i < batch->layout.rows; i++) batch->rows[i].jacobian = computed.row[i];
+    batch->arm[0] = computed.arm[0];
+    batch->arm[1] = computed.arm[1];
+    if (crm2_joint_has(batch->layout.type, CRM2_JOINT_LINE_CONSTRAINT))
+        batch->arm_length[0] = crm2_vec_x8_length(crm2_vec_x8_add(center_offset, computed.arm[1]));
+}
+CRM_INLINE crm2_velocity_x8 crm2_jacobian_impulse(const crm2_jacobian_row_x8 *jacobian, int side) {
+    const crm2_velocity_x8 on_b = {jacobian->linear, jacobian->angular[1]};
+    const crm2_velocity_x8 on_a = {crm2_vec_x8_sub(crm2_vec_x8_zero(), jacobian->linear),
+                                   crm2_spin_x8_sub(crm2_spin_x8_zero(), jacobian->angular[0])};
+    return side ? on_b : on_a;
+}
+void crm2_factor_joints(const crm2_link_table *links, const crm2_step_context *context, crm2_joint_batch *batch,
+                        bool eliminate) {
+    CRM_ASSERT(!(eliminate && batch->in_loop));
+    crm2_articulated_inverse_inertia_x8 articulated[2];
+    for (int side = 0; side < 2; side++) {
+        if (batch->dynamic[side])
+            CRM_GATHER(articulated[side], links->articulated, batch->body[side]);
+        else
+            CRM_CLEAR(articulated[side]);
+    }
+    batch->active_rows = batch->layout.locked;
+    for (int i = 0; i < batch->layout.rows; i++) {
+        crm2_constraint_row_x8 *row = &batch->rows[i];
+        crm2_velocity_x8 response[2];
+        CRM_UNROLL for (int side = 0; side < 2; side++) response[side] =
+            crm2_articulated_x8_apply(&articulated[side], crm2_jacobian_impulse(&row->jacobian, side));
+        for (int j = 0; j < crm_min_int(i, batch->active_rows); j++) {
+            const crm2_constraint_row_x8 *earlier = &batch->rows[j];
+            const crm_lanes factor = crm2_row_factors(batch, i)[j] = crm_lanes_neg(
+                crm_lanes_mul(earlier->active_mass, crm2_jacobian_speed(&row->jacobian, earlier->response)));
+            CRM_UNROLL for (int side = 0; side < 2; side++) response[side] =
+                crm2_velocity_x8_add_scaled(response[side], earlier->response[side], factor);
+        }
+        for (int j = batch->active_rows; j < i; j++) crm2_row_factors(batch, i)[j] = crm_lanes_zero();
+        row->response[0] = response[0];
+        row->response[1] = response[1];
+        row->effective_mass = crm_lanes_inverse(crm_lanes_add(
+            crm_lanes_max(crm2_jacobian_speed(&row->jacobian, response), crm_lanes_zero()), row->compliance));
+        row->active_mass = row->effective_mass = crm_lanes_keep(batch->intact, row->effective_mass);
+        if (i < batch->layout.locked) continue;
+        crm2_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
+        const float unit = crm2_row_freedom(batch->layout.type, i) == CRM_SLIDE ? context->unit : 1;
+        row->active_mass =
+            eliminate ? crm2_activate_drives(drives, context, row->jacobian.position, row->effective_mass, unit)
+                      : crm_lanes_zero();
+        if (crm_lanes_bits(crm_lanes_positive(row->active_mass))) batch->active_rows = i + 1;
+    }
+    for (int side = 0; side < 2 && eliminate; side++) {
+        if (!batch->dynamic[side]) continue;
+        for (int i = 0; i < batch->active_rows; i++)
+            crm2_articulated_x8_eliminate(&articulated[side], batch->rows[i].response[side],
+                                          batch->rows[i].active_mass);
+        CRM_SCATTER(articulated[side], links->articulated, batch->body[side]);
+    }
+}
+CRM_INLINE void crm2_apply_row(const crm2_constraint_row_x8 *row, crm_lanes impulse, crm2_velocity_x8 v[2]) {
+    CRM_UNROLL for (int side = 0; side < 2; side++) v[side] =
+        crm2_velocity_x8_add_scaled(v[side], row->response[side], impulse);
+}
+CRM_INLINE void crm2_clamp_spring_vector(crm2_joint_batch *batch, crm2_velocity_x8 v[2]) {
+    CRM_ASSERT(batch->layout.locked == 0 && batch->layout.rows == CRM2_DIMENSIONS);
+    crm2_vec_x8 spring;
+    for (int i = 0; i < CRM2_DIMENSIONS; i++) spring.at[i] = batch->drives[i].spring;
+    const crm_lanes size = crm2_vec_x8_length(spring), max_size = batch->drives[0].max_spring_vector;
+    const crm_lanes scale =
+        crm_lanes_select(crm_lanes_less(max_size, size), crm_lanes_ratio(max_size, size), crm_lanes_splat(1));
+    for (int i = 0; i < CRM2_DIMENSIONS; i++) {
+        const crm_lanes change = crm_lanes_mul(spring.at[i], crm_lanes_offset(scale, -1));
+        batch->drives[i].spring = crm_lanes_add(spring.at[i], change);
+        batch->rows[i].delta_impulse = crm_lanes_add(batch->rows[i].delta_impulse, change);
+        crm2_apply_row(&batch->rows[i], change, v);
+    }
+}
+CRM_INLINE void crm2_solve_locked(crm2_joint_batch *batch, const crm2_step_context *context,
+                                  const crm2_velocity_x8 v[2], bool use_bias) {
+    const crm2_row_layout layout = batch->layout;
+    const crm_lanes bias_rate =
+        crm_lanes_splat(batch->in_loop ? context->loop_softness.bias_rate : CRM2_TREE_CORRECTION * context->inv_h);
+    CRM_ASSERT(layout.locked <= CRM2_DOFS);
+    crm_lanes y[CRM2_DOFS];
+    for (int i = 0; i < layout.locked; i++) {
+        crm2_constraint_row_x8 *row = &batch->rows[i];
+        crm_lanes speed = crm2_jacobian_speed(&row->jacobian, v);
+        if (use_bias) {
+            const crm_lanes max_bias = crm2_row_is_angular(layout, i)
+                                           ? crm_lanes_splat(CRM2_JOINT_CORRECTION * batch->correction_rate)
+                                           : batch->max_correction_speed;
+            speed =
+                crm_lanes_add(speed, crm_lanes_clamp_abs(crm_lanes_mul(row->jacobian.position, bias_rate), max_bias));
+            speed = crm_lanes_add_mul(speed, row->compliance, row->impulse);
+        }
+        for (int j = 0; j < i; j++) speed = crm_lanes_add_mul(speed, crm2_row_factors(batch, i)[j], y[j]);
+        y[i] = speed;
+        row->delta_impulse = crm_lanes_neg(crm_lanes_mul(row->effective_mass, speed));
+    }
+    for (int i = 0; i < layout.locked && batch->in_loop; i++) {
+        crm2_constraint_row_x8 *row = &batch->rows[i];
+        row->delta_impulse = crm_lanes_scale(row->delta_impulse,
+                                             use_bias ? context->loop_softness.mass_scale : CRM2_LOOP_OVER_RELAXATION);
+        if (!use_bias) continue;
+        crm_lanes transformed_impulse = row->impulse;
+        for (int j = i + 1; j < layout.locked; j++)
+            transformed_impulse =
+                crm_lanes_sub_mul(transformed_impulse, crm2_row_factors(batch, j)[i], batch->rows[j].impulse);
+        row->delta_impulse = crm_lanes_sub(row->delta_impulse,
+                                           crm_lanes_scale(transformed_impulse, 1 - context->loop_softness.mass_scale));
+    }
+}
+void crm2_solve_inwards(crm2_world *world, const crm2_step_context *context, crm2_joint_batch *batch, bool use_bias) {
+    crm2_velocity_x8 v[2];
+    CRM_UNROLL for (int side = 0; side < 2; side++) CRM_GATHER(v[side], world->bodies.velocity, batch->body[side]);
+    crm2_solve_locked(batch, context, v, use_bias);
+    for (int i = 0; i < batch->layout.rows; i++) {
+        crm2_constraint_row_x8 *row = &batch->rows[i];
+        if (i >= batch->layout.locked)
+            row->delta_impulse =
+                crm2_solve_drives(&batch->drives[i - batch->layout.locked], context, row->jacobian.position,
+                                  crm2_jacobian_speed(&row->jacobian, v), row->effective_mass, use_bias);
+        crm2_apply_row(row, row->delta_impulse, v);
+    }
+    if (crm2_joint_has(batch->layout.type, CRM2_JOINT_VECTOR_FORCE_LIMIT)) crm2_clamp_spring_vector(batch, v);
+    CRM_UNROLL for (int side = 0; side < 2; side++) if (batch->dynamic[side])
+        CRM_SCATTER(v[side], world->bodies.velocity, batch->body[side]);
+}
+void crm2_solve_outwards(const crm2_link_table *links, crm2_joint_batch *batch) {
+    CRM_ASSERT(batch->layout.locked <= batch->active_rows && batch->active_rows <= batch->layout.rows);
+    crm2_velocity_x8 impulse[2];
+    CRM_UNROLL for (int side = 0; side < 2; side++) {
+        impulse[side] = crm2_velocity_x8_zero();
+        if (batch->dynamic[side]) CRM_GATHER(impulse[side], links->impulse, batch->body[side]);
+    }
+    crm_lanes forward_delta[CRM2_JOINT_ROWS];
+    for (int i = 0; i < batch->active_rows && !batch->in_loop; i++) {
+        crm2_constraint_row_x8 *row = &batch->rows[i];
+        forward_delta[i] = row->delta_impulse;
+        const crm_lanes later_speed = crm_lanes_add(crm2_velocity_x8_dot(row->response[0], impulse[0]),
+                                                    crm2_velocity_x8_dot(row->response[1], impulse[1]));
+        row->delta_impulse = crm_lanes_sub_mul(row->delta_impulse, row->active_mass, later_speed);
+    }
+    for (int i = batch->layout.rows - 1; i >= 0; i--) {
+        crm2_constraint_row_x8 *row = &batch->rows[i];
+        const crm_lanes delta_impulse = row->delta_impulse;
+        for (int j = 0; j < crm_min_int(i, batch->active_rows); j++)
+            batch->rows[j].delta_impulse =
+                crm_lanes_add_mul(batch->rows[j].delta_impulse, crm2_row_factors(batch, i)[j], delta_impulse);
+        row->impulse = crm_lanes_add(row->impulse, delta_impulse);
+        if (i >= batch->layout.locked && i < batch->active_rows && !batch->in_loop)
+            crm2_correct_active_drive(&batch->drives[i - batch->layout.locked],
+                                      crm_lanes_sub(delta_impulse, forward_delta[i]));
+        const crm2_vec_x8 linear = crm2_vec_x8_scale(row->jacobian.linear, delta_impulse);
+        impulse[0].linear = crm2_vec_x8_sub(impulse[0].linear, linear);
+        impulse[1].linear = crm2_vec_x8_add(impulse[1].linear, linear);
+        impulse[0].angular = crm2_spin_x8_sub_scaled(impulse[0].angular, row->jacobian.angular[0], delta_impulse);
+        impulse[1].angular = crm2_spin_x8_add_scaled(impulse[1].angular, row->jacobian.angular[1], delta_impulse);
+    }
+    CRM_UNROLL for (int side = 0; side < 2; side++) if (batch->dynamic[side])
+        CRM_SCATTER(impulse[side], links->impulse, batch->body[side]);
+}
+void crm2_warm_start_joints(const crm2_link_table *links, const crm2_joint_batch *batch,
+                            const crm2_joint_impulse *impulse) {
+    const crm_lanes size = crm2_vec_x8_length(impulse->about_anchor.linear);
+    CRM_UNROLL for (int side = 0; side < 2; side++) {
+        if (!batch->dynamic[side]) continue;
+        crm2_warm_impulse_x8 warm_impulse;
+        CRM_GATHER(warm_impulse, links->warm_impulse, batch->body[side]);
+        warm_impulse.impulse = crm2_velocity_x8_add(warm_impulse.impulse, impulse->on_body[side]);
+        warm_impulse.tension = crm_lanes_add_mul(warm_impulse.tension, size, batch->arm_length[side]);
+        CRM_SCATTER(warm_impulse, links->warm_impulse, batch->body[side]);
+    }
+}
+void crm2_accumulate_joint_impulses(const crm2_link_table *links, const crm2_step_context *context,
+                                    crm2_joint_batch *batch) {
+    const crm2_joint_impulse impulse = crm2_total_joint_impulse(batch);
+    batch->reaction.impulse = crm2_velocity_x8_add(batch->reaction.impulse, impulse.about_anchor);
+    batch->reaction.load = crm2_next_joint_load(batch, context, impulse.about_anchor);
+    if (!batch->cold) {
+        crm2_warm_start_joints(links, batch, &impulse);
+        return;
+    }
+    batch->cold = false;
+    for (int i = 0; i < batch->layout.rows; i++) {
+        batch->rows[i].impulse = crm_lanes_zero();
+        if (i < batch->layout.locked) continue;
+        crm2_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
+        drives->spring = drives->motor = drives->limit = crm_lanes_zero();
+    }
+}
+
+// dynamics/joints/joint_setup.c
+#define CRM2_MIN_COMPLIANCE 1e-6f
+#define CRM2_LOCKED_AXIS_FRACTION 0.01f
+#define CRM2_MIN_JOINT_CORRECTION_SLOPS 2.0f
+#define CRM2_MAX_CORRECTION_RATE 240.0f
+typedef struct crm2_row_force_x8 {
+    crm_lanes total, spring, motor, limit;
+} crm2_row_force_x8;
+static crm_lanes crm2_linear_error(const crm2_joint_batch *batch) {
+    crm_lanes squared = crm_lanes_zero();
+    for (int i = 0; i < batch->layout.locked && !crm2_row_is_angular(batch->layout, i); i++)
+        squared = crm_lanes_add_mul(squared, batch->rows[i].jacobian.position, batch->rows[i].jacobian.position);
+    return crm_lanes_sqrt(squared);
+}
+static void crm2_set_row_compliance(const crm2_world *world, crm2_joint_batch *batch) {
+    crm2_inverse_mass_x8 inverse[2];
+    for (int side = 0; side < 2; side++) CRM_GATHER(inverse[side], world->bodies.inverse_mass, batch->body[side]);
+    const crm2_vec_x8 inverse_mass = crm2_vec_x8_add(inverse[0].linear, inverse[1].linear);
+    crm_lanes max_inverse_mass = inverse_mass.at[0];
+    for (int axis = 1; axis < CRM2_DIMENSIONS; axis++)
+        max_inverse_mass = crm_lanes_max(max_inverse_mass, inverse_mass.at[axis]);
+    const float fraction = batch->closes_loop ? CRM2_LOOP_CLOSURE_COMPLIANCE : CRM2_TREE_COMPLIANCE;
+    for (int i = 0; i < batch->layout.rows; i++) {
+        crm2_constraint_row_x8 *row = &batch->rows[i];
+        const crm_lanes linear =
+            crm_lanes_mul(crm2_vec_x8_dot(row->jacobian.linear, row->jacobian.linear), max_inverse_mass);
+        crm_lanes angular = crm_lanes_zero(), upper_bound = linear;
+        CRM_UNROLL for (int side = 0; side < 2; side++) {
+            const crm2_spin_x8 axis = row->jacobian.angular[side];
+            angular =
+                crm_lanes_add(angular, crm2_spin_x8_dot(axis, crm2_inertia_x8_apply(inverse[side].angular, axis)));
+            const crm_lanes arm = crm_lanes_mul(crm2_vec_x8_length(row->jacobian.linear), batch->arm_length[side]);
+            upper_bound =
+                crm_lanes_add_mul(upper_bound, crm_lanes_max(crm2_spin_x8_dot(axis, axis), crm_lanes_mul(arm, arm)),
+                                  crm2_inertia_x8_bound(inverse[side].angular));
+        }
+        const crm_lanes base =
+            crm_lanes_select(crm_lanes_positive(linear), linear,
+                             crm_lanes_max(angular, crm_lanes_scale(upper_bound, CRM2_LOCKED_AXIS_FRACTION)));
+        row->compliance = crm_lanes_add(crm_lanes_scale(base, fraction),
+                                        crm_lanes_scale(crm_lanes_add(linear, angular), CRM2_MIN_COMPLIANCE));
+    }
+}
+static void crm2_scale_springs_by_mass(const crm2_world *world, const crm2_link_table *links,
+                                       const crm2_step_context *context, crm2_joint_batch *batch) {
+    float grabbed[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) grabbed[lane] = world->joints.setting[batch->joint[lane]].grabbed_mass;
+    const bool pulls_to_target = crm2_joint_has(batch->layout.type, CRM2_JOINT_PULLS_TO_TARGET);
+    crm2_factor_joints(links, context, batch, false);
+    for (int i = batch->layout.locked; i < batch->layout.rows; i++) {
+        crm2_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
+        const crm_lanes mass = pulls_to_target ? crm_lanes_load(grabbed) : batch->rows[i].effective_mass;
+        drives->stiffness = crm_lanes_mul(drives->stiffness, mass);
+        drives->damping = crm_lanes_mul(drives->damping, mass);
+    }
+}
+static void crm2_load_break_thresholds(const crm2_world *world, crm2_joint_batch *batch) {
+    batch->intact = crm_lanes_positive(crm_lanes_splat(1));
+    batch->breakable = batch->cold = false;
+    if (!world->joints.breakable) return;
+    float force[CRM_LANES], torque[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        force[lane] = world->joints.setting[batch->joint[lane]].break_force;
+        torque[lane] = world->joints.setting[batch->joint[lane]].break_torque;
+        batch->breakable |= force[lane] + torque[lane] > 0;
+    }
+    batch->break_force = crm_lanes_load(force);
+    batch->break_torque = crm_lanes_load(torque);
+}
+void crm2_prepare_joints(const crm2_world *world, const crm2_link_table *links, const crm2_step_context *context,
+                         crm2_joint_batch *batch) {
+    CRM_ASSERT((batch->dynamic[0] || batch->dynamic[1]) && !(batch->in_loop && batch->closes_loop));
+    const crm2_joint_table *joints = &world->joints;
+    crm2_transform_x8 frame[2];
+    CRM_GATHER(batch->frames, joints->frames, batch->joint);
+    CRM_GATHER_MEMBER(batch->reaction, joints->forces, reaction, batch->joint);
+    for (int side = 0; side < 2; side++) {
+        CRM_GATHER(frame[side], world->bodies.transform, batch->body[side]);
+        batch->arm_length[side] =
+            crm_lanes_scale(crm2_vec_x8_length(batch->frames.frame[side].position), batch->dynamic[side]);
+    }
+    const bool may_stretch = batch->in_loop || batch->closes_loop;
+    const float excess = crm_max(context->inv_h / CRM2_MAX_CORRECTION_RATE, 1);
+    batch->correction_rate = context->inv_h / (may_stretch ? excess * excess : excess);
+    batch->center_offset = crm2_vec_x8_sub(frame[1].position, frame[0].position);
+    const crm_lanes arms =
+        crm_lanes_add(crm_lanes_add(batch->arm_length[0], batch->arm_length[1]), batch->frames.length);
+    batch->max_correction_speed =
+        crm_lanes_scale(crm_lanes_max(crm_lanes_scale(arms, CRM2_JOINT_CORRECTION),
+                                      crm_lanes_splat(CRM2_MIN_JOINT_CORRECTION_SLOPS * CRM2_SLOP * world->unit)),
+                        batch->correction_rate);
+    crm2_update_jacobians(world, links, batch, 0);
+    crm2_set_row_compliance(world, batch);
+    crm2_load_break_thresholds(world, batch);
+    bool any_spring = false;
+    for (int i = 0; i < batch->layout.rows; i++) {
+        crm2_row_force_x8 force;
+        CRM_GATHER_MEMBER(force, joints->forces, row[i], batch->joint);
+        batch->rows[i].impulse = crm_lanes_scale(force.total, context->h);
+        if (i < batch->layout.locked) continue;
+        crm2_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
+        crm2_load_drives(world, context, batch->joint, batch->layout.type, i, drives);
+        drives->spring = crm_lanes_scale(force.spring, drives->any_spring ? context->h : 0);
+        drives->motor = crm_lanes_clamp_abs(crm_lanes_scale(force.motor, context->h), drives->max_motor);
+        drives->limit = crm_lanes_scale(force.limit, drives->any_limit ? context->h : 0);
+        batch->rows[i].impulse = crm_lanes_add(crm_lanes_add(drives->spring, drives->motor), drives->limit);
+        any_spring |= drives->any_spring;
+    }
+    if (any_spring) crm2_scale_springs_by_mass(world, links, context, batch);
+    const crm2_joint_impulse impulse = crm2_total_joint_impulse(batch);
+    crm2_warm_start_joints(links, batch, &impulse);
+    batch->reaction.impulse = crm2_velocity_x8_zero();
+}
+bool crm2_store_joints(crm2_world *world, const crm2_step_context *context, const crm2_joint_batch *batch) {
+    crm2_joint_reaction_x8 reaction = batch->reaction;
+    reaction.impulse =
+        crm2_velocity_x8_add_scaled(crm2_velocity_x8_zero(), reaction.impulse, crm_lanes_splat(1 / world->seconds));
+    CRM_SCATTER_MEMBER(reaction, world->joints.forces, reaction, batch->joint);
+    const crm_lanes zero = crm_lanes_zero();
+    unsigned running = 0;
+    for (int i = 0; i < batch->layout.rows; i++) {
+        const crm_lanes position = batch->rows[i].jacobian.position;
+        crm2_row_force_x8 force = {crm_lanes_scale(batch->rows[i].impulse, context->inv_h), zero, zero, zero};
+        if (i >= batch->layout.locked) {
+            const crm2_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
+            running |= crm2_running_motors(drives, context, position);
+            force.spring = crm_lanes_scale(drives->spring, context->inv_h);
+            force.motor = crm_lanes_scale(drives->motor, context->inv_h);
+            force.limit = crm_lanes_scale(drives->limit, context->inv_h);
+        }
+        CRM_SCATTER_MEMBER(force, world->joints.forces, row[i], batch->joint);
+    }
+    const float slop = CRM2_SLOP * world->unit;
+    const bool may_stretch = batch->in_loop || batch->closes_loop;
+    const unsigned separated =
+        may_stretch ? 0
+                    : crm_lanes_bits(crm_lanes_and(batch->intact,
+                                                   crm_lanes_less(crm_lanes_splat(slop), crm2_linear_error(batch))));
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        crm2_joint_edge *joint_edge = &world->joints.edge[batch->joint[lane]];
+        joint_edge->separated = separated >> lane & 1;
+        joint_edge->motor_running = running >> lane & 1;
+    }
+    return separated != 0;
+}
+
+// dynamics/joints/breaking.c
+float crm2_joint_overload(const crm2_world *world, int joint, crm2_vec force, crm2_spin torque) {
+    const crm2_joint_setting *setting = &world->joints.setting[joint];
+    return crm_max(setting->break_force > 0 ? crm2_length(force) / setting->break_force : 0,
+                   setting->break_torque > 0 ? crm2_spin_length(torque) / setting->break_torque : 0);
+}
+void crm2_mark_joint_broken(crm2_world *world, int joint) {
+    world->joints.edge[joint].broken = true;
+    crm_atomic_store(&world->solver->any_joint_broken, 1);
+}
+CRM_INLINE crm_lanes crm2_batch_overload(const crm2_joint_batch *batch, crm2_velocity_x8 load) {
+    return crm_lanes_keep(batch->intact,
+                          crm_lanes_max(crm_lanes_ratio(crm2_vec_x8_length(load.linear), batch->break_force),
+                                        crm_lanes_ratio(crm2_spin_x8_length(load.angular), batch->break_torque)));
+}
+static void crm2_disable_joint_lanes(crm2_joint_batch *batch, crm_lanes mask) {
+    batch->intact = crm_lanes_select(mask, crm_lanes_zero(), batch->intact);
+    for (int i = 0; i < batch->layout.rows; i++) {
+        batch->rows[i].impulse = crm_lanes_keep(batch->intact, batch->rows[i].impulse);
+        if (i < batch->layout.locked) continue;
+        crm2_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
+        crm_lanes *const fields[] = {&drives->spring,    &drives->motor,   &drives->limit,
+                                     &drives->stiffness, &drives->damping, &drives->max_motor};
+        for (int j = 0; j < CRM_COUNT(fields); j++) *fields[j] = crm_lanes_keep(batch->intact, *fields[j]);
+    }
+}
+static void crm2_break_joint_lanes(crm2_world *world, const crm2_link_table *links, const crm2_step_context *context,
+                                   crm2_joint_batch *batch, float threshold) {
+    const crm2_joint_impulse impulse = crm2_total_joint_impulse(batch);
+    const crm2_velocity_x8 load = crm2_next_joint_load(batch, context, impulse.about_anchor);
+    const crm_lanes after = crm2_batch_overload(batch, load), mask = crm_lanes_less(crm_lanes_splat(threshold), after);
+    if (!crm_lanes_bits(mask)) return;
+    const crm_lanes before = crm2_batch_overload(batch, crm2_next_joint_load(batch, context, crm2_velocity_x8_zero()));
+    const crm_lanes room = crm_lanes_max(crm_lanes_sub(crm_lanes_splat(1), before), crm_lanes_zero());
+    const crm_lanes borne = crm_lanes_keep(
+        mask, batch->in_loop ? crm_lanes_splat(1)
+                             : crm_lanes_scale(crm_lanes_ratio(room, crm_lanes_sub(after, before)), CRM2_BORNE_SHARE));
+    for (int side = 0; side < 2; side++) {
+        if (!batch->dynamic[side]) continue;
+        crm2_velocity_x8 sum;
+        CRM_GATHER(sum, links->impulse, batch->body[side]);
+        sum =
+            crm2_velocity_x8_add_scaled(sum, impulse.on_body[side], crm_lanes_keep(mask, crm_lanes_offset(borne, -1)));
+        CRM_SCATTER(sum, links->impulse, batch->body[side]);
+    }
+    batch->reaction.impulse = crm2_velocity_x8_add_scaled(batch->reaction.impulse, impulse.about_anchor, borne);
+    batch->reaction.load.linear = crm2_vec_x8_select(mask, load.linear, batch->reaction.load.linear);
+    batch->reaction.load.angular = crm2_spin_x8_select(mask, load.angular, batch->reaction.load.angular);
+    crm2_disable_joint_lanes(batch, mask);
+    for (unsigned lanes = crm_lanes_bits(mask); lanes; lanes &= lanes - 1)
+        crm2_mark_joint_broken(world, batch->joint[crm_lowest_bit(lanes)]);
+}
+bool crm2_break_batched_joints(crm2_world *world, const crm2_link_table *links, const crm2_step_context *context,
+                               crm2_joint_batch *batches, int count, int round) {
+    float worst = 1;
+    for (const crm2_joint_batch *batch = batches; batch < batches + count; batch++) {
+        if (!batch->breakable) continue;
+        const crm2_velocity_x8 load =
+            crm2_next_joint_load(batch, context, crm2_total_joint_impulse(batch).about_anchor);
+        float overloads[CRM_LANES];
+        crm_lanes_store(overloads, crm2_batch_overload(batch, load));
+        for (int lane = 0; lane < CRM_LANES; lane++)
+            if (overloads[lane] > worst) worst = crm_min(overloads[lane], CRM_HUGE);
+    }
+    for (int i = 0; i < count && worst > 1; i++)
+        if (batches[i].breakable)
+            crm2_break_joint_lanes(world, links, context, &batches[i], crm2_breaking_overload(worst, round));
+    for (int i = 0; i < count && worst > 1; i++) batches[i].cold |= batches[i].in_loop;
+    return worst > 1;
+}
+CRM_INLINE float crm2_mean_overload(const crm2_world *world, int joint) {
+    const crm2_joint_reaction *reaction = &world->joints.forces[joint].reaction;
+    return world->joints.edge[joint].broken ? CRM_HUGE
+                                            : crm2_joint_overload(world, joint, reaction->force, reaction->torque);
+}
+static void crm2_break_by_mean_force(crm2_world *world) {
+    const crm2_solver *solver = world->solver;
+    if (world->seconds < 0.99f * CRM2_IMPACT_DURATION) return;
+    for (int i = 0; i < solver->islands.count; i++) solver->islands.at[i].overload = 1;
+    for (int i = 0; i < solver->joints.count; i++) {
+        const int joint = solver->joints.at[i].index;
+        if (world->joints.edge[joint].dynamic_sides == CRM2_JOINT_INACTIVE) continue;
+        crm2_island *island = crm2_island_of_joint(world, joint);
+        const float overload = crm2_mean_overload(world, joint);
+        if (overload > island->overload) island->overload = overload;
+    }
+    for (int i = 0; i < solver->joints.count; i++) {
+        const int joint = solver->joints.at[i].index;
+        if (world->joints.edge[joint].broken || world->joints.edge[joint].dynamic_sides == CRM2_JOINT_INACTIVE)
+            continue;
+        const float threshold = crm2_breaking_overload(crm2_island_of_joint(world, joint)->overload, 0);
+        if (!(crm2_mean_overload(world, joint) > threshold)) continue;
+        crm2_joint_reaction *reaction = &world->joints.forces[joint].reaction;
+        reaction->load_force = reaction->force;
+        reaction->load_torque = reaction->torque;
+        crm2_mark_joint_broken(world, joint);
+    }
+}
+CRM_INLINE bool crm2_joint_is_broken(const crm2_world *world, int joint) {
+    return crm_slots_in_use(&world->joints.slots, joint) && world->joints.edge[joint].broken;
+}
+static float crm2_breaking_force(const crm2_world *world, int joint) {
+    const crm2_joint_reaction *reaction = &world->joints.forces[joint].reaction;
+    const float force = crm2_length(reaction->load_force) /
+                        crm_max(crm2_joint_overload(world, joint, crm2_zero(), reaction->load_torque), 1);
+    const float threshold = world->joints.setting[joint].break_force;
+    return threshold > 0 ? crm_min(force, threshold) : force;
+}
+bool crm2_report_breaks(crm2_world *world) {
+    if (world->joints.breakable) crm2_break_by_mean_force(world);
+    if (!crm_atomic_load(&world->solver->any_joint_broken) || !crm2_wants_event(world, CRM_JOINT_BREAK)) return true;
+    for (int joint = 1; joint < world->joints.slots.all.count; joint++) {
+        if (!crm2_joint_is_broken(world, joint)) continue;
+        crm2_event event;
+        CRM_CLEAR(event);
+        event.type = CRM_JOINT_BREAK;
+        event.time = world->seconds;
+        event.joint = crm2_joint_handle(world, joint);
+        event.body_a = crm2_joint_body(world, joint, 0);
+        event.body_b = crm2_joint_body(world, joint, 1);
+        event.point = crm2_joint_anchor(world, joint, 1);
+        event.force = crm2_breaking_force(world, joint);
+        if (!CRM_PUSH(&world->memory, world->pending_events, event)) return false;
+    }
+    return true;
+}
+void crm2_finish_breaks(crm2_world *world, bool step_succeeded) {
+    if (!crm_atomic_load(&world->solver->any_joint_broken)) return;
+    crm_atomic_store(&world->solver->any_joint_broken, 0);
+    for (int joint = 1; joint < world->joints.slots.all.count; joint++) {
+        if (!crm2_joint_is_broken(world, joint)) continue;
+        crm2_joint_reaction *reaction = &world->joints.forces[joint].reaction;
+        reaction->load_force = crm2_zero();
+        reaction->load_torque = crm2_spin_zero();
+        world->joints.edge[joint].broken = false;
+        if (step_succeeded) crm2_remove_joint(world, joint);
+    }
+}
+
+// dynamics/solver.c
+enum {
+    CRM2_BATCH_GRAIN = 96 / ((int)CRM2_MAX_POINTS * CRM2_DIMENSIONS),
+    CRM2_LARGE_COST = 2 * CRM2_GROUP_COST,
+    CRM2_SHARED_COST = 8 * CRM2_GROUP_COST
+};
+enum { CRM2_SHARED_JOINT_COST = 3 * CRM2_JOINT_COST };
+enum { CRM2_WARM_START_PERIOD = 16 };
+typedef enum crm2_pass {
+    CRM2_PASS_PREPARE,
+    CRM2_PASS_WARM_START,
+    CRM2_PASS_INTEGRATE_VELOCITIES,
+    CRM2_PASS_SOLVE,
+    CRM2_PASS_INTEGRATE_POSITIONS,
+    CRM2_PASS_RELAX,
+    CRM2_PASS_RETRACT,
+    CRM2_PASS_BEGIN_JOINTS,
+    CRM2_PASS_ACCUMULATE,
+    CRM2_PASS_MEASURE_STRAIN,
+    CRM2_PASS_STORE
+} crm2_pass;
+typedef struct crm2_workspace {
+    crm2_body_batch *bodies;
+    crm2_contact_batch *contacts;
+    crm2_link_batch *links;
+    crm2_joint_batch *joints;
+    crm2_constraint_row_x8 *rows;
+    crm_lanes *factors;
+    crm2_drive_x8 *drives;
+} crm2_workspace;
+typedef struct crm2_group_work {
+    crm2_world *world;
+    crm_thread_pool *pool;
+    const crm2_group *group;
+    crm2_step_context context;
+    crm2_workspace space;
+    crm2_pass pass;
+    int substep, color;
+    int first_run;
+    bool outwards;
+} crm2_group_work;
+CRM_INLINE bool crm2_warm_start_is_due(const crm2_group_work *work) {
+    return work->substep % CRM2_WARM_START_PERIOD == 0 || work->group->coupled_island >= 0;
+}
+static void crm2_body_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crm2_group_work *work = (const crm2_group_work *)context;
+    crm2_world *world = work->world;
+    const crm2_step_context *step = &work->context;
+    const crm2_link_table *links = &world->solver->links;
+    for (int i = begin; i < end; i++) {
+        crm2_body_batch *batch = &work->space.bodies[i];
+        crm2_link_batch *jointed = work->group->joints.count ? &work->space.links[i] : NULL;
+        if (work->pass == CRM2_PASS_PREPARE) {
+            for (int lane = 0; lane < CRM_LANES; lane++)
+                batch->body[lane] =
+                    world->solver->bodies
+                        .at[work->group->first_body + crm_min_int(i * CRM_LANES + lane, work->group->body_count - 1)];
+            crm2_prepare_bodies(world, step, batch);
+            if (jointed) crm2_prepare_links(world, links, batch, jointed);
+            continue;
+        }
+        if (jointed && !jointed->any_jointed) jointed = NULL;
+        const bool warm_started = work->pass == CRM2_PASS_INTEGRATE_VELOCITIES && crm2_warm_start_is_due(work);
+        if (jointed && !warm_started && work->pass != CRM2_PASS_BEGIN_JOINTS)
+            crm2_end_joint_pass(world, links, batch, jointed);
+        switch (work->pass) {
+        case CRM2_PASS_WARM_START: CRM_GATHER(batch->free_velocity, world->bodies.velocity, batch->body); break;
+        case CRM2_PASS_INTEGRATE_VELOCITIES:
+            crm2_integrate_velocities(world, batch, work->substep == 0, warm_started);
+            if (jointed) crm2_warm_start_links(world, links, step, batch, jointed, work->substep == step->substeps - 1);
+            break;
+        case CRM2_PASS_INTEGRATE_POSITIONS:
+            crm2_integrate_positions(world, step, batch);
+            if (world->any_can_roll) crm2_publish_rotations(world, batch);
+            if (jointed) crm2_apply_geometric_stiffness(world, links, batch, jointed);
+            break;
+        case CRM2_PASS_RETRACT:
+            if (jointed) crm2_update_link_inertia(links, batch, jointed);
+            break;
+        case CRM2_PASS_BEGIN_JOINTS:
+            if (jointed) crm2_begin_joint_pass(world, links, batch, jointed);
+            break;
+        default:
+            if (jointed) crm2_store_links(world, batch, jointed);
+            crm2_store_bodies(world, batch);
+            break;
+        }
+    }
+    crm_lanes_leave();
+}
+static void crm2_assign_contact_lanes(const crm2_group_work *work, int index, crm2_contact_batch *batch) {
+    const crm2_group *group = work->group;
+    const bool overflow = crm2_color_overflows(work->color);
+    const int first = group->color_contacts[work->color] + (overflow ? index : index * CRM_LANES);
+    const int last = overflow ? first : group->color_contacts[work->color + 1] - 1;
+    CRM_ASSERT(first <= last && last < group->contact_count);
+    const crm2_contact_ref *contacts = work->world->solver->contacts.at + group->first_contact;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const crm2_contact_ref *contact = &contacts[crm_min_int(first + lane, last)];
+        batch->pair[lane] = contact->pair;
+        batch->body[0][lane] = contact->body[0];
+        batch->body[1][lane] = contact->body[1];
+        batch->contact[lane] = work->world->pairs.contact_index[contact->pair];
+        const crm2_contact_ref *next = &contacts[crm_min_int(first + CRM_LANES + lane, last)];
+        crm2_prefetch_contact(work->world, next->pair);
+        CRM_UNROLL for (int side = 0; side < 2; side++) {
+            CRM_PREFETCH(&work->world->bodies.transform[next->body[side]]);
+            CRM_PREFETCH(&work->world->bodies.inverse_mass[next->body[side]]);
+        }
+    }
+    batch->fixed = crm2_color_is_fixed(work->color);
+}
+static void crm2_contact_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crm2_group_work *work = (const crm2_group_work *)context;
+    crm2_world *world = work->world;
+    const crm2_step_context step = work->context;
+    crm2_contact_batch *batches = work->space.contacts + work->group->color_batches[work->color];
+    switch (work->pass) {
+    case CRM2_PASS_PREPARE:
+        for (int i = begin; i < end; i++) {
+            crm2_assign_contact_lanes(work, i, &batches[i]);
+            crm2_prepare_contacts(world, &step, &batches[i]);
+            if (world->any_can_roll) crm2_find_rolling_contacts(world, step.h, &batches[i]);
+        }
+        break;
+    case CRM2_PASS_WARM_START:
+        for (int i = begin; i < end; i++) crm2_warm_start_contacts(world, &batches[i]);
+        break;
+    case CRM2_PASS_SOLVE:
+        for (int i = begin; i < end; i++) crm2_solve_contacts(world, &step, &batches[i]);
+        break;
+    case CRM2_PASS_RELAX:
+        for (int i = begin; i < end; i++) {
+            if (crm2_batch_follows(&batches[i])) crm2_follow_rolling_contacts(world, step.h, &batches[i]);
+            crm2_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
+        }
+        break;
+    case CRM2_PASS_RETRACT:
+        for (int i = begin; i < end; i++) crm2_retract_contact_totals(&batches[i]);
+        break;
+    case CRM2_PASS_MEASURE_STRAIN:
+        for (int i = begin; i < end; i++) crm2_measure_contact_strain(world, &step, &batches[i]);
+        break;
+    default:
+        CRM_ASSERT(work->pass == CRM2_PASS_STORE);
+        for (int i = begin; i < end; i++) {
+            crm2_store_contacts(world, &step, &batches[i]);
+            if (crm2_batch_follows(&batches[i])) crm2_store_rolling_contacts(world, &batches[i]);
+        }
+        break;
+    }
+    crm_lanes_leave();
+}
+static void crm2_body_pass(crm2_group_work *work, crm2_pass pass) {
+    work->pass = pass;
+    crm_parallel_for(work->pool, crm2_body_task, work, crm2_batches_for(work->group->body_count), 4 * CRM2_BATCH_GRAIN);
+}
+static void crm2_contact_pass(crm2_group_work *work, crm2_pass pass) {
+    const int *starts = work->group->color_batches;
+    work->pass = pass;
+    for (int color = 0; starts[color] < starts[CRM2_COLORS]; color++) {
+        if (starts[color + 1] == starts[color]) color = CRM2_FIRST_FIXED_COLOR;
+        work->color = color;
+        crm_parallel_for(crm2_color_overflows(color) ? NULL : work->pool, crm2_contact_task, work,
+                         starts[color + 1] - starts[color], CRM2_BATCH_GRAIN);
+    }
+}
+static void crm2_assign_joint_lanes(const crm2_group_work *work, int index, crm2_joint_batch *batch) {
+    const crm2_world *world = work->world;
+    const crm2_joint_run *run = &world->solver->runs.at[work->group->joints.first + index];
+    const crm_sort_item *order = world->solver->joints.at + work->group->joints.first + run->first;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const int joint = batch->joint[lane] = order[crm_min_int(lane, run->count - 1)].index;
+        for (int side = 0; side < 2; side++) batch->body[side][lane] = world->joints.edge[joint].body[side];
+    }
+    const crm2_joint_edge *joint_edge = &world->joints.edge[batch->joint[0]];
+    for (int side = 0; side < 2; side++) batch->dynamic[side] = crm2_side_is_dynamic(joint_edge->dynamic_sides, side);
+    batch->layout = joint_edge->layout;
+    batch->in_loop = run->in_loop;
+    batch->closes_loop = run->closes_loop;
+    batch->rows = work->space.rows + run->first_row;
+    batch->factors = work->space.factors + run->first_factor;
+    batch->drives = work->space.drives + run->first_drive;
+}
+static void crm2_end_joint_substep(const crm2_group_work *work, crm2_joint_batch *batch) {
+    crm2_solver *solver = work->world->solver;
+    crm2_accumulate_joint_impulses(&solver->links, &work->context, batch);
+    if (work->substep == work->context.substeps - 1 && crm2_store_joints(work->world, &work->context, batch))
+        crm_atomic_store(&solver->any_joint_separated, 1);
+}
+static void crm2_joint_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crm2_group_work *work = (const crm2_group_work *)context;
+    crm2_world *world = work->world;
+    const crm2_step_context *step = &work->context;
+    const crm2_link_table *links = &world->solver->links;
+    const bool relaxes = work->pass == CRM2_PASS_RELAX;
+    for (int i = work->first_run + begin; i < work->first_run + end; i++) {
+        crm2_joint_batch *batch = &work->space.joints[i];
+        if (work->pass == CRM2_PASS_PREPARE) {
+            crm2_assign_joint_lanes(work, i, batch);
+            crm2_prepare_joints(world, links, step, batch);
+            continue;
+        }
+        if (work->pass == CRM2_PASS_ACCUMULATE) {
+            crm2_end_joint_substep(work, batch);
+            continue;
+        }
+        if (!work->outwards) {
+            if (relaxes) crm2_update_jacobians(world, links, batch, step->h * (float)(work->substep + 1));
+            if (relaxes || work->substep == 0) crm2_factor_joints(links, step, batch, !batch->in_loop);
+            crm2_solve_inwards(world, step, batch, !relaxes);
+            if (!batch->in_loop) continue;
+        }
+        crm2_solve_outwards(links, batch);
+        if (relaxes && !world->joints.breakable) crm2_end_joint_substep(work, batch);
+    }
+    crm_lanes_leave();
+}
+static void crm2_joint_pass(crm2_group_work *work, crm2_pass pass) {
+    const crm2_joint_span *span = &work->group->joints;
+    if (!span->count) return;
+    const crm2_joint_run *runs = work->world->solver->runs.at + span->first;
+    const bool solves = pass == CRM2_PASS_SOLVE || pass == CRM2_PASS_RELAX;
+    if (solves) crm2_body_pass(work, CRM2_PASS_BEGIN_JOINTS);
+    work->pass = pass;
+    work->outwards = false;
+    for (int at = 0; at < span->runs; at = runs[at].level_end) {
+        work->first_run = at;
+        crm_parallel_for(work->pool, crm2_joint_task, work, runs[at].level_end - at, CRM2_BATCH_GRAIN);
+    }
+    work->outwards = true;
+    for (int at = span->tree_runs; at > 0 && solves; at = work->first_run) {
+        work->first_run = runs[at - 1].level_begin;
+        crm_parallel_for(work->pool, crm2_joint_task, work, at - work->first_run, CRM2_BATCH_GRAIN);
+    }
+}
+static void crm2_break_group_joints(crm2_group_work *work) {
+    for (int round = 0; round < CRM2_BREAKING_ROUNDS; round++) {
+        if (!crm2_break_batched_joints(work->world, &work->world->solver->links, &work->context, work->space.joints,
+                                       work->group->joints.runs, round))
+            break;
+        crm2_body_pass(work, CRM2_PASS_RETRACT);
+        crm2_contact_pass(work, CRM2_PASS_RETRACT);
+        crm2_contact_pass(work, CRM2_PASS_RELAX);
+        crm2_joint_pass(work, CRM2_PASS_RELAX);
+    }
+    crm2_joint_pass(work, CRM2_PASS_ACCUMULATE);
+}
+static crm2_workspace crm2_workspace_of(const crm2_solver *solver, size_t worker) {
+    const crm2_workspace_size *per_worker = &solver->workspace_size;
+    const crm2_workspace space = {(crm2_body_batch *)solver->body_batches.at + worker * (size_t)per_worker->bodies,
+                                  (crm2_contact_batch *)solver->contact_batches.at +
+                                      worker * (size_t)per_worker->contacts,
+                                  (crm2_link_batch *)solver->link_batches.at + worker * (size_t)per_worker->links,
+                                  (crm2_joint_batch *)solver->joint_batches.at + worker * (size_t)per_worker->joints,
+                                  (crm2_constraint_row_x8 *)solver->rows.at + worker * (size_t)per_worker->rows,
+                                  (crm_lanes *)solver->factors.at + worker * (size_t)per_worker->factors,
+                                  (crm2_drive_x8 *)solver->drives.at + worker * (size_t)per_worker->drives};
+    return space;
+}
+static bool crm2_update_group_levels(crm2_group_work *work) {
+    const crm2_group *group = work->group;
+    const crm2_solver *solver = work->world->solver;
+    const int *bodies = solver->bodies.at + group->first_body;
+    bool measured = false, changed = false;
+    for (int first = 0; first < group->body_count;) {
+        const crm2_island *island = &solver->islands.at[solver->island_of.at[bodies[first]]];
+        first += island->body_count;
+        if (!crm2_strain_is_due(work->world, island)) continue;
+        if (!measured) {
+            for (int i = 0; i < group->body_count; i++) CRM_CLEAR(solver->strains.at[bodies[i]]);
+            work->context = crm2_step_context_at(work->world, group->level, false);
+            crm2_contact_pass(work, CRM2_PASS_MEASURE_STRAIN);
+            measured = true;
+        }
+        changed |= crm2_update_substep_level(work->world, island);
+    }
+    return changed;
+}
+static void crm2_begin_substep(crm2_group_work *work) {
+    if (work->substep && crm2_warm_start_is_due(work)) {
+        crm2_body_pass(work, CRM2_PASS_WARM_START);
+        crm2_contact_pass(work, CRM2_PASS_WARM_START);
+    }
+    if (work->group->coupled_island >= 0)
+        crm2_begin_coupled_substep(work->world, work->group->coupled_island, &work->context, work->space.bodies,
+                                   work->substep);
+}
+static void crm2_solve_group(crm2_world *world, crm2_group *group, crm_thread_pool *pool, int worker) {
+    const crm2_solver *solver = world->solver;
+    crm2_group_work work = {world,
+                            pool,
+                            group,
+                            crm2_step_context_at(world, group->level, group->heavy_impact),
+                            crm2_workspace_of(solver, (size_t)worker),
+                            CRM2_PASS_PREPARE,
+                            0,
+                            0,
+                            0,
+                            false};
+    crm2_body_pass(&work, CRM2_PASS_PREPARE);
+    crm2_contact_pass(&work, CRM2_PASS_PREPARE);
+    crm2_joint_pass(&work, CRM2_PASS_PREPARE);
+    const int coupled = group->coupled_island;
+    for (; work.substep < work.context.substeps; work.substep++) {
+        crm2_begin_substep(&work);
+        crm2_body_pass(&work, CRM2_PASS_INTEGRATE_VELOCITIES);
+        if (coupled >= 0) crm2_end_coupled_substep(world, work.space.bodies);
+        crm2_contact_pass(&work, CRM2_PASS_SOLVE);
+        crm2_joint_pass(&work, CRM2_PASS_SOLVE);
+        crm2_body_pass(&work, CRM2_PASS_INTEGRATE_POSITIONS);
+        crm2_contact_pass(&work, CRM2_PASS_RELAX);
+        crm2_joint_pass(&work, CRM2_PASS_RELAX);
+        if (world->joints.breakable) crm2_break_group_joints(&work);
+    }
+    if (coupled >= 0) {
+        crm2_body_pass(&work, CRM2_PASS_WARM_START);
+        crm2_begin_coupled_substep(world, coupled, &work.context, work.space.bodies, work.substep);
+    }
+    crm2_contact_pass(&work, CRM2_PASS_STORE);
+    crm2_body_pass(&work, CRM2_PASS_STORE);
+    group->level_changed = crm2_update_group_levels(&work);
+}
+CRM_INLINE int crm2_group_cost(const crm2_group *group) {
+    return group->body_count + group->contact_count + CRM2_JOINT_COST * group->joints.count;
+}
+CRM_INLINE bool crm2_group_is_large(const crm2_solver *solver, const crm2_group *group) {
+    return crm2_group_cost(group) > solver->large_cost || group->coupled_island >= 0;
+}
+static void crm2_group_task(void *context, int begin, int end, int worker) {
+    crm2_world *world = (crm2_world *)context;
+    for (int i = begin; i < end; i++) {
+        crm2_group *group = &world->solver->groups.at[i];
+        if (!crm2_group_is_large(world->solver, group)) crm2_solve_group(world, group, NULL, worker);
+    }
+    crm_lanes_leave();
+}
+static void crm2_fit_workspace(crm2_workspace_size *size, const crm2_group *group) {
+    size->bodies = crm_max_int(size->bodies, crm2_batches_for(group->body_count));
+    size->contacts = crm_max_int(size->contacts, group->color_batches[CRM2_COLORS]);
+    size->links = crm_max_int(size->links, group->joints.count ? crm2_batches_for(group->body_count) : 0);
+    size->joints = crm_max_int(size->joints, group->joints.runs);
+    size->rows = crm_max_int(size->rows, group->joints.rows);
+    size->factors = crm_max_int(size->factors, group->joints.factors);
+    size->drives = crm_max_int(size->drives, group->joints.drives);
+}
+static int64_t crm2_blocks_for(size_t batch_size, int large, int workers, int per_worker) {
+    const int64_t bytes = (int64_t)batch_size * crm_max_int(large, workers * per_worker);
+    return (bytes + CRM_ALIGNMENT - 1) / CRM_ALIGNMENT;
+}
+static bool crm2_reserve_workspaces(crm2_world *world) {
+    crm2_solver *solver = world->solver;
+    crm_memory *memory = &world->memory;
+    const int workers = world->pool.size;
+    const int cost = solver->bodies.count + solver->contacts.count + CRM2_JOINT_COST * solver->joints.count;
+    crm2_workspace_size large = {1, 1, 1, 1, 1, 1, 1}, *per_worker = &solver->workspace_size;
+    solver->large_cost = crm_max_int(CRM2_LARGE_COST, cost / (2 * workers));
+    CRM_CLEAR(*per_worker);
+    for (int i = 0; i < solver->groups.count; i++)
+        crm2_fit_workspace(crm2_group_is_large(solver, &solver->groups.at[i]) ? &large : per_worker,
+                           &solver->groups.at[i]);
+    const int64_t bodies = crm2_blocks_for(sizeof(crm2_body_batch), large.bodies, workers, per_worker->bodies);
+    const int64_t contacts = crm2_blocks_for(sizeof(crm2_contact_batch), large.contacts, workers, per_worker->contacts);
+    const int64_t links = crm2_blocks_for(sizeof(crm2_link_batch), large.links, workers, per_worker->links);
+    const int64_t joints = crm2_blocks_for(sizeof(crm2_joint_batch), large.joints, workers, per_worker->joints);
+    const int64_t rows = crm2_blocks_for(sizeof(crm2_constraint_row_x8), large.rows, workers, per_worker->rows);
+    const int64_t factors = crm2_blocks_for(sizeof(crm_lanes), large.factors, workers, per_worker->factors);
+    const int64_t drives = crm2_blocks_for(sizeof(crm2_drive_x8), large.drives, workers, per_worker->drives);
+    return CRM_RESERVE_FRESH(memory, solver->body_batches, bodies) &&
+           CRM_RESERVE_FRESH(memory, solver->contact_batches, contacts) &&
+           CRM_RESERVE_FRESH(memory, solver->link_batches, links) &&
+           CRM_RESERVE_FRESH(memory, solver->joint_batches, joints) && CRM_RESERVE_FRESH(memory, solver->rows, rows) &&
+           CRM_RESERVE_FRESH(memory, solver->factors, factors) && CRM_RESERVE_FRESH(memory, solver->drives, drives);
+}
+bool crm2_run_solver(crm2_world *world) {
+    crm2_solver *solver = world->solver;
+    if (world->awake_graph_changed || crm2_raise_levels_for_joints(world, solver->joints.at)) {
+        world->awake_graph_changed = true;
+        world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
+        if (!crm2_build_islands(world) || !crm2_reserve_workspaces(world)) return false;
+        world->awake_graph_changed = false;
+    }
+    if (world->any_can_roll && !CRM_RESERVE_FRESH(&world->memory, solver->turned, world->bodies.slots.all.count))
+        return false;
+    CRM_VALIDATE(crm2_validate_islands(world));
+    solver->context = crm2_step_context_at(world, 0, false);
+    crm_atomic_store(&world->any_contact_event, 0);
+    crm_atomic_store(&solver->any_joint_separated, 0);
+    const int shared_cost = CRM2_SHARED_COST / crm_min_int((world->pool.size + 1) / 2, 4);
+    for (int i = 0; i < solver->groups.count; i++) {
+        crm2_group *group = &solver->groups.at[i];
+        const bool shared = crm2_group_cost(group) + CRM2_SHARED_JOINT_COST * group->joints.count > shared_cost;
+        if (crm2_group_is_large(solver, group)) crm2_solve_group(world, group, shared ? &world->pool : NULL, 0);
+    }
+    crm_parallel_for(&world->pool, crm2_group_task, world, solver->groups.count, 1);
+    int max_level = 0;
+    for (int i = 0; i < solver->groups.count; i++) {
+        max_level = crm_max_int(max_level, solver->groups.at[i].level);
+        world->awake_graph_changed |= solver->groups.at[i].level_changed;
+    }
+    if (solver->groups.count) world->stats.substeps = crm2_step_context_at(world, max_level, false).substeps;
+    crm_lanes_leave();
+    return true;
+}
+CRM_AVX2_END
+#undef crm_lanes_join
+#undef crm_lanes_low
+#undef crm_lanes_high
+#undef crm_lanes_splat
+#undef crm_lanes_load
+#undef crm_lanes_store
+#undef crm_lanes_add
+#undef crm_lanes_sub
+#undef crm_lanes_mul
+#undef crm_lanes_div
+#undef crm_lanes_min
+#undef crm_lanes_max
+#undef crm_lanes_less
+#undef crm_lanes_and
+#undef crm_lanes_or
+#undef crm_lanes_zip_low
+#undef crm_lanes_zip_high
+#undef crm_lanes_sqrt
+#undef crm_lanes_select
+#undef crm_lanes_bits
+#undef crm_lanes_leave
+#undef crm_lanes
+#undef crm_lanes_zero
+#undef crm_lanes_neg
+#undef crm_lanes_abs
+#undef crm_lanes_scale
+#undef crm_lanes_offset
+#undef crm_lanes_positive
+#undef crm_lanes_keep
+#undef crm_lanes_clamp
+#undef crm_lanes_clamp_abs
+#undef crm_lanes_first
+#undef crm_lanes_add_mul
+#undef crm_lanes_sub_mul
+#undef crm_lanes_ratio
+#undef crm_lanes_inverse
+#undef crm_lanes_round
+#undef crm_lanes_sin_cos
+#undef crm_lanes_atan2
+#undef crm_lanes_transpose
+#undef crm_gather
+#undef crm_scatter
+#undef crm2_vec_x8
+#undef crm2_spin_x8
+#undef crm2_vec_x8_zero
+#undef crm2_vec_x8_add
+#undef crm2_vec_x8_sub
+#undef crm2_vec_x8_scale
+#undef crm2_vec_x8_add_scaled
+#undef crm2_vec_x8_sub_scaled
+#undef crm2_vec_x8_select
+#undef crm2_vec_x8_dot
+#undef crm2_vec_x8_length
+#undef crm2_vec_x8_mul
+#undef crm2_vec_x8_splat
+#undef crm2_spin_x8_zero
+#undef crm2_spin_x8_splat
+#undef crm2_spin_x8_add
+#undef crm2_spin_x8_sub
+#undef crm2_spin_x8_scale
+#undef crm2_spin_x8_add_scaled
+#undef crm2_spin_x8_sub_scaled
+#undef crm2_spin_x8_select
+#undef crm2_spin_x8_dot
+#undef crm2_spin_x8_length
+#undef crm2_spin_rescale_factor
+#undef crm2_vec_x8_lane
+#undef crm2_vec_x8_set_lane
+#undef crm2_rot_x8
+#undef crm2_inertia_x8
+#undef crm2_vec_x8_make
+#undef crm2_spin_x8_make
+#undef crm2_vec_x8_cross
+#undef crm2_spin_x8_cross
+#undef crm2_vec_x8_tangents
+#undef crm2_spin_x8_about
+#undef crm2_vec_x8_rotate
+#undef crm2_rot_x8_inverse
+#undef crm2_rot_x8_mul
+#undef crm2_rot_x8_exp
+#undef crm2_rot_x8_normalize
+#undef crm2_inertia_x8_apply
+#undef crm2_inertia_x8_at
+#undef crm2_inertia_x8_bound
+#undef crm2_spin_unlocked
+#undef crm2_inertia_is_valid
+#undef crm2_principal_inertia_make
+#undef crm2_inertia_is_anisotropic
+#undef crm2_world_inverse_inertia
+#undef crm2_orientation_x8
+#undef crm2_orientation_x8_begin
+#undef crm2_orientation_x8_advance
+#undef crm2_orientation_x8_rotation
+#undef crm2_orientation_x8_inverse_inertia
+#undef crm2_orientation_x8_stiffened_inverse_inertia
+#undef crm2_orientation_x8_rescale_spin
+#undef crm2_velocity_x8
+#undef crm2_transform_x8
+#undef crm2_inverse_mass_x8
+#undef crm2_contact_surface_x8
+#undef crm2_contact_forces_x8
+#undef crm2_manifold_cache_x8
+#undef crm2_softness_make
+#undef crm2_contact_point_x8
+#undef crm2_contact_batch
+#undef crm2_batch_follows
+#undef crm2_apply_friction
+#undef crm2_apply_normal_impulse
+#undef crm2_apply_contact_impulses
+#undef crm2_gather_velocities
+#undef crm2_scatter_velocities
+#undef crm2_gather_deltas
+#undef crm2_relative_motion
+#undef crm2_clamp_factor
+#undef crm2_solve_contacts
+#undef crm2_relax_contacts
+#undef crm2_retract_contact_totals
+#undef crm2_prepare_contacts
+#undef crm2_prepare_points_again
+#undef crm2_store_contacts
+#undef crm2_warm_start_contacts
+#undef crm2_body_batch
+#undef crm2_damping_factor
+#undef crm2_prepare_bodies
+#undef crm2_integrate_velocities
+#undef crm2_integrate_positions
+#undef crm2_store_bodies
+#undef crm2_find_rolling_contacts
+#undef crm2_publish_rotations
+#undef crm2_follow_rolling_contacts
+#undef crm2_store_rolling_contacts
+#undef crm2_measure_contact_strain
+#undef crm2_measure_island_strain
+#undef crm2_release_coupling
+#undef crm2_begin_coupling_edges
+#undef crm2_end_coupling_edges
+#undef crm2_add_coupling_edge
+#undef crm2_link_coupling_edges
+#undef crm2_begin_coupled_substep
+#undef crm2_end_coupled_substep
+#undef crm2_limit_coupling_lag
+#undef crm2_jacobian_row_x8
+#undef crm2_linear_row
+#undef crm2_angular_row
+#undef crm2_rot_x8_axis
+#undef crm2_rot_along
+#undef crm2_rot_twist
+#undef crm2_hinge_angular_rows
+#undef crm2_weld_angular_rows
+#undef crm2_ball_angular_rows
+#undef crm2_wheel_angular_rows
+#undef crm2_joint_frames_x8
+#undef crm2_joint_jacobian
+#undef crm2_jacobian_speed
+#undef crm2_compute_jacobian_x8
+#undef crm2_jacobian_row_speed
+#undef crm2_compute_jacobian
+#undef crm2_articulated_inverse_inertia_x8
+#undef crm2_articulated_index
+#undef crm2_velocity_x8_dof
+#undef crm2_velocity_x8_zero
+#undef crm2_velocity_x8_add
+#undef crm2_velocity_x8_add_scaled
+#undef crm2_velocity_x8_dot
+#undef crm2_articulated_x8_make
+#undef crm2_articulated_x8_apply
+#undef crm2_articulated_x8_eliminate
+#undef crm2_drive_x8
+#undef crm2_load_drives
+#undef crm2_motor_target_speed
+#undef crm2_running_motors
+#undef crm2_activate_drives
+#undef crm2_correct_active_drive
+#undef crm2_solve_drives
+#undef crm2_warm_impulse_x8
+#undef crm2_link_batch
+#undef crm2_prepare_links
+#undef crm2_warm_start_links
+#undef crm2_update_link_inertia
+#undef crm2_begin_joint_pass
+#undef crm2_end_joint_pass
+#undef crm2_apply_geometric_stiffness
+#undef crm2_store_links
+#undef crm2_constraint_row_x8
+#undef crm2_joint_reaction_x8
+#undef crm2_joint_batch
+#undef crm2_joint_impulse
+#undef crm2_total_joint_impulse
+#undef crm2_next_joint_load
+#undef crm2_factor_count
+#undef crm2_update_jacobians
+#undef crm2_factor_joints
+#undef crm2_solve_inwards
+#undef crm2_solve_outwards
+#undef crm2_warm_start_joints
+#undef crm2_accumulate_joint_impulses
+#undef crm2_prepare_joints
+#undef crm2_store_joints
+#undef crm2_breaking_overload
+#undef crm2_joint_overload
+#undef crm2_mark_joint_broken
+#undef crm2_break_batched_joints
+#undef crm2_report_breaks
+#undef crm2_finish_breaks
+#undef crm2_run_solver
+#undef crm2_solve_normal
+#undef crm2_solve_sliding
+#undef crm2_solve_rolling
+#undef crm2_solve_friction
+#undef crm2_without_rounding
+#undef crm2_prepare_points
+#undef crm2_allow_initial_overlap
+#undef crm2_tangent_mass
+#undef crm2_load_contact_impulses
+#undef crm2_choose_softness
+#undef crm2_flag_solved_pairs
+#undef crm2_load_x8
+#undef crm2_field_force_x8
+#undef crm2_add_field_forces
+#undef crm2_brake_bodies
+#undef crm2_check_bodies
+#undef crm2_mask_of_bits
+#undef crm2_add_rim_speed
+#undef crm2_copy_lanes
+#undef crm2_rolled_side
+#undef crm2_roll_side
+#undef crm2_body_strain_x8
+#undef crm2_contact_gyration
+#undef crm2_island_shape
+#undef crm2_weight_of
+#undef crm2_elevation
+#undef crm2_measure_island
+#undef crm2_body_stacked_on
+#undef crm2_top_of_stack
+#undef crm2_stack_stands_free
+#undef crm2_buckling_fraction
+#undef crm2_lanes_in_order
+#undef crm2_velocity_x8_lane
+#undef crm2_velocity_x8_set_lane
+#undef crm2_set_body_lanes
+#undef crm2_list_coupled_island
+#undef crm2_read_coupled_body
+#undef CRM2_MAX_LAG_LEVEL
+#undef crm2_jacobian_input
+#undef crm2_jacobian_routine
+#undef crm2_joint_frame_rot
+#undef crm2_world_axis_rows
+#undef crm2_point_rows
+#undef crm2_line_rows
+#undef crm2_hinge_jacobian
+#undef crm2_ball_joint_jacobian
+#undef crm2_slider_jacobian
+#undef crm2_distance_joint_jacobian
+#undef crm2_weld_jacobian
+#undef crm2_wheel_jacobian
+#undef crm2_grab_jacobian
+#undef crm2_jacobian_routines
+#undef crm2_unwrap_angle
+#undef crm2_spring_damping
+#undef crm2_spring_impulse
+#undef crm2_clamp_unless_active
+#undef crm2_limit_impulse
+#undef crm2_link_impulse_response
+#undef crm2_apply_link_impulses
+#undef crm2_row_factors
+#undef crm2_jacobian_impulse
+#undef crm2_apply_row
+#undef crm2_clamp_spring_vector
+#undef crm2_solve_locked
+#undef crm2_row_force_x8
+#undef crm2_linear_error
+#undef crm2_set_row_compliance
+#undef crm2_scale_springs_by_mass
+#undef crm2_load_break_thresholds
+#undef crm2_batch_overload
+#undef crm2_disable_joint_lanes
+#undef crm2_break_joint_lanes
+#undef crm2_mean_overload
+#undef crm2_break_by_mean_force
+#undef crm2_joint_is_broken
+#undef crm2_breaking_force
+#undef crm2_pass
+#undef crm2_workspace
+#undef crm2_group_work
+#undef crm2_warm_start_is_due
+#undef crm2_body_task
+#undef crm2_assign_contact_lanes
+#undef crm2_contact_task
+#undef crm2_body_pass
+#undef crm2_contact_pass
+#undef crm2_assign_joint_lanes
+#undef crm2_end_joint_substep
+#undef crm2_joint_task
+#undef crm2_joint_pass
+#undef crm2_break_group_joints
+#undef crm2_workspace_of
+#undef crm2_update_group_levels
+#undef crm2_begin_substep
+#undef crm2_solve_group
+#undef crm2_group_cost
+#undef crm2_group_is_large
+#undef crm2_group_task
+#undef crm2_fit_workspace
+#undef crm2_blocks_for
+#undef crm2_reserve_workspaces
+#undef CRM2_BATCH_GRAIN
+#undef CRM2_LARGE_COST
+#undef CRM2_SHARED_COST
+#undef CRM2_SHARED_JOINT_COST
+#undef CRM2_WARM_START_PERIOD
+#undef CRM2_PASS_PREPARE
+#undef CRM2_PASS_WARM_START
+#undef CRM2_PASS_INTEGRATE_VELOCITIES
+#undef CRM2_PASS_SOLVE
+#undef CRM2_PASS_INTEGRATE_POSITIONS
+#undef CRM2_PASS_RELAX
+#undef CRM2_PASS_RETRACT
+#undef CRM2_PASS_BEGIN_JOINTS
+#undef CRM2_PASS_ACCUMULATE
+#undef CRM2_PASS_MEASURE_STRAIN
+#undef CRM2_PASS_STORE
+#undef CRM_AVX2_LANES
+
+bool crm2_run_solver_with_avx2(crm2_world *world) { return crm2_run_solver_avx2(world); }
+#endif // CRM_AVX2_AT_RUN_TIME
 
 // Gives the game's own code back the floating-point settings and the macros that strict_begin.h changed.
 

@@ -265,8 +265,9 @@ TEST(a_bad_edit_is_refused_with_the_cause) {
     assert_bad_argument(scene, set_surface_material(world, chain, -1, 1), "first 3");
     assert_refused(scene, crmd_shape_chain_point(world, chain, 4).x == 0, "index 4");
 }
-#define OWN_TESTS cmocka_unit_test(a_slope_that_sinks_a_little_leaves_the_ball_above_it_where_it_is)
-#define OWN_TESTS cmocka_unit_test(the_wall_of_a_loop_pushes_what_it_sweeps_over)
+#define OWN_TESTS                                                                                                      \
+    cmocka_unit_test(a_slope_that_sinks_a_little_leaves_the_ball_above_it_where_it_is),                                \
+        cmocka_unit_test(the_wall_of_a_loop_pushes_what_it_sweeps_over)
 #endif
 
 int main(void) {
