@@ -20765,11 +20765,27 @@ static crm3_jacobian_row_x8 crm3_swing_row(crm3_vec_x8 of_a, crm3_vec_x8 of_b) {
                             crm_lanes_atan2(sine, crm3_vec_x8_dot(of_a, of_b)));
 }
 
+// The first two rows are 2 tan(swing / 2) along y_a and z_a, the stereographic projection of x_b. That is conformal:
+// the Jacobians are z_a and -y_a as the swing carries them to b, over cos^2(swing / 2). So they stay independent
+// however far a teleport has bent the hinge. Plain y_a . x_b and z_a . x_b are singular at a right angle, and reverse
+// it beyond.
 void crm3_hinge_angular_rows(crm3_rot_x8 a, crm3_rot_x8 b, crm3_jacobian_row_x8 rows[3]) {
     const crm3_vec_x8 x_b = crm3_rot_x8_axis(b, 0), y_a = crm3_rot_x8_axis(a, 1), z_a = crm3_rot_x8_axis(a, 2);
-    rows[0] = crm3_perpendicular_row(y_a, x_b);
-    rows[1] = crm3_perpendicular_row(z_a, x_b);
-    rows[2] = crm3_twist_row(a, b, crm3_vec_x8_product(y_a, z_a), x_b);
+    const crm3_vec_x8 x_a = crm3_vec_x8_product(y_a, z_a), sum = crm3_vec_x8_add(x_a, x_b);
+    const crm_lanes one_plus_cosine = crm_lanes_scale(crm3_vec_x8_dot(sum, sum), 0.5f);
+    const crm_lanes inverse = crm_lanes_inverse(one_plus_cosine);
+    const crm_lanes scale = crm_lanes_scale(crm_lanes_min(inverse, crm_lanes_splat(1 / CRM3_MIN_TWIST_DENOMINATOR)), 2);
+    const crm_lanes y = crm3_vec_x8_dot(y_a, sum), z = crm3_vec_x8_dot(z_a, sum);
+    const crm3_vec_x8 about_z = crm3_vec_x8_sub(z_a, crm3_vec_x8_scale(sum, crm_lanes_mul(z, inverse)));
+    const crm3_vec_x8 against_y = crm3_vec_x8_sub(crm3_vec_x8_scale(sum, crm_lanes_mul(y, inverse)), y_a);
+    rows[0] = crm3_angular_row(crm3_spin_x8_about(crm3_vec_x8_scale(about_z, scale)), crm_lanes_mul(y, scale));
+    rows[1] = crm3_angular_row(crm3_spin_x8_about(crm3_vec_x8_scale(against_y, scale)), crm_lanes_mul(z, scale));
+
+    // Where the axes are all but opposed, the twist's Jacobian would be a sum of those two. It is about x_b there.
+    rows[2] = crm3_twist_row(a, b, x_a, x_b);
+    const crm_lanes opposed = crm_lanes_less(one_plus_cosine, crm_lanes_splat(CRM3_MIN_TWIST_DENOMINATOR));
+    const crm3_spin_x8 axis = crm3_spin_x8_select(opposed, crm3_spin_x8_about(x_b), rows[2].angular[1]);
+    rows[2] = crm3_angular_row(axis, rows[2].position);
 }
 
 // C = 2 q.v with q = b a^-1, and dC/dt = w, which is exact at C = 0.
@@ -47009,9 +47025,19 @@ static crm3_jacobian_row_x8 crm3_swing_row(crm3_vec_x8 of_a, crm3_vec_x8 of_b) {
 }
 void crm3_hinge_angular_rows(crm3_rot_x8 a, crm3_rot_x8 b, crm3_jacobian_row_x8 rows[3]) {
     const crm3_vec_x8 x_b = crm3_rot_x8_axis(b, 0), y_a = crm3_rot_x8_axis(a, 1), z_a = crm3_rot_x8_axis(a, 2);
-    rows[0] = crm3_perpendicular_row(y_a, x_b);
-    rows[1] = crm3_perpendicular_row(z_a, x_b);
-    rows[2] = crm3_twist_row(a, b, crm3_vec_x8_product(y_a, z_a), x_b);
+    const crm3_vec_x8 x_a = crm3_vec_x8_product(y_a, z_a), sum = crm3_vec_x8_add(x_a, x_b);
+    const crm_lanes one_plus_cosine = crm_lanes_scale(crm3_vec_x8_dot(sum, sum), 0.5f);
+    const crm_lanes inverse = crm_lanes_inverse(one_plus_cosine);
+    const crm_lanes scale = crm_lanes_scale(crm_lanes_min(inverse, crm_lanes_splat(1 / CRM3_MIN_TWIST_DENOMINATOR)), 2);
+    const crm_lanes y = crm3_vec_x8_dot(y_a, sum), z = crm3_vec_x8_dot(z_a, sum);
+    const crm3_vec_x8 about_z = crm3_vec_x8_sub(z_a, crm3_vec_x8_scale(sum, crm_lanes_mul(z, inverse)));
+    const crm3_vec_x8 against_y = crm3_vec_x8_sub(crm3_vec_x8_scale(sum, crm_lanes_mul(y, inverse)), y_a);
+    rows[0] = crm3_angular_row(crm3_spin_x8_about(crm3_vec_x8_scale(about_z, scale)), crm_lanes_mul(y, scale));
+    rows[1] = crm3_angular_row(crm3_spin_x8_about(crm3_vec_x8_scale(against_y, scale)), crm_lanes_mul(z, scale));
+    rows[2] = crm3_twist_row(a, b, x_a, x_b);
+    const crm_lanes opposed = crm_lanes_less(one_plus_cosine, crm_lanes_splat(CRM3_MIN_TWIST_DENOMINATOR));
+    const crm3_spin_x8 axis = crm3_spin_x8_select(opposed, crm3_spin_x8_about(x_b), rows[2].angular[1]);
+    rows[2] = crm3_angular_row(axis, rows[2].position);
 }
 void crm3_weld_angular_rows(crm3_rot_x8 a, crm3_rot_x8 b, crm3_jacobian_row_x8 rows[3]) {
     const crm3_rot_x8 q = crm3_rot_x8_shortest_arc(crm3_rot_x8_mul(b, crm3_rot_x8_inverse(a)));

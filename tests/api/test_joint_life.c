@@ -252,6 +252,29 @@ TEST(bad_changes_and_stale_handles_are_refused) {
     assert_int_equal(scene->messages, 0);
 }
 
+TEST(hinge_that_a_teleport_has_bent_comes_back_the_right_way_round) {
+    for (int degrees = 10; degrees <= 180; degrees += 10)
+        for (int variant = 0; variant < 4; variant++) {
+            crmd_world *world = outer_space();
+            const crmd_body door = add_part(world, box(1, 0.2, 0.4), xy(0, 0), 1);
+            crmd_joint_def def = joint_of(CRM_HINGE_JOINT, the_world, door, xy(0, 0));
+            const bool limited = variant & 1;
+            if (limited) def.turn = limits(0, 0.3);
+            crmd_joint_create(world, &def);
+            const crmd_spin axis = variant & 2 ? spin_xyz(0.48, 0.8, -0.36) : spin_xyz(1, 0, 0);
+            const crmd_rotation bent = turned(crmd_spin_scale(axis, (float)(degrees * PI / 180)));
+            assert_ok(crmd_body_teleport(world, door, (crmd_pose){xy(0, 0), bent}));
+            for (int i = 0; i < 60; i++) {
+                step(world);
+                assert_true(spin_of(world, door) < degrees * PI / 180 / STEP); // what would undo it in one step
+            }
+            const crmd_rotation now = crmd_body_pose(world, door).rotation;
+            assert_vec_near(crmd_rotate(crmd_rot_import(now), z_axis()), z_axis(), 1e-3);
+            if (limited) assert_true(angle_between(now, turned_z(0.15)) < 0.16);
+            crmd_world_destroy(world);
+        }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(joint_reads_back_what_it_was_given),
@@ -263,6 +286,7 @@ int main(void) {
         cmocka_unit_test(joined_bodies_sleep_and_wake_together),
         cmocka_unit_test(kinematic_body_wakes_and_carries_what_hangs_from_it),
         cmocka_unit_test(joined_bodies_meet_only_when_asked_or_once_parted),
+        cmocka_unit_test(hinge_that_a_teleport_has_bent_comes_back_the_right_way_round),
         SCENE_TEST(bad_definitions_are_refused),
         SCENE_TEST(bad_changes_and_stale_handles_are_refused),
     };

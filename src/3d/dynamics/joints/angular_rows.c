@@ -49,11 +49,27 @@ static crmd_jacobian_row_x8 crmd_swing_row(crmd_vec_x8 of_a, crmd_vec_x8 of_b) {
                             crm_lanes_atan2(sine, crmd_vec_x8_dot(of_a, of_b)));
 }
 
+// The first two rows are 2 tan(swing / 2) along y_a and z_a, the stereographic projection of x_b. That is conformal:
+// the Jacobians are z_a and -y_a as the swing carries them to b, over cos^2(swing / 2). So they stay independent
+// however far a teleport has bent the hinge. Plain y_a . x_b and z_a . x_b are singular at a right angle, and reverse
+// it beyond.
 void crmd_hinge_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 rows[3]) {
     const crmd_vec_x8 x_b = crmd_rot_x8_axis(b, 0), y_a = crmd_rot_x8_axis(a, 1), z_a = crmd_rot_x8_axis(a, 2);
-    rows[0] = crmd_perpendicular_row(y_a, x_b);
-    rows[1] = crmd_perpendicular_row(z_a, x_b);
-    rows[2] = crmd_twist_row(a, b, crmd_vec_x8_product(y_a, z_a), x_b);
+    const crmd_vec_x8 x_a = crmd_vec_x8_product(y_a, z_a), sum = crmd_vec_x8_add(x_a, x_b);
+    const crm_lanes one_plus_cosine = crm_lanes_scale(crmd_vec_x8_dot(sum, sum), 0.5f);
+    const crm_lanes inverse = crm_lanes_inverse(one_plus_cosine);
+    const crm_lanes scale = crm_lanes_scale(crm_lanes_min(inverse, crm_lanes_splat(1 / CRMD_MIN_TWIST_DENOMINATOR)), 2);
+    const crm_lanes y = crmd_vec_x8_dot(y_a, sum), z = crmd_vec_x8_dot(z_a, sum);
+    const crmd_vec_x8 about_z = crmd_vec_x8_sub(z_a, crmd_vec_x8_scale(sum, crm_lanes_mul(z, inverse)));
+    const crmd_vec_x8 against_y = crmd_vec_x8_sub(crmd_vec_x8_scale(sum, crm_lanes_mul(y, inverse)), y_a);
+    rows[0] = crmd_angular_row(crmd_spin_x8_about(crmd_vec_x8_scale(about_z, scale)), crm_lanes_mul(y, scale));
+    rows[1] = crmd_angular_row(crmd_spin_x8_about(crmd_vec_x8_scale(against_y, scale)), crm_lanes_mul(z, scale));
+
+    // Where the axes are all but opposed, the twist's Jacobian would be a sum of those two. It is about x_b there.
+    rows[2] = crmd_twist_row(a, b, x_a, x_b);
+    const crm_lanes opposed = crm_lanes_less(one_plus_cosine, crm_lanes_splat(CRMD_MIN_TWIST_DENOMINATOR));
+    const crmd_spin_x8 axis = crmd_spin_x8_select(opposed, crmd_spin_x8_about(x_b), rows[2].angular[1]);
+    rows[2] = crmd_angular_row(axis, rows[2].position);
 }
 
 // C = 2 q.v with q = b a^-1, and dC/dt = w, which is exact at C = 0.
