@@ -20743,13 +20743,17 @@ CRM_INLINE crm3_rot_x8 crm3_rot_x8_shortest_arc(crm3_rot_x8 q) {
     return crm3_rot_x8_make(crm3_vec_x8_scale(q.v, sign), crm_lanes_mul(q.w, sign));
 }
 
-// C = 2 atan2(q.x, q.w) with q = a^-1 b, and dC/dt = w . (x_a + x_b) / (1 + x_a . x_b).
-static crm3_jacobian_row_x8 crm3_twist_row(crm3_rot_x8 a, crm3_rot_x8 b, crm3_vec_x8 x_a, crm3_vec_x8 x_b) {
+// 2 atan2(q.x, q.w) with q = a^-1 b. Its rate is w . (x_a + x_b) / (1 + x_a . x_b).
+static crm_lanes crm3_twist_angle(crm3_rot_x8 a, crm3_rot_x8 b) {
     const crm3_rot_x8 q = crm3_rot_x8_shortest_arc(crm3_rot_x8_mul(crm3_rot_x8_inverse(a), b));
+    return crm_lanes_scale(crm_lanes_atan2(q.v.at[0], q.w), 2);
+}
+
+static crm3_jacobian_row_x8 crm3_twist_row(crm3_rot_x8 a, crm3_rot_x8 b, crm3_vec_x8 x_a, crm3_vec_x8 x_b) {
     const crm_lanes denominator =
         crm_lanes_max(crm_lanes_offset(crm3_vec_x8_dot(x_a, x_b), 1), crm_lanes_splat(CRM3_MIN_TWIST_DENOMINATOR));
     const crm3_vec_x8 axis = crm3_vec_x8_scale(crm3_vec_x8_add(x_a, x_b), crm_lanes_inverse(denominator));
-    return crm3_angular_row(crm3_spin_x8_about(axis), crm_lanes_scale(crm_lanes_atan2(q.v.at[0], q.w), 2));
+    return crm3_angular_row(crm3_spin_x8_about(axis), crm3_twist_angle(a, b));
 }
 
 // For a direction fixed in each body: C = of_a . of_b, and dC/dt = w . (of_b cross of_a).
@@ -20782,10 +20786,9 @@ void crm3_hinge_angular_rows(crm3_rot_x8 a, crm3_rot_x8 b, crm3_jacobian_row_x8 
     rows[1] = crm3_angular_row(crm3_spin_x8_about(crm3_vec_x8_scale(against_y, scale)), crm_lanes_mul(z, scale));
 
     // Where the axes are all but opposed, the twist's Jacobian would be a sum of those two. It is about x_b there.
-    rows[2] = crm3_twist_row(a, b, x_a, x_b);
     const crm_lanes opposed = crm_lanes_less(one_plus_cosine, crm_lanes_splat(CRM3_MIN_TWIST_DENOMINATOR));
-    const crm3_spin_x8 axis = crm3_spin_x8_select(opposed, crm3_spin_x8_about(x_b), rows[2].angular[1]);
-    rows[2] = crm3_angular_row(axis, rows[2].position);
+    const crm3_vec_x8 axis = crm3_vec_x8_select(opposed, x_b, crm3_vec_x8_scale(sum, inverse));
+    rows[2] = crm3_angular_row(crm3_spin_x8_about(axis), crm3_twist_angle(a, b));
 }
 
 // C = 2 q.v with q = b a^-1, and dC/dt = w, which is exact at C = 0.
@@ -44846,6 +44849,7 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define crm3_read_coupled_body crm3_read_coupled_body_avx2
 #define CRM3_MAX_LAG_LEVEL CRM3_MAX_LAG_LEVEL_avx2
 #define crm3_rot_x8_shortest_arc crm3_rot_x8_shortest_arc_avx2
+#define crm3_twist_angle crm3_twist_angle_avx2
 #define crm3_twist_row crm3_twist_row_avx2
 #define crm3_perpendicular_row crm3_perpendicular_row_avx2
 #define crm3_swing_row crm3_swing_row_avx2
@@ -47007,12 +47011,15 @@ CRM_INLINE crm3_rot_x8 crm3_rot_x8_shortest_arc(crm3_rot_x8 q) {
         crm_lanes_select(crm_lanes_less(q.w, crm_lanes_zero()), crm_lanes_splat(-1), crm_lanes_splat(1));
     return crm3_rot_x8_make(crm3_vec_x8_scale(q.v, sign), crm_lanes_mul(q.w, sign));
 }
-static crm3_jacobian_row_x8 crm3_twist_row(crm3_rot_x8 a, crm3_rot_x8 b, crm3_vec_x8 x_a, crm3_vec_x8 x_b) {
+static crm_lanes crm3_twist_angle(crm3_rot_x8 a, crm3_rot_x8 b) {
     const crm3_rot_x8 q = crm3_rot_x8_shortest_arc(crm3_rot_x8_mul(crm3_rot_x8_inverse(a), b));
+    return crm_lanes_scale(crm_lanes_atan2(q.v.at[0], q.w), 2);
+}
+static crm3_jacobian_row_x8 crm3_twist_row(crm3_rot_x8 a, crm3_rot_x8 b, crm3_vec_x8 x_a, crm3_vec_x8 x_b) {
     const crm_lanes denominator =
         crm_lanes_max(crm_lanes_offset(crm3_vec_x8_dot(x_a, x_b), 1), crm_lanes_splat(CRM3_MIN_TWIST_DENOMINATOR));
     const crm3_vec_x8 axis = crm3_vec_x8_scale(crm3_vec_x8_add(x_a, x_b), crm_lanes_inverse(denominator));
-    return crm3_angular_row(crm3_spin_x8_about(axis), crm_lanes_scale(crm_lanes_atan2(q.v.at[0], q.w), 2));
+    return crm3_angular_row(crm3_spin_x8_about(axis), crm3_twist_angle(a, b));
 }
 CRM_INLINE crm3_jacobian_row_x8 crm3_perpendicular_row(crm3_vec_x8 of_a, crm3_vec_x8 of_b) {
     return crm3_angular_row(crm3_vec_x8_cross(of_b, of_a), crm3_vec_x8_dot(of_a, of_b));
@@ -47034,10 +47041,9 @@ void crm3_hinge_angular_rows(crm3_rot_x8 a, crm3_rot_x8 b, crm3_jacobian_row_x8 
     const crm3_vec_x8 against_y = crm3_vec_x8_sub(crm3_vec_x8_scale(sum, crm_lanes_mul(y, inverse)), y_a);
     rows[0] = crm3_angular_row(crm3_spin_x8_about(crm3_vec_x8_scale(about_z, scale)), crm_lanes_mul(y, scale));
     rows[1] = crm3_angular_row(crm3_spin_x8_about(crm3_vec_x8_scale(against_y, scale)), crm_lanes_mul(z, scale));
-    rows[2] = crm3_twist_row(a, b, x_a, x_b);
     const crm_lanes opposed = crm_lanes_less(one_plus_cosine, crm_lanes_splat(CRM3_MIN_TWIST_DENOMINATOR));
-    const crm3_spin_x8 axis = crm3_spin_x8_select(opposed, crm3_spin_x8_about(x_b), rows[2].angular[1]);
-    rows[2] = crm3_angular_row(axis, rows[2].position);
+    const crm3_vec_x8 axis = crm3_vec_x8_select(opposed, x_b, crm3_vec_x8_scale(sum, inverse));
+    rows[2] = crm3_angular_row(crm3_spin_x8_about(axis), crm3_twist_angle(a, b));
 }
 void crm3_weld_angular_rows(crm3_rot_x8 a, crm3_rot_x8 b, crm3_jacobian_row_x8 rows[3]) {
     const crm3_rot_x8 q = crm3_rot_x8_shortest_arc(crm3_rot_x8_mul(b, crm3_rot_x8_inverse(a)));
@@ -48572,6 +48578,7 @@ CRM_AVX2_END
 #undef crm3_read_coupled_body
 #undef CRM3_MAX_LAG_LEVEL
 #undef crm3_rot_x8_shortest_arc
+#undef crm3_twist_angle
 #undef crm3_twist_row
 #undef crm3_perpendicular_row
 #undef crm3_swing_row

@@ -27,13 +27,17 @@ CRM_INLINE crmd_rot_x8 crmd_rot_x8_shortest_arc(crmd_rot_x8 q) {
     return crmd_rot_x8_make(crmd_vec_x8_scale(q.v, sign), crm_lanes_mul(q.w, sign));
 }
 
-// C = 2 atan2(q.x, q.w) with q = a^-1 b, and dC/dt = w . (x_a + x_b) / (1 + x_a . x_b).
-static crmd_jacobian_row_x8 crmd_twist_row(crmd_rot_x8 a, crmd_rot_x8 b, crmd_vec_x8 x_a, crmd_vec_x8 x_b) {
+// 2 atan2(q.x, q.w) with q = a^-1 b. Its rate is w . (x_a + x_b) / (1 + x_a . x_b).
+static crm_lanes crmd_twist_angle(crmd_rot_x8 a, crmd_rot_x8 b) {
     const crmd_rot_x8 q = crmd_rot_x8_shortest_arc(crmd_rot_x8_mul(crmd_rot_x8_inverse(a), b));
+    return crm_lanes_scale(crm_lanes_atan2(q.v.at[0], q.w), 2);
+}
+
+static crmd_jacobian_row_x8 crmd_twist_row(crmd_rot_x8 a, crmd_rot_x8 b, crmd_vec_x8 x_a, crmd_vec_x8 x_b) {
     const crm_lanes denominator =
         crm_lanes_max(crm_lanes_offset(crmd_vec_x8_dot(x_a, x_b), 1), crm_lanes_splat(CRMD_MIN_TWIST_DENOMINATOR));
     const crmd_vec_x8 axis = crmd_vec_x8_scale(crmd_vec_x8_add(x_a, x_b), crm_lanes_inverse(denominator));
-    return crmd_angular_row(crmd_spin_x8_about(axis), crm_lanes_scale(crm_lanes_atan2(q.v.at[0], q.w), 2));
+    return crmd_angular_row(crmd_spin_x8_about(axis), crmd_twist_angle(a, b));
 }
 
 // For a direction fixed in each body: C = of_a . of_b, and dC/dt = w . (of_b cross of_a).
@@ -66,10 +70,9 @@ void crmd_hinge_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 
     rows[1] = crmd_angular_row(crmd_spin_x8_about(crmd_vec_x8_scale(against_y, scale)), crm_lanes_mul(z, scale));
 
     // Where the axes are all but opposed, the twist's Jacobian would be a sum of those two. It is about x_b there.
-    rows[2] = crmd_twist_row(a, b, x_a, x_b);
     const crm_lanes opposed = crm_lanes_less(one_plus_cosine, crm_lanes_splat(CRMD_MIN_TWIST_DENOMINATOR));
-    const crmd_spin_x8 axis = crmd_spin_x8_select(opposed, crmd_spin_x8_about(x_b), rows[2].angular[1]);
-    rows[2] = crmd_angular_row(axis, rows[2].position);
+    const crmd_vec_x8 axis = crmd_vec_x8_select(opposed, x_b, crmd_vec_x8_scale(sum, inverse));
+    rows[2] = crmd_angular_row(crmd_spin_x8_about(axis), crmd_twist_angle(a, b));
 }
 
 // C = 2 q.v with q = b a^-1, and dC/dt = w, which is exact at C = 0.
