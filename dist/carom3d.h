@@ -2576,7 +2576,7 @@ bool crm_expect_bytes(crm_archive *archive, int64_t count, size_t size) {
 
 #ifndef CRM_BASE_AVX2_C
 #define CRM_BASE_AVX2_C
-// Asks the processor directly, since __builtin_cpu_supports needs the compiler's run-time library and its constructor.
+// Asks the processor directly, since the compiler's own test for it needs its run-time library and a constructor.
 #ifndef CRM_BASE_AVX2_H
 #define CRM_BASE_AVX2_H
 // Decides whether lanes are AVX2: always, never, or in the solver if the processor turns out to have it.

@@ -1,4 +1,4 @@
-// Asks the processor directly, since __builtin_cpu_supports needs the compiler's run-time library and its constructor.
+// Asks the processor directly, since the compiler's own test for it needs its run-time library and a constructor.
 #include "base/avx2.h"
 
 #if defined(CRM_AVX2_AT_RUN_TIME)
