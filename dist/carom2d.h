@@ -21782,9 +21782,10 @@ static bool crm2_island_has_pair(const crm2_impact_island *island, int pair) {
 
 int crm2_sub_pair_for_impact(crm2_world *world, const crm2_impact_island *island, int index, int part,
                              const crm2_world_manifold *manifold) {
-    int sub = crm2_find_sub_pair(world, index, part);
-    if (sub && !crm2_island_has_pair(island, sub)) return sub;
-    sub = manifold ? crm2_find_sub_contact(world, index, manifold->body[0].rot, manifold->normal) : 0;
+    // An island may take several manifolds of one part. A new sub-pair for each would renew the part's budget for ever.
+    for (int known = crm2_next_sub_pair(world, index); known; known = crm2_next_sub_pair(world, known))
+        if (world->pairs.pair[known].part == part && !crm2_island_has_pair(island, known)) return known;
+    int sub = manifold ? crm2_find_sub_contact(world, index, manifold->body[0].rot, manifold->normal) : 0;
     if (!sub || world->pairs.pair[sub].toi_pair || crm2_island_has_pair(island, sub)) {
         sub = crm2_find_sub_pair(world, index, CRM2_NO_PART);
         if (!sub) sub = crm2_create_sub_pair(world, index);

@@ -24579,9 +24579,10 @@ static bool crm3_island_has_pair(const crm3_impact_island *island, int pair) {
 
 int crm3_sub_pair_for_impact(crm3_world *world, const crm3_impact_island *island, int index, int part,
                              const crm3_world_manifold *manifold) {
-    int sub = crm3_find_sub_pair(world, index, part);
-    if (sub && !crm3_island_has_pair(island, sub)) return sub;
-    sub = manifold ? crm3_find_sub_contact(world, index, manifold->body[0].rot, manifold->normal) : 0;
+    // An island may take several manifolds of one part. A new sub-pair for each would renew the part's budget for ever.
+    for (int known = crm3_next_sub_pair(world, index); known; known = crm3_next_sub_pair(world, known))
+        if (world->pairs.pair[known].part == part && !crm3_island_has_pair(island, known)) return known;
+    int sub = manifold ? crm3_find_sub_contact(world, index, manifold->body[0].rot, manifold->normal) : 0;
     if (!sub || world->pairs.pair[sub].toi_pair || crm3_island_has_pair(island, sub)) {
         sub = crm3_find_sub_pair(world, index, CRM3_NO_PART);
         if (!sub) sub = crm3_create_sub_pair(world, index);

@@ -80,9 +80,10 @@ static bool crmd_island_has_pair(const crmd_impact_island *island, int pair) {
 
 int crmd_sub_pair_for_impact(crmd_world *world, const crmd_impact_island *island, int index, int part,
                              const crmd_world_manifold *manifold) {
-    int sub = crmd_find_sub_pair(world, index, part);
-    if (sub && !crmd_island_has_pair(island, sub)) return sub;
-    sub = manifold ? crmd_find_sub_contact(world, index, manifold->body[0].rot, manifold->normal) : 0;
+    // An island may take several manifolds of one part. A new sub-pair for each would renew the part's budget for ever.
+    for (int known = crmd_next_sub_pair(world, index); known; known = crmd_next_sub_pair(world, known))
+        if (world->pairs.pair[known].part == part && !crmd_island_has_pair(island, known)) return known;
+    int sub = manifold ? crmd_find_sub_contact(world, index, manifold->body[0].rot, manifold->normal) : 0;
     if (!sub || world->pairs.pair[sub].toi_pair || crmd_island_has_pair(island, sub)) {
         sub = crmd_find_sub_pair(world, index, CRMD_NO_PART);
         if (!sub) sub = crmd_create_sub_pair(world, index);
