@@ -122,12 +122,56 @@ TEST(bad_meshes_and_height_fields_are_refused) {
     assert_refused(scene, refuses(scene, (crmd_geometry){.type = CRM_MASK}), "geometry.type 3d");
 }
 
+// A tapered pole, of twelve hexagonal prisms.
+static crmd_body add_pole(crmd_world *world, crmd_vec position, float spin) {
+    const crmd_body pole =
+        crmd_body_create(world, &(crmd_body_def){.position = position, .angular_velocity = {spin, 0, 0}});
+    float radius = 0.75f;
+    for (int piece = 0; piece < 12; piece++) {
+        crmd_vec corners[12];
+        for (int i = 0; i < COUNT(corners); i++) {
+            const float angle = (float)(i % 6) * 1.0472f;
+            corners[i] = xyz(radius * cosf(angle), 1.5 * (piece + (i >= 6)), radius * sinf(angle));
+        }
+        crmd_shape_create(world, pole, &(crmd_shape_def){.geometry = crmd_hull(corners, COUNT(corners), 0)});
+        radius *= 0.9f;
+    }
+    return pole;
+}
+
+// One of their impacts meets a triangle in two manifolds, and misses it at first. The step must still end.
+TEST(poles_that_topple_on_a_wavy_mesh_stay_on_it) {
+    enum { SIDE = 41, MIDDLE = SIDE / 2 };
+    static crmd_vec vertices[SIDE * SIDE];
+    static int indices[6 * SIDE * SIDE];
+    int count = 0;
+    for (int i = 0; i < COUNT(vertices); i++) {
+        const int column = i % SIDE, row = i / SIDE, cell[] = {i, i + SIDE, i + 1, i + 1, i + SIDE, i + SIDE + 1};
+        const float x = (float)(column - MIDDLE), z = (float)(row - MIDDLE);
+        vertices[i] = xyz(x, 0.4f * sinf(0.6f * x) * sinf(0.7f * z), z);
+        for (int j = 0; j < COUNT(cell) && column < SIDE - 1 && row < SIDE - 1; j++) indices[count++] = cell[j];
+    }
+    crmd_world *world = world_from((crmd_world_def){.gravity = xy(0, -10)});
+    const crmd_mesh_def def = {vertices, COUNT(vertices), indices, .triangle_count = count / 3};
+    add_static(world, crmd_mesh(&def), xy(0, 0), NULL);
+    crmd_body poles[4];
+    for (int i = 0; i < COUNT(poles); i++)
+        poles[i] = add_pole(world, xyz((float)(4 * i - 6) + 0.01f * 20, 1, -8), 1 + 0.3f * (float)i);
+    for (int i = 0; i < 200; i++) {
+        step(world);
+        assert_int_equal(crmd_world_stats(world).lost_time, 0);
+    }
+    for (int i = 0; i < COUNT(poles); i++) assert_at_least(crmd_body_center(world, poles[i]).y, 0);
+    crmd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TERRAIN_CASES,
         cmocka_unit_test(untidy_mesh_is_still_one_floor),
         cmocka_unit_test(mesh_of_a_box_is_hit_like_the_box),
         cmocka_unit_test(height_field_has_holes_and_materials),
+        cmocka_unit_test(poles_that_topple_on_a_wavy_mesh_stay_on_it),
         SCENE_TEST(bad_meshes_and_height_fields_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
