@@ -13,7 +13,7 @@
 #include <stdint.h>
 
 // The release, as "MAJOR.MINOR.PATCH".
-#define CAROM_VERSION "0.2.0"
+#define CAROM_VERSION "0.3.0"
 
 #ifndef CRM_API
 #ifdef __cplusplus

@@ -16,7 +16,7 @@
 #include <string.h>
 
 // The version that is written. Every earlier one is read too.
-enum { CRMD_FORMAT_VERSION = 3 };
+enum { CRMD_FORMAT_VERSION = 4 };
 
 // Bytes before and after the sections.
 enum { CRMD_FILE_HEADER = 24, CRMD_FILE_CHECKSUM = 4 };
