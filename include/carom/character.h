@@ -1,7 +1,7 @@
-// Characters: kinematic bodies that the game steers, and that slide along what they meet.
+// Characters: bodies that the game steers, and that slide along what they meet.
 //
-// A character is a body. The functions of bodies destroy, disable and teleport it, say where it is, give it sensors
-// and drop it through a one-way floor.
+// A character is a dynamic body that stays upright. The functions of bodies destroy, disable, teleport and push it, say
+// where it is and how fast it goes, give it sensors and joints, and drop it through a one-way floor.
 #pragma once
 
 #include "carom/collider.h"
@@ -15,10 +15,13 @@ typedef struct crmd_character_def {
     float max_slope;        // radians, under pi / 2: anything steeper is a wall. Zero means 50 degrees
     float step_height;      // m that it walks up without jumping
     float snap_distance; // m that it drops to stay on the floor, besides following slopes; zero means the step height
-    float mass;          // kg with which it weighs on a dynamic floor; zero takes it from a density of 1000
+    float mass;          // kg; zero takes it from a density of 1000
     float push_force;    // N: the most that it pushes a dynamic body with; zero means its weight
     crm_filter filter;   // which shapes it meets
     void *user_data;     // the game's own, for both its body and its shape
+    bool immovable;      // its body is kinematic: no dynamic body, region or explosion moves it
+    float
+        buoyancy; // ratio of its lift under water to its weight; zero means 1.25, with which a fifth of it floats clear
 } crmd_character_def;
 
 // How a character stands after its latest move, and after any step since.
@@ -33,6 +36,9 @@ typedef struct crmd_character_state {
     crmd_vec floor_velocity;          // m/s at which the floor carries it
     crmd_spin floor_angular_velocity; // rad/s of the floor, for turning a sprite or camera with it
     crmd_body carried;                // what it has picked up, or null
+    crmd_vec
+        drift; // m/s that knocks, wind and currents add to its velocity. Its feet brake that, and steps carry it out
+    float submerged; // share of it that was in a fluid in its latest move: from 0 to 1
 } crmd_character_state;
 
 // Makes a character. Returns a null handle on failure. One that is made or teleported inside a wall is put out by its
@@ -51,13 +57,18 @@ CRM_API crmd_character_state crmd_character_read(const crmd_world *world, crmd_b
 // Turns it about its centre, by the least angle, to stand along a new direction.
 CRM_API crm_status crmd_character_set_up_direction(crmd_world *world, crmd_body character, crmd_vec up);
 
+// Gives it another box, capsule or ball with its feet where they are, as to crouch or to stand up. Its mass stays. Sets
+// *fits, which may be null: if there is no room, that is false and nothing changes, which is no error.
+CRM_API crm_status crmd_character_set_geometry(crmd_world *world, crmd_body character, crmd_geometry geometry,
+                                               bool *fits);
+
 // Holds a dynamic body's centre at `offset` from the character's position, in the world's axes. The body still meets
 // everything else, and is dropped if it gets stuck. Call it again to hold the body elsewhere.
 CRM_API crm_status crmd_character_pick_up(crmd_world *world, crmd_body character, crmd_body body, crmd_vec offset);
 // Lets go of what it carries, which gets the character's velocity plus `velocity`. Does nothing with empty hands.
 CRM_API crm_status crmd_character_throw(crmd_world *world, crmd_body character, crmd_vec velocity);
 
-// The platformer layer: running, jumping and climbing on top of crmd_character_move.
+// The platformer layer: running, jumping, climbing and swimming on top of crmd_character_move.
 
 // How it handles. This is read on every call, so it can change at any time.
 typedef struct crmd_platformer {
@@ -73,7 +84,7 @@ typedef struct crmd_platformer {
     float coyote_time;       // s after walking off a ledge in which it can still jump
     float jump_buffer;       // s for which a jump that was pressed too early is remembered
     float corner_correction; // m that it is nudged aside when its head clips a corner
-    float climb_speed;       // m/s on a ladder
+    float climb_speed;       // m/s on a ladder, and up or down in water
     uint32_t ladder_layers;  // sensors on these layers are ladders
     int ladder_tile;         // and so is this kind of sensor tile. The top of a ladder is a one-way floor
 } crmd_platformer;
@@ -89,5 +100,5 @@ typedef struct crmd_controls {
 // Moves it by the player's controls, in place of crmd_character_move. `state` may be null.
 CRM_API crm_status crmd_character_drive(crmd_world *world, crmd_body character, const crmd_platformer *platformer,
                                         const crmd_controls *controls, float seconds, crmd_character_state *state);
-// Sets the velocity that the next drive starts from: a spring, a knock or a second jump.
+// Sets the velocity that the next drive starts from: a spring, a knock or a second jump. It ends any drift.
 CRM_API crm_status crmd_character_set_velocity(crmd_world *world, crmd_body character, crmd_vec velocity);

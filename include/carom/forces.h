@@ -43,7 +43,7 @@ typedef struct crmd_region {
 } crmd_region;
 
 // A part of space that acts on the dynamic bodies, particles and points of rigs whose centres are in it. A fluid acts
-// instead on the part of a body that is in it. Where regions overlap, their forces add up. Characters feel none.
+// instead on the part of a body that is in it. Where regions overlap, their forces add up. Characters feel them too.
 typedef struct crmd_region_def {
     crmd_geometry geometry; // a ball, a box, or all that is behind a plane; left zero, it is everywhere
     crmd_vec position;      // m

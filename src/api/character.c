@@ -7,11 +7,14 @@
 #include "features/characters/depenetrate.h"
 #include "features/characters/move.h"
 #include "features/characters/platformer.h"
+#include "features/characters/reshape.h"
 #include "features/characters/slide.h"
 #include "features/characters/step.h"
+#include "features/characters/velocity.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/checks.h"
+#include "world/shapes.h"
 #include "world/sleep.h"
 #include "world/tuning.h"
 
@@ -23,23 +26,31 @@
 // Radians: the steepest that a game may ask for. A floor's grade must stay finite.
 #define CRMD_MAX_FLOOR_ANGLE (89 * CRM_PI / 180)
 
+// That of cork is 4, and that of a balloon under 1000.
+#define CRMD_MAX_BUOYANCY 1000
+
 // Sensors that a move has room to report before it begins. More are reported if memory allows.
 enum { CRMD_RESERVED_SENSOR_CROSSINGS = 16 };
+
+static bool crmd_check_character_geometry(const crmd_world *world, crm_call call, const crmd_geometry *geometry) {
+    unsigned type = 0;
+    memcpy(&type, &geometry->type, sizeof geometry->type);
+    if (type != CRM_BALL && type != CRM_CAPSULE && type != CRM_BOX)
+        return crm_fail(call, CRM_BAD_ARGUMENT, "geometry.type is %d, but must be a box, capsule or ball", (int)type);
+    return crmd_check_geometry(world, call, geometry);
+}
 
 static bool crmd_check_character_def(const crmd_world *world, crm_call call, const crmd_character_def *def) {
     const float max_length = CRMD_MAX_LENGTH * world->unit;
     if (!crm_check_not_null(call, "def", def)) return false;
-    unsigned type = 0;
-    memcpy(&type, &def->geometry.type, sizeof def->geometry.type);
-    if (type != CRM_BALL && type != CRM_CAPSULE && type != CRM_BOX)
-        return crm_fail(call, CRM_BAD_ARGUMENT, "geometry.type is %d, but must be a box, capsule or ball", (int)type);
-    return crmd_check_geometry(world, call, &def->geometry) &&
+    return crmd_check_character_geometry(world, call, &def->geometry) &&
            crmd_check_point(world, call, "position", def->position) && CRM_CHECK_FINITE(call, "up", def->up) &&
            crm_check_range(call, "max_slope", def->max_slope, 0, CRMD_MAX_FLOOR_ANGLE) &&
            crm_check_range(call, "step_height", def->step_height, 0, max_length) &&
            crm_check_range(call, "snap_distance", def->snap_distance, 0, max_length) &&
            (def->mass == 0 || crm_check_positive(call, "mass", def->mass)) &&
-           crm_check_not_negative(call, "push_force", def->push_force);
+           crm_check_not_negative(call, "push_force", def->push_force) &&
+           crm_check_range(call, "buoyancy", def->buoyancy, 0, CRMD_MAX_BUOYANCY);
 }
 
 static bool crmd_reserve_character(crmd_world *world) {
@@ -59,7 +70,11 @@ crmd_body crmd_character_create(crmd_world *world, const crmd_character_def *def
     if (!crmd_reserve_character(world) && !crmd_out_of_memory(world, CRMD_CALL(world))) return none;
     crmd_body_def body_def;
     CRM_CLEAR(body_def);
-    body_def.type = CRM_KINEMATIC;
+    // Its sides slide along whatever they meet. Its feet have a friction of their own.
+    crm_material slippery = crm_default_material;
+    slippery.friction = slippery.static_friction = 0;
+    body_def.type = def->immovable ? CRM_KINEMATIC : CRM_DYNAMIC;
+    body_def.shape.material = def->immovable ? NULL : &slippery;
     body_def.position = def->position;
     body_def.user_data = body_def.shape.user_data = def->user_data;
     body_def.shape.geometry = def->geometry;
@@ -82,6 +97,11 @@ crmd_body crmd_character_create(crmd_world *world, const crmd_character_def *def
     self->mass = def->mass > 0 ? def->mass : crmd_body_mass(world, body).mass;
     self->push_force = def->push_force;
     self->state.up = crmd_direction(def->up, crmd_direction(crmd_sub(crmd_zero(), world->gravity), crmd_unit(1)));
+    self->buoyancy = def->buoyancy;
+    const crmd_mass upright = {self->mass, crmd_zero(), crmd_inertia_uniform(0)};
+    crmd_body_set_mass(world, body, &upright);
+    // Its centre of mass has come back to its origin, but for rounding.
+    world->bodies.transform[index].frame.position = world->bodies.start_transform[index].frame.position = def->position;
     self->frame = self->step_frame = world->bodies.transform[index].frame;
     self->teleported = true;
     return body;
@@ -104,9 +124,11 @@ bool crmd_init_checked_mover(crmd_mover *mover, crmd_world *world, crm_call call
     if (!CRM_RESERVE(&world->memory, world->pending_events,
                      world->pending_events.count + 2 * CRMD_RESERVED_SENSOR_CROSSINGS))
         return crmd_out_of_memory(world, call);
-    crmd_sync_teleported_character(world, self);
+    crmd_sync_character_mass(world, self);
+    crmd_sync_character(world, self);
     return crmd_mover_init(mover, world, self) ||
-           crm_fail(call, CRM_BAD_ARGUMENT, "the character is disabled, is no longer kinematic or has lost its shape");
+           crm_fail(call, CRM_BAD_ARGUMENT,
+                    "the character is disabled or static, or has no solid box, capsule or ball");
 }
 
 // No move may end outside the world.
@@ -144,7 +166,9 @@ crm_status crmd_character_move(crmd_world *world, crmd_body character, crmd_vec 
                                crmd_scale(crmd_add_scaled(between, acceleration, second / 2), second)},
                               crmd_add_scaled(velocity, acceleration, seconds),
                               starts_up,
-                              seconds};
+                              seconds,
+                              rise,
+                              crm_max(-vertical_acceleration, 0)};
     plan.rises |= crmd_up_component(&mover, plan.segments[0]) > CRMD_MIN_RISE_FRACTION * crmd_length(plan.segments[0]);
     crmd_execute_move(&mover, plan);
     crmd_mover_commit(&mover);
@@ -158,7 +182,7 @@ crmd_character_state crmd_character_read(const crmd_world *world, crmd_body char
     CRM_CLEAR(copy);
     if (!self) return copy.state;
     copy = *self;
-    crmd_sync_teleported_character(world, &copy);
+    crmd_sync_character(world, &copy);
     if (!crmd_body_index(world, copy.state.carried)) copy.state.carried.id = 0;
     return copy.state;
 }
@@ -200,10 +224,34 @@ crm_status crmd_character_set_up_direction(crmd_world *world, crmd_body characte
     return CRM_OK;
 }
 
+crm_status crmd_character_set_geometry(crmd_world *world, crmd_body character, crmd_geometry geometry, bool *fits) {
+    if (fits) *fits = false;
+    crmd_character *self = crmd_find_character(world, __func__, character);
+    if (!self) return crmd_failure(world);
+    const crm_call call = CRMD_CALL(world);
+    crmd_mover mover;
+    if (!crmd_check_character_geometry(world, call, &geometry) || !crmd_init_checked_mover(&mover, world, call, self))
+        return crmd_failure(world);
+    const crmd_shape_record *present = &world->shapes.record[mover.shape];
+    crmd_shape_record form = *present;
+    if (!crmd_build_convex(world, call, &geometry, crmd_frame_identity(), &form)) return crmd_failure(world);
+    const bool same = form.type == present->type && form.radius == present->radius &&
+                      crmd_distance(form.half, present->half) == 0 && !crmd_frames_differ(&form.local, &present->local);
+    if (!same && self->teleported) {
+        crmd_begin_move(&mover);
+        crmd_mover_commit(&mover);
+    }
+    const bool done = same || crmd_reshape_character(&mover, &form);
+    if (fits) *fits = done;
+    return CRM_OK;
+}
+
 crm_status crmd_character_set_velocity(crmd_world *world, crmd_body character, crmd_vec velocity) {
     crmd_character *self = crmd_find_character(world, __func__, character);
     if (!self || !crmd_check_velocity(world, CRMD_CALL(world), "velocity", velocity)) return crmd_failure(world);
+    crmd_take_up_impulses(world, self);
     self->state.velocity = velocity;
+    if (!crmd_has_loose_floor(world, self)) self->state.drift = crmd_zero();
     self->state.climbing = self->platformer.jumping = false;
     self->platformer.deferred_fall = self->platformer.coyote_time = 0;
     return CRM_OK;
@@ -218,6 +266,7 @@ crm_status crmd_character_pick_up(crmd_world *world, crmd_body character, crmd_b
     if (!crmd_check_point(world, call, "offset", offset) ||
         !(crmd_is_enabled_dynamic(world, index) ||
           crm_fail(call, CRM_BAD_ARGUMENT, "body is disabled or not dynamic")) ||
+        !(!crmd_character_of(world, index) || crm_fail(call, CRM_BAD_ARGUMENT, "body is a character")) ||
         !crmd_init_checked_mover(&mover, world, call, self))
         return crmd_failure(world);
     // Holding it in the same place again does not lengthen the drop distance of a body that is stuck.
@@ -239,8 +288,16 @@ crm_status crmd_character_throw(crmd_world *world, crmd_body character, crmd_vec
     self->state.carried.id = 0;
     if (!body || !crmd_is_enabled_dynamic(world, body)) return CRM_OK;
     crmd_wake_body(world, body);
-    return crmd_set_velocity(world, body,
-                             crmd_add(crmd_add(self->state.velocity, self->state.floor_velocity), velocity),
+    crmd_take_up_impulses(world, self);
+    const crmd_vec own = crmd_add(crmd_add(self->state.velocity, self->state.floor_velocity), self->state.drift);
+    // With nothing firm to stand on it recoils, and the two part at `velocity`.
+    const int thrower = crmd_body_index(world, character);
+    const float mass = world->bodies.record[body].mass.mass;
+    const bool recoils = crmd_is_enabled_dynamic(world, thrower) && !crmd_has_firm_footing(world, self);
+    const crmd_vec recoil = crmd_scale(velocity, recoils ? -mass / (mass + self->mass) : 0);
+    if (recoils)
+        crmd_set_velocity(world, thrower, crmd_add(world->bodies.velocity[thrower].linear, recoil), crmd_spin_zero());
+    return crmd_set_velocity(world, body, crmd_add(crmd_add(own, recoil), velocity),
                              world->bodies.velocity[body].angular);
 }
 

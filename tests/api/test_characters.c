@@ -299,7 +299,7 @@ TEST(it_weighs_on_a_dynamic_floor_and_lets_that_move_and_sleep) {
     assert_int_equal(walk(&who, xy(0, 0), 1), 0);
     const double speed = crmd_body_velocity(world, balloon).y;
     assert_int_equal(walk(&who, xy(0, 0), 1), 0);
-    assert_near(crmd_body_velocity(world, balloon).y - speed, 200.0 / 120, 0.01);
+    assert_near(crmd_body_velocity(world, balloon).y - speed, 200.0 / (120 + 80), 0.01);
     crmd_body_set_constant_force(world, balloon, xy(0, 0));
     walk(&who, xy(0, 0), 5);
     assert_false(crmd_body_is_awake(world, balloon));

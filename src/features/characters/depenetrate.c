@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "carom/carom.h"
 #include "features/characters/collision_planes.h"
+#include "features/characters/footing.h"
 #include "features/characters/records.h"
 #include "features/characters/slide.h"
 #include "features/queries/sub_shapes.h"
@@ -54,7 +55,8 @@ static void crmd_overlaps_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape
                                    sub_shape->part,
                                    sub_shape->record,
                                    crmd_touch_point(&found->placed, &sub_shape->placed, mover->tolerance),
-                                   false};
+                                   false,
+                                   0};
     found->pusher = pusher;
 }
 
@@ -204,4 +206,58 @@ crmd_mover_hit crmd_depenetrate_mover(crmd_mover *mover) {
     crmd_find_overlaps(mover, crmd_mover_center(mover), &found);
     found.pusher.found = self->state.crushed = found.pusher.stop.distance >= CRMD_FLOOR_TOLERANCES * mover->tolerance;
     return found.pusher;
+}
+
+bool crmd_is_overlap_deep(const crmd_mover *mover) {
+    crmd_overlaps found;
+    crmd_find_overlaps(mover, crmd_mover_center(mover), &found);
+    return found.deepest > CRMD_SLOP_PER_THICKNESS * mover->min_extent;
+}
+
+typedef struct crmd_room_scan {
+    crmd_scan scan;
+    const crmd_mover *mover, *before;
+    crmd_collision_planes planes; // on a displacement
+} crmd_room_scan;
+
+static void crmd_room_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
+    crmd_room_scan *search = (crmd_room_scan *)scan;
+    const crmd_mover *mover = search->mover;
+    const crmd_world *world = mover->world;
+    const crmd_body_record *body = &world->bodies.record[sub_shape->record->body];
+    const bool liftable = crmd_body_is(world, sub_shape->record->body, CRMD_IS_DYNAMIC) && !body->character &&
+                          !body->first_joint && !crmd_body_is(world, sub_shape->record->body, CRMD_HAS_LOCKS) &&
+                          body->mass.mass * crmd_character_weight(world, mover->self) <
+                              mover->self->mass * crmd_push_force(world, mover->self);
+    if (liftable || crmd_sub_shape_is_one_way(sub_shape) || !crmd_mover_should_collide(mover, sub_shape) ||
+        crmd_sub_shape_faces_away(sub_shape, crmd_mover_center(search->before)))
+        return;
+    crmd_vec normal, old_normal;
+    const float depth = -crmd_separation_from_sub_shape(&mover->placed, sub_shape, mover->tolerance, &normal);
+    const float old_depth =
+        -crmd_separation_from_sub_shape(&search->before->placed, sub_shape, mover->tolerance, &old_normal);
+    if (depth > crm_max(old_depth, 0) + crmd_tolerance_against(&sub_shape->placed.convex, mover->tolerance))
+        crmd_add_collision_plane(&search->planes, normal, depth);
+}
+
+bool crmd_make_room(crmd_mover *mover, const crmd_mover *before, float leeway) {
+    const crmd_vec start = crmd_mover_center(mover);
+    // A flatter foot stands higher on a slope.
+    const float max_shift =
+        2 * leeway + CRMD_FLOOR_TOLERANCES * mover->tolerance +
+        (mover->self->state.on_floor ? mover->min_extent * crmd_grade(mover, mover->self->state.floor.normal) : 0);
+    for (int iteration = 0; iteration < CRMD_DEPENETRATION_ITERATIONS; iteration++) {
+        crmd_room_scan search;
+        search.scan = crmd_scan_at(mover->world, &mover->filter, crmd_room_visit, &mover->placed);
+        search.mover = mover;
+        search.before = before;
+        search.planes.count = 0;
+        crmd_scan_world(&search.scan);
+        if (!search.planes.count) return true;
+        crmd_vec delta = crmd_zero();
+        if (!crmd_solve_planes(&search.planes, &delta)) return false;
+        crmd_mover_set_center(mover, crmd_add(crmd_mover_center(mover), delta));
+        if (crmd_distance(crmd_mover_center(mover), start) > max_shift) return false;
+    }
+    return false;
 }

@@ -8,3 +8,10 @@
 // Returns the kinematic sub-shape that crushes the mover, if one does. The mover then keeps its side of all that is
 // static.
 CRM_INTERNAL crmd_mover_hit crmd_depenetrate_mover(crmd_mover *mover);
+
+// Whether it is deeper in something static or kinematic than a contact that bears a load would leave it.
+CRM_INTERNAL bool crmd_is_overlap_deep(const crmd_mover *mover);
+
+// Whether there is room for a mover with a new form, if it may shift by `leeway`, which it then does. What the form
+// `before` was as deep in already does not count, nor do loose bodies that it can lift.
+CRM_INTERNAL bool crmd_make_room(crmd_mover *mover, const crmd_mover *before, float leeway);

@@ -1,5 +1,5 @@
-// The hooks of characters. Before the bodies move, each takes the velocity of its floor. Afterwards it is carried,
-// pushed or crushed by what has moved.
+// The hooks of characters. Before the bodies move, each takes the velocity of its floor and is lent to the solver.
+// Afterwards it is carried, pushed or crushed by what has moved.
 #include "features/characters/hooks.h"
 
 #include "base/assert.h"
@@ -8,6 +8,7 @@
 #include "dynamics/validate.h"
 #include "features/characters/records.h"
 #include "features/characters/save.h"
+#include "features/characters/solver_body.h"
 #include "features/characters/step.h"
 #include "world/world.h"
 
@@ -15,6 +16,21 @@ static bool crmd_characters_are_used(const crmd_world *world) { return crmd_char
 
 static bool crmd_prepare_characters_stage(crmd_step_progress *step) {
     return crmd_prepare_characters(step->world, step->seconds);
+}
+
+static bool crmd_lend_characters_stage(crmd_step_progress *step) {
+    crmd_lend_characters_to_solver(step->world);
+    return true;
+}
+
+static bool crmd_character_traction_stage(crmd_step_progress *step) {
+    crmd_set_character_traction(step->world);
+    return true;
+}
+
+static bool crmd_undo_characters_stage(crmd_step_progress *step) {
+    crmd_undo_character_loans(step->world);
+    return true;
 }
 
 static bool crmd_settle_characters_stage(crmd_step_progress *step) {
@@ -36,7 +52,11 @@ static void crmd_validate_characters(const crmd_world *world) {
         const crmd_character *self = &world->characters->records.at[i];
         const int body = crmd_body_index(world, self->body);
         CRM_ASSERT(!body || crmd_character_of(world, body) == self);
-        if (body && !world->loaded) CRMD_ASSERT_FINITE(self->state.velocity);
+        if (!body || world->loaded) continue;
+        CRMD_ASSERT_FINITE(self->state.velocity);
+        CRMD_ASSERT_FINITE(self->state.drift);
+        CRMD_ASSERT_FINITE(self->motion.own);
+        CRMD_ASSERT_FINITE(self->motion.lead);
     }
 }
 #endif
@@ -48,6 +68,9 @@ void crmd_character_hooks(crmd_feature *hooks) {
     hooks->serialize = crmd_serialize_characters;
     hooks->hash = crmd_hash_characters;
     hooks->stage[CRMD_STAGE_PREPARE] = crmd_prepare_characters_stage;
+    hooks->stage[CRMD_STAGE_FORCES] = crmd_lend_characters_stage;
+    hooks->stage[CRMD_STAGE_JOIN] = crmd_character_traction_stage;
+    hooks->stage[CRMD_STAGE_UNDO] = crmd_undo_characters_stage;
     hooks->stage[CRMD_STAGE_SETTLE] = crmd_settle_characters_stage;
     CRM_VALIDATE(hooks->validate = crmd_validate_characters);
 }

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
+#include "features/characters/footing.h"
 #include "features/characters/mover.h"
 #include "features/characters/records.h"
 #include "math/frame.h"
@@ -16,8 +17,16 @@ CRM_INLINE bool crmd_frames_differ(const crmd_frame *a, const crmd_frame *b) {
     return !crm_same_bytes(a, b, sizeof *a);
 }
 
-// If the game has teleported the body, takes the character there and off its floor. Between steps only.
-CRM_INTERNAL void crmd_sync_teleported_character(const crmd_world *world, crmd_character *self);
+// Takes up what the game has done to the body: a teleport, which takes the character off its floor, and impulses. It
+// writes only *self, and only between steps.
+CRM_INTERNAL void crmd_sync_character(const crmd_world *world, crmd_character *self);
+
+// Gives the character the mass of its dynamic body, and keeps that body upright about its origin whatever the game has
+// set. It comes before crmd_sync_character.
+CRM_INTERNAL void crmd_sync_character_mass(crmd_world *world, crmd_character *self);
+
+// Puts a character's body at `frame`, and wakes it and what it touches.
+CRM_INTERNAL void crmd_place_character_body(crmd_world *world, int body, crmd_frame frame);
 
 // Carries the mover as far as the floor has taken its feet since it was last carried, and as far as a conveyor does in
 // `seconds`. Returns how far it may now be from that floor, or -1 if the floor has not moved.
@@ -36,12 +45,28 @@ typedef struct crmd_planned_move {
     crmd_vec velocity;    // at the end
     bool rises;           // it starts upwards
     float seconds;
+    float takeoff; // the upward speed at the start
+    float gravity; // the downward acceleration that is in it
 } crmd_planned_move;
 
-// What a character keeps of its floor's velocity when it leaves. A lift that is going down takes nothing from a jump.
+// A move as it was before anything was in its way.
+typedef struct crmd_move_start {
+    crmd_planned_move plan;
+    crmd_vec center;
+    crmd_vec previous_own, previous_velocity; // before the character changed its pace
+    crmd_vec floor_velocity;                  // of the floor that it started from, after that had recoiled
+    crmd_vec launch_velocity;                 // what it takes from that floor if it leaves
+    crmd_hit floor;
+    bool loose; // that floor gives way
+} crmd_move_start;
+
+// What a character keeps of its floor's velocity when it leaves. A lift that is going down takes nothing from a jump,
+// unless momentum has to be conserved.
 CRM_INLINE crmd_vec crmd_velocity_from_floor(const crmd_mover *mover) {
     const crmd_vec velocity = mover->self->state.floor_velocity;
-    return crmd_up_component(mover, velocity) < 0 ? crmd_horizontal_part(mover, velocity) : velocity;
+    return crmd_up_component(mover, velocity) < 0 && !crmd_has_loose_floor(mover->world, mover->self)
+               ? crmd_horizontal_part(mover, velocity)
+               : velocity;
 }
 
 // Carries out a move, which is relative to the floor if the mover is on one.

@@ -10,23 +10,43 @@
 #include "geometry/manifold.h"
 #include "world/terrain.h"
 
+CRM_INLINE bool crmd_suits_character(const crmd_shape_record *shape) {
+    return !shape->sensor && (shape->type == CRM_BALL || shape->type == CRM_CAPSULE || shape->type == CRM_BOX);
+}
+
+static int crmd_find_character_shape(const crmd_world *world, crmd_character *self, int body) {
+    int shape = crm_slots_find(&world->shapes.slots, world->tag, self->shape.id);
+    if (shape && crmd_suits_character(&world->shapes.record[shape])) return shape;
+    shape = world->bodies.record[body].first_shape;
+    while (shape && !crmd_suits_character(&world->shapes.record[shape])) shape = world->shapes.record[shape].next;
+    if (!shape) return 0;
+    self->shape = crmd_shape_handle(world, shape);
+    self->teleported = true;
+    return shape;
+}
+
+void crmd_mover_set_form(crmd_mover *mover, const crmd_shape_record *shape) {
+    mover->placed.convex = crmd_shape_convex(mover->world, shape);
+    mover->placed.frame = crmd_frame_mul(mover->self->frame, shape->local);
+    const crmd_vec local_up = crmd_unrotate(mover->placed.frame.rot, mover->up);
+    mover->min_extent = shape->min_extent;
+    mover->half_height = crmd_dot(crmd_convex_support(&mover->placed.convex, local_up), local_up) + shape->radius;
+    mover->tolerance = crmd_probe_tolerance(&mover->placed);
+}
+
 bool crmd_mover_init(crmd_mover *mover, crmd_world *world, crmd_character *self) {
     CRM_CLEAR(*mover);
     mover->world = world;
     mover->self = self;
     mover->body = crmd_body_index(world, self->body);
-    mover->shape = crm_slots_find(&world->shapes.slots, world->tag, self->shape.id);
-    if (!mover->shape || !crmd_body_is(world, mover->body, CRMD_IS_KINEMATIC) ||
+    if (!crmd_body_is(world, mover->body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC) ||
         crmd_body_is(world, mover->body, CRMD_IS_DISABLED))
         return false;
+    mover->shape = crmd_find_character_shape(world, self, mover->body);
+    if (!mover->shape) return false;
     const crmd_shape_record *shape = &world->shapes.record[mover->shape];
-    mover->placed.convex = crmd_shape_convex(world, shape);
-    mover->placed.frame = crmd_frame_mul(self->frame, shape->local);
     mover->up = self->state.up;
-    const crmd_vec local_up = crmd_unrotate(mover->placed.frame.rot, mover->up);
-    mover->min_extent = shape->min_extent;
-    mover->half_height = crmd_dot(crmd_convex_support(&mover->placed.convex, local_up), local_up) + shape->radius;
-    mover->tolerance = crmd_probe_tolerance(&mover->placed);
+    crmd_mover_set_form(mover, shape);
     mover->filter.met_by = &shape->filter;
     mover->filter.skip_body = self->body;
     mover->carried_body = crmd_body_index(world, self->state.carried);
@@ -117,6 +137,9 @@ static void crmd_mover_hit_visit(crmd_scan *scan, const crmd_sub_shape *given) {
     crmd_cast_result stop;
     bool inside = false;
     if (!crmd_cast_at_sub_shape(&probe, &search->line, &sub_shape, mover->tolerance, &stop, &inside)) return;
+    if (crm_abs(crmd_up_component(mover, stop.normal)) < mover->glancing_cosine &&
+        crmd_body_is(mover->world, sub_shape.record->body, CRMD_IS_DYNAMIC))
+        return;
     crmd_mover_hit *best = &search->best;
     // A tie goes to the lower index, so that the order of the trees does not matter.
     const bool wins_tie = sub_shape.shape != best->shape ? sub_shape.shape < best->shape : sub_shape.part < best->part;
@@ -131,7 +154,8 @@ static void crmd_mover_hit_visit(crmd_scan *scan, const crmd_sub_shape *given) {
                                 sub_shape.part,
                                 sub_shape.record,
                                 crmd_touch_point(&probe, &sub_shape.placed, mover->tolerance),
-                                one_way};
+                                one_way,
+                                0};
     *best = hit;
     scan->limit = crm_min(search->line.length, stop.distance + 2 * mover->tolerance);
 }

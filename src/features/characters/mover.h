@@ -17,6 +17,10 @@
 // Corners of its path that a mover keeps, to find the sensors that it crossed. A longer path is cut short at the end.
 enum { CRMD_MOVER_PATH_POINTS = 16 };
 
+// The cosine with `up` above which a surface can hold a character that has no true floor: the edge of a step, or the
+// sides of a cleft.
+#define CRMD_FOOTHOLD_COSINE 0.1f
+
 typedef struct crmd_mover {
     crmd_world *world;
     crmd_character *self;
@@ -30,8 +34,11 @@ typedef struct crmd_mover {
     int carried_body;       // what it carries, or zero; this does not stop it
     int pushing_body;       // what is moving it at the moment, or zero; nor does this
     bool ignores_one_way;   // it passes through one-way floors and the tops of ladders
+    float glancing_cosine;  // with `up`, under which dynamic bodies do not stop it; or zero
     bool is_own_move;       // it is moving by the game's wish, and not being carried or pushed
-    float push_impulse;     // N s that it may still give to dynamic bodies
+    int walked_body;        // the floor on which its move began, if that is a walk; or zero
+    bool met_dynamic;       // its move has been stopped by a body that gives way
+    float push_impulse;     // N s that an immovable one may still give to such bodies
     crmd_vec push_velocity; // that it tries to give them
     int path_count;
     crmd_vec path[CRMD_MOVER_PATH_POINTS]; // where its centre has been; the last is where it is
@@ -44,12 +51,16 @@ typedef struct crmd_mover_hit {
     int shape, part;
     const crmd_shape_record *record; // for the body and the material
     crmd_vec point;
-    bool one_way; // it is a one-way floor or the top of a ladder
+    bool one_way;     // it is a one-way floor or the top of a ladder
+    float tread_rise; // from a point on the sloped face of a step to the top of that
 } crmd_mover_hit;
 
-// Fills in a mover. False if the game has taken the character's shape away, disabled it or made it other than
-// kinematic.
+// Fills in a mover. False if the game has disabled the character, made it static, or left it no solid box, capsule or
+// ball. If its shape is gone, the first of those takes its place.
 CRM_INTERNAL bool crmd_mover_init(crmd_mover *mover, crmd_world *world, crmd_character *self);
+
+// Gives the mover the geometry of a shape record, placed as that would be on the character's body.
+CRM_INTERNAL void crmd_mover_set_form(crmd_mover *mover, const crmd_shape_record *shape);
 
 CRM_INLINE crmd_vec crmd_mover_center(const crmd_mover *mover) { return mover->placed.frame.position; }
 

@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "features/characters/collision_planes.h"
 #include "features/characters/records.h"
+#include "features/characters/surroundings.h"
 #include "math/vector.h"
 #include "world/tuning.h"
 
@@ -57,7 +58,7 @@ crmd_planned_move crmd_plan_run(const crmd_mover *mover, const crmd_platformer *
     const float control = airborne && tuning->air_control > 0 ? tuning->air_control : 1;
     const float speed = self->state.climbing ? tuning->climb_speed : tuning->run_speed;
     const crmd_vec target = crmd_add_scaled(self->platformer.inherited_velocity, run, speed / crm_max(input_length, 1));
-    crmd_planned_move plan = {{crmd_zero(), crmd_zero()}, crmd_zero(), false, seconds};
+    crmd_planned_move plan = {{crmd_zero(), crmd_zero()}, crmd_zero(), false, seconds, 0, 0};
     plan.velocity = self->top_down ? self->state.velocity : crmd_horizontal_part(mover, self->state.velocity);
     const bool instant = time == 0 || tuning->run_speed == 0 || self->state.climbing;
     plan.segments[0] =
@@ -88,6 +89,10 @@ static void crmd_climb(crmd_mover *mover, const crmd_platformer *tuning, float c
     }
 }
 
+CRM_INLINE bool crmd_is_swimming(const crmd_mover *mover) {
+    return mover->self->state.submerged >= CRMD_SWIMMING_SHARE && crmd_character_is_dynamic(mover->world, mover->self);
+}
+
 // Returns the upward speed, which is sqrt(2 gravity jump_height) if the character may jump and the player wants to.
 // `button` is whether the jump button is down.
 static float crmd_jump(crmd_mover *mover, const crmd_platformer *tuning, bool button, float gravity, float seconds) {
@@ -99,7 +104,7 @@ static float crmd_jump(crmd_mover *mover, const crmd_platformer *tuning, bool bu
     if (pressed) platformer->jump_buffer = tuning->jump_buffer;
     if (supported) platformer->coyote_time = speed > 0 && !state->climbing ? 0 : tuning->coyote_time;
     const bool wants_to_jump = pressed || platformer->jump_buffer > 0,
-               may_jump = supported || platformer->coyote_time > 0;
+               may_jump = supported || platformer->coyote_time > 0 || crmd_is_swimming(mover);
     if (wants_to_jump && may_jump && tuning->jump_height > 0) {
         speed = crm_sqrt(2 * gravity * tuning->jump_height);
         platformer->jumping = true;
@@ -191,9 +196,17 @@ void crmd_drive_mover(crmd_mover *mover, const crmd_platformer *tuning, const cr
     crmd_climb(mover, tuning, climb);
     float speed = crmd_jump(mover, tuning, controls->jump, gravity, seconds), rise = 0;
     crmd_planned_move plan = crmd_plan_run(mover, tuning, controls->run, seconds);
+    const bool strokes = crmd_is_swimming(mover) && climb * tuning->climb_speed != 0 && !self->platformer.jumping;
+    if (state->climbing || strokes) speed = climb * tuning->climb_speed;
+    plan.takeoff = speed;
+    plan.gravity = gravity;
     if (state->climbing) {
-        speed = climb * tuning->climb_speed;
         rise = speed * seconds;
+        self->platformer.deferred_fall = 0;
+    } else if (state->submerged > 0 && !state->on_floor && crmd_character_is_dynamic(mover->world, self)) {
+        // Buoyancy has to balance one gravity, going up or down.
+        rise = (speed - 0.5f * gravity * seconds) * seconds;
+        speed -= gravity * seconds;
         self->platformer.deferred_fall = 0;
     } else {
         rise = crmd_integrate_vertical(&self->platformer, tuning, gravity, seconds, &speed);

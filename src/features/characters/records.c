@@ -29,12 +29,24 @@ uint64_t crmd_hash_characters(const crmd_world *world, uint64_t hash) {
         const crmd_character *self = &world->characters->records.at[i];
         if (!crmd_body_index(world, self->body)) continue;
         const crmd_platformer_state *platformer = &self->platformer;
-        const crmd_vec vectors[5] = {self->state.velocity, self->state.up, self->state.floor.normal, self->carry_offset,
-                                     platformer->inherited_velocity};
+        const crmd_character_motion *motion = &self->motion;
+        const crmd_vec vectors[] = {self->state.velocity,
+                                    self->state.up,
+                                    self->state.floor.normal,
+                                    self->carry_offset,
+                                    platformer->inherited_velocity,
+                                    self->state.drift,
+                                    motion->own,
+                                    motion->shove,
+                                    motion->resisted,
+                                    motion->travel};
         const float numbers[] = {platformer->coyote_time,
                                  platformer->jump_buffer,
                                  platformer->deferred_fall,
                                  self->drop_distance,
+                                 self->buoyancy,
+                                 self->state.submerged,
+                                 (float)(motion->blocked + 2 * motion->obstructed + 4 * motion->pressed),
                                  (float)(platformer->jump_held + 2 * platformer->jumping + 4 * self->state.climbing),
                                  (float)crmd_body_index(world, self->state.floor.body),
                                  (float)crmd_body_index(world, self->state.carried)};

@@ -5,5 +5,5 @@
 #include "base/scalar.h"
 #include "carom/carom.h"
 
-// One section, with a record for each. False on failure, which the archive reports.
+// A record for each. False on failure, which the archive reports.
 CRM_INTERNAL bool crmd_serialize_characters(crm_archive *archive, crmd_world *world);

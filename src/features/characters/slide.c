@@ -5,6 +5,8 @@
 #include "base/assert.h"
 #include "base/memory.h"
 #include "dynamics/body.h"
+#include "dynamics/joints/joint_graph.h"
+#include "features/characters/footing.h"
 #include "features/queries/hits.h"
 #include "features/queries/ray_cast.h"
 #include "geometry/manifold.h"
@@ -17,33 +19,52 @@
 enum { CRMD_SLIDE_ITERATIONS = 12 };
 
 CRM_INLINE crmd_vec crmd_hit_point_velocity(const crmd_world *world, const crmd_mover_hit *hit) {
-    const int body = hit->record->body;
-    return crmd_point_velocity(&world->bodies.velocity[body], crmd_arm_to(world, body, hit->point));
+    return crmd_carrying_velocity(world, hit->record->body, hit->point);
+}
+
+// Rays that look for the top of a sloped face, besides the one just past the point that is touched.
+enum { CRMD_TREAD_PROBES = 3 };
+
+// Whether a ray comes down on a floor `inset` along `inwards` from a point, between two heights above that point.
+static bool crmd_probe_tread(const crmd_mover *mover, crmd_vec point, crmd_vec inset, float high, float low,
+                             crmd_hit *top) {
+    *top = crmd_no_hit();
+    return crmd_cast_ray(mover->world, __func__, crmd_add_scaled(crmd_add(point, inset), mover->up, high),
+                         crmd_scale(mover->up, low - high), &mover->filter, CRMD_FIRST_HIT, top, 1) &&
+           !top->started_inside && crmd_is_floor(mover, top->normal);
 }
 
 // Whether a mover at `center` can stand on what it has come down on. A round foot touches the edge of a low step at a
-// steep angle, so there a ray finds the top of the step, which decides, and the hit is given its normal.
+// steep angle, and any foot the sloped face of a kerb. There a ray finds the top of the step, which decides, and the
+// hit is given its normal.
 static bool crmd_can_stand(const crmd_mover *mover, crmd_vec center, crmd_mover_hit *hit) {
     if (!hit->found || crmd_is_floor(mover, hit->stop.normal)) return hit->found;
     const float height = crmd_up_component(mover, crmd_sub(hit->point, center)) + mover->half_height;
-    if (mover->self->top_down || mover->placed.convex.radius == 0 ||
-        height > mover->self->step_height + mover->tolerance)
-        return false;
+    const float headroom = mover->self->step_height + mover->tolerance - height;
+    if (mover->self->top_down || headroom < 0) return false;
     const float inset = CRMD_EDGE_PROBE_FRACTION * mover->min_extent + CRMD_FLOOR_TOLERANCES * mover->tolerance;
     const float lift = inset * crmd_steepest_grade(mover) + CRMD_FLOOR_TOLERANCES * mover->tolerance;
     const crmd_vec inwards = crmd_direction(crmd_horizontal_part(mover, crmd_neg(hit->stop.normal)), crmd_zero());
-    crmd_hit top = crmd_no_hit();
-    if (!crmd_cast_ray(mover->world, __func__,
-                       crmd_add_scaled(crmd_add_scaled(hit->point, inwards, inset), mover->up, lift),
-                       crmd_scale(mover->up, -2 * lift), &mover->filter, CRMD_FIRST_HIT, &top, 1) ||
-        top.started_inside || !crmd_is_floor(mover, top.normal))
-        return false;
+    crmd_hit top;
+    bool found = mover->placed.convex.radius > 0 &&
+                 crmd_probe_tread(mover, hit->point, crmd_scale(inwards, inset), lift, -lift, &top);
+    const float normal_up = crmd_up_component(mover, hit->stop.normal);
+    const bool on_face = !found && mover->self->step_height > 0 && normal_up > CRMD_PARALLEL_SINE;
+    // The face can go on for this run before it is higher than a step.
+    const float run = on_face ? headroom / crmd_grade(mover, hit->stop.normal) : 0;
+    for (int i = 1; on_face && !found && i <= CRMD_TREAD_PROBES; i++) {
+        const crmd_vec ahead = crmd_scale(inwards, inset + run * (float)i / (float)CRMD_TREAD_PROBES);
+        found = crmd_probe_tread(mover, hit->point, ahead, headroom + mover->tolerance, 0, &top) &&
+                top.body.id == crmd_body_handle(mover->world, hit->record->body).id;
+    }
+    if (!found) return false;
     hit->stop.normal = top.normal;
+    hit->tread_rise = on_face ? crmd_up_component(mover, crmd_sub(top.point, hit->point)) : 0;
     return true;
 }
 
 void crmd_leave_floor(crmd_character *self) {
-    self->state.on_floor = self->floor_is_one_way = false;
+    self->state.on_floor = self->floor_is_one_way = self->motion.on_debris = false;
     self->state.floor = crmd_no_hit();
     self->state.floor_velocity = self->surface_velocity = crmd_zero();
     self->state.floor_angular_velocity = crmd_spin_zero();
@@ -58,6 +79,7 @@ void crmd_stand_on(const crmd_mover *mover, const crmd_mover_hit *hit) {
     self->state.on_floor = true;
     self->state.floor = crmd_mover_hit_export(world, hit);
     self->floor_is_one_way = hit->one_way;
+    self->motion.on_debris = crmd_is_settled_debris(world, self, body);
     self->floor_frame = crmd_origin_frame(world, body, world->bodies.transform[body].frame);
     self->surface_velocity =
         crmd_spin_cross(crmd_spin_rotate(rot, crmd_spin_z(-hit->record->material.surface_speed)), hit->stop.normal);
@@ -65,16 +87,31 @@ void crmd_stand_on(const crmd_mover *mover, const crmd_mover_hit *hit) {
     self->state.floor_angular_velocity = world->bodies.velocity[body].angular;
 }
 
+// Casts down for a floor, past the dynamic surfaces that are steeper than the cosine.
+static crmd_mover_hit crmd_cast_down(crmd_mover *mover, float length, float glancing_cosine, crmd_vec *center) {
+    *center = crmd_mover_center(mover);
+    mover->glancing_cosine = glancing_cosine;
+    const crmd_mover_hit hit = crmd_mover_cast_and_advance(mover, center, crmd_scale(mover->up, -length));
+    mover->glancing_cosine = 0;
+    return hit;
+}
+
 bool crmd_snap_to_floor(crmd_mover *mover, float drop, float run, float grade) {
     if (mover->self->top_down) return false;
     drop += CRMD_FLOOR_TOLERANCES * mover->tolerance;
-    crmd_vec center = crmd_mover_center(mover);
-    crmd_mover_hit hit =
-        crmd_mover_cast_and_advance(mover, &center, crmd_scale(mover->up, -drop - run * crmd_steepest_grade(mover)));
-    const float normal_up = crmd_up_component(mover, hit.stop.normal);
-    if (!crmd_can_stand(mover, center, &hit) ||
-        hit.stop.distance > drop + run * crm_max(grade, crmd_grade(mover, hit.stop.normal)))
-        return false;
+    const float length = drop + run * crmd_steepest_grade(mover);
+    crmd_vec center;
+    crmd_mover_hit hit = crmd_cast_down(mover, length, CRMD_FOOTHOLD_COSINE, &center);
+    float normal_up = crmd_up_component(mover, hit.stop.normal);
+    bool stands = crmd_can_stand(mover, center, &hit);
+    // A dynamic body that presses on its foot is a little way into that, and hides the floor just below.
+    if (!stands && hit.found && crmd_body_is(mover->world, hit.record->body, CRMD_IS_DYNAMIC)) {
+        const float reach = crm_min(length, hit.stop.distance + CRMD_SLOP_PER_THICKNESS * mover->min_extent);
+        hit = crmd_cast_down(mover, reach, mover->self->floor_cosine, &center);
+        normal_up = crmd_up_component(mover, hit.stop.normal);
+        stands = crmd_can_stand(mover, center, &hit);
+    }
+    if (!stands || hit.stop.distance > drop + run * crm_max(grade, crmd_grade(mover, hit.stop.normal))) return false;
     // Nothing else lifts it out of a floor that is one-way or dynamic.
     if (hit.stop.initial_separation < -mover->tolerance / 4 && normal_up >= mover->self->floor_cosine)
         crmd_mover_cast_and_advance(mover, &center, crmd_scale(mover->up, -hit.stop.initial_separation / normal_up));
@@ -108,8 +145,8 @@ static float crmd_step_up(crmd_mover *mover, crmd_vec forward) {
         crmd_mover_hit tread = crmd_mover_cast_and_advance(mover, &landed, crmd_scale(mover->up, -risen));
         if (!crmd_can_stand(mover, landed, &tread)) return 0;
         const bool no_higher = risen - tread.stop.distance < mover->tolerance;
-        const bool too_high =
-            crmd_up_component(mover, crmd_sub(tread.point, start)) - base > self->step_height + min_length;
+        const bool too_high = crmd_up_component(mover, crmd_sub(tread.point, start)) + tread.tread_rise - base >
+                              self->step_height + min_length;
         if (no_higher || too_high) return 0;
         crmd_mover_set_center(mover, raised);
         crmd_mover_set_center(mover, ahead);
@@ -120,8 +157,8 @@ static float crmd_step_up(crmd_mover *mover, crmd_vec forward) {
     return 0;
 }
 
-// Gives a dynamic body the impulse that would take it along at the mover's speed, as far as the mover's strength
-// allows. With n the direction and r the arm,
+// Gives a dynamic body the impulse that would take it along at the mover's speed, as far as the strength
+// of an immovable character allows. With n the direction and r the arm,
 //
 //     impulse = closing_speed / (n . M^-1 n + (r x n) . I^-1 (r x n))
 //
@@ -160,13 +197,29 @@ void crmd_record_wall_or_ceiling(const crmd_mover *mover, const crmd_mover_hit *
     }
 }
 
-// It pushes what is lighter than itself, and does not climb onto it.
-CRM_INLINE bool crmd_may_step_onto(const crmd_mover *mover, const crmd_mover_hit *hit) {
-    return mover->self->step_height > 0 &&
-           crmd_body_inverse_mass(mover->world, hit->record->body) * mover->self->mass < 1;
+// It pushes what is loose and lighter than itself, and steps onto that only once it has found that it will not move.
+static bool crmd_may_step_onto(const crmd_mover *mover, const crmd_mover_hit *hit) {
+    const crmd_world *world = mover->world;
+    const crmd_character *self = mover->self;
+    const int body = hit->record->body;
+    if (self->step_height == 0) return false;
+    if (self->motion.obstructed || body == mover->walked_body || crmd_character_of(world, body)) return true;
+    const crmd_vec along = crmd_direction(crmd_horizontal_part(mover, hit->stop.normal), crmd_zero());
+    return crmd_dot(along, crmd_mul(along, world->bodies.inverse_mass[body].linear)) * self->mass < 1 ||
+           crmd_has_ground_joint(world, body);
 }
 
-crmd_mover_hit crmd_collide_and_slide(crmd_mover *mover, crmd_vec delta, bool walking, crmd_collision_planes *planes) {
+// Whether the mover's own move has met a body that it can push. A wall of the floor that it walks on moves with it.
+static bool crmd_gives_way(const crmd_mover *mover, const crmd_mover_hit *hit, bool walking) {
+    const int body = hit->record->body;
+    if (!mover->is_own_move || !crmd_body_is(mover->world, body, CRMD_IS_DYNAMIC)) return false;
+    if (walking && (body == mover->walked_body || crmd_is_floor(mover, hit->stop.normal))) return false;
+    if (crmd_is_floor(mover, hit->stop.normal) && crmd_is_settled_debris(mover->world, mover->self, body)) return false;
+    return !crmd_stands_ground(mover->world, mover->self, body, hit->stop.normal);
+}
+
+crmd_mover_hit crmd_collide_and_slide(crmd_mover *mover, crmd_vec delta, bool walking, crmd_collision_planes *planes,
+                                      crmd_collision_planes *firm) {
     CRM_ASSERT(!walking || planes->count > 0);
     crmd_mover_hit last;
     CRM_CLEAR(last);
@@ -192,11 +245,14 @@ crmd_mover_hit crmd_collide_and_slide(crmd_mover *mover, crmd_vec delta, bool wa
         }
         last = hit;
         crmd_record_wall_or_ceiling(mover, &hit);
-        if (!floor && crmd_body_is(mover->world, hit.record->body, CRMD_IS_DYNAMIC))
-            crmd_push_dynamic_body(mover, &hit, walking);
+        const bool gives_way = crmd_gives_way(mover, &hit, walking);
+        mover->met_dynamic |= gives_way;
+        if (gives_way && !floor && mover->push_impulse > 0) crmd_push_dynamic_body(mover, &hit, walking);
         const crmd_vec relative =
             crmd_sub(crmd_hit_point_velocity(mover->world, &hit), mover->self->state.floor_velocity);
-        crmd_add_collision_plane(planes, hit.stop.normal, crm_min(crmd_dot(relative, hit.stop.normal), 0));
+        const float receding = crm_min(crmd_dot(relative, hit.stop.normal), 0);
+        crmd_add_collision_plane(planes, hit.stop.normal, receding);
+        if (firm && !gives_way) crmd_add_collision_plane(firm, hit.stop.normal, receding);
     }
     return last;
 }
@@ -204,8 +260,6 @@ crmd_mover_hit crmd_collide_and_slide(crmd_mover *mover, crmd_vec delta, bool wa
 void crmd_push_mover(crmd_mover *mover, crmd_vec delta) {
     crmd_collision_planes planes;
     planes.count = 0;
-    const float push_impulse = mover->push_impulse;
-    mover->push_impulse = 0;
-    crmd_collide_and_slide(mover, delta, false, &planes);
-    mover->push_impulse = push_impulse;
+    CRM_ASSERT(!mover->is_own_move);
+    crmd_collide_and_slide(mover, delta, false, &planes, NULL);
 }

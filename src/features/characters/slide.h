@@ -39,9 +39,10 @@ CRM_INTERNAL bool crmd_snap_to_floor(crmd_mover *mover, float drop, float run, f
 CRM_INTERNAL void crmd_record_wall_or_ceiling(const crmd_mover *mover, const crmd_mover_hit *hit);
 
 // Moves by `delta`, or as near to that as `planes` and what it hits allow, and adds what it hits to `planes`. When it
-// is `walking`, the first plane is its floor. Returns the last hit.
+// is `walking`, the first plane is its floor. Returns the last hit. If `firm` is given, it gets the planes of what does
+// not give way.
 CRM_INTERNAL crmd_mover_hit crmd_collide_and_slide(crmd_mover *mover, crmd_vec delta, bool walking,
-                                                   crmd_collision_planes *planes);
+                                                   crmd_collision_planes *planes, crmd_collision_planes *firm);
 
 // A slide that the character did not choose: it steps onto nothing and pushes nothing.
 CRM_INTERNAL void crmd_push_mover(crmd_mover *mover, crmd_vec delta);

@@ -1,5 +1,5 @@
-// To the solver a character is a kinematic body. The solver cannot move one, so what moves a character is found here,
-// by casts.
+// The solver moves a character only if dynamic bodies have disturbed it. Static and kinematic ones carry, push and
+// crush it here, by casts.
 #include "features/characters/step.h"
 
 #include "base/assert.h"
@@ -8,8 +8,11 @@
 #include "collision/proxies.h"
 #include "dynamics/body.h"
 #include "features/characters/depenetrate.h"
+#include "features/characters/footing.h"
 #include "features/characters/move.h"
 #include "features/characters/slide.h"
+#include "features/characters/solver_body.h"
+#include "features/characters/velocity.h"
 #include "geometry/convex.h"
 #include "geometry/ray.h"
 #include "geometry/shape_cast.h"
@@ -17,13 +20,6 @@
 #include "math/frame.h"
 #include "world/events.h"
 #include "world/sleep.h"
-
-// Times the mass of a dynamic floor: the maximum mass with which a character loads it. Soft contacts would let it sink
-// under more.
-#define CRMD_MAX_FLOOR_MASS_RATIO 20
-
-// Characters that are carried in order when each stands on the next. Any above those lag by a step.
-enum { CRMD_MAX_CHARACTER_STACK = 16 };
 
 // Times its own size a second: the fastest that a character pulls what it carries into place.
 #define CRMD_CARRY_RATE 8
@@ -53,8 +49,8 @@ static void crmd_steer_carried(crmd_mover *mover, float seconds) {
     crmd_wake_body(world, body);
 }
 
-// A character's body does not collide with what it carries, nor a dynamic floor, which it would pin down. False when
-// memory runs out.
+// A character's body does not collide with what it carries, nor a kinematic one with a dynamic floor, which it
+// would pin down. False when memory runs out.
 static bool crmd_set_ignored_bodies(crmd_world *world, int body, int carried, int floor) {
     int *ignored = world->bodies.record[body].ignored_bodies;
     if (ignored[0] == carried && ignored[1] == floor) return true;
@@ -68,16 +64,28 @@ static bool crmd_set_ignored_bodies(crmd_world *world, int body, int carried, in
     return true;
 }
 
-// The lowest of the characters that one stands on, or itself. Sets *below, if given, to how many those are.
-static const crmd_character *crmd_bottom_of_stack(const crmd_world *world, const crmd_character *self, int *below) {
-    int count = 0;
-    for (; count < CRMD_MAX_CHARACTER_STACK; count++) {
-        const int floor = crmd_body_index(world, self->state.floor.body);
-        if (!floor || !crmd_character_of(world, floor)) break;
-        self = crmd_character_of(world, floor);
+// Brings up to date the velocity with which a character's floor carries it: that of the ground under its whole stack.
+static void crmd_update_floor_velocity(const crmd_world *world, crmd_character *self) {
+    const crmd_character *lowest = crmd_bottom_of_stack(world, self, NULL);
+    const int ground = crmd_body_index(world, lowest->state.floor.body);
+    self->state.floor_velocity = lowest->surface_velocity;
+    if (ground)
+        self->state.floor_velocity =
+            crmd_add(crmd_carrying_velocity(world, ground, lowest->state.floor.point), lowest->surface_velocity);
+    if (lowest != self) self->state.floor_velocity = crmd_add(self->state.floor_velocity, lowest->state.drift);
+}
+
+// Takes a character to where the game has put it or its floor since its latest move.
+static void crmd_catch_up(crmd_mover *mover) {
+    crmd_character *self = mover->self;
+    if (self->teleported) {
+        crmd_begin_move(mover);
+        crmd_mover_commit(mover);
+        self->step_frame = self->frame;
+    } else if (crmd_character_is_dynamic(mover->world, self) && self->motion.pressed) {
+        crmd_follow_floor(mover, 0);
+        crmd_mover_commit(mover);
     }
-    if (below) *below = count;
-    return self;
 }
 
 bool crmd_prepare_characters(crmd_world *world, float seconds) {
@@ -87,32 +95,32 @@ bool crmd_prepare_characters(crmd_world *world, float seconds) {
     for (int i = 0; i < count; i++) {
         crmd_character *self = &world->characters->records.at[i];
         crmd_mover mover;
-        crmd_sync_teleported_character(world, self);
+        crmd_sync_character_mass(world, self);
+        crmd_sync_character(world, self);
         if (!crmd_mover_init(&mover, world, self)) {
             self->state.carried.id = 0;
             if (!crmd_set_ignored_bodies(world, mover.body, 0, 0)) return false;
             continue;
         }
-        if (self->teleported) {
-            crmd_begin_move(&mover);
-            crmd_mover_commit(&mover);
-            self->step_frame = self->frame;
-        }
-        const int floor = crmd_body_index(world, self->state.floor.body);
-        const crmd_character *lowest = crmd_bottom_of_stack(world, self, NULL);
-        const int ground = crmd_body_index(world, lowest->state.floor.body);
-        self->state.floor_velocity = lowest->surface_velocity;
-        if (ground)
-            self->state.floor_velocity =
-                crmd_add(crmd_point_velocity(&world->bodies.velocity[ground],
-                                             crmd_arm_to(world, ground, lowest->state.floor.point)),
-                         lowest->surface_velocity);
-        crmd_set_velocity(world, mover.body, self->state.floor_velocity, crmd_spin_zero());
+        crmd_catch_up(&mover);
+        const bool dynamic = crmd_character_is_dynamic(world, self);
+        if (!crmd_has_loose_floor(world, self)) crmd_update_floor_velocity(world, self);
+        crmd_reconcile_character_velocity(world, self);
+        // One that the game has not moved has no velocity of its own.
+        const bool idle = self->motion.seconds == 0;
+        if (idle) self->motion.blocked = false;
+        crmd_set_own_velocity(world, self, idle ? crmd_zero() : self->motion.own);
+        const int ground = crmd_body_index(world, crmd_bottom_of_stack(world, self, NULL)->state.floor.body);
+        if (crmd_length_squared(self->state.floor_velocity) > 0 &&
+            (!dynamic || !crmd_body_is(world, ground, CRMD_IS_DYNAMIC)))
+            crmd_wake_and_invalidate(world, mover.body);
         crmd_steer_carried(&mover, seconds);
-        if (!crmd_set_ignored_bodies(world, mover.body, mover.carried_body,
-                                     floor && crmd_body_is(world, floor, CRMD_IS_DYNAMIC) ? floor : 0))
-            return false;
+        const int floor = crmd_body_index(world, self->state.floor.body);
+        const bool pins_floor = !dynamic && floor && crmd_body_is(world, floor, CRMD_IS_DYNAMIC);
+        if (!crmd_set_ignored_bodies(world, mover.body, mover.carried_body, pins_floor ? floor : 0)) return false;
     }
+    // A character that another stands on may have been pushed off by that one.
+    for (int i = 0; i < count; i++) crmd_take_up_impulses(world, &world->characters->records.at[i]);
     return true;
 }
 
@@ -185,7 +193,8 @@ static void crmd_report_crushing(const crmd_mover *mover, const crmd_mover_hit *
     event->body_b = mover->self->body;
 }
 
-// Its weight is on a dynamic floor for the next step. That does not wake the floor, or nothing stood on could sleep.
+// The weight of an immovable character is on a dynamic floor for the next step. That does not wake the floor, or
+// nothing stood on could sleep.
 static void crmd_apply_weight_to_floor(const crmd_mover *mover) {
     crmd_world *world = mover->world;
     const crmd_character *self = mover->self;
@@ -199,6 +208,16 @@ static void crmd_apply_weight_to_floor(const crmd_mover *mover) {
     crmd_set_body_flag(world, floor, CRMD_HAS_APPLIED_FORCE, true);
 }
 
+// Whether the body that an immovable character has pushed has stayed where it was.
+static bool crmd_wall_has_held(const crmd_mover *mover) {
+    const crmd_world *world = mover->world;
+    const crmd_character_state *state = &mover->self->state;
+    const int wall = crmd_body_index(world, state->wall.body);
+    if (!wall) return false;
+    const crmd_vec relative = crmd_sub(crmd_carrying_velocity(world, wall, state->wall.point), state->floor_velocity);
+    return -crmd_dot(relative, state->wall.normal) < CRMD_SLEEP_SPEED * world->unit;
+}
+
 // Carries a character with its floor, lets kinematic shapes push it, and finds its floor again.
 static void crmd_finish_character(crmd_mover *mover) {
     crmd_world *world = mover->world;
@@ -207,8 +226,10 @@ static void crmd_finish_character(crmd_mover *mover) {
     const float floor_gap = crmd_follow_floor(mover, world->seconds);
     const bool stood = self->state.on_floor;
     bool lifted = false;
+    const crmd_vec carried = crmd_mover_center(mover);
     const bool pusher_is_near =
         crmd_yield_to_pushers(mover, start, crmd_body_index(world, self->state.floor.body), &lifted);
+    const crmd_vec shove = crmd_sub(crmd_mover_center(mover), carried);
     const bool floor_moved = floor_gap >= 0;
     if (floor_moved || pusher_is_near || self->state.crushed) {
         const crmd_mover_hit crusher = crmd_depenetrate_mover(mover);
@@ -235,11 +256,51 @@ static void crmd_finish_character(crmd_mover *mover) {
             crmd_add(self->surface_velocity, crmd_point_velocity(&world->bodies.start_velocity[floor],
                                                                  crmd_arm_to(world, floor, self->state.floor.point)));
     crmd_mover_commit(mover);
-    crmd_apply_weight_to_floor(mover);
+    self->motion.shove = crmd_scale(self->state.on_floor ? crmd_level_part(self, shove) : shove, 1 / world->seconds);
+    if (self->motion.seconds > 0) self->motion.own = self->state.velocity;
+    crmd_sum_character_velocity(world, self);
+    self->motion.resisted = crmd_zero();
+    self->motion.obstructed = self->motion.blocked && crmd_wall_has_held(mover);
+    if (!crmd_character_is_dynamic(world, self)) crmd_apply_weight_to_floor(mover);
+}
+
+// Takes a character from where the solver has left it. What is static or kinematic has the last word on that.
+static void crmd_finish_disturbed_character(crmd_mover *mover) {
+    crmd_world *world = mover->world;
+    crmd_character *self = mover->self;
+    if (crmd_is_overlap_deep(mover) || self->state.crushed) {
+        const crmd_mover_hit crusher = crmd_depenetrate_mover(mover);
+        if (crusher.found) crmd_report_crushing(mover, &crusher);
+        crmd_mover_commit(mover);
+    }
+    const bool asleep = !crmd_body_is(world, mover->body, CRMD_IS_AWAKE);
+    if (asleep) self->step_frame = self->frame;
+    crmd_adopt_solver_result(mover);
+    crmd_mover_commit(mover);
+}
+
+// The solver takes a character that a kinematic body runs into for crushed, before the casts have decided.
+static void crmd_withdraw_crush_events(crmd_world *world) {
+    int kept = 0;
+    for (int i = 0; i < world->events.count; i++) {
+        const crmd_event *event = &world->events.at[i];
+        const int body = event->type == CRM_CRUSH ? crmd_body_index(world, event->body_b) : 0;
+        if (!body || !crmd_character_of(world, body)) world->events.at[kept++] = *event;
+    }
+    world->events.count = kept;
+}
+
+CRM_INLINE void crmd_forget_moves(crmd_character_motion *motion) {
+    motion->travel = motion->lead = motion->withheld = crmd_zero();
+    motion->seconds = 0;
+    motion->blocked = false;
 }
 
 void crmd_finish_characters(crmd_world *world) {
     const int count = crmd_character_count(world);
+    if (!count) return;
+    crmd_withdraw_crush_events(world);
+    crmd_take_characters_from_solver(world);
     int tallest = 0;
     for (int i = 0; i < count; i++) {
         crmd_character *self = &world->characters->records.at[i];
@@ -257,9 +318,15 @@ void crmd_finish_characters(crmd_world *world) {
                 self->frame = self->step_frame = world->bodies.transform[body].frame;
                 self->teleported = true;
                 crmd_leave_floor(self);
+                crmd_forget_moves(&self->motion);
                 continue;
             }
-            crmd_finish_character(&mover);
+            if (self->loan.disturbed)
+                crmd_finish_disturbed_character(&mover);
+            else
+                crmd_finish_character(&mover);
+            self->motion.pressed = self->loan.disturbed;
+            crmd_forget_moves(&self->motion);
             if (crmd_frames_differ(&self->step_frame, &self->frame)) crmd_wake_island(world, body);
             world->bodies.start_transform[body].frame = self->step_frame;
             self->step_frame = self->frame;

@@ -20,6 +20,15 @@ typedef struct crmd_field_sample {
     crm_lanes density;         // of fluids
 } crmd_field_sample;
 
+// For a sample of one point, which is in every lane.
+CRM_INLINE float crmd_first_lane(crm_lanes lanes) {
+    float all[CRM_LANES];
+    crm_lanes_store(all, lanes);
+    return all[0];
+}
+
+CRM_INLINE crmd_vec crmd_first_vec(crmd_vec_x8 v_x8) { return crmd_vec_x8_lane(&v_x8, 0); }
+
 // A sample with no region in it.
 CRM_INLINE crmd_field_sample crmd_field_sample_make(crmd_vec gravity) {
     const crmd_field_sample sample = {crmd_vec_x8_splat(gravity), crmd_vec_x8_zero(), crmd_vec_x8_zero(),

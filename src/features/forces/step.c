@@ -29,14 +29,6 @@ typedef struct crmd_drag_sum {
     crmd_vec linear_flow, quadratic_flow;
 } crmd_drag_sum;
 
-CRM_INLINE float crmd_first_lane(crm_lanes lanes) {
-    float all[CRM_LANES];
-    crm_lanes_store(all, lanes);
-    return all[0];
-}
-
-CRM_INLINE crmd_vec crmd_first_vec(crmd_vec_x8 v_x8) { return crmd_vec_x8_lane(&v_x8, 0); }
-
 CRM_INLINE void crmd_add_drag(crmd_drag_sum *drag_sum, float linear, float quadratic, crmd_vec flow) {
     drag_sum->linear += linear;
     drag_sum->quadratic += quadratic;
