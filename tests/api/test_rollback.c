@@ -410,6 +410,8 @@ TEST(a_file_of_version_1_goes_on_with_the_same_bits) {
     failing_allocator memory_use = {0};
     rng random = {1};
     crmd_world *world = mixed_scene_on(&memory_use, &random, 4);
+    // A character has state that version 1 had no room for.
+    assert_ok(crmd_body_destroy(world, (crmd_body){mixed_scene_id(world, "character")}));
     play(world, &random, 20);
     file saved = save(world);
     const size_t section = section_at(&saved, "BODY"), size = word_at(&saved, section + 8) - 4;

@@ -262,7 +262,7 @@ static inline void add_character(game *g) {
     fuzz_input *in = &g->in;
     const crmd_character_def def = {convex(in),   spot(in),     maybe_vec(in, 1), seldom(in),      maybe(in, 1.5f),
                                     maybe(in, 1), maybe(in, 1), maybe(in, 999),   maybe(in, 9000), filter(in),
-                                    NULL};
+                                    NULL,         seldom(in),   maybe(in, 3)};
     const crmd_body body = g->characters.count < 4 ? crmd_character_create(g->world, &def) : (crmd_body){0};
     keep(&g->characters, body.id);
     keep(&g->bodies, body.id);
@@ -280,6 +280,7 @@ static inline void steer_character(game *g) {
     case 2: crmd_character_pick_up(world, character, any_body(g), crmd_scale(v, 0.1f)); break;
     case 3: crmd_character_throw(world, character, v); break;
     case 4: crmd_character_set_velocity(world, character, v); break;
+    case 7: crmd_character_set_geometry(world, character, convex(in), NULL); break;
     case 5:
     case 6: crmd_character_move(world, character, v, vec(in, 20), seconds, NULL); break;
     default: {

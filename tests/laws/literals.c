@@ -203,7 +203,8 @@ STRUCT_WRITER(cloth_def, crmd_cloth_def, FIELD(corner), FIELD(across), FIELD(dow
 STRUCT_WRITER(stick_figure_def, crmd_stick_figure_def, FIELD(position), FIELD(rotation), FIELD(height),
               FIELD(tear_strain), FIELD(settings))
 STRUCT_WRITER(character_def, crmd_character_def, FIELD(geometry), FIELD(position), FIELD(up), FIELD(top_down),
-              FIELD(max_slope), FIELD(step_height), FIELD(snap_distance), FIELD(mass), FIELD(push_force), FIELD(filter))
+              FIELD(max_slope), FIELD(step_height), FIELD(snap_distance), FIELD(mass), FIELD(push_force), FIELD(filter),
+              FIELD(immovable), FIELD(buoyancy))
 STRUCT_WRITER(platformer, crmd_platformer, FIELD(run_speed), FIELD(run_up_time), FIELD(stop_time), FIELD(air_control),
               FIELD(jump_height), FIELD(jump_time), FIELD(least_jump_height), FIELD(fall_gravity),
               FIELD(max_fall_speed), FIELD(coyote_time), FIELD(jump_buffer), FIELD(corner_correction),

@@ -53,13 +53,26 @@ const entry *scene_apply_next(scene *s) {
 static void move_character(scene *s, const scene_character *c, float seconds) {
     const crmd_world *world = s->world;
     if (!crmd_shape_exists(world, c->shape) || !crmd_body_is_enabled(world, c->handle)) return;
-    if (crmd_body_type(world, c->handle) != CRM_KINEMATIC) return;
+    if (crmd_body_type(world, c->handle) == CRM_STATIC) return;
     if (c->is_platformer) {
         CALL(s, crmd_character_drive, c->handle, &c->platformer, &c->controls, seconds, NULL);
     } else {
-        const crmd_vec velocity = to_vec(scale(from_vec(c->controls.run), c->platformer.run_speed));
+        // A move of no length finds whether an edit has taken its floor away.
+        if (c->coasts)
+            CALL(s, crmd_character_move, c->handle, crmd_character_read(world, c->handle).velocity,
+                 crmd_world_gravity(world), 0.0F, NULL);
+        const crmd_character_state state = crmd_character_read(world, c->handle);
+        crmd_vec velocity = to_vec(scale(from_vec(c->controls.run), c->platformer.run_speed));
+        if (c->coasts) velocity.y = c->controls.jump ? fabsf(velocity.y) : 0;
+        if (c->coasts && !state.on_floor) velocity = state.velocity;
         CALL(s, crmd_character_move, c->handle, velocity, crmd_world_gravity(world), seconds, NULL);
     }
+}
+
+bool has_foothold(const crmd_world *world, crmd_body body) {
+    if (!crmd_character_exists(world, body)) return false;
+    const crmd_body floor = crmd_character_read(world, body).floor.body;
+    return crmd_body_exists(world, floor) && crmd_body_type(world, floor) != CRM_DYNAMIC;
 }
 
 void scene_step(scene *s, float seconds) {
@@ -67,6 +80,8 @@ void scene_step(scene *s, float seconds) {
     transcript_begin_step(s->transcript);
     for (int i = 0; i < s->character_count; i++) move_character(s, &s->characters[i], seconds);
     transcript_end_step(s->transcript);
+    s->had_foothold = false;
+    for (int i = 0; i < s->character_count; i++) s->had_foothold |= has_foothold(s->world, s->characters[i].handle);
     crmd_world_step(s->world, seconds);
     s->step++;
 }

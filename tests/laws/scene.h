@@ -42,7 +42,10 @@ typedef struct scene_character {
     crmd_body handle;
     uint64_t key;
     crmd_shape shape;
+    double height;
     bool is_platformer;
+    bool coasts; // it keeps its velocity while it is in the air
+
     crmd_platformer platformer;
     crmd_controls controls;
 } scene_character;
@@ -95,6 +98,7 @@ struct scene {
     scene_rig rigs[MAX_OF_A_KIND];
     scene_ragdoll ragdolls[MAX_OF_A_KIND];
     scene_character characters[MAX_OF_A_KIND];
+    bool had_foothold; // one of those did, after its latest move
     scene_region regions[MAX_OF_A_KIND];
     scene_particles particles[MAX_OF_A_KIND];
     scene_bridge bridges[MAX_OF_A_KIND];
@@ -107,6 +111,8 @@ crmd_world_def scenario_world_def(const scenario *plan, crm_log log);
 void scene_start(scene *s, const scenario *plan, crm_log log, transcript *written);
 // Applies the next entry, and returns it. Null when none is left before this step.
 const entry *scene_apply_next(scene *s);
+// Whether a body is a character that stands on something fixed, however slippery.
+bool has_foothold(const crmd_world *world, crmd_body body);
 // Moves the characters, and steps the world.
 void scene_step(scene *s, float seconds);
 

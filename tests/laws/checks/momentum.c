@@ -117,6 +117,7 @@ static void check_angular(const momentum_monitor *m, const step_record *step, ou
 static bool forces_are_known(const step_record *step) {
     const state *before = step->before;
     const bool is_pulled = length(before->gravity) > 0 && !(step->scene->traits & FRICTIONLESS_FLOOR);
+    if (before->has_foothold || step->scene->had_foothold || step->after->has_foothold) return false;
     return !step->fell_asleep && !(before->sleepers > 0 && (is_pulled || before->has_constant_force));
 }
 
@@ -132,8 +133,9 @@ void check_momentum(momentum_monitor *m, const step_record *step, outcome *out) 
     m->rounding += momentum_rounding(step);
     check_linear(m, step, out);
 
-    // Pushing overlap out moves bodies without a velocity, which changes r x v. A constant force has a torque.
-    if (s->traits & (FRICTIONLESS_FLOOR | OVERLAP) || step->before->has_constant_force) return;
+    // Pushing overlap out moves bodies without a velocity, which changes r x v. A constant force has a torque, and
+    // so has whatever keeps a character upright.
+    if (s->traits & (FRICTIONLESS_FLOOR | OVERLAP | CHARACTERS) || step->before->has_constant_force) return;
     m->angular_rounding += angular_rounding(step);
     m->angular_scale =
         fmax(m->angular_scale, fmax(scale_about_center(s, step->before), scale_about_center(s, step->after)));

@@ -36,6 +36,7 @@ static void read_body(const crmd_world *world, const scene_body *body, body_stat
     t->force = add(t->force, force);
     out->has_constant_force |= length(force) > 0;
     out->sleepers += !b->is_awake;
+    out->has_foothold |= has_foothold(world, handle);
 }
 
 static void read_rig(const scene *s, int index, state *out) {
@@ -56,7 +57,7 @@ static void read_rig(const scene *s, int index, state *out) {
 void read_state(const scene *s, state *out) {
     out->total = (totals){0};
     out->point_count = out->awake = out->sleepers = 0;
-    out->has_constant_force = false;
+    out->has_constant_force = out->has_foothold = false;
     out->gravity = from_vec(crmd_world_gravity(s->world));
     for (int i = 0; i < s->body_count; i++) read_body(s->world, &s->bodies[i], &out->bodies[i], out);
     for (int i = 0; i < s->rig_count; i++) read_rig(s, i, out);

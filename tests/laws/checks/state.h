@@ -48,6 +48,7 @@ typedef struct state {
     int awake;    // bodies and rigs
     int sleepers; // dynamic bodies and rigs
     bool has_constant_force;
+    bool has_foothold; // some character does
 } state;
 
 // One step of a scene.

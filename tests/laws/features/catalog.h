@@ -41,6 +41,7 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(ring, ITEM, 2, 6, RIGS | MOTION)                                                                                 \
     X(stick_figure, ITEM, 2, 1, RIGS | MOTION | ANY_FORCE)                                                             \
     X(character, ITEM, 8, 1, CHARACTERS | KINEMATIC_MOTION)                                                            \
+    X(passenger, ITEM, 8, 1, CHARACTERS | ENERGY_SOURCE | MOTION)                                                      \
     X(region, ITEM, 4, 1, REGIONS | MOTION | ANY_FORCE)                                                                \
     X(particle_set, ITEM, 3, 8, PARTICLES | MOTION)                                                                    \
     X(destroy_body, EDIT, 8, 1, 0)                                                                                     \
@@ -84,8 +85,9 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(cut_rig, EDIT, 2, 1, RIGS)                                                                                       \
     X(destroy_rig, EDIT, 1, 1, RIGS)                                                                                   \
     X(steer_character, EDIT, 4, 1, CHARACTERS)                                                                         \
-    X(turn_character, EDIT, 1, 1, CHARACTERS | OVERLAP)                                                                \
-    X(carry_or_throw, EDIT, 3, 1, CHARACTERS)                                                                          \
+    X(turn_character, EDIT, 1, 1, CHARACTERS | ANY_CHANGE)                                                             \
+    X(reshape_character, EDIT, 3, 1, CHARACTERS | OVERLAP)                                                             \
+    X(carry_or_throw, EDIT, 3, 1, CHARACTERS | ANY_FORCE)                                                              \
     X(change_region, EDIT, 2, 1, REGIONS | ANY_FORCE)                                                                  \
     X(change_particles, EDIT, 2, 1, PARTICLES)                                                                         \
     X(explode, EDIT, 3, 1, 0)                                                                                          \

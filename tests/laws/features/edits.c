@@ -166,7 +166,7 @@ void set_damping(scene *s) {
 
 void drop_through(scene *s) {
     const scene_body *body = choose_body(s, DYNAMIC);
-    if (body) CALL(s, crmd_body_drop_through, body->handle);
+    if (body && !crmd_character_exists(s->world, body->handle)) CALL(s, crmd_body_drop_through, body->handle);
 }
 
 // Shapes.

@@ -108,7 +108,8 @@ scene_character *choose_character(scene *s) {
     for (int i = 0; i < s->character_count; i++) {
         const scene_character *character = &s->characters[i];
         if (!crmd_shape_exists(s->world, character->shape)) continue;
-        if (crmd_body_is_enabled(s->world, character->handle) && is_kinematic(s->world, character->handle))
+        if (crmd_body_is_enabled(s->world, character->handle) &&
+            crmd_body_type(s->world, character->handle) != CRM_STATIC)
             consider(&c, i, character->key, false);
     }
     return c.index < 0 ? NULL : &s->characters[c.index];
