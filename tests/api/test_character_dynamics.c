@@ -231,6 +231,57 @@ TEST(litter_does_not_hold_it_up) {
     }
 }
 
+TEST(it_climbs_stairs_that_are_strewn_with_litter) {
+    FOR_EACH_VARIANT {
+        crmd_world *world = ground();
+        for (int i = 0; i < 6; i++) {
+            add_block(world, 1 + 0.4 * i, 0, 19, 0.2 * (i + 1));
+            launch(world, convex_shape(i, 0.05), xy(1.2 + 0.4 * i, 0.2 * (i + 1) + 0.05), NULL, xy(0, 0), 0.05);
+        }
+        character who = add_character(world, kind, 0, 0, 0.3);
+        walk_at(&who, 4, 2, HERTZ);
+        // Each piece that jams against a riser stops it for a moment.
+        assert_between(feet_of(&who).x, 8 * 0.75, 8.1);
+        assert_near(feet_of(&who).y, 1.2, FIT);
+        crmd_world_destroy(world);
+    }
+}
+
+TEST(it_stops_on_a_slope_after_a_knock_downhill) {
+    FOR_EACH_VARIANT {
+        crmd_world *world = earth();
+        add_static(world, crmd_plane(xy(0.4, 1)), xy(0, 0), NULL);
+        character who = add_character(world, kind, 0, 0.2, 0.3);
+        walk_at(&who, 0, 0.5, HERTZ);
+        assert_ok(crmd_body_apply_impulse(world, who.body, xy(3 * MASS, 0)));
+        assert_int_equal(walk_at(&who, 0, 1, HERTZ), 0);
+        assert_vec_near(velocity_of(&who), xy(0, 0), 0);
+        assert_between(feet_of(&who).x, 0.8 * 9 / (2 * GRAVITY), 1.3 * 9 / (2 * GRAVITY));
+        crmd_world_destroy(world);
+    }
+}
+
+TEST(it_jumps_on_a_truck_or_a_driven_lift_and_lands_where_it_left) {
+    FOR_EACH_VARIANT for (int lift = 0; lift < 2; lift++) {
+        crmd_world *world = rink();
+        const crmd_body deck = launch(world, box(4, 0.5, 3), xy(0, 0.25), NULL, xy(0, 0), lift ? 50 : 3000);
+        if (lift)
+            crmd_joint_create(world, &(crmd_joint_def){.type = CRM_SLIDER_JOINT,
+                                                       .body_b = deck,
+                                                       .axis = xy(0, 1),
+                                                       .slide = {.motor_speed = 2, .motor_force = 1e4f}});
+        else
+            crmd_body_set_constant_force(world, deck, xy(6 * (3000 + MASS), 0));
+        character who = add_character(world, kind, 0, 0.5, 0.3);
+        assert_int_equal(walk_at(&who, 0, 2, HERTZ), 0);
+        crmd_body_set_constant_force(world, deck, xy(0, 0));
+        crmd_character_set_velocity(world, who.body, xy(0, 4));
+        assert_near(walk_at(&who, 0, 1.5, HERTZ) / HERTZ, 8 / GRAVITY, 2 / HERTZ + 0.01);
+        assert_vec_near(crmd_sub(feet_of(&who), crmd_body_position(world, deck)), xy(0, 0.25), 0.01);
+        crmd_world_destroy(world);
+    }
+}
+
 TEST(it_steps_onto_a_light_thing_that_cannot_slide) {
     FOR_EACH_VARIANT for (int way = 0; way < 4; way++) {
         crmd_world *world = ground();
@@ -564,6 +615,9 @@ int main(void) {
         cmocka_unit_test(it_has_exact_control_on_crates_that_lie_on_the_ground),
         cmocka_unit_test(it_stands_still_on_light_debris),
         cmocka_unit_test(litter_does_not_hold_it_up),
+        cmocka_unit_test(it_climbs_stairs_that_are_strewn_with_litter),
+        cmocka_unit_test(it_stops_on_a_slope_after_a_knock_downhill),
+        cmocka_unit_test(it_jumps_on_a_truck_or_a_driven_lift_and_lands_where_it_left),
         cmocka_unit_test(it_steps_onto_a_light_thing_that_cannot_slide),
         cmocka_unit_test(it_pushes_with_its_push_force_and_no_more),
         cmocka_unit_test(stronger_character_pushes_a_weaker_and_equals_stand),

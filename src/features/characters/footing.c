@@ -56,6 +56,10 @@ crmd_vec crmd_carrying_velocity(const crmd_world *world, int body, crmd_vec poin
     return other ? crmd_add(other->state.floor_velocity, other->state.drift) : velocity;
 }
 
+CRM_INLINE bool crmd_is_far_lighter(const crmd_world *world, const crmd_character *self, int body) {
+    return CRMD_MAX_FLOOR_MASS_RATIO * world->bodies.record[body].mass.mass <= self->mass;
+}
+
 // A floor, and the dynamic bodies that it is jointed to or lies on.
 typedef struct crmd_raft {
     int count, bodies[CRMD_MAX_RAFT_BODIES];
@@ -79,26 +83,30 @@ static void crmd_extend_raft(const crmd_world *world, crmd_raft *raft, int body,
     raft->mass += world->bodies.record[body].mass.mass;
 }
 
-// The share of a push along `direction` that a joint passes on: all of it, but for what goes along a slider.
-static float crmd_share_through_joint(const crmd_world *world, int edge, crmd_vec direction) {
+// The share of a push along `direction` that a joint passes on: all of it, but for what goes along a slider whose motor
+// cannot hold the character's weight.
+static float crmd_share_through_joint(const crmd_world *world, const crmd_character *self, int edge,
+                                      crmd_vec direction) {
     if (world->joints.setting[edge / 2].type != CRM_SLIDER_JOINT) return 1;
     const crmd_rot rot = crmd_rot_mul(world->bodies.transform[world->joints.edge[edge / 2].body[edge % 2]].frame.rot,
                                       world->joints.frames[edge / 2].frame[edge % 2].rot);
     const float along = crmd_dot(crmd_rotate(rot, crmd_unit(0)), direction);
-    return 1 - along * along;
+    const float motor_force = world->joints.setting[edge / 2].drive[CRM_SLIDE].motor_force;
+    return 1 - along * along * crm_max(1 - motor_force / crmd_character_weight(world, self), 0);
 }
 
-// The same for a contact. Only one that holds the body up counts, and sideways only if the body cannot roll on it.
-static float crmd_share_through_contact(const crmd_world *world, int edge, crmd_vec up, bool vertical) {
+// The same for a contact. Only one that holds the body up counts, and sideways only if the body cannot roll on it,
+// or is so light that a foot pins it down.
+static float crmd_share_through_contact(const crmd_world *world, const crmd_character *self, int edge, bool vertical) {
     const int pair = edge / 2;
     if (!world->pairs.point_count[pair] || !(world->pairs.flags[pair] & CRMD_PAIR_TOUCHING)) return 0;
-    if (crmd_dot(crmd_normal_into(world, edge), up) < CRMD_SUPPORT_COSINE) return 0;
+    if (crmd_dot(crmd_normal_into(world, edge), self->state.up) < CRMD_SUPPORT_COSINE) return 0;
     if (vertical) return 1;
     const crmd_contact_surface *surface = &crmd_contact_of(world, pair)->surface;
     const crmd_shape_record *shape = &world->shapes.record[world->pairs.pair[pair].shape[edge % 2]];
     const bool on_its_side = CRMD_DIMENSIONS > 2 && world->pairs.point_count[pair] <= 2 &&
                              (shape->type == CRM_CAPSULE || crmd_body_is(world, shape->body, CRMD_CAN_ROLL));
-    if (shape->type == CRM_BALL || on_its_side) return 0;
+    if ((shape->type == CRM_BALL || on_its_side) && !crmd_is_far_lighter(world, self, shape->body)) return 0;
     return crm_min(surface->static_friction / CRMD_WALKING_FRICTION, 1);
 }
 
@@ -117,17 +125,17 @@ static void crmd_find_raft(const crmd_world *world, const crmd_character *self, 
         if (record->locks) raft->held = crm_max(raft->held, crmd_length_squared(crmd_sub(direction, unlocked)));
         for (int edge = record->first_joint; edge; edge = crmd_next_joint(world, edge))
             crmd_extend_raft(world, raft, crmd_joint_other(world, edge),
-                             crmd_share_through_joint(world, edge, direction));
+                             crmd_share_through_joint(world, self, edge, direction));
         for (int edge = record->first_edge; edge; edge = crmd_next_edge(world, edge))
             crmd_extend_raft(world, raft, crmd_edge_other(world, edge),
-                             crmd_share_through_contact(world, edge, self->state.up, vertical));
+                             crmd_share_through_contact(world, self, edge, vertical));
     }
 }
 
 bool crmd_is_settled_debris(const crmd_world *world, const crmd_character *self, int body) {
     const crmd_body_record *record = &world->bodies.record[body];
     if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC) || record->character || record->first_joint ||
-        CRMD_MAX_FLOOR_MASS_RATIO * record->mass.mass > self->mass || !crmd_character_is_dynamic(world, self))
+        !crmd_is_far_lighter(world, self, body) || !crmd_character_is_dynamic(world, self))
         return false;
     if (crmd_length(world->bodies.velocity[body].linear) > CRMD_LIFT_OFF_SPEED * world->unit) return false;
     crmd_raft raft;

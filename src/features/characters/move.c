@@ -220,12 +220,14 @@ static bool crmd_stand_between_slopes(const crmd_mover *mover, const crmd_collis
     return true;
 }
 
-// A move through the air, from a floor or not. Leaves the plan's velocity relative to the floor that it lands on.
+// A move through the air, from a floor or not. Leaves the plan's velocity relative to a firm floor that it lands on.
 static void crmd_fly(crmd_mover *mover, crmd_planned_move *plan, crmd_collision_planes *planes,
                      crmd_collision_planes *firm) {
     const crmd_vec launch_velocity = crmd_velocity_from_floor(mover);
     plan->velocity = crmd_add(plan->velocity, launch_velocity);
     plan->segments[0] = crmd_add_scaled(plan->segments[0], launch_velocity, plan->seconds);
+    crmd_character_state *state = &mover->self->state;
+    if (crmd_has_loose_floor(mover->world, mover->self)) state->drift = crmd_add(state->drift, state->floor_velocity);
     crmd_leave_floor(mover->self);
     crmd_mover_hit last = crmd_collide_and_slide(mover, plan->segments[0], false, planes, firm);
     if (crmd_length_squared(plan->segments[1]) > 0) {
@@ -237,7 +239,8 @@ static void crmd_fly(crmd_mover *mover, crmd_planned_move *plan, crmd_collision_
     const bool falls = crmd_up_component(mover, plan->velocity) <= CRMD_MIN_RISE_FRACTION * crmd_length(plan->velocity);
     if ((falls || crmd_is_floor(mover, last.stop.normal)) && !crmd_snap_to_floor(mover, 0, 0, 0) && falls)
         crmd_stand_between_slopes(mover, planes, last);
-    plan->velocity = crmd_sub(plan->velocity, mover->self->state.floor_velocity);
+    plan->velocity = crmd_sub(plan->velocity, crmd_velocity_left_to_floor(mover));
+    if (crmd_has_loose_floor(mover->world, mover->self)) state->drift = crmd_sub(state->drift, state->floor_velocity);
 }
 
 // In the air, the upward part of a drift becomes the character's own, for gravity to work on.

@@ -60,13 +60,17 @@ typedef struct crmd_move_start {
     bool loose; // that floor gives way
 } crmd_move_start;
 
-// What a character keeps of its floor's velocity when it leaves. A lift that is going down takes nothing from a jump,
-// unless momentum has to be conserved.
+// What a character's own velocity gains from a firm floor that it leaves. A lift that is going down takes nothing from
+// a jump. The velocity of a loose floor becomes drift instead, which the game's steering cannot take away.
 CRM_INLINE crmd_vec crmd_velocity_from_floor(const crmd_mover *mover) {
+    if (crmd_has_loose_floor(mover->world, mover->self)) return crmd_zero();
     const crmd_vec velocity = mover->self->state.floor_velocity;
-    return crmd_up_component(mover, velocity) < 0 && !crmd_has_loose_floor(mover->world, mover->self)
-               ? crmd_horizontal_part(mover, velocity)
-               : velocity;
+    return crmd_up_component(mover, velocity) < 0 ? crmd_horizontal_part(mover, velocity) : velocity;
+}
+
+// What its own velocity lost to the floor that it has just landed on. Likewise, that is nothing for a loose one.
+CRM_INLINE crmd_vec crmd_velocity_left_to_floor(const crmd_mover *mover) {
+    return crmd_has_loose_floor(mover->world, mover->self) ? crmd_zero() : mover->self->state.floor_velocity;
 }
 
 // Carries out a move, which is relative to the floor if the mover is on one.

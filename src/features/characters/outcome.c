@@ -54,7 +54,7 @@ static void crmd_conclude_velocity(const crmd_mover *mover, const crmd_move_star
         const crmd_vec wanted =
             motion->on_foot
                 ? crmd_clip_to_planes(mover, firm, start->plan.velocity, self->state.on_floor, true)
-                : crmd_sub(crmd_add(start->plan.velocity, start->launch_velocity), self->state.floor_velocity);
+                : crmd_sub(crmd_add(start->plan.velocity, start->launch_velocity), crmd_velocity_left_to_floor(mover));
         // A loose floor that it has left has already recoiled from all of that.
         own = start->loose && !motion->on_foot ? wanted : crmd_pace_after(mover, start, wanted);
     }
@@ -81,7 +81,7 @@ static void crmd_record_replay(const crmd_mover *mover, const crmd_move_start *s
     const float rate = crm_inverse_or_zero(plan->seconds);
     const crmd_vec planned = crmd_scale(crmd_add(plan->segments[0], plan->segments[1]), rate);
     if (!motion->on_foot) {
-        const crmd_vec end = crmd_add(motion->own, self->state.floor_velocity);
+        const crmd_vec end = crmd_add(motion->own, crmd_velocity_left_to_floor(mover));
         motion->lead = crmd_scale(
             motion->blocked ? crmd_sub(planned, plan->velocity) : crmd_sub(crmd_scale(travel, rate), end), 2);
         if (motion->blocked) motion->lead = crmd_sub(motion->lead, crmd_level_part(self, motion->lead));

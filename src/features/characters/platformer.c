@@ -186,7 +186,7 @@ void crmd_drive_mover(crmd_mover *mover, const crmd_platformer *tuning, const cr
     CRM_ASSERT(!self->top_down);
     const float gravity = crmd_jump_gravity(mover->world, tuning), climb = crm_clamp(controls->climb, -1, 1);
     if (state->on_floor || state->climbing) self->platformer.inherited_velocity = crmd_zero();
-    const crmd_vec launch_velocity = crmd_horizontal_part(mover, state->floor_velocity);
+    const crmd_vec launch_velocity = crmd_horizontal_part(mover, crmd_velocity_from_floor(mover));
     const bool stood = state->on_floor;
     if (controls->drop) crmd_drop_through(mover);
     if (stood && !state->on_floor) {

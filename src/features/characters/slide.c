@@ -238,6 +238,7 @@ crmd_mover_hit crmd_collide_and_slide(crmd_mover *mover, crmd_vec delta, bool wa
         if (walking && !floor && crmd_may_step_onto(mover, &hit)) {
             const float fraction = crmd_step_up(mover, crmd_scale(crmd_horizontal_part(mover, allowed), left));
             if (fraction > 0) {
+                mover->self->motion.resisted = crmd_zero(); // it is over what held it back
                 delta = crmd_scale(delta, 1 - fraction);
                 planes->at[0].normal = mover->self->state.floor.normal;
                 continue;

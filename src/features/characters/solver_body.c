@@ -97,6 +97,14 @@ static void crmd_lend_character(const crmd_mover *mover) {
     } else {
         velocity->linear = crmd_sub(motion->velocity, motion->own);
     }
+    // On firm ground its drift is level, but has to follow a slope for its feet to brake it.
+    if (loan->stands && !crmd_has_loose_floor(world, self)) {
+        const crmd_vec normal = self->state.floor.normal;
+        const crmd_vec climb =
+            crmd_scale(mover->up, -crmd_dot(normal, self->state.drift) / crmd_up_component(mover, normal));
+        velocity->linear = crmd_add(velocity->linear, climb);
+        loan->aside = crmd_sub(loan->aside, climb);
+    }
     if (loan->replayed || (crmd_length_squared(self->state.drift) > 0 && !crmd_has_loose_floor(world, self)))
         crmd_invalidate_pairs(world, body);
     crmd_load_character(world, self, body, loan->acceleration);
@@ -287,8 +295,9 @@ void crmd_take_characters_from_solver(crmd_world *world) {
     }
 }
 
-// Finds the floor of a mover that the solver has placed, unless it is leaving that with `velocity`.
-static void crmd_regain_floor(crmd_mover *mover, crmd_vec velocity) {
+// Finds the floor of a mover that the solver has placed, unless it is leaving that with `velocity`: faster than
+// `lift_off`.
+static void crmd_regain_floor(crmd_mover *mover, crmd_vec velocity, float lift_off) {
     const crmd_world *world = mover->world;
     crmd_character *self = mover->self;
     const crmd_vec solved = crmd_mover_center(mover);
@@ -298,7 +307,7 @@ static void crmd_regain_floor(crmd_mover *mover, crmd_vec velocity) {
     // The solver goes straight on, past a crest or the edge of a step.
     const crmd_vec pace = crmd_level_part(self, crmd_sub(velocity, self->state.floor_velocity));
     const float run = stood ? crmd_length(pace) * world->seconds : 0;
-    const float drop = near + (run > near ? self->snap_distance : 0);
+    const float drop = near + (run > near || (stood && self->motion.blocked) ? self->snap_distance : 0);
     const float grade = stood ? crmd_grade(mover, self->state.floor.normal) : 0;
     const crmd_vec normal = stood ? self->state.floor.normal : mover->up;
 
@@ -313,7 +322,7 @@ static void crmd_regain_floor(crmd_mover *mover, crmd_vec velocity) {
         const crmd_character *under = crmd_character_of(world, crmd_body_index(world, self->state.floor.body));
         const bool on_flier =
             under && !under->state.on_floor && !under->state.climbing && crmd_character_is_dynamic(world, under);
-        stands = crm_min(leaving, crmd_up_component(mover, relative)) <= CRMD_LIFT_OFF_SPEED * world->unit && !on_flier;
+        stands = crm_min(leaving, crmd_up_component(mover, relative)) <= lift_off && !on_flier;
     }
     if (!stands) crmd_leave_floor(self);
     const float rise = crmd_up_component(mover, crmd_sub(crmd_mover_center(mover), solved));
@@ -344,20 +353,28 @@ void crmd_adopt_solver_result(crmd_mover *mover) {
     crmd_character_state *state = &self->state;
     crmd_character_motion *motion = &self->motion;
     const crmd_character_loan *loan = &self->loan;
-    const crmd_vec solved = world->bodies.velocity[mover->body].linear, velocity = crmd_add(solved, loan->aside);
-    const crmd_vec old_floor_velocity = state->floor_velocity;
-    // Going up a slope is not leaving it.
-    crmd_regain_floor(mover, loan->replayed ? solved : velocity);
+    const crmd_vec solved = world->bodies.velocity[mover->body].linear;
+    crmd_vec velocity = crmd_add(solved, loan->aside);
+    // If it came through the air, its own velocity is relative to whatever firm floor it ends on.
+    const crmd_vec carried = crmd_add(state->floor_velocity, state->drift);
+    const crmd_vec taken_back = loan->stands ? crmd_zero() : crmd_velocity_left_to_floor(mover);
+    // Going up a slope is not leaving it. Nor is its own pace turned into a leap by what it runs into: its legs give.
+    const bool pushed_from_firm = loan->stands && motion->blocked && !crmd_has_loose_floor(world, self);
+    crmd_regain_floor(mover, loan->stands ? solved : velocity,
+                      CRMD_LIFT_OFF_SPEED * world->unit + (pushed_from_firm ? crmd_length(motion->own) : 0));
+    if (pushed_from_firm && state->on_floor)
+        velocity = crmd_add(crmd_level_part(self, crmd_sub(velocity, carried)), carried);
 
-    crmd_vec wanted = crmd_sub(motion->own, motion->withheld);
-    if (!loan->stands) wanted = crmd_add(wanted, crmd_sub(old_floor_velocity, state->floor_velocity));
+    const crmd_vec gain = loan->stands ? crmd_zero() : crmd_sub(taken_back, crmd_velocity_left_to_floor(mover));
+    crmd_vec wanted = crmd_add(crmd_sub(motion->own, motion->withheld), gain);
+    crmd_vec old_drift = crmd_sub(crmd_sub(carried, gain), state->floor_velocity);
     crmd_vec change = crmd_sub(crmd_sub(velocity, state->floor_velocity), wanted);
     if (state->on_floor) {
         wanted = crmd_level_part(self, wanted);
         change = crmd_level_part(self, change);
+        old_drift = crmd_level_part(self, old_drift);
     }
-    const crmd_vec resistance =
-        crmd_resistance_in(change, wanted, state->on_floor ? crmd_level_part(self, state->drift) : state->drift);
+    const crmd_vec resistance = crmd_resistance_in(change, wanted, old_drift);
     motion->own = crmd_add(wanted, resistance);
     if (motion->seconds > 0) state->velocity = motion->own;
     motion->obstructed = motion->blocked && 2 * crmd_length_squared(resistance) > -crmd_dot(wanted, resistance);

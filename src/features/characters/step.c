@@ -42,10 +42,18 @@ static void crmd_steer_carried(crmd_mover *mover, float seconds) {
     }
     self->drop_distance = crm_min(self->drop_distance, distance + size);
     const float fraction = crm_min(CRMD_CARRY_RATE * size * seconds * crm_inverse_or_zero(distance), 1);
-    const crmd_vec velocity =
-        crmd_add_scaled(self->state.floor_velocity, crmd_add_scaled(moved, error, fraction), 1 / seconds);
-    crmd_set_velocity(world, body, crmd_add_scaled(velocity, crmd_free_acceleration(world, body), -0.5f * seconds),
-                      crmd_spin_zero());
+    const crmd_vec velocity = crmd_add_scaled(crmd_add(self->state.floor_velocity, self->state.drift),
+                                              crmd_add_scaled(moved, error, fraction), 1 / seconds);
+    crmd_vec wanted = crmd_add_scaled(velocity, crmd_free_acceleration(world, body), -0.5f * seconds);
+    // On a loose floor the character feels that pull, or it could drive a cart by holding something against its wall.
+    if (crmd_has_loose_floor(world, self)) {
+        const float mass = world->bodies.record[body].mass.mass;
+        const crmd_vec recoil =
+            crmd_scale(crmd_sub(world->bodies.velocity[body].linear, wanted), mass / (mass + self->mass));
+        wanted = crmd_add(wanted, recoil);
+        crmd_keep_character_velocity(world, self, crmd_add(self->motion.velocity, recoil));
+    }
+    crmd_set_velocity(world, body, wanted, crmd_spin_zero());
     crmd_wake_body(world, body);
 }
 
