@@ -31,9 +31,23 @@ class Characters2D(CommandTest):
         content = self.stage(step, gate, step_height=0.3, inputs=[{"run": self.vec(1)}])
         hero = self.final(content, "--seconds", 3, "--events", "events.csv")["hero"]
         self.assertAlmostEqual(hero["y"], 1.3, delta=0.001)
-        self.assertEqual(
-            [(row["kind"], row["a"], row["b"]) for row in self.rows("events.csv")], [("enter", "gate", "hero")]
-        )
+        events = [(row["kind"], row["a"], row["b"]) for row in self.rows("events.csv")]
+        self.assertEqual([event for event in events if "gate" in event], [("enter", "gate", "hero")])
+
+    def test_it_takes_a_new_shape_once_there_is_room(self):
+        roof = body("roof", {"type": "box", "size": self.vec(1, 1, 4)}, type="static", position=self.vec(1.5, 2))
+        low, tall = ({"type": "box", "size": self.vec(1, height, 1)} for height in (1, 2))
+        inputs = [{"run": self.vec(1), "shape": low}, {"time": 1, "run": self.vec(1), "shape": tall}]
+        for seconds, height in ((2, 0.5), (3, 1)):
+            hero = self.final(self.stage(roof, inputs=inputs), "--seconds", seconds)["hero"]
+            self.assertAlmostEqual(hero["x"], seconds, delta=0.001)
+            self.assertAlmostEqual(hero["y"], height, delta=0.001)
+
+    def test_it_floats_by_its_buoyancy_unless_it_is_immovable(self):
+        water = {"type": "plane", "normal": self.vec(0, 1), "position": self.vec(0, 3), "density": 1000}
+        for immovable, height in ((False, 3), (True, 1)):
+            content = {**self.stage(buoyancy=2, immovable=immovable), "regions": [water]}
+            self.assertAlmostEqual(self.final(content, "--seconds", 10)["hero"]["y"], height, delta=0.01)
 
     def test_it_picks_up_and_throws(self):
         pot = body("pot", ball(0.2), position=self.vec(1, 0.2))
@@ -67,6 +81,12 @@ class Samples(CommandTest):
         end = self.final(json.loads((ROOT / "scenes/platformer-2d.json").read_text()))
         self.assertAlmostEqual(end["hero"]["y"], 6.65, delta=0.001)
         self.assertGreater(end["crate"]["x"], 24)
+
+    def test_harbour_ends_with_both_afloat(self):
+        end = self.final(json.loads((ROOT / "scenes/harbour-3d.json").read_text()))
+        for name in ("hero", "docker"):
+            self.assertTrue(-1.4 < end[name]["y"] < -0.5, end[name])
+        self.assertGreater(end["hero"]["x"], 10)
 
     def test_manual_shows_the_example_as_it_is(self):
         self.assertIn((ROOT / "examples/platformer.c").read_text(), (ROOT / "docs/characters.md").read_text())

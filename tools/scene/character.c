@@ -10,6 +10,7 @@ typedef struct input {
     float time;
     crmd_controls controls;
     crmd_vec up, offset, launch;
+    crmd_geometry shape; // that it takes as soon as there is room, or none
     crmd_body pick_up;
     bool turns, throws;
 } input;
@@ -18,6 +19,7 @@ typedef struct player {
     crmd_body body;
     crmd_platformer feel;
     crmd_controls controls;
+    crmd_geometry shape; // that it has yet to find room for, or none
     const input *first, *next, *end;
 } player;
 
@@ -47,6 +49,8 @@ static crmd_character_def read_def(scene_object *character) {
     def.snap_distance = read_amount(character, "snap_distance");
     def.mass = read_amount(character, "mass");
     def.push_force = read_amount(character, "push_force");
+    def.immovable = scene_bool(scene_get(character, "immovable"), false);
+    def.buoyancy = read_amount(character, "buoyancy");
     def.filter = crmd_scene_filter(character);
     return def;
 }
@@ -82,12 +86,15 @@ static input read_input(const crmd_world *world, scene_node node, float earliest
     read.controls.climb = scene_float(scene_get(&object, "climb"), 0, SCENE_ANY);
     read.controls.jump = scene_bool(scene_get(&object, "jump"), false);
     read.controls.drop = scene_bool(scene_get(&object, "drop"), false);
+    const scene_node shape = scene_get(&object, "shape");
+    if (shape.json) read.shape = read_geometry(shape);
     const scene_node up = scene_get(&object, "up");
     read.turns = up.json != NULL;
     read.up = crmd_scene_vec(up);
     const scene_node pick_up = scene_get(&object, "pick_up"), launch = scene_get(&object, "throw");
     read.pick_up = crmd_scene_named_body(pick_up);
-    if (read.pick_up.id && crmd_body_type(world, read.pick_up) != CRM_DYNAMIC)
+    if (read.pick_up.id &&
+        (crmd_body_type(world, read.pick_up) != CRM_DYNAMIC || crmd_character_exists(world, read.pick_up)))
         scene_refuse(pick_up, "only a dynamic body can be picked up");
     read.offset = crmd_scene_vec(scene_get(&object, "offset"));
     read.throws = launch.json != NULL;
@@ -152,6 +159,7 @@ bool crmd_scene_add_characters(crmd_world *world, scene_node characters) {
 static crm_status take_input(crmd_world *world, player *who, const input *now) {
     crm_status status = CRM_OK;
     who->controls = now->controls;
+    if (now->shape.type != CRM_NO_GEOMETRY) who->shape = now->shape;
     if (now->turns) status = crmd_character_set_up_direction(world, who->body, now->up);
     if (status == CRM_OK && now->throws) status = crmd_character_throw(world, who->body, now->launch);
     if (status == CRM_OK && now->pick_up.id)
@@ -169,6 +177,10 @@ crm_status crmd_scene_play(crmd_world *world, scene_file *scene, double time, fl
     for (int i = 0; status == CRM_OK && i < scene->player_count; i++) {
         player *who = (player *)scene->players + i;
         while (status == CRM_OK && has_input_due(who, time, seconds)) status = take_input(world, who, who->next++);
+        bool fits = false;
+        if (status == CRM_OK && who->shape.type != CRM_NO_GEOMETRY)
+            status = crmd_character_set_geometry(world, who->body, who->shape, &fits);
+        if (fits) who->shape.type = CRM_NO_GEOMETRY;
         if (status == CRM_OK)
             status = crmd_character_drive(world, who->body, &who->feel, &who->controls, seconds, NULL);
     }
@@ -186,7 +198,10 @@ void crmd_scene_seek_inputs(scene_file *scene, double time, float seconds) {
     for (int i = 0; i < scene->player_count; i++) {
         player *who = (player *)scene->players + i;
         who->controls = (crmd_controls){0};
-        for (who->next = who->first; has_input_due(who, time, seconds); who->next++)
+        who->shape.type = CRM_NO_GEOMETRY;
+        for (who->next = who->first; has_input_due(who, time, seconds); who->next++) {
             who->controls = who->next->controls;
+            if (who->next->shape.type != CRM_NO_GEOMETRY) who->shape = who->next->shape;
+        }
     }
 }
