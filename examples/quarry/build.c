@@ -28,7 +28,7 @@ crm2_vec middle_of(const quarry *game, crm2_body body) {
     return (crm2_vec){(bounds.min.x + bounds.max.x) / 2, (bounds.min.y + bounds.max.y) / 2};
 }
 
-// A sensor tells the game where the hero is. A region of the same size acts on everything else.
+// The level marks each region with a sensor of its size.
 static void add_region(quarry *game, crm2_body sensor, crm2_region_def def) {
     const crm2_bounds bounds = bounds_of(game, sensor);
     def.geometry = crm2_box(bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y);

@@ -4,18 +4,17 @@
 #define FERRY_PERIOD 6.0f // s
 #define FUSE 1.4f         // s
 
-static const crm2_platformer on_land = {.run_speed = 115,
-                                        .run_up_time = 0.1f,
-                                        .jump_height = 42,
-                                        .jump_time = 0.33f,
-                                        .least_jump_height = 14,
-                                        .fall_gravity = 1.3f,
-                                        .max_fall_speed = 380,
-                                        .coyote_time = 0.1f,
-                                        .jump_buffer = 0.12f,
-                                        .corner_correction = 4};
-static const crm2_platformer in_water = {
-    .run_speed = 70, .run_up_time = 0.3f, .jump_height = 22, .jump_time = 0.5f, .max_fall_speed = 60};
+static const crm2_platformer legs = {.run_speed = 115,
+                                     .run_up_time = 0.1f,
+                                     .jump_height = 42,
+                                     .jump_time = 0.33f,
+                                     .least_jump_height = 14,
+                                     .fall_gravity = 1.3f,
+                                     .max_fall_speed = 380,
+                                     .coyote_time = 0.1f,
+                                     .jump_buffer = 0.12f,
+                                     .corner_correction = 4,
+                                     .climb_speed = 70};
 
 static bool is_inside(const quarry *game, crm2_vec point, crm2_body sensor) {
     const crm2_bounds box = bounds_of(game, sensor);
@@ -41,7 +40,8 @@ static void burst(quarry *game, crm2_particles set, crm2_vec at, float speed, in
 static void move_hero(quarry *game, input input) {
     crm2_world *world = game->world;
     const crm2_vec at = crm2_body_position(world, game->hero);
-    const bool swimming = is_inside(game, at, game->water), flipped = is_inside(game, at, game->field);
+    const bool swimming = crm2_character_read(world, game->hero).submerged > 0.5f,
+               flipped = is_inside(game, at, game->field);
     if (flipped != game->flipped) {
         crm2_character_set_up_direction(world, game->hero, (crm2_vec){0, flipped ? 1 : -1});
         game->tally.flips++;
@@ -51,14 +51,9 @@ static void move_hero(quarry *game, input input) {
     game->flipped = flipped;
     if (input.run != 0) game->facing = input.run > 0 ? 1 : -1;
 
-    // In water each press is a stroke, and one at the surface is a leap.
-    if (swimming && input.jump && !game->held.jump) {
-        const bool at_surface = at.y < bounds_of(game, game->water).min.y + HERO_HEIGHT;
-        const crm2_vec velocity = crm2_character_read(world, game->hero).velocity;
-        crm2_character_set_velocity(world, game->hero, (crm2_vec){velocity.x, at_surface ? -230 : -90});
-    }
-    const crm2_controls controls = {.run = {input.run, 0}, .jump = input.jump, .drop = input.down};
-    crm2_character_drive(world, game->hero, swimming ? &in_water : &on_land, &controls, STEP, NULL);
+    const crm2_controls controls = {
+        .run = {input.run, 0}, .climb = input.down ? -1 : 0, .jump = input.jump, .drop = input.down};
+    crm2_character_drive(world, game->hero, &legs, &controls, STEP, NULL);
 }
 
 // A crate is held over the hero's head, whichever way that is.
@@ -109,7 +104,8 @@ static void set_off(quarry *game, bomb *bomb) {
     bomb->body.id = 0;
     bomb->age = 0;
     crm2_shape_paint(world, shape_of(game, game->rock), crm2_ball(BLAST_RADIUS), (crm2_pose){.position = at}, false);
-    crm2_world_explode(world, &(crm2_explosion){.position = at, .radius = 2.5f * BLAST_RADIUS, .speed = 380});
+    crm2_world_explode(
+        world, &(crm2_explosion){.position = at, .radius = 2.5f * BLAST_RADIUS, .speed = 380, .ignore = HERO_LAYER});
     burst(game, game->debris, at, 240, 90);
     game->shake = 1;
     game->tally.blasts++;
@@ -142,8 +138,9 @@ static void run_machines(quarry *game) {
     const crm2_collider plate = {.geometry = crm2_shape_geometry(world, shape_of(game, game->plate)),
                                  .position = middle_of(game, game->plate)};
     game->plate_down =
-        crm2_world_overlap(world, &plate, &(crm2_query_filter){.skip_static = true, .skip_kinematic = true}, NULL, 0) >
-        0;
+        crm2_world_overlap(world, &plate,
+                           &(crm2_query_filter){.skip_static = true, .skip_kinematic = true, .skip_body = game->hero},
+                           NULL, 0) > 0;
     crm2_vec gate = crm2_body_position(world, game->gate);
     gate.y = clamp(gate.y + (game->plate_down ? -60 : 120) * STEP, game->gate_shut.y - 44, game->gate_shut.y);
     crm2_body_move_to(world, game->gate, (crm2_pose){.position = gate}, STEP);

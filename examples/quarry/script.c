@@ -19,10 +19,12 @@ static const cue cues[] = {
     {{0}, FERRY_LEFT_OF, 28.1f, false},
     {{.run = 1}, PAST_TILE, 29.3f, false}, // board it
     {{0}, FERRY_RIGHT_OF, 36.9f, false},
-    {{.run = 1}, PAST_TILE, 55.8f, false}, // down the slope and into the pool
-    {{0}, SECONDS, 0.8f, false},           // sink
-    {{.run = 1}, PAST_TILE, 59.5f, false}, // under the pillar
-    {{.run = 1}, PAST_TILE, 63.3f, true},  // swim up and leap out
+    {{.run = 1}, PAST_TILE, 55.8f, false},  // down the slope and into the pool
+    {{0}, SECONDS, 0.6f, false},            // tread water
+    {{.down = true}, SECONDS, 0.8f, false}, // dive
+
+    {{.run = 1, .down = true}, PAST_TILE, 59.5f, false}, // under the pillar
+    {{.run = 1}, PAST_TILE, 63.3f, true},                // swim up and leap out
     {{.run = 1}, PAST_TILE, 65.6f, false},
     {{0}, SECONDS, 0.4f, false},
     {{.carry = true}, SECONDS, 0.3f, false}, // lift the crate

@@ -1,12 +1,15 @@
-// Builds the yard: hilly ground, a tower, a crane with its ball, dummies, and things to throw.
+// Builds the yard: hilly ground, a pond, a tower, a crane with its ball, dummies, and things to throw.
 #include "yard.h"
 
 static const crm_material timber = {.density = 300, .friction = 0.6f, .restitution = 0.05f};
 
-// Level in the middle, and a bowl of hills around that.
+// Level in the middle, and a bowl of hills around that, with a hollow for the pond.
 float ground_height(float x, float z) {
     const float out = fmaxf(hypotf(x, z) - 9, 0), hilly = fminf(out / 5, 1);
-    return 0.011f * out * out + hilly * hilly * (0.45f + 0.45f * sinf(0.45f * x + 1) * cosf(0.4f * z));
+    const float hills = 0.011f * out * out + hilly * hilly * (0.45f + 0.45f * sinf(0.45f * x + 1) * cosf(0.4f * z));
+    const float hollow =
+        0.5f + 0.5f * cosf(PI * clamp((hypotf(x - POND.x, z - POND.z) - 1.5f) / (POND_RADIUS - 1.5f), 0, 1));
+    return hills + (-2.6f - hills) * hollow;
 }
 
 static crm3_vec on_ground(float x, float z, float above) { return (crm3_vec){x, ground_height(x, z) + above, z}; }
@@ -29,6 +32,19 @@ static void add_ground(yard *game) {
         crm3_shape_create(game->world, walls,
                           &(crm3_shape_def){.geometry = crm3_plane(inwards[i]),
                                             .position = along3((crm3_vec){0, 0, 0}, inwards[i], 2 - half)});
+}
+
+// The water is a region. The way to it leads under a pipe.
+static void add_pond(yard *game) {
+    crm3_region_create(game->world, &(crm3_region_def){.geometry = crm3_box(2 * POND_RADIUS, 4, 2 * POND_RADIUS),
+                                                       .position = {POND.x, POND.y - 2, POND.z},
+                                                       .density = 1000});
+    const crm3_vec bends[] = {on_ground(-2.5f, 13, -0.3f), on_ground(-2.5f, 13, 1.6f), on_ground(-2.5f, 18, 1.6f),
+                              on_ground(-2.5f, 18, -0.3f)};
+    game->pipe = crm3_body_create(game->world, &(crm3_body_def){.type = CRM_STATIC});
+    for (int i = 0; i < 3; i++)
+        crm3_shape_create(game->world, game->pipe,
+                          &(crm3_shape_def){.geometry = crm3_capsule(bends[i], bends[i + 1], 0.35f)});
 }
 
 static target as_target(const crm3_world *world, crm3_body body) {
@@ -150,17 +166,22 @@ static void add_costume(yard *game) {
             crm3_body_create(game->world, &(crm3_body_def){.type = CRM_STATIC, .shape = parts[i], .disabled = true});
 }
 
+crm3_geometry hero_outline(float height) {
+    const float radius = 0.35f, half = height / 2 - radius;
+    return crm3_capsule((crm3_vec){0, -half, 0}, (crm3_vec){0, half, 0}, radius);
+}
+
 void build_yard(yard *game) {
     crm3_world *world = crm3_world_create(&(crm3_world_def){.gravity = GRAVITY, .log.write = arcade_log});
     *game = (yard){.world = world, .heading = PI / 2, .pitch = 0.25f};
     add_ground(game);
     add_dummies(game, add_tower(game));
     add_crane(game);
+    add_pond(game);
     add_props(game);
     add_costume(game);
-    game->hero = crm3_character_create(
-        world, &(crm3_character_def){.geometry = crm3_capsule((crm3_vec){0, -0.5f, 0}, (crm3_vec){0, 0.5f, 0}, 0.35f),
-                                     .position = on_ground(1, 16, 0.9f),
-                                     .step_height = 0.3f,
-                                     .mass = 80});
+    game->hero = crm3_character_create(world, &(crm3_character_def){.geometry = hero_outline(HERO_HEIGHT),
+                                                                    .position = on_ground(1, 16, 0.9f),
+                                                                    .step_height = 0.3f,
+                                                                    .mass = 80});
 }

@@ -9,6 +9,7 @@ static input read_keys(void) {
                    .turn = 1.7f * STEP * axis(KEY_LEFT, KEY_RIGHT),
                    .tilt = 0.7f * STEP * axis(KEY_UP, KEY_DOWN),
                    .jump = IsKeyDown(KEY_SPACE),
+                   .crouch = IsKeyDown(KEY_C),
                    .use = IsKeyDown(KEY_E),
                    .winch = IsKeyDown(KEY_F)};
 }

@@ -13,8 +13,20 @@ static bool is_between(const crm3_event *event, crm3_body a, crm3_body b) {
            (event->body_a.id == b.id && event->body_b.id == a.id);
 }
 
+static void watch_hero(yard *game) {
+    const crm3_character_state state = crm3_character_read(game->world, game->hero);
+    const crm3_vec velocity = crm3_body_velocity(game->world, game->hero);
+    if (game->crouched) game->tally.crouched += STEP;
+    if (game->crouched && !game->held.crouch) game->tally.kept_low += STEP;
+    if (state.submerged == 0 || state.on_floor) return;
+    game->tally.swum += hypotf(velocity.x, velocity.z) * STEP;
+    game->tally.deepest =
+        fmaxf(game->tally.deepest, POND.y - crm3_body_position(game->world, game->hero).y - HERO_HEIGHT / 2);
+}
+
 void keep_tally(yard *game) {
     const crm3_world *world = game->world;
+    watch_hero(game);
     game->tally.ball_speed = fmaxf(game->tally.ball_speed, crm3_to_polar(crm3_body_velocity(world, game->ball)).size);
     game->tally.lost_time += crm3_world_stats(world).lost_time;
     for (int i = 0; i <= LINKS; i++)
@@ -45,6 +57,8 @@ void print_report(const yard *game) {
     }
     printf("seconds %.1f\nscore %d\nwalked %.1f\nthrows %d\nthrown_hits %d\n", game->time, game->score, game->walked,
            game->tally.throws, game->tally.thrown_hits);
+    printf("seconds_crouched %.1f\nseconds_kept_low %.2f\nswum %.1f\ndeepest_dive %.2f\n", game->tally.crouched,
+           game->tally.kept_low, game->tally.swum, game->tally.deepest);
     printf("ball_speed %.1f\nball_hits %d\nblocks_down %d\ndummies_down %d\n", game->tally.ball_speed,
            game->tally.ball_hits, game->tally.blocks_down, game->tally.dummies_down);
     printf("widest_link %.3f\nwidest_joint %.3f\nbodies_under_ground %d\nlost_time %d\n", game->tally.widest_link,

@@ -1,4 +1,4 @@
-// One step of the game: the hero walks and throws, the winch hauls, and what falls scores.
+// One step of the game: the hero walks, swims and throws, the winch hauls, and what falls scores.
 #include "yard.h"
 
 #define REACH 2.2f
@@ -8,7 +8,8 @@ static const crm3_platformer legs = {.run_speed = 6,
                                      .jump_height = 1.3f,
                                      .jump_time = 0.4f,
                                      .coyote_time = 0.1f,
-                                     .jump_buffer = 0.1f};
+                                     .jump_buffer = 0.1f,
+                                     .climb_speed = 2.5f};
 
 crm3_vec throw_velocity(const yard *game) {
     return crm3_from_polar((crm3_polar){THROW_SPEED, game->pitch, game->heading});
@@ -27,13 +28,23 @@ crm3_body prop_in_reach(const yard *game) {
     return nearest;
 }
 
+// It stays low until there is room to stand.
+static void crouch(yard *game, bool wanted) {
+    bool fits;
+    crm3_character_set_geometry(game->world, game->hero, hero_outline(wanted ? CROUCHED_HEIGHT : HERO_HEIGHT), &fits);
+    if (fits) game->crouched = wanted;
+}
+
 static void move_hero(yard *game, input input) {
     crm3_world *world = game->world;
     game->heading += input.turn;
     game->pitch = clamp(game->pitch + input.tilt, -0.3f, 0.9f);
-    const float pace = fminf(hypotf(input.forward, input.right), 1);
+    const bool swimming = crm3_character_read(world, game->hero).submerged > 0.5f;
+    crouch(game, input.crouch && !swimming);
+    const float pace = fminf(hypotf(input.forward, input.right), 1) * (game->crouched || swimming ? 0.45f : 1);
     const crm3_controls controls = {
         .run = crm3_from_polar((crm3_polar){pace, 0, game->heading - atan2f(input.right, input.forward)}),
+        .climb = input.crouch ? -1 : 0,
         .jump = input.jump};
     const crm3_vec from = crm3_body_position(world, game->hero);
     crm3_character_state state;

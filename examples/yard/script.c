@@ -1,14 +1,19 @@
-// The player of --demo: it fetches a prop for each dummy on a pedestal, and then lets the wrecking ball go.
+// The player of --demo: it ducks under the pipe for a swim, fetches a prop for each dummy on a pedestal, and then lets
+// the wrecking ball go.
 #include "yard.h"
 
-typedef enum action { WATCH, FETCH, THROW_AT, HAUL } action;
+typedef enum action { WATCH, GO, GO_LOW, FETCH, THROW_AT, HAUL } action;
+
+enum { UNDER_PIPE, IN_POND, ASHORE };
+static const crm3_vec places[] = {{-2.3f, 0, 15.5f}, {-11, 0, 13}, {-6, 0, 7.5f}};
 
 static const struct {
     action action;
-    int which;     // prop or dummy
+    int which;     // place, prop or dummy
     float seconds; // that it lasts at most
-} cues[] = {{WATCH, 0, 1},    {FETCH, 6, 6},    {THROW_AT, 0, 3}, {WATCH, 0, 1.5f},         {FETCH, 7, 6},
-            {THROW_AT, 1, 3}, {WATCH, 0, 1.5f}, {HAUL, 0, 3.5f},  {WATCH, 0, ROUND_SECONDS}};
+} cues[] = {{WATCH, 0, 1},    {GO_LOW, UNDER_PIPE, 3}, {GO, IN_POND, 6}, {GO_LOW, ASHORE, 0.5f},   {WATCH, 0, 1},
+            {GO, ASHORE, 6},  {FETCH, 6, 6},           {THROW_AT, 0, 3}, {WATCH, 0, 1.5f},         {FETCH, 7, 6},
+            {THROW_AT, 1, 3}, {WATCH, 0, 1.5f},        {HAUL, 0, 3.5f},  {WATCH, 0, ROUND_SECONDS}};
 
 // Turns towards a direction at a human rate. Returns whether it is there.
 static bool look(const yard *game, crm3_vec direction, input *input) {
@@ -19,13 +24,19 @@ static bool look(const yard *game, crm3_vec direction, input *input) {
     return fabsf(turn) + fabsf(tilt) < 0.005f;
 }
 
-static bool fetch(const yard *game, crm3_body prop, input *input) {
-    crm3_vec way = along3(crm3_body_center(game->world, prop), crm3_body_position(game->world, game->hero), -1);
+// Returns whether it is there.
+static bool go_to(const yard *game, crm3_vec place, input *input) {
+    crm3_vec way = along3(place, crm3_body_position(game->world, game->hero), -1);
     way.y = 0;
     look(game, way, input);
     const float off = crm3_to_polar(way).heading - game->heading;
     input->forward = cosf(off);
     input->right = -sinf(off);
+    return hypotf(way.x, way.z) < 0.2f;
+}
+
+static bool fetch(const yard *game, crm3_body prop, input *input) {
+    go_to(game, crm3_body_center(game->world, prop), input);
     input->use = prop_in_reach(game).id == prop.id;
     return input->use;
 }
@@ -47,6 +58,11 @@ input scripted_input(const yard *game, script *script) {
     bool done = seconds > cues[script->cue].seconds;
     switch (cues[script->cue].action) {
     case WATCH: break;
+    case GO:
+    case GO_LOW:
+        input.crouch = cues[script->cue].action == GO_LOW;
+        done |= go_to(game, places[which], &input);
+        break;
     case FETCH: done |= fetch(game, game->props[which], &input); break;
     case THROW_AT: done |= throw_at(game, &game->dummies[which], seconds, &input); break;
     case HAUL:

@@ -48,14 +48,19 @@ static void draw_hero(const yard *game, const crm3_draw *draw) {
     const crm3_character_state state = crm3_character_read(world, game->hero);
     const crm3_vec across = crm3_from_polar((crm3_polar){1, 0, game->heading - PI / 2});
     const crm3_pose pose = {pose3(world, game->hero).position, crm3_axis_angle((crm3_vec){0, 1, 0}, game->heading)};
-    for (int part = VEST; part <= HELMET; part++) crm3_body_draw(world, game->costume[part], pose, draw, colors[part]);
+    // Crouched, it bends forwards and folds its legs under it.
+    const float bend = game->crouched ? 1.1f : 0;
+    for (int part = VEST; part <= HELMET; part++) {
+        const crm3_pose trunk = {pose.position, game->crouched ? crm3_axis_angle(across, -bend) : pose.rotation};
+        crm3_body_draw(world, game->costume[part], trunk, draw, colors[part]);
+    }
     const float stride = 0.13f * hypotf(state.velocity.x, state.velocity.z) * sinf(2.2f * game->walked);
     for (int i = 0; i < 2; i++) {
         const float side = i ? 1 : -1;
-        const crm3_pose arm = {crm3_to_world(pose, (crm3_vec){0, 0.3f, 0.3f * side}),
+        const crm3_pose arm = {crm3_to_world(pose, (crm3_vec){0.25f * bend, 0.3f - 0.15f * bend, 0.3f * side}),
                                crm3_axis_angle(across, state.carried.id ? PI : -side * stride)};
-        const crm3_pose leg = {crm3_to_world(pose, (crm3_vec){0, -0.24f, 0.12f * side}),
-                               crm3_axis_angle(across, side * stride)};
+        const crm3_pose leg = {crm3_to_world(pose, (crm3_vec){0, -0.24f + 0.1f * bend, 0.12f * side}),
+                               crm3_axis_angle(across, side * stride - bend)};
         crm3_body_draw(world, game->costume[ARM], arm, draw, colors[ARM]);
         crm3_body_draw(world, game->costume[LEG], leg, draw, colors[LEG]);
     }
@@ -66,6 +71,7 @@ static void draw_bodies(const yard *game, const crm3_draw *draw) {
     const crm3_world *world = game->world;
     const crm_color iron = {78, 82, 98, 255}, white = {250, 246, 236, 255};
     paint3(world, game->crane, draw, (crm_color){255, 196, 40, 255});
+    paint3(world, game->pipe, draw, (crm_color){70, 170, 160, 255});
     paint3(world, game->ball, draw, iron);
     for (int i = 0; i < LINKS; i++) paint3(world, game->links[i], draw, iron);
     for (int i = 0; i < BLOCKS; i++)
@@ -108,7 +114,8 @@ static Camera3D follow(const yard *game) {
     const crm3_vec ahead = crm3_from_polar((crm3_polar){1, 0.55f * game->pitch - 0.17f, heading});
     const crm3_vec right = crm3_from_polar((crm3_polar){1, 0, heading - PI / 2});
     crm3_vec eye = along3(along3(pose3(game->world, game->hero).position, right, 1.3f), ahead, -6.5f);
-    eye.y = fmaxf(eye.y + 2.0f, ground_height(eye.x, eye.z) + 0.6f);
+    eye.y = fmaxf(eye.y + 2.0f + (game->crouched ? (HERO_HEIGHT - CROUCHED_HEIGHT) / 2 : 0),
+                  ground_height(eye.x, eye.z) + 0.6f);
     return (Camera3D){
         .position = raylib_vector(eye), .target = raylib_vector(along3(eye, ahead, 1)), .up = {0, 1, 0}, .fovy = 55};
 }
@@ -121,6 +128,7 @@ void draw_game(const yard *game) {
     draw_bodies(game, &(crm3_draw){.triangle = shadow_triangle});
     draw_bodies(game, &(crm3_draw){.triangle = raylib_triangle_3d});
     draw_extras(game);
+    DrawPlane(raylib_vector(POND), (Vector2){2 * POND_RADIUS, 2 * POND_RADIUS}, (Color){50, 130, 210, 170});
     EndMode3D();
     x_ray3(game->world, follow(game));
 
@@ -128,7 +136,7 @@ void draw_game(const yard *game) {
     arcade_text(TextFormat("Dummies down: %d / %d", game->tally.dummies_down, DUMMIES), 24, 76, 20, 0, WHITE);
     arcade_text(TextFormat("%.0f", fmaxf(ROUND_SECONDS - game->time, 0)), WINDOW_WIDTH - 24, 20, 50, 1, WHITE);
     DrawRectangle(0, WINDOW_HEIGHT - 36, WINDOW_WIDTH, 36, (Color){10, 12, 24, 130});
-    arcade_text("WASD walk     Arrows look     Space jump     E lift, throw     Hold F to haul the ball back",
+    arcade_text("WASD walk   Arrows look   Space jump   C crouch, dive   E lift, throw   F haul the ball",
                 WINDOW_WIDTH / 2.0f, WINDOW_HEIGHT - 28, 20, 0.5f, WHITE);
     if (is_over(game)) arcade_banner(TextFormat("%d points", game->score), "Press R to play again");
 }

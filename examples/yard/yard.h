@@ -15,10 +15,18 @@ enum { SAMPLES = 57 }; // of the ground's height, a metre apart each way
 #define HOOK ((crm3_vec){-4, 10.5f, 0})
 #define WINCH ((crm3_vec){-13, 9.5f, 0})
 
+// The middle of the pond, at its surface.
+#define POND ((crm3_vec){-11, -0.1f, 13})
+#define POND_RADIUS 6.0f
+
+#define HERO_HEIGHT 1.7f
+#define CROUCHED_HEIGHT 1.0f
+
 typedef struct input {
-    float forward, right; // -1 to 1
-    float turn, tilt;     // radians in this step, to the left and up
-    bool jump, use, winch;
+    float forward, right;          // -1 to 1
+    float turn, tilt;              // radians in this step, to the left and up
+    bool jump, crouch, use, winch; // to crouch in water is to dive
+
 } input;
 
 // Something to knock down. It scores when it has dropped half a metre.
@@ -30,7 +38,7 @@ typedef struct target {
 
 typedef struct yard {
     crm3_world *world;
-    crm3_body ground, crane, pedestals[DUMMIES - 1], hero, links[LINKS], ball, props[PROPS];
+    crm3_body ground, pipe, crane, pedestals[DUMMIES - 1], hero, links[LINKS], ball, props[PROPS];
     crm3_body costume[COSTUME];         // disabled bodies, which are only drawn
     crm3_joint chain[LINKS + 1], cable; // the cable is null unless the winch is hauling
     crm3_ragdoll dummies[DUMMIES];
@@ -40,15 +48,18 @@ typedef struct yard {
     float heading, pitch; // radians, as in a crm3_polar
     float time, cleared;  // s of play; the time at which the last target fell, or zero
     float walked;         // m
+    bool crouched;
     int score;
 
     struct {
         int blocks_down, dummies_down, throws, thrown_hits, ball_hits, lost_time;
+        float crouched, kept_low, swum, deepest; // s; s with no room to stand; m; m of water over its head
         float ball_speed, widest_link, widest_joint;
     } tally;
 } yard;
 
 float ground_height(float x, float z);
+crm3_geometry hero_outline(float height);
 void build_yard(yard *game);
 
 void play_step(yard *game, input input);
