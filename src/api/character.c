@@ -124,11 +124,12 @@ bool crmd_init_checked_mover(crmd_mover *mover, crmd_world *world, crm_call call
     if (!CRM_RESERVE(&world->memory, world->pending_events,
                      world->pending_events.count + 2 * CRMD_RESERVED_SENSOR_CROSSINGS))
         return crmd_out_of_memory(world, call);
+    if (!crmd_character_can_move(world, self))
+        return crm_fail(call, CRM_BAD_ARGUMENT,
+                        "the character is disabled or static, or has no solid box, capsule or ball");
     crmd_sync_character_mass(world, self);
     crmd_sync_character(world, self);
-    return crmd_mover_init(mover, world, self) ||
-           crm_fail(call, CRM_BAD_ARGUMENT,
-                    "the character is disabled or static, or has no solid box, capsule or ball");
+    return crmd_mover_init(mover, world, self);
 }
 
 // No move may end outside the world.

@@ -402,6 +402,9 @@ static void bad_calls_are_refused_by_name(void **state) {
     assert_bad_argument(scene, crmd_character_move(world, who, none, none, -1, NULL), "seconds");
     assert_bad_argument(scene, crmd_character_set_up_direction(world, who, none), "up zero");
     assert_bad_argument(scene, crmd_character_pick_up(world, who, scene->platform, none), "dynamic");
+    assert_bad_argument(scene, crmd_character_pick_up(world, who, who, none), "character");
+    assert_bad_argument(scene, crmd_character_set_geometry(world, who, hexagon(1, 1), NULL), "capsule");
+    assert_refused(scene, !crmd_character_create(world, &(crmd_character_def){ball(1), .buoyancy = -1}).id, "buoyancy");
     assert_bad_argument(
         scene, crmd_character_drive(world, who, &(crmd_platformer){.jump_height = -1}, &(crmd_controls){0}, STEP, NULL),
         "jump_height");

@@ -240,7 +240,7 @@ static void crmd_room_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
         crmd_add_collision_plane(&search->planes, normal, depth);
 }
 
-bool crmd_make_room(crmd_mover *mover, const crmd_mover *before, float leeway) {
+bool crmd_fit_new_form(crmd_mover *mover, const crmd_mover *before, float leeway) {
     const crmd_vec start = crmd_mover_center(mover);
     // A flatter foot stands higher on a slope.
     const float max_shift =

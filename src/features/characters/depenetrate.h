@@ -14,4 +14,4 @@ CRM_INTERNAL bool crmd_is_overlap_deep(const crmd_mover *mover);
 
 // Whether there is room for a mover with a new form, if it may shift by `leeway`, which it then does. What the form
 // `before` was as deep in already does not count, nor do loose bodies that it can lift.
-CRM_INTERNAL bool crmd_make_room(crmd_mover *mover, const crmd_mover *before, float leeway);
+CRM_INTERNAL bool crmd_fit_new_form(crmd_mover *mover, const crmd_mover *before, float leeway);

@@ -14,7 +14,7 @@
 #define CRMD_WALKING_FRICTION 0.3f
 
 // The cosine with `up` above which a contact holds a body up.
-#define CRMD_SUPPORT_COSINE 0.5f
+#define CRMD_RAFT_SUPPORT_COSINE 0.5f
 
 // Bodies that are found to recoil with a floor. Any more are left to the solver.
 enum { CRMD_MAX_RAFT_BODIES = 64 };
@@ -100,7 +100,7 @@ static float crmd_share_through_joint(const crmd_world *world, const crmd_charac
 static float crmd_share_through_contact(const crmd_world *world, const crmd_character *self, int edge, bool vertical) {
     const int pair = edge / 2;
     if (!world->pairs.point_count[pair] || !(world->pairs.flags[pair] & CRMD_PAIR_TOUCHING)) return 0;
-    if (crmd_dot(crmd_normal_into(world, edge), self->state.up) < CRMD_SUPPORT_COSINE) return 0;
+    if (crmd_dot(crmd_normal_into(world, edge), self->state.up) < CRMD_RAFT_SUPPORT_COSINE) return 0;
     if (vertical) return 1;
     const crmd_contact_surface *surface = &crmd_contact_of(world, pair)->surface;
     const crmd_shape_record *shape = &world->shapes.record[world->pairs.pair[pair].shape[edge % 2]];

@@ -14,15 +14,19 @@ CRM_INLINE bool crmd_suits_character(const crmd_shape_record *shape) {
     return !shape->sensor && (shape->type == CRM_BALL || shape->type == CRM_CAPSULE || shape->type == CRM_BOX);
 }
 
-static int crmd_find_character_shape(const crmd_world *world, crmd_character *self, int body) {
+// Zero if it cannot move.
+static int crmd_find_character_shape(const crmd_world *world, const crmd_character *self, int body) {
+    if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC) || crmd_body_is(world, body, CRMD_IS_DISABLED))
+        return 0;
     int shape = crm_slots_find(&world->shapes.slots, world->tag, self->shape.id);
     if (shape && crmd_suits_character(&world->shapes.record[shape])) return shape;
     shape = world->bodies.record[body].first_shape;
     while (shape && !crmd_suits_character(&world->shapes.record[shape])) shape = world->shapes.record[shape].next;
-    if (!shape) return 0;
-    self->shape = crmd_shape_handle(world, shape);
-    self->teleported = true;
     return shape;
+}
+
+bool crmd_character_can_move(const crmd_world *world, const crmd_character *self) {
+    return crmd_find_character_shape(world, self, crmd_body_index(world, self->body)) != 0;
 }
 
 void crmd_mover_set_form(crmd_mover *mover, const crmd_shape_record *shape) {
@@ -39,11 +43,11 @@ bool crmd_mover_init(crmd_mover *mover, crmd_world *world, crmd_character *self)
     mover->world = world;
     mover->self = self;
     mover->body = crmd_body_index(world, self->body);
-    if (!crmd_body_is(world, mover->body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC) ||
-        crmd_body_is(world, mover->body, CRMD_IS_DISABLED))
-        return false;
     mover->shape = crmd_find_character_shape(world, self, mover->body);
     if (!mover->shape) return false;
+    const crmd_shape handle = crmd_shape_handle(world, mover->shape);
+    self->teleported |= handle.id != self->shape.id;
+    self->shape = handle;
     const crmd_shape_record *shape = &world->shapes.record[mover->shape];
     mover->up = self->state.up;
     crmd_mover_set_form(mover, shape);

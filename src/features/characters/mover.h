@@ -55,8 +55,11 @@ typedef struct crmd_mover_hit {
     float tread_rise; // from a point on the sloped face of a step to the top of that
 } crmd_mover_hit;
 
-// Fills in a mover. False if the game has disabled the character, made it static, or left it no solid box, capsule or
-// ball. If its shape is gone, the first of those takes its place.
+// False if the game has disabled the character, made it static, or left it no solid box, capsule or ball.
+CRM_INTERNAL bool crmd_character_can_move(const crmd_world *world, const crmd_character *self);
+
+// Fills in a mover, or is false if the character cannot move. If its shape is gone, the first of its body's that suits
+// a character takes the place of that.
 CRM_INTERNAL bool crmd_mover_init(crmd_mover *mover, crmd_world *world, crmd_character *self);
 
 // Gives the mover the geometry of a shape record, placed as that would be on the character's body.

@@ -31,7 +31,7 @@ bool crmd_reshape_character(crmd_mover *mover, const crmd_shape_record *form) {
     for (int tries = 0; !fits && tries < (self->state.on_floor ? 1 : 2); tries++) {
         trial.path_count = 0;
         crmd_mover_set_center(&trial, crmd_add_scaled(center, mover->up, tries ? -growth : growth));
-        fits = crmd_make_room(&trial, mover, leeway);
+        fits = crmd_fit_new_form(&trial, mover, leeway);
     }
     if (!fits) return false;
 
