@@ -53,6 +53,9 @@
 // Keeps a divisor off zero without changing any that matters.
 #define CRM_TINY 1e-30f
 
+// `a && b` with no branch, for conditions that a processor cannot predict.
+CRM_INLINE bool crm_both(bool a, bool b) { return ((int)a & (int)b) != 0; }
+
 CRM_INLINE float crm_min(float a, float b) { return a < b ? a : b; }
 CRM_INLINE float crm_max(float a, float b) { return a > b ? a : b; }
 CRM_INLINE float crm_clamp(float x, float low, float high) { return crm_min(crm_max(x, low), high); }

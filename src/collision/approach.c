@@ -33,6 +33,7 @@ CRM_INLINE bool crmd_is_among_many(const crmd_world *world, int body) {
 bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned flags) {
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     if ((world->bodies.sweep[a].flags | world->bodies.sweep[b].flags) & CRMD_IS_COUPLED) return true;
+    if (flags & CRMD_PAIR_IN_CROWD) return true;
     if (flags & CRMD_PAIR_FIXED) return world->bodies.record[b].dynamic_constraints > 0;
     if (crmd_is_among_many(world, a) || crmd_is_among_many(world, b)) return true;
     const int own = (flags & CRMD_PAIR_LINKED) ? 1 : 0;

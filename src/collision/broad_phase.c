@@ -93,7 +93,7 @@ static void crmd_search_node(const crmd_pair_search *search, const crmd_tree *tr
     for (unsigned hits = crmd_aabb_x8_overlap(&node->aabbs, search->union_aabb) & ((1u << node->count) - 1); hits;
          hits &= hits - 1) {
         const int lane = crm_lowest_bit(hits), child = node->children[lane];
-        unsigned overlapping = crmd_aabb_x8_overlap(&own->aabbs, crmd_aabb_x8_get(&node->aabbs, lane)) & own->moved;
+        unsigned overlapping = crmd_aabb_x8_overlap_lane(&own->aabbs, &node->aabbs, lane) & own->moved;
         if (child > 0) {
             if (overlapping) crmd_search_node(search, tree, child);
             continue;

@@ -41,7 +41,8 @@ static bool crmd_report_solver_impact(crmd_world *world, int index) {
     const float mass = crm_inverse_or_zero(crmd_body_inverse_mass(world, a) + crmd_body_inverse_mass(world, b));
     report.impulse = crmd_contact_of(world, index)->forces.total_normal_impulse -
                      mass * acceleration * (world->seconds - report.time);
-    report.energy = 0.5f * report.impulse * report.speed;
+    report.restitution = pair->crowd_restitution;
+    report.energy = 0.5f * (1 - report.restitution) * report.impulse * report.speed;
     const crmd_vec on_b = crmd_add(manifold.body[1].position, crmd_manifold_arm(world, pair, &manifold, first, 1));
     report.point = crmd_add_scaled(on_b, world->bodies.start_velocity[b].linear, report.time);
     report.point = crmd_add_scaled(report.point, manifold.normal, -0.5f * acceleration * report.time * report.time);

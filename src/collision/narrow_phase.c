@@ -10,7 +10,7 @@
 #include "collision/approach.h"
 #include "collision/contact.h"
 #include "collision/merge_manifolds.h"
-#include "collision/part_pairs.h"
+#include "collision/pair_culling.h"
 #include "collision/parts.h"
 #include "collision/seams.h"
 #include "collision/special_manifolds.h"
@@ -48,7 +48,7 @@ CRM_INLINE bool crmd_has_too_many_overlaps(const crmd_world *world, int index) {
         const int body = world->pairs.bodies[index].body[side];
         const bool crowded = crmd_body_is(world, body, CRMD_WAS_TELEPORTED)
                                  ? world->bodies.record[body].pair_count > 2 * CRMD_MAX_OVERLAPS
-                                 : crmd_body_is(world, body, CRMD_IS_CROWDED);
+                                 : crmd_body_is(world, body, CRMD_HAS_MANY_OVERLAPS);
         if (!crowded) return false;
     }
     return true;
@@ -62,12 +62,17 @@ CRM_INLINE float crmd_initial_overlap(const crmd_world *world, int index, unsign
     const crmd_pair *pair = &world->pairs.pair[index];
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     const uint32_t either = world->bodies.sweep[a].flags | world->bodies.sweep[b].flags;
+    if (!(either & (CRMD_WAS_TELEPORTED | CRMD_WAS_PUSHED_OUT)) && pair->initial_overlap == 0) return 0;
     const bool jointed = world->bodies.record[a].joint_count || world->bodies.record[b].joint_count;
     if (jointed && !crmd_has_too_many_overlaps(world, index)) return 0;
     const bool placed = (either & CRMD_WAS_TELEPORTED) &&
                         (-pair->separation > CRMD_SLOP * world->unit || crmd_has_too_many_overlaps(world, index));
-    const bool begins = placed || ((either & CRMD_WAS_PUSHED_OUT) && !(flags & CRMD_PAIR_LINKED));
-    const float overlap = begins ? -pair->separation : crm_min(-pair->separation, pair->initial_overlap);
+    float overlap = placed ? -pair->separation : crm_min(-pair->separation, pair->initial_overlap);
+    if (!placed && (either & CRMD_WAS_PUSHED_OUT) && !(flags & CRMD_PAIR_LINKED)) {
+        // What their own velocities can account for is no push's doing.
+        const float speed = crmd_distance(world->bodies.velocity[a].linear, world->bodies.velocity[b].linear);
+        overlap = crm_max(overlap, -pair->separation - speed * world->seconds);
+    }
     if (overlap < CRMD_FLUSH_SLOPS * pair->slop) return 0;
     const float time = crm_min(world->bodies.record[a].recovery_time, world->bodies.record[b].recovery_time);
     return time < CRMD_MAX_RECOVERY_TIME ? overlap : 0;
@@ -83,20 +88,6 @@ CRM_INLINE bool crmd_lighter_body_is_trapped(const crmd_world *world, int index,
                          crmd_body_is(world, body[lighter], CRMD_IS_COUPLED);
     return inverse_mass[lighter] > CRMD_HIGH_MASS_RATIO * inverse_mass[1 - lighter] &&
            contacts > ((flags & CRMD_PAIR_LINKED) ? 1 : 0);
-}
-
-// How near a pair's shapes must be predicted to come for it to get a contact. Thin bodies have a small slop, and a
-// loose stack of them may move further than that in a step with no relative motion at all, until the solver stops the
-// first. So their margin grows by twice the motion that they share, as a falling end moves twice as fast as a middle,
-// up to that of thick bodies.
-CRM_INLINE float crmd_speculative_margin(const crmd_world *world, int index, unsigned flags) {
-    const float margin = CRMD_SPECULATIVE_SLOPS * world->pairs.pair[index].slop,
-                full_margin = CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit;
-    if ((flags & (CRMD_PAIR_FIXED | CRMD_PAIR_BOUNCY)) || margin >= full_margin) return margin;
-    const int *body = world->pairs.bodies[index].body;
-    const float shared =
-        crmd_dot(world->bodies.sweep[body[0]].predicted_delta, world->bodies.sweep[body[1]].predicted_delta);
-    return shared > margin * margin / 16 ? crm_min(margin + 2 * crm_sqrt(shared), full_margin) : margin;
 }
 
 // Updates the manifold of a pair that is not a sensor and may move by `motion` in the step. Returns its new flags.
@@ -168,54 +159,6 @@ CRM_INLINE void crmd_store_pair_flags(crmd_world *world, int index, unsigned fla
     world->pairs.flags[index] = flags;
 }
 
-typedef enum crmd_pair_update { CRMD_PAIR_UP_TO_DATE, CRMD_NEEDS_SERIAL_UPDATE, CRMD_NEEDS_MANIFOLD } crmd_pair_update;
-
-// Does the cheap part of a pair's update, writing no records but its own. `motion` is set if it needs a manifold.
-CRM_INLINE crmd_pair_update crmd_update_pair(crmd_world *world, int index, float *motion) {
-    crmd_pair_table *pairs = &world->pairs;
-    if (pairs->role[index] == CRMD_SUB_PAIR) return CRMD_PAIR_UP_TO_DATE; // its terrain pair updates it
-    const unsigned before = pairs->flags[index];
-    const bool recycled = pairs->point_count[index] && !(before & CRMD_PAIR_STALE);
-    if (recycled && !world->aabbs_changed && !world->awake_graph_changed) return CRMD_PAIR_UP_TO_DATE;
-
-    crmd_pair *pair = &pairs->pair[index];
-    const crmd_body_sweep *a = &world->bodies.sweep[pairs->bodies[index].body[0]],
-                          *b = &world->bodies.sweep[pairs->bodies[index].body[1]];
-    if (((a->flags | b->flags) & CRMD_AABB_CHANGED) || (before & CRMD_PAIR_STALE)) {
-        if (!crmd_pair_aabbs_overlap(world, pair)) {
-            pairs->flags[index] = before | CRMD_PAIR_DISJOINT;
-            pairs->point_count[index] = 0;
-            return CRMD_NEEDS_SERIAL_UPDATE;
-        }
-    }
-    // The solver takes every awake pair that has points, so one with a sleeping dynamic body must wake it or sleep.
-    const uint32_t dynamic_flags = (before & CRMD_PAIR_FIXED) ? b->flags : a->flags & b->flags;
-    if (recycled) return (dynamic_flags & CRMD_IS_AWAKE) ? CRMD_PAIR_UP_TO_DATE : CRMD_NEEDS_SERIAL_UPDATE;
-    if (pairs->role[index] == CRMD_TERRAIN_PAIR) {
-        if (crmd_terrain_pair_is_stale(world, index, motion)) return CRMD_NEEDS_MANIFOLD;
-        return (b->flags & CRMD_IS_AWAKE) ? CRMD_PAIR_UP_TO_DATE : CRMD_NEEDS_SERIAL_UPDATE;
-    }
-    const bool awake = ((a->flags | b->flags) & CRMD_IS_AWAKE) != 0;
-
-    *motion = crmd_distance(a->predicted_delta, b->predicted_delta) + a->predicted_arc + b->predicted_arc;
-    const unsigned flags =
-        before & ~(unsigned)(CRMD_PAIR_STALE | CRMD_PAIR_CONTINUOUS | CRMD_PAIR_DEEP | CRMD_PAIR_WILL_HIT |
-                             CRMD_PAIR_MOVING_SURFACE | CRMD_PAIR_DISJOINT | CRMD_PAIR_NEEDS_EVENTS |
-                             CRMD_PAIR_CRUSH_REPORTED | CRMD_PAIR_HEAVY_IMPACT);
-    pair->separation = (before & CRMD_PAIR_STALE)
-                           ? -CRM_HUGE
-                           : pair->separation - crmd_distance(a->last_delta, b->last_delta) - a->last_arc - b->last_arc;
-    if (!(flags & CRMD_PAIR_SENSOR) && pair->separation <= crmd_speculative_margin(world, index, flags) + *motion &&
-        !crmd_pair_can_skip_manifold(world, index, flags, *motion)) {
-        pairs->flags[index] = flags;
-        return CRMD_NEEDS_MANIFOLD;
-    }
-    crmd_store_pair_flags(world, index, flags);
-    const bool serial =
-        (flags & CRMD_PAIR_SENSOR) ? !awake || (before & CRMD_PAIR_STALE) : crmd_pair_needs_serial_update(world, index);
-    return serial ? CRMD_NEEDS_SERIAL_UPDATE : CRMD_PAIR_UP_TO_DATE;
-}
-
 // Prefetches the records that a pair's manifold is made from.
 CRM_INLINE void crmd_prefetch_pair(const crmd_world *world, int index) {
     const crmd_body_table *bodies = &world->bodies;
@@ -245,29 +188,22 @@ CRM_INLINE void crmd_prefetch_hulls(const crmd_world *world, int index) {
     }
 }
 
-// Updates the pairs in a mask of 64, and returns those that need a serial update. Manifolds come in a second loop, to
-// give the prefetches time.
+// Updates the pairs in a mask of 64, and returns those that need a serial update.
 static uint64_t crmd_update_pair_word(crmd_world *world, int first, uint64_t pairs) {
-    uint64_t serial = 0, near = 0;
-    float motions[64];
-    for (; pairs; pairs &= pairs - 1) {
-        const int bit = crm_lowest_bit(pairs);
-        const crmd_pair_update update = crmd_update_pair(world, first + bit, &motions[bit]);
-        serial |= (uint64_t)(update == CRMD_NEEDS_SERIAL_UPDATE) << bit;
-        if (update != CRMD_NEEDS_MANIFOLD) continue;
-        near |= crm_bit(bit);
-        crmd_prefetch_pair(world, first + bit);
-    }
-    for (; near; near &= near - 1) {
+    crmd_culled_pairs culled;
+    crmd_cull_pairs(world, first, pairs, &culled);
+    uint64_t serial = culled.serial;
+    for (uint64_t near = culled.near; near; near &= near - 1) crmd_prefetch_pair(world, first + crm_lowest_bit(near));
+    for (uint64_t near = culled.near; near; near &= near - 1) {
         const int bit = crm_lowest_bit(near), index = first + bit;
         if (near & (near - 1)) crmd_prefetch_hulls(world, first + crm_lowest_bit(near & (near - 1)));
         if (world->pairs.role[index] == CRMD_TERRAIN_PAIR) {
-            crmd_update_terrain_manifolds(world, index, motions[bit]);
+            crmd_update_terrain_manifolds(world, index, culled.motion[bit]);
             serial |= crm_bit(bit);
             continue;
         }
         crmd_store_pair_flags(world, index,
-                              crmd_update_manifold(world, index, world->pairs.flags[index], motions[bit]));
+                              crmd_update_manifold(world, index, world->pairs.flags[index], culled.motion[bit]));
         serial |= (uint64_t)crmd_pair_needs_serial_update(world, index) << bit;
     }
     return serial;

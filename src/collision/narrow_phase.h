@@ -19,14 +19,6 @@ CRM_INLINE bool crmd_pair_is_recovering(const crmd_world *world, int index) {
             (world->bodies.sweep[body[0]].flags & world->bodies.sweep[body[1]].flags & CRMD_WAS_PUSHED_OUT));
 }
 
-// Whether a pair with no contact can go another step without a manifold, if it moves by `motion`. This spares a terrain
-// part or a box that is near while its neighbours carry the contact.
-CRM_INLINE bool crmd_pair_can_skip_manifold(const crmd_world *world, int index, unsigned flags, float motion) {
-    const crmd_pair *pair = &world->pairs.pair[index];
-    return !(pair->traits & ~CRMD_ON_TERRAIN) && !(flags & CRMD_PAIR_TOUCHING) &&
-           pair->separation > pair->skip_separation + motion;
-}
-
 // Runs the narrow phase, and wakes the islands that new contacts reach. False when memory runs out.
 CRM_INTERNAL bool crmd_update_contacts(crmd_world *world);
 

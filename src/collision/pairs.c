@@ -71,13 +71,18 @@ void crmd_update_pair_material(crmd_world *world, int index) {
     crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
     const bool fixed = (world->pairs.flags[index] & CRMD_PAIR_FIXED) != 0;
-    const bool bounce_suppressed = crmd_body_is(world, b->body, CRMD_BOUNCE_SUPPRESSED) &&
-                                   (fixed || crmd_body_is(world, a->body, CRMD_BOUNCE_SUPPRESSED));
-    crmd_pair_unset(world, index, CRMD_PAIR_BOUNCY);
+    const bool in_crowd =
+        crmd_body_is(world, b->body, CRMD_IN_CROWD) && (fixed || crmd_body_is(world, a->body, CRMD_IN_CROWD));
+    crmd_pair_unset(world, index, CRMD_PAIR_BOUNCY | CRMD_PAIR_IN_CROWD);
+    pair->crowd_restitution = 0;
     pair->traits &= (uint8_t)~CRMD_SHARP_BOXES;
     if (a->sensor) return;
-    if ((crmd_pair_restitution(world, a, b) > 0 && !bounce_suppressed) || crmd_pair_kick(a, b) > 0)
+    if (in_crowd && crmd_can_bounce_in_crowd(world, a, b)) {
+        crmd_pair_set(world, index, CRMD_PAIR_IN_CROWD);
+        pair->crowd_restitution = crmd_pair_restitution(world, a, b);
+    } else if (crmd_pair_restitution(world, a, b) > 0 || crmd_pair_kick(a, b) > 0) {
         crmd_pair_set(world, index, CRMD_PAIR_BOUNCY);
+    }
     if (fixed && a->type == CRM_BOX && b->type == CRM_BOX && a->radius + b->radius == 0)
         pair->traits |= CRMD_SHARP_BOXES;
 }

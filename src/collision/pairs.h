@@ -37,6 +37,13 @@ CRM_INLINE float crmd_pair_kick(const crmd_shape_record *a, const crmd_shape_rec
     return crm_max(a->material.kick, b->material.kick);
 }
 
+// Whether two shapes bounce, and the solver can do that for them in a crowd.
+CRM_INLINE bool crmd_can_bounce_in_crowd(const crmd_world *world, const crmd_shape_record *a,
+                                         const crmd_shape_record *b) {
+    const float restitution = crmd_pair_restitution(world, a, b);
+    return restitution > 0 && restitution < 1 && crmd_pair_kick(a, b) == 0;
+}
+
 // How fast conveyors make b's surface slip over a's, given each shape's rotation and the normal from a to b.
 CRM_INTERNAL crmd_vec crmd_pair_surface_velocity(const crmd_shape_record *a, crmd_rot rot_a, const crmd_shape_record *b,
                                                  crmd_rot rot_b, crmd_vec normal);

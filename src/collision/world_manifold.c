@@ -10,46 +10,64 @@
 #include "geometry/probe.h"
 #include "world/anchors.h"
 
-crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair *pair, float margin,
-                                       crmd_axis_cache *cache, crmd_world_manifold *world_manifold) {
+// Turns a manifold from side 0's frame into world axes. `shape` has each side's frame, from the centre of side 0's body.
+CRM_INLINE void crmd_export_manifold(const crmd_manifold *manifold, const crmd_convex convex[2], crmd_frame shape_a,
+                                     crmd_frame shape_b, crmd_vec between, crmd_world_manifold *world_manifold) {
+    const crmd_vec normal = crmd_rotate(shape_a.rot, manifold->normal);
+    world_manifold->normal = normal;
+    world_manifold->shape_rot[0] = shape_a.rot;
+    world_manifold->shape_rot[1] = shape_b.rot;
+    world_manifold->separation = manifold->separation;
+    world_manifold->count = manifold->count;
+    for (int i = 0; i < manifold->count; i++) {
+        const float separation = world_manifold->points[i].separation = manifold->points[i].separation;
+        // A ball's arm is taken from its own frame: rounding in any other would give it a false torque.
+        const crmd_vec on_b = crmd_frame_point(shape_a, manifold->points[i].on_b);
+        const float cores_apart = separation + convex[0].radius + convex[1].radius;
+        world_manifold->points[i].arm[0] =
+            convex[0].type == CRM_BALL ? shape_a.position : crmd_add_scaled(on_b, normal, -cores_apart);
+        world_manifold->points[i].arm[1] = crmd_sub(convex[1].type == CRM_BALL ? shape_b.position : on_b, between);
+    }
+}
+
+// The same as the next function, for a pair that has traits.
+static crmd_manifold_status crmd_collide_pair_with_traits(const crmd_world *world, const crmd_pair *pair, float margin,
+                                                          crmd_axis_cache *cache, crmd_world_manifold *world_manifold) {
     const crmd_vec between = crmd_sub(world_manifold->body[1].position, world_manifold->body[0].position);
     crmd_convex convex[2];
-    crmd_frame shape[2];
     crmd_part part;
-    for (int side = 0; side < 2; side++) {
-        shape[side] = crmd_pair_convex_without_hull(world, pair, side, &part, &convex[side]);
-        if (side || !crmd_rot_is_identity(world_manifold->body[0].rot))
-            shape[side] = crmd_frame_mul(crmd_frame_make(side ? between : crmd_zero(), world_manifold->body[side].rot),
-                                         shape[side]);
-        world_manifold->shape_rot[side] = shape[side].rot;
-    }
+    crmd_frame shape_a = crmd_pair_convex_without_hull(world, pair, 0, &part, &convex[0]);
+    if (!crmd_rot_is_identity(world_manifold->body[0].rot))
+        shape_a = crmd_frame_mul(crmd_frame_make(crmd_zero(), world_manifold->body[0].rot), shape_a);
+    const crmd_frame shape_b = crmd_frame_mul(crmd_frame_make(between, world_manifold->body[1].rot),
+                                              crmd_pair_convex_without_hull(world, pair, 1, &part, &convex[1]));
+    const crmd_frame b_in_a = crmd_rot_is_identity(shape_a.rot)
+                                  ? crmd_frame_make(crmd_sub(shape_b.position, shape_a.position), shape_b.rot)
+                                  : crmd_frame_between(shape_a, shape_b);
     crmd_manifold manifold;
-    const crmd_frame b_in_a = crmd_rot_is_identity(shape[0].rot)
-                                  ? crmd_frame_make(crmd_sub(shape[1].position, shape[0].position), shape[1].rot)
-                                  : crmd_frame_between(shape[0], shape[1]);
-    crmd_manifold_status status = CRMD_MANIFOLD_PLAIN;
-    world_manifold->skip_distance = 0;
-    if (pair->traits) {
-        const crmd_manifold_input input = {world, pair, &part, convex, &b_in_a, margin, &world_manifold->skip_distance};
-        status = crmd_collide_special_pair(&input, cache, &manifold);
-    } else {
-        crmd_collide(&convex[0], &convex[1], b_in_a, margin, pair->slop, cache, &manifold);
-    }
-    world_manifold->normal = crmd_rotate(shape[0].rot, manifold.normal);
-    world_manifold->separation = manifold.separation;
+    const crmd_manifold_input input = {world, pair, &part, convex, &b_in_a, margin, &world_manifold->skip_distance};
+    const crmd_manifold_status status = crmd_collide_special_pair(&input, cache, &manifold);
     world_manifold->edges_checked = status != CRMD_MANIFOLD_AT_OPEN_EDGE && status != CRMD_MANIFOLD_AT_SHARP_EDGE;
-    world_manifold->count = manifold.count;
-    for (int i = 0; i < manifold.count; i++) {
-        const float separation = world_manifold->points[i].separation = manifold.points[i].separation;
-        // A ball's arm is taken from its own frame: rounding in any other would give it a false torque.
-        const crmd_vec on_b = crmd_frame_point(shape[0], manifold.points[i].on_b);
-        const float cores_apart = separation + convex[0].radius + convex[1].radius;
-        world_manifold->points[i].arm[0] = convex[0].type == CRM_BALL
-                                               ? shape[0].position
-                                               : crmd_add_scaled(on_b, world_manifold->normal, -cores_apart);
-        world_manifold->points[i].arm[1] = crmd_sub(convex[1].type == CRM_BALL ? shape[1].position : on_b, between);
-    }
+    crmd_export_manifold(&manifold, convex, shape_a, shape_b, between, world_manifold);
     return status;
+}
+
+crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair *pair, float margin,
+                                       crmd_axis_cache *cache, crmd_world_manifold *world_manifold) {
+    world_manifold->skip_distance = 0;
+    if (pair->traits) return crmd_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
+    const crmd_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
+    const crmd_convex convex[2] = {crmd_shape_convex(world, a), crmd_shape_convex(world, b)};
+    const crmd_vec between = crmd_sub(world_manifold->body[1].position, world_manifold->body[0].position);
+    const crmd_frame shape_a = crmd_frame_mul(crmd_frame_make(crmd_zero(), world_manifold->body[0].rot),
+                                              crmd_shape_local_frame(world, a)),
+                     shape_b = crmd_frame_mul(crmd_frame_make(between, world_manifold->body[1].rot),
+                                              crmd_shape_local_frame(world, b));
+    crmd_manifold manifold;
+    crmd_collide(&convex[0], &convex[1], crmd_frame_between(shape_a, shape_b), margin, pair->slop, cache, &manifold);
+    world_manifold->edges_checked = true;
+    crmd_export_manifold(&manifold, convex, shape_a, shape_b, between, world_manifold);
+    return CRMD_MANIFOLD_PLAIN;
 }
 
 void crmd_add_support_point(const crmd_world *world, const crmd_pair *pair, crmd_world_manifold *manifold) {

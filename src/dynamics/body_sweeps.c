@@ -6,7 +6,6 @@
 #include "base/bits.h"
 #include "base/thread_pool.h"
 #include "collision/proxies.h"
-#include "dynamics/continuous/inelastic_collapse.h"
 #include "dynamics/continuous/trajectories.h"
 #include "dynamics/mass.h"
 #include "geometry/convex.h"
@@ -23,9 +22,7 @@ enum { CRMD_BODY_GRAIN = 128 }; // bodies in a task
 // The bits of world->body_summary.
 enum {
     CRMD_ANY_AABB_CHANGE = 1,     // a fat AABB changed
-    CRMD_ANY_FAST_BODY = 2,       // a body moved far enough to need continuous collision
-    CRMD_ANY_BOUNCE_RESTORED = 4, // a body's restitution is no longer to be suppressed
-    CRMD_SUMMARY_FLAGS = CRMD_WAS_PUSHED_OUT | CRMD_WAS_TELEPORTED | CRMD_CAN_ROLL // copied from any body's
+    CRMD_SUMMARY_FLAGS = CRMD_WAS_PUSHED_OUT | CRMD_WAS_TELEPORTED | CRMD_CAN_ROLL | CRMD_IN_CROWD // copied from any body's
 };
 
 // Radians under which a step's rotation is surely the shortest between its two ends. A longer one is taken to be about
@@ -143,6 +140,7 @@ void crmd_predict_sweeps(crmd_world *world) {
     world->aabbs_changed = (summary & CRMD_ANY_AABB_CHANGE) != 0;
     world->any_initial_overlap = (summary & CRMD_WAS_PUSHED_OUT) != 0;
     world->any_can_roll = (summary & CRMD_CAN_ROLL) != 0;
+    world->any_in_crowd = (summary & CRMD_IN_CROWD) != 0;
     world->any_teleported = (summary & CRMD_WAS_TELEPORTED) != 0;
 }
 
@@ -245,9 +243,9 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
         // Whether a kinematic body tunnels depends on the other body's thickness, so any motion counts.
         const float fast_travel =
             (sweep->flags & CRMD_IS_KINEMATIC) ? 0 : 0.5f * CRMD_CORE_FRACTION * sweep->min_extent;
-        if (travel > fast_travel) summary |= CRMD_ANY_FAST_BODY;
-
-        if (crmd_can_bounce_again(world, body)) summary |= CRMD_ANY_BOUNCE_RESTORED;
+        const uint32_t fast = travel > fast_travel ? (uint32_t)CRMD_IS_FAST : 0;
+        sweep->flags = (sweep->flags & ~(uint32_t)CRMD_IS_FAST) | fast;
+        summary |= (int)fast;
 
         sweep->aabb_clearance -= travel;
         if (sweep->aabb_clearance > 0 ||
@@ -265,8 +263,5 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
 
 void crmd_measure_sweeps(crmd_world *world) {
     const int summary = crmd_visit_bodies(world, crmd_measure_task);
-    if (summary & CRMD_ANY_FAST_BODY) world->any_continuous = true;
-    for (int i = 0; (summary & CRMD_ANY_BOUNCE_RESTORED) && i < world->bodies.stepped_count; i++)
-        if (crmd_can_bounce_again(world, world->bodies.stepped[i]))
-            crmd_suppress_bounce(world, world->bodies.stepped[i], false);
+    if (summary & CRMD_IS_FAST) world->any_continuous = true;
 }

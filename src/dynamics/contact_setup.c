@@ -4,6 +4,7 @@
 
 #include "base/atomic.h"
 #include "base/lanes.h"
+#include "dynamics/islands.h"
 #include "math/rotation_x8.h"
 #include "math/vector.h"
 #include "math/vector_x8.h"
@@ -201,6 +202,7 @@ void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, 
     batch->static_friction = surface.static_friction;
     batch->spin_friction = surface.spin_friction;
     batch->total_normal_impulse = crm_lanes_zero();
+    batch->bounces = false;
     batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
     crmd_prepare_points(world, batch, transform, &surface);
     if (world->any_initial_overlap && !batch->fixed) crmd_allow_initial_overlap(world, batch);
@@ -245,8 +247,11 @@ CRM_INLINE void crmd_flag_solved_pairs(crmd_world *world, const crmd_contact_bat
         const unsigned added = (needs_events >> lane & 1) * CRMD_PAIR_NEEDS_EVENTS |
                                (deep >> lane & 1) * CRMD_PAIR_DEEP | (stale >> lane & 1) * CRMD_PAIR_STALE;
         world->pairs.flags[batch->pair[lane]] = before | added;
-        any |= added;
+        any |= added | (before & (CRMD_PAIR_BOUNCY | CRMD_PAIR_IN_CROWD));
     }
+    if (!batch->fixed && (any & (CRMD_PAIR_BOUNCY | CRMD_PAIR_IN_CROWD)) &&
+        !crm_atomic_load(&world->solver->any_bouncy_contact))
+        crm_atomic_store(&world->solver->any_bouncy_contact, 1);
     if ((any & CRMD_PAIR_NEEDS_EVENTS) && !crm_atomic_load(&world->any_contact_event))
         crm_atomic_store(&world->any_contact_event, 1);
 }

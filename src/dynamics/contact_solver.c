@@ -72,11 +72,7 @@ CRM_INLINE crm_lanes crmd_solve_normal(crmd_contact_batch *batch, const crmd_ste
 //   limit           = friction sum(impulse twist_arm) + spin_friction normal_impulse
 CRM_INLINE crm_lanes crmd_solve_sliding(crmd_contact_batch *batch, const crmd_step_context *context,
                                         crmd_velocity_x8 v[2], crm_lanes normal_impulse) {
-    const crmd_vec_x8 at_a = crmd_vec_x8_add(v[0].linear, crmd_spin_x8_cross(v[0].angular, batch->arm[0]));
-    const crmd_vec_x8 at_b = crmd_vec_x8_add(crmd_vec_x8_add(v[1].linear, batch->surface_velocity),
-                                             crmd_spin_x8_cross(v[1].angular, batch->arm[1]));
-    crmd_vec_x8 slip = crmd_vec_x8_sub(at_b, at_a);
-    slip = crmd_vec_x8_sub_scaled(slip, batch->normal, crmd_vec_x8_dot(slip, batch->normal));
+    const crmd_vec_x8 slip = crmd_contact_slip(batch, v);
     crmd_vec_x8 impulse = crmd_vec_x8_sub_scaled(batch->tangent_impulse, slip, batch->tangent_mass);
 
     // Static friction applies if it can bring the slip under the breakaway speed, and otherwise kinetic friction does.

@@ -97,6 +97,7 @@ typedef struct crmd_contact_batch {
     int points;                      // the largest point count of any lane
     bool fixed;                      // side 0 is static or kinematic in every lane
     bool rolls, twists;              // some lane has rolling resistance; some lane has friction about the normal
+    bool bounces; // some lane has restitution: see dynamics/restitution.h
     uint8_t follows[2];              // a bit for each lane whose side rolls far in the step: see dynamics/rolling.h
     uint8_t on_curve[2];             // and for those of them that do not touch with a flat cap
     crmd_vec_x8 normal;              // from side 0 to side 1
@@ -119,6 +120,7 @@ typedef struct crmd_contact_batch {
     crm_lanes rolling_resistance;   // a length: the maximum rolling torque for each unit of normal force
     crm_lanes no_slip_rolling_mass; // about the point of contact, for a body that rolls without slipping
     crm_lanes rim_speed;            // at which rolling around a rim closes the contact; only set if it `follows`
+    crm_lanes restitution, restitution_threshold; // only set if it `bounces`
 } crmd_contact_batch;
 
 CRM_INLINE bool crmd_batch_follows(const crmd_contact_batch *batch) {
@@ -136,6 +138,15 @@ CRM_INLINE void crmd_apply_friction(const crmd_contact_batch *batch, crmd_veloci
     v[1].angular = crmd_spin_x8_add(
         v[1].angular, crmd_inertia_x8_apply(batch->inverse_inertia[1],
                                             crmd_spin_x8_add(crmd_vec_x8_cross(batch->arm[1], impulse), torque)));
+}
+
+// The velocity of side 1's surface over side 0's, at the centre of friction.
+CRM_INLINE crmd_vec_x8 crmd_contact_slip(const crmd_contact_batch *batch, const crmd_velocity_x8 v[2]) {
+    const crmd_vec_x8 at_a = crmd_vec_x8_add(v[0].linear, crmd_spin_x8_cross(v[0].angular, batch->arm[0]));
+    const crmd_vec_x8 at_b = crmd_vec_x8_add(crmd_vec_x8_add(v[1].linear, batch->surface_velocity),
+                                             crmd_spin_x8_cross(v[1].angular, batch->arm[1]));
+    const crmd_vec_x8 slip = crmd_vec_x8_sub(at_b, at_a);
+    return crmd_vec_x8_sub_scaled(slip, batch->normal, crmd_vec_x8_dot(slip, batch->normal));
 }
 
 // Applies the linear part of a normal impulse. The caller applies the angular part, point by point.

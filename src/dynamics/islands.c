@@ -26,6 +26,8 @@ void crmd_release_solver(crm_memory *memory, crmd_solver *solver) {
     CRM_RELEASE(memory, solver->scratch_contacts);
     CRM_RELEASE(memory, solver->strains);
     CRM_RELEASE(memory, solver->turned);
+    CRM_RELEASE(memory, solver->rebounds);
+    CRM_RELEASE(memory, solver->latest_bounce);
     CRM_RELEASE(memory, solver->islands);
     CRM_RELEASE(memory, solver->groups);
     CRM_RELEASE(memory, solver->body_batches);
@@ -203,6 +205,20 @@ static bool crmd_pack_islands(crmd_world *world, int key, crmd_packing *packed) 
     return true;
 }
 
+// Most contacts are in the same group as the one before, so its count is kept at hand.
+static void crmd_sort_contacts_by_group(crmd_solver *solver) {
+    const crmd_contact_ref *contact = solver->scratch_contacts.at, *end = contact + solver->contacts.count;
+    const int *group_of = solver->parent.at;
+    while (contact < end) {
+        const int index = group_of[contact->body[1]];
+        crmd_group *group = &solver->groups.at[index];
+        crmd_contact_ref *first = solver->contacts.at + group->first_contact, *to = first + group->contact_count;
+        do memcpy(to++, contact++, sizeof *contact);
+        while (contact < end && group_of[contact->body[1]] == index);
+        group->contact_count = (int)(to - first);
+    }
+}
+
 // Packs the islands into groups, and sorts `bodies` by island and `contacts` by group.
 static bool crmd_group_islands(crmd_world *world) {
     crmd_solver *solver = world->solver;
@@ -226,12 +242,9 @@ static bool crmd_group_islands(crmd_world *world) {
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
         crmd_island *island = &solver->islands.at[solver->island_of.at[body]];
         solver->bodies.at[island->first_body + island->body_count++] = body;
+        solver->parent.at[body] = island->group;
     }
-    for (int i = 0; i < solver->contacts.count; i++) {
-        const crmd_contact_ref contact = solver->scratch_contacts.at[i];
-        crmd_group *group = &solver->groups.at[solver->islands.at[solver->island_of.at[contact.body[1]]].group];
-        solver->contacts.at[group->first_contact + group->contact_count++] = contact;
-    }
+    crmd_sort_contacts_by_group(solver);
     return true;
 }
 

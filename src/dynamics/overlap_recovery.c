@@ -103,7 +103,7 @@ static int crmd_gather_cluster(crmd_world *world, int first) {
             const crmd_overlap_constraint constraint = crmd_overlap_constraint_make(world, pair);
             if (!CRM_PUSH(&world->memory, solver->overlap_constraints, constraint)) return -1;
         }
-        if (overlap_count > CRMD_MAX_OVERLAPS) bodies->sweep[body].flags |= CRMD_IS_CROWDED;
+        if (overlap_count > CRMD_MAX_OVERLAPS) bodies->sweep[body].flags |= CRMD_HAS_MANY_OVERLAPS;
     }
     return count;
 }
@@ -243,7 +243,7 @@ bool crmd_recover_overlaps(crmd_world *world) {
         !CRM_RESERVE(&world->memory, solver->recovery_rank, bodies->slots.all.count))
         return false;
     for (int i = 0; i < bodies->stepped_count; i++) {
-        bodies->sweep[bodies->stepped[i]].flags &= ~(uint32_t)(CRMD_WAS_PUSHED_OUT | CRMD_IS_CROWDED);
+        bodies->sweep[bodies->stepped[i]].flags &= ~(uint32_t)(CRMD_WAS_PUSHED_OUT | CRMD_HAS_MANY_OVERLAPS);
         solver->recovery_rank.at[bodies->stepped[i]] = 0;
     }
     for (int i = 0; i < bodies->stepped_count; i++) {

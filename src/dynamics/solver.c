@@ -22,6 +22,7 @@
 #include "dynamics/joints/joint_solver.h"
 #include "dynamics/joints/links.h"
 #include "dynamics/joints/ordering.h"
+#include "dynamics/restitution.h"
 #include "dynamics/rolling.h"
 #include "dynamics/strain.h"
 #include "dynamics/substeps.h"
@@ -44,8 +45,12 @@ enum { CRMD_SHARED_JOINT_COST = 3 * CRMD_JOINT_COST };
 // velocity, in which rounding adds up to a force from nowhere.
 enum { CRMD_WARM_START_PERIOD = 16 };
 
+// The most times that bounces are passed on before one substep.
+enum { CRMD_BOUNCE_ITERATIONS = 3 };
+
 typedef enum crmd_pass {
     CRMD_PASS_PREPARE,
+    CRMD_PASS_BOUNCE,
     CRMD_PASS_WARM_START,
     CRMD_PASS_INTEGRATE_VELOCITIES,
     CRMD_PASS_SOLVE,
@@ -80,6 +85,8 @@ typedef struct crmd_group_work {
     int substep, color;
     int first_run; // the first joint batch of the level that is being solved
     bool outwards; // the joint pass is going from the roots to the leaves
+    crm_atomic *bounces; // set by a batch that has restitution when it is prepared, and later by one that bounces
+    crmd_bounce_pass bounce;
 } crmd_group_work;
 
 // A coupled feature reads each body's free_velocity, which this sets to its velocity at the end of the last substep.
@@ -105,6 +112,11 @@ static void crmd_body_task(void *context, int begin, int end, int worker) {
                         .at[work->group->first_body + crm_min_int(i * CRM_LANES + lane, work->group->body_count - 1)];
             crmd_prepare_bodies(world, step, batch);
             if (jointed) crmd_prepare_links(world, links, batch, jointed);
+            if (world->any_in_crowd) crmd_clear_rebounds(world, batch);
+            continue;
+        }
+        if (work->pass == CRMD_PASS_BOUNCE) {
+            crmd_add_rebounds(world, batch);
             continue;
         }
         if (jointed && !jointed->any_jointed) jointed = NULL;
@@ -167,13 +179,20 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
     crmd_world *world = work->world;
     const crmd_step_context step = work->context;
     crmd_contact_batch *batches = work->space.contacts + work->group->color_batches[work->color];
+    bool bounces = false;
     switch (work->pass) {
     case CRMD_PASS_PREPARE:
         for (int i = begin; i < end; i++) {
             crmd_assign_contact_lanes(work, i, &batches[i]);
             crmd_prepare_contacts(world, &step, &batches[i]);
             if (world->any_can_roll) crmd_find_rolling_contacts(world, step.h, &batches[i]);
+            if (world->any_in_crowd) crmd_prepare_restitution(world, &batches[i]);
+            bounces |= batches[i].bounces;
         }
+        break;
+    case CRMD_PASS_BOUNCE:
+        for (int i = begin; i < end; i++)
+            if (batches[i].bounces) bounces |= crmd_apply_restitution(world, &batches[i], &work->bounce);
         break;
     case CRMD_PASS_WARM_START:
         for (int i = begin; i < end; i++) crmd_warm_start_contacts(world, &batches[i]);
@@ -196,11 +215,16 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
     default:
         CRM_ASSERT(work->pass == CRMD_PASS_STORE);
         for (int i = begin; i < end; i++) {
+            for (int lane = 0; lane < CRM_LANES && i + 1 < end; lane++) {
+                CRM_PREFETCH(&world->contacts.record[batches[i + 1].contact[lane]].forces);
+                CRM_PREFETCH(&world->contacts.record[batches[i + 1].contact[lane]].cache);
+            }
             crmd_store_contacts(world, &step, &batches[i]);
             if (crmd_batch_follows(&batches[i])) crmd_store_rolling_contacts(world, &batches[i]);
         }
         break;
     }
+    if (bounces && !crm_atomic_load(work->bounces)) crm_atomic_store(work->bounces, 1);
     crm_lanes_leave();
 }
 
@@ -346,6 +370,22 @@ static bool crmd_update_group_levels(crmd_group_work *work) {
     return changed;
 }
 
+// Bounces the contacts of a crowd that are about to close, and then those that this has made close. That is done at the
+// world's own substep rate, whatever the group's level.
+static void crmd_bounce_group(crmd_group_work *work) {
+    const int period = work->context.substeps / work->world->solver->context.substeps;
+    if (work->substep % period) return;
+    crmd_bounce_pass *pass = &work->bounce;
+    pass->seconds = (float)period * work->context.h;
+    pass->first_substep = work->substep == 0;
+    for (pass->iteration = 0; pass->iteration < CRMD_BOUNCE_ITERATIONS; pass->iteration++) {
+        crm_atomic_store(work->bounces, 0);
+        crmd_contact_pass(work, CRMD_PASS_BOUNCE);
+        if (!crm_atomic_load(work->bounces)) break;
+    }
+    if (pass->iteration) crmd_body_pass(work, CRMD_PASS_BOUNCE);
+}
+
 // Warm starts the contacts afresh if that is due, and gives coupled features their turn.
 static void crmd_begin_substep(crmd_group_work *work) {
     if (work->substep && crmd_warm_start_is_due(work)) {
@@ -359,6 +399,8 @@ static void crmd_begin_substep(crmd_group_work *work) {
 
 static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_pool *pool, int worker) {
     const crmd_solver *solver = world->solver;
+    crm_atomic bounces;
+    crm_atomic_store(&bounces, 0);
     crmd_group_work work = {world,
                             pool,
                             group,
@@ -368,12 +410,14 @@ static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_po
                             0,
                             0,
                             0,
-                            false};
+                            false, &bounces, {0, 0, false}};
     crmd_body_pass(&work, CRMD_PASS_PREPARE);
     crmd_contact_pass(&work, CRMD_PASS_PREPARE);
     crmd_joint_pass(&work, CRMD_PASS_PREPARE);
     const int coupled = group->coupled_island;
+    const bool has_restitution = crm_atomic_load(&bounces) != 0;
     for (; work.substep < work.context.substeps; work.substep++) {
+        if (has_restitution) crmd_bounce_group(&work);
         crmd_begin_substep(&work);
         crmd_body_pass(&work, CRMD_PASS_INTEGRATE_VELOCITIES);
         if (coupled >= 0) crmd_end_coupled_substep(world, work.space.bodies);
@@ -463,10 +507,13 @@ bool crmd_run_solver(crmd_world *world) {
     }
     if (world->any_can_roll && !CRM_RESERVE_FRESH(&world->memory, solver->turned, world->bodies.slots.all.count))
         return false;
+    if (world->any_in_crowd && (!CRM_RESERVE_FRESH(&world->memory, solver->rebounds, world->bodies.slots.all.count) || !CRM_RESERVE_FRESH(&world->memory, solver->latest_bounce, world->bodies.slots.all.count)))
+        return false;
     CRM_VALIDATE(crmd_validate_islands(world));
     solver->context = crmd_step_context_at(world, 0, false);
     crm_atomic_store(&world->any_contact_event, 0);
     crm_atomic_store(&solver->any_joint_separated, 0);
+    crm_atomic_store(&solver->any_bouncy_contact, 0);
     const int shared_cost = CRMD_SHARED_COST / crm_min_int((world->pool.size + 1) / 2, 4);
     for (int i = 0; i < solver->groups.count; i++) {
         crmd_group *group = &solver->groups.at[i];

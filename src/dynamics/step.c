@@ -12,6 +12,7 @@
 #include "collision/narrow_phase.h"
 #include "dynamics/blow_up.h"
 #include "dynamics/body_sweeps.h"
+#include "dynamics/continuous/crowds.h"
 #include "dynamics/continuous/impact_pass.h"
 #include "dynamics/coupling.h"
 #include "dynamics/finish.h"
@@ -141,6 +142,7 @@ static bool crmd_simulate(crmd_step_progress *step) {
         world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
     crmd_finish_breaks(world, true);
     crmd_finish_bodies(world);
+    crmd_update_crowds(world);
     crmd_run_features(step, CRMD_STAGE_COMMIT);
     crmd_sleep_islands(world);
     crmd_run_features(step, CRMD_STAGE_SLEEP);

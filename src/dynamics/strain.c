@@ -4,6 +4,8 @@
 #include "dynamics/strain.h"
 
 #include "base/lanes.h"
+#include "collision/approach.h"
+#include "collision/contact.h"
 #include "dynamics/islands.h"
 #include "math/frame.h"
 #include "math/vector.h"
@@ -34,6 +36,12 @@
 
 // The cosine of the greatest slope at which one body is stacked on another.
 #define CRMD_STACKED_COSINE 0.95f
+
+// And of that at which it helps to carry another.
+#define CRMD_SUPPORT_COSINE 0.7f
+
+// How far up a column a bond with its surroundings is looked for, in bodies.
+enum { CRMD_SHORT_COLUMN = 8 };
 
 // A stack whose last body carries this many times its own weight is buried in a pile, which holds it upright.
 #define CRMD_BURIED_LOAD 3.0f
@@ -201,17 +209,44 @@ static bool crmd_stack_stands_free(const crmd_world *world, int first, int top) 
            (top != first && strain->max_load < CRMD_BURIED_LOAD * crmd_length(crmd_weight_of(world, top)));
 }
 
+// Whether a body rests on another beside `support`, which then shares in holding it level.
+static bool crmd_has_other_support(const crmd_world *world, int body, int support, crmd_vec up) {
+    if (world->solver->strains.at[body].touching <= 2 || crmd_has_many_pairs(world, body)) return false;
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
+        const int pair = edge / 2;
+        if (!world->pairs.point_count[pair] || crmd_edge_other(world, edge) == support) continue;
+        const crmd_contact_record *contact = crmd_contact_of(world, pair);
+        const crmd_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot;
+        const float rise = crmd_dot(crmd_rotate(rot, contact->surface.normal), up);
+        const float min_force = CRMD_BORNE_WEIGHT_FRACTION * world->solver->strains.at[support].max_load;
+        if ((edge % 2 ? rise : -rise) > CRMD_SUPPORT_COSINE && crmd_contact_normal_force(contact) > min_force)
+            return true;
+    }
+    return false;
+}
+
+// The last body of the column that stands on `body`, if one that has another support soon comes after it; or zero.
+static int crmd_top_of_short_column(const crmd_world *world, int body, crmd_vec up) {
+    for (int i = 0; i < CRMD_SHORT_COLUMN; i++) {
+        const int next = crmd_body_stacked_on(world, body, up);
+        if (!next) break;
+        if (crmd_has_other_support(world, next, body, up)) return body;
+        body = next;
+    }
+    return 0;
+}
+
 // The load on a body, as a fraction of that at which a stack from it up to the elevation `top` would buckle. With the
 // axial stiffness EA = load / compression, the bending stiffness is EA r^2 for a radius of gyration r. The critical
 // load of a column of height H that is free at the top is then about
 //
 //   2 EA r^2 / H^2  if it is all at the top (Euler),   6 EA r^2 / H^2  if it is the column's own weight (Greenhill)
 //
-// with both rounded down, and the two shares add (Dunkerley). A body with neighbours beside it is taken to be part of a
+// with both rounded down, and the two shares add (Dunkerley). A body that is not `alone` is taken to be part of a
 // wall as wide as its island.
-static float crmd_buckling_fraction(const crmd_world *world, int body, const crmd_island_shape *shape, float top) {
+static float crmd_buckling_fraction(const crmd_world *world, int body, const crmd_island_shape *shape, float top,
+                                    bool alone) {
     const crmd_body_strain *strain = &world->solver->strains.at[body];
-    const bool alone = strain->touching <= 2 && !world->bodies.record[body].joint_count;
     // The height of a stack of bodies like this one that would weigh as much as its load.
     const float own_height =
         strain->spacing * strain->max_load / crm_max(crmd_length(crmd_weight_of(world, body)), CRM_TINY);
@@ -222,13 +257,14 @@ static float crmd_buckling_fraction(const crmd_world *world, int body, const crm
            (strain->gyration + (alone ? 0 : shape->spread));
 }
 
-crmd_island_strain crmd_measure_island_strain(crmd_world *world, const crmd_island *island, float negligible) {
+crmd_island_strain crmd_measure_island_strain(crmd_world *world, const crmd_island *island, float negligible, float max_moving) {
     const int *bodies = world->solver->bodies.at + island->first_body;
     const crmd_island_shape shape = crmd_measure_island(world, bodies, island->body_count);
     const float size = crm_min((float)crmd_island_cost(island) / CRMD_LARGE_ISLAND_COST, 1);
     const float stack_limit = CRMD_MAX_STACK_STRAIN + size * (CRMD_MAX_LARGE_STACK_STRAIN - CRMD_MAX_STACK_STRAIN);
     const float limit = CRMD_MAX_STRAIN + size * (CRMD_MAX_LARGE_STRAIN - CRMD_MAX_STRAIN);
     crmd_island_strain result = {0, 0, 0, 0, 0};
+    for (int i = 0; i < island->body_count; i++) result.moving_contacts += world->solver->strains.at[bodies[i]].moving;
     float squares = 0;
     for (int i = 0; i < island->body_count; i++) {
         const int body = bodies[i];
@@ -240,17 +276,23 @@ crmd_island_strain crmd_measure_island_strain(crmd_world *world, const crmd_isla
         const float share = jointed ? CRMD_JOINTED_STRAIN_SHARE : 1;
         result.worst = crm_max(result.worst, sinking / limit);
         squares += share * sinking * share * sinking;
-        result.moving_contacts += strain->moving;
-        if (strain->gyration == 0) continue;
+        if (strain->gyration == 0 || result.moving_contacts > max_moving) continue;
 
         // It may be in a stack. Bounds on what that would mean mostly spare the walk to the top of it.
         const bool may_sink = !jointed && sinking > stack_limit * crm_max(result.sinking, negligible);
-        const float max_buckling = scale * crmd_buckling_fraction(world, body, &shape, shape.top);
+        const bool alone = strain->touching <= 2 && !jointed;
+        const float max_buckling = scale * crmd_buckling_fraction(world, body, &shape, shape.top, alone);
         if (!may_sink && max_buckling < crm_max(result.buckling, negligible)) continue;
         const int top = crmd_top_of_stack(world, body, shape.up);
         if (!crmd_stack_stands_free(world, body, top)) continue;
         if (may_sink) result.sinking = sinking / stack_limit;
-        const float buckling = crmd_buckling_fraction(world, body, &shape, crmd_elevation(world, top, shape.up));
+        const float elevation = crmd_elevation(world, top, shape.up);
+        float buckling = crmd_buckling_fraction(world, body, &shape, elevation, alone);
+        // One that is bonded into a wall, as the half brick at its end is, is in a column only up to the bond.
+        const int last = alone && scale * buckling > result.buckling ? crmd_top_of_short_column(world, body, shape.up) : 0;
+        if (last)
+            buckling = crm_max(crmd_buckling_fraction(world, body, &shape, elevation, false),
+                               crmd_buckling_fraction(world, body, &shape, crmd_elevation(world, last, shape.up), true));
         result.buckling = crm_max(result.buckling, scale * buckling);
     }
     result.mean = crm_sqrt(squares / (float)island->body_count) / CRMD_MAX_RMS_STRAIN;

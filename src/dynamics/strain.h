@@ -29,6 +29,7 @@ typedef struct crmd_island_strain {
 CRM_INTERNAL void crmd_measure_contact_strain(crmd_world *world, const crmd_step_context *context,
                                               const crmd_contact_batch *batch);
 
-// Sums up those entries. A result under `negligible` may be reported as less.
+// Sums up those entries. A result under `negligible` may be reported as less. Stacks are not looked for if more than
+// `max_moving` contacts are moving.
 CRM_INTERNAL crmd_island_strain crmd_measure_island_strain(crmd_world *world, const crmd_island *island,
-                                                           float negligible);
+                                                           float negligible, float max_moving);

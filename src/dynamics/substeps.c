@@ -221,8 +221,11 @@ static crmd_substep_need crmd_measure_contact_need(crmd_world *world, const crmd
     if (!island->contact_count) return need;
     const float multiplier = crmd_level_multiplier(island->level), max_multiplier = crmd_max_multiplier(island);
     const float lowest = 1 / (CRMD_SUBSTEP_MARGIN * multiplier);
-    const crmd_island_strain strain = crmd_measure_island_strain(world, island, lowest * lowest);
     const float cost = (float)crmd_island_cost(island);
+    // With more contacts moving, no level could be kept for the sake of a stack.
+    const float max_moving = 
+CRMD_MOVING_HYSTERESIS * CRMD_MOVING_BUDGET * (float)island->contact_count / cost;
+    const crmd_island_strain strain = crmd_measure_island_strain(world, island, lowest * lowest, max_moving);
     const float against_sinking = multiplier * crm_sqrt(strain.sinking),
                 against_buckling = multiplier * crm_sqrt(strain.buckling);
     // The estimate of buckling errs on the safe side by up to two. Beyond that, the whole budget would not stop it.

@@ -35,10 +35,10 @@ static void crmd_collide_in_order(const crmd_convex *a, const crmd_convex *b, co
     }
 }
 
-void crmd_collide(const crmd_convex *a, const crmd_convex *b, crmd_frame b_in_a, float margin, float slop,
+void crmd_collide_at(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a, float margin, float slop,
                   crmd_axis_cache *cache, crmd_manifold *out) {
     if (b->type == CRM_BALL) {
-        const crmd_vec center = b_in_a.position;
+        const crmd_vec center = b_in_a->position;
         const crmd_nearest nearest = crmd_convex_nearest(a, center);
         out->normal = nearest.normal;
         out->separation = nearest.distance - a->radius - b->radius;
@@ -47,12 +47,12 @@ void crmd_collide(const crmd_convex *a, const crmd_convex *b, crmd_frame b_in_a,
             a->type == CRM_BALL ? crmd_zero() : crmd_add_scaled(center, nearest.normal, -nearest.distance);
         crmd_set_ball_point(out, on_a, center, margin, slop);
     } else if (a->type == CRM_BALL) {
-        const crmd_nearest nearest = crmd_convex_nearest(b, crmd_frame_local(b_in_a, crmd_zero()));
-        out->normal = crmd_neg(crmd_rotate(b_in_a.rot, nearest.normal));
+        const crmd_nearest nearest = crmd_convex_nearest(b, crmd_frame_local(*b_in_a, crmd_zero()));
+        out->normal = crmd_neg(crmd_rotate(b_in_a->rot, nearest.normal));
         out->separation = nearest.distance - a->radius - b->radius;
         out->normal_on_b = nearest.on_face;
         crmd_set_ball_point(out, crmd_zero(), crmd_scale(out->normal, nearest.distance), margin, slop);
     } else {
-        crmd_collide_in_order(a, b, &b_in_a, margin, slop, cache, out);
+        crmd_collide_in_order(a, b, b_in_a, margin, slop, cache, out);
     }
 }

@@ -110,6 +110,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_body_sweep_layout[] = {
     CRM_CACHED(crmd_body_sweep, max_extent, CRM_AS_AMOUNT),
     CRM_CACHED(crmd_body_sweep, convex_radius, CRM_AS_AMOUNT),
     CRM_CACHED(crmd_body_sweep, min_extent, CRM_AS_AMOUNT),
+    CRM_CACHED(crmd_body_sweep, crowd_time, CRM_AS_AMOUNT),
     CRM_CACHED(crmd_body_sweep, sleep_time, CRM_AS_AMOUNT),
     CRM_CACHED(crmd_body_sweep, flags, CRM_AS_WORD),
     CRM_END(crmd_body_sweep, "")};
@@ -173,7 +174,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_pair_layout[] = {
     CRM_CACHED(crmd_pair, cache, CRM_AS_LONG),
     CRM_CACHED(crmd_pair, traits, CRM_AS_BYTE),
     CRM_END(crmd_pair,
-            "slop core_depth next_free previous toi_pair kind missing_sub_pairs toi_part core_sweep first_toi")};
+            "slop core_depth crowd_restitution next_free previous toi_pair kind missing_sub_pairs toi_part core_sweep first_toi")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_contact_surface_layout[] = {
     CRM_CACHED(crmd_contact_surface, normal, CRM_AS_FLOAT),
@@ -264,6 +265,6 @@ CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
     CRM_CACHED(crmd_world, seconds, CRM_AS_NUMBER),
     CRM_END(crmd_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
                         "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
-                        "any_initial_overlap any_teleported any_can_roll new_pair_count body_summary any_contact_event "
+                        "any_initial_overlap any_teleported any_can_roll any_in_crowd new_pair_count body_summary any_contact_event "
                         "diverged solver impacts "
                         "forces rigs particle_sets characters features")};

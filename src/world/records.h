@@ -48,6 +48,7 @@ typedef struct crmd_field_force {
 
 // A body's flags. It is static if it is neither dynamic nor kinematic.
 enum {
+    CRMD_IS_FAST = 1 << 26, // it moved far enough in its latest step to need continuous collision
     CRMD_IS_DYNAMIC = 1 << 0,
     CRMD_IS_KINEMATIC = 1 << 1,
     CRMD_IS_DISABLED = 1 << 2,
@@ -61,7 +62,7 @@ enum {
     CRMD_JUST_WOKE = 1 << 10,           // since the start of the step
     CRMD_WAS_TELEPORTED = 1 << 11,      // it was created or teleported since its last step
     CRMD_HAS_INITIAL_OVERLAP = 1 << 12, // one of its pairs has an initial_overlap in this step
-    CRMD_BOUNCE_SUPPRESSED = 1 << 13,   // against inelastic collapse, it bounces off no fixed body, nor one like it
+    CRMD_IN_CROWD = 1 << 13, // see dynamics/continuous/crowds.h
     CRMD_HAS_SLEEP_SPEED = 1 << 14,     // its sleep_speed is not zero
     CRMD_WAS_PUSHED_OUT = 1 << 15,      // overlap recovery moved it in its latest step
     CRMD_IS_COUPLED = 1 << 16,          // a feature pushed it in the latest solve: see dynamics/coupling.h
@@ -69,7 +70,7 @@ enum {
     CRMD_IS_AXISYMMETRIC = 1 << 18,     // its shapes are all cylinders and cones on one axis through its centre
     CRMD_CAN_ROLL = 1 << 19,            // one of its shapes is a cylinder or cone whose axis passes through its centre
     CRMD_IS_COMPOUND = 1 << 20,         // it has several shapes, and its core_half is set
-    CRMD_IS_CROWDED = 1 << 21           // overlap recovery last found it in more than CRMD_MAX_OVERLAPS other bodies
+    CRMD_HAS_MANY_OVERLAPS = 1 << 21           // overlap recovery last found it in more than CRMD_MAX_OVERLAPS other bodies
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc
@@ -87,6 +88,7 @@ typedef struct crmd_body_sweep {
     float convex_radius;  // the largest radius of its shapes
     float min_extent;     // of its thinnest shape
     float sleep_time;     // s for which it has been slow
+    float crowd_time; // s for which it stays CRMD_IN_CROWD
 } crmd_body_sweep;
 
 // What an island keeps from step to step, in each of its bodies. See dynamics/substeps.h.
@@ -144,6 +146,7 @@ typedef struct crmd_shape_record {
 
 // A pair's flags.
 enum {
+    CRMD_PAIR_IN_CROWD = 1 << 24, // it bounces in the solver, and is not CRMD_PAIR_BOUNCY
     CRMD_PAIR_STALE = 1 << 0,           // its separation and manifold must be computed afresh
     CRMD_PAIR_SENSOR = 1 << 1,          // side 0 is a sensor
     CRMD_PAIR_FIXED = 1 << 2,           // side 0 is static or kinematic
@@ -181,20 +184,21 @@ typedef struct crmd_pair {
     float slop;            // the linear slop, which is less for small shapes
     float initial_overlap; // the part of its overlap that the game made: see dynamics/overlap_recovery.h
     float core_depth;      // at which a centre would pass the other shape's centre, or its surface if that is fixed
-    crmd_axis_cache cache; // the latest separating axis
     int shape[2];
+    uint16_t kind;             // its part's kind of tile, or its material
+    uint8_t traits;            // what its manifold needs beyond that of two convex shapes: see collision/pairs.h
+    uint8_t missing_sub_pairs; // that a terrain pair's manifolds need, during the narrow phase
+    crmd_axis_cache cache;     // the latest separating axis
     union {
         int next[2];   // for each side, the next edge in its body's list
         int next_free; // instead, while the pair is in the free list
     };
     int previous[2];
     int toi_pair;              // its index in continuous collision during that stage, and else zero
+    float crowd_restitution; // zero unless it is CRMD_PAIR_IN_CROWD
     float event_time;          // the time of its latest begin or end event
     uint32_t event_step;       // and the step
     int part;                  // the tile, segment or triangle, if one of the shapes is terrain
-    uint16_t kind;             // that part's kind of tile, or its material
-    uint8_t traits;            // what its manifold needs beyond that of two convex shapes: see collision/pairs.h
-    uint8_t missing_sub_pairs; // that a terrain pair's manifolds need, during the narrow phase
     int event_part;            // the part that a terrain pair's latest begin event named
     int toi_part;              // the part that its latest sweep found
     bool core_sweep;           // a pair's latest sweep was a core sweep: see dynamics/continuous/sweep.h

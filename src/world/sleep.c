@@ -17,6 +17,7 @@ CRM_INLINE void crmd_mark_awake(crmd_world *world, int body) {
     CRM_ASSERT(crmd_body_is(world, body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC));
     world->bodies.sweep[body].flags |= CRMD_IS_AWAKE | CRMD_JUST_WOKE;
     world->bodies.sweep[body].sleep_time = 0;
+    world->any_in_crowd |= crmd_body_is(world, body, CRMD_IN_CROWD);
     crm_bits_add(&world->bodies.awake, body);
 }
 
@@ -85,7 +86,7 @@ void crmd_wake_and_invalidate_neighbors(crmd_world *world, int body) {
 void crmd_deactivate_body(crmd_world *world, int body) {
     crmd_body_table *bodies = &world->bodies;
     crmd_body_sweep *sweep = &bodies->sweep[body];
-    sweep->flags &= ~(uint32_t)(CRMD_IS_AWAKE | CRMD_AABB_CHANGED);
+    sweep->flags &= ~(uint32_t)(CRMD_IS_AWAKE | CRMD_AABB_CHANGED | CRMD_IS_FAST);
     sweep->last_delta = sweep->predicted_delta = crmd_zero();
     sweep->last_arc = sweep->predicted_arc = sweep->aabb_slack = sweep->sagitta = 0;
     crm_bits_remove(&bodies->awake, body);

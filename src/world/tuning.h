@@ -41,13 +41,17 @@
 #define CRMD_CORE_FRACTION 0.5f
 
 // A fat AABB has this margin, or this fraction of its shape's size if that is less, so that it seldom needs updating.
+// With the speculative distance, it is also enough to keep the AABBs of a recycled manifold overlapping.
 #define CRMD_AABB_MARGIN 0.04f
-#define CRMD_AABB_MARGIN_PER_SIZE 0.2f
+#define CRMD_AABB_MARGIN_PER_SIZE 0.35f
 
 // More bodies than fit around one. A body that overlaps more has been made in a crowd at one place.
 enum { CRMD_MAX_OVERLAPS = 12 * CRMD_DIMENSIONS };
 
 // The solver
+
+// A contact bears weight from this fraction of it. Balls in a rack or in Newton's cradle touch with less.
+#define CRMD_BORNE_WEIGHT_FRACTION 0.1f
 
 // The mass ratio from which one body would crush another, at the world's substep rate.
 #define CRMD_HIGH_MASS_RATIO 8.0f

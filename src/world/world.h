@@ -230,6 +230,7 @@ struct crmd_world {
     bool any_continuous;          // some pair is left to continuous collision
     bool any_initial_overlap;     // some awake pair may have an initial_overlap
     bool any_can_roll;            // some awake body is flagged as CRMD_CAN_ROLL
+    bool any_in_crowd; // some awake body is flagged as CRMD_IN_CROWD
     bool any_teleported;          // some awake body is flagged as CRMD_WAS_TELEPORTED
     crm_atomic new_pair_count;    // found by the broad phase, even beyond the capacity of new_pairs
     crm_atomic body_summary;      // CRMD_ANY_ bits from a parallel loop over bodies

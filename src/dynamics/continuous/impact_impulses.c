@@ -60,7 +60,10 @@ static void crmd_add_impact_points(const crmd_world *world, crmd_impact_island *
 
     // A bouncy surface on which a body only rests is inactive, and gets an impact of its own if this one drives the
     // body in.
-    const bool bouncy = (world->pairs.flags[contact->pair] & CRMD_PAIR_BOUNCY) &&
+    const unsigned flags = world->pairs.flags[contact->pair];
+    const bool missed_by_solver =
+        (flags & CRMD_PAIR_IN_CROWD) && contact == island->contacts && !world->pairs.point_count[contact->pair];
+    const bool bouncy = ((flags & CRMD_PAIR_BOUNCY) || missed_by_solver) &&
                         !crmd_pair_is_persistent(world, contact->pair) &&
                         !crmd_pair_backs_bounce(world, island, contact->pair);
     const bool hit = contact == island->contacts || contact->closing_speed > CRMD_RESTING_SPEED * world->unit;

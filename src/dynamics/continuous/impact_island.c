@@ -26,9 +26,6 @@
 // In slops. A pair that is due to hit does so at the same instant as the first if its gap is wider by less than this.
 #define CRMD_SIMULTANEOUS_SLOPS 0.0005f
 
-// A contact bears weight from this fraction of it. Balls in a rack or in Newton's cradle touch with less.
-#define CRMD_BORNE_WEIGHT_FRACTION 0.1f
-
 // A body's index in the problem, or -1 when that is full. A new body is copied in, but is in use only once the caller
 // raises body_count past it.
 static int crmd_impact_body_index(const crmd_world *world, crmd_impact_island *island, int body) {
@@ -210,8 +207,12 @@ void crmd_add_neighbors(crmd_world *world, crmd_impact_island *island) {
     for (int i = 0; i < problem->body_count; i++) {
         const int body = problem->bodies[i].body;
         if (!problem->bodies[i].dynamic) continue;
-        crmd_add_joints(world, island, i);
         const bool heavy = CRMD_HEAVY_MASS_RATIO * crmd_body_inverse_mass(world, body) < max_inverse_mass;
+        // Each of the joints that did not fit would bring all those that do into an impact of its own.
+        if (heavy && world->bodies.record[body].joint_count > CRMD_MAX_IMPACT_CONTACTS)
+            island->joints_left_out = true;
+        else
+            crmd_add_joints(world, island, i);
         if (heavy && crmd_add_listed_pairs(world, island, body)) continue;
         for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
             const int pair = edge / 2, other = crmd_edge_other(world, edge);

@@ -17,7 +17,7 @@
 #include "dynamics/continuous/impact_island.h"
 #include "dynamics/continuous/impact_joints.h"
 #include "dynamics/continuous/impact_terrain.h"
-#include "dynamics/continuous/inelastic_collapse.h"
+#include "dynamics/continuous/crowds.h"
 #include "dynamics/continuous/resolve_impact.h"
 #include "dynamics/continuous/restart.h"
 #include "dynamics/continuous/schedule.h"
@@ -123,11 +123,10 @@ bool crmd_resolve_impacts(crmd_world *world) {
     if (!world->any_continuous && !world->pairs.sensors && !any_separated) return true;
     const bool resolved = crmd_schedule_strokes(world) && crmd_schedule_impacts(world) &&
                           (!any_separated || crmd_schedule_projections(world)) && crmd_process_impact_queue(world);
+    if (resolved) crmd_find_crowds_of_impacts(world);
     for (int i = 1; i < impacts->trajectories.count; i++) {
         const crmd_body_trajectory *trajectory = &impacts->trajectories.at[i];
         if (resolved) crmd_finish_trajectory(world, trajectory);
-        if (resolved && trajectory->slow_impacts >= CRMD_COLLAPSE_IMPACTS)
-            crmd_suppress_bounce(world, trajectory->body, true);
         world->bodies.trajectory[trajectory->body] = 0;
     }
     for (int i = 1; i < impacts->toi_pairs.count; i++) world->pairs.pair[impacts->toi_pairs.at[i].pair].toi_pair = 0;

@@ -5,7 +5,7 @@
 #include "dynamics/continuous/freeze.h"
 #include "dynamics/continuous/impact_contacts.h"
 #include "dynamics/continuous/impact_impulses.h"
-#include "dynamics/continuous/inelastic_collapse.h"
+#include "dynamics/continuous/crowds.h"
 #include "dynamics/continuous/restart.h"
 #include "dynamics/continuous/schedule.h"
 #include "dynamics/continuous/trajectories.h"
@@ -69,7 +69,7 @@ bool crmd_resolve_impact(crmd_world *world, crmd_impact_island *island, int pair
 
     world->stats.impacts++;
     if (!crmd_report_impact_island(world, island) || !crmd_start_trajectories(world, island)) return false;
-    crmd_count_slow_impact(world, pair, island->contacts[0].manifold.normal, island->contacts[0].closing_speed);
+    crmd_count_crowd_impact(world, island);
     return crmd_count_impact(world, pair, time) && crmd_freeze_deep_bodies(world, island);
 }
 

@@ -7,6 +7,7 @@
 #include "base/thread_pool.h"
 #include "collision/broad_phase.h"
 #include "collision/narrow_phase.h"
+#include "collision/pair_culling.h"
 #include "collision/pairs.h"
 #include "collision/proxies.h"
 #include "collision/terrain_pairs.h"
@@ -107,6 +108,17 @@ static bool crmd_terrain_pair_needs_sweep(crmd_world *world, int index) {
     return false;
 }
 
+// Whether the bounding spheres of two dynamic bodies were apart all through what the solver did with them.
+static bool crmd_spheres_stay_apart(const crmd_world *world, int index) {
+    if (world->pairs.flags[index] & CRMD_PAIR_FIXED) return false;
+    const crmd_body_table *bodies = &world->bodies;
+    const int *body = world->pairs.bodies[index].body;
+    const crmd_body_sweep *a = &bodies->sweep[body[0]], *b = &bodies->sweep[body[1]];
+    const crmd_vec offset =
+        crmd_sub(bodies->start_transform[body[1]].frame.position, bodies->start_transform[body[0]].frame.position);
+    return crmd_bounding_distance(a, b, offset, crmd_sub(b->last_delta, a->last_delta)) > 2 * (a->sagitta + b->sagitta);
+}
+
 // Whether what the bodies did in the solver could have made a pair hit, or pass through.
 CRM_INLINE bool crmd_pair_needs_sweep(const crmd_world *world, int index) {
     const unsigned flags = world->pairs.flags[index];
@@ -120,9 +132,25 @@ CRM_INLINE bool crmd_pair_needs_sweep(const crmd_world *world, int index) {
         return ((flags & CRMD_PAIR_DEEP) && !crmd_jointed_pair_is_at_rest(world, index, travel)) || arc > 0.5f * deep;
     if (!(flags & (CRMD_PAIR_SENSOR | CRMD_PAIR_CONTINUOUS)))
         return travel - pair->separation > deep &&
-               ((flags & CRMD_PAIR_STALE) || !crmd_pair_can_skip_manifold(world, index, flags, travel));
+               ((flags & CRMD_PAIR_STALE) || !crmd_pair_can_skip_manifold(world, index, flags, travel)) &&
+               !crmd_spheres_stay_apart(world, index);
     if ((flags & (CRMD_PAIR_SENSOR | CRMD_PAIR_TOUCHING)) == (CRMD_PAIR_SENSOR | CRMD_PAIR_TOUCHING)) return true;
     return travel + a->sagitta + b->sagitta >= pair->separation;
+}
+
+// Of a word of awake pairs, those that have a fast body, or that were flagged for a sweep. A terrain pair may have been
+// through its sub-pairs.
+static uint64_t crmd_sweep_candidates(const crmd_world *world, int word) {
+    uint64_t candidates = 0;
+    for (uint64_t rest = world->pairs.awake.at[word]; rest; rest &= rest - 1) {
+        const int bit = crm_lowest_bit(rest), index = word * 64 + bit, *body = world->pairs.bodies[index].body;
+        const uint32_t fast = (world->bodies.sweep[body[0]].flags | world->bodies.sweep[body[1]].flags) & CRMD_IS_FAST,
+                       flagged = world->pairs.flags[index] & (CRMD_PAIR_SENSOR | CRMD_PAIR_CONTINUOUS | CRMD_PAIR_DEEP);
+        CRM_PREFETCH(&world->pairs.pair[fast ? index : 0]);
+        const uint32_t role = world->pairs.role[index];
+        candidates |= (uint64_t)crm_both((fast | flagged | role) != 0, role != CRMD_SUB_PAIR) << bit;
+    }
+    return candidates;
 }
 
 // Sets a bit in pairs.serial for each pair that hits within the step, and for each sensor pair that needs a sweep.
@@ -131,10 +159,9 @@ static void crmd_first_sweep_task(void *context, int begin, int end, int worker)
     crmd_world *world = (crmd_world *)context;
     for (int word = begin; word < end; word++) {
         uint64_t hitting = 0;
-        for (uint64_t remaining = world->pairs.awake.at[word]; remaining; remaining &= remaining - 1) {
+        for (uint64_t remaining = crmd_sweep_candidates(world, word); remaining; remaining &= remaining - 1) {
             const int index = word * 64 + crm_lowest_bit(remaining);
-            const int role = world->pairs.role[index];
-            if (role == CRMD_SUB_PAIR || !(role == CRMD_PLAIN_PAIR ? crmd_pair_needs_sweep(world, index)
+            if (!(world->pairs.role[index] == CRMD_PLAIN_PAIR ? crmd_pair_needs_sweep(world, index)
                                                                    : crmd_terrain_pair_needs_sweep(world, index)))
                 continue;
             if (world->pairs.point_count[index]) crmd_pair_set(world, index, CRMD_PAIR_STALE);
