@@ -243,6 +243,7 @@ typedef struct crm_stats {
     float finish_ms;                             // ms on sleep and events
     float step_ms;                               // ms for the whole step
     int substeps; // step: the most that an island took; more where its loads need stiffer contacts
+    int64_t work; // step: a count of the work on bodies, which follows its time but is the same on every machine
 } crm_stats;
 
 // What debug drawing shows.

@@ -29,6 +29,7 @@ CRM_API void crmd_world_destroy(crmd_world *world);
 CRM_API crm_allocator crmd_block_allocator(void *block, size_t size);
 
 // Advances by `seconds`. Zero does nothing. If memory runs out, no body moves and the step can be tried again.
+// A step of over 0.055 s is taken in parts of about 1/30 s, and then keeps those that were finished.
 CRM_API crm_status crmd_world_step(crmd_world *world, float seconds);
 
 // The message of the latest call that failed, or "" if none has. It names the function, the field and the value.

@@ -116,13 +116,15 @@ crm_status crmd_world_step(crmd_world *world, float seconds) {
     if (!world || !crm_check_range(CRMD_CALL(world), "seconds", seconds, 0, CRMD_MAX_STEP)) return crmd_failure(world);
     CRM_VALIDATE(crmd_validate_world(world));
     if (seconds < CRMD_MIN_STEP) return CRM_OK;
-    const bool stepped = crmd_step(world, seconds);
+    const float taken = crmd_step(world, seconds);
     CRM_VALIDATE(crmd_validate_world(world));
-    if (stepped) return CRM_OK;
+    if (taken == seconds) return CRM_OK;
     if (crmd_found_too_many(world))
         crm_fail(CRMD_CALL(world), CRM_OVER_LIMIT,
                  "over %d pairs of shapes have come to overlap; are thousands of bodies at one point?",
                  CRMD_MAX_NEW_PAIRS);
+    else if (taken > 0)
+        crm_fail(CRMD_CALL(world), CRM_OUT_OF_MEMORY, "out of memory after %g s of a long step", (double)taken);
     else
         crmd_out_of_memory(world, CRMD_CALL(world));
     crm_atomic_store(&world->new_pair_count, 0);

@@ -9,6 +9,13 @@ typedef CRM_ARRAY(uint64_t) crm_bits;
 
 // An index's mask within its word.
 CRM_INLINE uint64_t crm_bit(int index) { return UINT64_C(1) << (index & 63); }
+// How many bits are set, by adding neighbouring fields of growing width.
+CRM_INLINE int crm_count_bits(uint64_t word) {
+    word -= word >> 1 & 0x5555555555555555u;
+    word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
+    return (int)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+}
+
 CRM_INLINE bool crm_bits_has(const crm_bits *bits, int index) {
     CRM_ASSERT(index >= 0 && index >> 6 < bits->capacity);
     return (bits->at[index >> 6] & crm_bit(index)) != 0;

@@ -23,13 +23,6 @@ bool crmd_has_only_joints(const crmd_world *world, int body, int own) {
     return contacts <= 0 && moment * world->seconds * world->seconds <= record->mass.mass * size * size;
 }
 
-// Whether a body has many pairs because it is large, and not because it is fast. It may hit them all at once.
-CRM_INLINE bool crmd_is_among_many(const crmd_world *world, int body) {
-    const crmd_body_sweep *sweep = &world->bodies.sweep[body];
-    return crmd_has_many_pairs(world, body) && crmd_length(sweep->predicted_delta) + sweep->predicted_arc <
-                                                   0.25f * (sweep->max_extent + sweep->convex_radius);
-}
-
 bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned flags) {
     const int a = world->pairs.bodies[index].body[0], b = world->pairs.bodies[index].body[1];
     if ((world->bodies.sweep[a].flags | world->bodies.sweep[b].flags) & CRMD_IS_COUPLED) return true;

@@ -34,6 +34,22 @@ CRM_INLINE bool crmd_has_many_pairs(const crmd_world *world, int body) {
            CRMD_CROWD_PAIRS + CRMD_PAIRS_PER_SHAPE * world->bodies.record[body].shape_count;
 }
 
+// Whether a body has many pairs because it is large, and not because it is fast. It may hit them all at once.
+CRM_INLINE bool crmd_is_among_many(const crmd_world *world, int body) {
+    const crmd_body_sweep *sweep = &world->bodies.sweep[body];
+    return crmd_has_many_pairs(world, body) && crmd_length(sweep->predicted_delta) + sweep->predicted_arc <
+                                                   0.25f * (sweep->max_extent + sweep->convex_radius);
+}
+
+// Such a body of a pair that is left to continuous collision and has restitution; or zero.
+CRM_INLINE int crmd_large_body_that_bounces(const crmd_world *world, int pair) {
+    const unsigned flags = world->pairs.flags[pair], wanted = CRMD_PAIR_CONTINUOUS | CRMD_PAIR_BOUNCY;
+    const int *body = world->pairs.bodies[pair].body;
+    if ((flags & wanted) != wanted) return 0;
+    if (!(flags & CRMD_PAIR_FIXED) && crmd_is_among_many(world, body[0])) return body[0];
+    return crmd_is_among_many(world, body[1]) ? body[1] : 0;
+}
+
 // Whether an impact on this pair would pass straight on to other masses, through contacts, joints or a rig. Only the
 // contact solver handles all of those at once.
 CRM_INTERNAL bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned flags);

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/sort.h"
 #include "base/thread_pool.h"
+#include "collision/pair_thinning.h"
 #include "collision/pairs.h"
 #include "collision/part_pairs.h"
 #include "collision/proxies.h"
@@ -156,7 +157,8 @@ static int crmd_search_for_pairs(crmd_world *world) {
 // False when memory runs out, with the move buffer kept for another try.
 static bool crmd_pair_moved_shapes(crmd_world *world) {
     crmd_shape_table *shapes = &world->shapes;
-    const int count = crmd_search_for_pairs(world);
+    const int candidates = crmd_search_for_pairs(world);
+    const int count = crmd_thin_new_pairs(world, world->new_pairs.at, candidates);
     if (count < 0 || !CRM_RESERVE(&world->memory, world->sort_buffer, count) || !crmd_reserve_pairs(world, count))
         return false;
 

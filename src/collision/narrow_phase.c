@@ -22,6 +22,7 @@
 #include "world/sleep.h"
 #include "world/terrain.h"
 #include "world/tuning.h"
+#include "world/work.h"
 
 #include <string.h>
 
@@ -49,7 +50,7 @@ CRM_INLINE bool crmd_has_too_many_overlaps(const crmd_world *world, int index) {
         const bool crowded = crmd_body_is(world, body, CRMD_WAS_TELEPORTED)
                                  ? world->bodies.record[body].pair_count > 2 * CRMD_MAX_OVERLAPS
                                  : crmd_body_is(world, body, CRMD_HAS_MANY_OVERLAPS);
-        if (!crowded) return false;
+        if (!crowded && !crmd_body_is(world, body, CRMD_HAS_THINNED_PAIRS)) return false;
     }
     return true;
 }
@@ -189,9 +190,10 @@ CRM_INLINE void crmd_prefetch_hulls(const crmd_world *world, int index) {
 }
 
 // Updates the pairs in a mask of 64, and returns those that need a serial update.
-static uint64_t crmd_update_pair_word(crmd_world *world, int first, uint64_t pairs) {
+static uint64_t crmd_update_pair_word(crmd_world *world, int first, uint64_t pairs, int *work) {
     crmd_culled_pairs culled;
     crmd_cull_pairs(world, first, pairs, &culled);
+    *work += CRMD_WORK_OF_VISIT * crm_count_bits(pairs) + CRMD_WORK_OF_MANIFOLD * crm_count_bits(culled.near);
     uint64_t serial = culled.serial;
     for (uint64_t near = culled.near; near; near &= near - 1) crmd_prefetch_pair(world, first + crm_lowest_bit(near));
     for (uint64_t near = culled.near; near; near &= near - 1) {
@@ -219,12 +221,14 @@ CRM_INLINE int crmd_contacts_wanted(const crmd_world *world) {
 static void crmd_narrow_phase_task(void *context, int begin, int end, int worker) {
     (void)worker;
     crmd_world *world = (crmd_world *)context;
+    int work = 0;
     for (int word = begin; word < end; word++) {
         if (!world->pairs.pending.at[word]) continue;
-        if (crmd_contacts_wanted(world) >= world->contacts.table.capacity) return;
-        world->pairs.serial.at[word] = crmd_update_pair_word(world, word * 64, world->pairs.pending.at[word]);
+        if (crmd_contacts_wanted(world) >= world->contacts.table.capacity) break;
+        world->pairs.serial.at[word] = crmd_update_pair_word(world, word * 64, world->pairs.pending.at[word], &work);
         world->pairs.pending.at[word] = 0;
     }
+    crmd_count_parallel_work(world, work);
 }
 
 // Whether a sensor pair overlaps with its bodies where they are.
@@ -309,13 +313,14 @@ static bool crmd_update_terrain_pair_serially(crmd_world *world, int index) {
 
 CRM_INLINE bool crmd_finish_pair_update(crmd_world *world, int index) {
     if (world->pairs.flags[index] & CRMD_PAIR_DISJOINT) return crmd_destroy_pair(world, index);
+    world->any_large_body_bounces |= crmd_large_body_that_bounces(world, index) != 0;
     return world->pairs.role[index] == CRMD_TERRAIN_PAIR ? crmd_update_terrain_pair_serially(world, index)
                                                          : crmd_update_pair_serially(world, index);
 }
 
 bool crmd_update_contacts(crmd_world *world) {
     crmd_pair_table *pairs = &world->pairs;
-    world->any_continuous = false;
+    world->any_continuous = world->any_large_body_bounces = false;
     if (pairs->awake.count)
         memcpy(pairs->pending.at, pairs->awake.at, (size_t)pairs->awake.count * sizeof *pairs->awake.at);
     return crmd_update_pending_contacts(world);
@@ -329,6 +334,7 @@ bool crmd_update_pending_contacts(crmd_world *world) {
         do {
             if (!crmd_reserve_contacts(world, crmd_contacts_wanted(world))) return false;
             crm_parallel_for(&world->pool, crmd_narrow_phase_task, world, pairs->pending.count, CRMD_PAIR_GRAIN);
+            crmd_collect_work(world);
         } while (crm_bits_next(&pairs->pending, 0) >= 0);
         for (int index = crm_bits_next(&pairs->serial, 0); index >= 0; index = crm_bits_next(&pairs->serial, index + 1))
             if (!crmd_finish_pair_update(world, index)) return false;

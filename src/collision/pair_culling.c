@@ -83,7 +83,8 @@ static uint64_t crmd_cull_by_spheres(crmd_world *world, int first, uint64_t pair
         const float margin = crmd_speculative_margin(world, first + bit, world->pairs.flags[first + bit]);
         apart |= (uint64_t)crm_both(distance - a->sagitta - b->sagitta > margin, pair->traits == 0) << bit;
         pair->separation = pair->skip_separation =
-            crm_max(pair->separation, crmd_length(offset) - a->max_extent - a->convex_radius - b->max_extent - b->convex_radius);
+            crm_max(pair->separation,
+                    crmd_length(offset) - a->max_extent - a->convex_radius - b->max_extent - b->convex_radius);
     }
     return apart;
 }
@@ -97,7 +98,8 @@ static uint64_t crmd_finish_distant_pairs(crmd_world *world, int first, uint64_t
         crmd_pair *pair = &world->pairs.pair[index];
         if (pair->traits & CRMD_ONE_WAY) crmd_pair_set(world, index, CRMD_PAIR_CONTINUOUS);
         const unsigned flags = world->pairs.flags[index];
-        const bool asleep = !((world->bodies.sweep[body[0]].flags | world->bodies.sweep[body[1]].flags) & CRMD_IS_AWAKE);
+        const bool asleep =
+            !((world->bodies.sweep[body[0]].flags | world->bodies.sweep[body[1]].flags) & CRMD_IS_AWAKE);
         const bool had_contact = !(flags & CRMD_PAIR_SENSOR) && (flags & (CRMD_PAIR_LINKED | CRMD_PAIR_TOUCHING));
         pair->initial_overlap = 0;
         serial |= (uint64_t)(asleep || had_contact || (flags & CRMD_PAIR_CONTINUOUS)) << bit;

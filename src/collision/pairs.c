@@ -5,6 +5,7 @@
 #include "base/atomic.h"
 #include "base/bits.h"
 #include "base/memory.h"
+#include "collision/pair_thinning.h"
 #include "collision/terrain_build.h"
 #include "collision/tiles.h"
 #include "geometry/convex_kinds.h"
@@ -27,6 +28,7 @@ CRM_INLINE bool crmd_body_ignores(const crmd_world *world, const crmd_shape_reco
 bool crmd_shapes_should_collide(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b) {
     if (a->body == b->body || (a->sensor && b->sensor) || !crmd_filters_collide(a->filter, b->filter)) return false;
     if (!crmd_may_be_dynamic(a->type) && !crmd_may_be_dynamic(b->type)) return false;
+    if (!crmd_bodies_are_sampled(world, a->body, b->body)) return false;
     if (world->joints.slots.used && crmd_joint_disables_collision(world, a->body, b->body)) return false;
     if (world->characters && !a->sensor && !b->sensor &&
         (crmd_body_ignores(world, a, b) || crmd_body_ignores(world, b, a)))

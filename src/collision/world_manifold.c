@@ -10,7 +10,8 @@
 #include "geometry/probe.h"
 #include "world/anchors.h"
 
-// Turns a manifold from side 0's frame into world axes. `shape` has each side's frame, from the centre of side 0's body.
+// Turns a manifold from side 0's frame into world axes. `shape` has each side's frame, from the centre of side 0's
+// body.
 CRM_INLINE void crmd_export_manifold(const crmd_manifold *manifold, const crmd_convex convex[2], crmd_frame shape_a,
                                      crmd_frame shape_b, crmd_vec between, crmd_world_manifold *world_manifold) {
     const crmd_vec normal = crmd_rotate(shape_a.rot, manifold->normal);

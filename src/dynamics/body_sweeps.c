@@ -21,8 +21,9 @@ enum { CRMD_BODY_GRAIN = 128 }; // bodies in a task
 
 // The bits of world->body_summary.
 enum {
-    CRMD_ANY_AABB_CHANGE = 1,     // a fat AABB changed
-    CRMD_SUMMARY_FLAGS = CRMD_WAS_PUSHED_OUT | CRMD_WAS_TELEPORTED | CRMD_CAN_ROLL | CRMD_IN_CROWD // copied from any body's
+    CRMD_ANY_AABB_CHANGE = 1, // a fat AABB changed
+    CRMD_SUMMARY_FLAGS = CRMD_WAS_PUSHED_OUT | CRMD_WAS_TELEPORTED | CRMD_CAN_ROLL | CRMD_IN_CROWD |
+                         CRMD_HAS_THINNED_PAIRS // copied from any body's
 };
 
 // Radians under which a step's rotation is surely the shortest between its two ends. A longer one is taken to be about
@@ -141,6 +142,7 @@ void crmd_predict_sweeps(crmd_world *world) {
     world->any_initial_overlap = (summary & CRMD_WAS_PUSHED_OUT) != 0;
     world->any_can_roll = (summary & CRMD_CAN_ROLL) != 0;
     world->any_in_crowd = (summary & CRMD_IN_CROWD) != 0;
+    world->any_thinned = (summary & (CRMD_HAS_THINNED_PAIRS | CRMD_WAS_TELEPORTED)) != 0;
     world->any_teleported = (summary & CRMD_WAS_TELEPORTED) != 0;
 }
 
@@ -263,5 +265,6 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
 
 void crmd_measure_sweeps(crmd_world *world) {
     const int summary = crmd_visit_bodies(world, crmd_measure_task);
+    world->any_teleported = false;
     if (summary & CRMD_IS_FAST) world->any_continuous = true;
 }

@@ -97,7 +97,7 @@ typedef struct crmd_contact_batch {
     int points;                      // the largest point count of any lane
     bool fixed;                      // side 0 is static or kinematic in every lane
     bool rolls, twists;              // some lane has rolling resistance; some lane has friction about the normal
-    bool bounces; // some lane has restitution: see dynamics/restitution.h
+    bool bounces;                    // some lane has restitution: see dynamics/restitution.h
     uint8_t follows[2];              // a bit for each lane whose side rolls far in the step: see dynamics/rolling.h
     uint8_t on_curve[2];             // and for those of them that do not touch with a flat cap
     crmd_vec_x8 normal;              // from side 0 to side 1

@@ -32,7 +32,7 @@ void crmd_finish_bodies(crmd_world *world) {
         const int body = bodies->stepped[i];
         const uint32_t flags = bodies->sweep[body].flags;
         if (flags & CRMD_IS_KINEMATIC) crmd_finish_kinematic(world, body);
-        if (!(flags & CRMD_HAS_APPLIED_FORCE)) continue;
+        if (!(flags & CRMD_HAS_APPLIED_FORCE) || world->later_seconds > 0) continue;
         bodies->sweep[body].flags &= ~(uint32_t)CRMD_HAS_APPLIED_FORCE;
         bodies->load[body].force = bodies->record[body].constant_force;
         bodies->load[body].torque = crmd_spin_zero();

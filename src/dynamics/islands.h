@@ -96,9 +96,10 @@ struct crmd_solver {
     CRM_ARRAY(crmd_contact_ref) scratch_contacts; // scratch for sorting
     CRM_ARRAY(crmd_transform) turned;             // by body: its rotation in this substep, if any can roll
     CRM_ARRAY(crmd_body_strain) strains;          // by body
-    CRM_ARRAY(crmd_velocity) rebounds; // by body: what bounces add to its velocity in this substep, if any is in a crowd
+    CRM_ARRAY(crmd_velocity)
+    rebounds;                         // by body: what bounces add to its velocity in this substep, if any is in a crowd
     CRM_ARRAY(uint8_t) latest_bounce; // by body: one more than the iteration in which it last bounced, or zero
-    crm_atomic any_bouncy_contact; // between dynamic bodies, in this step
+    crm_atomic any_bouncy_contact;    // between dynamic bodies, in this step
     CRM_ARRAY(crmd_island) islands;
     CRM_ARRAY(crmd_group) groups;
     CRM_ARRAY(crmd_batch_block) body_batches;

@@ -19,6 +19,7 @@
 #include "world/records.h"
 #include "world/sleep.h"
 #include "world/tuning.h"
+#include "world/work.h"
 #include "world/world.h"
 
 // In each step. The correction is carried on over the next steps, so it need not converge. A cluster
@@ -208,6 +209,7 @@ static void crmd_recover_cluster(crmd_world *world, const int *cluster, int coun
     const int affordable = CRMD_RECOVERY_BUDGET / crm_max_int(solver->overlap_constraints.count, 1);
     const int iterations =
         crm_max_int(crm_min_int(affordable, CRMD_MAX_RECOVERY_ITERATIONS), CRMD_MIN_RECOVERY_ITERATIONS);
+    crmd_count_work(world, CRMD_WORK_OF_ITERATION, (int64_t)iterations * solver->overlap_constraints.count);
     for (int iteration = 0; iteration < iterations; iteration++)
         for (int i = 0; i < solver->overlap_constraints.count; i++) crmd_project_overlap(world, &constraints[i]);
 

@@ -31,6 +31,7 @@
 #include "math/vector.h"
 #include "world/joint_records.h"
 #include "world/tuning.h"
+#include "world/work.h"
 
 enum {
     CRMD_BATCH_GRAIN = 96 / ((int)CRMD_MAX_POINTS * CRMD_DIMENSIONS), // batches: about a microsecond of work
@@ -83,8 +84,8 @@ typedef struct crmd_group_work {
     crmd_workspace space;
     crmd_pass pass;
     int substep, color;
-    int first_run; // the first joint batch of the level that is being solved
-    bool outwards; // the joint pass is going from the roots to the leaves
+    int first_run;       // the first joint batch of the level that is being solved
+    bool outwards;       // the joint pass is going from the roots to the leaves
     crm_atomic *bounces; // set by a batch that has restitution when it is prepared, and later by one that bounces
     crmd_bounce_pass bounce;
 } crmd_group_work;
@@ -410,7 +411,9 @@ static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_po
                             0,
                             0,
                             0,
-                            false, &bounces, {0, 0, false}};
+                            false,
+                            &bounces,
+                            {0, 0, false}};
     crmd_body_pass(&work, CRMD_PASS_PREPARE);
     crmd_contact_pass(&work, CRMD_PASS_PREPARE);
     crmd_joint_pass(&work, CRMD_PASS_PREPARE);
@@ -507,7 +510,9 @@ bool crmd_run_solver(crmd_world *world) {
     }
     if (world->any_can_roll && !CRM_RESERVE_FRESH(&world->memory, solver->turned, world->bodies.slots.all.count))
         return false;
-    if (world->any_in_crowd && (!CRM_RESERVE_FRESH(&world->memory, solver->rebounds, world->bodies.slots.all.count) || !CRM_RESERVE_FRESH(&world->memory, solver->latest_bounce, world->bodies.slots.all.count)))
+    if (world->any_in_crowd &&
+        (!CRM_RESERVE_FRESH(&world->memory, solver->rebounds, world->bodies.slots.all.count) ||
+         !CRM_RESERVE_FRESH(&world->memory, solver->latest_bounce, world->bodies.slots.all.count)))
         return false;
     CRM_VALIDATE(crmd_validate_islands(world));
     solver->context = crmd_step_context_at(world, 0, false);
@@ -523,8 +528,11 @@ bool crmd_run_solver(crmd_world *world) {
     crm_parallel_for(&world->pool, crmd_group_task, world, solver->groups.count, 1);
     int max_level = 0;
     for (int i = 0; i < solver->groups.count; i++) {
-        max_level = crm_max_int(max_level, solver->groups.at[i].level);
-        world->awake_graph_changed |= solver->groups.at[i].level_changed;
+        const crmd_group *group = &solver->groups.at[i];
+        const int substeps = (int)((float)solver->context.substeps * crmd_level_multiplier(group->level));
+        crmd_count_work(world, CRMD_WORK_OF_ITERATION, (int64_t)crmd_group_cost(group) * substeps);
+        max_level = crm_max_int(max_level, group->level);
+        world->awake_graph_changed |= group->level_changed;
     }
     if (solver->groups.count) world->stats.substeps = crmd_step_context_at(world, max_level, false).substeps;
     crm_lanes_leave();

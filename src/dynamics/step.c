@@ -10,6 +10,7 @@
 #include "collision/broad_phase.h"
 #include "collision/contact_events.h"
 #include "collision/narrow_phase.h"
+#include "collision/pair_thinning.h"
 #include "dynamics/blow_up.h"
 #include "dynamics/body_sweeps.h"
 #include "dynamics/continuous/crowds.h"
@@ -18,6 +19,7 @@
 #include "dynamics/finish.h"
 #include "dynamics/islands.h"
 #include "dynamics/joints/breaking.h"
+#include "dynamics/long_step.h"
 #include "dynamics/overlap_recovery.h"
 #include "dynamics/solver_dispatch.h"
 #include "math/vector.h"
@@ -80,7 +82,7 @@ static bool crmd_report_contacts(crmd_world *world) {
 }
 
 // Puts every body back where the step found it. Pairs and contacts follow from the bodies, so they are marked as stale.
-static void crmd_undo_step(crmd_world *world) {
+static void crmd_undo_step(crmd_world *world, int first_event) {
     crmd_body_table *bodies = &world->bodies;
     for (int body = crm_bits_next(&bodies->awake, 0); body >= 0; body = crm_bits_next(&bodies->awake, body + 1))
         crmd_restore_start_state(world, body);
@@ -90,7 +92,7 @@ static void crmd_undo_step(crmd_world *world) {
     for (int body = crm_bits_next(&bodies->awake, 0); body >= 0; body = crm_bits_next(&bodies->awake, body + 1))
         if (crmd_body_is(world, body, CRMD_JUST_WOKE)) crmd_sleep_body(world, body);
     crmd_finish_breaks(world, false);
-    crmd_withdraw_events(world);
+    crmd_withdraw_events(world, first_event);
     world->events.count = 0;
     world->awake_graph_changed = true;
 }
@@ -110,6 +112,7 @@ static bool crmd_simulate(crmd_step_progress *step) {
 
     // Narrow phase.
     if (!crmd_update_contacts(world)) return false;
+    if (!crmd_find_crowds_around_large_bodies(world)) return false;
     crmd_time_stage(step, &stats->contacts_ms);
 
     // Integrate, and solve contacts, joints and the features that join them, in substeps.
@@ -137,21 +140,20 @@ static bool crmd_simulate(crmd_step_progress *step) {
     if (!crmd_try_features(step, CRMD_STAGE_COUPLE)) return false;
     crmd_run_features(step, CRMD_STAGE_FOLLOW);
 
-    // Commit the results, sleep, and publish the events.
+    // Commit the results, and sleep.
     if (world->awake_graph_changed)
         world->bodies.stepped_count = crm_bits_list(&world->bodies.awake, world->bodies.stepped);
     crmd_finish_breaks(world, true);
     crmd_finish_bodies(world);
     crmd_update_crowds(world);
+    if (world->any_thinned) crmd_restore_thinned_pairs(world);
     crmd_run_features(step, CRMD_STAGE_COMMIT);
     crmd_sleep_islands(world);
     crmd_run_features(step, CRMD_STAGE_SLEEP);
-    crmd_publish_events(world);
     crmd_time_stage(step, &stats->finish_ms);
 
     stats->contacts = solver->contacts.count;
     stats->islands = solver->islands.count;
-    stats->step_ms = step->total_ms;
     return true;
 }
 
@@ -159,25 +161,44 @@ static bool crmd_simulate(crmd_step_progress *step) {
 static void crmd_step_on_main_thread(void *context) {
     crmd_step_progress *step = (crmd_step_progress *)context;
     crmd_world *world = step->world;
+    const float seconds = step->seconds;
+    const int parts = crmd_step_parts(seconds);
     CRM_CLEAR(world->stats);
     step->clock_ms = crm_milliseconds();
-    world->pairs.after_failed_step = !crmd_simulate(step);
-    world->steps++;
-    if (!world->pairs.after_failed_step) return;
-    crmd_run_features(step, CRMD_STAGE_UNDO);
-    crmd_undo_step(world);
+    step->seconds = world->seconds = seconds / (float)parts;
+    bool simulated = parts == 1 || crmd_begin_long_step(world);
+    for (int part = 0; part < parts && simulated; part++) {
+        const int first_event = part ? world->pending_events.count : 0;
+        world->later_seconds = (float)(parts - 1 - part) * world->seconds;
+        simulated = crmd_simulate(step);
+        world->pairs.after_failed_step = !simulated;
+        world->steps++;
+        if (!simulated) {
+            crmd_run_features(step, CRMD_STAGE_UNDO);
+            crmd_undo_step(world, first_event);
+            break;
+        }
+        if (parts > 1) crmd_end_step_part(world, step->seconds_taken, first_event);
+        step->seconds_taken += world->seconds;
+    }
+    if (parts > 1) crmd_end_long_step(world);
+    step->seconds = world->seconds = seconds;
+    if (!simulated) return;
+    step->seconds_taken = seconds;
+    crmd_publish_events(world);
+    crmd_time_stage(step, &world->stats.finish_ms);
+    world->stats.step_ms = step->total_ms;
 }
 
-bool crmd_step(crmd_world *world, float seconds) {
+float crmd_step(crmd_world *world, float seconds) {
     CRM_ASSERT(world->solver && world->impacts);
-    crmd_step_progress step = {world, seconds, 0, 0, 0};
+    crmd_step_progress step = {world, seconds, 0, 0, 0, 0};
 
-    if (!crmd_try_features(&step, CRMD_STAGE_PREPARE)) return false;
+    if (!crmd_try_features(&step, CRMD_STAGE_PREPARE)) return 0;
 
-    world->seconds = seconds;
     crm_pool_run(&world->pool, crmd_step_on_main_thread, &step, crmd_step_wants_threads(world)); // crmd_simulate
-    if (world->pairs.after_failed_step) return false;
+    if (step.seconds_taken < seconds) return step.seconds_taken;
 
     crmd_run_features(&step, CRMD_STAGE_SETTLE);
-    return true;
+    return seconds;
 }

@@ -5,6 +5,7 @@
 #include "carom/carom.h"
 #include "world/world.h"
 
-// Advances a world by `seconds`. False when memory runs out or there are too many new pairs: the bodies are then
-// where the features' PREPARE stage left them.
-CRM_INTERNAL bool crmd_step(crmd_world *world, float seconds);
+// Advances a world by `seconds`, and returns that. It returns less when memory runs out or there are too many new
+// pairs: zero, with the bodies where the features' PREPARE stage left them, unless some parts of a long step were
+// finished.
+CRM_INTERNAL float crmd_step(crmd_world *world, float seconds);

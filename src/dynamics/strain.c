@@ -257,7 +257,8 @@ static float crmd_buckling_fraction(const crmd_world *world, int body, const crm
            (strain->gyration + (alone ? 0 : shape->spread));
 }
 
-crmd_island_strain crmd_measure_island_strain(crmd_world *world, const crmd_island *island, float negligible, float max_moving) {
+crmd_island_strain crmd_measure_island_strain(crmd_world *world, const crmd_island *island, float negligible,
+                                              float max_moving) {
     const int *bodies = world->solver->bodies.at + island->first_body;
     const crmd_island_shape shape = crmd_measure_island(world, bodies, island->body_count);
     const float size = crm_min((float)crmd_island_cost(island) / CRMD_LARGE_ISLAND_COST, 1);
@@ -289,10 +290,12 @@ crmd_island_strain crmd_measure_island_strain(crmd_world *world, const crmd_isla
         const float elevation = crmd_elevation(world, top, shape.up);
         float buckling = crmd_buckling_fraction(world, body, &shape, elevation, alone);
         // One that is bonded into a wall, as the half brick at its end is, is in a column only up to the bond.
-        const int last = alone && scale * buckling > result.buckling ? crmd_top_of_short_column(world, body, shape.up) : 0;
+        const int last =
+            alone && scale * buckling > result.buckling ? crmd_top_of_short_column(world, body, shape.up) : 0;
         if (last)
-            buckling = crm_max(crmd_buckling_fraction(world, body, &shape, elevation, false),
-                               crmd_buckling_fraction(world, body, &shape, crmd_elevation(world, last, shape.up), true));
+            buckling =
+                crm_max(crmd_buckling_fraction(world, body, &shape, elevation, false),
+                        crmd_buckling_fraction(world, body, &shape, crmd_elevation(world, last, shape.up), true));
         result.buckling = crm_max(result.buckling, scale * buckling);
     }
     result.mean = crm_sqrt(squares / (float)island->body_count) / CRMD_MAX_RMS_STRAIN;

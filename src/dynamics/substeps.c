@@ -223,8 +223,7 @@ static crmd_substep_need crmd_measure_contact_need(crmd_world *world, const crmd
     const float lowest = 1 / (CRMD_SUBSTEP_MARGIN * multiplier);
     const float cost = (float)crmd_island_cost(island);
     // With more contacts moving, no level could be kept for the sake of a stack.
-    const float max_moving = 
-CRMD_MOVING_HYSTERESIS * CRMD_MOVING_BUDGET * (float)island->contact_count / cost;
+    const float max_moving = CRMD_MOVING_HYSTERESIS * CRMD_MOVING_BUDGET * (float)island->contact_count / cost;
     const crmd_island_strain strain = crmd_measure_island_strain(world, island, lowest * lowest, max_moving);
     const float against_sinking = multiplier * crm_sqrt(strain.sinking),
                 against_buckling = multiplier * crm_sqrt(strain.buckling);

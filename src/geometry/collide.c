@@ -36,7 +36,7 @@ static void crmd_collide_in_order(const crmd_convex *a, const crmd_convex *b, co
 }
 
 void crmd_collide_at(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a, float margin, float slop,
-                  crmd_axis_cache *cache, crmd_manifold *out) {
+                     crmd_axis_cache *cache, crmd_manifold *out) {
     if (b->type == CRM_BALL) {
         const crmd_vec center = b_in_a->position;
         const crmd_nearest nearest = crmd_convex_nearest(a, center);

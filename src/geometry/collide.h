@@ -18,11 +18,12 @@ CRM_INLINE float crmd_convex_size(const crmd_convex *c) {
 
 // Finds the points of two shapes that are within `margin` of each other, or within a tenth of `slop` if that is more.
 // The manifold is in A's frame. `cache` carries the pair's last separating axis from call to call. Not for two planes.
-CRM_INTERNAL void crmd_collide_at(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a, float margin, float slop,
-                               crmd_axis_cache *cache, crmd_manifold *out);
+CRM_INTERNAL void crmd_collide_at(const crmd_convex *a, const crmd_convex *b, const crmd_frame *b_in_a, float margin,
+                                  float slop, crmd_axis_cache *cache, crmd_manifold *out);
 
-// The same. A frame that a call took by value would be copied in wider pieces than it was just written in, which stalls.
+// The same. A frame that a call took by value would be copied in wider pieces than it was just written in, which
+// stalls.
 CRM_INLINE void crmd_collide(const crmd_convex *a, const crmd_convex *b, crmd_frame b_in_a, float margin, float slop,
-                               crmd_axis_cache *cache, crmd_manifold *out) {
+                             crmd_axis_cache *cache, crmd_manifold *out) {
     crmd_collide_at(a, b, &b_in_a, margin, slop, cache, out);
 }

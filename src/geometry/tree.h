@@ -74,8 +74,10 @@ CRM_INLINE unsigned crmd_aabb_x8_overlap(const crmd_aabb_x8 *aabbs, crmd_bounds 
 CRM_INLINE unsigned crmd_aabb_x8_overlap_lane(const crmd_aabb_x8 *aabbs, const crmd_aabb_x8 *others, int lane) {
     crm_lanes apart = crm_lanes_zero();
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-        const crm_lanes above = crm_lanes_less(crm_lanes_splat(others->max[axis][lane]), crm_lanes_load(aabbs->min[axis]));
-        const crm_lanes below = crm_lanes_less(crm_lanes_load(aabbs->max[axis]), crm_lanes_splat(others->min[axis][lane]));
+        const crm_lanes above =
+            crm_lanes_less(crm_lanes_splat(others->max[axis][lane]), crm_lanes_load(aabbs->min[axis]));
+        const crm_lanes below =
+            crm_lanes_less(crm_lanes_load(aabbs->max[axis]), crm_lanes_splat(others->min[axis][lane]));
         apart = crm_lanes_or(apart, crm_lanes_or(above, below));
     }
     return ~crm_lanes_bits(apart) & 255;

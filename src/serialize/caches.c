@@ -106,6 +106,10 @@ static bool crmd_serialize_body_caches(crm_archive *archive, crmd_world *world, 
         if (!crm_serialize_record(archive, body) ||
             !crm_expect(archive, !((b->sweep[body].flags ^ expected_flags) & CRMD_MEANING_FLAGS),
                         "the flags are not the body's") ||
+            !crm_expect(archive,
+                        b->record[body].pair_halvings < 32 &&
+                            (b->record[body].pair_halvings > 0) == crmd_body_is(world, body, CRMD_HAS_THINNED_PAIRS),
+                        "pair_halvings does not fit the flags") ||
             !crm_expect(archive, crm_max_int(ignored[0], ignored[1]) < b->slots.all.count,
                         "ignored_bodies names no body"))
             return false;

@@ -80,6 +80,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_body_record_layout[] = {
     CRM_CACHED(crmd_body_record, core_half, CRM_AS_FLOAT),
     CRM_CACHED(crmd_body_record, min_inertia, CRM_AS_FLOAT),
     CRM_CACHED(crmd_body_record, recovery_time, CRM_AS_AMOUNT),
+    CRM_CACHED(crmd_body_record, pair_halvings, CRM_AS_BYTE),
     CRM_CACHED(crmd_body_record, sole_fixed_shape, CRM_AS_WORD),
     CRM_CACHED(crmd_body_record, first_edge, CRM_AS_INDEX),
     CRM_CACHED(crmd_body_record, ignored_bodies, CRM_AS_INDEX),
@@ -173,8 +174,8 @@ CRM_MAYBE_UNUSED static const crm_field crmd_pair_layout[] = {
     CRM_CACHED(crmd_pair, event_step, CRM_AS_WORD),
     CRM_CACHED(crmd_pair, cache, CRM_AS_LONG),
     CRM_CACHED(crmd_pair, traits, CRM_AS_BYTE),
-    CRM_END(crmd_pair,
-            "slop core_depth crowd_restitution next_free previous toi_pair kind missing_sub_pairs toi_part core_sweep first_toi")};
+    CRM_END(crmd_pair, "slop core_depth crowd_restitution next_free previous toi_pair kind missing_sub_pairs toi_part "
+                       "core_sweep first_toi")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_contact_surface_layout[] = {
     CRM_CACHED(crmd_contact_surface, normal, CRM_AS_FLOAT),
@@ -265,6 +266,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
     CRM_CACHED(crmd_world, seconds, CRM_AS_NUMBER),
     CRM_END(crmd_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
                         "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
-                        "any_initial_overlap any_teleported any_can_roll any_in_crowd new_pair_count body_summary any_contact_event "
-                        "diverged solver impacts "
+                        "any_initial_overlap any_teleported any_can_roll any_large_body_bounces any_thinned "
+                        "any_in_crowd new_pair_count body_summary any_contact_event "
+                        "later_seconds parallel_work step_starts diverged solver impacts "
                         "forces rigs particle_sets characters features")};

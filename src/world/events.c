@@ -88,13 +88,13 @@ void crmd_publish_events(crmd_world *world) {
     world->pending_events.count = 0;
 }
 
-void crmd_withdraw_events(crmd_world *world) {
+void crmd_withdraw_events(crmd_world *world, int first) {
     int kept = 0;
     for (int i = 0; i < world->pending_events.count; i++) {
         crmd_event event = world->pending_events.at[i];
         event.time = 0;
         const bool undone = event.type == CRM_IMPACT || event.type == CRM_CRUSH || event.type == CRM_JOINT_BREAK;
-        if (!undone) world->pending_events.at[kept++] = event;
+        if (!undone || i < first) world->pending_events.at[kept++] = event;
     }
     world->pending_events.count = kept;
 }

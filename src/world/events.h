@@ -32,5 +32,5 @@ CRM_INTERNAL bool crmd_reserve_published_events(crmd_world *world);
 CRM_INTERNAL void crmd_publish_events(crmd_world *world);
 
 // Takes back the impacts, crushes and joint breaks of a step that failed. Begin and end events stay, and go out with
-// the next step.
-CRM_INTERNAL void crmd_withdraw_events(crmd_world *world);
+// the next step, as do all before the index `first`.
+CRM_INTERNAL void crmd_withdraw_events(crmd_world *world, int first);

@@ -29,10 +29,11 @@ typedef enum crmd_feature_stage {
 // A step in progress.
 typedef struct crmd_step_progress {
     crmd_world *world;
-    float seconds;   // its length
-    int substeps;    // that the solver took; set from CRMD_STAGE_COUPLE on
-    double clock_ms; // when the latest timed stage ended. Neither CRMD_STAGE_PREPARE nor CRMD_STAGE_SETTLE is timed
-    float total_ms;  // of the timed stages so far
+    float seconds;       // its length; in the timed stages, that of the part that is being taken (dynamics/long_step.h)
+    int substeps;        // that the solver took; set from CRMD_STAGE_COUPLE on
+    double clock_ms;     // when the latest timed stage ended. Neither CRMD_STAGE_PREPARE nor CRMD_STAGE_SETTLE is timed
+    float total_ms;      // of the timed stages so far
+    float seconds_taken; // in the parts that are finished
 } crmd_step_progress;
 
 // Adds the time since the latest call to one of the world's statistics, and to the step's total.

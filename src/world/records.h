@@ -48,7 +48,9 @@ typedef struct crmd_field_force {
 
 // A body's flags. It is static if it is neither dynamic nor kinematic.
 enum {
-    CRMD_IS_FAST = 1 << 26, // it moved far enough in its latest step to need continuous collision
+    CRMD_IS_FAST = 1 << 26,           // it moved far enough in its latest step to need continuous collision
+    CRMD_HAS_STEP_START = 1 << 27,    // it is in the world's step_starts
+    CRMD_HAS_THINNED_PAIRS = 1 << 28, // its pair_halvings is not zero
     CRMD_IS_DYNAMIC = 1 << 0,
     CRMD_IS_KINEMATIC = 1 << 1,
     CRMD_IS_DISABLED = 1 << 2,
@@ -62,7 +64,7 @@ enum {
     CRMD_JUST_WOKE = 1 << 10,           // since the start of the step
     CRMD_WAS_TELEPORTED = 1 << 11,      // it was created or teleported since its last step
     CRMD_HAS_INITIAL_OVERLAP = 1 << 12, // one of its pairs has an initial_overlap in this step
-    CRMD_IN_CROWD = 1 << 13, // see dynamics/continuous/crowds.h
+    CRMD_IN_CROWD = 1 << 13,            // see dynamics/continuous/crowds.h
     CRMD_HAS_SLEEP_SPEED = 1 << 14,     // its sleep_speed is not zero
     CRMD_WAS_PUSHED_OUT = 1 << 15,      // overlap recovery moved it in its latest step
     CRMD_IS_COUPLED = 1 << 16,          // a feature pushed it in the latest solve: see dynamics/coupling.h
@@ -70,7 +72,7 @@ enum {
     CRMD_IS_AXISYMMETRIC = 1 << 18,     // its shapes are all cylinders and cones on one axis through its centre
     CRMD_CAN_ROLL = 1 << 19,            // one of its shapes is a cylinder or cone whose axis passes through its centre
     CRMD_IS_COMPOUND = 1 << 20,         // it has several shapes, and its core_half is set
-    CRMD_HAS_MANY_OVERLAPS = 1 << 21           // overlap recovery last found it in more than CRMD_MAX_OVERLAPS other bodies
+    CRMD_HAS_MANY_OVERLAPS = 1 << 21    // overlap recovery last found it in more than CRMD_MAX_OVERLAPS other bodies
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc
@@ -88,7 +90,7 @@ typedef struct crmd_body_sweep {
     float convex_radius;  // the largest radius of its shapes
     float min_extent;     // of its thinnest shape
     float sleep_time;     // s for which it has been slow
-    float crowd_time; // s for which it stays CRMD_IN_CROWD
+    float crowd_time;     // s for which it stays CRMD_IN_CROWD
 } crmd_body_sweep;
 
 // What an island keeps from step to step, in each of its bodies. See dynamics/substeps.h.
@@ -117,6 +119,7 @@ typedef struct crmd_body_record {
     float min_inertia;       // what the tension in its joints last called for, to keep it stable
     float target_time;       // s until a kinematic body reaches its target and stops, or zero
     float recovery_time;     // s for which it has been flagged as CRMD_WAS_PUSHED_OUT
+    uint8_t pair_halvings;   // see collision/pair_thinning.h
     crmd_vec core_half;      // the half extents of a box around its cores, about its centre of mass and in its axes
     crmd_vec constant_force; // applied in every step
     int character;           // one more than its index among the characters, or zero
@@ -146,7 +149,7 @@ typedef struct crmd_shape_record {
 
 // A pair's flags.
 enum {
-    CRMD_PAIR_IN_CROWD = 1 << 24, // it bounces in the solver, and is not CRMD_PAIR_BOUNCY
+    CRMD_PAIR_IN_CROWD = 1 << 24,       // it bounces in the solver, and is not CRMD_PAIR_BOUNCY
     CRMD_PAIR_STALE = 1 << 0,           // its separation and manifold must be computed afresh
     CRMD_PAIR_SENSOR = 1 << 1,          // side 0 is a sensor
     CRMD_PAIR_FIXED = 1 << 2,           // side 0 is static or kinematic
@@ -194,15 +197,15 @@ typedef struct crmd_pair {
         int next_free; // instead, while the pair is in the free list
     };
     int previous[2];
-    int toi_pair;              // its index in continuous collision during that stage, and else zero
+    int toi_pair;            // its index in continuous collision during that stage, and else zero
     float crowd_restitution; // zero unless it is CRMD_PAIR_IN_CROWD
-    float event_time;          // the time of its latest begin or end event
-    uint32_t event_step;       // and the step
-    int part;                  // the tile, segment or triangle, if one of the shapes is terrain
-    int event_part;            // the part that a terrain pair's latest begin event named
-    int toi_part;              // the part that its latest sweep found
-    bool core_sweep;           // a pair's latest sweep was a core sweep: see dynamics/continuous/sweep.h
-    double first_toi;          // the time of impact that its first sweep of the step found
+    float event_time;        // the time of its latest begin or end event
+    uint32_t event_step;     // and the step
+    int part;                // the tile, segment or triangle, if one of the shapes is terrain
+    int event_part;          // the part that a terrain pair's latest begin event named
+    int toi_part;            // the part that its latest sweep found
+    bool core_sweep;         // a pair's latest sweep was a core sweep: see dynamics/continuous/sweep.h
+    double first_toi;        // the time of impact that its first sweep of the step found
 } crmd_pair;
 
 // A contact's normal and material. Its manifold is fixed to the two bodies, so it stays valid while they barely move.

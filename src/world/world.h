@@ -167,6 +167,12 @@ typedef struct crmd_labels {
     uint64_t fingerprint; // a hash of both arrays, by which a copy skips them when they are unchanged
 } crmd_labels;
 
+// Where a body was before the first part of a step: see dynamics/long_step.h.
+typedef struct crmd_step_start {
+    crmd_frame frame;
+    int body;
+} crmd_step_start;
+
 // Each is defined by the module that owns it.
 typedef struct crmd_solver crmd_solver;
 typedef struct crmd_impacts crmd_impacts;
@@ -192,6 +198,7 @@ typedef struct crmd_particle_sets crmd_particle_sets;
     STATE(crmd_pairing_entry, pairings) /* in order of key */                                                          \
     STATE(crmd_event, events)           /* of the latest step, in time order */                                        \
     STATE(crmd_event, pending_events)   /* found since then */                                                         \
+    WORK(crmd_step_start, step_starts)  /* of the bodies that have moved in a long step */                             \
     WORK(crm_sort_item, sort_buffer)                                                                                   \
     WORK(crm_sort_item, edges_by_shape) /* of pairs.stripped_body */                                                   \
     WORK(crm_sort_item, new_pairs)      /* found by the broad phase */
@@ -218,7 +225,7 @@ struct crmd_world {
     crmd_labels labels;
     crm_stats stats; // of the latest step
     uint32_t steps;  // taken so far
-    float seconds;   // the length of the step being taken, or else of the latest
+    float seconds;   // the length of the step or the part of one that is being taken, or else of the latest step
     bool loaded;     // from a file, whose links have been checked but not its numbers: the validator leaves those alone
 
     // The awake bodies, or the contacts and joints among them, have changed since the solver last built its islands.
@@ -230,8 +237,12 @@ struct crmd_world {
     bool any_continuous;          // some pair is left to continuous collision
     bool any_initial_overlap;     // some awake pair may have an initial_overlap
     bool any_can_roll;            // some awake body is flagged as CRMD_CAN_ROLL
-    bool any_in_crowd; // some awake body is flagged as CRMD_IN_CROWD
+    bool any_in_crowd;            // some awake body is flagged as CRMD_IN_CROWD
+    bool any_thinned;             // some awake body may be flagged as CRMD_HAS_THINNED_PAIRS
+    bool any_large_body_bounces;  // see crmd_large_body_that_bounces
     bool any_teleported;          // some awake body is flagged as CRMD_WAS_TELEPORTED
+    float later_seconds;          // in the parts of a long step after this one
+    crm_atomic parallel_work;     // see world/work.h
     crm_atomic new_pair_count;    // found by the broad phase, even beyond the capacity of new_pairs
     crm_atomic body_summary;      // CRMD_ANY_ bits from a parallel loop over bodies
     crm_atomic any_contact_event; // the solver has flagged a pair as CRMD_PAIR_NEEDS_EVENTS

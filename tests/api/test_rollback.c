@@ -358,7 +358,7 @@ TEST(a_bad_file_is_refused_with_the_cause) {
     const struct {
         size_t at, word;
         const char *words;
-    } faults[] = {{8, 4, "version 4 newer"},
+    } faults[] = {{8, 5, "version 5 newer"},
                   {8, 1, "body wrong size"},
                   {12, 5 - CRMD_DIMENSIONS, IS_3D ? "2d world" : "3d world"},
                   {body - 8, 1 << 30, "body past the end"},

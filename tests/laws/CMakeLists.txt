@@ -45,6 +45,15 @@ foreach(dimension 2 3)
     add_test(NAME ${name}_without_joints
              COMMAND ${name} --laws ${laws_that_hold_without_joints} --without joints,rigs --worlds 100 --jobs 1)
     set_tests_properties(${name} ${name}_without_joints PROPERTIES LABELS laws TIMEOUT 600)
+
+    carom_specialise(cost_sources ${dimension} cost/main.c cost/scaled_scene.c cost/scaled_scene.h)
+    add_executable(cost_${dimension}d ${cost_sources})
+    target_link_libraries(cost_${dimension}d PRIVATE carom_test_options carom_api_${dimension}d)
+    add_dependencies(cost_${dimension}d ${name}_objects)
+    add_dependencies(carom_laws cost_${dimension}d)
+    add_test(NAME laws_cost_${dimension}d COMMAND cost_${dimension}d 1 4 30)
+    set_tests_properties(laws_cost_${dimension}d PROPERTIES LABELS laws TIMEOUT 600)
+
     # The reproducers are built with the single headers, and with --wrap, which Apple's linker lacks.
     if(CAROM_HEADER_TESTS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
         carom_add_laws_self_test(${name} ${dimension})

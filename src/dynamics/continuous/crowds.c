@@ -7,6 +7,8 @@
 #include "dynamics/continuous/crowds.h"
 
 #include "base/atomic.h"
+#include "collision/approach.h"
+#include "collision/narrow_phase.h"
 #include "collision/pairs.h"
 #include "dynamics/continuous/trajectories.h"
 #include "dynamics/islands.h"
@@ -15,6 +17,7 @@
 #include "world/records.h"
 #include "world/terrain.h"
 #include "world/tuning.h"
+#include "world/work.h"
 
 enum {
     CRMD_CROWD_BODIES = 24,   // connected by contacts, or by the impacts of one step
@@ -42,6 +45,48 @@ static bool crmd_pair_can_join_crowd(const crmd_world *world, int index) {
     const crmd_pair *pair = &world->pairs.pair[index];
     return (flags & CRMD_PAIR_IN_CROWD) ||
            crmd_can_bounce_in_crowd(world, crmd_pair_shape(world, pair, 0), crmd_pair_shape(world, pair, 1));
+}
+
+// Whether a bouncy pair touches, or is left to continuous collision.
+static bool crmd_pair_may_bounce_now(const crmd_world *world, int pair) {
+    const unsigned flags = world->pairs.flags[pair];
+    return (flags & CRMD_PAIR_BOUNCY) && ((flags & CRMD_PAIR_CONTINUOUS) || world->pairs.point_count[pair]) &&
+           crmd_pair_can_join_crowd(world, pair);
+}
+
+// Adds a body to a crowd between two passes of the narrow phase.
+static void crmd_join_crowd_now(crmd_world *world, int body) {
+    if (crmd_body_is(world, body, CRMD_IN_CROWD)) return;
+    crmd_set_in_crowd(world, body, true);
+    world->any_in_crowd = true;
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge))
+        if (crm_bits_has(&world->pairs.awake, edge / 2)) crm_bits_add(&world->pairs.pending, edge / 2);
+}
+
+// Each impact of a large body would have all its pairs swept again, so one that meets a crowd's worth is in it at once.
+static void crmd_form_crowd_around(crmd_world *world, int body) {
+    const int first_edge = world->bodies.record[body].first_edge;
+    int count = 0;
+    for (int edge = first_edge; edge; edge = crmd_next_edge(world, edge))
+        count += crmd_pair_may_bounce_now(world, edge / 2);
+    crmd_count_work(world, CRMD_WORK_OF_VISIT, world->bodies.record[body].pair_count);
+    if (count < CRMD_CROWD_BODIES) return;
+    for (int edge = first_edge; edge; edge = crmd_next_edge(world, edge))
+        if (crmd_pair_may_bounce_now(world, edge / 2)) crmd_join_crowd_now(world, crmd_edge_other(world, edge));
+    crmd_join_crowd_now(world, body);
+}
+
+bool crmd_find_crowds_around_large_bodies(crmd_world *world) {
+    const crmd_pair_table *pairs = &world->pairs;
+    if (!world->any_large_body_bounces) return true;
+    int examined = 0;
+    for (int pair = crm_bits_next(&pairs->awake, 0); pair >= 0; pair = crm_bits_next(&pairs->awake, pair + 1)) {
+        const int body = crmd_large_body_that_bounces(world, pair);
+        if (!body || body == examined) continue;
+        examined = body;
+        crmd_form_crowd_around(world, body);
+    }
+    return crmd_update_pending_contacts(world);
 }
 
 // Union-find with path halving, over the trajectories of bodies that have hit each other.

@@ -6,6 +6,10 @@
 #include "dynamics/continuous/impact_island.h"
 #include "world/world.h"
 
+// After the narrow phase: makes a crowd of each large body and the many that it is about to bounce off, and updates
+// their contacts. False when memory runs out.
+CRM_INTERNAL bool crmd_find_crowds_around_large_bodies(crmd_world *world);
+
 // Notes a resolved impact, whose bodies have their trajectories.
 CRM_INTERNAL void crmd_count_crowd_impact(crmd_world *world, const crmd_impact_island *island);
 

@@ -19,6 +19,7 @@
 #include "world/records.h"
 #include "world/terrain.h"
 #include "world/tuning.h"
+#include "world/work.h"
 
 // A body this many times heavier than the one that it hits is moved too little for its other impacts to matter.
 #define CRMD_HEAVY_MASS_RATIO 16.0f
@@ -111,6 +112,7 @@ static void crmd_add_impact_contact(crmd_world *world, crmd_impact_island *islan
     const crmd_pair *pair = &world->pairs.pair[index];
     const float margin = crmd_impact_margin(pair, slops, contact->manifold.body[1]);
     crmd_axis_cache cache = pair->cache;
+    crmd_count_work(world, CRMD_WORK_OF_MANIFOLD, 1);
     crmd_collide_pair(world, pair, margin, &cache, &contact->manifold);
     if (!contact->manifold.count || contact->manifold.separation > margin) return;
     if (!(pair->traits & CRMD_ON_TERRAIN) || !crmd_join_coplanar_part(world, island, contact))
@@ -209,11 +211,12 @@ void crmd_add_neighbors(crmd_world *world, crmd_impact_island *island) {
         if (!problem->bodies[i].dynamic) continue;
         const bool heavy = CRMD_HEAVY_MASS_RATIO * crmd_body_inverse_mass(world, body) < max_inverse_mass;
         // Each of the joints that did not fit would bring all those that do into an impact of its own.
-        if (heavy && world->bodies.record[body].joint_count > CRMD_MAX_IMPACT_CONTACTS)
+        if (heavy && crmd_has_many_joints(world, body))
             island->joints_left_out = true;
         else
             crmd_add_joints(world, island, i);
         if (heavy && crmd_add_listed_pairs(world, island, body)) continue;
+        crmd_count_work(world, CRMD_WORK_OF_VISIT, world->bodies.record[body].pair_count);
         for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
             const int pair = edge / 2, other = crmd_edge_other(world, edge);
             const unsigned flags = world->pairs.flags[pair];
@@ -255,7 +258,7 @@ void crmd_correct_seams(const crmd_world *world, crmd_impact_island *island) {
 void crmd_begin_impact_island(const crmd_world *world, crmd_impact_island *island, int body, double time) {
     island->time = time;
     island->has_energy_source = island->joints_left_out = island->contacts_left_out = false;
-    island->ground_joints = 0;
+    island->ground_joints = island->problem.iterations = 0;
     island->restitution = 0;
     island->contact_count = island->problem.body_count = island->problem.point_count = island->problem.joint_row_count =
         0;

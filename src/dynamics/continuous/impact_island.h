@@ -39,6 +39,11 @@ typedef struct crmd_impact_island {
     bool contacts_left_out; // or for some pair that may touch, or for its points
 } crmd_impact_island;
 
+// Whether a body is jointed to more than an island could stop at once.
+CRM_INLINE bool crmd_has_many_joints(const crmd_world *world, int body) {
+    return world->bodies.record[body].joint_count > CRMD_MAX_IMPACT_CONTACTS;
+}
+
 // So many slops, for a body with the given frame. Far from the origin, positions are coarser than any such tolerance.
 CRM_INLINE float crmd_impact_margin(const crmd_pair *pair, float slops, crmd_frame frame) {
     return slops * pair->slop + 2 * CRMD_ROUNDING_ERROR * crmd_largest(crmd_abs(frame.position));

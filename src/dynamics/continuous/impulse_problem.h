@@ -59,6 +59,7 @@ typedef struct crmd_impulse_problem {
     crmd_impact_point points[CRMD_MAX_IMPACT_POINTS];
     crmd_joint_row joint_rows[CRMD_MAX_IMPACT_JOINT_ROWS];
     int body_count, point_count, joint_row_count;
+    int iterations; // taken so far
 
     // J M^-1 J^T of the first `factored` locked rows, as L D L^T in skyline storage. Row i is of
     // joint_rows[factored_row[i]]. L has entries from column first[i] to i - 1, at factors[start[i] + column], and the

@@ -182,6 +182,7 @@ void crmd_iterate_impulses(crmd_impulse_problem *problem, bool use_restitution, 
     for (int iteration = 0; iteration < iterations; iteration++) {
         const float residual = crmd_gauss_seidel_iteration(problem, use_restitution);
         max_residual = crm_max(max_residual, residual);
+        problem->iterations++;
         // It ends on a Gauss-Seidel iteration, since a conjugate gradient step may leave the impulses out of bounds.
         if (exact_at_once || residual <= tolerance * max_residual || iteration == iterations - 1) return;
         // The Fletcher-Reeves ratio, with a restart when the residual has grown.

@@ -2,10 +2,10 @@
 #include "dynamics/continuous/resolve_impact.h"
 
 #include "base/assert.h"
+#include "dynamics/continuous/crowds.h"
 #include "dynamics/continuous/freeze.h"
 #include "dynamics/continuous/impact_contacts.h"
 #include "dynamics/continuous/impact_impulses.h"
-#include "dynamics/continuous/crowds.h"
 #include "dynamics/continuous/restart.h"
 #include "dynamics/continuous/schedule.h"
 #include "dynamics/continuous/trajectories.h"

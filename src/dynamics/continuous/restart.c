@@ -17,6 +17,7 @@
 #include "world/joint_records.h"
 #include "world/records.h"
 #include "world/tuning.h"
+#include "world/work.h"
 
 bool crmd_queue_projection(crmd_world *world, int body, double time) {
     CRM_ASSERT(body > 0);
@@ -120,9 +121,13 @@ bool crmd_start_trajectories(crmd_world *world, crmd_impact_island *island) {
         trajectory->bias.linear = crmd_sub(body->velocity.linear, unbiased[i].linear);
         trajectory->bias.angular = crmd_spin_sub(body->velocity.angular, unbiased[i].angular);
         trajectory->sequence = 0;
-        if (interval < remaining && world->bodies.record[body->body].joint_count &&
+        const bool projected = world->bodies.record[body->body].joint_count &&
+                               (!island->joints_left_out || !crmd_has_many_joints(world, body->body));
+        if (interval < remaining && projected &&
             !crmd_queue_projection(world, body->body, island->time + (double)interval))
             return false;
     }
+    const int constraints = problem->point_count + problem->joint_row_count;
+    crmd_count_work(world, CRMD_WORK_OF_ITERATION, (int64_t)constraints * problem->iterations);
     return crmd_reschedule_island(world, island);
 }

@@ -18,6 +18,7 @@
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/tuning.h"
+#include "world/work.h"
 
 // Replaces whatever a pair had in the queue. False when memory runs out.
 static bool crmd_queue_impact(crmd_world *world, int pair, double time) {
@@ -37,6 +38,7 @@ static bool crmd_queue_impact(crmd_world *world, int pair, double time) {
 bool crmd_reschedule_pair(crmd_world *world, int pair, double time) {
     pair = crmd_parent_pair(world, pair);
     const crmd_toi_pair *toi = crmd_toi_pair_of(world, pair);
+    crmd_count_work(world, CRMD_WORK_OF_SWEEP, 1);
     return crmd_queue_impact(world, pair, toi && toi->ignored ? (double)CRM_HUGE : crmd_sweep_pair(world, pair, time));
 }
 
@@ -157,25 +159,29 @@ static uint64_t crmd_sweep_candidates(const crmd_world *world, int word) {
 static void crmd_first_sweep_task(void *context, int begin, int end, int worker) {
     (void)worker;
     crmd_world *world = (crmd_world *)context;
+    int sweeps = 0;
     for (int word = begin; word < end; word++) {
         uint64_t hitting = 0;
         for (uint64_t remaining = crmd_sweep_candidates(world, word); remaining; remaining &= remaining - 1) {
             const int index = word * 64 + crm_lowest_bit(remaining);
             if (!(world->pairs.role[index] == CRMD_PLAIN_PAIR ? crmd_pair_needs_sweep(world, index)
-                                                                   : crmd_terrain_pair_needs_sweep(world, index)))
+                                                              : crmd_terrain_pair_needs_sweep(world, index)))
                 continue;
             if (world->pairs.point_count[index]) crmd_pair_set(world, index, CRMD_PAIR_STALE);
             const double time = (world->pairs.flags[index] & CRMD_PAIR_SENSOR) ? 0 : crmd_sweep_pair(world, index, 0);
             world->pairs.pair[index].first_toi = time;
+            sweeps++;
             if (time <= (double)world->seconds) hitting |= remaining & (~remaining + 1);
         }
         world->pairs.serial.at[word] = hitting;
     }
+    crmd_count_parallel_work(world, CRMD_WORK_OF_SWEEP * sweeps);
 }
 
 bool crmd_schedule_impacts(crmd_world *world) {
     const crm_bits *hitting = &world->pairs.serial;
     crm_parallel_for(&world->pool, crmd_first_sweep_task, world, world->pairs.awake.count, CRMD_PAIR_GRAIN);
+    crmd_collect_work(world);
     for (int pair = crm_bits_next(hitting, 0); pair >= 0; pair = crm_bits_next(hitting, pair + 1)) {
         const bool queued = (world->pairs.flags[pair] & CRMD_PAIR_SENSOR)
                                 ? crmd_acquire_toi_pair(world, pair) != NULL

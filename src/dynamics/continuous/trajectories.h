@@ -21,13 +21,13 @@ enum { CRMD_LISTED_FIXED_PAIRS = 6 };
 typedef struct crmd_body_trajectory {
     crmd_path path;
     int body;
-    int impacts;                   // counted against its budget; the count and the budget start again when it is frozen
-    int slow_impacts;              // counted to detect inelastic collapse
+    int impacts;      // counted against its budget; the count and the budget start again when it is frozen
+    int slow_impacts; // counted to detect inelastic collapse
     int cluster_parent, cluster_others; // in a union-find forest of bodies that have hit each other (crowds.h)
-    bool hit_crowd; // it has bounced off a body of a crowd
-    int followed_body;             // the kinematic body that it last hit, or zero
-    uint32_t sequence;             // of its live joint projection in the queue, or zero
-    bool frozen;                   // it is out of budget, and moves only with followed_body (freeze.h)
+    bool hit_crowd;                     // it has bounced off a body of a crowd
+    int followed_body;                  // the kinematic body that it last hit, or zero
+    uint32_t sequence;                  // of its live joint projection in the queue, or zero
+    bool frozen;                        // it is out of budget, and moves only with followed_body (freeze.h)
     crmd_velocity bias;            // the part of its path's velocity that only keeps its joints closed (projection.h)
     crmd_velocity frozen_velocity; // what a frozen body starts the next step with; the angular part is in body axes
     float drift;                   // how far its path has changed since all its pairs were last swept (restart.h)

@@ -86,7 +86,8 @@ static crmd_vec crmd_tie_delta(const crmd_rig_substep *substep, const crmd_tie *
     crmd_world *world = substep->world;
     const crmd_vec position = substep->rig->points[tie->point].position;
     *arm = crmd_zero();
-    if (!tie->body) return crmd_scale(crmd_sub(tie->target, position), substep->time / world->seconds);
+    if (!tie->body)
+        return crmd_scale(crmd_sub(tie->target, position), substep->time / (world->seconds + world->later_seconds));
     const crmd_frame frame = crmd_body_frame_in_substep(substep, tie->body, true);
     *arm = crmd_rotate(frame.rot, crmd_sub(tie->target, world->bodies.local_center[tie->body]));
     return crmd_add(crmd_add(crmd_sub(crmd_body_start(world, tie->body).position, position), *arm), frame.position);
