@@ -19,6 +19,7 @@
 #include "world/records.h"
 #include "world/sleep.h"
 #include "world/tuning.h"
+#include "world/work.h"
 #include "world/world.h"
 
 // In each step. The correction is carried on over the next steps, so it need not converge. A cluster
@@ -103,7 +104,7 @@ static int crmd_gather_cluster(crmd_world *world, int first) {
             const crmd_overlap_constraint constraint = crmd_overlap_constraint_make(world, pair);
             if (!CRM_PUSH(&world->memory, solver->overlap_constraints, constraint)) return -1;
         }
-        if (overlap_count > CRMD_MAX_OVERLAPS) bodies->sweep[body].flags |= CRMD_IS_CROWDED;
+        if (overlap_count > CRMD_MAX_OVERLAPS) bodies->sweep[body].flags |= CRMD_HAS_MANY_OVERLAPS;
     }
     return count;
 }
@@ -208,6 +209,7 @@ static void crmd_recover_cluster(crmd_world *world, const int *cluster, int coun
     const int affordable = CRMD_RECOVERY_BUDGET / crm_max_int(solver->overlap_constraints.count, 1);
     const int iterations =
         crm_max_int(crm_min_int(affordable, CRMD_MAX_RECOVERY_ITERATIONS), CRMD_MIN_RECOVERY_ITERATIONS);
+    crmd_count_work(world, CRMD_WORK_OF_ITERATION, (int64_t)iterations * solver->overlap_constraints.count);
     for (int iteration = 0; iteration < iterations; iteration++)
         for (int i = 0; i < solver->overlap_constraints.count; i++) crmd_project_overlap(world, &constraints[i]);
 
@@ -243,7 +245,7 @@ bool crmd_recover_overlaps(crmd_world *world) {
         !CRM_RESERVE(&world->memory, solver->recovery_rank, bodies->slots.all.count))
         return false;
     for (int i = 0; i < bodies->stepped_count; i++) {
-        bodies->sweep[bodies->stepped[i]].flags &= ~(uint32_t)(CRMD_WAS_PUSHED_OUT | CRMD_IS_CROWDED);
+        bodies->sweep[bodies->stepped[i]].flags &= ~(uint32_t)(CRMD_WAS_PUSHED_OUT | CRMD_HAS_MANY_OVERLAPS);
         solver->recovery_rank.at[bodies->stepped[i]] = 0;
     }
     for (int i = 0; i < bodies->stepped_count; i++) {
