@@ -126,6 +126,25 @@ TEST(in_space_it_collides_as_a_body_of_its_mass) {
     }
 }
 
+TEST(steps_that_are_taken_in_parts_keep_its_pace_and_momentum) {
+    crmd_world *world = ground();
+    const crmd_body crate = launch(world, cube(1), xy(1.5, 0.5), NULL, xy(0, 0), 20);
+    character who = add_character(world, CAPSULE_CHARACTER, 0, 0, 0.3);
+    assert_int_equal(walk_at(&who, 2, 3, 5), 0);
+    assert_near(feet_of(&who).x, 6, 0.1);
+    assert_near(crmd_body_position(world, crate).x - feet_of(&who).x, 0.5 + HALF_WIDTH, 0.02);
+    crmd_world_destroy(world);
+
+    world = outer_space();
+    const crmd_body rock = launch(world, ball(0.5), xy(3, HALF_HEIGHT), &elastic, xy(-2, 0), MASS);
+    who = add_character(world, CAPSULE_CHARACTER, 0, 0, 0);
+    crmd_character_set_velocity(world, who.body, xy(4, 0));
+    coast(&who, 1, 5);
+    assert_vec_near(velocity_of(&who), xy(-2, 0), 0.01);
+    assert_vec_near(crmd_body_velocity(world, rock), xy(4, 0), 0.01);
+    crmd_world_destroy(world);
+}
+
 TEST(knock_slides_it_as_far_as_its_grip_allows) {
     FOR_EACH_VARIANT for (int top_down = 0; top_down < 2; top_down++) {
         crmd_world *world = top_down ? outer_space() : ground();
@@ -608,6 +627,7 @@ int main(void) {
         cmocka_unit_test(truck_carries_it_off_unless_it_is_immovable),
         cmocka_unit_test(pinned_by_a_truck_it_stays_between_that_and_the_wall),
         cmocka_unit_test(in_space_it_collides_as_a_body_of_its_mass),
+        cmocka_unit_test(steps_that_are_taken_in_parts_keep_its_pace_and_momentum),
         cmocka_unit_test(knock_slides_it_as_far_as_its_grip_allows),
         cmocka_unit_test(explosion_throws_it_along_a_parabola),
         cmocka_unit_test(walking_in_a_cart_on_ice_leaves_their_centre_of_mass_in_place),

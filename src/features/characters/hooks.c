@@ -19,12 +19,18 @@ static bool crmd_prepare_characters_stage(crmd_step_progress *step) {
 }
 
 static bool crmd_lend_characters_stage(crmd_step_progress *step) {
-    crmd_lend_characters_to_solver(step->world);
+    if (step->seconds_taken == 0) crmd_lend_characters_to_solver(step->world);
+    crmd_load_characters(step->world);
     return true;
 }
 
 static bool crmd_character_traction_stage(crmd_step_progress *step) {
     crmd_set_character_traction(step->world);
+    return true;
+}
+
+static bool crmd_commit_characters_stage(crmd_step_progress *step) {
+    crmd_find_disturbed_characters(step->world);
     return true;
 }
 
@@ -70,6 +76,7 @@ void crmd_character_hooks(crmd_feature *hooks) {
     hooks->stage[CRMD_STAGE_PREPARE] = crmd_prepare_characters_stage;
     hooks->stage[CRMD_STAGE_FORCES] = crmd_lend_characters_stage;
     hooks->stage[CRMD_STAGE_JOIN] = crmd_character_traction_stage;
+    hooks->stage[CRMD_STAGE_COMMIT] = crmd_commit_characters_stage;
     hooks->stage[CRMD_STAGE_UNDO] = crmd_undo_characters_stage;
     hooks->stage[CRMD_STAGE_SETTLE] = crmd_settle_characters_stage;
     CRM_VALIDATE(hooks->validate = crmd_validate_characters);

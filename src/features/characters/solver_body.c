@@ -3,6 +3,7 @@
 #include "features/characters/solver_body.h"
 
 #include "base/memory.h"
+#include "collision/pairs.h"
 #include "collision/world_manifold.h"
 #include "dynamics/body.h"
 #include "dynamics/brakes.h"
@@ -10,6 +11,7 @@
 #include "features/characters/move.h"
 #include "features/characters/slide.h"
 #include "features/characters/velocity.h"
+#include "geometry/tree.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/pairings.h"
@@ -29,30 +31,41 @@ static int crmd_solver_body_of(const crmd_world *world, const crmd_character *se
     return self->loan.active && crmd_is_enabled_dynamic(world, body) ? body : 0;
 }
 
-CRM_INLINE bool crmd_is_solid_edge(const crmd_world *world, int edge) {
-    return !(world->pairs.flags[edge / 2] & CRMD_PAIR_SENSOR);
-}
+typedef struct crmd_company_search {
+    const crmd_mover *mover;
+    bool found;
+} crmd_company_search;
 
-// Whether its own velocity could matter to a dynamic body in this step. What is under its feet feels only its weight.
-static bool crmd_needs_replay(const crmd_mover *mover) {
+// Looks for a dynamic body to which the character's own velocity could matter. What is under its feet feels only its
+// weight.
+static void crmd_company_visit(void *context, int shape) {
+    crmd_company_search *search = (crmd_company_search *)context;
+    const crmd_mover *mover = search->mover;
     const crmd_world *world = mover->world;
     const crmd_character *self = mover->self;
-    const crmd_body_record *record = &world->bodies.record[mover->body];
-    if (self->motion.blocked) return true;
-    const bool moved = crmd_length_squared(self->motion.travel) > 0 && 2 * self->motion.seconds >= world->seconds;
-    if (!moved) return false;
-    if (record->first_joint || crmd_body_is(world, mover->body, CRMD_IS_COUPLED)) return true;
-    const int floor = crmd_body_index(world, self->state.floor.body);
-    for (int edge = record->first_edge; edge; edge = crmd_next_edge(world, edge)) {
-        const int other = crmd_edge_other(world, edge);
-        if (!crmd_is_solid_edge(world, edge) || !crmd_body_is(world, other, CRMD_IS_DYNAMIC)) continue;
-        const bool underfoot =
-            floor && self->motion.on_foot &&
-            (other == floor ||
-             crmd_up_component(mover, crmd_arm_to(world, other, crmd_mover_center(mover))) > mover->half_height);
-        if (!underfoot && !crmd_stands_ground(world, self, other, crmd_zero())) return true;
-    }
-    return false;
+    const crmd_shape_record *record = &world->shapes.record[shape];
+    const int other = record->body, floor = crmd_body_index(world, self->state.floor.body);
+    if (search->found || record->sensor || !crmd_body_is(world, other, CRMD_IS_DYNAMIC) ||
+        !crmd_shapes_should_collide(world, record, &world->shapes.record[mover->shape]))
+        return;
+    const float depth = crmd_up_component(mover, crmd_arm_to(world, other, crmd_mover_center(mover)));
+    const bool underfoot = floor && self->motion.on_foot && (other == floor || depth > mover->half_height);
+    search->found = !underfoot && !crmd_stands_ground(world, self, other, crmd_zero());
+}
+
+// A moving body's fat AABB reaches a step ahead, so the search finds what is about to meet the move too.
+static bool crmd_needs_replay(const crmd_mover *mover, float seconds) {
+    const crmd_world *world = mover->world;
+    const crmd_character_motion *motion = &mover->self->motion;
+    if (motion->blocked) return true;
+    if (crmd_length_squared(motion->travel) == 0 || 2 * motion->seconds < seconds) return false;
+    if (world->bodies.record[mover->body].first_joint || crmd_body_is(world, mover->body, CRMD_IS_COUPLED)) return true;
+    crmd_company_search search = {mover, false};
+    const crmd_tree *tree = &world->shapes.trees[CRMD_MOVING_TREE];
+    crmd_tree_query(tree, tree->root,
+                    crmd_bounds_sweep(world->shapes.leaf[mover->shape].aabb, crmd_neg(motion->travel)),
+                    crmd_company_visit, &search);
+    return search.found;
 }
 
 // On a floor it weighs what the world's gravity makes it, along its own down. Debris bears only part of that.
@@ -70,30 +83,31 @@ static void crmd_load_character(crmd_world *world, const crmd_character *self, i
     crmd_set_body_flag(world, body, CRMD_HAS_APPLIED_FORCE, true);
 }
 
-static void crmd_lend_character(const crmd_mover *mover) {
+// `seconds` is the whole step, even if that is taken in parts.
+static void crmd_lend_character(const crmd_mover *mover, float seconds) {
     crmd_world *world = mover->world;
     crmd_character *self = mover->self;
     const crmd_character_motion *motion = &self->motion;
     crmd_character_loan *loan = &self->loan;
     const int body = mover->body;
-    loan->replayed = crmd_needs_replay(mover);
+    loan->replayed = crmd_needs_replay(mover, seconds);
     loan->stands = self->state.on_floor && (motion->on_foot || !loan->replayed);
     loan->force = world->bodies.load[body].force;
     loan->acceleration = loan->stands ? crmd_standing_acceleration(world, self) : crmd_zero();
     loan->aside = motion->own;
-    if (world->bodies.field_force) CRM_CLEAR(world->bodies.field_force[body]); // its moves have felt those
+
     if (!crmd_body_is(world, body, CRMD_IS_AWAKE)) return;
 
     crmd_velocity *velocity = &world->bodies.velocity[body];
     if (loan->replayed) {
         // Of moves that were longer than the step, only the end is replayed.
-        const float share = world->seconds / crm_max(motion->seconds, world->seconds);
+        const float share = seconds / crm_max(motion->seconds, seconds);
         crmd_vec *position = &world->bodies.transform[body].frame.position;
         *position = crmd_add_scaled(*position, motion->travel, -share);
         world->bodies.sweep[body].aabb_clearance = 0;
         velocity->linear = crmd_add(motion->velocity, motion->lead);
         loan->aside = motion->on_foot ? crmd_neg(motion->lead) : crmd_zero();
-        if (!motion->on_foot) loan->acceleration = crmd_scale(motion->lead, -1 / world->seconds);
+        if (!motion->on_foot) loan->acceleration = crmd_scale(motion->lead, -1 / seconds);
     } else {
         velocity->linear = crmd_sub(motion->velocity, motion->own);
     }
@@ -107,7 +121,6 @@ static void crmd_lend_character(const crmd_mover *mover) {
     }
     if (loan->replayed || (crmd_length_squared(self->state.drift) > 0 && !crmd_has_loose_floor(world, self)))
         crmd_invalidate_pairs(world, body);
-    crmd_load_character(world, self, body, loan->acceleration);
 }
 
 void crmd_lend_characters_to_solver(crmd_world *world) {
@@ -118,9 +131,19 @@ void crmd_lend_characters_to_solver(crmd_world *world) {
         if (!crmd_mover_init(&mover, world, self)) continue;
         self->loan.active = true;
         if (crmd_character_is_dynamic(world, self))
-            crmd_lend_character(&mover);
+            crmd_lend_character(&mover, world->seconds + world->later_seconds);
         else if (crmd_body_is(world, mover.body, CRMD_IS_AWAKE))
             world->bodies.velocity[mover.body].linear = self->state.floor_velocity;
+    }
+}
+
+void crmd_load_characters(crmd_world *world) {
+    for (int i = 0; i < crmd_character_count(world); i++) {
+        const crmd_character *self = &world->characters->records.at[i];
+        const int body = crmd_solver_body_of(world, self);
+        if (!body) continue;
+        if (world->bodies.field_force) CRM_CLEAR(world->bodies.field_force[body]); // its moves have felt those
+        if (crmd_body_is(world, body, CRMD_IS_AWAKE)) crmd_load_character(world, self, body, self->loan.acceleration);
     }
 }
 
@@ -226,13 +249,13 @@ void crmd_undo_character_loans(crmd_world *world) {
     }
 }
 
-// Whether the two bodies of a pair may have pushed each other in the step that has just ended, in the solver or in an
+// Whether the two bodies of a pair may have pushed each other in this step, in the solver or in an
 // impact.
 static bool crmd_pair_has_pushed(const crmd_world *world, int pair) {
     const unsigned flags = world->pairs.flags[pair];
     const crmd_pair *record = &world->pairs.pair[pair];
     if (flags & CRMD_PAIR_SENSOR) return false;
-    if (record->initial_overlap > 0 || record->event_step + 1 == world->steps) return true;
+    if (record->initial_overlap > 0 || record->event_step == world->steps) return true;
     return (flags & CRMD_PAIR_TOUCHING) != 0;
 }
 
@@ -268,17 +291,20 @@ static void crmd_spread_disturbance(crmd_world *world, int count) {
     }
 }
 
-void crmd_take_characters_from_solver(crmd_world *world) {
+void crmd_find_disturbed_characters(crmd_world *world) {
     const int count = crmd_character_count(world);
     int disturbed = 0;
     for (int i = 0; i < count; i++) {
         crmd_character *self = &world->characters->records.at[i];
         const int body = crmd_solver_body_of(world, self);
-        self->loan.disturbed = body && crmd_is_disturbed(world, self, body);
+        self->loan.disturbed = body && (self->loan.disturbed || crmd_is_disturbed(world, self, body));
         if (self->loan.disturbed) world->bodies.queue[disturbed++] = body;
     }
     crmd_spread_disturbance(world, disturbed);
-    for (int i = 0; i < count; i++) {
+}
+
+void crmd_take_characters_from_solver(crmd_world *world) {
+    for (int i = 0; i < crmd_character_count(world); i++) {
         crmd_character *self = &world->characters->records.at[i];
         const int body = crmd_solver_body_of(world, self);
         if (!body) continue;

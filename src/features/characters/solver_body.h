@@ -12,8 +12,11 @@
 #include "features/characters/records.h"
 #include "world/world.h"
 
-// For CRMD_STAGE_FORCES: gives each character's body the position, velocity and load with which it enters the step.
+// For the first CRMD_STAGE_FORCES of a step: gives each character's body the position and velocity that it starts with.
 CRM_INTERNAL void crmd_lend_characters_to_solver(crmd_world *world);
+
+// For every CRMD_STAGE_FORCES: gives each its own acceleration in place of gravity and fields.
+CRM_INTERNAL void crmd_load_characters(crmd_world *world);
 
 // For CRMD_STAGE_JOIN: makes the contacts under each character's feet drive it and hold it.
 CRM_INTERNAL void crmd_set_character_traction(crmd_world *world);
@@ -21,8 +24,10 @@ CRM_INTERNAL void crmd_set_character_traction(crmd_world *world);
 // For CRMD_STAGE_UNDO.
 CRM_INTERNAL void crmd_undo_character_loans(crmd_world *world);
 
-// After the step: finds the characters that were disturbed, and puts the bodies of the others where their floors alone
-// would have taken them.
+// For CRMD_STAGE_COMMIT.
+CRM_INTERNAL void crmd_find_disturbed_characters(crmd_world *world);
+
+// After the step: puts the body of each character that was not disturbed where its floor alone would have taken it.
 CRM_INTERNAL void crmd_take_characters_from_solver(crmd_world *world);
 
 // For one that was disturbed, whose mover is where the solver left it: finds its floor, and splits its new velocity.
