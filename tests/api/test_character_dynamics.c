@@ -126,6 +126,19 @@ TEST(in_space_it_collides_as_a_body_of_its_mass) {
     }
 }
 
+TEST(elastic_ball_of_its_own_mass_swaps_velocities_with_it) {
+    FOR_EACH_VARIANT for (double gap = 3; gap < 3.2; gap += 0.03) {
+        crmd_world *world = outer_space();
+        const crmd_body rock = launch(world, ball(0.5), xy(gap, HALF_HEIGHT), &elastic, xy(-6, 0), MASS);
+        character who = add_character(world, kind, 0, 0, 0);
+        crmd_character_set_velocity(world, who.body, xy(4, 0));
+        coast(&who, 0.5, HERTZ);
+        assert_vec_near(velocity_of(&who), xy(-6, 0), 0.01);
+        assert_vec_near(crmd_body_velocity(world, rock), xy(4, 0), 0.01);
+        crmd_world_destroy(world);
+    }
+}
+
 TEST(steps_that_are_taken_in_parts_keep_its_pace_and_momentum) {
     crmd_world *world = ground();
     const crmd_body crate = launch(world, cube(1), xy(1.5, 0.5), NULL, xy(0, 0), 20);
@@ -627,6 +640,7 @@ int main(void) {
         cmocka_unit_test(truck_carries_it_off_unless_it_is_immovable),
         cmocka_unit_test(pinned_by_a_truck_it_stays_between_that_and_the_wall),
         cmocka_unit_test(in_space_it_collides_as_a_body_of_its_mass),
+        cmocka_unit_test(elastic_ball_of_its_own_mass_swaps_velocities_with_it),
         cmocka_unit_test(steps_that_are_taken_in_parts_keep_its_pace_and_momentum),
         cmocka_unit_test(knock_slides_it_as_far_as_its_grip_allows),
         cmocka_unit_test(explosion_throws_it_along_a_parabola),

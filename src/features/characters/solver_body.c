@@ -33,6 +33,7 @@ static int crmd_solver_body_of(const crmd_world *world, const crmd_character *se
 
 typedef struct crmd_company_search {
     const crmd_mover *mover;
+    crmd_bounds aabb; // of its moves
     bool found;
 } crmd_company_search;
 
@@ -48,23 +49,26 @@ static void crmd_company_visit(void *context, int shape) {
     if (search->found || record->sensor || !crmd_body_is(world, other, CRMD_IS_DYNAMIC) ||
         !crmd_shapes_should_collide(world, record, &world->shapes.record[mover->shape]))
         return;
+    const crmd_vec delta = crmd_scale(world->bodies.velocity[other].linear, world->seconds);
+    if (!crmd_bounds_overlap(search->aabb, crmd_bounds_sweep(world->shapes.leaf[shape].aabb, delta))) return;
     const float depth = crmd_up_component(mover, crmd_arm_to(world, other, crmd_mover_center(mover)));
     const bool underfoot = floor && self->motion.on_foot && (other == floor || depth > mover->half_height);
     search->found = !underfoot && !crmd_stands_ground(world, self, other, crmd_zero());
 }
 
-// A moving body's fat AABB reaches a step ahead, so the search finds what is about to meet the move too.
+// The search finds what comes from up to the character's own width away. To anything faster, its pace matters little.
 static bool crmd_needs_replay(const crmd_mover *mover, float seconds) {
     const crmd_world *world = mover->world;
     const crmd_character_motion *motion = &mover->self->motion;
     if (motion->blocked) return true;
     if (crmd_length_squared(motion->travel) == 0 || 2 * motion->seconds < seconds) return false;
     if (world->bodies.record[mover->body].first_joint || crmd_body_is(world, mover->body, CRMD_IS_COUPLED)) return true;
-    crmd_company_search search = {mover, false};
+    if (seconds > world->seconds) return true; // the step is so long that it is taken in parts
+    crmd_company_search search = {
+        mover, crmd_bounds_sweep(world->shapes.leaf[mover->shape].aabb, crmd_neg(motion->travel)), false};
     const crmd_tree *tree = &world->shapes.trees[CRMD_MOVING_TREE];
-    crmd_tree_query(tree, tree->root,
-                    crmd_bounds_sweep(world->shapes.leaf[mover->shape].aabb, crmd_neg(motion->travel)),
-                    crmd_company_visit, &search);
+    crmd_tree_query(tree, tree->root, crmd_bounds_grow(search.aabb, 2 * mover->min_extent), crmd_company_visit,
+                    &search);
     return search.found;
 }
 
