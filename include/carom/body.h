@@ -23,6 +23,7 @@ typedef struct crmd_body_def {
     bool disabled;              // it starts outside the simulation
     void *user_data;            // the game's own
     float sleep_speed;          // m/s under which it counts as at rest; zero means 0.05 metres a second
+    bool stop_at_hit;           // at its first hit it stops there and is disabled, with a CRM_STOP event
 } crmd_body_def;
 
 // Makes a body. Returns a null handle on failure. `def` may be null.
@@ -33,6 +34,8 @@ CRM_API crm_status crmd_body_destroy(crmd_world *world, crmd_body body);
 CRM_API bool crmd_body_exists(const crmd_world *world, crmd_body body);
 // Its shapes, oldest first.
 CRM_API int crmd_body_shapes(const crmd_world *world, crmd_body body, crmd_shape *shapes, int capacity);
+// The first of those, which is the one in its definition if that had one. A null handle if it has none.
+CRM_API crmd_shape crmd_body_shape(const crmd_world *world, crmd_body body);
 
 // Where it is.
 
@@ -46,6 +49,8 @@ CRM_API crmd_pose crmd_body_pose(const crmd_world *world, crmd_body body);
 CRM_API crmd_pose crmd_body_blended_pose(const crmd_world *world, crmd_body body, float blend);
 // The centre of mass, in the world.
 CRM_API crmd_vec crmd_body_center(const crmd_world *world, crmd_body body);
+// The axis-aligned box around all its shapes, sensors included, in the world. With none, it is the body's origin.
+CRM_API crmd_bounds crmd_body_bounds(const crmd_world *world, crmd_body body);
 // Puts the body elsewhere at once, with its velocity kept and nothing hit on the way.
 CRM_API crm_status crmd_body_teleport(crmd_world *world, crmd_body body, crmd_pose pose);
 // Gives a kinematic body the velocity that takes it to `target` in `seconds`, and stops it there.

@@ -53,6 +53,26 @@ CRM_MAYBE_UNUSED static const crm_preset crm_presets[CRM_PRESETS] = {
     {"billiard_ball", &crm_billiard_ball},
 };
 
+// In C, a pointer to the default material with some fields changed, as in CRM_MATERIAL(.restitution = 0.5f). It lasts
+// until the end of the block. To change the friction too, write a plain literal: all other zeros are the defaults.
+#define CRM_MATERIAL(...) (&(crm_material){.friction = 0.6f, __VA_ARGS__})
+
+// A copy of a material with another friction, both kinetic and static.
+CRM_MAYBE_UNUSED static inline crm_material crm_with_friction(crm_material material, float friction) {
+    material.friction = material.static_friction = friction;
+    return material;
+}
+// A copy with another restitution.
+CRM_MAYBE_UNUSED static inline crm_material crm_with_restitution(crm_material material, float restitution) {
+    material.restitution = restitution;
+    return material;
+}
+// A copy with another density, in kg/m^3.
+CRM_MAYBE_UNUSED static inline crm_material crm_with_density(crm_material material, float density) {
+    material.density = density;
+    return material;
+}
+
 // How two materials act on each other.
 typedef struct crm_pairing {
     float friction;        // coefficient of kinetic friction

@@ -48,11 +48,11 @@ CRM_API crm_status crmd_world_set_gravity(crmd_world *world, crmd_vec gravity);
 typedef struct crmd_event {
     crm_event_type type;         // what happened
     float time;                  // s since the start of the step
-    crmd_shape shape_a, shape_b; // that met or parted; a is the sensor, or the one that crushes
+    crmd_shape shape_a, shape_b; // that met or parted; a is the sensor, or the one that crushes, gives way or stops
     crmd_body body_a, body_b;    // of those shapes, or of the joint
     crmd_joint joint;            // the one that broke
-    crmd_vec point;              // m: where an impact, crush, break, tear or blow-up was
-    crmd_vec normal;             // unit vector from a to b, of an impact or crush
+    crmd_vec point;              // m: where it was, unless it is a begin, end, enter or exit
+    crmd_vec normal;             // unit vector from a to b, of an impact, crush, giving way or stop
     float speed;                 // m/s of an impact's closing speed along the normal
     float impulse;               // N s of an impact, along the normal
     float energy;                // J of kinetic energy that an impact lost; negative when a bumper gave some

@@ -21,6 +21,7 @@
 #include "world/checks.h"
 #include "world/effects.h"
 #include "world/records.h"
+#include "world/rules.h"
 #include "world/sleep.h"
 #include "world/tuning.h"
 
@@ -57,6 +58,7 @@ static void crmd_init_body(crmd_world *world, int body, const crmd_body_def *def
     crmd_set_body_flag(world, body, CRMD_HAS_LOCKS, def->locks != 0);
     crmd_store_sleep_speed(world, body, def->sleep_speed);
     record->locks = def->locks;
+    record->rules = def->stop_at_hit ? (uint32_t)CRMD_STOPS_AT_HIT : 0;
     record->given_mass = def->mass;
     record->user_data = def->user_data;
     record->constant_force = bodies->load[body].force = def->constant_force;
@@ -74,7 +76,7 @@ static void crmd_init_body(crmd_world *world, int body, const crmd_body_def *def
 
 crmd_body crmd_body_create(crmd_world *world, const crmd_body_def *def) {
     const crmd_body none = {0};
-    if (!world) return none;
+    if (!CRMD_OUTSIDE_HOOK(world)) return none;
     const crm_call call = CRMD_CALL(world);
     crmd_body_def blank;
     if (!def) {
@@ -109,6 +111,7 @@ crm_status crmd_body_destroy(crmd_world *world, crmd_body body) {
     if (!index || (!crmd_reserve_end_events(world, index) && !crmd_out_of_memory(world, CRMD_CALL(world))))
         return crmd_failure(world);
     crmd_remove_joints(world, index);
+    crmd_forget_ignored_pairs(world, index);
     crmd_remove_from_simulation(world, index);
     while (world->bodies.record[index].first_shape) crmd_detach_shape(world, world->bodies.record[index].first_shape);
     world->bodies.sweep[index].flags = 0;
@@ -127,6 +130,24 @@ int crmd_body_shapes(const crmd_world *world, crmd_body body, crmd_shape *shapes
          shape = world->shapes.record[shape].next)
         shapes[i++] = crmd_shape_handle(world, shape);
     return world->bodies.record[index].shape_count;
+}
+
+crmd_shape crmd_body_shape(const crmd_world *world, crmd_body body) {
+    const crmd_shape none = {0};
+    const int index = CRMD_FIND_BODY(world, body);
+    const int shape = index ? world->bodies.record[index].first_shape : 0;
+    return shape ? crmd_shape_handle(world, shape) : none;
+}
+
+crmd_bounds crmd_body_bounds(const crmd_world *world, crmd_body body) {
+    const int index = CRMD_FIND_BODY(world, body);
+    if (!index) return crmd_bounds_make(crmd_zero(), crmd_zero());
+    if (!world->bodies.record[index].first_shape)
+        return crmd_bounds_make(crmd_body_position(world, body), crmd_body_position(world, body));
+    crmd_bounds bounds = crmd_bounds_empty();
+    for (int shape = world->bodies.record[index].first_shape; shape; shape = world->shapes.record[shape].next)
+        bounds = crmd_bounds_join(bounds, crmd_shape_bounds(world, crmd_shape_handle(world, shape)));
+    return bounds;
 }
 
 static bool crmd_has_plane(const crmd_world *world, int body) {

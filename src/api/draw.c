@@ -2,6 +2,7 @@
 #include "api/draw_characters.h"
 #include "api/draw_joints.h"
 #include "api/draw_outline.h"
+#include "api/draw_rules.h"
 #include "api/draw_terrain.h"
 #include "api/motion.h"
 #include "api/pen.h"
@@ -47,6 +48,7 @@ static bool crmd_is_in_view(const crmd_draw *draw, crmd_bounds bounds) {
 static crm_color crmd_shape_color(const crmd_world *world, const crmd_shape_record *shape) {
     if (shape->sensor) return crmd_sensor_color;
     if (world->bodies.record[shape->body].character) return crmd_character_color(world, shape->body);
+    if (shape->rules & CRMD_GIVES_WAY) return crmd_brittle_color;
     if (crmd_body_is(world, shape->body, CRMD_IS_KINEMATIC)) return crmd_kinematic_color;
     if (!crmd_body_is(world, shape->body, CRMD_IS_DYNAMIC)) return crmd_static_color;
     return crmd_body_is(world, shape->body, CRMD_IS_AWAKE) ? crmd_awake_color : crmd_asleep_color;
@@ -158,6 +160,7 @@ crm_status crmd_world_draw(const crmd_world *world, const crmd_draw *draw) {
     for (int joint = 1; (show & CRM_DRAW_JOINTS) && joint < world->joints.slots.all.count; joint++)
         if (crmd_joint_is_shown(world, joint) && crmd_is_in_view(draw, crmd_joint_bounds(world, joint)))
             crmd_draw_joint(world, joint, draw);
+    crmd_draw_rules(world, draw, show, crmd_has_view(draw) ? &draw->view : NULL);
     if (show & CRM_DRAW_CONTACTS) crmd_draw_character_normals(world, draw, crmd_normal_color);
     return CRM_OK;
 }

@@ -80,7 +80,7 @@ static void crmd_wake_region(crmd_world *world, const crmd_region_record *region
 
 crmd_region crmd_region_create(crmd_world *world, const crmd_region_def *def) {
     crmd_region handle = {0};
-    if (!world || !crmd_check_region(world, CRMD_CALL(world), def)) return handle;
+    if (!CRMD_OUTSIDE_HOOK(world) || !crmd_check_region(world, CRMD_CALL(world), def)) return handle;
     if (world->forces && world->forces->regions.count == CRMD_MAX_REGIONS &&
         !crm_fail(CRMD_CALL(world), CRM_OVER_LIMIT, "a world holds at most %d regions", CRMD_MAX_REGIONS))
         return handle;
@@ -207,7 +207,7 @@ static void crmd_apply_explosion(crmd_world *world, int body, const crmd_explosi
 }
 
 crm_status crmd_world_explode(crmd_world *world, const crmd_explosion *explosion) {
-    if (!world) return crmd_failure(world);
+    if (!CRMD_OUTSIDE_HOOK(world)) return crmd_failure(world);
     const crm_call call = CRMD_CALL(world);
     const float max_speed = CRMD_MAX_SPEED * world->unit;
     if (!crm_check_not_null(call, "explosion", explosion) ||

@@ -26,7 +26,7 @@ void crmd_fingerprint_label(crmd_labels *labels, const crmd_label_record *record
 }
 
 crm_status crmd_world_add_label(crmd_world *world, const crmd_label *label) {
-    if (!world) return CRM_BAD_ARGUMENT;
+    if (!CRMD_OUTSIDE_HOOK(world)) return CRM_BAD_ARGUMENT;
     const crm_call call = CRMD_CALL(world);
     crmd_labels *labels = &world->labels;
     int sizes[2];

@@ -45,7 +45,7 @@ static bool crmd_shape_uses(const crmd_world *world, int shape, uint32_t id) {
 
 crm_status crmd_world_set_pairing(crmd_world *world, const crm_material *a, const crm_material *b,
                                   const crm_pairing *pairing) {
-    if (!world) return crmd_failure(world);
+    if (!CRMD_OUTSIDE_HOOK(world)) return crmd_failure(world);
     const crm_call call = CRMD_CALL(world);
     if (!crmd_check_paired(call, "a", a) || !crmd_check_paired(call, "b", b) || !crmd_check_pairing(call, pairing))
         return crmd_failure(world);

@@ -21,7 +21,7 @@ crmd_particles crmd_particles_create(crmd_world *world, const crmd_particles_def
     crmd_particle_set set;
     CRM_CLEAR(set);
     if (def) set.def = *def;
-    if (!world || !crmd_check_particles_def(world, CRMD_CALL(world), &set.def)) return handle;
+    if (!CRMD_OUTSIDE_HOOK(world) || !crmd_check_particles_def(world, CRMD_CALL(world), &set.def)) return handle;
     if (world->particle_sets && crm_slots_needed(&world->particle_sets->slots) > CRM_MAX_SLOTS &&
         !crm_fail(CRMD_CALL(world), CRM_OVER_LIMIT, "a world holds at most %d sets of particles", CRM_MAX_SLOTS - 1))
         return handle;

@@ -16,8 +16,9 @@
 
 crmd_rig crmd_rig_create(crmd_world *world, const crmd_rig_def *def) {
     const crmd_rig none = {0};
-    return world && crm_check_not_null(CRMD_CALL(world), "def", def) ? crmd_add_rig(world, CRMD_CALL(world), def)
-                                                                     : none;
+    return CRMD_OUTSIDE_HOOK(world) && crm_check_not_null(CRMD_CALL(world), "def", def)
+               ? crmd_add_rig(world, CRMD_CALL(world), def)
+               : none;
 }
 
 // The record that a handle names, or null. The world may be null.

@@ -94,7 +94,7 @@ static void crmd_lay_rope(const crmd_world *world, const crmd_rope_def *def, int
 
 crmd_rig crmd_rope_create(crmd_world *world, const crmd_rope_def *def) {
     const crmd_rig none = {0};
-    if (!world || !crm_check_not_null(CRMD_CALL(world), "def", def)) return none;
+    if (!CRMD_OUTSIDE_HOOK(world) || !crm_check_not_null(CRMD_CALL(world), "def", def)) return none;
     const crm_call call = CRMD_CALL(world);
     const int segments = def->segments ? def->segments : (int)CRMD_RIG_DIVISIONS;
     const float length = def->length == 0 ? crmd_distance(def->from, def->to) : def->length;
@@ -145,7 +145,7 @@ static void crmd_lay_cloth(const crmd_cloth_def *def, int columns, int rows, crm
 
 crmd_rig crmd_cloth_create(crmd_world *world, const crmd_cloth_def *def) {
     const crmd_rig none = {0};
-    if (!world || !crm_check_not_null(CRMD_CALL(world), "def", def)) return none;
+    if (!CRMD_OUTSIDE_HOOK(world) || !crm_check_not_null(CRMD_CALL(world), "def", def)) return none;
     const crm_call call = CRMD_CALL(world);
     const int columns = def->columns ? def->columns : (int)CRMD_RIG_DIVISIONS,
               rows = def->rows ? def->rows : (int)CRMD_RIG_DIVISIONS;
@@ -187,7 +187,7 @@ static const float crmd_figure_shares[CRM_FIGURE_POINTS] = {8, 24, 30, 3, 2, 3, 
 
 crmd_rig crmd_stick_figure_create(crmd_world *world, const crmd_stick_figure_def *def) {
     const crmd_rig none = {0};
-    if (!world || !crm_check_not_null(CRMD_CALL(world), "def", def)) return none;
+    if (!CRMD_OUTSIDE_HOOK(world) || !crm_check_not_null(CRMD_CALL(world), "def", def)) return none;
     const crm_call call = CRMD_CALL(world);
     const float height = def->height == 0 ? CRMD_FIGURE_HEIGHT * world->unit : def->height;
     if (!crmd_check_point(world, call, "position", def->position) ||

@@ -16,6 +16,7 @@
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/checks.h"
+#include "world/rules.h"
 #include "world/shapes.h"
 #include "world/shared_geometry.h"
 #include "world/sleep.h"
@@ -60,10 +61,15 @@ bool crmd_prepare_shape(crmd_world *world, crm_call call, const crmd_shape_def *
     shape->filter = crmd_complete_filter(def->filter);
     shape->sensor = def->sensor;
     shape->user_data = def->user_data;
+    shape->rules = (uint8_t)def->hooks;
+    const crmd_shape_setting setting = {
+        crmd_zero(), crmd_geometry_is_terrain(geometry) ? crmd_splat(1) : crmd_complete_scale(def->scale),
+        def->surface_velocity, def->max_impulse};
+    prepared->setting = setting;
     const crmd_frame frame = shape->local = crmd_frame_make(def->position, crmd_rot_import(def->rotation));
     if (crmd_is_plain_convex(def))
         return crmd_reserve_shapes(world, call, 1, moves, crmd_is_unbounded(geometry->type)) &&
-               crmd_build_convex(world, call, geometry, frame, shape);
+               crmd_build_convex(world, call, geometry, frame, shape, &prepared->setting.center);
     if (crmd_geometry_is_terrain(geometry))
         return crmd_reserve_shapes(world, call, 1, moves, false) &&
                crmd_build_terrain(world, call, geometry, frame, crmd_complete_scale(def->scale), shape);
@@ -73,11 +79,14 @@ bool crmd_prepare_shape(crmd_world *world, crm_call call, const crmd_shape_def *
 }
 
 // Puts a shape at the end of its body's list.
-static int crmd_link_shape(crmd_world *world, int body, const crmd_shape_record *prepared) {
+static int crmd_link_shape(crmd_world *world, int body, const crmd_shape_record *prepared,
+                           const crmd_shape_setting *setting) {
     const int shape = crm_slots_take(&world->shapes.slots);
     crmd_body_record *record = &world->bodies.record[body];
     crmd_shape_record *shape_record = &world->shapes.record[shape];
     *shape_record = *prepared;
+    world->shapes.setting[shape] = *setting;
+    crmd_update_shape_rules(world, shape);
     shape_record->body = body;
     shape_record->previous = record->last_shape;
     if (record->last_shape)
@@ -90,8 +99,9 @@ static int crmd_link_shape(crmd_world *world, int body, const crmd_shape_record 
     return shape;
 }
 
-int crmd_attach_shape(crmd_world *world, int body, const crmd_shape_record *prepared) {
-    const int shape = crmd_link_shape(world, body, prepared);
+int crmd_attach_shape(crmd_world *world, int body, const crmd_shape_record *prepared,
+                      const crmd_shape_setting *setting) {
+    const int shape = crmd_link_shape(world, body, prepared, setting);
     crmd_add_shape_mass(world, &world->shapes.record[shape]);
     if (!crmd_body_is(world, body, CRMD_IS_DISABLED)) crmd_create_proxy(world, shape);
     return shape;
@@ -110,14 +120,18 @@ static crmd_shape_record crmd_piece_record(crmd_world *world, const crmd_prepare
 
 int crmd_attach_prepared(crmd_world *world, int body, crmd_prepared_shape *prepared) {
     const crmd_pieces *pieces = crmd_prepared_pieces(prepared);
-    if (!pieces->list.count) return crmd_attach_shape(world, body, &prepared->record);
+    if (!pieces->list.count) return crmd_attach_shape(world, body, &prepared->record, &prepared->setting);
     // Each move of the centre of mass rounds the body's position, so it is moved only once where that costs no more.
     const bool at_once =
         crmd_body_is(world, body, CRMD_IS_DYNAMIC) && pieces->list.count > world->bodies.record[body].shape_count;
     int first = 0;
     for (int i = 0; i < pieces->list.count; i++) {
         const crmd_shape_record record = crmd_piece_record(world, prepared, &pieces->list.at[i]);
-        const int shape = at_once ? crmd_link_shape(world, body, &record) : crmd_attach_shape(world, body, &record);
+        crmd_shape_setting setting = prepared->setting;
+        setting.center = pieces->list.at[i].center;
+        setting.surface_velocity = crmd_unrotate(pieces->list.at[i].frame.rot, setting.surface_velocity);
+        const int shape = at_once ? crmd_link_shape(world, body, &record, &setting)
+                                  : crmd_attach_shape(world, body, &record, &setting);
         if (!first) first = shape;
     }
     if (at_once) {

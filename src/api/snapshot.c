@@ -36,14 +36,16 @@ void crmd_snapshot_destroy(crmd_snapshot *snapshot) { crmd_world_destroy(snapsho
 size_t crmd_snapshot_size(const crmd_snapshot *snapshot) { return snapshot ? snapshot->world.memory.bytes : 0; }
 
 crm_status crmd_world_snapshot(const crmd_world *world, crmd_snapshot *snapshot) {
-    if (!world || !crm_check_not_null(CRMD_CALL(world), "snapshot", snapshot)) return crmd_failure(world);
+    if (!CRMD_OUTSIDE_HOOK(world) || !crm_check_not_null(CRMD_CALL(world), "snapshot", snapshot))
+        return crmd_failure(world);
     if (crmd_copy_world(&snapshot->world, world)) return CRM_OK;
     crm_fail_for_memory(CRMD_CALL(world), &snapshot->world.memory);
     return CRM_OUT_OF_MEMORY;
 }
 
 crm_status crmd_world_restore(crmd_world *world, const crmd_snapshot *snapshot) {
-    if (!world || !crm_check_not_null(CRMD_CALL(world), "snapshot", snapshot)) return crmd_failure(world);
+    if (!CRMD_OUTSIDE_HOOK(world) || !crm_check_not_null(CRMD_CALL(world), "snapshot", snapshot))
+        return crmd_failure(world);
     if (snapshot->world.tag != world->tag)
         crm_fail(CRMD_CALL(world), CRM_BAD_ARGUMENT, "snapshot %s",
                  snapshot->world.tag ? "is of another world: the tags differ"
@@ -58,7 +60,8 @@ crmd_world *crmd_world_clone(const crmd_world *world, const crmd_world_def *def)
     CRM_CLEAR(report);
     if (def) report.log = def->log;
     const crm_call call = {&report, __func__};
-    crmd_world *clone = crm_check_not_null(call, "world", world) ? crmd_create_host(def) : NULL;
+    crmd_world *clone =
+        crm_check_not_null(call, "world", world) && CRMD_OUTSIDE_HOOK(world) ? crmd_create_host(def) : NULL;
     if (!clone || crmd_copy_world(clone, world)) return clone;
     crmd_out_of_memory(clone, call);
     crmd_world_destroy(clone);

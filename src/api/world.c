@@ -1,6 +1,7 @@
 // The public functions that create, step, measure, hash and destroy a world.
 #include "api/world.h"
 
+#include "api/lift.h"
 #include "api/motion.h"
 #include "base/assert.h"
 #include "base/atomic.h"
@@ -14,6 +15,7 @@
 #include "dynamics/continuous/trajectories.h"
 #include "dynamics/islands.h"
 #include "dynamics/mass.h"
+#include "dynamics/rule_stages.h"
 #include "dynamics/solver_dispatch.h"
 #include "dynamics/step.h"
 #include "dynamics/validate.h"
@@ -23,6 +25,7 @@
 #include "world/checks.h"
 #include "world/feature.h"
 #include "world/records.h"
+#include "world/rules.h"
 #include "world/sleep.h"
 #include "world/terrain.h"
 #include "world/tuning.h"
@@ -93,7 +96,7 @@ crmd_world *crmd_world_create(const crmd_world_def *def) {
 }
 
 void crmd_world_destroy(crmd_world *world) {
-    if (!world) return;
+    if (!CRMD_OUTSIDE_HOOK(world)) return;
     crm_pool_stop(&world->pool, &world->memory);
     crmd_release_solver(&world->memory, world->solver);
     crmd_release_impacts(&world->memory, world->impacts);
@@ -107,15 +110,18 @@ void crmd_world_destroy(crmd_world *world) {
 // The validator: asserts that all of a world is consistent.
 static void crmd_validate_world(const crmd_world *world) {
     crmd_validate_tables(world);
+    crmd_validate_rules(world);
     for (int i = 0; i < CRMD_FEATURES; i++)
         if (world->features.at[i].validate) world->features.at[i].validate(world);
 }
 #endif
 
 crm_status crmd_world_step(crmd_world *world, float seconds) {
-    if (!world || !crm_check_range(CRMD_CALL(world), "seconds", seconds, 0, CRMD_MAX_STEP)) return crmd_failure(world);
+    if (!CRMD_OUTSIDE_HOOK(world) || !crm_check_range(CRMD_CALL(world), "seconds", seconds, 0, CRMD_MAX_STEP))
+        return crmd_failure(world);
     CRM_VALIDATE(crmd_validate_world(world));
     if (seconds < CRMD_MIN_STEP) return CRM_OK;
+    crmd_lift_reshaped_bodies(world);
     const bool stepped = crmd_step(world, seconds);
     CRM_VALIDATE(crmd_validate_world(world));
     if (stepped) return CRM_OK;
@@ -138,7 +144,8 @@ float crmd_world_units_per_meter(const crmd_world *world) { return world ? world
 crmd_vec crmd_world_gravity(const crmd_world *world) { return world ? world->gravity : crmd_zero(); }
 
 crm_status crmd_world_set_gravity(crmd_world *world, crmd_vec gravity) {
-    if (!world || !CRM_CHECK_FINITE(CRMD_CALL(world), "gravity", gravity)) return crmd_failure(world);
+    if (!CRMD_OUTSIDE_HOOK(world) || !CRM_CHECK_FINITE(CRMD_CALL(world), "gravity", gravity))
+        return crmd_failure(world);
     const bool changed = crmd_largest(crmd_abs(crmd_sub(gravity, world->gravity))) > 0;
     world->gravity = gravity;
     for (int body = 1; changed && body < world->bodies.slots.all.count; body++)
@@ -230,7 +237,7 @@ static uint64_t crmd_hash_bodies(const crmd_world *world, uint64_t hash) {
 uint64_t crmd_world_hash(const crmd_world *world) {
     if (!world) return 0;
     const crmd_features *features = &world->features;
-    uint64_t hash = crmd_hash_bodies(world, crmd_hash_terrains(world, 0));
+    uint64_t hash = crmd_hash_bodies(world, crmd_hash_rules(world, crmd_hash_terrains(world, 0)));
     for (int i = 0; i < CRMD_FEATURES; i++) hash = features->at[features->hash_order[i]].hash(world, hash);
     return hash;
 }

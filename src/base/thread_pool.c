@@ -43,8 +43,26 @@ static void crm_pool_work(void *context, int worker) {
         if (crm_pool_take_chunks(pool, worker)) spins = 0;
 }
 
+// The arguments of crm_parallel_for.
+typedef struct crm_loop {
+    crm_thread_pool *pool;
+    crm_task *task;
+    void *context;
+    int items, grain;
+} crm_loop;
+
+static void crm_run_loop(void *context) {
+    const crm_loop *loop = (const crm_loop *)context;
+    crm_parallel_for(loop->pool, loop->task, loop->context, loop->items, loop->grain);
+}
+
 void crm_parallel_for(crm_thread_pool *pool, crm_task *task, void *context, int items, int grain) {
     CRM_ASSERT(grain > 0);
+    if (pool && pool->on_demand && !pool->active && items >= 2 * grain) {
+        crm_loop loop = {pool, task, context, items, grain};
+        crm_pool_run(pool, crm_run_loop, &loop, true);
+        return;
+    }
     if (!pool || !pool->active || items < 2 * grain) {
         if (items > 0) task(context, 0, items, 0);
         return;
@@ -92,6 +110,35 @@ void crm_pool_run(crm_thread_pool *pool, void (*main_task)(void *context), void 
         crm_pool_job(pool, 0);
     }
     pool->active = false;
+}
+
+void crm_pool_run_here(crm_thread_pool *pool, void (*main_task)(void *context), void *context, bool parallel) {
+    if (!parallel || pool->size == 1 || pool->jobs.run) {
+        pool->on_demand = parallel && pool->size > 1;
+        main_task(context);
+        pool->on_demand = false;
+        return;
+    }
+    crm_pool_run(pool, main_task, context, true); // with threads of its own, the caller is the first to arrive
+}
+
+// The arguments and the result of crm_pool_share.
+typedef struct crm_shared_part {
+    bool (*part)(void *context);
+    void *context;
+    bool result;
+} crm_shared_part;
+
+static void crm_run_shared_part(void *context) {
+    crm_shared_part *shared = (crm_shared_part *)context;
+    shared->result = shared->part(shared->context);
+}
+
+bool crm_pool_share(crm_thread_pool *pool, bool (*part)(void *context), void *context) {
+    if (!pool->on_demand) return part(context);
+    crm_shared_part shared = {part, context, false};
+    crm_pool_run(pool, crm_run_shared_part, &shared, true);
+    return shared.result;
 }
 
 bool crm_pool_start(crm_thread_pool *pool, crm_memory *memory, int size, crm_jobs jobs) {

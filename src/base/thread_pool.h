@@ -26,6 +26,7 @@ typedef struct crm_thread_pool {
     crm_atomic arrivals;       // jobs that have started, which numbers the workers
     int size;                  // threads, including the main one
     bool active;               // the workers have been woken for this step
+    bool on_demand;            // they have not, but may be for each loop: see crm_pool_run_here
     crm_jobs jobs;             // the game's job system, if it is used instead of `threads`
     crm_thread *threads;
     int thread_count;
@@ -45,6 +46,14 @@ CRM_INTERNAL void crm_parallel_for(crm_thread_pool *pool, crm_task *task, void *
 
 // Calls `main_task`. If `parallel`, the workers run its loops with it.
 CRM_INTERNAL void crm_pool_run(crm_thread_pool *pool, void (*main_task)(void *context), void *context, bool parallel);
+
+// The same, but `main_task` is sure to run on the calling thread. The game's job system may give any job to any thread,
+// so it is then called once for each loop, or for each crm_pool_share.
+CRM_INTERNAL void crm_pool_run_here(crm_thread_pool *pool, void (*main_task)(void *context), void *context,
+                                    bool parallel);
+
+// From the main task: calls a part of it that has many loops and may run on any thread, and returns its result.
+CRM_INTERNAL bool crm_pool_share(crm_thread_pool *pool, bool (*part)(void *context), void *context);
 
 // `size` counts the main thread. False when memory runs out. If the system refuses a thread, the others do its work.
 CRM_INTERNAL bool crm_pool_start(crm_thread_pool *pool, crm_memory *memory, int size, crm_jobs jobs);

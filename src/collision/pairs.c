@@ -10,6 +10,7 @@
 #include "geometry/convex_kinds.h"
 #include "math/frame.h"
 #include "world/events.h"
+#include "world/rules.h"
 #include "world/sleep.h"
 #include "world/terrain.h"
 
@@ -28,6 +29,7 @@ bool crmd_shapes_should_collide(const crmd_world *world, const crmd_shape_record
     if (a->body == b->body || (a->sensor && b->sensor) || !crmd_filters_collide(a->filter, b->filter)) return false;
     if (!crmd_may_be_dynamic(a->type) && !crmd_may_be_dynamic(b->type)) return false;
     if (world->joints.slots.used && crmd_joint_disables_collision(world, a->body, b->body)) return false;
+    if (crmd_is_ignored_pair(world, a->body, b->body)) return false;
     if (world->characters && !a->sensor && !b->sensor &&
         (crmd_body_ignores(world, a, b) || crmd_body_ignores(world, b, a)))
         return false;
@@ -46,6 +48,13 @@ static bool crmd_shape_comes_first(const crmd_world *world, const crmd_shape_rec
     const int priority = crmd_convex_kind(b->type)->normal_priority;
     if (priority * crmd_convex_kind(a->type)->normal_priority < 0) return priority < 0;
     return a->max_extent >= b->max_extent;
+}
+
+bool crmd_pair_is_reversed(const crmd_world *world, int index) {
+    const int *shape = world->pairs.pair[index].shape;
+    return !(world->pairs.flags[index] & (CRMD_PAIR_FIXED | CRMD_PAIR_SENSOR)) &&
+           crmd_convex_kind(world->shapes.record[shape[0]].type)->normal_priority < 0 &&
+           crmd_convex_kind(world->shapes.record[shape[1]].type)->normal_priority > 0;
 }
 
 int crmd_find_pair(const crmd_world *world, int shape_a, int shape_b, int role) {
@@ -71,15 +80,27 @@ void crmd_update_pair_material(crmd_world *world, int index) {
     crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
     const bool fixed = (world->pairs.flags[index] & CRMD_PAIR_FIXED) != 0;
-    const bool bounce_suppressed = crmd_body_is(world, b->body, CRMD_BOUNCE_SUPPRESSED) &&
-                                   (fixed || crmd_body_is(world, a->body, CRMD_BOUNCE_SUPPRESSED));
     crmd_pair_unset(world, index, CRMD_PAIR_BOUNCY);
     pair->traits &= (uint8_t)~CRMD_SHARP_BOXES;
     if (a->sensor) return;
-    if ((crmd_pair_restitution(world, a, b) > 0 && !bounce_suppressed) || crmd_pair_kick(a, b) > 0)
+    if ((crmd_pair_restitution(world, a, b) > 0 && !crmd_bounce_is_suppressed(world, index)) ||
+        crmd_pair_kick(a, b) > 0)
         crmd_pair_set(world, index, CRMD_PAIR_BOUNCY);
     if (fixed && a->type == CRM_BOX && b->type == CRM_BOX && a->radius + b->radius == 0)
         pair->traits |= CRMD_SHARP_BOXES;
+}
+
+// Flags a pair whose shapes or bodies have contact rules. The flag stays if they lose them, and then changes nothing.
+CRM_INLINE void crmd_flag_if_ruled(crmd_world *world, int index) {
+    const int *shape = world->pairs.pair[index].shape, *body = world->pairs.bodies[index].body;
+    const uint32_t of_bodies = world->bodies.record[body[0]].rules | world->bodies.record[body[1]].rules;
+    if (!(world->shapes.record[shape[0]].rules | world->shapes.record[shape[1]].rules |
+          (of_bodies & (CRMD_STOPS_AT_HIT | CRMD_IS_PASSING))))
+        return;
+    crmd_pair_set(world, index, CRMD_PAIR_RULED);
+    if (!(of_bodies & CRMD_STOPS_AT_HIT) || (world->pairs.flags[index] & CRMD_PAIR_SENSOR)) return;
+    crmd_pair_set(world, index, CRMD_PAIR_CONTINUOUS);
+    world->any_continuous = true;
 }
 
 void crmd_update_pair_properties(crmd_world *world, int index) {
@@ -95,6 +116,7 @@ void crmd_update_pair_properties(crmd_world *world, int index) {
     if (world->shapes.record[pair->shape[0]].terrain | world->shapes.record[pair->shape[1]].terrain)
         pair->traits |= CRMD_ON_TERRAIN;
     crmd_update_pair_material(world, index);
+    crmd_flag_if_ruled(world, index);
     if (a->sensor || (!crmd_is_one_way(a) && !crmd_is_one_way(b))) return;
     // Only a sweep can tell from which side it is reached.
     pair->traits |= CRMD_ONE_WAY;
@@ -202,6 +224,7 @@ void crmd_remove_pair(crmd_world *world, int index) {
     crmd_release_contact(world, index);
     crmd_pair_table *pairs = &world->pairs;
     crmd_pair *pair = &pairs->pair[index];
+    if (pair->ruled) crmd_release_ruled_pair(world, index);
     for (int side = 0; side < 2; side++) {
         crmd_body_record *record = &world->bodies.record[pairs->bodies[index].body[side]];
         const int next = pair->next[side], previous = pair->previous[side];

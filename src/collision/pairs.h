@@ -37,6 +37,16 @@ CRM_INLINE float crmd_pair_kick(const crmd_shape_record *a, const crmd_shape_rec
     return crm_max(a->material.kick, b->material.kick);
 }
 
+// Whether inelastic collapse has taken a pair's restitution away: see dynamics/continuous/inelastic_collapse.h.
+CRM_INLINE bool crmd_bounce_is_suppressed(const crmd_world *world, int index) {
+    const int *body = world->pairs.bodies[index].body;
+    return crmd_body_is(world, body[1], CRMD_BOUNCE_SUPPRESSED) &&
+           ((world->pairs.flags[index] & CRMD_PAIR_FIXED) || crmd_body_is(world, body[0], CRMD_BOUNCE_SUPPRESSED));
+}
+
+// Whether a change of geometry has left a round shape on side 0, where a recycled normal would turn with it.
+CRM_INTERNAL bool crmd_pair_is_reversed(const crmd_world *world, int index);
+
 // How fast conveyors make b's surface slip over a's, given each shape's rotation and the normal from a to b.
 CRM_INTERNAL crmd_vec crmd_pair_surface_velocity(const crmd_shape_record *a, crmd_rot rot_a, const crmd_shape_record *b,
                                                  crmd_rot rot_b, crmd_vec normal);

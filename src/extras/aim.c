@@ -94,8 +94,9 @@ static int crmd_aim_add_shape(crmd_aim_line *line, int shape, crmd_body_def *def
         crmd_origin_frame(real, record.body, real->bodies.transform[record.body].frame);
     record.next = 0;
     record.may_have_pairs = false;
-    line->originals.at[crmd_attach_shape(scratch, body, &record)] = shape;
-    line->boost = crm_max(line->boost, crmd_material_boost(&record.material));
+    const crmd_shape_setting *setting = &real->shapes.setting[shape];
+    line->originals.at[crmd_attach_shape(scratch, body, &record, setting)] = shape;
+    line->boost = crm_max(line->boost, crmd_material_boost(&record.material) + crmd_length(setting->surface_velocity));
     return body;
 }
 
@@ -160,6 +161,7 @@ static bool crmd_aim_begin(crmd_aim_line *line, const crmd_aim *aim) {
     def.linear_damping = real->bodies.load[line->real_body].linear_damping;
     def.angular_damping = real->bodies.load[line->real_body].angular_damping;
     def.locks = record->locks;
+    def.stop_at_hit = (record->rules & CRMD_STOPS_AT_HIT) != 0;
     def.never_sleep = crmd_body_is(real, line->real_body, CRMD_NEVER_SLEEPS);
     def.sleep_speed = real->bodies.sleep_speed[line->real_body];
     if (real->forces) {

@@ -18,6 +18,7 @@
 #include "math/vector.h"
 #include "serialize/geometry.h"
 #include "serialize/layouts.h"
+#include "serialize/saved_rules.h"
 #include "world/feature.h"
 #include "world/layouts.h"
 #include "world/records.h"
@@ -394,6 +395,7 @@ bool crmd_serialize_caches(crm_archive *archive, crmd_world *world) {
     return crmd_serialize_step(archive, world, &step) &&
            crmd_serialize_body_caches(archive, world, step.stepped_count) &&
            crmd_serialize_proxies(archive, world, step.move_count) && crmd_serialize_pairs(archive, world) &&
+           crmd_serialize_ruled_pairs(archive, world) &&
            crmd_serialize_used_rows(archive, "join", &world->joints.slots, joint, CRM_COUNT(joint)) &&
            crmd_serialize_feature_caches(archive, world);
 }

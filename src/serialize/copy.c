@@ -2,11 +2,10 @@
 // world/world.h, and each feature copies its own state.
 //
 // tests/saved_fields.cmake checks that each member outside those lists is named in this file. These are not copied:
-// - What belongs to an instance: pool, memory, report, reporting, features, and the storage of each table.
+// - What belongs to an instance: pool, memory, report, reporting, hooks, features, and the storage of each table.
 // - What a step fills before it reads: aabbs_changed, any_continuous, any_initial_overlap, any_teleported,
-//   any_can_roll,
-// new_pair_count, body_summary,
-//   any_contact_event, diverged, solver, impacts, and the pairs' pending and serial.
+//   any_can_roll, any_impulse_limit, rules_lack_memory, new_pair_count, body_summary, any_contact_event, diverged,
+//   solver, impacts, and the pairs' pending and serial.
 #include "serialize/copy.h"
 
 #include "base/assert.h"

@@ -13,6 +13,7 @@
 #include "serialize/geometry.h"
 #include "serialize/geometry_uses.h"
 #include "serialize/layouts.h"
+#include "serialize/saved_rules.h"
 #include "world/checks.h"
 #include "world/records.h"
 #include "world/shapes.h"
@@ -248,5 +249,5 @@ bool crmd_serialize_shapes(crm_archive *archive, crmd_world *world) {
             world->bodies.record[body].shape_mass = crmd_mass_from_shapes(world, body);
         crmd_measure_extent(world, body);
     }
-    return true;
+    return crmd_serialize_rules(archive, world);
 }

@@ -20,8 +20,19 @@ crm_call crmd_call_for_item(crmd_item_call *item, crm_call call, const char *arr
     return call;
 }
 
+bool crmd_check_outside_hook(const crmd_world *world, const char *function) {
+    return !world->hooks.running ||
+           crm_fail(crmd_call_in(world, function), CRM_BAD_ARGUMENT,
+                    "it was called from a contact hook, which may only read bodies and shapes: do this after the step");
+}
+
 int crmd_find_slot(const crmd_world *world, const char *function, const crm_slots *slots, const char *field,
                    uint64_t handle) {
+    return crmd_check_outside_hook(world, function) ? crmd_find_slot_to_read(world, function, slots, field, handle) : 0;
+}
+
+int crmd_find_slot_to_read(const crmd_world *world, const char *function, const crm_slots *slots, const char *field,
+                           uint64_t handle) {
     const int index = crm_slots_find(slots, world->tag, handle);
     if (!index)
         crm_fail(crmd_call_in(world, function), CRM_BAD_HANDLE, "%s (id 0x%llx) %s", field, (unsigned long long)handle,
@@ -75,6 +86,19 @@ bool crmd_check_material(crm_call call, const crm_material *material) {
             crm_check_not_negative(call, "material.softness", material->softness) &&
             crm_check_range(call, "material.kick", material->kick, 0, CRMD_MAX_SPEED) &&
             crm_check_range(call, "material.surface_speed", material->surface_speed, -CRMD_MAX_SPEED, CRMD_MAX_SPEED));
+}
+
+bool crmd_check_max_impulse(crm_call call, float max_impulse, bool terrain) {
+    return crm_check_not_negative(call, "max_impulse", max_impulse) &&
+           (!terrain || max_impulse == 0 ||
+            crm_fail(call, CRM_BAD_ARGUMENT,
+                     "max_impulse is %g, but terrain cannot give way: make what should a shape of its own",
+                     (double)max_impulse));
+}
+
+bool crmd_check_hooks(crm_call call, uint32_t hooks) {
+    return hooks <= CRMD_ALL_HOOKS ||
+           crm_fail(call, CRM_BAD_ARGUMENT, "hooks is %lu, which has bits that are no CRM_HOOK_", (unsigned long)hooks);
 }
 
 // Whether it is one of the types that no shape has, since they stand for pieces or for terrain.
@@ -131,7 +155,10 @@ bool crmd_check_shape_def(const crmd_world *world, crm_call call, const crmd_sha
     if (!crmd_check_scale(call, crmd_complete_scale(def->scale)) ||
         (crmd_is_plain_convex(def) && !crmd_check_geometry(world, call, &def->geometry)) ||
         !crmd_check_point(world, call, "shape position", def->position) ||
-        !crmd_check_rotation(call, "shape rotation", def->rotation) || !crmd_check_material(call, def->material))
+        !crmd_check_rotation(call, "shape rotation", def->rotation) || !crmd_check_material(call, def->material) ||
+        !crmd_check_max_impulse(call, def->max_impulse, crmd_geometry_is_terrain(&def->geometry)) ||
+        !crmd_check_velocity(world, call, "surface_velocity", def->surface_velocity) ||
+        !crmd_check_hooks(call, def->hooks))
         return false;
     return !dynamic || type != CRM_PLANE ||
            crm_fail(call, CRM_BAD_ARGUMENT, "geometry is a plane, which a dynamic body cannot have");

@@ -31,15 +31,39 @@ CRM_INTERNAL crm_call crmd_call_for_item(crmd_item_call *item, crm_call call, co
 // The status of a call that has failed.
 CRM_INLINE crm_status crmd_failure(const crmd_world *world) { return world ? world->report.status : CRM_BAD_ARGUMENT; }
 
-// The index that a handle names among `slots`. `field` is the argument's name, for the message.
+// False inside a contact hook. A call that changes or copies the world asks this, unless it looks up a handle.
+CRM_INTERNAL bool crmd_check_outside_hook(const crmd_world *world, const char *function);
+
+#define CRMD_OUTSIDE_HOOK(world) ((world) && crmd_check_outside_hook(world, __func__))
+
+// The index that a handle names among `slots`. `field` is the argument's name, for the message. It is refused inside a
+// contact hook.
 CRM_INTERNAL int crmd_find_slot(const crmd_world *world, const char *function, const crm_slots *slots,
                                 const char *field, uint64_t handle);
 
+// The same for a call that only reads, which a hook may make.
+CRM_INTERNAL int crmd_find_slot_to_read(const crmd_world *world, const char *function, const crm_slots *slots,
+                                        const char *field, uint64_t handle);
+
+// Chooses between those two. A public function that only reads is one whose world is const.
+// clang-format off
+#ifdef __cplusplus
+#define CRMD_IS_CONST(world) (sizeof(crmd_const_tag(world)) > 1)
+extern "C++" {
+char crmd_const_tag(crmd_world *world);
+int crmd_const_tag(const crmd_world *world);
+}
+#else
+#define CRMD_IS_CONST(world) _Generic((world), const crmd_world *: true, crmd_world *: false)
+#endif
+// clang-format on
+#define CRMD_SLOT_FINDER(world) (CRMD_IS_CONST(world) ? crmd_find_slot_to_read : crmd_find_slot)
+
 // The index that a handle names. The world may be null.
 #define CRMD_FIND_BODY(world, body)                                                                                    \
-    ((world) ? crmd_find_slot(world, __func__, &(world)->bodies.slots, "body", (body).id) : 0)
+    ((world) ? CRMD_SLOT_FINDER(world)(world, __func__, &(world)->bodies.slots, "body", (body).id) : 0)
 #define CRMD_FIND_SHAPE(world, shape)                                                                                  \
-    ((world) ? crmd_find_slot(world, __func__, &(world)->shapes.slots, "shape", (shape).id) : 0)
+    ((world) ? CRMD_SLOT_FINDER(world)(world, __func__, &(world)->shapes.slots, "shape", (shape).id) : 0)
 
 // Fails the call for lack of memory.
 CRM_INTERNAL bool crmd_out_of_memory(crmd_world *world, crm_call call);
@@ -75,6 +99,11 @@ CRM_INTERNAL bool crmd_check_locks(crm_call call, uint32_t locks);
 
 // Null is allowed, and means the default.
 CRM_INTERNAL bool crmd_check_material(crm_call call, const crm_material *material);
+
+// `terrain` is whether it is for that.
+CRM_INTERNAL bool crmd_check_max_impulse(crm_call call, float max_impulse, bool terrain);
+
+CRM_INTERNAL bool crmd_check_hooks(crm_call call, uint32_t hooks);
 
 // Accepts only convex shapes.
 CRM_INTERNAL bool crmd_check_geometry(const crmd_world *world, crm_call call, const crmd_geometry *geometry);

@@ -4,6 +4,7 @@
 #include "base/assert.h"
 #include "base/memory.h"
 #include "base/sort.h"
+#include "world/contact_hooks.h"
 #include "world/records.h"
 #include "world/terrain.h"
 
@@ -36,7 +37,8 @@ static bool crmd_set_sub_pair_touching(crmd_world *world, int sub, bool touching
 }
 
 bool crmd_set_touching(crmd_world *world, int pair, bool touching, float time) {
-    const unsigned flags = world->pairs.flags[pair];
+    const unsigned flags = world->pairs.flags[pair], ruled_sensor = CRMD_PAIR_RULED | CRMD_PAIR_SENSOR;
+    if (touching && (flags & ruled_sensor) == ruled_sensor) touching = crmd_filter_admits(world, pair);
     if (((flags & CRMD_PAIR_TOUCHING) != 0) == touching) return true;
     if (world->pairs.role[pair] == CRMD_SUB_PAIR) return crmd_set_sub_pair_touching(world, pair, touching, time);
     const crm_event_type start = (flags & CRMD_PAIR_SENSOR) ? CRM_SENSOR_ENTER : CRM_CONTACT_BEGIN;
@@ -69,6 +71,22 @@ bool crmd_report_impact(crmd_world *world, int pair, const crmd_impact_report *r
     return true;
 }
 
+bool crmd_report_for_side(crmd_world *world, crm_event_type type, int pair, int side,
+                          const crmd_impact_report *report) {
+    if (!crmd_wants_event(world, type)) return true;
+    crmd_event *event = crmd_add_event(world, type, pair, report->time);
+    if (!event) return false;
+    event->shape_a = crmd_shape_handle(world, world->pairs.pair[pair].shape[side]);
+    event->shape_b = crmd_shape_handle(world, world->pairs.pair[pair].shape[1 - side]);
+    event->body_a = crmd_body_handle(world, world->pairs.bodies[pair].body[side]);
+    event->body_b = crmd_body_handle(world, world->pairs.bodies[pair].body[1 - side]);
+    event->point = report->point;
+    event->normal = side ? crmd_neg(report->normal) : report->normal;
+    event->speed = report->speed;
+    event->impulse = report->impulse;
+    return true;
+}
+
 bool crmd_reserve_published_events(crmd_world *world) {
     return CRM_RESERVE(&world->memory, world->sort_buffer, 2 * world->pending_events.count) &&
            CRM_RESERVE(&world->memory, world->events, world->pending_events.count);
@@ -93,7 +111,8 @@ void crmd_withdraw_events(crmd_world *world) {
     for (int i = 0; i < world->pending_events.count; i++) {
         crmd_event event = world->pending_events.at[i];
         event.time = 0;
-        const bool undone = event.type == CRM_IMPACT || event.type == CRM_CRUSH || event.type == CRM_JOINT_BREAK;
+        const bool undone = event.type == CRM_IMPACT || event.type == CRM_CRUSH || event.type == CRM_JOINT_BREAK ||
+                            event.type == CRM_GIVE_WAY || event.type == CRM_STOP;
         if (!undone) world->pending_events.at[kept++] = event;
     }
     world->pending_events.count = kept;

@@ -25,12 +25,16 @@ typedef struct crmd_impact_report {
 // Sends an event, unless the impact is slower than the world's threshold. False when memory runs out.
 CRM_INTERNAL bool crmd_report_impact(crmd_world *world, int pair, const crmd_impact_report *report);
 
+// Sends an event of another type about an impact, whose shape a is on `side`. False when memory runs out.
+CRM_INTERNAL bool crmd_report_for_side(crmd_world *world, crm_event_type type, int pair, int side,
+                                       const crmd_impact_report *report);
+
 // Makes sure that crmd_publish_events will have its memory. False when that runs out.
 CRM_INTERNAL bool crmd_reserve_published_events(crmd_world *world);
 
 // Replaces the world's events with the pending ones, in time order.
 CRM_INTERNAL void crmd_publish_events(crmd_world *world);
 
-// Takes back the impacts, crushes and joint breaks of a step that failed. Begin and end events stay, and go out with
-// the next step.
+// Takes back the impacts, crushes, breaks and stops of a step that failed. Begin and end events stay, and go out
+// with the next step.
 CRM_INTERNAL void crmd_withdraw_events(crmd_world *world);

@@ -31,6 +31,7 @@ static bool crmd_push_piece(const crmd_piece_builder *builder, const crmd_geomet
     piece->convex = built.convex;
     piece->polytope = built.polytope;
     piece->frame = crmd_frame_make(crmd_frame_point(frame, built.center), frame.rot);
+    piece->center = built.center;
     piece->own_material = material != NULL;
     if (material) piece->material = *material;
     return true;
@@ -44,9 +45,14 @@ static bool crmd_push_scaled_hull(const crmd_piece_builder *builder, crmd_geomet
     for (int i = 0; i < hull.point_count; i++)
         points[i] = crmd_mul(crmd_frame_point(frame, hull.points[i]), builder->scale);
     hull.points = points;
+    const int index = builder->pieces->list.count;
     const bool pushed = crmd_check_convex(builder->call, &hull, builder->range) &&
                         crmd_push_piece(builder, &hull, crmd_frame_identity(), material);
     crm_release(builder->memory, points, (size_t)hull.point_count * sizeof *points);
+    if (index < builder->pieces->list.count) {
+        crmd_vec *center = &builder->pieces->list.at[index].center;
+        *center = crmd_sub(*center, crmd_mul(frame.position, builder->scale));
+    }
     return pushed;
 }
 
@@ -159,9 +165,14 @@ bool crmd_scale_pieces(const crmd_piece_builder *builder, const crmd_pieces *sou
         crmd_item_call item;
         crmd_piece_builder for_item = *builder;
         if (source->list.count > 1) for_item.call = crmd_call_for_item(&item, builder->call, "pieces", i);
+        const int index = builder->pieces->list.count;
         if (!crmd_add_piece(&for_item, crmd_convex_to_geometry(&piece->convex), piece->frame,
                             piece->own_material ? &piece->material : NULL))
             return false;
+        if (index == builder->pieces->list.count) continue;
+        crmd_built_piece *scaled = &builder->pieces->list.at[index];
+        const crmd_vec origin = crmd_mul(crmd_frame_point(piece->frame, crmd_neg(piece->center)), builder->scale);
+        scaled->center = crmd_unrotate(scaled->frame.rot, crmd_sub(scaled->frame.position, origin));
     }
     return crmd_check_some_piece(builder);
 }

@@ -15,6 +15,7 @@ typedef struct crmd_built_piece {
     crmd_convex convex;
     crmd_polytope *polytope; // the convex's, if it has one, which the list of pieces owns
     crmd_frame frame;        // of the convex, in the geometry's
+    crmd_vec center;         // of the convex, from the position that the piece was given, in its own axes
     crm_material material;   // as the game gave it
     bool own_material;       // and not the shape's
 } crmd_built_piece;

@@ -58,7 +58,7 @@ void crmd_store_convex(crmd_shape_record *shape, const crmd_convex *convex, crmd
 }
 
 bool crmd_build_convex(crmd_world *world, crm_call call, const crmd_geometry *geometry, crmd_frame frame,
-                       crmd_shape_record *shape) {
+                       crmd_shape_record *shape, crmd_vec *center) {
     CRM_ASSERT(!shape->polytope && !shape->terrain);
     if (crmd_convex_kind(geometry->type)->has_polytope && !crmd_reserve_polytopes(world, 1))
         return crmd_out_of_memory(world, call);
@@ -66,5 +66,6 @@ bool crmd_build_convex(crmd_world *world, crm_call call, const crmd_geometry *ge
     if (!crmd_convex_from_geometry(call, &world->memory, geometry, &built)) return false;
     if (built.polytope) shape->polytope = crmd_add_polytope(world, built.polytope, NULL);
     crmd_store_convex(shape, &built.convex, crmd_frame_make(crmd_frame_point(frame, built.center), frame.rot));
+    if (center) *center = built.center;
     return true;
 }

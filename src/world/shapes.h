@@ -33,5 +33,6 @@ CRM_INTERNAL void crmd_store_convex(crmd_shape_record *shape, const crmd_convex 
 CRM_INTERNAL void crmd_release_polytope(crmd_world *world, int index);
 
 // Fills in the geometric members of a shape's record from a checked convex geometry, which `frame` places on its body.
+// Its centre in that frame goes to `center`, unless that is null.
 CRM_INTERNAL bool crmd_build_convex(crmd_world *world, crm_call call, const crmd_geometry *geometry, crmd_frame frame,
-                                    crmd_shape_record *shape);
+                                    crmd_shape_record *shape, crmd_vec *center);

@@ -9,7 +9,7 @@ typedef struct event_log {
     double now;                            // s stepped so far
     int count;                             // of the events kept
     crmd_event events[EVENT_LOG_CAPACITY]; // the earliest, with times counted from the first step
-    int totals[CRM_BLOW_UP + 1];           // by type, kept or not
+    int totals[CRM_STOP + 1];              // by type, kept or not
     int lost_time;
 } event_log;
 

@@ -190,8 +190,8 @@ static inline crmd_shape_def shape_def(fuzz_input *in, bool fixed) {
     def.material = material(in);
     if (kind >= 2) def.position = crmd_splat(-2);
     if (below(in, 4) < 3) return def;
-    return (crmd_shape_def){def.geometry, maybe_vec(in, 1), rotation(in), def.material, filter(in),
-                            seldom(in),   maybe_vec(in, 1), NULL,         crmd_zero()};
+    return (crmd_shape_def){def.geometry, maybe_vec(in, 1),           rotation(in), def.material, filter(in),
+                            seldom(in),   .one_way = maybe_vec(in, 1)};
 }
 
 static inline crmd_effects effects(fuzz_input *in) {

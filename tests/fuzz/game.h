@@ -114,6 +114,23 @@ static inline void add_uses(game *g) {
 
 static inline void change_surface(game *g) { edit_surface(g->world, any_shape(g), &g->in); }
 
+static inline void change_rules(game *g) {
+    crmd_world *world = g->world;
+    fuzz_input *in = &g->in;
+    const crmd_shape shape = any_shape(g);
+    const crmd_body body = any_body(g), other = any_body(g);
+    switch (below(in, 9)) {
+    case 0: crmd_shape_set_geometry(world, shape, shape_def(in, seldom(in)).geometry); break;
+    case 1: crmd_shape_set_scale(world, shape, flag(in) ? crmd_splat(number(in, 3)) : maybe_vec(in, 3)); break;
+    case 2: crmd_shape_set_local_pose(world, shape, pose(in)); break;
+    case 3: crmd_shape_set_surface_velocity(world, shape, maybe_vec(in, 9)); break;
+    case 4: crmd_body_set_stop_at_hit(world, body, !seldom(in)); break;
+    case 5: crmd_body_set_ignoring(world, body, other, !crmd_body_is_ignoring(world, body, other)); break;
+    case 6: crmd_shape_set_hooks(world, shape, (uint32_t)whole(in, 4)); break;
+    default: crmd_shape_set_max_impulse(world, shape, between(in, 0, 999)); break;
+    }
+}
+
 static inline void change_shape(game *g) {
     crmd_world *world = g->world;
     fuzz_input *in = &g->in;

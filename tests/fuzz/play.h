@@ -13,8 +13,28 @@ static inline void count_failure(void *user, const char *message) {
     if (getenv("CAROM_FUZZ_LOG")) puts(message);
 }
 
+// The hooks go by the shapes' handles, so that every copy of a world gets the same answers.
+static inline bool filter_by_handle(void *user, const crmd_world *world, crmd_shape a, crmd_shape b) {
+    REQUIRE(!user && crmd_shape_exists(world, a) && crmd_shape_exists(world, b));
+    return (a.id + b.id) % 3 != 0;
+}
+
+static inline bool change_by_handle(void *user, const crmd_world *world, crmd_collision *collision) {
+    REQUIRE(!user && crmd_shape_body(world, collision->shape_a).id == collision->body_a.id);
+    const uint64_t choice = (collision->shape_a.id + 3 * collision->shape_b.id) % 7;
+    if (choice == 0) collision->restitution = 0.9f;
+    if (choice == 1) collision->friction = 0;
+    if (choice == 2) collision->max_impulse = 50;
+    if (choice == 3) collision->surface_velocity = crmd_unit(0);
+    collision->until_apart = choice == 4;
+    return choice < 4 || (choice == 5 && collision->normal.y > 0);
+}
+
+static const crmd_contact_hooks game_hooks = {filter_by_handle, change_by_handle, NULL};
+
 // Returns whether there was the memory for it.
 static inline bool try_step(crmd_world *world, float seconds) {
+    crmd_world_set_contact_hooks(world, &game_hooks);
     return crmd_world_step(world, seconds) != CRM_OUT_OF_MEMORY;
 }
 
@@ -35,7 +55,7 @@ static inline void take_step(game *g, float seconds) {
         crmd_world *copy = reload(g);
         if (copy) crmd_world_destroy(g->world), g->world = copy;
     }
-    crmd_world_step(g->world, seconds);
+    try_step(g->world, seconds);
     int count = 0;
     const crmd_event *events = crmd_world_events(g->world, &count);
     g->history = 31 * g->history + crmd_world_hash(g->world);
@@ -60,10 +80,13 @@ static inline void compare_with_copy(game *g) {
 // In the games of some modes, the bytes from FIRST_GEOMETRY_CALL on choose a call on shared geometry or on a surface.
 enum { GEOMETRY_MODE = 32, GEOMETRY_AT_REST_MODE = 104, FIRST_GEOMETRY_CALL = 185 };
 
-static inline void make_a_geometry_call(game *g, int byte) {
+// In those of others, they choose a contact rule or a change to a shape.
+enum { RULES_MODE = 48, RULES_AT_REST_MODE = 112 };
+
+static inline void make_a_special_call(game *g, void (*call)(game *)) {
     const uint64_t hash = crmd_world_hash(g->world);
     g->failures = 0;
-    (byte % 2 ? add_uses : change_surface)(g);
+    call(g);
     if (g->failures) REQUIRE(crmd_world_hash(g->world) == hash);
 }
 
@@ -126,10 +149,13 @@ static inline void play(game *g, const uint8_t *data, size_t size, bool reloads)
     crmd_snapshot *snapshot = crmd_snapshot_create(g->world);
     uint64_t kept_hash = 0;
     const bool uses_geometry = mode / 16 == GEOMETRY_MODE / 16 || mode / 8 == GEOMETRY_AT_REST_MODE / 8;
+    const bool uses_rules = mode / 16 == RULES_MODE / 16 || mode / 16 == RULES_AT_REST_MODE / 16;
     for (int steps = 0; g->world && in->at < in->end && steps < MAX_STEPS;) {
         const int byte = byte_of(in), which = byte % 37;
         if (uses_geometry && byte >= FIRST_GEOMETRY_CALL) {
-            make_a_geometry_call(g, byte);
+            make_a_special_call(g, byte % 2 ? add_uses : change_surface);
+        } else if (uses_rules && byte >= FIRST_GEOMETRY_CALL) {
+            make_a_special_call(g, change_rules);
         } else if (which < 28) {
             make_a_call(g, which);
         } else if (which < 33) {

@@ -40,6 +40,8 @@ static const char *kind_of(crm_event_type type) {
     case CRM_TEAR: return "tear";
     case CRM_JOINT_BREAK: return "break";
     case CRM_BLOW_UP: return "blow_up";
+    case CRM_GIVE_WAY: return "give_way";
+    case CRM_STOP: return "stop";
     default: return NULL;
     }
 }

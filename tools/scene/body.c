@@ -44,6 +44,7 @@ static crmd_body_def read_def(scene_object *body) {
     def.never_sleep = scene_bool(scene_get(body, "never_sleep"), false);
     def.sleep_speed = scene_float(scene_get(body, "sleep_speed"), 0, SCENE_POSITIVE);
     def.disabled = scene_bool(scene_get(body, "disabled"), false);
+    def.stop_at_hit = scene_bool(scene_get(body, "stop_at_hit"), false);
     return def;
 }
 
@@ -68,4 +69,15 @@ bool crmd_scene_add_body(crmd_world *world, scene_node node) {
     for (int i = 0; i < shape_count; i++)
         if (!crmd_scene_add_shape(world, body, scene_item(&shapes, i))) return false;
     return true;
+}
+
+bool crmd_scene_add_ignored_pairs(crmd_world *world, scene_node list) {
+    for (int i = 0, count = scene_count(list); i < count; i++) {
+        scene_object pair = scene_as_object(scene_item(&list, i));
+        const crmd_body a = crmd_scene_named_body(scene_need(&pair, "a"));
+        const crmd_body b = crmd_scene_named_body(scene_need(&pair, "b"));
+        if (!scene_finish(&pair)) return false;
+        if (crmd_body_set_ignoring(world, a, b, true) != CRM_OK) return crmd_scene_engine_refused(pair.node);
+    }
+    return !list.scene->error[0];
 }

@@ -14,7 +14,7 @@ typedef struct scene_node {
     int index;
 } scene_node;
 
-enum { SCENE_MAX_KEYS = 32 };
+enum { SCENE_MAX_KEYS = 48 };
 
 // Remembers which keys were asked for: those are the known ones.
 typedef struct scene_object {

@@ -112,6 +112,8 @@ bool crmd_scene_add_shape(crmd_world *world, crmd_body body, scene_node node) {
     def.sensor = scene_bool(scene_get(&shape, "sensor"), false);
     def.one_way = crmd_scene_vec(scene_get(&shape, "one_way"));
     def.scale = crmd_scene_scale(scene_get(&shape, "scale"));
+    def.max_impulse = scene_float(scene_get(&shape, "max_impulse"), 0, SCENE_POSITIVE);
+    def.surface_velocity = crmd_scene_vec(scene_get(&shape, "surface_velocity"));
     crmd_scene_complete_geometry(&scraps, &shape, &material, &def.geometry);
 
     // Without a type there is no telling which keys belong.

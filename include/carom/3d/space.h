@@ -6,7 +6,7 @@
 // The number of components in a vector.
 enum { CRMD_DIMENSIONS = 3 };
 
-// A point or direction. The engine offers no arithmetic on it: use the game's own.
+// A point or direction.
 typedef struct crmd_vec {
     float x, y, z; // in the unit of the field or argument that holds it
 } crmd_vec;

@@ -183,7 +183,7 @@ crm_status crmd_shape_paint(crmd_world *world, crmd_shape mask, crmd_geometry br
     CRM_CLEAR(brush_shape);
     if (!crmd_check_geometry(world, call, &brush) || !crmd_check_point(world, call, "pose.position", pose.position) ||
         !crmd_check_rotation(call, "pose.rotation", pose.rotation) ||
-        !crmd_build_convex(world, call, &brush, crmd_frame_import(pose), &brush_shape))
+        !crmd_build_convex(world, call, &brush, crmd_frame_import(pose), &brush_shape, NULL))
         return crmd_failure(world);
     const float pixel = terrain->parts->field.pixel_size;
     crmd_brush tool;

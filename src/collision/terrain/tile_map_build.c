@@ -65,7 +65,7 @@ static bool crmd_build_tile(crmd_world *world, crm_call call, const crmd_tile *t
             return crm_fail(call, CRM_BAD_ARGUMENT, "geometry is a plane that has none of the cell behind it");
     }
     crmd_shape_record *shape = &kind->shape;
-    if (!crmd_build_convex(world, call, &geometry, frame, shape)) return false;
+    if (!crmd_build_convex(world, call, &geometry, frame, shape, NULL)) return false;
     kind->bounds = crmd_shape_aabb(world, shape, shape->local);
     const float clearance = crmd_bounds_clearance(crmd_bounds_make(crmd_neg(half), half), kind->bounds);
     if (clearance < -CRMD_TILE_FIT * crmd_smallest(size))
