@@ -69,7 +69,7 @@ else()
     list(APPEND raylib_and_system m)
 endif()
 
-foreach(name hello_2d hello_3d rollback aiming car)
+foreach(name hello_2d hello_3d rollback aiming car smash fruit)
     example(${name} ${name}.c)
     target_link_libraries(${name} PRIVATE ${raylib_and_system})
 endforeach()

@@ -9,6 +9,8 @@
 
 #include "carom/types.h"
 
+#include "carom/vectors.h"
+
 #include "extras.h"
 
 #include "polar.h"
@@ -22,6 +24,8 @@
 #include "carom/pairing.h"
 
 #include "carom/body.h"
+
+#include "carom/contacts.h"
 
 #include "carom/terrain.h"
 

@@ -112,6 +112,12 @@ typedef struct crm_filter {
     int32_t group;   // shapes that share a negative group never meet, a positive one always
 } crm_filter;
 
+// The contact hooks that a shape may ask for.
+enum {
+    CRM_HOOK_FILTER = 1,   // `filter`, which says whether two shapes meet
+    CRM_HOOK_PRE_SOLVE = 2 // `pre_solve`, which may change or cancel a contact
+};
+
 // The kinds of joint, each with the freedoms that it has.
 typedef enum crm_joint_type {
     CRM_HINGE_JOINT,    // turn
@@ -203,7 +209,8 @@ typedef struct crm_log {
 // The game's own job system.
 typedef struct crm_jobs {
     // Calls job(context, i) once for each i below `count`, on any threads and in any order (one after another is
-    // correct, only slower), and returns when all have returned. It is called once a step.
+    // correct, only slower), and returns when all have returned. It is called once a step, or a few times in a world
+    // that has contact hooks.
     void (*run)(void *user, void (*job)(void *context, int index), void *context, int count);
     void *user; // passed to it
 } crm_jobs;
@@ -218,7 +225,9 @@ typedef enum crm_event_type {
     CRM_JOINT_BREAK,   // a joint between the two bodies was overloaded, and has been destroyed
     CRM_CRUSH,         // the kinematic shape a is overrunning b, which has nowhere to go; sent each step it lasts
     CRM_TEAR,          // a stick of a rig tore
-    CRM_BLOW_UP        // body a went too far or too fast for floats, and has been disabled; or a rig did, and sleeps
+    CRM_BLOW_UP,       // body a went too far or too fast for floats, and has been disabled; or a rig did, and sleeps
+    CRM_GIVE_WAY,      // shape b took shape a past its max_impulse
+    CRM_STOP           // body a has stopped at its first hit, which was on shape b, and has been disabled
 } crm_event_type;
 
 // Counts and timings. Those marked "step" describe the latest one.

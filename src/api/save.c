@@ -175,7 +175,7 @@ static uint64_t crmd_write_world(crm_call call, crmd_world *world, uint8_t *byte
 }
 
 size_t crmd_world_save(const crmd_world *world, void *bytes, size_t capacity) {
-    if (!world || (capacity && !crm_check_not_null(CRMD_CALL(world), "bytes", bytes))) return 0;
+    if (!CRMD_OUTSIDE_HOOK(world) || (capacity && !crm_check_not_null(CRMD_CALL(world), "bytes", bytes))) return 0;
     // The code that saves also loads, so it takes no const world.
     union {
         const crmd_world *given;

@@ -47,6 +47,14 @@ bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned fl
 bool crmd_will_bounce(const crmd_world *world, int index, const crmd_world_manifold *manifold, float closing,
                       float closing_acceleration, float normal_force) {
     const crmd_pair *pair = &world->pairs.pair[index];
+    return crmd_will_bounce_with(
+        world, index, manifold, closing, closing_acceleration, normal_force,
+        crmd_pair_restitution(world, crmd_pair_shape(world, pair, 0), crmd_pair_shape(world, pair, 1)));
+}
+
+bool crmd_will_bounce_with(const crmd_world *world, int index, const crmd_world_manifold *manifold, float closing,
+                           float closing_acceleration, float normal_force, float restitution) {
+    const crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
     const float gap = crm_max(manifold->separation, 0), soon = 2 * world->seconds;
     if (closing < 0 && gap - (closing + 0.5f * closing_acceleration * soon) * soon > 0) return false;
@@ -58,7 +66,7 @@ bool crmd_will_bounce(const crmd_world *world, int index, const crmd_world_manif
     const float load = normal_force * (crmd_body_inverse_mass(world, a->body) + crmd_body_inverse_mass(world, b->body));
     const float threshold = crmd_restitution_threshold(
         world, pair, crm_max(crmd_pair_closing_acceleration(world, index, manifold->normal), load));
-    return crmd_pair_restitution(world, a, b) * speed + crmd_pair_kick(a, b) > threshold;
+    return restitution * speed + crmd_pair_kick(a, b) > threshold;
 }
 
 // The relative error, summed over the axes, that the solver's world inertia may have by the end of the step.

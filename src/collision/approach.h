@@ -47,6 +47,11 @@ CRM_INTERNAL bool crmd_has_only_joints(const crmd_world *world, int body, int ow
 CRM_INTERNAL bool crmd_will_bounce(const crmd_world *world, int index, const crmd_world_manifold *manifold,
                                    float closing, float closing_acceleration, float normal_force);
 
+// The same for a restitution other than that of its materials.
+CRM_INTERNAL bool crmd_will_bounce_with(const crmd_world *world, int index, const crmd_world_manifold *manifold,
+                                        float closing, float closing_acceleration, float normal_force,
+                                        float restitution);
+
 // Whether a slender body turns so far in the step that friction, solved with its initial inertia, could add energy.
 CRM_INTERNAL bool crmd_inertia_changes_fast(const crmd_world *world, const crmd_shape_record *shape);
 

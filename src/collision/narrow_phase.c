@@ -9,6 +9,7 @@
 #include "base/thread_pool.h"
 #include "collision/approach.h"
 #include "collision/contact.h"
+#include "collision/contact_rules.h"
 #include "collision/merge_manifolds.h"
 #include "collision/part_pairs.h"
 #include "collision/parts.h"
@@ -155,7 +156,8 @@ CRM_INLINE bool crmd_pair_needs_serial_update(const crmd_world *world, int index
     const unsigned flags = world->pairs.flags[index];
     const uint32_t a = world->bodies.sweep[world->pairs.bodies[index].body[0]].flags,
                    b = world->bodies.sweep[world->pairs.bodies[index].body[1]].flags;
-    if (world->pairs.pair[index].initial_overlap > 0 || (flags & CRMD_PAIR_HEAVY_IMPACT)) return true;
+    if (world->pairs.pair[index].initial_overlap > 0 || (flags & (CRMD_PAIR_HEAVY_IMPACT | CRMD_PAIR_RULED)))
+        return true;
     if (!world->pairs.point_count[index])
         return (flags & (CRMD_PAIR_LINKED | CRMD_PAIR_TOUCHING | CRMD_PAIR_CONTINUOUS)) || !((a | b) & CRMD_IS_AWAKE);
     return !(flags & CRMD_PAIR_LINKED) || (flags & CRMD_PAIR_FIXED) || !(a & b & CRMD_IS_AWAKE);
@@ -314,6 +316,11 @@ static bool crmd_update_pair_serially(crmd_world *world, int index) {
     } else {
         if ((flags & CRMD_PAIR_FIXED) && world->pairs.point_count[index] && crmd_correct_seam(world, index))
             flags = world->pairs.flags[index];
+        if (flags & CRMD_PAIR_RULED) {
+            if (!crmd_review_contact(world, index)) return false;
+            flags = world->pairs.flags[index];
+            touching = (flags & CRMD_PAIR_TOUCHING) != 0;
+        }
         crmd_link_contact(world, index, world->pairs.point_count[index] != 0);
         if (!world->pairs.point_count[index]) crmd_release_contact(world, index);
         if (!world->pairs.point_count[index] && (pair->separation > pair->slop || (pair->traits & CRMD_PASSING)))

@@ -208,7 +208,7 @@ static void crmd_match_contacts(const crmd_world *world, int index, const crmd_m
 }
 
 // The flags that a sub-pair keeps from one manifold to the next.
-enum { CRMD_LASTING_FLAGS = CRMD_PAIR_FIXED | CRMD_PAIR_BOUNCY | CRMD_PAIR_LINKED };
+enum { CRMD_LASTING_FLAGS = CRMD_PAIR_FIXED | CRMD_PAIR_BOUNCY | CRMD_PAIR_LINKED | CRMD_PAIR_RULED };
 
 // Gives a manifold to the solver, or leaves it to continuous collision. `continues` says that the sub-pair's contact is
 // the one before it, and `touching` that the shapes were touching there.

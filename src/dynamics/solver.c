@@ -14,6 +14,7 @@
 #include "dynamics/contact_setup.h"
 #include "dynamics/contact_solver.h"
 #include "dynamics/coupling.h"
+#include "dynamics/impulse_limits.h"
 #include "dynamics/integrate.h"
 #include "dynamics/islands.h"
 #include "dynamics/joints/breaking.h"
@@ -179,12 +180,16 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) crmd_warm_start_contacts(world, &batches[i]);
         break;
     case CRMD_PASS_SOLVE:
-        for (int i = begin; i < end; i++) crmd_solve_contacts(world, &step, &batches[i]);
+        for (int i = begin; i < end; i++) {
+            crmd_solve_contacts(world, &step, &batches[i]);
+            if (world->any_impulse_limit) crmd_limit_contact_impulses(world, &step, &batches[i], work->substep, false);
+        }
         break;
     case CRMD_PASS_RELAX:
         for (int i = begin; i < end; i++) {
             if (crmd_batch_follows(&batches[i])) crmd_follow_rolling_contacts(world, step.h, &batches[i]);
             crmd_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
+            if (world->any_impulse_limit) crmd_limit_contact_impulses(world, &step, &batches[i], work->substep, true);
         }
         break;
     case CRMD_PASS_RETRACT:

@@ -18,6 +18,7 @@
 #include "dynamics/islands.h"
 #include "dynamics/joints/breaking.h"
 #include "dynamics/overlap_recovery.h"
+#include "dynamics/rule_stages.h"
 #include "dynamics/solver_dispatch.h"
 #include "math/vector.h"
 #include "world/events.h"
@@ -89,10 +90,13 @@ static void crmd_undo_step(crmd_world *world) {
     for (int body = crm_bits_next(&bodies->awake, 0); body >= 0; body = crm_bits_next(&bodies->awake, body + 1))
         if (crmd_body_is(world, body, CRMD_JUST_WOKE)) crmd_sleep_body(world, body);
     crmd_finish_breaks(world, false);
+    crmd_finish_rules(world, false);
     crmd_withdraw_events(world);
     world->events.count = 0;
     world->awake_graph_changed = true;
 }
+
+static bool crmd_solve_task(void *world) { return crmd_solve((crmd_world *)world); }
 
 // The stages that move the bodies. False when memory runs out, or when there are too many new pairs.
 static bool crmd_simulate(crmd_step_progress *step) {
@@ -113,11 +117,13 @@ static bool crmd_simulate(crmd_step_progress *step) {
 
     // Integrate, and solve contacts, joints and the features that join them, in substeps.
     if (!crmd_join_features(step)) return false;
-    if (!crmd_solve(world)) return false;
+    if (!crmd_prepare_rules(world)) return false;
+    if (!crm_pool_share(&world->pool, crmd_solve_task, world)) return false;
     step->substeps = solver->context.substeps;
     if (!crmd_contain_solver_divergence(world)) return false;
     if (!crmd_recover_overlaps(world)) return false;
     if (!crmd_report_contacts(world)) return false;
+    if (!crmd_report_overloads(world)) return false;
     crmd_time_stage(step, &stats->solve_ms);
 
     // Broad phase again, for the bodies that the solver has taken off their predicted paths.
@@ -129,6 +135,7 @@ static bool crmd_simulate(crmd_step_progress *step) {
     if (!crmd_resolve_impacts(world)) return false;
     if (!crmd_disable_diverged_bodies(world)) return false;
     if (!crmd_report_breaks(world)) return false;
+    if (!crmd_report_stops(world)) return false;
     if (!crmd_reserve_published_events(world)) return false;
     crmd_time_stage(step, &stats->impacts_ms);
 
@@ -144,6 +151,7 @@ static bool crmd_simulate(crmd_step_progress *step) {
     crmd_run_features(step, CRMD_STAGE_COMMIT);
     crmd_sleep_islands(world);
     crmd_run_features(step, CRMD_STAGE_SLEEP);
+    crmd_finish_rules(world, true);
     crmd_publish_events(world);
     crmd_time_stage(step, &stats->finish_ms);
 
@@ -173,7 +181,9 @@ bool crmd_step(crmd_world *world, float seconds) {
     if (!crmd_try_features(&step, CRMD_STAGE_PREPARE)) return false;
 
     world->seconds = seconds;
-    crm_pool_run(&world->pool, crmd_step_on_main_thread, &step, crmd_step_wants_threads(world)); // crmd_simulate
+    const bool calls_game = world->hooks.given.filter || world->hooks.given.pre_solve;
+    (calls_game ? crm_pool_run_here : crm_pool_run)(&world->pool, crmd_step_on_main_thread, &step, // crmd_simulate
+                                                    crmd_step_wants_threads(world));
     if (world->pairs.after_failed_step) return false;
 
     crmd_run_features(&step, CRMD_STAGE_SETTLE);

@@ -49,7 +49,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_pairing_entry_layout[] = {
     CRM_KEPT(crmd_pairing_entry, key, CRM_AS_LONG),
     CRM_NESTED(crmd_pairing_entry, pairing, CRM_MEANING, crmd_pairing_layout), CRM_END(crmd_pairing_entry, "")};
 
-CRM_MAYBE_UNUSED static const crm_field crmd_event_layout[] = {CRM_CHOICE(crmd_event, type, CRM_MEANING, CRM_BLOW_UP),
+CRM_MAYBE_UNUSED static const crm_field crmd_event_layout[] = {CRM_CHOICE(crmd_event, type, CRM_MEANING, CRM_STOP),
                                                                CRM_KEPT(crmd_event, time, CRM_AS_FLOAT),
                                                                CRM_KEPT(crmd_event, shape_a, CRM_AS_LONG),
                                                                CRM_KEPT(crmd_event, shape_b, CRM_AS_LONG),
@@ -84,7 +84,8 @@ CRM_MAYBE_UNUSED static const crm_field crmd_body_record_layout[] = {
     CRM_CACHED(crmd_body_record, first_edge, CRM_AS_INDEX),
     CRM_CACHED(crmd_body_record, ignored_bodies, CRM_AS_INDEX),
     CRM_END(crmd_body_record,
-            "pair_count joint_count dynamic_constraints fixed_constraints last_shape shape_count character user_data")};
+            "pair_count joint_count dynamic_constraints fixed_constraints last_shape shape_count character user_data "
+            "rules")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_load_layout[] = {
     CRM_KEPT(crmd_load, force, CRM_AS_FLOAT), CRM_KEPT(crmd_load, torque, CRM_AS_FLOAT),
@@ -134,7 +135,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_shape_record_layout[] = {
     CRM_KEPT(crmd_shape_record, terrain, CRM_AS_INDEX),
     CRM_KEPT(crmd_shape_record, next, CRM_AS_INDEX),
     CRM_FLAG(crmd_shape_record, may_have_pairs, CRM_CACHE),
-    CRM_END(crmd_shape_record, "body polytope max_extent min_extent previous user_data")};
+    CRM_END(crmd_shape_record, "body polytope max_extent min_extent previous user_data rules")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_leaf_layout[] = {
     CRM_NESTED(crmd_leaf, aabb, CRM_CACHE, crmd_bounds_layout),
@@ -173,7 +174,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_pair_layout[] = {
     CRM_CACHED(crmd_pair, cache, CRM_AS_LONG),
     CRM_CACHED(crmd_pair, traits, CRM_AS_BYTE),
     CRM_END(crmd_pair,
-            "slop core_depth next_free previous toi_pair kind missing_sub_pairs toi_part core_sweep first_toi")};
+            "ruled slop core_depth next_free previous toi_pair kind missing_sub_pairs toi_part core_sweep first_toi")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_contact_surface_layout[] = {
     CRM_CACHED(crmd_contact_surface, normal, CRM_AS_FLOAT),
@@ -265,5 +266,6 @@ CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
     CRM_END(crmd_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
                         "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
                         "any_initial_overlap any_teleported any_can_roll new_pair_count body_summary any_contact_event "
-                        "diverged solver impacts "
+                        "diverged solver impacts hooks ignored_pairs passages ruled_pairs any_impulse_limit "
+                        "rules_lack_memory "
                         "forces rigs particle_sets characters features")};

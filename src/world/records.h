@@ -69,7 +69,8 @@ enum {
     CRMD_IS_AXISYMMETRIC = 1 << 18,     // its shapes are all cylinders and cones on one axis through its centre
     CRMD_CAN_ROLL = 1 << 19,            // one of its shapes is a cylinder or cone whose axis passes through its centre
     CRMD_IS_COMPOUND = 1 << 20,         // it has several shapes, and its core_half is set
-    CRMD_IS_CROWDED = 1 << 21           // overlap recovery last found it in more than CRMD_MAX_OVERLAPS other bodies
+    CRMD_IS_CROWDED = 1 << 21,          // overlap recovery last found it in more than CRMD_MAX_OVERLAPS other bodies
+    CRMD_WAS_RESHAPED = 1 << 22         // one of its shapes has changed since its last step: see api/lift.h
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc
@@ -108,6 +109,7 @@ typedef struct crmd_body_record {
     int fixed_constraints;        // and with static and kinematic ones
     int first_shape, last_shape, shape_count;
     uint32_t locks;          // CRM_LOCK_ bits
+    uint32_t rules;          // see world/rule_records.h
     crmd_mass mass;          // in use
     crmd_mass shape_mass;    // what its shapes' densities give
     float removed_share;     // of its shapes, mass or inertia, subtracted from shape_mass since that was summed
@@ -137,6 +139,7 @@ typedef struct crmd_shape_record {
     crm_material material;
     crm_filter filter;
     bool sensor;
+    uint8_t rules;       // see world/rule_records.h
     bool may_have_pairs; // the broad phase takes its AABB as new, but must check for pairs that it already has
     int next, previous;  // in its body's list
     void *user_data;
@@ -157,7 +160,8 @@ enum {
     CRMD_PAIR_DISJOINT = 1 << 10,       // its fat AABBs no longer overlap
     CRMD_PAIR_NEEDS_EVENTS = 1 << 11,   // the solver found that it began or ceased to touch, hit, or sank deep
     CRMD_PAIR_CRUSH_REPORTED = 1 << 12, // in this step
-    CRMD_PAIR_HEAVY_IMPACT = 1 << 13    // in this step, one body hits a much lighter one that cannot move away
+    CRMD_PAIR_HEAVY_IMPACT = 1 << 13,   // in this step, one body hits a much lighter one that cannot move away
+    CRMD_PAIR_RULED = 1 << 14           // the game may have a say in its contact: see collision/contact_rules.h
 };
 
 // What a pair is for. See collision/terrain_pairs.h.
@@ -181,6 +185,7 @@ typedef struct crmd_pair {
     float slop;            // the linear slop, which is less for small shapes
     float initial_overlap; // the part of its overlap that the game made: see dynamics/overlap_recovery.h
     float core_depth;      // at which a centre would pass the other shape's centre, or its surface if that is fixed
+    int ruled;             // one more than its index in the world's ruled_pairs, or zero
     crmd_axis_cache cache; // the latest separating axis
     int shape[2];
     union {

@@ -24,6 +24,7 @@
 #include "world/feature.h"
 #include "world/joint_records.h"
 #include "world/records.h"
+#include "world/rule_records.h"
 
 // clang-format off
 #define CRMD_BODY_COLUMNS(STATE, LIST, WORK)                                                                           \
@@ -63,6 +64,7 @@ typedef struct crmd_terrain crmd_terrain;
 // clang-format off
 #define CRMD_SHAPE_COLUMNS(STATE, LIST, WORK)                                                                          \
     STATE(crmd_shape_record, record)                                                                                   \
+    STATE(crmd_shape_setting, setting) /* what a step seldom reads */                                                  \
     STATE(crmd_leaf, leaf)             /* its fat AABB, now and when pairs were last found */                          \
     STATE(int, proxy)                  /* its place in its tree; zero if it is in none */                              \
     STATE(uint8_t, tree)               /* which tree that is */                                                        \
@@ -192,6 +194,10 @@ typedef struct crmd_particle_sets crmd_particle_sets;
     STATE(crmd_pairing_entry, pairings) /* in order of key */                                                          \
     STATE(crmd_event, events)           /* of the latest step, in time order */                                        \
     STATE(crmd_event, pending_events)   /* found since then */                                                         \
+    STATE(crmd_ignored_pair, ignored_pairs) /* in order of key */                                                      \
+    STATE(crmd_passage, passages)                                                                                      \
+    STATE(crmd_ruled_pair, ruled_pairs) /* in no order, and with no gaps */                                            \
+    WORK(crmd_stop, stops)              /* of this step */                                                             \
     WORK(crm_sort_item, sort_buffer)                                                                                   \
     WORK(crm_sort_item, edges_by_shape) /* of pairs.stripped_body */                                                   \
     WORK(crm_sort_item, new_pairs)      /* found by the broad phase */
@@ -206,6 +212,7 @@ struct crmd_world {
     crm_memory memory;
     crm_report report;    // the latest error
     crm_atomic reporting; // a lock, which a query holds while it writes the report
+    crmd_hook_state hooks;
 
     // The state of the simulation.
     CRMD_WORLD_SETTINGS(CRMD_DECLARE_SETTING)
@@ -231,6 +238,8 @@ struct crmd_world {
     bool any_initial_overlap;     // some awake pair may have an initial_overlap
     bool any_can_roll;            // some awake body is flagged as CRMD_CAN_ROLL
     bool any_teleported;          // some awake body is flagged as CRMD_WAS_TELEPORTED
+    bool any_impulse_limit;       // some contact in the solver has a max_impulse
+    bool rules_lack_memory;       // it ran out where a contact rule could not say so
     crm_atomic new_pair_count;    // found by the broad phase, even beyond the capacity of new_pairs
     crm_atomic body_summary;      // CRMD_ANY_ bits from a parallel loop over bodies
     crm_atomic any_contact_event; // the solver has flagged a pair as CRMD_PAIR_NEEDS_EVENTS

@@ -10,7 +10,7 @@ function(wrap target puppet)
     target_link_options(${target} PRIVATE ${ARGN})
 endfunction()
 
-foreach(name hello_2d hello_3d rollback aiming car pinball quarry yard)
+foreach(name hello_2d hello_3d rollback aiming car smash fruit pinball quarry yard)
     wrap(${name} puppet.c EndDrawing WindowShouldClose SetTargetFPS GetFrameTime IsKeyDown IsKeyPressed
          IsMouseButtonPressed GetMousePosition)
 endforeach()

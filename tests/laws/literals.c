@@ -171,11 +171,12 @@ STRUCT_WRITER(tile, crmd_tile, FIELD(geometry), FIELD(position), FIELD(rotation)
               FIELD(sensor), FIELD(decorative))
 STRUCT_WRITER(piece, crmd_piece, FIELD(geometry), FIELD(position), FIELD(rotation), FIELD(material))
 STRUCT_WRITER(shape_def, crmd_shape_def, FIELD(geometry), FIELD(position), FIELD(rotation), FIELD(material),
-              FIELD(filter), FIELD(sensor), FIELD(one_way), FIELD(scale))
+              FIELD(filter), FIELD(sensor), FIELD(one_way), FIELD(scale), FIELD(max_impulse), FIELD(surface_velocity),
+              FIELD(hooks))
 STRUCT_WRITER(body_def, crmd_body_def, write_enum(w, "type", body_types[v->type]), FIELD(position), FIELD(rotation),
               FIELD(velocity), FIELD(angular_velocity), FIELD(shape), FIELD(mass), FIELD(constant_force),
               FIELD(linear_damping), FIELD(angular_damping), FIELD(effects), FIELD(locks), FIELD(asleep),
-              FIELD(never_sleep), FIELD(disabled), FIELD(sleep_speed))
+              FIELD(never_sleep), FIELD(disabled), FIELD(sleep_speed), FIELD(stop_at_hit))
 STRUCT_WRITER(joint_def, crmd_joint_def, write_enum(w, "type", joint_types[v->type]), FIELD(body_a), FIELD(body_b),
               FIELD(anchor), FIELD(anchor_b), FIELD(axis), FIELD(axle), FIELD(turn), FIELD(slide), FIELD(swing),
               FIELD(break_force), FIELD(break_torque), FIELD(collide))

@@ -49,6 +49,7 @@ crmd_world *crmd_scene_build(scene_file *scene, int threads) {
     const scene_node regions = scene_get(&root, "regions"), explosions = scene_get(&root, "explosions");
     const scene_node particles = scene_get(&root, "particles");
     const scene_node geometry = scene_get(&root, "named_geometry");
+    const scene_node ignored = scene_get(&root, "ignored_pairs");
     const size_t bone_count = crmd_scene_count_bones(ragdolls);
     if (!scene_finish(&root)) return NULL;
 
@@ -62,8 +63,8 @@ crmd_world *crmd_scene_build(scene_file *scene, int threads) {
                        crmd_scene_add_explosions(world, explosions) &&
                        add_bodies(world, bodies, bone_count + (size_t)scene_count(characters)) &&
                        crmd_scene_add_ragdolls(world, ragdolls) && crmd_scene_add_characters(world, characters) &&
-                       crmd_scene_add_joints(world, joints) && crmd_scene_add_rigs(world, rigs) &&
-                       crmd_scene_add_particles(world, particles);
+                       crmd_scene_add_ignored_pairs(world, ignored) && crmd_scene_add_joints(world, joints) &&
+                       crmd_scene_add_rigs(world, rigs) && crmd_scene_add_particles(world, particles);
     crmd_scene_release_geometry(scene);
     if (built) return world;
     crmd_world_destroy(world);

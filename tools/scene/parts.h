@@ -21,6 +21,8 @@ bool crmd_scene_add_materials(crmd_world *world, scene_node named, scene_node pa
 bool crmd_scene_add_geometry(scene_node list, crm_log log);
 bool crmd_scene_add_regions(crmd_world *world, scene_node list);
 bool crmd_scene_add_explosions(crmd_world *world, scene_node list);
+// After the bodies and characters.
+bool crmd_scene_add_ignored_pairs(crmd_world *world, scene_node list);
 // Once the world has been built, or has failed to be. Its shapes keep the geometry that they use.
 void crmd_scene_release_geometry(scene_file *scene);
 

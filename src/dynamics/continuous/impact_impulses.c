@@ -5,6 +5,7 @@
 #include "collision/world_manifold.h"
 #include "dynamics/continuous/freeze.h"
 #include "dynamics/continuous/impact_joints.h"
+#include "dynamics/continuous/impact_rules.h"
 #include "dynamics/continuous/impulse_problem.h"
 #include "dynamics/continuous/impulse_solver.h"
 #include "dynamics/continuous/joint_rows.h"
@@ -37,6 +38,8 @@ static void crmd_add_impact_points(const crmd_world *world, crmd_impact_island *
     const crmd_pair *pair = &world->pairs.pair[contact->pair];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
     const crmd_world_manifold *manifold = &contact->manifold;
+    const crmd_ruled_pair *ruled = crmd_ruled_pair_of(world, contact->pair);
+    const crm_pairing pairing = ruled ? ruled->pairing : crmd_pairing_of(world, &a->material, &b->material);
     crmd_impact_point *points = &problem->points[problem->point_count];
     contact->first_point = problem->point_count;
     contact->point_count = crm_min_int(manifold->count, CRMD_MAX_IMPACT_POINTS - problem->point_count);
@@ -52,7 +55,8 @@ static void crmd_add_impact_points(const crmd_world *world, crmd_impact_island *
         points[i].normal = manifold->normal;
         points[i].surface_velocity =
             crmd_pair_surface_velocity(a, manifold->shape_rot[0], b, manifold->shape_rot[1], manifold->normal);
-        points[i].friction = crmd_pairing_of(world, &a->material, &b->material).friction;
+        if (ruled) points[i].surface_velocity = crmd_add(points[i].surface_velocity, ruled->surface_velocity);
+        points[i].friction = pairing.friction;
         crmd_impact_point_prepare(problem, &points[i]);
         contact->closing_speed =
             crm_max(contact->closing_speed, -crmd_dot(points[i].initial_velocity, manifold->normal));
@@ -64,7 +68,7 @@ static void crmd_add_impact_points(const crmd_world *world, crmd_impact_island *
                         !crmd_pair_is_persistent(world, contact->pair) &&
                         !crmd_pair_backs_bounce(world, island, contact->pair);
     const bool hit = contact == island->contacts || contact->closing_speed > CRMD_RESTING_SPEED * world->unit;
-    const float restitution = crmd_pair_restitution(world, a, b), kick = crmd_pair_kick(a, b);
+    const float restitution = pairing.restitution, kick = crmd_pair_kick(a, b);
     contact->restitution_threshold =
         crmd_restitution_threshold(world, pair, crmd_pair_closing_acceleration(world, contact->pair, manifold->normal));
     contact->bounces = bouncy && hit && restitution * contact->closing_speed + kick > contact->restitution_threshold;
@@ -123,6 +127,7 @@ bool crmd_solve_impact_island(crmd_world *world, crmd_impact_island *island, boo
         if (problem->joint_row_count) crmd_factor_joint_rows(problem, compliance);
         for (int i = 0; i < island->contact_count; i++) crmd_add_impact_points(world, island, &island->contacts[i]);
         crmd_solve_impulses(problem, island->has_energy_source, iterations);
+        if (world->ruled_pairs.count) crmd_limit_impact(world, island, iterations);
         // The impact is solved again without the joints that it breaks, or else a kinematic body that passes through.
         const bool may_break = world->joints.breakable && round < CRMD_BREAKING_ROUNDS;
         if (!may_break || !crmd_break_impact_joints(world, problem, round++)) {
@@ -156,8 +161,8 @@ static bool crmd_report_impact_contact(crmd_world *world, const crmd_impact_isla
            crmd_set_touching(world, contact->pair, !contact->bounces, report.time);
 }
 
-bool crmd_report_impact_island(crmd_world *world, const crmd_impact_island *island) {
+bool crmd_report_impact_island(crmd_world *world, crmd_impact_island *island) {
     for (int i = 0; i < island->contact_count; i++)
         if (!crmd_report_impact_contact(world, island, &island->contacts[i])) return false;
-    return true;
+    return !world->ruled_pairs.count || crmd_apply_impact_rules(world, island);
 }

@@ -11,4 +11,4 @@
 CRM_INTERNAL bool crmd_solve_impact_island(crmd_world *world, crmd_impact_island *island, bool after_contact_solver);
 
 // Sends the begin, impact and end events of each contact that took an impulse. False when memory runs out.
-CRM_INTERNAL bool crmd_report_impact_island(crmd_world *world, const crmd_impact_island *island);
+CRM_INTERNAL bool crmd_report_impact_island(crmd_world *world, crmd_impact_island *island);

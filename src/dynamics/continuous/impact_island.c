@@ -7,6 +7,7 @@
 #include "collision/pairs.h"
 #include "collision/seams.h"
 #include "dynamics/continuous/impact_joints.h"
+#include "dynamics/continuous/impact_rules.h"
 #include "dynamics/continuous/impact_terrain.h"
 #include "dynamics/continuous/schedule.h"
 #include "dynamics/continuous/trajectories.h"
@@ -96,6 +97,7 @@ static void crmd_add_terrain_contacts(crmd_world *world, crmd_impact_island *isl
         contact->manifold = set.at[i].manifold;
         contact->pair =
             hit && i == 0 ? hit : crmd_sub_pair_for_impact(world, island, index, set.at[i].part, &contact->manifold);
+        if (!crmd_rules_admit(world, island, contact)) contact->manifold.count = 0;
         crmd_keep_impact_contact(island);
     }
 }
@@ -115,7 +117,8 @@ static void crmd_add_impact_contact(crmd_world *world, crmd_impact_island *islan
     const float margin = crmd_impact_margin(pair, slops, contact->manifold.body[1]);
     crmd_axis_cache cache = pair->cache;
     crmd_collide_pair(world, pair, margin, &cache, &contact->manifold);
-    if (!contact->manifold.count || contact->manifold.separation > margin) return;
+    if (!contact->manifold.count || contact->manifold.separation > margin || !crmd_rules_admit(world, island, contact))
+        return;
     if (!(pair->traits & CRMD_ON_TERRAIN) || !crmd_join_coplanar_part(world, island, contact))
         crmd_keep_impact_contact(island);
 }
@@ -265,11 +268,13 @@ void crmd_begin_impact_island(const crmd_world *world, crmd_impact_island *islan
 bool crmd_gather_impact_island(crmd_world *world, crmd_impact_island *island, int pair, double time) {
     crmd_begin_impact_island(world, island, world->pairs.bodies[pair].body[0], time);
     crmd_add_impact_contact(world, island, pair, CRMD_TOUCHING_SLOPS);
-    if (!island->contact_count) return false;
+    if (!island->contact_count || !island->contacts[0].manifold.count) return false;
     const crmd_pair *record = &world->pairs.pair[pair];
     if ((world->pairs.flags[pair] & CRMD_PAIR_BOUNCY) && !crmd_pair_is_persistent(world, pair))
         island->restitution =
             crmd_pair_restitution(world, crmd_pair_shape(world, record, 0), crmd_pair_shape(world, record, 1));
+    if (record->ruled && (world->pairs.flags[pair] & CRMD_PAIR_BOUNCY) && !crmd_pair_is_persistent(world, pair))
+        island->restitution = crmd_ruled_pair_of(world, pair)->pairing.restitution;
     crmd_add_neighbors(world, island);
     crmd_correct_seams(world, island);
     return island->contacts[0].manifold.count > 0;

@@ -23,6 +23,7 @@ typedef struct crmd_impact_contact {
     int first_point, point_count;
     float closing_speed, restitution, restitution_threshold;
     bool bounces;        // restitution applies in this impact
+    bool at_limit;       // its shape gives way, if the world has any ruled pairs: see impact_rules.h
     bool seam_corrected; // it was corrected for an internal edge, so a sweep sees a different manifold
 } crmd_impact_contact;
 

@@ -17,18 +17,6 @@
 // An energy gain under this fraction of the energy exchanged is rounding.
 #define CRMD_ENERGY_ROUNDING 1e-6f
 
-CRM_INLINE void crmd_impact_point_apply(crmd_impulse_problem *problem, crmd_impact_point *point, crmd_vec impulse) {
-    point->impulse = crmd_add(point->impulse, impulse);
-    for (int side = 0; side < 2; side++) {
-        crmd_impact_body *body = &problem->bodies[point->body[side]];
-        const crmd_vec signed_impulse = side ? impulse : crmd_neg(impulse);
-        body->velocity.linear = crmd_add(body->velocity.linear, crmd_mul(signed_impulse, body->inverse_mass.linear));
-        body->velocity.angular =
-            crmd_spin_add(body->velocity.angular,
-                          crmd_inertia_apply(body->inverse_mass.angular, crmd_cross(point->arm[side], signed_impulse)));
-    }
-}
-
 // The relative velocity along `along` that a unit impulse along `direction` gives:
 //
 //   sum over sides of  along . M^-1 direction + (arm x along) . I^-1 (arm x direction)

@@ -14,6 +14,19 @@ CRM_INLINE crmd_vec crmd_impact_point_velocity(const crmd_impulse_problem *probl
                     point->surface_velocity);
 }
 
+// Adds to a point's impulse, and to its bodies' velocities.
+CRM_INLINE void crmd_impact_point_apply(crmd_impulse_problem *problem, crmd_impact_point *point, crmd_vec impulse) {
+    point->impulse = crmd_add(point->impulse, impulse);
+    for (int side = 0; side < 2; side++) {
+        crmd_impact_body *body = &problem->bodies[point->body[side]];
+        const crmd_vec signed_impulse = side ? impulse : crmd_neg(impulse);
+        body->velocity.linear = crmd_add(body->velocity.linear, crmd_mul(signed_impulse, body->inverse_mass.linear));
+        body->velocity.angular =
+            crmd_spin_add(body->velocity.angular,
+                          crmd_inertia_apply(body->inverse_mass.angular, crmd_cross(point->arm[side], signed_impulse)));
+    }
+}
+
 // Computes the effective masses and initial velocity of a point that has its bodies, geometry and friction.
 CRM_INTERNAL void crmd_impact_point_prepare(const crmd_impulse_problem *problem, crmd_impact_point *point);
 

@@ -25,6 +25,8 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(concave_bodies, ITEM, 5, 3, MOTION)                                                                              \
     X(overlapping_bodies, ITEM, 4, 12, MOTION | OVERLAP)                                                               \
     X(obstacle, ITEM, 4, 1, OUTSIDE_FORCE)                                                                             \
+    X(brittle_bodies, ITEM, 7, 5, MOTION | OVERLAP)                                                                    \
+    X(bullets, ITEM, 3, 3, MOTION | ANY_CHANGE)                                                                        \
     X(rough_terrain, ITEM, 7, 4, OUTSIDE_FORCE | TERRAIN | MOTION)                                                     \
     X(platform, ITEM, 14, 5, OUTSIDE_FORCE | KINEMATICS)                                                               \
     X(door, ITEM, 4, 2, OUTSIDE_FORCE | KINEMATICS)                                                                    \
@@ -64,6 +66,11 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(destroy_shape, EDIT, 5, 1, ANY_CHANGE)                                                                           \
     X(set_filter, EDIT, 5, 1, OVERLAP)                                                                                 \
     X(set_material, EDIT, 4, 1, ENERGY_SOURCE)                                                                         \
+    X(change_shape, EDIT, 9, 1, ANY_CHANGE | CRUSHING)                                                                 \
+    X(set_max_impulse, EDIT, 4, 1, OVERLAP)                                                                            \
+    X(set_conveyor, EDIT, 3, 1, ENERGY_SOURCE | MOTION)                                                                \
+    X(set_stop_at_hit, EDIT, 2, 1, ANY_CHANGE)                                                                         \
+    X(set_ignoring, EDIT, 4, 1, OVERLAP)                                                                               \
     X(set_tile, EDIT, 6, 1, TERRAIN | ANY_CHANGE)                                                                      \
     X(paint, EDIT, 2, 1, TERRAIN | ANY_CHANGE)                                                                         \
     X(edit_surface, EDIT, 5, 1, TERRAIN | ANY_CHANGE | CRUSHING)                                                       \
