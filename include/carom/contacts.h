@@ -31,7 +31,7 @@ typedef struct crmd_collision {
     const crm_material *material_a, *material_b; // where they meet; valid during the call
     int part;                                    // of the shape that is terrain, if one is
     bool impact;      // they hit at `time`. Otherwise they touch at the start of the step, or may come to in it
-    float time;       // s since the start of the step
+    float time;       // s since the start of the step, or of its part if it is a long one
     crmd_vec point;   // m, in the world
     crmd_vec normal;  // unit vector from a to b
     float speed;      // m/s at which they close along the normal; negative if they part

@@ -139,6 +139,22 @@ static crmd_ruling crmd_consult_hook(crmd_world *world, int a, const crmd_encoun
     return CRMD_SOLVE_CONTACT;
 }
 
+// A body that stops does not rebound, which would give what it hits momentum that it never had. The solver's bounces in
+// a crowd know of no limit, so a contact that has one gets none of them.
+static void crmd_rule_on_bounce(crmd_world *world, const crmd_ruled_pair *ruled) {
+    const int index = ruled->pair;
+    crmd_pair *pair = &world->pairs.pair[index];
+    const bool stops = crmd_pair_will_stop(world, index);
+    const float kick = crmd_pair_kick(crmd_pair_shape(world, pair, 0), crmd_pair_shape(world, pair, 1));
+    crmd_pair_unset(world, index, stops ? CRMD_PAIR_BOUNCY | CRMD_PAIR_IN_CROWD : CRMD_PAIR_BOUNCY);
+    const bool in_crowd = (world->pairs.flags[index] & CRMD_PAIR_IN_CROWD) != 0;
+    if (!in_crowd && !stops && (ruled->pairing.restitution > 0 || kick > 0))
+        crmd_pair_set(world, index, CRMD_PAIR_BOUNCY);
+    pair->crowd_restitution = in_crowd && ruled->max_impulse == 0 ? ruled->pairing.restitution : 0;
+    // Stale, since a world that is loaded takes the restitution from the materials.
+    if (in_crowd && ruled->max_impulse > 0) crmd_pair_set(world, index, CRMD_PAIR_STALE);
+}
+
 crmd_ruling crmd_judge_contact(crmd_world *world, int index, const crmd_encounter *encounter) {
     if (crmd_pair_is_excluded(world, index)) return CRMD_EXCLUDE_PAIR;
     crmd_ruled_pair *ruled = crmd_acquire_ruled_pair(world, index);
@@ -146,15 +162,8 @@ crmd_ruling crmd_judge_contact(crmd_world *world, int index, const crmd_encounte
     crmd_mix_rules(world, encounter->manifold, ruled);
     const int asking = world->hooks.given.pre_solve ? crmd_asking_side(world, index, CRM_HOOK_PRE_SOLVE) : -1;
     const crmd_ruling ruling = asking < 0 ? CRMD_SOLVE_CONTACT : crmd_consult_hook(world, asking, encounter, ruled);
-    if (ruling != CRMD_SOLVE_CONTACT) return ruling;
-
-    // A body that stops does not rebound, which would give what it hits momentum that it never had.
-    const crmd_pair *pair = &world->pairs.pair[index];
-    const bool bouncy = (ruled->pairing.restitution > 0 && !crmd_bounce_is_suppressed(world, index)) ||
-                        crmd_pair_kick(crmd_pair_shape(world, pair, 0), crmd_pair_shape(world, pair, 1)) > 0;
-    crmd_pair_unset(world, index, CRMD_PAIR_BOUNCY);
-    if (bouncy && !crmd_pair_will_stop(world, index)) crmd_pair_set(world, index, CRMD_PAIR_BOUNCY);
-    return CRMD_SOLVE_CONTACT;
+    if (ruling == CRMD_SOLVE_CONTACT) crmd_rule_on_bounce(world, ruled);
+    return ruling;
 }
 
 bool crmd_give_way(crmd_world *world, int index, crmd_impact_report report) {
@@ -246,16 +255,18 @@ static bool crmd_hit_at_once(crmd_world *world, int index, const crmd_encounter 
            crmd_cancel_contact(world, index);
 }
 
-// Whether a contact is about to be a hit that the solver would get wrong: one that bounces by the hook's restitution,
-// or one that may overload its shape with the masses of its two bodies alone. The solver would spread that over
-// substeps, in which some of the load fades.
+// Whether a contact is about to be a hit that the solver would get wrong: one that bounces by the hook's restitution
+// or out of a crowd off a limited wall, or one that may overload its shape with the masses of its two bodies alone. The
+// solver would spread that over substeps, in which some of the load fades.
 static bool crmd_needs_impact(const crmd_world *world, int index, crmd_world_manifold manifold) {
     const crmd_ruled_pair *ruled = crmd_ruled_pair_of(world, index);
     const crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
     const float force = crmd_contact_normal_force(crmd_contact_of(world, index));
-    const bool bouncier = (world->pairs.flags[index] & CRMD_PAIR_BOUNCY) &&
-                          ruled->pairing.restitution > crmd_pair_restitution(world, a, b);
+    const unsigned flags = world->pairs.flags[index];
+    const bool walls_in_crowd = (flags & CRMD_PAIR_IN_CROWD) && (flags & CRMD_PAIR_FIXED) && ruled->max_impulse > 0;
+    const bool bouncier = walls_in_crowd || ((flags & CRMD_PAIR_BOUNCY) &&
+                                             ruled->pairing.restitution > crmd_pair_restitution(world, a, b));
     const bool limited = ruled->max_impulse > 0 && !ruled->holds && force == 0 && manifold.separation > -pair->slop;
     if (pair->initial_overlap > 0 || !(bouncier || limited)) return false;
     for (int side = 0; side < 2; side++)
@@ -307,7 +318,7 @@ bool crmd_review_contact(crmd_world *world, int index) {
     const int *body = world->pairs.bodies[index].body;
     const crmd_pair *pair = &world->pairs.pair[index];
     const bool stops = crmd_pair_will_stop(world, index);
-    if (pair->ruled) crmd_ruled_pair_of(world, index)->cancelled = false;
+    if (world->pairs.ruled[index]) crmd_ruled_pair_of(world, index)->cancelled = false;
     crmd_world_manifold manifold;
     crmd_manifold_to_review(world, index, &manifold);
     if (stops && !(manifold.count && manifold.separation < -pair->slop)) {

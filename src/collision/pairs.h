@@ -37,11 +37,11 @@ CRM_INLINE float crmd_pair_kick(const crmd_shape_record *a, const crmd_shape_rec
     return crm_max(a->material.kick, b->material.kick);
 }
 
-// Whether inelastic collapse has taken a pair's restitution away: see dynamics/continuous/inelastic_collapse.h.
-CRM_INLINE bool crmd_bounce_is_suppressed(const crmd_world *world, int index) {
-    const int *body = world->pairs.bodies[index].body;
-    return crmd_body_is(world, body[1], CRMD_BOUNCE_SUPPRESSED) &&
-           ((world->pairs.flags[index] & CRMD_PAIR_FIXED) || crmd_body_is(world, body[0], CRMD_BOUNCE_SUPPRESSED));
+// Whether two shapes bounce, and the solver can do that for them in a crowd.
+CRM_INLINE bool crmd_can_bounce_in_crowd(const crmd_world *world, const crmd_shape_record *a,
+                                         const crmd_shape_record *b) {
+    const float restitution = crmd_pair_restitution(world, a, b);
+    return restitution > 0 && restitution < 1 && crmd_pair_kick(a, b) == 0;
 }
 
 // Whether a change of geometry has left a round shape on side 0, where a recycled normal would turn with it.

@@ -156,7 +156,7 @@ void crmd_validate_rules(const crmd_world *world) {
     CRM_ASSERT(!world->stops.count && !world->hooks.running && !world->rules_lack_memory);
     for (int i = 0; i < world->ruled_pairs.count; i++) {
         const crmd_ruled_pair *ruled = &world->ruled_pairs.at[i];
-        CRM_ASSERT(world->pairs.pair[ruled->pair].ruled == i + 1);
+        CRM_ASSERT(world->pairs.ruled[ruled->pair] == i + 1);
         CRM_ASSERT((world->pairs.flags[ruled->pair] & CRMD_PAIR_RULED) && ruled->time == 0 && !ruled->overloaded);
         CRM_ASSERT(world->loaded || crm_is_finite(ruled->load));
     }

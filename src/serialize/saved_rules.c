@@ -158,9 +158,9 @@ bool crmd_serialize_ruled_pairs(crm_archive *archive, crmd_world *world) {
     for (int i = 0; archive->in && i < world->ruled_pairs.count; i++) {
         const int pair = world->ruled_pairs.at[i].pair;
         const bool fits = pair && pair <= world->pairs.count && (world->pairs.flags[pair] & CRMD_PAIR_RULED) &&
-                          !world->pairs.pair[pair].ruled;
+                          !world->pairs.ruled[pair];
         if (!crm_expect(archive, fits, "it names no pair that has rules, or one twice")) return false;
-        world->pairs.pair[pair].ruled = i + 1;
+        world->pairs.ruled[pair] = i + 1;
     }
     return true;
 }

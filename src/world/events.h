@@ -35,6 +35,6 @@ CRM_INTERNAL bool crmd_reserve_published_events(crmd_world *world);
 // Replaces the world's events with the pending ones, in time order.
 CRM_INTERNAL void crmd_publish_events(crmd_world *world);
 
-// Takes back the impacts, crushes, breaks and stops of a step that failed. Begin and end events stay, and go out
-// with the next step.
-CRM_INTERNAL void crmd_withdraw_events(crmd_world *world);
+// Takes back the impacts, crushes, breaks and stops of a step that failed. Begin and end events stay, and go out with
+// the next step, as do all before the index `first`.
+CRM_INTERNAL void crmd_withdraw_events(crmd_world *world, int first);

@@ -104,23 +104,23 @@ void crmd_filter_passages(crmd_world *world, bool (*keep)(const crmd_world *worl
 }
 
 crmd_ruled_pair *crmd_acquire_ruled_pair(crmd_world *world, int pair) {
-    if (!world->pairs.pair[pair].ruled) {
+    if (!world->pairs.ruled[pair]) {
         crmd_ruled_pair blank;
         CRM_CLEAR(blank);
         blank.pair = pair;
         if (!CRM_PUSH(&world->memory, world->ruled_pairs, blank)) return NULL;
-        world->pairs.pair[pair].ruled = world->ruled_pairs.count;
+        world->pairs.ruled[pair] = world->ruled_pairs.count;
     }
     return crmd_ruled_pair_of(world, pair);
 }
 
 void crmd_release_ruled_pair(crmd_world *world, int pair) {
-    const int ruled = world->pairs.pair[pair].ruled;
+    const int ruled = world->pairs.ruled[pair];
     CRM_ASSERT(ruled && world->ruled_pairs.at[ruled - 1].pair == pair);
     const crmd_ruled_pair last = world->ruled_pairs.at[--world->ruled_pairs.count];
     world->ruled_pairs.at[ruled - 1] = last;
-    world->pairs.pair[last.pair].ruled = ruled;
-    world->pairs.pair[pair].ruled = 0;
+    world->pairs.ruled[last.pair] = ruled;
+    world->pairs.ruled[pair] = 0;
 }
 
 float crmd_fading_time(crmd_ruled_pair *ruled, float elapsed, float ahead) {

@@ -60,7 +60,7 @@ CRM_INTERNAL void crmd_filter_passages(crmd_world *world,
 
 // Null if it has no record.
 CRM_INLINE crmd_ruled_pair *crmd_ruled_pair_of(const crmd_world *world, int pair) {
-    const int ruled = world->pairs.pair[pair].ruled;
+    const int ruled = world->pairs.ruled[pair];
     return ruled ? &world->ruled_pairs.at[ruled - 1] : NULL;
 }
 

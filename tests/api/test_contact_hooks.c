@@ -184,6 +184,30 @@ TEST(the_hook_gives_and_takes_restitution_at_any_speed) {
     }
 }
 
+// The share of its energy that a row of balls keeps when they all close on its middle.
+static double energy_kept_by_row(float restitution, float by_hook) {
+    crmd_world *world = outer_space();
+    script s = plain_script();
+    s.restitution = by_hook;
+    crmd_body balls[31];
+    double before = 0, after = 0;
+    for (int i = 0; i < COUNT(balls); i++) {
+        const crm_material material = {.restitution = restitution, .density = 1000};
+        balls[i] = launch(world, ball(0.1), xy(0.21 * i, 0), &material, xy(0.1 * (15 - i), 0), 1);
+        if (by_hook >= 0) hook(world, balls[i], CRM_HOOK_PRE_SOLVE, &s);
+        before += pow(speed_of(world, balls[i]), 2);
+    }
+    run(world, 0.5);
+    for (int i = 0; i < COUNT(balls); i++) after += pow(speed_of(world, balls[i]), 2);
+    crmd_world_destroy(world);
+    return after / before;
+}
+
+TEST(a_crowd_bounces_by_the_hooks_restitution) {
+    assert_relative(energy_kept_by_row(0.1f, 0.99f), energy_kept_by_row(0.99f, -1), 0.1);
+    assert_at_most(energy_kept_by_row(0.99f, 0), 1.1 * energy_kept_by_row(0, -1));
+}
+
 TEST(a_ball_that_the_hook_makes_bouncy_comes_to_rest) {
     crmd_world *world = earth();
     script s = plain_script();
@@ -348,6 +372,7 @@ int main(void) {
         cmocka_unit_test(a_contact_cancelled_until_apart_is_not_asked_about_again),
         cmocka_unit_test(the_hook_sets_friction_and_surface_velocity),
         cmocka_unit_test(the_hook_gives_and_takes_restitution_at_any_speed),
+        cmocka_unit_test(a_crowd_bounces_by_the_hooks_restitution),
         cmocka_unit_test(a_ball_that_the_hook_makes_bouncy_comes_to_rest),
         cmocka_unit_test(the_hook_can_have_a_wall_give_way),
         SCENE_TEST(a_value_out_of_range_is_reported_and_left_out),

@@ -212,6 +212,25 @@ TEST(copies_made_inside_a_plank_go_on_through_it) {
     for (int i = 0; i < COUNT(worlds); i++) crmd_world_destroy(worlds[i]);
 }
 
+// Bodies in a crowd bounce in the solver, which must not let a plank throw them back.
+TEST(a_crowd_of_bouncy_balls_loses_the_limit_for_each_that_goes_through) {
+    static const crm_material bouncy = {.restitution = 0.9f, .density = 1000};
+    crmd_world *world = outer_space();
+    const int count = 36;
+    const double limit = 0.05;
+    crmd_body_def pane = body_of(box(0.02, 100, 100), xy(0.3, 0), &bouncy);
+    pane.type = CRM_STATIC;
+    pane.shape.max_impulse = (float)limit;
+    crmd_body_create(world, &pane);
+    for (int i = 0; i < count; i++)
+        launch(world, ball(0.1), xy(0, 0.202 * i), &bouncy, xy(5, 0.2 * (0.5 * count - i) + i % 2), 1);
+    event_log logged = {0};
+    record(world, 0.3, &logged);
+    assert_int_equal(logged.totals[CRM_GIVE_WAY], count);
+    assert_near(crmd_world_momentum(world).x, count * (5 - limit), 0.02 * count * limit);
+    crmd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_plank_takes_exactly_its_limit_from_what_goes_through),
@@ -225,6 +244,7 @@ int main(void) {
         cmocka_unit_test(a_vase_reports_its_fall_once_and_stays_on_the_floor),
         cmocka_unit_test(a_hinged_door_takes_its_limit_and_adds_no_energy),
         cmocka_unit_test(copies_made_inside_a_plank_go_on_through_it),
+        cmocka_unit_test(a_crowd_of_bouncy_balls_loses_the_limit_for_each_that_goes_through),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
