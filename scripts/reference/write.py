@@ -11,11 +11,12 @@ OUTPUT = ROOT / "docs/reference.md"
 # Each chapter with its headers. A name with a star is in both 2d/ and 3d/.
 CHAPTERS = {
     "Common types": ["common.h"],
-    "Handles and geometry": ["types.h", "*/space.h", "*/extras.h"],
+    "Handles and geometry": ["types.h", "*/space.h", "*/extras.h", "vectors.h"],
     "Worlds": ["world.h", "clock.h"],
     "Bodies": ["body.h"],
     "Shapes": ["shape.h", "shared.h"],
     "Materials": ["materials.h", "pairing.h"],
+    "Contacts": ["contacts.h"],
     "Terrain": ["terrain.h", "*/ground.h"],
     "Joints": ["joint.h"],
     "Ragdolls": ["ragdoll.h"],
@@ -43,6 +44,7 @@ HEADINGS = {
     "problems": "Problems and verdicts",
     "shared": "Compounds and shared geometry",
     "space": "Vectors",
+    "vectors": "Vector arithmetic",
     "carom_level": "Levels",
     "carom_model": "Models",
 }

@@ -419,6 +419,10 @@ TEST(a_file_of_version_1_goes_on_with_the_same_bits) {
         memmove(saved.bytes + at, saved.bytes + at + 4, saved.size - at);
     }
     put_word(&saved, section + 8, (uint32_t)size);
+    const size_t settings = section_at(&saved, "SSET");
+    const size_t length = 12 + (size_t)word_at(&saved, settings + 4) * word_at(&saved, settings + 8);
+    saved.size -= length;
+    memmove(saved.bytes + settings, saved.bytes + settings + length, saved.size - settings);
     put_word(&saved, 8, 1);
     crmd_world *old = load(sealed(saved));
     rng same = random;

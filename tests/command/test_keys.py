@@ -186,7 +186,7 @@ class Keys2D(CommandTest):
         walls = [body(f"wall{x}", self.box(), type="static", position=self.vec(x)) for x in (2, 6)]
         shot = body("a", ball(restitution=1), velocity=self.vec(100), stop_at_hit=True)
         self.simulate(scene(self.d, *walls, shot, ignored_pairs=[{"a": "a", "b": "wall2"}]), "--events", "events.csv")
-        stops = [row for row in self.rows("events.csv") if row["type"] == "stop"]
+        stops = [row for row in self.rows("events.csv") if "stop" in row.values()]
         self.assertEqual(len(stops), 1)
         self.assertAlmostEqual(float(stops[0]["time"]), 0.05, delta=1e-4)
 
