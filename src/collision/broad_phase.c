@@ -47,8 +47,7 @@ static bool crmd_update_trees(crmd_world *world) {
             crmd_aabb_x8_set(aabbs, proxy % CRM_LANES, leaf.aabb);
             tree->moves_since_build++;
         } else {
-            crmd_tree_remove(tree, shapes->proxy, shape);
-            crmd_tree_insert(tree, shapes->proxy, shape, leaf.aabb);
+            crmd_tree_move(tree, shapes->proxy, shape, leaf.aabb);
         }
     }
     bool enough_memory = true;

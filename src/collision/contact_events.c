@@ -84,6 +84,7 @@ bool crmd_report_contact(crmd_world *world, int index) {
 
     // Continuous collision must keep so deep a pair from tunnelling.
     world->any_continuous = true;
+    crmd_pair_set(world, crmd_parent_pair(world, index), CRMD_PAIR_DEEP);
     if (!crmd_body_is(world, world->pairs.bodies[index].body[0], CRMD_IS_KINEMATIC)) return true;
     crmd_world_manifold manifold;
     crmd_cached_manifold(world, index, world->bodies.transform, &manifold);

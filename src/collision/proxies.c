@@ -97,11 +97,9 @@ bool crmd_update_fat_aabbs(crmd_world *world, int body, const crmd_motion_bound 
         crmd_bounds *aabb = &world->shapes.leaf[shape].aabb;
         if (crmd_bounds_clearance(*aabb, needed) < 0 ||
             crmd_bounds_clearance(crmd_bounds_grow(needed, 3 * margin + 2 * distance), *aabb) < 0) {
-            // It extends a step further ahead too, but by no more than the shape's size, or it would make too many
-            // pairs.
-            const crmd_vec limit = crmd_splat(record->max_extent + record->radius);
-            *aabb = crmd_bounds_sweep(crmd_bounds_grow(needed, margin),
-                                      crmd_min(crmd_max(bound->delta, crmd_neg(limit)), limit));
+            // It extends a step further ahead too, unless that is more than the shape's size and would make many pairs.
+            const bool extends = crmd_largest(crmd_abs(bound->delta)) < record->max_extent + record->radius;
+            *aabb = crmd_bounds_sweep(crmd_bounds_grow(needed, margin), extends ? bound->delta : crmd_zero());
             changed = true;
         }
         // The parts of moving terrain meet new shapes although its AABB stays the same.

@@ -288,7 +288,7 @@ void crmd_update_terrain_manifolds(crmd_world *world, int index, float motion) {
     update.margin = CRMD_SPECULATIVE_SLOPS * pair->slop;
     update.distance = CRM_HUGE;
     update.continuous = update.bouncy = false;
-    crmd_pair_unset(world, index, CRMD_PAIR_STALE | CRMD_PAIR_CONTINUOUS | CRMD_PAIR_DISJOINT);
+    crmd_pair_unset(world, index, CRMD_PAIR_STALE | CRMD_PAIR_CONTINUOUS | CRMD_PAIR_DISJOINT | CRMD_PAIR_DEEP);
 
     // A point that has another's normal strays from its own surface by the sine between them, times how far it slides.
     update.recycle_distance = CRMD_RECYCLE_SLOPS * pair->slop;

@@ -45,6 +45,8 @@ void crmd_release_solver(crm_memory *memory, crmd_solver *solver) {
     CRM_RELEASE(memory, solver->drives);
     CRM_RELEASE(memory, solver->overlap_constraints);
     CRM_RELEASE(memory, solver->displacements);
+    CRM_RELEASE(memory, solver->recovery_edges);
+    CRM_RELEASE(memory, solver->first_recovery_edge);
     CRM_RELEASE(memory, solver->recovery_rank);
     crm_release(memory, solver, sizeof *solver);
 }

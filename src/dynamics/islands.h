@@ -122,6 +122,8 @@ struct crmd_solver {
 
     CRM_ARRAY(crmd_overlap_constraint) overlap_constraints; // of one cluster of overlapping bodies
     CRM_ARRAY(crmd_vec) displacements;                      // by body
+    CRM_ARRAY(crmd_recovery_edge) recovery_edges; // item zero is not used
+    crm_ints first_recovery_edge; // by awake body
     crm_ints recovery_rank; // by awake body: one more than its index in its cluster, or zero
 };
 

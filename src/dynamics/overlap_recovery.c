@@ -71,6 +71,32 @@ static crmd_overlap_constraint crmd_overlap_constraint_make(const crmd_world *wo
     return constraint;
 }
 
+// Gives each awake body a list of the pairs that recovery may need: far fewer than its own list, and close together in
+// memory. False when memory runs out.
+static bool crmd_list_recovery_edges(crmd_world *world) {
+    crmd_solver *solver = world->solver;
+    const crmd_pair_table *pairs = &world->pairs;
+    solver->recovery_edges.count = 1;
+    for (int word = 0; word < pairs->awake.count; word++) {
+        if (!CRM_RESERVE(&world->memory, solver->recovery_edges, solver->recovery_edges.count + 2 * 64)) return false;
+        for (uint64_t rest = pairs->awake.at[word]; rest; rest &= rest - 1) {
+            const int pair = word * 64 + crm_lowest_bit(rest), *body = pairs->bodies[pair].body;
+            const bool fixed = (pairs->flags[pair] & CRMD_PAIR_FIXED) != 0;
+            const int overlapping = (int)crmd_body_is(world, body[0], CRMD_HAS_INITIAL_OVERLAP) +
+                                    (int)crmd_body_is(world, body[1], CRMD_HAS_INITIAL_OVERLAP);
+            const bool overlaps = overlapping == 2 && pairs->pair[pair].initial_overlap > 0;
+            if (!overlaps && !(pairs->point_count[pair] && (fixed || overlapping))) continue;
+            for (int side = fixed; side < 2; side++) {
+                int *first = &solver->first_recovery_edge.at[body[side]];
+                const crmd_recovery_edge edge = {pair, body[1 - side], *first, overlaps, fixed};
+                *first = solver->recovery_edges.count++;
+                solver->recovery_edges.at[*first] = edge;
+            }
+        }
+    }
+    return true;
+}
+
 // Lists the bodies that overlap `first` or each other, and those that they touch, in bodies.queue, and their
 // constraints in the solver. Returns the number of bodies, or -1 when memory runs out.
 static int crmd_gather_cluster(crmd_world *world, int first) {
@@ -85,16 +111,17 @@ static int crmd_gather_cluster(crmd_world *world, int first) {
         const bool overlaps = crmd_body_is(world, body, CRMD_HAS_INITIAL_OVERLAP);
         solver->displacements.at[body] = crmd_zero();
         int overlap_count = 0;
-        for (int edge = bodies->record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
-            const int pair = edge / 2, other = crmd_edge_other(world, edge);
-            if (!world->pairs.point_count[pair] && world->pairs.pair[pair].initial_overlap == 0) continue;
-            overlap_count += world->pairs.pair[pair].initial_overlap > 0;
-            if (world->pairs.flags[pair] & CRMD_PAIR_FIXED) {
+        for (int at = solver->first_recovery_edge.at[body]; at; at = solver->recovery_edges.at[at].next) {
+            const crmd_recovery_edge *edge = &solver->recovery_edges.at[at];
+            const int pair = edge->pair, other = edge->other;
+            overlap_count += edge->overlaps;
+            if (edge->fixed) {
                 solver->displacements.at[other] = crmd_zero();
             } else {
                 int *rank = &solver->recovery_rank.at[other];
-                const bool may_be_pushed = overlaps && !bodies->record[other].joint_count;
-                if (!may_be_pushed && !crmd_body_is(world, other, CRMD_HAS_INITIAL_OVERLAP)) continue;
+                if (!crmd_body_is(world, other, CRMD_HAS_INITIAL_OVERLAP) &&
+                    (!overlaps || bodies->record[other].joint_count))
+                    continue;
                 if (!*rank) {
                     bodies->queue[count++] = other;
                     *rank = count;
@@ -242,12 +269,14 @@ bool crmd_recover_overlaps(crmd_world *world) {
     crmd_body_table *bodies = &world->bodies;
     crmd_solver *solver = world->solver;
     if (!CRM_RESERVE(&world->memory, solver->displacements, bodies->slots.all.count) ||
+        !CRM_RESERVE(&world->memory, solver->first_recovery_edge, bodies->slots.all.count) ||
         !CRM_RESERVE(&world->memory, solver->recovery_rank, bodies->slots.all.count))
         return false;
     for (int i = 0; i < bodies->stepped_count; i++) {
         bodies->sweep[bodies->stepped[i]].flags &= ~(uint32_t)(CRMD_WAS_PUSHED_OUT | CRMD_HAS_MANY_OVERLAPS);
-        solver->recovery_rank.at[bodies->stepped[i]] = 0;
+        solver->recovery_rank.at[bodies->stepped[i]] = solver->first_recovery_edge.at[bodies->stepped[i]] = 0;
     }
+    if (!crmd_list_recovery_edges(world)) return false;
     for (int i = 0; i < bodies->stepped_count; i++) {
         const int body = bodies->stepped[i];
         if (!crmd_body_is(world, body, CRMD_HAS_INITIAL_OVERLAP) || solver->recovery_rank.at[body]) continue;

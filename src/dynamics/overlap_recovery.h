@@ -14,5 +14,13 @@ typedef struct crmd_overlap_constraint {
     bool radial; // the overlap is too deep for the manifold's normal to be of use, or the pair has no contact
 } crmd_overlap_constraint;
 
+// A pair, in a list of those of one body that touch or overlap.
+typedef struct crmd_recovery_edge {
+    int pair, other; // the other body
+    int next;        // in the list, or zero
+    bool overlaps;   // it has an initial_overlap
+    bool fixed;
+} crmd_recovery_edge;
+
 // After the solver. False when memory runs out.
 CRM_INTERNAL bool crmd_recover_overlaps(crmd_world *world);

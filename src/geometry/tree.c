@@ -166,6 +166,20 @@ void crmd_tree_remove(crmd_tree *tree, int *proxies, int leaf) {
     crmd_tree_refit_above(tree, index);
 }
 
+void crmd_tree_move(crmd_tree *tree, int *proxies, int leaf, crmd_bounds bounds) {
+    const int slot = proxies[leaf];
+    crmd_node *node = &tree->nodes.at[slot / CRM_LANES];
+    const crmd_bounds neighborhood = crmd_bounds_grow(bounds, 0.5f * crmd_smallest(crmd_sub(bounds.max, bounds.min)));
+    const unsigned siblings = ((1u << node->count) - 1) & ~(1u << slot % CRM_LANES);
+    if (crmd_aabb_x8_overlap(&node->aabbs, neighborhood) & siblings) {
+        crmd_aabb_x8_set(&node->aabbs, slot % CRM_LANES, bounds);
+        crmd_tree_refit_above(tree, slot / CRM_LANES);
+        return;
+    }
+    crmd_tree_remove(tree, proxies, leaf);
+    crmd_tree_insert(tree, proxies, leaf, bounds);
+}
+
 void crmd_tree_query(const crmd_tree *tree, int node, crmd_bounds bounds, void (*visit)(void *context, int leaf),
                      void *context) {
     if (!node) return;

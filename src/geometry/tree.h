@@ -120,6 +120,9 @@ CRM_INTERNAL void crmd_tree_insert(crmd_tree *tree, int *proxies, int leaf, crmd
 
 CRM_INTERNAL void crmd_tree_remove(crmd_tree *tree, int *proxies, int leaf);
 
+// Gives a leaf another AABB. It stays in its node while it is beside another child of that.
+CRM_INTERNAL void crmd_tree_move(crmd_tree *tree, int *proxies, int leaf, crmd_bounds bounds);
+
 // Calls `visit` with each leaf under `node` whose AABB overlaps `bounds`. `node` may be zero, as an empty tree's root
 // is.
 CRM_INTERNAL void crmd_tree_query(const crmd_tree *tree, int node, crmd_bounds bounds,

@@ -14,6 +14,9 @@
 #define CRMD_INELASTIC_TOLERANCE 1e-8f
 #define CRMD_JOINTED_TOLERANCE 1e-5f
 
+// A small residual that has not fallen in this many iterations is rounding.
+enum { CRMD_STALLED_ITERATIONS = 8 };
+
 // An energy gain under this fraction of the energy exchanged is rounding.
 #define CRMD_ENERGY_ROUNDING 1e-6f
 
@@ -173,7 +176,8 @@ CRM_INLINE void crmd_conjugate_gradient_step(crmd_impulse_problem *problem, floa
 void crmd_iterate_impulses(crmd_impulse_problem *problem, bool use_restitution, int iterations) {
     CRM_ASSERT(problem->point_count <= CRMD_MAX_IMPACT_POINTS &&
                problem->joint_row_count <= CRMD_MAX_IMPACT_JOINT_ROWS);
-    float max_residual = 0, previous = 0, tolerance = CRMD_INELASTIC_TOLERANCE;
+    int stalled = 0;
+    float min_residual = CRM_HUGE, max_residual = 0, previous = 0, tolerance = CRMD_INELASTIC_TOLERANCE;
     if (problem->joint_row_count) tolerance = CRMD_JOINTED_TOLERANCE;
     for (int i = 0; i < problem->point_count; i++)
         if (problem->points[i].target_speed > 0) tolerance = CRMD_RESTITUTION_TOLERANCE;
@@ -183,8 +187,11 @@ void crmd_iterate_impulses(crmd_impulse_problem *problem, bool use_restitution, 
         const float residual = crmd_gauss_seidel_iteration(problem, use_restitution);
         max_residual = crm_max(max_residual, residual);
         problem->iterations++;
+        stalled = residual < min_residual ? 0 : stalled + 1;
+        min_residual = crm_min(min_residual, residual);
+        const bool only_rounding = stalled >= CRMD_STALLED_ITERATIONS && residual <= CRMD_INELASTIC_TOLERANCE * max_residual;
         // It ends on a Gauss-Seidel iteration, since a conjugate gradient step may leave the impulses out of bounds.
-        if (exact_at_once || residual <= tolerance * max_residual || iteration == iterations - 1) return;
+        if (exact_at_once || only_rounding || residual <= tolerance * max_residual || iteration == iterations - 1) return;
         // The Fletcher-Reeves ratio, with a restart when the residual has grown.
         crmd_conjugate_gradient_step(problem, residual < previous ? residual / previous : 0);
         previous = residual;

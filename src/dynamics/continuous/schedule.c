@@ -140,8 +140,7 @@ CRM_INLINE bool crmd_pair_needs_sweep(const crmd_world *world, int index) {
     return travel + a->sagitta + b->sagitta >= pair->separation;
 }
 
-// Of a word of awake pairs, those that have a fast body, or that were flagged for a sweep. A terrain pair may have been
-// through its sub-pairs.
+// Of a word of awake pairs, those that have a fast body, or that were flagged for a sweep.
 static uint64_t crmd_sweep_candidates(const crmd_world *world, int word) {
     uint64_t candidates = 0;
     for (uint64_t rest = world->pairs.awake.at[word]; rest; rest &= rest - 1) {
@@ -149,8 +148,7 @@ static uint64_t crmd_sweep_candidates(const crmd_world *world, int word) {
         const uint32_t fast = (world->bodies.sweep[body[0]].flags | world->bodies.sweep[body[1]].flags) & CRMD_IS_FAST,
                        flagged = world->pairs.flags[index] & (CRMD_PAIR_SENSOR | CRMD_PAIR_CONTINUOUS | CRMD_PAIR_DEEP);
         CRM_PREFETCH(&world->pairs.pair[fast ? index : 0]);
-        const uint32_t role = world->pairs.role[index];
-        candidates |= (uint64_t)crm_both((fast | flagged | role) != 0, role != CRMD_SUB_PAIR) << bit;
+        candidates |= (uint64_t)crm_both((fast | flagged) != 0, world->pairs.role[index] != CRMD_SUB_PAIR) << bit;
     }
     return candidates;
 }
