@@ -405,8 +405,8 @@ TEST(a_pile_stays_put_without_its_caches) {
     crmd_world_destroy(world);
 }
 
-// Version 1 lacks the last word of each body, and the shapes' settings. The caches are this release's, so it goes on bit
-// for bit.
+// Version 1 lacks the last word of each body, and the shapes' settings. The caches are this release's, so it goes on
+// bit for bit.
 TEST(a_file_of_version_1_goes_on_with_the_same_bits) {
     failing_allocator memory_use = {0};
     rng random = {1};
