@@ -222,6 +222,24 @@ TEST(bad_rules_are_refused) {
     assert_refused(scene, !add_tiles(world, (crmd_shape_def){.max_impulse = 1}).id, "max_impulse terrain");
 }
 
+TEST(a_long_step_reports_what_gives_way_and_what_stops_at_their_times) {
+    crmd_world *world = outer_space();
+    const crmd_body pane = add_static(world, box(0.2, 2, 2), xy(2.2, 0), NULL);
+    assert_ok(crmd_shape_set_max_impulse(world, crmd_body_shape(world, pane), 5));
+    add_static(world, box(0.2, 2, 2), xy(4.2, 0), NULL);
+    crmd_body_def def = body_of(ball(0.1), crmd_zero(), NULL);
+    def.velocity = xy(10, 0);
+    def.mass = 1;
+    def.stop_at_hit = true;
+    const crmd_body shot = crmd_body_create(world, &def);
+    event_log logged = {0};
+    record_step(world, 1, &logged);
+    assert_near(nth_event(&logged, CRM_GIVE_WAY, 0).time, 0.2, 1e-3);
+    assert_near(nth_event(&logged, CRM_STOP, 0).time, 0.6, 1e-3);
+    assert_near(crmd_body_position(world, shot).x, 4, 1e-3);
+    crmd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bullet_stops_where_and_when_it_first_hits),
@@ -234,6 +252,7 @@ int main(void) {
         cmocka_unit_test(a_conveyor_turns_with_its_shape_and_acts_in_an_impact),
         cmocka_unit_test(rules_are_saved_and_rolled_back),
         SCENE_TEST(bad_rules_are_refused),
+        cmocka_unit_test(a_long_step_reports_what_gives_way_and_what_stops_at_their_times),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
