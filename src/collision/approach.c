@@ -30,11 +30,15 @@ bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned fl
     if (flags & CRMD_PAIR_FIXED) return world->bodies.record[b].dynamic_constraints > 0;
     if (crmd_is_among_many(world, a) || crmd_is_among_many(world, b)) return true;
     const int own = (flags & CRMD_PAIR_LINKED) ? 1 : 0;
-    const bool a_constrained = world->bodies.record[a].dynamic_constraints > own,
-               b_constrained = world->bodies.record[b].dynamic_constraints > own;
+    const bool a_constrained =
+                   crmd_body_is(world, a, CRMD_IN_PILE_UP) || world->bodies.record[a].dynamic_constraints > own,
+               b_constrained =
+                   crmd_body_is(world, b, CRMD_IN_PILE_UP) || world->bodies.record[b].dynamic_constraints > own;
     if (a_constrained == b_constrained) return a_constrained;
-    if (crmd_has_only_joints(world, a_constrained ? a : b, own)) return false;
-    return crmd_body_inverse_mass(world, a_constrained ? a : b) >
+    const int constrained = a_constrained ? a : b;
+    if (!crmd_body_is(world, constrained, CRMD_IN_PILE_UP) && crmd_has_only_joints(world, constrained, own))
+        return false;
+    return crmd_body_inverse_mass(world, constrained) >
            CRMD_NEGLIGIBLE_MASS_RATIO * crmd_body_inverse_mass(world, a_constrained ? b : a);
 }
 

@@ -83,6 +83,17 @@ CRM_INLINE crmd_spin crmd_predicted_turn(const crmd_world *world, int body, crmd
     return crmd_spin_scale(spin, world->seconds);
 }
 
+// Bodies that were made together tend to move together, and each hull is a cache miss. Its corners come first in it.
+enum { CRMD_PREFETCH_AHEAD = 4, CRMD_CORNER_LINES = 2 * CRMD_DIMENSIONS - 1 };
+
+CRM_INLINE void crmd_prefetch_first_hull(const crmd_world *world, int body) {
+    const int shape = world->bodies.record[body].first_shape,
+              polytope = shape ? world->shapes.record[shape].polytope : 0;
+    if (!polytope) return;
+    const char *hull = (const char *)world->shapes.polytopes.at[polytope];
+    CRM_UNROLL for (int line = 0; line < CRMD_CORNER_LINES; line++) CRM_PREFETCH(hull + line * CRM_ALIGNMENT);
+}
+
 static void crmd_predict_task(void *context, int begin, int end, int worker) {
     (void)worker;
     crmd_world *world = (crmd_world *)context;
@@ -116,6 +127,7 @@ static void crmd_predict_task(void *context, int begin, int end, int worker) {
         }
         const crmd_motion_bound bound =
             crmd_motion_bound_make(bodies->transform[body].frame, sweep->predicted_delta, acceleration, seconds, turn);
+        if (i + CRMD_PREFETCH_AHEAD < end) crmd_prefetch_first_hull(world, bodies->stepped[i + CRMD_PREFETCH_AHEAD]);
         if (!crmd_update_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRMD_AABB_CHANGED;
         summary |= CRMD_ANY_AABB_CHANGE;

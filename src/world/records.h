@@ -51,6 +51,7 @@ enum {
     CRMD_IS_FAST = 1 << 26,           // it moved far enough in its latest step to need continuous collision
     CRMD_HAS_STEP_START = 1 << 27,    // it is in the world's step_starts
     CRMD_HAS_THINNED_PAIRS = 1 << 28, // its pair_halvings is not zero
+    CRMD_IN_PILE_UP = 1 << 29,        // see dynamics/continuous/crowds.h
     CRMD_IS_DYNAMIC = 1 << 0,
     CRMD_IS_KINEMATIC = 1 << 1,
     CRMD_IS_DISABLED = 1 << 2,
@@ -90,7 +91,7 @@ typedef struct crmd_body_sweep {
     float convex_radius;  // the largest radius of its shapes
     float min_extent;     // of its thinnest shape
     float sleep_time;     // s for which it has been slow
-    float crowd_time;     // s for which it stays CRMD_IN_CROWD
+    float crowd_time;     // s for which it stays CRMD_IN_CROWD or CRMD_IN_PILE_UP
 } crmd_body_sweep;
 
 // What an island keeps from step to step, in each of its bodies. See dynamics/substeps.h.

@@ -4,6 +4,9 @@
 // What flies into a crowd still hits it at its true time, and is then part of it.
 //
 // Perfectly elastic pairs are exempt, since the solver loses energy where many bodies meet within one substep.
+//
+// Bodies that run into each other without a bounce make a pile-up. They may have no contact for some steps, as they
+// tumble together, but are a pile all the same, and the solver takes what else runs into them.
 #include "dynamics/continuous/crowds.h"
 
 #include "base/atomic.h"
@@ -21,6 +24,7 @@
 
 enum {
     CRMD_CROWD_BODIES = 24,   // connected by contacts, or by the impacts of one step
+    CRMD_PILE_UP_BODIES = 3,  // connected by the impacts of one step
     CRMD_COLLAPSE_IMPACTS = 6 // slow ones in a step, which put a body in a crowd of any size
 };
 
@@ -30,8 +34,11 @@ enum {
 // s for which a body stays in a crowd after another dynamic body last pressed or hit it.
 #define CRMD_CROWD_TIME 0.1f
 
+// s for which it stays in a pile-up, which is long enough for those behind it to arrive.
+#define CRMD_PILE_UP_TIME 0.25f
+
 static void crmd_set_in_crowd(crmd_world *world, int body, bool in_crowd) {
-    world->bodies.sweep[body].crowd_time = in_crowd ? CRMD_CROWD_TIME : 0;
+    if (in_crowd) world->bodies.sweep[body].crowd_time = crm_max(world->bodies.sweep[body].crowd_time, CRMD_CROWD_TIME);
     if (crmd_body_is(world, body, CRMD_IN_CROWD) == in_crowd) return;
     world->bodies.sweep[body].flags ^= CRMD_IN_CROWD;
     for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge))
@@ -112,13 +119,15 @@ static bool crmd_impact_is_slow(const crmd_world *world, const crmd_impact_conta
 void crmd_count_crowd_impact(crmd_world *world, const crmd_impact_island *island) {
     const crmd_impact_contact *hit = &island->contacts[0];
     const int *body = world->pairs.bodies[hit->pair].body;
-    if (!crmd_pair_can_join_crowd(world, hit->pair) || !world->bodies.trajectory[body[0]] ||
-        !world->bodies.trajectory[body[1]])
-        return;
+    if (!world->bodies.trajectory[body[0]] || !world->bodies.trajectory[body[1]]) return;
+    const bool bouncy = (world->pairs.flags[hit->pair] & (CRMD_PAIR_BOUNCY | CRMD_PAIR_IN_CROWD)) != 0;
+    if (bouncy && !crmd_pair_can_join_crowd(world, hit->pair)) return;
     for (int side = 0; side < 2; side++) {
         crmd_body_trajectory *trajectory = crmd_trajectory_of(world, body[side]);
-        trajectory->slow_impacts += crmd_impact_is_slow(world, hit, body[side]);
-        trajectory->hit_crowd |= crmd_body_is(world, body[1 - side], CRMD_IN_CROWD);
+        trajectory->hit_inelastically |= !bouncy;
+        trajectory->bounced |= bouncy;
+        trajectory->hit_crowd |= bouncy && crmd_body_is(world, body[1 - side], CRMD_IN_CROWD);
+        trajectory->slow_impacts += bouncy && crmd_impact_is_slow(world, hit, body[side]);
     }
     crmd_body_trajectory *a = crmd_cluster_root(world, body[0]), *b = crmd_cluster_root(world, body[1]);
     if (a == b) return;
@@ -129,9 +138,15 @@ void crmd_count_crowd_impact(crmd_world *world, const crmd_impact_island *island
 void crmd_find_crowds_of_impacts(crmd_world *world) {
     for (int i = 1; i < world->impacts->trajectories.count; i++) {
         const crmd_body_trajectory *trajectory = &world->impacts->trajectories.at[i];
+        const int body = trajectory->body, cluster = crmd_cluster_root(world, body)->cluster_others + 1;
         if (trajectory->hit_crowd || trajectory->slow_impacts >= CRMD_COLLAPSE_IMPACTS ||
-            crmd_cluster_root(world, trajectory->body)->cluster_others + 1 >= CRMD_CROWD_BODIES)
-            crmd_set_in_crowd(world, trajectory->body, true);
+            (trajectory->bounced && cluster >= CRMD_CROWD_BODIES))
+            crmd_set_in_crowd(world, body, true);
+        if (trajectory->hit_inelastically && cluster >= CRMD_PILE_UP_BODIES &&
+            !world->bodies.record[body].joint_count) {
+            world->bodies.sweep[body].flags |= CRMD_IN_PILE_UP;
+            world->bodies.sweep[body].crowd_time = CRMD_PILE_UP_TIME;
+        }
     }
 }
 
@@ -152,7 +167,8 @@ void crmd_update_crowds(crmd_world *world) {
         const unsigned flags = world->pairs.flags[contact->pair];
         if (contact->fixed || !(flags & (CRMD_PAIR_BOUNCY | CRMD_PAIR_IN_CROWD))) continue;
         const crmd_body_sweep *a = &world->bodies.sweep[contact->body[0]], *b = &world->bodies.sweep[contact->body[1]];
-        const bool renewed = crm_min(a->crowd_time, b->crowd_time) > 0.5f * CRMD_CROWD_TIME + world->seconds;
+        const bool renewed = (flags & CRMD_PAIR_IN_CROWD) &&
+                             crm_min(a->crowd_time, b->crowd_time) > 0.5f * CRMD_CROWD_TIME + world->seconds;
         const bool crowd = ((a->flags | b->flags) & CRMD_IN_CROWD) ||
                            solver->islands.at[solver->island_of.at[contact->body[1]]].body_count >= CRMD_CROWD_BODIES;
         if (renewed || !crowd || !crmd_contact_was_pressed(world, contact) ||
@@ -160,11 +176,14 @@ void crmd_update_crowds(crmd_world *world) {
             continue;
         for (int side = 0; side < 2; side++) crmd_set_in_crowd(world, contact->body[side], true);
     }
-    for (int i = 0; world->any_in_crowd && i < world->bodies.stepped_count; i++) {
+    for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         crmd_body_sweep *sweep = &world->bodies.sweep[body];
-        if (!(sweep->flags & CRMD_IN_CROWD)) continue;
-        if (sweep->crowd_time <= 0) crmd_set_in_crowd(world, body, false);
+        if (!(sweep->flags & (CRMD_IN_CROWD | CRMD_IN_PILE_UP))) continue;
+        if (sweep->crowd_time <= 0) {
+            sweep->flags &= ~(uint32_t)CRMD_IN_PILE_UP;
+            crmd_set_in_crowd(world, body, false);
+        }
         sweep->crowd_time = crm_max(sweep->crowd_time - world->seconds, 0);
     }
 }

@@ -24,6 +24,7 @@ typedef struct crmd_body_trajectory {
     int impacts;      // counted against its budget; the count and the budget start again when it is frozen
     int slow_impacts; // counted to detect inelastic collapse
     int cluster_parent, cluster_others; // in a union-find forest of bodies that have hit each other (crowds.h)
+    bool bounced, hit_inelastically;    // off another dynamic body, or into one
     bool hit_crowd;                     // it has bounced off a body of a crowd
     int followed_body;                  // the kinematic body that it last hit, or zero
     uint32_t sequence;                  // of its live joint projection in the queue, or zero
