@@ -11,6 +11,7 @@
 #   make examples the games and small programs, into build/examples; they need raylib
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+COST ?= 1 30
 SCENE ?= scenes/smash-3d.json
 PREFIX ?= /usr/local
 RELEASE = carom-$(shell sed -n 's/^.define CAROM_VERSION "\(.*\)"/\1/p' include/carom/common.h)
@@ -42,6 +43,7 @@ laws:
 	$(call build,carom_laws,@tests)
 	@status=0; for d in 2 3; do \
 		$(BUILD)/tests/laws/laws_$${d}d --output $(BUILD)/law-failures $(LAWS) || status=1; \
+		$(BUILD)/tests/laws/cost_$${d}d $(COST) || status=1; \
 	done; exit $$status
 
 bench:

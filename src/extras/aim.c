@@ -230,7 +230,7 @@ static bool crmd_aim_simulate(crmd_aim_line *line, const crmd_aim *aim, int step
     const crmd_body body = crmd_body_handle(line->scratch, line->body);
     for (int i = 0; i < steps && crmd_body_is_awake(line->scratch, body); i++) {
         crmd_aim_add_nearby_shapes(line, aim->step);
-        if (line->out_of_memory || !crmd_step(line->scratch, aim->step)) return false;
+        if (line->out_of_memory || crmd_step(line->scratch, aim->step) < aim->step) return false;
         if (!crmd_aim_record_bounces(line, aim, i * (double)aim->step)) break;
         crmd_aim_record_ball(line, (i + 1) * (double)aim->step);
     }

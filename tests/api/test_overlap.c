@@ -11,7 +11,7 @@ typedef struct cluster {
     crmd_body bodies[MAX_BODIES];
     int count;
     double radius, top_speed;
-    int max_contacts;
+    int max_contacts, max_pairs;
 } cluster;
 
 static void spawn(cluster *crowd, int kind, crmd_vec at, const crm_material *material) {
@@ -22,6 +22,7 @@ static void watch(cluster *crowd, int steps) {
     for (int n = 0; n < steps; n++) {
         step(crowd->world);
         crowd->max_contacts = crm_max_int(crowd->max_contacts, crmd_world_stats(crowd->world).contacts);
+        crowd->max_pairs = crm_max_int(crowd->max_pairs, crmd_world_stats(crowd->world).pairs);
         for (int i = 0; i < crowd->count; i++)
             crowd->top_speed = fmax(crowd->top_speed, speed_of(crowd->world, crowd->bodies[i]));
     }
@@ -45,6 +46,7 @@ TEST(thousand_balls_at_one_point_part_at_walking_pace) {
     assert_at_most(crowd.top_speed, 1.5 * PUSH_OUT);
     assert_at_least(min_distance(&crowd), 1.9 * crowd.radius);
     assert_at_most(crowd.max_contacts, 100 * MAX_BODIES);
+    assert_at_most(crowd.max_pairs, 150 * MAX_BODIES);
     crmd_world_destroy(crowd.world);
 }
 
