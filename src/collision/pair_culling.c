@@ -102,7 +102,7 @@ static uint64_t crmd_finish_distant_pairs(crmd_world *world, int first, uint64_t
             !((world->bodies.sweep[body[0]].flags | world->bodies.sweep[body[1]].flags) & CRMD_IS_AWAKE);
         const bool had_contact = !(flags & CRMD_PAIR_SENSOR) && (flags & (CRMD_PAIR_LINKED | CRMD_PAIR_TOUCHING));
         pair->initial_overlap = 0;
-        serial |= (uint64_t)(asleep || had_contact || (flags & CRMD_PAIR_CONTINUOUS)) << bit;
+        serial |= (uint64_t)(asleep || had_contact || (flags & (CRMD_PAIR_CONTINUOUS | CRMD_PAIR_RULED))) << bit;
     }
     return serial;
 }

@@ -44,6 +44,9 @@ CRM_INLINE bool crmd_can_bounce_in_crowd(const crmd_world *world, const crmd_sha
     return restitution > 0 && restitution < 1 && crmd_pair_kick(a, b) == 0;
 }
 
+// Whether a change of geometry has left a round shape on side 0, where a recycled normal would turn with it.
+CRM_INTERNAL bool crmd_pair_is_reversed(const crmd_world *world, int index);
+
 // How fast conveyors make b's surface slip over a's, given each shape's rotation and the normal from a to b.
 CRM_INTERNAL crmd_vec crmd_pair_surface_velocity(const crmd_shape_record *a, crmd_rot rot_a, const crmd_shape_record *b,
                                                  crmd_rot rot_b, crmd_vec normal);

@@ -208,7 +208,9 @@ static void crmd_match_contacts(const crmd_world *world, int index, const crmd_m
 }
 
 // The flags that a sub-pair keeps from one manifold to the next.
-enum { CRMD_LASTING_FLAGS = CRMD_PAIR_FIXED | CRMD_PAIR_BOUNCY | CRMD_PAIR_IN_CROWD | CRMD_PAIR_LINKED };
+enum {
+    CRMD_LASTING_FLAGS = CRMD_PAIR_FIXED | CRMD_PAIR_BOUNCY | CRMD_PAIR_IN_CROWD | CRMD_PAIR_LINKED | CRMD_PAIR_RULED
+};
 
 // Gives a manifold to the solver, or leaves it to continuous collision. `continues` says that the sub-pair's contact is
 // the one before it, and `touching` that the shapes were touching there.
@@ -288,7 +290,7 @@ void crmd_update_terrain_manifolds(crmd_world *world, int index, float motion) {
     update.margin = CRMD_SPECULATIVE_SLOPS * pair->slop;
     update.distance = CRM_HUGE;
     update.continuous = update.bouncy = false;
-    crmd_pair_unset(world, index, CRMD_PAIR_STALE | CRMD_PAIR_CONTINUOUS | CRMD_PAIR_DISJOINT);
+    crmd_pair_unset(world, index, CRMD_PAIR_STALE | CRMD_PAIR_CONTINUOUS | CRMD_PAIR_DISJOINT | CRMD_PAIR_DEEP);
 
     // A point that has another's normal strays from its own surface by the sine between them, times how far it slides.
     update.recycle_distance = CRMD_RECYCLE_SLOPS * pair->slop;
