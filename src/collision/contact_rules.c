@@ -287,6 +287,11 @@ static void crmd_amend_contact(crmd_world *world, int index) {
     const crmd_ruled_pair *ruled = crmd_ruled_pair_of(world, index);
     const crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
+    // A character that can be moved sets the friction of its own contacts, and has found the conveyor under its feet.
+    for (int side = 0; side < 2; side++) {
+        const int body = world->pairs.bodies[index].body[side];
+        if (world->bodies.record[body].character && crmd_body_is(world, body, CRMD_IS_DYNAMIC)) return;
+    }
     crmd_contact_surface *surface = &crmd_contact_of(world, index)->surface;
     if (surface->friction > 0 && a->material.spin_friction + b->material.spin_friction == 0)
         surface->spin_friction *= ruled->pairing.friction / surface->friction;
