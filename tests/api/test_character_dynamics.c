@@ -525,6 +525,21 @@ TEST(wind_carries_it_in_the_air_but_only_a_gale_on_foot) {
     }
 }
 
+TEST(it_passes_a_body_that_it_ignores_and_pushes_from_a_conveyor) {
+    FOR_EACH_VARIANT {
+        crmd_world *world = earth();
+        const crmd_body belt = add_floor(world, NULL), gate = add_block(world, 1, 0, 1.2, 3);
+        assert_ok(crmd_shape_set_surface_velocity(world, first_shape(world, belt), xy(1, 0)));
+        const crmd_body crate = launch(world, cube(1), xy(2, 0.5), NULL, xy(1, 0), 60);
+        character who = add_character(world, kind, 0, 0, 0.3);
+        assert_ok(crmd_body_set_ignoring(world, who.body, gate, true));
+        assert_int_equal(walk_at(&who, 2, 3, HERTZ), 0);
+        assert_near(velocity_of(&who).x, 3, 0.01);
+        assert_near(crmd_body_velocity(world, crate).x, 3, 0.01);
+        crmd_world_destroy(world);
+    }
+}
+
 TEST(it_swings_on_a_rope_as_a_pendulum) {
     FOR_EACH_VARIANT {
         crmd_world *world = earth();
@@ -662,6 +677,7 @@ int main(void) {
         cmocka_unit_test(it_sinks_a_raft_by_its_mass),
         cmocka_unit_test(it_floats_by_its_buoyancy_and_swims_through_a_current),
         cmocka_unit_test(wind_carries_it_in_the_air_but_only_a_gale_on_foot),
+        cmocka_unit_test(it_passes_a_body_that_it_ignores_and_pushes_from_a_conveyor),
         cmocka_unit_test(it_swings_on_a_rope_as_a_pendulum),
         cmocka_unit_test(it_has_events_for_landing_for_an_enemy_and_for_a_saw),
         cmocka_unit_test(it_crouches_in_place_and_stands_only_where_there_is_room),

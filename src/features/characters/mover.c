@@ -8,6 +8,7 @@
 #include "features/queries/hits.h"
 #include "geometry/convex.h"
 #include "geometry/manifold.h"
+#include "world/rules.h"
 #include "world/terrain.h"
 
 CRM_INLINE bool crmd_suits_character(const crmd_shape_record *shape) {
@@ -68,6 +69,7 @@ void crmd_mover_set_center(crmd_mover *mover, crmd_vec center) {
 
 bool crmd_mover_should_collide(const crmd_mover *mover, const crmd_sub_shape *sub_shape) {
     const crmd_character *other = crmd_character_of(mover->world, sub_shape->record->body);
+    if (crmd_is_ignored_pair(mover->world, mover->body, sub_shape->record->body)) return false;
     if (other && !mover->is_own_move && other->state.floor.body.id == mover->self->body.id) return false;
     return sub_shape->record->body != mover->carried_body && sub_shape->record->body != mover->pushing_body;
 }

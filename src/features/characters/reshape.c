@@ -18,6 +18,16 @@ static float crmd_widening(const crmd_mover *old_form, const crmd_mover *new_for
     return crmd_length(crmd_level_part(old_form->self, crmd_rotate(boxes[0].frame.rot, growth)));
 }
 
+static void crmd_refresh_reshaped_pairs(crmd_world *world, int body, int shape) {
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
+        const int pair = edge / 2;
+        if (world->pairs.pair[pair].shape[edge % 2] != shape) continue;
+        world->pairs.pair[pair].cache.bits = 0; // it names features of the old geometry
+        crmd_update_pair_properties(world, pair);
+        if (crmd_pair_is_reversed(world, pair)) crmd_pair_set(world, pair, CRMD_PAIR_RULED);
+    }
+}
+
 bool crmd_reshape_character(crmd_mover *mover, const crmd_shape_record *form) {
     crmd_world *world = mover->world;
     crmd_character *self = mover->self;
@@ -37,9 +47,11 @@ bool crmd_reshape_character(crmd_mover *mover, const crmd_shape_record *form) {
 
     const crmd_frame old_frame = self->frame;
     world->shapes.record[mover->shape] = *form;
+    world->shapes.setting[mover->shape].center = form->local.position;
+    world->shapes.setting[mover->shape].scale = crmd_splat(1);
     crmd_measure_extent(world, mover->body);
     crmd_create_proxy(world, mover->shape);
-    crmd_update_shape_pairs(world, mover->shape);
+    crmd_refresh_reshaped_pairs(world, mover->body, mover->shape);
     crmd_wake_and_invalidate_neighbors(world, mover->body);
     trial.path_count = 0;
     crmd_mover_set_center(&trial, crmd_mover_center(&trial));

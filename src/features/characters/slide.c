@@ -13,6 +13,7 @@
 #include "geometry/shape_cast.h"
 #include "math/vector.h"
 #include "world/records.h"
+#include "world/rules.h"
 #include "world/world.h"
 
 // Surfaces that one slide may hit. What is left of the move after that is lost.
@@ -83,6 +84,10 @@ void crmd_stand_on(const crmd_mover *mover, const crmd_mover_hit *hit) {
     self->floor_frame = crmd_origin_frame(world, body, world->bodies.transform[body].frame);
     self->surface_velocity =
         crmd_spin_cross(crmd_spin_rotate(rot, crmd_spin_z(-hit->record->material.surface_speed)), hit->stop.normal);
+    if (world->shapes.record[hit->shape].rules & CRMD_IS_CONVEYOR)
+        self->surface_velocity = crmd_add(
+            self->surface_velocity,
+            crmd_conveyor_velocity(world, hit->shape, world->bodies.transform[body].frame.rot, hit->stop.normal));
     self->state.floor_velocity = crmd_add(crmd_hit_point_velocity(world, hit), self->surface_velocity);
     self->state.floor_angular_velocity = world->bodies.velocity[body].angular;
 }
