@@ -26,8 +26,8 @@ static const uint8_t crmd_magic[8] = {0x89, 'C', 'A', 'R', 'O', 'M', '\r', '\n'}
 
 // What the first record holds after the settings.
 typedef struct crmd_saved_world {
-    int first_joint;                     // the first edge of the joints that are fixed to the world itself
-    uint8_t uses_feature[CRMD_FEATURES]; // 1 if it does, and so has its sections; or else 0
+    int first_joint;                             // the first edge of the joints that are fixed to the world itself
+    uint8_t uses_feature[CRMD_FLAGGED_FEATURES]; // 1 if it does, and so has its sections; or else 0
 } crmd_saved_world;
 
 static const crm_field crmd_saved_world_layout[] = {CRM_KEPT(crmd_saved_world, first_joint, CRM_AS_INDEX),
@@ -35,7 +35,7 @@ static const crm_field crmd_saved_world_layout[] = {CRM_KEPT(crmd_saved_world, f
                                                     CRM_END(crmd_saved_world, "")};
 
 static bool crmd_check_saved_settings(crm_archive *archive, const crmd_world *world, const crmd_saved_world *saved) {
-    for (int i = 0; i < CRMD_FEATURES; i++)
+    for (int i = 0; i < CRMD_FLAGGED_FEATURES; i++)
         if (!crm_expect(archive, saved->uses_feature[i] <= 1, "a feature's flag is neither 0 nor 1")) return false;
     crmd_world_def def;
     CRM_CLEAR(def);
@@ -85,7 +85,8 @@ static bool crmd_serialize_labels(crm_archive *archive, crmd_labels *labels) {
 
 static bool crmd_serialize_features(crm_archive *archive, crmd_world *world, const crmd_saved_world *saved) {
     for (int i = 0; i < CRMD_FEATURES; i++)
-        if (saved->uses_feature[i] && !world->features.at[i].serialize(archive, world)) return false;
+        if ((i >= CRMD_FLAGGED_FEATURES || saved->uses_feature[i]) && !world->features.at[i].serialize(archive, world))
+            return false;
     return true;
 }
 
@@ -93,7 +94,7 @@ static bool crmd_serialize_features(crm_archive *archive, crmd_world *world, con
 static bool crmd_serialize_meaning(crm_archive *archive, crmd_world *world) {
     crmd_saved_world saved;
     saved.first_joint = world->bodies.slots.all.count ? world->bodies.record[0].first_joint : 0;
-    for (int i = 0; i < CRMD_FEATURES; i++) saved.uses_feature[i] = world->features.at[i].is_used(world);
+    for (int i = 0; i < CRMD_FLAGGED_FEATURES; i++) saved.uses_feature[i] = world->features.at[i].is_used(world);
     const crm_record_part parts[] = {CRM_ONE(crmd_world_layout, *world), CRM_ONE(crmd_saved_world_layout, saved)};
     return CRM_KNOWN_SECTION(archive, "WRLD", 1, parts) && crm_serialize_records(archive) &&
            crmd_check_saved_settings(archive, world, &saved) && crmd_serialize_pairings(archive, world) &&

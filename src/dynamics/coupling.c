@@ -23,6 +23,7 @@ enum { CRMD_MAX_LAG_LEVEL = 8 };
 
 void crmd_release_coupling(crm_memory *memory, crmd_coupling *coupling) {
     CRM_RELEASE(memory, coupling->edges);
+    CRM_RELEASE(memory, coupling->constraints);
     CRM_RELEASE(memory, coupling->has_edge);
     CRM_RELEASE(memory, coupling->objects);
     CRM_RELEASE(memory, coupling->bodies);
@@ -31,12 +32,14 @@ void crmd_release_coupling(crm_memory *memory, crmd_coupling *coupling) {
 void crmd_begin_coupling_edges(crmd_world *world) {
     crmd_coupling *coupling = &world->solver->coupling;
     coupling->previous_edge_count = coupling->edges.count;
-    coupling->edges.count = 0;
+    coupling->previous_constraint_count = coupling->constraints.count;
+    coupling->edges.count = coupling->constraints.count = 0;
 }
 
 void crmd_end_coupling_edges(crmd_world *world) {
     const crmd_coupling *coupling = &world->solver->coupling;
-    world->awake_graph_changed |= coupling->edges.count != coupling->previous_edge_count;
+    world->awake_graph_changed |= coupling->edges.count != coupling->previous_edge_count ||
+                                  coupling->constraints.count != coupling->previous_constraint_count;
 }
 
 bool crmd_add_coupling_edge(crmd_world *world, int object, int body) {
@@ -52,6 +55,41 @@ bool crmd_add_coupling_edge(crmd_world *world, int object, int body) {
     edge->object = object;
     edge->body = body;
     return true;
+}
+
+bool crmd_add_constraint_edge(crmd_world *world, int object, int body) {
+    crmd_coupling *coupling = &world->solver->coupling;
+    CRM_ASSERT(crmd_body_is(world, body, CRMD_IS_DYNAMIC) && crmd_body_is(world, body, CRMD_IS_AWAKE));
+    if (!CRM_RESERVE(&world->memory, coupling->constraints, coupling->constraints.count + 1)) return false;
+    crmd_coupling_edge *edge = &coupling->constraints.at[coupling->constraints.count++];
+    world->awake_graph_changed |= edge->object != object || edge->body != body;
+    edge->object = object;
+    edge->body = body;
+    return true;
+}
+
+void crmd_link_constraint_edges(crmd_world *world) {
+    const crmd_solver *solver = world->solver;
+    for (int i = 0; i < solver->groups.count; i++) solver->groups.at[i].first_constraint = 0;
+    for (int i = solver->coupling.constraints.count - 1; i >= 0; i--) {
+        crmd_coupling_edge *edge = &solver->coupling.constraints.at[i];
+        if (i > 0 && edge[-1].object == edge->object) continue;
+        crmd_group *group = &solver->groups.at[solver->islands.at[solver->island_of.at[edge->body]].group];
+        edge->next = group->first_constraint;
+        group->first_constraint = i + 1;
+    }
+}
+
+void crmd_run_constraints(crmd_world *world, int first, const crmd_constraint_turn *turn) {
+    const crmd_solver *solver = world->solver;
+    const crmd_feature *feature = world->features.at;
+    while (!feature->constrain) feature++;
+    crm_lanes_leave();
+    for (int i = first; i; i = solver->coupling.constraints.at[i - 1].next) {
+        const crmd_coupling_edge *edge = &solver->coupling.constraints.at[i - 1];
+        if (turn->substep == 0) solver->islands.at[solver->island_of.at[edge->body]].coupling_flags = 0;
+        feature->constrain(world, turn, edge->object);
+    }
 }
 
 void crmd_link_coupling_edges(crmd_world *world) {

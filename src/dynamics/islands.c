@@ -60,6 +60,12 @@ CRM_INLINE void crmd_join_islands(int *parent, int a, int b) {
     parent[crm_max_int(a, b)] = crm_min_int(a, b);
 }
 
+// Merges the islands of the bodies of each of a feature's objects.
+static void crmd_join_objects(int *parent, const crmd_coupling_edge *edges, int count) {
+    for (int i = 1; i < count; i++)
+        if (edges[i].object == edges[i - 1].object) crmd_join_islands(parent, edges[i].body, edges[i - 1].body);
+}
+
 // Lists the awake contacts in scratch_contacts, and merges the islands of their bodies.
 static bool crmd_list_contacts(crmd_world *world) {
     crmd_solver *solver = world->solver;
@@ -308,13 +314,12 @@ bool crmd_build_islands(crmd_world *world) {
         return false;
     for (int i = 0; i < world->bodies.stepped_count; i++)
         solver->parent.at[world->bodies.stepped[i]] = world->bodies.stepped[i];
-    const crmd_coupling_edge *edges = solver->coupling.edges.at;
-    for (int i = 1; i < solver->coupling.edges.count; i++)
-        if (edges[i].object == edges[i - 1].object)
-            crmd_join_islands(solver->parent.at, edges[i].body, edges[i - 1].body);
+    crmd_join_objects(solver->parent.at, solver->coupling.edges.at, solver->coupling.edges.count);
+    crmd_join_objects(solver->parent.at, solver->coupling.constraints.at, solver->coupling.constraints.count);
     if (!crmd_list_joints(world) || !crmd_list_contacts(world) || !crmd_number_islands(world) ||
         !crmd_group_islands(world))
         return false;
+    crmd_link_constraint_edges(world);
     crm_parallel_for(&world->pool, crmd_color_task, world, solver->groups.count, 2);
     return true;
 }

@@ -68,8 +68,9 @@ CRM_INLINE int crmd_island_cost(const crmd_island *island) {
 typedef struct crmd_group {
     int level; // these two are the same for all its islands
     bool heavy_impact;
-    bool level_changed; // for one of them, in this step
-    int coupled_island; // its only island, if that is coupled; or else -1
+    bool level_changed;   // for one of them, in this step
+    int coupled_island;   // its only island, if that is coupled; or else -1
+    int first_constraint; // of a feature: one more than the index of its first edge, or zero
     int first_body, body_count;
     int first_contact, contact_count;
     int color_contacts[CRMD_COLORS + 1], color_batches[CRMD_COLORS + 1]; // where each colour starts

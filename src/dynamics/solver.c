@@ -357,6 +357,13 @@ static void crmd_begin_substep(crmd_group_work *work) {
                                    work->substep);
 }
 
+// Gives the group's constraints of features their turn. No joint pass may be waiting for its body pass.
+CRM_INLINE void crmd_constraint_pass(const crmd_group_work *work, crmd_constraint_stage pass) {
+    if (!work->group->first_constraint) return;
+    const crmd_constraint_turn turn = {pass, work->substep, !crmd_warm_start_is_due(work), &work->context};
+    crmd_run_constraints(work->world, work->group->first_constraint, &turn);
+}
+
 static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_pool *pool, int worker) {
     const crmd_solver *solver = world->solver;
     crmd_group_work work = {world,
@@ -377,9 +384,12 @@ static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_po
         crmd_begin_substep(&work);
         crmd_body_pass(&work, CRMD_PASS_INTEGRATE_VELOCITIES);
         if (coupled >= 0) crmd_end_coupled_substep(world, work.space.bodies);
+        crmd_constraint_pass(&work, CRMD_CONSTRAINTS_PREPARE);
+        crmd_constraint_pass(&work, CRMD_CONSTRAINTS_SOLVE);
         crmd_contact_pass(&work, CRMD_PASS_SOLVE);
         crmd_joint_pass(&work, CRMD_PASS_SOLVE);
         crmd_body_pass(&work, CRMD_PASS_INTEGRATE_POSITIONS);
+        crmd_constraint_pass(&work, CRMD_CONSTRAINTS_RELAX);
         crmd_contact_pass(&work, CRMD_PASS_RELAX);
         crmd_joint_pass(&work, CRMD_PASS_RELAX);
         if (world->joints.breakable) crmd_break_group_joints(&work);

@@ -57,10 +57,11 @@ static void crmd_run_features(crmd_step_progress *step, crmd_feature_stage stage
 static bool crmd_join_features(crmd_step_progress *step) {
     crmd_world *world = step->world;
     for (;;) {
+        step->join_again = false;
         crmd_begin_coupling_edges(world);
         if (!crmd_try_features(step, CRMD_STAGE_JOIN)) return false;
         crmd_end_coupling_edges(world);
-        if (crm_bits_next(&world->pairs.pending, 0) < 0) return true;
+        if (!step->join_again && crm_bits_next(&world->pairs.pending, 0) < 0) return true;
         if (!crmd_update_pending_contacts(world)) return false;
     }
 }
@@ -168,7 +169,7 @@ static void crmd_step_on_main_thread(void *context) {
 
 bool crmd_step(crmd_world *world, float seconds) {
     CRM_ASSERT(world->solver && world->impacts);
-    crmd_step_progress step = {world, seconds, 0, 0, 0};
+    crmd_step_progress step = {world, seconds, 0, 0, 0, false};
 
     if (!crmd_try_features(&step, CRMD_STAGE_PREPARE)) return false;
 

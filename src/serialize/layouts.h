@@ -266,4 +266,4 @@ CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
                         "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
                         "any_initial_overlap any_teleported any_can_roll new_pair_count body_summary any_contact_event "
                         "diverged solver impacts "
-                        "forces rigs particle_sets characters features")};
+                        "forces rigs particle_sets characters vehicles features")};

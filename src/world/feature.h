@@ -33,6 +33,7 @@ typedef struct crmd_step_progress {
     int substeps;    // that the solver took; set from CRMD_STAGE_COUPLE on
     double clock_ms; // when the latest timed stage ended. Neither CRMD_STAGE_PREPARE nor CRMD_STAGE_SETTLE is timed
     float total_ms;  // of the timed stages so far
+    bool join_again; // CRMD_STAGE_JOIN has woken a body, and is to be repeated
 } crmd_step_progress;
 
 // Adds the time since the latest call to one of the world's statistics, and to the step's total.
@@ -51,6 +52,7 @@ typedef struct crmd_feature_counters {
 } crmd_feature_counters;
 
 typedef struct crmd_coupled_substep crmd_coupled_substep; // see dynamics/coupling.h
+typedef struct crmd_constraint_turn crmd_constraint_turn; // likewise
 
 // Unless its comment says otherwise, a hook is called for every world, even one that has never used the feature.
 typedef struct crmd_feature {
@@ -62,7 +64,8 @@ typedef struct crmd_feature {
     void (*release)(crmd_world *world);
     // Called in both passes of a copy (base/copier.h), while `to` still has its old slots of bodies.
     void (*copy)(crm_copier *copier, crmd_world *to, const crmd_world *from);
-    // Saves or loads its sections of meaning, after those of bodies, shapes and joints. Called only if it is used.
+    // Saves or loads its sections of meaning, after those of bodies, shapes and joints. Called only if it is used,
+    // unless it is past CRMD_FLAGGED_FEATURES.
     bool (*serialize)(crm_archive *archive, crmd_world *world);
     // Continues the world's hash.
     uint64_t (*hash)(const crmd_world *world, uint64_t hash);
@@ -73,6 +76,8 @@ typedef struct crmd_feature {
     bool (*stage[CRMD_FEATURE_STAGES])(crmd_step_progress *step);
     // Its work before each substep of a coupled island. Only one feature may have this.
     void (*substep)(crmd_world *world, const crmd_coupled_substep *substep);
+    // One pass of a substep over one of its constraints, on any thread. Only one feature may have this.
+    void (*constrain)(crmd_world *world, const crmd_constraint_turn *turn, int object);
     // Whether its next step alone is worth waking the other threads for.
     bool (*wants_threads)(const crmd_world *world);
     // Terrain has been edited within `bounds`, between steps.
@@ -89,7 +94,8 @@ typedef struct crmd_feature {
     void (*validate)(const crmd_world *world);
 } crmd_feature;
 
-enum { CRMD_FEATURES = 4 };
+// A saved world has a flag for each of the first few. The sections of the others are optional, and say so themselves.
+enum { CRMD_FEATURES = 4, CRMD_FLAGGED_FEATURES = 4 };
 
 typedef struct crmd_features {
     crmd_feature at[CRMD_FEATURES];    // in the order of a saved world's sections, which is also that within a stage

@@ -174,6 +174,7 @@ typedef struct crmd_rigs crmd_rigs;
 typedef struct crmd_force_table crmd_force_table;
 typedef struct crmd_characters crmd_characters;
 typedef struct crmd_particle_sets crmd_particle_sets;
+typedef struct crmd_vehicles crmd_vehicles;
 
 // The world's settings, each with how it is saved (base/archive.h). They are declared, copied and saved from this list,
 // so a change to it is a new version of the file format.
@@ -245,6 +246,7 @@ struct crmd_world {
     crmd_rigs *rigs;
     crmd_particle_sets *particle_sets;
     crmd_characters *characters;
+    crmd_vehicles *vehicles;
     crmd_features features;
 };
 
