@@ -19,7 +19,7 @@ if(NOT DIMENSION MATCHES "^[23]$" OR NOT PART MATCHES "^(whole|public|includes)$
 endif()
 
 # Files that both headers carry, of which a translation unit must see only one copy.
-set(shared_files "^(include/carom/(common|clock|units|materials|problems)\\.h|src/base/.*|src/math/roots\\..)$")
+set(shared_files "^(include/carom/(common|clock|units|materials|problems|driving)\\.h|src/base/.*|src/math/roots\\..)$")
 # These push and pop compiler state around each implementation, so both copies must take effect.
 set(repeated_files "^src/base/strict_(begin|end)\\.h$")
 

@@ -37,6 +37,8 @@
 
 #include "carom/character.h"
 
+#include "carom/vehicle.h"
+
 #include "carom/draw.h"
 
 #include "carom/kinematics.h"

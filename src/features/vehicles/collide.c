@@ -1,0 +1,245 @@
+// Each candidate gives the plane that best separates it from the wheel. One that faces up the suspension is ground, and
+// bounds its length by
+//
+//   reach = length + gap / cosine,   cosine = normal . axis
+//
+// which is one Newton step of a shape cast, from where the last substep left the wheel. The least reach wins. A convex
+// shape is all behind its plane, so the edge of a neighbour that is flush with the ground never does: seams are not
+// felt. A plane that is too steep for that is an obstacle, which pushes the chassis directly.
+#include "features/vehicles/collide.h"
+
+#include "collision/parts.h"
+#include "geometry/collide.h"
+#include "geometry/convex.h"
+#include "geometry/facet.h"
+#include "geometry/nearest.h"
+
+// The least cosine of ground. At a steeper plane the spring would push back with over four times its own force. Past
+// the same angle downwards, the tyre is in its arch and meets nothing.
+#define CRMD_MIN_GROUND_COSINE 0.25f
+
+// As a fraction of the radius: the height of an edge over the ground that a tyre swallows. It is well over rounding.
+#define CRMD_TIRE_TOLERANCE 0.001f
+
+// As a fraction of the radius: how far into a one-way shape a wheel may be, and still be on top of it.
+#define CRMD_ONE_WAY_WHEEL_DEPTH 0.15f
+
+// Debris under this cosine is pushed out of the way, and the rest is rolled over unfelt.
+#define CRMD_MAX_DEBRIS_COSINE 0.9f
+
+// Two normals with this cosine are those of one face.
+#define CRMD_SAME_FACE_COSINE 0.99999f
+
+// A wheel, as a candidate that had not moved since the start of the step would see it.
+typedef struct crmd_wheel_view {
+    crmd_vec hub, axis;
+    crmd_spin axle;
+    crmd_rot turn; // of the candidate since then
+    bool moved;
+} crmd_wheel_view;
+
+typedef struct crmd_wheel_query {
+    const crmd_world *world;
+    crmd_wheel_work *wheel;
+    int chassis;
+    float elapsed;
+    crmd_wheel_view view; // for those that do not move
+    crmd_vec travel;
+    float radius, rounding, tolerance;
+    float margin;        // the greatest gap that could matter, but for the suspension's extension
+    float drop;          // the extension at which it would meet the best ground so far, or else the most that matters
+    float ground_offset; // of that ground's plane, along its normal
+} crmd_wheel_query;
+
+static crmd_wheel_view crmd_view_from_moving(const crmd_wheel_query *query, const crmd_wheel_candidate *candidate) {
+    const int body = candidate->surface->body;
+    const crmd_velocity delta = crmd_displacement_at(query->world, body, query->elapsed);
+    const crmd_vec center = crmd_offset_between(query->world, query->chassis, body);
+    const crmd_rot turn = crmd_rot_exp(delta.angular);
+    const crmd_wheel_view view = {
+        crmd_add(center, crmd_unrotate(turn, crmd_sub(crmd_sub(query->view.hub, delta.linear), center))),
+        crmd_unrotate(turn, query->view.axis), crmd_spin_rotate(crmd_rot_inverse(turn), query->view.axle), turn, true};
+    return view;
+}
+
+// The point of the wheel that is deepest in a plane.
+CRM_INLINE crmd_vec crmd_lowest_point(const crmd_wheel_query *query, const crmd_wheel_view *view, crmd_vec normal) {
+    return crmd_add(view->hub, crmd_wheel_support(view->axle, query->radius, query->rounding, normal));
+}
+
+static bool crmd_one_way_holds(const crmd_wheel_query *query, const crmd_wheel_candidate *candidate, crmd_vec normal,
+                               float gap) {
+    if (crmd_dot(candidate->one_way, normal) < CRMD_ONE_WAY_COSINE) return false;
+    const float closing = crm_max(-crmd_dot(query->travel, normal), 0);
+    return gap > -CRMD_ONE_WAY_WHEEL_DEPTH * query->radius - closing ||
+           query->wheel->motion.ground.id == crmd_shape_handle(query->world, candidate->shape).id;
+}
+
+// Keeps a plane if it is the best ground or the nearest obstacle. That of an edge or a corner holds only near it.
+static void crmd_offer_plane(crmd_wheel_query *query, const crmd_wheel_view *view,
+                             const crmd_wheel_candidate *candidate, crmd_vec normal, float gap, bool on_face) {
+    crmd_wheel_work *wheel = query->wheel;
+    const float cosine = crmd_dot(normal, view->axis);
+    if (crmd_length_squared(candidate->one_way) > 0 && !crmd_one_way_holds(query, candidate, normal, gap)) return;
+    crmd_wheel_plane plane = {candidate, view->moved ? crmd_rotate(view->turn, normal) : normal, gap};
+    if (cosine >= CRMD_MIN_GROUND_COSINE && !candidate->is_debris) {
+        if (gap + (on_face ? 0 : query->tolerance) >= query->drop * cosine) return;
+        wheel->ground = plane;
+        wheel->cosine = cosine;
+        query->drop = gap / cosine;
+        query->ground_offset = crmd_dot(plane.normal, crmd_lowest_point(query, &query->view, plane.normal)) - gap;
+        return;
+    }
+    if (cosine < -CRMD_MIN_GROUND_COSINE || gap > (on_face ? query->margin : query->rounding)) return;
+    if (candidate->is_debris) {
+        if (cosine > CRMD_MAX_DEBRIS_COSINE) return;
+        plane.normal = crmd_direction(crmd_add_scaled(plane.normal, query->view.axis, -cosine), plane.normal);
+    }
+    if (!wheel->obstacle.candidate || gap + (on_face ? 0 : query->tolerance) < wheel->obstacle.gap)
+        wheel->obstacle = plane;
+}
+
+// The general case, by the same routines as any pair of shapes.
+static void crmd_collide_wheel_with_convex(crmd_wheel_query *query, const crmd_wheel_view *view,
+                                           const crmd_wheel_candidate *candidate, const crmd_placed_convex *placed) {
+    const crmd_placed_convex wheel = crmd_wheel_convex(view->hub, view->axle, query->radius, query->rounding);
+    crmd_manifold manifold;
+    crmd_query_manifold(&placed->convex, &wheel.convex, crmd_frame_between(placed->frame, wheel.frame),
+                        query->margin + crm_max(query->drop, 0), query->tolerance, &manifold);
+    const crmd_vec normal = crmd_rotate(placed->frame.rot, manifold.normal);
+    const crmd_vec top = crmd_frame_point(placed->frame, crmd_convex_support(&placed->convex, manifold.normal));
+    const float gap = crmd_dot(normal, crmd_sub(crmd_lowest_point(query, view, normal), top)) - placed->convex.radius;
+    if (candidate->one_sided && crmd_dot(normal, candidate->normal) < -CRMD_MIN_GROUND_COSINE) return;
+    crmd_offer_plane(query, view, candidate, normal, gap, false);
+}
+
+// Whether what is behind a plane at this gap can be neither better ground nor an obstacle.
+CRM_INLINE bool crmd_plane_is_clear(const crmd_wheel_query *query, float gap, float cosine) {
+    if (cosine >= CRMD_MIN_GROUND_COSINE)
+        return gap + query->tolerance >= query->drop * cosine && gap > -query->tolerance;
+    return gap > query->margin + crm_max(query->drop, 0) * crm_max(cosine, 0);
+}
+
+// Whether a point is on or under the plane of the best ground so far.
+CRM_INLINE bool crmd_is_under_ground(const crmd_wheel_query *query, crmd_vec point, float radius) {
+    return crmd_dot(query->wheel->ground.normal, point) + radius <= query->ground_offset + query->tolerance;
+}
+
+static bool crmd_candidate_is_under_ground(const crmd_wheel_query *query, const crmd_wheel_candidate *candidate) {
+    if (!query->wheel->ground.candidate || candidate->moves) return false;
+    if (candidate->is_facet) {
+        bool under = true;
+        CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) under &=
+            crmd_is_under_ground(query, candidate->facet.corners[i], 0);
+        return under;
+    }
+    const crmd_placed_convex *placed = &candidate->placed;
+    if (crmd_is_unbounded(placed->convex.type)) return false;
+    const crmd_vec top =
+        crmd_convex_support(&placed->convex, crmd_unrotate(placed->frame.rot, query->wheel->ground.normal));
+    return crmd_is_under_ground(query, crmd_frame_point(placed->frame, top), placed->convex.radius);
+}
+
+// Offers a facet's own plane if the wheel would touch it within its edges. Returns zero if that settles the facet, and
+// otherwise how far outside them it would.
+static float crmd_collide_wheel_with_face(crmd_wheel_query *query, const crmd_wheel_view *view,
+                                          const crmd_wheel_candidate *candidate) {
+    const crmd_vec *corners = candidate->facet.corners;
+    const bool behind = crmd_dot(candidate->normal, crmd_sub(view->hub, corners[0])) < 0;
+    if (behind && candidate->one_sided) return 0;
+    const crmd_vec normal = behind ? crmd_neg(candidate->normal) : candidate->normal;
+    const crmd_vec lowest = crmd_lowest_point(query, view, normal);
+    const float gap = crmd_dot(normal, crmd_sub(lowest, corners[0]));
+    if (crmd_plane_is_clear(query, gap, crmd_dot(normal, view->axis))) return 0;
+    float outside = 0;
+    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) {
+        const crmd_vec side = crmd_facet_side(corners, i);
+        const float past = crmd_dot(side, crmd_sub(lowest, corners[(i + 1) % CRMD_DIMENSIONS]));
+        if (past > 0) outside = crm_max(outside, past / crmd_length(side));
+    }
+    if (outside > query->tolerance) return outside;
+    crmd_offer_plane(query, view, candidate, normal, gap, true);
+    return 0;
+}
+
+// The same for a convex shape. The plane that is nearest to the hub is also that nearest to the wheel if the wheel is a
+// ball, or if its rim is nearest to the same face.
+static float crmd_collide_wheel_with_side(crmd_wheel_query *query, const crmd_wheel_view *view,
+                                          const crmd_wheel_candidate *candidate) {
+    const crmd_placed_convex *placed = &candidate->placed;
+    const crmd_nearest to_hub = crmd_convex_nearest(&placed->convex, crmd_frame_local(placed->frame, view->hub));
+    const crmd_vec normal = crmd_rotate(placed->frame.rot, to_hub.normal);
+    const crmd_vec spoke = crmd_wheel_support(view->axle, query->radius - query->rounding, 0, normal);
+    const float gap = to_hub.distance + crmd_dot(spoke, normal) - query->rounding - placed->convex.radius;
+    if (!candidate->is_debris && crmd_plane_is_clear(query, gap, crmd_dot(normal, view->axis))) return 0;
+    if (CRMD_DIMENSIONS > 2) {
+        const crmd_nearest to_rim =
+            crmd_convex_nearest(&placed->convex, crmd_frame_local(placed->frame, crmd_add(view->hub, spoke)));
+        if (crmd_dot(to_rim.normal, to_hub.normal) < CRMD_SAME_FACE_COSINE) return crm_max(gap, query->tolerance);
+    }
+    crmd_offer_plane(query, view, candidate, normal, gap, to_hub.on_face || crmd_is_unbounded(placed->convex.type));
+    return 0;
+}
+
+static float crmd_collide_wheel_quickly(crmd_wheel_query *query, const crmd_wheel_view *view,
+                                        const crmd_wheel_candidate *candidate) {
+    return candidate->is_facet ? crmd_collide_wheel_with_face(query, view, candidate)
+                               : crmd_collide_wheel_with_side(query, view, candidate);
+}
+
+static void crmd_collide_wheel_with_edges(crmd_wheel_query *query, const crmd_wheel_candidate *candidate) {
+    if (crmd_candidate_is_under_ground(query, candidate)) return;
+    const crmd_wheel_view view = candidate->moves ? crmd_view_from_moving(query, candidate) : query->view;
+    if (crmd_collide_wheel_quickly(query, &view, candidate) == 0) return;
+    if (!candidate->is_facet) {
+        crmd_collide_wheel_with_convex(query, &view, candidate, &candidate->placed);
+        return;
+    }
+    crmd_facet_buffer buffer;
+    crmd_placed_convex placed;
+    placed.frame.rot = crmd_rot_identity();
+    placed.convex = crmd_facet_convex(&candidate->facet, &buffer, &placed.frame.position);
+    crmd_build_facet_hull(&buffer, candidate->normal);
+    crmd_collide_wheel_with_convex(query, &view, candidate, &placed);
+}
+
+// Faces come first, since the plane of one settles most of the rest. Then come edges, the likeliest first.
+void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, int index, float elapsed,
+                        crmd_vec travel) {
+    crmd_wheel_work *wheel = &work->wheel_work[index];
+    const crmd_wheel_def *def = &work->wheels[index].def;
+    const float rounding = crmd_tire_rounding(def->radius, def->width), speculation = 2 * crmd_length(travel);
+    const float full_length = crmd_full_length(&work->wheels[index]),
+                fall = crm_max(-2 * crmd_dot(travel, wheel->axis), 0);
+    crmd_wheel_query query = {world,
+                              wheel,
+                              work->chassis,
+                              elapsed,
+                              {wheel->hub, wheel->axis, wheel->axle, crmd_rot_identity(), false},
+                              travel,
+                              def->radius,
+                              rounding,
+                              CRMD_TIRE_TOLERANCE * def->radius,
+                              rounding + speculation,
+                              crm_max(full_length, fall) - wheel->motion.length,
+                              0};
+    wheel->ground.candidate = wheel->obstacle.candidate = NULL;
+    crmd_wheel_candidate *candidates = world->vehicles->step->candidates.at + wheel->first_candidate;
+    int likeliest = -1;
+    for (int i = 0; i < wheel->candidate_count; i++) {
+        crmd_wheel_candidate *candidate = &candidates[i];
+        candidate->miss = 0;
+        if (crmd_candidate_is_under_ground(&query, candidate)) continue;
+        if (candidate->moves) {
+            const crmd_wheel_view view = crmd_view_from_moving(&query, candidate);
+            candidate->miss = crmd_collide_wheel_quickly(&query, &view, candidate);
+        } else {
+            candidate->miss = crmd_collide_wheel_quickly(&query, &query.view, candidate);
+        }
+        if (candidate->miss > 0 && (likeliest < 0 || candidate->miss < candidates[likeliest].miss)) likeliest = i;
+    }
+    if (likeliest >= 0) crmd_collide_wheel_with_edges(&query, &candidates[likeliest]);
+    for (int i = 0; likeliest >= 0 && i < wheel->candidate_count; i++)
+        if (i != likeliest && candidates[i].miss > 0) crmd_collide_wheel_with_edges(&query, &candidates[i]);
+    wheel->reach = wheel->ground.candidate ? wheel->motion.length + query.drop : full_length;
+}

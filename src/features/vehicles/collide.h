@@ -1,0 +1,11 @@
+// Finds what a wheel stands on, and what stands in its way, in each substep.
+#pragma once
+
+#include "base/scalar.h"
+#include "carom/carom.h"
+#include "features/vehicles/work.h"
+
+// From a wheel's hub, axis and axle, `elapsed` seconds into the step: sets its ground, obstacle, cosine and reach.
+// `travel` is how far the hub is about to move in the substep.
+CRM_INTERNAL void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, int wheel, float elapsed,
+                                     crmd_vec travel);

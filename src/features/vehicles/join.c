@@ -1,0 +1,373 @@
+// The broad phase is asked once for all of a vehicle's wheels, and terrain once for each wheel. Wheels have no pairs,
+// so a sleeping vehicle learns of a change by looking at what is near them in each step.
+#include "features/vehicles/join.h"
+
+#include "base/fnv.h"
+#include "collision/pairs.h"
+#include "collision/parts.h"
+#include "collision/proxies.h"
+#include "dynamics/body.h"
+#include "dynamics/coupling.h"
+#include "features/vehicles/tire.h"
+#include "features/vehicles/work.h"
+#include "world/sleep.h"
+
+// As a fraction of a wheel's radius, and of its predicted travel: how far forces may take it off its predicted path.
+#define CRMD_WHEEL_MARGIN 0.1f
+
+// A loose body with less than this fraction of a wheel's sprung mass is debris. The tyre of a real wheel would flatten
+// or swallow it, and no affordable substep rate would let it carry the load.
+#define CRMD_DEBRIS_MASS_SHARE 0.005f
+
+// A visit to the shapes that a vehicle's wheels may meet.
+typedef struct crmd_wheel_search {
+    const crmd_world *world;
+    int chassis, wheel_count;
+    crm_filter filter;
+    crmd_vec origin;                    // the chassis's centre of mass
+    crmd_bounds bounds[CRM_MAX_WHEELS]; // of each wheel over the length of its suspension, from the origin
+    crmd_bounds all;
+} crmd_wheel_search;
+
+CRM_INLINE crmd_bounds crmd_bounds_shift(crmd_bounds bounds, crmd_vec offset) {
+    return crmd_bounds_make(crmd_add(bounds.min, offset), crmd_add(bounds.max, offset));
+}
+
+static crm_filter crmd_wheel_filter(const crmd_world *world, const crmd_vehicle *vehicle, int chassis) {
+    crm_filter filter = vehicle->def.filter;
+    int shape = world->bodies.record[chassis].first_shape;
+    while (shape && world->shapes.record[shape].sensor) shape = world->shapes.record[shape].next;
+    if (shape && !filter.layers && !filter.ignore && !filter.group) filter = world->shapes.record[shape].filter;
+    if (!filter.layers) filter.layers = 1;
+    return filter;
+}
+
+// The bounds hold all that the wheels sweep in `seconds`.
+static void crmd_begin_wheel_search(crmd_wheel_search *search, const crmd_world *world, const crmd_vehicle *vehicle,
+                                    float seconds) {
+    const int chassis = crmd_chassis_slot(vehicle);
+    const crmd_frame frame = world->bodies.transform[chassis].frame;
+    const crmd_axes axes = crmd_rot_axes(frame.rot);
+    const crmd_velocity *velocity = &world->bodies.velocity[chassis];
+    const float turn = crmd_spin_length(velocity->angular) * seconds;
+    const float fall = crmd_length(crmd_free_acceleration(world, chassis)) * seconds * seconds;
+    const crmd_wheel *wheels = crmd_wheels_of(world, vehicle);
+    search->world = world;
+    search->chassis = chassis;
+    search->wheel_count = vehicle->def.wheel_count;
+    search->filter = crmd_wheel_filter(world, vehicle, chassis);
+    search->origin = frame.position;
+    search->all = crmd_bounds_empty();
+    for (int i = 0; i < search->wheel_count; i++) {
+        const crmd_wheel *wheel = &wheels[i];
+        const crmd_vec top =
+            crmd_axes_apply(&axes, crmd_sub(crmd_hub_at(wheel, 0), world->bodies.local_center[chassis]));
+        const crmd_vec down = crmd_scale(crmd_axes_apply(&axes, wheel->def.axis), -crmd_full_length(wheel));
+        const crmd_vec path = crmd_scale(crmd_point_velocity(velocity, top), seconds);
+        const float swing = crm_min(turn, 2) * (crm_min(turn, 2) * crmd_length(top) + crmd_full_length(wheel));
+        const float margin = CRMD_WHEEL_MARGIN * (wheel->def.radius + crmd_length(path)) + fall + swing;
+        search->bounds[i] = crmd_bounds_grow(
+            crmd_bounds_sweep(crmd_bounds_sweep(crmd_bounds_make(top, top), down), path), wheel->def.radius + margin);
+        search->all = crmd_bounds_join(search->all, search->bounds[i]);
+    }
+}
+
+// A character is left to the chassis: it is moved by the game, and would be a wall to a wheel.
+static bool crmd_wheels_meet(const crmd_wheel_search *search, const crmd_shape_record *shape) {
+    const crmd_world *world = search->world;
+    return shape->body != search->chassis && !shape->sensor && !world->bodies.record[shape->body].character &&
+           crmd_filters_collide(search->filter, shape->filter) &&
+           !(world->joints.slots.used && crmd_joint_disables_collision(world, search->chassis, shape->body));
+}
+
+// A shape's frame, from the search's origin.
+static crmd_frame crmd_frame_in_search(const crmd_wheel_search *search, const crmd_shape_record *shape) {
+    const crmd_world *world = search->world;
+    const crmd_frame body = crmd_frame_make(crmd_offset_between(world, search->chassis, shape->body),
+                                            world->bodies.transform[shape->body].frame.rot);
+    return crmd_frame_mul(body, crmd_shape_local_frame(world, shape));
+}
+
+// A bit for each wheel that a shape comes near in the step.
+static uint32_t crmd_wheels_near(const crmd_wheel_search *search, const crmd_shape_record *shape, crmd_frame frame) {
+    const crmd_body_sweep *sweep = &search->world->bodies.sweep[shape->body];
+    const crmd_bounds bounds = crmd_bounds_grow(
+        crmd_bounds_sweep(crmd_shape_aabb(search->world, shape, frame), sweep->predicted_delta), sweep->predicted_arc);
+    uint32_t near = 0;
+    for (int i = 0; i < search->wheel_count; i++) near |= (uint32_t)crmd_bounds_overlap(bounds, search->bounds[i]) << i;
+    return near;
+}
+
+// What is near the wheels of a sleeping vehicle.
+typedef struct crmd_wheel_surroundings {
+    crmd_wheel_search search;
+    uint64_t hash; // a sum, so that the order of the trees does not matter
+    bool has_moving_body;
+} crmd_wheel_surroundings;
+
+static void crmd_add_to_wheel_surroundings(void *context, int index) {
+    crmd_wheel_surroundings *surroundings = (crmd_wheel_surroundings *)context;
+    const crmd_world *world = surroundings->search.world;
+    const crmd_shape_record *shape = &world->shapes.record[index];
+    if (!crmd_wheels_meet(&surroundings->search, shape)) return;
+    const crmd_frame frame = crmd_frame_in_search(&surroundings->search, shape);
+    if (!crmd_wheels_near(&surroundings->search, shape, frame)) return;
+    const bool dynamic = crmd_body_is(world, shape->body, CRMD_IS_DYNAMIC);
+    const uint64_t name = crmd_shape_handle(world, index).id & ((UINT64_C(1) << 44) - 1); // without the world's tag
+    surroundings->hash += crm_fnv_floats(2 * name + dynamic, &frame, sizeof frame);
+    surroundings->has_moving_body |= crmd_body_is(world, shape->body, CRMD_IS_AWAKE) &&
+                                     (dynamic || !crmd_velocity_is_zero(&world->bodies.velocity[shape->body]));
+}
+
+// Continues a hash with how a wheel's ground grips it, which the game may change.
+static uint64_t crmd_hash_wheel_grip(const crmd_world *world, const crmd_wheel *wheel, uint64_t hash) {
+    const int index = crm_slots_find(&world->shapes.slots, world->tag, wheel->motion.ground.id);
+    if (!index) return hash;
+    const crmd_shape_record *shape = &world->shapes.record[index];
+    if (shape->terrain) {
+        const crmd_terrain *terrain = crmd_terrain_of(world, shape);
+        if (!crmd_part_exists(terrain, wheel->motion.part)) return hash;
+        shape = &terrain->kinds.at[crmd_part_kind(terrain, wheel->motion.part)].shape;
+    }
+    const float grip[2] = {crmd_tire_pairing(world, &wheel->def, &shape->material).static_friction,
+                           shape->material.surface_speed};
+    return crm_fnv_floats(hash, grip, sizeof grip);
+}
+
+static uint64_t crmd_look_around_wheels(const crmd_world *world, const crmd_vehicle *vehicle, bool *has_moving_body) {
+    crmd_wheel_surroundings surroundings;
+    crmd_begin_wheel_search(&surroundings.search, world, vehicle, 0);
+    surroundings.hash = 0;
+    surroundings.has_moving_body = false;
+    crmd_query_shapes(world, crmd_bounds_shift(surroundings.search.all, surroundings.search.origin),
+                      crmd_add_to_wheel_surroundings, &surroundings);
+    for (int i = 0; i < vehicle->def.wheel_count; i++)
+        surroundings.hash = crmd_hash_wheel_grip(world, &crmd_wheels_of(world, vehicle)[i], surroundings.hash);
+    *has_moving_body = surroundings.has_moving_body;
+    return surroundings.hash | 1;
+}
+
+uint64_t crmd_vehicle_surroundings(const crmd_world *world, const crmd_vehicle *vehicle) {
+    bool has_moving_body;
+    return crmd_look_around_wheels(world, vehicle, &has_moving_body);
+}
+
+// One that the game has put to sleep has no hash yet, and can only tell whether its ground still exists.
+static bool crmd_vehicle_is_disturbed(const crmd_world *world, crmd_vehicle *vehicle) {
+    bool disturbed;
+    const uint64_t now = crmd_look_around_wheels(world, vehicle, &disturbed);
+    if (vehicle->surroundings) return disturbed || now != vehicle->surroundings;
+    for (int i = 0; i < vehicle->def.wheel_count; i++) {
+        crmd_wheel_motion *motion = &crmd_wheels_of(world, vehicle)[i].motion;
+        disturbed |= motion->ground.id && !crm_slots_find(&world->shapes.slots, world->tag, motion->ground.id);
+        motion->spin = 0;
+    }
+    vehicle->motion.speed = vehicle->motion.side_speed = 0;
+    if (!disturbed) vehicle->surroundings = now;
+    return disturbed;
+}
+
+void crmd_wake_vehicles_within(crmd_world *world, crmd_bounds bounds) {
+    for (int i = 0; i < crmd_vehicle_count(world); i++) {
+        const crmd_vehicle *vehicle = &world->vehicles->records.at[i];
+        const int chassis = crmd_chassis_of(world, vehicle);
+        if (!chassis || !crmd_is_enabled_dynamic(world, chassis)) continue;
+        crmd_wheel_search search;
+        crmd_begin_wheel_search(&search, world, vehicle, 0);
+        if (crmd_bounds_overlap(crmd_bounds_shift(search.all, search.origin), bounds)) crmd_wake_body(world, chassis);
+    }
+}
+
+// Finds the candidates of an awake vehicle.
+typedef struct crmd_candidate_search {
+    crmd_wheel_search search;
+    crmd_world *world;
+    crmd_vehicle_step *step;
+    bool out_of_memory;
+    int shape;        // that is being searched
+    crmd_frame frame; // its frame, from the origin
+    crmd_axes axes;
+    crmd_vec origin; // in that frame
+    float debris_mass;
+} crmd_candidate_search;
+
+// The shapes are kept in order of index, so that results do not depend on the trees. The key of each is its bits from
+// crmd_wheels_near.
+static void crmd_list_shape_near_wheels(void *context, int index) {
+    crmd_candidate_search *finder = (crmd_candidate_search *)context;
+    const crmd_shape_record *shape = &finder->world->shapes.record[index];
+    if (!crmd_wheels_meet(&finder->search, shape)) return;
+    const uint32_t near = crmd_wheels_near(&finder->search, shape, crmd_frame_in_search(&finder->search, shape));
+    if (!near) return;
+    const crm_sort_item item = {near, index};
+    if (!CRM_PUSH(&finder->world->memory, finder->step->shapes, item)) {
+        finder->out_of_memory = true;
+        return;
+    }
+    crm_sort_item *shapes = finder->step->shapes.at;
+    int at = finder->step->shapes.count - 1;
+    for (; at > 0 && shapes[at - 1].index > index; at--) shapes[at] = shapes[at - 1];
+    shapes[at] = item;
+}
+
+static void crmd_add_wheel_candidate(crmd_probe *probe, int index) {
+    crmd_candidate_search *finder = (crmd_candidate_search *)probe->context;
+    crmd_world *world = finder->world;
+    crmd_vehicle_step *step = finder->step;
+    crmd_part part;
+    crmd_load_part_without_hull(world, &world->shapes.record[finder->shape], index, &part);
+    if (part.shape->sensor) return;
+    if (!CRM_RESERVE(&world->memory, step->candidates, step->candidates.count + 1)) {
+        finder->out_of_memory = true;
+        probe->limit = -1;
+        return;
+    }
+    crmd_wheel_candidate *candidate = &step->candidates.at[step->candidates.count++];
+    const int body = part.shape->body;
+    const crmd_body_record *record = &world->bodies.record[body];
+    const bool dynamic = crmd_body_is(world, body, CRMD_IS_DYNAMIC);
+    candidate->surface = part.shape;
+    candidate->shape = finder->shape;
+    candidate->part = index;
+    candidate->moves = crmd_body_is(world, body, CRMD_IS_AWAKE);
+    candidate->is_debris = dynamic && record->mass.mass < finder->debris_mass && !record->joint_count && !record->locks;
+    candidate->one_sided = part.one_sided;
+    candidate->is_facet = crmd_length_squared(part.normal) > 0;
+    candidate->one_way = crmd_axes_apply(&finder->axes, part.one_way);
+    if (!candidate->is_facet) {
+        candidate->placed.convex = part.convex;
+        candidate->placed.frame = crmd_frame_mul(finder->frame, part.frame);
+        return;
+    }
+    candidate->normal = crmd_axes_apply(&finder->axes, part.normal);
+    for (int i = 0; i < CRMD_DIMENSIONS; i++)
+        candidate->facet.corners[i] = crmd_axes_apply(&finder->axes, crmd_sub(part.facet.corners[i], finder->origin));
+}
+
+static void crmd_find_wheel_candidates(crmd_candidate_search *finder, int wheel) {
+    const crmd_world *world = finder->world;
+    for (int i = 0; i < finder->step->shapes.count; i++) {
+        const crm_sort_item *near = &finder->step->shapes.at[i];
+        if (!(near->key >> wheel & 1)) continue;
+        const crmd_shape_record *shape = &world->shapes.record[near->index];
+        const crmd_body_sweep *sweep = &world->bodies.sweep[shape->body];
+        finder->shape = near->index;
+        finder->frame = crmd_frame_in_search(&finder->search, shape);
+        finder->axes = crmd_rot_axes(finder->frame.rot);
+        finder->origin = crmd_frame_local(finder->frame, crmd_zero());
+        crmd_bounds bounds = finder->search.bounds[wheel];
+        if (sweep->flags & CRMD_IS_AWAKE) {
+            const crmd_vec arm = crmd_sub(crmd_lerp(bounds.min, bounds.max, 0.5f),
+                                          crmd_offset_between(world, finder->search.chassis, shape->body));
+            const crmd_vec velocity = crmd_point_velocity(&world->bodies.velocity[shape->body], arm);
+            bounds = crmd_bounds_sweep(bounds, crmd_scale(velocity, -world->seconds));
+        }
+        crmd_probe probe = crmd_probe_make(finder->frame, bounds, crmd_zero(), crmd_add_wheel_candidate, finder);
+        crmd_probe_parts(world, shape, &probe);
+    }
+}
+
+// Copies what the step changes. A suspension that has been teleported starts from its bump stop, as a new one does.
+static bool crmd_begin_vehicle_work(crmd_candidate_search *finder, crmd_vehicle *vehicle) {
+    crmd_world *world = finder->world;
+    crmd_vehicle_step *step = finder->step;
+    const int count = vehicle->def.wheel_count;
+    if (!CRM_RESERVE(&world->memory, step->vehicles, step->vehicles.count + 1) ||
+        !CRM_RESERVE(&world->memory, step->wheels, step->wheels.count + count))
+        return false;
+    crmd_vehicle_work *work = &step->vehicles.at[step->vehicles.count++];
+    work->vehicle = vehicle;
+    work->wheels = crmd_wheels_of(world, vehicle);
+    work->first_wheel_work = step->wheels.count;
+    work->wheel_count = count;
+    work->chassis = finder->search.chassis;
+    work->motion = vehicle->motion;
+    for (int i = 0; i < count; i++) {
+        crmd_wheel_work *wheel = &step->wheels.at[step->wheels.count++];
+        wheel->motion = work->wheels[i].motion;
+        if (crmd_body_is(world, work->chassis, CRMD_WAS_TELEPORTED)) {
+            wheel->motion.length = 0;
+            crmd_clear_wheel_contacts(&wheel->motion);
+        }
+        wheel->surface = NULL;
+        wheel->first_candidate = step->candidates.count;
+        finder->debris_mass = CRMD_DEBRIS_MASS_SHARE * work->wheels[i].sprung_mass;
+        crmd_find_wheel_candidates(finder, i);
+        wheel->candidate_count = step->candidates.count - wheel->first_candidate;
+    }
+    return !finder->out_of_memory;
+}
+
+static bool crmd_join_vehicle(crmd_world *world, crmd_vehicle *vehicle) {
+    crmd_candidate_search finder;
+    crmd_begin_wheel_search(&finder.search, world, vehicle, world->seconds);
+    finder.world = world;
+    finder.step = world->vehicles->step;
+    finder.out_of_memory = false;
+    finder.step->shapes.count = 0;
+    crmd_query_shapes(world, crmd_bounds_shift(finder.search.all, finder.search.origin), crmd_list_shape_near_wheels,
+                      &finder);
+    const int object = finder.step->vehicles.count;
+    if (finder.out_of_memory || !crmd_add_constraint_edge(world, object, finder.search.chassis)) return false;
+    for (int i = 0; i < finder.step->shapes.count; i++) {
+        const int body = world->shapes.record[finder.step->shapes.at[i].index].body;
+        if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
+        crmd_wake_island(world, body);
+        if (!crmd_add_constraint_edge(world, object, body)) return false;
+    }
+    crmd_wake_wheel_contacts(world, vehicle);
+    return crmd_begin_vehicle_work(&finder, vehicle);
+}
+
+// A vehicle whose chassis is disabled, or no longer dynamic, stands on nothing.
+static void crmd_lift_vehicle(crmd_world *world, crmd_vehicle *vehicle) {
+    crmd_wake_wheel_contacts(world, vehicle);
+    vehicle->surroundings = 0;
+    for (int i = 0; i < vehicle->def.wheel_count; i++)
+        crmd_clear_wheel_contacts(&crmd_wheels_of(world, vehicle)[i].motion);
+}
+
+static int crmd_count_awake_bodies(const crmd_world *world) {
+    int count = 0;
+    for (int word = 0; word < world->bodies.awake.count; word++)
+        for (uint64_t rest = world->bodies.awake.at[word]; rest; rest &= rest - 1) count++;
+    return count;
+}
+
+bool crmd_join_vehicles(crmd_step_progress *progress) {
+    crmd_world *world = progress->world;
+    crmd_vehicles *vehicles = world->vehicles;
+    if (!vehicles->step)
+        vehicles->step = (crmd_vehicle_step *)crm_allocate_zeroed(&world->memory, sizeof *vehicles->step);
+    crmd_vehicle_step *step = vehicles->step;
+    if (!step) return false;
+    step->vehicles.count = step->wheels.count = step->candidates.count = 0;
+    for (int i = 0; i < world->bodies.stepped_count; i++)
+        world->bodies.sweep[world->bodies.stepped[i]].flags &= ~(uint32_t)CRMD_IS_COUPLED;
+    const int awake = crmd_count_awake_bodies(world);
+    for (crmd_vehicle *vehicle = vehicles->records.at; vehicle < vehicles->records.at + vehicles->records.count;
+         vehicle++) {
+        const int chassis = crmd_chassis_slot(vehicle);
+        if (!crmd_is_enabled_dynamic(world, chassis)) {
+            crmd_lift_vehicle(world, vehicle);
+            continue;
+        }
+        if (!crmd_body_is(world, chassis, CRMD_IS_AWAKE) && crmd_vehicle_is_disturbed(world, vehicle))
+            crmd_wake_island(world, chassis);
+        if (crmd_body_is(world, chassis, CRMD_IS_AWAKE) && !crmd_join_vehicle(world, vehicle)) return false;
+    }
+    for (int i = 0; i < step->vehicles.count; i++)
+        step->vehicles.at[i].wheel_work = step->wheels.at + step->vehicles.at[i].first_wheel_work;
+    // What has woken may disturb a vehicle or a rig that has been passed over.
+    progress->join_again |= crmd_count_awake_bodies(world) != awake;
+    return true;
+}
+
+void crmd_release_vehicle_step(crm_memory *memory, crmd_vehicle_step *step) {
+    if (!step) return;
+    CRM_RELEASE(memory, step->vehicles);
+    CRM_RELEASE(memory, step->wheels);
+    CRM_RELEASE(memory, step->candidates);
+    CRM_RELEASE(memory, step->shapes);
+    crm_release(memory, step, sizeof *step);
+}
