@@ -71,7 +71,7 @@ endforeach()
 read_sources(copying "" src/base/copier.c src/serialize/copy.c "src/[23]d/serialize/*.c" src/features/hooks.c)
 foreach(type crmd_world crmd_body_table crmd_shape_table crmd_pair_table crmd_contact_table crmd_joint_table
              crmd_force_table crmd_terrain crmd_terrain_parts crmd_facet_mesh crmd_field crmd_tree crmd_rigs
-             crmd_particle_sets crmd_characters crmd_labels crm_slots)
+             crmd_particle_sets crmd_characters crmd_vehicles crmd_labels crm_slots)
     members_of(written listed ${type})
     foreach(member IN LISTS written)
         if(NOT copying MATCHES "[^a-z_]${member}[^a-z_]")

@@ -3,6 +3,7 @@
 #include "api/draw_joints.h"
 #include "api/draw_outline.h"
 #include "api/draw_terrain.h"
+#include "api/draw_vehicles.h"
 #include "api/motion.h"
 #include "api/pen.h"
 #include "base/report.h"
@@ -149,6 +150,7 @@ crm_status crmd_world_draw(const crmd_world *world, const crmd_draw *draw) {
     }
     for (int rig = crmd_next_rig(world, 0); rig && (show & CRM_DRAW_SHAPES); rig = crmd_next_rig(world, rig))
         crmd_draw_rig(&world->rigs->records.at[rig], draw);
+    crmd_draw_vehicles(world, draw, show, crmd_normal_color);
     // Marks come last, so that shapes do not cover them. A free body or pair has no flags.
     for (int body = 1; (show & CRM_DRAW_CENTERS) && body < world->bodies.slots.all.count; body++)
         if (crmd_body_is(world, body, CRMD_IS_DYNAMIC) && !crmd_body_is(world, body, CRMD_IS_DISABLED))
@@ -172,6 +174,8 @@ crm_status crmd_body_draw(const crmd_world *world, crmd_body body, crmd_pose pos
         crmd_draw_shape(world, record, crmd_frame_mul(crmd_frame_import(pose), record->local), draw, CRM_DRAW_SHAPES,
                         color);
     }
+    const crmd_pen pen = {draw, crmd_frame_import(pose), color};
+    crmd_draw_wheels(world, index, &pen);
     return CRM_OK;
 }
 

@@ -95,7 +95,7 @@ typedef struct crmd_feature {
 } crmd_feature;
 
 // A saved world has a flag for each of the first few. The sections of the others are optional, and say so themselves.
-enum { CRMD_FEATURES = 4, CRMD_FLAGGED_FEATURES = 4 };
+enum { CRMD_FEATURES = 5, CRMD_FLAGGED_FEATURES = 4 };
 
 typedef struct crmd_features {
     crmd_feature at[CRMD_FEATURES];    // in the order of a saved world's sections, which is also that within a stage
