@@ -1,0 +1,385 @@
+// What wheels meet: seams, kerbs, cracks and walls; hard landings; and ground that moves, is pushed back, or goes.
+#include "fine_ground.h"
+#include "vehicles.h"
+
+typedef double road_height(double x);
+
+static double level_road(CRM_MAYBE_UNUSED double x) { return 0; }
+static double rolling_road(double x) { return 0.4 * (1 - cos(x / 3)); }
+
+// A mesh or a chain of 400 cells from x = -10, each `cell` long. In 3D it is eight cells wide, with seams at a slant.
+static crmd_body add_meshed_road(crmd_world *world, road_height *height, double cell) {
+    enum { ALONG = 401, ACROSS = IS_3D ? 9 : 1 };
+    static crmd_vec vertices[ALONG * ACROSS];
+    for (int i = 0; i < ALONG * ACROSS; i++) {
+        const int row = i / ALONG;
+        const double x = -10 + cell * (i % ALONG + 0.3 * row);
+        vertices[i] = xyz(x, height(x), 0.9 * (row - 4));
+    }
+#ifndef HAS_MESHES
+    return add_static(world, crmd_chain(&(crmd_chain_def){vertices, .point_count = ALONG}), xy(0, 0), NULL);
+#else
+    enum { CELLS = (ALONG - 1) * (ACROSS - 1) };
+    static int indices[6 * CELLS];
+    const int steps[6] = {0, ALONG, 1, 1, ALONG, ALONG + 1};
+    for (int i = 0; i < 6 * CELLS; i++) indices[i] = i / 6 + i / 6 / (ALONG - 1) + steps[i % 6];
+    const crmd_mesh_def def = {vertices, ALONG * ACROSS, indices, .triangle_count = 2 * CELLS};
+    return add_static(world, crmd_mesh(&def), xy(0, 0), NULL);
+#endif
+}
+
+TEST(at_eighty_metres_a_second_it_does_not_feel_seams) {
+    for (int i = 0; i < 2 * COUNT(frame_rates); i++) {
+        crmd_world *world = earth();
+        if (i % 2) add_meshed_road(world, level_road, 0.7);
+        for (int slab = -2; slab < 90 && i % 2 == 0; slab++) add_static(world, box(3, 1, 8), xy(3 * slab, -0.5), NULL);
+        const crmd_vehicle_def def = coasting();
+        const crmd_body car = add_car(world, 80, &def);
+        const double hertz = frame_rates[i / 2];
+        for (int n = 0; n < 3 * hertz; n++) {
+            run_at(world, 1 / hertz, hertz);
+            assert_vec_near(crmd_body_velocity(world, car), xy(80, 0), 0.005);
+            assert_near(crmd_body_position(world, car).y, RIDE_HEIGHT, 3e-4);
+            assert_relative(wheel_of(world, car, n % CAR_WHEELS).load, CAR_MASS * GRAVITY / CAR_WHEELS, 0.01);
+        }
+        crmd_world_destroy(world);
+    }
+}
+
+static double ramp_ahead(double x) { return fmax(0, 0.5 * (x - 30)); }
+
+TEST(at_eighty_metres_a_second_it_tunnels_through_neither_a_ramp_nor_a_wall) {
+    for (int i = 0; i < 2 * COUNT(frame_rates); i++) {
+        crmd_world *world = earth();
+        road_height *height = i % 2 ? ramp_ahead : level_road;
+        add_meshed_road(world, height, 1);
+        if (i % 2 == 0) add_wall(world, 30, 0.05, NULL);
+        const crmd_vehicle_def def = coasting();
+        const crmd_body car = add_car(world, 80, &def);
+        const double hertz = frame_rates[i / 2], energy = energy_of_car(world, car);
+        for (int n = 0; n < hertz; n++) {
+            run_at(world, 1 / hertz, hertz);
+            const crmd_vec center = crmd_body_position(world, car);
+            assert_at_least(center.y - height(center.x), 0.4 * CAR_HEIGHT);
+            assert_at_most(center.x, i % 2 ? INFINITY : 30);
+            assert_at_most(energy_of_car(world, car), 1.001 * energy);
+        }
+        crmd_world_destroy(world);
+    }
+}
+
+TEST(coasting_over_hills_it_never_gains_energy) {
+    for (int rate = 0; rate < COUNT(frame_rates); rate++) {
+        crmd_world *world = earth();
+        add_meshed_road(world, rolling_road, 0.25);
+        crmd_vehicle_def def = coasting();
+        def.every_wheel.anti_roll = -1;
+        def.every_wheel.damping_ratio = 0.05f;
+        crmd_body_def chassis = chassis_at(xy(0, 0.1), 7);
+        const crmd_body car = add_vehicle(world, chassis, &def);
+        run_at(world, 0.1, frame_rates[rate]);
+        const double first = energy_of_car(world, car);
+        double least = first;
+        for (int n = 0; n < 8 * frame_rates[rate]; n++) {
+            run_at(world, 1 / frame_rates[rate], frame_rates[rate]);
+            assert_at_most(energy_of_car(world, car), least + 0.002 * first);
+            least = fmin(least, energy_of_car(world, car));
+        }
+        assert_at_least(least, 0.9 * first);
+        crmd_world_destroy(world);
+    }
+}
+
+// A round wheel that is x short of an edge of height h has its hub at h + sqrt(r^2 - x^2).
+TEST(a_wheel_rolls_up_a_kerb_along_the_arc_of_its_rim) {
+    for (int meshed = 0; meshed < 2; meshed++) {
+        crmd_world *world = earth();
+        const double kerb = 0.15;
+        if (meshed) {
+            add_profile(world, (crmd_vec[]){xy(-9, 0), xy(3, 0), xy(3, kerb), xy(30, kerb)}, 4);
+        } else {
+            add_road(world, 1);
+            add_static(world, box(20, kerb, 8), xy(13, kerb / 2), NULL);
+        }
+        const crmd_body car = add_car(world, 0, NULL);
+        int on_edge = 0;
+        for (int i = 0; i < 420; i++) {
+            cruise(world, car, 1.2, 0, STEP, 60);
+            const crmd_wheel_state wheel = wheel_of(world, car, FRONT_WHEEL);
+            const double short_of = fmax(3 - wheel.pose.position.x, 0);
+            const double over =
+                short_of < WHEEL_RADIUS ? kerb + sqrt(WHEEL_RADIUS * WHEEL_RADIUS - short_of * short_of) : 0;
+            assert_near(wheel.pose.position.y, fmax(WHEEL_RADIUS, over), 0.01);
+            on_edge += wheel.normal.x < -0.1;
+        }
+        assert_at_least(on_edge, 5);
+        assert_near(crmd_body_position(world, car).y, RIDE_HEIGHT + kerb, 0.01);
+        crmd_world_destroy(world);
+    }
+}
+
+// Over a crack of width w, the hub sinks by r - sqrt(r^2 - w^2 / 4).
+TEST(a_wheel_bridges_a_crack_and_can_sleep_in_it) {
+    crmd_world *world = earth();
+    const double crack = 0.25, x = WHEELBASE / 2;
+    add_static(world, box(10, 1, 8), xy(x - crack / 2 - 5, -0.5), NULL);
+    add_static(world, box(10, 1, 8), xy(x + crack / 2 + 5, -0.5), NULL);
+    const crmd_body car = add_vehicle(world, chassis_at(xy(-0.05, 0), 0), &(crmd_vehicle_def){.no_auto_hold = true});
+    run(world, 8);
+    assert_false(crmd_body_is_awake(world, car));
+    const crmd_vec hub = wheel_of(world, car, FRONT_WHEEL).pose.position;
+    assert_near(hub.y, sqrt(WHEEL_RADIUS * WHEEL_RADIUS - crack * crack / 4), 0.003);
+    assert_near(hub.x, x, 0.01);
+    DRIVE(world, car, .throttle = 0.6f);
+    run(world, 2);
+    assert_at_least(crmd_body_position(world, car).x, 3);
+    crmd_world_destroy(world);
+}
+
+TEST(a_wheel_that_sticks_out_is_stopped_by_a_wall) {
+    for (int rate = 0; rate < COUNT(frame_rates); rate++) {
+        crmd_world *world = earth();
+        add_road(world, 1);
+        add_wall(world, 8, 0.1, NULL);
+        crmd_wheel_def wheels[CAR_WHEELS];
+        for (int i = 0; i < CAR_WHEELS; i++)
+            wheels[i] = (crmd_wheel_def){
+                .position = xyz(i < AXLE_WHEELS ? 2.2 : -2.2, 0.5 - RIDE_HEIGHT, i % 2 ? 1.2 : -1.2), .radius = 0.5f};
+        const crmd_body car = add_car(world, 6, &(crmd_vehicle_def){.wheels = wheels, .wheel_count = CAR_WHEELS});
+        DRIVE(world, car, .throttle = 0.5f);
+        for (int n = 0; n < 3 * frame_rates[rate]; n++) {
+            run_at(world, 1 / frame_rates[rate], frame_rates[rate]);
+            assert_at_most(wheel_of(world, car, FRONT_WHEEL).pose.position.x, 7.5 + RESTING_ERROR);
+        }
+        assert_vec_near(crmd_body_position(world, car), xy(7.5 - 2.2, RIDE_HEIGHT), 0.02);
+        crmd_world_destroy(world);
+    }
+}
+
+// It falls 30 m, flat. The bump stops take the blow, so it can rebound only by what the springs hold.
+TEST(a_hard_landing_bottoms_out_and_settles) {
+    for (int rate = 0; rate < COUNT(frame_rates); rate++) {
+        crmd_world *world = earth();
+        add_meshed_road(world, level_road, 1);
+        crmd_body_def chassis = chassis_at(xy(0, 2), 0);
+        chassis.velocity = xy(0, -24);
+        const crmd_body car = add_vehicle(world, chassis, NULL);
+        double lowest = INFINITY, rebound = 0;
+        for (int n = 0; n < 3 * frame_rates[rate]; n++) {
+            run_at(world, 1 / frame_rates[rate], frame_rates[rate]);
+            const double height = crmd_body_position(world, car).y - RIDE_HEIGHT;
+            if (lowest < 0) rebound = fmax(rebound, height);
+            lowest = fmin(lowest, height);
+            assert_at_least(axis_of(world, car, 1).y, 0.9999);
+        }
+        const double travel = wheel_def_of(world, car, 0).travel;
+        assert_between(lowest, -travel - RESTING_ERROR, -0.7 * travel);
+        assert_at_most(rebound, 0.3 * travel);
+        assert_vec_near(crmd_body_position(world, car), xy(0, RIDE_HEIGHT), 0.02);
+        assert_false(crmd_body_is_awake(world, car));
+        crmd_world_destroy(world);
+    }
+}
+
+TEST(overloaded_it_rests_on_its_bump_stops) {
+    crmd_world *world = earth();
+    add_road(world, 1);
+    const crmd_body car = add_car(world, 0, NULL);
+    launch(world, box(2, 1, 1.5), xy(0, RIDE_HEIGHT + CAR_HEIGHT / 2 + 0.5), NULL, xy(0, 0), 5 * CAR_MASS);
+    run(world, 3);
+    assert_false(crmd_body_is_awake(world, car));
+    assert_near(crmd_body_position(world, car).y, RIDE_HEIGHT - wheel_def_of(world, car, 0).travel, RESTING_ERROR);
+    double load = 0;
+    for (int i = 0; i < CAR_WHEELS; i++) load += wheel_of(world, car, i).load;
+    assert_relative(load, 6 * CAR_MASS * GRAVITY, 0.01);
+    crmd_world_destroy(world);
+}
+
+// A barge of twice the car's mass, on ice.
+static crmd_body add_barge(crmd_world *world) {
+    add_static(world, crmd_plane(xy(0, 1)), xy(0, -0.5), &slick);
+    return launch(world, box(60, 0.5, 40), xy(0, -0.25), NULL, xy(0, 0), 2 * CAR_MASS);
+}
+
+TEST(momentum_is_kept_with_what_it_drives_on) {
+    for (int rate = 0; rate < COUNT(frame_rates); rate++) {
+        crmd_world *world = earth();
+        const crmd_body barge = add_barge(world), car = add_car(world, 0, NULL);
+        DRIVE(world, car, .throttle = 1, .steering = 0.5f);
+        run_at(world, 2, frame_rates[rate]);
+        const crmd_vec momentum = crmd_body_momentum(world, car);
+        assert_at_least(crmd_length(momentum), 4 * CAR_MASS);
+        crmd_vec total = crmd_add(momentum, crmd_body_momentum(world, barge));
+        total.y = 0;
+        assert_vec_near(total, xy(0, 0), 1e-4 * crmd_length(momentum));
+        double turning = 0, size = 0;
+        for (int i = 0; i < 2; i++) {
+            const crmd_body body = i ? car : barge;
+            const crmd_spin about_origin =
+                crmd_spin_add(crmd_body_angular_momentum(world, body),
+                              crmd_cross(crmd_body_center(world, body), crmd_body_momentum(world, body)));
+            turning += crmd_spin_dot(about_origin, spin_xyz(0, 1, 0));
+            size += fabs(crmd_spin_dot(about_origin, spin_xyz(0, 1, 0)));
+        }
+        assert_near(turning, 0, 0.01 * size);
+        DRIVE(world, car, .brake = 1);
+        run_at(world, 4, frame_rates[rate]);
+        assert_false(crmd_body_is_awake(world, car) || crmd_body_is_awake(world, barge));
+        crmd_world_destroy(world);
+    }
+}
+
+TEST(its_weight_bears_on_what_it_stands_on_which_wakes_when_it_goes) {
+    crmd_world *world = earth();
+    const crmd_body floor = add_static(world, crmd_plane(xy(0, 1)), xy(0, -0.1), NULL);
+    const crmd_body plank = launch(world, box(5, 0.1, 3), xy(0, -0.05), NULL, xy(0, 0), 30),
+                    car = add_car(world, 0, NULL);
+    run(world, 2);
+    crmd_contact contact;
+    assert_int_equal(crmd_body_contacts(world, plank, &contact, 1), 1);
+    assert_same(contact.other_body, floor);
+    assert_relative(contact.force.y, (CAR_MASS + 30) * GRAVITY, 0.01);
+    assert_false(crmd_body_is_awake(world, car) || crmd_body_is_awake(world, plank));
+    assert_ok(crmd_body_destroy(world, car));
+    step(world);
+    assert_true(crmd_body_is_awake(world, plank));
+    crmd_world_destroy(world);
+}
+
+// In the air the wheels spin up, and the chassis turns the other way with the same angular momentum.
+TEST(throttle_in_the_air_lifts_its_nose) {
+    crmd_world *world = outer_space();
+    const crmd_body car = add_car(world, 0, NULL);
+    DRIVE(world, car, .throttle = 1);
+    run(world, 1);
+    const double wheel_spin = wheel_of(world, car, 0).spin - spin_of(world, car);
+    const double wheels = CAR_WHEELS * wheel_def_of(world, car, 0).inertia * wheel_spin;
+    assert_relative(about_z(crmd_body_angular_momentum(world, car)), wheels, 0.001);
+    const crm_engine engine = crmd_vehicle_definition(world, car).engine;
+    assert_relative(wheel_of(world, car, 0).spin * engine.gears[0] * engine.final_drive, engine.max_speed, 0.01);
+    assert_near(speed_of(world, car), 0, 0);
+    crmd_world_destroy(world);
+}
+
+TEST(a_platform_or_a_conveyor_carries_it) {
+    for (int belt = 0; belt < 2; belt++) {
+        crmd_world *world = earth();
+        const crm_material material = {.friction = 0.6f, .surface_speed = (float)belt};
+        const crmd_body ground = add_typed(world, CRM_KINEMATIC, box(40, 1, 8), xy(0, -0.5), &material);
+        const crmd_body car = add_car(world, 0, NULL);
+        run(world, 1);
+        if (!belt) assert_ok(crmd_body_set_velocity(world, ground, xy(1, 0.5)));
+        run(world, 3);
+        assert_vec_near(crmd_body_velocity(world, car), xy(1, belt ? 0 : 0.5), 0.01);
+        assert_near(forward_speed(world, car), 0, 0.01);
+        assert_near(crmd_body_position(world, car).y - crmd_body_position(world, ground).y, RIDE_HEIGHT + 0.5, 0.002);
+        crmd_world_destroy(world);
+    }
+}
+
+TEST(it_wakes_when_its_ground_goes_or_changes) {
+    for (int change = 0; change < 7; change++) {
+        crmd_world *world = earth();
+        const crmd_body floor = add_floor(world, NULL), car = add_car(world, 0, NULL);
+        const crmd_shape shape = first_shape(world, floor);
+        run(world, 1);
+        add_dynamic(world, ball(0.3), xy(20, 3), NULL);
+        DRIVE(world, car, 0);
+        run(world, 0.5);
+        assert_false(crmd_body_is_awake(world, car));
+        if (change == 0) assert_ok(crmd_body_destroy(world, floor));
+        if (change == 1) assert_ok(crmd_body_teleport(world, floor, (crmd_pose){.position = xy(0, -5)}));
+        if (change == 2) assert_ok(crmd_body_set_enabled(world, floor, false));
+        if (change == 3) assert_ok(crmd_shape_set_filter(world, shape, (crm_filter){.ignore = 1}));
+        if (change == 4) assert_ok(crmd_body_set_type(world, floor, CRM_DYNAMIC));
+        if (change == 5) assert_ok(crmd_shape_set_material(world, shape, &crm_ice));
+        if (change == 6) DRIVE(world, car, .brake = 1);
+        run(world, 0.4);
+        assert_true(crmd_body_is_awake(world, car));
+        // From a floor that falls with it, its springs push it off at no more than omega sag.
+        const double leap = change == 4 ? sqrt(GRAVITY * WHEEL_RADIUS / 3) : 0, fall = change < 5 ? 0.4 * GRAVITY : 0;
+        assert_between(crmd_body_velocity(world, car).y, -fall - 0.02, leap - fall + 0.02);
+        crmd_world_destroy(world);
+    }
+}
+
+TEST(a_ball_that_rolls_into_a_sleeping_wheel_stops_there) {
+    crmd_world *world = earth();
+    add_road(world, 1);
+    crmd_wheel_def wheels[CAR_WHEELS];
+    for (int i = 0; i < CAR_WHEELS; i++)
+        wheels[i] = (crmd_wheel_def){
+            .position = xyz(i < AXLE_WHEELS ? 2.5 : -2.5, 0.5 - RIDE_HEIGHT, i % 2 ? 1.2 : -1.2), .radius = 0.5f};
+    const crmd_body car = add_car(world, 0, &(crmd_vehicle_def){.wheels = wheels, .wheel_count = CAR_WHEELS});
+    const crmd_body rolling = launch(world, ball(0.5), xyz(10, 0.5, 1.2), &slick, xy(-3, 0), 20);
+    run(world, 1.5);
+    assert_false(crmd_body_is_awake(world, car));
+    run(world, 1.5);
+    assert_between(crmd_body_position(world, rolling).x, 3.5 - RESTING_ERROR, 3.7);
+    crmd_world_destroy(world);
+}
+
+TEST(litter_neither_trips_it_nor_is_shot_away) {
+    crmd_world *world = earth();
+    add_road(world, 1);
+    crmd_body litter[20];
+    for (int i = 0; i < COUNT(litter); i++)
+        litter[i] =
+            launch(world, convex_shape(i, 0.03 + 0.002 * i),
+                   xyz(3 + 0.6 * i, 0.03 + 0.002 * i, -TRACK_WIDTH / 2 + 0.02 * (i % 5 - 2)), NULL, xy(0, 0), 0.01);
+    const crmd_vehicle_def def = coasting();
+    const crmd_body car = add_car(world, 8, &def);
+    for (int n = 0; n < 120; n++) {
+        step(world);
+        assert_vec_near(crmd_body_velocity(world, car), xy(8, 0), 0.05);
+        for (int i = 0; i < COUNT(litter); i++) {
+            assert_at_most(speed_of(world, litter[i]), 2.5 * 8);
+            assert_at_least(crmd_body_position(world, litter[i]).y, 0);
+        }
+    }
+    crmd_world_destroy(world);
+}
+
+TEST(wheels_pass_through_sensors_and_what_their_filter_ignores_and_up_through_one_way_floors) {
+    crmd_world *world = earth();
+    add_road(world, 1);
+    add_sensor(world, box(20, 0.4, 8), xy(0, 0));
+    crmd_body_def ghost = {.type = CRM_STATIC, .shape = {box(20, 0.2, 8), .filter.layers = 2}};
+    crmd_body_create(world, &ghost);
+    crmd_body_def shelf = {
+        .type = CRM_STATIC, .position = xy(0, 2.95), .shape = {box(20, 0.1, 8), .one_way = xy(0, 1)}};
+    crmd_body_create(world, &shelf);
+    crmd_body_def chassis = chassis_at(xy(0, 0), 0);
+    chassis.shape.filter.ignore = 2;
+    const crmd_body car = add_vehicle(world, chassis, NULL);
+    run(world, 1);
+    assert_near(crmd_body_position(world, car).y, RIDE_HEIGHT, 1e-3);
+    assert_ok(crmd_body_set_velocity(world, car, xy(0, 9)));
+    run(world, 0.8);
+    assert_near(crmd_body_velocity(world, car).y, 9 - 0.8 * GRAVITY, 0.1);
+    run(world, 3);
+    assert_near(crmd_body_position(world, car).y, 3 + RIDE_HEIGHT, 0.005);
+    crmd_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(at_eighty_metres_a_second_it_does_not_feel_seams),
+        cmocka_unit_test(at_eighty_metres_a_second_it_tunnels_through_neither_a_ramp_nor_a_wall),
+        cmocka_unit_test(coasting_over_hills_it_never_gains_energy),
+        cmocka_unit_test(a_wheel_rolls_up_a_kerb_along_the_arc_of_its_rim),
+        cmocka_unit_test(a_wheel_bridges_a_crack_and_can_sleep_in_it),
+        cmocka_unit_test(a_wheel_that_sticks_out_is_stopped_by_a_wall),
+        cmocka_unit_test(a_hard_landing_bottoms_out_and_settles),
+        cmocka_unit_test(overloaded_it_rests_on_its_bump_stops),
+        cmocka_unit_test(momentum_is_kept_with_what_it_drives_on),
+        cmocka_unit_test(its_weight_bears_on_what_it_stands_on_which_wakes_when_it_goes),
+        cmocka_unit_test(throttle_in_the_air_lifts_its_nose),
+        cmocka_unit_test(a_platform_or_a_conveyor_carries_it),
+        cmocka_unit_test(it_wakes_when_its_ground_goes_or_changes),
+        cmocka_unit_test(a_ball_that_rolls_into_a_sleeping_wheel_stops_there),
+        cmocka_unit_test(litter_neither_trips_it_nor_is_shot_away),
+        cmocka_unit_test(wheels_pass_through_sensors_and_what_their_filter_ignores_and_up_through_one_way_floors),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
