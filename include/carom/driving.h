@@ -58,6 +58,7 @@ typedef struct crm_vehicle_state {
     float speed;          // m/s forwards, over what it stands on
     float engine_speed;   // rad/s
     float engine_load;    // share of its peak torque that the engine gives
+    float stored_energy;  // J in its springs, its anti-roll bars and the spin of its wheels
     int gear;             // -1 is reverse, and 0 is neutral
     bool shifting;        // it is changing into that gear
     int wheel_count;      // how many it has

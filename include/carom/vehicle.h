@@ -4,6 +4,7 @@
 // vehicle. Wheels are not shapes: they meet the world, but queries, sensors and events do not see them.
 #pragma once
 
+#include "carom/draw.h"
 #include "carom/driving.h"
 #include "carom/types.h"
 
@@ -97,10 +98,14 @@ CRM_API crm_vehicle_controls crmd_vehicle_controls(const crmd_world *world, crmd
 CRM_API crm_status crmd_vehicle_set_wheel_controls(crmd_world *world, crmd_body chassis, int wheel,
                                                    const crm_wheel_controls *controls);
 
-// Its speed, engine and gear.
+// Its speed, engine, gear and stored energy.
 CRM_API crm_vehicle_state crmd_vehicle_read(const crmd_world *world, crmd_body chassis);
 // Its wheels, in the order of its definition. The usual ones go from the front to the back, left before right.
 CRM_API int crmd_vehicle_wheels(const crmd_world *world, crmd_body chassis, crmd_wheel_state *wheels, int capacity);
+
+// Draws its wheels where they are. crmd_world_draw and crmd_body_draw draw them too.
+CRM_API crm_status crmd_vehicle_draw(const crmd_world *world, crmd_body chassis, const crmd_draw *draw,
+                                     crm_color color);
 
 // Its definition with the defaults filled in, and null for its wheels.
 CRM_API crmd_vehicle_def crmd_vehicle_definition(const crmd_world *world, crmd_body chassis);

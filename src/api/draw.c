@@ -6,6 +6,7 @@
 #include "api/draw_vehicles.h"
 #include "api/motion.h"
 #include "api/pen.h"
+#include "api/vehicle.h"
 #include "base/report.h"
 #include "base/slots.h"
 #include "carom/carom.h"
@@ -176,6 +177,15 @@ crm_status crmd_body_draw(const crmd_world *world, crmd_body body, crmd_pose pos
     }
     const crmd_pen pen = {draw, crmd_frame_import(pose), color};
     crmd_draw_wheels(world, index, &pen);
+    return CRM_OK;
+}
+
+crm_status crmd_vehicle_draw(const crmd_world *world, crmd_body chassis, const crmd_draw *draw, crm_color color) {
+    const crmd_vehicle *vehicle = crmd_find_vehicle(world, __func__, chassis);
+    if (!vehicle || !crmd_check_draw(CRMD_CALL(world), draw)) return crmd_failure(world);
+    const int body = crmd_chassis_slot(vehicle);
+    const crmd_pen pen = {draw, crmd_origin_frame(world, body, world->bodies.transform[body].frame), color};
+    crmd_draw_wheels(world, body, &pen);
     return CRM_OK;
 }
 

@@ -5,10 +5,11 @@
 #include "base/report.h"
 #include "features/vehicles/build.h"
 #include "features/vehicles/checks.h"
+#include "features/vehicles/suspension.h"
 #include "world/checks.h"
 #include "world/sleep.h"
 
-static crmd_vehicle *crmd_find_vehicle(const crmd_world *world, const char *function, crmd_body chassis) {
+crmd_vehicle *crmd_find_vehicle(const crmd_world *world, const char *function, crmd_body chassis) {
     const int body = world ? crmd_find_slot(world, function, &world->bodies.slots, "chassis", chassis.id) : 0;
     crmd_vehicle *vehicle = body ? crmd_vehicle_of(world, body) : NULL;
     if (body && !vehicle) crm_fail(crmd_call_in(world, function), CRM_BAD_ARGUMENT, "the body is not a vehicle");
@@ -146,8 +147,13 @@ crm_vehicle_state crmd_vehicle_read(const crmd_world *world, crmd_body chassis) 
     state.gear = vehicle->motion.gear;
     state.shifting = vehicle->motion.shift_time > 0;
     state.wheel_count = vehicle->def.wheel_count;
-    for (int i = 0; i < state.wheel_count; i++)
-        state.wheels_on_ground += crmd_wheels_of(world, vehicle)[i].motion.ground.id != 0;
+    const crmd_wheel *wheels = crmd_wheels_of(world, vehicle);
+    state.stored_energy = crmd_suspension_energy(wheels, state.wheel_count);
+    for (const crmd_wheel *wheel = wheels; wheel < wheels + state.wheel_count; wheel++) {
+        const float spin = wheel->motion.spin * (wheels[wheel->rotor].def.radius / wheel->def.radius);
+        state.stored_energy += wheel->def.inertia * spin * spin / 2;
+        state.wheels_on_ground += wheel->motion.ground.id != 0;
+    }
     return state;
 }
 

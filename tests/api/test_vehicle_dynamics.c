@@ -24,6 +24,8 @@ TEST(a_default_car_stands_where_it_was_modelled_and_sleeps) {
         assert_same(wheel.body, road);
         assert_same(wheel.shape, first_shape(world, road));
     }
+    const double sag = WHEEL_RADIUS / 3;
+    assert_relative(crmd_vehicle_read(world, car).stored_energy, CAR_MASS * GRAVITY * sag / 2, 0.002);
     assert_vec_near(total, xy(0, CAR_MASS * GRAVITY), 10);
     crmd_world_destroy(world);
 }
@@ -200,7 +202,7 @@ TEST(its_top_speed_in_a_bend_is_the_root_of_mu_g_r) {
     }
 }
 
-// Returns the roll of a car in a steady bend, for each m/s^2, having checked the load that it moves outwards.
+// Returns the roll of a car in a steady bend, for each N m, having checked the load that it moves outwards.
 static double roll_in_a_bend(double anti_roll, double hertz) {
     crmd_world *world = earth();
     add_road(world, 1);
@@ -213,14 +215,16 @@ static double roll_in_a_bend(double anti_roll, double hertz) {
     for (int i = 0; i < CAR_WHEELS; i++) moved += wheel_of(world, car, i).load * (i % 2 ? -0.5 : 0.5);
     assert_at_least(acceleration, 3);
     const double roll = asin(axis_of(world, car, 2).y); // which takes the weight outwards too
-    assert_relative(moved, CAR_MASS * (acceleration + GRAVITY * roll) * RIDE_HEIGHT / TRACK_WIDTH, 0.01);
+    const double gyroscopic = CAR_WHEELS * wheel_def_of(world, car, 0).inertia * acceleration / WHEEL_RADIUS;
+    const double moment = CAR_MASS * (acceleration + GRAVITY * roll) * RIDE_HEIGHT + gyroscopic;
+    assert_relative(moved, moment / TRACK_WIDTH, 0.01);
     crmd_world_destroy(world);
-    return roll / (acceleration + GRAVITY * roll);
+    return roll / moment;
 }
 
 // The roll stiffness is M omega^2 (track / 2)^2, and 1 + 2 ratio times that with bars.
 TEST(a_bend_moves_m_a_h_over_the_track_outwards_and_bars_resist_the_roll) {
-    const double omega = 2 * PI * 2.5, roll = RIDE_HEIGHT / (omega * omega * TRACK_WIDTH * TRACK_WIDTH / 4);
+    const double omega = 2 * PI * 2.5, roll = 1 / (CAR_MASS * omega * omega * TRACK_WIDTH * TRACK_WIDTH / 4);
     for (int rate = 0; rate < COUNT(frame_rates) && IS_3D; rate++) {
         assert_relative(roll_in_a_bend(-1, frame_rates[rate]), roll, TOLERANCE);
         assert_relative(roll_in_a_bend(1, frame_rates[rate]), roll / 3, TOLERANCE);

@@ -136,6 +136,25 @@ TEST(a_wheel_bridges_a_crack_and_can_sleep_in_it) {
     crmd_world_destroy(world);
 }
 
+TEST(rolling_down_against_a_kerb_it_comes_to_rest_and_sleeps) {
+    for (int i = 0; i < 2 * COUNT(frame_rates); i++) {
+        crmd_world *world = world_from((crmd_world_def){.gravity = xy(1, -GRAVITY)});
+        const double kerb = 0.15, face = WHEELBASE / 2 + 0.4;
+        if (i % 2) {
+            add_profile(world, (crmd_vec[]){xy(-9, 0), xy(face, 0), xy(face, kerb), xy(30, kerb)}, 4);
+        } else {
+            add_road(world, 1);
+            add_static(world, box(20, kerb, 8), xy(face + 10, kerb / 2), NULL);
+        }
+        const crmd_body car = add_car(world, 0, &(crmd_vehicle_def){.no_auto_hold = true});
+        run_at(world, 6, frame_rates[i / 2]);
+        assert_false(crmd_body_is_awake(world, car));
+        assert_vec_near(wheel_of(world, car, FRONT_WHEEL).pose.position,
+                        xyz(face - sqrt(kerb * (2 * WHEEL_RADIUS - kerb)), WHEEL_RADIUS, -TRACK_WIDTH / 2), 0.015);
+        crmd_world_destroy(world);
+    }
+}
+
 TEST(a_wheel_that_sticks_out_is_stopped_by_a_wall) {
     for (int rate = 0; rate < COUNT(frame_rates); rate++) {
         crmd_world *world = earth();
@@ -261,6 +280,60 @@ TEST(throttle_in_the_air_lifts_its_nose) {
     crmd_world_destroy(world);
 }
 
+// The spin of the wheels is a tenth of the whole, and the chassis carries it round as it tumbles.
+TEST(tumbling_with_spinning_wheels_keeps_its_angular_momentum_and_energy) {
+    crmd_world *world = outer_space();
+    crmd_vehicle_def def = coasting();
+    def.every_wheel.inertia = 1;
+    crmd_body_def chassis = chassis_at(xy(0, 0), 10);
+    chassis.angular_velocity = spin_xyz(1, 1.5, 0.5);
+    const crmd_body car = add_vehicle(world, chassis, &def);
+    crmd_spin first = spin_z(0);
+    double first_energy = 0;
+    for (int n = 0; n < 240; n++) {
+        step(world);
+        const crmd_spin axle = crmd_spin_rotate(crmd_rot_import(crmd_body_rotation(world, car)), spin_z(-1));
+        const float spin = wheel_of(world, car, 0).spin + crmd_spin_dot(axle, crmd_body_angular_velocity(world, car));
+        const crmd_spin total = crmd_spin_add_scaled(crmd_body_angular_momentum(world, car), axle, CAR_WHEELS * spin);
+        const double energy =
+            crmd_body_kinetic_energy(world, car) - CAR_MASS * 10 * 10 / 2 + crmd_vehicle_read(world, car).stored_energy;
+        if (n == 0) first = total, first_energy = energy;
+        assert_spin_near(total, first, 0.01 * crmd_spin_length(first));
+        assert_relative(energy, first_energy, 1e-3);
+    }
+    assert_relative(crmd_vehicle_read(world, car).stored_energy, CAR_WHEELS * pow(10 / WHEEL_RADIUS, 2) / 2, 1e-4);
+    crmd_world_destroy(world);
+}
+
+static double bumps(double x, double z) { return 0.04 * sin(9 * x + 2 * z) * cos(7 * z) + 0.03 * sin(23 * x - 11 * z); }
+
+// Against the general overlap query, with a tyre that is 5 mm smaller or larger.
+TEST(on_a_rough_mesh_each_wheel_touches_without_sinking_in) {
+    crmd_world *world = earth();
+    const crmd_body ground = add_fine_ground(world, bumps, NULL, 0);
+    const crmd_body car = add_vehicle(world, chassis_at(xy(-2.5, 0.08), 0), NULL);
+    for (int n = 0; n < 200; n++) {
+        cruise(world, car, 1.2, 0.3, STEP, 60);
+        const crmd_wheel_state wheel = wheel_of(world, car, n % CAR_WHEELS);
+        const crmd_rot upright =
+            crmd_rot_mul(crmd_rot_import(wheel.pose.rotation), crmd_rot_exp(spin_xyz(PI / 2, 0, 0)));
+        const double rounding = 0.3 * WHEEL_RADIUS, disc = 2 * (WHEEL_RADIUS - rounding), spare = 0.005;
+        for (int grown = 0; grown < 2; grown++) {
+            const double more = grown ? spare : -spare;
+            const crmd_geometry tyre =
+                IS_3D ? (crmd_geometry){CRM_CYLINDER, (float)(rounding + more), .size = xyz(disc, 1e-3, disc)}
+                      : ball(WHEEL_RADIUS + more);
+            const crmd_collider collider = {tyre, wheel.pose.position, .rotation = crmd_rot_export(upright)};
+            const int parts = crmd_world_overlap(world, &collider, &(crmd_query_filter){.skip_body = car}, NULL, 0);
+            if (!grown) assert_int_equal(parts, 0);
+            if (grown && wheel.load > 0) assert_at_least(parts, 1);
+        }
+        if (wheel.on_ground) assert_same(wheel.body, ground);
+    }
+    assert_at_least(crmd_body_position(world, car).x, 0);
+    crmd_world_destroy(world);
+}
+
 TEST(a_platform_or_a_conveyor_carries_it) {
     for (int belt = 0; belt < 2; belt++) {
         crmd_world *world = earth();
@@ -369,12 +442,15 @@ int main(void) {
         cmocka_unit_test(coasting_over_hills_it_never_gains_energy),
         cmocka_unit_test(a_wheel_rolls_up_a_kerb_along_the_arc_of_its_rim),
         cmocka_unit_test(a_wheel_bridges_a_crack_and_can_sleep_in_it),
+        cmocka_unit_test(rolling_down_against_a_kerb_it_comes_to_rest_and_sleeps),
         cmocka_unit_test(a_wheel_that_sticks_out_is_stopped_by_a_wall),
         cmocka_unit_test(a_hard_landing_bottoms_out_and_settles),
         cmocka_unit_test(overloaded_it_rests_on_its_bump_stops),
         cmocka_unit_test(momentum_is_kept_with_what_it_drives_on),
         cmocka_unit_test(its_weight_bears_on_what_it_stands_on_which_wakes_when_it_goes),
         cmocka_unit_test(throttle_in_the_air_lifts_its_nose),
+        cmocka_unit_test(tumbling_with_spinning_wheels_keeps_its_angular_momentum_and_energy),
+        cmocka_unit_test(on_a_rough_mesh_each_wheel_touches_without_sinking_in),
         cmocka_unit_test(a_platform_or_a_conveyor_carries_it),
         cmocka_unit_test(it_wakes_when_its_ground_goes_or_changes),
         cmocka_unit_test(a_ball_that_rolls_into_a_sleeping_wheel_stops_there),

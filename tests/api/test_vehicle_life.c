@@ -131,6 +131,9 @@ TEST(its_wheels_are_drawn_with_the_world_and_with_its_body) {
     const crmd_draw draw = {.line = lower_to_line, .user = &bounds};
     assert_ok(crmd_world_draw(world, &draw));
     assert_near(bounds.min.y, 0, 0.01);
+    bounds = crmd_bounds_empty();
+    assert_ok(crmd_vehicle_draw(world, car, &draw, (crm_color){0}));
+    assert_near(bounds.max.y, 2 * WHEEL_RADIUS, 0.01);
     assert_ok(crmd_body_draw(world, car, (crmd_pose){.position = xy(0, -3)}, &draw, (crm_color){0}));
     assert_near(bounds.min.y, -3 - RIDE_HEIGHT, 0.01);
     add_road(world, 1);

@@ -27,6 +27,16 @@
 // Debris under this cosine is pushed out of the way, and the rest is rolled over unfelt.
 #define CRMD_MAX_DEBRIS_COSINE 0.9f
 
+// As a fraction of the radius: how far a tyre gives where it meets two surfaces at once. And the cosine between two
+// that are too alike for that to matter.
+#define CRMD_TIRE_GIVE 0.03f
+#define CRMD_ALIKE_COSINE 0.995f
+
+// An edge is left to the general routines if it takes more iterations than this, or if the square of the sine between
+// its normal and the axle is under this, where the nearest point jumps across the wheel's side.
+enum { CRMD_EDGE_ITERATIONS = 6 };
+#define CRMD_MIN_UPRIGHTNESS 0.05f
+
 // Two normals with this cosine are those of one face.
 #define CRMD_SAME_FACE_COSINE 0.99999f
 
@@ -49,6 +59,8 @@ typedef struct crmd_wheel_query {
     float margin;        // the greatest gap that could matter, but for the suspension's extension
     float drop;          // the extension at which it would meet the best ground so far, or else the most that matters
     float ground_offset; // of that ground's plane, along its normal
+    crmd_wheel_plane second; // the best ground that is unlike that
+    float second_drop;
 } crmd_wheel_query;
 
 static crmd_wheel_view crmd_view_from_moving(const crmd_wheel_query *query, const crmd_wheel_candidate *candidate) {
@@ -67,6 +79,12 @@ CRM_INLINE crmd_vec crmd_lowest_point(const crmd_wheel_query *query, const crmd_
     return crmd_add(view->hub, crmd_wheel_support(view->axle, query->radius, query->rounding, normal));
 }
 
+// From the hub to the far side of the wheel, against a normal.
+CRM_INLINE float crmd_wheel_depth(const crmd_wheel_query *query, const crmd_wheel_view *view, crmd_vec normal) {
+    const float lean = crmd_dot(normal, crmd_spin_as_vec(view->axle));
+    return query->rounding + (query->radius - query->rounding) * crm_sqrt(crm_max(1 - lean * lean, 0));
+}
+
 static bool crmd_one_way_holds(const crmd_wheel_query *query, const crmd_wheel_candidate *candidate, crmd_vec normal,
                                float gap) {
     if (crmd_dot(candidate->one_way, normal) < CRMD_ONE_WAY_COSINE) return false;
@@ -75,7 +93,12 @@ static bool crmd_one_way_holds(const crmd_wheel_query *query, const crmd_wheel_c
            query->wheel->motion.ground.id == crmd_shape_handle(query->world, candidate->shape).id;
 }
 
-// Keeps a plane if it is the best ground or the nearest obstacle. That of an edge or a corner holds only near it.
+CRM_INLINE bool crmd_is_unlike_ground(const crmd_wheel_query *query, crmd_vec normal) {
+    return query->wheel->ground.candidate && crmd_dot(normal, query->wheel->ground.normal) < CRMD_ALIKE_COSINE;
+}
+
+// Keeps a plane if it is the best ground, the next best that is unlike that, or the nearest obstacle. That of an edge
+// or a corner holds only near it.
 static void crmd_offer_plane(crmd_wheel_query *query, const crmd_wheel_view *view,
                              const crmd_wheel_candidate *candidate, crmd_vec normal, float gap, bool on_face) {
     crmd_wheel_work *wheel = query->wheel;
@@ -83,11 +106,17 @@ static void crmd_offer_plane(crmd_wheel_query *query, const crmd_wheel_view *vie
     if (crmd_length_squared(candidate->one_way) > 0 && !crmd_one_way_holds(query, candidate, normal, gap)) return;
     crmd_wheel_plane plane = {candidate, view->moved ? crmd_rotate(view->turn, normal) : normal, gap};
     if (cosine >= CRMD_MIN_GROUND_COSINE && !candidate->is_debris) {
-        if (gap + (on_face ? 0 : query->tolerance) >= query->drop * cosine) return;
+        const bool best = gap + (on_face ? 0 : query->tolerance) < query->drop * cosine;
+        const float other_drop = best ? query->drop : gap / cosine;
+        if (crmd_is_unlike_ground(query, plane.normal) && (best || other_drop < query->second_drop)) {
+            query->second = best ? wheel->ground : plane;
+            query->second_drop = other_drop;
+        }
+        if (!best) return;
         wheel->ground = plane;
         wheel->cosine = cosine;
         query->drop = gap / cosine;
-        query->ground_offset = crmd_dot(plane.normal, crmd_lowest_point(query, &query->view, plane.normal)) - gap;
+        query->ground_offset = crmd_dot(plane.normal, query->view.hub) - crmd_wheel_depth(query, view, normal) - gap;
         return;
     }
     if (cosine < -CRMD_MIN_GROUND_COSINE || gap > (on_face ? query->margin : query->rounding)) return;
@@ -114,9 +143,13 @@ static void crmd_collide_wheel_with_convex(crmd_wheel_query *query, const crmd_w
 }
 
 // Whether what is behind a plane at this gap can be neither better ground nor an obstacle.
-CRM_INLINE bool crmd_plane_is_clear(const crmd_wheel_query *query, float gap, float cosine) {
-    if (cosine >= CRMD_MIN_GROUND_COSINE)
-        return gap + query->tolerance >= query->drop * cosine && gap > -query->tolerance;
+CRM_INLINE bool crmd_plane_is_clear(const crmd_wheel_query *query, const crmd_wheel_view *view, crmd_vec normal,
+                                    float gap) {
+    const float cosine = crmd_dot(normal, view->axis);
+    if (cosine >= CRMD_MIN_GROUND_COSINE) {
+        const float give = crmd_is_unlike_ground(query, normal) ? CRMD_TIRE_GIVE * query->radius : 0;
+        return gap + query->tolerance >= (query->drop + give) * cosine && gap > -query->tolerance;
+    }
     return gap > query->margin + crm_max(query->drop, 0) * crm_max(cosine, 0);
 }
 
@@ -125,7 +158,7 @@ CRM_INLINE bool crmd_is_under_ground(const crmd_wheel_query *query, crmd_vec poi
     return crmd_dot(query->wheel->ground.normal, point) + radius <= query->ground_offset + query->tolerance;
 }
 
-static bool crmd_candidate_is_under_ground(const crmd_wheel_query *query, const crmd_wheel_candidate *candidate) {
+CRM_INLINE bool crmd_candidate_is_under_ground(const crmd_wheel_query *query, const crmd_wheel_candidate *candidate) {
     if (!query->wheel->ground.candidate || candidate->moves) return false;
     if (candidate->is_facet) {
         bool under = true;
@@ -140,30 +173,102 @@ static bool crmd_candidate_is_under_ground(const crmd_wheel_query *query, const 
     return crmd_is_under_ground(query, crmd_frame_point(placed->frame, top), placed->convex.radius);
 }
 
+// A facet's normal on the wheel's side. False if that is the back of one that is one-sided.
+CRM_INLINE bool crmd_facing_normal(const crmd_wheel_view *view, const crmd_wheel_candidate *candidate,
+                                   crmd_vec *normal) {
+    const bool behind = crmd_dot(candidate->normal, crmd_sub(view->hub, candidate->facet.corners[0])) < 0;
+    *normal = behind ? crmd_neg(candidate->normal) : candidate->normal;
+    return !(behind && candidate->one_sided);
+}
+
 // Offers a facet's own plane if the wheel would touch it within its edges. Returns zero if that settles the facet, and
 // otherwise how far outside them it would.
-static float crmd_collide_wheel_with_face(crmd_wheel_query *query, const crmd_wheel_view *view,
-                                          const crmd_wheel_candidate *candidate) {
+CRM_INLINE float crmd_collide_wheel_with_face(crmd_wheel_query *query, const crmd_wheel_view *view,
+                                              crmd_wheel_candidate *candidate) {
     const crmd_vec *corners = candidate->facet.corners;
-    const bool behind = crmd_dot(candidate->normal, crmd_sub(view->hub, corners[0])) < 0;
-    if (behind && candidate->one_sided) return 0;
-    const crmd_vec normal = behind ? crmd_neg(candidate->normal) : candidate->normal;
+    crmd_vec normal;
+    if (!crmd_facing_normal(view, candidate, &normal)) return 0;
+    const float gap = crmd_dot(normal, crmd_sub(view->hub, corners[0])) - crmd_wheel_depth(query, view, normal);
+    if (crmd_plane_is_clear(query, view, normal, gap)) return 0;
     const crmd_vec lowest = crmd_lowest_point(query, view, normal);
-    const float gap = crmd_dot(normal, crmd_sub(lowest, corners[0]));
-    if (crmd_plane_is_clear(query, gap, crmd_dot(normal, view->axis))) return 0;
+    for (int i = 0; i < CRMD_DIMENSIONS && !candidate->has_sides; i++)
+        candidate->sides[i] = crmd_direction(crmd_facet_outward(corners, candidate->normal, i), crmd_zero());
+    candidate->has_sides = true;
     float outside = 0;
     CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) {
-        const crmd_vec side = crmd_facet_side(corners, i);
-        const float past = crmd_dot(side, crmd_sub(lowest, corners[(i + 1) % CRMD_DIMENSIONS]));
-        if (past > 0) outside = crm_max(outside, past / crmd_length(side));
+        const float past = crmd_dot(candidate->sides[i], crmd_sub(lowest, corners[(i + 1) % CRMD_DIMENSIONS]));
+        if (past > outside) candidate->missed_side = i;
+        outside = crm_max(outside, past);
     }
     if (outside > query->tolerance) return outside;
     crmd_offer_plane(query, view, candidate, normal, gap, true);
     return 0;
 }
 
-// The same for a convex shape. The plane that is nearest to the hub is also that nearest to the wheel if the wheel is a
-// ball, or if its rim is nearest to the same face.
+// Offers the plane that best separates the wheel from a corner of a facet, if all the facet is behind it. Returns
+// whether that settles the facet.
+static bool crmd_collide_wheel_with_corner(crmd_wheel_query *query, const crmd_wheel_view *view,
+                                           const crmd_wheel_candidate *candidate, crmd_vec corner) {
+    const crmd_vec side = crmd_spin_as_vec(view->axle), offset = crmd_sub(corner, view->hub);
+    const crmd_vec radial = crmd_add_scaled(offset, side, -crmd_dot(offset, side));
+    const float core = query->radius - query->rounding;
+    const crmd_vec apart =
+        crmd_sub(crmd_scale(radial, core / crm_max(crmd_length(radial), crm_max(core, CRM_TINY))), offset);
+    const float distance = crmd_length(apart);
+    if (distance < query->tolerance) return false;
+    const crmd_vec normal = crmd_scale(apart, 1 / distance);
+    float rise = 0;
+    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) rise =
+        crm_max(rise, crmd_dot(normal, crmd_sub(candidate->facet.corners[i], corner)));
+    if (rise > query->tolerance) return crmd_plane_is_clear(query, view, normal, distance - query->rounding - rise);
+    crmd_offer_plane(query, view, candidate, normal, distance - query->rounding, false);
+    return true;
+}
+
+// The same for the edge that the wheel missed the face by. The plane is turned about that edge by Newton's method. With
+// n its normal, m the direction in which that turns, a the axle, and q from the edge to the nearest point of the disc
+// whose radius is r:
+//
+//   tan(turn) = m . q / (n . q + r (1 - (m . a)^2 / w^2) / w),   w^2 = 1 - (n . a)^2
+//
+// Every such plane has the facet behind it, so most facets are dismissed by the first.
+static bool crmd_collide_wheel_with_edge(crmd_wheel_query *query, const crmd_wheel_view *view,
+                                         const crmd_wheel_candidate *candidate) {
+    const int index = candidate->missed_side;
+    const crmd_vec from = candidate->facet.corners[(index + 1) % CRMD_DIMENSIONS];
+    const crmd_vec to = candidate->facet.corners[(index + CRMD_DIMENSIONS - 1) % CRMD_DIMENSIONS];
+    if (CRMD_DIMENSIONS == 2) return crmd_collide_wheel_with_corner(query, view, candidate, from);
+    const crmd_vec axle = crmd_spin_as_vec(view->axle), offset = crmd_sub(view->hub, from), edge = crmd_sub(to, from);
+    const float core = query->radius - query->rounding;
+    crmd_vec normal, across = candidate->sides[index];
+    crmd_facing_normal(view, candidate, &normal);
+    for (int iteration = 0; iteration < CRMD_EDGE_ITERATIONS; iteration++) {
+        const float lean = crmd_dot(normal, axle), upright = 1 - lean * lean, skew = crmd_dot(across, axle);
+        if (upright < CRMD_MIN_UPRIGHTNESS || crmd_dot(normal, candidate->sides[index]) < -CRMD_TIRE_TOLERANCE)
+            return false;
+        const float spoke = core / crm_sqrt(upright);
+        const crmd_vec nearest = crmd_add_scaled(offset, crmd_add_scaled(normal, axle, -lean), -spoke);
+        const float distance = crmd_dot(normal, nearest), past = crmd_dot(across, nearest);
+        if (crmd_plane_is_clear(query, view, normal, distance - query->rounding)) return true;
+        if (crm_abs(past) < query->tolerance) {
+            const float along = crmd_dot(nearest, edge);
+            if (along < 0 || along > crmd_length_squared(edge))
+                return crmd_collide_wheel_with_corner(query, view, candidate, along < 0 ? from : to);
+            crmd_offer_plane(query, view, candidate, normal, distance - query->rounding, false);
+            return true;
+        }
+        const float curvature_radius = distance + spoke * (1 - skew * skew / upright);
+        if (curvature_radius <= 0) return false;
+        const float scale = 1 / crm_sqrt(curvature_radius * curvature_radius + past * past);
+        const crmd_vec turned = crmd_add_scaled(crmd_scale(normal, curvature_radius * scale), across, past * scale);
+        across = crmd_add_scaled(crmd_scale(across, curvature_radius * scale), normal, -past * scale);
+        normal = turned;
+    }
+    return false;
+}
+
+// As crmd_collide_wheel_with_face, for a convex shape. The plane that is nearest to the hub is also that nearest to the
+// wheel if the wheel is a ball, or if its rim is nearest to the same face.
 static float crmd_collide_wheel_with_side(crmd_wheel_query *query, const crmd_wheel_view *view,
                                           const crmd_wheel_candidate *candidate) {
     const crmd_placed_convex *placed = &candidate->placed;
@@ -171,7 +276,7 @@ static float crmd_collide_wheel_with_side(crmd_wheel_query *query, const crmd_wh
     const crmd_vec normal = crmd_rotate(placed->frame.rot, to_hub.normal);
     const crmd_vec spoke = crmd_wheel_support(view->axle, query->radius - query->rounding, 0, normal);
     const float gap = to_hub.distance + crmd_dot(spoke, normal) - query->rounding - placed->convex.radius;
-    if (!candidate->is_debris && crmd_plane_is_clear(query, gap, crmd_dot(normal, view->axis))) return 0;
+    if (!candidate->is_debris && crmd_plane_is_clear(query, view, normal, gap)) return 0;
     if (CRMD_DIMENSIONS > 2) {
         const crmd_nearest to_rim =
             crmd_convex_nearest(&placed->convex, crmd_frame_local(placed->frame, crmd_add(view->hub, spoke)));
@@ -182,7 +287,7 @@ static float crmd_collide_wheel_with_side(crmd_wheel_query *query, const crmd_wh
 }
 
 static float crmd_collide_wheel_quickly(crmd_wheel_query *query, const crmd_wheel_view *view,
-                                        const crmd_wheel_candidate *candidate) {
+                                        crmd_wheel_candidate *candidate) {
     return candidate->is_facet ? crmd_collide_wheel_with_face(query, view, candidate)
                                : crmd_collide_wheel_with_side(query, view, candidate);
 }
@@ -190,11 +295,12 @@ static float crmd_collide_wheel_quickly(crmd_wheel_query *query, const crmd_whee
 static void crmd_collide_wheel_with_edges(crmd_wheel_query *query, const crmd_wheel_candidate *candidate) {
     if (crmd_candidate_is_under_ground(query, candidate)) return;
     const crmd_wheel_view view = candidate->moves ? crmd_view_from_moving(query, candidate) : query->view;
-    if (crmd_collide_wheel_quickly(query, &view, candidate) == 0) return;
+
     if (!candidate->is_facet) {
         crmd_collide_wheel_with_convex(query, &view, candidate, &candidate->placed);
         return;
     }
+    if (crmd_collide_wheel_with_edge(query, &view, candidate)) return;
     crmd_facet_buffer buffer;
     crmd_placed_convex placed;
     placed.frame.rot = crmd_rot_identity();
@@ -203,7 +309,30 @@ static void crmd_collide_wheel_with_edges(crmd_wheel_query *query, const crmd_wh
     crmd_collide_wheel_with_convex(query, &view, candidate, &placed);
 }
 
-// Faces come first, since the plane of one settles most of the rest. Then come edges, the likeliest first.
+// In a corner, such as at the foot of a kerb, a wheel would flicker between two planes and never come to rest. There
+// the reach is a smooth minimum of the two, and the normal follows its gradient, so the spring still has a potential.
+// With d the difference of their reaches, up to the tyre's give g:
+//
+//   reach = least - (g - d)^2 / (4 g),   normal / cosine = (1 - w) n1 / c1 + w n2 / c2,   w = (g - d) / (2 g)
+static void crmd_blend_ground_planes(crmd_wheel_query *query) {
+    crmd_wheel_work *wheel = query->wheel;
+    const crmd_wheel_candidate *first = wheel->ground.candidate, *second = query->second.candidate;
+    const float give = CRMD_TIRE_GIVE * query->radius, overlap = give - crm_max(query->second_drop - query->drop, 0);
+    if (!second || overlap <= 0 || !crmd_is_unlike_ground(query, query->second.normal) ||
+        crmd_candidate_is_under_ground(query, second))
+        return;
+    if (first->surface->body != second->surface->body && (first->moves || second->moves)) return; // a row has one body
+    const float weight = overlap / (2 * give);
+    const crmd_vec gradient =
+        crmd_add_scaled(crmd_scale(wheel->ground.normal, (1 - weight) / wheel->cosine), query->second.normal,
+                        weight / crmd_dot(query->second.normal, wheel->axis));
+    wheel->cosine = 1 / crmd_length(gradient);
+    wheel->ground.normal = crmd_scale(gradient, wheel->cosine);
+    query->drop -= overlap * weight / 2;
+}
+
+// Faces come first, from that which the wheel last stood on, since its plane settles most of the rest. Then come edges,
+// the likeliest first.
 void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, int index, float elapsed,
                         crmd_vec travel) {
     crmd_wheel_work *wheel = &work->wheel_work[index];
@@ -222,11 +351,14 @@ void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, 
                               CRMD_TIRE_TOLERANCE * def->radius,
                               rounding + speculation,
                               crm_max(full_length, fall) - wheel->motion.length,
-                              0};
+                              0,
+                              {NULL, crmd_zero(), 0},
+                              CRM_HUGE};
     wheel->ground.candidate = wheel->obstacle.candidate = NULL;
     crmd_wheel_candidate *candidates = world->vehicles->step->candidates.at + wheel->first_candidate;
     int likeliest = -1;
-    for (int i = 0; i < wheel->candidate_count; i++) {
+    for (int n = 0, i = wheel->first_tried; n < wheel->candidate_count;
+         n++, i = i + 1 < wheel->candidate_count ? i + 1 : 0) {
         crmd_wheel_candidate *candidate = &candidates[i];
         candidate->miss = 0;
         if (crmd_candidate_is_under_ground(&query, candidate)) continue;
@@ -241,5 +373,7 @@ void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, 
     if (likeliest >= 0) crmd_collide_wheel_with_edges(&query, &candidates[likeliest]);
     for (int i = 0; likeliest >= 0 && i < wheel->candidate_count; i++)
         if (i != likeliest && candidates[i].miss > 0) crmd_collide_wheel_with_edges(&query, &candidates[i]);
+    if (wheel->ground.candidate) wheel->first_tried = (int)(wheel->ground.candidate - candidates);
+    crmd_blend_ground_planes(&query);
     wheel->reach = wheel->ground.candidate ? wheel->motion.length + query.drop : full_length;
 }

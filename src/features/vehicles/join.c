@@ -42,6 +42,21 @@ static crm_filter crmd_wheel_filter(const crmd_world *world, const crmd_vehicle 
     return filter;
 }
 
+// Of a wheel's AABB, as it is steered now. One that the steering swings further in a step still has all that is under
+// it.
+static crmd_vec crmd_wheel_half_extents(const crmd_vehicle *vehicle, const crmd_wheel *wheel, const crmd_axes *axes) {
+    const float rounding = crmd_tire_rounding(wheel->def.radius, wheel->def.width);
+    const crmd_vec axle =
+        crmd_axes_apply(axes, crmd_spin_as_vec(crmd_steered_axle(&vehicle->def, wheel->motion.steer_angle)));
+    crmd_vec half = crmd_splat(rounding);
+    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
+        const float lean = crmd_at(axle, axis);
+        half = crmd_add_scaled(half, crmd_unit(axis),
+                               (wheel->def.radius - rounding) * crm_sqrt(crm_max(1 - lean * lean, 0)));
+    }
+    return half;
+}
+
 // The bounds hold all that the wheels sweep in `seconds`.
 static void crmd_begin_wheel_search(crmd_wheel_search *search, const crmd_world *world, const crmd_vehicle *vehicle,
                                     float seconds) {
@@ -64,10 +79,12 @@ static void crmd_begin_wheel_search(crmd_wheel_search *search, const crmd_world 
             crmd_axes_apply(&axes, crmd_sub(crmd_hub_at(wheel, 0), world->bodies.local_center[chassis]));
         const crmd_vec down = crmd_scale(crmd_axes_apply(&axes, wheel->def.axis), -crmd_full_length(wheel));
         const crmd_vec path = crmd_scale(crmd_point_velocity(velocity, top), seconds);
-        const float swing = crm_min(turn, 2) * (crm_min(turn, 2) * crmd_length(top) + crmd_full_length(wheel));
+        const float swing =
+            crm_min(turn, 2) * (crm_min(turn, 2) * crmd_length(top) + crmd_full_length(wheel) + wheel->def.radius);
         const float margin = CRMD_WHEEL_MARGIN * (wheel->def.radius + crmd_length(path)) + fall + swing;
-        search->bounds[i] = crmd_bounds_grow(
-            crmd_bounds_sweep(crmd_bounds_sweep(crmd_bounds_make(top, top), down), path), wheel->def.radius + margin);
+        const crmd_vec half = crmd_add(crmd_wheel_half_extents(vehicle, wheel, &axes), crmd_splat(margin));
+        search->bounds[i] = crmd_bounds_sweep(
+            crmd_bounds_sweep(crmd_bounds_make(crmd_sub(top, half), crmd_add(top, half)), down), path);
         search->all = crmd_bounds_join(search->all, search->bounds[i]);
     }
 }
@@ -187,7 +204,8 @@ typedef struct crmd_candidate_search {
     int shape;        // that is being searched
     crmd_frame frame; // its frame, from the origin
     crmd_axes axes;
-    crmd_vec origin; // in that frame
+    crmd_vec origin;        // in that frame
+    crmd_wheel_work *wheel; // whose candidates they are
     float debris_mass;
 } crmd_candidate_search;
 
@@ -239,6 +257,9 @@ static void crmd_add_wheel_candidate(crmd_probe *probe, int index) {
         candidate->placed.frame = crmd_frame_mul(finder->frame, part.frame);
         return;
     }
+    candidate->has_sides = false;
+    if (index == finder->wheel->motion.part)
+        finder->wheel->first_tried = step->candidates.count - 1 - finder->wheel->first_candidate;
     candidate->normal = crmd_axes_apply(&finder->axes, part.normal);
     for (int i = 0; i < CRMD_DIMENSIONS; i++)
         candidate->facet.corners[i] = crmd_axes_apply(&finder->axes, crmd_sub(part.facet.corners[i], finder->origin));
@@ -290,6 +311,8 @@ static bool crmd_begin_vehicle_work(crmd_candidate_search *finder, crmd_vehicle 
             crmd_clear_wheel_contacts(&wheel->motion);
         }
         wheel->surface = NULL;
+        wheel->first_tried = 0;
+        finder->wheel = wheel;
         wheel->first_candidate = step->candidates.count;
         finder->debris_mass = CRMD_DEBRIS_MASS_SHARE * work->wheels[i].sprung_mass;
         crmd_find_wheel_candidates(finder, i);

@@ -96,6 +96,18 @@ CRM_INLINE crmd_vec crmd_vehicle_right(const crmd_vehicle_def *def) {
 
 CRM_INLINE float crmd_full_length(const crmd_wheel *wheel) { return wheel->def.travel + wheel->sag; }
 
+CRM_INLINE float crmd_spring_stiffness(const crmd_wheel *wheel) {
+    const float omega = 2 * CRM_PI * wheel->def.frequency;
+    return wheel->sprung_mass * omega * omega;
+}
+
+// Of the anti-roll bar between two wheels, against the difference of their compressions.
+CRM_INLINE float crmd_bar_stiffness(const crmd_wheel *a, const crmd_wheel *b) {
+    return (crm_max(a->def.anti_roll, 0) * crmd_spring_stiffness(a) +
+            crm_max(b->def.anti_roll, 0) * crmd_spring_stiffness(b)) /
+           2;
+}
+
 // Its hub in the chassis's frame, at a length of its suspension.
 CRM_INLINE crmd_vec crmd_hub_at(const crmd_wheel *wheel, float length) {
     return crmd_add_scaled(wheel->def.position, wheel->def.axis, wheel->def.travel - length);

@@ -31,6 +31,7 @@ static void crmd_begin_vehicle_step(crmd_vehicle_work *work) {
         }
         if (work->vehicle->def.type == CRM_TRACKED) work->other_track = i;
         rotor->spin = work->wheel_work[i].motion.spin;
+        rotor->bound = (work->wheel_work[i].motion.torque > 0) - (work->wheel_work[i].motion.torque < 0);
         rotor->radius = wheel->def.radius;
         rotor->inverse_inertia = 1 / inertia;
     }
@@ -135,6 +136,29 @@ static void crmd_prepare_wheel(crmd_world *world, const crmd_vehicle_work *work,
     if (!wheel->has_barrier) return;
     crmd_set_wheel_contact(world, work, index, wheel->hub, &wheel->obstacle, elapsed, &wheel->on_obstacle);
     crmd_vehicle_row_along(&wheel->barrier, &wheel->on_obstacle, &work->inverse_mass, wheel->obstacle.normal);
+}
+
+// The wheels' spin has an angular momentum L that the chassis must turn along with itself, so its angular velocity w
+// precesses. The implicit midpoint rule keeps the energy of that at any speed. With B w = -h I^-1 (w x L) / 2, for
+// which B^3 = -s^2 B:
+//
+//   w' = (1 - B)^-1 (1 + B) w = w + 2 (B w + B^2 w) / (1 + s^2)
+static void crmd_apply_wheel_gyroscopics(const crmd_vehicle_work *work, crmd_velocity *chassis, float h) {
+    crmd_vec momentum = crmd_zero();
+    for (int i = 0; i < work->wheel_count; i++) {
+        const crmd_rotor *rotor = &work->wheel_work[i].rotor;
+        if (work->wheels[i].rotor == i)
+            momentum = crmd_add_scaled(momentum, crmd_spin_as_vec(rotor->axle),
+                                       -0.5f * h * rotor->spin / rotor->inverse_inertia);
+    }
+    crmd_spin powers[4];
+    powers[0] = chassis->angular;
+    CRM_UNROLL for (int i = 1; i < 4; i++) powers[i] =
+        crmd_inertia_apply(work->inverse_mass.angular, crmd_vec_as_spin(crmd_spin_cross(powers[i - 1], momentum)));
+    const float size = crmd_spin_dot(powers[1], powers[1]);
+    if (size < CRM_TINY) return;
+    const float scale = 2 * size / (size + crm_abs(crmd_spin_dot(powers[1], powers[3])));
+    chassis->angular = crmd_spin_add_scaled(chassis->angular, crmd_spin_add(powers[1], powers[2]), scale);
 }
 
 static void crmd_warm_start_wheel(const crmd_vehicle_work *work, int index, crmd_velocity *chassis, float h) {
@@ -264,6 +288,7 @@ static void crmd_run_vehicle_pass(crmd_world *world, const crmd_constraint_turn 
         for (int i = 0; i < work->wheel_count; i++) crmd_prepare_wheel(world, work, i, chassis, elapsed, h);
         for (int i = 0; i < work->wheel_count; i++) crmd_warm_start_wheel(work, i, chassis, h);
         crmd_prepare_steering_row(world, work, chassis, h);
+        if (CRMD_DIMENSIONS > 2) crmd_apply_wheel_gyroscopics(work, chassis, h);
         break;
     case CRMD_CONSTRAINTS_SOLVE:
         for (int i = 0; i < work->wheel_count; i++)

@@ -7,11 +7,6 @@
 // Without it a kerb at speed would be as hard as a wall.
 #define CRMD_MAX_DAMPER_FORCE 3.0f
 
-CRM_INLINE float crmd_spring_stiffness(const crmd_wheel *wheel) {
-    const float omega = 2 * CRM_PI * wheel->def.frequency;
-    return wheel->sprung_mass * omega * omega;
-}
-
 // From its full length.
 CRM_INLINE float crmd_spring_compression(const crmd_vehicle_work *work, int wheel) {
     const float full_length = crmd_full_length(&work->wheels[wheel]);
@@ -31,7 +26,7 @@ void crmd_prepare_spring(const crmd_vehicle_work *work, int index, float h) {
     float force = stiffness * compression, bar = 0;
     if (partner != wheel) {
         const float other = crmd_spring_stiffness(partner);
-        bar = (crm_max(wheel->def.anti_roll, 0) * stiffness + crm_max(partner->def.anti_roll, 0) * other) / 2;
+        bar = crmd_bar_stiffness(wheel, partner);
         const float lifted = bar * compression / (other + bar);
         force += bar * (compression - crm_max(crmd_spring_compression(work, wheel->partner), lifted));
     }
@@ -41,4 +36,18 @@ void crmd_prepare_spring(const crmd_vehicle_work *work, int index, float h) {
     own->spring_speed = force * compliance;
     own->spring_softness = own->cosine * compliance / h;
     own->max_spring_impulse = compression > 0 ? h * crm_max(max_force, 0) / own->cosine : 0;
+}
+
+float crmd_suspension_energy(const crmd_wheel *wheels, int count) {
+    float energy = 0;
+    for (const crmd_wheel *wheel = wheels; wheel < wheels + count; wheel++) {
+        const crmd_wheel *partner = &wheels[wheel->partner];
+        const float stiffness = crmd_spring_stiffness(wheel), bar = crmd_bar_stiffness(wheel, partner);
+        const float own = crmd_full_length(wheel) - wheel->motion.length,
+                    other = crmd_full_length(partner) - partner->motion.length;
+        const float compression = crm_max(own, bar * other / (stiffness + bar));
+        const float twist = compression - crm_max(other, bar * own / (crmd_spring_stiffness(partner) + bar));
+        energy += stiffness * compression * compression / 2 + bar * twist * twist / 4;
+    }
+    return energy;
 }

@@ -9,6 +9,9 @@
 // For a wheel with ground rows, once every wheel's reach is known: fills in the terms of its spring.
 CRM_INTERNAL void crmd_prepare_spring(const crmd_vehicle_work *work, int wheel, float h);
 
+// The energy in the springs and bars of a vehicle's wheels, between steps.
+CRM_INTERNAL float crmd_suspension_energy(const crmd_wheel *wheels, int count);
+
 // The speed at which a rigid contact must open: it may close its gap and no more, and with `use_bias` it pushes overlap
 // out as the contact solver does.
 CRM_INLINE float crmd_rigid_contact_speed(const crmd_step_context *context, float gap, bool use_bias) {

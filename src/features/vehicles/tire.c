@@ -81,28 +81,32 @@ CRM_INLINE void crmd_fit_to_ellipse(const crmd_wheel_work *wheel, const float fr
 }
 
 // A wheel is far lighter than its vehicle, so a brake and a tyre that took turns would hardly converge. They are solved
-// as a block: first as if the rotor's torque were enough to reach its target, which leaves the Schur complement for the
-// tyre's inverse mass; and if it is not, again with that torque at its bound.
+// as a block. The rotor's torque either brings it to its target, which leaves the Schur complement for the tyre's
+// inverse mass; or it is at a bound. If it was at one, that is tried first, as it mostly still is.
 void crmd_solve_tire(crmd_wheel_work *wheel, crmd_rotor *rotor, crmd_velocity *chassis) {
     const float slip = crmd_vehicle_row_speed(&wheel->along, &wheel->on_ground, chassis) - rotor->radius * rotor->spin;
-    const float excess = crmd_rotor_speed(rotor, chassis) - rotor->target;
+    const float stopping = (crmd_rotor_speed(rotor, chassis) - rotor->target) * rotor->inertia_with_chassis;
     const float coupling = wheel->torque_coupling, held = coupling * rotor->inertia_with_chassis;
     const float rolling = wheel->along.inverse_mass + rotor->radius * rotor->radius * rotor->inverse_inertia;
-    float inverse_mass[2] = {crm_max(rolling - coupling * held, 0), 0}, free[2] = {0, 0}, impulse[2];
-    free[0] = slip - held * excess - inverse_mass[0] * wheel->along.impulse;
+    float inverse_mass[2] = {0, 0}, free[2] = {0, 0}, impulse[2];
     if (CRMD_DIMENSIONS > 2) {
         inverse_mass[1] = wheel->across.inverse_mass;
         free[1] = crmd_vehicle_row_speed(&wheel->across, &wheel->on_ground, chassis) -
                   inverse_mass[1] * wheel->across.impulse;
     }
-    crmd_fit_to_ellipse(wheel, free, inverse_mass, impulse);
-    const float wanted =
-        rotor->impulse - excess * rotor->inertia_with_chassis - held * (impulse[0] - wheel->along.impulse);
-    const float torque = crm_clamp(wanted, rotor->low, rotor->high);
-    if (torque != wanted) {
-        inverse_mass[0] = rolling;
-        free[0] = slip + coupling * (torque - rotor->impulse) - rolling * wheel->along.impulse;
+    float torque = rotor->bound < 0 ? rotor->low : rotor->high;
+    for (bool tried_target = false;;) {
+        inverse_mass[0] = rotor->bound ? rolling : crm_max(rolling - coupling * held, 0);
+        free[0] = slip + coupling * (rotor->bound ? torque - rotor->impulse : -stopping) -
+                  inverse_mass[0] * wheel->along.impulse;
         crmd_fit_to_ellipse(wheel, free, inverse_mass, impulse);
+        const float wanted = rotor->impulse - stopping - held * (impulse[0] - wheel->along.impulse);
+        const int bound = (wanted > rotor->high) - (wanted < rotor->low);
+        if (rotor->bound && (bound == rotor->bound || tried_target)) break;
+        tried_target = !rotor->bound;
+        rotor->bound = tried_target ? bound : 0;
+        torque = crm_clamp(wanted, rotor->low, rotor->high);
+        if (tried_target && !bound) break;
     }
     crmd_turn_rotor(rotor, chassis, torque - rotor->impulse);
     rotor->impulse = torque;

@@ -26,7 +26,10 @@ typedef struct crmd_wheel_candidate {
     crmd_vec one_way; // or zero
     float miss;       // in this substep: how far the wheel is from touching it with a face; zero once it is settled
     crmd_facet facet;
-    crmd_placed_convex placed; // unless it is a facet
+    bool has_sides;
+    crmd_vec sides[CRMD_DIMENSIONS]; // of a facet, once they are needed: the unit vector out across each edge
+    int missed_side;                 // the edge that `miss` is measured from
+    crmd_placed_convex placed;       // unless it is a facet
 } crmd_wheel_candidate;
 
 // A plane between a wheel and a candidate.
@@ -44,12 +47,14 @@ typedef struct crmd_rotor {
     float inverse_inertia;
     float inertia_with_chassis; // the effective one, for a torque between the two
     float impulse, low, high, target;
+    int bound;       // that its impulse was last at: -1 for the low, 1 for the high, or 0
     float own_drive; // the impulse of its own share of the engine, less what resists that
 } crmd_rotor;
 
 typedef struct crmd_wheel_work {
     crmd_wheel_motion motion;
     int first_candidate, candidate_count;
+    int first_tried;  // among those
     crmd_rotor rotor; // if it is its own
 
     // In this substep.

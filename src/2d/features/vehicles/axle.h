@@ -17,6 +17,12 @@ CRM_INLINE crmd_spin crmd_vec_as_spin(crmd_vec v) {
     return 0;
 }
 
+// As crmd_facet_side, given the facet's normal.
+CRM_INLINE crmd_vec crmd_facet_outward(const crmd_vec *corners, crmd_vec normal, int corner) {
+    (void)normal;
+    return crmd_sub(corners[1 - corner], corners[corner]);
+}
+
 // The radius by which a tyre is rounded: all of it.
 CRM_INLINE float crmd_tire_rounding(float radius, float width) {
     (void)width;

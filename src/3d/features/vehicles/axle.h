@@ -11,6 +11,11 @@
 CRM_INLINE crmd_vec crmd_spin_as_vec(crmd_spin spin) { return spin; }
 CRM_INLINE crmd_spin crmd_vec_as_spin(crmd_vec v) { return v; }
 
+// As crmd_facet_side, given the facet's normal.
+CRM_INLINE crmd_vec crmd_facet_outward(const crmd_vec *corners, crmd_vec normal, int corner) {
+    return crmd_cross(crmd_sub(corners[(corner + 2) % 3], corners[(corner + 1) % 3]), normal);
+}
+
 // The radius by which a tyre is rounded. A round tread touches at one point, which moves smoothly as the wheel leans.
 CRM_INLINE float crmd_tire_rounding(float radius, float width) { return crm_min(0.5f * width, 0.9f * radius); }
 
