@@ -1,7 +1,7 @@
 # The benchmark, with an adapter for each peer that is installed.
 carom_specialise(carom_2d 2 engine_carom.c particles.c)
 carom_specialise(carom_3d 3 engine_carom.c particles.c)
-add_executable(carom_bench accuracy.c chart.c cloth.c games.c grids.c ground.c held_out.c main.c measure.c memory.c
+add_executable(carom_bench accuracy.c cars.c chart.c cloth.c games.c grids.c ground.c held_out.c main.c measure.c memory.c
                props.c quality.c rays.c report.c scaling.c scene.c snapshots.c trials.c workloads.c
                ${carom_2d} ${carom_3d})
 set_target_properties(carom_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -20,6 +20,9 @@ typedef struct engine {
     crm_stats (*stats)(void *simulation);
     double (*kinetic_energy)(void *simulation);
     const char *(*simd_name)(void);
+
+    // Sets the controls of a car. Null for an engine that has no vehicles.
+    void (*drive)(void *simulation, int body, float throttle, float steering);
 } engine;
 
 extern const engine crm2_bench_engine, crm3_bench_engine;

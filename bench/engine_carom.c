@@ -69,6 +69,18 @@ static void add_shape(crmd_world *world, crmd_body body, const scene_shape *shap
     crmd_shape_create(world, body, &def);
 }
 
+static void add_wheels(crmd_world *world, crmd_body chassis) {
+    crmd_wheel_def wheels[4];
+    for (int i = 0; i < 4; i++)
+        wheels[i] = (crmd_wheel_def){
+            .position = to_carom((vector){i < 2 ? car_hub.x : -car_hub.x, car_hub.y, i % 2 ? car_hub.z : -car_hub.z})};
+    crmd_vehicle_create(world, chassis,
+                        &(crmd_vehicle_def){.wheels = wheels,
+                                            .wheel_count = 4,
+                                            .every_wheel = {.radius = CAR_WHEEL_RADIUS, .width = CAR_WHEEL_WIDTH},
+                                            .max_steer_angle = CAR_LOCK});
+}
+
 static crmd_body add_body(crmd_world *world, const scene *s, const scene_body *body) {
     static const crm_body_type types[] = {
         [BODY_DYNAMIC] = CRM_DYNAMIC, [BODY_STATIC] = CRM_STATIC, [BODY_KINEMATIC] = CRM_KINEMATIC};
@@ -80,6 +92,7 @@ static crmd_body add_body(crmd_world *world, const scene *s, const scene_body *b
                                .asleep = body->asleep};
     const crmd_body made = crmd_body_create(world, &def);
     for (int i = 0; i < body->shape_count; i++) add_shape(world, made, &s->shapes[body->first_shape + i]);
+    if (body->car) add_wheels(world, made);
     return made;
 }
 
@@ -139,6 +152,12 @@ static float cast_ray(void *run, vector origin, vector translation) {
                : 1;
 }
 
+static void drive(void *context, int body, float throttle, float steering) {
+    const simulation *run = context;
+    crmd_vehicle_set_controls(run->world, run->bodies[body],
+                              &(crm_vehicle_controls){.throttle = throttle, .steering = steering});
+}
+
 static void destroy(void *context) {
     simulation *run = context;
     crmd_world_destroy(run->world);
@@ -146,5 +165,5 @@ static void destroy(void *context) {
     free(run);
 }
 
-const engine crmd_bench_engine = {"Carom", create,   step,  point,          velocity,      set_velocity,
-                                  destroy, cast_ray, stats, kinetic_energy, crmd_simd_name};
+const engine crmd_bench_engine = {"Carom", create,   step,  point,          velocity,       set_velocity,
+                                  destroy, cast_ray, stats, kinetic_energy, crmd_simd_name, drive};

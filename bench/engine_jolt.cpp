@@ -20,6 +20,9 @@
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/Vehicle/VehicleCollisionTester.h>
+#include <Jolt/Physics/Vehicle/VehicleConstraint.h>
+#include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <cstdio>
@@ -73,6 +76,7 @@ struct simulation {
     std::unique_ptr<JobSystem> jobs;
     PhysicsSystem system;
     std::vector<Body *> bodies;
+    std::vector<WheeledVehicleController *> cars; // by body
 };
 
 Ref<Shape> made(const ShapeSettings &settings) {
@@ -158,6 +162,40 @@ Constraint *make_joint(const scene_joint &joint, Body &a, Body &b) {
     return pin.Create(a, b);
 }
 
+// Like Carom's default, it has anti-roll bars and drives all four wheels, and it stands about as high.
+WheeledVehicleController *add_wheels(simulation &run, const scene &s, Body &chassis) {
+    VehicleConstraintSettings car;
+    car.mForward = Vec3::sAxisX();
+    auto *controller = new WheeledVehicleControllerSettings;
+    car.mController = controller;
+    for (int i = 0; i < 4; i++) {
+        auto *wheel = new WheelSettingsWV;
+        wheel->mPosition = {i < 2 ? car_hub.x : -car_hub.x, car_hub.y + 0.2f, i % 2 ? car_hub.z : -car_hub.z};
+        wheel->mSuspensionMinLength = 0;
+        wheel->mSuspensionMaxLength = 0.31f;
+        wheel->mWheelForward = car.mForward;
+        wheel->mRadius = CAR_WHEEL_RADIUS;
+        wheel->mWidth = CAR_WHEEL_WIDTH;
+        wheel->mMaxSteerAngle = i < 2 ? CAR_LOCK : 0;
+        car.mWheels.push_back(wheel);
+    }
+    controller->mDifferentials.resize(2);
+    car.mAntiRollBars.resize(2);
+    for (int axle = 0; axle < 2; axle++) {
+        controller->mDifferentials[axle].mLeftWheel = car.mAntiRollBars[axle].mLeftWheel = 2 * axle;
+        controller->mDifferentials[axle].mRightWheel = car.mAntiRollBars[axle].mRightWheel = 2 * axle + 1;
+        controller->mDifferentials[axle].mEngineTorqueRatio = 0.5f;
+    }
+    auto *constraint = new VehicleConstraint(chassis, car);
+    if (s.ray_wheels)
+        constraint->SetVehicleCollisionTester(new VehicleCollisionTesterRay(MOVING));
+    else
+        constraint->SetVehicleCollisionTester(new VehicleCollisionTesterCastCylinder(MOVING));
+    run.system.AddConstraint(constraint);
+    run.system.AddStepListener(constraint);
+    return static_cast<WheeledVehicleController *>(constraint->GetController());
+}
+
 void add_ground(simulation &run, const scene &s) {
     VertexList vertices;
     IndexedTriangleList triangles;
@@ -190,6 +228,8 @@ void *create(const scene *s, int threads) {
     run->system.SetGravity({0, s->gravity, 0});
     if (s->ground_vertices) add_ground(*run, *s);
     for (int i = 0; i < s->body_count; i++) run->bodies.push_back(add_body(*run, *s, s->bodies[i]));
+    for (int i = 0; i < s->body_count; i++)
+        run->cars.push_back(s->bodies[i].car ? add_wheels(*run, *s, *run->bodies[i]) : nullptr);
     for (const scene_joint *joint = s->joints; joint < s->joints + s->joint_count; joint++)
         run->system.AddConstraint(make_joint(*joint, *run->bodies[joint->a], *run->bodies[joint->b]));
     run->system.OptimizeBroadPhase();
@@ -217,9 +257,13 @@ void set_velocity(void *context, int body, vector v) {
     run->system.GetBodyInterfaceNoLock().SetLinearVelocity(run->bodies[body]->GetID(), to_peer(v));
 }
 
+void drive(void *run, int body, float throttle, float steering) {
+    static_cast<simulation *>(run)->cars[body]->SetDriverInput(throttle, steering, 0, 0);
+}
+
 void destroy(void *run) { delete static_cast<simulation *>(run); }
 
 } // namespace
 
 extern "C" const engine jolt_engine = {"Jolt",  create,  step,    point,   velocity, set_velocity,
-                                       destroy, nullptr, nullptr, nullptr, nullptr};
+                                       destroy, nullptr, nullptr, nullptr, nullptr,  drive};

@@ -1,6 +1,7 @@
 // The benchmark's command line: chooses workloads and engines, and has them measured and reported.
 #define _POSIX_C_SOURCE 200809L
 #include "accuracy.h"
+#include "cars.h"
 #include "chart.h"
 #include "cloth.h"
 #include "grids.h"
@@ -34,9 +35,9 @@ static const engine *const engines[4][MAX_ENGINES] = {
 };
 
 // What has a table of its own: one for each dimension, but for the last, whose table covers both.
-typedef enum extra { GAS, CLOTH, PARTICLES, GRIDS, SNAPSHOTS, RAYS, SCALING, ACCURACY, EXTRAS } extra;
-static const char *const extra_names[EXTRAS] = {"gas",       "cloth", "particles", "grids",
-                                                "snapshots", "rays",  "scaling",   "accuracy"};
+typedef enum extra { GAS, CLOTH, PARTICLES, GRIDS, SNAPSHOTS, RAYS, CARS, SCALING, ACCURACY, EXTRAS } extra;
+static const char *const extra_names[EXTRAS] = {"gas",  "cloth", "particles", "grids",   "snapshots",
+                                                "rays", "cars",  "scaling",   "accuracy"};
 
 // Workloads that share a table and a geometric mean.
 typedef struct suite {
@@ -225,6 +226,7 @@ static bool run_extra(const options *asked, extra which, int dimensions) {
         while (row.engine_count && !row.engines[row.engine_count - 1]->cast_ray) row.engine_count--;
         return run_rays(dimensions, row.engines, row.engine_count, how);
     }
+    if (which == CARS) return dimensions == 2 || run_cars(row, how);
     if (row.engines[0] != engines[dimensions][0]) return true;
     switch (which) {
     case GAS: return run_gas(asked, row);

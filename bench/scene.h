@@ -36,11 +36,19 @@ typedef struct scene_body {
     vector position, velocity;
     float spin; // rad/s about z
     bool asleep;
-    bool upright; // it cannot rotate
-    bool bullet;  // the peers are asked for their continuous collision against moving bodies
-    bool judged;  // the scene's quality figure is about it
+    bool upright;   // it cannot rotate
+    bool bullet;    // the peers are asked for their continuous collision against moving bodies
+    bool judged;    // the scene's quality figure is about it
+    bool car;       // it is a box that faces along x, on the four wheels below
+    float steering; // of a car, as a share of full lock
     int first_shape, shape_count;
 } scene_body;
+
+// The cars of every engine: m, from the middle of the chassis to a hub at rest; m; and radians at full lock.
+static const vector car_hub = {1.4f, -0.3f, 0.85f};
+#define CAR_WHEEL_RADIUS 0.33f
+#define CAR_WHEEL_WIDTH 0.2f
+#define CAR_LOCK 0.6f
 
 // A ball joint, or a hinge about z. In 2D both are hinges.
 typedef struct scene_joint {
@@ -58,6 +66,7 @@ typedef struct scene {
     int dimensions;
     float gravity; // m/s^2 along y
     bool never_sleep;
+    bool ray_wheels; // a peer that has the choice casts rays for wheels, and not shapes
     int steps;
     int warm_up;      // steps taken before those that are timed
     float half_width; // of the bin or room, if there is one
