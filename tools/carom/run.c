@@ -22,6 +22,7 @@ static int count_crushes(const crmd_world *world) {
 static bool take_step(run_job *job, crmd_world *world) {
     const float length = (float)(1 / job->options->hz);
     crm_status status = crmd_scene_play(world, job->scene, job->summary.steps / job->options->hz, length);
+    if (status == CRM_OK) status = crmd_scene_drive(world, job->scene, job->summary.steps / job->options->hz, length);
     crmd_scene_explode(job->scene, world, job->summary.steps / job->options->hz, length);
     const double start = system_seconds();
     if (status == CRM_OK) status = crmd_world_step(world, length);

@@ -114,6 +114,18 @@ static void draw_figures(canvas *image, const crmd_figures *figures, const scene
     }
 }
 
+static void draw_wheels(canvas *image, const crmd_world *world, const scene_file *scene, crmd_draw draw) {
+    shape_pen pen = {.image = image,
+                     .fill = {{0.16, 0.17, 0.2}, 1, false},
+                     .ink = {.color = {0.75, 0.78, 0.85}, .opacity = FLAT ? 1 : 0.35}};
+    draw.user = &pen;
+    for (int i = 0; i < scene->body_count; i++) {
+        const crmd_body body = {scene->bodies[i].id};
+        if (crmd_vehicle_exists(world, body) && crmd_body_is_enabled(world, body))
+            crmd_vehicle_draw(world, body, &draw, (crm_color){.a = UINT8_MAX});
+    }
+}
+
 static void draw_trails(canvas *image, const motion_trails *trails, const scene_file *scene) {
     for (int i = 0; i < trails->shown_count; i++)
         trails_paint(trails, trails->shown[i], image, body_color(scene, trails->shown[i]));
@@ -165,9 +177,12 @@ static void compose(canvas *image, crmd_figures *figures, const motion_trails *t
     } else {
         crmd_figures_open_walls(figures, trails, image->screen.view.eye, view);
         draw_figures(image, figures, scene, (crmd_draw){.triangle = cast_shadow, .view = view}, false);
+        draw_wheels(image, figures->world, scene, (crmd_draw){.triangle = cast_shadow, .view = view});
     }
     draw_figures(image, figures, scene, fills, false);
     draw_figures(image, figures, scene, lines, false);
+    draw_wheels(image, figures->world, scene, fills);
+    draw_wheels(image, figures->world, scene, lines);
     if (!FLAT) draw_trails(image, trails, scene);
     draw_figures(image, figures, scene, fills, true);
     draw_figures(image, figures, scene, lines, true);

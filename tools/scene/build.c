@@ -45,6 +45,7 @@ crmd_world *crmd_scene_build(scene_file *scene, int threads) {
     const scene_node rigs = scene_get(&root, "rigs");
     const scene_node ragdolls = scene_get(&root, "ragdolls");
     const scene_node characters = scene_get(&root, "characters");
+    const scene_node vehicles = scene_get(&root, "vehicles");
     const scene_node materials = scene_get(&root, "named_materials"), pairs = scene_get(&root, "material_pairs");
     const scene_node regions = scene_get(&root, "regions"), explosions = scene_get(&root, "explosions");
     const scene_node particles = scene_get(&root, "particles");
@@ -62,8 +63,8 @@ crmd_world *crmd_scene_build(scene_file *scene, int threads) {
                        crmd_scene_add_explosions(world, explosions) &&
                        add_bodies(world, bodies, bone_count + (size_t)scene_count(characters)) &&
                        crmd_scene_add_ragdolls(world, ragdolls) && crmd_scene_add_characters(world, characters) &&
-                       crmd_scene_add_joints(world, joints) && crmd_scene_add_rigs(world, rigs) &&
-                       crmd_scene_add_particles(world, particles);
+                       crmd_scene_add_joints(world, joints) && crmd_scene_add_vehicles(world, vehicles) &&
+                       crmd_scene_add_rigs(world, rigs) && crmd_scene_add_particles(world, particles);
     crmd_scene_release_geometry(scene);
     if (built) return world;
     crmd_world_destroy(world);

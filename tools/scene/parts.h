@@ -14,6 +14,7 @@ size_t crmd_scene_count_bones(scene_node ragdolls);
 bool crmd_scene_add_ragdolls(crmd_world *world, scene_node ragdolls);
 bool crmd_scene_add_joints(crmd_world *world, scene_node joints);
 bool crmd_scene_add_characters(crmd_world *world, scene_node characters);
+bool crmd_scene_add_vehicles(crmd_world *world, scene_node vehicles);
 bool crmd_scene_add_rigs(crmd_world *world, scene_node rigs);
 bool crmd_scene_add_particles(crmd_world *world, scene_node list);
 // These come before the bodies.

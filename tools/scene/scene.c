@@ -32,6 +32,7 @@ void scene_close(scene_file *scene) {
     free(scene->bodies);
     free(scene->rig_ids);
     free(scene->players);
+    free(scene->driver_inputs);
     free(scene->particle_ids);
     free(scene->materials);
     free(scene->regions);

@@ -42,6 +42,8 @@ typedef struct scene_file {
     int rig_count;
     void *players; // the characters and their inputs, as character.c keeps them
     int player_count;
+    void *driver_inputs; // as vehicle.c keeps them
+    int driver_input_count;
     uint64_t *particle_ids;
     void *materials, *regions, *explosions; // see material.c and forces.c
     int particle_set_count, region_count, explosion_count, exploded;

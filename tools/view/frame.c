@@ -94,10 +94,18 @@ static void put_particles(const moment *now) {
     }
 }
 
-// The two ends of each joint that no shape shows: a rod or rope, a grab, or the arm of a pivot that is fixed.
+static void put_line(void *frame, crmd_vec from, crmd_vec to, crm_color color) {
+    (void)color;
+    view_append(frame, (crmd_vec[]){from, to}, 2 * sizeof(crmd_vec));
+}
+
+// The two ends of each line that no shape shows: a rod or rope, a grab, the arm of a pivot that is fixed, or the
+// outline of a wheel.
 static void put_ties(const moment *now) {
     for (int i = 0; i < now->scene->body_count; i++) {
         const crmd_body body = body_at(now, i);
+        if (crmd_vehicle_exists(now->world, body) && is_dynamic(now, body))
+            crmd_vehicle_draw(now->world, body, &(crmd_draw){.line = put_line, .user = now->frame}, (crm_color){0});
         crmd_joint joints[JOINTS_OF_A_BODY];
         const int count = is_dynamic(now, body) ? crmd_body_joints(now->world, body, joints, JOINTS_OF_A_BODY) : 0;
         for (int k = 0; k < count && k < JOINTS_OF_A_BODY; k++) {

@@ -40,6 +40,7 @@ EXPORTED const char *load(json_t *tree) {
 EXPORTED bool step(void) {
     const double time = live.state.steps / SESSION_HZ;
     crm_status status = crmd_scene_play(live.world, &live.scene, time, step_length);
+    if (status == CRM_OK) status = crmd_scene_drive(live.world, &live.scene, time, step_length);
     crmd_scene_explode(&live.scene, live.world, time, step_length);
     if (status == CRM_OK) status = crmd_world_step(live.world, step_length);
     live.scene.error[0] = '\0';
