@@ -3,6 +3,7 @@
 #pragma once
 
 #include "reads.h"
+#include "vehicles.h"
 
 enum { BUDGET = 2 << 20, MAX_STEPS = 24 };
 
@@ -67,6 +68,16 @@ static inline void make_a_geometry_call(game *g, int byte) {
     if (g->failures) REQUIRE(crmd_world_hash(g->world) == hash);
 }
 
+// And in those of others, the same bytes choose a call on a vehicle.
+enum { VEHICLE_MODE = 240, VEHICLE_AT_REST_MODE = 136 };
+
+static inline void make_a_vehicle_call(game *g) {
+    const uint64_t hash = crmd_world_hash(g->world);
+    g->failures = 0;
+    change_vehicle(g);
+    if (g->failures) REQUIRE(crmd_world_hash(g->world) == hash);
+}
+
 static inline void make_a_call(game *g, int which) {
     void (*const changes[])(game *) = {
         add_body,     add_body,       add_body,      add_body,        change_body,     change_body,      change_body,
@@ -126,10 +137,13 @@ static inline void play(game *g, const uint8_t *data, size_t size, bool reloads)
     crmd_snapshot *snapshot = crmd_snapshot_create(g->world);
     uint64_t kept_hash = 0;
     const bool uses_geometry = mode / 16 == GEOMETRY_MODE / 16 || mode / 8 == GEOMETRY_AT_REST_MODE / 8;
+    const bool uses_vehicles = mode / 16 == VEHICLE_MODE / 16 || mode / 8 == VEHICLE_AT_REST_MODE / 8;
     for (int steps = 0; g->world && in->at < in->end && steps < MAX_STEPS;) {
         const int byte = byte_of(in), which = byte % 37;
         if (uses_geometry && byte >= FIRST_GEOMETRY_CALL) {
             make_a_geometry_call(g, byte);
+        } else if (uses_vehicles && byte >= FIRST_GEOMETRY_CALL) {
+            make_a_vehicle_call(g);
         } else if (which < 28) {
             make_a_call(g, which);
         } else if (which < 33) {

@@ -21,7 +21,8 @@ const char *float_literal(double value) {
 void write_floats(writer w, const void *value, size_t size) {
     const float *parts = value;
     const size_t count = size / sizeof(float);
-    for (size_t i = 0; i < count; i++) text_add(w.out, "%s%s", i ? ", " : &"{"[count == 1], float_literal(parts[i]));
+    if (count > 1) text_add(w.out, "{");
+    for (size_t i = 0; i < count; i++) text_add(w.out, "%s%s", i ? ", " : "", float_literal(parts[i]));
     if (count > 1) text_add(w.out, "}");
 }
 
@@ -151,6 +152,7 @@ static void write_enum(writer w, const char *field, const char *value) {
 }
 
 static const char *const body_types[] = {"DYNAMIC", "STATIC", "KINEMATIC"};
+static const char *const vehicle_types[] = {"CAR", "MOTORCYCLE", "TRACKED", "TRAILER"};
 static const char *const joint_types[] = {"HINGE_JOINT", "BALL_JOINT",  "SLIDER_JOINT", "DISTANCE_JOINT",
                                           "WELD_JOINT",  "WHEEL_JOINT", "GRAB_JOINT"};
 
@@ -209,6 +211,21 @@ STRUCT_WRITER(platformer, crmd_platformer, FIELD(run_speed), FIELD(run_up_time),
               FIELD(max_fall_speed), FIELD(coyote_time), FIELD(jump_buffer), FIELD(corner_correction),
               FIELD(climb_speed), FIELD(ladder_layers), FIELD(ladder_tile))
 STRUCT_WRITER(controls, crmd_controls, FIELD(run), FIELD(climb), FIELD(jump), FIELD(drop))
+STRUCT_WRITER(wheel_def, crmd_wheel_def, FIELD(position), FIELD(radius), FIELD(width), FIELD(inertia), FIELD(axis),
+              FIELD(travel), FIELD(frequency), FIELD(damping_ratio), FIELD(anti_roll), FIELD(friction),
+              FIELD(static_friction), FIELD(rolling_resistance), FIELD(material_id), FIELD(side_grip), FIELD(peak_slip),
+              FIELD(peak_slip_angle), FIELD(steers), FIELD(drive), FIELD(brake_torque), FIELD(handbrake_torque))
+STRUCT_WRITER(engine, crm_engine, FIELD(torque), FIELD(idle_speed), FIELD(max_speed), FLOATS_FIELD(curve), FIELD(drag),
+              FLOATS_FIELD(gears), FIELD(reverse_gear), FIELD(final_drive), FIELD(top_speed), FIELD(shift_time),
+              FIELD(manual), FIELD(limited_slip))
+STRUCT_WRITER(vehicle_def, crmd_vehicle_def, write_enum(w, "type", vehicle_types[v->type]),
+              ARRAY_FIELD(wheels, crmd_wheel_def, v->wheel_count), FIELD(wheel_count), FIELD(every_wheel), FIELD(up),
+              FIELD(forward), FIELD(engine), FIELD(max_steer_angle), FIELD(steer_time), FIELD(turn_rate),
+              FIELD(max_lean), FIELD(max_side_friction), FIELD(no_abs), FIELD(no_traction_control),
+              FIELD(no_steering_assist), FIELD(no_auto_hold), FIELD(filter))
+STRUCT_WRITER(vehicle_controls, crm_vehicle_controls, FIELD(throttle), FIELD(steering), FIELD(brake), FIELD(handbrake),
+              FIELD(clutch), FIELD(gear))
+STRUCT_WRITER(wheel_controls, crm_wheel_controls, FIELD(torque), FIELD(brake_torque), FIELD(steer_angle))
 STRUCT_WRITER(region_def, crmd_region_def, FIELD(geometry), FIELD(position), FIELD(rotation), FIELD(ignore),
               FIELD(gravity), FIELD(replaces_gravity), FIELD(attraction), FIELD(attraction_radius), FIELD(flow),
               FIELD(drag), FIELD(density), FIELD(drag_coefficient))

@@ -39,6 +39,11 @@ typedef struct writer {
     X(character_def, crmd_character_def)                                                                               \
     X(platformer, crmd_platformer)                                                                                     \
     X(controls, crmd_controls)                                                                                         \
+    X(wheel_def, crmd_wheel_def)                                                                                       \
+    X(engine, crm_engine)                                                                                              \
+    X(vehicle_def, crmd_vehicle_def)                                                                                   \
+    X(vehicle_controls, crm_vehicle_controls)                                                                          \
+    X(wheel_controls, crm_wheel_controls)                                                                              \
     X(region_def, crmd_region_def)                                                                                     \
     X(explosion, crmd_explosion)                                                                                       \
     X(emitter, crmd_emitter)                                                                                           \
@@ -78,6 +83,7 @@ void close_struct(writer w);
 
 // These write members of `*v` to `w`, between an opening brace and close_struct().
 #define FIELD(name) write_field(w, #name, WRITER_OF(v->name), &v->name, sizeof v->name)
+#define FLOATS_FIELD(name) write_field(w, #name, write_floats, v->name, sizeof v->name)
 #define ARRAY_FIELD(name, type, count)                                                                                 \
     (v->name ? (write_field_name(w, #name), write_array(w, #type, WRITER_OF(*v->name), v->name, sizeof(type), count))  \
              : (void)0)

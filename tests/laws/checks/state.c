@@ -12,6 +12,22 @@ static void add_mass(totals *t, double mass, vec3 position, vec3 velocity, vec3 
     t->motion += mass * length(velocity);
 }
 
+// Adds what a vehicle's springs and spinning wheels hold. The generator's all face along x, so their axles are along
+// -z.
+static void read_wheels(const crmd_world *world, crmd_body chassis, body_state *b, totals *t) {
+    crmd_wheel_state wheels[CRM_MAX_WHEELS];
+    crmd_wheel_def defs[CRM_MAX_WHEELS];
+    const int count = crmd_vehicle_wheels(world, chassis, wheels, CRM_MAX_WHEELS);
+    crmd_vehicle_wheel_definitions(world, chassis, defs, CRM_MAX_WHEELS);
+    t->potential += crmd_vehicle_read(world, chassis).stored_energy;
+    for (int i = 0; i < count; i++) {
+        const crmd_pose turned = {.rotation = wheels[i].pose.rotation};
+        const vec3 axle = IS_3D ? to_world(turned, xyz(0, 0, -1)) : (vec3){0, 0, -1};
+        const vec3 momentum = scale(axle, defs[i].inertia * (wheels[i].spin + dot(axle, b->spin)));
+        t->angular_momentum = add(t->angular_momentum, momentum);
+    }
+}
+
 static void read_body(const crmd_world *world, const scene_body *body, body_state *b, state *out) {
     const crmd_body handle = body->handle;
     *b = (body_state){.is_enabled = crmd_body_exists(world, handle) && crmd_body_is_enabled(world, handle)};
@@ -33,6 +49,7 @@ static void read_body(const crmd_world *world, const scene_body *body, body_stat
     t->angular_momentum = add(t->angular_momentum, b->angular_momentum);
     t->kinetic += dot(b->angular_momentum, b->spin) / 2;
     t->motion += b->mass * length(b->spin) * body->radius;
+    if (crmd_vehicle_exists(world, handle)) read_wheels(world, handle, b, t);
     t->force = add(t->force, force);
     out->has_constant_force |= length(force) > 0;
     out->sleepers += !b->is_awake;
@@ -105,6 +122,7 @@ static const char totals_helpers[] =
     "        memcpy((char *)(l + 3) - sizeof own, &own, sizeof own), memcpy((char *)(w + 3) - sizeof own, &spin, "
     "sizeof own);\n"
     "        for (int i = 0; i < 3; i++) t.angular_momentum[i] += l[i], t.energy += (double)l[i] * w[i] / 2;\n"
+    "        if (crmd_vehicle_exists(world, b)) t.energy += crmd_vehicle_read(world, b).stored_energy;\n"
     "    }\n"
     "    for (int r = 0; r < rig_count; r++)\n"
     "        for (int n = crmd_rig_points(world, rigs[r], NULL, 0); n--;)\n"

@@ -33,6 +33,7 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(jointed_tree, ITEM, 4, 6, JOINTS | MOTION)                                                                       \
     X(jointed_loops, ITEM, 4, 4, JOINTS | MOTION)                                                                      \
     X(vehicle, ITEM, 3, 1, JOINTS | MOTION)                                                                            \
+    X(car, ITEM, 8, 1, 0)                                                                                              \
     X(bridge, ITEM, 9, 8, JOINTS | MOTION | OUTSIDE_FORCE)                                                             \
     X(humanoid, ITEM, 3, 1, JOINTS | MOTION)                                                                           \
     X(skeleton, ITEM, 3, 5, JOINTS | MOTION)                                                                           \
@@ -86,6 +87,9 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(steer_character, EDIT, 4, 1, CHARACTERS)                                                                         \
     X(turn_character, EDIT, 1, 1, CHARACTERS | OVERLAP)                                                                \
     X(carry_or_throw, EDIT, 3, 1, CHARACTERS)                                                                          \
+    X(drive_vehicle, EDIT, 4, 1, 0)                                                                                    \
+    X(refit_vehicle, EDIT, 1, 1, ANY_CHANGE)                                                                           \
+    X(remove_wheels, EDIT, 1, 1, 0)                                                                                    \
     X(change_region, EDIT, 2, 1, REGIONS | ANY_FORCE)                                                                  \
     X(change_particles, EDIT, 2, 1, PARTICLES)                                                                         \
     X(explode, EDIT, 3, 1, 0)                                                                                          \
