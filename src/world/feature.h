@@ -29,11 +29,12 @@ typedef enum crmd_feature_stage {
 // A step in progress.
 typedef struct crmd_step_progress {
     crmd_world *world;
-    float seconds;   // its length
-    int substeps;    // that the solver took; set from CRMD_STAGE_COUPLE on
-    double clock_ms; // when the latest timed stage ended. Neither CRMD_STAGE_PREPARE nor CRMD_STAGE_SETTLE is timed
-    float total_ms;  // of the timed stages so far
-    bool join_again; // CRMD_STAGE_JOIN has woken a body, and is to be repeated
+    float seconds;       // its length; in the timed stages, that of the part that is being taken (dynamics/long_step.h)
+    int substeps;        // that the solver took; set from CRMD_STAGE_COUPLE on
+    double clock_ms;     // when the latest timed stage ended. Neither CRMD_STAGE_PREPARE nor CRMD_STAGE_SETTLE is timed
+    float total_ms;      // of the timed stages so far
+    float seconds_taken; // in the parts that are finished
+    bool join_again;     // CRMD_STAGE_JOIN has woken a body, and is to be repeated
 } crmd_step_progress;
 
 // Adds the time since the latest call to one of the world's statistics, and to the step's total.
