@@ -40,7 +40,8 @@ crm_status crmd_vehicle_create(crmd_world *world, crmd_body chassis, const crmd_
     if (!crmd_build_vehicle(world, call, body, def, &vehicle, wheels)) return crmd_failure(world);
     crmd_start_vehicle(world, &vehicle, wheels);
     if (!crmd_store_vehicle(world, &vehicle, wheels) && !crmd_out_of_memory(world, call)) return crmd_failure(world);
-    // One that was made asleep stays so.
+    world->bodies.sweep[body].flags |= CRMD_IS_COUPLED; // its first step has yet to show whether its wheels push
+                                                        // One that was made asleep stays so.
     if (crmd_body_is(world, body, CRMD_HAS_MOVED)) crmd_wake_body(world, body);
     return CRM_OK;
 }
@@ -136,6 +137,12 @@ crm_status crmd_vehicle_set_wheel_controls(crmd_world *world, crmd_body chassis,
     return CRM_OK;
 }
 
+// About its axle, against the world. Those of a chassis that the game has just put to sleep stop at the next step.
+static float crmd_wheel_spin(const crmd_world *world, const crmd_vehicle *vehicle, const crmd_wheel *wheel) {
+    if (!crmd_body_is(world, crmd_chassis_slot(vehicle), CRMD_IS_AWAKE)) return 0;
+    return wheel->motion.spin * (crmd_wheels_of(world, vehicle)[wheel->rotor].def.radius / wheel->def.radius);
+}
+
 crm_vehicle_state crmd_vehicle_read(const crmd_world *world, crmd_body chassis) {
     const crmd_vehicle *vehicle = crmd_find_vehicle(world, __func__, chassis);
     crm_vehicle_state state;
@@ -150,7 +157,7 @@ crm_vehicle_state crmd_vehicle_read(const crmd_world *world, crmd_body chassis) 
     const crmd_wheel *wheels = crmd_wheels_of(world, vehicle);
     state.stored_energy = crmd_suspension_energy(wheels, state.wheel_count);
     for (const crmd_wheel *wheel = wheels; wheel < wheels + state.wheel_count; wheel++) {
-        const float spin = wheel->motion.spin * (wheels[wheel->rotor].def.radius / wheel->def.radius);
+        const float spin = crmd_wheel_spin(world, vehicle, wheel);
         state.stored_energy += wheel->def.inertia * spin * spin / 2;
         state.wheels_on_ground += wheel->motion.ground.id != 0;
     }
@@ -177,8 +184,9 @@ static crmd_wheel_state crmd_describe_wheel(const crmd_world *world, const crmd_
     state.compression = wheel->def.travel - motion->length;
     state.steer_angle = motion->steer_angle;
     state.angle = motion->angle;
-    state.spin = (motion->spin - crmd_spin_dot(axle, world->bodies.velocity[chassis].angular)) *
-                 (wheels[wheel->rotor].def.radius / wheel->def.radius);
+    const float gearing = wheels[wheel->rotor].def.radius / wheel->def.radius;
+    state.spin =
+        crmd_wheel_spin(world, vehicle, wheel) - gearing * crmd_spin_dot(axle, world->bodies.velocity[chassis].angular);
     if (!motion->ground.id) return state;
     const float rounding = crmd_tire_rounding(wheel->def.radius, wheel->def.width);
     const crmd_vec along = crmd_direction(crmd_spin_cross(axle, motion->normal), crmd_zero());

@@ -241,7 +241,7 @@ static void crmd_plan_layout(crmd_vehicle_plan *plan) {
                     stands_alone ? CRMD_TIPPING_MARGIN * nearest_side / vehicle->height : -1);
     for (int i = 0; i < plan->count; i++) {
         crmd_wheel *wheel = &plan->wheels[i];
-        const float aside = crmd_wheel_aside(plan, i) - middle, tolerance = 0.25f * wheel->def.radius;
+        const float aside = crmd_wheel_aside(plan, i) - middle, tolerance = 0.25f * plan->wheels[0].def.radius;
         for (int j = i - 1; j >= 0; j--) {
             const float other = crmd_wheel_aside(plan, j) - middle;
             if (plan->def->type == CRM_TRACKED && (aside > tolerance) == (other > tolerance)) wheel->rotor = j;

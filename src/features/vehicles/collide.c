@@ -333,13 +333,13 @@ static void crmd_blend_ground_planes(crmd_wheel_query *query) {
 
 // Faces come first, from that which the wheel last stood on, since its plane settles most of the rest. Then come edges,
 // the likeliest first.
-void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, int index, float elapsed,
+void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, int index, float elapsed, float h,
                         crmd_vec travel) {
     crmd_wheel_work *wheel = &work->wheel_work[index];
     const crmd_wheel_def *def = &work->wheels[index].def;
-    const float rounding = crmd_tire_rounding(def->radius, def->width), speculation = 2 * crmd_length(travel);
+    const float rounding = crmd_tire_rounding(def->radius, def->width), approach = h * wheel->candidate_speed;
     const float full_length = crmd_full_length(&work->wheels[index]),
-                fall = crm_max(-2 * crmd_dot(travel, wheel->axis), 0);
+                fall = 2 * crm_max(approach - crmd_dot(travel, wheel->axis), 0);
     crmd_wheel_query query = {world,
                               wheel,
                               work->chassis,
@@ -349,7 +349,7 @@ void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, 
                               def->radius,
                               rounding,
                               CRMD_TIRE_TOLERANCE * def->radius,
-                              rounding + speculation,
+                              rounding + 2 * (crmd_length(travel) + approach),
                               crm_max(full_length, fall) - wheel->motion.length,
                               0,
                               {NULL, crmd_zero(), 0},

@@ -6,6 +6,6 @@
 #include "features/vehicles/work.h"
 
 // From a wheel's hub, axis and axle, `elapsed` seconds into the step: sets its ground, obstacle, cosine and reach.
-// `travel` is how far the hub is about to move in the substep.
+// `travel` is how far the hub is about to move in the substep of length h.
 CRM_INTERNAL void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, int wheel, float elapsed,
-                                     crmd_vec travel);
+                                     float h, crmd_vec travel);

@@ -282,6 +282,7 @@ static void crmd_find_wheel_candidates(crmd_candidate_search *finder, int wheel)
                                           crmd_offset_between(world, finder->search.chassis, shape->body));
             const crmd_vec velocity = crmd_point_velocity(&world->bodies.velocity[shape->body], arm);
             bounds = crmd_bounds_sweep(bounds, crmd_scale(velocity, -world->seconds));
+            finder->wheel->candidate_speed = crm_max(finder->wheel->candidate_speed, crmd_length(velocity));
         }
         crmd_probe probe = crmd_probe_make(finder->frame, bounds, crmd_zero(), crmd_add_wheel_candidate, finder);
         crmd_probe_parts(world, shape, &probe);
@@ -312,6 +313,7 @@ static bool crmd_begin_vehicle_work(crmd_candidate_search *finder, crmd_vehicle 
         }
         wheel->surface = NULL;
         wheel->first_tried = 0;
+        wheel->candidate_speed = 0;
         finder->wheel = wheel;
         wheel->first_candidate = step->candidates.count;
         finder->debris_mass = CRMD_DEBRIS_MASS_SHARE * work->wheels[i].sprung_mass;

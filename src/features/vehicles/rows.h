@@ -14,6 +14,7 @@ typedef struct crmd_wheel_contact {
     const crmd_inverse_mass *inverse_mass;
     crmd_vec arm, other_arm;   // from the centre of mass of the chassis, and of the other body
     crmd_vec surface_velocity; // what no impulse changes: that of a kinematic body, and of a conveyor
+    crmd_velocity added;       // to the other body's velocity, in this substep
 } crmd_wheel_contact;
 
 //   speed = linear . (v - v_other - surface_velocity) + angular . w - other_angular . w_other
@@ -59,22 +60,32 @@ CRM_INLINE float crmd_vehicle_row_speed(const crmd_vehicle_row *row, const crmd_
            crmd_spin_dot(row->other_angular, contact->velocity->angular);
 }
 
-// Gives the other body its side of an impulse.
-CRM_INLINE void crmd_vehicle_row_react(const crmd_vehicle_row *row, const crmd_wheel_contact *contact, float impulse) {
-    crmd_velocity *other = contact->velocity;
-    if (!other) return;
-    other->linear = crmd_add_scaled(other->linear, crmd_mul(row->linear, contact->inverse_mass->linear), -impulse);
-    other->angular = crmd_spin_add_scaled(other->angular, row->other_response, -impulse);
+// Moves the point at which a row acts on a dynamic other body.
+CRM_INLINE void crmd_vehicle_row_shift(crmd_vehicle_row *row, const crmd_wheel_contact *contact, crmd_vec shift) {
+    row->inverse_mass -= crmd_spin_dot(row->other_angular, row->other_response);
+    row->other_angular = crmd_spin_add(row->other_angular, crmd_cross(shift, row->linear));
+    row->other_response = crmd_inertia_apply(contact->inverse_mass->angular, row->other_angular);
+    row->inverse_mass = crm_max(row->inverse_mass, 0) + crmd_spin_dot(row->other_angular, row->other_response);
+}
+
+// Gives a dynamic other body its side of an impulse.
+CRM_INLINE void crmd_vehicle_row_react(const crmd_vehicle_row *row, crmd_wheel_contact *contact, float impulse) {
+    const crmd_vec linear = crmd_scale(crmd_mul(row->linear, contact->inverse_mass->linear), -impulse);
+    const crmd_spin angular = crmd_spin_scale(row->other_response, -impulse);
+    contact->velocity->linear = crmd_add(contact->velocity->linear, linear);
+    contact->velocity->angular = crmd_spin_add(contact->velocity->angular, angular);
+    contact->added.linear = crmd_add(contact->added.linear, linear);
+    contact->added.angular = crmd_spin_add(contact->added.angular, angular);
 }
 
 // Brings the row's accumulated impulse to `impulse`.
-CRM_INLINE void crmd_vehicle_row_apply(crmd_vehicle_row *row, const crmd_wheel_contact *contact, crmd_velocity *chassis,
+CRM_INLINE void crmd_vehicle_row_apply(crmd_vehicle_row *row, crmd_wheel_contact *contact, crmd_velocity *chassis,
                                        float impulse) {
     const float change = impulse - row->impulse;
     row->impulse = impulse;
     chassis->linear = crmd_add_scaled(chassis->linear, row->linear_response, change);
     chassis->angular = crmd_spin_add_scaled(chassis->angular, row->angular_response, change);
-    crmd_vehicle_row_react(row, contact, change);
+    if (contact->velocity) crmd_vehicle_row_react(row, contact, change);
 }
 
 // How far a body has moved, `elapsed` seconds into the step. The solver integrates only those that are dynamic.

@@ -18,11 +18,16 @@ enum { CRMD_BOTTOMED_ITERATIONS = 4 };
 // of a landing is not given again.
 #define CRMD_WARM_LOAD_GROWTH 2.0f
 
+// As a fraction of a wheel's weight times its radius: a torque in the air, such as that of its bearing, with which its
+// chassis still flies as a free body does.
+#define CRMD_NEGLIGIBLE_TORQUE 0.05f
+
 static void crmd_begin_vehicle_step(crmd_vehicle_work *work) {
     work->other_track = 0;
     for (int i = 0; i < work->wheel_count; i++) {
         const crmd_wheel *wheel = &work->wheels[i];
         crmd_rotor *rotor = &work->wheel_work[i].rotor;
+        work->wheel_work[i].local_axle = crmd_steered_axle(&work->vehicle->def, work->wheel_work[i].motion.steer_angle);
         if (wheel->rotor != i) continue;
         float inertia = wheel->def.inertia;
         for (int j = i + 1; work->vehicle->def.type == CRM_TRACKED && j < work->wheel_count; j++) {
@@ -37,18 +42,19 @@ static void crmd_begin_vehicle_step(crmd_vehicle_work *work) {
     }
 }
 
+CRM_INLINE void crmd_subtract_velocity(crmd_velocity *velocity, const crmd_velocity *part) {
+    if (!velocity) return;
+    velocity->linear = crmd_sub(velocity->linear, part->linear);
+    velocity->angular = crmd_spin_sub(velocity->angular, part->angular);
+}
+
 // The solver warm starts a body by repeating what constraints gave it in the last substep. A vehicle's rows have moved
 // since, so it takes its part out again and applies it anew.
-static void crmd_retract_vehicle(crmd_vehicle_work *work, crmd_velocity *chassis) {
-    chassis->linear = crmd_sub(chassis->linear, work->added.linear);
-    chassis->angular = crmd_spin_sub(chassis->angular, work->added.angular);
-    if (work->footing) crmd_vehicle_row_react(&work->balance, work->footing, -work->balance.impulse);
-    for (crmd_wheel_work *wheel = work->wheel_work; wheel < work->wheel_work + work->wheel_count; wheel++) {
-        if (wheel->has_barrier) crmd_vehicle_row_react(&wheel->barrier, &wheel->on_obstacle, -wheel->barrier.impulse);
-        if (!wheel->has_ground_rows || !wheel->on_ground.velocity) continue;
-        crmd_vehicle_row_react(&wheel->normal, &wheel->on_ground, -wheel->normal.impulse);
-        crmd_vehicle_row_react(&wheel->along, &wheel->on_ground, -wheel->along.impulse);
-        if (CRMD_DIMENSIONS > 2) crmd_vehicle_row_react(&wheel->across, &wheel->on_ground, -wheel->across.impulse);
+static void crmd_retract_vehicle(const crmd_vehicle_work *work, crmd_velocity *chassis) {
+    crmd_subtract_velocity(chassis, &work->added);
+    for (const crmd_wheel_work *wheel = work->wheel_work; wheel < work->wheel_work + work->wheel_count; wheel++) {
+        if (wheel->has_ground_rows) crmd_subtract_velocity(wheel->on_ground.velocity, &wheel->on_ground.added);
+        if (wheel->has_barrier) crmd_subtract_velocity(wheel->on_obstacle.velocity, &wheel->on_obstacle.added);
     }
 }
 
@@ -85,6 +91,7 @@ static void crmd_set_wheel_contact(crmd_world *world, const crmd_vehicle_work *w
     const int body = surface->body;
     contact->other_arm = crmd_sub(crmd_sub(point, crmd_offset_between(world, work->chassis, body)),
                                   crmd_displacement_at(world, body, elapsed).linear);
+    CRM_CLEAR(contact->added);
     contact->inverse_mass = &world->bodies.inverse_mass[body];
     if (crmd_body_is(world, body, CRMD_IS_DYNAMIC))
         contact->velocity = &world->bodies.velocity[body];
@@ -120,7 +127,7 @@ static void crmd_prepare_wheel(crmd_world *world, const crmd_vehicle_work *work,
         &work->axes, crmd_sub(crmd_hub_at(record, wheel->motion.length), world->bodies.local_center[work->chassis]));
     wheel->hub = crmd_add(work->frame.position, arm);
     wheel->axis = crmd_axes_apply(&work->axes, record->def.axis);
-    wheel->axle = crmd_spin_rotate(work->frame.rot, crmd_steered_axle(&work->vehicle->def, wheel->motion.steer_angle));
+    wheel->axle = crmd_spin_rotate(work->frame.rot, wheel->local_axle);
     if (record->rotor == index) {
         crmd_rotor *rotor = &wheel->rotor;
         rotor->axle = wheel->axle;
@@ -128,7 +135,7 @@ static void crmd_prepare_wheel(crmd_world *world, const crmd_vehicle_work *work,
         rotor->inertia_with_chassis = 1 / (rotor->inverse_inertia + crmd_spin_dot(rotor->axle, rotor->response));
         rotor->impulse = h * wheel->motion.torque;
     }
-    crmd_collide_wheel(world, work, index, elapsed, crmd_scale(crmd_point_velocity(chassis, arm), h));
+    crmd_collide_wheel(world, work, index, elapsed, h, crmd_scale(crmd_point_velocity(chassis, arm), h));
     wheel->has_ground_rows = wheel->ground.candidate != NULL;
     wheel->has_barrier = wheel->obstacle.candidate != NULL;
     wheel->bottomed = false;
@@ -216,10 +223,24 @@ static void crmd_advance_suspensions(const crmd_vehicle_work *work, const crmd_v
 
 // Tells continuous collision that a body has forces which it cannot see, and must keep its acceleration after an
 // impact.
-static void crmd_mark_pushed_by_wheel(crmd_world *world, const crmd_vehicle_work *work, const crmd_wheel_plane *plane) {
+static void crmd_mark_pushed_by_wheel(crmd_world *world, const crmd_wheel_plane *plane) {
     const int other = plane->candidate->surface->body;
-    world->bodies.sweep[work->chassis].flags |= CRMD_IS_COUPLED;
     if (crmd_body_is(world, other, CRMD_IS_DYNAMIC)) world->bodies.sweep[other].flags |= CRMD_IS_COUPLED;
+}
+
+// The bodies have moved since the rows were found. What the relax iteration adds must still act on both at one point,
+// or angular momentum would not be kept.
+static void crmd_follow_dynamic_contacts(const crmd_vehicle_work *work, const crmd_velocity *chassis, float h) {
+    for (crmd_wheel_work *wheel = work->wheel_work; wheel < work->wheel_work + work->wheel_count; wheel++) {
+        if (wheel->has_barrier && wheel->on_obstacle.velocity)
+            crmd_vehicle_row_shift(&wheel->barrier, &wheel->on_obstacle,
+                                   crmd_scale(crmd_sub(chassis->linear, wheel->on_obstacle.velocity->linear), h));
+        if (!wheel->has_ground_rows || !wheel->on_ground.velocity) continue;
+        const crmd_vec shift = crmd_scale(crmd_sub(chassis->linear, wheel->on_ground.velocity->linear), h);
+        crmd_vehicle_row_shift(&wheel->normal, &wheel->on_ground, shift);
+        crmd_vehicle_row_shift(&wheel->along, &wheel->on_ground, shift);
+        if (CRMD_DIMENSIONS > 2) crmd_vehicle_row_shift(&wheel->across, &wheel->on_ground, shift);
+    }
 }
 
 static void crmd_end_wheel_substep(crmd_world *world, const crmd_vehicle_work *work, int index,
@@ -247,12 +268,15 @@ static void crmd_end_wheel_substep(crmd_world *world, const crmd_vehicle_work *w
         motion->along = wheel->along.impulse * context->inv_h;
         motion->across = wheel->across.impulse * context->inv_h;
         crmd_measure_slip(work, index, chassis);
-        crmd_mark_pushed_by_wheel(world, work, &wheel->ground);
+        crmd_mark_pushed_by_wheel(world, &wheel->ground);
     } else {
         crmd_clear_wheel_contacts(motion);
     }
     const bool pushed = wheel->has_barrier && wheel->barrier.impulse > 0;
-    if (pushed) crmd_mark_pushed_by_wheel(world, work, &wheel->obstacle);
+    if (pushed) crmd_mark_pushed_by_wheel(world, &wheel->obstacle);
+    const float weight_torque = work->wheels[index].sprung_mass * work->vehicle->gravity * rotor->radius;
+    if (pushed || motion->ground.id || crm_abs(motion->torque) > CRMD_NEGLIGIBLE_TORQUE * weight_torque)
+        world->bodies.sweep[work->chassis].flags |= CRMD_IS_COUPLED;
     motion->obstacle_body.id = pushed ? crmd_body_handle(world, wheel->obstacle.candidate->surface->body).id : 0;
 }
 
@@ -284,7 +308,7 @@ static void crmd_run_vehicle_pass(crmd_world *world, const crmd_constraint_turn 
     switch (turn->pass) {
     case CRMD_CONSTRAINTS_PREPARE:
         crmd_place_chassis(world, work, elapsed);
-        crmd_steer_wheels(work, h);
+        crmd_steer_wheels(work, chassis, h);
         for (int i = 0; i < work->wheel_count; i++) crmd_prepare_wheel(world, work, i, chassis, elapsed, h);
         for (int i = 0; i < work->wheel_count; i++) crmd_warm_start_wheel(work, i, chassis, h);
         crmd_prepare_steering_row(world, work, chassis, h);
@@ -298,6 +322,7 @@ static void crmd_run_vehicle_pass(crmd_world *world, const crmd_constraint_turn 
         break;
     default:
         crmd_advance_suspensions(work, chassis, h);
+        crmd_follow_dynamic_contacts(work, chassis, h);
         crmd_iterate_vehicle(work, context, chassis, false);
         for (int i = 0; i < work->wheel_count; i++) crmd_end_wheel_substep(world, work, i, context, chassis);
         crmd_measure_vehicle_speed(world, work, chassis);

@@ -52,13 +52,14 @@ static float crmd_steering_tangent(const crmd_vehicle_work *work) {
     return crm_clamp(work->motion.steering * useful + opposite_lock, -lock, lock);
 }
 
-void crmd_steer_wheels(crmd_vehicle_work *work, float h) {
+void crmd_steer_wheels(crmd_vehicle_work *work, crmd_velocity *chassis, float h) {
     const crmd_vehicle *vehicle = work->vehicle;
     const crmd_vehicle_def *def = &vehicle->def;
     const float most = def->steer_time > 0 ? h / def->steer_time : 2, wanted = vehicle->controls.steering;
     work->motion.steering = crm_clamp(wanted, work->motion.steering - most, work->motion.steering + most);
     if (CRMD_DIMENSIONS == 2 || def->type == CRM_TRACKED) return;
     const float curvature = crmd_steering_tangent(work) / vehicle->wheelbase;
+    crmd_spin lost = crmd_spin_zero();
     for (int i = 0; i < work->wheel_count; i++) {
         const crmd_wheel *wheel = &work->wheels[i];
         float angle = wheel->controls.steer_angle;
@@ -67,8 +68,15 @@ void crmd_steer_wheels(crmd_vehicle_work *work, float h) {
             angle += crm_atan2(curvature * crmd_dot(offset, def->forward),
                                1 - curvature * crmd_dot(offset, crmd_vehicle_right(def)));
         }
-        work->wheel_work[i].motion.steer_angle = angle;
+        crmd_wheel_work *own = &work->wheel_work[i];
+        if (angle == own->motion.steer_angle) continue;
+        const crmd_spin axle = crmd_steered_axle(def, angle);
+        lost = crmd_spin_add_scaled(lost, crmd_spin_sub(own->local_axle, axle), wheel->def.inertia * own->motion.spin);
+        own->local_axle = axle;
+        own->motion.steer_angle = angle;
     }
+    const crmd_spin impulse = crmd_spin_rotate(work->frame.rot, lost);
+    chassis->angular = crmd_spin_add(chassis->angular, crmd_inertia_apply(work->inverse_mass.angular, impulse));
 }
 
 // Gives wheel zero's track a linear impulse at its tread, and the other the opposite.

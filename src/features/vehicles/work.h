@@ -54,8 +54,10 @@ typedef struct crmd_rotor {
 typedef struct crmd_wheel_work {
     crmd_wheel_motion motion;
     int first_candidate, candidate_count;
-    int first_tried;  // among those
-    crmd_rotor rotor; // if it is its own
+    float candidate_speed; // the greatest among them, where the wheel is
+    int first_tried;       // among those
+    crmd_rotor rotor;      // if it is its own
+    crmd_spin local_axle;  // as it is steered, in the chassis's frame
 
     // In this substep.
     crmd_vec hub, axis; // the axis points up the suspension

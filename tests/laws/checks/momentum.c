@@ -42,7 +42,7 @@ double angular_scale(const scene *s, const state *now, vec3 point, vec3 velocity
         const body_state *b = &now->bodies[i];
         const vec3 relative = sub(b->velocity, velocity);
         sum += b->mass * (length(cross(sub(b->center, point), relative)) + s->bodies[i].radius * length(relative));
-        sum += length(b->angular_momentum);
+        sum += length(b->angular_momentum) + b->wheel_momentum;
     }
     for (const point_state *p = now->points; p < now->points + now->point_count; p++)
         sum += p->mass * distance(p->position, point) * distance(p->velocity, velocity);

@@ -25,6 +25,7 @@ static void read_wheels(const crmd_world *world, crmd_body chassis, body_state *
         const vec3 axle = IS_3D ? to_world(turned, xyz(0, 0, -1)) : (vec3){0, 0, -1};
         const vec3 momentum = scale(axle, defs[i].inertia * (wheels[i].spin + dot(axle, b->spin)));
         t->angular_momentum = add(t->angular_momentum, momentum);
+        b->wheel_momentum += length(momentum);
     }
 }
 

@@ -19,6 +19,7 @@ typedef struct body_state {
     crmd_pose pose;
     vec3 center, velocity, spin;
     vec3 angular_momentum; // about its centre
+    double wheel_momentum; // the sum of the sizes of those of its wheels, if it is a vehicle
 } body_state;
 
 // A point of a rig.
