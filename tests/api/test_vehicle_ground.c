@@ -155,6 +155,70 @@ TEST(rolling_down_against_a_kerb_it_comes_to_rest_and_sleeps) {
     }
 }
 
+TEST(it_mounts_a_kerb_at_a_slant_and_at_speed) {
+    for (int rate = 0; rate < COUNT(frame_rates); rate++) {
+        crmd_world *world = earth();
+        add_road(world, 1);
+        const double slant = IS_3D ? 1.2 : 0;
+        crmd_body_def kerb = body_of(box(80, 0.12, 200), xyz(8 + 40 * cos(slant), 0.06, -40 * sin(slant)), NULL);
+        kerb.type = CRM_STATIC;
+        kerb.rotation = turned(spin_xyz(0, slant, 0));
+        crmd_body_create(world, &kerb);
+        const crmd_body car = add_car(world, 15, NULL);
+        cruise(world, car, 15, 0, 3, frame_rates[rate]);
+        assert_near(crmd_body_position(world, car).y, RIDE_HEIGHT + 0.12, 0.005);
+        assert_at_least(axis_of(world, car, 0).x, 0.98);
+        crmd_world_destroy(world);
+    }
+}
+
+TEST(it_parks_on_a_bridge_of_light_planks_and_drives_off_it) {
+    crmd_world *world = earth();
+    add_static(world, box(10, 1, 8), xy(-2, -0.5), NULL);
+    add_static(world, box(40, 1, 8), xy(31, -0.5), NULL);
+    crmd_body before = {0};
+    for (int i = 0; i <= 8; i++) {
+        const crmd_body plank =
+            i < 8 ? launch(world, box(0.95, 0.1, 3), xy(3.5 + i, -0.05), NULL, xy(0, 0), 15) : (crmd_body){0};
+        crmd_joint_create(world,
+                          &(crmd_joint_def){CRM_HINGE_JOINT, before, plank, xy(3 + i, -0.05), .axis = xyz(0, 0, 1)});
+        before = plank;
+    }
+    const crmd_body car = add_car(world, 3, NULL);
+    cruise(world, car, 3, 0, 2.2, 60);
+    DRIVE(world, car, .brake = 1);
+    run(world, 5);
+    assert_between(crmd_body_position(world, car).x, 5, 9);
+    assert_false(crmd_body_is_awake(world, car));
+    cruise(world, car, 4, 0, 3, 60);
+    assert_near(crmd_body_position(world, car).y, RIDE_HEIGHT, 0.01);
+    crmd_world_destroy(world);
+}
+
+TEST(it_grips_by_the_material_under_each_wheel_and_wakes_when_terrain_is_dug_away) {
+    crmd_world *world = earth();
+    const crm_material wet = road_with(0.3);
+    const crmd_tile tiles[] = {{.material = NULL}, {.material = &wet}};
+    uint16_t cells[60 * 4];
+    for (int i = 0; i < COUNT(cells); i++) cells[i] = i % 60 < 5 ? 1 : 2;
+    crmd_tile_map_def map = {.cell_size = xyz(1, 1, 1), .cells = cells, .tiles = tiles, .tile_count = 2};
+    memcpy(&map.size, (int[]){60, 1, 4}, sizeof map.size);
+    const crmd_body ground = add_static(world, crmd_tile_map(&map), xyz(-10, -1, -2), NULL);
+    const crmd_body car = add_car(world, 12, NULL);
+    DRIVE(world, car, .brake = 1);
+    run(world, 6);
+    assert_relative(crmd_body_position(world, car).x, 12 * 12 / (2 * 0.3 * GRAVITY), 0.03);
+    assert_false(crmd_body_is_awake(world, car));
+    const crmd_wheel_state wheel = wheel_of(world, car, FRONT_WHEEL);
+    assert_near(crmd_shape_part_material(world, wheel.shape, wheel.part).friction, wet.friction, 0);
+    crmd_cell cell;
+    memcpy(&cell, (int[]){wheel.part % 60, 0, wheel.part / 60}, sizeof cell);
+    assert_ok(crmd_shape_set_tile(world, first_shape(world, ground), cell, 0));
+    step(world);
+    assert_true(crmd_body_is_awake(world, car));
+    crmd_world_destroy(world);
+}
+
 TEST(a_wheel_that_sticks_out_is_stopped_by_a_wall) {
     for (int rate = 0; rate < COUNT(frame_rates); rate++) {
         crmd_world *world = earth();
@@ -443,6 +507,9 @@ int main(void) {
         cmocka_unit_test(a_wheel_rolls_up_a_kerb_along_the_arc_of_its_rim),
         cmocka_unit_test(a_wheel_bridges_a_crack_and_can_sleep_in_it),
         cmocka_unit_test(rolling_down_against_a_kerb_it_comes_to_rest_and_sleeps),
+        cmocka_unit_test(it_mounts_a_kerb_at_a_slant_and_at_speed),
+        cmocka_unit_test(it_parks_on_a_bridge_of_light_planks_and_drives_off_it),
+        cmocka_unit_test(it_grips_by_the_material_under_each_wheel_and_wakes_when_terrain_is_dug_away),
         cmocka_unit_test(a_wheel_that_sticks_out_is_stopped_by_a_wall),
         cmocka_unit_test(a_hard_landing_bottoms_out_and_settles),
         cmocka_unit_test(overloaded_it_rests_on_its_bump_stops),

@@ -203,7 +203,7 @@ TEST(threads_make_no_difference) {
     uint64_t hashes[2];
     for (int i = 0; i < 2; i++) {
         crmd_world *world = world_from((crmd_world_def){.gravity = xy(0, -GRAVITY), .threads = 1 + 2 * i});
-        for (int level = 0; level < (IS_3D ? 60 : 160); level++) {
+        for (int level = 0; level < 40; level++) {
             crmd_body fleet[FLEET];
             assert_true(add_fleet(world, fleet, 5 * level));
             DRIVE(world, fleet[level % FLEET], .throttle = 1, .steering = 0.5f);

@@ -15,6 +15,13 @@
 
 static bool crmd_vehicles_are_used(const crmd_world *world) { return crmd_vehicle_count(world) > 0; }
 
+// With fewer, they are all in one group.
+enum { CRMD_PARALLEL_VEHICLES = 64 };
+
+static bool crmd_vehicles_want_threads(const crmd_world *world) {
+    return crm_min_int(crmd_vehicle_count(world), world->bodies.stepped_count) >= CRMD_PARALLEL_VEHICLES;
+}
+
 static void crmd_release_vehicles(crmd_world *world) {
     crmd_vehicles *vehicles = world->vehicles;
     if (!vehicles) return;
@@ -103,6 +110,7 @@ void crmd_vehicle_hooks(crmd_feature *hooks) {
     hooks->constrain = crmd_constrain_vehicle;
     hooks->stage[CRMD_STAGE_COMMIT] = crmd_vehicle_commit_stage;
     hooks->stage[CRMD_STAGE_SLEEP] = crmd_vehicle_sleep_stage;
+    hooks->wants_threads = crmd_vehicles_want_threads;
     hooks->terrain_changed = crmd_wake_vehicles_within;
     CRM_VALIDATE(hooks->validate = crmd_validate_vehicles);
 }

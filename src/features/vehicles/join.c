@@ -11,6 +11,7 @@
 #include "features/vehicles/tire.h"
 #include "features/vehicles/work.h"
 #include "world/sleep.h"
+#include "world/work.h"
 
 // As a fraction of a wheel's radius, and of its predicted travel: how far forces may take it off its predicted path.
 #define CRMD_WHEEL_MARGIN 0.1f
@@ -18,6 +19,9 @@
 // A loose body with less than this fraction of a wheel's sprung mass is debris. The tyre of a real wheel would flatten
 // or swallow it, and no affordable substep rate would let it carry the load.
 #define CRMD_DEBRIS_MASS_SHARE 0.005f
+
+// Of taking a wheel through the substeps: see world/work.h.
+enum { CRMD_WORK_OF_WHEEL = 100 };
 
 // A visit to the shapes that a vehicle's wheels may meet.
 typedef struct crmd_wheel_search {
@@ -383,6 +387,8 @@ bool crmd_join_vehicles(crmd_step_progress *progress) {
     }
     for (int i = 0; i < step->vehicles.count; i++)
         step->vehicles.at[i].wheel_work = step->wheels.at + step->vehicles.at[i].first_wheel_work;
+    crmd_count_work(world, CRMD_WORK_OF_MANIFOLD, step->candidates.count);
+    crmd_count_work(world, CRMD_WORK_OF_WHEEL, step->wheels.count);
     // What has woken may disturb a vehicle or a rig that has been passed over.
     progress->join_again |= crmd_count_awake_bodies(world) != awake;
     return true;

@@ -280,7 +280,8 @@ static void crmd_end_wheel_substep(crmd_world *world, const crmd_vehicle_work *w
     motion->obstacle_body.id = pushed ? crmd_body_handle(world, wheel->obstacle.candidate->surface->body).id : 0;
 }
 
-// The pivot's velocity against the mean of the ground under the wheels, or in the air against the world.
+// The pivot's velocity against the mean of the ground under the wheels, or in the air against the world, where
+// nothing slides.
 static void crmd_measure_vehicle_speed(const crmd_world *world, crmd_vehicle_work *work, const crmd_velocity *chassis) {
     const crmd_vehicle *vehicle = work->vehicle;
     const crmd_vec arm =
@@ -298,7 +299,7 @@ static void crmd_measure_vehicle_speed(const crmd_world *world, crmd_vehicle_wor
         crmd_add_scaled(crmd_point_velocity(chassis, arm), ground, -crm_inverse_or_zero((float)count));
     const crmd_vec local = crmd_axes_apply_inverse(&work->axes, velocity);
     work->motion.speed = crmd_dot(local, vehicle->def.forward);
-    work->motion.side_speed = crmd_dot(local, crmd_vehicle_right(&vehicle->def));
+    work->motion.side_speed = count ? crmd_dot(local, crmd_vehicle_right(&vehicle->def)) : 0;
 }
 
 static void crmd_run_vehicle_pass(crmd_world *world, const crmd_constraint_turn *turn, crmd_vehicle_work *work,

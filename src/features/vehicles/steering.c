@@ -10,7 +10,7 @@
 // castors do; with more they lose it as the rear ones do, so the slide is caught.
 #define CRMD_OPPOSITE_LOCK 1.5f
 
-// The share of the greatest lateral acceleration that the assist gives a motorcycle, or tracks.
+// The share of the greatest lateral acceleration that the assist gives a motorcycle.
 #define CRMD_CAUTIOUS_SHARE 0.75f
 
 // The rider holds a motorcycle at its lean with a critically damped spring, whose frequency is this many times the rate
@@ -33,7 +33,7 @@ static float crmd_cornering_limit(const crmd_vehicle_work *work) {
     for (int i = 0; i < work->wheel_count; i++)
         friction += work->wheel_work[i].motion.friction / (float)work->wheel_count;
     if (vehicle->def.type == CRM_MOTORCYCLE) friction = crm_min(friction, crmd_tangent_of(vehicle->def.max_lean));
-    return vehicle->gravity * friction * (vehicle->def.type == CRM_CAR ? 1 : CRMD_CAUTIOUS_SHARE);
+    return vehicle->gravity * friction * (vehicle->def.type == CRM_MOTORCYCLE ? CRMD_CAUTIOUS_SHARE : 1);
 }
 
 // The tangent of the steering angle. With the assist, full lock is no more than for a bend at the cornering limit:
@@ -58,7 +58,8 @@ void crmd_steer_wheels(crmd_vehicle_work *work, crmd_velocity *chassis, float h)
     const float most = def->steer_time > 0 ? h / def->steer_time : 2, wanted = vehicle->controls.steering;
     work->motion.steering = crm_clamp(wanted, work->motion.steering - most, work->motion.steering + most);
     if (CRMD_DIMENSIONS == 2 || def->type == CRM_TRACKED) return;
-    const float curvature = crmd_steering_tangent(work) / vehicle->wheelbase;
+    const bool straight = work->motion.steering == 0 && crmd_vehicle_slide(work) == 0;
+    const float curvature = straight ? 0 : crmd_steering_tangent(work) / vehicle->wheelbase;
     crmd_spin lost = crmd_spin_zero();
     for (int i = 0; i < work->wheel_count; i++) {
         const crmd_wheel *wheel = &work->wheels[i];

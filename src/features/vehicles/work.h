@@ -137,7 +137,8 @@ CRM_INLINE float crmd_crawl_speed(const crmd_vehicle *vehicle) { return CRMD_CRA
 // By how much it slides past that, to the right; zero when it reverses, and fading out at low speeds.
 CRM_INLINE float crmd_vehicle_slide(const crmd_vehicle_work *work) {
     if (work->motion.speed <= 0) return 0;
-    const float tangent = work->motion.side_speed / crm_max(work->motion.speed, work->vehicle->speed_scale);
+    const float speed = crm_max(work->motion.speed, work->vehicle->speed_scale);
+    const float tangent = work->motion.side_speed * work->motion.speed / (speed * speed);
     return tangent - crm_clamp(tangent, -CRMD_SLIDE_TANGENT, CRMD_SLIDE_TANGENT);
 }
 
