@@ -100,6 +100,8 @@ void crmd_link_coupling_edges(crmd_world *world) {
         edge->next = island->first_coupling_edge;
         island->first_coupling_edge = i + 1;
     }
+    for (int i = 0; i < solver->coupling.constraints.count; i++)
+        solver->islands.at[solver->island_of.at[solver->coupling.constraints.at[i].body]].constraint_count++;
 }
 
 static const int crmd_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};

@@ -94,7 +94,7 @@ CRM_INTERNAL void crmd_link_constraint_edges(crmd_world *world);
 // Gives each constraint in such a list its turn.
 CRM_INTERNAL void crmd_run_constraints(crmd_world *world, int first, const crmd_constraint_turn *turn);
 
-// Once the islands are numbered: gives each its list of edges.
+// Once the islands are numbered: gives each its list of edges, and its count of constraints.
 CRM_INTERNAL void crmd_link_coupling_edges(crmd_world *world);
 
 // Before a coupled island's velocities are integrated: runs its objects' substep, and adds their pushes to the external

@@ -139,7 +139,7 @@ static bool crmd_number_islands(crmd_world *world) {
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
-        const crmd_island island = {0, 0, 0, 0, 0, 0, false, false, 0, CRM_HUGE, CRM_HUGE, 0, 0, 0, 0, 0};
+        const crmd_island island = {0, 0, 0, 0, 0, 0, false, false, 0, CRM_HUGE, CRM_HUGE, 0, 0, 0, 0, 0, 0};
         CRM_ASSERT(parent[body] <= body);
         const bool root = parent[body] == body;
         if (root && !CRM_PUSH(&world->memory, solver->islands, island)) return false;
@@ -207,7 +207,8 @@ static bool crmd_pack_islands(crmd_world *world, int key, crmd_packing *packed) 
         packed->bodies += island->body_count;
         packed->contacts += island->contact_count;
         packed->joints += island->joint_count;
-        cost += coupled ? (int)CRMD_GROUP_COST : crmd_island_cost(island);
+        cost +=
+            coupled ? (int)CRMD_GROUP_COST : crmd_island_cost(island) + CRMD_CONSTRAINT_COST * island->constraint_count;
         island->body_count = 0;
     }
     return true;

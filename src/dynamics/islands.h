@@ -24,6 +24,7 @@ enum {
     // A body or a contact has a cost of one. A group is closed at this cost, which is about 200 kB of batches.
     CRMD_GROUP_COST = 6144 / ((int)CRMD_MAX_POINTS * CRMD_DIMENSIONS),
     CRMD_JOINT_COST = 2,
+    CRMD_CONSTRAINT_COST = 16, // of a feature's, such as a vehicle. It counts only towards closing a group
 
     // There are two sets of colours. Contacts with a static or kinematic body have the second, so that they are solved
     // last and have the smallest error. Each set ends in an overflow colour, for contacts whose bodies have used all
@@ -57,6 +58,7 @@ struct crmd_island {
     float overload;                           // of its worst joint, while that is being found
     int first_coupling_edge;                  // one more than its index, or zero: see dynamics/coupling.h
     int coupling_flags;                       // CRMD_COUPLING_ bits
+    int constraint_count;                     // edges of features' constraints
 };
 
 // An estimate of the work and the memory that an island takes.
@@ -123,8 +125,8 @@ struct crmd_solver {
 
     CRM_ARRAY(crmd_overlap_constraint) overlap_constraints; // of one cluster of overlapping bodies
     CRM_ARRAY(crmd_vec) displacements;                      // by body
-    CRM_ARRAY(crmd_recovery_edge) recovery_edges; // item zero is not used
-    crm_ints first_recovery_edge; // by awake body
+    CRM_ARRAY(crmd_recovery_edge) recovery_edges;           // item zero is not used
+    crm_ints first_recovery_edge;                           // by awake body
     crm_ints recovery_rank; // by awake body: one more than its index in its cluster, or zero
 };
 
