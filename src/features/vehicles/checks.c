@@ -16,12 +16,12 @@
 #define CRMD_MAX_VEHICLE_ANGLE 1.4f
 
 // For a number that is positive, or zero for its default.
-static bool crmd_check_ratio(crm_call call, const char *field, float value) {
+static bool crmd_check_vehicle_ratio(crm_call call, const char *field, float value) {
     return value == 0 || crm_check_range(call, field, value, 1 / CRMD_MAX_VEHICLE_RATIO, CRMD_MAX_VEHICLE_RATIO);
 }
 
 // For one that may also be negative, for none.
-static bool crmd_check_optional(crm_call call, const char *field, float value) {
+static bool crmd_check_ratio_or_none(crm_call call, const char *field, float value) {
     return crm_check_range(call, field, value, -CRMD_MAX_VEHICLE_RATIO, CRMD_MAX_VEHICLE_RATIO);
 }
 
@@ -35,14 +35,15 @@ bool crmd_check_wheel_def(const crmd_world *world, crm_call call, const crmd_whe
            crmd_check_wheel_size(world, call, "width", def->width) &&
            (def->inertia == 0 || crm_check_range(call, "inertia", def->inertia, CRM_TINY, CRM_MAX_NUMBER)) &&
            CRM_CHECK_FINITE(call, "axis", def->axis) && crmd_check_wheel_size(world, call, "travel", def->travel) &&
-           crmd_check_ratio(call, "frequency", def->frequency) &&
-           crmd_check_optional(call, "damping_ratio", def->damping_ratio) &&
-           crmd_check_optional(call, "anti_roll", def->anti_roll) &&
-           crmd_check_ratio(call, "friction", def->friction) &&
-           crmd_check_ratio(call, "static_friction", def->static_friction) &&
-           crmd_check_optional(call, "rolling_resistance", def->rolling_resistance) &&
-           crmd_check_ratio(call, "side_grip", def->side_grip) && crmd_check_ratio(call, "peak_slip", def->peak_slip) &&
-           crmd_check_ratio(call, "peak_slip_angle", def->peak_slip_angle) &&
+           crmd_check_vehicle_ratio(call, "frequency", def->frequency) &&
+           crmd_check_ratio_or_none(call, "damping_ratio", def->damping_ratio) &&
+           crmd_check_ratio_or_none(call, "anti_roll", def->anti_roll) &&
+           crmd_check_vehicle_ratio(call, "friction", def->friction) &&
+           crmd_check_vehicle_ratio(call, "static_friction", def->static_friction) &&
+           crmd_check_ratio_or_none(call, "rolling_resistance", def->rolling_resistance) &&
+           crmd_check_vehicle_ratio(call, "side_grip", def->side_grip) &&
+           crmd_check_vehicle_ratio(call, "peak_slip", def->peak_slip) &&
+           crmd_check_vehicle_ratio(call, "peak_slip_angle", def->peak_slip_angle) &&
            crm_check_range(call, "peak_slip_angle", def->peak_slip_angle, 0, CRMD_MAX_VEHICLE_ANGLE) &&
            crm_check_not_negative(call, "drive", def->drive) &&
            CRM_CHECK_FINITE(call, "brake_torque", def->brake_torque) &&
@@ -51,13 +52,13 @@ bool crmd_check_wheel_def(const crmd_world *world, crm_call call, const crmd_whe
 
 static bool crmd_check_gears(crm_call call, const crm_engine *engine) {
     for (int i = 0; i < CRM_MAX_GEARS; i++) {
-        if (!crmd_check_ratio(call, "engine.gears", engine->gears[i])) return false;
+        if (!crmd_check_vehicle_ratio(call, "engine.gears", engine->gears[i])) return false;
         if (i > 0 && engine->gears[i] > 0 && engine->gears[i] >= engine->gears[i - 1])
             return crm_fail(call, CRM_BAD_ARGUMENT, "engine.gears[%d] is %g, but must be less than the %g before it", i,
                             (double)engine->gears[i], (double)engine->gears[i - 1]);
     }
-    return crmd_check_ratio(call, "engine.reverse_gear", engine->reverse_gear) &&
-           crmd_check_ratio(call, "engine.final_drive", engine->final_drive);
+    return crmd_check_vehicle_ratio(call, "engine.reverse_gear", engine->reverse_gear) &&
+           crmd_check_vehicle_ratio(call, "engine.final_drive", engine->final_drive);
 }
 
 static bool crmd_check_engine(const crmd_world *world, crm_call call, const crm_engine *engine) {
@@ -68,11 +69,11 @@ static bool crmd_check_engine(const crmd_world *world, crm_call call, const crm_
                         (double)engine->limited_slip);
     return crm_check_not_negative(call, "engine.torque", engine->torque) &&
            crm_check_not_negative(call, "engine.idle_speed", engine->idle_speed) &&
-           crmd_check_ratio(call, "engine.max_speed", engine->max_speed) &&
-           crmd_check_optional(call, "engine.drag", engine->drag) && crmd_check_gears(call, engine) &&
+           crmd_check_vehicle_ratio(call, "engine.max_speed", engine->max_speed) &&
+           crmd_check_ratio_or_none(call, "engine.drag", engine->drag) && crmd_check_gears(call, engine) &&
            crm_check_range(call, "engine.top_speed", engine->top_speed, 0, CRMD_MAX_SPEED * world->unit) &&
-           crmd_check_optional(call, "engine.shift_time", engine->shift_time) &&
-           crmd_check_optional(call, "engine.limited_slip", engine->limited_slip);
+           crmd_check_ratio_or_none(call, "engine.shift_time", engine->shift_time) &&
+           crmd_check_ratio_or_none(call, "engine.limited_slip", engine->limited_slip);
 }
 
 bool crmd_check_vehicle_def(const crmd_world *world, crm_call call, const crmd_vehicle_def *def) {
@@ -87,10 +88,10 @@ bool crmd_check_vehicle_def(const crmd_world *world, crm_call call, const crmd_v
            crmd_check_wheel_def(world, every_wheel, &def->every_wheel) && CRM_CHECK_FINITE(call, "up", def->up) &&
            CRM_CHECK_FINITE(call, "forward", def->forward) && crmd_check_engine(world, call, &def->engine) &&
            crm_check_range(call, "max_steer_angle", def->max_steer_angle, 0, CRMD_MAX_VEHICLE_ANGLE) &&
-           crmd_check_optional(call, "steer_time", def->steer_time) &&
-           crmd_check_ratio(call, "turn_rate", def->turn_rate) &&
+           crmd_check_ratio_or_none(call, "steer_time", def->steer_time) &&
+           crmd_check_vehicle_ratio(call, "turn_rate", def->turn_rate) &&
            crm_check_range(call, "max_lean", def->max_lean, 0, CRMD_MAX_VEHICLE_ANGLE) &&
-           crmd_check_optional(call, "max_side_friction", def->max_side_friction);
+           crmd_check_ratio_or_none(call, "max_side_friction", def->max_side_friction);
 }
 
 bool crmd_check_vehicle_controls(crm_call call, const crm_engine *engine, const crm_vehicle_controls *controls) {

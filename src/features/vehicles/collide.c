@@ -38,7 +38,7 @@ enum { CRMD_EDGE_ITERATIONS = 6 };
 #define CRMD_MIN_UPRIGHTNESS 0.05f
 
 // Two normals with this cosine are those of one face.
-#define CRMD_SAME_FACE_COSINE 0.99999f
+#define CRMD_ONE_FACE_COSINE 0.99999f
 
 // A wheel, as a candidate that had not moved since the start of the step would see it.
 typedef struct crmd_wheel_view {
@@ -75,7 +75,8 @@ static crmd_wheel_view crmd_view_from_moving(const crmd_wheel_query *query, cons
 }
 
 // The point of the wheel that is deepest in a plane.
-CRM_INLINE crmd_vec crmd_lowest_point(const crmd_wheel_query *query, const crmd_wheel_view *view, crmd_vec normal) {
+CRM_INLINE crmd_vec crmd_lowest_point_of_wheel(const crmd_wheel_query *query, const crmd_wheel_view *view,
+                                               crmd_vec normal) {
     return crmd_add(view->hub, crmd_wheel_support(view->axle, query->radius, query->rounding, normal));
 }
 
@@ -85,8 +86,8 @@ CRM_INLINE float crmd_wheel_depth(const crmd_wheel_query *query, const crmd_whee
     return query->rounding + (query->radius - query->rounding) * crm_sqrt(crm_max(1 - lean * lean, 0));
 }
 
-static bool crmd_one_way_holds(const crmd_wheel_query *query, const crmd_wheel_candidate *candidate, crmd_vec normal,
-                               float gap) {
+static bool crmd_one_way_holds_wheel(const crmd_wheel_query *query, const crmd_wheel_candidate *candidate,
+                                     crmd_vec normal, float gap) {
     if (crmd_dot(candidate->one_way, normal) < CRMD_ONE_WAY_COSINE) return false;
     const float closing = crm_max(-crmd_dot(query->travel, normal), 0);
     return gap > -CRMD_ONE_WAY_WHEEL_DEPTH * query->radius - closing ||
@@ -103,7 +104,7 @@ static void crmd_offer_plane(crmd_wheel_query *query, const crmd_wheel_view *vie
                              const crmd_wheel_candidate *candidate, crmd_vec normal, float gap, bool on_face) {
     crmd_wheel_work *wheel = query->wheel;
     const float cosine = crmd_dot(normal, view->axis);
-    if (crmd_length_squared(candidate->one_way) > 0 && !crmd_one_way_holds(query, candidate, normal, gap)) return;
+    if (crmd_length_squared(candidate->one_way) > 0 && !crmd_one_way_holds_wheel(query, candidate, normal, gap)) return;
     crmd_wheel_plane plane = {candidate, view->moved ? crmd_rotate(view->turn, normal) : normal, gap};
     if (cosine >= CRMD_MIN_GROUND_COSINE && !candidate->is_debris) {
         const bool best = gap + (on_face ? 0 : query->tolerance) < query->drop * cosine;
@@ -137,7 +138,8 @@ static void crmd_collide_wheel_with_convex(crmd_wheel_query *query, const crmd_w
                         query->margin + crm_max(query->drop, 0), query->tolerance, &manifold);
     const crmd_vec normal = crmd_rotate(placed->frame.rot, manifold.normal);
     const crmd_vec top = crmd_frame_point(placed->frame, crmd_convex_support(&placed->convex, manifold.normal));
-    const float gap = crmd_dot(normal, crmd_sub(crmd_lowest_point(query, view, normal), top)) - placed->convex.radius;
+    const float gap =
+        crmd_dot(normal, crmd_sub(crmd_lowest_point_of_wheel(query, view, normal), top)) - placed->convex.radius;
     if (candidate->one_sided && crmd_dot(normal, candidate->normal) < -CRMD_MIN_GROUND_COSINE) return;
     crmd_offer_plane(query, view, candidate, normal, gap, false);
 }
@@ -190,7 +192,7 @@ CRM_INLINE float crmd_collide_wheel_with_face(crmd_wheel_query *query, const crm
     if (!crmd_facing_normal(view, candidate, &normal)) return 0;
     const float gap = crmd_dot(normal, crmd_sub(view->hub, corners[0])) - crmd_wheel_depth(query, view, normal);
     if (crmd_plane_is_clear(query, view, normal, gap)) return 0;
-    const crmd_vec lowest = crmd_lowest_point(query, view, normal);
+    const crmd_vec lowest = crmd_lowest_point_of_wheel(query, view, normal);
     for (int i = 0; i < CRMD_DIMENSIONS && !candidate->has_sides; i++)
         candidate->sides[i] = crmd_direction(crmd_facet_outward(corners, candidate->normal, i), crmd_zero());
     candidate->has_sides = true;
@@ -280,7 +282,7 @@ static float crmd_collide_wheel_with_side(crmd_wheel_query *query, const crmd_wh
     if (CRMD_DIMENSIONS > 2) {
         const crmd_nearest to_rim =
             crmd_convex_nearest(&placed->convex, crmd_frame_local(placed->frame, crmd_add(view->hub, spoke)));
-        if (crmd_dot(to_rim.normal, to_hub.normal) < CRMD_SAME_FACE_COSINE) return crm_max(gap, query->tolerance);
+        if (crmd_dot(to_rim.normal, to_hub.normal) < CRMD_ONE_FACE_COSINE) return crm_max(gap, query->tolerance);
     }
     crmd_offer_plane(query, view, candidate, normal, gap, to_hub.on_face || crmd_is_unbounded(placed->convex.type));
     return 0;
