@@ -24,6 +24,7 @@
 #include "world/feature.h"
 #include "world/joint_records.h"
 #include "world/records.h"
+#include "world/rule_records.h"
 
 // clang-format off
 #define CRMD_BODY_COLUMNS(STATE, LIST, WORK)                                                                           \
@@ -63,6 +64,7 @@ typedef struct crmd_terrain crmd_terrain;
 // clang-format off
 #define CRMD_SHAPE_COLUMNS(STATE, LIST, WORK)                                                                          \
     STATE(crmd_shape_record, record)                                                                                   \
+    STATE(crmd_shape_setting, setting) /* what a step seldom reads */                                                  \
     STATE(crmd_leaf, leaf)             /* its fat AABB, now and when pairs were last found */                          \
     STATE(int, proxy)                  /* its place in its tree; zero if it is in none */                              \
     STATE(uint8_t, tree)               /* which tree that is */                                                        \
@@ -89,6 +91,7 @@ typedef struct crmd_shape_table {
     STATE(uint8_t, role)            /* CRMD_PLAIN_PAIR, CRMD_TERRAIN_PAIR or CRMD_SUB_PAIR */                          \
     STATE(crmd_pair_bodies, bodies)                                                                                    \
     STATE(crmd_pair, pair)                                                                                             \
+    STATE(int, ruled)               /* one more than its index in ruled_pairs, or zero */                              \
     STATE(int, contact_index)       /* in the contact table; zero if it has no contact */
 // clang-format on
 
@@ -199,6 +202,10 @@ typedef struct crmd_vehicles crmd_vehicles;
     STATE(crmd_pairing_entry, pairings) /* in order of key */                                                          \
     STATE(crmd_event, events)           /* of the latest step, in time order */                                        \
     STATE(crmd_event, pending_events)   /* found since then */                                                         \
+    STATE(crmd_ignored_pair, ignored_pairs) /* in order of key */                                                      \
+    STATE(crmd_passage, passages)                                                                                      \
+    STATE(crmd_ruled_pair, ruled_pairs) /* in no order, and with no gaps */                                            \
+    WORK(crmd_stop, stops)              /* of this step */                                                             \
     WORK(crmd_step_start, step_starts)  /* of the bodies that have moved in a long step */                             \
     WORK(crm_sort_item, sort_buffer)                                                                                   \
     WORK(crm_sort_item, edges_by_shape) /* of pairs.stripped_body */                                                   \
@@ -214,6 +221,7 @@ struct crmd_world {
     crm_memory memory;
     crm_report report;    // the latest error
     crm_atomic reporting; // a lock, which a query holds while it writes the report
+    crmd_hook_state hooks;
 
     // The state of the simulation.
     CRMD_WORLD_SETTINGS(CRMD_DECLARE_SETTING)
@@ -242,6 +250,8 @@ struct crmd_world {
     bool any_thinned;             // some awake body may be flagged as CRMD_HAS_THINNED_PAIRS
     bool any_large_body_bounces;  // see crmd_large_body_that_bounces
     bool any_teleported;          // some awake body is flagged as CRMD_WAS_TELEPORTED
+    bool any_impulse_limit;       // some contact in the solver has a max_impulse
+    bool rules_lack_memory;       // it ran out where a contact rule could not say so
     float later_seconds;          // in the parts of a long step after this one
     crm_atomic parallel_work;     // see world/work.h
     crm_atomic new_pair_count;    // found by the broad phase, even beyond the capacity of new_pairs

@@ -399,13 +399,14 @@ TEST(on_a_rough_mesh_each_wheel_touches_without_sinking_in) {
 }
 
 TEST(a_platform_or_a_conveyor_carries_it) {
-    for (int belt = 0; belt < 2; belt++) {
+    for (int belt = 0; belt < 3; belt++) {
         crmd_world *world = earth();
-        const crm_material material = {.friction = 0.6f, .surface_speed = (float)belt};
+        const crm_material material = {.friction = 0.6f, .surface_speed = belt == 1 ? 1.0f : 0};
         const crmd_body ground = add_typed(world, CRM_KINEMATIC, box(40, 1, 8), xy(0, -0.5), &material);
         const crmd_body car = add_car(world, 0, NULL);
         run(world, 1);
         if (!belt) assert_ok(crmd_body_set_velocity(world, ground, xy(1, 0.5)));
+        if (belt == 2) assert_ok(crmd_shape_set_surface_velocity(world, first_shape(world, ground), xy(1, 0)));
         run(world, 3);
         assert_vec_near(crmd_body_velocity(world, car), xy(1, belt ? 0 : 0.5), 0.01);
         assert_near(forward_speed(world, car), 0, 0.01);
@@ -414,8 +415,19 @@ TEST(a_platform_or_a_conveyor_carries_it) {
     }
 }
 
+TEST(its_wheels_follow_it_through_a_fence_that_gives_way) {
+    crmd_world *world = earth();
+    add_road(world, 1);
+    const crmd_body fence = add_static(world, box(0.1, 2, 6), xy(6, 1), NULL), car = add_car(world, 15, NULL);
+    assert_ok(crmd_shape_set_max_impulse(world, first_shape(world, fence), (float)CAR_MASS));
+    run(world, 1);
+    assert_between(forward_speed(world, car), 12, 14);
+    assert_near(crmd_body_position(world, car).y, RIDE_HEIGHT, 0.01);
+    crmd_world_destroy(world);
+}
+
 TEST(it_wakes_when_its_ground_goes_or_changes) {
-    for (int change = 0; change < 7; change++) {
+    for (int change = 0; change < 10; change++) {
         crmd_world *world = earth();
         const crmd_body floor = add_floor(world, NULL), car = add_car(world, 0, NULL);
         const crmd_shape shape = first_shape(world, floor);
@@ -431,10 +443,14 @@ TEST(it_wakes_when_its_ground_goes_or_changes) {
         if (change == 4) assert_ok(crmd_body_set_type(world, floor, CRM_DYNAMIC));
         if (change == 5) assert_ok(crmd_shape_set_material(world, shape, &crm_ice));
         if (change == 6) DRIVE(world, car, .brake = 1);
+        if (change == 7) assert_ok(crmd_shape_set_surface_velocity(world, shape, xy(0.2, 0)));
+        if (change == 8) assert_ok(crmd_body_set_ignoring(world, car, floor, true));
+        if (change == 9) assert_ok(crmd_shape_set_geometry(world, shape, ball(0.01)));
         run(world, 0.4);
         assert_true(crmd_body_is_awake(world, car));
         // From a floor that falls with it, its springs push it off at no more than omega sag.
-        const double leap = change == 4 ? sqrt(GRAVITY * WHEEL_RADIUS / 3) : 0, fall = change < 5 ? 0.4 * GRAVITY : 0;
+        const double leap = change == 4 ? sqrt(GRAVITY * WHEEL_RADIUS / 3) : 0,
+                     fall = change < 5 || change > 7 ? 0.4 * GRAVITY : 0;
         assert_between(crmd_body_velocity(world, car).y, -fall - 0.02, leap - fall + 0.02);
         crmd_world_destroy(world);
     }
@@ -519,6 +535,7 @@ int main(void) {
         cmocka_unit_test(tumbling_with_spinning_wheels_keeps_its_angular_momentum_and_energy),
         cmocka_unit_test(on_a_rough_mesh_each_wheel_touches_without_sinking_in),
         cmocka_unit_test(a_platform_or_a_conveyor_carries_it),
+        cmocka_unit_test(its_wheels_follow_it_through_a_fence_that_gives_way),
         cmocka_unit_test(it_wakes_when_its_ground_goes_or_changes),
         cmocka_unit_test(a_ball_that_rolls_into_a_sleeping_wheel_stops_there),
         cmocka_unit_test(litter_neither_trips_it_nor_is_shot_away),

@@ -20,18 +20,6 @@ enum { CRMD_STALLED_ITERATIONS = 8 };
 // An energy gain under this fraction of the energy exchanged is rounding.
 #define CRMD_ENERGY_ROUNDING 1e-6f
 
-CRM_INLINE void crmd_impact_point_apply(crmd_impulse_problem *problem, crmd_impact_point *point, crmd_vec impulse) {
-    point->impulse = crmd_add(point->impulse, impulse);
-    for (int side = 0; side < 2; side++) {
-        crmd_impact_body *body = &problem->bodies[point->body[side]];
-        const crmd_vec signed_impulse = side ? impulse : crmd_neg(impulse);
-        body->velocity.linear = crmd_add(body->velocity.linear, crmd_mul(signed_impulse, body->inverse_mass.linear));
-        body->velocity.angular =
-            crmd_spin_add(body->velocity.angular,
-                          crmd_inertia_apply(body->inverse_mass.angular, crmd_cross(point->arm[side], signed_impulse)));
-    }
-}
-
 // The relative velocity along `along` that a unit impulse along `direction` gives:
 //
 //   sum over sides of  along . M^-1 direction + (arm x along) . I^-1 (arm x direction)
@@ -189,9 +177,11 @@ void crmd_iterate_impulses(crmd_impulse_problem *problem, bool use_restitution, 
         problem->iterations++;
         stalled = residual < min_residual ? 0 : stalled + 1;
         min_residual = crm_min(min_residual, residual);
-        const bool only_rounding = stalled >= CRMD_STALLED_ITERATIONS && residual <= CRMD_INELASTIC_TOLERANCE * max_residual;
+        const bool only_rounding =
+            stalled >= CRMD_STALLED_ITERATIONS && residual <= CRMD_INELASTIC_TOLERANCE * max_residual;
         // It ends on a Gauss-Seidel iteration, since a conjugate gradient step may leave the impulses out of bounds.
-        if (exact_at_once || only_rounding || residual <= tolerance * max_residual || iteration == iterations - 1) return;
+        if (exact_at_once || only_rounding || residual <= tolerance * max_residual || iteration == iterations - 1)
+            return;
         // The Fletcher-Reeves ratio, with a restart when the residual has grown.
         crmd_conjugate_gradient_step(problem, residual < previous ? residual / previous : 0);
         previous = residual;

@@ -10,6 +10,7 @@
 #include "dynamics/coupling.h"
 #include "features/vehicles/tire.h"
 #include "features/vehicles/work.h"
+#include "world/rules.h"
 #include "world/sleep.h"
 #include "world/work.h"
 
@@ -93,11 +94,26 @@ static void crmd_begin_wheel_search(crmd_wheel_search *search, const crmd_world 
     }
 }
 
+// Whether a shape has given way to a chassis, which is not yet clear of it.
+static bool crmd_chassis_is_passing(const crmd_world *world, int chassis, int shape) {
+    if (!crmd_body_has_rule(world, chassis, CRMD_IS_PASSING)) return false;
+    for (int i = 0; i < world->passages.count; i++) {
+        const crmd_passage *passage = &world->passages.at[i];
+        if (crm_slots_find(&world->shapes.slots, world->tag, passage->shape.id) == shape &&
+            crm_slots_find(&world->bodies.slots, world->tag, passage->body.id) == chassis)
+            return true;
+    }
+    return false;
+}
+
 // A character is left to the chassis: it is moved by the game, and would be a wall to a wheel.
-static bool crmd_wheels_meet(const crmd_wheel_search *search, const crmd_shape_record *shape) {
+static bool crmd_wheels_meet(const crmd_wheel_search *search, int index) {
     const crmd_world *world = search->world;
+    const crmd_shape_record *shape = &world->shapes.record[index];
     return shape->body != search->chassis && !shape->sensor && !world->bodies.record[shape->body].character &&
            crmd_filters_collide(search->filter, shape->filter) &&
+           !crmd_is_ignored_pair(world, search->chassis, shape->body) &&
+           !crmd_chassis_is_passing(world, search->chassis, index) &&
            !(world->joints.slots.used && crmd_joint_disables_collision(world, search->chassis, shape->body));
 }
 
@@ -130,12 +146,18 @@ static void crmd_add_to_wheel_surroundings(void *context, int index) {
     crmd_wheel_surroundings *surroundings = (crmd_wheel_surroundings *)context;
     const crmd_world *world = surroundings->search.world;
     const crmd_shape_record *shape = &world->shapes.record[index];
-    if (!crmd_wheels_meet(&surroundings->search, shape)) return;
+    if (!crmd_wheels_meet(&surroundings->search, index)) return;
     const crmd_frame frame = crmd_frame_in_search(&surroundings->search, shape);
     if (!crmd_wheels_near(&surroundings->search, shape, frame)) return;
     const bool dynamic = crmd_body_is(world, shape->body, CRMD_IS_DYNAMIC);
     const uint64_t name = crmd_shape_handle(world, index).id & ((UINT64_C(1) << 44) - 1); // without the world's tag
-    surroundings->hash += crm_fnv_floats(2 * name + dynamic, &frame, sizeof frame);
+    const crmd_shape_setting *setting = &world->shapes.setting[index];
+    const crmd_vec form[4] = {shape->half, setting->surface_velocity,
+                              shape->terrain ? crmd_terrain_of(world, shape)->scale : setting->scale, setting->center};
+    const float size[3] = {shape->radius, shape->terrain ? 0 : shape->min_extent,
+                           shape->terrain ? 0 : shape->max_extent};
+    const uint64_t placed = crm_fnv_floats(2 * name + dynamic, &frame, sizeof frame);
+    surroundings->hash += crm_fnv_floats(crm_fnv_floats(placed, form, sizeof form), size, sizeof size);
     surroundings->has_moving_body |= crmd_body_is(world, shape->body, CRMD_IS_AWAKE) &&
                                      (dynamic || !crmd_velocity_is_zero(&world->bodies.velocity[shape->body]));
 }
@@ -218,7 +240,7 @@ typedef struct crmd_candidate_search {
 static void crmd_list_shape_near_wheels(void *context, int index) {
     crmd_candidate_search *finder = (crmd_candidate_search *)context;
     const crmd_shape_record *shape = &finder->world->shapes.record[index];
-    if (!crmd_wheels_meet(&finder->search, shape)) return;
+    if (!crmd_wheels_meet(&finder->search, index)) return;
     const uint32_t near = crmd_wheels_near(&finder->search, shape, crmd_frame_in_search(&finder->search, shape));
     if (!near) return;
     const crm_sort_item item = {near, index};

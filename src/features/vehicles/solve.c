@@ -9,6 +9,7 @@
 #include "features/vehicles/suspension.h"
 #include "features/vehicles/tire.h"
 #include "features/vehicles/work.h"
+#include "world/rules.h"
 
 // Further iterations while a wheel is at its bump stop or an obstacle. Those are rigid, so with one iteration the first
 // wheel would take a whole landing and kick the chassis over.
@@ -87,8 +88,12 @@ static void crmd_set_wheel_contact(crmd_world *world, const crmd_vehicle_work *w
         const crmd_spin belt = crmd_spin_rotate(rot, crmd_spin_z(-surface->material.surface_speed));
         contact->surface_velocity = crmd_spin_cross(belt, plane->normal);
     }
-    if (!plane->candidate->moves) return;
     const int body = surface->body;
+    if (world->shapes.record[plane->candidate->shape].rules & CRMD_IS_CONVEYOR)
+        contact->surface_velocity = crmd_add(
+            contact->surface_velocity, crmd_conveyor_velocity(world, plane->candidate->shape,
+                                                              world->bodies.transform[body].frame.rot, plane->normal));
+    if (!plane->candidate->moves) return;
     contact->other_arm = crmd_sub(crmd_sub(point, crmd_offset_between(world, work->chassis, body)),
                                   crmd_displacement_at(world, body, elapsed).linear);
     CRM_CLEAR(contact->added);
