@@ -64,6 +64,12 @@ CRM_INLINE void crmd_join_islands(int *parent, int a, int b) {
     parent[crm_max_int(a, b)] = crm_min_int(a, b);
 }
 
+// Merges the islands of the bodies of each of a feature's objects.
+static void crmd_join_objects(int *parent, const crmd_coupling_edge *edges, int count) {
+    for (int i = 1; i < count; i++)
+        if (edges[i].object == edges[i - 1].object) crmd_join_islands(parent, edges[i].body, edges[i - 1].body);
+}
+
 // Lists the awake contacts in scratch_contacts, and merges the islands of their bodies.
 static bool crmd_list_contacts(crmd_world *world) {
     crmd_solver *solver = world->solver;
@@ -133,7 +139,7 @@ static bool crmd_number_islands(crmd_world *world) {
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
-        const crmd_island island = {0, 0, 0, 0, 0, 0, false, false, 0, CRM_HUGE, CRM_HUGE, 0, 0, 0, 0, 0};
+        const crmd_island island = {0, 0, 0, 0, 0, 0, false, false, 0, CRM_HUGE, CRM_HUGE, 0, 0, 0, 0, 0, 0};
         CRM_ASSERT(parent[body] <= body);
         const bool root = parent[body] == body;
         if (root && !CRM_PUSH(&world->memory, solver->islands, island)) return false;
@@ -201,7 +207,8 @@ static bool crmd_pack_islands(crmd_world *world, int key, crmd_packing *packed) 
         packed->bodies += island->body_count;
         packed->contacts += island->contact_count;
         packed->joints += island->joint_count;
-        cost += coupled ? (int)CRMD_GROUP_COST : crmd_island_cost(island);
+        cost +=
+            coupled ? (int)CRMD_GROUP_COST : crmd_island_cost(island) + CRMD_CONSTRAINT_COST * island->constraint_count;
         island->body_count = 0;
     }
     return true;
@@ -323,13 +330,12 @@ bool crmd_build_islands(crmd_world *world) {
         return false;
     for (int i = 0; i < world->bodies.stepped_count; i++)
         solver->parent.at[world->bodies.stepped[i]] = world->bodies.stepped[i];
-    const crmd_coupling_edge *edges = solver->coupling.edges.at;
-    for (int i = 1; i < solver->coupling.edges.count; i++)
-        if (edges[i].object == edges[i - 1].object)
-            crmd_join_islands(solver->parent.at, edges[i].body, edges[i - 1].body);
+    crmd_join_objects(solver->parent.at, solver->coupling.edges.at, solver->coupling.edges.count);
+    crmd_join_objects(solver->parent.at, solver->coupling.constraints.at, solver->coupling.constraints.count);
     if (!crmd_list_joints(world) || !crmd_list_contacts(world) || !crmd_number_islands(world) ||
         !crmd_group_islands(world))
         return false;
+    crmd_link_constraint_edges(world);
     crm_parallel_for(&world->pool, crmd_color_task, world, solver->groups.count, 2);
     return true;
 }
