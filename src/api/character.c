@@ -235,7 +235,8 @@ crm_status crmd_character_set_geometry(crmd_world *world, crmd_body character, c
         return crmd_failure(world);
     const crmd_shape_record *present = &world->shapes.record[mover.shape];
     crmd_shape_record form = *present;
-    if (!crmd_build_convex(world, call, &geometry, crmd_frame_identity(), &form)) return crmd_failure(world);
+    crmd_vec center;
+    if (!crmd_build_convex(world, call, &geometry, crmd_frame_identity(), &form, &center)) return crmd_failure(world);
     const bool same = form.type == present->type && form.radius == present->radius &&
                       crmd_distance(form.half, present->half) == 0 && !crmd_frames_differ(&form.local, &present->local);
     if (!same && self->teleported) {
