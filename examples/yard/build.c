@@ -1,4 +1,4 @@
-// Builds the yard: hilly ground, a pond, a tower, a crane with its ball, dummies, and things to throw.
+// Builds the yard: hilly ground, a pond, a buggy, a tower, a crane with its ball, dummies, and things to throw.
 #include "yard.h"
 
 static const crm_material timber = {.density = 300, .friction = 0.6f, .restitution = 0.05f};
@@ -153,14 +153,25 @@ static void add_props(yard *game) {
     }
 }
 
-// The hero collides as a capsule, and is drawn as these. It faces +x, and limbs hang from their origin.
+// A chassis is all that a car needs. It faces +x, along which it is longest.
+static void add_buggy(yard *game) {
+    game->buggy = crm3_body_create(game->world, &(crm3_body_def){.position = on_ground(-6.5f, 5, 0.75f),
+                                                                 .shape.geometry = crm3_box(2.8f, 0.5f, 1.5f),
+                                                                 .mass = 600});
+    crm3_vehicle_create(game->world, game->buggy, &(crm3_vehicle_def){.every_wheel.radius = WHEEL_RADIUS});
+}
+
+// The hero collides as a capsule, and is drawn as these. It faces +x, and limbs hang from their origin. The
+// buggy's wheels are no shapes either.
 static void add_costume(yard *game) {
     const crm3_shape_def parts[COSTUME] = {
         [VEST] = {.geometry = crm3_capsule((crm3_vec){0, -0.1f, 0}, (crm3_vec){0, 0.18f, 0}, 0.24f)},
         [FACE] = {.geometry = crm3_ball(0.18f), .position = {0.02f, 0.57f, 0}},
         [HELMET] = {.geometry = crm3_ball(0.2f), .position = {-0.01f, 0.65f, 0}},
         [ARM] = {.geometry = crm3_capsule((crm3_vec){0, 0, 0}, (crm3_vec){0, -0.55f, 0}, 0.075f)},
-        [LEG] = {.geometry = crm3_capsule((crm3_vec){0, 0, 0}, (crm3_vec){0, -0.5f, 0}, 0.11f)}};
+        [LEG] = {.geometry = crm3_capsule((crm3_vec){0, 0, 0}, (crm3_vec){0, -0.5f, 0}, 0.11f)},
+        [WHEEL] = {.geometry = crm3_cylinder(WHEEL_RADIUS, 0.3f),
+                   .rotation = crm3_axis_angle((crm3_vec){1, 0, 0}, PI / 2)}};
     for (int i = 0; i < COSTUME; i++)
         game->costume[i] =
             crm3_body_create(game->world, &(crm3_body_def){.type = CRM_STATIC, .shape = parts[i], .disabled = true});
@@ -179,6 +190,7 @@ void build_yard(yard *game) {
     add_crane(game);
     add_pond(game);
     add_props(game);
+    add_buggy(game);
     add_costume(game);
     game->hero = crm3_character_create(world, &(crm3_character_def){.geometry = hero_outline(HERO_HEIGHT),
                                                                     .position = on_ground(1, 16, 0.9f),

@@ -16,6 +16,10 @@ static bool is_between(const crm3_event *event, crm3_body a, crm3_body b) {
 static void watch_hero(yard *game) {
     const crm3_character_state state = crm3_character_read(game->world, game->hero);
     const crm3_vec velocity = crm3_body_velocity(game->world, game->hero);
+    if (game->driving) {
+        game->tally.driven += fabsf(crm3_vehicle_read(game->world, game->buggy).speed) * STEP;
+        return;
+    }
     if (game->crouched) game->tally.crouched += STEP;
     if (game->crouched && !game->held.crouch) game->tally.kept_low += STEP;
     if (state.submerged == 0 || state.on_floor) return;
@@ -59,6 +63,7 @@ void print_report(const yard *game) {
            game->tally.throws, game->tally.thrown_hits);
     printf("seconds_crouched %.1f\nseconds_kept_low %.2f\nswum %.1f\ndeepest_dive %.2f\n", game->tally.crouched,
            game->tally.kept_low, game->tally.swum, game->tally.deepest);
+    printf("driven %.1f\n", game->tally.driven);
     printf("ball_speed %.1f\nball_hits %d\nblocks_down %d\ndummies_down %d\n", game->tally.ball_speed,
            game->tally.ball_hits, game->tally.blocks_down, game->tally.dummies_down);
     printf("widest_link %.3f\nwidest_joint %.3f\nbodies_under_ground %d\nlost_time %d\n", game->tally.widest_link,

@@ -1,4 +1,4 @@
-// One step of the game: the hero walks, swims and throws, the winch hauls, and what falls scores.
+// One step of the game: the hero walks, swims, drives and throws, the winch hauls, and what falls scores.
 #include "yard.h"
 
 #define REACH 2.2f
@@ -28,6 +28,30 @@ crm3_body prop_in_reach(const yard *game) {
     return nearest;
 }
 
+bool buggy_in_reach(const yard *game) {
+    return distance3(crm3_body_position(game->world, game->hero), crm3_body_position(game->world, game->buggy)) < REACH;
+}
+
+// The hero is out of the world while it drives.
+static void set_driving(yard *game, bool driving) {
+    game->driving = driving;
+    crm3_body_set_enabled(game->world, game->hero, !driving);
+}
+
+// It gets out on the right, and keeps the buggy's speed. If a wall is there, its next move takes it out of that.
+static void drive_buggy(yard *game, input input) {
+    crm3_world *world = game->world;
+    const bool leaves = input.use && !game->held.use;
+    const crm_vehicle_controls controls = {.throttle = input.forward, .steering = input.right, .handbrake = input.jump};
+    crm3_vehicle_set_controls(world, game->buggy, leaves ? &(crm_vehicle_controls){.handbrake = 1} : &controls);
+    const crm3_pose pose = crm3_body_pose(world, game->buggy);
+    const crm3_vec door = {SEAT.x, SEAT.y, 1.3f};
+    crm3_body_teleport(world, game->hero, (crm3_pose){.position = crm3_to_world(pose, leaves ? door : SEAT)});
+    if (!leaves) return;
+    set_driving(game, false);
+    crm3_body_set_velocity(world, game->hero, crm3_body_velocity(world, game->buggy));
+}
+
 // It stays low until there is room to stand.
 static void crouch(yard *game, bool wanted) {
     bool fits;
@@ -37,8 +61,7 @@ static void crouch(yard *game, bool wanted) {
 
 static void move_hero(yard *game, input input) {
     crm3_world *world = game->world;
-    game->heading += input.turn;
-    game->pitch = clamp(game->pitch + input.tilt, -0.3f, 0.9f);
+
     const bool swimming = crm3_character_read(world, game->hero).submerged > 0.5f;
     crouch(game, input.crouch && !swimming);
     const float pace = fminf(hypotf(input.forward, input.right), 1) * (game->crouched || swimming ? 0.45f : 1);
@@ -56,6 +79,8 @@ static void move_hero(yard *game, input input) {
     if (state.carried.id) {
         crm3_character_throw(world, game->hero, throw_velocity(game));
         game->tally.throws++;
+    } else if (buggy_in_reach(game)) {
+        set_driving(game, true);
     } else if (prop.id) {
         crm3_character_pick_up(world, game->hero, prop, (crm3_vec){0, 1.35f, 0});
     }
@@ -100,7 +125,12 @@ bool is_over(const yard *game) {
 }
 
 void play_step(yard *game, input input) {
-    move_hero(game, input);
+    game->heading += input.turn;
+    game->pitch = clamp(game->pitch + input.tilt, -0.3f, 0.9f);
+    if (game->driving)
+        drive_buggy(game, input);
+    else
+        move_hero(game, input);
     work_winch(game, input.winch);
     crm3_world_step(game->world, STEP);
     game->time += STEP;

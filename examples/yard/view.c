@@ -40,6 +40,22 @@ static void shadow_triangle(void *user, crm3_vec a, crm3_vec b, crm3_vec c, crm_
     }
 }
 
+static crm3_vec hero_position(const yard *game) {
+    return game->driving ? crm3_to_world(pose3(game->world, game->buggy), SEAT)
+                         : pose3(game->world, game->hero).position;
+}
+
+static void draw_buggy(const yard *game, const crm3_draw *draw) {
+    crm3_wheel_state wheels[4];
+    const int count = crm3_vehicle_wheels(game->world, game->buggy, wheels, 4);
+    paint3(game->world, game->buggy, draw, (crm_color){220, 60, 60, 255});
+    for (int i = 0; i < count && i < 4; i++) {
+        const crm3_pose hub = {crm3_to_world(pose3(game->world, game->buggy), wheels[i].local_pose.position),
+                               wheels[i].pose.rotation};
+        crm3_body_draw(game->world, game->costume[WHEEL], hub, draw, (crm_color){40, 42, 50, 255});
+    }
+}
+
 // Legs and arms swing with the distance walked, and the arms go up to carry.
 static void draw_hero(const yard *game, const crm3_draw *draw) {
     static const crm_color colors[COSTUME] = {
@@ -47,13 +63,14 @@ static void draw_hero(const yard *game, const crm3_draw *draw) {
     const crm3_world *world = game->world;
     const crm3_character_state state = crm3_character_read(world, game->hero);
     const crm3_vec across = crm3_from_polar((crm3_polar){1, 0, game->heading - PI / 2});
-    const crm3_pose pose = {pose3(world, game->hero).position, crm3_axis_angle((crm3_vec){0, 1, 0}, game->heading)};
+    const crm3_pose pose = {hero_position(game), crm3_axis_angle((crm3_vec){0, 1, 0}, game->heading)};
     // Crouched, it bends forwards and folds its legs under it.
     const float bend = game->crouched ? 1.1f : 0;
     for (int part = VEST; part <= HELMET; part++) {
         const crm3_pose trunk = {pose.position, game->crouched ? crm3_axis_angle(across, -bend) : pose.rotation};
         crm3_body_draw(world, game->costume[part], trunk, draw, colors[part]);
     }
+    if (game->driving) return;
     const float stride = 0.13f * hypotf(state.velocity.x, state.velocity.z) * sinf(2.2f * game->walked);
     for (int i = 0; i < 2; i++) {
         const float side = i ? 1 : -1;
@@ -84,6 +101,7 @@ static void draw_bodies(const yard *game, const crm3_draw *draw) {
     const crm3_body near = crm3_character_read(world, game->hero).carried.id ? (crm3_body){0} : prop_in_reach(game);
     for (int i = 0; i < PROPS; i++)
         paint3(world, game->props[i], draw, arcade_mix(props[i % 3], white, game->props[i].id == near.id ? 0.6f : 0));
+    draw_buggy(game, draw);
     draw_hero(game, draw);
 }
 
@@ -113,7 +131,7 @@ static Camera3D follow(const yard *game) {
     const float heading = game->heading + (arcade_blend() - 1) * game->held.turn;
     const crm3_vec ahead = crm3_from_polar((crm3_polar){1, 0.55f * game->pitch - 0.17f, heading});
     const crm3_vec right = crm3_from_polar((crm3_polar){1, 0, heading - PI / 2});
-    crm3_vec eye = along3(along3(pose3(game->world, game->hero).position, right, 1.3f), ahead, -6.5f);
+    crm3_vec eye = along3(along3(hero_position(game), right, 1.3f), ahead, -6.5f);
     eye.y = fmaxf(eye.y + 2.0f + (game->crouched ? (HERO_HEIGHT - CROUCHED_HEIGHT) / 2 : 0),
                   ground_height(eye.x, eye.z) + 0.6f);
     return (Camera3D){
@@ -136,7 +154,7 @@ void draw_game(const yard *game) {
     arcade_text(TextFormat("Dummies down: %d / %d", game->tally.dummies_down, DUMMIES), 24, 76, 20, 0, WHITE);
     arcade_text(TextFormat("%.0f", fmaxf(ROUND_SECONDS - game->time, 0)), WINDOW_WIDTH - 24, 20, 50, 1, WHITE);
     DrawRectangle(0, WINDOW_HEIGHT - 36, WINDOW_WIDTH, 36, (Color){10, 12, 24, 130});
-    arcade_text("WASD walk   Arrows look   Space jump   C crouch, dive   E lift, throw   F haul the ball",
+    arcade_text("WASD move   Arrows look   Space jump   C crouch, dive   E lift, throw, drive   F haul the ball",
                 WINDOW_WIDTH / 2.0f, WINDOW_HEIGHT - 28, 20, 0.5f, WHITE);
     if (is_over(game)) arcade_banner(TextFormat("%d points", game->score), "Press R to play again");
 }

@@ -4,7 +4,7 @@
 #include "arcade.h"
 
 enum { STOREYS = 7, BLOCKS = 5 * STOREYS, LINKS = 10, DUMMIES = 3, PROPS = 21, BONES = CRM_HUMANOID_BONES };
-enum { VEST, FACE, HELMET, ARM, LEG, COSTUME };
+enum { VEST, FACE, HELMET, ARM, LEG, WHEEL, COSTUME };
 enum { SAMPLES = 57 }; // of the ground's height, a metre apart each way
 
 #define ROUND_SECONDS 60.0f
@@ -18,6 +18,11 @@ enum { SAMPLES = 57 }; // of the ground's height, a metre apart each way
 // The middle of the pond, at its surface.
 #define POND ((crm3_vec){-11, -0.1f, 13})
 #define POND_RADIUS 6.0f
+
+// Where the hero's middle is, in the buggy's frame.
+#define SEAT ((crm3_vec){-0.2f, 0.55f, 0})
+
+#define WHEEL_RADIUS 0.4f
 
 #define HERO_HEIGHT 1.7f
 #define CROUCHED_HEIGHT 1.0f
@@ -38,7 +43,7 @@ typedef struct target {
 
 typedef struct yard {
     crm3_world *world;
-    crm3_body ground, pipe, crane, pedestals[DUMMIES - 1], hero, links[LINKS], ball, props[PROPS];
+    crm3_body ground, pipe, crane, pedestals[DUMMIES - 1], hero, buggy, links[LINKS], ball, props[PROPS];
     crm3_body costume[COSTUME];         // disabled bodies, which are only drawn
     crm3_joint chain[LINKS + 1], cable; // the cable is null unless the winch is hauling
     crm3_ragdoll dummies[DUMMIES];
@@ -48,12 +53,13 @@ typedef struct yard {
     float heading, pitch; // radians, as in a crm3_polar
     float time, cleared;  // s of play; the time at which the last target fell, or zero
     float walked;         // m
-    bool crouched;
+    bool crouched, driving;
     int score;
 
     struct {
         int blocks_down, dummies_down, throws, thrown_hits, ball_hits, lost_time;
         float crouched, kept_low, swum, deepest; // s; s with no room to stand; m; m of water over its head
+        float driven;                            // m
         float ball_speed, widest_link, widest_joint;
     } tally;
 } yard;
@@ -64,6 +70,8 @@ void build_yard(yard *game);
 
 void play_step(yard *game, input input);
 bool is_over(const yard *game);
+// Whether the hero is near enough to get in.
+bool buggy_in_reach(const yard *game);
 // The prop that the hero would pick up, or null.
 crm3_body prop_in_reach(const yard *game);
 crm3_vec throw_velocity(const yard *game);
