@@ -235,8 +235,7 @@ crm_status crmd_character_set_geometry(crmd_world *world, crmd_body character, c
         return crmd_failure(world);
     const crmd_shape_record *present = &world->shapes.record[mover.shape];
     crmd_shape_record form = *present;
-    crmd_vec center;
-    if (!crmd_build_convex(world, call, &geometry, crmd_frame_identity(), &form, &center)) return crmd_failure(world);
+    if (!crmd_build_convex(world, call, &geometry, crmd_frame_identity(), &form, NULL)) return crmd_failure(world);
     const bool same = form.type == present->type && form.radius == present->radius &&
                       crmd_distance(form.half, present->half) == 0 && !crmd_frames_differ(&form.local, &present->local);
     if (!same && self->teleported) {
