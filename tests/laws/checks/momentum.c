@@ -135,7 +135,7 @@ void check_momentum(momentum_monitor *m, const step_record *step, outcome *out) 
 
     // Pushing overlap out moves bodies without a velocity, which changes r x v. A constant force has a torque, and
     // so has whatever keeps a character upright.
-    if (s->traits & (FRICTIONLESS_FLOOR | OVERLAP | CHARACTERS) || step->before->has_constant_force) return;
+    if (s->traits & (FRICTIONLESS_FLOOR | OVERLAP) || s->character_count || step->before->has_constant_force) return;
     m->angular_rounding += angular_rounding(step);
     m->angular_scale =
         fmax(m->angular_scale, fmax(scale_about_center(s, step->before), scale_about_center(s, step->after)));
