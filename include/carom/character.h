@@ -20,8 +20,7 @@ typedef struct crmd_character_def {
     crm_filter filter;   // which shapes it meets
     void *user_data;     // the game's own, for both its body and its shape
     bool immovable;      // its body is kinematic: no dynamic body, region or explosion moves it
-    float
-        buoyancy; // ratio of its lift under water to its weight; zero means 1.25, with which a fifth of it floats clear
+    float buoyancy;      // ratio of its lift under water to its weight; zero means 1.25, so a fifth floats clear
 } crmd_character_def;
 
 // How a character stands after its latest move, and after any step since.
@@ -36,9 +35,8 @@ typedef struct crmd_character_state {
     crmd_vec floor_velocity;          // m/s at which the floor carries it
     crmd_spin floor_angular_velocity; // rad/s of the floor, for turning a sprite or camera with it
     crmd_body carried;                // what it has picked up, or null
-    crmd_vec
-        drift; // m/s that knocks, wind and currents add to its velocity. Its feet brake that, and steps carry it out
-    float submerged; // share of it that was in a fluid in its latest move: from 0 to 1
+    crmd_vec drift;                   // m/s that knocks, wind and currents add to its velocity, and its feet brake
+    float submerged;                  // share of it that was in a fluid in its latest move: from 0 to 1
 } crmd_character_state;
 
 // Makes a character. Returns a null handle on failure. One that is made or teleported inside a wall is put out by its
