@@ -90,6 +90,15 @@ void crmd_collide_above_floor(const crmd_world *world, const crmd_pair *pair, co
     for (int i = 0; i < manifold->count; i++) manifold->points[i].separation -= error;
 }
 
+// Of their normals, which are kept in the axes of side 0.
+CRM_INLINE float crmd_cosine_between_contacts(const crmd_world *world, int a, int b) {
+    const int body_a = world->pairs.bodies[a].body[0], body_b = world->pairs.bodies[b].body[0];
+    const crmd_vec of_a = crmd_contact_of(world, a)->surface.normal, of_b = crmd_contact_of(world, b)->surface.normal;
+    if (body_a == body_b) return crmd_dot(of_a, of_b);
+    return crmd_dot(crmd_rotate(world->bodies.transform[body_a].frame.rot, of_a),
+                    crmd_rotate(world->bodies.transform[body_b].frame.rot, of_b));
+}
+
 bool crmd_correct_seam(crmd_world *world, int index) {
     CRM_ASSERT((world->pairs.flags[index] & CRMD_PAIR_FIXED) && world->pairs.point_count[index]);
     const crmd_pair *pair = &world->pairs.pair[index];
@@ -113,10 +122,8 @@ bool crmd_correct_seam(crmd_world *world, int index) {
         if (!(flags & CRMD_PAIR_FIXED) || !world->pairs.point_count[edge / 2] || edge / 2 == index ||
             support->shape[1] != pair->shape[1])
             continue;
-        if (support->shape[0] == pair->shape[0] &&
-            crmd_dot(crmd_contact_of(world, index)->surface.normal, crmd_contact_of(world, edge / 2)->surface.normal) >
-                crmd_max_seam_cosine(!(pair->traits & CRMD_AT_OPEN_EDGE)))
-            continue;
+        const bool joined = support->shape[0] == pair->shape[0] && !(pair->traits & CRMD_AT_OPEN_EDGE);
+        if (crmd_cosine_between_contacts(world, index, edge / 2) > crmd_max_seam_cosine(joined)) continue;
         if (!manifold.count) crmd_cached_manifold(world, index, world->bodies.transform, &manifold);
         crmd_cached_manifold(world, edge / 2, world->bodies.transform, &floor);
         const crmd_seam seam = crmd_classify_seam(world, pair, &manifold, support, &floor);

@@ -63,6 +63,35 @@ CRM_INLINE crm_lanes crmd_solve_normal(crmd_contact_batch *batch, const crmd_ste
     return sum;
 }
 
+// The next function in 2D, where the impulse is one number along the tangent t. That needs no square root or division,
+// for which the rest of the iteration would wait.
+CRM_INLINE crm_lanes crmd_solve_sliding_along_line(crmd_contact_batch *batch, const crmd_step_context *context,
+                                                   crmd_velocity_x8 v[2], crm_lanes normal_impulse) {
+    crmd_vec_x8 t[CRMD_DIMENSIONS - 1];
+    crmd_vec_x8_tangents(batch->normal, t);
+    const crmd_spin_x8 lever[2] = {crmd_vec_x8_cross(batch->arm[0], t[0]), crmd_vec_x8_cross(batch->arm[1], t[0])};
+    const crm_lanes linear =
+        crmd_vec_x8_dot(crmd_vec_x8_sub(crmd_vec_x8_add(v[1].linear, batch->surface_velocity), v[0].linear), t[0]);
+    const crm_lanes angular =
+        crm_lanes_sub(crmd_spin_x8_dot(v[1].angular, lever[1]), crmd_spin_x8_dot(v[0].angular, lever[0]));
+    const crm_lanes old_impulse = crmd_vec_x8_dot(batch->tangent_impulse, t[0]);
+    const crm_lanes unclamped = crm_lanes_sub_mul(old_impulse, batch->tangent_mass, crm_lanes_add(linear, angular));
+    const crm_lanes size = crm_lanes_abs(unclamped),
+                    static_limit = crm_lanes_mul(batch->static_friction, normal_impulse);
+    const crm_lanes breaks_away = crm_lanes_less(
+        crm_lanes_add(static_limit, crm_lanes_scale(batch->tangent_mass, context->breakaway_speed)), size);
+    const crm_lanes limit = crm_lanes_select(breaks_away, crm_lanes_mul(batch->friction, normal_impulse), static_limit);
+    const crm_lanes impulse = crm_lanes_clamp_abs(unclamped, limit), increment = crm_lanes_sub(impulse, old_impulse);
+    batch->tangent_impulse = crmd_vec_x8_scale(t[0], impulse);
+    v[0].linear = crmd_vec_x8_sub_scaled(v[0].linear, crmd_vec_x8_mul(t[0], batch->inverse_mass[0]), increment);
+    v[1].linear = crmd_vec_x8_add_scaled(v[1].linear, crmd_vec_x8_mul(t[0], batch->inverse_mass[1]), increment);
+    v[0].angular =
+        crmd_spin_x8_sub_scaled(v[0].angular, crmd_inertia_x8_apply(batch->inverse_inertia[0], lever[0]), increment);
+    v[1].angular =
+        crmd_spin_x8_add_scaled(v[1].angular, crmd_inertia_x8_apply(batch->inverse_inertia[1], lever[1]), increment);
+    return crm_lanes_less(size, limit);
+}
+
 // One iteration of Coulomb friction at the centre of friction, and of twist friction about the normal. Returns a mask
 // of the lanes that stick. With P the tangential part of a vector:
 //
@@ -72,6 +101,7 @@ CRM_INLINE crm_lanes crmd_solve_normal(crmd_contact_batch *batch, const crmd_ste
 //   limit           = friction sum(impulse twist_arm) + spin_friction normal_impulse
 CRM_INLINE crm_lanes crmd_solve_sliding(crmd_contact_batch *batch, const crmd_step_context *context,
                                         crmd_velocity_x8 v[2], crm_lanes normal_impulse) {
+    if (CRMD_DIMENSIONS == 2) return crmd_solve_sliding_along_line(batch, context, v, normal_impulse);
     const crmd_vec_x8 slip = crmd_contact_slip(batch, v);
     crmd_vec_x8 impulse = crmd_vec_x8_sub_scaled(batch->tangent_impulse, slip, batch->tangent_mass);
 
