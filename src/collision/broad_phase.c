@@ -14,6 +14,7 @@
 #include "geometry/tree_build.h"
 #include "math/frame.h"
 #include "world/anchors.h"
+#include "world/work.h"
 
 enum {
     CRMD_REFIT_RATIO = 24,  // when more than one leaf in this many has moved, refitting all beats reinserting those
@@ -153,11 +154,48 @@ static int crmd_search_for_pairs(crmd_world *world) {
     return count > crm_min_int(world->new_pairs.capacity, CRMD_MAX_NEW_PAIRS) ? -1 : count;
 }
 
+// Whether their previous AABBs do not tell if two shapes have a pair.
+CRM_INLINE bool crmd_pair_may_exist(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b) {
+    return world->pairs.after_failed_step || a->may_have_pairs || b->may_have_pairs;
+}
+
+// Sets or clears is_partner for the shapes that one has plain pairs with.
+static void crmd_mark_partners(crmd_world *world, int shape, bool value) {
+    const crmd_body_record *record = &world->bodies.record[world->shapes.record[shape].body];
+    crmd_count_work(world, CRMD_WORK_OF_VISIT, record->pair_count);
+    for (int edge = record->first_edge; edge; edge = crmd_next_edge(world, edge)) {
+        const int *shapes = world->pairs.pair[edge / 2].shape;
+        if (shapes[edge % 2] == shape) world->shapes.is_partner[shapes[1 - edge % 2]] = value;
+    }
+}
+
+// Drops the plain pairs that exist already from `found`, which is sorted by key, and returns how many are left. Where
+// both shapes have many, those of the first are marked once, and not searched for each.
+static int crmd_drop_existing_pairs(crmd_world *world, crm_sort_item *found, int count) {
+    int kept = 0, marked = 0;
+    for (int i = 0; i < count; i++) {
+        const int first = (int)found[i].key, second = found[i].index;
+        const crmd_shape_record *a = &world->shapes.record[first], *b = &world->shapes.record[second];
+        found[kept++] = found[i];
+        if (!crmd_pair_may_exist(world, a, b) || (a->terrain | b->terrain)) continue;
+        const bool many =
+            !(a->next | a->previous) && crm_min_int(world->bodies.record[a->body].pair_count,
+                                                    world->bodies.record[b->body].pair_count) > CRMD_MANY_PAIRS;
+        if (many && marked != first) {
+            if (marked) crmd_mark_partners(world, marked, false);
+            crmd_mark_partners(world, marked = first, true);
+        }
+        kept -= many ? world->shapes.is_partner[second] : crmd_find_pair(world, first, second, CRMD_PLAIN_PAIR) != 0;
+    }
+    if (marked) crmd_mark_partners(world, marked, false);
+    return kept;
+}
+
 // False when memory runs out, with the move buffer kept for another try.
 static bool crmd_pair_moved_shapes(crmd_world *world) {
     crmd_shape_table *shapes = &world->shapes;
     const int candidates = crmd_search_for_pairs(world);
-    const int count = crmd_thin_new_pairs(world, world->new_pairs.at, candidates);
+    int count = crmd_thin_new_pairs(world, world->new_pairs.at, candidates);
     if (count < 0 || !CRM_RESERVE(&world->memory, world->sort_buffer, count) || !crmd_reserve_pairs(world, count))
         return false;
 
@@ -169,15 +207,16 @@ static bool crmd_pair_moved_shapes(crmd_world *world) {
         found[i] = swapped;
     }
     crm_sort(found, world->sort_buffer.at, count);
+    count = crmd_drop_existing_pairs(world, found, count);
+    crmd_count_work(world, CRMD_WORK_OF_MANIFOLD, count);
     for (int i = 0; i < count; i++) {
         const int a = (int)found[i].key, b = found[i].index;
-        const bool may_exist =
-            world->pairs.after_failed_step || shapes->record[a].may_have_pairs || shapes->record[b].may_have_pairs;
-        if (shapes->record[a].terrain | shapes->record[b].terrain) {
-            if (!crmd_pair_with_terrain(world, a, b, may_exist) || !crmd_reserve_pairs(world, count - i)) return false;
-        } else if (!may_exist || !crmd_find_pair(world, a, b, CRMD_PLAIN_PAIR)) {
+        if (!(shapes->record[a].terrain | shapes->record[b].terrain)) {
             crmd_create_pair(world, a, b, 0, 0);
+            continue;
         }
+        const bool may_exist = crmd_pair_may_exist(world, &shapes->record[a], &shapes->record[b]);
+        if (!crmd_pair_with_terrain(world, a, b, may_exist) || !crmd_reserve_pairs(world, count - i)) return false;
     }
     for (int i = 0; i < shapes->move_count; i++) {
         const int shape = shapes->move_buffer[i];

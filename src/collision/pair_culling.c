@@ -50,12 +50,15 @@ static uint64_t crmd_find_disjoint_pairs(crmd_world *world, int first, uint64_t 
 
 // Lowers each pair's bound on its separation by its latest motion, and finds those whose next motion may use it up.
 static void crmd_cull_by_separation(crmd_world *world, int first, uint64_t pairs, crmd_culled_pairs *culled) {
+    // A crush is reported once in all the parts of a long step.
+    const unsigned kept =
+        ~(unsigned)CRMD_FLAGS_OF_STEP | (world->step_starts.count ? (unsigned)CRMD_PAIR_CRUSH_REPORTED : 0);
     uint64_t near = 0;
     for (; pairs; pairs &= pairs - 1) {
         const int bit = crm_lowest_bit(pairs), index = first + bit, *body = world->pairs.bodies[index].body;
         crmd_pair *pair = &world->pairs.pair[index];
         const crmd_body_sweep *a = &world->bodies.sweep[body[0]], *b = &world->bodies.sweep[body[1]];
-        const unsigned before = world->pairs.flags[index], flags = before & ~(unsigned)CRMD_FLAGS_OF_STEP;
+        const unsigned before = world->pairs.flags[index], flags = before & kept;
         const float motion =
             crmd_distance(a->predicted_delta, b->predicted_delta) + a->predicted_arc + b->predicted_arc;
         const float travel = crmd_distance(a->last_delta, b->last_delta) + a->last_arc + b->last_arc;

@@ -47,6 +47,17 @@ CRM_INLINE bool crmd_can_bounce_in_crowd(const crmd_world *world, const crmd_sha
 // Whether a change of geometry has left a round shape on side 0, where a recycled normal would turn with it.
 CRM_INTERNAL bool crmd_pair_is_reversed(const crmd_world *world, int index);
 
+// Whether one of a pair's bodies has joints, and is not so much the heavier that a bounce could leave them out.
+CRM_INLINE bool crmd_joints_take_bounce(const crmd_world *world, int index) {
+    const int *body = world->pairs.bodies[index].body;
+    for (int side = (world->pairs.flags[index] & CRMD_PAIR_FIXED) != 0; side < 2 && world->joints.slots.used; side++)
+        if (world->bodies.record[body[side]].joint_count &&
+            CRMD_HIGH_MASS_RATIO * crmd_body_inverse_mass(world, body[side]) >
+                crmd_body_inverse_mass(world, body[1 - side]))
+            return true;
+    return false;
+}
+
 // How fast conveyors make b's surface slip over a's, given each shape's rotation and the normal from a to b.
 CRM_INTERNAL crmd_vec crmd_pair_surface_velocity(const crmd_shape_record *a, crmd_rot rot_a, const crmd_shape_record *b,
                                                  crmd_rot rot_b, crmd_vec normal);

@@ -19,8 +19,14 @@ int crmd_step_parts(float seconds) {
 }
 
 bool crmd_begin_long_step(crmd_world *world) {
-    world->step_starts.count = 0;
-    return CRM_RESERVE(&world->memory, world->step_starts, world->bodies.slots.all.count);
+    world->reaction_sums.count = 0;
+    const int joints = world->joints.slots.all.count;
+    if (!CRM_RESERVE(&world->memory, world->step_starts, world->bodies.slots.all.count) ||
+        !CRM_RESERVE(&world->memory, world->reaction_sums, joints))
+        return false;
+    for (; world->reaction_sums.count < joints; world->reaction_sums.count++)
+        CRM_CLEAR(world->reaction_sums.at[world->reaction_sums.count]);
+    return true;
 }
 
 void crmd_end_step_part(crmd_world *world, float start_time, int first_event) {
@@ -32,19 +38,34 @@ void crmd_end_step_part(crmd_world *world, float start_time, int first_event) {
         const crmd_step_start start = {bodies->start_transform[body].frame, body};
         world->step_starts.at[world->step_starts.count++] = start;
     }
+    const crm_slots *joints = &world->joints.slots;
+    for (int joint = crm_slots_next(joints, 0); joint; joint = crm_slots_next(joints, joint)) {
+        const crmd_joint_reaction *reaction = &world->joints.forces[joint].reaction;
+        crmd_velocity *sum = &world->reaction_sums.at[joint];
+        sum->linear = crmd_add_scaled(sum->linear, reaction->force, world->seconds);
+        sum->angular = crmd_spin_add_scaled(sum->angular, reaction->torque, world->seconds);
+    }
     for (int i = first_event; i < world->pending_events.count; i++) world->pending_events.at[i].time += start_time;
 }
 
-void crmd_end_long_step(crmd_world *world) {
+void crmd_end_long_step(crmd_world *world, float seconds) {
+    const crm_slots *joints = &world->joints.slots;
+    for (int joint = crm_slots_next(joints, 0); joint && seconds > 0; joint = crm_slots_next(joints, joint)) {
+        crmd_joint_reaction *reaction = &world->joints.forces[joint].reaction;
+        reaction->force = crmd_scale(world->reaction_sums.at[joint].linear, 1 / seconds);
+        reaction->torque = crmd_spin_scale(world->reaction_sums.at[joint].angular, 1 / seconds);
+    }
     crmd_body_table *bodies = &world->bodies;
-    const bool others_moved = world->step_starts.count > bodies->stepped_count;
-    for (int i = 0; i < world->step_starts.count; i++) {
+    const int count = world->step_starts.count;
+    const bool others_moved = count > bodies->stepped_count;
+    world->step_starts.count = 0;
+    for (int i = 0; i < count; i++) {
         const crmd_step_start *start = &world->step_starts.at[i];
         bodies->sweep[start->body].flags &= ~(uint32_t)CRMD_HAS_STEP_START;
         if (crmd_body_is(world, start->body, CRMD_IS_AWAKE)) bodies->start_transform[start->body].frame = start->frame;
         if (others_moved) bodies->stepped[i] = start->body;
     }
     if (!others_moved) return;
-    bodies->stepped_count = world->step_starts.count;
+    bodies->stepped_count = count;
     world->awake_graph_changed = true;
 }

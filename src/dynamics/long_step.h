@@ -16,4 +16,5 @@ CRM_INTERNAL bool crmd_begin_long_step(crmd_world *world);
 CRM_INTERNAL void crmd_end_step_part(crmd_world *world, float start_time, int first_event);
 
 // After the last: lists as stepped every body that moved in any, with its start transform from before the first.
-CRM_INTERNAL void crmd_end_long_step(crmd_world *world);
+// Gives each joint its mean reaction over the `seconds` that they took.
+CRM_INTERNAL void crmd_end_long_step(crmd_world *world, float seconds);

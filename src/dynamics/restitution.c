@@ -5,6 +5,7 @@
 #include "dynamics/restitution.h"
 
 #include "base/lanes.h"
+#include "collision/pairs.h"
 #include "dynamics/islands.h"
 #include "math/vector.h"
 #include "math/vector_x8.h"
@@ -22,11 +23,8 @@ void crmd_prepare_restitution(const crmd_world *world, crmd_contact_batch *batch
     float restitution[CRM_LANES], slop[CRM_LANES];
     for (int lane = 0; lane < CRM_LANES; lane++) {
         const crmd_pair *pair = &world->pairs.pair[batch->pair[lane]];
-        const int *body = world->pairs.bodies[batch->pair[lane]].body;
         // A joint would drive its body back after every bounce.
-        const bool jointed = world->joints.slots.used && (world->bodies.record[body[1]].joint_count ||
-                                                          (!batch->fixed && world->bodies.record[body[0]].joint_count));
-        restitution[lane] = jointed ? 0 : pair->crowd_restitution;
+        restitution[lane] = crmd_joints_take_bounce(world, batch->pair[lane]) ? 0 : pair->crowd_restitution;
         slop[lane] = pair->slop;
     }
     batch->restitution = crm_lanes_load(restitution);

@@ -190,7 +190,7 @@ static void crmd_step_on_main_thread(void *context) {
         if (parts > 1) crmd_end_step_part(world, step->seconds_taken, first_event);
         step->seconds_taken += world->seconds;
     }
-    if (parts > 1) crmd_end_long_step(world);
+    if (parts > 1) crmd_end_long_step(world, step->seconds_taken);
     step->seconds = world->seconds = seconds;
     if (!simulated) return;
     step->seconds_taken = seconds;

@@ -269,6 +269,6 @@ CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
                         "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
                         "any_initial_overlap any_teleported any_can_roll any_large_body_bounces any_thinned "
                         "any_in_crowd new_pair_count body_summary any_contact_event "
-                        "later_seconds parallel_work step_starts diverged solver impacts "
+                        "later_seconds parallel_work step_starts reaction_sums diverged solver impacts "
                         "hooks ignored_pairs passages ruled_pairs any_impulse_limit rules_lack_memory "
                         "forces rigs particle_sets characters vehicles features")};

@@ -69,6 +69,7 @@ typedef struct crmd_terrain crmd_terrain;
     STATE(int, proxy)                  /* its place in its tree; zero if it is in none */                              \
     STATE(uint8_t, tree)               /* which tree that is */                                                        \
     STATE(bool, moved)                 /* it is in the move buffer */                                                  \
+    WORK(bool, is_partner)             /* of the shape whose new pairs are being made, and else false */               \
     LIST(int, move_buffer, move_count) /* the shapes whose fat AABBs have changed since pairs were last found */
 // clang-format on
 
@@ -207,6 +208,7 @@ typedef struct crmd_vehicles crmd_vehicles;
     STATE(crmd_ruled_pair, ruled_pairs) /* in no order, and with no gaps */                                            \
     WORK(crmd_stop, stops)              /* of this step */                                                             \
     WORK(crmd_step_start, step_starts)  /* of the bodies that have moved in a long step */                             \
+    WORK(crmd_velocity, reaction_sums)  /* by joint: its impulse so far in a long step */                              \
     WORK(crm_sort_item, sort_buffer)                                                                                   \
     WORK(crm_sort_item, edges_by_shape) /* of pairs.stripped_body */                                                   \
     WORK(crm_sort_item, new_pairs)      /* found by the broad phase */

@@ -41,7 +41,7 @@ static crowd dense_gas(float restitution) {
 
 // With steps so short that few impacts fall in each, every one is resolved at its own time.
 TEST(dense_gas_cools_as_it_does_with_every_impact_in_time_order) {
-    const float restitutions[] = {0.5f, 0.9f};
+    const float restitutions[] = {0.5f, 0.9f, 0.99f};
     for (int i = 0; i < COUNT(restitutions); i++) {
         crowd coarse = dense_gas(restitutions[i]), fine = dense_gas(restitutions[i]);
         const crmd_vec drift = mean_velocity(&coarse);
@@ -53,7 +53,7 @@ TEST(dense_gas_cools_as_it_does_with_every_impact_in_time_order) {
         advance(&fine, 12 * STEP, 1920);
         assert_relative(crmd_world_kinetic_energy(coarse.world), crmd_world_kinetic_energy(fine.world), 0.15);
         assert_vec_near(mean_velocity(&coarse), drift, 1e-4);
-        assert_at_most(coarse.impacts, 0.6 * fine.impacts);
+        if (restitutions[i] <= 0.9f) assert_at_most(coarse.impacts, 0.6 * fine.impacts);
         crmd_world_destroy(coarse.world);
         crmd_world_destroy(fine.world);
     }
@@ -108,6 +108,16 @@ TEST(hundreds_that_bounce_off_one_deck_keep_momentum_at_a_cost_in_proportion) {
     assert_at_most(work_per_ball[1], 1.5 * work_per_ball[0]);
 }
 
+TEST(hundred_that_land_on_a_welded_deck_all_bounce) {
+    const crm_material rubber = {.restitution = 0.8f};
+    crmd_body deck;
+    crowd c = balls_on_deck(IS_3D ? 10 : 100, &rubber, &deck);
+    crmd_joint_create(c.world, &(crmd_joint_def){.type = CRM_WELD_JOINT, .body_b = deck, .anchor = xy(0, -0.25)});
+    advance(&c, 0.2, 60);
+    for (int i = 0; i < c.count; i++) assert_relative(crmd_body_velocity(c.world, c.balls[i]).y, 0.8 * 2, 0.02);
+    crmd_world_destroy(c.world);
+}
+
 TEST(beam_that_lands_on_a_hundred_jointed_balls_keeps_them_above_the_floor) {
     crowd c = {.world = earth()};
     add_floor(c.world, NULL);
@@ -153,6 +163,7 @@ int main(void) {
         cmocka_unit_test(dense_gas_cools_as_it_does_with_every_impact_in_time_order),
         cmocka_unit_test(long_cradle_passes_one_ball_along_again_and_again),
         cmocka_unit_test(hundreds_that_bounce_off_one_deck_keep_momentum_at_a_cost_in_proportion),
+        cmocka_unit_test(hundred_that_land_on_a_welded_deck_all_bounce),
         cmocka_unit_test(beam_that_lands_on_a_hundred_jointed_balls_keeps_them_above_the_floor),
         cmocka_unit_test(bonded_wall_stands_at_the_rate_that_its_width_calls_for),
     };

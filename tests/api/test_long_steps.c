@@ -48,6 +48,16 @@ TEST(body_that_stops_early_is_among_those_that_moved) {
     crmd_world_destroy(world);
 }
 
+TEST(joint_reads_its_mean_force_over_the_whole_step) {
+    crmd_world *world = outer_space();
+    const crmd_body target = add_dynamic(world, cube(1), crmd_zero(), NULL);
+    const crmd_joint weld = crmd_joint_create(world, &(crmd_joint_def){.type = CRM_WELD_JOINT, .body_b = target});
+    launch(world, ball(0.1), xy(-0.8, 0), NULL, xy(10, 0), 2);
+    assert_ok(crmd_world_step(world, LONG_STEP));
+    assert_relative(crmd_joint_read(world, weld).force.x, -2 * 10 / LONG_STEP, 0.01);
+    crmd_world_destroy(world);
+}
+
 static double work_of_landing(double hertz) {
     crmd_world *world = earth();
     add_floor(world, NULL);
@@ -77,6 +87,7 @@ int main(void) {
         cmocka_unit_test(blended_pose_spans_the_whole_step),
         cmocka_unit_test(events_are_timed_from_its_start),
         cmocka_unit_test(body_that_stops_early_is_among_those_that_moved),
+        cmocka_unit_test(joint_reads_its_mean_force_over_the_whole_step),
         cmocka_unit_test(boxes_that_land_take_about_the_work_that_they_do_in_short_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

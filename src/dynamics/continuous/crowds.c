@@ -3,8 +3,6 @@
 // the step. So a pair whose bodies are both in a crowd, or one and a fixed body, bounces in the solver's substeps.
 // What flies into a crowd still hits it at its true time, and is then part of it.
 //
-// Perfectly elastic pairs are exempt, since the solver loses energy where many bodies meet within one substep.
-//
 // Bodies that run into each other without a bounce make a pile-up. They may have no contact for some steps, as they
 // tumble together, but are a pile all the same, and the solver takes what else runs into them.
 #include "dynamics/continuous/crowds.h"
@@ -31,6 +29,10 @@ enum {
 // The cosine between gravity and a normal under which an impact is sideways, as in a rack or Newton's cradle.
 #define CRMD_COLLAPSE_COSINE 0.3f
 
+// The solver stops a few in a hundred of a dense crowd's impacts without a bounce. With a higher restitution, those
+// would lose more energy than all the rest.
+#define CRMD_MAX_CROWD_RESTITUTION 0.9f
+
 // s for which a body stays in a crowd after another dynamic body last pressed or hit it.
 #define CRMD_CROWD_TIME 0.1f
 
@@ -45,8 +47,8 @@ static void crmd_set_in_crowd(crmd_world *world, int body, bool in_crowd) {
         crmd_update_pair_properties(world, edge / 2);
 }
 
-// Whether a pair is of two dynamic bodies, and would bounce in the solver if both were in a crowd.
-static bool crmd_pair_can_join_crowd(const crmd_world *world, int index) {
+// Whether a pair is of two dynamic bodies, and would be the solver's if both were in a crowd.
+static bool crmd_pair_can_collapse(const crmd_world *world, int index) {
     const unsigned flags = world->pairs.flags[index];
     if ((flags & CRMD_PAIR_FIXED) || !(flags & (CRMD_PAIR_BOUNCY | CRMD_PAIR_IN_CROWD))) return false;
     const crmd_pair *pair = &world->pairs.pair[index];
@@ -54,11 +56,28 @@ static bool crmd_pair_can_join_crowd(const crmd_world *world, int index) {
            crmd_can_bounce_in_crowd(world, crmd_pair_shape(world, pair, 0), crmd_pair_shape(world, pair, 1));
 }
 
+// Whether it is the solver's already, or would bounce there much as it does now. Only a collapse puts any other there.
+static bool crmd_pair_can_join_crowd(const crmd_world *world, int index) {
+    if (!crmd_pair_can_collapse(world, index)) return false;
+    if (world->pairs.flags[index] & CRMD_PAIR_IN_CROWD) return true;
+    const crmd_pair *pair = &world->pairs.pair[index];
+    return !crmd_joints_take_bounce(world, index) &&
+           crmd_pair_restitution(world, crmd_pair_shape(world, pair, 0), crmd_pair_shape(world, pair, 1)) <=
+               CRMD_MAX_CROWD_RESTITUTION;
+}
+
+// The same for a pair that only hits. Many such hits at once would each find a jointed body giving way, as it does not.
+static bool crmd_hit_can_join_crowd(const crmd_world *world, int index) {
+    const int *body = world->pairs.bodies[index].body;
+    return !world->bodies.record[body[0]].joint_count && !world->bodies.record[body[1]].joint_count &&
+           crmd_pair_can_join_crowd(world, index);
+}
+
 // Whether a bouncy pair touches, or is left to continuous collision.
 static bool crmd_pair_may_bounce_now(const crmd_world *world, int pair) {
     const unsigned flags = world->pairs.flags[pair];
     return (flags & CRMD_PAIR_BOUNCY) && ((flags & CRMD_PAIR_CONTINUOUS) || world->pairs.point_count[pair]) &&
-           crmd_pair_can_join_crowd(world, pair);
+           crmd_hit_can_join_crowd(world, pair);
 }
 
 // Adds a body to a crowd between two passes of the narrow phase.
@@ -121,13 +140,15 @@ void crmd_count_crowd_impact(crmd_world *world, const crmd_impact_island *island
     const int *body = world->pairs.bodies[hit->pair].body;
     if (!world->bodies.trajectory[body[0]] || !world->bodies.trajectory[body[1]]) return;
     const bool bouncy = (world->pairs.flags[hit->pair] & (CRMD_PAIR_BOUNCY | CRMD_PAIR_IN_CROWD)) != 0;
-    if (bouncy && !crmd_pair_can_join_crowd(world, hit->pair)) return;
+    if (bouncy && !crmd_pair_can_collapse(world, hit->pair)) return;
+    for (int side = 0; side < 2 && bouncy; side++)
+        crmd_trajectory_of(world, body[side])->slow_impacts += crmd_impact_is_slow(world, hit, body[side]);
+    if (bouncy && !crmd_hit_can_join_crowd(world, hit->pair)) return;
     for (int side = 0; side < 2; side++) {
         crmd_body_trajectory *trajectory = crmd_trajectory_of(world, body[side]);
         trajectory->hit_inelastically |= !bouncy;
         trajectory->bounced |= bouncy;
         trajectory->hit_crowd |= bouncy && crmd_body_is(world, body[1 - side], CRMD_IN_CROWD);
-        trajectory->slow_impacts += bouncy && crmd_impact_is_slow(world, hit, body[side]);
     }
     crmd_body_trajectory *a = crmd_cluster_root(world, body[0]), *b = crmd_cluster_root(world, body[1]);
     if (a == b) return;

@@ -66,7 +66,9 @@ static void crmd_add_impact_points(const crmd_world *world, crmd_impact_island *
     // body in.
     const unsigned flags = world->pairs.flags[contact->pair];
     const bool missed_by_solver =
-        (flags & CRMD_PAIR_IN_CROWD) && contact == island->contacts && !world->pairs.point_count[contact->pair];
+        (flags & CRMD_PAIR_IN_CROWD) &&
+        (contact == island->contacts ? !crmd_pair_bears_weight(world, contact->pair)
+                                     : (flags & CRMD_PAIR_FIXED) && !world->pairs.point_count[contact->pair]);
     const bool bouncy = ((flags & CRMD_PAIR_BOUNCY) || missed_by_solver) &&
                         !crmd_pair_is_persistent(world, contact->pair) &&
                         !crmd_pair_backs_bounce(world, island, contact->pair);

@@ -152,8 +152,7 @@ static void crmd_add_joints(const crmd_world *world, crmd_impact_island *island,
     }
 }
 
-// Whether the contact solver has a pair pressed together by a good part of the weight of its lighter body.
-static bool crmd_pair_bears_weight(const crmd_world *world, int pair) {
+bool crmd_pair_bears_weight(const crmd_world *world, int pair) {
     if (!world->pairs.point_count[pair]) return false;
     const int *body = world->pairs.bodies[pair].body;
     const float weight =
@@ -164,6 +163,7 @@ static bool crmd_pair_bears_weight(const crmd_world *world, int pair) {
 
 bool crmd_pair_backs_bounce(const crmd_world *world, const crmd_impact_island *island, int index) {
     if (island->restitution == 0 || index == island->contacts[0].pair) return false;
+    if (world->pairs.flags[index] & CRMD_PAIR_IN_CROWD) return crmd_pair_bears_weight(world, index);
     if (!(world->pairs.flags[index] & CRMD_PAIR_BOUNCY)) return world->pairs.point_count[index] != 0;
     const crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
@@ -214,7 +214,7 @@ void crmd_add_neighbors(crmd_world *world, crmd_impact_island *island) {
         if (!problem->bodies[i].dynamic) continue;
         const bool heavy = CRMD_HEAVY_MASS_RATIO * crmd_body_inverse_mass(world, body) < max_inverse_mass;
         // Each of the joints that did not fit would bring all those that do into an impact of its own.
-        if (heavy && crmd_has_many_joints(world, body))
+        if (heavy && island->restitution == 0 && crmd_has_many_joints(world, body))
             island->joints_left_out = true;
         else
             crmd_add_joints(world, island, i);

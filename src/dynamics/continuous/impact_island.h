@@ -40,9 +40,9 @@ typedef struct crmd_impact_island {
     bool contacts_left_out; // or for some pair that may touch, or for its points
 } crmd_impact_island;
 
-// Whether a body is jointed to more than an island could stop at once.
+// Whether a body is jointed to more than an island has room for.
 CRM_INLINE bool crmd_has_many_joints(const crmd_world *world, int body) {
-    return world->bodies.record[body].joint_count > CRMD_MAX_IMPACT_CONTACTS;
+    return world->bodies.record[body].joint_count * CRMD_DOFS > CRMD_MAX_IMPACT_JOINT_ROWS;
 }
 
 // So many slops, for a body with the given frame. Far from the origin, positions are coarser than any such tolerance.
@@ -53,6 +53,9 @@ CRM_INLINE float crmd_impact_margin(const crmd_pair *pair, float slops, crmd_fra
 // Whether a pair counts as a lasting contact for the rest of the step, and so takes part, without restitution, in the
 // impacts of its bodies. A pair without restitution does after one hit, and a bouncy one after repeated hits.
 CRM_INTERNAL bool crmd_pair_is_persistent(const crmd_world *world, int pair);
+
+// Whether the contact solver has a pair pressed together by a good part of the weight of its lighter body.
+CRM_INTERNAL bool crmd_pair_bears_weight(const crmd_world *world, int pair);
 
 // Whether a pair is a resting contact behind a bounce, as between the crates of a stack that a ball lands on. It takes
 // part without restitution. It must be less bouncy than the pair that hits, and bear weight if it is bouncy at all.
