@@ -133,22 +133,24 @@ void crmd_integrate_velocities(crmd_world *world, crmd_body_batch *batch, bool f
 //   delta += h v                  for a body that a constraint acted on (semi-implicit Euler)
 //   delta += h (v + verlet_term)  for any other (velocity Verlet, which is exact under a constant force)
 //
-// The Verlet term would add energy to a constrained body. In 3D, advancing the orientation also gives the change of
-// angular velocity from the gyroscopic torque.
+// The Verlet term would add energy to a constrained body. One that was only turned, as a car in the air is by its
+// wheels, still has it for its centre. In 3D, advancing the orientation also gives the change of angular velocity from
+// the gyroscopic torque.
 void crmd_integrate_positions(crmd_world *world, const crmd_step_context *context, crmd_body_batch *batch) {
     crmd_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);
     const crmd_velocity_x8 from_constraints = {crmd_vec_x8_sub(v.linear, batch->free_velocity.linear),
                                                crmd_spin_x8_sub(v.angular, batch->free_velocity.angular)};
+    const crm_lanes push = crmd_vec_x8_dot(from_constraints.linear, from_constraints.linear),
+                    pushed = crm_lanes_positive(push);
     const crm_lanes constrained =
-        crm_lanes_positive(crm_lanes_add(crmd_vec_x8_dot(from_constraints.linear, from_constraints.linear),
-                                         crmd_spin_x8_dot(from_constraints.angular, from_constraints.angular)));
+        crm_lanes_positive(crm_lanes_add(push, crmd_spin_x8_dot(from_constraints.angular, from_constraints.angular)));
     const crm_lanes h = crm_lanes_splat(context->h);
     const crmd_spin_x8 mean_spin =
         crmd_spin_x8_add(v.angular, crmd_spin_x8_select(constrained, crmd_spin_x8_zero(), batch->verlet_term.angular));
     batch->delta.linear = crmd_vec_x8_add_scaled(
         batch->delta.linear,
-        crmd_vec_x8_add(v.linear, crmd_vec_x8_select(constrained, crmd_vec_x8_zero(), batch->verlet_term.linear)), h);
+        crmd_vec_x8_add(v.linear, crmd_vec_x8_select(pushed, crmd_vec_x8_zero(), batch->verlet_term.linear)), h);
     batch->delta.angular = crmd_spin_x8_add_scaled(batch->delta.angular, mean_spin, h);
     CRM_SCATTER(batch->delta, world->bodies.delta, batch->body);
 

@@ -329,6 +329,16 @@ TEST(its_weight_bears_on_what_it_stands_on_which_wakes_when_it_goes) {
     crmd_world_destroy(world);
 }
 
+TEST(in_the_air_it_keeps_to_the_parabola_whatever_its_wheels_do) {
+    crmd_world *world = earth();
+    const crmd_body car = add_car(world, 10, NULL);
+    const double start = crmd_body_center(world, car).y;
+    DRIVE(world, car, .throttle = 1);
+    run(world, 1);
+    assert_near(start - crmd_body_center(world, car).y, GRAVITY / 2, 1e-4);
+    crmd_world_destroy(world);
+}
+
 // In the air the wheels spin up, and the chassis turns the other way with the same angular momentum.
 TEST(throttle_in_the_air_lifts_its_nose) {
     crmd_world *world = outer_space();
@@ -531,6 +541,7 @@ int main(void) {
         cmocka_unit_test(overloaded_it_rests_on_its_bump_stops),
         cmocka_unit_test(momentum_is_kept_with_what_it_drives_on),
         cmocka_unit_test(its_weight_bears_on_what_it_stands_on_which_wakes_when_it_goes),
+        cmocka_unit_test(in_the_air_it_keeps_to_the_parabola_whatever_its_wheels_do),
         cmocka_unit_test(throttle_in_the_air_lifts_its_nose),
         cmocka_unit_test(tumbling_with_spinning_wheels_keeps_its_angular_momentum_and_energy),
         cmocka_unit_test(on_a_rough_mesh_each_wheel_touches_without_sinking_in),

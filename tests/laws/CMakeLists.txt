@@ -3,6 +3,8 @@
 # The laws that hold, and so are checked by `make test`.
 set(laws_that_hold 1,6,8)
 set(laws_that_hold_without_joints 2,3,5)
+# A hit on a body that wheels bear on is left to the solver, which can lose angular momentum if it is violent.
+set(laws_that_hold_with_cars 3,5)
 
 # Links the faults of self_test/ into a second program, and tests that it finds them and writes files that show them.
 function(carom_add_laws_self_test name dimension)
@@ -43,8 +45,10 @@ foreach(dimension 2 3)
 
     add_test(NAME ${name} COMMAND ${name} --laws ${laws_that_hold} --worlds 100 --jobs 1)
     add_test(NAME ${name}_without_joints
-             COMMAND ${name} --laws ${laws_that_hold_without_joints} --without joints,rigs --worlds 100 --jobs 1)
-    set_tests_properties(${name} ${name}_without_joints PROPERTIES LABELS laws TIMEOUT 600)
+             COMMAND ${name} --laws ${laws_that_hold_without_joints} --without joints,rigs,car --worlds 100 --jobs 1)
+    add_test(NAME ${name}_with_cars
+             COMMAND ${name} --laws ${laws_that_hold_with_cars} --without joints,rigs --worlds 100 --jobs 1)
+    set_tests_properties(${name} ${name}_without_joints ${name}_with_cars PROPERTIES LABELS laws TIMEOUT 600)
 
     carom_specialise(cost_sources ${dimension} cost/main.c cost/scaled_scene.c cost/scaled_scene.h)
     add_executable(cost_${dimension}d ${cost_sources})
