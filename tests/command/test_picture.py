@@ -1,6 +1,6 @@
 """What `--picture` shows. Bodies are the only strongly coloured things in it, which is how these tests find them."""
 
-import itertools
+import re
 import struct
 import unittest
 import zlib
@@ -8,6 +8,9 @@ import zlib
 from harness import ROOT, CommandTest, ball, body, floor, scene, vec
 
 WIDTH, HEIGHT = 1280, 800
+
+# The Sub filter stores each pixel's difference from the one on its left.
+RUN_OF_ONE_COLOR = re.compile(rb"(...)(?:\0\0\0)*", re.DOTALL)
 
 
 class Picture(CommandTest):
@@ -27,11 +30,12 @@ class Picture(CommandTest):
         rows, stride, found = zlib.decompress(chunks[b"IDAT"]), 1 + 3 * WIDTH, []
         self.assertEqual(rows[::stride], b"\1" * HEIGHT, "each row uses the Sub filter")
         for y in range(HEIGHT):
-            channels = [
-                [total % 256 for total in itertools.accumulate(rows[y * stride + c : (y + 1) * stride : 3])]
-                for c in (1, 2, 3)
-            ]
-            found += [(x, y) for x, rgb in enumerate(zip(*channels)) if max(rgb) - min(rgb) > 70]
+            red = green = blue = 0
+            for run in RUN_OF_ONE_COLOR.finditer(rows[y * stride + 1 : (y + 1) * stride]):
+                step = run[1]
+                red, green, blue = (red + step[0]) % 256, (green + step[1]) % 256, (blue + step[2]) % 256
+                if max(red, green, blue) - min(red, green, blue) > 70:
+                    found += [(x, y) for x in range(run.start() // 3, run.end() // 3)]
         return found
 
     def test_the_frame_is_on_the_action_and_not_on_a_huge_floor(self):
