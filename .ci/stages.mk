@@ -1,7 +1,7 @@
 # The stages of .ci/run, which sets CI_BUILD to the build folder and CI_CHOSEN to the stages that were named, if any.
 
 # Make starts them in this order, so the longest go first.
-STAGES = release sanitized determinism windows lint packages examples web races tiny emscripten coacd dist
+STAGES = release sanitized determinism web windows examples lint packages races tiny emscripten coacd dist
 
 $(foreach name,$(filter-out $(STAGES),$(CI_CHOSEN)),$(error There is no stage $(name)))
 CHOSEN = $(filter $(or $(CI_CHOSEN),$(STAGES)),$(STAGES))
@@ -19,16 +19,18 @@ chosen: $(CHOSEN)
 examples web coacd: $(filter release,$(CHOSEN))
 .IGNORE: release
 
-# The stages use CAROM_UNITY_BUILD, to save time. One of the packages compiles each module alone.
+# Make starts several programs for each of these stages' hundreds of targets, and Ninja does not.
+release sanitized races: export CMAKE_GENERATOR = Ninja
+
+# The stages use CAROM_UNITY_BUILD, to save time. One of the packages compiles each module alone. The release stage
+# leaves out debugging information, which changes no instruction.
 release:
-	make test BUILD="$$CI_BUILD/release" CMAKE_FLAGS="-DCAROM_WERROR=ON -DCAROM_UNITY_BUILD=ON"
-	cmake --build "$$CI_BUILD/release" --target carom_bench
+	make test BUILD="$$CI_BUILD/release" CMAKE_FLAGS="-DCAROM_WERROR=ON -DCAROM_UNITY_BUILD=ON \
+	    -DCMAKE_C_FLAGS_RELEASE='-O2 -DNDEBUG' -DCAROM_API_TEST_FLAGS=-Og"
+	cmake --build "$$CI_BUILD/release" --parallel "$$JOBS" --target carom_bench
 
 sanitized:
-	flags="-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
-	flags+=" -Dalways_inline=unused" # forced inlining of instrumented code adds half to the compile time
-	make test BUILD="$$CI_BUILD/sanitized" CMAKE_FLAGS="-DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None \
-	    -DCMAKE_C_FLAGS='$$flags' -DCAROM_HEADER_TESTS=OFF -DCAROM_ASSERTIONS=ON -DCAROM_UNITY_BUILD=ON"
+	BUILD="$$CI_BUILD" tests/sanitized/run
 
 determinism:
 	tests/backends/compare

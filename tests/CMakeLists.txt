@@ -12,6 +12,9 @@ add_custom_target(carom_unit_tests)
 add_custom_target(carom_api_tests)
 add_dependencies(carom_tests carom_unit_tests carom_api_tests)
 
+# The API tests spend their time in the library, so optimising their own code costs more than it saves.
+set(CAROM_API_TEST_FLAGS "" CACHE STRING "Further compiler options for the API tests' own code, such as -O0")
+
 # tests/KIND/test_TOPIC.c becomes KIND_TOPIC_2d and KIND_TOPIC_3d. A topic that ends in _2d or _3d is built only once.
 function(carom_add_cmocka_tests kind dimension)
     file(GLOB sources CONFIGURE_DEPENDS ${kind}/test_*.c)
@@ -24,6 +27,9 @@ function(carom_add_cmocka_tests kind dimension)
         carom_specialise(source ${dimension} "${source}")
         add_executable(${name} "${source}")
         target_link_libraries(${name} PRIVATE carom_test_options carom_api_${dimension}d)
+        if(kind STREQUAL "api")
+            target_compile_options(${name} PRIVATE ${CAROM_API_TEST_FLAGS})
+        endif()
         add_dependencies(carom_${kind}_tests ${name})
         add_test(NAME ${name} COMMAND ${name})
         set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 300)

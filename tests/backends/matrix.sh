@@ -7,7 +7,7 @@
 # a multiply and an add from -O2 and vectorises most at -O3, so it has those levels where there is an instruction to
 # fuse them with. Clang fuses at any level. Unoptimised WebAssembly comes nearest that platform's limits on locals.
 # An optimised x86-64 build with no flag for the processor chooses AVX2 at run time, and is also run without it.
-# Only the full product does that in 3D, to save time.
+# Only the full product does that in 3D, to save time. Clang compiles C for WebAssembly and for Windows.
 covering_set() {
     check "$native" "1 2 3 4 5 6 7 8" gcc -O3 -march=native
     check "$native" 2 gcc -O2 -DONLY_2D
@@ -16,7 +16,6 @@ covering_set() {
     check "WASM SIMD" 1 clang --target=wasm32-wasi -O1 -msimd128
     check "WASM SIMD" 1 clang --target=wasm32-wasi -O0 -msimd128
     check "plain C" 2 g++ -O0 -DCAROM_NO_SIMD
-    check SSE2 8 clang -O0
     check "plain C" 1 tcc
     check SSE2 4 x86_64-w64-mingw32-gcc -O0 -static
     check SSE2 3 clang-cl /Od /U__clang__

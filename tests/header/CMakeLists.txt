@@ -44,12 +44,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     carom_add_compile_test(both_avx2_cpp clang++ ${both} ${as_cpp} -mavx2 -mfma)
 endif()
 
-# These are about linking, so they skip the optimiser and its time.
+# These are about linking, so they skip the optimiser and its time. They also skip a warning that the tests above
+# have looked for in the same text, and that takes GCC seconds in so long a file.
 function(carom_add_header_target name)
     add_dependencies(${name} carom_single_headers)
     add_dependencies(carom_tests ${name})
     target_include_directories(${name} PRIVATE "${single}")
-    target_compile_options(${name} PRIVATE ${CAROM_WARNINGS} -O0 -g0)
+    target_compile_options(${name} PRIVATE ${CAROM_WARNINGS} -Wno-misleading-indentation -O0 -g0)
     target_link_libraries(${name} PRIVATE carom_engine_options)
 endfunction()
 
