@@ -271,4 +271,4 @@ CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
                         "any_in_crowd new_pair_count body_summary any_contact_event "
                         "later_seconds parallel_work step_starts diverged solver impacts "
                         "hooks ignored_pairs passages ruled_pairs any_impulse_limit rules_lack_memory "
-                        "forces rigs particle_sets characters features")};
+                        "forces rigs particle_sets characters vehicles features")};

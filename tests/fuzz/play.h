@@ -3,6 +3,7 @@
 #pragma once
 
 #include "reads.h"
+#include "vehicles.h"
 
 enum { BUDGET = 2 << 20, MAX_STEPS = 24 };
 
@@ -90,6 +91,9 @@ static inline void make_a_special_call(game *g, void (*call)(game *)) {
     if (g->failures) REQUIRE(crmd_world_hash(g->world) == hash);
 }
 
+// And in those of others, the same bytes choose a call on a vehicle.
+enum { VEHICLE_MODE = 240, VEHICLE_AT_REST_MODE = 136 };
+
 static inline void make_a_call(game *g, int which) {
     void (*const changes[])(game *) = {
         add_body,     add_body,       add_body,      add_body,        change_body,     change_body,      change_body,
@@ -150,12 +154,15 @@ static inline void play(game *g, const uint8_t *data, size_t size, bool reloads)
     uint64_t kept_hash = 0;
     const bool uses_geometry = mode / 16 == GEOMETRY_MODE / 16 || mode / 8 == GEOMETRY_AT_REST_MODE / 8;
     const bool uses_rules = mode / 16 == RULES_MODE / 16 || mode / 16 == RULES_AT_REST_MODE / 16;
+    const bool uses_vehicles = mode / 16 == VEHICLE_MODE / 16 || mode / 8 == VEHICLE_AT_REST_MODE / 8;
     for (int steps = 0; g->world && in->at < in->end && steps < MAX_STEPS;) {
         const int byte = byte_of(in), which = byte % 37;
         if (uses_geometry && byte >= FIRST_GEOMETRY_CALL) {
             make_a_special_call(g, byte % 2 ? add_uses : change_surface);
         } else if (uses_rules && byte >= FIRST_GEOMETRY_CALL) {
             make_a_special_call(g, change_rules);
+        } else if (uses_vehicles && byte >= FIRST_GEOMETRY_CALL) {
+            make_a_special_call(g, change_vehicle);
         } else if (which < 28) {
             make_a_call(g, which);
         } else if (which < 33) {
