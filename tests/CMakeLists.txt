@@ -12,8 +12,8 @@ add_custom_target(carom_unit_tests)
 add_custom_target(carom_api_tests)
 add_dependencies(carom_tests carom_unit_tests carom_api_tests)
 
-# The API tests spend their time in the library, so optimising their own code costs more than it saves.
-set(CAROM_API_TEST_FLAGS "" CACHE STRING "Further compiler options for the API tests' own code, such as -O0")
+# The API and law tests spend their time in the library, so optimising their own code costs more than it saves.
+set(CAROM_API_TEST_FLAGS "" CACHE STRING "Further compiler options for the API and law tests' own code, such as -O0")
 
 # tests/KIND/test_TOPIC.c becomes KIND_TOPIC_2d and KIND_TOPIC_3d. A topic that ends in _2d or _3d is built only once.
 function(carom_add_cmocka_tests kind dimension)
@@ -67,6 +67,9 @@ add_subdirectory(levels)
 add_subdirectory(docs)
 add_subdirectory(fuzz)
 add_subdirectory(laws)
+foreach(dimension 2 3)
+    target_compile_options(laws_${dimension}d_objects PRIVATE ${CAROM_API_TEST_FLAGS})
+endforeach()
 
 add_test(NAME imports_point_one_way COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/imports.cmake")
 add_test(NAME every_member_is_saved COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/saved_fields.cmake")
