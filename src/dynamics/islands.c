@@ -216,6 +216,7 @@ static bool crmd_pack_islands(crmd_world *world, int key, crmd_packing *packed) 
 
 // Most contacts are in the same group as the one before, so its count is kept at hand.
 static void crmd_sort_contacts_by_group(crmd_solver *solver) {
+    if (!solver->contacts.count) return;
     const crmd_contact_ref *contact = solver->scratch_contacts.at, *end = contact + solver->contacts.count;
     const int *group_of = solver->parent.at;
     while (contact < end) {
