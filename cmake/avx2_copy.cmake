@@ -8,9 +8,10 @@ include("${CMAKE_CURRENT_LIST_DIR}/sources.cmake")
 set(carom_avx2_modules
     base/lanes math/vector_x8 math/rotation_x8 math/principal_inertia
     dynamics/contact_solver dynamics/contact_setup dynamics/integrate dynamics/rolling dynamics/strain dynamics/coupling
-    dynamics/joints/jacobian_row dynamics/joints/angular_rows dynamics/joints/jacobian
+    dynamics/joints/jacobian_row dynamics/joints/angular_rows dynamics/joints/jacobian dynamics/joints/lane_jacobians
     dynamics/joints/articulated_inertia dynamics/joints/drives dynamics/joints/links dynamics/joints/joint_solver
-    dynamics/joints/joint_setup dynamics/joints/breaking dynamics/solver)
+    dynamics/joints/block_cholesky dynamics/joints/loop_solver dynamics/joints/joint_setup dynamics/joints/breaking
+    dynamics/solver)
 
 # Stands for a semicolon, which would split CMake's lists.
 set(carom_semicolon "@SEMICOLON@")

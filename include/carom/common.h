@@ -118,16 +118,25 @@ typedef enum crm_joint_type {
     CRM_BALL_JOINT,     // turn, which is twist about the axis, and swing away from it. In 2D it is a hinge
     CRM_SLIDER_JOINT,   // slide
     CRM_DISTANCE_JOINT, // slide, which is its length. With no drive it is a rod; with a limit, a rope
-    CRM_WELD_JOINT,     // none
+    CRM_WELD_JOINT,     // none. A spring or brake in slide or turn acts every way, and makes it soft
     CRM_WHEEL_JOINT,    // slide, turn, and in 3D swing, which is steering and is locked until it has a drive
-    CRM_GRAB_JOINT      // pulls b's anchor to a target with the spring of `slide`: by default 5 Hz, critically damped
+    CRM_GRAB_JOINT,     // pulls b's anchor to a target with the spring of `slide`: by default 5 Hz, critically damped
+    CRM_GENERAL_JOINT,  // a slide along each axis of its frame, and a turn about each
+    CRM_PATH_JOINT,     // slide, which is the distance along a curve on a, and the turns against that curve
+    CRM_GEAR_JOINT,     // turn, which is a's angle + ratio b's, and is locked until it has a drive
+    CRM_RACK_JOINT,     // slide, which is b's travel - a's angle / ratio, and is locked until it has a drive
+    CRM_PULLEY_JOINT    // slide, which is a's length of rope + ratio b's. With no drive it is limited to `length`
 } crm_joint_type;
 
 // A way in which a joint lets its bodies move.
 typedef enum crm_freedom {
-    CRM_TURN,  // about the axis, or a wheel's axle
-    CRM_SLIDE, // along the axis, or a distance joint's length
-    CRM_SWING  // 3D: away from the axis, or a wheel's steering
+    CRM_TURN,    // about the axis, or a wheel's axle
+    CRM_SLIDE,   // along the axis, or a distance joint's length
+    CRM_SWING,   // 3D: away from the axis, or a wheel's steering
+    CRM_SLIDE_Y, // of a general joint, along the y of its frame, whose x is the axis
+    CRM_SLIDE_Z, // 3D: and along its z
+    CRM_TURN_Y,  // 3D: of a general or path joint, about that y
+    CRM_TURN_Z   // 3D: and about that z
 } crm_freedom;
 
 // What acts on one freedom of a joint. A turn or swing takes the first unit, and a slide the second. All zeros leaves

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "collision/proxies.h"
 #include "dynamics/body.h"
+#include "dynamics/joints/joint_graph.h"
 #include "dynamics/mass.h"
 #include "math/frame.h"
 #include "math/vector.h"
@@ -61,6 +62,7 @@ crm_status crmd_body_teleport(crmd_world *world, crmd_body body, crmd_pose pose)
     world->bodies.transform[index].frame = world->bodies.start_transform[index].frame = frame;
     crmd_update_inverse_inertia(world, index);
     crmd_create_proxies(world, index);
+    crmd_displace_joints_of(world, index);
     crmd_wake_and_invalidate_neighbors(world, index);
     return CRM_OK;
 }

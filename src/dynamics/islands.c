@@ -9,6 +9,7 @@
 #include "base/assert.h"
 #include "base/table.h"
 #include "base/thread_pool.h"
+#include "dynamics/joints/displacement.h"
 #include "dynamics/joints/joint_graph.h"
 #include "dynamics/substeps.h"
 #include "world/joint_records.h"
@@ -36,6 +37,7 @@ void crmd_release_solver(crm_memory *memory, crmd_solver *solver) {
     CRM_RELEASE(memory, solver->runs);
     CRM_RELEASE(memory, solver->elimination);
     crm_table_release(memory, &solver->links.table);
+    crmd_release_loops(memory, &solver->loops);
     CRM_RELEASE(memory, solver->link_batches);
     CRM_RELEASE(memory, solver->joint_batches);
     CRM_RELEASE(memory, solver->rows);
@@ -129,7 +131,7 @@ static bool crmd_number_islands(crmd_world *world) {
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
-        const crmd_island island = {0, 0, 0, 0, 0, 0, false, false, 0, CRM_HUGE, CRM_HUGE, 0, 0, 0, 0, 0};
+        const crmd_island island = {0, 0, 0, 0, 0, 0, false, false, false, 0, CRM_HUGE, CRM_HUGE, 0, 0, 0, 0, 0};
         CRM_ASSERT(parent[body] <= body);
         const bool root = parent[body] == body;
         if (root && !CRM_PUSH(&world->memory, solver->islands, island)) return false;
@@ -145,8 +147,11 @@ static bool crmd_number_islands(crmd_world *world) {
         own->max_inverse_mass = crm_max(own->max_inverse_mass, inverse_mass);
         own->level = crm_max_int(own->level, world->bodies.substeps[body].level);
     }
-    for (int i = 0; i < solver->joints.count; i++)
-        solver->islands.at[island_of[solver->scratch_joints.at[i].key]].joint_count++;
+    for (int i = 0; i < solver->joints.count; i++) {
+        crmd_island *island = &solver->islands.at[island_of[solver->scratch_joints.at[i].key]];
+        island->joint_count++;
+        island->displaced |= crmd_joint_is_still_displaced(world, solver->scratch_joints.at[i].index);
+    }
     crmd_link_coupling_edges(world);
     bool any_heavy_impact = false;
     for (int i = 0; i < solver->contacts.count; i++) {
@@ -169,7 +174,9 @@ typedef struct crmd_packing {
 } crmd_packing;
 
 // Islands can share a group if they have the same key.
-CRM_INLINE int crmd_island_key(const crmd_island *island) { return 2 * island->level + island->heavy_impact; }
+CRM_INLINE int crmd_island_key(const crmd_island *island) {
+    return 4 * island->level + 2 * island->displaced + island->heavy_impact;
+}
 
 // Packs the islands that have one key into new groups. False when memory runs out.
 static bool crmd_pack_islands(crmd_world *world, int key, crmd_packing *packed) {
@@ -183,6 +190,7 @@ static bool crmd_pack_islands(crmd_world *world, int key, crmd_packing *packed) 
             crmd_group *fresh = &solver->groups.at[solver->groups.count++];
             fresh->level = island->level;
             fresh->heavy_impact = island->heavy_impact;
+            fresh->displaced = island->displaced;
             fresh->coupled_island = coupled ? i : -1;
             fresh->first_body = packed->bodies;
             fresh->first_contact = packed->contacts;
@@ -206,7 +214,7 @@ static bool crmd_pack_islands(crmd_world *world, int key, crmd_packing *packed) 
 // Packs the islands into groups, and sorts `bodies` by island and `contacts` by group.
 static bool crmd_group_islands(crmd_world *world) {
     crmd_solver *solver = world->solver;
-    unsigned keys = 0;
+    uint64_t keys = 0;
     crmd_raise_levels_for_joints(world, solver->scratch_joints.at);
     for (int i = 0; i < solver->islands.count; i++) {
         // An island has the highest level of any that merged into it, if it can afford that.
@@ -214,7 +222,7 @@ static bool crmd_group_islands(crmd_world *world) {
         const int first_level = island->new_bodies ? crmd_first_step_level(world, island) : 0;
         island->predicted |= first_level > island->level;
         island->level = crmd_affordable_level(island, crm_max_int(island->level, first_level));
-        keys |= 1u << crmd_island_key(island);
+        keys |= UINT64_C(1) << crmd_island_key(island);
     }
     crmd_packing packed = {0, 0, 0};
     solver->groups.count = 0;
@@ -275,14 +283,34 @@ static void crmd_color_group(crmd_solver *solver, crmd_group *group) {
     for (int i = 0; i < group->contact_count; i++) refs[starts[crmd_contact_sort_key(&colored[i])]++] = colored[i];
 }
 
+static void crmd_batch_joints(const crmd_world *world, crmd_joint_span *span) {
+    const crmd_solver *solver = world->solver;
+    crmd_sort_joints(world, solver->joints.at + span->first, solver->scratch_joints.at + span->first, span->count);
+    crmd_split_into_runs(world, solver->joints.at + span->first, span, solver->runs.at + span->first);
+}
+
+// A group that has loops is left for crmd_order_loops to finish, since that needs memory.
 static void crmd_order_joints(const crmd_world *world, crmd_group *group) {
     const crmd_solver *solver = world->solver;
-    const int first = group->joints.first, *bodies = solver->bodies.at + group->first_body;
-    crmd_ordering ordering = {world, solver->elimination.at, solver->joints.at + first, 0, 0};
-    crmd_eliminate_trees(&ordering, bodies, group->body_count, world->bodies.queue + group->first_body);
-    if (ordering.count < group->joints.count) crmd_color_loops(&ordering, bodies, group->body_count);
-    crm_sort(ordering.order, solver->scratch_joints.at + first, ordering.count);
-    crmd_split_into_runs(world, ordering.order, &group->joints, solver->runs.at + first);
+    crmd_ordering ordering = {world, solver->elimination.at, solver->joints.at + group->joints.first, 0, 0};
+    crmd_eliminate_trees(&ordering, solver->bodies.at + group->first_body, group->body_count,
+                         world->bodies.queue + group->first_body);
+    group->joints.in_trees = ordering.count;
+    group->joints.tree_levels = ordering.levels;
+    if (ordering.count == group->joints.count) crmd_batch_joints(world, &group->joints);
+}
+
+static bool crmd_order_loops(crmd_world *world, crmd_group *group) {
+    crmd_solver *solver = world->solver;
+    crmd_joint_span *span = &group->joints;
+    const int *bodies = solver->bodies.at + group->first_body;
+    crmd_ordering ordering = {world, solver->elimination.at, solver->joints.at + span->first, span->in_trees,
+                              span->tree_levels};
+    if (!crmd_plan_loops(world, &solver->loops, ordering.nodes, bodies, group->body_count, span)) return false;
+    crmd_color_loops(&ordering, bodies, group->body_count);
+    crmd_batch_joints(world, span);
+    crmd_place_loop_joints(&solver->loops, ordering.order, span, solver->runs.at + span->first);
+    return true;
 }
 
 static void crmd_color_task(void *context, int begin, int end, int worker) {
@@ -316,5 +344,8 @@ bool crmd_build_islands(crmd_world *world) {
         !crmd_group_islands(world))
         return false;
     crm_parallel_for(&world->pool, crmd_color_task, world, solver->groups.count, 2);
+    crmd_forget_loops(&solver->loops);
+    for (crmd_group *group = solver->groups.at; group < solver->groups.at + solver->groups.count; group++)
+        if (group->joints.in_trees < group->joints.count && !crmd_order_loops(world, group)) return false;
     return true;
 }

@@ -14,6 +14,7 @@
 #include "dynamics/joints/drives.h"
 #include "dynamics/joints/joint_solver.h"
 #include "dynamics/joints/links.h"
+#include "dynamics/joints/loop_plan.h"
 #include "dynamics/joints/ordering.h"
 #include "dynamics/overlap_recovery.h"
 #include "dynamics/strain.h"
@@ -49,6 +50,7 @@ struct crmd_island {
     int contact_count, joint_count, group;
     int level;                                // of its substep rate: see dynamics/substeps.h
     bool heavy_impact;                        // one of its pairs is flagged as CRMD_PAIR_HEAVY_IMPACT
+    bool displaced;                           // one of its joints is: see dynamics/joints/displacement.h
     bool predicted;                           // its level was not measured, and lasts for one step
     int new_bodies;                           // that have not been through a step
     float min_new_extent;                     // of those
@@ -66,9 +68,9 @@ CRM_INLINE int crmd_island_cost(const crmd_island *island) {
 
 // Islands that are solved together.
 typedef struct crmd_group {
-    int level; // these two are the same for all its islands
-    bool heavy_impact;
-    bool level_changed; // for one of them, in this step
+    int level; // these three are the same for all its islands
+    bool heavy_impact, displaced;
+    bool level_changed; // for one of them, in this step; or the group must be made anew for another reason
     int coupled_island; // its only island, if that is coupled; or else -1
     int first_body, body_count;
     int first_contact, contact_count;
@@ -108,6 +110,7 @@ struct crmd_solver {
     CRM_ARRAY(crmd_joint_run) runs;
     CRM_ARRAY(crmd_elimination_node) elimination;
     crmd_link_table links;
+    crmd_loop_table loops;
     crm_atomic any_joint_separated;
     crm_atomic any_joint_broken; // in this step
     CRM_ARRAY(crmd_batch_block) link_batches;

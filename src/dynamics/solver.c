@@ -21,6 +21,7 @@
 #include "dynamics/joints/joint_setup.h"
 #include "dynamics/joints/joint_solver.h"
 #include "dynamics/joints/links.h"
+#include "dynamics/joints/loop_solver.h"
 #include "dynamics/joints/ordering.h"
 #include "dynamics/rolling.h"
 #include "dynamics/strain.h"
@@ -49,6 +50,7 @@ typedef enum crmd_pass {
     CRMD_PASS_WARM_START,
     CRMD_PASS_INTEGRATE_VELOCITIES,
     CRMD_PASS_SOLVE,
+    CRMD_PASS_UNBIAS, // takes back the velocity with which displaced joints close, before they have moved
     CRMD_PASS_INTEGRATE_POSITIONS,
     CRMD_PASS_RELAX,
     CRMD_PASS_RETRACT, // before the relax pass is repeated
@@ -118,10 +120,12 @@ static void crmd_body_task(void *context, int begin, int end, int worker) {
             if (jointed) crmd_warm_start_links(world, links, step, batch, jointed, work->substep == step->substeps - 1);
             break;
         case CRMD_PASS_INTEGRATE_POSITIONS:
+            if (jointed && work->group->displaced) crmd_move_links_by_bias(world, batch, jointed, step->h);
             crmd_integrate_positions(world, step, batch);
             if (world->any_can_roll) crmd_publish_rotations(world, batch);
             if (jointed) crmd_apply_geometric_stiffness(world, links, batch, jointed);
             break;
+        case CRMD_PASS_UNBIAS: break;
         case CRMD_PASS_RETRACT:
             if (jointed) crmd_update_link_inertia(links, batch, jointed);
             break;
@@ -234,6 +238,7 @@ static void crmd_assign_joint_lanes(const crmd_group_work *work, int index, crmd
     batch->layout = joint_edge->layout;
     batch->in_loop = run->in_loop;
     batch->closes_loop = run->closes_loop;
+    batch->factored = run->factored;
     batch->rows = work->space.rows + run->first_row;
     batch->factors = work->space.factors + run->first_factor;
     batch->drives = work->space.drives + run->first_drive;
@@ -244,6 +249,11 @@ static void crmd_end_joint_substep(const crmd_group_work *work, crmd_joint_batch
     crmd_accumulate_joint_impulses(&solver->links, &work->context, batch);
     if (work->substep == work->context.substeps - 1 && crmd_store_joints(work->world, &work->context, batch))
         crm_atomic_store(&solver->any_joint_separated, 1);
+}
+
+// Whether this joint pass has other Jacobians than the last.
+CRM_INLINE bool crmd_joints_have_moved(const crmd_group_work *work) {
+    return work->pass == CRMD_PASS_RELAX || (work->pass == CRMD_PASS_SOLVE && work->substep == 0);
 }
 
 // The relax pass ends the substep while each batch is in cache, unless a joint may break and so have it repeated.
@@ -267,13 +277,31 @@ static void crmd_joint_task(void *context, int begin, int end, int worker) {
         }
         if (!work->outwards) {
             if (relaxes) crmd_update_jacobians(world, links, batch, step->h * (float)(work->substep + 1));
-            if (relaxes || work->substep == 0) crmd_factor_joints(links, step, batch, !batch->in_loop);
-            crmd_solve_inwards(world, step, batch, !relaxes);
+            if (batch->factored) continue;
+            if (crmd_joints_have_moved(work)) crmd_factor_joints(links, step, batch, !batch->in_loop);
+            crmd_solve_inwards(world, step, batch, work->pass == CRMD_PASS_SOLVE);
             if (!batch->in_loop) continue;
         }
         crmd_solve_outwards(links, batch);
         if (relaxes && !world->joints.breakable) crmd_end_joint_substep(work, batch);
     }
+    crm_lanes_leave();
+}
+
+static void crmd_solve_factored_loops(const crmd_group_work *work) {
+    crmd_solver *solver = work->world->solver;
+    const crmd_joint_span *span = &work->group->joints;
+    const bool relaxes = work->pass == CRMD_PASS_RELAX;
+    const crmd_loop_pass pass = {work->world,
+                                 &solver->links,
+                                 &work->context,
+                                 &solver->loops,
+                                 work->space.joints,
+                                 work->pass == CRMD_PASS_SOLVE,
+                                 crmd_joints_have_moved(work)};
+    for (int i = 0; i < span->loops; i++) crmd_solve_loop(&pass, &solver->loops.loops.at[span->first_loop + i]);
+    for (int i = span->tree_runs; i < span->runs && relaxes && !work->world->joints.breakable; i++)
+        if (work->space.joints[i].factored) crmd_end_joint_substep(work, &work->space.joints[i]);
     crm_lanes_leave();
 }
 
@@ -283,7 +311,7 @@ static void crmd_joint_pass(crmd_group_work *work, crmd_pass pass) {
     const crmd_joint_span *span = &work->group->joints;
     if (!span->count) return;
     const crmd_joint_run *runs = work->world->solver->runs.at + span->first;
-    const bool solves = pass == CRMD_PASS_SOLVE || pass == CRMD_PASS_RELAX;
+    const bool solves = pass == CRMD_PASS_SOLVE || pass == CRMD_PASS_UNBIAS || pass == CRMD_PASS_RELAX;
     if (solves) crmd_body_pass(work, CRMD_PASS_BEGIN_JOINTS);
     work->pass = pass;
     work->outwards = false;
@@ -291,6 +319,7 @@ static void crmd_joint_pass(crmd_group_work *work, crmd_pass pass) {
         work->first_run = at;
         crm_parallel_for(work->pool, crmd_joint_task, work, runs[at].level_end - at, CRMD_BATCH_GRAIN);
     }
+    if (solves && span->loops) crmd_solve_factored_loops(work);
     work->outwards = true;
     for (int at = span->tree_runs; at > 0 && solves; at = work->first_run) {
         work->first_run = runs[at - 1].level_begin;
@@ -379,6 +408,10 @@ static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_po
         if (coupled >= 0) crmd_end_coupled_substep(world, work.space.bodies);
         crmd_contact_pass(&work, CRMD_PASS_SOLVE);
         crmd_joint_pass(&work, CRMD_PASS_SOLVE);
+        if (group->displaced) {
+            crmd_body_pass(&work, CRMD_PASS_UNBIAS);
+            crmd_joint_pass(&work, CRMD_PASS_UNBIAS);
+        }
         crmd_body_pass(&work, CRMD_PASS_INTEGRATE_POSITIONS);
         crmd_contact_pass(&work, CRMD_PASS_RELAX);
         crmd_joint_pass(&work, CRMD_PASS_RELAX);
@@ -390,7 +423,7 @@ static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_po
     }
     crmd_contact_pass(&work, CRMD_PASS_STORE);
     crmd_body_pass(&work, CRMD_PASS_STORE);
-    group->level_changed = crmd_update_group_levels(&work);
+    group->level_changed = crmd_update_group_levels(&work) || group->displaced;
 }
 
 // An estimate of the work and the memory that a group takes.

@@ -3,6 +3,7 @@
 #include "dynamics/substeps.h"
 
 #include "dynamics/islands.h"
+#include "dynamics/joints/curving.h"
 #include "dynamics/joints/joint_graph.h"
 #include "dynamics/strain.h"
 #include "math/frame.h"
@@ -160,7 +161,9 @@ static float crmd_predicted_joint_gap(const crmd_world *world, int joint) {
         if (crmd_side_is_dynamic(joint_edge->dynamic_sides, side))
             acceleration = crm_max(acceleration, crmd_spin_dot(velocity[side]->angular, velocity[side]->angular) *
                                                      crmd_length(frames->frame[side].position));
-    if (crmd_joint_has(joint_edge->layout.type, CRMD_JOINT_SLIDE_IS_LENGTH)) {
+    if (crmd_joint_is_detailed(joint_edge->layout.type)) {
+        acceleration += crmd_joint_curving(world, joint);
+    } else if (crmd_joint_has(joint_edge->layout.type, CRMD_JOINT_SLIDE_IS_LENGTH)) {
         const crmd_vec rod = crmd_sub(crmd_joint_anchor(world, joint, 1), crmd_joint_anchor(world, joint, 0));
         const float length = crm_max(crmd_length(rod), CRMD_SLOP * world->unit);
         const crmd_spin moment = crmd_cross(rod, crmd_sub(velocity[1]->linear, velocity[0]->linear));

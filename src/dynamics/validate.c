@@ -17,6 +17,8 @@
 #include "geometry/tree.h"
 #include "math/frame.h"
 #include "math/vector.h"
+#include "world/joint_details.h"
+#include "world/joint_layout.h"
 #include "world/joint_records.h"
 #include "world/records.h"
 #include "world/sleep.h"
@@ -102,7 +104,8 @@ static void crmd_validate_body(const crmd_world *world, int body) {
 static void crmd_validate_joint(const crmd_world *world, int joint) {
     const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
     const int *body = joint_edge->body;
-    const crmd_row_layout layout = crmd_row_layout_for(&world->joints.setting[joint]);
+    const crmd_row_layout layout = crmd_row_layout_for(world, joint);
+    CRM_ASSERT(crmd_joint_detail_is_sound(world, joint));
     CRM_ASSERT(crm_same_bytes(&layout, &joint_edge->layout, sizeof layout));
     CRM_ASSERT(joint_edge->dynamic_sides == crmd_dynamic_sides_for(world, joint) && !joint_edge->broken);
     // An island sleeps as a whole.

@@ -219,7 +219,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_joint_setting_layout[] = {
     CRM_KEPT(crmd_joint_setting, grabbed_mass, CRM_AS_AMOUNT),
     CRM_KEPT(crmd_joint_setting, break_force, CRM_AS_AMOUNT),
     CRM_KEPT(crmd_joint_setting, break_torque, CRM_AS_AMOUNT),
-    CRM_END(crmd_joint_setting, "user_data")};
+    CRM_END(crmd_joint_setting, "detail user_data")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_joint_edge_layout[] = {
     CRM_KEPT(crmd_joint_edge, body, CRM_AS_INDEX),
@@ -227,6 +227,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_joint_edge_layout[] = {
     CRM_FLAG(crmd_joint_edge, collide, CRM_MEANING),
     CRM_FLAG(crmd_joint_edge, separated, CRM_CACHE),
     CRM_FLAG(crmd_joint_edge, motor_running, CRM_CACHE),
+    CRM_FLAG(crmd_joint_edge, displaced, CRM_CACHE),
     CRM_END(crmd_joint_edge, "previous layout dynamic_sides broken")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_joint_frames_layout[] = {
@@ -249,7 +250,8 @@ CRM_MAYBE_UNUSED static const crm_field crmd_row_force_layout[] = {
 
 CRM_MAYBE_UNUSED static const crm_field crmd_joint_forces_layout[] = {
     CRM_NESTED(crmd_joint_forces, reaction, CRM_BOTH, crmd_joint_reaction_layout),
-    CRM_NESTED(crmd_joint_forces, row, CRM_CACHE, crmd_row_force_layout), CRM_END(crmd_joint_forces, "")};
+    CRM_NESTED(crmd_joint_forces, row, CRM_CACHE, crmd_row_force_layout),
+    CRM_CACHED(crmd_joint_forces, spring_mass, CRM_AS_AMOUNT), CRM_END(crmd_joint_forces, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_label_record_layout[] = {
     CRM_KEPT(crmd_label_record, id, CRM_AS_LONG), CRM_KEPT(crmd_label_record, pose, CRM_AS_NUMBER),
@@ -266,4 +268,4 @@ CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
                         "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
                         "any_initial_overlap any_teleported any_can_roll new_pair_count body_summary any_contact_event "
                         "diverged solver impacts "
-                        "forces rigs particle_sets characters features")};
+                        "joint_details path_knots forces rigs particle_sets characters features")};

@@ -6,7 +6,9 @@
 #include "dynamics/joints/joint_graph.h"
 #include "math/frame.h"
 #include "serialize/layouts.h"
+#include "serialize/saved_joint_details.h"
 #include "world/joint_checks.h"
+#include "world/joint_layout.h"
 #include "world/joint_records.h"
 #include "world/records.h"
 
@@ -21,13 +23,8 @@ static bool crmd_finish_loading_joint(crm_archive *archive, crmd_world *world, i
                         "a joint's body is missing"))
             return false;
     }
-    for (unsigned i = 0; i < CRMD_FREEDOMS; i++) {
-        const crm_freedom freedom = (crm_freedom)i;
-        if (!crmd_check_drive(archive->call, crmd_freedom_name(i), setting->type, freedom, &setting->drive[i]) ||
-            (crmd_drive_acts(&setting->drive[i]) && !crmd_check_freedom(archive->call, setting->type, &freedom)))
-            return false;
-    }
-    joint_edge->layout = crmd_row_layout_for(setting);
+    for (int freedom = 0; freedom < CRMD_FREEDOMS; freedom++)
+        if (!crmd_check_given_drive(archive->call, setting->type, freedom, &setting->drive[freedom])) return false;
     world->joints.breakable += setting->break_force + setting->break_torque > 0;
     return crm_expect(archive, joint_edge->body[0] != joint_edge->body[1], "a joint has one body on both sides");
 }
@@ -63,12 +60,14 @@ bool crmd_serialize_joints(crm_archive *archive, crmd_world *world, int first_of
     for (int joint = crm_slots_next(&joints->slots, 0); joint; joint = crm_slots_next(&joints->slots, joint))
         if (!crm_serialize_record(archive, joint) || (archive->in && !crmd_finish_loading_joint(archive, world, joint)))
             return false;
+    if (!crmd_serialize_joint_details(archive, world)) return false;
     if (!archive->in || !bodies->slots.all.count) return true;
     bodies->record[0].first_joint = first_of_world;
     bodies->transform[0].frame = bodies->start_transform[0].frame = crmd_frame_identity();
     if (!crmd_link_joints(archive, world)) return false;
     for (int joint = crm_slots_next(&joints->slots, 0); joint; joint = crm_slots_next(&joints->slots, joint)) {
         const int *body = joints->edge[joint].body;
+        joints->edge[joint].layout = crmd_row_layout_for(world, joint);
         crmd_update_joint_sides(world, joint);
         if (!crm_expect(archive,
                         joints->edge[joint].dynamic_sides != CRMD_BOTH_DYNAMIC ||

@@ -1,4 +1,4 @@
-// What a world stores about each joint, and which rows of its kind (world/joint_kinds.h) its drives call for.
+// What a world stores about each joint, and how its rows (world/joint_kinds.h) are laid out.
 #pragma once
 
 #include "base/lanes.h"
@@ -15,7 +15,12 @@ typedef struct crmd_row_layout {
     uint8_t type;   // the crm_joint_type that it is solved as: a ball joint that cannot swing is a hinge
     uint8_t locked; // the first rows, which are equality constraints
     uint8_t rows;   // in all
+    // For CRMD_JOINT_PER_AXIS: a bit for each axis that is locked, whose rows come first; and above those, the axis
+    // that its turns are measured about (dynamics/joints/angular_rows.h).
+    uint8_t axes;
 } crmd_row_layout;
+
+enum { CRMD_MAIN_AXIS_SHIFT = 6, CRMD_NO_MAIN_AXIS = 3 };
 
 // Which of its bodies a joint can move. Side 0 is body a and side 1 is body b.
 typedef enum crmd_dynamic_sides {
@@ -35,6 +40,7 @@ typedef struct crmd_joint_edge {
     bool collide;          // its two bodies still collide with each other
     bool separated;        // it is in a tree, and the solver left its anchors more than a slop out of place
     bool motor_running;    // it has a motor that is neither stalled nor at a limit
+    bool displaced;        // the game has put its bodies out of place, and they are not yet back
     bool broken;           // in this step, at whose end it is removed
 } crmd_joint_edge;
 
@@ -42,7 +48,7 @@ typedef struct crmd_joint_edge {
 typedef struct crmd_joint_frames {
     CRM_QUADS crmd_frame frame[2]; // from each body's centre of mass
     crmd_vec swing_target;         // where a ball joint's swing spring points b's axis, in a's frame
-    float length;                  // between the anchors when the joint was made
+    float length;                  // of a rod or a pulley's rope, and otherwise zero
 } crmd_joint_frames;
 
 // The force of one row in the last substep of the latest step, in N or N m. It warm starts the next.
@@ -63,6 +69,7 @@ typedef struct crmd_joint_reaction {
 typedef struct crmd_joint_forces {
     crmd_joint_reaction reaction;
     crmd_row_force row[CRMD_JOINT_ROWS];
+    float spring_mass[CRMD_JOINT_ROWS]; // from which each row's spring has its stiffness; zero until that is known
 } crmd_joint_forces;
 
 // What the game has asked for.
@@ -71,37 +78,84 @@ typedef struct crmd_joint_setting {
     crm_joint_type type;
     float grabbed_mass; // kg of all that a grab pulls
     float break_force, break_torque;
+    int detail; // one more than its index in the world's joint_details, or zero
     void *user_data;
 } crmd_joint_setting;
 
+// What each of two gears' angles is measured from, so that the joint holds wherever its mechanism is carried.
+typedef enum crmd_gear_mount {
+    CRMD_GEARS_SIDE_BY_SIDE, // the line between their centres
+    CRMD_GEARS_CROSSED,      // the other's axis
+    CRMD_GEARS_AS_ONE,       // each other, since they are on one axis and turn alike
+    CRMD_GEARS_IN_LINE       // a direction in the world, since they are on one axis and have nothing else
+} crmd_gear_mount;
+
+// Where gears or a path joint last were. The solver keeps it up to date.
+typedef struct crmd_joint_progress {
+    float at;  // the slower gear's angle, between -pi and pi; or the parameter of the path
+    int count; // the teeth by which that gear's whole turns have left the other ahead; or the laps of the path
+} crmd_joint_progress;
+
+// The further state of a general joint, a path, gears, a rack or a pulley.
+typedef struct crmd_joint_detail {
+    int joint;
+    crm_drive drive[CRMD_ALL_FREEDOMS - CRM_SLIDE_Y];
+    float ratio;
+    int teeth[2];       // the fewest that give gears that ratio
+    float phase;        // what makes the row of gears or a rack zero where they were meshed
+    crmd_vec reference; // what a pinion's angle is measured from, in the rack's frame; or that of gears in line
+    crmd_vec pulley[2]; // in the world
+    crmd_joint_progress progress;
+    int first_knot, knot_count; // in the world's path_knots. A closed path ends with its first again
+    uint8_t mount;              // a crmd_gear_mount
+    bool closed;
+    bool lost; // a body has been teleported, so b's anchor may be beside another part of the path
+} crmd_joint_detail;
+
+// A point of a path, in the frame of its joint on body a.
+typedef struct crmd_path_knot {
+    crmd_vec value[2];     // its position, and the direction of the path's y
+    crmd_vec curvature[2]; // their second derivatives by the parameter
+    float parameter;       // the sum of the chords so far
+    float distance;        // along the curve
+} crmd_path_knot;
+
+CRM_INLINE bool crmd_axis_is_locked(crmd_row_layout layout, int axis) { return (layout.axes >> axis & 1) != 0; }
+
+// For CRMD_JOINT_PER_AXIS: the row of an axis, which may be past those that are solved; and the axis of a row.
+CRM_INLINE int crmd_axis_row(crmd_row_layout layout, int axis) {
+    const bool locked = crmd_axis_is_locked(layout, axis);
+    int row = locked ? 0 : layout.locked;
+    for (int earlier = 0; earlier < axis; earlier++) row += crmd_axis_is_locked(layout, earlier) == locked;
+    return row;
+}
+
+CRM_INLINE int crmd_row_axis(crmd_row_layout layout, int row) {
+    int axis = 0;
+    for (int left = row < layout.locked ? row : row - layout.locked; axis < CRMD_DOFS - 1; axis++)
+        if (crmd_axis_is_locked(layout, axis) == (row < layout.locked) && left-- == 0) break;
+    return axis;
+}
+
+CRM_INLINE int crmd_locked_turns(crmd_row_layout layout) {
+    int count = 0;
+    for (int axis = CRMD_DIMENSIONS; axis < CRMD_DOFS; axis++) count += crmd_axis_is_locked(layout, axis);
+    return count;
+}
+
 // Whether a locked row is an angle.
 CRM_INLINE bool crmd_row_is_angular(crmd_row_layout layout, int row) {
+    if (crmd_joint_has(layout.type, CRMD_JOINT_PER_AXIS)) return crmd_row_axis(layout, row) >= CRMD_DIMENSIONS;
     return row >= crmd_joint_kind_of(layout.type)->first_angular_row;
 }
 
-// The drive of a row that is not locked, in a joint that is solved as `type`. A limit that it lacks is at CRM_HUGE.
-CRM_INLINE crm_drive crmd_row_drive(const crmd_joint_setting *setting, int type, int row) {
-    const int freedom = crmd_row_freedom(type, row);
-    crm_drive drive = setting->drive[freedom];
-    bool has_low = drive.limited, has_high = drive.limited;
-    if (freedom == CRM_SWING && crmd_joint_has(type, CRMD_JOINT_SWING_IS_CONE)) {
-        // The first row has the cone's limit, and the other two have the spring and the motor.
-        has_low = false;
-        if (row == crmd_freedom_row(type, CRM_SWING))
-            drive.motor_force = drive.frequency = 0;
-        else
-            has_high = false;
-    }
-    if (crmd_joint_has(type, CRMD_JOINT_SLIDE_IS_LENGTH) && drive.low == 0) has_low = false;
-    if (!has_low) drive.low = -CRM_HUGE;
-    if (!has_high) drive.high = CRM_HUGE;
-    return drive;
+// Whether a row that is not locked is a length.
+CRM_INLINE bool crmd_row_slides(crmd_row_layout layout, int row) {
+    if (crmd_joint_has(layout.type, CRMD_JOINT_PER_AXIS)) return crmd_row_axis(layout, row) < CRMD_DIMENSIONS;
+    return crmd_row_freedom(layout.type, row) == CRM_SLIDE;
 }
 
 // Whether it has a limit, a motor or a spring.
 CRM_INLINE bool crmd_drive_acts(const crm_drive *drive) {
     return drive->limited || drive->motor_force > 0 || drive->frequency > 0;
 }
-
-// The locked rows of a joint, and the others up to the last that has a drive.
-CRM_INTERNAL crmd_row_layout crmd_row_layout_for(const crmd_joint_setting *setting);

@@ -192,6 +192,8 @@ typedef struct crmd_particle_sets crmd_particle_sets;
     STATE(crmd_pairing_entry, pairings) /* in order of key */                                                          \
     STATE(crmd_event, events)           /* of the latest step, in time order */                                        \
     STATE(crmd_event, pending_events)   /* found since then */                                                         \
+    STATE(crmd_joint_detail, joint_details) /* of the joints that have one, in no order */                             \
+    STATE(crmd_path_knot, path_knots)   /* of all path joints */                                                       \
     WORK(crm_sort_item, sort_buffer)                                                                                   \
     WORK(crm_sort_item, edges_by_shape) /* of pairs.stripped_body */                                                   \
     WORK(crm_sort_item, new_pairs)      /* found by the broad phase */

@@ -48,3 +48,19 @@ static inline double potential_energy(const crmd_world *world, const crmd_body *
         sum += crmd_body_mass(world, bodies[i]).mass * GRAVITY * crmd_body_center(world, bodies[i]).y;
     return sum;
 }
+
+CRM_MAYBE_UNUSED static const double frame_rates[] = {30, 60, 144};
+
+// A bar in the plane z = 0, which meets no other such body.
+static inline crmd_body add_beam(crmd_world *world, crmd_vec from, crmd_vec to, double mass) {
+    const crmd_vec span = crmd_sub(to, from);
+    return crmd_body_create(world, &(crmd_body_def){.position = crmd_lerp(from, to, 0.5f),
+                                                    .rotation = turned_z(atan2(span.y, span.x)),
+                                                    .shape = {box(crmd_length(span), 0.1, 0.1), .filter.group = -1},
+                                                    .mass = (float)mass});
+}
+
+// About z, through its centre of mass.
+static inline double moment_of(const crmd_world *world, crmd_body body) {
+    return moment_about_z(crmd_body_mass(world, body).inertia);
+}

@@ -95,12 +95,33 @@ TEST(stiff_servos_follow_their_targets_without_ringing) {
     }
 }
 
+// The bars' effective mass about each hinge changes as they swing, and a stiffness that followed it would pump them up.
+TEST(chain_of_undamped_springs_gains_no_energy) {
+    for (int trial = 0; trial < COUNT(frame_rates); trial++) {
+        crmd_world *world = outer_space();
+        crmd_body last = add_beam(world, xy(0, 0), xy(1, 0), 1);
+        crmd_body_set_velocity(world, last, xy(0.5, 3));
+        for (int i = 1; i < 4; i++) {
+            const crmd_body link = add_beam(world, xy(i, 0), xy(i + 1, 0), i);
+            crmd_joint_set_spring(world, join(world, CRM_HINGE_JOINT, last, link, xy(i, 0)), CRM_TURN, 2, 0);
+            last = link;
+        }
+        const double start = crmd_world_kinetic_energy(world);
+        for (int i = 0; i < 360; i++) {
+            run_at(world, 1.0 / 6, frame_rates[trial]);
+            assert_at_most(crmd_world_kinetic_energy(world), start);
+        }
+        crmd_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bars_and_rods_keep_whirling),
         cmocka_unit_test(limit_stops_a_fast_hinge_at_the_limit),
         cmocka_unit_test(chain_with_limits_or_brakes_gains_no_energy),
         cmocka_unit_test(stiff_servos_follow_their_targets_without_ringing),
+        cmocka_unit_test(chain_of_undamped_springs_gains_no_energy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -136,22 +136,36 @@ static inline void change_shape(game *g) {
     }
 }
 
+// The fields that only some kinds of joint have. The others seldom get them, and must refuse them.
+static inline void add_joint_details(fuzz_input *in, crmd_joint_def *def, crmd_vec points[4], crmd_vec ups[4]) {
+    const crm_joint_type type = seldom(in) ? (crm_joint_type)below(in, CRM_PULLEY_JOINT + 1) : def->type;
+    if (type == CRM_DISTANCE_JOINT || type == CRM_PULLEY_JOINT) def->length = maybe(in, 9);
+    if (type >= CRM_GEAR_JOINT) def->ratio = between(in, -2, 6);
+    if (type == CRM_PULLEY_JOINT) def->pulley_a = spot(in), def->pulley_b = spot(in);
+    if (type == CRM_GENERAL_JOINT) def->slide_y = drive(in), def->slide_z = drive(in);
+    if (type != CRM_GENERAL_JOINT && type != CRM_PATH_JOINT) return;
+    def->turn_y = drive(in), def->turn_z = drive(in);
+    def->locks = flag(in) ? (uint32_t)whole(in, 64) : 0;
+    if (type != CRM_PATH_JOINT) return;
+    for (int i = 0; i < 4; i++) points[i] = spot(in), ups[i] = spot(in);
+    def->path.points = points;
+    def->path.count = below(in, 5);
+    def->path.closed = flag(in);
+    def->path.ups = flag(in) ? ups : NULL;
+}
+
 static inline void add_joint(game *g) {
     fuzz_input *in = &g->in;
-    crmd_joint_def def = {(crm_joint_type)whole(in, 7),
-                          any_body(g),
-                          any_body(g),
-                          spot(in),
-                          spot(in),
-                          spot(in),
-                          spot(in),
-                          drive(in),
-                          drive(in),
-                          drive(in),
-                          maybe(in, 1e5f),
-                          maybe(in, 1e5f),
-                          seldom(in),
-                          NULL};
+    crmd_joint_def def = {.type = (crm_joint_type)whole(in, CRM_PULLEY_JOINT + 1)};
+    def.body_a = any_body(g), def.body_b = any_body(g);
+    def.anchor = spot(in), def.anchor_b = spot(in), def.axis = spot(in), def.axle = spot(in);
+    def.turn = drive(in), def.slide = drive(in), def.swing = drive(in);
+    def.break_force = maybe(in, 1e5f), def.break_torque = maybe(in, 1e5f);
+    def.collide = seldom(in);
+    def.use_frames = below(in, 4) == 3;
+    if (def.use_frames) def.frame_a = pose(in), def.frame_b = pose(in);
+    crmd_vec points[4], ups[4];
+    add_joint_details(in, &def, points, ups);
     keep(&g->joints, crmd_joint_create(g->world, &def).id);
 }
 
@@ -159,13 +173,20 @@ static inline void change_joint(game *g) {
     fuzz_input *in = &g->in;
     const crmd_joint joint = {take(g, &g->joints)};
     const crm_drive given = drive(in);
-    switch (below(in, 7)) {
+    const crm_freedom freedom = (crm_freedom)whole(in, flag(in) ? CRM_TURN_Z + 1 : 2);
+    switch (below(in, 13)) {
     case 0: crmd_joint_destroy(g->world, joint); break;
     case 1: crmd_joint_set_target(g->world, joint, spot(in)); break;
     case 2: crmd_joint_set_target_rotation(g->world, joint, rotation(in)); break;
     case 3: crmd_joint_set_breaking(g->world, joint, maybe(in, 1e4f), given.motor_force); break;
     case 4: crmd_joint_set_user_data(g->world, joint, g); break;
-    default: crmd_joint_set_drive(g->world, joint, (crm_freedom)whole(in, 3), &given); break;
+    case 5: crmd_joint_set_ratio(g->world, joint, between(in, -2, 6)); break;
+    case 6: crmd_joint_set_motor_speed(g->world, joint, freedom, number(in, 9)); break;
+    case 7: crmd_joint_set_motor_force(g->world, joint, freedom, between(in, 0, 9000)); break;
+    case 8: crmd_joint_set_limits(g->world, joint, freedom, given.low, maybe(in, 2)); break;
+    case 9: crmd_joint_set_spring(g->world, joint, freedom, between(in, 0, 9), given.damping_ratio); break;
+    case 10: crmd_joint_set_spring_target(g->world, joint, freedom, number(in, 2)); break;
+    default: crmd_joint_set_drive(g->world, joint, freedom, &given); break;
     }
 }
 

@@ -39,7 +39,7 @@ static inline void read_the_rest(game *g) {
     const crmd_rig rig = {take(g, &g->rigs)};
     const crmd_particles particles = {take(g, &g->particle_sets)};
     const int index = whole(&g->in, 3);
-    const crm_freedom freedom = (crm_freedom)index;
+    const crm_freedom freedom = (crm_freedom)whole(&g->in, CRM_TURN_Z + 1);
     crmd_vec points[4], velocities[4];
     crmd_stick sticks[4];
     crmd_placement moves[4];

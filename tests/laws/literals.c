@@ -152,7 +152,8 @@ static void write_enum(writer w, const char *field, const char *value) {
 
 static const char *const body_types[] = {"DYNAMIC", "STATIC", "KINEMATIC"};
 static const char *const joint_types[] = {"HINGE_JOINT", "BALL_JOINT",  "SLIDER_JOINT", "DISTANCE_JOINT",
-                                          "WELD_JOINT",  "WHEEL_JOINT", "GRAB_JOINT"};
+                                          "WELD_JOINT",  "WHEEL_JOINT", "GRAB_JOINT",   "GENERAL_JOINT",
+                                          "PATH_JOINT",  "GEAR_JOINT",  "RACK_JOINT",   "PULLEY_JOINT"};
 
 STRUCT_WRITER(pose, crmd_pose, FIELD(position), FIELD(rotation))
 STRUCT_WRITER(filter, crm_filter, FIELD(layers), FIELD(ignore), FIELD(group))
@@ -176,9 +177,12 @@ STRUCT_WRITER(body_def, crmd_body_def, write_enum(w, "type", body_types[v->type]
               FIELD(velocity), FIELD(angular_velocity), FIELD(shape), FIELD(mass), FIELD(constant_force),
               FIELD(linear_damping), FIELD(angular_damping), FIELD(effects), FIELD(locks), FIELD(asleep),
               FIELD(never_sleep), FIELD(disabled), FIELD(sleep_speed))
+STRUCT_WRITER(joint_path, crmd_joint_path, ARRAY_FIELD(points, crmd_vec, v->count), FIELD(count), FIELD(closed))
 STRUCT_WRITER(joint_def, crmd_joint_def, write_enum(w, "type", joint_types[v->type]), FIELD(body_a), FIELD(body_b),
               FIELD(anchor), FIELD(anchor_b), FIELD(axis), FIELD(axle), FIELD(turn), FIELD(slide), FIELD(swing),
-              FIELD(break_force), FIELD(break_torque), FIELD(collide))
+              FIELD(break_force), FIELD(break_torque), FIELD(collide), FIELD(use_frames), FIELD(frame_a),
+              FIELD(frame_b), FIELD(length), FIELD(ratio), FIELD(pulley_a), FIELD(pulley_b), FIELD(path),
+              FIELD(slide_y), FIELD(slide_z), FIELD(turn_y), FIELD(turn_z), FIELD(locks))
 STRUCT_WRITER(bone, crmd_bone, FIELD(parent), FIELD(head), FIELD(tail), FIELD(rotation), FIELD(radius), FIELD(shape),
               FIELD(mass), FIELD(extra_inertia), write_enum(w, "joint", joint_types[v->joint]), FIELD(axis),
               FIELD(turn), FIELD(swing), FIELD(break_force), FIELD(break_torque))

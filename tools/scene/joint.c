@@ -1,5 +1,6 @@
 // Reads the joints, each with only the keys that its type has a use for.
 #include "parts.h"
+#include "shape.h"
 
 enum { SPATIAL = CRMD_DIMENSIONS == 3 };
 
@@ -39,13 +40,21 @@ static crm_drive read_main_drive(scene_object *joint, const char *key) {
     return read_drive(scene_get(joint, key), limits);
 }
 
+// A drive that acts every way, and so has only a spring and a brake.
+static crm_drive read_undirected_drive(scene_node node) {
+    scene_object object = scene_as_object(node);
+    crm_drive drive = {.motor_force = scene_float(scene_get(&object, "motor_force"), 0, SCENE_NOT_NEGATIVE)};
+    read_spring(&object, &drive);
+    scene_finish(&object);
+    return drive;
+}
+
 static crm_drive read_cone(scene_object *joint) {
     const scene_node cone = scene_get(joint, "cone");
-    scene_object swing = scene_as_object(scene_get(joint, "swing"));
-    crm_drive drive = {.limited = cone.json != NULL, .high = scene_float(cone, 0, SCENE_NOT_NEGATIVE)};
-    drive.motor_force = scene_float(scene_get(&swing, "motor_force"), 0, SCENE_NOT_NEGATIVE);
-    read_spring(&swing, &drive);
-    scene_finish(&swing);
+    const float half_angle = scene_float(cone, 0, SCENE_NOT_NEGATIVE);
+    crm_drive drive = read_undirected_drive(scene_get(joint, "swing"));
+    drive.limited = cone.json != NULL;
+    drive.high = half_angle;
     return drive;
 }
 
@@ -58,32 +67,68 @@ static crm_drive read_pull(scene_object *joint) {
 }
 
 static crm_joint_type read_type(scene_node type) {
-    static const char *const names[] = {[CRM_HINGE_JOINT] = "hinge",   [CRM_BALL_JOINT] = "ball",
-                                        [CRM_SLIDER_JOINT] = "slider", [CRM_DISTANCE_JOINT] = "distance",
-                                        [CRM_WELD_JOINT] = "weld",     [CRM_WHEEL_JOINT] = "wheel",
-                                        [CRM_GRAB_JOINT] = "grab",     NULL};
+    static const char *const names[] = {[CRM_HINGE_JOINT] = "hinge",
+                                        [CRM_BALL_JOINT] = "ball",
+                                        [CRM_SLIDER_JOINT] = "slider",
+                                        [CRM_DISTANCE_JOINT] = "distance",
+                                        [CRM_WELD_JOINT] = "weld",
+                                        [CRM_WHEEL_JOINT] = "wheel",
+                                        [CRM_GRAB_JOINT] = "grab",
+                                        [CRM_GENERAL_JOINT] = "general",
+                                        [CRM_PATH_JOINT] = "path",
+                                        [CRM_GEAR_JOINT] = "gear",
+                                        [CRM_RACK_JOINT] = "rack",
+                                        [CRM_PULLEY_JOINT] = "pulley",
+                                        NULL};
     return (crm_joint_type)scene_choice(type, CRM_HINGE_JOINT, names);
 }
 
-void crmd_scene_joint_settings(scene_object *joint, crmd_joint_def *def) {
+static void read_axes(scene_object *joint, crmd_joint_def *def) {
     const crm_joint_type type = def->type;
-    const bool pivots = type == CRM_HINGE_JOINT || type == CRM_BALL_JOINT;
-    if (type == CRM_SLIDER_JOINT || type == CRM_WHEEL_JOINT || (SPATIAL && type == CRM_HINGE_JOINT))
+    if (type == CRM_SLIDER_JOINT || type == CRM_WHEEL_JOINT || type == CRM_RACK_JOINT ||
+        (SPATIAL && (type == CRM_HINGE_JOINT || type == CRM_GEAR_JOINT)))
         def->axis = crmd_scene_vec(scene_need(joint, "axis"));
-    if (pivots) def->turn = read_main_drive(joint, "turn");
-    if (type == CRM_SLIDER_JOINT || type == CRM_DISTANCE_JOINT || type == CRM_WHEEL_JOINT)
-        def->slide = read_main_drive(joint, "slide");
-    if (type == CRM_DISTANCE_JOINT) def->anchor_b = crmd_scene_vec(scene_need(joint, "anchor_b"));
-    if (type == CRM_GRAB_JOINT) def->slide = read_pull(joint);
-    if (type == CRM_WHEEL_JOINT) def->turn = read_drive(scene_get(joint, "turn"), (scene_node){0});
-    if (SPATIAL && type == CRM_WHEEL_JOINT) {
-        def->axle = crmd_scene_vec(scene_need(joint, "axle"));
-        def->swing = read_drive(scene_get(joint, "swing"), (scene_node){0});
-    }
-    if (SPATIAL && type == CRM_BALL_JOINT) {
+    if (type == CRM_GENERAL_JOINT || (SPATIAL && type == CRM_BALL_JOINT))
         def->axis = crmd_scene_vec(scene_get(joint, "axis"));
-        def->swing = read_cone(joint);
+    if (SPATIAL && (type == CRM_WHEEL_JOINT || type == CRM_RACK_JOINT))
+        def->axle = crmd_scene_vec(scene_need(joint, "axle"));
+    if (SPATIAL && (type == CRM_GENERAL_JOINT || type == CRM_PATH_JOINT || type == CRM_GEAR_JOINT))
+        def->axle = crmd_scene_vec(scene_get(joint, "axle"));
+}
+
+static void read_each_axis(scene_object *joint, crmd_joint_def *def) {
+    const scene_node none = {0}, locks = scene_get(joint, "locks");
+    for (int i = 0, count = scene_count(locks); i < count; i++)
+        def->locks |= crmd_scene_lock_bits[scene_choice(scene_item(&locks, i), 0, crmd_scene_lock_names)];
+    def->turn = read_drive(scene_get(joint, "turn"), none);
+    if (SPATIAL) def->turn_y = read_drive(scene_get(joint, "turn_y"), none);
+    if (SPATIAL) def->turn_z = read_drive(scene_get(joint, "turn_z"), none);
+    if (def->type == CRM_PATH_JOINT) return;
+    def->slide_y = read_drive(scene_get(joint, "slide_y"), none);
+    if (SPATIAL) def->slide_z = read_drive(scene_get(joint, "slide_z"), none);
+}
+
+static void read_drives(scene_object *joint, crmd_joint_def *def) {
+    const crm_joint_type type = def->type;
+    const bool only_turns = type == CRM_HINGE_JOINT || type == CRM_BALL_JOINT || type == CRM_GEAR_JOINT;
+    if (only_turns) {
+        def->turn = read_main_drive(joint, "turn");
+    } else if (type == CRM_GRAB_JOINT) {
+        def->slide = read_pull(joint);
+    } else if (type == CRM_WELD_JOINT) {
+        def->turn = read_undirected_drive(scene_get(joint, "turn"));
+    } else {
+        def->slide = read_main_drive(joint, "slide");
     }
+    if (type == CRM_WHEEL_JOINT) def->turn = read_drive(scene_get(joint, "turn"), (scene_node){0});
+    if (SPATIAL && type == CRM_WHEEL_JOINT) def->swing = read_drive(scene_get(joint, "swing"), (scene_node){0});
+    if (SPATIAL && type == CRM_BALL_JOINT) def->swing = read_cone(joint);
+    if (type == CRM_GENERAL_JOINT || type == CRM_PATH_JOINT) read_each_axis(joint, def);
+}
+
+void crmd_scene_joint_settings(scene_object *joint, crmd_joint_def *def) {
+    if (!def->use_frames) read_axes(joint, def);
+    read_drives(joint, def);
     def->break_force = scene_float(scene_get(joint, "break_force"), 0, SCENE_POSITIVE);
     def->break_torque = scene_float(scene_get(joint, "break_torque"), 0, SCENE_POSITIVE);
 }
@@ -95,7 +140,60 @@ crmd_body crmd_scene_named_body(scene_node node) {
     return (crmd_body){index ? node.scene->bodies[json_integer_value(index)].id : 0};
 }
 
-static bool add_joint(crmd_world *world, scene_node node) {
+static crmd_pose read_frame(scene_node node) {
+    scene_object object = scene_as_object(node);
+    crmd_pose frame = {.position = crmd_scene_vec(scene_get(&object, "position"))};
+    frame.rotation = crmd_scene_rotation(&object);
+    scene_finish(&object);
+    return frame;
+}
+
+// Either the frames or the anchors. Gears and a pinion may leave theirs to their hinges.
+static void read_place(scene_object *joint, crmd_joint_def *def) {
+    const scene_node frame_a = scene_get(joint, "frame_a"), frame_b = scene_get(joint, "frame_b");
+    const crm_joint_type type = def->type;
+    def->use_frames = frame_a.json || frame_b.json;
+    if (def->use_frames) {
+        def->frame_a = read_frame(frame_a);
+        def->frame_b = read_frame(frame_b);
+        return;
+    }
+    const bool has_teeth = type == CRM_GEAR_JOINT || type == CRM_RACK_JOINT;
+    def->anchor = crmd_scene_vec(has_teeth ? scene_get(joint, "anchor") : scene_need(joint, "anchor"));
+    if (type == CRM_GEAR_JOINT) def->anchor_b = crmd_scene_vec(scene_get(joint, "anchor_b"));
+    if (type == CRM_DISTANCE_JOINT || type == CRM_PULLEY_JOINT)
+        def->anchor_b = crmd_scene_vec(scene_need(joint, "anchor_b"));
+}
+
+static crmd_joint_path read_path(crmd_scraps *scraps, scene_object *joint) {
+    crmd_joint_path path = {.closed = scene_bool(scene_get(joint, "closed"), false)};
+    path.points = crmd_scene_points(scraps, scene_need(joint, "points"), "path", path.closed ? 3 : 2, &path.count);
+    const scene_node ups = SPATIAL ? scene_get(joint, "ups") : (scene_node){0};
+    if (!ups.json) return path;
+    int count = 0;
+    path.ups = crmd_scene_points(scraps, ups, "path", 0, &count);
+    if (count != path.count) scene_refuse(ups, "has %d directions for %d points", count, path.count);
+    return path;
+}
+
+static void read_details(crmd_scraps *scraps, scene_object *joint, crmd_joint_def *def) {
+    const crm_joint_type type = def->type;
+    if (type == CRM_WELD_JOINT) def->slide = read_undirected_drive(scene_get(joint, "slide"));
+    if (type == CRM_DISTANCE_JOINT || type == CRM_PULLEY_JOINT)
+        def->length = scene_float(scene_get(joint, "length"), 0, SCENE_POSITIVE);
+    if (type == CRM_GEAR_JOINT || type == CRM_RACK_JOINT || type == CRM_PULLEY_JOINT) {
+        const scene_node ratio = type == CRM_RACK_JOINT ? scene_need(joint, "ratio") : scene_get(joint, "ratio");
+        def->ratio = scene_float(ratio, 1, type == CRM_PULLEY_JOINT ? SCENE_POSITIVE : SCENE_ANY);
+        if (def->ratio == 0) scene_refuse(ratio, "is zero");
+    }
+    if (type == CRM_PULLEY_JOINT) {
+        def->pulley_a = crmd_scene_vec(scene_need(joint, "pulley_a"));
+        def->pulley_b = crmd_scene_vec(scene_need(joint, "pulley_b"));
+    }
+    if (type == CRM_PATH_JOINT) def->path = read_path(scraps, joint);
+}
+
+static bool add_joint(crmd_world *world, crmd_scraps *scraps, scene_node node) {
     scene_object object = scene_as_object(node);
     crmd_joint_def def = {.type = read_type(scene_need(&object, "type"))};
     // Without a type there is no telling which keys belong.
@@ -104,9 +202,10 @@ static bool add_joint(crmd_world *world, scene_node node) {
     const scene_node b = scene_need(&object, "b");
     def.body_b = crmd_scene_named_body(b);
     if (def.body_b.id && def.body_a.id == def.body_b.id) scene_refuse(b, "is the same body as a");
-    def.anchor = crmd_scene_vec(scene_need(&object, "anchor"));
+    read_place(&object, &def);
     def.collide = scene_bool(scene_get(&object, "collide"), false);
     crmd_scene_joint_settings(&object, &def);
+    read_details(scraps, &object, &def);
     const scene_node target = def.type == CRM_GRAB_JOINT ? scene_get(&object, "target") : (scene_node){0};
     const crmd_vec point = crmd_scene_vec(target);
     if (!scene_finish(&object)) return false;
@@ -117,7 +216,11 @@ static bool add_joint(crmd_world *world, scene_node node) {
 }
 
 bool crmd_scene_add_joints(crmd_world *world, scene_node joints) {
-    for (int i = 0, count = scene_count(joints); i < count; i++)
-        if (!add_joint(world, scene_item(&joints, i))) return false;
+    for (int i = 0, count = scene_count(joints); i < count; i++) {
+        crmd_scraps scraps = {NULL};
+        const bool added = add_joint(world, &scraps, scene_item(&joints, i));
+        crmd_scene_free_scraps(&scraps);
+        if (!added) return false;
+    }
     return !joints.scene->error[0];
 }

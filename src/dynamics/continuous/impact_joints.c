@@ -9,6 +9,7 @@
 #include "dynamics/joints/jacobian.h"
 #include "math/frame.h"
 #include "math/vector.h"
+#include "world/joint_layout.h"
 #include "world/joint_records.h"
 #include "world/records.h"
 #include "world/tuning.h"
@@ -25,14 +26,26 @@ static crmd_velocity crmd_row_wrench(const crmd_world *world, const crmd_impulse
     return wrench;
 }
 
+// The part of a joint's load that is along a row of any length: its least squares fit.
+static float crmd_row_load(const crmd_world *world, const crmd_joint_row *row) {
+    const crmd_joint_reaction *reaction = &world->joints.forces[row->joint].reaction;
+    const crmd_jacobian_row *jacobian = &row->jacobian;
+    if (crmd_row_slides(world->joints.edge[row->joint].layout, row->index))
+        return crmd_dot(jacobian->linear, reaction->load_force) *
+               crm_inverse_or_zero(crmd_length_squared(jacobian->linear));
+    return crmd_spin_dot(jacobian->angular[1], reaction->load_torque) *
+           crm_inverse_or_zero(crmd_spin_dot(jacobian->angular[1], jacobian->angular[1]));
+}
+
 // A motor has had its turn to accelerate the row, in the solver. In an impact it only resists being driven further from
 // its speed, with the part of its force that the joint's load leaves it.
 static void crmd_bound_row_by_motor(const crmd_world *world, const crm_drive *drive, crmd_joint_row *row) {
     const crmd_joint_forces *forces = &world->joints.forces[row->joint];
     const crmd_jacobian_row *jacobian = &row->jacobian;
-    const float load = crmd_length_squared(jacobian->linear) > 0
-                           ? crmd_dot(jacobian->linear, forces->reaction.load_force)
-                           : crmd_spin_dot(jacobian->angular[1], forces->reaction.load_torque);
+    float load = crmd_length_squared(jacobian->linear) > 0
+                     ? crmd_dot(jacobian->linear, forces->reaction.load_force)
+                     : crmd_spin_dot(jacobian->angular[1], forces->reaction.load_torque);
+    if (crmd_joint_is_detailed(world->joints.edge[row->joint].layout.type)) load = crmd_row_load(world, row);
     const float used = load - forces->row[row->index].spring;
     row->max_impulse = CRMD_IMPACT_DURATION * crm_clamp(drive->motor_force - used, 0, drive->motor_force);
     row->min_impulse = -CRMD_IMPACT_DURATION * crm_clamp(drive->motor_force + used, 0, drive->motor_force);
@@ -70,7 +83,7 @@ static void crmd_bound_row_by_drive(const crmd_world *world, const crm_drive *dr
 }
 
 CRM_INLINE crm_drive crmd_joint_row_drive(const crmd_world *world, const crmd_joint_row *row) {
-    return crmd_row_drive(&world->joints.setting[row->joint], world->joints.edge[row->joint].layout.type, row->index);
+    return crmd_row_drive(world, row->joint, row->index);
 }
 
 // Gives a row no impulse, and the bounds for its bodies' present velocities.
@@ -88,7 +101,7 @@ void crmd_add_joint_rows(const crmd_world *world, crmd_impulse_problem *problem,
     crmd_compute_jacobian(world, joint, layout, problem->bodies[a].frame, problem->bodies[b].frame, rows);
     for (int i = 0; i < layout.rows; i++) {
         if (i >= layout.locked) {
-            const crm_drive drive = crmd_row_drive(&world->joints.setting[joint], layout.type, i);
+            const crm_drive drive = crmd_row_drive(world, joint, i);
             if (drive.high >= CRM_HUGE && drive.motor_force == 0) continue;
         }
         CRM_ASSERT(problem->joint_row_count < CRMD_MAX_IMPACT_JOINT_ROWS);

@@ -13,9 +13,10 @@ void crmd_joint_row_prepare(const crmd_impulse_problem *problem, crmd_joint_row 
     for (int side = 0; side < 2; side++) {
         const crmd_inverse_mass *inverse_mass = &problem->bodies[row->body[side]].inverse_mass;
         row->angular_response[side] = crmd_inertia_apply(inverse_mass->angular, row->jacobian.angular[side]);
-        diagonal += crmd_dot(row->jacobian.linear, crmd_mul(row->jacobian.linear, inverse_mass->linear)) +
+        const crmd_vec linear = crmd_jacobian_row_linear(&row->jacobian, side);
+        diagonal += crmd_dot(linear, crmd_mul(linear, inverse_mass->linear)) +
                     crmd_spin_dot(row->angular_response[side], row->jacobian.angular[side]);
-        freest += crmd_length_squared(row->jacobian.linear) * crmd_largest(inverse_mass->linear);
+        freest += crmd_length_squared(linear) * crmd_largest(inverse_mass->linear);
         for (int axis = 0; axis < CRMD_SPIN_AXES; axis++) {
             const crmd_spin unit = crmd_spin_unit(axis);
             freest += crmd_spin_dot(row->jacobian.angular[side], row->jacobian.angular[side]) *
@@ -35,9 +36,9 @@ static float crmd_joint_row_coupling(const crmd_impulse_problem *problem, const 
     for (int i = 0; i < 2; i++) {
         for (int j = 0; j < 2; j++) {
             if (from->body[i] != to->body[j]) continue;
-            const crmd_vec linear_response =
-                crmd_mul(from->jacobian.linear, problem->bodies[from->body[i]].inverse_mass.linear);
-            const float speed = crmd_dot(linear_response, to->jacobian.linear) +
+            const crmd_vec linear_response = crmd_mul(crmd_jacobian_row_linear(&from->jacobian, i),
+                                                      problem->bodies[from->body[i]].inverse_mass.linear);
+            const float speed = crmd_dot(linear_response, crmd_jacobian_row_linear(&to->jacobian, j)) +
                                 crmd_spin_dot(from->angular_response[i], to->jacobian.angular[j]);
             sum += i == j ? speed : -speed;
         }
@@ -50,7 +51,7 @@ static float crmd_joint_row_coupling(const crmd_impulse_problem *problem, const 
 //   scaled[j] = K[i][j] - sum(scaled[k] L[j][k])
 //   L[i][j]   = scaled[j] / D[j]
 //   D[i]      = max(K[i][i] - sum(scaled[j] L[i][j]), 0) + compliance K[i][i]
-void crmd_factor_joint_rows(crmd_impulse_problem *problem, float compliance) {
+static void crmd_factor_locked_rows(crmd_impulse_problem *problem, float compliance) {
     int earliest[CRMD_MAX_IMPACT_BODIES], used = 0; // the first factored row of each body
     for (int i = 0; i < problem->body_count; i++) earliest[i] = CRMD_MAX_IMPACT_JOINT_ROWS;
     problem->factored = 0;
@@ -87,8 +88,39 @@ void crmd_factor_joint_rows(crmd_impulse_problem *problem, float compliance) {
     }
 }
 
+static bool crmd_has_transmission(const crmd_impulse_problem *problem) {
+    bool any = false;
+    for (int i = 0; i < problem->joint_row_count; i++) any |= problem->joint_rows[i].jacobian.transmits;
+    return any;
+}
+
+// The effective mass of a row while the factored ones hold. With k as its coupling to them, its inverse is the Schur
+// complement K[row][row] - k . K^-1 k.
+static float crmd_held_effective_mass(const crmd_impulse_problem *problem, const crmd_joint_row *row) {
+    const float own = crmd_joint_row_coupling(problem, row, row);
+    float y[CRMD_MAX_IMPACT_JOINT_ROWS], rest = own;
+    for (int i = 0; i < problem->factored; i++) {
+        y[i] = crmd_joint_row_coupling(problem, &problem->joint_rows[problem->factored_row[i]], row);
+        for (int j = problem->first[i]; j < i; j++) y[i] -= problem->factors[problem->start[i] + j] * y[j];
+        rest -= y[i] * y[i] * problem->factors[problem->start[i] + i];
+    }
+    return crm_inverse_or_zero(crm_max(rest, 0) + CRMD_JOINT_ROW_COMPLIANCE * own);
+}
+
+// Gears give a light wheel the inertia of a whole machine, and an iteration that saw only the wheel would let its brake
+// slip. So with a transmission each iterated row takes the factored ones along, and those are never made soft.
+void crmd_factor_joint_rows(crmd_impulse_problem *problem, float compliance) {
+    const bool transmits = crmd_has_transmission(problem);
+    crmd_factor_locked_rows(problem, transmits ? CRMD_JOINT_ROW_COMPLIANCE : compliance);
+    for (int i = 0; i < problem->joint_row_count && transmits; i++) {
+        crmd_joint_row *row = &problem->joint_rows[i];
+        if (!row->locked && row->effective_mass > 0) row->effective_mass = crmd_held_effective_mass(problem, row);
+    }
+}
+
 // Solves K change = target speed - J v by forward and back substitution, and applies it. Returns change . K change.
-static float crmd_solve_factored(crmd_impulse_problem *problem) {
+// Unless it is the `first` of an iteration, the rows' changes add to those that they have.
+static float crmd_solve_factored(crmd_impulse_problem *problem, bool first) {
     const float *factors = problem->factors;
     float change[CRMD_MAX_IMPACT_JOINT_ROWS], residual = 0;
     for (int i = 0; i < problem->factored; i++) {
@@ -103,9 +135,10 @@ static float crmd_solve_factored(crmd_impulse_problem *problem) {
     }
     for (int i = problem->factored - 1; i >= 0; i--) {
         crmd_joint_row *row = &problem->joint_rows[problem->factored_row[i]];
-        row->change = change[i];
-        crmd_joint_row_apply(problem, row, row->change);
-        for (int j = problem->first[i]; j < i; j++) change[j] -= factors[problem->start[i] + j] * row->change;
+        const float impulse = change[i];
+        row->change = first ? impulse : row->change + impulse;
+        crmd_joint_row_apply(problem, row, impulse);
+        for (int j = problem->first[i]; j < i; j++) change[j] -= factors[problem->start[i] + j] * impulse;
     }
     return residual;
 }
@@ -116,7 +149,8 @@ static float crmd_solve_factored(crmd_impulse_problem *problem) {
 //
 // and that is in turn clamped so that the impulse stays within its own.
 float crmd_iterate_joint_rows(crmd_impulse_problem *problem) {
-    float residual = 0;
+    const bool transmits = crmd_has_transmission(problem);
+    float residual = transmits ? crmd_solve_factored(problem, true) : 0;
     for (int i = 0; i < problem->joint_row_count; i++) {
         crmd_joint_row *row = &problem->joint_rows[i];
         if (row->factored) continue;
@@ -127,6 +161,7 @@ float crmd_iterate_joint_rows(crmd_impulse_problem *problem) {
         if (row->change == 0 || row->effective_mass == 0) continue;
         crmd_joint_row_apply(problem, row, row->change);
         residual += row->change * row->change / row->effective_mass;
+        if (transmits && !row->locked) crmd_solve_factored(problem, false);
     }
-    return residual + crmd_solve_factored(problem);
+    return transmits ? residual : residual + crmd_solve_factored(problem, true);
 }

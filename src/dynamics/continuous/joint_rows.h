@@ -23,7 +23,8 @@ CRM_INLINE void crmd_joint_row_apply(crmd_impulse_problem *problem, crmd_joint_r
         crmd_impact_body *body = &problem->bodies[row->body[side]];
         const float signed_impulse = side ? impulse : -impulse;
         body->velocity.linear = crmd_add_scaled(
-            body->velocity.linear, crmd_mul(row->jacobian.linear, body->inverse_mass.linear), signed_impulse);
+            body->velocity.linear, crmd_mul(crmd_jacobian_row_linear(&row->jacobian, side), body->inverse_mass.linear),
+            signed_impulse);
         body->velocity.angular =
             crmd_spin_add_scaled(body->velocity.angular, row->angular_response[side], signed_impulse);
     }

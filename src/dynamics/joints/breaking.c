@@ -52,10 +52,11 @@ static void crmd_break_joint_lanes(crmd_world *world, const crmd_link_table *lin
     if (!crm_lanes_bits(mask)) return;
     const crm_lanes before = crmd_batch_overload(batch, crmd_next_joint_load(batch, context, crmd_velocity_x8_zero()));
     const crm_lanes room = crm_lanes_max(crm_lanes_sub(crm_lanes_splat(1), before), crm_lanes_zero());
-    // The other joints of a loop are iterated, and could not take up what one of them gave back.
+    // The other joints of an iterated loop could not take up what one of them gave back.
     const crm_lanes borne = crm_lanes_keep(
-        mask, batch->in_loop ? crm_lanes_splat(1)
-                             : crm_lanes_scale(crm_lanes_ratio(room, crm_lanes_sub(after, before)), CRMD_BORNE_SHARE));
+        mask, crmd_batch_is_iterated(batch)
+                  ? crm_lanes_splat(1)
+                  : crm_lanes_scale(crm_lanes_ratio(room, crm_lanes_sub(after, before)), CRMD_BORNE_SHARE));
     for (int side = 0; side < 2; side++) {
         if (!batch->dynamic[side]) continue;
         crmd_velocity_x8 sum;
@@ -87,7 +88,7 @@ bool crmd_break_batched_joints(crmd_world *world, const crmd_link_table *links, 
     for (int i = 0; i < count && worst > 1; i++)
         if (batches[i].breakable)
             crmd_break_joint_lanes(world, links, context, &batches[i], crmd_breaking_overload(worst, round));
-    for (int i = 0; i < count && worst > 1; i++) batches[i].cold |= batches[i].in_loop;
+    for (int i = 0; i < count && worst > 1; i++) batches[i].cold |= crmd_batch_is_iterated(&batches[i]);
     return worst > 1;
 }
 

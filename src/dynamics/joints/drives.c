@@ -4,6 +4,7 @@
 
 #include "base/assert.h"
 #include "world/joint_kinds.h"
+#include "world/joint_layout.h"
 #include "world/joint_records.h"
 
 // A motor is strong if it can change its row's speed by this many m/s or rad/s in a substep, and a spring if it damps
@@ -17,7 +18,7 @@ void crmd_load_drives(const crmd_world *world, const crmd_step_context *context,
     enum { TARGET, FREQUENCY, RATIO, SPRING_FORCE, SPEED, MOTOR_FORCE, LOW, HIGH, FIELDS };
     float fields[FIELDS][CRM_LANES];
     for (int lane = 0; lane < CRM_LANES; lane++) {
-        const crm_drive drive = crmd_row_drive(&world->joints.setting[joint[lane]], type, row);
+        const crm_drive drive = crmd_row_drive(world, joint[lane], row);
         const bool rests_at_initial_length = crmd_joint_has(type, CRMD_JOINT_SLIDE_IS_LENGTH) && drive.target == 0;
         fields[TARGET][lane] = rests_at_initial_length ? world->joints.frames[joint[lane]].length : drive.target;
         fields[FREQUENCY][lane] = drive.frequency;
@@ -45,19 +46,6 @@ void crmd_load_drives(const crmd_world *world, const crmd_step_context *context,
     drives->any_spring = crm_lanes_bits(crm_lanes_positive(omega)) != 0;
     drives->any_motor = crm_lanes_bits(crm_lanes_positive(drives->max_motor)) != 0;
     drives->any_limit = crm_lanes_bits(crm_lanes_less(drives->high, crm_lanes_splat(CRM_HUGE))) != 0;
-}
-
-// The accumulated impulse P of a spring with stiffness k and damping c. With v' as the speed after it,
-//
-//     P = h k (target - x - theta h v') - h c v',    v' = v + w (P - P_old)
-//     theta = s / (1 + s),                           s = h^2 k w
-//
-// A spring that is slow against the substep has theta near 0 and is explicit, which keeps its energy. A stiff one has
-// theta near 1 and is implicit, which is stable.
-CRM_INLINE crm_lanes crmd_spring_damping(const crmd_drive_x8 *drives, const crmd_step_context *context,
-                                         crm_lanes inverse_mass) {
-    const crm_lanes hhk = crm_lanes_scale(drives->stiffness, context->h), s = crm_lanes_mul(hhk, inverse_mass);
-    return crm_lanes_add_mul(drives->damping, hhk, crm_lanes_div(s, crm_lanes_offset(s, 1)));
 }
 
 CRM_INLINE crm_lanes crmd_spring_impulse(const crmd_drive_x8 *drives, const crmd_step_context *context, crm_lanes speed,
@@ -135,7 +123,7 @@ crm_lanes crmd_solve_drives(crmd_drive_x8 *drives, const crmd_step_context *cont
     const crm_lanes inverse_mass = crm_lanes_inverse(effective_mass);
     crm_lanes delta = crm_lanes_zero();
     if (drives->any_spring) {
-        if (use_bias) drives->elastic = crm_lanes_mul(drives->stiffness, crm_lanes_sub(drives->target, position));
+        if (use_bias) drives->elastic = crmd_elastic_impulse(drives, position);
         const crm_lanes solved = crmd_spring_impulse(drives, context, speed, inverse_mass);
         const crm_lanes spring = crm_lanes_select(
             drives->spring_active, solved, crm_lanes_clamp_abs(use_bias ? solved : drives->spring, drives->max_spring));

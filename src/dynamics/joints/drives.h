@@ -31,6 +31,25 @@ typedef struct crmd_drive_x8 {
 CRM_INTERNAL void crmd_load_drives(const crmd_world *world, const crmd_step_context *context,
                                    const int joint[CRM_LANES], int type, int row, crmd_drive_x8 *drives);
 
+// The factor h c + h^2 k theta in the accumulated impulse P of a spring with stiffness k and damping c, on a row with
+// position x, speed v and inverse effective mass w. With v' as the speed after it,
+//
+//     P = h k (target - x - theta h v') - h c v',    v' = v + w (P - P_old)
+//     theta = s / (1 + s),                           s = h^2 k w
+//
+// A spring that is slow against the substep has theta near 0 and is explicit, which keeps its energy. A stiff one has
+// theta near 1 and is implicit, which is stable.
+CRM_INLINE crm_lanes crmd_spring_damping(const crmd_drive_x8 *drives, const crmd_step_context *context,
+                                         crm_lanes inverse_mass) {
+    const crm_lanes hhk = crm_lanes_scale(drives->stiffness, context->h), s = crm_lanes_mul(hhk, inverse_mass);
+    return crm_lanes_add_mul(drives->damping, hhk, crm_lanes_div(s, crm_lanes_offset(s, 1)));
+}
+
+// h k (target - x).
+CRM_INLINE crm_lanes crmd_elastic_impulse(const crmd_drive_x8 *drives, crm_lanes position) {
+    return crm_lanes_mul(drives->stiffness, crm_lanes_sub(drives->target, position));
+}
+
 // The motor's speed, reduced so that the substep ends within the limits. A motor then never pushes against a limit.
 CRM_INLINE crm_lanes crmd_motor_target_speed(const crmd_drive_x8 *drives, const crmd_step_context *context,
                                              crm_lanes position) {

@@ -5,7 +5,11 @@
 #include "base/assert.h"
 #include "base/table.h"
 #include "dynamics/joints/angular_rows.h"
+#include "dynamics/joints/lane_jacobians.h"
+#include "dynamics/joints/transmissions.h"
+#include "world/joint_details.h"
 #include "world/joint_kinds.h"
+#include "world/joint_layout.h"
 
 #include <string.h>
 
@@ -103,10 +107,25 @@ static void crmd_grab_jacobian(const crmd_jacobian_input *in, crmd_joint_jacobia
     crmd_world_axis_rows(out->arm[0], out->arm[1], in->separation, out);
 }
 
+// Writes every axis's row, solved or not. The slides are as in crmd_line_rows.
+static void crmd_general_jacobian(const crmd_jacobian_input *in, crmd_joint_jacobian *out) {
+    const crmd_row_layout layout = in->layout;
+    const crmd_rot_x8 a = crmd_joint_frame_rot(in, 0);
+    const crmd_vec_x8 arm_a = crmd_vec_x8_add(out->arm[0], in->separation);
+    for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
+        out->row[crmd_axis_row(layout, axis)] =
+            crmd_linear_row(crmd_rot_x8_axis(a, axis), arm_a, out->arm[1], in->separation);
+    crmd_jacobian_row_x8 turns[CRMD_SPIN_AXES];
+    crmd_axis_angular_rows(a, crmd_joint_frame_rot(in, 1), layout.axes >> CRMD_MAIN_AXIS_SHIFT,
+                           crmd_locked_turns(layout) == 1, turns);
+    for (int i = 0; i < CRMD_SPIN_AXES; i++) out->row[crmd_axis_row(layout, CRMD_DIMENSIONS + i)] = turns[i];
+}
+
 // By crm_joint_type.
 static crmd_jacobian_routine *const crmd_jacobian_routines[CRMD_JOINT_KINDS] = {
-    crmd_hinge_jacobian, crmd_ball_joint_jacobian, crmd_slider_jacobian, crmd_distance_joint_jacobian,
-    crmd_weld_jacobian,  crmd_wheel_jacobian,      crmd_grab_jacobian};
+    crmd_hinge_jacobian,          crmd_ball_joint_jacobian, crmd_slider_jacobian,
+    crmd_distance_joint_jacobian, crmd_weld_jacobian,       crmd_wheel_jacobian,
+    crmd_grab_jacobian,           crmd_general_jacobian,    crmd_general_jacobian};
 
 // The angle that differs from `wrapped` by whole revolutions, and is nearest to `previous`.
 CRM_INLINE crm_lanes crmd_unwrap_angle(crm_lanes wrapped, crm_lanes previous) {
@@ -124,14 +143,22 @@ void crmd_compute_jacobian_x8(crmd_row_layout layout, const crmd_joint_frames_x8
     const crmd_jacobian_input in = {crmd_vec_x8_add(center_offset, crmd_vec_x8_sub(arm_b, arm_a)), frames, arm_length,
                                     rot, layout};
     crmd_jacobian_routines[layout.type](&in, out);
-    if (!crmd_joint_has(layout.type, CRMD_JOINT_COUNTS_TURNS)) return;
-    crm_lanes *turn = &out->row[crmd_freedom_row(layout.type, CRM_TURN)].position;
+    const int counted = crmd_counted_row(layout);
+    if (counted == CRMD_NO_ROW) return;
+    crm_lanes *turn = &out->row[counted].position;
     *angle = *turn = crmd_unwrap_angle(*turn, *angle);
 }
 
 // Runs the wide routine with the same joint in every lane, so that both give the same bits.
 void crmd_compute_jacobian(const crmd_world *world, int joint, crmd_row_layout layout, crmd_frame a, crmd_frame b,
                            crmd_jacobian_row *rows) {
+    if (crmd_joint_has(layout.type, CRMD_JOINT_TRANSMITS)) {
+        const crmd_transmission_pose pose = crmd_transmission_pose_at(a, b);
+        crmd_joint_progress progress = crmd_detail_of(world, joint)->progress;
+        crmd_transmission_rows(world, joint, &pose, world->joints.forces[joint].reaction.angle, &progress, rows);
+        rows[0].transmits = true;
+        return;
+    }
     const int same[CRM_LANES] = {0};
     const crmd_transform transforms[2] = {{a}, {b}};
     crmd_transform_x8 body[2];
@@ -145,11 +172,15 @@ void crmd_compute_jacobian(const crmd_world *world, int joint, crmd_row_layout l
     for (int side = 0; side < 2; side++)
         arm_length[side] = crm_lanes_scale(crmd_vec_x8_length(frames.frame[side].position),
                                            crmd_body_is(world, world->joints.edge[joint].body[side], CRMD_IS_DYNAMIC));
-    crmd_compute_jacobian_x8(layout, &frames, arm_length, rot, crmd_vec_x8_sub(body[1].position, body[0].position),
-                             &angle, &wide);
+    const crmd_vec_x8 center_offset = crmd_vec_x8_sub(body[1].position, body[0].position);
+    if (crmd_joint_has(layout.type, CRMD_JOINT_FOLLOWS_PATH))
+        crmd_compute_path_joint(world, joint, &frames, arm_length, rot, center_offset, &angle, &wide);
+    else
+        crmd_compute_jacobian_x8(layout, &frames, arm_length, rot, center_offset, &angle, &wide);
     for (int row = 0; row < layout.rows; row++) {
-        float floats[sizeof *rows / sizeof(float)];
+        float floats[CRM_FLOATS(wide.row[0])];
         for (int i = 0; i < CRM_COUNT(floats); i++) floats[i] = crm_lanes_first(((const crm_lanes *)&wide.row[row])[i]);
         memcpy(&rows[row], floats, sizeof floats);
+        rows[row].transmits = rows[row].two_ways = false;
     }
 }

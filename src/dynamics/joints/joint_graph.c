@@ -6,10 +6,24 @@
 #include "base/table.h"
 #include "collision/pairs.h"
 #include "collision/proxies.h"
+#include "dynamics/joints/angular_rows.h"
+#include "world/joint_details.h"
+#include "world/joint_path.h"
 #include "world/sleep.h"
 
 // rad/s: a change of a motor's speed that turns a contact's normal by a tenth of a radian in a step at 60 Hz.
 #define CRMD_SUDDEN_MOTOR_SPEED 6.0f
+
+crmd_frame crmd_joint_world_frame(const crmd_world *world, int joint, int side) {
+    const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
+    const crmd_frame frame =
+        crmd_frame_mul(world->bodies.transform[joint_edge->body[side]].frame, world->joints.frames[joint].frame[side]);
+    if (side || !crmd_joint_has(joint_edge->layout.type, CRMD_JOINT_FOLLOWS_PATH)) return frame;
+    crmd_joint_progress progress = crmd_detail_of(world, joint)->progress;
+    const crmd_spline_point point =
+        crmd_follow_path(world, joint, crmd_frame_local(frame, crmd_joint_anchor(world, joint, 1)), &progress);
+    return crmd_frame_mul(frame, crmd_frame_make(point.position, crmd_rot_along(point.tangent, point.up)));
+}
 
 void crmd_wake_joint(crmd_world *world, int joint) {
     const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
@@ -45,6 +59,7 @@ static void crmd_set_dynamic_sides(crmd_world *world, int joint, crmd_dynamic_si
     const float angle = world->joints.forces[joint].reaction.angle;
     CRM_CLEAR(world->joints.forces[joint]);
     world->joints.forces[joint].reaction.angle = angle;
+    joint_edge->displaced = true; // they may have moved while it was inactive
     world->awake_graph_changed = true;
 }
 
@@ -55,6 +70,14 @@ void crmd_update_joint_sides(crmd_world *world, int joint) {
 void crmd_update_joints_of(crmd_world *world, int body) {
     for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge))
         crmd_update_joint_sides(world, edge / 2);
+}
+
+void crmd_displace_joints_of(crmd_world *world, int body) {
+    for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge)) {
+        world->awake_graph_changed = world->joints.edge[edge / 2].displaced = true;
+        if (!crmd_joint_has(world->joints.edge[edge / 2].layout.type, CRMD_JOINT_FOLLOWS_PATH)) continue;
+        crmd_detail_of(world, edge / 2)->lost = true;
+    }
 }
 
 void crmd_set_break_thresholds(crmd_world *world, int joint, float force, float torque) {
@@ -104,6 +127,7 @@ void crmd_remove_joint(crmd_world *world, int joint) {
     for (int shape = world->bodies.record[crmd_body_with_fewer_pairs(world, joint_edge->body)].first_shape;
          shape && !joint_edge->collide; shape = world->shapes.record[shape].next)
         crmd_touch_proxy(world, shape);
+    crmd_remove_joint_detail(world, joint);
     crm_slots_free(&world->joints.slots, joint);
 }
 
@@ -130,7 +154,10 @@ bool crmd_motor_is_running(const crmd_world *world, int body) {
 }
 
 bool crmd_has_ground_joint(const crmd_world *world, int body) {
-    for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge))
-        if (crmd_one_side_is_dynamic((int)crmd_edge_dynamic_sides(world, edge))) return true;
+    for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge)) {
+        const crmd_dynamic_sides dynamic_sides = crmd_edge_dynamic_sides(world, edge);
+        const bool pulley = crmd_joint_has(world->joints.edge[edge / 2].layout.type, CRMD_JOINT_PULLS_TWO_WAYS);
+        if (crmd_one_side_is_dynamic((int)dynamic_sides) || (pulley && dynamic_sides == CRMD_BOTH_DYNAMIC)) return true;
+    }
     return false;
 }

@@ -29,6 +29,9 @@ CRM_INLINE crmd_vec crmd_joint_anchor(const crmd_world *world, int joint, int si
                             world->joints.frames[joint].frame[side].position);
 }
 
+// One of its frames, in the world. That of a path joint on a is on the path, beside b's anchor.
+CRM_INTERNAL crmd_frame crmd_joint_world_frame(const crmd_world *world, int joint, int side);
+
 CRM_INLINE bool crmd_side_is_dynamic(int dynamic_sides, int side) {
     return dynamic_sides == CRMD_BOTH_DYNAMIC || dynamic_sides == CRMD_ONLY_A_DYNAMIC + side;
 }
@@ -49,6 +52,9 @@ CRM_INTERNAL void crmd_update_joint_sides(crmd_world *world, int joint);
 
 // The same for all joints of a body that has changed its type, or been enabled or disabled.
 CRM_INTERNAL void crmd_update_joints_of(crmd_world *world, int body);
+
+// For a body that the game has teleported: see displacement.h.
+CRM_INTERNAL void crmd_displace_joints_of(crmd_world *world, int body);
 
 // In N and N m. Zero means never.
 CRM_INTERNAL void crmd_set_break_thresholds(crmd_world *world, int joint, float force, float torque);
@@ -76,5 +82,5 @@ CRM_INTERNAL void crmd_note_motor_change(crmd_world *world, int joint, const crm
 // Whether an active joint of the body has a motor that is neither stalled nor at a limit.
 CRM_INTERNAL bool crmd_motor_is_running(const crmd_world *world, int body);
 
-// Whether a joint connects a dynamic body to the world, or to a static or kinematic body.
+// Whether a joint connects a dynamic body to the world, as any pulley does, or to a static or kinematic body.
 CRM_INTERNAL bool crmd_has_ground_joint(const crmd_world *world, int body);

@@ -54,8 +54,10 @@ static void crmd_set_row_compliance(const crmd_world *world, crmd_joint_batch *b
     const float fraction = batch->closes_loop ? CRMD_LOOP_CLOSURE_COMPLIANCE : CRMD_TREE_COMPLIANCE;
     for (int i = 0; i < batch->layout.rows; i++) {
         crmd_constraint_row_x8 *row = &batch->rows[i];
-        const crm_lanes linear =
-            crm_lanes_mul(crmd_vec_x8_dot(row->jacobian.linear, row->jacobian.linear), max_inverse_mass);
+        crm_lanes linear = crm_lanes_mul(crmd_vec_x8_dot(row->jacobian.linear, row->jacobian.linear), max_inverse_mass);
+        if (crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TWO_WAYS))
+            linear =
+                crm_lanes_add_mul(linear, crmd_vec_x8_dot(batch->linear_a[i], batch->linear_a[i]), max_inverse_mass);
         crm_lanes angular = crm_lanes_zero(), upper_bound = linear;
         CRM_UNROLL for (int side = 0; side < 2; side++) {
             const crmd_spin_x8 axis = row->jacobian.angular[side];
@@ -76,17 +78,62 @@ static void crmd_set_row_compliance(const crmd_world *world, crmd_joint_batch *b
     }
 }
 
+// 1 / (J M^-1 J^T + compliance) for the first row of a pulley, which alone may have a spring.
+static crm_lanes crmd_two_way_effective_mass(const crmd_world *world, const crmd_joint_batch *batch) {
+    const crmd_jacobian_row_x8 *row = &batch->rows[0].jacobian;
+    crm_lanes sum = batch->rows[0].compliance;
+    for (int side = 0; side < 2; side++) {
+        crmd_inverse_mass_x8 inverse;
+        CRM_GATHER(inverse, world->bodies.inverse_mass, batch->body[side]);
+        const crmd_vec_x8 linear = side ? row->linear : batch->linear_a[0];
+        sum = crm_lanes_add(sum, crmd_vec_x8_dot(linear, crmd_vec_x8_mul(linear, inverse.linear)));
+        sum = crm_lanes_add(
+            sum, crmd_spin_x8_dot(row->angular[side], crmd_inertia_x8_apply(inverse.angular, row->angular[side])));
+    }
+    return crm_lanes_inverse(sum);
+}
+
+// The mass of each lane's spring on a row: what the joint has kept, or what a grab pulls. Zero where it is not known.
+static crm_lanes crmd_known_spring_mass(const crmd_world *world, const crmd_joint_batch *batch, int row) {
+    const bool pulls_to_target = crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TO_TARGET);
+    float mass[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++)
+        mass[lane] = pulls_to_target ? world->joints.setting[batch->joint[lane]].grabbed_mass
+                                     : world->joints.forces[batch->joint[lane]].spring_mass[row];
+    return crm_lanes_load(mass);
+}
+
 // Turns the springs for a unit mass into k = m omega^2 and c = 2 m zeta omega. No joint has been eliminated yet, so a
 // row's effective mass m is that of the two bodies alone, with the joint's locked rows holding.
+//
+// That depends on their pose, and a stiffness that followed it would pump energy in, as one does on a swing. So the
+// joint keeps the m of its first step in place, until its rows or its bodies' masses change.
 static void crmd_scale_springs_by_mass(const crmd_world *world, const crmd_link_table *links,
                                        const crmd_step_context *context, crmd_joint_batch *batch) {
-    float grabbed[CRM_LANES];
-    for (int lane = 0; lane < CRM_LANES; lane++) grabbed[lane] = world->joints.setting[batch->joint[lane]].grabbed_mass;
     const bool pulls_to_target = crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TO_TARGET);
-    crmd_factor_joints(links, context, batch, false);
+    bool measured = false;
     for (int i = batch->layout.locked; i < batch->layout.rows; i++) {
         crmd_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
-        const crm_lanes mass = pulls_to_target ? crm_lanes_load(grabbed) : batch->rows[i].effective_mass;
+        if (!drives->any_spring) continue;
+        crm_lanes mass = crmd_known_spring_mass(world, batch, i);
+        const crm_lanes known = crm_lanes_positive(mass), sprung = crm_lanes_positive(drives->stiffness);
+        const unsigned unknown = crm_lanes_bits(sprung) & ~crm_lanes_bits(known);
+        if (!measured && (unknown || pulls_to_target)) {
+            if (crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TWO_WAYS))
+                batch->rows[0].effective_mass = crmd_two_way_effective_mass(world, batch);
+            else
+                crmd_factor_joints(links, context, batch, false);
+            measured = true;
+        }
+        if (unknown && !pulls_to_target) {
+            mass = crm_lanes_select(known, mass, batch->rows[i].effective_mass);
+            float masses[CRM_LANES];
+            crm_lanes_store(masses, crm_lanes_keep(sprung, crm_lanes_min(mass, crm_lanes_splat(CRM_HUGE))));
+            for (int lane = 0; lane < CRM_LANES; lane++)
+                if ((unknown >> lane & 1) && !world->joints.edge[batch->joint[lane]].displaced)
+                    world->joints.forces[batch->joint[lane]].spring_mass[i] = masses[lane];
+        }
+        if (!pulls_to_target) batch->rows[i].effective_mass = mass;
         drives->stiffness = crm_lanes_mul(drives->stiffness, mass);
         drives->damping = crm_lanes_mul(drives->damping, mass);
     }
@@ -183,6 +230,7 @@ bool crmd_store_joints(crmd_world *world, const crmd_step_context *context, cons
         crmd_joint_edge *joint_edge = &world->joints.edge[batch->joint[lane]];
         joint_edge->separated = separated >> lane & 1;
         joint_edge->motor_running = running >> lane & 1;
+        if (crmd_batch_is_iterated(batch)) joint_edge->displaced = false; // a load would keep it out of place for good
     }
     return separated != 0;
 }

@@ -7,21 +7,18 @@
 // own rows and folds them into the articulated inverse inertia W of its bodies, so the next joint sees the whole
 // subtree. Going outwards, each corrects its impulses for those that were applied after its own.
 //
-// Joints in loops come last on the way in, and so see the trees that hang from them. They are not eliminated, but
-// solved one after another as stiff soft constraints (block Gauss-Seidel).
+// Joints in loops come last on the way in, and so see the trees that hang from them. Those of a loop that is too wide
+// to factor are solved one after another as stiff soft constraints (block Gauss-Seidel).
 #include "dynamics/joints/joint_solver.h"
 
 #include "base/assert.h"
 #include "base/memory.h"
 #include "dynamics/joints/articulated_inertia.h"
+#include "dynamics/joints/lane_jacobians.h"
 #include "math/frame.h"
 #include "math/rotation_x8.h"
 #include "world/joint_kinds.h"
 #include "world/tuning.h"
-
-// The fraction of its position error that a joint in a tree corrects in a substep. All of it would make a loaded chain
-// shake.
-#define CRMD_TREE_CORRECTION 0.5f
 
 // Speeds up the iteration of loops in the pass without bias. A net shakes itself apart at 1.8.
 #define CRMD_LOOP_OVER_RELAXATION 1.5f
@@ -50,8 +47,15 @@ void crmd_update_jacobians(const crmd_world *world, const crmd_link_table *links
     const crmd_vec_x8 center_offset =
         crmd_vec_x8_add(batch->center_offset, crmd_vec_x8_sub(transform[1].position, transform[0].position));
     crmd_joint_jacobian computed;
-    crmd_compute_jacobian_x8(batch->layout, &batch->frames, batch->arm_length, rot, center_offset,
-                             &batch->reaction.angle, &computed);
+    if (crmd_joint_has(batch->layout.type, CRMD_JOINT_TRANSMITS))
+        crmd_compute_transmissions_x8(world, batch->joint, transform, center_offset, &batch->reaction.angle, &computed,
+                                      batch->linear_a);
+    else if (crmd_joint_has(batch->layout.type, CRMD_JOINT_FOLLOWS_PATH))
+        crmd_compute_path_joints_x8(world, batch->joint, &batch->frames, batch->arm_length, rot, center_offset,
+                                    &batch->reaction.angle, &computed);
+    else
+        crmd_compute_jacobian_x8(batch->layout, &batch->frames, batch->arm_length, rot, center_offset,
+                                 &batch->reaction.angle, &computed);
     for (int i = 0; i < batch->layout.rows; i++) batch->rows[i].jacobian = computed.row[i];
     batch->arm[0] = computed.arm[0];
     batch->arm[1] = computed.arm[1];
@@ -108,7 +112,7 @@ void crmd_factor_joints(const crmd_link_table *links, const crmd_step_context *c
         row->active_mass = row->effective_mass = crm_lanes_keep(batch->intact, row->effective_mass);
         if (i < batch->layout.locked) continue;
         crmd_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
-        const float unit = crmd_row_freedom(batch->layout.type, i) == CRM_SLIDE ? context->unit : 1;
+        const float unit = crmd_row_slides(batch->layout, i) ? context->unit : 1;
         row->active_mass =
             eliminate ? crmd_activate_drives(drives, context, row->jacobian.position, row->effective_mass, unit)
                       : crm_lanes_zero();
@@ -249,13 +253,16 @@ void crmd_solve_outwards(const crmd_link_table *links, crmd_joint_batch *batch) 
 
 void crmd_warm_start_joints(const crmd_link_table *links, const crmd_joint_batch *batch,
                             const crmd_joint_impulse *impulse) {
-    const crm_lanes size = crmd_vec_x8_length(impulse->about_anchor.linear);
+    crm_lanes size[2];
+    size[0] = size[1] = crmd_vec_x8_length(impulse->about_anchor.linear);
+    if (crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TWO_WAYS))
+        size[0] = crmd_vec_x8_length(impulse->on_body[0].linear);
     CRM_UNROLL for (int side = 0; side < 2; side++) {
         if (!batch->dynamic[side]) continue;
         crmd_warm_impulse_x8 warm_impulse;
         CRM_GATHER(warm_impulse, links->warm_impulse, batch->body[side]);
         warm_impulse.impulse = crmd_velocity_x8_add(warm_impulse.impulse, impulse->on_body[side]);
-        warm_impulse.tension = crm_lanes_add_mul(warm_impulse.tension, size, batch->arm_length[side]);
+        warm_impulse.tension = crm_lanes_add_mul(warm_impulse.tension, size[side], batch->arm_length[side]);
         CRM_SCATTER(warm_impulse, links->warm_impulse, batch->body[side]);
     }
 }

@@ -2,7 +2,7 @@
 //
 // A pass over a group's joints takes the batches in the order of ordering.h. It goes inwards, from the leaves of each
 // tree to its root, then over the joints in loops, and then outwards again. That solves the locked rows of a tree
-// exactly.
+// exactly. The joints of a factored loop have their rows here too, but are solved by loop_solver.h.
 #pragma once
 
 #include "base/lanes.h"
@@ -18,6 +18,10 @@
 #include "world/joint_records.h"
 #include "world/tuning.h"
 #include "world/world.h"
+
+// The fraction of its position error that a joint in a tree corrects in a substep. All of it would make a loaded chain
+// shake.
+#define CRMD_TREE_CORRECTION 0.5f
 
 // A row is active if it is locked (the joint allows no motion along it), or is at a limit that bears a load. Active
 // rows are solved as equalities.
@@ -42,7 +46,8 @@ typedef struct crmd_joint_reaction_x8 {
 typedef struct crmd_joint_batch {
     int body[2][CRM_LANES], joint[CRM_LANES];
     crmd_row_layout layout;
-    bool in_loop;                 // in a loop of dynamic bodies, and so iterated
+    bool in_loop;                 // in a loop of dynamic bodies
+    bool factored;                // that loop is solved exactly, and not iterated
     bool closes_loop;             // in a tree, which it connects to something fixed for a second time
     int active_rows;              // no row from this one on is active in any lane
     bool dynamic[2];              // by side
@@ -59,8 +64,16 @@ typedef struct crmd_joint_batch {
     bool breakable; // in any lane
     bool cold;      // it is in a loop, and a break has left its impulses out of balance, so they warm start nothing
     crm_lanes break_force, break_torque;
-    crm_lanes intact; // a mask of the lanes that have not broken
+    crm_lanes intact;                       // a mask of the lanes that have not broken
+    crmd_vec_x8 linear_a[CRMD_PULLEY_ROWS]; // of a pulley: what takes the place of each row's `linear` for a
 } crmd_joint_batch;
+
+CRM_INLINE const crmd_vec_x8 *crmd_linear_part_of_a(const crmd_joint_batch *batch, int row) {
+    return crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TWO_WAYS) ? &batch->linear_a[row]
+                                                                         : &batch->rows[row].jacobian.linear;
+}
+
+CRM_INLINE bool crmd_batch_is_iterated(const crmd_joint_batch *batch) { return batch->in_loop && !batch->factored; }
 
 // The accumulated impulses of a batch's rows, added up.
 typedef struct crmd_joint_impulse {
@@ -77,8 +90,14 @@ CRM_INLINE crmd_joint_impulse crmd_total_joint_impulse(const crmd_joint_batch *b
         angular[0] = crmd_spin_x8_sub_scaled(angular[0], row->jacobian.angular[0], row->impulse);
         angular[1] = crmd_spin_x8_add_scaled(angular[1], row->jacobian.angular[1], row->impulse);
     }
+    crmd_vec_x8 linear_a = linear;
+    if (crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TWO_WAYS)) {
+        linear_a = crmd_vec_x8_zero();
+        for (int i = 0; i < CRMD_PULLEY_ROWS; i++)
+            linear_a = crmd_vec_x8_add_scaled(linear_a, batch->linear_a[i], batch->rows[i].impulse);
+    }
     const crmd_joint_impulse impulse = {
-        {{crmd_vec_x8_sub(crmd_vec_x8_zero(), linear), angular[0]}, {linear, angular[1]}},
+        {{crmd_vec_x8_sub(crmd_vec_x8_zero(), linear_a), angular[0]}, {linear, angular[1]}},
         {linear, crmd_spin_x8_sub(angular[1], crmd_vec_x8_cross(batch->arm[1], linear))}};
     return impulse;
 }

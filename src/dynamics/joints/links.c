@@ -112,6 +112,19 @@ void crmd_end_joint_pass(crmd_world *world, const crmd_link_table *links, crmd_b
     crmd_apply_link_impulses(world, bodies, batch, &impulse);
 }
 
+void crmd_move_links_by_bias(const crmd_world *world, crmd_body_batch *bodies, const crmd_link_batch *batch, float h) {
+    crmd_velocity_x8 v;
+    CRM_GATHER(v, world->bodies.velocity, bodies->body);
+    const crm_lanes seconds = crm_lanes_splat(h);
+    const crmd_velocity_x8 move = {
+        crmd_vec_x8_scale(crmd_vec_x8_sub(batch->saved_velocity.linear, v.linear), seconds),
+        crmd_spin_x8_scale(crmd_spin_x8_sub(batch->saved_velocity.angular, v.angular), seconds)};
+    bodies->delta = crmd_velocity_x8_add(bodies->delta, move);
+    const crmd_rot_x8 rot =
+        crmd_rot_x8_mul(crmd_rot_x8_exp(move.angular), crmd_orientation_x8_rotation(&bodies->orientation));
+    crmd_orientation_x8_begin(&bodies->orientation, rot, world->bodies.inertia, bodies->body);
+}
+
 void crmd_warm_start_links(crmd_world *world, const crmd_link_table *links, const crmd_step_context *context,
                            crmd_body_batch *bodies, crmd_link_batch *batch, bool last) {
     CRM_ASSERT(batch->any_jointed);

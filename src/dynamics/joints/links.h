@@ -73,6 +73,10 @@ CRM_INTERNAL void crmd_begin_joint_pass(const crmd_world *world, const crmd_link
 CRM_INTERNAL void crmd_end_joint_pass(crmd_world *world, const crmd_link_table *links, crmd_body_batch *bodies,
                                       const crmd_link_batch *batch);
 
+// After a pass that has taken the bias out of the velocities again: moves the bodies as that bias would have in h.
+CRM_INTERNAL void crmd_move_links_by_bias(const crmd_world *world, crmd_body_batch *bodies,
+                                          const crmd_link_batch *batch, float h);
+
 // After positions are integrated: updates the transforms and inertias that joints see. The angular velocity is rescaled
 // to keep its energy. More inertia at the same angular velocity would add energy, and a shaking chain would gain it.
 CRM_INTERNAL void crmd_apply_geometric_stiffness(crmd_world *world, const crmd_link_table *links,

@@ -1,5 +1,6 @@
 // Finds a perfect elimination order, which causes no fill-in, by removing leaves from the graph of dynamic bodies until
-// none is left. Any bodies that remain are in loops, or on paths between loops.
+// none is left. Any bodies that remain are in loops, or on paths between loops. So are those with gears, a rack or a
+// pulley: these close a loop through the world, whose compliance as a loop closure would be a slip.
 #include "dynamics/joints/ordering.h"
 
 #include "base/assert.h"
@@ -10,7 +11,7 @@
 #include "world/joint_records.h"
 
 // The bits of a sort key below CRMD_LOOP_BIT: the row layout and the dynamic sides. A kind has at most two numbers of
-// locked rows, which differ by one, so one bit tells them apart.
+// locked rows, which differ by one, so one bit tells them apart; but for those that lock each axis by itself.
 static uint32_t crmd_batch_key(const crmd_joint_edge *joint_edge) {
     const crmd_row_layout layout = joint_edge->layout;
     CRM_ASSERT(layout.type < 1 << 4 && layout.rows < 1 << 3 && joint_edge->dynamic_sides != CRMD_JOINT_INACTIVE);
@@ -18,7 +19,7 @@ static uint32_t crmd_batch_key(const crmd_joint_edge *joint_edge) {
            joint_edge->dynamic_sides;
 }
 
-// `loop_bits` is zero, CRMD_LOOP_BIT or CRMD_LOOP_CLOSURE_BIT.
+// `loop_bits` has CRMD_LOOP_BIT, CRMD_LOOP_CLOSURE_BIT, both or neither.
 static void crmd_assign_level(crmd_ordering *ordering, int joint, uint32_t level, uint32_t loop_bits) {
     CRM_ASSERT(level <= UINT32_MAX >> CRMD_LEVEL_SHIFT);
     const uint32_t batch_key = crmd_batch_key(&ordering->world->joints.edge[joint]);
@@ -86,9 +87,14 @@ void crmd_eliminate_trees(crmd_ordering *ordering, const int *bodies, int count,
     crmd_leaf_queue leaves = {queue, 0, 0, count, count};
     for (int i = 0; i < count; i++) {
         const int body = bodies[i], first_edge = world->bodies.record[body].first_joint;
-        crmd_elimination_node node = {0, 0, 0, first_edge == 0, false};
-        for (int edge = first_edge; edge; edge = crmd_next_joint(world, edge))
-            node.degree += crmd_edge_dynamic_sides(world, edge) == CRMD_BOTH_DYNAMIC;
+        crmd_elimination_node node = {0, 0, 0, first_edge == 0, false, false, false};
+        for (int edge = first_edge; edge; edge = crmd_next_joint(world, edge)) {
+            const crmd_dynamic_sides dynamic_sides = crmd_edge_dynamic_sides(world, edge);
+            node.degree += dynamic_sides == CRMD_BOTH_DYNAMIC;
+            if (dynamic_sides != CRMD_JOINT_INACTIVE &&
+                crmd_joint_has(world->joints.edge[edge / 2].layout.type, CRMD_JOINT_TRANSMITS))
+                node.degree += 2; // so that it never becomes a leaf
+        }
         ordering->nodes[body] = node;
         if (!node.eliminated && node.degree <= 1) crmd_push_leaf(world, &leaves, body);
     }
@@ -117,8 +123,22 @@ void crmd_color_loops(crmd_ordering *ordering, const int *bodies, int count) {
             nodes[body].loop_colors |= lowest_free;
             nodes[other].loop_colors |= lowest_free;
             const uint32_t level = lowest_free ? first_level + (uint32_t)crm_lowest_bit(lowest_free) : ordering->levels;
-            crmd_assign_level(ordering, edge / 2, level, CRMD_LOOP_BIT);
+            const bool factored = nodes[body].factored ||
+                                  crmd_joint_has(world->joints.edge[edge / 2].layout.type, CRMD_JOINT_PULLS_TWO_WAYS);
+            crmd_assign_level(ordering, edge / 2, level, CRMD_LOOP_BIT | (factored ? CRMD_LOOP_CLOSURE_BIT : 0));
         }
+    }
+}
+
+void crmd_sort_joints(const crmd_world *world, crm_sort_item *order, crm_sort_item *spare, int count) {
+    crm_sort(order, spare, count);
+    for (int first = 0, end = 0; first < count; first = end) {
+        const uint32_t key = order[first].key;
+        while (end < count && order[end].key == key) end++;
+        if (!crmd_joint_has(world->joints.edge[order[first].index].layout.type, CRMD_JOINT_PER_AXIS)) continue;
+        for (int i = first; i < end; i++) order[i].key = world->joints.edge[order[i].index].layout.axes;
+        crm_sort(order + first, spare, end - first);
+        for (int i = first; i < end; i++) order[i].key = key;
     }
 }
 
@@ -128,11 +148,13 @@ void crmd_split_into_runs(const crmd_world *world, const crm_sort_item *order, c
     for (int at = 0, level_begin = 0; at < span->count;) {
         const uint32_t key = order[at].key;
         const crmd_row_layout layout = world->joints.edge[order[at].index].layout;
-        const bool in_loop = (key & CRMD_LOOP_BIT) != 0, closes_loop = (key & CRMD_LOOP_CLOSURE_BIT) != 0;
+        const bool in_loop = (key & CRMD_LOOP_BIT) != 0, closure_bit = (key & CRMD_LOOP_CLOSURE_BIT) != 0;
         CRM_ASSERT(at == 0 || order[at - 1].key <= key);
         CRM_ASSERT(in_loop || span->tree_runs == span->runs);
-        crmd_joint_run run = {at, 0, span->rows, span->factors, span->drives, level_begin, 0, in_loop, closes_loop};
+        crmd_joint_run run = {at,          0, span->rows, span->factors,           span->drives,
+                              level_begin, 0, in_loop,    closure_bit && !in_loop, closure_bit && in_loop};
         for (; at < span->count && order[at].key == key && run.count < CRM_LANES; at++) {
+            if (world->joints.edge[order[at].index].layout.axes != layout.axes) break;
             CRM_ASSERT(world->joints.edge[order[at].index].layout.locked == layout.locked);
             run.count++;
         }

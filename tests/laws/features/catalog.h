@@ -34,6 +34,9 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(jointed_loops, ITEM, 4, 4, JOINTS | MOTION)                                                                      \
     X(vehicle, ITEM, 3, 1, JOINTS | MOTION)                                                                            \
     X(bridge, ITEM, 9, 8, JOINTS | MOTION | OUTSIDE_FORCE)                                                             \
+    X(gear_train, ITEM, 3, 4, JOINTS | MOTION)                                                                         \
+    X(hoist, ITEM, 2, 1, JOINTS | MOTION | OUTSIDE_FORCE)                                                              \
+    X(track, ITEM, 3, 3, JOINTS | MOTION)                                                                              \
     X(humanoid, ITEM, 3, 1, JOINTS | MOTION)                                                                           \
     X(skeleton, ITEM, 3, 5, JOINTS | MOTION)                                                                           \
     X(rope, ITEM, 6, 12, RIGS | MOTION)                                                                                \
@@ -68,6 +71,7 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(paint, EDIT, 2, 1, TERRAIN | ANY_CHANGE)                                                                         \
     X(edit_surface, EDIT, 5, 1, TERRAIN | ANY_CHANGE | CRUSHING)                                                       \
     X(join_bodies, EDIT, 6, 1, JOINTS | OVERLAP)                                                                       \
+    X(assemble_bodies, EDIT, 2, 1, JOINTS | OVERLAP | ENERGY_SOURCE)                                                   \
     X(grab_body, EDIT, 2, 1, JOINTS | ANY_FORCE)                                                                       \
     X(destroy_joint, EDIT, 4, 1, JOINTS | OVERLAP)                                                                     \
     X(set_joint_drive, EDIT, 4, 1, JOINTS | ENERGY_SOURCE)                                                             \

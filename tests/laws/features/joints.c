@@ -3,14 +3,25 @@
 
 bool has_freedom(crm_joint_type type, crm_freedom freedom) {
     const bool is_ball_or_wheel = type == CRM_BALL_JOINT || type == CRM_WHEEL_JOINT;
-    if (freedom == CRM_SWING) return IS_3D && is_ball_or_wheel;
-    if (freedom == CRM_TURN) return type == CRM_HINGE_JOINT || is_ball_or_wheel;
-    return type != CRM_HINGE_JOINT && type != CRM_BALL_JOINT && type != CRM_WELD_JOINT;
+    const bool per_axis = type == CRM_GENERAL_JOINT || type == CRM_PATH_JOINT;
+    const bool only_turns = type == CRM_HINGE_JOINT || type == CRM_BALL_JOINT || type == CRM_GEAR_JOINT;
+    switch (freedom) {
+    case CRM_TURN: return only_turns || is_ball_or_wheel || per_axis;
+    case CRM_SLIDE: return !only_turns && type != CRM_WELD_JOINT;
+    case CRM_SWING: return IS_3D && is_ball_or_wheel;
+    case CRM_SLIDE_Y: return type == CRM_GENERAL_JOINT;
+    case CRM_SLIDE_Z: return IS_3D && type == CRM_GENERAL_JOINT;
+    default: return IS_3D && per_axis;
+    }
+}
+
+static bool is_slide(crm_freedom freedom) {
+    return freedom == CRM_SLIDE || freedom == CRM_SLIDE_Y || freedom == CRM_SLIDE_Z;
 }
 
 crm_drive random_drive(scene *s, crm_joint_type type, crm_freedom freedom, double rest, double mass, double lever) {
     rng *r = &s->rng;
-    const bool slides = freedom == CRM_SLIDE, is_cone = type == CRM_BALL_JOINT && freedom == CRM_SWING;
+    const bool slides = is_slide(freedom), is_cone = type == CRM_BALL_JOINT && freedom == CRM_SWING;
     const double range = slides ? lever : 1.2, force = random_force(s, mass) * (slides ? 1 : lever);
     crm_drive drive = {0};
     if (chance(r, 0.5) && type != CRM_GRAB_JOINT) {
@@ -18,7 +29,7 @@ crm_drive random_drive(scene *s, crm_joint_type type, crm_freedom freedom, doubl
         drive.low = (float)(rest - range * fmax(0, uniform(r, -0.2, 1)));
         drive.high = (float)(rest + range * uniform(r, 0.05, 1));
         if (is_cone) drive.low = 0, drive.high = fminf(drive.high, 3);
-        if (type == CRM_DISTANCE_JOINT) drive.low = fmaxf(drive.low, 0);
+        if (type == CRM_DISTANCE_JOINT || type == CRM_PULLEY_JOINT) drive.low = fmaxf(drive.low, 0);
     }
     if (type != CRM_GRAB_JOINT && permit_sometimes(s, 0.3, MOTORS)) {
         drive.motor_force = (float)force;
@@ -49,6 +60,24 @@ static crmd_joint create_joint(scene *s, const crmd_joint_def *def) {
     return joint;
 }
 
+// Each freedom of a general or path joint is locked or has a random drive, but for the slide along a path.
+static void drive_each_axis(scene *s, crmd_joint_def *def, double mass, double lever) {
+    crm_drive *const drives[] = {&def->turn,    &def->slide,  &def->swing, &def->slide_y,
+                                 &def->slide_z, &def->turn_y, &def->turn_z};
+    for (int i = 0; i <= CRM_TURN_Z; i++) {
+        if (!has_freedom(def->type, (crm_freedom)i) || (def->type == CRM_PATH_JOINT && i == CRM_SLIDE)) continue;
+        *drives[i] = chance(&s->rng, 0.5) ? (crm_drive){.limited = true}
+                                          : random_drive(s, def->type, (crm_freedom)i, 0, mass, lever);
+    }
+}
+
+static void soften_weld(scene *s, crmd_joint_def *def) {
+    const crm_drive spring = {.frequency = (float)log_uniform(&s->rng, 1, 30),
+                              .damping_ratio = (float)fmax(0, uniform(&s->rng, -0.3, 1.5))};
+    def->turn = spring;
+    if (chance(&s->rng, 0.5)) def->slide = spring;
+}
+
 void create_random_joint(scene *s, crmd_body a, crmd_body b, vec3 on_a, vec3 on_b) {
     rng *r = &s->rng;
     const double mass = lighter_mass(s, a, b), lever = fmax(LEAST_SIZE, distance(on_a, on_b));
@@ -65,6 +94,11 @@ void create_random_joint(scene *s, crmd_body a, crmd_body b, vec3 on_a, vec3 on_
     if (has_freedom(def.type, CRM_TURN)) def.turn = random_drive(s, def.type, CRM_TURN, 0, mass, lever);
     if (has_freedom(def.type, CRM_SLIDE)) def.slide = random_drive(s, def.type, CRM_SLIDE, rest, mass, lever);
     if (has_freedom(def.type, CRM_SWING)) def.swing = random_drive(s, def.type, CRM_SWING, 0, mass, lever);
+    if (def.type == CRM_WELD_JOINT && permit_sometimes(s, 0.3, MOTORS | ENERGY_SOURCE)) soften_weld(s, &def);
+    if (def.type == CRM_SLIDER_JOINT && chance(r, 0.5)) {
+        def.type = CRM_GENERAL_JOINT;
+        drive_each_axis(s, &def, mass, lever);
+    }
     if (permit_sometimes(s, 0.12, BREAKING)) def.break_force = (float)(10 * random_force(s, mass));
     if (permit_sometimes(s, 0.08, BREAKING)) def.break_torque = (float)(10 * random_force(s, mass) * lever);
     def.collide = chance(r, 0.25);
@@ -134,6 +168,70 @@ void vehicle(scene *s) {
         create_joint(s, &def);
     }
     if (chance(r, 0.5)) CALL(s, crmd_body_set_velocity, chassis, to_vec(xy(uniform(r, -1, 1) * s->scenario->speed, 0)));
+}
+
+// A row of meshed wheels on a bar, or on the world. The last may be a rack instead.
+void gear_train(scene *s) {
+    rng *r = &s->rng;
+    const int count = s->entry->parts + 1;
+    const double pitch = 0.8 * s->size / count, radius = fmax(LEAST_SIZE / 2, 0.3 * pitch);
+    const vec3 size = scale(xyz(0.8, 0.08, 0.2), s->size), z = xyz(0, 0, 1);
+    crmd_body frame = {0}, last = {0};
+    if (!permit_sometimes(s, 0.5, OUTSIDE_FORCE))
+        frame = create_box(s, add(s->center, xy(0, -0.4 * s->size)), size, NULL, random_mass(s))->handle;
+    for (int i = 0; i < count; i++) {
+        const vec3 at = add(s->center, xy(pitch * (i - (count - 1) / 2.0), 0));
+        const crmd_body wheel = create_random_body(s, at, radius, random_velocity(s, at))->handle;
+        const bool is_rack = i == count - 1 && chance(r, 0.4);
+        const double mass = crmd_body_mass(s->world, wheel).mass;
+        crmd_joint_def mount = {is_rack ? CRM_SLIDER_JOINT : CRM_HINGE_JOINT, frame, wheel, to_vec(at),
+                                .axis = to_vec(is_rack ? xy(0, 1) : z)};
+        if (is_rack)
+            mount.slide = (crm_drive){.limited = true, .low = (float)-radius, .high = (float)radius};
+        else if (chance(r, 0.4))
+            mount.turn = random_drive(s, mount.type, CRM_TURN, 0, mass, radius);
+        create_joint(s, &mount);
+        crmd_joint_def teeth = {is_rack ? CRM_RACK_JOINT : CRM_GEAR_JOINT, last, wheel, .axis = mount.axis,
+                                .axle = to_vec(z)};
+        teeth.ratio = (float)(random_sign(r) * log_uniform(r, 0.3, 3) / (is_rack ? radius : 1));
+        if (permit_sometimes(s, 0.15, BREAKING)) teeth.break_torque = (float)(10 * random_force(s, mass) * radius);
+        if (i > 0) create_joint(s, &teeth);
+        last = wheel;
+    }
+}
+
+void hoist(scene *s) {
+    rng *r = &s->rng;
+    crmd_joint_def def = {.type = CRM_PULLEY_JOINT, .ratio = (float)log_uniform(r, 0.3, 3), .collide = true};
+    for (int side = 0; side < 2; side++) {
+        const vec3 at = add_scaled(s->center, xy(side ? 0.25 : -0.25, -0.2), s->size);
+        const double radius = fmax(LEAST_SIZE / 2, s->size * uniform(r, 0.05, 0.2));
+        *(side ? &def.body_b : &def.body_a) = create_random_body(s, at, radius, random_velocity(s, at))->handle;
+        *(side ? &def.anchor_b : &def.anchor) = to_vec(add(at, random_vector(r, radius)));
+        *(side ? &def.pulley_b : &def.pulley_a) = to_vec(add(at, xy(0, 0.65 * s->size)));
+    }
+    if (permit_sometimes(s, 0.15, BREAKING))
+        def.break_force = (float)(10 * random_force(s, lighter_mass(s, def.body_a, def.body_b)));
+    create_joint(s, &def);
+}
+
+// Bodies on an uneven ring or arc, which is fixed to a body in its middle or to the world.
+void track(scene *s) {
+    rng *r = &s->rng;
+    crmd_vec points[8];
+    for (int i = 0; i < 8; i++)
+        points[i] = to_vec(add(add_scaled(s->center, xy(cos(i * M_PI / 4), sin(i * M_PI / 4)), 0.33 * s->size),
+                               random_vector(r, 0.03 * s->size)));
+    crmd_joint_def def = {.type = CRM_PATH_JOINT, .path = {.points = points, .count = 8, .closed = chance(r, 0.5)}};
+    if (!permit_sometimes(s, 0.5, OUTSIDE_FORCE))
+        def.body_a = create_random_body(s, s->center, 0.15 * s->size, xy(0, 0))->handle;
+    for (int i = 0; i < s->entry->parts; i++) {
+        def.anchor = points[1 + 2 * i];
+        const vec3 at = from_vec(def.anchor);
+        def.body_b = create_random_body(s, at, fmax(LEAST_SIZE / 2, 0.1 * s->size), random_velocity(s, at))->handle;
+        drive_each_axis(s, &def, lighter_mass(s, def.body_a, def.body_b), 0.1 * s->size);
+        create_joint(s, &def);
+    }
 }
 
 // A sagging row of hinged planks across the cell, and a body that is thrown down on it.
@@ -208,6 +306,21 @@ void join_bodies(scene *s) {
         create_random_joint(s, (crmd_body){0}, b->handle, add(on_b, random_vector(&s->rng, 0.5 * s->size)), on_b);
 }
 
+// A joint from frames that do not meet yet.
+void assemble_bodies(scene *s) {
+    const scene_body *b = choose_body(s, DYNAMIC), *a = choose_body(s, DYNAMIC);
+    if (!b || a == b ||
+        distance(from_vec(crmd_body_center(s->world, a->handle)), from_vec(crmd_body_center(s->world, b->handle))) >
+            s->size)
+        return;
+    crmd_joint_def def = {chance(&s->rng, 0.5) ? CRM_HINGE_JOINT : CRM_WELD_JOINT, a->handle, b->handle,
+                          .use_frames = true};
+    def.frame_a.position = to_vec(random_vector(&s->rng, a->radius));
+    def.frame_b.position = to_vec(random_vector(&s->rng, b->radius));
+    def.frame_b.rotation = random_rotation(&s->rng);
+    create_joint(s, &def);
+}
+
 void grab_body(scene *s) {
     const scene_body *body = choose_body(s, DYNAMIC);
     if (!body) return;
@@ -228,12 +341,12 @@ void set_joint_drive(scene *s) {
     const crmd_joint joint = choose_joint(s);
     if (!joint.id) return;
     const crmd_joint_state state = crmd_joint_read(s->world, joint);
-    const int first = below(&s->rng, 3);
-    for (int i = 0; i < 3; i++) {
-        const crm_freedom freedom = (crm_freedom)((first + i) % 3);
+    const int first = below(&s->rng, CRM_TURN_Z + 1);
+    for (int i = 0; i <= CRM_TURN_Z; i++) {
+        const crm_freedom freedom = (crm_freedom)((first + i) % (CRM_TURN_Z + 1));
         if (!has_freedom(state.type, freedom)) continue;
-        const bool from_here = chance(&s->rng, 0.5) || state.type == CRM_DISTANCE_JOINT;
-        const double rest = from_here && freedom == CRM_SLIDE ? crmd_joint_position(s->world, joint, freedom) : 0;
+        const bool from_here = chance(&s->rng, 0.5) || state.length > 0;
+        const double rest = from_here && is_slide(freedom) ? crmd_joint_position(s->world, joint, freedom) : 0;
         const double mass = lighter_mass(s, state.body_a, state.body_b);
         const crm_drive drive = random_drive(s, state.type, freedom, rest, mass, 0.2 * s->size);
         CALL(s, crmd_joint_set_drive, joint, freedom, &drive);
@@ -246,7 +359,8 @@ void set_joint_target(scene *s) {
     if (!joint.id) return;
     const crm_joint_type type = crmd_joint_read(s->world, joint).type;
     if (type == CRM_GRAB_JOINT) CALL(s, crmd_joint_set_target, joint, to_vec(random_point(s)));
-    if (type == CRM_HINGE_JOINT || type == CRM_BALL_JOINT)
+    if (type == CRM_GEAR_JOINT) CALL(s, crmd_joint_set_ratio, joint, log_uniform(&s->rng, 0.3, 3));
+    if (type == CRM_HINGE_JOINT || type == CRM_BALL_JOINT || type == CRM_GENERAL_JOINT)
         CALL(s, crmd_joint_set_target_rotation, joint, random_rotation(&s->rng));
 }
 

@@ -42,3 +42,10 @@ CRM_INLINE void crmd_wheel_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacob
     (void)swings;
     crmd_hinge_angular_rows(a, b, turn);
 }
+
+CRM_INLINE void crmd_axis_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, int main_axis, bool universal,
+                                       crmd_jacobian_row_x8 *turn) {
+    (void)main_axis;
+    (void)universal;
+    crmd_hinge_angular_rows(a, b, turn);
+}

@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "base/lanes.h"
 #include "math/frame.h"
+#include "world/joint_records.h"
 
 // The twist is singular when the axes are opposed. Its Jacobian stops growing at this value of 1 + cos(swing), which is
 // 18 degrees from there.
@@ -112,4 +113,59 @@ void crmd_wheel_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 
     *turn =
         crmd_angular_row(crmd_spin_x8_about(axle), crm_lanes_atan2(crmd_vec_x8_dot(x_a, crmd_vec_x8_product(x_b, axle)),
                                                                    crmd_vec_x8_dot(x_a, x_b)));
+}
+
+// From C = 2 tan(angle / 2) to `sign` times the angle, whose rate is dC/dt / (1 + C^2 / 4).
+static crmd_jacobian_row_x8 crmd_swing_angle_row(const crmd_jacobian_row_x8 *projected, float sign) {
+    const crm_lanes tangent = crm_lanes_scale(projected->position, 0.5f);
+    const crm_lanes scale = crm_lanes_div(crm_lanes_splat(sign), crm_lanes_offset(crm_lanes_mul(tangent, tangent), 1));
+    return crmd_angular_row(crmd_spin_x8_scale(projected->angular[0], scale),
+                            crm_lanes_scale(crm_lanes_atan2(tangent, crm_lanes_splat(1)), 2 * sign));
+}
+
+// C = e . r for each axis e of a, where r is the rotation vector of b a^-1 and t is its length:
+//
+//     dC/dt = w . (e + r x e / 2 + c r x (r x e)),    c = (1 - (t / 2) cot(t / 2)) / t^2, which is 1 / 12 for a small t
+static void crmd_rotation_vector_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 rows[3]) {
+    const crmd_rot_x8 q = crmd_rot_x8_shortest_arc(crmd_rot_x8_mul(b, crmd_rot_x8_inverse(a)));
+    const crm_lanes sine = crmd_vec_x8_length(q.v), half = crm_lanes_atan2(sine, q.w);
+    const crm_lanes half_over_sine = crm_lanes_ratio(half, sine);
+    const crmd_vec_x8 r = crmd_vec_x8_scale(q.v, crm_lanes_scale(half_over_sine, 2));
+    const crm_lanes c = crm_lanes_select(
+        crm_lanes_less(sine, crm_lanes_splat(0.05f)), crm_lanes_splat(1 / 12.0f),
+        crm_lanes_ratio(crm_lanes_sub_mul(crm_lanes_splat(1), half_over_sine, q.w), crmd_vec_x8_dot(r, r)));
+    for (int axis = 0; axis < 3; axis++) {
+        const crmd_vec_x8 e = crmd_rot_x8_axis(a, axis), across = crmd_vec_x8_product(r, e);
+        const crmd_vec_x8 gradient = crmd_vec_x8_add_scaled(crmd_vec_x8_add_scaled(e, across, crm_lanes_splat(0.5f)),
+                                                            crmd_vec_x8_product(r, across), c);
+        rows[axis] = crmd_angular_row(crmd_spin_x8_about(gradient), crmd_vec_x8_dot(e, r));
+    }
+}
+
+// The others are the rows of a hinge or a wheel, in frames whose axes have been renamed.
+void crmd_axis_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, int main_axis, bool universal, crmd_jacobian_row_x8 rows[3]) {
+    if (main_axis == CRMD_NO_MAIN_AXIS) {
+        crmd_rotation_vector_rows(a, b, rows);
+        return;
+    }
+    const int x = universal ? (main_axis + 1) % 3 : main_axis, y = (x + 1) % 3, z = (x + 2) % 3;
+    if (x) {
+        // A third of a turn about (1, 1, 1) takes x to y, and its inverse takes x to z.
+        const crmd_rot_x8 rename =
+            crmd_rot_x8_make(crmd_vec_x8_splat(crmd_splat(x == 1 ? 0.5f : -0.5f)), crm_lanes_splat(0.5f));
+        a = crmd_rot_x8_mul(a, rename);
+        b = crmd_rot_x8_mul(b, rename);
+    }
+    crmd_jacobian_row_x8 found[3];
+    if (universal) {
+        crmd_wheel_angular_rows(a, b, found, &rows[y]);
+        rows[x] = found[1];
+        rows[z] = crmd_angular_row(crmd_spin_x8_scale(found[0].angular[0], crm_lanes_splat(-1)),
+                                   crm_lanes_neg(found[0].position));
+        return;
+    }
+    crmd_hinge_angular_rows(a, b, found);
+    rows[x] = found[2];
+    rows[y] = crmd_swing_angle_row(&found[1], -1);
+    rows[z] = crmd_swing_angle_row(&found[0], 1);
 }

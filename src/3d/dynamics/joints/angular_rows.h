@@ -30,3 +30,12 @@ CRM_INTERNAL void crmd_ball_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_vec_
 // to a's axis, and the steering angle about that axis.
 CRM_INTERNAL void crmd_wheel_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, crmd_jacobian_row_x8 swings[2],
                                           crmd_jacobian_row_x8 *turn);
+
+// The turns about x, y and z of a general joint. Each is the plain angle while the other two are zero.
+//
+// Together they are a twist about the main axis and a swing of that axis, so that the twist may be any angle. In a
+// `universal` joint the main axis is the locked one instead, and the other two are those of a gimbal: the next after
+// it, going round from z to x, is fixed in a, and the last in b. With CRMD_NO_MAIN_AXIS they are the
+// components of the rotation vector, which has no singular pose.
+CRM_INTERNAL void crmd_axis_angular_rows(crmd_rot_x8 a, crmd_rot_x8 b, int main_axis, bool universal,
+                                         crmd_jacobian_row_x8 rows[3]);
