@@ -24,14 +24,27 @@ typedef struct writer {
     X(piece, crmd_piece)                                                                                               \
     X(shape_def, crmd_shape_def)                                                                                       \
     X(body_def, crmd_body_def)                                                                                         \
+    X(joint_path, crmd_joint_path)                                                                                     \
     X(joint_def, crmd_joint_def)                                                                                       \
-    X(joint_path, crmd_joint_path) X(bone, crmd_bone) X(ragdoll_settings, crmd_ragdoll_settings)                       \
-        X(ragdoll_def, crmd_ragdoll_def) X(humanoid_def, crmd_humanoid_def) X(rig_settings, crmd_rig_settings)         \
-            X(stick, crmd_stick) X(bend, crmd_bend) X(rig_def, crmd_rig_def) X(rope_def, crmd_rope_def)                \
-                X(cloth_def, crmd_cloth_def) X(stick_figure_def, crmd_stick_figure_def)                                \
-                    X(character_def, crmd_character_def) X(platformer, crmd_platformer) X(controls, crmd_controls)     \
-                        X(region_def, crmd_region_def) X(explosion, crmd_explosion) X(emitter, crmd_emitter)           \
-                            X(particles_def, crmd_particles_def) X(label, crmd_label)
+    X(bone, crmd_bone)                                                                                                 \
+    X(ragdoll_settings, crmd_ragdoll_settings)                                                                         \
+    X(ragdoll_def, crmd_ragdoll_def)                                                                                   \
+    X(humanoid_def, crmd_humanoid_def)                                                                                 \
+    X(rig_settings, crmd_rig_settings)                                                                                 \
+    X(stick, crmd_stick)                                                                                               \
+    X(bend, crmd_bend)                                                                                                 \
+    X(rig_def, crmd_rig_def)                                                                                           \
+    X(rope_def, crmd_rope_def)                                                                                         \
+    X(cloth_def, crmd_cloth_def)                                                                                       \
+    X(stick_figure_def, crmd_stick_figure_def)                                                                         \
+    X(character_def, crmd_character_def)                                                                               \
+    X(platformer, crmd_platformer)                                                                                     \
+    X(controls, crmd_controls)                                                                                         \
+    X(region_def, crmd_region_def)                                                                                     \
+    X(explosion, crmd_explosion)                                                                                       \
+    X(emitter, crmd_emitter)                                                                                           \
+    X(particles_def, crmd_particles_def)                                                                               \
+    X(label, crmd_label)
 
 // Each takes the address of the value, and its size.
 #define DECLARE_WRITER(name, type) void write_##name(writer w, const void *value, size_t size);
@@ -72,3 +85,4 @@ void close_struct(writer w);
 
 // A float as a C literal, which lasts until the sixteenth call after.
 const char *float_literal(double value);
+
