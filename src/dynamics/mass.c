@@ -121,7 +121,8 @@ void crmd_apply_mass(crmd_world *world, int body) {
     crmd_body_table *bodies = &world->bodies;
     crmd_body_record *record = &bodies->record[body];
     if (!crmd_body_is(world, body, CRMD_HAS_CUSTOM_MASS)) record->mass = crmd_mass_in_use(record);
-    for (int edge = record->first_joint; edge; edge = crmd_next_joint(world, edge))
+    // A body that is being loaded has its first joint before it has any.
+    for (int edge = record->first_joint; edge && record->joint_count; edge = crmd_next_joint(world, edge))
         CRM_CLEAR(world->joints.forces[edge / 2].spring_mass);
     const bool dynamic = crmd_body_is(world, body, CRMD_IS_DYNAMIC);
     const crmd_vec center = dynamic ? record->mass.center : crmd_zero();

@@ -69,29 +69,38 @@ TEST(chain_with_limits_or_brakes_gains_no_energy) {
 }
 
 // The targets swing by half a radian at 1.4 Hz, which is 4.4 rad/s at most for each joint.
-TEST(stiff_servos_follow_their_targets_without_ringing) {
+static double fastest_servo(float frequency, bool heavy, float substep_rate) {
     enum { LINKS = 5 };
+    crmd_world *world = world_from((crmd_world_def){.gravity = xy(0, -GRAVITY), .substep_rate = substep_rate});
+    crmd_joint joints[LINKS];
+    crmd_body last = the_world;
+    for (int i = 0; i < LINKS; i++) {
+        const crmd_body link = add_part(world, box(0.3, 0.05, 0.05), xy(0.3 * i + 0.15, 0), heavy && i % 2 ? 20 : 0.5);
+        joints[i] = join(world, CRM_HINGE_JOINT, last, link, xy(0.3 * i, 0));
+        last = link;
+    }
+    double fastest = 0;
+    for (int frame = 0; frame < 180; frame++) {
+        const crm_drive servo = {
+            .frequency = frequency, .damping_ratio = 20, .target = 0.5f * sinf(8.8f * STEP * (float)frame)};
+        for (int i = 0; i < LINKS; i++) crmd_joint_set_drive(world, joints[i], CRM_TURN, &servo);
+        step(world);
+        for (int i = 0; i < LINKS && frame > 30; i++)
+            fastest = fmax(fastest, fabs(crmd_joint_speed(world, joints[i], CRM_TURN)));
+        assert_at_most(widest_gap(world, joints, LINKS), 0.005);
+    }
+    crmd_world_destroy(world);
+    return fastest;
+}
+
+// The softest servos with heavy links truly resonate, so they must match a run with far shorter substeps instead.
+TEST(stiff_servos_follow_their_targets_without_ringing) {
     for (int trial = 0; trial < 6; trial++) {
-        crmd_world *world = earth();
-        crmd_joint joints[LINKS];
-        crmd_body last = the_world;
-        for (int i = 0; i < LINKS; i++) {
-            const crmd_body link =
-                add_part(world, box(0.3, 0.05, 0.05), xy(0.3 * i + 0.15, 0), trial % 2 && i % 2 ? 20 : 0.5);
-            joints[i] = join(world, CRM_HINGE_JOINT, last, link, xy(0.3 * i, 0));
-            last = link;
-        }
-        for (int frame = 0; frame < 180; frame++) {
-            const crm_drive servo = {.frequency = 100 * powf(3, floorf((float)trial / 2)),
-                                     .damping_ratio = 20,
-                                     .target = 0.5f * sinf(8.8f * STEP * (float)frame)};
-            for (int i = 0; i < LINKS; i++) crmd_joint_set_drive(world, joints[i], CRM_TURN, &servo);
-            step(world);
-            for (int i = 0; i < LINKS && frame > 30; i++)
-                assert_near(crmd_joint_speed(world, joints[i], CRM_TURN), 0, 7);
-            assert_at_most(widest_gap(world, joints, LINKS), 0.005);
-        }
-        crmd_world_destroy(world);
+        const float frequency = 100 * powf(3, floorf((float)trial / 2));
+        if (trial == 1)
+            assert_relative(fastest_servo(frequency, true, 0), fastest_servo(frequency, true, 1920), 0.02);
+        else
+            assert_at_most(fastest_servo(frequency, trial % 2, 0), 7);
     }
 }
 

@@ -2,8 +2,6 @@
 #include "event_log.h"
 #include "joints.h"
 
-static const double frame_rates[] = {30, 60, 144};
-
 // s of its force that a joint has for an impact.
 #define IMPACT_DURATION (1.0 / 60)
 

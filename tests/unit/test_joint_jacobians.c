@@ -91,7 +91,8 @@ static void a_general_joints_rows_are_exact_whichever_axes_are_locked(void **sta
             {.limited = true}, {.limited = true, .high = 1}, {.frequency = 1}, {.motor_force = 1}};
         for (int axis = 0; axis < CRMD_DOFS; axis++)
             *drives[crmd_axis_freedom(axis)] = choices[random_int(&scene.random, 4)];
-        const crmd_row_layout layout = scene.world->joints.edge[add_joint_from(&def)].layout;
+        const int joint = add_joint_from(&def);
+        const crmd_row_layout layout = scene.world->joints.edge[joint].layout;
         const int main_axis = layout.axes >> CRMD_MAIN_AXIS_SHIFT;
         crmd_spin turn = random_spin(&scene.random, 1);
         if (crmd_locked_turns(layout) == 1 && CRMD_SPIN_AXES == 3)
