@@ -85,8 +85,8 @@ typedef struct crmd_group_work {
     crmd_workspace space;
     crmd_pass pass;
     int substep, color;
-    int first_run; // the first joint batch of the level that is being solved
-    bool outwards; // the joint pass is going from the roots to the leaves
+    int first_run;       // the first joint batch of the level that is being solved
+    bool outwards;       // the joint pass is going from the roots to the leaves
     crm_atomic *bounces; // set by a batch that has restitution when it is prepared, and later by one that bounces
     crmd_bounce_pass bounce;
 } crmd_group_work;
@@ -263,6 +263,7 @@ static void crmd_assign_joint_lanes(const crmd_group_work *work, int index, crmd
     batch->in_loop = run->in_loop;
     batch->closes_loop = run->closes_loop;
     batch->factored = run->factored;
+    batch->displaced = work->group->displaced;
     batch->rows = work->space.rows + run->first_row;
     batch->factors = work->space.factors + run->first_factor;
     batch->drives = work->space.drives + run->first_drive;
@@ -439,7 +440,9 @@ static void crmd_solve_group(crmd_world *world, crmd_group *group, crm_thread_po
                             0,
                             0,
                             0,
-                            false, &bounces, {0, 0, false}};
+                            false,
+                            &bounces,
+                            {0, 0, false}};
     crmd_body_pass(&work, CRMD_PASS_PREPARE);
     crmd_contact_pass(&work, CRMD_PASS_PREPARE);
     crmd_joint_pass(&work, CRMD_PASS_PREPARE);
@@ -540,7 +543,9 @@ bool crmd_run_solver(crmd_world *world) {
     }
     if (world->any_can_roll && !CRM_RESERVE_FRESH(&world->memory, solver->turned, world->bodies.slots.all.count))
         return false;
-    if (world->any_in_crowd && (!CRM_RESERVE_FRESH(&world->memory, solver->rebounds, world->bodies.slots.all.count) || !CRM_RESERVE_FRESH(&world->memory, solver->latest_bounce, world->bodies.slots.all.count)))
+    if (world->any_in_crowd &&
+        (!CRM_RESERVE_FRESH(&world->memory, solver->rebounds, world->bodies.slots.all.count) ||
+         !CRM_RESERVE_FRESH(&world->memory, solver->latest_bounce, world->bodies.slots.all.count)))
         return false;
     CRM_VALIDATE(crmd_validate_islands(world));
     solver->context = crmd_step_context_at(world, 0, false);

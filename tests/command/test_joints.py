@@ -34,6 +34,41 @@ class Joints2D(CommandTest):
     def spin(self, row):
         return row["w" if self.d == 2 else "wz"]
 
+    def test_frames_bring_a_body_to_its_place(self):
+        made = self.holding({"type": "weld", "frame_a": {"position": self.vec(2, 3)}, "frame_b": {}})
+        del made["joints"][0]["anchor"]
+        end = self.final(made, "--seconds", 1)["weight"]
+        self.assertAlmostEqual(math.hypot(end["x"] - 2, end["y"] - 3), 0, delta=0.001)
+
+    def test_soft_weld_and_general_joint_sag_by_their_springs(self):
+        spring = {"frequency": 1, "damping_ratio": 1}
+        for joint in {"type": "weld", "slide": spring}, {"type": "general", "locks": ["x"], "slide_y": spring}:
+            end = self.after(3, {**joint, "anchor": self.vec(0, -1)})
+            self.assertAlmostEqual(end["y"], -1 - G / (2 * math.pi) ** 2, delta=0.002)
+
+    def test_weight_runs_to_the_end_of_its_path(self):
+        end = self.after(2, {"type": "path", "points": [self.vec(), self.vec(3, -4)]}, at=(0, 0))
+        self.assertAlmostEqual(math.hypot(end["x"] - 3, end["y"] + 4), 0, delta=0.002)
+
+    def test_pulley_lets_out_its_length_by_its_ratio(self):
+        ends = {"anchor_b": self.vec(0, -1), "pulley_a": self.vec(0, 1), "pulley_b": self.vec(0, 2)}
+        end = self.after(2, {"type": "pulley", "ratio": 2, "length": 9, **ends})
+        self.assertAlmostEqual(end["y"], 2 - (9 - 1) / 2, delta=0.002)
+
+    def test_gears_and_a_rack_pass_on_a_motor_by_their_ratios(self):
+        wheels = [body(name, ball(0.1), position=self.vec(x, 0)) for x, name in enumerate("abc")]
+        axle = {"axle": [0, 0, 1]} if self.d == 3 else {}
+        joints = [
+            {"type": "hinge", "b": "a", "anchor": self.vec(), **self.pin, "turn": {"motor_speed": 6, "motor_force": 1e4}},
+            {"type": "hinge", "b": "b", "anchor": self.vec(1, 0), **self.pin},
+            {"type": "slider", "b": "c", "anchor": self.vec(2, 0), "axis": self.vec(0, 1)},
+            {"type": "gear", "a": "a", "b": "b", "ratio": 3, **self.pin},
+            {"type": "rack", "a": "b", "b": "c", "ratio": 4, "axis": self.vec(0, 1), **axle},
+        ]
+        end = self.final(scene(self.d, *wheels, joints=joints), "--seconds", 1)
+        self.assertAlmostEqual(self.spin(end["b"]), -2, delta=0.001)
+        self.assertAlmostEqual(end["c"]["vy"], -0.5, delta=0.001)
+
     def test_hinge_stops_at_its_limit_however_that_is_written(self):
         for keys in {"limits": [-0.5, 0.1]}, {"turn": {"limits": [-0.5, 0.1]}}:
             end = self.after(2, {"type": "hinge", **self.pin, **keys}, at=(1, 0))
@@ -134,6 +169,9 @@ class Joints2D(CommandTest):
             ({"type": "slider"}, "joints[0].axis: is missing"),
             ({"type": "slider", "axis": self.vec()}, "axis"),
             ({"type": "distance"}, "joints[0].anchor_b: is missing"),
+            ({"type": "weld", "frame_a": {}}, "joints[0].anchor: unknown key"),
+            ({"type": "path", "points": [self.vec()]}, "joints[0].points: a path needs at least 2 points"),
+            ({"type": "gear", "ratio": 0, **self.pin}, "joints[0].ratio: is zero"),
             ({"type": "weld", "break_force": 0}, "joints[0].break_force: must be positive"),
         ]:
             self.save(self.holding(joint))
