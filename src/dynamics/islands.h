@@ -98,9 +98,10 @@ struct crmd_solver {
     CRM_ARRAY(crmd_contact_ref) scratch_contacts; // scratch for sorting
     CRM_ARRAY(crmd_transform) turned;             // by body: its rotation in this substep, if any can roll
     CRM_ARRAY(crmd_body_strain) strains;          // by body
-    CRM_ARRAY(crmd_velocity) rebounds; // by body: what bounces add to its velocity in this substep, if any is in a crowd
+    CRM_ARRAY(crmd_velocity)
+    rebounds;                         // by body: what bounces add to its velocity in this substep, if any is in a crowd
     CRM_ARRAY(uint8_t) latest_bounce; // by body: one more than the iteration in which it last bounced, or zero
-    crm_atomic any_bouncy_contact; // between dynamic bodies, in this step
+    crm_atomic any_bouncy_contact;    // between dynamic bodies, in this step
     CRM_ARRAY(crmd_island) islands;
     CRM_ARRAY(crmd_group) groups;
     CRM_ARRAY(crmd_batch_block) body_batches;
@@ -124,6 +125,8 @@ struct crmd_solver {
 
     CRM_ARRAY(crmd_overlap_constraint) overlap_constraints; // of one cluster of overlapping bodies
     CRM_ARRAY(crmd_vec) displacements;                      // by body
+    CRM_ARRAY(crmd_recovery_edge) recovery_edges; // item zero is not used
+    crm_ints first_recovery_edge; // by awake body
     crm_ints recovery_rank; // by awake body: one more than its index in its cluster, or zero
 };
 

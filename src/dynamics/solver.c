@@ -32,6 +32,7 @@
 #include "math/vector.h"
 #include "world/joint_records.h"
 #include "world/tuning.h"
+#include "world/work.h"
 
 enum {
     CRMD_BATCH_GRAIN = 96 / ((int)CRMD_MAX_POINTS * CRMD_DIMENSIONS), // batches: about a microsecond of work
@@ -561,8 +562,11 @@ bool crmd_run_solver(crmd_world *world) {
     crm_parallel_for(&world->pool, crmd_group_task, world, solver->groups.count, 1);
     int max_level = 0;
     for (int i = 0; i < solver->groups.count; i++) {
-        max_level = crm_max_int(max_level, solver->groups.at[i].level);
-        world->awake_graph_changed |= solver->groups.at[i].level_changed;
+        const crmd_group *group = &solver->groups.at[i];
+        const int substeps = (int)((float)solver->context.substeps * crmd_level_multiplier(group->level));
+        crmd_count_work(world, CRMD_WORK_OF_ITERATION, (int64_t)crmd_group_cost(group) * substeps);
+        max_level = crm_max_int(max_level, group->level);
+        world->awake_graph_changed |= group->level_changed;
     }
     if (solver->groups.count) world->stats.substeps = crmd_step_context_at(world, max_level, false).substeps;
     crm_lanes_leave();

@@ -74,8 +74,10 @@ CRM_INLINE unsigned crmd_aabb_x8_overlap(const crmd_aabb_x8 *aabbs, crmd_bounds 
 CRM_INLINE unsigned crmd_aabb_x8_overlap_lane(const crmd_aabb_x8 *aabbs, const crmd_aabb_x8 *others, int lane) {
     crm_lanes apart = crm_lanes_zero();
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-        const crm_lanes above = crm_lanes_less(crm_lanes_splat(others->max[axis][lane]), crm_lanes_load(aabbs->min[axis]));
-        const crm_lanes below = crm_lanes_less(crm_lanes_load(aabbs->max[axis]), crm_lanes_splat(others->min[axis][lane]));
+        const crm_lanes above =
+            crm_lanes_less(crm_lanes_splat(others->max[axis][lane]), crm_lanes_load(aabbs->min[axis]));
+        const crm_lanes below =
+            crm_lanes_less(crm_lanes_load(aabbs->max[axis]), crm_lanes_splat(others->min[axis][lane]));
         apart = crm_lanes_or(apart, crm_lanes_or(above, below));
     }
     return ~crm_lanes_bits(apart) & 255;
@@ -117,6 +119,9 @@ CRM_INTERNAL bool crmd_tree_reserve(crm_memory *memory, crmd_tree *tree, int mor
 CRM_INTERNAL void crmd_tree_insert(crmd_tree *tree, int *proxies, int leaf, crmd_bounds bounds);
 
 CRM_INTERNAL void crmd_tree_remove(crmd_tree *tree, int *proxies, int leaf);
+
+// Gives a leaf another AABB. It stays in its node while it is beside another child of that.
+CRM_INTERNAL void crmd_tree_move(crmd_tree *tree, int *proxies, int leaf, crmd_bounds bounds);
 
 // Calls `visit` with each leaf under `node` whose AABB overlaps `bounds`. `node` may be zero, as an empty tree's root
 // is.
