@@ -301,7 +301,8 @@ static void crmd_color_group(crmd_solver *solver, crmd_group *group) {
 static void crmd_batch_joints(const crmd_world *world, crmd_joint_span *span) {
     const crmd_solver *solver = world->solver;
     crmd_sort_joints(world, solver->joints.at + span->first, solver->scratch_joints.at + span->first, span->count);
-    crmd_split_into_runs(world, solver->joints.at + span->first, span, solver->runs.at + span->first);
+    crmd_split_into_runs(world, solver->elimination.at, solver->joints.at + span->first, span,
+                         solver->runs.at + span->first);
 }
 
 // A group that has loops is left for crmd_order_loops to finish, since that needs memory.

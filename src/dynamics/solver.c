@@ -260,6 +260,7 @@ static void crmd_assign_joint_lanes(const crmd_group_work *work, int index, crmd
     }
     const crmd_joint_edge *joint_edge = &world->joints.edge[batch->joint[0]];
     for (int side = 0; side < 2; side++) batch->dynamic[side] = crmd_side_is_dynamic(joint_edge->dynamic_sides, side);
+    for (int side = 0; side < 2; side++) batch->has_later_joints[side] = run->has_later_joints[side];
     batch->layout = joint_edge->layout;
     batch->in_loop = run->in_loop;
     batch->closes_loop = run->closes_loop;

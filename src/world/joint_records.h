@@ -99,7 +99,7 @@ typedef struct crmd_joint_progress {
 // The further state of a general joint, a path, gears, a rack or a pulley.
 typedef struct crmd_joint_detail {
     int joint;
-    crm_drive drive[CRMD_ALL_FREEDOMS - CRM_SLIDE_Y];
+    crm_drive drive[(int)CRMD_ALL_FREEDOMS - CRM_SLIDE_Y];
     float ratio;
     int teeth[2];       // the fewest that give gears that ratio
     float phase;        // what makes the row of gears or a rack zero where they were meshed

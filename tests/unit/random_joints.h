@@ -145,7 +145,7 @@ static inline void order_joints(void) {
     assert_int_equal(ordering.count, scene.joint_count);
     crmd_sort_joints(scene.world, scene.order, spare, ordering.count);
     scene.span.count = ordering.count;
-    crmd_split_into_runs(scene.world, scene.order, &scene.span, scene.runs);
+    crmd_split_into_runs(scene.world, nodes, scene.order, &scene.span, scene.runs);
 }
 
 static inline const crmd_joint_edge *edge_at(int at) { return &scene.world->joints.edge[scene.order[at].index]; }

@@ -54,6 +54,7 @@ static void prepare_batches(void) {
         }
         for (int side = 0; side < 2; side++) batch->dynamic[side] = batch->body[side][0] != 0;
         batch->layout = edge_at(run->first)->layout;
+        for (int side = 0; side < 2; side++) batch->has_later_joints[side] = run->has_later_joints[side];
         batch->in_loop = run->in_loop;
         batch->closes_loop = run->closes_loop;
         batch->rows = solver.rows + run->first_row;

@@ -32,10 +32,17 @@ CRM_INLINE double crmd_block_dot(const crmd_block_vector *a, const crmd_block_ve
     return sum;
 }
 
-// sum += scale v.
+// sum += scale v. Most of a factorisation is this, and compilers do not pair the entries by themselves.
 CRM_INLINE void crmd_block_add_scaled(crmd_block_vector *sum, const crmd_block_vector *v, double scale) {
-    const crmd_block_vector copy = *v; // which cannot overlap the sum, so that the loop can be vectorised
-    CRM_UNROLL for (int i = 0; i < CRMD_DOFS; i++) sum->at[i] += scale * copy.at[i];
+#if !defined(CAROM_NO_SIMD) && (defined(__SSE2__) || defined(_M_X64))
+    const int paired = CRMD_DOFS / 2 * 2;
+    const __m128d both = _mm_set1_pd(scale);
+    CRM_UNROLL for (int i = 0; i < paired; i += 2)
+        _mm_storeu_pd(&sum->at[i], _mm_add_pd(_mm_loadu_pd(&sum->at[i]), _mm_mul_pd(both, _mm_loadu_pd(&v->at[i]))));
+#else
+    const int paired = 0;
+#endif
+    CRM_UNROLL for (int i = paired; i < CRMD_DOFS; i++) sum->at[i] += scale * v->at[i];
 }
 
 // sum += scale a b^T.

@@ -71,8 +71,9 @@ static void crmd_set_row_compliance(const crmd_world *world, crmd_joint_batch *b
         crmd_constraint_row_x8 *row = &batch->rows[i];
         crm_lanes linear = crm_lanes_mul(crmd_vec_x8_dot(row->jacobian.linear, row->jacobian.linear), max_inverse_mass);
         if (crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TWO_WAYS))
-            linear =
-                crm_lanes_add_mul(linear, crmd_vec_x8_dot(batch->linear_a[i], batch->linear_a[i]), max_inverse_mass);
+            linear = crm_lanes_add_mul(
+                linear, crmd_vec_x8_dot(*crmd_linear_part_of_a(batch, i), *crmd_linear_part_of_a(batch, i)),
+                max_inverse_mass);
         crm_lanes angular = crm_lanes_zero(), upper_bound = linear;
         CRM_UNROLL for (int side = 0; side < 2; side++) {
             const crmd_spin_x8 axis = row->jacobian.angular[side];
@@ -100,7 +101,7 @@ static crm_lanes crmd_two_way_effective_mass(const crmd_world *world, const crmd
     for (int side = 0; side < 2; side++) {
         crmd_inverse_mass_x8 inverse;
         CRM_GATHER(inverse, world->bodies.inverse_mass, batch->body[side]);
-        const crmd_vec_x8 linear = side ? row->linear : batch->linear_a[0];
+        const crmd_vec_x8 linear = side ? row->linear : *crmd_linear_part_of_a(batch, 0);
         sum = crm_lanes_add(sum, crmd_vec_x8_dot(linear, crmd_vec_x8_mul(linear, inverse.linear)));
         sum = crm_lanes_add(
             sum, crmd_spin_x8_dot(row->angular[side], crmd_inertia_x8_apply(inverse.angular, row->angular[side])));

@@ -47,15 +47,19 @@ void crmd_update_jacobians(const crmd_world *world, const crmd_link_table *links
     const crmd_vec_x8 center_offset =
         crmd_vec_x8_add(batch->center_offset, crmd_vec_x8_sub(transform[1].position, transform[0].position));
     crmd_joint_jacobian computed;
-    if (crmd_joint_has(batch->layout.type, CRMD_JOINT_TRANSMITS))
+    if (crmd_joint_has(batch->layout.type, CRMD_JOINT_TRANSMITS)) {
+        crmd_vec_x8 linear_a[CRMD_PULLEY_ROWS];
         crmd_compute_transmissions_x8(world, batch->joint, transform, center_offset, &batch->reaction.angle, &computed,
-                                      batch->linear_a);
-    else if (crmd_joint_has(batch->layout.type, CRMD_JOINT_FOLLOWS_PATH))
+                                      linear_a);
+        for (int i = batch->layout.rows; i < crmd_batch_row_count(batch->layout); i++)
+            batch->rows[i].jacobian.linear = linear_a[i - batch->layout.rows];
+    } else if (crmd_joint_has(batch->layout.type, CRMD_JOINT_FOLLOWS_PATH)) {
         crmd_compute_path_joints_x8(world, batch->joint, &batch->frames, batch->arm_length, rot, center_offset,
                                     &batch->reaction.angle, &computed);
-    else
+    } else {
         crmd_compute_jacobian_x8(batch->layout, &batch->frames, batch->arm_length, rot, center_offset,
                                  &batch->reaction.angle, &computed);
+    }
     for (int i = 0; i < batch->layout.rows; i++) batch->rows[i].jacobian = computed.row[i];
     batch->arm[0] = computed.arm[0];
     batch->arm[1] = computed.arm[1];
@@ -70,6 +74,58 @@ CRM_INLINE crmd_velocity_x8 crmd_jacobian_impulse(const crmd_jacobian_row_x8 *ja
     const crmd_velocity_x8 on_a = {crmd_vec_x8_sub(crmd_vec_x8_zero(), jacobian->linear),
                                    crmd_spin_x8_sub(crmd_spin_x8_zero(), jacobian->angular[0])};
     return side ? on_b : on_a;
+}
+
+// The rows of a joint with CRMD_JOINT_POINT_CONSTRAINT are mostly zeros, which the factorisation skips. The `linear` of
+// each of the first is an axis of the world, and the rest have none. `axis` below is that axis, or one of these.
+enum { CRMD_NO_LINEAR_PART = -1, CRMD_ANY_LINEAR_PART = -2 };
+
+// One body's part of W J^T.
+CRM_INLINE crmd_velocity_x8 crmd_row_response(const crmd_articulated_inverse_inertia_x8 *articulated,
+                                              const crmd_jacobian_row_x8 *jacobian, int side, int axis) {
+    if (axis == CRMD_ANY_LINEAR_PART)
+        return crmd_articulated_x8_apply(articulated, crmd_jacobian_impulse(jacobian, side));
+    const crmd_spin_x8 *angular = &jacobian->angular[side];
+    crmd_velocity_x8 v;
+    CRM_UNROLL for (int dof = 0; dof < CRMD_DOFS; dof++) {
+        crm_lanes sum = crm_lanes_mul(articulated->at[crmd_articulated_index(dof, CRMD_DIMENSIONS)], angular->at[0]);
+        if (axis >= 0) sum = crm_lanes_add(articulated->at[crmd_articulated_index(dof, axis)], sum);
+        CRM_UNROLL for (int k = 1; k < CRMD_SPIN_AXES; k++) sum =
+            crm_lanes_add_mul(sum, articulated->at[crmd_articulated_index(dof, CRMD_DIMENSIONS + k)], angular->at[k]);
+        *crmd_velocity_x8_dof(&v, dof) = side ? sum : crm_lanes_neg(sum);
+    }
+    return v;
+}
+
+// J v.
+CRM_INLINE crm_lanes crmd_row_speed(const crmd_jacobian_row_x8 *jacobian, const crmd_velocity_x8 v[2], int axis) {
+    if (axis == CRMD_ANY_LINEAR_PART) return crmd_jacobian_speed(jacobian, v);
+    const crm_lanes angular = crm_lanes_sub(crmd_spin_x8_dot(jacobian->angular[1], v[1].angular),
+                                            crmd_spin_x8_dot(jacobian->angular[0], v[0].angular));
+    return axis < 0 ? angular : crm_lanes_add(crm_lanes_sub(v[1].linear.at[axis], v[0].linear.at[axis]), angular);
+}
+
+// Factors row i, as below. `axis` is a constant, so that each kind of row has code of its own.
+CRM_INLINE void crmd_factor_row(crmd_joint_batch *batch, const crmd_articulated_inverse_inertia_x8 articulated[2],
+                                int i, int axis) {
+    crmd_constraint_row_x8 *row = &batch->rows[i];
+    crmd_velocity_x8 response[2];
+    CRM_UNROLL for (int side = 0; side < 2; side++) response[side] =
+        crmd_row_response(&articulated[side], &row->jacobian, side, axis);
+    for (int j = 0; j < crm_min_int(i, batch->active_rows); j++) {
+        const crmd_constraint_row_x8 *earlier = &batch->rows[j];
+        const crm_lanes factor = crmd_row_factors(batch, i)[j] =
+            crm_lanes_neg(crm_lanes_mul(earlier->active_mass, crmd_row_speed(&row->jacobian, earlier->response, axis)));
+        CRM_UNROLL for (int side = 0; side < 2; side++) response[side] =
+            crmd_velocity_x8_add_scaled(response[side], earlier->response[side], factor);
+    }
+    // These rows are inactive, but back substitution reads their factors if a later row is active.
+    for (int j = batch->active_rows; j < i; j++) crmd_row_factors(batch, i)[j] = crm_lanes_zero();
+    row->response[0] = response[0];
+    row->response[1] = response[1];
+    row->effective_mass = crm_lanes_inverse(crm_lanes_add(
+        crm_lanes_max(crmd_row_speed(&row->jacobian, response, axis), crm_lanes_zero()), row->compliance));
+    row->active_mass = row->effective_mass = crm_lanes_keep(batch->intact, row->effective_mass);
 }
 
 // J W J^T + compliance = L D L^T, with factor = -L and effective_mass = 1 / D. For each row i, over the rows j < i:
@@ -91,25 +147,16 @@ void crmd_factor_joints(const crmd_link_table *links, const crmd_step_context *c
             CRM_CLEAR(articulated[side]);
     }
     batch->active_rows = batch->layout.locked;
-    for (int i = 0; i < batch->layout.rows; i++) {
+    const bool at_point = crmd_joint_has(batch->layout.type, CRMD_JOINT_POINT_CONSTRAINT);
+    if (at_point) {
+        CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) crmd_factor_row(batch, articulated, axis, axis);
+    }
+    for (int i = at_point ? CRMD_DIMENSIONS : 0; i < batch->layout.rows; i++) {
         crmd_constraint_row_x8 *row = &batch->rows[i];
-        crmd_velocity_x8 response[2];
-        CRM_UNROLL for (int side = 0; side < 2; side++) response[side] =
-            crmd_articulated_x8_apply(&articulated[side], crmd_jacobian_impulse(&row->jacobian, side));
-        for (int j = 0; j < crm_min_int(i, batch->active_rows); j++) {
-            const crmd_constraint_row_x8 *earlier = &batch->rows[j];
-            const crm_lanes factor = crmd_row_factors(batch, i)[j] = crm_lanes_neg(
-                crm_lanes_mul(earlier->active_mass, crmd_jacobian_speed(&row->jacobian, earlier->response)));
-            CRM_UNROLL for (int side = 0; side < 2; side++) response[side] =
-                crmd_velocity_x8_add_scaled(response[side], earlier->response[side], factor);
-        }
-        // These rows are inactive, but back substitution reads their factors if a later row is active.
-        for (int j = batch->active_rows; j < i; j++) crmd_row_factors(batch, i)[j] = crm_lanes_zero();
-        row->response[0] = response[0];
-        row->response[1] = response[1];
-        row->effective_mass = crm_lanes_inverse(crm_lanes_add(
-            crm_lanes_max(crmd_jacobian_speed(&row->jacobian, response), crm_lanes_zero()), row->compliance));
-        row->active_mass = row->effective_mass = crm_lanes_keep(batch->intact, row->effective_mass);
+        if (at_point)
+            crmd_factor_row(batch, articulated, i, CRMD_NO_LINEAR_PART);
+        else
+            crmd_factor_row(batch, articulated, i, CRMD_ANY_LINEAR_PART);
         if (i < batch->layout.locked) continue;
         crmd_drive_x8 *drives = &batch->drives[i - batch->layout.locked];
         const float unit = crmd_row_slides(batch->layout, i) ? context->unit : 1;
@@ -119,7 +166,7 @@ void crmd_factor_joints(const crmd_link_table *links, const crmd_step_context *c
         if (crm_lanes_bits(crm_lanes_positive(row->active_mass))) batch->active_rows = i + 1;
     }
     for (int side = 0; side < 2 && eliminate; side++) {
-        if (!batch->dynamic[side]) continue;
+        if (!batch->has_later_joints[side]) continue;
         for (int i = 0; i < batch->active_rows; i++)
             crmd_articulated_x8_eliminate(&articulated[side], batch->rows[i].response[side],
                                           batch->rows[i].active_mass);

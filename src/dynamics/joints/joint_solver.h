@@ -52,7 +52,8 @@ typedef struct crmd_joint_batch {
     bool displaced;               // some joint of its island is: see displacement.h
     int active_rows;              // no row from this one on is active in any lane
     bool dynamic[2];              // by side
-    crmd_constraint_row_x8 *rows; // layout.rows of them
+    bool has_later_joints[2];     // by side, in any lane. Only then does its articulated inertia matter afterwards
+    crmd_constraint_row_x8 *rows; // crmd_batch_row_count of them
     crm_lanes *factors;           // -L of the rows' L D L^T: the triangle below the diagonal, row by row
     crmd_drive_x8 *drives;        // of the rows that are not locked
     crmd_joint_frames_x8 frames;
@@ -65,13 +66,16 @@ typedef struct crmd_joint_batch {
     bool breakable; // in any lane
     bool cold;      // it is in a loop, and a break has left its impulses out of balance, so they warm start nothing
     crm_lanes break_force, break_torque;
-    crm_lanes intact;                       // a mask of the lanes that have not broken
-    crmd_vec_x8 linear_a[CRMD_PULLEY_ROWS]; // of a pulley: what takes the place of each row's `linear` for a
+    crm_lanes intact; // a mask of the lanes that have not broken
 } crmd_joint_batch;
 
-CRM_INLINE const crmd_vec_x8 *crmd_linear_part_of_a(const crmd_joint_batch *batch, int row) {
-    return crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TWO_WAYS) ? &batch->linear_a[row]
-                                                                         : &batch->rows[row].jacobian.linear;
+// A pulley has a second set of rows, which hold only what takes the place of each `linear` for a.
+CRM_INLINE int crmd_batch_row_count(crmd_row_layout layout) {
+    return crmd_joint_has(layout.type, CRMD_JOINT_PULLS_TWO_WAYS) ? 2 * layout.rows : layout.rows;
+}
+
+CRM_INLINE crmd_vec_x8 *crmd_linear_part_of_a(const crmd_joint_batch *batch, int row) {
+    return &batch->rows[crmd_batch_row_count(batch->layout) - batch->layout.rows + row].jacobian.linear;
 }
 
 CRM_INLINE bool crmd_batch_is_iterated(const crmd_joint_batch *batch) { return batch->in_loop && !batch->factored; }
@@ -95,7 +99,7 @@ CRM_INLINE crmd_joint_impulse crmd_total_joint_impulse(const crmd_joint_batch *b
     if (crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TWO_WAYS)) {
         linear_a = crmd_vec_x8_zero();
         for (int i = 0; i < CRMD_PULLEY_ROWS; i++)
-            linear_a = crmd_vec_x8_add_scaled(linear_a, batch->linear_a[i], batch->rows[i].impulse);
+            linear_a = crmd_vec_x8_add_scaled(linear_a, *crmd_linear_part_of_a(batch, i), batch->rows[i].impulse);
     }
     const crmd_joint_impulse impulse = {
         {{crmd_vec_x8_sub(crmd_vec_x8_zero(), linear_a), angular[0]}, {linear, angular[1]}},

@@ -3,6 +3,7 @@
 #include "dynamics/joints/loop_plan.h"
 
 #include "base/assert.h"
+#include "base/fnv.h"
 #include "base/lanes.h"
 #include "dynamics/joints/joint_graph.h"
 #include "world/joint_kinds.h"
@@ -10,9 +11,9 @@
 
 enum {
     // The products of two blocks that a factorisation may take: this many for each body, and this many more. That is
-    // enough for a net of about 20 by 20 bodies in 3D, and as much time in 2D, whose blocks are smaller.
-    CRMD_LOOP_WORK_PER_BODY = CRMD_DIMENSIONS == 2 ? 96 : 48,
-    CRMD_LOOP_EXTRA_WORK = CRMD_DIMENSIONS == 2 ? 16384 : 4096,
+    // enough for a net of about 13 by 13 bodies in 3D, and for more in 2D, whose blocks are smaller.
+    CRMD_LOOP_WORK_PER_BODY = CRMD_DIMENSIONS == 2 ? 96 : 32,
+    CRMD_LOOP_EXTRA_WORK = CRMD_DIMENSIONS == 2 ? 16384 : 2048,
 
     // A loop of more bodies than this is not tried if it is also wider than this, which spares a large net the search.
     // Its width is the mean over its bodies of how many are as far from the first.
@@ -48,6 +49,7 @@ void crmd_release_loops(crm_memory *memory, crmd_loop_table *table) {
     CRM_RELEASE(memory, table->blocks);
     CRM_RELEASE(memory, table->rows);
     CRM_RELEASE(memory, table->terms);
+    CRM_RELEASE(memory, table->rejected);
     CRM_RELEASE(memory, table->members);
     CRM_RELEASE(memory, table->member_of);
     CRM_RELEASE(memory, table->place_of);
@@ -244,9 +246,27 @@ static bool crmd_list_loop_joints(const crmd_loop_planner *planner, crmd_loop *l
     return true;
 }
 
+// A hash of all that the work of ordering the listed members depends on.
+static uint64_t crmd_loop_fingerprint(const crmd_loop_planner *planner) {
+    const crmd_world *world = planner->world;
+    const crmd_loop_table *table = planner->table;
+    uint64_t hash = 0;
+    for (int node = 0; node < table->members.count; node++) {
+        for (int edge = world->bodies.record[table->members.at[node]].first_joint; edge;
+             edge = crmd_next_joint(world, edge)) {
+            const int other = crmd_loop_neighbor(planner, edge),
+                      arc[2] = {node, other ? table->member_of.at[other] : -1};
+            hash = crm_fnv_floats(hash, arc, sizeof arc);
+        }
+    }
+    return hash;
+}
+
 // Adds the loop of the listed members to the table, unless it would take too much work.
 static bool crmd_try_loop(const crmd_loop_planner *planner) {
     crmd_loop_table *table = planner->table;
+    uint64_t *rejected = &table->rejected.at[table->members.at[0]];
+    if (*rejected && *rejected == crmd_loop_fingerprint(planner)) return true;
     crmd_loop loop;
     if (!crmd_begin_loop(planner, table->members.count, &loop) || !crmd_build_loop_graph(planner)) return false;
     int64_t budget = (int64_t)CRMD_LOOP_WORK_PER_BODY * loop.body_count + CRMD_LOOP_EXTRA_WORK;
@@ -257,6 +277,7 @@ static bool crmd_try_loop(const crmd_loop_planner *planner) {
         budget -= (int64_t)(node->degree + 1) * (node->degree + 2) / 2;
         if (budget < 0) {
             table->block_rows.count = loop.first_block;
+            *rejected = crmd_loop_fingerprint(planner);
             return true;
         }
         if (!crmd_eliminate_graph_node(planner, &loop, next.index, index++)) return false;
@@ -301,6 +322,7 @@ bool crmd_plan_loops(crmd_world *world, crmd_loop_table *table, crmd_elimination
                      int count, crmd_joint_span *span) {
     const crmd_loop_planner planner = {world, table, nodes};
     if (!CRM_RESERVE(&world->memory, table->members, count) ||
+        !CRM_RESERVE(&world->memory, table->rejected, world->bodies.slots.all.count) ||
         !CRM_RESERVE(&world->memory, table->member_of, world->bodies.slots.all.count))
         return false;
     span->first_loop = table->loops.count;

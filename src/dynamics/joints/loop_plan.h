@@ -66,6 +66,10 @@ typedef struct crmd_loop_table {
     CRM_ARRAY(crmd_loop_row) rows;
     CRM_ARRAY(crmd_loop_term) terms;
 
+    // By the first body of a loop: the fingerprint of the latest one there that was too much work. Islands may be
+    // rebuilt in every step, and this spares such a loop the same search each time.
+    CRM_ARRAY(uint64_t) rejected;
+
     // Scratch for planning.
     crm_ints members;   // the bodies of one loop, in breadth-first order
     crm_ints member_of; // by body: its index there

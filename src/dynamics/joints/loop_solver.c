@@ -320,7 +320,8 @@ static bool crmd_update_loop_terms(const crmd_loop_system *system, int round) {
     return changed;
 }
 
-static void crmd_apply_loop_row(const crmd_loop_system *system, const crmd_loop_row *row) {
+// Writes a row's impulses to its batch, and adds their change to `sums`, which has a vector for each body.
+static void crmd_apply_loop_row(const crmd_loop_system *system, const crmd_loop_row *row, crmd_block_vector *sums) {
     const crmd_loop_joint *joint = &system->joints[row->joint];
     crmd_joint_batch *batch = &system->pass->batches[joint->run];
     double parts[CRMD_LIMIT_TERM + 1] = {0}, sum = 0;
@@ -339,7 +340,7 @@ static void crmd_apply_loop_row(const crmd_loop_system *system, const crmd_loop_
     for (int side = 0; side < 2; side++) {
         if (joint->column[side] < 0) continue;
         const crmd_block_vector jacobian = crmd_loop_jacobian(batch, joint->lane, row->index, side);
-        crmd_add_block_vector(&system->pass->links->impulse[batch->body[side][joint->lane]], &jacobian, change);
+        crmd_block_add_scaled(&sums[joint->column[side]], &jacobian, change);
     }
 }
 
@@ -370,6 +371,10 @@ void crmd_solve_loop(const crmd_loop_pass *pass, const crmd_loop *loop) {
         crmd_solve_loop_system(&system, pass->moved && round == 0);
         if (!crmd_update_loop_terms(&system, round)) break;
     }
-    for (int i = 0; i < system.row_count; i++) crmd_apply_loop_row(&system, &system.rows[i]);
     if (loop->is_part) crmd_update_working_velocities(&system);
+    crmd_block_vector *sums = system.unknowns; // which are no longer needed
+    memset(sums, 0, (size_t)loop->body_count * sizeof *sums);
+    for (int i = 0; i < system.row_count; i++) crmd_apply_loop_row(&system, &system.rows[i], sums);
+    for (int k = 0; k < loop->body_count; k++)
+        crmd_add_block_vector(&pass->links->impulse[system.bodies[k].body], &sums[k], 1);
 }

@@ -55,6 +55,7 @@ static int crmd_eliminate_body(crmd_ordering *ordering, int body) {
     if (parent->next_level < leaf->next_level) parent->next_level = leaf->next_level;
     crmd_assign_level(ordering, parent_edge / 2, parent->next_level++,
                       leaf->grounded && parent->grounded ? CRMD_LOOP_CLOSURE_BIT : 0);
+    leaf->next_level = parent->next_level;
     parent->grounded |= leaf->grounded;
     return --parent->degree == 1 ? parent_body : 0;
 }
@@ -142,8 +143,13 @@ void crmd_sort_joints(const crmd_world *world, crm_sort_item *order, crm_sort_it
     }
 }
 
-void crmd_split_into_runs(const crmd_world *world, const crm_sort_item *order, crmd_joint_span *span,
-                          crmd_joint_run *runs) {
+// Whether a body of a joint at this level has another after it.
+CRM_INLINE bool crmd_has_later_joint(const crmd_elimination_node *node, uint32_t level) {
+    return !node->eliminated || node->next_level > level + 1;
+}
+
+void crmd_split_into_runs(const crmd_world *world, const crmd_elimination_node *nodes, const crm_sort_item *order,
+                          crmd_joint_span *span, crmd_joint_run *runs) {
     span->runs = span->tree_runs = span->rows = span->factors = span->drives = 0;
     for (int at = 0, level_begin = 0; at < span->count;) {
         const uint32_t key = order[at].key;
@@ -151,16 +157,30 @@ void crmd_split_into_runs(const crmd_world *world, const crm_sort_item *order, c
         const bool in_loop = (key & CRMD_LOOP_BIT) != 0, closure_bit = (key & CRMD_LOOP_CLOSURE_BIT) != 0;
         CRM_ASSERT(at == 0 || order[at - 1].key <= key);
         CRM_ASSERT(in_loop || span->tree_runs == span->runs);
-        crmd_joint_run run = {at,          0, span->rows, span->factors,           span->drives,
-                              level_begin, 0, in_loop,    closure_bit && !in_loop, closure_bit && in_loop};
+        crmd_joint_run run = {at,
+                              0,
+                              span->rows,
+                              span->factors,
+                              span->drives,
+                              level_begin,
+                              0,
+                              in_loop,
+                              closure_bit && !in_loop,
+                              closure_bit && in_loop,
+                              {false, false}};
         for (; at < span->count && order[at].key == key && run.count < CRM_LANES; at++) {
             if (world->joints.edge[order[at].index].layout.axes != layout.axes) break;
             CRM_ASSERT(world->joints.edge[order[at].index].layout.locked == layout.locked);
+            const crmd_joint_edge *joint_edge = &world->joints.edge[order[at].index];
+            for (int side = 0; side < 2; side++)
+                run.has_later_joints[side] |=
+                    crmd_side_is_dynamic(joint_edge->dynamic_sides, side) &&
+                    crmd_has_later_joint(&nodes[joint_edge->body[side]], key >> CRMD_LEVEL_SHIFT);
             run.count++;
         }
         runs[span->runs++] = run;
         span->tree_runs += !in_loop;
-        span->rows += layout.rows;
+        span->rows += crmd_batch_row_count(layout);
         span->factors += crmd_factor_count(layout.rows);
         span->drives += layout.rows - layout.locked;
         const bool level_goes_on = at < span->count && order[at].key >> CRMD_LEVEL_SHIFT == key >> CRMD_LEVEL_SHIFT;

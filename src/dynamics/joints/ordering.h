@@ -19,6 +19,7 @@ typedef struct crmd_joint_run {
     bool in_loop;                             // in a loop of dynamic bodies, or on a path between such loops
     bool closes_loop;                         // in a tree, which it connects to something fixed for a second time
     bool factored;                            // in a loop that is solved exactly
+    bool has_later_joints[2];                 // by side: some dynamic body there has a joint of a later level
 } crmd_joint_run;
 
 // A group's range of the solver's joints. Its runs start at the same index as its joints.
@@ -67,5 +68,5 @@ CRM_INTERNAL void crmd_sort_joints(const crmd_world *world, crm_sort_item *order
 
 // Splits the span->count joints of a sorted order, and sets the span's other counts. `runs` has room for one run for
 // each joint.
-CRM_INTERNAL void crmd_split_into_runs(const crmd_world *world, const crm_sort_item *order, crmd_joint_span *span,
-                                       crmd_joint_run *runs);
+CRM_INTERNAL void crmd_split_into_runs(const crmd_world *world, const crmd_elimination_node *nodes,
+                                       const crm_sort_item *order, crmd_joint_span *span, crmd_joint_run *runs);
