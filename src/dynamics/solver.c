@@ -265,7 +265,6 @@ static void crmd_assign_joint_lanes(const crmd_group_work *work, int index, crmd
     batch->in_loop = run->in_loop;
     batch->closes_loop = run->closes_loop;
     batch->factored = run->factored;
-    batch->displaced = work->group->displaced;
     batch->rows = work->space.rows + run->first_row;
     batch->factors = work->space.factors + run->first_factor;
     batch->drives = work->space.drives + run->first_drive;

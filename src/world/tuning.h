@@ -91,7 +91,7 @@ enum { CRMD_MAX_OVERLAPS = 12 * CRMD_DIMENSIONS };
 // decides how redundant joints share a load.
 #define CRMD_TREE_COMPLIANCE 1e-4f
 
-// A loop closure, which joins a tree to the world a second time, has up to this fraction instead. No pose may satisfy
+// A loop closure, which joins a tree to the world a second time, has this fraction instead. No pose may satisfy
 // such a tree, as when a kinematic body pulls a chain past its length, and its force must then grow slowly enough to
 // stay stable.
 #define CRMD_LOOP_CLOSURE_COMPLIANCE 0.05f

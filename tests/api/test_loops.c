@@ -163,6 +163,30 @@ TEST(grab_pulls_a_loop_with_no_more_than_its_force) {
     crmd_world_destroy(world);
 }
 
+// Each plank hangs on two ball joints at each end, which is a loop. Their tension raises the planks' inertia.
+TEST(crate_that_lands_on_a_plank_bridge_gains_no_energy) {
+    enum { PLANKS = 12 };
+    crmd_world *world = world_from((crmd_world_def){.gravity = xy(0, -GRAVITY), .substep_rate = 1920});
+    crmd_body bodies[PLANKS + 1];
+    for (int i = 0; i <= PLANKS; i++) {
+        const crmd_vec from = xy(0.5 * i, -0.3 * sin(i * PI / PLANKS)),
+                       to = xy(0.5 * i + 0.5, -0.3 * sin((i + 1) * PI / PLANKS));
+        crmd_body_def def = body_of(box(crmd_distance(from, to), 0.05, 2), crmd_lerp(from, to, 0.5f), NULL);
+        def.rotation = turned_z(atan2(to.y - from.y, 0.5));
+        def.mass = 5;
+        bodies[i] = i < PLANKS ? crmd_body_create(world, &def) : the_world;
+        for (int side = -1; side <= 1; side += 2)
+            join(world, CRM_BALL_JOINT, i ? bodies[i - 1] : the_world, bodies[i], xyz(from.x, from.y, side));
+    }
+    bodies[PLANKS] = launch(world, cube(0.8), xy(3.1, 1), NULL, xy(0, -5), 300);
+    const double start = crmd_world_kinetic_energy(world) + potential_energy(world, bodies, COUNT(bodies));
+    for (int i = 0; i < 30; i++) {
+        step(world);
+        assert_at_most(crmd_world_kinetic_energy(world) + potential_energy(world, bodies, COUNT(bodies)), start + 1);
+    }
+    crmd_world_destroy(world);
+}
+
 TEST(loop_that_is_pulled_past_its_length_stays_calm_and_closes_again) {
     enum { LINKS = 6 };
     crmd_world *world = earth();
@@ -195,6 +219,7 @@ int main(void) {
         cmocka_unit_test(four_bar_linkage_keeps_its_energy),
         cmocka_unit_test(joint_in_a_loop_breaks_at_its_force),
         cmocka_unit_test(grab_pulls_a_loop_with_no_more_than_its_force),
+        cmocka_unit_test(crate_that_lands_on_a_plank_bridge_gains_no_energy),
         cmocka_unit_test(loop_that_is_pulled_past_its_length_stays_calm_and_closes_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

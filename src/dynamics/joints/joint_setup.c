@@ -11,9 +11,6 @@
 #include "world/joint_records.h"
 #include "world/tuning.h"
 
-// The compliance of a loop closure that is closed. With a tenth of this, a straight chain whips when it is struck.
-#define CRMD_TIGHT_CLOSURE_COMPLIANCE 1e-3f
-
 // Every row has at least this fraction of its inverse effective mass as compliance, which is above the rounding in its
 // factors.
 #define CRMD_MIN_COMPLIANCE 1e-6f
@@ -42,17 +39,6 @@ static crm_lanes crmd_linear_error(const crmd_joint_batch *batch) {
     return crm_lanes_sqrt(squared);
 }
 
-// A loop closure is tight under any load that opens it by less than a slop. Past that its compliance grows with its
-// gap, so that its force stays the same, until it has CRMD_LOOP_CLOSURE_COMPLIANCE. It has that at once where the game
-// may have asked for what no pose can meet.
-static crm_lanes crmd_closure_compliance(const crmd_world *world, const crmd_joint_batch *batch) {
-    if (batch->displaced) return crm_lanes_splat(CRMD_LOOP_CLOSURE_COMPLIANCE);
-    const crm_lanes slops = crm_lanes_scale(crmd_linear_error(batch), 1 / (CRMD_SLOP * world->unit));
-    return crm_lanes_clamp(crm_lanes_scale(slops, CRMD_TIGHT_CLOSURE_COMPLIANCE),
-                           crm_lanes_splat(CRMD_TIGHT_CLOSURE_COMPLIANCE),
-                           crm_lanes_splat(CRMD_LOOP_CLOSURE_COMPLIANCE));
-}
-
 // Sets each row's compliance to a fraction of the inverse effective mass that it has with its two bodies alone:
 //
 //     compliance = fraction base + CRMD_MIN_COMPLIANCE (linear + angular)
@@ -65,8 +51,7 @@ static void crmd_set_row_compliance(const crmd_world *world, crmd_joint_batch *b
     crm_lanes max_inverse_mass = inverse_mass.at[0];
     for (int axis = 1; axis < CRMD_DIMENSIONS; axis++)
         max_inverse_mass = crm_lanes_max(max_inverse_mass, inverse_mass.at[axis]);
-    const crm_lanes fraction =
-        batch->closes_loop ? crmd_closure_compliance(world, batch) : crm_lanes_splat(CRMD_TREE_COMPLIANCE);
+    const float fraction = batch->closes_loop ? CRMD_LOOP_CLOSURE_COMPLIANCE : CRMD_TREE_COMPLIANCE;
     for (int i = 0; i < batch->layout.rows; i++) {
         crmd_constraint_row_x8 *row = &batch->rows[i];
         crm_lanes linear = crm_lanes_mul(crmd_vec_x8_dot(row->jacobian.linear, row->jacobian.linear), max_inverse_mass);
@@ -89,7 +74,7 @@ static void crmd_set_row_compliance(const crmd_world *world, crmd_joint_batch *b
         const crm_lanes base =
             crm_lanes_select(crm_lanes_positive(linear), linear,
                              crm_lanes_max(angular, crm_lanes_scale(upper_bound, CRMD_LOCKED_AXIS_FRACTION)));
-        row->compliance = crm_lanes_add(crm_lanes_mul(base, fraction),
+        row->compliance = crm_lanes_add(crm_lanes_scale(base, fraction),
                                         crm_lanes_scale(crm_lanes_add(linear, angular), CRMD_MIN_COMPLIANCE));
     }
 }

@@ -49,7 +49,6 @@ typedef struct crmd_joint_batch {
     bool in_loop;                 // in a loop of dynamic bodies
     bool factored;                // that loop is solved exactly, and not iterated
     bool closes_loop;             // in a tree, which it connects to something fixed for a second time
-    bool displaced;               // some joint of its island is: see displacement.h
     int active_rows;              // no row from this one on is active in any lane
     bool dynamic[2];              // by side
     bool has_later_joints[2];     // by side, in any lane. Only then does its articulated inertia matter afterwards

@@ -76,16 +76,40 @@ void crmd_prepare_links(crmd_world *world, const crmd_link_table *links, const c
     CRM_GATHER(batch->inverse_mass, world->bodies.inverse_mass, bodies->body);
     batch->start_inverse_inertia = batch->inverse_mass.angular;
     batch->has_contacts = crm_lanes_positive(crm_lanes_load(contact_counts));
-    batch->min_inertia = crm_lanes_keep(batch->jointed, crm_lanes_load(min_inertia));
+    batch->contact_min_inertia = batch->min_inertia = crm_lanes_keep(batch->jointed, crm_lanes_load(min_inertia));
     for (int lane = 0; lane < CRM_LANES; lane++) CRM_CLEAR(links->warm_impulse[bodies->body[lane]]);
     crmd_update_link_inertia(links, bodies, batch);
     CRM_SCATTER(batch->inverse_mass, world->bodies.inverse_mass, bodies->body);
 }
 
-void crmd_begin_joint_pass(const crmd_world *world, const crmd_link_table *links, const crmd_body_batch *bodies,
+// Contacts keep the inertia that a body began the step with. Where joints have raised it since, a torque that the two
+// balance would spin the body up, and its tension with it. So the contacts' latest change of spin is scaled down to
+// that of the raised inertia. The difference counts as the joints', and so is no part of the contacts' warm start.
+static void crmd_rescale_contact_spin(crmd_world *world, crmd_body_batch *bodies, crmd_link_batch *batch) {
+    const crmd_spin_x8 total = crmd_spin_x8_sub(batch->saved_velocity.angular, bodies->free_velocity.angular);
+    const crmd_spin_x8 latest = crmd_spin_x8_sub(total, batch->contact_spin);
+    batch->contact_spin = total;
+    const crm_lanes exceeds_own_inertia = crm_lanes_less(
+        crm_lanes_splat(1), crm_lanes_mul(crmd_inertia_x8_bound(batch->start_inverse_inertia), batch->min_inertia));
+    const crm_lanes raised = crm_lanes_and(crm_lanes_and(batch->has_contacts, exceeds_own_inertia),
+                                           crm_lanes_less(batch->contact_min_inertia, batch->min_inertia));
+    if (!crm_lanes_bits(raised)) return;
+    const crmd_rot_x8 rot = crmd_orientation_x8_rotation(&bodies->orientation);
+    crmd_spin_x8 scaled = latest;
+    for (int i = 0; i < 2; i++) // each scales by the square root of the ratio
+        scaled = crmd_orientation_x8_rescale_spin(&bodies->orientation, rot, batch->start_inverse_inertia, scaled,
+                                                  batch->contact_min_inertia, batch->min_inertia);
+    const crmd_spin_x8 excess = crmd_spin_x8_select(raised, crmd_spin_x8_sub(latest, scaled), crmd_spin_x8_zero());
+    bodies->free_velocity.angular = crmd_spin_x8_sub(bodies->free_velocity.angular, excess);
+    batch->saved_velocity.angular = crmd_spin_x8_sub(batch->saved_velocity.angular, excess);
+    CRM_SCATTER(batch->saved_velocity, world->bodies.velocity, bodies->body);
+}
+
+void crmd_begin_joint_pass(crmd_world *world, const crmd_link_table *links, crmd_body_batch *bodies,
                            crmd_link_batch *batch) {
     CRM_ASSERT(batch->any_jointed);
     CRM_GATHER(batch->saved_velocity, world->bodies.velocity, bodies->body);
+    if (crm_lanes_bits(batch->has_contacts)) crmd_rescale_contact_spin(world, bodies, batch);
     for (int lane = 0; lane < CRM_LANES; lane++) CRM_CLEAR(links->impulse[bodies->body[lane]]);
 }
 
@@ -132,6 +156,7 @@ void crmd_warm_start_links(crmd_world *world, const crmd_link_table *links, cons
     CRM_GATHER(warm_impulse, links->warm_impulse, bodies->body);
     CRM_GATHER(batch->saved_velocity, world->bodies.velocity, bodies->body);
     for (int lane = 0; lane < CRM_LANES; lane++) CRM_CLEAR(links->warm_impulse[bodies->body[lane]]);
+    batch->contact_spin = crmd_spin_x8_zero();
     const crm_lanes needed = crm_lanes_scale(warm_impulse.tension, context->h);
     const crm_lanes stable =
         crm_lanes_max(batch->min_inertia, crm_lanes_scale(needed, 1 / CRMD_GEOMETRIC_STIFFNESS_MARGIN));

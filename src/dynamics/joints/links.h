@@ -44,6 +44,8 @@ typedef struct crmd_link_batch {
     crmd_inertia_x8 start_inverse_inertia; // the body's own, at the start of the step
     crm_lanes min_inertia;                 // the floor on its principal moments, for geometric stiffness
     crm_lanes next_min_inertia;            // the floor once positions have been integrated
+    crm_lanes contact_min_inertia;         // the floor that contacts see, which is that at the start of the step
+    crmd_spin_x8 contact_spin;             // what they have added to the angular velocity in this substep, as last seen
     crmd_velocity_x8 saved_velocity;       // from before the current pass
 } crmd_link_batch;
 
@@ -54,9 +56,9 @@ CRM_INTERNAL void crmd_prepare_links(crmd_world *world, const crmd_link_table *l
 
 // After velocities are integrated: applies the joints' impulses of the previous substep, and chooses next_min_inertia.
 //
-// Contacts keep the inertia that a body began the step with. If a joint saw another, a torque that the two balance
-// would spin the body up. So the inertia of one with contacts changes only in the `last` substep, unless it would
-// otherwise be unstable.
+// Contacts keep the inertia that a body began the step with. If a joint sees another, their changes of spin must be
+// rescaled, and they converge more slowly. So the inertia of one with contacts changes only in the `last` substep,
+// unless it would otherwise be unstable.
 CRM_INTERNAL void crmd_warm_start_links(crmd_world *world, const crmd_link_table *links,
                                         const crmd_step_context *context, crmd_body_batch *bodies,
                                         crmd_link_batch *batch, bool last);
@@ -65,9 +67,9 @@ CRM_INTERNAL void crmd_warm_start_links(crmd_world *world, const crmd_link_table
 CRM_INTERNAL void crmd_update_link_inertia(const crmd_link_table *links, const crmd_body_batch *bodies,
                                            crmd_link_batch *batch);
 
-// Saves the velocities, and zeroes the sums of impulses.
-CRM_INTERNAL void crmd_begin_joint_pass(const crmd_world *world, const crmd_link_table *links,
-                                        const crmd_body_batch *bodies, crmd_link_batch *batch);
+// Rescales the spin from contacts where that is needed, saves the velocities, and zeroes the sums of impulses.
+CRM_INTERNAL void crmd_begin_joint_pass(crmd_world *world, const crmd_link_table *links, crmd_body_batch *bodies,
+                                        crmd_link_batch *batch);
 
 // Sets v = saved_velocity + M^-1 impulse.
 CRM_INTERNAL void crmd_end_joint_pass(crmd_world *world, const crmd_link_table *links, crmd_body_batch *bodies,
