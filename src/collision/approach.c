@@ -30,16 +30,28 @@ bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned fl
     if (flags & CRMD_PAIR_FIXED) return world->bodies.record[b].dynamic_constraints > 0;
     if (crmd_is_among_many(world, a) || crmd_is_among_many(world, b)) return true;
     const int own = (flags & CRMD_PAIR_LINKED) ? 1 : 0;
-    const bool a_constrained = world->bodies.record[a].dynamic_constraints > own,
-               b_constrained = world->bodies.record[b].dynamic_constraints > own;
+    const bool a_constrained =
+                   crmd_body_is(world, a, CRMD_IN_PILE_UP) || world->bodies.record[a].dynamic_constraints > own,
+               b_constrained =
+                   crmd_body_is(world, b, CRMD_IN_PILE_UP) || world->bodies.record[b].dynamic_constraints > own;
     if (a_constrained == b_constrained) return a_constrained;
-    if (crmd_has_only_joints(world, a_constrained ? a : b, own)) return false;
-    return crmd_body_inverse_mass(world, a_constrained ? a : b) >
+    const int constrained = a_constrained ? a : b;
+    if (!crmd_body_is(world, constrained, CRMD_IN_PILE_UP) && crmd_has_only_joints(world, constrained, own))
+        return false;
+    return crmd_body_inverse_mass(world, constrained) >
            CRMD_NEGLIGIBLE_MASS_RATIO * crmd_body_inverse_mass(world, a_constrained ? b : a);
 }
 
 bool crmd_will_bounce(const crmd_world *world, int index, const crmd_world_manifold *manifold, float closing,
                       float closing_acceleration, float normal_force) {
+    const crmd_pair *pair = &world->pairs.pair[index];
+    return crmd_will_bounce_with(
+        world, index, manifold, closing, closing_acceleration, normal_force,
+        crmd_pair_restitution(world, crmd_pair_shape(world, pair, 0), crmd_pair_shape(world, pair, 1)));
+}
+
+bool crmd_will_bounce_with(const crmd_world *world, int index, const crmd_world_manifold *manifold, float closing,
+                           float closing_acceleration, float normal_force, float restitution) {
     const crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
     const float gap = crm_max(manifold->separation, 0), soon = 2 * world->seconds;
@@ -52,7 +64,7 @@ bool crmd_will_bounce(const crmd_world *world, int index, const crmd_world_manif
     const float load = normal_force * (crmd_body_inverse_mass(world, a->body) + crmd_body_inverse_mass(world, b->body));
     const float threshold = crmd_restitution_threshold(
         world, pair, crm_max(crmd_pair_closing_acceleration(world, index, manifold->normal), load));
-    return crmd_pair_restitution(world, a, b) * speed + crmd_pair_kick(a, b) > threshold;
+    return restitution * speed + crmd_pair_kick(a, b) > threshold;
 }
 
 // The relative error, summed over the axes, that the solver's world inertia may have by the end of the step.

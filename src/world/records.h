@@ -51,6 +51,7 @@ enum {
     CRMD_IS_FAST = 1 << 26,           // it moved far enough in its latest step to need continuous collision
     CRMD_HAS_STEP_START = 1 << 27,    // it is in the world's step_starts
     CRMD_HAS_THINNED_PAIRS = 1 << 28, // its pair_halvings is not zero
+    CRMD_IN_PILE_UP = 1 << 29,        // see dynamics/continuous/crowds.h
     CRMD_IS_DYNAMIC = 1 << 0,
     CRMD_IS_KINEMATIC = 1 << 1,
     CRMD_IS_DISABLED = 1 << 2,
@@ -72,7 +73,8 @@ enum {
     CRMD_IS_AXISYMMETRIC = 1 << 18,     // its shapes are all cylinders and cones on one axis through its centre
     CRMD_CAN_ROLL = 1 << 19,            // one of its shapes is a cylinder or cone whose axis passes through its centre
     CRMD_IS_COMPOUND = 1 << 20,         // it has several shapes, and its core_half is set
-    CRMD_HAS_MANY_OVERLAPS = 1 << 21    // overlap recovery last found it in more than CRMD_MAX_OVERLAPS other bodies
+    CRMD_HAS_MANY_OVERLAPS = 1 << 21,   // overlap recovery last found it in more than CRMD_MAX_OVERLAPS other bodies
+    CRMD_WAS_RESHAPED = 1 << 22         // one of its shapes has changed since its last step: see api/lift.h
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc
@@ -90,7 +92,7 @@ typedef struct crmd_body_sweep {
     float convex_radius;  // the largest radius of its shapes
     float min_extent;     // of its thinnest shape
     float sleep_time;     // s for which it has been slow
-    float crowd_time;     // s for which it stays CRMD_IN_CROWD
+    float crowd_time;     // s for which it stays CRMD_IN_CROWD or CRMD_IN_PILE_UP
 } crmd_body_sweep;
 
 // What an island keeps from step to step, in each of its bodies. See dynamics/substeps.h.
@@ -112,6 +114,7 @@ typedef struct crmd_body_record {
     int fixed_constraints;        // and with static and kinematic ones
     int first_shape, last_shape, shape_count;
     uint32_t locks;          // CRM_LOCK_ bits
+    uint32_t rules;          // see world/rule_records.h
     crmd_mass mass;          // in use
     crmd_mass shape_mass;    // what its shapes' densities give
     float removed_share;     // of its shapes, mass or inertia, subtracted from shape_mass since that was summed
@@ -142,6 +145,7 @@ typedef struct crmd_shape_record {
     crm_material material;
     crm_filter filter;
     bool sensor;
+    uint8_t rules;       // see world/rule_records.h
     bool may_have_pairs; // the broad phase takes its AABB as new, but must check for pairs that it already has
     int next, previous;  // in its body's list
     void *user_data;
@@ -163,7 +167,8 @@ enum {
     CRMD_PAIR_DISJOINT = 1 << 10,       // its fat AABBs no longer overlap
     CRMD_PAIR_NEEDS_EVENTS = 1 << 11,   // the solver found that it began or ceased to touch, hit, or sank deep
     CRMD_PAIR_CRUSH_REPORTED = 1 << 12, // in this step
-    CRMD_PAIR_HEAVY_IMPACT = 1 << 13    // in this step, one body hits a much lighter one that cannot move away
+    CRMD_PAIR_HEAVY_IMPACT = 1 << 13,   // in this step, one body hits a much lighter one that cannot move away
+    CRMD_PAIR_RULED = 1 << 14           // the game may have a say in its contact: see collision/contact_rules.h
 };
 
 // What a pair is for. See collision/terrain_pairs.h.

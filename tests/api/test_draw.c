@@ -259,6 +259,20 @@ TEST(a_body_is_drawn_at_any_pose) {
     assert_bad_handle(scene, crmd_body_draw(world, (crmd_body){0}, (crmd_pose){0}, &into, color), "body_draw");
 }
 
+TEST(contact_rules_are_shown) {
+    crmd_world *world = outer_space();
+    const crmd_body belt = add_static(world, box(10, 1, 1), crmd_zero(), NULL);
+    const crmd_shape shape = crmd_body_shape(world, belt);
+    const uint32_t plain = packed(draw_all(world, CRM_DRAW_SHAPES)->line_color);
+    assert_ok(crmd_shape_set_max_impulse(world, shape, 1));
+    assert_int_not_equal(packed(draw_all(world, CRM_DRAW_SHAPES)->line_color), plain);
+    assert_ok(crmd_shape_set_surface_velocity(world, shape, xy(-3, 0)));
+    assert_true(has_line(draw_all(world, CRM_DRAW_SHAPES), xy(0.5, 0), xy(-1, 0)));
+    assert_ok(crmd_body_set_ignoring(world, belt, add_dynamic(world, ball(0.1), xy(0, 3), NULL), true));
+    assert_true(has_line(draw_all(world, CRM_DRAW_JOINTS), crmd_zero(), xy(0, 1)));
+    crmd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(triangles_enclose_each_convex_shape_and_face_outwards),
@@ -271,6 +285,7 @@ int main(void) {
         SCENE_TEST(a_body_is_drawn_at_any_pose),
         SCENE_TEST(bad_requests_are_refused),
         cmocka_unit_test(joints_show_their_anchors_and_limits),
+        cmocka_unit_test(contact_rules_are_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

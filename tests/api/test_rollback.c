@@ -405,7 +405,8 @@ TEST(a_pile_stays_put_without_its_caches) {
     crmd_world_destroy(world);
 }
 
-// Version 1 is version 2 without the last word of each body. The caches are this release's, so it goes on bit for bit.
+// Version 1 lacks the last word of each body, and the shapes' settings. The caches are this release's, so it goes on
+// bit for bit.
 TEST(a_file_of_version_1_goes_on_with_the_same_bits) {
     failing_allocator memory_use = {0};
     rng random = {1};
@@ -419,6 +420,10 @@ TEST(a_file_of_version_1_goes_on_with_the_same_bits) {
         memmove(saved.bytes + at, saved.bytes + at + 4, saved.size - at);
     }
     put_word(&saved, section + 8, (uint32_t)size);
+    const size_t settings = section_at(&saved, "SSET");
+    const size_t length = 12 + (size_t)word_at(&saved, settings + 4) * word_at(&saved, settings + 8);
+    saved.size -= length;
+    memmove(saved.bytes + settings, saved.bytes + settings + length, saved.size - settings);
     put_word(&saved, 8, 1);
     crmd_world *old = load(sealed(saved));
     rng same = random;

@@ -172,6 +172,24 @@ class Keys2D(CommandTest):
             self.simulate(scene(self.d, floor(self.d), shot, impact_threshold=threshold), "--events", "events.csv")
             self.assertEqual(len(self.rows("events.csv")), count)
 
+    def test_max_impulse_is_all_that_a_shape_takes(self):
+        pane = body("pane", self.box(max_impulse=6), type="static", position=self.vec(2))
+        end = self.after(1, pane, body("a", velocity=self.vec(10), mass=2))["a"]
+        self.assertAlmostEqual(end["vx"], 7, delta=1e-3)
+
+    def test_surface_velocity_carries_a_box(self):
+        belt = body("belt", self.box(size=self.vec(20, 1, 20), surface_velocity=self.vec(2)), type="static")
+        end = self.after(1, belt, body("a", self.box(), position=self.vec(0, 1)), gravity=self.vec(0, -10))["a"]
+        self.assertAlmostEqual(end["vx"], 2, delta=1e-3)
+
+    def test_a_body_stops_at_the_first_that_it_does_not_ignore(self):
+        walls = [body(f"wall{x}", self.box(), type="static", position=self.vec(x)) for x in (2, 6)]
+        shot = body("a", ball(restitution=1), velocity=self.vec(100), stop_at_hit=True)
+        self.simulate(scene(self.d, *walls, shot, ignored_pairs=[{"a": "a", "b": "wall2"}]), "--events", "events.csv")
+        stops = [row for row in self.rows("events.csv") if "stop" in row.values()]
+        self.assertEqual(len(stops), 1)
+        self.assertAlmostEqual(float(stops[0]["time"]), 0.05, delta=1e-4)
+
 
 class Keys3D(Keys2D):
     d = 3
