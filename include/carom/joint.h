@@ -19,7 +19,9 @@ typedef struct crmd_joint_def {
     crm_joint_type type;      // which freedoms it has
     crmd_body body_a, body_b; // either may be null, for the world itself
     crmd_vec anchor;          // m, in the world: the point that both bodies share, or a's if they have one each
-    crmd_vec anchor_b;        // m, in the world: b's end of a distance joint or pulley, or the centre of gear b
+    // m, in the world: b's end of a distance joint or pulley, or the centre of gear b. A gear or pinion whose anchor is
+    // zero takes that of its oldest hinge or wheel.
+    crmd_vec anchor_b;
     // Direction in the world: the travel of a slider or rack, a wheel's suspension, or a general joint's x; and in 3D a
     // hinge's pin, gear a's, or the middle of a ball joint's cone. A ball joint with neither turn nor swing set needs
     // none.

@@ -145,18 +145,12 @@ static void crmd_draw_axis_ranges(const crmd_world *world, int joint, const crmd
     }
 }
 
-// Each with a spoke that turns with it. A rack has a line along its travel, as long as one turn of the pinion.
+// Of both gears, or of a pinion. Each has a spoke that turns with it.
 static void crmd_draw_pitch_circles(const crmd_world *world, int joint, const crmd_pen pens[2], float radius) {
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < (world->joints.setting[joint].type == CRM_RACK_JOINT ? 1 : 2); side++) {
         const crmd_pen pen = {pens[side].draw, pens[side].frame, crmd_limit_color};
         const float pitch = crmd_pitch_radius(world, joint, side);
-        if (side && world->joints.setting[joint].type == CRM_RACK_JOINT) {
-            const crmd_vec end = crmd_scale(crmd_unit(0), CRM_PI * crmd_pitch_radius(world, joint, 0));
-            crmd_pen_line(&pen, crmd_neg(end), end);
-        } else {
-            crmd_draw_sector(&pen, crmd_scale(crmd_unit(1), pitch > 0 ? pitch : radius), crmd_spin_unit(0), 0,
-                             2 * CRM_PI);
-        }
+        crmd_draw_sector(&pen, crmd_scale(crmd_unit(1), pitch > 0 ? pitch : radius), crmd_spin_unit(0), 0, 2 * CRM_PI);
     }
 }
 
