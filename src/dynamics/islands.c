@@ -217,7 +217,8 @@ static bool crmd_pack_islands(crmd_world *world, int key, crmd_packing *packed) 
 
 // Most contacts are in the same group as the one before, so its count is kept at hand.
 static void crmd_sort_contacts_by_group(crmd_solver *solver) {
-    const crmd_contact_ref *contact = solver->scratch_contacts.at, *end = contact + solver->contacts.count;
+    const crmd_contact_ref *contact = solver->scratch_contacts.at;
+    const crmd_contact_ref *end = solver->contacts.count ? contact + solver->contacts.count : contact;
     const int *group_of = solver->parent.at;
     while (contact < end) {
         const int index = group_of[contact->body[1]];
@@ -361,7 +362,9 @@ bool crmd_build_islands(crmd_world *world) {
         return false;
     crm_parallel_for(&world->pool, crmd_color_task, world, solver->groups.count, 2);
     crmd_forget_loops(&solver->loops);
-    for (crmd_group *group = solver->groups.at; group < solver->groups.at + solver->groups.count; group++)
+    for (int i = 0; i < solver->groups.count; i++) {
+        crmd_group *group = &solver->groups.at[i];
         if (group->joints.in_trees < group->joints.count && !crmd_order_loops(world, group)) return false;
+    }
     return true;
 }

@@ -219,13 +219,14 @@ static bool crmd_add_loop_joint(const crmd_loop_planner *planner, crmd_loop *loo
     return CRM_PUSH(&planner->world->memory, table->joints, entry);
 }
 
+// A loop of joints that are all free has no rows, but the arrays must still exist.
 static bool crmd_keep_loop(const crmd_loop_planner *planner, const crmd_loop *loop) {
     crmd_loop_table *table = planner->table;
     crm_memory *memory = &planner->world->memory;
     table->bodies.count += loop->body_count;
     return CRM_RESERVE(memory, table->blocks, table->block_rows.count) &&
-           CRM_RESERVE(memory, table->rows, table->rows.count) &&
-           CRM_RESERVE(memory, table->terms, table->terms.count) && CRM_PUSH(memory, table->loops, *loop);
+           CRM_RESERVE(memory, table->rows, table->rows.count + 1) &&
+           CRM_RESERVE(memory, table->terms, table->terms.count + 1) && CRM_PUSH(memory, table->loops, *loop);
 }
 
 static bool crmd_list_loop_joints(const crmd_loop_planner *planner, crmd_loop *loop) {

@@ -107,7 +107,7 @@ static crmd_jacobian_row crmd_gear_row(const crmd_joint_detail *detail, const cr
     const int slow = crmd_slower_gear(detail), teeth = detail->teeth[1 - slow];
     const int turns = (progress->at - angles[slow] > CRM_PI) - (angles[slow] - progress->at > CRM_PI);
     const int direction = slow && detail->ratio < 0 ? -1 : 1;
-    progress->at = angles[slow];
+    if (crm_is_finite(angles[slow])) progress->at = angles[slow]; // it is not if a body is blowing up
     progress->count = (progress->count + direction * turns * detail->teeth[slow]) % teeth;
     const float weight = slow ? 1 : crm_abs(detail->ratio), period = 2 * CRM_PI * weight, pitch = period / (float)teeth;
     row.position = crmd_nearest_repeat(row.position + pitch * (float)progress->count - detail->phase,
