@@ -4,8 +4,10 @@
 #include "api/draw_outline.h"
 #include "api/draw_rules.h"
 #include "api/draw_terrain.h"
+#include "api/draw_vehicles.h"
 #include "api/motion.h"
 #include "api/pen.h"
+#include "api/vehicle.h"
 #include "base/report.h"
 #include "base/slots.h"
 #include "carom/carom.h"
@@ -151,6 +153,7 @@ crm_status crmd_world_draw(const crmd_world *world, const crmd_draw *draw) {
     }
     for (int rig = crmd_next_rig(world, 0); rig && (show & CRM_DRAW_SHAPES); rig = crmd_next_rig(world, rig))
         crmd_draw_rig(&world->rigs->records.at[rig], draw);
+    crmd_draw_vehicles(world, draw, show, crmd_normal_color);
     // Marks come last, so that shapes do not cover them. A free body or pair has no flags.
     for (int body = 1; (show & CRM_DRAW_CENTERS) && body < world->bodies.slots.all.count; body++)
         if (crmd_body_is(world, body, CRMD_IS_DYNAMIC) && !crmd_body_is(world, body, CRMD_IS_DISABLED))
@@ -175,6 +178,17 @@ crm_status crmd_body_draw(const crmd_world *world, crmd_body body, crmd_pose pos
         crmd_draw_shape(world, record, crmd_frame_mul(crmd_frame_import(pose), record->local), draw, CRM_DRAW_SHAPES,
                         color);
     }
+    const crmd_pen pen = {draw, crmd_frame_import(pose), color};
+    crmd_draw_wheels(world, index, &pen);
+    return CRM_OK;
+}
+
+crm_status crmd_vehicle_draw(const crmd_world *world, crmd_body chassis, const crmd_draw *draw, crm_color color) {
+    const crmd_vehicle *vehicle = crmd_find_vehicle(world, __func__, chassis);
+    if (!vehicle || !crmd_check_draw(CRMD_CALL(world), draw)) return crmd_failure(world);
+    const int body = crmd_chassis_slot(vehicle);
+    const crmd_pen pen = {draw, crmd_origin_frame(world, body, world->bodies.transform[body].frame), color};
+    crmd_draw_wheels(world, body, &pen);
     return CRM_OK;
 }
 

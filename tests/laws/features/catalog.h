@@ -35,6 +35,7 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(jointed_tree, ITEM, 4, 6, JOINTS | MOTION)                                                                       \
     X(jointed_loops, ITEM, 4, 4, JOINTS | MOTION)                                                                      \
     X(vehicle, ITEM, 3, 1, JOINTS | MOTION)                                                                            \
+    X(car, ITEM, 8, 1, 0)                                                                                              \
     X(bridge, ITEM, 9, 8, JOINTS | MOTION | OUTSIDE_FORCE)                                                             \
     X(gear_train, ITEM, 3, 4, JOINTS | MOTION)                                                                         \
     X(hoist, ITEM, 2, 1, JOINTS | MOTION | OUTSIDE_FORCE)                                                              \
@@ -46,6 +47,7 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(ring, ITEM, 2, 6, RIGS | MOTION)                                                                                 \
     X(stick_figure, ITEM, 2, 1, RIGS | MOTION | ANY_FORCE)                                                             \
     X(character, ITEM, 8, 1, CHARACTERS | KINEMATIC_MOTION)                                                            \
+    X(passenger, ITEM, 8, 1, CHARACTERS | ENERGY_SOURCE | MOTION)                                                      \
     X(region, ITEM, 4, 1, REGIONS | MOTION | ANY_FORCE)                                                                \
     X(particle_set, ITEM, 3, 8, PARTICLES | MOTION)                                                                    \
     X(destroy_body, EDIT, 8, 1, 0)                                                                                     \
@@ -95,8 +97,12 @@ enum { ANY_FORCE = OUTSIDE_FORCE | ENERGY_SOURCE, ANY_CHANGE = ANY_FORCE | OVERL
     X(cut_rig, EDIT, 2, 1, RIGS)                                                                                       \
     X(destroy_rig, EDIT, 1, 1, RIGS)                                                                                   \
     X(steer_character, EDIT, 4, 1, CHARACTERS)                                                                         \
-    X(turn_character, EDIT, 1, 1, CHARACTERS | OVERLAP)                                                                \
-    X(carry_or_throw, EDIT, 3, 1, CHARACTERS)                                                                          \
+    X(turn_character, EDIT, 1, 1, CHARACTERS | ANY_CHANGE)                                                             \
+    X(reshape_character, EDIT, 3, 1, CHARACTERS | OVERLAP)                                                             \
+    X(carry_or_throw, EDIT, 3, 1, CHARACTERS | ANY_FORCE)                                                              \
+    X(drive_vehicle, EDIT, 4, 1, 0)                                                                                    \
+    X(refit_vehicle, EDIT, 1, 1, ANY_CHANGE)                                                                           \
+    X(remove_wheels, EDIT, 1, 1, 0)                                                                                    \
     X(change_region, EDIT, 2, 1, REGIONS | ANY_FORCE)                                                                  \
     X(change_particles, EDIT, 2, 1, PARTICLES)                                                                         \
     X(explode, EDIT, 3, 1, 0)                                                                                          \
