@@ -48,10 +48,6 @@ typedef struct crmd_field_force {
 
 // A body's flags. It is static if it is neither dynamic nor kinematic.
 enum {
-    CRMD_IS_FAST = 1 << 26,           // it moved far enough in its latest step to need continuous collision
-    CRMD_HAS_STEP_START = 1 << 27,    // it is in the world's step_starts
-    CRMD_HAS_THINNED_PAIRS = 1 << 28, // its pair_halvings is not zero
-    CRMD_IN_PILE_UP = 1 << 29,        // see dynamics/continuous/crowds.h
     CRMD_IS_DYNAMIC = 1 << 0,
     CRMD_IS_KINEMATIC = 1 << 1,
     CRMD_IS_DISABLED = 1 << 2,
@@ -74,7 +70,11 @@ enum {
     CRMD_CAN_ROLL = 1 << 19,            // one of its shapes is a cylinder or cone whose axis passes through its centre
     CRMD_IS_COMPOUND = 1 << 20,         // it has several shapes, and its core_half is set
     CRMD_HAS_MANY_OVERLAPS = 1 << 21,   // overlap recovery last found it in more than CRMD_MAX_OVERLAPS other bodies
-    CRMD_WAS_RESHAPED = 1 << 22         // one of its shapes has changed since its last step: see api/lift.h
+    CRMD_WAS_RESHAPED = 1 << 22,        // one of its shapes has changed since its last step: see api/lift.h
+    CRMD_IS_FAST = 1 << 23,             // it moved far enough in its latest step to need continuous collision
+    CRMD_HAS_STEP_START = 1 << 24,      // it is in the world's step_starts
+    CRMD_HAS_THINNED_PAIRS = 1 << 25,   // its pair_halvings is not zero
+    CRMD_IN_PILE_UP = 1 << 26           // see dynamics/continuous/crowds.h
 };
 
 // A body's flags, and bounds on its motion in a step: all that the broad and narrow phases read of most bodies. An arc
@@ -153,7 +153,6 @@ typedef struct crmd_shape_record {
 
 // A pair's flags.
 enum {
-    CRMD_PAIR_IN_CROWD = 1 << 24,       // it bounces in the solver, and is not CRMD_PAIR_BOUNCY
     CRMD_PAIR_STALE = 1 << 0,           // its separation and manifold must be computed afresh
     CRMD_PAIR_SENSOR = 1 << 1,          // side 0 is a sensor
     CRMD_PAIR_FIXED = 1 << 2,           // side 0 is static or kinematic
@@ -168,7 +167,8 @@ enum {
     CRMD_PAIR_NEEDS_EVENTS = 1 << 11,   // the solver found that it began or ceased to touch, hit, or sank deep
     CRMD_PAIR_CRUSH_REPORTED = 1 << 12, // in this step
     CRMD_PAIR_HEAVY_IMPACT = 1 << 13,   // in this step, one body hits a much lighter one that cannot move away
-    CRMD_PAIR_RULED = 1 << 14           // the game may have a say in its contact: see collision/contact_rules.h
+    CRMD_PAIR_RULED = 1 << 14,          // the game may have a say in its contact: see collision/contact_rules.h
+    CRMD_PAIR_IN_CROWD = 1 << 15        // it bounces in the solver, and is not CRMD_PAIR_BOUNCY
 };
 
 // What a pair is for. See collision/terrain_pairs.h.

@@ -203,6 +203,8 @@ typedef struct crmd_vehicles crmd_vehicles;
     STATE(crmd_pairing_entry, pairings) /* in order of key */                                                          \
     STATE(crmd_event, events)           /* of the latest step, in time order */                                        \
     STATE(crmd_event, pending_events)   /* found since then */                                                         \
+    STATE(crmd_joint_detail, joint_details) /* of the joints that have one, in no order */                             \
+    STATE(crmd_path_knot, path_knots)   /* of all path joints */                                                       \
     STATE(crmd_ignored_pair, ignored_pairs) /* in order of key */                                                      \
     STATE(crmd_passage, passages)                                                                                      \
     STATE(crmd_ruled_pair, ruled_pairs) /* in no order, and with no gaps */                                            \

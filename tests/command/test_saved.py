@@ -64,7 +64,7 @@ class SavedWorlds(CommandTest):
         damaged = {
             "truncated": good[:-9],
             "checksum": good[:50] + bytes([good[50] ^ 1]) + good[51:],
-            "newer": good[:8] + b"\x04" + good[9:],
+            "newer": good[:8] + b"\x05" + good[9:],
             "copied as text": good.replace(b"\r\n", b"\n"),
         }
         for cause, data in damaged.items():
@@ -88,6 +88,15 @@ class SavedWorlds(CommandTest):
             heroes = [row for row in self.rows("trace.csv") if row["body"] == "hero"]
             self.assertEqual(len(heroes), 31)
             self.assertTrue(self.rows("sparks.csv"))
+
+    def test_files_of_each_feature_run_and_keep_their_meaning(self):
+        fixtures = sorted((ROOT / "tests" / "fuzz" / "saved").glob("version*d-*.carom"))
+        self.assertTrue(fixtures)
+        for fixture in fixtures:
+            self.resume(fixture, "--steps", 0, "--save", "again.carom")
+            old, new = fixture.read_bytes(), (self.folder / "again.carom").read_bytes()
+            self.assertEqual(meaning(new), upgraded(meaning(old), struct.unpack_from("<I", old, 8)[0]))
+            self.resume(fixture, "--steps", 30)
 
 
 if __name__ == "__main__":

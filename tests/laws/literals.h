@@ -24,6 +24,7 @@ typedef struct writer {
     X(piece, crmd_piece)                                                                                               \
     X(shape_def, crmd_shape_def)                                                                                       \
     X(body_def, crmd_body_def)                                                                                         \
+    X(joint_path, crmd_joint_path)                                                                                     \
     X(joint_def, crmd_joint_def)                                                                                       \
     X(bone, crmd_bone)                                                                                                 \
     X(ragdoll_settings, crmd_ragdoll_settings)                                                                         \

@@ -2,7 +2,7 @@
 //
 // A pass over a group's joints takes the batches in the order of ordering.h. It goes inwards, from the leaves of each
 // tree to its root, then over the joints in loops, and then outwards again. That solves the locked rows of a tree
-// exactly.
+// exactly. The joints of a factored loop have their rows here too, but are solved by loop_solver.h.
 #pragma once
 
 #include "base/lanes.h"
@@ -18,6 +18,10 @@
 #include "world/joint_records.h"
 #include "world/tuning.h"
 #include "world/world.h"
+
+// The fraction of its position error that a joint in a tree corrects in a substep. All of it would make a loaded chain
+// shake.
+#define CRMD_TREE_CORRECTION 0.5f
 
 // A row is active if it is locked (the joint allows no motion along it), or is at a limit that bears a load. Active
 // rows are solved as equalities.
@@ -42,11 +46,13 @@ typedef struct crmd_joint_reaction_x8 {
 typedef struct crmd_joint_batch {
     int body[2][CRM_LANES], joint[CRM_LANES];
     crmd_row_layout layout;
-    bool in_loop;                 // in a loop of dynamic bodies, and so iterated
+    bool in_loop;                 // in a loop of dynamic bodies
+    bool factored;                // that loop is solved exactly, and not iterated
     bool closes_loop;             // in a tree, which it connects to something fixed for a second time
     int active_rows;              // no row from this one on is active in any lane
     bool dynamic[2];              // by side
-    crmd_constraint_row_x8 *rows; // layout.rows of them
+    bool has_later_joints[2];     // by side, in any lane. Only then does its articulated inertia matter afterwards
+    crmd_constraint_row_x8 *rows; // crmd_batch_row_count of them
     crm_lanes *factors;           // -L of the rows' L D L^T: the triangle below the diagonal, row by row
     crmd_drive_x8 *drives;        // of the rows that are not locked
     crmd_joint_frames_x8 frames;
@@ -61,6 +67,17 @@ typedef struct crmd_joint_batch {
     crm_lanes break_force, break_torque;
     crm_lanes intact; // a mask of the lanes that have not broken
 } crmd_joint_batch;
+
+// A pulley has a second set of rows, which hold only what takes the place of each `linear` for a.
+CRM_INLINE int crmd_batch_row_count(crmd_row_layout layout) {
+    return crmd_joint_has(layout.type, CRMD_JOINT_PULLS_TWO_WAYS) ? 2 * layout.rows : layout.rows;
+}
+
+CRM_INLINE crmd_vec_x8 *crmd_linear_part_of_a(const crmd_joint_batch *batch, int row) {
+    return &batch->rows[crmd_batch_row_count(batch->layout) - batch->layout.rows + row].jacobian.linear;
+}
+
+CRM_INLINE bool crmd_batch_is_iterated(const crmd_joint_batch *batch) { return batch->in_loop && !batch->factored; }
 
 // The accumulated impulses of a batch's rows, added up.
 typedef struct crmd_joint_impulse {
@@ -77,8 +94,14 @@ CRM_INLINE crmd_joint_impulse crmd_total_joint_impulse(const crmd_joint_batch *b
         angular[0] = crmd_spin_x8_sub_scaled(angular[0], row->jacobian.angular[0], row->impulse);
         angular[1] = crmd_spin_x8_add_scaled(angular[1], row->jacobian.angular[1], row->impulse);
     }
+    crmd_vec_x8 linear_a = linear;
+    if (crmd_joint_has(batch->layout.type, CRMD_JOINT_PULLS_TWO_WAYS)) {
+        linear_a = crmd_vec_x8_zero();
+        for (int i = 0; i < CRMD_PULLEY_ROWS; i++)
+            linear_a = crmd_vec_x8_add_scaled(linear_a, *crmd_linear_part_of_a(batch, i), batch->rows[i].impulse);
+    }
     const crmd_joint_impulse impulse = {
-        {{crmd_vec_x8_sub(crmd_vec_x8_zero(), linear), angular[0]}, {linear, angular[1]}},
+        {{crmd_vec_x8_sub(crmd_vec_x8_zero(), linear_a), angular[0]}, {linear, angular[1]}},
         {linear, crmd_spin_x8_sub(angular[1], crmd_vec_x8_cross(batch->arm[1], linear))}};
     return impulse;
 }
