@@ -130,6 +130,9 @@ void crmd_integrate_velocities(crmd_world *world, crmd_body_batch *batch, bool f
     crmd_brake_bodies(world, batch, &unbraked, &warm_start_copy, first);
 }
 
+// Of the Verlet term. Bodies that touch as they fall push each other by less, through rounding alone.
+#define CRMD_NEGLIGIBLE_PUSH 0.01f
+
 //   delta += h v                  for a body that a constraint acted on (semi-implicit Euler)
 //   delta += h (v + verlet_term)  for any other (velocity Verlet, which is exact under a constant force)
 //
@@ -141,8 +144,11 @@ void crmd_integrate_positions(crmd_world *world, const crmd_step_context *contex
     CRM_GATHER(v, world->bodies.velocity, batch->body);
     const crmd_velocity_x8 from_constraints = {crmd_vec_x8_sub(v.linear, batch->free_velocity.linear),
                                                crmd_spin_x8_sub(v.angular, batch->free_velocity.angular)};
-    const crm_lanes push = crmd_vec_x8_dot(from_constraints.linear, from_constraints.linear),
-                    pushed = crm_lanes_positive(push);
+    const crm_lanes push = crmd_vec_x8_dot(from_constraints.linear, from_constraints.linear);
+    const crm_lanes pushed =
+        crm_lanes_less(crm_lanes_scale(crmd_vec_x8_dot(batch->verlet_term.linear, batch->verlet_term.linear),
+                                       CRMD_NEGLIGIBLE_PUSH * CRMD_NEGLIGIBLE_PUSH),
+                       push);
     const crm_lanes constrained =
         crm_lanes_positive(crm_lanes_add(push, crmd_spin_x8_dot(from_constraints.angular, from_constraints.angular)));
     const crm_lanes h = crm_lanes_splat(context->h);
