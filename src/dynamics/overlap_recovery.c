@@ -227,6 +227,18 @@ static void crmd_invalidate_pushed_pairs(crmd_world *world) {
     }
 }
 
+// A cluster that is jammed, by friction or for lack of room, uses up its time for recovery this many times as fast.
+#define CRMD_JAMMED_TIME_RATE 10.0f
+
+// It is jammed if the solver and the displacements together have moved none of its bodies.
+static void crmd_hasten_if_jammed(crmd_world *world, const int *cluster, int count) {
+    const float still = CRMD_SLEEP_SPEED * world->unit * world->seconds;
+    for (int i = 0; i < count; i++)
+        if (crmd_length(world->bodies.delta[cluster[i]].linear) > still) return;
+    for (int i = 0; i < count; i++)
+        world->bodies.record[cluster[i]].recovery_time += (CRMD_JAMMED_TIME_RATE - 1) * world->seconds;
+}
+
 static void crmd_recover_cluster(crmd_world *world, const int *cluster, int count) {
     crmd_body_table *bodies = &world->bodies;
     const crmd_solver *solver = world->solver;
@@ -284,6 +296,7 @@ bool crmd_recover_overlaps(crmd_world *world) {
         if (count < 0) return false;
         crmd_share_recovery_time(world, bodies->queue, count);
         crmd_recover_cluster(world, bodies->queue, count);
+        crmd_hasten_if_jammed(world, bodies->queue, count);
     }
     crmd_invalidate_pushed_pairs(world);
     for (int i = 0; i < bodies->stepped_count; i++) {

@@ -179,7 +179,10 @@ static void crmd_step_on_main_thread(void *context) {
     for (int part = 0; part < parts && simulated; part++) {
         const int first_event = part ? world->pending_events.count : 0;
         world->later_seconds = (float)(parts - 1 - part) * world->seconds;
+        const int most_frozen = world->stats.lost_time; // a trapped body is frozen again in each part
+        world->stats.lost_time = 0;
         simulated = crmd_simulate(step);
+        world->stats.lost_time = crm_max_int(world->stats.lost_time, most_frozen);
         world->pairs.after_failed_step = !simulated;
         world->steps++;
         if (!simulated) {

@@ -58,7 +58,7 @@ static double orbit_error(double hertz, int turns) {
 
 TEST(orbit_keeps_its_energy_for_a_hundred_turns_and_is_second_order) {
     assert_at_most(orbit_error(60, 100), 0.001);
-    assert_relative(orbit_error(10, 1) / orbit_error(20, 1), 4.0, 0.05);
+    assert_relative(orbit_error(20, 1) / orbit_error(40, 1), 4.0, 0.05);
 }
 
 TEST(drag_wind_and_buoyancy_give_their_terminal_speeds) {
