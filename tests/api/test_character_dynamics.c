@@ -649,6 +649,41 @@ TEST(it_climbs_a_kerb_with_a_sloped_face_up_to_its_step_height) {
                 }
 }
 
+// A cliff of this height, whose face rises from x = 1.
+static crmd_world *below_a_cliff(double height, double degrees) {
+    crmd_world *world = ground();
+    crmd_vec corners[] = {xy(1, 0), xy(20, 0), xy(20, height), xy(1 + height / tan(degrees * PI / 180), height)},
+             storage[8];
+    add_static(world, prism(corners, 4, 10, storage), xy(0, 0), NULL);
+    return world;
+}
+
+TEST(its_step_height_adds_nothing_to_a_jump_at_a_sloped_cliff) {
+    static const crmd_platformer feel = {.run_speed = 4, .jump_height = 1};
+    for (double degrees = 60; degrees < 90; degrees += 10)
+        for (int tall = 0; tall < 2; tall++) {
+            crmd_world *world = below_a_cliff(tall ? 1.05 : 0.95, degrees);
+            character who = add_character(world, BOX_CHARACTER, 0, 0, 0.3);
+            drive(&who, &feel, (crmd_controls){.run = xy(1, 0)}, 30);
+            drive(&who, &feel, (crmd_controls){.run = xy(1, 0), .jump = true}, 90);
+            assert_near(feet_of(&who).y, tall ? 0 : 0.95, FIT);
+            crmd_world_destroy(world);
+        }
+}
+
+TEST(top_of_a_sloped_cliff_is_no_kerb_to_stand_on) {
+    for (double degrees = 60; degrees < 90; degrees += 10) {
+        crmd_world *world = below_a_cliff(2, degrees);
+        character who = add_character(world, BOX_CHARACTER, 1 + 2 / tan(degrees * PI / 180), 2, 0.3);
+        for (int frame = 0; frame < 120; frame++) {
+            walk(&who, xy(-0.7, 0), 1.0 / 60);
+            if (who.state.on_floor) assert_near(fabs(feet_of(&who).y - 1), 1, FIT);
+        }
+        assert_near(feet_of(&who).y, 0, FIT);
+        crmd_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(its_body_has_its_true_velocity),
@@ -683,6 +718,8 @@ int main(void) {
         cmocka_unit_test(it_crouches_in_place_and_stands_only_where_there_is_room),
         cmocka_unit_test(new_shape_takes_the_place_of_one_that_is_destroyed),
         cmocka_unit_test(it_climbs_a_kerb_with_a_sloped_face_up_to_its_step_height),
+        cmocka_unit_test(its_step_height_adds_nothing_to_a_jump_at_a_sloped_cliff),
+        cmocka_unit_test(top_of_a_sloped_cliff_is_no_kerb_to_stand_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

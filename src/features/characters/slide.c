@@ -23,44 +23,58 @@ CRM_INLINE crmd_vec crmd_hit_point_velocity(const crmd_world *world, const crmd_
     return crmd_carrying_velocity(world, hit->record->body, hit->point);
 }
 
-// Rays that look for the top of a sloped face, besides the one just past the point that is touched.
-enum { CRMD_TREAD_PROBES = 3 };
+// Rays that look for the floor at each end of a sloped face.
+enum { CRMD_KERB_PROBES = 3 };
 
-// Whether a ray comes down on a floor `inset` along `inwards` from a point, between two heights above that point.
-static bool crmd_probe_tread(const crmd_mover *mover, crmd_vec point, crmd_vec inset, float high, float low,
-                             crmd_hit *top) {
-    *top = crmd_no_hit();
-    return crmd_cast_ray(mover->world, __func__, crmd_add_scaled(crmd_add(point, inset), mover->up, high),
-                         crmd_scale(mover->up, low - high), &mover->filter, CRMD_FIRST_HIT, top, 1) &&
-           !top->started_inside && crmd_is_floor(mover, top->normal);
+// Whether a ray comes down on a floor at an `offset` from a point, between two heights above that point.
+static bool crmd_probe_floor(const crmd_mover *mover, crmd_vec point, crmd_vec offset, float high, float low,
+                             crmd_hit *floor) {
+    *floor = crmd_no_hit();
+    return crmd_cast_ray(mover->world, __func__, crmd_add_scaled(crmd_add(point, offset), mover->up, high),
+                         crmd_scale(mover->up, low - high), &mover->filter, CRMD_FIRST_HIT, floor, 1) &&
+           !floor->started_inside && crmd_is_floor(mover, floor->normal);
+}
+
+// Follows the steep face that has been hit for a `rise`, or down if that is negative, and finds a floor on the way.
+static bool crmd_find_end_of_face(const crmd_mover *mover, const crmd_mover_hit *hit, float inset, float rise,
+                                  crmd_hit *floor) {
+    const crmd_vec inwards = crmd_direction(crmd_horizontal_part(mover, crmd_neg(hit->stop.normal)), crmd_zero());
+    const float run = rise / crmd_grade(mover, hit->stop.normal);
+    for (int i = 1; i <= CRMD_KERB_PROBES; i++) {
+        const crmd_vec offset =
+            crmd_scale(inwards, (rise < 0 ? -inset : inset) + run * (float)i / (float)CRMD_KERB_PROBES);
+        if (crmd_probe_floor(mover, hit->point, offset, crm_max(rise, 0) + mover->tolerance, crm_min(rise, 0), floor) &&
+            (rise < 0 || floor->body.id == crmd_body_handle(mover->world, hit->record->body).id))
+            return true;
+    }
+    return false;
 }
 
 // Whether a mover at `center` can stand on what it has come down on. A round foot touches the edge of a low step at a
 // steep angle, and any foot the sloped face of a kerb. There a ray finds the top of the step, which decides, and the
-// hit is given its normal.
+// hit is given its normal. A kerb has a floor at its foot too, within a step of its top, and holds only a character
+// that has walked onto it: the top of a cliff is none.
 static bool crmd_can_stand(const crmd_mover *mover, crmd_vec center, crmd_mover_hit *hit) {
     if (!hit->found || crmd_is_floor(mover, hit->stop.normal)) return hit->found;
+    const crmd_character *self = mover->self;
     const float height = crmd_up_component(mover, crmd_sub(hit->point, center)) + mover->half_height;
-    const float headroom = mover->self->step_height + mover->tolerance - height;
-    if (mover->self->top_down || headroom < 0) return false;
+    const float headroom = self->step_height + mover->tolerance - height;
+    if (self->top_down || headroom < 0) return false;
     const float inset = CRMD_EDGE_PROBE_FRACTION * mover->min_extent + CRMD_FLOOR_TOLERANCES * mover->tolerance;
     const float lift = inset * crmd_steepest_grade(mover) + CRMD_FLOOR_TOLERANCES * mover->tolerance;
     const crmd_vec inwards = crmd_direction(crmd_horizontal_part(mover, crmd_neg(hit->stop.normal)), crmd_zero());
-    crmd_hit top;
-    bool found = mover->placed.convex.radius > 0 &&
-                 crmd_probe_tread(mover, hit->point, crmd_scale(inwards, inset), lift, -lift, &top);
-    const float normal_up = crmd_up_component(mover, hit->stop.normal);
-    const bool on_face = !found && mover->self->step_height > 0 && normal_up > CRMD_PARALLEL_SINE;
-    // The face can go on for this run before it is higher than a step.
-    const float run = on_face ? headroom / crmd_grade(mover, hit->stop.normal) : 0;
-    for (int i = 1; on_face && !found && i <= CRMD_TREAD_PROBES; i++) {
-        const crmd_vec ahead = crmd_scale(inwards, inset + run * (float)i / (float)CRMD_TREAD_PROBES);
-        found = crmd_probe_tread(mover, hit->point, ahead, headroom + mover->tolerance, 0, &top) &&
-                top.body.id == crmd_body_handle(mover->world, hit->record->body).id;
+    crmd_hit top, foot;
+    if (mover->placed.convex.radius == 0 ||
+        !crmd_probe_floor(mover, hit->point, crmd_scale(inwards, inset), lift, -lift, &top)) {
+        if (!self->state.on_floor || self->step_height == 0 ||
+            crmd_up_component(mover, hit->stop.normal) <= CRMD_PARALLEL_SINE ||
+            !crmd_find_end_of_face(mover, hit, inset, headroom, &top))
+            return false;
+        const float rise = crmd_up_component(mover, crmd_sub(top.point, hit->point));
+        if (!crmd_find_end_of_face(mover, hit, inset, crm_min(rise - self->step_height, 0) - lift, &foot)) return false;
+        hit->tread_rise = rise;
     }
-    if (!found) return false;
     hit->stop.normal = top.normal;
-    hit->tread_rise = on_face ? crmd_up_component(mover, crmd_sub(top.point, hit->point)) : 0;
     return true;
 }
 
