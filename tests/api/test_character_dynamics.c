@@ -236,6 +236,27 @@ TEST(it_has_exact_control_on_crates_that_lie_on_the_ground) {
     }
 }
 
+TEST(slabs_that_have_just_been_placed_recoil_only_on_ice) {
+    FOR_EACH_VARIANT for (int layers = 1; layers <= 2; layers++) for (int way = 0; way < 3; way++) {
+        const bool teleported = way == 1, icy = way == 2;
+        crmd_world *world = icy ? rink() : ground();
+        crmd_body slabs[2];
+        for (int i = 0; i < layers; i++)
+            slabs[i] = launch(world, box(10, 0.5, 4), xy(0, (teleported ? 5 : 0.25) + 0.5 * i), NULL, xy(0, 0), 20);
+        if (teleported) {
+            assert_ok(crmd_world_step(world, 1e-4f));
+            for (int i = 0; i < layers; i++)
+                assert_ok(crmd_body_teleport(world, slabs[i], (crmd_pose){.position = xy(0, 0.25 + 0.5 * i)}));
+        }
+        character who = add_character(world, kind, 0, 0.5 * layers, 0.3);
+        assert_int_equal(walk_at(&who, 2, 0.5, HERTZ), 0);
+        const double recoil = icy ? MASS / (MASS + 20 * layers) : 0;
+        assert_near(feet_of(&who).x, 1 - recoil, 0.01);
+        for (int i = 0; i < layers; i++) assert_near(crmd_body_position(world, slabs[i]).x, -recoil, 0.01);
+        crmd_world_destroy(world);
+    }
+}
+
 TEST(it_stands_still_on_light_debris) {
     FOR_EACH_VARIANT for (double mass = 0.02; mass < 3; mass *= 10) {
         crmd_world *world = ground();
@@ -697,6 +718,7 @@ int main(void) {
         cmocka_unit_test(walking_in_a_cart_on_ice_leaves_their_centre_of_mass_in_place),
         cmocka_unit_test(it_sends_a_sled_off_by_landing_on_it_and_back_by_leaping_off),
         cmocka_unit_test(it_has_exact_control_on_crates_that_lie_on_the_ground),
+        cmocka_unit_test(slabs_that_have_just_been_placed_recoil_only_on_ice),
         cmocka_unit_test(it_stands_still_on_light_debris),
         cmocka_unit_test(litter_does_not_hold_it_up),
         cmocka_unit_test(it_climbs_stairs_that_are_strewn_with_litter),

@@ -6,8 +6,11 @@
 #include "collision/pairs.h"
 #include "dynamics/body.h"
 #include "features/characters/velocity.h"
+#include "features/queries/sub_shapes.h"
+#include "geometry/shape_cast.h"
 #include "math/frame.h"
 #include "world/joint_records.h"
+#include "world/pairings.h"
 
 // The coefficient of friction that starting and stopping call for. A floor that lies on its support with this much
 // stays put, and one with less is held in proportion.
@@ -95,19 +98,66 @@ static float crmd_share_through_joint(const crmd_world *world, const crmd_charac
     return 1 - along * along * crm_max(1 - motor_force / crmd_character_weight(world, self), 0);
 }
 
-// The same for a contact. Only one that holds the body up counts, and sideways only if the body cannot roll on it,
-// or is so light that a foot pins it down.
+// The same for a shape that touches another at `points`, with the normal into itself. Only what holds it up counts, and
+// sideways only if it cannot roll on that, or is so light that a foot pins it down.
+static float crmd_share_through_support(const crmd_world *world, const crmd_character *self,
+                                        const crmd_shape_record *shape, crmd_vec normal, int points, float friction,
+                                        bool vertical) {
+    if (crmd_dot(normal, self->state.up) < CRMD_RAFT_SUPPORT_COSINE) return 0;
+    if (vertical) return 1;
+    const bool on_its_side = CRMD_DIMENSIONS > 2 && points <= 2 &&
+                             (shape->type == CRM_CAPSULE || crmd_body_is(world, shape->body, CRMD_CAN_ROLL));
+    if ((shape->type == CRM_BALL || on_its_side) && !crmd_is_far_lighter(world, self, shape->body)) return 0;
+    return crm_min(friction / CRMD_WALKING_FRICTION, 1);
+}
+
 static float crmd_share_through_contact(const crmd_world *world, const crmd_character *self, int edge, bool vertical) {
     const int pair = edge / 2;
     if (!world->pairs.point_count[pair] || !(world->pairs.flags[pair] & CRMD_PAIR_TOUCHING)) return 0;
-    if (crmd_dot(crmd_normal_into(world, edge), self->state.up) < CRMD_RAFT_SUPPORT_COSINE) return 0;
-    if (vertical) return 1;
-    const crmd_contact_surface *surface = &crmd_contact_of(world, pair)->surface;
-    const crmd_shape_record *shape = &world->shapes.record[world->pairs.pair[pair].shape[edge % 2]];
-    const bool on_its_side = CRMD_DIMENSIONS > 2 && world->pairs.point_count[pair] <= 2 &&
-                             (shape->type == CRM_CAPSULE || crmd_body_is(world, shape->body, CRMD_CAN_ROLL));
-    if ((shape->type == CRM_BALL || on_its_side) && !crmd_is_far_lighter(world, self, shape->body)) return 0;
-    return crm_min(surface->static_friction / CRMD_WALKING_FRICTION, 1);
+    return crmd_share_through_support(world, self, &world->shapes.record[world->pairs.pair[pair].shape[edge % 2]],
+                                      crmd_normal_into(world, edge), world->pairs.point_count[pair],
+                                      crmd_contact_of(world, pair)->surface.static_friction, vertical);
+}
+
+typedef struct crmd_support_scan {
+    crmd_scan scan;
+    const crmd_character *self;
+    const crmd_shape_record *shape;
+    crmd_placed_convex placed;
+    bool vertical;
+    crmd_raft *raft;
+} crmd_support_scan;
+
+static void crmd_support_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
+    const crmd_support_scan *search = (const crmd_support_scan *)scan;
+    const crmd_world *world = scan->world;
+    if (!crmd_shapes_should_collide(world, search->shape, &world->shapes.record[sub_shape->shape]) ||
+        crmd_sub_shape_faces_away(sub_shape, search->placed.frame.position))
+        return;
+    crmd_manifold manifold;
+    crmd_query_manifold(&sub_shape->placed.convex, &search->placed.convex,
+                        crmd_frame_between(sub_shape->placed.frame, search->placed.frame), CRMD_SLOP * world->unit,
+                        crmd_probe_tolerance(&search->placed), &manifold);
+    const crmd_vec normal = crmd_rotate(sub_shape->placed.frame.rot, manifold.normal);
+    if (!manifold.count || crmd_sub_shape_lets_through(sub_shape, normal, false)) return;
+    const crm_pairing pairing = crmd_pairing_of(world, &search->shape->material, &sub_shape->record->material);
+    crmd_extend_raft(world, search->raft, sub_shape->record->body,
+                     crmd_share_through_support(world, search->self, search->shape, normal, manifold.count,
+                                                pairing.static_friction, search->vertical));
+}
+
+// A body that has been made or teleported since the latest step has no contacts yet to say what it lies on.
+static void crmd_scan_for_supports(const crmd_world *world, const crmd_character *self, int body, bool vertical,
+                                   crmd_raft *raft) {
+    for (int index = world->bodies.record[body].first_shape; index; index = world->shapes.record[index].next) {
+        const crmd_shape_record *shape = &world->shapes.record[index];
+        if (shape->sensor || shape->terrain) continue;
+        const crmd_placed_convex placed = {crmd_shape_convex(world, shape), crmd_shape_frame(world, shape)};
+        crmd_support_scan search = {
+            crmd_scan_at(world, NULL, crmd_support_visit, &placed), self, shape, placed, vertical, raft};
+        search.scan.aabb = crmd_bounds_grow(search.scan.aabb, CRMD_SLOP * world->unit);
+        crmd_scan_world(&search.scan);
+    }
 }
 
 static void crmd_find_raft(const crmd_world *world, const crmd_character *self, int floor, crmd_vec direction,
@@ -126,6 +176,10 @@ static void crmd_find_raft(const crmd_world *world, const crmd_character *self, 
         for (int edge = record->first_joint; edge; edge = crmd_next_joint(world, edge))
             crmd_extend_raft(world, raft, crmd_joint_other(world, edge),
                              crmd_share_through_joint(world, self, edge, direction));
+        if (crmd_body_is(world, body, CRMD_WAS_TELEPORTED)) {
+            crmd_scan_for_supports(world, self, body, vertical, raft);
+            continue;
+        }
         for (int edge = record->first_edge; edge; edge = crmd_next_edge(world, edge))
             crmd_extend_raft(world, raft, crmd_edge_other(world, edge),
                              crmd_share_through_contact(world, self, edge, vertical));
