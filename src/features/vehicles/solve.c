@@ -72,14 +72,18 @@ static void crmd_place_chassis(const crmd_world *world, crmd_vehicle_work *work,
     work->axes = crmd_rot_axes(work->frame.rot);
 }
 
-// Where a wheel meets a plane, with its hub at `hub`.
+// Where a wheel meets a plane, with its hub at `hub`. Debris is pushed at its centre of mass. A blow on its rim would
+// set it spinning, and it would leap up between the ground and the chassis, which would vault over it.
 static void crmd_set_wheel_contact(crmd_world *world, const crmd_vehicle_work *work, int index, crmd_vec hub,
                                    const crmd_wheel_plane *plane, float elapsed, crmd_wheel_contact *contact) {
     const crmd_wheel_def *def = &work->wheels[index].def;
     const crmd_shape_record *surface = plane->candidate->surface;
+    const int body = surface->body;
     const crmd_vec point =
-        crmd_add(hub, crmd_wheel_support(work->wheel_work[index].axle, def->radius,
-                                         crmd_tire_rounding(def->radius, def->width), plane->normal));
+        plane->candidate->is_debris
+            ? crmd_add(crmd_offset_between(world, work->chassis, body), crmd_displacement_at(world, body, elapsed).linear)
+            : crmd_add(hub, crmd_wheel_support(work->wheel_work[index].axle, def->radius,
+                                               crmd_tire_rounding(def->radius, def->width), plane->normal));
     contact->arm = crmd_sub(point, work->frame.position);
     contact->velocity = NULL;
     contact->other_arm = contact->surface_velocity = crmd_zero();
@@ -88,7 +92,6 @@ static void crmd_set_wheel_contact(crmd_world *world, const crmd_vehicle_work *w
         const crmd_spin belt = crmd_spin_rotate(rot, crmd_spin_z(-surface->material.surface_speed));
         contact->surface_velocity = crmd_spin_cross(belt, plane->normal);
     }
-    const int body = surface->body;
     if (world->shapes.record[plane->candidate->shape].rules & CRMD_IS_CONVEYOR)
         contact->surface_velocity = crmd_add(
             contact->surface_velocity, crmd_conveyor_velocity(world, plane->candidate->shape,
