@@ -335,9 +335,8 @@ static void crmd_blend_ground_planes(crmd_wheel_query *query) {
 
 // Faces come first, from that which the wheel last stood on, since its plane settles most of the rest. Then come edges,
 // the likeliest first.
-void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, int index, float elapsed, float h,
-                        crmd_vec travel) {
-    crmd_wheel_work *wheel = &work->wheel_work[index];
+void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, int index, crmd_wheel_work *wheel,
+                        float elapsed, float h, crmd_vec travel) {
     const crmd_wheel_def *def = &work->wheels[index].def;
     const float rounding = crmd_tire_rounding(def->radius, def->width), approach = h * wheel->candidate_speed;
     const float full_length = crmd_full_length(&work->wheels[index]),

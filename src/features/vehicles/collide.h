@@ -6,6 +6,7 @@
 #include "features/vehicles/work.h"
 
 // From a wheel's hub, axis and axle, `elapsed` seconds into the step: sets its ground, obstacle, cosine and reach.
-// `travel` is how far the hub is about to move in the substep of length h.
-CRM_INTERNAL void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, int wheel, float elapsed,
-                                     float h, crmd_vec travel);
+// `travel` is how far the hub is about to move in the substep of length h. `wheel` is the work of wheel `index`, or a
+// copy of it.
+CRM_INTERNAL void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, int index,
+                                     crmd_wheel_work *wheel, float elapsed, float h, crmd_vec travel);

@@ -127,6 +127,24 @@ static void crmd_set_ground_rows(crmd_world *world, const crmd_vehicle_work *wor
                                crmd_spin_as_vec(crmd_cross(along, normal)));
 }
 
+// The plane of an edge holds only near it. At speed a wheel passes the whole edge in a substep, and that plane would be
+// a ramp that strikes the bump stop. So the wheel is collided again from where the plane would leave it, which tells
+// how far the real ground is below.
+static float crmd_ground_slack(const crmd_world *world, const crmd_vehicle_work *work, int index,
+                               const crmd_velocity *chassis, float elapsed, float h) {
+    const crmd_wheel_work *wheel = &work->wheel_work[index];
+    const crmd_wheel_contact *contact = &wheel->on_ground;
+    crmd_vec velocity = crmd_sub(crmd_point_velocity(chassis, contact->arm), contact->surface_velocity);
+    if (contact->velocity) velocity = crmd_sub(velocity, crmd_point_velocity(contact->velocity, contact->other_arm));
+    const float length = wheel->reach + h * crmd_dot(velocity, wheel->ground.normal) / wheel->cosine;
+    if (length >= 0) return 0;
+    crmd_wheel_work ahead = *wheel;
+    ahead.hub = crmd_add_scaled(crmd_add_scaled(wheel->hub, velocity, h), wheel->axis, wheel->motion.length - length);
+    ahead.motion.length = length;
+    crmd_collide_wheel(world, work, index, &ahead, elapsed, h, crmd_zero());
+    return crm_max(ahead.reach - length, 0);
+}
+
 static void crmd_prepare_wheel(crmd_world *world, const crmd_vehicle_work *work, int index,
                                const crmd_velocity *chassis, float elapsed, float h) {
     crmd_wheel_work *wheel = &work->wheel_work[index];
@@ -143,11 +161,12 @@ static void crmd_prepare_wheel(crmd_world *world, const crmd_vehicle_work *work,
         rotor->inertia_with_chassis = 1 / (rotor->inverse_inertia + crmd_spin_dot(rotor->axle, rotor->response));
         rotor->impulse = h * wheel->motion.torque;
     }
-    crmd_collide_wheel(world, work, index, elapsed, h, crmd_scale(crmd_point_velocity(chassis, arm), h));
+    crmd_collide_wheel(world, work, index, wheel, elapsed, h, crmd_scale(crmd_point_velocity(chassis, arm), h));
     wheel->has_ground_rows = wheel->ground.candidate != NULL;
     wheel->has_barrier = wheel->obstacle.candidate != NULL;
     wheel->bottomed = false;
     if (wheel->has_ground_rows) crmd_set_ground_rows(world, work, index, elapsed);
+    wheel->slack = wheel->has_ground_rows ? crmd_ground_slack(world, work, index, chassis, elapsed, h) : 0;
     if (!wheel->has_barrier) return;
     crmd_set_wheel_contact(world, work, index, wheel->hub, &wheel->obstacle, elapsed, &wheel->on_obstacle);
     crmd_vehicle_row_along(&wheel->barrier, &wheel->on_obstacle, &work->inverse_mass, wheel->obstacle.normal);
@@ -222,7 +241,7 @@ static void crmd_iterate_vehicle(crmd_vehicle_work *work, const crmd_step_contex
 static void crmd_advance_suspensions(const crmd_vehicle_work *work, const crmd_velocity *chassis, float h) {
     for (int i = 0; i < work->wheel_count; i++) {
         crmd_wheel_work *wheel = &work->wheel_work[i];
-        float length = wheel->reach;
+        float length = wheel->reach + wheel->slack;
         if (wheel->has_ground_rows)
             length += h * crmd_vehicle_row_speed(&wheel->normal, &wheel->on_ground, chassis) / wheel->cosine;
         wheel->motion.length = crm_clamp(length, 0, crmd_full_length(&work->wheels[i]));

@@ -31,7 +31,8 @@ CRM_INLINE void crmd_solve_suspension(crmd_wheel_work *wheel, const crmd_step_co
     const float free = crmd_vehicle_row_speed(row, &wheel->on_ground, chassis) - row->inverse_mass * row->impulse;
     float impulse = crm_clamp((wheel->spring_speed - free) / (row->inverse_mass + wheel->spring_softness), 0,
                               wheel->max_spring_impulse);
-    const float needed = crmd_rigid_contact_speed(context, wheel->reach * wheel->cosine, use_bias) - free;
+    const float gap = (wheel->reach + wheel->slack) * wheel->cosine;
+    const float needed = crmd_rigid_contact_speed(context, gap, use_bias) - free;
     if (needed > row->inverse_mass * impulse && row->inverse_mass > 0) {
         impulse = needed / row->inverse_mass;
         wheel->bottomed = true;

@@ -65,6 +65,7 @@ typedef struct crmd_wheel_work {
     crmd_wheel_plane ground, obstacle;
     float cosine; // between the ground's normal and the axis
     float reach;  // the length at which it would touch the ground, which may be past either end of the suspension
+    float slack;  // by which the ground falls away from its plane in the substep, if that plane would bottom it out
     crmd_wheel_contact on_ground, on_obstacle;
     crmd_vehicle_row normal, along, across, barrier; // the last is against the obstacle
     bool has_ground_rows, has_barrier, bottomed;
