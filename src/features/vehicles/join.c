@@ -316,6 +316,7 @@ static void crmd_find_wheel_candidates(crmd_candidate_search *finder, int wheel)
 }
 
 // Copies what the step changes. A suspension that has been teleported starts from its bump stop, as a new one does.
+// Wheels that were in the air also roll as new ones do; for the others, see crmd_match_wheels_to_motion.
 static bool crmd_begin_vehicle_work(crmd_candidate_search *finder, crmd_vehicle *vehicle) {
     crmd_world *world = finder->world;
     crmd_vehicle_step *step = finder->step;
@@ -330,10 +331,13 @@ static bool crmd_begin_vehicle_work(crmd_candidate_search *finder, crmd_vehicle 
     work->wheel_count = count;
     work->chassis = finder->search.chassis;
     work->motion = vehicle->motion;
+    const bool teleported = crmd_body_is(world, work->chassis, CRMD_WAS_TELEPORTED);
+    work->left_ground = false;
     for (int i = 0; i < count; i++) {
         crmd_wheel_work *wheel = &step->wheels.at[step->wheels.count++];
         wheel->motion = work->wheels[i].motion;
-        if (crmd_body_is(world, work->chassis, CRMD_WAS_TELEPORTED)) {
+        if (teleported) {
+            work->left_ground |= wheel->motion.ground.id != 0;
             wheel->motion.length = 0;
             crmd_clear_wheel_contacts(&wheel->motion);
         }
@@ -345,6 +349,14 @@ static bool crmd_begin_vehicle_work(crmd_candidate_search *finder, crmd_vehicle 
         finder->debris_mass = CRMD_DEBRIS_MASS_SHARE * work->wheels[i].sprung_mass;
         crmd_find_wheel_candidates(finder, i);
         wheel->candidate_count = step->candidates.count - wheel->first_candidate;
+    }
+    if (teleported && !work->left_ground) {
+        const crmd_vec forward = crmd_rotate(world->bodies.transform[work->chassis].frame.rot, vehicle->def.forward);
+        work->motion.speed = crmd_dot(world->bodies.velocity[work->chassis].linear, forward);
+        work->motion.side_speed = 0;
+        for (int i = 0; i < count; i++)
+            step->wheels.at[work->first_wheel_work + i].motion.spin =
+                work->motion.speed / work->wheels[work->wheels[i].rotor].def.radius;
     }
     return !finder->out_of_memory;
 }

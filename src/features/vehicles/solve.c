@@ -329,6 +329,23 @@ static void crmd_measure_vehicle_speed(const crmd_world *world, crmd_vehicle_wor
     work->motion.side_speed = count ? crmd_dot(local, crmd_vehicle_right(&vehicle->def)) : 0;
 }
 
+// After a teleport the wheels roll as the chassis now moves over its ground. If it is still on the ground at the speed
+// that it had, the game has only corrected its pose, perhaps in every step, and the tyres keep the slip that drives or
+// brakes it.
+static void crmd_match_wheels_to_motion(const crmd_world *world, crmd_vehicle_work *work,
+                                        const crmd_velocity *chassis) {
+    const float before = work->motion.speed;
+    crmd_measure_vehicle_speed(world, work, chassis);
+    work->left_ground = false;
+    const bool same_speed = crm_abs(work->motion.speed - before) < crmd_crawl_speed(work->vehicle);
+    for (int i = 0; i < work->wheel_count; i++)
+        if (same_speed && crmd_wheel_touches(work, i)) return;
+    for (int i = 0; i < work->wheel_count; i++) {
+        crmd_rotor *rotor = crmd_rotor_of(work, i);
+        rotor->spin = work->wheel_work[i].motion.spin = work->motion.speed / rotor->radius;
+    }
+}
+
 static void crmd_run_vehicle_pass(crmd_world *world, const crmd_constraint_turn *turn, crmd_vehicle_work *work,
                                   crmd_velocity *chassis) {
     const crmd_step_context *context = turn->context;
@@ -338,6 +355,7 @@ static void crmd_run_vehicle_pass(crmd_world *world, const crmd_constraint_turn 
         crmd_place_chassis(world, work, elapsed);
         crmd_steer_wheels(work, chassis, h);
         for (int i = 0; i < work->wheel_count; i++) crmd_prepare_wheel(world, work, i, chassis, elapsed, h);
+        if (work->left_ground) crmd_match_wheels_to_motion(world, work, chassis);
         for (int i = 0; i < work->wheel_count; i++) crmd_warm_start_wheel(work, i, chassis, h);
         crmd_prepare_steering_row(world, work, chassis, h);
         if (CRMD_DIMENSIONS > 2) crmd_apply_wheel_gyroscopics(work, chassis, h);

@@ -86,6 +86,7 @@ typedef struct crmd_vehicle_work {
     int first_wheel_work, wheel_count;
     int chassis;
     crmd_vehicle_motion motion;
+    bool left_ground; // it has been teleported from the ground, and its wheels have yet to be matched to its motion
 
     // In this substep.
     crmd_frame frame; // of the chassis's centre of mass
