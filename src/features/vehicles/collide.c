@@ -61,6 +61,7 @@ typedef struct crmd_wheel_query {
     float ground_offset; // of that ground's plane, along its normal
     crmd_wheel_plane second; // the best ground that is unlike that
     float second_drop;
+    float face_lead; // by which a face may be farther than the best ground and still replace it, if that is an edge
 } crmd_wheel_query;
 
 static crmd_wheel_view crmd_view_from_moving(const crmd_wheel_query *query, const crmd_wheel_candidate *candidate) {
@@ -107,7 +108,7 @@ static void crmd_offer_plane(crmd_wheel_query *query, const crmd_wheel_view *vie
     if (crmd_length_squared(candidate->one_way) > 0 && !crmd_one_way_holds_wheel(query, candidate, normal, gap)) return;
     crmd_wheel_plane plane = {candidate, view->moved ? crmd_rotate(view->turn, normal) : normal, gap};
     if (cosine >= CRMD_MIN_GROUND_COSINE && !candidate->is_debris) {
-        const bool best = gap + (on_face ? 0 : query->tolerance) < query->drop * cosine;
+        const bool best = gap + (on_face ? -query->face_lead : query->tolerance) < query->drop * cosine;
         const float other_drop = best ? query->drop : gap / cosine;
         if (crmd_is_unlike_ground(query, plane.normal) && (best || other_drop < query->second_drop)) {
             query->second = best ? wheel->ground : plane;
@@ -117,6 +118,7 @@ static void crmd_offer_plane(crmd_wheel_query *query, const crmd_wheel_view *vie
         wheel->ground = plane;
         wheel->cosine = cosine;
         query->drop = gap / cosine;
+        query->face_lead = on_face ? 0 : query->tolerance;
         query->ground_offset = crmd_dot(plane.normal, query->view.hub) - crmd_wheel_depth(query, view, normal) - gap;
         return;
     }
@@ -155,6 +157,12 @@ CRM_INLINE bool crmd_plane_is_clear(const crmd_wheel_query *query, const crmd_wh
     return gap > query->margin + crm_max(query->drop, 0) * crm_max(cosine, 0);
 }
 
+// The same for what may be a face. That wins a tie with an edge, whichever of them is found first.
+CRM_INLINE bool crmd_face_is_clear(const crmd_wheel_query *query, const crmd_wheel_view *view, crmd_vec normal,
+                                   float gap) {
+    return crmd_plane_is_clear(query, view, normal, gap - 2 * query->face_lead);
+}
+
 // Whether a point is on or under the plane of the best ground so far.
 CRM_INLINE bool crmd_is_under_ground(const crmd_wheel_query *query, crmd_vec point, float radius) {
     return crmd_dot(query->wheel->ground.normal, point) + radius <= query->ground_offset + query->tolerance;
@@ -191,7 +199,7 @@ CRM_INLINE float crmd_collide_wheel_with_face(crmd_wheel_query *query, const crm
     crmd_vec normal;
     if (!crmd_facing_normal(view, candidate, &normal)) return 0;
     const float gap = crmd_dot(normal, crmd_sub(view->hub, corners[0])) - crmd_wheel_depth(query, view, normal);
-    if (crmd_plane_is_clear(query, view, normal, gap)) return 0;
+    if (crmd_face_is_clear(query, view, normal, gap)) return 0;
     const crmd_vec lowest = crmd_lowest_point_of_wheel(query, view, normal);
     for (int i = 0; i < CRMD_DIMENSIONS && !candidate->has_sides; i++)
         candidate->sides[i] = crmd_direction(crmd_facet_outward(corners, candidate->normal, i), crmd_zero());
@@ -278,7 +286,7 @@ static float crmd_collide_wheel_with_side(crmd_wheel_query *query, const crmd_wh
     const crmd_vec normal = crmd_rotate(placed->frame.rot, to_hub.normal);
     const crmd_vec spoke = crmd_wheel_support(view->axle, query->radius - query->rounding, 0, normal);
     const float gap = to_hub.distance + crmd_dot(spoke, normal) - query->rounding - placed->convex.radius;
-    if (!candidate->is_debris && crmd_plane_is_clear(query, view, normal, gap)) return 0;
+    if (!candidate->is_debris && crmd_face_is_clear(query, view, normal, gap)) return 0;
     if (CRMD_DIMENSIONS > 2) {
         const crmd_nearest to_rim =
             crmd_convex_nearest(&placed->convex, crmd_frame_local(placed->frame, crmd_add(view->hub, spoke)));
@@ -354,7 +362,8 @@ void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, 
                               crm_max(full_length, fall) - wheel->motion.length,
                               0,
                               {NULL, crmd_zero(), 0},
-                              CRM_HUGE};
+                              CRM_HUGE,
+                              0};
     wheel->ground.candidate = wheel->obstacle.candidate = NULL;
     crmd_wheel_candidate *candidates = world->vehicles->step->candidates.at + wheel->first_candidate;
     int likeliest = -1;
