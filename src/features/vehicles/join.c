@@ -21,6 +21,11 @@
 // or swallow it, and no affordable substep rate would let it carry the load.
 #define CRMD_DEBRIS_MASS_SHARE 0.005f
 
+// At speed, so is one with less than this fraction that is smaller than the wheel, and stands higher in its way than
+// this fraction of its radius. Climbing it would set it spinning under the chassis.
+#define CRMD_KICKED_MASS_SHARE 0.1f
+#define CRMD_KICKED_HEIGHT 0.35f
+
 // Of taking a wheel through the substeps: see world/work.h.
 enum { CRMD_WORK_OF_WHEEL = 100 };
 
@@ -232,7 +237,8 @@ typedef struct crmd_candidate_search {
     crmd_axes axes;
     crmd_vec origin;        // in that frame
     crmd_wheel_work *wheel; // whose candidates they are
-    float debris_mass;
+    const crmd_vehicle *vehicle;
+    const crmd_wheel *record; // of that wheel
 } crmd_candidate_search;
 
 // The shapes are kept in order of index, so that results do not depend on the trees. The key of each is its bits from
@@ -254,6 +260,41 @@ static void crmd_list_shape_near_wheels(void *context, int index) {
     shapes[at] = item;
 }
 
+// Whether a body is smaller than a wheel that is too fast to push it along. That would sweep up all that lay in its
+// track, and the heap would jam under the chassis.
+static bool crmd_is_run_over(const crmd_candidate_search *finder, int body) {
+    const crmd_body_sweep *sweep = &finder->world->bodies.sweep[body];
+    return crm_abs(finder->vehicle->motion.speed) > finder->vehicle->speed_scale &&
+           sweep->max_extent + sweep->convex_radius < finder->record->def.radius;
+}
+
+// From the bottom of the wheel to a body's centre, and on by its least extent.
+static float crmd_height_in_way(const crmd_candidate_search *finder, int body) {
+    const crmd_world *world = finder->world;
+    const int chassis = finder->search.chassis;
+    const crmd_vec center =
+        crmd_unrotate(world->bodies.transform[chassis].frame.rot, crmd_offset_between(world, chassis, body));
+    const crmd_vec hub =
+        crmd_sub(crmd_hub_at(finder->record, finder->wheel->motion.length), world->bodies.local_center[chassis]);
+    return crmd_dot(crmd_sub(center, hub), finder->vehicle->def.up) + finder->record->def.radius +
+           world->bodies.sweep[body].min_extent;
+}
+
+// Debris that is run over gets at most the force that would bring it to the vehicle's speed scale in half a radius.
+static void crmd_classify_debris(const crmd_candidate_search *finder, int body, crmd_wheel_candidate *candidate) {
+    const crmd_body_record *record = &finder->world->bodies.record[body];
+    candidate->is_debris = false;
+    candidate->max_force = CRM_HUGE;
+    if (!crmd_body_is(finder->world, body, CRMD_IS_DYNAMIC) || record->joint_count || record->locks) return;
+    const float mass = record->mass.mass, sprung_mass = finder->record->sprung_mass;
+    const float radius = finder->record->def.radius, speed = finder->vehicle->speed_scale;
+    const bool run_over = crmd_is_run_over(finder, body);
+    candidate->is_debris =
+        mass < CRMD_DEBRIS_MASS_SHARE * sprung_mass || (run_over && mass < CRMD_KICKED_MASS_SHARE * sprung_mass &&
+                                                        crmd_height_in_way(finder, body) > CRMD_KICKED_HEIGHT * radius);
+    if (candidate->is_debris && run_over) candidate->max_force = mass * speed * speed / radius;
+}
+
 static void crmd_add_wheel_candidate(crmd_probe *probe, int index) {
     crmd_candidate_search *finder = (crmd_candidate_search *)probe->context;
     crmd_world *world = finder->world;
@@ -268,13 +309,11 @@ static void crmd_add_wheel_candidate(crmd_probe *probe, int index) {
     }
     crmd_wheel_candidate *candidate = &step->candidates.at[step->candidates.count++];
     const int body = part.shape->body;
-    const crmd_body_record *record = &world->bodies.record[body];
-    const bool dynamic = crmd_body_is(world, body, CRMD_IS_DYNAMIC);
     candidate->surface = part.shape;
     candidate->shape = finder->shape;
     candidate->part = index;
     candidate->moves = crmd_body_is(world, body, CRMD_IS_AWAKE);
-    candidate->is_debris = dynamic && record->mass.mass < finder->debris_mass && !record->joint_count && !record->locks;
+    crmd_classify_debris(finder, body, candidate);
     candidate->one_sided = part.one_sided;
     candidate->is_facet = crmd_length_squared(part.normal) > 0;
     candidate->one_way = crmd_axes_apply(&finder->axes, part.one_way);
@@ -346,7 +385,7 @@ static bool crmd_begin_vehicle_work(crmd_candidate_search *finder, crmd_vehicle 
         wheel->candidate_speed = 0;
         finder->wheel = wheel;
         wheel->first_candidate = step->candidates.count;
-        finder->debris_mass = CRMD_DEBRIS_MASS_SHARE * work->wheels[i].sprung_mass;
+        finder->record = &work->wheels[i];
         crmd_find_wheel_candidates(finder, i);
         wheel->candidate_count = step->candidates.count - wheel->first_candidate;
     }
@@ -365,6 +404,7 @@ static bool crmd_join_vehicle(crmd_world *world, crmd_vehicle *vehicle) {
     crmd_candidate_search finder;
     crmd_begin_wheel_search(&finder.search, world, vehicle, world->seconds);
     finder.world = world;
+    finder.vehicle = vehicle;
     finder.step = world->vehicles->step;
     finder.out_of_memory = false;
     finder.step->shapes.count = 0;

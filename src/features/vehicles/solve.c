@@ -81,7 +81,8 @@ static void crmd_set_wheel_contact(crmd_world *world, const crmd_vehicle_work *w
     const int body = surface->body;
     const crmd_vec point =
         plane->candidate->is_debris
-            ? crmd_add(crmd_offset_between(world, work->chassis, body), crmd_displacement_at(world, body, elapsed).linear)
+            ? crmd_add(crmd_offset_between(world, work->chassis, body),
+                       crmd_displacement_at(world, body, elapsed).linear)
             : crmd_add(hub, crmd_wheel_support(work->wheel_work[index].axle, def->radius,
                                                crmd_tire_rounding(def->radius, def->width), plane->normal));
     contact->arm = crmd_sub(point, work->frame.position);

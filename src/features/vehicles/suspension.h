@@ -46,7 +46,8 @@ CRM_INLINE void crmd_solve_barrier(crmd_wheel_work *wheel, const crmd_step_conte
     crmd_vehicle_row *row = &wheel->barrier;
     const float needed = crmd_rigid_contact_speed(context, wheel->obstacle.gap, use_bias) -
                          crmd_vehicle_row_speed(row, &wheel->on_obstacle, chassis);
-    const float impulse = crm_max(row->impulse + needed * crm_inverse_or_zero(row->inverse_mass), 0);
+    const float impulse = crm_clamp(row->impulse + needed * crm_inverse_or_zero(row->inverse_mass), 0,
+                                    context->h * wheel->obstacle.candidate->max_force);
     wheel->bottomed |= impulse > 0;
     crmd_vehicle_row_apply(row, &wheel->on_obstacle, chassis, impulse);
 }

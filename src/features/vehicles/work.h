@@ -18,8 +18,9 @@
 typedef struct crmd_wheel_candidate {
     const crmd_shape_record *surface; // for its body, its material and its one-way direction
     int shape, part;
-    bool moves;     // its body is awake
-    bool is_debris; // it is loose, and too light to carry the wheel
+    bool moves;      // its body is awake
+    bool is_debris;  // it is loose, and too light to carry the wheel at this speed
+    float max_force; // with which the wheel pushes it, as an obstacle
     bool is_facet;
     bool one_sided;   // a facet that a hub behind it passes through
     crmd_vec normal;  // of a facet
