@@ -503,6 +503,65 @@ TEST(litter_neither_trips_it_nor_is_shot_away) {
     crmd_world_destroy(world);
 }
 
+// At most, the cubes take the car's speed.
+TEST(at_speed_it_runs_over_loose_cubes_and_stays_level) {
+    const double masses[] = {0.3, 1.4, 5, 20};
+    for (int i = 0; i < COUNT(masses) * COUNT(frame_rates); i++) {
+        crmd_world *world = earth();
+        add_road(world, 1);
+        const double side = i % 2 ? 0.2 : 0.26, mass = masses[i / 3], hertz = frame_rates[i % 3];
+        enum { CUBES = 6 };
+        for (int n = 0; n < CUBES; n++)
+            launch(world, box(side, side, side), xyz(4 + 0.04 * i + n, side / 2, 0.8), NULL, xy(0, 0), mass);
+        const crmd_vehicle_def def = coasting();
+        const crmd_body car = add_car(world, 30, &def);
+        for (int n = 0; n < hertz / 2; n++) {
+            run_at(world, 1 / hertz, hertz);
+            assert_near(crmd_body_position(world, car).y, RIDE_HEIGHT, 0.02);
+        }
+        assert_between(speed_of(world, car), 30 * CAR_MASS / (CAR_MASS + CUBES * mass), 30);
+        crmd_world_destroy(world);
+    }
+}
+
+// The kerb is lower than the suspension's travel, so only the springs lift the chassis, and overshoot by under half.
+TEST(at_any_speed_its_suspension_takes_a_low_kerb) {
+    for (int i = 0; i < 6 * COUNT(frame_rates); i++) {
+        crmd_world *world = earth();
+        const double kerb = 0.15, face = 4 + 0.03 * i, hertz = frame_rates[i % 3];
+        if (i % 2) {
+            add_profile(world, (crmd_vec[]){xy(-9, 0), xy(face, 0), xy(face, kerb), xy(90, kerb)}, 4);
+        } else {
+            add_road(world, 1);
+            add_static(world, box(90, kerb, 8), xy(face + 45, kerb / 2), NULL);
+        }
+        const int speed = 40 + 20 * (i / 6);
+        const crmd_body car = add_car(world, speed, NULL);
+        double rise = 0;
+        for (int n = 0; n < 0.7 * hertz; n++) {
+            run_at(world, 1 / hertz, hertz);
+            rise = fmax(rise, crmd_body_position(world, car).y - RIDE_HEIGHT);
+        }
+        assert_between(rise, kerb, 1.5 * kerb);
+        crmd_world_destroy(world);
+    }
+}
+
+// At these speeds a hub is sometimes just past the end of a slab.
+TEST(it_does_not_feel_seams_wherever_its_wheels_meet_them) {
+    for (int speed = 41; speed < 80; speed += 12) {
+        crmd_world *world = earth();
+        for (int slab = -2; slab < 42; slab++) add_static(world, box(2, 1, 8), xy(2 * slab, -0.5), NULL);
+        const crmd_vehicle_def def = coasting();
+        const crmd_body car = add_car(world, speed, &def);
+        for (int n = 0; n < 60; n++) {
+            step(world);
+            assert_near(crmd_body_velocity(world, car).y, 0, 0.001);
+        }
+        crmd_world_destroy(world);
+    }
+}
+
 TEST(wheels_pass_through_sensors_and_what_their_filter_ignores_and_up_through_one_way_floors) {
     crmd_world *world = earth();
     add_road(world, 1);
@@ -550,6 +609,9 @@ int main(void) {
         cmocka_unit_test(it_wakes_when_its_ground_goes_or_changes),
         cmocka_unit_test(a_ball_that_rolls_into_a_sleeping_wheel_stops_there),
         cmocka_unit_test(litter_neither_trips_it_nor_is_shot_away),
+        cmocka_unit_test(at_speed_it_runs_over_loose_cubes_and_stays_level),
+        cmocka_unit_test(at_any_speed_its_suspension_takes_a_low_kerb),
+        cmocka_unit_test(it_does_not_feel_seams_wherever_its_wheels_meet_them),
         cmocka_unit_test(wheels_pass_through_sensors_and_what_their_filter_ignores_and_up_through_one_way_floors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,6 +26,39 @@ TEST(a_vehicle_lasts_as_long_as_its_chassis_or_until_it_is_destroyed) {
     crmd_world_destroy(world);
 }
 
+TEST(after_a_teleport_its_wheels_roll_as_it_moves) {
+    for (int i = 0; i < 8; i++) {
+        crmd_world *world = earth();
+        add_road(world, 1);
+        const crmd_vehicle_def def = coasting();
+        const crmd_body car = add_vehicle(world, chassis_at(xy(0, i & 1 ? 5 : 0), 30), &def);
+        run(world, 0.1);
+        const double speed = i & 2 ? -10 : 0;
+        assert_ok(crmd_body_teleport(world, car, (crmd_pose){.position = xy(0, RIDE_HEIGHT + (i & 4 ? 0.3 : 0))}));
+        assert_ok(crmd_body_set_velocity(world, car, xy(speed, 0)));
+        run(world, 0.6);
+        assert_near(crmd_body_velocity(world, car).x, speed, 0.01);
+        assert_near(wheel_of(world, car, 0).spin * WHEEL_RADIUS, speed, 0.01);
+        crmd_world_destroy(world);
+    }
+}
+
+TEST(it_brakes_as_well_when_its_pose_is_set_in_every_step) {
+    crmd_world *world = earth();
+    add_road(world, 1);
+    const crmd_body car = add_car(world, 20, &(crmd_vehicle_def){.no_abs = true});
+    DRIVE(world, car, .brake = 1);
+    run(world, 0.5);
+    const double speed = crmd_body_velocity(world, car).x;
+    for (int n = 0; n < 60; n++) {
+        const crmd_pose pose = {crmd_body_position(world, car), crmd_body_rotation(world, car)};
+        assert_ok(crmd_body_teleport(world, car, pose));
+        step(world);
+    }
+    assert_relative(speed - crmd_body_velocity(world, car).x, GRAVITY, 0.03);
+    crmd_world_destroy(world);
+}
+
 TEST(it_can_be_disabled_teleported_and_put_to_sleep) {
     crmd_world *world = earth();
     add_road(world, 1);
@@ -327,6 +360,8 @@ TEST(bad_controls_are_refused_by_name) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_vehicle_lasts_as_long_as_its_chassis_or_until_it_is_destroyed),
+        cmocka_unit_test(after_a_teleport_its_wheels_roll_as_it_moves),
+        cmocka_unit_test(it_brakes_as_well_when_its_pose_is_set_in_every_step),
         cmocka_unit_test(it_can_be_disabled_teleported_and_put_to_sleep),
         cmocka_unit_test(its_definition_reads_back_and_can_be_replaced_as_it_drives),
         cmocka_unit_test(it_can_face_along_any_axis),
