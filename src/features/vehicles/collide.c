@@ -18,9 +18,6 @@
 // the same angle downwards, the tyre is in its arch and meets nothing.
 #define CRMD_MIN_GROUND_COSINE 0.25f
 
-// As a fraction of the radius: the height of an edge over the ground that a tyre swallows. It is well over rounding.
-#define CRMD_TIRE_TOLERANCE 0.001f
-
 // As a fraction of the radius: how far into a one-way shape a wheel may be, and still be on top of it.
 #define CRMD_ONE_WAY_WHEEL_DEPTH 0.15f
 

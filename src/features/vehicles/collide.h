@@ -5,6 +5,9 @@
 #include "carom/carom.h"
 #include "features/vehicles/work.h"
 
+// As a fraction of the radius: the height of an edge over the ground that a tyre swallows. It is well over rounding.
+#define CRMD_TIRE_TOLERANCE 0.001f
+
 // From a wheel's hub, axis and axle, `elapsed` seconds into the step: sets its ground, obstacle, cosine and reach.
 // `travel` is how far the hub is about to move in the substep of length h. `wheel` is the work of wheel `index`, or a
 // copy of it.

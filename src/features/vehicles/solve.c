@@ -130,7 +130,7 @@ static void crmd_set_ground_rows(crmd_world *world, const crmd_vehicle_work *wor
 
 // The plane of an edge holds only near it. At speed a wheel passes the whole edge in a substep, and that plane would be
 // a ramp that strikes the bump stop. So the wheel is collided again from where the plane would leave it, which tells
-// how far the real ground is below.
+// how far the real ground is below, beyond rounding.
 static float crmd_ground_slack(const crmd_world *world, const crmd_vehicle_work *work, int index,
                                const crmd_velocity *chassis, float elapsed, float h) {
     const crmd_wheel_work *wheel = &work->wheel_work[index];
@@ -143,7 +143,7 @@ static float crmd_ground_slack(const crmd_world *world, const crmd_vehicle_work 
     ahead.hub = crmd_add_scaled(crmd_add_scaled(wheel->hub, velocity, h), wheel->axis, wheel->motion.length - length);
     ahead.motion.length = length;
     crmd_collide_wheel(world, work, index, &ahead, elapsed, h, crmd_zero());
-    return crm_max(ahead.reach - length, 0);
+    return crm_max(ahead.reach - length - CRMD_TIRE_TOLERANCE * work->wheels[index].def.radius, 0);
 }
 
 static void crmd_prepare_wheel(crmd_world *world, const crmd_vehicle_work *work, int index,
