@@ -72,14 +72,19 @@ static void crmd_place_chassis(const crmd_world *world, crmd_vehicle_work *work,
     work->axes = crmd_rot_axes(work->frame.rot);
 }
 
-// Where a wheel meets a plane, with its hub at `hub`.
+// Where a wheel meets a plane, with its hub at `hub`. Debris is pushed at its centre of mass. A blow on its rim would
+// set it spinning, and it would leap up between the ground and the chassis, which would vault over it.
 static void crmd_set_wheel_contact(crmd_world *world, const crmd_vehicle_work *work, int index, crmd_vec hub,
                                    const crmd_wheel_plane *plane, float elapsed, crmd_wheel_contact *contact) {
     const crmd_wheel_def *def = &work->wheels[index].def;
     const crmd_shape_record *surface = plane->candidate->surface;
+    const int body = surface->body;
     const crmd_vec point =
-        crmd_add(hub, crmd_wheel_support(work->wheel_work[index].axle, def->radius,
-                                         crmd_tire_rounding(def->radius, def->width), plane->normal));
+        plane->candidate->is_debris
+            ? crmd_add(crmd_offset_between(world, work->chassis, body),
+                       crmd_displacement_at(world, body, elapsed).linear)
+            : crmd_add(hub, crmd_wheel_support(work->wheel_work[index].axle, def->radius,
+                                               crmd_tire_rounding(def->radius, def->width), plane->normal));
     contact->arm = crmd_sub(point, work->frame.position);
     contact->velocity = NULL;
     contact->other_arm = contact->surface_velocity = crmd_zero();
@@ -88,7 +93,6 @@ static void crmd_set_wheel_contact(crmd_world *world, const crmd_vehicle_work *w
         const crmd_spin belt = crmd_spin_rotate(rot, crmd_spin_z(-surface->material.surface_speed));
         contact->surface_velocity = crmd_spin_cross(belt, plane->normal);
     }
-    const int body = surface->body;
     if (world->shapes.record[plane->candidate->shape].rules & CRMD_IS_CONVEYOR)
         contact->surface_velocity = crmd_add(
             contact->surface_velocity, crmd_conveyor_velocity(world, plane->candidate->shape,
@@ -124,6 +128,24 @@ static void crmd_set_ground_rows(crmd_world *world, const crmd_vehicle_work *wor
                                crmd_spin_as_vec(crmd_cross(along, normal)));
 }
 
+// The plane of an edge holds only near it. At speed a wheel passes the whole edge in a substep, and that plane would be
+// a ramp that strikes the bump stop. So the wheel is collided again from where the plane would leave it, which tells
+// how far the real ground is below, beyond rounding.
+static float crmd_ground_slack(const crmd_world *world, const crmd_vehicle_work *work, int index,
+                               const crmd_velocity *chassis, float elapsed, float h) {
+    const crmd_wheel_work *wheel = &work->wheel_work[index];
+    const crmd_wheel_contact *contact = &wheel->on_ground;
+    crmd_vec velocity = crmd_sub(crmd_point_velocity(chassis, contact->arm), contact->surface_velocity);
+    if (contact->velocity) velocity = crmd_sub(velocity, crmd_point_velocity(contact->velocity, contact->other_arm));
+    const float length = wheel->reach + h * crmd_dot(velocity, wheel->ground.normal) / wheel->cosine;
+    if (length >= 0) return 0;
+    crmd_wheel_work ahead = *wheel;
+    ahead.hub = crmd_add_scaled(crmd_add_scaled(wheel->hub, velocity, h), wheel->axis, wheel->motion.length - length);
+    ahead.motion.length = length;
+    crmd_collide_wheel(world, work, index, &ahead, elapsed, h, crmd_zero());
+    return crm_max(ahead.reach - length - CRMD_TIRE_TOLERANCE * work->wheels[index].def.radius, 0);
+}
+
 static void crmd_prepare_wheel(crmd_world *world, const crmd_vehicle_work *work, int index,
                                const crmd_velocity *chassis, float elapsed, float h) {
     crmd_wheel_work *wheel = &work->wheel_work[index];
@@ -140,11 +162,12 @@ static void crmd_prepare_wheel(crmd_world *world, const crmd_vehicle_work *work,
         rotor->inertia_with_chassis = 1 / (rotor->inverse_inertia + crmd_spin_dot(rotor->axle, rotor->response));
         rotor->impulse = h * wheel->motion.torque;
     }
-    crmd_collide_wheel(world, work, index, elapsed, h, crmd_scale(crmd_point_velocity(chassis, arm), h));
+    crmd_collide_wheel(world, work, index, wheel, elapsed, h, crmd_scale(crmd_point_velocity(chassis, arm), h));
     wheel->has_ground_rows = wheel->ground.candidate != NULL;
     wheel->has_barrier = wheel->obstacle.candidate != NULL;
     wheel->bottomed = false;
     if (wheel->has_ground_rows) crmd_set_ground_rows(world, work, index, elapsed);
+    wheel->slack = wheel->has_ground_rows ? crmd_ground_slack(world, work, index, chassis, elapsed, h) : 0;
     if (!wheel->has_barrier) return;
     crmd_set_wheel_contact(world, work, index, wheel->hub, &wheel->obstacle, elapsed, &wheel->on_obstacle);
     crmd_vehicle_row_along(&wheel->barrier, &wheel->on_obstacle, &work->inverse_mass, wheel->obstacle.normal);
@@ -219,7 +242,7 @@ static void crmd_iterate_vehicle(crmd_vehicle_work *work, const crmd_step_contex
 static void crmd_advance_suspensions(const crmd_vehicle_work *work, const crmd_velocity *chassis, float h) {
     for (int i = 0; i < work->wheel_count; i++) {
         crmd_wheel_work *wheel = &work->wheel_work[i];
-        float length = wheel->reach;
+        float length = wheel->reach + wheel->slack;
         if (wheel->has_ground_rows)
             length += h * crmd_vehicle_row_speed(&wheel->normal, &wheel->on_ground, chassis) / wheel->cosine;
         wheel->motion.length = crm_clamp(length, 0, crmd_full_length(&work->wheels[i]));
@@ -307,6 +330,23 @@ static void crmd_measure_vehicle_speed(const crmd_world *world, crmd_vehicle_wor
     work->motion.side_speed = count ? crmd_dot(local, crmd_vehicle_right(&vehicle->def)) : 0;
 }
 
+// After a teleport the wheels roll as the chassis now moves over its ground. If it is still on the ground at the speed
+// that it had, the game has only corrected its pose, perhaps in every step, and the tyres keep the slip that drives or
+// brakes it.
+static void crmd_match_wheels_to_motion(const crmd_world *world, crmd_vehicle_work *work,
+                                        const crmd_velocity *chassis) {
+    const float before = work->motion.speed;
+    crmd_measure_vehicle_speed(world, work, chassis);
+    work->left_ground = false;
+    const bool same_speed = crm_abs(work->motion.speed - before) < crmd_crawl_speed(work->vehicle);
+    for (int i = 0; i < work->wheel_count; i++)
+        if (same_speed && crmd_wheel_touches(work, i)) return;
+    for (int i = 0; i < work->wheel_count; i++) {
+        crmd_rotor *rotor = crmd_rotor_of(work, i);
+        rotor->spin = work->wheel_work[i].motion.spin = work->motion.speed / rotor->radius;
+    }
+}
+
 static void crmd_run_vehicle_pass(crmd_world *world, const crmd_constraint_turn *turn, crmd_vehicle_work *work,
                                   crmd_velocity *chassis) {
     const crmd_step_context *context = turn->context;
@@ -316,6 +356,7 @@ static void crmd_run_vehicle_pass(crmd_world *world, const crmd_constraint_turn 
         crmd_place_chassis(world, work, elapsed);
         crmd_steer_wheels(work, chassis, h);
         for (int i = 0; i < work->wheel_count; i++) crmd_prepare_wheel(world, work, i, chassis, elapsed, h);
+        if (work->left_ground) crmd_match_wheels_to_motion(world, work, chassis);
         for (int i = 0; i < work->wheel_count; i++) crmd_warm_start_wheel(work, i, chassis, h);
         crmd_prepare_steering_row(world, work, chassis, h);
         if (CRMD_DIMENSIONS > 2) crmd_apply_wheel_gyroscopics(work, chassis, h);

@@ -31,7 +31,8 @@ CRM_INLINE void crmd_solve_suspension(crmd_wheel_work *wheel, const crmd_step_co
     const float free = crmd_vehicle_row_speed(row, &wheel->on_ground, chassis) - row->inverse_mass * row->impulse;
     float impulse = crm_clamp((wheel->spring_speed - free) / (row->inverse_mass + wheel->spring_softness), 0,
                               wheel->max_spring_impulse);
-    const float needed = crmd_rigid_contact_speed(context, wheel->reach * wheel->cosine, use_bias) - free;
+    const float gap = (wheel->reach + wheel->slack) * wheel->cosine;
+    const float needed = crmd_rigid_contact_speed(context, gap, use_bias) - free;
     if (needed > row->inverse_mass * impulse && row->inverse_mass > 0) {
         impulse = needed / row->inverse_mass;
         wheel->bottomed = true;
@@ -45,7 +46,8 @@ CRM_INLINE void crmd_solve_barrier(crmd_wheel_work *wheel, const crmd_step_conte
     crmd_vehicle_row *row = &wheel->barrier;
     const float needed = crmd_rigid_contact_speed(context, wheel->obstacle.gap, use_bias) -
                          crmd_vehicle_row_speed(row, &wheel->on_obstacle, chassis);
-    const float impulse = crm_max(row->impulse + needed * crm_inverse_or_zero(row->inverse_mass), 0);
+    const float impulse = crm_clamp(row->impulse + needed * crm_inverse_or_zero(row->inverse_mass), 0,
+                                    context->h * wheel->obstacle.candidate->max_force);
     wheel->bottomed |= impulse > 0;
     crmd_vehicle_row_apply(row, &wheel->on_obstacle, chassis, impulse);
 }

@@ -18,8 +18,9 @@
 typedef struct crmd_wheel_candidate {
     const crmd_shape_record *surface; // for its body, its material and its one-way direction
     int shape, part;
-    bool moves;     // its body is awake
-    bool is_debris; // it is loose, and too light to carry the wheel
+    bool moves;      // its body is awake
+    bool is_debris;  // it is loose, and too light to carry the wheel at this speed
+    float max_force; // with which the wheel pushes it, as an obstacle
     bool is_facet;
     bool one_sided;   // a facet that a hub behind it passes through
     crmd_vec normal;  // of a facet
@@ -65,6 +66,7 @@ typedef struct crmd_wheel_work {
     crmd_wheel_plane ground, obstacle;
     float cosine; // between the ground's normal and the axis
     float reach;  // the length at which it would touch the ground, which may be past either end of the suspension
+    float slack;  // by which the ground falls away from its plane in the substep, if that plane would bottom it out
     crmd_wheel_contact on_ground, on_obstacle;
     crmd_vehicle_row normal, along, across, barrier; // the last is against the obstacle
     bool has_ground_rows, has_barrier, bottomed;
@@ -85,6 +87,7 @@ typedef struct crmd_vehicle_work {
     int first_wheel_work, wheel_count;
     int chassis;
     crmd_vehicle_motion motion;
+    bool left_ground; // it has been teleported from the ground, and its wheels have yet to be matched to its motion
 
     // In this substep.
     crmd_frame frame; // of the chassis's centre of mass
