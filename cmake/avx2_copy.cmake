@@ -19,7 +19,7 @@ set(carom_semicolon "@SEMICOLON@")
 
 # Removes what both versions share from the header in `text`, and adds its other structs to `lane_types`.
 function(carom_drop_shared_types)
-    string(REGEX REPLACE "\nenum {[^}]*}${carom_semicolon}" "" text "${text}")
+    string(REGEX REPLACE "\n(typedef )?enum ([a-z_]+ )?{[^}]*}[ a-z_]*${carom_semicolon}" "" text "${text}")
     string(REGEX MATCHALL "\n(typedef )?struct [a-z0-9_]+ {[^}]*}[ a-z0-9_]*${carom_semicolon}" structs "${text}")
     foreach(struct IN LISTS structs)
         list(JOIN lane_types "|" any_lane_type)

@@ -27019,6 +27019,9 @@ void crm2_integrate_velocities(crm2_world *world, crm2_body_batch *batch, bool f
     crm2_brake_bodies(world, batch, &unbraked, &warm_start_copy, first);
 }
 
+// Of the Verlet term. Bodies that touch as they fall push each other by less, through rounding alone.
+#define CRM2_NEGLIGIBLE_PUSH 0.01f
+
 //   delta += h v                  for a body that a constraint acted on (semi-implicit Euler)
 //   delta += h (v + verlet_term)  for any other (velocity Verlet, which is exact under a constant force)
 //
@@ -27030,8 +27033,11 @@ void crm2_integrate_positions(crm2_world *world, const crm2_step_context *contex
     CRM_GATHER(v, world->bodies.velocity, batch->body);
     const crm2_velocity_x8 from_constraints = {crm2_vec_x8_sub(v.linear, batch->free_velocity.linear),
                                                crm2_spin_x8_sub(v.angular, batch->free_velocity.angular)};
-    const crm_lanes push = crm2_vec_x8_dot(from_constraints.linear, from_constraints.linear),
-                    pushed = crm_lanes_positive(push);
+    const crm_lanes push = crm2_vec_x8_dot(from_constraints.linear, from_constraints.linear);
+    const crm_lanes pushed =
+        crm_lanes_less(crm_lanes_scale(crm2_vec_x8_dot(batch->verlet_term.linear, batch->verlet_term.linear),
+                                       CRM2_NEGLIGIBLE_PUSH * CRM2_NEGLIGIBLE_PUSH),
+                       push);
     const crm_lanes constrained =
         crm_lanes_positive(crm_lanes_add(push, crm2_spin_x8_dot(from_constraints.angular, from_constraints.angular)));
     const crm_lanes h = crm_lanes_splat(context->h);
@@ -30838,6 +30844,18 @@ static void crm2_invalidate_pushed_pairs(crm2_world *world) {
     }
 }
 
+// A cluster that is jammed, by friction or for lack of room, uses up its time for recovery this many times as fast.
+#define CRM2_JAMMED_TIME_RATE 10.0f
+
+// It is jammed if the solver and the displacements together have moved none of its bodies.
+static void crm2_hasten_if_jammed(crm2_world *world, const int *cluster, int count) {
+    const float still = CRM2_SLEEP_SPEED * world->unit * world->seconds;
+    for (int i = 0; i < count; i++)
+        if (crm2_length(world->bodies.delta[cluster[i]].linear) > still) return;
+    for (int i = 0; i < count; i++)
+        world->bodies.record[cluster[i]].recovery_time += (CRM2_JAMMED_TIME_RATE - 1) * world->seconds;
+}
+
 static void crm2_recover_cluster(crm2_world *world, const int *cluster, int count) {
     crm2_body_table *bodies = &world->bodies;
     const crm2_solver *solver = world->solver;
@@ -30895,6 +30913,7 @@ bool crm2_recover_overlaps(crm2_world *world) {
         if (count < 0) return false;
         crm2_share_recovery_time(world, bodies->queue, count);
         crm2_recover_cluster(world, bodies->queue, count);
+        crm2_hasten_if_jammed(world, bodies->queue, count);
     }
     crm2_invalidate_pushed_pairs(world);
     for (int i = 0; i < bodies->stepped_count; i++) {
@@ -32203,7 +32222,10 @@ static void crm2_step_on_main_thread(void *context) {
     for (int part = 0; part < parts && simulated; part++) {
         const int first_event = part ? world->pending_events.count : 0;
         world->later_seconds = (float)(parts - 1 - part) * world->seconds;
+        const int most_frozen = world->stats.lost_time; // a trapped body is frozen again in each part
+        world->stats.lost_time = 0;
         simulated = crm2_simulate(step);
+        world->stats.lost_time = crm_max_int(world->stats.lost_time, most_frozen);
         world->pairs.after_failed_step = !simulated;
         world->steps++;
         if (!simulated) {
@@ -34132,19 +34154,66 @@ static float crm2_share_through_joint(const crm2_world *world, const crm2_charac
     return 1 - along * along * crm_max(1 - motor_force / crm2_character_weight(world, self), 0);
 }
 
-// The same for a contact. Only one that holds the body up counts, and sideways only if the body cannot roll on it,
-// or is so light that a foot pins it down.
+// The same for a shape that touches another at `points`, with the normal into itself. Only what holds it up counts, and
+// sideways only if it cannot roll on that, or is so light that a foot pins it down.
+static float crm2_share_through_support(const crm2_world *world, const crm2_character *self,
+                                        const crm2_shape_record *shape, crm2_vec normal, int points, float friction,
+                                        bool vertical) {
+    if (crm2_dot(normal, self->state.up) < CRM2_RAFT_SUPPORT_COSINE) return 0;
+    if (vertical) return 1;
+    const bool on_its_side = CRM2_DIMENSIONS > 2 && points <= 2 &&
+                             (shape->type == CRM_CAPSULE || crm2_body_is(world, shape->body, CRM2_CAN_ROLL));
+    if ((shape->type == CRM_BALL || on_its_side) && !crm2_is_far_lighter(world, self, shape->body)) return 0;
+    return crm_min(friction / CRM2_WALKING_FRICTION, 1);
+}
+
 static float crm2_share_through_contact(const crm2_world *world, const crm2_character *self, int edge, bool vertical) {
     const int pair = edge / 2;
     if (!world->pairs.point_count[pair] || !(world->pairs.flags[pair] & CRM2_PAIR_TOUCHING)) return 0;
-    if (crm2_dot(crm2_normal_into(world, edge), self->state.up) < CRM2_RAFT_SUPPORT_COSINE) return 0;
-    if (vertical) return 1;
-    const crm2_contact_surface *surface = &crm2_contact_of(world, pair)->surface;
-    const crm2_shape_record *shape = &world->shapes.record[world->pairs.pair[pair].shape[edge % 2]];
-    const bool on_its_side = CRM2_DIMENSIONS > 2 && world->pairs.point_count[pair] <= 2 &&
-                             (shape->type == CRM_CAPSULE || crm2_body_is(world, shape->body, CRM2_CAN_ROLL));
-    if ((shape->type == CRM_BALL || on_its_side) && !crm2_is_far_lighter(world, self, shape->body)) return 0;
-    return crm_min(surface->static_friction / CRM2_WALKING_FRICTION, 1);
+    return crm2_share_through_support(world, self, &world->shapes.record[world->pairs.pair[pair].shape[edge % 2]],
+                                      crm2_normal_into(world, edge), world->pairs.point_count[pair],
+                                      crm2_contact_of(world, pair)->surface.static_friction, vertical);
+}
+
+typedef struct crm2_support_scan {
+    crm2_scan scan;
+    const crm2_character *self;
+    const crm2_shape_record *shape;
+    crm2_placed_convex placed;
+    bool vertical;
+    crm2_raft *raft;
+} crm2_support_scan;
+
+static void crm2_support_visit(crm2_scan *scan, const crm2_sub_shape *sub_shape) {
+    const crm2_support_scan *search = (const crm2_support_scan *)scan;
+    const crm2_world *world = scan->world;
+    if (!crm2_shapes_should_collide(world, search->shape, &world->shapes.record[sub_shape->shape]) ||
+        crm2_sub_shape_faces_away(sub_shape, search->placed.frame.position))
+        return;
+    crm2_manifold manifold;
+    crm2_query_manifold(&sub_shape->placed.convex, &search->placed.convex,
+                        crm2_frame_between(sub_shape->placed.frame, search->placed.frame), CRM2_SLOP * world->unit,
+                        crm2_probe_tolerance(&search->placed), &manifold);
+    const crm2_vec normal = crm2_rotate(sub_shape->placed.frame.rot, manifold.normal);
+    if (!manifold.count || crm2_sub_shape_lets_through(sub_shape, normal, false)) return;
+    const crm_pairing pairing = crm2_pairing_of(world, &search->shape->material, &sub_shape->record->material);
+    crm2_extend_raft(world, search->raft, sub_shape->record->body,
+                     crm2_share_through_support(world, search->self, search->shape, normal, manifold.count,
+                                                pairing.static_friction, search->vertical));
+}
+
+// A body that has been made or teleported since the latest step has no contacts yet to say what it lies on.
+static void crm2_scan_for_supports(const crm2_world *world, const crm2_character *self, int body, bool vertical,
+                                   crm2_raft *raft) {
+    for (int index = world->bodies.record[body].first_shape; index; index = world->shapes.record[index].next) {
+        const crm2_shape_record *shape = &world->shapes.record[index];
+        if (shape->sensor || shape->terrain) continue;
+        const crm2_placed_convex placed = {crm2_shape_convex(world, shape), crm2_shape_frame(world, shape)};
+        crm2_support_scan search = {
+            crm2_scan_at(world, NULL, crm2_support_visit, &placed), self, shape, placed, vertical, raft};
+        search.scan.aabb = crm2_bounds_grow(search.scan.aabb, CRM2_SLOP * world->unit);
+        crm2_scan_world(&search.scan);
+    }
 }
 
 static void crm2_find_raft(const crm2_world *world, const crm2_character *self, int floor, crm2_vec direction,
@@ -34163,6 +34232,10 @@ static void crm2_find_raft(const crm2_world *world, const crm2_character *self, 
         for (int edge = record->first_joint; edge; edge = crm2_next_joint(world, edge))
             crm2_extend_raft(world, raft, crm2_joint_other(world, edge),
                              crm2_share_through_joint(world, self, edge, direction));
+        if (crm2_body_is(world, body, CRM2_WAS_TELEPORTED)) {
+            crm2_scan_for_supports(world, self, body, vertical, raft);
+            continue;
+        }
         for (int edge = record->first_edge; edge; edge = crm2_next_edge(world, edge))
             crm2_extend_raft(world, raft, crm2_edge_other(world, edge),
                              crm2_share_through_contact(world, self, edge, vertical));
@@ -35686,44 +35759,58 @@ CRM_INLINE crm2_vec crm2_hit_point_velocity(const crm2_world *world, const crm2_
     return crm2_carrying_velocity(world, hit->record->body, hit->point);
 }
 
-// Rays that look for the top of a sloped face, besides the one just past the point that is touched.
-enum { CRM2_TREAD_PROBES = 3 };
+// Rays that look for the floor at each end of a sloped face.
+enum { CRM2_KERB_PROBES = 3 };
 
-// Whether a ray comes down on a floor `inset` along `inwards` from a point, between two heights above that point.
-static bool crm2_probe_tread(const crm2_mover *mover, crm2_vec point, crm2_vec inset, float high, float low,
-                             crm2_hit *top) {
-    *top = crm2_no_hit();
-    return crm2_cast_ray(mover->world, __func__, crm2_add_scaled(crm2_add(point, inset), mover->up, high),
-                         crm2_scale(mover->up, low - high), &mover->filter, CRM2_FIRST_HIT, top, 1) &&
-           !top->started_inside && crm2_is_floor(mover, top->normal);
+// Whether a ray comes down on a floor at an `offset` from a point, between two heights above that point.
+static bool crm2_probe_floor(const crm2_mover *mover, crm2_vec point, crm2_vec offset, float high, float low,
+                             crm2_hit *floor) {
+    *floor = crm2_no_hit();
+    return crm2_cast_ray(mover->world, __func__, crm2_add_scaled(crm2_add(point, offset), mover->up, high),
+                         crm2_scale(mover->up, low - high), &mover->filter, CRM2_FIRST_HIT, floor, 1) &&
+           !floor->started_inside && crm2_is_floor(mover, floor->normal);
+}
+
+// Follows the steep face that has been hit for a `rise`, or down if that is negative, and finds a floor on the way.
+static bool crm2_find_end_of_face(const crm2_mover *mover, const crm2_mover_hit *hit, float inset, float rise,
+                                  crm2_hit *floor) {
+    const crm2_vec inwards = crm2_direction(crm2_horizontal_part(mover, crm2_neg(hit->stop.normal)), crm2_zero());
+    const float run = rise / crm2_grade(mover, hit->stop.normal);
+    for (int i = 1; i <= CRM2_KERB_PROBES; i++) {
+        const crm2_vec offset =
+            crm2_scale(inwards, (rise < 0 ? -inset : inset) + run * (float)i / (float)CRM2_KERB_PROBES);
+        if (crm2_probe_floor(mover, hit->point, offset, crm_max(rise, 0) + mover->tolerance, crm_min(rise, 0), floor) &&
+            (rise < 0 || floor->body.id == crm2_body_handle(mover->world, hit->record->body).id))
+            return true;
+    }
+    return false;
 }
 
 // Whether a mover at `center` can stand on what it has come down on. A round foot touches the edge of a low step at a
 // steep angle, and any foot the sloped face of a kerb. There a ray finds the top of the step, which decides, and the
-// hit is given its normal.
+// hit is given its normal. A kerb has a floor at its foot too, within a step of its top, and holds only a character
+// that has walked onto it: the top of a cliff is none.
 static bool crm2_can_stand(const crm2_mover *mover, crm2_vec center, crm2_mover_hit *hit) {
     if (!hit->found || crm2_is_floor(mover, hit->stop.normal)) return hit->found;
+    const crm2_character *self = mover->self;
     const float height = crm2_up_component(mover, crm2_sub(hit->point, center)) + mover->half_height;
-    const float headroom = mover->self->step_height + mover->tolerance - height;
-    if (mover->self->top_down || headroom < 0) return false;
+    const float headroom = self->step_height + mover->tolerance - height;
+    if (self->top_down || headroom < 0) return false;
     const float inset = CRM2_EDGE_PROBE_FRACTION * mover->min_extent + CRM2_FLOOR_TOLERANCES * mover->tolerance;
     const float lift = inset * crm2_steepest_grade(mover) + CRM2_FLOOR_TOLERANCES * mover->tolerance;
     const crm2_vec inwards = crm2_direction(crm2_horizontal_part(mover, crm2_neg(hit->stop.normal)), crm2_zero());
-    crm2_hit top;
-    bool found = mover->placed.convex.radius > 0 &&
-                 crm2_probe_tread(mover, hit->point, crm2_scale(inwards, inset), lift, -lift, &top);
-    const float normal_up = crm2_up_component(mover, hit->stop.normal);
-    const bool on_face = !found && mover->self->step_height > 0 && normal_up > CRM2_PARALLEL_SINE;
-    // The face can go on for this run before it is higher than a step.
-    const float run = on_face ? headroom / crm2_grade(mover, hit->stop.normal) : 0;
-    for (int i = 1; on_face && !found && i <= CRM2_TREAD_PROBES; i++) {
-        const crm2_vec ahead = crm2_scale(inwards, inset + run * (float)i / (float)CRM2_TREAD_PROBES);
-        found = crm2_probe_tread(mover, hit->point, ahead, headroom + mover->tolerance, 0, &top) &&
-                top.body.id == crm2_body_handle(mover->world, hit->record->body).id;
+    crm2_hit top, foot;
+    if (mover->placed.convex.radius == 0 ||
+        !crm2_probe_floor(mover, hit->point, crm2_scale(inwards, inset), lift, -lift, &top)) {
+        if (!self->state.on_floor || self->step_height == 0 ||
+            crm2_up_component(mover, hit->stop.normal) <= CRM2_PARALLEL_SINE ||
+            !crm2_find_end_of_face(mover, hit, inset, headroom, &top))
+            return false;
+        const float rise = crm2_up_component(mover, crm2_sub(top.point, hit->point));
+        if (!crm2_find_end_of_face(mover, hit, inset, crm_min(rise - self->step_height, 0) - lift, &foot)) return false;
+        hit->tread_rise = rise;
     }
-    if (!found) return false;
     hit->stop.normal = top.normal;
-    hit->tread_rise = on_face ? crm2_up_component(mover, crm2_sub(top.point, hit->point)) : 0;
     return true;
 }
 
@@ -42498,8 +42585,9 @@ CRM_INLINE crm2_vec crm2_offset_between(const crm2_world *world, int from, int t
 typedef struct crm2_wheel_candidate {
     const crm2_shape_record *surface; // for its body, its material and its one-way direction
     int shape, part;
-    bool moves;     // its body is awake
-    bool is_debris; // it is loose, and too light to carry the wheel
+    bool moves;      // its body is awake
+    bool is_debris;  // it is loose, and too light to carry the wheel at this speed
+    float max_force; // with which the wheel pushes it, as an obstacle
     bool is_facet;
     bool one_sided;   // a facet that a hub behind it passes through
     crm2_vec normal;  // of a facet
@@ -42545,6 +42633,7 @@ typedef struct crm2_wheel_work {
     crm2_wheel_plane ground, obstacle;
     float cosine; // between the ground's normal and the axis
     float reach;  // the length at which it would touch the ground, which may be past either end of the suspension
+    float slack;  // by which the ground falls away from its plane in the substep, if that plane would bottom it out
     crm2_wheel_contact on_ground, on_obstacle;
     crm2_vehicle_row normal, along, across, barrier; // the last is against the obstacle
     bool has_ground_rows, has_barrier, bottomed;
@@ -42565,6 +42654,7 @@ typedef struct crm2_vehicle_work {
     int first_wheel_work, wheel_count;
     int chassis;
     crm2_vehicle_motion motion;
+    bool left_ground; // it has been teleported from the ground, and its wheels have yet to be matched to its motion
 
     // In this substep.
     crm2_frame frame; // of the chassis's centre of mass
@@ -42630,17 +42720,18 @@ CRM_INLINE crm2_vec crm2_work_forward(const crm2_vehicle_work *work) {
     return crm2_axes_apply(&work->axes, work->vehicle->def.forward);
 }
 
+// As a fraction of the radius: the height of an edge over the ground that a tyre swallows. It is well over rounding.
+#define CRM2_TIRE_TOLERANCE 0.001f
+
 // From a wheel's hub, axis and axle, `elapsed` seconds into the step: sets its ground, obstacle, cosine and reach.
-// `travel` is how far the hub is about to move in the substep of length h.
-CRM_INTERNAL void crm2_collide_wheel(const crm2_world *world, const crm2_vehicle_work *work, int wheel, float elapsed,
-                                     float h, crm2_vec travel);
+// `travel` is how far the hub is about to move in the substep of length h. `wheel` is the work of wheel `index`, or a
+// copy of it.
+CRM_INTERNAL void crm2_collide_wheel(const crm2_world *world, const crm2_vehicle_work *work, int index,
+                                     crm2_wheel_work *wheel, float elapsed, float h, crm2_vec travel);
 
 // The least cosine of ground. At a steeper plane the spring would push back with over four times its own force. Past
 // the same angle downwards, the tyre is in its arch and meets nothing.
 #define CRM2_MIN_GROUND_COSINE 0.25f
-
-// As a fraction of the radius: the height of an edge over the ground that a tyre swallows. It is well over rounding.
-#define CRM2_TIRE_TOLERANCE 0.001f
 
 // As a fraction of the radius: how far into a one-way shape a wheel may be, and still be on top of it.
 #define CRM2_ONE_WAY_WHEEL_DEPTH 0.15f
@@ -42682,6 +42773,7 @@ typedef struct crm2_wheel_query {
     float ground_offset; // of that ground's plane, along its normal
     crm2_wheel_plane second; // the best ground that is unlike that
     float second_drop;
+    float face_lead; // by which a face may be farther than the best ground and still replace it, if that is an edge
 } crm2_wheel_query;
 
 static crm2_wheel_view crm2_view_from_moving(const crm2_wheel_query *query, const crm2_wheel_candidate *candidate) {
@@ -42728,7 +42820,7 @@ static void crm2_offer_plane(crm2_wheel_query *query, const crm2_wheel_view *vie
     if (crm2_length_squared(candidate->one_way) > 0 && !crm2_one_way_holds_wheel(query, candidate, normal, gap)) return;
     crm2_wheel_plane plane = {candidate, view->moved ? crm2_rotate(view->turn, normal) : normal, gap};
     if (cosine >= CRM2_MIN_GROUND_COSINE && !candidate->is_debris) {
-        const bool best = gap + (on_face ? 0 : query->tolerance) < query->drop * cosine;
+        const bool best = gap + (on_face ? -query->face_lead : query->tolerance) < query->drop * cosine;
         const float other_drop = best ? query->drop : gap / cosine;
         if (crm2_is_unlike_ground(query, plane.normal) && (best || other_drop < query->second_drop)) {
             query->second = best ? wheel->ground : plane;
@@ -42738,6 +42830,7 @@ static void crm2_offer_plane(crm2_wheel_query *query, const crm2_wheel_view *vie
         wheel->ground = plane;
         wheel->cosine = cosine;
         query->drop = gap / cosine;
+        query->face_lead = on_face ? 0 : query->tolerance;
         query->ground_offset = crm2_dot(plane.normal, query->view.hub) - crm2_wheel_depth(query, view, normal) - gap;
         return;
     }
@@ -42776,6 +42869,12 @@ CRM_INLINE bool crm2_plane_is_clear(const crm2_wheel_query *query, const crm2_wh
     return gap > query->margin + crm_max(query->drop, 0) * crm_max(cosine, 0);
 }
 
+// The same for what may be a face. That wins a tie with an edge, whichever of them is found first.
+CRM_INLINE bool crm2_face_is_clear(const crm2_wheel_query *query, const crm2_wheel_view *view, crm2_vec normal,
+                                   float gap) {
+    return crm2_plane_is_clear(query, view, normal, gap - 2 * query->face_lead);
+}
+
 // Whether a point is on or under the plane of the best ground so far.
 CRM_INLINE bool crm2_is_under_ground(const crm2_wheel_query *query, crm2_vec point, float radius) {
     return crm2_dot(query->wheel->ground.normal, point) + radius <= query->ground_offset + query->tolerance;
@@ -42812,7 +42911,7 @@ CRM_INLINE float crm2_collide_wheel_with_face(crm2_wheel_query *query, const crm
     crm2_vec normal;
     if (!crm2_facing_normal(view, candidate, &normal)) return 0;
     const float gap = crm2_dot(normal, crm2_sub(view->hub, corners[0])) - crm2_wheel_depth(query, view, normal);
-    if (crm2_plane_is_clear(query, view, normal, gap)) return 0;
+    if (crm2_face_is_clear(query, view, normal, gap)) return 0;
     const crm2_vec lowest = crm2_lowest_point_of_wheel(query, view, normal);
     for (int i = 0; i < CRM2_DIMENSIONS && !candidate->has_sides; i++)
         candidate->sides[i] = crm2_direction(crm2_facet_outward(corners, candidate->normal, i), crm2_zero());
@@ -42899,7 +42998,7 @@ static float crm2_collide_wheel_with_side(crm2_wheel_query *query, const crm2_wh
     const crm2_vec normal = crm2_rotate(placed->frame.rot, to_hub.normal);
     const crm2_vec spoke = crm2_wheel_support(view->axle, query->radius - query->rounding, 0, normal);
     const float gap = to_hub.distance + crm2_dot(spoke, normal) - query->rounding - placed->convex.radius;
-    if (!candidate->is_debris && crm2_plane_is_clear(query, view, normal, gap)) return 0;
+    if (!candidate->is_debris && crm2_face_is_clear(query, view, normal, gap)) return 0;
     if (CRM2_DIMENSIONS > 2) {
         const crm2_nearest to_rim =
             crm2_convex_nearest(&placed->convex, crm2_frame_local(placed->frame, crm2_add(view->hub, spoke)));
@@ -42956,9 +43055,8 @@ static void crm2_blend_ground_planes(crm2_wheel_query *query) {
 
 // Faces come first, from that which the wheel last stood on, since its plane settles most of the rest. Then come edges,
 // the likeliest first.
-void crm2_collide_wheel(const crm2_world *world, const crm2_vehicle_work *work, int index, float elapsed, float h,
-                        crm2_vec travel) {
-    crm2_wheel_work *wheel = &work->wheel_work[index];
+void crm2_collide_wheel(const crm2_world *world, const crm2_vehicle_work *work, int index, crm2_wheel_work *wheel,
+                        float elapsed, float h, crm2_vec travel) {
     const crm2_wheel_def *def = &work->wheels[index].def;
     const float rounding = crm2_tire_rounding(def->radius, def->width), approach = h * wheel->candidate_speed;
     const float full_length = crm2_full_length(&work->wheels[index]),
@@ -42976,9 +43074,11 @@ void crm2_collide_wheel(const crm2_world *world, const crm2_vehicle_work *work, 
                               crm_max(full_length, fall) - wheel->motion.length,
                               0,
                               {NULL, crm2_zero(), 0},
-                              CRM_HUGE};
+                              CRM_HUGE,
+                              0};
     wheel->ground.candidate = wheel->obstacle.candidate = NULL;
-    crm2_wheel_candidate *candidates = world->vehicles->step->candidates.at + wheel->first_candidate;
+    crm2_wheel_candidate *candidates =
+        wheel->candidate_count ? world->vehicles->step->candidates.at + wheel->first_candidate : NULL;
     int likeliest = -1;
     for (int n = 0, i = wheel->first_tried; n < wheel->candidate_count;
          n++, i = i + 1 < wheel->candidate_count ? i + 1 : 0) {
@@ -43540,6 +43640,11 @@ CRM_INTERNAL void crm2_measure_slip(const crm2_vehicle_work *work, int wheel, co
 // or swallow it, and no affordable substep rate would let it carry the load.
 #define CRM2_DEBRIS_MASS_SHARE 0.005f
 
+// At speed, so is one with less than this fraction that is smaller than the wheel, and stands higher in its way than
+// this fraction of its radius. Climbing it would set it spinning under the chassis.
+#define CRM2_KICKED_MASS_SHARE 0.1f
+#define CRM2_KICKED_HEIGHT 0.35f
+
 // Of taking a wheel through the substeps: see world/work.h.
 enum { CRM2_WORK_OF_WHEEL = 100 };
 
@@ -43751,7 +43856,8 @@ typedef struct crm2_candidate_search {
     crm2_axes axes;
     crm2_vec origin;        // in that frame
     crm2_wheel_work *wheel; // whose candidates they are
-    float debris_mass;
+    const crm2_vehicle *vehicle;
+    const crm2_wheel *record; // of that wheel
 } crm2_candidate_search;
 
 // The shapes are kept in order of index, so that results do not depend on the trees. The key of each is its bits from
@@ -43773,6 +43879,41 @@ static void crm2_list_shape_near_wheels(void *context, int index) {
     shapes[at] = item;
 }
 
+// Whether a body is smaller than a wheel that is too fast to push it along. That would sweep up all that lay in its
+// track, and the heap would jam under the chassis.
+static bool crm2_is_run_over(const crm2_candidate_search *finder, int body) {
+    const crm2_body_sweep *sweep = &finder->world->bodies.sweep[body];
+    return crm_abs(finder->vehicle->motion.speed) > finder->vehicle->speed_scale &&
+           sweep->max_extent + sweep->convex_radius < finder->record->def.radius;
+}
+
+// From the bottom of the wheel to a body's centre, and on by its least extent.
+static float crm2_height_in_way(const crm2_candidate_search *finder, int body) {
+    const crm2_world *world = finder->world;
+    const int chassis = finder->search.chassis;
+    const crm2_vec center =
+        crm2_unrotate(world->bodies.transform[chassis].frame.rot, crm2_offset_between(world, chassis, body));
+    const crm2_vec hub =
+        crm2_sub(crm2_hub_at(finder->record, finder->wheel->motion.length), world->bodies.local_center[chassis]);
+    return crm2_dot(crm2_sub(center, hub), finder->vehicle->def.up) + finder->record->def.radius +
+           world->bodies.sweep[body].min_extent;
+}
+
+// Debris that is run over gets at most the force that would bring it to the vehicle's speed scale in half a radius.
+static void crm2_classify_debris(const crm2_candidate_search *finder, int body, crm2_wheel_candidate *candidate) {
+    const crm2_body_record *record = &finder->world->bodies.record[body];
+    candidate->is_debris = false;
+    candidate->max_force = CRM_HUGE;
+    if (!crm2_body_is(finder->world, body, CRM2_IS_DYNAMIC) || record->joint_count || record->locks) return;
+    const float mass = record->mass.mass, sprung_mass = finder->record->sprung_mass;
+    const float radius = finder->record->def.radius, speed = finder->vehicle->speed_scale;
+    const bool run_over = crm2_is_run_over(finder, body);
+    candidate->is_debris =
+        mass < CRM2_DEBRIS_MASS_SHARE * sprung_mass || (run_over && mass < CRM2_KICKED_MASS_SHARE * sprung_mass &&
+                                                        crm2_height_in_way(finder, body) > CRM2_KICKED_HEIGHT * radius);
+    if (candidate->is_debris && run_over) candidate->max_force = mass * speed * speed / radius;
+}
+
 static void crm2_add_wheel_candidate(crm2_probe *probe, int index) {
     crm2_candidate_search *finder = (crm2_candidate_search *)probe->context;
     crm2_world *world = finder->world;
@@ -43787,13 +43928,11 @@ static void crm2_add_wheel_candidate(crm2_probe *probe, int index) {
     }
     crm2_wheel_candidate *candidate = &step->candidates.at[step->candidates.count++];
     const int body = part.shape->body;
-    const crm2_body_record *record = &world->bodies.record[body];
-    const bool dynamic = crm2_body_is(world, body, CRM2_IS_DYNAMIC);
     candidate->surface = part.shape;
     candidate->shape = finder->shape;
     candidate->part = index;
     candidate->moves = crm2_body_is(world, body, CRM2_IS_AWAKE);
-    candidate->is_debris = dynamic && record->mass.mass < finder->debris_mass && !record->joint_count && !record->locks;
+    crm2_classify_debris(finder, body, candidate);
     candidate->one_sided = part.one_sided;
     candidate->is_facet = crm2_length_squared(part.normal) > 0;
     candidate->one_way = crm2_axes_apply(&finder->axes, part.one_way);
@@ -43835,6 +43974,7 @@ static void crm2_find_wheel_candidates(crm2_candidate_search *finder, int wheel)
 }
 
 // Copies what the step changes. A suspension that has been teleported starts from its bump stop, as a new one does.
+// Wheels that were in the air also roll as new ones do; for the others, see crm2_match_wheels_to_motion.
 static bool crm2_begin_vehicle_work(crm2_candidate_search *finder, crm2_vehicle *vehicle) {
     crm2_world *world = finder->world;
     crm2_vehicle_step *step = finder->step;
@@ -43849,10 +43989,13 @@ static bool crm2_begin_vehicle_work(crm2_candidate_search *finder, crm2_vehicle 
     work->wheel_count = count;
     work->chassis = finder->search.chassis;
     work->motion = vehicle->motion;
+    const bool teleported = crm2_body_is(world, work->chassis, CRM2_WAS_TELEPORTED);
+    work->left_ground = false;
     for (int i = 0; i < count; i++) {
         crm2_wheel_work *wheel = &step->wheels.at[step->wheels.count++];
         wheel->motion = work->wheels[i].motion;
-        if (crm2_body_is(world, work->chassis, CRM2_WAS_TELEPORTED)) {
+        if (teleported) {
+            work->left_ground |= wheel->motion.ground.id != 0;
             wheel->motion.length = 0;
             crm2_clear_wheel_contacts(&wheel->motion);
         }
@@ -43861,9 +44004,17 @@ static bool crm2_begin_vehicle_work(crm2_candidate_search *finder, crm2_vehicle 
         wheel->candidate_speed = 0;
         finder->wheel = wheel;
         wheel->first_candidate = step->candidates.count;
-        finder->debris_mass = CRM2_DEBRIS_MASS_SHARE * work->wheels[i].sprung_mass;
+        finder->record = &work->wheels[i];
         crm2_find_wheel_candidates(finder, i);
         wheel->candidate_count = step->candidates.count - wheel->first_candidate;
+    }
+    if (teleported && !work->left_ground) {
+        const crm2_vec forward = crm2_rotate(world->bodies.transform[work->chassis].frame.rot, vehicle->def.forward);
+        work->motion.speed = crm2_dot(world->bodies.velocity[work->chassis].linear, forward);
+        work->motion.side_speed = 0;
+        for (int i = 0; i < count; i++)
+            step->wheels.at[work->first_wheel_work + i].motion.spin =
+                work->motion.speed / work->wheels[work->wheels[i].rotor].def.radius;
     }
     return !finder->out_of_memory;
 }
@@ -43872,6 +44023,7 @@ static bool crm2_join_vehicle(crm2_world *world, crm2_vehicle *vehicle) {
     crm2_candidate_search finder;
     crm2_begin_wheel_search(&finder.search, world, vehicle, world->seconds);
     finder.world = world;
+    finder.vehicle = vehicle;
     finder.step = world->vehicles->step;
     finder.out_of_memory = false;
     finder.step->shapes.count = 0;
@@ -44266,7 +44418,8 @@ CRM_INLINE void crm2_solve_suspension(crm2_wheel_work *wheel, const crm2_step_co
     const float free = crm2_vehicle_row_speed(row, &wheel->on_ground, chassis) - row->inverse_mass * row->impulse;
     float impulse = crm_clamp((wheel->spring_speed - free) / (row->inverse_mass + wheel->spring_softness), 0,
                               wheel->max_spring_impulse);
-    const float needed = crm2_rigid_contact_speed(context, wheel->reach * wheel->cosine, use_bias) - free;
+    const float gap = (wheel->reach + wheel->slack) * wheel->cosine;
+    const float needed = crm2_rigid_contact_speed(context, gap, use_bias) - free;
     if (needed > row->inverse_mass * impulse && row->inverse_mass > 0) {
         impulse = needed / row->inverse_mass;
         wheel->bottomed = true;
@@ -44280,7 +44433,8 @@ CRM_INLINE void crm2_solve_barrier(crm2_wheel_work *wheel, const crm2_step_conte
     crm2_vehicle_row *row = &wheel->barrier;
     const float needed = crm2_rigid_contact_speed(context, wheel->obstacle.gap, use_bias) -
                          crm2_vehicle_row_speed(row, &wheel->on_obstacle, chassis);
-    const float impulse = crm_max(row->impulse + needed * crm_inverse_or_zero(row->inverse_mass), 0);
+    const float impulse = crm_clamp(row->impulse + needed * crm_inverse_or_zero(row->inverse_mass), 0,
+                                    context->h * wheel->obstacle.candidate->max_force);
     wheel->bottomed |= impulse > 0;
     crm2_vehicle_row_apply(row, &wheel->on_obstacle, chassis, impulse);
 }
@@ -44346,14 +44500,19 @@ static void crm2_place_chassis(const crm2_world *world, crm2_vehicle_work *work,
     work->axes = crm2_rot_axes(work->frame.rot);
 }
 
-// Where a wheel meets a plane, with its hub at `hub`.
+// Where a wheel meets a plane, with its hub at `hub`. Debris is pushed at its centre of mass. A blow on its rim would
+// set it spinning, and it would leap up between the ground and the chassis, which would vault over it.
 static void crm2_set_wheel_contact(crm2_world *world, const crm2_vehicle_work *work, int index, crm2_vec hub,
                                    const crm2_wheel_plane *plane, float elapsed, crm2_wheel_contact *contact) {
     const crm2_wheel_def *def = &work->wheels[index].def;
     const crm2_shape_record *surface = plane->candidate->surface;
+    const int body = surface->body;
     const crm2_vec point =
-        crm2_add(hub, crm2_wheel_support(work->wheel_work[index].axle, def->radius,
-                                         crm2_tire_rounding(def->radius, def->width), plane->normal));
+        plane->candidate->is_debris
+            ? crm2_add(crm2_offset_between(world, work->chassis, body),
+                       crm2_displacement_at(world, body, elapsed).linear)
+            : crm2_add(hub, crm2_wheel_support(work->wheel_work[index].axle, def->radius,
+                                               crm2_tire_rounding(def->radius, def->width), plane->normal));
     contact->arm = crm2_sub(point, work->frame.position);
     contact->velocity = NULL;
     contact->other_arm = contact->surface_velocity = crm2_zero();
@@ -44362,7 +44521,6 @@ static void crm2_set_wheel_contact(crm2_world *world, const crm2_vehicle_work *w
         const crm2_spin belt = crm2_spin_rotate(rot, crm2_spin_z(-surface->material.surface_speed));
         contact->surface_velocity = crm2_spin_cross(belt, plane->normal);
     }
-    const int body = surface->body;
     if (world->shapes.record[plane->candidate->shape].rules & CRM2_IS_CONVEYOR)
         contact->surface_velocity = crm2_add(
             contact->surface_velocity, crm2_conveyor_velocity(world, plane->candidate->shape,
@@ -44398,6 +44556,24 @@ static void crm2_set_ground_rows(crm2_world *world, const crm2_vehicle_work *wor
                                crm2_spin_as_vec(crm2_cross(along, normal)));
 }
 
+// The plane of an edge holds only near it. At speed a wheel passes the whole edge in a substep, and that plane would be
+// a ramp that strikes the bump stop. So the wheel is collided again from where the plane would leave it, which tells
+// how far the real ground is below, beyond rounding.
+static float crm2_ground_slack(const crm2_world *world, const crm2_vehicle_work *work, int index,
+                               const crm2_velocity *chassis, float elapsed, float h) {
+    const crm2_wheel_work *wheel = &work->wheel_work[index];
+    const crm2_wheel_contact *contact = &wheel->on_ground;
+    crm2_vec velocity = crm2_sub(crm2_point_velocity(chassis, contact->arm), contact->surface_velocity);
+    if (contact->velocity) velocity = crm2_sub(velocity, crm2_point_velocity(contact->velocity, contact->other_arm));
+    const float length = wheel->reach + h * crm2_dot(velocity, wheel->ground.normal) / wheel->cosine;
+    if (length >= 0) return 0;
+    crm2_wheel_work ahead = *wheel;
+    ahead.hub = crm2_add_scaled(crm2_add_scaled(wheel->hub, velocity, h), wheel->axis, wheel->motion.length - length);
+    ahead.motion.length = length;
+    crm2_collide_wheel(world, work, index, &ahead, elapsed, h, crm2_zero());
+    return crm_max(ahead.reach - length - CRM2_TIRE_TOLERANCE * work->wheels[index].def.radius, 0);
+}
+
 static void crm2_prepare_wheel(crm2_world *world, const crm2_vehicle_work *work, int index,
                                const crm2_velocity *chassis, float elapsed, float h) {
     crm2_wheel_work *wheel = &work->wheel_work[index];
@@ -44414,11 +44590,12 @@ static void crm2_prepare_wheel(crm2_world *world, const crm2_vehicle_work *work,
         rotor->inertia_with_chassis = 1 / (rotor->inverse_inertia + crm2_spin_dot(rotor->axle, rotor->response));
         rotor->impulse = h * wheel->motion.torque;
     }
-    crm2_collide_wheel(world, work, index, elapsed, h, crm2_scale(crm2_point_velocity(chassis, arm), h));
+    crm2_collide_wheel(world, work, index, wheel, elapsed, h, crm2_scale(crm2_point_velocity(chassis, arm), h));
     wheel->has_ground_rows = wheel->ground.candidate != NULL;
     wheel->has_barrier = wheel->obstacle.candidate != NULL;
     wheel->bottomed = false;
     if (wheel->has_ground_rows) crm2_set_ground_rows(world, work, index, elapsed);
+    wheel->slack = wheel->has_ground_rows ? crm2_ground_slack(world, work, index, chassis, elapsed, h) : 0;
     if (!wheel->has_barrier) return;
     crm2_set_wheel_contact(world, work, index, wheel->hub, &wheel->obstacle, elapsed, &wheel->on_obstacle);
     crm2_vehicle_row_along(&wheel->barrier, &wheel->on_obstacle, &work->inverse_mass, wheel->obstacle.normal);
@@ -44493,7 +44670,7 @@ static void crm2_iterate_vehicle(crm2_vehicle_work *work, const crm2_step_contex
 static void crm2_advance_suspensions(const crm2_vehicle_work *work, const crm2_velocity *chassis, float h) {
     for (int i = 0; i < work->wheel_count; i++) {
         crm2_wheel_work *wheel = &work->wheel_work[i];
-        float length = wheel->reach;
+        float length = wheel->reach + wheel->slack;
         if (wheel->has_ground_rows)
             length += h * crm2_vehicle_row_speed(&wheel->normal, &wheel->on_ground, chassis) / wheel->cosine;
         wheel->motion.length = crm_clamp(length, 0, crm2_full_length(&work->wheels[i]));
@@ -44581,6 +44758,23 @@ static void crm2_measure_vehicle_speed(const crm2_world *world, crm2_vehicle_wor
     work->motion.side_speed = count ? crm2_dot(local, crm2_vehicle_right(&vehicle->def)) : 0;
 }
 
+// After a teleport the wheels roll as the chassis now moves over its ground. If it is still on the ground at the speed
+// that it had, the game has only corrected its pose, perhaps in every step, and the tyres keep the slip that drives or
+// brakes it.
+static void crm2_match_wheels_to_motion(const crm2_world *world, crm2_vehicle_work *work,
+                                        const crm2_velocity *chassis) {
+    const float before = work->motion.speed;
+    crm2_measure_vehicle_speed(world, work, chassis);
+    work->left_ground = false;
+    const bool same_speed = crm_abs(work->motion.speed - before) < crm2_crawl_speed(work->vehicle);
+    for (int i = 0; i < work->wheel_count; i++)
+        if (same_speed && crm2_wheel_touches(work, i)) return;
+    for (int i = 0; i < work->wheel_count; i++) {
+        crm2_rotor *rotor = crm2_rotor_of(work, i);
+        rotor->spin = work->wheel_work[i].motion.spin = work->motion.speed / rotor->radius;
+    }
+}
+
 static void crm2_run_vehicle_pass(crm2_world *world, const crm2_constraint_turn *turn, crm2_vehicle_work *work,
                                   crm2_velocity *chassis) {
     const crm2_step_context *context = turn->context;
@@ -44590,6 +44784,7 @@ static void crm2_run_vehicle_pass(crm2_world *world, const crm2_constraint_turn 
         crm2_place_chassis(world, work, elapsed);
         crm2_steer_wheels(work, chassis, h);
         for (int i = 0; i < work->wheel_count; i++) crm2_prepare_wheel(world, work, i, chassis, elapsed, h);
+        if (work->left_ground) crm2_match_wheels_to_motion(world, work, chassis);
         for (int i = 0; i < work->wheel_count; i++) crm2_warm_start_wheel(work, i, chassis, h);
         crm2_prepare_steering_row(world, work, chassis, h);
         if (CRM2_DIMENSIONS > 2) crm2_apply_wheel_gyroscopics(work, chassis, h);
@@ -54117,7 +54312,6 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_store_rolling_contacts crm2_store_rolling_contacts_avx2
 #define crm2_measure_contact_strain crm2_measure_contact_strain_avx2
 #define crm2_measure_island_strain crm2_measure_island_strain_avx2
-#define crm2_constraint_stage crm2_constraint_stage_avx2
 #define crm2_release_coupling crm2_release_coupling_avx2
 #define crm2_begin_coupling_edges crm2_begin_coupling_edges_avx2
 #define crm2_end_coupling_edges crm2_end_coupling_edges_avx2
@@ -54129,9 +54323,6 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_begin_coupled_substep crm2_begin_coupled_substep_avx2
 #define crm2_end_coupled_substep crm2_end_coupled_substep_avx2
 #define crm2_limit_coupling_lag crm2_limit_coupling_lag_avx2
-#define CRM2_CONSTRAINTS_PREPARE CRM2_CONSTRAINTS_PREPARE_avx2
-#define CRM2_CONSTRAINTS_SOLVE CRM2_CONSTRAINTS_SOLVE_avx2
-#define CRM2_CONSTRAINTS_RELAX CRM2_CONSTRAINTS_RELAX_avx2
 #define crm2_limit_contact_impulses crm2_limit_contact_impulses_avx2
 #define crm2_jacobian_row_x8 crm2_jacobian_row_x8_avx2
 #define crm2_linear_row crm2_linear_row_avx2
@@ -55022,11 +55213,6 @@ CRM_SHARED crm2_island_strain crm2_measure_island_strain(crm2_world *world, cons
                                                            float negligible, float max_moving);
 
 // dynamics/coupling.h
-typedef enum crm2_constraint_stage {
-    CRM2_CONSTRAINTS_PREPARE,
-    CRM2_CONSTRAINTS_SOLVE,
-    CRM2_CONSTRAINTS_RELAX
-} crm2_constraint_stage;
 CRM_SHARED void crm2_release_coupling(crm_memory *memory, crm2_coupling *coupling);
 CRM_SHARED void crm2_begin_coupling_edges(crm2_world *world);
 CRM_SHARED void crm2_end_coupling_edges(crm2_world *world);
@@ -55916,13 +56102,17 @@ void crm2_integrate_velocities(crm2_world *world, crm2_body_batch *batch, bool f
     const crm2_velocity_x8 unbraked = v, warm_start_copy = warm_start;
     crm2_brake_bodies(world, batch, &unbraked, &warm_start_copy, first);
 }
+#define CRM2_NEGLIGIBLE_PUSH 0.01f
 void crm2_integrate_positions(crm2_world *world, const crm2_step_context *context, crm2_body_batch *batch) {
     crm2_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);
     const crm2_velocity_x8 from_constraints = {crm2_vec_x8_sub(v.linear, batch->free_velocity.linear),
                                                crm2_spin_x8_sub(v.angular, batch->free_velocity.angular)};
-    const crm_lanes push = crm2_vec_x8_dot(from_constraints.linear, from_constraints.linear),
-                    pushed = crm_lanes_positive(push);
+    const crm_lanes push = crm2_vec_x8_dot(from_constraints.linear, from_constraints.linear);
+    const crm_lanes pushed =
+        crm_lanes_less(crm_lanes_scale(crm2_vec_x8_dot(batch->verlet_term.linear, batch->verlet_term.linear),
+                                       CRM2_NEGLIGIBLE_PUSH * CRM2_NEGLIGIBLE_PUSH),
+                       push);
     const crm_lanes constrained =
         crm_lanes_positive(crm_lanes_add(push, crm2_spin_x8_dot(from_constraints.angular, from_constraints.angular)));
     const crm_lanes h = crm_lanes_splat(context->h);
@@ -58853,7 +59043,6 @@ CRM_AVX2_END
 #undef crm2_store_rolling_contacts
 #undef crm2_measure_contact_strain
 #undef crm2_measure_island_strain
-#undef crm2_constraint_stage
 #undef crm2_release_coupling
 #undef crm2_begin_coupling_edges
 #undef crm2_end_coupling_edges
@@ -58865,9 +59054,6 @@ CRM_AVX2_END
 #undef crm2_begin_coupled_substep
 #undef crm2_end_coupled_substep
 #undef crm2_limit_coupling_lag
-#undef CRM2_CONSTRAINTS_PREPARE
-#undef CRM2_CONSTRAINTS_SOLVE
-#undef CRM2_CONSTRAINTS_RELAX
 #undef crm2_limit_contact_impulses
 #undef crm2_jacobian_row_x8
 #undef crm2_linear_row

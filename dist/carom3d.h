@@ -29880,6 +29880,9 @@ void crm3_integrate_velocities(crm3_world *world, crm3_body_batch *batch, bool f
     crm3_brake_bodies(world, batch, &unbraked, &warm_start_copy, first);
 }
 
+// Of the Verlet term. Bodies that touch as they fall push each other by less, through rounding alone.
+#define CRM3_NEGLIGIBLE_PUSH 0.01f
+
 //   delta += h v                  for a body that a constraint acted on (semi-implicit Euler)
 //   delta += h (v + verlet_term)  for any other (velocity Verlet, which is exact under a constant force)
 //
@@ -29891,8 +29894,11 @@ void crm3_integrate_positions(crm3_world *world, const crm3_step_context *contex
     CRM_GATHER(v, world->bodies.velocity, batch->body);
     const crm3_velocity_x8 from_constraints = {crm3_vec_x8_sub(v.linear, batch->free_velocity.linear),
                                                crm3_spin_x8_sub(v.angular, batch->free_velocity.angular)};
-    const crm_lanes push = crm3_vec_x8_dot(from_constraints.linear, from_constraints.linear),
-                    pushed = crm_lanes_positive(push);
+    const crm_lanes push = crm3_vec_x8_dot(from_constraints.linear, from_constraints.linear);
+    const crm_lanes pushed =
+        crm_lanes_less(crm_lanes_scale(crm3_vec_x8_dot(batch->verlet_term.linear, batch->verlet_term.linear),
+                                       CRM3_NEGLIGIBLE_PUSH * CRM3_NEGLIGIBLE_PUSH),
+                       push);
     const crm_lanes constrained =
         crm_lanes_positive(crm_lanes_add(push, crm3_spin_x8_dot(from_constraints.angular, from_constraints.angular)));
     const crm_lanes h = crm_lanes_splat(context->h);
@@ -33656,6 +33662,18 @@ static void crm3_invalidate_pushed_pairs(crm3_world *world) {
     }
 }
 
+// A cluster that is jammed, by friction or for lack of room, uses up its time for recovery this many times as fast.
+#define CRM3_JAMMED_TIME_RATE 10.0f
+
+// It is jammed if the solver and the displacements together have moved none of its bodies.
+static void crm3_hasten_if_jammed(crm3_world *world, const int *cluster, int count) {
+    const float still = CRM3_SLEEP_SPEED * world->unit * world->seconds;
+    for (int i = 0; i < count; i++)
+        if (crm3_length(world->bodies.delta[cluster[i]].linear) > still) return;
+    for (int i = 0; i < count; i++)
+        world->bodies.record[cluster[i]].recovery_time += (CRM3_JAMMED_TIME_RATE - 1) * world->seconds;
+}
+
 static void crm3_recover_cluster(crm3_world *world, const int *cluster, int count) {
     crm3_body_table *bodies = &world->bodies;
     const crm3_solver *solver = world->solver;
@@ -33713,6 +33731,7 @@ bool crm3_recover_overlaps(crm3_world *world) {
         if (count < 0) return false;
         crm3_share_recovery_time(world, bodies->queue, count);
         crm3_recover_cluster(world, bodies->queue, count);
+        crm3_hasten_if_jammed(world, bodies->queue, count);
     }
     crm3_invalidate_pushed_pairs(world);
     for (int i = 0; i < bodies->stepped_count; i++) {
@@ -35021,7 +35040,10 @@ static void crm3_step_on_main_thread(void *context) {
     for (int part = 0; part < parts && simulated; part++) {
         const int first_event = part ? world->pending_events.count : 0;
         world->later_seconds = (float)(parts - 1 - part) * world->seconds;
+        const int most_frozen = world->stats.lost_time; // a trapped body is frozen again in each part
+        world->stats.lost_time = 0;
         simulated = crm3_simulate(step);
+        world->stats.lost_time = crm_max_int(world->stats.lost_time, most_frozen);
         world->pairs.after_failed_step = !simulated;
         world->steps++;
         if (!simulated) {
@@ -36950,19 +36972,66 @@ static float crm3_share_through_joint(const crm3_world *world, const crm3_charac
     return 1 - along * along * crm_max(1 - motor_force / crm3_character_weight(world, self), 0);
 }
 
-// The same for a contact. Only one that holds the body up counts, and sideways only if the body cannot roll on it,
-// or is so light that a foot pins it down.
+// The same for a shape that touches another at `points`, with the normal into itself. Only what holds it up counts, and
+// sideways only if it cannot roll on that, or is so light that a foot pins it down.
+static float crm3_share_through_support(const crm3_world *world, const crm3_character *self,
+                                        const crm3_shape_record *shape, crm3_vec normal, int points, float friction,
+                                        bool vertical) {
+    if (crm3_dot(normal, self->state.up) < CRM3_RAFT_SUPPORT_COSINE) return 0;
+    if (vertical) return 1;
+    const bool on_its_side = CRM3_DIMENSIONS > 2 && points <= 2 &&
+                             (shape->type == CRM_CAPSULE || crm3_body_is(world, shape->body, CRM3_CAN_ROLL));
+    if ((shape->type == CRM_BALL || on_its_side) && !crm3_is_far_lighter(world, self, shape->body)) return 0;
+    return crm_min(friction / CRM3_WALKING_FRICTION, 1);
+}
+
 static float crm3_share_through_contact(const crm3_world *world, const crm3_character *self, int edge, bool vertical) {
     const int pair = edge / 2;
     if (!world->pairs.point_count[pair] || !(world->pairs.flags[pair] & CRM3_PAIR_TOUCHING)) return 0;
-    if (crm3_dot(crm3_normal_into(world, edge), self->state.up) < CRM3_RAFT_SUPPORT_COSINE) return 0;
-    if (vertical) return 1;
-    const crm3_contact_surface *surface = &crm3_contact_of(world, pair)->surface;
-    const crm3_shape_record *shape = &world->shapes.record[world->pairs.pair[pair].shape[edge % 2]];
-    const bool on_its_side = CRM3_DIMENSIONS > 2 && world->pairs.point_count[pair] <= 2 &&
-                             (shape->type == CRM_CAPSULE || crm3_body_is(world, shape->body, CRM3_CAN_ROLL));
-    if ((shape->type == CRM_BALL || on_its_side) && !crm3_is_far_lighter(world, self, shape->body)) return 0;
-    return crm_min(surface->static_friction / CRM3_WALKING_FRICTION, 1);
+    return crm3_share_through_support(world, self, &world->shapes.record[world->pairs.pair[pair].shape[edge % 2]],
+                                      crm3_normal_into(world, edge), world->pairs.point_count[pair],
+                                      crm3_contact_of(world, pair)->surface.static_friction, vertical);
+}
+
+typedef struct crm3_support_scan {
+    crm3_scan scan;
+    const crm3_character *self;
+    const crm3_shape_record *shape;
+    crm3_placed_convex placed;
+    bool vertical;
+    crm3_raft *raft;
+} crm3_support_scan;
+
+static void crm3_support_visit(crm3_scan *scan, const crm3_sub_shape *sub_shape) {
+    const crm3_support_scan *search = (const crm3_support_scan *)scan;
+    const crm3_world *world = scan->world;
+    if (!crm3_shapes_should_collide(world, search->shape, &world->shapes.record[sub_shape->shape]) ||
+        crm3_sub_shape_faces_away(sub_shape, search->placed.frame.position))
+        return;
+    crm3_manifold manifold;
+    crm3_query_manifold(&sub_shape->placed.convex, &search->placed.convex,
+                        crm3_frame_between(sub_shape->placed.frame, search->placed.frame), CRM3_SLOP * world->unit,
+                        crm3_probe_tolerance(&search->placed), &manifold);
+    const crm3_vec normal = crm3_rotate(sub_shape->placed.frame.rot, manifold.normal);
+    if (!manifold.count || crm3_sub_shape_lets_through(sub_shape, normal, false)) return;
+    const crm_pairing pairing = crm3_pairing_of(world, &search->shape->material, &sub_shape->record->material);
+    crm3_extend_raft(world, search->raft, sub_shape->record->body,
+                     crm3_share_through_support(world, search->self, search->shape, normal, manifold.count,
+                                                pairing.static_friction, search->vertical));
+}
+
+// A body that has been made or teleported since the latest step has no contacts yet to say what it lies on.
+static void crm3_scan_for_supports(const crm3_world *world, const crm3_character *self, int body, bool vertical,
+                                   crm3_raft *raft) {
+    for (int index = world->bodies.record[body].first_shape; index; index = world->shapes.record[index].next) {
+        const crm3_shape_record *shape = &world->shapes.record[index];
+        if (shape->sensor || shape->terrain) continue;
+        const crm3_placed_convex placed = {crm3_shape_convex(world, shape), crm3_shape_frame(world, shape)};
+        crm3_support_scan search = {
+            crm3_scan_at(world, NULL, crm3_support_visit, &placed), self, shape, placed, vertical, raft};
+        search.scan.aabb = crm3_bounds_grow(search.scan.aabb, CRM3_SLOP * world->unit);
+        crm3_scan_world(&search.scan);
+    }
 }
 
 static void crm3_find_raft(const crm3_world *world, const crm3_character *self, int floor, crm3_vec direction,
@@ -36981,6 +37050,10 @@ static void crm3_find_raft(const crm3_world *world, const crm3_character *self, 
         for (int edge = record->first_joint; edge; edge = crm3_next_joint(world, edge))
             crm3_extend_raft(world, raft, crm3_joint_other(world, edge),
                              crm3_share_through_joint(world, self, edge, direction));
+        if (crm3_body_is(world, body, CRM3_WAS_TELEPORTED)) {
+            crm3_scan_for_supports(world, self, body, vertical, raft);
+            continue;
+        }
         for (int edge = record->first_edge; edge; edge = crm3_next_edge(world, edge))
             crm3_extend_raft(world, raft, crm3_edge_other(world, edge),
                              crm3_share_through_contact(world, self, edge, vertical));
@@ -38504,44 +38577,58 @@ CRM_INLINE crm3_vec crm3_hit_point_velocity(const crm3_world *world, const crm3_
     return crm3_carrying_velocity(world, hit->record->body, hit->point);
 }
 
-// Rays that look for the top of a sloped face, besides the one just past the point that is touched.
-enum { CRM3_TREAD_PROBES = 3 };
+// Rays that look for the floor at each end of a sloped face.
+enum { CRM3_KERB_PROBES = 3 };
 
-// Whether a ray comes down on a floor `inset` along `inwards` from a point, between two heights above that point.
-static bool crm3_probe_tread(const crm3_mover *mover, crm3_vec point, crm3_vec inset, float high, float low,
-                             crm3_hit *top) {
-    *top = crm3_no_hit();
-    return crm3_cast_ray(mover->world, __func__, crm3_add_scaled(crm3_add(point, inset), mover->up, high),
-                         crm3_scale(mover->up, low - high), &mover->filter, CRM3_FIRST_HIT, top, 1) &&
-           !top->started_inside && crm3_is_floor(mover, top->normal);
+// Whether a ray comes down on a floor at an `offset` from a point, between two heights above that point.
+static bool crm3_probe_floor(const crm3_mover *mover, crm3_vec point, crm3_vec offset, float high, float low,
+                             crm3_hit *floor) {
+    *floor = crm3_no_hit();
+    return crm3_cast_ray(mover->world, __func__, crm3_add_scaled(crm3_add(point, offset), mover->up, high),
+                         crm3_scale(mover->up, low - high), &mover->filter, CRM3_FIRST_HIT, floor, 1) &&
+           !floor->started_inside && crm3_is_floor(mover, floor->normal);
+}
+
+// Follows the steep face that has been hit for a `rise`, or down if that is negative, and finds a floor on the way.
+static bool crm3_find_end_of_face(const crm3_mover *mover, const crm3_mover_hit *hit, float inset, float rise,
+                                  crm3_hit *floor) {
+    const crm3_vec inwards = crm3_direction(crm3_horizontal_part(mover, crm3_neg(hit->stop.normal)), crm3_zero());
+    const float run = rise / crm3_grade(mover, hit->stop.normal);
+    for (int i = 1; i <= CRM3_KERB_PROBES; i++) {
+        const crm3_vec offset =
+            crm3_scale(inwards, (rise < 0 ? -inset : inset) + run * (float)i / (float)CRM3_KERB_PROBES);
+        if (crm3_probe_floor(mover, hit->point, offset, crm_max(rise, 0) + mover->tolerance, crm_min(rise, 0), floor) &&
+            (rise < 0 || floor->body.id == crm3_body_handle(mover->world, hit->record->body).id))
+            return true;
+    }
+    return false;
 }
 
 // Whether a mover at `center` can stand on what it has come down on. A round foot touches the edge of a low step at a
 // steep angle, and any foot the sloped face of a kerb. There a ray finds the top of the step, which decides, and the
-// hit is given its normal.
+// hit is given its normal. A kerb has a floor at its foot too, within a step of its top, and holds only a character
+// that has walked onto it: the top of a cliff is none.
 static bool crm3_can_stand(const crm3_mover *mover, crm3_vec center, crm3_mover_hit *hit) {
     if (!hit->found || crm3_is_floor(mover, hit->stop.normal)) return hit->found;
+    const crm3_character *self = mover->self;
     const float height = crm3_up_component(mover, crm3_sub(hit->point, center)) + mover->half_height;
-    const float headroom = mover->self->step_height + mover->tolerance - height;
-    if (mover->self->top_down || headroom < 0) return false;
+    const float headroom = self->step_height + mover->tolerance - height;
+    if (self->top_down || headroom < 0) return false;
     const float inset = CRM3_EDGE_PROBE_FRACTION * mover->min_extent + CRM3_FLOOR_TOLERANCES * mover->tolerance;
     const float lift = inset * crm3_steepest_grade(mover) + CRM3_FLOOR_TOLERANCES * mover->tolerance;
     const crm3_vec inwards = crm3_direction(crm3_horizontal_part(mover, crm3_neg(hit->stop.normal)), crm3_zero());
-    crm3_hit top;
-    bool found = mover->placed.convex.radius > 0 &&
-                 crm3_probe_tread(mover, hit->point, crm3_scale(inwards, inset), lift, -lift, &top);
-    const float normal_up = crm3_up_component(mover, hit->stop.normal);
-    const bool on_face = !found && mover->self->step_height > 0 && normal_up > CRM3_PARALLEL_SINE;
-    // The face can go on for this run before it is higher than a step.
-    const float run = on_face ? headroom / crm3_grade(mover, hit->stop.normal) : 0;
-    for (int i = 1; on_face && !found && i <= CRM3_TREAD_PROBES; i++) {
-        const crm3_vec ahead = crm3_scale(inwards, inset + run * (float)i / (float)CRM3_TREAD_PROBES);
-        found = crm3_probe_tread(mover, hit->point, ahead, headroom + mover->tolerance, 0, &top) &&
-                top.body.id == crm3_body_handle(mover->world, hit->record->body).id;
+    crm3_hit top, foot;
+    if (mover->placed.convex.radius == 0 ||
+        !crm3_probe_floor(mover, hit->point, crm3_scale(inwards, inset), lift, -lift, &top)) {
+        if (!self->state.on_floor || self->step_height == 0 ||
+            crm3_up_component(mover, hit->stop.normal) <= CRM3_PARALLEL_SINE ||
+            !crm3_find_end_of_face(mover, hit, inset, headroom, &top))
+            return false;
+        const float rise = crm3_up_component(mover, crm3_sub(top.point, hit->point));
+        if (!crm3_find_end_of_face(mover, hit, inset, crm_min(rise - self->step_height, 0) - lift, &foot)) return false;
+        hit->tread_rise = rise;
     }
-    if (!found) return false;
     hit->stop.normal = top.normal;
-    hit->tread_rise = on_face ? crm3_up_component(mover, crm3_sub(top.point, hit->point)) : 0;
     return true;
 }
 
@@ -45300,8 +45387,9 @@ CRM_INLINE crm3_vec crm3_offset_between(const crm3_world *world, int from, int t
 typedef struct crm3_wheel_candidate {
     const crm3_shape_record *surface; // for its body, its material and its one-way direction
     int shape, part;
-    bool moves;     // its body is awake
-    bool is_debris; // it is loose, and too light to carry the wheel
+    bool moves;      // its body is awake
+    bool is_debris;  // it is loose, and too light to carry the wheel at this speed
+    float max_force; // with which the wheel pushes it, as an obstacle
     bool is_facet;
     bool one_sided;   // a facet that a hub behind it passes through
     crm3_vec normal;  // of a facet
@@ -45347,6 +45435,7 @@ typedef struct crm3_wheel_work {
     crm3_wheel_plane ground, obstacle;
     float cosine; // between the ground's normal and the axis
     float reach;  // the length at which it would touch the ground, which may be past either end of the suspension
+    float slack;  // by which the ground falls away from its plane in the substep, if that plane would bottom it out
     crm3_wheel_contact on_ground, on_obstacle;
     crm3_vehicle_row normal, along, across, barrier; // the last is against the obstacle
     bool has_ground_rows, has_barrier, bottomed;
@@ -45367,6 +45456,7 @@ typedef struct crm3_vehicle_work {
     int first_wheel_work, wheel_count;
     int chassis;
     crm3_vehicle_motion motion;
+    bool left_ground; // it has been teleported from the ground, and its wheels have yet to be matched to its motion
 
     // In this substep.
     crm3_frame frame; // of the chassis's centre of mass
@@ -45432,17 +45522,18 @@ CRM_INLINE crm3_vec crm3_work_forward(const crm3_vehicle_work *work) {
     return crm3_axes_apply(&work->axes, work->vehicle->def.forward);
 }
 
+// As a fraction of the radius: the height of an edge over the ground that a tyre swallows. It is well over rounding.
+#define CRM3_TIRE_TOLERANCE 0.001f
+
 // From a wheel's hub, axis and axle, `elapsed` seconds into the step: sets its ground, obstacle, cosine and reach.
-// `travel` is how far the hub is about to move in the substep of length h.
-CRM_INTERNAL void crm3_collide_wheel(const crm3_world *world, const crm3_vehicle_work *work, int wheel, float elapsed,
-                                     float h, crm3_vec travel);
+// `travel` is how far the hub is about to move in the substep of length h. `wheel` is the work of wheel `index`, or a
+// copy of it.
+CRM_INTERNAL void crm3_collide_wheel(const crm3_world *world, const crm3_vehicle_work *work, int index,
+                                     crm3_wheel_work *wheel, float elapsed, float h, crm3_vec travel);
 
 // The least cosine of ground. At a steeper plane the spring would push back with over four times its own force. Past
 // the same angle downwards, the tyre is in its arch and meets nothing.
 #define CRM3_MIN_GROUND_COSINE 0.25f
-
-// As a fraction of the radius: the height of an edge over the ground that a tyre swallows. It is well over rounding.
-#define CRM3_TIRE_TOLERANCE 0.001f
 
 // As a fraction of the radius: how far into a one-way shape a wheel may be, and still be on top of it.
 #define CRM3_ONE_WAY_WHEEL_DEPTH 0.15f
@@ -45484,6 +45575,7 @@ typedef struct crm3_wheel_query {
     float ground_offset; // of that ground's plane, along its normal
     crm3_wheel_plane second; // the best ground that is unlike that
     float second_drop;
+    float face_lead; // by which a face may be farther than the best ground and still replace it, if that is an edge
 } crm3_wheel_query;
 
 static crm3_wheel_view crm3_view_from_moving(const crm3_wheel_query *query, const crm3_wheel_candidate *candidate) {
@@ -45530,7 +45622,7 @@ static void crm3_offer_plane(crm3_wheel_query *query, const crm3_wheel_view *vie
     if (crm3_length_squared(candidate->one_way) > 0 && !crm3_one_way_holds_wheel(query, candidate, normal, gap)) return;
     crm3_wheel_plane plane = {candidate, view->moved ? crm3_rotate(view->turn, normal) : normal, gap};
     if (cosine >= CRM3_MIN_GROUND_COSINE && !candidate->is_debris) {
-        const bool best = gap + (on_face ? 0 : query->tolerance) < query->drop * cosine;
+        const bool best = gap + (on_face ? -query->face_lead : query->tolerance) < query->drop * cosine;
         const float other_drop = best ? query->drop : gap / cosine;
         if (crm3_is_unlike_ground(query, plane.normal) && (best || other_drop < query->second_drop)) {
             query->second = best ? wheel->ground : plane;
@@ -45540,6 +45632,7 @@ static void crm3_offer_plane(crm3_wheel_query *query, const crm3_wheel_view *vie
         wheel->ground = plane;
         wheel->cosine = cosine;
         query->drop = gap / cosine;
+        query->face_lead = on_face ? 0 : query->tolerance;
         query->ground_offset = crm3_dot(plane.normal, query->view.hub) - crm3_wheel_depth(query, view, normal) - gap;
         return;
     }
@@ -45578,6 +45671,12 @@ CRM_INLINE bool crm3_plane_is_clear(const crm3_wheel_query *query, const crm3_wh
     return gap > query->margin + crm_max(query->drop, 0) * crm_max(cosine, 0);
 }
 
+// The same for what may be a face. That wins a tie with an edge, whichever of them is found first.
+CRM_INLINE bool crm3_face_is_clear(const crm3_wheel_query *query, const crm3_wheel_view *view, crm3_vec normal,
+                                   float gap) {
+    return crm3_plane_is_clear(query, view, normal, gap - 2 * query->face_lead);
+}
+
 // Whether a point is on or under the plane of the best ground so far.
 CRM_INLINE bool crm3_is_under_ground(const crm3_wheel_query *query, crm3_vec point, float radius) {
     return crm3_dot(query->wheel->ground.normal, point) + radius <= query->ground_offset + query->tolerance;
@@ -45614,7 +45713,7 @@ CRM_INLINE float crm3_collide_wheel_with_face(crm3_wheel_query *query, const crm
     crm3_vec normal;
     if (!crm3_facing_normal(view, candidate, &normal)) return 0;
     const float gap = crm3_dot(normal, crm3_sub(view->hub, corners[0])) - crm3_wheel_depth(query, view, normal);
-    if (crm3_plane_is_clear(query, view, normal, gap)) return 0;
+    if (crm3_face_is_clear(query, view, normal, gap)) return 0;
     const crm3_vec lowest = crm3_lowest_point_of_wheel(query, view, normal);
     for (int i = 0; i < CRM3_DIMENSIONS && !candidate->has_sides; i++)
         candidate->sides[i] = crm3_direction(crm3_facet_outward(corners, candidate->normal, i), crm3_zero());
@@ -45701,7 +45800,7 @@ static float crm3_collide_wheel_with_side(crm3_wheel_query *query, const crm3_wh
     const crm3_vec normal = crm3_rotate(placed->frame.rot, to_hub.normal);
     const crm3_vec spoke = crm3_wheel_support(view->axle, query->radius - query->rounding, 0, normal);
     const float gap = to_hub.distance + crm3_dot(spoke, normal) - query->rounding - placed->convex.radius;
-    if (!candidate->is_debris && crm3_plane_is_clear(query, view, normal, gap)) return 0;
+    if (!candidate->is_debris && crm3_face_is_clear(query, view, normal, gap)) return 0;
     if (CRM3_DIMENSIONS > 2) {
         const crm3_nearest to_rim =
             crm3_convex_nearest(&placed->convex, crm3_frame_local(placed->frame, crm3_add(view->hub, spoke)));
@@ -45758,9 +45857,8 @@ static void crm3_blend_ground_planes(crm3_wheel_query *query) {
 
 // Faces come first, from that which the wheel last stood on, since its plane settles most of the rest. Then come edges,
 // the likeliest first.
-void crm3_collide_wheel(const crm3_world *world, const crm3_vehicle_work *work, int index, float elapsed, float h,
-                        crm3_vec travel) {
-    crm3_wheel_work *wheel = &work->wheel_work[index];
+void crm3_collide_wheel(const crm3_world *world, const crm3_vehicle_work *work, int index, crm3_wheel_work *wheel,
+                        float elapsed, float h, crm3_vec travel) {
     const crm3_wheel_def *def = &work->wheels[index].def;
     const float rounding = crm3_tire_rounding(def->radius, def->width), approach = h * wheel->candidate_speed;
     const float full_length = crm3_full_length(&work->wheels[index]),
@@ -45778,9 +45876,11 @@ void crm3_collide_wheel(const crm3_world *world, const crm3_vehicle_work *work, 
                               crm_max(full_length, fall) - wheel->motion.length,
                               0,
                               {NULL, crm3_zero(), 0},
-                              CRM_HUGE};
+                              CRM_HUGE,
+                              0};
     wheel->ground.candidate = wheel->obstacle.candidate = NULL;
-    crm3_wheel_candidate *candidates = world->vehicles->step->candidates.at + wheel->first_candidate;
+    crm3_wheel_candidate *candidates =
+        wheel->candidate_count ? world->vehicles->step->candidates.at + wheel->first_candidate : NULL;
     int likeliest = -1;
     for (int n = 0, i = wheel->first_tried; n < wheel->candidate_count;
          n++, i = i + 1 < wheel->candidate_count ? i + 1 : 0) {
@@ -46342,6 +46442,11 @@ CRM_INTERNAL void crm3_measure_slip(const crm3_vehicle_work *work, int wheel, co
 // or swallow it, and no affordable substep rate would let it carry the load.
 #define CRM3_DEBRIS_MASS_SHARE 0.005f
 
+// At speed, so is one with less than this fraction that is smaller than the wheel, and stands higher in its way than
+// this fraction of its radius. Climbing it would set it spinning under the chassis.
+#define CRM3_KICKED_MASS_SHARE 0.1f
+#define CRM3_KICKED_HEIGHT 0.35f
+
 // Of taking a wheel through the substeps: see world/work.h.
 enum { CRM3_WORK_OF_WHEEL = 100 };
 
@@ -46553,7 +46658,8 @@ typedef struct crm3_candidate_search {
     crm3_axes axes;
     crm3_vec origin;        // in that frame
     crm3_wheel_work *wheel; // whose candidates they are
-    float debris_mass;
+    const crm3_vehicle *vehicle;
+    const crm3_wheel *record; // of that wheel
 } crm3_candidate_search;
 
 // The shapes are kept in order of index, so that results do not depend on the trees. The key of each is its bits from
@@ -46575,6 +46681,41 @@ static void crm3_list_shape_near_wheels(void *context, int index) {
     shapes[at] = item;
 }
 
+// Whether a body is smaller than a wheel that is too fast to push it along. That would sweep up all that lay in its
+// track, and the heap would jam under the chassis.
+static bool crm3_is_run_over(const crm3_candidate_search *finder, int body) {
+    const crm3_body_sweep *sweep = &finder->world->bodies.sweep[body];
+    return crm_abs(finder->vehicle->motion.speed) > finder->vehicle->speed_scale &&
+           sweep->max_extent + sweep->convex_radius < finder->record->def.radius;
+}
+
+// From the bottom of the wheel to a body's centre, and on by its least extent.
+static float crm3_height_in_way(const crm3_candidate_search *finder, int body) {
+    const crm3_world *world = finder->world;
+    const int chassis = finder->search.chassis;
+    const crm3_vec center =
+        crm3_unrotate(world->bodies.transform[chassis].frame.rot, crm3_offset_between(world, chassis, body));
+    const crm3_vec hub =
+        crm3_sub(crm3_hub_at(finder->record, finder->wheel->motion.length), world->bodies.local_center[chassis]);
+    return crm3_dot(crm3_sub(center, hub), finder->vehicle->def.up) + finder->record->def.radius +
+           world->bodies.sweep[body].min_extent;
+}
+
+// Debris that is run over gets at most the force that would bring it to the vehicle's speed scale in half a radius.
+static void crm3_classify_debris(const crm3_candidate_search *finder, int body, crm3_wheel_candidate *candidate) {
+    const crm3_body_record *record = &finder->world->bodies.record[body];
+    candidate->is_debris = false;
+    candidate->max_force = CRM_HUGE;
+    if (!crm3_body_is(finder->world, body, CRM3_IS_DYNAMIC) || record->joint_count || record->locks) return;
+    const float mass = record->mass.mass, sprung_mass = finder->record->sprung_mass;
+    const float radius = finder->record->def.radius, speed = finder->vehicle->speed_scale;
+    const bool run_over = crm3_is_run_over(finder, body);
+    candidate->is_debris =
+        mass < CRM3_DEBRIS_MASS_SHARE * sprung_mass || (run_over && mass < CRM3_KICKED_MASS_SHARE * sprung_mass &&
+                                                        crm3_height_in_way(finder, body) > CRM3_KICKED_HEIGHT * radius);
+    if (candidate->is_debris && run_over) candidate->max_force = mass * speed * speed / radius;
+}
+
 static void crm3_add_wheel_candidate(crm3_probe *probe, int index) {
     crm3_candidate_search *finder = (crm3_candidate_search *)probe->context;
     crm3_world *world = finder->world;
@@ -46589,13 +46730,11 @@ static void crm3_add_wheel_candidate(crm3_probe *probe, int index) {
     }
     crm3_wheel_candidate *candidate = &step->candidates.at[step->candidates.count++];
     const int body = part.shape->body;
-    const crm3_body_record *record = &world->bodies.record[body];
-    const bool dynamic = crm3_body_is(world, body, CRM3_IS_DYNAMIC);
     candidate->surface = part.shape;
     candidate->shape = finder->shape;
     candidate->part = index;
     candidate->moves = crm3_body_is(world, body, CRM3_IS_AWAKE);
-    candidate->is_debris = dynamic && record->mass.mass < finder->debris_mass && !record->joint_count && !record->locks;
+    crm3_classify_debris(finder, body, candidate);
     candidate->one_sided = part.one_sided;
     candidate->is_facet = crm3_length_squared(part.normal) > 0;
     candidate->one_way = crm3_axes_apply(&finder->axes, part.one_way);
@@ -46637,6 +46776,7 @@ static void crm3_find_wheel_candidates(crm3_candidate_search *finder, int wheel)
 }
 
 // Copies what the step changes. A suspension that has been teleported starts from its bump stop, as a new one does.
+// Wheels that were in the air also roll as new ones do; for the others, see crm3_match_wheels_to_motion.
 static bool crm3_begin_vehicle_work(crm3_candidate_search *finder, crm3_vehicle *vehicle) {
     crm3_world *world = finder->world;
     crm3_vehicle_step *step = finder->step;
@@ -46651,10 +46791,13 @@ static bool crm3_begin_vehicle_work(crm3_candidate_search *finder, crm3_vehicle 
     work->wheel_count = count;
     work->chassis = finder->search.chassis;
     work->motion = vehicle->motion;
+    const bool teleported = crm3_body_is(world, work->chassis, CRM3_WAS_TELEPORTED);
+    work->left_ground = false;
     for (int i = 0; i < count; i++) {
         crm3_wheel_work *wheel = &step->wheels.at[step->wheels.count++];
         wheel->motion = work->wheels[i].motion;
-        if (crm3_body_is(world, work->chassis, CRM3_WAS_TELEPORTED)) {
+        if (teleported) {
+            work->left_ground |= wheel->motion.ground.id != 0;
             wheel->motion.length = 0;
             crm3_clear_wheel_contacts(&wheel->motion);
         }
@@ -46663,9 +46806,17 @@ static bool crm3_begin_vehicle_work(crm3_candidate_search *finder, crm3_vehicle 
         wheel->candidate_speed = 0;
         finder->wheel = wheel;
         wheel->first_candidate = step->candidates.count;
-        finder->debris_mass = CRM3_DEBRIS_MASS_SHARE * work->wheels[i].sprung_mass;
+        finder->record = &work->wheels[i];
         crm3_find_wheel_candidates(finder, i);
         wheel->candidate_count = step->candidates.count - wheel->first_candidate;
+    }
+    if (teleported && !work->left_ground) {
+        const crm3_vec forward = crm3_rotate(world->bodies.transform[work->chassis].frame.rot, vehicle->def.forward);
+        work->motion.speed = crm3_dot(world->bodies.velocity[work->chassis].linear, forward);
+        work->motion.side_speed = 0;
+        for (int i = 0; i < count; i++)
+            step->wheels.at[work->first_wheel_work + i].motion.spin =
+                work->motion.speed / work->wheels[work->wheels[i].rotor].def.radius;
     }
     return !finder->out_of_memory;
 }
@@ -46674,6 +46825,7 @@ static bool crm3_join_vehicle(crm3_world *world, crm3_vehicle *vehicle) {
     crm3_candidate_search finder;
     crm3_begin_wheel_search(&finder.search, world, vehicle, world->seconds);
     finder.world = world;
+    finder.vehicle = vehicle;
     finder.step = world->vehicles->step;
     finder.out_of_memory = false;
     finder.step->shapes.count = 0;
@@ -47068,7 +47220,8 @@ CRM_INLINE void crm3_solve_suspension(crm3_wheel_work *wheel, const crm3_step_co
     const float free = crm3_vehicle_row_speed(row, &wheel->on_ground, chassis) - row->inverse_mass * row->impulse;
     float impulse = crm_clamp((wheel->spring_speed - free) / (row->inverse_mass + wheel->spring_softness), 0,
                               wheel->max_spring_impulse);
-    const float needed = crm3_rigid_contact_speed(context, wheel->reach * wheel->cosine, use_bias) - free;
+    const float gap = (wheel->reach + wheel->slack) * wheel->cosine;
+    const float needed = crm3_rigid_contact_speed(context, gap, use_bias) - free;
     if (needed > row->inverse_mass * impulse && row->inverse_mass > 0) {
         impulse = needed / row->inverse_mass;
         wheel->bottomed = true;
@@ -47082,7 +47235,8 @@ CRM_INLINE void crm3_solve_barrier(crm3_wheel_work *wheel, const crm3_step_conte
     crm3_vehicle_row *row = &wheel->barrier;
     const float needed = crm3_rigid_contact_speed(context, wheel->obstacle.gap, use_bias) -
                          crm3_vehicle_row_speed(row, &wheel->on_obstacle, chassis);
-    const float impulse = crm_max(row->impulse + needed * crm_inverse_or_zero(row->inverse_mass), 0);
+    const float impulse = crm_clamp(row->impulse + needed * crm_inverse_or_zero(row->inverse_mass), 0,
+                                    context->h * wheel->obstacle.candidate->max_force);
     wheel->bottomed |= impulse > 0;
     crm3_vehicle_row_apply(row, &wheel->on_obstacle, chassis, impulse);
 }
@@ -47148,14 +47302,19 @@ static void crm3_place_chassis(const crm3_world *world, crm3_vehicle_work *work,
     work->axes = crm3_rot_axes(work->frame.rot);
 }
 
-// Where a wheel meets a plane, with its hub at `hub`.
+// Where a wheel meets a plane, with its hub at `hub`. Debris is pushed at its centre of mass. A blow on its rim would
+// set it spinning, and it would leap up between the ground and the chassis, which would vault over it.
 static void crm3_set_wheel_contact(crm3_world *world, const crm3_vehicle_work *work, int index, crm3_vec hub,
                                    const crm3_wheel_plane *plane, float elapsed, crm3_wheel_contact *contact) {
     const crm3_wheel_def *def = &work->wheels[index].def;
     const crm3_shape_record *surface = plane->candidate->surface;
+    const int body = surface->body;
     const crm3_vec point =
-        crm3_add(hub, crm3_wheel_support(work->wheel_work[index].axle, def->radius,
-                                         crm3_tire_rounding(def->radius, def->width), plane->normal));
+        plane->candidate->is_debris
+            ? crm3_add(crm3_offset_between(world, work->chassis, body),
+                       crm3_displacement_at(world, body, elapsed).linear)
+            : crm3_add(hub, crm3_wheel_support(work->wheel_work[index].axle, def->radius,
+                                               crm3_tire_rounding(def->radius, def->width), plane->normal));
     contact->arm = crm3_sub(point, work->frame.position);
     contact->velocity = NULL;
     contact->other_arm = contact->surface_velocity = crm3_zero();
@@ -47164,7 +47323,6 @@ static void crm3_set_wheel_contact(crm3_world *world, const crm3_vehicle_work *w
         const crm3_spin belt = crm3_spin_rotate(rot, crm3_spin_z(-surface->material.surface_speed));
         contact->surface_velocity = crm3_spin_cross(belt, plane->normal);
     }
-    const int body = surface->body;
     if (world->shapes.record[plane->candidate->shape].rules & CRM3_IS_CONVEYOR)
         contact->surface_velocity = crm3_add(
             contact->surface_velocity, crm3_conveyor_velocity(world, plane->candidate->shape,
@@ -47200,6 +47358,24 @@ static void crm3_set_ground_rows(crm3_world *world, const crm3_vehicle_work *wor
                                crm3_spin_as_vec(crm3_cross(along, normal)));
 }
 
+// The plane of an edge holds only near it. At speed a wheel passes the whole edge in a substep, and that plane would be
+// a ramp that strikes the bump stop. So the wheel is collided again from where the plane would leave it, which tells
+// how far the real ground is below, beyond rounding.
+static float crm3_ground_slack(const crm3_world *world, const crm3_vehicle_work *work, int index,
+                               const crm3_velocity *chassis, float elapsed, float h) {
+    const crm3_wheel_work *wheel = &work->wheel_work[index];
+    const crm3_wheel_contact *contact = &wheel->on_ground;
+    crm3_vec velocity = crm3_sub(crm3_point_velocity(chassis, contact->arm), contact->surface_velocity);
+    if (contact->velocity) velocity = crm3_sub(velocity, crm3_point_velocity(contact->velocity, contact->other_arm));
+    const float length = wheel->reach + h * crm3_dot(velocity, wheel->ground.normal) / wheel->cosine;
+    if (length >= 0) return 0;
+    crm3_wheel_work ahead = *wheel;
+    ahead.hub = crm3_add_scaled(crm3_add_scaled(wheel->hub, velocity, h), wheel->axis, wheel->motion.length - length);
+    ahead.motion.length = length;
+    crm3_collide_wheel(world, work, index, &ahead, elapsed, h, crm3_zero());
+    return crm_max(ahead.reach - length - CRM3_TIRE_TOLERANCE * work->wheels[index].def.radius, 0);
+}
+
 static void crm3_prepare_wheel(crm3_world *world, const crm3_vehicle_work *work, int index,
                                const crm3_velocity *chassis, float elapsed, float h) {
     crm3_wheel_work *wheel = &work->wheel_work[index];
@@ -47216,11 +47392,12 @@ static void crm3_prepare_wheel(crm3_world *world, const crm3_vehicle_work *work,
         rotor->inertia_with_chassis = 1 / (rotor->inverse_inertia + crm3_spin_dot(rotor->axle, rotor->response));
         rotor->impulse = h * wheel->motion.torque;
     }
-    crm3_collide_wheel(world, work, index, elapsed, h, crm3_scale(crm3_point_velocity(chassis, arm), h));
+    crm3_collide_wheel(world, work, index, wheel, elapsed, h, crm3_scale(crm3_point_velocity(chassis, arm), h));
     wheel->has_ground_rows = wheel->ground.candidate != NULL;
     wheel->has_barrier = wheel->obstacle.candidate != NULL;
     wheel->bottomed = false;
     if (wheel->has_ground_rows) crm3_set_ground_rows(world, work, index, elapsed);
+    wheel->slack = wheel->has_ground_rows ? crm3_ground_slack(world, work, index, chassis, elapsed, h) : 0;
     if (!wheel->has_barrier) return;
     crm3_set_wheel_contact(world, work, index, wheel->hub, &wheel->obstacle, elapsed, &wheel->on_obstacle);
     crm3_vehicle_row_along(&wheel->barrier, &wheel->on_obstacle, &work->inverse_mass, wheel->obstacle.normal);
@@ -47295,7 +47472,7 @@ static void crm3_iterate_vehicle(crm3_vehicle_work *work, const crm3_step_contex
 static void crm3_advance_suspensions(const crm3_vehicle_work *work, const crm3_velocity *chassis, float h) {
     for (int i = 0; i < work->wheel_count; i++) {
         crm3_wheel_work *wheel = &work->wheel_work[i];
-        float length = wheel->reach;
+        float length = wheel->reach + wheel->slack;
         if (wheel->has_ground_rows)
             length += h * crm3_vehicle_row_speed(&wheel->normal, &wheel->on_ground, chassis) / wheel->cosine;
         wheel->motion.length = crm_clamp(length, 0, crm3_full_length(&work->wheels[i]));
@@ -47383,6 +47560,23 @@ static void crm3_measure_vehicle_speed(const crm3_world *world, crm3_vehicle_wor
     work->motion.side_speed = count ? crm3_dot(local, crm3_vehicle_right(&vehicle->def)) : 0;
 }
 
+// After a teleport the wheels roll as the chassis now moves over its ground. If it is still on the ground at the speed
+// that it had, the game has only corrected its pose, perhaps in every step, and the tyres keep the slip that drives or
+// brakes it.
+static void crm3_match_wheels_to_motion(const crm3_world *world, crm3_vehicle_work *work,
+                                        const crm3_velocity *chassis) {
+    const float before = work->motion.speed;
+    crm3_measure_vehicle_speed(world, work, chassis);
+    work->left_ground = false;
+    const bool same_speed = crm_abs(work->motion.speed - before) < crm3_crawl_speed(work->vehicle);
+    for (int i = 0; i < work->wheel_count; i++)
+        if (same_speed && crm3_wheel_touches(work, i)) return;
+    for (int i = 0; i < work->wheel_count; i++) {
+        crm3_rotor *rotor = crm3_rotor_of(work, i);
+        rotor->spin = work->wheel_work[i].motion.spin = work->motion.speed / rotor->radius;
+    }
+}
+
 static void crm3_run_vehicle_pass(crm3_world *world, const crm3_constraint_turn *turn, crm3_vehicle_work *work,
                                   crm3_velocity *chassis) {
     const crm3_step_context *context = turn->context;
@@ -47392,6 +47586,7 @@ static void crm3_run_vehicle_pass(crm3_world *world, const crm3_constraint_turn 
         crm3_place_chassis(world, work, elapsed);
         crm3_steer_wheels(work, chassis, h);
         for (int i = 0; i < work->wheel_count; i++) crm3_prepare_wheel(world, work, i, chassis, elapsed, h);
+        if (work->left_ground) crm3_match_wheels_to_motion(world, work, chassis);
         for (int i = 0; i < work->wheel_count; i++) crm3_warm_start_wheel(work, i, chassis, h);
         crm3_prepare_steering_row(world, work, chassis, h);
         if (CRM3_DIMENSIONS > 2) crm3_apply_wheel_gyroscopics(work, chassis, h);
@@ -56990,7 +57185,6 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define crm3_store_rolling_contacts crm3_store_rolling_contacts_avx2
 #define crm3_measure_contact_strain crm3_measure_contact_strain_avx2
 #define crm3_measure_island_strain crm3_measure_island_strain_avx2
-#define crm3_constraint_stage crm3_constraint_stage_avx2
 #define crm3_release_coupling crm3_release_coupling_avx2
 #define crm3_begin_coupling_edges crm3_begin_coupling_edges_avx2
 #define crm3_end_coupling_edges crm3_end_coupling_edges_avx2
@@ -57002,9 +57196,6 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define crm3_begin_coupled_substep crm3_begin_coupled_substep_avx2
 #define crm3_end_coupled_substep crm3_end_coupled_substep_avx2
 #define crm3_limit_coupling_lag crm3_limit_coupling_lag_avx2
-#define CRM3_CONSTRAINTS_PREPARE CRM3_CONSTRAINTS_PREPARE_avx2
-#define CRM3_CONSTRAINTS_SOLVE CRM3_CONSTRAINTS_SOLVE_avx2
-#define CRM3_CONSTRAINTS_RELAX CRM3_CONSTRAINTS_RELAX_avx2
 #define crm3_limit_contact_impulses crm3_limit_contact_impulses_avx2
 #define crm3_jacobian_row_x8 crm3_jacobian_row_x8_avx2
 #define crm3_linear_row crm3_linear_row_avx2
@@ -58074,11 +58265,6 @@ CRM_SHARED crm3_island_strain crm3_measure_island_strain(crm3_world *world, cons
                                                            float negligible, float max_moving);
 
 // dynamics/coupling.h
-typedef enum crm3_constraint_stage {
-    CRM3_CONSTRAINTS_PREPARE,
-    CRM3_CONSTRAINTS_SOLVE,
-    CRM3_CONSTRAINTS_RELAX
-} crm3_constraint_stage;
 CRM_SHARED void crm3_release_coupling(crm_memory *memory, crm3_coupling *coupling);
 CRM_SHARED void crm3_begin_coupling_edges(crm3_world *world);
 CRM_SHARED void crm3_end_coupling_edges(crm3_world *world);
@@ -58948,13 +59134,17 @@ void crm3_integrate_velocities(crm3_world *world, crm3_body_batch *batch, bool f
     const crm3_velocity_x8 unbraked = v, warm_start_copy = warm_start;
     crm3_brake_bodies(world, batch, &unbraked, &warm_start_copy, first);
 }
+#define CRM3_NEGLIGIBLE_PUSH 0.01f
 void crm3_integrate_positions(crm3_world *world, const crm3_step_context *context, crm3_body_batch *batch) {
     crm3_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);
     const crm3_velocity_x8 from_constraints = {crm3_vec_x8_sub(v.linear, batch->free_velocity.linear),
                                                crm3_spin_x8_sub(v.angular, batch->free_velocity.angular)};
-    const crm_lanes push = crm3_vec_x8_dot(from_constraints.linear, from_constraints.linear),
-                    pushed = crm_lanes_positive(push);
+    const crm_lanes push = crm3_vec_x8_dot(from_constraints.linear, from_constraints.linear);
+    const crm_lanes pushed =
+        crm_lanes_less(crm_lanes_scale(crm3_vec_x8_dot(batch->verlet_term.linear, batch->verlet_term.linear),
+                                       CRM3_NEGLIGIBLE_PUSH * CRM3_NEGLIGIBLE_PUSH),
+                       push);
     const crm_lanes constrained =
         crm_lanes_positive(crm_lanes_add(push, crm3_spin_x8_dot(from_constraints.angular, from_constraints.angular)));
     const crm_lanes h = crm_lanes_splat(context->h);
@@ -62018,7 +62208,6 @@ CRM_AVX2_END
 #undef crm3_store_rolling_contacts
 #undef crm3_measure_contact_strain
 #undef crm3_measure_island_strain
-#undef crm3_constraint_stage
 #undef crm3_release_coupling
 #undef crm3_begin_coupling_edges
 #undef crm3_end_coupling_edges
@@ -62030,9 +62219,6 @@ CRM_AVX2_END
 #undef crm3_begin_coupled_substep
 #undef crm3_end_coupled_substep
 #undef crm3_limit_coupling_lag
-#undef CRM3_CONSTRAINTS_PREPARE
-#undef CRM3_CONSTRAINTS_SOLVE
-#undef CRM3_CONSTRAINTS_RELAX
 #undef crm3_limit_contact_impulses
 #undef crm3_jacobian_row_x8
 #undef crm3_linear_row

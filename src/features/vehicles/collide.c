@@ -362,7 +362,8 @@ void crmd_collide_wheel(const crmd_world *world, const crmd_vehicle_work *work, 
                               CRM_HUGE,
                               0};
     wheel->ground.candidate = wheel->obstacle.candidate = NULL;
-    crmd_wheel_candidate *candidates = world->vehicles->step->candidates.at + wheel->first_candidate;
+    crmd_wheel_candidate *candidates =
+        wheel->candidate_count ? world->vehicles->step->candidates.at + wheel->first_candidate : NULL;
     int likeliest = -1;
     for (int n = 0, i = wheel->first_tried; n < wheel->candidate_count;
          n++, i = i + 1 < wheel->candidate_count ? i + 1 : 0) {
