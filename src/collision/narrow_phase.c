@@ -80,16 +80,20 @@ CRM_INLINE float crmd_initial_overlap(const crmd_world *world, int index, unsign
     return time < CRMD_MAX_RECOVERY_TIME ? overlap : 0;
 }
 
-// Whether one body of a pair is much the lighter, and has other contacts that keep it from getting out of the way.
-CRM_INLINE bool crmd_lighter_body_is_trapped(const crmd_world *world, int index, unsigned flags) {
+// Whether one body of a pair is much the lighter, and is hit while other contacts or its joints keep it from getting
+// out of the way. Joints do not damp the blow as contacts do, so against them it lasts until the bodies are at rest.
+CRM_INLINE bool crmd_lighter_body_is_trapped(const crmd_world *world, int index, unsigned flags,
+                                             const crmd_predicted_approach *approach) {
+    const bool hits = approach->distance > world->pairs.pair[index].slop;
+    if (!hits && !(world->joints.slots.used && approach->speed > CRMD_BRACED_IMPACT_SPEED * world->unit)) return false;
     const int *body = world->pairs.bodies[index].body;
     const float inverse_mass[2] = {crmd_body_inverse_mass(world, body[0]), crmd_body_inverse_mass(world, body[1])};
     const int lighter = inverse_mass[1] > inverse_mass[0];
+    if (!(inverse_mass[lighter] > CRMD_HIGH_MASS_RATIO * inverse_mass[1 - lighter])) return false;
     const crmd_body_record *record = &world->bodies.record[body[lighter]];
     const int contacts = record->dynamic_constraints + record->fixed_constraints - record->joint_count +
                          crmd_body_is(world, body[lighter], CRMD_IS_COUPLED);
-    return inverse_mass[lighter] > CRMD_HIGH_MASS_RATIO * inverse_mass[1 - lighter] &&
-           contacts > ((flags & CRMD_PAIR_LINKED) ? 1 : 0);
+    return (hits && contacts > ((flags & CRMD_PAIR_LINKED) ? 1 : 0)) || crmd_is_braced(world, body[lighter]);
 }
 
 // Updates the manifold of a pair that is not a sensor and may move by `motion` in the step. Returns its new flags.
@@ -136,8 +140,7 @@ static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flag
         return flags | CRMD_PAIR_CONTINUOUS;
 
     if (swept) flags |= CRMD_PAIR_STALE;
-    if (!(flags & CRMD_PAIR_FIXED) && approach.touches && approach.distance > pair->slop &&
-        crmd_lighter_body_is_trapped(world, index, flags))
+    if (!(flags & CRMD_PAIR_FIXED) && approach.touches && crmd_lighter_body_is_trapped(world, index, flags, &approach))
         flags |= CRMD_PAIR_HEAVY_IMPACT | CRMD_PAIR_STALE;
     return crmd_give_to_solver(world, index, flags, &manifold, &approach, old_count);
 }

@@ -141,7 +141,8 @@ static bool crmd_number_islands(crmd_world *world) {
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) continue;
-        const crmd_island island = {0, 0, 0, 0, 0, 0, false, false, false, 0, CRM_HUGE, CRM_HUGE, 0, 0, 0, 0, 0, 0};
+        const crmd_island island = {0, 0, 0, 0, 0, 0, CRMD_NO_HEAVY_IMPACT, false, false, 0, CRM_HUGE, CRM_HUGE,
+                                    0, 0, 0, 0, 0, 0};
         CRM_ASSERT(parent[body] <= body);
         const bool root = parent[body] == body;
         if (root && !CRM_PUSH(&world->memory, solver->islands, island)) return false;
@@ -160,7 +161,8 @@ static bool crmd_number_islands(crmd_world *world) {
     for (int i = 0; i < solver->joints.count; i++) {
         crmd_island *island = &solver->islands.at[island_of[solver->scratch_joints.at[i].key]];
         island->joint_count++;
-        island->displaced |= crmd_joint_is_still_displaced(world, solver->scratch_joints.at[i].index);
+        const int joint = solver->scratch_joints.at[i].index;
+        island->displaced |= crmd_joint_is_still_displaced(world, joint) || world->joints.edge[joint].tightening;
     }
     crmd_link_coupling_edges(world);
     bool any_heavy_impact = false;
@@ -170,10 +172,8 @@ static bool crmd_number_islands(crmd_world *world) {
     }
     for (int i = 0; any_heavy_impact && i < solver->contacts.count; i++) {
         const crmd_contact_ref *contact = &solver->scratch_contacts.at[i];
-        if (!contact->heavy_impact) continue;
-        crmd_island *island = &solver->islands.at[island_of[contact->body[1]]];
-        island->heavy_impact = island->predicted = true;
-        island->level = crm_max_int(island->level, crmd_heavy_impact_level(world, island, contact->pair));
+        if (contact->heavy_impact)
+            crmd_add_heavy_impact(world, &solver->islands.at[island_of[contact->body[1]]], contact->pair);
     }
     return true;
 }
@@ -185,7 +185,7 @@ typedef struct crmd_packing {
 
 // Islands can share a group if they have the same key.
 CRM_INLINE int crmd_island_key(const crmd_island *island) {
-    return 4 * island->level + 2 * island->displaced + island->heavy_impact;
+    return 64 * (int)island->heavy_impact + 2 * island->level + island->displaced;
 }
 
 // Packs the islands that have one key into new groups. False when memory runs out.
@@ -240,7 +240,7 @@ static void crmd_sort_contacts_by_group(crmd_solver *solver) {
 // Packs the islands into groups, and sorts `bodies` by island and `contacts` by group.
 static bool crmd_group_islands(crmd_world *world) {
     crmd_solver *solver = world->solver;
-    uint64_t keys = 0;
+    uint64_t keys[CRMD_HEAVY_IMPACT_KINDS] = {0};
     crmd_raise_levels_for_joints(world, solver->scratch_joints.at);
     for (int i = 0; i < solver->islands.count; i++) {
         // An island has the highest level of any that merged into it, if it can afford that.
@@ -248,12 +248,13 @@ static bool crmd_group_islands(crmd_world *world) {
         const int first_level = island->new_bodies ? crmd_first_step_level(world, island) : 0;
         island->predicted |= first_level > island->level;
         island->level = crmd_affordable_level(island, crm_max_int(island->level, first_level));
-        keys |= UINT64_C(1) << crmd_island_key(island);
+        keys[island->heavy_impact] |= UINT64_C(1) << crmd_island_key(island) % 64;
     }
     crmd_packing packed = {0, 0, 0};
     solver->groups.count = 0;
-    for (; keys; keys &= keys - 1)
-        if (!crmd_pack_islands(world, crm_lowest_bit(keys), &packed)) return false;
+    for (int word = 0; word < CRMD_HEAVY_IMPACT_KINDS; word++)
+        for (; keys[word]; keys[word] &= keys[word] - 1)
+            if (!crmd_pack_islands(world, 64 * word + crm_lowest_bit(keys[word]), &packed)) return false;
     solver->bodies.count = packed.bodies;
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];

@@ -18,6 +18,7 @@
 #include "dynamics/joints/ordering.h"
 #include "dynamics/overlap_recovery.h"
 #include "dynamics/strain.h"
+#include "dynamics/substeps.h"
 #include "math/vector.h"
 #include "world/world.h"
 
@@ -50,7 +51,7 @@ struct crmd_island {
     int first_body, body_count;
     int contact_count, joint_count, group;
     int level;                                // of its substep rate: see dynamics/substeps.h
-    bool heavy_impact;                        // one of its pairs is flagged as CRMD_PAIR_HEAVY_IMPACT
+    crmd_heavy_impact heavy_impact;           // if one of its pairs is flagged as CRMD_PAIR_HEAVY_IMPACT
     bool displaced;                           // one of its joints is: see dynamics/joints/displacement.h
     bool predicted;                           // its level was not measured, and lasts for one step
     int new_bodies;                           // that have not been through a step
@@ -71,7 +72,8 @@ CRM_INLINE int crmd_island_cost(const crmd_island *island) {
 // Islands that are solved together.
 typedef struct crmd_group {
     int level; // these three are the same for all its islands
-    bool heavy_impact, displaced;
+    crmd_heavy_impact heavy_impact;
+    bool displaced;
     bool level_changed;   // for one of them, in this step; or the group must be made anew for another reason
     int coupled_island;   // its only island, if that is coupled; or else -1
     int first_constraint; // of a feature: one more than the index of its first edge, or zero

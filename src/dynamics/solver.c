@@ -23,6 +23,7 @@
 #include "dynamics/joints/joint_solver.h"
 #include "dynamics/joints/links.h"
 #include "dynamics/joints/loop_solver.h"
+#include "dynamics/joints/loop_stretch.h"
 #include "dynamics/joints/ordering.h"
 #include "dynamics/restitution.h"
 #include "dynamics/rolling.h"
@@ -397,7 +398,7 @@ static bool crmd_update_group_levels(crmd_group_work *work) {
         if (!crmd_strain_is_due(work->world, island)) continue;
         if (!measured) {
             for (int i = 0; i < group->body_count; i++) CRM_CLEAR(solver->strains.at[bodies[i]]);
-            work->context = crmd_step_context_at(work->world, group->level, false);
+            work->context = crmd_step_context_at(work->world, group->level, CRMD_NO_HEAVY_IMPACT);
             crmd_contact_pass(work, CRMD_PASS_MEASURE_STRAIN);
             measured = true;
         }
@@ -549,6 +550,18 @@ static bool crmd_reserve_workspaces(crmd_world *world) {
            CRM_RESERVE_FRESH(memory, solver->factors, factors) && CRM_RESERVE_FRESH(memory, solver->drives, drives);
 }
 
+// A loop is factored at the start of a step, and again in each substep.
+static void crmd_count_group_work(crmd_world *world, const crmd_group *group) {
+    const crmd_solver *solver = world->solver;
+    const int64_t substeps = (int)((float)solver->context.substeps * crmd_level_multiplier(group->level));
+    crmd_count_work(world, CRMD_WORK_OF_ITERATION, crmd_group_cost(group) * substeps);
+    for (int i = 0; i < group->joints.loops; i++) {
+        const crmd_loop *loop = &solver->loops.loops.at[group->joints.first_loop + i];
+        crmd_count_work(world, CRMD_WORK_OF_LOOP_ROW, loop->row_count * substeps);
+        crmd_count_work(world, CRMD_WORK_OF_BLOCK, loop->products * (substeps + 1));
+    }
+}
+
 bool crmd_run_solver(crmd_world *world) {
     crmd_solver *solver = world->solver;
     if (world->awake_graph_changed || crmd_raise_levels_for_joints(world, solver->joints.at)) {
@@ -564,7 +577,7 @@ bool crmd_run_solver(crmd_world *world) {
          !CRM_RESERVE_FRESH(&world->memory, solver->latest_bounce, world->bodies.slots.all.count)))
         return false;
     CRM_VALIDATE(crmd_validate_islands(world));
-    solver->context = crmd_step_context_at(world, 0, false);
+    solver->context = crmd_step_context_at(world, 0, CRMD_NO_HEAVY_IMPACT);
     crm_atomic_store(&world->any_contact_event, 0);
     crm_atomic_store(&solver->any_joint_separated, 0);
     crm_atomic_store(&solver->any_bouncy_contact, 0);
@@ -578,12 +591,13 @@ bool crmd_run_solver(crmd_world *world) {
     int max_level = 0;
     for (int i = 0; i < solver->groups.count; i++) {
         const crmd_group *group = &solver->groups.at[i];
-        const int substeps = (int)((float)solver->context.substeps * crmd_level_multiplier(group->level));
-        crmd_count_work(world, CRMD_WORK_OF_ITERATION, (int64_t)crmd_group_cost(group) * substeps);
+        crmd_count_group_work(world, group);
         max_level = crm_max_int(max_level, group->level);
         world->awake_graph_changed |= group->level_changed;
     }
-    if (solver->groups.count) world->stats.substeps = crmd_step_context_at(world, max_level, false).substeps;
+    world->awake_graph_changed |= crmd_watch_loops(world, &solver->loops);
+    if (solver->groups.count)
+        world->stats.substeps = crmd_step_context_at(world, max_level, CRMD_NO_HEAVY_IMPACT).substeps;
     crm_lanes_leave();
     return true;
 }

@@ -62,6 +62,10 @@ enum { CRMD_SMALL_ISLAND_COST = 256 };
 // converge slowly at a high mass ratio, and without that their error rings: the heavy body would bounce off.
 #define CRMD_HEAVY_IMPACT_LEAK 0.03f
 
+// Joints are solved exactly and leak nothing, so a contact with a body that they brace is the only damper. Its damping
+// ratio is about leak sqrt(M / 8 m), so that this is critical at a mass ratio of 200.
+#define CRMD_BRACED_IMPACT_LEAK 0.2f
+
 // The fraction of the lighter body's thickness in which a heavy impact is to be stopped.
 #define CRMD_HEAVY_IMPACT_STRAIN 0.05f
 
@@ -79,7 +83,11 @@ static int crmd_level_below(float multiplier) {
     return level;
 }
 
-crmd_step_context crmd_step_context_at(const crmd_world *world, int level, bool heavy_impact) {
+static float crmd_impact_leak(crmd_heavy_impact kind) {
+    return kind == CRMD_IMPACT_ON_JOINTS ? CRMD_BRACED_IMPACT_LEAK : CRMD_HEAVY_IMPACT_LEAK;
+}
+
+crmd_step_context crmd_step_context_at(const crmd_world *world, int level, crmd_heavy_impact heavy_impact) {
     const int substeps =
         1 + (int)crm_clamp(world->seconds * world->substep_rate - CRMD_SUBSTEP_ROUNDING, 0, CRMD_MAX_SUBSTEPS - 1);
     const float multiplier = crmd_level_multiplier(level);
@@ -94,7 +102,7 @@ crmd_step_context crmd_step_context_at(const crmd_world *world, int level, bool 
     for (int kind = 0; kind < CRMD_SOFTNESS_KINDS; kind++) {
         crmd_softness *softness = &context.contact_softness[kind];
         *softness = crmd_softness_make(stiffness[kind] * rate, multiplier * CRMD_CONTACT_DAMPING, context.h);
-        if (heavy_impact) softness->mass_scale = crm_min(softness->mass_scale, 1 - CRMD_HEAVY_IMPACT_LEAK);
+        if (heavy_impact) softness->mass_scale = crm_min(softness->mass_scale, 1 - crmd_impact_leak(heavy_impact));
     }
     context.limit_softness =
         crmd_softness_make(CRMD_LIMIT_STIFFNESS * rate, multiplier * CRMD_LIMIT_DAMPING, context.h);
@@ -129,16 +137,23 @@ int crmd_first_step_level(const crmd_world *world, const crmd_island *island) {
 
 // A contact that leaks is a damper. With m the light body's mass, it resists with about m / (leak h) for each unit of
 // speed, so it stops a mass M in a distance of (M / m) speed leak h.
-int crmd_heavy_impact_level(const crmd_world *world, const crmd_island *island, int pair) {
+void crmd_add_heavy_impact(const crmd_world *world, crmd_island *island, int pair) {
     const crmd_body_table *bodies = &world->bodies;
     const int a = world->pairs.bodies[pair].body[0], b = world->pairs.bodies[pair].body[1];
     const crmd_vec normal = crmd_rotate(bodies->transform[a].frame.rot, crmd_contact_of(world, pair)->surface.normal);
     const float speed = crmd_dot(crmd_sub(bodies->velocity[a].linear, bodies->velocity[b].linear), normal);
     const float ratio = bodies->record[a].mass.mass / bodies->record[b].mass.mass;
     const float thickness = crm_max(bodies->sweep[ratio > 1 ? b : a].min_extent, CRMD_MIN_THICKNESS * world->unit);
-    const float distance = crm_max(ratio, 1 / ratio) * speed * CRMD_HEAVY_IMPACT_LEAK / world->substep_rate;
-    return crm_min_int(crmd_level_above(distance / (CRMD_HEAVY_IMPACT_STRAIN * thickness)),
-                       crmd_level_below(CRMD_SUBSTEP_BUDGET / (float)crmd_island_cost(island)));
+    const crmd_heavy_impact kind =
+        crmd_is_braced(world, ratio > 1 ? b : a) ? CRMD_IMPACT_ON_JOINTS : CRMD_IMPACT_ON_CONTACTS;
+    const float distance = crm_max(ratio, 1 / ratio) * speed * crmd_impact_leak(kind) / world->substep_rate;
+    const int level = crm_min_int(crmd_level_above(distance / (CRMD_HEAVY_IMPACT_STRAIN * thickness)),
+                                  crmd_level_below(CRMD_SUBSTEP_BUDGET / (float)crmd_island_cost(island)));
+    island->level = crm_max_int(island->level, level);
+    if (kind > island->heavy_impact) island->heavy_impact = kind;
+    // Under the force of the blow, closing the gaps that a lower level has left would throw the heavy body back.
+    island->displaced |= kind == CRMD_IMPACT_ON_JOINTS;
+    island->predicted = true;
 }
 
 // Steps from one measurement of an island to the next. A small one is watched closely if it has needed stiffness, or
@@ -280,7 +295,10 @@ bool crmd_update_substep_level(crmd_world *world, const crmd_island *island) {
     const int fall_to = crm_min_int(crm_max_int(need.level, island->level - 2), may_keep);
     crmd_substep_state state = {island->level, 0};
     if (island->predicted) {
-        state.level = rise_to;
+        // A load that has just landed on joints is still moving, but would sink in and land again at a low level.
+        state.level = island->heavy_impact == CRMD_IMPACT_ON_JOINTS
+                          ? crm_max_int(rise_to, crm_min_int(need.level, island->level))
+                          : rise_to;
         for (int i = 0; i < island->body_count; i++)
             state.level = crm_max_int(state.level, world->bodies.substeps[bodies[i]].level);
     } else if (rise_to > state.level && need.too_soft) {

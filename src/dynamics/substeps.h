@@ -15,8 +15,16 @@ enum { CRMD_SUBSTEP_LEVELS = 13 };
 
 CRM_INLINE float crmd_level_multiplier(int level) { return (float)((2 + level % 2) << level / 2) / 2; }
 
+// What a body that is flagged for a heavy impact is held by. An island has the last that applies to any of its own.
+typedef enum crmd_heavy_impact {
+    CRMD_NO_HEAVY_IMPACT,
+    CRMD_IMPACT_ON_CONTACTS,
+    CRMD_IMPACT_ON_JOINTS,
+    CRMD_HEAVY_IMPACT_KINDS
+} crmd_heavy_impact;
+
 // The length of a substep and the softness of constraints at a level, for the step that is being taken.
-CRM_INTERNAL crmd_step_context crmd_step_context_at(const crmd_world *world, int level, bool heavy_impact);
+CRM_INTERNAL crmd_step_context crmd_step_context_at(const crmd_world *world, int level, crmd_heavy_impact heavy_impact);
 
 // The lower of `level` and the highest that an island can afford.
 CRM_INTERNAL int crmd_affordable_level(const crmd_island *island, int level);
@@ -24,8 +32,9 @@ CRM_INTERNAL int crmd_affordable_level(const crmd_island *island, int level);
 // The level for an island with new bodies, whose loads are not known yet.
 CRM_INTERNAL int crmd_first_step_level(const crmd_world *world, const crmd_island *island);
 
-// The level at which a pair that is flagged as CRMD_PAIR_HEAVY_IMPACT stops its heavier body in a short distance.
-CRM_INTERNAL int crmd_heavy_impact_level(const crmd_world *world, const crmd_island *island, int pair);
+// For a pair that is flagged as CRMD_PAIR_HEAVY_IMPACT: raises its island to the level at which the heavier body stops
+// in a short distance, for this step.
+CRM_INTERNAL void crmd_add_heavy_impact(const crmd_world *world, crmd_island *island, int pair);
 
 // Before a step's solve: raises the level of each island whose jointed bodies turn too fast for it. True if any rises.
 CRM_INTERNAL bool crmd_raise_levels_for_joints(crmd_world *world, const crm_sort_item *joints);

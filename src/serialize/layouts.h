@@ -231,6 +231,9 @@ CRM_MAYBE_UNUSED static const crm_field crmd_joint_edge_layout[] = {
     CRM_FLAG(crmd_joint_edge, separated, CRM_CACHE),
     CRM_FLAG(crmd_joint_edge, motor_running, CRM_CACHE),
     CRM_FLAG(crmd_joint_edge, displaced, CRM_CACHE),
+    CRM_FLAG(crmd_joint_edge, braced, CRM_CACHE),
+    CRM_FLAG(crmd_joint_edge, tightening, CRM_CACHE),
+    CRM_CACHED(crmd_joint_edge, slack_time, CRM_AS_AMOUNT),
     CRM_END(crmd_joint_edge, "previous layout dynamic_sides broken")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_joint_frames_layout[] = {

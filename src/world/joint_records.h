@@ -42,6 +42,9 @@ typedef struct crmd_joint_edge {
     bool motor_running;    // it has a motor that is neither stalled nor at a limit
     bool displaced;        // the game has put its bodies out of place, and they are not yet back
     bool broken;           // in this step, at whose end it is removed
+    bool braced;           // its bodies may be unable to give way to a blow: see dynamics/joints/ordering.h
+    bool tightening;       // its loop is about to be factored, and may have stretched
+    float slack_time;      // s for which its loop has had no need of that: see dynamics/joints/loop_stretch.h
 } crmd_joint_edge;
 
 // Where a joint is on its bodies. The x of each frame is the joint's axis.

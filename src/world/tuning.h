@@ -56,6 +56,9 @@ enum { CRMD_MAX_OVERLAPS = 12 * CRMD_DIMENSIONS };
 // The mass ratio from which one body would crush another, at the world's substep rate.
 #define CRMD_HIGH_MASS_RATIO 8.0f
 
+// m/s from which such a body hits one that joints brace, and does not just rest on it.
+#define CRMD_BRACED_IMPACT_SPEED 0.15f
+
 // The most substeps that a long step is cut into, before an island's multiplier (dynamics/substeps.h).
 #define CRMD_MAX_SUBSTEPS 64
 

@@ -7,8 +7,10 @@
 #include "world/world.h"
 
 enum {
-    CRMD_WORK_OF_VISIT = 1,     // a look at a pair or an edge
-    CRMD_WORK_OF_ITERATION = 2, // of one constraint or body, in a substep or an impact
+    CRMD_WORK_OF_VISIT = 1,                            // a look at a pair or an edge
+    CRMD_WORK_OF_ITERATION = 2,                        // of one constraint or body, in a substep or an impact
+    CRMD_WORK_OF_BLOCK = CRMD_DIMENSIONS == 2 ? 2 : 6, // a product of two, in factoring a loop of joints
+    CRMD_WORK_OF_LOOP_ROW = 20,                        // of such a loop, in a substep
     CRMD_WORK_OF_MANIFOLD = 10,
     CRMD_WORK_OF_SWEEP = 20
 };

@@ -352,6 +352,13 @@ CRM_INLINE int crmd_joint_other(const crmd_world *world, int edge) {
     return world->joints.edge[edge / 2].body[1 - edge % 2];
 }
 
+// Whether any joint of a body is `braced`.
+CRM_INLINE bool crmd_is_braced(const crmd_world *world, int body) {
+    for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge))
+        if (world->joints.edge[edge / 2].braced) return true;
+    return false;
+}
+
 CRM_INLINE crmd_dynamic_sides crmd_edge_dynamic_sides(const crmd_world *world, int edge) {
     return (crmd_dynamic_sides)world->joints.edge[edge / 2].dynamic_sides;
 }

@@ -210,6 +210,104 @@ TEST(loop_that_is_pulled_past_its_length_stays_calm_and_closes_again) {
     crmd_world_destroy(world);
 }
 
+// Two tonnes fall 10 cm on a level beam of 10 kg: the top of a frame, a shelf, or a lift at the end of its travel.
+TEST(heavy_crate_stops_dead_on_a_light_beam_that_joints_hold) {
+    for (int trial = 0; trial < 3 * COUNT(frame_rates); trial++) {
+        const int kind = trial % 3, rate = (int)frame_rates[trial / 3];
+        crmd_world *world = earth();
+        crmd_body_def def = body_of(box(1, 0.1, 0.4), xy(10.5, 1.1), NULL);
+        def.mass = BEAM_MASS;
+        const crmd_body beam = crmd_body_create(world, &def);
+        if (kind == 0) {
+            const crmd_vec corners[] = {xy(10, 1.1), xy(11, 1.1), xy(10.5, 0)};
+            const crmd_body bars[] = {beam, add_beam(world, corners[1], corners[2], BEAM_MASS),
+                                      add_beam(world, corners[2], corners[0], BEAM_MASS)};
+            for (int i = 0; i < 3; i++) join(world, CRM_HINGE_JOINT, bars[(i + 2) % 3], bars[i], corners[i]);
+            for (int i = 1; i < 3; i++) join(world, CRM_HINGE_JOINT, the_world, bars[i], corners[i]);
+        } else if (kind == 1) {
+            join(world, CRM_WELD_JOINT, the_world, beam, xy(10, 1.1));
+        } else {
+            crmd_joint_create(world, &(crmd_joint_def){CRM_SLIDER_JOINT, the_world, beam, xy(10.5, 1.1),
+                                                       .axis = xy(0, 1), .slide = limits(0, 1)});
+        }
+        const crmd_body crate = launch(world, cube(0.3), xy(10.5, 1.4), NULL, xy(0, 0), 2000);
+        for (int i = 0; i < rate / 2; i++) {
+            run_at(world, 1.0 / rate, rate);
+            const double height = crmd_body_center(world, crate).y - 1.3;
+            assert_at_least(height, -0.03);
+            const double speed = speed_of(world, crate), could_rise_to = height + speed * speed / (2 * GRAVITY);
+            if (i > rate / 5 || crmd_body_velocity(world, crate).y > 0) assert_at_most(could_rise_to, 0.005);
+        }
+        crmd_world_destroy(world);
+    }
+}
+
+static double work_of_step(crmd_world *world) {
+    step(world);
+    return (double)crmd_world_stats(world).work;
+}
+
+TEST(loop_is_factored_only_while_it_bears_a_load_and_copies_agree) {
+    crmd_world *world = world_from((crmd_world_def){.never_sleep = true});
+    const truss bridge = add_truss(world, 10, false);
+    run(world, 0.2);
+    const double idle = work_of_step(world);
+    for (int i = 0; i < 90; i++) {
+        if (i < 30) crmd_body_apply_force(world, bridge.load, xy(0, -10000));
+        crmd_world *copy = i < 45 ? crmd_world_clone(world, NULL) : NULL;
+        const double work = work_of_step(world);
+        if (i == 29) {
+            assert_at_least(work, 3 * idle);
+            assert_between(-1 - crmd_body_center(world, bridge.load).y, 0, 0.005);
+        }
+        if (i == 89) assert_at_most(work, 1.2 * idle);
+        if (!copy) continue;
+        step(copy);
+        assert_true(crmd_world_hash(copy) == crmd_world_hash(world));
+        crmd_world_destroy(copy);
+    }
+    crmd_world_destroy(world);
+}
+
+// The wheels just fill the track, whose way round them changes as each link rides on.
+TEST(snug_track_drives_at_nearly_the_speed_of_its_rims) {
+    enum { LINKS = 32 };
+    crmd_world *world = earth();
+    crmd_body_create(world,
+                     &(crmd_body_def){.type = CRM_STATIC, .position = xy(0, -0.5), .shape.geometry = box(40, 1, 40)});
+    crmd_body_def def = {
+        .position = xy(0, 0.6), .mass = 200, .shape = {.geometry = box(2, 0.3, 0.5), .filter.group = -2}};
+    def.locks = IS_3D ? CRM_LOCK_TURN_X : 0;
+    const crmd_body hull = crmd_body_create(world, &def);
+    def.shape.geometry = ball(0.46), def.mass = 20, def.locks = 0;
+    for (int i = -1; i <= 1; i++) {
+        def.position = xy(1.5 * i, 0.6);
+        crmd_joint_def axle = joint_of(CRM_HINGE_JOINT, hull, crmd_body_create(world, &def), def.position);
+        axle.turn = (crm_drive){.motor_speed = -5, .motor_force = 600};
+        crmd_joint_create(world, &axle);
+    }
+    crmd_vec pins[LINKS];
+    for (int i = 0; i < LINKS; i++) {
+        const double k = i % 16 - 8, side = i < 16 ? 1 : -1, angle = fmax(k, 0) * PI / 8;
+        pins[i] = xy(side * (1.5 + 0.375 * fmin(k, 0) + 0.52 * sin(angle)), 0.6 - side * 0.52 * cos(angle));
+    }
+    crmd_body links[LINKS];
+    def.mass = 3, def.shape.filter.group = -1;
+    for (int i = 0; i < LINKS; i++) {
+        const crmd_vec from = pins[i], to = pins[(i + 1) % LINKS];
+        def.position = crmd_lerp(from, to, 0.5f);
+        def.rotation = turned_z(atan2(to.y - from.y, to.x - from.x));
+        def.shape.geometry = box(crmd_distance(from, to), 0.08, 0.6);
+        links[i] = crmd_body_create(world, &def);
+    }
+    for (int i = 0; i < LINKS; i++) join(world, CRM_HINGE_JOINT, links[(i + LINKS - 1) % LINKS], links[i], pins[i]);
+    run(world, 1);
+    const double start = crmd_body_center(world, hull).x;
+    run(world, 1);
+    assert_relative(crmd_body_center(world, hull).x - start, 5 * 0.46, 0.1);
+    crmd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(truss_sags_by_millimetres_under_a_tonne_and_sleeps),
@@ -221,6 +319,9 @@ int main(void) {
         cmocka_unit_test(grab_pulls_a_loop_with_no_more_than_its_force),
         cmocka_unit_test(crate_that_lands_on_a_plank_bridge_gains_no_energy),
         cmocka_unit_test(loop_that_is_pulled_past_its_length_stays_calm_and_closes_again),
+        cmocka_unit_test(heavy_crate_stops_dead_on_a_light_beam_that_joints_hold),
+        cmocka_unit_test(loop_is_factored_only_while_it_bears_a_load_and_copies_agree),
+        cmocka_unit_test(snug_track_drives_at_nearly_the_speed_of_its_rims),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

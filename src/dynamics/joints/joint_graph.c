@@ -59,6 +59,8 @@ static void crmd_set_dynamic_sides(crmd_world *world, int joint, crmd_dynamic_si
     const float angle = world->joints.forces[joint].reaction.angle;
     CRM_CLEAR(world->joints.forces[joint]);
     world->joints.forces[joint].reaction.angle = angle;
+    joint_edge->braced = false;
+    joint_edge->braced = joint_edge->tightening = false;
     joint_edge->displaced = true; // they may have moved while it was inactive
     world->awake_graph_changed = true;
 }

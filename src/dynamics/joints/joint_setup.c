@@ -231,6 +231,7 @@ bool crmd_store_joints(crmd_world *world, const crmd_step_context *context, cons
         crmd_joint_edge *joint_edge = &world->joints.edge[batch->joint[lane]];
         joint_edge->separated = separated >> lane & 1;
         joint_edge->motor_running = running >> lane & 1;
+        joint_edge->tightening = false;
         if (crmd_batch_is_iterated(batch)) joint_edge->displaced = false; // a load would keep it out of place for good
     }
     return separated != 0;

@@ -6,14 +6,18 @@
 #include "base/fnv.h"
 #include "base/lanes.h"
 #include "dynamics/joints/joint_graph.h"
+#include "dynamics/joints/loop_stretch.h"
 #include "world/joint_kinds.h"
 #include "world/joint_records.h"
 
 enum {
-    // The products of two blocks that a factorisation may take: this many for each body, and this many more. That is
-    // enough for a net of about 13 by 13 bodies in 3D, and for more in 2D, whose blocks are smaller.
-    CRMD_LOOP_WORK_PER_BODY = CRMD_DIMENSIONS == 2 ? 96 : 32,
-    CRMD_LOOP_EXTRA_WORK = CRMD_DIMENSIONS == 2 ? 16384 : 2048,
+    // The products of two blocks that a factorisation may take: this many for each body, and this many more. A ring
+    // takes 6, and a truss or a strip three bodies wide about 10. Within this, the fill-in costs less than the rows do.
+    CRMD_LOOP_WORK_PER_BODY = 14,
+    CRMD_LOOP_EXTRA_WORK = 128,
+
+    // A loop of no more bodies than this is a linkage, and a longer ring may be a belt.
+    CRMD_MAX_LINKAGE_BODIES = 7,
 
     // A loop of more bodies than this is not tried if it is also wider than this, which spares a large net the search.
     // Its width is the mean over its bodies of how many are as far from the first.
@@ -49,6 +53,8 @@ void crmd_release_loops(crm_memory *memory, crmd_loop_table *table) {
     CRM_RELEASE(memory, table->blocks);
     CRM_RELEASE(memory, table->rows);
     CRM_RELEASE(memory, table->terms);
+    CRM_RELEASE(memory, table->watched);
+    CRM_RELEASE(memory, table->watched_joints);
     CRM_RELEASE(memory, table->rejected);
     CRM_RELEASE(memory, table->members);
     CRM_RELEASE(memory, table->member_of);
@@ -60,7 +66,7 @@ void crmd_release_loops(crm_memory *memory, crmd_loop_table *table) {
 
 void crmd_forget_loops(crmd_loop_table *table) {
     table->loops.count = table->bodies.count = table->joints.count = table->block_rows.count = 0;
-    table->rows.count = table->terms.count = 0;
+    table->rows.count = table->terms.count = table->watched.count = table->watched_joints.count = 0;
 }
 
 // The dynamic body at the far end of an edge, if it is in a loop too; or else zero.
@@ -196,8 +202,16 @@ static void crmd_number_block_rows(crmd_loop_table *table, const crmd_loop *loop
 static bool crmd_begin_loop(const crmd_loop_planner *planner, int body_count, crmd_loop *loop) {
     crmd_loop_table *table = planner->table;
     crm_memory *memory = &planner->world->memory;
-    const crmd_loop next = {table->bodies.count,     body_count,        table->joints.count, 0,
-                            table->block_rows.count, table->rows.count, table->terms.count,  false};
+    const crmd_loop next = {table->bodies.count,
+                            body_count,
+                            table->joints.count,
+                            0,
+                            table->block_rows.count,
+                            table->rows.count,
+                            table->terms.count,
+                            0,
+                            0,
+                            false};
     *loop = next;
     const int wanted = table->bodies.count + body_count;
     return CRM_RESERVE(memory, table->bodies, wanted) && CRM_RESERVE(memory, table->columns, wanted) &&
@@ -215,6 +229,7 @@ static bool crmd_add_loop_joint(const crmd_loop_planner *planner, crmd_loop *loo
     const crmd_row_layout layout = planner->world->joints.edge[joint].layout;
     table->rows.count += layout.rows;
     table->terms.count += layout.locked + CRMD_MAX_ROW_TERMS * (layout.rows - layout.locked);
+    loop->row_count += layout.rows;
     loop->joint_count++;
     return CRM_PUSH(&planner->world->memory, table->joints, entry);
 }
@@ -266,25 +281,66 @@ static uint64_t crmd_loop_fingerprint(const crmd_loop_planner *planner) {
 // Adds the loop of the listed members to the table, unless it would take too much work.
 static bool crmd_try_loop(const crmd_loop_planner *planner) {
     crmd_loop_table *table = planner->table;
-    uint64_t *rejected = &table->rejected.at[table->members.at[0]];
-    if (*rejected && *rejected == crmd_loop_fingerprint(planner)) return true;
     crmd_loop loop;
     if (!crmd_begin_loop(planner, table->members.count, &loop) || !crmd_build_loop_graph(planner)) return false;
-    int64_t budget = (int64_t)CRMD_LOOP_WORK_PER_BODY * loop.body_count + CRMD_LOOP_EXTRA_WORK;
+    const int64_t budget = (int64_t)CRMD_LOOP_WORK_PER_BODY * loop.body_count + CRMD_LOOP_EXTRA_WORK;
     for (int index = 0; index < loop.body_count;) {
         const crm_heap_entry next = crm_heap_pop(&table->by_degree);
         const crmd_graph_node *node = &table->nodes.at[next.index];
         if (node->column >= 0 || node->degree != (int)next.time) continue;
-        budget -= (int64_t)(node->degree + 1) * (node->degree + 2) / 2;
-        if (budget < 0) {
+        loop.products += (int64_t)(node->degree + 1) * (node->degree + 2) / 2;
+        if (loop.products > budget) {
             table->block_rows.count = loop.first_block;
-            *rejected = crmd_loop_fingerprint(planner);
+            table->rejected.at[table->members.at[0]] = crmd_loop_fingerprint(planner);
             return true;
         }
         if (!crmd_eliminate_graph_node(planner, &loop, next.index, index++)) return false;
     }
     crmd_number_block_rows(table, &loop);
     return crmd_list_loop_joints(planner, &loop) && crmd_keep_loop(planner, &loop);
+}
+
+// Whether a body is jointed to just two others of its loop and to nothing fixed, and is welded to neither.
+static bool crmd_is_belt_link(const crmd_loop_planner *planner, int body) {
+    const crmd_world *world = planner->world;
+    int neighbors[2] = {0, 0};
+    for (int edge = world->bodies.record[body].first_joint; edge; edge = crmd_next_joint(world, edge)) {
+        const crmd_row_layout layout = world->joints.edge[edge / 2].layout;
+        if (crmd_one_side_is_dynamic((int)crmd_edge_dynamic_sides(world, edge)) &&
+            !crmd_joint_has(layout.type, CRMD_JOINT_PULLS_TO_TARGET))
+            return false;
+        const int other = crmd_loop_neighbor(planner, edge);
+        if (!other) continue;
+        if (layout.locked == CRMD_DOFS) return false;
+        if (other == neighbors[0] || other == neighbors[1]) continue;
+        if (neighbors[1]) return false;
+        neighbors[neighbors[0] != 0] = other;
+    }
+    return neighbors[1] != 0;
+}
+
+// Factors the loop of the listed members if it needs that. It is watched unless it is then found to be too much work.
+static bool crmd_plan_loop(const crmd_loop_planner *planner) {
+    const crmd_world *world = planner->world;
+    crm_memory *memory = &planner->world->memory;
+    crmd_loop_table *table = planner->table;
+    const crm_ints *members = &table->members;
+    const bool is_linkage = members->count <= CRMD_MAX_LINKAGE_BODIES;
+    crmd_watched_loop loop = {table->watched_joints.count, 0, is_linkage, !is_linkage};
+    for (int i = 0; i < members->count; i++) {
+        loop.is_belt = loop.is_belt && crmd_is_belt_link(planner, members->at[i]);
+        for (int edge = world->bodies.record[members->at[i]].first_joint; edge; edge = crmd_next_joint(world, edge))
+            if (crmd_edge_lists_joint(planner, edge) && !CRM_PUSH(memory, table->watched_joints, edge / 2))
+                return false;
+    }
+    loop.joint_count = table->watched_joints.count - loop.first_joint;
+    if (loop.joint_count && !crmd_loop_needs_factoring(world, table, &loop))
+        return CRM_PUSH(memory, table->watched, loop);
+    const uint64_t rejected = table->rejected.at[members->at[0]];
+    if (!(rejected && rejected == crmd_loop_fingerprint(planner)) && !crmd_try_loop(planner)) return false;
+    if (loop.joint_count && planner->nodes[members->at[0]].factored) return CRM_PUSH(memory, table->watched, loop);
+    table->watched_joints.count = loop.first_joint;
+    return true;
 }
 
 // Makes one joint of an iterated loop a loop by itself.
@@ -330,7 +386,7 @@ bool crmd_plan_loops(crmd_world *world, crmd_loop_table *table, crmd_elimination
     for (int i = 0; i < count; i++) {
         const crmd_elimination_node *node = &nodes[bodies[i]];
         if (node->eliminated || node->planned) continue;
-        if (crmd_find_loop_members(&planner, bodies[i]) && !crmd_try_loop(&planner)) return false;
+        if (crmd_find_loop_members(&planner, bodies[i]) && !crmd_plan_loop(&planner)) return false;
         if (!node->factored && !crmd_plan_lone_joints(&planner)) return false;
     }
     span->loops = table->loops.count - span->first_loop;

@@ -1,8 +1,8 @@
 // Chooses the loops of joints that are solved exactly, and lays out their sparse matrices.
 //
 // A loop here is a connected set of the dynamic bodies that remain when the trees have been eliminated (ordering.h),
-// with their joints to each other and to fixed bodies. It is factored if that costs no more than a constant for each
-// body, as with a linkage, a gear train, a truss or a small net. Any other is iterated.
+// with their joints to each other and to fixed bodies. It is factored while its loads call for that (loop_stretch.h),
+// if it is narrow, as a linkage, a gear train or a truss is. Any other is iterated.
 #pragma once
 
 #include "base/heap.h"
@@ -19,8 +19,17 @@ typedef struct crmd_loop {
     int first_joint, joint_count;
     int first_block;
     int first_row, first_term;
-    bool is_part; // of a loop that is iterated, and so must be as soft as the rest of that
+    int row_count;
+    int64_t products; // of two blocks, in one factorisation
+    bool is_part;     // of a loop that is iterated, and so must be as soft as the rest of that
 } crmd_loop;
+
+// A loop that is factored, or may be once it bears more.
+typedef struct crmd_watched_loop {
+    int first_joint, joint_count; // in the table's watched_joints
+    bool is_linkage;              // it has only a few bodies
+    bool is_belt;                 // a long ring of links that bend, with no joint to anything fixed
+} crmd_watched_loop;
 
 typedef struct crmd_loop_body {
     int body;
@@ -65,6 +74,8 @@ typedef struct crmd_loop_table {
     CRM_ARRAY(crmd_block) blocks;
     CRM_ARRAY(crmd_loop_row) rows;
     CRM_ARRAY(crmd_loop_term) terms;
+    CRM_ARRAY(crmd_watched_loop) watched;
+    crm_ints watched_joints;
 
     // By the first body of a loop: the fingerprint of the latest one there that was too much work. Islands may be
     // rebuilt in every step, and this spares such a loop the same search each time.

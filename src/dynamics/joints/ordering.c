@@ -19,10 +19,18 @@ static uint32_t crmd_batch_key(const crmd_joint_edge *joint_edge) {
            joint_edge->dynamic_sides;
 }
 
+static bool crmd_joint_cannot_fold(crmd_row_layout layout) {
+    if (crmd_joint_has(layout.type, CRMD_JOINT_PER_AXIS))
+        return layout.locked >= CRMD_DOFS - 1 && crmd_locked_turns(layout) == CRMD_SPIN_AXES;
+    return layout.type == CRM_WELD_JOINT || layout.type == CRM_SLIDER_JOINT;
+}
+
 // `loop_bits` has CRMD_LOOP_BIT, CRMD_LOOP_CLOSURE_BIT, both or neither.
 static void crmd_assign_level(crmd_ordering *ordering, int joint, uint32_t level, uint32_t loop_bits) {
+    crmd_joint_edge *joint_edge = &ordering->world->joints.edge[joint];
+    joint_edge->braced = loop_bits == CRMD_LOOP_CLOSURE_BIT || crmd_joint_cannot_fold(joint_edge->layout);
     CRM_ASSERT(level <= UINT32_MAX >> CRMD_LEVEL_SHIFT);
-    const uint32_t batch_key = crmd_batch_key(&ordering->world->joints.edge[joint]);
+    const uint32_t batch_key = crmd_batch_key(joint_edge);
     const crm_sort_item item = {level << CRMD_LEVEL_SHIFT | loop_bits | batch_key, joint};
     ordering->order[ordering->count++] = item;
     if (level >= ordering->levels) ordering->levels = level + 1;
@@ -55,6 +63,7 @@ static int crmd_eliminate_body(crmd_ordering *ordering, int body) {
     if (parent->next_level < leaf->next_level) parent->next_level = leaf->next_level;
     crmd_assign_level(ordering, parent_edge / 2, parent->next_level++,
                       leaf->grounded && parent->grounded ? CRMD_LOOP_CLOSURE_BIT : 0);
+    world->joints.edge[parent_edge / 2].braced |= leaf->grounded; // it waited, so there is another fixed end or a loop
     leaf->next_level = parent->next_level;
     parent->grounded |= leaf->grounded;
     return --parent->degree == 1 ? parent_body : 0;

@@ -4,6 +4,9 @@
 // trees come first, from the leaves to the root, and then those in loops. The steps are crmd_eliminate_trees; if any
 // joints remain, crmd_plan_loops (loop_plan.h) and crmd_color_loops; crmd_sort_joints; and crmd_split_into_runs.
 // "Fixed" means static or kinematic.
+//
+// The order also shows which joints are `braced`: welds and sliders, which cannot fold, and those of a chain with both
+// ends fixed. crmd_watch_loops adds those of frames. A ragdoll or a hanging chain has none.
 #pragma once
 
 #include "base/scalar.h"
