@@ -10111,6 +10111,9 @@ typedef struct crm2_joint_edge {
     bool motor_running;    // it has a motor that is neither stalled nor at a limit
     bool displaced;        // the game has put its bodies out of place, and they are not yet back
     bool broken;           // in this step, at whose end it is removed
+    bool braced;           // its bodies may be unable to give way to a blow: see dynamics/joints/ordering.h
+    bool tightening;       // its loop is about to be factored, and may have stretched
+    float slack_time;      // s for which its loop has had no need of that: see dynamics/joints/loop_stretch.h
 } crm2_joint_edge;
 
 // Where a joint is on its bodies. The x of each frame is the joint's axis.
@@ -10876,6 +10879,13 @@ CRM_INLINE int crm2_joint_other(const crm2_world *world, int edge) {
     return world->joints.edge[edge / 2].body[1 - edge % 2];
 }
 
+// Whether any joint of a body is `braced`.
+CRM_INLINE bool crm2_is_braced(const crm2_world *world, int body) {
+    for (int edge = world->bodies.record[body].first_joint; edge; edge = crm2_next_joint(world, edge))
+        if (world->joints.edge[edge / 2].braced) return true;
+    return false;
+}
+
 CRM_INLINE crm2_dynamic_sides crm2_edge_dynamic_sides(const crm2_world *world, int edge) {
     return (crm2_dynamic_sides)world->joints.edge[edge / 2].dynamic_sides;
 }
@@ -11042,6 +11052,9 @@ enum { CRM2_MAX_OVERLAPS = 12 * CRM2_DIMENSIONS };
 
 // The mass ratio from which one body would crush another, at the world's substep rate.
 #define CRM2_HIGH_MASS_RATIO 8.0f
+
+// m/s from which such a body hits one that joints brace, and does not just rest on it.
+#define CRM2_BRACED_IMPACT_SPEED 0.15f
 
 // The most substeps that a long step is cut into, before an island's multiplier (dynamics/substeps.h).
 #define CRM2_MAX_SUBSTEPS 64
@@ -14797,8 +14810,10 @@ CRM_INTERNAL void crm2_create_proxies(crm2_world *world, int body);
 // units of ten nanoseconds on a desktop processor.
 
 enum {
-    CRM2_WORK_OF_VISIT = 1,     // a look at a pair or an edge
-    CRM2_WORK_OF_ITERATION = 2, // of one constraint or body, in a substep or an impact
+    CRM2_WORK_OF_VISIT = 1,                            // a look at a pair or an edge
+    CRM2_WORK_OF_ITERATION = 2,                        // of one constraint or body, in a substep or an impact
+    CRM2_WORK_OF_BLOCK = CRM2_DIMENSIONS == 2 ? 2 : 6, // a product of two, in factoring a loop of joints
+    CRM2_WORK_OF_LOOP_ROW = 20,                        // of such a loop, in a substep
     CRM2_WORK_OF_MANIFOLD = 10,
     CRM2_WORK_OF_SWEEP = 20
 };
@@ -16303,16 +16318,20 @@ CRM_INLINE float crm2_initial_overlap(const crm2_world *world, int index, unsign
     return time < CRM2_MAX_RECOVERY_TIME ? overlap : 0;
 }
 
-// Whether one body of a pair is much the lighter, and has other contacts that keep it from getting out of the way.
-CRM_INLINE bool crm2_lighter_body_is_trapped(const crm2_world *world, int index, unsigned flags) {
+// Whether one body of a pair is much the lighter, and is hit while other contacts or its joints keep it from getting
+// out of the way. Joints do not damp the blow as contacts do, so against them it lasts until the bodies are at rest.
+CRM_INLINE bool crm2_lighter_body_is_trapped(const crm2_world *world, int index, unsigned flags,
+                                             const crm2_predicted_approach *approach) {
+    const bool hits = approach->distance > world->pairs.pair[index].slop;
+    if (!hits && !(world->joints.slots.used && approach->speed > CRM2_BRACED_IMPACT_SPEED * world->unit)) return false;
     const int *body = world->pairs.bodies[index].body;
     const float inverse_mass[2] = {crm2_body_inverse_mass(world, body[0]), crm2_body_inverse_mass(world, body[1])};
     const int lighter = inverse_mass[1] > inverse_mass[0];
+    if (!(inverse_mass[lighter] > CRM2_HIGH_MASS_RATIO * inverse_mass[1 - lighter])) return false;
     const crm2_body_record *record = &world->bodies.record[body[lighter]];
     const int contacts = record->dynamic_constraints + record->fixed_constraints - record->joint_count +
                          crm2_body_is(world, body[lighter], CRM2_IS_COUPLED);
-    return inverse_mass[lighter] > CRM2_HIGH_MASS_RATIO * inverse_mass[1 - lighter] &&
-           contacts > ((flags & CRM2_PAIR_LINKED) ? 1 : 0);
+    return (hits && contacts > ((flags & CRM2_PAIR_LINKED) ? 1 : 0)) || crm2_is_braced(world, body[lighter]);
 }
 
 // Updates the manifold of a pair that is not a sensor and may move by `motion` in the step. Returns its new flags.
@@ -16359,8 +16378,7 @@ static unsigned crm2_update_manifold(crm2_world *world, int index, unsigned flag
         return flags | CRM2_PAIR_CONTINUOUS;
 
     if (swept) flags |= CRM2_PAIR_STALE;
-    if (!(flags & CRM2_PAIR_FIXED) && approach.touches && approach.distance > pair->slop &&
-        crm2_lighter_body_is_trapped(world, index, flags))
+    if (!(flags & CRM2_PAIR_FIXED) && approach.touches && crm2_lighter_body_is_trapped(world, index, flags, &approach))
         flags |= CRM2_PAIR_HEAVY_IMPACT | CRM2_PAIR_STALE;
     return crm2_give_to_solver(world, index, flags, &manifold, &approach, old_count);
 }
@@ -21306,8 +21324,8 @@ CRM_INTERNAL void crm2_accumulate_joint_impulses(const crm2_link_table *links, c
 // Chooses the loops of joints that are solved exactly, and lays out their sparse matrices.
 //
 // A loop here is a connected set of the dynamic bodies that remain when the trees have been eliminated (ordering.h),
-// with their joints to each other and to fixed bodies. It is factored if that costs no more than a constant for each
-// body, as with a linkage, a gear train, a truss or a small net. Any other is iterated.
+// with their joints to each other and to fixed bodies. It is factored while its loads call for that (loop_stretch.h),
+// if it is narrow, as a linkage, a gear train or a truss is. Any other is iterated.
 
 // Factors and solves a sparse symmetric positive definite matrix of dense blocks, each as wide as a body has degrees of
 // freedom. It works in doubles.
@@ -21375,6 +21393,9 @@ CRM_INTERNAL void crm2_solve_blocks(const crm2_block_matrix *matrix, crm2_block_
 // trees come first, from the leaves to the root, and then those in loops. The steps are crm2_eliminate_trees; if any
 // joints remain, crm2_plan_loops (loop_plan.h) and crm2_color_loops; crm2_sort_joints; and crm2_split_into_runs.
 // "Fixed" means static or kinematic.
+//
+// The order also shows which joints are `braced`: welds and sliders, which cannot fold, and those of a chain with both
+// ends fixed. crm2_watch_loops adds those of frames. A ragdoll or a hanging chain has none.
 
 // Up to eight consecutive joints with the same sort key, which become one crm2_joint_batch.
 typedef struct crm2_joint_run {
@@ -21442,8 +21463,17 @@ typedef struct crm2_loop {
     int first_joint, joint_count;
     int first_block;
     int first_row, first_term;
-    bool is_part; // of a loop that is iterated, and so must be as soft as the rest of that
+    int row_count;
+    int64_t products; // of two blocks, in one factorisation
+    bool is_part;     // of a loop that is iterated, and so must be as soft as the rest of that
 } crm2_loop;
+
+// A loop that is factored, or may be once it bears more.
+typedef struct crm2_watched_loop {
+    int first_joint, joint_count; // in the table's watched_joints
+    bool is_linkage;              // it has only a few bodies
+    bool is_belt;                 // a long ring of links that bend, with no joint to anything fixed
+} crm2_watched_loop;
 
 typedef struct crm2_loop_body {
     int body;
@@ -21488,6 +21518,8 @@ typedef struct crm2_loop_table {
     CRM_ARRAY(crm2_block) blocks;
     CRM_ARRAY(crm2_loop_row) rows;
     CRM_ARRAY(crm2_loop_term) terms;
+    CRM_ARRAY(crm2_watched_loop) watched;
+    crm_ints watched_joints;
 
     // By the first body of a loop: the fingerprint of the latest one there that was too much work. Islands may be
     // rebuilt in every step, and this spares such a loop the same search each time.
@@ -21569,6 +21601,46 @@ CRM_INTERNAL void crm2_measure_contact_strain(crm2_world *world, const crm2_step
 CRM_INTERNAL crm2_island_strain crm2_measure_island_strain(crm2_world *world, const crm2_island *island,
                                                            float negligible, float max_moving);
 
+// Gives each island a substep rate of its own, so that its contacts are as stiff as its loads need and no stiffer.
+//
+// A soft contact's frequency is a fixed fraction of the substep rate. So at m times the rate it is m^2 times as stiff
+// for m times the work, and nothing else changes: the masses stay true, and momentum exact.
+
+// The multiplier m goes 1, 1.5, 2, 3, 4, 6 and so on up to 64. Islands at the same level can share SIMD batches.
+enum { CRM2_SUBSTEP_LEVELS = 13 };
+
+CRM_INLINE float crm2_level_multiplier(int level) { return (float)((2 + level % 2) << level / 2) / 2; }
+
+// What a body that is flagged for a heavy impact is held by. An island has the last that applies to any of its own.
+typedef enum crm2_heavy_impact {
+    CRM2_NO_HEAVY_IMPACT,
+    CRM2_IMPACT_ON_CONTACTS,
+    CRM2_IMPACT_ON_JOINTS,
+    CRM2_HEAVY_IMPACT_KINDS
+} crm2_heavy_impact;
+
+// The length of a substep and the softness of constraints at a level, for the step that is being taken.
+CRM_INTERNAL crm2_step_context crm2_step_context_at(const crm2_world *world, int level, crm2_heavy_impact heavy_impact);
+
+// The lower of `level` and the highest that an island can afford.
+CRM_INTERNAL int crm2_affordable_level(const crm2_island *island, int level);
+
+// The level for an island with new bodies, whose loads are not known yet.
+CRM_INTERNAL int crm2_first_step_level(const crm2_world *world, const crm2_island *island);
+
+// For a pair that is flagged as CRM2_PAIR_HEAVY_IMPACT: raises its island to the level at which the heavier body stops
+// in a short distance, for this step.
+CRM_INTERNAL void crm2_add_heavy_impact(const crm2_world *world, crm2_island *island, int pair);
+
+// Before a step's solve: raises the level of each island whose jointed bodies turn too fast for it. True if any rises.
+CRM_INTERNAL bool crm2_raise_levels_for_joints(crm2_world *world, const crm_sort_item *joints);
+
+// Whether an island's strains are to be measured in this step.
+CRM_INTERNAL bool crm2_strain_is_due(const crm2_world *world, const crm2_island *island);
+
+// Once an island's strains have been measured: sets the level for its next step. True if that is a change.
+CRM_INTERNAL bool crm2_update_substep_level(crm2_world *world, const crm2_island *island);
+
 enum {
     // A body or a contact has a cost of one. A group is closed at this cost, which is about 200 kB of batches.
     CRM2_GROUP_COST = 6144 / ((int)CRM2_MAX_POINTS * CRM2_DIMENSIONS),
@@ -21598,7 +21670,7 @@ struct crm2_island {
     int first_body, body_count;
     int contact_count, joint_count, group;
     int level;                                // of its substep rate: see dynamics/substeps.h
-    bool heavy_impact;                        // one of its pairs is flagged as CRM2_PAIR_HEAVY_IMPACT
+    crm2_heavy_impact heavy_impact;           // if one of its pairs is flagged as CRM2_PAIR_HEAVY_IMPACT
     bool displaced;                           // one of its joints is: see dynamics/joints/displacement.h
     bool predicted;                           // its level was not measured, and lasts for one step
     int new_bodies;                           // that have not been through a step
@@ -21619,7 +21691,8 @@ CRM_INLINE int crm2_island_cost(const crm2_island *island) {
 // Islands that are solved together.
 typedef struct crm2_group {
     int level; // these three are the same for all its islands
-    bool heavy_impact, displaced;
+    crm2_heavy_impact heavy_impact;
+    bool displaced;
     bool level_changed;   // for one of them, in this step; or the group must be made anew for another reason
     int coupled_island;   // its only island, if that is coupled; or else -1
     int first_constraint; // of a feature: one more than the index of its first edge, or zero
@@ -26439,37 +26512,6 @@ void crm2_finish_trajectory(crm2_world *world, const crm2_body_trajectory *traje
 // load through a light body would answer late, and feed an oscillation. Without it a body of mass m acts as a damped
 // spring of stiffness m / h^2, which is stable at any ratio of masses. The stretch of that spring is the body's lag.
 
-// Gives each island a substep rate of its own, so that its contacts are as stiff as its loads need and no stiffer.
-//
-// A soft contact's frequency is a fixed fraction of the substep rate. So at m times the rate it is m^2 times as stiff
-// for m times the work, and nothing else changes: the masses stay true, and momentum exact.
-
-// The multiplier m goes 1, 1.5, 2, 3, 4, 6 and so on up to 64. Islands at the same level can share SIMD batches.
-enum { CRM2_SUBSTEP_LEVELS = 13 };
-
-CRM_INLINE float crm2_level_multiplier(int level) { return (float)((2 + level % 2) << level / 2) / 2; }
-
-// The length of a substep and the softness of constraints at a level, for the step that is being taken.
-CRM_INTERNAL crm2_step_context crm2_step_context_at(const crm2_world *world, int level, bool heavy_impact);
-
-// The lower of `level` and the highest that an island can afford.
-CRM_INTERNAL int crm2_affordable_level(const crm2_island *island, int level);
-
-// The level for an island with new bodies, whose loads are not known yet.
-CRM_INTERNAL int crm2_first_step_level(const crm2_world *world, const crm2_island *island);
-
-// The level at which a pair that is flagged as CRM2_PAIR_HEAVY_IMPACT stops its heavier body in a short distance.
-CRM_INTERNAL int crm2_heavy_impact_level(const crm2_world *world, const crm2_island *island, int pair);
-
-// Before a step's solve: raises the level of each island whose jointed bodies turn too fast for it. True if any rises.
-CRM_INTERNAL bool crm2_raise_levels_for_joints(crm2_world *world, const crm_sort_item *joints);
-
-// Whether an island's strains are to be measured in this step.
-CRM_INTERNAL bool crm2_strain_is_due(const crm2_world *world, const crm2_island *island);
-
-// Once an island's strains have been measured: sets the level for its next step. True if that is a change.
-CRM_INTERNAL bool crm2_update_substep_level(crm2_world *world, const crm2_island *island);
-
 // Lag raises an island's substep rate by sixteen at most, which makes it 256 times smaller.
 enum { CRM2_MAX_LAG_LEVEL = 8 };
 
@@ -27235,7 +27277,8 @@ static bool crm2_number_islands(crm2_world *world) {
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
         if (!crm2_body_is(world, body, CRM2_IS_DYNAMIC)) continue;
-        const crm2_island island = {0, 0, 0, 0, 0, 0, false, false, false, 0, CRM_HUGE, CRM_HUGE, 0, 0, 0, 0, 0, 0};
+        const crm2_island island = {0, 0, 0, 0, 0, 0, CRM2_NO_HEAVY_IMPACT, false, false, 0, CRM_HUGE, CRM_HUGE,
+                                    0, 0, 0, 0, 0, 0};
         CRM_ASSERT(parent[body] <= body);
         const bool root = parent[body] == body;
         if (root && !CRM_PUSH(&world->memory, solver->islands, island)) return false;
@@ -27254,7 +27297,8 @@ static bool crm2_number_islands(crm2_world *world) {
     for (int i = 0; i < solver->joints.count; i++) {
         crm2_island *island = &solver->islands.at[island_of[solver->scratch_joints.at[i].key]];
         island->joint_count++;
-        island->displaced |= crm2_joint_is_still_displaced(world, solver->scratch_joints.at[i].index);
+        const int joint = solver->scratch_joints.at[i].index;
+        island->displaced |= crm2_joint_is_still_displaced(world, joint) || world->joints.edge[joint].tightening;
     }
     crm2_link_coupling_edges(world);
     bool any_heavy_impact = false;
@@ -27264,10 +27308,8 @@ static bool crm2_number_islands(crm2_world *world) {
     }
     for (int i = 0; any_heavy_impact && i < solver->contacts.count; i++) {
         const crm2_contact_ref *contact = &solver->scratch_contacts.at[i];
-        if (!contact->heavy_impact) continue;
-        crm2_island *island = &solver->islands.at[island_of[contact->body[1]]];
-        island->heavy_impact = island->predicted = true;
-        island->level = crm_max_int(island->level, crm2_heavy_impact_level(world, island, contact->pair));
+        if (contact->heavy_impact)
+            crm2_add_heavy_impact(world, &solver->islands.at[island_of[contact->body[1]]], contact->pair);
     }
     return true;
 }
@@ -27279,7 +27321,7 @@ typedef struct crm2_packing {
 
 // Islands can share a group if they have the same key.
 CRM_INLINE int crm2_island_key(const crm2_island *island) {
-    return 4 * island->level + 2 * island->displaced + island->heavy_impact;
+    return 64 * (int)island->heavy_impact + 2 * island->level + island->displaced;
 }
 
 // Packs the islands that have one key into new groups. False when memory runs out.
@@ -27334,7 +27376,7 @@ static void crm2_sort_contacts_by_group(crm2_solver *solver) {
 // Packs the islands into groups, and sorts `bodies` by island and `contacts` by group.
 static bool crm2_group_islands(crm2_world *world) {
     crm2_solver *solver = world->solver;
-    uint64_t keys = 0;
+    uint64_t keys[CRM2_HEAVY_IMPACT_KINDS] = {0};
     crm2_raise_levels_for_joints(world, solver->scratch_joints.at);
     for (int i = 0; i < solver->islands.count; i++) {
         // An island has the highest level of any that merged into it, if it can afford that.
@@ -27342,12 +27384,13 @@ static bool crm2_group_islands(crm2_world *world) {
         const int first_level = island->new_bodies ? crm2_first_step_level(world, island) : 0;
         island->predicted |= first_level > island->level;
         island->level = crm2_affordable_level(island, crm_max_int(island->level, first_level));
-        keys |= UINT64_C(1) << crm2_island_key(island);
+        keys[island->heavy_impact] |= UINT64_C(1) << crm2_island_key(island) % 64;
     }
     crm2_packing packed = {0, 0, 0};
     solver->groups.count = 0;
-    for (; keys; keys &= keys - 1)
-        if (!crm2_pack_islands(world, crm_lowest_bit(keys), &packed)) return false;
+    for (int word = 0; word < CRM2_HEAVY_IMPACT_KINDS; word++)
+        for (; keys[word]; keys[word] &= keys[word] - 1)
+            if (!crm2_pack_islands(world, 64 * word + crm_lowest_bit(keys[word]), &packed)) return false;
     solver->bodies.count = packed.bodies;
     for (int i = 0; i < world->bodies.stepped_count; i++) {
         const int body = world->bodies.stepped[i];
@@ -28232,6 +28275,8 @@ static void crm2_set_dynamic_sides(crm2_world *world, int joint, crm2_dynamic_si
     const float angle = world->joints.forces[joint].reaction.angle;
     CRM_CLEAR(world->joints.forces[joint]);
     world->joints.forces[joint].reaction.angle = angle;
+    joint_edge->braced = false;
+    joint_edge->braced = joint_edge->tightening = false;
     joint_edge->displaced = true; // they may have moved while it was inactive
     world->awake_graph_changed = true;
 }
@@ -28567,6 +28612,7 @@ bool crm2_store_joints(crm2_world *world, const crm2_step_context *context, cons
         crm2_joint_edge *joint_edge = &world->joints.edge[batch->joint[lane]];
         joint_edge->separated = separated >> lane & 1;
         joint_edge->motor_running = running >> lane & 1;
+        joint_edge->tightening = false;
         if (crm2_batch_is_iterated(batch)) joint_edge->displaced = false; // a load would keep it out of place for good
     }
     return separated != 0;
@@ -29208,11 +29254,26 @@ CRM_INLINE uint64_t crm_fnv_floats(uint64_t digest, const void *floats, size_t s
 }
 #endif // CRM_BASE_FNV_H
 
+// Decides which loops of joints need to be factored: those that would be seen to stretch if they were iterated.
+//
+// Factoring costs several times as much, so a loop pays for it only while its loads call for it. The choice is kept in
+// the joints' `slack_time`, so it is the same whenever the islands are rebuilt, and in every copy of the world.
+
+// Whether a loop is to be factored in this step, if it is narrow enough.
+CRM_INTERNAL bool crm2_loop_needs_factoring(const crm2_world *world, const crm2_loop_table *table,
+                                            const crm2_watched_loop *loop);
+
+// After a step's solve: measures the watched loops. True if the choice for any of them has changed.
+CRM_INTERNAL bool crm2_watch_loops(crm2_world *world, const crm2_loop_table *table);
+
 enum {
-    // The products of two blocks that a factorisation may take: this many for each body, and this many more. That is
-    // enough for a net of about 13 by 13 bodies in 3D, and for more in 2D, whose blocks are smaller.
-    CRM2_LOOP_WORK_PER_BODY = CRM2_DIMENSIONS == 2 ? 96 : 32,
-    CRM2_LOOP_EXTRA_WORK = CRM2_DIMENSIONS == 2 ? 16384 : 2048,
+    // The products of two blocks that a factorisation may take: this many for each body, and this many more. A ring
+    // takes 6, and a truss or a strip three bodies wide about 10. Within this, the fill-in costs less than the rows do.
+    CRM2_LOOP_WORK_PER_BODY = 14,
+    CRM2_LOOP_EXTRA_WORK = 128,
+
+    // A loop of no more bodies than this is a linkage, and a longer ring may be a belt.
+    CRM2_MAX_LINKAGE_BODIES = 7,
 
     // A loop of more bodies than this is not tried if it is also wider than this, which spares a large net the search.
     // Its width is the mean over its bodies of how many are as far from the first.
@@ -29248,6 +29309,8 @@ void crm2_release_loops(crm_memory *memory, crm2_loop_table *table) {
     CRM_RELEASE(memory, table->blocks);
     CRM_RELEASE(memory, table->rows);
     CRM_RELEASE(memory, table->terms);
+    CRM_RELEASE(memory, table->watched);
+    CRM_RELEASE(memory, table->watched_joints);
     CRM_RELEASE(memory, table->rejected);
     CRM_RELEASE(memory, table->members);
     CRM_RELEASE(memory, table->member_of);
@@ -29259,7 +29322,7 @@ void crm2_release_loops(crm_memory *memory, crm2_loop_table *table) {
 
 void crm2_forget_loops(crm2_loop_table *table) {
     table->loops.count = table->bodies.count = table->joints.count = table->block_rows.count = 0;
-    table->rows.count = table->terms.count = 0;
+    table->rows.count = table->terms.count = table->watched.count = table->watched_joints.count = 0;
 }
 
 // The dynamic body at the far end of an edge, if it is in a loop too; or else zero.
@@ -29395,8 +29458,16 @@ static void crm2_number_block_rows(crm2_loop_table *table, const crm2_loop *loop
 static bool crm2_begin_loop(const crm2_loop_planner *planner, int body_count, crm2_loop *loop) {
     crm2_loop_table *table = planner->table;
     crm_memory *memory = &planner->world->memory;
-    const crm2_loop next = {table->bodies.count,     body_count,        table->joints.count, 0,
-                            table->block_rows.count, table->rows.count, table->terms.count,  false};
+    const crm2_loop next = {table->bodies.count,
+                            body_count,
+                            table->joints.count,
+                            0,
+                            table->block_rows.count,
+                            table->rows.count,
+                            table->terms.count,
+                            0,
+                            0,
+                            false};
     *loop = next;
     const int wanted = table->bodies.count + body_count;
     return CRM_RESERVE(memory, table->bodies, wanted) && CRM_RESERVE(memory, table->columns, wanted) &&
@@ -29414,6 +29485,7 @@ static bool crm2_add_loop_joint(const crm2_loop_planner *planner, crm2_loop *loo
     const crm2_row_layout layout = planner->world->joints.edge[joint].layout;
     table->rows.count += layout.rows;
     table->terms.count += layout.locked + CRM2_MAX_ROW_TERMS * (layout.rows - layout.locked);
+    loop->row_count += layout.rows;
     loop->joint_count++;
     return CRM_PUSH(&planner->world->memory, table->joints, entry);
 }
@@ -29465,25 +29537,66 @@ static uint64_t crm2_loop_fingerprint(const crm2_loop_planner *planner) {
 // Adds the loop of the listed members to the table, unless it would take too much work.
 static bool crm2_try_loop(const crm2_loop_planner *planner) {
     crm2_loop_table *table = planner->table;
-    uint64_t *rejected = &table->rejected.at[table->members.at[0]];
-    if (*rejected && *rejected == crm2_loop_fingerprint(planner)) return true;
     crm2_loop loop;
     if (!crm2_begin_loop(planner, table->members.count, &loop) || !crm2_build_loop_graph(planner)) return false;
-    int64_t budget = (int64_t)CRM2_LOOP_WORK_PER_BODY * loop.body_count + CRM2_LOOP_EXTRA_WORK;
+    const int64_t budget = (int64_t)CRM2_LOOP_WORK_PER_BODY * loop.body_count + CRM2_LOOP_EXTRA_WORK;
     for (int index = 0; index < loop.body_count;) {
         const crm_heap_entry next = crm_heap_pop(&table->by_degree);
         const crm2_graph_node *node = &table->nodes.at[next.index];
         if (node->column >= 0 || node->degree != (int)next.time) continue;
-        budget -= (int64_t)(node->degree + 1) * (node->degree + 2) / 2;
-        if (budget < 0) {
+        loop.products += (int64_t)(node->degree + 1) * (node->degree + 2) / 2;
+        if (loop.products > budget) {
             table->block_rows.count = loop.first_block;
-            *rejected = crm2_loop_fingerprint(planner);
+            table->rejected.at[table->members.at[0]] = crm2_loop_fingerprint(planner);
             return true;
         }
         if (!crm2_eliminate_graph_node(planner, &loop, next.index, index++)) return false;
     }
     crm2_number_block_rows(table, &loop);
     return crm2_list_loop_joints(planner, &loop) && crm2_keep_loop(planner, &loop);
+}
+
+// Whether a body is jointed to just two others of its loop and to nothing fixed, and is welded to neither.
+static bool crm2_is_belt_link(const crm2_loop_planner *planner, int body) {
+    const crm2_world *world = planner->world;
+    int neighbors[2] = {0, 0};
+    for (int edge = world->bodies.record[body].first_joint; edge; edge = crm2_next_joint(world, edge)) {
+        const crm2_row_layout layout = world->joints.edge[edge / 2].layout;
+        if (crm2_one_side_is_dynamic((int)crm2_edge_dynamic_sides(world, edge)) &&
+            !crm2_joint_has(layout.type, CRM2_JOINT_PULLS_TO_TARGET))
+            return false;
+        const int other = crm2_loop_neighbor(planner, edge);
+        if (!other) continue;
+        if (layout.locked == CRM2_DOFS) return false;
+        if (other == neighbors[0] || other == neighbors[1]) continue;
+        if (neighbors[1]) return false;
+        neighbors[neighbors[0] != 0] = other;
+    }
+    return neighbors[1] != 0;
+}
+
+// Factors the loop of the listed members if it needs that. It is watched unless it is then found to be too much work.
+static bool crm2_plan_loop(const crm2_loop_planner *planner) {
+    const crm2_world *world = planner->world;
+    crm_memory *memory = &planner->world->memory;
+    crm2_loop_table *table = planner->table;
+    const crm_ints *members = &table->members;
+    const bool is_linkage = members->count <= CRM2_MAX_LINKAGE_BODIES;
+    crm2_watched_loop loop = {table->watched_joints.count, 0, is_linkage, !is_linkage};
+    for (int i = 0; i < members->count; i++) {
+        loop.is_belt = loop.is_belt && crm2_is_belt_link(planner, members->at[i]);
+        for (int edge = world->bodies.record[members->at[i]].first_joint; edge; edge = crm2_next_joint(world, edge))
+            if (crm2_edge_lists_joint(planner, edge) && !CRM_PUSH(memory, table->watched_joints, edge / 2))
+                return false;
+    }
+    loop.joint_count = table->watched_joints.count - loop.first_joint;
+    if (loop.joint_count && !crm2_loop_needs_factoring(world, table, &loop))
+        return CRM_PUSH(memory, table->watched, loop);
+    const uint64_t rejected = table->rejected.at[members->at[0]];
+    if (!(rejected && rejected == crm2_loop_fingerprint(planner)) && !crm2_try_loop(planner)) return false;
+    if (loop.joint_count && planner->nodes[members->at[0]].factored) return CRM_PUSH(memory, table->watched, loop);
+    table->watched_joints.count = loop.first_joint;
+    return true;
 }
 
 // Makes one joint of an iterated loop a loop by itself.
@@ -29529,7 +29642,7 @@ bool crm2_plan_loops(crm2_world *world, crm2_loop_table *table, crm2_elimination
     for (int i = 0; i < count; i++) {
         const crm2_elimination_node *node = &nodes[bodies[i]];
         if (node->eliminated || node->planned) continue;
-        if (crm2_find_loop_members(&planner, bodies[i]) && !crm2_try_loop(&planner)) return false;
+        if (crm2_find_loop_members(&planner, bodies[i]) && !crm2_plan_loop(&planner)) return false;
         if (!node->factored && !crm2_plan_lone_joints(&planner)) return false;
     }
     span->loops = table->loops.count - span->first_loop;
@@ -29936,6 +30049,91 @@ void crm2_solve_loop(const crm2_loop_pass *pass, const crm2_loop *loop) {
         crm2_add_block_vector(&pass->links->impulse[system.bodies[k].body], &sums[k], 1);
 }
 
+// An iterated joint is a spring of angular frequency omega on its two bodies alone. So it gives by the acceleration
+// that its force and torque would cause at its anchors, over omega^2.
+
+// In slops: the stretch that is tolerated of all the joints of a loop together, since a frame sags by their sum or
+// more.
+#define CRM2_LOOP_STRETCH_SLOPS 1.0f
+
+// And of each joint of a belt, on average. A belt has no shape to keep, and it must give a little: the way round its
+// wheels changes as each link rides on to them, so a snug one that could not stretch would jam.
+#define CRM2_BELT_STRETCH_SLOPS 6.0f
+
+// A loop is iterated once it has stayed under this share of that for this many seconds.
+#define CRM2_SLACK_SHARE 0.5f
+#define CRM2_SLACK_TIME 0.1f
+
+static float crm2_loop_slack_time(const crm2_world *world, const int *joints, int count) {
+    float time = CRM2_SLACK_TIME;
+    for (int i = 0; i < count; i++) time = crm_min(time, world->joints.edge[joints[i]].slack_time);
+    return time;
+}
+
+// In the iteration gears would slip, a displaced joint would close with speed, a grab would pull askew, and a linkage
+// would not keep its energy. A heavy impact is foreseen.
+bool crm2_loop_needs_factoring(const crm2_world *world, const crm2_loop_table *table, const crm2_watched_loop *loop) {
+    const int *joints = table->watched_joints.at + loop->first_joint;
+    if (loop->is_linkage) return true;
+    for (int i = 0; i < loop->joint_count; i++) {
+        const crm2_joint_edge *joint_edge = &world->joints.edge[joints[i]];
+        if (joint_edge->displaced || crm2_joint_has(joint_edge->layout.type, CRM2_JOINT_TRANSMITS)) return true;
+        if (!loop->is_belt && crm2_joint_has(joint_edge->layout.type, CRM2_JOINT_PULLS_TO_TARGET)) return true;
+    }
+    return (!loop->is_belt && crm2_island_of_joint(world, joints[0])->heavy_impact == CRM2_IMPACT_ON_JOINTS) ||
+           crm2_loop_slack_time(world, joints, loop->joint_count) < CRM2_SLACK_TIME;
+}
+
+static float crm2_joint_acceleration(const crm2_world *world, int joint) {
+    const crm2_joint_edge *joint_edge = &world->joints.edge[joint];
+    const crm2_joint_reaction *reaction = &world->joints.forces[joint].reaction;
+    const float force = crm2_length(reaction->force);
+    float acceleration = 0;
+    for (int side = 0; side < 2; side++) {
+        if (!crm2_side_is_dynamic(joint_edge->dynamic_sides, side)) continue;
+        const int body = joint_edge->body[side];
+        const crm2_spin turning = crm2_inertia_apply(world->bodies.inverse_mass[body].angular, reaction->torque);
+        const crm2_vec arm =
+            crm2_rotate(world->bodies.transform[body].frame.rot, world->joints.frames[joint].frame[side].position);
+        acceleration += force * crm2_body_inverse_mass(world, body) + crm2_length(crm2_spin_cross(turning, arm));
+    }
+    return acceleration;
+}
+
+// As a share of what is tolerated. A frame is judged at level zero, so that it stays still as its island's level
+// changes. A belt is judged at the level that it has, at which its wheels press on it.
+static float crm2_loop_stretch(const crm2_world *world, const int *joints, const crm2_watched_loop *loop) {
+    float acceleration = 0, slops = CRM2_LOOP_STRETCH_SLOPS;
+    float omega = 2 * CRM_PI * CRM2_LOOP_STIFFNESS * world->substep_rate;
+    for (int i = 0; i < loop->joint_count; i++) acceleration += crm2_joint_acceleration(world, joints[i]);
+    if (loop->is_belt) {
+        omega *= crm2_level_multiplier(crm2_island_of_joint(world, joints[0])->level);
+        slops = CRM2_BELT_STRETCH_SLOPS * (float)loop->joint_count;
+    }
+    return acceleration / (omega * omega * slops * CRM2_SLOP * world->unit);
+}
+
+bool crm2_watch_loops(crm2_world *world, const crm2_loop_table *table) {
+    bool changed = false;
+    for (int index = 0; index < table->watched.count; index++) {
+        const crm2_watched_loop *loop = &table->watched.at[index];
+        const int *joints = table->watched_joints.at + loop->first_joint;
+        const float before = crm2_loop_slack_time(world, joints, loop->joint_count);
+        const bool was_slack = before >= CRM2_SLACK_TIME;
+        const bool slack =
+            !loop->is_linkage && crm2_loop_stretch(world, joints, loop) < (was_slack ? 1 : CRM2_SLACK_SHARE);
+        const float time = slack ? crm_min(before + world->seconds, CRM2_SLACK_TIME) : 0;
+        for (int i = 0; i < loop->joint_count; i++) {
+            world->joints.edge[joints[i]].slack_time = time;
+            world->joints.edge[joints[i]].tightening = was_slack && !slack;
+            world->joints.edge[joints[i]].braced |= !loop->is_belt;
+        }
+        changed |= was_slack != (time >= CRM2_SLACK_TIME);
+    }
+    crm2_count_work(world, CRM2_WORK_OF_VISIT, table->watched_joints.count);
+    return changed;
+}
+
 // Finds a perfect elimination order, which causes no fill-in, by removing leaves from the graph of dynamic bodies until
 // none is left. Any bodies that remain are in loops, or on paths between loops. So are those with gears, a rack or a
 // pulley: these close a loop through the world, whose compliance as a loop closure would be a slip.
@@ -29949,10 +30147,18 @@ static uint32_t crm2_batch_key(const crm2_joint_edge *joint_edge) {
            joint_edge->dynamic_sides;
 }
 
+static bool crm2_joint_cannot_fold(crm2_row_layout layout) {
+    if (crm2_joint_has(layout.type, CRM2_JOINT_PER_AXIS))
+        return layout.locked >= CRM2_DOFS - 1 && crm2_locked_turns(layout) == CRM2_SPIN_AXES;
+    return layout.type == CRM_WELD_JOINT || layout.type == CRM_SLIDER_JOINT;
+}
+
 // `loop_bits` has CRM2_LOOP_BIT, CRM2_LOOP_CLOSURE_BIT, both or neither.
 static void crm2_assign_level(crm2_ordering *ordering, int joint, uint32_t level, uint32_t loop_bits) {
+    crm2_joint_edge *joint_edge = &ordering->world->joints.edge[joint];
+    joint_edge->braced = loop_bits == CRM2_LOOP_CLOSURE_BIT || crm2_joint_cannot_fold(joint_edge->layout);
     CRM_ASSERT(level <= UINT32_MAX >> CRM2_LEVEL_SHIFT);
-    const uint32_t batch_key = crm2_batch_key(&ordering->world->joints.edge[joint]);
+    const uint32_t batch_key = crm2_batch_key(joint_edge);
     const crm_sort_item item = {level << CRM2_LEVEL_SHIFT | loop_bits | batch_key, joint};
     ordering->order[ordering->count++] = item;
     if (level >= ordering->levels) ordering->levels = level + 1;
@@ -29985,6 +30191,7 @@ static int crm2_eliminate_body(crm2_ordering *ordering, int body) {
     if (parent->next_level < leaf->next_level) parent->next_level = leaf->next_level;
     crm2_assign_level(ordering, parent_edge / 2, parent->next_level++,
                       leaf->grounded && parent->grounded ? CRM2_LOOP_CLOSURE_BIT : 0);
+    world->joints.edge[parent_edge / 2].braced |= leaf->grounded; // it waited, so there is another fixed end or a loop
     leaf->next_level = parent->next_level;
     parent->grounded |= leaf->grounded;
     return --parent->degree == 1 ? parent_body : 0;
@@ -31842,7 +32049,7 @@ static bool crm2_update_group_levels(crm2_group_work *work) {
         if (!crm2_strain_is_due(work->world, island)) continue;
         if (!measured) {
             for (int i = 0; i < group->body_count; i++) CRM_CLEAR(solver->strains.at[bodies[i]]);
-            work->context = crm2_step_context_at(work->world, group->level, false);
+            work->context = crm2_step_context_at(work->world, group->level, CRM2_NO_HEAVY_IMPACT);
             crm2_contact_pass(work, CRM2_PASS_MEASURE_STRAIN);
             measured = true;
         }
@@ -31994,6 +32201,18 @@ static bool crm2_reserve_workspaces(crm2_world *world) {
            CRM_RESERVE_FRESH(memory, solver->factors, factors) && CRM_RESERVE_FRESH(memory, solver->drives, drives);
 }
 
+// A loop is factored at the start of a step, and again in each substep.
+static void crm2_count_group_work(crm2_world *world, const crm2_group *group) {
+    const crm2_solver *solver = world->solver;
+    const int64_t substeps = (int)((float)solver->context.substeps * crm2_level_multiplier(group->level));
+    crm2_count_work(world, CRM2_WORK_OF_ITERATION, crm2_group_cost(group) * substeps);
+    for (int i = 0; i < group->joints.loops; i++) {
+        const crm2_loop *loop = &solver->loops.loops.at[group->joints.first_loop + i];
+        crm2_count_work(world, CRM2_WORK_OF_LOOP_ROW, loop->row_count * substeps);
+        crm2_count_work(world, CRM2_WORK_OF_BLOCK, loop->products * (substeps + 1));
+    }
+}
+
 bool crm2_run_solver(crm2_world *world) {
     crm2_solver *solver = world->solver;
     if (world->awake_graph_changed || crm2_raise_levels_for_joints(world, solver->joints.at)) {
@@ -32009,7 +32228,7 @@ bool crm2_run_solver(crm2_world *world) {
          !CRM_RESERVE_FRESH(&world->memory, solver->latest_bounce, world->bodies.slots.all.count)))
         return false;
     CRM_VALIDATE(crm2_validate_islands(world));
-    solver->context = crm2_step_context_at(world, 0, false);
+    solver->context = crm2_step_context_at(world, 0, CRM2_NO_HEAVY_IMPACT);
     crm_atomic_store(&world->any_contact_event, 0);
     crm_atomic_store(&solver->any_joint_separated, 0);
     crm_atomic_store(&solver->any_bouncy_contact, 0);
@@ -32023,12 +32242,13 @@ bool crm2_run_solver(crm2_world *world) {
     int max_level = 0;
     for (int i = 0; i < solver->groups.count; i++) {
         const crm2_group *group = &solver->groups.at[i];
-        const int substeps = (int)((float)solver->context.substeps * crm2_level_multiplier(group->level));
-        crm2_count_work(world, CRM2_WORK_OF_ITERATION, (int64_t)crm2_group_cost(group) * substeps);
+        crm2_count_group_work(world, group);
         max_level = crm_max_int(max_level, group->level);
         world->awake_graph_changed |= group->level_changed;
     }
-    if (solver->groups.count) world->stats.substeps = crm2_step_context_at(world, max_level, false).substeps;
+    world->awake_graph_changed |= crm2_watch_loops(world, &solver->loops);
+    if (solver->groups.count)
+        world->stats.substeps = crm2_step_context_at(world, max_level, CRM2_NO_HEAVY_IMPACT).substeps;
     crm_lanes_leave();
     return true;
 }
@@ -32607,6 +32827,10 @@ enum { CRM2_SMALL_ISLAND_COST = 256 };
 // converge slowly at a high mass ratio, and without that their error rings: the heavy body would bounce off.
 #define CRM2_HEAVY_IMPACT_LEAK 0.03f
 
+// Joints are solved exactly and leak nothing, so a contact with a body that they brace is the only damper. Its damping
+// ratio is about leak sqrt(M / 8 m), so that this is critical at a mass ratio of 200.
+#define CRM2_BRACED_IMPACT_LEAK 0.2f
+
 // The fraction of the lighter body's thickness in which a heavy impact is to be stopped.
 #define CRM2_HEAVY_IMPACT_STRAIN 0.05f
 
@@ -32624,7 +32848,11 @@ static int crm2_level_below(float multiplier) {
     return level;
 }
 
-crm2_step_context crm2_step_context_at(const crm2_world *world, int level, bool heavy_impact) {
+static float crm2_impact_leak(crm2_heavy_impact kind) {
+    return kind == CRM2_IMPACT_ON_JOINTS ? CRM2_BRACED_IMPACT_LEAK : CRM2_HEAVY_IMPACT_LEAK;
+}
+
+crm2_step_context crm2_step_context_at(const crm2_world *world, int level, crm2_heavy_impact heavy_impact) {
     const int substeps =
         1 + (int)crm_clamp(world->seconds * world->substep_rate - CRM2_SUBSTEP_ROUNDING, 0, CRM2_MAX_SUBSTEPS - 1);
     const float multiplier = crm2_level_multiplier(level);
@@ -32639,7 +32867,7 @@ crm2_step_context crm2_step_context_at(const crm2_world *world, int level, bool 
     for (int kind = 0; kind < CRM2_SOFTNESS_KINDS; kind++) {
         crm2_softness *softness = &context.contact_softness[kind];
         *softness = crm2_softness_make(stiffness[kind] * rate, multiplier * CRM2_CONTACT_DAMPING, context.h);
-        if (heavy_impact) softness->mass_scale = crm_min(softness->mass_scale, 1 - CRM2_HEAVY_IMPACT_LEAK);
+        if (heavy_impact) softness->mass_scale = crm_min(softness->mass_scale, 1 - crm2_impact_leak(heavy_impact));
     }
     context.limit_softness =
         crm2_softness_make(CRM2_LIMIT_STIFFNESS * rate, multiplier * CRM2_LIMIT_DAMPING, context.h);
@@ -32674,16 +32902,23 @@ int crm2_first_step_level(const crm2_world *world, const crm2_island *island) {
 
 // A contact that leaks is a damper. With m the light body's mass, it resists with about m / (leak h) for each unit of
 // speed, so it stops a mass M in a distance of (M / m) speed leak h.
-int crm2_heavy_impact_level(const crm2_world *world, const crm2_island *island, int pair) {
+void crm2_add_heavy_impact(const crm2_world *world, crm2_island *island, int pair) {
     const crm2_body_table *bodies = &world->bodies;
     const int a = world->pairs.bodies[pair].body[0], b = world->pairs.bodies[pair].body[1];
     const crm2_vec normal = crm2_rotate(bodies->transform[a].frame.rot, crm2_contact_of(world, pair)->surface.normal);
     const float speed = crm2_dot(crm2_sub(bodies->velocity[a].linear, bodies->velocity[b].linear), normal);
     const float ratio = bodies->record[a].mass.mass / bodies->record[b].mass.mass;
     const float thickness = crm_max(bodies->sweep[ratio > 1 ? b : a].min_extent, CRM2_MIN_THICKNESS * world->unit);
-    const float distance = crm_max(ratio, 1 / ratio) * speed * CRM2_HEAVY_IMPACT_LEAK / world->substep_rate;
-    return crm_min_int(crm2_level_above(distance / (CRM2_HEAVY_IMPACT_STRAIN * thickness)),
-                       crm2_level_below(CRM2_SUBSTEP_BUDGET / (float)crm2_island_cost(island)));
+    const crm2_heavy_impact kind =
+        crm2_is_braced(world, ratio > 1 ? b : a) ? CRM2_IMPACT_ON_JOINTS : CRM2_IMPACT_ON_CONTACTS;
+    const float distance = crm_max(ratio, 1 / ratio) * speed * crm2_impact_leak(kind) / world->substep_rate;
+    const int level = crm_min_int(crm2_level_above(distance / (CRM2_HEAVY_IMPACT_STRAIN * thickness)),
+                                  crm2_level_below(CRM2_SUBSTEP_BUDGET / (float)crm2_island_cost(island)));
+    island->level = crm_max_int(island->level, level);
+    if (kind > island->heavy_impact) island->heavy_impact = kind;
+    // Under the force of the blow, closing the gaps that a lower level has left would throw the heavy body back.
+    island->displaced |= kind == CRM2_IMPACT_ON_JOINTS;
+    island->predicted = true;
 }
 
 // Steps from one measurement of an island to the next. A small one is watched closely if it has needed stiffness, or
@@ -32825,7 +33060,10 @@ bool crm2_update_substep_level(crm2_world *world, const crm2_island *island) {
     const int fall_to = crm_min_int(crm_max_int(need.level, island->level - 2), may_keep);
     crm2_substep_state state = {island->level, 0};
     if (island->predicted) {
-        state.level = rise_to;
+        // A load that has just landed on joints is still moving, but would sink in and land again at a low level.
+        state.level = island->heavy_impact == CRM2_IMPACT_ON_JOINTS
+                          ? crm_max_int(rise_to, crm_min_int(need.level, island->level))
+                          : rise_to;
         for (int i = 0; i < island->body_count; i++)
             state.level = crm_max_int(state.level, world->bodies.substeps[bodies[i]].level);
     } else if (rise_to > state.level && need.too_soft) {
@@ -45468,6 +45706,9 @@ CRM_MAYBE_UNUSED static const crm_field crm2_joint_edge_layout[] = {
     CRM_FLAG(crm2_joint_edge, separated, CRM_CACHE),
     CRM_FLAG(crm2_joint_edge, motor_running, CRM_CACHE),
     CRM_FLAG(crm2_joint_edge, displaced, CRM_CACHE),
+    CRM_FLAG(crm2_joint_edge, braced, CRM_CACHE),
+    CRM_FLAG(crm2_joint_edge, tightening, CRM_CACHE),
+    CRM_CACHED(crm2_joint_edge, slack_time, CRM_AS_AMOUNT),
     CRM_END(crm2_joint_edge, "previous layout dynamic_sides broken")};
 
 CRM_MAYBE_UNUSED static const crm_field crm2_joint_frames_layout[] = {
@@ -54571,6 +54812,7 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_fit_workspace crm2_fit_workspace_avx2
 #define crm2_blocks_for crm2_blocks_for_avx2
 #define crm2_reserve_workspaces crm2_reserve_workspaces_avx2
+#define crm2_count_group_work crm2_count_group_work_avx2
 #define CRM2_BATCH_GRAIN CRM2_BATCH_GRAIN_avx2
 #define CRM2_LARGE_COST CRM2_LARGE_COST_avx2
 #define CRM2_SHARED_COST CRM2_SHARED_COST_avx2
@@ -58262,6 +58504,7 @@ bool crm2_store_joints(crm2_world *world, const crm2_step_context *context, cons
         crm2_joint_edge *joint_edge = &world->joints.edge[batch->joint[lane]];
         joint_edge->separated = separated >> lane & 1;
         joint_edge->motor_running = running >> lane & 1;
+        joint_edge->tightening = false;
         if (crm2_batch_is_iterated(batch)) joint_edge->displaced = false;
     }
     return separated != 0;
@@ -58732,7 +58975,7 @@ static bool crm2_update_group_levels(crm2_group_work *work) {
         if (!crm2_strain_is_due(work->world, island)) continue;
         if (!measured) {
             for (int i = 0; i < group->body_count; i++) CRM_CLEAR(solver->strains.at[bodies[i]]);
-            work->context = crm2_step_context_at(work->world, group->level, false);
+            work->context = crm2_step_context_at(work->world, group->level, CRM2_NO_HEAVY_IMPACT);
             crm2_contact_pass(work, CRM2_PASS_MEASURE_STRAIN);
             measured = true;
         }
@@ -58866,6 +59109,16 @@ static bool crm2_reserve_workspaces(crm2_world *world) {
            CRM_RESERVE_FRESH(memory, solver->joint_batches, joints) && CRM_RESERVE_FRESH(memory, solver->rows, rows) &&
            CRM_RESERVE_FRESH(memory, solver->factors, factors) && CRM_RESERVE_FRESH(memory, solver->drives, drives);
 }
+static void crm2_count_group_work(crm2_world *world, const crm2_group *group) {
+    const crm2_solver *solver = world->solver;
+    const int64_t substeps = (int)((float)solver->context.substeps * crm2_level_multiplier(group->level));
+    crm2_count_work(world, CRM2_WORK_OF_ITERATION, crm2_group_cost(group) * substeps);
+    for (int i = 0; i < group->joints.loops; i++) {
+        const crm2_loop *loop = &solver->loops.loops.at[group->joints.first_loop + i];
+        crm2_count_work(world, CRM2_WORK_OF_LOOP_ROW, loop->row_count * substeps);
+        crm2_count_work(world, CRM2_WORK_OF_BLOCK, loop->products * (substeps + 1));
+    }
+}
 bool crm2_run_solver(crm2_world *world) {
     crm2_solver *solver = world->solver;
     if (world->awake_graph_changed || crm2_raise_levels_for_joints(world, solver->joints.at)) {
@@ -58881,7 +59134,7 @@ bool crm2_run_solver(crm2_world *world) {
          !CRM_RESERVE_FRESH(&world->memory, solver->latest_bounce, world->bodies.slots.all.count)))
         return false;
     CRM_VALIDATE(crm2_validate_islands(world));
-    solver->context = crm2_step_context_at(world, 0, false);
+    solver->context = crm2_step_context_at(world, 0, CRM2_NO_HEAVY_IMPACT);
     crm_atomic_store(&world->any_contact_event, 0);
     crm_atomic_store(&solver->any_joint_separated, 0);
     crm_atomic_store(&solver->any_bouncy_contact, 0);
@@ -58895,12 +59148,13 @@ bool crm2_run_solver(crm2_world *world) {
     int max_level = 0;
     for (int i = 0; i < solver->groups.count; i++) {
         const crm2_group *group = &solver->groups.at[i];
-        const int substeps = (int)((float)solver->context.substeps * crm2_level_multiplier(group->level));
-        crm2_count_work(world, CRM2_WORK_OF_ITERATION, (int64_t)crm2_group_cost(group) * substeps);
+        crm2_count_group_work(world, group);
         max_level = crm_max_int(max_level, group->level);
         world->awake_graph_changed |= group->level_changed;
     }
-    if (solver->groups.count) world->stats.substeps = crm2_step_context_at(world, max_level, false).substeps;
+    world->awake_graph_changed |= crm2_watch_loops(world, &solver->loops);
+    if (solver->groups.count)
+        world->stats.substeps = crm2_step_context_at(world, max_level, CRM2_NO_HEAVY_IMPACT).substeps;
     crm_lanes_leave();
     return true;
 }
@@ -59302,6 +59556,7 @@ CRM_AVX2_END
 #undef crm2_fit_workspace
 #undef crm2_blocks_for
 #undef crm2_reserve_workspaces
+#undef crm2_count_group_work
 #undef CRM2_BATCH_GRAIN
 #undef CRM2_LARGE_COST
 #undef CRM2_SHARED_COST
