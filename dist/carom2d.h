@@ -23007,12 +23007,14 @@ CRM_INLINE crm_lanes crm2_solve_sliding_along_line(crm2_contact_batch *batch, co
     crm2_vec_x8 t[CRM2_DIMENSIONS - 1];
     crm2_vec_x8_tangents(batch->normal, t);
     const crm2_spin_x8 lever[2] = {crm2_vec_x8_cross(batch->arm[0], t[0]), crm2_vec_x8_cross(batch->arm[1], t[0])};
-    const crm_lanes linear =
-        crm2_vec_x8_dot(crm2_vec_x8_sub(crm2_vec_x8_add(v[1].linear, batch->surface_velocity), v[0].linear), t[0]);
+    const crm_lanes linear = crm2_vec_x8_dot(crm2_vec_x8_sub(v[1].linear, v[0].linear), t[0]);
     const crm_lanes angular =
         crm_lanes_sub(crm2_spin_x8_dot(v[1].angular, lever[1]), crm2_spin_x8_dot(v[0].angular, lever[0]));
     const crm_lanes old_impulse = crm2_vec_x8_dot(batch->tangent_impulse, t[0]);
-    const crm_lanes unclamped = crm_lanes_sub_mul(old_impulse, batch->tangent_mass, crm_lanes_add(linear, angular));
+    const crm_lanes carried =
+        crm_lanes_sub_mul(old_impulse, batch->tangent_mass, crm2_vec_x8_dot(batch->surface_velocity, t[0]));
+    const crm_lanes unclamped =
+        crm_lanes_sub_mul(crm_lanes_sub_mul(carried, batch->tangent_mass, linear), batch->tangent_mass, angular);
     const crm_lanes size = crm_lanes_abs(unclamped),
                     static_limit = crm_lanes_mul(batch->static_friction, normal_impulse);
     const crm_lanes breaks_away = crm_lanes_less(
@@ -31054,9 +31056,11 @@ static void crm2_invalidate_pushed_pairs(crm2_world *world) {
 // A cluster that is jammed, by friction or for lack of room, uses up its time for recovery this many times as fast.
 #define CRM2_JAMMED_TIME_RATE 10.0f
 
-// It is jammed if the solver and the displacements together have moved none of its bodies.
+// m/s. It is jammed if the solver and the displacements together move none of its bodies this fast.
+#define CRM2_JAMMED_SPEED (0.1f * CRM2_MAX_PUSH_OUT_SPEED)
+
 static void crm2_hasten_if_jammed(crm2_world *world, const int *cluster, int count) {
-    const float still = CRM2_SLEEP_SPEED * world->unit * world->seconds;
+    const float still = CRM2_JAMMED_SPEED * world->unit * world->seconds;
     for (int i = 0; i < count; i++)
         if (crm2_length(world->bodies.delta[cluster[i]].linear) > still) return;
     for (int i = 0; i < count; i++)
@@ -55904,12 +55908,14 @@ CRM_INLINE crm_lanes crm2_solve_sliding_along_line(crm2_contact_batch *batch, co
     crm2_vec_x8 t[CRM2_DIMENSIONS - 1];
     crm2_vec_x8_tangents(batch->normal, t);
     const crm2_spin_x8 lever[2] = {crm2_vec_x8_cross(batch->arm[0], t[0]), crm2_vec_x8_cross(batch->arm[1], t[0])};
-    const crm_lanes linear =
-        crm2_vec_x8_dot(crm2_vec_x8_sub(crm2_vec_x8_add(v[1].linear, batch->surface_velocity), v[0].linear), t[0]);
+    const crm_lanes linear = crm2_vec_x8_dot(crm2_vec_x8_sub(v[1].linear, v[0].linear), t[0]);
     const crm_lanes angular =
         crm_lanes_sub(crm2_spin_x8_dot(v[1].angular, lever[1]), crm2_spin_x8_dot(v[0].angular, lever[0]));
     const crm_lanes old_impulse = crm2_vec_x8_dot(batch->tangent_impulse, t[0]);
-    const crm_lanes unclamped = crm_lanes_sub_mul(old_impulse, batch->tangent_mass, crm_lanes_add(linear, angular));
+    const crm_lanes carried =
+        crm_lanes_sub_mul(old_impulse, batch->tangent_mass, crm2_vec_x8_dot(batch->surface_velocity, t[0]));
+    const crm_lanes unclamped =
+        crm_lanes_sub_mul(crm_lanes_sub_mul(carried, batch->tangent_mass, linear), batch->tangent_mass, angular);
     const crm_lanes size = crm_lanes_abs(unclamped),
                     static_limit = crm_lanes_mul(batch->static_friction, normal_impulse);
     const crm_lanes breaks_away = crm_lanes_less(

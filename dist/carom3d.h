@@ -25868,12 +25868,14 @@ CRM_INLINE crm_lanes crm3_solve_sliding_along_line(crm3_contact_batch *batch, co
     crm3_vec_x8 t[CRM3_DIMENSIONS - 1];
     crm3_vec_x8_tangents(batch->normal, t);
     const crm3_spin_x8 lever[2] = {crm3_vec_x8_cross(batch->arm[0], t[0]), crm3_vec_x8_cross(batch->arm[1], t[0])};
-    const crm_lanes linear =
-        crm3_vec_x8_dot(crm3_vec_x8_sub(crm3_vec_x8_add(v[1].linear, batch->surface_velocity), v[0].linear), t[0]);
+    const crm_lanes linear = crm3_vec_x8_dot(crm3_vec_x8_sub(v[1].linear, v[0].linear), t[0]);
     const crm_lanes angular =
         crm_lanes_sub(crm3_spin_x8_dot(v[1].angular, lever[1]), crm3_spin_x8_dot(v[0].angular, lever[0]));
     const crm_lanes old_impulse = crm3_vec_x8_dot(batch->tangent_impulse, t[0]);
-    const crm_lanes unclamped = crm_lanes_sub_mul(old_impulse, batch->tangent_mass, crm_lanes_add(linear, angular));
+    const crm_lanes carried =
+        crm_lanes_sub_mul(old_impulse, batch->tangent_mass, crm3_vec_x8_dot(batch->surface_velocity, t[0]));
+    const crm_lanes unclamped =
+        crm_lanes_sub_mul(crm_lanes_sub_mul(carried, batch->tangent_mass, linear), batch->tangent_mass, angular);
     const crm_lanes size = crm_lanes_abs(unclamped),
                     static_limit = crm_lanes_mul(batch->static_friction, normal_impulse);
     const crm_lanes breaks_away = crm_lanes_less(
@@ -33872,9 +33874,11 @@ static void crm3_invalidate_pushed_pairs(crm3_world *world) {
 // A cluster that is jammed, by friction or for lack of room, uses up its time for recovery this many times as fast.
 #define CRM3_JAMMED_TIME_RATE 10.0f
 
-// It is jammed if the solver and the displacements together have moved none of its bodies.
+// m/s. It is jammed if the solver and the displacements together move none of its bodies this fast.
+#define CRM3_JAMMED_SPEED (0.1f * CRM3_MAX_PUSH_OUT_SPEED)
+
 static void crm3_hasten_if_jammed(crm3_world *world, const int *cluster, int count) {
-    const float still = CRM3_SLEEP_SPEED * world->unit * world->seconds;
+    const float still = CRM3_JAMMED_SPEED * world->unit * world->seconds;
     for (int i = 0; i < count; i++)
         if (crm3_length(world->bodies.delta[cluster[i]].linear) > still) return;
     for (int i = 0; i < count; i++)
@@ -58936,12 +58940,14 @@ CRM_INLINE crm_lanes crm3_solve_sliding_along_line(crm3_contact_batch *batch, co
     crm3_vec_x8 t[CRM3_DIMENSIONS - 1];
     crm3_vec_x8_tangents(batch->normal, t);
     const crm3_spin_x8 lever[2] = {crm3_vec_x8_cross(batch->arm[0], t[0]), crm3_vec_x8_cross(batch->arm[1], t[0])};
-    const crm_lanes linear =
-        crm3_vec_x8_dot(crm3_vec_x8_sub(crm3_vec_x8_add(v[1].linear, batch->surface_velocity), v[0].linear), t[0]);
+    const crm_lanes linear = crm3_vec_x8_dot(crm3_vec_x8_sub(v[1].linear, v[0].linear), t[0]);
     const crm_lanes angular =
         crm_lanes_sub(crm3_spin_x8_dot(v[1].angular, lever[1]), crm3_spin_x8_dot(v[0].angular, lever[0]));
     const crm_lanes old_impulse = crm3_vec_x8_dot(batch->tangent_impulse, t[0]);
-    const crm_lanes unclamped = crm_lanes_sub_mul(old_impulse, batch->tangent_mass, crm_lanes_add(linear, angular));
+    const crm_lanes carried =
+        crm_lanes_sub_mul(old_impulse, batch->tangent_mass, crm3_vec_x8_dot(batch->surface_velocity, t[0]));
+    const crm_lanes unclamped =
+        crm_lanes_sub_mul(crm_lanes_sub_mul(carried, batch->tangent_mass, linear), batch->tangent_mass, angular);
     const crm_lanes size = crm_lanes_abs(unclamped),
                     static_limit = crm_lanes_mul(batch->static_friction, normal_impulse);
     const crm_lanes breaks_away = crm_lanes_less(

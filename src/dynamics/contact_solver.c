@@ -70,12 +70,14 @@ CRM_INLINE crm_lanes crmd_solve_sliding_along_line(crmd_contact_batch *batch, co
     crmd_vec_x8 t[CRMD_DIMENSIONS - 1];
     crmd_vec_x8_tangents(batch->normal, t);
     const crmd_spin_x8 lever[2] = {crmd_vec_x8_cross(batch->arm[0], t[0]), crmd_vec_x8_cross(batch->arm[1], t[0])};
-    const crm_lanes linear =
-        crmd_vec_x8_dot(crmd_vec_x8_sub(crmd_vec_x8_add(v[1].linear, batch->surface_velocity), v[0].linear), t[0]);
+    const crm_lanes linear = crmd_vec_x8_dot(crmd_vec_x8_sub(v[1].linear, v[0].linear), t[0]);
     const crm_lanes angular =
         crm_lanes_sub(crmd_spin_x8_dot(v[1].angular, lever[1]), crmd_spin_x8_dot(v[0].angular, lever[0]));
     const crm_lanes old_impulse = crmd_vec_x8_dot(batch->tangent_impulse, t[0]);
-    const crm_lanes unclamped = crm_lanes_sub_mul(old_impulse, batch->tangent_mass, crm_lanes_add(linear, angular));
+    const crm_lanes carried =
+        crm_lanes_sub_mul(old_impulse, batch->tangent_mass, crmd_vec_x8_dot(batch->surface_velocity, t[0]));
+    const crm_lanes unclamped =
+        crm_lanes_sub_mul(crm_lanes_sub_mul(carried, batch->tangent_mass, linear), batch->tangent_mass, angular);
     const crm_lanes size = crm_lanes_abs(unclamped),
                     static_limit = crm_lanes_mul(batch->static_friction, normal_impulse);
     const crm_lanes breaks_away = crm_lanes_less(

@@ -230,9 +230,11 @@ static void crmd_invalidate_pushed_pairs(crmd_world *world) {
 // A cluster that is jammed, by friction or for lack of room, uses up its time for recovery this many times as fast.
 #define CRMD_JAMMED_TIME_RATE 10.0f
 
-// It is jammed if the solver and the displacements together have moved none of its bodies.
+// m/s. It is jammed if the solver and the displacements together move none of its bodies this fast.
+#define CRMD_JAMMED_SPEED (0.1f * CRMD_MAX_PUSH_OUT_SPEED)
+
 static void crmd_hasten_if_jammed(crmd_world *world, const int *cluster, int count) {
-    const float still = CRMD_SLEEP_SPEED * world->unit * world->seconds;
+    const float still = CRMD_JAMMED_SPEED * world->unit * world->seconds;
     for (int i = 0; i < count; i++)
         if (crmd_length(world->bodies.delta[cluster[i]].linear) > still) return;
     for (int i = 0; i < count; i++)
