@@ -27063,8 +27063,8 @@ void crm2_integrate_velocities(crm2_world *world, crm2_body_batch *batch, bool f
     crm2_brake_bodies(world, batch, &unbraked, &warm_start_copy, first);
 }
 
-// Of the Verlet term. Bodies that touch as they fall push each other by less, through rounding alone.
-#define CRM2_NEGLIGIBLE_PUSH 0.01f
+// Of the Verlet term. Bodies that only touch as they fall push each other by less.
+#define CRM2_NEGLIGIBLE_PUSH 0.1f
 
 //   delta += h v                  for a body that a constraint acted on (semi-implicit Euler)
 //   delta += h (v + verlet_term)  for any other (velocity Verlet, which is exact under a constant force)
@@ -56350,7 +56350,7 @@ void crm2_integrate_velocities(crm2_world *world, crm2_body_batch *batch, bool f
     const crm2_velocity_x8 unbraked = v, warm_start_copy = warm_start;
     crm2_brake_bodies(world, batch, &unbraked, &warm_start_copy, first);
 }
-#define CRM2_NEGLIGIBLE_PUSH 0.01f
+#define CRM2_NEGLIGIBLE_PUSH 0.1f
 void crm2_integrate_positions(crm2_world *world, const crm2_step_context *context, crm2_body_batch *batch) {
     crm2_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);

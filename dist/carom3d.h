@@ -29924,8 +29924,8 @@ void crm3_integrate_velocities(crm3_world *world, crm3_body_batch *batch, bool f
     crm3_brake_bodies(world, batch, &unbraked, &warm_start_copy, first);
 }
 
-// Of the Verlet term. Bodies that touch as they fall push each other by less, through rounding alone.
-#define CRM3_NEGLIGIBLE_PUSH 0.01f
+// Of the Verlet term. Bodies that only touch as they fall push each other by less.
+#define CRM3_NEGLIGIBLE_PUSH 0.1f
 
 //   delta += h v                  for a body that a constraint acted on (semi-implicit Euler)
 //   delta += h (v + verlet_term)  for any other (velocity Verlet, which is exact under a constant force)
@@ -59382,7 +59382,7 @@ void crm3_integrate_velocities(crm3_world *world, crm3_body_batch *batch, bool f
     const crm3_velocity_x8 unbraked = v, warm_start_copy = warm_start;
     crm3_brake_bodies(world, batch, &unbraked, &warm_start_copy, first);
 }
-#define CRM3_NEGLIGIBLE_PUSH 0.01f
+#define CRM3_NEGLIGIBLE_PUSH 0.1f
 void crm3_integrate_positions(crm3_world *world, const crm3_step_context *context, crm3_body_batch *batch) {
     crm3_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);

@@ -130,8 +130,8 @@ void crmd_integrate_velocities(crmd_world *world, crmd_body_batch *batch, bool f
     crmd_brake_bodies(world, batch, &unbraked, &warm_start_copy, first);
 }
 
-// Of the Verlet term. Bodies that touch as they fall push each other by less, through rounding alone.
-#define CRMD_NEGLIGIBLE_PUSH 0.01f
+// Of the Verlet term. Bodies that only touch as they fall push each other by less.
+#define CRMD_NEGLIGIBLE_PUSH 0.1f
 
 //   delta += h v                  for a body that a constraint acted on (semi-implicit Euler)
 //   delta += h (v + verlet_term)  for any other (velocity Verlet, which is exact under a constant force)
