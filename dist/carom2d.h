@@ -35748,16 +35748,16 @@ uint64_t crm2_hash_characters(const crm2_world *world, uint64_t hash) {
         if (!crm2_body_index(world, self->body)) continue;
         const crm2_platformer_state *platformer = &self->platformer;
         const crm2_character_motion *motion = &self->motion;
-        const crm2_vec vectors[] = {self->state.velocity,
-                                    self->state.up,
-                                    self->state.floor.normal,
-                                    self->carry_offset,
-                                    platformer->inherited_velocity,
-                                    self->state.drift,
-                                    motion->own,
-                                    motion->shove,
-                                    motion->resisted,
-                                    motion->travel};
+        const crm2_vec vectors[10] = {self->state.velocity,
+                                      self->state.up,
+                                      self->state.floor.normal,
+                                      self->carry_offset,
+                                      platformer->inherited_velocity,
+                                      self->state.drift,
+                                      motion->own,
+                                      motion->shove,
+                                      motion->resisted,
+                                      motion->travel};
         const float numbers[] = {platformer->coyote_time,
                                  platformer->jump_buffer,
                                  platformer->deferred_fall,
@@ -35927,8 +35927,8 @@ static bool crm2_has_character_dynamics(const crm2_characters *all) {
     for (int i = 0; i < all->records.count; i++) {
         const crm2_character *self = &all->records.at[i];
         const crm2_character_motion *motion = &self->motion;
-        const crm2_vec vectors[] = {self->state.drift, motion->velocity, motion->own,    motion->shove,
-                                    motion->resisted,  motion->withheld, motion->travel, motion->lead};
+        const crm2_vec vectors[8] = {self->state.drift, motion->velocity, motion->own,    motion->shove,
+                                     motion->resisted,  motion->withheld, motion->travel, motion->lead};
         const crm2_vec zero = crm2_zero();
         for (int k = 0; k < CRM_COUNT(vectors); k++)
             if (!crm_same_bytes(&vectors[k], &zero, sizeof zero)) return true;

@@ -38566,16 +38566,16 @@ uint64_t crm3_hash_characters(const crm3_world *world, uint64_t hash) {
         if (!crm3_body_index(world, self->body)) continue;
         const crm3_platformer_state *platformer = &self->platformer;
         const crm3_character_motion *motion = &self->motion;
-        const crm3_vec vectors[] = {self->state.velocity,
-                                    self->state.up,
-                                    self->state.floor.normal,
-                                    self->carry_offset,
-                                    platformer->inherited_velocity,
-                                    self->state.drift,
-                                    motion->own,
-                                    motion->shove,
-                                    motion->resisted,
-                                    motion->travel};
+        const crm3_vec vectors[10] = {self->state.velocity,
+                                      self->state.up,
+                                      self->state.floor.normal,
+                                      self->carry_offset,
+                                      platformer->inherited_velocity,
+                                      self->state.drift,
+                                      motion->own,
+                                      motion->shove,
+                                      motion->resisted,
+                                      motion->travel};
         const float numbers[] = {platformer->coyote_time,
                                  platformer->jump_buffer,
                                  platformer->deferred_fall,
@@ -38745,8 +38745,8 @@ static bool crm3_has_character_dynamics(const crm3_characters *all) {
     for (int i = 0; i < all->records.count; i++) {
         const crm3_character *self = &all->records.at[i];
         const crm3_character_motion *motion = &self->motion;
-        const crm3_vec vectors[] = {self->state.drift, motion->velocity, motion->own,    motion->shove,
-                                    motion->resisted,  motion->withheld, motion->travel, motion->lead};
+        const crm3_vec vectors[8] = {self->state.drift, motion->velocity, motion->own,    motion->shove,
+                                     motion->resisted,  motion->withheld, motion->travel, motion->lead};
         const crm3_vec zero = crm3_zero();
         for (int k = 0; k < CRM_COUNT(vectors); k++)
             if (!crm_same_bytes(&vectors[k], &zero, sizeof zero)) return true;

@@ -30,16 +30,16 @@ uint64_t crmd_hash_characters(const crmd_world *world, uint64_t hash) {
         if (!crmd_body_index(world, self->body)) continue;
         const crmd_platformer_state *platformer = &self->platformer;
         const crmd_character_motion *motion = &self->motion;
-        const crmd_vec vectors[] = {self->state.velocity,
-                                    self->state.up,
-                                    self->state.floor.normal,
-                                    self->carry_offset,
-                                    platformer->inherited_velocity,
-                                    self->state.drift,
-                                    motion->own,
-                                    motion->shove,
-                                    motion->resisted,
-                                    motion->travel};
+        const crmd_vec vectors[10] = {self->state.velocity,
+                                      self->state.up,
+                                      self->state.floor.normal,
+                                      self->carry_offset,
+                                      platformer->inherited_velocity,
+                                      self->state.drift,
+                                      motion->own,
+                                      motion->shove,
+                                      motion->resisted,
+                                      motion->travel};
         const float numbers[] = {platformer->coyote_time,
                                  platformer->jump_buffer,
                                  platformer->deferred_fall,

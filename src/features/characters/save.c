@@ -99,8 +99,8 @@ static bool crmd_has_character_dynamics(const crmd_characters *all) {
     for (int i = 0; i < all->records.count; i++) {
         const crmd_character *self = &all->records.at[i];
         const crmd_character_motion *motion = &self->motion;
-        const crmd_vec vectors[] = {self->state.drift, motion->velocity, motion->own,    motion->shove,
-                                    motion->resisted,  motion->withheld, motion->travel, motion->lead};
+        const crmd_vec vectors[8] = {self->state.drift, motion->velocity, motion->own,    motion->shove,
+                                     motion->resisted,  motion->withheld, motion->travel, motion->lead};
         const crmd_vec zero = crmd_zero();
         for (int k = 0; k < CRM_COUNT(vectors); k++)
             if (!crm_same_bytes(&vectors[k], &zero, sizeof zero)) return true;
