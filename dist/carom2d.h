@@ -17257,11 +17257,13 @@ void crm2_cull_pairs(crm2_world *world, int first, uint64_t pairs, crm2_culled_p
     uint64_t stale = 0, sensor = 0, fixed = 0, has_points = 0, terrain = 0, sub_pair = 0;
     for (uint64_t rest = pairs; rest; rest &= rest - 1) {
         const int bit = crm_lowest_bit(rest), role = world->pairs.role[first + bit];
-        const unsigned flags = world->pairs.flags[first + bit];
+        // Another thread may be updating a sub-pair, with its terrain pair. Row zero is blank.
+        const int index = role == CRM2_SUB_PAIR ? 0 : first + bit;
+        const unsigned flags = world->pairs.flags[index];
         stale |= (uint64_t)((flags & CRM2_PAIR_STALE) != 0) << bit;
         sensor |= (uint64_t)((flags & CRM2_PAIR_SENSOR) != 0) << bit;
         fixed |= (uint64_t)((flags & CRM2_PAIR_FIXED) != 0) << bit;
-        has_points |= (uint64_t)(world->pairs.point_count[first + bit] != 0) << bit;
+        has_points |= (uint64_t)(world->pairs.point_count[index] != 0) << bit;
         terrain |= (uint64_t)(role == CRM2_TERRAIN_PAIR) << bit;
         sub_pair |= (uint64_t)(role == CRM2_SUB_PAIR) << bit;
     }
@@ -25313,9 +25315,11 @@ void crm2_iterate_impulses(crm2_impulse_problem *problem, bool use_restitution, 
         problem->iterations++;
         stalled = residual < min_residual ? 0 : stalled + 1;
         min_residual = crm_min(min_residual, residual);
-        const bool only_rounding = stalled >= CRM2_STALLED_ITERATIONS && residual <= CRM2_INELASTIC_TOLERANCE * max_residual;
+        const bool only_rounding =
+            stalled >= CRM2_STALLED_ITERATIONS && residual <= CRM2_INELASTIC_TOLERANCE * max_residual;
         // It ends on a Gauss-Seidel iteration, since a conjugate gradient step may leave the impulses out of bounds.
-        if (exact_at_once || only_rounding || residual <= tolerance * max_residual || iteration == iterations - 1) return;
+        if (exact_at_once || only_rounding || residual <= tolerance * max_residual || iteration == iterations - 1)
+            return;
         // The Fletcher-Reeves ratio, with a restart when the residual has grown.
         crm2_conjugate_gradient_step(problem, residual < previous ? residual / previous : 0);
         previous = residual;

@@ -124,11 +124,13 @@ void crmd_cull_pairs(crmd_world *world, int first, uint64_t pairs, crmd_culled_p
     uint64_t stale = 0, sensor = 0, fixed = 0, has_points = 0, terrain = 0, sub_pair = 0;
     for (uint64_t rest = pairs; rest; rest &= rest - 1) {
         const int bit = crm_lowest_bit(rest), role = world->pairs.role[first + bit];
-        const unsigned flags = world->pairs.flags[first + bit];
+        // Another thread may be updating a sub-pair, with its terrain pair. Row zero is blank.
+        const int index = role == CRMD_SUB_PAIR ? 0 : first + bit;
+        const unsigned flags = world->pairs.flags[index];
         stale |= (uint64_t)((flags & CRMD_PAIR_STALE) != 0) << bit;
         sensor |= (uint64_t)((flags & CRMD_PAIR_SENSOR) != 0) << bit;
         fixed |= (uint64_t)((flags & CRMD_PAIR_FIXED) != 0) << bit;
-        has_points |= (uint64_t)(world->pairs.point_count[first + bit] != 0) << bit;
+        has_points |= (uint64_t)(world->pairs.point_count[index] != 0) << bit;
         terrain |= (uint64_t)(role == CRMD_TERRAIN_PAIR) << bit;
         sub_pair |= (uint64_t)(role == CRMD_SUB_PAIR) << bit;
     }

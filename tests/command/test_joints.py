@@ -58,8 +58,9 @@ class Joints2D(CommandTest):
     def test_gears_and_a_rack_pass_on_a_motor_by_their_ratios(self):
         wheels = [body(name, ball(0.1), position=self.vec(x, 0)) for x, name in enumerate("abc")]
         axle = {"axle": [0, 0, 1]} if self.d == 3 else {}
+        motor = {"motor_speed": 6, "motor_force": 1e4}
         joints = [
-            {"type": "hinge", "b": "a", "anchor": self.vec(), **self.pin, "turn": {"motor_speed": 6, "motor_force": 1e4}},
+            {"type": "hinge", "b": "a", "anchor": self.vec(), **self.pin, "turn": motor},
             {"type": "hinge", "b": "b", "anchor": self.vec(1, 0), **self.pin},
             {"type": "slider", "b": "c", "anchor": self.vec(2, 0), "axis": self.vec(0, 1)},
             {"type": "gear", "a": "a", "b": "b", "ratio": 3, **self.pin},

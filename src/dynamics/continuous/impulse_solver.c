@@ -177,9 +177,11 @@ void crmd_iterate_impulses(crmd_impulse_problem *problem, bool use_restitution, 
         problem->iterations++;
         stalled = residual < min_residual ? 0 : stalled + 1;
         min_residual = crm_min(min_residual, residual);
-        const bool only_rounding = stalled >= CRMD_STALLED_ITERATIONS && residual <= CRMD_INELASTIC_TOLERANCE * max_residual;
+        const bool only_rounding =
+            stalled >= CRMD_STALLED_ITERATIONS && residual <= CRMD_INELASTIC_TOLERANCE * max_residual;
         // It ends on a Gauss-Seidel iteration, since a conjugate gradient step may leave the impulses out of bounds.
-        if (exact_at_once || only_rounding || residual <= tolerance * max_residual || iteration == iterations - 1) return;
+        if (exact_at_once || only_rounding || residual <= tolerance * max_residual || iteration == iterations - 1)
+            return;
         // The Fletcher-Reeves ratio, with a restart when the residual has grown.
         crmd_conjugate_gradient_step(problem, residual < previous ? residual / previous : 0);
         previous = residual;
