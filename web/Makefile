@@ -14,7 +14,7 @@ READER = $(filter-out %/file.c %/image.c %/png_check.c,$(wildcard ../tools/scene
 sources = $(READER) $(wildcard ../tools/scene/$(1)d/*.c ../tools/view/*.c ../web/wasm/*.c)
 objects = $(OUT)/$(1)d/engine.o $(patsubst ../%.c,$(OUT)/$(1)d/%.o,$(call sources,$(1)))
 
-PAGE = index.html $(wildcard view/*.* playground/*.*)
+PAGE = $(wildcard view/*.* playground/*.*)
 THREE = node_modules/three
 FILES = $(PAGE) $(patsubst ../%,%,$(wildcard ../scenes/*.json)) three/three.module.js three/three.core.js three/LICENSE
 

@@ -11,9 +11,9 @@ export class Playground {
         before(async () => {
             [server, browser] = [await serve(process.env.SITE, 0), await launch()];
             Object.assign(playground, { url: server.url, page: await newPage(browser, options) });
-            await playground.page.goto(`${server.url}#pinball`);
+            await playground.page.goto(`${server.url}playground/#pinball`);
             await playground.page.evaluate(async () => {
-                window.player = (await import("./playground/main.js")).player;
+                window.player = (await import("./main.js")).player;
             });
             await playground.#opened();
         });
