@@ -17,8 +17,8 @@ describe("a scene file", () => {
             const { hash } = JSON.parse(caromRun(name, text, "--steps", steps, "--json").stdout);
             const found = await playground.page.evaluate(
                 async ([text, steps]) => {
-                    const { Engine } = await import("./playground/engine.js");
-                    const { Live } = await import("./playground/live.js");
+                    const { Engine } = await import("./engine.js");
+                    const { Live } = await import("./live.js");
                     const live = new Live(await Engine.load(text));
                     while (live.index < steps) live.advance();
                     const first = live.engine.hash();
