@@ -1,29 +1,69 @@
-// What the tests share: headless Chromium, pages on which any complaint fails the test, and the command line.
+// What the tests share: one headless browser, pages on which any complaint fails the test, and the command line.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { after } from "node:test";
 
-const { chromium } = createRequire(new URL("../../web/package.json", import.meta.url))("playwright-core");
+const puppeteer = createRequire(new URL("../../web/package.json", import.meta.url))("puppeteer-core");
 
-export function launch() {
-    const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-    // WebGL is drawn by the processor, and the page around it is cheaper without.
-    const args = ["--disable-quic", "--disable-gpu", "--enable-unsafe-swiftshader"];
-    return chromium.launch({ executablePath, args, timeout: 0 });
-}
+export const BROWSER = process.env.TEST_BROWSER ?? "chromium";
 
-// A page that asks for reduced motion starts paused, so that a test takes exactly the steps that it means to.
-export async function newPage(browser, options = {}) {
-    const page = await browser.newPage({ viewport: { width: 900, height: 600 }, reducedMotion: "reduce", ...options });
-    page.setDefaultTimeout(300_000);
+const onPath = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+
+// Both draw WebGL with the processor, and look up no host's name. Both ask for reduced motion, so a scene starts paused
+// and a test takes exactly the steps that it means to.
+const LAUNCH_OPTIONS = {
+    chromium: () => ({
+        executablePath: process.env.CHROMIUM ?? onPath("chromium-headless-shell"),
+        headless: "shell",
+        args: [
+            ...["--disable-gpu", "--enable-unsafe-swiftshader", "--force-prefers-reduced-motion"],
+            ...["--disable-quic", "--disable-component-update"],
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+        ],
+    }),
+    firefox: () => ({
+        browser: "firefox",
+        executablePath: process.env.FIREFOX ?? onPath("firefox-esr"),
+        env: { ...process.env, EGL_PLATFORM: "surfaceless", MOZ_WEBGL_FORCE_EGL: "1" },
+        extraPrefsFirefox: {
+            "webgl.force-enabled": true,
+            "ui.prefersReducedMotion": 1,
+            "network.dns.disabled": true,
+            "network.captive-portal-service.enabled": false,
+            "network.connectivity-service.enabled": false,
+            "toolkit.telemetry.enabled": false,
+        },
+    }),
+};
+
+let launched;
+after(async () => (await launched)?.close());
+
+// Close it when its tests are over. The viewport is Puppeteer's.
+export async function newPage(viewport = { width: 900, height: 600 }) {
+    launched ??= puppeteer.launch({ ...LAUNCH_OPTIONS[BROWSER](), timeout: 0, protocolTimeout: 600_000 });
+    const page = await (await launched).newPage();
+    await page.setViewport(viewport);
+    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 300) * 1000);
     const [complaints, addresses] = [[], []];
     page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
     page.on("pageerror", (error) => complaints.push(error.stack));
-    page.on("request", (request) => addresses.push(request.url()));
+    page.on("request", (request) => request.url().startsWith("data:") || addresses.push(request.url()));
     return Object.assign(page, { addresses, assertQuiet: () => assert.deepEqual(complaints.splice(0), []) });
+}
+
+export const textOf = (page, selector) => page.$eval(selector, (found) => found.textContent);
+
+export async function slideTo(page, index) {
+    await page.evaluate((value) => {
+        Object.assign(document.getElementById("slider"), { value }).dispatchEvent(new Event("input"));
+    }, index);
+    await drawn(page);
 }
 
 export const drawn = (page) =>
@@ -35,7 +75,8 @@ export async function colored(page, name, test = "vivid") {
     await drawn(page);
     const keeps = name && process.env.SHOTS;
     if (keeps) mkdirSync(process.env.SHOTS, { recursive: true });
-    const png = await page.screenshot(keeps ? { path: join(process.env.SHOTS, `${name}.png`) } : {});
+    const png = await page.screenshot({ encoding: "base64", optimizeForSpeed: BROWSER === "chromium" });
+    if (keeps) writeFileSync(join(process.env.SHOTS, `${name}-${BROWSER}.png`), png, "base64");
     return page.evaluate(
         async ([base64, test]) => {
             const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))]));
@@ -56,7 +97,7 @@ export async function colored(page, name, test = "vivid") {
             }
             return { count, x: stage.left + x / count, y: top + y / count };
         },
-        [png.toString("base64"), test],
+        [png, test],
     );
 }
 

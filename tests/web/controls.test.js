@@ -31,7 +31,7 @@ describe("the controls", () => {
         const { page } = playground;
         await playground.drop(dropScene(2));
         const start = await playground.hash();
-        await page.keyboard.press("Space");
+        await page.keyboard.press(" ");
         await page.waitForFunction(() => window.player.show.source.index > 15);
         await page.click("#play");
         const paused = await playground.index();
@@ -45,7 +45,7 @@ describe("the controls", () => {
     it("slow the clock by the chosen factor", async () => {
         for (const speed of [1, 0.25]) {
             await playground.drop(dropScene(2));
-            await playground.page.selectOption("#speed", String(speed));
+            await playground.page.select("#speed", String(speed));
             // The page's clock is replaced by one that gains 50 ms in each of 20 frames.
             await playground.page.evaluate(async () => {
                 let now = 0;
@@ -60,7 +60,7 @@ describe("the controls", () => {
             });
             assertNear(await playground.index(), 60 * speed, 1);
         }
-        await playground.page.selectOption("#speed", "1");
+        await playground.page.select("#speed", "1");
     });
 
     for (const dimensions of [2, 3]) {
@@ -95,7 +95,7 @@ describe("the controls", () => {
         await playground.drop(dropScene(2));
         await playground.step(2500);
         await drawn(playground.page);
-        assertNear(Number(await playground.page.getAttribute("#slider", "min")), 2500 - 30 * 60, 10);
+        assertNear(Number(await playground.page.$eval("#slider", ({ min }) => min)), 2500 - 30 * 60, 10);
     });
 
     it("pan and zoom the view", async () => {
@@ -108,7 +108,7 @@ describe("the controls", () => {
         const panned = await colored(playground.page);
         assertNear(Math.hypot(panned.x - before.x - 40, panned.y - before.y - 60), 0, 2);
         await mouse.move(panned.x, panned.y);
-        await mouse.wheel(0, -600 * Math.log(2));
+        await mouse.wheel({ deltaY: -Math.round(600 * Math.log(2)) });
         await playground.page.waitForFunction(() => window.player.show.camera.zoom > 1);
         await mouse.move(0, 0);
         assertNear((await colored(playground.page)).count / panned.count, 4, 0.4);
@@ -121,15 +121,15 @@ describe("the controls", () => {
         await playground.step(63);
         const ring = await colored(page, "impact", "ring");
         assertNear(Math.hypot(ring.x - x, ring.y - y), 0, 6);
-        await page.uncheck("#impacts");
+        await page.click("#impacts");
         assert.equal((await colored(page, null, "ring")).count, 0);
 
         await playground.step(70);
         assert.equal((await colored(page, null, "contact")).count, 0);
-        await page.check("#contacts");
+        await page.click("#contacts");
         const contact = await colored(page, "contact", "contact");
         assertNear(Math.hypot(contact.x - x, contact.y - y), 0, 2);
-        await page.uncheck("#contacts");
+        await page.click("#contacts");
     });
 
     it("plot a fall's energy, whose total is level", async () => {
@@ -154,13 +154,9 @@ describe("the controls", () => {
 });
 
 describe("a phone", () => {
-    const playground = Playground.forSuite({ viewport: { width: 360, height: 700 }, hasTouch: true });
+    const playground = Playground.forSuite({ width: 360, height: 700, hasTouch: true });
 
-    async function touching() {
-        const session = await playground.page.context().newCDPSession(playground.page);
-        return (type, ...points) =>
-            session.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
-    }
+    const touch = (pixel) => playground.page.touchscreen.touchStart(...pixel);
 
     it("has every control on its screen", async () => {
         assert.ok((await colored(playground.page, "phone")).count > 500);
@@ -175,18 +171,18 @@ describe("a phone", () => {
     it("drags with one finger and zooms with two", async () => {
         await playground.drop(dropScene(2));
         await playground.step(90);
-        const touch = await touching();
-        await touch("touchStart", await playground.pixel([0, 0.5, 0]));
-        await touch("touchMove", await playground.pixel([2, 3, 0]));
+        const finger = await touch(await playground.pixel([0, 0.5, 0]));
+        await finger.move(...(await playground.pixel([2, 3, 0])));
         await drawn(playground.page);
         await playground.step(90);
         const [x, y] = await playground.position("ball");
         assertNear(Math.hypot(x - 2, y - 3), 0, 0.2);
-        await touch("touchEnd");
+        await finger.end();
 
-        await touch("touchStart", [60, 250], [140, 250]);
-        await touch("touchMove", [20, 250], [180, 250]);
-        await touch("touchEnd");
+        const [left, right] = [await touch([60, 250]), await touch([140, 250])];
+        await left.move(20, 250);
+        await right.move(180, 250);
+        for (const lifted of [left, right]) await lifted.end();
         await drawn(playground.page);
         assertNear(await playground.page.evaluate(() => window.player.show.camera.zoom), 2, 0.01);
     });

@@ -1,8 +1,9 @@
 // A visitor's own scene means in the page what it means to the command line.
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, it } from "node:test";
-import { MARKUP, bytesOf, caromRun, drawn, dropScene } from "./browser.js";
+import { MARKUP, bytesOf, caromRun, drawn, dropScene, folder } from "./browser.js";
 import { Playground } from "./playground.js";
 
 const SCENES = new URL("../../scenes/", import.meta.url);
@@ -34,11 +35,13 @@ describe("a scene file", () => {
 
     it("opens by the button, and again once it is edited", async () => {
         for (const name of ["first", "second"]) {
-            const file = { name: "mine.json", mimeType: "application/json", buffer: bytesOf(dropScene(2, { name })) };
+            writeFileSync(join(folder, "mine.json"), bytesOf(dropScene(2, { name })));
             await playground.opening(async () => {
-                const chooser = playground.page.waitForEvent("filechooser");
-                await playground.page.click("#open");
-                await (await chooser).setFiles(file);
+                const [chooser] = await Promise.all([
+                    playground.page.waitForFileChooser(),
+                    playground.page.click("#open"),
+                ]);
+                await chooser.accept([join(folder, "mine.json")]);
             });
             assert.deepEqual(await playground.position(name), [0, 5.5, 0]);
         }
@@ -108,7 +111,7 @@ describe("a scene file", () => {
         assert.match(await playground.text("message"), /^huge.json: it is over the page's limit of 16 MiB/);
         assert.deepEqual([await playground.text("title"), await playground.hash()], ["good.json", before]);
         await playground.page.click("#dismiss");
-        assert.ok(await playground.page.isHidden("#notice"));
+        assert.ok(await playground.page.$("#notice[hidden]"));
     });
 
     it("may be empty of bodies", async () => {
@@ -129,6 +132,6 @@ describe("a scene file", () => {
         assert.equal(await playground.text("label"), `${MARKUP}\n0.000, 5.500`);
         await playground.drop({ ...dropScene(2), "<img src=x>": 1 });
         assert.match(await playground.text("message"), /<img src=x>/);
-        assert.equal(await page.locator("main img").count(), 0);
+        assert.equal(await page.$("main img"), null);
     });
 });

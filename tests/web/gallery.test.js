@@ -69,7 +69,10 @@ describe("the gallery", () => {
         it(`runs and draws ${title}`, async () => {
             await playground.show(id);
             assert.equal(await playground.text("title"), title);
-            assert.equal(await playground.page.getAttribute("#stage", "data-dimensions"), String(dimensions));
+            assert.equal(
+                await playground.page.$eval("#stage", ({ dataset }) => dataset.dimensions),
+                String(dimensions),
+            );
             const start = await playground.hash();
             await (captions[id]?.() ?? playground.step(10));
             assert.notEqual(await playground.hash(), start);
@@ -93,7 +96,7 @@ describe("the gallery", () => {
     it("keeps the chain whole when the wrecking ball is yanked", async () => {
         await playground.show("wrecking");
         const start = await playground.position("ball");
-        await playground.pull(await playground.pixel(start), await playground.pixel([-20, -2, 0]));
+        await playground.pull(await playground.pixel(start), [1, 450]);
         await playground.step(40);
         await playground.page.mouse.up();
         const links = await playground.positions(/^link/);

@@ -1,25 +1,28 @@
 // Serves the built playground, and works its page as a visitor would. Only readings reach into the player.
 import { after, afterEach, before } from "node:test";
 import { serve } from "../../web/serve.js";
-import { bytesOf, drawn, launch, newPage } from "./browser.js";
+import { bytesOf, drawn, newPage, slideTo, textOf } from "./browser.js";
 
 export class Playground {
     // One page for all the tests of the calling suite.
-    static forSuite(options) {
+    static forSuite(viewport) {
         const playground = new Playground();
-        let server, browser;
+        let server;
         before(async () => {
-            [server, browser] = [await serve(process.env.SITE, 0), await launch()];
-            Object.assign(playground, { url: server.url, page: await newPage(browser, options) });
+            server = await serve(process.env.SITE, 0);
+            Object.assign(playground, { url: server.url, page: await newPage(viewport) });
             await playground.page.goto(`${server.url}playground/#pinball`);
             await playground.page.evaluate(async () => {
                 window.player = (await import("./main.js")).player;
             });
             await playground.#opened();
         });
-        afterEach(() => playground.page.assertQuiet());
+        afterEach(async () => {
+            await playground.page.mouse.reset();
+            playground.page.assertQuiet();
+        });
         after(async () => {
-            await browser?.close();
+            await playground.page?.close();
             server?.close();
         });
         return playground;
@@ -38,8 +41,10 @@ export class Playground {
     }
 
     show(id) {
-        const isShown = this.page.url().endsWith(`#${id}`);
-        return this.opening(() => this.page.click(isShown ? "#restart" : `a[href="#${id}"]`));
+        return this.opening(async () => {
+            const isShown = await this.page.$(`a[href="#${id}"][aria-current="page"]`);
+            await this.page.click(isShown ? "#restart" : `a[href="#${id}"]`);
+        });
     }
 
     drop(content, name = "scene.json") {
@@ -51,24 +56,22 @@ export class Playground {
         return this.opening(() => this.page.evaluate(drop, [bytesOf(content).toString("base64"), name]));
     }
 
-    text = (id) => this.page.textContent(`#${id}`);
+    text = (id) => textOf(this.page, `#${id}`);
     // Pauses, and takes that many steps.
     step = (count) => this.page.evaluate((count) => window.player.step(count), count);
     index = () => this.page.evaluate(() => window.player.show.source.index);
     hash = () => this.page.evaluate(() => window.player.show.source.engine.hash());
 
-    async slideTo(index) {
-        await this.page.locator("#slider").fill(String(index));
-        await drawn(this.page);
-    }
+    slideTo = (index) => slideTo(this.page, index);
 
     // The positions of the bodies with such names, or null for one out of play.
     positions(names) {
-        return this.page.evaluate((names) => {
+        return this.page.evaluate((pattern) => {
+            const names = new RegExp(pattern);
             const { model, frame } = window.player.show.source;
             const bodies = [...model.bodies.keys()].filter((body) => names.test(model.bodies[body].name));
             return bodies.map((body) => model.bodyPose(frame, body)?.position ?? null);
-        }, names);
+        }, names.source);
     }
 
     position = async (name) => (await this.positions(new RegExp(`^${name}$`)))[0];

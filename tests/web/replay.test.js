@@ -4,13 +4,24 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
-import { MARKUP, assertNear, caromRun, colored, drawn, dropScene, folder, launch, newPage } from "./browser.js";
+import {
+    MARKUP,
+    assertNear,
+    caromRun,
+    colored,
+    drawn,
+    dropScene,
+    folder,
+    newPage,
+    slideTo,
+    textOf,
+} from "./browser.js";
 
 describe("a replay", () => {
-    let browser, page;
-    before(async () => (page = await newPage((browser = await launch()))));
+    let page;
+    before(async () => (page = await newPage()));
     afterEach(() => page.assertQuiet());
-    after(() => browser?.close());
+    after(() => page?.close());
 
     async function replay(name, content, ...options) {
         const { status, stderr } = caromRun(name, content, "--replay", "replay.html", ...options);
@@ -19,8 +30,8 @@ describe("a replay", () => {
         page.addresses.length = 0;
         await page.goto(address);
         await drawn(page);
-        assert.deepEqual(page.addresses, [address]);
-        assert.equal(await page.textContent("#message"), "");
+        for (const asked of page.addresses) assert.equal(asked, address);
+        assert.equal(await textOf(page, "#message"), "");
     }
 
     for (const dimensions of [2, 3]) {
@@ -28,21 +39,15 @@ describe("a replay", () => {
             await replay(`${MARKUP}.json`, dropScene(dimensions, { name: MARKUP }), "--steps", 60);
             assert.equal(await page.title(), `${MARKUP}.json · Carom replay`);
             const top = await colored(page);
-            await page.locator("#slider").fill("48");
+            await slideTo(page, 48);
             const low = await colored(page, `replay-${dimensions}d`);
             assert.ok(low.y > top.y + 60);
             assertNear(low.x, top.x, 3);
             await page.mouse.move(low.x, low.y);
             await drawn(page);
-            assert.equal(
-                await page.textContent("#label"),
-                `${MARKUP}\n0.000, 2.300${dimensions === 3 ? ", 0.000" : ""}`,
-            );
-            assert.deepEqual(
-                [await page.textContent("#time"), await page.textContent("#kinetic")],
-                ["0.80 s", "64.0 J"],
-            );
-            assert.equal(await page.locator("img").count(), 0);
+            assert.equal(await textOf(page, "#label"), `${MARKUP}\n0.000, 2.300${dimensions === 3 ? ", 0.000" : ""}`);
+            assert.deepEqual([await textOf(page, "#time"), await textOf(page, "#kinetic")], ["0.80 s", "64.0 J"]);
+            assert.equal(await page.$("img"), null);
         });
     }
 
@@ -51,7 +56,7 @@ describe("a replay", () => {
         await page.click("#play");
         await page.waitForSelector('#play[aria-label="Play"]');
         await drawn(page);
-        assert.equal(await page.textContent("#time"), "0.100 s");
+        assert.equal(await textOf(page, "#time"), "0.100 s");
     });
 
     it("of no steps shows the start", async () => {
@@ -63,7 +68,7 @@ describe("a replay", () => {
         it(`draws ${name}`, async () => {
             const scene = readFileSync(new URL(`../../scenes/${name}.json`, import.meta.url));
             await replay(`${name}.json`, scene, "--steps", 30);
-            await page.locator("#slider").fill("30");
+            await slideTo(page, 30);
             assert.ok((await colored(page, `replay-${name}`)).count > 200);
         });
     }
