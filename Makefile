@@ -7,6 +7,7 @@
 #   make reference  regenerate docs/reference.md from the headers
 #   make laws     the laws of physics on random worlds, with LAWS="..." as its arguments
 #   make bench    the benchmark, with BENCH="..." as its arguments
+#   make js       the npm package's files, in js/dist; `npm pack` in js/ runs it
 #   make web      the playground, as static files in build/web/site
 #   make examples the games and small programs, into build/examples; they need raylib
 BUILD ?= build
@@ -20,7 +21,7 @@ TOOL_PACKAGES = @tools
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all run test laws bench web examples dist check-dist reference install archive lint clean
+.PHONY: all run test laws bench js web examples dist check-dist reference install archive lint clean
 
 # $(call build,TARGET,PACKAGES)
 define build
@@ -49,6 +50,10 @@ laws:
 bench:
 	$(call build,carom_bench,$(TOOL_PACKAGES))
 	$(BUILD)/carom_bench $(BENCH)
+
+js:
+	@scripts/install-packages @js
+	@$(MAKE) -C js -j $(JOBS) OUT=$(abspath $(BUILD))/js
 
 web:
 	@scripts/install-packages make cmake @wasm

@@ -1,0 +1,47 @@
+# Builds the npm package's files into dist/, by way of OUT. `make js` at the top installs what this needs, and runs it.
+OUT ?= ../build/js
+DIST = $(OUT)/dist
+
+CFLAGS = -O2
+WASM_CC = clang --target=wasm32-wasi -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow
+# With at most 2 GiB, every address is a positive number in JavaScript.
+LINK_FLAGS = -mexec-model=reactor -Wl,--strip-all,--stack-first,-z,stack-size=1048576,--max-memory=2147483648
+
+ENTRIES = 2d 3d
+FILES = $(ENTRIES:%=%.wasm.js) $(wildcard runtime/*.js)
+
+.PHONY: package
+.DELETE_ON_ERROR:
+package: $(addprefix $(DIST)/,$(FILES))
+	@rm -rf dist && cp -Rp $(DIST) dist && cp ../LICENSE .
+
+compile = $(WASM_CC) $(CFLAGS) -std=gnu11 $(WARNINGS) -DCAROM_NO_THREADS -Inative -I../include -I../include/carom/$(1)d
+
+# The engine keeps its neutral prefix, since each module holds one dimension.
+define dimension
+$(OUT)/$(1)d/engine.c: $(shell find ../src -type d)
+	@cmake -DDIMENSION=$(1) -DPART=includes -DOUTPUT=$$@ -P ../cmake/amalgamate.cmake
+$(OUT)/$(1)d/shims.c: $(wildcard generate/*.py ../scripts/reference/headers.py) $(shell find ../include -name '*.h')
+	@echo "$(1)D binding"
+	@PYTHONPATH=../scripts/reference python3 -B generate/generate.py $(1) $$@ $(DIST) $(call compile,$(1))
+$(OUT)/$(1)d/%.o: $(OUT)/$(1)d/%.c
+	@echo "$(1)D $$*.c"
+	@$(call compile,$(1)) -I../src -I../src/$(1)d -MMD -MP -c $$< -o $$@
+$(OUT)/$(1)d/%.o: ../%.c
+	@mkdir -p $$(@D)
+	@$(call compile,$(1)) -I../src -I../src/$(1)d -I../tools/scene -MMD -MP -c $$< -o $$@
+$(OUT)/$(1)d.wasm: $(addprefix $(OUT)/$(1)d/,engine.o shims.o js/native/host.o)
+endef
+$(foreach each,2 3,$(eval $(call dimension,$(each))))
+-include $(shell find $(OUT) -name '*.d' 2>/dev/null)
+
+$(OUT)/%.wasm:
+	@$(WASM_CC) $(LINK_FLAGS) $^ -o $@
+
+# As JavaScript, the module needs nothing of a bundler or a server. Compressed, it is no larger for that.
+$(DIST)/%.wasm.js: $(OUT)/%.wasm
+	@printf 'export default "%s";\n' "$$(gzip -9nc $< | base64 | tr -d '\n')" >$@
+
+$(DIST)/runtime/%: runtime/%
+	@mkdir -p $(@D) && cp $< $@
