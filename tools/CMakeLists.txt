@@ -5,12 +5,12 @@ find_package(ZLIB REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
-# The one file of C++ needs none of its runtime library, so programs are still linked as C.
+# The C++ needs none of its runtime library, so programs are still linked as C.
 enable_language(CXX)
 set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
 set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
 set(CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES "")
-add_library(carom_text STATIC scene/text.cpp)
+add_library(carom_text STATIC scene/text.cpp scene/value.cpp import/json_tree.cpp)
 target_compile_features(carom_text PRIVATE cxx_std_11)
 target_compile_options(carom_text PRIVATE ${CAROM_WARNINGS} -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics)
 target_include_directories(carom_text SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}" "${JANSSON_INCLUDE_DIR}")
@@ -25,7 +25,8 @@ set(system $<IF:$<BOOL:${WIN32}>,windows,posix>)
 add_library(carom_system STATIC system/${system}.c)
 target_include_directories(carom_system PUBLIC system)
 
-add_library(carom_scene STATIC scene/scene.c scene/file.c scene/image.c scene/node.c scene/png_check.c)
+add_library(carom_scene STATIC scene/scene.c scene/file.c scene/image.c scene/names.c scene/node.c
+                              scene/png_check.c)
 target_include_directories(carom_scene PUBLIC scene)
 target_include_directories(carom_scene SYSTEM PUBLIC "${JANSSON_INCLUDE_DIR}" "${STB_INCLUDE_DIR}")
 target_link_libraries(carom_scene PUBLIC carom_system carom_text "${JANSSON_LIBRARY}" ZLIB::ZLIB carom::carom2d

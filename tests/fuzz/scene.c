@@ -6,6 +6,7 @@
 #include <carom2d.h>
 #include <carom3d.h>
 
+#include <jansson.h>
 #include <unistd.h>
 
 crm2_world *crm2_scene_build(scene_file *scene, int threads);

@@ -35,13 +35,13 @@ static void put_line(problem_sheet *sheet, const crmd_world *world, const crmd_a
 }
 
 static void aim_in(problem_sheet *sheet, scene_file *scene, const crmd_world *world, const aim_question *question) {
-    const json_t *index = json_object_get(scene->index_by_name, question->body);
-    if (!index) {
+    const int index = scene_names_find(&scene->index_by_name, question->body);
+    if (index < 0) {
         scene_fail(scene, "no body is named \"%.60s\"", question->body);
         return;
     }
     const float unit = scene_unit(scene);
-    const crmd_body body = {scene->bodies[json_integer_value(index)].id};
+    const crmd_body body = {scene->bodies[index].id};
     const crmd_aim aim = {body,
                           question->has_velocity ? into_scene(question->velocity, unit)
                                                  : crmd_body_velocity(world, body),

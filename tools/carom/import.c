@@ -189,7 +189,10 @@ bool scene_open_any(scene_file *scene, const run_options *options, const level_a
     for (int kind = 0; kind < OUTPUT_KINDS; kind++) opened = opened && spares_inputs(level, options->outputs[kind]);
     if (opened && is_model)
         opened = (scene->saved = model_save(model_of(level), &scene->saved_size)) || is_sound(level);
-    if (opened && !is_model) scene->json = json_incref(level->scene.json);
+    if (opened && !is_model) {
+        scene->json = level->scene_values;
+        level->scene_values = NULL;
+    }
     if (opened && !options->json) fputs(crm_level_report(level), stderr);
     close_input(options->scene, level);
     return opened;

@@ -44,7 +44,7 @@ static uint64_t *list_handles(const scene_file *scene, const char *section, int 
 }
 
 // A body goes by its first label that has a name, or else by its place.
-static bool name_bodies(scene_file *scene, crmd_world *world, const crmd_placement *moves, json_t *made_up) {
+static bool name_bodies(scene_file *scene, crmd_world *world, const crmd_placement *moves) {
     for (int i = 0; i < scene->body_count; i++) {
         const crmd_body body = moves[i].body;
         scene->bodies[i] = (scene_body){.id = body.id, .is_static = crmd_body_type(world, body) == CRM_STATIC};
@@ -59,9 +59,10 @@ static bool name_bodies(scene_file *scene, crmd_world *world, const crmd_placeme
     }
     for (int i = 0; i < scene->body_count; i++) {
         if (scene->bodies[i].name) continue;
-        json_t *name = json_sprintf("bodies[%d]", i);
-        if (json_array_append_new(made_up, name) != 0) return false;
-        scene->bodies[i].name = json_string_value(name);
+        char place[32];
+        snprintf(place, sizeof place, "bodies[%d]", i);
+        scene->bodies[i].name = scene_names_add(&scene->index_by_name, place, i);
+        if (!scene->bodies[i].name) return false;
     }
     return true;
 }
@@ -77,7 +78,7 @@ crmd_world *crmd_load_saved(scene_file *scene, int threads) {
     const uint32_t bits = word_at(find_section(scene, "WRLD", &count) + UNIT_IN_WORLD);
     float unit;
     memcpy(&unit, &bits, sizeof unit);
-    scene->json = json_pack("{s:f, s:[]}", "units_per_meter", (double)unit, "names");
+    scene->unit = unit;
     scene->steps = DEFAULT_STEPS;
     scene->rig_ids = list_handles(scene, "RIDS", &scene->rig_count);
     scene->particle_ids = list_handles(scene, "PIDS", &scene->particle_set_count);
@@ -85,8 +86,8 @@ crmd_world *crmd_load_saved(scene_file *scene, int threads) {
     scene->bodies = calloc((size_t)scene->body_count + 1, sizeof *scene->bodies);
     crmd_placement *moves = calloc((size_t)scene->body_count + 1, sizeof *moves);
     if (moves) crmd_world_bodies(world, moves, scene->body_count);
-    const bool named = moves && scene->json && scene->rig_ids && scene->particle_ids && scene->bodies &&
-                       name_bodies(scene, world, moves, json_object_get(scene->json, "names"));
+    const bool named =
+        moves && scene->rig_ids && scene->particle_ids && scene->bodies && name_bodies(scene, world, moves);
     free(moves);
     if (named) return world;
     scene_fail(scene, "out of memory");

@@ -108,7 +108,7 @@ json_t *import_parse_json(crm_level *level, const text_json_rules *rules) {
 
 json_t *import_parse_any(crm_level *level) {
     static const char *const cell_keys[] = {"data", "intGridCsv", NULL};
-    static const text_json_rules rules = {IMPORT_MAX_NESTING, IMPORT_MAX_VALUES, true, cell_keys, false};
+    static const text_json_rules rules = {IMPORT_MAX_NESTING, IMPORT_MAX_VALUES, cell_keys, false};
     json_t *root = import_first_character(level) == '<' ? import_parse_xml(level) : import_parse_json(level, &rules);
     free(level->text.at);
     level->text = (scene_bytes){NULL, 0};

@@ -1,8 +1,8 @@
 // Files as trees of JSON. Tiled's XML is put into the form of its JSON, so one reader serves both.
 #pragma once
 
+#include "json_tree.h"
 #include "model.h"
-#include "text.h"
 
 // The path of a file that another names, with either kind of slash.
 const char *import_path_from(crm_level *level, const char *file, const char *name);

@@ -25,7 +25,7 @@ void import_prepare(crm_level *level, const char *path) {
     level->file = path;
     level->max_mebibytes = SCENE_MAX_MEBIBYTES;
     level->owned = json_array();
-    level->path = level->file = level->scene.path = import_copy(level, path, strlen(path));
+    level->path = level->file = import_copy(level, path, strlen(path));
     json_t **objects[] = {&level->documents, &level->names,    &level->repeats,
                           &level->layers,    &level->warnings, &level->gathered};
     for (size_t i = 0; i < sizeof objects / sizeof *objects; i++) *objects[i] = new_object(level);
@@ -134,6 +134,8 @@ static void read_level(crm_level *level, const char *path) {
     // The choices are the caller's, and the traits that outlast this call no longer need them.
     level->options = (crm_level_options){0};
     import_make_scene(level);
+    level->scene_values = json_tree_values(level->scene);
+    if (!level->scene_values) import_fail(level, "out of memory");
     // Only the names of the files are still wanted.
     const char *file;
     json_t *document;
@@ -155,7 +157,8 @@ crm_level *crm_level_open(const char *path, const crm_level_options *options) {
 
 void crm_level_close(crm_level *level) {
     if (!level) return;
-    scene_close(&level->scene);
+    json_decref(level->scene);
+    free(level->scene_values);
     import_release(level);
     free(level);
 }
@@ -188,9 +191,9 @@ static bool add_labels(const crm_level *level, crm2_world *world, const scene_bo
 bool crm_level_add(crm_level *level, crm2_world *world) {
     if (!level || !level->is_read) return false;
     const int count = level->things.count;
-    scene_file scene = {.path = level->path, .json = level->scene.json, .index_by_name = json_object()};
+    scene_file scene = {.path = level->path, .json = level->scene_values, .unit = (float)level->units_per_meter};
     scene.bodies = calloc((size_t)count, sizeof *scene.bodies);
-    const char *cause = !world ? "the world is null" : scene.bodies && scene.index_by_name ? NULL : "out of memory";
+    const char *cause = !world ? "the world is null" : scene.bodies ? NULL : "out of memory";
     scene_object root = scene_as_object(scene_root(&scene));
     const scene_node bodies = scene_get(&root, "bodies");
     int made = 0;

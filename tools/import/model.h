@@ -5,6 +5,7 @@
 #pragma once
 
 #include "include/carom_level.h"
+#include "json_tree.h"
 #include "scene.h"
 
 #include <math.h>
@@ -129,7 +130,8 @@ struct crm_level {
     import_point size, tile; // pixels, of the whole level and of a cell
     double units_per_meter, gravity;
     IMPORT_LIST(import_thing *) things;
-    scene_file scene;
+    json_t *scene;
+    scene_value *scene_values; // the same, for the scene reader
 
     bool is_read, has_collision_layer;
     bool is_quiet; // while it looks at tiles that the level may not use

@@ -115,8 +115,7 @@ static void put_thing(crm_level *level, json_t *json, const import_thing *thing)
 }
 
 void import_make_scene(crm_level *level) {
-    json_t *json = level->scene.json = json_object();
-    level->scene.dimensions = 2;
+    json_t *json = level->scene = json_object();
     import_set(level, json, "format", json_integer(1));
     import_set(level, json, "dimensions", json_integer(2));
     import_set(level, json, "units_per_meter", number(level->units_per_meter));
@@ -169,7 +168,7 @@ static void print(printer *out, json_t *json, int depth, bool spread) {
 void import_write_scene(crm_level *level, FILE *stream, const char *name) {
     (void)name;
     printer out = {stream, 0};
-    print(&out, level->scene.json, 0, false);
+    print(&out, level->scene, 0, false);
     emit_text(&out, "\n");
     if (out.bytes > (size_t)SCENE_MAX_MEBIBYTES << 20)
         import_fail(level, "its scene would be over the limit of %d MiB; write a saved world instead",

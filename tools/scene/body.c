@@ -8,15 +8,16 @@ static const char *claim_name(scene_node name, int index) {
     char place[32];
     snprintf(place, sizeof place, "bodies[%d]", index);
     const char *text = scene_string(name, place);
-    json_t *names = name.scene->index_by_name;
-    const json_t *owner = json_object_get(names, text);
+    scene_names *names = &name.scene->index_by_name;
+    const int owner = scene_names_find(names, text);
+    const char *copy = owner < 0 ? scene_names_add(names, text, index) : NULL;
     if (!text[0])
         scene_refuse(name, "is empty");
-    else if (owner)
-        scene_refuse(name, "\"%.60s\" is already the name of bodies[%d]", text, (int)json_integer_value(owner));
-    else if (json_object_set_new(names, text, json_integer(index)) != 0)
+    else if (owner >= 0)
+        scene_refuse(name, "\"%.60s\" is already the name of bodies[%d]", text, owner);
+    else if (!copy)
         scene_refuse(name, "out of memory");
-    return json_object_iter_key(json_object_iter_at(names, text));
+    return copy;
 }
 
 static uint32_t read_locks(scene_object *body) {

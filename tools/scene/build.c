@@ -9,6 +9,7 @@
 static void keep_message(void *user, const char *message) {
     scene_file *scene = user;
     snprintf(scene->engine_message, sizeof scene->engine_message, "%s", message);
+    if (scene->overhear) scene->overhear(message);
 }
 
 static crmd_world_def read_def(scene_object *root) {
@@ -16,6 +17,7 @@ static crmd_world_def read_def(scene_object *root) {
     def.gravity = crmd_scene_vec(scene_get(root, "gravity"));
     def.never_sleep = !scene_bool(scene_get(root, "sleep"), true);
     def.units_per_meter = scene_float(scene_get(root, "units_per_meter"), 0, SCENE_POSITIVE);
+    root->node.scene->unit = def.units_per_meter > 0 ? def.units_per_meter : 1;
     def.substep_rate = scene_float(scene_get(root, "substep_rate"), 0, SCENE_POSITIVE);
     def.impact_threshold = scene_float(scene_get(root, "impact_threshold"), 0, SCENE_POSITIVE);
     return def;
@@ -25,8 +27,7 @@ static bool add_bodies(crmd_world *world, scene_node bodies, size_t bone_count) 
     scene_file *scene = bodies.scene;
     scene->body_count = scene_count(bodies);
     scene->bodies = calloc((size_t)scene->body_count + bone_count + 1, sizeof *scene->bodies);
-    scene->index_by_name = json_object();
-    if (!scene->bodies || !scene->index_by_name) return scene_refuse(bodies, "out of memory");
+    if (!scene->bodies) return scene_refuse(bodies, "out of memory");
     for (int i = 0; i < scene->body_count; i++)
         if (!crmd_scene_add_body(world, scene_item(&bodies, i))) return false;
     return !scene->error[0];

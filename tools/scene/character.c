@@ -109,11 +109,10 @@ static scene_body *list_character(scene_node name, int index) {
     snprintf(place, sizeof place, "characters[%d]", index);
     const char *text = scene_string(name, place);
     scene_body *entry = &scene->bodies[scene->body_count];
-    if (!text[0] || json_object_get(scene->index_by_name, text))
+    if (!text[0] || scene_names_find(&scene->index_by_name, text) >= 0)
         scene_refuse(name, "\"%.60s\" is empty or already the name of a body", text);
-    else if (json_object_set_new(scene->index_by_name, text, json_integer(scene->body_count++)) != 0)
+    else if (!(entry->name = scene_names_add(&scene->index_by_name, text, scene->body_count++)))
         scene_refuse(name, "out of memory");
-    entry->name = json_object_iter_key(json_object_iter_at(scene->index_by_name, text));
     entry->is_character = true;
     return entry;
 }
@@ -144,7 +143,7 @@ bool crmd_scene_add_characters(crmd_world *world, scene_node characters) {
     const int count = scene_count(characters);
     size_t input_count = 0;
     for (int i = 0; i < count; i++)
-        input_count += json_array_size(json_object_get(json_array_get(characters.json, (size_t)i), "inputs"));
+        input_count += value_length(value_member(value_item(characters.json, (size_t)i), "inputs"));
     player *players = scene->players = calloc(1, (size_t)count * sizeof(player) + (input_count + 1) * sizeof(input));
     if (!players) return scene_refuse(characters, "out of memory");
     input *room = (input *)(players + count);

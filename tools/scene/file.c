@@ -1,7 +1,6 @@
-// Opens a scene file: reads its bytes and parses the JSON.
-#include "node.h"
+// Opens a scene file: reads its bytes, which are a scene or a saved world.
+#include "scene.h"
 #include "system.h"
-#include "text.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -24,27 +23,6 @@ static bool read_stream(scene_file *scene, FILE *stream, bytes *text) {
     }
 }
 
-static int line_of(const scene_node *node) {
-    enum { LONGEST = 32 };
-    text_json_step path[LONGEST];
-    int first = LONGEST;
-    for (const scene_node *step = node; step->parent; step = step->parent) {
-        if (!first) return 0;
-        path[--first] = (text_json_step){step->key, step->index};
-    }
-    return text_json_line(node->scene->text, path + first, LONGEST - first);
-}
-
-static bool parse(scene_file *scene, bytes file) {
-    static const text_json_rules rules = {.max_depth = 2048};
-    text_error error;
-    scene->text = text_decode(file.at, file.count, &error);
-    if (scene->text && !scene->text[0]) return scene_fail(scene, "it is empty");
-    if (scene->text) scene->json = text_parse_json(scene->text, &rules, NULL, &error);
-    scene->line_of = line_of;
-    return scene->json || scene_fail(scene, "%s", error.cause);
-}
-
 bool scene_open(scene_file *scene, const char *path) {
     *scene = (scene_file){.path = path};
     FILE *stream = system_open(path, "rb");
@@ -52,13 +30,13 @@ bool scene_open(scene_file *scene, const char *path) {
     bytes text = {0};
     const bool read = read_stream(scene, stream, &text);
     fclose(stream);
-    if (read && text.count >= 6 && memcmp(text.at, "\211CAROM", 6) == 0) {
+    if (read && scene_is_saved_world(text.at, text.count)) {
         scene->saved = text.at;
         scene->saved_size = text.count;
         scene->dimensions = text.count > 12 && text.at[12] == 3 ? 3 : 2;
         return true;
     }
-    const bool parsed = read && parse(scene, text);
+    const bool parsed = read && scene_parse(scene, text.at, text.count);
     free(text.at);
-    return parsed && scene_read_header(scene);
+    return parsed;
 }

@@ -135,9 +135,9 @@ void crmd_scene_joint_settings(scene_object *joint, crmd_joint_def *def) {
 
 crmd_body crmd_scene_named_body(scene_node node) {
     const char *name = scene_string(node, NULL);
-    const json_t *index = name ? json_object_get(node.scene->index_by_name, name) : NULL;
-    if (name && !index) scene_refuse(node, "no body is named \"%.60s\"", name);
-    return (crmd_body){index ? node.scene->bodies[json_integer_value(index)].id : 0};
+    const int index = name ? scene_names_find(&node.scene->index_by_name, name) : -1;
+    if (name && index < 0) scene_refuse(node, "no body is named \"%.60s\"", name);
+    return (crmd_body){index >= 0 ? node.scene->bodies[index].id : 0};
 }
 
 static crmd_pose read_frame(scene_node node) {

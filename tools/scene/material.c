@@ -13,9 +13,8 @@ static const crm_material *find_preset(const char *name) {
 const crm_material *crmd_scene_named_material(scene_node node, const crm_material *fallback) {
     const char *name = scene_string(node, NULL);
     if (!name) return fallback;
-    const json_t *own = json_object_get(node.scene->material_by_name, name);
-    const crm_material *found =
-        own ? (const crm_material *)node.scene->materials + json_integer_value(own) : find_preset(name);
+    const int own = scene_names_find(&node.scene->material_by_name, name);
+    const crm_material *found = own >= 0 ? (const crm_material *)node.scene->materials + own : find_preset(name);
     if (found) return found;
     char presets[24 * CRM_PRESETS] = "";
     for (int i = 0, used = 0; i < CRM_PRESETS; i++)
@@ -28,8 +27,7 @@ static bool add_named(scene_node list) {
     scene_file *scene = list.scene;
     const int count = scene_count(list);
     crm_material *materials = scene->materials = calloc((size_t)count + 1, sizeof *materials);
-    scene->material_by_name = json_object();
-    if (!materials || !scene->material_by_name) return scene_refuse(list, "out of memory");
+    if (!materials) return scene_refuse(list, "out of memory");
     for (int i = 0; i < count; i++) {
         scene_object object = scene_as_object(scene_item(&list, i));
         const scene_node name = scene_need(&object, "name");
@@ -37,10 +35,9 @@ static bool add_named(scene_node list) {
         materials[i] = crmd_scene_material(&object, &crm_default_material);
         materials[i].id = (uint32_t)(CRM_FIRST_OWN_MATERIAL + i);
         if (!scene_finish(&object)) return false;
-        if (find_preset(text) || json_object_get(scene->material_by_name, text))
+        if (find_preset(text) || scene_names_find(&scene->material_by_name, text) >= 0)
             return scene_refuse(name, "\"%.60s\" is already the name of a material", text);
-        if (json_object_set_new(scene->material_by_name, text, json_integer(i)) != 0)
-            return scene_refuse(name, "out of memory");
+        if (!scene_names_add(&scene->material_by_name, text, i)) return scene_refuse(name, "out of memory");
     }
     return true;
 }

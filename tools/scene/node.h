@@ -8,7 +8,7 @@
 
 typedef struct scene_node {
     scene_file *scene;
-    json_t *json; // null when absent
+    const scene_value *json; // null when absent
     const struct scene_node *parent;
     const char *key; // in its parent; null for an item of an array
     int index;
@@ -40,6 +40,8 @@ bool scene_finish(const scene_object *object);
 // The length of an array; zero if absent.
 int scene_count(scene_node array);
 scene_node scene_item(const scene_node *array, int index);
+// What is under an object's key, by that key's place in the file, where the scene chooses the keys.
+scene_node scene_entry(const scene_node *object, size_t index);
 
 bool scene_bool(scene_node node, bool fallback);
 float scene_float(scene_node node, float fallback, scene_range range);

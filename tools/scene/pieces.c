@@ -15,7 +15,7 @@ static void read_piece(crmd_scraps *scraps, scene_node node, const crm_material 
     const int first_key = object.known_count;
     *material = crmd_scene_material(&object, fallback);
     for (int i = first_key; i < object.known_count; i++)
-        if (json_object_get(node.json, object.known[i])) piece->material = material;
+        if (value_member(node.json, object.known[i])) piece->material = material;
     if (piece->geometry.type != CRM_NO_GEOMETRY) scene_finish(&object);
 }
 
@@ -31,8 +31,8 @@ static crmd_geometry read_compound(crmd_scraps *scraps, scene_node list, const c
 
 static const crmd_shared_geometry *find_named(scene_node name) {
     const char *text = scene_string(name, "");
-    const json_t *index = json_object_get(name.scene->geometry_by_name, text);
-    if (index) return ((crmd_shared_geometry **)name.scene->geometry)[json_integer_value(index)];
+    const int index = scene_names_find(&name.scene->geometry_by_name, text);
+    if (index >= 0) return ((crmd_shared_geometry **)name.scene->geometry)[index];
     scene_refuse(name, "must be a name from \"named_geometry\", not \"%.60s\"", text);
     return NULL;
 }
@@ -55,11 +55,11 @@ void crmd_scene_complete_geometry(crmd_scraps *scraps, scene_object *shape, cons
 crmd_vec crmd_scene_scale(scene_node node) {
     float factors[CRMD_DIMENSIONS] = {0};
     for (int axis = 0; node.json && axis < CRMD_DIMENSIONS; axis++) {
-        const scene_node factor = json_is_array(node.json) ? scene_item(&node, axis) : node;
+        const scene_node factor = value_type_of(node.json) == VALUE_ARRAY ? scene_item(&node, axis) : node;
         factors[axis] = scene_float(factor, 1, SCENE_ANY);
         if (factors[axis] == 0) scene_refuse(factor, "must not be zero");
     }
-    if (json_is_array(node.json)) return crmd_scene_vec(node);
+    if (value_type_of(node.json) == VALUE_ARRAY) return crmd_scene_vec(node);
     crmd_vec scale;
     memcpy(&scale, factors, sizeof scale);
     return scale;
@@ -74,23 +74,21 @@ static bool add_named(scene_node node, crm_log log) {
     crmd_shared_geometry_def def = {.units_per_meter = scene_unit(scene), .log = log};
     def.geometry = crmd_scene_convex(&scraps, &object, crmd_scene_type(scene_need(&object, "type")));
     crmd_scene_complete_geometry(&scraps, &object, &crm_default_material, &def.geometry);
-    if (json_object_get(scene->geometry_by_name, text))
+    if (scene_names_find(&scene->geometry_by_name, text) >= 0)
         scene_refuse(name, "\"%.60s\" is already the name of geometry", text);
     const bool valid = def.geometry.type != CRM_NO_GEOMETRY && scene_finish(&object);
     crmd_shared_geometry *shared = valid ? crmd_shared_geometry_create(&def) : NULL;
     crmd_scene_free_scraps(&scraps);
     if (!shared) return crmd_scene_engine_refused(node);
     ((crmd_shared_geometry **)scene->geometry)[node.index] = shared;
-    return json_object_set_new(scene->geometry_by_name, text, json_integer(node.index)) == 0 ||
-           scene_refuse(name, "out of memory");
+    return scene_names_add(&scene->geometry_by_name, text, node.index) || scene_refuse(name, "out of memory");
 }
 
 bool crmd_scene_add_geometry(scene_node list, crm_log log) {
     scene_file *scene = list.scene;
     const int count = scene_count(list);
     scene->geometry = calloc((size_t)count + 1, sizeof(crmd_shared_geometry *));
-    scene->geometry_by_name = json_object();
-    if (!scene->geometry || !scene->geometry_by_name) return scene_refuse(list, "out of memory");
+    if (!scene->geometry) return scene_refuse(list, "out of memory");
     for (int i = 0; i < count; i++)
         if (!add_named(scene_item(&list, i), log)) return false;
     return !scene->error[0];
@@ -100,7 +98,6 @@ void crmd_scene_release_geometry(scene_file *scene) {
     for (crmd_shared_geometry **shared = scene->geometry; shared && *shared; shared++)
         crmd_shared_geometry_release(*shared);
     free(scene->geometry);
-    json_decref(scene->geometry_by_name);
+    scene_names_clear(&scene->geometry_by_name);
     scene->geometry = NULL;
-    scene->geometry_by_name = NULL;
 }

@@ -2,6 +2,7 @@
 #include "parts.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 // A humanoid takes three bytes of a file, so the limit on its size does not bound the memory that they need.
 enum { SCENE_MAX_BONES = 1 << 20 };
@@ -95,17 +96,18 @@ static crmd_ragdoll add_skeleton(crmd_world *world, scene_object *doll, scene_no
 
 static bool list_bone(crmd_world *world, scene_node node, const char *doll, const char *bone, crmd_body body) {
     scene_file *scene = node.scene;
-    json_t *name = json_sprintf("%s.%s", doll, bone);
+    const size_t size = strlen(doll) + strlen(bone) + 2;
+    char *name = malloc(size);
     if (!name) return scene_refuse(node, "out of memory");
-    const char *text = json_string_value(name);
+    snprintf(name, size, "%s.%s", doll, bone);
     scene_body *entry = &scene->bodies[scene->body_count];
-    if (json_object_get(scene->index_by_name, text))
-        scene_refuse(node, "\"%.60s\" is already the name of a body", text);
-    else if (json_object_set_new(scene->index_by_name, text, json_integer(scene->body_count++)) != 0)
+    if (scene_names_find(&scene->index_by_name, name) >= 0)
+        scene_refuse(node, "\"%.60s\" is already the name of a body", name);
+    else if (!(entry->name = scene_names_add(&scene->index_by_name, name, scene->body_count++)))
         scene_refuse(node, "out of memory");
-    *entry = (scene_body){.name = json_object_iter_key(json_object_iter_at(scene->index_by_name, text)), .id = body.id};
+    entry->id = body.id;
     crmd_body_set_user_data(world, body, entry);
-    json_decref(name);
+    free(name);
     return !scene->error[0];
 }
 
@@ -113,10 +115,10 @@ static bool list_bone(crmd_world *world, scene_node node, const char *doll, cons
 static bool hold_pose(crmd_world *world, scene_node node, const crmd_ragdoll *ragdoll, const bone_names *names) {
     if (!node.json) return true;
     float strengths[CRM_MAX_BONES] = {0};
-    for (int i = 0; !json_is_object(node.json) && i < names->count; i++)
+    for (int i = 0; value_type_of(node.json) != VALUE_OBJECT && i < names->count; i++)
         strengths[i] = scene_float(node, 0, SCENE_NOT_NEGATIVE);
-    for (void *at = json_object_iter(node.json); at; at = json_object_iter_next(node.json, at)) {
-        const scene_node entry = {node.scene, json_object_iter_value(at), &node, json_object_iter_key(at), 0};
+    for (size_t i = 0; i < value_key_count(node.json); i++) {
+        const scene_node entry = scene_entry(&node, i);
         const int bone = find_bone(entry, entry.key, names);
         if (bone >= 0) strengths[bone] = scene_float(entry, 0, SCENE_NOT_NEGATIVE);
     }
@@ -158,8 +160,8 @@ static bool add_ragdoll(crmd_world *world, scene_node node) {
 size_t crmd_scene_count_bones(scene_node ragdolls) {
     size_t total = 0;
     for (int i = 0, count = scene_count(ragdolls); i < count; i++) {
-        const json_t *bones = json_object_get(scene_item(&ragdolls, i).json, "bones");
-        total += bones ? json_array_size(bones) : CRM_HUMANOID_BONES;
+        const scene_value *bones = value_member(scene_item(&ragdolls, i).json, "bones");
+        total += bones ? value_length(bones) : CRM_HUMANOID_BONES;
     }
     if (total <= SCENE_MAX_BONES) return total;
     scene_refuse(ragdolls, "have %zu bones in all, which is over the limit of %d", total, SCENE_MAX_BONES);

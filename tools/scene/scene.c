@@ -1,4 +1,4 @@
-// What holds for a scene wherever its JSON came from: its header, its first failure and its end.
+// What holds for a scene wherever its bytes came from: its header, its first failure and its end.
 #include "scene.h"
 
 #include "node.h"
@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool scene_fail(scene_file *scene, const char *format, ...) {
     if (scene->error[0]) return false;
@@ -16,7 +17,16 @@ bool scene_fail(scene_file *scene, const char *format, ...) {
     return false;
 }
 
-bool scene_read_header(scene_file *scene) {
+bool scene_is_saved_world(const unsigned char *bytes, size_t size) {
+    return size >= 6 && memcmp(bytes, "\211CAROM", 6) == 0;
+}
+
+bool scene_parse(scene_file *scene, const unsigned char *bytes, size_t size) {
+    text_error error;
+    scene->text = text_decode(bytes, size, &error);
+    if (scene->text && !scene->text[0]) return scene_fail(scene, "it is empty");
+    if (scene->text) scene->json = value_parse(scene->text, &error);
+    if (!scene->json) return scene_fail(scene, "%s", error.cause);
     scene_object root = scene_as_object(scene_root(scene));
     const scene_node format = scene_need(&root, "format");
     if (scene_integer(format, 1, 1, INT32_MAX) != 1) scene_refuse(format, "this version reads only format 1");
@@ -25,8 +35,8 @@ bool scene_read_header(scene_file *scene) {
 }
 
 void scene_close(scene_file *scene) {
-    json_decref(scene->json);
-    json_decref(scene->index_by_name);
+    free(scene->json);
+    scene_names_clear(&scene->index_by_name);
     free(scene->text);
     free(scene->saved);
     free(scene->bodies);
@@ -37,5 +47,5 @@ void scene_close(scene_file *scene) {
     free(scene->materials);
     free(scene->regions);
     free(scene->explosions);
-    json_decref(scene->material_by_name);
+    scene_names_clear(&scene->material_by_name);
 }

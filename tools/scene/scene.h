@@ -1,7 +1,9 @@
 // A scene file in memory: its JSON, its bodies' names, and the first thing found wrong with it.
 #pragma once
 
-#include <jansson.h>
+#include "names.h"
+#include "value.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -25,19 +27,17 @@ typedef struct scene_body {
     bool is_static, is_character;
 } scene_body;
 
-struct scene_node;
-
 typedef struct scene_file {
     const char *path;
-    json_t *json;
-    char *text;                                    // that the JSON was parsed from, if it was
-    int (*line_of)(const struct scene_node *node); // in that text
+    scene_value *json;
+    char *text; // that the JSON was parsed from, if it was
     int dimensions;
+    float unit;    // its units in a metre, once it has been built
     bool is_level; // it was imported, so its picture shows all of it
     int steps;     // how long to run when nobody says otherwise
     scene_body *bodies;
     int body_count;
-    json_t *index_by_name;
+    scene_names index_by_name;
     uint64_t *rig_ids; // of their handles
     int rig_count;
     void *players; // the characters and their inputs, as character.c keeps them
@@ -47,28 +47,26 @@ typedef struct scene_file {
     uint64_t *particle_ids;
     void *materials, *regions, *explosions; // see material.c and forces.c
     int particle_set_count, region_count, explosion_count, exploded;
-    json_t *material_by_name;
+    scene_names material_by_name;
     void *geometry; // while the world is being built: see pieces.c
-    json_t *geometry_by_name;
+    scene_names geometry_by_name;
     unsigned char *saved; // the file, if it is a saved world and no scene
     size_t saved_size;
-    char engine_message[256];       // the latest one that the engine logged
-    char error[1024];               // "place: cause", or empty
-    const json_t *lacks_needed_key; // the object that `error` is about, if that is its cause
+    char engine_message[256];              // the latest one that the engine logged
+    void (*overhear)(const char *message); // is told of each too, unless it is null
+    char error[1024];                      // "place: cause", or empty
+    const scene_value *lacks_needed_key;   // the object that `error` is about, if that is its cause
 } scene_file;
 
 // Parses a file and reads its dimensions; see build.h for the rest. On failure `error` says why.
 bool scene_open(scene_file *scene, const char *path);
-// The last part of that, for a scene whose `json` was parsed elsewhere.
-bool scene_read_header(scene_file *scene);
+// The last part of that, for a scene that is all zeros but for its path.
+bool scene_parse(scene_file *scene, const unsigned char *bytes, size_t size);
+bool scene_is_saved_world(const unsigned char *bytes, size_t size);
 // Call it whether or not opening worked, and after destroying the world that was built from it.
 void scene_close(scene_file *scene);
 
-// Its units in a metre, once it has been built.
-static inline float scene_unit(const scene_file *scene) {
-    const json_t *unit = json_object_get(scene->json, "units_per_meter");
-    return unit ? (float)json_number_value(unit) : 1;
-}
+static inline float scene_unit(const scene_file *scene) { return scene->unit; }
 
 typedef struct scene_bytes {
     unsigned char *at; // from malloc

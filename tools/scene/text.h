@@ -1,8 +1,6 @@
 // Text as editors save it, and JSON as people type it: with comments and trailing commas.
 #pragma once
 
-#include <jansson.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -15,19 +13,6 @@ typedef struct text_error {
 
 // Turns UTF-8, UTF-16 or UTF-32 into UTF-8 that has no byte order mark and ends in a null. The result is from malloc.
 char *text_decode(const unsigned char *bytes, size_t size, text_error *error);
-
-typedef struct text_json_rules {
-    int max_depth;
-    long long max_values; // zero for any number
-    bool allows_repeated_keys;
-    // Under these keys an array of numbers becomes one string with commas, since a value for each would take 40 bytes.
-    // The list ends with a null.
-    const char *const *packed_keys;
-    bool keeps_integers; // or else every number is a real
-} text_json_rules;
-
-// `values`, which may be null, gets how many there are.
-json_t *text_parse_json(const char *text, const text_json_rules *rules, long long *values, text_error *error);
 
 // A member of an object, or an item of an array if the key is null.
 typedef struct text_json_step {

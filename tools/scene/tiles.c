@@ -38,7 +38,7 @@ static size_t character_bytes(const char *text) {
 // Which kind of tile each character stands for.
 typedef struct legend {
     int ascii[ASCII]; // -1 for none
-    json_t *others;
+    scene_names others;
 } legend;
 
 static void read_tile(crmd_scraps *scraps, scene_node node, const crm_material *fallback, crmd_tile *tile,
@@ -61,8 +61,7 @@ static void read_tile(crmd_scraps *scraps, scene_node node, const crm_material *
 static void read_legend(crmd_scraps *scraps, scene_node node, const crm_material *material, crmd_tile_map_def *def,
                         legend *key) {
     const scene_object object = scene_as_object(node);
-    json_t *json = object.node.json;
-    const size_t count = json_object_size(json);
+    const size_t count = value_key_count(object.node.json);
     if (count > MAX_TILES && !scene_refuse(node, "has %zu kinds, over the limit of %d", count, MAX_TILES)) return;
     crmd_tile *tiles = crmd_scene_scrap(scraps, node, count + 1, sizeof *tiles);
     crm_material *materials = crmd_scene_scrap(scraps, node, count, sizeof *materials);
@@ -70,15 +69,14 @@ static void read_legend(crmd_scraps *scraps, scene_node node, const crm_material
     def->tiles = tiles;
     def->tile_count = (int)count + 1;
     for (int i = 0; i < ASCII; i++) key->ascii[i] = i == ' ' || i == '.' ? 0 : i == '#' ? def->tile_count : -1;
-    int index = 0;
-    for (void *entry = json_object_iter(json); entry; entry = json_object_iter_next(json, entry), index++) {
-        const char *name = json_object_iter_key(entry);
-        const scene_node item = {node.scene, json_object_iter_value(entry), &object.node, name, 0};
+    for (int index = 0; index < (int)count; index++) {
+        const scene_node item = scene_entry(&object.node, (size_t)index);
+        const char *name = item.key;
         if (!name[0] || name[character_bytes(name)]) scene_refuse(item, "the name of a tile must be one character");
         read_tile(scraps, item, material, &tiles[index], &materials[index]);
         if ((unsigned char)name[0] < ASCII)
             key->ascii[(unsigned char)name[0]] = index + 1;
-        else if (json_object_set_new(key->others, name, json_integer(index + 1)) != 0)
+        else if (!scene_names_add(&key->others, name, index))
             scene_refuse(item, "out of memory");
     }
 }
@@ -90,7 +88,7 @@ static void read_row(scene_node row, const legend *key, uint16_t *cells) {
         if (kind < 0) {
             char name[8] = "";
             memcpy(name, text, character_bytes(text));
-            kind = (int)json_integer_value(json_object_get(key->others, name));
+            kind = scene_names_find(&key->others, name) + 1;
             if (!kind && !scene_refuse(row, "character %d, \"%s\", is not in tiles", column + 1, name)) return;
         }
         cells[column] = (uint16_t)kind;
@@ -132,7 +130,7 @@ const crmd_tile_map_def *crmd_scene_tile_map(crmd_scraps *scraps, scene_object *
     def->cell_size = crmd_scene_vec(cell_size);
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) scene_float(scene_item(&cell_size, axis), 1, SCENE_POSITIVE);
 
-    legend key = {.others = json_object()};
+    legend key = {0};
     read_legend(scraps, tiles, material, def, &key);
     uint16_t *cells =
         crmd_scene_scrap(scraps, grid, (size_t)size[0] * (size_t)size[1] * (size_t)size[2], sizeof *cells);
@@ -142,7 +140,7 @@ const crmd_tile_map_def *crmd_scene_tile_map(crmd_scraps *scraps, scene_object *
             read_row(scene_item(&rows, row), &key,
                      cells + (size_t)size[0] * (size_t)((y_down ? row : size[1] - 1 - row) + size[1] * z));
     }
-    json_decref(key.others);
+    scene_names_clear(&key.others);
     def->cells = cells;
     return def;
 }

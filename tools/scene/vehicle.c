@@ -144,7 +144,7 @@ bool crmd_scene_add_vehicles(crmd_world *world, scene_node vehicles) {
     const int count = scene_count(vehicles);
     size_t input_count = 0;
     for (int i = 0; i < count; i++)
-        input_count += json_array_size(json_object_get(json_array_get(vehicles.json, (size_t)i), "inputs"));
+        input_count += value_length(value_member(value_item(vehicles.json, (size_t)i), "inputs"));
     scene->driver_inputs = calloc(input_count + 1, sizeof(driver_input));
     if (!scene->driver_inputs) return scene_refuse(vehicles, "out of memory");
     for (int i = 0; i < count; i++)

@@ -3,7 +3,7 @@
 #include "asset.h"
 
 #include "../document.h"
-#include "text.h"
+#include "../json_tree.h"
 
 enum { GLB_HEADER = 12, CHUNK_HEADER = 8, FLOAT_COMPONENTS = 5126, MAX_ELEMENTS = 3 << 23 };
 
@@ -34,7 +34,7 @@ static asset_file unpack_glb(crm_level *level) {
 }
 
 static json_t *parse(crm_level *level) {
-    static const text_json_rules rules = {IMPORT_MAX_NESTING, IMPORT_MAX_VALUES, true, NULL, .keeps_integers = true};
+    static const text_json_rules rules = {IMPORT_MAX_NESTING, IMPORT_MAX_VALUES, NULL, .keeps_integers = true};
     json_t *root = import_parse_json(level, &rules);
     const char *version = json_string_value(json_object_get(json_object_get(root, "asset"), "version"));
     if (!version) import_fail(level, "it has no asset.version, so it is not glTF");

@@ -47,7 +47,7 @@ static const uint8_t *read_cell_materials(crmd_scraps *scraps, scene_node grid, 
         for (int x = 0; x < columns; x++) {
             const scene_node cell = scene_item(&row, x);
             cells[x + z * columns] =
-                (uint8_t)(json_is_null(cell.json)
+                (uint8_t)(value_type_of(cell.json) == VALUE_NULL
                               ? CRM_HOLE
                               : scene_integer(cell, 0, 0, def->material_count ? def->material_count - 1 : 0));
         }
