@@ -55,8 +55,7 @@ js:
 	@scripts/install-packages @js
 	@$(MAKE) -C js -j $(JOBS) OUT=$(abspath $(BUILD))/js
 
-web:
-	@scripts/install-packages make cmake @wasm
+web: js
 	@command -v npm >/dev/null || scripts/install-packages npm
 	@$(MAKE) -C web -j $(JOBS) OUT=$(abspath $(BUILD))/web
 	@echo "To play it: node web/serve.js $(BUILD)/web/site"

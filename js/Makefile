@@ -5,10 +5,19 @@ DIST = $(OUT)/dist
 CFLAGS = -O2
 WASM_CC = clang --target=wasm32-wasi -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow
-# With at most 2 GiB, every address is a positive number in JavaScript.
-LINK_FLAGS = -mexec-model=reactor -Wl,--strip-all,--stack-first,-z,stack-size=1048576,--max-memory=2147483648
+LINK_FLAGS = -mexec-model=reactor -Wl,--strip-all,--stack-first,-z,stack-size=1048576,--max-memory=$(MAX_MEMORY)
+# With at most 2 GiB, every address is a positive number in JavaScript. A short scene can ask for any amount, and is
+# refused at 1 GiB, where a phone would close the page.
+MAX_MEMORY = 2147483648
+$(OUT)/%-scenes.wasm: MAX_MEMORY = 1073741824
+RAPIDJSON ?= /usr/include/rapidjson
 
-ENTRIES = 2d 3d
+# All of the scene reader but what opens files. It is not where the time goes, so it is compiled to be small.
+READER = $(filter-out %/file.c %/image.c %/png_check.c,$(wildcard ../tools/scene/*.c ../tools/view/*.c))
+reader = $(patsubst ../%.c,$(OUT)/$(1)d/%.o,$(READER) $(wildcard ../tools/scene/$(1)d/*.c) ../js/native/scene.c)
+engine = $(addprefix $(OUT)/$(1)d/,engine.o shims.o js/native/host.o)
+
+ENTRIES = 2d 3d 2d-scenes 3d-scenes
 FILES = $(ENTRIES:%=%.wasm.js) $(wildcard runtime/*.js)
 
 .PHONY: package
@@ -30,11 +39,18 @@ $(OUT)/$(1)d/%.o: $(OUT)/$(1)d/%.c
 	@$(call compile,$(1)) -I../src -I../src/$(1)d -MMD -MP -c $$< -o $$@
 $(OUT)/$(1)d/%.o: ../%.c
 	@mkdir -p $$(@D)
-	@$(call compile,$(1)) -I../src -I../src/$(1)d -I../tools/scene -MMD -MP -c $$< -o $$@
-$(OUT)/$(1)d.wasm: $(addprefix $(OUT)/$(1)d/,engine.o shims.o js/native/host.o)
+	@$(call compile,$(1)) -Os -I../src -I../src/$(1)d -I../tools/scene -MMD -MP -c $$< -o $$@
+$(OUT)/$(1)d.wasm: $(call engine,$(1))
+$(OUT)/$(1)d-scenes.wasm: $(call engine,$(1)) $(call reader,$(1)) $(OUT)/text.o $(OUT)/value.o
 endef
 $(foreach each,2 3,$(eval $(call dimension,$(each))))
 -include $(shell find $(OUT) -name '*.d' 2>/dev/null)
+
+# RapidJSON's folder is linked here, since its parent has this machine's own C headers.
+$(OUT)/include/rapidjson:
+	@mkdir -p $(@D) && ln -sfn $(RAPIDJSON) $@
+$(OUT)/%.o: ../tools/scene/%.cpp | $(OUT)/include/rapidjson
+	@$(WASM_CC) $(CFLAGS) -Os -std=c++11 $(WARNINGS) -DNDEBUG -fno-exceptions -fno-rtti -isystem $(OUT)/include -MMD -MP -c $< -o $@
 
 $(OUT)/%.wasm:
 	@$(WASM_CC) $(LINK_FLAGS) $^ -o $@

@@ -57,6 +57,10 @@ export class Scene {
     step(): void;
     /** Gives its first character these controls in place of the inputs that it has left. */
     steer(controls: ControlsOptions): void;
+    /** @internal What Carom's own pages draw. Its form changes from release to release. */
+    viewModel(): any;
+    /** @internal */
+    viewFrame(withContacts: boolean): Float32Array<ArrayBuffer>;
 }"""
 
 

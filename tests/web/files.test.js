@@ -58,6 +58,13 @@ describe("a scene file", () => {
         }
     });
 
+    it("may have comments and trailing commas, which say nothing of its dimensions", async () => {
+        const text = JSON.stringify(dropScene(2)).replace(/]}$/, ",],}");
+        await playground.drop(`// "dimensions": 3\n${text} /* The end. */`, "typed.json");
+        assert.equal(await playground.text("title"), "typed.json");
+        assert.deepEqual(await playground.position("ball"), [0, 5.5, 0]);
+    });
+
     it("is refused in the command line's words", async () => {
         const good = JSON.stringify(dropScene(2));
         for (const bad of [
@@ -66,15 +73,19 @@ describe("a scene file", () => {
             good.replace('"name":"ball"', '"name":"floor"'),
             good.replace('"dimensions":2', '"dimensions":3'),
             good.replace('"format":1', '"format":2'),
+            `// A comment.\n${good.replaceAll(",", ",\n").replace('"mass":2', '"mass":2,')}`,
+            '{"format": 1,',
+            '{"format": 1,\n"format": 1}',
+            "[".repeat(3000) + "]".repeat(3000),
+            good.replace('"mass":2', '"mass":1e999'),
+            Buffer.from('{"name": "bälle"}', "latin1"),
             "[]",
             "",
         ]) {
             const { status, stderr } = caromRun("bad.json", bad);
             assert.equal(status, 1);
             await playground.drop(bad, "bad.json");
-            // The command line also gives the line of a value.
-            const message = (await playground.text("message")).replace(/^bad\.json: (?!top level|it is)/, "$&line 1, ");
-            assert.equal(`carom: ${message}\n`, stderr);
+            assert.equal(`carom: ${await playground.text("message")}\n`, stderr);
         }
     });
 
@@ -89,13 +100,9 @@ describe("a scene file", () => {
         }));
         const masked = { name: "hill", type: "static", shapes: [{ type: "mask", image: "hill.png" }] };
         for (const [content, cause] of [
-            ['{"format": 1,', /it is not JSON/],
-            ['{"format": 1,\n"format": 1}', /line 2: the key "format" is repeated/],
-            ["[".repeat(100) + "]".repeat(100), /nested more than 64 deep/],
-            [JSON.stringify(dropScene(2)).replace('"mass":2', '"mass":1e999'), /mass/],
-            [Buffer.from('{"name": "bälle"}', "latin1"), /save the file as UTF-8/],
+            ['{"format": 1,', /line 1, column 14/],
             [Buffer.from("\x89CAROM\r\n", "latin1"), /it is a saved world/],
-            [{ ...dropScene(2), bodies: [masked] }, /image: a page cannot open other files/],
+            [{ ...dropScene(2), bodies: [masked] }, /image: JavaScript cannot open other files/],
             [{ ...dropScene(2), bodies: [{ name: "posts", type: "static", shapes: posts }] }, /at most 50000/],
         ]) {
             await playground.drop(content);

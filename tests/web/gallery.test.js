@@ -157,7 +157,7 @@ describe("the gallery", () => {
     });
 
     it("asks for nothing but its own files", () => {
-        assert.ok(playground.page.addresses.some((address) => address.endsWith("carom3d.wasm")));
+        assert.ok(playground.page.addresses.some((address) => address.endsWith("3d-scenes.wasm.js")));
         for (const address of playground.page.addresses) assert.ok(address.startsWith(playground.url), address);
     });
 });

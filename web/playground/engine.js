@@ -1,45 +1,12 @@
-// Loads the engine's WebAssembly, and gives each scene an instance of its own.
+// Opens a scene with the npm package, and reads its world for the page. Both dimensions go by the 3D types.
 import { Model, readFrame } from "../view/model.js";
-import { buildTree, dimensionsOf } from "./scene_text.js";
+import { Session, fromVec, toVec } from "./session.js";
 
 /** @import { Vec } from "../view/maths.js" */
 /** @import { Frame } from "../view/model.js" */
 
-/**
- * The functions of web/wasm, where each is described. A pointer is a number, and so is a bool.
- * @typedef {object} Exports
- * @property {WebAssembly.Memory} memory
- * @property {() => void} _initialize
- * @property {(length: number) => number} tree_text
- * @property {(type: number, value: number, text: number) => number} tree_make
- * @property {(parent: number, key: number, value: number) => number} tree_add
- * @property {(tree: number) => number} load
- * @property {() => number} last_error
- * @property {() => number} simd_name
- * @property {() => bigint} world_hash
- * @property {() => number} step
- * @property {(withContacts: boolean) => number} frame
- * @property {() => number} keep
- * @property {(kept: number) => number} kept_bytes
- * @property {(kept: number) => number} restore
- * @property {(kept: number) => void} forget
- * @property {(...rayAndReach: [...Vec, ...Vec, number]) => number} pick
- * @property {(body: number, ...velocity: Vec) => number} aim
- * @property {(body: number, ...anchor: Vec) => void} grab_body
- * @property {(point: number) => void} grab_point
- * @property {(...targetAndLeash: [...Vec, number]) => void} drag
- * @property {() => void} release
- * @property {(...controls: [...Vec, number, boolean, boolean]) => void} steer
- * @property {(body: number, speed: number) => void} turn
- * @property {(body: number, ...velocity: Vec) => void} launch
- * @property {(body: number, ...position: Vec) => void} place
- * @property {(body: number) => void} put_away
- */
-
-const NOT_SUPPORTED = 52;
-
-/** @type {Map<number, WebAssembly.Module>} */
-const modules = new Map();
+/** @typedef {typeof import("../../js/dist/3d-scenes.js")} Carom */
+/** @typedef {Session} Exports */
 
 /** @type {(path: string) => Promise<Response>} */
 export async function fetchOwn(path) {
@@ -48,80 +15,101 @@ export async function fetchOwn(path) {
     return response;
 }
 
-/** @type {(dimensions: number) => Promise<Exports>} */
-async function instantiate(dimensions) {
-    const module =
-        modules.get(dimensions) ??
-        (await WebAssembly.compile(await (await fetchOwn(`carom${dimensions}d.wasm`)).arrayBuffer()));
-    modules.set(dimensions, module);
-    // The C library asks for files, which nothing uses, and for the clock behind the engine's timings.
-    const system = Object.fromEntries(
-        WebAssembly.Module.imports(module).map(({ name }) => [name, () => NOT_SUPPORTED]),
-    );
-    /** @type {(clock: number, precision: bigint, out: number) => number} */
-    const clock_time_get = (_clock, _precision, out) => {
-        new DataView(wasm.memory.buffer).setBigUint64(out, BigInt(Math.round(performance.now() * 1e6)), true);
-        return 0;
-    };
-    const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: { ...system, clock_time_get } });
-    const wasm = /** @type {Exports} */ (instance.exports);
-    wasm._initialize();
-    return wasm;
+/** The package's messages start with the name of the call, which is nothing to a visitor. @type {(cause: unknown) => unknown} */
+const plainly = (cause) =>
+    cause instanceof Error && cause.name === "CaromError"
+        ? new Error(cause.message.replace(/^[\w. ]+: /, ""), { cause })
+        : cause;
+
+/** @type {Map<number, number>} */
+const failedImports = new Map();
+
+/** A browser remembers an import that failed, so each try has an address of its own. @type {(dimensions: number) => Promise<Carom>} */
+async function importCarom(dimensions) {
+    const failures = failedImports.get(dimensions) ?? 0;
+    try {
+        return await import(`../carom/${dimensions}d-scenes.js${failures ? `?${failures}` : ""}`);
+    } catch (cause) {
+        failedImports.set(dimensions, failures + 1);
+        throw new Error(`cannot load the ${dimensions}D engine`, { cause });
+    }
 }
 
 export class Engine {
-    /** Throws with the place and cause of the first thing wrong. @type {(text: string) => Promise<Engine>} */
-    static async load(text) {
-        return new Engine(await instantiate(dimensionsOf(text)), text);
+    /** Throws with the place and cause of the first thing wrong. @type {(source: string | Uint8Array) => Promise<Engine>} */
+    static async load(source) {
+        // A guess saves loading both engines. The reader says if it is wrong.
+        const text = typeof source === "string" ? source : new TextDecoder().decode(source);
+        const guess = /"dimensions"\s*:\s*3/.test(text) ? 3 : 2;
+        try {
+            return new Engine(await importCarom(guess), source);
+        } catch (error) {
+            const dimensions = error instanceof Error && /^it is a (\d)D scene/.exec(error.message)?.[1];
+            if (!dimensions) throw error;
+            return new Engine(await importCarom(Number(dimensions)), source);
+        }
     }
 
     /**
-     * @param {Exports} wasm
-     * @param {string} text
+     * @param {Carom} carom
+     * @param {string | Uint8Array} source
      */
-    constructor(wasm, text) {
-        this.wasm = wasm;
-        this.model = new Model(JSON.parse(this.#string(this.check(wasm.load(buildTree(wasm, text))))));
-        this.simd = this.#string(wasm.simd_name());
+    constructor(carom, source) {
+        this.carom = carom;
+        this.simd = carom.simdName();
+        let scene;
+        try {
+            this.scene = scene = new carom.Scene(source);
+            this.model = new Model(scene.viewModel());
+        } catch (error) {
+            scene?.world.free();
+            throw plainly(error);
+        }
+        this.world = scene.world;
+        this.wasm = new Session(scene, carom.DIMENSIONS);
     }
 
-    /** Passes on the result of a call, unless it is a failure. @type {(result: number) => number} */
+    free() {
+        this.world.free();
+    }
+
+    /** @type {(result: number) => number} */
     check(result) {
-        if (!result) throw new Error(this.#string(this.wasm.last_error()));
         return result;
-    }
-
-    /** @type {(pointer: number) => string} */
-    #string(pointer) {
-        const bytes = new Uint8Array(this.wasm.memory.buffer, pointer);
-        return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
-    }
-
-    /** A copy. @type {(pointer: number) => Float32Array} */
-    #section(pointer) {
-        const numbers = new Float32Array(this.wasm.memory.buffer, pointer);
-        return numbers.slice(1, 1 + numbers[0]);
     }
 
     /** @type {(withContacts: boolean) => Frame} */
     frame(withContacts) {
-        return readFrame(this.#section(this.check(this.wasm.frame(withContacts))));
+        return readFrame(this.scene.viewFrame(withContacts));
     }
 
     /** As `carom run` prints it. */
     hash() {
-        return BigInt.asUintN(64, this.wasm.world_hash()).toString(16).padStart(16, "0");
+        return this.world.hash().toString(16).padStart(16, "0");
     }
 
-    /** @type {(origin: Vec, ray: Vec, reach: number) => {body: number, point: Vec} | null} */
+    /**
+     * The first dynamic body along a ray, or the nearest within `reach`. In 2D the ray has no length.
+     * @type {(origin: Vec, ray: Vec, reach: number) => {body: number, point: Vec} | null}
+     */
     pick(origin, ray, reach) {
-        const pointer = this.wasm.pick(...origin, ...ray, reach);
-        const found = pointer ? this.#section(pointer) : null;
-        return found && { body: found[0], point: this.model.vec(found, 1) };
+        const { world } = this;
+        const [position, translation] = [fromVec(origin), fromVec(ray)];
+        const filter = { skipStatic: true, skipKinematic: true };
+        const hit =
+            this.model.dimensions === 2
+                ? world.closestPoint(position, reach, filter)
+                : (world.castRay(position, translation, filter) ??
+                  world.castShape({ geometry: this.carom.ball(reach), position }, translation, filter));
+        return hit?.body ? { body: this.wasm.bodies.indexOf(hit.body), point: toVec(hit.point) } : null;
     }
 
-    /** @type {(body: number, velocity: Vec) => Vec[]} */
-    aim(body, velocity) {
-        return this.model.vecs(this.#section(this.wasm.aim(body, ...velocity)));
+    /** The positions that a ball would pass through if it were launched now. @type {(index: number, velocity: Vec) => Vec[]} */
+    aim(index, velocity) {
+        const body = this.wasm.bodies[index];
+        const { angularVelocity, roll } = body;
+        return this.world
+            .aim({ body, velocity: fromVec(velocity), angularVelocity, roll, bounces: 4, seconds: 4 })
+            .map(({ position }) => toVec(position));
     }
 }

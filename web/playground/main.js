@@ -20,6 +20,8 @@ const links = GALLERY.map(({ id, title, dimensions }) => {
     return link;
 });
 let requests = 0;
+/** @type {Engine | null} */
+let shown = null;
 
 /** @type {(billing: Billing) => void} */
 function markInGallery({ id, title }) {
@@ -29,7 +31,7 @@ function markInGallery({ id, title }) {
     if (!id) history.replaceState(null, "", location.pathname + location.search);
 }
 
-/** A scene that cannot be opened leaves the one before it as it was. @type {(billing: Billing, read: () => Promise<string>) => Promise<void>} */
+/** A scene that cannot be opened leaves the one before it as it was. @type {(billing: Billing, read: () => Promise<string | Uint8Array>) => Promise<void>} */
 async function open(billing, read) {
     const request = ++requests;
     document.body.ariaBusy = "true";
@@ -37,7 +39,7 @@ async function open(billing, read) {
         const text = await read();
         const live = new Live(await Engine.load(text));
         const three = live.model.dimensions === 3 ? await import("./three_painter.js") : null;
-        if (request !== requests) return;
+        if (request !== requests) return live.engine.free();
         const hand = new Hand(live, billing.leash);
         const game = billing.rules?.(live, keys);
         live.commands = () => [...hand.commands(), ...(game?.commands() ?? [])];
@@ -53,6 +55,8 @@ async function open(billing, read) {
             },
             aimLine: game?.aimLine,
         });
+        shown?.free();
+        shown = live.engine;
         player.impacts.checked = !billing.isBusy;
         keys.offer(game?.keys ?? []);
         markInGallery(billing);
