@@ -15,6 +15,7 @@ option(CAROM_NATIVE "Use every instruction that this machine has; the result may
 option(CAROM_NO_SIMD "Use the plain C back end" OFF)
 option(CAROM_NO_THREADS "Leave out the built-in thread pool" OFF)
 option(CAROM_ASSERTIONS "Check the engine's own invariants, and validate the world at each step" OFF)
+option(CAROM_TEST_ASSERTIONS "Give the tests an engine with assertions, even if the libraries have none" ON)
 option(CAROM_UNITY_BUILD "Compile each library as one file: less work from nothing, and more after an edit" OFF)
 option(CAROM_WERROR "Treat warnings as errors" OFF)
 

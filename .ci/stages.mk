@@ -23,10 +23,11 @@ examples web coacd: $(filter release,$(CHOSEN))
 release sanitized races: export CMAKE_GENERATOR = Ninja
 
 # The stages use CAROM_UNITY_BUILD, to save time. One of the packages compiles each module alone. The release stage
-# leaves out debugging information, which changes no instruction.
+# leaves out debugging information, which changes no instruction. It builds one engine, with assertions, for the tests
+# and the command line alike; the sanitized stage runs the same tests on an engine without.
 release:
-	make test BUILD="$$CI_BUILD/release" CMAKE_FLAGS="-DCAROM_WERROR=ON -DCAROM_UNITY_BUILD=ON \
-	    -DCMAKE_C_FLAGS_RELEASE='-O2 -DNDEBUG' -DCAROM_API_TEST_FLAGS=-Og"
+	make test BUILD="$$CI_BUILD/release" CMAKE_FLAGS="-DCAROM_WERROR=ON -DCAROM_UNITY_BUILD=ON -DCAROM_ASSERTIONS=ON \
+	    -DCMAKE_C_FLAGS_RELEASE='-O2 -DNDEBUG' -DCAROM_API_TEST_FLAGS=-Og -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld"
 	cmake --build "$$CI_BUILD/release" --parallel "$$JOBS" --target carom_bench
 
 sanitized:

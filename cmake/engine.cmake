@@ -98,8 +98,8 @@ foreach(dimension 2 3)
         target_compile_definitions(${name} PRIVATE CAROM_ASSERTIONS)
     endif()
 
-    # The tests link a static engine with assertions, whose internal functions they can call.
-    if(CAROM_ASSERTIONS AND NOT BUILD_SHARED_LIBS)
+    # The tests link a static engine, whose internal functions they can call.
+    if((CAROM_ASSERTIONS OR NOT CAROM_TEST_ASSERTIONS) AND NOT BUILD_SHARED_LIBS)
         add_library(${name}_checked ALIAS ${name})
     elseif(CAROM_TOOLS)
         add_library(${name}_checked STATIC EXCLUDE_FROM_ALL ${modules})

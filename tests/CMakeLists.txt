@@ -46,10 +46,8 @@ target_compile_options(carom_test_options INTERFACE -Wall -Wextra -Wno-unused-fu
 file(GLOB test_headers CONFIGURE_DEPENDS api/*.h unit/*.h)
 foreach(dimension 2 3)
     add_library(carom_api_${dimension}d INTERFACE)
-    if(CMAKE_CROSSCOMPILING AND NOT CAROM_ASSERTIONS) # an emulator runs the engine that the command line has
-        target_link_libraries(carom_api_${dimension}d INTERFACE carom${dimension}d)
-    else()
-        target_link_libraries(carom_api_${dimension}d INTERFACE carom${dimension}d_checked)
+    target_link_libraries(carom_api_${dimension}d INTERFACE carom${dimension}d_checked)
+    if(CAROM_ASSERTIONS OR CAROM_TEST_ASSERTIONS)
         target_compile_definitions(carom_api_${dimension}d INTERFACE CAROM_ASSERTIONS)
     endif()
     carom_specialise(copies ${dimension} ${test_headers})
