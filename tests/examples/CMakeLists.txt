@@ -2,7 +2,11 @@
 cmake_minimum_required(VERSION 3.21)
 project(carom_example_tests LANGUAGES C)
 
+# They run on the libraries in the folder LIBRARIES, which come first when they are linked. So their own copy of the
+# engine has only to compile, and need not be optimised.
+link_libraries("${LIBRARIES}/libcarom2d.a" "${LIBRARIES}/libcarom3d.a")
 add_subdirectory(../../examples examples)
+target_compile_options(engine PRIVATE -O0)
 
 function(wrap target puppet)
     list(TRANSFORM ARGN PREPEND "LINKER:--wrap=")
