@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_STEPS = 600, FILE_HEAD = 24, SECTION_HEAD = 12, UNIT_IN_WORLD = 4 + sizeof(crmd_vec) };
+enum { DEFAULT_STEPS = 600 };
 
 static void note_message(void *user, const char *message) {
     scene_file *scene = user;
@@ -14,33 +14,29 @@ static void note_message(void *user, const char *message) {
     snprintf(scene->engine_message, sizeof scene->engine_message, "%s", cause ? cause + 2 : message);
 }
 
-static uint32_t word_at(const unsigned char *b) {
-    return b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
-}
-
-// The records of the first section with this name, in a file that the engine has accepted. See docs/save-format.md.
-static const unsigned char *find_section(const scene_file *scene, const char *name, uint32_t *count) {
-    for (size_t at = FILE_HEAD; at + SECTION_HEAD < scene->saved_size;) {
-        const unsigned char *head = scene->saved + at;
-        *count = word_at(head + 4);
-        if (memcmp(head, name, 4) == 0) return head + SECTION_HEAD;
-        at += SECTION_HEAD + (size_t)*count * word_at(head + 8);
+// Lists the rigs, sets of particles and regions. Returns false when memory runs out.
+static bool list_the_rest(scene_file *scene, const crmd_world *world) {
+    const int rig_count = crmd_world_rigs(world, NULL, 0), set_count = crmd_world_particles(world, NULL, 0),
+              region_count = crmd_world_regions(world, NULL, 0);
+    crmd_rig *rigs = calloc((size_t)rig_count + 1, sizeof *rigs);
+    crmd_particles *sets = calloc((size_t)set_count + 1, sizeof *sets);
+    crmd_region *regions = calloc((size_t)region_count + 1, sizeof *regions);
+    crmd_region_def *defs = scene->regions = calloc((size_t)region_count + 1, sizeof *defs);
+    scene->rig_ids = calloc((size_t)rig_count + 1, sizeof *scene->rig_ids);
+    scene->particle_ids = calloc((size_t)set_count + 1, sizeof *scene->particle_ids);
+    const bool listed = rigs && sets && regions && defs && scene->rig_ids && scene->particle_ids;
+    if (listed) {
+        scene->rig_count = crmd_world_rigs(world, rigs, rig_count);
+        scene->particle_set_count = crmd_world_particles(world, sets, set_count);
+        scene->region_count = crmd_world_regions(world, regions, region_count);
+        for (int i = 0; i < rig_count; i++) scene->rig_ids[i] = rigs[i].id;
+        for (int i = 0; i < set_count; i++) scene->particle_ids[i] = sets[i].id;
+        for (int i = 0; i < region_count; i++) defs[i] = crmd_region_read(world, regions[i]);
     }
-    *count = 0;
-    return scene->saved;
-}
-
-// The engine lists only its bodies, so the handles of rigs and particles come from the file's slots.
-static uint64_t *list_handles(const scene_file *scene, const char *section, int *found) {
-    uint32_t count;
-    const uint64_t tag = word_at(find_section(scene, "WRLD", &count));
-    const unsigned char *slots = find_section(scene, section, &count);
-    uint64_t *ids = calloc((size_t)count + 1, sizeof *ids);
-    for (size_t i = 1; ids && i < count; i++) {
-        const uint64_t generation = word_at(slots + 8 * i);
-        if (generation % 2) ids[(*found)++] = tag << 44 | generation << 24 | i;
-    }
-    return ids;
+    free(rigs);
+    free(sets);
+    free(regions);
+    return listed;
 }
 
 // A body goes by its first label that has a name, or else by its place.
@@ -74,20 +70,14 @@ crmd_world *crmd_load_saved(scene_file *scene, int threads) {
         scene_fail(scene, "%s", scene->engine_message);
         return NULL;
     }
-    uint32_t count;
-    const uint32_t bits = word_at(find_section(scene, "WRLD", &count) + UNIT_IN_WORLD);
-    float unit;
-    memcpy(&unit, &bits, sizeof unit);
-    scene->unit = unit;
+    scene->unit = crmd_world_units_per_meter(world);
     scene->steps = DEFAULT_STEPS;
-    scene->rig_ids = list_handles(scene, "RIDS", &scene->rig_count);
-    scene->particle_ids = list_handles(scene, "PIDS", &scene->particle_set_count);
+    scene->is_y_down = crmd_world_find_label(world, SCENE_Y_DOWN, 0) >= 0;
     scene->body_count = crmd_world_bodies(world, NULL, 0);
     scene->bodies = calloc((size_t)scene->body_count + 1, sizeof *scene->bodies);
     crmd_placement *moves = calloc((size_t)scene->body_count + 1, sizeof *moves);
     if (moves) crmd_world_bodies(world, moves, scene->body_count);
-    const bool named =
-        moves && scene->rig_ids && scene->particle_ids && scene->bodies && name_bodies(scene, world, moves);
+    const bool named = moves && scene->bodies && list_the_rest(scene, world) && name_bodies(scene, world, moves);
     free(moves);
     if (named) return world;
     scene_fail(scene, "out of memory");
@@ -102,6 +92,8 @@ void crmd_write_saved(FILE *stream, crmd_world *world, scene_file *scene) {
         const crmd_label label = {.name = scene->bodies[i].name, .id = body.id};
         labelled = crmd_world_add_label(world, &label) == CRM_OK;
     }
+    if (labelled && !scene->saved && scene->is_y_down)
+        labelled = crmd_world_add_label(world, &(crmd_label){.name = SCENE_Y_DOWN}) == CRM_OK;
     const size_t size = labelled ? crmd_world_save(world, NULL, 0) : 0;
     void *bytes = size ? malloc(size) : NULL;
     if (bytes)

@@ -185,7 +185,7 @@ static bool add_labels(const crm_level *level, crm2_world *world, const scene_bo
                                   {(float)thing->size.x, (float)thing->size.y}};
         if (crm2_world_add_label(world, &label) != CRM_OK) return false;
     }
-    return true;
+    return !import_needs_y_down(level) || crm2_world_add_label(world, &(crm2_label){.name = SCENE_Y_DOWN}) == CRM_OK;
 }
 
 bool crm_level_add(crm_level *level, crm2_world *world) {

@@ -190,6 +190,8 @@ import_point import_box_size(const import_piece *box);
 
 // The first thing to do with a level that is all zeros.
 void import_prepare(crm_level *level, const char *path);
+// Whether it must say that y is down, since its gravity does not show that.
+static inline bool import_needs_y_down(const crm_level *level) { return level->gravity <= 0; }
 // Refuses options that are out of range. The gravity may be null.
 void import_check_units(crm_level *level, float units_per_meter, const float *gravity);
 // The file's name without its folder or extension, if a scene can hold that.

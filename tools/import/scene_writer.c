@@ -120,6 +120,7 @@ void import_make_scene(crm_level *level) {
     import_set(level, json, "dimensions", json_integer(2));
     import_set(level, json, "units_per_meter", number(level->units_per_meter));
     import_set(level, json, "gravity", pair((import_point){0, level->gravity}));
+    if (import_needs_y_down(level)) import_set(level, json, SCENE_Y_DOWN, json_true());
     json_t *bodies = add_array(level, json, "bodies");
     for (int i = 0; i < level->things.count; i++)
         put_thing(level, add_object(level, bodies, NULL), level->things.at[i]);

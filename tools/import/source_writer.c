@@ -90,11 +90,12 @@ static const char add_function[] =
     "        if (!made.id || crm2_world_add_label(world, &label) != CRM_OK) return false;\n"
     "        for (int k = 0; k < body->shape_count; k++)\n"
     "            if (!$_add_shape(world, made, shape++)) return false;\n"
-    "    }\n"
-    "    return true;\n"
-    "}\n"
-    "\n"
-    "#endif\n";
+    "    }\n";
+
+static const char y_down_label[] =
+    "    // Its gravity does not show which way up to draw it.\n"
+    "    const crm2_label y_down = {\"" SCENE_Y_DOWN "\", \"\", 0, {{0, 0}, 0}, {0, 0}};\n"
+    "    if (crm2_world_add_label(world, &y_down) != CRM_OK) return false;\n";
 
 typedef struct writer {
     crm_level *level;
@@ -235,4 +236,6 @@ void import_write_source(crm_level *level, FILE *stream, const char *name) {
     fprintf(stream, "    def.gravity.y = %s;\n    def.units_per_meter = %s;\n    return def;\n}\n",
             import_spell_float(level->gravity).text, import_spell_float(level->units_per_meter).text);
     say(&out, add_function);
+    if (import_needs_y_down(level)) say(&out, y_down_label);
+    say(&out, "    return true;\n}\n\n#endif\n");
 }

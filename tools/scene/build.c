@@ -42,6 +42,7 @@ crmd_world *crmd_scene_build(scene_file *scene, int threads) {
     crmd_world_def def = read_def(&root);
     def.threads = threads;
     scene->steps = (int)scene_integer(scene_get(&root, "steps"), 600, 0, SCENE_MAX_STEPS);
+    scene->is_y_down = CRMD_DIMENSIONS == 2 && scene_bool(scene_get(&root, SCENE_Y_DOWN), false);
     const scene_node bodies = scene_get(&root, "bodies"), joints = scene_get(&root, "joints");
     const scene_node rigs = scene_get(&root, "rigs");
     const scene_node ragdolls = scene_get(&root, "ragdolls");

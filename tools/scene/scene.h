@@ -20,6 +20,9 @@ enum {
     SCENE_MAX_STEPS = INT32_MAX
 };
 
+// The key, and in a saved world the name of the label, by which a 2D world says that y is down the screen.
+#define SCENE_Y_DOWN "y_down"
+
 // An engine body's user data points at one of these.
 typedef struct scene_body {
     const char *name;
@@ -32,9 +35,10 @@ typedef struct scene_file {
     scene_value *json;
     char *text; // that the JSON was parsed from, if it was
     int dimensions;
-    float unit;    // its units in a metre, once it has been built
-    bool is_level; // it was imported, so its picture shows all of it
-    int steps;     // how long to run when nobody says otherwise
+    float unit;     // its units in a metre, once it has been built
+    bool is_level;  // it was imported, so its picture shows all of it
+    bool is_y_down; // it says that it is in screen coordinates
+    int steps;      // how long to run when nobody says otherwise
     scene_body *bodies;
     int body_count;
     scene_names index_by_name;
