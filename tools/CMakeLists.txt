@@ -61,9 +61,9 @@ foreach(dimension 2 3)
                      scene/forces.h scene/forces.c scene/material.c scene/vehicle.c
                      scene/shape.h scene/pieces.c scene/tiles.c scene/${dimension}d/ground.c)
     carom_specialise(picture ${dimension} picture/figures.h picture/figures.c picture/picture.h picture/picture.c
-                     picture/weather.h picture/weather.c)
+                     picture/framing.h picture/framing.c picture/weather.h picture/weather.c view/landmarks.h)
     carom_specialise(command ${dimension} carom/aim.c carom/run.c carom/saved.h carom/saved.c carom/tables.h carom/tables.c
-                     carom/replay.h carom/replay.c view/view.h view/frame.c view/model.c)
+                     carom/replay.h carom/replay.c view/view.h view/frame.c view/model.c view/tracks.h view/tracks.c)
     target_sources(carom_scene PRIVATE ${scene})
     target_sources(carom_picture PRIVATE ${picture})
     target_sources(carom PRIVATE ${command})

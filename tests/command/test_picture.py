@@ -17,6 +17,13 @@ class Picture(CommandTest):
     def colored(self, content, *options):
         """The (x, y) of each strongly coloured pixel."""
         self.simulate(content, "--picture", "out.png", *options)
+        return self.read_colored()
+
+    def colored_from(self, name, *options):
+        self.assertEqual(self.carom("run", name, "--picture", "out.png", "--steps", 0, *options).returncode, 0)
+        return self.read_colored()
+
+    def read_colored(self):
         data, chunks = (self.folder / "out.png").read_bytes(), {}
         self.assertEqual(data[:8], b"\x89PNG\r\n\x1a\n")
         at = 8
@@ -55,6 +62,38 @@ class Picture(CommandTest):
         crowd = [body(str(i), position=[i % 4, i // 4]) for i in range(12)]
         pixels = self.colored(scene(2, *crowd, body("stray", position=[5, 0], velocity=[1000, 0])), "--seconds", 1)
         self.assertGreater(len(pixels), WIDTH * HEIGHT / 10)
+
+    def test_one_of_two_bodies_that_falls_off_the_world_does_not_shrink_the_other(self):
+        for d in (2, 3):
+            ledge = body("ledge", {"type": "box", "size": vec(d, 4, 1, 4)}, type="static")
+            stray = body("stray", position=vec(d, 1.5, 1), velocity=vec(d, 8))
+            content = scene(d, ledge, body("a", position=vec(d, 0, 1)), stray, gravity=vec(d, 0, -10))
+            self.assertGreater(len(self.colored(content, "--steps", 600)), WIDTH * HEIGHT / 200)
+
+    def test_a_ball_that_rolls_down_an_endless_slope_has_not_fallen_off(self):
+        slope = body("slope", {"type": "plane", "normal": [1, 2]}, type="static")
+        pixels = self.colored(scene(2, slope, body("a", position=[0, 0.6]), gravity=[0, -10]), "--seconds", 3)
+        self.assertGreater(sum(x > 0.7 * WIDTH and y > 0.7 * HEIGHT for x, y in pixels), 1000)
+
+    def test_a_level_with_no_gravity_is_the_right_way_up_and_has_its_named_points_in_every_form(self):
+        objects = '<object id="1" name="start" x="80" y="20"><point/></object>'
+        objects += '<object id="2" x="0" y="0" width="10" height="100"/>'
+        objects += '<object id="3" x="90" y="0" width="10" height="100"/>'
+        level = '<map orientation="orthogonal" width="10" height="10" tilewidth="10" tileheight="10">'
+        (self.folder / "a.tmx").write_text(f'{level}<objectgroup name="collision">{objects}</objectgroup></map>')
+        cross = self.colored_from("a.tmx", "--gravity", 0)
+        self.assertTrue(cross and all(y < HEIGHT / 3 for _, y in cross))
+        for name in ("a.json", "a.carom"):
+            self.assertEqual(self.carom("import", "a.tmx", "--gravity", 0, "-o", name).returncode, 0)
+            self.assertEqual(self.colored_from(name, "--save", f"{name}.again"), cross, name)
+            self.assertEqual(self.colored_from(f"{name}.again"), cross, name)
+
+    def test_a_saved_world_has_its_water(self):
+        for d in (2, 3):
+            pool = {"type": "box", "size": vec(d, 3, 1, 3), "position": vec(d, 0, -0.5), "density": 1000}
+            wet = self.colored(scene(d, body("a"), regions=[pool]), "--steps", 0, "--save", "wet.carom")
+            self.assertNotEqual(wet, self.colored(scene(d, body("a")), "--steps", 0))
+            self.assertEqual(self.colored_from("wet.carom"), wet)
 
     def test_a_closed_room_does_not_hide_what_is_in_it(self):
         walls = [

@@ -74,11 +74,10 @@ vector sideways(vector up) {
     return unit(along(axis, up, -dot(axis, up)));
 }
 
-camera camera_for_2d(int width, int height, vector gravity, const ball *balls, int count) {
-    // Where gravity is along +y, the world is in screen coordinates.
+camera camera_for_2d(int width, int height, bool y_down, const ball *balls, int count) {
     camera view = {.eye = enclose(balls, count).center,
                    .right = {1, 0, 0},
-                   .up = {0, gravity.y > 0 ? -1 : 1, 0},
+                   .up = {0, y_down ? -1 : 1, 0},
                    .forward = {0, 0, -1},
                    .width = width,
                    .height = height};

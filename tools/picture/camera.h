@@ -22,8 +22,8 @@ double camera_clearance(const camera *view, vector point);
 ball enclose_crowd(const ball *balls, int count);
 ball enclose(const ball *balls, int count);
 
-// Each frames the balls, with gravity pointing down the picture.
-camera camera_for_2d(int width, int height, vector gravity, const ball *balls, int count);
+// Each frames the balls. In 3D, gravity points down the picture.
+camera camera_for_2d(int width, int height, bool y_down, const ball *balls, int count);
 camera camera_for_3d(int width, int height, vector gravity, const ball *balls, int count);
 // A parallel view along `forward` that just takes in a ball.
 camera camera_along(int size, vector forward, ball subject);

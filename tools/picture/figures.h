@@ -1,4 +1,4 @@
-// The shapes of a world, sorted by how a picture should treat them, and the part of the world that it should show.
+// The shapes of a world, sorted by how a picture should treat them.
 #pragma once
 
 #include "carom/carom.h"
@@ -18,13 +18,10 @@ typedef struct crmd_figures {
     const crmd_world *world;
     crmd_figure *at;
     int count;
-    ball *subjects; // what the frame must hold; at least one
-    int subject_count;
 } crmd_figures;
 
 // Returns false when memory runs out. Destroy it either way.
-bool crmd_figures_create(crmd_figures *figures, const crmd_world *world, const scene_file *scene,
-                         const motion_trails *trails);
+bool crmd_figures_create(crmd_figures *figures, const crmd_world *world, const scene_file *scene);
 void crmd_figures_destroy(crmd_figures *figures);
 
 // Makes see-through whatever static or kinematic shape stands between the eye and much of the action.

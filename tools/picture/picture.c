@@ -1,7 +1,8 @@
 // Paints a world through the engine's debug drawing.
 #include "picture.h"
 
-#include "figures.h"
+#include "../view/landmarks.h"
+#include "framing.h"
 #include "weather.h"
 
 #include <stdlib.h>
@@ -153,17 +154,15 @@ static void ink_joint(void *image, crmd_vec from, crmd_vec to, crm_color color) 
     canvas_line(image, crmd_lift(from), crmd_lift(to), 1.2, ink);
 }
 
-// A level's bodies without shapes are its spawn points.
-static void mark_points(canvas *image, const crmd_world *world, const scene_file *scene) {
+static void mark_point(void *user, const char *name, crmd_vec position) {
+    (void)name;
+    canvas *image = user;
     const paint ink = {.color = {1, 0.85, 0.3}, .opacity = 1};
-    for (int i = 0; scene->is_level && i < scene->body_count; i++) {
-        const crmd_body body = {scene->bodies[i].id};
-        if (crmd_body_shapes(world, body, NULL, 0)) continue;
-        const vector point = crmd_lift(crmd_body_position(world, body));
-        const double arm = image->subject.radius / 150;
-        for (int slope = -1; slope <= 1; slope += 2)
-            canvas_line(image, along(point, (vector){1, slope, 0}, arm), along(point, (vector){1, slope, 0}, -arm), 2,
-                        ink);
+    const vector point = crmd_lift(position);
+    const double arm = image->subject.radius / 150;
+    for (int slope = -1; slope <= 1; slope += 2) {
+        const vector stroke = along(image->screen.view.right, image->screen.view.up, slope);
+        canvas_line(image, along(point, stroke, arm), along(point, stroke, -arm), 2, ink);
     }
 }
 
@@ -194,21 +193,25 @@ bool crmd_picture_write(motion_trails *trails, const crmd_world *world, const sc
     trails_choose(trails);
     crmd_figures figures;
     canvas image = {0};
-    bool done = crmd_figures_create(&figures, world, scene, trails);
+    const crmd_framing framing =
+        crmd_figures_create(&figures, world, scene) ? crmd_frame_action(&figures, scene, trails) : (crmd_framing){0};
+    bool done = framing.subjects != NULL;
     if (done) {
         const vector gravity = crmd_lift(crmd_world_gravity(world));
         const camera view =
-            (FLAT ? camera_for_2d : camera_for_3d)(WIDTH, HEIGHT, gravity, figures.subjects, figures.subject_count);
-        done = canvas_create(&image, view, upward(gravity), enclose(figures.subjects, figures.subject_count));
+            FLAT ? camera_for_2d(WIDTH, HEIGHT, crmd_view_is_y_down(world, scene), framing.subjects, framing.count)
+                 : camera_for_3d(WIDTH, HEIGHT, gravity, framing.subjects, framing.count);
+        done = canvas_create(&image, view, upward(gravity), enclose(framing.subjects, framing.count));
     }
     if (done) {
         compose(&image, &figures, trails, scene);
-        mark_points(&image, world, scene);
+        crmd_view_visit_points(world, scene, mark_point, &image);
         for (int i = 0; done && i < scene->rig_count; i++)
             done = draw_rig(&image, world, (crmd_rig){scene->rig_ids[i]});
         done = done && crmd_paint_weather(&image, world, scene) && canvas_write_png(&image, stream);
     }
     canvas_destroy(&image);
+    free(framing.subjects);
     crmd_figures_destroy(&figures);
     return done;
 }

@@ -44,15 +44,39 @@ static void put_totals(const moment *now) {
     view_put(now->frame, (float)stats.impacts);
 }
 
-// Of each body that is not static: its pose and its state.
+static void put_pose(const moment *now, crmd_pose pose, crmd_body body) {
+    const int state = crmd_body_is_awake(now->world, body) ? AWAKE : ASLEEP;
+    view_append(now->frame, &pose, sizeof pose);
+    view_put(now->frame, (float)(crmd_body_is_enabled(now->world, body) ? state : DISABLED));
+}
+
+// Of each body that is not static, and then of a character's shape or of each wheel: the pose and the body's state.
 static void put_poses(const moment *now) {
     for (int i = 0; i < now->scene->body_count; i++) {
         if (now->scene->bodies[i].is_static) continue;
         const crmd_body body = body_at(now, i);
-        const crmd_pose pose = crmd_body_pose(now->world, body);
-        const int state = crmd_body_is_awake(now->world, body) ? AWAKE : ASLEEP;
-        view_append(now->frame, &pose, sizeof pose);
-        view_put(now->frame, (float)(crmd_body_is_enabled(now->world, body) ? state : DISABLED));
+        put_pose(now, crmd_body_pose(now->world, body), body);
+        crmd_shape shape;
+        if (now->scene->bodies[i].is_character && crmd_body_shapes(now->world, body, &shape, 1))
+            put_pose(now, crmd_shape_pose(now->world, shape), body);
+        if (!crmd_vehicle_exists(now->world, body)) continue;
+        crmd_wheel_state wheels[CRM_MAX_WHEELS];
+        for (int k = 0, count = crmd_vehicle_wheels(now->world, body, wheels, CRM_MAX_WHEELS); k < count; k++)
+            put_pose(now, wheels[k].pose, body);
+    }
+}
+
+// A character's shape changes as it crouches. Of each: whether it is a box, its radius, its ends and its size.
+static void put_character_forms(const moment *now) {
+    for (int i = 0; i < now->scene->body_count; i++) {
+        crmd_shape shape;
+        if (!now->scene->bodies[i].is_character || !crmd_body_shapes(now->world, body_at(now, i), &shape, 1)) continue;
+        const crmd_geometry geometry = crmd_shape_geometry(now->world, shape);
+        view_put(now->frame, geometry.type == CRM_BOX);
+        view_put(now->frame, geometry.radius);
+        put_vec(now, geometry.a);
+        put_vec(now, geometry.b);
+        put_vec(now, geometry.size);
     }
 }
 
@@ -94,18 +118,15 @@ static void put_particles(const moment *now) {
     }
 }
 
-static void put_line(void *frame, crmd_vec from, crmd_vec to, crm_color color) {
-    (void)color;
-    view_append(frame, (crmd_vec[]){from, to}, 2 * sizeof(crmd_vec));
+static void put_line(const moment *now, crmd_vec from, crmd_vec to) {
+    put_vec(now, from);
+    put_vec(now, to);
 }
 
-// The two ends of each line that no shape shows: a rod or rope, a grab, the arm of a pivot that is fixed, or the
-// outline of a wheel.
+// The two ends of each line that no shape shows: a rod or rope, a grab, or the arm of a pivot that is fixed.
 static void put_ties(const moment *now) {
     for (int i = 0; i < now->scene->body_count; i++) {
         const crmd_body body = body_at(now, i);
-        if (crmd_vehicle_exists(now->world, body) && is_dynamic(now, body))
-            crmd_vehicle_draw(now->world, body, &(crmd_draw){.line = put_line, .user = now->frame}, (crm_color){0});
         crmd_joint joints[JOINTS_OF_A_BODY];
         const int count = is_dynamic(now, body) ? crmd_body_joints(now->world, body, joints, JOINTS_OF_A_BODY) : 0;
         for (int k = 0; k < count && k < JOINTS_OF_A_BODY; k++) {
@@ -113,11 +134,13 @@ static void put_ties(const moment *now) {
             const bool is_b = joint.body_b.id == body.id,
                        is_fixed = !is_dynamic(now, is_b ? joint.body_a : joint.body_b);
             if ((joint.type == CRM_DISTANCE_JOINT || joint.type == CRM_GRAB_JOINT) && (is_b || is_fixed)) {
-                put_vec(now, joint.anchor_a);
-                put_vec(now, joint.anchor_b);
+                put_line(now, joint.anchor_a, joint.anchor_b);
+            } else if (joint.type == CRM_PULLEY_JOINT && (is_b || is_fixed)) {
+                put_line(now, joint.anchor_a, joint.pulley_a);
+                put_line(now, joint.pulley_a, joint.pulley_b);
+                put_line(now, joint.pulley_b, joint.anchor_b);
             } else if ((joint.type == CRM_HINGE_JOINT || joint.type == CRM_BALL_JOINT) && is_fixed) {
-                put_vec(now, joint.anchor_a);
-                put_vec(now, crmd_body_center(now->world, body));
+                put_line(now, joint.anchor_a, crmd_body_center(now->world, body));
             }
         }
     }
@@ -156,8 +179,9 @@ static void put_contacts(const moment *now) {
 
 void crmd_view_put_frame(view_numbers *frame, const crmd_world *world, const scene_file *scene,
                          crmd_view_detail detail) {
-    static void (*const sections[])(const moment *) = {put_totals,    put_poses, put_rig_points, put_cuts,
-                                                       put_particles, put_ties,  put_impacts,    put_contacts};
+    static void (*const sections[])(const moment *) = {put_totals,  put_poses,     put_rig_points,
+                                                       put_cuts,    put_particles, put_ties,
+                                                       put_impacts, put_contacts,  put_character_forms};
     const moment now = {frame, world, scene, detail};
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
         const size_t section = view_open_section(frame);

@@ -2,6 +2,9 @@
 // them.
 #include "view.h"
 
+#include "landmarks.h"
+#include "tracks.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,6 +82,18 @@ static void write_shape(FILE *stream, const crmd_world *world, crmd_shape shape,
     fputc('}', stream);
 }
 
+static void write_wheels(FILE *stream, const crmd_world *world, crmd_body chassis) {
+    const crmd_vehicle_def vehicle = crmd_vehicle_definition(world, chassis);
+    crmd_wheel_def wheels[CRM_MAX_WHEELS];
+    write_field(stream, "up", &vehicle.up, sizeof vehicle.up);
+    write_field(stream, "forward", &vehicle.forward, sizeof vehicle.forward);
+    fputs(",\"wheels\":[", stream);
+    for (int i = 0, count = crmd_vehicle_wheel_definitions(world, chassis, wheels, CRM_MAX_WHEELS); i < count; i++)
+        fprintf(stream, "%s{\"radius\":%.7g,\"width\":%.7g}", i ? "," : "", (double)wheels[i].radius,
+                (double)wheels[i].width);
+    fputc(']', stream);
+}
+
 static const char *type_name(const crmd_world *world, const scene_body *entry) {
     if (entry->is_static) return "static";
     if (entry->is_character) return "character";
@@ -97,12 +112,16 @@ static void write_bodies(FILE *stream, const crmd_world *world, scene_file *scen
         view_write_string(stream, scene->bodies[index].name);
         fprintf(stream, ",\"type\":\"%s\"", type_name(world, &scene->bodies[index]));
         write_field(stream, "pose", &pose, sizeof pose);
+        if (crmd_body_type(world, body) == CRM_DYNAMIC)
+            fprintf(stream, ",\"mass\":%.7g", (double)crmd_body_mass(world, body).mass);
         fputs(",\"shapes\":[", stream);
         for (int i = 0, count = is_hidden ? 0 : crmd_body_shapes(world, body, shapes, shape_count); i < count; i++) {
             if (i) fputc(',', stream);
             write_shape(stream, world, shapes[i], &mesh);
         }
-        fputs("]}", stream);
+        fputc(']', stream);
+        if (crmd_vehicle_exists(world, body)) write_wheels(stream, world, body);
+        fputc('}', stream);
     }
     fputc(']', stream);
     if (mesh.pieces > CRMD_VIEW_MAX_PIECES)
@@ -122,10 +141,25 @@ static void write_regions(FILE *stream, const scene_file *scene) {
         if (region->geometry.type == CRM_NO_GEOMETRY) continue;
         fprintf(stream, "%s{\"role\":\"%s\"", written++ ? "," : "", region->density > 0 ? "fluid" : "field");
         write_field(stream, "pose", &(crmd_pose){region->position, region->rotation}, sizeof(crmd_pose));
+        write_field(stream, "flow", &region->flow, sizeof region->flow);
+        fprintf(stream, ",\"name\":\"regions[%d]\"", i);
         write_simple_form(stream, region->geometry);
         fputc('}', stream);
     }
     fputc(']', stream);
+}
+
+typedef struct point_list {
+    FILE *stream;
+    int count;
+} point_list;
+
+static void write_point(void *user, const char *name, crmd_vec position) {
+    point_list *list = user;
+    fputs(list->count++ ? ",\n{\"name\":" : "\n{\"name\":", list->stream);
+    view_write_string(list->stream, name);
+    write_field(list->stream, "position", &position, sizeof position);
+    fputc('}', list->stream);
 }
 
 static void write_rigs(FILE *stream, const crmd_world *world, scene_file *scene) {
@@ -161,12 +195,16 @@ bool crmd_view_write_model(FILE *stream, const crmd_world *world, scene_file *sc
         return false;
 
     const crmd_vec gravity = crmd_world_gravity(world);
-    fprintf(stream, "{\"dimensions\":%d,\"unit\":%.7g,\"isLevel\":%s", CRMD_DIMENSIONS, (double)scene_unit(scene),
-            scene->is_level ? "true" : "false");
+    fprintf(stream, "{\"dimensions\":%d,\"unit\":%.7g,\"isLevel\":%s,\"isYDown\":%s", CRMD_DIMENSIONS,
+            (double)scene_unit(scene), scene->is_level ? "true" : "false",
+            crmd_view_is_y_down(world, scene) ? "true" : "false");
     write_field(stream, "gravity", &gravity, sizeof gravity);
     write_bodies(stream, world, scene, shape_count);
     write_regions(stream, scene);
     write_rigs(stream, world, scene);
-    fputc('}', stream);
+    crmd_view_write_tracks(stream, world, scene);
+    fputs(",\"points\":[", stream);
+    crmd_view_visit_points(world, scene, write_point, &(point_list){stream, 0});
+    fputs("]}", stream);
     return !scene->error[0];
 }

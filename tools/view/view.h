@@ -14,7 +14,8 @@ typedef struct crmd_view_detail {
     int particles, impacts, contacts;
 } crmd_view_detail;
 
-// Writes the bodies, shapes, regions and sticks as a JSON object. On failure the scene's `error` says why.
+// Writes the bodies, shapes, wheels, regions, sticks, tracks and named points as a JSON object. On failure the scene's
+// `error` says why.
 bool crmd_view_write_model(FILE *stream, const crmd_world *world, scene_file *scene);
 // Appends the world's present state, and the impacts of its latest step.
 void crmd_view_put_frame(view_numbers *frame, const crmd_world *world, const scene_file *scene,

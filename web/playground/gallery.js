@@ -15,7 +15,7 @@ import { drum2d, pile3d } from "./piles.js";
  * @property {string} blurb
  * @property {Look} look
  * @property {Rules} [rules]
- * @property {number} [leash] metres that a grab may stretch, where a heavy load calls for a slow hand
+ * @property {number} [leash] metres that a grab of the heaviest body may stretch, where that calls for a slow hand
  * @property {boolean} [isBusy] it starts with impacts hidden, since they would cover it
  */
 
@@ -144,7 +144,7 @@ export const GALLERY = [
         title: "Platformer",
         dimensions: 2,
         scene: "course-2d.json",
-        blurb: "Slopes, one-way ledges, crates, a plank bridge and floating logs, with no seam to snag on. Take over with the arrow keys.",
+        blurb: "Slopes, one-way ledges, crates, a plank bridge and floating logs, with no seam to snag on. Run with ← and →, and jump with ↑ or Space.",
         look: { view: { center: [9, 5, 0], size: [14, 15] }, follow: "hero", paint: [[/level/, "#34436b"]] },
         rules: platformer,
     },

@@ -4,6 +4,7 @@ import { add, distance, dot, length, normalize, scale, subtract } from "../view/
 
 /** @import { Camera } from "../view/camera.js" */
 /** @import { Drag } from "../view/gestures.js" */
+/** @import { Control } from "../view/help.js" */
 /** @import { AimLine } from "../view/marks.js" */
 /** @import { Vec } from "../view/maths.js" */
 /** @import { Key, Keys } from "./keys.js" */
@@ -13,6 +14,8 @@ import { add, distance, dot, length, normalize, scale, subtract } from "../view/
  * @typedef {object} Game
  * @property {() => Command[]} commands before each step
  * @property {Key[]} [keys]
+ * @property {Key} [space] the one of them that the space bar also works
+ * @property {Control[]} [controls] for the help
  * @property {(camera: Camera, x: number, y: number, reach: number) => Drag | null} [press] where there is no body to drag
  * @property {boolean} [pressesFirst] or even where there is
  * @property {() => AimLine | null} [aimLine]
@@ -69,6 +72,7 @@ export function billiards(live) {
 
     return {
         pressesFirst: true,
+        controls: [["Shoot", "Pull back from the cue ball, and let go", "Pull back from the cue ball, and let go"]],
         commands() {
             /** @type {Command[]} */
             const commands = placesOf(live, [cue, ...balls])
@@ -115,6 +119,7 @@ export function shooting(live) {
     };
 
     return {
+        controls: [["Fire", "Press on the background", "Press on the background"]],
         commands() {
             const round = live.index / OWN_PAUSE;
             if (playsItself && round > 0 && Number.isInteger(round)) {
@@ -129,6 +134,7 @@ export function shooting(live) {
             const held = { target: camera.unproject(x, y), since: live.index, isHeld: true };
             [playsItself, trigger] = [false, held];
             return {
+                isTrigger: true,
                 move: (toX, toY) => void (held.target = camera.unproject(toX, toY)),
                 end: () => void (held.isHeld = false),
             };
@@ -141,6 +147,7 @@ export function pinball(live, keys) {
     const balls = named(live, /^ball/);
     return {
         keys: ["left", "right"],
+        controls: [["Work the flippers", "← and →, or A and D", "The ← and → buttons"]],
         commands() {
             const down = keys.take();
             return /** @type {Key[]} */ (["left", "right"]).map((key) => {
@@ -160,6 +167,12 @@ export function pinball(live, keys) {
 export function platformer(_live, keys) {
     return {
         keys: ["left", "right", "down", "up"],
+        space: "up",
+        controls: [
+            ["Run", "← and →, or A and D", "The ← and → buttons"],
+            ["Jump", "Space, ↑ or W", "The ↑ button"],
+            ["Drop through a ledge", "↓ or S", "The ↓ button"],
+        ],
         commands() {
             const down = keys.take();
             const run = Number(down.has("right")) - Number(down.has("left"));

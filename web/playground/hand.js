@@ -6,10 +6,12 @@ import { clamp, invert, mix, scale, subtract, toWorld } from "../view/maths.js";
 /** @import { Vec } from "../view/maths.js" */
 /** @import { Command, Live } from "./live.js" */
 
+/** @typedef {{grab: () => Command, at: Vec, easing: number, mass: number}} Catch */
+
 /** The share of the way to the pointer that a rig's point goes in a step. A pin has no spring to smooth a jerk. */
 const POINT_EASING = 0.3;
-/** How far a grab's spring may stretch: a body then follows at up to 1,000 pixels a second. */
-const LEASH_PIXELS = 64;
+/** How far a grab's spring may stretch: a body then follows at up to 2,000 pixels a second. */
+const LEASH_PIXELS = 128;
 /** Metres. However close the view is, the spring lifts five times a body's weight. */
 const LEAST_LEASH = 0.05;
 
@@ -19,10 +21,12 @@ export class Hand {
 
     /**
      * @param {Live} live
-     * @param {number} [longestLeash] metres
+     * @param {number} [heaviestLeash] metres, for the heaviest body. A lighter one is pulled with up to the same force
      */
-    constructor(live, longestLeash = Infinity) {
-        this.longestLeash = longestLeash;
+    constructor(live, heaviestLeash = Infinity) {
+        const heaviest = live.model.bodies.reduce((most, { mass }) => Math.max(most, mass), 0);
+        /** The most that mass times stretch may be, since a grab's spring is as stiff as its body is heavy. */
+        this.strength = heaviest ? heaviestLeash * live.model.unit * heaviest : Infinity;
         this.live = live;
     }
 
@@ -40,8 +44,8 @@ export class Hand {
     press(camera, x, y, reach) {
         const found = this.#findBody(camera, x, y, reach) ?? this.#findPoint(camera, x, y, 2 * reach);
         if (!found) return null;
-        const { unit } = this.live.model;
-        const leash = clamp(LEASH_PIXELS / camera.scale, LEAST_LEASH * unit, this.longestLeash * unit);
+        const pixels = camera.project(found.at)[2];
+        const leash = clamp(LEASH_PIXELS / pixels, LEAST_LEASH * this.live.model.unit, this.strength / found.mass);
         const hold = { ...found, target: found.at, leash };
         const depth = found.at;
         this.#hold = hold;
@@ -51,7 +55,7 @@ export class Hand {
         };
     }
 
-    /** @type {(camera: Camera, x: number, y: number, reach: number) => {grab: () => Command, at: Vec, easing: number} | null} */
+    /** @type {(camera: Camera, x: number, y: number, reach: number) => Catch | null} */
     #findBody(camera, x, y, reach) {
         const { live } = this;
         const under = camera.unproject(x, y);
@@ -65,10 +69,10 @@ export class Hand {
             const anchor = toWorld(live.model.bodyPose(live.frame, hit.body) ?? pose, local);
             return (wasm) => wasm.grab_body(hit.body, ...anchor);
         };
-        return { grab, at: hit.point, easing: 1 };
+        return { grab, at: hit.point, easing: 1, mass: live.model.bodies[hit.body].mass };
     }
 
-    /** @type {(camera: Camera, x: number, y: number, reach: number) => {grab: () => Command, at: Vec, easing: number} | null} */
+    /** @type {(camera: Camera, x: number, y: number, reach: number) => Catch | null} */
     #findPoint(camera, x, y, reach) {
         const points = this.live.model.vecs(this.live.frame.points);
         let [nearest, least] = [-1, reach];
@@ -78,6 +82,6 @@ export class Hand {
             if (size > 0 && away < least) [nearest, least] = [index, away];
         });
         if (nearest < 0) return null;
-        return { grab: () => (wasm) => wasm.grab_point(nearest), at: points[nearest], easing: POINT_EASING };
+        return { grab: () => (wasm) => wasm.grab_point(nearest), at: points[nearest], easing: POINT_EASING, mass: 0 };
     }
 }

@@ -1,4 +1,5 @@
 // The four keys that the gallery's games use, from a keyboard or from buttons on the screen.
+import { claimKey } from "../view/keyboard.js";
 import { element } from "../view/panel.js";
 
 /** @typedef {"left" | "right" | "up" | "down"} Key */
@@ -21,55 +22,56 @@ export class Keys {
     used = false;
     /** @type {Key[]} */
     #offered = [];
-    /** @type {Set<Key>} */
-    #down = new Set();
+    /** @type {Key | undefined} */
+    #space;
+    /** By what holds each down: a key's code, or a finger. @type {Map<string | number, Key>} */
+    #down = new Map();
     /** @type {Set<Key>} */
     #tapped = new Set();
 
     /** @param {() => void} pressed */
     constructor(pressed) {
         this.pressed = pressed;
-        addEventListener("keydown", (event) => {
-            const key = BY_CODE[event.code];
-            const isTaken =
-                event.ctrlKey ||
-                event.metaKey ||
-                event.altKey ||
-                document.activeElement?.matches("select:focus-visible, input:focus-visible");
-            if (!key || !this.#offered.includes(key) || isTaken) return;
-            event.preventDefault();
-            this.#press(key);
-        });
-        addEventListener("keyup", ({ code }) => BY_CODE[code] && this.#down.delete(BY_CODE[code]));
+        /** @type {(event: KeyboardEvent) => void} */
+        const take = (event) => {
+            const key = event.code === "Space" ? this.#space : BY_CODE[event.code];
+            if (key && this.#offered.includes(key) && claimKey(event) && !this.#down.has(event.code))
+                this.#press(event.code, key);
+        };
+        // A game has its keys before the player does.
+        addEventListener("keydown", take, true);
+        addEventListener("keyup", ({ code }) => this.#down.delete(code));
         addEventListener("blur", () => this.#down.clear());
     }
 
-    /** @type {(key: Key) => void} */
-    #press(key) {
+    /** @type {(holder: string | number, key: Key) => void} */
+    #press(holder, key) {
         this.used = true;
-        this.#down.add(key);
+        this.#down.set(holder, key);
         this.#tapped.add(key);
         this.pressed();
     }
 
     /** The keys that are down, and those that went down and up again since the last call. */
     take() {
-        const keys = new Set([...this.#down, ...this.#tapped]);
+        const keys = new Set([...this.#down.values(), ...this.#tapped]);
         this.#tapped.clear();
         return keys;
     }
 
-    /** @type {(keys: Key[]) => void} */
-    offer(keys) {
-        [this.#offered, this.used] = [keys, false];
+    /** The space bar may stand for one of them. @type {(keys: Key[], space?: Key) => void} */
+    offer(keys, space) {
+        [this.#offered, this.#space, this.used] = [keys, space, false];
+        this.#down.clear();
         this.#tapped.clear();
         const buttons = keys.map((key) => {
             const button = Object.assign(document.createElement("button"), { textContent: SIGNS[key], ariaLabel: key });
+            button.tabIndex = -1;
             button.onpointerdown = ({ pointerId }) => {
                 button.setPointerCapture(pointerId);
-                this.#press(key);
+                this.#press(pointerId, key);
             };
-            button.onlostpointercapture = () => this.#down.delete(key);
+            button.onlostpointercapture = ({ pointerId }) => this.#down.delete(pointerId);
             button.oncontextmenu = (event) => event.preventDefault();
             return button;
         });

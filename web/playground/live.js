@@ -11,6 +11,9 @@ const STEPS_BETWEEN_SNAPSHOTS = 10;
 const MAX_STEPS_KEPT = 30 * HZ;
 const MAX_BYTES_KEPT = 192 << 20;
 const LEAST_SLIDER_STEPS = 10 * HZ;
+/** A preview ends at either. The numbers in its frames are a measure of its work that is the same on every machine. */
+const [PREVIEW_STEPS, PREVIEW_NUMBERS] = [10 * HZ, 200_000];
+const STEPS_BETWEEN_PREVIEWS = 4;
 
 export class Live {
     index = 0;
@@ -67,17 +70,41 @@ export class Live {
         ];
     }
 
-    /** Stepping on from the past makes a new future. */
-    advance() {
+    /** Runs ahead, for as long as that is quick, and comes back. Call it at the start. */
+    preview() {
+        const frames = [this.frame];
+        let numbers = 0;
+        try {
+            while (this.index < PREVIEW_STEPS && numbers < PREVIEW_NUMBERS && this.#snapshots.length) {
+                this.#step([]);
+                if (this.index % STEPS_BETWEEN_PREVIEWS) continue;
+                const frame = this.engine.frame(false);
+                frames.push(frame);
+                const sizes = [frame.poses, frame.points, ...frame.particles].map(({ length }) => length);
+                numbers += STEPS_BETWEEN_PREVIEWS * sizes.reduce((a, b) => a + b);
+            }
+        } catch {
+            // The step fails again when it is played, and is reported then.
+        }
+        if (this.#snapshots.length) this.#restore(this.#snapshots[0]);
+        return frames;
+    }
+
+    branch() {
         this.#history.length = this.index + 1 - this.first;
         while ((this.#snapshots.at(-1)?.index ?? 0) > this.index) this.#forget(-1);
-        const commands = this.commands();
+    }
+
+    /** In the past, it does again what was done then. */
+    advance() {
+        const isNew = this.index === this.last;
+        const commands = isNew ? this.commands() : this.#history[this.index + 1 - this.first].commands;
         const start = performance.now();
         this.#step(commands);
         this.#time(performance.now() - start);
         this.previous = this.frame;
         this.frame = this.engine.frame(this.#withContacts);
-        this.#remember(commands);
+        if (isNew) this.#remember(commands);
         return true;
     }
 
@@ -87,13 +114,18 @@ export class Live {
         // The step into `index` is taken again if it can be, for the sake of its impacts.
         const from = this.#snapshots.findLast((snapshot) => snapshot.index < index) ?? this.#snapshots[0];
         if (!from) return;
-        this.engine.check(this.engine.wasm.restore(from.pointer));
-        this.index = from.index;
+        this.#restore(from);
         const repeat = () => this.#step(this.#history[this.index + 1 - this.first].commands);
         while (this.index < index - 1) repeat();
         this.previous = this.engine.frame(false);
         if (this.index < index) repeat();
         this.frame = this.engine.frame(this.#withContacts);
+    }
+
+    /** @type {(snapshot: {index: number, pointer: number}) => void} */
+    #restore({ index, pointer }) {
+        this.engine.check(this.engine.wasm.restore(pointer));
+        this.index = index;
     }
 
     /** @type {(commands: Command[]) => void} */

@@ -2,8 +2,10 @@
 import * as THREE from "three";
 import { add } from "../view/maths.js";
 import { element, pixelRatio } from "../view/panel.js";
+import { remembered } from "../view/remembered.js";
 
-/** @import { Painter } from "../view/player.js" */
+/** @import { Camera } from "../view/camera.js" */
+/** @import { Painter } from "../view/stage.js" */
 /** @import { Batch, Solids } from "../view/solids.js" */
 
 /** One for all scenes, since a page gets few WebGL contexts. @type {THREE.WebGLRenderer | undefined} */
@@ -60,39 +62,49 @@ function refresh(instances, { matrices, colors, count, finish }) {
     }
 }
 
+/** Its shadows cover what the camera is on. @type {(sun: THREE.DirectionalLight, camera: Camera) => void} */
+function aimSun(sun, camera) {
+    const reach = 0.8 * Math.max(...camera.view.size);
+    const [left, bottom, right, top] = [-reach, -reach, reach, reach];
+    Object.assign(sun.shadow.camera, {
+        left,
+        bottom,
+        right,
+        top,
+        near: reach,
+        far: 6 * reach,
+    }).updateProjectionMatrix();
+    sun.shadow.normalBias = reach / 400;
+    sun.target.position.set(...camera.target);
+    sun.position.set(...add(camera.target, camera.sun(), 3 * reach));
+}
+
 /** @type {(solids: Solids) => Painter} */
 export function threePainter(solids) {
     const renderer = (shared ??= makeRenderer());
-    const { center, size } = solids.view;
-    const reach = 0.8 * size[0];
     const sky = new THREE.HemisphereLight(0xdfe9ff, 0x39425e, 1.5);
     const sun = new THREE.DirectionalLight(0xfff2e0, 2.1);
     sun.castShadow = true;
     sun.shadow.mapSize.set(2048, 2048);
-    Object.assign(sun.shadow, { normalBias: reach / 400, radius: 2.5 });
-    Object.assign(sun.shadow.camera, {
-        left: -reach,
-        right: reach,
-        top: reach,
-        bottom: -reach,
-        near: reach,
-        far: 6 * reach,
+    sun.shadow.radius = 2.5;
+    const scene = new THREE.Scene().add(sky, sun, sun.target);
+    const instancesOf = remembered((/** @type {Batch} */ batch) => {
+        const instances = makeInstances(batch, !!solids.look.polished);
+        scene.add(instances);
+        return instances;
     });
-    sun.target.position.set(...center);
-    const drawn = solids.batches.map((batch) => ({ batch, instances: makeInstances(batch, !!solids.look.polished) }));
-    const scene = new THREE.Scene().add(sky, sun, sun.target, ...drawn.map(({ instances }) => instances));
     const eye = new THREE.PerspectiveCamera();
     eye.matrixAutoUpdate = false;
 
     return {
         draw(frame, camera, dimSleepers) {
             solids.update(frame, camera, dimSleepers);
-            for (const { batch, instances } of drawn) refresh(instances, batch);
+            for (const batch of solids.batches) refresh(instancesOf(batch), batch);
             const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * pixelRatio()));
             if (renderer.domElement.width !== width || renderer.domElement.height !== height)
                 renderer.setSize(width, height, false);
             sky.position.set(...camera.sky);
-            sun.position.set(...add(center, camera.sun(), 3 * reach));
+            aimSun(sun, camera);
             eye.matrix.fromArray(camera.placement());
             eye.updateMatrixWorld(true);
             eye.projectionMatrix.fromArray(camera.projection());
@@ -100,7 +112,7 @@ export function threePainter(solids) {
         },
         dispose() {
             sun.dispose();
-            for (const { instances } of drawn) {
+            for (const instances of solids.batches.map(instancesOf)) {
                 for (const held of [instances, instances.geometry, instances.material]) held.dispose();
             }
         },

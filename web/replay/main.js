@@ -1,25 +1,20 @@
 // A replay's page: plays the recording that is written into it.
-import { fitView } from "../view/look.js";
 import { element, messageOf, showNotice } from "../view/panel.js";
 import { Player } from "../view/player.js";
 import { Recording } from "./recording.js";
 import { webglPainter } from "./webgl_painter.js";
 
-/** Frames, spread over the run, that the camera makes room for. */
-const FRAMED_MOMENTS = 8;
-
 /** @type {(player: Player, written: import("./recording.js").WrittenRecording) => void} */
 function playRecording(player, written) {
     const { title, steps, hz, stride } = written;
     const source = new Recording(written);
-    const moments = source.frames.filter((_, i) => i % Math.ceil(source.frames.length / FRAMED_MOMENTS) === 0);
     const kept = stride > 1 ? `, of which one in ${stride} is kept` : "";
     document.title = `${title} · Carom replay`;
     player.open({
         source,
         title,
-        blurb: `A replay of ${steps.toLocaleString("en")} steps at ${hz} Hz${kept}. Point at a body for its name.`,
-        look: { view: fitView(source.model, moments) },
+        blurb: `A replay of ${steps.toLocaleString("en")} steps at ${hz} Hz${kept}. Point at anything for its name.`,
+        look: {},
         namesBodies: true,
         paintSolids: webglPainter,
         restart() {

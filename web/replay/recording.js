@@ -1,4 +1,5 @@
 // A run that `carom run --replay` wrote into the page, as a source of frames for the player.
+import { clamp } from "../view/maths.js";
 import { Model, readFrame, readSections } from "../view/model.js";
 
 /** @import { WrittenModel } from "../view/model.js" */
@@ -12,6 +13,9 @@ import { Model, readFrame, readSections } from "../view/model.js";
  * @property {WrittenModel} model
  * @property {string} frames little-endian floats, in base 64
  */
+
+/** Numbers of poses that are looked through for the first view. */
+const PREVIEW_NUMBERS = 400_000;
 
 /** @type {(base64: string) => Float32Array} */
 function decodeFloats(base64) {
@@ -42,6 +46,11 @@ export class Recording {
 
     get previous() {
         return this.frames[Math.max(this.index - 1, 0)];
+    }
+
+    preview() {
+        const count = clamp(Math.floor(PREVIEW_NUMBERS / this.frame.poses.length), 8, 256);
+        return this.frames.filter((_, i) => i % Math.ceil(this.frames.length / count) === 0 || i === this.last);
     }
 
     advance() {

@@ -1,7 +1,8 @@
 // Draws a 3D world's batches with bare WebGL, so that the command line builds without npm and a replay stays small.
 import { element, pixelRatio } from "../view/panel.js";
+import { remembered } from "../view/remembered.js";
 
-/** @import { Painter } from "../view/player.js" */
+/** @import { Painter } from "../view/stage.js" */
 /** @import { Batch, Solids } from "../view/solids.js" */
 
 const VERTEX_SHADER = `#version 300 es
@@ -96,7 +97,7 @@ export function webglPainter(solids) {
     const [projection, placement, sun, sky, opacity] = ["projection", "placement", "sun", "sky", "opacity"].map(
         (name) => gl.getUniformLocation(program, name),
     );
-    const drawn = solids.batches.map((batch) => ({ batch, draw: prepareBatch(gl, batch) }));
+    const drawerOf = remembered((/** @type {Batch} */ batch) => prepareBatch(gl, batch));
     gl.useProgram(program);
     gl.enable(gl.DEPTH_TEST);
     gl.enable(gl.BLEND);
@@ -114,12 +115,12 @@ export function webglPainter(solids) {
             gl.uniformMatrix4fv(placement, false, camera.placement());
             gl.uniform3fv(sun, camera.sun());
             gl.uniform3fv(sky, camera.sky);
-            for (const { batch, draw } of drawn.filter(({ batch }) => batch.count)) {
+            for (const batch of solids.batches.filter(({ count }) => count)) {
                 gl.uniform1f(opacity, batch.opacity);
                 gl.depthMask(batch.opacity === 1);
                 if (batch.finish === "sheet") gl.disable(gl.CULL_FACE);
                 else gl.enable(gl.CULL_FACE);
-                draw();
+                drawerOf(batch)();
             }
         },
         dispose: () => canvas.remove(),

@@ -5,11 +5,16 @@ import { add, clamp, cross, dot, length, normalize, scale, subtract } from "./ma
 /** @import { Model } from "./model.js" */
 /** @import { View } from "./look.js" */
 
+/** How far the eye is from the target, against the longer side of the view. */
+const RANGE_IN_VIEWS = 1.9;
+
 export class Camera {
     width = 1;
     height = 1;
-    /** Pixels at the top that the heading covers. */
-    inset = 0;
+    /** Pixels at the edges that the heading and the game's buttons cover. */
+    inset = { top: 0, left: 0, bottom: 0 };
+    /** The visitor has panned or zoomed it, so it no longer keeps to the action. */
+    isPlaced = false;
     zoom = 1;
     /** @type {Vec} */ right = [1, 0, 0];
     /** @type {Vec} */ up = [0, 1, 0];
@@ -26,24 +31,24 @@ export class Camera {
      */
     constructor(model, view) {
         this.isFlat = model.dimensions === 2;
+        this.isYDown = model.isYDown;
         this.view = view;
         this.target = view.center;
         this.yaw = view.yaw ?? 0.5;
         this.pitch = view.pitch ?? 0.4;
-        /** @type {Vec} */
-        this.sky = length(model.gravity) > 0 ? normalize(scale(model.gravity, -1)) : [0, 1, 0];
+        this.sky = normalize(model.up);
     }
 
     /** Call it after changing any field. */
     update() {
-        const room = Math.max(this.height - this.inset, 1);
-        const turned = this.view.mayTurn && room > this.width;
+        const { top, left, bottom } = this.inset;
+        const [width, height] = [Math.max(this.width - left, 1), Math.max(this.height - top - bottom, 1)];
+        const turned = this.view.mayTurn && height > width;
         const [across, down] = turned ? [this.view.size[1], this.view.size[0]] : this.view.size;
-        this.scale = this.zoom * Math.min(this.width / across, room / down);
+        this.scale = this.zoom * Math.min(width / across, height / down);
         if (this.isFlat) {
-            // Where gravity is along +y, the world is in screen coordinates.
             this.right = turned ? [0, -1, 0] : [1, 0, 0];
-            this.up = turned ? [1, 0, 0] : [0, this.sky[1] < 0 ? -1 : 1, 0];
+            this.up = turned ? [1, 0, 0] : [0, this.isYDown ? -1 : 1, 0];
             return;
         }
         const axis = /** @type {Vec} */ (Math.abs(this.sky[0]) < 0.9 ? [1, 0, 0] : [0, 1, 0]);
@@ -52,7 +57,7 @@ export class Camera {
         this.forward = add(scale(level, -Math.cos(this.pitch)), this.sky, -Math.sin(this.pitch));
         this.right = normalize(cross(this.forward, this.sky));
         this.up = cross(this.right, this.forward);
-        this.focalLength = (1.9 * Math.max(across, down) * this.scale) / this.zoom;
+        this.focalLength = (RANGE_IN_VIEWS * Math.max(across, down) * this.scale) / this.zoom;
         this.eye = add(this.target, this.forward, -this.range);
     }
 
@@ -61,16 +66,33 @@ export class Camera {
         return this.focalLength / this.scale;
     }
 
-    /** The row of pixels that the target is on. */
+    /** The pixel that the target is on. */
     get middle() {
-        return (this.height + this.inset) / 2;
+        const { top, left, bottom } = this.inset;
+        return [(this.width + left) / 2, (this.height + top - bottom) / 2];
+    }
+
+    /** A view that just holds some points, when they are seen from this direction. @type {(center: Vec, points: Vec[]) => View} */
+    viewOf(center, points) {
+        this.update();
+        const offsets = points.map((point) => subtract(point, center));
+        const radius = Math.max(...offsets.map(length));
+        // In perspective, what is nearer looks larger. The eye will be about this far away.
+        const range = this.isFlat ? Infinity : RANGE_IN_VIEWS * 2 * radius;
+        /** @type {(axis: Vec) => number} */
+        const extent = (axis) =>
+            2 *
+            Math.max(...offsets.map((offset) => Math.abs(dot(offset, axis)) / (1 + dot(offset, this.forward) / range)));
+        const least = this.isFlat ? 0 : 2 * radius;
+        return { center, size: [Math.max(extent(this.right), least), extent(this.up)] };
     }
 
     /** Gives x, y and the pixels for a unit of length there, which are negative behind the eye. @type {(point: Vec) => Vec} */
     project(point) {
         const offset = subtract(point, this.target);
         const size = this.isFlat ? this.scale : this.focalLength / (dot(offset, this.forward) + this.range);
-        return [this.width / 2 + size * dot(offset, this.right), this.middle - size * dot(offset, this.up), size];
+        const [x, y] = this.middle;
+        return [x + size * dot(offset, this.right), y - size * dot(offset, this.up), size];
     }
 
     /** The point under a pixel that is as far away as `like`. @type {(x: number, y: number, like?: Vec) => Vec} */
@@ -81,7 +103,7 @@ export class Camera {
 
     /** @type {(dx: number, dy: number) => void} */
     pan(dx, dy) {
-        this.target = this.unproject(this.width / 2 - dx, this.middle - dy);
+        this.target = this.unproject(this.middle[0] - dx, this.middle[1] - dy);
         this.update();
     }
 
@@ -92,10 +114,14 @@ export class Camera {
         this.update();
     }
 
-    /** Moves sideways only as far as keeps a point near the middle. @type {(point: Vec) => void} */
+    /** Moves only as far as keeps a point near the middle: sideways, and in 3D also over the ground. @type {(point: Vec) => void} */
     follow(point) {
-        const offset = this.project(point)[0] - this.width / 2;
-        this.pan(clamp(offset, -0.15 * this.width, 0.15 * this.width) - offset, 0);
+        const slack = (0.15 * (this.width - this.inset.left)) / this.scale;
+        for (const axis of this.isFlat ? [this.right] : [this.right, cross(this.sky, this.right)]) {
+            const offset = dot(subtract(point, this.target), axis);
+            this.target = add(this.target, axis, offset - clamp(offset, -slack, slack));
+        }
+        this.update();
     }
 
     /** Keeps what is under a pixel there. @type {(factor: number, x: number, y: number) => void} */
@@ -112,7 +138,8 @@ export class Camera {
         const [near, far] = [this.range / 50, this.range * 50 + 20 * this.view.size[0]];
         const [x, y] = [(2 * this.focalLength) / this.width, (2 * this.focalLength) / this.height];
         const depth = (far + near) / (near - far);
-        return [x, 0, 0, 0, 0, y, 0, 0, 0, this.inset / this.height, depth, -1, 0, 0, near * (depth - 1), 0];
+        const shift = [1 - (2 * this.middle[0]) / this.width, (2 * this.middle[1]) / this.height - 1];
+        return [x, 0, 0, 0, 0, y, 0, 0, ...shift, depth, -1, 0, 0, near * (depth - 1), 0];
     }
 
     /** From the camera's axes to the world's, by columns. @type {() => number[]} */

@@ -1,12 +1,13 @@
 // Draws a 2D world on a canvas.
 import { BY_ROLE, TIE_COLOR, css, paletteColor, shapePainter } from "./look.js";
 import { dot, mix, normalize, rotate, subtract } from "./maths.js";
+import { remembered } from "./remembered.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Look } from "./look.js" */
 /** @import { Vec } from "./maths.js" */
 /** @import { Frame, Model, Shape } from "./model.js" */
-/** @import { Painter } from "./player.js" */
+/** @import { Painter } from "./stage.js" */
 
 /** @type {(numbers: ArrayLike<number>, corners: number) => Path2D} */
 function polygons(numbers, corners) {
@@ -52,7 +53,7 @@ function halfPlane(normal, near, reach) {
 /** @type {(context: CanvasRenderingContext2D, model: Model, look: Look) => Painter} */
 export function flatPainter(context, model, look) {
     const paintOf = shapePainter(model, look);
-    const figures = model.shapes.map((shape) => {
+    const figureOf = remembered((/** @type {Shape} */ shape) => {
         const { color, opacity } = paintOf(shape);
         const body = shape.form === "mesh" ? polygons(shape.solid, 3) : outline(shape);
         const fills = [{ path: body, style: css(color, opacity) }];
@@ -60,7 +61,7 @@ export function flatPainter(context, model, look) {
         if (shape.sensing?.length) {
             fills.push({ path: polygons(shape.sensing, 3), style: css(BY_ROLE.sensor.color, BY_ROLE.sensor.opacity) });
         }
-        if (shape.form === "ball" && model.bodies[shape.body]?.type === "dynamic") {
+        if (shape.form === "ball" && shape.role === "solid" && model.bodies[shape.body]?.type === "dynamic") {
             const mark = new Path2D();
             if (!look.polished) mark.arc(0.55 * shape.radius, 0, 0.2 * shape.radius, 0, 2 * Math.PI);
             fills.push({ path: mark, style: "rgb(0 0 0 / 0.3)" });
@@ -69,7 +70,7 @@ export function flatPainter(context, model, look) {
         const shine = look.polished && shape.form === "ball" && shape.role === "solid";
         return { shape, fills, edge, shine, edgeStyle: css(mix(color, [1, 1, 1], 0.3), opacity) };
     });
-    const isCrowded = figures.length > 1000;
+    const isCrowded = model.shapes.length > 1000;
 
     /** @type {(frame: Frame, camera: Camera, dimSleepers: boolean) => void} */
     function drawShapes(frame, camera, dimSleepers) {
@@ -77,7 +78,8 @@ export function flatPainter(context, model, look) {
         const size = camera.scale * ratio;
         context.save();
         context.lineJoin = context.lineCap = "round";
-        for (const { shape, fills, edge, shine, edgeStyle } of figures) {
+        for (const shape of model.shapesIn(frame)) {
+            const { fills, edge, shine, edgeStyle } = figureOf(shape);
             const pose = model.shapePose(frame, shape);
             if (!pose) continue;
             const [x, y] = camera.project(pose.position);
@@ -144,7 +146,11 @@ export function flatPainter(context, model, look) {
         draw(frame, camera, dimSleepers) {
             /** @type {(numbers: Float32Array) => Vec[]} */
             const pixels = (numbers) => model.vecs(numbers).map((point) => camera.project(point));
-            drawSegments(pixels(frame.ties), TIE_COLOR, 1.25);
+            drawSegments(
+                model.lines(frame).map((end) => camera.project(end)),
+                TIE_COLOR,
+                1.25,
+            );
             drawShapes(frame, camera, dimSleepers);
             const points = pixels(frame.points);
             /** @type {Vec[][]} */

@@ -4,6 +4,9 @@
 /** @typedef {[number, number, number, number]} Quat x, y, z, w */
 /** @typedef {{position: Vec, rotation: Quat}} Pose */
 
+/** @type {Pose} */
+export const NO_POSE = { position: [0, 0, 0], rotation: [0, 0, 0, 1] };
+
 /** @type {(a: Vec, b: Vec, times?: number) => Vec} */
 export const add = (a, b, times = 1) => [a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times];
 /** @type {(a: Vec, b: Vec) => Vec} */

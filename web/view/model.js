@@ -1,12 +1,13 @@
 // Reads the models and frames that tools/view writes.
-import { compose, invert, quaternion } from "./maths.js";
+import { NO_POSE, compose, invert, length, normalize, quaternion, scale, toWorld } from "./maths.js";
+import { wheelShapes } from "./wheels.js";
 
 /** @import { Pose, Vec } from "./maths.js" */
 
 /**
  * Vectors are flat, with as many numbers as the world has dimensions. A form has only its own keys.
  * @typedef {object} WrittenShape
- * @property {"solid" | "sensor" | "fluid" | "field"} role
+ * @property {"solid" | "sensor" | "fluid" | "field" | "tyre" | "spoke"} role
  * @property {"ball" | "capsule" | "box" | "plane" | "mesh"} form
  * @property {number[]} pose in the world, at the start
  * @property {number[]} bounds
@@ -18,21 +19,41 @@ import { compose, invert, quaternion } from "./maths.js";
  * @property {number[]} faint those of one-way and decorative parts
  * @property {number[]} sensing those of sensor tiles
  * @property {number[]} lines its outline, in 2D
+ * @property {string} [name] of a region, or of a part of a body
+ * @property {number[]} [flow] a region's wind or current
  */
 /** @typedef {"static" | "dynamic" | "kinematic" | "character"} BodyType */
+/**
+ * @typedef {object} WrittenBody
+ * @property {string} name
+ * @property {BodyType} type
+ * @property {number[]} pose
+ * @property {number} [mass] kg
+ * @property {WrittenShape[]} shapes
+ * @property {{radius: number, width: number}[]} [wheels]
+ * @property {number[]} up of a vehicle, in its own axes
+ * @property {number[]} forward
+ */
 /**
  * @typedef {object} WrittenModel
  * @property {number} dimensions
  * @property {number} unit how many of the world's lengths make a metre
  * @property {boolean} isLevel
+ * @property {boolean} isYDown a 2D world is in screen coordinates
  * @property {number[]} gravity
- * @property {{name: string, type: BodyType, pose: number[], shapes: WrittenShape[]}[]} bodies
+ * @property {WrittenBody[]} bodies
  * @property {WrittenShape[]} regions
  * @property {{points: number, sticks: number[]}[]} rigs
+ * @property {{body: number, lines: number[]}[]} tracks of joints, in the world at the start; -1 is the world itself
+ * @property {{name: string, position: number[]}[]} points
  */
 
-/** @typedef {{name: string, type: BodyType, start: Pose, slot: number}} Body `slot` is its place in a frame, or -1 */
-/** @typedef {WrittenShape & {body: number, local: Pose}} Shape A region's `body` is -1 */
+/** @typedef {{name: string, type: BodyType, mass: number, start: Pose, slot: number}} Body `slot` is its place in a frame, or -1 */
+/**
+ * A region's `body` is -1. `local` is from the pose at `slot` in a frame if it has one, as wheels and characters'
+ * shapes do, and otherwise from its body.
+ * @typedef {WrittenShape & {body: number, local: Pose, slot?: number}} Shape
+ */
 /** @typedef {{a: number, b: number, rig: number}} Stick Points are numbered through all the rigs */
 
 /**
@@ -48,6 +69,7 @@ import { compose, invert, quaternion } from "./maths.js";
  * @property {Float32Array} ties
  * @property {Float32Array} impacts
  * @property {Float32Array} contacts
+ * @property {Float32Array} characters the forms of their shapes
  */
 
 const DISABLED = 0;
@@ -64,7 +86,7 @@ export function readSections(numbers) {
 
 /** @type {(numbers: Float32Array) => Frame} */
 export function readFrame(numbers) {
-    const [totals, poses, points, cuts, sets, ties, impacts, contacts] = readSections(numbers);
+    const [totals, poses, points, cuts, sets, ties, impacts, contacts, characters] = readSections(numbers);
     const [kinetic, potential, awake, resolved] = totals;
     const particles = readSections(sets);
     return {
@@ -79,6 +101,7 @@ export function readFrame(numbers) {
         ties,
         impacts,
         contacts,
+        characters,
     };
 }
 
@@ -88,30 +111,34 @@ function blendNumbers(from, to, share) {
 }
 
 export class Model {
+    /** @type {Body[]} */
+    bodies = [];
+    /** As they are at the start. @type {Shape[]} */
+    shapes = [];
+    /** The places of the characters' shapes among those. @type {number[]} */
+    #characters = [];
+    /** Each form that one has been seen to take. @type {Map<string, Shape>} */
+    #forms = new Map();
+    #slots = 0;
+
     /** @param {WrittenModel} written */
     constructor(written) {
         this.dimensions = written.dimensions;
         this.unit = written.unit;
         this.isLevel = written.isLevel;
-        this.gravity = this.vec(written.gravity, 0);
+        this.isYDown = written.isYDown;
+        const gravity = this.vec(written.gravity, 0);
+        /** Against gravity, or zero if there is none. */
+        this.up = length(gravity) > 0 ? normalize(scale(gravity, -1)) : gravity;
         this.poseStride = this.dimensions === 2 ? 4 : 8;
-        let slots = 0;
-        /** @type {Body[]} */
-        this.bodies = written.bodies.map(({ name, type, pose }) => ({
-            name,
-            type,
-            start: this.#pose(pose, 0),
-            slot: type === "static" ? -1 : slots++,
-        }));
-        /** @type {(shape: WrittenShape, body: number) => Shape} */
-        const own = (shape, body) => {
-            const pose = this.#pose(shape.pose, 0);
-            return { ...shape, body, local: body < 0 ? pose : compose(invert(this.bodies[body].start), pose) };
-        };
-        this.shapes = [
-            ...written.bodies.flatMap(({ shapes }, body) => shapes.map((shape) => own(shape, body))),
-            ...written.regions.map((region) => own(region, -1)),
-        ];
+        for (const body of written.bodies) this.#addBody(body);
+        for (const region of written.regions)
+            this.shapes.push({ ...region, body: -1, local: this.#pose(region.pose, 0) });
+        this.tracks = written.tracks.map(({ body, lines }) => {
+            const inverse = body < 0 ? NO_POSE : invert(this.bodies[body].start);
+            return { body, ends: this.vecs(lines).map((end) => toWorld(inverse, end)) };
+        });
+        this.points = written.points.map(({ name, position }) => ({ name, position: this.vec(position, 0) }));
         /** @type {Stick[]} */
         this.sticks = [];
         let first = 0;
@@ -120,6 +147,24 @@ export class Model {
                 this.sticks.push({ a: first + sticks[i], b: first + sticks[i + 1], rig });
             }
             first += points;
+        });
+    }
+
+    /** @type {(written: WrittenBody) => void} */
+    #addBody({ name, type, pose, mass = 0, shapes, wheels, up, forward }) {
+        const [body, start] = [this.bodies.length, this.#pose(pose, 0)];
+        this.bodies.push({ name, type, mass, start, slot: type === "static" ? -1 : this.#slots++ });
+        shapes.forEach((shape, i) => {
+            const name = shapes.length > 1 ? `shapes[${i}]` : undefined;
+            const isCharacter = type === "character" && i === 0;
+            if (isCharacter) this.#characters.push(this.shapes.length);
+            const local = isCharacter ? NO_POSE : compose(invert(start), this.#pose(shape.pose, 0));
+            this.shapes.push({ ...shape, name, body, local, slot: isCharacter ? this.#slots++ : undefined });
+        });
+        wheels?.forEach((wheel, i) => {
+            const [name, slot] = [`wheels[${i}]`, this.#slots++];
+            const parts = wheelShapes(this.dimensions, wheel, this.vec(up, 0), this.vec(forward, 0));
+            this.shapes.push(...parts.map((part) => /** @type {Shape} */ ({ ...part, name, body, slot })));
         });
     }
 
@@ -162,10 +207,34 @@ export class Model {
     }
 
     /** @type {(frame: Frame, shape: Shape) => Pose | null} */
-    shapePose(frame, { body, local }) {
+    shapePose(frame, { body, local, slot }) {
         if (body < 0) return local;
         const pose = this.bodyPose(frame, body);
-        return pose && compose(pose, local);
+        return pose && compose(slot === undefined ? pose : this.#pose(frame.poses, slot * this.poseStride), local);
+    }
+
+    /** A character that has changed its shape has another here, which is the same object whenever it recurs. @type {(frame: Frame) => Shape[]} */
+    shapesIn({ characters }) {
+        const shapes = this.#characters.length ? this.shapes.slice() : this.shapes;
+        const stride = 2 + 3 * this.dimensions;
+        this.#characters.forEach((at, i) => {
+            const [isBox, radius, ...numbers] = characters.subarray(i * stride, (i + 1) * stride);
+            const key = [at, isBox, radius, numbers].join();
+            const ends = numbers.slice(0, 2 * this.dimensions);
+            const size = numbers.slice(2 * this.dimensions).map((side) => side + 2 * radius);
+            shapes[at] = this.#forms.get(key) ?? { ...shapes[at], form: isBox ? "box" : "capsule", radius, ends, size };
+            this.#forms.set(key, shapes[at]);
+        });
+        return shapes;
+    }
+
+    /** The two ends of each rod, rope and track. @type {(frame: Frame) => Vec[]} */
+    lines(frame) {
+        const tracks = this.tracks.flatMap(({ body, ends }) => {
+            const pose = body < 0 ? NO_POSE : this.bodyPose(frame, body);
+            return pose ? ends.map((end) => toWorld(pose, end)) : [];
+        });
+        return this.vecs(frame.ties).concat(tracks);
     }
 
     /** @type {(frame: Frame, body: number) => boolean} */

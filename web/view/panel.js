@@ -17,7 +17,10 @@ export const PANEL = `
     </header>
     <div id="pad"></div>
     <div id="label" hidden></div>
-    <div id="notice" role="alert" hidden><span id="message"></span><button id="dismiss">Dismiss</button></div>
+    <div id="notice" role="alert" hidden>
+        <span id="message"></span><button id="dismiss">Dismiss</button><div id="detail"></div>
+    </div>
+    <div id="loading" role="status"></div>
 </div>
 <footer id="transport">
     <div id="timeline">
@@ -39,12 +42,23 @@ export const PANEL = `
             <option value="1">1×</option><option value="0.5">½×</option><option value="0.25">¼×</option>
             <option value="0.1">⅒×</option><option value="0.02">¹⁄₅₀×</option>
         </select>
+        <button id="ask" class="icon" title="Controls (?)" aria-label="Controls">?</button>
     </div>
     <div id="switches">
         <label><input id="contacts" type="checkbox">Contacts</label>
         <label><input id="impacts" type="checkbox" checked>Impacts</label>
     </div>
-</footer>`;
+</footer>
+<dialog id="help" aria-labelledby="help-title">
+    <form method="dialog">
+        <header><h2 id="help-title"></h2><button>Close</button></header>
+        <p id="help-blurb"></p>
+        <table>
+            <thead><tr><th>To</th><th>Mouse and keys</th><th>Touch</th></tr></thead>
+            <tbody id="controls"></tbody>
+        </table>
+    </form>
+</dialog>`;
 
 /**
  * @template {Element} T
@@ -64,9 +78,10 @@ export function setText(id, text) {
     if (target.textContent !== text) target.textContent = text;
 }
 
-/** No text takes the notice away. @type {(text: string) => void} */
-export function showNotice(text) {
+/** No text takes the notice away. @type {(text: string, ...detail: Node[]) => void} */
+export function showNotice(text, ...detail) {
     setText("message", text);
+    element("detail", HTMLElement).replaceChildren(...detail);
     element("notice", HTMLElement).hidden = !text;
 }
 

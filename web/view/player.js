@@ -1,9 +1,7 @@
 // Plays a source of frames, live or recorded: keeps its clock, works its controls, and draws only when something changed.
-import { Camera } from "./camera.js";
-import { flatPainter } from "./flat.js";
 import { listenForGestures } from "./gestures.js";
-import { fitView } from "./look.js";
-import { Marks, drawAimLine } from "./marks.js";
+import { showHelp } from "./help.js";
+import { claimKey } from "./keyboard.js";
 import { clamp } from "./maths.js";
 import {
     PANEL,
@@ -17,12 +15,16 @@ import {
     showNotice,
 } from "./panel.js";
 import { drawEnergy, formatEnergy } from "./plot.js";
-import { Solids } from "./solids.js";
+import { Stage } from "./stage.js";
 
+/** @import { Camera } from "./camera.js" */
 /** @import { Drag } from "./gestures.js" */
+/** @import { Control } from "./help.js" */
 /** @import { Look } from "./look.js" */
-/** @import { AimLine } from "./marks.js" */
+/** @import { AimLine, Marks } from "./marks.js" */
 /** @import { Frame, Model } from "./model.js" */
+/** @import { Solids } from "./solids.js" */
+/** @import { Painter } from "./stage.js" */
 
 /**
  * Numbered frames, of which those from `first` to `last` can be gone back to.
@@ -35,6 +37,8 @@ import { Solids } from "./solids.js";
  * @property {number} last
  * @property {number} end of the time slider
  * @property {boolean} [isRecorded] it ends at `last`
+ * @property {() => Frame[]} preview some frames of the run, from its start, for the camera to make room for
+ * @property {() => void} [branch] forgets the frames after `index`
  * @property {() => boolean} advance false if there is no next frame
  * @property {(index: number) => void} seek
  * @property {(index: number) => number} timeAt
@@ -42,7 +46,6 @@ import { Solids } from "./solids.js";
  * @property {() => [string, string][]} figures
  * @property {(wanted: boolean) => void} [findContacts] if it can
  */
-/** @typedef {{draw: (frame: Frame, camera: Camera, dimSleepers: boolean) => void, dispose: () => void}} Painter */
 /**
  * @typedef {object} Show
  * @property {Source} source
@@ -54,16 +57,28 @@ import { Solids } from "./solids.js";
  * @property {boolean} [namesBodies] the one under the pointer is labelled
  * @property {(camera: Camera, x: number, y: number, reach: number) => Drag | null} [press]
  * @property {() => AimLine | null} [aimLine]
+ * @property {Control[]} [controls] its own, for the help
+ * @property {boolean} [takesSpace] for a game, so that only P pauses
  */
 
 /** Milliseconds of stepping in one animation frame. A scene that needs more runs slow, and the page stays alive. */
 const STEPPING_BUDGET = 14;
-const LABEL_REACH = 28;
+/** @type {Record<string, string | undefined>} */
+const ACTION_OF_KEY = {
+    r: "restart",
+    b: "rewind",
+    ",": "back",
+    " ": "play",
+    p: "play",
+    ".": "step",
+    "?": "ask",
+    h: "ask",
+};
 
 export class Player {
     /** 1 while playing, -1 while rewinding, and 0 while paused. */
     direction = 0;
-    /** @type {(Show & {camera: Camera, painter: Painter, marks: Marks}) | undefined} */
+    /** @type {(Show & {stage: Stage, camera: Camera, marks: Marks}) | undefined} */
     show;
     /** How far the picture is from the previous frame to the present one. */
     #share = 1;
@@ -71,7 +86,6 @@ export class Player {
     #lastTick = 0;
     /** @type {number | null} */
     #wanted = null;
-    #labelled = -1;
 
     /** @param {HTMLElement} root */
     constructor(root) {
@@ -85,12 +99,15 @@ export class Player {
         this.#listen();
         listenForGestures(this.canvas, {
             camera: () => this.show?.camera,
-            press: (x, y, reach) => {
-                const drag = this.show?.press?.(this.show.camera, x, y, reach) ?? null;
-                if (drag) this.run(1);
-                return drag;
+            press: (x, y, reach) => this.show?.press?.(this.show.camera, x, y, reach) ?? null,
+            hold: (isHolding) => {
+                if (this.show) this.show.stage.isHeld = isHolding;
+                if (isHolding) this.intervene();
             },
-            point: (x, y) => this.#label(x, y),
+            point: (...where) => {
+                this.show?.stage.label?.point(...where);
+                if (this.show?.stage.label) this.redraw();
+            },
             changed: () => this.redraw(),
         });
         new ResizeObserver(() => this.redraw()).observe(this.canvas);
@@ -104,23 +121,22 @@ export class Player {
             back: () => this.seek((this.#wanted ?? this.show?.source.index ?? 0) - 1),
             play: () => (this.#isOver() ? this.show?.restart() : this.run(this.direction ? 0 : 1)),
             step: () => this.step(1),
+            ask: () => this.show && showHelp(this.show),
             dismiss: () => showNotice(""),
         };
         for (const [id, action] of Object.entries(actions)) element(id, HTMLButtonElement).onclick = action;
-        /** @type {Record<string, string>} */
-        const keys = { r: "restart", b: "rewind", ",": "back", " ": "play", ".": "step" };
         addEventListener("keydown", (event) => {
-            const action = actions[keys[event.key.toLowerCase()]];
-            // Space is also how a keyboard works the control that it is on.
-            const isTaken = event.key === " " && document.activeElement?.matches("button, select, [type=checkbox]");
-            if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
-            event.preventDefault();
-            action();
+            const action = ACTION_OF_KEY[event.key.toLowerCase()];
+            // Only stepping goes on while its key is held.
+            if (action && claimKey(event) && (!event.repeat || action === "step" || action === "back"))
+                actions[action]();
         });
-        addEventListener("click", ({ detail, target }) => {
-            if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
-        });
-        this.canvas.onpointerleave = ({ pointerType }) => pointerType === "mouse" && this.#label(NaN, NaN);
+        const help = element("help", HTMLDialogElement);
+        help.addEventListener("click", ({ target }) => target === help && help.close());
+        this.canvas.ondblclick = () => {
+            this.show?.stage.resetCamera();
+            this.redraw();
+        };
         this.slider.oninput = () => this.seek(this.slider.valueAsNumber);
         this.impacts.onchange = () => this.redraw();
         this.contacts.onchange = () => {
@@ -131,23 +147,19 @@ export class Player {
 
     /** Replaces what is playing. If it throws, that plays on. @type {(show: Show) => void} */
     open(show) {
-        const { source, look } = show;
+        const { source } = show;
         const { model } = source;
-        const view = look.view ?? fitView(model, [source.frame]);
-        const painter =
-            model.dimensions === 3 && show.paintSolids
-                ? show.paintSolids(new Solids(model, look, view))
-                : flatPainter(freshContext(this.canvas), model, look);
-        this.show?.painter.dispose();
-        this.show = { ...show, painter, camera: new Camera(model, view), marks: new Marks(model, look) };
-        [this.#share, this.#wanted, this.#labelled] = [1, null, -1];
+        const stage = new Stage(this.canvas, show);
+        this.show?.stage.painter.dispose();
+        this.show = { ...show, stage, camera: stage.camera, marks: stage.marks };
+        [this.#share, this.#wanted] = [1, null];
         element("stage", HTMLElement).dataset.dimensions = String(model.dimensions);
         this.contacts.disabled = !source.findContacts;
         source.findContacts?.(this.contacts.checked);
         setText("title", show.title);
         setText("blurb", show.blurb);
         showNotice("");
-        this.#fitCamera();
+        stage.aim(source.frame, Infinity);
         this.run(matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 1);
     }
 
@@ -158,10 +170,17 @@ export class Player {
         if (direction <= 0) this.#share = 1;
         const play = element("play", HTMLButtonElement);
         play.ariaLabel = direction ? "Pause" : "Play";
-        play.title = `${play.ariaLabel} (space)`;
+        play.title = `${play.ariaLabel} (${this.show?.takesSpace ? "P" : "space"})`;
         play.querySelector("path")?.setAttribute("d", direction ? PAUSE_ICON : PLAY_ICON);
         element("rewind", HTMLButtonElement).ariaPressed = String(direction < 0);
         this.redraw();
+    }
+
+    /** The visitor acts on the world. It plays on from the frame that is shown, into a new future. */
+    intervene() {
+        this.#settle();
+        this.show?.source.branch?.();
+        this.run(1);
     }
 
     /** Pauses, and goes on by some frames. @type {(count: number) => void} */
@@ -215,8 +234,8 @@ export class Player {
         const { source } = this.show;
         const now = performance.now();
         // After a stall, or a spell in a hidden tab, it does not race to catch up.
-        const seconds = (Math.min(now - this.#lastTick, 100) / 1000) * Number(this.speed.value);
-        const frames = seconds / (source.timeAt(1) || 1);
+        const seconds = Math.min(now - this.#lastTick, 100) / 1000;
+        const frames = (seconds * Number(this.speed.value)) / (source.timeAt(1) || 1);
         this.#lastTick = now;
         if (this.direction < 0) {
             this.#share -= frames;
@@ -232,40 +251,23 @@ export class Player {
             }
             this.#share = Math.min(this.#share, 1);
         }
-        this.#draw();
+        this.#draw(seconds);
         if (this.direction) this.redraw();
     }
 
-    #fitCamera() {
-        const camera = this.show?.camera;
-        if (!camera) return;
-        camera.width = Math.max(this.canvas.clientWidth, 1);
-        camera.height = Math.max(this.canvas.clientHeight, 1);
-        camera.inset = Math.min(element("heading", HTMLElement).offsetHeight, camera.height / 3);
-        camera.update();
-    }
-
-    #draw() {
+    /** @type {(seconds: number) => void} */
+    #draw(seconds) {
         if (!this.show) return;
-        const { source, look, camera, painter, marks } = this.show;
+        const { source, camera, stage } = this.show;
         const { model, index } = source;
         const frame = model.blend(source.previous, source.frame, this.#share, camera.view.size[0] / 8);
         const time = source.timeAt(index);
-        const shownTime = time - (1 - this.#share) * source.timeAt(1);
         showFigures(source.figures());
-        const followed = look.follow ? model.bodyPose(frame, model.find(look.follow)) : null;
-        if (followed) camera.follow(followed.position);
-        this.#fitCamera();
-
-        const context = freshContext(this.canvas);
-        const showsContacts = this.contacts.checked && !this.contacts.disabled;
-        painter.draw(frame, camera, showsContacts);
-        marks.drawTrails(context, camera, shownTime);
-        if (this.impacts.checked) marks.drawImpacts(context, camera, shownTime);
-        if (showsContacts) marks.drawContacts(context, camera, frame);
-        const line = this.show.aimLine?.();
-        if (line) drawAimLine(context, camera, line);
-        this.#placeLabel(frame);
+        stage.aim(frame, this.direction ? seconds : Infinity);
+        stage.draw(frame, time - (1 - this.#share) * source.timeAt(1), {
+            contacts: this.contacts.checked && !this.contacts.disabled,
+            impacts: this.impacts.checked,
+        });
 
         const plot = element("plot", HTMLCanvasElement);
         drawEnergy(freshContext(plot), source, plot.clientWidth, plot.clientHeight);
@@ -274,33 +276,5 @@ export class Player {
         setText("time", `${time.toFixed(clamp(Math.ceil(-Math.log10(source.timeAt(1) || 1)), 2, 6))} s`);
         Object.assign(this.slider, { min: source.first, max: source.end, value: index });
         this.slider.ariaValueText = element("time", HTMLElement).textContent;
-    }
-
-    /** @type {(x: number, y: number) => void} */
-    #label(x, y) {
-        if (!this.show?.namesBodies) return;
-        const { source, camera } = this.show;
-        let [nearest, least] = [-1, LABEL_REACH];
-        source.model.bodies.forEach(({ slot }, body) => {
-            const pose = slot < 0 ? null : source.model.bodyPose(source.frame, body);
-            const [bodyX, bodyY, size] = pose ? camera.project(pose.position) : [0, 0, 0];
-            const away = Math.hypot(bodyX - x, bodyY - y);
-            if (size > 0 && away < least) [nearest, least] = [body, away];
-        });
-        if (nearest !== this.#labelled) this.redraw();
-        this.#labelled = nearest;
-    }
-
-    /** @type {(frame: Frame) => void} */
-    #placeLabel(frame) {
-        const label = element("label", HTMLElement);
-        const pose = this.#labelled < 0 ? null : this.show?.source.model.bodyPose(frame, this.#labelled);
-        label.hidden = !pose;
-        if (!pose || !this.show) return;
-        const { model } = this.show.source;
-        const [x, y] = this.show.camera.project(pose.position);
-        const place = pose.position.slice(0, model.dimensions).map((value) => value.toFixed(3));
-        setText("label", `${model.bodies[this.#labelled].name.slice(0, 80)}\n${place.join(", ")}`);
-        label.style.translate = `${x + 12}px ${y + 12}px`;
     }
 }

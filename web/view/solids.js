@@ -1,24 +1,13 @@
 // Turns a 3D world into batches of instances, which three.js or a replay's own WebGL then draws.
 import { drapeSheet, findSheets } from "./cloth.js";
 import { BY_ROLE, TIE_COLOR, paletteColor, shapePainter } from "./look.js";
-import {
-    add,
-    compose,
-    distance,
-    dot,
-    invert,
-    mix,
-    normalize,
-    rotate,
-    scale,
-    subtract,
-    toWorld,
-    turnFromY,
-} from "./maths.js";
+import { NO_POSE, compose, distance, invert, mix, rotate, scale, subtract, toWorld, turnFromY } from "./maths.js";
 import { capsuleMesh, cubeMesh, facetMesh, groundMesh } from "./meshes.js";
+import { rayBox } from "./rays.js";
+import { remembered } from "./remembered.js";
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Look, Paint, View } from "./look.js" */
+/** @import { Look, Paint } from "./look.js" */
 /** @import { Pose, Vec } from "./maths.js" */
 /** @import { Mesh } from "./meshes.js" */
 /** @import { Frame, Model, Shape } from "./model.js" */
@@ -34,8 +23,6 @@ import { capsuleMesh, cubeMesh, facetMesh, groundMesh } from "./meshes.js";
  * @property {Vec} color linear
  */
 
-/** @type {Pose} */
-const NO_POSE = { position: [0, 0, 0], rotation: [0, 0, 0, 1] };
 const GROUND_TILES = 20;
 const SIGHT_LINES = 24;
 
@@ -76,33 +63,23 @@ export class Batch {
     }
 }
 
-/** Whether a segment crosses a box at the origin. @type {(from: Vec, to: Vec, size: Vec) => boolean} */
-function crossesBox(from, to, size) {
-    let [enter, leave] = [0, 1];
-    for (let axis = 0; axis < 3; axis++) {
-        const [a, b] = [-0.5, 0.5].map((side) => (side * size[axis] - from[axis]) / (to[axis] - from[axis]));
-        [enter, leave] = [Math.max(enter, Math.min(a, b)), Math.min(leave, Math.max(a, b))];
-    }
-    return enter < leave;
-}
-
 export class Solids {
     /** @type {Map<string, Batch>} */
     #batches = new Map();
+    /** The walls that the latest update made see-through. @type {Set<Shape>} */
+    ghosts = new Set();
 
     /**
      * @param {Model} model
      * @param {Look} look
-     * @param {View} view
      */
-    constructor(model, look, view) {
+    constructor(model, look) {
         this.model = model;
         this.look = look;
-        this.view = view;
         const round = model.shapes.filter(({ form }) => form === "ball" || form === "capsule").length;
         this.sides = round > 1000 ? 10 : round > 100 ? 16 : 40;
         const paintOf = shapePainter(model, look);
-        this.parts = model.shapes.flatMap((shape) => this.#partsOf(shape, paintOf(shape)));
+        this.partsOf = remembered((/** @type {Shape} */ shape) => this.#makeParts(shape, paintOf(shape)));
         this.sheets = findSheets(model).map((sheet) => ({
             sheet,
             batch: this.#batch(`sheet ${sheet.rig}`, () => sheet.mesh, 1, "sheet"),
@@ -114,8 +91,11 @@ export class Solids {
         this.sights = movers
             .filter((_, i) => i % Math.ceil(movers.length / SIGHT_LINES) === 0)
             .map(({ start }) => start.position);
-        /** In the order to draw them. */
-        this.batches = [...this.#batches.values()].sort((a, b) => b.opacity - a.opacity);
+    }
+
+    /** In the order to draw them. An update may add to them. */
+    get batches() {
+        return [...this.#batches.values()].sort((a, b) => b.opacity - a.opacity);
     }
 
     /** @type {(name: string, make: () => Mesh, opacity: number, finish?: Finish) => Batch} */
@@ -127,7 +107,7 @@ export class Solids {
     }
 
     /** @type {(shape: Shape, paint: Paint) => Part[]} */
-    #partsOf(shape, { color, opacity }) {
+    #makeParts(shape, { color, opacity }) {
         const { model, sides } = this;
         const { form, radius } = shape;
         const type = model.bodies[shape.body]?.type;
@@ -138,7 +118,10 @@ export class Solids {
                 { ...common, batch: this.#batch("cube", cubeMesh, opacity), ghost, size: model.vec(shape.size, 0) },
             ];
         }
-        if (form === "plane") return [{ ...common, ...this.#ground(shape, opacity) }];
+        if (form === "plane")
+            return [
+                { ...common, batch: this.#batch("ground", () => groundMesh(GROUND_TILES), 0.999 * opacity, "ground") },
+            ];
         if (form === "mesh") {
             return [
                 { ...common, numbers: shape.solid, opacity },
@@ -174,18 +157,15 @@ export class Solids {
         return [{ ...common, batch, offset, size: [radius, reach / slenderness, radius] }];
     }
 
-    /** A patch of a plane under the view, in tiles of a power of two metres. @type {(shape: Shape, opacity: number) => Pick<Part, "batch" | "offset" | "size">} */
-    #ground(shape, opacity) {
-        const { model, view } = this;
-        const normal = normalize(model.vec(shape.normal, 0));
-        const pose = shape.body < 0 ? shape.local : compose(model.bodies[shape.body].start, shape.local);
-        const center = toWorld(invert(pose), view.center);
+    /** A patch of a plane under the view, in tiles of a power of two metres. @type {(shape: Shape, pose: Pose, camera: Camera) => Pick<Part, "offset" | "size">} */
+    #ground(shape, pose, { view, target }) {
+        const { model } = this;
+        const rotation = turnFromY(model.vec(shape.normal, 0));
+        const [x, , z] = toWorld(invert(compose(pose, { ...NO_POSE, rotation })), target);
         const tile = model.unit * 2 ** Math.round(Math.log2((1.8 * view.size[0]) / GROUND_TILES / model.unit));
-        return {
-            batch: this.#batch("ground", () => groundMesh(GROUND_TILES), 0.999 * opacity, "ground"),
-            offset: { position: add(center, normal, -dot(center, normal)), rotation: turnFromY(normal) },
-            size: [tile, tile, tile],
-        };
+        // It moves by whole pairs of tiles, so that they seem to stay put.
+        const [across, along] = [x, z].map((place) => 2 * tile * Math.round(place / (2 * tile)));
+        return { offset: { position: rotate(rotation, [across, 0, along]), rotation }, size: [tile, tile, tile] };
     }
 
     /** @type {(pose: Pose, size: Vec, eye: Vec) => boolean} */
@@ -193,7 +173,7 @@ export class Solids {
         const inverse = invert(pose);
         const from = toWorld(inverse, eye);
         return (
-            5 * this.sights.filter((sight) => crossesBox(from, toWorld(inverse, sight), size)).length >
+            5 * this.sights.filter((sight) => rayBox(from, subtract(toWorld(inverse, sight), from), size) < 1).length >
             this.sights.length
         );
     }
@@ -204,28 +184,37 @@ export class Solids {
         this.rods.put(pose, [radius, distance(a, b) / 200 || radius / 200, radius], linear(color));
     }
 
+    /** @type {(shape: Shape, pose: Pose, camera: Camera, isDim: boolean) => void} */
+    #putShape(shape, pose, camera, isDim) {
+        for (const part of this.partsOf(shape)) {
+            const { offset, size } = shape.form === "plane" ? this.#ground(shape, pose, camera) : part;
+            const ghost = part.ghost && this.#hidesAction(pose, size, camera.eye) ? part.ghost : null;
+            if (ghost) this.ghosts.add(shape);
+            const color = isDim ? scale(part.color, 0.3) : part.color;
+            (ghost ?? part.batch).put(offset === NO_POSE ? pose : compose(pose, offset), size, color);
+        }
+    }
+
     /** Refills the batches. @type {(frame: Frame, camera: Camera, dimSleepers: boolean) => void} */
     update(frame, camera, dimSleepers) {
         const { model } = this;
         for (const batch of this.batches) batch.count = 0;
-        for (const { shape, batch, ghost, offset, size, color } of this.parts) {
+        this.ghosts.clear();
+        for (const shape of model.shapesIn(frame)) {
             const pose = model.shapePose(frame, shape);
-            if (!pose) continue;
-            const chosen = ghost && this.#hidesAction(pose, size, camera.eye) ? ghost : batch;
-            const isDim = dimSleepers && model.isAsleep(frame, shape.body);
-            chosen.put(offset === NO_POSE ? pose : compose(pose, offset), size, isDim ? scale(color, 0.3) : color);
+            if (pose) this.#putShape(shape, pose, camera, dimSleepers && model.isAsleep(frame, shape.body));
         }
         const points = model.vecs(frame.points);
         for (const { sheet, batch } of this.sheets) {
             drapeSheet(sheet, frame, points);
             batch.put(NO_POSE, [1, 1, 1], linear(paletteColor(3 * sheet.rig)));
         }
-        const hair = this.view.size[1] / 700;
+        const hair = camera.view.size[1] / 700;
         model.sticks.forEach(({ a, b, rig }, i) => {
             if (!this.isSheet.has(rig) && !frame.cuts.has(i))
                 this.#putRod(points[a], points[b], 3 * hair, paletteColor(1));
         });
-        const ties = model.vecs(frame.ties);
+        const ties = model.lines(frame);
         for (let i = 0; i < ties.length; i += 2) this.#putRod(ties[i], ties[i + 1], hair, TIE_COLOR);
         frame.particles.forEach((set, index) => {
             const color = linear(paletteColor(2 * index + 1));
