@@ -59,6 +59,13 @@ export async function newPage(viewport = { width: 900, height: 600 }) {
 
 export const textOf = (page, selector) => page.$eval(selector, (found) => found.textContent);
 
+// The first line of the label that pointing at a pixel brings up, or null.
+export async function nameAt(page, x, y) {
+    await page.mouse.move(x, y);
+    await drawn(page);
+    return page.$eval("#label", ({ hidden, textContent }) => (hidden ? null : textContent.split("\n")[0]));
+}
+
 export async function slideTo(page, index) {
     await page.evaluate((value) => {
         Object.assign(document.getElementById("slider"), { value }).dispatchEvent(new Event("input"));
@@ -71,14 +78,15 @@ export const drawn = (page) =>
 
 // The strongly coloured pixels of the stage, as the screen shows them: how many, and their middle in the page.
 // Bodies are all that is so coloured there. `name` keeps the screenshot, if SHOTS names a folder.
-export async function colored(page, name, test = "vivid") {
+// `brightest` is the most red around each of the pixels in `probes`.
+export async function colored(page, name, test = "vivid", probes = []) {
     await drawn(page);
     const keeps = name && process.env.SHOTS;
     if (keeps) mkdirSync(process.env.SHOTS, { recursive: true });
     const png = await page.screenshot({ encoding: "base64", optimizeForSpeed: BROWSER === "chromium" });
     if (keeps) writeFileSync(join(process.env.SHOTS, `${name}-${BROWSER}.png`), png, "base64");
     return page.evaluate(
-        async ([base64, test]) => {
+        async ([base64, test, probes]) => {
             const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))]));
             const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
             context.drawImage(image, 0, 0);
@@ -88,6 +96,7 @@ export async function colored(page, name, test = "vivid") {
             const passes = {
                 vivid: (r, g, b) => Math.max(r, g, b) - Math.min(r, g, b) > 70,
                 contact: (r, g, b) => r > 240 && g < 80 && b > 90 && b < 130,
+                water: (r, g, b) => b - r > 65 && b > g && r < 45,
                 ring: (r, g, b) => r > 170 && r - g < 40 && g - b > 30,
             }[test];
             let [count, x, y] = [0, 0, 0];
@@ -95,9 +104,12 @@ export async function colored(page, name, test = "vivid") {
                 if (!passes(data[4 * i], data[4 * i + 1], data[4 * i + 2])) continue;
                 [count, x, y] = [count + 1, x + (i % width), y + Math.floor(i / width)];
             }
-            return { count, x: stage.left + x / count, y: top + y / count };
+            const brightest = probes.map(([x, y]) =>
+                Math.max(...context.getImageData(x - 2, y - 2, 5, 5).data.filter((_, i) => i % 4 === 0)),
+            );
+            return { count, x: stage.left + x / count, y: top + y / count, brightest };
         },
-        [png, test],
+        [png, test, probes],
     );
 }
 
@@ -111,9 +123,11 @@ process.on("exit", () => rmSync(folder, { recursive: true }));
 // Takes a scene, text or bytes.
 export const bytesOf = (content) => Buffer.from(content.constructor === Object ? JSON.stringify(content) : content);
 
+export const carom = (...words) => spawnSync(process.env.CAROM, words.map(String), { cwd: folder, encoding: "utf8" });
+
 export function caromRun(name, content, ...options) {
     writeFileSync(join(folder, name), bytesOf(content));
-    return spawnSync(process.env.CAROM, ["run", name, ...options.map(String)], { cwd: folder, encoding: "utf8" });
+    return carom("run", name, ...options);
 }
 
 // A ball of 2 kg and radius 0.5 m, 5.5 m above a floor, under a gravity of 10. It lands after one second.

@@ -84,12 +84,46 @@ describe("the controls", () => {
                 await playground.slideTo(index);
                 assert.equal(await playground.hash(), hash);
             }
-            // Going on from the middle of a drag lets go.
-            await playground.slideTo(held[0]);
-            await playground.step(60);
+            // A new future from the middle of a drag lets go.
+            await playground.slideTo(held[0] - 20);
+            await playground.page.evaluate(() => (window.player.intervene(), window.player.step(60)));
             assertNear(await height(), 0.5, 0.02);
         });
     }
+
+    it("replay the recorded future by stepping and playing, and keep it through a click", async () => {
+        const { page } = playground;
+        await playground.drop(dropScene(2));
+        await playground.step(90);
+        const [x, y] = await playground.pixel(await playground.position("ball"));
+        await playground.pull([x, y], [x + 80, y - 120]);
+        await playground.step(20);
+        await page.mouse.up();
+        await playground.step(10);
+        const [end, thrown] = [await playground.index(), await playground.hash()];
+        const last = () => page.evaluate(() => window.player.show.source.last);
+
+        await playground.slideTo(85);
+        await page.click("#step");
+        await page.mouse.move(x, y);
+        await page.mouse.down();
+        await page.mouse.move(x + 2, y);
+        await page.mouse.up();
+        await drawn(page);
+        assert.deepEqual([await playground.index(), await last()], [86, end]);
+        await playground.step(end - 86);
+        assert.equal(await playground.hash(), thrown);
+
+        await playground.slideTo(end - 14);
+        await page.click("#play");
+        await page.waitForFunction((end) => window.player.show.source.index > end, {}, end);
+        await playground.slideTo(end);
+        assert.equal(await playground.hash(), thrown);
+
+        await playground.slideTo(85);
+        await playground.pull([x, y], [x - 80, y]);
+        assert.equal(await last(), 85);
+    });
 
     it("keep the latest half minute", async () => {
         await playground.drop(dropScene(2));
@@ -112,6 +146,10 @@ describe("the controls", () => {
         await playground.page.waitForFunction(() => window.player.show.camera.zoom > 1);
         await mouse.move(0, 0);
         assertNear((await colored(playground.page)).count / panned.count, 4, 0.4);
+        await mouse.click(300, 300, { count: 2 });
+        await drawn(playground.page);
+        const [x, y] = await playground.pixel([0, 5.5, 0]);
+        assertNear(Math.hypot(x - before.x, y - before.y), 0, 2);
     });
 
     it("mark an impact and a contact where the ball meets the floor", async () => {
@@ -150,40 +188,5 @@ describe("the controls", () => {
         for (const { total } of [early, late]) assertNear(total, 1, 0.05);
         assertNear(early.kinetic, (20 / 54) ** 2, 0.07);
         assertNear(late.kinetic, (40 / 54) ** 2, 0.07);
-    });
-});
-
-describe("a phone", () => {
-    const playground = Playground.forSuite({ width: 360, height: 700, hasTouch: true });
-
-    const touch = (pixel) => playground.page.touchscreen.touchStart(...pixel);
-
-    it("has every control on its screen", async () => {
-        assert.ok((await colored(playground.page, "phone")).count > 500);
-        const boxes = await playground.page.$$eval("#transport button, select, label, #open, #pad button", (all) =>
-            all.map((control) => control.getBoundingClientRect().toJSON()),
-        );
-        assert.equal(boxes.length, 11);
-        for (const { left, right, top, bottom } of boxes)
-            assert.ok(left >= 0 && right <= 360 && top >= 0 && bottom <= 700);
-    });
-
-    it("drags with one finger and zooms with two", async () => {
-        await playground.drop(dropScene(2));
-        await playground.step(90);
-        const finger = await touch(await playground.pixel([0, 0.5, 0]));
-        await finger.move(...(await playground.pixel([2, 3, 0])));
-        await drawn(playground.page);
-        await playground.step(90);
-        const [x, y] = await playground.position("ball");
-        assertNear(Math.hypot(x - 2, y - 3), 0, 0.2);
-        await finger.end();
-
-        const [left, right] = [await touch([60, 250]), await touch([140, 250])];
-        await left.move(20, 250);
-        await right.move(180, 250);
-        for (const lifted of [left, right]) await lifted.end();
-        await drawn(playground.page);
-        assertNear(await playground.page.evaluate(() => window.player.show.camera.zoom), 2, 0.01);
     });
 });

@@ -3,10 +3,12 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { MARKUP, bytesOf, caromRun, drawn, dropScene, folder } from "./browser.js";
+import { fileURLToPath } from "node:url";
+import { MARKUP, bytesOf, carom, caromRun, drawn, dropScene, folder } from "./browser.js";
 import { Playground } from "./playground.js";
 
 const SCENES = new URL("../../scenes/", import.meta.url);
+const LEVELS = new URL("../levels/", import.meta.url);
 
 describe("a scene file", () => {
     const playground = Playground.forSuite();
@@ -119,6 +121,55 @@ describe("a scene file", () => {
         assert.deepEqual([await playground.text("title"), await playground.hash()], ["good.json", before]);
         await playground.page.click("#dismiss");
         assert.ok(await playground.page.$("#notice[hidden]"));
+    });
+
+    it("has the line of its mistake shown, however far down", async () => {
+        const scene = dropScene(2);
+        scene.bodies.push(...Array.from({ length: 300 }, (_, i) => ({ name: `post ${i}`, type: "static" })));
+        const lines = JSON.stringify(scene, null, 1).split("\n");
+        const at = lines.findIndex((line) => line.includes('"post 200"'));
+        for (const [mistake, save] of [
+            [`"name": "${MARKUP.replaceAll('"', "'")}",,`, (text) => text],
+            [
+                '"name": "bälle", "mass": -1,',
+                (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
+            ],
+        ]) {
+            await playground.drop(save(lines.with(at, mistake).join("\n")), "long.json");
+            assert.match(await playground.text("message"), new RegExp(`^long.json: line ${at + 1}\\b`));
+            const marked = await playground.page.$eval("#excerpt mark", (mark) => {
+                const { left, top, height } = mark.getBoundingClientRect();
+                return [
+                    mark.dataset.line,
+                    mark.textContent,
+                    document.elementFromPoint(left + 5, top + height / 2) === mark,
+                ];
+            });
+            assert.deepEqual(marked, [String(at + 1), mistake, true]);
+        }
+    });
+
+    it("that is a level or a model gets the command that makes a scene of it, and that scene opens", async () => {
+        for (const [source, name] of [
+            ["worlds.ldtk", "worlds.json"],
+            ["yard.gltf", "yard.gltf"],
+            ["cave.tmx", "the cave.tmx"],
+        ]) {
+            await playground.drop(readFileSync(new URL(source, LEVELS)), name);
+            const word = name.includes(" ") ? `'${name}'` : name;
+            assert.ok((await playground.text("message")).endsWith(`: carom import ${word} -o imported.json`), name);
+        }
+        for (const [content, name] of [
+            [Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), "mask"],
+            ["glTF\x02", "model.bin"],
+            ["v 0 0 0", "rock.OBJ"],
+        ]) {
+            await playground.drop(content, name);
+            assert.match(await playground.text("message"), /carom import/);
+        }
+        assert.equal(carom("import", fileURLToPath(new URL("cave.tmx", LEVELS)), "-o", "imported.json").status, 0);
+        await playground.drop(readFileSync(join(folder, "imported.json")), "imported.json");
+        assert.deepEqual([await playground.text("title"), await playground.text("message")], ["imported.json", ""]);
     });
 
     it("may be empty of bodies", async () => {

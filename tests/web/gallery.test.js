@@ -57,6 +57,12 @@ describe("the gallery", () => {
             await playground.step(540);
             assert.ok((await playground.position("hero"))[0] > 45);
         },
+        async machines() {
+            for (let round = 0; round < 12; round++) {
+                await playground.step(round < 6 ? 10 : 100);
+                assert.ok(await playground.shows(await playground.positions(/./)), `off the stage in round ${round}`);
+            }
+        },
         async pile() {
             await playground.step(10);
             await drawn(playground.page);
@@ -104,10 +110,33 @@ describe("the gallery", () => {
         links.slice(1).forEach((link, i) => assertNear(apart(link, links[i]), 0.4, 0.01));
     });
 
+    it("has a brick of the wrecking ball's tower keep up with the pointer", async () => {
+        await playground.show("wrecking");
+        const brick = "band 0.13-11";
+        const [x, y] = await playground.pixel(await playground.position(brick));
+        await playground.pull([x, y], [x + 200, y - 60]);
+        await playground.step(20);
+        const bricks = await playground.positions(/^band 0.13/);
+        const [foundX, foundY] = await playground.pixel(bricks.reduce((a, b) => (b[0] > a[0] ? b : a)));
+        assertNear(Math.hypot(foundX - x - 200, foundY - y + 60), 0, 20);
+    });
+
+    it("takes a body that is thrown off the edge out of play", async () => {
+        await playground.show("pond");
+        await playground.pull(await playground.pixel(await playground.position("anchor")), [899, 200]);
+        await playground.step(30);
+        await playground.page.mouse.up();
+        await playground.step(130);
+        assert.equal(await playground.position("anchor"), null);
+        assert.ok(await playground.position("cork"));
+    });
+
     it("fires where the visitor presses", async () => {
         await playground.show("bullets");
         const target = await playground.pixel([-2.45, 3, 0]);
-        await playground.pull(target, target);
+        await playground.page.mouse.move(...target);
+        await playground.pausing("pointerdown", () => playground.page.mouse.down());
+        await playground.step(1);
         await playground.page.mouse.up();
         const hits = await playground.page.evaluate(() => window.player.show.marks.rings.map(({ point }) => point));
         assert.ok(hits.some((point) => apart(point, [-2.45, 3.2, 0]) < 0.03));
@@ -121,7 +150,7 @@ describe("the gallery", () => {
                 const turn = (name) => model.bodyPose(frame, model.find(name)).rotation;
                 return ["left flipper", "right flipper"].map((name) => 2 * Math.asin(turn(name)[2]));
             });
-        await playground.page.keyboard.down("ArrowLeft");
+        await playground.hold("ArrowLeft");
         await playground.step(15);
         for (const angle of await angles()) assertNear(angle, 0.5, 0.05);
         await playground.page.keyboard.up("ArrowLeft");
@@ -133,7 +162,7 @@ describe("the gallery", () => {
         await playground.show("platformer");
         await playground.step(35);
         const scripted = await playground.hash();
-        await playground.page.keyboard.down("ArrowLeft");
+        await playground.hold("ArrowLeft");
         await playground.step(60);
         await playground.page.keyboard.up("ArrowLeft");
         assertNear((await playground.position("hero"))[0], 1.35, 0.05);

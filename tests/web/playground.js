@@ -85,11 +85,31 @@ export class Playground {
         }, point);
     }
 
-    // Presses at one pixel and moves to another, and leaves the world paused with the button down.
+    // Presses at one pixel and moves to another. That sets the world going, so it is paused again before it can step.
     async pull(from, to) {
         await this.page.mouse.move(...from);
-        await this.page.mouse.down();
-        await this.step(1);
-        await this.page.mouse.move(...to);
+        await this.pausing("pointerdown", () => this.page.mouse.down());
+        await this.pausing("pointermove", () => this.page.mouse.move(...to));
+    }
+
+    // Does something, and pauses as soon as the page has dealt with that type of event.
+    async pausing(type, action) {
+        await this.page.evaluate((type) => addEventListener(type, () => window.player.run(0), { once: true }), type);
+        await action();
+    }
+
+    hold = (key) => this.pausing("keydown", () => this.page.keyboard.down(key));
+
+    // Whether each point of the world is on the stage, and clear of its heading.
+    async shows(points) {
+        await drawn(this.page);
+        return this.page.evaluate((points) => {
+            const { camera } = window.player.show;
+            const { top, left, bottom } = camera.inset;
+            return points.every((point) => {
+                const [x, y] = camera.project(point);
+                return x >= left && x <= camera.width && y >= top && y <= camera.height - bottom;
+            });
+        }, points);
     }
 }
