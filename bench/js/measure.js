@@ -1,0 +1,30 @@
+// Times one scene in one engine, and prints the result as JSON.
+//
+//     node measure.js ENGINE DIMENSIONS SCENE
+import { setTimeout } from "node:timers/promises";
+import { ENGINES } from "./engines.js";
+import { SCENES } from "./scenes.js";
+
+/** A JavaScript engine optimises what has been running for a while, in the background. */
+const WARM_UP = { steps: 60, milliseconds: 300 };
+
+const [engine, dimensions, name] = process.argv.slice(2);
+const build = await ENGINES[engine](Number(dimensions));
+const scene = SCENES[name](Number(dimensions));
+const poses = new Float32Array(7 * scene.bodies.length);
+
+/** Milliseconds for each frame. @type {(steps: number) => number} */
+function play(steps) {
+    const game = build(scene, poses);
+    const start = performance.now();
+    for (let i = 0; i < steps; i++) game.frame();
+    const taken = performance.now() - start;
+    game.free();
+    return taken / steps;
+}
+
+play(WARM_UP.steps);
+await setTimeout(WARM_UP.milliseconds);
+const milliseconds = play(scene.steps);
+const heights = scene.bodies.flatMap(({ isStatic }, i) => (isStatic ? [] : [poses[7 * i + 1]])).sort((a, b) => a - b);
+console.log(JSON.stringify({ milliseconds, height: heights[heights.length >> 1] }));
