@@ -7,6 +7,7 @@
 #   make reference  regenerate docs/reference.md from the headers
 #   make laws     the laws of physics on random worlds, with LAWS="..." as its arguments
 #   make bench    the benchmark, with BENCH="..." as its arguments
+#   make bench-js the same for the npm package, beside Rapier
 #   make js       the npm package's files, in js/dist; `npm pack` in js/ runs it
 #   make web      the playground, as static files in build/web/site
 #   make examples the games and small programs, into build/examples; they need raylib
@@ -21,7 +22,7 @@ TOOL_PACKAGES = @tools
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all run test laws bench js web examples dist check-dist reference install archive lint clean
+.PHONY: all run test laws bench bench-js js web examples dist check-dist reference install archive lint clean
 
 # $(call build,TARGET,PACKAGES)
 define build
@@ -50,6 +51,11 @@ laws:
 bench:
 	$(call build,carom_bench,$(TOOL_PACKAGES))
 	$(BUILD)/carom_bench $(BENCH)
+
+bench-js: js
+	@command -v npm >/dev/null || scripts/install-packages npm
+	@npm --prefix bench/js ci --silent --no-audit --no-fund --ignore-scripts
+	node bench/js/main.js $(BENCH)
 
 js:
 	@scripts/install-packages @js

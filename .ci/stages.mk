@@ -51,8 +51,13 @@ packages:
 examples:
 	CAROM="$$CI_BUILD/release/carom" BUILD="$$CI_BUILD/examples" tests/examples/run
 
+# The npm package is packed from the WebAssembly that the pages were tested with.
 web:
-	CAROM="$$CI_BUILD/release/carom" BUILD="$$CI_BUILD/web" tests/web/run
+	export CAROM="$$CI_BUILD/release/carom"
+	status=0
+	BUILD="$$CI_BUILD/web" tests/web/run || status=1
+	BUILD="$$CI_BUILD/web/checked" tests/js/run || status=1
+	exit $$status
 
 coacd:
 	CAROM="$$CI_BUILD/release/carom" tests/coacd/run

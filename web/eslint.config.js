@@ -1,4 +1,4 @@
-// `npm run lint` applies this from the top of the checkout, to the page and its tests.
+// `npm run lint` applies this from the top of the checkout, to all the JavaScript.
 import js from "@eslint/js";
 import globals from "globals";
 
@@ -19,5 +19,5 @@ export default [
             ],
         },
     },
-    { files: ["web/*.js", "tests/web/*.js"], languageOptions: { globals: globals.node } },
+    { files: ["web/*.js", "tests/*/*.js", "bench/js/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -39,9 +39,9 @@ async function carom(dimensions) {
         return {
             frame() {
                 world.step(1 / 60);
-                const { bodies, poses, stride } = world.movedPoses();
-                for (let i = 0; i < bodies.length; i++) {
-                    const at = 7 * bodies[i].userData;
+                const { userData, poses, stride } = world.movedPoses();
+                for (let i = 0; i < userData.length; i++) {
+                    const at = 7 * userData[i];
                     for (let k = 0; k < stride; k++) out[at + k] = poses[i * stride + k];
                 }
             },
@@ -61,7 +61,9 @@ async function rapier(dimensions) {
         if (shape.form === "ball") return ColliderDesc.ball(shape.radius);
         if (shape.form === "hull") return ColliderDesc.convexHull(shape.points);
         if (shape.form === "capsule") return ColliderDesc.capsule(shape.half, shape.radius);
-        return dimensions === 2 ? ColliderDesc.polyline(shape.points) : ColliderDesc.trimesh(shape.points, shape.indices);
+        return dimensions === 2
+            ? ColliderDesc.polyline(shape.points)
+            : ColliderDesc.trimesh(shape.points, shape.indices);
     }
     /** @type {(a: Vec, b: Vec) => Vec} */
     const subtract = (a, b) => ({ x: a.x - b.x, y: a.y - b.y, z: a.z - b.z });
@@ -69,7 +71,9 @@ async function rapier(dimensions) {
         const world = new api.World(GRAVITY);
         const made = scene.bodies.map(({ position: { x, y, z }, shape, isStatic }, index) => {
             const desc = isStatic ? RigidBodyDesc.fixed() : RigidBodyDesc.dynamic();
-            const body = world.createRigidBody(desc.setTranslation(x, y, z).setCanSleep(scene.sleeps).setUserData(index));
+            const body = world.createRigidBody(
+                desc.setTranslation(x, y, z).setCanSleep(scene.sleeps).setUserData(index),
+            );
             world.createCollider(collider(shape).setFriction(FRICTION), body);
             return body;
         });

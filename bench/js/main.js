@@ -18,15 +18,16 @@ const unknown = positionals.find((word) => ![...SPACES, ...NAMES].includes(word)
 if (unknown) throw new Error(`${unknown} is none of ${[...SPACES, ...NAMES].join(", ")}`);
 
 /** @type {(all: string[]) => string[]} */
-const chosen = (all) => all.filter((each) => positionals.includes(each) || !all.some((one) => positionals.includes(one)));
+const chosen = (all) =>
+    all.filter((each) => positionals.includes(each) || !all.some((one) => positionals.includes(one)));
 
-/** @type {(...words: string[]) => {milliseconds: number, height: number}} */
+/** @type {(...words: string[]) => {milliseconds: number, height: number, garbage?: number}} */
 function measure(...words) {
     const script = fileURLToPath(new URL("measure.js", import.meta.url));
     return JSON.parse(execFileSync(process.execPath, [script, ...words], { encoding: "utf8", stdio: "pipe" }));
 }
 
-console.log("| Scene | Carom, ms | Rapier, ms | Ratio | Heights, m |\n|---|---|---|---|---|");
+console.log("| Scene | Carom, ms | Rapier, ms | Ratio | Heights, m | Garbage, bytes |\n|---|---|---|---|---|---|");
 for (const space of chosen(SPACES)) {
     const ratios = chosen(NAMES).map((name) => {
         const runs = Array.from({ length: Number(values.repeats) }, () =>
@@ -34,10 +35,11 @@ for (const space of chosen(SPACES)) {
         );
         const [ours, theirs] = [0, 1].map((engine) => Math.min(...runs.map((run) => run[engine].milliseconds)));
         const heights = runs[0].map(({ height }) => height.toFixed(2)).join(", ");
-        const cells = [ours.toPrecision(3), theirs.toPrecision(3), (ours / theirs).toFixed(2), heights];
+        const garbage = runs[0].flatMap((run) => run.garbage?.toFixed(0) ?? []).join(", ");
+        const cells = [ours.toPrecision(3), theirs.toPrecision(3), (ours / theirs).toFixed(2), heights, garbage];
         console.log(`| ${space.toUpperCase()} ${name} | ${cells.join(" | ")} |`);
         return ours / theirs;
     });
     const mean = ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
-    console.log(`| ${space.toUpperCase()}, geometric mean | | | ${mean.toFixed(2)} | |`);
+    console.log(`| ${space.toUpperCase()}, geometric mean | | | ${mean.toFixed(2)} | | |`);
 }

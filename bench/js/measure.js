@@ -2,6 +2,7 @@
 //
 //     node measure.js ENGINE DIMENSIONS SCENE
 import { setTimeout } from "node:timers/promises";
+import { GCProfiler, getHeapStatistics } from "node:v8";
 import { ENGINES } from "./engines.js";
 import { SCENES } from "./scenes.js";
 
@@ -23,8 +24,27 @@ function play(steps) {
     return taken / steps;
 }
 
+/** Bytes that JavaScript allocates in a frame. */
+function garbage() {
+    const game = build(scene, poses);
+    for (let i = 0; i < scene.steps; i++) game.frame();
+    const profiler = new GCProfiler();
+    profiler.start();
+    const before = getHeapStatistics().used_heap_size;
+    for (let i = 0; i < scene.steps; i++) game.frame();
+    const grown = getHeapStatistics().used_heap_size - before;
+    const collected = profiler
+        .stop()
+        .statistics.map(
+            ({ beforeGC, afterGC }) => beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize,
+        );
+    game.free();
+    return collected.reduce((sum, bytes) => sum + bytes, grown) / scene.steps;
+}
+
 play(WARM_UP.steps);
 await setTimeout(WARM_UP.milliseconds);
 const milliseconds = play(scene.steps);
 const heights = scene.bodies.flatMap(({ isStatic }, i) => (isStatic ? [] : [poses[7 * i + 1]])).sort((a, b) => a - b);
-console.log(JSON.stringify({ milliseconds, height: heights[heights.length >> 1] }));
+const height = heights[heights.length >> 1];
+console.log(JSON.stringify({ milliseconds, height, garbage: name === "small" ? garbage() : undefined }));

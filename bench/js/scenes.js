@@ -90,7 +90,9 @@ function chains(count, links) {
         shape: { form: "box", size: vec(0.4, 0.15, 0.15) },
         isStatic: i % links === 0,
     }));
-    const pivots = cells.filter(({ i }) => i % links).map(({ i, x }) => ({ a: i - 1, b: i, anchor: vec(x - 0.25, 0, 0) }));
+    const pivots = cells
+        .filter(({ i }) => i % links)
+        .map(({ i, x }) => ({ a: i - 1, b: i, anchor: vec(x - 0.25, 0, 0) }));
     return { bodies: [...bodies, floor], pivots };
 }
 
@@ -108,9 +110,17 @@ function hills(dimensions) {
 
 /** @type {Record<string, (dimensions: number) => Scene>} */
 export const SCENES = {
-    pile: (dimensions) => ({ steps: 240, sleeps: true, bodies: filledBin(dimensions, 2000, dimensions === 2 ? 70 : 13) }),
+    pile: (dimensions) => ({
+        steps: 240,
+        sleeps: true,
+        bodies: filledBin(dimensions, 2000, dimensions === 2 ? 70 : 13),
+    }),
     pyramid: () => ({ steps: 120, sleeps: false, bodies: [slab(vec(0, -0.5, 0), vec(200, 1, 200)), ...pyramid(50)] }),
-    small: (dimensions) => ({ steps: 1500, sleeps: false, bodies: filledBin(dimensions, 150, dimensions === 2 ? 15 : 6) }),
+    small: (dimensions) => ({
+        steps: 1500,
+        sleeps: false,
+        bodies: filledBin(dimensions, 150, dimensions === 2 ? 15 : 6),
+    }),
     net: () => ({ steps: 120, sleeps: false, ...net(41) }),
     chains: () => ({ steps: 300, sleeps: false, ...chains(50, 20) }),
     mesh: (dimensions) => ({

@@ -1,3 +1,4 @@
+// A ball that bounces on a floor.
 import { World, ball, box } from "carom/2d";
 const world = new World({ gravity: [0, -9.81] });
 world.createBody({ type: "static", shape: { geometry: box(20, 1) } });

@@ -169,7 +169,8 @@ class Builder:
         if self.member.form == "constructor":
             return f"own(this, instance, $result, wasm.{self._destructor()}, {self._weight()})", ""
         if role in rules.ROLES:
-            return f"$state.find({pascal(role)}, {'this.id' if result.type == 'crm_status' else '$result'})", pascal(role)
+            body = "this.id" if result.type == "crm_status" else "$result"
+            return f"$state.find({pascal(role)}, {body})", pascal(role)
         if result.type == "crm_status" or result.spelling() == "void ":
             return "", "void"
         if result.type in self.api.opaque or (result.is_pointer and result.type not in ("char", "void")):

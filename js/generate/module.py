@@ -115,8 +115,8 @@ def module(values: Values, members: list[Member], name: str) -> Iterator[str]:
     yield "});"
     if set(_leaves(api, "crmd_pose")) != {"float"}:
         raise UnmappedError("crmd_pose", "`World.poses` takes it for floats")
-    body, pose = (api.offset(api.field("crmd_placement", field)) for field in ("body", "pose"))
-    placement = {"size": api.size("crmd_placement"), "body": body, "pose": pose, "stride": api.size("crmd_pose") // 4}
+    placement = {camel(field.name): api.offset(field) for field in api.structs["crmd_placement"]}
+    placement |= {"size": api.size("crmd_placement"), "stride": api.size("crmd_pose") // api.size("float")}
     parts = f"instance, codecs, World, Body, Snapshot, worldDef: $worldDef, placement: {json.dumps(placement)}"
     yield f"const binding = {{ {parts} }};"
     if name.endswith("scenes"):

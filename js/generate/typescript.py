@@ -27,6 +27,8 @@ export type { Recipe };
 /** Bodies with their poses. The world fills the same object afresh in each call, and may give it a longer array. */
 export interface Poses {
     readonly bodies: readonly Body[];
+    /** That of each body. */
+    readonly userData: readonly any[];
     /** The pose of `bodies[i]` starts at `i * stride`: LAYOUT. What follows the last is unused. */
     readonly poses: Float32Array<ArrayBuffer>;
     readonly stride: number;
@@ -125,7 +127,9 @@ class Writer:
         )
         is_copy = member.form == "get" and any(member.result == pascal(name) for name in self.values.read)
         result = f"Readonly<{member.result}>" if is_copy else member.result
-        opening = {"get": "    get ", "set": "    set "}.get(member.form, "    " if member.owner else "export function ")
+        opening = {"get": "    get ", "set": "    set "}.get(
+            member.form, "    " if member.owner else "export function "
+        )
         yield f"{opening}{member.name}({listed}){f': {result}' * (member.form in ('get', 'method'))};"
 
     def _extras(self, name: str) -> Iterator[str]:
@@ -134,7 +138,8 @@ class Writer:
         if name == "crmd_world":
             yield WORLD
             for kind in map(pascal, api.handles):
-                yield f"    /** What has this id in this world, if anything does. */\n    find{kind}(id: bigint): {kind} | null;"
+                yield "    /** What has this id in this world, if anything does. */"
+                yield f"    find{kind}(id: bigint): {kind} | null;"
         elif name in api.opaque:
             destructor = next(each.name for each in api.functions if is_destructor(each) and name in each.name)
             yield from self.comment("Frees it now. Otherwise the garbage collector does.", 4, destructor)
@@ -147,7 +152,8 @@ class Writer:
             yield from [f"    constructor(options?: {pascal(name)}Options);", *self._fields(name, False)]
         else:
             yield "    private constructor();\n    readonly world: World;"
-            yield "    /** For storing and sending. It is the same in a clone or a saved world. */\n    readonly id: bigint;"
+            yield "    /** For storing and sending. It is the same in a clone or a saved world. */"
+            yield "    readonly id: bigint;"
         if name in rules.ROLES:
             yield "    /** The body that it is. */\n    readonly body: Body;"
         for role in rules.ROLES if name == "crmd_body" else []:
@@ -168,13 +174,16 @@ class Writer:
 
     def declarations(self, has_scenes: bool) -> Iterator[str]:
         api, values = self.api, self.values
-        yield OPENING.replace("LAYOUT", "x, y, angle" if api.dimensions == 2 else "x, y, z, and a quaternion's x, y, z, w")
+        yield OPENING.replace(
+            "LAYOUT", "x, y, angle" if api.dimensions == 2 else "x, y, z, and a quaternion's x, y, z, w"
+        )
         yield "/** The release. */\nexport const VERSION: string;"
         for name, value in numbers(api).items():
             note, enum = api.constants[name]
             yield from [*self.comment(note or enum.text), f"export const {bare(name)}: {value};"]
         yield f"export type MaterialName = {union(iter(presets(api)))};"
-        yield "/** Ready-made materials. */\nexport const materials: Readonly<Record<MaterialName, Readonly<Material>>>;"
+        yield "/** Ready-made materials. */"
+        yield "export const materials: Readonly<Record<MaterialName, Readonly<Material>>>;"
         for name, enum in api.enums.items():
             yield from self._choices(pascal(name), name, enum.text)
         for name, source in rules.FLAGS.items():

@@ -68,14 +68,16 @@ class Values:
             return next(other for other in beside if other.name == name), each
         if array.place in rules.LENGTHS:
             return None
-        candidates = beside if array.length else beside[beside.index(array) + 1 :][:1]
+        # A fixed array of numbers is always full.
+        shared = beside if array.type in self.api.structs else []
+        candidates = shared if array.length else beside[beside.index(array) + 1 :][:1]
         counts = [other for other in candidates if other.type == "int" and re.fullmatch(r"(\w+_)?count", other.name)]
         if not array.length and not counts:
             raise UnmappedError(array.place, "nothing says how long the array is")
         return (counts[0], 1) if len(counts) == 1 else None
 
     def counts(self, variables: list[Variable]) -> list[Variable]:
-        arrays = [each for each in variables if each.is_const and self.is_array(each) or each.length]
+        arrays = [each for each in variables if (each.is_const and self.is_array(each)) or each.length]
         return [found[0] for each in arrays if (found := self.count(each, variables))]
 
     def codec(self, name: str, place: str) -> str:
@@ -112,6 +114,7 @@ class Values:
             return pascal(name) + "Like" * (is_given and api.aliases[name] not in SCALARS)
         if name in (*api.enums, *api.opaque, *api.handles):
             return pascal(name)
+        self.codec(name, "a declaration")
         if name not in (seen := self.given if is_given else self.read):
             seen.add(name)
             for field in self.fields(name, is_given):
@@ -138,6 +141,7 @@ class Values:
             return f"{'readonly ' * is_given}{self.flag_type(flags)}[]"
         if variable.type in ("char", "void"):
             return "string" if variable.type == "char" else "any"
+        self.codec(variable.type, variable.place)
         return self.type_of(variable.type, is_given)
 
     def callback_parameters(self, field: Variable) -> list[Variable]:

@@ -7,6 +7,8 @@
 export class Poses {
     /** @type {(Handle | null)[]} */
     bodies = [];
+    /** @type {unknown[]} */
+    userData = [];
     /** JavaScript's own, so that it stays valid when the module's memory grows. */
     poses = new Float32Array();
     #binding;
@@ -28,7 +30,7 @@ export class Poses {
     /** Part of a call. @type {(blend: number) => Poses} */
     refill(blend) {
         const { instance, placement, Body } = this.#binding;
-        const { bodies, stride } = this;
+        const { bodies, userData, stride } = this;
         const state = this.#state;
         let at, count;
         for (;;) {
@@ -44,11 +46,12 @@ export class Poses {
         const table = state.table(Body);
         for (let i = 0; i < count; i++, at += placement.size) {
             const body = (bodies[i] = table.read(view, at + placement.body));
+            userData[i] = state.userData.get(view.getInt32(at + placement.userData, true));
             const pose = at + placement.pose;
             if (blend !== 1) instance.wasm.body_blended_pose(state.pointer, body?.id, blend, pose);
             for (let k = 0; k < stride; k++) poses[i * stride + k] = view.getFloat32(pose + 4 * k, true);
         }
-        if (bodies.length !== count) bodies.length = count;
+        if (bodies.length !== count) bodies.length = userData.length = count;
         instance.check(state);
         return this;
     }

@@ -38,7 +38,9 @@ export class BaseScene {
         const { wasm } = instance;
         const { scene, pointer } = instance.run(null, "new Scene", () => build(binding, source));
         const state = new WorldState(instance, pointer);
-        [this.#controls, this.#scene, this.#state] = [controls, scene, state];
+        this.#controls = controls;
+        this.#scene = scene;
+        this.#state = state;
         this.world = new binding.World(state);
         state.dependents.add({ release: () => wasm.scene_destroy(scene) });
         state.scene = {

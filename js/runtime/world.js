@@ -19,7 +19,7 @@ import { WorldState } from "./state.js";
  * @property {Kind} Body
  * @property {new () => object} Snapshot
  * @property {Codec} worldDef
- * @property {{size: number, body: number, pose: number, stride: number}} placement its offsets, and a pose's floats
+ * @property {{size: number, body: number, userData: number, pose: number, stride: number}} placement its offsets, and a pose's floats
  */
 
 /** What each snapshot keeps in JavaScript. @type {WeakMap<object, {userData: UserData, scene: unknown}>} */
