@@ -22,6 +22,27 @@ function makeRenderer() {
     return renderer;
 }
 
+/** These outlast a scene, so that the next need not wait for their shaders. @type {Map<string, THREE.Material>} */
+const materials = new Map();
+
+/** @type {(opacity: number, finish: Batch["finish"], polished: boolean) => THREE.Material} */
+function materialFor(opacity, finish, polished) {
+    const key = [opacity, finish, polished].join();
+    const material =
+        materials.get(key) ??
+        new THREE.MeshPhongMaterial({
+            vertexColors: true,
+            opacity,
+            transparent: opacity < 1,
+            depthWrite: opacity === 1,
+            side: finish === "sheet" ? THREE.DoubleSide : THREE.FrontSide,
+            specular: finish === "solid" ? (polished ? 0x777777 : 0x222222) : 0,
+            shininess: polished ? 120 : 40,
+        });
+    materials.set(key, material);
+    return material;
+}
+
 /** @type {(batch: Batch, polished: boolean) => THREE.InstancedMesh<THREE.BufferGeometry, THREE.Material>} */
 function makeInstances({ mesh, opacity, finish }, polished) {
     const geometry = new THREE.BufferGeometry()
@@ -29,17 +50,7 @@ function makeInstances({ mesh, opacity, finish }, polished) {
         .setAttribute("normal", new THREE.BufferAttribute(mesh.normals, 3))
         .setAttribute("color", new THREE.BufferAttribute(mesh.tints, 4))
         .setIndex(new THREE.BufferAttribute(mesh.indices, 1));
-    const isGlossy = finish === "solid";
-    const material = new THREE.MeshPhongMaterial({
-        vertexColors: true,
-        opacity,
-        transparent: opacity < 1,
-        depthWrite: opacity === 1,
-        side: finish === "sheet" ? THREE.DoubleSide : THREE.FrontSide,
-        specular: isGlossy ? (polished ? 0x777777 : 0x222222) : 0,
-        shininess: polished ? 120 : 40,
-    });
-    return Object.assign(new THREE.InstancedMesh(geometry, material, 0), {
+    return Object.assign(new THREE.InstancedMesh(geometry, materialFor(opacity, finish, polished), 0), {
         frustumCulled: false,
         castShadow: opacity === 1 && finish !== "speck",
         receiveShadow: true,
@@ -85,7 +96,8 @@ export function threePainter(solids) {
     const sky = new THREE.HemisphereLight(0xdfe9ff, 0x39425e, 1.5);
     const sun = new THREE.DirectionalLight(0xfff2e0, 2.1);
     sun.castShadow = true;
-    sun.shadow.mapSize.set(2048, 2048);
+    // A shadow needs no more detail than the screen can show.
+    sun.shadow.mapSize.setScalar(Math.max(innerWidth, innerHeight) * pixelRatio() > 1024 ? 2048 : 1024);
     sun.shadow.radius = 2.5;
     const scene = new THREE.Scene().add(sky, sun, sun.target);
     const instancesOf = remembered((/** @type {Batch} */ batch) => {
@@ -113,7 +125,7 @@ export function threePainter(solids) {
         dispose() {
             sun.dispose();
             for (const instances of solids.batches.map(instancesOf)) {
-                for (const held of [instances, instances.geometry, instances.material]) held.dispose();
+                for (const held of [instances, instances.geometry]) held.dispose();
             }
         },
     };

@@ -7,7 +7,7 @@ import { Label } from "./label.js";
 import { drawFlows, drawNamedPoints } from "./landmarks.js";
 import { Marks, drawAimLine } from "./marks.js";
 import { mix } from "./maths.js";
-import { element, freshContext } from "./panel.js";
+import { element, freshContext, pixelRatio } from "./panel.js";
 import { Solids } from "./solids.js";
 
 /** @import { Bounds } from "./bounds.js" */
@@ -30,6 +30,8 @@ export class Stage {
     #freedom = 1;
     /** @type {Bounds | null} */
     #shown = null;
+    /** @type {{frame: Frame, how: string} | null} */
+    #painted = null;
 
     /**
      * @param {HTMLCanvasElement} canvas
@@ -103,7 +105,11 @@ export class Stage {
     draw(frame, time, { contacts, impacts }) {
         const { model, camera, marks } = this;
         const context = freshContext(this.canvas);
-        this.painter.draw(frame, camera, contacts);
+        // A 3D world has a canvas of its own, which need not be drawn again for the sake of a mark or a label.
+        const how = [camera.placement(), camera.projection(), camera.width, pixelRatio(), contacts].join();
+        if (camera.isFlat || frame !== this.#painted?.frame || how !== this.#painted.how)
+            this.painter.draw(frame, camera, contacts);
+        this.#painted = { frame, how };
         drawFlows(context, camera, model);
         drawNamedPoints(context, camera, model);
         marks.drawTrails(context, camera, time);
