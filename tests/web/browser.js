@@ -11,6 +11,8 @@ const puppeteer = createRequire(new URL("../../web/package.json", import.meta.ur
 
 export const BROWSER = process.env.TEST_BROWSER ?? "chromium";
 
+const PATIENCE = 1000 * Number(process.env.PATIENCE ?? 300);
+
 const onPath = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
 
 // Both draw WebGL with the processor, and look up no host's name. Both ask for reduced motion, so a scene starts paused
@@ -46,10 +48,10 @@ after(async () => (await launched)?.close());
 
 // Close it when its tests are over. The viewport is Puppeteer's.
 export async function newPage(viewport = { width: 900, height: 600 }) {
-    launched ??= puppeteer.launch({ ...LAUNCH_OPTIONS[BROWSER](), timeout: 0, protocolTimeout: 600_000 });
+    launched ??= puppeteer.launch({ ...LAUNCH_OPTIONS[BROWSER](), timeout: 0, protocolTimeout: PATIENCE });
     const page = await (await launched).newPage();
     await page.setViewport(viewport);
-    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 300) * 1000);
+    page.setDefaultTimeout(PATIENCE);
     const [complaints, addresses] = [[], []];
     page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
     page.on("pageerror", (error) => complaints.push(error.stack));
@@ -57,20 +59,35 @@ export async function newPage(viewport = { width: 900, height: 600 }) {
     return Object.assign(page, { addresses, assertQuiet: () => assert.deepEqual(complaints.splice(0), []) });
 }
 
-export const textOf = (page, selector) => page.$eval(selector, (found) => found.textContent);
+export const textOf = (page, selector) =>
+    page.evaluate((selector) => document.querySelector(selector).textContent, selector);
+
+// Puppeteer's own click takes a dozen round trips.
+export async function click(page, selector) {
+    const middle = await page.evaluate((selector) => {
+        const found = document.querySelector(selector);
+        found.scrollIntoView({ block: "nearest", inline: "nearest" });
+        const { left, top, width, height } = found.getBoundingClientRect();
+        return [Math.round(left + width / 2), Math.round(top + height / 2)];
+    }, selector);
+    await page.mouse.click(...middle);
+}
 
 // The first line of the label that pointing at a pixel brings up, or null.
 export async function nameAt(page, x, y) {
     await page.mouse.move(x, y);
-    await drawn(page);
-    return page.$eval("#label", ({ hidden, textContent }) => (hidden ? null : textContent.split("\n")[0]));
+    return page.evaluate(async () => {
+        await new Promise(requestAnimationFrame);
+        const { hidden, textContent } = document.getElementById("label");
+        return hidden ? null : textContent.split("\n")[0];
+    });
 }
 
 export async function slideTo(page, index) {
-    await page.evaluate((value) => {
+    await page.evaluate(async (value) => {
         Object.assign(document.getElementById("slider"), { value }).dispatchEvent(new Event("input"));
+        await new Promise(requestAnimationFrame);
     }, index);
-    await drawn(page);
 }
 
 export const drawn = (page) =>

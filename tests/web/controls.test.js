@@ -15,9 +15,9 @@ describe("the controls", () => {
         await playground.drop(dropScene(2));
         await playground.step(30);
         for (const [act, index] of [
-            [() => page.click("#step"), 31],
+            [() => playground.click("#step"), 31],
             [() => page.keyboard.press("."), 32],
-            [() => page.click("#back"), 31],
+            [() => playground.click("#back"), 31],
             [() => page.keyboard.press(","), 30],
         ]) {
             await act();
@@ -33,11 +33,11 @@ describe("the controls", () => {
         const start = await playground.hash();
         await page.keyboard.press(" ");
         await page.waitForFunction(() => window.player.show.source.index > 15);
-        await page.click("#play");
+        await playground.click("#play");
         const paused = await playground.index();
         await drawn(page);
         assert.equal(await playground.index(), paused);
-        await page.click("#rewind");
+        await playground.click("#rewind");
         await page.waitForFunction(() => window.player.direction === 0);
         assert.deepEqual([await playground.index(), await playground.hash()], [0, start]);
     });
@@ -104,7 +104,7 @@ describe("the controls", () => {
         const last = () => page.evaluate(() => window.player.show.source.last);
 
         await playground.slideTo(85);
-        await page.click("#step");
+        await playground.click("#step");
         await page.mouse.move(x, y);
         await page.mouse.down();
         await page.mouse.move(x + 2, y);
@@ -115,7 +115,7 @@ describe("the controls", () => {
         assert.equal(await playground.hash(), thrown);
 
         await playground.slideTo(end - 14);
-        await page.click("#play");
+        await playground.click("#play");
         await page.waitForFunction((end) => window.player.show.source.index > end, {}, end);
         await playground.slideTo(end);
         assert.equal(await playground.hash(), thrown);
@@ -159,15 +159,15 @@ describe("the controls", () => {
         await playground.step(63);
         const ring = await colored(page, "impact", "ring");
         assertNear(Math.hypot(ring.x - x, ring.y - y), 0, 6);
-        await page.click("#impacts");
+        await playground.click("#impacts");
         assert.equal((await colored(page, null, "ring")).count, 0);
 
         await playground.step(70);
         assert.equal((await colored(page, null, "contact")).count, 0);
-        await page.click("#contacts");
+        await playground.click("#contacts");
         const contact = await colored(page, "contact", "contact");
         assertNear(Math.hypot(contact.x - x, contact.y - y), 0, 2);
-        await page.click("#contacts");
+        await playground.click("#contacts");
     });
 
     it("plot a fall's energy, whose total is level", async () => {

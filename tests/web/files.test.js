@@ -39,10 +39,7 @@ describe("a scene file", () => {
         for (const name of ["first", "second"]) {
             writeFileSync(join(folder, "mine.json"), bytesOf(dropScene(2, { name })));
             await playground.opening(async () => {
-                const [chooser] = await Promise.all([
-                    playground.page.waitForFileChooser(),
-                    playground.page.click("#open"),
-                ]);
+                const [chooser] = await Promise.all([playground.page.waitForFileChooser(), playground.click("#open")]);
                 await chooser.accept([join(folder, "mine.json")]);
             });
             assert.deepEqual(await playground.position(name), [0, 5.5, 0]);
@@ -119,7 +116,7 @@ describe("a scene file", () => {
         );
         assert.match(await playground.text("message"), /^huge.json: it is over the page's limit of 16 MiB/);
         assert.deepEqual([await playground.text("title"), await playground.hash()], ["good.json", before]);
-        await playground.page.click("#dismiss");
+        await playground.click("#dismiss");
         assert.ok(await playground.page.$("#notice[hidden]"));
     });
 

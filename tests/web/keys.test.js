@@ -28,7 +28,7 @@ describe("the keys", () => {
                     id,
                     (menu) => (menu.dispatchEvent(new PointerEvent("pointerdown")), menu.focus()),
                 );
-            else await playground.page.click(id);
+            else await playground.click(id);
             const before = await valueOf(id);
             assert.ok((await moveBy("ArrowRight"))[0] > 0.5);
             assert.ok((await moveBy(" "))[1] > 1);
@@ -49,7 +49,7 @@ describe("the keys", () => {
             assert.equal(await direction(), wanted);
         }
         await playground.show("pinball");
-        await playground.page.click("#impacts");
+        await playground.click("#impacts");
         const checked = await valueOf("#impacts");
         await keyboard.press(" ");
         assert.deepEqual([await direction(), await valueOf("#impacts")], [1, checked]);
@@ -74,11 +74,11 @@ describe("the keys", () => {
     it("are listed in the help, with the game's own, and rest while it is open", async () => {
         const { page } = playground;
         await playground.show("platformer");
-        await page.click("#ask");
+        await playground.click("#ask");
         assert.match(await playground.text("controls"), /JumpSpace, ↑ or W.*Play or pausePThe/);
         await page.keyboard.press("ArrowRight");
         assert.equal(await direction(), 0);
-        await page.click("#help button");
+        await playground.click("#help button");
         await playground.show("pinball");
         await page.keyboard.press("?");
         assert.ok(await page.$("#help[open]"));

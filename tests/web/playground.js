@@ -1,59 +1,67 @@
 // Serves the built playground, and works its page as a visitor would. Only readings reach into the player.
 import { after, afterEach, before } from "node:test";
 import { serve } from "../../web/serve.js";
-import { bytesOf, drawn, newPage, slideTo, textOf } from "./browser.js";
+import { bytesOf, click, newPage, slideTo, textOf } from "./browser.js";
+
+const DESKTOP = { width: 900, height: 600 };
+
+const server = await serve(process.env.SITE, 0);
+after(() => server.close());
+// One with a mouse and one with a touch screen serve all the suites.
+const pages = new Map();
+
+async function openPage(viewport) {
+    const page = await newPage(viewport);
+    await page.goto(`${server.url}playground/#pinball`);
+    await page.evaluate(async () => {
+        window.player = (await import("./main.js")).player;
+        window.opened = async () => {
+            do await new Promise(requestAnimationFrame);
+            while (document.body.ariaBusy !== "false");
+        };
+        await window.opened();
+    });
+    return page;
+}
 
 export class Playground {
-    // One page for all the tests of the calling suite.
-    static forSuite(viewport) {
+    url = server.url;
+
+    // The page for all the tests of the calling suite.
+    static forSuite(viewport = DESKTOP) {
         const playground = new Playground();
-        let server;
         before(async () => {
-            server = await serve(process.env.SITE, 0);
-            Object.assign(playground, { url: server.url, page: await newPage(viewport) });
-            await playground.page.goto(`${server.url}playground/#pinball`);
-            await playground.page.evaluate(async () => {
-                window.player = (await import("./main.js")).player;
-            });
-            await playground.#opened();
+            if (!pages.has(viewport.hasTouch)) pages.set(viewport.hasTouch, await openPage(viewport));
+            playground.page = pages.get(viewport.hasTouch);
+            await playground.page.bringToFront();
+            await playground.page.setViewport(viewport);
         });
         afterEach(async () => {
             await playground.page.mouse.reset();
             playground.page.assertQuiet();
         });
-        after(async () => {
-            await playground.page?.close();
-            server?.close();
-        });
         return playground;
     }
 
-    async #opened() {
-        await this.page.waitForFunction(() => document.body.ariaBusy === "false");
-        await drawn(this.page);
-    }
+    click = (selector) => click(this.page, selector);
 
     // Does something that opens a scene, and waits until that has worked or failed.
     async opening(action) {
         await this.page.evaluate(() => (document.body.ariaBusy = null));
         await action();
-        await this.#opened();
+        await this.page.evaluate(() => window.opened());
     }
 
-    show(id) {
-        return this.opening(async () => {
-            const isShown = await this.page.$(`a[href="#${id}"][aria-current="page"]`);
-            await this.page.click(isShown ? "#restart" : `a[href="#${id}"]`);
-        });
-    }
+    show = (id) => this.opening(() => this.click(`a[href="#${id}"]`));
 
     drop(content, name = "scene.json") {
-        const drop = ([base64, name]) => {
+        const drop = async (base64, name) => {
             const dataTransfer = new DataTransfer();
             dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
             document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+            await window.opened();
         };
-        return this.opening(() => this.page.evaluate(drop, [bytesOf(content).toString("base64"), name]));
+        return this.page.evaluate(drop, bytesOf(content).toString("base64"), name);
     }
 
     text = (id) => textOf(this.page, `#${id}`);
@@ -101,9 +109,9 @@ export class Playground {
     hold = (key) => this.pausing("keydown", () => this.page.keyboard.down(key));
 
     // Whether each point of the world is on the stage, and clear of its heading.
-    async shows(points) {
-        await drawn(this.page);
-        return this.page.evaluate((points) => {
+    shows(points) {
+        return this.page.evaluate(async (points) => {
+            await new Promise(requestAnimationFrame);
             const { camera } = window.player.show;
             const { top, left, bottom } = camera.inset;
             return points.every((point) => {

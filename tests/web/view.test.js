@@ -6,10 +6,7 @@ import { Playground } from "./playground.js";
 
 describe("the view", () => {
     const playground = Playground.forSuite({ width: 700, height: 500 });
-    const nameOf = async (point) => {
-        await drawn(playground.page);
-        return nameAt(playground.page, ...(await playground.pixel(point)));
-    };
+    const nameOf = async (point) => nameAt(playground.page, ...(await playground.pixel(point)));
     const pixelsInMetre = () => playground.page.evaluate(() => window.player.show.camera.scale);
 
     for (const dimensions of [2, 3]) {
@@ -142,6 +139,7 @@ describe("the view", () => {
             await playground.drop(scene(bodies, { joints, characters, vehicles }));
             assert.equal(await nameOf([3, 2, 0]), "hero");
             await playground.step(20);
+            await drawn(playground.page);
             assert.notEqual(await nameOf([3, 1.7, 0]), "hero");
             assert.equal(await nameOf([3.45, 0.1, 0]), "hero");
             assert.equal(await nameOf([-1.7, 0.3, side]), `car · wheels[${dimensions - 2}]`);
