@@ -20,6 +20,46 @@ describe("the gallery", () => {
             assertNear(balls[4][1], rest[0][1], 0.05);
             for (const ball of balls.slice(0, 4)) assertNear(ball[1], 0.7, 0.005);
         },
+        async cards() {
+            const built = await playground.positions(/card|die/);
+            const moved = async () => (await playground.positions(/card|die/)).map((at, i) => apart(at, built[i]));
+            await playground.step(120);
+            assert.equal(built.length, 40 + 24);
+            assert.ok(Math.max(...(await moved())) < 0.004);
+            await playground.step(90);
+            assert.ok((await playground.position("die 24"))[1] < 0.1);
+        },
+        async planks() {
+            // The balls meet the first plank at 16 m/s, with 64, 128 and 256 N·s, and gravity adds a little.
+            await playground.step(200);
+            for (const [rack, count] of [2, 4, 9].entries()) {
+                const planks = await playground.positions(new RegExp(`^plank ${rack}`));
+                assert.equal(planks.filter((plank) => !plank).length, count);
+                assert.equal(
+                    (await playground.positions(new RegExp(`^piece ${rack}`))).filter(Boolean).length,
+                    2 * count,
+                );
+            }
+        },
+        async rally() {
+            const crate = await playground.position("crate.4.1");
+            await playground.step(360);
+            assert.ok((await playground.position("car"))[0] > 10);
+            await playground.step(240);
+            assert.ok((await playground.position("car"))[0] < -10);
+            assert.ok((await playground.position("crate.4.1"))[1] < crate[1] - 1);
+        },
+        async gears() {
+            await playground.step(120);
+            const [motor, ring, carrier] = await playground.page.evaluate(() => {
+                const { bodies } = window.player.show.source.engine.scene;
+                return ["motor", "ring", "carrier"].map((name) => bodies.get(name).angularVelocity);
+            });
+            assertNear(motor, 2.5, 0.01);
+            assertNear(ring, (-motor * 12) / 60, 0.005);
+            // Willis's equation, for a fixed sun of 18 teeth in a ring of 48.
+            assertNear(carrier, (ring * 48) / (48 + 18), 0.005);
+        },
         async billiards() {
             const racked = await playground.positions(/^ball/);
             await playground.step(200);
@@ -129,6 +169,34 @@ describe("the gallery", () => {
         await playground.step(130);
         assert.equal(await playground.position("anchor"), null);
         assert.ok(await playground.position("cork"));
+    });
+
+    it("drives the car by a key, and by a button on the screen", async () => {
+        const speed = () =>
+            playground.page.evaluate(
+                () => window.player.show.source.engine.scene.bodies.get("car").vehicle.read().speed,
+            );
+        await playground.show("rally");
+        await playground.hold("ArrowDown");
+        await playground.step(60);
+        await playground.page.keyboard.up("ArrowDown");
+        assert.ok((await speed()) < -1);
+        await playground.page.hover('#pad [aria-label="up"]');
+        await playground.pausing("pointerdown", () => playground.page.mouse.down());
+        await playground.step(120);
+        assert.ok((await speed()) > 2);
+    });
+
+    it("stalls the gears when one is held", async () => {
+        await playground.show("gears");
+        await playground.step(30);
+        const [x, y] = await playground.position("fast");
+        const tooth = await playground.pixel([x + 0.3, y, 0]);
+        await playground.pull(tooth, tooth);
+        await playground.step(90);
+        const planet = await playground.position("planet.1");
+        await playground.step(30);
+        assertNear(apart(await playground.position("planet.1"), planet), 0, 0.01);
     });
 
     it("fires where the visitor presses", async () => {

@@ -1,7 +1,11 @@
 // The scenes on offer, with how each is shown and played.
+import { cardsAndDice, printFaces } from "./cards.js";
 import { fetchOwn } from "./engine.js";
 import { billiards, pinball, platformer, shooting } from "./games.js";
+import { gearTrain } from "./gears.js";
 import { drum2d, pile3d } from "./piles.js";
+import { racks, smashing } from "./planks.js";
+import { driving, rallyTrack } from "./rally.js";
 
 /** @import { Look } from "../view/look.js" */
 /** @import { Rules } from "./games.js" */
@@ -43,6 +47,70 @@ export const GALLERY = [
             ],
             polished: true,
         },
+    },
+    {
+        id: "cards",
+        title: "Cards and dice",
+        dimensions: 3,
+        scene: cardsAndDice,
+        blurb: "Forty cards, 1\u00a0mm thick, and two dozen dice stand by friction alone, with no setting touched. The marble is for the dice; pull out a card yourself.",
+        look: {
+            view: { center: [0.07, 0.19, 0], size: [0.66, 0.52], yaw: -0.45, pitch: 0.22 },
+            paint: [
+                [/table/, "#14795c"],
+                [/card|die/, "#fbf8ee"],
+                [/marble/, "#4fb3ff"],
+            ],
+            polished: true,
+        },
+        rules: printFaces,
+        isBusy: true,
+    },
+    {
+        id: "planks",
+        title: "Through the planks",
+        dimensions: 2,
+        scene: racks,
+        blurb: "Each plank takes 32\u00a0N·s and gives way, and the ball goes on with the rest. These weigh 4, 8 and 16\u00a0kg. Press to throw one down.",
+        look: {
+            view: { center: [0, 3.1, 0], size: [9.6, 7.2] },
+            paint: [
+                [/^plank/, "#ffc145"],
+                [/^piece/, "#ff7a59"],
+                [/^ball/, "#dfe7f7"],
+            ],
+            trails: /^ball/,
+            polished: true,
+        },
+        rules: smashing,
+        isBusy: true,
+    },
+    {
+        id: "rally",
+        title: "Rally",
+        dimensions: 3,
+        scene: rallyTrack,
+        blurb: "A car with its default springs, tyres and engine, on a mesh of triangles. It drives itself until you press an arrow.",
+        look: {
+            view: { center: [-9, 0.5, 6], size: [27, 18], yaw: 0.2, pitch: 0.62 },
+            follow: "car",
+            paint: [
+                [/car/, "#ff5a45"],
+                [/crate/, "#ffc145"],
+                [/track/, "#6b6a80"],
+                [/hill|bank/, "#1b6b55"],
+            ],
+        },
+        rules: driving,
+        isBusy: true,
+    },
+    {
+        id: "gears",
+        title: "Gears",
+        dimensions: 2,
+        scene: gearTrain,
+        blurb: "One motor turns a planetary set, a crank and a rack. Joints keep the teeth in step, and they never touch. Hold a wheel by its rim, and all of it stalls.",
+        look: { view: { center: [4.3, 0, 0], size: [16.2, 7.2], mayTurn: true } },
     },
     {
         id: "billiards",

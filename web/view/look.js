@@ -40,6 +40,7 @@ export const BY_ROLE = {
     sensor: { color: rgb("#5be39a"), opacity: 0.2 },
     fluid: { color: rgb("#2f8dff"), opacity: 0.3 },
     field: { color: rgb("#ffffff"), opacity: 0.06 },
+    print: { color: rgb("#e0342c"), opacity: 1 },
     tyre: { color: rgb("#2b3040"), opacity: 1 },
     spoke: { color: rgb("#c9d3e8"), opacity: 1 },
 };

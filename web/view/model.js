@@ -7,7 +7,7 @@ import { wheelShapes } from "./wheels.js";
 /**
  * Vectors are flat, with as many numbers as the world has dimensions. A form has only its own keys.
  * @typedef {object} WrittenShape
- * @property {"solid" | "sensor" | "fluid" | "field" | "tyre" | "spoke"} role
+ * @property {"solid" | "sensor" | "fluid" | "field" | "tyre" | "spoke" | "print"} role
  * @property {"ball" | "capsule" | "box" | "plane" | "mesh"} form
  * @property {number[]} pose in the world, at the start
  * @property {number[]} bounds
