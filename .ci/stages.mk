@@ -1,7 +1,7 @@
 # The stages of .ci/run, which sets CI_BUILD to the build folder and CI_CHOSEN to the stages that were named, if any.
 
 # Make starts them in this order, so the longest go first.
-STAGES = release sanitized determinism web windows examples lint packages races tiny emscripten coacd dist
+STAGES = release sanitized determinism web windows lint packages examples races tiny emscripten coacd dist
 
 $(foreach name,$(filter-out $(STAGES),$(CI_CHOSEN)),$(error There is no stage $(name)))
 CHOSEN = $(filter $(or $(CI_CHOSEN),$(STAGES)),$(STAGES))
@@ -14,10 +14,12 @@ SHELL = .ci/stage
 
 chosen: $(CHOSEN)
 
-# These use the command line that the release stage builds. They wait for it if it was chosen, and run even if it
-# fails, since that is most often a test's failure.
-examples web coacd: $(filter release,$(CHOSEN))
-.IGNORE: release
+# Some stages use the command line that the release stage builds. They wait for it if it was chosen, and run even if it
+# fails, since that is most often a test's failure. As its dependants, make would start them after all the others.
+WAIT_FOR_RELEASE = $(if $(filter release,$(CHOSEN)),until [ -e "$$CI_BUILD/logs/release.status" ]; do sleep 1; done)
+
+# Whichever stage first needs the npm package's WebAssembly builds it.
+BUILD_PACKAGE = flock "$$CI_BUILD" make js BUILD="$$CI_BUILD/web/checked" CFLAGS="-O1 -Werror"
 
 # Make starts several programs for each of these stages' hundreds of targets, and Ninja does not.
 release sanitized races: export CMAKE_GENERATOR = Ninja
@@ -34,7 +36,8 @@ sanitized:
 	BUILD="$$CI_BUILD" tests/sanitized/run
 
 determinism:
-	tests/backends/compare
+	$(BUILD_PACKAGE)
+	PACKAGE_BUILD="$$CI_BUILD/web/checked" tests/backends/compare
 
 windows:
 	BUILD="$$CI_BUILD" tests/windows/run
@@ -49,10 +52,13 @@ packages:
 	tests/packages/check
 
 examples:
+	$(WAIT_FOR_RELEASE)
 	CAROM="$$CI_BUILD/release/carom" BUILD="$$CI_BUILD/examples" tests/examples/run
 
 # The npm package is packed from the WebAssembly that the pages were tested with.
 web:
+	$(BUILD_PACKAGE)
+	$(WAIT_FOR_RELEASE)
 	export CAROM="$$CI_BUILD/release/carom"
 	status=0
 	BUILD="$$CI_BUILD/web" tests/web/run || status=1
@@ -60,6 +66,7 @@ web:
 	exit $$status
 
 coacd:
+	$(WAIT_FOR_RELEASE)
 	CAROM="$$CI_BUILD/release/carom" tests/coacd/run
 
 races:

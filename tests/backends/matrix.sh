@@ -8,12 +8,14 @@
 # fuse them with. Clang fuses at any level. Unoptimised WebAssembly comes nearest that platform's limits on locals.
 # An optimised x86-64 build with no flag for the processor chooses AVX2 at run time, and is also run without it.
 # Only the full product does that in 3D, to save time. Clang compiles C for WebAssembly and for Windows.
+# Optimised WebAssembly is the npm package's own engine.
 covering_set() {
     check "$native" "1 2 3 4 5 6 7 8" gcc -O3 -march=native
     check "$native" 2 gcc -O2 -DONLY_2D
     check NEON 3 aarch64-linux-gnu-gcc -O2 -static
     check AVX2 4 clang++ -O1 -mavx2 -mfma
-    check "WASM SIMD" 1 clang --target=wasm32-wasi -O1 -msimd128
+    check "WASM SIMD" 1 npm 2d
+    check "WASM SIMD" 1 npm 3d
     check "WASM SIMD" 1 clang --target=wasm32-wasi -O0 -msimd128
     check "plain C" 2 g++ -O0 -DCAROM_NO_SIMD
     check "plain C" 1 tcc
