@@ -9,7 +9,7 @@
 #   make bench    the benchmark, with BENCH="..." as its arguments
 #   make bench-js the same for the npm package, beside Rapier
 #   make js       the npm package's files, in js/dist; `npm pack` in js/ runs it
-#   make web      the playground, as static files in build/web/site
+#   make web      the front page, manual and playground, as static files in build/web/site
 #   make examples the games and small programs, into build/examples; they need raylib
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -62,9 +62,10 @@ js:
 	@$(MAKE) -C js -j $(JOBS) OUT=$(abspath $(BUILD))/js
 
 web: js
+	@scripts/install-packages @site
 	@command -v npm >/dev/null || scripts/install-packages npm
 	@$(MAKE) -C web -j $(JOBS) OUT=$(abspath $(BUILD))/web
-	@echo "To play it: node web/serve.js $(BUILD)/web/site"
+	@echo "To see it: node web/serve.js $(BUILD)/web/site"
 
 examples:
 	@scripts/install-packages @compiler

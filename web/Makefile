@@ -1,4 +1,4 @@
-# Writes the playground's static files into OUT/site. `make web` at the top installs what this needs, and runs it.
+# Writes the site's static files into OUT/site. `make web` at the top installs what this needs, and runs it.
 OUT ?= ../build/web
 SITE = $(OUT)/site
 
@@ -9,7 +9,19 @@ FILES = $(PAGE) $(patsubst ../%,%,$(wildcard ../scenes/*.json)) three/three.modu
 
 .PHONY: site
 .DELETE_ON_ERROR:
-site: $(addprefix $(SITE)/,$(PACKAGE) $(FILES))
+site: $(addprefix $(SITE)/,index.html $(PACKAGE) $(FILES))
+
+# The front page and the manual quote files from all over the checkout, so they are made every time. A site map
+# and a page for missing files would have to know the site's address.
+.PHONY: $(SITE)/index.html
+$(SITE)/index.html: $(patsubst ../dist/%,$(SITE)/download/%,$(wildcard ../dist/*.h))
+	@cd ../js && npm pack --silent --ignore-scripts --pack-destination $(abspath $(SITE))/download >/dev/null
+	@node site/gather.js $(OUT)/mkdocs $(SITE)/download
+	@mkdocs build --config-file $(OUT)/mkdocs/mkdocs.yml 2>$(OUT)/mkdocs/log || ! cat $(OUT)/mkdocs/log
+	@rm -rf $(SITE)/manual $(OUT)/mkdocs/built/sitemap.* $(OUT)/mkdocs/built/404.html
+	@cp -R $(OUT)/mkdocs/built/. $(SITE)
+$(SITE)/download/%: ../dist/%
+	$(call copy,$<)
 
 # The npm package, which `make js` has built.
 $(SITE)/carom/%: ../js/dist/%

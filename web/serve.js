@@ -10,10 +10,13 @@ import { fileURLToPath } from "node:url";
 const TYPES = {
     ".css": "text/css",
     ".html": "text/html",
+    ".jpg": "image/jpeg",
     ".js": "text/javascript",
     ".json": "application/json",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
     ".wasm": "application/wasm",
+    ".webp": "image/webp",
 };
 
 /** Port zero takes any that is free. @type {(folder: string, port: number) => Promise<{url: string, close: () => void}>} */
