@@ -187,6 +187,23 @@ describe("the gallery", () => {
         assert.ok((await speed()) > 2);
     });
 
+    it("throws a ball at the planks where the visitor presses, and winds back through what it breaks", async () => {
+        await playground.show("planks");
+        await playground.page.mouse.move(...(await playground.pixel([0, 5.6, 0])));
+        await playground.pausing("pointerdown", () => playground.page.mouse.down());
+        await playground.step(35);
+        assert.deepEqual(
+            [await playground.position("plank 1.1"), await playground.position("plank 1.2")],
+            [null, null],
+        );
+        const broken = await playground.hash();
+        await drawn(playground.page);
+        await playground.slideTo(5);
+        assert.ok(await playground.position("plank 1.1"));
+        await playground.slideTo(35);
+        assert.equal(await playground.hash(), broken);
+    });
+
     it("stalls the gears when one is held", async () => {
         await playground.show("gears");
         await playground.step(30);

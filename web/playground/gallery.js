@@ -110,7 +110,7 @@ export const GALLERY = [
         dimensions: 2,
         scene: gearTrain,
         blurb: "One motor turns a planetary set, a crank and a rack. Joints keep the teeth in step, and they never touch. Hold a wheel by its rim, and all of it stalls.",
-        look: { view: { center: [4.3, 0, 0], size: [16.2, 7.2], mayTurn: true } },
+        look: { view: { center: [4.55, 0, 0], size: [16.4, 7.2], mayTurn: true } },
     },
     {
         id: "billiards",
