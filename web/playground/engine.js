@@ -6,7 +6,6 @@ import { Session, fromVec, toVec } from "./session.js";
 /** @import { Frame } from "../view/model.js" */
 
 /** @typedef {typeof import("../../js/dist/3d-scenes.js")} Carom */
-/** @typedef {Session} Exports */
 
 /** @type {(path: string) => Promise<Response>} */
 export async function fetchOwn(path) {
@@ -21,19 +20,11 @@ const plainly = (cause) =>
         ? new Error(cause.message.replace(/^[\w. ]+: /, ""), { cause })
         : cause;
 
-/** @type {Map<number, number>} */
-const failedImports = new Map();
-
-/** A browser remembers an import that failed, so each try has an address of its own. @type {(dimensions: number) => Promise<Carom>} */
-async function importCarom(dimensions) {
-    const failures = failedImports.get(dimensions) ?? 0;
-    try {
-        return await import(`../carom/${dimensions}d-scenes.js${failures ? `?${failures}` : ""}`);
-    } catch (cause) {
-        failedImports.set(dimensions, failures + 1);
-        throw new Error(`cannot load the ${dimensions}D engine`, { cause });
-    }
-}
+/** @type {(dimensions: number) => Promise<Carom>} */
+const importCarom = (dimensions) =>
+    import(`../carom/${dimensions}d-scenes.js`).catch((cause) =>
+        Promise.reject(new Error(`cannot load the ${dimensions}D engine`, { cause })),
+    );
 
 export class Engine {
     /** Throws with the place and cause of the first thing wrong. @type {(source: string | Uint8Array) => Promise<Engine>} */
@@ -66,16 +57,11 @@ export class Engine {
             throw plainly(error);
         }
         this.world = scene.world;
-        this.wasm = new Session(scene, carom.DIMENSIONS);
+        this.session = new Session(scene, carom.DIMENSIONS);
     }
 
     free() {
         this.world.free();
-    }
-
-    /** @type {(result: number) => number} */
-    check(result) {
-        return result;
     }
 
     /** @type {(withContacts: boolean) => Frame} */
@@ -101,12 +87,12 @@ export class Engine {
                 ? world.closestPoint(position, reach, filter)
                 : (world.castRay(position, translation, filter) ??
                   world.castShape({ geometry: this.carom.ball(reach), position }, translation, filter));
-        return hit?.body ? { body: this.wasm.bodies.indexOf(hit.body), point: toVec(hit.point) } : null;
+        return hit?.body ? { body: this.session.bodies.indexOf(hit.body), point: toVec(hit.point) } : null;
     }
 
     /** The positions that a ball would pass through if it were launched now. @type {(index: number, velocity: Vec) => Vec[]} */
     aim(index, velocity) {
-        const body = this.wasm.bodies[index];
+        const body = this.session.bodies[index];
         const { angularVelocity, roll } = body;
         return this.world
             .aim({ body, velocity: fromVec(velocity), angularVelocity, roll, bounces: 4, seconds: 4 })

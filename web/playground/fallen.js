@@ -36,8 +36,8 @@ export function catchFallen(live, depth) {
         if (!fallen.length || isRopeDown()) return [];
         return fallen.map(
             ([body, { type, start }]) =>
-                (wasm) =>
-                    type === "character" ? wasm.place(body, ...start.position) : wasm.put_away(body),
+                (session) =>
+                    type === "character" ? session.place(body, ...start.position) : session.putAway(body),
         );
     };
 }

@@ -79,14 +79,14 @@ export function billiards(live) {
                 .filter(({ at }) => pockets.some((pocket) => distance(at, pocket) < POCKET_RADIUS))
                 .map(
                     ({ body }) =>
-                        (wasm) =>
-                            body === cue ? wasm.place(cue, ...spot) : wasm.put_away(body),
+                        (session) =>
+                            body === cue ? session.place(cue, ...spot) : session.putAway(body),
                 );
             // The file has the break under way; here it waits, so that the aim line shows.
-            if (live.index === 0) commands.push((wasm) => wasm.launch(cue, 0, 0, 0));
+            if (live.index === 0) commands.push((session) => session.launch(cue, 0, 0, 0));
             const velocity = shot ?? (live.index % TURN_STEPS === AIMING_STEPS ? ownShot() : null);
             shot = null;
-            return velocity ? [...commands, (wasm) => wasm.launch(cue, ...velocity)] : commands;
+            return velocity ? [...commands, (session) => session.launch(cue, ...velocity)] : commands;
         },
         press(camera, x, y, reach) {
             if (distance(camera.unproject(x, y), cueAt()) > RADIUS + (2 * reach) / camera.scale) return null;
@@ -113,9 +113,9 @@ export function shooting(live) {
     let trigger = null;
 
     /** @type {(round: number, target: Vec) => Command} */
-    const fire = (round, target) => (wasm) => {
-        wasm.place(bullets[round % bullets.length], ...muzzle);
-        wasm.launch(bullets[round % bullets.length], ...scale(normalize(subtract(target, muzzle)), SPEED));
+    const fire = (round, target) => (session) => {
+        session.place(bullets[round % bullets.length], ...muzzle);
+        session.launch(bullets[round % bullets.length], ...scale(normalize(subtract(target, muzzle)), SPEED));
     };
 
     return {
@@ -157,7 +157,7 @@ export function pinball(live, keys) {
                 const isUp = keys.used
                     ? down.has(key)
                     : placesOf(live, balls).some(({ at }) => distance(at, sweetSpot) < 0.45);
-                return (wasm) => wasm.turn(flipper, inward * (isUp ? 20 : -10));
+                return (session) => session.turn(flipper, inward * (isUp ? 20 : -10));
             });
         },
     };
@@ -176,7 +176,7 @@ export function platformer(_live, keys) {
         commands() {
             const down = keys.take();
             const run = Number(down.has("right")) - Number(down.has("left"));
-            return keys.used ? [(wasm) => wasm.steer(run, 0, 0, 0, down.has("up"), down.has("down"))] : [];
+            return keys.used ? [(session) => session.steer(run, 0, 0, 0, down.has("up"), down.has("down"))] : [];
         },
     };
 }

@@ -33,11 +33,11 @@ export class Hand {
     /** An empty hand lets go at every step, since the world may have been wound back into a drag. @type {() => Command[]} */
     commands() {
         const hold = this.#hold;
-        if (!hold) return [(wasm) => wasm.release()];
+        if (!hold) return [(session) => session.release()];
         const grabs = hold.grab ? [hold.grab()] : [];
         const at = mix(hold.at, hold.target, hold.easing);
         [hold.grab, hold.at] = [null, at];
-        return [...grabs, (wasm) => wasm.drag(...at, hold.leash)];
+        return [...grabs, (session) => session.drag(...at, hold.leash)];
     }
 
     /** @type {(camera: Camera, x: number, y: number, reach: number) => Drag | null} */
@@ -67,7 +67,7 @@ export class Hand {
         /** @type {() => Command} */
         const grab = () => {
             const anchor = toWorld(live.model.bodyPose(live.frame, hit.body) ?? pose, local);
-            return (wasm) => wasm.grab_body(hit.body, ...anchor);
+            return (session) => session.grabBody(hit.body, ...anchor);
         };
         return { grab, at: hit.point, easing: 1, mass: live.model.bodies[hit.body].mass };
     }
@@ -82,6 +82,11 @@ export class Hand {
             if (size > 0 && away < least) [nearest, least] = [index, away];
         });
         if (nearest < 0) return null;
-        return { grab: () => (wasm) => wasm.grab_point(nearest), at: points[nearest], easing: POINT_EASING, mass: 0 };
+        return {
+            grab: () => (session) => session.grabPoint(nearest),
+            at: points[nearest],
+            easing: POINT_EASING,
+            mass: 0,
+        };
     }
 }

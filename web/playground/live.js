@@ -1,9 +1,10 @@
 // A running world that can be wound back. It keeps a snapshot every few steps, and what the visitor did at each step:
 // the engine is deterministic, so those give every moment between exactly.
 
-/** @import { Engine, Exports } from "./engine.js" */
+/** @import { Engine } from "./engine.js" */
+/** @import { Moment, Session } from "./session.js" */
 
-/** @typedef {(wasm: Exports) => void} Command It must do the same each time that it is run */
+/** @typedef {(session: Session) => void} Command It must do the same each time that it is run */
 
 const HZ = 60;
 const STEPS_BETWEEN_SNAPSHOTS = 10;
@@ -24,7 +25,7 @@ export class Live {
     milliseconds = 0;
     /** For each moment from `first` on, with the commands that led to it. @type {{kinetic: number, potential: number, commands: Command[]}[]} */
     #history = [];
-    /** @type {{index: number, pointer: number, bytes: number}[]} */
+    /** @type {{index: number, moment: Moment, bytes: number}[]} */
     #snapshots = [];
     #withContacts = false;
     #timed = { steps: 0, milliseconds: 0 };
@@ -122,16 +123,16 @@ export class Live {
         this.frame = this.engine.frame(this.#withContacts);
     }
 
-    /** @type {(snapshot: {index: number, pointer: number}) => void} */
-    #restore({ index, pointer }) {
-        this.engine.check(this.engine.wasm.restore(pointer));
+    /** @type {(snapshot: {index: number, moment: Moment}) => void} */
+    #restore({ index, moment }) {
+        this.engine.session.restore(moment);
         this.index = index;
     }
 
     /** @type {(commands: Command[]) => void} */
     #step(commands) {
-        for (const command of commands) command(this.engine.wasm);
-        this.engine.check(this.engine.wasm.step());
+        for (const command of commands) command(this.engine.session);
+        this.engine.scene.step();
         this.index++;
     }
 
@@ -146,10 +147,10 @@ export class Live {
 
     /** @type {(commands: Command[]) => void} */
     #remember(commands) {
-        const { wasm } = this.engine;
+        const { session } = this.engine;
         this.#history.push({ kinetic: this.frame.kinetic, potential: this.frame.potential, commands });
-        const pointer = this.index % STEPS_BETWEEN_SNAPSHOTS === 0 ? wasm.keep() : 0;
-        if (pointer) this.#snapshots.push({ index: this.index, pointer, bytes: wasm.kept_bytes(pointer) });
+        const moment = this.index % STEPS_BETWEEN_SNAPSHOTS === 0 ? session.keep() : null;
+        if (moment) this.#snapshots.push({ index: this.index, moment, bytes: moment.snapshot.size });
         const isOver = () =>
             this.index - this.#snapshots[1].index >= MAX_STEPS_KEPT ||
             this.#snapshots.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_BYTES_KEPT;
@@ -162,6 +163,6 @@ export class Live {
 
     /** @type {(at: number) => void} */
     #forget(at) {
-        this.engine.wasm.forget(this.#snapshots.splice(at, 1)[0].pointer);
+        this.#snapshots.splice(at, 1)[0].moment.snapshot.free();
     }
 }

@@ -6,6 +6,7 @@ import { add, length, subtract } from "../view/maths.js";
 /** @import { Vec } from "../view/maths.js" */
 
 /** @typedef {{grab?: Joint, rig?: Rig, point?: number}} Hold */
+/** @typedef {{snapshot: Snapshot, hold: Hold}} Moment */
 
 /** From one step to the next. Without this friction, a body whirls about the point that it is held by. */
 const SPIN_KEPT_IN_HAND = 0.8;
@@ -26,9 +27,6 @@ function scaleSpin(body, times) {
 export class Session {
     /** @type {Hold} */
     #hold = {};
-    /** @type {Map<number, {snapshot: Snapshot, hold: Hold}>} */
-    #kept = new Map();
-    #keptCount = 0;
 
     /**
      * @param {Scene} scene
@@ -41,40 +39,20 @@ export class Session {
         this.dimensions = dimensions;
     }
 
-    step() {
-        this.scene.step();
-        return 1;
-    }
-
-    /** Zero when memory runs out. */
+    /** Null when memory runs out. @type {() => Moment | null} */
     keep() {
         try {
-            this.#kept.set(this.#keptCount + 1, { snapshot: this.world.snapshot(), hold: this.#hold });
-            return ++this.#keptCount;
+            return { snapshot: this.world.snapshot(), hold: this.#hold };
         } catch (error) {
-            if (/** @type {{status?: string}} */ (error).status === "outOfMemory") return 0;
+            if (/** @type {{status?: string}} */ (error).status === "outOfMemory") return null;
             throw error;
         }
     }
 
-    /** @type {(kept: number) => number} */
-    kept_bytes(kept) {
-        return this.#kept.get(kept)?.snapshot.size ?? 0;
-    }
-
-    /** @type {(kept: number) => number} */
-    restore(kept) {
-        const found = this.#kept.get(kept);
-        if (!found) return 0;
-        this.world.restore(found.snapshot);
-        this.#hold = found.hold;
-        return 1;
-    }
-
-    /** @type {(kept: number) => void} */
-    forget(kept) {
-        this.#kept.get(kept)?.snapshot.free();
-        this.#kept.delete(kept);
+    /** @type {(moment: Moment) => void} */
+    restore({ snapshot, hold }) {
+        this.world.restore(snapshot);
+        this.#hold = hold;
     }
 
     release() {
@@ -85,7 +63,7 @@ export class Session {
     }
 
     /** @type {(body: number, ...anchor: Vec) => void} */
-    grab_body(body, ...anchor) {
+    grabBody(body, ...anchor) {
         this.release();
         this.#hold = {
             grab: this.world.createJoint({ type: "grab", bodyB: this.bodies[body], anchor: fromVec(anchor) }),
@@ -93,7 +71,7 @@ export class Session {
     }
 
     /** Points are numbered through all the rigs. @type {(point: number) => void} */
-    grab_point(point) {
+    grabPoint(point) {
         this.release();
         for (const rig of this.world.rigs()) {
             const count = rig.points().length / this.dimensions;
@@ -134,7 +112,7 @@ export class Session {
     }
 
     /** @type {(body: number) => void} */
-    put_away(body) {
+    putAway(body) {
         this.bodies[body].enabled = false;
     }
 
