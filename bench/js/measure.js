@@ -14,14 +14,16 @@ const build = await ENGINES[engine](Number(dimensions));
 const scene = SCENES[name](Number(dimensions));
 const poses = new Float32Array(7 * scene.bodies.length);
 
-/** Milliseconds for each frame. @type {(steps: number) => number} */
+/** The milliseconds of each frame. @type {(steps: number) => number[]} */
 function play(steps) {
     const game = build(scene, poses);
-    const start = performance.now();
-    for (let i = 0; i < steps; i++) game.frame();
-    const taken = performance.now() - start;
+    const times = Array.from({ length: steps }, () => {
+        const start = performance.now();
+        game.frame();
+        return performance.now() - start;
+    });
     game.free();
-    return taken / steps;
+    return times;
 }
 
 /** Bytes that JavaScript allocates in a frame. */
@@ -44,7 +46,7 @@ function garbage() {
 
 play(WARM_UP.steps);
 await setTimeout(WARM_UP.milliseconds);
-const milliseconds = play(scene.steps);
+const times = play(scene.steps);
 const heights = scene.bodies.flatMap(({ isStatic }, i) => (isStatic ? [] : [poses[7 * i + 1]])).sort((a, b) => a - b);
 const height = heights[heights.length >> 1];
-console.log(JSON.stringify({ milliseconds, height, garbage: name === "small" ? garbage() : undefined }));
+console.log(JSON.stringify({ times, height, garbage: name === "small" ? garbage() : undefined }));

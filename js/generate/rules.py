@@ -133,6 +133,8 @@ REWORDED = [
     (r"Sets \*fits, which may be null: if there is no room, that is", "If there is no room, the result is"),
     (r"Writes at most `capacity` items[^.]*\.", "Its particles as they are now."),
     (r"^Whether (a ray hits|a runs into)", r"Null, or where \1"),
+    (r"user_data pointers as they are", "the user data too"),
+    (r" It never changes, so threads can share it\.|, on the thread that called the step, and[^.]*", ""),
     (r"game's pointer", "game's own value"),
     (r", with (its pose|their poses)\.", "."),
     (r"CRM_\w+_ bits|bit \(1 << type\) for each crm_event_type", "flags"),
