@@ -58,7 +58,7 @@ export function smashing(live) {
 
     /** The pieces follow their plank in the scene. They fold down in the middle. @type {(plank: number) => Command} */
     const snap = (plank) => (session) => {
-        session.put_away(plank);
+        session.putAway(plank);
         [-1, 1].forEach((side, i) => {
             const spin = side * (4 + (((plank + i) * 1.7) % 4));
             const velocity = { x: 0.15 * spin, y: -1.5 };
@@ -75,11 +75,11 @@ export function smashing(live) {
     return {
         controls: [["Throw a ball down", "Press on the background", "Press on the background"]],
         commands() {
-            const { world, wasm } = live.engine;
+            const { world, session } = live.engine;
             const broken = world.events().flatMap(({ type, bodyA }) => (type === "giveWay" && bodyA ? [bodyA] : []));
             const thrown = throwAt === null ? [] : [hurl(balls[throws++ % balls.length], throwAt)];
             throwAt = null;
-            return [...broken.map((body) => snap(wasm.bodies.indexOf(body))), ...thrown];
+            return [...broken.map((body) => snap(session.bodies.indexOf(body))), ...thrown];
         },
         press(camera, x, y) {
             throwAt = camera.unproject(x, y)[0];

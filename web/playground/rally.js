@@ -102,7 +102,7 @@ export function driving(live, keys) {
         commands() {
             const down = keys.take();
             const pose = live.model.bodyPose(live.frame, car) ?? start;
-            const speed = live.engine.wasm.bodies[car].vehicle?.read().speed ?? 0;
+            const speed = live.engine.session.bodies[car].vehicle?.read().speed ?? 0;
             const throttle = Number(down.has("up")) - Number(down.has("down"));
             const steering = Number(down.has("right")) - Number(down.has("left"));
             const controls = keys.used ? { throttle, steering } : followTrack(pose, speed);
