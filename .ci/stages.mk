@@ -19,7 +19,7 @@ chosen: $(CHOSEN)
 WAIT_FOR_RELEASE = $(if $(filter release,$(CHOSEN)),until [ -e "$$CI_BUILD/logs/release.status" ]; do sleep 1; done)
 
 # Whichever stage first needs the npm package's WebAssembly builds it.
-BUILD_PACKAGE = flock "$$CI_BUILD" make js BUILD="$$CI_BUILD/web/checked" CFLAGS="-O1 -Werror"
+BUILD_PACKAGE = flock "$$CI_BUILD" make js BUILD="$$CI_BUILD/web/checked" CFLAGS="-O2 -Werror"
 
 # Make starts several programs for each of these stages' hundreds of targets, and Ninja does not.
 release sanitized races: export CMAKE_GENERATOR = Ninja

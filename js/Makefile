@@ -23,7 +23,8 @@ FILES = $(ENTRIES:%=%.wasm.js) $(wildcard runtime/*.js)
 .PHONY: package
 .DELETE_ON_ERROR:
 package: $(addprefix $(DIST)/,$(FILES))
-	@rm -rf dist && cp -Rp $(DIST) dist && cp ../LICENSE .
+	@diff -r $(DIST) dist >/dev/null 2>&1 || { rm -rf dist && cp -R $(DIST) dist; }
+	@cp ../LICENSE .
 
 compile = $(WASM_CC) $(CFLAGS) -std=gnu11 $(WARNINGS) -DCAROM_NO_THREADS -Inative -I../include -I../include/carom/$(1)d
 
