@@ -103,7 +103,7 @@ class Writer:
             first = None if field.name == first else first
             yield from self.comment(field.text, 4)
             typed = self.values.field_type(field, is_given)
-            optional = f"?: ({typed}) | undefined" if "=>" in typed else f"?: {typed} | undefined"
+            optional = f"?: ({typed}) | null | undefined" if "=>" in typed else f"?: {typed} | undefined"
             yield f"    {'readonly ' if first else prefix}{camel(field.name)}{optional if is_given else f': {typed}'};"
 
     def _struct(self, name: str) -> Iterator[str]:

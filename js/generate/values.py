@@ -254,10 +254,10 @@ class Values:
             bits = {key: 1 << value for key, value in values.items()} if source in api.enums else values
             yield f"const ${camel(name)}Flags = codecs.flags({json.dumps(bits)});"
         for name in [*api.handles, *rules.ROLES]:
-            yield f"const ${camel(name)} = codecs.handle({pascal(name)});"
+            yield f"const ${camel(name)} = codecs.handle({pascal(name)}, {json.dumps(pascal(name))});"
         for name in api.opaque:
             if name != "crmd_world":
-                yield f"const ${camel(name)} = codecs.resource({pascal(name)});"
+                yield f"const ${camel(name)} = codecs.resource({pascal(name)}, {json.dumps(pascal(name))});"
         for name in api.structs:
             if name in self.given | self.read:
                 yield from self._struct(name)

@@ -176,13 +176,13 @@ export class Codecs {
         return this.#scalar("Uint32", toBits, (bits) => single.filter((name) => bits & values[name]));
     }
 
-    /** @type {(Kind: Kind) => Codec} */
-    handle(Kind) {
+    /** A minifier changes the name of a class. @type {(Kind: Kind, name: string) => Codec} */
+    handle(Kind, name) {
         const instance = this.#instance;
         /** @type {(value: unknown) => bigint} */
         function toArgument(value) {
             if (value instanceof Kind) return value.id;
-            throw mismatch(`a ${Kind.name} of this entry point`, value);
+            throw mismatch(`a ${name} of this entry point`, value);
         }
         return {
             size: 8,
@@ -192,12 +192,12 @@ export class Codecs {
         };
     }
 
-    /** @type {(Kind: new (...parts: any[]) => object) => Codec} */
-    resource(Kind) {
+    /** @type {(Kind: new (...parts: any[]) => object, name: string) => Codec} */
+    resource(Kind, name) {
         /** @type {(value: unknown) => number} */
         function toAddress(value) {
             if (value instanceof Kind) return addressOf(value);
-            throw mismatch(`a ${Kind.name} of this entry point`, value);
+            throw mismatch(`a ${name} of this entry point`, value);
         }
         const codec = this.#scalar("Uint32", toAddress, same);
         return { ...codec, write: (at, value, world) => void (value === null || codec.write(at, value, world)) };
@@ -208,6 +208,7 @@ export class Codecs {
         const address = this.#instance.wasm.callback(index);
         /** @type {(value: unknown) => number} */
         function toAddress(value) {
+            if (value === null) return 0;
             if (typeof value !== "function") throw mismatch("a function", value);
             return address;
         }

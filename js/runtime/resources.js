@@ -39,7 +39,7 @@ export class Resource {
     free() {
         const entry = owned.get(this);
         if (entry?.allocation.instance.depth) {
-            throw new CaromError(`${this.constructor.name}.free: do this outside any callback`, "badArgument");
+            throw new CaromError("free: do this outside any callback", "badArgument");
         }
         entry?.allocation.release();
         owned.delete(this);

@@ -16,7 +16,7 @@ await inBothDimensions("a callback", ({ vec, stage }) => {
         run(60);
         assertNear(ghost.position.y, 0.5 - 5, 0.01);
         assertNear(belted.velocity.x, 1, 0.01);
-        world.setContactHooks({ preSolve: () => false });
+        world.setContactHooks({ filter: null, preSolve: () => false });
         run(60);
         assert.ok(belted.position.y < -3);
     });
