@@ -15,7 +15,7 @@
 #endif
 
 enum {
-    SCENE_MAX_MEBIBYTES = 128, // over a million plain bodies, which take some 4 GB once loaded
+    SCENE_MAX_MEBIBYTES = 128, // over a million plain bodies
     SCENE_MAX_PARTICLES = 1 << 24,
     SCENE_MAX_STEPS = INT32_MAX
 };
