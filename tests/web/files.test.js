@@ -35,6 +35,16 @@ describe("a scene file", () => {
         });
     }
 
+    it("gives those bits in the page, which has run ahead to choose its view", async () => {
+        const text = readFileSync(new URL("course-2d.json", SCENES));
+        await playground.drop(text);
+        await playground.step(90);
+        assert.equal(
+            await playground.hash(),
+            JSON.parse(caromRun("course.json", text, "--steps", 90, "--json").stdout).hash,
+        );
+    });
+
     it("opens by the button, and again once it is edited", async () => {
         for (const name of ["first", "second"]) {
             writeFileSync(join(folder, "mine.json"), bytesOf(dropScene(2, { name })));

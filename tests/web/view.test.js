@@ -1,7 +1,7 @@
 // What the playground shows of a visitor's own scene, and what it says is under the pointer.
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { colored, drawn, nameAt } from "./browser.js";
+import { assertNear, colored, drawn, nameAt } from "./browser.js";
 import { Playground } from "./playground.js";
 
 describe("the view", () => {
@@ -65,6 +65,28 @@ describe("the view", () => {
                 assert.deepEqual(await playground.positions(/^stray/), content.bodies.length === 3 ? [null] : []);
             });
         }
+
+        it(`keeps to a car that leaves a crowd behind in ${dimensions}D, and plays on once it is over the edge`, async () => {
+            const crowd = Array.from({ length: 9 }, (_, i) => ball(`ball ${i}`, -4 - i / 2, 0.25));
+            const car = { name: "car", position: vec(0, 0.8), mass: 900, shapes: [box(3, 0.5, 1.6)] };
+            const vehicles = [{ chassis: "car", inputs: [{ throttle: 1 }] }];
+            await playground.drop(scene([floor(400), car, ...crowd], { vehicles }));
+            await playground.step(400);
+            assert.ok((await playground.position("car"))[0] > 40);
+            assert.ok(await playground.shows(await playground.positions(/^car/)));
+            await playground.step(1400);
+            assert.deepEqual([await playground.position("car"), await playground.index()], [null, 1800]);
+        });
+
+        it(`starts a character again when it walks off the edge in ${dimensions}D`, async () => {
+            const hero = { name: "hero", position: vec(0, 0.5), shape: box(1, 1), platformer: { run_speed: 4 } };
+            const inputs = [{ run: vec(1, 0) }, { time: 1 }];
+            await playground.drop(scene([floor(4)], { characters: [{ ...hero, inputs }] }));
+            await playground.step(70);
+            assert.ok((await playground.position("hero"))[1] < 0);
+            await playground.step(230);
+            assertNear(Math.hypot(...(await playground.position("hero"))), 0.5, 0.05);
+        });
 
         it(`lets a jumper fall the length of a long cord in ${dimensions}D`, async () => {
             const cord = { ...rod, limits: [0, 900] };

@@ -9,8 +9,8 @@ enum {
     RIG_SUBJECTS = 32    // and of each rig or set of particles
 };
 
-// A body is a dot in a frame that is this many times its size.
-static const double dot_ratio = 100;
+// A body is a dot in a frame that is so many times its size, and near what is within so many.
+static const double dot_ratio = 100, near_ratio = 8;
 
 typedef struct survey {
     const crmd_figures *figures;
@@ -21,6 +21,7 @@ typedef struct survey {
     vector up;      // zero with no gravity
     double bottom;  // the least height of the scenery and of where the bodies start
     double abyss;   // what falls below this height has fallen off the world
+    double largest; // size of a dynamic shape
     bool *is_stray; // for each body
 } survey;
 
@@ -64,6 +65,12 @@ static vector end_of(const survey *all, int body) {
 static bool is_sinking(const survey *all, int body) {
     return dot(end_of(all, body), all->up) < all->bottom &&
            dot(crmd_lift(crmd_body_velocity(all->world, (crmd_body){all->scene->bodies[body].id})), all->up) < 0;
+}
+
+// A character or a vehicle is the action wherever it goes.
+static bool is_steered(const survey *all, int body) {
+    const scene_body *entry = &all->scene->bodies[body];
+    return entry->is_character || crmd_vehicle_exists(all->world, (crmd_body){entry->id});
 }
 
 static bool is_fixed(const survey *all, crmd_body body) {
@@ -126,7 +133,6 @@ static double median_travel(ball *balls, int count, vector origin) {
 static void find_strays(survey *all) {
     const crmd_figure *const first = all->figures->at, *const end = first + all->figures->count;
     const int pivots = all->framing.count;
-    double largest = 0;
     for (const crmd_figure *figure = first; figure < end; figure++)
         if (figure->type == CRM_DYNAMIC) add_subject(all, start_of(all, figure->body), 0);
     const ball start = enclose_subjects(all);
@@ -136,15 +142,15 @@ static void find_strays(survey *all) {
         const ball shape = ball_around(all, figure);
         all->is_stray[figure->body] = is_sinking(all, figure->body) && dot(shape.center, all->up) < all->abyss;
         if (!all->is_stray[figure->body]) add_subject(all, shape.center, shape.radius);
-        largest = fmax(largest, 2 * shape.radius);
+        all->largest = fmax(all->largest, 2 * shape.radius);
     }
     ball *const ends = all->framing.subjects + pivots;
     const ball crowd = enclose_crowd(ends, all->framing.count - pivots);
     const double travel = median_travel(ends, all->framing.count - pivots, start.center);
-    const ball near_start = {start.center, fmax(dot_ratio * largest, fmax(6 * start.radius, 4 * travel))};
+    const ball near_start = {start.center, fmax(dot_ratio * all->largest, fmax(6 * start.radius, 4 * travel))};
     all->framing.count = pivots;
     for (const crmd_figure *figure = first; figure < end; figure++) {
-        if (figure->type != CRM_DYNAMIC) continue;
+        if (figure->type != CRM_DYNAMIC || is_steered(all, figure->body)) continue;
         const vector center = ball_around(all, figure).center;
         all->is_stray[figure->body] |= !holds(crowd, center) || !holds(near_start, center);
     }
@@ -171,7 +177,7 @@ static void add_bodies(survey *all) {
     for (int i = 0; i < trails->shown_count; i++)
         if (!all->is_stray[trails->shown[i]]) add_trail(all, trails->shown[i], everywhere, -INFINITY);
     ball others = all_strayed ? everywhere : enclose_subjects(all);
-    others.radius *= 3;
+    others.radius = fmax(others.radius, near_ratio * all->largest);
     for (int i = 0; i < trails->shown_count; i++)
         if (all->is_stray[trails->shown[i]])
             add_trail(all, trails->shown[i], others, all_strayed ? all->abyss : all->bottom);

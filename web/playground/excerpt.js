@@ -22,7 +22,7 @@ export function excerptFor(bytes, message) {
     const lines = decodeText(bytes)
         .split(/\r\n|\r|\n/, line + LINES_AROUND)
         .slice(first - 1);
-    const from = column > LINE_WIDTH / 2 ? column - LINE_WIDTH / 4 : 0;
+    const from = column > LINE_WIDTH ? column - LINE_WIDTH / 2 : 0;
     const excerpt = Object.assign(document.createElement("pre"), { id: "excerpt", tabIndex: 0 });
     lines.forEach((text, i) => {
         const row = excerpt.appendChild(document.createElement(first + i === line ? "mark" : "span"));

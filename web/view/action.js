@@ -19,12 +19,14 @@ import { add, compose, distance, dot, invert, normalize, rotate, subtract, toWor
 /** @import { Vec } from "./maths.js" */
 /** @import { Frame, Model, Shape } from "./model.js" */
 
-/** A body is a dot in a view that is this many times its size. */
-const DOT_RATIO = 100;
+/** @typedef {Ball & {isSteered?: boolean}} Thing A character or a vehicle is steered, and is the action wherever it goes */
+
+/** A body is a dot in a view that is so many times its size, and near what is within so many. */
+const [DOT_RATIO, NEAR_RATIO] = [100, 8];
 /** The points that stand for all the rigs, and for each set of particles. */
 const POINTS_FOLLOWED = 128;
-/** The share of the view's diagonal that is left clear on each side. */
-const MARGIN = 0.05;
+/** The share of the view's diagonal that is left clear on each side. In 3D, the box's empty corners give more. */
+const [MARGIN_2D, MARGIN_3D] = [0.05, 0.015];
 
 /** @type {(model: Model, shape: Shape) => Bounds} */
 const boundsOf = (model, { bounds }) => [model.vec(bounds, 0), model.vec(bounds, model.dimensions)];
@@ -62,7 +64,7 @@ export const hasScenery = (model, start) =>
     model.shapes.some(({ body }) => body < 0 || ["static", "kinematic"].includes(model.bodies[body].type));
 
 export class Action {
-    /** Each body that can move, as a ball in its own frame. @type {(Ball & {body: number})[]} */
+    /** Each body that can move, as a ball in its own frame. @type {(Thing & {body: number})[]} */
     #movers = [];
     /** The places, among those of `#ballsIn`, of what strays in the frames that were given. @type {Set<number>} */
     #strays = new Set();
@@ -85,7 +87,7 @@ export class Action {
         const spray = frames.flatMap(({ particles }) => particles.flatMap((set) => samplePoints(model, set)));
         const seenSpray = spray.filter(({ center }) => dot(center, model.up) >= this.abyss);
         const whole = this.#withScenery(unite(this.#enclosePaths(moments), enclose(this.#crowd(seenSpray))));
-        this.margin = MARGIN * (diagonal(whole) || 10 * model.unit);
+        this.margin = (model.dimensions === 2 ? MARGIN_2D : MARGIN_3D) * (diagonal(whole) || 10 * model.unit);
         /** All that is to be seen in the frames that were given. */
         this.whole = grow(isEmpty(whole) ? enclose([dotAt([0, 0, 0])]) : whole, this.margin);
     }
@@ -98,23 +100,25 @@ export class Action {
             if (!shape.bounds || shape.form === "plane" || model.bodies[shape.body].slot < 0) continue;
             byBody.set(shape.body, unite(byBody.get(shape.body) ?? enclose([]), boundsOf(model, shape)));
         }
+        const steered = new Set(model.shapes.filter(({ slot }) => slot !== undefined).map(({ body }) => body));
         for (const [body, bounds] of byBody) {
             const center = toWorld(invert(model.bodies[body].start), middleOf(bounds));
-            this.#movers.push({ body, center, radius: Math.max(...subtract(bounds[1], bounds[0])) / 2 });
+            const isSteered = steered.has(body);
+            this.#movers.push({ body, center, isSteered, radius: Math.max(...subtract(bounds[1], bounds[0])) / 2 });
         }
     }
 
-    /** One for each mover and for some points of the rigs, or null while that is out of play. @type {(frame: Frame) => (Ball | null)[]} */
+    /** One for each mover and for some points of the rigs, or null while that is out of play. @type {(frame: Frame) => (Thing | null)[]} */
     #ballsIn(frame) {
-        const bodies = this.#movers.map(({ body, center, radius }) => {
+        const bodies = this.#movers.map(({ body, center, radius, isSteered }) => {
             const pose = this.model.bodyPose(frame, body);
-            return pose && { center: toWorld(pose, center), radius };
+            return pose && { center: toWorld(pose, center), radius, isSteered };
         });
         const balls = [...bodies, ...samplePoints(this.model, frame.points)];
         return balls.map((ball) => (ball?.center.every(Number.isFinite) ? ball : null));
     }
 
-    /** Leaves out the few that are far from the rest, and those that went much further than most. @type {(balls: Ball[]) => Ball[]} */
+    /** Leaves out the few that are far from the rest, and those that went much further than most. @type {(balls: Thing[]) => Thing[]} */
     #crowd(balls) {
         /** @type {(measure: (ball: Ball) => number, share: number) => number} */
         const ranked = (measure, share) => quantile(balls.map(measure), share);
@@ -123,7 +127,10 @@ export class Action {
         const origin = isEmpty(this.start) ? middle : middleOf(this.start);
         const travel = ranked(({ center }) => distance(center, origin), 0.499);
         const reach = Math.max(DOT_RATIO * this.size, 3 * diagonal(this.start), 4 * travel);
-        return balls.filter(({ center }) => distance(center, middle) <= spread && distance(center, origin) <= reach);
+        return balls.filter(
+            ({ center, isSteered }) =>
+                isSteered || (distance(center, middle) <= spread && distance(center, origin) <= reach),
+        );
     }
 
     /** @type {(moments: (Ball | null)[][], hasGround: boolean) => void} */
@@ -152,7 +159,7 @@ export class Action {
                 .flatMap((balls) => balls.filter((_, i) => this.#strays.has(i) === ofStrays))
                 .filter((ball) => ball !== null);
         const stayed = enclose(paths(false));
-        const reach = isEmpty(stayed) ? Infinity : diagonal(stayed);
+        const reach = isEmpty(stayed) ? Infinity : Math.max(diagonal(stayed) / 2, NEAR_RATIO * this.size);
         const strayed = paths(true).filter(
             ({ center }) => dot(center, this.model.up) >= this.bottom && distance(center, middleOf(stayed)) <= reach,
         );
