@@ -132,7 +132,7 @@ describe("the controls", () => {
         assertNear(Number(await playground.page.$eval("#slider", ({ min }) => min)), 2500 - 30 * 60, 10);
     });
 
-    it("pan and zoom the view", async () => {
+    it("pan, zoom and reset the view", async () => {
         const { mouse } = playground.page;
         await playground.drop(dropScene(2));
         const before = await colored(playground.page);
@@ -146,7 +146,7 @@ describe("the controls", () => {
         await playground.page.waitForFunction(() => window.player.show.camera.zoom > 1);
         await mouse.move(0, 0);
         assertNear((await colored(playground.page)).count / panned.count, 4, 0.4);
-        await mouse.click(300, 300, { count: 2 });
+        await playground.click("#recenter");
         await drawn(playground.page);
         const [x, y] = await playground.pixel([0, 5.5, 0]);
         assertNear(Math.hypot(x - before.x, y - before.y), 0, 2);

@@ -48,7 +48,7 @@ describe("a phone", () => {
         });
     }
 
-    it("names what is tapped, drags with one finger, zooms with two, and resets the view at a double tap", async () => {
+    it("names what is tapped, drags with one finger and zooms with two", async () => {
         await playground.drop(dropScene(2));
         await playground.step(90);
         await (await touch(await playground.pixel([3, -0.5, 0]))).end();
@@ -69,9 +69,5 @@ describe("a phone", () => {
         for (const lifted of [left, right]) await lifted.end();
         await drawn(playground.page);
         assertNear(await playground.page.evaluate(() => window.player.show.camera.zoom), 2, 0.01);
-
-        for (let tap = 0; tap < 2; tap++) await playground.page.touchscreen.tap(60, 250);
-        await drawn(playground.page);
-        assert.equal(await playground.page.evaluate(() => window.player.show.camera.zoom), 1);
     });
 });

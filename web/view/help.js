@@ -18,7 +18,7 @@ function controlsOf({ source, controls = [], press, namesBodies, takesSpace }) {
             ? ["Pan", "Drag the background", "Drag the background"]
             : ["Pan", "Drag with Shift, or the right button", "Two fingers"],
         ["Zoom", "Wheel", "Pinch"],
-        ["Reset the view", "Double-click", "Double-tap"],
+        ["Reset the view", "V", "The button that appears"],
         ["Play or pause", takesSpace ? "P" : "Space or P", "The round button"],
         ["Step back, step on", "Comma, full stop", "The buttons beside it"],
         ["Rewind, restart", "B, R", "The first two buttons"],

@@ -16,6 +16,7 @@ export const PANEL = `
         <dl id="figures"></dl>
     </header>
     <div id="pad"></div>
+    <button id="recenter" title="Reset the view (V)" hidden>Reset the view</button>
     <div id="label" hidden></div>
     <div id="notice" role="alert" hidden>
         <span id="message"></span><button id="dismiss">Dismiss</button><div id="detail"></div>

@@ -67,6 +67,7 @@ const STEPPING_BUDGET = 14;
 const ACTION_OF_KEY = {
     r: "restart",
     b: "rewind",
+    v: "recenter",
     ",": "back",
     " ": "play",
     p: "play",
@@ -122,6 +123,10 @@ export class Player {
             play: () => (this.#isOver() ? this.show?.restart() : this.run(this.direction ? 0 : 1)),
             step: () => this.step(1),
             ask: () => this.show && showHelp(this.show),
+            recenter: () => {
+                this.show?.stage.resetCamera();
+                this.redraw();
+            },
             dismiss: () => showNotice(""),
         };
         for (const [id, action] of Object.entries(actions)) element(id, HTMLButtonElement).onclick = action;
@@ -133,10 +138,6 @@ export class Player {
         });
         const help = element("help", HTMLDialogElement);
         help.addEventListener("click", ({ target }) => target === help && help.close());
-        this.canvas.ondblclick = () => {
-            this.show?.stage.resetCamera();
-            this.redraw();
-        };
         this.slider.oninput = () => this.seek(this.slider.valueAsNumber);
         this.impacts.onchange = () => this.redraw();
         this.contacts.onchange = () => {

@@ -96,6 +96,7 @@ export class Stage {
     aim(frame, seconds) {
         const { model, look, camera, action } = this;
         this.#makeRoom();
+        element("recenter", HTMLElement).hidden = !camera.isPlaced;
         if (action && !camera.isPlaced) this.#keepToAction(action, frame, seconds);
         const followed = look.follow && !this.isHeld ? model.bodyPose(frame, model.find(look.follow)) : null;
         if (followed) camera.follow(followed.position);
