@@ -120,7 +120,7 @@ static void write_bodies(FILE *stream, const crmd_world *world, scene_file *scen
             write_shape(stream, world, shapes[i], &mesh);
         }
         fputc(']', stream);
-        if (crmd_vehicle_exists(world, body)) write_wheels(stream, world, body);
+        if (!scene->bodies[index].is_static && crmd_vehicle_exists(world, body)) write_wheels(stream, world, body);
         fputc('}', stream);
     }
     fputc(']', stream);

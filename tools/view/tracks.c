@@ -17,8 +17,9 @@ static bool has_track(const crmd_world *world, crmd_joint joint) {
 
 static void set_in_play(crmd_world *copy, crmd_joint joint, bool in_play) {
     const crmd_joint_state state = crmd_joint_read(copy, joint);
-    if (state.body_a.id) crmd_body_set_enabled(copy, state.body_a, in_play);
-    if (state.body_b.id) crmd_body_set_enabled(copy, state.body_b, in_play);
+    const crmd_body ends[] = {state.body_a, state.body_b};
+    for (int i = 0; i < 2; i++)
+        if (ends[i].id && crmd_body_type(copy, ends[i]) != CRM_STATIC) crmd_body_set_enabled(copy, ends[i], in_play);
 }
 
 // The cars of a train each have the same track, which is written once.
