@@ -1,4 +1,5 @@
 // Makes a running scene into what the player shows: with the visitor's hand, and the rules of its game.
+import { isCrowd } from "../view/marks.js";
 import { catchFallen } from "./fallen.js";
 import { Hand } from "./hand.js";
 
@@ -28,6 +29,6 @@ export function playLive(player, keys, live, billing, extras) {
     });
     const fallen = catchFallen(live, Math.max(...(player.show?.camera.view.size ?? [Infinity])));
     live.commands = () => [...hand.commands(), ...(game?.commands() ?? []), ...fallen()];
-    player.impacts.checked = !billing.isBusy;
+    player.impacts.checked = !(billing.isBusy ?? isCrowd(live.model));
     keys.offer(game?.keys ?? [], game?.space);
 }

@@ -1,4 +1,5 @@
 // A replay's page: plays the recording that is written into it.
+import { isCrowd } from "../view/marks.js";
 import { element, messageOf, showNotice } from "../view/panel.js";
 import { Player } from "../view/player.js";
 import { Recording } from "./recording.js";
@@ -10,6 +11,7 @@ function playRecording(player, written) {
     const source = new Recording(written);
     const kept = stride > 1 ? `, of which one in ${stride} is kept` : "";
     document.title = `${title} · Carom replay`;
+    player.impacts.checked = !isCrowd(source.model);
     player.open({
         source,
         title,

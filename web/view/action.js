@@ -23,7 +23,7 @@ import { add, compose, distance, dot, invert, normalize, rotate, subtract, toWor
 
 /** A body is a dot in a view that is so many times its size, and near what is within so many. */
 const [DOT_RATIO, NEAR_RATIO] = [100, 8];
-/** The points that stand for all the rigs, and for each set of particles. */
+/** The points that stand for all the rigs, for a set of particles, or for a crowd. */
 const POINTS_FOLLOWED = 128;
 /** The share of the view's diagonal that is left clear on each side. In 3D, the box's empty corners give more. */
 const [MARGIN_2D, MARGIN_3D] = [0.05, 0.015];
@@ -120,8 +120,10 @@ export class Action {
 
     /** Leaves out the few that are far from the rest, and those that went much further than most. @type {(balls: Thing[]) => Thing[]} */
     #crowd(balls) {
+        const pitch = Math.ceil(balls.length / POINTS_FOLLOWED);
+        const sample = balls.filter((_, i) => i % pitch === 0);
         /** @type {(measure: (ball: Ball) => number, share: number) => number} */
-        const ranked = (measure, share) => quantile(balls.map(measure), share);
+        const ranked = (measure, share) => quantile(sample.map(measure), share);
         const middle = /** @type {Vec} */ ([0, 1, 2].map((axis) => ranked(({ center }) => center[axis], 0.5)));
         const spread = 3 * ranked(({ center, radius }) => distance(center, middle) + radius, 0.85);
         const origin = isEmpty(this.start) ? middle : middleOf(this.start);

@@ -17,6 +17,9 @@ function strokeThrough(context, camera, points) {
     context.stroke();
 }
 
+/** In a crowd, the rings of impacts would hide the bodies. @type {(model: Model) => boolean} */
+export const isCrowd = (model) => model.bodies.length > 100;
+
 export class Marks {
     /** @type {{point: Vec, radius: number, time: number}[]} */
     rings = [];
