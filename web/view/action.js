@@ -142,7 +142,7 @@ export class Action {
         const heightOf = (ball) => (ball ? dot(ball.center, this.model.up) : NaN);
         const sinks = last.map((ball, i) => heightOf(ball) < this.bottom && heightOf(ball) < heightOf(before[i]));
         // Where all is falling and there is nothing to fall off, the fall is the action.
-        if (!hasGround && sinks.every(Boolean)) this.abyss = -Infinity;
+        if (!hasGround && last.every((ball, i) => !ball || sinks[i])) this.abyss = -Infinity;
         const stayers = last
             .filter((ball, i) => !sinks[i] || heightOf(ball) >= this.abyss)
             .filter((ball) => ball !== null);
