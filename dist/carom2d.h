@@ -440,6 +440,11 @@ typedef struct crm2_vec {
     float x, y; // in the unit of the field or argument that holds it
 } crm2_vec;
 
+// A point in doubles, from the world's fixed zero and not from its movable origin.
+typedef struct crm2_dvec {
+    double x, y; // m
+} crm2_dvec;
+
 // Radians, counter-clockwise when y is up. It is read back between -pi and pi.
 typedef float crm2_rotation;
 // An angular velocity, torque or angular momentum.
@@ -598,6 +603,12 @@ CRM_API float crm2_world_units_per_meter(const crm2_world *world);
 CRM_API crm2_vec crm2_world_gravity(const crm2_world *world);
 // Sets the gravity, and wakes every body if it differs from before.
 CRM_API crm_status crm2_world_set_gravity(crm2_world *world, crm2_vec gravity);
+
+// The point that all positions given to this world, and read from it, are measured from. It starts at zero.
+CRM_API crm2_dvec crm2_world_origin(const crm2_world *world);
+// Moves that point, in constant time, to keep floats precise near the player. Nothing moves or wakes, and no result
+// changes. No coordinate may be over 1e9 metres.
+CRM_API crm_status crm2_world_set_origin(crm2_world *world, crm2_dvec origin);
 
 // Something that happened in a step. Fields that its type does not use are zero. A handle in it may be of an object
 // that has since been destroyed.
@@ -978,6 +989,8 @@ CRM_API crm2_shape crm2_body_shape(const crm2_world *world, crm2_body body);
 
 // Its origin, in the world.
 CRM_API crm2_vec crm2_body_position(const crm2_world *world, crm2_body body);
+// The same in doubles, from the world's fixed zero. It does not change when the world's origin moves.
+CRM_API crm2_dvec crm2_body_absolute_position(const crm2_world *world, crm2_body body);
 // How it is turned.
 CRM_API crm2_rotation crm2_body_rotation(const crm2_world *world, crm2_body body);
 // Its position and rotation.
@@ -2577,18 +2590,22 @@ CRM_INTERNAL void crm_table_release(crm_memory *memory, crm_table *table);
 
 // How a field is stored, and what the loader accepts in it. A field may be an array of these.
 typedef enum crm_storage {
-    CRM_AS_NUMBER, // a float no larger than CRM_MAX_NUMBER
-    CRM_AS_AMOUNT, // a finite float that is not negative
-    CRM_AS_UNIT,   // floats whose squares sum to one
-    CRM_AS_FLOAT,  // any finite one
-    CRM_AS_SPAN,   // any but NaN, so infinity too
-    CRM_AS_WORD,   // 32 bits
-    CRM_AS_INDEX,  // a word that is not negative
-    CRM_AS_LONG,   // 64 bits
+    CRM_AS_NUMBER,   // a float no larger than CRM_MAX_NUMBER
+    CRM_AS_AMOUNT,   // a finite float that is not negative
+    CRM_AS_UNIT,     // floats whose squares sum to one
+    CRM_AS_FLOAT,    // any finite one
+    CRM_AS_SPAN,     // any but NaN, so infinity too
+    CRM_AS_POSITION, // a double no larger than CRM_MAX_NUMBER; a float before CRM_DOUBLES_VERSION
+    CRM_AS_WORD,     // 32 bits
+    CRM_AS_INDEX,    // a word that is not negative
+    CRM_AS_LONG,     // 64 bits
     CRM_AS_BYTE,
     CRM_AS_CHOICE, // a bool or an enumeration of any size, in a byte. Never an array
     CRM_AS_RECORD  // a struct with a layout of its own
 } crm_storage;
+
+// The first version of the format whose positions are doubles.
+enum { CRM_DOUBLES_VERSION = 4 };
 
 // How far from one the length of a stored unit vector, or its square, may be. Rounding never comes near it.
 #define CRM_UNIT_TOLERANCE 0.01f
@@ -2604,26 +2621,30 @@ struct crm_field {
     uint16_t offset, size;  // bytes, in memory
     uint8_t role, storage;
     uint8_t max_value; // of a CRM_AS_CHOICE
+    uint8_t since;     // the first version of the format that has it, or zero. It is loaded from earlier ones as zeros
 };
 
-#define CRM_FIELD(type, member, role, storage, max_value, inner)                                                       \
+#define CRM_FIELD_SINCE(type, member, role, storage, max_value, inner, since)                                          \
     {                                                                                                                  \
 #member, inner, (uint16_t)offsetof(type, member), (uint16_t)sizeof(((type *)0)->member), role, storage,        \
-            max_value                                                                                                  \
+            max_value, since                                                                                           \
     }
-// A field of meaning, and one of a cache.
+#define CRM_FIELD(type, member, role, storage, max_value, inner)                                                       \
+    CRM_FIELD_SINCE(type, member, role, storage, max_value, inner, 0)
+// A field of meaning, one that a later version has added, and one of a cache.
 #define CRM_KEPT(type, member, storage) CRM_FIELD(type, member, CRM_MEANING, storage, 0, NULL)
+#define CRM_ADDED(type, member, storage, since) CRM_FIELD_SINCE(type, member, CRM_MEANING, storage, 0, NULL, since)
 #define CRM_CACHED(type, member, storage) CRM_FIELD(type, member, CRM_CACHE, storage, 0, NULL)
 #define CRM_CHOICE(type, member, role, max_value) CRM_FIELD(type, member, role, CRM_AS_CHOICE, max_value, NULL)
 #define CRM_FLAG(type, member, role) CRM_CHOICE(type, member, role, 1)
 #define CRM_NESTED(type, member, role, layout) CRM_FIELD(type, member, role, CRM_AS_RECORD, 0, layout)
 // For a record that is one value, or one vector.
 #define CRM_WHOLE(type, role, storage)                                                                                 \
-    { "the value", NULL, 0, (uint16_t)sizeof(type), role, storage, 0 }
+    { "the value", NULL, 0, (uint16_t)sizeof(type), role, storage, 0, 0 }
 // `unsaved` names the members that the loader derives or the step overwrites. tests/saved_fields.cmake checks that
 // each member is a field or one of those.
 #define CRM_END(type, unsaved)                                                                                         \
-    { NULL, NULL, 0, (uint16_t)sizeof(type), 0, 0, 0 }
+    { NULL, NULL, 0, (uint16_t)sizeof(type), 0, 0, 0, 0 }
 
 // A section's record is made of parts: each an item of an array, which may move, or always the same variable.
 typedef struct crm_record_part {
@@ -2796,6 +2817,7 @@ CRM_INLINE size_t crm_item_size(const crm_field *field) {
     switch (field->storage) {
     case CRM_AS_RECORD: return crm_size_in_memory(field->inner);
     case CRM_AS_CHOICE: return field->size;
+    case CRM_AS_POSITION:
     case CRM_AS_LONG: return 8;
     case CRM_AS_BYTE: return 1;
     default: return 4;
@@ -2807,16 +2829,32 @@ CRM_INLINE int crm_inner_role(const crm_field *field, int role) {
     return field->role == CRM_BOTH ? role : (int)CRM_BOTH;
 }
 
-static size_t crm_size_in_file(const crm_field *layout, int role) {
+// Of one item of a field that is no record.
+CRM_INLINE size_t crm_stored_size(const crm_field *field, int version) {
+    if (field->storage == CRM_AS_POSITION && version < CRM_DOUBLES_VERSION) return sizeof(float);
+    return field->storage == CRM_AS_CHOICE ? 1 : crm_item_size(field);
+}
+
+static size_t crm_size_in_file(const crm_field *layout, int role, int version) {
     size_t size = 0;
     for (const crm_field *field = layout; field->name; field++) {
-        if (!(field->role & role)) continue;
-        if (field->storage == CRM_AS_RECORD)
-            size += field->size / crm_item_size(field) * crm_size_in_file(field->inner, crm_inner_role(field, role));
-        else
-            size += field->storage == CRM_AS_CHOICE ? 1 : field->size;
+        if (!(field->role & role) || version < field->since) continue;
+        size += field->size / crm_item_size(field) *
+                (field->storage == CRM_AS_RECORD ? crm_size_in_file(field->inner, crm_inner_role(field, role), version)
+                                                 : crm_stored_size(field, version));
     }
     return size;
+}
+
+// The bits of a position that has been read, as a double's.
+static uint64_t crm_widen_position(uint64_t bits, int version) {
+    if (version >= CRM_DOUBLES_VERSION) return bits;
+    const uint32_t word = (uint32_t)bits;
+    float narrow;
+    memcpy(&narrow, &word, sizeof narrow);
+    const double wide = narrow;
+    memcpy(&bits, &wide, sizeof bits);
+    return bits;
 }
 
 static bool crm_check_stored_integer(crm_archive *archive, const crm_field *field, uint64_t bits) {
@@ -2829,6 +2867,11 @@ static bool crm_check_stored_integer(crm_archive *archive, const crm_field *fiel
 
 // Checks an item that has been read. A float's square is added to *squares.
 static bool crm_check_stored(crm_archive *archive, const crm_field *field, uint64_t bits, float *squares) {
+    if (field->storage == CRM_AS_POSITION) {
+        double position;
+        memcpy(&position, &bits, sizeof position);
+        return crm_check_range(archive->call, field->name, (float)position, -CRM_MAX_NUMBER, CRM_MAX_NUMBER);
+    }
     const bool is_float = field->storage <= CRM_AS_SPAN;
     if (!is_float) return crm_check_stored_integer(archive, field, bits);
     const uint32_t word = (uint32_t)bits;
@@ -2843,6 +2886,10 @@ static bool crm_check_stored(crm_archive *archive, const crm_field *field, uint6
 static bool crm_serialize_fields(crm_archive *archive, const crm_field *layout, int role, uint8_t *record) {
     for (const crm_field *field = layout; field->name; field++) {
         if (!(field->role & role)) continue;
+        if (archive->version < field->since) {
+            memset(record + field->offset, 0, field->size);
+            continue;
+        }
         const size_t size = crm_item_size(field);
         float squares = 0;
         for (uint8_t *at = record + field->offset; at < record + field->offset + field->size; at += size) {
@@ -2854,8 +2901,9 @@ static bool crm_serialize_fields(crm_archive *archive, const crm_field *layout, 
             uint32_t word = 0;
             if (size == sizeof word) bits = *(uint32_t *)memcpy(&word, at, sizeof word);
             if (size == sizeof bits) memcpy(&bits, at, sizeof bits);
-            bits = crm_serialize_bytes(archive, bits, field->storage == CRM_AS_CHOICE ? 1 : size);
+            bits = crm_serialize_bytes(archive, bits, crm_stored_size(field, archive->version));
             if (!archive->in) continue;
+            if (field->storage == CRM_AS_POSITION) bits = crm_widen_position(bits, archive->version);
             if (!crm_check_stored(archive, field, bits, &squares)) return false;
             word = (uint32_t)bits;
             *at = (uint8_t)bits;
@@ -2883,7 +2931,7 @@ int crm_serialize_section(crm_archive *archive, const char *name, int count, con
     size_t size = 0;
     for (int i = 0; i < part_count; i++) {
         archive->parts[i] = parts[i];
-        size += crm_size_in_file(parts[i].layout, archive->role);
+        size += crm_size_in_file(parts[i].layout, archive->role, archive->version);
     }
     const bool found = !archive->in || crm_section_is_next(archive, name);
     if (found) crm_serialize_bytes(archive, crm_read_bytes((const uint8_t *)name, 4), 4);
@@ -5722,6 +5770,10 @@ CRM_INLINE crm2_bounds crm2_facet_bounds(const crm2_facet *facet) {
 // The sine of the angle below which two surfaces are coplanar. It deflects a ball by too little to see.
 #define CRM2_COPLANAR_SINE 0.0005f
 
+// The sine by which rounding may tilt the normal of a tile's face. Any more is from an edge, which between full tiles
+// would be a ramp for as far as a shape goes in the step.
+#define CRM2_TILE_NORMAL_ERROR 2e-5f
+
 // The cosine above which two parts lie in one plane. It allows for each to be CRM2_COPLANAR_SINE off.
 #define CRM2_COPLANAR_COSINE 0.999999f
 
@@ -8122,11 +8174,99 @@ CRM_INLINE bool crm2_line_crosses_facet(crm2_vec origin, crm2_vec direction, con
 
 // Time of impact: when two moving convex shapes first come within a given separation.
 
+// Positions and frames in the world, which are in doubles. Whatever computes with them first takes their offsets from
+// a base point nearby, in floats, and so is as precise everywhere as at zero.
+
+// Vectors of doubles in 2D, for positions in the world. The 3D file of this name has these functions and more.
+
+CRM_INLINE crm2_dvec crm2_dvec_make(double x, double y) {
+    const crm2_dvec v = {x, y};
+    return v;
+}
+CRM_INLINE crm2_dvec crm2_dvec_of(crm2_vec v) { return crm2_dvec_make(v.x, v.y); }
+CRM_INLINE crm2_vec crm2_dvec_round(crm2_dvec v) { return crm2_make((float)v.x, (float)v.y); }
+CRM_INLINE crm2_dvec crm2_dvec_add(crm2_dvec a, crm2_dvec b) { return crm2_dvec_make(a.x + b.x, a.y + b.y); }
+CRM_INLINE crm2_dvec crm2_dvec_sub(crm2_dvec a, crm2_dvec b) { return crm2_dvec_make(a.x - b.x, a.y - b.y); }
+CRM_INLINE crm2_dvec crm2_dvec_scale(crm2_dvec v, double s) { return crm2_dvec_make(v.x * s, v.y * s); }
+CRM_INLINE double crm2_dvec_dot(crm2_dvec a, crm2_dvec b) { return a.x * b.x + a.y * b.y; }
+
+// The floats of a rotation are not quite of unit length. One step of Newton's method makes them so.
+CRM_INLINE crm2_dvec crm2_dvec_rotate(crm2_rot q, crm2_dvec v) {
+    const double c = q.c, s = q.s;
+    return crm2_dvec_scale(crm2_dvec_make(c * v.x - s * v.y, s * v.x + c * v.y), 1.5 - 0.5 * (c * c + s * s));
+}
+
+#include <float.h>
+
+CRM_INLINE crm2_dvec crm2_dvec_zero(void) { return crm2_dvec_of(crm2_zero()); }
+
+// The point that is `offset` from a base, and the offset of a point from one.
+CRM_INLINE crm2_dvec crm2_point_at(crm2_dvec base, crm2_vec offset) {
+    return crm2_dvec_add(base, crm2_dvec_of(offset));
+}
+CRM_INLINE crm2_vec crm2_offset_from(crm2_dvec base, crm2_dvec point) {
+    return crm2_dvec_round(crm2_dvec_sub(point, base));
+}
+
+// What rounding a vector to floats leaves out.
+CRM_INLINE crm2_vec crm2_dvec_residual(crm2_dvec v) { return crm2_offset_from(crm2_dvec_of(crm2_dvec_round(v)), v); }
+
+CRM_INLINE crm2_dvec crm2_dvec_lerp(crm2_dvec a, crm2_dvec b, float t) {
+    return crm2_dvec_add(a, crm2_dvec_scale(crm2_dvec_sub(b, a), (double)t));
+}
+
+CRM_INLINE crm2_dvec crm2_dvec_unrotate(crm2_rot q, crm2_dvec v) { return crm2_dvec_rotate(crm2_rot_inverse(q), v); }
+
+typedef struct crm2_dframe {
+    crm2_rot rot;
+    crm2_dvec position;
+} crm2_dframe;
+
+CRM_INLINE crm2_dframe crm2_dframe_make(crm2_dvec position, crm2_rot rot) {
+    const crm2_dframe frame = {rot, position};
+    return frame;
+}
+CRM_INLINE crm2_dframe crm2_dframe_identity(void) { return crm2_dframe_make(crm2_dvec_zero(), crm2_rot_identity()); }
+
+// The same two for a frame, whose base has the world's axes.
+CRM_INLINE crm2_dframe crm2_dframe_at(crm2_dvec base, crm2_frame frame) {
+    return crm2_dframe_make(crm2_point_at(base, frame.position), frame.rot);
+}
+CRM_INLINE crm2_frame crm2_frame_from(crm2_dvec base, crm2_dframe frame) {
+    return crm2_frame_make(crm2_offset_from(base, frame.position), frame.rot);
+}
+
+CRM_INLINE crm2_dframe crm2_dframe_moved(crm2_dframe frame, crm2_vec offset) {
+    return crm2_dframe_make(crm2_point_at(frame.position, offset), frame.rot);
+}
+
+// As their namesakes in frame.h.
+CRM_INLINE crm2_dvec crm2_dframe_point(crm2_dframe frame, crm2_vec local) {
+    return crm2_dvec_add(frame.position, crm2_dvec_rotate(frame.rot, crm2_dvec_of(local)));
+}
+CRM_INLINE crm2_vec crm2_dframe_local(crm2_dframe frame, crm2_dvec point) {
+    return crm2_dvec_round(crm2_dvec_unrotate(frame.rot, crm2_dvec_sub(point, frame.position)));
+}
+CRM_INLINE crm2_dframe crm2_dframe_mul(crm2_dframe parent, crm2_frame child) {
+    return crm2_dframe_make(crm2_dframe_point(parent, child.position), crm2_rot_mul(parent.rot, child.rot));
+}
+CRM_INLINE crm2_frame crm2_dframe_between(crm2_dframe a, crm2_dframe b) {
+    return crm2_frame_make(crm2_dframe_local(a, b.position), crm2_rot_mul(crm2_rot_inverse(a.rot), b.rot));
+}
+
+// An AABB that is measured from the base `from`, measured from the base `to`. It is rounded outwards.
+CRM_INLINE crm2_bounds crm2_bounds_rebase(crm2_bounds bounds, crm2_dvec from, crm2_dvec to) {
+    const crm2_vec shift = crm2_offset_from(to, from), error = crm2_scale(crm2_abs(shift), FLT_EPSILON);
+    const crm2_vec min = crm2_sub(bounds.min, crm2_add_scaled(error, crm2_abs(bounds.min), 2 * FLT_EPSILON)),
+                   max = crm2_add(bounds.max, crm2_add_scaled(error, crm2_abs(bounds.max), 2 * FLT_EPSILON));
+    return crm2_bounds_make(crm2_add(min, shift), crm2_add(max, shift));
+}
+
 // How a body moves from a time on: a pivot follows a parabola, and the body turns about it at a constant rate.
 typedef struct crm2_path {
     double start;
-    crm2_frame pivot; // at the start
-    crm2_vec center;  // of the body, in the pivot's frame; zero unless it rides on another
+    crm2_dframe pivot; // at the start
+    crm2_vec center;   // of the body, in the pivot's frame; zero unless it rides on another
     crm2_vec velocity, acceleration;
     crm2_spin rate; // angular velocity
 } crm2_path;
@@ -8142,7 +8282,7 @@ CRM_INLINE crm2_rot crm2_path_rot(const crm2_path *path, float elapsed) {
 }
 
 // The frame of the body's centre.
-CRM_INTERNAL crm2_frame crm2_path_frame(const crm2_path *path, double time);
+CRM_INTERNAL crm2_dframe crm2_path_frame(const crm2_path *path, double time);
 
 // A shape on a path.
 typedef struct crm2_swept_shape {
@@ -8160,18 +8300,18 @@ CRM_INLINE void crm2_swept_shape_set(crm2_swept_shape *swept, crm2_convex convex
     swept->max_extent = crm2_is_unbounded(convex.type) ? CRM_HUGE : crm2_length(swept->local.position) + max_extent;
 }
 
-// A swept shape at one time. Positions are from a base point nearby, which keeps their precision far from the origin.
+// A swept shape at one time. Positions are from a base point nearby.
 typedef struct crm2_swept_state {
     crm2_frame shape;
     crm2_vec pivot, velocity;
     crm2_spin rate; // zero for a ball that turns about its own centre, as that changes nothing
 } crm2_swept_state;
 
-CRM_INLINE crm2_swept_state crm2_swept_shape_at(const crm2_swept_shape *swept, double time, crm2_vec base) {
+CRM_INLINE crm2_swept_state crm2_swept_shape_at(const crm2_swept_shape *swept, double time, crm2_dvec base) {
     const crm2_path *path = &swept->path;
     const float elapsed = (float)(time - path->start);
     crm2_swept_state state;
-    state.pivot = crm2_add(crm2_sub(path->pivot.position, base), crm2_path_delta(path, elapsed));
+    state.pivot = crm2_add(crm2_offset_from(base, path->pivot.position), crm2_path_delta(path, elapsed));
     state.velocity = crm2_add_scaled(path->velocity, path->acceleration, elapsed);
     state.rate = swept->max_extent > 0 ? path->rate : crm2_spin_zero();
     const crm2_rot rot = swept->max_extent > 0 ? crm2_path_rot(path, elapsed) : path->pivot.rot;
@@ -8614,6 +8754,51 @@ crm2_ray_entry crm2_cast_ray_at_segment(const crm2_convex *c, const crm2_ray *ra
                                                               : crm2_ray_entry_make(distance, side.normal);
 }
 
+// A box is cut in its own axes, in doubles, so its true faces stay where they are.
+// Places a convex shape in floats for a test near a base point. The centre of a plane or a vast box may be so far from
+// there that floats would lose the surface.
+
+// A frame of the same plane, whose position is the point nearest to the base.
+CRM_INLINE crm2_frame crm2_plane_near(crm2_vec local_normal, crm2_dframe frame, crm2_dvec base) {
+    const crm2_dvec normal = crm2_dvec_rotate(frame.rot, crm2_dvec_of(local_normal));
+    const double height = crm2_dvec_dot(normal, crm2_dvec_sub(frame.position, base));
+    return crm2_frame_make(crm2_dvec_round(crm2_dvec_scale(normal, height)), frame.rot);
+}
+
+// Cuts a box down to the part around the base. The new faces are `reach` farther from that than the nearest true one.
+CRM_INTERNAL crm2_frame crm2_box_near(crm2_vec *half, crm2_dframe frame, crm2_dvec base, float reach);
+
+// Returns the frame of a convex from the base. It may change the convex, but not within `reach` of the base.
+CRM_INLINE crm2_frame crm2_place_near(crm2_convex *convex, crm2_dframe frame, crm2_dvec base, float reach) {
+    if (convex->type == CRM_PLANE) return crm2_plane_near(convex->half, frame, base);
+    if (convex->type == CRM_BOX && crm2_largest(convex->half) > reach)
+        return crm2_box_near(&convex->half, frame, base, reach);
+    return crm2_frame_from(base, frame);
+}
+
+#include <math.h>
+#include <string.h>
+
+crm2_frame crm2_box_near(crm2_vec *half, crm2_dframe frame, crm2_dvec base, float reach) {
+    crm2_dvec center = crm2_dvec_unrotate(frame.rot, crm2_dvec_sub(base, frame.position));
+    const float depth = crm2_smallest(crm2_sub(*half, crm2_abs(crm2_dvec_round(center))));
+    const double window = (double)(reach + crm_max(depth, 0));
+    double at[CRM2_DIMENSIONS];
+    float halves[CRM2_DIMENSIONS];
+    memcpy(at, &center, sizeof at);
+    memcpy(halves, half, sizeof halves);
+    for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
+        const double whole = (double)halves[axis];
+        if (whole > window) halves[axis] = (float)window;
+        const double most = whole - (double)halves[axis];
+        at[axis] = fabs(at[axis]) > most ? copysign(most, at[axis]) : at[axis];
+    }
+    memcpy(&center, at, sizeof at);
+    memcpy(half, halves, sizeof halves);
+    frame.position = crm2_dvec_add(frame.position, crm2_dvec_rotate(frame.rot, center));
+    return crm2_frame_from(base, frame);
+}
+
 // Iterates over the cells of a grid that an AABB cast may touch, in the order in which it reaches their slabs.
 
 // The cells under an AABB, as far as the lattice has any. False if it has none.
@@ -8948,11 +9133,12 @@ crm2_vec crm2_touch_point(const crm2_placed_convex *moving, const crm2_placed_co
 
 #include <float.h>
 
-crm2_frame crm2_path_frame(const crm2_path *path, double time) {
+crm2_dframe crm2_path_frame(const crm2_path *path, double time) {
     const float elapsed = (float)(time - path->start);
-    const crm2_frame pivot =
-        crm2_frame_make(crm2_add(path->pivot.position, crm2_path_delta(path, elapsed)), crm2_path_rot(path, elapsed));
-    return crm2_frame_make(crm2_frame_point(pivot, path->center), pivot.rot);
+    crm2_dframe frame = crm2_dframe_make(crm2_point_at(path->pivot.position, crm2_path_delta(path, elapsed)),
+                                         crm2_path_rot(path, elapsed));
+    if (crm2_length_squared(path->center) > 0) frame.position = crm2_dframe_point(frame, path->center);
+    return frame;
 }
 
 float crm2_time_to_distance(crm2_vec offset, crm2_vec velocity, float distance) {
@@ -9095,8 +9281,36 @@ static bool crm2_closes_faster(const crm2_manifold *manifold, const crm2_swept_s
 // than CRM2_TOI_LAST_STEP tolerances.
 enum { CRM2_TOI_ITERATIONS = 24, CRM2_TOI_LAST_STEP = 8 };
 
+// In slops: the distance from a still shape's pivot at which floats would blur a sweep against it.
+#define CRM2_FAR_PIVOT_SLOPS 1e4f
+
+// Whether shape a is still, and has its pivot far from b. If so, sets `nearby` to the same shape as b meets it.
+static bool crm2_bring_pivot_near(const crm2_swept_shape *a, const crm2_swept_shape *b, const crm2_toi_query *query,
+                                  crm2_swept_shape *nearby) {
+    const crm2_dvec base = b->path.pivot.position;
+    const float range = CRM2_FAR_PIVOT_SLOPS * query->slop;
+    if (!(crm2_length_squared(crm2_offset_from(base, a->path.pivot.position)) > range * range) ||
+        crm2_length_squared(a->path.velocity) + crm2_length_squared(a->path.acceleration) +
+                crm2_spin_dot(a->path.rate, a->path.rate) >
+            0 ||
+        b->max_extent == CRM_HUGE)
+        return false;
+    const float seconds = (float)(query->to - b->path.start);
+    const float travel = (crm2_length(b->path.velocity) + crm2_length(b->path.acceleration) * seconds) * seconds;
+    *nearby = *a;
+    const crm2_frame frame = crm2_place_near(&nearby->convex, crm2_dframe_mul(a->path.pivot, a->local), base,
+                                             range + travel + b->max_extent + b->convex.radius);
+    nearby->path.pivot.position = crm2_point_at(base, frame.position);
+    nearby->path.center = crm2_zero();
+    crm2_swept_shape_set(nearby, nearby->convex, crm2_frame_make(crm2_zero(), a->local.rot),
+                         crm2_convex_max_extent(&nearby->convex));
+    return true;
+}
+
 double crm2_time_of_impact(const crm2_swept_shape *a, const crm2_swept_shape *b, crm2_toi_query *query) {
-    const crm2_vec base = (a->max_extent < b->max_extent ? a : b)->path.pivot.position;
+    crm2_swept_shape nearby;
+    if (crm2_bring_pivot_near(a, b, query, &nearby)) a = &nearby;
+    const crm2_dvec base = (a->max_extent < b->max_extent ? a : b)->path.pivot.position;
     const crm2_vec acceleration = crm2_sub(b->path.acceleration, a->path.acceleration);
     const float bounding_radii = a->max_extent + b->max_extent + a->convex.radius + b->convex.radius,
                 acceleration_size = crm2_length(acceleration);
@@ -9142,7 +9356,7 @@ double crm2_time_of_impact(const crm2_swept_shape *a, const crm2_swept_shape *b,
         if (safe_time >= horizon) return query->to + 1;
         time += (double)safe_time;
 
-        // It has arrived when it is near, and would not move far enough meanwhile for another axis to matter.
+        // It has arrived when it is nearby, and would not move far enough meanwhile for another axis to matter.
         const float rotation_speed =
             crm2_spin_length(crm2_spin_sub(at_b.rate, at_a.rate)) * crm_min(a->max_extent, b->max_extent);
         if (clearance < query->tolerance &&
@@ -9462,7 +9676,7 @@ crm2_bounds crm2_tree_refit(crm2_tree *tree, int node) {
 
 typedef struct crm2_tree_walk {
     // Along each axis: where the leading and trailing sides of a moving AABB start, and the inverse of its direction.
-    // A walk around a point has only that point, in `leading`.
+    // A walk around an AABB has its greatest corner in `leading`, and its least in `trailing`.
     float leading[CRM2_DIMENSIONS], trailing[CRM2_DIMENSIONS], inverse[CRM2_DIMENSIONS];
     bool along_line;
     const float *limit; // AABBs farther than this are skipped; the visitor may lower it
@@ -9481,10 +9695,13 @@ CRM_INLINE void crm2_tree_walk_set_cast(crm2_tree_walk *walk, crm2_bounds aabb, 
     }
 }
 
-// Sets up a search around a point.
-CRM_INLINE void crm2_tree_walk_set_point(crm2_tree_walk *walk, crm2_vec point) {
+// Sets up a search around an AABB.
+CRM_INLINE void crm2_tree_walk_set_around(crm2_tree_walk *walk, crm2_bounds aabb) {
     walk->along_line = false;
-    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) walk->leading[axis] = crm2_at(point, axis);
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
+        walk->leading[axis] = crm2_at(aabb.max, axis);
+        walk->trailing[axis] = crm2_at(aabb.min, axis);
+    }
 }
 
 // Visits each leaf under `node` that is within the limit. Siblings come nearest first, but the leaves as a whole are
@@ -9511,9 +9728,9 @@ CRM_INLINE unsigned crm2_tree_walk_distances(const crm2_tree_walk *walk, const c
         }
     } else {
         CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
-            const crm_lanes point = crm_lanes_splat(walk->leading[axis]);
-            const crm_lanes outside = crm_lanes_max(crm_lanes_sub(crm_lanes_load(aabbs->min[axis]), point),
-                                                    crm_lanes_sub(point, crm_lanes_load(aabbs->max[axis])));
+            const crm_lanes outside =
+                crm_lanes_max(crm_lanes_offset(crm_lanes_load(aabbs->min[axis]), -walk->leading[axis]),
+                              crm_lanes_sub(crm_lanes_splat(walk->trailing[axis]), crm_lanes_load(aabbs->max[axis])));
             enter = crm_lanes_add_mul(enter, crm_lanes_max(outside, crm_lanes_zero()), outside);
         }
         enter = crm_lanes_sqrt(enter);
@@ -10118,7 +10335,7 @@ typedef struct crm2_joint_edge {
 
 // Where a joint is on its bodies. The x of each frame is the joint's axis.
 typedef struct crm2_joint_frames {
-    CRM_QUADS crm2_frame frame[2]; // from each body's centre of mass
+    CRM_QUADS crm2_frame frame[2]; // from each body's centre of mass, or from its base
     crm2_vec swing_target;         // where a ball joint's swing spring points b's axis, in a's frame
     float length;                  // of a rod or a pulley's rope, and otherwise zero
 } crm2_joint_frames;
@@ -10143,6 +10360,12 @@ typedef struct crm2_joint_forces {
     crm2_row_force row[CRM2_JOINT_ROWS];
     float spring_mass[CRM2_JOINT_ROWS]; // from which each row's spring has its stiffness; zero until that is known
 } crm2_joint_forces;
+
+// A static body, or the world itself, may have its centre any distance from a joint. So the joint's frame on it is
+// measured from a point at the anchor, which is given here in the body's frame. That of any other body is not used.
+typedef struct crm2_joint_bases {
+    crm2_vec on[2];
+} crm2_joint_bases;
 
 // What the game has asked for.
 typedef struct crm2_joint_setting {
@@ -10173,10 +10396,10 @@ typedef struct crm2_joint_detail {
     int joint;
     crm_drive drive[(int)CRM2_ALL_FREEDOMS - CRM_SLIDE_Y];
     float ratio;
-    int teeth[2];       // the fewest that give gears that ratio
-    float phase;        // what makes the row of gears or a rack zero where they were meshed
-    crm2_vec reference; // what a pinion's angle is measured from, in the rack's frame; or that of gears in line
-    crm2_vec pulley[2]; // in the world
+    int teeth[2];        // the fewest that give gears that ratio
+    float phase;         // what makes the row of gears or a rack zero where they were meshed
+    crm2_vec reference;  // what a pinion's angle is measured from, in the rack's frame; or that of gears in line
+    crm2_dvec pulley[2]; // in the world
     crm2_joint_progress progress;
     int first_knot, knot_count; // in the world's path_knots. A closed path ends with its first again
     uint8_t mount;              // a crm2_gear_mount
@@ -10246,7 +10469,7 @@ typedef struct crm2_velocity {
     crm2_spin angular;
 } crm2_velocity;
 
-// The position of a body's centre of mass, and the body's rotation.
+// A body's rotation in a substep, and its displacement since the start of the step.
 typedef struct crm2_transform {
     CRM_QUADS crm2_frame frame;
 } crm2_transform;
@@ -10468,7 +10691,8 @@ typedef struct crm2_manifold_cache {
     float core_separation;            // under which the pair is CRM2_PAIR_DEEP
 } crm2_manifold_cache;
 
-// One point of a manifold: a point on each shape's core, from its body's centre of mass and in its body's axes.
+// One point of a manifold: a point on each shape's core, from its body's centre of mass and in its body's axes. That
+// on side 0 is from the pair's base.
 typedef struct crm2_contact_anchors {
     CRM_QUADS crm2_vec on[2];
 } crm2_contact_anchors;
@@ -10521,7 +10745,7 @@ typedef struct crm2_passage {
 
 // A body that has stopped at a hit in this step.
 typedef struct crm2_stop {
-    crm2_frame frame; // where
+    crm2_dframe frame; // where
     float time;
     int body;
 } crm2_stop;
@@ -10557,8 +10781,8 @@ typedef struct crm2_hook_state {
 #define CRM2_BODY_COLUMNS(STATE, LIST, WORK)                                                                           \
     STATE(crm2_body_record, record)        /* what a step seldom reads */                                              \
     STATE(crm2_body_sweep, sweep)          /* its flags, and bounds on its motion */                                   \
-    STATE(crm2_transform, transform)       /* of its centre of mass */                                                 \
-    STATE(crm2_transform, start_transform) /* before the latest step */                                                \
+    STATE(crm2_dframe, transform)          /* of its centre of mass */                                                 \
+    STATE(crm2_dframe, start_transform)    /* before the latest step */                                                \
     STATE(crm2_velocity, velocity)                                                                                     \
     STATE(crm2_velocity, start_velocity)   /* before the latest step */                                                \
     STATE(crm2_velocity, delta)            /* its displacement since the start of the step */                          \
@@ -10605,6 +10829,7 @@ typedef struct crm2_shape_table {
     crm_slots slots;
     CRM_DECLARE_COLUMNS(CRM2_SHAPE_COLUMNS)
     crm2_tree trees[CRM2_TREES];
+    crm2_dvec tree_base; // what their AABBs and the fat AABBs are measured from: see collision/recenter.h
     crm_slots polytope_slots;
     CRM_ARRAY(crm2_polytope *) polytopes;              // convex hulls, by slot
     CRM_ARRAY(crm2_shared_geometry *) polytope_owners; // by slot; null for a hull that the world owns
@@ -10619,6 +10844,7 @@ typedef struct crm2_shape_table {
     STATE(uint8_t, role)            /* CRM2_PLAIN_PAIR, CRM2_TERRAIN_PAIR or CRM2_SUB_PAIR */                          \
     STATE(crm2_pair_bodies, bodies)                                                                                    \
     STATE(crm2_pair, pair)                                                                                             \
+    STATE(crm2_vec, base)           /* of its contact, if it is CRM2_PAIR_FIXED: see collision/world_manifold.h */     \
     STATE(int, ruled)               /* one more than its index in ruled_pairs, or zero */                              \
     STATE(int, contact_index)       /* in the contact table; zero if it has no contact */
 // clang-format on
@@ -10667,6 +10893,7 @@ typedef struct crm2_contact_table {
 #define CRM2_JOINT_COLUMNS(STATE, LIST, WORK)                                                                          \
     STATE(crm2_joint_edge, edge)       /* its bodies, and its links in their lists */                                  \
     STATE(crm2_joint_frames, frames)   /* where it is on each body */                                                  \
+    STATE(crm2_joint_bases, bases)     /* what those frames are measured from */                                       \
     STATE(crm2_joint_forces, forces)   /* from the latest step, for the warm start and for the game */                 \
     STATE(crm2_joint_setting, setting) /* what the game has asked for */
 // clang-format on
@@ -10686,6 +10913,7 @@ typedef struct crm2_pairing_entry {
 
 typedef struct crm2_label_record {
     uint64_t id;
+    crm2_dvec origin; // what its pose is measured from
     crm2_pose pose;
     crm2_vec size;
     int name, text; // where each string starts in the labels' text
@@ -10698,9 +10926,15 @@ typedef struct crm2_labels {
     uint64_t fingerprint; // a hash of both arrays, by which a copy skips them when they are unchanged
 } crm2_labels;
 
+// An event that has yet to be published. Its own point is filled in when the game reads it.
+typedef struct crm2_pending_event {
+    crm2_event event;
+    crm2_dvec point;
+} crm2_pending_event;
+
 // Where a body was before the first part of a step: see dynamics/long_step.h.
 typedef struct crm2_step_start {
-    crm2_frame frame;
+    crm2_dframe frame;
     int body;
 } crm2_step_start;
 
@@ -10729,7 +10963,8 @@ typedef struct crm2_vehicles crm2_vehicles;
 #define CRM2_WORLD_ARRAYS(STATE, WORK)                                                                                 \
     STATE(crm2_pairing_entry, pairings) /* in order of key */                                                          \
     STATE(crm2_event, events)           /* of the latest step, in time order */                                        \
-    STATE(crm2_event, pending_events)   /* found since then */                                                         \
+    STATE(crm2_dvec, event_points)      /* one for each of those */                                                    \
+    STATE(crm2_pending_event, pending_events) /* found since then */                                                   \
     STATE(crm2_joint_detail, joint_details) /* of the joints that have one, in no order */                             \
     STATE(crm2_path_knot, path_knots)   /* of all path joints */                                                       \
     STATE(crm2_ignored_pair, ignored_pairs) /* in order of key */                                                      \
@@ -10751,11 +10986,13 @@ struct crm2_world {
     crm_thread_pool pool;
     crm_memory memory;
     crm_report report;    // the latest error
-    crm_atomic reporting; // a lock, which a query holds while it writes the report
+    crm_atomic reporting; // a lock, which a reader holds while it writes the report or the events' points
     crm2_hook_state hooks;
 
     // The state of the simulation.
     CRM2_WORLD_SETTINGS(CRM2_DECLARE_SETTING)
+    crm2_dvec origin;        // what the game's positions are measured from. No step depends on it
+    bool event_points_stale; // the events' own points have yet to be filled in, or measured from there
     crm2_body_table bodies;
     crm2_shape_table shapes;
     crm2_pair_table pairs;
@@ -10802,6 +11039,10 @@ struct crm2_world {
     crm2_vehicles *vehicles;
     crm2_features features;
 };
+
+// Takes and releases the lock of a world that others may be reading. The first returns it for writing what that guards.
+CRM_INTERNAL crm2_world *crm2_lock_world(const crm2_world *world);
+CRM_INLINE void crm2_unlock_world(crm2_world *world) { crm_atomic_store(&world->reporting, 0); }
 
 // Each of these that reserves returns false when memory runs out, and leaves the world as it was.
 
@@ -10910,13 +11151,50 @@ CRM_INLINE crm2_frame crm2_shape_local_frame(const crm2_world *world, const crm2
 }
 
 // A shape's frame in the world.
-CRM_INLINE crm2_frame crm2_shape_frame(const crm2_world *world, const crm2_shape_record *shape) {
-    return crm2_frame_mul(world->bodies.transform[shape->body].frame, crm2_shape_local_frame(world, shape));
+CRM_INLINE crm2_dframe crm2_shape_frame(const crm2_world *world, const crm2_shape_record *shape) {
+    return crm2_dframe_mul(world->bodies.transform[shape->body], crm2_shape_local_frame(world, shape));
+}
+
+// The same from a base point. A plane's position is the point of it that is nearest to that.
+CRM_INLINE crm2_frame crm2_shape_frame_near(const crm2_world *world, const crm2_shape_record *shape, crm2_dvec base) {
+    const crm2_dframe frame = crm2_shape_frame(world, shape);
+    return shape->type == CRM_PLANE ? crm2_plane_near(shape->half, frame, base) : crm2_frame_from(base, frame);
 }
 
 // The frame of a body's origin, given that of its centre of mass.
-CRM_INLINE crm2_frame crm2_origin_frame(const crm2_world *world, int body, crm2_frame centered) {
-    return crm2_frame_make(crm2_frame_point(centered, crm2_neg(world->bodies.local_center[body])), centered.rot);
+CRM_INLINE crm2_dframe crm2_origin_frame(const crm2_world *world, int body, crm2_dframe centered) {
+    return crm2_dframe_make(crm2_dframe_point(centered, crm2_neg(world->bodies.local_center[body])), centered.rot);
+}
+
+// From one body's centre of mass to another's.
+CRM_INLINE crm2_vec crm2_offset_between(const crm2_world *world, int from, int to) {
+    return crm2_offset_from(world->bodies.transform[from].position, world->bodies.transform[to].position);
+}
+
+CRM_INLINE bool crm2_body_is_static(const crm2_world *world, int body) {
+    return !crm2_body_is(world, body, CRM2_IS_DYNAMIC | CRM2_IS_KINEMATIC);
+}
+
+// Between the game's positions and the world's.
+CRM_INLINE crm2_dvec crm2_import_point(const crm2_world *world, crm2_vec point) {
+    return crm2_point_at(world->origin, point);
+}
+CRM_INLINE crm2_vec crm2_export_point(const crm2_world *world, crm2_dvec point) {
+    return crm2_offset_from(world->origin, point);
+}
+CRM_INLINE crm2_dframe crm2_import_pose(const crm2_world *world, crm2_pose pose) {
+    return crm2_dframe_at(world->origin, crm2_frame_import(pose));
+}
+CRM_INLINE crm2_pose crm2_export_pose(const crm2_world *world, crm2_dframe frame) {
+    return crm2_frame_export(crm2_frame_from(world->origin, frame));
+}
+
+// An AABB that is measured from a base point, as the broad phase has it; and the reverse.
+CRM_INLINE crm2_bounds crm2_aabb_in_trees(const crm2_world *world, crm2_dvec base, crm2_bounds aabb) {
+    return crm2_bounds_rebase(aabb, base, world->shapes.tree_base);
+}
+CRM_INLINE crm2_bounds crm2_aabb_from_trees(const crm2_world *world, crm2_dvec base, crm2_bounds aabb) {
+    return crm2_bounds_rebase(aabb, world->shapes.tree_base, base);
 }
 
 // v + w x r, for the point at `arm` from the centre of mass.
@@ -11045,6 +11323,14 @@ void crm2_shift_anchors(crm2_world *world, int body, crm2_vec offset) {
 // More bodies than fit around one. A body that overlaps more has been made in a crowd at one place.
 enum { CRM2_MAX_OVERLAPS = 12 * CRM2_DIMENSIONS };
 
+// Large worlds
+
+// What is measured in floats from a base point is given a nearer one at this distance, where floats resolve 4 microns.
+#define CRM2_BASE_RANGE 32.0f
+
+// The same for the broad phase, whose AABBs are then rounded by 2 mm.
+#define CRM2_TREE_RANGE 1e4f
+
 // The solver
 
 // A contact bears weight from this fraction of it. Balls in a rack or in Newton's cradle touch with less.
@@ -11116,15 +11402,20 @@ enum { CRM2_MAX_OVERLAPS = 12 * CRM2_DIMENSIONS };
 
 // Limits
 
-// No coordinate or size may be larger: a float resolves only 6 cm there.
+// No size may be larger, nor a coordinate of a shape's own geometry: a float resolves only 6 cm there.
 #define CRM2_MAX_LENGTH 1e6f
+
+// No coordinate of a point that the game gives may be larger, nor of the origin that it counts from. At the second a
+// double resolves what a float does at 1 m.
+#define CRM2_MAX_COORDINATE 1e7f
+#define CRM2_MAX_ORIGIN 1e9f
 
 // m/s and rad/s that the game may give. The step itself caps nothing.
 #define CRM2_MAX_SPEED 1e7f
 
-// m from the origin, and m/s or rad/s, at which a body has blown up. The speed is more than any that the game may give
+// m from zero, and m/s or rad/s, at which a body has blown up. The speed is more than any that the game may give
 // can come to in one bounce.
-#define CRM2_BLOW_UP_DISTANCE 1e8f
+#define CRM2_BLOW_UP_DISTANCE 2e9f
 #define CRM2_BLOW_UP_SPEED 1e8f
 
 // s. A longer step is refused, and a shorter one counts as zero.
@@ -11492,7 +11783,7 @@ int crm2_find_slot_to_read(const crm2_world *world, const char *function, const 
 bool crm2_out_of_memory(crm2_world *world, crm_call call) { return crm_fail_for_memory(call, &world->memory); }
 
 bool crm2_check_point(const crm2_world *world, crm_call call, const char *field, crm2_vec point) {
-    return crm_check_floats(call, field, &point, sizeof point, CRM2_MAX_LENGTH * world->unit);
+    return crm_check_floats(call, field, &point, sizeof point, CRM2_MAX_COORDINATE * world->unit);
 }
 
 bool crm2_check_velocity(const crm2_world *world, crm_call call, const char *field, crm2_vec velocity) {
@@ -11701,9 +11992,9 @@ bool crm2_call_pre_solve(crm2_world *world, crm2_collision *collision) {
 // Tells when a body has blown up: it is farther or faster than floats can follow, or it has a NaN.
 
 // Each of these is false for NaN.
-CRM_INLINE bool crm2_point_is_in_range(const crm2_world *world, crm2_vec point) {
-    const float limit = CRM2_BLOW_UP_DISTANCE * world->unit;
-    return crm2_length_squared(point) < limit * limit;
+CRM_INLINE bool crm2_point_is_in_range(const crm2_world *world, crm2_dvec point) {
+    const double limit = (double)(CRM2_BLOW_UP_DISTANCE * world->unit);
+    return crm2_dvec_dot(point, point) < limit * limit;
 }
 
 CRM_INLINE bool crm2_speed_is_in_range(const crm2_world *world, crm2_vec velocity) {
@@ -11726,15 +12017,14 @@ CRM_INLINE void crm2_mark_diverged(crm2_world *world, crm2_velocity *velocity) {
 }
 
 // A report of a body or rig that has blown up at `point`.
-CRM_INTERNAL crm2_event crm2_blow_up_event(crm2_vec point, float time);
+CRM_INTERNAL crm2_pending_event crm2_blow_up_event(crm2_dvec point);
 
-crm2_event crm2_blow_up_event(crm2_vec point, float time) {
-    crm2_event event;
-    CRM_CLEAR(event);
-    event.type = CRM_BLOW_UP;
-    event.time = time;
-    event.point = point;
-    return event;
+crm2_pending_event crm2_blow_up_event(crm2_dvec point) {
+    crm2_pending_event pending;
+    CRM_CLEAR(pending);
+    pending.event.type = CRM_BLOW_UP;
+    pending.point = point;
+    return pending;
 }
 
 // Allocates, grows and frees the force table, which has a row for every body once any has effects or a region exists.
@@ -11744,14 +12034,15 @@ crm2_event crm2_blow_up_event(crm2_vec point, float time) {
 // Each awake body is tested against each region's AABB, so they must be few.
 enum { CRM2_MAX_REGIONS = 256 };
 
-// A volume with a field or a fluid in it: a crm2_region_def in world space. It is hashed whole, so it has no padding.
+// A volume with a field or a fluid in it: a crm2_region_def in world space. It is hashed, so it has no gaps.
 typedef struct crm2_region_record {
     int slot;
     crm_geometry_type type;
     uint32_t ignore, replaces_gravity;
-    crm2_vec position, axes[CRM2_DIMENSIONS]; // a plane's normal is its first axis
-    crm2_vec half;                            // half extents along those; a ball's radius is the first
-    crm2_bounds bounds;
+    crm2_dvec position;
+    crm2_vec axes[CRM2_DIMENSIONS]; // a plane's normal is its first axis
+    crm2_vec half;                  // half extents along those; a ball's radius is the first
+    crm2_bounds bounds;             // from zero, rounded outwards
     crm2_vec gravity, flow;
     float attraction, attraction_radius, drag;
     float density, drag_coefficient; // the first in kg per cubed (in 2D, squared) unit of the world
@@ -11831,15 +12122,19 @@ CRM_INLINE bool crm2_wants_event(const crm2_world *world, crm_event_type type) {
     return !(world->ignore_events >> type & 1);
 }
 
+// A new event that is blank but for its type and point. There must be room for it.
+CRM_INTERNAL crm2_event *crm2_append_event(crm2_world *world, crm_event_type type, crm2_dvec point);
+
 // A new event about a pair, or null when memory runs out.
-CRM_INTERNAL crm2_event *crm2_add_event(crm2_world *world, crm_event_type type, int pair, float time);
+CRM_INTERNAL crm2_event *crm2_add_event(crm2_world *world, crm_event_type type, int pair, float time, crm2_dvec point);
 
 // Every begin, end, enter and exit is sent from here, which keeps them paired. False when memory runs out.
 CRM_INTERNAL bool crm2_set_touching(crm2_world *world, int pair, bool touching, float time);
 
 // An impact, as its CRM_IMPACT event describes it.
 typedef struct crm2_impact_report {
-    crm2_vec point, normal;
+    crm2_dvec point;
+    crm2_vec normal;
     float time, speed, impulse, energy;
     float restitution;
 } crm2_impact_report;
@@ -11857,15 +12152,26 @@ CRM_INTERNAL bool crm2_reserve_published_events(crm2_world *world);
 // Replaces the world's events with the pending ones, in time order.
 CRM_INTERNAL void crm2_publish_events(crm2_world *world);
 
+// Measures the points of the published events from the origin, unless they already are. Any number of readers may call
+// it.
+CRM_INTERNAL void crm2_refresh_event_points(const crm2_world *world);
+
 // Takes back the impacts, crushes, breaks and stops of a step that failed. Begin and end events stay, and go out with
 // the next step, as do all before the index `first`.
 CRM_INTERNAL void crm2_withdraw_events(crm2_world *world, int first);
 
-crm2_event *crm2_add_event(crm2_world *world, crm_event_type type, int pair, float time) {
+crm2_event *crm2_append_event(crm2_world *world, crm_event_type type, crm2_dvec point) {
+    CRM_ASSERT(world->pending_events.count < world->pending_events.capacity);
+    crm2_pending_event *pending = &world->pending_events.at[world->pending_events.count++];
+    CRM_CLEAR(*pending);
+    pending->event.type = type;
+    pending->point = point;
+    return &pending->event;
+}
+
+crm2_event *crm2_add_event(crm2_world *world, crm_event_type type, int pair, float time, crm2_dvec point) {
     if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 1)) return NULL;
-    crm2_event *event = &world->pending_events.at[world->pending_events.count++];
-    CRM_CLEAR(*event);
-    event->type = type;
+    crm2_event *event = crm2_append_event(world, type, point);
     const crm2_pair *record = &world->pairs.pair[pair];
     event->part = world->pairs.role[pair] == CRM2_TERRAIN_PAIR ? record->event_part : record->part;
     event->time = time > 0 ? time : 0;
@@ -11902,18 +12208,17 @@ bool crm2_set_touching(crm2_world *world, int pair, bool touching, float time) {
     if (record->event_step == world->steps) time = crm_max(time, record->event_time);
     record->event_step = world->steps;
     record->event_time = time;
-    if (crm2_wants_event(world, type) && !crm2_add_event(world, type, pair, time)) return false;
+    if (crm2_wants_event(world, type) && !crm2_add_event(world, type, pair, time, crm2_dvec_zero())) return false;
     world->pairs.flags[pair] ^= CRM2_PAIR_TOUCHING;
     return true;
 }
 
 bool crm2_report_impact(crm2_world *world, int pair, const crm2_impact_report *report) {
     if (report->speed < world->impact_threshold || !crm2_wants_event(world, CRM_IMPACT)) return true;
-    crm2_event *event = crm2_add_event(world, CRM_IMPACT, pair, report->time);
+    crm2_event *event = crm2_add_event(world, CRM_IMPACT, pair, report->time, report->point);
     if (!event) return false;
     const float softness = crm2_pair_shape(world, &world->pairs.pair[pair], 0)->material.softness +
                            crm2_pair_shape(world, &world->pairs.pair[pair], 1)->material.softness;
-    event->point = report->point;
     event->normal = report->normal;
     event->speed = report->speed;
     event->impulse = report->impulse;
@@ -11927,13 +12232,12 @@ bool crm2_report_impact(crm2_world *world, int pair, const crm2_impact_report *r
 bool crm2_report_for_side(crm2_world *world, crm_event_type type, int pair, int side,
                           const crm2_impact_report *report) {
     if (!crm2_wants_event(world, type)) return true;
-    crm2_event *event = crm2_add_event(world, type, pair, report->time);
+    crm2_event *event = crm2_add_event(world, type, pair, report->time, report->point);
     if (!event) return false;
     event->shape_a = crm2_shape_handle(world, world->pairs.pair[pair].shape[side]);
     event->shape_b = crm2_shape_handle(world, world->pairs.pair[pair].shape[1 - side]);
     event->body_a = crm2_body_handle(world, world->pairs.bodies[pair].body[side]);
     event->body_b = crm2_body_handle(world, world->pairs.bodies[pair].body[1 - side]);
-    event->point = report->point;
     event->normal = side ? crm2_neg(report->normal) : report->normal;
     event->speed = report->speed;
     event->impulse = report->impulse;
@@ -11942,31 +12246,52 @@ bool crm2_report_for_side(crm2_world *world, crm_event_type type, int pair, int 
 
 bool crm2_reserve_published_events(crm2_world *world) {
     return CRM_RESERVE(&world->memory, world->sort_buffer, 2 * world->pending_events.count) &&
-           CRM_RESERVE(&world->memory, world->events, world->pending_events.count);
+           CRM_RESERVE(&world->memory, world->events, world->pending_events.count) &&
+           CRM_RESERVE(&world->memory, world->event_points, world->pending_events.count);
+}
+
+static void crm2_export_event_points(crm2_world *world) {
+    const uint32_t pointless =
+        1u << CRM_CONTACT_BEGIN | 1u << CRM_CONTACT_END | 1u << CRM_SENSOR_ENTER | 1u << CRM_SENSOR_EXIT;
+    for (int i = 0; i < world->events.count; i++)
+        if (!(pointless >> world->events.at[i].type & 1))
+            world->events.at[i].point = crm2_export_point(world, world->event_points.at[i]);
+    world->event_points_stale = false;
+}
+
+void crm2_refresh_event_points(const crm2_world *world) {
+    crm2_world *locked = crm2_lock_world(world);
+    if (locked->event_points_stale) crm2_export_event_points(locked);
+    crm2_unlock_world(locked);
 }
 
 void crm2_publish_events(crm2_world *world) {
-    const int count = world->events.count = world->pending_events.count;
+    const int count = world->events.count = world->event_points.count = world->pending_events.count;
     if (!count) return;
     CRM_ASSERT(count <= world->events.capacity && 2 * count <= world->sort_buffer.capacity);
     crm_sort_item *order = world->sort_buffer.at;
     for (int i = 0; i < count; i++) {
-        order[i].key = crm_float_bits(world->pending_events.at[i].time);
+        order[i].key = crm_float_bits(world->pending_events.at[i].event.time);
         order[i].index = i;
     }
     crm_sort(order, order + count, count);
-    for (int i = 0; i < count; i++) world->events.at[i] = world->pending_events.at[order[i].index];
+    for (int i = 0; i < count; i++) {
+        world->events.at[i] = world->pending_events.at[order[i].index].event;
+        world->event_points.at[i] = world->pending_events.at[order[i].index].point;
+    }
+    world->event_points_stale = true;
     world->pending_events.count = 0;
 }
 
 void crm2_withdraw_events(crm2_world *world, int first) {
     int kept = 0;
     for (int i = 0; i < world->pending_events.count; i++) {
-        crm2_event event = world->pending_events.at[i];
-        event.time = 0;
-        const bool undone = event.type == CRM_IMPACT || event.type == CRM_CRUSH || event.type == CRM_JOINT_BREAK ||
-                            event.type == CRM_GIVE_WAY || event.type == CRM_STOP;
-        if (!undone || i < first) world->pending_events.at[kept++] = event;
+        crm2_pending_event pending = world->pending_events.at[i];
+        pending.event.time = 0;
+        const crm_event_type type = pending.event.type;
+        const bool undone = type == CRM_IMPACT || type == CRM_CRUSH || type == CRM_JOINT_BREAK ||
+                            type == CRM_GIVE_WAY || type == CRM_STOP;
+        if (!undone || i < first) world->pending_events.at[kept++] = pending;
     }
     world->pending_events.count = kept;
 }
@@ -13200,6 +13525,10 @@ CRM_MAYBE_UNUSED static const crm_field crm2_slot_layout[] = {
 CRM_MAYBE_UNUSED static const crm_field crm2_frame_layout[] = {
     CRM_KEPT(crm2_frame, rot, CRM_AS_UNIT), CRM_KEPT(crm2_frame, position, CRM_AS_NUMBER), CRM_END(crm2_frame, "")};
 
+CRM_MAYBE_UNUSED static const crm_field crm2_dframe_layout[] = {CRM_KEPT(crm2_dframe, rot, CRM_AS_UNIT),
+                                                                CRM_KEPT(crm2_dframe, position, CRM_AS_POSITION),
+                                                                CRM_END(crm2_dframe, "")};
+
 CRM_MAYBE_UNUSED static const crm_field crm2_bounds_layout[] = {
     CRM_KEPT(crm2_bounds, min, CRM_AS_FLOAT), CRM_KEPT(crm2_bounds, max, CRM_AS_FLOAT), CRM_END(crm2_bounds, "")};
 
@@ -13692,10 +14021,19 @@ bool crm2_joint_disables_collision(const crm2_world *world, int a, int b) {
     return false;
 }
 
+crm2_world *crm2_lock_world(const crm2_world *world) {
+    union {
+        const crm2_world *seen;
+        crm2_world *written;
+    } locked = {world};
+    while (!crm_atomic_compare_exchange(&locked.written->reporting, 0, 1)) crm_thread_yield();
+    return locked.written;
+}
+
 void crm2_update_inverse_inertia(crm2_world *world, int body) {
     crm2_body_table *bodies = &world->bodies;
-    bodies->inverse_mass[body].angular = crm2_world_inverse_inertia(
-        &bodies->inertia[body], bodies->transform[body].frame.rot, bodies->record[body].locks);
+    bodies->inverse_mass[body].angular =
+        crm2_world_inverse_inertia(&bodies->inertia[body], bodies->transform[body].rot, bodies->record[body].locks);
 }
 
 // Checks, builds, saves and loads a pixel mask, and reads a chain's definition.
@@ -13837,6 +14175,9 @@ bool crm2_field_has_part(const crm2_field *mask, int part) {
 
 // A pair's manifold in world axes, as the narrow phase and continuous collision use it. A shape is a convex core with a
 // radius around it.
+//
+// The centre of a static body may be any distance from its contacts, as a plane's is. Its arms are then measured from a
+// base point beside the other body, which serves as well for a body that never turns.
 
 // The manifold of a pair that needs more than two convex shapes: one is a part of terrain with internal edges, or is
 // solid from one side only, or they are sharp boxes that meet corner to corner.
@@ -14145,14 +14486,30 @@ typedef struct crm2_world_manifold {
     float separation;
     int count;
     struct {
-        crm2_vec arm[2]; // to each core, from its body's centre
+        crm2_vec arm[2]; // to each core, from its body's centre; on side 0, from the base
         float separation;
     } points[CRM2_MAX_POINTS];
-    crm2_frame body[2]; // the frames that it was found with
+    crm2_dframe body[2]; // the frames that it was found with
+    crm2_vec base;       // from the centre of side 0's body
     crm2_rot shape_rot[2];
     float skip_distance; // how far a pair with no points can move, at least, and still have none
     bool edges_checked;  // against the other parts of its terrain
 } crm2_world_manifold;
+
+// The base of a pair's manifolds, with its bodies where they are now. It is zero for most.
+CRM_INLINE crm2_vec crm2_manifold_base(const crm2_world *world, int body_a, int body_b) {
+    if (!crm2_body_is_static(world, body_a)) return crm2_zero();
+    const crm2_vec offset = crm2_offset_between(world, body_a, body_b);
+    return crm2_largest(crm2_abs(offset)) > CRM2_BASE_RANGE * world->unit ? offset : crm2_zero();
+}
+
+// What the arms on side 0 are measured from, and from there to the centre of side 1.
+CRM_INLINE crm2_dvec crm2_manifold_origin(const crm2_world_manifold *manifold) {
+    return crm2_point_at(manifold->body[0].position, manifold->base);
+}
+CRM_INLINE crm2_vec crm2_manifold_between(const crm2_world_manifold *manifold) {
+    return crm2_offset_from(crm2_manifold_origin(manifold), manifold->body[1].position);
+}
 
 // Finds the points within `margin` when the bodies' centres have the frames in world_manifold->body.
 CRM_INTERNAL crm2_manifold_status crm2_collide_pair(const crm2_world *world, const crm2_pair *pair, float margin,
@@ -14161,7 +14518,7 @@ CRM_INTERNAL crm2_manifold_status crm2_collide_pair(const crm2_world *world, con
 // Sets a manifold's frames to where the pair's bodies are now.
 CRM_INLINE void crm2_manifold_set_frames(const crm2_world *world, int pair, crm2_world_manifold *manifold) {
     for (int side = 0; side < 2; side++)
-        manifold->body[side] = world->bodies.transform[world->pairs.bodies[pair].body[side]].frame;
+        manifold->body[side] = world->bodies.transform[world->pairs.bodies[pair].body[side]];
 }
 
 // From a side's centre to its surface at a point.
@@ -14180,7 +14537,7 @@ CRM_INLINE float crm2_manifold_closing_speed(const crm2_world_manifold *manifold
 }
 
 // The manifold in a pair's contact record, with its bodies at the given transforms.
-CRM_INTERNAL void crm2_cached_manifold(const crm2_world *world, int pair, const crm2_transform *transforms,
+CRM_INTERNAL void crm2_cached_manifold(const crm2_world *world, int pair, const crm2_dframe *transforms,
                                        crm2_world_manifold *manifold);
 
 // Completes a swept shape, whose path is already set, with one side of a pair.
@@ -14272,7 +14629,7 @@ CRM_INLINE crm2_path crm2_predicted_path(const crm2_world *world, int index, int
                              ((world->pairs.flags[index] & CRM2_PAIR_LINKED) ? 1 : 0);
     const crm2_vec acceleration = constrained ? crm2_zero() : crm2_free_acceleration(world, body);
     const crm2_path path = {
-        0, world->bodies.transform[body].frame, crm2_zero(), velocity->linear, acceleration, velocity->angular};
+        0, world->bodies.transform[body], crm2_zero(), velocity->linear, acceleration, velocity->angular};
     return path;
 }
 
@@ -14602,8 +14959,8 @@ bool crm2_inertia_changes_fast(const crm2_world *world, const crm2_shape_record 
     const int body = shape->body;
     const crm2_body_table *bodies = &world->bodies;
     if (!crm2_inertia_is_anisotropic(&bodies->inertia[body]) || crm2_solver_follows(world, shape)) return false;
-    const crm2_rot ahead = crm2_rot_turn(bodies->transform[body].frame.rot,
-                                         crm2_spin_scale(bodies->velocity[body].angular, world->seconds));
+    const crm2_rot ahead =
+        crm2_rot_turn(bodies->transform[body].rot, crm2_spin_scale(bodies->velocity[body].angular, world->seconds));
     const crm2_inertia later = crm2_inertia_rotate(ahead, bodies->record[body].mass.inertia);
     float excess = 0;
     for (int axis = 0; axis < CRM2_SPIN_AXES; axis++) {
@@ -14667,7 +15024,7 @@ bool crm2_slides_off_contact(const crm2_world *world, int index, unsigned flags,
     crm2_world_manifold later;
     crm2_axis_cache cache = pair->cache;
     later.body[0] = manifold->body[0];
-    later.body[1] = crm2_frame_make(crm2_add(manifold->body[1].position, slide), manifold->body[1].rot);
+    later.body[1] = crm2_dframe_moved(manifold->body[1], slide);
     crm2_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
     return later.separation > manifold->separation + margin;
 }
@@ -14736,10 +15093,11 @@ CRM_INTERNAL bool crm2_may_lack_terrain_pairs(const crm2_world *world, int a, in
 CRM_INTERNAL bool crm2_pair_with_terrain(crm2_world *world, int a, int b, bool may_exist);
 
 // Broad-phase proxies. Each shape has a fat AABB in a tree, which contains all that the shape sweeps in the step.
+// These AABBs, and those that they are searched with, are measured from the tree_base.
 
 // How a body moves over some time: its centre along a parabola, its axes through an angle.
 typedef struct crm2_motion_bound {
-    crm2_frame from;
+    crm2_dframe from;
     crm2_vec delta;
     crm2_vec sagitta; // the parabola's offset from a straight line, at its middle
     crm2_spin turn;
@@ -14747,16 +15105,23 @@ typedef struct crm2_motion_bound {
     float margin; // how far the centre may be from that parabola
 } crm2_motion_bound;
 
-CRM_INLINE crm2_motion_bound crm2_motion_bound_make(crm2_frame from, crm2_vec delta, crm2_vec acceleration,
+CRM_INLINE crm2_motion_bound crm2_motion_bound_make(crm2_dframe from, crm2_vec delta, crm2_vec acceleration,
                                                     float seconds, crm2_spin turn) {
     const crm2_motion_bound bound = {
         from, delta, crm2_scale(acceleration, -0.125f * seconds * seconds), turn, crm2_spin_length(turn), 0};
     return bound;
 }
 
-// The AABB of a shape whose body is at `body_frame`, enlarged by half of the speculative distance.
-CRM_INTERNAL crm2_bounds crm2_speculative_aabb(const crm2_world *world, const crm2_shape_record *shape,
-                                               crm2_frame body_frame);
+// Whether AABBs that are measured from a base would be tight at a point.
+CRM_INLINE bool crm2_is_in_tree_range(const crm2_world *world, crm2_dvec base, crm2_dvec point) {
+    return crm2_largest(crm2_abs(crm2_offset_from(base, point))) < CRM2_TREE_RANGE * world->unit;
+}
+
+// The AABB of a shape where it is, enlarged by half of the speculative distance.
+CRM_INTERNAL crm2_bounds crm2_speculative_aabb(const crm2_world *world, const crm2_shape_record *shape);
+
+// That, with a margin if its body can move.
+CRM_INTERNAL crm2_bounds crm2_fat_aabb(const crm2_world *world, const crm2_shape_record *shape);
 
 // Adds a shape to the move buffer, for which the broad phase will look for new pairs.
 CRM_INLINE void crm2_buffer_move(crm2_world *world, int shape) {
@@ -15128,7 +15493,7 @@ float crm2_rolling_closing_speed(const crm2_world *world, const crm2_pair *pair,
 }
 
 crm2_rot crm2_spinless_rot(const crm2_world *world, const crm2_shape_record *shape, crm2_rot found) {
-    const crm2_rot now = world->bodies.transform[shape->body].frame.rot;
+    const crm2_rot now = world->bodies.transform[shape->body].rot;
     return crm2_rot_turn(now, crm2_swing_between(now, found, shape->local.rot));
 }
 
@@ -15137,6 +15502,7 @@ void crm2_write_contact(crm2_world *world, int index, const crm2_world_manifold 
     const crm2_pair *pair = &world->pairs.pair[index];
     const crm2_shape_record *a = crm2_pair_shape(world, pair, 0), *b = crm2_pair_shape(world, pair, 1);
     crm2_contact_record *contact = crm2_acquire_contact(world, index);
+    if (!crm2_body_is(world, a->body, CRM2_IS_DYNAMIC)) world->pairs.base[index] = manifold->base;
     crm2_contact_anchors points[CRM2_MAX_POINTS];
     float forces[CRM2_MAX_POINTS] = {0};
     for (int side = 0; side < 2; side++) {
@@ -15162,7 +15528,7 @@ void crm2_write_contact(crm2_world *world, int index, const crm2_world_manifold 
     const bool curved[2] = {crm2_touches_on_curve(a, manifold->shape_rot[0], manifold->normal, pair->slop),
                             crm2_touches_on_curve(b, manifold->shape_rot[1], manifold->normal, pair->slop)};
     crm2_mix_materials(world, a, b, curved, &contact->surface);
-    contact->surface.normal = crm2_unrotate(world->bodies.transform[a->body].frame.rot, manifold->normal);
+    contact->surface.normal = crm2_unrotate(world->bodies.transform[a->body].rot, manifold->normal);
     contact->surface.touching_distance = CRM2_TOUCHING_SLOPS * pair->slop;
     contact->surface.count = (float)manifold->count;
     contact->surface.surface_velocity =
@@ -15195,7 +15561,7 @@ static bool crm2_report_solver_impact(crm2_world *world, int index) {
     const float acceleration = crm_max(
         crm2_dot(crm2_sub(crm2_free_acceleration(world, a), crm2_free_acceleration(world, b)), manifold.normal), 0);
 
-    crm2_impact_report report = {crm2_zero(), manifold.normal, CRM_HUGE, 0, 0, 0, 0};
+    crm2_impact_report report = {crm2_dvec_zero(), manifold.normal, CRM_HUGE, 0, 0, 0, 0};
     int first = 0;
     for (int i = 0; i < manifold.count; i++) {
         const float separation = crm_max(manifold.points[i].separation, 0);
@@ -15219,9 +15585,10 @@ static bool crm2_report_solver_impact(crm2_world *world, int index) {
                      mass * acceleration * (world->seconds - report.time);
     report.restitution = pair->crowd_restitution;
     report.energy = 0.5f * (1 - report.restitution) * report.impulse * report.speed;
-    const crm2_vec on_b = crm2_add(manifold.body[1].position, crm2_manifold_arm(world, pair, &manifold, first, 1));
-    report.point = crm2_add_scaled(on_b, world->bodies.start_velocity[b].linear, report.time);
-    report.point = crm2_add_scaled(report.point, manifold.normal, -0.5f * acceleration * report.time * report.time);
+    crm2_vec arm = crm2_manifold_arm(world, pair, &manifold, first, 1);
+    arm = crm2_add_scaled(arm, world->bodies.start_velocity[b].linear, report.time);
+    arm = crm2_add_scaled(arm, manifold.normal, -0.5f * acceleration * report.time * report.time);
+    report.point = crm2_point_at(manifold.body[1].position, arm);
     return report.impulse <= 0 || crm2_report_impact(world, index, &report);
 }
 
@@ -15240,10 +15607,9 @@ static bool crm2_is_crushed(const crm2_world *world, int index, crm2_vec normal)
 
 bool crm2_report_crush(crm2_world *world, int index, const crm2_world_manifold *manifold, float time) {
     if (!crm2_wants_event(world, CRM_CRUSH) || (world->pairs.flags[index] & CRM2_PAIR_CRUSH_REPORTED)) return true;
-    crm2_event *event = crm2_add_event(world, CRM_CRUSH, index, time);
+    const crm2_vec arm = crm2_manifold_arm(world, &world->pairs.pair[index], manifold, 0, 1);
+    crm2_event *event = crm2_add_event(world, CRM_CRUSH, index, time, crm2_point_at(manifold->body[1].position, arm));
     if (!event) return false;
-    event->point =
-        crm2_add(manifold->body[1].position, crm2_manifold_arm(world, &world->pairs.pair[index], manifold, 0, 1));
     event->normal = manifold->normal;
     crm2_pair_set(world, index, CRM2_PAIR_CRUSH_REPORTED | CRM2_PAIR_STALE);
     return true;
@@ -15316,17 +15682,18 @@ CRM_INLINE bool crm2_pair_will_stop(const crm2_world *world, int index) {
 crm2_impact_report crm2_describe_encounter(const crm2_world *world, int index, const crm2_encounter *encounter) {
     const crm2_world_manifold *manifold = encounter->manifold;
     const crm2_pair *pair = &world->pairs.pair[index];
-    crm2_impact_report report = {crm2_zero(), manifold->normal, encounter->time, -CRM_HUGE, 0, 0, 0};
+    crm2_impact_report report = {crm2_dvec_zero(), manifold->normal, encounter->time, -CRM_HUGE, 0, 0, 0};
+    crm2_vec arms = crm2_zero();
     float nearest = CRM_HUGE, count = 0;
     for (int i = 0; i < manifold->count; i++) nearest = crm_min(nearest, manifold->points[i].separation);
     for (int i = 0; i < manifold->count; i++) {
         if (manifold->points[i].separation > nearest + pair->slop) continue;
-        report.point = crm2_add(report.point, crm2_manifold_arm(world, pair, manifold, i, 1));
+        arms = crm2_add(arms, crm2_manifold_arm(world, pair, manifold, i, 1));
         report.speed = crm_max(
             report.speed, crm2_manifold_closing_speed(manifold, i, &encounter->velocity[0], &encounter->velocity[1]));
         count++;
     }
-    report.point = crm2_add_scaled(manifold->body[1].position, report.point, crm_inverse_or_zero(count));
+    report.point = crm2_point_at(manifold->body[1].position, crm2_scale(arms, crm_inverse_or_zero(count)));
     return report;
 }
 
@@ -15376,10 +15743,10 @@ static bool crm2_call_at_encounter(crm2_world *world, int index, const crm2_enco
                                    crm2_collision *collision) {
     crm2_body_table *bodies = &world->bodies;
     const int *body = world->pairs.bodies[index].body;
-    const crm2_transform transform[2] = {bodies->transform[body[0]], bodies->transform[body[1]]};
+    const crm2_dframe transform[2] = {bodies->transform[body[0]], bodies->transform[body[1]]};
     const crm2_velocity velocity[2] = {bodies->velocity[body[0]], bodies->velocity[body[1]]};
     for (int side = 0; side < 2; side++) {
-        bodies->transform[body[side]].frame = encounter->manifold->body[side];
+        bodies->transform[body[side]] = encounter->manifold->body[side];
         bodies->velocity[body[side]] = encounter->velocity[side];
     }
     const bool admitted = crm2_call_pre_solve(world, collision);
@@ -15406,7 +15773,7 @@ static crm2_ruling crm2_consult_hook(crm2_world *world, int a, const crm2_encoun
                                 pair->part,
                                 encounter->impact,
                                 encounter->time,
-                                report.point,
+                                crm2_export_point(world, report.point),
                                 crm2_scale(report.normal, sign),
                                 report.speed,
                                 encounter->manifold->separation,
@@ -15523,7 +15890,7 @@ static bool crm2_hit_at_once(crm2_world *world, int index, const crm2_encounter 
     float inverse_mass = 0;
     for (int side = 0; side < 2; side++) {
         const crm2_spin lever =
-            crm2_cross(crm2_sub(report.point, encounter->manifold->body[side].position), report.normal);
+            crm2_cross(crm2_offset_from(encounter->manifold->body[side].position, report.point), report.normal);
         response[side].linear = crm2_mul(report.normal, bodies->inverse_mass[body[side]].linear);
         response[side].angular = crm2_inertia_apply(bodies->inverse_mass[body[side]].angular, lever);
         inverse_mass += crm2_dot(response[side].linear, report.normal) + crm2_spin_dot(response[side].angular, lever);
@@ -15676,8 +16043,9 @@ CRM_INLINE bool crm2_has_stored_facets(const crm2_terrain *terrain) {
     return !terrain->scaled && terrain->has_stored_rises;
 }
 
-// Loads the facets that a batch lists. Their rises come only where those are stored.
-CRM_INLINE void crm2_load_facet_batch(const crm2_terrain *terrain, crm2_vec center, crm2_facet_batch *batch) {
+// Loads the facets that a batch lists, measured from center + residual. Their rises come only where those are stored.
+CRM_INLINE void crm2_load_facet_batch(const crm2_terrain *terrain, crm2_vec center, crm2_vec residual,
+                                      crm2_facet_batch *batch) {
     for (int lane = batch->count; lane < CRM_LANES; lane++) batch->index[lane] = batch->index[0];
     if (crm2_has_stored_facets(terrain)) {
         CRM_GATHER(batch->facets, terrain->parts->mesh.facets.at, batch->index);
@@ -15692,8 +16060,8 @@ CRM_INLINE void crm2_load_facet_batch(const crm2_terrain *terrain, crm2_vec cent
         }
         CRM_GATHER(batch->facets, facets, lanes);
     }
-    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) batch->facets.corners[i] =
-        crm2_vec_x8_sub(batch->facets.corners[i], crm2_vec_x8_splat(center));
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) batch->facets.corners[i] = crm2_vec_x8_sub(
+        crm2_vec_x8_sub(batch->facets.corners[i], crm2_vec_x8_splat(center)), crm2_vec_x8_splat(residual));
     batch->facing =
         crm_lanes_select(crm_lanes_positive(crm2_vec_x8_dot(batch->facets.normal, batch->facets.corners[0])),
                          crm_lanes_splat(-1), crm_lanes_splat(1));
@@ -15802,6 +16170,7 @@ struct crm2_near_search {
     crm2_wireframe core;
     bool has_wireframe;
     crm2_frame frame;                  // of the shape, in the terrain's frame
+    crm2_vec residual;                 // what rounding has left out of that position
     crm2_axes axes;                    // its rotation there
     crm2_vec columns[CRM2_DIMENSIONS]; // and each of its own axes
     crm2_frame world_frame[2]; // of the terrain and the shape in the world's axes, each from the pivot of its path
@@ -15892,7 +16261,8 @@ typedef struct crm2_merged_manifold {
 typedef struct crm2_manifold_set {
     const crm2_world *world;
     const crm2_pair *pair; // whose side 0 is the terrain
-    crm2_frame body[2];
+    crm2_dframe body[2];
+    crm2_vec base;  // of its manifolds
     float max_sine; // of the angle between normals that are merged, if friction allows
     float dropped;  // the least separation of a point for which there was no room, or CRM_HUGE
     int count;
@@ -15901,11 +16271,13 @@ typedef struct crm2_manifold_set {
 
 // `body` has the frames of the pair's bodies. With a `max_sine` of zero, only coplanar manifolds are merged.
 CRM_INLINE void crm2_begin_merging(crm2_manifold_set *set, const crm2_world *world, const crm2_pair *pair,
-                                   const crm2_frame body[2], float max_sine) {
+                                   const crm2_dframe body[2], float max_sine) {
     set->world = world;
     set->pair = pair;
     set->body[0] = body[0];
     set->body[1] = body[1];
+    set->base =
+        crm2_manifold_base(world, world->shapes.record[pair->shape[0]].body, world->shapes.record[pair->shape[1]].body);
     set->max_sine = max_sine;
     set->dropped = CRM_HUGE;
     set->count = 0;
@@ -16109,7 +16481,7 @@ crm2_merged_manifold *crm2_merge_manifold(crm2_manifold_set *set, int part, cons
 
 void crm2_merge_facet_points(crm2_manifold_set *set, const crm2_near_search *search, const crm2_facet_points *points,
                              unsigned left) {
-    const crm2_vec between = crm2_sub(set->body[1].position, set->body[0].position);
+    const crm2_vec between = crm2_offset_from(crm2_point_at(set->body[0].position, set->base), set->body[1].position);
     const bool turned = !crm2_rot_is_identity(search->world_frame[0].rot);
     for (const crm2_facet_point *point = points->at; point < points->at + points->count; point++) {
         if (left >> point->lane & 1) continue;
@@ -16134,7 +16506,7 @@ void crm2_merge_facet_points(crm2_manifold_set *set, const crm2_near_search *sea
 
 // Each point keeps its own separation, which is now taken along the manifold's normal.
 static void crm2_set_points(crm2_world_manifold *manifold, const crm2_merged_point *points, int count, float radii) {
-    const crm2_vec between = crm2_sub(manifold->body[1].position, manifold->body[0].position);
+    const crm2_vec between = crm2_manifold_between(manifold);
     manifold->count = count;
     for (int i = 0; i < count; i++) {
         manifold->points[i].separation = points[i].separation;
@@ -16153,6 +16525,7 @@ void crm2_finish_merging(crm2_manifold_set *set, bool may_split) {
             crm2_choose_points(merged, set->pair->slop, has_room ? CRM2_EXTRA_POINT_FRACTION : CRM_HUGE);
         const float radii = merged->kind->radius + set->world->shapes.record[set->pair->shape[1]].radius;
         for (int side = 0; side < 2; side++) merged->manifold.body[side] = set->body[side];
+        merged->manifold.base = set->base;
         crm2_set_points(&merged->manifold, merged->points, crm_min_int(merged->point_count, CRM2_MAX_POINTS), radii);
         if (!has_room || merged->point_count <= CRM2_MAX_POINTS) continue;
         crm2_merged_manifold *second = &set->at[set->count++];
@@ -16688,13 +17061,19 @@ void crm2_begin_near_search(crm2_near_search *search, const crm2_world *world, c
         velocity[side] = crm2_add_scaled(path->velocity, path->acceleration, elapsed);
     }
     const crm2_vec arm = frame[1].position, arm_velocity = crm2_spin_cross(paths[1].rate, arm);
-    const crm2_vec between =
-        crm2_add(crm2_sub(paths[1].pivot.position, paths[0].pivot.position), crm2_sub(pivot[1], pivot[0]));
-    const crm2_vec center = crm2_add(between, arm),
+    const crm2_dvec apart =
+        crm2_point_at(crm2_dvec_sub(paths[1].pivot.position, paths[0].pivot.position), crm2_sub(pivot[1], pivot[0]));
+    const crm2_vec between = crm2_dvec_round(apart), center = crm2_add(between, arm),
                    acceleration = crm2_sub(paths[1].acceleration, paths[0].acceleration);
     const crm2_rot rot = frame[1].rot;
-    search->frame = crm2_rot_is_identity(frame[0].rot) ? crm2_frame_make(crm2_sub(center, frame[0].position), rot)
-                                                       : crm2_frame_between(frame[0], crm2_frame_make(center, rot));
+    crm2_dvec in_terrain = crm2_dvec_sub(crm2_point_at(apart, arm), crm2_dvec_of(frame[0].position));
+    search->frame.rot = rot;
+    if (!crm2_rot_is_identity(frame[0].rot)) {
+        in_terrain = crm2_dvec_unrotate(frame[0].rot, in_terrain);
+        search->frame.rot = crm2_rot_mul(crm2_rot_inverse(frame[0].rot), rot);
+    }
+    search->frame.position = crm2_dvec_round(in_terrain);
+    search->residual = crm2_dvec_residual(in_terrain);
     search->rounding =
         2 * CRM2_ROUNDING_ERROR * (crm2_largest(crm2_abs(center)) + crm2_largest(crm2_abs(frame[0].position)));
 
@@ -16918,7 +17297,7 @@ CRM_INLINE unsigned crm2_close_lanes(const crm2_near_search *search, const crm2_
 static void crm2_cull_facets(crm2_near_search *search) {
     if (search->near_count + CRM_LANES > CRM2_NEAR_PARTS) crm2_visit_listed_parts(search);
     crm2_facet_batch *batch = &search->batch;
-    crm2_load_facet_batch(search->terrain, search->frame.position, batch);
+    crm2_load_facet_batch(search->terrain, search->frame.position, search->residual, batch);
     crm2_facet_bounds_x8 bounds = {crm_lanes_splat(-CRM_HUGE), crm_lanes_zero()};
     const crm2_vec_x8 down = crm2_vec_x8_scale(batch->facets.normal, crm_lanes_neg(batch->facing));
     const unsigned used = (1u << batch->count) - 1;
@@ -17044,8 +17423,9 @@ static void crm2_collect_tile(crm2_probe *probe, int index) {
     const crm2_bounds aabb = crm2_part_aabb(search->terrain, index);
     float heights[CRM_LANES] = {0}, distances[CRM_LANES], entries[CRM_LANES];
     CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
-        heights[2 * axis] = crm2_at(aabb.min, axis) - crm2_at(search->frame.position, axis);
-        heights[2 * axis + 1] = crm2_at(search->frame.position, axis) - crm2_at(aabb.max, axis);
+        const float center = crm2_at(search->frame.position, axis), residual = crm2_at(search->residual, axis);
+        heights[2 * axis] = crm2_at(aabb.min, axis) - center - residual;
+        heights[2 * axis + 1] = center - crm2_at(aabb.max, axis) + residual;
     }
     const crm_lanes separation = crm_lanes_sub(crm_lanes_load(heights), search->known_axes.extent);
     crm_lanes_store(distances, separation);
@@ -17213,8 +17593,7 @@ static uint64_t crm2_cull_by_spheres(crm2_world *world, int first, uint64_t pair
         const int bit = crm_lowest_bit(pairs), *body = world->pairs.bodies[first + bit].body;
         crm2_pair *pair = &world->pairs.pair[first + bit];
         const crm2_body_sweep *a = &bodies->sweep[body[0]], *b = &bodies->sweep[body[1]];
-        const crm2_vec offset =
-            crm2_sub(bodies->transform[body[1]].frame.position, bodies->transform[body[0]].frame.position);
+        const crm2_vec offset = crm2_offset_between(world, body[0], body[1]);
         const float distance = crm2_bounding_distance(a, b, offset, crm2_sub(b->predicted_delta, a->predicted_delta));
         const float margin = crm2_speculative_margin(world, first + bit, world->pairs.flags[first + bit]);
         apart |= (uint64_t)crm_both(distance - a->sagitta - b->sagitta > margin, pair->traits == 0) << bit;
@@ -17297,8 +17676,8 @@ static bool crm2_shapes_coincide(const crm2_world *world, const crm2_shape_recor
         b->sensor)
         return false;
     const float reach = a->min_extent + b->min_extent;
-    return crm2_length_squared(crm2_sub(crm2_shape_frame(world, a).position, crm2_shape_frame(world, b).position)) <
-           reach * reach;
+    return crm2_length_squared(crm2_offset_from(crm2_shape_frame(world, a).position,
+                                                crm2_shape_frame(world, b).position)) < reach * reach;
 }
 
 // False when memory runs out.
@@ -17760,7 +18139,7 @@ CRM_INLINE float crm2_shape_travel(const crm2_world *world, const crm2_shape_rec
     const float whole = crm2_length(delta) + arc;
     if (arc == 0 || !(shape->next | shape->previous)) return whole;
     const crm2_vec arm =
-        crm2_rotate(world->bodies.transform[shape->body].frame.rot, crm2_shape_local_frame(world, shape).position);
+        crm2_rotate(world->bodies.transform[shape->body].rot, crm2_shape_local_frame(world, shape).position);
     const crm2_vec swing = crm2_spin_cross(turn, arm);
     const float angle = crm2_spin_length(turn);
     return crm_min(whole,
@@ -17803,23 +18182,23 @@ CRM_INLINE int crm2_find_sub_contact(const crm2_world *world, int index, crm2_ro
 crm2_bounds crm2_aabb_in_terrain(const crm2_world *world, const crm2_shape_record *terrain, crm2_bounds aabb) {
     const crm2_body_table *bodies = &world->bodies;
     const int body = terrain->body;
-    crm2_frame frame = bodies->transform[body].frame;
+    const bool awake = crm2_body_is(world, body, CRM2_IS_AWAKE);
+    const crm2_dframe frame = (awake ? bodies->start_transform : bodies->transform)[body];
     float margin = 0.5f * CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit;
-    if (crm2_body_is(world, body, CRM2_IS_AWAKE)) {
-        frame = bodies->start_transform[body].frame;
+    aabb = crm2_aabb_from_trees(world, frame.position, aabb);
+    if (awake) {
         aabb = crm2_bounds_sweep(aabb, crm2_neg(bodies->sweep[body].predicted_delta));
-        const crm2_vec far_corner =
-            crm2_max(crm2_abs(crm2_sub(aabb.min, frame.position)), crm2_abs(crm2_sub(aabb.max, frame.position)));
+        const crm2_vec far_corner = crm2_max(crm2_abs(aabb.min), crm2_abs(aabb.max));
         margin +=
             crm_min(crm2_spin_length(bodies->velocity[body].angular) * world->seconds, 2) * crm2_length(far_corner);
     }
     // Most terrain is not rotated.
     if (crm2_rot_is_identity(frame.rot) && crm2_rot_is_identity(terrain->local.rot)) {
-        const crm2_vec origin = crm2_add(frame.position, terrain->local.position);
+        const crm2_vec origin = terrain->local.position;
         return crm2_bounds_grow(crm2_bounds_make(crm2_sub(aabb.min, origin), crm2_sub(aabb.max, origin)), margin);
     }
-    return crm2_bounds_grow(crm2_probe_make(crm2_frame_mul(frame, terrain->local), aabb, crm2_zero(), NULL, NULL).aabb,
-                            margin);
+    const crm2_frame placed = crm2_frame_mul(crm2_frame_make(crm2_zero(), frame.rot), terrain->local);
+    return crm2_bounds_grow(crm2_probe_make(placed, aabb, crm2_zero(), NULL, NULL).aabb, margin);
 }
 
 typedef struct crm2_part_search {
@@ -17983,9 +18362,9 @@ static void crm2_lower_clearance(crm2_probe *probe, int index) {
 float crm2_shape_clearance(const crm2_world *world, const crm2_shape_record *moving, const crm2_shape_record *other,
                            float max_distance) {
     CRM_ASSERT(!moving->terrain);
-    crm2_clearance_search search = {world, other, crm2_shape_convex(world, moving),
-                                    crm2_frame_between(crm2_shape_frame(world, other), crm2_shape_frame(world, moving)),
-                                    max_distance};
+    crm2_clearance_search search = {
+        world, other, crm2_shape_convex(world, moving),
+        crm2_dframe_between(crm2_shape_frame(world, other), crm2_shape_frame(world, moving)), max_distance};
     crm2_probe probe = {crm2_bounds_grow(crm2_convex_aabb(&search.convex, search.frame), max_distance), crm2_zero(), 1,
                         crm2_lower_clearance, &search};
     crm2_probe_parts(world, other, &probe);
@@ -17998,10 +18377,25 @@ float crm2_shape_clearance(const crm2_world *world, const crm2_shape_record *mov
 // An insertion degrades a tree as much as this many moves, so a tree that was filled leaf by leaf is soon rebuilt.
 enum { CRM2_MOVES_PER_INSERTION = 8 };
 
-crm2_bounds crm2_speculative_aabb(const crm2_world *world, const crm2_shape_record *shape, crm2_frame body_frame) {
-    const crm2_bounds aabb =
-        crm2_shape_aabb(world, shape, crm2_frame_mul(body_frame, crm2_shape_local_frame(world, shape)));
-    return crm2_bounds_grow(aabb, 0.5f * CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit);
+CRM_INLINE float crm2_aabb_margin(const crm2_world *world, const crm2_shape_record *shape) {
+    return crm_min(CRM2_AABB_MARGIN * world->unit, CRM2_AABB_MARGIN_PER_SIZE * (shape->max_extent + shape->radius));
+}
+
+// The speculative AABB of a shape whose body has a rotation, from that body's centre.
+CRM_INLINE crm2_bounds crm2_aabb_from_center(const crm2_world *world, const crm2_shape_record *shape, crm2_rot rot) {
+    const crm2_frame frame = crm2_frame_mul(crm2_frame_make(crm2_zero(), rot), crm2_shape_local_frame(world, shape));
+    return crm2_bounds_grow(crm2_shape_aabb(world, shape, frame),
+                            0.5f * CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit);
+}
+
+crm2_bounds crm2_speculative_aabb(const crm2_world *world, const crm2_shape_record *shape) {
+    const crm2_dframe *body = &world->bodies.transform[shape->body];
+    return crm2_aabb_in_trees(world, body->position, crm2_aabb_from_center(world, shape, body->rot));
+}
+
+crm2_bounds crm2_fat_aabb(const crm2_world *world, const crm2_shape_record *shape) {
+    const crm2_bounds aabb = crm2_speculative_aabb(world, shape);
+    return crm2_body_is_static(world, shape->body) ? aabb : crm2_bounds_grow(aabb, crm2_aabb_margin(world, shape));
 }
 
 // Extends the AABB of one shape of a compound over a rotation. Its centre swings along an arc, which stays within
@@ -18014,25 +18408,21 @@ CRM_INLINE crm2_bounds crm2_swung_aabb(const crm2_world *world, const crm2_shape
                             bound->angle * (shape->max_extent + 0.5f * crm2_length(swing)));
 }
 
-// Extends the AABB `start` over a motion. Rotation is bounded both by its arc and by the sphere that the shape stays
-// in.
+// Extends the AABB `start`, which is from the body's centre, over a motion. Rotation is bounded both by its arc and by
+// the sphere that the shape stays in.
 static crm2_bounds crm2_swept_aabb(const crm2_world *world, const crm2_shape_record *shape, crm2_bounds start,
                                    const crm2_motion_bound *bound) {
     if (bound->angle > 0) {
         if (crm2_is_unbounded(shape->type)) return crm2_bounds_make(crm2_splat(-CRM_HUGE), crm2_splat(CRM_HUGE));
         const float max_extent = crm2_length(crm2_shape_local_frame(world, shape).position) + shape->max_extent;
         const crm2_bounds sphere =
-            crm2_bounds_grow(crm2_bounds_make(bound->from.position, bound->from.position),
+            crm2_bounds_grow(crm2_bounds_make(crm2_zero(), crm2_zero()),
                              max_extent + shape->radius + 0.5f * CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit);
         start = shape->next | shape->previous ? crm2_swung_aabb(world, shape, start, bound)
                                               : crm2_bounds_grow(start, bound->angle * max_extent);
         start = crm2_bounds_make(crm2_max(start.min, sphere.min), crm2_min(start.max, sphere.max));
     }
     return crm2_bounds_grow(crm2_bounds_sweep(crm2_bounds_sweep(start, bound->delta), bound->sagitta), bound->margin);
-}
-
-CRM_INLINE float crm2_aabb_margin(const crm2_world *world, const crm2_shape_record *shape) {
-    return crm_min(CRM2_AABB_MARGIN * world->unit, CRM2_AABB_MARGIN_PER_SIZE * (shape->max_extent + shape->radius));
 }
 
 bool crm2_reserve_proxies(crm2_world *world, int shape_count, bool moves, bool planes) {
@@ -18046,6 +18436,12 @@ void crm2_destroy_proxy(crm2_world *world, int shape) {
     if (shapes->proxy[shape]) crm2_tree_remove(&shapes->trees[shapes->tree[shape]], shapes->proxy, shape);
 }
 
+static bool crm2_trees_are_empty(const crm2_shape_table *shapes) {
+    int leaves = 0;
+    for (int which = 0; which < CRM2_TREES; which++) leaves += shapes->trees[which].leaves;
+    return !leaves;
+}
+
 void crm2_create_proxy(crm2_world *world, int shape) {
     crm2_shape_table *shapes = &world->shapes;
     const crm2_shape_record *record = &shapes->record[shape];
@@ -18054,8 +18450,10 @@ void crm2_create_proxy(crm2_world *world, int shape) {
     if (!shapes->proxy[shape]) shapes->leaf[shape].previous_aabb = crm2_bounds_empty();
     crm2_destroy_proxy(world, shape);
     const bool moves = crm2_body_is(world, record->body, CRM2_IS_DYNAMIC | CRM2_IS_KINEMATIC);
-    const crm2_bounds aabb = crm2_speculative_aabb(world, record, world->bodies.transform[record->body].frame);
-    shapes->leaf[shape].aabb = moves ? crm2_bounds_grow(aabb, crm2_aabb_margin(world, record)) : aabb;
+    const crm2_dvec position = world->bodies.transform[record->body].position;
+    if (crm2_trees_are_empty(shapes) && !crm2_is_in_tree_range(world, shapes->tree_base, position))
+        shapes->tree_base = position;
+    shapes->leaf[shape].aabb = crm2_fat_aabb(world, record);
     shapes->tree[shape] = (uint8_t)crm2_tree_for(record->type, moves);
     crm2_tree *tree = &shapes->trees[shapes->tree[shape]];
     crm2_tree_insert(tree, shapes->proxy, shape, shapes->leaf[shape].aabb);
@@ -18079,8 +18477,9 @@ bool crm2_update_fat_aabbs(crm2_world *world, int body, const crm2_motion_bound 
     bool changed = false;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
         const crm2_shape_record *record = &world->shapes.record[shape];
-        const crm2_bounds start = crm2_speculative_aabb(world, record, bound->from),
-                          needed = crm2_swept_aabb(world, record, start, bound);
+        const crm2_bounds start = crm2_aabb_from_center(world, record, bound->from.rot),
+                          needed = crm2_aabb_in_trees(world, bound->from.position,
+                                                      crm2_swept_aabb(world, record, start, bound));
         const float margin = crm2_aabb_margin(world, record);
         crm2_bounds *aabb = &world->shapes.leaf[shape].aabb;
         if (crm2_bounds_clearance(*aabb, needed) < 0 ||
@@ -18092,7 +18491,11 @@ bool crm2_update_fat_aabbs(crm2_world *world, int body, const crm2_motion_bound 
         }
         // The parts of moving terrain meet new shapes although its AABB stays the same.
         changed |= record->terrain != 0;
-        clearance = crm_min(clearance, distance > margin || record->terrain ? 0 : crm2_bounds_clearance(*aabb, start));
+        if (distance > margin || record->terrain)
+            clearance = 0;
+        else
+            clearance = crm_min(clearance,
+                                crm2_bounds_clearance(*aabb, crm2_aabb_in_trees(world, bound->from.position, start)));
         slack = crm_min(slack, crm2_bounds_clearance(*aabb, needed));
     }
     sweep->aabb_clearance = clearance;
@@ -18104,8 +18507,9 @@ bool crm2_enlarge_fat_aabbs(crm2_world *world, int body, const crm2_motion_bound
     bool changed = false;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
         const crm2_shape_record *record = &world->shapes.record[shape];
-        const crm2_bounds needed =
-            crm2_swept_aabb(world, record, crm2_speculative_aabb(world, record, bound->from), bound);
+        const crm2_bounds start = crm2_aabb_from_center(world, record, bound->from.rot),
+                          needed = crm2_aabb_in_trees(world, bound->from.position,
+                                                      crm2_swept_aabb(world, record, start, bound));
         crm2_bounds *aabb = &world->shapes.leaf[shape].aabb;
         if (crm2_bounds_clearance(*aabb, needed) >= -CRM2_SLOP * world->unit) continue;
         *aabb = crm2_bounds_join(*aabb, crm2_bounds_grow(needed, 0.5f * crm2_aabb_margin(world, record)));
@@ -18130,6 +18534,69 @@ void crm2_create_proxies(crm2_world *world, int body) {
     if (crm2_body_is(world, body, CRM2_IS_DISABLED)) return;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next)
         crm2_create_proxy(world, shape);
+}
+
+// The new base is the position of the median awake body by index, which is in any cluster that has most of them.
+// The broad phase's AABBs are floats, measured from the world's tree_base. Far from there they are rounded outwards,
+// which misses no pair but finds needless ones. So the base follows the greater part of the awake bodies.
+
+// Before a step's broad phase: moves the base if that pays. It needs no memory.
+CRM_INTERNAL void crm2_recenter_trees(crm2_world *world);
+
+// Steps from one look to the next. A move visits every shape, so the world may have this many for each body that gains.
+enum { CRM2_RECENTER_INTERVAL = 64 };
+
+static int crm2_count_awake_near(const crm2_world *world, crm2_dvec base) {
+    const crm_bits *awake = &world->bodies.awake;
+    int count = 0;
+    for (int body = crm_bits_next(awake, 0); body >= 0; body = crm_bits_next(awake, body + 1))
+        count += crm2_is_in_tree_range(world, base, world->bodies.transform[body].position);
+    return count;
+}
+
+// Or zero if none is awake.
+static int crm2_median_awake_body(const crm2_world *world) {
+    const crm_bits *awake = &world->bodies.awake;
+    int median = crm_bits_next(awake, 0), count = 0;
+    for (int body = median; body >= 0; body = crm_bits_next(awake, body + 1))
+        if (count++ % 2) median = crm_bits_next(awake, median + 1);
+    return crm_max_int(median, 0);
+}
+
+static void crm2_move_tree_base(crm2_world *world, crm2_dvec base) {
+    crm2_shape_table *shapes = &world->shapes;
+    shapes->tree_base = base;
+    for (int shape = crm_slots_next(&shapes->slots, 0); shape; shape = crm_slots_next(&shapes->slots, shape)) {
+        const int proxy = shapes->proxy[shape];
+        if (!proxy) continue;
+        shapes->leaf[shape].aabb = crm2_fat_aabb(world, &shapes->record[shape]);
+        crm2_aabb_x8_set(&shapes->trees[shapes->tree[shape]].nodes.at[proxy / CRM_LANES].aabbs, proxy % CRM_LANES,
+                         shapes->leaf[shape].aabb);
+        world->bodies.sweep[shapes->record[shape].body].aabb_clearance = 0;
+        crm2_touch_proxy(world, shape);
+    }
+    for (crm2_tree *tree = shapes->trees; tree < shapes->trees + CRM2_TREES; tree++) {
+        if (!tree->leaves) continue;
+        crm2_tree_refit(tree, tree->root);
+        tree->moves_since_build = CRM2_MAX_TREE_MOVES;
+    }
+    for (int pair = 1; pair <= world->pairs.count; pair++) {
+        const bool is_listed = world->pairs.bodies[pair].body[0] && world->pairs.role[pair] != CRM2_SUB_PAIR;
+        if (!is_listed || crm2_pair_aabbs_overlap(world, &world->pairs.pair[pair])) continue;
+        crm2_pair_set(world, pair, CRM2_PAIR_STALE); // so that the narrow phase removes it
+        crm2_wake_pair(world, pair);
+    }
+}
+
+void crm2_recenter_trees(crm2_world *world) {
+    const int body = world->steps % CRM2_RECENTER_INTERVAL ? 0 : crm2_median_awake_body(world);
+    if (!body) return;
+    const crm2_dvec base = world->bodies.transform[body].position;
+    if (crm2_is_in_tree_range(world, world->shapes.tree_base, base)) return;
+    const int gaining = crm2_count_awake_near(world, base);
+    if (gaining > 2 * crm2_count_awake_near(world, world->shapes.tree_base) &&
+        gaining >= world->shapes.slots.used / CRM2_RECENTER_INTERVAL)
+        crm2_move_tree_base(world, base);
 }
 
 // A shape that rests on one of two flush shapes is slightly inside it, and so meets the hidden side or corner of the
@@ -18168,14 +18635,15 @@ crm2_seam crm2_classify_seam(const crm2_world *world, const crm2_pair *pair, con
     // through is no ghost.
     if (depth > support->core_depth || manifold->separation < -depth - CRM2_CORE_FRACTION * pair->core_depth)
         return CRM2_NO_SEAM;
-    const crm2_vec on_floor = crm2_add(floor->body[0].position, crm2_manifold_arm(world, support, floor, 0, 0));
-    const crm2_vec center = crm2_sub(manifold->body[0].position, on_floor);
+    const crm2_dvec on_floor =
+        crm2_point_at(crm2_manifold_origin(floor), crm2_manifold_arm(world, support, floor, 0, 0));
+    const crm2_vec center = crm2_offset_from(on_floor, crm2_manifold_origin(manifold));
     float height = -CRM_HUGE;
     for (int i = 0; i < manifold->count; i++)
         height = crm_max(height, crm2_dot(crm2_add(center, crm2_manifold_arm(world, pair, manifold, i, 0)), up));
     if (height > flush || height < -depth - flush) return CRM2_NO_SEAM;
     // Nor does the floor keep up a part of the body that hangs over its edge.
-    const crm2_vec body = crm2_sub(manifold->body[1].position, on_floor);
+    const crm2_vec body = crm2_offset_from(on_floor, manifold->body[1].position);
     for (int i = 0; i < manifold->count; i++)
         if (crm2_dot(crm2_add(body, crm2_manifold_arm(world, pair, manifold, i, 1)), up) <
             -depth - flush + crm_min(manifold->separation, 0))
@@ -18184,8 +18652,8 @@ crm2_seam crm2_classify_seam(const crm2_world *world, const crm2_pair *pair, con
     if (crm2_is_unbounded(shape->type)) return CRM2_NO_SEAM;
     crm2_part part;
     crm2_convex convex;
-    const crm2_frame frame = crm2_frame_mul(crm2_frame_make(center, manifold->body[0].rot),
-                                            crm2_pair_convex(world, pair, 0, &part, &convex));
+    const crm2_frame frame =
+        crm2_frame_from(on_floor, crm2_dframe_mul(manifold->body[0], crm2_pair_convex(world, pair, 0, &part, &convex)));
     const crm2_vec highest = crm2_frame_point(frame, crm2_convex_support(&convex, crm2_unrotate(frame.rot, up)));
     const float top = crm2_dot(highest, up) + shape->radius - CRM2_FLOOR_NORMAL_ERROR * crm2_length(highest);
     if (top > flush) return joined || cosine < CRM2_OPPOSED_NORMALS ? CRM2_NO_SEAM : CRM2_SEAM_HIDES_BASE;
@@ -18199,9 +18667,9 @@ crm2_seam crm2_classify_seam(const crm2_world *world, const crm2_pair *pair, con
 void crm2_collide_above_floor(const crm2_world *world, const crm2_pair *pair, const crm2_world_manifold *floor,
                               float margin, crm2_world_manifold *manifold) {
     const float offset = crm_max(-floor->separation, 0) + CRM2_FLUSH_SLOPS * pair->slop;
-    const crm2_vec position = manifold->body[1].position;
+    const crm2_dvec position = manifold->body[1].position;
     crm2_axis_cache cache = {0};
-    manifold->body[1].position = crm2_add_scaled(position, floor->normal, offset);
+    manifold->body[1].position = crm2_point_at(position, crm2_scale(floor->normal, offset));
     crm2_collide_pair(world, pair, margin + offset, &cache, manifold);
     manifold->body[1].position = position;
     const float error = offset * crm2_dot(floor->normal, manifold->normal);
@@ -18214,8 +18682,8 @@ CRM_INLINE float crm2_cosine_between_contacts(const crm2_world *world, int a, in
     const int body_a = world->pairs.bodies[a].body[0], body_b = world->pairs.bodies[b].body[0];
     const crm2_vec of_a = crm2_contact_of(world, a)->surface.normal, of_b = crm2_contact_of(world, b)->surface.normal;
     if (body_a == body_b) return crm2_dot(of_a, of_b);
-    return crm2_dot(crm2_rotate(world->bodies.transform[body_a].frame.rot, of_a),
-                    crm2_rotate(world->bodies.transform[body_b].frame.rot, of_b));
+    return crm2_dot(crm2_rotate(world->bodies.transform[body_a].rot, of_a),
+                    crm2_rotate(world->bodies.transform[body_b].rot, of_b));
 }
 
 bool crm2_correct_seam(crm2_world *world, int index) {
@@ -18838,7 +19306,8 @@ static crm2_manifold_status crm2_collide_tile(const crm2_manifold_input *input, 
     const crm2_rot rot = input->part->frame.rot;
     const crm2_vec hidden = crm2_rotate(rot, out->normal);
     if ((out->separation > input->margin && !out->count) ||
-        !crm2_is_internal_normal(input->world, shape, input->part, hidden))
+        crm2_part_crease(input->world, shape, input->part, hidden, input->part->normal).rise_along_normal <=
+            CRM2_TILE_NORMAL_ERROR)
         return CRM2_MANIFOLD_AT_OPEN_EDGE;
     const bool inside =
         out->separation < 0 && crm2_convex_nearest(&input->convex[0], input->b_in_a->position).distance <= 0;
@@ -18870,7 +19339,7 @@ bool crm2_boxes_graze(const crm2_world *world, const crm2_pair *pair) {
     const crm2_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
     if (a->type != CRM_BOX || b->type != CRM_BOX || a->radius + b->radius > 0) return false;
     const crm2_vec separations = crm2_box_separations(
-        a->half, b->half, crm2_frame_between(crm2_shape_frame(world, a), crm2_shape_frame(world, b)));
+        a->half, b->half, crm2_dframe_between(crm2_shape_frame(world, a), crm2_shape_frame(world, b)));
     return crm2_boxes_are_corner_to_corner(separations, pair->slop) &&
            crm2_smallest(crm2_abs(separations)) < CRM2_FLUSH_SLOPS * pair->slop;
 }
@@ -19279,12 +19748,15 @@ void crm2_tile_terrain_crease(const crm2_world *world, const crm2_terrain *map, 
     int axes = 0;
     for (int axis = 0; all_full && axis < CRM2_DIMENSIONS; axis++) {
         const float component = crm2_at(crease->normal, axis);
-        if (crm_abs(component) <= CRM2_COPLANAR_SINE) continue;
+        if (crm_abs(component) <= CRM2_TILE_NORMAL_ERROR) continue;
         int beside[3] = {at[0], at[1], at[2]};
         beside[axis] += component > 0 ? 1 : -1;
-        axes++;
+        const bool is_slight = crm_abs(component) <= CRM2_COPLANAR_SINE;
+        axes += !is_slight;
         const crm2_part_kind_record *neighbor = crm2_tile_at(map, beside);
-        if (!crm2_tile_joins(own, neighbor, crm2_scale(crm2_unit(axis), component))) continue;
+        if (!crm2_tile_joins(own, neighbor, crm2_scale(crm2_unit(axis), component)) ||
+            (is_slight && !neighbor->fills_cell))
+            continue;
         all_full = neighbor->fills_cell;
         if (!all_full) break;
         crease->rise_along_normal = crm_abs(component);
@@ -19613,7 +20085,7 @@ bool crm2_has_terrain(const crm2_world *world, int body) {
 typedef struct crm2_edit {
     crm2_world *world;
     int shape;
-    crm2_bounds aabb;  // in the world: all that the changed parts cover, before and after
+    crm2_bounds aabb;  // as the broad phase has it: all that the changed parts cover, before and after
     crm2_bounds local; // the same in the shape's frame
     int first, last;   // the parts that have changed, inclusive
     int stride, width; // of those, only the first `width` in each `stride`, which makes a rectangle of a grid
@@ -19673,7 +20145,7 @@ CRM_INTERNAL void crm2_carry_along(crm2_terrain_motion *motion);
 CRM_INTERNAL void crm2_release_carry(crm2_terrain_motion *motion);
 
 // For features: how far a ball in the world is carried.
-CRM_INTERNAL crm2_vec crm2_carry_of_ball(const crm2_terrain_motion *motion, crm2_vec center, float radius,
+CRM_INTERNAL crm2_vec crm2_carry_of_ball(const crm2_terrain_motion *motion, crm2_dvec center, float radius,
                                          crm_filter filter);
 
 // Conservative advancement needs a few, and more only at a graze.
@@ -19793,14 +20265,14 @@ static void crm2_carry_by_part(crm2_probe *probe, int index) {
 }
 
 // How far a convex with a frame in the world is carried.
-static crm2_vec crm2_carry_of(const crm2_terrain_motion *motion, crm2_convex convex, crm2_frame frame,
+static crm2_vec crm2_carry_of(const crm2_terrain_motion *motion, crm2_convex convex, crm2_dframe frame,
                               crm_filter filter) {
     const crm2_world *world = motion->edit.world;
     const crm2_shape_record *ground = &world->shapes.record[motion->edit.shape];
     if (!crm2_filters_collide(ground->filter, filter)) return crm2_zero();
-    const crm2_frame ground_frame = crm2_shape_frame(world, ground);
+    const crm2_dframe ground_frame = crm2_shape_frame(world, ground);
     crm2_carry_search search = {
-        motion, ground, convex, crm2_frame_between(ground_frame, frame), CRM2_SLOP * world->unit, crm2_zero()};
+        motion, ground, convex, crm2_dframe_between(ground_frame, frame), CRM2_SLOP * world->unit, crm2_zero()};
     const crm2_vec travel = crm2_mul(motion->travel, crm2_abs(crm2_terrain_of(world, ground)->scale));
     const crm2_bounds aabb = crm2_convex_aabb(&convex, search.frame);
     crm2_probe probe = {crm2_bounds_make(crm2_sub(aabb.min, travel), crm2_add(aabb.max, travel)), crm2_zero(), 1,
@@ -19809,14 +20281,15 @@ static crm2_vec crm2_carry_of(const crm2_terrain_motion *motion, crm2_convex con
     return crm2_rotate(ground_frame.rot, search.offset);
 }
 
-crm2_vec crm2_carry_of_ball(const crm2_terrain_motion *motion, crm2_vec center, float radius, crm_filter filter) {
-    if (!crm2_bounds_overlap(motion->edit.aabb, crm2_bounds_grow(crm2_bounds_make(center, center), radius)))
+crm2_vec crm2_carry_of_ball(const crm2_terrain_motion *motion, crm2_dvec center, float radius, crm_filter filter) {
+    const crm2_bounds aabb = crm2_bounds_make(crm2_splat(-radius), crm2_splat(radius));
+    if (!crm2_bounds_overlap(motion->edit.aabb, crm2_aabb_in_trees(motion->edit.world, center, aabb)))
         return crm2_zero();
     crm2_convex ball;
     CRM_CLEAR(ball);
     ball.type = CRM_BALL;
     ball.radius = radius;
-    return crm2_carry_of(motion, ball, crm2_frame_make(center, crm2_rot_identity()), filter);
+    return crm2_carry_of(motion, ball, crm2_dframe_make(center, crm2_rot_identity()), filter);
 }
 
 static bool crm2_can_be_carried(const crm2_terrain_motion *motion, const crm2_shape_record *shape) {
@@ -19861,7 +20334,7 @@ static void crm2_note_carry(void *context, int index) {
 static bool crm2_rests_across(const crm2_world *world, int edge, crm2_vec direction) {
     const int pair = edge / 2;
     if (!crm2_edge_joins_island(world, edge) || !world->pairs.point_count[pair]) return false;
-    const crm2_vec normal = crm2_rotate(world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot,
+    const crm2_vec normal = crm2_rotate(world->bodies.transform[world->pairs.bodies[pair].body[0]].rot,
                                         crm2_contact_of(world, pair)->surface.normal);
     return (edge % 2 ? -1.0f : 1.0f) * crm2_dot(normal, direction) > CRM2_RESTING_COSINE;
 }
@@ -19889,9 +20362,9 @@ static void crm2_carry_with_load(crm2_terrain_motion *motion, crm2_body_carry ca
             if (crm2_body_is(world, other, CRM2_IS_DYNAMIC) && !crm2_body_is(world, other, CRM2_IS_DISABLED))
                 crm2_queue_for_carry(motion, other, &count);
         }
-        crm2_frame *frame = &bodies->transform[body].frame;
-        frame->position = crm2_add(frame->position, crm2_vec_unlocked(carry.offset, bodies->record[body].locks));
-        bodies->start_transform[body].frame = *frame;
+        crm2_dframe *frame = &bodies->transform[body];
+        frame->position = crm2_point_at(frame->position, crm2_vec_unlocked(carry.offset, bodies->record[body].locks));
+        bodies->start_transform[body] = *frame;
     }
 }
 
@@ -19982,7 +20455,7 @@ static void crm2_bring_manifold_back(const crm2_world *world, int index, crm2_wo
     for (int side = 0; side < 2; side++)
         then[side] = crm2_anchor_rot(world, crm2_pair_shape(world, pair, side), manifold->body[side].rot);
     crm2_manifold_set_frames(world, index, manifold);
-    const crm2_vec between = crm2_sub(manifold->body[1].position, manifold->body[0].position);
+    const crm2_vec between = crm2_manifold_between(manifold);
     const float radii = crm2_pair_shape(world, pair, 0)->radius + crm2_pair_shape(world, pair, 1)->radius;
     manifold->separation = CRM_HUGE;
     for (int i = 0; i < manifold->count; i++) {
@@ -20210,7 +20683,7 @@ void crm2_update_terrain_manifolds(crm2_world *world, int index, float motion) {
     // A point that has another's normal strays from its own surface by the sine between them, times how far it slides.
     update.recycle_distance = CRM2_RECYCLE_SLOPS * pair->slop;
     const int *body = world->pairs.bodies[index].body;
-    const crm2_frame frames[2] = {world->bodies.transform[body[0]].frame, world->bodies.transform[body[1]].frame};
+    const crm2_dframe frames[2] = {world->bodies.transform[body[0]], world->bodies.transform[body[1]]};
     crm2_begin_merging(&update.set, world, pair, frames,
                        CRM2_FLUSH_SLOPS * pair->slop / (update.recycle_distance + motion));
     const float unvisited = crm2_collide_near_parts(&update);
@@ -20233,7 +20706,9 @@ enum { CRM2_FEW_PAIRS = 64 };
 crm2_edit crm2_begin_edit(crm2_world *world, int shape, crm2_bounds local, int first, int last) {
     CRM_ASSERT(world->shapes.record[shape].terrain);
     local = crm2_bounds_grow(local, CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit);
-    const crm2_bounds aabb = crm2_bounds_transform(crm2_shape_frame(world, &world->shapes.record[shape]), local);
+    const crm2_dframe frame = crm2_shape_frame(world, &world->shapes.record[shape]);
+    const crm2_bounds aabb = crm2_aabb_in_trees(world, frame.position,
+                                                crm2_bounds_transform(crm2_frame_make(crm2_zero(), frame.rot), local));
     const crm2_edit edit = {world, shape, aabb, local, first, last, 1, 1, false, 0};
     return edit;
 }
@@ -20301,8 +20776,8 @@ static void crm2_visit_shapes_in_reach(crm2_edit *edit, void (*visit)(void *cont
     const crm2_body_sweep *sweep = &world->bodies.sweep[terrain->body];
     crm2_reach_search search = {edit, visit, crm2_frame_local(terrain->local, crm2_zero()), 0};
     if (sweep->predicted_arc > 0) {
-        const crm2_spin turn = crm2_rot_angle_to(world->bodies.start_transform[terrain->body].frame.rot,
-                                                 world->bodies.transform[terrain->body].frame.rot);
+        const crm2_spin turn = crm2_rot_angle_to(world->bodies.start_transform[terrain->body].rot,
+                                                 world->bodies.transform[terrain->body].rot);
         search.angle = crm_max(crm2_spin_length(turn), sweep->predicted_arc / sweep->max_extent);
     }
     for (int i = 0; i < CRM2_TREES; i++)
@@ -20376,8 +20851,7 @@ void crm2_refit_terrain(crm2_world *world, int shape) {
 
 // Positions are taken relative to the centre of side 0's body, which keeps their precision far from the origin.
 
-// Turns a manifold from side 0's frame into world axes. `shape` has each side's frame, from the centre of side 0's
-// body.
+// Turns a manifold from side 0's frame into world axes. The shapes' frames are from the manifold's origin.
 CRM_INLINE void crm2_export_manifold(const crm2_manifold *manifold, const crm2_convex convex[2], crm2_frame shape_a,
                                      crm2_frame shape_b, crm2_vec between, crm2_world_manifold *world_manifold) {
     const crm2_vec normal = crm2_rotate(shape_a.rot, manifold->normal);
@@ -20397,14 +20871,26 @@ CRM_INLINE void crm2_export_manifold(const crm2_manifold *manifold, const crm2_c
     }
 }
 
+// The frame of side 0's convex from a manifold's origin, when that is not its body's centre.
+static crm2_frame crm2_place_at_base(const crm2_world *world, const crm2_pair *pair,
+                                     const crm2_world_manifold *manifold, float margin, crm2_convex *convex,
+                                     crm2_frame local) {
+    const crm2_body_sweep *other = &world->bodies.sweep[world->shapes.record[pair->shape[1]].body];
+    const float reach = CRM2_BASE_RANGE * world->unit + crm2_length(crm2_manifold_between(manifold)) +
+                        other->max_extent + other->convex_radius + margin;
+    return crm2_place_near(convex, crm2_dframe_mul(manifold->body[0], local), crm2_manifold_origin(manifold), reach);
+}
+
 // The same as the next function, for a pair that has traits.
 static crm2_manifold_status crm2_collide_pair_with_traits(const crm2_world *world, const crm2_pair *pair, float margin,
                                                           crm2_axis_cache *cache, crm2_world_manifold *world_manifold) {
-    const crm2_vec between = crm2_sub(world_manifold->body[1].position, world_manifold->body[0].position);
+    const crm2_vec between = crm2_manifold_between(world_manifold);
     crm2_convex convex[2];
     crm2_part part;
     crm2_frame shape_a = crm2_pair_convex_without_hull(world, pair, 0, &part, &convex[0]);
-    if (!crm2_rot_is_identity(world_manifold->body[0].rot))
+    if (crm2_length_squared(world_manifold->base) > 0)
+        shape_a = crm2_place_at_base(world, pair, world_manifold, margin, &convex[0], shape_a);
+    else if (!crm2_rot_is_identity(world_manifold->body[0].rot))
         shape_a = crm2_frame_mul(crm2_frame_make(crm2_zero(), world_manifold->body[0].rot), shape_a);
     const crm2_frame shape_b = crm2_frame_mul(crm2_frame_make(between, world_manifold->body[1].rot),
                                               crm2_pair_convex_without_hull(world, pair, 1, &part, &convex[1]));
@@ -20422,12 +20908,15 @@ static crm2_manifold_status crm2_collide_pair_with_traits(const crm2_world *worl
 crm2_manifold_status crm2_collide_pair(const crm2_world *world, const crm2_pair *pair, float margin,
                                        crm2_axis_cache *cache, crm2_world_manifold *world_manifold) {
     world_manifold->skip_distance = 0;
-    if (pair->traits) return crm2_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
     const crm2_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
-    const crm2_convex convex[2] = {crm2_shape_convex(world, a), crm2_shape_convex(world, b)};
-    const crm2_vec between = crm2_sub(world_manifold->body[1].position, world_manifold->body[0].position);
-    const crm2_frame shape_a = crm2_frame_mul(crm2_frame_make(crm2_zero(), world_manifold->body[0].rot),
-                                              crm2_shape_local_frame(world, a)),
+    world_manifold->base = crm2_manifold_base(world, a->body, b->body);
+    if (pair->traits) return crm2_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
+    crm2_convex convex[2] = {crm2_shape_convex(world, a), crm2_shape_convex(world, b)};
+    const crm2_vec between = crm2_manifold_between(world_manifold);
+    const crm2_frame local_a = crm2_shape_local_frame(world, a);
+    const crm2_frame shape_a = crm2_length_squared(world_manifold->base) > 0
+                                   ? crm2_place_at_base(world, pair, world_manifold, margin, &convex[0], local_a)
+                                   : crm2_frame_mul(crm2_frame_make(crm2_zero(), world_manifold->body[0].rot), local_a),
                      shape_b = crm2_frame_mul(crm2_frame_make(between, world_manifold->body[1].rot),
                                               crm2_shape_local_frame(world, b));
     crm2_manifold manifold;
@@ -20445,7 +20934,7 @@ void crm2_add_support_point(const crm2_world *world, const crm2_pair *pair, crm2
     const crm2_vec support =
         crm2_convex_support(&convex, crm2_unrotate(manifold->shape_rot[1], crm2_neg(manifold->normal)));
     const crm2_vec arm = crm2_rotate(manifold->body[1].rot, crm2_frame_point(local, support));
-    const crm2_vec between = crm2_sub(manifold->body[1].position, manifold->body[0].position);
+    const crm2_vec between = crm2_manifold_between(manifold);
     const float cores_apart = manifold->separation + crm2_pair_shape(world, pair, 0)->radius + convex.radius;
     manifold->count = 1;
     manifold->points[0].separation = manifold->separation;
@@ -20453,12 +20942,14 @@ void crm2_add_support_point(const crm2_world *world, const crm2_pair *pair, crm2
     manifold->points[0].arm[1] = arm;
 }
 
-void crm2_cached_manifold(const crm2_world *world, int pair, const crm2_transform *transforms,
+void crm2_cached_manifold(const crm2_world *world, int pair, const crm2_dframe *transforms,
                           crm2_world_manifold *manifold) {
     CRM_ASSERT(world->pairs.point_count[pair] <= CRM2_MAX_POINTS);
     const crm2_contact_record *contact = crm2_contact_of(world, pair);
-    for (int side = 0; side < 2; side++) manifold->body[side] = transforms[world->pairs.bodies[pair].body[side]].frame;
-    const crm2_vec between = crm2_sub(manifold->body[1].position, manifold->body[0].position);
+    for (int side = 0; side < 2; side++) manifold->body[side] = transforms[world->pairs.bodies[pair].body[side]];
+    manifold->base =
+        crm2_body_is_static(world, world->pairs.bodies[pair].body[0]) ? world->pairs.base[pair] : crm2_zero();
+    const crm2_vec between = crm2_manifold_between(manifold);
     manifold->normal = crm2_rotate(manifold->body[0].rot, contact->surface.normal);
     manifold->count = world->pairs.point_count[pair];
     manifold->separation = CRM_HUGE;
@@ -20486,7 +20977,7 @@ void crm2_set_swept_shape(const crm2_world *world, const crm2_pair *pair, int si
     }
     // A part may be far from its body's centre. Unless that turns, the part is better swept from its own.
     if (crm2_spin_dot(swept->path.rate, swept->path.rate) > 0) return;
-    swept->path.pivot.position = crm2_frame_point(swept->path.pivot, swept->local.position);
+    swept->path.pivot.position = crm2_dframe_point(swept->path.pivot, swept->local.position);
     swept->path.center = crm2_sub(swept->path.center, swept->local.position);
     swept->local.position = crm2_zero();
     swept->max_extent = crm2_convex_max_extent(&convex);
@@ -20514,6 +21005,9 @@ typedef struct crm2_velocity_x8 {
     crm2_vec_x8 linear;
     crm2_spin_x8 angular;
 } crm2_velocity_x8;
+
+// The indices that gather or scatter a local array of eight.
+CRM_MAYBE_UNUSED static const int crm2_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
 
 typedef struct crm2_transform_x8 {
     crm2_rot_x8 rot;
@@ -21115,8 +21609,8 @@ CRM_INLINE float crm2_jacobian_row_speed(const crm2_jacobian_row *row, const crm
 
 // Writes at least layout.rows of the CRM2_JOINT_ROWS rows of one joint, for bodies whose centres of mass have the
 // frames a and b.
-CRM_INTERNAL void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout layout, crm2_frame a,
-                                        crm2_frame b, crm2_jacobian_row *rows);
+CRM_INTERNAL void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout layout, crm2_dframe a,
+                                        crm2_dframe b, crm2_jacobian_row *rows);
 
 // The bodies' side of the joint solver. A link is a dynamic body that has a joint.
 //
@@ -21787,14 +22281,34 @@ CRM_INLINE crm2_body crm2_joint_body(const crm2_world *world, int joint, int sid
     return body ? crm2_body_handle(world, body) : none;
 }
 
-// In world coordinates.
-CRM_INLINE crm2_vec crm2_joint_anchor(const crm2_world *world, int joint, int side) {
-    return crm2_frame_point(world->bodies.transform[world->joints.edge[joint].body[side]].frame,
-                            world->joints.frames[joint].frame[side].position);
+// The frame that a joint's own is measured from, on a side whose body's centre of mass is at `body_frame`.
+CRM_INLINE crm2_dframe crm2_joint_base(const crm2_world *world, int joint, int side, crm2_dframe body_frame) {
+    if (crm2_body_is_static(world, world->joints.edge[joint].body[side]))
+        body_frame.position = crm2_dframe_point(body_frame, world->joints.bases[joint].on[side]);
+    return body_frame;
 }
 
+// The same with the body where it is.
+CRM_INLINE crm2_dframe crm2_present_joint_base(const crm2_world *world, int joint, int side) {
+    return crm2_joint_base(world, joint, side, world->bodies.transform[world->joints.edge[joint].body[side]]);
+}
+
+// In world coordinates.
+CRM_INLINE crm2_dvec crm2_joint_anchor(const crm2_world *world, int joint, int side) {
+    return crm2_dframe_point(crm2_present_joint_base(world, joint, side),
+                             world->joints.frames[joint].frame[side].position);
+}
+
+// Gets and sets an anchor in the frame of its body's centre of mass. A body that changes its type must have it set
+// again.
+CRM_INTERNAL crm2_dvec crm2_local_anchor(const crm2_world *world, int joint, int side);
+CRM_INTERNAL void crm2_set_local_anchor(crm2_world *world, int joint, int side, crm2_dvec anchor);
+
+// Sets one from a point of the world.
+CRM_INTERNAL void crm2_set_world_anchor(crm2_world *world, int joint, int side, crm2_dvec anchor);
+
 // One of its frames, in the world. That of a path joint on a is on the path, beside b's anchor.
-CRM_INTERNAL crm2_frame crm2_joint_world_frame(const crm2_world *world, int joint, int side);
+CRM_INTERNAL crm2_dframe crm2_joint_world_frame(const crm2_world *world, int joint, int side);
 
 CRM_INLINE bool crm2_side_is_dynamic(int dynamic_sides, int side) {
     return dynamic_sides == CRM2_BOTH_DYNAMIC || dynamic_sides == CRM2_ONLY_A_DYNAMIC + side;
@@ -21855,7 +22369,7 @@ CRM_INTERNAL bool crm2_has_ground_joint(const crm2_world *world, int body);
 // NaN counts as out of range. The last test is of the rotation, which should leave a unit vector's length at one.
 static bool crm2_has_blown_up(const crm2_world *world, int body) {
     const crm2_body_table *bodies = &world->bodies;
-    const crm2_frame *frame = &bodies->transform[body].frame;
+    const crm2_dframe *frame = &bodies->transform[body];
     return !crm2_velocity_is_in_range(world, &bodies->velocity[body]) ||
            !crm2_point_is_in_range(world, frame->position) ||
            !(crm2_length_squared(crm2_rotate(frame->rot, crm2_unit(0))) < 2);
@@ -21893,9 +22407,9 @@ static bool crm2_disable_diverged_body(crm2_world *world, int body) {
     if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + record->pair_count + 1))
         return false;
     crm2_restore_start_state(world, body);
-    crm2_event event = crm2_blow_up_event(bodies->transform[body].frame.position, 0);
-    event.body_a = crm2_body_handle(world, body);
-    if (crm2_wants_event(world, CRM_BLOW_UP)) world->pending_events.at[world->pending_events.count++] = event;
+    crm2_pending_event pending = crm2_blow_up_event(bodies->transform[body].position);
+    pending.event.body_a = crm2_body_handle(world, body);
+    if (crm2_wants_event(world, CRM_BLOW_UP)) world->pending_events.at[world->pending_events.count++] = pending;
     world->stats.blow_ups++;
 
     crm2_break_pairs(world, body, 0);
@@ -21916,7 +22430,7 @@ static float crm2_unconstrained_speed(const crm2_world *world, int body) {
     const crm2_body_table *bodies = &world->bodies;
     const crm2_velocity *velocity = &bodies->start_velocity[body];
     const crm2_inertia inverse_inertia = crm2_world_inverse_inertia(
-        &bodies->inertia[body], bodies->start_transform[body].frame.rot, bodies->record[body].locks);
+        &bodies->inertia[body], bodies->start_transform[body].rot, bodies->record[body].locks);
     crm2_spin torque = bodies->load[body].torque;
     if (bodies->field_force) torque = crm2_spin_add(torque, bodies->field_force[body].torque);
     const float spin = crm2_spin_length(
@@ -21993,8 +22507,8 @@ CRM_INLINE void crm2_store_sleep_speed(crm2_world *world, int body, float sleep_
 CRM_INTERNAL crm_status crm2_set_velocity(crm2_world *world, int body, crm2_vec linear, crm2_spin angular);
 
 // From a body's centre of mass to a point in the world.
-CRM_INLINE crm2_vec crm2_arm_to(const crm2_world *world, int body, crm2_vec point) {
-    return crm2_sub(point, world->bodies.transform[body].frame.position);
+CRM_INLINE crm2_vec crm2_arm_to(const crm2_world *world, int body, crm2_dvec point) {
+    return crm2_offset_from(world->bodies.transform[body].position, point);
 }
 
 CRM_INLINE bool crm2_is_enabled_dynamic(const crm2_world *world, int body) {
@@ -22130,7 +22644,7 @@ CRM_INTERNAL crm2_vec crm2_fitted_acceleration(const crm2_world *world, int body
 // A body's current path: that of its trajectory if it has one, or else the fitted one.
 CRM_INTERNAL void crm2_body_path(const crm2_world *world, int body, crm2_path *path);
 
-CRM_INLINE crm2_frame crm2_frame_at(const crm2_world *world, int body, double time) {
+CRM_INLINE crm2_dframe crm2_frame_at(const crm2_world *world, int body, double time) {
     crm2_path path;
     crm2_body_path(world, body, &path);
     return crm2_path_frame(&path, time);
@@ -22163,7 +22677,7 @@ CRM_INLINE void crm2_pair_swept_shapes(const crm2_world *world, int pair, crm2_s
 // A body's physical velocity at a time when its path has it at `frame`. Before its first impact that is derived from
 // its velocity at the end of the step, which has every impulse of the solver and none of its position correction.
 CRM_INTERNAL crm2_velocity crm2_velocity_at_time(const crm2_world *world, int body, const crm2_path *path,
-                                                 crm2_frame frame, double time);
+                                                 crm2_dframe frame, double time);
 
 // A dynamic body's trajectory. If it has none, it is woken and given one that continues its motion from `time`, which
 // invalidates pointers to the others. Null when memory runs out.
@@ -22239,7 +22753,7 @@ CRM_INLINE float crm2_arc_bound(float angle, float radius) { return crm_min(angl
 static float crm2_slender_arc(const crm2_world *world, int body, crm2_spin turn) {
     const crm2_body_table *bodies = &world->bodies;
     const crm2_body_record *record = &bodies->record[body];
-    const crm2_rot rot = bodies->start_transform[body].frame.rot;
+    const crm2_rot rot = bodies->start_transform[body].rot;
     if (crm2_body_is(world, body, CRM2_IS_AXISYMMETRIC)) {
         const crm2_spin swing =
             crm2_swing_of(turn, crm2_rot_mul(rot, world->shapes.record[record->first_shape].local.rot));
@@ -22286,8 +22800,16 @@ CRM_INLINE crm2_spin crm2_predicted_turn(const crm2_world *world, int body, crm2
 // Bodies that were made together tend to move together, and each hull is a cache miss. Its corners come first in it.
 enum { CRM2_PREFETCH_AHEAD = 4, CRM2_CORNER_LINES = 2 * CRM2_DIMENSIONS - 1 };
 
-CRM_INLINE void crm2_prefetch_first_hull(const crm2_world *world, int body) {
-    const int shape = world->bodies.record[body].first_shape,
+// For the body at an index of those that are stepped. Each link of the way there is fetched one turn earlier.
+CRM_INLINE void crm2_prefetch_first_hull(const crm2_world *world, int index) {
+    const int *body = world->bodies.stepped + index;
+    CRM_PREFETCH(&world->bodies.record[body[2 * CRM2_PREFETCH_AHEAD]].first_shape);
+    const int next = world->bodies.record[body[CRM2_PREFETCH_AHEAD]].first_shape;
+    if (next) {
+        CRM_PREFETCH(&world->shapes.record[next]);
+        CRM_PREFETCH(&world->shapes.leaf[next]);
+    }
+    const int shape = world->shapes.polytope_slots.used ? world->bodies.record[*body].first_shape : 0,
               polytope = shape ? world->shapes.record[shape].polytope : 0;
     if (!polytope) return;
     const char *hull = (const char *)world->shapes.polytopes.at[polytope];
@@ -22321,13 +22843,13 @@ static void crm2_predict_task(void *context, int begin, int end, int worker) {
             sweep->aabb_clearance)
             continue;
         if (!crm2_speed_is_in_range(world, crm2_add_scaled(bodies->velocity[body].linear, acceleration, seconds)) ||
-            !crm2_point_is_in_range(world, crm2_add(bodies->transform[body].frame.position, sweep->predicted_delta))) {
+            !crm2_point_is_in_range(world, crm2_point_at(bodies->transform[body].position, sweep->predicted_delta))) {
             crm2_mark_diverged(world, &bodies->velocity[body]);
             continue;
         }
         const crm2_motion_bound bound =
-            crm2_motion_bound_make(bodies->transform[body].frame, sweep->predicted_delta, acceleration, seconds, turn);
-        if (i + CRM2_PREFETCH_AHEAD < end) crm2_prefetch_first_hull(world, bodies->stepped[i + CRM2_PREFETCH_AHEAD]);
+            crm2_motion_bound_make(bodies->transform[body], sweep->predicted_delta, acceleration, seconds, turn);
+        if (i + 3 * CRM2_PREFETCH_AHEAD < end) crm2_prefetch_first_hull(world, i + CRM2_PREFETCH_AHEAD);
         if (!crm2_update_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRM2_AABB_CHANGED;
         summary |= CRM2_ANY_AABB_CHANGE;
@@ -22361,10 +22883,10 @@ void crm2_predict_sweeps(crm2_world *world) {
 static void crm2_move_kinematic(crm2_world *world, int body) {
     crm2_body_table *bodies = &world->bodies;
     crm2_velocity *delta = &bodies->delta[body];
-    crm2_frame *frame = &bodies->transform[body].frame;
+    crm2_dframe *frame = &bodies->transform[body];
     delta->linear = crm2_scale(bodies->velocity[body].linear, world->seconds);
     delta->angular = crm2_spin_scale(bodies->velocity[body].angular, world->seconds);
-    frame->position = crm2_add(frame->position, delta->linear);
+    frame->position = crm2_point_at(frame->position, delta->linear);
     if (crm2_spin_length(delta->angular) > 0) frame->rot = crm2_rot_turn(frame->rot, delta->angular);
 }
 
@@ -22376,7 +22898,7 @@ static void crm2_move_kinematic(crm2_world *world, int body) {
 // delta, of length `angle`. If the body has any pairs, its last orientation is then changed to fit the delta instead.
 static void crm2_fit_angular_delta(crm2_world *world, int body, float angle) {
     crm2_body_table *bodies = &world->bodies;
-    const crm2_rot from = bodies->start_transform[body].frame.rot, to = bodies->transform[body].frame.rot;
+    const crm2_rot from = bodies->start_transform[body].rot, to = bodies->transform[body].rot;
     const crm2_spin shortest = crm2_rot_angle_to(from, to);
     const float size = crm2_spin_length(shortest), along = crm2_spin_dot(shortest, bodies->delta[body].angular) / angle;
     if (angle < CRM2_MAX_SHORT_TURN) {
@@ -22389,7 +22911,7 @@ static void crm2_fit_angular_delta(crm2_world *world, int body, float angle) {
         const float signed_size = along < 0 ? -size : size, turns = crm_round((angle - signed_size) / (2 * CRM_PI));
         bodies->delta[body].angular = crm2_spin_scale(shortest, 1 + 2 * CRM_PI * turns / signed_size);
     } else if (bodies->record[body].pair_count > 0) {
-        const crm2_rot fitted = bodies->transform[body].frame.rot = crm2_rot_turn(from, bodies->delta[body].angular);
+        const crm2_rot fitted = bodies->transform[body].rot = crm2_rot_turn(from, bodies->delta[body].angular);
         bodies->velocity[body].angular =
             crm2_spin_rotate(crm2_rot_mul(fitted, crm2_rot_inverse(to)), bodies->velocity[body].angular);
         crm2_update_inverse_inertia(world, body);
@@ -22408,7 +22930,7 @@ CRM_INLINE bool crm2_turns_less_than(const crm2_world *world, int body, float an
         return false;
     const crm2_mass *mass = &bodies->record[body].mass;
     const crm2_spin turn = bodies->delta[body].angular;
-    const crm2_inertia inertia = crm2_inertia_rotate(bodies->transform[body].frame.rot, mass->inertia);
+    const crm2_inertia inertia = crm2_inertia_rotate(bodies->transform[body].rot, mass->inertia);
     const float radius = distance / CRM2_MAX_GYRATION_RADII;
     return crm2_spin_dot(turn, crm2_inertia_apply(inertia, turn)) < mass->mass * radius * radius;
 }
@@ -22466,7 +22988,7 @@ static void crm2_measure_task(void *context, int begin, int end, int worker) {
             crm2_prediction_error(world, body) <= sweep->aabb_slack + CRM2_SLOP * world->unit)
             continue;
         const crm2_motion_bound bound =
-            crm2_motion_bound_make(bodies->start_transform[body].frame, sweep->last_delta,
+            crm2_motion_bound_make(bodies->start_transform[body], sweep->last_delta,
                                    crm2_fitted_acceleration(world, body), world->seconds, bodies->delta[body].angular);
         if (!crm2_enlarge_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRM2_AABB_CHANGED;
@@ -22655,9 +23177,9 @@ crm2_vec crm2_coasting_acceleration(const crm2_world *world, int body, crm2_rot 
 // `contact` and `fixed`.
 CRM_INTERNAL void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch);
 
-// Computes the points' arms, Jacobians and base separations again, with the anchors carried by the given transforms.
+// Computes the points' arms, Jacobians and base separations again, with the anchors turned by the given rotations.
 CRM_INTERNAL void crm2_prepare_points_again(const crm2_world *world, crm2_contact_batch *batch,
-                                            const crm2_transform_x8 transform[2]);
+                                            const crm2_rot_x8 rot[2]);
 
 // Stores the forces for the next warm start, takes the step's motion off each manifold's recycle distance, and
 // flags the pairs that need an event or a new manifold.
@@ -22684,6 +23206,18 @@ static crm_lanes crm2_without_rounding(const crm2_contact_batch *batch, const cr
     return crm_lanes_keep(crm_lanes_less(crm_lanes_keep(locked, noise), inverse_mass), inverse_mass);
 }
 
+// From what each contact's arms on side 0 are measured from, to the centre of side 1.
+CRM_INLINE crm2_vec_x8 crm2_contact_offsets(const crm2_world *world, const crm2_contact_batch *batch) {
+    crm2_vec_x8 offsets;
+    CRM_UNROLL for (int lane = 0; lane < CRM_LANES; lane++) {
+        crm2_dvec from = world->bodies.transform[batch->body[0][lane]].position;
+        if (batch->fixed) from = crm2_point_at(from, world->pairs.base[batch->pair[lane]]);
+        crm2_vec_x8_set_lane(&offsets, lane,
+                             crm2_offset_from(from, world->bodies.transform[batch->body[1][lane]].position));
+    }
+    return offsets;
+}
+
 // Prepares each point. With x a centre of mass, r the arm to the anchor on the shape's core and n the normal:
 //
 //   separation     = n . (x1 + r1 - x0 - r0) - radius0 - radius1
@@ -22691,9 +23225,9 @@ static crm_lanes crm2_without_rounding(const crm2_contact_batch *batch, const cr
 //
 // Also finds the centre of friction: the mean of the points, with a weight that falls from one at the deepest point to
 // zero at one speculative distance above it.
-CRM_INLINE void crm2_prepare_points(const crm2_world *world, crm2_contact_batch *batch,
-                                    const crm2_transform_x8 transform[2], const crm2_contact_surface_x8 *surface) {
-    const crm2_vec_x8 normal = batch->normal, between = crm2_vec_x8_sub(transform[1].position, transform[0].position);
+CRM_INLINE void crm2_prepare_points(const crm2_world *world, crm2_contact_batch *batch, const crm2_rot_x8 rot[2],
+                                    const crm2_vec_x8 *between, const crm2_contact_surface_x8 *surface) {
+    const crm2_vec_x8 normal = batch->normal;
     const crm_lanes radii = crm_lanes_add(surface->radius[0], surface->radius[1]);
     crm2_vec_x8 arms[CRM2_MAX_POINTS][2];
     crm_lanes min_separation = crm_lanes_splat(CRM2_UNUSED_SEPARATION);
@@ -22707,7 +23241,7 @@ CRM_INLINE void crm2_prepare_points(const crm2_world *world, crm2_contact_batch 
         CRM_GATHER_MEMBER(arms[points], world->contacts.record, points[points], batch->contact);
         crm_lanes inverse_mass = batch->linear_inverse_mass;
         CRM_UNROLL for (int side = 0; side < 2; side++) {
-            arm[side] = crm2_vec_x8_rotate(transform[side].rot, arm[side]);
+            arm[side] = crm2_vec_x8_rotate(rot[side], arm[side]);
             point->arm_cross_normal[side] = crm2_vec_x8_cross(arm[side], normal);
             point->angular_response[side] =
                 crm2_inertia_x8_apply(batch->inverse_inertia[side], point->arm_cross_normal[side]);
@@ -22715,7 +23249,7 @@ CRM_INLINE void crm2_prepare_points(const crm2_world *world, crm2_contact_batch 
                 inverse_mass, crm2_spin_x8_dot(point->arm_cross_normal[side], point->angular_response[side]));
         }
         const crm_lanes separation =
-            crm_lanes_sub(crm2_vec_x8_dot(crm2_vec_x8_add(between, crm2_vec_x8_sub(arm[1], arm[0])), normal), radii);
+            crm_lanes_sub(crm2_vec_x8_dot(crm2_vec_x8_add(*between, crm2_vec_x8_sub(arm[1], arm[0])), normal), radii);
         if (any_locked) inverse_mass = crm2_without_rounding(batch, arm, radii, inverse_mass);
         point->effective_mass = crm_lanes_keep(in_use, crm_lanes_inverse(inverse_mass));
         point->separation = point->base_separation =
@@ -22754,11 +23288,11 @@ static void crm2_allow_initial_overlap(const crm2_world *world, crm2_contact_bat
     }
 }
 
-void crm2_prepare_points_again(const crm2_world *world, crm2_contact_batch *batch,
-                               const crm2_transform_x8 transform[2]) {
+void crm2_prepare_points_again(const crm2_world *world, crm2_contact_batch *batch, const crm2_rot_x8 rot[2]) {
+    const crm2_vec_x8 between = crm2_contact_offsets(world, batch);
     crm2_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
-    crm2_prepare_points(world, batch, transform, &surface);
+    crm2_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm2_allow_initial_overlap(world, batch);
 }
 
@@ -22838,17 +23372,18 @@ CRM_INLINE void crm2_choose_softness(const crm2_world *world, const crm2_step_co
 }
 
 void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch) {
-    crm2_transform_x8 transform[2];
+    const crm2_vec_x8 between = crm2_contact_offsets(world, batch);
+    crm2_rot_x8 rot[2];
     CRM_UNROLL for (int side = 0; side < 2; side++) {
         crm2_inverse_mass_x8 inverse_mass;
-        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         CRM_GATHER(inverse_mass, world->bodies.inverse_mass, batch->body[side]);
         batch->inverse_mass[side] = inverse_mass.linear;
         batch->inverse_inertia[side] = inverse_mass.angular;
     }
     crm2_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
-    const crm2_vec_x8 normal = batch->normal = crm2_vec_x8_rotate(transform[0].rot, surface.normal);
+    const crm2_vec_x8 normal = batch->normal = crm2_vec_x8_rotate(rot[0], surface.normal);
     batch->linear_inverse_mass = crm2_vec_x8_dot(
         normal, crm2_vec_x8_mul(normal, crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
     crm2_choose_softness(world, context, batch);
@@ -22860,7 +23395,7 @@ void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, 
     batch->total_normal_impulse = crm_lanes_zero();
     batch->bounces = false;
     batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
-    crm2_prepare_points(world, batch, transform, &surface);
+    crm2_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm2_allow_initial_overlap(world, batch);
     batch->tangent_mass = crm2_tangent_mass(batch);
 
@@ -23172,7 +23707,7 @@ enum {
 typedef struct crm2_impact_body {
     crm2_velocity velocity;
     crm2_inverse_mass inverse_mass;
-    crm2_frame frame;
+    crm2_dframe frame;
     crm2_vec acceleration;
     int body; // its index in the world
     bool dynamic;
@@ -23260,9 +23795,12 @@ CRM_INLINE bool crm2_has_many_joints(const crm2_world *world, int body) {
     return world->bodies.record[body].joint_count * CRM2_DOFS > CRM2_MAX_IMPACT_JOINT_ROWS;
 }
 
-// So many slops, for a body with the given frame. Far from the origin, positions are coarser than any such tolerance.
-CRM_INLINE float crm2_impact_margin(const crm2_pair *pair, float slops, crm2_frame frame) {
-    return slops * pair->slop + 2 * CRM2_ROUNDING_ERROR * crm2_largest(crm2_abs(frame.position));
+// So many slops, and what rounding leaves uncertain between a pair's bodies at the given frames.
+CRM_INLINE float crm2_impact_margin(const crm2_world *world, int pair, float slops, const crm2_dframe frames[2]) {
+    const int *body = world->pairs.bodies[pair].body;
+    const crm2_dvec base = crm2_point_at(frames[0].position, crm2_manifold_base(world, body[0], body[1]));
+    return slops * world->pairs.pair[pair].slop +
+           2 * CRM2_ROUNDING_ERROR * crm2_largest(crm2_abs(crm2_offset_from(base, frames[1].position)));
 }
 
 // Whether a pair counts as a lasting contact for the rest of the step, and so takes part, without restitution, in the
@@ -23569,7 +24107,7 @@ bool crm2_freeze_body(crm2_world *world, int body, int followed_body, double tim
     if (!crm2_sweep_sensors_of(world, body, time)) return false;
     crm2_body_trajectory *trajectory = crm2_begin_trajectory(world, body, time);
     if (!trajectory) return false;
-    const crm2_frame frame = crm2_path_frame(&trajectory->path, time);
+    const crm2_dframe frame = crm2_path_frame(&trajectory->path, time);
     if (!trajectory->frozen) {
         trajectory->frozen_velocity = crm2_velocity_at_time(world, body, &trajectory->path, frame, time);
         trajectory->frozen_velocity.angular =
@@ -23587,7 +24125,7 @@ bool crm2_freeze_body(crm2_world *world, int body, int followed_body, double tim
         crm2_path followed_path;
         crm2_body_path(world, followed_body, &followed_path);
         trajectory->path.pivot.position = crm2_path_frame(&followed_path, time).position;
-        trajectory->path.center = crm2_frame_local(trajectory->path.pivot, frame.position);
+        trajectory->path.center = crm2_dframe_local(trajectory->path.pivot, frame.position);
         trajectory->path.velocity = followed_path.velocity;
         trajectory->path.rate = followed_path.rate;
     }
@@ -23874,7 +24412,7 @@ void crm2_depenetrate(const crm2_world *world, crm2_impact_island *island) {
                             crm_max(world->bodies.sweep[body->body].min_extent, CRM2_MIN_THICKNESS * world->unit);
         const float length = crm2_length(moves[i]);
         if (length > limit) moves[i] = crm2_scale(moves[i], limit / length);
-        body->frame.position = crm2_add(body->frame.position, moves[i]);
+        body->frame = crm2_dframe_moved(body->frame, moves[i]);
     }
     for (int i = 0; i < island->contact_count; i++) {
         crm2_impact_contact *contact = &island->contacts[i];
@@ -24136,17 +24674,19 @@ bool crm2_solve_impact_island(crm2_world *world, crm2_impact_island *island, boo
 // The reported point is the mean of the contact's points, weighted by their normal impulses.
 static bool crm2_report_impact_contact(crm2_world *world, const crm2_impact_island *island,
                                        const crm2_impact_contact *contact) {
-    crm2_impact_report report = {crm2_zero(), contact->manifold.normal, (float)island->time, contact->closing_speed, 0,
-                                 0,           contact->restitution};
+    crm2_impact_report report = {
+        crm2_dvec_zero(),    contact->manifold.normal, (float)island->time, contact->closing_speed, 0, 0,
+        contact->restitution};
+    crm2_vec arm = crm2_zero();
     for (int j = contact->first_point; j < contact->first_point + contact->point_count; j++) {
         const crm2_impact_point *point = &island->problem.points[j];
         const float normal_impulse = crm2_dot(point->impulse, point->normal);
         report.impulse += normal_impulse;
         report.energy -= crm2_impact_point_work(&island->problem, point);
-        report.point = crm2_add_scaled(report.point, point->arm[1], normal_impulse);
+        arm = crm2_add_scaled(arm, point->arm[1], normal_impulse);
     }
     if (!(report.impulse > CRM_TINY)) return true;
-    report.point = crm2_add_scaled(contact->manifold.body[1].position, report.point, 1 / report.impulse);
+    report.point = crm2_point_at(contact->manifold.body[1].position, crm2_scale(arm, 1 / report.impulse));
     return crm2_set_touching(world, contact->pair, true, report.time) &&
            crm2_report_impact(world, contact->pair, &report) &&
            crm2_set_touching(world, contact->pair, !contact->bounces, report.time);
@@ -24165,7 +24705,7 @@ bool crm2_report_impact_island(crm2_world *world, crm2_impact_island *island) {
 
 // Finds the parts that a terrain pair touches with its bodies at the frames, and merges those in one plane. With a
 // sub-pair for `hit`, the first manifold has that part, and there is none unless that part touches.
-CRM_INTERNAL void crm2_find_touching_parts(crm2_world *world, int index, int hit, const crm2_frame frames[2],
+CRM_INTERNAL void crm2_find_touching_parts(crm2_world *world, int index, int hit, const crm2_dframe frames[2],
                                            crm2_manifold_set *set);
 
 // The sub-pair to stand for a part in an impact, which is created if need be. The caller has reserved the room. Given
@@ -24268,7 +24808,7 @@ static void crm2_add_impact_contact(crm2_world *world, crm2_impact_island *islan
     crm2_impact_contact *contact = crm2_begin_impact_contact(world, island, index);
     if (!contact) return;
     const crm2_pair *pair = &world->pairs.pair[index];
-    const float margin = crm2_impact_margin(pair, slops, contact->manifold.body[1]);
+    const float margin = crm2_impact_margin(world, contact->pair, slops, contact->manifold.body);
     crm2_axis_cache cache = pair->cache;
     crm2_count_work(world, CRM2_WORK_OF_MANIFOLD, 1);
     crm2_collide_pair(world, pair, margin, &cache, &contact->manifold);
@@ -24556,8 +25096,7 @@ static float crm2_speed_before_limit(const crm2_world *world, const crm2_joint_r
         bodies->trajectory[a] || bodies->trajectory[b] || !(remaining > 0))
         return 0;
     crm2_jacobian_row at_end[CRM2_JOINT_ROWS];
-    crm2_compute_jacobian(world, row->joint, joint_edge->layout, bodies->transform[a].frame, bodies->transform[b].frame,
-                          at_end);
+    crm2_compute_jacobian(world, row->joint, joint_edge->layout, bodies->transform[a], bodies->transform[b], at_end);
     const float end = at_end[row->index].position, travel = end - row->jacobian.position;
     const float tolerance = crm2_limit_tolerance(world, row),
                 start_speed =
@@ -24569,10 +25108,10 @@ static float crm2_speed_before_limit(const crm2_world *world, const crm2_joint_r
 
 bool crm2_joint_reached_limit(const crm2_world *world, int joint) {
     const crm2_joint_edge *joint_edge = &world->joints.edge[joint];
-    const crm2_transform *start = world->bodies.start_transform;
+    const crm2_dframe *start = world->bodies.start_transform;
     crm2_jacobian_row rows[CRM2_JOINT_ROWS];
-    crm2_compute_jacobian(world, joint, joint_edge->layout, start[joint_edge->body[0]].frame,
-                          start[joint_edge->body[1]].frame, rows);
+    crm2_compute_jacobian(world, joint, joint_edge->layout, start[joint_edge->body[0]], start[joint_edge->body[1]],
+                          rows);
     crm2_joint_row row;
     CRM_CLEAR(row);
     row.joint = joint;
@@ -25005,7 +25544,7 @@ static crm2_impact_report crm2_describe_impact(const crm2_world *world, const cr
         const crm2_impact_point *point = &island->problem.points[i];
         arm = crm2_add_scaled(arm, point->arm[1], crm2_dot(point->impulse, point->normal) / report.impulse);
     }
-    report.point = crm2_add(contact->manifold.body[1].position, arm);
+    report.point = crm2_point_at(contact->manifold.body[1].position, arm);
     return report;
 }
 
@@ -25073,7 +25612,7 @@ static unsigned crm2_add_touching_facets(crm2_near_search *search, crm2_facet_ba
     return left;
 }
 
-void crm2_find_touching_parts(crm2_world *world, int index, int hit, const crm2_frame frames[2],
+void crm2_find_touching_parts(crm2_world *world, int index, int hit, const crm2_dframe frames[2],
                               crm2_manifold_set *set) {
     const crm2_pair *pair = &world->pairs.pair[index];
     crm2_touching_search touching;
@@ -25093,7 +25632,7 @@ void crm2_find_touching_parts(crm2_world *world, int index, int hit, const crm2_
     if (!crm2_body_is(world, world->pairs.bodies[index].body[0], CRM2_IS_KINEMATIC))
         search.visit_batch = crm2_add_touching_facets;
     search.context = &touching;
-    search.margin = search.target = crm2_impact_margin(pair, CRM2_TOUCHING_SLOPS, frames[1]);
+    search.margin = search.target = crm2_impact_margin(world, index, CRM2_TOUCHING_SLOPS, frames);
     crm2_begin_merging(set, world, pair, frames, 0);
     if (hit) {
         crm2_add_touching_part(&search, world->pairs.pair[hit].part);
@@ -25613,10 +26152,10 @@ static float crm2_projection_interval(const crm2_world *world, const crm2_impuls
     return remaining / crm_max(crm_round(intervals + 0.4f), 1);
 }
 
-static crm2_frame crm2_predict_impact_body(const crm2_impact_body *body, float seconds) {
+static crm2_dframe crm2_predict_impact_body(const crm2_impact_body *body, float seconds) {
     const crm2_vec mean = crm2_add_scaled(body->velocity.linear, body->acceleration, 0.5f * seconds);
-    return crm2_frame_make(crm2_add_scaled(body->frame.position, mean, seconds),
-                           crm2_rot_turn(body->frame.rot, crm2_spin_scale(body->velocity.angular, seconds)));
+    return crm2_dframe_make(crm2_point_at(body->frame.position, crm2_scale(mean, seconds)),
+                            crm2_rot_turn(body->frame.rot, crm2_spin_scale(body->velocity.angular, seconds)));
 }
 
 // Bounds each row's speed so that, to first order, its position after `seconds` is the one allowed:
@@ -25626,7 +26165,7 @@ static crm2_frame crm2_predict_impact_body(const crm2_impact_body *body, float s
 // Returns the largest predicted error, in units of the tolerance.
 static float crm2_set_projection_targets(const crm2_world *world, crm2_impulse_problem *problem, float seconds) {
     float max_error = 0;
-    crm2_frame predicted_frames[CRM2_MAX_IMPACT_BODIES];
+    crm2_dframe predicted_frames[CRM2_MAX_IMPACT_BODIES];
     crm2_jacobian_row rows[CRM2_JOINT_ROWS];
     for (int i = 0; i < problem->body_count; i++)
         predicted_frames[i] = crm2_predict_impact_body(&problem->bodies[i], seconds);
@@ -25815,7 +26354,8 @@ static float crm2_path_change(const crm2_world *world, int body, const crm2_path
     const float speed = crm2_distance(velocity, path->velocity) +
                         0.5f * remaining * crm2_distance(old.acceleration, path->acceleration) +
                         crm2_spin_length(crm2_spin_sub(old.rate, path->rate)) * world->bodies.sweep[body].max_extent;
-    return crm2_distance(crm2_path_frame(&old, path->start).position, path->pivot.position) + speed * remaining;
+    return crm2_length(crm2_offset_from(crm2_path_frame(&old, path->start).position, path->pivot.position)) +
+           speed * remaining;
 }
 
 // Sweeps the pairs of the bodies whose paths have changed, and those of the island's contacts that have no such body.
@@ -25907,7 +26447,7 @@ bool crm2_reschedule_pair(crm2_world *world, int pair, double time) {
 bool crm2_find_trajectory_pairs(crm2_world *world, int body) {
     const crm2_path path = crm2_trajectory_of(world, body)->path;
     const float remaining = (float)((double)world->seconds - path.start);
-    const crm2_frame from = crm2_path_frame(&path, path.start);
+    const crm2_dframe from = crm2_path_frame(&path, path.start);
     crm2_motion_bound bound = crm2_motion_bound_make(from, crm2_path_delta(&path, remaining), path.acceleration,
                                                      remaining, crm2_spin_scale(path.rate, remaining));
     bound.margin = crm_min(bound.angle, 2) * crm2_length(path.center);
@@ -25979,7 +26519,7 @@ static bool crm2_spheres_stay_apart(const crm2_world *world, int index) {
     const int *body = world->pairs.bodies[index].body;
     const crm2_body_sweep *a = &bodies->sweep[body[0]], *b = &bodies->sweep[body[1]];
     const crm2_vec offset =
-        crm2_sub(bodies->start_transform[body[1]].frame.position, bodies->start_transform[body[0]].frame.position);
+        crm2_offset_from(bodies->start_transform[body[0]].position, bodies->start_transform[body[1]].position);
     return crm2_bounding_distance(a, b, offset, crm2_sub(b->last_delta, a->last_delta)) > 2 * (a->sagitta + b->sagitta);
 }
 
@@ -26060,7 +26600,7 @@ enum {
 };
 
 static float crm2_swept_separation(const crm2_swept_shape shapes[2], crm2_pair *pair, double time) {
-    const crm2_vec base = shapes[1].path.pivot.position;
+    const crm2_dvec base = shapes[1].path.pivot.position;
     const crm2_frame between = crm2_frame_between(crm2_swept_shape_at(&shapes[0], time, base).shape,
                                                   crm2_swept_shape_at(&shapes[1], time, base).shape);
     crm2_manifold manifold;
@@ -26071,8 +26611,8 @@ static float crm2_swept_separation(const crm2_swept_shape shapes[2], crm2_pair *
 // When a pair that overlaps by `depth` at `from` has separated, or a time past `to`.
 static double crm2_find_exit(const crm2_swept_shape shapes[2], crm2_pair *pair, double from, double to, float depth) {
     const float span = (float)(to - from), exit_separation = CRM2_TOUCHING_SLOPS * pair->slop;
-    float travel = crm2_distance(crm2_swept_shape_at(&shapes[0], from, crm2_zero()).velocity,
-                                 crm2_swept_shape_at(&shapes[1], from, crm2_zero()).velocity) *
+    float travel = crm2_distance(crm2_swept_shape_at(&shapes[0], from, crm2_dvec_zero()).velocity,
+                                 crm2_swept_shape_at(&shapes[1], from, crm2_dvec_zero()).velocity) *
                    span;
     travel += crm2_distance(shapes[0].path.acceleration, shapes[1].path.acceleration) * span * span;
     for (int side = 0; side < 2; side++)
@@ -26420,7 +26960,7 @@ void crm2_body_path(const crm2_world *world, int body, crm2_path *path) {
         return;
     }
     path->start = 0;
-    path->pivot = bodies->start_transform[body].frame;
+    path->pivot = bodies->start_transform[body];
     path->center = crm2_zero();
     path->acceleration =
         crm2_velocity_is_zero(&bodies->delta[body]) ? crm2_zero() : crm2_fitted_acceleration(world, body);
@@ -26449,7 +26989,7 @@ static crm2_spin crm2_free_angular_velocity(const crm2_world *world, int body, c
                              : spin;
 }
 
-crm2_velocity crm2_velocity_at_time(const crm2_world *world, int body, const crm2_path *path, crm2_frame frame,
+crm2_velocity crm2_velocity_at_time(const crm2_world *world, int body, const crm2_path *path, crm2_dframe frame,
                                     double time) {
     crm2_velocity velocity = world->bodies.velocity[body];
     if (world->bodies.trajectory[body]) {
@@ -26461,8 +27001,8 @@ crm2_velocity crm2_velocity_at_time(const crm2_world *world, int body, const crm
     } else if (crm2_body_is(world, body, CRM2_IS_DYNAMIC)) {
         const float remaining = (float)((double)world->seconds - time);
         velocity.linear = crm2_add_scaled(velocity.linear, path->acceleration, -remaining);
-        velocity.angular = crm2_free_angular_velocity(world, body, velocity.angular,
-                                                      world->bodies.transform[body].frame.rot, frame.rot, remaining);
+        velocity.angular = crm2_free_angular_velocity(world, body, velocity.angular, world->bodies.transform[body].rot,
+                                                      frame.rot, remaining);
     }
     return velocity;
 }
@@ -26493,7 +27033,7 @@ crm2_body_trajectory *crm2_begin_trajectory(crm2_world *world, int body, double 
 void crm2_finish_trajectory(crm2_world *world, const crm2_body_trajectory *trajectory) {
     crm2_body_table *bodies = &world->bodies;
     const int body = trajectory->body;
-    const crm2_frame frame = crm2_path_frame(&trajectory->path, (double)world->seconds);
+    const crm2_dframe frame = crm2_path_frame(&trajectory->path, (double)world->seconds);
     crm2_velocity velocity = trajectory->frozen_velocity;
     if (trajectory->frozen) {
         const crm2_spin local = trajectory->frozen_velocity.angular;
@@ -26503,7 +27043,7 @@ void crm2_finish_trajectory(crm2_world *world, const crm2_body_trajectory *traje
         velocity = crm2_velocity_at_time(world, body, &trajectory->path, frame, (double)world->seconds);
         velocity.angular = crm2_spin_scale(velocity.angular, 1 / (1 + bodies->load[body].angular_damping * elapsed));
     }
-    bodies->transform[body].frame = frame;
+    bodies->transform[body] = frame;
     bodies->velocity[body] = velocity;
     if (!crm2_point_is_in_range(world, frame.position) || !crm2_velocity_is_in_range(world, &velocity))
         crm2_flag_divergence(world);
@@ -26607,8 +27147,6 @@ void crm2_link_coupling_edges(crm2_world *world) {
     for (int i = 0; i < solver->coupling.constraints.count; i++)
         solver->islands.at[solver->island_of.at[solver->coupling.constraints.at[i].body]].constraint_count++;
 }
-
-static const int crm2_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
 
 static crm2_velocity crm2_velocity_x8_lane(const crm2_velocity_x8 *wide, int lane) {
     crm2_velocity lanes[CRM_LANES];
@@ -26981,10 +27519,10 @@ static void crm2_add_field_forces(const crm2_world *world, crm2_body_batch *batc
 //   v(h) = v + velocity_gain - decay v,  velocity_gain = a t,  decay = c t,  t = (1 - exp(-c h)) / c
 void crm2_prepare_bodies(crm2_world *world, const crm2_step_context *context, crm2_body_batch *batch) {
     const crm2_body_table *bodies = &world->bodies;
-    crm2_transform_x8 transform;
+    crm2_rot_x8 rot;
     crm2_inverse_mass_x8 inverse_mass;
     crm2_load_x8 load;
-    CRM_GATHER(transform, bodies->transform, batch->body);
+    CRM_GATHER_MEMBER(rot, bodies->transform, rot, batch->body);
     CRM_GATHER(inverse_mass, bodies->inverse_mass, batch->body);
     CRM_GATHER(load, bodies->load, batch->body);
     CRM_GATHER(batch->free_velocity, bodies->velocity, batch->body);
@@ -27008,7 +27546,7 @@ void crm2_prepare_bodies(crm2_world *world, const crm2_step_context *context, cr
     batch->angular_decay = crm_lanes_min(crm_lanes_mul(load.angular_damping, angular_time), crm_lanes_splat(1));
     batch->delta.linear = crm2_vec_x8_zero();
     batch->delta.angular = crm2_spin_x8_zero();
-    crm2_orientation_x8_begin(&batch->orientation, transform.rot, bodies->inertia, batch->body);
+    crm2_orientation_x8_begin(&batch->orientation, rot, bodies->inertia, batch->body);
 }
 
 // Applies brakes and floor friction to the velocities `unbraked`, of which `warm_start` came from constraints. Coming
@@ -27019,7 +27557,7 @@ static void crm2_brake_bodies(crm2_world *world, crm2_body_batch *batch, const c
     const crm2_body_table *bodies = &world->bodies;
     for (unsigned remaining = batch->braking; remaining; remaining &= remaining - 1) {
         const int body = batch->body[crm_lowest_bit(remaining)];
-        crm2_rot rot = bodies->transform[body].frame.rot;
+        crm2_rot rot = bodies->transform[body].rot;
         if (!first && world->forces->effects[body].floor.footing == CRM_FLOOR_DRIVING)
             rot = crm2_rot_turn(rot, bodies->delta[body].angular);
         crm2_apply_brakes(world, body, rot, batch->h, &bodies->velocity[body], &crm2_rolling_of(world, body)->end);
@@ -27107,24 +27645,27 @@ void crm2_integrate_positions(crm2_world *world, const crm2_step_context *contex
 
 // Flags the world if any of eight bodies is near to diverging. A NaN in any term makes the sum NaN, which fails the
 // test.
-CRM_INLINE void crm2_check_bodies(crm2_world *world, const crm2_body_batch *batch, crm2_vec_x8 position) {
+CRM_INLINE void crm2_check_bodies(crm2_world *world, const crm2_body_batch *batch) {
     crm2_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);
-    const float limit = crm_min(CRM2_BLOW_UP_DISTANCE, CRM2_BLOW_UP_SPEED) * crm_min(world->unit, 1);
-    const crm_lanes linear = crm_lanes_add(crm2_vec_x8_dot(position, position), crm2_vec_x8_dot(v.linear, v.linear));
-    const crm_lanes size = crm_lanes_add(linear, crm2_spin_x8_dot(v.angular, v.angular));
+    const float limit = CRM2_BLOW_UP_SPEED * crm_min(world->unit, 1);
+    const crm_lanes size = crm_lanes_add(crm2_vec_x8_dot(v.linear, v.linear), crm2_spin_x8_dot(v.angular, v.angular));
     if (crm_lanes_bits(crm_lanes_less(size, crm_lanes_splat(0.5f * limit * limit))) != 0xFF)
         crm2_flag_divergence(world);
 }
 
 void crm2_store_bodies(crm2_world *world, const crm2_body_batch *batch) {
     crm2_body_table *bodies = &world->bodies;
-    crm2_transform_x8 transform;
-    CRM_GATHER(transform, bodies->transform, batch->body);
-    transform.position = crm2_vec_x8_add(transform.position, batch->delta.linear);
-    transform.rot = crm2_orientation_x8_rotation(&batch->orientation);
-    CRM_SCATTER(transform, bodies->transform, batch->body);
-    crm2_check_bodies(world, batch, transform.position);
+    const crm2_transform_x8 transform = {crm2_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
+    crm2_transform moves[CRM_LANES];
+    CRM_SCATTER(transform, moves, crm2_lanes_in_order);
+    // The last body of a batch may repeat.
+    for (int lane = 0; lane < CRM_LANES && (lane == 0 || batch->body[lane] != batch->body[lane - 1]); lane++) {
+        crm2_dframe *frame = &bodies->transform[batch->body[lane]];
+        *frame = crm2_dframe_at(frame->position, moves[lane].frame);
+        if (!crm2_point_is_in_range(world, frame->position)) crm2_flag_divergence(world);
+    }
+    crm2_check_bodies(world, batch);
     if (CRM2_SPIN_AXES == 1) return;
     crm2_inverse_mass_x8 inverse_mass;
     CRM_GATHER(inverse_mass, bodies->inverse_mass, batch->body);
@@ -27737,16 +28278,13 @@ bool crm2_report_breaks(crm2_world *world) {
     if (!crm_atomic_load(&world->solver->any_joint_broken) || !crm2_wants_event(world, CRM_JOINT_BREAK)) return true;
     for (int joint = 1; joint < world->joints.slots.all.count; joint++) {
         if (!crm2_joint_is_broken(world, joint)) continue;
-        crm2_event event;
-        CRM_CLEAR(event);
-        event.type = CRM_JOINT_BREAK;
-        event.time = world->seconds;
-        event.joint = crm2_joint_handle(world, joint);
-        event.body_a = crm2_joint_body(world, joint, 0);
-        event.body_b = crm2_joint_body(world, joint, 1);
-        event.point = crm2_joint_anchor(world, joint, 1);
-        event.force = crm2_breaking_force(world, joint);
-        if (!CRM_PUSH(&world->memory, world->pending_events, event)) return false;
+        if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 1)) return false;
+        crm2_event *event = crm2_append_event(world, CRM_JOINT_BREAK, crm2_joint_anchor(world, joint, 1));
+        event->time = world->seconds;
+        event->joint = crm2_joint_handle(world, joint);
+        event->body_a = crm2_joint_body(world, joint, 0);
+        event->body_b = crm2_joint_body(world, joint, 1);
+        event->force = crm2_breaking_force(world, joint);
     }
     return true;
 }
@@ -27771,16 +28309,16 @@ void crm2_finish_breaks(crm2_world *world, bool step_succeeded) {
 // bodies' own turning.
 CRM_INTERNAL float crm2_joint_curving(const crm2_world *world, int joint);
 
-static crm2_vec crm2_velocity_of_point(const crm2_world *world, int body, crm2_vec point) {
+static crm2_vec crm2_velocity_of_point(const crm2_world *world, int body, crm2_dvec point) {
     return crm2_point_velocity(&world->bodies.velocity[body],
-                               crm2_sub(point, world->bodies.transform[body].frame.position));
+                               crm2_offset_from(world->bodies.transform[body].position, point));
 }
 
 float crm2_joint_curving(const crm2_world *world, int joint) {
     const crm2_joint_edge *joint_edge = &world->joints.edge[joint];
     const int *body = joint_edge->body;
     if (crm2_joint_has(joint_edge->layout.type, CRM2_JOINT_FOLLOWS_PATH)) {
-        const crm2_vec anchor = crm2_joint_anchor(world, joint, 1);
+        const crm2_dvec anchor = crm2_joint_anchor(world, joint, 1);
         const float speed = crm2_distance(crm2_velocity_of_point(world, body[0], anchor),
                                           crm2_velocity_of_point(world, body[1], anchor));
         return speed * speed *
@@ -27789,8 +28327,8 @@ float crm2_joint_curving(const crm2_world *world, int joint) {
     }
     float most = 0;
     for (int side = 0; side < 2 && crm2_joint_has(joint_edge->layout.type, CRM2_JOINT_PULLS_TWO_WAYS); side++) {
-        const crm2_vec anchor = crm2_joint_anchor(world, joint, side);
-        const crm2_vec rope = crm2_sub(anchor, crm2_detail_of(world, joint)->pulley[side]);
+        const crm2_dvec anchor = crm2_joint_anchor(world, joint, side);
+        const crm2_vec rope = crm2_offset_from(crm2_detail_of(world, joint)->pulley[side], anchor);
         const float length = crm_max(crm2_length(rope), crm2_pulley_stop(world).low);
         const crm2_spin moment = crm2_cross(rope, crm2_velocity_of_point(world, body[side], anchor));
         most = crm_max(most, crm2_spin_dot(moment, moment) / (length * length * length));
@@ -27808,8 +28346,8 @@ bool crm2_joint_is_out_of_place(const crm2_world *world, int joint) {
     const crm2_joint_edge *joint_edge = &world->joints.edge[joint];
     const crm2_row_layout layout = joint_edge->layout;
     crm2_jacobian_row rows[CRM2_JOINT_ROWS];
-    crm2_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]].frame,
-                          world->bodies.transform[joint_edge->body[1]].frame, rows);
+    crm2_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]],
+                          world->bodies.transform[joint_edge->body[1]], rows);
     for (int i = 0; i < layout.rows; i++) {
         float error = crm_abs(rows[i].position);
         if (i >= layout.locked) {
@@ -28033,15 +28571,19 @@ CRM_INTERNAL void crm2_compute_path_joint(const crm2_world *world, int joint, co
 
 // The rows of gears, of a rack and pinion, and of a pulley.
 
-// Where a joint's bodies are. Each centre of mass is at its frame's position plus its displacement.
+// Where a joint's bodies are. Each one's crm2_joint_base is at its frame's position plus its displacement.
 typedef struct crm2_transmission_pose {
-    crm2_frame body[2];
+    crm2_dframe body[2];
     crm2_vec displacement[2];
-    crm2_vec center_offset; // from a's centre of mass to b's
+    crm2_vec center_offset; // from a's to b's
 } crm2_transmission_pose;
 
-CRM_INLINE crm2_transmission_pose crm2_transmission_pose_at(crm2_frame a, crm2_frame b) {
-    const crm2_transmission_pose pose = {{a, b}, {crm2_zero(), crm2_zero()}, crm2_sub(b.position, a.position)};
+// For bodies whose centres of mass have the frames a and b.
+CRM_INLINE crm2_transmission_pose crm2_transmission_pose_at(const crm2_world *world, int joint, crm2_dframe a,
+                                                            crm2_dframe b) {
+    a = crm2_joint_base(world, joint, 0, a);
+    b = crm2_joint_base(world, joint, 1, b);
+    const crm2_transmission_pose pose = {{a, b}, {crm2_zero(), crm2_zero()}, crm2_offset_from(a.position, b.position)};
     return pose;
 }
 
@@ -28195,29 +28737,27 @@ void crm2_compute_jacobian_x8(crm2_row_layout layout, const crm2_joint_frames_x8
 }
 
 // Runs the wide routine with the same joint in every lane, so that both give the same bits.
-void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout layout, crm2_frame a, crm2_frame b,
+void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout layout, crm2_dframe a, crm2_dframe b,
                            crm2_jacobian_row *rows) {
+    const crm2_transmission_pose pose = crm2_transmission_pose_at(world, joint, a, b);
     if (crm2_joint_has(layout.type, CRM2_JOINT_TRANSMITS)) {
-        const crm2_transmission_pose pose = crm2_transmission_pose_at(a, b);
         crm2_joint_progress progress = crm2_detail_of(world, joint)->progress;
         crm2_transmission_rows(world, joint, &pose, world->joints.forces[joint].reaction.angle, &progress, rows);
         rows[0].transmits = true;
         return;
     }
     const int same[CRM_LANES] = {0};
-    const crm2_transform transforms[2] = {{a}, {b}};
-    crm2_transform_x8 body[2];
     crm2_joint_frames_x8 frames;
     CRM_GATHER(frames, world->joints.frames + joint, same);
-    for (int side = 0; side < 2; side++) CRM_GATHER(body[side], transforms + side, same);
-    const crm2_rot_x8 rot[2] = {body[0].rot, body[1].rot};
+    crm2_rot_x8 rot[2];
+    for (int side = 0; side < 2; side++) CRM_GATHER_MEMBER(rot[side], pose.body + side, rot, same);
     crm_lanes angle = crm_lanes_splat(world->joints.forces[joint].reaction.angle);
     crm2_joint_jacobian wide;
     crm_lanes arm_length[2];
     for (int side = 0; side < 2; side++)
         arm_length[side] = crm_lanes_scale(crm2_vec_x8_length(frames.frame[side].position),
                                            crm2_body_is(world, world->joints.edge[joint].body[side], CRM2_IS_DYNAMIC));
-    const crm2_vec_x8 center_offset = crm2_vec_x8_sub(body[1].position, body[0].position);
+    const crm2_vec_x8 center_offset = crm2_vec_x8_splat(pose.center_offset);
     if (crm2_joint_has(layout.type, CRM2_JOINT_FOLLOWS_PATH))
         crm2_compute_path_joint(world, joint, &frames, arm_length, rot, center_offset, &angle, &wide);
     else
@@ -28236,15 +28776,31 @@ void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout l
 // rad/s: a change of a motor's speed that turns a contact's normal by a tenth of a radian in a step at 60 Hz.
 #define CRM2_SUDDEN_MOTOR_SPEED 6.0f
 
-crm2_frame crm2_joint_world_frame(const crm2_world *world, int joint, int side) {
+crm2_dvec crm2_local_anchor(const crm2_world *world, int joint, int side) {
+    return crm2_point_at(crm2_dvec_of(world->joints.bases[joint].on[side]),
+                         world->joints.frames[joint].frame[side].position);
+}
+
+void crm2_set_local_anchor(crm2_world *world, int joint, int side, crm2_dvec anchor) {
+    const bool is_static = crm2_body_is_static(world, world->joints.edge[joint].body[side]);
+    const crm2_vec base = world->joints.bases[joint].on[side] = is_static ? crm2_dvec_round(anchor) : crm2_zero();
+    world->joints.frames[joint].frame[side].position = crm2_offset_from(crm2_dvec_of(base), anchor);
+}
+
+void crm2_set_world_anchor(crm2_world *world, int joint, int side, crm2_dvec anchor) {
+    const crm2_dframe *body = &world->bodies.transform[world->joints.edge[joint].body[side]];
+    crm2_set_local_anchor(world, joint, side, crm2_dvec_unrotate(body->rot, crm2_dvec_sub(anchor, body->position)));
+}
+
+crm2_dframe crm2_joint_world_frame(const crm2_world *world, int joint, int side) {
     const crm2_joint_edge *joint_edge = &world->joints.edge[joint];
-    const crm2_frame frame =
-        crm2_frame_mul(world->bodies.transform[joint_edge->body[side]].frame, world->joints.frames[joint].frame[side]);
+    const crm2_dframe frame =
+        crm2_dframe_mul(crm2_present_joint_base(world, joint, side), world->joints.frames[joint].frame[side]);
     if (side || !crm2_joint_has(joint_edge->layout.type, CRM2_JOINT_FOLLOWS_PATH)) return frame;
     crm2_joint_progress progress = crm2_detail_of(world, joint)->progress;
     const crm2_spline_point point =
-        crm2_follow_path(world, joint, crm2_frame_local(frame, crm2_joint_anchor(world, joint, 1)), &progress);
-    return crm2_frame_mul(frame, crm2_frame_make(point.position, crm2_rot_along(point.tangent, point.up)));
+        crm2_follow_path(world, joint, crm2_dframe_local(frame, crm2_joint_anchor(world, joint, 1)), &progress);
+    return crm2_dframe_mul(frame, crm2_frame_make(point.position, crm2_rot_along(point.tangent, point.up)));
 }
 
 void crm2_wake_joint(crm2_world *world, int joint) {
@@ -28541,24 +29097,34 @@ static void crm2_load_break_thresholds(const crm2_world *world, crm2_joint_batch
     batch->break_torque = crm_lanes_load(torque);
 }
 
+// From what each joint's frame on a is measured from, to the same on b.
+CRM_INLINE crm2_vec_x8 crm2_center_offsets(const crm2_world *world, const crm2_joint_batch *batch) {
+    crm2_vec_x8 offsets;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        crm2_dvec center[2];
+        CRM_UNROLL for (int side = 0; side < 2; side++) center[side] =
+            batch->dynamic[side] ? world->bodies.transform[batch->body[side][lane]].position
+                                 : crm2_present_joint_base(world, batch->joint[lane], side).position;
+        crm2_vec_x8_set_lane(&offsets, lane, crm2_offset_from(center[0], center[1]));
+    }
+    return offsets;
+}
+
 void crm2_prepare_joints(const crm2_world *world, const crm2_link_table *links, const crm2_step_context *context,
                          crm2_joint_batch *batch) {
     CRM_ASSERT((batch->dynamic[0] || batch->dynamic[1]) && !(batch->in_loop && batch->closes_loop));
     const crm2_joint_table *joints = &world->joints;
-    crm2_transform_x8 frame[2];
     CRM_GATHER(batch->frames, joints->frames, batch->joint);
     CRM_GATHER_MEMBER(batch->reaction, joints->forces, reaction, batch->joint);
-    for (int side = 0; side < 2; side++) {
-        CRM_GATHER(frame[side], world->bodies.transform, batch->body[side]);
+    for (int side = 0; side < 2; side++)
         batch->arm_length[side] =
             crm_lanes_scale(crm2_vec_x8_length(batch->frames.frame[side].position), batch->dynamic[side]);
-    }
     // A joint in a loop is a spring that stiffens with the substep rate. So that one which was stretched at a lower
     // rate gains no energy, its greatest force stays the same.
     const bool may_stretch = batch->in_loop || batch->closes_loop;
     const float excess = crm_max(context->inv_h / CRM2_MAX_CORRECTION_RATE, 1);
     batch->correction_rate = context->inv_h / (may_stretch ? excess * excess : excess);
-    batch->center_offset = crm2_vec_x8_sub(frame[1].position, frame[0].position);
+    batch->center_offset = crm2_center_offsets(world, batch);
     const crm_lanes arms =
         crm_lanes_add(crm_lanes_add(batch->arm_length[0], batch->arm_length[1]), batch->frames.length);
     batch->max_correction_speed =
@@ -28649,10 +29215,12 @@ void crm2_update_jacobians(const crm2_world *world, const crm2_link_table *links
                            float elapsed) {
     crm2_transform_x8 transform[2];
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER(transform[side], batch->dynamic[side] ? links->transform : world->bodies.transform,
-                   batch->body[side]);
-        if (batch->dynamic[side]) continue;
+        if (batch->dynamic[side]) {
+            CRM_GATHER(transform[side], links->transform, batch->body[side]);
+            continue;
+        }
         // A static or kinematic body is not in the link table, but its velocity is constant over the step.
+        CRM_GATHER_MEMBER(transform[side].rot, world->bodies.transform, rot, batch->body[side]);
         crm2_velocity_x8 v;
         CRM_GATHER(v, world->bodies.velocity, batch->body[side]);
         transform[side].position = crm2_vec_x8_scale(v.linear, crm_lanes_splat(elapsed));
@@ -28978,7 +29546,7 @@ void crm2_compute_transmissions_x8(const crm2_world *world, const int joint[CRM_
             crm2_transmission_pose pose;
             CRM2_TAKE_LANE(pose.center_offset, center_offset, lane);
             for (int side = 0; side < 2; side++) {
-                pose.body[side] = world->bodies.transform[world->joints.edge[joint[lane]].body[side]].frame;
+                pose.body[side] = crm2_present_joint_base(world, joint[lane], side);
                 CRM2_TAKE_LANE(pose.body[side].rot, transform[side].rot, lane);
                 CRM2_TAKE_LANE(pose.displacement[side], transform[side].position, lane);
                 arm[side] = crm2_rotate(pose.body[side].rot, world->joints.frames[joint[lane]].frame[side].position);
@@ -29242,7 +29810,7 @@ void crm2_warm_start_links(crm2_world *world, const crm2_link_table *links, cons
 
 #ifndef CRM_BASE_FNV_H
 #define CRM_BASE_FNV_H
-// A hash of floats that is cheap enough to take in every step.
+// A hash of floats and doubles that is cheap enough to take in every step.
 
 #include <stddef.h>
 #include <stdint.h>
@@ -29253,6 +29821,16 @@ CRM_INLINE uint64_t crm_fnv_floats(uint64_t digest, const void *floats, size_t s
     for (size_t at = 0; at < size; at += sizeof(float)) {
         uint32_t bits;
         memcpy(&bits, (const char *)floats + at, sizeof bits);
+        digest = (digest ^ (bits << 1 ? bits : 0)) * UINT64_C(0x100000001B3) + 1;
+        digest ^= digest >> 32;
+    }
+    return digest;
+}
+
+CRM_INLINE uint64_t crm_fnv_doubles(uint64_t digest, const void *doubles, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(double)) {
+        uint64_t bits;
+        memcpy(&bits, (const char *)doubles + at, sizeof bits);
         digest = (digest ^ (bits << 1 ? bits : 0)) * UINT64_C(0x100000001B3) + 1;
         digest ^= digest >> 32;
     }
@@ -30100,7 +30678,7 @@ static float crm2_joint_acceleration(const crm2_world *world, int joint) {
         const int body = joint_edge->body[side];
         const crm2_spin turning = crm2_inertia_apply(world->bodies.inverse_mass[body].angular, reaction->torque);
         const crm2_vec arm =
-            crm2_rotate(world->bodies.transform[body].frame.rot, world->joints.frames[joint].frame[side].position);
+            crm2_rotate(world->bodies.transform[body].rot, world->joints.frames[joint].frame[side].position);
         acceleration += force * crm2_body_inverse_mass(world, body) + crm2_length(crm2_spin_cross(turning, arm));
     }
     return acceleration;
@@ -30465,7 +31043,7 @@ static crm2_jacobian_row crm2_raw_rack_row(const crm2_joint_detail *detail, cons
 static void crm2_pulley_rows(const crm2_joint_detail *detail, const crm2_transmission_frames *frames,
                              const crm2_transmission_pose *pose, crm2_jacobian_row rows[CRM2_PULLEY_ROWS]) {
     for (int side = 0; side < 2; side++) {
-        const crm2_vec rope = crm2_add(crm2_sub(pose->body[side].position, detail->pulley[side]),
+        const crm2_vec rope = crm2_add(crm2_offset_from(detail->pulley[side], pose->body[side].position),
                                        crm2_add(pose->displacement[side], frames->arm[side]));
         const crm2_vec away = crm2_direction(rope, crm2_neg(crm2_unit(1))), linear = side ? away : crm2_neg(away);
         crm2_jacobian_row *end = &rows[1 + side];
@@ -30532,8 +31110,8 @@ static crm2_gear_mount crm2_choose_gear_mount(const crm2_transmission_frames *fr
 void crm2_mesh_teeth(crm2_world *world, int joint, float ratio, float slip) {
     crm2_joint_detail *detail = crm2_detail_of(world, joint);
     const int *body = world->joints.edge[joint].body;
-    const crm2_frame a = world->bodies.transform[body[0]].frame, b = world->bodies.transform[body[1]].frame;
-    const crm2_transmission_pose pose = crm2_transmission_pose_at(a, b);
+    const crm2_dframe a = world->bodies.transform[body[0]], b = world->bodies.transform[body[1]];
+    const crm2_transmission_pose pose = crm2_transmission_pose_at(world, joint, a, b);
     const crm2_transmission_frames frames = crm2_transmission_frames_at(world, joint, &pose);
     const crm2_vec mark = crm2_rotate(frames.rot[0], crm2_unit(1));
     detail->ratio = ratio;
@@ -30602,7 +31180,7 @@ void crm2_end_step_part(crm2_world *world, float start_time, int first_event) {
         const int body = bodies->stepped[i];
         if (crm2_body_is(world, body, CRM2_HAS_STEP_START)) continue;
         bodies->sweep[body].flags |= CRM2_HAS_STEP_START;
-        const crm2_step_start start = {bodies->start_transform[body].frame, body};
+        const crm2_step_start start = {bodies->start_transform[body], body};
         world->step_starts.at[world->step_starts.count++] = start;
     }
     const crm_slots *joints = &world->joints.slots;
@@ -30612,7 +31190,8 @@ void crm2_end_step_part(crm2_world *world, float start_time, int first_event) {
         sum->linear = crm2_add_scaled(sum->linear, reaction->force, world->seconds);
         sum->angular = crm2_spin_add_scaled(sum->angular, reaction->torque, world->seconds);
     }
-    for (int i = first_event; i < world->pending_events.count; i++) world->pending_events.at[i].time += start_time;
+    for (int i = first_event; i < world->pending_events.count; i++)
+        world->pending_events.at[i].event.time += start_time;
 }
 
 void crm2_end_long_step(crm2_world *world, float seconds) {
@@ -30629,7 +31208,7 @@ void crm2_end_long_step(crm2_world *world, float seconds) {
     for (int i = 0; i < count; i++) {
         const crm2_step_start *start = &world->step_starts.at[i];
         bodies->sweep[start->body].flags &= ~(uint32_t)CRM2_HAS_STEP_START;
-        if (crm2_body_is(world, start->body, CRM2_IS_AWAKE)) bodies->start_transform[start->body].frame = start->frame;
+        if (crm2_body_is(world, start->body, CRM2_IS_AWAKE)) bodies->start_transform[start->body] = start->frame;
         if (others_moved) bodies->stepped[i] = start->body;
     }
     if (!others_moved) return;
@@ -30730,8 +31309,8 @@ crm2_mass crm2_mass_in_use(const crm2_body_record *record) {
 static void crm2_move_center(crm2_world *world, int body, crm2_vec center) {
     crm2_body_table *bodies = &world->bodies;
     const crm2_vec offset = crm2_sub(center, bodies->local_center[body]);
-    bodies->transform[body].frame.position = crm2_frame_point(bodies->transform[body].frame, offset);
-    bodies->start_transform[body].frame.position = crm2_frame_point(bodies->start_transform[body].frame, offset);
+    bodies->transform[body].position = crm2_dframe_point(bodies->transform[body], offset);
+    bodies->start_transform[body].position = crm2_dframe_point(bodies->start_transform[body], offset);
     bodies->local_center[body] = center;
     bodies->sweep[body].max_extent += crm2_length(offset);
     bodies->record[body].core_half = crm2_add(bodies->record[body].core_half, crm2_abs(offset));
@@ -30830,7 +31409,7 @@ crm2_vec crm2_momentum_of(const crm2_world *world, int body) {
 crm2_spin crm2_angular_momentum_of(const crm2_world *world, int body) {
     if (!crm2_body_is(world, body, CRM2_IS_DYNAMIC)) return crm2_spin_zero();
     return crm2_inertia_apply(
-        crm2_inertia_rotate(world->bodies.transform[body].frame.rot, world->bodies.record[body].mass.inertia),
+        crm2_inertia_rotate(world->bodies.transform[body].rot, world->bodies.record[body].mass.inertia),
         world->bodies.velocity[body].angular);
 }
 
@@ -30878,15 +31457,15 @@ static crm2_overlap_constraint crm2_overlap_constraint_make(const crm2_world *wo
     crm2_overlap_constraint constraint = {crm2_zero(), crm2_zero(), {crm2_zero(), crm2_zero()}, 0, index,
                                           {a, b},      false};
     if (pair->initial_overlap > 0) {
-        constraint.between = crm2_sub(crm2_shape_frame(world, &world->shapes.record[pair->shape[1]]).position,
-                                      crm2_shape_frame(world, &world->shapes.record[pair->shape[0]]).position);
+        constraint.between = crm2_offset_from(crm2_shape_frame(world, &world->shapes.record[pair->shape[0]]).position,
+                                              crm2_shape_frame(world, &world->shapes.record[pair->shape[1]]).position);
         constraint.radial = !world->pairs.point_count[index] ||
                             crm2_length(constraint.between) < (1 - CRM2_CORE_FRACTION) * pair->core_depth;
     }
     if (constraint.radial) {
         constraint.normal = crm2_direction(constraint.between, crm2_hashed_direction(index));
     } else {
-        constraint.normal = crm2_rotate(bodies->transform[a].frame.rot, crm2_contact_of(world, index)->surface.normal);
+        constraint.normal = crm2_rotate(bodies->transform[a].rot, crm2_contact_of(world, index)->surface.normal);
     }
     for (int side = 0; side < 2; side++)
         constraint.response[side] = crm2_mul(constraint.normal, bodies->inverse_mass[constraint.body[side]].linear);
@@ -31014,19 +31593,18 @@ static void crm2_dilate_cluster(const crm2_world *world, const int *cluster, int
         const float core_depth = world->pairs.pair[constraint->pair].core_depth;
         if (constraint->radial) hidden += crm_clamp(constraint->distance / core_depth, 0, 1);
     }
-    const crm2_vec origin = bodies->transform[cluster[0]].frame.position;
     crm2_vec moment = crm2_zero();
     for (int i = 0; i < count; i++) {
         if (crm2_body_is(world, cluster[i], CRM2_HAS_LOCKS) || bodies->record[cluster[i]].joint_count) return;
         const float own = bodies->record[cluster[i]].mass.mass;
-        moment = crm2_add_scaled(moment, crm2_sub(bodies->transform[cluster[i]].frame.position, origin), own);
+        moment = crm2_add_scaled(moment, crm2_offset_between(world, cluster[0], cluster[i]), own);
         mass += own;
     }
-    const crm2_vec center = crm2_add_scaled(origin, moment, 1 / mass);
+    const crm2_vec center = crm2_scale(moment, 1 / mass);
     const float dilation = crm_min(hidden / (float)count, 1) / (float)CRM2_DIMENSIONS;
     for (int i = 0; i < count; i++)
         solver->displacements.at[cluster[i]] =
-            crm2_scale(crm2_sub(bodies->transform[cluster[i]].frame.position, center), dilation);
+            crm2_scale(crm2_sub(crm2_offset_between(world, cluster[0], cluster[i]), center), dilation);
 }
 
 // A body that is only now being pushed continues the recovery of the body that was placed most recently. With a time of
@@ -31091,8 +31669,7 @@ static void crm2_recover_cluster(crm2_world *world, const int *cluster, int coun
     const float scale = limit / farthest;
     for (int i = 0; i < count; i++) {
         const int body = cluster[i];
-        crm2_vec *position = &bodies->transform[body].frame.position;
-        *position = crm2_add_scaled(*position, displacements[body], scale);
+        bodies->transform[body] = crm2_dframe_moved(bodies->transform[body], crm2_scale(displacements[body], scale));
         bodies->delta[body].linear = crm2_add_scaled(bodies->delta[body].linear, displacements[body], scale);
         bodies->sweep[body].flags |= CRM2_WAS_PUSHED_OUT;
         bodies->sweep[body].sleep_time = 0;
@@ -31363,7 +31940,7 @@ void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_b
         const crm2_pair *pair = &world->pairs.pair[batch->pair[lane]];
         const crm2_shape_record *shape = crm2_pair_shape(world, pair, side);
         if (!crm2_solver_follows(world, shape)) continue;
-        const crm2_rot rot = crm2_rot_mul(world->bodies.transform[body].frame.rot, shape->local.rot);
+        const crm2_rot rot = crm2_rot_mul(world->bodies.transform[body].rot, shape->local.rot);
         const float sine = crm2_sine_to_axis(rot, crm2_vec_x8_lane(&batch->normal, lane));
         const bool on_curve = crm2_is_on_curve(shape, sine, pair->slop);
         const float angle = crm2_spin_length(world->bodies.start_velocity[body].angular) * world->seconds;
@@ -31438,15 +32015,15 @@ void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch
     crm2_velocity_x8 before[2] = {still, still}, after[2] = {still, still}, v[2];
     crm2_apply_contact_impulses(batch, before);
 
-    crm2_transform_x8 transform[2];
+    crm2_rot_x8 rot[2];
     crm_lanes follows[2];
     crm2_vec_x8 axes[2] = {crm2_vec_x8_zero(), crm2_vec_x8_zero()};
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         follows[side] = crm2_mask_of_bits(batch->follows[side]);
         if (!batch->follows[side]) continue;
-        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, transform[side].rot);
-        crm2_copy_lanes(follows[side], &transform[side].rot, &rolled.anchors, sizeof rolled.anchors);
+        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, rot[side]);
+        crm2_copy_lanes(follows[side], &rot[side], &rolled.anchors, sizeof rolled.anchors);
         axes[side] = rolled.axis;
         crm2_orientation_x8 orientation;
         crm2_inertia_x8 inverse_inertia = batch->inverse_inertia[side];
@@ -31454,7 +32031,7 @@ void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch
         crm2_orientation_x8_inverse_inertia(&orientation, rolled.body, &inverse_inertia);
         crm2_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
     }
-    crm2_prepare_points_again(world, batch, transform);
+    crm2_prepare_points_again(world, batch, rot);
 
     // Those separations have the whole effect of the rotation, so the linear estimate of it must not be added to them.
     crm2_velocity_x8 delta[2];
@@ -31481,9 +32058,9 @@ void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch
 void crm2_store_rolling_contacts(crm2_world *world, const crm2_contact_batch *batch) {
     for (int side = 0; side < 2; side++) {
         if (!batch->follows[side]) continue;
-        crm2_transform_x8 transform;
-        CRM_GATHER(transform, world->bodies.transform, batch->body[side]);
-        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, transform.rot);
+        crm2_rot_x8 rot;
+        CRM_GATHER_MEMBER(rot, world->bodies.transform, rot, batch->body[side]);
+        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, rot);
         const crm2_rot_x8 to_body = crm2_rot_x8_inverse(rolled.body);
         const crm2_vec_x8 normal = crm2_vec_x8_rotate(to_body, batch->normal);
         for (int i = 0; i < batch->points; i++) {
@@ -31605,7 +32182,7 @@ bool crm2_report_overloads(crm2_world *world) {
         const crm2_encounter encounter = {
             &manifold, {world->bodies.start_velocity[body[0]], world->bodies.start_velocity[body[1]]}, time, false};
         crm2_impact_report report = crm2_describe_encounter(world, index, &encounter);
-        report.point = crm2_add_scaled(report.point, encounter.velocity[1].linear, time);
+        report.point = crm2_point_at(report.point, crm2_scale(encounter.velocity[1].linear, time));
         report.speed = crm_max(report.speed, 0);
         if (!crm2_give_way(world, index, report)) return false;
     }
@@ -31626,7 +32203,7 @@ bool crm2_report_stops(crm2_world *world) {
 static void crm2_disable_stopped_body(crm2_world *world, const crm2_stop *stop) {
     const int body = stop->body;
     if (crm2_body_is(world, body, CRM2_IS_DISABLED)) return; // it has blown up
-    world->bodies.transform[body].frame = stop->frame;
+    world->bodies.transform[body] = stop->frame;
     crm2_update_inverse_inertia(world, body);
     crm2_break_pairs(world, body, 0);
     crm2_sleep_body(world, body);
@@ -32367,7 +32944,7 @@ static void crm2_undo_step(crm2_world *world, int first_event) {
     crm2_finish_breaks(world, false);
     crm2_finish_rules(world, false);
     crm2_withdraw_events(world, first_event);
-    world->events.count = 0;
+    world->events.count = world->event_points.count = 0;
     world->awake_graph_changed = true;
 }
 
@@ -32381,6 +32958,7 @@ static bool crm2_simulate(crm2_step_progress *step) {
 
     // Broad phase, over the motion that each body would have if nothing were in its way.
     crm2_run_features(step, CRM2_STAGE_FORCES);
+    crm2_recenter_trees(world);
     crm2_predict_sweeps(world);
     if (!crm2_disable_diverged_bodies(world)) return false;
     if (!crm2_find_pairs(world)) return false;
@@ -32613,7 +33191,7 @@ void crm2_measure_contact_strain(crm2_world *world, const crm2_step_context *con
 typedef struct crm2_island_shape {
     crm2_vec up;  // against their sum
     float weight; // the sum of their sizes
-    float top;    // the greatest elevation of a body
+    double top;   // the greatest elevation of a body
     float spread; // of the bodies across `up`: a squared radius of gyration, as for a contact
 } crm2_island_shape;
 
@@ -32621,8 +33199,8 @@ CRM_INLINE crm2_vec crm2_weight_of(const crm2_world *world, int body) {
     return crm2_scale(crm2_free_acceleration(world, body), world->bodies.record[body].mass.mass);
 }
 
-CRM_INLINE float crm2_elevation(const crm2_world *world, int body, crm2_vec up) {
-    return crm2_dot(world->bodies.transform[body].frame.position, up);
+CRM_INLINE double crm2_elevation(const crm2_world *world, int body, crm2_vec up) {
+    return crm2_dvec_dot(world->bodies.transform[body].position, crm2_dvec_of(up));
 }
 
 static crm2_island_shape crm2_measure_island(const crm2_world *world, const int *bodies, int count) {
@@ -32636,12 +33214,12 @@ static crm2_island_shape crm2_measure_island(const crm2_world *world, const int 
     shape.up = crm2_direction(crm2_neg(force), crm2_unit(1));
     crm2_vec across[CRM2_DIMENSIONS - 1];
     crm2_tangents(shape.up, across);
-    const crm2_vec origin = world->bodies.transform[bodies[0]].frame.position;
     float x = 0, y = 0, xx = 0, yy = 0, xy = 0;
     for (int i = 0; i < count; i++) {
-        const crm2_vec offset = crm2_sub(world->bodies.transform[bodies[i]].frame.position, origin);
+        const crm2_vec offset = crm2_offset_between(world, bodies[0], bodies[i]);
         const float u = crm2_dot(offset, across[0]), v = crm2_dot(offset, across[CRM2_DIMENSIONS - 2]);
-        shape.top = crm_max(shape.top, crm2_elevation(world, bodies[i], shape.up));
+        const double elevation = crm2_elevation(world, bodies[i], shape.up);
+        if (elevation > shape.top) shape.top = elevation;
         x += u, y += v, xx += u * u, yy += v * v, xy += u * v;
     }
     const float share = 1 / (float)count;
@@ -32656,7 +33234,7 @@ static int crm2_body_stacked_on(const crm2_world *world, int body, crm2_vec up) 
         const int pair = edge / 2, other = crm2_edge_other(world, edge);
         if (!world->pairs.point_count[pair] || (world->pairs.flags[pair] & CRM2_PAIR_FIXED)) continue;
         if (world->pairs.point_count[pair] < CRM2_DIMENSIONS && world->solver->strains.at[other].touching > 1) continue;
-        const crm2_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot;
+        const crm2_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].rot;
         const float rise = crm2_dot(crm2_rotate(rot, crm2_contact_of(world, pair)->surface.normal), up);
         const bool higher = crm2_elevation(world, other, up) > crm2_elevation(world, body, up);
         if (higher && (edge % 2 ? -rise : rise) > CRM2_STACKED_COSINE) return other;
@@ -32695,7 +33273,7 @@ static bool crm2_has_other_support(const crm2_world *world, int body, int suppor
         const int pair = edge / 2;
         if (!world->pairs.point_count[pair] || crm2_edge_other(world, edge) == support) continue;
         const crm2_contact_record *contact = crm2_contact_of(world, pair);
-        const crm2_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot;
+        const crm2_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].rot;
         const float rise = crm2_dot(crm2_rotate(rot, contact->surface.normal), up);
         const float min_force = CRM2_BORNE_WEIGHT_FRACTION * world->solver->strains.at[support].max_load;
         if ((edge % 2 ? rise : -rise) > CRM2_SUPPORT_COSINE && crm2_contact_normal_force(contact) > min_force)
@@ -32723,13 +33301,13 @@ static int crm2_top_of_short_column(const crm2_world *world, int body, crm2_vec 
 //
 // with both rounded down, and the two shares add (Dunkerley). A body that is not `alone` is taken to be part of a
 // wall as wide as its island.
-static float crm2_buckling_fraction(const crm2_world *world, int body, const crm2_island_shape *shape, float top,
+static float crm2_buckling_fraction(const crm2_world *world, int body, const crm2_island_shape *shape, double top,
                                     bool alone) {
     const crm2_body_strain *strain = &world->solver->strains.at[body];
     // The height of a stack of bodies like this one that would weigh as much as its load.
     const float own_height =
         strain->spacing * strain->max_load / crm_max(crm2_length(crm2_weight_of(world, body)), CRM_TINY);
-    const float above = top - crm2_elevation(world, body, shape->up) + strain->spacing;
+    const float above = (float)(top - crm2_elevation(world, body, shape->up)) + strain->spacing;
     const float height = alone ? crm_min(above, own_height) : above;
     const float own_share = crm_min(height / crm_max(own_height, CRM_TINY), 1);
     return strain->compression * height * height * ((1 - own_share) / 2 + own_share / 6) /
@@ -32766,7 +33344,7 @@ crm2_island_strain crm2_measure_island_strain(crm2_world *world, const crm2_isla
         const int top = crm2_top_of_stack(world, body, shape.up);
         if (!crm2_stack_stands_free(world, body, top)) continue;
         if (may_sink) result.sinking = sinking / stack_limit;
-        const float elevation = crm2_elevation(world, top, shape.up);
+        const double elevation = crm2_elevation(world, top, shape.up);
         float buckling = crm2_buckling_fraction(world, body, &shape, elevation, alone);
         // One that is bonded into a wall, as the half brick at its end is, is in a column only up to the bond.
         const int last =
@@ -32913,7 +33491,7 @@ int crm2_first_step_level(const crm2_world *world, const crm2_island *island) {
 void crm2_add_heavy_impact(const crm2_world *world, crm2_island *island, int pair) {
     const crm2_body_table *bodies = &world->bodies;
     const int a = world->pairs.bodies[pair].body[0], b = world->pairs.bodies[pair].body[1];
-    const crm2_vec normal = crm2_rotate(bodies->transform[a].frame.rot, crm2_contact_of(world, pair)->surface.normal);
+    const crm2_vec normal = crm2_rotate(bodies->transform[a].rot, crm2_contact_of(world, pair)->surface.normal);
     const float speed = crm2_dot(crm2_sub(bodies->velocity[a].linear, bodies->velocity[b].linear), normal);
     const float ratio = bodies->record[a].mass.mass / bodies->record[b].mass.mass;
     const float thickness = crm_max(bodies->sweep[ratio > 1 ? b : a].min_extent, CRM2_MIN_THICKNESS * world->unit);
@@ -32952,7 +33530,7 @@ static float crm2_predicted_joint_gap(const crm2_world *world, int joint) {
     if (crm2_joint_is_detailed(joint_edge->layout.type)) {
         acceleration += crm2_joint_curving(world, joint);
     } else if (crm2_joint_has(joint_edge->layout.type, CRM2_JOINT_SLIDE_IS_LENGTH)) {
-        const crm2_vec rod = crm2_sub(crm2_joint_anchor(world, joint, 1), crm2_joint_anchor(world, joint, 0));
+        const crm2_vec rod = crm2_offset_from(crm2_joint_anchor(world, joint, 0), crm2_joint_anchor(world, joint, 1));
         const float length = crm_max(crm2_length(rod), CRM2_SLOP * world->unit);
         const crm2_spin moment = crm2_cross(rod, crm2_sub(velocity[1]->linear, velocity[0]->linear));
         acceleration += crm2_spin_dot(moment, moment) / (length * length * length);
@@ -33176,11 +33754,12 @@ static void crm2_validate_body(const crm2_world *world, int body) {
     // A disabled body keeps its velocity for when it is enabled again.
     CRM_ASSERT(awake || disabled || crm2_velocity_is_zero(&bodies->velocity[body]));
     CRM_ASSERT(awake || crm2_velocity_is_zero(&bodies->delta[body]));
-    CRM2_ASSERT_FINITE(bodies->transform[body].frame);
-    CRM2_ASSERT_FINITE(bodies->start_transform[body].frame);
+    const crm2_frame frames[2] = {crm2_frame_from(crm2_dvec_zero(), bodies->transform[body]),
+                                  crm2_frame_from(crm2_dvec_zero(), bodies->start_transform[body])};
+    CRM2_ASSERT_FINITE(frames);
     CRM2_ASSERT_FINITE(bodies->velocity[body].linear);
     CRM2_ASSERT_FINITE(bodies->velocity[body].angular);
-    CRM_ASSERT(crm_abs(crm2_length(crm2_rotate(bodies->transform[body].frame.rot, crm2_unit(0))) - 1) < 0.01f);
+    CRM_ASSERT(crm_abs(crm2_length(crm2_rotate(bodies->transform[body].rot, crm2_unit(0))) - 1) < 0.01f);
 }
 
 static void crm2_validate_joint(const crm2_world *world, int joint) {
@@ -33483,7 +34062,7 @@ void crm2_validate_islands(const crm2_world *world) {
 // The planes that a character has hit in one move, and the nearest motion that they allow.
 
 // The mover: a character's working state during one call. It holds the character's shape and where that has got to, and
-// casts the shape against the world.
+// casts the shape against the world. Its positions are measured from the character's base.
 
 // What a world stores about its characters. It is one table of plain records.
 
@@ -33536,10 +34115,11 @@ typedef struct crm2_character {
     bool top_down;      // it has no floor, and everything is a wall
     float floor_cosine; // of the steepest slope that is a floor
     float step_height, snap_distance, mass, push_force;
-    crm2_character_state state; // what the game sees
-    crm2_frame frame;           // of its body, where its latest move left it
-    crm2_frame step_frame;      // and where the latest step did, which is where interpolation starts
-    crm2_frame floor_frame;     // of the floor's origin, when the character last moved with it
+    crm2_character_state state; // what the game sees, but with its points measured from the base
+    crm2_dvec base;             // where its latest move began, from which the mover measures all positions too
+    crm2_dframe frame;          // of its body, where its latest move left it
+    crm2_dframe step_frame;     // and where the latest step did, which is where interpolation starts
+    crm2_dframe floor_frame;    // of the floor's origin, when the character last moved with it
     crm2_vec surface_velocity;  // of a conveyor under it
     bool floor_is_one_way;      // so it can drop through
     bool teleported;            // it was put where it is, and may be in a wall
@@ -33589,9 +34169,17 @@ CRM_INLINE crm2_vec crm2_level_part(const crm2_character *self, crm2_vec v) {
     return self->top_down ? v : crm2_add_scaled(v, self->state.up, -crm2_dot(v, self->state.up));
 }
 
+// A point that is measured from a character's base, in the world.
+CRM_INLINE crm2_dvec crm2_character_point(const crm2_character *self, crm2_vec point) {
+    return crm2_point_at(self->base, point);
+}
+
+// Its state, with the points measured from another base.
+CRM_INTERNAL crm2_character_state crm2_character_state_from(const crm2_character *self, crm2_dvec base);
+
 // The normal of the contact at an edge of a body's list, pointing into that body.
 CRM_INLINE crm2_vec crm2_normal_into(const crm2_world *world, int edge) {
-    const crm2_vec normal = crm2_rotate(world->bodies.transform[world->pairs.bodies[edge / 2].body[0]].frame.rot,
+    const crm2_vec normal = crm2_rotate(world->bodies.transform[world->pairs.bodies[edge / 2].body[0]].rot,
                                         crm2_contact_of(world, edge / 2)->surface.normal);
     return edge % 2 ? normal : crm2_neg(normal);
 }
@@ -33606,7 +34194,7 @@ CRM_INTERNAL void crm2_remove_destroyed_characters(crm2_world *world);
 CRM_INTERNAL uint64_t crm2_hash_characters(const crm2_world *world, uint64_t hash);
 
 // A scan finds the convex sub-shapes of a world that pass a filter and lie in an AABB, along a line or around a point.
-// Every query is a scan with a visitor of its own.
+// Every query is a scan with a visitor of its own. All their positions are measured from the scan's base.
 
 // In cast tolerances: how deep in a one-way sub-shape a moving shape still counts as on top of it. Sliding can leave it
 // one tolerance deep.
@@ -33630,6 +34218,8 @@ typedef enum crm2_scan_form { CRM2_SCAN_BOX, CRM2_SCAN_SWEEP, CRM2_SCAN_RAY, CRM
 // The first member of each kind of search, whose visitor casts it back.
 typedef struct crm2_scan {
     const crm2_world *world;
+    crm2_dvec base;
+    crm2_dvec hit_base;              // what the points of finished hits are measured from: usually the origin
     const crm2_query_filter *filter; // may be null
     void (*visit)(struct crm2_scan *scan, const crm2_sub_shape *sub_shape);
     float limit; // nothing farther is wanted; the visitor may lower it, and below zero it ends the search
@@ -33640,10 +34230,10 @@ typedef struct crm2_scan {
     bool *buried; // if given, a centre under solid ground only sets this, which spares the search for the surface
 } crm2_scan;
 
-CRM_INLINE crm2_scan crm2_scan_make(const crm2_world *world, const crm2_query_filter *filter,
+CRM_INLINE crm2_scan crm2_scan_make(const crm2_world *world, crm2_dvec base, const crm2_query_filter *filter,
                                     void (*visit)(crm2_scan *, const crm2_sub_shape *), crm2_scan_form form,
                                     crm2_bounds box) {
-    const crm2_scan scan = {world, filter, visit, 0, form, box, crm2_zero(), false, NULL};
+    const crm2_scan scan = {world, base, world->origin, filter, visit, 0, form, box, crm2_zero(), false, NULL};
     return scan;
 }
 
@@ -33667,13 +34257,14 @@ CRM_INTERNAL void crm2_scan_leaf(void *context, int shape);
 
 // Planes come first and moving shapes last, since what is large most often cuts the search short.
 CRM_INLINE void crm2_scan_world(crm2_scan *scan) {
+    const crm2_bounds aabb = crm2_aabb_in_trees(scan->world, scan->base, scan->aabb);
     crm2_tree_walk walk;
     if (scan->form == CRM2_SCAN_AROUND)
-        crm2_tree_walk_set_point(&walk, scan->aabb.min);
+        crm2_tree_walk_set_around(&walk, aabb);
     else
-        crm2_tree_walk_set_cast(
-            &walk, crm2_bounds_grow(scan->aabb, CRM2_ROUNDING_ERROR * (crm2_magnitude(scan->aabb.min) + scan->limit)),
-            scan->direction);
+        crm2_tree_walk_set_cast(&walk,
+                                crm2_bounds_grow(aabb, CRM2_ROUNDING_ERROR * (crm2_magnitude(aabb.min) + scan->limit)),
+                                scan->direction);
     walk.limit = &scan->limit;
     walk.visit = crm2_scan_leaf;
     walk.context = scan;
@@ -33681,17 +34272,17 @@ CRM_INLINE void crm2_scan_world(crm2_scan *scan) {
         const crm2_tree *tree = &scan->world->shapes.trees[which];
         if (!tree->leaves) continue;
         if (scan->form == CRM2_SCAN_BOX)
-            crm2_tree_query(tree, tree->root, scan->aabb, crm2_scan_leaf, scan);
+            crm2_tree_query(tree, tree->root, aabb, crm2_scan_leaf, scan);
         else
             crm2_tree_walk_nearest(tree, tree->root, &walk);
     }
 }
 
 // The scan of a convex shape's AABB.
-CRM_INLINE crm2_scan crm2_scan_at(const crm2_world *world, const crm2_query_filter *filter,
+CRM_INLINE crm2_scan crm2_scan_at(const crm2_world *world, crm2_dvec base, const crm2_query_filter *filter,
                                   void (*visit)(crm2_scan *, const crm2_sub_shape *),
                                   const crm2_placed_convex *moving) {
-    return crm2_scan_make(world, filter, visit, CRM2_SCAN_BOX, crm2_convex_aabb(&moving->convex, moving->frame));
+    return crm2_scan_make(world, base, filter, visit, CRM2_SCAN_BOX, crm2_convex_aabb(&moving->convex, moving->frame));
 }
 
 // Makes a scan go along a line.
@@ -33760,7 +34351,7 @@ CRM_INTERNAL void crm2_mover_set_form(crm2_mover *mover, const crm2_shape_record
 
 CRM_INLINE crm2_vec crm2_mover_center(const crm2_mover *mover) { return mover->placed.frame.position; }
 
-// Puts the mover at `center` with no test, and adds that to its path. Far from the origin, rounding raises its
+// Puts the mover at `center` with no test, and adds that to its path. Far from the base, rounding raises its
 // tolerance.
 CRM_INTERNAL void crm2_mover_set_center(crm2_mover *mover, crm2_vec center);
 
@@ -33803,7 +34394,7 @@ CRM_INTERNAL crm2_mover_hit crm2_mover_cast(const crm2_mover *mover, crm2_ray li
 // Advances *center as far along `delta` as the mover could go from there. The mover itself stays where it is.
 CRM_INTERNAL crm2_mover_hit crm2_mover_cast_and_advance(const crm2_mover *mover, crm2_vec *center, crm2_vec delta);
 
-// A hit in its public form.
+// A hit in its public form, but with its point still measured from the base.
 CRM_INTERNAL crm2_hit crm2_mover_hit_export(const crm2_world *world, const crm2_mover_hit *mover_hit);
 
 enum { CRM2_MAX_COLLISION_PLANES = 24 };
@@ -33988,7 +34579,7 @@ CRM_INLINE float crm2_grip_force(const crm2_world *world, const crm2_character *
 CRM_INTERNAL bool crm2_stands_ground(const crm2_world *world, const crm2_character *self, int body, crm2_vec normal);
 
 // The velocity with which the step moves a point of a body. For a character that leaves out its own moves.
-CRM_INTERNAL crm2_vec crm2_carrying_velocity(const crm2_world *world, int body, crm2_vec point);
+CRM_INTERNAL crm2_vec crm2_carrying_velocity(const crm2_world *world, int body, crm2_dvec point);
 
 // Changes the character's velocity relative to a loose floor by `change`, with equal and opposite impulses on the two.
 // Returns the change of the character's velocity in the world.
@@ -34088,7 +34679,7 @@ static void crm2_scan_overlaps(const crm2_mover *mover, crm2_vec center, bool *b
     found->planes.count = 0;
     found->deepest = 0;
     CRM_CLEAR(found->pusher);
-    found->scan = crm2_scan_at(mover->world, &filter, crm2_overlaps_visit, &found->placed);
+    found->scan = crm2_scan_at(mover->world, mover->self->base, &filter, crm2_overlaps_visit, &found->placed);
     found->scan.buried = buried;
     crm2_scan_world(&found->scan);
 }
@@ -34266,7 +34857,7 @@ bool crm2_fit_new_form(crm2_mover *mover, const crm2_mover *before, float leeway
         (mover->self->state.on_floor ? mover->min_extent * crm2_grade(mover, mover->self->state.floor.normal) : 0);
     for (int iteration = 0; iteration < CRM2_DEPENETRATION_ITERATIONS; iteration++) {
         crm2_room_scan search;
-        search.scan = crm2_scan_at(mover->world, &mover->filter, crm2_room_visit, &mover->placed);
+        search.scan = crm2_scan_at(mover->world, mover->self->base, &mover->filter, crm2_room_visit, &mover->placed);
         search.mover = mover;
         search.before = before;
         search.planes.count = 0;
@@ -34314,6 +34905,10 @@ CRM_INTERNAL void crm2_take_up_impulses(const crm2_world *world, crm2_character 
 // Sets the own part. A loose floor recoils.
 CRM_INTERNAL void crm2_set_own_velocity(crm2_world *world, crm2_character *self, crm2_vec own);
 
+// A kinematic body that reached a character late in the step has moved it little, yet leaves it at its own speed. This
+// adds what is missing to the shove.
+CRM_INTERNAL void crm2_keep_pace_with_pushers(crm2_world *world, crm2_character *self);
+
 // The coefficient of friction that starting and stopping call for. A floor that lies on its support with this much
 // stays put, and one with less is held in proportion.
 #define CRM2_WALKING_FRICTION 0.3f
@@ -34355,7 +34950,7 @@ bool crm2_stands_ground(const crm2_world *world, const crm2_character *self, int
     return from_above || crm2_grip_force(world, other) >= crm2_push_force(world, self);
 }
 
-crm2_vec crm2_carrying_velocity(const crm2_world *world, int body, crm2_vec point) {
+crm2_vec crm2_carrying_velocity(const crm2_world *world, int body, crm2_dvec point) {
     const crm2_vec velocity = crm2_point_velocity(&world->bodies.velocity[body], crm2_arm_to(world, body, point));
     const crm2_character *other = crm2_character_of(world, body);
     return other ? crm2_add(other->state.floor_velocity, other->state.drift) : velocity;
@@ -34393,7 +34988,7 @@ static void crm2_extend_raft(const crm2_world *world, crm2_raft *raft, int body,
 static float crm2_share_through_joint(const crm2_world *world, const crm2_character *self, int edge,
                                       crm2_vec direction) {
     if (world->joints.setting[edge / 2].type != CRM_SLIDER_JOINT) return 1;
-    const crm2_rot rot = crm2_rot_mul(world->bodies.transform[world->joints.edge[edge / 2].body[edge % 2]].frame.rot,
+    const crm2_rot rot = crm2_rot_mul(world->bodies.transform[world->joints.edge[edge / 2].body[edge % 2]].rot,
                                       world->joints.frames[edge / 2].frame[edge % 2].rot);
     const float along = crm2_dot(crm2_rotate(rot, crm2_unit(0)), direction);
     const float motor_force = world->joints.setting[edge / 2].drive[CRM_SLIDE].motor_force;
@@ -34454,9 +35049,10 @@ static void crm2_scan_for_supports(const crm2_world *world, const crm2_character
     for (int index = world->bodies.record[body].first_shape; index; index = world->shapes.record[index].next) {
         const crm2_shape_record *shape = &world->shapes.record[index];
         if (shape->sensor || shape->terrain) continue;
-        const crm2_placed_convex placed = {crm2_shape_convex(world, shape), crm2_shape_frame(world, shape)};
+        const crm2_placed_convex placed = {crm2_shape_convex(world, shape),
+                                           crm2_frame_from(self->base, crm2_shape_frame(world, shape))};
         crm2_support_scan search = {
-            crm2_scan_at(world, NULL, crm2_support_visit, &placed), self, shape, placed, vertical, raft};
+            crm2_scan_at(world, self->base, NULL, crm2_support_visit, &placed), self, shape, placed, vertical, raft};
         search.scan.aabb = crm2_bounds_grow(search.scan.aabb, CRM2_SLOP * world->unit);
         crm2_scan_world(&search.scan);
     }
@@ -34515,7 +35111,7 @@ static crm2_vec crm2_push_off_along(crm2_world *world, const crm2_character *sel
     crm2_find_raft(world, self, floor, direction, vertical, &raft);
     if (!raft.count || raft.held >= 1) return change;
     const int shape = crm_slots_find(&world->shapes.slots, world->tag, self->shape.id);
-    const crm2_vec center = crm2_frame_point(self->frame, world->shapes.record[shape].local.position);
+    const crm2_dvec center = crm2_dframe_point(self->frame, world->shapes.record[shape].local.position);
     const crm2_vec arm = raft.count == 1 ? crm2_level_part(self, crm2_arm_to(world, floor, center)) : crm2_zero();
     const crm2_spin lever = crm2_cross(arm, direction);
     const crm2_spin turn = crm2_inertia_apply(world->bodies.inverse_mass[floor].angular, lever);
@@ -34587,7 +35183,8 @@ CRM_INLINE float crm2_mover_size(const crm2_mover *mover) {
 
 // From a carried body's centre to where it is held.
 CRM_INLINE crm2_vec crm2_carry_error(const crm2_world *world, const crm2_character *self, int body) {
-    return crm2_sub(crm2_add(self->frame.position, self->carry_offset), world->bodies.transform[body].frame.position);
+    return crm2_offset_from(world->bodies.transform[body].position,
+                            crm2_point_at(self->frame.position, self->carry_offset));
 }
 
 // The part before the bodies move. False when memory runs out. It can be done twice for one step.
@@ -34674,7 +35271,7 @@ void crm2_character_hooks(crm2_feature *hooks) {
 // Of a velocity: a smaller upward part is rounding, and no jump.
 #define CRM2_MIN_RISE_FRACTION 1e-4f
 
-CRM_INLINE bool crm2_frames_differ(const crm2_frame *a, const crm2_frame *b) {
+CRM_INLINE bool crm2_frames_differ(const crm2_dframe *a, const crm2_dframe *b) {
     return !crm_same_bytes(a, b, sizeof *a);
 }
 
@@ -34687,7 +35284,7 @@ CRM_INTERNAL void crm2_sync_character(const crm2_world *world, crm2_character *s
 CRM_INTERNAL void crm2_sync_character_mass(crm2_world *world, crm2_character *self);
 
 // Puts a character's body at `frame`, and wakes it and what it touches.
-CRM_INTERNAL void crm2_place_character_body(crm2_world *world, int body, crm2_frame frame);
+CRM_INTERNAL void crm2_place_character_body(crm2_world *world, int body, crm2_dframe frame);
 
 // Carries the mover as far as the floor has taken its feet since it was last carried, and as far as a conveyor does in
 // `seconds`. Returns how far it may now be from that floor, or -1 if the floor has not moved.
@@ -34752,7 +35349,7 @@ static void crm2_report_move_impact(const crm2_mover *mover, const crm2_hit *hit
     const crm2_character *self = mover->self;
     const int body = crm2_body_index(world, hit->body);
     if (!body || !crm2_wants_event(world, CRM_IMPACT)) return;
-    const crm2_vec surface = crm2_carrying_velocity(world, body, hit->point);
+    const crm2_vec surface = crm2_carrying_velocity(world, body, crm2_character_point(self, hit->point));
     const float speed = crm2_dot(crm2_sub(surface, velocity), hit->normal);
     const float least = crm_max(world->impact_threshold, CRM2_RESTING_SPEED * world->unit);
     if (speed < least || 2 * crm2_dot(crm2_sub(surface, previous), hit->normal) < least ||
@@ -34761,15 +35358,12 @@ static void crm2_report_move_impact(const crm2_mover *mover, const crm2_hit *hit
     const int shape = crm_slots_find(&world->shapes.slots, world->tag, hit->shape.id);
     const float softness =
         world->shapes.record[shape].material.softness + world->shapes.record[mover->shape].material.softness;
-    crm2_event *event = &world->pending_events.at[world->pending_events.count++];
-    CRM_CLEAR(*event);
-    event->type = CRM_IMPACT;
+    crm2_event *event = crm2_append_event(world, CRM_IMPACT, crm2_character_point(self, hit->point));
     event->shape_a = hit->shape;
     event->body_a = hit->body;
     event->shape_b = self->shape;
     event->body_b = self->body;
     event->part = hit->part;
-    event->point = hit->point;
     event->normal = hit->normal;
     event->speed = speed;
     event->impulse = self->mass * speed;
@@ -34837,15 +35431,17 @@ CRM_INLINE bool crm2_hit_is_better(const crm2_hit_list *list, const crm2_hit *hi
     return shape != other_shape ? shape < other_shape : hit->part < other->part;
 }
 
-// Fills in what was hit.
-CRM_INLINE void crm2_identify_hit(const crm2_world *world, const crm2_sub_shape *sub_shape, crm2_hit *hit) {
+// Fills in what was hit, and measures the point from the hit_base in place of the base.
+CRM_INLINE void crm2_finish_hit(const crm2_scan *scan, const crm2_sub_shape *sub_shape, crm2_hit *hit) {
+    const crm2_world *world = scan->world;
+    hit->point = crm2_offset_from(scan->hit_base, crm2_point_at(scan->base, hit->point));
     hit->shape = crm2_shape_handle(world, sub_shape->shape);
     hit->body = crm2_body_handle(world, sub_shape->record->body);
     hit->part = sub_shape->part;
 }
 
 // Counts a hit, and keeps it if it is among the best.
-CRM_INTERNAL void crm2_hit_list_add(crm2_hit_list *list, const crm2_world *world, const crm2_sub_shape *sub_shape,
+CRM_INTERNAL void crm2_hit_list_add(crm2_hit_list *list, const crm2_scan *scan, const crm2_sub_shape *sub_shape,
                                     crm2_hit hit);
 
 // Puts the best first, and returns the total, which may be more than were kept.
@@ -34855,7 +35451,7 @@ CRM_INTERNAL int crm2_hit_list_sort(crm2_hit_list *list);
 typedef enum crm2_ray_mode { CRM2_FIRST_HIT, CRM2_ANY_HIT, CRM2_ALL_HITS } crm2_ray_mode;
 
 void crm2_sync_character(const crm2_world *world, crm2_character *self) {
-    const crm2_frame *frame = &world->bodies.transform[crm2_body_index(world, self->body)].frame;
+    const crm2_dframe *frame = &world->bodies.transform[crm2_body_index(world, self->body)];
     crm2_take_up_impulses(world, self);
     if (!crm2_frames_differ(frame, &self->frame)) return;
     self->frame = self->step_frame = *frame;
@@ -34889,16 +35485,15 @@ float crm2_follow_floor(crm2_mover *mover, float seconds) {
         if (self->state.on_floor) crm2_leave_floor(self);
         return -1;
     }
-    const crm2_frame then = self->floor_frame,
-                     now = crm2_origin_frame(world, body, world->bodies.transform[body].frame);
+    const crm2_dframe then = self->floor_frame, now = crm2_origin_frame(world, body, world->bodies.transform[body]);
     crm2_vec delta = crm2_scale(self->surface_velocity, seconds);
     if (!crm2_frames_differ(&then, &now) && crm2_length_squared(delta) == 0) return -1;
     self->floor_frame = now;
-    delta = crm2_add(delta, crm2_sub(now.position, then.position));
+    delta = crm2_add(delta, crm2_offset_from(then.position, now.position));
     float floor_gap = crm2_length(self->surface_velocity) * seconds;
     if (!crm_same_bytes(&then.rot, &now.rot, sizeof now.rot)) {
         const crm2_vec feet = crm2_add_scaled(crm2_mover_center(mover), mover->up, -mover->half_height);
-        const crm2_vec arm = crm2_sub(feet, then.position);
+        const crm2_vec arm = crm2_offset_from(then.position, crm2_character_point(self, feet));
         const crm2_rot turn = crm2_rot_normalize(crm2_rot_mul(now.rot, crm2_rot_inverse(then.rot)));
         delta = crm2_add(delta, crm2_sub(crm2_rotate(turn, arm), arm));
         // The character stays upright, so a floor that tilts would cut into its foot.
@@ -34941,16 +35536,15 @@ static void crm2_sensor_visit(crm2_scan *scan, const crm2_sub_shape *sub_shape) 
             stop.deep_distance <= segment.length;
     }
     if (!crossed || !CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 2)) return;
-    crm2_event event;
-    CRM_CLEAR(event);
-    event.shape_a = crm2_shape_handle(world, sub_shape->shape);
-    event.body_a = crm2_body_handle(world, sub_shape->record->body);
-    event.shape_b = mover->self->shape;
-    event.body_b = mover->self->body;
-    event.part = sub_shape->part;
     for (int i = 0; i < 2; i++) {
-        event.type = i ? CRM_SENSOR_EXIT : CRM_SENSOR_ENTER;
-        if (crm2_wants_event(world, event.type)) world->pending_events.at[world->pending_events.count++] = event;
+        const crm_event_type type = i ? CRM_SENSOR_EXIT : CRM_SENSOR_ENTER;
+        if (!crm2_wants_event(world, type)) continue;
+        crm2_event *event = crm2_append_event(world, type, crm2_dvec_zero());
+        event->shape_a = crm2_shape_handle(world, sub_shape->shape);
+        event->body_a = crm2_body_handle(world, sub_shape->record->body);
+        event->shape_b = mover->self->shape;
+        event->body_b = mover->self->body;
+        event->part = sub_shape->part;
     }
 }
 
@@ -34958,7 +35552,8 @@ static void crm2_report_crossings(const crm2_mover *mover) {
     if (mover->path_count < 2) return;
     crm2_query_filter filter = mover->filter;
     filter.sensors = true;
-    crm2_sensor_scan search = {crm2_scan_at(mover->world, &filter, crm2_sensor_visit, &mover->placed), mover};
+    crm2_sensor_scan search = {
+        crm2_scan_at(mover->world, mover->self->base, &filter, crm2_sensor_visit, &mover->placed), mover};
     const crm2_bounds end = search.scan.aabb;
     for (int i = 0; i < mover->path_count; i++)
         search.scan.aabb = crm2_bounds_join(search.scan.aabb,
@@ -34967,11 +35562,11 @@ static void crm2_report_crossings(const crm2_mover *mover) {
     crm2_scan_world(&search.scan);
 }
 
-void crm2_place_character_body(crm2_world *world, int body, crm2_frame frame) {
-    world->bodies.transform[body].frame = frame;
+void crm2_place_character_body(crm2_world *world, int body, crm2_dframe frame) {
+    world->bodies.transform[body] = frame;
     world->bodies.sweep[body].aabb_clearance = 0;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
-        const crm2_bounds aabb = crm2_speculative_aabb(world, &world->shapes.record[shape], frame);
+        const crm2_bounds aabb = crm2_speculative_aabb(world, &world->shapes.record[shape]);
         const crm2_tree *tree = &world->shapes.trees[world->shapes.tree[shape]];
         const int proxy = world->shapes.proxy[shape];
         const crm2_bounds fat = crm2_aabb_x8_get(&tree->nodes.at[proxy / CRM_LANES].aabbs, proxy % CRM_LANES);
@@ -34984,12 +35579,11 @@ void crm2_place_character_body(crm2_world *world, int body, crm2_frame frame) {
 void crm2_mover_commit(const crm2_mover *mover) {
     crm2_world *world = mover->world;
     crm2_character *self = mover->self;
-    const crm2_vec center = crm2_frame_point(self->frame, world->shapes.record[mover->shape].local.position);
-    if (crm2_distance(center, crm2_mover_center(mover)) > 0)
-        self->frame.position = crm2_sub(
-            crm2_mover_center(mover), crm2_rotate(self->frame.rot, world->shapes.record[mover->shape].local.position));
+    const crm2_vec center =
+        crm2_frame_point(crm2_frame_from(self->base, self->frame), world->shapes.record[mover->shape].local.position);
+    self->frame = crm2_dframe_moved(self->frame, crm2_sub(crm2_mover_center(mover), center));
     crm2_report_crossings(mover);
-    if (crm2_frames_differ(&world->bodies.transform[mover->body].frame, &self->frame))
+    if (crm2_frames_differ(&world->bodies.transform[mover->body], &self->frame))
         crm2_place_character_body(world, mover->body, self->frame);
 }
 
@@ -35208,7 +35802,7 @@ bool crm2_character_can_move(const crm2_world *world, const crm2_character *self
 
 void crm2_mover_set_form(crm2_mover *mover, const crm2_shape_record *shape) {
     mover->placed.convex = crm2_shape_convex(mover->world, shape);
-    mover->placed.frame = crm2_frame_mul(mover->self->frame, shape->local);
+    mover->placed.frame = crm2_frame_mul(crm2_frame_from(mover->self->base, mover->self->frame), shape->local);
     const crm2_vec local_up = crm2_unrotate(mover->placed.frame.rot, mover->up);
     mover->min_extent = shape->min_extent;
     mover->half_height = crm2_dot(crm2_convex_support(&mover->placed.convex, local_up), local_up) + shape->radius;
@@ -35225,6 +35819,8 @@ bool crm2_mover_init(crm2_mover *mover, crm2_world *world, crm2_character *self)
     const crm2_shape handle = crm2_shape_handle(world, mover->shape);
     self->teleported |= handle.id != self->shape.id;
     self->shape = handle;
+    self->state = crm2_character_state_from(self, self->frame.position);
+    self->base = self->frame.position;
     const crm2_shape_record *shape = &world->shapes.record[mover->shape];
     mover->up = self->state.up;
     crm2_mover_set_form(mover, shape);
@@ -35291,8 +35887,8 @@ bool crm2_is_on_ladder(const crm2_mover *mover, crm2_vec center, bool or_one_way
     crm2_query_filter filter = mover->filter;
     filter.sensors = true;
     const crm2_placed_convex placed = crm2_mover_box(mover, center);
-    crm2_ladder_scan search = {crm2_scan_at(mover->world, &filter, crm2_ladder_visit, &placed), mover, placed, false,
-                               false};
+    crm2_ladder_scan search = {crm2_scan_at(mover->world, mover->self->base, &filter, crm2_ladder_visit, &placed),
+                               mover, placed, false, false};
     crm2_scan_world(&search.scan);
     return search.in_ladder || (or_one_way && search.in_one_way);
 }
@@ -35350,7 +35946,7 @@ crm2_mover_hit crm2_mover_cast(const crm2_mover *mover, crm2_ray line, int shape
     CRM_CLEAR(search.best);
     search.best.stop.distance = line.length;
     if (line.length == 0) return search.best;
-    search.scan = crm2_scan_at(mover->world, &filter, crm2_mover_hit_visit, &box);
+    search.scan = crm2_scan_at(mover->world, mover->self->base, &filter, crm2_mover_hit_visit, &box);
     search.mover = mover;
     search.line = line;
     crm2_scan_set_line(&search.scan, CRM2_SCAN_SWEEP, &line);
@@ -35777,6 +36373,14 @@ uint64_t crm2_hash_characters(const crm2_world *world, uint64_t hash) {
     return hash;
 }
 
+crm2_character_state crm2_character_state_from(const crm2_character *self, crm2_dvec base) {
+    crm2_character_state state = self->state;
+    crm2_hit *const hits[3] = {&state.floor, &state.wall, &state.ceiling};
+    for (int i = 0; i < CRM_COUNT(hits); i++)
+        if (hits[i]->shape.id) hits[i]->point = crm2_offset_from(base, crm2_character_point(self, hits[i]->point));
+    return state;
+}
+
 // The new form keeps the feet where they are. If it is wider, it may also step away from a wall by that much.
 // Gives a character another form where it stands, as to crouch and to stand up again.
 
@@ -35818,7 +36422,7 @@ bool crm2_reshape_character(crm2_mover *mover, const crm2_shape_record *form) {
     }
     if (!fits) return false;
 
-    const crm2_frame old_frame = self->frame;
+    const crm2_dframe old_frame = self->frame;
     world->shapes.record[mover->shape] = *form;
     world->shapes.setting[mover->shape].center = form->local.position;
     world->shapes.setting[mover->shape].scale = crm2_splat(1);
@@ -35832,10 +36436,9 @@ bool crm2_reshape_character(crm2_mover *mover, const crm2_shape_record *form) {
         crm2_leave_floor(self);
     crm2_mover_commit(&trial);
     // The new form is not to be drawn gliding from the centre of the old.
-    const crm2_vec shift = crm2_sub(self->frame.position, old_frame.position);
-    self->step_frame.position = crm2_add(self->step_frame.position, shift);
-    crm2_vec *drawn_from = &world->bodies.start_transform[mover->body].frame.position;
-    *drawn_from = crm2_add(*drawn_from, shift);
+    const crm2_vec shift = crm2_offset_from(old_frame.position, self->frame.position);
+    self->step_frame = crm2_dframe_moved(self->step_frame, shift);
+    world->bodies.start_transform[mover->body] = crm2_dframe_moved(world->bodies.start_transform[mover->body], shift);
     return true;
 }
 
@@ -35879,6 +36482,11 @@ static const crm_field crm2_platformer_state_layout[] = {
     CRM_KEPT(crm2_platformer_state, ladder_tile, CRM_AS_WORD),
     CRM_END(crm2_platformer_state, "")};
 
+// All zeros until the character has had a floor.
+static const crm_field crm2_floor_frame_layout[] = {CRM_KEPT(crm2_dframe, rot, CRM_AS_NUMBER),
+                                                    CRM_KEPT(crm2_dframe, position, CRM_AS_POSITION),
+                                                    CRM_END(crm2_dframe, "")};
+
 static const crm_field crm2_character_layout[] = {
     CRM_KEPT(crm2_character, body, CRM_AS_LONG),
     CRM_KEPT(crm2_character, shape, CRM_AS_LONG),
@@ -35889,15 +36497,16 @@ static const crm_field crm2_character_layout[] = {
     CRM_KEPT(crm2_character, mass, CRM_AS_AMOUNT),
     CRM_KEPT(crm2_character, push_force, CRM_AS_AMOUNT),
     CRM_NESTED(crm2_character, state, CRM_MEANING, crm2_character_state_layout),
-    CRM_NESTED(crm2_character, frame, CRM_MEANING, crm2_frame_layout),
-    CRM_NESTED(crm2_character, step_frame, CRM_MEANING, crm2_frame_layout),
-    CRM_KEPT(crm2_character, floor_frame, CRM_AS_NUMBER),
+    CRM_NESTED(crm2_character, frame, CRM_MEANING, crm2_dframe_layout),
+    CRM_NESTED(crm2_character, step_frame, CRM_MEANING, crm2_dframe_layout),
+    CRM_NESTED(crm2_character, floor_frame, CRM_MEANING, crm2_floor_frame_layout),
     CRM_KEPT(crm2_character, surface_velocity, CRM_AS_NUMBER),
     CRM_FLAG(crm2_character, floor_is_one_way, CRM_MEANING),
     CRM_FLAG(crm2_character, teleported, CRM_MEANING),
     CRM_KEPT(crm2_character, carry_offset, CRM_AS_NUMBER),
     CRM_KEPT(crm2_character, drop_distance, CRM_AS_NUMBER),
     CRM_NESTED(crm2_character, platformer, CRM_MEANING, crm2_platformer_state_layout),
+    CRM_ADDED(crm2_character, base, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
     CRM_END(crm2_character, "stack_level loan")};
 
 // What version 4 adds, in a section of its own.
@@ -35998,11 +36607,15 @@ CRM_INLINE bool crm2_scan_skips_inside(const crm2_scan *scan) { return scan->fil
 CRM_INTERNAL int crm2_cast_ray(const crm2_world *world, const char *function, crm2_vec origin, crm2_vec translation,
                                const crm2_query_filter *filter, crm2_ray_mode mode, crm2_hit *hits, int capacity);
 
+// The same from a point of the world, with no checks. The hits' points are measured from `hit_base`.
+CRM_INTERNAL int crm2_cast_ray_from(const crm2_world *world, crm2_dvec start, crm2_vec translation, crm2_dvec hit_base,
+                                    const crm2_query_filter *filter, crm2_ray_mode mode, crm2_hit *hits, int capacity);
+
 // Surfaces that one slide may hit. What is left of the move after that is lost.
 enum { CRM2_SLIDE_ITERATIONS = 12 };
 
-CRM_INLINE crm2_vec crm2_hit_point_velocity(const crm2_world *world, const crm2_mover_hit *hit) {
-    return crm2_carrying_velocity(world, hit->record->body, hit->point);
+CRM_INLINE crm2_vec crm2_hit_point_velocity(const crm2_mover *mover, const crm2_mover_hit *hit) {
+    return crm2_carrying_velocity(mover->world, hit->record->body, crm2_character_point(mover->self, hit->point));
 }
 
 // Rays that look for the floor at each end of a sloped face.
@@ -36012,8 +36625,10 @@ enum { CRM2_KERB_PROBES = 3 };
 static bool crm2_probe_floor(const crm2_mover *mover, crm2_vec point, crm2_vec offset, float high, float low,
                              crm2_hit *floor) {
     *floor = crm2_no_hit();
-    return crm2_cast_ray(mover->world, __func__, crm2_add_scaled(crm2_add(point, offset), mover->up, high),
-                         crm2_scale(mover->up, low - high), &mover->filter, CRM2_FIRST_HIT, floor, 1) &&
+    const crm2_dvec start =
+        crm2_character_point(mover->self, crm2_add_scaled(crm2_add(point, offset), mover->up, high));
+    return crm2_cast_ray_from(mover->world, start, crm2_scale(mover->up, low - high), mover->self->base, &mover->filter,
+                              CRM2_FIRST_HIT, floor, 1) &&
            !floor->started_inside && crm2_is_floor(mover, floor->normal);
 }
 
@@ -36077,14 +36692,14 @@ void crm2_stand_on(const crm2_mover *mover, const crm2_mover_hit *hit) {
     self->state.floor = crm2_mover_hit_export(world, hit);
     self->floor_is_one_way = hit->one_way;
     self->motion.on_debris = crm2_is_settled_debris(world, self, body);
-    self->floor_frame = crm2_origin_frame(world, body, world->bodies.transform[body].frame);
+    self->floor_frame = crm2_origin_frame(world, body, world->bodies.transform[body]);
     self->surface_velocity =
         crm2_spin_cross(crm2_spin_rotate(rot, crm2_spin_z(-hit->record->material.surface_speed)), hit->stop.normal);
     if (world->shapes.record[hit->shape].rules & CRM2_IS_CONVEYOR)
-        self->surface_velocity = crm2_add(
-            self->surface_velocity,
-            crm2_conveyor_velocity(world, hit->shape, world->bodies.transform[body].frame.rot, hit->stop.normal));
-    self->state.floor_velocity = crm2_add(crm2_hit_point_velocity(world, hit), self->surface_velocity);
+        self->surface_velocity =
+            crm2_add(self->surface_velocity,
+                     crm2_conveyor_velocity(world, hit->shape, world->bodies.transform[body].rot, hit->stop.normal));
+    self->state.floor_velocity = crm2_add(crm2_hit_point_velocity(mover, hit), self->surface_velocity);
     self->state.floor_angular_velocity = world->bodies.velocity[body].angular;
 }
 
@@ -36170,12 +36785,13 @@ static void crm2_push_dynamic_body(crm2_mover *mover, const crm2_mover_hit *hit,
     crm2_vec direction = crm2_neg(hit->stop.normal);
     if (walking) direction = crm2_direction(crm2_horizontal_part(mover, direction), direction);
     const crm2_inverse_mass *inverse_mass = &world->bodies.inverse_mass[body];
-    const crm2_spin arm_cross_direction = crm2_cross(crm2_arm_to(world, body, hit->point), direction);
+    const crm2_spin arm_cross_direction =
+        crm2_cross(crm2_arm_to(world, body, crm2_character_point(mover->self, hit->point)), direction);
     const float inverse_effective_mass =
         crm2_dot(crm2_mul(direction, inverse_mass->linear), direction) +
         crm2_spin_dot(arm_cross_direction, crm2_inertia_apply(inverse_mass->angular, arm_cross_direction));
     const float closing_speed =
-        crm2_dot(crm2_sub(mover->push_velocity, crm2_hit_point_velocity(world, hit)), direction);
+        crm2_dot(crm2_sub(mover->push_velocity, crm2_hit_point_velocity(mover, hit)), direction);
     const float impulse = crm_min(closing_speed * crm_inverse_or_zero(inverse_effective_mass), mover->push_impulse);
     if (impulse <= 0) return;
     mover->push_impulse -= impulse;
@@ -36250,8 +36866,7 @@ crm2_mover_hit crm2_collide_and_slide(crm2_mover *mover, crm2_vec delta, bool wa
         const bool gives_way = crm2_gives_way(mover, &hit, walking);
         mover->met_dynamic |= gives_way;
         if (gives_way && !floor && mover->push_impulse > 0) crm2_push_dynamic_body(mover, &hit, walking);
-        const crm2_vec relative =
-            crm2_sub(crm2_hit_point_velocity(mover->world, &hit), mover->self->state.floor_velocity);
+        const crm2_vec relative = crm2_sub(crm2_hit_point_velocity(mover, &hit), mover->self->state.floor_velocity);
         const float receding = crm_min(crm2_dot(relative, hit.stop.normal), 0);
         crm2_add_collision_plane(planes, hit.stop.normal, receding);
         if (firm && !gives_way) crm2_add_collision_plane(firm, hit.stop.normal, receding);
@@ -36301,7 +36916,8 @@ static void crm2_company_visit(void *context, int shape) {
         return;
     const crm2_vec delta = crm2_scale(world->bodies.velocity[other].linear, world->seconds);
     if (!crm2_bounds_overlap(search->aabb, crm2_bounds_sweep(world->shapes.leaf[shape].aabb, delta))) return;
-    const float depth = crm2_up_component(mover, crm2_arm_to(world, other, crm2_mover_center(mover)));
+    const float depth =
+        crm2_up_component(mover, crm2_arm_to(world, other, crm2_character_point(self, crm2_mover_center(mover))));
     const bool underfoot = floor && self->motion.on_foot && (other == floor || depth > mover->half_height);
     search->found = !underfoot && !crm2_stands_ground(world, self, other, crm2_zero());
 }
@@ -36356,8 +36972,8 @@ static void crm2_lend_character(const crm2_mover *mover, float seconds) {
     if (loan->replayed) {
         // Of moves that were longer than the step, only the end is replayed.
         const float share = seconds / crm_max(motion->seconds, seconds);
-        crm2_vec *position = &world->bodies.transform[body].frame.position;
-        *position = crm2_add_scaled(*position, motion->travel, -share);
+        world->bodies.transform[body] =
+            crm2_dframe_moved(world->bodies.transform[body], crm2_scale(motion->travel, -share));
         world->bodies.sweep[body].aabb_clearance = 0;
         velocity->linear = crm2_add(motion->velocity, motion->lead);
         loan->aside = motion->on_foot ? crm2_neg(motion->lead) : crm2_zero();
@@ -36496,7 +37112,7 @@ void crm2_undo_character_loans(crm2_world *world) {
         const crm2_character *self = &world->characters->records.at[i];
         const int body = crm2_body_index(world, self->body);
         if (!self->loan.active || !crm2_body_is(world, body, CRM2_IS_AWAKE)) continue;
-        world->bodies.start_transform[body].frame = self->frame;
+        world->bodies.start_transform[body] = self->frame;
         world->bodies.start_velocity[body].linear = self->motion.velocity;
         world->bodies.start_velocity[body].angular = crm2_spin_zero();
         if (crm2_body_is(world, body, CRM2_IS_DYNAMIC)) world->bodies.load[body].force = self->loan.force;
@@ -36562,16 +37178,17 @@ void crm2_take_characters_from_solver(crm2_world *world) {
         crm2_character *self = &world->characters->records.at[i];
         const int body = crm2_solver_body_of(world, self);
         if (!body) continue;
-        const crm2_frame solved = world->bodies.transform[body].frame;
+        const crm2_dframe solved = world->bodies.transform[body];
         if (self->loan.disturbed) self->frame.position = solved.position;
-        crm2_frame frame = self->frame;
+        crm2_dframe frame = self->frame;
         if (!self->loan.disturbed)
-            frame.position = crm2_add_scaled(frame.position, self->state.floor_velocity, world->seconds);
+            frame = crm2_dframe_moved(frame, crm2_scale(self->state.floor_velocity, world->seconds));
 
-        if (crm2_distance(frame.position, solved.position) > CRM2_UNSEEN_SLOPS * CRM2_SLOP * world->unit)
+        if (crm2_length(crm2_offset_from(frame.position, solved.position)) >
+            CRM2_UNSEEN_SLOPS * CRM2_SLOP * world->unit)
             crm2_place_character_body(world, body, frame);
         else
-            world->bodies.transform[body].frame = frame;
+            world->bodies.transform[body] = frame;
     }
 }
 
@@ -36683,7 +37300,7 @@ static void crm2_steer_carried(crm2_mover *mover, float seconds) {
     const int body = mover->carried_body;
     CRM_ASSERT(!body || self->state.carried.id);
     if (!self->state.carried.id) return;
-    const crm2_vec moved = crm2_sub(self->frame.position, self->step_frame.position);
+    const crm2_vec moved = crm2_offset_from(self->step_frame.position, self->frame.position);
     const crm2_vec error = body ? crm2_sub(crm2_carry_error(world, self, body), moved) : crm2_zero();
     const float distance = crm2_length(error), size = crm2_mover_size(mover);
     if (!body || !crm2_is_enabled_dynamic(world, body) || distance > self->drop_distance) {
@@ -36730,7 +37347,8 @@ static void crm2_update_floor_velocity(const crm2_world *world, crm2_character *
     self->state.floor_velocity = lowest->surface_velocity;
     if (ground)
         self->state.floor_velocity =
-            crm2_add(crm2_carrying_velocity(world, ground, lowest->state.floor.point), lowest->surface_velocity);
+            crm2_add(crm2_carrying_velocity(world, ground, crm2_character_point(lowest, lowest->state.floor.point)),
+                     lowest->surface_velocity);
     if (lowest != self) self->state.floor_velocity = crm2_add(self->state.floor_velocity, lowest->state.drift);
 }
 
@@ -36805,8 +37423,9 @@ static bool crm2_yield_to_pushers(crm2_mover *mover, crm2_vec start, int floor, 
     crm2_pusher_search search = {mover, 0, 0};
     for (;; search.after = search.next) {
         const crm2_placed_convex box = crm2_mover_box(mover, start);
-        const crm2_bounds swept_aabb =
-            crm2_bounds_sweep(crm2_convex_aabb(&box.convex, box.frame), crm2_sub(crm2_mover_center(mover), start));
+        const crm2_bounds swept_aabb = crm2_aabb_in_trees(
+            world, mover->self->base,
+            crm2_bounds_sweep(crm2_convex_aabb(&box.convex, box.frame), crm2_sub(crm2_mover_center(mover), start)));
         search.next = 0;
         for (int which = 0; which < CRM2_TREES; which++) {
             const crm2_tree *tree = &world->shapes.trees[which];
@@ -36815,10 +37434,10 @@ static bool crm2_yield_to_pushers(crm2_mover *mover, crm2_vec start, int floor, 
         }
         if (!search.next) return search.after != 0;
         const int body = world->shapes.record[search.next].body;
-        const crm2_frame *then = &world->bodies.start_transform[body].frame,
-                         *now = &world->bodies.transform[body].frame;
+        const crm2_dframe *then = &world->bodies.start_transform[body], *now = &world->bodies.transform[body];
         if (body == floor || world->bodies.record[body].character || !crm2_frames_differ(then, now)) continue;
-        const crm2_vec from = crm2_frame_point(*now, crm2_frame_local(*then, start));
+        const crm2_vec on_body = crm2_dframe_local(*then, crm2_character_point(mover->self, start));
+        const crm2_vec from = crm2_offset_from(mover->self->base, crm2_dframe_point(*now, on_body));
         const crm2_ray line = crm2_ray_make(from, crm2_sub(crm2_mover_center(mover), from));
         const crm2_mover_hit hit = crm2_mover_cast(mover, line, search.next);
         if (!hit.found) continue;
@@ -36836,7 +37455,8 @@ static bool crm2_yield_to_pushers(crm2_mover *mover, crm2_vec start, int floor, 
 
 static void crm2_report_crushing(const crm2_mover *mover, const crm2_mover_hit *crusher) {
     crm2_world *world = mover->world;
-    if (!crm2_wants_event(world, CRM_CRUSH) || !CRM_RESERVE(&world->memory, world->events, world->events.count + 1))
+    if (!crm2_wants_event(world, CRM_CRUSH) || !CRM_RESERVE(&world->memory, world->events, world->events.count + 1) ||
+        !CRM_RESERVE(&world->memory, world->event_points, world->events.count + 1))
         return;
     const crm2_hit hit = crm2_mover_hit_export(world, crusher);
     crm2_event *event = &world->events.at[world->events.count++];
@@ -36846,7 +37466,8 @@ static void crm2_report_crushing(const crm2_mover *mover, const crm2_mover_hit *
     event->shape_a = hit.shape;
     event->body_a = hit.body;
     event->part = hit.part;
-    event->point = hit.point;
+    world->event_points.at[world->event_points.count++] = crm2_character_point(mover->self, hit.point);
+    world->event_points_stale = true;
     event->normal = hit.normal;
     event->shape_b = mover->self->shape;
     event->body_b = mover->self->body;
@@ -36863,7 +37484,9 @@ static void crm2_apply_weight_to_floor(const crm2_mover *mover) {
     const crm2_vec weight = crm2_scale(mover->up, -mass * crm2_length(world->gravity));
     crm2_load *load = &world->bodies.load[floor];
     load->force = crm2_add(load->force, weight);
-    load->torque = crm2_spin_add(load->torque, crm2_cross(crm2_arm_to(world, floor, self->state.floor.point), weight));
+    load->torque = crm2_spin_add(
+        load->torque,
+        crm2_cross(crm2_arm_to(world, floor, crm2_character_point(self, self->state.floor.point)), weight));
     crm2_set_body_flag(world, floor, CRM2_HAS_APPLIED_FORCE, true);
 }
 
@@ -36873,7 +37496,9 @@ static bool crm2_wall_has_held(const crm2_mover *mover) {
     const crm2_character_state *state = &mover->self->state;
     const int wall = crm2_body_index(world, state->wall.body);
     if (!wall) return false;
-    const crm2_vec relative = crm2_sub(crm2_carrying_velocity(world, wall, state->wall.point), state->floor_velocity);
+    const crm2_vec relative =
+        crm2_sub(crm2_carrying_velocity(world, wall, crm2_character_point(mover->self, state->wall.point)),
+                 state->floor_velocity);
     return -crm2_dot(relative, state->wall.normal) < CRM2_SLEEP_SPEED * world->unit;
 }
 
@@ -36911,13 +37536,15 @@ static void crm2_finish_character(crm2_mover *mover) {
     // A floor that has just arrived is about to be sent on, and a jump before that must still take its velocity.
     const int floor = crm2_body_index(world, self->state.floor.body);
     if (floor && crm2_body_is(world, floor, CRM2_IS_KINEMATIC))
-        self->state.floor_velocity =
-            crm2_add(self->surface_velocity, crm2_point_velocity(&world->bodies.start_velocity[floor],
-                                                                 crm2_arm_to(world, floor, self->state.floor.point)));
+        self->state.floor_velocity = crm2_add(
+            self->surface_velocity,
+            crm2_point_velocity(&world->bodies.start_velocity[floor],
+                                crm2_arm_to(world, floor, crm2_character_point(self, self->state.floor.point))));
     crm2_mover_commit(mover);
     self->motion.shove = crm2_scale(self->state.on_floor ? crm2_level_part(self, shove) : shove, 1 / world->seconds);
     if (self->motion.seconds > 0) self->motion.own = self->state.velocity;
     crm2_sum_character_velocity(world, self);
+    if (pusher_is_near && !self->state.crushed) crm2_keep_pace_with_pushers(world, self);
     self->motion.resisted = crm2_zero();
     self->motion.obstructed = self->motion.blocked && crm2_wall_has_held(mover);
     if (!crm2_character_is_dynamic(world, self)) crm2_apply_weight_to_floor(mover);
@@ -36944,9 +37571,11 @@ static void crm2_withdraw_crush_events(crm2_world *world) {
     for (int i = 0; i < world->events.count; i++) {
         const crm2_event *event = &world->events.at[i];
         const int body = event->type == CRM_CRUSH ? crm2_body_index(world, event->body_b) : 0;
-        if (!body || !crm2_character_of(world, body)) world->events.at[kept++] = *event;
+        if (body && crm2_character_of(world, body)) continue;
+        world->event_points.at[kept] = world->event_points.at[i];
+        world->events.at[kept++] = *event;
     }
-    world->events.count = kept;
+    world->events.count = world->event_points.count = kept;
 }
 
 CRM_INLINE void crm2_forget_moves(crm2_character_motion *motion) {
@@ -36974,7 +37603,7 @@ void crm2_finish_characters(crm2_world *world) {
             CRM_ASSERT(body); // crm2_prepare_characters has removed the records of destroyed bodies
             crm2_mover mover;
             if (!crm2_mover_init(&mover, world, self)) {
-                self->frame = self->step_frame = world->bodies.transform[body].frame;
+                self->frame = self->step_frame = world->bodies.transform[body];
                 self->teleported = true;
                 crm2_leave_floor(self);
                 crm2_forget_moves(&self->motion);
@@ -36987,7 +37616,7 @@ void crm2_finish_characters(crm2_world *world) {
             self->motion.pressed = self->loan.disturbed;
             crm2_forget_moves(&self->motion);
             if (crm2_frames_differ(&self->step_frame, &self->frame)) crm2_wake_island(world, body);
-            world->bodies.start_transform[body].frame = self->step_frame;
+            world->bodies.start_transform[body] = self->step_frame;
             self->step_frame = self->frame;
         }
     }
@@ -37007,12 +37636,12 @@ typedef struct crm2_displaced_fluid {
 } crm2_displaced_fluid;
 
 // What a body displaces with its centre of mass at `frame`.
-CRM_INTERNAL crm2_displaced_fluid crm2_displace_fluid(const crm2_world *world, int body, crm2_frame frame,
+CRM_INTERNAL crm2_displaced_fluid crm2_displace_fluid(const crm2_world *world, int body, crm2_dframe frame,
                                                       const crm2_region_record *fluid);
 
 // The same by a backward Euler step, for a light or thin body that would otherwise cross its whole waterline in a step,
 // and hop. `halfway` is its frame in the middle of the step.
-CRM_INTERNAL crm2_displaced_fluid crm2_displace_fluid_implicitly(const crm2_world *world, int body, crm2_frame halfway,
+CRM_INTERNAL crm2_displaced_fluid crm2_displace_fluid_implicitly(const crm2_world *world, int body, crm2_dframe halfway,
                                                                  const crm2_region_record *fluid, crm2_vec gravity);
 
 // Samples the regions' gravity, flow and drag at eight points, and makes quadratic drag stable. Bodies, rigs and
@@ -37061,12 +37690,12 @@ CRM_INLINE crm_lanes crm2_region_contains_x8(const crm2_region_record *region, c
 // A floor for the distance to an attractor, which is divided by. Its square is still a normal float.
 #define CRM2_MIN_ATTRACTOR_DISTANCE 1e-15f
 
-// Adds one region to a sample. Its attraction has a constant size if its radius is zero. Otherwise that falls off as
-// (radius / distance)^2 outside the radius, and linearly to zero at the centre inside it. A fluid's drag and density
-// are left out unless `point_like`: for a body they depend on how much of it is submerged.
+// Adds one region to a sample, for points at `offset` from its position. Its attraction has a constant size if its
+// radius is zero. Otherwise that falls off as (radius / distance)^2 outside the radius, and linearly to zero at the
+// centre inside it. A fluid's drag and density are left out unless `point_like`: for a body they depend on how much of
+// it is submerged.
 CRM_INLINE void crm2_field_sample_add_region(crm2_field_sample *sample, const crm2_region_record *region,
-                                             crm2_vec_x8 points, bool own_gravity, bool point_like) {
-    const crm2_vec_x8 offset = crm2_vec_x8_sub(points, crm2_vec_x8_splat(region->position));
+                                             crm2_vec_x8 offset, bool own_gravity, bool point_like) {
     const crm_lanes inside = crm2_region_contains_x8(region, offset);
     if (!crm_lanes_bits(inside)) return;
     const crm_lanes one = crm_lanes_keep(inside, crm_lanes_splat(1));
@@ -37095,13 +37724,18 @@ CRM_INLINE void crm2_field_sample_add_region(crm2_field_sample *sample, const cr
 
 CRM_INLINE bool crm2_has_regions(const crm2_world *world) { return world->forces && world->forces->regions.count; }
 
-// Samples every region that does not ignore `layers`, for points that have no size.
-CRM_INLINE crm2_field_sample crm2_field_sample_at(const crm2_world *world, crm2_vec_x8 points, uint32_t layers,
-                                                  bool own_gravity, crm2_vec gravity) {
+// Samples every region that does not ignore `layers`, for points that have no size, each measured from its base.
+CRM_INLINE crm2_field_sample crm2_field_sample_at(const crm2_world *world, crm2_vec_x8 bases, crm2_vec_x8 points,
+                                                  uint32_t layers, bool own_gravity, crm2_vec gravity) {
     crm2_field_sample sample = crm2_field_sample_make(gravity);
-    for (int i = 0; world->forces && i < world->forces->regions.count; i++)
-        if (!(world->forces->regions.at[i].ignore & layers))
-            crm2_field_sample_add_region(&sample, &world->forces->regions.at[i], points, own_gravity, true);
+    for (int i = 0; world->forces && i < world->forces->regions.count; i++) {
+        const crm2_region_record *region = &world->forces->regions.at[i];
+        if (region->ignore & layers) continue;
+        const crm2_vec_x8 offset =
+            crm2_vec_x8_add(crm2_vec_x8_sub(bases, crm2_vec_x8_splat(crm2_dvec_round(region->position))),
+                            crm2_vec_x8_sub(points, crm2_vec_x8_splat(crm2_dvec_residual(region->position))));
+        crm2_field_sample_add_region(&sample, region, offset, own_gravity, true);
+    }
     return sample;
 }
 
@@ -37168,10 +37802,11 @@ CRM_INTERNAL uint64_t crm2_hash_forces(const crm2_world *world, uint64_t hash);
 // Computes each body's field force for a step: the acceleration, torque and damping that it gets from its effects and
 // from the regions that it is in.
 
-// An AABB that holds a body at any rotation, with its centre of mass at `center`.
-CRM_INLINE crm2_bounds crm2_body_sphere_aabb(const crm2_world *world, int body, crm2_vec center) {
-    const crm2_body_sweep *sweep = &world->bodies.sweep[body];
-    return crm2_bounds_grow(crm2_bounds_make(center, center), sweep->max_extent + sweep->convex_radius);
+// An AABB, measured like a region's, that holds a body at any rotation with its centre of mass near `center`.
+CRM_INLINE crm2_bounds crm2_body_sphere_aabb(const crm2_world *world, int body, crm2_dvec center, float margin) {
+    const crm2_vec half =
+        crm2_splat(world->bodies.sweep[body].max_extent + world->bodies.sweep[body].convex_radius + margin);
+    return crm2_bounds_rebase(crm2_bounds_make(crm2_neg(half), half), center, crm2_dvec_zero());
 }
 
 // The layers by which regions ignore a body: those of its first shape.
@@ -37212,7 +37847,7 @@ CRM_INLINE void crm2_add_medium_drag(crm2_medium *medium, float rate, crm2_vec f
 //     damping = s drag + CRM2_TREADING_RATE min(lift, 1) + drag_coefficient lift A |velocity - flow| / (2 V)
 //
 // Returns s.
-static float crm2_add_fluid(const crm2_mover *mover, crm2_frame frame, const crm2_region_record *fluid,
+static float crm2_add_fluid(const crm2_mover *mover, crm2_dframe frame, const crm2_region_record *fluid,
                             crm2_vec gravity, crm2_medium *medium) {
     const crm2_displaced_fluid displaced = crm2_displace_fluid(mover->world, mover->body, frame, fluid);
     if (!(displaced.volume > 0)) return 0;
@@ -37236,17 +37871,17 @@ static crm2_medium crm2_sample_medium(const crm2_mover *mover, crm2_vec own_grav
     crm2_character *self = mover->self;
     const crm2_force_table *forces = world->forces;
     const crm2_effects *effects = &forces->effects[mover->body];
-    const crm2_frame frame =
-        crm2_frame_make(crm2_add_scaled(self->frame.position, self->motion.velocity, 0.5f * seconds), self->frame.rot);
-    const crm2_bounds aabb = crm2_body_sphere_aabb(world, mover->body, frame.position);
+    const crm2_dframe frame = crm2_dframe_moved(self->frame, crm2_scale(self->motion.velocity, 0.5f * seconds));
+    const crm2_bounds aabb = crm2_body_sphere_aabb(world, mover->body, frame.position, 0);
     const uint32_t layers = world->shapes.record[mover->shape].filter.layers;
-    const crm2_vec center = crm2_frame_point(frame, world->shapes.record[mover->shape].local.position);
+    const crm2_dvec center = crm2_dframe_point(frame, world->shapes.record[mover->shape].local.position);
 
     crm2_field_sample sample = crm2_field_sample_make(effects->own_gravity ? effects->gravity : own_gravity);
     for (int i = 0; i < forces->regions.count; i++) {
         const crm2_region_record *region = &forces->regions.at[i];
         if (!(region->ignore & layers) && crm2_bounds_overlap(region->bounds, aabb))
-            crm2_field_sample_add_region(&sample, region, crm2_vec_x8_splat(center), effects->own_gravity, false);
+            crm2_field_sample_add_region(&sample, region, crm2_vec_x8_splat(crm2_offset_from(region->position, center)),
+                                         effects->own_gravity, false);
     }
     crm2_vec gravity = crm2_first_vec(sample.gravity);
     const bool replaced = !effects->own_gravity && crm2_distance(gravity, own_gravity) > 0;
@@ -37323,6 +37958,29 @@ void crm2_sum_character_velocity(crm2_world *world, crm2_character *self) {
         crm2_add(crm2_add(state->floor_velocity, self->motion.own), crm2_add(state->drift, self->motion.shove)));
 }
 
+void crm2_keep_pace_with_pushers(crm2_world *world, crm2_character *self) {
+    const int body = crm2_body_index(world, self->body), floor = crm2_body_index(world, self->state.floor.body);
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crm2_next_edge(world, edge)) {
+        const int index = edge / 2, pusher = crm2_edge_other(world, edge);
+        const crm2_pair *pair = &world->pairs.pair[index];
+        if ((world->pairs.flags[index] & (CRM2_PAIR_TOUCHING | CRM2_PAIR_SENSOR)) != CRM2_PAIR_TOUCHING ||
+            pair->part == CRM2_NO_PART || pusher == floor || !crm2_body_is(world, pusher, CRM2_IS_KINEMATIC) ||
+            world->bodies.record[pusher].character)
+            continue;
+        crm2_world_manifold manifold;
+        crm2_axis_cache cache = pair->cache;
+        crm2_manifold_set_frames(world, index, &manifold);
+        crm2_collide_pair(world, pair, pair->slop, &cache, &manifold);
+        if (!manifold.count || crm2_velocity_is_zero(&world->bodies.velocity[pusher])) continue;
+        const float closing =
+            crm2_manifold_closing_speed(&manifold, 0, &world->bodies.velocity[pusher], &world->bodies.velocity[body]);
+        if (closing < CRM2_RESTING_SPEED * world->unit) continue;
+        const crm2_vec gain = crm2_scale(manifold.normal, closing);
+        self->motion.shove = crm2_add(self->motion.shove, self->state.on_floor ? crm2_level_part(self, gain) : gain);
+        crm2_sum_character_velocity(world, self);
+    }
+}
+
 void crm2_keep_character_velocity(crm2_world *world, crm2_character *self, crm2_vec velocity) {
     self->motion.shove = crm2_zero();
     self->state.drift = crm2_sub(crm2_sub(velocity, self->motion.own), self->state.floor_velocity);
@@ -37378,7 +38036,7 @@ void crm2_set_own_velocity(crm2_world *world, crm2_character *self, crm2_vec own
 // Returns the fraction of the shape's volume that is in the region, and gives its centre in the shape's frame. A box
 // region is a slab along each axis, whose fractions multiply; that is exact wherever only one of them cuts the shape. A
 // ball region is taken as a slab that faces the shape.
-CRM_INTERNAL float crm2_immerse(const crm2_convex *convex, const crm2_mass_properties *properties, crm2_frame frame,
+CRM_INTERNAL float crm2_immerse(const crm2_convex *convex, const crm2_mass_properties *properties, crm2_dframe frame,
                                 const crm2_region_record *region, crm2_vec *center);
 
 enum { CRM2_BUOYANCY_ITERATIONS = 16 };
@@ -37386,7 +38044,7 @@ enum { CRM2_BUOYANCY_ITERATIONS = 16 };
 // Of the displaced volume: the residual at which the implicit solution stops. The lift is then as exact as that.
 #define CRM2_BUOYANCY_TOLERANCE 1e-4f
 
-crm2_displaced_fluid crm2_displace_fluid(const crm2_world *world, int body, crm2_frame frame,
+crm2_displaced_fluid crm2_displace_fluid(const crm2_world *world, int body, crm2_dframe frame,
                                          const crm2_region_record *fluid) {
     crm2_displaced_fluid displaced = {0, 0, crm2_zero(), 0, 0};
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
@@ -37395,15 +38053,17 @@ crm2_displaced_fluid crm2_displace_fluid(const crm2_world *world, int body, crm2
         const crm2_convex convex = crm2_shape_convex(world, record);
         const crm2_mass_properties properties = crm2_convex_mass_properties(&convex);
         if (properties.volume <= 0) continue;
-        const crm2_frame placed = crm2_frame_mul(frame, crm2_shape_local_frame(world, record));
+        const crm2_frame placed =
+            crm2_frame_mul(crm2_frame_make(crm2_zero(), frame.rot), crm2_shape_local_frame(world, record));
         crm2_vec center;
-        const float fraction = crm2_immerse(&convex, &properties, placed, fluid, &center);
+        const float fraction =
+            crm2_immerse(&convex, &properties, crm2_dframe_at(frame.position, placed), fluid, &center);
         const float submerged = fraction * properties.volume,
                     area = properties.volume / (2 * crm_max(record->min_extent, CRM_TINY));
         displaced.total_volume += properties.volume;
         displaced.max_waterplane += area;
         if (!(submerged > 0)) continue;
-        const crm2_vec arm = crm2_add(crm2_sub(placed.position, frame.position), crm2_rotate(placed.rot, center));
+        const crm2_vec arm = crm2_add(placed.position, crm2_rotate(placed.rot, center));
         displaced.volume += submerged;
         displaced.center = crm2_lerp(displaced.center, arm, submerged / displaced.volume);
         if (fraction < 1) displaced.waterplane += area;
@@ -37417,16 +38077,16 @@ crm2_displaced_fluid crm2_displace_fluid(const crm2_world *world, int body, crm2
 //
 // The method is false position between `last` and `other`, in the Illinois form, which halves the residual of an end
 // that is kept twice (Dowell and Jarratt, 1971).
-crm2_displaced_fluid crm2_displace_fluid_implicitly(const crm2_world *world, int body, crm2_frame halfway,
+crm2_displaced_fluid crm2_displace_fluid_implicitly(const crm2_world *world, int body, crm2_dframe halfway,
                                                     const crm2_region_record *fluid, crm2_vec gravity) {
     const float seconds = world->seconds, density_per_mass = fluid->density / world->bodies.record[body].mass.mass;
     const crm2_vec fall = crm2_scale(gravity, seconds * seconds);
-    const crm2_vec coasted = crm2_add_scaled(halfway.position, world->bodies.velocity[body].linear, 0.5f * seconds);
+    const crm2_vec coasted = crm2_scale(world->bodies.velocity[body].linear, 0.5f * seconds);
     crm2_displaced_fluid displaced = {0, 0, crm2_zero(), 0, 0};
     float guess = 0, last = 0, last_residual = 0, other = 0, other_residual = 0;
     for (int iteration = 0; iteration < CRM2_BUOYANCY_ITERATIONS; iteration++) {
-        const crm2_frame frame =
-            crm2_frame_make(crm2_add_scaled(coasted, fall, 1 - density_per_mass * guess), halfway.rot);
+        const crm2_dframe frame =
+            crm2_dframe_moved(halfway, crm2_add_scaled(coasted, fall, 1 - density_per_mass * guess));
         displaced = crm2_displace_fluid(world, body, frame, fluid);
         const float residual = displaced.volume - guess;
         if (crm_abs(residual) <= CRM2_BUOYANCY_TOLERANCE * guess || (iteration == 1 && residual > 0)) break;
@@ -37629,9 +38289,9 @@ static crm2_immersion crm2_immerse_below(const crm2_convex *convex, const crm2_m
     return submerged;
 }
 
-float crm2_immerse(const crm2_convex *convex, const crm2_mass_properties *properties, crm2_frame frame,
+float crm2_immerse(const crm2_convex *convex, const crm2_mass_properties *properties, crm2_dframe frame,
                    const crm2_region_record *region, crm2_vec *center) {
-    const crm2_vec offset = crm2_sub(frame.position, region->position);
+    const crm2_vec offset = crm2_offset_from(region->position, frame.position);
     const int slabs = region->type == CRM_BOX ? (int)CRM2_DIMENSIONS : (int)(region->type != CRM_NO_GEOMETRY);
     float fraction = 1;
     *center = properties->center;
@@ -37736,14 +38396,14 @@ bool crm2_check_region(const crm2_world *world, crm_call call, const crm2_region
 
 crm2_region_record crm2_region_record_make(const crm2_world *world, const crm2_region_def *def, int slot) {
     const crm2_geometry *geometry = &def->geometry;
-    const crm2_frame frame = crm2_frame_make(def->position, crm2_rot_import(def->rotation));
+    const crm2_frame frame = crm2_frame_make(crm2_zero(), crm2_rot_import(def->rotation));
     crm2_region_record region;
     CRM_CLEAR(region);
     region.slot = slot;
     region.type = geometry->type;
     region.ignore = def->ignore;
     region.replaces_gravity = def->replaces_gravity;
-    region.position = def->position;
+    region.position = crm2_import_point(world, def->position);
     for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) region.axes[axis] = crm2_rotate(frame.rot, crm2_unit(axis));
     if (region.type == CRM_BALL) region.half = crm2_splat(geometry->radius);
     if (region.type == CRM_BOX) region.half = crm2_add_scaled(crm2_splat(geometry->radius), geometry->size, 0.5f);
@@ -37753,8 +38413,9 @@ crm2_region_record crm2_region_record_make(const crm2_world *world, const crm2_r
         extent.half = crm2_direction(geometry->normal, crm2_unit(1));
         region.axes[0] = crm2_rotate(frame.rot, extent.half);
     }
-    region.bounds = region.type == CRM_NO_GEOMETRY ? crm2_bounds_make(crm2_splat(-CRM_HUGE), crm2_splat(CRM_HUGE))
-                                                   : crm2_convex_aabb(&extent, frame);
+    region.bounds = region.type == CRM_NO_GEOMETRY
+                        ? crm2_bounds_make(crm2_splat(-CRM_HUGE), crm2_splat(CRM_HUGE))
+                        : crm2_bounds_rebase(crm2_convex_aabb(&extent, frame), region.position, crm2_dvec_zero());
     region.gravity = def->gravity;
     region.flow = def->flow;
     region.attraction = def->attraction;
@@ -37803,7 +38464,7 @@ static const crm_field crm2_region_record_layout[] = {
     CRM_CHOICE(crm2_region_record, type, CRM_MEANING, CRM_PLANE),
     CRM_KEPT(crm2_region_record, ignore, CRM_AS_WORD),
     CRM_KEPT(crm2_region_record, replaces_gravity, CRM_AS_WORD),
-    CRM_KEPT(crm2_region_record, position, CRM_AS_NUMBER),
+    CRM_KEPT(crm2_region_record, position, CRM_AS_POSITION),
     CRM_KEPT(crm2_region_record, axes, CRM_AS_NUMBER),
     CRM_KEPT(crm2_region_record, half, CRM_AS_NUMBER),
     CRM_NESTED(crm2_region_record, bounds, CRM_MEANING, crm2_bounds_layout),
@@ -37879,7 +38540,7 @@ CRM_INLINE void crm2_add_drag(crm2_drag_sum *drag_sum, float linear, float quadr
 //     stiffness    = |gravity| density waterplane / mass      (the square of the angular frequency of bobbing)
 //     linear       = drag V / total_volume + 2 CRM2_WAVE_DAMPING sqrt(stiffness)
 //     quadratic    = drag_coefficient density A / (2 mass)
-static void crm2_add_fluid_forces(const crm2_world *world, int body, crm2_frame frame, const crm2_region_record *fluid,
+static void crm2_add_fluid_forces(const crm2_world *world, int body, crm2_dframe frame, const crm2_region_record *fluid,
                                   crm2_vec gravity, crm2_field_force *field_force, crm2_drag_sum *drag_sum) {
     const float seconds = world->seconds, density_per_mass = fluid->density / world->bodies.record[body].mass.mass;
     crm2_displaced_fluid displaced = crm2_displace_fluid(world, body, frame, fluid);
@@ -37932,11 +38593,11 @@ void crm2_compute_field_force(const crm2_world *world, int body) {
     CRM_ASSERT(forces && crm2_body_is(world, body, CRM2_IS_DYNAMIC));
     const crm2_effects *effects = &forces->effects[body];
     const float half_step = 0.5f * world->seconds, inverse_mass = 1 / bodies->record[body].mass.mass;
-    crm2_frame frame = bodies->transform[body].frame;
-    frame.position = crm2_add_scaled(frame.position, bodies->velocity[body].linear, half_step);
+    crm2_dframe frame =
+        crm2_dframe_moved(bodies->transform[body], crm2_scale(bodies->velocity[body].linear, half_step));
     const float margin = half_step * (crm2_largest(crm2_abs(bodies->velocity[body].linear)) +
                                       4 * half_step * crm2_largest(crm2_abs(world->gravity)));
-    const crm2_bounds aabb = crm2_bounds_grow(crm2_body_sphere_aabb(world, body, frame.position), margin);
+    const crm2_bounds aabb = crm2_body_sphere_aabb(world, body, frame.position, margin);
     const uint32_t layers = forces->regions.count ? crm2_body_layers(world, body) : 0;
 
     crm2_field_sample sample = crm2_field_sample_make(effects->own_gravity ? effects->gravity : world->gravity);
@@ -37944,7 +38605,9 @@ void crm2_compute_field_force(const crm2_world *world, int body) {
     for (int i = 0; i < forces->regions.count; i++) {
         const crm2_region_record *region = &forces->regions.at[i];
         if ((region->ignore & layers) || !crm2_bounds_overlap(region->bounds, aabb)) continue;
-        crm2_field_sample_add_region(&sample, region, crm2_vec_x8_splat(frame.position), effects->own_gravity, false);
+        crm2_field_sample_add_region(&sample, region,
+                                     crm2_vec_x8_splat(crm2_offset_from(region->position, frame.position)),
+                                     effects->own_gravity, false);
         if (region->density > 0) first_fluid = crm_min_int(first_fluid, i);
     }
     const crm2_vec gravity = crm2_first_vec(crm2_vec_x8_add(sample.gravity, sample.added_gravity));
@@ -38071,7 +38734,7 @@ CRM_INLINE float crm2_particle_skin(const crm2_world *world, float max_coordinat
 // hit nothing, and `half_kick` the velocity that forces add in half of it. Returns false, with nothing changed, if it
 // does hit nothing. Otherwise `velocity` becomes the final velocity less `half_kick`, which the caller is still to add.
 CRM_INTERNAL bool crm2_bounce_particle(const crm2_world *world, const crm2_particles_def *def, float seconds,
-                                       crm2_vec half_kick, crm2_vec *position, crm2_vec *velocity);
+                                       crm2_vec half_kick, crm2_dvec base, crm2_vec *position, crm2_vec *velocity);
 
 // A particle that hits more often in a step stays where it is for the rest of it. If it was sliding, it is wedged, and
 // stops.
@@ -38084,13 +38747,15 @@ enum { CRM2_PARTICLE_BOUNCES = 6, CRM2_PARTICLE_CAST_ITERATIONS = 24 };
 typedef struct crm2_particle_cast {
     const crm2_world *world;
     const crm2_particles_def *def;
+    crm2_dvec base; // what positions are measured from
     crm2_vec from, move;
     float step_fraction; // of the step, that the move takes
-    float skin;
+    float base_skin;     // that rounding near the base calls for
     bool static_only;
 
     // The hit.
     float fraction;         // of the move, before it; above 1 if there is none
+    float skin;             // of the shape that it hits
     float push_out;         // along the normal, that puts the particle a skin clear then
     crm2_vec normal;        // out of the surface
     crm2_vec surface_delta; // how far the surface goes in the whole step
@@ -38099,6 +38764,7 @@ typedef struct crm2_particle_cast {
     const crm2_shape_record *record;
     crm2_frame frame;
     crm2_vec start, path; // the move, in that frame
+    crm2_vec residual;    // what rounding has left out of that start
     crm2_vec shape_delta; // how far the shape goes in the whole step, at the particle
 } crm2_particle_cast;
 
@@ -38110,7 +38776,9 @@ typedef struct crm2_particle_cast {
 // convex faces, in the shape's frame, or zero.
 static void crm2_cast_particle_at_convex(crm2_particle_cast *cast, const crm2_convex *convex, crm2_vec start,
                                          crm2_vec path, crm2_rot rot, crm2_vec one_way) {
-    const float clearance = convex->radius + cast->def->radius, skin = cast->skin;
+    const float clearance = convex->radius + cast->def->radius,
+                skin =
+                    crm_max(cast->base_skin, crm2_particle_skin(cast->world, crm2_dot(crm2_abs(start), crm2_splat(1))));
     float fraction = 0, initial_separation = 0, separation;
     crm2_nearest nearest;
     for (int iteration = 0;; iteration++) {
@@ -38131,6 +38799,7 @@ static void crm2_cast_particle_at_convex(crm2_particle_cast *cast, const crm2_co
         return;
     if (fraction == cast->fraction && skin - separation <= cast->push_out) return;
     cast->fraction = fraction;
+    cast->skin = skin;
     cast->push_out = skin - separation;
     cast->normal = crm2_rotate(cast->frame.rot, normal);
     cast->surface_delta = cast->shape_delta;
@@ -38140,9 +38809,9 @@ static void crm2_cast_particle_at_part(crm2_probe *probe, int index) {
     crm2_particle_cast *cast = (crm2_particle_cast *)probe->context;
     crm2_part part;
     crm2_load_part(cast->world, cast->record, index, &part);
-    if (part.shape->sensor || (part.one_sided && crm2_dot(part.normal, crm2_sub(cast->start, part.frame.position)) < 0))
-        return;
-    crm2_cast_particle_at_convex(cast, &part.convex, crm2_frame_local(part.frame, cast->start),
+    const crm2_vec start = crm2_add(crm2_sub(cast->start, part.frame.position), cast->residual);
+    if (part.shape->sensor || (part.one_sided && crm2_dot(part.normal, start) < 0)) return;
+    crm2_cast_particle_at_convex(cast, &part.convex, crm2_unrotate(part.frame.rot, start),
                                  crm2_unrotate(part.frame.rot, cast->path), part.frame.rot, part.one_way);
     probe->limit = crm_min(cast->fraction, 1);
 }
@@ -38156,28 +38825,38 @@ static void crm2_cast_particle_at_shape(void *context, int shape) {
     if (!crm2_stops_particles(record, cast->def) ||
         (cast->static_only && crm2_body_is(world, record->body, CRM2_IS_DYNAMIC | CRM2_IS_KINEMATIC)))
         return;
-    cast->frame = crm2_shape_frame(world, record);
+    crm2_convex convex = crm2_shape_convex(world, record);
+    const float reach =
+        CRM2_BASE_RANGE * world->unit + crm2_length(cast->from) + crm2_length(cast->move) + cast->def->radius;
+    cast->frame = crm2_place_near(&convex, crm2_shape_frame(world, record), cast->base,
+                                  crm2_body_is(world, record->body, CRM2_IS_AWAKE) ? CRM_HUGE : reach);
     cast->shape_delta = crm2_zero();
     if (crm2_body_is(world, record->body, CRM2_IS_AWAKE)) {
-        const crm2_frame before = world->bodies.start_transform[record->body].frame,
-                         now = world->bodies.transform[record->body].frame;
+        const crm2_frame before = crm2_frame_from(cast->base, world->bodies.start_transform[record->body]),
+                         now = crm2_frame_from(cast->base, world->bodies.transform[record->body]);
         const crm2_vec arm = crm2_sub(cast->from, crm2_lerp(now.position, before.position, cast->step_fraction));
         cast->shape_delta = crm2_add(crm2_sub(now.position, before.position),
                                      crm2_sub(crm2_rotate(now.rot, crm2_unrotate(before.rot, arm)), arm));
     }
     const crm2_vec start = crm2_add_scaled(cast->from, cast->shape_delta, cast->step_fraction);
     const crm2_vec path = crm2_add_scaled(cast->move, cast->shape_delta, -cast->step_fraction);
-    cast->start = crm2_frame_local(cast->frame, start);
+
     cast->path = crm2_unrotate(cast->frame.rot, path);
     if (record->terrain) {
-        const crm2_bounds box =
-            crm2_bounds_grow(crm2_bounds_make(cast->start, cast->start), cast->def->radius + cast->skin);
+        const crm2_dframe frame = crm2_shape_frame(world, record);
+        const crm2_dvec local =
+            crm2_dvec_unrotate(frame.rot, crm2_dvec_sub(crm2_point_at(cast->base, start), frame.position));
+        cast->start = crm2_dvec_round(local);
+        cast->residual = crm2_dvec_residual(local);
+        const crm2_bounds box = crm2_bounds_grow(crm2_bounds_make(cast->start, cast->start),
+                                                 cast->def->radius + cast->base_skin +
+                                                     CRM2_ROUNDING_ERROR * crm2_largest(crm2_abs(cast->start)));
         crm2_probe probe = {box, cast->path, crm_min(cast->fraction, 1), crm2_cast_particle_at_part, cast};
         crm2_probe_parts(world, record, &probe);
         return;
     }
-    const crm2_convex convex = crm2_shape_convex(world, record);
-    crm2_cast_particle_at_convex(cast, &convex, cast->start, cast->path, crm2_rot_identity(), record->one_way);
+    crm2_cast_particle_at_convex(cast, &convex, crm2_frame_local(cast->frame, start), cast->path, crm2_rot_identity(),
+                                 record->one_way);
 }
 
 void crm2_visit_shapes_in(const crm2_world *world, crm2_bounds box, void (*visit)(void *, int), void *context) {
@@ -38192,8 +38871,9 @@ static bool crm2_cast_particle(crm2_particle_cast *cast, crm2_vec from, crm2_vec
     cast->from = from;
     cast->move = move;
     cast->fraction = 2;
-    const crm2_bounds box = crm2_bounds_grow(crm2_bounds_make(from, from), cast->def->radius + cast->skin);
-    crm2_visit_shapes_in(cast->world, crm2_bounds_sweep(box, move), crm2_cast_particle_at_shape, cast);
+    const crm2_bounds box = crm2_bounds_grow(crm2_bounds_make(from, from), cast->def->radius + cast->base_skin);
+    crm2_visit_shapes_in(cast->world, crm2_aabb_in_trees(cast->world, cast->base, crm2_bounds_sweep(box, move)),
+                         crm2_cast_particle_at_shape, cast);
     return cast->fraction <= 1;
 }
 
@@ -38248,15 +38928,16 @@ static void crm2_follow_groove(const crm2_particle_cast *hit, crm2_vec last_norm
 }
 
 bool crm2_bounce_particle(const crm2_world *world, const crm2_particles_def *def, float seconds, crm2_vec half_kick,
-                          crm2_vec *position, crm2_vec *velocity) {
+                          crm2_dvec base, crm2_vec *position, crm2_vec *velocity) {
     const float max_coordinate = crm2_dot(crm2_abs(*position), crm2_splat(1)) + crm2_length(*velocity) * seconds;
     if (!(max_coordinate < CRM_MAX_NUMBER)) return false;
     crm2_particle_cast cast;
     cast.world = world;
     cast.def = def;
+    cast.base = base;
     cast.static_only = false;
     cast.push_out = 0;
-    cast.skin = crm2_particle_skin(world, max_coordinate);
+    cast.skin = cast.base_skin = crm2_particle_skin(world, max_coordinate);
     crm2_vec at = *position, current_velocity = crm2_sub(*velocity, half_kick), move = crm2_scale(*velocity, seconds);
     crm2_vec acceleration = crm2_scale(half_kick, 2 / crm_max(seconds, CRM2_MIN_STEP));
     crm2_vec slid_on = crm2_zero();
@@ -38294,13 +38975,20 @@ bool crm2_bounce_particle(const crm2_world *world, const crm2_particles_def *def
 // In one set.
 enum { CRM2_MAX_PARTICLES = 1 << 24 };
 
-// A set's columns: one for each axis of position, then of velocity, then the seconds that are left to live.
-enum { CRM2_PARTICLE_VELOCITY = CRM2_DIMENSIONS, CRM2_PARTICLE_LIFE = 2 * CRM2_DIMENSIONS, CRM2_PARTICLE_COLUMNS };
+// A set's columns: one for each axis of position, then of velocity, then the seconds that are left to live, then each
+// axis of the base point that the position is measured from. That catches up when a particle has gone far from it.
+enum {
+    CRM2_PARTICLE_VELOCITY = CRM2_DIMENSIONS,
+    CRM2_PARTICLE_LIFE = 2 * CRM2_DIMENSIONS,
+    CRM2_PARTICLE_BASE,
+    CRM2_PARTICLE_COLUMNS = CRM2_PARTICLE_BASE + CRM2_PARTICLE_VELOCITY
+};
 
 typedef struct crm2_particle_set {
-    crm2_particles_def def; // with its defaults filled in, and its density in the world's unit
-    float *columns;         // one block; null if the slot is free
-    int stride;             // floats from one column to the next
+    crm2_particles_def def;   // with its defaults filled in, and its density in the world's unit
+    crm2_dvec emitter_origin; // what the position of an emitter with no body is measured from
+    float *columns;           // one block; null if the slot is free
+    int stride;               // floats from one column to the next
     int count;
     bool has_lifetimes;    // some particle has had a lifetime
     float emit_remainder;  // the fraction of a particle that the emitter has yet to emit
@@ -38323,7 +39011,7 @@ CRM_INLINE float *crm2_particle_column(const crm2_particle_set *set, int column)
     return set->columns + (size_t)column * (size_t)set->stride;
 }
 
-// A particle's position if `first_column` is zero, or its velocity if that is CRM2_PARTICLE_VELOCITY.
+// A particle's position from its base if `first_column` is zero, or else its velocity or that base.
 CRM_INLINE crm2_vec crm2_particle_get(const crm2_particle_set *set, int first_column, int index) {
     float parts[CRM2_DIMENSIONS];
     CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) parts[axis] =
@@ -38336,6 +39024,16 @@ CRM_INLINE crm2_vec crm2_particle_get(const crm2_particle_set *set, int first_co
 CRM_INLINE void crm2_particle_put(const crm2_particle_set *set, int first_column, int index, crm2_vec v) {
     CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++)
         crm2_particle_column(set, first_column + axis)[index] = crm2_at(v, axis);
+}
+
+// Gets and sets where a particle is in the world.
+CRM_INLINE crm2_dvec crm2_particle_point(const crm2_particle_set *set, int index) {
+    return crm2_point_at(crm2_dvec_of(crm2_particle_get(set, CRM2_PARTICLE_BASE, index)),
+                         crm2_particle_get(set, 0, index));
+}
+CRM_INLINE void crm2_place_particle(const crm2_particle_set *set, int index, crm2_dvec point) {
+    crm2_particle_put(set, CRM2_PARTICLE_BASE, index, crm2_dvec_round(point));
+    crm2_particle_put(set, 0, index, crm2_dvec_residual(point));
 }
 
 CRM_INLINE void crm2_particle_copy(const crm2_particle_set *set, int to, int from) {
@@ -38373,7 +39071,7 @@ enum { CRM2_PARALLEL_PARTICLES = 20000 };
 // Adds a particle, for which there is room. `body` is the emitter's or zero, and `ago` the fraction of the latest step
 // that has passed since the birth.
 CRM_INTERNAL void crm2_emit_particle(const crm2_world *world, crm2_particle_set *set, const crm2_emitter *emitter,
-                                     int body, float ago);
+                                     crm2_dvec origin, int body, float ago);
 
 // It comes after all that can fail, and before any body falls asleep.
 CRM_INTERNAL void crm2_step_particles(crm2_world *world);
@@ -38441,9 +39139,9 @@ static void crm2_carry_particles(crm2_world *world, const crm2_terrain_motion *m
     for (int index = crm2_next_particle_set(world, 0); index; index = crm2_next_particle_set(world, index)) {
         const crm2_particle_set *set = &world->particle_sets->all.at[index];
         for (int i = 0; set->def.collide && i < set->count; i++) {
-            const crm2_vec position = crm2_particle_get(set, 0, i);
+            const crm2_dvec position = crm2_particle_point(set, i);
             const crm2_vec offset = crm2_carry_of_ball(motion, position, set->def.radius, set->def.filter);
-            if (crm2_length_squared(offset) > 0) crm2_particle_put(set, 0, i, crm2_add(position, offset));
+            if (crm2_length_squared(offset) > 0) crm2_place_particle(set, i, crm2_point_at(position, offset));
         }
     }
 }
@@ -38527,11 +39225,12 @@ CRM_INLINE crm2_vec crm2_particle_set_gravity(const crm2_world *world, const crm
 }
 
 // Under gravity, the regions, buoyancy and the set's own drag.
-CRM_INLINE crm2_half_kick crm2_half_kick_at(const crm2_particle_run *run, crm2_vec_x8 position, crm2_vec_x8 velocity,
-                                            crm_lanes seconds) {
+CRM_INLINE crm2_half_kick crm2_half_kick_at(const crm2_particle_run *run, crm2_vec_x8 base, crm2_vec_x8 position,
+                                            crm2_vec_x8 velocity, crm_lanes seconds) {
     const crm2_particles_def *def = &run->set->def;
-    const crm2_field_sample sample = crm2_field_sample_at(run->world, position, def->filter.layers, def->own_gravity,
-                                                          crm2_particle_set_gravity(run->world, run->set));
+    const crm2_field_sample sample =
+        crm2_field_sample_at(run->world, base, position, def->filter.layers, def->own_gravity,
+                             crm2_particle_set_gravity(run->world, run->set));
     crm2_vec_x8 acceleration = crm2_vec_x8_add(sample.gravity, sample.added_gravity);
     if (def->density > 0)
         acceleration =
@@ -38548,6 +39247,18 @@ CRM_INLINE crm2_half_kick crm2_half_kick_at(const crm2_particle_run *run, crm2_v
                                crm_lanes_add(own_drag, sample.drag), seconds);
 }
 
+// Stores the positions of the eight particles at `at`. If any is out of `range`, their bases take over what they can
+// hold, and the positions keep the rest (Dekker, 1971).
+CRM_INLINE void crm2_store_positions(float *at, size_t stride, crm2_vec_x8 position, float range) {
+    if (crm_lanes_bits(crm_lanes_less(crm_lanes_splat(range * range), crm2_vec_x8_dot(position, position)))) {
+        const crm2_vec_x8 base = crm2_columns_load(at + CRM2_PARTICLE_BASE * stride, stride),
+                          sum = crm2_vec_x8_add(base, position);
+        crm2_columns_store(at + CRM2_PARTICLE_BASE * stride, stride, sum);
+        position = crm2_vec_x8_sub(position, crm2_vec_x8_sub(sum, base));
+    }
+    crm2_columns_store(at, stride, position);
+}
+
 // With the same forces everywhere and nothing to hit, it is one pass at the speed of memory.
 static void crm2_advance_uniform_run(const crm2_particle_run *run) {
     const size_t stride = (size_t)run->set->stride;
@@ -38555,11 +39266,13 @@ static void crm2_advance_uniform_run(const crm2_particle_run *run) {
     const crm2_half_kick kick =
         crm2_half_kick_make(crm2_vec_x8_splat(crm2_particle_set_gravity(run->world, run->set)),
                             crm_lanes_splat(run->set->def.linear_drag), crm_lanes_scale(seconds, 0.5f));
+    const float range = CRM2_BASE_RANGE * run->world->unit;
     float *at = run->set->columns + run->first;
     for (const float *end = at + run->count; at < end; at += CRM_LANES) {
         float *velocities = at + CRM2_PARTICLE_VELOCITY * stride, *life = at + CRM2_PARTICLE_LIFE * stride;
         const crm2_vec_x8 velocity = crm2_half_kick_apply(crm2_columns_load(velocities, stride), &kick);
-        crm2_columns_store(at, stride, crm2_vec_x8_add_scaled(crm2_columns_load(at, stride), velocity, seconds));
+        crm2_store_positions(at, stride, crm2_vec_x8_add_scaled(crm2_columns_load(at, stride), velocity, seconds),
+                             range);
         crm2_columns_store(velocities, stride, crm2_half_kick_apply(velocity, &kick));
         crm_lanes_store(life, crm_lanes_sub(crm_lanes_load(life), seconds));
     }
@@ -38567,7 +39280,8 @@ static void crm2_advance_uniform_run(const crm2_particle_run *run) {
 
 // Eight particles between their kicks.
 typedef struct crm2_particle_block {
-    crm2_vec_x8 from, to, velocity, gain;
+    crm2_vec_x8 base, from, to, velocity, gain;
+    crm2_vec_x8 rough_from, rough_to; // measured from the broad phase's base, and rounded
     crm_lanes seconds;
 } crm2_particle_block;
 
@@ -38589,11 +39303,13 @@ static void crm2_list_nearby(void *context, int shape) {
 }
 
 static crm2_bounds crm2_blocks_bounds(const crm2_particle_block *blocks, int count) {
-    crm2_vec_x8 low = blocks[0].from, high = low;
+    crm2_vec_x8 low = blocks[0].rough_from, high = low;
     for (int i = 0; i < count; i++) {
         CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
-            low.at[axis] = crm_lanes_min(low.at[axis], crm_lanes_min(blocks[i].from.at[axis], blocks[i].to.at[axis]));
-            high.at[axis] = crm_lanes_max(high.at[axis], crm_lanes_max(blocks[i].from.at[axis], blocks[i].to.at[axis]));
+            low.at[axis] =
+                crm_lanes_min(low.at[axis], crm_lanes_min(blocks[i].rough_from.at[axis], blocks[i].rough_to.at[axis]));
+            high.at[axis] =
+                crm_lanes_max(high.at[axis], crm_lanes_max(blocks[i].rough_from.at[axis], blocks[i].rough_to.at[axis]));
         }
     }
     crm2_bounds bounds = crm2_bounds_empty();
@@ -38608,12 +39324,13 @@ static void crm2_flag_near(const crm2_world *world, int shape, float margin, con
                            int count, unsigned *flags) {
     const crm2_shape_record *record = &world->shapes.record[shape];
     if (record->type == CRM_PLANE && !crm2_body_is(world, record->body, CRM2_IS_AWAKE)) {
-        const crm2_frame frame = crm2_shape_frame(world, record);
+        const crm2_frame frame = crm2_shape_frame_near(world, record, world->shapes.tree_base);
         const crm2_vec_x8 normal = crm2_vec_x8_splat(crm2_rotate(frame.rot, record->half)),
                           origin = crm2_vec_x8_splat(frame.position);
         for (int i = 0; i < count; i++) {
-            const crm_lanes lowest = crm_lanes_min(crm2_vec_x8_dot(crm2_vec_x8_sub(blocks[i].from, origin), normal),
-                                                   crm2_vec_x8_dot(crm2_vec_x8_sub(blocks[i].to, origin), normal));
+            const crm_lanes lowest =
+                crm_lanes_min(crm2_vec_x8_dot(crm2_vec_x8_sub(blocks[i].rough_from, origin), normal),
+                              crm2_vec_x8_dot(crm2_vec_x8_sub(blocks[i].rough_to, origin), normal));
             flags[i] |= crm_lanes_bits(crm_lanes_less(lowest, crm_lanes_splat(margin)));
         }
         return;
@@ -38623,7 +39340,7 @@ static void crm2_flag_near(const crm2_world *world, int shape, float margin, con
     for (int i = 0; i < count; i++) {
         crm_lanes apart = crm_lanes_zero();
         CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
-            const crm_lanes from = blocks[i].from.at[axis], to = blocks[i].to.at[axis];
+            const crm_lanes from = blocks[i].rough_from.at[axis], to = blocks[i].rough_to.at[axis];
             apart = crm_lanes_or(apart, crm_lanes_or(crm_lanes_less(crm_lanes_max(from, to), low.at[axis]),
                                                      crm_lanes_less(high.at[axis], crm_lanes_min(from, to))));
         }
@@ -38634,9 +39351,18 @@ static void crm2_flag_near(const crm2_world *world, int shape, float margin, con
 // The flags only spare work: a particle that is swept for nothing is left exactly as it was.
 static void crm2_bounce_blocks(const crm2_particle_run *run, crm2_particle_block *blocks, int count) {
     const crm2_world *world = run->world;
+    const crm2_vec_x8 tree_base = crm2_vec_x8_splat(crm2_dvec_round(world->shapes.tree_base)),
+                      residual = crm2_vec_x8_splat(crm2_dvec_residual(world->shapes.tree_base));
+    for (crm2_particle_block *block = blocks; block < blocks + count; block++) {
+        const crm2_vec_x8 base = crm2_vec_x8_sub(crm2_vec_x8_sub(block->base, tree_base), residual);
+        block->rough_from = crm2_vec_x8_add(base, block->from);
+        block->rough_to = crm2_vec_x8_add(base, block->to);
+    }
     const crm2_bounds bounds = crm2_blocks_bounds(blocks, count);
     const float max_coordinate = crm2_largest(crm2_max(crm2_abs(bounds.min), crm2_abs(bounds.max)));
-    const float margin = run->set->def.radius + 4 * crm2_particle_skin(world, max_coordinate);
+    const float margin =
+        run->set->def.radius +
+        4 * crm2_particle_skin(world, max_coordinate + (float)CRM2_DIMENSIONS * CRM2_BASE_RANGE * world->unit);
     crm2_nearby_shapes nearby = {world, &run->set->def, 0, {0}};
     // Listing a large world for each run would cost more than searching it for each particle.
     const bool listed = world->shapes.slots.used <= 4 * CRM2_PARTICLE_RUN;
@@ -38655,8 +39381,8 @@ static void crm2_bounce_blocks(const crm2_particle_run *run, crm2_particle_block
             const int lane = crm_lowest_bit(rest);
             crm2_vec position = crm2_vec_x8_lane(&block->from, lane),
                      velocity = crm2_vec_x8_lane(&block->velocity, lane);
-            if (!crm2_bounce_particle(world, nearby.def, seconds[lane], crm2_vec_x8_lane(&block->gain, lane), &position,
-                                      &velocity))
+            if (!crm2_bounce_particle(world, nearby.def, seconds[lane], crm2_vec_x8_lane(&block->gain, lane),
+                                      crm2_dvec_of(crm2_vec_x8_lane(&block->base, lane)), &position, &velocity))
                 continue;
             crm2_vec_x8_set_lane(&block->to, lane, position);
             crm2_vec_x8_set_lane(&block->velocity, lane, velocity);
@@ -38677,10 +39403,11 @@ static void crm2_advance_run(const crm2_particle_run *run) {
         const crm_lanes index = crm_lanes_offset(crm_lanes_load(lane_numbers), (float)(i * CRM_LANES));
         block->seconds = crm_lanes_max(crm_lanes_offset(crm_lanes_scale(index, -run->birth_interval), run->seconds),
                                        crm_lanes_zero());
+        block->base = crm2_columns_load(at + CRM2_PARTICLE_BASE * stride, stride);
         block->from = crm2_columns_load(at, stride);
         const crm2_vec_x8 velocity = crm2_columns_load(at + CRM2_PARTICLE_VELOCITY * stride, stride);
         const crm2_half_kick kick =
-            crm2_half_kick_at(run, block->from, velocity, crm_lanes_scale(block->seconds, 0.5f));
+            crm2_half_kick_at(run, block->base, block->from, velocity, crm_lanes_scale(block->seconds, 0.5f));
         block->gain = kick.gain;
         block->velocity = crm2_half_kick_apply(velocity, &kick);
         block->to = crm2_vec_x8_add_scaled(block->from, block->velocity, block->seconds);
@@ -38690,9 +39417,9 @@ static void crm2_advance_run(const crm2_particle_run *run) {
     for (int i = 0; i < count; i++, at += CRM_LANES) {
         const crm2_particle_block *block = &blocks[i];
         const crm2_half_kick kick =
-            crm2_half_kick_at(run, block->to, block->velocity, crm_lanes_scale(block->seconds, 0.5f));
+            crm2_half_kick_at(run, block->base, block->to, block->velocity, crm_lanes_scale(block->seconds, 0.5f));
         float *life = at + CRM2_PARTICLE_LIFE * stride;
-        crm2_columns_store(at, stride, block->to);
+        crm2_store_positions(at, stride, block->to, CRM2_BASE_RANGE * run->world->unit);
         crm2_columns_store(at + CRM2_PARTICLE_VELOCITY * stride, stride, crm2_half_kick_apply(block->velocity, &kick));
         crm_lanes_store(life, crm_lanes_sub(crm_lanes_load(life), block->seconds));
     }
@@ -38813,6 +39540,7 @@ static const crm_field crm2_particle_set_layout[] = {
     CRM_FLAG(crm2_particle_set, has_lifetimes, CRM_MEANING),
     CRM_KEPT(crm2_particle_set, emit_remainder, CRM_AS_AMOUNT),
     CRM_KEPT(crm2_particle_set, random_state, CRM_AS_LONG),
+    CRM_ADDED(crm2_particle_set, emitter_origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
     CRM_END(crm2_particle_set, "columns stride")};
 
 // Checks a set that has been read, and allocates its columns.
@@ -38840,7 +39568,8 @@ bool crm2_serialize_particle_sets(crm_archive *archive, crm2_world *world) {
         if (!crm_serialize_items(archive, "PSET", crm2_particle_set_layout, set, 1) ||
             (archive->in && !crm2_finish_loading_particle_set(archive, world, set)))
             return false;
-        for (int column = 0; column < CRM2_PARTICLE_COLUMNS; column++)
+        const int columns = archive->version < CRM_DOUBLES_VERSION ? CRM2_PARTICLE_BASE : CRM2_PARTICLE_COLUMNS;
+        for (int column = 0; column < columns; column++)
             if (!crm_serialize_items(archive, "PCOL",
                                      column == CRM2_PARTICLE_LIFE ? crm_span_layout : crm_number_layout,
                                      crm2_particle_column(set, column), set->count))
@@ -38871,29 +39600,31 @@ static crm2_vec crm2_particle_random_in_cube(crm2_particle_set *set) {
     return v;
 }
 
-void crm2_emit_particle(const crm2_world *world, crm2_particle_set *set, const crm2_emitter *emitter, int body,
-                        float ago) {
+void crm2_emit_particle(const crm2_world *world, crm2_particle_set *set, const crm2_emitter *emitter, crm2_dvec origin,
+                        int body, float ago) {
     CRM_ASSERT(set->count < set->def.capacity);
-    crm2_vec position = emitter->position, velocity = emitter->velocity, in_ball = crm2_zero();
+    crm2_vec scatter = crm2_zero(), velocity = emitter->velocity, in_ball = crm2_zero();
     if (crm2_largest(emitter->size) > 0)
-        position = crm2_add_scaled(position, crm2_mul(crm2_particle_random_in_cube(set), emitter->size), 0.5f);
+        scatter = crm2_scale(crm2_mul(crm2_particle_random_in_cube(set), emitter->size), 0.5f);
     if (emitter->spread > 0) {
         do in_ball = crm2_particle_random_in_cube(set);
         while (crm2_length_squared(in_ball) > 1);
     }
     velocity = crm2_add_scaled(velocity, in_ball, emitter->spread);
+    crm2_dvec position = crm2_point_at(crm2_point_at(origin, emitter->position), scatter);
     if (body) {
-        const crm2_frame now = world->bodies.transform[body].frame, before = world->bodies.start_transform[body].frame;
+        const crm2_dframe now = world->bodies.transform[body], before = world->bodies.start_transform[body];
         const crm2_rot rot =
             ago > 0 ? crm2_rot_turn(now.rot, crm2_spin_scale(crm2_rot_angle_to(now.rot, before.rot), ago)) : now.rot;
-        const crm2_vec arm = crm2_rotate(rot, crm2_sub(position, world->bodies.local_center[body]));
-        position = crm2_add(crm2_lerp(now.position, before.position, ago), arm);
+        const crm2_vec arm =
+            crm2_rotate(rot, crm2_sub(crm2_add(emitter->position, scatter), world->bodies.local_center[body]));
+        position = crm2_point_at(crm2_dvec_lerp(now.position, before.position, ago), arm);
         velocity = crm2_add(crm2_rotate(rot, velocity), crm2_point_velocity(&world->bodies.velocity[body], arm));
     }
     const float life =
         emitter->lifetime + (emitter->lifetime_spread > 0 ? emitter->lifetime_spread * crm2_particle_random(set) : 0);
     const bool has_lifetime = emitter->lifetime + emitter->lifetime_spread > 0;
-    crm2_particle_put(set, 0, set->count, position);
+    crm2_place_particle(set, set->count, position);
     crm2_particle_put(set, CRM2_PARTICLE_VELOCITY, set->count, velocity);
     crm2_particle_column(set, CRM2_PARTICLE_LIFE)[set->count++] = has_lifetime ? life : HUGE_VALF;
     set->has_lifetimes |= has_lifetime;
@@ -38936,7 +39667,8 @@ static void crm2_run_emitter(crm2_world *world, crm2_particle_set *set) {
     const float birth_interval = (float)(due / count) / emitter->rate;
     const float seconds = crm_min((float)((total - 1) / (double)emitter->rate), world->seconds);
     for (int i = 0; i < count; i++)
-        crm2_emit_particle(world, set, emitter, body, crm_max(seconds - (float)i * birth_interval, 0) / world->seconds);
+        crm2_emit_particle(world, set, emitter, set->emitter_origin, body,
+                           crm_max(seconds - (float)i * birth_interval, 0) / world->seconds);
     crm2_advance_particles(world, set, first, seconds, birth_interval);
 }
 
@@ -38951,7 +39683,8 @@ void crm2_apply_explosion_to_particles(const crm2_world *world, const crm2_explo
     for (int index = crm2_next_particle_set(world, 0); index; index = crm2_next_particle_set(world, index)) {
         const crm2_particle_set *set = &world->particle_sets->all.at[index];
         for (int i = 0; !(set->def.filter.layers & explosion->ignore) && i < set->count; i++) {
-            const crm2_vec away = crm2_sub(crm2_particle_get(set, 0, i), explosion->position);
+            const crm2_vec away =
+                crm2_offset_from(crm2_import_point(world, explosion->position), crm2_particle_point(set, i));
             const float speed = explosion->speed * crm2_remaining_fraction(explosion->radius, crm2_length(away));
             const crm2_vec velocity = crm2_particle_get(set, CRM2_PARTICLE_VELOCITY, i);
             crm2_particle_put(set, CRM2_PARTICLE_VELOCITY, i,
@@ -39000,7 +39733,7 @@ CRM_INTERNAL void crm2_query_begin_without_world(crm2_collider_query *query, con
 CRM_INTERNAL crm_status crm2_collider_query_end(crm2_collider_query *query);
 
 // Checks a collider and centres it on its own frame. One query can do this twice.
-CRM_INTERNAL bool crm2_place_collider(crm2_collider_query *query, const crm2_collider *collider,
+CRM_INTERNAL bool crm2_place_collider(crm2_collider_query *query, const crm2_collider *collider, crm2_vec base,
                                       crm2_placed_convex *placed);
 
 // A translation may cross the whole world.
@@ -39051,7 +39784,8 @@ static bool crm2_check_collider(crm2_collider_query *query, const crm2_collider 
     return crm2_check_geometry(query->world, call, &collider->geometry);
 }
 
-bool crm2_place_collider(crm2_collider_query *query, const crm2_collider *collider, crm2_placed_convex *placed) {
+bool crm2_place_collider(crm2_collider_query *query, const crm2_collider *collider, crm2_vec base,
+                         crm2_placed_convex *placed) {
     CRM_CLEAR(*placed);
     if (!crm2_check_collider(query, collider)) return false;
     crm2_built_convex built;
@@ -39067,7 +39801,7 @@ bool crm2_place_collider(crm2_collider_query *query, const crm2_collider *collid
         query->built[query->built_count++] = built.polytope;
     }
     placed->convex = built.convex;
-    placed->frame = crm2_frame_make(collider->position, crm2_rot_import(collider->rotation));
+    placed->frame = crm2_frame_make(crm2_sub(collider->position, base), crm2_rot_import(collider->rotation));
     placed->frame.position = crm2_frame_point(placed->frame, built.center);
     return true;
 }
@@ -39089,14 +39823,10 @@ void crm2_query_begin(crm2_collider_query *query, const char *function, const cr
 bool crm2_query_end(crm2_collider_query *query) {
     if (crm2_collider_query_end(query) == CRM_OK) return false;
     crm_report *report = crm2_call_in(query->world, query->call.function).report;
-    union {
-        const crm_atomic *seen;
-        crm_atomic *written;
-    } lock = {&query->world->reporting};
-    while (!crm_atomic_compare_exchange(lock.written, 0, 1)) crm_thread_yield();
+    crm2_world *locked = crm2_lock_world(query->world);
     report->status = query->report.status;
     memcpy(report->message, query->report.message, strlen(query->report.message) + 1);
-    crm_atomic_store(lock.written, 0);
+    crm2_unlock_world(locked);
     if (report->log.write) report->log.write(report->log.user, query->report.message);
     return false;
 }
@@ -39116,9 +39846,9 @@ static void crm2_hit_list_sift_down(crm2_hit_list *list, int count, crm2_hit hit
     hits[at] = hit;
 }
 
-void crm2_hit_list_add(crm2_hit_list *list, const crm2_world *world, const crm2_sub_shape *sub_shape, crm2_hit hit) {
+void crm2_hit_list_add(crm2_hit_list *list, const crm2_scan *scan, const crm2_sub_shape *sub_shape, crm2_hit hit) {
     CRM_ASSERT(list->capacity >= 0 && (list->hits || !list->capacity));
-    crm2_identify_hit(world, sub_shape, &hit);
+    crm2_finish_hit(scan, sub_shape, &hit);
     int at = list->total++;
     if (at >= list->capacity) {
         if (list->capacity && crm2_hit_is_better(list, &hit, list->hits))
@@ -39156,7 +39886,7 @@ static void crm2_ray_visit(crm2_scan *scan, const crm2_sub_shape *sub_shape) {
         crm2_sub_shape_lets_through(sub_shape, entry.normal, entry.inside))
         return;
     if (search->mode != CRM2_ALL_HITS) scan->limit = search->mode == CRM2_ANY_HIT ? -1 : entry.distance;
-    crm2_hit_list_add(&search->list, scan->world, sub_shape,
+    crm2_hit_list_add(&search->list, scan, sub_shape,
                       crm2_hit_make(crm2_ray_point(&search->ray, entry.distance), entry.normal, entry.distance,
                                     search->ray.length, entry.inside));
 }
@@ -39172,12 +39902,19 @@ int crm2_cast_ray(const crm2_world *world, const char *function, crm2_vec origin
         if (!crm2_check_ray(&query, origin, translation) || !crm_check_output_array(query.call, hits, capacity))
             return crm2_query_end(&query);
     }
-    const crm2_ray ray = crm2_ray_make(origin, translation);
+    return crm2_cast_ray_from(world, crm2_import_point(world, origin), translation, world->origin, filter, mode, hits,
+                              capacity);
+}
+
+int crm2_cast_ray_from(const crm2_world *world, crm2_dvec start, crm2_vec translation, crm2_dvec hit_base,
+                       const crm2_query_filter *filter, crm2_ray_mode mode, crm2_hit *hits, int capacity) {
+    const crm2_ray ray = crm2_ray_make(crm2_zero(), translation);
     crm2_ray_scan search = {
-        crm2_scan_make(world, filter, crm2_ray_visit, CRM2_SCAN_RAY, crm2_bounds_make(origin, origin)),
+        crm2_scan_make(world, start, filter, crm2_ray_visit, CRM2_SCAN_RAY, crm2_bounds_make(ray.origin, ray.origin)),
         ray,
         mode,
         {hits, capacity, 0, 1}};
+    search.scan.hit_base = hit_base;
     crm2_scan_set_line(&search.scan, CRM2_SCAN_RAY, &ray);
     crm2_scan_world(&search.scan);
     return crm2_hit_list_sort(&search.list);
@@ -39213,8 +39950,9 @@ typedef struct crm2_terrain_scan {
     crm2_scan *scan;
     const crm2_terrain *terrain;
     int shape;
-    crm2_frame frame;
+    crm2_dframe frame;
     crm2_ray line;          // from the centre of the scan's AABB, in that frame
+    crm2_vec residual;      // what rounding has left out of that centre
     int nearest;            // facet to that centre, when that is under the surface
     crm2_nearest to_center; // from the facet to the centre
 } crm2_terrain_scan;
@@ -39232,9 +39970,13 @@ CRM_INLINE crm2_sub_shape crm2_terrain_sub_shape(const crm2_terrain_scan *search
 // distance is negative for a part that needs more than that.
 CRM_INLINE crm2_ray_entry crm2_ray_at_part(const crm2_terrain_scan *search, int part) {
     const crm2_terrain *terrain = search->terrain;
+    crm2_ray line = search->line;
+    line.origin = search->residual;
     if (crm2_terrain_kind(terrain->type)->faceted) {
-        const crm2_facet facet = crm2_terrain_facet(terrain, part);
-        return crm2_ray_facet(&facet, terrain->one_sided, &search->line);
+        crm2_facet facet = crm2_terrain_facet(terrain, part);
+        CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) facet.corners[i] =
+            crm2_sub(facet.corners[i], search->line.origin);
+        return crm2_ray_facet(&facet, terrain->one_sided, &line);
     }
     const bool fills_cell =
         terrain->type == CRM_TILE_MAP && terrain->kinds.at[crm2_cell_kind(terrain, part)].fills_cell;
@@ -39242,9 +39984,10 @@ CRM_INLINE crm2_ray_entry crm2_ray_at_part(const crm2_terrain_scan *search, int 
     int at[3];
     crm2_lattice_cell(&terrain->parts->lattice, part, at);
     const int next[3] = {at[0] + 1, at[1] + 1, at[2] + 1};
-    return crm2_ray_aabb(crm2_bounds_make(crm2_lattice_corner(&terrain->parts->lattice, at),
-                                          crm2_lattice_corner(&terrain->parts->lattice, next)),
-                         &search->line);
+    return crm2_ray_aabb(
+        crm2_bounds_make(crm2_sub(crm2_lattice_corner(&terrain->parts->lattice, at), search->line.origin),
+                         crm2_sub(crm2_lattice_corner(&terrain->parts->lattice, next), search->line.origin)),
+        &line);
 }
 
 // From the centre to a part's AABB.
@@ -39273,7 +40016,7 @@ static void crm2_scan_part(crm2_probe *probe, int index) {
         sub_shape.world = scan->world;
         sub_shape.facet = crm2_terrain_kind(search->terrain->type)->faceted ? &part : NULL;
         sub_shape.placed.convex = part.convex;
-        sub_shape.placed.frame = crm2_frame_mul(search->frame, part.frame);
+        sub_shape.placed.frame = crm2_frame_from(scan->base, crm2_dframe_mul(search->frame, part.frame));
         sub_shape.one_way = crm2_rotate(search->frame.rot, part.one_way);
         if (part.one_sided) sub_shape.front = crm2_rotate(search->frame.rot, part.normal);
     }
@@ -39316,7 +40059,8 @@ static bool crm2_scan_under_surface(crm2_terrain_scan *search) {
     crm2_scan *scan = search->scan;
     const crm2_shape_record *shape = &scan->world->shapes.record[search->shape];
     if (!crm2_terrain_contains(scan->world, shape, search->line.origin) ||
-        !crm2_bounds_overlap(scan->aabb, crm2_shape_aabb(scan->world, shape, search->frame)))
+        !crm2_bounds_overlap(scan->aabb,
+                             crm2_shape_aabb(scan->world, shape, crm2_frame_from(scan->base, search->frame))))
         return false;
     if (scan->buried) {
         *scan->buried |= !crm2_is_one_way(shape);
@@ -39345,7 +40089,12 @@ static void crm2_scan_terrain(crm2_scan *scan, int shape) {
     search.terrain = crm2_terrain_of(scan->world, record);
     search.shape = shape;
     search.frame = crm2_shape_frame(scan->world, record);
-    search.line = crm2_ray_into(search.frame, &line);
+    const crm2_dvec start = crm2_dvec_unrotate(
+        search.frame.rot, crm2_dvec_sub(crm2_point_at(scan->base, line.origin), search.frame.position));
+    search.line.origin = crm2_dvec_round(start);
+    search.line.direction = crm2_unrotate(search.frame.rot, line.direction);
+    search.line.length = line.length;
+    search.residual = crm2_dvec_residual(start);
     if ((crm2_scan_under_surface(&search) && scan->form == CRM2_SCAN_BOX) || scan->limit < 0) return;
     if (scan->form == CRM2_SCAN_AROUND) {
         crm2_scan_outwards(&search, crm2_scan_part, &scan->limit);
@@ -39353,9 +40102,18 @@ static void crm2_scan_terrain(crm2_scan *scan, int shape) {
     }
     const float rounding =
         CRM2_ROUNDING_ERROR * (crm2_magnitude(search.line.origin) + crm2_magnitude(line.origin) + line.length);
-    crm2_probe probe = crm2_probe_make(search.frame, crm2_bounds_grow(scan->aabb, rounding),
-                                       crm2_scale(line.direction, line.length), crm2_scan_part, &search);
+    crm2_probe probe =
+        crm2_probe_make(crm2_frame_from(scan->base, search.frame), crm2_bounds_grow(scan->aabb, rounding),
+                        crm2_scale(line.direction, line.length), crm2_scan_part, &search);
     crm2_probe_parts(scan->world, record, &probe);
+}
+
+CRM_INLINE crm2_placed_convex crm2_place_shape(const crm2_world *world, const crm2_shape_record *shape, crm2_dvec base,
+                                               float reach) {
+    crm2_placed_convex placed;
+    placed.convex = crm2_shape_convex(world, shape);
+    placed.frame = crm2_place_near(&placed.convex, crm2_shape_frame(world, shape), base, reach);
+    return placed;
 }
 
 void crm2_scan_leaf(void *context, int shape) {
@@ -39367,7 +40125,9 @@ void crm2_scan_leaf(void *context, int shape) {
         if (!scan->sensors_only || record->sensor || crm2_terrain_of(world, record)->has_sensor)
             crm2_scan_terrain(scan, shape);
     } else if (crm2_scan_accepts(scan, record, shape, 0)) {
-        crm2_sub_shape sub_shape = {{crm2_shape_convex(world, record), crm2_shape_frame(world, record)},
+        const float reach = CRM2_BASE_RANGE * world->unit + scan->limit +
+                            crm2_length(crm2_max(crm2_abs(scan->aabb.min), crm2_abs(scan->aabb.max)));
+        crm2_sub_shape sub_shape = {crm2_place_shape(world, record, scan->base, reach),
                                     shape,
                                     0,
                                     record,
@@ -39474,7 +40234,7 @@ typedef struct crm2_point {
 typedef struct crm2_tie {
     uint64_t handle; // of the body, or zero
     int point, body;
-    crm2_vec target; // in the world, or in the frame of the body's origin
+    crm2_vec target; // from the rig's base, or in the frame of the body's origin
     bool dynamic;    // whether the body is
 } crm2_tie;
 
@@ -39538,6 +40298,7 @@ typedef struct crm2_rig_record {
     CRM2_RIG_COLUMNS(CRM2_DECLARE_RIG_COLUMN)
     CRM_ARRAY(crm2_tie) ties;
 
+    crm2_vec base; // what its points, pins and AABBs are measured from. It follows the first point
     float radius, friction, damping;
     float mean_stick_length;
     float tolerance; // the strain above which it takes shorter substeps
@@ -39617,6 +40378,22 @@ CRM_INLINE crm2_rig crm2_rig_handle(const crm2_world *world, int rig) {
     return handle;
 }
 
+// A position that is measured from a rig's base, in the world; and the reverse.
+CRM_INLINE crm2_dvec crm2_rig_point(const crm2_rig_record *rig, crm2_vec position) {
+    return crm2_point_at(crm2_dvec_of(rig->base), position);
+}
+CRM_INLINE crm2_vec crm2_offset_in_rig(const crm2_rig_record *rig, crm2_dvec point) {
+    return crm2_offset_from(crm2_dvec_of(rig->base), point);
+}
+
+// The same between its AABBs and those of the broad phase.
+CRM_INLINE crm2_bounds crm2_rig_aabb_in_trees(const crm2_world *world, const crm2_rig_record *rig, crm2_bounds aabb) {
+    return crm2_aabb_in_trees(world, crm2_dvec_of(rig->base), aabb);
+}
+CRM_INLINE crm2_bounds crm2_fat_aabb_in_rig(const crm2_world *world, const crm2_rig_record *rig, int shape) {
+    return crm2_aabb_from_trees(world, crm2_dvec_of(rig->base), world->shapes.leaf[shape].aabb);
+}
+
 // From point a to point b, as they now are.
 CRM_INLINE crm2_vec crm2_rig_span(const crm2_rig_record *rig, int a, int b) {
     return crm2_add(crm2_sub(rig->points[b].position, rig->points[a].position),
@@ -39648,9 +40425,9 @@ CRM_INLINE bool crm2_body_is_coupled(const crm2_rig_substep *substep, int body) 
 }
 
 // Where a body began the step.
-CRM_INLINE crm2_frame crm2_body_start(const crm2_world *world, int body) {
+CRM_INLINE crm2_dframe crm2_body_start(const crm2_world *world, int body) {
     const crm2_body_table *bodies = &world->bodies;
-    return (crm2_body_is(world, body, CRM2_IS_AWAKE) ? bodies->start_transform : bodies->transform)[body].frame;
+    return (crm2_body_is(world, body, CRM2_IS_AWAKE) ? bodies->start_transform : bodies->transform)[body];
 }
 
 // The frame of a body or its proxy at the start or the `end` of a substep, with its position measured from
@@ -39855,14 +40632,13 @@ void crm2_advance_body_proxy(const crm2_rig_substep *substep, const crm2_coupled
 
 float crm2_end_body_proxy(crm2_world *world, int body) {
     crm2_body_proxy *proxy = &world->rigs->proxies.at[body];
-    const crm2_frame start = crm2_body_start(world, body), end = world->bodies.transform[body].frame;
+    const crm2_dframe start = crm2_body_start(world, body), end = world->bodies.transform[body];
     if (proxy->step_stamp != world->rigs->step_count) {
         CRM_CLEAR(*proxy);
         crm2_begin_body_proxy(world, body);
         proxy->now = crm2_frame_make(crm2_zero(), start.rot);
     }
-    const crm2_velocity offset =
-        crm2_frame_offset(world, crm2_frame_make(crm2_sub(end.position, start.position), end.rot), proxy->now);
+    const crm2_velocity offset = crm2_frame_offset(world, crm2_frame_from(start.position, end), proxy->now);
     proxy->jump =
         crm2_velocity_add_scaled(crm2_velocity_add_scaled(offset, &proxy->lag, -1), &proxy->tolerated_lag, -1);
     return crm2_offset_distance(world, body, &offset);
@@ -39896,7 +40672,8 @@ CRM_INTERNAL bool crm2_batch_rig(crm_memory *memory, crm2_rig_record *rig);
 CRM_INTERNAL bool crm2_reserve_rig(crm2_world *world);
 
 // Returns the null handle on failure, which it reports as that of `call`.
-CRM_INTERNAL crm2_rig crm2_add_rig(crm2_world *world, crm_call call, const crm2_rig_def *def);
+// Its points are measured from `origin`.
+CRM_INTERNAL crm2_rig crm2_add_rig(crm2_world *world, crm_call call, const crm2_rig_def *def, crm2_dvec origin);
 
 // Sticks and bends, by extended position-based dynamics with one pass in each substep (Macklin, Mueller and Chentanez,
 // "XPBD", 2016; Macklin et al., "Small Steps in Physics Simulation", 2019).
@@ -40020,7 +40797,7 @@ static bool crm2_check_rig_def(const crm2_world *world, crm_call call, const crm
     return crm2_check_rig_settings(world, call, &def->settings);
 }
 
-static void crm2_fill_rig(const crm2_world *world, crm2_rig_record *rig, const crm2_rig_def *def) {
+static void crm2_fill_rig(const crm2_world *world, crm2_rig_record *rig, const crm2_rig_def *def, crm2_dvec origin) {
     const crm2_rig_settings *settings = &def->settings;
     rig->radius = settings->radius > 0 ? settings->radius : CRM2_POINT_RADIUS * world->unit;
     rig->friction = (settings->material ? settings->material : &crm_default_material)->friction;
@@ -40031,11 +40808,13 @@ static void crm2_fill_rig(const crm2_world *world, crm2_rig_record *rig, const c
     rig->never_sleep = settings->never_sleep;
     rig->awake = rig->tethers_stale = true;
     rig->substep_multiplier = 1;
+    const crm2_vec first = crm2_dvec_round(crm2_point_at(origin, def->points[0]));
+    if (crm2_length(first) > CRM2_BASE_RANGE * world->unit) rig->base = first;
     double shares = 0;
     for (int i = 0; i < def->point_count; i++) shares += (double)(def->shares ? def->shares[i] : 1);
     const float per_share = (settings->mass > 0 ? settings->mass : 1) / (float)shares;
     for (int i = 0; i < def->point_count; i++) {
-        rig->points[i].position = def->points[i];
+        rig->points[i].position = crm2_offset_in_rig(rig, crm2_point_at(origin, def->points[i]));
         rig->points[i].velocity = settings->velocity;
         rig->points[i].inverse_mass = rig->deltas[i].inverse_mass =
             1 / (per_share * (def->shares ? def->shares[i] : 1));
@@ -40074,12 +40853,12 @@ bool crm2_batch_rig(crm_memory *memory, crm2_rig_record *rig) {
 }
 
 // False when memory runs out.
-static bool crm2_build_rig(crm2_world *world, crm2_rig_record *rig, const crm2_rig_def *def) {
+static bool crm2_build_rig(crm2_world *world, crm2_rig_record *rig, const crm2_rig_def *def, crm2_dvec origin) {
     rig->point_count = def->point_count;
     rig->stick_count = def->stick_count;
     rig->bend_count = def->bend_count;
     if (!crm2_reserve_rig_parts(&world->memory, rig)) return false;
-    crm2_fill_rig(world, rig, def);
+    crm2_fill_rig(world, rig, def, origin);
     crm2_bound_rig(world, rig);
     return crm2_batch_rig(&world->memory, rig);
 }
@@ -40090,7 +40869,7 @@ bool crm2_reserve_rig(crm2_world *world) {
            CRM_RESERVE(&world->memory, world->rigs->records, crm_slots_needed(&world->rigs->slots));
 }
 
-crm2_rig crm2_add_rig(crm2_world *world, crm_call call, const crm2_rig_def *def) {
+crm2_rig crm2_add_rig(crm2_world *world, crm_call call, const crm2_rig_def *def, crm2_dvec origin) {
     const crm2_rig none = {0};
     if (!crm2_check_rig_def(world, call, def)) return none;
     if (world->rigs && crm_slots_needed(&world->rigs->slots) > CRM_MAX_SLOTS) {
@@ -40099,7 +40878,7 @@ crm2_rig crm2_add_rig(crm2_world *world, crm_call call, const crm2_rig_def *def)
     }
     crm2_rig_record rig;
     CRM_CLEAR(rig);
-    if (!crm2_reserve_rig(world) || !crm2_build_rig(world, &rig, def)) {
+    if (!crm2_reserve_rig(world) || !crm2_build_rig(world, &rig, def, origin)) {
         crm2_release_rig(&world->memory, &rig);
         crm2_out_of_memory(world, call);
         return none;
@@ -40273,7 +41052,7 @@ static void crm2_sweep_point_at_parts(crm2_point_sweep *sweep) {
     crm2_probe_parts(sweep->world, sweep->shape, &probe);
 }
 
-// A shape's motion in a substep. Positions are measured from `origin`.
+// A shape's motion in a substep. Positions are measured from `origin`, which is from the rig's base.
 typedef struct crm2_shape_motion {
     crm2_vec origin;
     crm2_frame before, now;
@@ -40281,11 +41060,18 @@ typedef struct crm2_shape_motion {
 } crm2_shape_motion;
 
 static crm2_shape_motion crm2_shape_motion_of(const crm2_rig_substep *substep, const crm2_shape_record *shape) {
+    if (crm2_body_is_static(substep->world, shape->body)) {
+        const crm2_frame frame = crm2_shape_frame_near(substep->world, shape, crm2_dvec_of(substep->rig->base)),
+                         turned = crm2_frame_make(crm2_zero(), frame.rot);
+        const crm2_shape_motion still = {frame.position, turned, turned, false};
+        return still;
+    }
     const crm2_frame local = crm2_shape_local_frame(substep->world, shape);
-    const crm2_shape_motion motion = {crm2_body_start(substep->world, shape->body).position,
-                                      crm2_frame_mul(crm2_body_frame_in_substep(substep, shape->body, false), local),
-                                      crm2_frame_mul(crm2_body_frame_in_substep(substep, shape->body, true), local),
-                                      crm2_body_is(substep->world, shape->body, CRM2_IS_AWAKE)};
+    const crm2_shape_motion motion = {
+        crm2_offset_in_rig(substep->rig, crm2_body_start(substep->world, shape->body).position),
+        crm2_frame_mul(crm2_body_frame_in_substep(substep, shape->body, false), local),
+        crm2_frame_mul(crm2_body_frame_in_substep(substep, shape->body, true), local),
+        crm2_body_is(substep->world, shape->body, CRM2_IS_AWAKE)};
     return motion;
 }
 
@@ -40345,7 +41131,7 @@ static void crm2_collide_points_with_shape(void *context, int shape) {
     const crm2_shape_record *record = &world->shapes.record[shape];
     if (!crm2_pass_includes(work, record->body) || !crm2_rig_should_collide(rig, record)) return;
     const bool dynamic = crm2_pass_is_dynamic(work->pass);
-    crm2_bounds aabb = world->shapes.leaf[shape].aabb;
+    crm2_bounds aabb = crm2_fat_aabb_in_rig(world, rig, shape);
     if (!crm2_bounds_overlap(work->aabb, dynamic ? crm2_bounds_grow(aabb, rig->reach) : aabb)) return;
     crm2_shape_motion motion = crm2_shape_motion_of(substep, record);
     if (dynamic) aabb = crm2_shape_motion_aabb(record, &motion);
@@ -40405,8 +41191,10 @@ static void crm2_update_point_group(crm2_point_group_work *work) {
     const float margin = speed * (substep->world->seconds - substep->time) + CRM2_AABB_MARGIN * substep->world->unit;
     work->group->aabb = crm2_bounds_grow(work->aabb, margin);
     work->group->count = 0;
-    crm2_query_shapes(substep->world, crm2_bounds_grow(work->group->aabb, crm2_proxy_margin(rig)), crm2_list_shape,
-                      work);
+    crm2_query_shapes(
+        substep->world,
+        crm2_rig_aabb_in_trees(substep->world, rig, crm2_bounds_grow(work->group->aabb, crm2_proxy_margin(rig))),
+        crm2_list_shape, work);
 }
 
 // Leaves pending only the points that it moved.
@@ -40417,7 +41205,9 @@ static void crm2_pass_point_group(crm2_point_group_work *work, crm2_point_pass p
     work->moved = 0;
     if (work->group->count > CRM2_POINT_GROUP_SHAPES)
         crm2_query_shapes(work->substep->world,
-                          crm2_bounds_grow(work->aabb, crm2_pass_is_dynamic(pass) ? crm2_proxy_margin(rig) : 0),
+                          crm2_rig_aabb_in_trees(
+                              work->substep->world, rig,
+                              crm2_bounds_grow(work->aabb, crm2_pass_is_dynamic(pass) ? crm2_proxy_margin(rig) : 0)),
                           crm2_collide_points_with_shape, work);
     else
         for (int i = 0; i < work->group->count; i++) crm2_collide_points_with_shape(work, work->group->shapes[i]);
@@ -40482,7 +41272,8 @@ void crm2_apply_fields_to_rig(const crm2_world *world, crm2_rig_record *rig, flo
         for (int lane = 0; lane < count; lane++)
             crm2_vec_x8_set_lane(&points, lane,
                                  crm2_add(rig->points[first + lane].position, rig->deltas[first + lane].delta));
-        const crm2_field_sample sample = crm2_field_sample_at(world, points, rig->filter.layers, false, world->gravity);
+        const crm2_field_sample sample = crm2_field_sample_at(world, crm2_vec_x8_splat(rig->base), points,
+                                                              rig->filter.layers, false, world->gravity);
         const crm2_vec_x8 extra_gravity =
             crm2_vec_x8_sub(crm2_vec_x8_add(sample.gravity, sample.added_gravity), crm2_vec_x8_splat(world->gravity));
         const crm2_vec_x8 acceleration = crm2_vec_x8_add(extra_gravity, sample.drag_flow);
@@ -40590,7 +41381,7 @@ static bool crm2_rig_undo_stage(crm2_step_progress *step) {
 static void crm2_wake_rigs_within(crm2_world *world, crm2_bounds bounds) {
     for (int index = crm2_next_rig(world, 0); index; index = crm2_next_rig(world, index)) {
         crm2_rig_record *rig = &world->rigs->records.at[index];
-        if (crm2_bounds_overlap(rig->aabb, bounds)) crm2_wake_rig(world, rig);
+        if (crm2_bounds_overlap(crm2_rig_aabb_in_trees(world, rig, rig->aabb), bounds)) crm2_wake_rig(world, rig);
     }
 }
 
@@ -40598,11 +41389,12 @@ static void crm2_wake_rigs_within(crm2_world *world, crm2_bounds bounds) {
 static void crm2_carry_rigs(crm2_world *world, const crm2_terrain_motion *motion) {
     for (int index = crm2_next_rig(world, 0); index; index = crm2_next_rig(world, index)) {
         crm2_rig_record *rig = &world->rigs->records.at[index];
-        if (!crm2_bounds_overlap(rig->aabb, motion->edit.aabb)) continue;
+        if (!crm2_bounds_overlap(crm2_rig_aabb_in_trees(world, rig, rig->aabb), motion->edit.aabb)) continue;
         for (crm2_point *point = rig->points; point < rig->points + rig->point_count; point++)
             if (!point->tie)
                 point->position =
-                    crm2_add(point->position, crm2_carry_of_ball(motion, point->position, rig->radius, rig->filter));
+                    crm2_add(point->position, crm2_carry_of_ball(motion, crm2_rig_point(rig, point->position),
+                                                                 rig->radius, rig->filter));
         crm2_bound_rig(world, rig);
     }
 }
@@ -40845,14 +41637,16 @@ static void crm2_visit_shape_near_rig(void *context, int shape) {
     const crm2_rig_neighbor_query *query = (const crm2_rig_neighbor_query *)context;
     const crm2_shape_table *shapes = &query->world->shapes;
     if (crm2_rig_should_collide(query->rig, &shapes->record[shape]) &&
-        crm2_rig_has_point_within(query->rig, crm2_bounds_grow(shapes->leaf[shape].aabb, query->margin)))
+        crm2_rig_has_point_within(
+            query->rig, crm2_bounds_grow(crm2_fat_aabb_in_rig(query->world, query->rig, shape), query->margin)))
         query->visit(query->context, shapes->record[shape].body, crm2_shape_handle(query->world, shape).id);
 }
 
 void crm2_visit_rig_neighbors(const crm2_world *world, const crm2_rig_record *rig, float reach,
                               crm2_rig_neighbor_visitor *visit, void *context) {
     crm2_rig_neighbor_query query = {world, rig, reach + rig->radius + CRM2_SLOP * world->unit, visit, context};
-    crm2_query_shapes(world, crm2_bounds_grow(rig->aabb, reach), crm2_visit_shape_near_rig, &query);
+    crm2_query_shapes(world, crm2_rig_aabb_in_trees(world, rig, crm2_bounds_grow(rig->aabb, reach)),
+                      crm2_visit_shape_near_rig, &query);
     for (int i = 0; i < rig->ties.count; i++) {
         const crm2_tie *tie = &rig->ties.at[i];
         if (crm_slots_find(&world->bodies.slots, world->tag, tie->handle)) visit(context, tie->body, tie->handle);
@@ -41004,6 +41798,7 @@ static const crm_field crm2_rig_record_layout[] = {
     CRM_NESTED(crm2_rig_record, filter, CRM_MEANING, crm2_filter_layout),
     CRM_FLAG(crm2_rig_record, never_sleep, CRM_MEANING),
     CRM_FLAG(crm2_rig_record, awake, CRM_MEANING),
+    CRM_ADDED(crm2_rig_record, base, CRM_AS_NUMBER, CRM_DOUBLES_VERSION),
     CRM_FLAG(crm2_rig_record, touched, CRM_CACHE),
     CRM_CACHED(crm2_rig_record, substep_multiplier, CRM_AS_INDEX),
     CRM_CACHED(crm2_rig_record, strain, CRM_AS_FLOAT),
@@ -41154,8 +41949,9 @@ static void crm2_add_to_surroundings(void *context, int body, uint64_t handle) {
     crm2_rig_surroundings *surroundings = (crm2_rig_surroundings *)context;
     const crm2_world *world = surroundings->world;
     const bool dynamic = crm2_rigs_can_push(world, body), awake = crm2_body_is(world, body, CRM2_IS_AWAKE);
-    surroundings->hash +=
-        crm_fnv_floats(2 * handle + dynamic, &world->bodies.transform[body].frame, sizeof(crm2_frame));
+    const crm2_dframe *frame = &world->bodies.transform[body];
+    surroundings->hash += crm_fnv_doubles(crm_fnv_floats(2 * handle + dynamic, &frame->rot, sizeof frame->rot),
+                                          &frame->position, sizeof frame->position);
     surroundings->has_awake_body |= awake && dynamic;
     surroundings->has_moving_anchor |= awake && !dynamic && !crm2_velocity_is_zero(&world->bodies.velocity[body]);
 }
@@ -41163,10 +41959,12 @@ static void crm2_add_to_surroundings(void *context, int body, uint64_t handle) {
 static crm2_rig_surroundings crm2_rig_surroundings_of(const crm2_world *world, const crm2_rig_record *rig) {
     crm2_rig_surroundings surroundings = {world, 0, false, false};
     crm2_visit_rig_neighbors(world, rig, 0, crm2_add_to_surroundings, &surroundings);
+    const crm2_bounds aabb = crm2_bounds_rebase(rig->aabb, crm2_dvec_of(rig->base), crm2_dvec_zero());
     for (int i = 0; world->forces && i < world->forces->regions.count; i++) {
         const crm2_region_record *region = &world->forces->regions.at[i];
-        if (crm2_bounds_overlap(region->bounds, rig->aabb))
-            surroundings.hash = crm_fnv_floats(surroundings.hash, region, sizeof *region);
+        if (crm2_bounds_overlap(region->bounds, aabb))
+            surroundings.hash = crm_fnv_floats(surroundings.hash, region,
+                                               offsetof(crm2_region_record, drag_coefficient) + sizeof(float));
     }
     surroundings.hash = crm_fnv_floats(surroundings.hash, &world->gravity, sizeof world->gravity);
     return surroundings;
@@ -41228,7 +42026,7 @@ void crm2_sleep_rigs(crm2_world *world) {
 uint64_t crm2_hash_rigs(const crm2_world *world, uint64_t hash) {
     for (int index = crm2_next_rig(world, 0); index; index = crm2_next_rig(world, index)) {
         const crm2_rig_record *rig = &world->rigs->records.at[index];
-        hash += 2 * (uint64_t)index + rig->awake;
+        hash = crm_fnv_floats(hash + 2 * (uint64_t)index + rig->awake, &rig->base, sizeof rig->base);
         for (int i = 0; i < rig->stick_count; i++) hash = 3 * hash + rig->sticks[i].cut;
         for (int i = 0; i < rig->point_count; i++) {
             hash = crm_fnv_floats(hash, &rig->points[i].position, sizeof(crm2_vec));
@@ -41268,7 +42066,7 @@ bool crm2_reserve_rig_step(crm2_world *world) {
         events++; // it may blow up
     }
     return CRM_RESERVE(memory, world->pending_events, events) && CRM_RESERVE(memory, world->events, events) &&
-           CRM_RESERVE(memory, world->sort_buffer, 2 * events);
+           CRM_RESERVE(memory, world->event_points, events) && CRM_RESERVE(memory, world->sort_buffer, 2 * events);
 }
 
 // False if it is at its highest.
@@ -41382,6 +42180,23 @@ static void crm2_step_lone_rig(crm2_world *world, int index) {
     for (; substep.index < substep.substeps; substep.index++) crm2_substep_coupled_rigs(world, &substep);
 }
 
+// Moves a rig's base to its first point, once that has gone far. What rounding loses goes into the deltas.
+static void crm2_rebase_rig(const crm2_world *world, crm2_rig_record *rig) {
+    if (!(crm2_length(rig->points[0].position) > CRM2_BASE_RANGE * world->unit)) return;
+    const crm2_vec base = crm2_add(rig->base, rig->points[0].position);
+    const crm2_dvec shift = crm2_dvec_sub(crm2_dvec_of(rig->base), crm2_dvec_of(base));
+    rig->base = base;
+    for (int i = 0; i < rig->point_count; i++) {
+        const crm2_dvec position = crm2_point_at(shift, rig->points[i].position);
+        rig->points[i].position = crm2_dvec_round(position);
+        rig->deltas[i].delta = crm2_add(rig->deltas[i].delta, crm2_dvec_residual(position));
+    }
+    for (int i = 0; i < rig->ties.count; i++) {
+        crm2_tie *tie = &rig->ties.at[i];
+        if (!tie->body) tie->target = crm2_dvec_round(crm2_point_at(shift, tie->target));
+    }
+}
+
 static void crm2_end_rig(crm2_world *world, crm2_rig_record *rig) {
     float max_distance_squared = 0;
     for (int i = 0; i < rig->point_count; i++) {
@@ -41393,6 +42208,7 @@ static void crm2_end_rig(crm2_world *world, crm2_rig_record *rig) {
         *delta = crm2_sub(*delta, crm2_sub(position, point->position));
         point->position = position;
     }
+    crm2_rebase_rig(world, rig);
     crm2_bound_rig(world, rig);
     crm2_time_rig_rest(world, rig, crm_sqrt(max_distance_squared));
 }
@@ -41400,7 +42216,8 @@ static void crm2_end_rig(crm2_world *world, crm2_rig_record *rig) {
 static bool crm2_rig_is_in_range(const crm2_world *world, const crm2_rig_record *rig) {
     bool in_range = true;
     for (int i = 0; i < rig->point_count; i++)
-        in_range &= crm2_point_is_in_range(world, crm2_add(rig->points[i].position, rig->deltas[i].delta)) &&
+        in_range &= crm2_point_is_in_range(
+                        world, crm2_rig_point(rig, crm2_add(rig->points[i].position, rig->deltas[i].delta))) &&
                     crm2_speed_is_in_range(world, rig->points[i].velocity);
     return in_range;
 }
@@ -41414,11 +42231,11 @@ static void crm2_stop_diverged_rig(crm2_world *world, int index) {
     rig->anchor_velocity = crm2_zero();
     rig->strain = rig->sleep_time = 0;
     crm2_sleep_rig(world, rig);
-    crm2_event event = crm2_blow_up_event(rig->points[0].position, 0);
-    event.rig = crm2_rig_handle(world, index);
+    crm2_pending_event pending = crm2_blow_up_event(crm2_rig_point(rig, rig->points[0].position));
+    pending.event.rig = crm2_rig_handle(world, index);
     if (crm2_wants_event(world, CRM_BLOW_UP)) {
         CRM_ASSERT(world->pending_events.count < world->pending_events.capacity);
-        world->pending_events.at[world->pending_events.count++] = event;
+        world->pending_events.at[world->pending_events.count++] = pending;
     }
     world->stats.blow_ups++;
 }
@@ -41692,13 +42509,10 @@ static void crm2_tear_stick(const crm2_rig_substep *substep, int index) {
     rig->tears_left--;
     if (!crm2_wants_event(world, CRM_TEAR)) return;
     const int a = rig->sticks[index].a, b = rig->sticks[index].b;
-    CRM_ASSERT(world->pending_events.count < world->pending_events.capacity);
-    crm2_event *event = &world->pending_events.at[world->pending_events.count++];
-    CRM_CLEAR(*event);
-    event->type = CRM_TEAR;
-    event->time = crm_min(substep->time, world->seconds);
-    event->point =
+    const crm2_vec middle =
         crm2_add_scaled(crm2_add(rig->points[a].position, rig->deltas[a].delta), crm2_rig_span(rig, a, b), 0.5f);
+    crm2_event *event = crm2_append_event(world, CRM_TEAR, crm2_rig_point(rig, middle));
+    event->time = crm_min(substep->time, world->seconds);
     event->rig = crm2_rig_handle(world, (int)(rig - world->rigs->records.at));
     event->stick = index;
 }
@@ -41803,7 +42617,10 @@ static crm2_vec crm2_tie_delta(const crm2_rig_substep *substep, const crm2_tie *
         return crm2_scale(crm2_sub(tie->target, position), substep->time / (world->seconds + world->later_seconds));
     const crm2_frame frame = crm2_body_frame_in_substep(substep, tie->body, true);
     *arm = crm2_rotate(frame.rot, crm2_sub(tie->target, world->bodies.local_center[tie->body]));
-    return crm2_add(crm2_add(crm2_sub(crm2_body_start(world, tie->body).position, position), *arm), frame.position);
+    return crm2_add(
+        crm2_add(crm2_offset_from(crm2_rig_point(substep->rig, position), crm2_body_start(world, tie->body).position),
+                 *arm),
+        frame.position);
 }
 
 void crm2_follow_anchors(const crm2_rig_substep *substep) {
@@ -42820,11 +43637,6 @@ CRM_INLINE crm2_velocity crm2_displacement_at(const crm2_world *world, int body,
     const crm2_velocity *velocity = &world->bodies.velocity[body];
     const crm2_velocity delta = {crm2_scale(velocity->linear, elapsed), crm2_spin_scale(velocity->angular, elapsed)};
     return delta;
-}
-
-// From one body's centre of mass to another's, at the start of the step.
-CRM_INLINE crm2_vec crm2_offset_between(const crm2_world *world, int from, int to) {
-    return crm2_sub(world->bodies.transform[to].frame.position, world->bodies.transform[from].frame.position);
 }
 
 // A convex shape or a part of terrain that a wheel may meet in the step, where it is at the start.
@@ -43899,14 +44711,10 @@ typedef struct crm2_wheel_search {
     const crm2_world *world;
     int chassis, wheel_count;
     crm_filter filter;
-    crm2_vec origin;                    // the chassis's centre of mass
+    crm2_dvec origin;                   // the chassis's centre of mass
     crm2_bounds bounds[CRM_MAX_WHEELS]; // of each wheel over the length of its suspension, from the origin
     crm2_bounds all;
 } crm2_wheel_search;
-
-CRM_INLINE crm2_bounds crm2_bounds_shift(crm2_bounds bounds, crm2_vec offset) {
-    return crm2_bounds_make(crm2_add(bounds.min, offset), crm2_add(bounds.max, offset));
-}
 
 static crm_filter crm2_wheel_filter(const crm2_world *world, const crm2_vehicle *vehicle, int chassis) {
     crm_filter filter = vehicle->def.filter;
@@ -43936,7 +44744,7 @@ static crm2_vec crm2_wheel_half_extents(const crm2_vehicle *vehicle, const crm2_
 static void crm2_begin_wheel_search(crm2_wheel_search *search, const crm2_world *world, const crm2_vehicle *vehicle,
                                     float seconds) {
     const int chassis = crm2_chassis_slot(vehicle);
-    const crm2_frame frame = world->bodies.transform[chassis].frame;
+    const crm2_dframe frame = world->bodies.transform[chassis];
     const crm2_axes axes = crm2_rot_axes(frame.rot);
     const crm2_velocity *velocity = &world->bodies.velocity[chassis];
     const float turn = crm2_spin_length(velocity->angular) * seconds;
@@ -43987,14 +44795,6 @@ static bool crm2_wheels_meet(const crm2_wheel_search *search, int index) {
            !(world->joints.slots.used && crm2_joint_disables_collision(world, search->chassis, shape->body));
 }
 
-// A shape's frame, from the search's origin.
-static crm2_frame crm2_frame_in_search(const crm2_wheel_search *search, const crm2_shape_record *shape) {
-    const crm2_world *world = search->world;
-    const crm2_frame body = crm2_frame_make(crm2_offset_between(world, search->chassis, shape->body),
-                                            world->bodies.transform[shape->body].frame.rot);
-    return crm2_frame_mul(body, crm2_shape_local_frame(world, shape));
-}
-
 // A bit for each wheel that a shape comes near in the step.
 static uint32_t crm2_wheels_near(const crm2_wheel_search *search, const crm2_shape_record *shape, crm2_frame frame) {
     const crm2_body_sweep *sweep = &search->world->bodies.sweep[shape->body];
@@ -44017,7 +44817,7 @@ static void crm2_add_to_wheel_surroundings(void *context, int index) {
     const crm2_world *world = surroundings->search.world;
     const crm2_shape_record *shape = &world->shapes.record[index];
     if (!crm2_wheels_meet(&surroundings->search, index)) return;
-    const crm2_frame frame = crm2_frame_in_search(&surroundings->search, shape);
+    const crm2_frame frame = crm2_shape_frame_near(surroundings->search.world, shape, surroundings->search.origin);
     if (!crm2_wheels_near(&surroundings->search, shape, frame)) return;
     const bool dynamic = crm2_body_is(world, shape->body, CRM2_IS_DYNAMIC);
     const uint64_t name = crm2_shape_handle(world, index).id & ((UINT64_C(1) << 44) - 1); // without the world's tag
@@ -44052,7 +44852,7 @@ static uint64_t crm2_look_around_wheels(const crm2_world *world, const crm2_vehi
     crm2_begin_wheel_search(&surroundings.search, world, vehicle, 0);
     surroundings.hash = 0;
     surroundings.has_moving_body = false;
-    crm2_query_shapes(world, crm2_bounds_shift(surroundings.search.all, surroundings.search.origin),
+    crm2_query_shapes(world, crm2_aabb_in_trees(world, surroundings.search.origin, surroundings.search.all),
                       crm2_add_to_wheel_surroundings, &surroundings);
     for (int i = 0; i < vehicle->def.wheel_count; i++)
         surroundings.hash = crm2_hash_wheel_grip(world, &crm2_wheels_of(world, vehicle)[i], surroundings.hash);
@@ -44087,7 +44887,8 @@ void crm2_wake_vehicles_within(crm2_world *world, crm2_bounds bounds) {
         if (!chassis || !crm2_is_enabled_dynamic(world, chassis)) continue;
         crm2_wheel_search search;
         crm2_begin_wheel_search(&search, world, vehicle, 0);
-        if (crm2_bounds_overlap(crm2_bounds_shift(search.all, search.origin), bounds)) crm2_wake_body(world, chassis);
+        if (crm2_bounds_overlap(crm2_aabb_in_trees(world, search.origin, search.all), bounds))
+            crm2_wake_body(world, chassis);
     }
 }
 
@@ -44112,7 +44913,8 @@ static void crm2_list_shape_near_wheels(void *context, int index) {
     crm2_candidate_search *finder = (crm2_candidate_search *)context;
     const crm2_shape_record *shape = &finder->world->shapes.record[index];
     if (!crm2_wheels_meet(&finder->search, index)) return;
-    const uint32_t near = crm2_wheels_near(&finder->search, shape, crm2_frame_in_search(&finder->search, shape));
+    const uint32_t near = crm2_wheels_near(&finder->search, shape,
+                                           crm2_shape_frame_near(finder->search.world, shape, finder->search.origin));
     if (!near) return;
     const crm_sort_item item = {near, index};
     if (!CRM_PUSH(&finder->world->memory, finder->step->shapes, item)) {
@@ -44138,7 +44940,7 @@ static float crm2_height_in_way(const crm2_candidate_search *finder, int body) {
     const crm2_world *world = finder->world;
     const int chassis = finder->search.chassis;
     const crm2_vec center =
-        crm2_unrotate(world->bodies.transform[chassis].frame.rot, crm2_offset_between(world, chassis, body));
+        crm2_unrotate(world->bodies.transform[chassis].rot, crm2_offset_between(world, chassis, body));
     const crm2_vec hub =
         crm2_sub(crm2_hub_at(finder->record, finder->wheel->motion.length), world->bodies.local_center[chassis]);
     return crm2_dot(crm2_sub(center, hub), finder->vehicle->def.up) + finder->record->def.radius +
@@ -44203,7 +45005,7 @@ static void crm2_find_wheel_candidates(crm2_candidate_search *finder, int wheel)
         const crm2_shape_record *shape = &world->shapes.record[near->index];
         const crm2_body_sweep *sweep = &world->bodies.sweep[shape->body];
         finder->shape = near->index;
-        finder->frame = crm2_frame_in_search(&finder->search, shape);
+        finder->frame = crm2_shape_frame_near(finder->search.world, shape, finder->search.origin);
         finder->axes = crm2_rot_axes(finder->frame.rot);
         finder->origin = crm2_frame_local(finder->frame, crm2_zero());
         crm2_bounds bounds = finder->search.bounds[wheel];
@@ -44255,7 +45057,7 @@ static bool crm2_begin_vehicle_work(crm2_candidate_search *finder, crm2_vehicle 
         wheel->candidate_count = step->candidates.count - wheel->first_candidate;
     }
     if (teleported && !work->left_ground) {
-        const crm2_vec forward = crm2_rotate(world->bodies.transform[work->chassis].frame.rot, vehicle->def.forward);
+        const crm2_vec forward = crm2_rotate(world->bodies.transform[work->chassis].rot, vehicle->def.forward);
         work->motion.speed = crm2_dot(world->bodies.velocity[work->chassis].linear, forward);
         work->motion.side_speed = 0;
         for (int i = 0; i < count; i++)
@@ -44273,8 +45075,8 @@ static bool crm2_join_vehicle(crm2_world *world, crm2_vehicle *vehicle) {
     finder.step = world->vehicles->step;
     finder.out_of_memory = false;
     finder.step->shapes.count = 0;
-    crm2_query_shapes(world, crm2_bounds_shift(finder.search.all, finder.search.origin), crm2_list_shape_near_wheels,
-                      &finder);
+    crm2_query_shapes(world, crm2_aabb_in_trees(world, finder.search.origin, finder.search.all),
+                      crm2_list_shape_near_wheels, &finder);
     const int object = finder.step->vehicles.count;
     if (finder.out_of_memory || !crm2_add_constraint_edge(world, object, finder.search.chassis)) return false;
     for (int i = 0; i < finder.step->shapes.count; i++) {
@@ -44734,7 +45536,7 @@ static void crm2_retract_vehicle(const crm2_vehicle_work *work, crm2_velocity *c
 }
 
 static void crm2_place_chassis(const crm2_world *world, crm2_vehicle_work *work, float elapsed) {
-    work->frame = crm2_frame_make(crm2_zero(), world->bodies.transform[work->chassis].frame.rot);
+    work->frame = crm2_frame_make(crm2_zero(), world->bodies.transform[work->chassis].rot);
     work->inverse_mass = world->bodies.inverse_mass[work->chassis];
     if (elapsed > 0) {
         const crm2_velocity *delta = &world->bodies.delta[work->chassis];
@@ -44769,8 +45571,8 @@ static void crm2_set_wheel_contact(crm2_world *world, const crm2_vehicle_work *w
     }
     if (world->shapes.record[plane->candidate->shape].rules & CRM2_IS_CONVEYOR)
         contact->surface_velocity = crm2_add(
-            contact->surface_velocity, crm2_conveyor_velocity(world, plane->candidate->shape,
-                                                              world->bodies.transform[body].frame.rot, plane->normal));
+            contact->surface_velocity,
+            crm2_conveyor_velocity(world, plane->candidate->shape, world->bodies.transform[body].rot, plane->normal));
     if (!plane->candidate->moves) return;
     contact->other_arm = crm2_sub(crm2_sub(point, crm2_offset_between(world, work->chassis, body)),
                                   crm2_displacement_at(world, body, elapsed).linear);
@@ -45504,9 +46306,6 @@ CRM_INTERNAL bool crm2_start_cold(crm_archive *archive, crm2_world *world);
 CRM_MAYBE_UNUSED static const crm_field crm2_principal_inertia_layout[] = {
     CRM_WHOLE(crm2_principal_inertia, CRM_CACHE, CRM_AS_FLOAT), CRM_END(crm2_principal_inertia, "*")};
 
-CRM_MAYBE_UNUSED static const crm_field crm2_transform_layout[] = {
-    CRM_NESTED(crm2_transform, frame, CRM_MEANING, crm2_frame_layout), CRM_END(crm2_transform, "")};
-
 CRM_MAYBE_UNUSED static const crm_field crm2_mass_layout[] = {
     CRM_KEPT(crm2_mass, mass, CRM_AS_AMOUNT), CRM_KEPT(crm2_mass, center, CRM_AS_NUMBER),
     CRM_KEPT(crm2_mass, inertia, CRM_AS_FLOAT), CRM_END(crm2_mass, "")};
@@ -45652,6 +46451,7 @@ CRM_MAYBE_UNUSED static const crm_field crm2_pair_layout[] = {
     CRM_CACHED(crm2_pair, part, CRM_AS_WORD),
     CRM_CACHED(crm2_pair, event_part, CRM_AS_INDEX),
     CRM_CACHED(crm2_pair, initial_overlap, CRM_AS_AMOUNT),
+
     CRM_CACHED(crm2_pair, separation, CRM_AS_FLOAT),
     CRM_CACHED(crm2_pair, skip_separation, CRM_AS_FLOAT),
     CRM_CACHED(crm2_pair, event_time, CRM_AS_FLOAT),
@@ -45719,6 +46519,9 @@ CRM_MAYBE_UNUSED static const crm_field crm2_joint_edge_layout[] = {
     CRM_CACHED(crm2_joint_edge, slack_time, CRM_AS_AMOUNT),
     CRM_END(crm2_joint_edge, "previous layout dynamic_sides broken")};
 
+CRM_MAYBE_UNUSED static const crm_field crm2_joint_bases_layout[] = {
+    CRM_ADDED(crm2_joint_bases, on, CRM_AS_NUMBER, CRM_DOUBLES_VERSION), CRM_END(crm2_joint_bases, "")};
+
 CRM_MAYBE_UNUSED static const crm_field crm2_joint_frames_layout[] = {
     CRM_NESTED(crm2_joint_frames, frame, CRM_MEANING, crm2_frame_layout),
     CRM_KEPT(crm2_joint_frames, swing_target, CRM_AS_UNIT), CRM_KEPT(crm2_joint_frames, length, CRM_AS_AMOUNT),
@@ -45744,17 +46547,20 @@ CRM_MAYBE_UNUSED static const crm_field crm2_joint_forces_layout[] = {
 
 CRM_MAYBE_UNUSED static const crm_field crm2_label_record_layout[] = {
     CRM_KEPT(crm2_label_record, id, CRM_AS_LONG), CRM_KEPT(crm2_label_record, pose, CRM_AS_NUMBER),
-    CRM_KEPT(crm2_label_record, size, CRM_AS_NUMBER), CRM_END(crm2_label_record, "name text")};
+    CRM_KEPT(crm2_label_record, size, CRM_AS_NUMBER),
+    CRM_ADDED(crm2_label_record, origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
+    CRM_END(crm2_label_record, "name text")};
 
 // The one setting that is a choice is a bool.
 #define CRM2_SETTING_FIELD(type, name, storage) CRM_FIELD(crm2_world, name, CRM_MEANING, storage, 1, NULL),
 
 // Its tables, arrays and features have sections of their own.
 CRM_MAYBE_UNUSED static const crm_field crm2_world_layout[] = {
-    CRM2_WORLD_SETTINGS(CRM2_SETTING_FIELD) CRM_CACHED(crm2_world, steps, CRM_AS_WORD),
-    CRM_CACHED(crm2_world, seconds, CRM_AS_NUMBER),
+    CRM2_WORLD_SETTINGS(CRM2_SETTING_FIELD) CRM_ADDED(crm2_world, origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
+    CRM_CACHED(crm2_world, steps, CRM_AS_WORD), CRM_CACHED(crm2_world, seconds, CRM_AS_NUMBER),
     CRM_END(crm2_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
-                        "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
+                        "event_points event_points_stale pending_events labels stats loaded awake_graph_changed "
+                        "aabbs_changed any_continuous "
                         "any_initial_overlap any_teleported any_can_roll any_large_body_bounces any_thinned "
                         "any_in_crowd new_pair_count body_summary any_contact_event "
                         "later_seconds parallel_work step_starts reaction_sums diverged solver impacts "
@@ -45784,15 +46590,21 @@ typedef struct crm2_saved_step {
     uint64_t coupled_steps;
     int tree_moves[CRM2_TREES], stepped_count, move_count, first_free_pair, shifted_body;
     crm2_vec center_shift;
+    crm2_dvec tree_base;
     bool after_failed_step, stale_field_forces;
 } crm2_saved_step;
 
-static const crm_field crm2_saved_step_layout[] = {
-    CRM_CACHED(crm2_saved_step, coupled_steps, CRM_AS_LONG),    CRM_CACHED(crm2_saved_step, tree_moves, CRM_AS_INDEX),
-    CRM_CACHED(crm2_saved_step, stepped_count, CRM_AS_INDEX),   CRM_CACHED(crm2_saved_step, move_count, CRM_AS_INDEX),
-    CRM_CACHED(crm2_saved_step, first_free_pair, CRM_AS_INDEX), CRM_CACHED(crm2_saved_step, shifted_body, CRM_AS_INDEX),
-    CRM_CACHED(crm2_saved_step, center_shift, CRM_AS_FLOAT),    CRM_FLAG(crm2_saved_step, after_failed_step, CRM_CACHE),
-    CRM_FLAG(crm2_saved_step, stale_field_forces, CRM_CACHE),   CRM_END(crm2_saved_step, "")};
+static const crm_field crm2_saved_step_layout[] = {CRM_CACHED(crm2_saved_step, coupled_steps, CRM_AS_LONG),
+                                                   CRM_CACHED(crm2_saved_step, tree_moves, CRM_AS_INDEX),
+                                                   CRM_CACHED(crm2_saved_step, stepped_count, CRM_AS_INDEX),
+                                                   CRM_CACHED(crm2_saved_step, move_count, CRM_AS_INDEX),
+                                                   CRM_CACHED(crm2_saved_step, first_free_pair, CRM_AS_INDEX),
+                                                   CRM_CACHED(crm2_saved_step, shifted_body, CRM_AS_INDEX),
+                                                   CRM_CACHED(crm2_saved_step, center_shift, CRM_AS_FLOAT),
+                                                   CRM_FLAG(crm2_saved_step, after_failed_step, CRM_CACHE),
+                                                   CRM_FLAG(crm2_saved_step, stale_field_forces, CRM_CACHE),
+                                                   CRM_CACHED(crm2_saved_step, tree_base, CRM_AS_POSITION),
+                                                   CRM_END(crm2_saved_step, "")};
 
 // One child of a node of a tree. They are saved depth first.
 typedef struct crm2_saved_branch {
@@ -45817,8 +46629,9 @@ static const crm_field crm2_saved_pair_layout[] = {
     CRM_END(crm2_saved_pair, "")};
 
 // A transform and a velocity as caches.
-static const crm_field crm2_cached_transform_layout[] = {
-    CRM_NESTED(crm2_transform, frame, CRM_CACHE, crm2_frame_layout), CRM_END(crm2_transform, "")};
+static const crm_field crm2_cached_transform_layout[] = {CRM_CACHED(crm2_dframe, rot, CRM_AS_UNIT),
+                                                         CRM_CACHED(crm2_dframe, position, CRM_AS_POSITION),
+                                                         CRM_END(crm2_dframe, "")};
 static const crm_field crm2_cached_velocity_layout[] = {CRM_CACHED(crm2_velocity, linear, CRM_AS_FLOAT),
                                                         CRM_CACHED(crm2_velocity, angular, CRM_AS_FLOAT),
                                                         CRM_END(crm2_velocity, "")};
@@ -46062,7 +46875,7 @@ static bool crm2_serialize_pairs(crm_archive *archive, crm2_world *world) {
     crm2_saved_pair saved;
     crm2_contact_record contact;
     const crm_record_part parts[] = {CRM_ONE(crm2_saved_pair_layout, saved), CRM_EACH(crm2_pair_layout, pairs->pair),
-                                     CRM_ONE(crm2_contact_layout, contact)};
+                                     CRM_ONE(crm2_contact_layout, contact), CRM_EACH(crm2_vec_layout, pairs->base)};
     const int count = CRM_SECTION(archive, "pair", pairs->count, parts);
     if (!crm_expect_memory(archive, !archive->in || crm2_reserve_pairs(world, count))) return false;
     for (int index = 1; index <= count; index++) {
@@ -46106,6 +46919,7 @@ static bool crm2_serialize_step(crm_archive *archive, crm2_world *world, crm2_sa
     step->first_free_pair = world->pairs.first_free;
     step->shifted_body = world->pairs.shifted_body;
     step->center_shift = world->pairs.center_shift;
+    step->tree_base = world->shapes.tree_base;
     step->after_failed_step = world->pairs.after_failed_step;
 
     const crm_record_part parts[] = {CRM_ONE(crm2_world_layout, *world), CRM_ONE(crm2_saved_step_layout, *step)};
@@ -46123,6 +46937,7 @@ static bool crm2_serialize_step(crm_archive *archive, crm2_world *world, crm2_sa
     world->pairs.after_failed_step = step->after_failed_step;
     world->pairs.shifted_body = step->shifted_body;
     world->pairs.center_shift = step->center_shift;
+    world->shapes.tree_base = step->tree_base;
     return crm_expect(archive, !step->shifted_body || step->shifted_body < world->bodies.slots.all.count,
                       "the contacts' anchors wait for a body that the world does not have");
 }
@@ -46189,6 +47004,7 @@ static void crm2_copy_shapes(crm2_shape_table *to, const crm2_shape_table *from)
     const int old_rows = to->slots.all.count, rows = from->slots.all.count;
     CRM_ASSERT(rows <= to->table.capacity);
     CRM_COPY_COLUMNS(CRM2_SHAPE_COLUMNS)
+    to->tree_base = from->tree_base;
 }
 
 // For a table whose `count` leaves out row zero. An empty one may have no memory.
@@ -46421,6 +47237,8 @@ bool crm2_copy_world(crm2_world *to, const crm2_world *from) {
     CRM2_WORLD_SETTINGS(CRM2_COPY_SETTING)
     to->loaded = from->loaded;
     to->stats = from->stats;
+    to->origin = from->origin;
+    to->event_points_stale = true;
     to->steps = from->steps;
     to->seconds = from->seconds;
     to->awake_graph_changed = true; // the solver's islands are not copied
@@ -46584,7 +47402,7 @@ bool crm2_serialize_bodies(crm_archive *archive, crm2_world *world) {
     crm2_saved_body saved;
     crm2_saved_body_v2 added;
     const crm_record_part parts[] = {
-        CRM_ONE(crm2_saved_body_layout, saved),           CRM_EACH(crm2_transform_layout, bodies->transform),
+        CRM_ONE(crm2_saved_body_layout, saved),           CRM_EACH(crm2_dframe_layout, bodies->transform),
         CRM_EACH(crm2_velocity_layout, bodies->velocity), CRM_EACH(crm2_body_record_layout, bodies->record),
         CRM_EACH(crm2_load_layout, bodies->load),         CRM_ONE(crm2_saved_body_v2_layout, added)};
     const int part_count = CRM_COUNT(parts) - (archive->version < 2);
@@ -46602,6 +47420,49 @@ bool crm2_serialize_bodies(crm_archive *archive, crm2_world *world) {
             (archive->in && !crm2_finish_loading_body(archive, world, body, &saved, &added)))
             return false;
     }
+    return true;
+}
+
+// An event's point is stored in doubles at the end of its record. Older files have only the event's own.
+// Saves and loads the latest step's events, and those that are pending.
+
+CRM_INTERNAL bool crm2_serialize_events(crm_archive *archive, crm2_world *world);
+
+// Nothing computes with the point, so any bits will do.
+static const crm_field crm2_pending_event_layout[] = {
+    CRM_NESTED(crm2_pending_event, event, CRM_MEANING, crm2_event_layout),
+    CRM_ADDED(crm2_pending_event, point, CRM_AS_LONG, CRM_DOUBLES_VERSION), CRM_END(crm2_pending_event, "")};
+
+static void crm2_upgrade_event(const crm_archive *archive, crm2_pending_event *loaded) {
+    if (archive->version < CRM_DOUBLES_VERSION) loaded->point = crm2_dvec_of(loaded->event.point);
+}
+
+static bool crm2_serialize_published_events(crm_archive *archive, crm2_world *world) {
+    crm2_pending_event record;
+    const crm_record_part parts[] = {CRM_ONE(crm2_pending_event_layout, record)};
+    const int count = CRM_SECTION(archive, "EVTS", world->events.count, parts);
+    if (archive->in) {
+        if (!crm_expect_memory(archive, CRM_RESERVE(&world->memory, world->events, count) &&
+                                            CRM_RESERVE(&world->memory, world->event_points, count)))
+            return false;
+        world->events.count = world->event_points.count = count;
+    }
+    for (int i = 0; i < count; i++) {
+        CRM_CLEAR(record);
+        if (!archive->in) record.event = world->events.at[i], record.point = world->event_points.at[i];
+        if (!crm_serialize_record(archive, 0)) return false;
+        crm2_upgrade_event(archive, &record);
+        if (archive->in) world->events.at[i] = record.event, world->event_points.at[i] = record.point;
+    }
+    return crm_archive_ok(archive);
+}
+
+bool crm2_serialize_events(crm_archive *archive, crm2_world *world) {
+    crm2_refresh_event_points(world);
+    if (!crm2_serialize_published_events(archive, world) ||
+        !CRM_SERIALIZE_ARRAY(archive, "NEWS", crm2_pending_event_layout, world->pending_events))
+        return false;
+    for (int i = 0; i < world->pending_events.count; i++) crm2_upgrade_event(archive, &world->pending_events.at[i]);
     return true;
 }
 
@@ -46624,7 +47485,7 @@ static const crm_field crm2_joint_detail_layout[] = {
     CRM_KEPT(crm2_joint_detail, phase, CRM_AS_NUMBER),
     CRM_CHOICE(crm2_joint_detail, mount, CRM_MEANING, CRM2_GEARS_IN_LINE),
     CRM_KEPT(crm2_joint_detail, reference, CRM_AS_NUMBER),
-    CRM_KEPT(crm2_joint_detail, pulley, CRM_AS_NUMBER),
+    CRM_KEPT(crm2_joint_detail, pulley, CRM_AS_POSITION),
     CRM_NESTED(crm2_joint_detail, progress, CRM_MEANING, crm2_joint_progress_layout),
     CRM_KEPT(crm2_joint_detail, knot_count, CRM_AS_INDEX),
     CRM_FLAG(crm2_joint_detail, closed, CRM_MEANING),
@@ -46743,7 +47604,8 @@ bool crm2_serialize_joints(crm_archive *archive, crm2_world *world, int first_of
     crm2_body_table *bodies = &world->bodies;
     const crm_record_part parts[] = {
         CRM_EACH(crm2_joint_setting_layout, joints->setting), CRM_EACH(crm2_joint_edge_layout, joints->edge),
-        CRM_EACH(crm2_joint_frames_layout, joints->frames), CRM_EACH(crm2_joint_forces_layout, joints->forces)};
+        CRM_EACH(crm2_joint_frames_layout, joints->frames), CRM_EACH(crm2_joint_forces_layout, joints->forces),
+        CRM_EACH(crm2_joint_bases_layout, joints->bases)};
     if (!crm2_serialize_table_slots(archive, world, "JIDS", &joints->slots, crm2_reserve_joint) ||
         !crm_expect(archive, joints->slots.used <= CRM2_MAX_JOINTS, "it has more joints than a world can") ||
         !CRM_KNOWN_SECTION(archive, "JOIN", joints->slots.used, parts))
@@ -46754,7 +47616,7 @@ bool crm2_serialize_joints(crm_archive *archive, crm2_world *world, int first_of
     if (!crm2_serialize_joint_details(archive, world)) return false;
     if (!archive->in || !bodies->slots.all.count) return true;
     bodies->record[0].first_joint = first_of_world;
-    bodies->transform[0].frame = bodies->start_transform[0].frame = crm2_frame_identity();
+    bodies->transform[0] = bodies->start_transform[0] = crm2_dframe_identity();
     if (!crm2_link_joints(archive, world)) return false;
     for (int joint = crm_slots_next(&joints->slots, 0); joint; joint = crm_slots_next(&joints->slots, joint)) {
         const int *body = joints->edge[joint].body;
@@ -47692,7 +48554,8 @@ crm_status crm2_shape_paint(crm2_world *world, crm2_shape mask, crm2_geometry br
     tool.solid = solid;
     tool.convex = crm2_shape_convex(world, &brush_shape);
     if (crm2_convex_kind(brush_shape.type)->flat) tool.convex.radius = 0.5f * pixel;
-    tool.frame = crm2_frame_between(crm2_shape_frame(world, &world->shapes.record[shape]), brush_shape.local);
+    tool.frame = crm2_dframe_between(crm2_shape_frame(world, &world->shapes.record[shape]),
+                                     crm2_dframe_at(world->origin, brush_shape.local));
     const crm2_bounds bounds = crm2_convex_aabb(&tool.convex, tool.frame);
     tool.low.x = crm2_floor_int(bounds.min.x / pixel);
     tool.low.y = crm2_floor_int(bounds.min.y / pixel);
@@ -47779,8 +48642,8 @@ static void crm2_init_body(crm2_world *world, int body, const crm2_body_def *def
     CRM_CLEAR(bodies->velocity[body]);
     CRM_CLEAR(bodies->substeps[body]);
     bodies->local_center[body] = bodies->rest_velocity[body] = crm2_zero();
-    bodies->transform[body].frame = bodies->start_transform[body].frame =
-        crm2_frame_make(def->position, crm2_rot_import(def->rotation));
+    bodies->transform[body] = bodies->start_transform[body] =
+        crm2_dframe_make(crm2_import_point(world, def->position), crm2_rot_import(def->rotation));
     bodies->sweep[body].flags = crm2_type_flag(def->type);
     bodies->sweep[body].min_extent = CRM_HUGE;
     crm2_set_body_flag(world, body, CRM2_IS_DISABLED, def->disabled);
@@ -47920,11 +48783,13 @@ crm_status crm2_body_set_type(crm2_world *world, crm2_body body, crm_body_type t
     if (crm2_body_is(world, index, CRM2_IS_AWAKE)) crm2_deactivate_body(world, index);
     crm2_set_body_flag(world, index, CRM2_IS_DYNAMIC | CRM2_IS_KINEMATIC, false);
     crm2_set_body_flag(world, index, crm2_type_flag(type), true);
+    for (int edge = world->bodies.record[index].first_joint; edge; edge = crm2_next_joint(world, edge))
+        crm2_set_local_anchor(world, edge / 2, edge % 2, crm2_local_anchor(world, edge / 2, edge % 2));
     crm2_velocity *velocity = &world->bodies.velocity[index];
-    const crm2_vec center = world->bodies.transform[index].frame.position;
+    const crm2_dvec center = world->bodies.transform[index].position;
     world->bodies.record[index].target_time = 0;
     crm2_update_mass(world, index);
-    velocity->linear = crm2_point_velocity(velocity, crm2_sub(world->bodies.transform[index].frame.position, center));
+    velocity->linear = crm2_point_velocity(velocity, crm2_offset_from(center, world->bodies.transform[index].position));
     if (type == CRM_STATIC) CRM_CLEAR(*velocity);
     crm2_apply_mass(world, index);
     crm2_create_proxies(world, index);
@@ -48090,7 +48955,7 @@ static crm2_contact crm2_describe_contact(const crm2_world *world, int index, in
     crm2_contact contact = {crm2_shape_handle(world, pair->shape[side]),
                             crm2_shape_handle(world, pair->shape[1 - side]),
                             crm2_body_handle(world, world->pairs.bodies[index].body[1 - side]),
-                            manifold.body[1].position,
+                            crm2_zero(),
                             crm2_scale(manifold.normal, sign),
                             crm2_zero(),
                             pair->part,
@@ -48099,6 +48964,7 @@ static crm2_contact crm2_describe_contact(const crm2_world *world, int index, in
         contact.point =
             crm2_add_scaled(contact.point, crm2_manifold_arm(world, pair, &manifold, i, 1),
                             normal_force > 0 ? forces->normal[i] / normal_force : 1 / (float)manifold.count);
+    contact.point = crm2_export_point(world, crm2_point_at(manifold.body[1].position, contact.point));
     if (solved) contact.force = crm2_scale(crm2_add_scaled(forces->friction, manifold.normal, normal_force), sign);
     return contact;
 }
@@ -48209,8 +49075,9 @@ crm2_body crm2_character_create(crm2_world *world, const crm2_character_def *def
     const crm2_mass upright = {self->mass, crm2_zero(), crm2_inertia_uniform(0)};
     crm2_body_set_mass(world, body, &upright);
     // Its centre of mass has come back to its origin, but for rounding.
-    world->bodies.transform[index].frame.position = world->bodies.start_transform[index].frame.position = def->position;
-    self->frame = self->step_frame = world->bodies.transform[index].frame;
+    world->bodies.transform[index].position = world->bodies.start_transform[index].position =
+        crm2_import_point(world, def->position);
+    self->frame = self->step_frame = world->bodies.transform[index];
     self->teleported = true;
     return body;
 }
@@ -48243,14 +49110,16 @@ bool crm2_init_checked_mover(crm2_mover *mover, crm2_world *world, crm_call call
 // No move may end outside the world.
 static bool crm2_check_move(const crm2_world *world, crm_call call, crm2_body character, crm2_vec velocity,
                             crm2_vec acceleration, float seconds) {
-    const crm2_vec position = world->bodies.transform[crm2_body_index(world, character)].frame.position;
+    const crm2_dvec position = world->bodies.transform[crm2_body_index(world, character)].position;
+    const crm2_vec travel = crm2_scale(crm2_add_scaled(velocity, acceleration, seconds / 2), seconds);
     return crm_check_range(call, "seconds", seconds, 0, CRM2_MAX_STEP) &&
            crm2_check_velocity(world, call, "velocity", velocity) &&
            CRM_CHECK_FINITE(call, "acceleration", acceleration) &&
            crm2_check_velocity(world, call, "the velocity at the end",
                                crm2_add_scaled(velocity, acceleration, seconds)) &&
-           crm2_check_point(world, call, "the position at the end",
-                            crm2_add_scaled(position, crm2_add_scaled(velocity, acceleration, seconds / 2), seconds));
+           crm_check_floats(call, "the move", &travel, sizeof travel, CRM2_MAX_LENGTH * world->unit) &&
+           (crm2_point_is_in_range(world, crm2_point_at(position, travel)) ||
+            crm_fail(call, CRM_BAD_ARGUMENT, "the move would end outside the world"));
 }
 
 crm_status crm2_character_move(crm2_world *world, crm2_body character, crm2_vec velocity, crm2_vec acceleration,
@@ -48281,7 +49150,7 @@ crm_status crm2_character_move(crm2_world *world, crm2_body character, crm2_vec 
     plan.rises |= crm2_up_component(&mover, plan.segments[0]) > CRM2_MIN_RISE_FRACTION * crm2_length(plan.segments[0]);
     crm2_execute_move(&mover, plan);
     crm2_mover_commit(&mover);
-    if (state) *state = self->state;
+    if (state) *state = crm2_character_state_from(self, world->origin);
     return CRM_OK;
 }
 
@@ -48293,7 +49162,7 @@ crm2_character_state crm2_character_read(const crm2_world *world, crm2_body char
     copy = *self;
     crm2_sync_character(world, &copy);
     if (!crm2_body_index(world, copy.state.carried)) copy.state.carried.id = 0;
-    return copy.state;
+    return crm2_character_state_from(&copy, world->origin);
 }
 
 crm_status crm2_character_set_up_direction(crm2_world *world, crm2_body character, crm2_vec up) {
@@ -48316,8 +49185,9 @@ crm_status crm2_character_set_up_direction(crm2_world *world, crm2_body characte
     }
     const crm2_spin angle = crm2_spin_scale(axis, crm_atan2(sine, cosine) / crm2_spin_length(axis));
     self->frame.rot = crm2_rot_turn(self->frame.rot, angle);
-    self->frame.position = crm2_sub(crm2_mover_center(&mover),
-                                    crm2_rotate(self->frame.rot, world->shapes.record[mover.shape].local.position));
+    self->frame.position = crm2_character_point(
+        self, crm2_sub(crm2_mover_center(&mover),
+                       crm2_rotate(self->frame.rot, world->shapes.record[mover.shape].local.position)));
     self->state.up = up;
     crm2_mover_init(&mover, world, self);
 
@@ -48345,7 +49215,8 @@ crm_status crm2_character_set_geometry(crm2_world *world, crm2_body character, c
     crm2_shape_record form = *present;
     if (!crm2_build_convex(world, call, &geometry, crm2_frame_identity(), &form, NULL)) return crm2_failure(world);
     const bool same = form.type == present->type && form.radius == present->radius &&
-                      crm2_distance(form.half, present->half) == 0 && !crm2_frames_differ(&form.local, &present->local);
+                      crm2_distance(form.half, present->half) == 0 &&
+                      crm_same_bytes(&form.local, &present->local, sizeof form.local);
     if (!same && self->teleported) {
         crm2_begin_move(&mover);
         crm2_mover_commit(&mover);
@@ -48381,10 +49252,10 @@ crm_status crm2_character_pick_up(crm2_world *world, crm2_body character, crm2_b
     // Holding it in the same place again does not lengthen the drop distance of a body that is stuck.
     const float moved = self->state.carried.id == body.id ? crm2_distance(offset, self->carry_offset) : CRM_HUGE;
     self->carry_offset = offset;
-    self->drop_distance =
-        crm_min(self->drop_distance + moved, crm2_length(crm2_carry_error(world, self, index)) +
-                                                 crm2_distance(self->frame.position, self->step_frame.position) +
-                                                 crm2_mover_size(&mover));
+    self->drop_distance = crm_min(self->drop_distance + moved,
+                                  crm2_length(crm2_carry_error(world, self, index)) +
+                                      crm2_length(crm2_offset_from(self->frame.position, self->step_frame.position)) +
+                                      crm2_mover_size(&mover));
     self->state.carried = body;
     if (self->state.floor.body.id == body.id) crm2_leave_floor(self);
     return CRM_OK;
@@ -48430,7 +49301,7 @@ crm_status crm2_character_drive(crm2_world *world, crm2_body character, const cr
     else if (seconds > 0)
         crm2_drive_mover(&mover, platformer, controls, seconds);
     crm2_mover_commit(&mover);
-    if (state) *state = self->state;
+    if (state) *state = crm2_character_state_from(self, world->origin);
     return CRM_OK;
 }
 
@@ -48445,7 +49316,9 @@ enum { CRM2_MAX_SWEEPS = 4096 };
 // Sets *tolerance to the cast tolerance of the thinner.
 static bool crm2_place_pair(crm2_collider_query *query, const crm2_collider *a, const crm2_collider *b,
                             crm2_placed_convex placed[2], float *tolerance) {
-    if (!crm2_place_collider(query, a, &placed[0]) || !crm2_place_collider(query, b, &placed[1])) return false;
+    if (!crm2_place_collider(query, a, crm2_zero(), &placed[0]) ||
+        !crm2_place_collider(query, b, crm2_zero(), &placed[1]))
+        return false;
     *tolerance = CRM_HUGE;
     for (int side = 0; side < 2; side++)
         if (!crm2_is_unbounded(placed[side].convex.type))
@@ -48531,7 +49404,7 @@ bool crm2_collider_cast_ray(const crm2_collider *collider, crm2_vec origin, crm2
     crm2_placed_convex placed;
     bool found = false;
     if (hit) *hit = crm2_no_hit();
-    if (crm2_check_ray(&query, origin, translation) && crm2_place_collider(&query, collider, &placed)) {
+    if (crm2_check_ray(&query, origin, translation) && crm2_place_collider(&query, collider, crm2_zero(), &placed)) {
         const crm2_ray ray = crm2_ray_make(origin, translation), local = crm2_ray_into(placed.frame, &ray);
         const crm2_ray_entry entry = crm2_ray_convex(&placed.convex, &local);
         found = entry.distance <= ray.length;
@@ -48549,7 +49422,9 @@ static float crm2_rotating_impact(crm2_placed_convex placed[2], const crm2_vec p
     crm2_swept_shape shapes[2];
     for (int side = 0; side < 2; side++) {
         const crm2_frame pivot = crm2_frame_make(pivots[side], placed[side].frame.rot);
-        const crm2_path path = {0, pivot, crm2_zero(), moves[side].translation, crm2_zero(), moves[side].turn};
+        const crm2_path path = {0,           crm2_dframe_at(crm2_dvec_zero(), pivot),
+                                crm2_zero(), moves[side].translation,
+                                crm2_zero(), moves[side].turn};
         shapes[side].path = path;
         crm2_swept_shape_set(&shapes[side], placed[side].convex, crm2_frame_between(pivot, placed[side].frame),
                              crm2_convex_max_extent(&placed[side].convex));
@@ -48559,7 +49434,7 @@ static float crm2_rotating_impact(crm2_placed_convex placed[2], const crm2_vec p
         query.from = crm2_time_of_impact(&shapes[0], &shapes[1], &query);
         if (query.from > 1) break;
         for (int side = 0; side < 2; side++)
-            placed[side].frame = crm2_swept_shape_at(&shapes[side], query.from, crm2_zero()).shape;
+            placed[side].frame = crm2_swept_shape_at(&shapes[side], query.from, crm2_dvec_zero()).shape;
         crm2_vec normal;
         if (crm2_nearest_points(&placed[0], &placed[1], tolerance, &normal).separation <= tolerance / 2) break;
     }
@@ -48863,7 +49738,7 @@ static void crm2_draw_shape(const crm2_world *world, const crm2_shape_record *sh
 }
 
 static void crm2_draw_center(const crm2_world *world, int body, const crm2_draw *draw) {
-    const crm2_frame frame = world->bodies.transform[body].frame;
+    const crm2_frame frame = crm2_frame_from(world->origin, world->bodies.transform[body]);
     if (!crm2_is_in_view(draw, crm2_bounds_make(frame.position, frame.position))) return;
     for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
         const crm2_pen pen = {draw, frame, crm2_axis_colors[axis]};
@@ -48877,13 +49752,13 @@ static void crm2_draw_contact(const crm2_world *world, int pair, const crm2_draw
     if (!count) return;
     const crm2_contact_record *contact = crm2_contact_of(world, pair);
     const int *bodies = world->pairs.bodies[pair].body;
-    const crm2_vec normal = crm2_rotate(world->bodies.transform[bodies[0]].frame.rot, contact->surface.normal);
+    const crm2_vec normal = crm2_rotate(world->bodies.transform[bodies[0]].rot, contact->surface.normal);
     const float length = CRM2_MARK_LENGTH * world->unit;
     crm2_vec across[CRM2_DIMENSIONS - 1];
     crm2_tangents(normal, across);
     for (int i = 0; i < count; i++) {
-        const crm2_vec core =
-            crm2_frame_point(world->bodies.transform[bodies[1]].frame, crm2_contact_anchor(world, pair, i, 1));
+        const crm2_vec core = crm2_export_point(
+            world, crm2_dframe_point(world->bodies.transform[bodies[1]], crm2_contact_anchor(world, pair, i, 1)));
         const crm2_vec point = crm2_add_scaled(core, normal, -contact->surface.radius[1]);
         if (!crm2_is_in_view(draw, crm2_bounds_make(point, point))) continue;
         crm2_pen pen = {draw, crm2_frame_make(point, crm2_rot_identity()), crm2_point_color};
@@ -48895,17 +49770,18 @@ static void crm2_draw_contact(const crm2_world *world, int pair, const crm2_draw
 }
 
 // Each stick is a line. A point that is tied, or that never had a stick, is a ball.
-static void crm2_draw_rig(const crm2_rig_record *rig, const crm2_draw *draw) {
+static void crm2_draw_rig(const crm2_world *world, const crm2_rig_record *rig, const crm2_draw *draw) {
     crm2_pen pen = {draw, crm2_frame_identity(), rig->awake ? crm2_awake_color : crm2_asleep_color};
     for (int i = 0; i < rig->stick_count; i++) {
-        const crm2_vec a = rig->points[rig->sticks[i].a].position, b = rig->points[rig->sticks[i].b].position;
+        const crm2_vec a = crm2_export_point(world, crm2_rig_point(rig, rig->points[rig->sticks[i].a].position)),
+                       b = crm2_export_point(world, crm2_rig_point(rig, rig->points[rig->sticks[i].b].position));
         if (!rig->sticks[i].cut && crm2_is_in_view(draw, crm2_bounds_make(crm2_min(a, b), crm2_max(a, b))))
             crm2_pen_line(&pen, a, b);
     }
     const crm2_convex ball = {CRM_BALL, rig->radius, crm2_zero(), NULL};
     for (int i = 0; i < rig->point_count; i++) {
         if (!rig->points[i].tie && rig->first_end[i] >= 0) continue;
-        pen.frame.position = rig->points[i].position;
+        pen.frame.position = crm2_export_point(world, crm2_rig_point(rig, rig->points[i].position));
         if (crm2_is_in_view(draw, crm2_convex_aabb(&ball, pen.frame))) crm2_outline_convex(&pen, &ball);
     }
 }
@@ -48917,11 +49793,11 @@ crm_status crm2_world_draw(const crm2_world *world, const crm2_draw *draw) {
          shape++) {
         const crm2_shape_record *record = &world->shapes.record[shape];
         if (crm_slots_in_use(&world->shapes.slots, shape) && !crm2_body_is(world, record->body, CRM2_IS_DISABLED))
-            crm2_draw_shape(world, record, crm2_shape_frame(world, record), draw, show,
+            crm2_draw_shape(world, record, crm2_frame_from(world->origin, crm2_shape_frame(world, record)), draw, show,
                             crm2_shape_color(world, record));
     }
     for (int rig = crm2_next_rig(world, 0); rig && (show & CRM_DRAW_SHAPES); rig = crm2_next_rig(world, rig))
-        crm2_draw_rig(&world->rigs->records.at[rig], draw);
+        crm2_draw_rig(world, &world->rigs->records.at[rig], draw);
     crm2_draw_vehicles(world, draw, show, crm2_normal_color);
     // Marks come last, so that shapes do not cover them. A free body or pair has no flags.
     for (int body = 1; (show & CRM_DRAW_CENTERS) && body < world->bodies.slots.all.count; body++)
@@ -48956,7 +49832,8 @@ crm_status crm2_vehicle_draw(const crm2_world *world, crm2_body chassis, const c
     const crm2_vehicle *vehicle = crm2_find_vehicle(world, __func__, chassis);
     if (!vehicle || !crm2_check_draw(CRM2_CALL(world), draw)) return crm2_failure(world);
     const int body = crm2_chassis_slot(vehicle);
-    const crm2_pen pen = {draw, crm2_origin_frame(world, body, world->bodies.transform[body].frame), color};
+    const crm2_pen pen = {
+        draw, crm2_frame_from(world->origin, crm2_origin_frame(world, body, world->bodies.transform[body])), color};
     crm2_draw_wheels(world, body, &pen);
     return CRM_OK;
 }
@@ -48965,7 +49842,8 @@ crm_status crm2_shape_draw(const crm2_world *world, crm2_shape shape, const crm2
     const int index = CRM2_FIND_SHAPE(world, shape);
     if (!index || !crm2_check_draw(CRM2_CALL(world), draw)) return crm2_failure(world);
     const crm2_shape_record *record = &world->shapes.record[index];
-    crm2_draw_shape(world, record, crm2_shape_frame(world, record), draw, CRM_DRAW_SHAPES, color);
+    crm2_draw_shape(world, record, crm2_frame_from(world->origin, crm2_shape_frame(world, record)), draw,
+                    CRM_DRAW_SHAPES, color);
     return CRM_OK;
 }
 
@@ -48984,7 +49862,8 @@ void crm2_draw_character_normals(const crm2_world *world, const crm2_draw *draw,
         const crm2_character *self = &world->characters->records.at[i];
         const int shape = crm_slots_find(&world->shapes.slots, world->tag, self->shape.id);
         if (!shape || !world->shapes.proxy[shape]) continue;
-        const crm2_hit *hits[] = {&self->state.floor, &self->state.wall, &self->state.ceiling};
+        const crm2_character_state state = crm2_character_state_from(self, world->origin);
+        const crm2_hit *hits[] = {&state.floor, &state.wall, &state.ceiling};
         for (int k = 0; k < CRM_COUNT(hits); k++)
             if (hits[k]->shape.id)
                 crm2_pen_line(
@@ -49013,8 +49892,8 @@ bool crm2_joint_is_shown(const crm2_world *world, int joint) {
 
 // The frame in which a path's knots are given, in the world.
 static crm2_frame crm2_path_origin(const crm2_world *world, int joint) {
-    return crm2_frame_mul(world->bodies.transform[world->joints.edge[joint].body[0]].frame,
-                          world->joints.frames[joint].frame[0]);
+    return crm2_frame_from(
+        world->origin, crm2_dframe_mul(crm2_present_joint_base(world, joint, 0), world->joints.frames[joint].frame[0]));
 }
 
 // Corner `index` of the chords along a path, in that frame.
@@ -49030,7 +49909,8 @@ static float crm2_pitch_radius(const crm2_world *world, int joint, int side) {
     const float ratio = crm_abs(detail->ratio);
     if (world->joints.setting[joint].type == CRM_RACK_JOINT) return side ? 0 : 1 / ratio;
     if (detail->mount != CRM2_GEARS_SIDE_BY_SIDE) return 0;
-    const float distance = crm2_distance(crm2_joint_anchor(world, joint, 0), crm2_joint_anchor(world, joint, 1));
+    const float distance =
+        crm2_length(crm2_offset_from(crm2_joint_anchor(world, joint, 0), crm2_joint_anchor(world, joint, 1)));
     return detail->ratio > 0 ? distance * (side ? ratio : 1) / (1 + ratio) : 0;
 }
 
@@ -49039,14 +49919,15 @@ CRM_INLINE crm2_bounds crm2_bounds_with_point(crm2_bounds bounds, crm2_vec point
 }
 
 crm2_bounds crm2_joint_bounds(const crm2_world *world, int joint) {
-    const crm2_vec a = crm2_joint_world_frame(world, joint, 0).position,
-                   b = crm2_joint_world_frame(world, joint, 1).position;
+    const crm2_vec a = crm2_frame_from(world->origin, crm2_joint_world_frame(world, joint, 0)).position,
+                   b = crm2_frame_from(world->origin, crm2_joint_world_frame(world, joint, 1)).position;
     const int type = world->joints.edge[joint].layout.type;
     crm2_bounds bounds = crm2_bounds_make(crm2_min(a, b), crm2_max(a, b));
     float margin = CRM2_LIMIT_ARC_RADIUS * world->unit;
     for (int side = 0; side < 2; side++) {
         if (crm2_joint_has(type, CRM2_JOINT_PULLS_TWO_WAYS))
-            bounds = crm2_bounds_with_point(bounds, crm2_detail_of(world, joint)->pulley[side]);
+            bounds =
+                crm2_bounds_with_point(bounds, crm2_export_point(world, crm2_detail_of(world, joint)->pulley[side]));
         if (crm2_joint_has(type, CRM2_JOINT_HAS_TEETH)) margin = crm_max(margin, crm2_pitch_radius(world, joint, side));
     }
     if (crm2_joint_has(type, CRM2_JOINT_FOLLOWS_PATH)) {
@@ -49140,7 +50021,8 @@ static void crm2_draw_pitch_circles(const crm2_world *world, int joint, const cr
 static void crm2_draw_joint_tie(const crm2_world *world, int joint, const crm2_pen pens[2]) {
     crm2_vec from = crm2_zero();
     for (int side = 0; side < 2 && world->joints.setting[joint].type == CRM_PULLEY_JOINT; side++) {
-        const crm2_vec to = crm2_frame_local(pens[0].frame, crm2_detail_of(world, joint)->pulley[side]);
+        const crm2_vec to =
+            crm2_frame_local(pens[0].frame, crm2_export_point(world, crm2_detail_of(world, joint)->pulley[side]));
         crm2_pen_line(&pens[0], from, to);
         from = to;
     }
@@ -49155,7 +50037,8 @@ void crm2_draw_joint(const crm2_world *world, int joint, const crm2_draw *draw) 
     crm2_pen pens[2];
     crm2_vec center = crm2_zero(); // of mass, in the body's joint frame; b's after the loop
     for (int side = 0; side < 2; side++) {
-        const crm2_pen arm = {draw, crm2_joint_world_frame(world, joint, side), crm2_joint_arm_color};
+        const crm2_pen arm = {draw, crm2_frame_from(world->origin, crm2_joint_world_frame(world, joint, side)),
+                              crm2_joint_arm_color};
         center = crm2_frame_inverse(world->joints.frames[joint].frame[side]).position;
         const bool moves_on_path = !side && crm2_joint_has(joint_edge->layout.type, CRM2_JOINT_FOLLOWS_PATH);
         if (crm2_body_is(world, joint_edge->body[side], CRM2_IS_DYNAMIC) && !moves_on_path)
@@ -49198,7 +50081,7 @@ static bool crm2_line_is_shown(const crm2_bounds *view, crm2_vec a, crm2_vec b) 
 
 static void crm2_draw_conveyor(const crm2_world *world, int shape, const crm2_draw *draw, const crm2_bounds *view) {
     const crm2_shape_record *record = &world->shapes.record[shape];
-    const crm2_pen pen = {draw, crm2_shape_frame(world, record), crm2_conveyor_color};
+    const crm2_pen pen = {draw, crm2_frame_from(world->origin, crm2_shape_frame(world, record)), crm2_conveyor_color};
     const crm2_vec direction = crm2_direction(world->shapes.setting[shape].surface_velocity, crm2_unit(0));
     const float size = record->type == CRM_PLANE ? CRM_HUGE : record->max_extent + record->radius;
     const float length = crm_min(0.5f * size, CRM2_MAX_ARROW * world->unit);
@@ -49219,7 +50102,8 @@ void crm2_draw_rules(const crm2_world *world, const crm2_draw *draw, uint32_t sh
     const crm2_pen pen = {draw, crm2_frame_identity(), crm2_ignoring_color};
     for (int i = 0; (show & CRM_DRAW_JOINTS) && i < world->ignored_pairs.count; i++) {
         const int a = (int)(world->ignored_pairs.at[i].key >> 32), b = (int)(uint32_t)world->ignored_pairs.at[i].key;
-        const crm2_vec from = world->bodies.transform[a].frame.position, to = world->bodies.transform[b].frame.position;
+        const crm2_vec from = crm2_export_point(world, world->bodies.transform[a].position),
+                       to = crm2_export_point(world, world->bodies.transform[b].position);
         const bool enabled = !crm2_body_is(world, a, CRM2_IS_DISABLED) && !crm2_body_is(world, b, CRM2_IS_DISABLED);
         if (enabled && crm2_line_is_shown(view, from, to)) crm2_pen_line(&pen, from, to);
     }
@@ -49348,7 +50232,9 @@ void crm2_draw_vehicles(const crm2_world *world, const crm2_draw *draw, uint32_t
         const crm2_vehicle *vehicle = &world->vehicles->records.at[i];
         const int body = crm2_chassis_of(world, vehicle);
         if (!body || crm2_body_is(world, body, CRM2_IS_DISABLED)) continue;
-        const crm2_pen wheels = {draw, crm2_origin_frame(world, body, world->bodies.transform[body].frame), tire_color};
+        const crm2_pen wheels = {
+            draw, crm2_frame_from(world->origin, crm2_origin_frame(world, body, world->bodies.transform[body])),
+            tire_color};
         const crm2_pen forces = {draw, crm2_frame_identity(), force_color};
         if (show & CRM_DRAW_SHAPES) crm2_draw_wheels(world, body, &wheels);
         if (show & CRM_DRAW_CONTACTS) crm2_draw_wheel_forces(world, vehicle, &forces);
@@ -49434,7 +50320,7 @@ crm_status crm2_body_set_roll(crm2_world *world, crm2_body body, crm2_vec roll) 
 static void crm2_wake_region(crm2_world *world, const crm2_region_record *region) {
     for (int body = 1; body < world->bodies.slots.all.count; body++) {
         if (!crm2_body_is(world, body, CRM2_IS_DYNAMIC) || (region->ignore & crm2_body_layers(world, body))) continue;
-        const crm2_bounds aabb = crm2_body_sphere_aabb(world, body, world->bodies.transform[body].frame.position);
+        const crm2_bounds aabb = crm2_body_sphere_aabb(world, body, world->bodies.transform[body].position, 0);
         if (crm2_bounds_overlap(region->bounds, aabb)) crm2_wake_body(world, body);
     }
 }
@@ -49496,7 +50382,7 @@ crm2_region_def crm2_region_read(const crm2_world *world, crm2_region region) {
         def.geometry.size = crm2_scale(record->half, 2);
         def.rotation = crm2_rot_export(crm2_rot_along(record->axes[0], record->axes[1]));
     }
-    def.position = record->position;
+    def.position = crm2_export_point(world, record->position);
     def.ignore = record->ignore;
     def.gravity = record->gravity;
     def.replaces_gravity = record->replaces_gravity != 0;
@@ -49512,7 +50398,8 @@ crm2_region_def crm2_region_read(const crm2_world *world, crm2_region region) {
 bool crm2_region_contains(const crm2_world *world, crm2_region region, crm2_vec point) {
     const crm2_region_record *record = crm2_find_region(world, __func__, region);
     return record && crm2_check_point(world, CRM2_CALL(world), "point", point) &&
-           crm_lanes_bits(crm2_region_contains_x8(record, crm2_vec_x8_splat(crm2_sub(point, record->position)))) != 0;
+           crm_lanes_bits(crm2_region_contains_x8(
+               record, crm2_vec_x8_splat(crm2_offset_from(record->position, crm2_import_point(world, point))))) != 0;
 }
 
 crm_status crm2_region_destroy(crm2_world *world, crm2_region region) {
@@ -49531,7 +50418,8 @@ crm_status crm2_region_destroy(crm2_world *world, crm2_region region) {
 // falloff at its nearest point.
 static void crm2_apply_explosion(crm2_world *world, int body, const crm2_explosion *explosion) {
     const crm2_body_table *bodies = &world->bodies;
-    const crm2_vec center = bodies->transform[body].frame.position, away = crm2_sub(center, explosion->position);
+    const crm2_dvec source = crm2_import_point(world, explosion->position);
+    const crm2_vec away = crm2_offset_from(source, bodies->transform[body].position);
     if (crm2_length(away) - bodies->sweep[body].max_extent - bodies->sweep[body].convex_radius >= explosion->radius)
         return;
     float nearest = bodies->record[body].first_shape ? CRM_HUGE : crm2_length(away);
@@ -49540,13 +50428,12 @@ static void crm2_apply_explosion(crm2_world *world, int body, const crm2_explosi
         const crm2_shape_record *record = &world->shapes.record[shape];
         if (record->sensor || record->terrain || (record->filter.layers & explosion->ignore)) continue;
         const crm2_convex convex = crm2_shape_convex(world, record);
-        const crm2_frame frame = crm2_shape_frame(world, record);
-        const crm2_nearest found = crm2_convex_nearest(&convex, crm2_frame_local(frame, explosion->position));
+        const crm2_frame frame = crm2_frame_from(source, crm2_shape_frame(world, record));
+        const crm2_nearest found = crm2_convex_nearest(&convex, crm2_frame_local(frame, crm2_zero()));
         const float distance = crm_max(found.distance - convex.radius, 0);
         nearest = crm_min(nearest, distance);
-        const crm2_vec direction = distance > 0
-                                       ? crm2_neg(crm2_rotate(frame.rot, found.normal))
-                                       : crm2_direction(crm2_sub(frame.position, explosion->position), crm2_zero());
+        const crm2_vec direction =
+            distance > 0 ? crm2_neg(crm2_rotate(frame.rot, found.normal)) : crm2_direction(frame.position, crm2_zero());
         const crm2_vec impulse =
             crm2_scale(direction, explosion->impulse * crm2_remaining_fraction(explosion->radius, distance) *
                                       crm2_cross_section(crm2_convex_mass_properties(&convex).volume));
@@ -49686,7 +50573,7 @@ crm2_joint crm2_joint_create(crm2_world *world, const crm2_joint_def *def) {
     if (detailed) crm2_add_joint_detail(world, joint, knots);
     crm2_set_break_thresholds(world, joint, def->break_force, def->break_torque);
     // Body zero stands for the world.
-    world->bodies.transform[0].frame = world->bodies.start_transform[0].frame = crm2_frame_identity();
+    world->bodies.transform[0] = world->bodies.start_transform[0] = crm2_dframe_identity();
     memcpy(joints->edge[joint].body, body, sizeof body);
     joints->edge[joint].collide = def->collide;
     crm2_attach_joint(world, joint);
@@ -49726,8 +50613,8 @@ crm2_joint_state crm2_joint_read(const crm2_world *world, crm2_joint joint) {
     state.type = world->joints.setting[index].type;
     state.body_a = crm2_joint_body(world, index, 0);
     state.body_b = crm2_joint_body(world, index, 1);
-    state.anchor_a = crm2_joint_anchor(world, index, 0);
-    state.anchor_b = crm2_joint_anchor(world, index, 1);
+    state.anchor_a = crm2_export_point(world, crm2_joint_anchor(world, index, 0));
+    state.anchor_b = crm2_export_point(world, crm2_joint_anchor(world, index, 1));
     state.force = world->joints.forces[index].reaction.force;
     state.torque = world->joints.forces[index].reaction.torque;
     state.break_force = world->joints.setting[index].break_force;
@@ -49736,18 +50623,20 @@ crm2_joint_state crm2_joint_read(const crm2_world *world, crm2_joint joint) {
     crm2_pose *const poses[] = {&state.frame_a, &state.frame_b};
     for (int side = 0; side < 2; side++) {
         crm2_frame frame = world->joints.frames[index].frame[side];
-        frame.position = crm2_add(frame.position, world->bodies.local_center[world->joints.edge[index].body[side]]);
+        const int body = world->joints.edge[index].body[side];
+        const crm2_dvec anchor = crm2_point_at(crm2_local_anchor(world, index, side), world->bodies.local_center[body]);
+        frame.position = body ? crm2_dvec_round(anchor) : crm2_export_point(world, anchor);
         *poses[side] = crm2_frame_export(frame);
     }
     state.length = world->joints.frames[index].length;
     if (!world->joints.setting[index].detail) return state;
     const crm2_joint_detail *detail = crm2_detail_of(world, index);
     state.ratio = detail->ratio;
-    state.pulley_a = detail->pulley[0];
-    state.pulley_b = detail->pulley[1];
+    state.pulley_a = crm2_export_point(world, detail->pulley[0]);
+    state.pulley_b = crm2_export_point(world, detail->pulley[1]);
     if (!detail->knot_count) return state;
     state.length = crm2_path_length(crm2_path_of(world, index));
-    state.anchor_a = crm2_joint_world_frame(world, index, 0).position;
+    state.anchor_a = crm2_export_point(world, crm2_joint_world_frame(world, index, 0).position);
     return state;
 }
 
@@ -49760,10 +50649,9 @@ crm_status crm2_joint_set_target(crm2_world *world, crm2_joint joint, crm2_vec p
         (!crm2_joint_has((int)type, CRM2_JOINT_PULLS_TO_TARGET) &&
          !crm_fail(call, CRM_BAD_ARGUMENT, "joint is a %s, not a grab", crm2_joint_name(type))))
         return crm2_failure(world);
-    crm2_vec *target = &world->joints.frames[index].frame[0].position;
-    const crm2_vec local = crm2_frame_local(world->bodies.transform[world->joints.edge[index].body[0]].frame, point);
-    if (crm2_distance(local, *target) == 0) return CRM_OK;
-    *target = local;
+    const crm2_dvec old = crm2_local_anchor(world, index, 0);
+    crm2_set_world_anchor(world, index, 0, crm2_import_point(world, point));
+    if (crm2_length(crm2_offset_from(old, crm2_local_anchor(world, index, 0))) == 0) return CRM_OK;
     crm2_apply_joint_setting(world, index);
     return CRM_OK;
 }
@@ -49906,8 +50794,8 @@ static crm2_jacobian_row crm2_freedom_jacobian(const crm2_world *world, int join
         layout.rows = CRM2_DOFS;
     }
     crm2_jacobian_row rows[CRM2_JOINT_ROWS];
-    crm2_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]].frame,
-                          world->bodies.transform[joint_edge->body[1]].frame, rows);
+    crm2_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]],
+                          world->bodies.transform[joint_edge->body[1]], rows);
     return rows[row];
 }
 
@@ -50016,7 +50904,7 @@ static void crm2_aim_each_turn(crm2_world *world, int joint, crm2_rot rot) {
     crm2_row_layout layout = world->joints.edge[joint].layout;
     layout.rows = CRM2_DOFS;
     crm2_jacobian_row rows[CRM2_JOINT_ROWS];
-    crm2_compute_jacobian(world, joint, layout, crm2_frame_identity(), crm2_frame_make(crm2_zero(), rot), rows);
+    crm2_compute_jacobian(world, joint, layout, crm2_dframe_identity(), crm2_dframe_make(crm2_dvec_zero(), rot), rows);
     for (int axis = CRM2_DIMENSIONS; axis < CRM2_DOFS; axis++) {
         crm_drive *drive = crm2_drive_of(world, joint, crm2_axis_freedom(axis));
         const float target = rows[crm2_axis_row(layout, axis)].position;
@@ -50061,23 +50949,24 @@ crm_status crm2_joint_set_target_rotation(crm2_world *world, crm2_joint joint, c
 // have an axis each, and a path joint's frame on b starts as that of the path.
 
 // A gear's or pinion's centre: the one that is given, or else the anchor of its oldest hinge or wheel.
-static crm2_vec crm2_gear_center(const crm2_world *world, int body, crm2_vec given) {
-    if (!body || crm2_length_squared(given) > 0) return given;
+static crm2_dvec crm2_gear_center(const crm2_world *world, int body, crm2_vec given) {
+    crm2_dvec center = crm2_import_point(world, given);
+    if (!body || crm2_length_squared(given) > 0) return center;
     for (int edge = world->bodies.record[body].first_joint; edge; edge = crm2_next_joint(world, edge)) {
         const crm_joint_type type = world->joints.setting[edge / 2].type;
         if (type == CRM_HINGE_JOINT || (type == CRM_BALL_JOINT && CRM2_DIMENSIONS == 2) ||
             (type == CRM_WHEEL_JOINT && edge % 2))
-            given = crm2_joint_anchor(world, edge / 2, edge % 2);
+            center = crm2_joint_anchor(world, edge / 2, edge % 2);
     }
-    return given;
+    return center;
 }
 
 static void crm2_frames_in_world(const crm2_world *world, const int body[2], const crm2_joint_def *def,
-                                 crm2_frame frames[2]) {
+                                 crm2_dframe frames[2]) {
     const int type = (int)def->type;
     const crm2_vec axis = crm2_direction(def->axis, crm2_unit(0));
-    frames[0] = frames[1] = crm2_frame_make(def->anchor, crm2_rot_along(axis, def->axle));
-    if (crm2_joint_has(type, CRM2_JOINT_SECOND_ANCHOR)) frames[1].position = def->anchor_b;
+    frames[0] = frames[1] = crm2_dframe_make(crm2_import_point(world, def->anchor), crm2_rot_along(axis, def->axle));
+    if (crm2_joint_has(type, CRM2_JOINT_SECOND_ANCHOR)) frames[1].position = crm2_import_point(world, def->anchor_b);
     if (crm2_joint_has(type, CRM2_JOINT_FOLLOWS_PATH)) frames[0].rot = crm2_rot_identity();
     if (!crm2_joint_has(type, CRM2_JOINT_HAS_TEETH)) return;
     const bool rack = type == CRM_RACK_JOINT;
@@ -50104,24 +50993,25 @@ static void crm2_lay_path(crm2_world *world, int joint, const crm2_joint_def *de
 
     const int *body = world->joints.edge[joint].body;
     crm2_joint_frames *frames = &world->joints.frames[joint];
-    const crm2_frame origin = crm2_frame_mul(world->bodies.transform[body[0]].frame, frames->frame[0]);
-    const crm2_vec anchor = crm2_frame_local(origin, crm2_joint_anchor(world, joint, 1));
+    const crm2_dframe origin = crm2_dframe_mul(crm2_present_joint_base(world, joint, 0), frames->frame[0]);
+    const crm2_vec anchor = crm2_dframe_local(origin, crm2_joint_anchor(world, joint, 1));
     detail->progress = crm2_find_on_spline(spline, anchor);
     const crm2_spline_point start = crm2_follow_spline(spline, anchor, &detail->progress);
     // The first point of a closed path is the start of a lap, and not the end of one.
     const float to_end = crm2_path_length(spline) * (float)(detail->progress.count + 1) - start.distance;
     detail->progress.count = path->closed && to_end < CRM2_SLOP * world->unit ? -1 : 0;
     if (def->use_frames) return;
-    frames->frame[1].rot = crm2_rot_mul(crm2_rot_inverse(world->bodies.transform[body[1]].frame.rot),
-                                        crm2_rot_along(start.tangent, start.up));
+    frames->frame[1].rot =
+        crm2_rot_mul(crm2_rot_inverse(world->bodies.transform[body[1]].rot), crm2_rot_along(start.tangent, start.up));
 }
 
 // Of a rod or a rope, as the bodies are now.
-static float crm2_present_length(const crm2_world *world, int joint, const crm2_vec anchor[2]) {
-    if (world->joints.setting[joint].type != CRM_PULLEY_JOINT) return crm2_distance(anchor[0], anchor[1]);
+static float crm2_present_length(const crm2_world *world, int joint, const crm2_dvec anchor[2]) {
+    if (world->joints.setting[joint].type != CRM_PULLEY_JOINT)
+        return crm2_length(crm2_offset_from(anchor[0], anchor[1]));
     const int *body = world->joints.edge[joint].body;
     const crm2_transmission_pose pose =
-        crm2_transmission_pose_at(world->bodies.transform[body[0]].frame, world->bodies.transform[body[1]].frame);
+        crm2_transmission_pose_at(world, joint, world->bodies.transform[body[0]], world->bodies.transform[body[1]]);
     crm2_jacobian_row rows[CRM2_PULLEY_ROWS];
     crm2_transmission_rows(world, joint, &pose, 0, &crm2_detail_of(world, joint)->progress, rows);
     return rows[0].position;
@@ -50130,20 +51020,25 @@ static float crm2_present_length(const crm2_world *world, int joint, const crm2_
 void crm2_place_joint(crm2_world *world, int joint, const crm2_joint_def *def) {
     const int type = (int)def->type, *body = world->joints.edge[joint].body;
     crm2_joint_frames *frames = &world->joints.frames[joint];
-    crm2_frame in_world[2];
+    crm2_dframe in_world[2];
     if (!def->use_frames) crm2_frames_in_world(world, body, def, in_world);
     CRM_CLEAR(*frames);
     frames->swing_target = crm2_unit(0);
-    crm2_vec anchor[2];
+    crm2_dvec anchor[2];
     for (int side = 0; side < 2; side++) {
-        crm2_frame *frame = &frames->frame[side];
         if (def->use_frames) {
-            *frame = crm2_frame_import(side ? def->frame_b : def->frame_a);
-            frame->position = crm2_sub(frame->position, world->bodies.local_center[body[side]]);
+            // The world's own frame is that of its origin.
+            const crm2_dvec origin =
+                body[side] ? crm2_dvec_of(crm2_neg(world->bodies.local_center[body[side]])) : world->origin;
+            const crm2_dframe frame = crm2_dframe_at(origin, crm2_frame_import(side ? def->frame_b : def->frame_a));
+            frames->frame[side].rot = frame.rot;
+            crm2_set_local_anchor(world, joint, side, frame.position);
             anchor[side] = crm2_joint_anchor(world, joint, side);
         } else {
-            *frame = crm2_frame_between(world->bodies.transform[body[side]].frame, in_world[side]);
+            frames->frame[side].rot =
+                crm2_rot_mul(crm2_rot_inverse(world->bodies.transform[body[side]].rot), in_world[side].rot);
             anchor[side] = in_world[side].position;
+            crm2_set_world_anchor(world, joint, side, anchor[side]);
         }
     }
     const float ratio = def->ratio != 0 ? def->ratio : 1;
@@ -50152,8 +51047,8 @@ void crm2_place_joint(crm2_world *world, int joint, const crm2_joint_def *def) {
     if (crm2_joint_has(type, CRM2_JOINT_PULLS_TWO_WAYS)) {
         crm2_joint_detail *detail = crm2_detail_of(world, joint);
         detail->ratio = ratio;
-        detail->pulley[0] = def->pulley_a;
-        detail->pulley[1] = def->pulley_b;
+        detail->pulley[0] = crm2_import_point(world, def->pulley_a);
+        detail->pulley[1] = crm2_import_point(world, def->pulley_b);
     }
     if (crm2_joint_has(type, CRM2_JOINT_SLIDE_IS_LENGTH))
         frames->length = def->length > 0 ? def->length : crm2_present_length(world, joint, anchor);
@@ -50179,6 +51074,7 @@ static bool crm2_measure_text(crm_call call, const char *field, const char *text
 
 void crm2_fingerprint_label(crm2_labels *labels, const crm2_label_record *record, int end) {
     uint64_t hash = crm_fingerprint(labels->fingerprint + record->id, &record->pose, sizeof record->pose);
+    hash = crm_fingerprint(hash, &record->origin, sizeof record->origin);
     hash = crm_fingerprint(hash, &record->size, sizeof record->size);
     labels->fingerprint = crm_fingerprint(hash, labels->text.at + record->name, (size_t)(end - record->name));
 }
@@ -50203,8 +51099,8 @@ crm_status crm2_world_add_label(crm2_world *world, const crm2_label *label) {
         crm2_out_of_memory(world, call);
         return CRM_OUT_OF_MEMORY;
     }
-    const crm2_label_record record = {label->id, label->pose, label->size, labels->text.count,
-                                      labels->text.count + sizes[0]};
+    const crm2_label_record record = {label->id,   world->origin,      label->pose,
+                                      label->size, labels->text.count, labels->text.count + sizes[0]};
     for (int i = 0; i < 2; i++) {
         memcpy(labels->text.at + labels->text.count, offsets[i] < old_size ? labels->text.at + offsets[i] : strings[i],
                (size_t)sizes[i]);
@@ -50229,8 +51125,9 @@ crm2_label crm2_world_label(const crm2_world *world, int index) {
         return label;
     }
     const crm2_label_record *record = &labels->records.at[index];
-    const crm2_label found = {labels->text.at + record->name, labels->text.at + record->text, record->id, record->pose,
-                              record->size};
+    crm2_label found = {labels->text.at + record->name, labels->text.at + record->text, record->id, record->pose,
+                        record->size};
+    found.pose.position = crm2_export_point(world, crm2_point_at(record->origin, record->pose.position));
     return found;
 }
 
@@ -50303,12 +51200,10 @@ static crm2_vec crm2_shorten_lift(const crm2_world *world, int body, crm2_vec li
     filter.skip_body = crm2_body_handle(world, body);
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
         const crm2_shape_record *record = &world->shapes.record[shape];
-        const crm2_vec center = crm2_shape_frame(world, record).position, reach = crm2_scale(lift, 2);
-        const float farthest = crm_max(crm2_largest(crm2_abs(center)), crm2_largest(crm2_abs(reach)));
-        if (farthest > CRM2_MAX_LENGTH * world->unit) return crm2_zero(); // which no query takes
         filter.met_by = &record->filter;
         crm2_hit hit;
-        if (!record->sensor && crm2_world_cast_ray(world, center, reach, &filter, &hit))
+        if (!record->sensor && crm2_cast_ray_from(world, crm2_shape_frame(world, record).position, crm2_scale(lift, 2),
+                                                  world->origin, &filter, CRM2_FIRST_HIT, &hit, 1))
             lift = crm2_scale(lift, hit.fraction);
     }
     return lift;
@@ -50320,8 +51215,7 @@ static void crm2_lift_body(crm2_world *world, int body) {
     crm2_vec lift = crm2_solve_lift(contacts, count, world->bodies.record[body].locks);
     if (crm2_length_squared(lift) > 0) lift = crm2_shorten_lift(world, body, lift);
     if (crm2_length_squared(lift) == 0) return;
-    crm2_vec *position = &world->bodies.transform[body].frame.position;
-    *position = crm2_add(*position, lift);
+    world->bodies.transform[body] = crm2_dframe_moved(world->bodies.transform[body], lift);
     crm2_create_proxies(world, body);
 }
 
@@ -50376,12 +51270,13 @@ int crm2_world_particles(const crm2_world *world, crm2_particles *sets, int capa
 crm2_pose crm2_pose_of(const crm2_world *world, int body) {
     crm2_pose pose;
     CRM_CLEAR(pose);
-    return body ? crm2_frame_export(crm2_origin_frame(world, body, world->bodies.transform[body].frame)) : pose;
+    return body ? crm2_export_pose(world, crm2_origin_frame(world, body, world->bodies.transform[body])) : pose;
 }
 
 crm2_vec crm2_body_position(const crm2_world *world, crm2_body body) {
     const int index = CRM2_FIND_BODY(world, body);
-    return index ? crm2_origin_frame(world, index, world->bodies.transform[index].frame).position : crm2_zero();
+    return index ? crm2_export_point(world, crm2_origin_frame(world, index, world->bodies.transform[index]).position)
+                 : crm2_zero();
 }
 
 crm2_rotation crm2_body_rotation(const crm2_world *world, crm2_body body) {
@@ -50392,22 +51287,28 @@ crm2_pose crm2_body_pose(const crm2_world *world, crm2_body body) {
     return crm2_pose_of(world, CRM2_FIND_BODY(world, body));
 }
 
+crm2_dvec crm2_body_absolute_position(const crm2_world *world, crm2_body body) {
+    const int index = CRM2_FIND_BODY(world, body);
+    return index ? crm2_origin_frame(world, index, world->bodies.transform[index]).position : crm2_dvec_zero();
+}
+
 crm2_pose crm2_body_blended_pose(const crm2_world *world, crm2_body body, float blend) {
     const int index = CRM2_FIND_BODY(world, body);
     if (!index || !crm_check_range(CRM2_CALL(world), "blend", blend, 0, 1)) return crm2_pose_of(world, 0);
     if (blend == 1) return crm2_pose_of(world, index);
-    const crm2_frame from = world->bodies.start_transform[index].frame, to = world->bodies.transform[index].frame;
+    const crm2_dframe from = world->bodies.start_transform[index], to = world->bodies.transform[index];
     const crm2_rot rot = crm2_rot_turn(from.rot, crm2_spin_scale(crm2_rot_angle_to(from.rot, to.rot), blend));
-    return crm2_frame_export(
-        crm2_origin_frame(world, index, crm2_frame_make(crm2_lerp(from.position, to.position, blend), rot)));
+    return crm2_export_pose(
+        world,
+        crm2_origin_frame(world, index, crm2_dframe_make(crm2_dvec_lerp(from.position, to.position, blend), rot)));
 }
 
 crm2_vec crm2_body_center(const crm2_world *world, crm2_body body) {
     const int index = CRM2_FIND_BODY(world, body);
     if (!index) return crm2_zero();
-    return crm2_body_is(world, index, CRM2_IS_DYNAMIC)
-               ? world->bodies.transform[index].frame.position
-               : crm2_frame_point(world->bodies.transform[index].frame, crm2_body_mass(world, body).center);
+    const crm2_vec center =
+        crm2_body_is(world, index, CRM2_IS_DYNAMIC) ? crm2_zero() : crm2_body_mass(world, body).center;
+    return crm2_export_point(world, crm2_dframe_point(world->bodies.transform[index], center));
 }
 
 bool crm2_check_pose(const crm2_world *world, crm_call call, crm2_pose pose) {
@@ -50418,9 +51319,9 @@ bool crm2_check_pose(const crm2_world *world, crm_call call, crm2_pose pose) {
 crm_status crm2_body_teleport(crm2_world *world, crm2_body body, crm2_pose pose) {
     const int index = CRM2_FIND_BODY(world, body);
     if (!index || !crm2_check_pose(world, CRM2_CALL(world), pose)) return crm2_failure(world);
-    crm2_frame frame = crm2_frame_import(pose);
-    frame.position = crm2_frame_point(frame, world->bodies.local_center[index]);
-    world->bodies.transform[index].frame = world->bodies.start_transform[index].frame = frame;
+    crm2_dframe frame = crm2_import_pose(world, pose);
+    frame.position = crm2_dframe_point(frame, world->bodies.local_center[index]);
+    world->bodies.transform[index] = world->bodies.start_transform[index] = frame;
     crm2_update_inverse_inertia(world, index);
     crm2_create_proxies(world, index);
     crm2_displace_joints_of(world, index);
@@ -50436,8 +51337,8 @@ crm_status crm2_body_move_to(crm2_world *world, crm2_body body, crm2_pose target
         return crm2_failure(world);
     if (!crm2_body_is(world, index, CRM2_IS_KINEMATIC) && !crm_fail(call, CRM_BAD_ARGUMENT, "body is not kinematic"))
         return crm2_failure(world);
-    const crm2_frame from = world->bodies.transform[index].frame, to = crm2_frame_import(target);
-    const crm2_vec linear = crm2_scale(crm2_sub(to.position, from.position), 1 / seconds);
+    const crm2_dframe from = world->bodies.transform[index], to = crm2_import_pose(world, target);
+    const crm2_vec linear = crm2_scale(crm2_offset_from(from.position, to.position), 1 / seconds);
     const crm2_spin angular = crm2_spin_scale(crm2_rot_angle_to(from.rot, to.rot), 1 / seconds);
     if (!crm2_check_velocity(world, call, "the velocity needed", linear) ||
         !crm2_check_spin(call, "the angular velocity needed", angular))
@@ -50472,7 +51373,8 @@ crm_status crm2_body_set_angular_velocity(crm2_world *world, crm2_body body, crm
 crm2_vec crm2_body_velocity_at(const crm2_world *world, crm2_body body, crm2_vec point) {
     const int index = CRM2_FIND_BODY(world, body);
     if (!index || !crm2_check_point(world, CRM2_CALL(world), "point", point)) return crm2_zero();
-    return crm2_point_velocity(&world->bodies.velocity[index], crm2_arm_to(world, index, point));
+    return crm2_point_velocity(&world->bodies.velocity[index],
+                               crm2_arm_to(world, index, crm2_import_point(world, point)));
 }
 
 crm2_vec crm2_body_momentum(const crm2_world *world, crm2_body body) {
@@ -50514,7 +51416,8 @@ crm_status crm2_body_apply_force_at(crm2_world *world, crm2_body body, crm2_vec 
     if (!index || !CRM_CHECK_FINITE(CRM2_CALL(world), "force", force) ||
         !crm2_check_point(world, CRM2_CALL(world), "point", point))
         return crm2_failure(world);
-    return crm2_add_load(world, index, force, crm2_cross(crm2_arm_to(world, index, point), force));
+    return crm2_add_load(world, index, force,
+                         crm2_cross(crm2_arm_to(world, index, crm2_import_point(world, point)), force));
 }
 
 crm_status crm2_body_apply_torque(crm2_world *world, crm2_body body, crm2_spin torque) {
@@ -50535,7 +51438,7 @@ crm_status crm2_body_apply_impulse_at(crm2_world *world, crm2_body body, crm2_ve
         !crm2_check_point(world, CRM2_CALL(world), "point", point))
         return crm2_failure(world);
     return crm2_add_impulse(world, CRM2_CALL(world), index, impulse,
-                            crm2_cross(crm2_arm_to(world, index, point), impulse));
+                            crm2_cross(crm2_arm_to(world, index, crm2_import_point(world, point)), impulse));
 }
 
 crm_status crm2_body_apply_angular_impulse(crm2_world *world, crm2_body body, crm2_spin impulse) {
@@ -50664,6 +51567,7 @@ crm2_particles crm2_particles_create(crm2_world *world, const crm2_particles_def
     if (world->particle_sets && crm_slots_needed(&world->particle_sets->slots) > CRM_MAX_SLOTS &&
         !crm_fail(CRM2_CALL(world), CRM_OVER_LIMIT, "a world holds at most %d sets of particles", CRM_MAX_SLOTS - 1))
         return handle;
+    set.emitter_origin = world->origin;
     if (!set.def.capacity) set.def.capacity = CRM2_DEFAULT_PARTICLE_CAPACITY;
     set.def.filter = crm2_complete_filter(set.def.filter);
     set.def.density = crm2_scaled_density(world, set.def.density);
@@ -50709,14 +51613,19 @@ crm_status crm2_particles_destroy(crm2_world *world, crm2_particles particles) {
 
 crm2_emitter crm2_particles_emitter(const crm2_world *world, crm2_particles particles) {
     const crm2_particle_set *set = crm2_find_particle_set(world, __func__, particles);
-    crm2_emitter none;
-    CRM_CLEAR(none);
-    return set ? set->def.emitter : none;
+    crm2_emitter emitter;
+    CRM_CLEAR(emitter);
+    if (!set) return emitter;
+    emitter = set->def.emitter;
+    if (!emitter.body.id)
+        emitter.position = crm2_export_point(world, crm2_point_at(set->emitter_origin, emitter.position));
+    return emitter;
 }
 
 crm_status crm2_particles_set_emitter(crm2_world *world, crm2_particles particles, const crm2_emitter *emitter) {
     crm2_particle_set *set = crm2_find_particle_set(world, __func__, particles);
     if (!set || (emitter && !crm2_check_emitter(world, CRM2_CALL(world), emitter))) return crm2_failure(world);
+    set->emitter_origin = world->origin;
     if (emitter)
         set->def.emitter = *emitter;
     else
@@ -50731,7 +51640,8 @@ crm_status crm2_particles_emit(crm2_world *world, crm2_particles particles, cons
         (count < 0 && !crm_fail(CRM2_CALL(world), CRM_BAD_ARGUMENT, "count is %d, but must not be negative", count)))
         return crm2_failure(world);
     const int body = emitter->body.id ? crm_slots_find(&world->bodies.slots, world->tag, emitter->body.id) : 0;
-    for (; count > 0 && set->count < set->def.capacity; count--) crm2_emit_particle(world, set, emitter, body, 0);
+    for (; count > 0 && set->count < set->def.capacity; count--)
+        crm2_emit_particle(world, set, emitter, world->origin, body, 0);
     return CRM_OK;
 }
 
@@ -50742,7 +51652,7 @@ int crm2_particles_read(const crm2_world *world, crm2_particles particles, crm2_
     // A copy, which the writes below cannot be taken to change.
     const crm2_particle_set set = *found;
     const int count = crm_min_int(set.count, capacity);
-    for (int i = 0; positions && i < count; i++) positions[i] = crm2_particle_get(&set, 0, i);
+    for (int i = 0; positions && i < count; i++) positions[i] = crm2_export_point(world, crm2_particle_point(&set, i));
     for (int i = 0; velocities && i < count; i++) velocities[i] = crm2_particle_get(&set, CRM2_PARTICLE_VELOCITY, i);
     if (lives) memcpy(lives, crm2_particle_column(&set, CRM2_PARTICLE_LIFE), (size_t)count * sizeof *lives);
     return set.count;
@@ -50808,6 +51718,7 @@ int crm2_world_cast_ray_all(const crm2_world *world, crm2_vec origin, crm2_vec t
 // The state of a shape cast or of an overlap query.
 typedef struct crm2_collider_scan {
     crm2_scan scan;
+    crm2_dvec base; // the collider's position
     crm2_placed_convex placed;
     float tolerance;
     crm2_ray line;
@@ -50818,7 +51729,10 @@ typedef struct crm2_collider_scan {
 // Places the collider. Its tolerance is no more than the world's own touching distance, unless rounding needs it.
 static bool crm2_collider_scan_begin(crm2_collider_scan *search, crm2_collider_query *query,
                                      const crm2_collider *collider) {
-    if (!crm2_place_collider(query, collider, &search->placed)) return false;
+    if (!crm2_place_collider(query, collider, collider ? collider->position : crm2_zero(), &search->placed) ||
+        !collider)
+        return false;
+    search->base = crm2_import_point(query->world, collider->position);
     const float size = crm2_convex_size(&search->placed.convex) + crm2_magnitude(search->placed.frame.position);
     search->tolerance =
         crm_min(crm2_probe_tolerance(&search->placed),
@@ -50843,7 +51757,7 @@ static void crm2_cast_visit(crm2_scan *scan, const crm2_sub_shape *sub_shape) {
     const crm2_placed_convex there = crm2_placed_moved(&search->placed, line->direction, stop.distance);
     crm2_hit hit = crm2_hit_make(crm2_touch_point(&there, &sub_shape->placed, search->tolerance), stop.normal,
                                  stop.distance, line->length, inside);
-    crm2_identify_hit(scan->world, sub_shape, &hit);
+    crm2_finish_hit(scan, sub_shape, &hit);
     if (search->list.total++ && !crm2_cast_precedes(&stop, &search->stop, search->tolerance) &&
         !crm2_hit_is_better(&search->list, &hit, search->list.hits))
         return;
@@ -50866,7 +51780,7 @@ bool crm2_world_cast_shape(const crm2_world *world, const crm2_collider *collide
     const crm2_hit_list list = {hit, 1, 0, 1};
     search.list = list;
     search.line = crm2_ray_make(search.placed.frame.position, translation);
-    search.scan = crm2_scan_at(world, filter, crm2_cast_visit, &search.placed);
+    search.scan = crm2_scan_at(world, search.base, filter, crm2_cast_visit, &search.placed);
     crm2_scan_set_line(&search.scan, CRM2_SCAN_SWEEP, &search.line);
     crm2_scan_world(&search.scan);
     crm2_query_end(&query);
@@ -50882,7 +51796,7 @@ static void crm2_overlap_visit(crm2_scan *scan, const crm2_sub_shape *sub_shape)
     // A point has no tolerance.
     if (manifold.separation >= (search->tolerance > 0 ? -crm2_tolerance_against(&other->convex, search->tolerance) : 0))
         return;
-    crm2_hit_list_add(&search->list, scan->world, sub_shape,
+    crm2_hit_list_add(&search->list, scan, sub_shape,
                       crm2_hit_make(crm2_touch_point(&search->placed, other, search->tolerance),
                                     crm2_rotate(other->frame.rot, manifold.normal), -manifold.separation, 0, true));
 }
@@ -50891,7 +51805,7 @@ static int crm2_overlap(crm2_collider_scan *search, crm2_collider_query *query, 
                         crm2_hit *hits, int capacity) {
     const crm2_hit_list list = {hits, capacity, 0, -1};
     search->list = list;
-    search->scan = crm2_scan_at(query->world, filter, crm2_overlap_visit, &search->placed);
+    search->scan = crm2_scan_at(query->world, search->base, filter, crm2_overlap_visit, &search->placed);
     if (crm_check_output_array(query->call, hits, capacity)) crm2_scan_world(&search->scan);
     crm2_query_end(query);
     return crm2_hit_list_sort(&search->list);
@@ -50916,7 +51830,8 @@ int crm2_world_overlap_point(const crm2_world *world, crm2_vec point, const crm2
     crm2_collider_scan search;
     CRM_CLEAR(search);
     search.placed.convex.type = CRM_BALL;
-    search.placed.frame = crm2_frame_make(point, crm2_rot_identity());
+    search.base = crm2_import_point(world, point);
+    search.placed.frame = crm2_frame_identity();
     return crm2_overlap(&search, &query, filter, hits, capacity);
 }
 
@@ -50929,7 +51844,7 @@ static void crm2_closest_visit(crm2_scan *scan, const crm2_sub_shape *sub_shape)
     if (distance > scan->limit || (separation < 0 && crm2_scan_skips_inside(scan))) return;
     scan->limit = distance;
     const crm2_vec normal = crm2_rotate(sub_shape->placed.frame.rot, nearest.normal);
-    crm2_hit_list_add(&search->list, scan->world, sub_shape,
+    crm2_hit_list_add(&search->list, scan, sub_shape,
                       crm2_hit_make(crm2_add_scaled(point, normal, -distance), normal, distance, 0, separation < 0));
 }
 
@@ -50943,11 +51858,11 @@ bool crm2_world_closest_point(const crm2_world *world, crm2_vec point, float max
     if (!crm2_check_point(world, query.call, "point", point) ||
         !crm_check_not_negative(query.call, "max_distance", max_distance))
         return crm2_query_end(&query);
-    crm2_ray_scan search = {
-        crm2_scan_make(world, filter, crm2_closest_visit, CRM2_SCAN_AROUND, crm2_bounds_make(point, point)),
-        crm2_ray_make(point, crm2_zero()),
-        CRM2_FIRST_HIT,
-        {hit, hit != NULL, 0, 1}};
+    crm2_ray_scan search = {crm2_scan_make(world, crm2_import_point(world, point), filter, crm2_closest_visit,
+                                           CRM2_SCAN_AROUND, crm2_bounds_make(crm2_zero(), crm2_zero())),
+                            crm2_ray_make(crm2_zero(), crm2_zero()),
+                            CRM2_FIRST_HIT,
+                            {hit, hit != NULL, 0, 1}};
     search.scan.limit = max_distance;
     crm2_scan_world(&search.scan);
     return search.list.total > 0;
@@ -50960,8 +51875,7 @@ bool crm2_world_closest_point(const crm2_world *world, crm2_vec point, float max
 #include <string.h>
 
 static crm2_bounds crm2_aabb_of_shape(const crm2_world *world, int shape) {
-    const crm2_shape_record *record = &world->shapes.record[shape];
-    return crm2_speculative_aabb(world, record, world->bodies.transform[record->body].frame);
+    return crm2_speculative_aabb(world, &world->shapes.record[shape]);
 }
 
 // Brings the rest of the world up to date with a shape that has changed, and whose AABB was `before`.
@@ -51178,7 +52092,7 @@ crm_status crm2_shape_set_local_pose(crm2_world *world, crm2_shape shape, crm2_p
 crm2_rig crm2_rig_create(crm2_world *world, const crm2_rig_def *def) {
     const crm2_rig none = {0};
     return CRM2_OUTSIDE_HOOK(world) && crm_check_not_null(CRM2_CALL(world), "def", def)
-               ? crm2_add_rig(world, CRM2_CALL(world), def)
+               ? crm2_add_rig(world, CRM2_CALL(world), def, world->origin)
                : none;
 }
 
@@ -51220,7 +52134,8 @@ bool crm2_rig_is_awake(const crm2_world *world, crm2_rig rig) {
 int crm2_rig_points(const crm2_world *world, crm2_rig rig, crm2_vec *positions, int capacity) {
     const crm2_rig_record *record = crm2_find_rig(world, __func__, rig);
     if (!record || !crm_check_output_array(CRM2_CALL(world), positions, capacity)) return 0;
-    for (int i = 0; i < crm_min_int(capacity, record->point_count); i++) positions[i] = record->points[i].position;
+    for (int i = 0; i < crm_min_int(capacity, record->point_count); i++)
+        positions[i] = crm2_export_point(world, crm2_rig_point(record, record->points[i].position));
     return record->point_count;
 }
 
@@ -51233,7 +52148,7 @@ int crm2_rig_sticks(const crm2_world *world, crm2_rig rig, crm2_stick *sticks, i
 
 crm2_vec crm2_rig_point_position(const crm2_world *world, crm2_rig rig, int point) {
     const crm2_rig_record *record = crm2_find_rig_point(world, __func__, rig, point);
-    return record ? record->points[point].position : crm2_zero();
+    return record ? crm2_export_point(world, crm2_rig_point(record, record->points[point].position)) : crm2_zero();
 }
 
 crm2_vec crm2_rig_point_velocity(const crm2_world *world, crm2_rig rig, int point) {
@@ -51276,16 +52191,17 @@ bool crm2_rig_point_is_held(const crm2_world *world, crm2_rig rig, int point) {
 crm_status crm2_rig_pin(crm2_world *world, crm2_rig rig, int point, crm2_vec position) {
     crm2_rig_record *record = crm2_find_rig_point(world, __func__, rig, point);
     if (!record || !crm2_check_point(world, CRM2_CALL(world), "position", position)) return crm2_failure(world);
-    return crm2_tie_point(world, CRM2_CALL(world), record, point, 0, position);
+    return crm2_tie_point(world, CRM2_CALL(world), record, point, 0,
+                          crm2_offset_in_rig(record, crm2_import_point(world, position)));
 }
 
 crm_status crm2_rig_attach(crm2_world *world, crm2_rig rig, int point, crm2_body body) {
     crm2_rig_record *record = crm2_find_rig_point(world, __func__, rig, point);
     const int index = record ? CRM2_FIND_BODY(world, body) : 0;
     if (!index) return crm2_failure(world);
-    const crm2_frame origin = crm2_origin_frame(world, index, world->bodies.transform[index].frame);
+    const crm2_dframe origin = crm2_origin_frame(world, index, world->bodies.transform[index]);
     return crm2_tie_point(world, CRM2_CALL(world), record, point, index,
-                          crm2_frame_local(origin, record->points[point].position));
+                          crm2_dframe_local(origin, crm2_rig_point(record, record->points[point].position)));
 }
 
 crm_status crm2_rig_release(crm2_world *world, crm2_rig rig, int point) {
@@ -51341,15 +52257,15 @@ static void crm2_rig_builder_add_stick(crm2_rig_builder *builder, int a, int b, 
     builder->sticks.at[builder->sticks.count++] = stick;
 }
 
-// Makes the rig, or reports that memory ran out, and frees the arrays.
-static crm2_rig crm2_finish_rig_builder(crm2_world *world, crm_call call, crm2_rig_builder *builder,
+// Makes the rig, or reports that memory ran out, and frees the arrays. Its points are measured from `start`.
+static crm2_rig crm2_finish_rig_builder(crm2_world *world, crm_call call, crm2_rig_builder *builder, crm2_vec start,
                                         const float *shares, const crm2_rig_settings *settings) {
     const crm2_rig_def def = {
         builder->points.at, builder->points.count, shares,   builder->sticks.at, builder->sticks.count,
         builder->bends.at,  builder->bends.count,  *settings};
     crm2_rig rig = {0};
     if (builder->allocated)
-        rig = crm2_add_rig(world, call, &def);
+        rig = crm2_add_rig(world, call, &def, crm2_import_point(world, start));
     else
         crm2_out_of_memory(world, call);
     CRM_RELEASE(&world->memory, builder->points);
@@ -51364,8 +52280,8 @@ static void crm2_lay_rope(const crm2_world *world, const crm2_rope_def *def, int
                           crm2_vec *points) {
     const crm2_vec chord = crm2_sub(def->to, def->from);
     const float span = crm2_length(chord), count = (float)segments;
-    for (int i = 0; i < segments; i++) points[i] = crm2_add_scaled(def->from, chord, (float)i / count);
-    points[segments] = def->to;
+    for (int i = 0; i < segments; i++) points[i] = crm2_scale(chord, (float)i / count);
+    points[segments] = chord;
     if (length <= span) return;
     float low = 0, high = 2 * CRM_PI / count;
     for (int bit = 0; bit < FLT_MANT_DIG; bit++) {
@@ -51416,12 +52332,12 @@ crm2_rig crm2_rope_create(crm2_world *world, const crm2_rope_def *def) {
             builder.bends.at[builder.bends.count++] = bend;
         }
     }
-    return crm2_finish_rig_builder(world, call, &builder, NULL, &def->settings);
+    return crm2_finish_rig_builder(world, call, &builder, def->from, NULL, &def->settings);
 }
 
 static void crm2_lay_cloth(const crm2_cloth_def *def, int columns, int rows, crm2_rig_builder *builder) {
     for (int row = 0; row < rows; row++) {
-        const crm2_vec start = crm2_add_scaled(def->corner, def->down, (float)row / (float)(rows - 1));
+        const crm2_vec start = crm2_scale(def->down, (float)row / (float)(rows - 1));
         for (int column = 0; column < columns; column++) {
             const int point = builder->points.count++;
             builder->points.at[point] = crm2_add_scaled(start, def->across, (float)column / (float)(columns - 1));
@@ -51456,7 +52372,7 @@ crm2_rig crm2_cloth_create(crm2_world *world, const crm2_cloth_def *def) {
         return none;
     crm2_rig_builder builder = crm2_begin_rig_builder(world, columns * rows, (def->braced ? 3 : 2) * columns * rows, 0);
     if (builder.allocated) crm2_lay_cloth(def, columns, rows, &builder);
-    return crm2_finish_rig_builder(world, call, &builder, NULL, &def->settings);
+    return crm2_finish_rig_builder(world, call, &builder, def->corner, NULL, &def->settings);
 }
 
 // A point of a figure, in the order of CRM_FIGURE_: where it is, in heights, the point that it hangs from, and how far
@@ -51491,7 +52407,7 @@ crm2_rig crm2_stick_figure_create(crm2_world *world, const crm2_stick_figure_def
         !crm2_check_rotation(call, "rotation", def->rotation) || !crm2_check_size(world, call, "height", height) ||
         !crm_check_not_negative(call, "tear_strain", def->tear_strain))
         return none;
-    const crm2_frame frame = crm2_frame_make(def->position, crm2_rot_import(def->rotation));
+    const crm2_frame frame = crm2_frame_make(crm2_zero(), crm2_rot_import(def->rotation));
     crm2_rig_builder builder = crm2_begin_rig_builder(world, CRM_FIGURE_POINTS, CRM_FIGURE_POINTS, CRM_FIGURE_POINTS);
     for (int i = 0; builder.allocated && i < CRM_FIGURE_POINTS; i++) {
         const crm2_figure_part *part = &crm2_figure_parts[i];
@@ -51501,7 +52417,7 @@ crm2_rig crm2_stick_figure_create(crm2_world *world, const crm2_stick_figure_def
         const crm2_bend bend = {crm2_figure_parts[part->parent].parent, part->parent, i, true, 0, part->limit, 0};
         if (part->limit > 0) builder.bends.at[builder.bends.count++] = bend;
     }
-    return crm2_finish_rig_builder(world, call, &builder, crm2_figure_shares, &def->settings);
+    return crm2_finish_rig_builder(world, call, &builder, def->position, crm2_figure_shares, &def->settings);
 }
 
 // Writes and checks a saved world's header and checksum, and orders its sections. See docs/save-format.md.
@@ -51603,8 +52519,7 @@ static bool crm2_serialize_meaning(crm_archive *archive, crm2_world *world) {
            crm2_serialize_bodies(archive, world) && crm2_serialize_shapes(archive, world) &&
            crm2_serialize_joints(archive, world, saved.first_joint) &&
            crm2_serialize_features(archive, world, &saved) && crm2_serialize_labels(archive, &world->labels) &&
-           CRM_SERIALIZE_ARRAY(archive, "EVTS", crm2_event_layout, world->events) &&
-           CRM_SERIALIZE_ARRAY(archive, "NEWS", crm2_event_layout, world->pending_events);
+           crm2_serialize_events(archive, world);
 }
 
 // The caches begin with the release that wrote them, and no other reads them.
@@ -51950,7 +52865,7 @@ crm2_pose crm2_shape_pose(const crm2_world *world, crm2_shape shape) {
     crm2_pose pose;
     CRM_CLEAR(pose);
     const int index = CRM2_FIND_SHAPE(world, shape);
-    return index ? crm2_frame_export(crm2_shape_frame(world, &world->shapes.record[index])) : pose;
+    return index ? crm2_export_pose(world, crm2_shape_frame(world, &world->shapes.record[index])) : pose;
 }
 
 crm2_pose crm2_shape_local_pose(const crm2_world *world, crm2_shape shape) {
@@ -51964,7 +52879,7 @@ crm2_bounds crm2_shape_bounds(const crm2_world *world, crm2_shape shape) {
     const int index = CRM2_FIND_SHAPE(world, shape);
     if (!index) return crm2_bounds_make(crm2_zero(), crm2_zero());
     const crm2_shape_record *record = &world->shapes.record[index];
-    return crm2_shape_aabb(world, record, crm2_shape_frame(world, record));
+    return crm2_shape_aabb(world, record, crm2_frame_from(world->origin, crm2_shape_frame(world, record)));
 }
 
 bool crm2_shape_is_sensor(const crm2_world *world, crm2_shape shape) {
@@ -52291,7 +53206,8 @@ crm2_cell crm2_shape_cell_at(const crm2_world *world, crm2_shape shape, crm2_vec
     const int index = CRM2_FIND_SHAPE(world, shape);
     const crm2_terrain *terrain = crm2_grid_of(world, __func__, index);
     if (terrain && crm2_check_point(world, CRM2_CALL(world), "point", point)) {
-        const crm2_vec local = crm2_frame_local(crm2_shape_frame(world, &world->shapes.record[index]), point);
+        const crm2_vec local =
+            crm2_dframe_local(crm2_shape_frame(world, &world->shapes.record[index]), crm2_import_point(world, point));
         const crm2_vec cell_size =
             terrain->type == CRM_MASK ? crm2_field_pixel_size(&terrain->parts->field) : terrain->parts->lattice.size;
         for (int axis = 0; axis < CRM2_DIMENSIONS; axis++)
@@ -52338,7 +53254,7 @@ crm2_vehicle *crm2_find_vehicle(const crm2_world *world, const char *function, c
 // A new vehicle's wheels roll as its chassis moves.
 static void crm2_start_vehicle(const crm2_world *world, crm2_vehicle *vehicle, crm2_wheel *wheels) {
     const int chassis = crm2_chassis_slot(vehicle);
-    const crm2_vec forward = crm2_rotate(world->bodies.transform[chassis].frame.rot, vehicle->def.forward);
+    const crm2_vec forward = crm2_rotate(world->bodies.transform[chassis].rot, vehicle->def.forward);
     vehicle->motion.speed = crm2_dot(world->bodies.velocity[chassis].linear, forward);
     if (vehicle->def.type != CRM_TRAILER) vehicle->motion.engine_speed = vehicle->def.engine.idle_speed;
     for (int i = 0; i < vehicle->def.wheel_count; i++) {
@@ -52493,8 +53409,9 @@ static crm2_wheel_state crm2_describe_wheel(const crm2_world *world, const crm2_
     const crm2_wheel *wheels = crm2_wheels_of(world, vehicle), *wheel = &wheels[index];
     const crm2_wheel_motion *motion = &wheel->motion;
     const int chassis = crm2_chassis_slot(vehicle);
-    const crm2_frame origin = crm2_origin_frame(world, chassis, world->bodies.transform[chassis].frame);
-    const crm2_frame local = crm2_wheel_local_frame(vehicle, wheel), frame = crm2_frame_mul(origin, local);
+    const crm2_dframe origin = crm2_origin_frame(world, chassis, world->bodies.transform[chassis]);
+    const crm2_frame local = crm2_wheel_local_frame(vehicle, wheel),
+                     frame = crm2_frame_from(world->origin, crm2_dframe_mul(origin, local));
     const crm2_spin axle = crm2_spin_rotate(frame.rot, crm2_vehicle_axle(&vehicle->def));
     crm2_wheel_state state;
     CRM_CLEAR(state);
@@ -52674,9 +53591,23 @@ crm_status crm2_world_set_gravity(crm2_world *world, crm2_vec gravity) {
     return CRM_OK;
 }
 
+crm2_dvec crm2_world_origin(const crm2_world *world) { return world ? world->origin : crm2_dvec_zero(); }
+
+crm_status crm2_world_set_origin(crm2_world *world, crm2_dvec origin) {
+    const crm2_vec rounded = crm2_dvec_round(origin);
+    if (!CRM2_OUTSIDE_HOOK(world) ||
+        !crm_check_floats(CRM2_CALL(world), "origin", &rounded, sizeof rounded, CRM2_MAX_ORIGIN * world->unit))
+        return crm2_failure(world);
+    world->origin = origin;
+    world->event_points_stale = true;
+    return CRM_OK;
+}
+
 const crm2_event *crm2_world_events(const crm2_world *world, int *count) {
     if (count) *count = world ? world->events.count : 0;
-    return world && crm_check_not_null(CRM2_CALL(world), "count", count) ? world->events.at : NULL;
+    if (!world || !crm_check_not_null(CRM2_CALL(world), "count", count)) return NULL;
+    crm2_refresh_event_points(world);
+    return world->events.at;
 }
 
 static crm2_placement crm2_placement_of(const crm2_world *world, int body) {
@@ -52720,7 +53651,7 @@ crm2_spin crm2_world_angular_momentum(const crm2_world *world) {
     crm2_spin sum = crm2_spin_zero();
     for (int body = crm2_next_awake(world, 0); body >= 0; body = crm2_next_awake(world, body)) {
         const crm2_spin orbital =
-            crm2_cross(world->bodies.transform[body].frame.position, crm2_momentum_of(world, body));
+            crm2_cross(crm2_export_point(world, world->bodies.transform[body].position), crm2_momentum_of(world, body));
         sum = crm2_spin_add(sum, crm2_spin_add(orbital, crm2_angular_momentum_of(world, body)));
     }
     return sum;
@@ -52748,7 +53679,9 @@ static uint64_t crm2_hash_bodies(const crm2_world *world, uint64_t hash) {
         if (!crm_slots_in_use(&world->bodies.slots, body)) continue;
         const crm2_velocity *velocity = &world->bodies.velocity[body];
         hash = crm2_mix_hash(hash, 2 * (uint64_t)body + crm2_body_is(world, body, CRM2_IS_AWAKE));
-        hash = crm2_hash_floats(hash, &world->bodies.transform[body].frame, sizeof(crm2_frame));
+        const crm2_dframe *frame = &world->bodies.transform[body];
+        hash = crm2_hash_floats(hash, &frame->rot, sizeof frame->rot);
+        hash = crm_fnv_doubles(hash, &frame->position, sizeof frame->position);
         hash = crm2_hash_floats(hash, &velocity->linear, sizeof velocity->linear);
         hash = crm2_hash_floats(hash, &velocity->angular, sizeof velocity->angular);
     }
@@ -52854,8 +53787,8 @@ static int crm2_aim_add_shape(crm2_aim_line *line, int shape, crm2_body_def *def
         record.terrain = crm2_borrow_terrain(line, crm2_terrain_of(real, &record), body);
         if (!record.terrain) return 0;
     }
-    scratch->bodies.transform[body].frame = scratch->bodies.start_transform[body].frame =
-        crm2_origin_frame(real, record.body, real->bodies.transform[record.body].frame);
+    scratch->bodies.transform[body] = scratch->bodies.start_transform[body] =
+        crm2_origin_frame(real, record.body, real->bodies.transform[record.body]);
     record.next = 0;
     record.may_have_pairs = false;
     const crm2_shape_setting *setting = &real->shapes.setting[shape];
@@ -52892,12 +53825,14 @@ static void crm2_aim_add_nearby_shapes(crm2_aim_line *line, float seconds) {
                  crm2_length(force->drive) * seconds / (1 + force->linear_damping * seconds);
     }
     speed += crm2_length(crm2_free_acceleration(scratch, body)) * seconds;
-    const crm2_bounds now = crm2_body_sphere_aabb(scratch, body, scratch->bodies.transform[body].frame.position);
     for (float boost = -1; boost < line->boost && !line->out_of_memory;) {
         boost = line->boost;
         const float reach =
             CRM2_AIM_LOOKAHEAD * (speed + 2 * boost) * seconds + CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * scratch->unit;
-        crm2_visit_shapes_in(line->real, crm2_bounds_grow(now, reach), crm2_aim_add_obstacle, line);
+        const crm2_bounds around = crm2_bounds_make(crm2_splat(-size - reach), crm2_splat(size + reach));
+        crm2_visit_shapes_in(line->real,
+                             crm2_aabb_in_trees(line->real, scratch->bodies.transform[body].position, around),
+                             crm2_aim_add_obstacle, line);
     }
 }
 
@@ -52917,6 +53852,7 @@ static bool crm2_aim_begin(crm2_aim_line *line, const crm2_aim *aim) {
         return false;
     scratch->shapes.polytopes.at = real->shapes.polytopes.at;
     scratch->pairings = real->pairings;
+    scratch->origin = real->origin;
 
     const crm2_body_record *record = &real->bodies.record[line->real_body];
     crm2_body_def def;
@@ -52965,7 +53901,8 @@ static void crm2_add_aim_point(crm2_aim_line *line, crm2_vec position, double ti
 static void crm2_aim_record_ball(crm2_aim_line *line, double time) {
     const crm2_world *scratch = line->scratch;
     const crm2_shape_record *ball = &scratch->shapes.record[scratch->bodies.record[line->body].first_shape];
-    crm2_add_aim_point(line, crm2_shape_frame(scratch, ball).position, time, 0, crm2_zero());
+    crm2_add_aim_point(line, crm2_export_point(scratch, crm2_shape_frame(scratch, ball).position), time, 0,
+                       crm2_zero());
 }
 
 // Adds the bounces of the step that began at `time`. Returns whether the line goes on.
@@ -53983,8 +54920,9 @@ static bool crm2_check_ragdoll_settings(const crm2_world *world, crm_call call, 
            crm2_check_material(call, settings->material);
 }
 
+// While a ragdoll is made, the origin is at its position.
 static crm2_frame crm2_skeleton_frame(const crm2_ragdoll_def *def) {
-    return crm2_frame_make(def->settings.position, crm2_rot_import(def->settings.rotation));
+    return crm2_frame_make(crm2_zero(), crm2_rot_import(def->settings.rotation));
 }
 
 static bool crm2_add_bone(crm2_world *world, crm_call call, const crm2_ragdoll_def *def, int index,
@@ -54068,7 +55006,7 @@ static int crm2_bone_shape(const crm2_world *world, crm2_body body) {
 
 static bool crm2_shapes_overlap(const crm2_world *world, const crm2_shape_record *a, const crm2_shape_record *b) {
     const crm2_convex first = crm2_shape_convex(world, a), second = crm2_shape_convex(world, b);
-    const crm2_frame between = crm2_frame_between(crm2_shape_frame(world, a), crm2_shape_frame(world, b));
+    const crm2_frame between = crm2_dframe_between(crm2_shape_frame(world, a), crm2_shape_frame(world, b));
     crm2_axis_cache cache = {0};
     crm2_manifold manifold;
     crm2_collide(&first, &second, between, 0, CRM2_SLOP * world->unit, &cache, &manifold);
@@ -54138,12 +55076,15 @@ crm2_ragdoll crm2_add_ragdoll(crm2_world *world, crm_call call, const crm2_ragdo
         return ragdoll;
     ragdoll.bone_count = def->bone_count;
     const crm_log log = crm2_mute_log(world);
+    const crm2_dvec origin = world->origin;
+    world->origin = crm2_import_point(world, def->settings.position);
     const int assembled = crm2_assemble_bones(world, call, def, &ragdoll);
     const bool made = assembled == def->bone_count && crm2_group_bones(world, def, &ragdoll) &&
                       crm2_set_ragdoll_velocity(world, &def->settings, &ragdoll);
     // A body with no pairs needs no memory to be destroyed. Last first, so that slots are reused in order.
     for (int i = def->bone_count - 1; !made && i >= 0; i--)
         if (ragdoll.bodies[i].id) crm2_body_destroy(world, ragdoll.bodies[i]);
+    world->origin = origin;
     world->report.log = log;
     if (made) return ragdoll;
     crm2_forward_failure(world, call, assembled < def->bone_count ? "bones" : NULL, assembled);
@@ -54520,6 +55461,7 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_orientation_x8_stiffened_inverse_inertia crm2_orientation_x8_stiffened_inverse_inertia_avx2
 #define crm2_orientation_x8_rescale_spin crm2_orientation_x8_rescale_spin_avx2
 #define crm2_velocity_x8 crm2_velocity_x8_avx2
+#define crm2_lanes_in_order crm2_lanes_in_order_avx2
 #define crm2_transform_x8 crm2_transform_x8_avx2
 #define crm2_inverse_mass_x8 crm2_inverse_mass_x8_avx2
 #define crm2_contact_surface_x8 crm2_contact_surface_x8_avx2
@@ -54662,6 +55604,7 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_solve_rolling crm2_solve_rolling_avx2
 #define crm2_solve_friction crm2_solve_friction_avx2
 #define crm2_without_rounding crm2_without_rounding_avx2
+#define crm2_contact_offsets crm2_contact_offsets_avx2
 #define crm2_prepare_points crm2_prepare_points_avx2
 #define crm2_allow_initial_overlap crm2_allow_initial_overlap_avx2
 #define crm2_tangent_mass crm2_tangent_mass_avx2
@@ -54694,7 +55637,6 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_top_of_short_column crm2_top_of_short_column_avx2
 #define crm2_buckling_fraction crm2_buckling_fraction_avx2
 #define CRM2_SHORT_COLUMN CRM2_SHORT_COLUMN_avx2
-#define crm2_lanes_in_order crm2_lanes_in_order_avx2
 #define crm2_velocity_x8_lane crm2_velocity_x8_lane_avx2
 #define crm2_velocity_x8_set_lane crm2_velocity_x8_set_lane_avx2
 #define crm2_set_body_lanes crm2_set_body_lanes_avx2
@@ -54785,6 +55727,7 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_known_spring_mass crm2_known_spring_mass_avx2
 #define crm2_scale_springs_by_mass crm2_scale_springs_by_mass_avx2
 #define crm2_load_break_thresholds crm2_load_break_thresholds_avx2
+#define crm2_center_offsets crm2_center_offsets_avx2
 #define crm2_batch_overload crm2_batch_overload_avx2
 #define crm2_disable_joint_lanes crm2_disable_joint_lanes_avx2
 #define crm2_break_joint_lanes crm2_break_joint_lanes_avx2
@@ -55272,6 +56215,7 @@ typedef struct crm2_velocity_x8 {
     crm2_vec_x8 linear;
     crm2_spin_x8 angular;
 } crm2_velocity_x8;
+CRM_MAYBE_UNUSED static const int crm2_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
 typedef struct crm2_transform_x8 {
     crm2_rot_x8 rot;
     crm2_vec_x8 position;
@@ -55416,7 +56360,7 @@ CRM_INLINE void crm2_retract_contact_totals(crm2_contact_batch *batch) {
 #define CRM2_MIN_LEVER 1e-3f
 CRM_SHARED void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch);
 CRM_SHARED void crm2_prepare_points_again(const crm2_world *world, crm2_contact_batch *batch,
-                                            const crm2_transform_x8 transform[2]);
+                                            const crm2_rot_x8 rot[2]);
 CRM_SHARED void crm2_store_contacts(crm2_world *world, const crm2_step_context *context,
                                       const crm2_contact_batch *batch);
 CRM_SHARED void crm2_warm_start_contacts(crm2_world *world, const crm2_contact_batch *batch);
@@ -55559,8 +56503,8 @@ CRM_INLINE float crm2_jacobian_row_speed(const crm2_jacobian_row *row, const crm
                         crm2_spin_dot(row->angular[1], b->angular) - crm2_spin_dot(row->angular[0], a->angular);
     return row->two_ways ? speed + crm2_dot(crm2_sub(row->linear, row->linear_a), a->linear) : speed;
 }
-CRM_SHARED void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout layout, crm2_frame a,
-                                        crm2_frame b, crm2_jacobian_row *rows);
+CRM_SHARED void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout layout, crm2_dframe a,
+                                        crm2_dframe b, crm2_jacobian_row *rows);
 
 // dynamics/joints/lane_jacobians.h
 CRM_SHARED void crm2_compute_transmissions_x8(const crm2_world *world, const int joint[CRM_LANES],
@@ -56035,9 +56979,19 @@ static crm_lanes crm2_without_rounding(const crm2_contact_batch *batch, const cr
     const crm_lanes locked = crm_lanes_less(batch->linear_inverse_mass, crm_lanes_splat(CRM_TINY));
     return crm_lanes_keep(crm_lanes_less(crm_lanes_keep(locked, noise), inverse_mass), inverse_mass);
 }
-CRM_INLINE void crm2_prepare_points(const crm2_world *world, crm2_contact_batch *batch,
-                                    const crm2_transform_x8 transform[2], const crm2_contact_surface_x8 *surface) {
-    const crm2_vec_x8 normal = batch->normal, between = crm2_vec_x8_sub(transform[1].position, transform[0].position);
+CRM_INLINE crm2_vec_x8 crm2_contact_offsets(const crm2_world *world, const crm2_contact_batch *batch) {
+    crm2_vec_x8 offsets;
+    CRM_UNROLL for (int lane = 0; lane < CRM_LANES; lane++) {
+        crm2_dvec from = world->bodies.transform[batch->body[0][lane]].position;
+        if (batch->fixed) from = crm2_point_at(from, world->pairs.base[batch->pair[lane]]);
+        crm2_vec_x8_set_lane(&offsets, lane,
+                             crm2_offset_from(from, world->bodies.transform[batch->body[1][lane]].position));
+    }
+    return offsets;
+}
+CRM_INLINE void crm2_prepare_points(const crm2_world *world, crm2_contact_batch *batch, const crm2_rot_x8 rot[2],
+                                    const crm2_vec_x8 *between, const crm2_contact_surface_x8 *surface) {
+    const crm2_vec_x8 normal = batch->normal;
     const crm_lanes radii = crm_lanes_add(surface->radius[0], surface->radius[1]);
     crm2_vec_x8 arms[CRM2_MAX_POINTS][2];
     crm_lanes min_separation = crm_lanes_splat(CRM2_UNUSED_SEPARATION);
@@ -56051,7 +57005,7 @@ CRM_INLINE void crm2_prepare_points(const crm2_world *world, crm2_contact_batch 
         CRM_GATHER_MEMBER(arms[points], world->contacts.record, points[points], batch->contact);
         crm_lanes inverse_mass = batch->linear_inverse_mass;
         CRM_UNROLL for (int side = 0; side < 2; side++) {
-            arm[side] = crm2_vec_x8_rotate(transform[side].rot, arm[side]);
+            arm[side] = crm2_vec_x8_rotate(rot[side], arm[side]);
             point->arm_cross_normal[side] = crm2_vec_x8_cross(arm[side], normal);
             point->angular_response[side] =
                 crm2_inertia_x8_apply(batch->inverse_inertia[side], point->arm_cross_normal[side]);
@@ -56059,7 +57013,7 @@ CRM_INLINE void crm2_prepare_points(const crm2_world *world, crm2_contact_batch 
                 inverse_mass, crm2_spin_x8_dot(point->arm_cross_normal[side], point->angular_response[side]));
         }
         const crm_lanes separation =
-            crm_lanes_sub(crm2_vec_x8_dot(crm2_vec_x8_add(between, crm2_vec_x8_sub(arm[1], arm[0])), normal), radii);
+            crm_lanes_sub(crm2_vec_x8_dot(crm2_vec_x8_add(*between, crm2_vec_x8_sub(arm[1], arm[0])), normal), radii);
         if (any_locked) inverse_mass = crm2_without_rounding(batch, arm, radii, inverse_mass);
         point->effective_mass = crm_lanes_keep(in_use, crm_lanes_inverse(inverse_mass));
         point->separation = point->base_separation =
@@ -56094,11 +57048,11 @@ static void crm2_allow_initial_overlap(const crm2_world *world, crm2_contact_bat
         point->separation = point->base_separation = crm_lanes_add(point->separation, allowed);
     }
 }
-void crm2_prepare_points_again(const crm2_world *world, crm2_contact_batch *batch,
-                               const crm2_transform_x8 transform[2]) {
+void crm2_prepare_points_again(const crm2_world *world, crm2_contact_batch *batch, const crm2_rot_x8 rot[2]) {
+    const crm2_vec_x8 between = crm2_contact_offsets(world, batch);
     crm2_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
-    crm2_prepare_points(world, batch, transform, &surface);
+    crm2_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm2_allow_initial_overlap(world, batch);
 }
 CRM_INLINE crm_lanes crm2_tangent_mass(const crm2_contact_batch *batch) {
@@ -56165,17 +57119,18 @@ CRM_INLINE void crm2_choose_softness(const crm2_world *world, const crm2_step_co
     batch->mass_scale = crm_lanes_select(jointed, crm_lanes_splat(softness->mass_scale), batch->mass_scale);
 }
 void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch) {
-    crm2_transform_x8 transform[2];
+    const crm2_vec_x8 between = crm2_contact_offsets(world, batch);
+    crm2_rot_x8 rot[2];
     CRM_UNROLL for (int side = 0; side < 2; side++) {
         crm2_inverse_mass_x8 inverse_mass;
-        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         CRM_GATHER(inverse_mass, world->bodies.inverse_mass, batch->body[side]);
         batch->inverse_mass[side] = inverse_mass.linear;
         batch->inverse_inertia[side] = inverse_mass.angular;
     }
     crm2_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
-    const crm2_vec_x8 normal = batch->normal = crm2_vec_x8_rotate(transform[0].rot, surface.normal);
+    const crm2_vec_x8 normal = batch->normal = crm2_vec_x8_rotate(rot[0], surface.normal);
     batch->linear_inverse_mass = crm2_vec_x8_dot(
         normal, crm2_vec_x8_mul(normal, crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
     crm2_choose_softness(world, context, batch);
@@ -56187,7 +57142,7 @@ void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, 
     batch->total_normal_impulse = crm_lanes_zero();
     batch->bounces = false;
     batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
-    crm2_prepare_points(world, batch, transform, &surface);
+    crm2_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm2_allow_initial_overlap(world, batch);
     batch->tangent_mass = crm2_tangent_mass(batch);
     const crm2_spin_x8 axis = crm2_spin_x8_about(normal);
@@ -56282,10 +57237,10 @@ static void crm2_add_field_forces(const crm2_world *world, crm2_body_batch *batc
 }
 void crm2_prepare_bodies(crm2_world *world, const crm2_step_context *context, crm2_body_batch *batch) {
     const crm2_body_table *bodies = &world->bodies;
-    crm2_transform_x8 transform;
+    crm2_rot_x8 rot;
     crm2_inverse_mass_x8 inverse_mass;
     crm2_load_x8 load;
-    CRM_GATHER(transform, bodies->transform, batch->body);
+    CRM_GATHER_MEMBER(rot, bodies->transform, rot, batch->body);
     CRM_GATHER(inverse_mass, bodies->inverse_mass, batch->body);
     CRM_GATHER(load, bodies->load, batch->body);
     CRM_GATHER(batch->free_velocity, bodies->velocity, batch->body);
@@ -56307,14 +57262,14 @@ void crm2_prepare_bodies(crm2_world *world, const crm2_step_context *context, cr
     batch->angular_decay = crm_lanes_min(crm_lanes_mul(load.angular_damping, angular_time), crm_lanes_splat(1));
     batch->delta.linear = crm2_vec_x8_zero();
     batch->delta.angular = crm2_spin_x8_zero();
-    crm2_orientation_x8_begin(&batch->orientation, transform.rot, bodies->inertia, batch->body);
+    crm2_orientation_x8_begin(&batch->orientation, rot, bodies->inertia, batch->body);
 }
 static void crm2_brake_bodies(crm2_world *world, crm2_body_batch *batch, const crm2_velocity_x8 *unbraked,
                               const crm2_velocity_x8 *warm_start, bool first) {
     const crm2_body_table *bodies = &world->bodies;
     for (unsigned remaining = batch->braking; remaining; remaining &= remaining - 1) {
         const int body = batch->body[crm_lowest_bit(remaining)];
-        crm2_rot rot = bodies->transform[body].frame.rot;
+        crm2_rot rot = bodies->transform[body].rot;
         if (!first && world->forces->effects[body].floor.footing == CRM_FLOOR_DRIVING)
             rot = crm2_rot_turn(rot, bodies->delta[body].angular);
         crm2_apply_brakes(world, body, rot, batch->h, &bodies->velocity[body], &crm2_rolling_of(world, body)->end);
@@ -56382,23 +57337,25 @@ void crm2_integrate_positions(crm2_world *world, const crm2_step_context *contex
     v.angular = crm2_spin_x8_add(v.angular, gyroscopic);
     CRM_SCATTER(v, world->bodies.velocity, batch->body);
 }
-CRM_INLINE void crm2_check_bodies(crm2_world *world, const crm2_body_batch *batch, crm2_vec_x8 position) {
+CRM_INLINE void crm2_check_bodies(crm2_world *world, const crm2_body_batch *batch) {
     crm2_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);
-    const float limit = crm_min(CRM2_BLOW_UP_DISTANCE, CRM2_BLOW_UP_SPEED) * crm_min(world->unit, 1);
-    const crm_lanes linear = crm_lanes_add(crm2_vec_x8_dot(position, position), crm2_vec_x8_dot(v.linear, v.linear));
-    const crm_lanes size = crm_lanes_add(linear, crm2_spin_x8_dot(v.angular, v.angular));
+    const float limit = CRM2_BLOW_UP_SPEED * crm_min(world->unit, 1);
+    const crm_lanes size = crm_lanes_add(crm2_vec_x8_dot(v.linear, v.linear), crm2_spin_x8_dot(v.angular, v.angular));
     if (crm_lanes_bits(crm_lanes_less(size, crm_lanes_splat(0.5f * limit * limit))) != 0xFF)
         crm2_flag_divergence(world);
 }
 void crm2_store_bodies(crm2_world *world, const crm2_body_batch *batch) {
     crm2_body_table *bodies = &world->bodies;
-    crm2_transform_x8 transform;
-    CRM_GATHER(transform, bodies->transform, batch->body);
-    transform.position = crm2_vec_x8_add(transform.position, batch->delta.linear);
-    transform.rot = crm2_orientation_x8_rotation(&batch->orientation);
-    CRM_SCATTER(transform, bodies->transform, batch->body);
-    crm2_check_bodies(world, batch, transform.position);
+    const crm2_transform_x8 transform = {crm2_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
+    crm2_transform moves[CRM_LANES];
+    CRM_SCATTER(transform, moves, crm2_lanes_in_order);
+    for (int lane = 0; lane < CRM_LANES && (lane == 0 || batch->body[lane] != batch->body[lane - 1]); lane++) {
+        crm2_dframe *frame = &bodies->transform[batch->body[lane]];
+        *frame = crm2_dframe_at(frame->position, moves[lane].frame);
+        if (!crm2_point_is_in_range(world, frame->position)) crm2_flag_divergence(world);
+    }
+    crm2_check_bodies(world, batch);
     if (CRM2_SPIN_AXES == 1) return;
     crm2_inverse_mass_x8 inverse_mass;
     CRM_GATHER(inverse_mass, bodies->inverse_mass, batch->body);
@@ -56548,7 +57505,7 @@ void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_b
         const crm2_pair *pair = &world->pairs.pair[batch->pair[lane]];
         const crm2_shape_record *shape = crm2_pair_shape(world, pair, side);
         if (!crm2_solver_follows(world, shape)) continue;
-        const crm2_rot rot = crm2_rot_mul(world->bodies.transform[body].frame.rot, shape->local.rot);
+        const crm2_rot rot = crm2_rot_mul(world->bodies.transform[body].rot, shape->local.rot);
         const float sine = crm2_sine_to_axis(rot, crm2_vec_x8_lane(&batch->normal, lane));
         const bool on_curve = crm2_is_on_curve(shape, sine, pair->slop);
         const float angle = crm2_spin_length(world->bodies.start_velocity[body].angular) * world->seconds;
@@ -56612,15 +57569,15 @@ void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch
     const crm2_velocity_x8 still = {crm2_vec_x8_zero(), crm2_spin_x8_zero()};
     crm2_velocity_x8 before[2] = {still, still}, after[2] = {still, still}, v[2];
     crm2_apply_contact_impulses(batch, before);
-    crm2_transform_x8 transform[2];
+    crm2_rot_x8 rot[2];
     crm_lanes follows[2];
     crm2_vec_x8 axes[2] = {crm2_vec_x8_zero(), crm2_vec_x8_zero()};
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         follows[side] = crm2_mask_of_bits(batch->follows[side]);
         if (!batch->follows[side]) continue;
-        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, transform[side].rot);
-        crm2_copy_lanes(follows[side], &transform[side].rot, &rolled.anchors, sizeof rolled.anchors);
+        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, rot[side]);
+        crm2_copy_lanes(follows[side], &rot[side], &rolled.anchors, sizeof rolled.anchors);
         axes[side] = rolled.axis;
         crm2_orientation_x8 orientation;
         crm2_inertia_x8 inverse_inertia = batch->inverse_inertia[side];
@@ -56628,7 +57585,7 @@ void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch
         crm2_orientation_x8_inverse_inertia(&orientation, rolled.body, &inverse_inertia);
         crm2_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
     }
-    crm2_prepare_points_again(world, batch, transform);
+    crm2_prepare_points_again(world, batch, rot);
     crm2_velocity_x8 delta[2];
     crm2_gather_deltas(world, batch, 0, delta);
     for (int i = 0; i < batch->points; i++) {
@@ -56651,9 +57608,9 @@ void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch
 void crm2_store_rolling_contacts(crm2_world *world, const crm2_contact_batch *batch) {
     for (int side = 0; side < 2; side++) {
         if (!batch->follows[side]) continue;
-        crm2_transform_x8 transform;
-        CRM_GATHER(transform, world->bodies.transform, batch->body[side]);
-        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, transform.rot);
+        crm2_rot_x8 rot;
+        CRM_GATHER_MEMBER(rot, world->bodies.transform, rot, batch->body[side]);
+        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, rot);
         const crm2_rot_x8 to_body = crm2_rot_x8_inverse(rolled.body);
         const crm2_vec_x8 normal = crm2_vec_x8_rotate(to_body, batch->normal);
         for (int i = 0; i < batch->points; i++) {
@@ -56756,14 +57713,14 @@ void crm2_measure_contact_strain(crm2_world *world, const crm2_step_context *con
 typedef struct crm2_island_shape {
     crm2_vec up;
     float weight;
-    float top;
+    double top;
     float spread;
 } crm2_island_shape;
 CRM_INLINE crm2_vec crm2_weight_of(const crm2_world *world, int body) {
     return crm2_scale(crm2_free_acceleration(world, body), world->bodies.record[body].mass.mass);
 }
-CRM_INLINE float crm2_elevation(const crm2_world *world, int body, crm2_vec up) {
-    return crm2_dot(world->bodies.transform[body].frame.position, up);
+CRM_INLINE double crm2_elevation(const crm2_world *world, int body, crm2_vec up) {
+    return crm2_dvec_dot(world->bodies.transform[body].position, crm2_dvec_of(up));
 }
 static crm2_island_shape crm2_measure_island(const crm2_world *world, const int *bodies, int count) {
     crm2_island_shape shape = {crm2_zero(), 0, -CRM_HUGE, 0};
@@ -56776,12 +57733,12 @@ static crm2_island_shape crm2_measure_island(const crm2_world *world, const int 
     shape.up = crm2_direction(crm2_neg(force), crm2_unit(1));
     crm2_vec across[CRM2_DIMENSIONS - 1];
     crm2_tangents(shape.up, across);
-    const crm2_vec origin = world->bodies.transform[bodies[0]].frame.position;
     float x = 0, y = 0, xx = 0, yy = 0, xy = 0;
     for (int i = 0; i < count; i++) {
-        const crm2_vec offset = crm2_sub(world->bodies.transform[bodies[i]].frame.position, origin);
+        const crm2_vec offset = crm2_offset_between(world, bodies[0], bodies[i]);
         const float u = crm2_dot(offset, across[0]), v = crm2_dot(offset, across[CRM2_DIMENSIONS - 2]);
-        shape.top = crm_max(shape.top, crm2_elevation(world, bodies[i], shape.up));
+        const double elevation = crm2_elevation(world, bodies[i], shape.up);
+        if (elevation > shape.top) shape.top = elevation;
         x += u, y += v, xx += u * u, yy += v * v, xy += u * v;
     }
     const float share = 1 / (float)count;
@@ -56794,7 +57751,7 @@ static int crm2_body_stacked_on(const crm2_world *world, int body, crm2_vec up) 
         const int pair = edge / 2, other = crm2_edge_other(world, edge);
         if (!world->pairs.point_count[pair] || (world->pairs.flags[pair] & CRM2_PAIR_FIXED)) continue;
         if (world->pairs.point_count[pair] < CRM2_DIMENSIONS && world->solver->strains.at[other].touching > 1) continue;
-        const crm2_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot;
+        const crm2_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].rot;
         const float rise = crm2_dot(crm2_rotate(rot, crm2_contact_of(world, pair)->surface.normal), up);
         const bool higher = crm2_elevation(world, other, up) > crm2_elevation(world, body, up);
         if (higher && (edge % 2 ? -rise : rise) > CRM2_STACKED_COSINE) return other;
@@ -56827,7 +57784,7 @@ static bool crm2_has_other_support(const crm2_world *world, int body, int suppor
         const int pair = edge / 2;
         if (!world->pairs.point_count[pair] || crm2_edge_other(world, edge) == support) continue;
         const crm2_contact_record *contact = crm2_contact_of(world, pair);
-        const crm2_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot;
+        const crm2_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].rot;
         const float rise = crm2_dot(crm2_rotate(rot, contact->surface.normal), up);
         const float min_force = CRM2_BORNE_WEIGHT_FRACTION * world->solver->strains.at[support].max_load;
         if ((edge % 2 ? rise : -rise) > CRM2_SUPPORT_COSINE && crm2_contact_normal_force(contact) > min_force)
@@ -56844,12 +57801,12 @@ static int crm2_top_of_short_column(const crm2_world *world, int body, crm2_vec 
     }
     return 0;
 }
-static float crm2_buckling_fraction(const crm2_world *world, int body, const crm2_island_shape *shape, float top,
+static float crm2_buckling_fraction(const crm2_world *world, int body, const crm2_island_shape *shape, double top,
                                     bool alone) {
     const crm2_body_strain *strain = &world->solver->strains.at[body];
     const float own_height =
         strain->spacing * strain->max_load / crm_max(crm2_length(crm2_weight_of(world, body)), CRM_TINY);
-    const float above = top - crm2_elevation(world, body, shape->up) + strain->spacing;
+    const float above = (float)(top - crm2_elevation(world, body, shape->up)) + strain->spacing;
     const float height = alone ? crm_min(above, own_height) : above;
     const float own_share = crm_min(height / crm_max(own_height, CRM_TINY), 1);
     return strain->compression * height * height * ((1 - own_share) / 2 + own_share / 6) /
@@ -56882,7 +57839,7 @@ crm2_island_strain crm2_measure_island_strain(crm2_world *world, const crm2_isla
         const int top = crm2_top_of_stack(world, body, shape.up);
         if (!crm2_stack_stands_free(world, body, top)) continue;
         if (may_sink) result.sinking = sinking / stack_limit;
-        const float elevation = crm2_elevation(world, top, shape.up);
+        const double elevation = crm2_elevation(world, top, shape.up);
         float buckling = crm2_buckling_fraction(world, body, &shape, elevation, alone);
         const int last =
             alone && scale * buckling > result.buckling ? crm2_top_of_short_column(world, body, shape.up) : 0;
@@ -56974,7 +57931,6 @@ void crm2_link_coupling_edges(crm2_world *world) {
     for (int i = 0; i < solver->coupling.constraints.count; i++)
         solver->islands.at[solver->island_of.at[solver->coupling.constraints.at[i].body]].constraint_count++;
 }
-static const int crm2_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
 static crm2_velocity crm2_velocity_x8_lane(const crm2_velocity_x8 *wide, int lane) {
     crm2_velocity lanes[CRM_LANES];
     CRM_SCATTER(*wide, lanes, crm2_lanes_in_order);
@@ -57275,29 +58231,27 @@ void crm2_compute_jacobian_x8(crm2_row_layout layout, const crm2_joint_frames_x8
     crm_lanes *turn = &out->row[counted].position;
     *angle = *turn = crm2_unwrap_angle(*turn, *angle);
 }
-void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout layout, crm2_frame a, crm2_frame b,
+void crm2_compute_jacobian(const crm2_world *world, int joint, crm2_row_layout layout, crm2_dframe a, crm2_dframe b,
                            crm2_jacobian_row *rows) {
+    const crm2_transmission_pose pose = crm2_transmission_pose_at(world, joint, a, b);
     if (crm2_joint_has(layout.type, CRM2_JOINT_TRANSMITS)) {
-        const crm2_transmission_pose pose = crm2_transmission_pose_at(a, b);
         crm2_joint_progress progress = crm2_detail_of(world, joint)->progress;
         crm2_transmission_rows(world, joint, &pose, world->joints.forces[joint].reaction.angle, &progress, rows);
         rows[0].transmits = true;
         return;
     }
     const int same[CRM_LANES] = {0};
-    const crm2_transform transforms[2] = {{a}, {b}};
-    crm2_transform_x8 body[2];
     crm2_joint_frames_x8 frames;
     CRM_GATHER(frames, world->joints.frames + joint, same);
-    for (int side = 0; side < 2; side++) CRM_GATHER(body[side], transforms + side, same);
-    const crm2_rot_x8 rot[2] = {body[0].rot, body[1].rot};
+    crm2_rot_x8 rot[2];
+    for (int side = 0; side < 2; side++) CRM_GATHER_MEMBER(rot[side], pose.body + side, rot, same);
     crm_lanes angle = crm_lanes_splat(world->joints.forces[joint].reaction.angle);
     crm2_joint_jacobian wide;
     crm_lanes arm_length[2];
     for (int side = 0; side < 2; side++)
         arm_length[side] = crm_lanes_scale(crm2_vec_x8_length(frames.frame[side].position),
                                            crm2_body_is(world, world->joints.edge[joint].body[side], CRM2_IS_DYNAMIC));
-    const crm2_vec_x8 center_offset = crm2_vec_x8_sub(body[1].position, body[0].position);
+    const crm2_vec_x8 center_offset = crm2_vec_x8_splat(pose.center_offset);
     if (crm2_joint_has(layout.type, CRM2_JOINT_FOLLOWS_PATH))
         crm2_compute_path_joint(world, joint, &frames, arm_length, rot, center_offset, &angle, &wide);
     else
@@ -57334,7 +58288,7 @@ void crm2_compute_transmissions_x8(const crm2_world *world, const int joint[CRM_
             crm2_transmission_pose pose;
             CRM2_TAKE_LANE(pose.center_offset, center_offset, lane);
             for (int side = 0; side < 2; side++) {
-                pose.body[side] = world->bodies.transform[world->joints.edge[joint[lane]].body[side]].frame;
+                pose.body[side] = crm2_present_joint_base(world, joint[lane], side);
                 CRM2_TAKE_LANE(pose.body[side].rot, transform[side].rot, lane);
                 CRM2_TAKE_LANE(pose.displacement[side], transform[side].position, lane);
                 arm[side] = crm2_rotate(pose.body[side].rot, world->joints.frames[joint[lane]].frame[side].position);
@@ -57686,9 +58640,11 @@ void crm2_update_jacobians(const crm2_world *world, const crm2_link_table *links
                            float elapsed) {
     crm2_transform_x8 transform[2];
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER(transform[side], batch->dynamic[side] ? links->transform : world->bodies.transform,
-                   batch->body[side]);
-        if (batch->dynamic[side]) continue;
+        if (batch->dynamic[side]) {
+            CRM_GATHER(transform[side], links->transform, batch->body[side]);
+            continue;
+        }
+        CRM_GATHER_MEMBER(transform[side].rot, world->bodies.transform, rot, batch->body[side]);
         crm2_velocity_x8 v;
         CRM_GATHER(v, world->bodies.velocity, batch->body[side]);
         transform[side].position = crm2_vec_x8_scale(v.linear, crm_lanes_splat(elapsed));
@@ -58441,22 +59397,30 @@ static void crm2_load_break_thresholds(const crm2_world *world, crm2_joint_batch
     batch->break_force = crm_lanes_load(force);
     batch->break_torque = crm_lanes_load(torque);
 }
+CRM_INLINE crm2_vec_x8 crm2_center_offsets(const crm2_world *world, const crm2_joint_batch *batch) {
+    crm2_vec_x8 offsets;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        crm2_dvec center[2];
+        CRM_UNROLL for (int side = 0; side < 2; side++) center[side] =
+            batch->dynamic[side] ? world->bodies.transform[batch->body[side][lane]].position
+                                 : crm2_present_joint_base(world, batch->joint[lane], side).position;
+        crm2_vec_x8_set_lane(&offsets, lane, crm2_offset_from(center[0], center[1]));
+    }
+    return offsets;
+}
 void crm2_prepare_joints(const crm2_world *world, const crm2_link_table *links, const crm2_step_context *context,
                          crm2_joint_batch *batch) {
     CRM_ASSERT((batch->dynamic[0] || batch->dynamic[1]) && !(batch->in_loop && batch->closes_loop));
     const crm2_joint_table *joints = &world->joints;
-    crm2_transform_x8 frame[2];
     CRM_GATHER(batch->frames, joints->frames, batch->joint);
     CRM_GATHER_MEMBER(batch->reaction, joints->forces, reaction, batch->joint);
-    for (int side = 0; side < 2; side++) {
-        CRM_GATHER(frame[side], world->bodies.transform, batch->body[side]);
+    for (int side = 0; side < 2; side++)
         batch->arm_length[side] =
             crm_lanes_scale(crm2_vec_x8_length(batch->frames.frame[side].position), batch->dynamic[side]);
-    }
     const bool may_stretch = batch->in_loop || batch->closes_loop;
     const float excess = crm_max(context->inv_h / CRM2_MAX_CORRECTION_RATE, 1);
     batch->correction_rate = context->inv_h / (may_stretch ? excess * excess : excess);
-    batch->center_offset = crm2_vec_x8_sub(frame[1].position, frame[0].position);
+    batch->center_offset = crm2_center_offsets(world, batch);
     const crm_lanes arms =
         crm_lanes_add(crm_lanes_add(batch->arm_length[0], batch->arm_length[1]), batch->frames.length);
     batch->max_correction_speed =
@@ -58634,16 +59598,13 @@ bool crm2_report_breaks(crm2_world *world) {
     if (!crm_atomic_load(&world->solver->any_joint_broken) || !crm2_wants_event(world, CRM_JOINT_BREAK)) return true;
     for (int joint = 1; joint < world->joints.slots.all.count; joint++) {
         if (!crm2_joint_is_broken(world, joint)) continue;
-        crm2_event event;
-        CRM_CLEAR(event);
-        event.type = CRM_JOINT_BREAK;
-        event.time = world->seconds;
-        event.joint = crm2_joint_handle(world, joint);
-        event.body_a = crm2_joint_body(world, joint, 0);
-        event.body_b = crm2_joint_body(world, joint, 1);
-        event.point = crm2_joint_anchor(world, joint, 1);
-        event.force = crm2_breaking_force(world, joint);
-        if (!CRM_PUSH(&world->memory, world->pending_events, event)) return false;
+        if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 1)) return false;
+        crm2_event *event = crm2_append_event(world, CRM_JOINT_BREAK, crm2_joint_anchor(world, joint, 1));
+        event->time = world->seconds;
+        event->joint = crm2_joint_handle(world, joint);
+        event->body_a = crm2_joint_body(world, joint, 0);
+        event->body_b = crm2_joint_body(world, joint, 1);
+        event->force = crm2_breaking_force(world, joint);
     }
     return true;
 }
@@ -59266,6 +60227,7 @@ CRM_AVX2_END
 #undef crm2_orientation_x8_stiffened_inverse_inertia
 #undef crm2_orientation_x8_rescale_spin
 #undef crm2_velocity_x8
+#undef crm2_lanes_in_order
 #undef crm2_transform_x8
 #undef crm2_inverse_mass_x8
 #undef crm2_contact_surface_x8
@@ -59408,6 +60370,7 @@ CRM_AVX2_END
 #undef crm2_solve_rolling
 #undef crm2_solve_friction
 #undef crm2_without_rounding
+#undef crm2_contact_offsets
 #undef crm2_prepare_points
 #undef crm2_allow_initial_overlap
 #undef crm2_tangent_mass
@@ -59440,7 +60403,6 @@ CRM_AVX2_END
 #undef crm2_top_of_short_column
 #undef crm2_buckling_fraction
 #undef CRM2_SHORT_COLUMN
-#undef crm2_lanes_in_order
 #undef crm2_velocity_x8_lane
 #undef crm2_velocity_x8_set_lane
 #undef crm2_set_body_lanes
@@ -59531,6 +60493,7 @@ CRM_AVX2_END
 #undef crm2_known_spring_mass
 #undef crm2_scale_springs_by_mass
 #undef crm2_load_break_thresholds
+#undef crm2_center_offsets
 #undef crm2_batch_overload
 #undef crm2_disable_joint_lanes
 #undef crm2_break_joint_lanes

@@ -440,6 +440,11 @@ typedef struct crm3_vec {
     float x, y, z; // in the unit of the field or argument that holds it
 } crm3_vec;
 
+// A point in doubles, from the world's fixed zero and not from its movable origin.
+typedef struct crm3_dvec {
+    double x, y, z; // m
+} crm3_dvec;
+
 // A quaternion. It is normalised when given, and all zeros mean no rotation.
 typedef struct crm3_rotation {
     float x, y, z, w; // no unit: the axis times the sine of half the angle, and then its cosine
@@ -607,6 +612,12 @@ CRM_API float crm3_world_units_per_meter(const crm3_world *world);
 CRM_API crm3_vec crm3_world_gravity(const crm3_world *world);
 // Sets the gravity, and wakes every body if it differs from before.
 CRM_API crm_status crm3_world_set_gravity(crm3_world *world, crm3_vec gravity);
+
+// The point that all positions given to this world, and read from it, are measured from. It starts at zero.
+CRM_API crm3_dvec crm3_world_origin(const crm3_world *world);
+// Moves that point, in constant time, to keep floats precise near the player. Nothing moves or wakes, and no result
+// changes. No coordinate may be over 1e9 metres.
+CRM_API crm_status crm3_world_set_origin(crm3_world *world, crm3_dvec origin);
 
 // Something that happened in a step. Fields that its type does not use are zero. A handle in it may be of an object
 // that has since been destroyed.
@@ -987,6 +998,8 @@ CRM_API crm3_shape crm3_body_shape(const crm3_world *world, crm3_body body);
 
 // Its origin, in the world.
 CRM_API crm3_vec crm3_body_position(const crm3_world *world, crm3_body body);
+// The same in doubles, from the world's fixed zero. It does not change when the world's origin moves.
+CRM_API crm3_dvec crm3_body_absolute_position(const crm3_world *world, crm3_body body);
 // How it is turned.
 CRM_API crm3_rotation crm3_body_rotation(const crm3_world *world, crm3_body body);
 // Its position and rotation.
@@ -2593,18 +2606,22 @@ CRM_INTERNAL void crm_table_release(crm_memory *memory, crm_table *table);
 
 // How a field is stored, and what the loader accepts in it. A field may be an array of these.
 typedef enum crm_storage {
-    CRM_AS_NUMBER, // a float no larger than CRM_MAX_NUMBER
-    CRM_AS_AMOUNT, // a finite float that is not negative
-    CRM_AS_UNIT,   // floats whose squares sum to one
-    CRM_AS_FLOAT,  // any finite one
-    CRM_AS_SPAN,   // any but NaN, so infinity too
-    CRM_AS_WORD,   // 32 bits
-    CRM_AS_INDEX,  // a word that is not negative
-    CRM_AS_LONG,   // 64 bits
+    CRM_AS_NUMBER,   // a float no larger than CRM_MAX_NUMBER
+    CRM_AS_AMOUNT,   // a finite float that is not negative
+    CRM_AS_UNIT,     // floats whose squares sum to one
+    CRM_AS_FLOAT,    // any finite one
+    CRM_AS_SPAN,     // any but NaN, so infinity too
+    CRM_AS_POSITION, // a double no larger than CRM_MAX_NUMBER; a float before CRM_DOUBLES_VERSION
+    CRM_AS_WORD,     // 32 bits
+    CRM_AS_INDEX,    // a word that is not negative
+    CRM_AS_LONG,     // 64 bits
     CRM_AS_BYTE,
     CRM_AS_CHOICE, // a bool or an enumeration of any size, in a byte. Never an array
     CRM_AS_RECORD  // a struct with a layout of its own
 } crm_storage;
+
+// The first version of the format whose positions are doubles.
+enum { CRM_DOUBLES_VERSION = 4 };
 
 // How far from one the length of a stored unit vector, or its square, may be. Rounding never comes near it.
 #define CRM_UNIT_TOLERANCE 0.01f
@@ -2620,26 +2637,30 @@ struct crm_field {
     uint16_t offset, size;  // bytes, in memory
     uint8_t role, storage;
     uint8_t max_value; // of a CRM_AS_CHOICE
+    uint8_t since;     // the first version of the format that has it, or zero. It is loaded from earlier ones as zeros
 };
 
-#define CRM_FIELD(type, member, role, storage, max_value, inner)                                                       \
+#define CRM_FIELD_SINCE(type, member, role, storage, max_value, inner, since)                                          \
     {                                                                                                                  \
 #member, inner, (uint16_t)offsetof(type, member), (uint16_t)sizeof(((type *)0)->member), role, storage,        \
-            max_value                                                                                                  \
+            max_value, since                                                                                           \
     }
-// A field of meaning, and one of a cache.
+#define CRM_FIELD(type, member, role, storage, max_value, inner)                                                       \
+    CRM_FIELD_SINCE(type, member, role, storage, max_value, inner, 0)
+// A field of meaning, one that a later version has added, and one of a cache.
 #define CRM_KEPT(type, member, storage) CRM_FIELD(type, member, CRM_MEANING, storage, 0, NULL)
+#define CRM_ADDED(type, member, storage, since) CRM_FIELD_SINCE(type, member, CRM_MEANING, storage, 0, NULL, since)
 #define CRM_CACHED(type, member, storage) CRM_FIELD(type, member, CRM_CACHE, storage, 0, NULL)
 #define CRM_CHOICE(type, member, role, max_value) CRM_FIELD(type, member, role, CRM_AS_CHOICE, max_value, NULL)
 #define CRM_FLAG(type, member, role) CRM_CHOICE(type, member, role, 1)
 #define CRM_NESTED(type, member, role, layout) CRM_FIELD(type, member, role, CRM_AS_RECORD, 0, layout)
 // For a record that is one value, or one vector.
 #define CRM_WHOLE(type, role, storage)                                                                                 \
-    { "the value", NULL, 0, (uint16_t)sizeof(type), role, storage, 0 }
+    { "the value", NULL, 0, (uint16_t)sizeof(type), role, storage, 0, 0 }
 // `unsaved` names the members that the loader derives or the step overwrites. tests/saved_fields.cmake checks that
 // each member is a field or one of those.
 #define CRM_END(type, unsaved)                                                                                         \
-    { NULL, NULL, 0, (uint16_t)sizeof(type), 0, 0, 0 }
+    { NULL, NULL, 0, (uint16_t)sizeof(type), 0, 0, 0, 0 }
 
 // A section's record is made of parts: each an item of an array, which may move, or always the same variable.
 typedef struct crm_record_part {
@@ -2812,6 +2833,7 @@ CRM_INLINE size_t crm_item_size(const crm_field *field) {
     switch (field->storage) {
     case CRM_AS_RECORD: return crm_size_in_memory(field->inner);
     case CRM_AS_CHOICE: return field->size;
+    case CRM_AS_POSITION:
     case CRM_AS_LONG: return 8;
     case CRM_AS_BYTE: return 1;
     default: return 4;
@@ -2823,16 +2845,32 @@ CRM_INLINE int crm_inner_role(const crm_field *field, int role) {
     return field->role == CRM_BOTH ? role : (int)CRM_BOTH;
 }
 
-static size_t crm_size_in_file(const crm_field *layout, int role) {
+// Of one item of a field that is no record.
+CRM_INLINE size_t crm_stored_size(const crm_field *field, int version) {
+    if (field->storage == CRM_AS_POSITION && version < CRM_DOUBLES_VERSION) return sizeof(float);
+    return field->storage == CRM_AS_CHOICE ? 1 : crm_item_size(field);
+}
+
+static size_t crm_size_in_file(const crm_field *layout, int role, int version) {
     size_t size = 0;
     for (const crm_field *field = layout; field->name; field++) {
-        if (!(field->role & role)) continue;
-        if (field->storage == CRM_AS_RECORD)
-            size += field->size / crm_item_size(field) * crm_size_in_file(field->inner, crm_inner_role(field, role));
-        else
-            size += field->storage == CRM_AS_CHOICE ? 1 : field->size;
+        if (!(field->role & role) || version < field->since) continue;
+        size += field->size / crm_item_size(field) *
+                (field->storage == CRM_AS_RECORD ? crm_size_in_file(field->inner, crm_inner_role(field, role), version)
+                                                 : crm_stored_size(field, version));
     }
     return size;
+}
+
+// The bits of a position that has been read, as a double's.
+static uint64_t crm_widen_position(uint64_t bits, int version) {
+    if (version >= CRM_DOUBLES_VERSION) return bits;
+    const uint32_t word = (uint32_t)bits;
+    float narrow;
+    memcpy(&narrow, &word, sizeof narrow);
+    const double wide = narrow;
+    memcpy(&bits, &wide, sizeof bits);
+    return bits;
 }
 
 static bool crm_check_stored_integer(crm_archive *archive, const crm_field *field, uint64_t bits) {
@@ -2845,6 +2883,11 @@ static bool crm_check_stored_integer(crm_archive *archive, const crm_field *fiel
 
 // Checks an item that has been read. A float's square is added to *squares.
 static bool crm_check_stored(crm_archive *archive, const crm_field *field, uint64_t bits, float *squares) {
+    if (field->storage == CRM_AS_POSITION) {
+        double position;
+        memcpy(&position, &bits, sizeof position);
+        return crm_check_range(archive->call, field->name, (float)position, -CRM_MAX_NUMBER, CRM_MAX_NUMBER);
+    }
     const bool is_float = field->storage <= CRM_AS_SPAN;
     if (!is_float) return crm_check_stored_integer(archive, field, bits);
     const uint32_t word = (uint32_t)bits;
@@ -2859,6 +2902,10 @@ static bool crm_check_stored(crm_archive *archive, const crm_field *field, uint6
 static bool crm_serialize_fields(crm_archive *archive, const crm_field *layout, int role, uint8_t *record) {
     for (const crm_field *field = layout; field->name; field++) {
         if (!(field->role & role)) continue;
+        if (archive->version < field->since) {
+            memset(record + field->offset, 0, field->size);
+            continue;
+        }
         const size_t size = crm_item_size(field);
         float squares = 0;
         for (uint8_t *at = record + field->offset; at < record + field->offset + field->size; at += size) {
@@ -2870,8 +2917,9 @@ static bool crm_serialize_fields(crm_archive *archive, const crm_field *layout, 
             uint32_t word = 0;
             if (size == sizeof word) bits = *(uint32_t *)memcpy(&word, at, sizeof word);
             if (size == sizeof bits) memcpy(&bits, at, sizeof bits);
-            bits = crm_serialize_bytes(archive, bits, field->storage == CRM_AS_CHOICE ? 1 : size);
+            bits = crm_serialize_bytes(archive, bits, crm_stored_size(field, archive->version));
             if (!archive->in) continue;
+            if (field->storage == CRM_AS_POSITION) bits = crm_widen_position(bits, archive->version);
             if (!crm_check_stored(archive, field, bits, &squares)) return false;
             word = (uint32_t)bits;
             *at = (uint8_t)bits;
@@ -2899,7 +2947,7 @@ int crm_serialize_section(crm_archive *archive, const char *name, int count, con
     size_t size = 0;
     for (int i = 0; i < part_count; i++) {
         archive->parts[i] = parts[i];
-        size += crm_size_in_file(parts[i].layout, archive->role);
+        size += crm_size_in_file(parts[i].layout, archive->role, archive->version);
     }
     const bool found = !archive->in || crm_section_is_next(archive, name);
     if (found) crm_serialize_bytes(archive, crm_read_bytes((const uint8_t *)name, 4), 4);
@@ -6563,11 +6611,7 @@ crm3_face_owner crm3_collide_with_capsule(const crm3_convex *a, const crm3_conve
 // GJK: the closest points of two convex polyhedra (Gilbert, Johnson and Keerthi, 1988), warm started from the pair's
 // last simplex.
 
-// Vectors of doubles, for the few sums that cancel too much for floats.
-
-typedef struct crm3_dvec {
-    double x, y, z;
-} crm3_dvec;
+// Vectors of doubles in 3D, for positions in the world and for the few sums that cancel too much for floats.
 
 CRM_INLINE crm3_dvec crm3_dvec_make(double x, double y, double z) {
     const crm3_dvec v = {x, y, z};
@@ -6587,6 +6631,14 @@ CRM_INLINE crm3_dvec crm3_dvec_cross(crm3_dvec a, crm3_dvec b) {
 }
 CRM_INLINE crm3_dvec crm3_dvec_between(crm3_vec from, crm3_vec to) {
     return crm3_dvec_sub(crm3_dvec_of(to), crm3_dvec_of(from));
+}
+
+// The floats of a rotation are not quite of unit length. One step of Newton's method divides by the square of that.
+CRM_INLINE crm3_dvec crm3_dvec_rotate(crm3_rot q, crm3_dvec v) {
+    const crm3_dvec axis = crm3_dvec_of(q.v);
+    const double w = q.w;
+    const crm3_dvec t = crm3_dvec_scale(crm3_dvec_cross(axis, v), 4 - 2 * (crm3_dvec_dot(axis, axis) + w * w));
+    return crm3_dvec_add(v, crm3_dvec_add(crm3_dvec_scale(t, w), crm3_dvec_cross(axis, t)));
 }
 
 // The unit vector along v, or zero.
@@ -7337,6 +7389,10 @@ CRM_INLINE crm3_bounds crm3_facet_bounds(const crm3_facet *facet) {
 
 // The sine of the angle below which two surfaces are coplanar. It deflects a ball by too little to see.
 #define CRM3_COPLANAR_SINE 0.0005f
+
+// The sine by which rounding may tilt the normal of a tile's face. Any more is from an edge, which between full tiles
+// would be a ramp for as far as a shape goes in the step.
+#define CRM3_TILE_NORMAL_ERROR 2e-5f
 
 // The cosine above which two parts lie in one plane. It allows for each to be CRM3_COPLANAR_SINE off.
 #define CRM3_COPLANAR_COSINE 0.999999f
@@ -9241,11 +9297,80 @@ CRM_INLINE bool crm3_line_crosses_facet(crm3_vec origin, crm3_vec direction, con
 
 // Time of impact: when two moving convex shapes first come within a given separation.
 
+// Positions and frames in the world, which are in doubles. Whatever computes with them first takes their offsets from
+// a base point nearby, in floats, and so is as precise everywhere as at zero.
+
+#include <float.h>
+
+CRM_INLINE crm3_dvec crm3_dvec_zero(void) { return crm3_dvec_of(crm3_zero()); }
+
+// The point that is `offset` from a base, and the offset of a point from one.
+CRM_INLINE crm3_dvec crm3_point_at(crm3_dvec base, crm3_vec offset) {
+    return crm3_dvec_add(base, crm3_dvec_of(offset));
+}
+CRM_INLINE crm3_vec crm3_offset_from(crm3_dvec base, crm3_dvec point) {
+    return crm3_dvec_round(crm3_dvec_sub(point, base));
+}
+
+// What rounding a vector to floats leaves out.
+CRM_INLINE crm3_vec crm3_dvec_residual(crm3_dvec v) { return crm3_offset_from(crm3_dvec_of(crm3_dvec_round(v)), v); }
+
+CRM_INLINE crm3_dvec crm3_dvec_lerp(crm3_dvec a, crm3_dvec b, float t) {
+    return crm3_dvec_add(a, crm3_dvec_scale(crm3_dvec_sub(b, a), (double)t));
+}
+
+CRM_INLINE crm3_dvec crm3_dvec_unrotate(crm3_rot q, crm3_dvec v) { return crm3_dvec_rotate(crm3_rot_inverse(q), v); }
+
+typedef struct crm3_dframe {
+    crm3_rot rot;
+    crm3_dvec position;
+} crm3_dframe;
+
+CRM_INLINE crm3_dframe crm3_dframe_make(crm3_dvec position, crm3_rot rot) {
+    const crm3_dframe frame = {rot, position};
+    return frame;
+}
+CRM_INLINE crm3_dframe crm3_dframe_identity(void) { return crm3_dframe_make(crm3_dvec_zero(), crm3_rot_identity()); }
+
+// The same two for a frame, whose base has the world's axes.
+CRM_INLINE crm3_dframe crm3_dframe_at(crm3_dvec base, crm3_frame frame) {
+    return crm3_dframe_make(crm3_point_at(base, frame.position), frame.rot);
+}
+CRM_INLINE crm3_frame crm3_frame_from(crm3_dvec base, crm3_dframe frame) {
+    return crm3_frame_make(crm3_offset_from(base, frame.position), frame.rot);
+}
+
+CRM_INLINE crm3_dframe crm3_dframe_moved(crm3_dframe frame, crm3_vec offset) {
+    return crm3_dframe_make(crm3_point_at(frame.position, offset), frame.rot);
+}
+
+// As their namesakes in frame.h.
+CRM_INLINE crm3_dvec crm3_dframe_point(crm3_dframe frame, crm3_vec local) {
+    return crm3_dvec_add(frame.position, crm3_dvec_rotate(frame.rot, crm3_dvec_of(local)));
+}
+CRM_INLINE crm3_vec crm3_dframe_local(crm3_dframe frame, crm3_dvec point) {
+    return crm3_dvec_round(crm3_dvec_unrotate(frame.rot, crm3_dvec_sub(point, frame.position)));
+}
+CRM_INLINE crm3_dframe crm3_dframe_mul(crm3_dframe parent, crm3_frame child) {
+    return crm3_dframe_make(crm3_dframe_point(parent, child.position), crm3_rot_mul(parent.rot, child.rot));
+}
+CRM_INLINE crm3_frame crm3_dframe_between(crm3_dframe a, crm3_dframe b) {
+    return crm3_frame_make(crm3_dframe_local(a, b.position), crm3_rot_mul(crm3_rot_inverse(a.rot), b.rot));
+}
+
+// An AABB that is measured from the base `from`, measured from the base `to`. It is rounded outwards.
+CRM_INLINE crm3_bounds crm3_bounds_rebase(crm3_bounds bounds, crm3_dvec from, crm3_dvec to) {
+    const crm3_vec shift = crm3_offset_from(to, from), error = crm3_scale(crm3_abs(shift), FLT_EPSILON);
+    const crm3_vec min = crm3_sub(bounds.min, crm3_add_scaled(error, crm3_abs(bounds.min), 2 * FLT_EPSILON)),
+                   max = crm3_add(bounds.max, crm3_add_scaled(error, crm3_abs(bounds.max), 2 * FLT_EPSILON));
+    return crm3_bounds_make(crm3_add(min, shift), crm3_add(max, shift));
+}
+
 // How a body moves from a time on: a pivot follows a parabola, and the body turns about it at a constant rate.
 typedef struct crm3_path {
     double start;
-    crm3_frame pivot; // at the start
-    crm3_vec center;  // of the body, in the pivot's frame; zero unless it rides on another
+    crm3_dframe pivot; // at the start
+    crm3_vec center;   // of the body, in the pivot's frame; zero unless it rides on another
     crm3_vec velocity, acceleration;
     crm3_spin rate; // angular velocity
 } crm3_path;
@@ -9261,7 +9386,7 @@ CRM_INLINE crm3_rot crm3_path_rot(const crm3_path *path, float elapsed) {
 }
 
 // The frame of the body's centre.
-CRM_INTERNAL crm3_frame crm3_path_frame(const crm3_path *path, double time);
+CRM_INTERNAL crm3_dframe crm3_path_frame(const crm3_path *path, double time);
 
 // A shape on a path.
 typedef struct crm3_swept_shape {
@@ -9279,18 +9404,18 @@ CRM_INLINE void crm3_swept_shape_set(crm3_swept_shape *swept, crm3_convex convex
     swept->max_extent = crm3_is_unbounded(convex.type) ? CRM_HUGE : crm3_length(swept->local.position) + max_extent;
 }
 
-// A swept shape at one time. Positions are from a base point nearby, which keeps their precision far from the origin.
+// A swept shape at one time. Positions are from a base point nearby.
 typedef struct crm3_swept_state {
     crm3_frame shape;
     crm3_vec pivot, velocity;
     crm3_spin rate; // zero for a ball that turns about its own centre, as that changes nothing
 } crm3_swept_state;
 
-CRM_INLINE crm3_swept_state crm3_swept_shape_at(const crm3_swept_shape *swept, double time, crm3_vec base) {
+CRM_INLINE crm3_swept_state crm3_swept_shape_at(const crm3_swept_shape *swept, double time, crm3_dvec base) {
     const crm3_path *path = &swept->path;
     const float elapsed = (float)(time - path->start);
     crm3_swept_state state;
-    state.pivot = crm3_add(crm3_sub(path->pivot.position, base), crm3_path_delta(path, elapsed));
+    state.pivot = crm3_add(crm3_offset_from(base, path->pivot.position), crm3_path_delta(path, elapsed));
     state.velocity = crm3_add_scaled(path->velocity, path->acceleration, elapsed);
     state.rate = swept->max_extent > 0 ? path->rate : crm3_spin_zero();
     const crm3_rot rot = swept->max_extent > 0 ? crm3_path_rot(path, elapsed) : path->pivot.rot;
@@ -11098,6 +11223,51 @@ crm3_ray_entry crm3_cast_ray_at_segment(const crm3_convex *c, const crm3_ray *ra
                                                               : crm3_ray_entry_make(distance, side.normal);
 }
 
+// A box is cut in its own axes, in doubles, so its true faces stay where they are.
+// Places a convex shape in floats for a test near a base point. The centre of a plane or a vast box may be so far from
+// there that floats would lose the surface.
+
+// A frame of the same plane, whose position is the point nearest to the base.
+CRM_INLINE crm3_frame crm3_plane_near(crm3_vec local_normal, crm3_dframe frame, crm3_dvec base) {
+    const crm3_dvec normal = crm3_dvec_rotate(frame.rot, crm3_dvec_of(local_normal));
+    const double height = crm3_dvec_dot(normal, crm3_dvec_sub(frame.position, base));
+    return crm3_frame_make(crm3_dvec_round(crm3_dvec_scale(normal, height)), frame.rot);
+}
+
+// Cuts a box down to the part around the base. The new faces are `reach` farther from that than the nearest true one.
+CRM_INTERNAL crm3_frame crm3_box_near(crm3_vec *half, crm3_dframe frame, crm3_dvec base, float reach);
+
+// Returns the frame of a convex from the base. It may change the convex, but not within `reach` of the base.
+CRM_INLINE crm3_frame crm3_place_near(crm3_convex *convex, crm3_dframe frame, crm3_dvec base, float reach) {
+    if (convex->type == CRM_PLANE) return crm3_plane_near(convex->half, frame, base);
+    if (convex->type == CRM_BOX && crm3_largest(convex->half) > reach)
+        return crm3_box_near(&convex->half, frame, base, reach);
+    return crm3_frame_from(base, frame);
+}
+
+#include <math.h>
+#include <string.h>
+
+crm3_frame crm3_box_near(crm3_vec *half, crm3_dframe frame, crm3_dvec base, float reach) {
+    crm3_dvec center = crm3_dvec_unrotate(frame.rot, crm3_dvec_sub(base, frame.position));
+    const float depth = crm3_smallest(crm3_sub(*half, crm3_abs(crm3_dvec_round(center))));
+    const double window = (double)(reach + crm_max(depth, 0));
+    double at[CRM3_DIMENSIONS];
+    float halves[CRM3_DIMENSIONS];
+    memcpy(at, &center, sizeof at);
+    memcpy(halves, half, sizeof halves);
+    for (int axis = 0; axis < CRM3_DIMENSIONS; axis++) {
+        const double whole = (double)halves[axis];
+        if (whole > window) halves[axis] = (float)window;
+        const double most = whole - (double)halves[axis];
+        at[axis] = fabs(at[axis]) > most ? copysign(most, at[axis]) : at[axis];
+    }
+    memcpy(&center, at, sizeof at);
+    memcpy(half, halves, sizeof halves);
+    frame.position = crm3_dvec_add(frame.position, crm3_dvec_rotate(frame.rot, center));
+    return crm3_frame_from(base, frame);
+}
+
 // Iterates over the cells of a grid that an AABB cast may touch, in the order in which it reaches their slabs.
 
 // The cells under an AABB, as far as the lattice has any. False if it has none.
@@ -11432,11 +11602,12 @@ crm3_vec crm3_touch_point(const crm3_placed_convex *moving, const crm3_placed_co
 
 #include <float.h>
 
-crm3_frame crm3_path_frame(const crm3_path *path, double time) {
+crm3_dframe crm3_path_frame(const crm3_path *path, double time) {
     const float elapsed = (float)(time - path->start);
-    const crm3_frame pivot =
-        crm3_frame_make(crm3_add(path->pivot.position, crm3_path_delta(path, elapsed)), crm3_path_rot(path, elapsed));
-    return crm3_frame_make(crm3_frame_point(pivot, path->center), pivot.rot);
+    crm3_dframe frame = crm3_dframe_make(crm3_point_at(path->pivot.position, crm3_path_delta(path, elapsed)),
+                                         crm3_path_rot(path, elapsed));
+    if (crm3_length_squared(path->center) > 0) frame.position = crm3_dframe_point(frame, path->center);
+    return frame;
 }
 
 float crm3_time_to_distance(crm3_vec offset, crm3_vec velocity, float distance) {
@@ -11579,8 +11750,36 @@ static bool crm3_closes_faster(const crm3_manifold *manifold, const crm3_swept_s
 // than CRM3_TOI_LAST_STEP tolerances.
 enum { CRM3_TOI_ITERATIONS = 24, CRM3_TOI_LAST_STEP = 8 };
 
+// In slops: the distance from a still shape's pivot at which floats would blur a sweep against it.
+#define CRM3_FAR_PIVOT_SLOPS 1e4f
+
+// Whether shape a is still, and has its pivot far from b. If so, sets `nearby` to the same shape as b meets it.
+static bool crm3_bring_pivot_near(const crm3_swept_shape *a, const crm3_swept_shape *b, const crm3_toi_query *query,
+                                  crm3_swept_shape *nearby) {
+    const crm3_dvec base = b->path.pivot.position;
+    const float range = CRM3_FAR_PIVOT_SLOPS * query->slop;
+    if (!(crm3_length_squared(crm3_offset_from(base, a->path.pivot.position)) > range * range) ||
+        crm3_length_squared(a->path.velocity) + crm3_length_squared(a->path.acceleration) +
+                crm3_spin_dot(a->path.rate, a->path.rate) >
+            0 ||
+        b->max_extent == CRM_HUGE)
+        return false;
+    const float seconds = (float)(query->to - b->path.start);
+    const float travel = (crm3_length(b->path.velocity) + crm3_length(b->path.acceleration) * seconds) * seconds;
+    *nearby = *a;
+    const crm3_frame frame = crm3_place_near(&nearby->convex, crm3_dframe_mul(a->path.pivot, a->local), base,
+                                             range + travel + b->max_extent + b->convex.radius);
+    nearby->path.pivot.position = crm3_point_at(base, frame.position);
+    nearby->path.center = crm3_zero();
+    crm3_swept_shape_set(nearby, nearby->convex, crm3_frame_make(crm3_zero(), a->local.rot),
+                         crm3_convex_max_extent(&nearby->convex));
+    return true;
+}
+
 double crm3_time_of_impact(const crm3_swept_shape *a, const crm3_swept_shape *b, crm3_toi_query *query) {
-    const crm3_vec base = (a->max_extent < b->max_extent ? a : b)->path.pivot.position;
+    crm3_swept_shape nearby;
+    if (crm3_bring_pivot_near(a, b, query, &nearby)) a = &nearby;
+    const crm3_dvec base = (a->max_extent < b->max_extent ? a : b)->path.pivot.position;
     const crm3_vec acceleration = crm3_sub(b->path.acceleration, a->path.acceleration);
     const float bounding_radii = a->max_extent + b->max_extent + a->convex.radius + b->convex.radius,
                 acceleration_size = crm3_length(acceleration);
@@ -11626,7 +11825,7 @@ double crm3_time_of_impact(const crm3_swept_shape *a, const crm3_swept_shape *b,
         if (safe_time >= horizon) return query->to + 1;
         time += (double)safe_time;
 
-        // It has arrived when it is near, and would not move far enough meanwhile for another axis to matter.
+        // It has arrived when it is nearby, and would not move far enough meanwhile for another axis to matter.
         const float rotation_speed =
             crm3_spin_length(crm3_spin_sub(at_b.rate, at_a.rate)) * crm_min(a->max_extent, b->max_extent);
         if (clearance < query->tolerance &&
@@ -11946,7 +12145,7 @@ crm3_bounds crm3_tree_refit(crm3_tree *tree, int node) {
 
 typedef struct crm3_tree_walk {
     // Along each axis: where the leading and trailing sides of a moving AABB start, and the inverse of its direction.
-    // A walk around a point has only that point, in `leading`.
+    // A walk around an AABB has its greatest corner in `leading`, and its least in `trailing`.
     float leading[CRM3_DIMENSIONS], trailing[CRM3_DIMENSIONS], inverse[CRM3_DIMENSIONS];
     bool along_line;
     const float *limit; // AABBs farther than this are skipped; the visitor may lower it
@@ -11965,10 +12164,13 @@ CRM_INLINE void crm3_tree_walk_set_cast(crm3_tree_walk *walk, crm3_bounds aabb, 
     }
 }
 
-// Sets up a search around a point.
-CRM_INLINE void crm3_tree_walk_set_point(crm3_tree_walk *walk, crm3_vec point) {
+// Sets up a search around an AABB.
+CRM_INLINE void crm3_tree_walk_set_around(crm3_tree_walk *walk, crm3_bounds aabb) {
     walk->along_line = false;
-    CRM_UNROLL for (int axis = 0; axis < CRM3_DIMENSIONS; axis++) walk->leading[axis] = crm3_at(point, axis);
+    CRM_UNROLL for (int axis = 0; axis < CRM3_DIMENSIONS; axis++) {
+        walk->leading[axis] = crm3_at(aabb.max, axis);
+        walk->trailing[axis] = crm3_at(aabb.min, axis);
+    }
 }
 
 // Visits each leaf under `node` that is within the limit. Siblings come nearest first, but the leaves as a whole are
@@ -11995,9 +12197,9 @@ CRM_INLINE unsigned crm3_tree_walk_distances(const crm3_tree_walk *walk, const c
         }
     } else {
         CRM_UNROLL for (int axis = 0; axis < CRM3_DIMENSIONS; axis++) {
-            const crm_lanes point = crm_lanes_splat(walk->leading[axis]);
-            const crm_lanes outside = crm_lanes_max(crm_lanes_sub(crm_lanes_load(aabbs->min[axis]), point),
-                                                    crm_lanes_sub(point, crm_lanes_load(aabbs->max[axis])));
+            const crm_lanes outside =
+                crm_lanes_max(crm_lanes_offset(crm_lanes_load(aabbs->min[axis]), -walk->leading[axis]),
+                              crm_lanes_sub(crm_lanes_splat(walk->trailing[axis]), crm_lanes_load(aabbs->max[axis])));
             enter = crm_lanes_add_mul(enter, crm_lanes_max(outside, crm_lanes_zero()), outside);
         }
         enter = crm_lanes_sqrt(enter);
@@ -12722,7 +12924,7 @@ typedef struct crm3_joint_edge {
 
 // Where a joint is on its bodies. The x of each frame is the joint's axis.
 typedef struct crm3_joint_frames {
-    CRM_QUADS crm3_frame frame[2]; // from each body's centre of mass
+    CRM_QUADS crm3_frame frame[2]; // from each body's centre of mass, or from its base
     crm3_vec swing_target;         // where a ball joint's swing spring points b's axis, in a's frame
     float length;                  // of a rod or a pulley's rope, and otherwise zero
 } crm3_joint_frames;
@@ -12747,6 +12949,12 @@ typedef struct crm3_joint_forces {
     crm3_row_force row[CRM3_JOINT_ROWS];
     float spring_mass[CRM3_JOINT_ROWS]; // from which each row's spring has its stiffness; zero until that is known
 } crm3_joint_forces;
+
+// A static body, or the world itself, may have its centre any distance from a joint. So the joint's frame on it is
+// measured from a point at the anchor, which is given here in the body's frame. That of any other body is not used.
+typedef struct crm3_joint_bases {
+    crm3_vec on[2];
+} crm3_joint_bases;
 
 // What the game has asked for.
 typedef struct crm3_joint_setting {
@@ -12777,10 +12985,10 @@ typedef struct crm3_joint_detail {
     int joint;
     crm_drive drive[(int)CRM3_ALL_FREEDOMS - CRM_SLIDE_Y];
     float ratio;
-    int teeth[2];       // the fewest that give gears that ratio
-    float phase;        // what makes the row of gears or a rack zero where they were meshed
-    crm3_vec reference; // what a pinion's angle is measured from, in the rack's frame; or that of gears in line
-    crm3_vec pulley[2]; // in the world
+    int teeth[2];        // the fewest that give gears that ratio
+    float phase;         // what makes the row of gears or a rack zero where they were meshed
+    crm3_vec reference;  // what a pinion's angle is measured from, in the rack's frame; or that of gears in line
+    crm3_dvec pulley[2]; // in the world
     crm3_joint_progress progress;
     int first_knot, knot_count; // in the world's path_knots. A closed path ends with its first again
     uint8_t mount;              // a crm3_gear_mount
@@ -12850,7 +13058,7 @@ typedef struct crm3_velocity {
     crm3_spin angular;
 } crm3_velocity;
 
-// The position of a body's centre of mass, and the body's rotation.
+// A body's rotation in a substep, and its displacement since the start of the step.
 typedef struct crm3_transform {
     CRM_QUADS crm3_frame frame;
 } crm3_transform;
@@ -13072,7 +13280,8 @@ typedef struct crm3_manifold_cache {
     float core_separation;            // under which the pair is CRM3_PAIR_DEEP
 } crm3_manifold_cache;
 
-// One point of a manifold: a point on each shape's core, from its body's centre of mass and in its body's axes.
+// One point of a manifold: a point on each shape's core, from its body's centre of mass and in its body's axes. That
+// on side 0 is from the pair's base.
 typedef struct crm3_contact_anchors {
     CRM_QUADS crm3_vec on[2];
 } crm3_contact_anchors;
@@ -13125,7 +13334,7 @@ typedef struct crm3_passage {
 
 // A body that has stopped at a hit in this step.
 typedef struct crm3_stop {
-    crm3_frame frame; // where
+    crm3_dframe frame; // where
     float time;
     int body;
 } crm3_stop;
@@ -13161,8 +13370,8 @@ typedef struct crm3_hook_state {
 #define CRM3_BODY_COLUMNS(STATE, LIST, WORK)                                                                           \
     STATE(crm3_body_record, record)        /* what a step seldom reads */                                              \
     STATE(crm3_body_sweep, sweep)          /* its flags, and bounds on its motion */                                   \
-    STATE(crm3_transform, transform)       /* of its centre of mass */                                                 \
-    STATE(crm3_transform, start_transform) /* before the latest step */                                                \
+    STATE(crm3_dframe, transform)          /* of its centre of mass */                                                 \
+    STATE(crm3_dframe, start_transform)    /* before the latest step */                                                \
     STATE(crm3_velocity, velocity)                                                                                     \
     STATE(crm3_velocity, start_velocity)   /* before the latest step */                                                \
     STATE(crm3_velocity, delta)            /* its displacement since the start of the step */                          \
@@ -13209,6 +13418,7 @@ typedef struct crm3_shape_table {
     crm_slots slots;
     CRM_DECLARE_COLUMNS(CRM3_SHAPE_COLUMNS)
     crm3_tree trees[CRM3_TREES];
+    crm3_dvec tree_base; // what their AABBs and the fat AABBs are measured from: see collision/recenter.h
     crm_slots polytope_slots;
     CRM_ARRAY(crm3_polytope *) polytopes;              // convex hulls, by slot
     CRM_ARRAY(crm3_shared_geometry *) polytope_owners; // by slot; null for a hull that the world owns
@@ -13223,6 +13433,7 @@ typedef struct crm3_shape_table {
     STATE(uint8_t, role)            /* CRM3_PLAIN_PAIR, CRM3_TERRAIN_PAIR or CRM3_SUB_PAIR */                          \
     STATE(crm3_pair_bodies, bodies)                                                                                    \
     STATE(crm3_pair, pair)                                                                                             \
+    STATE(crm3_vec, base)           /* of its contact, if it is CRM3_PAIR_FIXED: see collision/world_manifold.h */     \
     STATE(int, ruled)               /* one more than its index in ruled_pairs, or zero */                              \
     STATE(int, contact_index)       /* in the contact table; zero if it has no contact */
 // clang-format on
@@ -13271,6 +13482,7 @@ typedef struct crm3_contact_table {
 #define CRM3_JOINT_COLUMNS(STATE, LIST, WORK)                                                                          \
     STATE(crm3_joint_edge, edge)       /* its bodies, and its links in their lists */                                  \
     STATE(crm3_joint_frames, frames)   /* where it is on each body */                                                  \
+    STATE(crm3_joint_bases, bases)     /* what those frames are measured from */                                       \
     STATE(crm3_joint_forces, forces)   /* from the latest step, for the warm start and for the game */                 \
     STATE(crm3_joint_setting, setting) /* what the game has asked for */
 // clang-format on
@@ -13290,6 +13502,7 @@ typedef struct crm3_pairing_entry {
 
 typedef struct crm3_label_record {
     uint64_t id;
+    crm3_dvec origin; // what its pose is measured from
     crm3_pose pose;
     crm3_vec size;
     int name, text; // where each string starts in the labels' text
@@ -13302,9 +13515,15 @@ typedef struct crm3_labels {
     uint64_t fingerprint; // a hash of both arrays, by which a copy skips them when they are unchanged
 } crm3_labels;
 
+// An event that has yet to be published. Its own point is filled in when the game reads it.
+typedef struct crm3_pending_event {
+    crm3_event event;
+    crm3_dvec point;
+} crm3_pending_event;
+
 // Where a body was before the first part of a step: see dynamics/long_step.h.
 typedef struct crm3_step_start {
-    crm3_frame frame;
+    crm3_dframe frame;
     int body;
 } crm3_step_start;
 
@@ -13333,7 +13552,8 @@ typedef struct crm3_vehicles crm3_vehicles;
 #define CRM3_WORLD_ARRAYS(STATE, WORK)                                                                                 \
     STATE(crm3_pairing_entry, pairings) /* in order of key */                                                          \
     STATE(crm3_event, events)           /* of the latest step, in time order */                                        \
-    STATE(crm3_event, pending_events)   /* found since then */                                                         \
+    STATE(crm3_dvec, event_points)      /* one for each of those */                                                    \
+    STATE(crm3_pending_event, pending_events) /* found since then */                                                   \
     STATE(crm3_joint_detail, joint_details) /* of the joints that have one, in no order */                             \
     STATE(crm3_path_knot, path_knots)   /* of all path joints */                                                       \
     STATE(crm3_ignored_pair, ignored_pairs) /* in order of key */                                                      \
@@ -13355,11 +13575,13 @@ struct crm3_world {
     crm_thread_pool pool;
     crm_memory memory;
     crm_report report;    // the latest error
-    crm_atomic reporting; // a lock, which a query holds while it writes the report
+    crm_atomic reporting; // a lock, which a reader holds while it writes the report or the events' points
     crm3_hook_state hooks;
 
     // The state of the simulation.
     CRM3_WORLD_SETTINGS(CRM3_DECLARE_SETTING)
+    crm3_dvec origin;        // what the game's positions are measured from. No step depends on it
+    bool event_points_stale; // the events' own points have yet to be filled in, or measured from there
     crm3_body_table bodies;
     crm3_shape_table shapes;
     crm3_pair_table pairs;
@@ -13406,6 +13628,10 @@ struct crm3_world {
     crm3_vehicles *vehicles;
     crm3_features features;
 };
+
+// Takes and releases the lock of a world that others may be reading. The first returns it for writing what that guards.
+CRM_INTERNAL crm3_world *crm3_lock_world(const crm3_world *world);
+CRM_INLINE void crm3_unlock_world(crm3_world *world) { crm_atomic_store(&world->reporting, 0); }
 
 // Each of these that reserves returns false when memory runs out, and leaves the world as it was.
 
@@ -13514,13 +13740,50 @@ CRM_INLINE crm3_frame crm3_shape_local_frame(const crm3_world *world, const crm3
 }
 
 // A shape's frame in the world.
-CRM_INLINE crm3_frame crm3_shape_frame(const crm3_world *world, const crm3_shape_record *shape) {
-    return crm3_frame_mul(world->bodies.transform[shape->body].frame, crm3_shape_local_frame(world, shape));
+CRM_INLINE crm3_dframe crm3_shape_frame(const crm3_world *world, const crm3_shape_record *shape) {
+    return crm3_dframe_mul(world->bodies.transform[shape->body], crm3_shape_local_frame(world, shape));
+}
+
+// The same from a base point. A plane's position is the point of it that is nearest to that.
+CRM_INLINE crm3_frame crm3_shape_frame_near(const crm3_world *world, const crm3_shape_record *shape, crm3_dvec base) {
+    const crm3_dframe frame = crm3_shape_frame(world, shape);
+    return shape->type == CRM_PLANE ? crm3_plane_near(shape->half, frame, base) : crm3_frame_from(base, frame);
 }
 
 // The frame of a body's origin, given that of its centre of mass.
-CRM_INLINE crm3_frame crm3_origin_frame(const crm3_world *world, int body, crm3_frame centered) {
-    return crm3_frame_make(crm3_frame_point(centered, crm3_neg(world->bodies.local_center[body])), centered.rot);
+CRM_INLINE crm3_dframe crm3_origin_frame(const crm3_world *world, int body, crm3_dframe centered) {
+    return crm3_dframe_make(crm3_dframe_point(centered, crm3_neg(world->bodies.local_center[body])), centered.rot);
+}
+
+// From one body's centre of mass to another's.
+CRM_INLINE crm3_vec crm3_offset_between(const crm3_world *world, int from, int to) {
+    return crm3_offset_from(world->bodies.transform[from].position, world->bodies.transform[to].position);
+}
+
+CRM_INLINE bool crm3_body_is_static(const crm3_world *world, int body) {
+    return !crm3_body_is(world, body, CRM3_IS_DYNAMIC | CRM3_IS_KINEMATIC);
+}
+
+// Between the game's positions and the world's.
+CRM_INLINE crm3_dvec crm3_import_point(const crm3_world *world, crm3_vec point) {
+    return crm3_point_at(world->origin, point);
+}
+CRM_INLINE crm3_vec crm3_export_point(const crm3_world *world, crm3_dvec point) {
+    return crm3_offset_from(world->origin, point);
+}
+CRM_INLINE crm3_dframe crm3_import_pose(const crm3_world *world, crm3_pose pose) {
+    return crm3_dframe_at(world->origin, crm3_frame_import(pose));
+}
+CRM_INLINE crm3_pose crm3_export_pose(const crm3_world *world, crm3_dframe frame) {
+    return crm3_frame_export(crm3_frame_from(world->origin, frame));
+}
+
+// An AABB that is measured from a base point, as the broad phase has it; and the reverse.
+CRM_INLINE crm3_bounds crm3_aabb_in_trees(const crm3_world *world, crm3_dvec base, crm3_bounds aabb) {
+    return crm3_bounds_rebase(aabb, base, world->shapes.tree_base);
+}
+CRM_INLINE crm3_bounds crm3_aabb_from_trees(const crm3_world *world, crm3_dvec base, crm3_bounds aabb) {
+    return crm3_bounds_rebase(aabb, world->shapes.tree_base, base);
 }
 
 // v + w x r, for the point at `arm` from the centre of mass.
@@ -13649,6 +13912,14 @@ void crm3_shift_anchors(crm3_world *world, int body, crm3_vec offset) {
 // More bodies than fit around one. A body that overlaps more has been made in a crowd at one place.
 enum { CRM3_MAX_OVERLAPS = 12 * CRM3_DIMENSIONS };
 
+// Large worlds
+
+// What is measured in floats from a base point is given a nearer one at this distance, where floats resolve 4 microns.
+#define CRM3_BASE_RANGE 32.0f
+
+// The same for the broad phase, whose AABBs are then rounded by 2 mm.
+#define CRM3_TREE_RANGE 1e4f
+
 // The solver
 
 // A contact bears weight from this fraction of it. Balls in a rack or in Newton's cradle touch with less.
@@ -13720,15 +13991,20 @@ enum { CRM3_MAX_OVERLAPS = 12 * CRM3_DIMENSIONS };
 
 // Limits
 
-// No coordinate or size may be larger: a float resolves only 6 cm there.
+// No size may be larger, nor a coordinate of a shape's own geometry: a float resolves only 6 cm there.
 #define CRM3_MAX_LENGTH 1e6f
+
+// No coordinate of a point that the game gives may be larger, nor of the origin that it counts from. At the second a
+// double resolves what a float does at 1 m.
+#define CRM3_MAX_COORDINATE 1e7f
+#define CRM3_MAX_ORIGIN 1e9f
 
 // m/s and rad/s that the game may give. The step itself caps nothing.
 #define CRM3_MAX_SPEED 1e7f
 
-// m from the origin, and m/s or rad/s, at which a body has blown up. The speed is more than any that the game may give
+// m from zero, and m/s or rad/s, at which a body has blown up. The speed is more than any that the game may give
 // can come to in one bounce.
-#define CRM3_BLOW_UP_DISTANCE 1e8f
+#define CRM3_BLOW_UP_DISTANCE 2e9f
 #define CRM3_BLOW_UP_SPEED 1e8f
 
 // s. A longer step is refused, and a shorter one counts as zero.
@@ -14096,7 +14372,7 @@ int crm3_find_slot_to_read(const crm3_world *world, const char *function, const 
 bool crm3_out_of_memory(crm3_world *world, crm_call call) { return crm_fail_for_memory(call, &world->memory); }
 
 bool crm3_check_point(const crm3_world *world, crm_call call, const char *field, crm3_vec point) {
-    return crm_check_floats(call, field, &point, sizeof point, CRM3_MAX_LENGTH * world->unit);
+    return crm_check_floats(call, field, &point, sizeof point, CRM3_MAX_COORDINATE * world->unit);
 }
 
 bool crm3_check_velocity(const crm3_world *world, crm_call call, const char *field, crm3_vec velocity) {
@@ -14305,9 +14581,9 @@ bool crm3_call_pre_solve(crm3_world *world, crm3_collision *collision) {
 // Tells when a body has blown up: it is farther or faster than floats can follow, or it has a NaN.
 
 // Each of these is false for NaN.
-CRM_INLINE bool crm3_point_is_in_range(const crm3_world *world, crm3_vec point) {
-    const float limit = CRM3_BLOW_UP_DISTANCE * world->unit;
-    return crm3_length_squared(point) < limit * limit;
+CRM_INLINE bool crm3_point_is_in_range(const crm3_world *world, crm3_dvec point) {
+    const double limit = (double)(CRM3_BLOW_UP_DISTANCE * world->unit);
+    return crm3_dvec_dot(point, point) < limit * limit;
 }
 
 CRM_INLINE bool crm3_speed_is_in_range(const crm3_world *world, crm3_vec velocity) {
@@ -14330,15 +14606,14 @@ CRM_INLINE void crm3_mark_diverged(crm3_world *world, crm3_velocity *velocity) {
 }
 
 // A report of a body or rig that has blown up at `point`.
-CRM_INTERNAL crm3_event crm3_blow_up_event(crm3_vec point, float time);
+CRM_INTERNAL crm3_pending_event crm3_blow_up_event(crm3_dvec point);
 
-crm3_event crm3_blow_up_event(crm3_vec point, float time) {
-    crm3_event event;
-    CRM_CLEAR(event);
-    event.type = CRM_BLOW_UP;
-    event.time = time;
-    event.point = point;
-    return event;
+crm3_pending_event crm3_blow_up_event(crm3_dvec point) {
+    crm3_pending_event pending;
+    CRM_CLEAR(pending);
+    pending.event.type = CRM_BLOW_UP;
+    pending.point = point;
+    return pending;
 }
 
 // Allocates, grows and frees the force table, which has a row for every body once any has effects or a region exists.
@@ -14348,14 +14623,15 @@ crm3_event crm3_blow_up_event(crm3_vec point, float time) {
 // Each awake body is tested against each region's AABB, so they must be few.
 enum { CRM3_MAX_REGIONS = 256 };
 
-// A volume with a field or a fluid in it: a crm3_region_def in world space. It is hashed whole, so it has no padding.
+// A volume with a field or a fluid in it: a crm3_region_def in world space. It is hashed, so it has no gaps.
 typedef struct crm3_region_record {
     int slot;
     crm_geometry_type type;
     uint32_t ignore, replaces_gravity;
-    crm3_vec position, axes[CRM3_DIMENSIONS]; // a plane's normal is its first axis
-    crm3_vec half;                            // half extents along those; a ball's radius is the first
-    crm3_bounds bounds;
+    crm3_dvec position;
+    crm3_vec axes[CRM3_DIMENSIONS]; // a plane's normal is its first axis
+    crm3_vec half;                  // half extents along those; a ball's radius is the first
+    crm3_bounds bounds;             // from zero, rounded outwards
     crm3_vec gravity, flow;
     float attraction, attraction_radius, drag;
     float density, drag_coefficient; // the first in kg per cubed (in 2D, squared) unit of the world
@@ -14435,15 +14711,19 @@ CRM_INLINE bool crm3_wants_event(const crm3_world *world, crm_event_type type) {
     return !(world->ignore_events >> type & 1);
 }
 
+// A new event that is blank but for its type and point. There must be room for it.
+CRM_INTERNAL crm3_event *crm3_append_event(crm3_world *world, crm_event_type type, crm3_dvec point);
+
 // A new event about a pair, or null when memory runs out.
-CRM_INTERNAL crm3_event *crm3_add_event(crm3_world *world, crm_event_type type, int pair, float time);
+CRM_INTERNAL crm3_event *crm3_add_event(crm3_world *world, crm_event_type type, int pair, float time, crm3_dvec point);
 
 // Every begin, end, enter and exit is sent from here, which keeps them paired. False when memory runs out.
 CRM_INTERNAL bool crm3_set_touching(crm3_world *world, int pair, bool touching, float time);
 
 // An impact, as its CRM_IMPACT event describes it.
 typedef struct crm3_impact_report {
-    crm3_vec point, normal;
+    crm3_dvec point;
+    crm3_vec normal;
     float time, speed, impulse, energy;
     float restitution;
 } crm3_impact_report;
@@ -14461,15 +14741,26 @@ CRM_INTERNAL bool crm3_reserve_published_events(crm3_world *world);
 // Replaces the world's events with the pending ones, in time order.
 CRM_INTERNAL void crm3_publish_events(crm3_world *world);
 
+// Measures the points of the published events from the origin, unless they already are. Any number of readers may call
+// it.
+CRM_INTERNAL void crm3_refresh_event_points(const crm3_world *world);
+
 // Takes back the impacts, crushes, breaks and stops of a step that failed. Begin and end events stay, and go out with
 // the next step, as do all before the index `first`.
 CRM_INTERNAL void crm3_withdraw_events(crm3_world *world, int first);
 
-crm3_event *crm3_add_event(crm3_world *world, crm_event_type type, int pair, float time) {
+crm3_event *crm3_append_event(crm3_world *world, crm_event_type type, crm3_dvec point) {
+    CRM_ASSERT(world->pending_events.count < world->pending_events.capacity);
+    crm3_pending_event *pending = &world->pending_events.at[world->pending_events.count++];
+    CRM_CLEAR(*pending);
+    pending->event.type = type;
+    pending->point = point;
+    return &pending->event;
+}
+
+crm3_event *crm3_add_event(crm3_world *world, crm_event_type type, int pair, float time, crm3_dvec point) {
     if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 1)) return NULL;
-    crm3_event *event = &world->pending_events.at[world->pending_events.count++];
-    CRM_CLEAR(*event);
-    event->type = type;
+    crm3_event *event = crm3_append_event(world, type, point);
     const crm3_pair *record = &world->pairs.pair[pair];
     event->part = world->pairs.role[pair] == CRM3_TERRAIN_PAIR ? record->event_part : record->part;
     event->time = time > 0 ? time : 0;
@@ -14506,18 +14797,17 @@ bool crm3_set_touching(crm3_world *world, int pair, bool touching, float time) {
     if (record->event_step == world->steps) time = crm_max(time, record->event_time);
     record->event_step = world->steps;
     record->event_time = time;
-    if (crm3_wants_event(world, type) && !crm3_add_event(world, type, pair, time)) return false;
+    if (crm3_wants_event(world, type) && !crm3_add_event(world, type, pair, time, crm3_dvec_zero())) return false;
     world->pairs.flags[pair] ^= CRM3_PAIR_TOUCHING;
     return true;
 }
 
 bool crm3_report_impact(crm3_world *world, int pair, const crm3_impact_report *report) {
     if (report->speed < world->impact_threshold || !crm3_wants_event(world, CRM_IMPACT)) return true;
-    crm3_event *event = crm3_add_event(world, CRM_IMPACT, pair, report->time);
+    crm3_event *event = crm3_add_event(world, CRM_IMPACT, pair, report->time, report->point);
     if (!event) return false;
     const float softness = crm3_pair_shape(world, &world->pairs.pair[pair], 0)->material.softness +
                            crm3_pair_shape(world, &world->pairs.pair[pair], 1)->material.softness;
-    event->point = report->point;
     event->normal = report->normal;
     event->speed = report->speed;
     event->impulse = report->impulse;
@@ -14531,13 +14821,12 @@ bool crm3_report_impact(crm3_world *world, int pair, const crm3_impact_report *r
 bool crm3_report_for_side(crm3_world *world, crm_event_type type, int pair, int side,
                           const crm3_impact_report *report) {
     if (!crm3_wants_event(world, type)) return true;
-    crm3_event *event = crm3_add_event(world, type, pair, report->time);
+    crm3_event *event = crm3_add_event(world, type, pair, report->time, report->point);
     if (!event) return false;
     event->shape_a = crm3_shape_handle(world, world->pairs.pair[pair].shape[side]);
     event->shape_b = crm3_shape_handle(world, world->pairs.pair[pair].shape[1 - side]);
     event->body_a = crm3_body_handle(world, world->pairs.bodies[pair].body[side]);
     event->body_b = crm3_body_handle(world, world->pairs.bodies[pair].body[1 - side]);
-    event->point = report->point;
     event->normal = side ? crm3_neg(report->normal) : report->normal;
     event->speed = report->speed;
     event->impulse = report->impulse;
@@ -14546,31 +14835,52 @@ bool crm3_report_for_side(crm3_world *world, crm_event_type type, int pair, int 
 
 bool crm3_reserve_published_events(crm3_world *world) {
     return CRM_RESERVE(&world->memory, world->sort_buffer, 2 * world->pending_events.count) &&
-           CRM_RESERVE(&world->memory, world->events, world->pending_events.count);
+           CRM_RESERVE(&world->memory, world->events, world->pending_events.count) &&
+           CRM_RESERVE(&world->memory, world->event_points, world->pending_events.count);
+}
+
+static void crm3_export_event_points(crm3_world *world) {
+    const uint32_t pointless =
+        1u << CRM_CONTACT_BEGIN | 1u << CRM_CONTACT_END | 1u << CRM_SENSOR_ENTER | 1u << CRM_SENSOR_EXIT;
+    for (int i = 0; i < world->events.count; i++)
+        if (!(pointless >> world->events.at[i].type & 1))
+            world->events.at[i].point = crm3_export_point(world, world->event_points.at[i]);
+    world->event_points_stale = false;
+}
+
+void crm3_refresh_event_points(const crm3_world *world) {
+    crm3_world *locked = crm3_lock_world(world);
+    if (locked->event_points_stale) crm3_export_event_points(locked);
+    crm3_unlock_world(locked);
 }
 
 void crm3_publish_events(crm3_world *world) {
-    const int count = world->events.count = world->pending_events.count;
+    const int count = world->events.count = world->event_points.count = world->pending_events.count;
     if (!count) return;
     CRM_ASSERT(count <= world->events.capacity && 2 * count <= world->sort_buffer.capacity);
     crm_sort_item *order = world->sort_buffer.at;
     for (int i = 0; i < count; i++) {
-        order[i].key = crm_float_bits(world->pending_events.at[i].time);
+        order[i].key = crm_float_bits(world->pending_events.at[i].event.time);
         order[i].index = i;
     }
     crm_sort(order, order + count, count);
-    for (int i = 0; i < count; i++) world->events.at[i] = world->pending_events.at[order[i].index];
+    for (int i = 0; i < count; i++) {
+        world->events.at[i] = world->pending_events.at[order[i].index].event;
+        world->event_points.at[i] = world->pending_events.at[order[i].index].point;
+    }
+    world->event_points_stale = true;
     world->pending_events.count = 0;
 }
 
 void crm3_withdraw_events(crm3_world *world, int first) {
     int kept = 0;
     for (int i = 0; i < world->pending_events.count; i++) {
-        crm3_event event = world->pending_events.at[i];
-        event.time = 0;
-        const bool undone = event.type == CRM_IMPACT || event.type == CRM_CRUSH || event.type == CRM_JOINT_BREAK ||
-                            event.type == CRM_GIVE_WAY || event.type == CRM_STOP;
-        if (!undone || i < first) world->pending_events.at[kept++] = event;
+        crm3_pending_event pending = world->pending_events.at[i];
+        pending.event.time = 0;
+        const crm_event_type type = pending.event.type;
+        const bool undone = type == CRM_IMPACT || type == CRM_CRUSH || type == CRM_JOINT_BREAK ||
+                            type == CRM_GIVE_WAY || type == CRM_STOP;
+        if (!undone || i < first) world->pending_events.at[kept++] = pending;
     }
     world->pending_events.count = kept;
 }
@@ -15818,6 +16128,10 @@ CRM_MAYBE_UNUSED static const crm_field crm3_slot_layout[] = {
 CRM_MAYBE_UNUSED static const crm_field crm3_frame_layout[] = {
     CRM_KEPT(crm3_frame, rot, CRM_AS_UNIT), CRM_KEPT(crm3_frame, position, CRM_AS_NUMBER), CRM_END(crm3_frame, "")};
 
+CRM_MAYBE_UNUSED static const crm_field crm3_dframe_layout[] = {CRM_KEPT(crm3_dframe, rot, CRM_AS_UNIT),
+                                                                CRM_KEPT(crm3_dframe, position, CRM_AS_POSITION),
+                                                                CRM_END(crm3_dframe, "")};
+
 CRM_MAYBE_UNUSED static const crm_field crm3_bounds_layout[] = {
     CRM_KEPT(crm3_bounds, min, CRM_AS_FLOAT), CRM_KEPT(crm3_bounds, max, CRM_AS_FLOAT), CRM_END(crm3_bounds, "")};
 
@@ -16310,10 +16624,19 @@ bool crm3_joint_disables_collision(const crm3_world *world, int a, int b) {
     return false;
 }
 
+crm3_world *crm3_lock_world(const crm3_world *world) {
+    union {
+        const crm3_world *seen;
+        crm3_world *written;
+    } locked = {world};
+    while (!crm_atomic_compare_exchange(&locked.written->reporting, 0, 1)) crm_thread_yield();
+    return locked.written;
+}
+
 void crm3_update_inverse_inertia(crm3_world *world, int body) {
     crm3_body_table *bodies = &world->bodies;
-    bodies->inverse_mass[body].angular = crm3_world_inverse_inertia(
-        &bodies->inertia[body], bodies->transform[body].frame.rot, bodies->record[body].locks);
+    bodies->inverse_mass[body].angular =
+        crm3_world_inverse_inertia(&bodies->inertia[body], bodies->transform[body].rot, bodies->record[body].locks);
 }
 
 // Checks, builds, saves and loads a height field, and reads a mesh's definition.
@@ -16485,6 +16808,9 @@ bool crm3_field_has_part(const crm3_field *field, int part) {
 
 // A pair's manifold in world axes, as the narrow phase and continuous collision use it. A shape is a convex core with a
 // radius around it.
+//
+// The centre of a static body may be any distance from its contacts, as a plane's is. Its arms are then measured from a
+// base point beside the other body, which serves as well for a body that never turns.
 
 // The manifold of a pair that needs more than two convex shapes: one is a part of terrain with internal edges, or is
 // solid from one side only, or they are sharp boxes that meet corner to corner.
@@ -16793,14 +17119,30 @@ typedef struct crm3_world_manifold {
     float separation;
     int count;
     struct {
-        crm3_vec arm[2]; // to each core, from its body's centre
+        crm3_vec arm[2]; // to each core, from its body's centre; on side 0, from the base
         float separation;
     } points[CRM3_MAX_POINTS];
-    crm3_frame body[2]; // the frames that it was found with
+    crm3_dframe body[2]; // the frames that it was found with
+    crm3_vec base;       // from the centre of side 0's body
     crm3_rot shape_rot[2];
     float skip_distance; // how far a pair with no points can move, at least, and still have none
     bool edges_checked;  // against the other parts of its terrain
 } crm3_world_manifold;
+
+// The base of a pair's manifolds, with its bodies where they are now. It is zero for most.
+CRM_INLINE crm3_vec crm3_manifold_base(const crm3_world *world, int body_a, int body_b) {
+    if (!crm3_body_is_static(world, body_a)) return crm3_zero();
+    const crm3_vec offset = crm3_offset_between(world, body_a, body_b);
+    return crm3_largest(crm3_abs(offset)) > CRM3_BASE_RANGE * world->unit ? offset : crm3_zero();
+}
+
+// What the arms on side 0 are measured from, and from there to the centre of side 1.
+CRM_INLINE crm3_dvec crm3_manifold_origin(const crm3_world_manifold *manifold) {
+    return crm3_point_at(manifold->body[0].position, manifold->base);
+}
+CRM_INLINE crm3_vec crm3_manifold_between(const crm3_world_manifold *manifold) {
+    return crm3_offset_from(crm3_manifold_origin(manifold), manifold->body[1].position);
+}
 
 // Finds the points within `margin` when the bodies' centres have the frames in world_manifold->body.
 CRM_INTERNAL crm3_manifold_status crm3_collide_pair(const crm3_world *world, const crm3_pair *pair, float margin,
@@ -16809,7 +17151,7 @@ CRM_INTERNAL crm3_manifold_status crm3_collide_pair(const crm3_world *world, con
 // Sets a manifold's frames to where the pair's bodies are now.
 CRM_INLINE void crm3_manifold_set_frames(const crm3_world *world, int pair, crm3_world_manifold *manifold) {
     for (int side = 0; side < 2; side++)
-        manifold->body[side] = world->bodies.transform[world->pairs.bodies[pair].body[side]].frame;
+        manifold->body[side] = world->bodies.transform[world->pairs.bodies[pair].body[side]];
 }
 
 // From a side's centre to its surface at a point.
@@ -16828,7 +17170,7 @@ CRM_INLINE float crm3_manifold_closing_speed(const crm3_world_manifold *manifold
 }
 
 // The manifold in a pair's contact record, with its bodies at the given transforms.
-CRM_INTERNAL void crm3_cached_manifold(const crm3_world *world, int pair, const crm3_transform *transforms,
+CRM_INTERNAL void crm3_cached_manifold(const crm3_world *world, int pair, const crm3_dframe *transforms,
                                        crm3_world_manifold *manifold);
 
 // Completes a swept shape, whose path is already set, with one side of a pair.
@@ -16920,7 +17262,7 @@ CRM_INLINE crm3_path crm3_predicted_path(const crm3_world *world, int index, int
                              ((world->pairs.flags[index] & CRM3_PAIR_LINKED) ? 1 : 0);
     const crm3_vec acceleration = constrained ? crm3_zero() : crm3_free_acceleration(world, body);
     const crm3_path path = {
-        0, world->bodies.transform[body].frame, crm3_zero(), velocity->linear, acceleration, velocity->angular};
+        0, world->bodies.transform[body], crm3_zero(), velocity->linear, acceleration, velocity->angular};
     return path;
 }
 
@@ -17250,8 +17592,8 @@ bool crm3_inertia_changes_fast(const crm3_world *world, const crm3_shape_record 
     const int body = shape->body;
     const crm3_body_table *bodies = &world->bodies;
     if (!crm3_inertia_is_anisotropic(&bodies->inertia[body]) || crm3_solver_follows(world, shape)) return false;
-    const crm3_rot ahead = crm3_rot_turn(bodies->transform[body].frame.rot,
-                                         crm3_spin_scale(bodies->velocity[body].angular, world->seconds));
+    const crm3_rot ahead =
+        crm3_rot_turn(bodies->transform[body].rot, crm3_spin_scale(bodies->velocity[body].angular, world->seconds));
     const crm3_inertia later = crm3_inertia_rotate(ahead, bodies->record[body].mass.inertia);
     float excess = 0;
     for (int axis = 0; axis < CRM3_SPIN_AXES; axis++) {
@@ -17315,7 +17657,7 @@ bool crm3_slides_off_contact(const crm3_world *world, int index, unsigned flags,
     crm3_world_manifold later;
     crm3_axis_cache cache = pair->cache;
     later.body[0] = manifold->body[0];
-    later.body[1] = crm3_frame_make(crm3_add(manifold->body[1].position, slide), manifold->body[1].rot);
+    later.body[1] = crm3_dframe_moved(manifold->body[1], slide);
     crm3_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
     return later.separation > manifold->separation + margin;
 }
@@ -17384,10 +17726,11 @@ CRM_INTERNAL bool crm3_may_lack_terrain_pairs(const crm3_world *world, int a, in
 CRM_INTERNAL bool crm3_pair_with_terrain(crm3_world *world, int a, int b, bool may_exist);
 
 // Broad-phase proxies. Each shape has a fat AABB in a tree, which contains all that the shape sweeps in the step.
+// These AABBs, and those that they are searched with, are measured from the tree_base.
 
 // How a body moves over some time: its centre along a parabola, its axes through an angle.
 typedef struct crm3_motion_bound {
-    crm3_frame from;
+    crm3_dframe from;
     crm3_vec delta;
     crm3_vec sagitta; // the parabola's offset from a straight line, at its middle
     crm3_spin turn;
@@ -17395,16 +17738,23 @@ typedef struct crm3_motion_bound {
     float margin; // how far the centre may be from that parabola
 } crm3_motion_bound;
 
-CRM_INLINE crm3_motion_bound crm3_motion_bound_make(crm3_frame from, crm3_vec delta, crm3_vec acceleration,
+CRM_INLINE crm3_motion_bound crm3_motion_bound_make(crm3_dframe from, crm3_vec delta, crm3_vec acceleration,
                                                     float seconds, crm3_spin turn) {
     const crm3_motion_bound bound = {
         from, delta, crm3_scale(acceleration, -0.125f * seconds * seconds), turn, crm3_spin_length(turn), 0};
     return bound;
 }
 
-// The AABB of a shape whose body is at `body_frame`, enlarged by half of the speculative distance.
-CRM_INTERNAL crm3_bounds crm3_speculative_aabb(const crm3_world *world, const crm3_shape_record *shape,
-                                               crm3_frame body_frame);
+// Whether AABBs that are measured from a base would be tight at a point.
+CRM_INLINE bool crm3_is_in_tree_range(const crm3_world *world, crm3_dvec base, crm3_dvec point) {
+    return crm3_largest(crm3_abs(crm3_offset_from(base, point))) < CRM3_TREE_RANGE * world->unit;
+}
+
+// The AABB of a shape where it is, enlarged by half of the speculative distance.
+CRM_INTERNAL crm3_bounds crm3_speculative_aabb(const crm3_world *world, const crm3_shape_record *shape);
+
+// That, with a margin if its body can move.
+CRM_INTERNAL crm3_bounds crm3_fat_aabb(const crm3_world *world, const crm3_shape_record *shape);
 
 // Adds a shape to the move buffer, for which the broad phase will look for new pairs.
 CRM_INLINE void crm3_buffer_move(crm3_world *world, int shape) {
@@ -17776,7 +18126,7 @@ float crm3_rolling_closing_speed(const crm3_world *world, const crm3_pair *pair,
 }
 
 crm3_rot crm3_spinless_rot(const crm3_world *world, const crm3_shape_record *shape, crm3_rot found) {
-    const crm3_rot now = world->bodies.transform[shape->body].frame.rot;
+    const crm3_rot now = world->bodies.transform[shape->body].rot;
     return crm3_rot_turn(now, crm3_swing_between(now, found, shape->local.rot));
 }
 
@@ -17785,6 +18135,7 @@ void crm3_write_contact(crm3_world *world, int index, const crm3_world_manifold 
     const crm3_pair *pair = &world->pairs.pair[index];
     const crm3_shape_record *a = crm3_pair_shape(world, pair, 0), *b = crm3_pair_shape(world, pair, 1);
     crm3_contact_record *contact = crm3_acquire_contact(world, index);
+    if (!crm3_body_is(world, a->body, CRM3_IS_DYNAMIC)) world->pairs.base[index] = manifold->base;
     crm3_contact_anchors points[CRM3_MAX_POINTS];
     float forces[CRM3_MAX_POINTS] = {0};
     for (int side = 0; side < 2; side++) {
@@ -17810,7 +18161,7 @@ void crm3_write_contact(crm3_world *world, int index, const crm3_world_manifold 
     const bool curved[2] = {crm3_touches_on_curve(a, manifold->shape_rot[0], manifold->normal, pair->slop),
                             crm3_touches_on_curve(b, manifold->shape_rot[1], manifold->normal, pair->slop)};
     crm3_mix_materials(world, a, b, curved, &contact->surface);
-    contact->surface.normal = crm3_unrotate(world->bodies.transform[a->body].frame.rot, manifold->normal);
+    contact->surface.normal = crm3_unrotate(world->bodies.transform[a->body].rot, manifold->normal);
     contact->surface.touching_distance = CRM3_TOUCHING_SLOPS * pair->slop;
     contact->surface.count = (float)manifold->count;
     contact->surface.surface_velocity =
@@ -17843,7 +18194,7 @@ static bool crm3_report_solver_impact(crm3_world *world, int index) {
     const float acceleration = crm_max(
         crm3_dot(crm3_sub(crm3_free_acceleration(world, a), crm3_free_acceleration(world, b)), manifold.normal), 0);
 
-    crm3_impact_report report = {crm3_zero(), manifold.normal, CRM_HUGE, 0, 0, 0, 0};
+    crm3_impact_report report = {crm3_dvec_zero(), manifold.normal, CRM_HUGE, 0, 0, 0, 0};
     int first = 0;
     for (int i = 0; i < manifold.count; i++) {
         const float separation = crm_max(manifold.points[i].separation, 0);
@@ -17867,9 +18218,10 @@ static bool crm3_report_solver_impact(crm3_world *world, int index) {
                      mass * acceleration * (world->seconds - report.time);
     report.restitution = pair->crowd_restitution;
     report.energy = 0.5f * (1 - report.restitution) * report.impulse * report.speed;
-    const crm3_vec on_b = crm3_add(manifold.body[1].position, crm3_manifold_arm(world, pair, &manifold, first, 1));
-    report.point = crm3_add_scaled(on_b, world->bodies.start_velocity[b].linear, report.time);
-    report.point = crm3_add_scaled(report.point, manifold.normal, -0.5f * acceleration * report.time * report.time);
+    crm3_vec arm = crm3_manifold_arm(world, pair, &manifold, first, 1);
+    arm = crm3_add_scaled(arm, world->bodies.start_velocity[b].linear, report.time);
+    arm = crm3_add_scaled(arm, manifold.normal, -0.5f * acceleration * report.time * report.time);
+    report.point = crm3_point_at(manifold.body[1].position, arm);
     return report.impulse <= 0 || crm3_report_impact(world, index, &report);
 }
 
@@ -17888,10 +18240,9 @@ static bool crm3_is_crushed(const crm3_world *world, int index, crm3_vec normal)
 
 bool crm3_report_crush(crm3_world *world, int index, const crm3_world_manifold *manifold, float time) {
     if (!crm3_wants_event(world, CRM_CRUSH) || (world->pairs.flags[index] & CRM3_PAIR_CRUSH_REPORTED)) return true;
-    crm3_event *event = crm3_add_event(world, CRM_CRUSH, index, time);
+    const crm3_vec arm = crm3_manifold_arm(world, &world->pairs.pair[index], manifold, 0, 1);
+    crm3_event *event = crm3_add_event(world, CRM_CRUSH, index, time, crm3_point_at(manifold->body[1].position, arm));
     if (!event) return false;
-    event->point =
-        crm3_add(manifold->body[1].position, crm3_manifold_arm(world, &world->pairs.pair[index], manifold, 0, 1));
     event->normal = manifold->normal;
     crm3_pair_set(world, index, CRM3_PAIR_CRUSH_REPORTED | CRM3_PAIR_STALE);
     return true;
@@ -17964,17 +18315,18 @@ CRM_INLINE bool crm3_pair_will_stop(const crm3_world *world, int index) {
 crm3_impact_report crm3_describe_encounter(const crm3_world *world, int index, const crm3_encounter *encounter) {
     const crm3_world_manifold *manifold = encounter->manifold;
     const crm3_pair *pair = &world->pairs.pair[index];
-    crm3_impact_report report = {crm3_zero(), manifold->normal, encounter->time, -CRM_HUGE, 0, 0, 0};
+    crm3_impact_report report = {crm3_dvec_zero(), manifold->normal, encounter->time, -CRM_HUGE, 0, 0, 0};
+    crm3_vec arms = crm3_zero();
     float nearest = CRM_HUGE, count = 0;
     for (int i = 0; i < manifold->count; i++) nearest = crm_min(nearest, manifold->points[i].separation);
     for (int i = 0; i < manifold->count; i++) {
         if (manifold->points[i].separation > nearest + pair->slop) continue;
-        report.point = crm3_add(report.point, crm3_manifold_arm(world, pair, manifold, i, 1));
+        arms = crm3_add(arms, crm3_manifold_arm(world, pair, manifold, i, 1));
         report.speed = crm_max(
             report.speed, crm3_manifold_closing_speed(manifold, i, &encounter->velocity[0], &encounter->velocity[1]));
         count++;
     }
-    report.point = crm3_add_scaled(manifold->body[1].position, report.point, crm_inverse_or_zero(count));
+    report.point = crm3_point_at(manifold->body[1].position, crm3_scale(arms, crm_inverse_or_zero(count)));
     return report;
 }
 
@@ -18024,10 +18376,10 @@ static bool crm3_call_at_encounter(crm3_world *world, int index, const crm3_enco
                                    crm3_collision *collision) {
     crm3_body_table *bodies = &world->bodies;
     const int *body = world->pairs.bodies[index].body;
-    const crm3_transform transform[2] = {bodies->transform[body[0]], bodies->transform[body[1]]};
+    const crm3_dframe transform[2] = {bodies->transform[body[0]], bodies->transform[body[1]]};
     const crm3_velocity velocity[2] = {bodies->velocity[body[0]], bodies->velocity[body[1]]};
     for (int side = 0; side < 2; side++) {
-        bodies->transform[body[side]].frame = encounter->manifold->body[side];
+        bodies->transform[body[side]] = encounter->manifold->body[side];
         bodies->velocity[body[side]] = encounter->velocity[side];
     }
     const bool admitted = crm3_call_pre_solve(world, collision);
@@ -18054,7 +18406,7 @@ static crm3_ruling crm3_consult_hook(crm3_world *world, int a, const crm3_encoun
                                 pair->part,
                                 encounter->impact,
                                 encounter->time,
-                                report.point,
+                                crm3_export_point(world, report.point),
                                 crm3_scale(report.normal, sign),
                                 report.speed,
                                 encounter->manifold->separation,
@@ -18171,7 +18523,7 @@ static bool crm3_hit_at_once(crm3_world *world, int index, const crm3_encounter 
     float inverse_mass = 0;
     for (int side = 0; side < 2; side++) {
         const crm3_spin lever =
-            crm3_cross(crm3_sub(report.point, encounter->manifold->body[side].position), report.normal);
+            crm3_cross(crm3_offset_from(encounter->manifold->body[side].position, report.point), report.normal);
         response[side].linear = crm3_mul(report.normal, bodies->inverse_mass[body[side]].linear);
         response[side].angular = crm3_inertia_apply(bodies->inverse_mass[body[side]].angular, lever);
         inverse_mass += crm3_dot(response[side].linear, report.normal) + crm3_spin_dot(response[side].angular, lever);
@@ -18324,8 +18676,9 @@ CRM_INLINE bool crm3_has_stored_facets(const crm3_terrain *terrain) {
     return !terrain->scaled && terrain->has_stored_rises;
 }
 
-// Loads the facets that a batch lists. Their rises come only where those are stored.
-CRM_INLINE void crm3_load_facet_batch(const crm3_terrain *terrain, crm3_vec center, crm3_facet_batch *batch) {
+// Loads the facets that a batch lists, measured from center + residual. Their rises come only where those are stored.
+CRM_INLINE void crm3_load_facet_batch(const crm3_terrain *terrain, crm3_vec center, crm3_vec residual,
+                                      crm3_facet_batch *batch) {
     for (int lane = batch->count; lane < CRM_LANES; lane++) batch->index[lane] = batch->index[0];
     if (crm3_has_stored_facets(terrain)) {
         CRM_GATHER(batch->facets, terrain->parts->mesh.facets.at, batch->index);
@@ -18340,8 +18693,8 @@ CRM_INLINE void crm3_load_facet_batch(const crm3_terrain *terrain, crm3_vec cent
         }
         CRM_GATHER(batch->facets, facets, lanes);
     }
-    CRM_UNROLL for (int i = 0; i < CRM3_DIMENSIONS; i++) batch->facets.corners[i] =
-        crm3_vec_x8_sub(batch->facets.corners[i], crm3_vec_x8_splat(center));
+    CRM_UNROLL for (int i = 0; i < CRM3_DIMENSIONS; i++) batch->facets.corners[i] = crm3_vec_x8_sub(
+        crm3_vec_x8_sub(batch->facets.corners[i], crm3_vec_x8_splat(center)), crm3_vec_x8_splat(residual));
     batch->facing =
         crm_lanes_select(crm_lanes_positive(crm3_vec_x8_dot(batch->facets.normal, batch->facets.corners[0])),
                          crm_lanes_splat(-1), crm_lanes_splat(1));
@@ -18464,6 +18817,7 @@ struct crm3_near_search {
     crm3_wireframe core;
     bool has_wireframe;
     crm3_frame frame;                  // of the shape, in the terrain's frame
+    crm3_vec residual;                 // what rounding has left out of that position
     crm3_axes axes;                    // its rotation there
     crm3_vec columns[CRM3_DIMENSIONS]; // and each of its own axes
     crm3_frame world_frame[2]; // of the terrain and the shape in the world's axes, each from the pivot of its path
@@ -18554,7 +18908,8 @@ typedef struct crm3_merged_manifold {
 typedef struct crm3_manifold_set {
     const crm3_world *world;
     const crm3_pair *pair; // whose side 0 is the terrain
-    crm3_frame body[2];
+    crm3_dframe body[2];
+    crm3_vec base;  // of its manifolds
     float max_sine; // of the angle between normals that are merged, if friction allows
     float dropped;  // the least separation of a point for which there was no room, or CRM_HUGE
     int count;
@@ -18563,11 +18918,13 @@ typedef struct crm3_manifold_set {
 
 // `body` has the frames of the pair's bodies. With a `max_sine` of zero, only coplanar manifolds are merged.
 CRM_INLINE void crm3_begin_merging(crm3_manifold_set *set, const crm3_world *world, const crm3_pair *pair,
-                                   const crm3_frame body[2], float max_sine) {
+                                   const crm3_dframe body[2], float max_sine) {
     set->world = world;
     set->pair = pair;
     set->body[0] = body[0];
     set->body[1] = body[1];
+    set->base =
+        crm3_manifold_base(world, world->shapes.record[pair->shape[0]].body, world->shapes.record[pair->shape[1]].body);
     set->max_sine = max_sine;
     set->dropped = CRM_HUGE;
     set->count = 0;
@@ -18771,7 +19128,7 @@ crm3_merged_manifold *crm3_merge_manifold(crm3_manifold_set *set, int part, cons
 
 void crm3_merge_facet_points(crm3_manifold_set *set, const crm3_near_search *search, const crm3_facet_points *points,
                              unsigned left) {
-    const crm3_vec between = crm3_sub(set->body[1].position, set->body[0].position);
+    const crm3_vec between = crm3_offset_from(crm3_point_at(set->body[0].position, set->base), set->body[1].position);
     const bool turned = !crm3_rot_is_identity(search->world_frame[0].rot);
     for (const crm3_facet_point *point = points->at; point < points->at + points->count; point++) {
         if (left >> point->lane & 1) continue;
@@ -18796,7 +19153,7 @@ void crm3_merge_facet_points(crm3_manifold_set *set, const crm3_near_search *sea
 
 // Each point keeps its own separation, which is now taken along the manifold's normal.
 static void crm3_set_points(crm3_world_manifold *manifold, const crm3_merged_point *points, int count, float radii) {
-    const crm3_vec between = crm3_sub(manifold->body[1].position, manifold->body[0].position);
+    const crm3_vec between = crm3_manifold_between(manifold);
     manifold->count = count;
     for (int i = 0; i < count; i++) {
         manifold->points[i].separation = points[i].separation;
@@ -18815,6 +19172,7 @@ void crm3_finish_merging(crm3_manifold_set *set, bool may_split) {
             crm3_choose_points(merged, set->pair->slop, has_room ? CRM3_EXTRA_POINT_FRACTION : CRM_HUGE);
         const float radii = merged->kind->radius + set->world->shapes.record[set->pair->shape[1]].radius;
         for (int side = 0; side < 2; side++) merged->manifold.body[side] = set->body[side];
+        merged->manifold.base = set->base;
         crm3_set_points(&merged->manifold, merged->points, crm_min_int(merged->point_count, CRM3_MAX_POINTS), radii);
         if (!has_room || merged->point_count <= CRM3_MAX_POINTS) continue;
         crm3_merged_manifold *second = &set->at[set->count++];
@@ -19350,13 +19708,19 @@ void crm3_begin_near_search(crm3_near_search *search, const crm3_world *world, c
         velocity[side] = crm3_add_scaled(path->velocity, path->acceleration, elapsed);
     }
     const crm3_vec arm = frame[1].position, arm_velocity = crm3_spin_cross(paths[1].rate, arm);
-    const crm3_vec between =
-        crm3_add(crm3_sub(paths[1].pivot.position, paths[0].pivot.position), crm3_sub(pivot[1], pivot[0]));
-    const crm3_vec center = crm3_add(between, arm),
+    const crm3_dvec apart =
+        crm3_point_at(crm3_dvec_sub(paths[1].pivot.position, paths[0].pivot.position), crm3_sub(pivot[1], pivot[0]));
+    const crm3_vec between = crm3_dvec_round(apart), center = crm3_add(between, arm),
                    acceleration = crm3_sub(paths[1].acceleration, paths[0].acceleration);
     const crm3_rot rot = frame[1].rot;
-    search->frame = crm3_rot_is_identity(frame[0].rot) ? crm3_frame_make(crm3_sub(center, frame[0].position), rot)
-                                                       : crm3_frame_between(frame[0], crm3_frame_make(center, rot));
+    crm3_dvec in_terrain = crm3_dvec_sub(crm3_point_at(apart, arm), crm3_dvec_of(frame[0].position));
+    search->frame.rot = rot;
+    if (!crm3_rot_is_identity(frame[0].rot)) {
+        in_terrain = crm3_dvec_unrotate(frame[0].rot, in_terrain);
+        search->frame.rot = crm3_rot_mul(crm3_rot_inverse(frame[0].rot), rot);
+    }
+    search->frame.position = crm3_dvec_round(in_terrain);
+    search->residual = crm3_dvec_residual(in_terrain);
     search->rounding =
         2 * CRM3_ROUNDING_ERROR * (crm3_largest(crm3_abs(center)) + crm3_largest(crm3_abs(frame[0].position)));
 
@@ -19580,7 +19944,7 @@ CRM_INLINE unsigned crm3_close_lanes(const crm3_near_search *search, const crm3_
 static void crm3_cull_facets(crm3_near_search *search) {
     if (search->near_count + CRM_LANES > CRM3_NEAR_PARTS) crm3_visit_listed_parts(search);
     crm3_facet_batch *batch = &search->batch;
-    crm3_load_facet_batch(search->terrain, search->frame.position, batch);
+    crm3_load_facet_batch(search->terrain, search->frame.position, search->residual, batch);
     crm3_facet_bounds_x8 bounds = {crm_lanes_splat(-CRM_HUGE), crm_lanes_zero()};
     const crm3_vec_x8 down = crm3_vec_x8_scale(batch->facets.normal, crm_lanes_neg(batch->facing));
     const unsigned used = (1u << batch->count) - 1;
@@ -19706,8 +20070,9 @@ static void crm3_collect_tile(crm3_probe *probe, int index) {
     const crm3_bounds aabb = crm3_part_aabb(search->terrain, index);
     float heights[CRM_LANES] = {0}, distances[CRM_LANES], entries[CRM_LANES];
     CRM_UNROLL for (int axis = 0; axis < CRM3_DIMENSIONS; axis++) {
-        heights[2 * axis] = crm3_at(aabb.min, axis) - crm3_at(search->frame.position, axis);
-        heights[2 * axis + 1] = crm3_at(search->frame.position, axis) - crm3_at(aabb.max, axis);
+        const float center = crm3_at(search->frame.position, axis), residual = crm3_at(search->residual, axis);
+        heights[2 * axis] = crm3_at(aabb.min, axis) - center - residual;
+        heights[2 * axis + 1] = center - crm3_at(aabb.max, axis) + residual;
     }
     const crm_lanes separation = crm_lanes_sub(crm_lanes_load(heights), search->known_axes.extent);
     crm_lanes_store(distances, separation);
@@ -19875,8 +20240,7 @@ static uint64_t crm3_cull_by_spheres(crm3_world *world, int first, uint64_t pair
         const int bit = crm_lowest_bit(pairs), *body = world->pairs.bodies[first + bit].body;
         crm3_pair *pair = &world->pairs.pair[first + bit];
         const crm3_body_sweep *a = &bodies->sweep[body[0]], *b = &bodies->sweep[body[1]];
-        const crm3_vec offset =
-            crm3_sub(bodies->transform[body[1]].frame.position, bodies->transform[body[0]].frame.position);
+        const crm3_vec offset = crm3_offset_between(world, body[0], body[1]);
         const float distance = crm3_bounding_distance(a, b, offset, crm3_sub(b->predicted_delta, a->predicted_delta));
         const float margin = crm3_speculative_margin(world, first + bit, world->pairs.flags[first + bit]);
         apart |= (uint64_t)crm_both(distance - a->sagitta - b->sagitta > margin, pair->traits == 0) << bit;
@@ -19959,8 +20323,8 @@ static bool crm3_shapes_coincide(const crm3_world *world, const crm3_shape_recor
         b->sensor)
         return false;
     const float reach = a->min_extent + b->min_extent;
-    return crm3_length_squared(crm3_sub(crm3_shape_frame(world, a).position, crm3_shape_frame(world, b).position)) <
-           reach * reach;
+    return crm3_length_squared(crm3_offset_from(crm3_shape_frame(world, a).position,
+                                                crm3_shape_frame(world, b).position)) < reach * reach;
 }
 
 // False when memory runs out.
@@ -20422,7 +20786,7 @@ CRM_INLINE float crm3_shape_travel(const crm3_world *world, const crm3_shape_rec
     const float whole = crm3_length(delta) + arc;
     if (arc == 0 || !(shape->next | shape->previous)) return whole;
     const crm3_vec arm =
-        crm3_rotate(world->bodies.transform[shape->body].frame.rot, crm3_shape_local_frame(world, shape).position);
+        crm3_rotate(world->bodies.transform[shape->body].rot, crm3_shape_local_frame(world, shape).position);
     const crm3_vec swing = crm3_spin_cross(turn, arm);
     const float angle = crm3_spin_length(turn);
     return crm_min(whole,
@@ -20465,23 +20829,23 @@ CRM_INLINE int crm3_find_sub_contact(const crm3_world *world, int index, crm3_ro
 crm3_bounds crm3_aabb_in_terrain(const crm3_world *world, const crm3_shape_record *terrain, crm3_bounds aabb) {
     const crm3_body_table *bodies = &world->bodies;
     const int body = terrain->body;
-    crm3_frame frame = bodies->transform[body].frame;
+    const bool awake = crm3_body_is(world, body, CRM3_IS_AWAKE);
+    const crm3_dframe frame = (awake ? bodies->start_transform : bodies->transform)[body];
     float margin = 0.5f * CRM3_SPECULATIVE_SLOPS * CRM3_SLOP * world->unit;
-    if (crm3_body_is(world, body, CRM3_IS_AWAKE)) {
-        frame = bodies->start_transform[body].frame;
+    aabb = crm3_aabb_from_trees(world, frame.position, aabb);
+    if (awake) {
         aabb = crm3_bounds_sweep(aabb, crm3_neg(bodies->sweep[body].predicted_delta));
-        const crm3_vec far_corner =
-            crm3_max(crm3_abs(crm3_sub(aabb.min, frame.position)), crm3_abs(crm3_sub(aabb.max, frame.position)));
+        const crm3_vec far_corner = crm3_max(crm3_abs(aabb.min), crm3_abs(aabb.max));
         margin +=
             crm_min(crm3_spin_length(bodies->velocity[body].angular) * world->seconds, 2) * crm3_length(far_corner);
     }
     // Most terrain is not rotated.
     if (crm3_rot_is_identity(frame.rot) && crm3_rot_is_identity(terrain->local.rot)) {
-        const crm3_vec origin = crm3_add(frame.position, terrain->local.position);
+        const crm3_vec origin = terrain->local.position;
         return crm3_bounds_grow(crm3_bounds_make(crm3_sub(aabb.min, origin), crm3_sub(aabb.max, origin)), margin);
     }
-    return crm3_bounds_grow(crm3_probe_make(crm3_frame_mul(frame, terrain->local), aabb, crm3_zero(), NULL, NULL).aabb,
-                            margin);
+    const crm3_frame placed = crm3_frame_mul(crm3_frame_make(crm3_zero(), frame.rot), terrain->local);
+    return crm3_bounds_grow(crm3_probe_make(placed, aabb, crm3_zero(), NULL, NULL).aabb, margin);
 }
 
 typedef struct crm3_part_search {
@@ -20645,9 +21009,9 @@ static void crm3_lower_clearance(crm3_probe *probe, int index) {
 float crm3_shape_clearance(const crm3_world *world, const crm3_shape_record *moving, const crm3_shape_record *other,
                            float max_distance) {
     CRM_ASSERT(!moving->terrain);
-    crm3_clearance_search search = {world, other, crm3_shape_convex(world, moving),
-                                    crm3_frame_between(crm3_shape_frame(world, other), crm3_shape_frame(world, moving)),
-                                    max_distance};
+    crm3_clearance_search search = {
+        world, other, crm3_shape_convex(world, moving),
+        crm3_dframe_between(crm3_shape_frame(world, other), crm3_shape_frame(world, moving)), max_distance};
     crm3_probe probe = {crm3_bounds_grow(crm3_convex_aabb(&search.convex, search.frame), max_distance), crm3_zero(), 1,
                         crm3_lower_clearance, &search};
     crm3_probe_parts(world, other, &probe);
@@ -20660,10 +21024,25 @@ float crm3_shape_clearance(const crm3_world *world, const crm3_shape_record *mov
 // An insertion degrades a tree as much as this many moves, so a tree that was filled leaf by leaf is soon rebuilt.
 enum { CRM3_MOVES_PER_INSERTION = 8 };
 
-crm3_bounds crm3_speculative_aabb(const crm3_world *world, const crm3_shape_record *shape, crm3_frame body_frame) {
-    const crm3_bounds aabb =
-        crm3_shape_aabb(world, shape, crm3_frame_mul(body_frame, crm3_shape_local_frame(world, shape)));
-    return crm3_bounds_grow(aabb, 0.5f * CRM3_SPECULATIVE_SLOPS * CRM3_SLOP * world->unit);
+CRM_INLINE float crm3_aabb_margin(const crm3_world *world, const crm3_shape_record *shape) {
+    return crm_min(CRM3_AABB_MARGIN * world->unit, CRM3_AABB_MARGIN_PER_SIZE * (shape->max_extent + shape->radius));
+}
+
+// The speculative AABB of a shape whose body has a rotation, from that body's centre.
+CRM_INLINE crm3_bounds crm3_aabb_from_center(const crm3_world *world, const crm3_shape_record *shape, crm3_rot rot) {
+    const crm3_frame frame = crm3_frame_mul(crm3_frame_make(crm3_zero(), rot), crm3_shape_local_frame(world, shape));
+    return crm3_bounds_grow(crm3_shape_aabb(world, shape, frame),
+                            0.5f * CRM3_SPECULATIVE_SLOPS * CRM3_SLOP * world->unit);
+}
+
+crm3_bounds crm3_speculative_aabb(const crm3_world *world, const crm3_shape_record *shape) {
+    const crm3_dframe *body = &world->bodies.transform[shape->body];
+    return crm3_aabb_in_trees(world, body->position, crm3_aabb_from_center(world, shape, body->rot));
+}
+
+crm3_bounds crm3_fat_aabb(const crm3_world *world, const crm3_shape_record *shape) {
+    const crm3_bounds aabb = crm3_speculative_aabb(world, shape);
+    return crm3_body_is_static(world, shape->body) ? aabb : crm3_bounds_grow(aabb, crm3_aabb_margin(world, shape));
 }
 
 // Extends the AABB of one shape of a compound over a rotation. Its centre swings along an arc, which stays within
@@ -20676,25 +21055,21 @@ CRM_INLINE crm3_bounds crm3_swung_aabb(const crm3_world *world, const crm3_shape
                             bound->angle * (shape->max_extent + 0.5f * crm3_length(swing)));
 }
 
-// Extends the AABB `start` over a motion. Rotation is bounded both by its arc and by the sphere that the shape stays
-// in.
+// Extends the AABB `start`, which is from the body's centre, over a motion. Rotation is bounded both by its arc and by
+// the sphere that the shape stays in.
 static crm3_bounds crm3_swept_aabb(const crm3_world *world, const crm3_shape_record *shape, crm3_bounds start,
                                    const crm3_motion_bound *bound) {
     if (bound->angle > 0) {
         if (crm3_is_unbounded(shape->type)) return crm3_bounds_make(crm3_splat(-CRM_HUGE), crm3_splat(CRM_HUGE));
         const float max_extent = crm3_length(crm3_shape_local_frame(world, shape).position) + shape->max_extent;
         const crm3_bounds sphere =
-            crm3_bounds_grow(crm3_bounds_make(bound->from.position, bound->from.position),
+            crm3_bounds_grow(crm3_bounds_make(crm3_zero(), crm3_zero()),
                              max_extent + shape->radius + 0.5f * CRM3_SPECULATIVE_SLOPS * CRM3_SLOP * world->unit);
         start = shape->next | shape->previous ? crm3_swung_aabb(world, shape, start, bound)
                                               : crm3_bounds_grow(start, bound->angle * max_extent);
         start = crm3_bounds_make(crm3_max(start.min, sphere.min), crm3_min(start.max, sphere.max));
     }
     return crm3_bounds_grow(crm3_bounds_sweep(crm3_bounds_sweep(start, bound->delta), bound->sagitta), bound->margin);
-}
-
-CRM_INLINE float crm3_aabb_margin(const crm3_world *world, const crm3_shape_record *shape) {
-    return crm_min(CRM3_AABB_MARGIN * world->unit, CRM3_AABB_MARGIN_PER_SIZE * (shape->max_extent + shape->radius));
 }
 
 bool crm3_reserve_proxies(crm3_world *world, int shape_count, bool moves, bool planes) {
@@ -20708,6 +21083,12 @@ void crm3_destroy_proxy(crm3_world *world, int shape) {
     if (shapes->proxy[shape]) crm3_tree_remove(&shapes->trees[shapes->tree[shape]], shapes->proxy, shape);
 }
 
+static bool crm3_trees_are_empty(const crm3_shape_table *shapes) {
+    int leaves = 0;
+    for (int which = 0; which < CRM3_TREES; which++) leaves += shapes->trees[which].leaves;
+    return !leaves;
+}
+
 void crm3_create_proxy(crm3_world *world, int shape) {
     crm3_shape_table *shapes = &world->shapes;
     const crm3_shape_record *record = &shapes->record[shape];
@@ -20716,8 +21097,10 @@ void crm3_create_proxy(crm3_world *world, int shape) {
     if (!shapes->proxy[shape]) shapes->leaf[shape].previous_aabb = crm3_bounds_empty();
     crm3_destroy_proxy(world, shape);
     const bool moves = crm3_body_is(world, record->body, CRM3_IS_DYNAMIC | CRM3_IS_KINEMATIC);
-    const crm3_bounds aabb = crm3_speculative_aabb(world, record, world->bodies.transform[record->body].frame);
-    shapes->leaf[shape].aabb = moves ? crm3_bounds_grow(aabb, crm3_aabb_margin(world, record)) : aabb;
+    const crm3_dvec position = world->bodies.transform[record->body].position;
+    if (crm3_trees_are_empty(shapes) && !crm3_is_in_tree_range(world, shapes->tree_base, position))
+        shapes->tree_base = position;
+    shapes->leaf[shape].aabb = crm3_fat_aabb(world, record);
     shapes->tree[shape] = (uint8_t)crm3_tree_for(record->type, moves);
     crm3_tree *tree = &shapes->trees[shapes->tree[shape]];
     crm3_tree_insert(tree, shapes->proxy, shape, shapes->leaf[shape].aabb);
@@ -20741,8 +21124,9 @@ bool crm3_update_fat_aabbs(crm3_world *world, int body, const crm3_motion_bound 
     bool changed = false;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
         const crm3_shape_record *record = &world->shapes.record[shape];
-        const crm3_bounds start = crm3_speculative_aabb(world, record, bound->from),
-                          needed = crm3_swept_aabb(world, record, start, bound);
+        const crm3_bounds start = crm3_aabb_from_center(world, record, bound->from.rot),
+                          needed = crm3_aabb_in_trees(world, bound->from.position,
+                                                      crm3_swept_aabb(world, record, start, bound));
         const float margin = crm3_aabb_margin(world, record);
         crm3_bounds *aabb = &world->shapes.leaf[shape].aabb;
         if (crm3_bounds_clearance(*aabb, needed) < 0 ||
@@ -20754,7 +21138,11 @@ bool crm3_update_fat_aabbs(crm3_world *world, int body, const crm3_motion_bound 
         }
         // The parts of moving terrain meet new shapes although its AABB stays the same.
         changed |= record->terrain != 0;
-        clearance = crm_min(clearance, distance > margin || record->terrain ? 0 : crm3_bounds_clearance(*aabb, start));
+        if (distance > margin || record->terrain)
+            clearance = 0;
+        else
+            clearance = crm_min(clearance,
+                                crm3_bounds_clearance(*aabb, crm3_aabb_in_trees(world, bound->from.position, start)));
         slack = crm_min(slack, crm3_bounds_clearance(*aabb, needed));
     }
     sweep->aabb_clearance = clearance;
@@ -20766,8 +21154,9 @@ bool crm3_enlarge_fat_aabbs(crm3_world *world, int body, const crm3_motion_bound
     bool changed = false;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
         const crm3_shape_record *record = &world->shapes.record[shape];
-        const crm3_bounds needed =
-            crm3_swept_aabb(world, record, crm3_speculative_aabb(world, record, bound->from), bound);
+        const crm3_bounds start = crm3_aabb_from_center(world, record, bound->from.rot),
+                          needed = crm3_aabb_in_trees(world, bound->from.position,
+                                                      crm3_swept_aabb(world, record, start, bound));
         crm3_bounds *aabb = &world->shapes.leaf[shape].aabb;
         if (crm3_bounds_clearance(*aabb, needed) >= -CRM3_SLOP * world->unit) continue;
         *aabb = crm3_bounds_join(*aabb, crm3_bounds_grow(needed, 0.5f * crm3_aabb_margin(world, record)));
@@ -20792,6 +21181,69 @@ void crm3_create_proxies(crm3_world *world, int body) {
     if (crm3_body_is(world, body, CRM3_IS_DISABLED)) return;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next)
         crm3_create_proxy(world, shape);
+}
+
+// The new base is the position of the median awake body by index, which is in any cluster that has most of them.
+// The broad phase's AABBs are floats, measured from the world's tree_base. Far from there they are rounded outwards,
+// which misses no pair but finds needless ones. So the base follows the greater part of the awake bodies.
+
+// Before a step's broad phase: moves the base if that pays. It needs no memory.
+CRM_INTERNAL void crm3_recenter_trees(crm3_world *world);
+
+// Steps from one look to the next. A move visits every shape, so the world may have this many for each body that gains.
+enum { CRM3_RECENTER_INTERVAL = 64 };
+
+static int crm3_count_awake_near(const crm3_world *world, crm3_dvec base) {
+    const crm_bits *awake = &world->bodies.awake;
+    int count = 0;
+    for (int body = crm_bits_next(awake, 0); body >= 0; body = crm_bits_next(awake, body + 1))
+        count += crm3_is_in_tree_range(world, base, world->bodies.transform[body].position);
+    return count;
+}
+
+// Or zero if none is awake.
+static int crm3_median_awake_body(const crm3_world *world) {
+    const crm_bits *awake = &world->bodies.awake;
+    int median = crm_bits_next(awake, 0), count = 0;
+    for (int body = median; body >= 0; body = crm_bits_next(awake, body + 1))
+        if (count++ % 2) median = crm_bits_next(awake, median + 1);
+    return crm_max_int(median, 0);
+}
+
+static void crm3_move_tree_base(crm3_world *world, crm3_dvec base) {
+    crm3_shape_table *shapes = &world->shapes;
+    shapes->tree_base = base;
+    for (int shape = crm_slots_next(&shapes->slots, 0); shape; shape = crm_slots_next(&shapes->slots, shape)) {
+        const int proxy = shapes->proxy[shape];
+        if (!proxy) continue;
+        shapes->leaf[shape].aabb = crm3_fat_aabb(world, &shapes->record[shape]);
+        crm3_aabb_x8_set(&shapes->trees[shapes->tree[shape]].nodes.at[proxy / CRM_LANES].aabbs, proxy % CRM_LANES,
+                         shapes->leaf[shape].aabb);
+        world->bodies.sweep[shapes->record[shape].body].aabb_clearance = 0;
+        crm3_touch_proxy(world, shape);
+    }
+    for (crm3_tree *tree = shapes->trees; tree < shapes->trees + CRM3_TREES; tree++) {
+        if (!tree->leaves) continue;
+        crm3_tree_refit(tree, tree->root);
+        tree->moves_since_build = CRM3_MAX_TREE_MOVES;
+    }
+    for (int pair = 1; pair <= world->pairs.count; pair++) {
+        const bool is_listed = world->pairs.bodies[pair].body[0] && world->pairs.role[pair] != CRM3_SUB_PAIR;
+        if (!is_listed || crm3_pair_aabbs_overlap(world, &world->pairs.pair[pair])) continue;
+        crm3_pair_set(world, pair, CRM3_PAIR_STALE); // so that the narrow phase removes it
+        crm3_wake_pair(world, pair);
+    }
+}
+
+void crm3_recenter_trees(crm3_world *world) {
+    const int body = world->steps % CRM3_RECENTER_INTERVAL ? 0 : crm3_median_awake_body(world);
+    if (!body) return;
+    const crm3_dvec base = world->bodies.transform[body].position;
+    if (crm3_is_in_tree_range(world, world->shapes.tree_base, base)) return;
+    const int gaining = crm3_count_awake_near(world, base);
+    if (gaining > 2 * crm3_count_awake_near(world, world->shapes.tree_base) &&
+        gaining >= world->shapes.slots.used / CRM3_RECENTER_INTERVAL)
+        crm3_move_tree_base(world, base);
 }
 
 // A shape that rests on one of two flush shapes is slightly inside it, and so meets the hidden side or corner of the
@@ -20830,14 +21282,15 @@ crm3_seam crm3_classify_seam(const crm3_world *world, const crm3_pair *pair, con
     // through is no ghost.
     if (depth > support->core_depth || manifold->separation < -depth - CRM3_CORE_FRACTION * pair->core_depth)
         return CRM3_NO_SEAM;
-    const crm3_vec on_floor = crm3_add(floor->body[0].position, crm3_manifold_arm(world, support, floor, 0, 0));
-    const crm3_vec center = crm3_sub(manifold->body[0].position, on_floor);
+    const crm3_dvec on_floor =
+        crm3_point_at(crm3_manifold_origin(floor), crm3_manifold_arm(world, support, floor, 0, 0));
+    const crm3_vec center = crm3_offset_from(on_floor, crm3_manifold_origin(manifold));
     float height = -CRM_HUGE;
     for (int i = 0; i < manifold->count; i++)
         height = crm_max(height, crm3_dot(crm3_add(center, crm3_manifold_arm(world, pair, manifold, i, 0)), up));
     if (height > flush || height < -depth - flush) return CRM3_NO_SEAM;
     // Nor does the floor keep up a part of the body that hangs over its edge.
-    const crm3_vec body = crm3_sub(manifold->body[1].position, on_floor);
+    const crm3_vec body = crm3_offset_from(on_floor, manifold->body[1].position);
     for (int i = 0; i < manifold->count; i++)
         if (crm3_dot(crm3_add(body, crm3_manifold_arm(world, pair, manifold, i, 1)), up) <
             -depth - flush + crm_min(manifold->separation, 0))
@@ -20846,8 +21299,8 @@ crm3_seam crm3_classify_seam(const crm3_world *world, const crm3_pair *pair, con
     if (crm3_is_unbounded(shape->type)) return CRM3_NO_SEAM;
     crm3_part part;
     crm3_convex convex;
-    const crm3_frame frame = crm3_frame_mul(crm3_frame_make(center, manifold->body[0].rot),
-                                            crm3_pair_convex(world, pair, 0, &part, &convex));
+    const crm3_frame frame =
+        crm3_frame_from(on_floor, crm3_dframe_mul(manifold->body[0], crm3_pair_convex(world, pair, 0, &part, &convex)));
     const crm3_vec highest = crm3_frame_point(frame, crm3_convex_support(&convex, crm3_unrotate(frame.rot, up)));
     const float top = crm3_dot(highest, up) + shape->radius - CRM3_FLOOR_NORMAL_ERROR * crm3_length(highest);
     if (top > flush) return joined || cosine < CRM3_OPPOSED_NORMALS ? CRM3_NO_SEAM : CRM3_SEAM_HIDES_BASE;
@@ -20861,9 +21314,9 @@ crm3_seam crm3_classify_seam(const crm3_world *world, const crm3_pair *pair, con
 void crm3_collide_above_floor(const crm3_world *world, const crm3_pair *pair, const crm3_world_manifold *floor,
                               float margin, crm3_world_manifold *manifold) {
     const float offset = crm_max(-floor->separation, 0) + CRM3_FLUSH_SLOPS * pair->slop;
-    const crm3_vec position = manifold->body[1].position;
+    const crm3_dvec position = manifold->body[1].position;
     crm3_axis_cache cache = {0};
-    manifold->body[1].position = crm3_add_scaled(position, floor->normal, offset);
+    manifold->body[1].position = crm3_point_at(position, crm3_scale(floor->normal, offset));
     crm3_collide_pair(world, pair, margin + offset, &cache, manifold);
     manifold->body[1].position = position;
     const float error = offset * crm3_dot(floor->normal, manifold->normal);
@@ -20876,8 +21329,8 @@ CRM_INLINE float crm3_cosine_between_contacts(const crm3_world *world, int a, in
     const int body_a = world->pairs.bodies[a].body[0], body_b = world->pairs.bodies[b].body[0];
     const crm3_vec of_a = crm3_contact_of(world, a)->surface.normal, of_b = crm3_contact_of(world, b)->surface.normal;
     if (body_a == body_b) return crm3_dot(of_a, of_b);
-    return crm3_dot(crm3_rotate(world->bodies.transform[body_a].frame.rot, of_a),
-                    crm3_rotate(world->bodies.transform[body_b].frame.rot, of_b));
+    return crm3_dot(crm3_rotate(world->bodies.transform[body_a].rot, of_a),
+                    crm3_rotate(world->bodies.transform[body_b].rot, of_b));
 }
 
 bool crm3_correct_seam(crm3_world *world, int index) {
@@ -21500,7 +21953,8 @@ static crm3_manifold_status crm3_collide_tile(const crm3_manifold_input *input, 
     const crm3_rot rot = input->part->frame.rot;
     const crm3_vec hidden = crm3_rotate(rot, out->normal);
     if ((out->separation > input->margin && !out->count) ||
-        !crm3_is_internal_normal(input->world, shape, input->part, hidden))
+        crm3_part_crease(input->world, shape, input->part, hidden, input->part->normal).rise_along_normal <=
+            CRM3_TILE_NORMAL_ERROR)
         return CRM3_MANIFOLD_AT_OPEN_EDGE;
     const bool inside =
         out->separation < 0 && crm3_convex_nearest(&input->convex[0], input->b_in_a->position).distance <= 0;
@@ -21532,7 +21986,7 @@ bool crm3_boxes_graze(const crm3_world *world, const crm3_pair *pair) {
     const crm3_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
     if (a->type != CRM_BOX || b->type != CRM_BOX || a->radius + b->radius > 0) return false;
     const crm3_vec separations = crm3_box_separations(
-        a->half, b->half, crm3_frame_between(crm3_shape_frame(world, a), crm3_shape_frame(world, b)));
+        a->half, b->half, crm3_dframe_between(crm3_shape_frame(world, a), crm3_shape_frame(world, b)));
     return crm3_boxes_are_corner_to_corner(separations, pair->slop) &&
            crm3_smallest(crm3_abs(separations)) < CRM3_FLUSH_SLOPS * pair->slop;
 }
@@ -21941,12 +22395,15 @@ void crm3_tile_terrain_crease(const crm3_world *world, const crm3_terrain *map, 
     int axes = 0;
     for (int axis = 0; all_full && axis < CRM3_DIMENSIONS; axis++) {
         const float component = crm3_at(crease->normal, axis);
-        if (crm_abs(component) <= CRM3_COPLANAR_SINE) continue;
+        if (crm_abs(component) <= CRM3_TILE_NORMAL_ERROR) continue;
         int beside[3] = {at[0], at[1], at[2]};
         beside[axis] += component > 0 ? 1 : -1;
-        axes++;
+        const bool is_slight = crm_abs(component) <= CRM3_COPLANAR_SINE;
+        axes += !is_slight;
         const crm3_part_kind_record *neighbor = crm3_tile_at(map, beside);
-        if (!crm3_tile_joins(own, neighbor, crm3_scale(crm3_unit(axis), component))) continue;
+        if (!crm3_tile_joins(own, neighbor, crm3_scale(crm3_unit(axis), component)) ||
+            (is_slight && !neighbor->fills_cell))
+            continue;
         all_full = neighbor->fills_cell;
         if (!all_full) break;
         crease->rise_along_normal = crm_abs(component);
@@ -22275,7 +22732,7 @@ bool crm3_has_terrain(const crm3_world *world, int body) {
 typedef struct crm3_edit {
     crm3_world *world;
     int shape;
-    crm3_bounds aabb;  // in the world: all that the changed parts cover, before and after
+    crm3_bounds aabb;  // as the broad phase has it: all that the changed parts cover, before and after
     crm3_bounds local; // the same in the shape's frame
     int first, last;   // the parts that have changed, inclusive
     int stride, width; // of those, only the first `width` in each `stride`, which makes a rectangle of a grid
@@ -22335,7 +22792,7 @@ CRM_INTERNAL void crm3_carry_along(crm3_terrain_motion *motion);
 CRM_INTERNAL void crm3_release_carry(crm3_terrain_motion *motion);
 
 // For features: how far a ball in the world is carried.
-CRM_INTERNAL crm3_vec crm3_carry_of_ball(const crm3_terrain_motion *motion, crm3_vec center, float radius,
+CRM_INTERNAL crm3_vec crm3_carry_of_ball(const crm3_terrain_motion *motion, crm3_dvec center, float radius,
                                          crm_filter filter);
 
 // Conservative advancement needs a few, and more only at a graze.
@@ -22455,14 +22912,14 @@ static void crm3_carry_by_part(crm3_probe *probe, int index) {
 }
 
 // How far a convex with a frame in the world is carried.
-static crm3_vec crm3_carry_of(const crm3_terrain_motion *motion, crm3_convex convex, crm3_frame frame,
+static crm3_vec crm3_carry_of(const crm3_terrain_motion *motion, crm3_convex convex, crm3_dframe frame,
                               crm_filter filter) {
     const crm3_world *world = motion->edit.world;
     const crm3_shape_record *ground = &world->shapes.record[motion->edit.shape];
     if (!crm3_filters_collide(ground->filter, filter)) return crm3_zero();
-    const crm3_frame ground_frame = crm3_shape_frame(world, ground);
+    const crm3_dframe ground_frame = crm3_shape_frame(world, ground);
     crm3_carry_search search = {
-        motion, ground, convex, crm3_frame_between(ground_frame, frame), CRM3_SLOP * world->unit, crm3_zero()};
+        motion, ground, convex, crm3_dframe_between(ground_frame, frame), CRM3_SLOP * world->unit, crm3_zero()};
     const crm3_vec travel = crm3_mul(motion->travel, crm3_abs(crm3_terrain_of(world, ground)->scale));
     const crm3_bounds aabb = crm3_convex_aabb(&convex, search.frame);
     crm3_probe probe = {crm3_bounds_make(crm3_sub(aabb.min, travel), crm3_add(aabb.max, travel)), crm3_zero(), 1,
@@ -22471,14 +22928,15 @@ static crm3_vec crm3_carry_of(const crm3_terrain_motion *motion, crm3_convex con
     return crm3_rotate(ground_frame.rot, search.offset);
 }
 
-crm3_vec crm3_carry_of_ball(const crm3_terrain_motion *motion, crm3_vec center, float radius, crm_filter filter) {
-    if (!crm3_bounds_overlap(motion->edit.aabb, crm3_bounds_grow(crm3_bounds_make(center, center), radius)))
+crm3_vec crm3_carry_of_ball(const crm3_terrain_motion *motion, crm3_dvec center, float radius, crm_filter filter) {
+    const crm3_bounds aabb = crm3_bounds_make(crm3_splat(-radius), crm3_splat(radius));
+    if (!crm3_bounds_overlap(motion->edit.aabb, crm3_aabb_in_trees(motion->edit.world, center, aabb)))
         return crm3_zero();
     crm3_convex ball;
     CRM_CLEAR(ball);
     ball.type = CRM_BALL;
     ball.radius = radius;
-    return crm3_carry_of(motion, ball, crm3_frame_make(center, crm3_rot_identity()), filter);
+    return crm3_carry_of(motion, ball, crm3_dframe_make(center, crm3_rot_identity()), filter);
 }
 
 static bool crm3_can_be_carried(const crm3_terrain_motion *motion, const crm3_shape_record *shape) {
@@ -22523,7 +22981,7 @@ static void crm3_note_carry(void *context, int index) {
 static bool crm3_rests_across(const crm3_world *world, int edge, crm3_vec direction) {
     const int pair = edge / 2;
     if (!crm3_edge_joins_island(world, edge) || !world->pairs.point_count[pair]) return false;
-    const crm3_vec normal = crm3_rotate(world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot,
+    const crm3_vec normal = crm3_rotate(world->bodies.transform[world->pairs.bodies[pair].body[0]].rot,
                                         crm3_contact_of(world, pair)->surface.normal);
     return (edge % 2 ? -1.0f : 1.0f) * crm3_dot(normal, direction) > CRM3_RESTING_COSINE;
 }
@@ -22551,9 +23009,9 @@ static void crm3_carry_with_load(crm3_terrain_motion *motion, crm3_body_carry ca
             if (crm3_body_is(world, other, CRM3_IS_DYNAMIC) && !crm3_body_is(world, other, CRM3_IS_DISABLED))
                 crm3_queue_for_carry(motion, other, &count);
         }
-        crm3_frame *frame = &bodies->transform[body].frame;
-        frame->position = crm3_add(frame->position, crm3_vec_unlocked(carry.offset, bodies->record[body].locks));
-        bodies->start_transform[body].frame = *frame;
+        crm3_dframe *frame = &bodies->transform[body];
+        frame->position = crm3_point_at(frame->position, crm3_vec_unlocked(carry.offset, bodies->record[body].locks));
+        bodies->start_transform[body] = *frame;
     }
 }
 
@@ -22644,7 +23102,7 @@ static void crm3_bring_manifold_back(const crm3_world *world, int index, crm3_wo
     for (int side = 0; side < 2; side++)
         then[side] = crm3_anchor_rot(world, crm3_pair_shape(world, pair, side), manifold->body[side].rot);
     crm3_manifold_set_frames(world, index, manifold);
-    const crm3_vec between = crm3_sub(manifold->body[1].position, manifold->body[0].position);
+    const crm3_vec between = crm3_manifold_between(manifold);
     const float radii = crm3_pair_shape(world, pair, 0)->radius + crm3_pair_shape(world, pair, 1)->radius;
     manifold->separation = CRM_HUGE;
     for (int i = 0; i < manifold->count; i++) {
@@ -22872,7 +23330,7 @@ void crm3_update_terrain_manifolds(crm3_world *world, int index, float motion) {
     // A point that has another's normal strays from its own surface by the sine between them, times how far it slides.
     update.recycle_distance = CRM3_RECYCLE_SLOPS * pair->slop;
     const int *body = world->pairs.bodies[index].body;
-    const crm3_frame frames[2] = {world->bodies.transform[body[0]].frame, world->bodies.transform[body[1]].frame};
+    const crm3_dframe frames[2] = {world->bodies.transform[body[0]], world->bodies.transform[body[1]]};
     crm3_begin_merging(&update.set, world, pair, frames,
                        CRM3_FLUSH_SLOPS * pair->slop / (update.recycle_distance + motion));
     const float unvisited = crm3_collide_near_parts(&update);
@@ -22895,7 +23353,9 @@ enum { CRM3_FEW_PAIRS = 64 };
 crm3_edit crm3_begin_edit(crm3_world *world, int shape, crm3_bounds local, int first, int last) {
     CRM_ASSERT(world->shapes.record[shape].terrain);
     local = crm3_bounds_grow(local, CRM3_SPECULATIVE_SLOPS * CRM3_SLOP * world->unit);
-    const crm3_bounds aabb = crm3_bounds_transform(crm3_shape_frame(world, &world->shapes.record[shape]), local);
+    const crm3_dframe frame = crm3_shape_frame(world, &world->shapes.record[shape]);
+    const crm3_bounds aabb = crm3_aabb_in_trees(world, frame.position,
+                                                crm3_bounds_transform(crm3_frame_make(crm3_zero(), frame.rot), local));
     const crm3_edit edit = {world, shape, aabb, local, first, last, 1, 1, false, 0};
     return edit;
 }
@@ -22963,8 +23423,8 @@ static void crm3_visit_shapes_in_reach(crm3_edit *edit, void (*visit)(void *cont
     const crm3_body_sweep *sweep = &world->bodies.sweep[terrain->body];
     crm3_reach_search search = {edit, visit, crm3_frame_local(terrain->local, crm3_zero()), 0};
     if (sweep->predicted_arc > 0) {
-        const crm3_spin turn = crm3_rot_angle_to(world->bodies.start_transform[terrain->body].frame.rot,
-                                                 world->bodies.transform[terrain->body].frame.rot);
+        const crm3_spin turn = crm3_rot_angle_to(world->bodies.start_transform[terrain->body].rot,
+                                                 world->bodies.transform[terrain->body].rot);
         search.angle = crm_max(crm3_spin_length(turn), sweep->predicted_arc / sweep->max_extent);
     }
     for (int i = 0; i < CRM3_TREES; i++)
@@ -23038,8 +23498,7 @@ void crm3_refit_terrain(crm3_world *world, int shape) {
 
 // Positions are taken relative to the centre of side 0's body, which keeps their precision far from the origin.
 
-// Turns a manifold from side 0's frame into world axes. `shape` has each side's frame, from the centre of side 0's
-// body.
+// Turns a manifold from side 0's frame into world axes. The shapes' frames are from the manifold's origin.
 CRM_INLINE void crm3_export_manifold(const crm3_manifold *manifold, const crm3_convex convex[2], crm3_frame shape_a,
                                      crm3_frame shape_b, crm3_vec between, crm3_world_manifold *world_manifold) {
     const crm3_vec normal = crm3_rotate(shape_a.rot, manifold->normal);
@@ -23059,14 +23518,26 @@ CRM_INLINE void crm3_export_manifold(const crm3_manifold *manifold, const crm3_c
     }
 }
 
+// The frame of side 0's convex from a manifold's origin, when that is not its body's centre.
+static crm3_frame crm3_place_at_base(const crm3_world *world, const crm3_pair *pair,
+                                     const crm3_world_manifold *manifold, float margin, crm3_convex *convex,
+                                     crm3_frame local) {
+    const crm3_body_sweep *other = &world->bodies.sweep[world->shapes.record[pair->shape[1]].body];
+    const float reach = CRM3_BASE_RANGE * world->unit + crm3_length(crm3_manifold_between(manifold)) +
+                        other->max_extent + other->convex_radius + margin;
+    return crm3_place_near(convex, crm3_dframe_mul(manifold->body[0], local), crm3_manifold_origin(manifold), reach);
+}
+
 // The same as the next function, for a pair that has traits.
 static crm3_manifold_status crm3_collide_pair_with_traits(const crm3_world *world, const crm3_pair *pair, float margin,
                                                           crm3_axis_cache *cache, crm3_world_manifold *world_manifold) {
-    const crm3_vec between = crm3_sub(world_manifold->body[1].position, world_manifold->body[0].position);
+    const crm3_vec between = crm3_manifold_between(world_manifold);
     crm3_convex convex[2];
     crm3_part part;
     crm3_frame shape_a = crm3_pair_convex_without_hull(world, pair, 0, &part, &convex[0]);
-    if (!crm3_rot_is_identity(world_manifold->body[0].rot))
+    if (crm3_length_squared(world_manifold->base) > 0)
+        shape_a = crm3_place_at_base(world, pair, world_manifold, margin, &convex[0], shape_a);
+    else if (!crm3_rot_is_identity(world_manifold->body[0].rot))
         shape_a = crm3_frame_mul(crm3_frame_make(crm3_zero(), world_manifold->body[0].rot), shape_a);
     const crm3_frame shape_b = crm3_frame_mul(crm3_frame_make(between, world_manifold->body[1].rot),
                                               crm3_pair_convex_without_hull(world, pair, 1, &part, &convex[1]));
@@ -23084,12 +23555,15 @@ static crm3_manifold_status crm3_collide_pair_with_traits(const crm3_world *worl
 crm3_manifold_status crm3_collide_pair(const crm3_world *world, const crm3_pair *pair, float margin,
                                        crm3_axis_cache *cache, crm3_world_manifold *world_manifold) {
     world_manifold->skip_distance = 0;
-    if (pair->traits) return crm3_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
     const crm3_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
-    const crm3_convex convex[2] = {crm3_shape_convex(world, a), crm3_shape_convex(world, b)};
-    const crm3_vec between = crm3_sub(world_manifold->body[1].position, world_manifold->body[0].position);
-    const crm3_frame shape_a = crm3_frame_mul(crm3_frame_make(crm3_zero(), world_manifold->body[0].rot),
-                                              crm3_shape_local_frame(world, a)),
+    world_manifold->base = crm3_manifold_base(world, a->body, b->body);
+    if (pair->traits) return crm3_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
+    crm3_convex convex[2] = {crm3_shape_convex(world, a), crm3_shape_convex(world, b)};
+    const crm3_vec between = crm3_manifold_between(world_manifold);
+    const crm3_frame local_a = crm3_shape_local_frame(world, a);
+    const crm3_frame shape_a = crm3_length_squared(world_manifold->base) > 0
+                                   ? crm3_place_at_base(world, pair, world_manifold, margin, &convex[0], local_a)
+                                   : crm3_frame_mul(crm3_frame_make(crm3_zero(), world_manifold->body[0].rot), local_a),
                      shape_b = crm3_frame_mul(crm3_frame_make(between, world_manifold->body[1].rot),
                                               crm3_shape_local_frame(world, b));
     crm3_manifold manifold;
@@ -23107,7 +23581,7 @@ void crm3_add_support_point(const crm3_world *world, const crm3_pair *pair, crm3
     const crm3_vec support =
         crm3_convex_support(&convex, crm3_unrotate(manifold->shape_rot[1], crm3_neg(manifold->normal)));
     const crm3_vec arm = crm3_rotate(manifold->body[1].rot, crm3_frame_point(local, support));
-    const crm3_vec between = crm3_sub(manifold->body[1].position, manifold->body[0].position);
+    const crm3_vec between = crm3_manifold_between(manifold);
     const float cores_apart = manifold->separation + crm3_pair_shape(world, pair, 0)->radius + convex.radius;
     manifold->count = 1;
     manifold->points[0].separation = manifold->separation;
@@ -23115,12 +23589,14 @@ void crm3_add_support_point(const crm3_world *world, const crm3_pair *pair, crm3
     manifold->points[0].arm[1] = arm;
 }
 
-void crm3_cached_manifold(const crm3_world *world, int pair, const crm3_transform *transforms,
+void crm3_cached_manifold(const crm3_world *world, int pair, const crm3_dframe *transforms,
                           crm3_world_manifold *manifold) {
     CRM_ASSERT(world->pairs.point_count[pair] <= CRM3_MAX_POINTS);
     const crm3_contact_record *contact = crm3_contact_of(world, pair);
-    for (int side = 0; side < 2; side++) manifold->body[side] = transforms[world->pairs.bodies[pair].body[side]].frame;
-    const crm3_vec between = crm3_sub(manifold->body[1].position, manifold->body[0].position);
+    for (int side = 0; side < 2; side++) manifold->body[side] = transforms[world->pairs.bodies[pair].body[side]];
+    manifold->base =
+        crm3_body_is_static(world, world->pairs.bodies[pair].body[0]) ? world->pairs.base[pair] : crm3_zero();
+    const crm3_vec between = crm3_manifold_between(manifold);
     manifold->normal = crm3_rotate(manifold->body[0].rot, contact->surface.normal);
     manifold->count = world->pairs.point_count[pair];
     manifold->separation = CRM_HUGE;
@@ -23148,7 +23624,7 @@ void crm3_set_swept_shape(const crm3_world *world, const crm3_pair *pair, int si
     }
     // A part may be far from its body's centre. Unless that turns, the part is better swept from its own.
     if (crm3_spin_dot(swept->path.rate, swept->path.rate) > 0) return;
-    swept->path.pivot.position = crm3_frame_point(swept->path.pivot, swept->local.position);
+    swept->path.pivot.position = crm3_dframe_point(swept->path.pivot, swept->local.position);
     swept->path.center = crm3_sub(swept->path.center, swept->local.position);
     swept->local.position = crm3_zero();
     swept->max_extent = crm3_convex_max_extent(&convex);
@@ -23407,6 +23883,9 @@ typedef struct crm3_velocity_x8 {
     crm3_vec_x8 linear;
     crm3_spin_x8 angular;
 } crm3_velocity_x8;
+
+// The indices that gather or scatter a local array of eight.
+CRM_MAYBE_UNUSED static const int crm3_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
 
 typedef struct crm3_transform_x8 {
     crm3_rot_x8 rot;
@@ -23976,8 +24455,8 @@ CRM_INLINE float crm3_jacobian_row_speed(const crm3_jacobian_row *row, const crm
 
 // Writes at least layout.rows of the CRM3_JOINT_ROWS rows of one joint, for bodies whose centres of mass have the
 // frames a and b.
-CRM_INTERNAL void crm3_compute_jacobian(const crm3_world *world, int joint, crm3_row_layout layout, crm3_frame a,
-                                        crm3_frame b, crm3_jacobian_row *rows);
+CRM_INTERNAL void crm3_compute_jacobian(const crm3_world *world, int joint, crm3_row_layout layout, crm3_dframe a,
+                                        crm3_dframe b, crm3_jacobian_row *rows);
 
 // The bodies' side of the joint solver. A link is a dynamic body that has a joint.
 //
@@ -24648,14 +25127,34 @@ CRM_INLINE crm3_body crm3_joint_body(const crm3_world *world, int joint, int sid
     return body ? crm3_body_handle(world, body) : none;
 }
 
-// In world coordinates.
-CRM_INLINE crm3_vec crm3_joint_anchor(const crm3_world *world, int joint, int side) {
-    return crm3_frame_point(world->bodies.transform[world->joints.edge[joint].body[side]].frame,
-                            world->joints.frames[joint].frame[side].position);
+// The frame that a joint's own is measured from, on a side whose body's centre of mass is at `body_frame`.
+CRM_INLINE crm3_dframe crm3_joint_base(const crm3_world *world, int joint, int side, crm3_dframe body_frame) {
+    if (crm3_body_is_static(world, world->joints.edge[joint].body[side]))
+        body_frame.position = crm3_dframe_point(body_frame, world->joints.bases[joint].on[side]);
+    return body_frame;
 }
 
+// The same with the body where it is.
+CRM_INLINE crm3_dframe crm3_present_joint_base(const crm3_world *world, int joint, int side) {
+    return crm3_joint_base(world, joint, side, world->bodies.transform[world->joints.edge[joint].body[side]]);
+}
+
+// In world coordinates.
+CRM_INLINE crm3_dvec crm3_joint_anchor(const crm3_world *world, int joint, int side) {
+    return crm3_dframe_point(crm3_present_joint_base(world, joint, side),
+                             world->joints.frames[joint].frame[side].position);
+}
+
+// Gets and sets an anchor in the frame of its body's centre of mass. A body that changes its type must have it set
+// again.
+CRM_INTERNAL crm3_dvec crm3_local_anchor(const crm3_world *world, int joint, int side);
+CRM_INTERNAL void crm3_set_local_anchor(crm3_world *world, int joint, int side, crm3_dvec anchor);
+
+// Sets one from a point of the world.
+CRM_INTERNAL void crm3_set_world_anchor(crm3_world *world, int joint, int side, crm3_dvec anchor);
+
 // One of its frames, in the world. That of a path joint on a is on the path, beside b's anchor.
-CRM_INTERNAL crm3_frame crm3_joint_world_frame(const crm3_world *world, int joint, int side);
+CRM_INTERNAL crm3_dframe crm3_joint_world_frame(const crm3_world *world, int joint, int side);
 
 CRM_INLINE bool crm3_side_is_dynamic(int dynamic_sides, int side) {
     return dynamic_sides == CRM3_BOTH_DYNAMIC || dynamic_sides == CRM3_ONLY_A_DYNAMIC + side;
@@ -24716,7 +25215,7 @@ CRM_INTERNAL bool crm3_has_ground_joint(const crm3_world *world, int body);
 // NaN counts as out of range. The last test is of the rotation, which should leave a unit vector's length at one.
 static bool crm3_has_blown_up(const crm3_world *world, int body) {
     const crm3_body_table *bodies = &world->bodies;
-    const crm3_frame *frame = &bodies->transform[body].frame;
+    const crm3_dframe *frame = &bodies->transform[body];
     return !crm3_velocity_is_in_range(world, &bodies->velocity[body]) ||
            !crm3_point_is_in_range(world, frame->position) ||
            !(crm3_length_squared(crm3_rotate(frame->rot, crm3_unit(0))) < 2);
@@ -24754,9 +25253,9 @@ static bool crm3_disable_diverged_body(crm3_world *world, int body) {
     if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + record->pair_count + 1))
         return false;
     crm3_restore_start_state(world, body);
-    crm3_event event = crm3_blow_up_event(bodies->transform[body].frame.position, 0);
-    event.body_a = crm3_body_handle(world, body);
-    if (crm3_wants_event(world, CRM_BLOW_UP)) world->pending_events.at[world->pending_events.count++] = event;
+    crm3_pending_event pending = crm3_blow_up_event(bodies->transform[body].position);
+    pending.event.body_a = crm3_body_handle(world, body);
+    if (crm3_wants_event(world, CRM_BLOW_UP)) world->pending_events.at[world->pending_events.count++] = pending;
     world->stats.blow_ups++;
 
     crm3_break_pairs(world, body, 0);
@@ -24777,7 +25276,7 @@ static float crm3_unconstrained_speed(const crm3_world *world, int body) {
     const crm3_body_table *bodies = &world->bodies;
     const crm3_velocity *velocity = &bodies->start_velocity[body];
     const crm3_inertia inverse_inertia = crm3_world_inverse_inertia(
-        &bodies->inertia[body], bodies->start_transform[body].frame.rot, bodies->record[body].locks);
+        &bodies->inertia[body], bodies->start_transform[body].rot, bodies->record[body].locks);
     crm3_spin torque = bodies->load[body].torque;
     if (bodies->field_force) torque = crm3_spin_add(torque, bodies->field_force[body].torque);
     const float spin = crm3_spin_length(
@@ -24854,8 +25353,8 @@ CRM_INLINE void crm3_store_sleep_speed(crm3_world *world, int body, float sleep_
 CRM_INTERNAL crm_status crm3_set_velocity(crm3_world *world, int body, crm3_vec linear, crm3_spin angular);
 
 // From a body's centre of mass to a point in the world.
-CRM_INLINE crm3_vec crm3_arm_to(const crm3_world *world, int body, crm3_vec point) {
-    return crm3_sub(point, world->bodies.transform[body].frame.position);
+CRM_INLINE crm3_vec crm3_arm_to(const crm3_world *world, int body, crm3_dvec point) {
+    return crm3_offset_from(world->bodies.transform[body].position, point);
 }
 
 CRM_INLINE bool crm3_is_enabled_dynamic(const crm3_world *world, int body) {
@@ -24991,7 +25490,7 @@ CRM_INTERNAL crm3_vec crm3_fitted_acceleration(const crm3_world *world, int body
 // A body's current path: that of its trajectory if it has one, or else the fitted one.
 CRM_INTERNAL void crm3_body_path(const crm3_world *world, int body, crm3_path *path);
 
-CRM_INLINE crm3_frame crm3_frame_at(const crm3_world *world, int body, double time) {
+CRM_INLINE crm3_dframe crm3_frame_at(const crm3_world *world, int body, double time) {
     crm3_path path;
     crm3_body_path(world, body, &path);
     return crm3_path_frame(&path, time);
@@ -25024,7 +25523,7 @@ CRM_INLINE void crm3_pair_swept_shapes(const crm3_world *world, int pair, crm3_s
 // A body's physical velocity at a time when its path has it at `frame`. Before its first impact that is derived from
 // its velocity at the end of the step, which has every impulse of the solver and none of its position correction.
 CRM_INTERNAL crm3_velocity crm3_velocity_at_time(const crm3_world *world, int body, const crm3_path *path,
-                                                 crm3_frame frame, double time);
+                                                 crm3_dframe frame, double time);
 
 // A dynamic body's trajectory. If it has none, it is woken and given one that continues its motion from `time`, which
 // invalidates pointers to the others. Null when memory runs out.
@@ -25100,7 +25599,7 @@ CRM_INLINE float crm3_arc_bound(float angle, float radius) { return crm_min(angl
 static float crm3_slender_arc(const crm3_world *world, int body, crm3_spin turn) {
     const crm3_body_table *bodies = &world->bodies;
     const crm3_body_record *record = &bodies->record[body];
-    const crm3_rot rot = bodies->start_transform[body].frame.rot;
+    const crm3_rot rot = bodies->start_transform[body].rot;
     if (crm3_body_is(world, body, CRM3_IS_AXISYMMETRIC)) {
         const crm3_spin swing =
             crm3_swing_of(turn, crm3_rot_mul(rot, world->shapes.record[record->first_shape].local.rot));
@@ -25147,8 +25646,16 @@ CRM_INLINE crm3_spin crm3_predicted_turn(const crm3_world *world, int body, crm3
 // Bodies that were made together tend to move together, and each hull is a cache miss. Its corners come first in it.
 enum { CRM3_PREFETCH_AHEAD = 4, CRM3_CORNER_LINES = 2 * CRM3_DIMENSIONS - 1 };
 
-CRM_INLINE void crm3_prefetch_first_hull(const crm3_world *world, int body) {
-    const int shape = world->bodies.record[body].first_shape,
+// For the body at an index of those that are stepped. Each link of the way there is fetched one turn earlier.
+CRM_INLINE void crm3_prefetch_first_hull(const crm3_world *world, int index) {
+    const int *body = world->bodies.stepped + index;
+    CRM_PREFETCH(&world->bodies.record[body[2 * CRM3_PREFETCH_AHEAD]].first_shape);
+    const int next = world->bodies.record[body[CRM3_PREFETCH_AHEAD]].first_shape;
+    if (next) {
+        CRM_PREFETCH(&world->shapes.record[next]);
+        CRM_PREFETCH(&world->shapes.leaf[next]);
+    }
+    const int shape = world->shapes.polytope_slots.used ? world->bodies.record[*body].first_shape : 0,
               polytope = shape ? world->shapes.record[shape].polytope : 0;
     if (!polytope) return;
     const char *hull = (const char *)world->shapes.polytopes.at[polytope];
@@ -25182,13 +25689,13 @@ static void crm3_predict_task(void *context, int begin, int end, int worker) {
             sweep->aabb_clearance)
             continue;
         if (!crm3_speed_is_in_range(world, crm3_add_scaled(bodies->velocity[body].linear, acceleration, seconds)) ||
-            !crm3_point_is_in_range(world, crm3_add(bodies->transform[body].frame.position, sweep->predicted_delta))) {
+            !crm3_point_is_in_range(world, crm3_point_at(bodies->transform[body].position, sweep->predicted_delta))) {
             crm3_mark_diverged(world, &bodies->velocity[body]);
             continue;
         }
         const crm3_motion_bound bound =
-            crm3_motion_bound_make(bodies->transform[body].frame, sweep->predicted_delta, acceleration, seconds, turn);
-        if (i + CRM3_PREFETCH_AHEAD < end) crm3_prefetch_first_hull(world, bodies->stepped[i + CRM3_PREFETCH_AHEAD]);
+            crm3_motion_bound_make(bodies->transform[body], sweep->predicted_delta, acceleration, seconds, turn);
+        if (i + 3 * CRM3_PREFETCH_AHEAD < end) crm3_prefetch_first_hull(world, i + CRM3_PREFETCH_AHEAD);
         if (!crm3_update_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRM3_AABB_CHANGED;
         summary |= CRM3_ANY_AABB_CHANGE;
@@ -25222,10 +25729,10 @@ void crm3_predict_sweeps(crm3_world *world) {
 static void crm3_move_kinematic(crm3_world *world, int body) {
     crm3_body_table *bodies = &world->bodies;
     crm3_velocity *delta = &bodies->delta[body];
-    crm3_frame *frame = &bodies->transform[body].frame;
+    crm3_dframe *frame = &bodies->transform[body];
     delta->linear = crm3_scale(bodies->velocity[body].linear, world->seconds);
     delta->angular = crm3_spin_scale(bodies->velocity[body].angular, world->seconds);
-    frame->position = crm3_add(frame->position, delta->linear);
+    frame->position = crm3_point_at(frame->position, delta->linear);
     if (crm3_spin_length(delta->angular) > 0) frame->rot = crm3_rot_turn(frame->rot, delta->angular);
 }
 
@@ -25237,7 +25744,7 @@ static void crm3_move_kinematic(crm3_world *world, int body) {
 // delta, of length `angle`. If the body has any pairs, its last orientation is then changed to fit the delta instead.
 static void crm3_fit_angular_delta(crm3_world *world, int body, float angle) {
     crm3_body_table *bodies = &world->bodies;
-    const crm3_rot from = bodies->start_transform[body].frame.rot, to = bodies->transform[body].frame.rot;
+    const crm3_rot from = bodies->start_transform[body].rot, to = bodies->transform[body].rot;
     const crm3_spin shortest = crm3_rot_angle_to(from, to);
     const float size = crm3_spin_length(shortest), along = crm3_spin_dot(shortest, bodies->delta[body].angular) / angle;
     if (angle < CRM3_MAX_SHORT_TURN) {
@@ -25250,7 +25757,7 @@ static void crm3_fit_angular_delta(crm3_world *world, int body, float angle) {
         const float signed_size = along < 0 ? -size : size, turns = crm_round((angle - signed_size) / (2 * CRM_PI));
         bodies->delta[body].angular = crm3_spin_scale(shortest, 1 + 2 * CRM_PI * turns / signed_size);
     } else if (bodies->record[body].pair_count > 0) {
-        const crm3_rot fitted = bodies->transform[body].frame.rot = crm3_rot_turn(from, bodies->delta[body].angular);
+        const crm3_rot fitted = bodies->transform[body].rot = crm3_rot_turn(from, bodies->delta[body].angular);
         bodies->velocity[body].angular =
             crm3_spin_rotate(crm3_rot_mul(fitted, crm3_rot_inverse(to)), bodies->velocity[body].angular);
         crm3_update_inverse_inertia(world, body);
@@ -25269,7 +25776,7 @@ CRM_INLINE bool crm3_turns_less_than(const crm3_world *world, int body, float an
         return false;
     const crm3_mass *mass = &bodies->record[body].mass;
     const crm3_spin turn = bodies->delta[body].angular;
-    const crm3_inertia inertia = crm3_inertia_rotate(bodies->transform[body].frame.rot, mass->inertia);
+    const crm3_inertia inertia = crm3_inertia_rotate(bodies->transform[body].rot, mass->inertia);
     const float radius = distance / CRM3_MAX_GYRATION_RADII;
     return crm3_spin_dot(turn, crm3_inertia_apply(inertia, turn)) < mass->mass * radius * radius;
 }
@@ -25327,7 +25834,7 @@ static void crm3_measure_task(void *context, int begin, int end, int worker) {
             crm3_prediction_error(world, body) <= sweep->aabb_slack + CRM3_SLOP * world->unit)
             continue;
         const crm3_motion_bound bound =
-            crm3_motion_bound_make(bodies->start_transform[body].frame, sweep->last_delta,
+            crm3_motion_bound_make(bodies->start_transform[body], sweep->last_delta,
                                    crm3_fitted_acceleration(world, body), world->seconds, bodies->delta[body].angular);
         if (!crm3_enlarge_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRM3_AABB_CHANGED;
@@ -25516,9 +26023,9 @@ crm3_vec crm3_coasting_acceleration(const crm3_world *world, int body, crm3_rot 
 // `contact` and `fixed`.
 CRM_INTERNAL void crm3_prepare_contacts(crm3_world *world, const crm3_step_context *context, crm3_contact_batch *batch);
 
-// Computes the points' arms, Jacobians and base separations again, with the anchors carried by the given transforms.
+// Computes the points' arms, Jacobians and base separations again, with the anchors turned by the given rotations.
 CRM_INTERNAL void crm3_prepare_points_again(const crm3_world *world, crm3_contact_batch *batch,
-                                            const crm3_transform_x8 transform[2]);
+                                            const crm3_rot_x8 rot[2]);
 
 // Stores the forces for the next warm start, takes the step's motion off each manifold's recycle distance, and
 // flags the pairs that need an event or a new manifold.
@@ -25545,6 +26052,18 @@ static crm_lanes crm3_without_rounding(const crm3_contact_batch *batch, const cr
     return crm_lanes_keep(crm_lanes_less(crm_lanes_keep(locked, noise), inverse_mass), inverse_mass);
 }
 
+// From what each contact's arms on side 0 are measured from, to the centre of side 1.
+CRM_INLINE crm3_vec_x8 crm3_contact_offsets(const crm3_world *world, const crm3_contact_batch *batch) {
+    crm3_vec_x8 offsets;
+    CRM_UNROLL for (int lane = 0; lane < CRM_LANES; lane++) {
+        crm3_dvec from = world->bodies.transform[batch->body[0][lane]].position;
+        if (batch->fixed) from = crm3_point_at(from, world->pairs.base[batch->pair[lane]]);
+        crm3_vec_x8_set_lane(&offsets, lane,
+                             crm3_offset_from(from, world->bodies.transform[batch->body[1][lane]].position));
+    }
+    return offsets;
+}
+
 // Prepares each point. With x a centre of mass, r the arm to the anchor on the shape's core and n the normal:
 //
 //   separation     = n . (x1 + r1 - x0 - r0) - radius0 - radius1
@@ -25552,9 +26071,9 @@ static crm_lanes crm3_without_rounding(const crm3_contact_batch *batch, const cr
 //
 // Also finds the centre of friction: the mean of the points, with a weight that falls from one at the deepest point to
 // zero at one speculative distance above it.
-CRM_INLINE void crm3_prepare_points(const crm3_world *world, crm3_contact_batch *batch,
-                                    const crm3_transform_x8 transform[2], const crm3_contact_surface_x8 *surface) {
-    const crm3_vec_x8 normal = batch->normal, between = crm3_vec_x8_sub(transform[1].position, transform[0].position);
+CRM_INLINE void crm3_prepare_points(const crm3_world *world, crm3_contact_batch *batch, const crm3_rot_x8 rot[2],
+                                    const crm3_vec_x8 *between, const crm3_contact_surface_x8 *surface) {
+    const crm3_vec_x8 normal = batch->normal;
     const crm_lanes radii = crm_lanes_add(surface->radius[0], surface->radius[1]);
     crm3_vec_x8 arms[CRM3_MAX_POINTS][2];
     crm_lanes min_separation = crm_lanes_splat(CRM3_UNUSED_SEPARATION);
@@ -25568,7 +26087,7 @@ CRM_INLINE void crm3_prepare_points(const crm3_world *world, crm3_contact_batch 
         CRM_GATHER_MEMBER(arms[points], world->contacts.record, points[points], batch->contact);
         crm_lanes inverse_mass = batch->linear_inverse_mass;
         CRM_UNROLL for (int side = 0; side < 2; side++) {
-            arm[side] = crm3_vec_x8_rotate(transform[side].rot, arm[side]);
+            arm[side] = crm3_vec_x8_rotate(rot[side], arm[side]);
             point->arm_cross_normal[side] = crm3_vec_x8_cross(arm[side], normal);
             point->angular_response[side] =
                 crm3_inertia_x8_apply(batch->inverse_inertia[side], point->arm_cross_normal[side]);
@@ -25576,7 +26095,7 @@ CRM_INLINE void crm3_prepare_points(const crm3_world *world, crm3_contact_batch 
                 inverse_mass, crm3_spin_x8_dot(point->arm_cross_normal[side], point->angular_response[side]));
         }
         const crm_lanes separation =
-            crm_lanes_sub(crm3_vec_x8_dot(crm3_vec_x8_add(between, crm3_vec_x8_sub(arm[1], arm[0])), normal), radii);
+            crm_lanes_sub(crm3_vec_x8_dot(crm3_vec_x8_add(*between, crm3_vec_x8_sub(arm[1], arm[0])), normal), radii);
         if (any_locked) inverse_mass = crm3_without_rounding(batch, arm, radii, inverse_mass);
         point->effective_mass = crm_lanes_keep(in_use, crm_lanes_inverse(inverse_mass));
         point->separation = point->base_separation =
@@ -25615,11 +26134,11 @@ static void crm3_allow_initial_overlap(const crm3_world *world, crm3_contact_bat
     }
 }
 
-void crm3_prepare_points_again(const crm3_world *world, crm3_contact_batch *batch,
-                               const crm3_transform_x8 transform[2]) {
+void crm3_prepare_points_again(const crm3_world *world, crm3_contact_batch *batch, const crm3_rot_x8 rot[2]) {
+    const crm3_vec_x8 between = crm3_contact_offsets(world, batch);
     crm3_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
-    crm3_prepare_points(world, batch, transform, &surface);
+    crm3_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm3_allow_initial_overlap(world, batch);
 }
 
@@ -25699,17 +26218,18 @@ CRM_INLINE void crm3_choose_softness(const crm3_world *world, const crm3_step_co
 }
 
 void crm3_prepare_contacts(crm3_world *world, const crm3_step_context *context, crm3_contact_batch *batch) {
-    crm3_transform_x8 transform[2];
+    const crm3_vec_x8 between = crm3_contact_offsets(world, batch);
+    crm3_rot_x8 rot[2];
     CRM_UNROLL for (int side = 0; side < 2; side++) {
         crm3_inverse_mass_x8 inverse_mass;
-        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         CRM_GATHER(inverse_mass, world->bodies.inverse_mass, batch->body[side]);
         batch->inverse_mass[side] = inverse_mass.linear;
         batch->inverse_inertia[side] = inverse_mass.angular;
     }
     crm3_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
-    const crm3_vec_x8 normal = batch->normal = crm3_vec_x8_rotate(transform[0].rot, surface.normal);
+    const crm3_vec_x8 normal = batch->normal = crm3_vec_x8_rotate(rot[0], surface.normal);
     batch->linear_inverse_mass = crm3_vec_x8_dot(
         normal, crm3_vec_x8_mul(normal, crm3_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
     crm3_choose_softness(world, context, batch);
@@ -25721,7 +26241,7 @@ void crm3_prepare_contacts(crm3_world *world, const crm3_step_context *context, 
     batch->total_normal_impulse = crm_lanes_zero();
     batch->bounces = false;
     batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
-    crm3_prepare_points(world, batch, transform, &surface);
+    crm3_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm3_allow_initial_overlap(world, batch);
     batch->tangent_mass = crm3_tangent_mass(batch);
 
@@ -26033,7 +26553,7 @@ enum {
 typedef struct crm3_impact_body {
     crm3_velocity velocity;
     crm3_inverse_mass inverse_mass;
-    crm3_frame frame;
+    crm3_dframe frame;
     crm3_vec acceleration;
     int body; // its index in the world
     bool dynamic;
@@ -26121,9 +26641,12 @@ CRM_INLINE bool crm3_has_many_joints(const crm3_world *world, int body) {
     return world->bodies.record[body].joint_count * CRM3_DOFS > CRM3_MAX_IMPACT_JOINT_ROWS;
 }
 
-// So many slops, for a body with the given frame. Far from the origin, positions are coarser than any such tolerance.
-CRM_INLINE float crm3_impact_margin(const crm3_pair *pair, float slops, crm3_frame frame) {
-    return slops * pair->slop + 2 * CRM3_ROUNDING_ERROR * crm3_largest(crm3_abs(frame.position));
+// So many slops, and what rounding leaves uncertain between a pair's bodies at the given frames.
+CRM_INLINE float crm3_impact_margin(const crm3_world *world, int pair, float slops, const crm3_dframe frames[2]) {
+    const int *body = world->pairs.bodies[pair].body;
+    const crm3_dvec base = crm3_point_at(frames[0].position, crm3_manifold_base(world, body[0], body[1]));
+    return slops * world->pairs.pair[pair].slop +
+           2 * CRM3_ROUNDING_ERROR * crm3_largest(crm3_abs(crm3_offset_from(base, frames[1].position)));
 }
 
 // Whether a pair counts as a lasting contact for the rest of the step, and so takes part, without restitution, in the
@@ -26430,7 +26953,7 @@ bool crm3_freeze_body(crm3_world *world, int body, int followed_body, double tim
     if (!crm3_sweep_sensors_of(world, body, time)) return false;
     crm3_body_trajectory *trajectory = crm3_begin_trajectory(world, body, time);
     if (!trajectory) return false;
-    const crm3_frame frame = crm3_path_frame(&trajectory->path, time);
+    const crm3_dframe frame = crm3_path_frame(&trajectory->path, time);
     if (!trajectory->frozen) {
         trajectory->frozen_velocity = crm3_velocity_at_time(world, body, &trajectory->path, frame, time);
         trajectory->frozen_velocity.angular =
@@ -26448,7 +26971,7 @@ bool crm3_freeze_body(crm3_world *world, int body, int followed_body, double tim
         crm3_path followed_path;
         crm3_body_path(world, followed_body, &followed_path);
         trajectory->path.pivot.position = crm3_path_frame(&followed_path, time).position;
-        trajectory->path.center = crm3_frame_local(trajectory->path.pivot, frame.position);
+        trajectory->path.center = crm3_dframe_local(trajectory->path.pivot, frame.position);
         trajectory->path.velocity = followed_path.velocity;
         trajectory->path.rate = followed_path.rate;
     }
@@ -26735,7 +27258,7 @@ void crm3_depenetrate(const crm3_world *world, crm3_impact_island *island) {
                             crm_max(world->bodies.sweep[body->body].min_extent, CRM3_MIN_THICKNESS * world->unit);
         const float length = crm3_length(moves[i]);
         if (length > limit) moves[i] = crm3_scale(moves[i], limit / length);
-        body->frame.position = crm3_add(body->frame.position, moves[i]);
+        body->frame = crm3_dframe_moved(body->frame, moves[i]);
     }
     for (int i = 0; i < island->contact_count; i++) {
         crm3_impact_contact *contact = &island->contacts[i];
@@ -26997,17 +27520,19 @@ bool crm3_solve_impact_island(crm3_world *world, crm3_impact_island *island, boo
 // The reported point is the mean of the contact's points, weighted by their normal impulses.
 static bool crm3_report_impact_contact(crm3_world *world, const crm3_impact_island *island,
                                        const crm3_impact_contact *contact) {
-    crm3_impact_report report = {crm3_zero(), contact->manifold.normal, (float)island->time, contact->closing_speed, 0,
-                                 0,           contact->restitution};
+    crm3_impact_report report = {
+        crm3_dvec_zero(),    contact->manifold.normal, (float)island->time, contact->closing_speed, 0, 0,
+        contact->restitution};
+    crm3_vec arm = crm3_zero();
     for (int j = contact->first_point; j < contact->first_point + contact->point_count; j++) {
         const crm3_impact_point *point = &island->problem.points[j];
         const float normal_impulse = crm3_dot(point->impulse, point->normal);
         report.impulse += normal_impulse;
         report.energy -= crm3_impact_point_work(&island->problem, point);
-        report.point = crm3_add_scaled(report.point, point->arm[1], normal_impulse);
+        arm = crm3_add_scaled(arm, point->arm[1], normal_impulse);
     }
     if (!(report.impulse > CRM_TINY)) return true;
-    report.point = crm3_add_scaled(contact->manifold.body[1].position, report.point, 1 / report.impulse);
+    report.point = crm3_point_at(contact->manifold.body[1].position, crm3_scale(arm, 1 / report.impulse));
     return crm3_set_touching(world, contact->pair, true, report.time) &&
            crm3_report_impact(world, contact->pair, &report) &&
            crm3_set_touching(world, contact->pair, !contact->bounces, report.time);
@@ -27026,7 +27551,7 @@ bool crm3_report_impact_island(crm3_world *world, crm3_impact_island *island) {
 
 // Finds the parts that a terrain pair touches with its bodies at the frames, and merges those in one plane. With a
 // sub-pair for `hit`, the first manifold has that part, and there is none unless that part touches.
-CRM_INTERNAL void crm3_find_touching_parts(crm3_world *world, int index, int hit, const crm3_frame frames[2],
+CRM_INTERNAL void crm3_find_touching_parts(crm3_world *world, int index, int hit, const crm3_dframe frames[2],
                                            crm3_manifold_set *set);
 
 // The sub-pair to stand for a part in an impact, which is created if need be. The caller has reserved the room. Given
@@ -27129,7 +27654,7 @@ static void crm3_add_impact_contact(crm3_world *world, crm3_impact_island *islan
     crm3_impact_contact *contact = crm3_begin_impact_contact(world, island, index);
     if (!contact) return;
     const crm3_pair *pair = &world->pairs.pair[index];
-    const float margin = crm3_impact_margin(pair, slops, contact->manifold.body[1]);
+    const float margin = crm3_impact_margin(world, contact->pair, slops, contact->manifold.body);
     crm3_axis_cache cache = pair->cache;
     crm3_count_work(world, CRM3_WORK_OF_MANIFOLD, 1);
     crm3_collide_pair(world, pair, margin, &cache, &contact->manifold);
@@ -27417,8 +27942,7 @@ static float crm3_speed_before_limit(const crm3_world *world, const crm3_joint_r
         bodies->trajectory[a] || bodies->trajectory[b] || !(remaining > 0))
         return 0;
     crm3_jacobian_row at_end[CRM3_JOINT_ROWS];
-    crm3_compute_jacobian(world, row->joint, joint_edge->layout, bodies->transform[a].frame, bodies->transform[b].frame,
-                          at_end);
+    crm3_compute_jacobian(world, row->joint, joint_edge->layout, bodies->transform[a], bodies->transform[b], at_end);
     const float end = at_end[row->index].position, travel = end - row->jacobian.position;
     const float tolerance = crm3_limit_tolerance(world, row),
                 start_speed =
@@ -27430,10 +27954,10 @@ static float crm3_speed_before_limit(const crm3_world *world, const crm3_joint_r
 
 bool crm3_joint_reached_limit(const crm3_world *world, int joint) {
     const crm3_joint_edge *joint_edge = &world->joints.edge[joint];
-    const crm3_transform *start = world->bodies.start_transform;
+    const crm3_dframe *start = world->bodies.start_transform;
     crm3_jacobian_row rows[CRM3_JOINT_ROWS];
-    crm3_compute_jacobian(world, joint, joint_edge->layout, start[joint_edge->body[0]].frame,
-                          start[joint_edge->body[1]].frame, rows);
+    crm3_compute_jacobian(world, joint, joint_edge->layout, start[joint_edge->body[0]], start[joint_edge->body[1]],
+                          rows);
     crm3_joint_row row;
     CRM_CLEAR(row);
     row.joint = joint;
@@ -27866,7 +28390,7 @@ static crm3_impact_report crm3_describe_impact(const crm3_world *world, const cr
         const crm3_impact_point *point = &island->problem.points[i];
         arm = crm3_add_scaled(arm, point->arm[1], crm3_dot(point->impulse, point->normal) / report.impulse);
     }
-    report.point = crm3_add(contact->manifold.body[1].position, arm);
+    report.point = crm3_point_at(contact->manifold.body[1].position, arm);
     return report;
 }
 
@@ -27934,7 +28458,7 @@ static unsigned crm3_add_touching_facets(crm3_near_search *search, crm3_facet_ba
     return left;
 }
 
-void crm3_find_touching_parts(crm3_world *world, int index, int hit, const crm3_frame frames[2],
+void crm3_find_touching_parts(crm3_world *world, int index, int hit, const crm3_dframe frames[2],
                               crm3_manifold_set *set) {
     const crm3_pair *pair = &world->pairs.pair[index];
     crm3_touching_search touching;
@@ -27954,7 +28478,7 @@ void crm3_find_touching_parts(crm3_world *world, int index, int hit, const crm3_
     if (!crm3_body_is(world, world->pairs.bodies[index].body[0], CRM3_IS_KINEMATIC))
         search.visit_batch = crm3_add_touching_facets;
     search.context = &touching;
-    search.margin = search.target = crm3_impact_margin(pair, CRM3_TOUCHING_SLOPS, frames[1]);
+    search.margin = search.target = crm3_impact_margin(world, index, CRM3_TOUCHING_SLOPS, frames);
     crm3_begin_merging(set, world, pair, frames, 0);
     if (hit) {
         crm3_add_touching_part(&search, world->pairs.pair[hit].part);
@@ -28474,10 +28998,10 @@ static float crm3_projection_interval(const crm3_world *world, const crm3_impuls
     return remaining / crm_max(crm_round(intervals + 0.4f), 1);
 }
 
-static crm3_frame crm3_predict_impact_body(const crm3_impact_body *body, float seconds) {
+static crm3_dframe crm3_predict_impact_body(const crm3_impact_body *body, float seconds) {
     const crm3_vec mean = crm3_add_scaled(body->velocity.linear, body->acceleration, 0.5f * seconds);
-    return crm3_frame_make(crm3_add_scaled(body->frame.position, mean, seconds),
-                           crm3_rot_turn(body->frame.rot, crm3_spin_scale(body->velocity.angular, seconds)));
+    return crm3_dframe_make(crm3_point_at(body->frame.position, crm3_scale(mean, seconds)),
+                            crm3_rot_turn(body->frame.rot, crm3_spin_scale(body->velocity.angular, seconds)));
 }
 
 // Bounds each row's speed so that, to first order, its position after `seconds` is the one allowed:
@@ -28487,7 +29011,7 @@ static crm3_frame crm3_predict_impact_body(const crm3_impact_body *body, float s
 // Returns the largest predicted error, in units of the tolerance.
 static float crm3_set_projection_targets(const crm3_world *world, crm3_impulse_problem *problem, float seconds) {
     float max_error = 0;
-    crm3_frame predicted_frames[CRM3_MAX_IMPACT_BODIES];
+    crm3_dframe predicted_frames[CRM3_MAX_IMPACT_BODIES];
     crm3_jacobian_row rows[CRM3_JOINT_ROWS];
     for (int i = 0; i < problem->body_count; i++)
         predicted_frames[i] = crm3_predict_impact_body(&problem->bodies[i], seconds);
@@ -28676,7 +29200,8 @@ static float crm3_path_change(const crm3_world *world, int body, const crm3_path
     const float speed = crm3_distance(velocity, path->velocity) +
                         0.5f * remaining * crm3_distance(old.acceleration, path->acceleration) +
                         crm3_spin_length(crm3_spin_sub(old.rate, path->rate)) * world->bodies.sweep[body].max_extent;
-    return crm3_distance(crm3_path_frame(&old, path->start).position, path->pivot.position) + speed * remaining;
+    return crm3_length(crm3_offset_from(crm3_path_frame(&old, path->start).position, path->pivot.position)) +
+           speed * remaining;
 }
 
 // Sweeps the pairs of the bodies whose paths have changed, and those of the island's contacts that have no such body.
@@ -28768,7 +29293,7 @@ bool crm3_reschedule_pair(crm3_world *world, int pair, double time) {
 bool crm3_find_trajectory_pairs(crm3_world *world, int body) {
     const crm3_path path = crm3_trajectory_of(world, body)->path;
     const float remaining = (float)((double)world->seconds - path.start);
-    const crm3_frame from = crm3_path_frame(&path, path.start);
+    const crm3_dframe from = crm3_path_frame(&path, path.start);
     crm3_motion_bound bound = crm3_motion_bound_make(from, crm3_path_delta(&path, remaining), path.acceleration,
                                                      remaining, crm3_spin_scale(path.rate, remaining));
     bound.margin = crm_min(bound.angle, 2) * crm3_length(path.center);
@@ -28840,7 +29365,7 @@ static bool crm3_spheres_stay_apart(const crm3_world *world, int index) {
     const int *body = world->pairs.bodies[index].body;
     const crm3_body_sweep *a = &bodies->sweep[body[0]], *b = &bodies->sweep[body[1]];
     const crm3_vec offset =
-        crm3_sub(bodies->start_transform[body[1]].frame.position, bodies->start_transform[body[0]].frame.position);
+        crm3_offset_from(bodies->start_transform[body[0]].position, bodies->start_transform[body[1]].position);
     return crm3_bounding_distance(a, b, offset, crm3_sub(b->last_delta, a->last_delta)) > 2 * (a->sagitta + b->sagitta);
 }
 
@@ -28921,7 +29446,7 @@ enum {
 };
 
 static float crm3_swept_separation(const crm3_swept_shape shapes[2], crm3_pair *pair, double time) {
-    const crm3_vec base = shapes[1].path.pivot.position;
+    const crm3_dvec base = shapes[1].path.pivot.position;
     const crm3_frame between = crm3_frame_between(crm3_swept_shape_at(&shapes[0], time, base).shape,
                                                   crm3_swept_shape_at(&shapes[1], time, base).shape);
     crm3_manifold manifold;
@@ -28932,8 +29457,8 @@ static float crm3_swept_separation(const crm3_swept_shape shapes[2], crm3_pair *
 // When a pair that overlaps by `depth` at `from` has separated, or a time past `to`.
 static double crm3_find_exit(const crm3_swept_shape shapes[2], crm3_pair *pair, double from, double to, float depth) {
     const float span = (float)(to - from), exit_separation = CRM3_TOUCHING_SLOPS * pair->slop;
-    float travel = crm3_distance(crm3_swept_shape_at(&shapes[0], from, crm3_zero()).velocity,
-                                 crm3_swept_shape_at(&shapes[1], from, crm3_zero()).velocity) *
+    float travel = crm3_distance(crm3_swept_shape_at(&shapes[0], from, crm3_dvec_zero()).velocity,
+                                 crm3_swept_shape_at(&shapes[1], from, crm3_dvec_zero()).velocity) *
                    span;
     travel += crm3_distance(shapes[0].path.acceleration, shapes[1].path.acceleration) * span * span;
     for (int side = 0; side < 2; side++)
@@ -29281,7 +29806,7 @@ void crm3_body_path(const crm3_world *world, int body, crm3_path *path) {
         return;
     }
     path->start = 0;
-    path->pivot = bodies->start_transform[body].frame;
+    path->pivot = bodies->start_transform[body];
     path->center = crm3_zero();
     path->acceleration =
         crm3_velocity_is_zero(&bodies->delta[body]) ? crm3_zero() : crm3_fitted_acceleration(world, body);
@@ -29310,7 +29835,7 @@ static crm3_spin crm3_free_angular_velocity(const crm3_world *world, int body, c
                              : spin;
 }
 
-crm3_velocity crm3_velocity_at_time(const crm3_world *world, int body, const crm3_path *path, crm3_frame frame,
+crm3_velocity crm3_velocity_at_time(const crm3_world *world, int body, const crm3_path *path, crm3_dframe frame,
                                     double time) {
     crm3_velocity velocity = world->bodies.velocity[body];
     if (world->bodies.trajectory[body]) {
@@ -29322,8 +29847,8 @@ crm3_velocity crm3_velocity_at_time(const crm3_world *world, int body, const crm
     } else if (crm3_body_is(world, body, CRM3_IS_DYNAMIC)) {
         const float remaining = (float)((double)world->seconds - time);
         velocity.linear = crm3_add_scaled(velocity.linear, path->acceleration, -remaining);
-        velocity.angular = crm3_free_angular_velocity(world, body, velocity.angular,
-                                                      world->bodies.transform[body].frame.rot, frame.rot, remaining);
+        velocity.angular = crm3_free_angular_velocity(world, body, velocity.angular, world->bodies.transform[body].rot,
+                                                      frame.rot, remaining);
     }
     return velocity;
 }
@@ -29354,7 +29879,7 @@ crm3_body_trajectory *crm3_begin_trajectory(crm3_world *world, int body, double 
 void crm3_finish_trajectory(crm3_world *world, const crm3_body_trajectory *trajectory) {
     crm3_body_table *bodies = &world->bodies;
     const int body = trajectory->body;
-    const crm3_frame frame = crm3_path_frame(&trajectory->path, (double)world->seconds);
+    const crm3_dframe frame = crm3_path_frame(&trajectory->path, (double)world->seconds);
     crm3_velocity velocity = trajectory->frozen_velocity;
     if (trajectory->frozen) {
         const crm3_spin local = trajectory->frozen_velocity.angular;
@@ -29364,7 +29889,7 @@ void crm3_finish_trajectory(crm3_world *world, const crm3_body_trajectory *traje
         velocity = crm3_velocity_at_time(world, body, &trajectory->path, frame, (double)world->seconds);
         velocity.angular = crm3_spin_scale(velocity.angular, 1 / (1 + bodies->load[body].angular_damping * elapsed));
     }
-    bodies->transform[body].frame = frame;
+    bodies->transform[body] = frame;
     bodies->velocity[body] = velocity;
     if (!crm3_point_is_in_range(world, frame.position) || !crm3_velocity_is_in_range(world, &velocity))
         crm3_flag_divergence(world);
@@ -29468,8 +29993,6 @@ void crm3_link_coupling_edges(crm3_world *world) {
     for (int i = 0; i < solver->coupling.constraints.count; i++)
         solver->islands.at[solver->island_of.at[solver->coupling.constraints.at[i].body]].constraint_count++;
 }
-
-static const int crm3_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
 
 static crm3_velocity crm3_velocity_x8_lane(const crm3_velocity_x8 *wide, int lane) {
     crm3_velocity lanes[CRM_LANES];
@@ -29842,10 +30365,10 @@ static void crm3_add_field_forces(const crm3_world *world, crm3_body_batch *batc
 //   v(h) = v + velocity_gain - decay v,  velocity_gain = a t,  decay = c t,  t = (1 - exp(-c h)) / c
 void crm3_prepare_bodies(crm3_world *world, const crm3_step_context *context, crm3_body_batch *batch) {
     const crm3_body_table *bodies = &world->bodies;
-    crm3_transform_x8 transform;
+    crm3_rot_x8 rot;
     crm3_inverse_mass_x8 inverse_mass;
     crm3_load_x8 load;
-    CRM_GATHER(transform, bodies->transform, batch->body);
+    CRM_GATHER_MEMBER(rot, bodies->transform, rot, batch->body);
     CRM_GATHER(inverse_mass, bodies->inverse_mass, batch->body);
     CRM_GATHER(load, bodies->load, batch->body);
     CRM_GATHER(batch->free_velocity, bodies->velocity, batch->body);
@@ -29869,7 +30392,7 @@ void crm3_prepare_bodies(crm3_world *world, const crm3_step_context *context, cr
     batch->angular_decay = crm_lanes_min(crm_lanes_mul(load.angular_damping, angular_time), crm_lanes_splat(1));
     batch->delta.linear = crm3_vec_x8_zero();
     batch->delta.angular = crm3_spin_x8_zero();
-    crm3_orientation_x8_begin(&batch->orientation, transform.rot, bodies->inertia, batch->body);
+    crm3_orientation_x8_begin(&batch->orientation, rot, bodies->inertia, batch->body);
 }
 
 // Applies brakes and floor friction to the velocities `unbraked`, of which `warm_start` came from constraints. Coming
@@ -29880,7 +30403,7 @@ static void crm3_brake_bodies(crm3_world *world, crm3_body_batch *batch, const c
     const crm3_body_table *bodies = &world->bodies;
     for (unsigned remaining = batch->braking; remaining; remaining &= remaining - 1) {
         const int body = batch->body[crm_lowest_bit(remaining)];
-        crm3_rot rot = bodies->transform[body].frame.rot;
+        crm3_rot rot = bodies->transform[body].rot;
         if (!first && world->forces->effects[body].floor.footing == CRM_FLOOR_DRIVING)
             rot = crm3_rot_turn(rot, bodies->delta[body].angular);
         crm3_apply_brakes(world, body, rot, batch->h, &bodies->velocity[body], &crm3_rolling_of(world, body)->end);
@@ -29968,24 +30491,27 @@ void crm3_integrate_positions(crm3_world *world, const crm3_step_context *contex
 
 // Flags the world if any of eight bodies is near to diverging. A NaN in any term makes the sum NaN, which fails the
 // test.
-CRM_INLINE void crm3_check_bodies(crm3_world *world, const crm3_body_batch *batch, crm3_vec_x8 position) {
+CRM_INLINE void crm3_check_bodies(crm3_world *world, const crm3_body_batch *batch) {
     crm3_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);
-    const float limit = crm_min(CRM3_BLOW_UP_DISTANCE, CRM3_BLOW_UP_SPEED) * crm_min(world->unit, 1);
-    const crm_lanes linear = crm_lanes_add(crm3_vec_x8_dot(position, position), crm3_vec_x8_dot(v.linear, v.linear));
-    const crm_lanes size = crm_lanes_add(linear, crm3_spin_x8_dot(v.angular, v.angular));
+    const float limit = CRM3_BLOW_UP_SPEED * crm_min(world->unit, 1);
+    const crm_lanes size = crm_lanes_add(crm3_vec_x8_dot(v.linear, v.linear), crm3_spin_x8_dot(v.angular, v.angular));
     if (crm_lanes_bits(crm_lanes_less(size, crm_lanes_splat(0.5f * limit * limit))) != 0xFF)
         crm3_flag_divergence(world);
 }
 
 void crm3_store_bodies(crm3_world *world, const crm3_body_batch *batch) {
     crm3_body_table *bodies = &world->bodies;
-    crm3_transform_x8 transform;
-    CRM_GATHER(transform, bodies->transform, batch->body);
-    transform.position = crm3_vec_x8_add(transform.position, batch->delta.linear);
-    transform.rot = crm3_orientation_x8_rotation(&batch->orientation);
-    CRM_SCATTER(transform, bodies->transform, batch->body);
-    crm3_check_bodies(world, batch, transform.position);
+    const crm3_transform_x8 transform = {crm3_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
+    crm3_transform moves[CRM_LANES];
+    CRM_SCATTER(transform, moves, crm3_lanes_in_order);
+    // The last body of a batch may repeat.
+    for (int lane = 0; lane < CRM_LANES && (lane == 0 || batch->body[lane] != batch->body[lane - 1]); lane++) {
+        crm3_dframe *frame = &bodies->transform[batch->body[lane]];
+        *frame = crm3_dframe_at(frame->position, moves[lane].frame);
+        if (!crm3_point_is_in_range(world, frame->position)) crm3_flag_divergence(world);
+    }
+    crm3_check_bodies(world, batch);
     if (CRM3_SPIN_AXES == 1) return;
     crm3_inverse_mass_x8 inverse_mass;
     CRM_GATHER(inverse_mass, bodies->inverse_mass, batch->body);
@@ -30598,16 +31124,13 @@ bool crm3_report_breaks(crm3_world *world) {
     if (!crm_atomic_load(&world->solver->any_joint_broken) || !crm3_wants_event(world, CRM_JOINT_BREAK)) return true;
     for (int joint = 1; joint < world->joints.slots.all.count; joint++) {
         if (!crm3_joint_is_broken(world, joint)) continue;
-        crm3_event event;
-        CRM_CLEAR(event);
-        event.type = CRM_JOINT_BREAK;
-        event.time = world->seconds;
-        event.joint = crm3_joint_handle(world, joint);
-        event.body_a = crm3_joint_body(world, joint, 0);
-        event.body_b = crm3_joint_body(world, joint, 1);
-        event.point = crm3_joint_anchor(world, joint, 1);
-        event.force = crm3_breaking_force(world, joint);
-        if (!CRM_PUSH(&world->memory, world->pending_events, event)) return false;
+        if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 1)) return false;
+        crm3_event *event = crm3_append_event(world, CRM_JOINT_BREAK, crm3_joint_anchor(world, joint, 1));
+        event->time = world->seconds;
+        event->joint = crm3_joint_handle(world, joint);
+        event->body_a = crm3_joint_body(world, joint, 0);
+        event->body_b = crm3_joint_body(world, joint, 1);
+        event->force = crm3_breaking_force(world, joint);
     }
     return true;
 }
@@ -30632,16 +31155,16 @@ void crm3_finish_breaks(crm3_world *world, bool step_succeeded) {
 // bodies' own turning.
 CRM_INTERNAL float crm3_joint_curving(const crm3_world *world, int joint);
 
-static crm3_vec crm3_velocity_of_point(const crm3_world *world, int body, crm3_vec point) {
+static crm3_vec crm3_velocity_of_point(const crm3_world *world, int body, crm3_dvec point) {
     return crm3_point_velocity(&world->bodies.velocity[body],
-                               crm3_sub(point, world->bodies.transform[body].frame.position));
+                               crm3_offset_from(world->bodies.transform[body].position, point));
 }
 
 float crm3_joint_curving(const crm3_world *world, int joint) {
     const crm3_joint_edge *joint_edge = &world->joints.edge[joint];
     const int *body = joint_edge->body;
     if (crm3_joint_has(joint_edge->layout.type, CRM3_JOINT_FOLLOWS_PATH)) {
-        const crm3_vec anchor = crm3_joint_anchor(world, joint, 1);
+        const crm3_dvec anchor = crm3_joint_anchor(world, joint, 1);
         const float speed = crm3_distance(crm3_velocity_of_point(world, body[0], anchor),
                                           crm3_velocity_of_point(world, body[1], anchor));
         return speed * speed *
@@ -30650,8 +31173,8 @@ float crm3_joint_curving(const crm3_world *world, int joint) {
     }
     float most = 0;
     for (int side = 0; side < 2 && crm3_joint_has(joint_edge->layout.type, CRM3_JOINT_PULLS_TWO_WAYS); side++) {
-        const crm3_vec anchor = crm3_joint_anchor(world, joint, side);
-        const crm3_vec rope = crm3_sub(anchor, crm3_detail_of(world, joint)->pulley[side]);
+        const crm3_dvec anchor = crm3_joint_anchor(world, joint, side);
+        const crm3_vec rope = crm3_offset_from(crm3_detail_of(world, joint)->pulley[side], anchor);
         const float length = crm_max(crm3_length(rope), crm3_pulley_stop(world).low);
         const crm3_spin moment = crm3_cross(rope, crm3_velocity_of_point(world, body[side], anchor));
         most = crm_max(most, crm3_spin_dot(moment, moment) / (length * length * length));
@@ -30669,8 +31192,8 @@ bool crm3_joint_is_out_of_place(const crm3_world *world, int joint) {
     const crm3_joint_edge *joint_edge = &world->joints.edge[joint];
     const crm3_row_layout layout = joint_edge->layout;
     crm3_jacobian_row rows[CRM3_JOINT_ROWS];
-    crm3_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]].frame,
-                          world->bodies.transform[joint_edge->body[1]].frame, rows);
+    crm3_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]],
+                          world->bodies.transform[joint_edge->body[1]], rows);
     for (int i = 0; i < layout.rows; i++) {
         float error = crm_abs(rows[i].position);
         if (i >= layout.locked) {
@@ -30851,15 +31374,19 @@ CRM_INTERNAL void crm3_compute_path_joint(const crm3_world *world, int joint, co
 
 // The rows of gears, of a rack and pinion, and of a pulley.
 
-// Where a joint's bodies are. Each centre of mass is at its frame's position plus its displacement.
+// Where a joint's bodies are. Each one's crm3_joint_base is at its frame's position plus its displacement.
 typedef struct crm3_transmission_pose {
-    crm3_frame body[2];
+    crm3_dframe body[2];
     crm3_vec displacement[2];
-    crm3_vec center_offset; // from a's centre of mass to b's
+    crm3_vec center_offset; // from a's to b's
 } crm3_transmission_pose;
 
-CRM_INLINE crm3_transmission_pose crm3_transmission_pose_at(crm3_frame a, crm3_frame b) {
-    const crm3_transmission_pose pose = {{a, b}, {crm3_zero(), crm3_zero()}, crm3_sub(b.position, a.position)};
+// For bodies whose centres of mass have the frames a and b.
+CRM_INLINE crm3_transmission_pose crm3_transmission_pose_at(const crm3_world *world, int joint, crm3_dframe a,
+                                                            crm3_dframe b) {
+    a = crm3_joint_base(world, joint, 0, a);
+    b = crm3_joint_base(world, joint, 1, b);
+    const crm3_transmission_pose pose = {{a, b}, {crm3_zero(), crm3_zero()}, crm3_offset_from(a.position, b.position)};
     return pose;
 }
 
@@ -31013,29 +31540,27 @@ void crm3_compute_jacobian_x8(crm3_row_layout layout, const crm3_joint_frames_x8
 }
 
 // Runs the wide routine with the same joint in every lane, so that both give the same bits.
-void crm3_compute_jacobian(const crm3_world *world, int joint, crm3_row_layout layout, crm3_frame a, crm3_frame b,
+void crm3_compute_jacobian(const crm3_world *world, int joint, crm3_row_layout layout, crm3_dframe a, crm3_dframe b,
                            crm3_jacobian_row *rows) {
+    const crm3_transmission_pose pose = crm3_transmission_pose_at(world, joint, a, b);
     if (crm3_joint_has(layout.type, CRM3_JOINT_TRANSMITS)) {
-        const crm3_transmission_pose pose = crm3_transmission_pose_at(a, b);
         crm3_joint_progress progress = crm3_detail_of(world, joint)->progress;
         crm3_transmission_rows(world, joint, &pose, world->joints.forces[joint].reaction.angle, &progress, rows);
         rows[0].transmits = true;
         return;
     }
     const int same[CRM_LANES] = {0};
-    const crm3_transform transforms[2] = {{a}, {b}};
-    crm3_transform_x8 body[2];
     crm3_joint_frames_x8 frames;
     CRM_GATHER(frames, world->joints.frames + joint, same);
-    for (int side = 0; side < 2; side++) CRM_GATHER(body[side], transforms + side, same);
-    const crm3_rot_x8 rot[2] = {body[0].rot, body[1].rot};
+    crm3_rot_x8 rot[2];
+    for (int side = 0; side < 2; side++) CRM_GATHER_MEMBER(rot[side], pose.body + side, rot, same);
     crm_lanes angle = crm_lanes_splat(world->joints.forces[joint].reaction.angle);
     crm3_joint_jacobian wide;
     crm_lanes arm_length[2];
     for (int side = 0; side < 2; side++)
         arm_length[side] = crm_lanes_scale(crm3_vec_x8_length(frames.frame[side].position),
                                            crm3_body_is(world, world->joints.edge[joint].body[side], CRM3_IS_DYNAMIC));
-    const crm3_vec_x8 center_offset = crm3_vec_x8_sub(body[1].position, body[0].position);
+    const crm3_vec_x8 center_offset = crm3_vec_x8_splat(pose.center_offset);
     if (crm3_joint_has(layout.type, CRM3_JOINT_FOLLOWS_PATH))
         crm3_compute_path_joint(world, joint, &frames, arm_length, rot, center_offset, &angle, &wide);
     else
@@ -31054,15 +31579,31 @@ void crm3_compute_jacobian(const crm3_world *world, int joint, crm3_row_layout l
 // rad/s: a change of a motor's speed that turns a contact's normal by a tenth of a radian in a step at 60 Hz.
 #define CRM3_SUDDEN_MOTOR_SPEED 6.0f
 
-crm3_frame crm3_joint_world_frame(const crm3_world *world, int joint, int side) {
+crm3_dvec crm3_local_anchor(const crm3_world *world, int joint, int side) {
+    return crm3_point_at(crm3_dvec_of(world->joints.bases[joint].on[side]),
+                         world->joints.frames[joint].frame[side].position);
+}
+
+void crm3_set_local_anchor(crm3_world *world, int joint, int side, crm3_dvec anchor) {
+    const bool is_static = crm3_body_is_static(world, world->joints.edge[joint].body[side]);
+    const crm3_vec base = world->joints.bases[joint].on[side] = is_static ? crm3_dvec_round(anchor) : crm3_zero();
+    world->joints.frames[joint].frame[side].position = crm3_offset_from(crm3_dvec_of(base), anchor);
+}
+
+void crm3_set_world_anchor(crm3_world *world, int joint, int side, crm3_dvec anchor) {
+    const crm3_dframe *body = &world->bodies.transform[world->joints.edge[joint].body[side]];
+    crm3_set_local_anchor(world, joint, side, crm3_dvec_unrotate(body->rot, crm3_dvec_sub(anchor, body->position)));
+}
+
+crm3_dframe crm3_joint_world_frame(const crm3_world *world, int joint, int side) {
     const crm3_joint_edge *joint_edge = &world->joints.edge[joint];
-    const crm3_frame frame =
-        crm3_frame_mul(world->bodies.transform[joint_edge->body[side]].frame, world->joints.frames[joint].frame[side]);
+    const crm3_dframe frame =
+        crm3_dframe_mul(crm3_present_joint_base(world, joint, side), world->joints.frames[joint].frame[side]);
     if (side || !crm3_joint_has(joint_edge->layout.type, CRM3_JOINT_FOLLOWS_PATH)) return frame;
     crm3_joint_progress progress = crm3_detail_of(world, joint)->progress;
     const crm3_spline_point point =
-        crm3_follow_path(world, joint, crm3_frame_local(frame, crm3_joint_anchor(world, joint, 1)), &progress);
-    return crm3_frame_mul(frame, crm3_frame_make(point.position, crm3_rot_along(point.tangent, point.up)));
+        crm3_follow_path(world, joint, crm3_dframe_local(frame, crm3_joint_anchor(world, joint, 1)), &progress);
+    return crm3_dframe_mul(frame, crm3_frame_make(point.position, crm3_rot_along(point.tangent, point.up)));
 }
 
 void crm3_wake_joint(crm3_world *world, int joint) {
@@ -31359,24 +31900,34 @@ static void crm3_load_break_thresholds(const crm3_world *world, crm3_joint_batch
     batch->break_torque = crm_lanes_load(torque);
 }
 
+// From what each joint's frame on a is measured from, to the same on b.
+CRM_INLINE crm3_vec_x8 crm3_center_offsets(const crm3_world *world, const crm3_joint_batch *batch) {
+    crm3_vec_x8 offsets;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        crm3_dvec center[2];
+        CRM_UNROLL for (int side = 0; side < 2; side++) center[side] =
+            batch->dynamic[side] ? world->bodies.transform[batch->body[side][lane]].position
+                                 : crm3_present_joint_base(world, batch->joint[lane], side).position;
+        crm3_vec_x8_set_lane(&offsets, lane, crm3_offset_from(center[0], center[1]));
+    }
+    return offsets;
+}
+
 void crm3_prepare_joints(const crm3_world *world, const crm3_link_table *links, const crm3_step_context *context,
                          crm3_joint_batch *batch) {
     CRM_ASSERT((batch->dynamic[0] || batch->dynamic[1]) && !(batch->in_loop && batch->closes_loop));
     const crm3_joint_table *joints = &world->joints;
-    crm3_transform_x8 frame[2];
     CRM_GATHER(batch->frames, joints->frames, batch->joint);
     CRM_GATHER_MEMBER(batch->reaction, joints->forces, reaction, batch->joint);
-    for (int side = 0; side < 2; side++) {
-        CRM_GATHER(frame[side], world->bodies.transform, batch->body[side]);
+    for (int side = 0; side < 2; side++)
         batch->arm_length[side] =
             crm_lanes_scale(crm3_vec_x8_length(batch->frames.frame[side].position), batch->dynamic[side]);
-    }
     // A joint in a loop is a spring that stiffens with the substep rate. So that one which was stretched at a lower
     // rate gains no energy, its greatest force stays the same.
     const bool may_stretch = batch->in_loop || batch->closes_loop;
     const float excess = crm_max(context->inv_h / CRM3_MAX_CORRECTION_RATE, 1);
     batch->correction_rate = context->inv_h / (may_stretch ? excess * excess : excess);
-    batch->center_offset = crm3_vec_x8_sub(frame[1].position, frame[0].position);
+    batch->center_offset = crm3_center_offsets(world, batch);
     const crm_lanes arms =
         crm_lanes_add(crm_lanes_add(batch->arm_length[0], batch->arm_length[1]), batch->frames.length);
     batch->max_correction_speed =
@@ -31467,10 +32018,12 @@ void crm3_update_jacobians(const crm3_world *world, const crm3_link_table *links
                            float elapsed) {
     crm3_transform_x8 transform[2];
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER(transform[side], batch->dynamic[side] ? links->transform : world->bodies.transform,
-                   batch->body[side]);
-        if (batch->dynamic[side]) continue;
+        if (batch->dynamic[side]) {
+            CRM_GATHER(transform[side], links->transform, batch->body[side]);
+            continue;
+        }
         // A static or kinematic body is not in the link table, but its velocity is constant over the step.
+        CRM_GATHER_MEMBER(transform[side].rot, world->bodies.transform, rot, batch->body[side]);
         crm3_velocity_x8 v;
         CRM_GATHER(v, world->bodies.velocity, batch->body[side]);
         transform[side].position = crm3_vec_x8_scale(v.linear, crm_lanes_splat(elapsed));
@@ -31796,7 +32349,7 @@ void crm3_compute_transmissions_x8(const crm3_world *world, const int joint[CRM_
             crm3_transmission_pose pose;
             CRM3_TAKE_LANE(pose.center_offset, center_offset, lane);
             for (int side = 0; side < 2; side++) {
-                pose.body[side] = world->bodies.transform[world->joints.edge[joint[lane]].body[side]].frame;
+                pose.body[side] = crm3_present_joint_base(world, joint[lane], side);
                 CRM3_TAKE_LANE(pose.body[side].rot, transform[side].rot, lane);
                 CRM3_TAKE_LANE(pose.displacement[side], transform[side].position, lane);
                 arm[side] = crm3_rotate(pose.body[side].rot, world->joints.frames[joint[lane]].frame[side].position);
@@ -32060,7 +32613,7 @@ void crm3_warm_start_links(crm3_world *world, const crm3_link_table *links, cons
 
 #ifndef CRM_BASE_FNV_H
 #define CRM_BASE_FNV_H
-// A hash of floats that is cheap enough to take in every step.
+// A hash of floats and doubles that is cheap enough to take in every step.
 
 #include <stddef.h>
 #include <stdint.h>
@@ -32071,6 +32624,16 @@ CRM_INLINE uint64_t crm_fnv_floats(uint64_t digest, const void *floats, size_t s
     for (size_t at = 0; at < size; at += sizeof(float)) {
         uint32_t bits;
         memcpy(&bits, (const char *)floats + at, sizeof bits);
+        digest = (digest ^ (bits << 1 ? bits : 0)) * UINT64_C(0x100000001B3) + 1;
+        digest ^= digest >> 32;
+    }
+    return digest;
+}
+
+CRM_INLINE uint64_t crm_fnv_doubles(uint64_t digest, const void *doubles, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(double)) {
+        uint64_t bits;
+        memcpy(&bits, (const char *)doubles + at, sizeof bits);
         digest = (digest ^ (bits << 1 ? bits : 0)) * UINT64_C(0x100000001B3) + 1;
         digest ^= digest >> 32;
     }
@@ -32918,7 +33481,7 @@ static float crm3_joint_acceleration(const crm3_world *world, int joint) {
         const int body = joint_edge->body[side];
         const crm3_spin turning = crm3_inertia_apply(world->bodies.inverse_mass[body].angular, reaction->torque);
         const crm3_vec arm =
-            crm3_rotate(world->bodies.transform[body].frame.rot, world->joints.frames[joint].frame[side].position);
+            crm3_rotate(world->bodies.transform[body].rot, world->joints.frames[joint].frame[side].position);
         acceleration += force * crm3_body_inverse_mass(world, body) + crm3_length(crm3_spin_cross(turning, arm));
     }
     return acceleration;
@@ -33283,7 +33846,7 @@ static crm3_jacobian_row crm3_raw_rack_row(const crm3_joint_detail *detail, cons
 static void crm3_pulley_rows(const crm3_joint_detail *detail, const crm3_transmission_frames *frames,
                              const crm3_transmission_pose *pose, crm3_jacobian_row rows[CRM3_PULLEY_ROWS]) {
     for (int side = 0; side < 2; side++) {
-        const crm3_vec rope = crm3_add(crm3_sub(pose->body[side].position, detail->pulley[side]),
+        const crm3_vec rope = crm3_add(crm3_offset_from(detail->pulley[side], pose->body[side].position),
                                        crm3_add(pose->displacement[side], frames->arm[side]));
         const crm3_vec away = crm3_direction(rope, crm3_neg(crm3_unit(1))), linear = side ? away : crm3_neg(away);
         crm3_jacobian_row *end = &rows[1 + side];
@@ -33350,8 +33913,8 @@ static crm3_gear_mount crm3_choose_gear_mount(const crm3_transmission_frames *fr
 void crm3_mesh_teeth(crm3_world *world, int joint, float ratio, float slip) {
     crm3_joint_detail *detail = crm3_detail_of(world, joint);
     const int *body = world->joints.edge[joint].body;
-    const crm3_frame a = world->bodies.transform[body[0]].frame, b = world->bodies.transform[body[1]].frame;
-    const crm3_transmission_pose pose = crm3_transmission_pose_at(a, b);
+    const crm3_dframe a = world->bodies.transform[body[0]], b = world->bodies.transform[body[1]];
+    const crm3_transmission_pose pose = crm3_transmission_pose_at(world, joint, a, b);
     const crm3_transmission_frames frames = crm3_transmission_frames_at(world, joint, &pose);
     const crm3_vec mark = crm3_rotate(frames.rot[0], crm3_unit(1));
     detail->ratio = ratio;
@@ -33420,7 +33983,7 @@ void crm3_end_step_part(crm3_world *world, float start_time, int first_event) {
         const int body = bodies->stepped[i];
         if (crm3_body_is(world, body, CRM3_HAS_STEP_START)) continue;
         bodies->sweep[body].flags |= CRM3_HAS_STEP_START;
-        const crm3_step_start start = {bodies->start_transform[body].frame, body};
+        const crm3_step_start start = {bodies->start_transform[body], body};
         world->step_starts.at[world->step_starts.count++] = start;
     }
     const crm_slots *joints = &world->joints.slots;
@@ -33430,7 +33993,8 @@ void crm3_end_step_part(crm3_world *world, float start_time, int first_event) {
         sum->linear = crm3_add_scaled(sum->linear, reaction->force, world->seconds);
         sum->angular = crm3_spin_add_scaled(sum->angular, reaction->torque, world->seconds);
     }
-    for (int i = first_event; i < world->pending_events.count; i++) world->pending_events.at[i].time += start_time;
+    for (int i = first_event; i < world->pending_events.count; i++)
+        world->pending_events.at[i].event.time += start_time;
 }
 
 void crm3_end_long_step(crm3_world *world, float seconds) {
@@ -33447,7 +34011,7 @@ void crm3_end_long_step(crm3_world *world, float seconds) {
     for (int i = 0; i < count; i++) {
         const crm3_step_start *start = &world->step_starts.at[i];
         bodies->sweep[start->body].flags &= ~(uint32_t)CRM3_HAS_STEP_START;
-        if (crm3_body_is(world, start->body, CRM3_IS_AWAKE)) bodies->start_transform[start->body].frame = start->frame;
+        if (crm3_body_is(world, start->body, CRM3_IS_AWAKE)) bodies->start_transform[start->body] = start->frame;
         if (others_moved) bodies->stepped[i] = start->body;
     }
     if (!others_moved) return;
@@ -33548,8 +34112,8 @@ crm3_mass crm3_mass_in_use(const crm3_body_record *record) {
 static void crm3_move_center(crm3_world *world, int body, crm3_vec center) {
     crm3_body_table *bodies = &world->bodies;
     const crm3_vec offset = crm3_sub(center, bodies->local_center[body]);
-    bodies->transform[body].frame.position = crm3_frame_point(bodies->transform[body].frame, offset);
-    bodies->start_transform[body].frame.position = crm3_frame_point(bodies->start_transform[body].frame, offset);
+    bodies->transform[body].position = crm3_dframe_point(bodies->transform[body], offset);
+    bodies->start_transform[body].position = crm3_dframe_point(bodies->start_transform[body], offset);
     bodies->local_center[body] = center;
     bodies->sweep[body].max_extent += crm3_length(offset);
     bodies->record[body].core_half = crm3_add(bodies->record[body].core_half, crm3_abs(offset));
@@ -33648,7 +34212,7 @@ crm3_vec crm3_momentum_of(const crm3_world *world, int body) {
 crm3_spin crm3_angular_momentum_of(const crm3_world *world, int body) {
     if (!crm3_body_is(world, body, CRM3_IS_DYNAMIC)) return crm3_spin_zero();
     return crm3_inertia_apply(
-        crm3_inertia_rotate(world->bodies.transform[body].frame.rot, world->bodies.record[body].mass.inertia),
+        crm3_inertia_rotate(world->bodies.transform[body].rot, world->bodies.record[body].mass.inertia),
         world->bodies.velocity[body].angular);
 }
 
@@ -33696,15 +34260,15 @@ static crm3_overlap_constraint crm3_overlap_constraint_make(const crm3_world *wo
     crm3_overlap_constraint constraint = {crm3_zero(), crm3_zero(), {crm3_zero(), crm3_zero()}, 0, index,
                                           {a, b},      false};
     if (pair->initial_overlap > 0) {
-        constraint.between = crm3_sub(crm3_shape_frame(world, &world->shapes.record[pair->shape[1]]).position,
-                                      crm3_shape_frame(world, &world->shapes.record[pair->shape[0]]).position);
+        constraint.between = crm3_offset_from(crm3_shape_frame(world, &world->shapes.record[pair->shape[0]]).position,
+                                              crm3_shape_frame(world, &world->shapes.record[pair->shape[1]]).position);
         constraint.radial = !world->pairs.point_count[index] ||
                             crm3_length(constraint.between) < (1 - CRM3_CORE_FRACTION) * pair->core_depth;
     }
     if (constraint.radial) {
         constraint.normal = crm3_direction(constraint.between, crm3_hashed_direction(index));
     } else {
-        constraint.normal = crm3_rotate(bodies->transform[a].frame.rot, crm3_contact_of(world, index)->surface.normal);
+        constraint.normal = crm3_rotate(bodies->transform[a].rot, crm3_contact_of(world, index)->surface.normal);
     }
     for (int side = 0; side < 2; side++)
         constraint.response[side] = crm3_mul(constraint.normal, bodies->inverse_mass[constraint.body[side]].linear);
@@ -33832,19 +34396,18 @@ static void crm3_dilate_cluster(const crm3_world *world, const int *cluster, int
         const float core_depth = world->pairs.pair[constraint->pair].core_depth;
         if (constraint->radial) hidden += crm_clamp(constraint->distance / core_depth, 0, 1);
     }
-    const crm3_vec origin = bodies->transform[cluster[0]].frame.position;
     crm3_vec moment = crm3_zero();
     for (int i = 0; i < count; i++) {
         if (crm3_body_is(world, cluster[i], CRM3_HAS_LOCKS) || bodies->record[cluster[i]].joint_count) return;
         const float own = bodies->record[cluster[i]].mass.mass;
-        moment = crm3_add_scaled(moment, crm3_sub(bodies->transform[cluster[i]].frame.position, origin), own);
+        moment = crm3_add_scaled(moment, crm3_offset_between(world, cluster[0], cluster[i]), own);
         mass += own;
     }
-    const crm3_vec center = crm3_add_scaled(origin, moment, 1 / mass);
+    const crm3_vec center = crm3_scale(moment, 1 / mass);
     const float dilation = crm_min(hidden / (float)count, 1) / (float)CRM3_DIMENSIONS;
     for (int i = 0; i < count; i++)
         solver->displacements.at[cluster[i]] =
-            crm3_scale(crm3_sub(bodies->transform[cluster[i]].frame.position, center), dilation);
+            crm3_scale(crm3_sub(crm3_offset_between(world, cluster[0], cluster[i]), center), dilation);
 }
 
 // A body that is only now being pushed continues the recovery of the body that was placed most recently. With a time of
@@ -33909,8 +34472,7 @@ static void crm3_recover_cluster(crm3_world *world, const int *cluster, int coun
     const float scale = limit / farthest;
     for (int i = 0; i < count; i++) {
         const int body = cluster[i];
-        crm3_vec *position = &bodies->transform[body].frame.position;
-        *position = crm3_add_scaled(*position, displacements[body], scale);
+        bodies->transform[body] = crm3_dframe_moved(bodies->transform[body], crm3_scale(displacements[body], scale));
         bodies->delta[body].linear = crm3_add_scaled(bodies->delta[body].linear, displacements[body], scale);
         bodies->sweep[body].flags |= CRM3_WAS_PUSHED_OUT;
         bodies->sweep[body].sleep_time = 0;
@@ -34181,7 +34743,7 @@ void crm3_find_rolling_contacts(const crm3_world *world, float h, crm3_contact_b
         const crm3_pair *pair = &world->pairs.pair[batch->pair[lane]];
         const crm3_shape_record *shape = crm3_pair_shape(world, pair, side);
         if (!crm3_solver_follows(world, shape)) continue;
-        const crm3_rot rot = crm3_rot_mul(world->bodies.transform[body].frame.rot, shape->local.rot);
+        const crm3_rot rot = crm3_rot_mul(world->bodies.transform[body].rot, shape->local.rot);
         const float sine = crm3_sine_to_axis(rot, crm3_vec_x8_lane(&batch->normal, lane));
         const bool on_curve = crm3_is_on_curve(shape, sine, pair->slop);
         const float angle = crm3_spin_length(world->bodies.start_velocity[body].angular) * world->seconds;
@@ -34256,15 +34818,15 @@ void crm3_follow_rolling_contacts(crm3_world *world, float h, crm3_contact_batch
     crm3_velocity_x8 before[2] = {still, still}, after[2] = {still, still}, v[2];
     crm3_apply_contact_impulses(batch, before);
 
-    crm3_transform_x8 transform[2];
+    crm3_rot_x8 rot[2];
     crm_lanes follows[2];
     crm3_vec_x8 axes[2] = {crm3_vec_x8_zero(), crm3_vec_x8_zero()};
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         follows[side] = crm3_mask_of_bits(batch->follows[side]);
         if (!batch->follows[side]) continue;
-        const crm3_rolled_side rolled = crm3_roll_side(world, batch, side, transform[side].rot);
-        crm3_copy_lanes(follows[side], &transform[side].rot, &rolled.anchors, sizeof rolled.anchors);
+        const crm3_rolled_side rolled = crm3_roll_side(world, batch, side, rot[side]);
+        crm3_copy_lanes(follows[side], &rot[side], &rolled.anchors, sizeof rolled.anchors);
         axes[side] = rolled.axis;
         crm3_orientation_x8 orientation;
         crm3_inertia_x8 inverse_inertia = batch->inverse_inertia[side];
@@ -34272,7 +34834,7 @@ void crm3_follow_rolling_contacts(crm3_world *world, float h, crm3_contact_batch
         crm3_orientation_x8_inverse_inertia(&orientation, rolled.body, &inverse_inertia);
         crm3_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
     }
-    crm3_prepare_points_again(world, batch, transform);
+    crm3_prepare_points_again(world, batch, rot);
 
     // Those separations have the whole effect of the rotation, so the linear estimate of it must not be added to them.
     crm3_velocity_x8 delta[2];
@@ -34299,9 +34861,9 @@ void crm3_follow_rolling_contacts(crm3_world *world, float h, crm3_contact_batch
 void crm3_store_rolling_contacts(crm3_world *world, const crm3_contact_batch *batch) {
     for (int side = 0; side < 2; side++) {
         if (!batch->follows[side]) continue;
-        crm3_transform_x8 transform;
-        CRM_GATHER(transform, world->bodies.transform, batch->body[side]);
-        const crm3_rolled_side rolled = crm3_roll_side(world, batch, side, transform.rot);
+        crm3_rot_x8 rot;
+        CRM_GATHER_MEMBER(rot, world->bodies.transform, rot, batch->body[side]);
+        const crm3_rolled_side rolled = crm3_roll_side(world, batch, side, rot);
         const crm3_rot_x8 to_body = crm3_rot_x8_inverse(rolled.body);
         const crm3_vec_x8 normal = crm3_vec_x8_rotate(to_body, batch->normal);
         for (int i = 0; i < batch->points; i++) {
@@ -34423,7 +34985,7 @@ bool crm3_report_overloads(crm3_world *world) {
         const crm3_encounter encounter = {
             &manifold, {world->bodies.start_velocity[body[0]], world->bodies.start_velocity[body[1]]}, time, false};
         crm3_impact_report report = crm3_describe_encounter(world, index, &encounter);
-        report.point = crm3_add_scaled(report.point, encounter.velocity[1].linear, time);
+        report.point = crm3_point_at(report.point, crm3_scale(encounter.velocity[1].linear, time));
         report.speed = crm_max(report.speed, 0);
         if (!crm3_give_way(world, index, report)) return false;
     }
@@ -34444,7 +35006,7 @@ bool crm3_report_stops(crm3_world *world) {
 static void crm3_disable_stopped_body(crm3_world *world, const crm3_stop *stop) {
     const int body = stop->body;
     if (crm3_body_is(world, body, CRM3_IS_DISABLED)) return; // it has blown up
-    world->bodies.transform[body].frame = stop->frame;
+    world->bodies.transform[body] = stop->frame;
     crm3_update_inverse_inertia(world, body);
     crm3_break_pairs(world, body, 0);
     crm3_sleep_body(world, body);
@@ -35185,7 +35747,7 @@ static void crm3_undo_step(crm3_world *world, int first_event) {
     crm3_finish_breaks(world, false);
     crm3_finish_rules(world, false);
     crm3_withdraw_events(world, first_event);
-    world->events.count = 0;
+    world->events.count = world->event_points.count = 0;
     world->awake_graph_changed = true;
 }
 
@@ -35199,6 +35761,7 @@ static bool crm3_simulate(crm3_step_progress *step) {
 
     // Broad phase, over the motion that each body would have if nothing were in its way.
     crm3_run_features(step, CRM3_STAGE_FORCES);
+    crm3_recenter_trees(world);
     crm3_predict_sweeps(world);
     if (!crm3_disable_diverged_bodies(world)) return false;
     if (!crm3_find_pairs(world)) return false;
@@ -35431,7 +35994,7 @@ void crm3_measure_contact_strain(crm3_world *world, const crm3_step_context *con
 typedef struct crm3_island_shape {
     crm3_vec up;  // against their sum
     float weight; // the sum of their sizes
-    float top;    // the greatest elevation of a body
+    double top;   // the greatest elevation of a body
     float spread; // of the bodies across `up`: a squared radius of gyration, as for a contact
 } crm3_island_shape;
 
@@ -35439,8 +36002,8 @@ CRM_INLINE crm3_vec crm3_weight_of(const crm3_world *world, int body) {
     return crm3_scale(crm3_free_acceleration(world, body), world->bodies.record[body].mass.mass);
 }
 
-CRM_INLINE float crm3_elevation(const crm3_world *world, int body, crm3_vec up) {
-    return crm3_dot(world->bodies.transform[body].frame.position, up);
+CRM_INLINE double crm3_elevation(const crm3_world *world, int body, crm3_vec up) {
+    return crm3_dvec_dot(world->bodies.transform[body].position, crm3_dvec_of(up));
 }
 
 static crm3_island_shape crm3_measure_island(const crm3_world *world, const int *bodies, int count) {
@@ -35454,12 +36017,12 @@ static crm3_island_shape crm3_measure_island(const crm3_world *world, const int 
     shape.up = crm3_direction(crm3_neg(force), crm3_unit(1));
     crm3_vec across[CRM3_DIMENSIONS - 1];
     crm3_tangents(shape.up, across);
-    const crm3_vec origin = world->bodies.transform[bodies[0]].frame.position;
     float x = 0, y = 0, xx = 0, yy = 0, xy = 0;
     for (int i = 0; i < count; i++) {
-        const crm3_vec offset = crm3_sub(world->bodies.transform[bodies[i]].frame.position, origin);
+        const crm3_vec offset = crm3_offset_between(world, bodies[0], bodies[i]);
         const float u = crm3_dot(offset, across[0]), v = crm3_dot(offset, across[CRM3_DIMENSIONS - 2]);
-        shape.top = crm_max(shape.top, crm3_elevation(world, bodies[i], shape.up));
+        const double elevation = crm3_elevation(world, bodies[i], shape.up);
+        if (elevation > shape.top) shape.top = elevation;
         x += u, y += v, xx += u * u, yy += v * v, xy += u * v;
     }
     const float share = 1 / (float)count;
@@ -35474,7 +36037,7 @@ static int crm3_body_stacked_on(const crm3_world *world, int body, crm3_vec up) 
         const int pair = edge / 2, other = crm3_edge_other(world, edge);
         if (!world->pairs.point_count[pair] || (world->pairs.flags[pair] & CRM3_PAIR_FIXED)) continue;
         if (world->pairs.point_count[pair] < CRM3_DIMENSIONS && world->solver->strains.at[other].touching > 1) continue;
-        const crm3_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot;
+        const crm3_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].rot;
         const float rise = crm3_dot(crm3_rotate(rot, crm3_contact_of(world, pair)->surface.normal), up);
         const bool higher = crm3_elevation(world, other, up) > crm3_elevation(world, body, up);
         if (higher && (edge % 2 ? -rise : rise) > CRM3_STACKED_COSINE) return other;
@@ -35513,7 +36076,7 @@ static bool crm3_has_other_support(const crm3_world *world, int body, int suppor
         const int pair = edge / 2;
         if (!world->pairs.point_count[pair] || crm3_edge_other(world, edge) == support) continue;
         const crm3_contact_record *contact = crm3_contact_of(world, pair);
-        const crm3_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot;
+        const crm3_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].rot;
         const float rise = crm3_dot(crm3_rotate(rot, contact->surface.normal), up);
         const float min_force = CRM3_BORNE_WEIGHT_FRACTION * world->solver->strains.at[support].max_load;
         if ((edge % 2 ? rise : -rise) > CRM3_SUPPORT_COSINE && crm3_contact_normal_force(contact) > min_force)
@@ -35541,13 +36104,13 @@ static int crm3_top_of_short_column(const crm3_world *world, int body, crm3_vec 
 //
 // with both rounded down, and the two shares add (Dunkerley). A body that is not `alone` is taken to be part of a
 // wall as wide as its island.
-static float crm3_buckling_fraction(const crm3_world *world, int body, const crm3_island_shape *shape, float top,
+static float crm3_buckling_fraction(const crm3_world *world, int body, const crm3_island_shape *shape, double top,
                                     bool alone) {
     const crm3_body_strain *strain = &world->solver->strains.at[body];
     // The height of a stack of bodies like this one that would weigh as much as its load.
     const float own_height =
         strain->spacing * strain->max_load / crm_max(crm3_length(crm3_weight_of(world, body)), CRM_TINY);
-    const float above = top - crm3_elevation(world, body, shape->up) + strain->spacing;
+    const float above = (float)(top - crm3_elevation(world, body, shape->up)) + strain->spacing;
     const float height = alone ? crm_min(above, own_height) : above;
     const float own_share = crm_min(height / crm_max(own_height, CRM_TINY), 1);
     return strain->compression * height * height * ((1 - own_share) / 2 + own_share / 6) /
@@ -35584,7 +36147,7 @@ crm3_island_strain crm3_measure_island_strain(crm3_world *world, const crm3_isla
         const int top = crm3_top_of_stack(world, body, shape.up);
         if (!crm3_stack_stands_free(world, body, top)) continue;
         if (may_sink) result.sinking = sinking / stack_limit;
-        const float elevation = crm3_elevation(world, top, shape.up);
+        const double elevation = crm3_elevation(world, top, shape.up);
         float buckling = crm3_buckling_fraction(world, body, &shape, elevation, alone);
         // One that is bonded into a wall, as the half brick at its end is, is in a column only up to the bond.
         const int last =
@@ -35731,7 +36294,7 @@ int crm3_first_step_level(const crm3_world *world, const crm3_island *island) {
 void crm3_add_heavy_impact(const crm3_world *world, crm3_island *island, int pair) {
     const crm3_body_table *bodies = &world->bodies;
     const int a = world->pairs.bodies[pair].body[0], b = world->pairs.bodies[pair].body[1];
-    const crm3_vec normal = crm3_rotate(bodies->transform[a].frame.rot, crm3_contact_of(world, pair)->surface.normal);
+    const crm3_vec normal = crm3_rotate(bodies->transform[a].rot, crm3_contact_of(world, pair)->surface.normal);
     const float speed = crm3_dot(crm3_sub(bodies->velocity[a].linear, bodies->velocity[b].linear), normal);
     const float ratio = bodies->record[a].mass.mass / bodies->record[b].mass.mass;
     const float thickness = crm_max(bodies->sweep[ratio > 1 ? b : a].min_extent, CRM3_MIN_THICKNESS * world->unit);
@@ -35770,7 +36333,7 @@ static float crm3_predicted_joint_gap(const crm3_world *world, int joint) {
     if (crm3_joint_is_detailed(joint_edge->layout.type)) {
         acceleration += crm3_joint_curving(world, joint);
     } else if (crm3_joint_has(joint_edge->layout.type, CRM3_JOINT_SLIDE_IS_LENGTH)) {
-        const crm3_vec rod = crm3_sub(crm3_joint_anchor(world, joint, 1), crm3_joint_anchor(world, joint, 0));
+        const crm3_vec rod = crm3_offset_from(crm3_joint_anchor(world, joint, 0), crm3_joint_anchor(world, joint, 1));
         const float length = crm_max(crm3_length(rod), CRM3_SLOP * world->unit);
         const crm3_spin moment = crm3_cross(rod, crm3_sub(velocity[1]->linear, velocity[0]->linear));
         acceleration += crm3_spin_dot(moment, moment) / (length * length * length);
@@ -35994,11 +36557,12 @@ static void crm3_validate_body(const crm3_world *world, int body) {
     // A disabled body keeps its velocity for when it is enabled again.
     CRM_ASSERT(awake || disabled || crm3_velocity_is_zero(&bodies->velocity[body]));
     CRM_ASSERT(awake || crm3_velocity_is_zero(&bodies->delta[body]));
-    CRM3_ASSERT_FINITE(bodies->transform[body].frame);
-    CRM3_ASSERT_FINITE(bodies->start_transform[body].frame);
+    const crm3_frame frames[2] = {crm3_frame_from(crm3_dvec_zero(), bodies->transform[body]),
+                                  crm3_frame_from(crm3_dvec_zero(), bodies->start_transform[body])};
+    CRM3_ASSERT_FINITE(frames);
     CRM3_ASSERT_FINITE(bodies->velocity[body].linear);
     CRM3_ASSERT_FINITE(bodies->velocity[body].angular);
-    CRM_ASSERT(crm_abs(crm3_length(crm3_rotate(bodies->transform[body].frame.rot, crm3_unit(0))) - 1) < 0.01f);
+    CRM_ASSERT(crm_abs(crm3_length(crm3_rotate(bodies->transform[body].rot, crm3_unit(0))) - 1) < 0.01f);
 }
 
 static void crm3_validate_joint(const crm3_world *world, int joint) {
@@ -36301,7 +36865,7 @@ void crm3_validate_islands(const crm3_world *world) {
 // The planes that a character has hit in one move, and the nearest motion that they allow.
 
 // The mover: a character's working state during one call. It holds the character's shape and where that has got to, and
-// casts the shape against the world.
+// casts the shape against the world. Its positions are measured from the character's base.
 
 // What a world stores about its characters. It is one table of plain records.
 
@@ -36354,10 +36918,11 @@ typedef struct crm3_character {
     bool top_down;      // it has no floor, and everything is a wall
     float floor_cosine; // of the steepest slope that is a floor
     float step_height, snap_distance, mass, push_force;
-    crm3_character_state state; // what the game sees
-    crm3_frame frame;           // of its body, where its latest move left it
-    crm3_frame step_frame;      // and where the latest step did, which is where interpolation starts
-    crm3_frame floor_frame;     // of the floor's origin, when the character last moved with it
+    crm3_character_state state; // what the game sees, but with its points measured from the base
+    crm3_dvec base;             // where its latest move began, from which the mover measures all positions too
+    crm3_dframe frame;          // of its body, where its latest move left it
+    crm3_dframe step_frame;     // and where the latest step did, which is where interpolation starts
+    crm3_dframe floor_frame;    // of the floor's origin, when the character last moved with it
     crm3_vec surface_velocity;  // of a conveyor under it
     bool floor_is_one_way;      // so it can drop through
     bool teleported;            // it was put where it is, and may be in a wall
@@ -36407,9 +36972,17 @@ CRM_INLINE crm3_vec crm3_level_part(const crm3_character *self, crm3_vec v) {
     return self->top_down ? v : crm3_add_scaled(v, self->state.up, -crm3_dot(v, self->state.up));
 }
 
+// A point that is measured from a character's base, in the world.
+CRM_INLINE crm3_dvec crm3_character_point(const crm3_character *self, crm3_vec point) {
+    return crm3_point_at(self->base, point);
+}
+
+// Its state, with the points measured from another base.
+CRM_INTERNAL crm3_character_state crm3_character_state_from(const crm3_character *self, crm3_dvec base);
+
 // The normal of the contact at an edge of a body's list, pointing into that body.
 CRM_INLINE crm3_vec crm3_normal_into(const crm3_world *world, int edge) {
-    const crm3_vec normal = crm3_rotate(world->bodies.transform[world->pairs.bodies[edge / 2].body[0]].frame.rot,
+    const crm3_vec normal = crm3_rotate(world->bodies.transform[world->pairs.bodies[edge / 2].body[0]].rot,
                                         crm3_contact_of(world, edge / 2)->surface.normal);
     return edge % 2 ? normal : crm3_neg(normal);
 }
@@ -36424,7 +36997,7 @@ CRM_INTERNAL void crm3_remove_destroyed_characters(crm3_world *world);
 CRM_INTERNAL uint64_t crm3_hash_characters(const crm3_world *world, uint64_t hash);
 
 // A scan finds the convex sub-shapes of a world that pass a filter and lie in an AABB, along a line or around a point.
-// Every query is a scan with a visitor of its own.
+// Every query is a scan with a visitor of its own. All their positions are measured from the scan's base.
 
 // In cast tolerances: how deep in a one-way sub-shape a moving shape still counts as on top of it. Sliding can leave it
 // one tolerance deep.
@@ -36448,6 +37021,8 @@ typedef enum crm3_scan_form { CRM3_SCAN_BOX, CRM3_SCAN_SWEEP, CRM3_SCAN_RAY, CRM
 // The first member of each kind of search, whose visitor casts it back.
 typedef struct crm3_scan {
     const crm3_world *world;
+    crm3_dvec base;
+    crm3_dvec hit_base;              // what the points of finished hits are measured from: usually the origin
     const crm3_query_filter *filter; // may be null
     void (*visit)(struct crm3_scan *scan, const crm3_sub_shape *sub_shape);
     float limit; // nothing farther is wanted; the visitor may lower it, and below zero it ends the search
@@ -36458,10 +37033,10 @@ typedef struct crm3_scan {
     bool *buried; // if given, a centre under solid ground only sets this, which spares the search for the surface
 } crm3_scan;
 
-CRM_INLINE crm3_scan crm3_scan_make(const crm3_world *world, const crm3_query_filter *filter,
+CRM_INLINE crm3_scan crm3_scan_make(const crm3_world *world, crm3_dvec base, const crm3_query_filter *filter,
                                     void (*visit)(crm3_scan *, const crm3_sub_shape *), crm3_scan_form form,
                                     crm3_bounds box) {
-    const crm3_scan scan = {world, filter, visit, 0, form, box, crm3_zero(), false, NULL};
+    const crm3_scan scan = {world, base, world->origin, filter, visit, 0, form, box, crm3_zero(), false, NULL};
     return scan;
 }
 
@@ -36485,13 +37060,14 @@ CRM_INTERNAL void crm3_scan_leaf(void *context, int shape);
 
 // Planes come first and moving shapes last, since what is large most often cuts the search short.
 CRM_INLINE void crm3_scan_world(crm3_scan *scan) {
+    const crm3_bounds aabb = crm3_aabb_in_trees(scan->world, scan->base, scan->aabb);
     crm3_tree_walk walk;
     if (scan->form == CRM3_SCAN_AROUND)
-        crm3_tree_walk_set_point(&walk, scan->aabb.min);
+        crm3_tree_walk_set_around(&walk, aabb);
     else
-        crm3_tree_walk_set_cast(
-            &walk, crm3_bounds_grow(scan->aabb, CRM3_ROUNDING_ERROR * (crm3_magnitude(scan->aabb.min) + scan->limit)),
-            scan->direction);
+        crm3_tree_walk_set_cast(&walk,
+                                crm3_bounds_grow(aabb, CRM3_ROUNDING_ERROR * (crm3_magnitude(aabb.min) + scan->limit)),
+                                scan->direction);
     walk.limit = &scan->limit;
     walk.visit = crm3_scan_leaf;
     walk.context = scan;
@@ -36499,17 +37075,17 @@ CRM_INLINE void crm3_scan_world(crm3_scan *scan) {
         const crm3_tree *tree = &scan->world->shapes.trees[which];
         if (!tree->leaves) continue;
         if (scan->form == CRM3_SCAN_BOX)
-            crm3_tree_query(tree, tree->root, scan->aabb, crm3_scan_leaf, scan);
+            crm3_tree_query(tree, tree->root, aabb, crm3_scan_leaf, scan);
         else
             crm3_tree_walk_nearest(tree, tree->root, &walk);
     }
 }
 
 // The scan of a convex shape's AABB.
-CRM_INLINE crm3_scan crm3_scan_at(const crm3_world *world, const crm3_query_filter *filter,
+CRM_INLINE crm3_scan crm3_scan_at(const crm3_world *world, crm3_dvec base, const crm3_query_filter *filter,
                                   void (*visit)(crm3_scan *, const crm3_sub_shape *),
                                   const crm3_placed_convex *moving) {
-    return crm3_scan_make(world, filter, visit, CRM3_SCAN_BOX, crm3_convex_aabb(&moving->convex, moving->frame));
+    return crm3_scan_make(world, base, filter, visit, CRM3_SCAN_BOX, crm3_convex_aabb(&moving->convex, moving->frame));
 }
 
 // Makes a scan go along a line.
@@ -36578,7 +37154,7 @@ CRM_INTERNAL void crm3_mover_set_form(crm3_mover *mover, const crm3_shape_record
 
 CRM_INLINE crm3_vec crm3_mover_center(const crm3_mover *mover) { return mover->placed.frame.position; }
 
-// Puts the mover at `center` with no test, and adds that to its path. Far from the origin, rounding raises its
+// Puts the mover at `center` with no test, and adds that to its path. Far from the base, rounding raises its
 // tolerance.
 CRM_INTERNAL void crm3_mover_set_center(crm3_mover *mover, crm3_vec center);
 
@@ -36621,7 +37197,7 @@ CRM_INTERNAL crm3_mover_hit crm3_mover_cast(const crm3_mover *mover, crm3_ray li
 // Advances *center as far along `delta` as the mover could go from there. The mover itself stays where it is.
 CRM_INTERNAL crm3_mover_hit crm3_mover_cast_and_advance(const crm3_mover *mover, crm3_vec *center, crm3_vec delta);
 
-// A hit in its public form.
+// A hit in its public form, but with its point still measured from the base.
 CRM_INTERNAL crm3_hit crm3_mover_hit_export(const crm3_world *world, const crm3_mover_hit *mover_hit);
 
 enum { CRM3_MAX_COLLISION_PLANES = 24 };
@@ -36806,7 +37382,7 @@ CRM_INLINE float crm3_grip_force(const crm3_world *world, const crm3_character *
 CRM_INTERNAL bool crm3_stands_ground(const crm3_world *world, const crm3_character *self, int body, crm3_vec normal);
 
 // The velocity with which the step moves a point of a body. For a character that leaves out its own moves.
-CRM_INTERNAL crm3_vec crm3_carrying_velocity(const crm3_world *world, int body, crm3_vec point);
+CRM_INTERNAL crm3_vec crm3_carrying_velocity(const crm3_world *world, int body, crm3_dvec point);
 
 // Changes the character's velocity relative to a loose floor by `change`, with equal and opposite impulses on the two.
 // Returns the change of the character's velocity in the world.
@@ -36906,7 +37482,7 @@ static void crm3_scan_overlaps(const crm3_mover *mover, crm3_vec center, bool *b
     found->planes.count = 0;
     found->deepest = 0;
     CRM_CLEAR(found->pusher);
-    found->scan = crm3_scan_at(mover->world, &filter, crm3_overlaps_visit, &found->placed);
+    found->scan = crm3_scan_at(mover->world, mover->self->base, &filter, crm3_overlaps_visit, &found->placed);
     found->scan.buried = buried;
     crm3_scan_world(&found->scan);
 }
@@ -37084,7 +37660,7 @@ bool crm3_fit_new_form(crm3_mover *mover, const crm3_mover *before, float leeway
         (mover->self->state.on_floor ? mover->min_extent * crm3_grade(mover, mover->self->state.floor.normal) : 0);
     for (int iteration = 0; iteration < CRM3_DEPENETRATION_ITERATIONS; iteration++) {
         crm3_room_scan search;
-        search.scan = crm3_scan_at(mover->world, &mover->filter, crm3_room_visit, &mover->placed);
+        search.scan = crm3_scan_at(mover->world, mover->self->base, &mover->filter, crm3_room_visit, &mover->placed);
         search.mover = mover;
         search.before = before;
         search.planes.count = 0;
@@ -37132,6 +37708,10 @@ CRM_INTERNAL void crm3_take_up_impulses(const crm3_world *world, crm3_character 
 // Sets the own part. A loose floor recoils.
 CRM_INTERNAL void crm3_set_own_velocity(crm3_world *world, crm3_character *self, crm3_vec own);
 
+// A kinematic body that reached a character late in the step has moved it little, yet leaves it at its own speed. This
+// adds what is missing to the shove.
+CRM_INTERNAL void crm3_keep_pace_with_pushers(crm3_world *world, crm3_character *self);
+
 // The coefficient of friction that starting and stopping call for. A floor that lies on its support with this much
 // stays put, and one with less is held in proportion.
 #define CRM3_WALKING_FRICTION 0.3f
@@ -37173,7 +37753,7 @@ bool crm3_stands_ground(const crm3_world *world, const crm3_character *self, int
     return from_above || crm3_grip_force(world, other) >= crm3_push_force(world, self);
 }
 
-crm3_vec crm3_carrying_velocity(const crm3_world *world, int body, crm3_vec point) {
+crm3_vec crm3_carrying_velocity(const crm3_world *world, int body, crm3_dvec point) {
     const crm3_vec velocity = crm3_point_velocity(&world->bodies.velocity[body], crm3_arm_to(world, body, point));
     const crm3_character *other = crm3_character_of(world, body);
     return other ? crm3_add(other->state.floor_velocity, other->state.drift) : velocity;
@@ -37211,7 +37791,7 @@ static void crm3_extend_raft(const crm3_world *world, crm3_raft *raft, int body,
 static float crm3_share_through_joint(const crm3_world *world, const crm3_character *self, int edge,
                                       crm3_vec direction) {
     if (world->joints.setting[edge / 2].type != CRM_SLIDER_JOINT) return 1;
-    const crm3_rot rot = crm3_rot_mul(world->bodies.transform[world->joints.edge[edge / 2].body[edge % 2]].frame.rot,
+    const crm3_rot rot = crm3_rot_mul(world->bodies.transform[world->joints.edge[edge / 2].body[edge % 2]].rot,
                                       world->joints.frames[edge / 2].frame[edge % 2].rot);
     const float along = crm3_dot(crm3_rotate(rot, crm3_unit(0)), direction);
     const float motor_force = world->joints.setting[edge / 2].drive[CRM_SLIDE].motor_force;
@@ -37272,9 +37852,10 @@ static void crm3_scan_for_supports(const crm3_world *world, const crm3_character
     for (int index = world->bodies.record[body].first_shape; index; index = world->shapes.record[index].next) {
         const crm3_shape_record *shape = &world->shapes.record[index];
         if (shape->sensor || shape->terrain) continue;
-        const crm3_placed_convex placed = {crm3_shape_convex(world, shape), crm3_shape_frame(world, shape)};
+        const crm3_placed_convex placed = {crm3_shape_convex(world, shape),
+                                           crm3_frame_from(self->base, crm3_shape_frame(world, shape))};
         crm3_support_scan search = {
-            crm3_scan_at(world, NULL, crm3_support_visit, &placed), self, shape, placed, vertical, raft};
+            crm3_scan_at(world, self->base, NULL, crm3_support_visit, &placed), self, shape, placed, vertical, raft};
         search.scan.aabb = crm3_bounds_grow(search.scan.aabb, CRM3_SLOP * world->unit);
         crm3_scan_world(&search.scan);
     }
@@ -37333,7 +37914,7 @@ static crm3_vec crm3_push_off_along(crm3_world *world, const crm3_character *sel
     crm3_find_raft(world, self, floor, direction, vertical, &raft);
     if (!raft.count || raft.held >= 1) return change;
     const int shape = crm_slots_find(&world->shapes.slots, world->tag, self->shape.id);
-    const crm3_vec center = crm3_frame_point(self->frame, world->shapes.record[shape].local.position);
+    const crm3_dvec center = crm3_dframe_point(self->frame, world->shapes.record[shape].local.position);
     const crm3_vec arm = raft.count == 1 ? crm3_level_part(self, crm3_arm_to(world, floor, center)) : crm3_zero();
     const crm3_spin lever = crm3_cross(arm, direction);
     const crm3_spin turn = crm3_inertia_apply(world->bodies.inverse_mass[floor].angular, lever);
@@ -37405,7 +37986,8 @@ CRM_INLINE float crm3_mover_size(const crm3_mover *mover) {
 
 // From a carried body's centre to where it is held.
 CRM_INLINE crm3_vec crm3_carry_error(const crm3_world *world, const crm3_character *self, int body) {
-    return crm3_sub(crm3_add(self->frame.position, self->carry_offset), world->bodies.transform[body].frame.position);
+    return crm3_offset_from(world->bodies.transform[body].position,
+                            crm3_point_at(self->frame.position, self->carry_offset));
 }
 
 // The part before the bodies move. False when memory runs out. It can be done twice for one step.
@@ -37492,7 +38074,7 @@ void crm3_character_hooks(crm3_feature *hooks) {
 // Of a velocity: a smaller upward part is rounding, and no jump.
 #define CRM3_MIN_RISE_FRACTION 1e-4f
 
-CRM_INLINE bool crm3_frames_differ(const crm3_frame *a, const crm3_frame *b) {
+CRM_INLINE bool crm3_frames_differ(const crm3_dframe *a, const crm3_dframe *b) {
     return !crm_same_bytes(a, b, sizeof *a);
 }
 
@@ -37505,7 +38087,7 @@ CRM_INTERNAL void crm3_sync_character(const crm3_world *world, crm3_character *s
 CRM_INTERNAL void crm3_sync_character_mass(crm3_world *world, crm3_character *self);
 
 // Puts a character's body at `frame`, and wakes it and what it touches.
-CRM_INTERNAL void crm3_place_character_body(crm3_world *world, int body, crm3_frame frame);
+CRM_INTERNAL void crm3_place_character_body(crm3_world *world, int body, crm3_dframe frame);
 
 // Carries the mover as far as the floor has taken its feet since it was last carried, and as far as a conveyor does in
 // `seconds`. Returns how far it may now be from that floor, or -1 if the floor has not moved.
@@ -37570,7 +38152,7 @@ static void crm3_report_move_impact(const crm3_mover *mover, const crm3_hit *hit
     const crm3_character *self = mover->self;
     const int body = crm3_body_index(world, hit->body);
     if (!body || !crm3_wants_event(world, CRM_IMPACT)) return;
-    const crm3_vec surface = crm3_carrying_velocity(world, body, hit->point);
+    const crm3_vec surface = crm3_carrying_velocity(world, body, crm3_character_point(self, hit->point));
     const float speed = crm3_dot(crm3_sub(surface, velocity), hit->normal);
     const float least = crm_max(world->impact_threshold, CRM3_RESTING_SPEED * world->unit);
     if (speed < least || 2 * crm3_dot(crm3_sub(surface, previous), hit->normal) < least ||
@@ -37579,15 +38161,12 @@ static void crm3_report_move_impact(const crm3_mover *mover, const crm3_hit *hit
     const int shape = crm_slots_find(&world->shapes.slots, world->tag, hit->shape.id);
     const float softness =
         world->shapes.record[shape].material.softness + world->shapes.record[mover->shape].material.softness;
-    crm3_event *event = &world->pending_events.at[world->pending_events.count++];
-    CRM_CLEAR(*event);
-    event->type = CRM_IMPACT;
+    crm3_event *event = crm3_append_event(world, CRM_IMPACT, crm3_character_point(self, hit->point));
     event->shape_a = hit->shape;
     event->body_a = hit->body;
     event->shape_b = self->shape;
     event->body_b = self->body;
     event->part = hit->part;
-    event->point = hit->point;
     event->normal = hit->normal;
     event->speed = speed;
     event->impulse = self->mass * speed;
@@ -37655,15 +38234,17 @@ CRM_INLINE bool crm3_hit_is_better(const crm3_hit_list *list, const crm3_hit *hi
     return shape != other_shape ? shape < other_shape : hit->part < other->part;
 }
 
-// Fills in what was hit.
-CRM_INLINE void crm3_identify_hit(const crm3_world *world, const crm3_sub_shape *sub_shape, crm3_hit *hit) {
+// Fills in what was hit, and measures the point from the hit_base in place of the base.
+CRM_INLINE void crm3_finish_hit(const crm3_scan *scan, const crm3_sub_shape *sub_shape, crm3_hit *hit) {
+    const crm3_world *world = scan->world;
+    hit->point = crm3_offset_from(scan->hit_base, crm3_point_at(scan->base, hit->point));
     hit->shape = crm3_shape_handle(world, sub_shape->shape);
     hit->body = crm3_body_handle(world, sub_shape->record->body);
     hit->part = sub_shape->part;
 }
 
 // Counts a hit, and keeps it if it is among the best.
-CRM_INTERNAL void crm3_hit_list_add(crm3_hit_list *list, const crm3_world *world, const crm3_sub_shape *sub_shape,
+CRM_INTERNAL void crm3_hit_list_add(crm3_hit_list *list, const crm3_scan *scan, const crm3_sub_shape *sub_shape,
                                     crm3_hit hit);
 
 // Puts the best first, and returns the total, which may be more than were kept.
@@ -37673,7 +38254,7 @@ CRM_INTERNAL int crm3_hit_list_sort(crm3_hit_list *list);
 typedef enum crm3_ray_mode { CRM3_FIRST_HIT, CRM3_ANY_HIT, CRM3_ALL_HITS } crm3_ray_mode;
 
 void crm3_sync_character(const crm3_world *world, crm3_character *self) {
-    const crm3_frame *frame = &world->bodies.transform[crm3_body_index(world, self->body)].frame;
+    const crm3_dframe *frame = &world->bodies.transform[crm3_body_index(world, self->body)];
     crm3_take_up_impulses(world, self);
     if (!crm3_frames_differ(frame, &self->frame)) return;
     self->frame = self->step_frame = *frame;
@@ -37707,16 +38288,15 @@ float crm3_follow_floor(crm3_mover *mover, float seconds) {
         if (self->state.on_floor) crm3_leave_floor(self);
         return -1;
     }
-    const crm3_frame then = self->floor_frame,
-                     now = crm3_origin_frame(world, body, world->bodies.transform[body].frame);
+    const crm3_dframe then = self->floor_frame, now = crm3_origin_frame(world, body, world->bodies.transform[body]);
     crm3_vec delta = crm3_scale(self->surface_velocity, seconds);
     if (!crm3_frames_differ(&then, &now) && crm3_length_squared(delta) == 0) return -1;
     self->floor_frame = now;
-    delta = crm3_add(delta, crm3_sub(now.position, then.position));
+    delta = crm3_add(delta, crm3_offset_from(then.position, now.position));
     float floor_gap = crm3_length(self->surface_velocity) * seconds;
     if (!crm_same_bytes(&then.rot, &now.rot, sizeof now.rot)) {
         const crm3_vec feet = crm3_add_scaled(crm3_mover_center(mover), mover->up, -mover->half_height);
-        const crm3_vec arm = crm3_sub(feet, then.position);
+        const crm3_vec arm = crm3_offset_from(then.position, crm3_character_point(self, feet));
         const crm3_rot turn = crm3_rot_normalize(crm3_rot_mul(now.rot, crm3_rot_inverse(then.rot)));
         delta = crm3_add(delta, crm3_sub(crm3_rotate(turn, arm), arm));
         // The character stays upright, so a floor that tilts would cut into its foot.
@@ -37759,16 +38339,15 @@ static void crm3_sensor_visit(crm3_scan *scan, const crm3_sub_shape *sub_shape) 
             stop.deep_distance <= segment.length;
     }
     if (!crossed || !CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 2)) return;
-    crm3_event event;
-    CRM_CLEAR(event);
-    event.shape_a = crm3_shape_handle(world, sub_shape->shape);
-    event.body_a = crm3_body_handle(world, sub_shape->record->body);
-    event.shape_b = mover->self->shape;
-    event.body_b = mover->self->body;
-    event.part = sub_shape->part;
     for (int i = 0; i < 2; i++) {
-        event.type = i ? CRM_SENSOR_EXIT : CRM_SENSOR_ENTER;
-        if (crm3_wants_event(world, event.type)) world->pending_events.at[world->pending_events.count++] = event;
+        const crm_event_type type = i ? CRM_SENSOR_EXIT : CRM_SENSOR_ENTER;
+        if (!crm3_wants_event(world, type)) continue;
+        crm3_event *event = crm3_append_event(world, type, crm3_dvec_zero());
+        event->shape_a = crm3_shape_handle(world, sub_shape->shape);
+        event->body_a = crm3_body_handle(world, sub_shape->record->body);
+        event->shape_b = mover->self->shape;
+        event->body_b = mover->self->body;
+        event->part = sub_shape->part;
     }
 }
 
@@ -37776,7 +38355,8 @@ static void crm3_report_crossings(const crm3_mover *mover) {
     if (mover->path_count < 2) return;
     crm3_query_filter filter = mover->filter;
     filter.sensors = true;
-    crm3_sensor_scan search = {crm3_scan_at(mover->world, &filter, crm3_sensor_visit, &mover->placed), mover};
+    crm3_sensor_scan search = {
+        crm3_scan_at(mover->world, mover->self->base, &filter, crm3_sensor_visit, &mover->placed), mover};
     const crm3_bounds end = search.scan.aabb;
     for (int i = 0; i < mover->path_count; i++)
         search.scan.aabb = crm3_bounds_join(search.scan.aabb,
@@ -37785,11 +38365,11 @@ static void crm3_report_crossings(const crm3_mover *mover) {
     crm3_scan_world(&search.scan);
 }
 
-void crm3_place_character_body(crm3_world *world, int body, crm3_frame frame) {
-    world->bodies.transform[body].frame = frame;
+void crm3_place_character_body(crm3_world *world, int body, crm3_dframe frame) {
+    world->bodies.transform[body] = frame;
     world->bodies.sweep[body].aabb_clearance = 0;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
-        const crm3_bounds aabb = crm3_speculative_aabb(world, &world->shapes.record[shape], frame);
+        const crm3_bounds aabb = crm3_speculative_aabb(world, &world->shapes.record[shape]);
         const crm3_tree *tree = &world->shapes.trees[world->shapes.tree[shape]];
         const int proxy = world->shapes.proxy[shape];
         const crm3_bounds fat = crm3_aabb_x8_get(&tree->nodes.at[proxy / CRM_LANES].aabbs, proxy % CRM_LANES);
@@ -37802,12 +38382,11 @@ void crm3_place_character_body(crm3_world *world, int body, crm3_frame frame) {
 void crm3_mover_commit(const crm3_mover *mover) {
     crm3_world *world = mover->world;
     crm3_character *self = mover->self;
-    const crm3_vec center = crm3_frame_point(self->frame, world->shapes.record[mover->shape].local.position);
-    if (crm3_distance(center, crm3_mover_center(mover)) > 0)
-        self->frame.position = crm3_sub(
-            crm3_mover_center(mover), crm3_rotate(self->frame.rot, world->shapes.record[mover->shape].local.position));
+    const crm3_vec center =
+        crm3_frame_point(crm3_frame_from(self->base, self->frame), world->shapes.record[mover->shape].local.position);
+    self->frame = crm3_dframe_moved(self->frame, crm3_sub(crm3_mover_center(mover), center));
     crm3_report_crossings(mover);
-    if (crm3_frames_differ(&world->bodies.transform[mover->body].frame, &self->frame))
+    if (crm3_frames_differ(&world->bodies.transform[mover->body], &self->frame))
         crm3_place_character_body(world, mover->body, self->frame);
 }
 
@@ -38026,7 +38605,7 @@ bool crm3_character_can_move(const crm3_world *world, const crm3_character *self
 
 void crm3_mover_set_form(crm3_mover *mover, const crm3_shape_record *shape) {
     mover->placed.convex = crm3_shape_convex(mover->world, shape);
-    mover->placed.frame = crm3_frame_mul(mover->self->frame, shape->local);
+    mover->placed.frame = crm3_frame_mul(crm3_frame_from(mover->self->base, mover->self->frame), shape->local);
     const crm3_vec local_up = crm3_unrotate(mover->placed.frame.rot, mover->up);
     mover->min_extent = shape->min_extent;
     mover->half_height = crm3_dot(crm3_convex_support(&mover->placed.convex, local_up), local_up) + shape->radius;
@@ -38043,6 +38622,8 @@ bool crm3_mover_init(crm3_mover *mover, crm3_world *world, crm3_character *self)
     const crm3_shape handle = crm3_shape_handle(world, mover->shape);
     self->teleported |= handle.id != self->shape.id;
     self->shape = handle;
+    self->state = crm3_character_state_from(self, self->frame.position);
+    self->base = self->frame.position;
     const crm3_shape_record *shape = &world->shapes.record[mover->shape];
     mover->up = self->state.up;
     crm3_mover_set_form(mover, shape);
@@ -38109,8 +38690,8 @@ bool crm3_is_on_ladder(const crm3_mover *mover, crm3_vec center, bool or_one_way
     crm3_query_filter filter = mover->filter;
     filter.sensors = true;
     const crm3_placed_convex placed = crm3_mover_box(mover, center);
-    crm3_ladder_scan search = {crm3_scan_at(mover->world, &filter, crm3_ladder_visit, &placed), mover, placed, false,
-                               false};
+    crm3_ladder_scan search = {crm3_scan_at(mover->world, mover->self->base, &filter, crm3_ladder_visit, &placed),
+                               mover, placed, false, false};
     crm3_scan_world(&search.scan);
     return search.in_ladder || (or_one_way && search.in_one_way);
 }
@@ -38168,7 +38749,7 @@ crm3_mover_hit crm3_mover_cast(const crm3_mover *mover, crm3_ray line, int shape
     CRM_CLEAR(search.best);
     search.best.stop.distance = line.length;
     if (line.length == 0) return search.best;
-    search.scan = crm3_scan_at(mover->world, &filter, crm3_mover_hit_visit, &box);
+    search.scan = crm3_scan_at(mover->world, mover->self->base, &filter, crm3_mover_hit_visit, &box);
     search.mover = mover;
     search.line = line;
     crm3_scan_set_line(&search.scan, CRM3_SCAN_SWEEP, &line);
@@ -38595,6 +39176,14 @@ uint64_t crm3_hash_characters(const crm3_world *world, uint64_t hash) {
     return hash;
 }
 
+crm3_character_state crm3_character_state_from(const crm3_character *self, crm3_dvec base) {
+    crm3_character_state state = self->state;
+    crm3_hit *const hits[3] = {&state.floor, &state.wall, &state.ceiling};
+    for (int i = 0; i < CRM_COUNT(hits); i++)
+        if (hits[i]->shape.id) hits[i]->point = crm3_offset_from(base, crm3_character_point(self, hits[i]->point));
+    return state;
+}
+
 // The new form keeps the feet where they are. If it is wider, it may also step away from a wall by that much.
 // Gives a character another form where it stands, as to crouch and to stand up again.
 
@@ -38636,7 +39225,7 @@ bool crm3_reshape_character(crm3_mover *mover, const crm3_shape_record *form) {
     }
     if (!fits) return false;
 
-    const crm3_frame old_frame = self->frame;
+    const crm3_dframe old_frame = self->frame;
     world->shapes.record[mover->shape] = *form;
     world->shapes.setting[mover->shape].center = form->local.position;
     world->shapes.setting[mover->shape].scale = crm3_splat(1);
@@ -38650,10 +39239,9 @@ bool crm3_reshape_character(crm3_mover *mover, const crm3_shape_record *form) {
         crm3_leave_floor(self);
     crm3_mover_commit(&trial);
     // The new form is not to be drawn gliding from the centre of the old.
-    const crm3_vec shift = crm3_sub(self->frame.position, old_frame.position);
-    self->step_frame.position = crm3_add(self->step_frame.position, shift);
-    crm3_vec *drawn_from = &world->bodies.start_transform[mover->body].frame.position;
-    *drawn_from = crm3_add(*drawn_from, shift);
+    const crm3_vec shift = crm3_offset_from(old_frame.position, self->frame.position);
+    self->step_frame = crm3_dframe_moved(self->step_frame, shift);
+    world->bodies.start_transform[mover->body] = crm3_dframe_moved(world->bodies.start_transform[mover->body], shift);
     return true;
 }
 
@@ -38697,6 +39285,11 @@ static const crm_field crm3_platformer_state_layout[] = {
     CRM_KEPT(crm3_platformer_state, ladder_tile, CRM_AS_WORD),
     CRM_END(crm3_platformer_state, "")};
 
+// All zeros until the character has had a floor.
+static const crm_field crm3_floor_frame_layout[] = {CRM_KEPT(crm3_dframe, rot, CRM_AS_NUMBER),
+                                                    CRM_KEPT(crm3_dframe, position, CRM_AS_POSITION),
+                                                    CRM_END(crm3_dframe, "")};
+
 static const crm_field crm3_character_layout[] = {
     CRM_KEPT(crm3_character, body, CRM_AS_LONG),
     CRM_KEPT(crm3_character, shape, CRM_AS_LONG),
@@ -38707,15 +39300,16 @@ static const crm_field crm3_character_layout[] = {
     CRM_KEPT(crm3_character, mass, CRM_AS_AMOUNT),
     CRM_KEPT(crm3_character, push_force, CRM_AS_AMOUNT),
     CRM_NESTED(crm3_character, state, CRM_MEANING, crm3_character_state_layout),
-    CRM_NESTED(crm3_character, frame, CRM_MEANING, crm3_frame_layout),
-    CRM_NESTED(crm3_character, step_frame, CRM_MEANING, crm3_frame_layout),
-    CRM_KEPT(crm3_character, floor_frame, CRM_AS_NUMBER),
+    CRM_NESTED(crm3_character, frame, CRM_MEANING, crm3_dframe_layout),
+    CRM_NESTED(crm3_character, step_frame, CRM_MEANING, crm3_dframe_layout),
+    CRM_NESTED(crm3_character, floor_frame, CRM_MEANING, crm3_floor_frame_layout),
     CRM_KEPT(crm3_character, surface_velocity, CRM_AS_NUMBER),
     CRM_FLAG(crm3_character, floor_is_one_way, CRM_MEANING),
     CRM_FLAG(crm3_character, teleported, CRM_MEANING),
     CRM_KEPT(crm3_character, carry_offset, CRM_AS_NUMBER),
     CRM_KEPT(crm3_character, drop_distance, CRM_AS_NUMBER),
     CRM_NESTED(crm3_character, platformer, CRM_MEANING, crm3_platformer_state_layout),
+    CRM_ADDED(crm3_character, base, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
     CRM_END(crm3_character, "stack_level loan")};
 
 // What version 4 adds, in a section of its own.
@@ -38816,11 +39410,15 @@ CRM_INLINE bool crm3_scan_skips_inside(const crm3_scan *scan) { return scan->fil
 CRM_INTERNAL int crm3_cast_ray(const crm3_world *world, const char *function, crm3_vec origin, crm3_vec translation,
                                const crm3_query_filter *filter, crm3_ray_mode mode, crm3_hit *hits, int capacity);
 
+// The same from a point of the world, with no checks. The hits' points are measured from `hit_base`.
+CRM_INTERNAL int crm3_cast_ray_from(const crm3_world *world, crm3_dvec start, crm3_vec translation, crm3_dvec hit_base,
+                                    const crm3_query_filter *filter, crm3_ray_mode mode, crm3_hit *hits, int capacity);
+
 // Surfaces that one slide may hit. What is left of the move after that is lost.
 enum { CRM3_SLIDE_ITERATIONS = 12 };
 
-CRM_INLINE crm3_vec crm3_hit_point_velocity(const crm3_world *world, const crm3_mover_hit *hit) {
-    return crm3_carrying_velocity(world, hit->record->body, hit->point);
+CRM_INLINE crm3_vec crm3_hit_point_velocity(const crm3_mover *mover, const crm3_mover_hit *hit) {
+    return crm3_carrying_velocity(mover->world, hit->record->body, crm3_character_point(mover->self, hit->point));
 }
 
 // Rays that look for the floor at each end of a sloped face.
@@ -38830,8 +39428,10 @@ enum { CRM3_KERB_PROBES = 3 };
 static bool crm3_probe_floor(const crm3_mover *mover, crm3_vec point, crm3_vec offset, float high, float low,
                              crm3_hit *floor) {
     *floor = crm3_no_hit();
-    return crm3_cast_ray(mover->world, __func__, crm3_add_scaled(crm3_add(point, offset), mover->up, high),
-                         crm3_scale(mover->up, low - high), &mover->filter, CRM3_FIRST_HIT, floor, 1) &&
+    const crm3_dvec start =
+        crm3_character_point(mover->self, crm3_add_scaled(crm3_add(point, offset), mover->up, high));
+    return crm3_cast_ray_from(mover->world, start, crm3_scale(mover->up, low - high), mover->self->base, &mover->filter,
+                              CRM3_FIRST_HIT, floor, 1) &&
            !floor->started_inside && crm3_is_floor(mover, floor->normal);
 }
 
@@ -38895,14 +39495,14 @@ void crm3_stand_on(const crm3_mover *mover, const crm3_mover_hit *hit) {
     self->state.floor = crm3_mover_hit_export(world, hit);
     self->floor_is_one_way = hit->one_way;
     self->motion.on_debris = crm3_is_settled_debris(world, self, body);
-    self->floor_frame = crm3_origin_frame(world, body, world->bodies.transform[body].frame);
+    self->floor_frame = crm3_origin_frame(world, body, world->bodies.transform[body]);
     self->surface_velocity =
         crm3_spin_cross(crm3_spin_rotate(rot, crm3_spin_z(-hit->record->material.surface_speed)), hit->stop.normal);
     if (world->shapes.record[hit->shape].rules & CRM3_IS_CONVEYOR)
-        self->surface_velocity = crm3_add(
-            self->surface_velocity,
-            crm3_conveyor_velocity(world, hit->shape, world->bodies.transform[body].frame.rot, hit->stop.normal));
-    self->state.floor_velocity = crm3_add(crm3_hit_point_velocity(world, hit), self->surface_velocity);
+        self->surface_velocity =
+            crm3_add(self->surface_velocity,
+                     crm3_conveyor_velocity(world, hit->shape, world->bodies.transform[body].rot, hit->stop.normal));
+    self->state.floor_velocity = crm3_add(crm3_hit_point_velocity(mover, hit), self->surface_velocity);
     self->state.floor_angular_velocity = world->bodies.velocity[body].angular;
 }
 
@@ -38988,12 +39588,13 @@ static void crm3_push_dynamic_body(crm3_mover *mover, const crm3_mover_hit *hit,
     crm3_vec direction = crm3_neg(hit->stop.normal);
     if (walking) direction = crm3_direction(crm3_horizontal_part(mover, direction), direction);
     const crm3_inverse_mass *inverse_mass = &world->bodies.inverse_mass[body];
-    const crm3_spin arm_cross_direction = crm3_cross(crm3_arm_to(world, body, hit->point), direction);
+    const crm3_spin arm_cross_direction =
+        crm3_cross(crm3_arm_to(world, body, crm3_character_point(mover->self, hit->point)), direction);
     const float inverse_effective_mass =
         crm3_dot(crm3_mul(direction, inverse_mass->linear), direction) +
         crm3_spin_dot(arm_cross_direction, crm3_inertia_apply(inverse_mass->angular, arm_cross_direction));
     const float closing_speed =
-        crm3_dot(crm3_sub(mover->push_velocity, crm3_hit_point_velocity(world, hit)), direction);
+        crm3_dot(crm3_sub(mover->push_velocity, crm3_hit_point_velocity(mover, hit)), direction);
     const float impulse = crm_min(closing_speed * crm_inverse_or_zero(inverse_effective_mass), mover->push_impulse);
     if (impulse <= 0) return;
     mover->push_impulse -= impulse;
@@ -39068,8 +39669,7 @@ crm3_mover_hit crm3_collide_and_slide(crm3_mover *mover, crm3_vec delta, bool wa
         const bool gives_way = crm3_gives_way(mover, &hit, walking);
         mover->met_dynamic |= gives_way;
         if (gives_way && !floor && mover->push_impulse > 0) crm3_push_dynamic_body(mover, &hit, walking);
-        const crm3_vec relative =
-            crm3_sub(crm3_hit_point_velocity(mover->world, &hit), mover->self->state.floor_velocity);
+        const crm3_vec relative = crm3_sub(crm3_hit_point_velocity(mover, &hit), mover->self->state.floor_velocity);
         const float receding = crm_min(crm3_dot(relative, hit.stop.normal), 0);
         crm3_add_collision_plane(planes, hit.stop.normal, receding);
         if (firm && !gives_way) crm3_add_collision_plane(firm, hit.stop.normal, receding);
@@ -39119,7 +39719,8 @@ static void crm3_company_visit(void *context, int shape) {
         return;
     const crm3_vec delta = crm3_scale(world->bodies.velocity[other].linear, world->seconds);
     if (!crm3_bounds_overlap(search->aabb, crm3_bounds_sweep(world->shapes.leaf[shape].aabb, delta))) return;
-    const float depth = crm3_up_component(mover, crm3_arm_to(world, other, crm3_mover_center(mover)));
+    const float depth =
+        crm3_up_component(mover, crm3_arm_to(world, other, crm3_character_point(self, crm3_mover_center(mover))));
     const bool underfoot = floor && self->motion.on_foot && (other == floor || depth > mover->half_height);
     search->found = !underfoot && !crm3_stands_ground(world, self, other, crm3_zero());
 }
@@ -39174,8 +39775,8 @@ static void crm3_lend_character(const crm3_mover *mover, float seconds) {
     if (loan->replayed) {
         // Of moves that were longer than the step, only the end is replayed.
         const float share = seconds / crm_max(motion->seconds, seconds);
-        crm3_vec *position = &world->bodies.transform[body].frame.position;
-        *position = crm3_add_scaled(*position, motion->travel, -share);
+        world->bodies.transform[body] =
+            crm3_dframe_moved(world->bodies.transform[body], crm3_scale(motion->travel, -share));
         world->bodies.sweep[body].aabb_clearance = 0;
         velocity->linear = crm3_add(motion->velocity, motion->lead);
         loan->aside = motion->on_foot ? crm3_neg(motion->lead) : crm3_zero();
@@ -39314,7 +39915,7 @@ void crm3_undo_character_loans(crm3_world *world) {
         const crm3_character *self = &world->characters->records.at[i];
         const int body = crm3_body_index(world, self->body);
         if (!self->loan.active || !crm3_body_is(world, body, CRM3_IS_AWAKE)) continue;
-        world->bodies.start_transform[body].frame = self->frame;
+        world->bodies.start_transform[body] = self->frame;
         world->bodies.start_velocity[body].linear = self->motion.velocity;
         world->bodies.start_velocity[body].angular = crm3_spin_zero();
         if (crm3_body_is(world, body, CRM3_IS_DYNAMIC)) world->bodies.load[body].force = self->loan.force;
@@ -39380,16 +39981,17 @@ void crm3_take_characters_from_solver(crm3_world *world) {
         crm3_character *self = &world->characters->records.at[i];
         const int body = crm3_solver_body_of(world, self);
         if (!body) continue;
-        const crm3_frame solved = world->bodies.transform[body].frame;
+        const crm3_dframe solved = world->bodies.transform[body];
         if (self->loan.disturbed) self->frame.position = solved.position;
-        crm3_frame frame = self->frame;
+        crm3_dframe frame = self->frame;
         if (!self->loan.disturbed)
-            frame.position = crm3_add_scaled(frame.position, self->state.floor_velocity, world->seconds);
+            frame = crm3_dframe_moved(frame, crm3_scale(self->state.floor_velocity, world->seconds));
 
-        if (crm3_distance(frame.position, solved.position) > CRM3_UNSEEN_SLOPS * CRM3_SLOP * world->unit)
+        if (crm3_length(crm3_offset_from(frame.position, solved.position)) >
+            CRM3_UNSEEN_SLOPS * CRM3_SLOP * world->unit)
             crm3_place_character_body(world, body, frame);
         else
-            world->bodies.transform[body].frame = frame;
+            world->bodies.transform[body] = frame;
     }
 }
 
@@ -39501,7 +40103,7 @@ static void crm3_steer_carried(crm3_mover *mover, float seconds) {
     const int body = mover->carried_body;
     CRM_ASSERT(!body || self->state.carried.id);
     if (!self->state.carried.id) return;
-    const crm3_vec moved = crm3_sub(self->frame.position, self->step_frame.position);
+    const crm3_vec moved = crm3_offset_from(self->step_frame.position, self->frame.position);
     const crm3_vec error = body ? crm3_sub(crm3_carry_error(world, self, body), moved) : crm3_zero();
     const float distance = crm3_length(error), size = crm3_mover_size(mover);
     if (!body || !crm3_is_enabled_dynamic(world, body) || distance > self->drop_distance) {
@@ -39548,7 +40150,8 @@ static void crm3_update_floor_velocity(const crm3_world *world, crm3_character *
     self->state.floor_velocity = lowest->surface_velocity;
     if (ground)
         self->state.floor_velocity =
-            crm3_add(crm3_carrying_velocity(world, ground, lowest->state.floor.point), lowest->surface_velocity);
+            crm3_add(crm3_carrying_velocity(world, ground, crm3_character_point(lowest, lowest->state.floor.point)),
+                     lowest->surface_velocity);
     if (lowest != self) self->state.floor_velocity = crm3_add(self->state.floor_velocity, lowest->state.drift);
 }
 
@@ -39623,8 +40226,9 @@ static bool crm3_yield_to_pushers(crm3_mover *mover, crm3_vec start, int floor, 
     crm3_pusher_search search = {mover, 0, 0};
     for (;; search.after = search.next) {
         const crm3_placed_convex box = crm3_mover_box(mover, start);
-        const crm3_bounds swept_aabb =
-            crm3_bounds_sweep(crm3_convex_aabb(&box.convex, box.frame), crm3_sub(crm3_mover_center(mover), start));
+        const crm3_bounds swept_aabb = crm3_aabb_in_trees(
+            world, mover->self->base,
+            crm3_bounds_sweep(crm3_convex_aabb(&box.convex, box.frame), crm3_sub(crm3_mover_center(mover), start)));
         search.next = 0;
         for (int which = 0; which < CRM3_TREES; which++) {
             const crm3_tree *tree = &world->shapes.trees[which];
@@ -39633,10 +40237,10 @@ static bool crm3_yield_to_pushers(crm3_mover *mover, crm3_vec start, int floor, 
         }
         if (!search.next) return search.after != 0;
         const int body = world->shapes.record[search.next].body;
-        const crm3_frame *then = &world->bodies.start_transform[body].frame,
-                         *now = &world->bodies.transform[body].frame;
+        const crm3_dframe *then = &world->bodies.start_transform[body], *now = &world->bodies.transform[body];
         if (body == floor || world->bodies.record[body].character || !crm3_frames_differ(then, now)) continue;
-        const crm3_vec from = crm3_frame_point(*now, crm3_frame_local(*then, start));
+        const crm3_vec on_body = crm3_dframe_local(*then, crm3_character_point(mover->self, start));
+        const crm3_vec from = crm3_offset_from(mover->self->base, crm3_dframe_point(*now, on_body));
         const crm3_ray line = crm3_ray_make(from, crm3_sub(crm3_mover_center(mover), from));
         const crm3_mover_hit hit = crm3_mover_cast(mover, line, search.next);
         if (!hit.found) continue;
@@ -39654,7 +40258,8 @@ static bool crm3_yield_to_pushers(crm3_mover *mover, crm3_vec start, int floor, 
 
 static void crm3_report_crushing(const crm3_mover *mover, const crm3_mover_hit *crusher) {
     crm3_world *world = mover->world;
-    if (!crm3_wants_event(world, CRM_CRUSH) || !CRM_RESERVE(&world->memory, world->events, world->events.count + 1))
+    if (!crm3_wants_event(world, CRM_CRUSH) || !CRM_RESERVE(&world->memory, world->events, world->events.count + 1) ||
+        !CRM_RESERVE(&world->memory, world->event_points, world->events.count + 1))
         return;
     const crm3_hit hit = crm3_mover_hit_export(world, crusher);
     crm3_event *event = &world->events.at[world->events.count++];
@@ -39664,7 +40269,8 @@ static void crm3_report_crushing(const crm3_mover *mover, const crm3_mover_hit *
     event->shape_a = hit.shape;
     event->body_a = hit.body;
     event->part = hit.part;
-    event->point = hit.point;
+    world->event_points.at[world->event_points.count++] = crm3_character_point(mover->self, hit.point);
+    world->event_points_stale = true;
     event->normal = hit.normal;
     event->shape_b = mover->self->shape;
     event->body_b = mover->self->body;
@@ -39681,7 +40287,9 @@ static void crm3_apply_weight_to_floor(const crm3_mover *mover) {
     const crm3_vec weight = crm3_scale(mover->up, -mass * crm3_length(world->gravity));
     crm3_load *load = &world->bodies.load[floor];
     load->force = crm3_add(load->force, weight);
-    load->torque = crm3_spin_add(load->torque, crm3_cross(crm3_arm_to(world, floor, self->state.floor.point), weight));
+    load->torque = crm3_spin_add(
+        load->torque,
+        crm3_cross(crm3_arm_to(world, floor, crm3_character_point(self, self->state.floor.point)), weight));
     crm3_set_body_flag(world, floor, CRM3_HAS_APPLIED_FORCE, true);
 }
 
@@ -39691,7 +40299,9 @@ static bool crm3_wall_has_held(const crm3_mover *mover) {
     const crm3_character_state *state = &mover->self->state;
     const int wall = crm3_body_index(world, state->wall.body);
     if (!wall) return false;
-    const crm3_vec relative = crm3_sub(crm3_carrying_velocity(world, wall, state->wall.point), state->floor_velocity);
+    const crm3_vec relative =
+        crm3_sub(crm3_carrying_velocity(world, wall, crm3_character_point(mover->self, state->wall.point)),
+                 state->floor_velocity);
     return -crm3_dot(relative, state->wall.normal) < CRM3_SLEEP_SPEED * world->unit;
 }
 
@@ -39729,13 +40339,15 @@ static void crm3_finish_character(crm3_mover *mover) {
     // A floor that has just arrived is about to be sent on, and a jump before that must still take its velocity.
     const int floor = crm3_body_index(world, self->state.floor.body);
     if (floor && crm3_body_is(world, floor, CRM3_IS_KINEMATIC))
-        self->state.floor_velocity =
-            crm3_add(self->surface_velocity, crm3_point_velocity(&world->bodies.start_velocity[floor],
-                                                                 crm3_arm_to(world, floor, self->state.floor.point)));
+        self->state.floor_velocity = crm3_add(
+            self->surface_velocity,
+            crm3_point_velocity(&world->bodies.start_velocity[floor],
+                                crm3_arm_to(world, floor, crm3_character_point(self, self->state.floor.point))));
     crm3_mover_commit(mover);
     self->motion.shove = crm3_scale(self->state.on_floor ? crm3_level_part(self, shove) : shove, 1 / world->seconds);
     if (self->motion.seconds > 0) self->motion.own = self->state.velocity;
     crm3_sum_character_velocity(world, self);
+    if (pusher_is_near && !self->state.crushed) crm3_keep_pace_with_pushers(world, self);
     self->motion.resisted = crm3_zero();
     self->motion.obstructed = self->motion.blocked && crm3_wall_has_held(mover);
     if (!crm3_character_is_dynamic(world, self)) crm3_apply_weight_to_floor(mover);
@@ -39762,9 +40374,11 @@ static void crm3_withdraw_crush_events(crm3_world *world) {
     for (int i = 0; i < world->events.count; i++) {
         const crm3_event *event = &world->events.at[i];
         const int body = event->type == CRM_CRUSH ? crm3_body_index(world, event->body_b) : 0;
-        if (!body || !crm3_character_of(world, body)) world->events.at[kept++] = *event;
+        if (body && crm3_character_of(world, body)) continue;
+        world->event_points.at[kept] = world->event_points.at[i];
+        world->events.at[kept++] = *event;
     }
-    world->events.count = kept;
+    world->events.count = world->event_points.count = kept;
 }
 
 CRM_INLINE void crm3_forget_moves(crm3_character_motion *motion) {
@@ -39792,7 +40406,7 @@ void crm3_finish_characters(crm3_world *world) {
             CRM_ASSERT(body); // crm3_prepare_characters has removed the records of destroyed bodies
             crm3_mover mover;
             if (!crm3_mover_init(&mover, world, self)) {
-                self->frame = self->step_frame = world->bodies.transform[body].frame;
+                self->frame = self->step_frame = world->bodies.transform[body];
                 self->teleported = true;
                 crm3_leave_floor(self);
                 crm3_forget_moves(&self->motion);
@@ -39805,7 +40419,7 @@ void crm3_finish_characters(crm3_world *world) {
             self->motion.pressed = self->loan.disturbed;
             crm3_forget_moves(&self->motion);
             if (crm3_frames_differ(&self->step_frame, &self->frame)) crm3_wake_island(world, body);
-            world->bodies.start_transform[body].frame = self->step_frame;
+            world->bodies.start_transform[body] = self->step_frame;
             self->step_frame = self->frame;
         }
     }
@@ -39825,12 +40439,12 @@ typedef struct crm3_displaced_fluid {
 } crm3_displaced_fluid;
 
 // What a body displaces with its centre of mass at `frame`.
-CRM_INTERNAL crm3_displaced_fluid crm3_displace_fluid(const crm3_world *world, int body, crm3_frame frame,
+CRM_INTERNAL crm3_displaced_fluid crm3_displace_fluid(const crm3_world *world, int body, crm3_dframe frame,
                                                       const crm3_region_record *fluid);
 
 // The same by a backward Euler step, for a light or thin body that would otherwise cross its whole waterline in a step,
 // and hop. `halfway` is its frame in the middle of the step.
-CRM_INTERNAL crm3_displaced_fluid crm3_displace_fluid_implicitly(const crm3_world *world, int body, crm3_frame halfway,
+CRM_INTERNAL crm3_displaced_fluid crm3_displace_fluid_implicitly(const crm3_world *world, int body, crm3_dframe halfway,
                                                                  const crm3_region_record *fluid, crm3_vec gravity);
 
 // Samples the regions' gravity, flow and drag at eight points, and makes quadratic drag stable. Bodies, rigs and
@@ -39879,12 +40493,12 @@ CRM_INLINE crm_lanes crm3_region_contains_x8(const crm3_region_record *region, c
 // A floor for the distance to an attractor, which is divided by. Its square is still a normal float.
 #define CRM3_MIN_ATTRACTOR_DISTANCE 1e-15f
 
-// Adds one region to a sample. Its attraction has a constant size if its radius is zero. Otherwise that falls off as
-// (radius / distance)^2 outside the radius, and linearly to zero at the centre inside it. A fluid's drag and density
-// are left out unless `point_like`: for a body they depend on how much of it is submerged.
+// Adds one region to a sample, for points at `offset` from its position. Its attraction has a constant size if its
+// radius is zero. Otherwise that falls off as (radius / distance)^2 outside the radius, and linearly to zero at the
+// centre inside it. A fluid's drag and density are left out unless `point_like`: for a body they depend on how much of
+// it is submerged.
 CRM_INLINE void crm3_field_sample_add_region(crm3_field_sample *sample, const crm3_region_record *region,
-                                             crm3_vec_x8 points, bool own_gravity, bool point_like) {
-    const crm3_vec_x8 offset = crm3_vec_x8_sub(points, crm3_vec_x8_splat(region->position));
+                                             crm3_vec_x8 offset, bool own_gravity, bool point_like) {
     const crm_lanes inside = crm3_region_contains_x8(region, offset);
     if (!crm_lanes_bits(inside)) return;
     const crm_lanes one = crm_lanes_keep(inside, crm_lanes_splat(1));
@@ -39913,13 +40527,18 @@ CRM_INLINE void crm3_field_sample_add_region(crm3_field_sample *sample, const cr
 
 CRM_INLINE bool crm3_has_regions(const crm3_world *world) { return world->forces && world->forces->regions.count; }
 
-// Samples every region that does not ignore `layers`, for points that have no size.
-CRM_INLINE crm3_field_sample crm3_field_sample_at(const crm3_world *world, crm3_vec_x8 points, uint32_t layers,
-                                                  bool own_gravity, crm3_vec gravity) {
+// Samples every region that does not ignore `layers`, for points that have no size, each measured from its base.
+CRM_INLINE crm3_field_sample crm3_field_sample_at(const crm3_world *world, crm3_vec_x8 bases, crm3_vec_x8 points,
+                                                  uint32_t layers, bool own_gravity, crm3_vec gravity) {
     crm3_field_sample sample = crm3_field_sample_make(gravity);
-    for (int i = 0; world->forces && i < world->forces->regions.count; i++)
-        if (!(world->forces->regions.at[i].ignore & layers))
-            crm3_field_sample_add_region(&sample, &world->forces->regions.at[i], points, own_gravity, true);
+    for (int i = 0; world->forces && i < world->forces->regions.count; i++) {
+        const crm3_region_record *region = &world->forces->regions.at[i];
+        if (region->ignore & layers) continue;
+        const crm3_vec_x8 offset =
+            crm3_vec_x8_add(crm3_vec_x8_sub(bases, crm3_vec_x8_splat(crm3_dvec_round(region->position))),
+                            crm3_vec_x8_sub(points, crm3_vec_x8_splat(crm3_dvec_residual(region->position))));
+        crm3_field_sample_add_region(&sample, region, offset, own_gravity, true);
+    }
     return sample;
 }
 
@@ -39986,10 +40605,11 @@ CRM_INTERNAL uint64_t crm3_hash_forces(const crm3_world *world, uint64_t hash);
 // Computes each body's field force for a step: the acceleration, torque and damping that it gets from its effects and
 // from the regions that it is in.
 
-// An AABB that holds a body at any rotation, with its centre of mass at `center`.
-CRM_INLINE crm3_bounds crm3_body_sphere_aabb(const crm3_world *world, int body, crm3_vec center) {
-    const crm3_body_sweep *sweep = &world->bodies.sweep[body];
-    return crm3_bounds_grow(crm3_bounds_make(center, center), sweep->max_extent + sweep->convex_radius);
+// An AABB, measured like a region's, that holds a body at any rotation with its centre of mass near `center`.
+CRM_INLINE crm3_bounds crm3_body_sphere_aabb(const crm3_world *world, int body, crm3_dvec center, float margin) {
+    const crm3_vec half =
+        crm3_splat(world->bodies.sweep[body].max_extent + world->bodies.sweep[body].convex_radius + margin);
+    return crm3_bounds_rebase(crm3_bounds_make(crm3_neg(half), half), center, crm3_dvec_zero());
 }
 
 // The layers by which regions ignore a body: those of its first shape.
@@ -40030,7 +40650,7 @@ CRM_INLINE void crm3_add_medium_drag(crm3_medium *medium, float rate, crm3_vec f
 //     damping = s drag + CRM3_TREADING_RATE min(lift, 1) + drag_coefficient lift A |velocity - flow| / (2 V)
 //
 // Returns s.
-static float crm3_add_fluid(const crm3_mover *mover, crm3_frame frame, const crm3_region_record *fluid,
+static float crm3_add_fluid(const crm3_mover *mover, crm3_dframe frame, const crm3_region_record *fluid,
                             crm3_vec gravity, crm3_medium *medium) {
     const crm3_displaced_fluid displaced = crm3_displace_fluid(mover->world, mover->body, frame, fluid);
     if (!(displaced.volume > 0)) return 0;
@@ -40054,17 +40674,17 @@ static crm3_medium crm3_sample_medium(const crm3_mover *mover, crm3_vec own_grav
     crm3_character *self = mover->self;
     const crm3_force_table *forces = world->forces;
     const crm3_effects *effects = &forces->effects[mover->body];
-    const crm3_frame frame =
-        crm3_frame_make(crm3_add_scaled(self->frame.position, self->motion.velocity, 0.5f * seconds), self->frame.rot);
-    const crm3_bounds aabb = crm3_body_sphere_aabb(world, mover->body, frame.position);
+    const crm3_dframe frame = crm3_dframe_moved(self->frame, crm3_scale(self->motion.velocity, 0.5f * seconds));
+    const crm3_bounds aabb = crm3_body_sphere_aabb(world, mover->body, frame.position, 0);
     const uint32_t layers = world->shapes.record[mover->shape].filter.layers;
-    const crm3_vec center = crm3_frame_point(frame, world->shapes.record[mover->shape].local.position);
+    const crm3_dvec center = crm3_dframe_point(frame, world->shapes.record[mover->shape].local.position);
 
     crm3_field_sample sample = crm3_field_sample_make(effects->own_gravity ? effects->gravity : own_gravity);
     for (int i = 0; i < forces->regions.count; i++) {
         const crm3_region_record *region = &forces->regions.at[i];
         if (!(region->ignore & layers) && crm3_bounds_overlap(region->bounds, aabb))
-            crm3_field_sample_add_region(&sample, region, crm3_vec_x8_splat(center), effects->own_gravity, false);
+            crm3_field_sample_add_region(&sample, region, crm3_vec_x8_splat(crm3_offset_from(region->position, center)),
+                                         effects->own_gravity, false);
     }
     crm3_vec gravity = crm3_first_vec(sample.gravity);
     const bool replaced = !effects->own_gravity && crm3_distance(gravity, own_gravity) > 0;
@@ -40141,6 +40761,29 @@ void crm3_sum_character_velocity(crm3_world *world, crm3_character *self) {
         crm3_add(crm3_add(state->floor_velocity, self->motion.own), crm3_add(state->drift, self->motion.shove)));
 }
 
+void crm3_keep_pace_with_pushers(crm3_world *world, crm3_character *self) {
+    const int body = crm3_body_index(world, self->body), floor = crm3_body_index(world, self->state.floor.body);
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crm3_next_edge(world, edge)) {
+        const int index = edge / 2, pusher = crm3_edge_other(world, edge);
+        const crm3_pair *pair = &world->pairs.pair[index];
+        if ((world->pairs.flags[index] & (CRM3_PAIR_TOUCHING | CRM3_PAIR_SENSOR)) != CRM3_PAIR_TOUCHING ||
+            pair->part == CRM3_NO_PART || pusher == floor || !crm3_body_is(world, pusher, CRM3_IS_KINEMATIC) ||
+            world->bodies.record[pusher].character)
+            continue;
+        crm3_world_manifold manifold;
+        crm3_axis_cache cache = pair->cache;
+        crm3_manifold_set_frames(world, index, &manifold);
+        crm3_collide_pair(world, pair, pair->slop, &cache, &manifold);
+        if (!manifold.count || crm3_velocity_is_zero(&world->bodies.velocity[pusher])) continue;
+        const float closing =
+            crm3_manifold_closing_speed(&manifold, 0, &world->bodies.velocity[pusher], &world->bodies.velocity[body]);
+        if (closing < CRM3_RESTING_SPEED * world->unit) continue;
+        const crm3_vec gain = crm3_scale(manifold.normal, closing);
+        self->motion.shove = crm3_add(self->motion.shove, self->state.on_floor ? crm3_level_part(self, gain) : gain);
+        crm3_sum_character_velocity(world, self);
+    }
+}
+
 void crm3_keep_character_velocity(crm3_world *world, crm3_character *self, crm3_vec velocity) {
     self->motion.shove = crm3_zero();
     self->state.drift = crm3_sub(crm3_sub(velocity, self->motion.own), self->state.floor_velocity);
@@ -40196,7 +40839,7 @@ void crm3_set_own_velocity(crm3_world *world, crm3_character *self, crm3_vec own
 // Returns the fraction of the shape's volume that is in the region, and gives its centre in the shape's frame. A box
 // region is a slab along each axis, whose fractions multiply; that is exact wherever only one of them cuts the shape. A
 // ball region is taken as a slab that faces the shape.
-CRM_INTERNAL float crm3_immerse(const crm3_convex *convex, const crm3_mass_properties *properties, crm3_frame frame,
+CRM_INTERNAL float crm3_immerse(const crm3_convex *convex, const crm3_mass_properties *properties, crm3_dframe frame,
                                 const crm3_region_record *region, crm3_vec *center);
 
 enum { CRM3_BUOYANCY_ITERATIONS = 16 };
@@ -40204,7 +40847,7 @@ enum { CRM3_BUOYANCY_ITERATIONS = 16 };
 // Of the displaced volume: the residual at which the implicit solution stops. The lift is then as exact as that.
 #define CRM3_BUOYANCY_TOLERANCE 1e-4f
 
-crm3_displaced_fluid crm3_displace_fluid(const crm3_world *world, int body, crm3_frame frame,
+crm3_displaced_fluid crm3_displace_fluid(const crm3_world *world, int body, crm3_dframe frame,
                                          const crm3_region_record *fluid) {
     crm3_displaced_fluid displaced = {0, 0, crm3_zero(), 0, 0};
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
@@ -40213,15 +40856,17 @@ crm3_displaced_fluid crm3_displace_fluid(const crm3_world *world, int body, crm3
         const crm3_convex convex = crm3_shape_convex(world, record);
         const crm3_mass_properties properties = crm3_convex_mass_properties(&convex);
         if (properties.volume <= 0) continue;
-        const crm3_frame placed = crm3_frame_mul(frame, crm3_shape_local_frame(world, record));
+        const crm3_frame placed =
+            crm3_frame_mul(crm3_frame_make(crm3_zero(), frame.rot), crm3_shape_local_frame(world, record));
         crm3_vec center;
-        const float fraction = crm3_immerse(&convex, &properties, placed, fluid, &center);
+        const float fraction =
+            crm3_immerse(&convex, &properties, crm3_dframe_at(frame.position, placed), fluid, &center);
         const float submerged = fraction * properties.volume,
                     area = properties.volume / (2 * crm_max(record->min_extent, CRM_TINY));
         displaced.total_volume += properties.volume;
         displaced.max_waterplane += area;
         if (!(submerged > 0)) continue;
-        const crm3_vec arm = crm3_add(crm3_sub(placed.position, frame.position), crm3_rotate(placed.rot, center));
+        const crm3_vec arm = crm3_add(placed.position, crm3_rotate(placed.rot, center));
         displaced.volume += submerged;
         displaced.center = crm3_lerp(displaced.center, arm, submerged / displaced.volume);
         if (fraction < 1) displaced.waterplane += area;
@@ -40235,16 +40880,16 @@ crm3_displaced_fluid crm3_displace_fluid(const crm3_world *world, int body, crm3
 //
 // The method is false position between `last` and `other`, in the Illinois form, which halves the residual of an end
 // that is kept twice (Dowell and Jarratt, 1971).
-crm3_displaced_fluid crm3_displace_fluid_implicitly(const crm3_world *world, int body, crm3_frame halfway,
+crm3_displaced_fluid crm3_displace_fluid_implicitly(const crm3_world *world, int body, crm3_dframe halfway,
                                                     const crm3_region_record *fluid, crm3_vec gravity) {
     const float seconds = world->seconds, density_per_mass = fluid->density / world->bodies.record[body].mass.mass;
     const crm3_vec fall = crm3_scale(gravity, seconds * seconds);
-    const crm3_vec coasted = crm3_add_scaled(halfway.position, world->bodies.velocity[body].linear, 0.5f * seconds);
+    const crm3_vec coasted = crm3_scale(world->bodies.velocity[body].linear, 0.5f * seconds);
     crm3_displaced_fluid displaced = {0, 0, crm3_zero(), 0, 0};
     float guess = 0, last = 0, last_residual = 0, other = 0, other_residual = 0;
     for (int iteration = 0; iteration < CRM3_BUOYANCY_ITERATIONS; iteration++) {
-        const crm3_frame frame =
-            crm3_frame_make(crm3_add_scaled(coasted, fall, 1 - density_per_mass * guess), halfway.rot);
+        const crm3_dframe frame =
+            crm3_dframe_moved(halfway, crm3_add_scaled(coasted, fall, 1 - density_per_mass * guess));
         displaced = crm3_displace_fluid(world, body, frame, fluid);
         const float residual = displaced.volume - guess;
         if (crm_abs(residual) <= CRM3_BUOYANCY_TOLERANCE * guess || (iteration == 1 && residual > 0)) break;
@@ -40436,9 +41081,9 @@ static crm3_immersion crm3_immerse_below(const crm3_convex *convex, const crm3_m
     return submerged;
 }
 
-float crm3_immerse(const crm3_convex *convex, const crm3_mass_properties *properties, crm3_frame frame,
+float crm3_immerse(const crm3_convex *convex, const crm3_mass_properties *properties, crm3_dframe frame,
                    const crm3_region_record *region, crm3_vec *center) {
-    const crm3_vec offset = crm3_sub(frame.position, region->position);
+    const crm3_vec offset = crm3_offset_from(region->position, frame.position);
     const int slabs = region->type == CRM_BOX ? (int)CRM3_DIMENSIONS : (int)(region->type != CRM_NO_GEOMETRY);
     float fraction = 1;
     *center = properties->center;
@@ -40543,14 +41188,14 @@ bool crm3_check_region(const crm3_world *world, crm_call call, const crm3_region
 
 crm3_region_record crm3_region_record_make(const crm3_world *world, const crm3_region_def *def, int slot) {
     const crm3_geometry *geometry = &def->geometry;
-    const crm3_frame frame = crm3_frame_make(def->position, crm3_rot_import(def->rotation));
+    const crm3_frame frame = crm3_frame_make(crm3_zero(), crm3_rot_import(def->rotation));
     crm3_region_record region;
     CRM_CLEAR(region);
     region.slot = slot;
     region.type = geometry->type;
     region.ignore = def->ignore;
     region.replaces_gravity = def->replaces_gravity;
-    region.position = def->position;
+    region.position = crm3_import_point(world, def->position);
     for (int axis = 0; axis < CRM3_DIMENSIONS; axis++) region.axes[axis] = crm3_rotate(frame.rot, crm3_unit(axis));
     if (region.type == CRM_BALL) region.half = crm3_splat(geometry->radius);
     if (region.type == CRM_BOX) region.half = crm3_add_scaled(crm3_splat(geometry->radius), geometry->size, 0.5f);
@@ -40560,8 +41205,9 @@ crm3_region_record crm3_region_record_make(const crm3_world *world, const crm3_r
         extent.half = crm3_direction(geometry->normal, crm3_unit(1));
         region.axes[0] = crm3_rotate(frame.rot, extent.half);
     }
-    region.bounds = region.type == CRM_NO_GEOMETRY ? crm3_bounds_make(crm3_splat(-CRM_HUGE), crm3_splat(CRM_HUGE))
-                                                   : crm3_convex_aabb(&extent, frame);
+    region.bounds = region.type == CRM_NO_GEOMETRY
+                        ? crm3_bounds_make(crm3_splat(-CRM_HUGE), crm3_splat(CRM_HUGE))
+                        : crm3_bounds_rebase(crm3_convex_aabb(&extent, frame), region.position, crm3_dvec_zero());
     region.gravity = def->gravity;
     region.flow = def->flow;
     region.attraction = def->attraction;
@@ -40610,7 +41256,7 @@ static const crm_field crm3_region_record_layout[] = {
     CRM_CHOICE(crm3_region_record, type, CRM_MEANING, CRM_PLANE),
     CRM_KEPT(crm3_region_record, ignore, CRM_AS_WORD),
     CRM_KEPT(crm3_region_record, replaces_gravity, CRM_AS_WORD),
-    CRM_KEPT(crm3_region_record, position, CRM_AS_NUMBER),
+    CRM_KEPT(crm3_region_record, position, CRM_AS_POSITION),
     CRM_KEPT(crm3_region_record, axes, CRM_AS_NUMBER),
     CRM_KEPT(crm3_region_record, half, CRM_AS_NUMBER),
     CRM_NESTED(crm3_region_record, bounds, CRM_MEANING, crm3_bounds_layout),
@@ -40686,7 +41332,7 @@ CRM_INLINE void crm3_add_drag(crm3_drag_sum *drag_sum, float linear, float quadr
 //     stiffness    = |gravity| density waterplane / mass      (the square of the angular frequency of bobbing)
 //     linear       = drag V / total_volume + 2 CRM3_WAVE_DAMPING sqrt(stiffness)
 //     quadratic    = drag_coefficient density A / (2 mass)
-static void crm3_add_fluid_forces(const crm3_world *world, int body, crm3_frame frame, const crm3_region_record *fluid,
+static void crm3_add_fluid_forces(const crm3_world *world, int body, crm3_dframe frame, const crm3_region_record *fluid,
                                   crm3_vec gravity, crm3_field_force *field_force, crm3_drag_sum *drag_sum) {
     const float seconds = world->seconds, density_per_mass = fluid->density / world->bodies.record[body].mass.mass;
     crm3_displaced_fluid displaced = crm3_displace_fluid(world, body, frame, fluid);
@@ -40739,11 +41385,11 @@ void crm3_compute_field_force(const crm3_world *world, int body) {
     CRM_ASSERT(forces && crm3_body_is(world, body, CRM3_IS_DYNAMIC));
     const crm3_effects *effects = &forces->effects[body];
     const float half_step = 0.5f * world->seconds, inverse_mass = 1 / bodies->record[body].mass.mass;
-    crm3_frame frame = bodies->transform[body].frame;
-    frame.position = crm3_add_scaled(frame.position, bodies->velocity[body].linear, half_step);
+    crm3_dframe frame =
+        crm3_dframe_moved(bodies->transform[body], crm3_scale(bodies->velocity[body].linear, half_step));
     const float margin = half_step * (crm3_largest(crm3_abs(bodies->velocity[body].linear)) +
                                       4 * half_step * crm3_largest(crm3_abs(world->gravity)));
-    const crm3_bounds aabb = crm3_bounds_grow(crm3_body_sphere_aabb(world, body, frame.position), margin);
+    const crm3_bounds aabb = crm3_body_sphere_aabb(world, body, frame.position, margin);
     const uint32_t layers = forces->regions.count ? crm3_body_layers(world, body) : 0;
 
     crm3_field_sample sample = crm3_field_sample_make(effects->own_gravity ? effects->gravity : world->gravity);
@@ -40751,7 +41397,9 @@ void crm3_compute_field_force(const crm3_world *world, int body) {
     for (int i = 0; i < forces->regions.count; i++) {
         const crm3_region_record *region = &forces->regions.at[i];
         if ((region->ignore & layers) || !crm3_bounds_overlap(region->bounds, aabb)) continue;
-        crm3_field_sample_add_region(&sample, region, crm3_vec_x8_splat(frame.position), effects->own_gravity, false);
+        crm3_field_sample_add_region(&sample, region,
+                                     crm3_vec_x8_splat(crm3_offset_from(region->position, frame.position)),
+                                     effects->own_gravity, false);
         if (region->density > 0) first_fluid = crm_min_int(first_fluid, i);
     }
     const crm3_vec gravity = crm3_first_vec(crm3_vec_x8_add(sample.gravity, sample.added_gravity));
@@ -40878,7 +41526,7 @@ CRM_INLINE float crm3_particle_skin(const crm3_world *world, float max_coordinat
 // hit nothing, and `half_kick` the velocity that forces add in half of it. Returns false, with nothing changed, if it
 // does hit nothing. Otherwise `velocity` becomes the final velocity less `half_kick`, which the caller is still to add.
 CRM_INTERNAL bool crm3_bounce_particle(const crm3_world *world, const crm3_particles_def *def, float seconds,
-                                       crm3_vec half_kick, crm3_vec *position, crm3_vec *velocity);
+                                       crm3_vec half_kick, crm3_dvec base, crm3_vec *position, crm3_vec *velocity);
 
 // A particle that hits more often in a step stays where it is for the rest of it. If it was sliding, it is wedged, and
 // stops.
@@ -40891,13 +41539,15 @@ enum { CRM3_PARTICLE_BOUNCES = 6, CRM3_PARTICLE_CAST_ITERATIONS = 24 };
 typedef struct crm3_particle_cast {
     const crm3_world *world;
     const crm3_particles_def *def;
+    crm3_dvec base; // what positions are measured from
     crm3_vec from, move;
     float step_fraction; // of the step, that the move takes
-    float skin;
+    float base_skin;     // that rounding near the base calls for
     bool static_only;
 
     // The hit.
     float fraction;         // of the move, before it; above 1 if there is none
+    float skin;             // of the shape that it hits
     float push_out;         // along the normal, that puts the particle a skin clear then
     crm3_vec normal;        // out of the surface
     crm3_vec surface_delta; // how far the surface goes in the whole step
@@ -40906,6 +41556,7 @@ typedef struct crm3_particle_cast {
     const crm3_shape_record *record;
     crm3_frame frame;
     crm3_vec start, path; // the move, in that frame
+    crm3_vec residual;    // what rounding has left out of that start
     crm3_vec shape_delta; // how far the shape goes in the whole step, at the particle
 } crm3_particle_cast;
 
@@ -40917,7 +41568,9 @@ typedef struct crm3_particle_cast {
 // convex faces, in the shape's frame, or zero.
 static void crm3_cast_particle_at_convex(crm3_particle_cast *cast, const crm3_convex *convex, crm3_vec start,
                                          crm3_vec path, crm3_rot rot, crm3_vec one_way) {
-    const float clearance = convex->radius + cast->def->radius, skin = cast->skin;
+    const float clearance = convex->radius + cast->def->radius,
+                skin =
+                    crm_max(cast->base_skin, crm3_particle_skin(cast->world, crm3_dot(crm3_abs(start), crm3_splat(1))));
     float fraction = 0, initial_separation = 0, separation;
     crm3_nearest nearest;
     for (int iteration = 0;; iteration++) {
@@ -40938,6 +41591,7 @@ static void crm3_cast_particle_at_convex(crm3_particle_cast *cast, const crm3_co
         return;
     if (fraction == cast->fraction && skin - separation <= cast->push_out) return;
     cast->fraction = fraction;
+    cast->skin = skin;
     cast->push_out = skin - separation;
     cast->normal = crm3_rotate(cast->frame.rot, normal);
     cast->surface_delta = cast->shape_delta;
@@ -40947,9 +41601,9 @@ static void crm3_cast_particle_at_part(crm3_probe *probe, int index) {
     crm3_particle_cast *cast = (crm3_particle_cast *)probe->context;
     crm3_part part;
     crm3_load_part(cast->world, cast->record, index, &part);
-    if (part.shape->sensor || (part.one_sided && crm3_dot(part.normal, crm3_sub(cast->start, part.frame.position)) < 0))
-        return;
-    crm3_cast_particle_at_convex(cast, &part.convex, crm3_frame_local(part.frame, cast->start),
+    const crm3_vec start = crm3_add(crm3_sub(cast->start, part.frame.position), cast->residual);
+    if (part.shape->sensor || (part.one_sided && crm3_dot(part.normal, start) < 0)) return;
+    crm3_cast_particle_at_convex(cast, &part.convex, crm3_unrotate(part.frame.rot, start),
                                  crm3_unrotate(part.frame.rot, cast->path), part.frame.rot, part.one_way);
     probe->limit = crm_min(cast->fraction, 1);
 }
@@ -40963,28 +41617,38 @@ static void crm3_cast_particle_at_shape(void *context, int shape) {
     if (!crm3_stops_particles(record, cast->def) ||
         (cast->static_only && crm3_body_is(world, record->body, CRM3_IS_DYNAMIC | CRM3_IS_KINEMATIC)))
         return;
-    cast->frame = crm3_shape_frame(world, record);
+    crm3_convex convex = crm3_shape_convex(world, record);
+    const float reach =
+        CRM3_BASE_RANGE * world->unit + crm3_length(cast->from) + crm3_length(cast->move) + cast->def->radius;
+    cast->frame = crm3_place_near(&convex, crm3_shape_frame(world, record), cast->base,
+                                  crm3_body_is(world, record->body, CRM3_IS_AWAKE) ? CRM_HUGE : reach);
     cast->shape_delta = crm3_zero();
     if (crm3_body_is(world, record->body, CRM3_IS_AWAKE)) {
-        const crm3_frame before = world->bodies.start_transform[record->body].frame,
-                         now = world->bodies.transform[record->body].frame;
+        const crm3_frame before = crm3_frame_from(cast->base, world->bodies.start_transform[record->body]),
+                         now = crm3_frame_from(cast->base, world->bodies.transform[record->body]);
         const crm3_vec arm = crm3_sub(cast->from, crm3_lerp(now.position, before.position, cast->step_fraction));
         cast->shape_delta = crm3_add(crm3_sub(now.position, before.position),
                                      crm3_sub(crm3_rotate(now.rot, crm3_unrotate(before.rot, arm)), arm));
     }
     const crm3_vec start = crm3_add_scaled(cast->from, cast->shape_delta, cast->step_fraction);
     const crm3_vec path = crm3_add_scaled(cast->move, cast->shape_delta, -cast->step_fraction);
-    cast->start = crm3_frame_local(cast->frame, start);
+
     cast->path = crm3_unrotate(cast->frame.rot, path);
     if (record->terrain) {
-        const crm3_bounds box =
-            crm3_bounds_grow(crm3_bounds_make(cast->start, cast->start), cast->def->radius + cast->skin);
+        const crm3_dframe frame = crm3_shape_frame(world, record);
+        const crm3_dvec local =
+            crm3_dvec_unrotate(frame.rot, crm3_dvec_sub(crm3_point_at(cast->base, start), frame.position));
+        cast->start = crm3_dvec_round(local);
+        cast->residual = crm3_dvec_residual(local);
+        const crm3_bounds box = crm3_bounds_grow(crm3_bounds_make(cast->start, cast->start),
+                                                 cast->def->radius + cast->base_skin +
+                                                     CRM3_ROUNDING_ERROR * crm3_largest(crm3_abs(cast->start)));
         crm3_probe probe = {box, cast->path, crm_min(cast->fraction, 1), crm3_cast_particle_at_part, cast};
         crm3_probe_parts(world, record, &probe);
         return;
     }
-    const crm3_convex convex = crm3_shape_convex(world, record);
-    crm3_cast_particle_at_convex(cast, &convex, cast->start, cast->path, crm3_rot_identity(), record->one_way);
+    crm3_cast_particle_at_convex(cast, &convex, crm3_frame_local(cast->frame, start), cast->path, crm3_rot_identity(),
+                                 record->one_way);
 }
 
 void crm3_visit_shapes_in(const crm3_world *world, crm3_bounds box, void (*visit)(void *, int), void *context) {
@@ -40999,8 +41663,9 @@ static bool crm3_cast_particle(crm3_particle_cast *cast, crm3_vec from, crm3_vec
     cast->from = from;
     cast->move = move;
     cast->fraction = 2;
-    const crm3_bounds box = crm3_bounds_grow(crm3_bounds_make(from, from), cast->def->radius + cast->skin);
-    crm3_visit_shapes_in(cast->world, crm3_bounds_sweep(box, move), crm3_cast_particle_at_shape, cast);
+    const crm3_bounds box = crm3_bounds_grow(crm3_bounds_make(from, from), cast->def->radius + cast->base_skin);
+    crm3_visit_shapes_in(cast->world, crm3_aabb_in_trees(cast->world, cast->base, crm3_bounds_sweep(box, move)),
+                         crm3_cast_particle_at_shape, cast);
     return cast->fraction <= 1;
 }
 
@@ -41055,15 +41720,16 @@ static void crm3_follow_groove(const crm3_particle_cast *hit, crm3_vec last_norm
 }
 
 bool crm3_bounce_particle(const crm3_world *world, const crm3_particles_def *def, float seconds, crm3_vec half_kick,
-                          crm3_vec *position, crm3_vec *velocity) {
+                          crm3_dvec base, crm3_vec *position, crm3_vec *velocity) {
     const float max_coordinate = crm3_dot(crm3_abs(*position), crm3_splat(1)) + crm3_length(*velocity) * seconds;
     if (!(max_coordinate < CRM_MAX_NUMBER)) return false;
     crm3_particle_cast cast;
     cast.world = world;
     cast.def = def;
+    cast.base = base;
     cast.static_only = false;
     cast.push_out = 0;
-    cast.skin = crm3_particle_skin(world, max_coordinate);
+    cast.skin = cast.base_skin = crm3_particle_skin(world, max_coordinate);
     crm3_vec at = *position, current_velocity = crm3_sub(*velocity, half_kick), move = crm3_scale(*velocity, seconds);
     crm3_vec acceleration = crm3_scale(half_kick, 2 / crm_max(seconds, CRM3_MIN_STEP));
     crm3_vec slid_on = crm3_zero();
@@ -41101,13 +41767,20 @@ bool crm3_bounce_particle(const crm3_world *world, const crm3_particles_def *def
 // In one set.
 enum { CRM3_MAX_PARTICLES = 1 << 24 };
 
-// A set's columns: one for each axis of position, then of velocity, then the seconds that are left to live.
-enum { CRM3_PARTICLE_VELOCITY = CRM3_DIMENSIONS, CRM3_PARTICLE_LIFE = 2 * CRM3_DIMENSIONS, CRM3_PARTICLE_COLUMNS };
+// A set's columns: one for each axis of position, then of velocity, then the seconds that are left to live, then each
+// axis of the base point that the position is measured from. That catches up when a particle has gone far from it.
+enum {
+    CRM3_PARTICLE_VELOCITY = CRM3_DIMENSIONS,
+    CRM3_PARTICLE_LIFE = 2 * CRM3_DIMENSIONS,
+    CRM3_PARTICLE_BASE,
+    CRM3_PARTICLE_COLUMNS = CRM3_PARTICLE_BASE + CRM3_PARTICLE_VELOCITY
+};
 
 typedef struct crm3_particle_set {
-    crm3_particles_def def; // with its defaults filled in, and its density in the world's unit
-    float *columns;         // one block; null if the slot is free
-    int stride;             // floats from one column to the next
+    crm3_particles_def def;   // with its defaults filled in, and its density in the world's unit
+    crm3_dvec emitter_origin; // what the position of an emitter with no body is measured from
+    float *columns;           // one block; null if the slot is free
+    int stride;               // floats from one column to the next
     int count;
     bool has_lifetimes;    // some particle has had a lifetime
     float emit_remainder;  // the fraction of a particle that the emitter has yet to emit
@@ -41130,7 +41803,7 @@ CRM_INLINE float *crm3_particle_column(const crm3_particle_set *set, int column)
     return set->columns + (size_t)column * (size_t)set->stride;
 }
 
-// A particle's position if `first_column` is zero, or its velocity if that is CRM3_PARTICLE_VELOCITY.
+// A particle's position from its base if `first_column` is zero, or else its velocity or that base.
 CRM_INLINE crm3_vec crm3_particle_get(const crm3_particle_set *set, int first_column, int index) {
     float parts[CRM3_DIMENSIONS];
     CRM_UNROLL for (int axis = 0; axis < CRM3_DIMENSIONS; axis++) parts[axis] =
@@ -41143,6 +41816,16 @@ CRM_INLINE crm3_vec crm3_particle_get(const crm3_particle_set *set, int first_co
 CRM_INLINE void crm3_particle_put(const crm3_particle_set *set, int first_column, int index, crm3_vec v) {
     CRM_UNROLL for (int axis = 0; axis < CRM3_DIMENSIONS; axis++)
         crm3_particle_column(set, first_column + axis)[index] = crm3_at(v, axis);
+}
+
+// Gets and sets where a particle is in the world.
+CRM_INLINE crm3_dvec crm3_particle_point(const crm3_particle_set *set, int index) {
+    return crm3_point_at(crm3_dvec_of(crm3_particle_get(set, CRM3_PARTICLE_BASE, index)),
+                         crm3_particle_get(set, 0, index));
+}
+CRM_INLINE void crm3_place_particle(const crm3_particle_set *set, int index, crm3_dvec point) {
+    crm3_particle_put(set, CRM3_PARTICLE_BASE, index, crm3_dvec_round(point));
+    crm3_particle_put(set, 0, index, crm3_dvec_residual(point));
 }
 
 CRM_INLINE void crm3_particle_copy(const crm3_particle_set *set, int to, int from) {
@@ -41180,7 +41863,7 @@ enum { CRM3_PARALLEL_PARTICLES = 20000 };
 // Adds a particle, for which there is room. `body` is the emitter's or zero, and `ago` the fraction of the latest step
 // that has passed since the birth.
 CRM_INTERNAL void crm3_emit_particle(const crm3_world *world, crm3_particle_set *set, const crm3_emitter *emitter,
-                                     int body, float ago);
+                                     crm3_dvec origin, int body, float ago);
 
 // It comes after all that can fail, and before any body falls asleep.
 CRM_INTERNAL void crm3_step_particles(crm3_world *world);
@@ -41248,9 +41931,9 @@ static void crm3_carry_particles(crm3_world *world, const crm3_terrain_motion *m
     for (int index = crm3_next_particle_set(world, 0); index; index = crm3_next_particle_set(world, index)) {
         const crm3_particle_set *set = &world->particle_sets->all.at[index];
         for (int i = 0; set->def.collide && i < set->count; i++) {
-            const crm3_vec position = crm3_particle_get(set, 0, i);
+            const crm3_dvec position = crm3_particle_point(set, i);
             const crm3_vec offset = crm3_carry_of_ball(motion, position, set->def.radius, set->def.filter);
-            if (crm3_length_squared(offset) > 0) crm3_particle_put(set, 0, i, crm3_add(position, offset));
+            if (crm3_length_squared(offset) > 0) crm3_place_particle(set, i, crm3_point_at(position, offset));
         }
     }
 }
@@ -41334,11 +42017,12 @@ CRM_INLINE crm3_vec crm3_particle_set_gravity(const crm3_world *world, const crm
 }
 
 // Under gravity, the regions, buoyancy and the set's own drag.
-CRM_INLINE crm3_half_kick crm3_half_kick_at(const crm3_particle_run *run, crm3_vec_x8 position, crm3_vec_x8 velocity,
-                                            crm_lanes seconds) {
+CRM_INLINE crm3_half_kick crm3_half_kick_at(const crm3_particle_run *run, crm3_vec_x8 base, crm3_vec_x8 position,
+                                            crm3_vec_x8 velocity, crm_lanes seconds) {
     const crm3_particles_def *def = &run->set->def;
-    const crm3_field_sample sample = crm3_field_sample_at(run->world, position, def->filter.layers, def->own_gravity,
-                                                          crm3_particle_set_gravity(run->world, run->set));
+    const crm3_field_sample sample =
+        crm3_field_sample_at(run->world, base, position, def->filter.layers, def->own_gravity,
+                             crm3_particle_set_gravity(run->world, run->set));
     crm3_vec_x8 acceleration = crm3_vec_x8_add(sample.gravity, sample.added_gravity);
     if (def->density > 0)
         acceleration =
@@ -41355,6 +42039,18 @@ CRM_INLINE crm3_half_kick crm3_half_kick_at(const crm3_particle_run *run, crm3_v
                                crm_lanes_add(own_drag, sample.drag), seconds);
 }
 
+// Stores the positions of the eight particles at `at`. If any is out of `range`, their bases take over what they can
+// hold, and the positions keep the rest (Dekker, 1971).
+CRM_INLINE void crm3_store_positions(float *at, size_t stride, crm3_vec_x8 position, float range) {
+    if (crm_lanes_bits(crm_lanes_less(crm_lanes_splat(range * range), crm3_vec_x8_dot(position, position)))) {
+        const crm3_vec_x8 base = crm3_columns_load(at + CRM3_PARTICLE_BASE * stride, stride),
+                          sum = crm3_vec_x8_add(base, position);
+        crm3_columns_store(at + CRM3_PARTICLE_BASE * stride, stride, sum);
+        position = crm3_vec_x8_sub(position, crm3_vec_x8_sub(sum, base));
+    }
+    crm3_columns_store(at, stride, position);
+}
+
 // With the same forces everywhere and nothing to hit, it is one pass at the speed of memory.
 static void crm3_advance_uniform_run(const crm3_particle_run *run) {
     const size_t stride = (size_t)run->set->stride;
@@ -41362,11 +42058,13 @@ static void crm3_advance_uniform_run(const crm3_particle_run *run) {
     const crm3_half_kick kick =
         crm3_half_kick_make(crm3_vec_x8_splat(crm3_particle_set_gravity(run->world, run->set)),
                             crm_lanes_splat(run->set->def.linear_drag), crm_lanes_scale(seconds, 0.5f));
+    const float range = CRM3_BASE_RANGE * run->world->unit;
     float *at = run->set->columns + run->first;
     for (const float *end = at + run->count; at < end; at += CRM_LANES) {
         float *velocities = at + CRM3_PARTICLE_VELOCITY * stride, *life = at + CRM3_PARTICLE_LIFE * stride;
         const crm3_vec_x8 velocity = crm3_half_kick_apply(crm3_columns_load(velocities, stride), &kick);
-        crm3_columns_store(at, stride, crm3_vec_x8_add_scaled(crm3_columns_load(at, stride), velocity, seconds));
+        crm3_store_positions(at, stride, crm3_vec_x8_add_scaled(crm3_columns_load(at, stride), velocity, seconds),
+                             range);
         crm3_columns_store(velocities, stride, crm3_half_kick_apply(velocity, &kick));
         crm_lanes_store(life, crm_lanes_sub(crm_lanes_load(life), seconds));
     }
@@ -41374,7 +42072,8 @@ static void crm3_advance_uniform_run(const crm3_particle_run *run) {
 
 // Eight particles between their kicks.
 typedef struct crm3_particle_block {
-    crm3_vec_x8 from, to, velocity, gain;
+    crm3_vec_x8 base, from, to, velocity, gain;
+    crm3_vec_x8 rough_from, rough_to; // measured from the broad phase's base, and rounded
     crm_lanes seconds;
 } crm3_particle_block;
 
@@ -41396,11 +42095,13 @@ static void crm3_list_nearby(void *context, int shape) {
 }
 
 static crm3_bounds crm3_blocks_bounds(const crm3_particle_block *blocks, int count) {
-    crm3_vec_x8 low = blocks[0].from, high = low;
+    crm3_vec_x8 low = blocks[0].rough_from, high = low;
     for (int i = 0; i < count; i++) {
         CRM_UNROLL for (int axis = 0; axis < CRM3_DIMENSIONS; axis++) {
-            low.at[axis] = crm_lanes_min(low.at[axis], crm_lanes_min(blocks[i].from.at[axis], blocks[i].to.at[axis]));
-            high.at[axis] = crm_lanes_max(high.at[axis], crm_lanes_max(blocks[i].from.at[axis], blocks[i].to.at[axis]));
+            low.at[axis] =
+                crm_lanes_min(low.at[axis], crm_lanes_min(blocks[i].rough_from.at[axis], blocks[i].rough_to.at[axis]));
+            high.at[axis] =
+                crm_lanes_max(high.at[axis], crm_lanes_max(blocks[i].rough_from.at[axis], blocks[i].rough_to.at[axis]));
         }
     }
     crm3_bounds bounds = crm3_bounds_empty();
@@ -41415,12 +42116,13 @@ static void crm3_flag_near(const crm3_world *world, int shape, float margin, con
                            int count, unsigned *flags) {
     const crm3_shape_record *record = &world->shapes.record[shape];
     if (record->type == CRM_PLANE && !crm3_body_is(world, record->body, CRM3_IS_AWAKE)) {
-        const crm3_frame frame = crm3_shape_frame(world, record);
+        const crm3_frame frame = crm3_shape_frame_near(world, record, world->shapes.tree_base);
         const crm3_vec_x8 normal = crm3_vec_x8_splat(crm3_rotate(frame.rot, record->half)),
                           origin = crm3_vec_x8_splat(frame.position);
         for (int i = 0; i < count; i++) {
-            const crm_lanes lowest = crm_lanes_min(crm3_vec_x8_dot(crm3_vec_x8_sub(blocks[i].from, origin), normal),
-                                                   crm3_vec_x8_dot(crm3_vec_x8_sub(blocks[i].to, origin), normal));
+            const crm_lanes lowest =
+                crm_lanes_min(crm3_vec_x8_dot(crm3_vec_x8_sub(blocks[i].rough_from, origin), normal),
+                              crm3_vec_x8_dot(crm3_vec_x8_sub(blocks[i].rough_to, origin), normal));
             flags[i] |= crm_lanes_bits(crm_lanes_less(lowest, crm_lanes_splat(margin)));
         }
         return;
@@ -41430,7 +42132,7 @@ static void crm3_flag_near(const crm3_world *world, int shape, float margin, con
     for (int i = 0; i < count; i++) {
         crm_lanes apart = crm_lanes_zero();
         CRM_UNROLL for (int axis = 0; axis < CRM3_DIMENSIONS; axis++) {
-            const crm_lanes from = blocks[i].from.at[axis], to = blocks[i].to.at[axis];
+            const crm_lanes from = blocks[i].rough_from.at[axis], to = blocks[i].rough_to.at[axis];
             apart = crm_lanes_or(apart, crm_lanes_or(crm_lanes_less(crm_lanes_max(from, to), low.at[axis]),
                                                      crm_lanes_less(high.at[axis], crm_lanes_min(from, to))));
         }
@@ -41441,9 +42143,18 @@ static void crm3_flag_near(const crm3_world *world, int shape, float margin, con
 // The flags only spare work: a particle that is swept for nothing is left exactly as it was.
 static void crm3_bounce_blocks(const crm3_particle_run *run, crm3_particle_block *blocks, int count) {
     const crm3_world *world = run->world;
+    const crm3_vec_x8 tree_base = crm3_vec_x8_splat(crm3_dvec_round(world->shapes.tree_base)),
+                      residual = crm3_vec_x8_splat(crm3_dvec_residual(world->shapes.tree_base));
+    for (crm3_particle_block *block = blocks; block < blocks + count; block++) {
+        const crm3_vec_x8 base = crm3_vec_x8_sub(crm3_vec_x8_sub(block->base, tree_base), residual);
+        block->rough_from = crm3_vec_x8_add(base, block->from);
+        block->rough_to = crm3_vec_x8_add(base, block->to);
+    }
     const crm3_bounds bounds = crm3_blocks_bounds(blocks, count);
     const float max_coordinate = crm3_largest(crm3_max(crm3_abs(bounds.min), crm3_abs(bounds.max)));
-    const float margin = run->set->def.radius + 4 * crm3_particle_skin(world, max_coordinate);
+    const float margin =
+        run->set->def.radius +
+        4 * crm3_particle_skin(world, max_coordinate + (float)CRM3_DIMENSIONS * CRM3_BASE_RANGE * world->unit);
     crm3_nearby_shapes nearby = {world, &run->set->def, 0, {0}};
     // Listing a large world for each run would cost more than searching it for each particle.
     const bool listed = world->shapes.slots.used <= 4 * CRM3_PARTICLE_RUN;
@@ -41462,8 +42173,8 @@ static void crm3_bounce_blocks(const crm3_particle_run *run, crm3_particle_block
             const int lane = crm_lowest_bit(rest);
             crm3_vec position = crm3_vec_x8_lane(&block->from, lane),
                      velocity = crm3_vec_x8_lane(&block->velocity, lane);
-            if (!crm3_bounce_particle(world, nearby.def, seconds[lane], crm3_vec_x8_lane(&block->gain, lane), &position,
-                                      &velocity))
+            if (!crm3_bounce_particle(world, nearby.def, seconds[lane], crm3_vec_x8_lane(&block->gain, lane),
+                                      crm3_dvec_of(crm3_vec_x8_lane(&block->base, lane)), &position, &velocity))
                 continue;
             crm3_vec_x8_set_lane(&block->to, lane, position);
             crm3_vec_x8_set_lane(&block->velocity, lane, velocity);
@@ -41484,10 +42195,11 @@ static void crm3_advance_run(const crm3_particle_run *run) {
         const crm_lanes index = crm_lanes_offset(crm_lanes_load(lane_numbers), (float)(i * CRM_LANES));
         block->seconds = crm_lanes_max(crm_lanes_offset(crm_lanes_scale(index, -run->birth_interval), run->seconds),
                                        crm_lanes_zero());
+        block->base = crm3_columns_load(at + CRM3_PARTICLE_BASE * stride, stride);
         block->from = crm3_columns_load(at, stride);
         const crm3_vec_x8 velocity = crm3_columns_load(at + CRM3_PARTICLE_VELOCITY * stride, stride);
         const crm3_half_kick kick =
-            crm3_half_kick_at(run, block->from, velocity, crm_lanes_scale(block->seconds, 0.5f));
+            crm3_half_kick_at(run, block->base, block->from, velocity, crm_lanes_scale(block->seconds, 0.5f));
         block->gain = kick.gain;
         block->velocity = crm3_half_kick_apply(velocity, &kick);
         block->to = crm3_vec_x8_add_scaled(block->from, block->velocity, block->seconds);
@@ -41497,9 +42209,9 @@ static void crm3_advance_run(const crm3_particle_run *run) {
     for (int i = 0; i < count; i++, at += CRM_LANES) {
         const crm3_particle_block *block = &blocks[i];
         const crm3_half_kick kick =
-            crm3_half_kick_at(run, block->to, block->velocity, crm_lanes_scale(block->seconds, 0.5f));
+            crm3_half_kick_at(run, block->base, block->to, block->velocity, crm_lanes_scale(block->seconds, 0.5f));
         float *life = at + CRM3_PARTICLE_LIFE * stride;
-        crm3_columns_store(at, stride, block->to);
+        crm3_store_positions(at, stride, block->to, CRM3_BASE_RANGE * run->world->unit);
         crm3_columns_store(at + CRM3_PARTICLE_VELOCITY * stride, stride, crm3_half_kick_apply(block->velocity, &kick));
         crm_lanes_store(life, crm_lanes_sub(crm_lanes_load(life), block->seconds));
     }
@@ -41620,6 +42332,7 @@ static const crm_field crm3_particle_set_layout[] = {
     CRM_FLAG(crm3_particle_set, has_lifetimes, CRM_MEANING),
     CRM_KEPT(crm3_particle_set, emit_remainder, CRM_AS_AMOUNT),
     CRM_KEPT(crm3_particle_set, random_state, CRM_AS_LONG),
+    CRM_ADDED(crm3_particle_set, emitter_origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
     CRM_END(crm3_particle_set, "columns stride")};
 
 // Checks a set that has been read, and allocates its columns.
@@ -41647,7 +42360,8 @@ bool crm3_serialize_particle_sets(crm_archive *archive, crm3_world *world) {
         if (!crm_serialize_items(archive, "PSET", crm3_particle_set_layout, set, 1) ||
             (archive->in && !crm3_finish_loading_particle_set(archive, world, set)))
             return false;
-        for (int column = 0; column < CRM3_PARTICLE_COLUMNS; column++)
+        const int columns = archive->version < CRM_DOUBLES_VERSION ? CRM3_PARTICLE_BASE : CRM3_PARTICLE_COLUMNS;
+        for (int column = 0; column < columns; column++)
             if (!crm_serialize_items(archive, "PCOL",
                                      column == CRM3_PARTICLE_LIFE ? crm_span_layout : crm_number_layout,
                                      crm3_particle_column(set, column), set->count))
@@ -41678,29 +42392,31 @@ static crm3_vec crm3_particle_random_in_cube(crm3_particle_set *set) {
     return v;
 }
 
-void crm3_emit_particle(const crm3_world *world, crm3_particle_set *set, const crm3_emitter *emitter, int body,
-                        float ago) {
+void crm3_emit_particle(const crm3_world *world, crm3_particle_set *set, const crm3_emitter *emitter, crm3_dvec origin,
+                        int body, float ago) {
     CRM_ASSERT(set->count < set->def.capacity);
-    crm3_vec position = emitter->position, velocity = emitter->velocity, in_ball = crm3_zero();
+    crm3_vec scatter = crm3_zero(), velocity = emitter->velocity, in_ball = crm3_zero();
     if (crm3_largest(emitter->size) > 0)
-        position = crm3_add_scaled(position, crm3_mul(crm3_particle_random_in_cube(set), emitter->size), 0.5f);
+        scatter = crm3_scale(crm3_mul(crm3_particle_random_in_cube(set), emitter->size), 0.5f);
     if (emitter->spread > 0) {
         do in_ball = crm3_particle_random_in_cube(set);
         while (crm3_length_squared(in_ball) > 1);
     }
     velocity = crm3_add_scaled(velocity, in_ball, emitter->spread);
+    crm3_dvec position = crm3_point_at(crm3_point_at(origin, emitter->position), scatter);
     if (body) {
-        const crm3_frame now = world->bodies.transform[body].frame, before = world->bodies.start_transform[body].frame;
+        const crm3_dframe now = world->bodies.transform[body], before = world->bodies.start_transform[body];
         const crm3_rot rot =
             ago > 0 ? crm3_rot_turn(now.rot, crm3_spin_scale(crm3_rot_angle_to(now.rot, before.rot), ago)) : now.rot;
-        const crm3_vec arm = crm3_rotate(rot, crm3_sub(position, world->bodies.local_center[body]));
-        position = crm3_add(crm3_lerp(now.position, before.position, ago), arm);
+        const crm3_vec arm =
+            crm3_rotate(rot, crm3_sub(crm3_add(emitter->position, scatter), world->bodies.local_center[body]));
+        position = crm3_point_at(crm3_dvec_lerp(now.position, before.position, ago), arm);
         velocity = crm3_add(crm3_rotate(rot, velocity), crm3_point_velocity(&world->bodies.velocity[body], arm));
     }
     const float life =
         emitter->lifetime + (emitter->lifetime_spread > 0 ? emitter->lifetime_spread * crm3_particle_random(set) : 0);
     const bool has_lifetime = emitter->lifetime + emitter->lifetime_spread > 0;
-    crm3_particle_put(set, 0, set->count, position);
+    crm3_place_particle(set, set->count, position);
     crm3_particle_put(set, CRM3_PARTICLE_VELOCITY, set->count, velocity);
     crm3_particle_column(set, CRM3_PARTICLE_LIFE)[set->count++] = has_lifetime ? life : HUGE_VALF;
     set->has_lifetimes |= has_lifetime;
@@ -41743,7 +42459,8 @@ static void crm3_run_emitter(crm3_world *world, crm3_particle_set *set) {
     const float birth_interval = (float)(due / count) / emitter->rate;
     const float seconds = crm_min((float)((total - 1) / (double)emitter->rate), world->seconds);
     for (int i = 0; i < count; i++)
-        crm3_emit_particle(world, set, emitter, body, crm_max(seconds - (float)i * birth_interval, 0) / world->seconds);
+        crm3_emit_particle(world, set, emitter, set->emitter_origin, body,
+                           crm_max(seconds - (float)i * birth_interval, 0) / world->seconds);
     crm3_advance_particles(world, set, first, seconds, birth_interval);
 }
 
@@ -41758,7 +42475,8 @@ void crm3_apply_explosion_to_particles(const crm3_world *world, const crm3_explo
     for (int index = crm3_next_particle_set(world, 0); index; index = crm3_next_particle_set(world, index)) {
         const crm3_particle_set *set = &world->particle_sets->all.at[index];
         for (int i = 0; !(set->def.filter.layers & explosion->ignore) && i < set->count; i++) {
-            const crm3_vec away = crm3_sub(crm3_particle_get(set, 0, i), explosion->position);
+            const crm3_vec away =
+                crm3_offset_from(crm3_import_point(world, explosion->position), crm3_particle_point(set, i));
             const float speed = explosion->speed * crm3_remaining_fraction(explosion->radius, crm3_length(away));
             const crm3_vec velocity = crm3_particle_get(set, CRM3_PARTICLE_VELOCITY, i);
             crm3_particle_put(set, CRM3_PARTICLE_VELOCITY, i,
@@ -41807,7 +42525,7 @@ CRM_INTERNAL void crm3_query_begin_without_world(crm3_collider_query *query, con
 CRM_INTERNAL crm_status crm3_collider_query_end(crm3_collider_query *query);
 
 // Checks a collider and centres it on its own frame. One query can do this twice.
-CRM_INTERNAL bool crm3_place_collider(crm3_collider_query *query, const crm3_collider *collider,
+CRM_INTERNAL bool crm3_place_collider(crm3_collider_query *query, const crm3_collider *collider, crm3_vec base,
                                       crm3_placed_convex *placed);
 
 // A translation may cross the whole world.
@@ -41858,7 +42576,8 @@ static bool crm3_check_collider(crm3_collider_query *query, const crm3_collider 
     return crm3_check_geometry(query->world, call, &collider->geometry);
 }
 
-bool crm3_place_collider(crm3_collider_query *query, const crm3_collider *collider, crm3_placed_convex *placed) {
+bool crm3_place_collider(crm3_collider_query *query, const crm3_collider *collider, crm3_vec base,
+                         crm3_placed_convex *placed) {
     CRM_CLEAR(*placed);
     if (!crm3_check_collider(query, collider)) return false;
     crm3_built_convex built;
@@ -41874,7 +42593,7 @@ bool crm3_place_collider(crm3_collider_query *query, const crm3_collider *collid
         query->built[query->built_count++] = built.polytope;
     }
     placed->convex = built.convex;
-    placed->frame = crm3_frame_make(collider->position, crm3_rot_import(collider->rotation));
+    placed->frame = crm3_frame_make(crm3_sub(collider->position, base), crm3_rot_import(collider->rotation));
     placed->frame.position = crm3_frame_point(placed->frame, built.center);
     return true;
 }
@@ -41896,14 +42615,10 @@ void crm3_query_begin(crm3_collider_query *query, const char *function, const cr
 bool crm3_query_end(crm3_collider_query *query) {
     if (crm3_collider_query_end(query) == CRM_OK) return false;
     crm_report *report = crm3_call_in(query->world, query->call.function).report;
-    union {
-        const crm_atomic *seen;
-        crm_atomic *written;
-    } lock = {&query->world->reporting};
-    while (!crm_atomic_compare_exchange(lock.written, 0, 1)) crm_thread_yield();
+    crm3_world *locked = crm3_lock_world(query->world);
     report->status = query->report.status;
     memcpy(report->message, query->report.message, strlen(query->report.message) + 1);
-    crm_atomic_store(lock.written, 0);
+    crm3_unlock_world(locked);
     if (report->log.write) report->log.write(report->log.user, query->report.message);
     return false;
 }
@@ -41923,9 +42638,9 @@ static void crm3_hit_list_sift_down(crm3_hit_list *list, int count, crm3_hit hit
     hits[at] = hit;
 }
 
-void crm3_hit_list_add(crm3_hit_list *list, const crm3_world *world, const crm3_sub_shape *sub_shape, crm3_hit hit) {
+void crm3_hit_list_add(crm3_hit_list *list, const crm3_scan *scan, const crm3_sub_shape *sub_shape, crm3_hit hit) {
     CRM_ASSERT(list->capacity >= 0 && (list->hits || !list->capacity));
-    crm3_identify_hit(world, sub_shape, &hit);
+    crm3_finish_hit(scan, sub_shape, &hit);
     int at = list->total++;
     if (at >= list->capacity) {
         if (list->capacity && crm3_hit_is_better(list, &hit, list->hits))
@@ -41963,7 +42678,7 @@ static void crm3_ray_visit(crm3_scan *scan, const crm3_sub_shape *sub_shape) {
         crm3_sub_shape_lets_through(sub_shape, entry.normal, entry.inside))
         return;
     if (search->mode != CRM3_ALL_HITS) scan->limit = search->mode == CRM3_ANY_HIT ? -1 : entry.distance;
-    crm3_hit_list_add(&search->list, scan->world, sub_shape,
+    crm3_hit_list_add(&search->list, scan, sub_shape,
                       crm3_hit_make(crm3_ray_point(&search->ray, entry.distance), entry.normal, entry.distance,
                                     search->ray.length, entry.inside));
 }
@@ -41979,12 +42694,19 @@ int crm3_cast_ray(const crm3_world *world, const char *function, crm3_vec origin
         if (!crm3_check_ray(&query, origin, translation) || !crm_check_output_array(query.call, hits, capacity))
             return crm3_query_end(&query);
     }
-    const crm3_ray ray = crm3_ray_make(origin, translation);
+    return crm3_cast_ray_from(world, crm3_import_point(world, origin), translation, world->origin, filter, mode, hits,
+                              capacity);
+}
+
+int crm3_cast_ray_from(const crm3_world *world, crm3_dvec start, crm3_vec translation, crm3_dvec hit_base,
+                       const crm3_query_filter *filter, crm3_ray_mode mode, crm3_hit *hits, int capacity) {
+    const crm3_ray ray = crm3_ray_make(crm3_zero(), translation);
     crm3_ray_scan search = {
-        crm3_scan_make(world, filter, crm3_ray_visit, CRM3_SCAN_RAY, crm3_bounds_make(origin, origin)),
+        crm3_scan_make(world, start, filter, crm3_ray_visit, CRM3_SCAN_RAY, crm3_bounds_make(ray.origin, ray.origin)),
         ray,
         mode,
         {hits, capacity, 0, 1}};
+    search.scan.hit_base = hit_base;
     crm3_scan_set_line(&search.scan, CRM3_SCAN_RAY, &ray);
     crm3_scan_world(&search.scan);
     return crm3_hit_list_sort(&search.list);
@@ -42020,8 +42742,9 @@ typedef struct crm3_terrain_scan {
     crm3_scan *scan;
     const crm3_terrain *terrain;
     int shape;
-    crm3_frame frame;
+    crm3_dframe frame;
     crm3_ray line;          // from the centre of the scan's AABB, in that frame
+    crm3_vec residual;      // what rounding has left out of that centre
     int nearest;            // facet to that centre, when that is under the surface
     crm3_nearest to_center; // from the facet to the centre
 } crm3_terrain_scan;
@@ -42039,9 +42762,13 @@ CRM_INLINE crm3_sub_shape crm3_terrain_sub_shape(const crm3_terrain_scan *search
 // distance is negative for a part that needs more than that.
 CRM_INLINE crm3_ray_entry crm3_ray_at_part(const crm3_terrain_scan *search, int part) {
     const crm3_terrain *terrain = search->terrain;
+    crm3_ray line = search->line;
+    line.origin = search->residual;
     if (crm3_terrain_kind(terrain->type)->faceted) {
-        const crm3_facet facet = crm3_terrain_facet(terrain, part);
-        return crm3_ray_facet(&facet, terrain->one_sided, &search->line);
+        crm3_facet facet = crm3_terrain_facet(terrain, part);
+        CRM_UNROLL for (int i = 0; i < CRM3_DIMENSIONS; i++) facet.corners[i] =
+            crm3_sub(facet.corners[i], search->line.origin);
+        return crm3_ray_facet(&facet, terrain->one_sided, &line);
     }
     const bool fills_cell =
         terrain->type == CRM_TILE_MAP && terrain->kinds.at[crm3_cell_kind(terrain, part)].fills_cell;
@@ -42049,9 +42776,10 @@ CRM_INLINE crm3_ray_entry crm3_ray_at_part(const crm3_terrain_scan *search, int 
     int at[3];
     crm3_lattice_cell(&terrain->parts->lattice, part, at);
     const int next[3] = {at[0] + 1, at[1] + 1, at[2] + 1};
-    return crm3_ray_aabb(crm3_bounds_make(crm3_lattice_corner(&terrain->parts->lattice, at),
-                                          crm3_lattice_corner(&terrain->parts->lattice, next)),
-                         &search->line);
+    return crm3_ray_aabb(
+        crm3_bounds_make(crm3_sub(crm3_lattice_corner(&terrain->parts->lattice, at), search->line.origin),
+                         crm3_sub(crm3_lattice_corner(&terrain->parts->lattice, next), search->line.origin)),
+        &line);
 }
 
 // From the centre to a part's AABB.
@@ -42080,7 +42808,7 @@ static void crm3_scan_part(crm3_probe *probe, int index) {
         sub_shape.world = scan->world;
         sub_shape.facet = crm3_terrain_kind(search->terrain->type)->faceted ? &part : NULL;
         sub_shape.placed.convex = part.convex;
-        sub_shape.placed.frame = crm3_frame_mul(search->frame, part.frame);
+        sub_shape.placed.frame = crm3_frame_from(scan->base, crm3_dframe_mul(search->frame, part.frame));
         sub_shape.one_way = crm3_rotate(search->frame.rot, part.one_way);
         if (part.one_sided) sub_shape.front = crm3_rotate(search->frame.rot, part.normal);
     }
@@ -42123,7 +42851,8 @@ static bool crm3_scan_under_surface(crm3_terrain_scan *search) {
     crm3_scan *scan = search->scan;
     const crm3_shape_record *shape = &scan->world->shapes.record[search->shape];
     if (!crm3_terrain_contains(scan->world, shape, search->line.origin) ||
-        !crm3_bounds_overlap(scan->aabb, crm3_shape_aabb(scan->world, shape, search->frame)))
+        !crm3_bounds_overlap(scan->aabb,
+                             crm3_shape_aabb(scan->world, shape, crm3_frame_from(scan->base, search->frame))))
         return false;
     if (scan->buried) {
         *scan->buried |= !crm3_is_one_way(shape);
@@ -42152,7 +42881,12 @@ static void crm3_scan_terrain(crm3_scan *scan, int shape) {
     search.terrain = crm3_terrain_of(scan->world, record);
     search.shape = shape;
     search.frame = crm3_shape_frame(scan->world, record);
-    search.line = crm3_ray_into(search.frame, &line);
+    const crm3_dvec start = crm3_dvec_unrotate(
+        search.frame.rot, crm3_dvec_sub(crm3_point_at(scan->base, line.origin), search.frame.position));
+    search.line.origin = crm3_dvec_round(start);
+    search.line.direction = crm3_unrotate(search.frame.rot, line.direction);
+    search.line.length = line.length;
+    search.residual = crm3_dvec_residual(start);
     if ((crm3_scan_under_surface(&search) && scan->form == CRM3_SCAN_BOX) || scan->limit < 0) return;
     if (scan->form == CRM3_SCAN_AROUND) {
         crm3_scan_outwards(&search, crm3_scan_part, &scan->limit);
@@ -42160,9 +42894,18 @@ static void crm3_scan_terrain(crm3_scan *scan, int shape) {
     }
     const float rounding =
         CRM3_ROUNDING_ERROR * (crm3_magnitude(search.line.origin) + crm3_magnitude(line.origin) + line.length);
-    crm3_probe probe = crm3_probe_make(search.frame, crm3_bounds_grow(scan->aabb, rounding),
-                                       crm3_scale(line.direction, line.length), crm3_scan_part, &search);
+    crm3_probe probe =
+        crm3_probe_make(crm3_frame_from(scan->base, search.frame), crm3_bounds_grow(scan->aabb, rounding),
+                        crm3_scale(line.direction, line.length), crm3_scan_part, &search);
     crm3_probe_parts(scan->world, record, &probe);
+}
+
+CRM_INLINE crm3_placed_convex crm3_place_shape(const crm3_world *world, const crm3_shape_record *shape, crm3_dvec base,
+                                               float reach) {
+    crm3_placed_convex placed;
+    placed.convex = crm3_shape_convex(world, shape);
+    placed.frame = crm3_place_near(&placed.convex, crm3_shape_frame(world, shape), base, reach);
+    return placed;
 }
 
 void crm3_scan_leaf(void *context, int shape) {
@@ -42174,7 +42917,9 @@ void crm3_scan_leaf(void *context, int shape) {
         if (!scan->sensors_only || record->sensor || crm3_terrain_of(world, record)->has_sensor)
             crm3_scan_terrain(scan, shape);
     } else if (crm3_scan_accepts(scan, record, shape, 0)) {
-        crm3_sub_shape sub_shape = {{crm3_shape_convex(world, record), crm3_shape_frame(world, record)},
+        const float reach = CRM3_BASE_RANGE * world->unit + scan->limit +
+                            crm3_length(crm3_max(crm3_abs(scan->aabb.min), crm3_abs(scan->aabb.max)));
+        crm3_sub_shape sub_shape = {crm3_place_shape(world, record, scan->base, reach),
                                     shape,
                                     0,
                                     record,
@@ -42281,7 +43026,7 @@ typedef struct crm3_point {
 typedef struct crm3_tie {
     uint64_t handle; // of the body, or zero
     int point, body;
-    crm3_vec target; // in the world, or in the frame of the body's origin
+    crm3_vec target; // from the rig's base, or in the frame of the body's origin
     bool dynamic;    // whether the body is
 } crm3_tie;
 
@@ -42345,6 +43090,7 @@ typedef struct crm3_rig_record {
     CRM3_RIG_COLUMNS(CRM3_DECLARE_RIG_COLUMN)
     CRM_ARRAY(crm3_tie) ties;
 
+    crm3_vec base; // what its points, pins and AABBs are measured from. It follows the first point
     float radius, friction, damping;
     float mean_stick_length;
     float tolerance; // the strain above which it takes shorter substeps
@@ -42424,6 +43170,22 @@ CRM_INLINE crm3_rig crm3_rig_handle(const crm3_world *world, int rig) {
     return handle;
 }
 
+// A position that is measured from a rig's base, in the world; and the reverse.
+CRM_INLINE crm3_dvec crm3_rig_point(const crm3_rig_record *rig, crm3_vec position) {
+    return crm3_point_at(crm3_dvec_of(rig->base), position);
+}
+CRM_INLINE crm3_vec crm3_offset_in_rig(const crm3_rig_record *rig, crm3_dvec point) {
+    return crm3_offset_from(crm3_dvec_of(rig->base), point);
+}
+
+// The same between its AABBs and those of the broad phase.
+CRM_INLINE crm3_bounds crm3_rig_aabb_in_trees(const crm3_world *world, const crm3_rig_record *rig, crm3_bounds aabb) {
+    return crm3_aabb_in_trees(world, crm3_dvec_of(rig->base), aabb);
+}
+CRM_INLINE crm3_bounds crm3_fat_aabb_in_rig(const crm3_world *world, const crm3_rig_record *rig, int shape) {
+    return crm3_aabb_from_trees(world, crm3_dvec_of(rig->base), world->shapes.leaf[shape].aabb);
+}
+
 // From point a to point b, as they now are.
 CRM_INLINE crm3_vec crm3_rig_span(const crm3_rig_record *rig, int a, int b) {
     return crm3_add(crm3_sub(rig->points[b].position, rig->points[a].position),
@@ -42455,9 +43217,9 @@ CRM_INLINE bool crm3_body_is_coupled(const crm3_rig_substep *substep, int body) 
 }
 
 // Where a body began the step.
-CRM_INLINE crm3_frame crm3_body_start(const crm3_world *world, int body) {
+CRM_INLINE crm3_dframe crm3_body_start(const crm3_world *world, int body) {
     const crm3_body_table *bodies = &world->bodies;
-    return (crm3_body_is(world, body, CRM3_IS_AWAKE) ? bodies->start_transform : bodies->transform)[body].frame;
+    return (crm3_body_is(world, body, CRM3_IS_AWAKE) ? bodies->start_transform : bodies->transform)[body];
 }
 
 // The frame of a body or its proxy at the start or the `end` of a substep, with its position measured from
@@ -42662,14 +43424,13 @@ void crm3_advance_body_proxy(const crm3_rig_substep *substep, const crm3_coupled
 
 float crm3_end_body_proxy(crm3_world *world, int body) {
     crm3_body_proxy *proxy = &world->rigs->proxies.at[body];
-    const crm3_frame start = crm3_body_start(world, body), end = world->bodies.transform[body].frame;
+    const crm3_dframe start = crm3_body_start(world, body), end = world->bodies.transform[body];
     if (proxy->step_stamp != world->rigs->step_count) {
         CRM_CLEAR(*proxy);
         crm3_begin_body_proxy(world, body);
         proxy->now = crm3_frame_make(crm3_zero(), start.rot);
     }
-    const crm3_velocity offset =
-        crm3_frame_offset(world, crm3_frame_make(crm3_sub(end.position, start.position), end.rot), proxy->now);
+    const crm3_velocity offset = crm3_frame_offset(world, crm3_frame_from(start.position, end), proxy->now);
     proxy->jump =
         crm3_velocity_add_scaled(crm3_velocity_add_scaled(offset, &proxy->lag, -1), &proxy->tolerated_lag, -1);
     return crm3_offset_distance(world, body, &offset);
@@ -42703,7 +43464,8 @@ CRM_INTERNAL bool crm3_batch_rig(crm_memory *memory, crm3_rig_record *rig);
 CRM_INTERNAL bool crm3_reserve_rig(crm3_world *world);
 
 // Returns the null handle on failure, which it reports as that of `call`.
-CRM_INTERNAL crm3_rig crm3_add_rig(crm3_world *world, crm_call call, const crm3_rig_def *def);
+// Its points are measured from `origin`.
+CRM_INTERNAL crm3_rig crm3_add_rig(crm3_world *world, crm_call call, const crm3_rig_def *def, crm3_dvec origin);
 
 // Sticks and bends, by extended position-based dynamics with one pass in each substep (Macklin, Mueller and Chentanez,
 // "XPBD", 2016; Macklin et al., "Small Steps in Physics Simulation", 2019).
@@ -42827,7 +43589,7 @@ static bool crm3_check_rig_def(const crm3_world *world, crm_call call, const crm
     return crm3_check_rig_settings(world, call, &def->settings);
 }
 
-static void crm3_fill_rig(const crm3_world *world, crm3_rig_record *rig, const crm3_rig_def *def) {
+static void crm3_fill_rig(const crm3_world *world, crm3_rig_record *rig, const crm3_rig_def *def, crm3_dvec origin) {
     const crm3_rig_settings *settings = &def->settings;
     rig->radius = settings->radius > 0 ? settings->radius : CRM3_POINT_RADIUS * world->unit;
     rig->friction = (settings->material ? settings->material : &crm_default_material)->friction;
@@ -42838,11 +43600,13 @@ static void crm3_fill_rig(const crm3_world *world, crm3_rig_record *rig, const c
     rig->never_sleep = settings->never_sleep;
     rig->awake = rig->tethers_stale = true;
     rig->substep_multiplier = 1;
+    const crm3_vec first = crm3_dvec_round(crm3_point_at(origin, def->points[0]));
+    if (crm3_length(first) > CRM3_BASE_RANGE * world->unit) rig->base = first;
     double shares = 0;
     for (int i = 0; i < def->point_count; i++) shares += (double)(def->shares ? def->shares[i] : 1);
     const float per_share = (settings->mass > 0 ? settings->mass : 1) / (float)shares;
     for (int i = 0; i < def->point_count; i++) {
-        rig->points[i].position = def->points[i];
+        rig->points[i].position = crm3_offset_in_rig(rig, crm3_point_at(origin, def->points[i]));
         rig->points[i].velocity = settings->velocity;
         rig->points[i].inverse_mass = rig->deltas[i].inverse_mass =
             1 / (per_share * (def->shares ? def->shares[i] : 1));
@@ -42881,12 +43645,12 @@ bool crm3_batch_rig(crm_memory *memory, crm3_rig_record *rig) {
 }
 
 // False when memory runs out.
-static bool crm3_build_rig(crm3_world *world, crm3_rig_record *rig, const crm3_rig_def *def) {
+static bool crm3_build_rig(crm3_world *world, crm3_rig_record *rig, const crm3_rig_def *def, crm3_dvec origin) {
     rig->point_count = def->point_count;
     rig->stick_count = def->stick_count;
     rig->bend_count = def->bend_count;
     if (!crm3_reserve_rig_parts(&world->memory, rig)) return false;
-    crm3_fill_rig(world, rig, def);
+    crm3_fill_rig(world, rig, def, origin);
     crm3_bound_rig(world, rig);
     return crm3_batch_rig(&world->memory, rig);
 }
@@ -42897,7 +43661,7 @@ bool crm3_reserve_rig(crm3_world *world) {
            CRM_RESERVE(&world->memory, world->rigs->records, crm_slots_needed(&world->rigs->slots));
 }
 
-crm3_rig crm3_add_rig(crm3_world *world, crm_call call, const crm3_rig_def *def) {
+crm3_rig crm3_add_rig(crm3_world *world, crm_call call, const crm3_rig_def *def, crm3_dvec origin) {
     const crm3_rig none = {0};
     if (!crm3_check_rig_def(world, call, def)) return none;
     if (world->rigs && crm_slots_needed(&world->rigs->slots) > CRM_MAX_SLOTS) {
@@ -42906,7 +43670,7 @@ crm3_rig crm3_add_rig(crm3_world *world, crm_call call, const crm3_rig_def *def)
     }
     crm3_rig_record rig;
     CRM_CLEAR(rig);
-    if (!crm3_reserve_rig(world) || !crm3_build_rig(world, &rig, def)) {
+    if (!crm3_reserve_rig(world) || !crm3_build_rig(world, &rig, def, origin)) {
         crm3_release_rig(&world->memory, &rig);
         crm3_out_of_memory(world, call);
         return none;
@@ -43080,7 +43844,7 @@ static void crm3_sweep_point_at_parts(crm3_point_sweep *sweep) {
     crm3_probe_parts(sweep->world, sweep->shape, &probe);
 }
 
-// A shape's motion in a substep. Positions are measured from `origin`.
+// A shape's motion in a substep. Positions are measured from `origin`, which is from the rig's base.
 typedef struct crm3_shape_motion {
     crm3_vec origin;
     crm3_frame before, now;
@@ -43088,11 +43852,18 @@ typedef struct crm3_shape_motion {
 } crm3_shape_motion;
 
 static crm3_shape_motion crm3_shape_motion_of(const crm3_rig_substep *substep, const crm3_shape_record *shape) {
+    if (crm3_body_is_static(substep->world, shape->body)) {
+        const crm3_frame frame = crm3_shape_frame_near(substep->world, shape, crm3_dvec_of(substep->rig->base)),
+                         turned = crm3_frame_make(crm3_zero(), frame.rot);
+        const crm3_shape_motion still = {frame.position, turned, turned, false};
+        return still;
+    }
     const crm3_frame local = crm3_shape_local_frame(substep->world, shape);
-    const crm3_shape_motion motion = {crm3_body_start(substep->world, shape->body).position,
-                                      crm3_frame_mul(crm3_body_frame_in_substep(substep, shape->body, false), local),
-                                      crm3_frame_mul(crm3_body_frame_in_substep(substep, shape->body, true), local),
-                                      crm3_body_is(substep->world, shape->body, CRM3_IS_AWAKE)};
+    const crm3_shape_motion motion = {
+        crm3_offset_in_rig(substep->rig, crm3_body_start(substep->world, shape->body).position),
+        crm3_frame_mul(crm3_body_frame_in_substep(substep, shape->body, false), local),
+        crm3_frame_mul(crm3_body_frame_in_substep(substep, shape->body, true), local),
+        crm3_body_is(substep->world, shape->body, CRM3_IS_AWAKE)};
     return motion;
 }
 
@@ -43152,7 +43923,7 @@ static void crm3_collide_points_with_shape(void *context, int shape) {
     const crm3_shape_record *record = &world->shapes.record[shape];
     if (!crm3_pass_includes(work, record->body) || !crm3_rig_should_collide(rig, record)) return;
     const bool dynamic = crm3_pass_is_dynamic(work->pass);
-    crm3_bounds aabb = world->shapes.leaf[shape].aabb;
+    crm3_bounds aabb = crm3_fat_aabb_in_rig(world, rig, shape);
     if (!crm3_bounds_overlap(work->aabb, dynamic ? crm3_bounds_grow(aabb, rig->reach) : aabb)) return;
     crm3_shape_motion motion = crm3_shape_motion_of(substep, record);
     if (dynamic) aabb = crm3_shape_motion_aabb(record, &motion);
@@ -43212,8 +43983,10 @@ static void crm3_update_point_group(crm3_point_group_work *work) {
     const float margin = speed * (substep->world->seconds - substep->time) + CRM3_AABB_MARGIN * substep->world->unit;
     work->group->aabb = crm3_bounds_grow(work->aabb, margin);
     work->group->count = 0;
-    crm3_query_shapes(substep->world, crm3_bounds_grow(work->group->aabb, crm3_proxy_margin(rig)), crm3_list_shape,
-                      work);
+    crm3_query_shapes(
+        substep->world,
+        crm3_rig_aabb_in_trees(substep->world, rig, crm3_bounds_grow(work->group->aabb, crm3_proxy_margin(rig))),
+        crm3_list_shape, work);
 }
 
 // Leaves pending only the points that it moved.
@@ -43224,7 +43997,9 @@ static void crm3_pass_point_group(crm3_point_group_work *work, crm3_point_pass p
     work->moved = 0;
     if (work->group->count > CRM3_POINT_GROUP_SHAPES)
         crm3_query_shapes(work->substep->world,
-                          crm3_bounds_grow(work->aabb, crm3_pass_is_dynamic(pass) ? crm3_proxy_margin(rig) : 0),
+                          crm3_rig_aabb_in_trees(
+                              work->substep->world, rig,
+                              crm3_bounds_grow(work->aabb, crm3_pass_is_dynamic(pass) ? crm3_proxy_margin(rig) : 0)),
                           crm3_collide_points_with_shape, work);
     else
         for (int i = 0; i < work->group->count; i++) crm3_collide_points_with_shape(work, work->group->shapes[i]);
@@ -43289,7 +44064,8 @@ void crm3_apply_fields_to_rig(const crm3_world *world, crm3_rig_record *rig, flo
         for (int lane = 0; lane < count; lane++)
             crm3_vec_x8_set_lane(&points, lane,
                                  crm3_add(rig->points[first + lane].position, rig->deltas[first + lane].delta));
-        const crm3_field_sample sample = crm3_field_sample_at(world, points, rig->filter.layers, false, world->gravity);
+        const crm3_field_sample sample = crm3_field_sample_at(world, crm3_vec_x8_splat(rig->base), points,
+                                                              rig->filter.layers, false, world->gravity);
         const crm3_vec_x8 extra_gravity =
             crm3_vec_x8_sub(crm3_vec_x8_add(sample.gravity, sample.added_gravity), crm3_vec_x8_splat(world->gravity));
         const crm3_vec_x8 acceleration = crm3_vec_x8_add(extra_gravity, sample.drag_flow);
@@ -43397,7 +44173,7 @@ static bool crm3_rig_undo_stage(crm3_step_progress *step) {
 static void crm3_wake_rigs_within(crm3_world *world, crm3_bounds bounds) {
     for (int index = crm3_next_rig(world, 0); index; index = crm3_next_rig(world, index)) {
         crm3_rig_record *rig = &world->rigs->records.at[index];
-        if (crm3_bounds_overlap(rig->aabb, bounds)) crm3_wake_rig(world, rig);
+        if (crm3_bounds_overlap(crm3_rig_aabb_in_trees(world, rig, rig->aabb), bounds)) crm3_wake_rig(world, rig);
     }
 }
 
@@ -43405,11 +44181,12 @@ static void crm3_wake_rigs_within(crm3_world *world, crm3_bounds bounds) {
 static void crm3_carry_rigs(crm3_world *world, const crm3_terrain_motion *motion) {
     for (int index = crm3_next_rig(world, 0); index; index = crm3_next_rig(world, index)) {
         crm3_rig_record *rig = &world->rigs->records.at[index];
-        if (!crm3_bounds_overlap(rig->aabb, motion->edit.aabb)) continue;
+        if (!crm3_bounds_overlap(crm3_rig_aabb_in_trees(world, rig, rig->aabb), motion->edit.aabb)) continue;
         for (crm3_point *point = rig->points; point < rig->points + rig->point_count; point++)
             if (!point->tie)
                 point->position =
-                    crm3_add(point->position, crm3_carry_of_ball(motion, point->position, rig->radius, rig->filter));
+                    crm3_add(point->position, crm3_carry_of_ball(motion, crm3_rig_point(rig, point->position),
+                                                                 rig->radius, rig->filter));
         crm3_bound_rig(world, rig);
     }
 }
@@ -43652,14 +44429,16 @@ static void crm3_visit_shape_near_rig(void *context, int shape) {
     const crm3_rig_neighbor_query *query = (const crm3_rig_neighbor_query *)context;
     const crm3_shape_table *shapes = &query->world->shapes;
     if (crm3_rig_should_collide(query->rig, &shapes->record[shape]) &&
-        crm3_rig_has_point_within(query->rig, crm3_bounds_grow(shapes->leaf[shape].aabb, query->margin)))
+        crm3_rig_has_point_within(
+            query->rig, crm3_bounds_grow(crm3_fat_aabb_in_rig(query->world, query->rig, shape), query->margin)))
         query->visit(query->context, shapes->record[shape].body, crm3_shape_handle(query->world, shape).id);
 }
 
 void crm3_visit_rig_neighbors(const crm3_world *world, const crm3_rig_record *rig, float reach,
                               crm3_rig_neighbor_visitor *visit, void *context) {
     crm3_rig_neighbor_query query = {world, rig, reach + rig->radius + CRM3_SLOP * world->unit, visit, context};
-    crm3_query_shapes(world, crm3_bounds_grow(rig->aabb, reach), crm3_visit_shape_near_rig, &query);
+    crm3_query_shapes(world, crm3_rig_aabb_in_trees(world, rig, crm3_bounds_grow(rig->aabb, reach)),
+                      crm3_visit_shape_near_rig, &query);
     for (int i = 0; i < rig->ties.count; i++) {
         const crm3_tie *tie = &rig->ties.at[i];
         if (crm_slots_find(&world->bodies.slots, world->tag, tie->handle)) visit(context, tie->body, tie->handle);
@@ -43811,6 +44590,7 @@ static const crm_field crm3_rig_record_layout[] = {
     CRM_NESTED(crm3_rig_record, filter, CRM_MEANING, crm3_filter_layout),
     CRM_FLAG(crm3_rig_record, never_sleep, CRM_MEANING),
     CRM_FLAG(crm3_rig_record, awake, CRM_MEANING),
+    CRM_ADDED(crm3_rig_record, base, CRM_AS_NUMBER, CRM_DOUBLES_VERSION),
     CRM_FLAG(crm3_rig_record, touched, CRM_CACHE),
     CRM_CACHED(crm3_rig_record, substep_multiplier, CRM_AS_INDEX),
     CRM_CACHED(crm3_rig_record, strain, CRM_AS_FLOAT),
@@ -43961,8 +44741,9 @@ static void crm3_add_to_surroundings(void *context, int body, uint64_t handle) {
     crm3_rig_surroundings *surroundings = (crm3_rig_surroundings *)context;
     const crm3_world *world = surroundings->world;
     const bool dynamic = crm3_rigs_can_push(world, body), awake = crm3_body_is(world, body, CRM3_IS_AWAKE);
-    surroundings->hash +=
-        crm_fnv_floats(2 * handle + dynamic, &world->bodies.transform[body].frame, sizeof(crm3_frame));
+    const crm3_dframe *frame = &world->bodies.transform[body];
+    surroundings->hash += crm_fnv_doubles(crm_fnv_floats(2 * handle + dynamic, &frame->rot, sizeof frame->rot),
+                                          &frame->position, sizeof frame->position);
     surroundings->has_awake_body |= awake && dynamic;
     surroundings->has_moving_anchor |= awake && !dynamic && !crm3_velocity_is_zero(&world->bodies.velocity[body]);
 }
@@ -43970,10 +44751,12 @@ static void crm3_add_to_surroundings(void *context, int body, uint64_t handle) {
 static crm3_rig_surroundings crm3_rig_surroundings_of(const crm3_world *world, const crm3_rig_record *rig) {
     crm3_rig_surroundings surroundings = {world, 0, false, false};
     crm3_visit_rig_neighbors(world, rig, 0, crm3_add_to_surroundings, &surroundings);
+    const crm3_bounds aabb = crm3_bounds_rebase(rig->aabb, crm3_dvec_of(rig->base), crm3_dvec_zero());
     for (int i = 0; world->forces && i < world->forces->regions.count; i++) {
         const crm3_region_record *region = &world->forces->regions.at[i];
-        if (crm3_bounds_overlap(region->bounds, rig->aabb))
-            surroundings.hash = crm_fnv_floats(surroundings.hash, region, sizeof *region);
+        if (crm3_bounds_overlap(region->bounds, aabb))
+            surroundings.hash = crm_fnv_floats(surroundings.hash, region,
+                                               offsetof(crm3_region_record, drag_coefficient) + sizeof(float));
     }
     surroundings.hash = crm_fnv_floats(surroundings.hash, &world->gravity, sizeof world->gravity);
     return surroundings;
@@ -44035,7 +44818,7 @@ void crm3_sleep_rigs(crm3_world *world) {
 uint64_t crm3_hash_rigs(const crm3_world *world, uint64_t hash) {
     for (int index = crm3_next_rig(world, 0); index; index = crm3_next_rig(world, index)) {
         const crm3_rig_record *rig = &world->rigs->records.at[index];
-        hash += 2 * (uint64_t)index + rig->awake;
+        hash = crm_fnv_floats(hash + 2 * (uint64_t)index + rig->awake, &rig->base, sizeof rig->base);
         for (int i = 0; i < rig->stick_count; i++) hash = 3 * hash + rig->sticks[i].cut;
         for (int i = 0; i < rig->point_count; i++) {
             hash = crm_fnv_floats(hash, &rig->points[i].position, sizeof(crm3_vec));
@@ -44075,7 +44858,7 @@ bool crm3_reserve_rig_step(crm3_world *world) {
         events++; // it may blow up
     }
     return CRM_RESERVE(memory, world->pending_events, events) && CRM_RESERVE(memory, world->events, events) &&
-           CRM_RESERVE(memory, world->sort_buffer, 2 * events);
+           CRM_RESERVE(memory, world->event_points, events) && CRM_RESERVE(memory, world->sort_buffer, 2 * events);
 }
 
 // False if it is at its highest.
@@ -44189,6 +44972,23 @@ static void crm3_step_lone_rig(crm3_world *world, int index) {
     for (; substep.index < substep.substeps; substep.index++) crm3_substep_coupled_rigs(world, &substep);
 }
 
+// Moves a rig's base to its first point, once that has gone far. What rounding loses goes into the deltas.
+static void crm3_rebase_rig(const crm3_world *world, crm3_rig_record *rig) {
+    if (!(crm3_length(rig->points[0].position) > CRM3_BASE_RANGE * world->unit)) return;
+    const crm3_vec base = crm3_add(rig->base, rig->points[0].position);
+    const crm3_dvec shift = crm3_dvec_sub(crm3_dvec_of(rig->base), crm3_dvec_of(base));
+    rig->base = base;
+    for (int i = 0; i < rig->point_count; i++) {
+        const crm3_dvec position = crm3_point_at(shift, rig->points[i].position);
+        rig->points[i].position = crm3_dvec_round(position);
+        rig->deltas[i].delta = crm3_add(rig->deltas[i].delta, crm3_dvec_residual(position));
+    }
+    for (int i = 0; i < rig->ties.count; i++) {
+        crm3_tie *tie = &rig->ties.at[i];
+        if (!tie->body) tie->target = crm3_dvec_round(crm3_point_at(shift, tie->target));
+    }
+}
+
 static void crm3_end_rig(crm3_world *world, crm3_rig_record *rig) {
     float max_distance_squared = 0;
     for (int i = 0; i < rig->point_count; i++) {
@@ -44200,6 +45000,7 @@ static void crm3_end_rig(crm3_world *world, crm3_rig_record *rig) {
         *delta = crm3_sub(*delta, crm3_sub(position, point->position));
         point->position = position;
     }
+    crm3_rebase_rig(world, rig);
     crm3_bound_rig(world, rig);
     crm3_time_rig_rest(world, rig, crm_sqrt(max_distance_squared));
 }
@@ -44207,7 +45008,8 @@ static void crm3_end_rig(crm3_world *world, crm3_rig_record *rig) {
 static bool crm3_rig_is_in_range(const crm3_world *world, const crm3_rig_record *rig) {
     bool in_range = true;
     for (int i = 0; i < rig->point_count; i++)
-        in_range &= crm3_point_is_in_range(world, crm3_add(rig->points[i].position, rig->deltas[i].delta)) &&
+        in_range &= crm3_point_is_in_range(
+                        world, crm3_rig_point(rig, crm3_add(rig->points[i].position, rig->deltas[i].delta))) &&
                     crm3_speed_is_in_range(world, rig->points[i].velocity);
     return in_range;
 }
@@ -44221,11 +45023,11 @@ static void crm3_stop_diverged_rig(crm3_world *world, int index) {
     rig->anchor_velocity = crm3_zero();
     rig->strain = rig->sleep_time = 0;
     crm3_sleep_rig(world, rig);
-    crm3_event event = crm3_blow_up_event(rig->points[0].position, 0);
-    event.rig = crm3_rig_handle(world, index);
+    crm3_pending_event pending = crm3_blow_up_event(crm3_rig_point(rig, rig->points[0].position));
+    pending.event.rig = crm3_rig_handle(world, index);
     if (crm3_wants_event(world, CRM_BLOW_UP)) {
         CRM_ASSERT(world->pending_events.count < world->pending_events.capacity);
-        world->pending_events.at[world->pending_events.count++] = event;
+        world->pending_events.at[world->pending_events.count++] = pending;
     }
     world->stats.blow_ups++;
 }
@@ -44499,13 +45301,10 @@ static void crm3_tear_stick(const crm3_rig_substep *substep, int index) {
     rig->tears_left--;
     if (!crm3_wants_event(world, CRM_TEAR)) return;
     const int a = rig->sticks[index].a, b = rig->sticks[index].b;
-    CRM_ASSERT(world->pending_events.count < world->pending_events.capacity);
-    crm3_event *event = &world->pending_events.at[world->pending_events.count++];
-    CRM_CLEAR(*event);
-    event->type = CRM_TEAR;
-    event->time = crm_min(substep->time, world->seconds);
-    event->point =
+    const crm3_vec middle =
         crm3_add_scaled(crm3_add(rig->points[a].position, rig->deltas[a].delta), crm3_rig_span(rig, a, b), 0.5f);
+    crm3_event *event = crm3_append_event(world, CRM_TEAR, crm3_rig_point(rig, middle));
+    event->time = crm_min(substep->time, world->seconds);
     event->rig = crm3_rig_handle(world, (int)(rig - world->rigs->records.at));
     event->stick = index;
 }
@@ -44610,7 +45409,10 @@ static crm3_vec crm3_tie_delta(const crm3_rig_substep *substep, const crm3_tie *
         return crm3_scale(crm3_sub(tie->target, position), substep->time / (world->seconds + world->later_seconds));
     const crm3_frame frame = crm3_body_frame_in_substep(substep, tie->body, true);
     *arm = crm3_rotate(frame.rot, crm3_sub(tie->target, world->bodies.local_center[tie->body]));
-    return crm3_add(crm3_add(crm3_sub(crm3_body_start(world, tie->body).position, position), *arm), frame.position);
+    return crm3_add(
+        crm3_add(crm3_offset_from(crm3_rig_point(substep->rig, position), crm3_body_start(world, tie->body).position),
+                 *arm),
+        frame.position);
 }
 
 void crm3_follow_anchors(const crm3_rig_substep *substep) {
@@ -45622,11 +46424,6 @@ CRM_INLINE crm3_velocity crm3_displacement_at(const crm3_world *world, int body,
     const crm3_velocity *velocity = &world->bodies.velocity[body];
     const crm3_velocity delta = {crm3_scale(velocity->linear, elapsed), crm3_spin_scale(velocity->angular, elapsed)};
     return delta;
-}
-
-// From one body's centre of mass to another's, at the start of the step.
-CRM_INLINE crm3_vec crm3_offset_between(const crm3_world *world, int from, int to) {
-    return crm3_sub(world->bodies.transform[to].frame.position, world->bodies.transform[from].frame.position);
 }
 
 // A convex shape or a part of terrain that a wheel may meet in the step, where it is at the start.
@@ -46701,14 +47498,10 @@ typedef struct crm3_wheel_search {
     const crm3_world *world;
     int chassis, wheel_count;
     crm_filter filter;
-    crm3_vec origin;                    // the chassis's centre of mass
+    crm3_dvec origin;                   // the chassis's centre of mass
     crm3_bounds bounds[CRM_MAX_WHEELS]; // of each wheel over the length of its suspension, from the origin
     crm3_bounds all;
 } crm3_wheel_search;
-
-CRM_INLINE crm3_bounds crm3_bounds_shift(crm3_bounds bounds, crm3_vec offset) {
-    return crm3_bounds_make(crm3_add(bounds.min, offset), crm3_add(bounds.max, offset));
-}
 
 static crm_filter crm3_wheel_filter(const crm3_world *world, const crm3_vehicle *vehicle, int chassis) {
     crm_filter filter = vehicle->def.filter;
@@ -46738,7 +47531,7 @@ static crm3_vec crm3_wheel_half_extents(const crm3_vehicle *vehicle, const crm3_
 static void crm3_begin_wheel_search(crm3_wheel_search *search, const crm3_world *world, const crm3_vehicle *vehicle,
                                     float seconds) {
     const int chassis = crm3_chassis_slot(vehicle);
-    const crm3_frame frame = world->bodies.transform[chassis].frame;
+    const crm3_dframe frame = world->bodies.transform[chassis];
     const crm3_axes axes = crm3_rot_axes(frame.rot);
     const crm3_velocity *velocity = &world->bodies.velocity[chassis];
     const float turn = crm3_spin_length(velocity->angular) * seconds;
@@ -46789,14 +47582,6 @@ static bool crm3_wheels_meet(const crm3_wheel_search *search, int index) {
            !(world->joints.slots.used && crm3_joint_disables_collision(world, search->chassis, shape->body));
 }
 
-// A shape's frame, from the search's origin.
-static crm3_frame crm3_frame_in_search(const crm3_wheel_search *search, const crm3_shape_record *shape) {
-    const crm3_world *world = search->world;
-    const crm3_frame body = crm3_frame_make(crm3_offset_between(world, search->chassis, shape->body),
-                                            world->bodies.transform[shape->body].frame.rot);
-    return crm3_frame_mul(body, crm3_shape_local_frame(world, shape));
-}
-
 // A bit for each wheel that a shape comes near in the step.
 static uint32_t crm3_wheels_near(const crm3_wheel_search *search, const crm3_shape_record *shape, crm3_frame frame) {
     const crm3_body_sweep *sweep = &search->world->bodies.sweep[shape->body];
@@ -46819,7 +47604,7 @@ static void crm3_add_to_wheel_surroundings(void *context, int index) {
     const crm3_world *world = surroundings->search.world;
     const crm3_shape_record *shape = &world->shapes.record[index];
     if (!crm3_wheels_meet(&surroundings->search, index)) return;
-    const crm3_frame frame = crm3_frame_in_search(&surroundings->search, shape);
+    const crm3_frame frame = crm3_shape_frame_near(surroundings->search.world, shape, surroundings->search.origin);
     if (!crm3_wheels_near(&surroundings->search, shape, frame)) return;
     const bool dynamic = crm3_body_is(world, shape->body, CRM3_IS_DYNAMIC);
     const uint64_t name = crm3_shape_handle(world, index).id & ((UINT64_C(1) << 44) - 1); // without the world's tag
@@ -46854,7 +47639,7 @@ static uint64_t crm3_look_around_wheels(const crm3_world *world, const crm3_vehi
     crm3_begin_wheel_search(&surroundings.search, world, vehicle, 0);
     surroundings.hash = 0;
     surroundings.has_moving_body = false;
-    crm3_query_shapes(world, crm3_bounds_shift(surroundings.search.all, surroundings.search.origin),
+    crm3_query_shapes(world, crm3_aabb_in_trees(world, surroundings.search.origin, surroundings.search.all),
                       crm3_add_to_wheel_surroundings, &surroundings);
     for (int i = 0; i < vehicle->def.wheel_count; i++)
         surroundings.hash = crm3_hash_wheel_grip(world, &crm3_wheels_of(world, vehicle)[i], surroundings.hash);
@@ -46889,7 +47674,8 @@ void crm3_wake_vehicles_within(crm3_world *world, crm3_bounds bounds) {
         if (!chassis || !crm3_is_enabled_dynamic(world, chassis)) continue;
         crm3_wheel_search search;
         crm3_begin_wheel_search(&search, world, vehicle, 0);
-        if (crm3_bounds_overlap(crm3_bounds_shift(search.all, search.origin), bounds)) crm3_wake_body(world, chassis);
+        if (crm3_bounds_overlap(crm3_aabb_in_trees(world, search.origin, search.all), bounds))
+            crm3_wake_body(world, chassis);
     }
 }
 
@@ -46914,7 +47700,8 @@ static void crm3_list_shape_near_wheels(void *context, int index) {
     crm3_candidate_search *finder = (crm3_candidate_search *)context;
     const crm3_shape_record *shape = &finder->world->shapes.record[index];
     if (!crm3_wheels_meet(&finder->search, index)) return;
-    const uint32_t near = crm3_wheels_near(&finder->search, shape, crm3_frame_in_search(&finder->search, shape));
+    const uint32_t near = crm3_wheels_near(&finder->search, shape,
+                                           crm3_shape_frame_near(finder->search.world, shape, finder->search.origin));
     if (!near) return;
     const crm_sort_item item = {near, index};
     if (!CRM_PUSH(&finder->world->memory, finder->step->shapes, item)) {
@@ -46940,7 +47727,7 @@ static float crm3_height_in_way(const crm3_candidate_search *finder, int body) {
     const crm3_world *world = finder->world;
     const int chassis = finder->search.chassis;
     const crm3_vec center =
-        crm3_unrotate(world->bodies.transform[chassis].frame.rot, crm3_offset_between(world, chassis, body));
+        crm3_unrotate(world->bodies.transform[chassis].rot, crm3_offset_between(world, chassis, body));
     const crm3_vec hub =
         crm3_sub(crm3_hub_at(finder->record, finder->wheel->motion.length), world->bodies.local_center[chassis]);
     return crm3_dot(crm3_sub(center, hub), finder->vehicle->def.up) + finder->record->def.radius +
@@ -47005,7 +47792,7 @@ static void crm3_find_wheel_candidates(crm3_candidate_search *finder, int wheel)
         const crm3_shape_record *shape = &world->shapes.record[near->index];
         const crm3_body_sweep *sweep = &world->bodies.sweep[shape->body];
         finder->shape = near->index;
-        finder->frame = crm3_frame_in_search(&finder->search, shape);
+        finder->frame = crm3_shape_frame_near(finder->search.world, shape, finder->search.origin);
         finder->axes = crm3_rot_axes(finder->frame.rot);
         finder->origin = crm3_frame_local(finder->frame, crm3_zero());
         crm3_bounds bounds = finder->search.bounds[wheel];
@@ -47057,7 +47844,7 @@ static bool crm3_begin_vehicle_work(crm3_candidate_search *finder, crm3_vehicle 
         wheel->candidate_count = step->candidates.count - wheel->first_candidate;
     }
     if (teleported && !work->left_ground) {
-        const crm3_vec forward = crm3_rotate(world->bodies.transform[work->chassis].frame.rot, vehicle->def.forward);
+        const crm3_vec forward = crm3_rotate(world->bodies.transform[work->chassis].rot, vehicle->def.forward);
         work->motion.speed = crm3_dot(world->bodies.velocity[work->chassis].linear, forward);
         work->motion.side_speed = 0;
         for (int i = 0; i < count; i++)
@@ -47075,8 +47862,8 @@ static bool crm3_join_vehicle(crm3_world *world, crm3_vehicle *vehicle) {
     finder.step = world->vehicles->step;
     finder.out_of_memory = false;
     finder.step->shapes.count = 0;
-    crm3_query_shapes(world, crm3_bounds_shift(finder.search.all, finder.search.origin), crm3_list_shape_near_wheels,
-                      &finder);
+    crm3_query_shapes(world, crm3_aabb_in_trees(world, finder.search.origin, finder.search.all),
+                      crm3_list_shape_near_wheels, &finder);
     const int object = finder.step->vehicles.count;
     if (finder.out_of_memory || !crm3_add_constraint_edge(world, object, finder.search.chassis)) return false;
     for (int i = 0; i < finder.step->shapes.count; i++) {
@@ -47536,7 +48323,7 @@ static void crm3_retract_vehicle(const crm3_vehicle_work *work, crm3_velocity *c
 }
 
 static void crm3_place_chassis(const crm3_world *world, crm3_vehicle_work *work, float elapsed) {
-    work->frame = crm3_frame_make(crm3_zero(), world->bodies.transform[work->chassis].frame.rot);
+    work->frame = crm3_frame_make(crm3_zero(), world->bodies.transform[work->chassis].rot);
     work->inverse_mass = world->bodies.inverse_mass[work->chassis];
     if (elapsed > 0) {
         const crm3_velocity *delta = &world->bodies.delta[work->chassis];
@@ -47571,8 +48358,8 @@ static void crm3_set_wheel_contact(crm3_world *world, const crm3_vehicle_work *w
     }
     if (world->shapes.record[plane->candidate->shape].rules & CRM3_IS_CONVEYOR)
         contact->surface_velocity = crm3_add(
-            contact->surface_velocity, crm3_conveyor_velocity(world, plane->candidate->shape,
-                                                              world->bodies.transform[body].frame.rot, plane->normal));
+            contact->surface_velocity,
+            crm3_conveyor_velocity(world, plane->candidate->shape, world->bodies.transform[body].rot, plane->normal));
     if (!plane->candidate->moves) return;
     contact->other_arm = crm3_sub(crm3_sub(point, crm3_offset_between(world, work->chassis, body)),
                                   crm3_displacement_at(world, body, elapsed).linear);
@@ -48375,9 +49162,6 @@ CRM_INTERNAL bool crm3_start_cold(crm_archive *archive, crm3_world *world);
 CRM_MAYBE_UNUSED static const crm_field crm3_principal_inertia_layout[] = {
     CRM_WHOLE(crm3_principal_inertia, CRM_CACHE, CRM_AS_FLOAT), CRM_END(crm3_principal_inertia, "*")};
 
-CRM_MAYBE_UNUSED static const crm_field crm3_transform_layout[] = {
-    CRM_NESTED(crm3_transform, frame, CRM_MEANING, crm3_frame_layout), CRM_END(crm3_transform, "")};
-
 CRM_MAYBE_UNUSED static const crm_field crm3_mass_layout[] = {
     CRM_KEPT(crm3_mass, mass, CRM_AS_AMOUNT), CRM_KEPT(crm3_mass, center, CRM_AS_NUMBER),
     CRM_KEPT(crm3_mass, inertia, CRM_AS_FLOAT), CRM_END(crm3_mass, "")};
@@ -48523,6 +49307,7 @@ CRM_MAYBE_UNUSED static const crm_field crm3_pair_layout[] = {
     CRM_CACHED(crm3_pair, part, CRM_AS_WORD),
     CRM_CACHED(crm3_pair, event_part, CRM_AS_INDEX),
     CRM_CACHED(crm3_pair, initial_overlap, CRM_AS_AMOUNT),
+
     CRM_CACHED(crm3_pair, separation, CRM_AS_FLOAT),
     CRM_CACHED(crm3_pair, skip_separation, CRM_AS_FLOAT),
     CRM_CACHED(crm3_pair, event_time, CRM_AS_FLOAT),
@@ -48590,6 +49375,9 @@ CRM_MAYBE_UNUSED static const crm_field crm3_joint_edge_layout[] = {
     CRM_CACHED(crm3_joint_edge, slack_time, CRM_AS_AMOUNT),
     CRM_END(crm3_joint_edge, "previous layout dynamic_sides broken")};
 
+CRM_MAYBE_UNUSED static const crm_field crm3_joint_bases_layout[] = {
+    CRM_ADDED(crm3_joint_bases, on, CRM_AS_NUMBER, CRM_DOUBLES_VERSION), CRM_END(crm3_joint_bases, "")};
+
 CRM_MAYBE_UNUSED static const crm_field crm3_joint_frames_layout[] = {
     CRM_NESTED(crm3_joint_frames, frame, CRM_MEANING, crm3_frame_layout),
     CRM_KEPT(crm3_joint_frames, swing_target, CRM_AS_UNIT), CRM_KEPT(crm3_joint_frames, length, CRM_AS_AMOUNT),
@@ -48615,17 +49403,20 @@ CRM_MAYBE_UNUSED static const crm_field crm3_joint_forces_layout[] = {
 
 CRM_MAYBE_UNUSED static const crm_field crm3_label_record_layout[] = {
     CRM_KEPT(crm3_label_record, id, CRM_AS_LONG), CRM_KEPT(crm3_label_record, pose, CRM_AS_NUMBER),
-    CRM_KEPT(crm3_label_record, size, CRM_AS_NUMBER), CRM_END(crm3_label_record, "name text")};
+    CRM_KEPT(crm3_label_record, size, CRM_AS_NUMBER),
+    CRM_ADDED(crm3_label_record, origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
+    CRM_END(crm3_label_record, "name text")};
 
 // The one setting that is a choice is a bool.
 #define CRM3_SETTING_FIELD(type, name, storage) CRM_FIELD(crm3_world, name, CRM_MEANING, storage, 1, NULL),
 
 // Its tables, arrays and features have sections of their own.
 CRM_MAYBE_UNUSED static const crm_field crm3_world_layout[] = {
-    CRM3_WORLD_SETTINGS(CRM3_SETTING_FIELD) CRM_CACHED(crm3_world, steps, CRM_AS_WORD),
-    CRM_CACHED(crm3_world, seconds, CRM_AS_NUMBER),
+    CRM3_WORLD_SETTINGS(CRM3_SETTING_FIELD) CRM_ADDED(crm3_world, origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
+    CRM_CACHED(crm3_world, steps, CRM_AS_WORD), CRM_CACHED(crm3_world, seconds, CRM_AS_NUMBER),
     CRM_END(crm3_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
-                        "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
+                        "event_points event_points_stale pending_events labels stats loaded awake_graph_changed "
+                        "aabbs_changed any_continuous "
                         "any_initial_overlap any_teleported any_can_roll any_large_body_bounces any_thinned "
                         "any_in_crowd new_pair_count body_summary any_contact_event "
                         "later_seconds parallel_work step_starts reaction_sums diverged solver impacts "
@@ -48655,15 +49446,21 @@ typedef struct crm3_saved_step {
     uint64_t coupled_steps;
     int tree_moves[CRM3_TREES], stepped_count, move_count, first_free_pair, shifted_body;
     crm3_vec center_shift;
+    crm3_dvec tree_base;
     bool after_failed_step, stale_field_forces;
 } crm3_saved_step;
 
-static const crm_field crm3_saved_step_layout[] = {
-    CRM_CACHED(crm3_saved_step, coupled_steps, CRM_AS_LONG),    CRM_CACHED(crm3_saved_step, tree_moves, CRM_AS_INDEX),
-    CRM_CACHED(crm3_saved_step, stepped_count, CRM_AS_INDEX),   CRM_CACHED(crm3_saved_step, move_count, CRM_AS_INDEX),
-    CRM_CACHED(crm3_saved_step, first_free_pair, CRM_AS_INDEX), CRM_CACHED(crm3_saved_step, shifted_body, CRM_AS_INDEX),
-    CRM_CACHED(crm3_saved_step, center_shift, CRM_AS_FLOAT),    CRM_FLAG(crm3_saved_step, after_failed_step, CRM_CACHE),
-    CRM_FLAG(crm3_saved_step, stale_field_forces, CRM_CACHE),   CRM_END(crm3_saved_step, "")};
+static const crm_field crm3_saved_step_layout[] = {CRM_CACHED(crm3_saved_step, coupled_steps, CRM_AS_LONG),
+                                                   CRM_CACHED(crm3_saved_step, tree_moves, CRM_AS_INDEX),
+                                                   CRM_CACHED(crm3_saved_step, stepped_count, CRM_AS_INDEX),
+                                                   CRM_CACHED(crm3_saved_step, move_count, CRM_AS_INDEX),
+                                                   CRM_CACHED(crm3_saved_step, first_free_pair, CRM_AS_INDEX),
+                                                   CRM_CACHED(crm3_saved_step, shifted_body, CRM_AS_INDEX),
+                                                   CRM_CACHED(crm3_saved_step, center_shift, CRM_AS_FLOAT),
+                                                   CRM_FLAG(crm3_saved_step, after_failed_step, CRM_CACHE),
+                                                   CRM_FLAG(crm3_saved_step, stale_field_forces, CRM_CACHE),
+                                                   CRM_CACHED(crm3_saved_step, tree_base, CRM_AS_POSITION),
+                                                   CRM_END(crm3_saved_step, "")};
 
 // One child of a node of a tree. They are saved depth first.
 typedef struct crm3_saved_branch {
@@ -48688,8 +49485,9 @@ static const crm_field crm3_saved_pair_layout[] = {
     CRM_END(crm3_saved_pair, "")};
 
 // A transform and a velocity as caches.
-static const crm_field crm3_cached_transform_layout[] = {
-    CRM_NESTED(crm3_transform, frame, CRM_CACHE, crm3_frame_layout), CRM_END(crm3_transform, "")};
+static const crm_field crm3_cached_transform_layout[] = {CRM_CACHED(crm3_dframe, rot, CRM_AS_UNIT),
+                                                         CRM_CACHED(crm3_dframe, position, CRM_AS_POSITION),
+                                                         CRM_END(crm3_dframe, "")};
 static const crm_field crm3_cached_velocity_layout[] = {CRM_CACHED(crm3_velocity, linear, CRM_AS_FLOAT),
                                                         CRM_CACHED(crm3_velocity, angular, CRM_AS_FLOAT),
                                                         CRM_END(crm3_velocity, "")};
@@ -48933,7 +49731,7 @@ static bool crm3_serialize_pairs(crm_archive *archive, crm3_world *world) {
     crm3_saved_pair saved;
     crm3_contact_record contact;
     const crm_record_part parts[] = {CRM_ONE(crm3_saved_pair_layout, saved), CRM_EACH(crm3_pair_layout, pairs->pair),
-                                     CRM_ONE(crm3_contact_layout, contact)};
+                                     CRM_ONE(crm3_contact_layout, contact), CRM_EACH(crm3_vec_layout, pairs->base)};
     const int count = CRM_SECTION(archive, "pair", pairs->count, parts);
     if (!crm_expect_memory(archive, !archive->in || crm3_reserve_pairs(world, count))) return false;
     for (int index = 1; index <= count; index++) {
@@ -48977,6 +49775,7 @@ static bool crm3_serialize_step(crm_archive *archive, crm3_world *world, crm3_sa
     step->first_free_pair = world->pairs.first_free;
     step->shifted_body = world->pairs.shifted_body;
     step->center_shift = world->pairs.center_shift;
+    step->tree_base = world->shapes.tree_base;
     step->after_failed_step = world->pairs.after_failed_step;
 
     const crm_record_part parts[] = {CRM_ONE(crm3_world_layout, *world), CRM_ONE(crm3_saved_step_layout, *step)};
@@ -48994,6 +49793,7 @@ static bool crm3_serialize_step(crm_archive *archive, crm3_world *world, crm3_sa
     world->pairs.after_failed_step = step->after_failed_step;
     world->pairs.shifted_body = step->shifted_body;
     world->pairs.center_shift = step->center_shift;
+    world->shapes.tree_base = step->tree_base;
     return crm_expect(archive, !step->shifted_body || step->shifted_body < world->bodies.slots.all.count,
                       "the contacts' anchors wait for a body that the world does not have");
 }
@@ -49060,6 +49860,7 @@ static void crm3_copy_shapes(crm3_shape_table *to, const crm3_shape_table *from)
     const int old_rows = to->slots.all.count, rows = from->slots.all.count;
     CRM_ASSERT(rows <= to->table.capacity);
     CRM_COPY_COLUMNS(CRM3_SHAPE_COLUMNS)
+    to->tree_base = from->tree_base;
 }
 
 // For a table whose `count` leaves out row zero. An empty one may have no memory.
@@ -49292,6 +50093,8 @@ bool crm3_copy_world(crm3_world *to, const crm3_world *from) {
     CRM3_WORLD_SETTINGS(CRM3_COPY_SETTING)
     to->loaded = from->loaded;
     to->stats = from->stats;
+    to->origin = from->origin;
+    to->event_points_stale = true;
     to->steps = from->steps;
     to->seconds = from->seconds;
     to->awake_graph_changed = true; // the solver's islands are not copied
@@ -49455,7 +50258,7 @@ bool crm3_serialize_bodies(crm_archive *archive, crm3_world *world) {
     crm3_saved_body saved;
     crm3_saved_body_v2 added;
     const crm_record_part parts[] = {
-        CRM_ONE(crm3_saved_body_layout, saved),           CRM_EACH(crm3_transform_layout, bodies->transform),
+        CRM_ONE(crm3_saved_body_layout, saved),           CRM_EACH(crm3_dframe_layout, bodies->transform),
         CRM_EACH(crm3_velocity_layout, bodies->velocity), CRM_EACH(crm3_body_record_layout, bodies->record),
         CRM_EACH(crm3_load_layout, bodies->load),         CRM_ONE(crm3_saved_body_v2_layout, added)};
     const int part_count = CRM_COUNT(parts) - (archive->version < 2);
@@ -49473,6 +50276,49 @@ bool crm3_serialize_bodies(crm_archive *archive, crm3_world *world) {
             (archive->in && !crm3_finish_loading_body(archive, world, body, &saved, &added)))
             return false;
     }
+    return true;
+}
+
+// An event's point is stored in doubles at the end of its record. Older files have only the event's own.
+// Saves and loads the latest step's events, and those that are pending.
+
+CRM_INTERNAL bool crm3_serialize_events(crm_archive *archive, crm3_world *world);
+
+// Nothing computes with the point, so any bits will do.
+static const crm_field crm3_pending_event_layout[] = {
+    CRM_NESTED(crm3_pending_event, event, CRM_MEANING, crm3_event_layout),
+    CRM_ADDED(crm3_pending_event, point, CRM_AS_LONG, CRM_DOUBLES_VERSION), CRM_END(crm3_pending_event, "")};
+
+static void crm3_upgrade_event(const crm_archive *archive, crm3_pending_event *loaded) {
+    if (archive->version < CRM_DOUBLES_VERSION) loaded->point = crm3_dvec_of(loaded->event.point);
+}
+
+static bool crm3_serialize_published_events(crm_archive *archive, crm3_world *world) {
+    crm3_pending_event record;
+    const crm_record_part parts[] = {CRM_ONE(crm3_pending_event_layout, record)};
+    const int count = CRM_SECTION(archive, "EVTS", world->events.count, parts);
+    if (archive->in) {
+        if (!crm_expect_memory(archive, CRM_RESERVE(&world->memory, world->events, count) &&
+                                            CRM_RESERVE(&world->memory, world->event_points, count)))
+            return false;
+        world->events.count = world->event_points.count = count;
+    }
+    for (int i = 0; i < count; i++) {
+        CRM_CLEAR(record);
+        if (!archive->in) record.event = world->events.at[i], record.point = world->event_points.at[i];
+        if (!crm_serialize_record(archive, 0)) return false;
+        crm3_upgrade_event(archive, &record);
+        if (archive->in) world->events.at[i] = record.event, world->event_points.at[i] = record.point;
+    }
+    return crm_archive_ok(archive);
+}
+
+bool crm3_serialize_events(crm_archive *archive, crm3_world *world) {
+    crm3_refresh_event_points(world);
+    if (!crm3_serialize_published_events(archive, world) ||
+        !CRM_SERIALIZE_ARRAY(archive, "NEWS", crm3_pending_event_layout, world->pending_events))
+        return false;
+    for (int i = 0; i < world->pending_events.count; i++) crm3_upgrade_event(archive, &world->pending_events.at[i]);
     return true;
 }
 
@@ -49495,7 +50341,7 @@ static const crm_field crm3_joint_detail_layout[] = {
     CRM_KEPT(crm3_joint_detail, phase, CRM_AS_NUMBER),
     CRM_CHOICE(crm3_joint_detail, mount, CRM_MEANING, CRM3_GEARS_IN_LINE),
     CRM_KEPT(crm3_joint_detail, reference, CRM_AS_NUMBER),
-    CRM_KEPT(crm3_joint_detail, pulley, CRM_AS_NUMBER),
+    CRM_KEPT(crm3_joint_detail, pulley, CRM_AS_POSITION),
     CRM_NESTED(crm3_joint_detail, progress, CRM_MEANING, crm3_joint_progress_layout),
     CRM_KEPT(crm3_joint_detail, knot_count, CRM_AS_INDEX),
     CRM_FLAG(crm3_joint_detail, closed, CRM_MEANING),
@@ -49614,7 +50460,8 @@ bool crm3_serialize_joints(crm_archive *archive, crm3_world *world, int first_of
     crm3_body_table *bodies = &world->bodies;
     const crm_record_part parts[] = {
         CRM_EACH(crm3_joint_setting_layout, joints->setting), CRM_EACH(crm3_joint_edge_layout, joints->edge),
-        CRM_EACH(crm3_joint_frames_layout, joints->frames), CRM_EACH(crm3_joint_forces_layout, joints->forces)};
+        CRM_EACH(crm3_joint_frames_layout, joints->frames), CRM_EACH(crm3_joint_forces_layout, joints->forces),
+        CRM_EACH(crm3_joint_bases_layout, joints->bases)};
     if (!crm3_serialize_table_slots(archive, world, "JIDS", &joints->slots, crm3_reserve_joint) ||
         !crm_expect(archive, joints->slots.used <= CRM3_MAX_JOINTS, "it has more joints than a world can") ||
         !CRM_KNOWN_SECTION(archive, "JOIN", joints->slots.used, parts))
@@ -49625,7 +50472,7 @@ bool crm3_serialize_joints(crm_archive *archive, crm3_world *world, int first_of
     if (!crm3_serialize_joint_details(archive, world)) return false;
     if (!archive->in || !bodies->slots.all.count) return true;
     bodies->record[0].first_joint = first_of_world;
-    bodies->transform[0].frame = bodies->start_transform[0].frame = crm3_frame_identity();
+    bodies->transform[0] = bodies->start_transform[0] = crm3_dframe_identity();
     if (!crm3_link_joints(archive, world)) return false;
     for (int joint = crm_slots_next(&joints->slots, 0); joint; joint = crm_slots_next(&joints->slots, joint)) {
         const int *body = joints->edge[joint].body;
@@ -50646,8 +51493,8 @@ static void crm3_init_body(crm3_world *world, int body, const crm3_body_def *def
     CRM_CLEAR(bodies->velocity[body]);
     CRM_CLEAR(bodies->substeps[body]);
     bodies->local_center[body] = bodies->rest_velocity[body] = crm3_zero();
-    bodies->transform[body].frame = bodies->start_transform[body].frame =
-        crm3_frame_make(def->position, crm3_rot_import(def->rotation));
+    bodies->transform[body] = bodies->start_transform[body] =
+        crm3_dframe_make(crm3_import_point(world, def->position), crm3_rot_import(def->rotation));
     bodies->sweep[body].flags = crm3_type_flag(def->type);
     bodies->sweep[body].min_extent = CRM_HUGE;
     crm3_set_body_flag(world, body, CRM3_IS_DISABLED, def->disabled);
@@ -50787,11 +51634,13 @@ crm_status crm3_body_set_type(crm3_world *world, crm3_body body, crm_body_type t
     if (crm3_body_is(world, index, CRM3_IS_AWAKE)) crm3_deactivate_body(world, index);
     crm3_set_body_flag(world, index, CRM3_IS_DYNAMIC | CRM3_IS_KINEMATIC, false);
     crm3_set_body_flag(world, index, crm3_type_flag(type), true);
+    for (int edge = world->bodies.record[index].first_joint; edge; edge = crm3_next_joint(world, edge))
+        crm3_set_local_anchor(world, edge / 2, edge % 2, crm3_local_anchor(world, edge / 2, edge % 2));
     crm3_velocity *velocity = &world->bodies.velocity[index];
-    const crm3_vec center = world->bodies.transform[index].frame.position;
+    const crm3_dvec center = world->bodies.transform[index].position;
     world->bodies.record[index].target_time = 0;
     crm3_update_mass(world, index);
-    velocity->linear = crm3_point_velocity(velocity, crm3_sub(world->bodies.transform[index].frame.position, center));
+    velocity->linear = crm3_point_velocity(velocity, crm3_offset_from(center, world->bodies.transform[index].position));
     if (type == CRM_STATIC) CRM_CLEAR(*velocity);
     crm3_apply_mass(world, index);
     crm3_create_proxies(world, index);
@@ -50957,7 +51806,7 @@ static crm3_contact crm3_describe_contact(const crm3_world *world, int index, in
     crm3_contact contact = {crm3_shape_handle(world, pair->shape[side]),
                             crm3_shape_handle(world, pair->shape[1 - side]),
                             crm3_body_handle(world, world->pairs.bodies[index].body[1 - side]),
-                            manifold.body[1].position,
+                            crm3_zero(),
                             crm3_scale(manifold.normal, sign),
                             crm3_zero(),
                             pair->part,
@@ -50966,6 +51815,7 @@ static crm3_contact crm3_describe_contact(const crm3_world *world, int index, in
         contact.point =
             crm3_add_scaled(contact.point, crm3_manifold_arm(world, pair, &manifold, i, 1),
                             normal_force > 0 ? forces->normal[i] / normal_force : 1 / (float)manifold.count);
+    contact.point = crm3_export_point(world, crm3_point_at(manifold.body[1].position, contact.point));
     if (solved) contact.force = crm3_scale(crm3_add_scaled(forces->friction, manifold.normal, normal_force), sign);
     return contact;
 }
@@ -51076,8 +51926,9 @@ crm3_body crm3_character_create(crm3_world *world, const crm3_character_def *def
     const crm3_mass upright = {self->mass, crm3_zero(), crm3_inertia_uniform(0)};
     crm3_body_set_mass(world, body, &upright);
     // Its centre of mass has come back to its origin, but for rounding.
-    world->bodies.transform[index].frame.position = world->bodies.start_transform[index].frame.position = def->position;
-    self->frame = self->step_frame = world->bodies.transform[index].frame;
+    world->bodies.transform[index].position = world->bodies.start_transform[index].position =
+        crm3_import_point(world, def->position);
+    self->frame = self->step_frame = world->bodies.transform[index];
     self->teleported = true;
     return body;
 }
@@ -51110,14 +51961,16 @@ bool crm3_init_checked_mover(crm3_mover *mover, crm3_world *world, crm_call call
 // No move may end outside the world.
 static bool crm3_check_move(const crm3_world *world, crm_call call, crm3_body character, crm3_vec velocity,
                             crm3_vec acceleration, float seconds) {
-    const crm3_vec position = world->bodies.transform[crm3_body_index(world, character)].frame.position;
+    const crm3_dvec position = world->bodies.transform[crm3_body_index(world, character)].position;
+    const crm3_vec travel = crm3_scale(crm3_add_scaled(velocity, acceleration, seconds / 2), seconds);
     return crm_check_range(call, "seconds", seconds, 0, CRM3_MAX_STEP) &&
            crm3_check_velocity(world, call, "velocity", velocity) &&
            CRM_CHECK_FINITE(call, "acceleration", acceleration) &&
            crm3_check_velocity(world, call, "the velocity at the end",
                                crm3_add_scaled(velocity, acceleration, seconds)) &&
-           crm3_check_point(world, call, "the position at the end",
-                            crm3_add_scaled(position, crm3_add_scaled(velocity, acceleration, seconds / 2), seconds));
+           crm_check_floats(call, "the move", &travel, sizeof travel, CRM3_MAX_LENGTH * world->unit) &&
+           (crm3_point_is_in_range(world, crm3_point_at(position, travel)) ||
+            crm_fail(call, CRM_BAD_ARGUMENT, "the move would end outside the world"));
 }
 
 crm_status crm3_character_move(crm3_world *world, crm3_body character, crm3_vec velocity, crm3_vec acceleration,
@@ -51148,7 +52001,7 @@ crm_status crm3_character_move(crm3_world *world, crm3_body character, crm3_vec 
     plan.rises |= crm3_up_component(&mover, plan.segments[0]) > CRM3_MIN_RISE_FRACTION * crm3_length(plan.segments[0]);
     crm3_execute_move(&mover, plan);
     crm3_mover_commit(&mover);
-    if (state) *state = self->state;
+    if (state) *state = crm3_character_state_from(self, world->origin);
     return CRM_OK;
 }
 
@@ -51160,7 +52013,7 @@ crm3_character_state crm3_character_read(const crm3_world *world, crm3_body char
     copy = *self;
     crm3_sync_character(world, &copy);
     if (!crm3_body_index(world, copy.state.carried)) copy.state.carried.id = 0;
-    return copy.state;
+    return crm3_character_state_from(&copy, world->origin);
 }
 
 crm_status crm3_character_set_up_direction(crm3_world *world, crm3_body character, crm3_vec up) {
@@ -51183,8 +52036,9 @@ crm_status crm3_character_set_up_direction(crm3_world *world, crm3_body characte
     }
     const crm3_spin angle = crm3_spin_scale(axis, crm_atan2(sine, cosine) / crm3_spin_length(axis));
     self->frame.rot = crm3_rot_turn(self->frame.rot, angle);
-    self->frame.position = crm3_sub(crm3_mover_center(&mover),
-                                    crm3_rotate(self->frame.rot, world->shapes.record[mover.shape].local.position));
+    self->frame.position = crm3_character_point(
+        self, crm3_sub(crm3_mover_center(&mover),
+                       crm3_rotate(self->frame.rot, world->shapes.record[mover.shape].local.position)));
     self->state.up = up;
     crm3_mover_init(&mover, world, self);
 
@@ -51212,7 +52066,8 @@ crm_status crm3_character_set_geometry(crm3_world *world, crm3_body character, c
     crm3_shape_record form = *present;
     if (!crm3_build_convex(world, call, &geometry, crm3_frame_identity(), &form, NULL)) return crm3_failure(world);
     const bool same = form.type == present->type && form.radius == present->radius &&
-                      crm3_distance(form.half, present->half) == 0 && !crm3_frames_differ(&form.local, &present->local);
+                      crm3_distance(form.half, present->half) == 0 &&
+                      crm_same_bytes(&form.local, &present->local, sizeof form.local);
     if (!same && self->teleported) {
         crm3_begin_move(&mover);
         crm3_mover_commit(&mover);
@@ -51248,10 +52103,10 @@ crm_status crm3_character_pick_up(crm3_world *world, crm3_body character, crm3_b
     // Holding it in the same place again does not lengthen the drop distance of a body that is stuck.
     const float moved = self->state.carried.id == body.id ? crm3_distance(offset, self->carry_offset) : CRM_HUGE;
     self->carry_offset = offset;
-    self->drop_distance =
-        crm_min(self->drop_distance + moved, crm3_length(crm3_carry_error(world, self, index)) +
-                                                 crm3_distance(self->frame.position, self->step_frame.position) +
-                                                 crm3_mover_size(&mover));
+    self->drop_distance = crm_min(self->drop_distance + moved,
+                                  crm3_length(crm3_carry_error(world, self, index)) +
+                                      crm3_length(crm3_offset_from(self->frame.position, self->step_frame.position)) +
+                                      crm3_mover_size(&mover));
     self->state.carried = body;
     if (self->state.floor.body.id == body.id) crm3_leave_floor(self);
     return CRM_OK;
@@ -51297,7 +52152,7 @@ crm_status crm3_character_drive(crm3_world *world, crm3_body character, const cr
     else if (seconds > 0)
         crm3_drive_mover(&mover, platformer, controls, seconds);
     crm3_mover_commit(&mover);
-    if (state) *state = self->state;
+    if (state) *state = crm3_character_state_from(self, world->origin);
     return CRM_OK;
 }
 
@@ -51312,7 +52167,9 @@ enum { CRM3_MAX_SWEEPS = 4096 };
 // Sets *tolerance to the cast tolerance of the thinner.
 static bool crm3_place_pair(crm3_collider_query *query, const crm3_collider *a, const crm3_collider *b,
                             crm3_placed_convex placed[2], float *tolerance) {
-    if (!crm3_place_collider(query, a, &placed[0]) || !crm3_place_collider(query, b, &placed[1])) return false;
+    if (!crm3_place_collider(query, a, crm3_zero(), &placed[0]) ||
+        !crm3_place_collider(query, b, crm3_zero(), &placed[1]))
+        return false;
     *tolerance = CRM_HUGE;
     for (int side = 0; side < 2; side++)
         if (!crm3_is_unbounded(placed[side].convex.type))
@@ -51398,7 +52255,7 @@ bool crm3_collider_cast_ray(const crm3_collider *collider, crm3_vec origin, crm3
     crm3_placed_convex placed;
     bool found = false;
     if (hit) *hit = crm3_no_hit();
-    if (crm3_check_ray(&query, origin, translation) && crm3_place_collider(&query, collider, &placed)) {
+    if (crm3_check_ray(&query, origin, translation) && crm3_place_collider(&query, collider, crm3_zero(), &placed)) {
         const crm3_ray ray = crm3_ray_make(origin, translation), local = crm3_ray_into(placed.frame, &ray);
         const crm3_ray_entry entry = crm3_ray_convex(&placed.convex, &local);
         found = entry.distance <= ray.length;
@@ -51416,7 +52273,9 @@ static float crm3_rotating_impact(crm3_placed_convex placed[2], const crm3_vec p
     crm3_swept_shape shapes[2];
     for (int side = 0; side < 2; side++) {
         const crm3_frame pivot = crm3_frame_make(pivots[side], placed[side].frame.rot);
-        const crm3_path path = {0, pivot, crm3_zero(), moves[side].translation, crm3_zero(), moves[side].turn};
+        const crm3_path path = {0,           crm3_dframe_at(crm3_dvec_zero(), pivot),
+                                crm3_zero(), moves[side].translation,
+                                crm3_zero(), moves[side].turn};
         shapes[side].path = path;
         crm3_swept_shape_set(&shapes[side], placed[side].convex, crm3_frame_between(pivot, placed[side].frame),
                              crm3_convex_max_extent(&placed[side].convex));
@@ -51426,7 +52285,7 @@ static float crm3_rotating_impact(crm3_placed_convex placed[2], const crm3_vec p
         query.from = crm3_time_of_impact(&shapes[0], &shapes[1], &query);
         if (query.from > 1) break;
         for (int side = 0; side < 2; side++)
-            placed[side].frame = crm3_swept_shape_at(&shapes[side], query.from, crm3_zero()).shape;
+            placed[side].frame = crm3_swept_shape_at(&shapes[side], query.from, crm3_dvec_zero()).shape;
         crm3_vec normal;
         if (crm3_nearest_points(&placed[0], &placed[1], tolerance, &normal).separation <= tolerance / 2) break;
     }
@@ -51730,7 +52589,7 @@ static void crm3_draw_shape(const crm3_world *world, const crm3_shape_record *sh
 }
 
 static void crm3_draw_center(const crm3_world *world, int body, const crm3_draw *draw) {
-    const crm3_frame frame = world->bodies.transform[body].frame;
+    const crm3_frame frame = crm3_frame_from(world->origin, world->bodies.transform[body]);
     if (!crm3_is_in_view(draw, crm3_bounds_make(frame.position, frame.position))) return;
     for (int axis = 0; axis < CRM3_DIMENSIONS; axis++) {
         const crm3_pen pen = {draw, frame, crm3_axis_colors[axis]};
@@ -51744,13 +52603,13 @@ static void crm3_draw_contact(const crm3_world *world, int pair, const crm3_draw
     if (!count) return;
     const crm3_contact_record *contact = crm3_contact_of(world, pair);
     const int *bodies = world->pairs.bodies[pair].body;
-    const crm3_vec normal = crm3_rotate(world->bodies.transform[bodies[0]].frame.rot, contact->surface.normal);
+    const crm3_vec normal = crm3_rotate(world->bodies.transform[bodies[0]].rot, contact->surface.normal);
     const float length = CRM3_MARK_LENGTH * world->unit;
     crm3_vec across[CRM3_DIMENSIONS - 1];
     crm3_tangents(normal, across);
     for (int i = 0; i < count; i++) {
-        const crm3_vec core =
-            crm3_frame_point(world->bodies.transform[bodies[1]].frame, crm3_contact_anchor(world, pair, i, 1));
+        const crm3_vec core = crm3_export_point(
+            world, crm3_dframe_point(world->bodies.transform[bodies[1]], crm3_contact_anchor(world, pair, i, 1)));
         const crm3_vec point = crm3_add_scaled(core, normal, -contact->surface.radius[1]);
         if (!crm3_is_in_view(draw, crm3_bounds_make(point, point))) continue;
         crm3_pen pen = {draw, crm3_frame_make(point, crm3_rot_identity()), crm3_point_color};
@@ -51762,17 +52621,18 @@ static void crm3_draw_contact(const crm3_world *world, int pair, const crm3_draw
 }
 
 // Each stick is a line. A point that is tied, or that never had a stick, is a ball.
-static void crm3_draw_rig(const crm3_rig_record *rig, const crm3_draw *draw) {
+static void crm3_draw_rig(const crm3_world *world, const crm3_rig_record *rig, const crm3_draw *draw) {
     crm3_pen pen = {draw, crm3_frame_identity(), rig->awake ? crm3_awake_color : crm3_asleep_color};
     for (int i = 0; i < rig->stick_count; i++) {
-        const crm3_vec a = rig->points[rig->sticks[i].a].position, b = rig->points[rig->sticks[i].b].position;
+        const crm3_vec a = crm3_export_point(world, crm3_rig_point(rig, rig->points[rig->sticks[i].a].position)),
+                       b = crm3_export_point(world, crm3_rig_point(rig, rig->points[rig->sticks[i].b].position));
         if (!rig->sticks[i].cut && crm3_is_in_view(draw, crm3_bounds_make(crm3_min(a, b), crm3_max(a, b))))
             crm3_pen_line(&pen, a, b);
     }
     const crm3_convex ball = {CRM_BALL, rig->radius, crm3_zero(), NULL};
     for (int i = 0; i < rig->point_count; i++) {
         if (!rig->points[i].tie && rig->first_end[i] >= 0) continue;
-        pen.frame.position = rig->points[i].position;
+        pen.frame.position = crm3_export_point(world, crm3_rig_point(rig, rig->points[i].position));
         if (crm3_is_in_view(draw, crm3_convex_aabb(&ball, pen.frame))) crm3_outline_convex(&pen, &ball);
     }
 }
@@ -51784,11 +52644,11 @@ crm_status crm3_world_draw(const crm3_world *world, const crm3_draw *draw) {
          shape++) {
         const crm3_shape_record *record = &world->shapes.record[shape];
         if (crm_slots_in_use(&world->shapes.slots, shape) && !crm3_body_is(world, record->body, CRM3_IS_DISABLED))
-            crm3_draw_shape(world, record, crm3_shape_frame(world, record), draw, show,
+            crm3_draw_shape(world, record, crm3_frame_from(world->origin, crm3_shape_frame(world, record)), draw, show,
                             crm3_shape_color(world, record));
     }
     for (int rig = crm3_next_rig(world, 0); rig && (show & CRM_DRAW_SHAPES); rig = crm3_next_rig(world, rig))
-        crm3_draw_rig(&world->rigs->records.at[rig], draw);
+        crm3_draw_rig(world, &world->rigs->records.at[rig], draw);
     crm3_draw_vehicles(world, draw, show, crm3_normal_color);
     // Marks come last, so that shapes do not cover them. A free body or pair has no flags.
     for (int body = 1; (show & CRM_DRAW_CENTERS) && body < world->bodies.slots.all.count; body++)
@@ -51823,7 +52683,8 @@ crm_status crm3_vehicle_draw(const crm3_world *world, crm3_body chassis, const c
     const crm3_vehicle *vehicle = crm3_find_vehicle(world, __func__, chassis);
     if (!vehicle || !crm3_check_draw(CRM3_CALL(world), draw)) return crm3_failure(world);
     const int body = crm3_chassis_slot(vehicle);
-    const crm3_pen pen = {draw, crm3_origin_frame(world, body, world->bodies.transform[body].frame), color};
+    const crm3_pen pen = {
+        draw, crm3_frame_from(world->origin, crm3_origin_frame(world, body, world->bodies.transform[body])), color};
     crm3_draw_wheels(world, body, &pen);
     return CRM_OK;
 }
@@ -51832,7 +52693,8 @@ crm_status crm3_shape_draw(const crm3_world *world, crm3_shape shape, const crm3
     const int index = CRM3_FIND_SHAPE(world, shape);
     if (!index || !crm3_check_draw(CRM3_CALL(world), draw)) return crm3_failure(world);
     const crm3_shape_record *record = &world->shapes.record[index];
-    crm3_draw_shape(world, record, crm3_shape_frame(world, record), draw, CRM_DRAW_SHAPES, color);
+    crm3_draw_shape(world, record, crm3_frame_from(world->origin, crm3_shape_frame(world, record)), draw,
+                    CRM_DRAW_SHAPES, color);
     return CRM_OK;
 }
 
@@ -51851,7 +52713,8 @@ void crm3_draw_character_normals(const crm3_world *world, const crm3_draw *draw,
         const crm3_character *self = &world->characters->records.at[i];
         const int shape = crm_slots_find(&world->shapes.slots, world->tag, self->shape.id);
         if (!shape || !world->shapes.proxy[shape]) continue;
-        const crm3_hit *hits[] = {&self->state.floor, &self->state.wall, &self->state.ceiling};
+        const crm3_character_state state = crm3_character_state_from(self, world->origin);
+        const crm3_hit *hits[] = {&state.floor, &state.wall, &state.ceiling};
         for (int k = 0; k < CRM_COUNT(hits); k++)
             if (hits[k]->shape.id)
                 crm3_pen_line(
@@ -51880,8 +52743,8 @@ bool crm3_joint_is_shown(const crm3_world *world, int joint) {
 
 // The frame in which a path's knots are given, in the world.
 static crm3_frame crm3_path_origin(const crm3_world *world, int joint) {
-    return crm3_frame_mul(world->bodies.transform[world->joints.edge[joint].body[0]].frame,
-                          world->joints.frames[joint].frame[0]);
+    return crm3_frame_from(
+        world->origin, crm3_dframe_mul(crm3_present_joint_base(world, joint, 0), world->joints.frames[joint].frame[0]));
 }
 
 // Corner `index` of the chords along a path, in that frame.
@@ -51897,7 +52760,8 @@ static float crm3_pitch_radius(const crm3_world *world, int joint, int side) {
     const float ratio = crm_abs(detail->ratio);
     if (world->joints.setting[joint].type == CRM_RACK_JOINT) return side ? 0 : 1 / ratio;
     if (detail->mount != CRM3_GEARS_SIDE_BY_SIDE) return 0;
-    const float distance = crm3_distance(crm3_joint_anchor(world, joint, 0), crm3_joint_anchor(world, joint, 1));
+    const float distance =
+        crm3_length(crm3_offset_from(crm3_joint_anchor(world, joint, 0), crm3_joint_anchor(world, joint, 1)));
     return detail->ratio > 0 ? distance * (side ? ratio : 1) / (1 + ratio) : 0;
 }
 
@@ -51906,14 +52770,15 @@ CRM_INLINE crm3_bounds crm3_bounds_with_point(crm3_bounds bounds, crm3_vec point
 }
 
 crm3_bounds crm3_joint_bounds(const crm3_world *world, int joint) {
-    const crm3_vec a = crm3_joint_world_frame(world, joint, 0).position,
-                   b = crm3_joint_world_frame(world, joint, 1).position;
+    const crm3_vec a = crm3_frame_from(world->origin, crm3_joint_world_frame(world, joint, 0)).position,
+                   b = crm3_frame_from(world->origin, crm3_joint_world_frame(world, joint, 1)).position;
     const int type = world->joints.edge[joint].layout.type;
     crm3_bounds bounds = crm3_bounds_make(crm3_min(a, b), crm3_max(a, b));
     float margin = CRM3_LIMIT_ARC_RADIUS * world->unit;
     for (int side = 0; side < 2; side++) {
         if (crm3_joint_has(type, CRM3_JOINT_PULLS_TWO_WAYS))
-            bounds = crm3_bounds_with_point(bounds, crm3_detail_of(world, joint)->pulley[side]);
+            bounds =
+                crm3_bounds_with_point(bounds, crm3_export_point(world, crm3_detail_of(world, joint)->pulley[side]));
         if (crm3_joint_has(type, CRM3_JOINT_HAS_TEETH)) margin = crm_max(margin, crm3_pitch_radius(world, joint, side));
     }
     if (crm3_joint_has(type, CRM3_JOINT_FOLLOWS_PATH)) {
@@ -52007,7 +52872,8 @@ static void crm3_draw_pitch_circles(const crm3_world *world, int joint, const cr
 static void crm3_draw_joint_tie(const crm3_world *world, int joint, const crm3_pen pens[2]) {
     crm3_vec from = crm3_zero();
     for (int side = 0; side < 2 && world->joints.setting[joint].type == CRM_PULLEY_JOINT; side++) {
-        const crm3_vec to = crm3_frame_local(pens[0].frame, crm3_detail_of(world, joint)->pulley[side]);
+        const crm3_vec to =
+            crm3_frame_local(pens[0].frame, crm3_export_point(world, crm3_detail_of(world, joint)->pulley[side]));
         crm3_pen_line(&pens[0], from, to);
         from = to;
     }
@@ -52022,7 +52888,8 @@ void crm3_draw_joint(const crm3_world *world, int joint, const crm3_draw *draw) 
     crm3_pen pens[2];
     crm3_vec center = crm3_zero(); // of mass, in the body's joint frame; b's after the loop
     for (int side = 0; side < 2; side++) {
-        const crm3_pen arm = {draw, crm3_joint_world_frame(world, joint, side), crm3_joint_arm_color};
+        const crm3_pen arm = {draw, crm3_frame_from(world->origin, crm3_joint_world_frame(world, joint, side)),
+                              crm3_joint_arm_color};
         center = crm3_frame_inverse(world->joints.frames[joint].frame[side]).position;
         const bool moves_on_path = !side && crm3_joint_has(joint_edge->layout.type, CRM3_JOINT_FOLLOWS_PATH);
         if (crm3_body_is(world, joint_edge->body[side], CRM3_IS_DYNAMIC) && !moves_on_path)
@@ -52065,7 +52932,7 @@ static bool crm3_line_is_shown(const crm3_bounds *view, crm3_vec a, crm3_vec b) 
 
 static void crm3_draw_conveyor(const crm3_world *world, int shape, const crm3_draw *draw, const crm3_bounds *view) {
     const crm3_shape_record *record = &world->shapes.record[shape];
-    const crm3_pen pen = {draw, crm3_shape_frame(world, record), crm3_conveyor_color};
+    const crm3_pen pen = {draw, crm3_frame_from(world->origin, crm3_shape_frame(world, record)), crm3_conveyor_color};
     const crm3_vec direction = crm3_direction(world->shapes.setting[shape].surface_velocity, crm3_unit(0));
     const float size = record->type == CRM_PLANE ? CRM_HUGE : record->max_extent + record->radius;
     const float length = crm_min(0.5f * size, CRM3_MAX_ARROW * world->unit);
@@ -52086,7 +52953,8 @@ void crm3_draw_rules(const crm3_world *world, const crm3_draw *draw, uint32_t sh
     const crm3_pen pen = {draw, crm3_frame_identity(), crm3_ignoring_color};
     for (int i = 0; (show & CRM_DRAW_JOINTS) && i < world->ignored_pairs.count; i++) {
         const int a = (int)(world->ignored_pairs.at[i].key >> 32), b = (int)(uint32_t)world->ignored_pairs.at[i].key;
-        const crm3_vec from = world->bodies.transform[a].frame.position, to = world->bodies.transform[b].frame.position;
+        const crm3_vec from = crm3_export_point(world, world->bodies.transform[a].position),
+                       to = crm3_export_point(world, world->bodies.transform[b].position);
         const bool enabled = !crm3_body_is(world, a, CRM3_IS_DISABLED) && !crm3_body_is(world, b, CRM3_IS_DISABLED);
         if (enabled && crm3_line_is_shown(view, from, to)) crm3_pen_line(&pen, from, to);
     }
@@ -52215,7 +53083,9 @@ void crm3_draw_vehicles(const crm3_world *world, const crm3_draw *draw, uint32_t
         const crm3_vehicle *vehicle = &world->vehicles->records.at[i];
         const int body = crm3_chassis_of(world, vehicle);
         if (!body || crm3_body_is(world, body, CRM3_IS_DISABLED)) continue;
-        const crm3_pen wheels = {draw, crm3_origin_frame(world, body, world->bodies.transform[body].frame), tire_color};
+        const crm3_pen wheels = {
+            draw, crm3_frame_from(world->origin, crm3_origin_frame(world, body, world->bodies.transform[body])),
+            tire_color};
         const crm3_pen forces = {draw, crm3_frame_identity(), force_color};
         if (show & CRM_DRAW_SHAPES) crm3_draw_wheels(world, body, &wheels);
         if (show & CRM_DRAW_CONTACTS) crm3_draw_wheel_forces(world, vehicle, &forces);
@@ -52301,7 +53171,7 @@ crm_status crm3_body_set_roll(crm3_world *world, crm3_body body, crm3_vec roll) 
 static void crm3_wake_region(crm3_world *world, const crm3_region_record *region) {
     for (int body = 1; body < world->bodies.slots.all.count; body++) {
         if (!crm3_body_is(world, body, CRM3_IS_DYNAMIC) || (region->ignore & crm3_body_layers(world, body))) continue;
-        const crm3_bounds aabb = crm3_body_sphere_aabb(world, body, world->bodies.transform[body].frame.position);
+        const crm3_bounds aabb = crm3_body_sphere_aabb(world, body, world->bodies.transform[body].position, 0);
         if (crm3_bounds_overlap(region->bounds, aabb)) crm3_wake_body(world, body);
     }
 }
@@ -52363,7 +53233,7 @@ crm3_region_def crm3_region_read(const crm3_world *world, crm3_region region) {
         def.geometry.size = crm3_scale(record->half, 2);
         def.rotation = crm3_rot_export(crm3_rot_along(record->axes[0], record->axes[1]));
     }
-    def.position = record->position;
+    def.position = crm3_export_point(world, record->position);
     def.ignore = record->ignore;
     def.gravity = record->gravity;
     def.replaces_gravity = record->replaces_gravity != 0;
@@ -52379,7 +53249,8 @@ crm3_region_def crm3_region_read(const crm3_world *world, crm3_region region) {
 bool crm3_region_contains(const crm3_world *world, crm3_region region, crm3_vec point) {
     const crm3_region_record *record = crm3_find_region(world, __func__, region);
     return record && crm3_check_point(world, CRM3_CALL(world), "point", point) &&
-           crm_lanes_bits(crm3_region_contains_x8(record, crm3_vec_x8_splat(crm3_sub(point, record->position)))) != 0;
+           crm_lanes_bits(crm3_region_contains_x8(
+               record, crm3_vec_x8_splat(crm3_offset_from(record->position, crm3_import_point(world, point))))) != 0;
 }
 
 crm_status crm3_region_destroy(crm3_world *world, crm3_region region) {
@@ -52398,7 +53269,8 @@ crm_status crm3_region_destroy(crm3_world *world, crm3_region region) {
 // falloff at its nearest point.
 static void crm3_apply_explosion(crm3_world *world, int body, const crm3_explosion *explosion) {
     const crm3_body_table *bodies = &world->bodies;
-    const crm3_vec center = bodies->transform[body].frame.position, away = crm3_sub(center, explosion->position);
+    const crm3_dvec source = crm3_import_point(world, explosion->position);
+    const crm3_vec away = crm3_offset_from(source, bodies->transform[body].position);
     if (crm3_length(away) - bodies->sweep[body].max_extent - bodies->sweep[body].convex_radius >= explosion->radius)
         return;
     float nearest = bodies->record[body].first_shape ? CRM_HUGE : crm3_length(away);
@@ -52407,13 +53279,12 @@ static void crm3_apply_explosion(crm3_world *world, int body, const crm3_explosi
         const crm3_shape_record *record = &world->shapes.record[shape];
         if (record->sensor || record->terrain || (record->filter.layers & explosion->ignore)) continue;
         const crm3_convex convex = crm3_shape_convex(world, record);
-        const crm3_frame frame = crm3_shape_frame(world, record);
-        const crm3_nearest found = crm3_convex_nearest(&convex, crm3_frame_local(frame, explosion->position));
+        const crm3_frame frame = crm3_frame_from(source, crm3_shape_frame(world, record));
+        const crm3_nearest found = crm3_convex_nearest(&convex, crm3_frame_local(frame, crm3_zero()));
         const float distance = crm_max(found.distance - convex.radius, 0);
         nearest = crm_min(nearest, distance);
-        const crm3_vec direction = distance > 0
-                                       ? crm3_neg(crm3_rotate(frame.rot, found.normal))
-                                       : crm3_direction(crm3_sub(frame.position, explosion->position), crm3_zero());
+        const crm3_vec direction =
+            distance > 0 ? crm3_neg(crm3_rotate(frame.rot, found.normal)) : crm3_direction(frame.position, crm3_zero());
         const crm3_vec impulse =
             crm3_scale(direction, explosion->impulse * crm3_remaining_fraction(explosion->radius, distance) *
                                       crm3_cross_section(crm3_convex_mass_properties(&convex).volume));
@@ -52553,7 +53424,7 @@ crm3_joint crm3_joint_create(crm3_world *world, const crm3_joint_def *def) {
     if (detailed) crm3_add_joint_detail(world, joint, knots);
     crm3_set_break_thresholds(world, joint, def->break_force, def->break_torque);
     // Body zero stands for the world.
-    world->bodies.transform[0].frame = world->bodies.start_transform[0].frame = crm3_frame_identity();
+    world->bodies.transform[0] = world->bodies.start_transform[0] = crm3_dframe_identity();
     memcpy(joints->edge[joint].body, body, sizeof body);
     joints->edge[joint].collide = def->collide;
     crm3_attach_joint(world, joint);
@@ -52593,8 +53464,8 @@ crm3_joint_state crm3_joint_read(const crm3_world *world, crm3_joint joint) {
     state.type = world->joints.setting[index].type;
     state.body_a = crm3_joint_body(world, index, 0);
     state.body_b = crm3_joint_body(world, index, 1);
-    state.anchor_a = crm3_joint_anchor(world, index, 0);
-    state.anchor_b = crm3_joint_anchor(world, index, 1);
+    state.anchor_a = crm3_export_point(world, crm3_joint_anchor(world, index, 0));
+    state.anchor_b = crm3_export_point(world, crm3_joint_anchor(world, index, 1));
     state.force = world->joints.forces[index].reaction.force;
     state.torque = world->joints.forces[index].reaction.torque;
     state.break_force = world->joints.setting[index].break_force;
@@ -52603,18 +53474,20 @@ crm3_joint_state crm3_joint_read(const crm3_world *world, crm3_joint joint) {
     crm3_pose *const poses[] = {&state.frame_a, &state.frame_b};
     for (int side = 0; side < 2; side++) {
         crm3_frame frame = world->joints.frames[index].frame[side];
-        frame.position = crm3_add(frame.position, world->bodies.local_center[world->joints.edge[index].body[side]]);
+        const int body = world->joints.edge[index].body[side];
+        const crm3_dvec anchor = crm3_point_at(crm3_local_anchor(world, index, side), world->bodies.local_center[body]);
+        frame.position = body ? crm3_dvec_round(anchor) : crm3_export_point(world, anchor);
         *poses[side] = crm3_frame_export(frame);
     }
     state.length = world->joints.frames[index].length;
     if (!world->joints.setting[index].detail) return state;
     const crm3_joint_detail *detail = crm3_detail_of(world, index);
     state.ratio = detail->ratio;
-    state.pulley_a = detail->pulley[0];
-    state.pulley_b = detail->pulley[1];
+    state.pulley_a = crm3_export_point(world, detail->pulley[0]);
+    state.pulley_b = crm3_export_point(world, detail->pulley[1]);
     if (!detail->knot_count) return state;
     state.length = crm3_path_length(crm3_path_of(world, index));
-    state.anchor_a = crm3_joint_world_frame(world, index, 0).position;
+    state.anchor_a = crm3_export_point(world, crm3_joint_world_frame(world, index, 0).position);
     return state;
 }
 
@@ -52627,10 +53500,9 @@ crm_status crm3_joint_set_target(crm3_world *world, crm3_joint joint, crm3_vec p
         (!crm3_joint_has((int)type, CRM3_JOINT_PULLS_TO_TARGET) &&
          !crm_fail(call, CRM_BAD_ARGUMENT, "joint is a %s, not a grab", crm3_joint_name(type))))
         return crm3_failure(world);
-    crm3_vec *target = &world->joints.frames[index].frame[0].position;
-    const crm3_vec local = crm3_frame_local(world->bodies.transform[world->joints.edge[index].body[0]].frame, point);
-    if (crm3_distance(local, *target) == 0) return CRM_OK;
-    *target = local;
+    const crm3_dvec old = crm3_local_anchor(world, index, 0);
+    crm3_set_world_anchor(world, index, 0, crm3_import_point(world, point));
+    if (crm3_length(crm3_offset_from(old, crm3_local_anchor(world, index, 0))) == 0) return CRM_OK;
     crm3_apply_joint_setting(world, index);
     return CRM_OK;
 }
@@ -52773,8 +53645,8 @@ static crm3_jacobian_row crm3_freedom_jacobian(const crm3_world *world, int join
         layout.rows = CRM3_DOFS;
     }
     crm3_jacobian_row rows[CRM3_JOINT_ROWS];
-    crm3_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]].frame,
-                          world->bodies.transform[joint_edge->body[1]].frame, rows);
+    crm3_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]],
+                          world->bodies.transform[joint_edge->body[1]], rows);
     return rows[row];
 }
 
@@ -52883,7 +53755,7 @@ static void crm3_aim_each_turn(crm3_world *world, int joint, crm3_rot rot) {
     crm3_row_layout layout = world->joints.edge[joint].layout;
     layout.rows = CRM3_DOFS;
     crm3_jacobian_row rows[CRM3_JOINT_ROWS];
-    crm3_compute_jacobian(world, joint, layout, crm3_frame_identity(), crm3_frame_make(crm3_zero(), rot), rows);
+    crm3_compute_jacobian(world, joint, layout, crm3_dframe_identity(), crm3_dframe_make(crm3_dvec_zero(), rot), rows);
     for (int axis = CRM3_DIMENSIONS; axis < CRM3_DOFS; axis++) {
         crm_drive *drive = crm3_drive_of(world, joint, crm3_axis_freedom(axis));
         const float target = rows[crm3_axis_row(layout, axis)].position;
@@ -52928,23 +53800,24 @@ crm_status crm3_joint_set_target_rotation(crm3_world *world, crm3_joint joint, c
 // have an axis each, and a path joint's frame on b starts as that of the path.
 
 // A gear's or pinion's centre: the one that is given, or else the anchor of its oldest hinge or wheel.
-static crm3_vec crm3_gear_center(const crm3_world *world, int body, crm3_vec given) {
-    if (!body || crm3_length_squared(given) > 0) return given;
+static crm3_dvec crm3_gear_center(const crm3_world *world, int body, crm3_vec given) {
+    crm3_dvec center = crm3_import_point(world, given);
+    if (!body || crm3_length_squared(given) > 0) return center;
     for (int edge = world->bodies.record[body].first_joint; edge; edge = crm3_next_joint(world, edge)) {
         const crm_joint_type type = world->joints.setting[edge / 2].type;
         if (type == CRM_HINGE_JOINT || (type == CRM_BALL_JOINT && CRM3_DIMENSIONS == 2) ||
             (type == CRM_WHEEL_JOINT && edge % 2))
-            given = crm3_joint_anchor(world, edge / 2, edge % 2);
+            center = crm3_joint_anchor(world, edge / 2, edge % 2);
     }
-    return given;
+    return center;
 }
 
 static void crm3_frames_in_world(const crm3_world *world, const int body[2], const crm3_joint_def *def,
-                                 crm3_frame frames[2]) {
+                                 crm3_dframe frames[2]) {
     const int type = (int)def->type;
     const crm3_vec axis = crm3_direction(def->axis, crm3_unit(0));
-    frames[0] = frames[1] = crm3_frame_make(def->anchor, crm3_rot_along(axis, def->axle));
-    if (crm3_joint_has(type, CRM3_JOINT_SECOND_ANCHOR)) frames[1].position = def->anchor_b;
+    frames[0] = frames[1] = crm3_dframe_make(crm3_import_point(world, def->anchor), crm3_rot_along(axis, def->axle));
+    if (crm3_joint_has(type, CRM3_JOINT_SECOND_ANCHOR)) frames[1].position = crm3_import_point(world, def->anchor_b);
     if (crm3_joint_has(type, CRM3_JOINT_FOLLOWS_PATH)) frames[0].rot = crm3_rot_identity();
     if (!crm3_joint_has(type, CRM3_JOINT_HAS_TEETH)) return;
     const bool rack = type == CRM_RACK_JOINT;
@@ -52971,24 +53844,25 @@ static void crm3_lay_path(crm3_world *world, int joint, const crm3_joint_def *de
 
     const int *body = world->joints.edge[joint].body;
     crm3_joint_frames *frames = &world->joints.frames[joint];
-    const crm3_frame origin = crm3_frame_mul(world->bodies.transform[body[0]].frame, frames->frame[0]);
-    const crm3_vec anchor = crm3_frame_local(origin, crm3_joint_anchor(world, joint, 1));
+    const crm3_dframe origin = crm3_dframe_mul(crm3_present_joint_base(world, joint, 0), frames->frame[0]);
+    const crm3_vec anchor = crm3_dframe_local(origin, crm3_joint_anchor(world, joint, 1));
     detail->progress = crm3_find_on_spline(spline, anchor);
     const crm3_spline_point start = crm3_follow_spline(spline, anchor, &detail->progress);
     // The first point of a closed path is the start of a lap, and not the end of one.
     const float to_end = crm3_path_length(spline) * (float)(detail->progress.count + 1) - start.distance;
     detail->progress.count = path->closed && to_end < CRM3_SLOP * world->unit ? -1 : 0;
     if (def->use_frames) return;
-    frames->frame[1].rot = crm3_rot_mul(crm3_rot_inverse(world->bodies.transform[body[1]].frame.rot),
-                                        crm3_rot_along(start.tangent, start.up));
+    frames->frame[1].rot =
+        crm3_rot_mul(crm3_rot_inverse(world->bodies.transform[body[1]].rot), crm3_rot_along(start.tangent, start.up));
 }
 
 // Of a rod or a rope, as the bodies are now.
-static float crm3_present_length(const crm3_world *world, int joint, const crm3_vec anchor[2]) {
-    if (world->joints.setting[joint].type != CRM_PULLEY_JOINT) return crm3_distance(anchor[0], anchor[1]);
+static float crm3_present_length(const crm3_world *world, int joint, const crm3_dvec anchor[2]) {
+    if (world->joints.setting[joint].type != CRM_PULLEY_JOINT)
+        return crm3_length(crm3_offset_from(anchor[0], anchor[1]));
     const int *body = world->joints.edge[joint].body;
     const crm3_transmission_pose pose =
-        crm3_transmission_pose_at(world->bodies.transform[body[0]].frame, world->bodies.transform[body[1]].frame);
+        crm3_transmission_pose_at(world, joint, world->bodies.transform[body[0]], world->bodies.transform[body[1]]);
     crm3_jacobian_row rows[CRM3_PULLEY_ROWS];
     crm3_transmission_rows(world, joint, &pose, 0, &crm3_detail_of(world, joint)->progress, rows);
     return rows[0].position;
@@ -52997,20 +53871,25 @@ static float crm3_present_length(const crm3_world *world, int joint, const crm3_
 void crm3_place_joint(crm3_world *world, int joint, const crm3_joint_def *def) {
     const int type = (int)def->type, *body = world->joints.edge[joint].body;
     crm3_joint_frames *frames = &world->joints.frames[joint];
-    crm3_frame in_world[2];
+    crm3_dframe in_world[2];
     if (!def->use_frames) crm3_frames_in_world(world, body, def, in_world);
     CRM_CLEAR(*frames);
     frames->swing_target = crm3_unit(0);
-    crm3_vec anchor[2];
+    crm3_dvec anchor[2];
     for (int side = 0; side < 2; side++) {
-        crm3_frame *frame = &frames->frame[side];
         if (def->use_frames) {
-            *frame = crm3_frame_import(side ? def->frame_b : def->frame_a);
-            frame->position = crm3_sub(frame->position, world->bodies.local_center[body[side]]);
+            // The world's own frame is that of its origin.
+            const crm3_dvec origin =
+                body[side] ? crm3_dvec_of(crm3_neg(world->bodies.local_center[body[side]])) : world->origin;
+            const crm3_dframe frame = crm3_dframe_at(origin, crm3_frame_import(side ? def->frame_b : def->frame_a));
+            frames->frame[side].rot = frame.rot;
+            crm3_set_local_anchor(world, joint, side, frame.position);
             anchor[side] = crm3_joint_anchor(world, joint, side);
         } else {
-            *frame = crm3_frame_between(world->bodies.transform[body[side]].frame, in_world[side]);
+            frames->frame[side].rot =
+                crm3_rot_mul(crm3_rot_inverse(world->bodies.transform[body[side]].rot), in_world[side].rot);
             anchor[side] = in_world[side].position;
+            crm3_set_world_anchor(world, joint, side, anchor[side]);
         }
     }
     const float ratio = def->ratio != 0 ? def->ratio : 1;
@@ -53019,8 +53898,8 @@ void crm3_place_joint(crm3_world *world, int joint, const crm3_joint_def *def) {
     if (crm3_joint_has(type, CRM3_JOINT_PULLS_TWO_WAYS)) {
         crm3_joint_detail *detail = crm3_detail_of(world, joint);
         detail->ratio = ratio;
-        detail->pulley[0] = def->pulley_a;
-        detail->pulley[1] = def->pulley_b;
+        detail->pulley[0] = crm3_import_point(world, def->pulley_a);
+        detail->pulley[1] = crm3_import_point(world, def->pulley_b);
     }
     if (crm3_joint_has(type, CRM3_JOINT_SLIDE_IS_LENGTH))
         frames->length = def->length > 0 ? def->length : crm3_present_length(world, joint, anchor);
@@ -53046,6 +53925,7 @@ static bool crm3_measure_text(crm_call call, const char *field, const char *text
 
 void crm3_fingerprint_label(crm3_labels *labels, const crm3_label_record *record, int end) {
     uint64_t hash = crm_fingerprint(labels->fingerprint + record->id, &record->pose, sizeof record->pose);
+    hash = crm_fingerprint(hash, &record->origin, sizeof record->origin);
     hash = crm_fingerprint(hash, &record->size, sizeof record->size);
     labels->fingerprint = crm_fingerprint(hash, labels->text.at + record->name, (size_t)(end - record->name));
 }
@@ -53070,8 +53950,8 @@ crm_status crm3_world_add_label(crm3_world *world, const crm3_label *label) {
         crm3_out_of_memory(world, call);
         return CRM_OUT_OF_MEMORY;
     }
-    const crm3_label_record record = {label->id, label->pose, label->size, labels->text.count,
-                                      labels->text.count + sizes[0]};
+    const crm3_label_record record = {label->id,   world->origin,      label->pose,
+                                      label->size, labels->text.count, labels->text.count + sizes[0]};
     for (int i = 0; i < 2; i++) {
         memcpy(labels->text.at + labels->text.count, offsets[i] < old_size ? labels->text.at + offsets[i] : strings[i],
                (size_t)sizes[i]);
@@ -53096,8 +53976,9 @@ crm3_label crm3_world_label(const crm3_world *world, int index) {
         return label;
     }
     const crm3_label_record *record = &labels->records.at[index];
-    const crm3_label found = {labels->text.at + record->name, labels->text.at + record->text, record->id, record->pose,
-                              record->size};
+    crm3_label found = {labels->text.at + record->name, labels->text.at + record->text, record->id, record->pose,
+                        record->size};
+    found.pose.position = crm3_export_point(world, crm3_point_at(record->origin, record->pose.position));
     return found;
 }
 
@@ -53170,12 +54051,10 @@ static crm3_vec crm3_shorten_lift(const crm3_world *world, int body, crm3_vec li
     filter.skip_body = crm3_body_handle(world, body);
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
         const crm3_shape_record *record = &world->shapes.record[shape];
-        const crm3_vec center = crm3_shape_frame(world, record).position, reach = crm3_scale(lift, 2);
-        const float farthest = crm_max(crm3_largest(crm3_abs(center)), crm3_largest(crm3_abs(reach)));
-        if (farthest > CRM3_MAX_LENGTH * world->unit) return crm3_zero(); // which no query takes
         filter.met_by = &record->filter;
         crm3_hit hit;
-        if (!record->sensor && crm3_world_cast_ray(world, center, reach, &filter, &hit))
+        if (!record->sensor && crm3_cast_ray_from(world, crm3_shape_frame(world, record).position, crm3_scale(lift, 2),
+                                                  world->origin, &filter, CRM3_FIRST_HIT, &hit, 1))
             lift = crm3_scale(lift, hit.fraction);
     }
     return lift;
@@ -53187,8 +54066,7 @@ static void crm3_lift_body(crm3_world *world, int body) {
     crm3_vec lift = crm3_solve_lift(contacts, count, world->bodies.record[body].locks);
     if (crm3_length_squared(lift) > 0) lift = crm3_shorten_lift(world, body, lift);
     if (crm3_length_squared(lift) == 0) return;
-    crm3_vec *position = &world->bodies.transform[body].frame.position;
-    *position = crm3_add(*position, lift);
+    world->bodies.transform[body] = crm3_dframe_moved(world->bodies.transform[body], lift);
     crm3_create_proxies(world, body);
 }
 
@@ -53243,12 +54121,13 @@ int crm3_world_particles(const crm3_world *world, crm3_particles *sets, int capa
 crm3_pose crm3_pose_of(const crm3_world *world, int body) {
     crm3_pose pose;
     CRM_CLEAR(pose);
-    return body ? crm3_frame_export(crm3_origin_frame(world, body, world->bodies.transform[body].frame)) : pose;
+    return body ? crm3_export_pose(world, crm3_origin_frame(world, body, world->bodies.transform[body])) : pose;
 }
 
 crm3_vec crm3_body_position(const crm3_world *world, crm3_body body) {
     const int index = CRM3_FIND_BODY(world, body);
-    return index ? crm3_origin_frame(world, index, world->bodies.transform[index].frame).position : crm3_zero();
+    return index ? crm3_export_point(world, crm3_origin_frame(world, index, world->bodies.transform[index]).position)
+                 : crm3_zero();
 }
 
 crm3_rotation crm3_body_rotation(const crm3_world *world, crm3_body body) {
@@ -53259,22 +54138,28 @@ crm3_pose crm3_body_pose(const crm3_world *world, crm3_body body) {
     return crm3_pose_of(world, CRM3_FIND_BODY(world, body));
 }
 
+crm3_dvec crm3_body_absolute_position(const crm3_world *world, crm3_body body) {
+    const int index = CRM3_FIND_BODY(world, body);
+    return index ? crm3_origin_frame(world, index, world->bodies.transform[index]).position : crm3_dvec_zero();
+}
+
 crm3_pose crm3_body_blended_pose(const crm3_world *world, crm3_body body, float blend) {
     const int index = CRM3_FIND_BODY(world, body);
     if (!index || !crm_check_range(CRM3_CALL(world), "blend", blend, 0, 1)) return crm3_pose_of(world, 0);
     if (blend == 1) return crm3_pose_of(world, index);
-    const crm3_frame from = world->bodies.start_transform[index].frame, to = world->bodies.transform[index].frame;
+    const crm3_dframe from = world->bodies.start_transform[index], to = world->bodies.transform[index];
     const crm3_rot rot = crm3_rot_turn(from.rot, crm3_spin_scale(crm3_rot_angle_to(from.rot, to.rot), blend));
-    return crm3_frame_export(
-        crm3_origin_frame(world, index, crm3_frame_make(crm3_lerp(from.position, to.position, blend), rot)));
+    return crm3_export_pose(
+        world,
+        crm3_origin_frame(world, index, crm3_dframe_make(crm3_dvec_lerp(from.position, to.position, blend), rot)));
 }
 
 crm3_vec crm3_body_center(const crm3_world *world, crm3_body body) {
     const int index = CRM3_FIND_BODY(world, body);
     if (!index) return crm3_zero();
-    return crm3_body_is(world, index, CRM3_IS_DYNAMIC)
-               ? world->bodies.transform[index].frame.position
-               : crm3_frame_point(world->bodies.transform[index].frame, crm3_body_mass(world, body).center);
+    const crm3_vec center =
+        crm3_body_is(world, index, CRM3_IS_DYNAMIC) ? crm3_zero() : crm3_body_mass(world, body).center;
+    return crm3_export_point(world, crm3_dframe_point(world->bodies.transform[index], center));
 }
 
 bool crm3_check_pose(const crm3_world *world, crm_call call, crm3_pose pose) {
@@ -53285,9 +54170,9 @@ bool crm3_check_pose(const crm3_world *world, crm_call call, crm3_pose pose) {
 crm_status crm3_body_teleport(crm3_world *world, crm3_body body, crm3_pose pose) {
     const int index = CRM3_FIND_BODY(world, body);
     if (!index || !crm3_check_pose(world, CRM3_CALL(world), pose)) return crm3_failure(world);
-    crm3_frame frame = crm3_frame_import(pose);
-    frame.position = crm3_frame_point(frame, world->bodies.local_center[index]);
-    world->bodies.transform[index].frame = world->bodies.start_transform[index].frame = frame;
+    crm3_dframe frame = crm3_import_pose(world, pose);
+    frame.position = crm3_dframe_point(frame, world->bodies.local_center[index]);
+    world->bodies.transform[index] = world->bodies.start_transform[index] = frame;
     crm3_update_inverse_inertia(world, index);
     crm3_create_proxies(world, index);
     crm3_displace_joints_of(world, index);
@@ -53303,8 +54188,8 @@ crm_status crm3_body_move_to(crm3_world *world, crm3_body body, crm3_pose target
         return crm3_failure(world);
     if (!crm3_body_is(world, index, CRM3_IS_KINEMATIC) && !crm_fail(call, CRM_BAD_ARGUMENT, "body is not kinematic"))
         return crm3_failure(world);
-    const crm3_frame from = world->bodies.transform[index].frame, to = crm3_frame_import(target);
-    const crm3_vec linear = crm3_scale(crm3_sub(to.position, from.position), 1 / seconds);
+    const crm3_dframe from = world->bodies.transform[index], to = crm3_import_pose(world, target);
+    const crm3_vec linear = crm3_scale(crm3_offset_from(from.position, to.position), 1 / seconds);
     const crm3_spin angular = crm3_spin_scale(crm3_rot_angle_to(from.rot, to.rot), 1 / seconds);
     if (!crm3_check_velocity(world, call, "the velocity needed", linear) ||
         !crm3_check_spin(call, "the angular velocity needed", angular))
@@ -53339,7 +54224,8 @@ crm_status crm3_body_set_angular_velocity(crm3_world *world, crm3_body body, crm
 crm3_vec crm3_body_velocity_at(const crm3_world *world, crm3_body body, crm3_vec point) {
     const int index = CRM3_FIND_BODY(world, body);
     if (!index || !crm3_check_point(world, CRM3_CALL(world), "point", point)) return crm3_zero();
-    return crm3_point_velocity(&world->bodies.velocity[index], crm3_arm_to(world, index, point));
+    return crm3_point_velocity(&world->bodies.velocity[index],
+                               crm3_arm_to(world, index, crm3_import_point(world, point)));
 }
 
 crm3_vec crm3_body_momentum(const crm3_world *world, crm3_body body) {
@@ -53381,7 +54267,8 @@ crm_status crm3_body_apply_force_at(crm3_world *world, crm3_body body, crm3_vec 
     if (!index || !CRM_CHECK_FINITE(CRM3_CALL(world), "force", force) ||
         !crm3_check_point(world, CRM3_CALL(world), "point", point))
         return crm3_failure(world);
-    return crm3_add_load(world, index, force, crm3_cross(crm3_arm_to(world, index, point), force));
+    return crm3_add_load(world, index, force,
+                         crm3_cross(crm3_arm_to(world, index, crm3_import_point(world, point)), force));
 }
 
 crm_status crm3_body_apply_torque(crm3_world *world, crm3_body body, crm3_spin torque) {
@@ -53402,7 +54289,7 @@ crm_status crm3_body_apply_impulse_at(crm3_world *world, crm3_body body, crm3_ve
         !crm3_check_point(world, CRM3_CALL(world), "point", point))
         return crm3_failure(world);
     return crm3_add_impulse(world, CRM3_CALL(world), index, impulse,
-                            crm3_cross(crm3_arm_to(world, index, point), impulse));
+                            crm3_cross(crm3_arm_to(world, index, crm3_import_point(world, point)), impulse));
 }
 
 crm_status crm3_body_apply_angular_impulse(crm3_world *world, crm3_body body, crm3_spin impulse) {
@@ -53531,6 +54418,7 @@ crm3_particles crm3_particles_create(crm3_world *world, const crm3_particles_def
     if (world->particle_sets && crm_slots_needed(&world->particle_sets->slots) > CRM_MAX_SLOTS &&
         !crm_fail(CRM3_CALL(world), CRM_OVER_LIMIT, "a world holds at most %d sets of particles", CRM_MAX_SLOTS - 1))
         return handle;
+    set.emitter_origin = world->origin;
     if (!set.def.capacity) set.def.capacity = CRM3_DEFAULT_PARTICLE_CAPACITY;
     set.def.filter = crm3_complete_filter(set.def.filter);
     set.def.density = crm3_scaled_density(world, set.def.density);
@@ -53576,14 +54464,19 @@ crm_status crm3_particles_destroy(crm3_world *world, crm3_particles particles) {
 
 crm3_emitter crm3_particles_emitter(const crm3_world *world, crm3_particles particles) {
     const crm3_particle_set *set = crm3_find_particle_set(world, __func__, particles);
-    crm3_emitter none;
-    CRM_CLEAR(none);
-    return set ? set->def.emitter : none;
+    crm3_emitter emitter;
+    CRM_CLEAR(emitter);
+    if (!set) return emitter;
+    emitter = set->def.emitter;
+    if (!emitter.body.id)
+        emitter.position = crm3_export_point(world, crm3_point_at(set->emitter_origin, emitter.position));
+    return emitter;
 }
 
 crm_status crm3_particles_set_emitter(crm3_world *world, crm3_particles particles, const crm3_emitter *emitter) {
     crm3_particle_set *set = crm3_find_particle_set(world, __func__, particles);
     if (!set || (emitter && !crm3_check_emitter(world, CRM3_CALL(world), emitter))) return crm3_failure(world);
+    set->emitter_origin = world->origin;
     if (emitter)
         set->def.emitter = *emitter;
     else
@@ -53598,7 +54491,8 @@ crm_status crm3_particles_emit(crm3_world *world, crm3_particles particles, cons
         (count < 0 && !crm_fail(CRM3_CALL(world), CRM_BAD_ARGUMENT, "count is %d, but must not be negative", count)))
         return crm3_failure(world);
     const int body = emitter->body.id ? crm_slots_find(&world->bodies.slots, world->tag, emitter->body.id) : 0;
-    for (; count > 0 && set->count < set->def.capacity; count--) crm3_emit_particle(world, set, emitter, body, 0);
+    for (; count > 0 && set->count < set->def.capacity; count--)
+        crm3_emit_particle(world, set, emitter, world->origin, body, 0);
     return CRM_OK;
 }
 
@@ -53609,7 +54503,7 @@ int crm3_particles_read(const crm3_world *world, crm3_particles particles, crm3_
     // A copy, which the writes below cannot be taken to change.
     const crm3_particle_set set = *found;
     const int count = crm_min_int(set.count, capacity);
-    for (int i = 0; positions && i < count; i++) positions[i] = crm3_particle_get(&set, 0, i);
+    for (int i = 0; positions && i < count; i++) positions[i] = crm3_export_point(world, crm3_particle_point(&set, i));
     for (int i = 0; velocities && i < count; i++) velocities[i] = crm3_particle_get(&set, CRM3_PARTICLE_VELOCITY, i);
     if (lives) memcpy(lives, crm3_particle_column(&set, CRM3_PARTICLE_LIFE), (size_t)count * sizeof *lives);
     return set.count;
@@ -53675,6 +54569,7 @@ int crm3_world_cast_ray_all(const crm3_world *world, crm3_vec origin, crm3_vec t
 // The state of a shape cast or of an overlap query.
 typedef struct crm3_collider_scan {
     crm3_scan scan;
+    crm3_dvec base; // the collider's position
     crm3_placed_convex placed;
     float tolerance;
     crm3_ray line;
@@ -53685,7 +54580,10 @@ typedef struct crm3_collider_scan {
 // Places the collider. Its tolerance is no more than the world's own touching distance, unless rounding needs it.
 static bool crm3_collider_scan_begin(crm3_collider_scan *search, crm3_collider_query *query,
                                      const crm3_collider *collider) {
-    if (!crm3_place_collider(query, collider, &search->placed)) return false;
+    if (!crm3_place_collider(query, collider, collider ? collider->position : crm3_zero(), &search->placed) ||
+        !collider)
+        return false;
+    search->base = crm3_import_point(query->world, collider->position);
     const float size = crm3_convex_size(&search->placed.convex) + crm3_magnitude(search->placed.frame.position);
     search->tolerance =
         crm_min(crm3_probe_tolerance(&search->placed),
@@ -53710,7 +54608,7 @@ static void crm3_cast_visit(crm3_scan *scan, const crm3_sub_shape *sub_shape) {
     const crm3_placed_convex there = crm3_placed_moved(&search->placed, line->direction, stop.distance);
     crm3_hit hit = crm3_hit_make(crm3_touch_point(&there, &sub_shape->placed, search->tolerance), stop.normal,
                                  stop.distance, line->length, inside);
-    crm3_identify_hit(scan->world, sub_shape, &hit);
+    crm3_finish_hit(scan, sub_shape, &hit);
     if (search->list.total++ && !crm3_cast_precedes(&stop, &search->stop, search->tolerance) &&
         !crm3_hit_is_better(&search->list, &hit, search->list.hits))
         return;
@@ -53733,7 +54631,7 @@ bool crm3_world_cast_shape(const crm3_world *world, const crm3_collider *collide
     const crm3_hit_list list = {hit, 1, 0, 1};
     search.list = list;
     search.line = crm3_ray_make(search.placed.frame.position, translation);
-    search.scan = crm3_scan_at(world, filter, crm3_cast_visit, &search.placed);
+    search.scan = crm3_scan_at(world, search.base, filter, crm3_cast_visit, &search.placed);
     crm3_scan_set_line(&search.scan, CRM3_SCAN_SWEEP, &search.line);
     crm3_scan_world(&search.scan);
     crm3_query_end(&query);
@@ -53749,7 +54647,7 @@ static void crm3_overlap_visit(crm3_scan *scan, const crm3_sub_shape *sub_shape)
     // A point has no tolerance.
     if (manifold.separation >= (search->tolerance > 0 ? -crm3_tolerance_against(&other->convex, search->tolerance) : 0))
         return;
-    crm3_hit_list_add(&search->list, scan->world, sub_shape,
+    crm3_hit_list_add(&search->list, scan, sub_shape,
                       crm3_hit_make(crm3_touch_point(&search->placed, other, search->tolerance),
                                     crm3_rotate(other->frame.rot, manifold.normal), -manifold.separation, 0, true));
 }
@@ -53758,7 +54656,7 @@ static int crm3_overlap(crm3_collider_scan *search, crm3_collider_query *query, 
                         crm3_hit *hits, int capacity) {
     const crm3_hit_list list = {hits, capacity, 0, -1};
     search->list = list;
-    search->scan = crm3_scan_at(query->world, filter, crm3_overlap_visit, &search->placed);
+    search->scan = crm3_scan_at(query->world, search->base, filter, crm3_overlap_visit, &search->placed);
     if (crm_check_output_array(query->call, hits, capacity)) crm3_scan_world(&search->scan);
     crm3_query_end(query);
     return crm3_hit_list_sort(&search->list);
@@ -53783,7 +54681,8 @@ int crm3_world_overlap_point(const crm3_world *world, crm3_vec point, const crm3
     crm3_collider_scan search;
     CRM_CLEAR(search);
     search.placed.convex.type = CRM_BALL;
-    search.placed.frame = crm3_frame_make(point, crm3_rot_identity());
+    search.base = crm3_import_point(world, point);
+    search.placed.frame = crm3_frame_identity();
     return crm3_overlap(&search, &query, filter, hits, capacity);
 }
 
@@ -53796,7 +54695,7 @@ static void crm3_closest_visit(crm3_scan *scan, const crm3_sub_shape *sub_shape)
     if (distance > scan->limit || (separation < 0 && crm3_scan_skips_inside(scan))) return;
     scan->limit = distance;
     const crm3_vec normal = crm3_rotate(sub_shape->placed.frame.rot, nearest.normal);
-    crm3_hit_list_add(&search->list, scan->world, sub_shape,
+    crm3_hit_list_add(&search->list, scan, sub_shape,
                       crm3_hit_make(crm3_add_scaled(point, normal, -distance), normal, distance, 0, separation < 0));
 }
 
@@ -53810,11 +54709,11 @@ bool crm3_world_closest_point(const crm3_world *world, crm3_vec point, float max
     if (!crm3_check_point(world, query.call, "point", point) ||
         !crm_check_not_negative(query.call, "max_distance", max_distance))
         return crm3_query_end(&query);
-    crm3_ray_scan search = {
-        crm3_scan_make(world, filter, crm3_closest_visit, CRM3_SCAN_AROUND, crm3_bounds_make(point, point)),
-        crm3_ray_make(point, crm3_zero()),
-        CRM3_FIRST_HIT,
-        {hit, hit != NULL, 0, 1}};
+    crm3_ray_scan search = {crm3_scan_make(world, crm3_import_point(world, point), filter, crm3_closest_visit,
+                                           CRM3_SCAN_AROUND, crm3_bounds_make(crm3_zero(), crm3_zero())),
+                            crm3_ray_make(crm3_zero(), crm3_zero()),
+                            CRM3_FIRST_HIT,
+                            {hit, hit != NULL, 0, 1}};
     search.scan.limit = max_distance;
     crm3_scan_world(&search.scan);
     return search.list.total > 0;
@@ -53827,8 +54726,7 @@ bool crm3_world_closest_point(const crm3_world *world, crm3_vec point, float max
 #include <string.h>
 
 static crm3_bounds crm3_aabb_of_shape(const crm3_world *world, int shape) {
-    const crm3_shape_record *record = &world->shapes.record[shape];
-    return crm3_speculative_aabb(world, record, world->bodies.transform[record->body].frame);
+    return crm3_speculative_aabb(world, &world->shapes.record[shape]);
 }
 
 // Brings the rest of the world up to date with a shape that has changed, and whose AABB was `before`.
@@ -54045,7 +54943,7 @@ crm_status crm3_shape_set_local_pose(crm3_world *world, crm3_shape shape, crm3_p
 crm3_rig crm3_rig_create(crm3_world *world, const crm3_rig_def *def) {
     const crm3_rig none = {0};
     return CRM3_OUTSIDE_HOOK(world) && crm_check_not_null(CRM3_CALL(world), "def", def)
-               ? crm3_add_rig(world, CRM3_CALL(world), def)
+               ? crm3_add_rig(world, CRM3_CALL(world), def, world->origin)
                : none;
 }
 
@@ -54087,7 +54985,8 @@ bool crm3_rig_is_awake(const crm3_world *world, crm3_rig rig) {
 int crm3_rig_points(const crm3_world *world, crm3_rig rig, crm3_vec *positions, int capacity) {
     const crm3_rig_record *record = crm3_find_rig(world, __func__, rig);
     if (!record || !crm_check_output_array(CRM3_CALL(world), positions, capacity)) return 0;
-    for (int i = 0; i < crm_min_int(capacity, record->point_count); i++) positions[i] = record->points[i].position;
+    for (int i = 0; i < crm_min_int(capacity, record->point_count); i++)
+        positions[i] = crm3_export_point(world, crm3_rig_point(record, record->points[i].position));
     return record->point_count;
 }
 
@@ -54100,7 +54999,7 @@ int crm3_rig_sticks(const crm3_world *world, crm3_rig rig, crm3_stick *sticks, i
 
 crm3_vec crm3_rig_point_position(const crm3_world *world, crm3_rig rig, int point) {
     const crm3_rig_record *record = crm3_find_rig_point(world, __func__, rig, point);
-    return record ? record->points[point].position : crm3_zero();
+    return record ? crm3_export_point(world, crm3_rig_point(record, record->points[point].position)) : crm3_zero();
 }
 
 crm3_vec crm3_rig_point_velocity(const crm3_world *world, crm3_rig rig, int point) {
@@ -54143,16 +55042,17 @@ bool crm3_rig_point_is_held(const crm3_world *world, crm3_rig rig, int point) {
 crm_status crm3_rig_pin(crm3_world *world, crm3_rig rig, int point, crm3_vec position) {
     crm3_rig_record *record = crm3_find_rig_point(world, __func__, rig, point);
     if (!record || !crm3_check_point(world, CRM3_CALL(world), "position", position)) return crm3_failure(world);
-    return crm3_tie_point(world, CRM3_CALL(world), record, point, 0, position);
+    return crm3_tie_point(world, CRM3_CALL(world), record, point, 0,
+                          crm3_offset_in_rig(record, crm3_import_point(world, position)));
 }
 
 crm_status crm3_rig_attach(crm3_world *world, crm3_rig rig, int point, crm3_body body) {
     crm3_rig_record *record = crm3_find_rig_point(world, __func__, rig, point);
     const int index = record ? CRM3_FIND_BODY(world, body) : 0;
     if (!index) return crm3_failure(world);
-    const crm3_frame origin = crm3_origin_frame(world, index, world->bodies.transform[index].frame);
+    const crm3_dframe origin = crm3_origin_frame(world, index, world->bodies.transform[index]);
     return crm3_tie_point(world, CRM3_CALL(world), record, point, index,
-                          crm3_frame_local(origin, record->points[point].position));
+                          crm3_dframe_local(origin, crm3_rig_point(record, record->points[point].position)));
 }
 
 crm_status crm3_rig_release(crm3_world *world, crm3_rig rig, int point) {
@@ -54208,15 +55108,15 @@ static void crm3_rig_builder_add_stick(crm3_rig_builder *builder, int a, int b, 
     builder->sticks.at[builder->sticks.count++] = stick;
 }
 
-// Makes the rig, or reports that memory ran out, and frees the arrays.
-static crm3_rig crm3_finish_rig_builder(crm3_world *world, crm_call call, crm3_rig_builder *builder,
+// Makes the rig, or reports that memory ran out, and frees the arrays. Its points are measured from `start`.
+static crm3_rig crm3_finish_rig_builder(crm3_world *world, crm_call call, crm3_rig_builder *builder, crm3_vec start,
                                         const float *shares, const crm3_rig_settings *settings) {
     const crm3_rig_def def = {
         builder->points.at, builder->points.count, shares,   builder->sticks.at, builder->sticks.count,
         builder->bends.at,  builder->bends.count,  *settings};
     crm3_rig rig = {0};
     if (builder->allocated)
-        rig = crm3_add_rig(world, call, &def);
+        rig = crm3_add_rig(world, call, &def, crm3_import_point(world, start));
     else
         crm3_out_of_memory(world, call);
     CRM_RELEASE(&world->memory, builder->points);
@@ -54231,8 +55131,8 @@ static void crm3_lay_rope(const crm3_world *world, const crm3_rope_def *def, int
                           crm3_vec *points) {
     const crm3_vec chord = crm3_sub(def->to, def->from);
     const float span = crm3_length(chord), count = (float)segments;
-    for (int i = 0; i < segments; i++) points[i] = crm3_add_scaled(def->from, chord, (float)i / count);
-    points[segments] = def->to;
+    for (int i = 0; i < segments; i++) points[i] = crm3_scale(chord, (float)i / count);
+    points[segments] = chord;
     if (length <= span) return;
     float low = 0, high = 2 * CRM_PI / count;
     for (int bit = 0; bit < FLT_MANT_DIG; bit++) {
@@ -54283,12 +55183,12 @@ crm3_rig crm3_rope_create(crm3_world *world, const crm3_rope_def *def) {
             builder.bends.at[builder.bends.count++] = bend;
         }
     }
-    return crm3_finish_rig_builder(world, call, &builder, NULL, &def->settings);
+    return crm3_finish_rig_builder(world, call, &builder, def->from, NULL, &def->settings);
 }
 
 static void crm3_lay_cloth(const crm3_cloth_def *def, int columns, int rows, crm3_rig_builder *builder) {
     for (int row = 0; row < rows; row++) {
-        const crm3_vec start = crm3_add_scaled(def->corner, def->down, (float)row / (float)(rows - 1));
+        const crm3_vec start = crm3_scale(def->down, (float)row / (float)(rows - 1));
         for (int column = 0; column < columns; column++) {
             const int point = builder->points.count++;
             builder->points.at[point] = crm3_add_scaled(start, def->across, (float)column / (float)(columns - 1));
@@ -54323,7 +55223,7 @@ crm3_rig crm3_cloth_create(crm3_world *world, const crm3_cloth_def *def) {
         return none;
     crm3_rig_builder builder = crm3_begin_rig_builder(world, columns * rows, (def->braced ? 3 : 2) * columns * rows, 0);
     if (builder.allocated) crm3_lay_cloth(def, columns, rows, &builder);
-    return crm3_finish_rig_builder(world, call, &builder, NULL, &def->settings);
+    return crm3_finish_rig_builder(world, call, &builder, def->corner, NULL, &def->settings);
 }
 
 // A point of a figure, in the order of CRM_FIGURE_: where it is, in heights, the point that it hangs from, and how far
@@ -54358,7 +55258,7 @@ crm3_rig crm3_stick_figure_create(crm3_world *world, const crm3_stick_figure_def
         !crm3_check_rotation(call, "rotation", def->rotation) || !crm3_check_size(world, call, "height", height) ||
         !crm_check_not_negative(call, "tear_strain", def->tear_strain))
         return none;
-    const crm3_frame frame = crm3_frame_make(def->position, crm3_rot_import(def->rotation));
+    const crm3_frame frame = crm3_frame_make(crm3_zero(), crm3_rot_import(def->rotation));
     crm3_rig_builder builder = crm3_begin_rig_builder(world, CRM_FIGURE_POINTS, CRM_FIGURE_POINTS, CRM_FIGURE_POINTS);
     for (int i = 0; builder.allocated && i < CRM_FIGURE_POINTS; i++) {
         const crm3_figure_part *part = &crm3_figure_parts[i];
@@ -54368,7 +55268,7 @@ crm3_rig crm3_stick_figure_create(crm3_world *world, const crm3_stick_figure_def
         const crm3_bend bend = {crm3_figure_parts[part->parent].parent, part->parent, i, true, 0, part->limit, 0};
         if (part->limit > 0) builder.bends.at[builder.bends.count++] = bend;
     }
-    return crm3_finish_rig_builder(world, call, &builder, crm3_figure_shares, &def->settings);
+    return crm3_finish_rig_builder(world, call, &builder, def->position, crm3_figure_shares, &def->settings);
 }
 
 // Writes and checks a saved world's header and checksum, and orders its sections. See docs/save-format.md.
@@ -54470,8 +55370,7 @@ static bool crm3_serialize_meaning(crm_archive *archive, crm3_world *world) {
            crm3_serialize_bodies(archive, world) && crm3_serialize_shapes(archive, world) &&
            crm3_serialize_joints(archive, world, saved.first_joint) &&
            crm3_serialize_features(archive, world, &saved) && crm3_serialize_labels(archive, &world->labels) &&
-           CRM_SERIALIZE_ARRAY(archive, "EVTS", crm3_event_layout, world->events) &&
-           CRM_SERIALIZE_ARRAY(archive, "NEWS", crm3_event_layout, world->pending_events);
+           crm3_serialize_events(archive, world);
 }
 
 // The caches begin with the release that wrote them, and no other reads them.
@@ -54817,7 +55716,7 @@ crm3_pose crm3_shape_pose(const crm3_world *world, crm3_shape shape) {
     crm3_pose pose;
     CRM_CLEAR(pose);
     const int index = CRM3_FIND_SHAPE(world, shape);
-    return index ? crm3_frame_export(crm3_shape_frame(world, &world->shapes.record[index])) : pose;
+    return index ? crm3_export_pose(world, crm3_shape_frame(world, &world->shapes.record[index])) : pose;
 }
 
 crm3_pose crm3_shape_local_pose(const crm3_world *world, crm3_shape shape) {
@@ -54831,7 +55730,7 @@ crm3_bounds crm3_shape_bounds(const crm3_world *world, crm3_shape shape) {
     const int index = CRM3_FIND_SHAPE(world, shape);
     if (!index) return crm3_bounds_make(crm3_zero(), crm3_zero());
     const crm3_shape_record *record = &world->shapes.record[index];
-    return crm3_shape_aabb(world, record, crm3_shape_frame(world, record));
+    return crm3_shape_aabb(world, record, crm3_frame_from(world->origin, crm3_shape_frame(world, record)));
 }
 
 bool crm3_shape_is_sensor(const crm3_world *world, crm3_shape shape) {
@@ -55158,7 +56057,8 @@ crm3_cell crm3_shape_cell_at(const crm3_world *world, crm3_shape shape, crm3_vec
     const int index = CRM3_FIND_SHAPE(world, shape);
     const crm3_terrain *terrain = crm3_grid_of(world, __func__, index);
     if (terrain && crm3_check_point(world, CRM3_CALL(world), "point", point)) {
-        const crm3_vec local = crm3_frame_local(crm3_shape_frame(world, &world->shapes.record[index]), point);
+        const crm3_vec local =
+            crm3_dframe_local(crm3_shape_frame(world, &world->shapes.record[index]), crm3_import_point(world, point));
         const crm3_vec cell_size =
             terrain->type == CRM_MASK ? crm3_field_pixel_size(&terrain->parts->field) : terrain->parts->lattice.size;
         for (int axis = 0; axis < CRM3_DIMENSIONS; axis++)
@@ -55205,7 +56105,7 @@ crm3_vehicle *crm3_find_vehicle(const crm3_world *world, const char *function, c
 // A new vehicle's wheels roll as its chassis moves.
 static void crm3_start_vehicle(const crm3_world *world, crm3_vehicle *vehicle, crm3_wheel *wheels) {
     const int chassis = crm3_chassis_slot(vehicle);
-    const crm3_vec forward = crm3_rotate(world->bodies.transform[chassis].frame.rot, vehicle->def.forward);
+    const crm3_vec forward = crm3_rotate(world->bodies.transform[chassis].rot, vehicle->def.forward);
     vehicle->motion.speed = crm3_dot(world->bodies.velocity[chassis].linear, forward);
     if (vehicle->def.type != CRM_TRAILER) vehicle->motion.engine_speed = vehicle->def.engine.idle_speed;
     for (int i = 0; i < vehicle->def.wheel_count; i++) {
@@ -55360,8 +56260,9 @@ static crm3_wheel_state crm3_describe_wheel(const crm3_world *world, const crm3_
     const crm3_wheel *wheels = crm3_wheels_of(world, vehicle), *wheel = &wheels[index];
     const crm3_wheel_motion *motion = &wheel->motion;
     const int chassis = crm3_chassis_slot(vehicle);
-    const crm3_frame origin = crm3_origin_frame(world, chassis, world->bodies.transform[chassis].frame);
-    const crm3_frame local = crm3_wheel_local_frame(vehicle, wheel), frame = crm3_frame_mul(origin, local);
+    const crm3_dframe origin = crm3_origin_frame(world, chassis, world->bodies.transform[chassis]);
+    const crm3_frame local = crm3_wheel_local_frame(vehicle, wheel),
+                     frame = crm3_frame_from(world->origin, crm3_dframe_mul(origin, local));
     const crm3_spin axle = crm3_spin_rotate(frame.rot, crm3_vehicle_axle(&vehicle->def));
     crm3_wheel_state state;
     CRM_CLEAR(state);
@@ -55541,9 +56442,23 @@ crm_status crm3_world_set_gravity(crm3_world *world, crm3_vec gravity) {
     return CRM_OK;
 }
 
+crm3_dvec crm3_world_origin(const crm3_world *world) { return world ? world->origin : crm3_dvec_zero(); }
+
+crm_status crm3_world_set_origin(crm3_world *world, crm3_dvec origin) {
+    const crm3_vec rounded = crm3_dvec_round(origin);
+    if (!CRM3_OUTSIDE_HOOK(world) ||
+        !crm_check_floats(CRM3_CALL(world), "origin", &rounded, sizeof rounded, CRM3_MAX_ORIGIN * world->unit))
+        return crm3_failure(world);
+    world->origin = origin;
+    world->event_points_stale = true;
+    return CRM_OK;
+}
+
 const crm3_event *crm3_world_events(const crm3_world *world, int *count) {
     if (count) *count = world ? world->events.count : 0;
-    return world && crm_check_not_null(CRM3_CALL(world), "count", count) ? world->events.at : NULL;
+    if (!world || !crm_check_not_null(CRM3_CALL(world), "count", count)) return NULL;
+    crm3_refresh_event_points(world);
+    return world->events.at;
 }
 
 static crm3_placement crm3_placement_of(const crm3_world *world, int body) {
@@ -55587,7 +56502,7 @@ crm3_spin crm3_world_angular_momentum(const crm3_world *world) {
     crm3_spin sum = crm3_spin_zero();
     for (int body = crm3_next_awake(world, 0); body >= 0; body = crm3_next_awake(world, body)) {
         const crm3_spin orbital =
-            crm3_cross(world->bodies.transform[body].frame.position, crm3_momentum_of(world, body));
+            crm3_cross(crm3_export_point(world, world->bodies.transform[body].position), crm3_momentum_of(world, body));
         sum = crm3_spin_add(sum, crm3_spin_add(orbital, crm3_angular_momentum_of(world, body)));
     }
     return sum;
@@ -55615,7 +56530,9 @@ static uint64_t crm3_hash_bodies(const crm3_world *world, uint64_t hash) {
         if (!crm_slots_in_use(&world->bodies.slots, body)) continue;
         const crm3_velocity *velocity = &world->bodies.velocity[body];
         hash = crm3_mix_hash(hash, 2 * (uint64_t)body + crm3_body_is(world, body, CRM3_IS_AWAKE));
-        hash = crm3_hash_floats(hash, &world->bodies.transform[body].frame, sizeof(crm3_frame));
+        const crm3_dframe *frame = &world->bodies.transform[body];
+        hash = crm3_hash_floats(hash, &frame->rot, sizeof frame->rot);
+        hash = crm_fnv_doubles(hash, &frame->position, sizeof frame->position);
         hash = crm3_hash_floats(hash, &velocity->linear, sizeof velocity->linear);
         hash = crm3_hash_floats(hash, &velocity->angular, sizeof velocity->angular);
     }
@@ -55721,8 +56638,8 @@ static int crm3_aim_add_shape(crm3_aim_line *line, int shape, crm3_body_def *def
         record.terrain = crm3_borrow_terrain(line, crm3_terrain_of(real, &record), body);
         if (!record.terrain) return 0;
     }
-    scratch->bodies.transform[body].frame = scratch->bodies.start_transform[body].frame =
-        crm3_origin_frame(real, record.body, real->bodies.transform[record.body].frame);
+    scratch->bodies.transform[body] = scratch->bodies.start_transform[body] =
+        crm3_origin_frame(real, record.body, real->bodies.transform[record.body]);
     record.next = 0;
     record.may_have_pairs = false;
     const crm3_shape_setting *setting = &real->shapes.setting[shape];
@@ -55759,12 +56676,14 @@ static void crm3_aim_add_nearby_shapes(crm3_aim_line *line, float seconds) {
                  crm3_length(force->drive) * seconds / (1 + force->linear_damping * seconds);
     }
     speed += crm3_length(crm3_free_acceleration(scratch, body)) * seconds;
-    const crm3_bounds now = crm3_body_sphere_aabb(scratch, body, scratch->bodies.transform[body].frame.position);
     for (float boost = -1; boost < line->boost && !line->out_of_memory;) {
         boost = line->boost;
         const float reach =
             CRM3_AIM_LOOKAHEAD * (speed + 2 * boost) * seconds + CRM3_SPECULATIVE_SLOPS * CRM3_SLOP * scratch->unit;
-        crm3_visit_shapes_in(line->real, crm3_bounds_grow(now, reach), crm3_aim_add_obstacle, line);
+        const crm3_bounds around = crm3_bounds_make(crm3_splat(-size - reach), crm3_splat(size + reach));
+        crm3_visit_shapes_in(line->real,
+                             crm3_aabb_in_trees(line->real, scratch->bodies.transform[body].position, around),
+                             crm3_aim_add_obstacle, line);
     }
 }
 
@@ -55784,6 +56703,7 @@ static bool crm3_aim_begin(crm3_aim_line *line, const crm3_aim *aim) {
         return false;
     scratch->shapes.polytopes.at = real->shapes.polytopes.at;
     scratch->pairings = real->pairings;
+    scratch->origin = real->origin;
 
     const crm3_body_record *record = &real->bodies.record[line->real_body];
     crm3_body_def def;
@@ -55832,7 +56752,8 @@ static void crm3_add_aim_point(crm3_aim_line *line, crm3_vec position, double ti
 static void crm3_aim_record_ball(crm3_aim_line *line, double time) {
     const crm3_world *scratch = line->scratch;
     const crm3_shape_record *ball = &scratch->shapes.record[scratch->bodies.record[line->body].first_shape];
-    crm3_add_aim_point(line, crm3_shape_frame(scratch, ball).position, time, 0, crm3_zero());
+    crm3_add_aim_point(line, crm3_export_point(scratch, crm3_shape_frame(scratch, ball).position), time, 0,
+                       crm3_zero());
 }
 
 // Adds the bounces of the step that began at `time`. Returns whether the line goes on.
@@ -56850,8 +57771,9 @@ static bool crm3_check_ragdoll_settings(const crm3_world *world, crm_call call, 
            crm3_check_material(call, settings->material);
 }
 
+// While a ragdoll is made, the origin is at its position.
 static crm3_frame crm3_skeleton_frame(const crm3_ragdoll_def *def) {
-    return crm3_frame_make(def->settings.position, crm3_rot_import(def->settings.rotation));
+    return crm3_frame_make(crm3_zero(), crm3_rot_import(def->settings.rotation));
 }
 
 static bool crm3_add_bone(crm3_world *world, crm_call call, const crm3_ragdoll_def *def, int index,
@@ -56935,7 +57857,7 @@ static int crm3_bone_shape(const crm3_world *world, crm3_body body) {
 
 static bool crm3_shapes_overlap(const crm3_world *world, const crm3_shape_record *a, const crm3_shape_record *b) {
     const crm3_convex first = crm3_shape_convex(world, a), second = crm3_shape_convex(world, b);
-    const crm3_frame between = crm3_frame_between(crm3_shape_frame(world, a), crm3_shape_frame(world, b));
+    const crm3_frame between = crm3_dframe_between(crm3_shape_frame(world, a), crm3_shape_frame(world, b));
     crm3_axis_cache cache = {0};
     crm3_manifold manifold;
     crm3_collide(&first, &second, between, 0, CRM3_SLOP * world->unit, &cache, &manifold);
@@ -57005,12 +57927,15 @@ crm3_ragdoll crm3_add_ragdoll(crm3_world *world, crm_call call, const crm3_ragdo
         return ragdoll;
     ragdoll.bone_count = def->bone_count;
     const crm_log log = crm3_mute_log(world);
+    const crm3_dvec origin = world->origin;
+    world->origin = crm3_import_point(world, def->settings.position);
     const int assembled = crm3_assemble_bones(world, call, def, &ragdoll);
     const bool made = assembled == def->bone_count && crm3_group_bones(world, def, &ragdoll) &&
                       crm3_set_ragdoll_velocity(world, &def->settings, &ragdoll);
     // A body with no pairs needs no memory to be destroyed. Last first, so that slots are reused in order.
     for (int i = def->bone_count - 1; !made && i >= 0; i--)
         if (ragdoll.bodies[i].id) crm3_body_destroy(world, ragdoll.bodies[i]);
+    world->origin = origin;
     world->report.log = log;
     if (made) return ragdoll;
     crm3_forward_failure(world, call, assembled < def->bone_count ? "bones" : NULL, assembled);
@@ -57393,6 +58318,7 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define crm3_orientation_x8_stiffened_inverse_inertia crm3_orientation_x8_stiffened_inverse_inertia_avx2
 #define crm3_orientation_x8_rescale_spin crm3_orientation_x8_rescale_spin_avx2
 #define crm3_velocity_x8 crm3_velocity_x8_avx2
+#define crm3_lanes_in_order crm3_lanes_in_order_avx2
 #define crm3_transform_x8 crm3_transform_x8_avx2
 #define crm3_inverse_mass_x8 crm3_inverse_mass_x8_avx2
 #define crm3_contact_surface_x8 crm3_contact_surface_x8_avx2
@@ -57535,6 +58461,7 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define crm3_solve_rolling crm3_solve_rolling_avx2
 #define crm3_solve_friction crm3_solve_friction_avx2
 #define crm3_without_rounding crm3_without_rounding_avx2
+#define crm3_contact_offsets crm3_contact_offsets_avx2
 #define crm3_prepare_points crm3_prepare_points_avx2
 #define crm3_allow_initial_overlap crm3_allow_initial_overlap_avx2
 #define crm3_tangent_mass crm3_tangent_mass_avx2
@@ -57567,7 +58494,6 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define crm3_top_of_short_column crm3_top_of_short_column_avx2
 #define crm3_buckling_fraction crm3_buckling_fraction_avx2
 #define CRM3_SHORT_COLUMN CRM3_SHORT_COLUMN_avx2
-#define crm3_lanes_in_order crm3_lanes_in_order_avx2
 #define crm3_velocity_x8_lane crm3_velocity_x8_lane_avx2
 #define crm3_velocity_x8_set_lane crm3_velocity_x8_set_lane_avx2
 #define crm3_set_body_lanes crm3_set_body_lanes_avx2
@@ -57665,6 +58591,7 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define crm3_known_spring_mass crm3_known_spring_mass_avx2
 #define crm3_scale_springs_by_mass crm3_scale_springs_by_mass_avx2
 #define crm3_load_break_thresholds crm3_load_break_thresholds_avx2
+#define crm3_center_offsets crm3_center_offsets_avx2
 #define crm3_batch_overload crm3_batch_overload_avx2
 #define crm3_disable_joint_lanes crm3_disable_joint_lanes_avx2
 #define crm3_break_joint_lanes crm3_break_joint_lanes_avx2
@@ -58324,6 +59251,7 @@ typedef struct crm3_velocity_x8 {
     crm3_vec_x8 linear;
     crm3_spin_x8 angular;
 } crm3_velocity_x8;
+CRM_MAYBE_UNUSED static const int crm3_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
 typedef struct crm3_transform_x8 {
     crm3_rot_x8 rot;
     crm3_vec_x8 position;
@@ -58468,7 +59396,7 @@ CRM_INLINE void crm3_retract_contact_totals(crm3_contact_batch *batch) {
 #define CRM3_MIN_LEVER 1e-3f
 CRM_SHARED void crm3_prepare_contacts(crm3_world *world, const crm3_step_context *context, crm3_contact_batch *batch);
 CRM_SHARED void crm3_prepare_points_again(const crm3_world *world, crm3_contact_batch *batch,
-                                            const crm3_transform_x8 transform[2]);
+                                            const crm3_rot_x8 rot[2]);
 CRM_SHARED void crm3_store_contacts(crm3_world *world, const crm3_step_context *context,
                                       const crm3_contact_batch *batch);
 CRM_SHARED void crm3_warm_start_contacts(crm3_world *world, const crm3_contact_batch *batch);
@@ -58591,8 +59519,8 @@ CRM_INLINE float crm3_jacobian_row_speed(const crm3_jacobian_row *row, const crm
                         crm3_spin_dot(row->angular[1], b->angular) - crm3_spin_dot(row->angular[0], a->angular);
     return row->two_ways ? speed + crm3_dot(crm3_sub(row->linear, row->linear_a), a->linear) : speed;
 }
-CRM_SHARED void crm3_compute_jacobian(const crm3_world *world, int joint, crm3_row_layout layout, crm3_frame a,
-                                        crm3_frame b, crm3_jacobian_row *rows);
+CRM_SHARED void crm3_compute_jacobian(const crm3_world *world, int joint, crm3_row_layout layout, crm3_dframe a,
+                                        crm3_dframe b, crm3_jacobian_row *rows);
 
 // dynamics/joints/lane_jacobians.h
 CRM_SHARED void crm3_compute_transmissions_x8(const crm3_world *world, const int joint[CRM_LANES],
@@ -59067,9 +59995,19 @@ static crm_lanes crm3_without_rounding(const crm3_contact_batch *batch, const cr
     const crm_lanes locked = crm_lanes_less(batch->linear_inverse_mass, crm_lanes_splat(CRM_TINY));
     return crm_lanes_keep(crm_lanes_less(crm_lanes_keep(locked, noise), inverse_mass), inverse_mass);
 }
-CRM_INLINE void crm3_prepare_points(const crm3_world *world, crm3_contact_batch *batch,
-                                    const crm3_transform_x8 transform[2], const crm3_contact_surface_x8 *surface) {
-    const crm3_vec_x8 normal = batch->normal, between = crm3_vec_x8_sub(transform[1].position, transform[0].position);
+CRM_INLINE crm3_vec_x8 crm3_contact_offsets(const crm3_world *world, const crm3_contact_batch *batch) {
+    crm3_vec_x8 offsets;
+    CRM_UNROLL for (int lane = 0; lane < CRM_LANES; lane++) {
+        crm3_dvec from = world->bodies.transform[batch->body[0][lane]].position;
+        if (batch->fixed) from = crm3_point_at(from, world->pairs.base[batch->pair[lane]]);
+        crm3_vec_x8_set_lane(&offsets, lane,
+                             crm3_offset_from(from, world->bodies.transform[batch->body[1][lane]].position));
+    }
+    return offsets;
+}
+CRM_INLINE void crm3_prepare_points(const crm3_world *world, crm3_contact_batch *batch, const crm3_rot_x8 rot[2],
+                                    const crm3_vec_x8 *between, const crm3_contact_surface_x8 *surface) {
+    const crm3_vec_x8 normal = batch->normal;
     const crm_lanes radii = crm_lanes_add(surface->radius[0], surface->radius[1]);
     crm3_vec_x8 arms[CRM3_MAX_POINTS][2];
     crm_lanes min_separation = crm_lanes_splat(CRM3_UNUSED_SEPARATION);
@@ -59083,7 +60021,7 @@ CRM_INLINE void crm3_prepare_points(const crm3_world *world, crm3_contact_batch 
         CRM_GATHER_MEMBER(arms[points], world->contacts.record, points[points], batch->contact);
         crm_lanes inverse_mass = batch->linear_inverse_mass;
         CRM_UNROLL for (int side = 0; side < 2; side++) {
-            arm[side] = crm3_vec_x8_rotate(transform[side].rot, arm[side]);
+            arm[side] = crm3_vec_x8_rotate(rot[side], arm[side]);
             point->arm_cross_normal[side] = crm3_vec_x8_cross(arm[side], normal);
             point->angular_response[side] =
                 crm3_inertia_x8_apply(batch->inverse_inertia[side], point->arm_cross_normal[side]);
@@ -59091,7 +60029,7 @@ CRM_INLINE void crm3_prepare_points(const crm3_world *world, crm3_contact_batch 
                 inverse_mass, crm3_spin_x8_dot(point->arm_cross_normal[side], point->angular_response[side]));
         }
         const crm_lanes separation =
-            crm_lanes_sub(crm3_vec_x8_dot(crm3_vec_x8_add(between, crm3_vec_x8_sub(arm[1], arm[0])), normal), radii);
+            crm_lanes_sub(crm3_vec_x8_dot(crm3_vec_x8_add(*between, crm3_vec_x8_sub(arm[1], arm[0])), normal), radii);
         if (any_locked) inverse_mass = crm3_without_rounding(batch, arm, radii, inverse_mass);
         point->effective_mass = crm_lanes_keep(in_use, crm_lanes_inverse(inverse_mass));
         point->separation = point->base_separation =
@@ -59126,11 +60064,11 @@ static void crm3_allow_initial_overlap(const crm3_world *world, crm3_contact_bat
         point->separation = point->base_separation = crm_lanes_add(point->separation, allowed);
     }
 }
-void crm3_prepare_points_again(const crm3_world *world, crm3_contact_batch *batch,
-                               const crm3_transform_x8 transform[2]) {
+void crm3_prepare_points_again(const crm3_world *world, crm3_contact_batch *batch, const crm3_rot_x8 rot[2]) {
+    const crm3_vec_x8 between = crm3_contact_offsets(world, batch);
     crm3_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
-    crm3_prepare_points(world, batch, transform, &surface);
+    crm3_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm3_allow_initial_overlap(world, batch);
 }
 CRM_INLINE crm_lanes crm3_tangent_mass(const crm3_contact_batch *batch) {
@@ -59197,17 +60135,18 @@ CRM_INLINE void crm3_choose_softness(const crm3_world *world, const crm3_step_co
     batch->mass_scale = crm_lanes_select(jointed, crm_lanes_splat(softness->mass_scale), batch->mass_scale);
 }
 void crm3_prepare_contacts(crm3_world *world, const crm3_step_context *context, crm3_contact_batch *batch) {
-    crm3_transform_x8 transform[2];
+    const crm3_vec_x8 between = crm3_contact_offsets(world, batch);
+    crm3_rot_x8 rot[2];
     CRM_UNROLL for (int side = 0; side < 2; side++) {
         crm3_inverse_mass_x8 inverse_mass;
-        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         CRM_GATHER(inverse_mass, world->bodies.inverse_mass, batch->body[side]);
         batch->inverse_mass[side] = inverse_mass.linear;
         batch->inverse_inertia[side] = inverse_mass.angular;
     }
     crm3_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
-    const crm3_vec_x8 normal = batch->normal = crm3_vec_x8_rotate(transform[0].rot, surface.normal);
+    const crm3_vec_x8 normal = batch->normal = crm3_vec_x8_rotate(rot[0], surface.normal);
     batch->linear_inverse_mass = crm3_vec_x8_dot(
         normal, crm3_vec_x8_mul(normal, crm3_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
     crm3_choose_softness(world, context, batch);
@@ -59219,7 +60158,7 @@ void crm3_prepare_contacts(crm3_world *world, const crm3_step_context *context, 
     batch->total_normal_impulse = crm_lanes_zero();
     batch->bounces = false;
     batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
-    crm3_prepare_points(world, batch, transform, &surface);
+    crm3_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm3_allow_initial_overlap(world, batch);
     batch->tangent_mass = crm3_tangent_mass(batch);
     const crm3_spin_x8 axis = crm3_spin_x8_about(normal);
@@ -59314,10 +60253,10 @@ static void crm3_add_field_forces(const crm3_world *world, crm3_body_batch *batc
 }
 void crm3_prepare_bodies(crm3_world *world, const crm3_step_context *context, crm3_body_batch *batch) {
     const crm3_body_table *bodies = &world->bodies;
-    crm3_transform_x8 transform;
+    crm3_rot_x8 rot;
     crm3_inverse_mass_x8 inverse_mass;
     crm3_load_x8 load;
-    CRM_GATHER(transform, bodies->transform, batch->body);
+    CRM_GATHER_MEMBER(rot, bodies->transform, rot, batch->body);
     CRM_GATHER(inverse_mass, bodies->inverse_mass, batch->body);
     CRM_GATHER(load, bodies->load, batch->body);
     CRM_GATHER(batch->free_velocity, bodies->velocity, batch->body);
@@ -59339,14 +60278,14 @@ void crm3_prepare_bodies(crm3_world *world, const crm3_step_context *context, cr
     batch->angular_decay = crm_lanes_min(crm_lanes_mul(load.angular_damping, angular_time), crm_lanes_splat(1));
     batch->delta.linear = crm3_vec_x8_zero();
     batch->delta.angular = crm3_spin_x8_zero();
-    crm3_orientation_x8_begin(&batch->orientation, transform.rot, bodies->inertia, batch->body);
+    crm3_orientation_x8_begin(&batch->orientation, rot, bodies->inertia, batch->body);
 }
 static void crm3_brake_bodies(crm3_world *world, crm3_body_batch *batch, const crm3_velocity_x8 *unbraked,
                               const crm3_velocity_x8 *warm_start, bool first) {
     const crm3_body_table *bodies = &world->bodies;
     for (unsigned remaining = batch->braking; remaining; remaining &= remaining - 1) {
         const int body = batch->body[crm_lowest_bit(remaining)];
-        crm3_rot rot = bodies->transform[body].frame.rot;
+        crm3_rot rot = bodies->transform[body].rot;
         if (!first && world->forces->effects[body].floor.footing == CRM_FLOOR_DRIVING)
             rot = crm3_rot_turn(rot, bodies->delta[body].angular);
         crm3_apply_brakes(world, body, rot, batch->h, &bodies->velocity[body], &crm3_rolling_of(world, body)->end);
@@ -59414,23 +60353,25 @@ void crm3_integrate_positions(crm3_world *world, const crm3_step_context *contex
     v.angular = crm3_spin_x8_add(v.angular, gyroscopic);
     CRM_SCATTER(v, world->bodies.velocity, batch->body);
 }
-CRM_INLINE void crm3_check_bodies(crm3_world *world, const crm3_body_batch *batch, crm3_vec_x8 position) {
+CRM_INLINE void crm3_check_bodies(crm3_world *world, const crm3_body_batch *batch) {
     crm3_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);
-    const float limit = crm_min(CRM3_BLOW_UP_DISTANCE, CRM3_BLOW_UP_SPEED) * crm_min(world->unit, 1);
-    const crm_lanes linear = crm_lanes_add(crm3_vec_x8_dot(position, position), crm3_vec_x8_dot(v.linear, v.linear));
-    const crm_lanes size = crm_lanes_add(linear, crm3_spin_x8_dot(v.angular, v.angular));
+    const float limit = CRM3_BLOW_UP_SPEED * crm_min(world->unit, 1);
+    const crm_lanes size = crm_lanes_add(crm3_vec_x8_dot(v.linear, v.linear), crm3_spin_x8_dot(v.angular, v.angular));
     if (crm_lanes_bits(crm_lanes_less(size, crm_lanes_splat(0.5f * limit * limit))) != 0xFF)
         crm3_flag_divergence(world);
 }
 void crm3_store_bodies(crm3_world *world, const crm3_body_batch *batch) {
     crm3_body_table *bodies = &world->bodies;
-    crm3_transform_x8 transform;
-    CRM_GATHER(transform, bodies->transform, batch->body);
-    transform.position = crm3_vec_x8_add(transform.position, batch->delta.linear);
-    transform.rot = crm3_orientation_x8_rotation(&batch->orientation);
-    CRM_SCATTER(transform, bodies->transform, batch->body);
-    crm3_check_bodies(world, batch, transform.position);
+    const crm3_transform_x8 transform = {crm3_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
+    crm3_transform moves[CRM_LANES];
+    CRM_SCATTER(transform, moves, crm3_lanes_in_order);
+    for (int lane = 0; lane < CRM_LANES && (lane == 0 || batch->body[lane] != batch->body[lane - 1]); lane++) {
+        crm3_dframe *frame = &bodies->transform[batch->body[lane]];
+        *frame = crm3_dframe_at(frame->position, moves[lane].frame);
+        if (!crm3_point_is_in_range(world, frame->position)) crm3_flag_divergence(world);
+    }
+    crm3_check_bodies(world, batch);
     if (CRM3_SPIN_AXES == 1) return;
     crm3_inverse_mass_x8 inverse_mass;
     CRM_GATHER(inverse_mass, bodies->inverse_mass, batch->body);
@@ -59580,7 +60521,7 @@ void crm3_find_rolling_contacts(const crm3_world *world, float h, crm3_contact_b
         const crm3_pair *pair = &world->pairs.pair[batch->pair[lane]];
         const crm3_shape_record *shape = crm3_pair_shape(world, pair, side);
         if (!crm3_solver_follows(world, shape)) continue;
-        const crm3_rot rot = crm3_rot_mul(world->bodies.transform[body].frame.rot, shape->local.rot);
+        const crm3_rot rot = crm3_rot_mul(world->bodies.transform[body].rot, shape->local.rot);
         const float sine = crm3_sine_to_axis(rot, crm3_vec_x8_lane(&batch->normal, lane));
         const bool on_curve = crm3_is_on_curve(shape, sine, pair->slop);
         const float angle = crm3_spin_length(world->bodies.start_velocity[body].angular) * world->seconds;
@@ -59644,15 +60585,15 @@ void crm3_follow_rolling_contacts(crm3_world *world, float h, crm3_contact_batch
     const crm3_velocity_x8 still = {crm3_vec_x8_zero(), crm3_spin_x8_zero()};
     crm3_velocity_x8 before[2] = {still, still}, after[2] = {still, still}, v[2];
     crm3_apply_contact_impulses(batch, before);
-    crm3_transform_x8 transform[2];
+    crm3_rot_x8 rot[2];
     crm_lanes follows[2];
     crm3_vec_x8 axes[2] = {crm3_vec_x8_zero(), crm3_vec_x8_zero()};
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         follows[side] = crm3_mask_of_bits(batch->follows[side]);
         if (!batch->follows[side]) continue;
-        const crm3_rolled_side rolled = crm3_roll_side(world, batch, side, transform[side].rot);
-        crm3_copy_lanes(follows[side], &transform[side].rot, &rolled.anchors, sizeof rolled.anchors);
+        const crm3_rolled_side rolled = crm3_roll_side(world, batch, side, rot[side]);
+        crm3_copy_lanes(follows[side], &rot[side], &rolled.anchors, sizeof rolled.anchors);
         axes[side] = rolled.axis;
         crm3_orientation_x8 orientation;
         crm3_inertia_x8 inverse_inertia = batch->inverse_inertia[side];
@@ -59660,7 +60601,7 @@ void crm3_follow_rolling_contacts(crm3_world *world, float h, crm3_contact_batch
         crm3_orientation_x8_inverse_inertia(&orientation, rolled.body, &inverse_inertia);
         crm3_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
     }
-    crm3_prepare_points_again(world, batch, transform);
+    crm3_prepare_points_again(world, batch, rot);
     crm3_velocity_x8 delta[2];
     crm3_gather_deltas(world, batch, 0, delta);
     for (int i = 0; i < batch->points; i++) {
@@ -59683,9 +60624,9 @@ void crm3_follow_rolling_contacts(crm3_world *world, float h, crm3_contact_batch
 void crm3_store_rolling_contacts(crm3_world *world, const crm3_contact_batch *batch) {
     for (int side = 0; side < 2; side++) {
         if (!batch->follows[side]) continue;
-        crm3_transform_x8 transform;
-        CRM_GATHER(transform, world->bodies.transform, batch->body[side]);
-        const crm3_rolled_side rolled = crm3_roll_side(world, batch, side, transform.rot);
+        crm3_rot_x8 rot;
+        CRM_GATHER_MEMBER(rot, world->bodies.transform, rot, batch->body[side]);
+        const crm3_rolled_side rolled = crm3_roll_side(world, batch, side, rot);
         const crm3_rot_x8 to_body = crm3_rot_x8_inverse(rolled.body);
         const crm3_vec_x8 normal = crm3_vec_x8_rotate(to_body, batch->normal);
         for (int i = 0; i < batch->points; i++) {
@@ -59788,14 +60729,14 @@ void crm3_measure_contact_strain(crm3_world *world, const crm3_step_context *con
 typedef struct crm3_island_shape {
     crm3_vec up;
     float weight;
-    float top;
+    double top;
     float spread;
 } crm3_island_shape;
 CRM_INLINE crm3_vec crm3_weight_of(const crm3_world *world, int body) {
     return crm3_scale(crm3_free_acceleration(world, body), world->bodies.record[body].mass.mass);
 }
-CRM_INLINE float crm3_elevation(const crm3_world *world, int body, crm3_vec up) {
-    return crm3_dot(world->bodies.transform[body].frame.position, up);
+CRM_INLINE double crm3_elevation(const crm3_world *world, int body, crm3_vec up) {
+    return crm3_dvec_dot(world->bodies.transform[body].position, crm3_dvec_of(up));
 }
 static crm3_island_shape crm3_measure_island(const crm3_world *world, const int *bodies, int count) {
     crm3_island_shape shape = {crm3_zero(), 0, -CRM_HUGE, 0};
@@ -59808,12 +60749,12 @@ static crm3_island_shape crm3_measure_island(const crm3_world *world, const int 
     shape.up = crm3_direction(crm3_neg(force), crm3_unit(1));
     crm3_vec across[CRM3_DIMENSIONS - 1];
     crm3_tangents(shape.up, across);
-    const crm3_vec origin = world->bodies.transform[bodies[0]].frame.position;
     float x = 0, y = 0, xx = 0, yy = 0, xy = 0;
     for (int i = 0; i < count; i++) {
-        const crm3_vec offset = crm3_sub(world->bodies.transform[bodies[i]].frame.position, origin);
+        const crm3_vec offset = crm3_offset_between(world, bodies[0], bodies[i]);
         const float u = crm3_dot(offset, across[0]), v = crm3_dot(offset, across[CRM3_DIMENSIONS - 2]);
-        shape.top = crm_max(shape.top, crm3_elevation(world, bodies[i], shape.up));
+        const double elevation = crm3_elevation(world, bodies[i], shape.up);
+        if (elevation > shape.top) shape.top = elevation;
         x += u, y += v, xx += u * u, yy += v * v, xy += u * v;
     }
     const float share = 1 / (float)count;
@@ -59826,7 +60767,7 @@ static int crm3_body_stacked_on(const crm3_world *world, int body, crm3_vec up) 
         const int pair = edge / 2, other = crm3_edge_other(world, edge);
         if (!world->pairs.point_count[pair] || (world->pairs.flags[pair] & CRM3_PAIR_FIXED)) continue;
         if (world->pairs.point_count[pair] < CRM3_DIMENSIONS && world->solver->strains.at[other].touching > 1) continue;
-        const crm3_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot;
+        const crm3_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].rot;
         const float rise = crm3_dot(crm3_rotate(rot, crm3_contact_of(world, pair)->surface.normal), up);
         const bool higher = crm3_elevation(world, other, up) > crm3_elevation(world, body, up);
         if (higher && (edge % 2 ? -rise : rise) > CRM3_STACKED_COSINE) return other;
@@ -59859,7 +60800,7 @@ static bool crm3_has_other_support(const crm3_world *world, int body, int suppor
         const int pair = edge / 2;
         if (!world->pairs.point_count[pair] || crm3_edge_other(world, edge) == support) continue;
         const crm3_contact_record *contact = crm3_contact_of(world, pair);
-        const crm3_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot;
+        const crm3_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].rot;
         const float rise = crm3_dot(crm3_rotate(rot, contact->surface.normal), up);
         const float min_force = CRM3_BORNE_WEIGHT_FRACTION * world->solver->strains.at[support].max_load;
         if ((edge % 2 ? rise : -rise) > CRM3_SUPPORT_COSINE && crm3_contact_normal_force(contact) > min_force)
@@ -59876,12 +60817,12 @@ static int crm3_top_of_short_column(const crm3_world *world, int body, crm3_vec 
     }
     return 0;
 }
-static float crm3_buckling_fraction(const crm3_world *world, int body, const crm3_island_shape *shape, float top,
+static float crm3_buckling_fraction(const crm3_world *world, int body, const crm3_island_shape *shape, double top,
                                     bool alone) {
     const crm3_body_strain *strain = &world->solver->strains.at[body];
     const float own_height =
         strain->spacing * strain->max_load / crm_max(crm3_length(crm3_weight_of(world, body)), CRM_TINY);
-    const float above = top - crm3_elevation(world, body, shape->up) + strain->spacing;
+    const float above = (float)(top - crm3_elevation(world, body, shape->up)) + strain->spacing;
     const float height = alone ? crm_min(above, own_height) : above;
     const float own_share = crm_min(height / crm_max(own_height, CRM_TINY), 1);
     return strain->compression * height * height * ((1 - own_share) / 2 + own_share / 6) /
@@ -59914,7 +60855,7 @@ crm3_island_strain crm3_measure_island_strain(crm3_world *world, const crm3_isla
         const int top = crm3_top_of_stack(world, body, shape.up);
         if (!crm3_stack_stands_free(world, body, top)) continue;
         if (may_sink) result.sinking = sinking / stack_limit;
-        const float elevation = crm3_elevation(world, top, shape.up);
+        const double elevation = crm3_elevation(world, top, shape.up);
         float buckling = crm3_buckling_fraction(world, body, &shape, elevation, alone);
         const int last =
             alone && scale * buckling > result.buckling ? crm3_top_of_short_column(world, body, shape.up) : 0;
@@ -60006,7 +60947,6 @@ void crm3_link_coupling_edges(crm3_world *world) {
     for (int i = 0; i < solver->coupling.constraints.count; i++)
         solver->islands.at[solver->island_of.at[solver->coupling.constraints.at[i].body]].constraint_count++;
 }
-static const int crm3_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
 static crm3_velocity crm3_velocity_x8_lane(const crm3_velocity_x8 *wide, int lane) {
     crm3_velocity lanes[CRM_LANES];
     CRM_SCATTER(*wide, lanes, crm3_lanes_in_order);
@@ -60434,29 +61374,27 @@ void crm3_compute_jacobian_x8(crm3_row_layout layout, const crm3_joint_frames_x8
     crm_lanes *turn = &out->row[counted].position;
     *angle = *turn = crm3_unwrap_angle(*turn, *angle);
 }
-void crm3_compute_jacobian(const crm3_world *world, int joint, crm3_row_layout layout, crm3_frame a, crm3_frame b,
+void crm3_compute_jacobian(const crm3_world *world, int joint, crm3_row_layout layout, crm3_dframe a, crm3_dframe b,
                            crm3_jacobian_row *rows) {
+    const crm3_transmission_pose pose = crm3_transmission_pose_at(world, joint, a, b);
     if (crm3_joint_has(layout.type, CRM3_JOINT_TRANSMITS)) {
-        const crm3_transmission_pose pose = crm3_transmission_pose_at(a, b);
         crm3_joint_progress progress = crm3_detail_of(world, joint)->progress;
         crm3_transmission_rows(world, joint, &pose, world->joints.forces[joint].reaction.angle, &progress, rows);
         rows[0].transmits = true;
         return;
     }
     const int same[CRM_LANES] = {0};
-    const crm3_transform transforms[2] = {{a}, {b}};
-    crm3_transform_x8 body[2];
     crm3_joint_frames_x8 frames;
     CRM_GATHER(frames, world->joints.frames + joint, same);
-    for (int side = 0; side < 2; side++) CRM_GATHER(body[side], transforms + side, same);
-    const crm3_rot_x8 rot[2] = {body[0].rot, body[1].rot};
+    crm3_rot_x8 rot[2];
+    for (int side = 0; side < 2; side++) CRM_GATHER_MEMBER(rot[side], pose.body + side, rot, same);
     crm_lanes angle = crm_lanes_splat(world->joints.forces[joint].reaction.angle);
     crm3_joint_jacobian wide;
     crm_lanes arm_length[2];
     for (int side = 0; side < 2; side++)
         arm_length[side] = crm_lanes_scale(crm3_vec_x8_length(frames.frame[side].position),
                                            crm3_body_is(world, world->joints.edge[joint].body[side], CRM3_IS_DYNAMIC));
-    const crm3_vec_x8 center_offset = crm3_vec_x8_sub(body[1].position, body[0].position);
+    const crm3_vec_x8 center_offset = crm3_vec_x8_splat(pose.center_offset);
     if (crm3_joint_has(layout.type, CRM3_JOINT_FOLLOWS_PATH))
         crm3_compute_path_joint(world, joint, &frames, arm_length, rot, center_offset, &angle, &wide);
     else
@@ -60493,7 +61431,7 @@ void crm3_compute_transmissions_x8(const crm3_world *world, const int joint[CRM_
             crm3_transmission_pose pose;
             CRM3_TAKE_LANE(pose.center_offset, center_offset, lane);
             for (int side = 0; side < 2; side++) {
-                pose.body[side] = world->bodies.transform[world->joints.edge[joint[lane]].body[side]].frame;
+                pose.body[side] = crm3_present_joint_base(world, joint[lane], side);
                 CRM3_TAKE_LANE(pose.body[side].rot, transform[side].rot, lane);
                 CRM3_TAKE_LANE(pose.displacement[side], transform[side].position, lane);
                 arm[side] = crm3_rotate(pose.body[side].rot, world->joints.frames[joint[lane]].frame[side].position);
@@ -60845,9 +61783,11 @@ void crm3_update_jacobians(const crm3_world *world, const crm3_link_table *links
                            float elapsed) {
     crm3_transform_x8 transform[2];
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER(transform[side], batch->dynamic[side] ? links->transform : world->bodies.transform,
-                   batch->body[side]);
-        if (batch->dynamic[side]) continue;
+        if (batch->dynamic[side]) {
+            CRM_GATHER(transform[side], links->transform, batch->body[side]);
+            continue;
+        }
+        CRM_GATHER_MEMBER(transform[side].rot, world->bodies.transform, rot, batch->body[side]);
         crm3_velocity_x8 v;
         CRM_GATHER(v, world->bodies.velocity, batch->body[side]);
         transform[side].position = crm3_vec_x8_scale(v.linear, crm_lanes_splat(elapsed));
@@ -61600,22 +62540,30 @@ static void crm3_load_break_thresholds(const crm3_world *world, crm3_joint_batch
     batch->break_force = crm_lanes_load(force);
     batch->break_torque = crm_lanes_load(torque);
 }
+CRM_INLINE crm3_vec_x8 crm3_center_offsets(const crm3_world *world, const crm3_joint_batch *batch) {
+    crm3_vec_x8 offsets;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        crm3_dvec center[2];
+        CRM_UNROLL for (int side = 0; side < 2; side++) center[side] =
+            batch->dynamic[side] ? world->bodies.transform[batch->body[side][lane]].position
+                                 : crm3_present_joint_base(world, batch->joint[lane], side).position;
+        crm3_vec_x8_set_lane(&offsets, lane, crm3_offset_from(center[0], center[1]));
+    }
+    return offsets;
+}
 void crm3_prepare_joints(const crm3_world *world, const crm3_link_table *links, const crm3_step_context *context,
                          crm3_joint_batch *batch) {
     CRM_ASSERT((batch->dynamic[0] || batch->dynamic[1]) && !(batch->in_loop && batch->closes_loop));
     const crm3_joint_table *joints = &world->joints;
-    crm3_transform_x8 frame[2];
     CRM_GATHER(batch->frames, joints->frames, batch->joint);
     CRM_GATHER_MEMBER(batch->reaction, joints->forces, reaction, batch->joint);
-    for (int side = 0; side < 2; side++) {
-        CRM_GATHER(frame[side], world->bodies.transform, batch->body[side]);
+    for (int side = 0; side < 2; side++)
         batch->arm_length[side] =
             crm_lanes_scale(crm3_vec_x8_length(batch->frames.frame[side].position), batch->dynamic[side]);
-    }
     const bool may_stretch = batch->in_loop || batch->closes_loop;
     const float excess = crm_max(context->inv_h / CRM3_MAX_CORRECTION_RATE, 1);
     batch->correction_rate = context->inv_h / (may_stretch ? excess * excess : excess);
-    batch->center_offset = crm3_vec_x8_sub(frame[1].position, frame[0].position);
+    batch->center_offset = crm3_center_offsets(world, batch);
     const crm_lanes arms =
         crm_lanes_add(crm_lanes_add(batch->arm_length[0], batch->arm_length[1]), batch->frames.length);
     batch->max_correction_speed =
@@ -61793,16 +62741,13 @@ bool crm3_report_breaks(crm3_world *world) {
     if (!crm_atomic_load(&world->solver->any_joint_broken) || !crm3_wants_event(world, CRM_JOINT_BREAK)) return true;
     for (int joint = 1; joint < world->joints.slots.all.count; joint++) {
         if (!crm3_joint_is_broken(world, joint)) continue;
-        crm3_event event;
-        CRM_CLEAR(event);
-        event.type = CRM_JOINT_BREAK;
-        event.time = world->seconds;
-        event.joint = crm3_joint_handle(world, joint);
-        event.body_a = crm3_joint_body(world, joint, 0);
-        event.body_b = crm3_joint_body(world, joint, 1);
-        event.point = crm3_joint_anchor(world, joint, 1);
-        event.force = crm3_breaking_force(world, joint);
-        if (!CRM_PUSH(&world->memory, world->pending_events, event)) return false;
+        if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 1)) return false;
+        crm3_event *event = crm3_append_event(world, CRM_JOINT_BREAK, crm3_joint_anchor(world, joint, 1));
+        event->time = world->seconds;
+        event->joint = crm3_joint_handle(world, joint);
+        event->body_a = crm3_joint_body(world, joint, 0);
+        event->body_b = crm3_joint_body(world, joint, 1);
+        event->force = crm3_breaking_force(world, joint);
     }
     return true;
 }
@@ -62431,6 +63376,7 @@ CRM_AVX2_END
 #undef crm3_orientation_x8_stiffened_inverse_inertia
 #undef crm3_orientation_x8_rescale_spin
 #undef crm3_velocity_x8
+#undef crm3_lanes_in_order
 #undef crm3_transform_x8
 #undef crm3_inverse_mass_x8
 #undef crm3_contact_surface_x8
@@ -62573,6 +63519,7 @@ CRM_AVX2_END
 #undef crm3_solve_rolling
 #undef crm3_solve_friction
 #undef crm3_without_rounding
+#undef crm3_contact_offsets
 #undef crm3_prepare_points
 #undef crm3_allow_initial_overlap
 #undef crm3_tangent_mass
@@ -62605,7 +63552,6 @@ CRM_AVX2_END
 #undef crm3_top_of_short_column
 #undef crm3_buckling_fraction
 #undef CRM3_SHORT_COLUMN
-#undef crm3_lanes_in_order
 #undef crm3_velocity_x8_lane
 #undef crm3_velocity_x8_set_lane
 #undef crm3_set_body_lanes
@@ -62703,6 +63649,7 @@ CRM_AVX2_END
 #undef crm3_known_spring_mass
 #undef crm3_scale_springs_by_mass
 #undef crm3_load_break_thresholds
+#undef crm3_center_offsets
 #undef crm3_batch_overload
 #undef crm3_disable_joint_lanes
 #undef crm3_break_joint_lanes

@@ -57,7 +57,7 @@ foreach(end IN LISTS ends)
     if(end MATCHES "\\*" OR NOT type MATCHES "^crm")
         continue()
     endif()
-    string(REGEX MATCHALL "CRM_END\\(${type},[^)]*\\)|CRM_(KEPT|CACHED|CHOICE|FLAG|NESTED)\\(${type},[ \n]+[a-z_0-9]+,"
+    string(REGEX MATCHALL "CRM_END\\(${type},[^)]*\\)|CRM_(KEPT|ADDED|CACHED|CHOICE|FLAG|NESTED)\\(${type},[ \n]+[a-z_0-9]+,"
            known "${saving}")
     members_of(written listed ${type})
     foreach(member IN LISTS written listed)

@@ -57,7 +57,7 @@ set_target_properties(carom PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINAR
 
 foreach(dimension 2 3)
     carom_specialise(scene ${dimension} scene/build.h scene/build.c scene/parts.h scene/body.c scene/shape.c
-                     scene/character.c scene/joint.c scene/ragdoll.c scene/rig.c scene/${dimension}d/keys.c
+                     scene/character.c scene/joint.c scene/place.c scene/ragdoll.c scene/rig.c scene/${dimension}d/keys.c
                      scene/forces.h scene/forces.c scene/material.c scene/vehicle.c
                      scene/shape.h scene/pieces.c scene/tiles.c scene/${dimension}d/ground.c)
     carom_specialise(picture ${dimension} picture/figures.h picture/figures.c picture/picture.h picture/picture.c

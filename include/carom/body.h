@@ -41,6 +41,8 @@ CRM_API crmd_shape crmd_body_shape(const crmd_world *world, crmd_body body);
 
 // Its origin, in the world.
 CRM_API crmd_vec crmd_body_position(const crmd_world *world, crmd_body body);
+// The same in doubles, from the world's fixed zero. It does not change when the world's origin moves.
+CRM_API crmd_dvec crmd_body_absolute_position(const crmd_world *world, crmd_body body);
 // How it is turned.
 CRM_API crmd_rotation crmd_body_rotation(const crmd_world *world, crmd_body body);
 // Its position and rotation.

@@ -44,6 +44,12 @@ CRM_API crmd_vec crmd_world_gravity(const crmd_world *world);
 // Sets the gravity, and wakes every body if it differs from before.
 CRM_API crm_status crmd_world_set_gravity(crmd_world *world, crmd_vec gravity);
 
+// The point that all positions given to this world, and read from it, are measured from. It starts at zero.
+CRM_API crmd_dvec crmd_world_origin(const crmd_world *world);
+// Moves that point, in constant time, to keep floats precise near the player. Nothing moves or wakes, and no result
+// changes. No coordinate may be over 1e9 metres.
+CRM_API crm_status crmd_world_set_origin(crmd_world *world, crmd_dvec origin);
+
 // Something that happened in a step. Fields that its type does not use are zero. A handle in it may be of an object
 // that has since been destroyed.
 typedef struct crmd_event {

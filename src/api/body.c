@@ -49,8 +49,8 @@ static void crmd_init_body(crmd_world *world, int body, const crmd_body_def *def
     CRM_CLEAR(bodies->velocity[body]);
     CRM_CLEAR(bodies->substeps[body]);
     bodies->local_center[body] = bodies->rest_velocity[body] = crmd_zero();
-    bodies->transform[body].frame = bodies->start_transform[body].frame =
-        crmd_frame_make(def->position, crmd_rot_import(def->rotation));
+    bodies->transform[body] = bodies->start_transform[body] =
+        crmd_dframe_make(crmd_import_point(world, def->position), crmd_rot_import(def->rotation));
     bodies->sweep[body].flags = crmd_type_flag(def->type);
     bodies->sweep[body].min_extent = CRM_HUGE;
     crmd_set_body_flag(world, body, CRMD_IS_DISABLED, def->disabled);
@@ -190,11 +190,13 @@ crm_status crmd_body_set_type(crmd_world *world, crmd_body body, crm_body_type t
     if (crmd_body_is(world, index, CRMD_IS_AWAKE)) crmd_deactivate_body(world, index);
     crmd_set_body_flag(world, index, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC, false);
     crmd_set_body_flag(world, index, crmd_type_flag(type), true);
+    for (int edge = world->bodies.record[index].first_joint; edge; edge = crmd_next_joint(world, edge))
+        crmd_set_local_anchor(world, edge / 2, edge % 2, crmd_local_anchor(world, edge / 2, edge % 2));
     crmd_velocity *velocity = &world->bodies.velocity[index];
-    const crmd_vec center = world->bodies.transform[index].frame.position;
+    const crmd_dvec center = world->bodies.transform[index].position;
     world->bodies.record[index].target_time = 0;
     crmd_update_mass(world, index);
-    velocity->linear = crmd_point_velocity(velocity, crmd_sub(world->bodies.transform[index].frame.position, center));
+    velocity->linear = crmd_point_velocity(velocity, crmd_offset_from(center, world->bodies.transform[index].position));
     if (type == CRM_STATIC) CRM_CLEAR(*velocity);
     crmd_apply_mass(world, index);
     crmd_create_proxies(world, index);
@@ -360,7 +362,7 @@ static crmd_contact crmd_describe_contact(const crmd_world *world, int index, in
     crmd_contact contact = {crmd_shape_handle(world, pair->shape[side]),
                             crmd_shape_handle(world, pair->shape[1 - side]),
                             crmd_body_handle(world, world->pairs.bodies[index].body[1 - side]),
-                            manifold.body[1].position,
+                            crmd_zero(),
                             crmd_scale(manifold.normal, sign),
                             crmd_zero(),
                             pair->part,
@@ -369,6 +371,7 @@ static crmd_contact crmd_describe_contact(const crmd_world *world, int index, in
         contact.point =
             crmd_add_scaled(contact.point, crmd_manifold_arm(world, pair, &manifold, i, 1),
                             normal_force > 0 ? forces->normal[i] / normal_force : 1 / (float)manifold.count);
+    contact.point = crmd_export_point(world, crmd_point_at(manifold.body[1].position, contact.point));
     if (solved) contact.force = crmd_scale(crmd_add_scaled(forces->friction, manifold.normal, normal_force), sign);
     return contact;
 }

@@ -14,6 +14,7 @@
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/checks.h"
+#include "world/divergence.h"
 #include "world/shapes.h"
 #include "world/sleep.h"
 #include "world/tuning.h"
@@ -101,8 +102,9 @@ crmd_body crmd_character_create(crmd_world *world, const crmd_character_def *def
     const crmd_mass upright = {self->mass, crmd_zero(), crmd_inertia_uniform(0)};
     crmd_body_set_mass(world, body, &upright);
     // Its centre of mass has come back to its origin, but for rounding.
-    world->bodies.transform[index].frame.position = world->bodies.start_transform[index].frame.position = def->position;
-    self->frame = self->step_frame = world->bodies.transform[index].frame;
+    world->bodies.transform[index].position = world->bodies.start_transform[index].position =
+        crmd_import_point(world, def->position);
+    self->frame = self->step_frame = world->bodies.transform[index];
     self->teleported = true;
     return body;
 }
@@ -135,14 +137,16 @@ bool crmd_init_checked_mover(crmd_mover *mover, crmd_world *world, crm_call call
 // No move may end outside the world.
 static bool crmd_check_move(const crmd_world *world, crm_call call, crmd_body character, crmd_vec velocity,
                             crmd_vec acceleration, float seconds) {
-    const crmd_vec position = world->bodies.transform[crmd_body_index(world, character)].frame.position;
+    const crmd_dvec position = world->bodies.transform[crmd_body_index(world, character)].position;
+    const crmd_vec travel = crmd_scale(crmd_add_scaled(velocity, acceleration, seconds / 2), seconds);
     return crm_check_range(call, "seconds", seconds, 0, CRMD_MAX_STEP) &&
            crmd_check_velocity(world, call, "velocity", velocity) &&
            CRM_CHECK_FINITE(call, "acceleration", acceleration) &&
            crmd_check_velocity(world, call, "the velocity at the end",
                                crmd_add_scaled(velocity, acceleration, seconds)) &&
-           crmd_check_point(world, call, "the position at the end",
-                            crmd_add_scaled(position, crmd_add_scaled(velocity, acceleration, seconds / 2), seconds));
+           crm_check_floats(call, "the move", &travel, sizeof travel, CRMD_MAX_LENGTH * world->unit) &&
+           (crmd_point_is_in_range(world, crmd_point_at(position, travel)) ||
+            crm_fail(call, CRM_BAD_ARGUMENT, "the move would end outside the world"));
 }
 
 crm_status crmd_character_move(crmd_world *world, crmd_body character, crmd_vec velocity, crmd_vec acceleration,
@@ -173,7 +177,7 @@ crm_status crmd_character_move(crmd_world *world, crmd_body character, crmd_vec 
     plan.rises |= crmd_up_component(&mover, plan.segments[0]) > CRMD_MIN_RISE_FRACTION * crmd_length(plan.segments[0]);
     crmd_execute_move(&mover, plan);
     crmd_mover_commit(&mover);
-    if (state) *state = self->state;
+    if (state) *state = crmd_character_state_from(self, world->origin);
     return CRM_OK;
 }
 
@@ -185,7 +189,7 @@ crmd_character_state crmd_character_read(const crmd_world *world, crmd_body char
     copy = *self;
     crmd_sync_character(world, &copy);
     if (!crmd_body_index(world, copy.state.carried)) copy.state.carried.id = 0;
-    return copy.state;
+    return crmd_character_state_from(&copy, world->origin);
 }
 
 crm_status crmd_character_set_up_direction(crmd_world *world, crmd_body character, crmd_vec up) {
@@ -208,8 +212,9 @@ crm_status crmd_character_set_up_direction(crmd_world *world, crmd_body characte
     }
     const crmd_spin angle = crmd_spin_scale(axis, crm_atan2(sine, cosine) / crmd_spin_length(axis));
     self->frame.rot = crmd_rot_turn(self->frame.rot, angle);
-    self->frame.position = crmd_sub(crmd_mover_center(&mover),
-                                    crmd_rotate(self->frame.rot, world->shapes.record[mover.shape].local.position));
+    self->frame.position = crmd_character_point(
+        self, crmd_sub(crmd_mover_center(&mover),
+                       crmd_rotate(self->frame.rot, world->shapes.record[mover.shape].local.position)));
     self->state.up = up;
     crmd_mover_init(&mover, world, self);
 
@@ -237,7 +242,8 @@ crm_status crmd_character_set_geometry(crmd_world *world, crmd_body character, c
     crmd_shape_record form = *present;
     if (!crmd_build_convex(world, call, &geometry, crmd_frame_identity(), &form, NULL)) return crmd_failure(world);
     const bool same = form.type == present->type && form.radius == present->radius &&
-                      crmd_distance(form.half, present->half) == 0 && !crmd_frames_differ(&form.local, &present->local);
+                      crmd_distance(form.half, present->half) == 0 &&
+                      crm_same_bytes(&form.local, &present->local, sizeof form.local);
     if (!same && self->teleported) {
         crmd_begin_move(&mover);
         crmd_mover_commit(&mover);
@@ -273,10 +279,10 @@ crm_status crmd_character_pick_up(crmd_world *world, crmd_body character, crmd_b
     // Holding it in the same place again does not lengthen the drop distance of a body that is stuck.
     const float moved = self->state.carried.id == body.id ? crmd_distance(offset, self->carry_offset) : CRM_HUGE;
     self->carry_offset = offset;
-    self->drop_distance =
-        crm_min(self->drop_distance + moved, crmd_length(crmd_carry_error(world, self, index)) +
-                                                 crmd_distance(self->frame.position, self->step_frame.position) +
-                                                 crmd_mover_size(&mover));
+    self->drop_distance = crm_min(self->drop_distance + moved,
+                                  crmd_length(crmd_carry_error(world, self, index)) +
+                                      crmd_length(crmd_offset_from(self->frame.position, self->step_frame.position)) +
+                                      crmd_mover_size(&mover));
     self->state.carried = body;
     if (self->state.floor.body.id == body.id) crmd_leave_floor(self);
     return CRM_OK;
@@ -322,6 +328,6 @@ crm_status crmd_character_drive(crmd_world *world, crmd_body character, const cr
     else if (seconds > 0)
         crmd_drive_mover(&mover, platformer, controls, seconds);
     crmd_mover_commit(&mover);
-    if (state) *state = self->state;
+    if (state) *state = crmd_character_state_from(self, world->origin);
     return CRM_OK;
 }

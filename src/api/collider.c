@@ -26,7 +26,9 @@ enum { CRMD_MAX_SWEEPS = 4096 };
 // Sets *tolerance to the cast tolerance of the thinner.
 static bool crmd_place_pair(crmd_collider_query *query, const crmd_collider *a, const crmd_collider *b,
                             crmd_placed_convex placed[2], float *tolerance) {
-    if (!crmd_place_collider(query, a, &placed[0]) || !crmd_place_collider(query, b, &placed[1])) return false;
+    if (!crmd_place_collider(query, a, crmd_zero(), &placed[0]) ||
+        !crmd_place_collider(query, b, crmd_zero(), &placed[1]))
+        return false;
     *tolerance = CRM_HUGE;
     for (int side = 0; side < 2; side++)
         if (!crmd_is_unbounded(placed[side].convex.type))
@@ -112,7 +114,7 @@ bool crmd_collider_cast_ray(const crmd_collider *collider, crmd_vec origin, crmd
     crmd_placed_convex placed;
     bool found = false;
     if (hit) *hit = crmd_no_hit();
-    if (crmd_check_ray(&query, origin, translation) && crmd_place_collider(&query, collider, &placed)) {
+    if (crmd_check_ray(&query, origin, translation) && crmd_place_collider(&query, collider, crmd_zero(), &placed)) {
         const crmd_ray ray = crmd_ray_make(origin, translation), local = crmd_ray_into(placed.frame, &ray);
         const crmd_ray_entry entry = crmd_ray_convex(&placed.convex, &local);
         found = entry.distance <= ray.length;
@@ -130,7 +132,9 @@ static float crmd_rotating_impact(crmd_placed_convex placed[2], const crmd_vec p
     crmd_swept_shape shapes[2];
     for (int side = 0; side < 2; side++) {
         const crmd_frame pivot = crmd_frame_make(pivots[side], placed[side].frame.rot);
-        const crmd_path path = {0, pivot, crmd_zero(), moves[side].translation, crmd_zero(), moves[side].turn};
+        const crmd_path path = {0,           crmd_dframe_at(crmd_dvec_zero(), pivot),
+                                crmd_zero(), moves[side].translation,
+                                crmd_zero(), moves[side].turn};
         shapes[side].path = path;
         crmd_swept_shape_set(&shapes[side], placed[side].convex, crmd_frame_between(pivot, placed[side].frame),
                              crmd_convex_max_extent(&placed[side].convex));
@@ -140,7 +144,7 @@ static float crmd_rotating_impact(crmd_placed_convex placed[2], const crmd_vec p
         query.from = crmd_time_of_impact(&shapes[0], &shapes[1], &query);
         if (query.from > 1) break;
         for (int side = 0; side < 2; side++)
-            placed[side].frame = crmd_swept_shape_at(&shapes[side], query.from, crmd_zero()).shape;
+            placed[side].frame = crmd_swept_shape_at(&shapes[side], query.from, crmd_dvec_zero()).shape;
         crmd_vec normal;
         if (crmd_nearest_points(&placed[0], &placed[1], tolerance, &normal).separation <= tolerance / 2) break;
     }

@@ -94,7 +94,7 @@ static void crmd_draw_shape(const crmd_world *world, const crmd_shape_record *sh
 }
 
 static void crmd_draw_center(const crmd_world *world, int body, const crmd_draw *draw) {
-    const crmd_frame frame = world->bodies.transform[body].frame;
+    const crmd_frame frame = crmd_frame_from(world->origin, world->bodies.transform[body]);
     if (!crmd_is_in_view(draw, crmd_bounds_make(frame.position, frame.position))) return;
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
         const crmd_pen pen = {draw, frame, crmd_axis_colors[axis]};
@@ -108,13 +108,13 @@ static void crmd_draw_contact(const crmd_world *world, int pair, const crmd_draw
     if (!count) return;
     const crmd_contact_record *contact = crmd_contact_of(world, pair);
     const int *bodies = world->pairs.bodies[pair].body;
-    const crmd_vec normal = crmd_rotate(world->bodies.transform[bodies[0]].frame.rot, contact->surface.normal);
+    const crmd_vec normal = crmd_rotate(world->bodies.transform[bodies[0]].rot, contact->surface.normal);
     const float length = CRMD_MARK_LENGTH * world->unit;
     crmd_vec across[CRMD_DIMENSIONS - 1];
     crmd_tangents(normal, across);
     for (int i = 0; i < count; i++) {
-        const crmd_vec core =
-            crmd_frame_point(world->bodies.transform[bodies[1]].frame, crmd_contact_anchor(world, pair, i, 1));
+        const crmd_vec core = crmd_export_point(
+            world, crmd_dframe_point(world->bodies.transform[bodies[1]], crmd_contact_anchor(world, pair, i, 1)));
         const crmd_vec point = crmd_add_scaled(core, normal, -contact->surface.radius[1]);
         if (!crmd_is_in_view(draw, crmd_bounds_make(point, point))) continue;
         crmd_pen pen = {draw, crmd_frame_make(point, crmd_rot_identity()), crmd_point_color};
@@ -126,17 +126,18 @@ static void crmd_draw_contact(const crmd_world *world, int pair, const crmd_draw
 }
 
 // Each stick is a line. A point that is tied, or that never had a stick, is a ball.
-static void crmd_draw_rig(const crmd_rig_record *rig, const crmd_draw *draw) {
+static void crmd_draw_rig(const crmd_world *world, const crmd_rig_record *rig, const crmd_draw *draw) {
     crmd_pen pen = {draw, crmd_frame_identity(), rig->awake ? crmd_awake_color : crmd_asleep_color};
     for (int i = 0; i < rig->stick_count; i++) {
-        const crmd_vec a = rig->points[rig->sticks[i].a].position, b = rig->points[rig->sticks[i].b].position;
+        const crmd_vec a = crmd_export_point(world, crmd_rig_point(rig, rig->points[rig->sticks[i].a].position)),
+                       b = crmd_export_point(world, crmd_rig_point(rig, rig->points[rig->sticks[i].b].position));
         if (!rig->sticks[i].cut && crmd_is_in_view(draw, crmd_bounds_make(crmd_min(a, b), crmd_max(a, b))))
             crmd_pen_line(&pen, a, b);
     }
     const crmd_convex ball = {CRM_BALL, rig->radius, crmd_zero(), NULL};
     for (int i = 0; i < rig->point_count; i++) {
         if (!rig->points[i].tie && rig->first_end[i] >= 0) continue;
-        pen.frame.position = rig->points[i].position;
+        pen.frame.position = crmd_export_point(world, crmd_rig_point(rig, rig->points[i].position));
         if (crmd_is_in_view(draw, crmd_convex_aabb(&ball, pen.frame))) crmd_outline_convex(&pen, &ball);
     }
 }
@@ -148,11 +149,11 @@ crm_status crmd_world_draw(const crmd_world *world, const crmd_draw *draw) {
          shape++) {
         const crmd_shape_record *record = &world->shapes.record[shape];
         if (crm_slots_in_use(&world->shapes.slots, shape) && !crmd_body_is(world, record->body, CRMD_IS_DISABLED))
-            crmd_draw_shape(world, record, crmd_shape_frame(world, record), draw, show,
+            crmd_draw_shape(world, record, crmd_frame_from(world->origin, crmd_shape_frame(world, record)), draw, show,
                             crmd_shape_color(world, record));
     }
     for (int rig = crmd_next_rig(world, 0); rig && (show & CRM_DRAW_SHAPES); rig = crmd_next_rig(world, rig))
-        crmd_draw_rig(&world->rigs->records.at[rig], draw);
+        crmd_draw_rig(world, &world->rigs->records.at[rig], draw);
     crmd_draw_vehicles(world, draw, show, crmd_normal_color);
     // Marks come last, so that shapes do not cover them. A free body or pair has no flags.
     for (int body = 1; (show & CRM_DRAW_CENTERS) && body < world->bodies.slots.all.count; body++)
@@ -187,7 +188,8 @@ crm_status crmd_vehicle_draw(const crmd_world *world, crmd_body chassis, const c
     const crmd_vehicle *vehicle = crmd_find_vehicle(world, __func__, chassis);
     if (!vehicle || !crmd_check_draw(CRMD_CALL(world), draw)) return crmd_failure(world);
     const int body = crmd_chassis_slot(vehicle);
-    const crmd_pen pen = {draw, crmd_origin_frame(world, body, world->bodies.transform[body].frame), color};
+    const crmd_pen pen = {
+        draw, crmd_frame_from(world->origin, crmd_origin_frame(world, body, world->bodies.transform[body])), color};
     crmd_draw_wheels(world, body, &pen);
     return CRM_OK;
 }
@@ -196,6 +198,7 @@ crm_status crmd_shape_draw(const crmd_world *world, crmd_shape shape, const crmd
     const int index = CRMD_FIND_SHAPE(world, shape);
     if (!index || !crmd_check_draw(CRMD_CALL(world), draw)) return crmd_failure(world);
     const crmd_shape_record *record = &world->shapes.record[index];
-    crmd_draw_shape(world, record, crmd_shape_frame(world, record), draw, CRM_DRAW_SHAPES, color);
+    crmd_draw_shape(world, record, crmd_frame_from(world->origin, crmd_shape_frame(world, record)), draw,
+                    CRM_DRAW_SHAPES, color);
     return CRM_OK;
 }

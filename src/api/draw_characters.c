@@ -20,7 +20,8 @@ void crmd_draw_character_normals(const crmd_world *world, const crmd_draw *draw,
         const crmd_character *self = &world->characters->records.at[i];
         const int shape = crm_slots_find(&world->shapes.slots, world->tag, self->shape.id);
         if (!shape || !world->shapes.proxy[shape]) continue;
-        const crmd_hit *hits[] = {&self->state.floor, &self->state.wall, &self->state.ceiling};
+        const crmd_character_state state = crmd_character_state_from(self, world->origin);
+        const crmd_hit *hits[] = {&state.floor, &state.wall, &state.ceiling};
         for (int k = 0; k < CRM_COUNT(hits); k++)
             if (hits[k]->shape.id)
                 crmd_pen_line(

@@ -31,8 +31,8 @@ bool crmd_joint_is_shown(const crmd_world *world, int joint) {
 
 // The frame in which a path's knots are given, in the world.
 static crmd_frame crmd_path_origin(const crmd_world *world, int joint) {
-    return crmd_frame_mul(world->bodies.transform[world->joints.edge[joint].body[0]].frame,
-                          world->joints.frames[joint].frame[0]);
+    return crmd_frame_from(
+        world->origin, crmd_dframe_mul(crmd_present_joint_base(world, joint, 0), world->joints.frames[joint].frame[0]));
 }
 
 // Corner `index` of the chords along a path, in that frame.
@@ -48,7 +48,8 @@ static float crmd_pitch_radius(const crmd_world *world, int joint, int side) {
     const float ratio = crm_abs(detail->ratio);
     if (world->joints.setting[joint].type == CRM_RACK_JOINT) return side ? 0 : 1 / ratio;
     if (detail->mount != CRMD_GEARS_SIDE_BY_SIDE) return 0;
-    const float distance = crmd_distance(crmd_joint_anchor(world, joint, 0), crmd_joint_anchor(world, joint, 1));
+    const float distance =
+        crmd_length(crmd_offset_from(crmd_joint_anchor(world, joint, 0), crmd_joint_anchor(world, joint, 1)));
     return detail->ratio > 0 ? distance * (side ? ratio : 1) / (1 + ratio) : 0;
 }
 
@@ -57,14 +58,15 @@ CRM_INLINE crmd_bounds crmd_bounds_with_point(crmd_bounds bounds, crmd_vec point
 }
 
 crmd_bounds crmd_joint_bounds(const crmd_world *world, int joint) {
-    const crmd_vec a = crmd_joint_world_frame(world, joint, 0).position,
-                   b = crmd_joint_world_frame(world, joint, 1).position;
+    const crmd_vec a = crmd_frame_from(world->origin, crmd_joint_world_frame(world, joint, 0)).position,
+                   b = crmd_frame_from(world->origin, crmd_joint_world_frame(world, joint, 1)).position;
     const int type = world->joints.edge[joint].layout.type;
     crmd_bounds bounds = crmd_bounds_make(crmd_min(a, b), crmd_max(a, b));
     float margin = CRMD_LIMIT_ARC_RADIUS * world->unit;
     for (int side = 0; side < 2; side++) {
         if (crmd_joint_has(type, CRMD_JOINT_PULLS_TWO_WAYS))
-            bounds = crmd_bounds_with_point(bounds, crmd_detail_of(world, joint)->pulley[side]);
+            bounds =
+                crmd_bounds_with_point(bounds, crmd_export_point(world, crmd_detail_of(world, joint)->pulley[side]));
         if (crmd_joint_has(type, CRMD_JOINT_HAS_TEETH)) margin = crm_max(margin, crmd_pitch_radius(world, joint, side));
     }
     if (crmd_joint_has(type, CRMD_JOINT_FOLLOWS_PATH)) {
@@ -158,7 +160,8 @@ static void crmd_draw_pitch_circles(const crmd_world *world, int joint, const cr
 static void crmd_draw_joint_tie(const crmd_world *world, int joint, const crmd_pen pens[2]) {
     crmd_vec from = crmd_zero();
     for (int side = 0; side < 2 && world->joints.setting[joint].type == CRM_PULLEY_JOINT; side++) {
-        const crmd_vec to = crmd_frame_local(pens[0].frame, crmd_detail_of(world, joint)->pulley[side]);
+        const crmd_vec to =
+            crmd_frame_local(pens[0].frame, crmd_export_point(world, crmd_detail_of(world, joint)->pulley[side]));
         crmd_pen_line(&pens[0], from, to);
         from = to;
     }
@@ -173,7 +176,8 @@ void crmd_draw_joint(const crmd_world *world, int joint, const crmd_draw *draw) 
     crmd_pen pens[2];
     crmd_vec center = crmd_zero(); // of mass, in the body's joint frame; b's after the loop
     for (int side = 0; side < 2; side++) {
-        const crmd_pen arm = {draw, crmd_joint_world_frame(world, joint, side), crmd_joint_arm_color};
+        const crmd_pen arm = {draw, crmd_frame_from(world->origin, crmd_joint_world_frame(world, joint, side)),
+                              crmd_joint_arm_color};
         center = crmd_frame_inverse(world->joints.frames[joint].frame[side]).position;
         const bool moves_on_path = !side && crmd_joint_has(joint_edge->layout.type, CRMD_JOINT_FOLLOWS_PATH);
         if (crmd_body_is(world, joint_edge->body[side], CRMD_IS_DYNAMIC) && !moves_on_path)

@@ -18,7 +18,7 @@ static bool crmd_line_is_shown(const crmd_bounds *view, crmd_vec a, crmd_vec b) 
 
 static void crmd_draw_conveyor(const crmd_world *world, int shape, const crmd_draw *draw, const crmd_bounds *view) {
     const crmd_shape_record *record = &world->shapes.record[shape];
-    const crmd_pen pen = {draw, crmd_shape_frame(world, record), crmd_conveyor_color};
+    const crmd_pen pen = {draw, crmd_frame_from(world->origin, crmd_shape_frame(world, record)), crmd_conveyor_color};
     const crmd_vec direction = crmd_direction(world->shapes.setting[shape].surface_velocity, crmd_unit(0));
     const float size = record->type == CRM_PLANE ? CRM_HUGE : record->max_extent + record->radius;
     const float length = crm_min(0.5f * size, CRMD_MAX_ARROW * world->unit);
@@ -39,7 +39,8 @@ void crmd_draw_rules(const crmd_world *world, const crmd_draw *draw, uint32_t sh
     const crmd_pen pen = {draw, crmd_frame_identity(), crmd_ignoring_color};
     for (int i = 0; (show & CRM_DRAW_JOINTS) && i < world->ignored_pairs.count; i++) {
         const int a = (int)(world->ignored_pairs.at[i].key >> 32), b = (int)(uint32_t)world->ignored_pairs.at[i].key;
-        const crmd_vec from = world->bodies.transform[a].frame.position, to = world->bodies.transform[b].frame.position;
+        const crmd_vec from = crmd_export_point(world, world->bodies.transform[a].position),
+                       to = crmd_export_point(world, world->bodies.transform[b].position);
         const bool enabled = !crmd_body_is(world, a, CRMD_IS_DISABLED) && !crmd_body_is(world, b, CRMD_IS_DISABLED);
         if (enabled && crmd_line_is_shown(view, from, to)) crmd_pen_line(&pen, from, to);
     }

@@ -47,7 +47,9 @@ void crmd_draw_vehicles(const crmd_world *world, const crmd_draw *draw, uint32_t
         const crmd_vehicle *vehicle = &world->vehicles->records.at[i];
         const int body = crmd_chassis_of(world, vehicle);
         if (!body || crmd_body_is(world, body, CRMD_IS_DISABLED)) continue;
-        const crmd_pen wheels = {draw, crmd_origin_frame(world, body, world->bodies.transform[body].frame), tire_color};
+        const crmd_pen wheels = {
+            draw, crmd_frame_from(world->origin, crmd_origin_frame(world, body, world->bodies.transform[body])),
+            tire_color};
         const crmd_pen forces = {draw, crmd_frame_identity(), force_color};
         if (show & CRM_DRAW_SHAPES) crmd_draw_wheels(world, body, &wheels);
         if (show & CRM_DRAW_CONTACTS) crmd_draw_wheel_forces(world, vehicle, &forces);

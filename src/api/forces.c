@@ -73,7 +73,7 @@ crm_status crmd_body_set_roll(crmd_world *world, crmd_body body, crmd_vec roll) 
 static void crmd_wake_region(crmd_world *world, const crmd_region_record *region) {
     for (int body = 1; body < world->bodies.slots.all.count; body++) {
         if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC) || (region->ignore & crmd_body_layers(world, body))) continue;
-        const crmd_bounds aabb = crmd_body_sphere_aabb(world, body, world->bodies.transform[body].frame.position);
+        const crmd_bounds aabb = crmd_body_sphere_aabb(world, body, world->bodies.transform[body].position, 0);
         if (crmd_bounds_overlap(region->bounds, aabb)) crmd_wake_body(world, body);
     }
 }
@@ -135,7 +135,7 @@ crmd_region_def crmd_region_read(const crmd_world *world, crmd_region region) {
         def.geometry.size = crmd_scale(record->half, 2);
         def.rotation = crmd_rot_export(crmd_rot_along(record->axes[0], record->axes[1]));
     }
-    def.position = record->position;
+    def.position = crmd_export_point(world, record->position);
     def.ignore = record->ignore;
     def.gravity = record->gravity;
     def.replaces_gravity = record->replaces_gravity != 0;
@@ -151,7 +151,8 @@ crmd_region_def crmd_region_read(const crmd_world *world, crmd_region region) {
 bool crmd_region_contains(const crmd_world *world, crmd_region region, crmd_vec point) {
     const crmd_region_record *record = crmd_find_region(world, __func__, region);
     return record && crmd_check_point(world, CRMD_CALL(world), "point", point) &&
-           crm_lanes_bits(crmd_region_contains_x8(record, crmd_vec_x8_splat(crmd_sub(point, record->position)))) != 0;
+           crm_lanes_bits(crmd_region_contains_x8(
+               record, crmd_vec_x8_splat(crmd_offset_from(record->position, crmd_import_point(world, point))))) != 0;
 }
 
 crm_status crmd_region_destroy(crmd_world *world, crmd_region region) {
@@ -170,7 +171,8 @@ crm_status crmd_region_destroy(crmd_world *world, crmd_region region) {
 // falloff at its nearest point.
 static void crmd_apply_explosion(crmd_world *world, int body, const crmd_explosion *explosion) {
     const crmd_body_table *bodies = &world->bodies;
-    const crmd_vec center = bodies->transform[body].frame.position, away = crmd_sub(center, explosion->position);
+    const crmd_dvec source = crmd_import_point(world, explosion->position);
+    const crmd_vec away = crmd_offset_from(source, bodies->transform[body].position);
     if (crmd_length(away) - bodies->sweep[body].max_extent - bodies->sweep[body].convex_radius >= explosion->radius)
         return;
     float nearest = bodies->record[body].first_shape ? CRM_HUGE : crmd_length(away);
@@ -179,13 +181,12 @@ static void crmd_apply_explosion(crmd_world *world, int body, const crmd_explosi
         const crmd_shape_record *record = &world->shapes.record[shape];
         if (record->sensor || record->terrain || (record->filter.layers & explosion->ignore)) continue;
         const crmd_convex convex = crmd_shape_convex(world, record);
-        const crmd_frame frame = crmd_shape_frame(world, record);
-        const crmd_nearest found = crmd_convex_nearest(&convex, crmd_frame_local(frame, explosion->position));
+        const crmd_frame frame = crmd_frame_from(source, crmd_shape_frame(world, record));
+        const crmd_nearest found = crmd_convex_nearest(&convex, crmd_frame_local(frame, crmd_zero()));
         const float distance = crm_max(found.distance - convex.radius, 0);
         nearest = crm_min(nearest, distance);
-        const crmd_vec direction = distance > 0
-                                       ? crmd_neg(crmd_rotate(frame.rot, found.normal))
-                                       : crmd_direction(crmd_sub(frame.position, explosion->position), crmd_zero());
+        const crmd_vec direction =
+            distance > 0 ? crmd_neg(crmd_rotate(frame.rot, found.normal)) : crmd_direction(frame.position, crmd_zero());
         const crmd_vec impulse =
             crmd_scale(direction, explosion->impulse * crmd_remaining_fraction(explosion->radius, distance) *
                                       crmd_cross_section(crmd_convex_mass_properties(&convex).volume));

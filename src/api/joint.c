@@ -74,7 +74,7 @@ crmd_joint crmd_joint_create(crmd_world *world, const crmd_joint_def *def) {
     if (detailed) crmd_add_joint_detail(world, joint, knots);
     crmd_set_break_thresholds(world, joint, def->break_force, def->break_torque);
     // Body zero stands for the world.
-    world->bodies.transform[0].frame = world->bodies.start_transform[0].frame = crmd_frame_identity();
+    world->bodies.transform[0] = world->bodies.start_transform[0] = crmd_dframe_identity();
     memcpy(joints->edge[joint].body, body, sizeof body);
     joints->edge[joint].collide = def->collide;
     crmd_attach_joint(world, joint);
@@ -114,8 +114,8 @@ crmd_joint_state crmd_joint_read(const crmd_world *world, crmd_joint joint) {
     state.type = world->joints.setting[index].type;
     state.body_a = crmd_joint_body(world, index, 0);
     state.body_b = crmd_joint_body(world, index, 1);
-    state.anchor_a = crmd_joint_anchor(world, index, 0);
-    state.anchor_b = crmd_joint_anchor(world, index, 1);
+    state.anchor_a = crmd_export_point(world, crmd_joint_anchor(world, index, 0));
+    state.anchor_b = crmd_export_point(world, crmd_joint_anchor(world, index, 1));
     state.force = world->joints.forces[index].reaction.force;
     state.torque = world->joints.forces[index].reaction.torque;
     state.break_force = world->joints.setting[index].break_force;
@@ -124,18 +124,20 @@ crmd_joint_state crmd_joint_read(const crmd_world *world, crmd_joint joint) {
     crmd_pose *const poses[] = {&state.frame_a, &state.frame_b};
     for (int side = 0; side < 2; side++) {
         crmd_frame frame = world->joints.frames[index].frame[side];
-        frame.position = crmd_add(frame.position, world->bodies.local_center[world->joints.edge[index].body[side]]);
+        const int body = world->joints.edge[index].body[side];
+        const crmd_dvec anchor = crmd_point_at(crmd_local_anchor(world, index, side), world->bodies.local_center[body]);
+        frame.position = body ? crmd_dvec_round(anchor) : crmd_export_point(world, anchor);
         *poses[side] = crmd_frame_export(frame);
     }
     state.length = world->joints.frames[index].length;
     if (!world->joints.setting[index].detail) return state;
     const crmd_joint_detail *detail = crmd_detail_of(world, index);
     state.ratio = detail->ratio;
-    state.pulley_a = detail->pulley[0];
-    state.pulley_b = detail->pulley[1];
+    state.pulley_a = crmd_export_point(world, detail->pulley[0]);
+    state.pulley_b = crmd_export_point(world, detail->pulley[1]);
     if (!detail->knot_count) return state;
     state.length = crmd_path_length(crmd_path_of(world, index));
-    state.anchor_a = crmd_joint_world_frame(world, index, 0).position;
+    state.anchor_a = crmd_export_point(world, crmd_joint_world_frame(world, index, 0).position);
     return state;
 }
 
@@ -148,10 +150,9 @@ crm_status crmd_joint_set_target(crmd_world *world, crmd_joint joint, crmd_vec p
         (!crmd_joint_has((int)type, CRMD_JOINT_PULLS_TO_TARGET) &&
          !crm_fail(call, CRM_BAD_ARGUMENT, "joint is a %s, not a grab", crmd_joint_name(type))))
         return crmd_failure(world);
-    crmd_vec *target = &world->joints.frames[index].frame[0].position;
-    const crmd_vec local = crmd_frame_local(world->bodies.transform[world->joints.edge[index].body[0]].frame, point);
-    if (crmd_distance(local, *target) == 0) return CRM_OK;
-    *target = local;
+    const crmd_dvec old = crmd_local_anchor(world, index, 0);
+    crmd_set_world_anchor(world, index, 0, crmd_import_point(world, point));
+    if (crmd_length(crmd_offset_from(old, crmd_local_anchor(world, index, 0))) == 0) return CRM_OK;
     crmd_apply_joint_setting(world, index);
     return CRM_OK;
 }

@@ -110,8 +110,8 @@ static crmd_jacobian_row crmd_freedom_jacobian(const crmd_world *world, int join
         layout.rows = CRMD_DOFS;
     }
     crmd_jacobian_row rows[CRMD_JOINT_ROWS];
-    crmd_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]].frame,
-                          world->bodies.transform[joint_edge->body[1]].frame, rows);
+    crmd_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]],
+                          world->bodies.transform[joint_edge->body[1]], rows);
     return rows[row];
 }
 
@@ -220,7 +220,7 @@ static void crmd_aim_each_turn(crmd_world *world, int joint, crmd_rot rot) {
     crmd_row_layout layout = world->joints.edge[joint].layout;
     layout.rows = CRMD_DOFS;
     crmd_jacobian_row rows[CRMD_JOINT_ROWS];
-    crmd_compute_jacobian(world, joint, layout, crmd_frame_identity(), crmd_frame_make(crmd_zero(), rot), rows);
+    crmd_compute_jacobian(world, joint, layout, crmd_dframe_identity(), crmd_dframe_make(crmd_dvec_zero(), rot), rows);
     for (int axis = CRMD_DIMENSIONS; axis < CRMD_DOFS; axis++) {
         crm_drive *drive = crmd_drive_of(world, joint, crmd_axis_freedom(axis));
         const float target = rows[crmd_axis_row(layout, axis)].position;

@@ -21,6 +21,7 @@ static bool crmd_measure_text(crm_call call, const char *field, const char *text
 
 void crmd_fingerprint_label(crmd_labels *labels, const crmd_label_record *record, int end) {
     uint64_t hash = crm_fingerprint(labels->fingerprint + record->id, &record->pose, sizeof record->pose);
+    hash = crm_fingerprint(hash, &record->origin, sizeof record->origin);
     hash = crm_fingerprint(hash, &record->size, sizeof record->size);
     labels->fingerprint = crm_fingerprint(hash, labels->text.at + record->name, (size_t)(end - record->name));
 }
@@ -45,8 +46,8 @@ crm_status crmd_world_add_label(crmd_world *world, const crmd_label *label) {
         crmd_out_of_memory(world, call);
         return CRM_OUT_OF_MEMORY;
     }
-    const crmd_label_record record = {label->id, label->pose, label->size, labels->text.count,
-                                      labels->text.count + sizes[0]};
+    const crmd_label_record record = {label->id,   world->origin,      label->pose,
+                                      label->size, labels->text.count, labels->text.count + sizes[0]};
     for (int i = 0; i < 2; i++) {
         memcpy(labels->text.at + labels->text.count, offsets[i] < old_size ? labels->text.at + offsets[i] : strings[i],
                (size_t)sizes[i]);
@@ -71,8 +72,9 @@ crmd_label crmd_world_label(const crmd_world *world, int index) {
         return label;
     }
     const crmd_label_record *record = &labels->records.at[index];
-    const crmd_label found = {labels->text.at + record->name, labels->text.at + record->text, record->id, record->pose,
-                              record->size};
+    crmd_label found = {labels->text.at + record->name, labels->text.at + record->text, record->id, record->pose,
+                        record->size};
+    found.pose.position = crmd_export_point(world, crmd_point_at(record->origin, record->pose.position));
     return found;
 }
 

@@ -10,6 +10,7 @@
 #include "base/slots.h"
 #include "collision/proxies.h"
 #include "collision/world_manifold.h"
+#include "features/queries/ray_cast.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/tuning.h"
@@ -65,12 +66,10 @@ static crmd_vec crmd_shorten_lift(const crmd_world *world, int body, crmd_vec li
     filter.skip_body = crmd_body_handle(world, body);
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
         const crmd_shape_record *record = &world->shapes.record[shape];
-        const crmd_vec center = crmd_shape_frame(world, record).position, reach = crmd_scale(lift, 2);
-        const float farthest = crm_max(crmd_largest(crmd_abs(center)), crmd_largest(crmd_abs(reach)));
-        if (farthest > CRMD_MAX_LENGTH * world->unit) return crmd_zero(); // which no query takes
         filter.met_by = &record->filter;
         crmd_hit hit;
-        if (!record->sensor && crmd_world_cast_ray(world, center, reach, &filter, &hit))
+        if (!record->sensor && crmd_cast_ray_from(world, crmd_shape_frame(world, record).position, crmd_scale(lift, 2),
+                                                  world->origin, &filter, CRMD_FIRST_HIT, &hit, 1))
             lift = crmd_scale(lift, hit.fraction);
     }
     return lift;
@@ -82,8 +81,7 @@ static void crmd_lift_body(crmd_world *world, int body) {
     crmd_vec lift = crmd_solve_lift(contacts, count, world->bodies.record[body].locks);
     if (crmd_length_squared(lift) > 0) lift = crmd_shorten_lift(world, body, lift);
     if (crmd_length_squared(lift) == 0) return;
-    crmd_vec *position = &world->bodies.transform[body].frame.position;
-    *position = crmd_add(*position, lift);
+    world->bodies.transform[body] = crmd_dframe_moved(world->bodies.transform[body], lift);
     crmd_create_proxies(world, body);
 }
 

@@ -15,12 +15,13 @@
 crmd_pose crmd_pose_of(const crmd_world *world, int body) {
     crmd_pose pose;
     CRM_CLEAR(pose);
-    return body ? crmd_frame_export(crmd_origin_frame(world, body, world->bodies.transform[body].frame)) : pose;
+    return body ? crmd_export_pose(world, crmd_origin_frame(world, body, world->bodies.transform[body])) : pose;
 }
 
 crmd_vec crmd_body_position(const crmd_world *world, crmd_body body) {
     const int index = CRMD_FIND_BODY(world, body);
-    return index ? crmd_origin_frame(world, index, world->bodies.transform[index].frame).position : crmd_zero();
+    return index ? crmd_export_point(world, crmd_origin_frame(world, index, world->bodies.transform[index]).position)
+                 : crmd_zero();
 }
 
 crmd_rotation crmd_body_rotation(const crmd_world *world, crmd_body body) {
@@ -31,22 +32,28 @@ crmd_pose crmd_body_pose(const crmd_world *world, crmd_body body) {
     return crmd_pose_of(world, CRMD_FIND_BODY(world, body));
 }
 
+crmd_dvec crmd_body_absolute_position(const crmd_world *world, crmd_body body) {
+    const int index = CRMD_FIND_BODY(world, body);
+    return index ? crmd_origin_frame(world, index, world->bodies.transform[index]).position : crmd_dvec_zero();
+}
+
 crmd_pose crmd_body_blended_pose(const crmd_world *world, crmd_body body, float blend) {
     const int index = CRMD_FIND_BODY(world, body);
     if (!index || !crm_check_range(CRMD_CALL(world), "blend", blend, 0, 1)) return crmd_pose_of(world, 0);
     if (blend == 1) return crmd_pose_of(world, index);
-    const crmd_frame from = world->bodies.start_transform[index].frame, to = world->bodies.transform[index].frame;
+    const crmd_dframe from = world->bodies.start_transform[index], to = world->bodies.transform[index];
     const crmd_rot rot = crmd_rot_turn(from.rot, crmd_spin_scale(crmd_rot_angle_to(from.rot, to.rot), blend));
-    return crmd_frame_export(
-        crmd_origin_frame(world, index, crmd_frame_make(crmd_lerp(from.position, to.position, blend), rot)));
+    return crmd_export_pose(
+        world,
+        crmd_origin_frame(world, index, crmd_dframe_make(crmd_dvec_lerp(from.position, to.position, blend), rot)));
 }
 
 crmd_vec crmd_body_center(const crmd_world *world, crmd_body body) {
     const int index = CRMD_FIND_BODY(world, body);
     if (!index) return crmd_zero();
-    return crmd_body_is(world, index, CRMD_IS_DYNAMIC)
-               ? world->bodies.transform[index].frame.position
-               : crmd_frame_point(world->bodies.transform[index].frame, crmd_body_mass(world, body).center);
+    const crmd_vec center =
+        crmd_body_is(world, index, CRMD_IS_DYNAMIC) ? crmd_zero() : crmd_body_mass(world, body).center;
+    return crmd_export_point(world, crmd_dframe_point(world->bodies.transform[index], center));
 }
 
 bool crmd_check_pose(const crmd_world *world, crm_call call, crmd_pose pose) {
@@ -57,9 +64,9 @@ bool crmd_check_pose(const crmd_world *world, crm_call call, crmd_pose pose) {
 crm_status crmd_body_teleport(crmd_world *world, crmd_body body, crmd_pose pose) {
     const int index = CRMD_FIND_BODY(world, body);
     if (!index || !crmd_check_pose(world, CRMD_CALL(world), pose)) return crmd_failure(world);
-    crmd_frame frame = crmd_frame_import(pose);
-    frame.position = crmd_frame_point(frame, world->bodies.local_center[index]);
-    world->bodies.transform[index].frame = world->bodies.start_transform[index].frame = frame;
+    crmd_dframe frame = crmd_import_pose(world, pose);
+    frame.position = crmd_dframe_point(frame, world->bodies.local_center[index]);
+    world->bodies.transform[index] = world->bodies.start_transform[index] = frame;
     crmd_update_inverse_inertia(world, index);
     crmd_create_proxies(world, index);
     crmd_displace_joints_of(world, index);
@@ -75,8 +82,8 @@ crm_status crmd_body_move_to(crmd_world *world, crmd_body body, crmd_pose target
         return crmd_failure(world);
     if (!crmd_body_is(world, index, CRMD_IS_KINEMATIC) && !crm_fail(call, CRM_BAD_ARGUMENT, "body is not kinematic"))
         return crmd_failure(world);
-    const crmd_frame from = world->bodies.transform[index].frame, to = crmd_frame_import(target);
-    const crmd_vec linear = crmd_scale(crmd_sub(to.position, from.position), 1 / seconds);
+    const crmd_dframe from = world->bodies.transform[index], to = crmd_import_pose(world, target);
+    const crmd_vec linear = crmd_scale(crmd_offset_from(from.position, to.position), 1 / seconds);
     const crmd_spin angular = crmd_spin_scale(crmd_rot_angle_to(from.rot, to.rot), 1 / seconds);
     if (!crmd_check_velocity(world, call, "the velocity needed", linear) ||
         !crmd_check_spin(call, "the angular velocity needed", angular))
@@ -111,7 +118,8 @@ crm_status crmd_body_set_angular_velocity(crmd_world *world, crmd_body body, crm
 crmd_vec crmd_body_velocity_at(const crmd_world *world, crmd_body body, crmd_vec point) {
     const int index = CRMD_FIND_BODY(world, body);
     if (!index || !crmd_check_point(world, CRMD_CALL(world), "point", point)) return crmd_zero();
-    return crmd_point_velocity(&world->bodies.velocity[index], crmd_arm_to(world, index, point));
+    return crmd_point_velocity(&world->bodies.velocity[index],
+                               crmd_arm_to(world, index, crmd_import_point(world, point)));
 }
 
 crmd_vec crmd_body_momentum(const crmd_world *world, crmd_body body) {
@@ -153,7 +161,8 @@ crm_status crmd_body_apply_force_at(crmd_world *world, crmd_body body, crmd_vec 
     if (!index || !CRM_CHECK_FINITE(CRMD_CALL(world), "force", force) ||
         !crmd_check_point(world, CRMD_CALL(world), "point", point))
         return crmd_failure(world);
-    return crmd_add_load(world, index, force, crmd_cross(crmd_arm_to(world, index, point), force));
+    return crmd_add_load(world, index, force,
+                         crmd_cross(crmd_arm_to(world, index, crmd_import_point(world, point)), force));
 }
 
 crm_status crmd_body_apply_torque(crmd_world *world, crmd_body body, crmd_spin torque) {
@@ -174,7 +183,7 @@ crm_status crmd_body_apply_impulse_at(crmd_world *world, crmd_body body, crmd_ve
         !crmd_check_point(world, CRMD_CALL(world), "point", point))
         return crmd_failure(world);
     return crmd_add_impulse(world, CRMD_CALL(world), index, impulse,
-                            crmd_cross(crmd_arm_to(world, index, point), impulse));
+                            crmd_cross(crmd_arm_to(world, index, crmd_import_point(world, point)), impulse));
 }
 
 crm_status crmd_body_apply_angular_impulse(crmd_world *world, crmd_body body, crmd_spin impulse) {

@@ -25,6 +25,7 @@ crmd_particles crmd_particles_create(crmd_world *world, const crmd_particles_def
     if (world->particle_sets && crm_slots_needed(&world->particle_sets->slots) > CRM_MAX_SLOTS &&
         !crm_fail(CRMD_CALL(world), CRM_OVER_LIMIT, "a world holds at most %d sets of particles", CRM_MAX_SLOTS - 1))
         return handle;
+    set.emitter_origin = world->origin;
     if (!set.def.capacity) set.def.capacity = CRMD_DEFAULT_PARTICLE_CAPACITY;
     set.def.filter = crmd_complete_filter(set.def.filter);
     set.def.density = crmd_scaled_density(world, set.def.density);
@@ -70,14 +71,19 @@ crm_status crmd_particles_destroy(crmd_world *world, crmd_particles particles) {
 
 crmd_emitter crmd_particles_emitter(const crmd_world *world, crmd_particles particles) {
     const crmd_particle_set *set = crmd_find_particle_set(world, __func__, particles);
-    crmd_emitter none;
-    CRM_CLEAR(none);
-    return set ? set->def.emitter : none;
+    crmd_emitter emitter;
+    CRM_CLEAR(emitter);
+    if (!set) return emitter;
+    emitter = set->def.emitter;
+    if (!emitter.body.id)
+        emitter.position = crmd_export_point(world, crmd_point_at(set->emitter_origin, emitter.position));
+    return emitter;
 }
 
 crm_status crmd_particles_set_emitter(crmd_world *world, crmd_particles particles, const crmd_emitter *emitter) {
     crmd_particle_set *set = crmd_find_particle_set(world, __func__, particles);
     if (!set || (emitter && !crmd_check_emitter(world, CRMD_CALL(world), emitter))) return crmd_failure(world);
+    set->emitter_origin = world->origin;
     if (emitter)
         set->def.emitter = *emitter;
     else
@@ -92,7 +98,8 @@ crm_status crmd_particles_emit(crmd_world *world, crmd_particles particles, cons
         (count < 0 && !crm_fail(CRMD_CALL(world), CRM_BAD_ARGUMENT, "count is %d, but must not be negative", count)))
         return crmd_failure(world);
     const int body = emitter->body.id ? crm_slots_find(&world->bodies.slots, world->tag, emitter->body.id) : 0;
-    for (; count > 0 && set->count < set->def.capacity; count--) crmd_emit_particle(world, set, emitter, body, 0);
+    for (; count > 0 && set->count < set->def.capacity; count--)
+        crmd_emit_particle(world, set, emitter, world->origin, body, 0);
     return CRM_OK;
 }
 
@@ -103,7 +110,7 @@ int crmd_particles_read(const crmd_world *world, crmd_particles particles, crmd_
     // A copy, which the writes below cannot be taken to change.
     const crmd_particle_set set = *found;
     const int count = crm_min_int(set.count, capacity);
-    for (int i = 0; positions && i < count; i++) positions[i] = crmd_particle_get(&set, 0, i);
+    for (int i = 0; positions && i < count; i++) positions[i] = crmd_export_point(world, crmd_particle_point(&set, i));
     for (int i = 0; velocities && i < count; i++) velocities[i] = crmd_particle_get(&set, CRMD_PARTICLE_VELOCITY, i);
     if (lives) memcpy(lives, crmd_particle_column(&set, CRMD_PARTICLE_LIFE), (size_t)count * sizeof *lives);
     return set.count;

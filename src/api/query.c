@@ -38,6 +38,7 @@ int crmd_world_cast_ray_all(const crmd_world *world, crmd_vec origin, crmd_vec t
 // The state of a shape cast or of an overlap query.
 typedef struct crmd_collider_scan {
     crmd_scan scan;
+    crmd_dvec base; // the collider's position
     crmd_placed_convex placed;
     float tolerance;
     crmd_ray line;
@@ -48,7 +49,10 @@ typedef struct crmd_collider_scan {
 // Places the collider. Its tolerance is no more than the world's own touching distance, unless rounding needs it.
 static bool crmd_collider_scan_begin(crmd_collider_scan *search, crmd_collider_query *query,
                                      const crmd_collider *collider) {
-    if (!crmd_place_collider(query, collider, &search->placed)) return false;
+    if (!crmd_place_collider(query, collider, collider ? collider->position : crmd_zero(), &search->placed) ||
+        !collider)
+        return false;
+    search->base = crmd_import_point(query->world, collider->position);
     const float size = crmd_convex_size(&search->placed.convex) + crmd_magnitude(search->placed.frame.position);
     search->tolerance =
         crm_min(crmd_probe_tolerance(&search->placed),
@@ -73,7 +77,7 @@ static void crmd_cast_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
     const crmd_placed_convex there = crmd_placed_moved(&search->placed, line->direction, stop.distance);
     crmd_hit hit = crmd_hit_make(crmd_touch_point(&there, &sub_shape->placed, search->tolerance), stop.normal,
                                  stop.distance, line->length, inside);
-    crmd_identify_hit(scan->world, sub_shape, &hit);
+    crmd_finish_hit(scan, sub_shape, &hit);
     if (search->list.total++ && !crmd_cast_precedes(&stop, &search->stop, search->tolerance) &&
         !crmd_hit_is_better(&search->list, &hit, search->list.hits))
         return;
@@ -96,7 +100,7 @@ bool crmd_world_cast_shape(const crmd_world *world, const crmd_collider *collide
     const crmd_hit_list list = {hit, 1, 0, 1};
     search.list = list;
     search.line = crmd_ray_make(search.placed.frame.position, translation);
-    search.scan = crmd_scan_at(world, filter, crmd_cast_visit, &search.placed);
+    search.scan = crmd_scan_at(world, search.base, filter, crmd_cast_visit, &search.placed);
     crmd_scan_set_line(&search.scan, CRMD_SCAN_SWEEP, &search.line);
     crmd_scan_world(&search.scan);
     crmd_query_end(&query);
@@ -112,7 +116,7 @@ static void crmd_overlap_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape)
     // A point has no tolerance.
     if (manifold.separation >= (search->tolerance > 0 ? -crmd_tolerance_against(&other->convex, search->tolerance) : 0))
         return;
-    crmd_hit_list_add(&search->list, scan->world, sub_shape,
+    crmd_hit_list_add(&search->list, scan, sub_shape,
                       crmd_hit_make(crmd_touch_point(&search->placed, other, search->tolerance),
                                     crmd_rotate(other->frame.rot, manifold.normal), -manifold.separation, 0, true));
 }
@@ -121,7 +125,7 @@ static int crmd_overlap(crmd_collider_scan *search, crmd_collider_query *query, 
                         crmd_hit *hits, int capacity) {
     const crmd_hit_list list = {hits, capacity, 0, -1};
     search->list = list;
-    search->scan = crmd_scan_at(query->world, filter, crmd_overlap_visit, &search->placed);
+    search->scan = crmd_scan_at(query->world, search->base, filter, crmd_overlap_visit, &search->placed);
     if (crm_check_output_array(query->call, hits, capacity)) crmd_scan_world(&search->scan);
     crmd_query_end(query);
     return crmd_hit_list_sort(&search->list);
@@ -146,7 +150,8 @@ int crmd_world_overlap_point(const crmd_world *world, crmd_vec point, const crmd
     crmd_collider_scan search;
     CRM_CLEAR(search);
     search.placed.convex.type = CRM_BALL;
-    search.placed.frame = crmd_frame_make(point, crmd_rot_identity());
+    search.base = crmd_import_point(world, point);
+    search.placed.frame = crmd_frame_identity();
     return crmd_overlap(&search, &query, filter, hits, capacity);
 }
 
@@ -159,7 +164,7 @@ static void crmd_closest_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape)
     if (distance > scan->limit || (separation < 0 && crmd_scan_skips_inside(scan))) return;
     scan->limit = distance;
     const crmd_vec normal = crmd_rotate(sub_shape->placed.frame.rot, nearest.normal);
-    crmd_hit_list_add(&search->list, scan->world, sub_shape,
+    crmd_hit_list_add(&search->list, scan, sub_shape,
                       crmd_hit_make(crmd_add_scaled(point, normal, -distance), normal, distance, 0, separation < 0));
 }
 
@@ -173,11 +178,11 @@ bool crmd_world_closest_point(const crmd_world *world, crmd_vec point, float max
     if (!crmd_check_point(world, query.call, "point", point) ||
         !crm_check_not_negative(query.call, "max_distance", max_distance))
         return crmd_query_end(&query);
-    crmd_ray_scan search = {
-        crmd_scan_make(world, filter, crmd_closest_visit, CRMD_SCAN_AROUND, crmd_bounds_make(point, point)),
-        crmd_ray_make(point, crmd_zero()),
-        CRMD_FIRST_HIT,
-        {hit, hit != NULL, 0, 1}};
+    crmd_ray_scan search = {crmd_scan_make(world, crmd_import_point(world, point), filter, crmd_closest_visit,
+                                           CRMD_SCAN_AROUND, crmd_bounds_make(crmd_zero(), crmd_zero())),
+                            crmd_ray_make(crmd_zero(), crmd_zero()),
+                            CRMD_FIRST_HIT,
+                            {hit, hit != NULL, 0, 1}};
     search.scan.limit = max_distance;
     crmd_scan_world(&search.scan);
     return search.list.total > 0;

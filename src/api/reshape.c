@@ -27,8 +27,7 @@
 #include <string.h>
 
 static crmd_bounds crmd_aabb_of_shape(const crmd_world *world, int shape) {
-    const crmd_shape_record *record = &world->shapes.record[shape];
-    return crmd_speculative_aabb(world, record, world->bodies.transform[record->body].frame);
+    return crmd_speculative_aabb(world, &world->shapes.record[shape]);
 }
 
 // Brings the rest of the world up to date with a shape that has changed, and whose AABB was `before`.

@@ -17,7 +17,7 @@
 crmd_rig crmd_rig_create(crmd_world *world, const crmd_rig_def *def) {
     const crmd_rig none = {0};
     return CRMD_OUTSIDE_HOOK(world) && crm_check_not_null(CRMD_CALL(world), "def", def)
-               ? crmd_add_rig(world, CRMD_CALL(world), def)
+               ? crmd_add_rig(world, CRMD_CALL(world), def, world->origin)
                : none;
 }
 
@@ -59,7 +59,8 @@ bool crmd_rig_is_awake(const crmd_world *world, crmd_rig rig) {
 int crmd_rig_points(const crmd_world *world, crmd_rig rig, crmd_vec *positions, int capacity) {
     const crmd_rig_record *record = crmd_find_rig(world, __func__, rig);
     if (!record || !crm_check_output_array(CRMD_CALL(world), positions, capacity)) return 0;
-    for (int i = 0; i < crm_min_int(capacity, record->point_count); i++) positions[i] = record->points[i].position;
+    for (int i = 0; i < crm_min_int(capacity, record->point_count); i++)
+        positions[i] = crmd_export_point(world, crmd_rig_point(record, record->points[i].position));
     return record->point_count;
 }
 
@@ -72,7 +73,7 @@ int crmd_rig_sticks(const crmd_world *world, crmd_rig rig, crmd_stick *sticks, i
 
 crmd_vec crmd_rig_point_position(const crmd_world *world, crmd_rig rig, int point) {
     const crmd_rig_record *record = crmd_find_rig_point(world, __func__, rig, point);
-    return record ? record->points[point].position : crmd_zero();
+    return record ? crmd_export_point(world, crmd_rig_point(record, record->points[point].position)) : crmd_zero();
 }
 
 crmd_vec crmd_rig_point_velocity(const crmd_world *world, crmd_rig rig, int point) {
@@ -115,16 +116,17 @@ bool crmd_rig_point_is_held(const crmd_world *world, crmd_rig rig, int point) {
 crm_status crmd_rig_pin(crmd_world *world, crmd_rig rig, int point, crmd_vec position) {
     crmd_rig_record *record = crmd_find_rig_point(world, __func__, rig, point);
     if (!record || !crmd_check_point(world, CRMD_CALL(world), "position", position)) return crmd_failure(world);
-    return crmd_tie_point(world, CRMD_CALL(world), record, point, 0, position);
+    return crmd_tie_point(world, CRMD_CALL(world), record, point, 0,
+                          crmd_offset_in_rig(record, crmd_import_point(world, position)));
 }
 
 crm_status crmd_rig_attach(crmd_world *world, crmd_rig rig, int point, crmd_body body) {
     crmd_rig_record *record = crmd_find_rig_point(world, __func__, rig, point);
     const int index = record ? CRMD_FIND_BODY(world, body) : 0;
     if (!index) return crmd_failure(world);
-    const crmd_frame origin = crmd_origin_frame(world, index, world->bodies.transform[index].frame);
+    const crmd_dframe origin = crmd_origin_frame(world, index, world->bodies.transform[index]);
     return crmd_tie_point(world, CRMD_CALL(world), record, point, index,
-                          crmd_frame_local(origin, record->points[point].position));
+                          crmd_dframe_local(origin, crmd_rig_point(record, record->points[point].position)));
 }
 
 crm_status crmd_rig_release(crmd_world *world, crmd_rig rig, int point) {

@@ -44,15 +44,15 @@ static void crmd_rig_builder_add_stick(crmd_rig_builder *builder, int a, int b, 
     builder->sticks.at[builder->sticks.count++] = stick;
 }
 
-// Makes the rig, or reports that memory ran out, and frees the arrays.
-static crmd_rig crmd_finish_rig_builder(crmd_world *world, crm_call call, crmd_rig_builder *builder,
+// Makes the rig, or reports that memory ran out, and frees the arrays. Its points are measured from `start`.
+static crmd_rig crmd_finish_rig_builder(crmd_world *world, crm_call call, crmd_rig_builder *builder, crmd_vec start,
                                         const float *shares, const crmd_rig_settings *settings) {
     const crmd_rig_def def = {
         builder->points.at, builder->points.count, shares,   builder->sticks.at, builder->sticks.count,
         builder->bends.at,  builder->bends.count,  *settings};
     crmd_rig rig = {0};
     if (builder->allocated)
-        rig = crmd_add_rig(world, call, &def);
+        rig = crmd_add_rig(world, call, &def, crmd_import_point(world, start));
     else
         crmd_out_of_memory(world, call);
     CRM_RELEASE(&world->memory, builder->points);
@@ -67,8 +67,8 @@ static void crmd_lay_rope(const crmd_world *world, const crmd_rope_def *def, int
                           crmd_vec *points) {
     const crmd_vec chord = crmd_sub(def->to, def->from);
     const float span = crmd_length(chord), count = (float)segments;
-    for (int i = 0; i < segments; i++) points[i] = crmd_add_scaled(def->from, chord, (float)i / count);
-    points[segments] = def->to;
+    for (int i = 0; i < segments; i++) points[i] = crmd_scale(chord, (float)i / count);
+    points[segments] = chord;
     if (length <= span) return;
     float low = 0, high = 2 * CRM_PI / count;
     for (int bit = 0; bit < FLT_MANT_DIG; bit++) {
@@ -119,12 +119,12 @@ crmd_rig crmd_rope_create(crmd_world *world, const crmd_rope_def *def) {
             builder.bends.at[builder.bends.count++] = bend;
         }
     }
-    return crmd_finish_rig_builder(world, call, &builder, NULL, &def->settings);
+    return crmd_finish_rig_builder(world, call, &builder, def->from, NULL, &def->settings);
 }
 
 static void crmd_lay_cloth(const crmd_cloth_def *def, int columns, int rows, crmd_rig_builder *builder) {
     for (int row = 0; row < rows; row++) {
-        const crmd_vec start = crmd_add_scaled(def->corner, def->down, (float)row / (float)(rows - 1));
+        const crmd_vec start = crmd_scale(def->down, (float)row / (float)(rows - 1));
         for (int column = 0; column < columns; column++) {
             const int point = builder->points.count++;
             builder->points.at[point] = crmd_add_scaled(start, def->across, (float)column / (float)(columns - 1));
@@ -159,7 +159,7 @@ crmd_rig crmd_cloth_create(crmd_world *world, const crmd_cloth_def *def) {
         return none;
     crmd_rig_builder builder = crmd_begin_rig_builder(world, columns * rows, (def->braced ? 3 : 2) * columns * rows, 0);
     if (builder.allocated) crmd_lay_cloth(def, columns, rows, &builder);
-    return crmd_finish_rig_builder(world, call, &builder, NULL, &def->settings);
+    return crmd_finish_rig_builder(world, call, &builder, def->corner, NULL, &def->settings);
 }
 
 // A point of a figure, in the order of CRM_FIGURE_: where it is, in heights, the point that it hangs from, and how far
@@ -194,7 +194,7 @@ crmd_rig crmd_stick_figure_create(crmd_world *world, const crmd_stick_figure_def
         !crmd_check_rotation(call, "rotation", def->rotation) || !crmd_check_size(world, call, "height", height) ||
         !crm_check_not_negative(call, "tear_strain", def->tear_strain))
         return none;
-    const crmd_frame frame = crmd_frame_make(def->position, crmd_rot_import(def->rotation));
+    const crmd_frame frame = crmd_frame_make(crmd_zero(), crmd_rot_import(def->rotation));
     crmd_rig_builder builder = crmd_begin_rig_builder(world, CRM_FIGURE_POINTS, CRM_FIGURE_POINTS, CRM_FIGURE_POINTS);
     for (int i = 0; builder.allocated && i < CRM_FIGURE_POINTS; i++) {
         const crmd_figure_part *part = &crmd_figure_parts[i];
@@ -204,5 +204,5 @@ crmd_rig crmd_stick_figure_create(crmd_world *world, const crmd_stick_figure_def
         const crmd_bend bend = {crmd_figure_parts[part->parent].parent, part->parent, i, true, 0, part->limit, 0};
         if (part->limit > 0) builder.bends.at[builder.bends.count++] = bend;
     }
-    return crmd_finish_rig_builder(world, call, &builder, crmd_figure_shares, &def->settings);
+    return crmd_finish_rig_builder(world, call, &builder, def->position, crmd_figure_shares, &def->settings);
 }

@@ -9,6 +9,7 @@
 #include "serialize/caches.h"
 #include "serialize/layouts.h"
 #include "serialize/objects.h"
+#include "serialize/saved_events.h"
 #include "world/checks.h"
 #include "world/feature.h"
 #include "world/pairings.h"
@@ -101,8 +102,7 @@ static bool crmd_serialize_meaning(crm_archive *archive, crmd_world *world) {
            crmd_serialize_bodies(archive, world) && crmd_serialize_shapes(archive, world) &&
            crmd_serialize_joints(archive, world, saved.first_joint) &&
            crmd_serialize_features(archive, world, &saved) && crmd_serialize_labels(archive, &world->labels) &&
-           CRM_SERIALIZE_ARRAY(archive, "EVTS", crmd_event_layout, world->events) &&
-           CRM_SERIALIZE_ARRAY(archive, "NEWS", crmd_event_layout, world->pending_events);
+           crmd_serialize_events(archive, world);
 }
 
 // The caches begin with the release that wrote them, and no other reads them.

@@ -219,7 +219,7 @@ crmd_pose crmd_shape_pose(const crmd_world *world, crmd_shape shape) {
     crmd_pose pose;
     CRM_CLEAR(pose);
     const int index = CRMD_FIND_SHAPE(world, shape);
-    return index ? crmd_frame_export(crmd_shape_frame(world, &world->shapes.record[index])) : pose;
+    return index ? crmd_export_pose(world, crmd_shape_frame(world, &world->shapes.record[index])) : pose;
 }
 
 crmd_pose crmd_shape_local_pose(const crmd_world *world, crmd_shape shape) {
@@ -233,7 +233,7 @@ crmd_bounds crmd_shape_bounds(const crmd_world *world, crmd_shape shape) {
     const int index = CRMD_FIND_SHAPE(world, shape);
     if (!index) return crmd_bounds_make(crmd_zero(), crmd_zero());
     const crmd_shape_record *record = &world->shapes.record[index];
-    return crmd_shape_aabb(world, record, crmd_shape_frame(world, record));
+    return crmd_shape_aabb(world, record, crmd_frame_from(world->origin, crmd_shape_frame(world, record)));
 }
 
 bool crmd_shape_is_sensor(const crmd_world *world, crmd_shape shape) {

@@ -87,7 +87,8 @@ crmd_cell crmd_shape_cell_at(const crmd_world *world, crmd_shape shape, crmd_vec
     const int index = CRMD_FIND_SHAPE(world, shape);
     const crmd_terrain *terrain = crmd_grid_of(world, __func__, index);
     if (terrain && crmd_check_point(world, CRMD_CALL(world), "point", point)) {
-        const crmd_vec local = crmd_frame_local(crmd_shape_frame(world, &world->shapes.record[index]), point);
+        const crmd_vec local =
+            crmd_dframe_local(crmd_shape_frame(world, &world->shapes.record[index]), crmd_import_point(world, point));
         const crmd_vec cell_size =
             terrain->type == CRM_MASK ? crmd_field_pixel_size(&terrain->parts->field) : terrain->parts->lattice.size;
         for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)

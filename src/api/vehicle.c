@@ -19,7 +19,7 @@ crmd_vehicle *crmd_find_vehicle(const crmd_world *world, const char *function, c
 // A new vehicle's wheels roll as its chassis moves.
 static void crmd_start_vehicle(const crmd_world *world, crmd_vehicle *vehicle, crmd_wheel *wheels) {
     const int chassis = crmd_chassis_slot(vehicle);
-    const crmd_vec forward = crmd_rotate(world->bodies.transform[chassis].frame.rot, vehicle->def.forward);
+    const crmd_vec forward = crmd_rotate(world->bodies.transform[chassis].rot, vehicle->def.forward);
     vehicle->motion.speed = crmd_dot(world->bodies.velocity[chassis].linear, forward);
     if (vehicle->def.type != CRM_TRAILER) vehicle->motion.engine_speed = vehicle->def.engine.idle_speed;
     for (int i = 0; i < vehicle->def.wheel_count; i++) {
@@ -174,8 +174,9 @@ static crmd_wheel_state crmd_describe_wheel(const crmd_world *world, const crmd_
     const crmd_wheel *wheels = crmd_wheels_of(world, vehicle), *wheel = &wheels[index];
     const crmd_wheel_motion *motion = &wheel->motion;
     const int chassis = crmd_chassis_slot(vehicle);
-    const crmd_frame origin = crmd_origin_frame(world, chassis, world->bodies.transform[chassis].frame);
-    const crmd_frame local = crmd_wheel_local_frame(vehicle, wheel), frame = crmd_frame_mul(origin, local);
+    const crmd_dframe origin = crmd_origin_frame(world, chassis, world->bodies.transform[chassis]);
+    const crmd_frame local = crmd_wheel_local_frame(vehicle, wheel),
+                     frame = crmd_frame_from(world->origin, crmd_dframe_mul(origin, local));
     const crmd_spin axle = crmd_spin_rotate(frame.rot, crmd_vehicle_axle(&vehicle->def));
     crmd_wheel_state state;
     CRM_CLEAR(state);

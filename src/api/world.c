@@ -7,6 +7,7 @@
 #include "base/atomic.h"
 #include "base/bits.h"
 #include "base/block_allocator.h"
+#include "base/fnv.h"
 #include "base/lanes.h"
 #include "base/memory.h"
 #include "base/slots.h"
@@ -23,6 +24,7 @@
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/checks.h"
+#include "world/events.h"
 #include "world/feature.h"
 #include "world/records.h"
 #include "world/rules.h"
@@ -155,9 +157,23 @@ crm_status crmd_world_set_gravity(crmd_world *world, crmd_vec gravity) {
     return CRM_OK;
 }
 
+crmd_dvec crmd_world_origin(const crmd_world *world) { return world ? world->origin : crmd_dvec_zero(); }
+
+crm_status crmd_world_set_origin(crmd_world *world, crmd_dvec origin) {
+    const crmd_vec rounded = crmd_dvec_round(origin);
+    if (!CRMD_OUTSIDE_HOOK(world) ||
+        !crm_check_floats(CRMD_CALL(world), "origin", &rounded, sizeof rounded, CRMD_MAX_ORIGIN * world->unit))
+        return crmd_failure(world);
+    world->origin = origin;
+    world->event_points_stale = true;
+    return CRM_OK;
+}
+
 const crmd_event *crmd_world_events(const crmd_world *world, int *count) {
     if (count) *count = world ? world->events.count : 0;
-    return world && crm_check_not_null(CRMD_CALL(world), "count", count) ? world->events.at : NULL;
+    if (!world || !crm_check_not_null(CRMD_CALL(world), "count", count)) return NULL;
+    crmd_refresh_event_points(world);
+    return world->events.at;
 }
 
 static crmd_placement crmd_placement_of(const crmd_world *world, int body) {
@@ -201,7 +217,7 @@ crmd_spin crmd_world_angular_momentum(const crmd_world *world) {
     crmd_spin sum = crmd_spin_zero();
     for (int body = crmd_next_awake(world, 0); body >= 0; body = crmd_next_awake(world, body)) {
         const crmd_spin orbital =
-            crmd_cross(world->bodies.transform[body].frame.position, crmd_momentum_of(world, body));
+            crmd_cross(crmd_export_point(world, world->bodies.transform[body].position), crmd_momentum_of(world, body));
         sum = crmd_spin_add(sum, crmd_spin_add(orbital, crmd_angular_momentum_of(world, body)));
     }
     return sum;
@@ -229,7 +245,9 @@ static uint64_t crmd_hash_bodies(const crmd_world *world, uint64_t hash) {
         if (!crm_slots_in_use(&world->bodies.slots, body)) continue;
         const crmd_velocity *velocity = &world->bodies.velocity[body];
         hash = crmd_mix_hash(hash, 2 * (uint64_t)body + crmd_body_is(world, body, CRMD_IS_AWAKE));
-        hash = crmd_hash_floats(hash, &world->bodies.transform[body].frame, sizeof(crmd_frame));
+        const crmd_dframe *frame = &world->bodies.transform[body];
+        hash = crmd_hash_floats(hash, &frame->rot, sizeof frame->rot);
+        hash = crm_fnv_doubles(hash, &frame->position, sizeof frame->position);
         hash = crmd_hash_floats(hash, &velocity->linear, sizeof velocity->linear);
         hash = crmd_hash_floats(hash, &velocity->angular, sizeof velocity->angular);
     }

@@ -49,6 +49,7 @@ CRM_INLINE size_t crm_item_size(const crm_field *field) {
     switch (field->storage) {
     case CRM_AS_RECORD: return crm_size_in_memory(field->inner);
     case CRM_AS_CHOICE: return field->size;
+    case CRM_AS_POSITION:
     case CRM_AS_LONG: return 8;
     case CRM_AS_BYTE: return 1;
     default: return 4;
@@ -60,16 +61,32 @@ CRM_INLINE int crm_inner_role(const crm_field *field, int role) {
     return field->role == CRM_BOTH ? role : (int)CRM_BOTH;
 }
 
-static size_t crm_size_in_file(const crm_field *layout, int role) {
+// Of one item of a field that is no record.
+CRM_INLINE size_t crm_stored_size(const crm_field *field, int version) {
+    if (field->storage == CRM_AS_POSITION && version < CRM_DOUBLES_VERSION) return sizeof(float);
+    return field->storage == CRM_AS_CHOICE ? 1 : crm_item_size(field);
+}
+
+static size_t crm_size_in_file(const crm_field *layout, int role, int version) {
     size_t size = 0;
     for (const crm_field *field = layout; field->name; field++) {
-        if (!(field->role & role)) continue;
-        if (field->storage == CRM_AS_RECORD)
-            size += field->size / crm_item_size(field) * crm_size_in_file(field->inner, crm_inner_role(field, role));
-        else
-            size += field->storage == CRM_AS_CHOICE ? 1 : field->size;
+        if (!(field->role & role) || version < field->since) continue;
+        size += field->size / crm_item_size(field) *
+                (field->storage == CRM_AS_RECORD ? crm_size_in_file(field->inner, crm_inner_role(field, role), version)
+                                                 : crm_stored_size(field, version));
     }
     return size;
+}
+
+// The bits of a position that has been read, as a double's.
+static uint64_t crm_widen_position(uint64_t bits, int version) {
+    if (version >= CRM_DOUBLES_VERSION) return bits;
+    const uint32_t word = (uint32_t)bits;
+    float narrow;
+    memcpy(&narrow, &word, sizeof narrow);
+    const double wide = narrow;
+    memcpy(&bits, &wide, sizeof bits);
+    return bits;
 }
 
 static bool crm_check_stored_integer(crm_archive *archive, const crm_field *field, uint64_t bits) {
@@ -82,6 +99,11 @@ static bool crm_check_stored_integer(crm_archive *archive, const crm_field *fiel
 
 // Checks an item that has been read. A float's square is added to *squares.
 static bool crm_check_stored(crm_archive *archive, const crm_field *field, uint64_t bits, float *squares) {
+    if (field->storage == CRM_AS_POSITION) {
+        double position;
+        memcpy(&position, &bits, sizeof position);
+        return crm_check_range(archive->call, field->name, (float)position, -CRM_MAX_NUMBER, CRM_MAX_NUMBER);
+    }
     const bool is_float = field->storage <= CRM_AS_SPAN;
     if (!is_float) return crm_check_stored_integer(archive, field, bits);
     const uint32_t word = (uint32_t)bits;
@@ -96,6 +118,10 @@ static bool crm_check_stored(crm_archive *archive, const crm_field *field, uint6
 static bool crm_serialize_fields(crm_archive *archive, const crm_field *layout, int role, uint8_t *record) {
     for (const crm_field *field = layout; field->name; field++) {
         if (!(field->role & role)) continue;
+        if (archive->version < field->since) {
+            memset(record + field->offset, 0, field->size);
+            continue;
+        }
         const size_t size = crm_item_size(field);
         float squares = 0;
         for (uint8_t *at = record + field->offset; at < record + field->offset + field->size; at += size) {
@@ -107,8 +133,9 @@ static bool crm_serialize_fields(crm_archive *archive, const crm_field *layout, 
             uint32_t word = 0;
             if (size == sizeof word) bits = *(uint32_t *)memcpy(&word, at, sizeof word);
             if (size == sizeof bits) memcpy(&bits, at, sizeof bits);
-            bits = crm_serialize_bytes(archive, bits, field->storage == CRM_AS_CHOICE ? 1 : size);
+            bits = crm_serialize_bytes(archive, bits, crm_stored_size(field, archive->version));
             if (!archive->in) continue;
+            if (field->storage == CRM_AS_POSITION) bits = crm_widen_position(bits, archive->version);
             if (!crm_check_stored(archive, field, bits, &squares)) return false;
             word = (uint32_t)bits;
             *at = (uint8_t)bits;
@@ -136,7 +163,7 @@ int crm_serialize_section(crm_archive *archive, const char *name, int count, con
     size_t size = 0;
     for (int i = 0; i < part_count; i++) {
         archive->parts[i] = parts[i];
-        size += crm_size_in_file(parts[i].layout, archive->role);
+        size += crm_size_in_file(parts[i].layout, archive->role, archive->version);
     }
     const bool found = !archive->in || crm_section_is_next(archive, name);
     if (found) crm_serialize_bytes(archive, crm_read_bytes((const uint8_t *)name, 4), 4);

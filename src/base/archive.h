@@ -13,18 +13,22 @@
 
 // How a field is stored, and what the loader accepts in it. A field may be an array of these.
 typedef enum crm_storage {
-    CRM_AS_NUMBER, // a float no larger than CRM_MAX_NUMBER
-    CRM_AS_AMOUNT, // a finite float that is not negative
-    CRM_AS_UNIT,   // floats whose squares sum to one
-    CRM_AS_FLOAT,  // any finite one
-    CRM_AS_SPAN,   // any but NaN, so infinity too
-    CRM_AS_WORD,   // 32 bits
-    CRM_AS_INDEX,  // a word that is not negative
-    CRM_AS_LONG,   // 64 bits
+    CRM_AS_NUMBER,   // a float no larger than CRM_MAX_NUMBER
+    CRM_AS_AMOUNT,   // a finite float that is not negative
+    CRM_AS_UNIT,     // floats whose squares sum to one
+    CRM_AS_FLOAT,    // any finite one
+    CRM_AS_SPAN,     // any but NaN, so infinity too
+    CRM_AS_POSITION, // a double no larger than CRM_MAX_NUMBER; a float before CRM_DOUBLES_VERSION
+    CRM_AS_WORD,     // 32 bits
+    CRM_AS_INDEX,    // a word that is not negative
+    CRM_AS_LONG,     // 64 bits
     CRM_AS_BYTE,
     CRM_AS_CHOICE, // a bool or an enumeration of any size, in a byte. Never an array
     CRM_AS_RECORD  // a struct with a layout of its own
 } crm_storage;
+
+// The first version of the format whose positions are doubles.
+enum { CRM_DOUBLES_VERSION = 4 };
 
 // How far from one the length of a stored unit vector, or its square, may be. Rounding never comes near it.
 #define CRM_UNIT_TOLERANCE 0.01f
@@ -40,26 +44,30 @@ struct crm_field {
     uint16_t offset, size;  // bytes, in memory
     uint8_t role, storage;
     uint8_t max_value; // of a CRM_AS_CHOICE
+    uint8_t since;     // the first version of the format that has it, or zero. It is loaded from earlier ones as zeros
 };
 
-#define CRM_FIELD(type, member, role, storage, max_value, inner)                                                       \
+#define CRM_FIELD_SINCE(type, member, role, storage, max_value, inner, since)                                          \
     {                                                                                                                  \
 #member, inner, (uint16_t)offsetof(type, member), (uint16_t)sizeof(((type *)0)->member), role, storage,        \
-            max_value                                                                                                  \
+            max_value, since                                                                                           \
     }
-// A field of meaning, and one of a cache.
+#define CRM_FIELD(type, member, role, storage, max_value, inner)                                                       \
+    CRM_FIELD_SINCE(type, member, role, storage, max_value, inner, 0)
+// A field of meaning, one that a later version has added, and one of a cache.
 #define CRM_KEPT(type, member, storage) CRM_FIELD(type, member, CRM_MEANING, storage, 0, NULL)
+#define CRM_ADDED(type, member, storage, since) CRM_FIELD_SINCE(type, member, CRM_MEANING, storage, 0, NULL, since)
 #define CRM_CACHED(type, member, storage) CRM_FIELD(type, member, CRM_CACHE, storage, 0, NULL)
 #define CRM_CHOICE(type, member, role, max_value) CRM_FIELD(type, member, role, CRM_AS_CHOICE, max_value, NULL)
 #define CRM_FLAG(type, member, role) CRM_CHOICE(type, member, role, 1)
 #define CRM_NESTED(type, member, role, layout) CRM_FIELD(type, member, role, CRM_AS_RECORD, 0, layout)
 // For a record that is one value, or one vector.
 #define CRM_WHOLE(type, role, storage)                                                                                 \
-    { "the value", NULL, 0, (uint16_t)sizeof(type), role, storage, 0 }
+    { "the value", NULL, 0, (uint16_t)sizeof(type), role, storage, 0, 0 }
 // `unsaved` names the members that the loader derives or the step overwrites. tests/saved_fields.cmake checks that
 // each member is a field or one of those.
 #define CRM_END(type, unsaved)                                                                                         \
-    { NULL, NULL, 0, (uint16_t)sizeof(type), 0, 0, 0 }
+    { NULL, NULL, 0, (uint16_t)sizeof(type), 0, 0, 0, 0 }
 
 // A section's record is made of parts: each an item of an array, which may move, or always the same variable.
 typedef struct crm_record_part {

@@ -74,8 +74,8 @@ bool crmd_inertia_changes_fast(const crmd_world *world, const crmd_shape_record 
     const int body = shape->body;
     const crmd_body_table *bodies = &world->bodies;
     if (!crmd_inertia_is_anisotropic(&bodies->inertia[body]) || crmd_solver_follows(world, shape)) return false;
-    const crmd_rot ahead = crmd_rot_turn(bodies->transform[body].frame.rot,
-                                         crmd_spin_scale(bodies->velocity[body].angular, world->seconds));
+    const crmd_rot ahead =
+        crmd_rot_turn(bodies->transform[body].rot, crmd_spin_scale(bodies->velocity[body].angular, world->seconds));
     const crmd_inertia later = crmd_inertia_rotate(ahead, bodies->record[body].mass.inertia);
     float excess = 0;
     for (int axis = 0; axis < CRMD_SPIN_AXES; axis++) {
@@ -139,7 +139,7 @@ bool crmd_slides_off_contact(const crmd_world *world, int index, unsigned flags,
     crmd_world_manifold later;
     crmd_axis_cache cache = pair->cache;
     later.body[0] = manifold->body[0];
-    later.body[1] = crmd_frame_make(crmd_add(manifold->body[1].position, slide), manifold->body[1].rot);
+    later.body[1] = crmd_dframe_moved(manifold->body[1], slide);
     crmd_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
     return later.separation > manifold->separation + margin;
 }

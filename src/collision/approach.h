@@ -22,7 +22,7 @@ CRM_INLINE crmd_path crmd_predicted_path(const crmd_world *world, int index, int
                              ((world->pairs.flags[index] & CRMD_PAIR_LINKED) ? 1 : 0);
     const crmd_vec acceleration = constrained ? crmd_zero() : crmd_free_acceleration(world, body);
     const crmd_path path = {
-        0, world->bodies.transform[body].frame, crmd_zero(), velocity->linear, acceleration, velocity->angular};
+        0, world->bodies.transform[body], crmd_zero(), velocity->linear, acceleration, velocity->angular};
     return path;
 }
 

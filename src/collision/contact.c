@@ -74,7 +74,7 @@ float crmd_rolling_closing_speed(const crmd_world *world, const crmd_pair *pair,
 }
 
 crmd_rot crmd_spinless_rot(const crmd_world *world, const crmd_shape_record *shape, crmd_rot found) {
-    const crmd_rot now = world->bodies.transform[shape->body].frame.rot;
+    const crmd_rot now = world->bodies.transform[shape->body].rot;
     return crmd_rot_turn(now, crmd_swing_between(now, found, shape->local.rot));
 }
 
@@ -83,6 +83,7 @@ void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold 
     const crmd_pair *pair = &world->pairs.pair[index];
     const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
     crmd_contact_record *contact = crmd_acquire_contact(world, index);
+    if (!crmd_body_is(world, a->body, CRMD_IS_DYNAMIC)) world->pairs.base[index] = manifold->base;
     crmd_contact_anchors points[CRMD_MAX_POINTS];
     float forces[CRMD_MAX_POINTS] = {0};
     for (int side = 0; side < 2; side++) {
@@ -108,7 +109,7 @@ void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold 
     const bool curved[2] = {crmd_touches_on_curve(a, manifold->shape_rot[0], manifold->normal, pair->slop),
                             crmd_touches_on_curve(b, manifold->shape_rot[1], manifold->normal, pair->slop)};
     crmd_mix_materials(world, a, b, curved, &contact->surface);
-    contact->surface.normal = crmd_unrotate(world->bodies.transform[a->body].frame.rot, manifold->normal);
+    contact->surface.normal = crmd_unrotate(world->bodies.transform[a->body].rot, manifold->normal);
     contact->surface.touching_distance = CRMD_TOUCHING_SLOPS * pair->slop;
     contact->surface.count = (float)manifold->count;
     contact->surface.surface_velocity =

@@ -19,7 +19,7 @@ static bool crmd_report_solver_impact(crmd_world *world, int index) {
     const float acceleration = crm_max(
         crmd_dot(crmd_sub(crmd_free_acceleration(world, a), crmd_free_acceleration(world, b)), manifold.normal), 0);
 
-    crmd_impact_report report = {crmd_zero(), manifold.normal, CRM_HUGE, 0, 0, 0, 0};
+    crmd_impact_report report = {crmd_dvec_zero(), manifold.normal, CRM_HUGE, 0, 0, 0, 0};
     int first = 0;
     for (int i = 0; i < manifold.count; i++) {
         const float separation = crm_max(manifold.points[i].separation, 0);
@@ -43,9 +43,10 @@ static bool crmd_report_solver_impact(crmd_world *world, int index) {
                      mass * acceleration * (world->seconds - report.time);
     report.restitution = pair->crowd_restitution;
     report.energy = 0.5f * (1 - report.restitution) * report.impulse * report.speed;
-    const crmd_vec on_b = crmd_add(manifold.body[1].position, crmd_manifold_arm(world, pair, &manifold, first, 1));
-    report.point = crmd_add_scaled(on_b, world->bodies.start_velocity[b].linear, report.time);
-    report.point = crmd_add_scaled(report.point, manifold.normal, -0.5f * acceleration * report.time * report.time);
+    crmd_vec arm = crmd_manifold_arm(world, pair, &manifold, first, 1);
+    arm = crmd_add_scaled(arm, world->bodies.start_velocity[b].linear, report.time);
+    arm = crmd_add_scaled(arm, manifold.normal, -0.5f * acceleration * report.time * report.time);
+    report.point = crmd_point_at(manifold.body[1].position, arm);
     return report.impulse <= 0 || crmd_report_impact(world, index, &report);
 }
 
@@ -64,10 +65,9 @@ static bool crmd_is_crushed(const crmd_world *world, int index, crmd_vec normal)
 
 bool crmd_report_crush(crmd_world *world, int index, const crmd_world_manifold *manifold, float time) {
     if (!crmd_wants_event(world, CRM_CRUSH) || (world->pairs.flags[index] & CRMD_PAIR_CRUSH_REPORTED)) return true;
-    crmd_event *event = crmd_add_event(world, CRM_CRUSH, index, time);
+    const crmd_vec arm = crmd_manifold_arm(world, &world->pairs.pair[index], manifold, 0, 1);
+    crmd_event *event = crmd_add_event(world, CRM_CRUSH, index, time, crmd_point_at(manifold->body[1].position, arm));
     if (!event) return false;
-    event->point =
-        crmd_add(manifold->body[1].position, crmd_manifold_arm(world, &world->pairs.pair[index], manifold, 0, 1));
     event->normal = manifold->normal;
     crmd_pair_set(world, index, CRMD_PAIR_CRUSH_REPORTED | CRMD_PAIR_STALE);
     return true;

@@ -22,17 +22,18 @@ CRM_INLINE bool crmd_pair_will_stop(const crmd_world *world, int index) {
 crmd_impact_report crmd_describe_encounter(const crmd_world *world, int index, const crmd_encounter *encounter) {
     const crmd_world_manifold *manifold = encounter->manifold;
     const crmd_pair *pair = &world->pairs.pair[index];
-    crmd_impact_report report = {crmd_zero(), manifold->normal, encounter->time, -CRM_HUGE, 0, 0, 0};
+    crmd_impact_report report = {crmd_dvec_zero(), manifold->normal, encounter->time, -CRM_HUGE, 0, 0, 0};
+    crmd_vec arms = crmd_zero();
     float nearest = CRM_HUGE, count = 0;
     for (int i = 0; i < manifold->count; i++) nearest = crm_min(nearest, manifold->points[i].separation);
     for (int i = 0; i < manifold->count; i++) {
         if (manifold->points[i].separation > nearest + pair->slop) continue;
-        report.point = crmd_add(report.point, crmd_manifold_arm(world, pair, manifold, i, 1));
+        arms = crmd_add(arms, crmd_manifold_arm(world, pair, manifold, i, 1));
         report.speed = crm_max(
             report.speed, crmd_manifold_closing_speed(manifold, i, &encounter->velocity[0], &encounter->velocity[1]));
         count++;
     }
-    report.point = crmd_add_scaled(manifold->body[1].position, report.point, crm_inverse_or_zero(count));
+    report.point = crmd_point_at(manifold->body[1].position, crmd_scale(arms, crm_inverse_or_zero(count)));
     return report;
 }
 
@@ -82,10 +83,10 @@ static bool crmd_call_at_encounter(crmd_world *world, int index, const crmd_enco
                                    crmd_collision *collision) {
     crmd_body_table *bodies = &world->bodies;
     const int *body = world->pairs.bodies[index].body;
-    const crmd_transform transform[2] = {bodies->transform[body[0]], bodies->transform[body[1]]};
+    const crmd_dframe transform[2] = {bodies->transform[body[0]], bodies->transform[body[1]]};
     const crmd_velocity velocity[2] = {bodies->velocity[body[0]], bodies->velocity[body[1]]};
     for (int side = 0; side < 2; side++) {
-        bodies->transform[body[side]].frame = encounter->manifold->body[side];
+        bodies->transform[body[side]] = encounter->manifold->body[side];
         bodies->velocity[body[side]] = encounter->velocity[side];
     }
     const bool admitted = crmd_call_pre_solve(world, collision);
@@ -112,7 +113,7 @@ static crmd_ruling crmd_consult_hook(crmd_world *world, int a, const crmd_encoun
                                 pair->part,
                                 encounter->impact,
                                 encounter->time,
-                                report.point,
+                                crmd_export_point(world, report.point),
                                 crmd_scale(report.normal, sign),
                                 report.speed,
                                 encounter->manifold->separation,
@@ -229,7 +230,7 @@ static bool crmd_hit_at_once(crmd_world *world, int index, const crmd_encounter 
     float inverse_mass = 0;
     for (int side = 0; side < 2; side++) {
         const crmd_spin lever =
-            crmd_cross(crmd_sub(report.point, encounter->manifold->body[side].position), report.normal);
+            crmd_cross(crmd_offset_from(encounter->manifold->body[side].position, report.point), report.normal);
         response[side].linear = crmd_mul(report.normal, bodies->inverse_mass[body[side]].linear);
         response[side].angular = crmd_inertia_apply(bodies->inverse_mass[body[side]].angular, lever);
         inverse_mass += crmd_dot(response[side].linear, report.normal) + crmd_spin_dot(response[side].angular, lever);

@@ -29,8 +29,9 @@ CRM_INLINE bool crmd_has_stored_facets(const crmd_terrain *terrain) {
     return !terrain->scaled && terrain->has_stored_rises;
 }
 
-// Loads the facets that a batch lists. Their rises come only where those are stored.
-CRM_INLINE void crmd_load_facet_batch(const crmd_terrain *terrain, crmd_vec center, crmd_facet_batch *batch) {
+// Loads the facets that a batch lists, measured from center + residual. Their rises come only where those are stored.
+CRM_INLINE void crmd_load_facet_batch(const crmd_terrain *terrain, crmd_vec center, crmd_vec residual,
+                                      crmd_facet_batch *batch) {
     for (int lane = batch->count; lane < CRM_LANES; lane++) batch->index[lane] = batch->index[0];
     if (crmd_has_stored_facets(terrain)) {
         CRM_GATHER(batch->facets, terrain->parts->mesh.facets.at, batch->index);
@@ -45,8 +46,8 @@ CRM_INLINE void crmd_load_facet_batch(const crmd_terrain *terrain, crmd_vec cent
         }
         CRM_GATHER(batch->facets, facets, lanes);
     }
-    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) batch->facets.corners[i] =
-        crmd_vec_x8_sub(batch->facets.corners[i], crmd_vec_x8_splat(center));
+    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) batch->facets.corners[i] = crmd_vec_x8_sub(
+        crmd_vec_x8_sub(batch->facets.corners[i], crmd_vec_x8_splat(center)), crmd_vec_x8_splat(residual));
     batch->facing =
         crm_lanes_select(crm_lanes_positive(crmd_vec_x8_dot(batch->facets.normal, batch->facets.corners[0])),
                          crm_lanes_splat(-1), crm_lanes_splat(1));

@@ -200,7 +200,7 @@ crmd_merged_manifold *crmd_merge_manifold(crmd_manifold_set *set, int part, cons
 
 void crmd_merge_facet_points(crmd_manifold_set *set, const crmd_near_search *search, const crmd_facet_points *points,
                              unsigned left) {
-    const crmd_vec between = crmd_sub(set->body[1].position, set->body[0].position);
+    const crmd_vec between = crmd_offset_from(crmd_point_at(set->body[0].position, set->base), set->body[1].position);
     const bool turned = !crmd_rot_is_identity(search->world_frame[0].rot);
     for (const crmd_facet_point *point = points->at; point < points->at + points->count; point++) {
         if (left >> point->lane & 1) continue;
@@ -225,7 +225,7 @@ void crmd_merge_facet_points(crmd_manifold_set *set, const crmd_near_search *sea
 
 // Each point keeps its own separation, which is now taken along the manifold's normal.
 static void crmd_set_points(crmd_world_manifold *manifold, const crmd_merged_point *points, int count, float radii) {
-    const crmd_vec between = crmd_sub(manifold->body[1].position, manifold->body[0].position);
+    const crmd_vec between = crmd_manifold_between(manifold);
     manifold->count = count;
     for (int i = 0; i < count; i++) {
         manifold->points[i].separation = points[i].separation;
@@ -244,6 +244,7 @@ void crmd_finish_merging(crmd_manifold_set *set, bool may_split) {
             crmd_choose_points(merged, set->pair->slop, has_room ? CRMD_EXTRA_POINT_FRACTION : CRM_HUGE);
         const float radii = merged->kind->radius + set->world->shapes.record[set->pair->shape[1]].radius;
         for (int side = 0; side < 2; side++) merged->manifold.body[side] = set->body[side];
+        merged->manifold.base = set->base;
         crmd_set_points(&merged->manifold, merged->points, crm_min_int(merged->point_count, CRMD_MAX_POINTS), radii);
         if (!has_room || merged->point_count <= CRMD_MAX_POINTS) continue;
         crmd_merged_manifold *second = &set->at[set->count++];

@@ -32,7 +32,8 @@ typedef struct crmd_merged_manifold {
 typedef struct crmd_manifold_set {
     const crmd_world *world;
     const crmd_pair *pair; // whose side 0 is the terrain
-    crmd_frame body[2];
+    crmd_dframe body[2];
+    crmd_vec base;  // of its manifolds
     float max_sine; // of the angle between normals that are merged, if friction allows
     float dropped;  // the least separation of a point for which there was no room, or CRM_HUGE
     int count;
@@ -41,11 +42,13 @@ typedef struct crmd_manifold_set {
 
 // `body` has the frames of the pair's bodies. With a `max_sine` of zero, only coplanar manifolds are merged.
 CRM_INLINE void crmd_begin_merging(crmd_manifold_set *set, const crmd_world *world, const crmd_pair *pair,
-                                   const crmd_frame body[2], float max_sine) {
+                                   const crmd_dframe body[2], float max_sine) {
     set->world = world;
     set->pair = pair;
     set->body[0] = body[0];
     set->body[1] = body[1];
+    set->base =
+        crmd_manifold_base(world, world->shapes.record[pair->shape[0]].body, world->shapes.record[pair->shape[1]].body);
     set->max_sine = max_sine;
     set->dropped = CRM_HUGE;
     set->count = 0;

@@ -70,13 +70,19 @@ void crmd_begin_near_search(crmd_near_search *search, const crmd_world *world, c
         velocity[side] = crmd_add_scaled(path->velocity, path->acceleration, elapsed);
     }
     const crmd_vec arm = frame[1].position, arm_velocity = crmd_spin_cross(paths[1].rate, arm);
-    const crmd_vec between =
-        crmd_add(crmd_sub(paths[1].pivot.position, paths[0].pivot.position), crmd_sub(pivot[1], pivot[0]));
-    const crmd_vec center = crmd_add(between, arm),
+    const crmd_dvec apart =
+        crmd_point_at(crmd_dvec_sub(paths[1].pivot.position, paths[0].pivot.position), crmd_sub(pivot[1], pivot[0]));
+    const crmd_vec between = crmd_dvec_round(apart), center = crmd_add(between, arm),
                    acceleration = crmd_sub(paths[1].acceleration, paths[0].acceleration);
     const crmd_rot rot = frame[1].rot;
-    search->frame = crmd_rot_is_identity(frame[0].rot) ? crmd_frame_make(crmd_sub(center, frame[0].position), rot)
-                                                       : crmd_frame_between(frame[0], crmd_frame_make(center, rot));
+    crmd_dvec in_terrain = crmd_dvec_sub(crmd_point_at(apart, arm), crmd_dvec_of(frame[0].position));
+    search->frame.rot = rot;
+    if (!crmd_rot_is_identity(frame[0].rot)) {
+        in_terrain = crmd_dvec_unrotate(frame[0].rot, in_terrain);
+        search->frame.rot = crmd_rot_mul(crmd_rot_inverse(frame[0].rot), rot);
+    }
+    search->frame.position = crmd_dvec_round(in_terrain);
+    search->residual = crmd_dvec_residual(in_terrain);
     search->rounding =
         2 * CRMD_ROUNDING_ERROR * (crmd_largest(crmd_abs(center)) + crmd_largest(crmd_abs(frame[0].position)));
 
@@ -300,7 +306,7 @@ CRM_INLINE unsigned crmd_close_lanes(const crmd_near_search *search, const crmd_
 static void crmd_cull_facets(crmd_near_search *search) {
     if (search->near_count + CRM_LANES > CRMD_NEAR_PARTS) crmd_visit_listed_parts(search);
     crmd_facet_batch *batch = &search->batch;
-    crmd_load_facet_batch(search->terrain, search->frame.position, batch);
+    crmd_load_facet_batch(search->terrain, search->frame.position, search->residual, batch);
     crmd_facet_bounds_x8 bounds = {crm_lanes_splat(-CRM_HUGE), crm_lanes_zero()};
     const crmd_vec_x8 down = crmd_vec_x8_scale(batch->facets.normal, crm_lanes_neg(batch->facing));
     const unsigned used = (1u << batch->count) - 1;
@@ -426,8 +432,9 @@ static void crmd_collect_tile(crmd_probe *probe, int index) {
     const crmd_bounds aabb = crmd_part_aabb(search->terrain, index);
     float heights[CRM_LANES] = {0}, distances[CRM_LANES], entries[CRM_LANES];
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-        heights[2 * axis] = crmd_at(aabb.min, axis) - crmd_at(search->frame.position, axis);
-        heights[2 * axis + 1] = crmd_at(search->frame.position, axis) - crmd_at(aabb.max, axis);
+        const float center = crmd_at(search->frame.position, axis), residual = crmd_at(search->residual, axis);
+        heights[2 * axis] = crmd_at(aabb.min, axis) - center - residual;
+        heights[2 * axis + 1] = center - crmd_at(aabb.max, axis) + residual;
     }
     const crm_lanes separation = crm_lanes_sub(crm_lanes_load(heights), search->known_axes.extent);
     crm_lanes_store(distances, separation);

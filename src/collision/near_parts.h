@@ -58,6 +58,7 @@ struct crmd_near_search {
     crmd_wireframe core;
     bool has_wireframe;
     crmd_frame frame;                  // of the shape, in the terrain's frame
+    crmd_vec residual;                 // what rounding has left out of that position
     crmd_axes axes;                    // its rotation there
     crmd_vec columns[CRMD_DIMENSIONS]; // and each of its own axes
     crmd_frame world_frame[2]; // of the terrain and the shape in the world's axes, each from the pivot of its path

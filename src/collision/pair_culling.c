@@ -80,8 +80,7 @@ static uint64_t crmd_cull_by_spheres(crmd_world *world, int first, uint64_t pair
         const int bit = crm_lowest_bit(pairs), *body = world->pairs.bodies[first + bit].body;
         crmd_pair *pair = &world->pairs.pair[first + bit];
         const crmd_body_sweep *a = &bodies->sweep[body[0]], *b = &bodies->sweep[body[1]];
-        const crmd_vec offset =
-            crmd_sub(bodies->transform[body[1]].frame.position, bodies->transform[body[0]].frame.position);
+        const crmd_vec offset = crmd_offset_between(world, body[0], body[1]);
         const float distance = crmd_bounding_distance(a, b, offset, crmd_sub(b->predicted_delta, a->predicted_delta));
         const float margin = crmd_speculative_margin(world, first + bit, world->pairs.flags[first + bit]);
         apart |= (uint64_t)crm_both(distance - a->sagitta - b->sagitta > margin, pair->traits == 0) << bit;

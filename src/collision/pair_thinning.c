@@ -20,8 +20,8 @@ static bool crmd_shapes_coincide(const crmd_world *world, const crmd_shape_recor
         b->sensor)
         return false;
     const float reach = a->min_extent + b->min_extent;
-    return crmd_length_squared(crmd_sub(crmd_shape_frame(world, a).position, crmd_shape_frame(world, b).position)) <
-           reach * reach;
+    return crmd_length_squared(crmd_offset_from(crmd_shape_frame(world, a).position,
+                                                crmd_shape_frame(world, b).position)) < reach * reach;
 }
 
 // False when memory runs out.

@@ -13,23 +13,23 @@
 crmd_bounds crmd_aabb_in_terrain(const crmd_world *world, const crmd_shape_record *terrain, crmd_bounds aabb) {
     const crmd_body_table *bodies = &world->bodies;
     const int body = terrain->body;
-    crmd_frame frame = bodies->transform[body].frame;
+    const bool awake = crmd_body_is(world, body, CRMD_IS_AWAKE);
+    const crmd_dframe frame = (awake ? bodies->start_transform : bodies->transform)[body];
     float margin = 0.5f * CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit;
-    if (crmd_body_is(world, body, CRMD_IS_AWAKE)) {
-        frame = bodies->start_transform[body].frame;
+    aabb = crmd_aabb_from_trees(world, frame.position, aabb);
+    if (awake) {
         aabb = crmd_bounds_sweep(aabb, crmd_neg(bodies->sweep[body].predicted_delta));
-        const crmd_vec far_corner =
-            crmd_max(crmd_abs(crmd_sub(aabb.min, frame.position)), crmd_abs(crmd_sub(aabb.max, frame.position)));
+        const crmd_vec far_corner = crmd_max(crmd_abs(aabb.min), crmd_abs(aabb.max));
         margin +=
             crm_min(crmd_spin_length(bodies->velocity[body].angular) * world->seconds, 2) * crmd_length(far_corner);
     }
     // Most terrain is not rotated.
     if (crmd_rot_is_identity(frame.rot) && crmd_rot_is_identity(terrain->local.rot)) {
-        const crmd_vec origin = crmd_add(frame.position, terrain->local.position);
+        const crmd_vec origin = terrain->local.position;
         return crmd_bounds_grow(crmd_bounds_make(crmd_sub(aabb.min, origin), crmd_sub(aabb.max, origin)), margin);
     }
-    return crmd_bounds_grow(crmd_probe_make(crmd_frame_mul(frame, terrain->local), aabb, crmd_zero(), NULL, NULL).aabb,
-                            margin);
+    const crmd_frame placed = crmd_frame_mul(crmd_frame_make(crmd_zero(), frame.rot), terrain->local);
+    return crmd_bounds_grow(crmd_probe_make(placed, aabb, crmd_zero(), NULL, NULL).aabb, margin);
 }
 
 typedef struct crmd_part_search {

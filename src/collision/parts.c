@@ -63,9 +63,9 @@ static void crmd_lower_clearance(crmd_probe *probe, int index) {
 float crmd_shape_clearance(const crmd_world *world, const crmd_shape_record *moving, const crmd_shape_record *other,
                            float max_distance) {
     CRM_ASSERT(!moving->terrain);
-    crmd_clearance_search search = {world, other, crmd_shape_convex(world, moving),
-                                    crmd_frame_between(crmd_shape_frame(world, other), crmd_shape_frame(world, moving)),
-                                    max_distance};
+    crmd_clearance_search search = {
+        world, other, crmd_shape_convex(world, moving),
+        crmd_dframe_between(crmd_shape_frame(world, other), crmd_shape_frame(world, moving)), max_distance};
     crmd_probe probe = {crmd_bounds_grow(crmd_convex_aabb(&search.convex, search.frame), max_distance), crmd_zero(), 1,
                         crmd_lower_clearance, &search};
     crmd_probe_parts(world, other, &probe);

@@ -10,10 +10,25 @@
 // An insertion degrades a tree as much as this many moves, so a tree that was filled leaf by leaf is soon rebuilt.
 enum { CRMD_MOVES_PER_INSERTION = 8 };
 
-crmd_bounds crmd_speculative_aabb(const crmd_world *world, const crmd_shape_record *shape, crmd_frame body_frame) {
-    const crmd_bounds aabb =
-        crmd_shape_aabb(world, shape, crmd_frame_mul(body_frame, crmd_shape_local_frame(world, shape)));
-    return crmd_bounds_grow(aabb, 0.5f * CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit);
+CRM_INLINE float crmd_aabb_margin(const crmd_world *world, const crmd_shape_record *shape) {
+    return crm_min(CRMD_AABB_MARGIN * world->unit, CRMD_AABB_MARGIN_PER_SIZE * (shape->max_extent + shape->radius));
+}
+
+// The speculative AABB of a shape whose body has a rotation, from that body's centre.
+CRM_INLINE crmd_bounds crmd_aabb_from_center(const crmd_world *world, const crmd_shape_record *shape, crmd_rot rot) {
+    const crmd_frame frame = crmd_frame_mul(crmd_frame_make(crmd_zero(), rot), crmd_shape_local_frame(world, shape));
+    return crmd_bounds_grow(crmd_shape_aabb(world, shape, frame),
+                            0.5f * CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit);
+}
+
+crmd_bounds crmd_speculative_aabb(const crmd_world *world, const crmd_shape_record *shape) {
+    const crmd_dframe *body = &world->bodies.transform[shape->body];
+    return crmd_aabb_in_trees(world, body->position, crmd_aabb_from_center(world, shape, body->rot));
+}
+
+crmd_bounds crmd_fat_aabb(const crmd_world *world, const crmd_shape_record *shape) {
+    const crmd_bounds aabb = crmd_speculative_aabb(world, shape);
+    return crmd_body_is_static(world, shape->body) ? aabb : crmd_bounds_grow(aabb, crmd_aabb_margin(world, shape));
 }
 
 // Extends the AABB of one shape of a compound over a rotation. Its centre swings along an arc, which stays within
@@ -26,25 +41,21 @@ CRM_INLINE crmd_bounds crmd_swung_aabb(const crmd_world *world, const crmd_shape
                             bound->angle * (shape->max_extent + 0.5f * crmd_length(swing)));
 }
 
-// Extends the AABB `start` over a motion. Rotation is bounded both by its arc and by the sphere that the shape stays
-// in.
+// Extends the AABB `start`, which is from the body's centre, over a motion. Rotation is bounded both by its arc and by
+// the sphere that the shape stays in.
 static crmd_bounds crmd_swept_aabb(const crmd_world *world, const crmd_shape_record *shape, crmd_bounds start,
                                    const crmd_motion_bound *bound) {
     if (bound->angle > 0) {
         if (crmd_is_unbounded(shape->type)) return crmd_bounds_make(crmd_splat(-CRM_HUGE), crmd_splat(CRM_HUGE));
         const float max_extent = crmd_length(crmd_shape_local_frame(world, shape).position) + shape->max_extent;
         const crmd_bounds sphere =
-            crmd_bounds_grow(crmd_bounds_make(bound->from.position, bound->from.position),
+            crmd_bounds_grow(crmd_bounds_make(crmd_zero(), crmd_zero()),
                              max_extent + shape->radius + 0.5f * CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit);
         start = shape->next | shape->previous ? crmd_swung_aabb(world, shape, start, bound)
                                               : crmd_bounds_grow(start, bound->angle * max_extent);
         start = crmd_bounds_make(crmd_max(start.min, sphere.min), crmd_min(start.max, sphere.max));
     }
     return crmd_bounds_grow(crmd_bounds_sweep(crmd_bounds_sweep(start, bound->delta), bound->sagitta), bound->margin);
-}
-
-CRM_INLINE float crmd_aabb_margin(const crmd_world *world, const crmd_shape_record *shape) {
-    return crm_min(CRMD_AABB_MARGIN * world->unit, CRMD_AABB_MARGIN_PER_SIZE * (shape->max_extent + shape->radius));
 }
 
 bool crmd_reserve_proxies(crmd_world *world, int shape_count, bool moves, bool planes) {
@@ -58,6 +69,12 @@ void crmd_destroy_proxy(crmd_world *world, int shape) {
     if (shapes->proxy[shape]) crmd_tree_remove(&shapes->trees[shapes->tree[shape]], shapes->proxy, shape);
 }
 
+static bool crmd_trees_are_empty(const crmd_shape_table *shapes) {
+    int leaves = 0;
+    for (int which = 0; which < CRMD_TREES; which++) leaves += shapes->trees[which].leaves;
+    return !leaves;
+}
+
 void crmd_create_proxy(crmd_world *world, int shape) {
     crmd_shape_table *shapes = &world->shapes;
     const crmd_shape_record *record = &shapes->record[shape];
@@ -66,8 +83,10 @@ void crmd_create_proxy(crmd_world *world, int shape) {
     if (!shapes->proxy[shape]) shapes->leaf[shape].previous_aabb = crmd_bounds_empty();
     crmd_destroy_proxy(world, shape);
     const bool moves = crmd_body_is(world, record->body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC);
-    const crmd_bounds aabb = crmd_speculative_aabb(world, record, world->bodies.transform[record->body].frame);
-    shapes->leaf[shape].aabb = moves ? crmd_bounds_grow(aabb, crmd_aabb_margin(world, record)) : aabb;
+    const crmd_dvec position = world->bodies.transform[record->body].position;
+    if (crmd_trees_are_empty(shapes) && !crmd_is_in_tree_range(world, shapes->tree_base, position))
+        shapes->tree_base = position;
+    shapes->leaf[shape].aabb = crmd_fat_aabb(world, record);
     shapes->tree[shape] = (uint8_t)crmd_tree_for(record->type, moves);
     crmd_tree *tree = &shapes->trees[shapes->tree[shape]];
     crmd_tree_insert(tree, shapes->proxy, shape, shapes->leaf[shape].aabb);
@@ -91,8 +110,9 @@ bool crmd_update_fat_aabbs(crmd_world *world, int body, const crmd_motion_bound 
     bool changed = false;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
         const crmd_shape_record *record = &world->shapes.record[shape];
-        const crmd_bounds start = crmd_speculative_aabb(world, record, bound->from),
-                          needed = crmd_swept_aabb(world, record, start, bound);
+        const crmd_bounds start = crmd_aabb_from_center(world, record, bound->from.rot),
+                          needed = crmd_aabb_in_trees(world, bound->from.position,
+                                                      crmd_swept_aabb(world, record, start, bound));
         const float margin = crmd_aabb_margin(world, record);
         crmd_bounds *aabb = &world->shapes.leaf[shape].aabb;
         if (crmd_bounds_clearance(*aabb, needed) < 0 ||
@@ -104,7 +124,11 @@ bool crmd_update_fat_aabbs(crmd_world *world, int body, const crmd_motion_bound 
         }
         // The parts of moving terrain meet new shapes although its AABB stays the same.
         changed |= record->terrain != 0;
-        clearance = crm_min(clearance, distance > margin || record->terrain ? 0 : crmd_bounds_clearance(*aabb, start));
+        if (distance > margin || record->terrain)
+            clearance = 0;
+        else
+            clearance = crm_min(clearance,
+                                crmd_bounds_clearance(*aabb, crmd_aabb_in_trees(world, bound->from.position, start)));
         slack = crm_min(slack, crmd_bounds_clearance(*aabb, needed));
     }
     sweep->aabb_clearance = clearance;
@@ -116,8 +140,9 @@ bool crmd_enlarge_fat_aabbs(crmd_world *world, int body, const crmd_motion_bound
     bool changed = false;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
         const crmd_shape_record *record = &world->shapes.record[shape];
-        const crmd_bounds needed =
-            crmd_swept_aabb(world, record, crmd_speculative_aabb(world, record, bound->from), bound);
+        const crmd_bounds start = crmd_aabb_from_center(world, record, bound->from.rot),
+                          needed = crmd_aabb_in_trees(world, bound->from.position,
+                                                      crmd_swept_aabb(world, record, start, bound));
         crmd_bounds *aabb = &world->shapes.leaf[shape].aabb;
         if (crmd_bounds_clearance(*aabb, needed) >= -CRMD_SLOP * world->unit) continue;
         *aabb = crmd_bounds_join(*aabb, crmd_bounds_grow(needed, 0.5f * crmd_aabb_margin(world, record)));

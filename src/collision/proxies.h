@@ -1,4 +1,5 @@
 // Broad-phase proxies. Each shape has a fat AABB in a tree, which contains all that the shape sweeps in the step.
+// These AABBs, and those that they are searched with, are measured from the tree_base.
 #pragma once
 
 #include "base/scalar.h"
@@ -8,11 +9,12 @@
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/records.h"
+#include "world/tuning.h"
 #include "world/world.h"
 
 // How a body moves over some time: its centre along a parabola, its axes through an angle.
 typedef struct crmd_motion_bound {
-    crmd_frame from;
+    crmd_dframe from;
     crmd_vec delta;
     crmd_vec sagitta; // the parabola's offset from a straight line, at its middle
     crmd_spin turn;
@@ -20,16 +22,23 @@ typedef struct crmd_motion_bound {
     float margin; // how far the centre may be from that parabola
 } crmd_motion_bound;
 
-CRM_INLINE crmd_motion_bound crmd_motion_bound_make(crmd_frame from, crmd_vec delta, crmd_vec acceleration,
+CRM_INLINE crmd_motion_bound crmd_motion_bound_make(crmd_dframe from, crmd_vec delta, crmd_vec acceleration,
                                                     float seconds, crmd_spin turn) {
     const crmd_motion_bound bound = {
         from, delta, crmd_scale(acceleration, -0.125f * seconds * seconds), turn, crmd_spin_length(turn), 0};
     return bound;
 }
 
-// The AABB of a shape whose body is at `body_frame`, enlarged by half of the speculative distance.
-CRM_INTERNAL crmd_bounds crmd_speculative_aabb(const crmd_world *world, const crmd_shape_record *shape,
-                                               crmd_frame body_frame);
+// Whether AABBs that are measured from a base would be tight at a point.
+CRM_INLINE bool crmd_is_in_tree_range(const crmd_world *world, crmd_dvec base, crmd_dvec point) {
+    return crmd_largest(crmd_abs(crmd_offset_from(base, point))) < CRMD_TREE_RANGE * world->unit;
+}
+
+// The AABB of a shape where it is, enlarged by half of the speculative distance.
+CRM_INTERNAL crmd_bounds crmd_speculative_aabb(const crmd_world *world, const crmd_shape_record *shape);
+
+// That, with a margin if its body can move.
+CRM_INTERNAL crmd_bounds crmd_fat_aabb(const crmd_world *world, const crmd_shape_record *shape);
 
 // Adds a shape to the move buffer, for which the broad phase will look for new pairs.
 CRM_INLINE void crmd_buffer_move(crmd_world *world, int shape) {

@@ -49,14 +49,15 @@ crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, con
     // through is no ghost.
     if (depth > support->core_depth || manifold->separation < -depth - CRMD_CORE_FRACTION * pair->core_depth)
         return CRMD_NO_SEAM;
-    const crmd_vec on_floor = crmd_add(floor->body[0].position, crmd_manifold_arm(world, support, floor, 0, 0));
-    const crmd_vec center = crmd_sub(manifold->body[0].position, on_floor);
+    const crmd_dvec on_floor =
+        crmd_point_at(crmd_manifold_origin(floor), crmd_manifold_arm(world, support, floor, 0, 0));
+    const crmd_vec center = crmd_offset_from(on_floor, crmd_manifold_origin(manifold));
     float height = -CRM_HUGE;
     for (int i = 0; i < manifold->count; i++)
         height = crm_max(height, crmd_dot(crmd_add(center, crmd_manifold_arm(world, pair, manifold, i, 0)), up));
     if (height > flush || height < -depth - flush) return CRMD_NO_SEAM;
     // Nor does the floor keep up a part of the body that hangs over its edge.
-    const crmd_vec body = crmd_sub(manifold->body[1].position, on_floor);
+    const crmd_vec body = crmd_offset_from(on_floor, manifold->body[1].position);
     for (int i = 0; i < manifold->count; i++)
         if (crmd_dot(crmd_add(body, crmd_manifold_arm(world, pair, manifold, i, 1)), up) <
             -depth - flush + crm_min(manifold->separation, 0))
@@ -65,8 +66,8 @@ crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, con
     if (crmd_is_unbounded(shape->type)) return CRMD_NO_SEAM;
     crmd_part part;
     crmd_convex convex;
-    const crmd_frame frame = crmd_frame_mul(crmd_frame_make(center, manifold->body[0].rot),
-                                            crmd_pair_convex(world, pair, 0, &part, &convex));
+    const crmd_frame frame =
+        crmd_frame_from(on_floor, crmd_dframe_mul(manifold->body[0], crmd_pair_convex(world, pair, 0, &part, &convex)));
     const crmd_vec highest = crmd_frame_point(frame, crmd_convex_support(&convex, crmd_unrotate(frame.rot, up)));
     const float top = crmd_dot(highest, up) + shape->radius - CRMD_FLOOR_NORMAL_ERROR * crmd_length(highest);
     if (top > flush) return joined || cosine < CRMD_OPPOSED_NORMALS ? CRMD_NO_SEAM : CRMD_SEAM_HIDES_BASE;
@@ -80,9 +81,9 @@ crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, con
 void crmd_collide_above_floor(const crmd_world *world, const crmd_pair *pair, const crmd_world_manifold *floor,
                               float margin, crmd_world_manifold *manifold) {
     const float offset = crm_max(-floor->separation, 0) + CRMD_FLUSH_SLOPS * pair->slop;
-    const crmd_vec position = manifold->body[1].position;
+    const crmd_dvec position = manifold->body[1].position;
     crmd_axis_cache cache = {0};
-    manifold->body[1].position = crmd_add_scaled(position, floor->normal, offset);
+    manifold->body[1].position = crmd_point_at(position, crmd_scale(floor->normal, offset));
     crmd_collide_pair(world, pair, margin + offset, &cache, manifold);
     manifold->body[1].position = position;
     const float error = offset * crmd_dot(floor->normal, manifold->normal);
@@ -95,8 +96,8 @@ CRM_INLINE float crmd_cosine_between_contacts(const crmd_world *world, int a, in
     const int body_a = world->pairs.bodies[a].body[0], body_b = world->pairs.bodies[b].body[0];
     const crmd_vec of_a = crmd_contact_of(world, a)->surface.normal, of_b = crmd_contact_of(world, b)->surface.normal;
     if (body_a == body_b) return crmd_dot(of_a, of_b);
-    return crmd_dot(crmd_rotate(world->bodies.transform[body_a].frame.rot, of_a),
-                    crmd_rotate(world->bodies.transform[body_b].frame.rot, of_b));
+    return crmd_dot(crmd_rotate(world->bodies.transform[body_a].rot, of_a),
+                    crmd_rotate(world->bodies.transform[body_b].rot, of_b));
 }
 
 bool crmd_correct_seam(crmd_world *world, int index) {

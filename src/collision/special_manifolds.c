@@ -199,7 +199,8 @@ static crmd_manifold_status crmd_collide_tile(const crmd_manifold_input *input, 
     const crmd_rot rot = input->part->frame.rot;
     const crmd_vec hidden = crmd_rotate(rot, out->normal);
     if ((out->separation > input->margin && !out->count) ||
-        !crmd_is_internal_normal(input->world, shape, input->part, hidden))
+        crmd_part_crease(input->world, shape, input->part, hidden, input->part->normal).rise_along_normal <=
+            CRMD_TILE_NORMAL_ERROR)
         return CRMD_MANIFOLD_AT_OPEN_EDGE;
     const bool inside =
         out->separation < 0 && crmd_convex_nearest(&input->convex[0], input->b_in_a->position).distance <= 0;
@@ -231,7 +232,7 @@ bool crmd_boxes_graze(const crmd_world *world, const crmd_pair *pair) {
     const crmd_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
     if (a->type != CRM_BOX || b->type != CRM_BOX || a->radius + b->radius > 0) return false;
     const crmd_vec separations = crmd_box_separations(
-        a->half, b->half, crmd_frame_between(crmd_shape_frame(world, a), crmd_shape_frame(world, b)));
+        a->half, b->half, crmd_dframe_between(crmd_shape_frame(world, a), crmd_shape_frame(world, b)));
     return crmd_boxes_are_corner_to_corner(separations, pair->slop) &&
            crmd_smallest(crmd_abs(separations)) < CRMD_FLUSH_SLOPS * pair->slop;
 }

@@ -133,14 +133,14 @@ static void crmd_carry_by_part(crmd_probe *probe, int index) {
 }
 
 // How far a convex with a frame in the world is carried.
-static crmd_vec crmd_carry_of(const crmd_terrain_motion *motion, crmd_convex convex, crmd_frame frame,
+static crmd_vec crmd_carry_of(const crmd_terrain_motion *motion, crmd_convex convex, crmd_dframe frame,
                               crm_filter filter) {
     const crmd_world *world = motion->edit.world;
     const crmd_shape_record *ground = &world->shapes.record[motion->edit.shape];
     if (!crmd_filters_collide(ground->filter, filter)) return crmd_zero();
-    const crmd_frame ground_frame = crmd_shape_frame(world, ground);
+    const crmd_dframe ground_frame = crmd_shape_frame(world, ground);
     crmd_carry_search search = {
-        motion, ground, convex, crmd_frame_between(ground_frame, frame), CRMD_SLOP * world->unit, crmd_zero()};
+        motion, ground, convex, crmd_dframe_between(ground_frame, frame), CRMD_SLOP * world->unit, crmd_zero()};
     const crmd_vec travel = crmd_mul(motion->travel, crmd_abs(crmd_terrain_of(world, ground)->scale));
     const crmd_bounds aabb = crmd_convex_aabb(&convex, search.frame);
     crmd_probe probe = {crmd_bounds_make(crmd_sub(aabb.min, travel), crmd_add(aabb.max, travel)), crmd_zero(), 1,
@@ -149,14 +149,15 @@ static crmd_vec crmd_carry_of(const crmd_terrain_motion *motion, crmd_convex con
     return crmd_rotate(ground_frame.rot, search.offset);
 }
 
-crmd_vec crmd_carry_of_ball(const crmd_terrain_motion *motion, crmd_vec center, float radius, crm_filter filter) {
-    if (!crmd_bounds_overlap(motion->edit.aabb, crmd_bounds_grow(crmd_bounds_make(center, center), radius)))
+crmd_vec crmd_carry_of_ball(const crmd_terrain_motion *motion, crmd_dvec center, float radius, crm_filter filter) {
+    const crmd_bounds aabb = crmd_bounds_make(crmd_splat(-radius), crmd_splat(radius));
+    if (!crmd_bounds_overlap(motion->edit.aabb, crmd_aabb_in_trees(motion->edit.world, center, aabb)))
         return crmd_zero();
     crmd_convex ball;
     CRM_CLEAR(ball);
     ball.type = CRM_BALL;
     ball.radius = radius;
-    return crmd_carry_of(motion, ball, crmd_frame_make(center, crmd_rot_identity()), filter);
+    return crmd_carry_of(motion, ball, crmd_dframe_make(center, crmd_rot_identity()), filter);
 }
 
 static bool crmd_can_be_carried(const crmd_terrain_motion *motion, const crmd_shape_record *shape) {
@@ -201,7 +202,7 @@ static void crmd_note_carry(void *context, int index) {
 static bool crmd_rests_across(const crmd_world *world, int edge, crmd_vec direction) {
     const int pair = edge / 2;
     if (!crmd_edge_joins_island(world, edge) || !world->pairs.point_count[pair]) return false;
-    const crmd_vec normal = crmd_rotate(world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot,
+    const crmd_vec normal = crmd_rotate(world->bodies.transform[world->pairs.bodies[pair].body[0]].rot,
                                         crmd_contact_of(world, pair)->surface.normal);
     return (edge % 2 ? -1.0f : 1.0f) * crmd_dot(normal, direction) > CRMD_RESTING_COSINE;
 }
@@ -229,9 +230,9 @@ static void crmd_carry_with_load(crmd_terrain_motion *motion, crmd_body_carry ca
             if (crmd_body_is(world, other, CRMD_IS_DYNAMIC) && !crmd_body_is(world, other, CRMD_IS_DISABLED))
                 crmd_queue_for_carry(motion, other, &count);
         }
-        crmd_frame *frame = &bodies->transform[body].frame;
-        frame->position = crmd_add(frame->position, crmd_vec_unlocked(carry.offset, bodies->record[body].locks));
-        bodies->start_transform[body].frame = *frame;
+        crmd_dframe *frame = &bodies->transform[body];
+        frame->position = crmd_point_at(frame->position, crmd_vec_unlocked(carry.offset, bodies->record[body].locks));
+        bodies->start_transform[body] = *frame;
     }
 }
 

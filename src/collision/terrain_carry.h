@@ -41,5 +41,5 @@ CRM_INTERNAL void crmd_carry_along(crmd_terrain_motion *motion);
 CRM_INTERNAL void crmd_release_carry(crmd_terrain_motion *motion);
 
 // For features: how far a ball in the world is carried.
-CRM_INTERNAL crmd_vec crmd_carry_of_ball(const crmd_terrain_motion *motion, crmd_vec center, float radius,
+CRM_INTERNAL crmd_vec crmd_carry_of_ball(const crmd_terrain_motion *motion, crmd_dvec center, float radius,
                                          crm_filter filter);

@@ -67,7 +67,7 @@ static void crmd_bring_manifold_back(const crmd_world *world, int index, crmd_wo
     for (int side = 0; side < 2; side++)
         then[side] = crmd_anchor_rot(world, crmd_pair_shape(world, pair, side), manifold->body[side].rot);
     crmd_manifold_set_frames(world, index, manifold);
-    const crmd_vec between = crmd_sub(manifold->body[1].position, manifold->body[0].position);
+    const crmd_vec between = crmd_manifold_between(manifold);
     const float radii = crmd_pair_shape(world, pair, 0)->radius + crmd_pair_shape(world, pair, 1)->radius;
     manifold->separation = CRM_HUGE;
     for (int i = 0; i < manifold->count; i++) {
@@ -295,7 +295,7 @@ void crmd_update_terrain_manifolds(crmd_world *world, int index, float motion) {
     // A point that has another's normal strays from its own surface by the sine between them, times how far it slides.
     update.recycle_distance = CRMD_RECYCLE_SLOPS * pair->slop;
     const int *body = world->pairs.bodies[index].body;
-    const crmd_frame frames[2] = {world->bodies.transform[body[0]].frame, world->bodies.transform[body[1]].frame};
+    const crmd_dframe frames[2] = {world->bodies.transform[body[0]], world->bodies.transform[body[1]]};
     crmd_begin_merging(&update.set, world, pair, frames,
                        CRMD_FLUSH_SLOPS * pair->slop / (update.recycle_distance + motion));
     const float unvisited = crmd_collide_near_parts(&update);

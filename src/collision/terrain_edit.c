@@ -23,7 +23,9 @@ enum { CRMD_FEW_PAIRS = 64 };
 crmd_edit crmd_begin_edit(crmd_world *world, int shape, crmd_bounds local, int first, int last) {
     CRM_ASSERT(world->shapes.record[shape].terrain);
     local = crmd_bounds_grow(local, CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit);
-    const crmd_bounds aabb = crmd_bounds_transform(crmd_shape_frame(world, &world->shapes.record[shape]), local);
+    const crmd_dframe frame = crmd_shape_frame(world, &world->shapes.record[shape]);
+    const crmd_bounds aabb = crmd_aabb_in_trees(world, frame.position,
+                                                crmd_bounds_transform(crmd_frame_make(crmd_zero(), frame.rot), local));
     const crmd_edit edit = {world, shape, aabb, local, first, last, 1, 1, false, 0};
     return edit;
 }
@@ -91,8 +93,8 @@ static void crmd_visit_shapes_in_reach(crmd_edit *edit, void (*visit)(void *cont
     const crmd_body_sweep *sweep = &world->bodies.sweep[terrain->body];
     crmd_reach_search search = {edit, visit, crmd_frame_local(terrain->local, crmd_zero()), 0};
     if (sweep->predicted_arc > 0) {
-        const crmd_spin turn = crmd_rot_angle_to(world->bodies.start_transform[terrain->body].frame.rot,
-                                                 world->bodies.transform[terrain->body].frame.rot);
+        const crmd_spin turn = crmd_rot_angle_to(world->bodies.start_transform[terrain->body].rot,
+                                                 world->bodies.transform[terrain->body].rot);
         search.angle = crm_max(crmd_spin_length(turn), sweep->predicted_arc / sweep->max_extent);
     }
     for (int i = 0; i < CRMD_TREES; i++)

@@ -10,7 +10,7 @@
 typedef struct crmd_edit {
     crmd_world *world;
     int shape;
-    crmd_bounds aabb;  // in the world: all that the changed parts cover, before and after
+    crmd_bounds aabb;  // as the broad phase has it: all that the changed parts cover, before and after
     crmd_bounds local; // the same in the shape's frame
     int first, last;   // the parts that have changed, inclusive
     int stride, width; // of those, only the first `width` in each `stride`, which makes a rectangle of a grid

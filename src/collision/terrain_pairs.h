@@ -58,7 +58,7 @@ CRM_INLINE float crmd_shape_travel(const crmd_world *world, const crmd_shape_rec
     const float whole = crmd_length(delta) + arc;
     if (arc == 0 || !(shape->next | shape->previous)) return whole;
     const crmd_vec arm =
-        crmd_rotate(world->bodies.transform[shape->body].frame.rot, crmd_shape_local_frame(world, shape).position);
+        crmd_rotate(world->bodies.transform[shape->body].rot, crmd_shape_local_frame(world, shape).position);
     const crmd_vec swing = crmd_spin_cross(turn, arm);
     const float angle = crmd_spin_length(turn);
     return crm_min(whole,

@@ -7,11 +7,11 @@
 #include "geometry/collide.h"
 #include "geometry/convex.h"
 #include "geometry/convex_types.h"
+#include "geometry/place_near.h"
 #include "geometry/probe.h"
 #include "world/anchors.h"
 
-// Turns a manifold from side 0's frame into world axes. `shape` has each side's frame, from the centre of side 0's
-// body.
+// Turns a manifold from side 0's frame into world axes. The shapes' frames are from the manifold's origin.
 CRM_INLINE void crmd_export_manifold(const crmd_manifold *manifold, const crmd_convex convex[2], crmd_frame shape_a,
                                      crmd_frame shape_b, crmd_vec between, crmd_world_manifold *world_manifold) {
     const crmd_vec normal = crmd_rotate(shape_a.rot, manifold->normal);
@@ -31,14 +31,26 @@ CRM_INLINE void crmd_export_manifold(const crmd_manifold *manifold, const crmd_c
     }
 }
 
+// The frame of side 0's convex from a manifold's origin, when that is not its body's centre.
+static crmd_frame crmd_place_at_base(const crmd_world *world, const crmd_pair *pair,
+                                     const crmd_world_manifold *manifold, float margin, crmd_convex *convex,
+                                     crmd_frame local) {
+    const crmd_body_sweep *other = &world->bodies.sweep[world->shapes.record[pair->shape[1]].body];
+    const float reach = CRMD_BASE_RANGE * world->unit + crmd_length(crmd_manifold_between(manifold)) +
+                        other->max_extent + other->convex_radius + margin;
+    return crmd_place_near(convex, crmd_dframe_mul(manifold->body[0], local), crmd_manifold_origin(manifold), reach);
+}
+
 // The same as the next function, for a pair that has traits.
 static crmd_manifold_status crmd_collide_pair_with_traits(const crmd_world *world, const crmd_pair *pair, float margin,
                                                           crmd_axis_cache *cache, crmd_world_manifold *world_manifold) {
-    const crmd_vec between = crmd_sub(world_manifold->body[1].position, world_manifold->body[0].position);
+    const crmd_vec between = crmd_manifold_between(world_manifold);
     crmd_convex convex[2];
     crmd_part part;
     crmd_frame shape_a = crmd_pair_convex_without_hull(world, pair, 0, &part, &convex[0]);
-    if (!crmd_rot_is_identity(world_manifold->body[0].rot))
+    if (crmd_length_squared(world_manifold->base) > 0)
+        shape_a = crmd_place_at_base(world, pair, world_manifold, margin, &convex[0], shape_a);
+    else if (!crmd_rot_is_identity(world_manifold->body[0].rot))
         shape_a = crmd_frame_mul(crmd_frame_make(crmd_zero(), world_manifold->body[0].rot), shape_a);
     const crmd_frame shape_b = crmd_frame_mul(crmd_frame_make(between, world_manifold->body[1].rot),
                                               crmd_pair_convex_without_hull(world, pair, 1, &part, &convex[1]));
@@ -56,12 +68,15 @@ static crmd_manifold_status crmd_collide_pair_with_traits(const crmd_world *worl
 crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair *pair, float margin,
                                        crmd_axis_cache *cache, crmd_world_manifold *world_manifold) {
     world_manifold->skip_distance = 0;
-    if (pair->traits) return crmd_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
     const crmd_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
-    const crmd_convex convex[2] = {crmd_shape_convex(world, a), crmd_shape_convex(world, b)};
-    const crmd_vec between = crmd_sub(world_manifold->body[1].position, world_manifold->body[0].position);
-    const crmd_frame shape_a = crmd_frame_mul(crmd_frame_make(crmd_zero(), world_manifold->body[0].rot),
-                                              crmd_shape_local_frame(world, a)),
+    world_manifold->base = crmd_manifold_base(world, a->body, b->body);
+    if (pair->traits) return crmd_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
+    crmd_convex convex[2] = {crmd_shape_convex(world, a), crmd_shape_convex(world, b)};
+    const crmd_vec between = crmd_manifold_between(world_manifold);
+    const crmd_frame local_a = crmd_shape_local_frame(world, a);
+    const crmd_frame shape_a = crmd_length_squared(world_manifold->base) > 0
+                                   ? crmd_place_at_base(world, pair, world_manifold, margin, &convex[0], local_a)
+                                   : crmd_frame_mul(crmd_frame_make(crmd_zero(), world_manifold->body[0].rot), local_a),
                      shape_b = crmd_frame_mul(crmd_frame_make(between, world_manifold->body[1].rot),
                                               crmd_shape_local_frame(world, b));
     crmd_manifold manifold;
@@ -79,7 +94,7 @@ void crmd_add_support_point(const crmd_world *world, const crmd_pair *pair, crmd
     const crmd_vec support =
         crmd_convex_support(&convex, crmd_unrotate(manifold->shape_rot[1], crmd_neg(manifold->normal)));
     const crmd_vec arm = crmd_rotate(manifold->body[1].rot, crmd_frame_point(local, support));
-    const crmd_vec between = crmd_sub(manifold->body[1].position, manifold->body[0].position);
+    const crmd_vec between = crmd_manifold_between(manifold);
     const float cores_apart = manifold->separation + crmd_pair_shape(world, pair, 0)->radius + convex.radius;
     manifold->count = 1;
     manifold->points[0].separation = manifold->separation;
@@ -87,12 +102,14 @@ void crmd_add_support_point(const crmd_world *world, const crmd_pair *pair, crmd
     manifold->points[0].arm[1] = arm;
 }
 
-void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_transform *transforms,
+void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_dframe *transforms,
                           crmd_world_manifold *manifold) {
     CRM_ASSERT(world->pairs.point_count[pair] <= CRMD_MAX_POINTS);
     const crmd_contact_record *contact = crmd_contact_of(world, pair);
-    for (int side = 0; side < 2; side++) manifold->body[side] = transforms[world->pairs.bodies[pair].body[side]].frame;
-    const crmd_vec between = crmd_sub(manifold->body[1].position, manifold->body[0].position);
+    for (int side = 0; side < 2; side++) manifold->body[side] = transforms[world->pairs.bodies[pair].body[side]];
+    manifold->base =
+        crmd_body_is_static(world, world->pairs.bodies[pair].body[0]) ? world->pairs.base[pair] : crmd_zero();
+    const crmd_vec between = crmd_manifold_between(manifold);
     manifold->normal = crmd_rotate(manifold->body[0].rot, contact->surface.normal);
     manifold->count = world->pairs.point_count[pair];
     manifold->separation = CRM_HUGE;
@@ -120,7 +137,7 @@ void crmd_set_swept_shape(const crmd_world *world, const crmd_pair *pair, int si
     }
     // A part may be far from its body's centre. Unless that turns, the part is better swept from its own.
     if (crmd_spin_dot(swept->path.rate, swept->path.rate) > 0) return;
-    swept->path.pivot.position = crmd_frame_point(swept->path.pivot, swept->local.position);
+    swept->path.pivot.position = crmd_dframe_point(swept->path.pivot, swept->local.position);
     swept->path.center = crmd_sub(swept->path.center, swept->local.position);
     swept->local.position = crmd_zero();
     swept->max_extent = crmd_convex_max_extent(&convex);

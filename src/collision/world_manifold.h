@@ -1,5 +1,8 @@
 // A pair's manifold in world axes, as the narrow phase and continuous collision use it. A shape is a convex core with a
 // radius around it.
+//
+// The centre of a static body may be any distance from its contacts, as a plane's is. Its arms are then measured from a
+// base point beside the other body, which serves as well for a body that never turns.
 #pragma once
 
 #include "base/scalar.h"
@@ -19,14 +22,30 @@ typedef struct crmd_world_manifold {
     float separation;
     int count;
     struct {
-        crmd_vec arm[2]; // to each core, from its body's centre
+        crmd_vec arm[2]; // to each core, from its body's centre; on side 0, from the base
         float separation;
     } points[CRMD_MAX_POINTS];
-    crmd_frame body[2]; // the frames that it was found with
+    crmd_dframe body[2]; // the frames that it was found with
+    crmd_vec base;       // from the centre of side 0's body
     crmd_rot shape_rot[2];
     float skip_distance; // how far a pair with no points can move, at least, and still have none
     bool edges_checked;  // against the other parts of its terrain
 } crmd_world_manifold;
+
+// The base of a pair's manifolds, with its bodies where they are now. It is zero for most.
+CRM_INLINE crmd_vec crmd_manifold_base(const crmd_world *world, int body_a, int body_b) {
+    if (!crmd_body_is_static(world, body_a)) return crmd_zero();
+    const crmd_vec offset = crmd_offset_between(world, body_a, body_b);
+    return crmd_largest(crmd_abs(offset)) > CRMD_BASE_RANGE * world->unit ? offset : crmd_zero();
+}
+
+// What the arms on side 0 are measured from, and from there to the centre of side 1.
+CRM_INLINE crmd_dvec crmd_manifold_origin(const crmd_world_manifold *manifold) {
+    return crmd_point_at(manifold->body[0].position, manifold->base);
+}
+CRM_INLINE crmd_vec crmd_manifold_between(const crmd_world_manifold *manifold) {
+    return crmd_offset_from(crmd_manifold_origin(manifold), manifold->body[1].position);
+}
 
 // Finds the points within `margin` when the bodies' centres have the frames in world_manifold->body.
 CRM_INTERNAL crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair *pair, float margin,
@@ -35,7 +54,7 @@ CRM_INTERNAL crmd_manifold_status crmd_collide_pair(const crmd_world *world, con
 // Sets a manifold's frames to where the pair's bodies are now.
 CRM_INLINE void crmd_manifold_set_frames(const crmd_world *world, int pair, crmd_world_manifold *manifold) {
     for (int side = 0; side < 2; side++)
-        manifold->body[side] = world->bodies.transform[world->pairs.bodies[pair].body[side]].frame;
+        manifold->body[side] = world->bodies.transform[world->pairs.bodies[pair].body[side]];
 }
 
 // From a side's centre to its surface at a point.
@@ -54,7 +73,7 @@ CRM_INLINE float crmd_manifold_closing_speed(const crmd_world_manifold *manifold
 }
 
 // The manifold in a pair's contact record, with its bodies at the given transforms.
-CRM_INTERNAL void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_transform *transforms,
+CRM_INTERNAL void crmd_cached_manifold(const crmd_world *world, int pair, const crmd_dframe *transforms,
                                        crmd_world_manifold *manifold);
 
 // Completes a swept shape, whose path is already set, with one side of a pair.

@@ -22,7 +22,7 @@
 // NaN counts as out of range. The last test is of the rotation, which should leave a unit vector's length at one.
 static bool crmd_has_blown_up(const crmd_world *world, int body) {
     const crmd_body_table *bodies = &world->bodies;
-    const crmd_frame *frame = &bodies->transform[body].frame;
+    const crmd_dframe *frame = &bodies->transform[body];
     return !crmd_velocity_is_in_range(world, &bodies->velocity[body]) ||
            !crmd_point_is_in_range(world, frame->position) ||
            !(crmd_length_squared(crmd_rotate(frame->rot, crmd_unit(0))) < 2);
@@ -60,9 +60,9 @@ static bool crmd_disable_diverged_body(crmd_world *world, int body) {
     if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + record->pair_count + 1))
         return false;
     crmd_restore_start_state(world, body);
-    crmd_event event = crmd_blow_up_event(bodies->transform[body].frame.position, 0);
-    event.body_a = crmd_body_handle(world, body);
-    if (crmd_wants_event(world, CRM_BLOW_UP)) world->pending_events.at[world->pending_events.count++] = event;
+    crmd_pending_event pending = crmd_blow_up_event(bodies->transform[body].position);
+    pending.event.body_a = crmd_body_handle(world, body);
+    if (crmd_wants_event(world, CRM_BLOW_UP)) world->pending_events.at[world->pending_events.count++] = pending;
     world->stats.blow_ups++;
 
     crmd_break_pairs(world, body, 0);
@@ -83,7 +83,7 @@ static float crmd_unconstrained_speed(const crmd_world *world, int body) {
     const crmd_body_table *bodies = &world->bodies;
     const crmd_velocity *velocity = &bodies->start_velocity[body];
     const crmd_inertia inverse_inertia = crmd_world_inverse_inertia(
-        &bodies->inertia[body], bodies->start_transform[body].frame.rot, bodies->record[body].locks);
+        &bodies->inertia[body], bodies->start_transform[body].rot, bodies->record[body].locks);
     crmd_spin torque = bodies->load[body].torque;
     if (bodies->field_force) torque = crmd_spin_add(torque, bodies->field_force[body].torque);
     const float spin = crmd_spin_length(

@@ -27,8 +27,8 @@ CRM_INLINE void crmd_store_sleep_speed(crmd_world *world, int body, float sleep_
 CRM_INTERNAL crm_status crmd_set_velocity(crmd_world *world, int body, crmd_vec linear, crmd_spin angular);
 
 // From a body's centre of mass to a point in the world.
-CRM_INLINE crmd_vec crmd_arm_to(const crmd_world *world, int body, crmd_vec point) {
-    return crmd_sub(point, world->bodies.transform[body].frame.position);
+CRM_INLINE crmd_vec crmd_arm_to(const crmd_world *world, int body, crmd_dvec point) {
+    return crmd_offset_from(world->bodies.transform[body].position, point);
 }
 
 CRM_INLINE bool crmd_is_enabled_dynamic(const crmd_world *world, int body) {

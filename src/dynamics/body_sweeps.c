@@ -39,7 +39,7 @@ CRM_INLINE float crmd_arc_bound(float angle, float radius) { return crm_min(angl
 static float crmd_slender_arc(const crmd_world *world, int body, crmd_spin turn) {
     const crmd_body_table *bodies = &world->bodies;
     const crmd_body_record *record = &bodies->record[body];
-    const crmd_rot rot = bodies->start_transform[body].frame.rot;
+    const crmd_rot rot = bodies->start_transform[body].rot;
     if (crmd_body_is(world, body, CRMD_IS_AXISYMMETRIC)) {
         const crmd_spin swing =
             crmd_swing_of(turn, crmd_rot_mul(rot, world->shapes.record[record->first_shape].local.rot));
@@ -86,8 +86,16 @@ CRM_INLINE crmd_spin crmd_predicted_turn(const crmd_world *world, int body, crmd
 // Bodies that were made together tend to move together, and each hull is a cache miss. Its corners come first in it.
 enum { CRMD_PREFETCH_AHEAD = 4, CRMD_CORNER_LINES = 2 * CRMD_DIMENSIONS - 1 };
 
-CRM_INLINE void crmd_prefetch_first_hull(const crmd_world *world, int body) {
-    const int shape = world->bodies.record[body].first_shape,
+// For the body at an index of those that are stepped. Each link of the way there is fetched one turn earlier.
+CRM_INLINE void crmd_prefetch_first_hull(const crmd_world *world, int index) {
+    const int *body = world->bodies.stepped + index;
+    CRM_PREFETCH(&world->bodies.record[body[2 * CRMD_PREFETCH_AHEAD]].first_shape);
+    const int next = world->bodies.record[body[CRMD_PREFETCH_AHEAD]].first_shape;
+    if (next) {
+        CRM_PREFETCH(&world->shapes.record[next]);
+        CRM_PREFETCH(&world->shapes.leaf[next]);
+    }
+    const int shape = world->shapes.polytope_slots.used ? world->bodies.record[*body].first_shape : 0,
               polytope = shape ? world->shapes.record[shape].polytope : 0;
     if (!polytope) return;
     const char *hull = (const char *)world->shapes.polytopes.at[polytope];
@@ -121,13 +129,13 @@ static void crmd_predict_task(void *context, int begin, int end, int worker) {
             sweep->aabb_clearance)
             continue;
         if (!crmd_speed_is_in_range(world, crmd_add_scaled(bodies->velocity[body].linear, acceleration, seconds)) ||
-            !crmd_point_is_in_range(world, crmd_add(bodies->transform[body].frame.position, sweep->predicted_delta))) {
+            !crmd_point_is_in_range(world, crmd_point_at(bodies->transform[body].position, sweep->predicted_delta))) {
             crmd_mark_diverged(world, &bodies->velocity[body]);
             continue;
         }
         const crmd_motion_bound bound =
-            crmd_motion_bound_make(bodies->transform[body].frame, sweep->predicted_delta, acceleration, seconds, turn);
-        if (i + CRMD_PREFETCH_AHEAD < end) crmd_prefetch_first_hull(world, bodies->stepped[i + CRMD_PREFETCH_AHEAD]);
+            crmd_motion_bound_make(bodies->transform[body], sweep->predicted_delta, acceleration, seconds, turn);
+        if (i + 3 * CRMD_PREFETCH_AHEAD < end) crmd_prefetch_first_hull(world, i + CRMD_PREFETCH_AHEAD);
         if (!crmd_update_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRMD_AABB_CHANGED;
         summary |= CRMD_ANY_AABB_CHANGE;
@@ -161,10 +169,10 @@ void crmd_predict_sweeps(crmd_world *world) {
 static void crmd_move_kinematic(crmd_world *world, int body) {
     crmd_body_table *bodies = &world->bodies;
     crmd_velocity *delta = &bodies->delta[body];
-    crmd_frame *frame = &bodies->transform[body].frame;
+    crmd_dframe *frame = &bodies->transform[body];
     delta->linear = crmd_scale(bodies->velocity[body].linear, world->seconds);
     delta->angular = crmd_spin_scale(bodies->velocity[body].angular, world->seconds);
-    frame->position = crmd_add(frame->position, delta->linear);
+    frame->position = crmd_point_at(frame->position, delta->linear);
     if (crmd_spin_length(delta->angular) > 0) frame->rot = crmd_rot_turn(frame->rot, delta->angular);
 }
 
@@ -176,7 +184,7 @@ static void crmd_move_kinematic(crmd_world *world, int body) {
 // delta, of length `angle`. If the body has any pairs, its last orientation is then changed to fit the delta instead.
 static void crmd_fit_angular_delta(crmd_world *world, int body, float angle) {
     crmd_body_table *bodies = &world->bodies;
-    const crmd_rot from = bodies->start_transform[body].frame.rot, to = bodies->transform[body].frame.rot;
+    const crmd_rot from = bodies->start_transform[body].rot, to = bodies->transform[body].rot;
     const crmd_spin shortest = crmd_rot_angle_to(from, to);
     const float size = crmd_spin_length(shortest), along = crmd_spin_dot(shortest, bodies->delta[body].angular) / angle;
     if (angle < CRMD_MAX_SHORT_TURN) {
@@ -189,7 +197,7 @@ static void crmd_fit_angular_delta(crmd_world *world, int body, float angle) {
         const float signed_size = along < 0 ? -size : size, turns = crm_round((angle - signed_size) / (2 * CRM_PI));
         bodies->delta[body].angular = crmd_spin_scale(shortest, 1 + 2 * CRM_PI * turns / signed_size);
     } else if (bodies->record[body].pair_count > 0) {
-        const crmd_rot fitted = bodies->transform[body].frame.rot = crmd_rot_turn(from, bodies->delta[body].angular);
+        const crmd_rot fitted = bodies->transform[body].rot = crmd_rot_turn(from, bodies->delta[body].angular);
         bodies->velocity[body].angular =
             crmd_spin_rotate(crmd_rot_mul(fitted, crmd_rot_inverse(to)), bodies->velocity[body].angular);
         crmd_update_inverse_inertia(world, body);
@@ -208,7 +216,7 @@ CRM_INLINE bool crmd_turns_less_than(const crmd_world *world, int body, float an
         return false;
     const crmd_mass *mass = &bodies->record[body].mass;
     const crmd_spin turn = bodies->delta[body].angular;
-    const crmd_inertia inertia = crmd_inertia_rotate(bodies->transform[body].frame.rot, mass->inertia);
+    const crmd_inertia inertia = crmd_inertia_rotate(bodies->transform[body].rot, mass->inertia);
     const float radius = distance / CRMD_MAX_GYRATION_RADII;
     return crmd_spin_dot(turn, crmd_inertia_apply(inertia, turn)) < mass->mass * radius * radius;
 }
@@ -266,7 +274,7 @@ static void crmd_measure_task(void *context, int begin, int end, int worker) {
             crmd_prediction_error(world, body) <= sweep->aabb_slack + CRMD_SLOP * world->unit)
             continue;
         const crmd_motion_bound bound =
-            crmd_motion_bound_make(bodies->start_transform[body].frame, sweep->last_delta,
+            crmd_motion_bound_make(bodies->start_transform[body], sweep->last_delta,
                                    crmd_fitted_acceleration(world, body), world->seconds, bodies->delta[body].angular);
         if (!crmd_enlarge_fat_aabbs(world, body, &bound)) continue;
         sweep->flags |= CRMD_AABB_CHANGED;

@@ -28,6 +28,18 @@ static crm_lanes crmd_without_rounding(const crmd_contact_batch *batch, const cr
     return crm_lanes_keep(crm_lanes_less(crm_lanes_keep(locked, noise), inverse_mass), inverse_mass);
 }
 
+// From what each contact's arms on side 0 are measured from, to the centre of side 1.
+CRM_INLINE crmd_vec_x8 crmd_contact_offsets(const crmd_world *world, const crmd_contact_batch *batch) {
+    crmd_vec_x8 offsets;
+    CRM_UNROLL for (int lane = 0; lane < CRM_LANES; lane++) {
+        crmd_dvec from = world->bodies.transform[batch->body[0][lane]].position;
+        if (batch->fixed) from = crmd_point_at(from, world->pairs.base[batch->pair[lane]]);
+        crmd_vec_x8_set_lane(&offsets, lane,
+                             crmd_offset_from(from, world->bodies.transform[batch->body[1][lane]].position));
+    }
+    return offsets;
+}
+
 // Prepares each point. With x a centre of mass, r the arm to the anchor on the shape's core and n the normal:
 //
 //   separation     = n . (x1 + r1 - x0 - r0) - radius0 - radius1
@@ -35,9 +47,9 @@ static crm_lanes crmd_without_rounding(const crmd_contact_batch *batch, const cr
 //
 // Also finds the centre of friction: the mean of the points, with a weight that falls from one at the deepest point to
 // zero at one speculative distance above it.
-CRM_INLINE void crmd_prepare_points(const crmd_world *world, crmd_contact_batch *batch,
-                                    const crmd_transform_x8 transform[2], const crmd_contact_surface_x8 *surface) {
-    const crmd_vec_x8 normal = batch->normal, between = crmd_vec_x8_sub(transform[1].position, transform[0].position);
+CRM_INLINE void crmd_prepare_points(const crmd_world *world, crmd_contact_batch *batch, const crmd_rot_x8 rot[2],
+                                    const crmd_vec_x8 *between, const crmd_contact_surface_x8 *surface) {
+    const crmd_vec_x8 normal = batch->normal;
     const crm_lanes radii = crm_lanes_add(surface->radius[0], surface->radius[1]);
     crmd_vec_x8 arms[CRMD_MAX_POINTS][2];
     crm_lanes min_separation = crm_lanes_splat(CRMD_UNUSED_SEPARATION);
@@ -51,7 +63,7 @@ CRM_INLINE void crmd_prepare_points(const crmd_world *world, crmd_contact_batch 
         CRM_GATHER_MEMBER(arms[points], world->contacts.record, points[points], batch->contact);
         crm_lanes inverse_mass = batch->linear_inverse_mass;
         CRM_UNROLL for (int side = 0; side < 2; side++) {
-            arm[side] = crmd_vec_x8_rotate(transform[side].rot, arm[side]);
+            arm[side] = crmd_vec_x8_rotate(rot[side], arm[side]);
             point->arm_cross_normal[side] = crmd_vec_x8_cross(arm[side], normal);
             point->angular_response[side] =
                 crmd_inertia_x8_apply(batch->inverse_inertia[side], point->arm_cross_normal[side]);
@@ -59,7 +71,7 @@ CRM_INLINE void crmd_prepare_points(const crmd_world *world, crmd_contact_batch 
                 inverse_mass, crmd_spin_x8_dot(point->arm_cross_normal[side], point->angular_response[side]));
         }
         const crm_lanes separation =
-            crm_lanes_sub(crmd_vec_x8_dot(crmd_vec_x8_add(between, crmd_vec_x8_sub(arm[1], arm[0])), normal), radii);
+            crm_lanes_sub(crmd_vec_x8_dot(crmd_vec_x8_add(*between, crmd_vec_x8_sub(arm[1], arm[0])), normal), radii);
         if (any_locked) inverse_mass = crmd_without_rounding(batch, arm, radii, inverse_mass);
         point->effective_mass = crm_lanes_keep(in_use, crm_lanes_inverse(inverse_mass));
         point->separation = point->base_separation =
@@ -98,11 +110,11 @@ static void crmd_allow_initial_overlap(const crmd_world *world, crmd_contact_bat
     }
 }
 
-void crmd_prepare_points_again(const crmd_world *world, crmd_contact_batch *batch,
-                               const crmd_transform_x8 transform[2]) {
+void crmd_prepare_points_again(const crmd_world *world, crmd_contact_batch *batch, const crmd_rot_x8 rot[2]) {
+    const crmd_vec_x8 between = crmd_contact_offsets(world, batch);
     crmd_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
-    crmd_prepare_points(world, batch, transform, &surface);
+    crmd_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crmd_allow_initial_overlap(world, batch);
 }
 
@@ -182,17 +194,18 @@ CRM_INLINE void crmd_choose_softness(const crmd_world *world, const crmd_step_co
 }
 
 void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch) {
-    crmd_transform_x8 transform[2];
+    const crmd_vec_x8 between = crmd_contact_offsets(world, batch);
+    crmd_rot_x8 rot[2];
     CRM_UNROLL for (int side = 0; side < 2; side++) {
         crmd_inverse_mass_x8 inverse_mass;
-        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         CRM_GATHER(inverse_mass, world->bodies.inverse_mass, batch->body[side]);
         batch->inverse_mass[side] = inverse_mass.linear;
         batch->inverse_inertia[side] = inverse_mass.angular;
     }
     crmd_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
-    const crmd_vec_x8 normal = batch->normal = crmd_vec_x8_rotate(transform[0].rot, surface.normal);
+    const crmd_vec_x8 normal = batch->normal = crmd_vec_x8_rotate(rot[0], surface.normal);
     batch->linear_inverse_mass = crmd_vec_x8_dot(
         normal, crmd_vec_x8_mul(normal, crmd_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
     crmd_choose_softness(world, context, batch);
@@ -204,7 +217,7 @@ void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, 
     batch->total_normal_impulse = crm_lanes_zero();
     batch->bounces = false;
     batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
-    crmd_prepare_points(world, batch, transform, &surface);
+    crmd_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crmd_allow_initial_overlap(world, batch);
     batch->tangent_mass = crmd_tangent_mass(batch);
 

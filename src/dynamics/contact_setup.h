@@ -13,9 +13,9 @@
 // `contact` and `fixed`.
 CRM_INTERNAL void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch);
 
-// Computes the points' arms, Jacobians and base separations again, with the anchors carried by the given transforms.
+// Computes the points' arms, Jacobians and base separations again, with the anchors turned by the given rotations.
 CRM_INTERNAL void crmd_prepare_points_again(const crmd_world *world, crmd_contact_batch *batch,
-                                            const crmd_transform_x8 transform[2]);
+                                            const crmd_rot_x8 rot[2]);
 
 // Stores the forces for the next warm start, takes the step's motion off each manifold's recycle distance, and
 // flags the pairs that need an event or a new manifold.

@@ -15,6 +15,9 @@ typedef struct crmd_velocity_x8 {
     crmd_spin_x8 angular;
 } crmd_velocity_x8;
 
+// The indices that gather or scatter a local array of eight.
+CRM_MAYBE_UNUSED static const int crmd_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+
 typedef struct crmd_transform_x8 {
     crmd_rot_x8 rot;
     crmd_vec_x8 position;

@@ -104,8 +104,6 @@ void crmd_link_coupling_edges(crmd_world *world) {
         solver->islands.at[solver->island_of.at[solver->coupling.constraints.at[i].body]].constraint_count++;
 }
 
-static const int crmd_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
-
 static crmd_velocity crmd_velocity_x8_lane(const crmd_velocity_x8 *wide, int lane) {
     crmd_velocity lanes[CRM_LANES];
     CRM_SCATTER(*wide, lanes, crmd_lanes_in_order);

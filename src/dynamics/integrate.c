@@ -44,10 +44,10 @@ static void crmd_add_field_forces(const crmd_world *world, crmd_body_batch *batc
 //   v(h) = v + velocity_gain - decay v,  velocity_gain = a t,  decay = c t,  t = (1 - exp(-c h)) / c
 void crmd_prepare_bodies(crmd_world *world, const crmd_step_context *context, crmd_body_batch *batch) {
     const crmd_body_table *bodies = &world->bodies;
-    crmd_transform_x8 transform;
+    crmd_rot_x8 rot;
     crmd_inverse_mass_x8 inverse_mass;
     crmd_load_x8 load;
-    CRM_GATHER(transform, bodies->transform, batch->body);
+    CRM_GATHER_MEMBER(rot, bodies->transform, rot, batch->body);
     CRM_GATHER(inverse_mass, bodies->inverse_mass, batch->body);
     CRM_GATHER(load, bodies->load, batch->body);
     CRM_GATHER(batch->free_velocity, bodies->velocity, batch->body);
@@ -71,7 +71,7 @@ void crmd_prepare_bodies(crmd_world *world, const crmd_step_context *context, cr
     batch->angular_decay = crm_lanes_min(crm_lanes_mul(load.angular_damping, angular_time), crm_lanes_splat(1));
     batch->delta.linear = crmd_vec_x8_zero();
     batch->delta.angular = crmd_spin_x8_zero();
-    crmd_orientation_x8_begin(&batch->orientation, transform.rot, bodies->inertia, batch->body);
+    crmd_orientation_x8_begin(&batch->orientation, rot, bodies->inertia, batch->body);
 }
 
 // Applies brakes and floor friction to the velocities `unbraked`, of which `warm_start` came from constraints. Coming
@@ -82,7 +82,7 @@ static void crmd_brake_bodies(crmd_world *world, crmd_body_batch *batch, const c
     const crmd_body_table *bodies = &world->bodies;
     for (unsigned remaining = batch->braking; remaining; remaining &= remaining - 1) {
         const int body = batch->body[crm_lowest_bit(remaining)];
-        crmd_rot rot = bodies->transform[body].frame.rot;
+        crmd_rot rot = bodies->transform[body].rot;
         if (!first && world->forces->effects[body].floor.footing == CRM_FLOOR_DRIVING)
             rot = crmd_rot_turn(rot, bodies->delta[body].angular);
         crmd_apply_brakes(world, body, rot, batch->h, &bodies->velocity[body], &crmd_rolling_of(world, body)->end);
@@ -170,24 +170,27 @@ void crmd_integrate_positions(crmd_world *world, const crmd_step_context *contex
 
 // Flags the world if any of eight bodies is near to diverging. A NaN in any term makes the sum NaN, which fails the
 // test.
-CRM_INLINE void crmd_check_bodies(crmd_world *world, const crmd_body_batch *batch, crmd_vec_x8 position) {
+CRM_INLINE void crmd_check_bodies(crmd_world *world, const crmd_body_batch *batch) {
     crmd_velocity_x8 v;
     CRM_GATHER(v, world->bodies.velocity, batch->body);
-    const float limit = crm_min(CRMD_BLOW_UP_DISTANCE, CRMD_BLOW_UP_SPEED) * crm_min(world->unit, 1);
-    const crm_lanes linear = crm_lanes_add(crmd_vec_x8_dot(position, position), crmd_vec_x8_dot(v.linear, v.linear));
-    const crm_lanes size = crm_lanes_add(linear, crmd_spin_x8_dot(v.angular, v.angular));
+    const float limit = CRMD_BLOW_UP_SPEED * crm_min(world->unit, 1);
+    const crm_lanes size = crm_lanes_add(crmd_vec_x8_dot(v.linear, v.linear), crmd_spin_x8_dot(v.angular, v.angular));
     if (crm_lanes_bits(crm_lanes_less(size, crm_lanes_splat(0.5f * limit * limit))) != 0xFF)
         crmd_flag_divergence(world);
 }
 
 void crmd_store_bodies(crmd_world *world, const crmd_body_batch *batch) {
     crmd_body_table *bodies = &world->bodies;
-    crmd_transform_x8 transform;
-    CRM_GATHER(transform, bodies->transform, batch->body);
-    transform.position = crmd_vec_x8_add(transform.position, batch->delta.linear);
-    transform.rot = crmd_orientation_x8_rotation(&batch->orientation);
-    CRM_SCATTER(transform, bodies->transform, batch->body);
-    crmd_check_bodies(world, batch, transform.position);
+    const crmd_transform_x8 transform = {crmd_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
+    crmd_transform moves[CRM_LANES];
+    CRM_SCATTER(transform, moves, crmd_lanes_in_order);
+    // The last body of a batch may repeat.
+    for (int lane = 0; lane < CRM_LANES && (lane == 0 || batch->body[lane] != batch->body[lane - 1]); lane++) {
+        crmd_dframe *frame = &bodies->transform[batch->body[lane]];
+        *frame = crmd_dframe_at(frame->position, moves[lane].frame);
+        if (!crmd_point_is_in_range(world, frame->position)) crmd_flag_divergence(world);
+    }
+    crmd_check_bodies(world, batch);
     if (CRMD_SPIN_AXES == 1) return;
     crmd_inverse_mass_x8 inverse_mass;
     CRM_GATHER(inverse_mass, bodies->inverse_mass, batch->body);

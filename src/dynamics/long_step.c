@@ -35,7 +35,7 @@ void crmd_end_step_part(crmd_world *world, float start_time, int first_event) {
         const int body = bodies->stepped[i];
         if (crmd_body_is(world, body, CRMD_HAS_STEP_START)) continue;
         bodies->sweep[body].flags |= CRMD_HAS_STEP_START;
-        const crmd_step_start start = {bodies->start_transform[body].frame, body};
+        const crmd_step_start start = {bodies->start_transform[body], body};
         world->step_starts.at[world->step_starts.count++] = start;
     }
     const crm_slots *joints = &world->joints.slots;
@@ -45,7 +45,8 @@ void crmd_end_step_part(crmd_world *world, float start_time, int first_event) {
         sum->linear = crmd_add_scaled(sum->linear, reaction->force, world->seconds);
         sum->angular = crmd_spin_add_scaled(sum->angular, reaction->torque, world->seconds);
     }
-    for (int i = first_event; i < world->pending_events.count; i++) world->pending_events.at[i].time += start_time;
+    for (int i = first_event; i < world->pending_events.count; i++)
+        world->pending_events.at[i].event.time += start_time;
 }
 
 void crmd_end_long_step(crmd_world *world, float seconds) {
@@ -62,7 +63,7 @@ void crmd_end_long_step(crmd_world *world, float seconds) {
     for (int i = 0; i < count; i++) {
         const crmd_step_start *start = &world->step_starts.at[i];
         bodies->sweep[start->body].flags &= ~(uint32_t)CRMD_HAS_STEP_START;
-        if (crmd_body_is(world, start->body, CRMD_IS_AWAKE)) bodies->start_transform[start->body].frame = start->frame;
+        if (crmd_body_is(world, start->body, CRMD_IS_AWAKE)) bodies->start_transform[start->body] = start->frame;
         if (others_moved) bodies->stepped[i] = start->body;
     }
     if (!others_moved) return;

@@ -104,8 +104,8 @@ crmd_mass crmd_mass_in_use(const crmd_body_record *record) {
 static void crmd_move_center(crmd_world *world, int body, crmd_vec center) {
     crmd_body_table *bodies = &world->bodies;
     const crmd_vec offset = crmd_sub(center, bodies->local_center[body]);
-    bodies->transform[body].frame.position = crmd_frame_point(bodies->transform[body].frame, offset);
-    bodies->start_transform[body].frame.position = crmd_frame_point(bodies->start_transform[body].frame, offset);
+    bodies->transform[body].position = crmd_dframe_point(bodies->transform[body], offset);
+    bodies->start_transform[body].position = crmd_dframe_point(bodies->start_transform[body], offset);
     bodies->local_center[body] = center;
     bodies->sweep[body].max_extent += crmd_length(offset);
     bodies->record[body].core_half = crmd_add(bodies->record[body].core_half, crmd_abs(offset));
@@ -204,7 +204,7 @@ crmd_vec crmd_momentum_of(const crmd_world *world, int body) {
 crmd_spin crmd_angular_momentum_of(const crmd_world *world, int body) {
     if (!crmd_body_is(world, body, CRMD_IS_DYNAMIC)) return crmd_spin_zero();
     return crmd_inertia_apply(
-        crmd_inertia_rotate(world->bodies.transform[body].frame.rot, world->bodies.record[body].mass.inertia),
+        crmd_inertia_rotate(world->bodies.transform[body].rot, world->bodies.record[body].mass.inertia),
         world->bodies.velocity[body].angular);
 }
 

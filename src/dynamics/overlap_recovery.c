@@ -48,15 +48,15 @@ static crmd_overlap_constraint crmd_overlap_constraint_make(const crmd_world *wo
     crmd_overlap_constraint constraint = {crmd_zero(), crmd_zero(), {crmd_zero(), crmd_zero()}, 0, index,
                                           {a, b},      false};
     if (pair->initial_overlap > 0) {
-        constraint.between = crmd_sub(crmd_shape_frame(world, &world->shapes.record[pair->shape[1]]).position,
-                                      crmd_shape_frame(world, &world->shapes.record[pair->shape[0]]).position);
+        constraint.between = crmd_offset_from(crmd_shape_frame(world, &world->shapes.record[pair->shape[0]]).position,
+                                              crmd_shape_frame(world, &world->shapes.record[pair->shape[1]]).position);
         constraint.radial = !world->pairs.point_count[index] ||
                             crmd_length(constraint.between) < (1 - CRMD_CORE_FRACTION) * pair->core_depth;
     }
     if (constraint.radial) {
         constraint.normal = crmd_direction(constraint.between, crmd_hashed_direction(index));
     } else {
-        constraint.normal = crmd_rotate(bodies->transform[a].frame.rot, crmd_contact_of(world, index)->surface.normal);
+        constraint.normal = crmd_rotate(bodies->transform[a].rot, crmd_contact_of(world, index)->surface.normal);
     }
     for (int side = 0; side < 2; side++)
         constraint.response[side] = crmd_mul(constraint.normal, bodies->inverse_mass[constraint.body[side]].linear);
@@ -184,19 +184,18 @@ static void crmd_dilate_cluster(const crmd_world *world, const int *cluster, int
         const float core_depth = world->pairs.pair[constraint->pair].core_depth;
         if (constraint->radial) hidden += crm_clamp(constraint->distance / core_depth, 0, 1);
     }
-    const crmd_vec origin = bodies->transform[cluster[0]].frame.position;
     crmd_vec moment = crmd_zero();
     for (int i = 0; i < count; i++) {
         if (crmd_body_is(world, cluster[i], CRMD_HAS_LOCKS) || bodies->record[cluster[i]].joint_count) return;
         const float own = bodies->record[cluster[i]].mass.mass;
-        moment = crmd_add_scaled(moment, crmd_sub(bodies->transform[cluster[i]].frame.position, origin), own);
+        moment = crmd_add_scaled(moment, crmd_offset_between(world, cluster[0], cluster[i]), own);
         mass += own;
     }
-    const crmd_vec center = crmd_add_scaled(origin, moment, 1 / mass);
+    const crmd_vec center = crmd_scale(moment, 1 / mass);
     const float dilation = crm_min(hidden / (float)count, 1) / (float)CRMD_DIMENSIONS;
     for (int i = 0; i < count; i++)
         solver->displacements.at[cluster[i]] =
-            crmd_scale(crmd_sub(bodies->transform[cluster[i]].frame.position, center), dilation);
+            crmd_scale(crmd_sub(crmd_offset_between(world, cluster[0], cluster[i]), center), dilation);
 }
 
 // A body that is only now being pushed continues the recovery of the body that was placed most recently. With a time of
@@ -261,8 +260,7 @@ static void crmd_recover_cluster(crmd_world *world, const int *cluster, int coun
     const float scale = limit / farthest;
     for (int i = 0; i < count; i++) {
         const int body = cluster[i];
-        crmd_vec *position = &bodies->transform[body].frame.position;
-        *position = crmd_add_scaled(*position, displacements[body], scale);
+        bodies->transform[body] = crmd_dframe_moved(bodies->transform[body], crmd_scale(displacements[body], scale));
         bodies->delta[body].linear = crmd_add_scaled(bodies->delta[body].linear, displacements[body], scale);
         bodies->sweep[body].flags |= CRMD_WAS_PUSHED_OUT;
         bodies->sweep[body].sleep_time = 0;

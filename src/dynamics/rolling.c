@@ -58,7 +58,7 @@ void crmd_find_rolling_contacts(const crmd_world *world, float h, crmd_contact_b
         const crmd_pair *pair = &world->pairs.pair[batch->pair[lane]];
         const crmd_shape_record *shape = crmd_pair_shape(world, pair, side);
         if (!crmd_solver_follows(world, shape)) continue;
-        const crmd_rot rot = crmd_rot_mul(world->bodies.transform[body].frame.rot, shape->local.rot);
+        const crmd_rot rot = crmd_rot_mul(world->bodies.transform[body].rot, shape->local.rot);
         const float sine = crmd_sine_to_axis(rot, crmd_vec_x8_lane(&batch->normal, lane));
         const bool on_curve = crmd_is_on_curve(shape, sine, pair->slop);
         const float angle = crmd_spin_length(world->bodies.start_velocity[body].angular) * world->seconds;
@@ -133,15 +133,15 @@ void crmd_follow_rolling_contacts(crmd_world *world, float h, crmd_contact_batch
     crmd_velocity_x8 before[2] = {still, still}, after[2] = {still, still}, v[2];
     crmd_apply_contact_impulses(batch, before);
 
-    crmd_transform_x8 transform[2];
+    crmd_rot_x8 rot[2];
     crm_lanes follows[2];
     crmd_vec_x8 axes[2] = {crmd_vec_x8_zero(), crmd_vec_x8_zero()};
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER(transform[side], world->bodies.transform, batch->body[side]);
+        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         follows[side] = crmd_mask_of_bits(batch->follows[side]);
         if (!batch->follows[side]) continue;
-        const crmd_rolled_side rolled = crmd_roll_side(world, batch, side, transform[side].rot);
-        crmd_copy_lanes(follows[side], &transform[side].rot, &rolled.anchors, sizeof rolled.anchors);
+        const crmd_rolled_side rolled = crmd_roll_side(world, batch, side, rot[side]);
+        crmd_copy_lanes(follows[side], &rot[side], &rolled.anchors, sizeof rolled.anchors);
         axes[side] = rolled.axis;
         crmd_orientation_x8 orientation;
         crmd_inertia_x8 inverse_inertia = batch->inverse_inertia[side];
@@ -149,7 +149,7 @@ void crmd_follow_rolling_contacts(crmd_world *world, float h, crmd_contact_batch
         crmd_orientation_x8_inverse_inertia(&orientation, rolled.body, &inverse_inertia);
         crmd_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
     }
-    crmd_prepare_points_again(world, batch, transform);
+    crmd_prepare_points_again(world, batch, rot);
 
     // Those separations have the whole effect of the rotation, so the linear estimate of it must not be added to them.
     crmd_velocity_x8 delta[2];
@@ -176,9 +176,9 @@ void crmd_follow_rolling_contacts(crmd_world *world, float h, crmd_contact_batch
 void crmd_store_rolling_contacts(crmd_world *world, const crmd_contact_batch *batch) {
     for (int side = 0; side < 2; side++) {
         if (!batch->follows[side]) continue;
-        crmd_transform_x8 transform;
-        CRM_GATHER(transform, world->bodies.transform, batch->body[side]);
-        const crmd_rolled_side rolled = crmd_roll_side(world, batch, side, transform.rot);
+        crmd_rot_x8 rot;
+        CRM_GATHER_MEMBER(rot, world->bodies.transform, rot, batch->body[side]);
+        const crmd_rolled_side rolled = crmd_roll_side(world, batch, side, rot);
         const crmd_rot_x8 to_body = crmd_rot_x8_inverse(rolled.body);
         const crmd_vec_x8 normal = crmd_vec_x8_rotate(to_body, batch->normal);
         for (int i = 0; i < batch->points; i++) {

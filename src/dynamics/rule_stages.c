@@ -100,7 +100,7 @@ bool crmd_report_overloads(crmd_world *world) {
         const crmd_encounter encounter = {
             &manifold, {world->bodies.start_velocity[body[0]], world->bodies.start_velocity[body[1]]}, time, false};
         crmd_impact_report report = crmd_describe_encounter(world, index, &encounter);
-        report.point = crmd_add_scaled(report.point, encounter.velocity[1].linear, time);
+        report.point = crmd_point_at(report.point, crmd_scale(encounter.velocity[1].linear, time));
         report.speed = crm_max(report.speed, 0);
         if (!crmd_give_way(world, index, report)) return false;
     }
@@ -121,7 +121,7 @@ bool crmd_report_stops(crmd_world *world) {
 static void crmd_disable_stopped_body(crmd_world *world, const crmd_stop *stop) {
     const int body = stop->body;
     if (crmd_body_is(world, body, CRMD_IS_DISABLED)) return; // it has blown up
-    world->bodies.transform[body].frame = stop->frame;
+    world->bodies.transform[body] = stop->frame;
     crmd_update_inverse_inertia(world, body);
     crmd_break_pairs(world, body, 0);
     crmd_sleep_body(world, body);

@@ -11,6 +11,7 @@
 #include "collision/contact_events.h"
 #include "collision/narrow_phase.h"
 #include "collision/pair_thinning.h"
+#include "collision/recenter.h"
 #include "dynamics/blow_up.h"
 #include "dynamics/body_sweeps.h"
 #include "dynamics/continuous/crowds.h"
@@ -96,7 +97,7 @@ static void crmd_undo_step(crmd_world *world, int first_event) {
     crmd_finish_breaks(world, false);
     crmd_finish_rules(world, false);
     crmd_withdraw_events(world, first_event);
-    world->events.count = 0;
+    world->events.count = world->event_points.count = 0;
     world->awake_graph_changed = true;
 }
 
@@ -110,6 +111,7 @@ static bool crmd_simulate(crmd_step_progress *step) {
 
     // Broad phase, over the motion that each body would have if nothing were in its way.
     crmd_run_features(step, CRMD_STAGE_FORCES);
+    crmd_recenter_trees(world);
     crmd_predict_sweeps(world);
     if (!crmd_disable_diverged_bodies(world)) return false;
     if (!crmd_find_pairs(world)) return false;

@@ -134,7 +134,7 @@ void crmd_measure_contact_strain(crmd_world *world, const crmd_step_context *con
 typedef struct crmd_island_shape {
     crmd_vec up;  // against their sum
     float weight; // the sum of their sizes
-    float top;    // the greatest elevation of a body
+    double top;   // the greatest elevation of a body
     float spread; // of the bodies across `up`: a squared radius of gyration, as for a contact
 } crmd_island_shape;
 
@@ -142,8 +142,8 @@ CRM_INLINE crmd_vec crmd_weight_of(const crmd_world *world, int body) {
     return crmd_scale(crmd_free_acceleration(world, body), world->bodies.record[body].mass.mass);
 }
 
-CRM_INLINE float crmd_elevation(const crmd_world *world, int body, crmd_vec up) {
-    return crmd_dot(world->bodies.transform[body].frame.position, up);
+CRM_INLINE double crmd_elevation(const crmd_world *world, int body, crmd_vec up) {
+    return crmd_dvec_dot(world->bodies.transform[body].position, crmd_dvec_of(up));
 }
 
 static crmd_island_shape crmd_measure_island(const crmd_world *world, const int *bodies, int count) {
@@ -157,12 +157,12 @@ static crmd_island_shape crmd_measure_island(const crmd_world *world, const int 
     shape.up = crmd_direction(crmd_neg(force), crmd_unit(1));
     crmd_vec across[CRMD_DIMENSIONS - 1];
     crmd_tangents(shape.up, across);
-    const crmd_vec origin = world->bodies.transform[bodies[0]].frame.position;
     float x = 0, y = 0, xx = 0, yy = 0, xy = 0;
     for (int i = 0; i < count; i++) {
-        const crmd_vec offset = crmd_sub(world->bodies.transform[bodies[i]].frame.position, origin);
+        const crmd_vec offset = crmd_offset_between(world, bodies[0], bodies[i]);
         const float u = crmd_dot(offset, across[0]), v = crmd_dot(offset, across[CRMD_DIMENSIONS - 2]);
-        shape.top = crm_max(shape.top, crmd_elevation(world, bodies[i], shape.up));
+        const double elevation = crmd_elevation(world, bodies[i], shape.up);
+        if (elevation > shape.top) shape.top = elevation;
         x += u, y += v, xx += u * u, yy += v * v, xy += u * v;
     }
     const float share = 1 / (float)count;
@@ -177,7 +177,7 @@ static int crmd_body_stacked_on(const crmd_world *world, int body, crmd_vec up) 
         const int pair = edge / 2, other = crmd_edge_other(world, edge);
         if (!world->pairs.point_count[pair] || (world->pairs.flags[pair] & CRMD_PAIR_FIXED)) continue;
         if (world->pairs.point_count[pair] < CRMD_DIMENSIONS && world->solver->strains.at[other].touching > 1) continue;
-        const crmd_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot;
+        const crmd_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].rot;
         const float rise = crmd_dot(crmd_rotate(rot, crmd_contact_of(world, pair)->surface.normal), up);
         const bool higher = crmd_elevation(world, other, up) > crmd_elevation(world, body, up);
         if (higher && (edge % 2 ? -rise : rise) > CRMD_STACKED_COSINE) return other;
@@ -216,7 +216,7 @@ static bool crmd_has_other_support(const crmd_world *world, int body, int suppor
         const int pair = edge / 2;
         if (!world->pairs.point_count[pair] || crmd_edge_other(world, edge) == support) continue;
         const crmd_contact_record *contact = crmd_contact_of(world, pair);
-        const crmd_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].frame.rot;
+        const crmd_rot rot = world->bodies.transform[world->pairs.bodies[pair].body[0]].rot;
         const float rise = crmd_dot(crmd_rotate(rot, contact->surface.normal), up);
         const float min_force = CRMD_BORNE_WEIGHT_FRACTION * world->solver->strains.at[support].max_load;
         if ((edge % 2 ? rise : -rise) > CRMD_SUPPORT_COSINE && crmd_contact_normal_force(contact) > min_force)
@@ -244,13 +244,13 @@ static int crmd_top_of_short_column(const crmd_world *world, int body, crmd_vec 
 //
 // with both rounded down, and the two shares add (Dunkerley). A body that is not `alone` is taken to be part of a
 // wall as wide as its island.
-static float crmd_buckling_fraction(const crmd_world *world, int body, const crmd_island_shape *shape, float top,
+static float crmd_buckling_fraction(const crmd_world *world, int body, const crmd_island_shape *shape, double top,
                                     bool alone) {
     const crmd_body_strain *strain = &world->solver->strains.at[body];
     // The height of a stack of bodies like this one that would weigh as much as its load.
     const float own_height =
         strain->spacing * strain->max_load / crm_max(crmd_length(crmd_weight_of(world, body)), CRM_TINY);
-    const float above = top - crmd_elevation(world, body, shape->up) + strain->spacing;
+    const float above = (float)(top - crmd_elevation(world, body, shape->up)) + strain->spacing;
     const float height = alone ? crm_min(above, own_height) : above;
     const float own_share = crm_min(height / crm_max(own_height, CRM_TINY), 1);
     return strain->compression * height * height * ((1 - own_share) / 2 + own_share / 6) /
@@ -287,7 +287,7 @@ crmd_island_strain crmd_measure_island_strain(crmd_world *world, const crmd_isla
         const int top = crmd_top_of_stack(world, body, shape.up);
         if (!crmd_stack_stands_free(world, body, top)) continue;
         if (may_sink) result.sinking = sinking / stack_limit;
-        const float elevation = crmd_elevation(world, top, shape.up);
+        const double elevation = crmd_elevation(world, top, shape.up);
         float buckling = crmd_buckling_fraction(world, body, &shape, elevation, alone);
         // One that is bonded into a wall, as the half brick at its end is, is in a column only up to the bond.
         const int last =

@@ -140,7 +140,7 @@ int crmd_first_step_level(const crmd_world *world, const crmd_island *island) {
 void crmd_add_heavy_impact(const crmd_world *world, crmd_island *island, int pair) {
     const crmd_body_table *bodies = &world->bodies;
     const int a = world->pairs.bodies[pair].body[0], b = world->pairs.bodies[pair].body[1];
-    const crmd_vec normal = crmd_rotate(bodies->transform[a].frame.rot, crmd_contact_of(world, pair)->surface.normal);
+    const crmd_vec normal = crmd_rotate(bodies->transform[a].rot, crmd_contact_of(world, pair)->surface.normal);
     const float speed = crmd_dot(crmd_sub(bodies->velocity[a].linear, bodies->velocity[b].linear), normal);
     const float ratio = bodies->record[a].mass.mass / bodies->record[b].mass.mass;
     const float thickness = crm_max(bodies->sweep[ratio > 1 ? b : a].min_extent, CRMD_MIN_THICKNESS * world->unit);
@@ -179,7 +179,7 @@ static float crmd_predicted_joint_gap(const crmd_world *world, int joint) {
     if (crmd_joint_is_detailed(joint_edge->layout.type)) {
         acceleration += crmd_joint_curving(world, joint);
     } else if (crmd_joint_has(joint_edge->layout.type, CRMD_JOINT_SLIDE_IS_LENGTH)) {
-        const crmd_vec rod = crmd_sub(crmd_joint_anchor(world, joint, 1), crmd_joint_anchor(world, joint, 0));
+        const crmd_vec rod = crmd_offset_from(crmd_joint_anchor(world, joint, 0), crmd_joint_anchor(world, joint, 1));
         const float length = crm_max(crmd_length(rod), CRMD_SLOP * world->unit);
         const crmd_spin moment = crmd_cross(rod, crmd_sub(velocity[1]->linear, velocity[0]->linear));
         acceleration += crmd_spin_dot(moment, moment) / (length * length * length);

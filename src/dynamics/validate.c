@@ -94,11 +94,12 @@ static void crmd_validate_body(const crmd_world *world, int body) {
     // A disabled body keeps its velocity for when it is enabled again.
     CRM_ASSERT(awake || disabled || crmd_velocity_is_zero(&bodies->velocity[body]));
     CRM_ASSERT(awake || crmd_velocity_is_zero(&bodies->delta[body]));
-    CRMD_ASSERT_FINITE(bodies->transform[body].frame);
-    CRMD_ASSERT_FINITE(bodies->start_transform[body].frame);
+    const crmd_frame frames[2] = {crmd_frame_from(crmd_dvec_zero(), bodies->transform[body]),
+                                  crmd_frame_from(crmd_dvec_zero(), bodies->start_transform[body])};
+    CRMD_ASSERT_FINITE(frames);
     CRMD_ASSERT_FINITE(bodies->velocity[body].linear);
     CRMD_ASSERT_FINITE(bodies->velocity[body].angular);
-    CRM_ASSERT(crm_abs(crmd_length(crmd_rotate(bodies->transform[body].frame.rot, crmd_unit(0))) - 1) < 0.01f);
+    CRM_ASSERT(crm_abs(crmd_length(crmd_rotate(bodies->transform[body].rot, crmd_unit(0))) - 1) < 0.01f);
 }
 
 static void crmd_validate_joint(const crmd_world *world, int joint) {

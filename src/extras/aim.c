@@ -90,8 +90,8 @@ static int crmd_aim_add_shape(crmd_aim_line *line, int shape, crmd_body_def *def
         record.terrain = crmd_borrow_terrain(line, crmd_terrain_of(real, &record), body);
         if (!record.terrain) return 0;
     }
-    scratch->bodies.transform[body].frame = scratch->bodies.start_transform[body].frame =
-        crmd_origin_frame(real, record.body, real->bodies.transform[record.body].frame);
+    scratch->bodies.transform[body] = scratch->bodies.start_transform[body] =
+        crmd_origin_frame(real, record.body, real->bodies.transform[record.body]);
     record.next = 0;
     record.may_have_pairs = false;
     const crmd_shape_setting *setting = &real->shapes.setting[shape];
@@ -128,12 +128,14 @@ static void crmd_aim_add_nearby_shapes(crmd_aim_line *line, float seconds) {
                  crmd_length(force->drive) * seconds / (1 + force->linear_damping * seconds);
     }
     speed += crmd_length(crmd_free_acceleration(scratch, body)) * seconds;
-    const crmd_bounds now = crmd_body_sphere_aabb(scratch, body, scratch->bodies.transform[body].frame.position);
     for (float boost = -1; boost < line->boost && !line->out_of_memory;) {
         boost = line->boost;
         const float reach =
             CRMD_AIM_LOOKAHEAD * (speed + 2 * boost) * seconds + CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * scratch->unit;
-        crmd_visit_shapes_in(line->real, crmd_bounds_grow(now, reach), crmd_aim_add_obstacle, line);
+        const crmd_bounds around = crmd_bounds_make(crmd_splat(-size - reach), crmd_splat(size + reach));
+        crmd_visit_shapes_in(line->real,
+                             crmd_aabb_in_trees(line->real, scratch->bodies.transform[body].position, around),
+                             crmd_aim_add_obstacle, line);
     }
 }
 
@@ -153,6 +155,7 @@ static bool crmd_aim_begin(crmd_aim_line *line, const crmd_aim *aim) {
         return false;
     scratch->shapes.polytopes.at = real->shapes.polytopes.at;
     scratch->pairings = real->pairings;
+    scratch->origin = real->origin;
 
     const crmd_body_record *record = &real->bodies.record[line->real_body];
     crmd_body_def def;
@@ -201,7 +204,8 @@ static void crmd_add_aim_point(crmd_aim_line *line, crmd_vec position, double ti
 static void crmd_aim_record_ball(crmd_aim_line *line, double time) {
     const crmd_world *scratch = line->scratch;
     const crmd_shape_record *ball = &scratch->shapes.record[scratch->bodies.record[line->body].first_shape];
-    crmd_add_aim_point(line, crmd_shape_frame(scratch, ball).position, time, 0, crmd_zero());
+    crmd_add_aim_point(line, crmd_export_point(scratch, crmd_shape_frame(scratch, ball).position), time, 0,
+                       crmd_zero());
 }
 
 // Adds the bounces of the step that began at `time`. Returns whether the line goes on.

@@ -80,8 +80,9 @@ static bool crmd_check_ragdoll_settings(const crmd_world *world, crm_call call, 
            crmd_check_material(call, settings->material);
 }
 
+// While a ragdoll is made, the origin is at its position.
 static crmd_frame crmd_skeleton_frame(const crmd_ragdoll_def *def) {
-    return crmd_frame_make(def->settings.position, crmd_rot_import(def->settings.rotation));
+    return crmd_frame_make(crmd_zero(), crmd_rot_import(def->settings.rotation));
 }
 
 static bool crmd_add_bone(crmd_world *world, crm_call call, const crmd_ragdoll_def *def, int index,
@@ -165,7 +166,7 @@ static int crmd_bone_shape(const crmd_world *world, crmd_body body) {
 
 static bool crmd_shapes_overlap(const crmd_world *world, const crmd_shape_record *a, const crmd_shape_record *b) {
     const crmd_convex first = crmd_shape_convex(world, a), second = crmd_shape_convex(world, b);
-    const crmd_frame between = crmd_frame_between(crmd_shape_frame(world, a), crmd_shape_frame(world, b));
+    const crmd_frame between = crmd_dframe_between(crmd_shape_frame(world, a), crmd_shape_frame(world, b));
     crmd_axis_cache cache = {0};
     crmd_manifold manifold;
     crmd_collide(&first, &second, between, 0, CRMD_SLOP * world->unit, &cache, &manifold);
@@ -235,12 +236,15 @@ crmd_ragdoll crmd_add_ragdoll(crmd_world *world, crm_call call, const crmd_ragdo
         return ragdoll;
     ragdoll.bone_count = def->bone_count;
     const crm_log log = crmd_mute_log(world);
+    const crmd_dvec origin = world->origin;
+    world->origin = crmd_import_point(world, def->settings.position);
     const int assembled = crmd_assemble_bones(world, call, def, &ragdoll);
     const bool made = assembled == def->bone_count && crmd_group_bones(world, def, &ragdoll) &&
                       crmd_set_ragdoll_velocity(world, &def->settings, &ragdoll);
     // A body with no pairs needs no memory to be destroyed. Last first, so that slots are reused in order.
     for (int i = def->bone_count - 1; !made && i >= 0; i--)
         if (ragdoll.bodies[i].id) crmd_body_destroy(world, ragdoll.bodies[i]);
+    world->origin = origin;
     world->report.log = log;
     if (made) return ragdoll;
     crmd_forward_failure(world, call, assembled < def->bone_count ? "bones" : NULL, assembled);

@@ -23,6 +23,10 @@ CRM_INLINE crmd_bounds crmd_facet_bounds(const crmd_facet *facet) {
 // The sine of the angle below which two surfaces are coplanar. It deflects a ball by too little to see.
 #define CRMD_COPLANAR_SINE 0.0005f
 
+// The sine by which rounding may tilt the normal of a tile's face. Any more is from an edge, which between full tiles
+// would be a ramp for as far as a shape goes in the step.
+#define CRMD_TILE_NORMAL_ERROR 2e-5f
+
 // The cosine above which two parts lie in one plane. It allows for each to be CRMD_COPLANAR_SINE off.
 #define CRMD_COPLANAR_COSINE 0.999999f
 

@@ -5,14 +5,16 @@
 
 #include "geometry/collide.h"
 #include "geometry/convex.h"
+#include "geometry/place_near.h"
 
 #include <float.h>
 
-crmd_frame crmd_path_frame(const crmd_path *path, double time) {
+crmd_dframe crmd_path_frame(const crmd_path *path, double time) {
     const float elapsed = (float)(time - path->start);
-    const crmd_frame pivot =
-        crmd_frame_make(crmd_add(path->pivot.position, crmd_path_delta(path, elapsed)), crmd_path_rot(path, elapsed));
-    return crmd_frame_make(crmd_frame_point(pivot, path->center), pivot.rot);
+    crmd_dframe frame = crmd_dframe_make(crmd_point_at(path->pivot.position, crmd_path_delta(path, elapsed)),
+                                         crmd_path_rot(path, elapsed));
+    if (crmd_length_squared(path->center) > 0) frame.position = crmd_dframe_point(frame, path->center);
+    return frame;
 }
 
 float crmd_time_to_distance(crmd_vec offset, crmd_vec velocity, float distance) {
@@ -155,8 +157,36 @@ static bool crmd_closes_faster(const crmd_manifold *manifold, const crmd_swept_s
 // than CRMD_TOI_LAST_STEP tolerances.
 enum { CRMD_TOI_ITERATIONS = 24, CRMD_TOI_LAST_STEP = 8 };
 
+// In slops: the distance from a still shape's pivot at which floats would blur a sweep against it.
+#define CRMD_FAR_PIVOT_SLOPS 1e4f
+
+// Whether shape a is still, and has its pivot far from b. If so, sets `nearby` to the same shape as b meets it.
+static bool crmd_bring_pivot_near(const crmd_swept_shape *a, const crmd_swept_shape *b, const crmd_toi_query *query,
+                                  crmd_swept_shape *nearby) {
+    const crmd_dvec base = b->path.pivot.position;
+    const float range = CRMD_FAR_PIVOT_SLOPS * query->slop;
+    if (!(crmd_length_squared(crmd_offset_from(base, a->path.pivot.position)) > range * range) ||
+        crmd_length_squared(a->path.velocity) + crmd_length_squared(a->path.acceleration) +
+                crmd_spin_dot(a->path.rate, a->path.rate) >
+            0 ||
+        b->max_extent == CRM_HUGE)
+        return false;
+    const float seconds = (float)(query->to - b->path.start);
+    const float travel = (crmd_length(b->path.velocity) + crmd_length(b->path.acceleration) * seconds) * seconds;
+    *nearby = *a;
+    const crmd_frame frame = crmd_place_near(&nearby->convex, crmd_dframe_mul(a->path.pivot, a->local), base,
+                                             range + travel + b->max_extent + b->convex.radius);
+    nearby->path.pivot.position = crmd_point_at(base, frame.position);
+    nearby->path.center = crmd_zero();
+    crmd_swept_shape_set(nearby, nearby->convex, crmd_frame_make(crmd_zero(), a->local.rot),
+                         crmd_convex_max_extent(&nearby->convex));
+    return true;
+}
+
 double crmd_time_of_impact(const crmd_swept_shape *a, const crmd_swept_shape *b, crmd_toi_query *query) {
-    const crmd_vec base = (a->max_extent < b->max_extent ? a : b)->path.pivot.position;
+    crmd_swept_shape nearby;
+    if (crmd_bring_pivot_near(a, b, query, &nearby)) a = &nearby;
+    const crmd_dvec base = (a->max_extent < b->max_extent ? a : b)->path.pivot.position;
     const crmd_vec acceleration = crmd_sub(b->path.acceleration, a->path.acceleration);
     const float bounding_radii = a->max_extent + b->max_extent + a->convex.radius + b->convex.radius,
                 acceleration_size = crmd_length(acceleration);
@@ -202,7 +232,7 @@ double crmd_time_of_impact(const crmd_swept_shape *a, const crmd_swept_shape *b,
         if (safe_time >= horizon) return query->to + 1;
         time += (double)safe_time;
 
-        // It has arrived when it is near, and would not move far enough meanwhile for another axis to matter.
+        // It has arrived when it is nearby, and would not move far enough meanwhile for another axis to matter.
         const float rotation_speed =
             crmd_spin_length(crmd_spin_sub(at_b.rate, at_a.rate)) * crm_min(a->max_extent, b->max_extent);
         if (clearance < query->tolerance &&

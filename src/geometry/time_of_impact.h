@@ -7,14 +7,15 @@
 #include "geometry/convex_types.h"
 #include "geometry/facet.h"
 #include "geometry/manifold.h"
+#include "math/dframe.h"
 #include "math/frame.h"
 #include "math/vector.h"
 
 // How a body moves from a time on: a pivot follows a parabola, and the body turns about it at a constant rate.
 typedef struct crmd_path {
     double start;
-    crmd_frame pivot; // at the start
-    crmd_vec center;  // of the body, in the pivot's frame; zero unless it rides on another
+    crmd_dframe pivot; // at the start
+    crmd_vec center;   // of the body, in the pivot's frame; zero unless it rides on another
     crmd_vec velocity, acceleration;
     crmd_spin rate; // angular velocity
 } crmd_path;
@@ -30,7 +31,7 @@ CRM_INLINE crmd_rot crmd_path_rot(const crmd_path *path, float elapsed) {
 }
 
 // The frame of the body's centre.
-CRM_INTERNAL crmd_frame crmd_path_frame(const crmd_path *path, double time);
+CRM_INTERNAL crmd_dframe crmd_path_frame(const crmd_path *path, double time);
 
 // A shape on a path.
 typedef struct crmd_swept_shape {
@@ -48,18 +49,18 @@ CRM_INLINE void crmd_swept_shape_set(crmd_swept_shape *swept, crmd_convex convex
     swept->max_extent = crmd_is_unbounded(convex.type) ? CRM_HUGE : crmd_length(swept->local.position) + max_extent;
 }
 
-// A swept shape at one time. Positions are from a base point nearby, which keeps their precision far from the origin.
+// A swept shape at one time. Positions are from a base point nearby.
 typedef struct crmd_swept_state {
     crmd_frame shape;
     crmd_vec pivot, velocity;
     crmd_spin rate; // zero for a ball that turns about its own centre, as that changes nothing
 } crmd_swept_state;
 
-CRM_INLINE crmd_swept_state crmd_swept_shape_at(const crmd_swept_shape *swept, double time, crmd_vec base) {
+CRM_INLINE crmd_swept_state crmd_swept_shape_at(const crmd_swept_shape *swept, double time, crmd_dvec base) {
     const crmd_path *path = &swept->path;
     const float elapsed = (float)(time - path->start);
     crmd_swept_state state;
-    state.pivot = crmd_add(crmd_sub(path->pivot.position, base), crmd_path_delta(path, elapsed));
+    state.pivot = crmd_add(crmd_offset_from(base, path->pivot.position), crmd_path_delta(path, elapsed));
     state.velocity = crmd_add_scaled(path->velocity, path->acceleration, elapsed);
     state.rate = swept->max_extent > 0 ? path->rate : crmd_spin_zero();
     const crmd_rot rot = swept->max_extent > 0 ? crmd_path_rot(path, elapsed) : path->pivot.rot;

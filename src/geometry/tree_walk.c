@@ -24,9 +24,9 @@ CRM_INLINE unsigned crmd_tree_walk_distances(const crmd_tree_walk *walk, const c
         }
     } else {
         CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-            const crm_lanes point = crm_lanes_splat(walk->leading[axis]);
-            const crm_lanes outside = crm_lanes_max(crm_lanes_sub(crm_lanes_load(aabbs->min[axis]), point),
-                                                    crm_lanes_sub(point, crm_lanes_load(aabbs->max[axis])));
+            const crm_lanes outside =
+                crm_lanes_max(crm_lanes_offset(crm_lanes_load(aabbs->min[axis]), -walk->leading[axis]),
+                              crm_lanes_sub(crm_lanes_splat(walk->trailing[axis]), crm_lanes_load(aabbs->max[axis])));
             enter = crm_lanes_add_mul(enter, crm_lanes_max(outside, crm_lanes_zero()), outside);
         }
         enter = crm_lanes_sqrt(enter);

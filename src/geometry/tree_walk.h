@@ -8,7 +8,7 @@
 
 typedef struct crmd_tree_walk {
     // Along each axis: where the leading and trailing sides of a moving AABB start, and the inverse of its direction.
-    // A walk around a point has only that point, in `leading`.
+    // A walk around an AABB has its greatest corner in `leading`, and its least in `trailing`.
     float leading[CRMD_DIMENSIONS], trailing[CRMD_DIMENSIONS], inverse[CRMD_DIMENSIONS];
     bool along_line;
     const float *limit; // AABBs farther than this are skipped; the visitor may lower it
@@ -27,10 +27,13 @@ CRM_INLINE void crmd_tree_walk_set_cast(crmd_tree_walk *walk, crmd_bounds aabb, 
     }
 }
 
-// Sets up a search around a point.
-CRM_INLINE void crmd_tree_walk_set_point(crmd_tree_walk *walk, crmd_vec point) {
+// Sets up a search around an AABB.
+CRM_INLINE void crmd_tree_walk_set_around(crmd_tree_walk *walk, crmd_bounds aabb) {
     walk->along_line = false;
-    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) walk->leading[axis] = crmd_at(point, axis);
+    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
+        walk->leading[axis] = crmd_at(aabb.max, axis);
+        walk->trailing[axis] = crmd_at(aabb.min, axis);
+    }
 }
 
 // Visits each leaf under `node` that is within the limit. Siblings come nearest first, but the leaves as a whole are

@@ -40,15 +40,21 @@ typedef struct crmd_saved_step {
     uint64_t coupled_steps;
     int tree_moves[CRMD_TREES], stepped_count, move_count, first_free_pair, shifted_body;
     crmd_vec center_shift;
+    crmd_dvec tree_base;
     bool after_failed_step, stale_field_forces;
 } crmd_saved_step;
 
-static const crm_field crmd_saved_step_layout[] = {
-    CRM_CACHED(crmd_saved_step, coupled_steps, CRM_AS_LONG),    CRM_CACHED(crmd_saved_step, tree_moves, CRM_AS_INDEX),
-    CRM_CACHED(crmd_saved_step, stepped_count, CRM_AS_INDEX),   CRM_CACHED(crmd_saved_step, move_count, CRM_AS_INDEX),
-    CRM_CACHED(crmd_saved_step, first_free_pair, CRM_AS_INDEX), CRM_CACHED(crmd_saved_step, shifted_body, CRM_AS_INDEX),
-    CRM_CACHED(crmd_saved_step, center_shift, CRM_AS_FLOAT),    CRM_FLAG(crmd_saved_step, after_failed_step, CRM_CACHE),
-    CRM_FLAG(crmd_saved_step, stale_field_forces, CRM_CACHE),   CRM_END(crmd_saved_step, "")};
+static const crm_field crmd_saved_step_layout[] = {CRM_CACHED(crmd_saved_step, coupled_steps, CRM_AS_LONG),
+                                                   CRM_CACHED(crmd_saved_step, tree_moves, CRM_AS_INDEX),
+                                                   CRM_CACHED(crmd_saved_step, stepped_count, CRM_AS_INDEX),
+                                                   CRM_CACHED(crmd_saved_step, move_count, CRM_AS_INDEX),
+                                                   CRM_CACHED(crmd_saved_step, first_free_pair, CRM_AS_INDEX),
+                                                   CRM_CACHED(crmd_saved_step, shifted_body, CRM_AS_INDEX),
+                                                   CRM_CACHED(crmd_saved_step, center_shift, CRM_AS_FLOAT),
+                                                   CRM_FLAG(crmd_saved_step, after_failed_step, CRM_CACHE),
+                                                   CRM_FLAG(crmd_saved_step, stale_field_forces, CRM_CACHE),
+                                                   CRM_CACHED(crmd_saved_step, tree_base, CRM_AS_POSITION),
+                                                   CRM_END(crmd_saved_step, "")};
 
 // One child of a node of a tree. They are saved depth first.
 typedef struct crmd_saved_branch {
@@ -73,8 +79,9 @@ static const crm_field crmd_saved_pair_layout[] = {
     CRM_END(crmd_saved_pair, "")};
 
 // A transform and a velocity as caches.
-static const crm_field crmd_cached_transform_layout[] = {
-    CRM_NESTED(crmd_transform, frame, CRM_CACHE, crmd_frame_layout), CRM_END(crmd_transform, "")};
+static const crm_field crmd_cached_transform_layout[] = {CRM_CACHED(crmd_dframe, rot, CRM_AS_UNIT),
+                                                         CRM_CACHED(crmd_dframe, position, CRM_AS_POSITION),
+                                                         CRM_END(crmd_dframe, "")};
 static const crm_field crmd_cached_velocity_layout[] = {CRM_CACHED(crmd_velocity, linear, CRM_AS_FLOAT),
                                                         CRM_CACHED(crmd_velocity, angular, CRM_AS_FLOAT),
                                                         CRM_END(crmd_velocity, "")};
@@ -318,7 +325,7 @@ static bool crmd_serialize_pairs(crm_archive *archive, crmd_world *world) {
     crmd_saved_pair saved;
     crmd_contact_record contact;
     const crm_record_part parts[] = {CRM_ONE(crmd_saved_pair_layout, saved), CRM_EACH(crmd_pair_layout, pairs->pair),
-                                     CRM_ONE(crmd_contact_layout, contact)};
+                                     CRM_ONE(crmd_contact_layout, contact), CRM_EACH(crmd_vec_layout, pairs->base)};
     const int count = CRM_SECTION(archive, "pair", pairs->count, parts);
     if (!crm_expect_memory(archive, !archive->in || crmd_reserve_pairs(world, count))) return false;
     for (int index = 1; index <= count; index++) {
@@ -362,6 +369,7 @@ static bool crmd_serialize_step(crm_archive *archive, crmd_world *world, crmd_sa
     step->first_free_pair = world->pairs.first_free;
     step->shifted_body = world->pairs.shifted_body;
     step->center_shift = world->pairs.center_shift;
+    step->tree_base = world->shapes.tree_base;
     step->after_failed_step = world->pairs.after_failed_step;
 
     const crm_record_part parts[] = {CRM_ONE(crmd_world_layout, *world), CRM_ONE(crmd_saved_step_layout, *step)};
@@ -379,6 +387,7 @@ static bool crmd_serialize_step(crm_archive *archive, crmd_world *world, crmd_sa
     world->pairs.after_failed_step = step->after_failed_step;
     world->pairs.shifted_body = step->shifted_body;
     world->pairs.center_shift = step->center_shift;
+    world->shapes.tree_base = step->tree_base;
     return crm_expect(archive, !step->shifted_body || step->shifted_body < world->bodies.slots.all.count,
                       "the contacts' anchors wait for a body that the world does not have");
 }

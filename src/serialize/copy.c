@@ -37,6 +37,7 @@ static void crmd_copy_shapes(crmd_shape_table *to, const crmd_shape_table *from)
     const int old_rows = to->slots.all.count, rows = from->slots.all.count;
     CRM_ASSERT(rows <= to->table.capacity);
     CRM_COPY_COLUMNS(CRMD_SHAPE_COLUMNS)
+    to->tree_base = from->tree_base;
 }
 
 // For a table whose `count` leaves out row zero. An empty one may have no memory.
@@ -269,6 +270,8 @@ bool crmd_copy_world(crmd_world *to, const crmd_world *from) {
     CRMD_WORLD_SETTINGS(CRMD_COPY_SETTING)
     to->loaded = from->loaded;
     to->stats = from->stats;
+    to->origin = from->origin;
+    to->event_points_stale = true;
     to->steps = from->steps;
     to->seconds = from->seconds;
     to->awake_graph_changed = true; // the solver's islands are not copied

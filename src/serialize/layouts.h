@@ -21,9 +21,6 @@
 CRM_MAYBE_UNUSED static const crm_field crmd_principal_inertia_layout[] = {
     CRM_WHOLE(crmd_principal_inertia, CRM_CACHE, CRM_AS_FLOAT), CRM_END(crmd_principal_inertia, "*")};
 
-CRM_MAYBE_UNUSED static const crm_field crmd_transform_layout[] = {
-    CRM_NESTED(crmd_transform, frame, CRM_MEANING, crmd_frame_layout), CRM_END(crmd_transform, "")};
-
 CRM_MAYBE_UNUSED static const crm_field crmd_mass_layout[] = {
     CRM_KEPT(crmd_mass, mass, CRM_AS_AMOUNT), CRM_KEPT(crmd_mass, center, CRM_AS_NUMBER),
     CRM_KEPT(crmd_mass, inertia, CRM_AS_FLOAT), CRM_END(crmd_mass, "")};
@@ -169,6 +166,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_pair_layout[] = {
     CRM_CACHED(crmd_pair, part, CRM_AS_WORD),
     CRM_CACHED(crmd_pair, event_part, CRM_AS_INDEX),
     CRM_CACHED(crmd_pair, initial_overlap, CRM_AS_AMOUNT),
+
     CRM_CACHED(crmd_pair, separation, CRM_AS_FLOAT),
     CRM_CACHED(crmd_pair, skip_separation, CRM_AS_FLOAT),
     CRM_CACHED(crmd_pair, event_time, CRM_AS_FLOAT),
@@ -236,6 +234,9 @@ CRM_MAYBE_UNUSED static const crm_field crmd_joint_edge_layout[] = {
     CRM_CACHED(crmd_joint_edge, slack_time, CRM_AS_AMOUNT),
     CRM_END(crmd_joint_edge, "previous layout dynamic_sides broken")};
 
+CRM_MAYBE_UNUSED static const crm_field crmd_joint_bases_layout[] = {
+    CRM_ADDED(crmd_joint_bases, on, CRM_AS_NUMBER, CRM_DOUBLES_VERSION), CRM_END(crmd_joint_bases, "")};
+
 CRM_MAYBE_UNUSED static const crm_field crmd_joint_frames_layout[] = {
     CRM_NESTED(crmd_joint_frames, frame, CRM_MEANING, crmd_frame_layout),
     CRM_KEPT(crmd_joint_frames, swing_target, CRM_AS_UNIT), CRM_KEPT(crmd_joint_frames, length, CRM_AS_AMOUNT),
@@ -261,17 +262,20 @@ CRM_MAYBE_UNUSED static const crm_field crmd_joint_forces_layout[] = {
 
 CRM_MAYBE_UNUSED static const crm_field crmd_label_record_layout[] = {
     CRM_KEPT(crmd_label_record, id, CRM_AS_LONG), CRM_KEPT(crmd_label_record, pose, CRM_AS_NUMBER),
-    CRM_KEPT(crmd_label_record, size, CRM_AS_NUMBER), CRM_END(crmd_label_record, "name text")};
+    CRM_KEPT(crmd_label_record, size, CRM_AS_NUMBER),
+    CRM_ADDED(crmd_label_record, origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
+    CRM_END(crmd_label_record, "name text")};
 
 // The one setting that is a choice is a bool.
 #define CRMD_SETTING_FIELD(type, name, storage) CRM_FIELD(crmd_world, name, CRM_MEANING, storage, 1, NULL),
 
 // Its tables, arrays and features have sections of their own.
 CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
-    CRMD_WORLD_SETTINGS(CRMD_SETTING_FIELD) CRM_CACHED(crmd_world, steps, CRM_AS_WORD),
-    CRM_CACHED(crmd_world, seconds, CRM_AS_NUMBER),
+    CRMD_WORLD_SETTINGS(CRMD_SETTING_FIELD) CRM_ADDED(crmd_world, origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
+    CRM_CACHED(crmd_world, steps, CRM_AS_WORD), CRM_CACHED(crmd_world, seconds, CRM_AS_NUMBER),
     CRM_END(crmd_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
-                        "pending_events labels stats loaded awake_graph_changed aabbs_changed any_continuous "
+                        "event_points event_points_stale pending_events labels stats loaded awake_graph_changed "
+                        "aabbs_changed any_continuous "
                         "any_initial_overlap any_teleported any_can_roll any_large_body_bounces any_thinned "
                         "any_in_crowd new_pair_count body_summary any_contact_event "
                         "later_seconds parallel_work step_starts reaction_sums diverged solver impacts "

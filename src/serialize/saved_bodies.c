@@ -64,7 +64,7 @@ bool crmd_serialize_bodies(crm_archive *archive, crmd_world *world) {
     crmd_saved_body saved;
     crmd_saved_body_v2 added;
     const crm_record_part parts[] = {
-        CRM_ONE(crmd_saved_body_layout, saved),           CRM_EACH(crmd_transform_layout, bodies->transform),
+        CRM_ONE(crmd_saved_body_layout, saved),           CRM_EACH(crmd_dframe_layout, bodies->transform),
         CRM_EACH(crmd_velocity_layout, bodies->velocity), CRM_EACH(crmd_body_record_layout, bodies->record),
         CRM_EACH(crmd_load_layout, bodies->load),         CRM_ONE(crmd_saved_body_v2_layout, added)};
     const int part_count = CRM_COUNT(parts) - (archive->version < 2);

@@ -52,7 +52,8 @@ bool crmd_serialize_joints(crm_archive *archive, crmd_world *world, int first_of
     crmd_body_table *bodies = &world->bodies;
     const crm_record_part parts[] = {
         CRM_EACH(crmd_joint_setting_layout, joints->setting), CRM_EACH(crmd_joint_edge_layout, joints->edge),
-        CRM_EACH(crmd_joint_frames_layout, joints->frames), CRM_EACH(crmd_joint_forces_layout, joints->forces)};
+        CRM_EACH(crmd_joint_frames_layout, joints->frames), CRM_EACH(crmd_joint_forces_layout, joints->forces),
+        CRM_EACH(crmd_joint_bases_layout, joints->bases)};
     if (!crmd_serialize_table_slots(archive, world, "JIDS", &joints->slots, crmd_reserve_joint) ||
         !crm_expect(archive, joints->slots.used <= CRMD_MAX_JOINTS, "it has more joints than a world can") ||
         !CRM_KNOWN_SECTION(archive, "JOIN", joints->slots.used, parts))
@@ -63,7 +64,7 @@ bool crmd_serialize_joints(crm_archive *archive, crmd_world *world, int first_of
     if (!crmd_serialize_joint_details(archive, world)) return false;
     if (!archive->in || !bodies->slots.all.count) return true;
     bodies->record[0].first_joint = first_of_world;
-    bodies->transform[0].frame = bodies->start_transform[0].frame = crmd_frame_identity();
+    bodies->transform[0] = bodies->start_transform[0] = crmd_dframe_identity();
     if (!crmd_link_joints(archive, world)) return false;
     for (int joint = crm_slots_next(&joints->slots, 0); joint; joint = crm_slots_next(&joints->slots, joint)) {
         const int *body = joints->edge[joint].body;

@@ -43,7 +43,7 @@ int crmd_find_slot_to_read(const crmd_world *world, const char *function, const 
 bool crmd_out_of_memory(crmd_world *world, crm_call call) { return crm_fail_for_memory(call, &world->memory); }
 
 bool crmd_check_point(const crmd_world *world, crm_call call, const char *field, crmd_vec point) {
-    return crm_check_floats(call, field, &point, sizeof point, CRMD_MAX_LENGTH * world->unit);
+    return crm_check_floats(call, field, &point, sizeof point, CRMD_MAX_COORDINATE * world->unit);
 }
 
 bool crmd_check_velocity(const crmd_world *world, crm_call call, const char *field, crmd_vec velocity) {

@@ -3,11 +3,10 @@
 
 #include "base/memory.h"
 
-crmd_event crmd_blow_up_event(crmd_vec point, float time) {
-    crmd_event event;
-    CRM_CLEAR(event);
-    event.type = CRM_BLOW_UP;
-    event.time = time;
-    event.point = point;
-    return event;
+crmd_pending_event crmd_blow_up_event(crmd_dvec point) {
+    crmd_pending_event pending;
+    CRM_CLEAR(pending);
+    pending.event.type = CRM_BLOW_UP;
+    pending.point = point;
+    return pending;
 }

@@ -11,9 +11,9 @@
 #include "world/world.h"
 
 // Each of these is false for NaN.
-CRM_INLINE bool crmd_point_is_in_range(const crmd_world *world, crmd_vec point) {
-    const float limit = CRMD_BLOW_UP_DISTANCE * world->unit;
-    return crmd_length_squared(point) < limit * limit;
+CRM_INLINE bool crmd_point_is_in_range(const crmd_world *world, crmd_dvec point) {
+    const double limit = (double)(CRMD_BLOW_UP_DISTANCE * world->unit);
+    return crmd_dvec_dot(point, point) < limit * limit;
 }
 
 CRM_INLINE bool crmd_speed_is_in_range(const crmd_world *world, crmd_vec velocity) {
@@ -36,4 +36,4 @@ CRM_INLINE void crmd_mark_diverged(crmd_world *world, crmd_velocity *velocity) {
 }
 
 // A report of a body or rig that has blown up at `point`.
-CRM_INTERNAL crmd_event crmd_blow_up_event(crmd_vec point, float time);
+CRM_INTERNAL crmd_pending_event crmd_blow_up_event(crmd_dvec point);

@@ -12,14 +12,15 @@
 // Each awake body is tested against each region's AABB, so they must be few.
 enum { CRMD_MAX_REGIONS = 256 };
 
-// A volume with a field or a fluid in it: a crmd_region_def in world space. It is hashed whole, so it has no padding.
+// A volume with a field or a fluid in it: a crmd_region_def in world space. It is hashed, so it has no gaps.
 typedef struct crmd_region_record {
     int slot;
     crm_geometry_type type;
     uint32_t ignore, replaces_gravity;
-    crmd_vec position, axes[CRMD_DIMENSIONS]; // a plane's normal is its first axis
-    crmd_vec half;                            // half extents along those; a ball's radius is the first
-    crmd_bounds bounds;
+    crmd_dvec position;
+    crmd_vec axes[CRMD_DIMENSIONS]; // a plane's normal is its first axis
+    crmd_vec half;                  // half extents along those; a ball's radius is the first
+    crmd_bounds bounds;             // from zero, rounded outwards
     crmd_vec gravity, flow;
     float attraction, attraction_radius, drag;
     float density, drag_coefficient; // the first in kg per cubed (in 2D, squared) unit of the world

@@ -8,11 +8,18 @@
 #include "world/records.h"
 #include "world/terrain.h"
 
-crmd_event *crmd_add_event(crmd_world *world, crm_event_type type, int pair, float time) {
+crmd_event *crmd_append_event(crmd_world *world, crm_event_type type, crmd_dvec point) {
+    CRM_ASSERT(world->pending_events.count < world->pending_events.capacity);
+    crmd_pending_event *pending = &world->pending_events.at[world->pending_events.count++];
+    CRM_CLEAR(*pending);
+    pending->event.type = type;
+    pending->point = point;
+    return &pending->event;
+}
+
+crmd_event *crmd_add_event(crmd_world *world, crm_event_type type, int pair, float time, crmd_dvec point) {
     if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 1)) return NULL;
-    crmd_event *event = &world->pending_events.at[world->pending_events.count++];
-    CRM_CLEAR(*event);
-    event->type = type;
+    crmd_event *event = crmd_append_event(world, type, point);
     const crmd_pair *record = &world->pairs.pair[pair];
     event->part = world->pairs.role[pair] == CRMD_TERRAIN_PAIR ? record->event_part : record->part;
     event->time = time > 0 ? time : 0;
@@ -49,18 +56,17 @@ bool crmd_set_touching(crmd_world *world, int pair, bool touching, float time) {
     if (record->event_step == world->steps) time = crm_max(time, record->event_time);
     record->event_step = world->steps;
     record->event_time = time;
-    if (crmd_wants_event(world, type) && !crmd_add_event(world, type, pair, time)) return false;
+    if (crmd_wants_event(world, type) && !crmd_add_event(world, type, pair, time, crmd_dvec_zero())) return false;
     world->pairs.flags[pair] ^= CRMD_PAIR_TOUCHING;
     return true;
 }
 
 bool crmd_report_impact(crmd_world *world, int pair, const crmd_impact_report *report) {
     if (report->speed < world->impact_threshold || !crmd_wants_event(world, CRM_IMPACT)) return true;
-    crmd_event *event = crmd_add_event(world, CRM_IMPACT, pair, report->time);
+    crmd_event *event = crmd_add_event(world, CRM_IMPACT, pair, report->time, report->point);
     if (!event) return false;
     const float softness = crmd_pair_shape(world, &world->pairs.pair[pair], 0)->material.softness +
                            crmd_pair_shape(world, &world->pairs.pair[pair], 1)->material.softness;
-    event->point = report->point;
     event->normal = report->normal;
     event->speed = report->speed;
     event->impulse = report->impulse;
@@ -74,13 +80,12 @@ bool crmd_report_impact(crmd_world *world, int pair, const crmd_impact_report *r
 bool crmd_report_for_side(crmd_world *world, crm_event_type type, int pair, int side,
                           const crmd_impact_report *report) {
     if (!crmd_wants_event(world, type)) return true;
-    crmd_event *event = crmd_add_event(world, type, pair, report->time);
+    crmd_event *event = crmd_add_event(world, type, pair, report->time, report->point);
     if (!event) return false;
     event->shape_a = crmd_shape_handle(world, world->pairs.pair[pair].shape[side]);
     event->shape_b = crmd_shape_handle(world, world->pairs.pair[pair].shape[1 - side]);
     event->body_a = crmd_body_handle(world, world->pairs.bodies[pair].body[side]);
     event->body_b = crmd_body_handle(world, world->pairs.bodies[pair].body[1 - side]);
-    event->point = report->point;
     event->normal = side ? crmd_neg(report->normal) : report->normal;
     event->speed = report->speed;
     event->impulse = report->impulse;
@@ -89,31 +94,52 @@ bool crmd_report_for_side(crmd_world *world, crm_event_type type, int pair, int 
 
 bool crmd_reserve_published_events(crmd_world *world) {
     return CRM_RESERVE(&world->memory, world->sort_buffer, 2 * world->pending_events.count) &&
-           CRM_RESERVE(&world->memory, world->events, world->pending_events.count);
+           CRM_RESERVE(&world->memory, world->events, world->pending_events.count) &&
+           CRM_RESERVE(&world->memory, world->event_points, world->pending_events.count);
+}
+
+static void crmd_export_event_points(crmd_world *world) {
+    const uint32_t pointless =
+        1u << CRM_CONTACT_BEGIN | 1u << CRM_CONTACT_END | 1u << CRM_SENSOR_ENTER | 1u << CRM_SENSOR_EXIT;
+    for (int i = 0; i < world->events.count; i++)
+        if (!(pointless >> world->events.at[i].type & 1))
+            world->events.at[i].point = crmd_export_point(world, world->event_points.at[i]);
+    world->event_points_stale = false;
+}
+
+void crmd_refresh_event_points(const crmd_world *world) {
+    crmd_world *locked = crmd_lock_world(world);
+    if (locked->event_points_stale) crmd_export_event_points(locked);
+    crmd_unlock_world(locked);
 }
 
 void crmd_publish_events(crmd_world *world) {
-    const int count = world->events.count = world->pending_events.count;
+    const int count = world->events.count = world->event_points.count = world->pending_events.count;
     if (!count) return;
     CRM_ASSERT(count <= world->events.capacity && 2 * count <= world->sort_buffer.capacity);
     crm_sort_item *order = world->sort_buffer.at;
     for (int i = 0; i < count; i++) {
-        order[i].key = crm_float_bits(world->pending_events.at[i].time);
+        order[i].key = crm_float_bits(world->pending_events.at[i].event.time);
         order[i].index = i;
     }
     crm_sort(order, order + count, count);
-    for (int i = 0; i < count; i++) world->events.at[i] = world->pending_events.at[order[i].index];
+    for (int i = 0; i < count; i++) {
+        world->events.at[i] = world->pending_events.at[order[i].index].event;
+        world->event_points.at[i] = world->pending_events.at[order[i].index].point;
+    }
+    world->event_points_stale = true;
     world->pending_events.count = 0;
 }
 
 void crmd_withdraw_events(crmd_world *world, int first) {
     int kept = 0;
     for (int i = 0; i < world->pending_events.count; i++) {
-        crmd_event event = world->pending_events.at[i];
-        event.time = 0;
-        const bool undone = event.type == CRM_IMPACT || event.type == CRM_CRUSH || event.type == CRM_JOINT_BREAK ||
-                            event.type == CRM_GIVE_WAY || event.type == CRM_STOP;
-        if (!undone || i < first) world->pending_events.at[kept++] = event;
+        crmd_pending_event pending = world->pending_events.at[i];
+        pending.event.time = 0;
+        const crm_event_type type = pending.event.type;
+        const bool undone = type == CRM_IMPACT || type == CRM_CRUSH || type == CRM_JOINT_BREAK ||
+                            type == CRM_GIVE_WAY || type == CRM_STOP;
+        if (!undone || i < first) world->pending_events.at[kept++] = pending;
     }
     world->pending_events.count = kept;
 }

@@ -9,15 +9,19 @@ CRM_INLINE bool crmd_wants_event(const crmd_world *world, crm_event_type type) {
     return !(world->ignore_events >> type & 1);
 }
 
+// A new event that is blank but for its type and point. There must be room for it.
+CRM_INTERNAL crmd_event *crmd_append_event(crmd_world *world, crm_event_type type, crmd_dvec point);
+
 // A new event about a pair, or null when memory runs out.
-CRM_INTERNAL crmd_event *crmd_add_event(crmd_world *world, crm_event_type type, int pair, float time);
+CRM_INTERNAL crmd_event *crmd_add_event(crmd_world *world, crm_event_type type, int pair, float time, crmd_dvec point);
 
 // Every begin, end, enter and exit is sent from here, which keeps them paired. False when memory runs out.
 CRM_INTERNAL bool crmd_set_touching(crmd_world *world, int pair, bool touching, float time);
 
 // An impact, as its CRM_IMPACT event describes it.
 typedef struct crmd_impact_report {
-    crmd_vec point, normal;
+    crmd_dvec point;
+    crmd_vec normal;
     float time, speed, impulse, energy;
     float restitution;
 } crmd_impact_report;
@@ -34,6 +38,10 @@ CRM_INTERNAL bool crmd_reserve_published_events(crmd_world *world);
 
 // Replaces the world's events with the pending ones, in time order.
 CRM_INTERNAL void crmd_publish_events(crmd_world *world);
+
+// Measures the points of the published events from the origin, unless they already are. Any number of readers may call
+// it.
+CRM_INTERNAL void crmd_refresh_event_points(const crmd_world *world);
 
 // Takes back the impacts, crushes, breaks and stops of a step that failed. Begin and end events stay, and go out with
 // the next step, as do all before the index `first`.

@@ -4,6 +4,7 @@
 #include "base/lanes.h"
 #include "base/scalar.h"
 #include "carom/carom.h"
+#include "math/dframe.h"
 #include "math/frame.h"
 #include "world/joint_kinds.h"
 
@@ -49,7 +50,7 @@ typedef struct crmd_joint_edge {
 
 // Where a joint is on its bodies. The x of each frame is the joint's axis.
 typedef struct crmd_joint_frames {
-    CRM_QUADS crmd_frame frame[2]; // from each body's centre of mass
+    CRM_QUADS crmd_frame frame[2]; // from each body's centre of mass, or from its base
     crmd_vec swing_target;         // where a ball joint's swing spring points b's axis, in a's frame
     float length;                  // of a rod or a pulley's rope, and otherwise zero
 } crmd_joint_frames;
@@ -74,6 +75,12 @@ typedef struct crmd_joint_forces {
     crmd_row_force row[CRMD_JOINT_ROWS];
     float spring_mass[CRMD_JOINT_ROWS]; // from which each row's spring has its stiffness; zero until that is known
 } crmd_joint_forces;
+
+// A static body, or the world itself, may have its centre any distance from a joint. So the joint's frame on it is
+// measured from a point at the anchor, which is given here in the body's frame. That of any other body is not used.
+typedef struct crmd_joint_bases {
+    crmd_vec on[2];
+} crmd_joint_bases;
 
 // What the game has asked for.
 typedef struct crmd_joint_setting {
@@ -104,10 +111,10 @@ typedef struct crmd_joint_detail {
     int joint;
     crm_drive drive[(int)CRMD_ALL_FREEDOMS - CRM_SLIDE_Y];
     float ratio;
-    int teeth[2];       // the fewest that give gears that ratio
-    float phase;        // what makes the row of gears or a rack zero where they were meshed
-    crmd_vec reference; // what a pinion's angle is measured from, in the rack's frame; or that of gears in line
-    crmd_vec pulley[2]; // in the world
+    int teeth[2];        // the fewest that give gears that ratio
+    float phase;         // what makes the row of gears or a rack zero where they were meshed
+    crmd_vec reference;  // what a pinion's angle is measured from, in the rack's frame; or that of gears in line
+    crmd_dvec pulley[2]; // in the world
     crmd_joint_progress progress;
     int first_knot, knot_count; // in the world's path_knots. A closed path ends with its first again
     uint8_t mount;              // a crmd_gear_mount

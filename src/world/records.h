@@ -19,7 +19,7 @@ typedef struct crmd_velocity {
     crmd_spin angular;
 } crmd_velocity;
 
-// The position of a body's centre of mass, and the body's rotation.
+// A body's rotation in a substep, and its displacement since the start of the step.
 typedef struct crmd_transform {
     CRM_QUADS crmd_frame frame;
 } crmd_transform;
@@ -241,7 +241,8 @@ typedef struct crmd_manifold_cache {
     float core_separation;            // under which the pair is CRMD_PAIR_DEEP
 } crmd_manifold_cache;
 
-// One point of a manifold: a point on each shape's core, from its body's centre of mass and in its body's axes.
+// One point of a manifold: a point on each shape's core, from its body's centre of mass and in its body's axes. That
+// on side 0 is from the pair's base.
 typedef struct crmd_contact_anchors {
     CRM_QUADS crmd_vec on[2];
 } crmd_contact_anchors;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "carom/carom.h"
+#include "math/dframe.h"
 #include "math/frame.h"
 
 // The bits of a shape's `rules`, beside its CRM_HOOK_ bits.
@@ -42,7 +43,7 @@ typedef struct crmd_passage {
 
 // A body that has stopped at a hit in this step.
 typedef struct crmd_stop {
-    crmd_frame frame; // where
+    crmd_dframe frame; // where
     float time;
     int body;
 } crmd_stop;

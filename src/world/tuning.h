@@ -48,6 +48,14 @@
 // More bodies than fit around one. A body that overlaps more has been made in a crowd at one place.
 enum { CRMD_MAX_OVERLAPS = 12 * CRMD_DIMENSIONS };
 
+// Large worlds
+
+// What is measured in floats from a base point is given a nearer one at this distance, where floats resolve 4 microns.
+#define CRMD_BASE_RANGE 32.0f
+
+// The same for the broad phase, whose AABBs are then rounded by 2 mm.
+#define CRMD_TREE_RANGE 1e4f
+
 // The solver
 
 // A contact bears weight from this fraction of it. Balls in a rack or in Newton's cradle touch with less.
@@ -119,15 +127,20 @@ enum { CRMD_MAX_OVERLAPS = 12 * CRMD_DIMENSIONS };
 
 // Limits
 
-// No coordinate or size may be larger: a float resolves only 6 cm there.
+// No size may be larger, nor a coordinate of a shape's own geometry: a float resolves only 6 cm there.
 #define CRMD_MAX_LENGTH 1e6f
+
+// No coordinate of a point that the game gives may be larger, nor of the origin that it counts from. At the second a
+// double resolves what a float does at 1 m.
+#define CRMD_MAX_COORDINATE 1e7f
+#define CRMD_MAX_ORIGIN 1e9f
 
 // m/s and rad/s that the game may give. The step itself caps nothing.
 #define CRMD_MAX_SPEED 1e7f
 
-// m from the origin, and m/s or rad/s, at which a body has blown up. The speed is more than any that the game may give
+// m from zero, and m/s or rad/s, at which a body has blown up. The speed is more than any that the game may give
 // can come to in one bounce.
-#define CRMD_BLOW_UP_DISTANCE 1e8f
+#define CRMD_BLOW_UP_DISTANCE 2e9f
 #define CRMD_BLOW_UP_SPEED 1e8f
 
 // s. A longer step is refused, and a shorter one counts as zero.

@@ -1,6 +1,7 @@
 // Grows and frees the world's tables, from the lists of their columns in world.h.
 #include "world/world.h"
 
+#include "base/thread.h"
 #include "geometry/convex.h"
 #include "world/shapes.h"
 #include "world/terrain.h"
@@ -96,8 +97,17 @@ bool crmd_joint_disables_collision(const crmd_world *world, int a, int b) {
     return false;
 }
 
+crmd_world *crmd_lock_world(const crmd_world *world) {
+    union {
+        const crmd_world *seen;
+        crmd_world *written;
+    } locked = {world};
+    while (!crm_atomic_compare_exchange(&locked.written->reporting, 0, 1)) crm_thread_yield();
+    return locked.written;
+}
+
 void crmd_update_inverse_inertia(crmd_world *world, int body) {
     crmd_body_table *bodies = &world->bodies;
-    bodies->inverse_mass[body].angular = crmd_world_inverse_inertia(
-        &bodies->inertia[body], bodies->transform[body].frame.rot, bodies->record[body].locks);
+    bodies->inverse_mass[body].angular =
+        crmd_world_inverse_inertia(&bodies->inertia[body], bodies->transform[body].rot, bodies->record[body].locks);
 }

@@ -16,8 +16,10 @@
 #include "base/thread_pool.h"
 #include "carom/carom.h"
 #include "geometry/convex_types.h"
+#include "geometry/place_near.h"
 #include "geometry/tree.h"
 #include "geometry/tree_build.h"
+#include "math/dframe.h"
 #include "math/frame.h"
 #include "math/principal_inertia.h"
 #include "math/vector.h"
@@ -30,8 +32,8 @@
 #define CRMD_BODY_COLUMNS(STATE, LIST, WORK)                                                                           \
     STATE(crmd_body_record, record)        /* what a step seldom reads */                                              \
     STATE(crmd_body_sweep, sweep)          /* its flags, and bounds on its motion */                                   \
-    STATE(crmd_transform, transform)       /* of its centre of mass */                                                 \
-    STATE(crmd_transform, start_transform) /* before the latest step */                                                \
+    STATE(crmd_dframe, transform)          /* of its centre of mass */                                                 \
+    STATE(crmd_dframe, start_transform)    /* before the latest step */                                                \
     STATE(crmd_velocity, velocity)                                                                                     \
     STATE(crmd_velocity, start_velocity)   /* before the latest step */                                                \
     STATE(crmd_velocity, delta)            /* its displacement since the start of the step */                          \
@@ -78,6 +80,7 @@ typedef struct crmd_shape_table {
     crm_slots slots;
     CRM_DECLARE_COLUMNS(CRMD_SHAPE_COLUMNS)
     crmd_tree trees[CRMD_TREES];
+    crmd_dvec tree_base; // what their AABBs and the fat AABBs are measured from: see collision/recenter.h
     crm_slots polytope_slots;
     CRM_ARRAY(crmd_polytope *) polytopes;              // convex hulls, by slot
     CRM_ARRAY(crmd_shared_geometry *) polytope_owners; // by slot; null for a hull that the world owns
@@ -92,6 +95,7 @@ typedef struct crmd_shape_table {
     STATE(uint8_t, role)            /* CRMD_PLAIN_PAIR, CRMD_TERRAIN_PAIR or CRMD_SUB_PAIR */                          \
     STATE(crmd_pair_bodies, bodies)                                                                                    \
     STATE(crmd_pair, pair)                                                                                             \
+    STATE(crmd_vec, base)           /* of its contact, if it is CRMD_PAIR_FIXED: see collision/world_manifold.h */     \
     STATE(int, ruled)               /* one more than its index in ruled_pairs, or zero */                              \
     STATE(int, contact_index)       /* in the contact table; zero if it has no contact */
 // clang-format on
@@ -140,6 +144,7 @@ typedef struct crmd_contact_table {
 #define CRMD_JOINT_COLUMNS(STATE, LIST, WORK)                                                                          \
     STATE(crmd_joint_edge, edge)       /* its bodies, and its links in their lists */                                  \
     STATE(crmd_joint_frames, frames)   /* where it is on each body */                                                  \
+    STATE(crmd_joint_bases, bases)     /* what those frames are measured from */                                       \
     STATE(crmd_joint_forces, forces)   /* from the latest step, for the warm start and for the game */                 \
     STATE(crmd_joint_setting, setting) /* what the game has asked for */
 // clang-format on
@@ -159,6 +164,7 @@ typedef struct crmd_pairing_entry {
 
 typedef struct crmd_label_record {
     uint64_t id;
+    crmd_dvec origin; // what its pose is measured from
     crmd_pose pose;
     crmd_vec size;
     int name, text; // where each string starts in the labels' text
@@ -171,9 +177,15 @@ typedef struct crmd_labels {
     uint64_t fingerprint; // a hash of both arrays, by which a copy skips them when they are unchanged
 } crmd_labels;
 
+// An event that has yet to be published. Its own point is filled in when the game reads it.
+typedef struct crmd_pending_event {
+    crmd_event event;
+    crmd_dvec point;
+} crmd_pending_event;
+
 // Where a body was before the first part of a step: see dynamics/long_step.h.
 typedef struct crmd_step_start {
-    crmd_frame frame;
+    crmd_dframe frame;
     int body;
 } crmd_step_start;
 
@@ -202,7 +214,8 @@ typedef struct crmd_vehicles crmd_vehicles;
 #define CRMD_WORLD_ARRAYS(STATE, WORK)                                                                                 \
     STATE(crmd_pairing_entry, pairings) /* in order of key */                                                          \
     STATE(crmd_event, events)           /* of the latest step, in time order */                                        \
-    STATE(crmd_event, pending_events)   /* found since then */                                                         \
+    STATE(crmd_dvec, event_points)      /* one for each of those */                                                    \
+    STATE(crmd_pending_event, pending_events) /* found since then */                                                   \
     STATE(crmd_joint_detail, joint_details) /* of the joints that have one, in no order */                             \
     STATE(crmd_path_knot, path_knots)   /* of all path joints */                                                       \
     STATE(crmd_ignored_pair, ignored_pairs) /* in order of key */                                                      \
@@ -224,11 +237,13 @@ struct crmd_world {
     crm_thread_pool pool;
     crm_memory memory;
     crm_report report;    // the latest error
-    crm_atomic reporting; // a lock, which a query holds while it writes the report
+    crm_atomic reporting; // a lock, which a reader holds while it writes the report or the events' points
     crmd_hook_state hooks;
 
     // The state of the simulation.
     CRMD_WORLD_SETTINGS(CRMD_DECLARE_SETTING)
+    crmd_dvec origin;        // what the game's positions are measured from. No step depends on it
+    bool event_points_stale; // the events' own points have yet to be filled in, or measured from there
     crmd_body_table bodies;
     crmd_shape_table shapes;
     crmd_pair_table pairs;
@@ -275,6 +290,10 @@ struct crmd_world {
     crmd_vehicles *vehicles;
     crmd_features features;
 };
+
+// Takes and releases the lock of a world that others may be reading. The first returns it for writing what that guards.
+CRM_INTERNAL crmd_world *crmd_lock_world(const crmd_world *world);
+CRM_INLINE void crmd_unlock_world(crmd_world *world) { crm_atomic_store(&world->reporting, 0); }
 
 // Each of these that reserves returns false when memory runs out, and leaves the world as it was.
 
@@ -383,13 +402,50 @@ CRM_INLINE crmd_frame crmd_shape_local_frame(const crmd_world *world, const crmd
 }
 
 // A shape's frame in the world.
-CRM_INLINE crmd_frame crmd_shape_frame(const crmd_world *world, const crmd_shape_record *shape) {
-    return crmd_frame_mul(world->bodies.transform[shape->body].frame, crmd_shape_local_frame(world, shape));
+CRM_INLINE crmd_dframe crmd_shape_frame(const crmd_world *world, const crmd_shape_record *shape) {
+    return crmd_dframe_mul(world->bodies.transform[shape->body], crmd_shape_local_frame(world, shape));
+}
+
+// The same from a base point. A plane's position is the point of it that is nearest to that.
+CRM_INLINE crmd_frame crmd_shape_frame_near(const crmd_world *world, const crmd_shape_record *shape, crmd_dvec base) {
+    const crmd_dframe frame = crmd_shape_frame(world, shape);
+    return shape->type == CRM_PLANE ? crmd_plane_near(shape->half, frame, base) : crmd_frame_from(base, frame);
 }
 
 // The frame of a body's origin, given that of its centre of mass.
-CRM_INLINE crmd_frame crmd_origin_frame(const crmd_world *world, int body, crmd_frame centered) {
-    return crmd_frame_make(crmd_frame_point(centered, crmd_neg(world->bodies.local_center[body])), centered.rot);
+CRM_INLINE crmd_dframe crmd_origin_frame(const crmd_world *world, int body, crmd_dframe centered) {
+    return crmd_dframe_make(crmd_dframe_point(centered, crmd_neg(world->bodies.local_center[body])), centered.rot);
+}
+
+// From one body's centre of mass to another's.
+CRM_INLINE crmd_vec crmd_offset_between(const crmd_world *world, int from, int to) {
+    return crmd_offset_from(world->bodies.transform[from].position, world->bodies.transform[to].position);
+}
+
+CRM_INLINE bool crmd_body_is_static(const crmd_world *world, int body) {
+    return !crmd_body_is(world, body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC);
+}
+
+// Between the game's positions and the world's.
+CRM_INLINE crmd_dvec crmd_import_point(const crmd_world *world, crmd_vec point) {
+    return crmd_point_at(world->origin, point);
+}
+CRM_INLINE crmd_vec crmd_export_point(const crmd_world *world, crmd_dvec point) {
+    return crmd_offset_from(world->origin, point);
+}
+CRM_INLINE crmd_dframe crmd_import_pose(const crmd_world *world, crmd_pose pose) {
+    return crmd_dframe_at(world->origin, crmd_frame_import(pose));
+}
+CRM_INLINE crmd_pose crmd_export_pose(const crmd_world *world, crmd_dframe frame) {
+    return crmd_frame_export(crmd_frame_from(world->origin, frame));
+}
+
+// An AABB that is measured from a base point, as the broad phase has it; and the reverse.
+CRM_INLINE crmd_bounds crmd_aabb_in_trees(const crmd_world *world, crmd_dvec base, crmd_bounds aabb) {
+    return crmd_bounds_rebase(aabb, base, world->shapes.tree_base);
+}
+CRM_INLINE crmd_bounds crmd_aabb_from_trees(const crmd_world *world, crmd_dvec base, crmd_bounds aabb) {
+    return crmd_bounds_rebase(aabb, world->shapes.tree_base, base);
 }
 
 // v + w x r, for the point at `arm` from the centre of mass.

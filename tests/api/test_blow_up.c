@@ -138,9 +138,9 @@ TEST(body_that_flies_out_of_range_is_set_aside_where_it_last_was) {
         const crmd_body body = add_typed(world, (crm_body_type)type, ball(1), crmd_zero(), NULL);
         assert_ok(crmd_body_set_velocity(world, body, xy(9e6, 0)));
         event_log logged = {0};
-        for (int i = 0; i < 280; i++) record_step(world, 0.05f, &logged);
+        for (int i = 0; i < 4500; i++) record_step(world, 0.05f, &logged);
         assert_int_equal(logged.totals[CRM_BLOW_UP], 1);
-        assert_relative(crmd_body_position(world, body).x, 222 * 0.05 * 9e6, 1e-5);
+        assert_relative(crmd_body_position(world, body).x, 4444 * 0.05 * 9e6, 1e-5);
         crmd_world_destroy(world);
     }
 }

@@ -574,10 +574,13 @@ TEST(it_swings_on_a_rope_as_a_pendulum) {
 }
 
 TEST(it_has_events_for_landing_for_an_enemy_and_for_a_saw) {
-    for (int kind = 0; kind < CHARACTER_KINDS; kind++) {
+    for (int variant = 0; variant < 3 * CHARACTER_KINDS; variant++) {
+        const int kind = variant % CHARACTER_KINDS;
+        const double lead[] = {0, 0.001, 0.02}; // the saw arrives between two steps, late in one, or early
         crmd_world *world = earth();
         const crmd_body floor = add_floor(world, NULL),
-                        saw = add_typed(world, CRM_KINEMATIC, ball(0.5), xy(-6, 1), NULL);
+                        saw = add_typed(world, CRM_KINEMATIC, ball(0.5), xy(lead[variant / CHARACTER_KINDS] - 6, 1),
+                                        NULL);
         character who = add_character(world, kind, 0, 2, 0), enemy = add_character(world, kind, 3, 0, 0);
         crmd_body_set_velocity(world, saw, xy(2, 0));
         event_log logged = {0};

@@ -398,7 +398,7 @@ static void bad_calls_are_refused_by_name(void **state) {
     assert_bad_argument(scene, crmd_character_move(world, scene->body, none, none, STEP, NULL), "not character");
     assert_bad_handle(scene, crmd_character_move(world, (crmd_body){0}, none, none, STEP, NULL), "character null");
     assert_bad_argument(scene, crmd_character_move(world, who, xy(NAN, 0), none, STEP, NULL), "velocity.x");
-    assert_bad_argument(scene, crmd_character_move(world, who, xy(1e6, 0), none, 100, NULL), "position end");
+    assert_bad_argument(scene, crmd_character_move(world, who, xy(1e6, 0), none, 100, NULL), "move 1e+06");
     assert_bad_argument(scene, crmd_character_move(world, who, none, none, -1, NULL), "seconds");
     assert_bad_argument(scene, crmd_character_set_up_direction(world, who, none), "up zero");
     assert_bad_argument(scene, crmd_character_pick_up(world, who, scene->platform, none), "dynamic");

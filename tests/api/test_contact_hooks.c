@@ -185,7 +185,7 @@ TEST(the_hook_gives_and_takes_restitution_at_any_speed) {
 }
 
 // The share of its energy that a row of balls keeps when they all close on its middle.
-static double energy_kept_by_row(float restitution, float by_hook) {
+static double energy_kept_by_row_at(double start, float restitution, float by_hook) {
     crmd_world *world = outer_space();
     script s = plain_script();
     s.restitution = by_hook;
@@ -193,7 +193,7 @@ static double energy_kept_by_row(float restitution, float by_hook) {
     double before = 0, after = 0;
     for (int i = 0; i < COUNT(balls); i++) {
         const crm_material material = {.restitution = restitution, .density = 1000};
-        balls[i] = launch(world, ball(0.1), xy(0.21 * i, 0), &material, xy(0.1 * (15 - i), 0), 1);
+        balls[i] = launch(world, ball(0.1), xy(start + 0.21 * i, 0), &material, xy(0.1 * (15 - i), 0), 1);
         if (by_hook >= 0) hook(world, balls[i], CRM_HOOK_PRE_SOLVE, &s);
         before += pow(speed_of(world, balls[i]), 2);
     }
@@ -203,8 +203,15 @@ static double energy_kept_by_row(float restitution, float by_hook) {
     return after / before;
 }
 
+// Rounding decides the order of the hits, so this is the mean of several rows.
+static double energy_kept_by_row(float restitution, float by_hook) {
+    double mean = 0;
+    for (int i = 0; i < 8; i++) mean += energy_kept_by_row_at(0.1 * i, restitution, by_hook) / 8;
+    return mean;
+}
+
 TEST(a_crowd_bounces_by_the_hooks_restitution) {
-    assert_relative(energy_kept_by_row(0.1f, 0.99f), energy_kept_by_row(0.99f, -1), 0.1);
+    assert_relative(energy_kept_by_row(0.1f, 0.99f), energy_kept_by_row(0.99f, -1), 0.07);
     assert_at_most(energy_kept_by_row(0.99f, 0), 1.1 * energy_kept_by_row(0, -1));
 }
 

@@ -6,7 +6,7 @@ static crmd_body make(const refusal_scene *scene, crmd_body_def def) { return cr
 static void coordinates_sizes_and_speeds_stop_at_their_limits(void **state) {
     refusal_scene *scene = *state;
     const float far = nextafterf(1e6f, INFINITY), fast = nextafterf(1e7f, INFINITY);
-    assert_refused(scene, !make(scene, (crmd_body_def){.position.y = -far}).id, "position.y 1e+06");
+    assert_refused(scene, !make(scene, (crmd_body_def){.position.y = -fast}).id, "position.y 1e+07");
     assert_refused(scene, !make(scene, (crmd_body_def){.shape.geometry = ball(far)}).id, "radius 1e+06");
     assert_refused(scene, !make(scene, (crmd_body_def){.shape.geometry = box(1, 9e-7, 1)}).id, "size.y 1e-06");
     assert_refused(scene, !make(scene, (crmd_body_def){.velocity.x = fast}).id, "velocity.x 1e+07");
@@ -16,7 +16,7 @@ static void coordinates_sizes_and_speeds_stop_at_their_limits(void **state) {
     assert_bad_argument(scene, crmd_world_step(scene->world, 1001), "seconds 1000");
 
     make(scene, (crmd_body_def){CRM_STATIC, xy(0, -1e6), .shape.geometry = box(1e6, 1e-6, 1)});
-    make(scene, (crmd_body_def){.position = xy(1e6, 1e6),
+    make(scene, (crmd_body_def){.position = xy(1e7, 1e7),
                                 .velocity = xy(1e7, 0),
                                 .angular_velocity = spin_z(1e7),
                                 .shape.geometry = ball(1e-6)});

@@ -359,7 +359,7 @@ TEST(a_bad_file_is_refused_with_the_cause) {
         size_t at, word;
         const char *words;
     } faults[] = {{8, 5, "version 5 newer"},
-                  {8, 1, "body wrong size"},
+                  {8, 1, "wrld wrong size"},
                   {12, 5 - CRMD_DIMENSIONS, IS_3D ? "2d world" : "3d world"},
                   {body - 8, 1 << 30, "body past the end"},
                   {body, 9, "body type 9"},
@@ -405,35 +405,6 @@ TEST(a_pile_stays_put_without_its_caches) {
     crmd_world_destroy(world);
 }
 
-// Version 1 lacks the last word of each body, and the shapes' settings. The caches are this release's, so it goes on
-// bit for bit.
-TEST(a_file_of_version_1_goes_on_with_the_same_bits) {
-    failing_allocator memory_use = {0};
-    rng random = {1};
-    crmd_world *world = mixed_scene_on(&memory_use, &random, 4);
-    // A character has state that version 1 had no room for.
-    assert_ok(crmd_body_destroy(world, (crmd_body){mixed_scene_id(world, "character")}));
-    play(world, &random, 20);
-    file saved = save(world);
-    const size_t section = section_at(&saved, "BODY"), size = word_at(&saved, section + 8) - 4;
-    for (size_t i = 1; i <= word_at(&saved, section + 4); i++) {
-        const size_t at = section + 12 + i * size;
-        saved.size -= 4;
-        memmove(saved.bytes + at, saved.bytes + at + 4, saved.size - at);
-    }
-    put_word(&saved, section + 8, (uint32_t)size);
-    const size_t settings = section_at(&saved, "SSET");
-    const size_t length = 12 + (size_t)word_at(&saved, settings + 4) * word_at(&saved, settings + 8);
-    saved.size -= length;
-    memmove(saved.bytes + settings, saved.bytes + settings + length, saved.size - settings);
-    put_word(&saved, 8, 1);
-    crmd_world *old = load(sealed(saved));
-    rng same = random;
-    assert_int_equal(play(old, &same, 20), play(world, &random, 20));
-    crmd_world_destroy(old);
-    crmd_world_destroy(world);
-}
-
 int main(int argc, char **argv) {
     if (argc > 1) seeds = atoi(argv[1]);
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_copy_goes_on_with_the_same_bits),
@@ -445,7 +416,6 @@ int main(int argc, char **argv) {
                                        cmocka_unit_test(labels_survive_saving_and_user_data_does_not),
                                        cmocka_unit_test(awkward_geometry_loads_as_it_was),
                                        cmocka_unit_test(a_bad_file_is_refused_with_the_cause),
-                                       cmocka_unit_test(a_file_of_version_1_goes_on_with_the_same_bits),
                                        cmocka_unit_test(a_pile_stays_put_without_its_caches)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,7 +70,7 @@ TEST(a_cylinder_rolls_100_m_at_20_m_per_s_without_hopping_or_slowing) {
             assert_near(crmd_body_position(world, roller).y, radius, 0.001);
         }
         assert_relative(crmd_body_velocity(world, roller).x, 20.0, 0.001);
-        assert_vec_near(crmd_body_position(world, roller), xyz(100, radius, 0.2), i == GROUNDS + VOXELS ? 0.5 : 0.25);
+        assert_vec_near(crmd_body_position(world, roller), xyz(100, radius, 0.2), 0.25);
         crmd_world_destroy(world);
     }
 }

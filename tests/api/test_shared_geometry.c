@@ -378,7 +378,7 @@ TEST(a_file_whose_uses_are_wrong_is_refused_with_the_cause) {
                   {uses + record + 4, 1, "source its type"},
                   {uses + 8, 0, "scale.x 0"},
                   {uses + record + 8, 0x40000000, "convex has a scale"},
-                  {8, 2, "terr missing"}};
+                  {8, 2, "wrld wrong size"}};
     for (int i = 0; i < COUNT(faults); i++) {
         memcpy(bad, good, size);
         put_word(bad + faults[i].at, faults[i].word);

@@ -128,7 +128,8 @@ class Reading(CommandTest):
     def test_what_the_engine_refuses_has_its_place_too(self):
         flat = {"type": "hull", "points": [[0, 0], [1, 1], [2, 2]]}
         self.refused(scene(2, body("a", flat)), "bodies[0].shapes[0]: crm2_shape_create: ")
-        self.refused(scene(3, body("a", position=[1e30, 0, 0])), "bodies[0]: crm3_body_create: ", "position")
+        self.refused(scene(3, body("a", velocity=[1e30, 0, 0])), "bodies[0]: crm3_body_create: ", "velocity")
+        self.refused(scene(3, body("a", position=[1e30, 0, 0])), "bodies[0].position: ", "1e9 metres")
         self.refused(scene(3, gravity=[1e30, 0, 0]), "top level: crm3_world_create: ", "gravity")
 
     def test_a_message_carries_no_control_characters_from_the_file(self):

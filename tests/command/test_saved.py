@@ -21,11 +21,43 @@ def meaning(data):
     return sections
 
 
-def upgraded(sections, version):
+def widened(row, at, count):
+    """A record in which `count` floats from a byte on have become doubles."""
+    return row[:at] + struct.pack(f"<{count}d", *struct.unpack_from(f"<{count}f", row, at)) + row[at + 4 * count :]
+
+
+def in_version_4(name, row, dimensions):
+    """A record of version 3, with its positions in doubles and its base points added."""
+    vector, rotation = 4 * dimensions, 8 * (dimensions - 1)
+    if name == b"WRLD":
+        return row[:-8] + bytes(2 * vector) + row[-8:]
+    if name == b"BODY":
+        return widened(row, 5 + rotation, dimensions)
+    if name == b"REGN":
+        return widened(row, 13, dimensions)
+    if name in (b"EVTS", b"NEWS"):
+        return row + widened(row[53 : 53 + vector], 0, dimensions)
+    if name == b"CHAR":
+        end = len(row) - (3 * vector + 28)
+        for frame in range(3):
+            row = widened(row, end - frame * (rotation + vector) - vector, dimensions)
+    added = {b"JOIN": 2, b"RIGS": 1, b"PSET": 2, b"CHAR": 2, b"LABL": 2}
+    return row + bytes(added.get(name, 0) * vector)
+
+
+def upgraded(sections, version, dimensions):
     """What the sections of a version are in the newest, by docs/save-format.md."""
     if version < 2:
         sections = [(name, [row + bytes(4) for row in rows] if name == b"BODY" else rows) for name, rows in sections]
-    return sections
+    if version >= 4:
+        return sections
+    result, columns = [], 0
+    for name, rows in sections:
+        result.append((name, [in_version_4(name, row, dimensions) for row in rows]))
+        columns = columns + 1 if name == b"PCOL" else 0
+        if columns == 2 * dimensions + 1:
+            result += [(name, [bytes(4)] * len(rows))] * dimensions
+    return result
 
 
 class SavedWorlds(CommandTest):
@@ -83,7 +115,7 @@ class SavedWorlds(CommandTest):
             self.resume(fixture, "--steps", 0, "--save", "again.carom")
             old, new = fixture.read_bytes(), (self.folder / "again.carom").read_bytes()
             self.assertEqual(struct.unpack_from("<II", old, 8), (version, dimensions))
-            self.assertEqual(meaning(new), upgraded(meaning(old), version))
+            self.assertEqual(meaning(new), upgraded(meaning(old), version, dimensions))
             self.resume(fixture, "--steps", 30, "--trace", "trace.csv", "--particles", "sparks.csv")
             heroes = [row for row in self.rows("trace.csv") if row["body"] == "hero"]
             self.assertEqual(len(heroes), 31)
@@ -95,7 +127,7 @@ class SavedWorlds(CommandTest):
         for fixture in fixtures:
             self.resume(fixture, "--steps", 0, "--save", "again.carom")
             old, new = fixture.read_bytes(), (self.folder / "again.carom").read_bytes()
-            self.assertEqual(meaning(new), upgraded(meaning(old), struct.unpack_from("<I", old, 8)[0]))
+            self.assertEqual(meaning(new), upgraded(meaning(old), *struct.unpack_from("<II", old, 8)))
             self.resume(fixture, "--steps", 30)
 
 

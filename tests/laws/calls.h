@@ -49,7 +49,7 @@ typedef struct byte_list {
 #define OWN_CASES // for the types of one dimension, whose file defines it again
 #define PASS(s, slot, value) _Generic((value), STRUCT_TYPES(POINTER_CASES) OWN_CASES                                   \
     int: pass_int, unsigned: pass_int, bool: pass_int, float: pass_float, double: pass_float, void *: pass_null,       \
-    crmd_vec: pass_vec, crmd_cell: pass_cell, crmd_pose: pass_pose, crm_filter: pass_filter,                           \
+    crmd_vec: pass_vec, crmd_dvec: pass_dvec, crmd_cell: pass_cell, crmd_pose: pass_pose, crm_filter: pass_filter,     \
     crmd_geometry: pass_geometry, pose_list: pass_pose_list, float_list: pass_float_list,                              \
     vec_list: pass_vec_list, byte_list: pass_byte_list,                                                                \
     crmd_body: pass_body, crmd_shape: pass_shape, crmd_joint: pass_joint, crmd_rig: pass_rig,                          \
@@ -84,6 +84,7 @@ STRUCT_TYPES(PASS_POINTER)
 PASS_VALUE(int, int, "")
 PASS_VALUE(float, float, "")
 PASS_VALUE(vec, crmd_vec, "(crmd_vec)")
+PASS_VALUE(dvec, crmd_dvec, "(crmd_dvec)")
 PASS_VALUE(rotation, crmd_rotation, "(crmd_rotation)")
 PASS_VALUE(cell, crmd_cell, "(crmd_cell)")
 PASS_VALUE(pose, crmd_pose, "(crmd_pose)")

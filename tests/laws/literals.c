@@ -26,6 +26,12 @@ void write_floats(writer w, const void *value, size_t size) {
     if (count > 1) text_add(w.out, "}");
 }
 
+void write_dvec(writer w, const void *value, size_t size) {
+    const double *coordinates = value;
+    for (size_t i = 0; i < size / sizeof *coordinates; i++) text_add(w.out, "%s%.17g", i ? ", " : "{", coordinates[i]);
+    text_add(w.out, "}");
+}
+
 void write_integer(writer w, const void *value, size_t size) {
     (void)size;
     text_add(w.out, "%d", *(const int *)value);

@@ -55,6 +55,7 @@ typedef struct writer {
 #define DECLARE_WRITER(name, type) void write_##name(writer w, const void *value, size_t size);
 STRUCT_TYPES(DECLARE_WRITER)
 void write_floats(writer w, const void *value, size_t size); // a float, vector, rotation, spin or inertia
+void write_dvec(writer w, const void *value, size_t size);
 void write_integer(writer w, const void *value, size_t size);
 void write_unsigned(writer w, const void *value, size_t size);
 void write_cell(writer w, const void *value, size_t size);

@@ -173,5 +173,10 @@ scenario generate_scenario(uint64_t seed, const exclusions *without) {
     add_items(&g, p);
     if (chance(&g.r, p->edit_chance) && !(without->traits & EDITS)) add_edits(&g);
     add_copies(&g);
+    if (chance(&g.r, 0.5)) {
+        const vec3 origin = scale(random_direction(&g.r), log_uniform(&g.r, 1e2, 1e8));
+        const double coordinates[3] = {origin.x, origin.y, origin.z};
+        memcpy(&out.origin, coordinates, sizeof out.origin);
+    }
     return out;
 }

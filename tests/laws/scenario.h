@@ -75,6 +75,7 @@ typedef struct scenario {
     double speed;        // m/s that things are thrown at
     double mass_ratio;   // of the heaviest body to the lightest; 1 takes masses from the density
     double restitution;  // the most that a material has
+    crmd_dvec origin;    // of the world: half of them are far from zero
     bool never_sleep;
     unsigned item_traits, edit_traits; // those that are allowed
     int entry_count;

@@ -19,6 +19,7 @@ void scene_start(scene *s, const scenario *plan, crm_log log, transcript *writte
     s->world = crmd_world_create(&def);
     s->transcript = written;
     s->size = plan->cell_size;
+    CALL(s, crmd_world_set_origin, plan->origin);
     if (plan->never_sleep) s->traits = NEVER_SLEEP;
 }
 

@@ -125,9 +125,8 @@ static inline int add_random_tree(int count) {
 
 static inline void joint_rows(int joint, crmd_jacobian_row *rows) {
     const crmd_joint_edge *edge = &scene.world->joints.edge[joint];
-    const crmd_transform *transform = scene.world->bodies.transform;
-    crmd_compute_jacobian(scene.world, joint, edge->layout, transform[edge->body[0]].frame,
-                          transform[edge->body[1]].frame, rows);
+    const crmd_dframe *transform = scene.world->bodies.transform;
+    crmd_compute_jacobian(scene.world, joint, edge->layout, transform[edge->body[0]], transform[edge->body[1]], rows);
 }
 
 static inline void assert_close(double found, double wanted, double error) {

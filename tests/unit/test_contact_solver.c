@@ -29,11 +29,12 @@ enum { TRIALS = 25, BODIES = 2 * CRM_LANES, CONVERGED = 200 };
 
 // Contact i is between bodies 2 i and 2 i + 1. These are the only columns of a world that the kernel uses.
 typedef struct contact_tables {
-    crmd_transform transform[BODIES];
+    crmd_dframe transform[BODIES];
     crmd_velocity velocity[BODIES], delta[BODIES];
     crmd_inverse_mass inverse_mass[BODIES];
     crmd_contact_record record[CRM_LANES];
     uint32_t flags[CRM_LANES];
+    crmd_vec base[CRM_LANES];
     body_mass mass[BODIES];
 } contact_tables;
 
@@ -52,6 +53,7 @@ static int set_up_world(void **state) {
     world.bodies.inverse_mass = tables.inverse_mass;
     world.contacts.record = tables.record;
     world.pairs.flags = tables.flags;
+    world.pairs.base = tables.base;
     context.substeps = 1;
     context.h = SUBSTEP;
     context.inv_h = 1 / SUBSTEP;
@@ -79,12 +81,13 @@ static void make_contact(random_source *source, int contact, int points, float s
     for (int body = 2 * contact; body < 2 * contact + 2; body++) {
         tables.mass[body] = random_mass(source, 0.5f, 5);
         tables.inverse_mass[body] = inverse_of(tables.mass[body]);
-        tables.transform[body].frame.position = random_vec(source, -0.5f, 0.5f);
-        tables.transform[body].frame.rot = random_rot(source);
+        tables.transform[body].position = crmd_dvec_of(random_vec(source, -0.5f, 0.5f));
+        tables.transform[body].rot = random_rot(source);
         tables.velocity[body] = random_velocity(source, 2);
         CRM_CLEAR(tables.delta[body]);
     }
-    const crmd_frame a = tables.transform[2 * contact].frame, b = tables.transform[2 * contact + 1].frame;
+    const crmd_frame a = crmd_frame_from(crmd_dvec_zero(), tables.transform[2 * contact]),
+                     b = crmd_frame_from(crmd_dvec_zero(), tables.transform[2 * contact + 1]);
     const crmd_vec normal = random_direction(source);
     crmd_contact_record *record = &tables.record[contact];
     CRM_CLEAR(*record);
@@ -122,11 +125,11 @@ static void relax(int iterations) {
 static int point_count(int contact) { return (int)tables.record[contact].surface.count; }
 
 static crmd_vec normal_of(int contact) {
-    return crmd_rotate(tables.transform[2 * contact].frame.rot, tables.record[contact].surface.normal);
+    return crmd_rotate(tables.transform[2 * contact].rot, tables.record[contact].surface.normal);
 }
 
 static crmd_vec arm_of(int contact, int point, int side) {
-    return crmd_rotate(tables.transform[2 * contact + side].frame.rot, tables.record[contact].points[point].on[side]);
+    return crmd_rotate(tables.transform[2 * contact + side].rot, tables.record[contact].points[point].on[side]);
 }
 
 static crmd_vec relative_velocity(int contact, int point) {
@@ -152,7 +155,7 @@ static float normal_impulse(int lane) {
 static totals measure(int contact) {
     totals sum = {crmd_zero(), crmd_spin_zero(), 0};
     for (int body = 2 * contact; body < 2 * contact + 2; body++)
-        add_to_totals(&sum, tables.mass[body], tables.transform[body].frame.position, tables.velocity[body]);
+        add_to_totals(&sum, tables.mass[body], crmd_dvec_round(tables.transform[body].position), tables.velocity[body]);
     return sum;
 }
 

@@ -33,7 +33,7 @@ static int add_body(body_mass mass, crmd_vec position, crmd_velocity velocity) {
     crmd_impact_body *body = &problem.bodies[problem.body_count];
     body->dynamic = true;
     body->inverse_mass = inverse_of(mass);
-    body->frame = crmd_frame_make(position, crmd_rot_identity());
+    body->frame = crmd_dframe_make(crmd_dvec_of(position), crmd_rot_identity());
     body->velocity = velocity;
     masses[problem.body_count] = mass;
     return problem.body_count++;
@@ -57,7 +57,7 @@ static crmd_impact_point *add_point(int a, int b, crmd_vec at, crmd_vec normal, 
     point->body[0] = a;
     point->body[1] = b;
     for (int side = 0; side < 2; side++)
-        point->arm[side] = crmd_sub(at, problem.bodies[point->body[side]].frame.position);
+        point->arm[side] = crmd_sub(at, crmd_dvec_round(problem.bodies[point->body[side]].frame.position));
     point->normal = normal;
     point->friction = friction;
     point->active = true;
@@ -73,7 +73,7 @@ static float normal_speed(const crmd_impact_point *point) {
 static totals measure(void) {
     totals sum = {crmd_zero(), crmd_spin_zero(), 0};
     for (int i = 1; i < problem.body_count; i++)
-        add_to_totals(&sum, masses[i], problem.bodies[i].frame.position, problem.bodies[i].velocity);
+        add_to_totals(&sum, masses[i], crmd_dvec_round(problem.bodies[i].frame.position), problem.bodies[i].velocity);
     return sum;
 }
 
@@ -235,7 +235,7 @@ static crmd_joint_row *add_joint_row(int a, int b, crmd_vec at, crmd_vec directi
     row->jacobian.linear = direction;
     for (int side = 0; side < 2; side++)
         row->jacobian.angular[side] =
-            crmd_cross(crmd_sub(at, problem.bodies[row->body[side]].frame.position), direction);
+            crmd_cross(crmd_sub(at, crmd_dvec_round(problem.bodies[row->body[side]].frame.position)), direction);
     row->locked = true;
     crmd_joint_row_prepare(&problem, row);
     return row;

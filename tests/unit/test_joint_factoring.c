@@ -42,7 +42,7 @@ static void prepare_batches(void) {
         CRM_GATHER(inverse_mass, scene.world->bodies.inverse_mass, same);
         crmd_articulated_x8_make(&inverse_mass, &articulated);
         CRM_SCATTER(articulated, solver.links.articulated, same);
-        solver.transform[body].frame = crmd_frame_make(crmd_zero(), scene.world->bodies.transform[body].frame.rot);
+        solver.transform[body].frame = crmd_frame_make(crmd_zero(), scene.world->bodies.transform[body].rot);
     }
     for (int r = 0; r < scene.span.runs; r++) {
         const crmd_joint_run *run = &scene.runs[r];

@@ -3,6 +3,11 @@
 
 #include "random_joints.h"
 
+static void compute_rows(crmd_row_layout layout, crmd_frame a, crmd_frame b, crmd_jacobian_row *rows) {
+    crmd_compute_jacobian(scene.world, 1, layout, crmd_dframe_at(crmd_dvec_zero(), a),
+                          crmd_dframe_at(crmd_dvec_zero(), b), rows);
+}
+
 static crmd_frame moved(crmd_frame frame, crmd_velocity v, float seconds) {
     return crmd_frame_make(crmd_add_scaled(frame.position, v.linear, seconds),
                            crmd_rot_turn(frame.rot, crmd_spin_scale(v.angular, seconds)));
@@ -14,9 +19,9 @@ static void assert_rows_are_derivatives(crmd_frame a, crmd_frame b) {
     const crmd_row_layout layout = scene.world->joints.edge[1].layout;
     const crmd_velocity *v = scene.world->bodies.velocity;
     crmd_jacobian_row now[CRMD_JOINT_ROWS], before[CRMD_JOINT_ROWS], after[CRMD_JOINT_ROWS];
-    crmd_compute_jacobian(scene.world, 1, layout, a, b, now);
-    crmd_compute_jacobian(scene.world, 1, layout, moved(a, v[1], -dt), moved(b, v[2], -dt), before);
-    crmd_compute_jacobian(scene.world, 1, layout, moved(a, v[1], dt), moved(b, v[2], dt), after);
+    compute_rows(layout, a, b, now);
+    compute_rows(layout, moved(a, v[1], -dt), moved(b, v[2], -dt), before);
+    compute_rows(layout, moved(a, v[1], dt), moved(b, v[2], dt), after);
     for (int i = 0; i < layout.rows; i++)
         assert_close(crmd_jacobian_row_speed(&now[i], &v[1], &v[2]),
                      (after[i].position - before[i].position) / (2 * dt), 2e-3);
@@ -61,13 +66,15 @@ static void every_row_of_every_kind_is_the_derivative_of_its_position(void **sta
     for (int seed = 0; seed < 40 * CRMD_JOINT_KINDS; seed++) {
         begin_scene(seed);
         const crmd_joint_def def = add_driven_joint(seed % CRMD_JOINT_KINDS);
-        const crmd_frame a = scene.world->bodies.transform[1].frame, made = scene.world->bodies.transform[2].frame;
+        const crmd_frame a = crmd_frame_from(crmd_dvec_zero(), scene.world->bodies.transform[1]),
+                         made = crmd_frame_from(crmd_dvec_zero(), scene.world->bodies.transform[2]);
         crmd_joint_frames *frames = &scene.world->joints.frames[1];
 
         // B's anchor moves anywhere, unless it is to coincide with a's, and stays clear of a's in a distance joint.
         const float gap = crmd_joint_has((int)def.type, CRMD_JOINT_POINT_CONSTRAINT) ? 0 : 0.3f;
-        crmd_vec anchor = crmd_add(crmd_joint_anchor(scene.world, 1, 1), random_vec(&scene.random, -gap, gap));
-        if (def.type == CRM_PATH_JOINT) anchor = crmd_joint_world_frame(scene.world, 1, 0).position;
+        crmd_vec anchor =
+            crmd_add(crmd_dvec_round(crmd_joint_anchor(scene.world, 1, 1)), random_vec(&scene.random, -gap, gap));
+        if (def.type == CRM_PATH_JOINT) anchor = crmd_dvec_round(crmd_joint_world_frame(scene.world, 1, 0).position);
         const crmd_rot rot = allowed_rotation(&def, made.rot);
         const crmd_frame b = crmd_frame_make(crmd_sub(anchor, crmd_rotate(rot, frames->frame[1].position)), rot);
 
@@ -97,9 +104,9 @@ static void a_general_joints_rows_are_exact_whichever_axes_are_locked(void **sta
         crmd_spin turn = random_spin(&scene.random, 1);
         if (crmd_locked_turns(layout) == 1 && CRMD_SPIN_AXES == 3)
             turn = crmd_spin_unit((main_axis + 1 + seed % 2) % 3);
-        crmd_frame pose = scene.world->bodies.transform[b].frame;
+        crmd_frame pose = crmd_frame_from(crmd_dvec_zero(), scene.world->bodies.transform[b]);
         pose.rot = crmd_rot_turn(pose.rot, crmd_spin_rotate(crmd_joint_world_frame(scene.world, 1, 0).rot, turn));
-        assert_rows_are_derivatives(scene.world->bodies.transform[a].frame, pose);
+        assert_rows_are_derivatives(crmd_frame_from(crmd_dvec_zero(), scene.world->bodies.transform[a]), pose);
     }
 }
 
@@ -119,11 +126,11 @@ static void a_hinges_rows_are_exact_even_when_its_axes_are_out_of_line(void **st
     for (int seed = 0; seed < 40; seed++) {
         begin_scene(seed);
         add_driven_joint(CRM_HINGE_JOINT);
-        crmd_frame b = scene.world->bodies.transform[2].frame;
+        crmd_frame b = crmd_frame_from(crmd_dvec_zero(), scene.world->bodies.transform[2]);
         b.rot = crmd_rot_turn(b.rot, random_spin(&scene.random, 0.8f));
-        b.position = crmd_sub(crmd_joint_anchor(scene.world, 1, 0),
+        b.position = crmd_sub(crmd_dvec_round(crmd_joint_anchor(scene.world, 1, 0)),
                               crmd_rotate(b.rot, scene.world->joints.frames[1].frame[1].position));
-        assert_rows_are_derivatives(scene.world->bodies.transform[1].frame, b);
+        assert_rows_are_derivatives(crmd_frame_from(crmd_dvec_zero(), scene.world->bodies.transform[1]), b);
     }
 }
 
@@ -136,10 +143,11 @@ static void a_joint_with_a_small_gap_makes_no_net_torque(void **state) {
         begin_scene(seed);
         add_driven_joint(type);
         const crmd_row_layout layout = scene.world->joints.edge[1].layout;
-        crmd_frame a = scene.world->bodies.transform[1].frame, b = scene.world->bodies.transform[2].frame;
+        crmd_frame a = crmd_frame_from(crmd_dvec_zero(), scene.world->bodies.transform[1]),
+                   b = crmd_frame_from(crmd_dvec_zero(), scene.world->bodies.transform[2]);
         b.position = crmd_add(b.position, random_vec(&scene.random, -0.01f, 0.01f));
         crmd_jacobian_row rows[CRMD_JOINT_ROWS];
-        crmd_compute_jacobian(scene.world, 1, layout, a, b, rows);
+        compute_rows(layout, a, b, rows);
         for (int i = 0; i < layout.rows; i++) {
             const crmd_spin on_b =
                 crmd_spin_add(rows[i].angular[1], crmd_cross(crmd_sub(b.position, a.position), rows[i].linear));

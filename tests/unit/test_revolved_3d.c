@@ -219,19 +219,20 @@ static void swept(scene *s, random_source *random) {
                                                crmd_rotate(frame.rot, crmd_unit(1)), spin);
         const crmd_vec velocity = crmd_add_scaled(random_vec(random, -0.5f, 0.5f), normal, side ? -0.5f : 0);
         const crmd_vec center = crmd_scale(random_direction(random), random_int(random, 4) ? 0 : 0.05f);
-        shapes[side].path = (crmd_path){0,
-                                        crmd_frame_make(crmd_frame_point(frame, crmd_neg(center)), frame.rot),
-                                        center,
-                                        velocity,
-                                        random_vec(random, -0.2f, 0.2f),
-                                        rate};
+        shapes[side].path =
+            (crmd_path){0,
+                        crmd_dframe_make(crmd_dvec_of(crmd_frame_point(frame, crmd_neg(center))), frame.rot),
+                        center,
+                        velocity,
+                        random_vec(random, -0.2f, 0.2f),
+                        rate};
         crmd_swept_shape_set(&shapes[side], convex, crmd_frame_identity(), extent);
     }
     crmd_toi_query query = {.to = 1, .tolerance = 0.02f * SLOP, .slop = SLOP};
     const double time = fmin(crmd_time_of_impact(&shapes[0], &shapes[1], &query), 1);
     for (int i = 1; i <= 16; i++) {
-        s->b_in_a = crmd_frame_between(crmd_path_frame(&shapes[0].path, time * i / 16),
-                                       crmd_path_frame(&shapes[1].path, time * i / 16));
+        s->b_in_a = crmd_dframe_between(crmd_path_frame(&shapes[0].path, time * i / 16),
+                                        crmd_path_frame(&shapes[1].path, time * i / 16));
         expect_at_most(s, "the depth before the time of impact", -collide(s)->separation, 0.05f * SLOP);
     }
 }

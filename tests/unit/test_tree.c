@@ -253,7 +253,7 @@ static void run_search(search *s, void (*visit)(void *context, int leaf), void *
     if (is_cast(s))
         crmd_tree_walk_set_cast(&walk, s->aabb, s->direction);
     else
-        crmd_tree_walk_set_point(&walk, s->aabb.min);
+        crmd_tree_walk_set_around(&walk, crmd_bounds_make(s->aabb.min, s->aabb.min));
     walk.limit = &s->limit;
     walk.visit = visit;
     walk.context = context;

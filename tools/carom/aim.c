@@ -61,6 +61,7 @@ static void aim_in(problem_sheet *sheet, scene_file *scene, const crmd_world *wo
 
 void crmd_solve_aim_in(problem_sheet *sheet, scene_file *scene, const aim_question *question) {
     crmd_world *world = crmd_scene_build(scene, 1);
+    if (world) crmd_world_set_origin(world, (crmd_dvec){0}); // the sheet has absolute positions
     sheet->dimensions = CRMD_DIMENSIONS;
     if (world) aim_in(sheet, scene, world, question);
     crmd_world_destroy(world);

@@ -1,6 +1,8 @@
 // Writes CSV cells.
 #include "csv.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,5 +35,15 @@ void csv_floats(FILE *stream, const void *floats, size_t bytes) {
         memcpy(&value, (const char *)floats + offset, sizeof value);
         // Adding zero turns -0 into 0.
         fprintf(stream, ",%.9g", value + 0.0);
+    }
+}
+
+void csv_coordinates(FILE *stream, const void *doubles, size_t bytes) {
+    for (size_t offset = 0; offset < bytes; offset += sizeof(double)) {
+        double value;
+        memcpy(&value, (const char *)doubles + offset, sizeof value);
+        int digits = 9;
+        for (double power = 10; power <= fabs(value) && digits < DBL_DECIMAL_DIG; power *= 10) digits++;
+        fprintf(stream, ",%.*g", digits, value + 0.0);
     }
 }

@@ -7,3 +7,5 @@
 void csv_name(FILE *stream, const char *name);
 // Each float of a value that holds nothing else, with the nine digits that give it back exactly.
 void csv_floats(FILE *stream, const void *floats, size_t bytes);
+// The same for doubles, each to eight decimal places or better.
+void csv_coordinates(FILE *stream, const void *doubles, size_t bytes);

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 void crmd_write_trace_header(FILE *stream) {
     static const char *const columns[] = {"x,y,angle,vx,vy,w", "x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz"};
@@ -15,14 +16,15 @@ void crmd_write_trace(FILE *stream, const crmd_world *world, const scene_file *s
     for (int i = 0; i < scene->body_count; i++) {
         if (scene->bodies[i].is_static) continue;
         const crmd_body body = {scene->bodies[i].id};
-        const crmd_pose pose = crmd_body_pose(world, body);
+        const crmd_dvec position = crmd_body_absolute_position(world, body);
+        const crmd_rotation rotation = crmd_body_rotation(world, body);
         const crmd_vec velocity =
             scene->bodies[i].is_character ? crmd_character_read(world, body).velocity : crmd_body_velocity(world, body);
         const crmd_spin spin = crmd_body_angular_velocity(world, body);
         fprintf(stream, "%d,%.9g", step, time);
         csv_name(stream, scene->bodies[i].name);
-        csv_floats(stream, &pose.position, sizeof pose.position);
-        csv_floats(stream, &pose.rotation, sizeof pose.rotation);
+        csv_coordinates(stream, &position, sizeof position);
+        csv_floats(stream, &rotation, sizeof rotation);
         csv_floats(stream, &velocity, sizeof velocity);
         csv_floats(stream, &spin, sizeof spin);
         fputc('\n', stream);
@@ -83,6 +85,17 @@ void crmd_write_events(FILE *stream, const crmd_world *world, const scene_file *
     }
 }
 
+static crmd_dvec absolute(const crmd_world *world, crmd_vec position) {
+    crmd_dvec sum = crmd_world_origin(world);
+    double coordinates[CRMD_DIMENSIONS];
+    float offsets[CRMD_DIMENSIONS];
+    memcpy(coordinates, &sum, sizeof sum);
+    memcpy(offsets, &position, sizeof position);
+    for (int i = 0; i < CRMD_DIMENSIONS; i++) coordinates[i] += (double)offsets[i];
+    memcpy(&sum, coordinates, sizeof sum);
+    return sum;
+}
+
 void crmd_write_particles(FILE *stream, const crmd_world *world, scene_file *scene) {
     fprintf(stream, "set,%s,life\n", CRMD_DIMENSIONS == 2 ? "x,y,vx,vy" : "x,y,z,vx,vy,vz");
     for (int index = 0; index < scene->particle_set_count; index++) {
@@ -96,7 +109,8 @@ void crmd_write_particles(FILE *stream, const crmd_world *world, scene_file *sce
             scene_fail(scene, "out of memory for the particles");
         for (int i = 0; vectors && lives && i < count; i++) {
             fprintf(stream, "%d", index);
-            csv_floats(stream, &vectors[i], sizeof *vectors);
+            const crmd_dvec position = absolute(world, vectors[i]);
+            csv_coordinates(stream, &position, sizeof position);
             csv_floats(stream, &vectors[count + i], sizeof *vectors);
             csv_floats(stream, &lives[i], sizeof *lives);
             fputc('\n', stream);

@@ -32,7 +32,7 @@ static crmd_body_def read_def(scene_object *body) {
     static const char *const types[] = {
         [CRM_DYNAMIC] = "dynamic", [CRM_STATIC] = "static", [CRM_KINEMATIC] = "kinematic", NULL};
     crmd_body_def def = {.type = (crm_body_type)scene_choice(scene_get(body, "type"), CRM_DYNAMIC, types)};
-    def.position = crmd_scene_vec(scene_get(body, "position"));
+    def.position = crmd_scene_place(scene_get(body, "position"));
     def.rotation = crmd_scene_rotation(body);
     def.velocity = crmd_scene_vec(scene_get(body, "velocity"));
     def.angular_velocity = crmd_scene_spin(scene_get(body, "angular_velocity"));

@@ -1,6 +1,7 @@
 // Reads the top level of a scene, and makes its world.
 #include "build.h"
 
+#include "forces.h"
 #include "parts.h"
 
 #include <stdio.h>
@@ -61,6 +62,7 @@ crmd_world *crmd_scene_build(scene_file *scene, int threads) {
         crmd_scene_engine_refused(root.node);
         return NULL;
     }
+    scene->world = world;
     const bool built = crmd_scene_add_materials(world, materials, pairs) &&
                        crmd_scene_add_geometry(geometry, def.log) && crmd_scene_add_regions(world, regions) &&
                        crmd_scene_add_explosions(world, explosions) &&
@@ -70,7 +72,12 @@ crmd_world *crmd_scene_build(scene_file *scene, int threads) {
                        crmd_scene_add_vehicles(world, vehicles) && crmd_scene_add_rigs(world, rigs) &&
                        crmd_scene_add_particles(world, particles);
     crmd_scene_release_geometry(scene);
-    if (built) return world;
-    crmd_world_destroy(world);
-    return NULL;
+    scene->world = NULL;
+    if (!built) {
+        crmd_world_destroy(world);
+        return NULL;
+    }
+    crmd_scene_settle_origin(world, scene);
+    crmd_scene_refresh_regions(world, scene);
+    return world;
 }

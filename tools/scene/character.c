@@ -41,7 +41,7 @@ static float read_amount(scene_object *object, const char *key) {
 
 static crmd_character_def read_def(scene_object *character) {
     crmd_character_def def = {.geometry = read_geometry(scene_need(character, "shape"))};
-    def.position = crmd_scene_vec(scene_get(character, "position"));
+    def.position = crmd_scene_place(scene_get(character, "position"));
     def.up = crmd_scene_vec(scene_get(character, "up"));
     def.top_down = scene_bool(scene_get(character, "top_down"), false);
     def.max_slope = read_amount(character, "max_slope");

@@ -13,6 +13,8 @@ static float read_signed(scene_object *object, const char *key) {
     return scene_float(scene_get(object, key), 0, SCENE_ANY);
 }
 
+enum { MOST_REGIONS = 256 }; // that a world holds
+
 static crmd_vec read_vec(scene_object *object, const char *key) { return crmd_scene_vec(scene_get(object, key)); }
 
 static crmd_floor read_floor(scene_node node, crmd_vec *roll) {
@@ -57,7 +59,7 @@ static crmd_region_def read_region(scene_object *region) {
         def.geometry.radius = scene_float(scene_need(region, "radius"), 1, SCENE_POSITIVE);
     if (def.geometry.type == CRM_BOX) def.geometry.size = crmd_scene_vec(scene_need(region, "size"));
     if (def.geometry.type == CRM_PLANE) def.geometry.normal = crmd_scene_vec(scene_need(region, "normal"));
-    def.position = read_vec(region, "position");
+    def.position = crmd_scene_place(scene_get(region, "position"));
     def.rotation = crmd_scene_rotation(region);
     def.ignore = crmd_scene_layers(scene_get(region, "ignore"));
     def.gravity = read_vec(region, "gravity");
@@ -86,6 +88,13 @@ bool crmd_scene_add_regions(crmd_world *world, scene_node list) {
     return !scene->error[0];
 }
 
+void crmd_scene_refresh_regions(const crmd_world *world, scene_file *scene) {
+    crmd_region handles[MOST_REGIONS];
+    crmd_region_def *defs = scene->regions;
+    const int count = crmd_world_regions(world, handles, MOST_REGIONS);
+    for (int i = 0; i < count && i < MOST_REGIONS; i++) defs[i].position = crmd_region_read(world, handles[i]).position;
+}
+
 static int compare_times(const void *a, const void *b) {
     const crmd_scene_explosion *first = a, *second = b;
     return first->time != second->time ? (first->time > second->time) - (first->time < second->time)
@@ -102,7 +111,8 @@ bool crmd_scene_add_explosions(crmd_world *world, scene_node list) {
         crmd_explosion *explosion = &all[i].explosion;
         all[i].index = i;
         all[i].time = read_amount(&object, "time");
-        explosion->position = read_vec(&object, "position");
+        explosion->position = crmd_scene_place(scene_get(&object, "position"));
+        all[i].origin = crmd_world_origin(world);
         explosion->radius = scene_float(scene_need(&object, "radius"), 1, SCENE_POSITIVE);
         explosion->impulse = read_signed(&object, "impulse");
         explosion->speed = read_signed(&object, "speed");
@@ -118,19 +128,24 @@ bool crmd_scene_add_explosions(crmd_world *world, scene_node list) {
 
 void crmd_scene_explode(scene_file *scene, crmd_world *world, double time, double step) {
     const crmd_scene_explosion *all = scene->explosions;
-    for (; scene->exploded < scene->explosion_count && all[scene->exploded].time < time + step / 2; scene->exploded++)
+    const crmd_dvec origin = crmd_world_origin(world);
+    for (; scene->exploded < scene->explosion_count && all[scene->exploded].time < time + step / 2; scene->exploded++) {
+        crmd_world_set_origin(world, all[scene->exploded].origin);
         crmd_world_explode(world, &all[scene->exploded].explosion);
+        crmd_world_set_origin(world, origin);
+    }
 }
 
 static crmd_emitter read_emitter(scene_object *set) {
-    crmd_emitter emitter = {.position = read_vec(set, "position")};
+    const scene_node position = scene_get(set, "position"), body = scene_get(set, "body");
+    crmd_emitter emitter = {.position = body.json ? crmd_scene_vec(position) : crmd_scene_place(position)};
     emitter.size = read_vec(set, "size");
     emitter.velocity = read_vec(set, "velocity");
     emitter.spread = read_amount(set, "spread");
     emitter.lifetime = scene_float(scene_get(set, "lifetime"), 0, SCENE_POSITIVE);
     emitter.lifetime_spread = read_amount(set, "lifetime_spread");
     emitter.rate = read_amount(set, "rate");
-    emitter.body = crmd_scene_named_body(scene_get(set, "body"));
+    emitter.body = crmd_scene_named_body(body);
     return emitter;
 }
 

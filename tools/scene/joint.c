@@ -140,9 +140,9 @@ crmd_body crmd_scene_named_body(scene_node node) {
     return (crmd_body){index >= 0 ? node.scene->bodies[index].id : 0};
 }
 
-static crmd_pose read_frame(scene_node node) {
+static crmd_pose read_frame(scene_node node, crmd_body body) {
     scene_object object = scene_as_object(node);
-    crmd_pose frame = {.position = crmd_scene_vec(scene_get(&object, "position"))};
+    crmd_pose frame = {.position = (body.id ? crmd_scene_vec : crmd_scene_place)(scene_get(&object, "position"))};
     frame.rotation = crmd_scene_rotation(&object);
     scene_finish(&object);
     return frame;
@@ -154,20 +154,26 @@ static void read_place(scene_object *joint, crmd_joint_def *def) {
     const crm_joint_type type = def->type;
     def->use_frames = frame_a.json || frame_b.json;
     if (def->use_frames) {
-        def->frame_a = read_frame(frame_a);
-        def->frame_b = read_frame(frame_b);
+        if (type == CRM_PULLEY_JOINT) crmd_scene_place(scene_get(joint, "pulley_a"));
+        def->frame_a = read_frame(frame_a, def->body_a);
+        def->frame_b = read_frame(frame_b, def->body_b);
         return;
     }
     const bool has_teeth = type == CRM_GEAR_JOINT || type == CRM_RACK_JOINT;
-    def->anchor = crmd_scene_vec(has_teeth ? scene_get(joint, "anchor") : scene_need(joint, "anchor"));
-    if (type == CRM_GEAR_JOINT) def->anchor_b = crmd_scene_vec(scene_get(joint, "anchor_b"));
+    const scene_node anchor = has_teeth ? scene_get(joint, "anchor") : scene_need(joint, "anchor");
+    def->anchor = crmd_scene_place(anchor);
+    if (type == CRM_GEAR_JOINT)
+        def->anchor_b = (anchor.json ? crmd_scene_point : crmd_scene_place)(scene_get(joint, "anchor_b"));
     if (type == CRM_DISTANCE_JOINT || type == CRM_PULLEY_JOINT)
-        def->anchor_b = crmd_scene_vec(scene_need(joint, "anchor_b"));
+        def->anchor_b = crmd_scene_point(scene_need(joint, "anchor_b"));
 }
 
-static crmd_joint_path read_path(crmd_scraps *scraps, scene_object *joint) {
+static crmd_joint_path read_path(crmd_scraps *scraps, scene_object *joint, bool in_world) {
     crmd_joint_path path = {.closed = scene_bool(scene_get(joint, "closed"), false)};
-    path.points = crmd_scene_points(scraps, scene_need(joint, "points"), "path", path.closed ? 3 : 2, &path.count);
+    const scene_node list = scene_need(joint, "points");
+    crmd_vec *points = crmd_scene_points(scraps, list, "path", path.closed ? 3 : 2, &path.count);
+    for (int i = 0; in_world && points && i < path.count; i++) points[i] = crmd_scene_point(scene_item(&list, i));
+    path.points = points;
     const scene_node ups = SPATIAL ? scene_get(joint, "ups") : (scene_node){0};
     if (!ups.json) return path;
     int count = 0;
@@ -187,10 +193,10 @@ static void read_details(crmd_scraps *scraps, scene_object *joint, crmd_joint_de
         if (def->ratio == 0) scene_refuse(ratio, "is zero");
     }
     if (type == CRM_PULLEY_JOINT) {
-        def->pulley_a = crmd_scene_vec(scene_need(joint, "pulley_a"));
-        def->pulley_b = crmd_scene_vec(scene_need(joint, "pulley_b"));
+        def->pulley_a = crmd_scene_point(scene_need(joint, "pulley_a"));
+        def->pulley_b = crmd_scene_point(scene_need(joint, "pulley_b"));
     }
-    if (type == CRM_PATH_JOINT) def->path = read_path(scraps, joint);
+    if (type == CRM_PATH_JOINT) def->path = read_path(scraps, joint, !def->use_frames);
 }
 
 static bool add_joint(crmd_world *world, crmd_scraps *scraps, scene_node node) {
@@ -207,12 +213,13 @@ static bool add_joint(crmd_world *world, crmd_scraps *scraps, scene_node node) {
     crmd_scene_joint_settings(&object, &def);
     read_details(scraps, &object, &def);
     const scene_node target = def.type == CRM_GRAB_JOINT ? scene_get(&object, "target") : (scene_node){0};
-    const crmd_vec point = crmd_scene_vec(target);
+
     if (!scene_finish(&object)) return false;
 
     const crmd_joint joint = crmd_joint_create(world, &def);
     if (!joint.id) return crmd_scene_engine_refused(node);
-    return !target.json || crmd_joint_set_target(world, joint, point) == CRM_OK || crmd_scene_engine_refused(target);
+    return !target.json || crmd_joint_set_target(world, joint, crmd_scene_place(target)) == CRM_OK ||
+           crmd_scene_engine_refused(target);
 }
 
 bool crmd_scene_add_joints(crmd_world *world, scene_node joints) {

@@ -43,6 +43,13 @@ extern const uint32_t crmd_scene_lock_bits[];
 crmd_rotation crmd_scene_rotation(scene_object *object);
 crmd_spin crmd_scene_spin(scene_node node);
 
+// The point of the world at which a thing is made. It moves the origin near there, and is measured from that.
+crmd_vec crmd_scene_place(scene_node node);
+// Any further point of that thing. Zero if absent.
+crmd_vec crmd_scene_point(scene_node node);
+// Leaves the origin at zero, unless the first body that can move is so far away that it could not be shown from there.
+void crmd_scene_settle_origin(crmd_world *world, const scene_file *scene);
+
 // Zero if absent.
 static inline crmd_vec crmd_scene_vec(scene_node node) {
     float components[CRMD_DIMENSIONS] = {0};

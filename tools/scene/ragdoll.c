@@ -31,7 +31,7 @@ static int read_bone_name(scene_node node, const bone_names *names) {
 
 static crmd_ragdoll_settings read_settings(scene_object *doll, crm_material *material) {
     crmd_ragdoll_settings settings = {.material = material};
-    settings.position = crmd_scene_vec(scene_get(doll, "position"));
+    settings.position = crmd_scene_place(scene_get(doll, "position"));
     settings.rotation = crmd_scene_rotation(doll);
     settings.velocity = crmd_scene_vec(scene_get(doll, "velocity"));
     settings.angular_velocity = crmd_scene_spin(scene_get(doll, "angular_velocity"));
@@ -131,7 +131,7 @@ static bool hold_pose(crmd_world *world, scene_node node, const crmd_ragdoll *ra
 static bool pull(crmd_world *world, scene_node node, const crmd_ragdoll *ragdoll, const bone_names *names) {
     scene_object object = scene_as_object(node);
     const int bone = read_bone_name(scene_need(&object, "bone"), names);
-    const crmd_vec target = crmd_scene_vec(scene_need(&object, "target"));
+    const crmd_vec target = crmd_scene_point(scene_need(&object, "target"));
     const float force = scene_float(scene_get(&object, "force"), 0, SCENE_POSITIVE);
     return scene_finish(&object) &&
            (crmd_ragdoll_pull(world, ragdoll, bone, target, force).id || crmd_scene_engine_refused(node));

@@ -35,8 +35,8 @@ static crmd_rig_settings read_settings(scene_object *rig, crm_material *material
 
 static crmd_rig add_rope(crmd_world *world, scene_object *rig, crmd_rig_settings settings) {
     crmd_rope_def def = {.settings = settings};
-    def.from = crmd_scene_vec(scene_need(rig, "from"));
-    def.to = crmd_scene_vec(scene_need(rig, "to"));
+    def.from = crmd_scene_place(scene_need(rig, "from"));
+    def.to = crmd_scene_point(scene_need(rig, "to"));
     def.segments = read_divisions(rig, "segments");
     def.length = read_positive(rig, "length");
     def.compliance = read_amount(rig, "compliance");
@@ -47,7 +47,7 @@ static crmd_rig add_rope(crmd_world *world, scene_object *rig, crmd_rig_settings
 
 static crmd_rig add_cloth(crmd_world *world, scene_object *rig, crmd_rig_settings settings) {
     crmd_cloth_def def = {.settings = settings};
-    def.corner = crmd_scene_vec(scene_need(rig, "corner"));
+    def.corner = crmd_scene_place(scene_need(rig, "corner"));
     def.across = crmd_scene_vec(scene_need(rig, "across"));
     def.down = crmd_scene_vec(scene_need(rig, "down"));
     def.columns = read_divisions(rig, "columns");
@@ -60,7 +60,7 @@ static crmd_rig add_cloth(crmd_world *world, scene_object *rig, crmd_rig_setting
 
 static crmd_rig add_stick_figure(crmd_world *world, scene_object *rig, crmd_rig_settings settings) {
     crmd_stick_figure_def def = {.settings = settings};
-    def.position = crmd_scene_vec(scene_get(rig, "position"));
+    def.position = crmd_scene_place(scene_get(rig, "position"));
     def.rotation = crmd_scene_rotation(rig);
     def.height = read_positive(rig, "height");
     def.tear_strain = read_positive(rig, "tear_strain");
@@ -106,7 +106,8 @@ static crmd_rig add_points(crmd_world *world, scene_object *rig, crmd_rig_settin
     crmd_bend *bends = calloc((size_t)bend_count + 1, sizeof *bends);
     crmd_rig made = {0};
     if (points && shares && sticks && bends) {
-        for (int i = 0; i < point_count; i++) points[i] = crmd_scene_vec(scene_item(&point_list, i));
+        for (int i = 0; i < point_count; i++)
+            points[i] = (i ? crmd_scene_point : crmd_scene_place)(scene_item(&point_list, i));
         scene_floats(share_list, shares, point_count);
         for (int i = 0; i < stick_count; i++) sticks[i] = read_stick(scene_item(&stick_list, i));
         for (int i = 0; i < bend_count; i++) bends[i] = read_bend(scene_item(&bend_list, i));

@@ -52,7 +52,8 @@ typedef struct scene_file {
     void *materials, *regions, *explosions; // see material.c and forces.c
     int particle_set_count, region_count, explosion_count, exploded;
     scene_names material_by_name;
-    void *geometry; // while the world is being built: see pieces.c
+    void *world;    // while it is being built. Things that are added to a game's own world leave its origin alone
+    void *geometry; // likewise: see pieces.c
     scene_names geometry_by_name;
     unsigned char *saved; // the file, if it is a saved world and no scene
     size_t saved_size;

@@ -63,7 +63,7 @@ void crmd_scene_free_scraps(crmd_scraps *scraps) {
     }
 }
 
-const crmd_vec *crmd_scene_points(crmd_scraps *scraps, scene_node list, const char *owner, int least, int *count) {
+crmd_vec *crmd_scene_points(crmd_scraps *scraps, scene_node list, const char *owner, int least, int *count) {
     *count = scene_count(list);
     if (*count < least) scene_refuse(list, "a %s needs at least %d points, not %d", owner, least, *count);
     crmd_vec *points = crmd_scene_scrap(scraps, list, (size_t)*count, sizeof *points);

@@ -13,7 +13,7 @@ void *crmd_scene_scrap(crmd_scraps *scraps, scene_node node, size_t count, size_
 void crmd_scene_free_scraps(crmd_scraps *scraps);
 
 crm_material crmd_scene_material(scene_object *shape, const crm_material *fallback);
-const crmd_vec *crmd_scene_points(crmd_scraps *scraps, scene_node list, const char *owner, int least, int *count);
+crmd_vec *crmd_scene_points(crmd_scraps *scraps, scene_node list, const char *owner, int least, int *count);
 crm_geometry_type crmd_scene_type(scene_node type);
 // No type at all counts, since that has been refused already or means a whole tile.
 static inline bool crmd_scene_is_convex(crm_geometry_type type) {

@@ -11,6 +11,11 @@ typedef struct crmd_vec {
     float x, y, z; // in the unit of the field or argument that holds it
 } crmd_vec;
 
+// A point in doubles, from the world's fixed zero and not from its movable origin.
+typedef struct crmd_dvec {
+    double x, y, z; // m
+} crmd_dvec;
+
 // A quaternion. It is normalised when given, and all zeros mean no rotation.
 typedef struct crmd_rotation {
     float x, y, z, w; // no unit: the axis times the sine of half the angle, and then its cosine

@@ -191,7 +191,8 @@ crm_status crmd_shape_paint(crmd_world *world, crmd_shape mask, crmd_geometry br
     tool.solid = solid;
     tool.convex = crmd_shape_convex(world, &brush_shape);
     if (crmd_convex_kind(brush_shape.type)->flat) tool.convex.radius = 0.5f * pixel;
-    tool.frame = crmd_frame_between(crmd_shape_frame(world, &world->shapes.record[shape]), brush_shape.local);
+    tool.frame = crmd_dframe_between(crmd_shape_frame(world, &world->shapes.record[shape]),
+                                     crmd_dframe_at(world->origin, brush_shape.local));
     const crmd_bounds bounds = crmd_convex_aabb(&tool.convex, tool.frame);
     tool.low.x = crmd_floor_int(bounds.min.x / pixel);
     tool.low.y = crmd_floor_int(bounds.min.y / pixel);

@@ -1,13 +1,9 @@
-// Vectors of doubles, for the few sums that cancel too much for floats.
+// Vectors of doubles in 3D, for positions in the world and for the few sums that cancel too much for floats.
 #pragma once
 
 #include "base/scalar.h"
 #include "carom/types.h"
 #include "math/vector.h"
-
-typedef struct crmd_dvec {
-    double x, y, z;
-} crmd_dvec;
 
 CRM_INLINE crmd_dvec crmd_dvec_make(double x, double y, double z) {
     const crmd_dvec v = {x, y, z};
@@ -27,6 +23,14 @@ CRM_INLINE crmd_dvec crmd_dvec_cross(crmd_dvec a, crmd_dvec b) {
 }
 CRM_INLINE crmd_dvec crmd_dvec_between(crmd_vec from, crmd_vec to) {
     return crmd_dvec_sub(crmd_dvec_of(to), crmd_dvec_of(from));
+}
+
+// The floats of a rotation are not quite of unit length. One step of Newton's method divides by the square of that.
+CRM_INLINE crmd_dvec crmd_dvec_rotate(crmd_rot q, crmd_dvec v) {
+    const crmd_dvec axis = crmd_dvec_of(q.v);
+    const double w = q.w;
+    const crmd_dvec t = crmd_dvec_scale(crmd_dvec_cross(axis, v), 4 - 2 * (crmd_dvec_dot(axis, axis) + w * w));
+    return crmd_dvec_add(v, crmd_dvec_add(crmd_dvec_scale(t, w), crmd_dvec_cross(axis, t)));
 }
 
 // The unit vector along v, or zero.

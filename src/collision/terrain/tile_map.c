@@ -89,12 +89,15 @@ void crmd_tile_terrain_crease(const crmd_world *world, const crmd_terrain *map, 
     int axes = 0;
     for (int axis = 0; all_full && axis < CRMD_DIMENSIONS; axis++) {
         const float component = crmd_at(crease->normal, axis);
-        if (crm_abs(component) <= CRMD_COPLANAR_SINE) continue;
+        if (crm_abs(component) <= CRMD_TILE_NORMAL_ERROR) continue;
         int beside[3] = {at[0], at[1], at[2]};
         beside[axis] += component > 0 ? 1 : -1;
-        axes++;
+        const bool is_slight = crm_abs(component) <= CRMD_COPLANAR_SINE;
+        axes += !is_slight;
         const crmd_part_kind_record *neighbor = crmd_tile_at(map, beside);
-        if (!crmd_tile_joins(own, neighbor, crmd_scale(crmd_unit(axis), component))) continue;
+        if (!crmd_tile_joins(own, neighbor, crmd_scale(crmd_unit(axis), component)) ||
+            (is_slight && !neighbor->fills_cell))
+            continue;
         all_full = neighbor->fills_cell;
         if (!all_full) break;
         crease->rise_along_normal = crm_abs(component);

@@ -33,7 +33,7 @@ bool crmd_freeze_body(crmd_world *world, int body, int followed_body, double tim
     if (!crmd_sweep_sensors_of(world, body, time)) return false;
     crmd_body_trajectory *trajectory = crmd_begin_trajectory(world, body, time);
     if (!trajectory) return false;
-    const crmd_frame frame = crmd_path_frame(&trajectory->path, time);
+    const crmd_dframe frame = crmd_path_frame(&trajectory->path, time);
     if (!trajectory->frozen) {
         trajectory->frozen_velocity = crmd_velocity_at_time(world, body, &trajectory->path, frame, time);
         trajectory->frozen_velocity.angular =
@@ -51,7 +51,7 @@ bool crmd_freeze_body(crmd_world *world, int body, int followed_body, double tim
         crmd_path followed_path;
         crmd_body_path(world, followed_body, &followed_path);
         trajectory->path.pivot.position = crmd_path_frame(&followed_path, time).position;
-        trajectory->path.center = crmd_frame_local(trajectory->path.pivot, frame.position);
+        trajectory->path.center = crmd_dframe_local(trajectory->path.pivot, frame.position);
         trajectory->path.velocity = followed_path.velocity;
         trajectory->path.rate = followed_path.rate;
     }

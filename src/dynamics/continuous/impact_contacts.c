@@ -122,7 +122,7 @@ void crmd_depenetrate(const crmd_world *world, crmd_impact_island *island) {
                             crm_max(world->bodies.sweep[body->body].min_extent, CRMD_MIN_THICKNESS * world->unit);
         const float length = crmd_length(moves[i]);
         if (length > limit) moves[i] = crmd_scale(moves[i], limit / length);
-        body->frame.position = crmd_add(body->frame.position, moves[i]);
+        body->frame = crmd_dframe_moved(body->frame, moves[i]);
     }
     for (int i = 0; i < island->contact_count; i++) {
         crmd_impact_contact *contact = &island->contacts[i];

@@ -150,17 +150,19 @@ bool crmd_solve_impact_island(crmd_world *world, crmd_impact_island *island, boo
 // The reported point is the mean of the contact's points, weighted by their normal impulses.
 static bool crmd_report_impact_contact(crmd_world *world, const crmd_impact_island *island,
                                        const crmd_impact_contact *contact) {
-    crmd_impact_report report = {crmd_zero(), contact->manifold.normal, (float)island->time, contact->closing_speed, 0,
-                                 0,           contact->restitution};
+    crmd_impact_report report = {
+        crmd_dvec_zero(),    contact->manifold.normal, (float)island->time, contact->closing_speed, 0, 0,
+        contact->restitution};
+    crmd_vec arm = crmd_zero();
     for (int j = contact->first_point; j < contact->first_point + contact->point_count; j++) {
         const crmd_impact_point *point = &island->problem.points[j];
         const float normal_impulse = crmd_dot(point->impulse, point->normal);
         report.impulse += normal_impulse;
         report.energy -= crmd_impact_point_work(&island->problem, point);
-        report.point = crmd_add_scaled(report.point, point->arm[1], normal_impulse);
+        arm = crmd_add_scaled(arm, point->arm[1], normal_impulse);
     }
     if (!(report.impulse > CRM_TINY)) return true;
-    report.point = crmd_add_scaled(contact->manifold.body[1].position, report.point, 1 / report.impulse);
+    report.point = crmd_point_at(contact->manifold.body[1].position, crmd_scale(arm, 1 / report.impulse));
     return crmd_set_touching(world, contact->pair, true, report.time) &&
            crmd_report_impact(world, contact->pair, &report) &&
            crmd_set_touching(world, contact->pair, !contact->bounces, report.time);

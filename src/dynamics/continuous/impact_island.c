@@ -112,7 +112,7 @@ static void crmd_add_impact_contact(crmd_world *world, crmd_impact_island *islan
     crmd_impact_contact *contact = crmd_begin_impact_contact(world, island, index);
     if (!contact) return;
     const crmd_pair *pair = &world->pairs.pair[index];
-    const float margin = crmd_impact_margin(pair, slops, contact->manifold.body[1]);
+    const float margin = crmd_impact_margin(world, contact->pair, slops, contact->manifold.body);
     crmd_axis_cache cache = pair->cache;
     crmd_count_work(world, CRMD_WORK_OF_MANIFOLD, 1);
     crmd_collide_pair(world, pair, margin, &cache, &contact->manifold);

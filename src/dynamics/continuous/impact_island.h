@@ -45,9 +45,12 @@ CRM_INLINE bool crmd_has_many_joints(const crmd_world *world, int body) {
     return world->bodies.record[body].joint_count * CRMD_DOFS > CRMD_MAX_IMPACT_JOINT_ROWS;
 }
 
-// So many slops, for a body with the given frame. Far from the origin, positions are coarser than any such tolerance.
-CRM_INLINE float crmd_impact_margin(const crmd_pair *pair, float slops, crmd_frame frame) {
-    return slops * pair->slop + 2 * CRMD_ROUNDING_ERROR * crmd_largest(crmd_abs(frame.position));
+// So many slops, and what rounding leaves uncertain between a pair's bodies at the given frames.
+CRM_INLINE float crmd_impact_margin(const crmd_world *world, int pair, float slops, const crmd_dframe frames[2]) {
+    const int *body = world->pairs.bodies[pair].body;
+    const crmd_dvec base = crmd_point_at(frames[0].position, crmd_manifold_base(world, body[0], body[1]));
+    return slops * world->pairs.pair[pair].slop +
+           2 * CRMD_ROUNDING_ERROR * crmd_largest(crmd_abs(crmd_offset_from(base, frames[1].position)));
 }
 
 // Whether a pair counts as a lasting contact for the rest of the step, and so takes part, without restitution, in the

@@ -127,8 +127,7 @@ static float crmd_speed_before_limit(const crmd_world *world, const crmd_joint_r
         bodies->trajectory[a] || bodies->trajectory[b] || !(remaining > 0))
         return 0;
     crmd_jacobian_row at_end[CRMD_JOINT_ROWS];
-    crmd_compute_jacobian(world, row->joint, joint_edge->layout, bodies->transform[a].frame, bodies->transform[b].frame,
-                          at_end);
+    crmd_compute_jacobian(world, row->joint, joint_edge->layout, bodies->transform[a], bodies->transform[b], at_end);
     const float end = at_end[row->index].position, travel = end - row->jacobian.position;
     const float tolerance = crmd_limit_tolerance(world, row),
                 start_speed =
@@ -140,10 +139,10 @@ static float crmd_speed_before_limit(const crmd_world *world, const crmd_joint_r
 
 bool crmd_joint_reached_limit(const crmd_world *world, int joint) {
     const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
-    const crmd_transform *start = world->bodies.start_transform;
+    const crmd_dframe *start = world->bodies.start_transform;
     crmd_jacobian_row rows[CRMD_JOINT_ROWS];
-    crmd_compute_jacobian(world, joint, joint_edge->layout, start[joint_edge->body[0]].frame,
-                          start[joint_edge->body[1]].frame, rows);
+    crmd_compute_jacobian(world, joint, joint_edge->layout, start[joint_edge->body[0]], start[joint_edge->body[1]],
+                          rows);
     crmd_joint_row row;
     CRM_CLEAR(row);
     row.joint = joint;

@@ -167,7 +167,7 @@ static crmd_impact_report crmd_describe_impact(const crmd_world *world, const cr
         const crmd_impact_point *point = &island->problem.points[i];
         arm = crmd_add_scaled(arm, point->arm[1], crmd_dot(point->impulse, point->normal) / report.impulse);
     }
-    report.point = crmd_add(contact->manifold.body[1].position, arm);
+    report.point = crmd_point_at(contact->manifold.body[1].position, arm);
     return report;
 }
 

@@ -41,7 +41,7 @@ static unsigned crmd_add_touching_facets(crmd_near_search *search, crmd_facet_ba
     return left;
 }
 
-void crmd_find_touching_parts(crmd_world *world, int index, int hit, const crmd_frame frames[2],
+void crmd_find_touching_parts(crmd_world *world, int index, int hit, const crmd_dframe frames[2],
                               crmd_manifold_set *set) {
     const crmd_pair *pair = &world->pairs.pair[index];
     crmd_touching_search touching;
@@ -61,7 +61,7 @@ void crmd_find_touching_parts(crmd_world *world, int index, int hit, const crmd_
     if (!crmd_body_is(world, world->pairs.bodies[index].body[0], CRMD_IS_KINEMATIC))
         search.visit_batch = crmd_add_touching_facets;
     search.context = &touching;
-    search.margin = search.target = crmd_impact_margin(pair, CRMD_TOUCHING_SLOPS, frames[1]);
+    search.margin = search.target = crmd_impact_margin(world, index, CRMD_TOUCHING_SLOPS, frames);
     crmd_begin_merging(set, world, pair, frames, 0);
     if (hit) {
         crmd_add_touching_part(&search, world->pairs.pair[hit].part);

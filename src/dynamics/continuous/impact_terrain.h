@@ -10,7 +10,7 @@
 
 // Finds the parts that a terrain pair touches with its bodies at the frames, and merges those in one plane. With a
 // sub-pair for `hit`, the first manifold has that part, and there is none unless that part touches.
-CRM_INTERNAL void crmd_find_touching_parts(crmd_world *world, int index, int hit, const crmd_frame frames[2],
+CRM_INTERNAL void crmd_find_touching_parts(crmd_world *world, int index, int hit, const crmd_dframe frames[2],
                                            crmd_manifold_set *set);
 
 // The sub-pair to stand for a part in an impact, which is created if need be. The caller has reserved the room. Given

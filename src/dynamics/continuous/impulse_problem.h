@@ -3,6 +3,7 @@
 
 #include "carom/carom.h"
 #include "dynamics/joints/jacobian.h"
+#include "math/dframe.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/records.h"
@@ -18,7 +19,7 @@ enum {
 typedef struct crmd_impact_body {
     crmd_velocity velocity;
     crmd_inverse_mass inverse_mass;
-    crmd_frame frame;
+    crmd_dframe frame;
     crmd_vec acceleration;
     int body; // its index in the world
     bool dynamic;

@@ -49,10 +49,10 @@ static float crmd_projection_interval(const crmd_world *world, const crmd_impuls
     return remaining / crm_max(crm_round(intervals + 0.4f), 1);
 }
 
-static crmd_frame crmd_predict_impact_body(const crmd_impact_body *body, float seconds) {
+static crmd_dframe crmd_predict_impact_body(const crmd_impact_body *body, float seconds) {
     const crmd_vec mean = crmd_add_scaled(body->velocity.linear, body->acceleration, 0.5f * seconds);
-    return crmd_frame_make(crmd_add_scaled(body->frame.position, mean, seconds),
-                           crmd_rot_turn(body->frame.rot, crmd_spin_scale(body->velocity.angular, seconds)));
+    return crmd_dframe_make(crmd_point_at(body->frame.position, crmd_scale(mean, seconds)),
+                            crmd_rot_turn(body->frame.rot, crmd_spin_scale(body->velocity.angular, seconds)));
 }
 
 // Bounds each row's speed so that, to first order, its position after `seconds` is the one allowed:
@@ -62,7 +62,7 @@ static crmd_frame crmd_predict_impact_body(const crmd_impact_body *body, float s
 // Returns the largest predicted error, in units of the tolerance.
 static float crmd_set_projection_targets(const crmd_world *world, crmd_impulse_problem *problem, float seconds) {
     float max_error = 0;
-    crmd_frame predicted_frames[CRMD_MAX_IMPACT_BODIES];
+    crmd_dframe predicted_frames[CRMD_MAX_IMPACT_BODIES];
     crmd_jacobian_row rows[CRMD_JOINT_ROWS];
     for (int i = 0; i < problem->body_count; i++)
         predicted_frames[i] = crmd_predict_impact_body(&problem->bodies[i], seconds);

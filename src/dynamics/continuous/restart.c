@@ -68,7 +68,8 @@ static float crmd_path_change(const crmd_world *world, int body, const crmd_path
     const float speed = crmd_distance(velocity, path->velocity) +
                         0.5f * remaining * crmd_distance(old.acceleration, path->acceleration) +
                         crmd_spin_length(crmd_spin_sub(old.rate, path->rate)) * world->bodies.sweep[body].max_extent;
-    return crmd_distance(crmd_path_frame(&old, path->start).position, path->pivot.position) + speed * remaining;
+    return crmd_length(crmd_offset_from(crmd_path_frame(&old, path->start).position, path->pivot.position)) +
+           speed * remaining;
 }
 
 // Sweeps the pairs of the bodies whose paths have changed, and those of the island's contacts that have no such body.

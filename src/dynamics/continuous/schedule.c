@@ -45,7 +45,7 @@ bool crmd_reschedule_pair(crmd_world *world, int pair, double time) {
 bool crmd_find_trajectory_pairs(crmd_world *world, int body) {
     const crmd_path path = crmd_trajectory_of(world, body)->path;
     const float remaining = (float)((double)world->seconds - path.start);
-    const crmd_frame from = crmd_path_frame(&path, path.start);
+    const crmd_dframe from = crmd_path_frame(&path, path.start);
     crmd_motion_bound bound = crmd_motion_bound_make(from, crmd_path_delta(&path, remaining), path.acceleration,
                                                      remaining, crmd_spin_scale(path.rate, remaining));
     bound.margin = crm_min(bound.angle, 2) * crmd_length(path.center);
@@ -117,7 +117,7 @@ static bool crmd_spheres_stay_apart(const crmd_world *world, int index) {
     const int *body = world->pairs.bodies[index].body;
     const crmd_body_sweep *a = &bodies->sweep[body[0]], *b = &bodies->sweep[body[1]];
     const crmd_vec offset =
-        crmd_sub(bodies->start_transform[body[1]].frame.position, bodies->start_transform[body[0]].frame.position);
+        crmd_offset_from(bodies->start_transform[body[0]].position, bodies->start_transform[body[1]].position);
     return crmd_bounding_distance(a, b, offset, crmd_sub(b->last_delta, a->last_delta)) > 2 * (a->sagitta + b->sagitta);
 }
 

@@ -20,7 +20,7 @@ enum {
 };
 
 static float crmd_swept_separation(const crmd_swept_shape shapes[2], crmd_pair *pair, double time) {
-    const crmd_vec base = shapes[1].path.pivot.position;
+    const crmd_dvec base = shapes[1].path.pivot.position;
     const crmd_frame between = crmd_frame_between(crmd_swept_shape_at(&shapes[0], time, base).shape,
                                                   crmd_swept_shape_at(&shapes[1], time, base).shape);
     crmd_manifold manifold;
@@ -31,8 +31,8 @@ static float crmd_swept_separation(const crmd_swept_shape shapes[2], crmd_pair *
 // When a pair that overlaps by `depth` at `from` has separated, or a time past `to`.
 static double crmd_find_exit(const crmd_swept_shape shapes[2], crmd_pair *pair, double from, double to, float depth) {
     const float span = (float)(to - from), exit_separation = CRMD_TOUCHING_SLOPS * pair->slop;
-    float travel = crmd_distance(crmd_swept_shape_at(&shapes[0], from, crmd_zero()).velocity,
-                                 crmd_swept_shape_at(&shapes[1], from, crmd_zero()).velocity) *
+    float travel = crmd_distance(crmd_swept_shape_at(&shapes[0], from, crmd_dvec_zero()).velocity,
+                                 crmd_swept_shape_at(&shapes[1], from, crmd_dvec_zero()).velocity) *
                    span;
     travel += crmd_distance(shapes[0].path.acceleration, shapes[1].path.acceleration) * span * span;
     for (int side = 0; side < 2; side++)

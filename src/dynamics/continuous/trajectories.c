@@ -70,7 +70,7 @@ void crmd_body_path(const crmd_world *world, int body, crmd_path *path) {
         return;
     }
     path->start = 0;
-    path->pivot = bodies->start_transform[body].frame;
+    path->pivot = bodies->start_transform[body];
     path->center = crmd_zero();
     path->acceleration =
         crmd_velocity_is_zero(&bodies->delta[body]) ? crmd_zero() : crmd_fitted_acceleration(world, body);
@@ -99,7 +99,7 @@ static crmd_spin crmd_free_angular_velocity(const crmd_world *world, int body, c
                              : spin;
 }
 
-crmd_velocity crmd_velocity_at_time(const crmd_world *world, int body, const crmd_path *path, crmd_frame frame,
+crmd_velocity crmd_velocity_at_time(const crmd_world *world, int body, const crmd_path *path, crmd_dframe frame,
                                     double time) {
     crmd_velocity velocity = world->bodies.velocity[body];
     if (world->bodies.trajectory[body]) {
@@ -111,8 +111,8 @@ crmd_velocity crmd_velocity_at_time(const crmd_world *world, int body, const crm
     } else if (crmd_body_is(world, body, CRMD_IS_DYNAMIC)) {
         const float remaining = (float)((double)world->seconds - time);
         velocity.linear = crmd_add_scaled(velocity.linear, path->acceleration, -remaining);
-        velocity.angular = crmd_free_angular_velocity(world, body, velocity.angular,
-                                                      world->bodies.transform[body].frame.rot, frame.rot, remaining);
+        velocity.angular = crmd_free_angular_velocity(world, body, velocity.angular, world->bodies.transform[body].rot,
+                                                      frame.rot, remaining);
     }
     return velocity;
 }
@@ -143,7 +143,7 @@ crmd_body_trajectory *crmd_begin_trajectory(crmd_world *world, int body, double 
 void crmd_finish_trajectory(crmd_world *world, const crmd_body_trajectory *trajectory) {
     crmd_body_table *bodies = &world->bodies;
     const int body = trajectory->body;
-    const crmd_frame frame = crmd_path_frame(&trajectory->path, (double)world->seconds);
+    const crmd_dframe frame = crmd_path_frame(&trajectory->path, (double)world->seconds);
     crmd_velocity velocity = trajectory->frozen_velocity;
     if (trajectory->frozen) {
         const crmd_spin local = trajectory->frozen_velocity.angular;
@@ -153,7 +153,7 @@ void crmd_finish_trajectory(crmd_world *world, const crmd_body_trajectory *traje
         velocity = crmd_velocity_at_time(world, body, &trajectory->path, frame, (double)world->seconds);
         velocity.angular = crmd_spin_scale(velocity.angular, 1 / (1 + bodies->load[body].angular_damping * elapsed));
     }
-    bodies->transform[body].frame = frame;
+    bodies->transform[body] = frame;
     bodies->velocity[body] = velocity;
     if (!crmd_point_is_in_range(world, frame.position) || !crmd_velocity_is_in_range(world, &velocity))
         crmd_flag_divergence(world);

@@ -98,7 +98,7 @@ CRM_INTERNAL crmd_vec crmd_fitted_acceleration(const crmd_world *world, int body
 // A body's current path: that of its trajectory if it has one, or else the fitted one.
 CRM_INTERNAL void crmd_body_path(const crmd_world *world, int body, crmd_path *path);
 
-CRM_INLINE crmd_frame crmd_frame_at(const crmd_world *world, int body, double time) {
+CRM_INLINE crmd_dframe crmd_frame_at(const crmd_world *world, int body, double time) {
     crmd_path path;
     crmd_body_path(world, body, &path);
     return crmd_path_frame(&path, time);
@@ -131,7 +131,7 @@ CRM_INLINE void crmd_pair_swept_shapes(const crmd_world *world, int pair, crmd_s
 // A body's physical velocity at a time when its path has it at `frame`. Before its first impact that is derived from
 // its velocity at the end of the step, which has every impulse of the solver and none of its position correction.
 CRM_INTERNAL crmd_velocity crmd_velocity_at_time(const crmd_world *world, int body, const crmd_path *path,
-                                                 crmd_frame frame, double time);
+                                                 crmd_dframe frame, double time);
 
 // A dynamic body's trajectory. If it has none, it is woken and given one that continues its motion from `time`, which
 // invalidates pointers to the others. Null when memory runs out.

@@ -142,16 +142,13 @@ bool crmd_report_breaks(crmd_world *world) {
     if (!crm_atomic_load(&world->solver->any_joint_broken) || !crmd_wants_event(world, CRM_JOINT_BREAK)) return true;
     for (int joint = 1; joint < world->joints.slots.all.count; joint++) {
         if (!crmd_joint_is_broken(world, joint)) continue;
-        crmd_event event;
-        CRM_CLEAR(event);
-        event.type = CRM_JOINT_BREAK;
-        event.time = world->seconds;
-        event.joint = crmd_joint_handle(world, joint);
-        event.body_a = crmd_joint_body(world, joint, 0);
-        event.body_b = crmd_joint_body(world, joint, 1);
-        event.point = crmd_joint_anchor(world, joint, 1);
-        event.force = crmd_breaking_force(world, joint);
-        if (!CRM_PUSH(&world->memory, world->pending_events, event)) return false;
+        if (!CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 1)) return false;
+        crmd_event *event = crmd_append_event(world, CRM_JOINT_BREAK, crmd_joint_anchor(world, joint, 1));
+        event->time = world->seconds;
+        event->joint = crmd_joint_handle(world, joint);
+        event->body_a = crmd_joint_body(world, joint, 0);
+        event->body_b = crmd_joint_body(world, joint, 1);
+        event->force = crmd_breaking_force(world, joint);
     }
     return true;
 }

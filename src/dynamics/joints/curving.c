@@ -9,16 +9,16 @@
 #include "world/joint_layout.h"
 #include "world/joint_path.h"
 
-static crmd_vec crmd_velocity_of_point(const crmd_world *world, int body, crmd_vec point) {
+static crmd_vec crmd_velocity_of_point(const crmd_world *world, int body, crmd_dvec point) {
     return crmd_point_velocity(&world->bodies.velocity[body],
-                               crmd_sub(point, world->bodies.transform[body].frame.position));
+                               crmd_offset_from(world->bodies.transform[body].position, point));
 }
 
 float crmd_joint_curving(const crmd_world *world, int joint) {
     const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
     const int *body = joint_edge->body;
     if (crmd_joint_has(joint_edge->layout.type, CRMD_JOINT_FOLLOWS_PATH)) {
-        const crmd_vec anchor = crmd_joint_anchor(world, joint, 1);
+        const crmd_dvec anchor = crmd_joint_anchor(world, joint, 1);
         const float speed = crmd_distance(crmd_velocity_of_point(world, body[0], anchor),
                                           crmd_velocity_of_point(world, body[1], anchor));
         return speed * speed *
@@ -27,8 +27,8 @@ float crmd_joint_curving(const crmd_world *world, int joint) {
     }
     float most = 0;
     for (int side = 0; side < 2 && crmd_joint_has(joint_edge->layout.type, CRMD_JOINT_PULLS_TWO_WAYS); side++) {
-        const crmd_vec anchor = crmd_joint_anchor(world, joint, side);
-        const crmd_vec rope = crmd_sub(anchor, crmd_detail_of(world, joint)->pulley[side]);
+        const crmd_dvec anchor = crmd_joint_anchor(world, joint, side);
+        const crmd_vec rope = crmd_offset_from(crmd_detail_of(world, joint)->pulley[side], anchor);
         const float length = crm_max(crmd_length(rope), crmd_pulley_stop(world).low);
         const crmd_spin moment = crmd_cross(rope, crmd_velocity_of_point(world, body[side], anchor));
         most = crm_max(most, crmd_spin_dot(moment, moment) / (length * length * length));

@@ -14,8 +14,8 @@ bool crmd_joint_is_out_of_place(const crmd_world *world, int joint) {
     const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
     const crmd_row_layout layout = joint_edge->layout;
     crmd_jacobian_row rows[CRMD_JOINT_ROWS];
-    crmd_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]].frame,
-                          world->bodies.transform[joint_edge->body[1]].frame, rows);
+    crmd_compute_jacobian(world, joint, layout, world->bodies.transform[joint_edge->body[0]],
+                          world->bodies.transform[joint_edge->body[1]], rows);
     for (int i = 0; i < layout.rows; i++) {
         float error = crm_abs(rows[i].position);
         if (i >= layout.locked) {

@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "base/table.h"
 #include "dynamics/joints/angular_rows.h"
+#include "dynamics/joints/joint_graph.h"
 #include "dynamics/joints/lane_jacobians.h"
 #include "dynamics/joints/transmissions.h"
 #include "world/joint_details.h"
@@ -150,29 +151,27 @@ void crmd_compute_jacobian_x8(crmd_row_layout layout, const crmd_joint_frames_x8
 }
 
 // Runs the wide routine with the same joint in every lane, so that both give the same bits.
-void crmd_compute_jacobian(const crmd_world *world, int joint, crmd_row_layout layout, crmd_frame a, crmd_frame b,
+void crmd_compute_jacobian(const crmd_world *world, int joint, crmd_row_layout layout, crmd_dframe a, crmd_dframe b,
                            crmd_jacobian_row *rows) {
+    const crmd_transmission_pose pose = crmd_transmission_pose_at(world, joint, a, b);
     if (crmd_joint_has(layout.type, CRMD_JOINT_TRANSMITS)) {
-        const crmd_transmission_pose pose = crmd_transmission_pose_at(a, b);
         crmd_joint_progress progress = crmd_detail_of(world, joint)->progress;
         crmd_transmission_rows(world, joint, &pose, world->joints.forces[joint].reaction.angle, &progress, rows);
         rows[0].transmits = true;
         return;
     }
     const int same[CRM_LANES] = {0};
-    const crmd_transform transforms[2] = {{a}, {b}};
-    crmd_transform_x8 body[2];
     crmd_joint_frames_x8 frames;
     CRM_GATHER(frames, world->joints.frames + joint, same);
-    for (int side = 0; side < 2; side++) CRM_GATHER(body[side], transforms + side, same);
-    const crmd_rot_x8 rot[2] = {body[0].rot, body[1].rot};
+    crmd_rot_x8 rot[2];
+    for (int side = 0; side < 2; side++) CRM_GATHER_MEMBER(rot[side], pose.body + side, rot, same);
     crm_lanes angle = crm_lanes_splat(world->joints.forces[joint].reaction.angle);
     crmd_joint_jacobian wide;
     crm_lanes arm_length[2];
     for (int side = 0; side < 2; side++)
         arm_length[side] = crm_lanes_scale(crmd_vec_x8_length(frames.frame[side].position),
                                            crmd_body_is(world, world->joints.edge[joint].body[side], CRMD_IS_DYNAMIC));
-    const crmd_vec_x8 center_offset = crmd_vec_x8_sub(body[1].position, body[0].position);
+    const crmd_vec_x8 center_offset = crmd_vec_x8_splat(pose.center_offset);
     if (crmd_joint_has(layout.type, CRMD_JOINT_FOLLOWS_PATH))
         crmd_compute_path_joint(world, joint, &frames, arm_length, rot, center_offset, &angle, &wide);
     else

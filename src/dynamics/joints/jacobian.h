@@ -65,5 +65,5 @@ CRM_INLINE float crmd_jacobian_row_speed(const crmd_jacobian_row *row, const crm
 
 // Writes at least layout.rows of the CRMD_JOINT_ROWS rows of one joint, for bodies whose centres of mass have the
 // frames a and b.
-CRM_INTERNAL void crmd_compute_jacobian(const crmd_world *world, int joint, crmd_row_layout layout, crmd_frame a,
-                                        crmd_frame b, crmd_jacobian_row *rows);
+CRM_INTERNAL void crmd_compute_jacobian(const crmd_world *world, int joint, crmd_row_layout layout, crmd_dframe a,
+                                        crmd_dframe b, crmd_jacobian_row *rows);

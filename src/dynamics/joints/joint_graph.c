@@ -14,15 +14,31 @@
 // rad/s: a change of a motor's speed that turns a contact's normal by a tenth of a radian in a step at 60 Hz.
 #define CRMD_SUDDEN_MOTOR_SPEED 6.0f
 
-crmd_frame crmd_joint_world_frame(const crmd_world *world, int joint, int side) {
+crmd_dvec crmd_local_anchor(const crmd_world *world, int joint, int side) {
+    return crmd_point_at(crmd_dvec_of(world->joints.bases[joint].on[side]),
+                         world->joints.frames[joint].frame[side].position);
+}
+
+void crmd_set_local_anchor(crmd_world *world, int joint, int side, crmd_dvec anchor) {
+    const bool is_static = crmd_body_is_static(world, world->joints.edge[joint].body[side]);
+    const crmd_vec base = world->joints.bases[joint].on[side] = is_static ? crmd_dvec_round(anchor) : crmd_zero();
+    world->joints.frames[joint].frame[side].position = crmd_offset_from(crmd_dvec_of(base), anchor);
+}
+
+void crmd_set_world_anchor(crmd_world *world, int joint, int side, crmd_dvec anchor) {
+    const crmd_dframe *body = &world->bodies.transform[world->joints.edge[joint].body[side]];
+    crmd_set_local_anchor(world, joint, side, crmd_dvec_unrotate(body->rot, crmd_dvec_sub(anchor, body->position)));
+}
+
+crmd_dframe crmd_joint_world_frame(const crmd_world *world, int joint, int side) {
     const crmd_joint_edge *joint_edge = &world->joints.edge[joint];
-    const crmd_frame frame =
-        crmd_frame_mul(world->bodies.transform[joint_edge->body[side]].frame, world->joints.frames[joint].frame[side]);
+    const crmd_dframe frame =
+        crmd_dframe_mul(crmd_present_joint_base(world, joint, side), world->joints.frames[joint].frame[side]);
     if (side || !crmd_joint_has(joint_edge->layout.type, CRMD_JOINT_FOLLOWS_PATH)) return frame;
     crmd_joint_progress progress = crmd_detail_of(world, joint)->progress;
     const crmd_spline_point point =
-        crmd_follow_path(world, joint, crmd_frame_local(frame, crmd_joint_anchor(world, joint, 1)), &progress);
-    return crmd_frame_mul(frame, crmd_frame_make(point.position, crmd_rot_along(point.tangent, point.up)));
+        crmd_follow_path(world, joint, crmd_dframe_local(frame, crmd_joint_anchor(world, joint, 1)), &progress);
+    return crmd_dframe_mul(frame, crmd_frame_make(point.position, crmd_rot_along(point.tangent, point.up)));
 }
 
 void crmd_wake_joint(crmd_world *world, int joint) {

@@ -23,14 +23,34 @@ CRM_INLINE crmd_body crmd_joint_body(const crmd_world *world, int joint, int sid
     return body ? crmd_body_handle(world, body) : none;
 }
 
-// In world coordinates.
-CRM_INLINE crmd_vec crmd_joint_anchor(const crmd_world *world, int joint, int side) {
-    return crmd_frame_point(world->bodies.transform[world->joints.edge[joint].body[side]].frame,
-                            world->joints.frames[joint].frame[side].position);
+// The frame that a joint's own is measured from, on a side whose body's centre of mass is at `body_frame`.
+CRM_INLINE crmd_dframe crmd_joint_base(const crmd_world *world, int joint, int side, crmd_dframe body_frame) {
+    if (crmd_body_is_static(world, world->joints.edge[joint].body[side]))
+        body_frame.position = crmd_dframe_point(body_frame, world->joints.bases[joint].on[side]);
+    return body_frame;
 }
 
+// The same with the body where it is.
+CRM_INLINE crmd_dframe crmd_present_joint_base(const crmd_world *world, int joint, int side) {
+    return crmd_joint_base(world, joint, side, world->bodies.transform[world->joints.edge[joint].body[side]]);
+}
+
+// In world coordinates.
+CRM_INLINE crmd_dvec crmd_joint_anchor(const crmd_world *world, int joint, int side) {
+    return crmd_dframe_point(crmd_present_joint_base(world, joint, side),
+                             world->joints.frames[joint].frame[side].position);
+}
+
+// Gets and sets an anchor in the frame of its body's centre of mass. A body that changes its type must have it set
+// again.
+CRM_INTERNAL crmd_dvec crmd_local_anchor(const crmd_world *world, int joint, int side);
+CRM_INTERNAL void crmd_set_local_anchor(crmd_world *world, int joint, int side, crmd_dvec anchor);
+
+// Sets one from a point of the world.
+CRM_INTERNAL void crmd_set_world_anchor(crmd_world *world, int joint, int side, crmd_dvec anchor);
+
 // One of its frames, in the world. That of a path joint on a is on the path, beside b's anchor.
-CRM_INTERNAL crmd_frame crmd_joint_world_frame(const crmd_world *world, int joint, int side);
+CRM_INTERNAL crmd_dframe crmd_joint_world_frame(const crmd_world *world, int joint, int side);
 
 CRM_INLINE bool crmd_side_is_dynamic(int dynamic_sides, int side) {
     return dynamic_sides == CRMD_BOTH_DYNAMIC || dynamic_sides == CRMD_ONLY_A_DYNAMIC + side;

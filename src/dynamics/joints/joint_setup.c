@@ -5,6 +5,7 @@
 #include "base/lanes.h"
 #include "dynamics/joints/articulated_inertia.h"
 #include "dynamics/joints/drives.h"
+#include "dynamics/joints/joint_graph.h"
 #include "math/rotation_x8.h"
 #include "math/vector_x8.h"
 #include "world/joint_kinds.h"
@@ -154,24 +155,34 @@ static void crmd_load_break_thresholds(const crmd_world *world, crmd_joint_batch
     batch->break_torque = crm_lanes_load(torque);
 }
 
+// From what each joint's frame on a is measured from, to the same on b.
+CRM_INLINE crmd_vec_x8 crmd_center_offsets(const crmd_world *world, const crmd_joint_batch *batch) {
+    crmd_vec_x8 offsets;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        crmd_dvec center[2];
+        CRM_UNROLL for (int side = 0; side < 2; side++) center[side] =
+            batch->dynamic[side] ? world->bodies.transform[batch->body[side][lane]].position
+                                 : crmd_present_joint_base(world, batch->joint[lane], side).position;
+        crmd_vec_x8_set_lane(&offsets, lane, crmd_offset_from(center[0], center[1]));
+    }
+    return offsets;
+}
+
 void crmd_prepare_joints(const crmd_world *world, const crmd_link_table *links, const crmd_step_context *context,
                          crmd_joint_batch *batch) {
     CRM_ASSERT((batch->dynamic[0] || batch->dynamic[1]) && !(batch->in_loop && batch->closes_loop));
     const crmd_joint_table *joints = &world->joints;
-    crmd_transform_x8 frame[2];
     CRM_GATHER(batch->frames, joints->frames, batch->joint);
     CRM_GATHER_MEMBER(batch->reaction, joints->forces, reaction, batch->joint);
-    for (int side = 0; side < 2; side++) {
-        CRM_GATHER(frame[side], world->bodies.transform, batch->body[side]);
+    for (int side = 0; side < 2; side++)
         batch->arm_length[side] =
             crm_lanes_scale(crmd_vec_x8_length(batch->frames.frame[side].position), batch->dynamic[side]);
-    }
     // A joint in a loop is a spring that stiffens with the substep rate. So that one which was stretched at a lower
     // rate gains no energy, its greatest force stays the same.
     const bool may_stretch = batch->in_loop || batch->closes_loop;
     const float excess = crm_max(context->inv_h / CRMD_MAX_CORRECTION_RATE, 1);
     batch->correction_rate = context->inv_h / (may_stretch ? excess * excess : excess);
-    batch->center_offset = crmd_vec_x8_sub(frame[1].position, frame[0].position);
+    batch->center_offset = crmd_center_offsets(world, batch);
     const crm_lanes arms =
         crm_lanes_add(crm_lanes_add(batch->arm_length[0], batch->arm_length[1]), batch->frames.length);
     batch->max_correction_speed =

@@ -33,10 +33,12 @@ void crmd_update_jacobians(const crmd_world *world, const crmd_link_table *links
                            float elapsed) {
     crmd_transform_x8 transform[2];
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER(transform[side], batch->dynamic[side] ? links->transform : world->bodies.transform,
-                   batch->body[side]);
-        if (batch->dynamic[side]) continue;
+        if (batch->dynamic[side]) {
+            CRM_GATHER(transform[side], links->transform, batch->body[side]);
+            continue;
+        }
         // A static or kinematic body is not in the link table, but its velocity is constant over the step.
+        CRM_GATHER_MEMBER(transform[side].rot, world->bodies.transform, rot, batch->body[side]);
         crmd_velocity_x8 v;
         CRM_GATHER(v, world->bodies.velocity, batch->body[side]);
         transform[side].position = crmd_vec_x8_scale(v.linear, crm_lanes_splat(elapsed));

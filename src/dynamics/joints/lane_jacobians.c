@@ -36,7 +36,7 @@ void crmd_compute_transmissions_x8(const crmd_world *world, const int joint[CRM_
             crmd_transmission_pose pose;
             CRMD_TAKE_LANE(pose.center_offset, center_offset, lane);
             for (int side = 0; side < 2; side++) {
-                pose.body[side] = world->bodies.transform[world->joints.edge[joint[lane]].body[side]].frame;
+                pose.body[side] = crmd_present_joint_base(world, joint[lane], side);
                 CRMD_TAKE_LANE(pose.body[side].rot, transform[side].rot, lane);
                 CRMD_TAKE_LANE(pose.displacement[side], transform[side].position, lane);
                 arm[side] = crmd_rotate(pose.body[side].rot, world->joints.frames[joint[lane]].frame[side].position);

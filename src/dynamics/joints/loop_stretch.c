@@ -53,7 +53,7 @@ static float crmd_joint_acceleration(const crmd_world *world, int joint) {
         const int body = joint_edge->body[side];
         const crmd_spin turning = crmd_inertia_apply(world->bodies.inverse_mass[body].angular, reaction->torque);
         const crmd_vec arm =
-            crmd_rotate(world->bodies.transform[body].frame.rot, world->joints.frames[joint].frame[side].position);
+            crmd_rotate(world->bodies.transform[body].rot, world->joints.frames[joint].frame[side].position);
         acceleration += force * crmd_body_inverse_mass(world, body) + crmd_length(crmd_spin_cross(turning, arm));
     }
     return acceleration;

@@ -139,7 +139,7 @@ static crmd_jacobian_row crmd_raw_rack_row(const crmd_joint_detail *detail, cons
 static void crmd_pulley_rows(const crmd_joint_detail *detail, const crmd_transmission_frames *frames,
                              const crmd_transmission_pose *pose, crmd_jacobian_row rows[CRMD_PULLEY_ROWS]) {
     for (int side = 0; side < 2; side++) {
-        const crmd_vec rope = crmd_add(crmd_sub(pose->body[side].position, detail->pulley[side]),
+        const crmd_vec rope = crmd_add(crmd_offset_from(detail->pulley[side], pose->body[side].position),
                                        crmd_add(pose->displacement[side], frames->arm[side]));
         const crmd_vec away = crmd_direction(rope, crmd_neg(crmd_unit(1))), linear = side ? away : crmd_neg(away);
         crmd_jacobian_row *end = &rows[1 + side];
@@ -206,8 +206,8 @@ static crmd_gear_mount crmd_choose_gear_mount(const crmd_transmission_frames *fr
 void crmd_mesh_teeth(crmd_world *world, int joint, float ratio, float slip) {
     crmd_joint_detail *detail = crmd_detail_of(world, joint);
     const int *body = world->joints.edge[joint].body;
-    const crmd_frame a = world->bodies.transform[body[0]].frame, b = world->bodies.transform[body[1]].frame;
-    const crmd_transmission_pose pose = crmd_transmission_pose_at(a, b);
+    const crmd_dframe a = world->bodies.transform[body[0]], b = world->bodies.transform[body[1]];
+    const crmd_transmission_pose pose = crmd_transmission_pose_at(world, joint, a, b);
     const crmd_transmission_frames frames = crmd_transmission_frames_at(world, joint, &pose);
     const crmd_vec mark = crmd_rotate(frames.rot[0], crmd_unit(1));
     detail->ratio = ratio;

@@ -4,19 +4,24 @@
 #include "base/scalar.h"
 #include "carom/carom.h"
 #include "dynamics/joints/jacobian.h"
+#include "dynamics/joints/joint_graph.h"
 #include "math/frame.h"
 #include "world/joint_records.h"
 #include "world/world.h"
 
-// Where a joint's bodies are. Each centre of mass is at its frame's position plus its displacement.
+// Where a joint's bodies are. Each one's crmd_joint_base is at its frame's position plus its displacement.
 typedef struct crmd_transmission_pose {
-    crmd_frame body[2];
+    crmd_dframe body[2];
     crmd_vec displacement[2];
-    crmd_vec center_offset; // from a's centre of mass to b's
+    crmd_vec center_offset; // from a's to b's
 } crmd_transmission_pose;
 
-CRM_INLINE crmd_transmission_pose crmd_transmission_pose_at(crmd_frame a, crmd_frame b) {
-    const crmd_transmission_pose pose = {{a, b}, {crmd_zero(), crmd_zero()}, crmd_sub(b.position, a.position)};
+// For bodies whose centres of mass have the frames a and b.
+CRM_INLINE crmd_transmission_pose crmd_transmission_pose_at(const crmd_world *world, int joint, crmd_dframe a,
+                                                            crmd_dframe b) {
+    a = crmd_joint_base(world, joint, 0, a);
+    b = crmd_joint_base(world, joint, 1, b);
+    const crmd_transmission_pose pose = {{a, b}, {crmd_zero(), crmd_zero()}, crmd_offset_from(a.position, b.position)};
     return pose;
 }
 

@@ -70,7 +70,7 @@ static void crmd_scan_overlaps(const crmd_mover *mover, crmd_vec center, bool *b
     found->planes.count = 0;
     found->deepest = 0;
     CRM_CLEAR(found->pusher);
-    found->scan = crmd_scan_at(mover->world, &filter, crmd_overlaps_visit, &found->placed);
+    found->scan = crmd_scan_at(mover->world, mover->self->base, &filter, crmd_overlaps_visit, &found->placed);
     found->scan.buried = buried;
     crmd_scan_world(&found->scan);
 }
@@ -248,7 +248,7 @@ bool crmd_fit_new_form(crmd_mover *mover, const crmd_mover *before, float leeway
         (mover->self->state.on_floor ? mover->min_extent * crmd_grade(mover, mover->self->state.floor.normal) : 0);
     for (int iteration = 0; iteration < CRMD_DEPENETRATION_ITERATIONS; iteration++) {
         crmd_room_scan search;
-        search.scan = crmd_scan_at(mover->world, &mover->filter, crmd_room_visit, &mover->placed);
+        search.scan = crmd_scan_at(mover->world, mover->self->base, &mover->filter, crmd_room_visit, &mover->placed);
         search.mover = mover;
         search.before = before;
         search.planes.count = 0;

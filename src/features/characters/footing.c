@@ -53,7 +53,7 @@ bool crmd_stands_ground(const crmd_world *world, const crmd_character *self, int
     return from_above || crmd_grip_force(world, other) >= crmd_push_force(world, self);
 }
 
-crmd_vec crmd_carrying_velocity(const crmd_world *world, int body, crmd_vec point) {
+crmd_vec crmd_carrying_velocity(const crmd_world *world, int body, crmd_dvec point) {
     const crmd_vec velocity = crmd_point_velocity(&world->bodies.velocity[body], crmd_arm_to(world, body, point));
     const crmd_character *other = crmd_character_of(world, body);
     return other ? crmd_add(other->state.floor_velocity, other->state.drift) : velocity;
@@ -91,7 +91,7 @@ static void crmd_extend_raft(const crmd_world *world, crmd_raft *raft, int body,
 static float crmd_share_through_joint(const crmd_world *world, const crmd_character *self, int edge,
                                       crmd_vec direction) {
     if (world->joints.setting[edge / 2].type != CRM_SLIDER_JOINT) return 1;
-    const crmd_rot rot = crmd_rot_mul(world->bodies.transform[world->joints.edge[edge / 2].body[edge % 2]].frame.rot,
+    const crmd_rot rot = crmd_rot_mul(world->bodies.transform[world->joints.edge[edge / 2].body[edge % 2]].rot,
                                       world->joints.frames[edge / 2].frame[edge % 2].rot);
     const float along = crmd_dot(crmd_rotate(rot, crmd_unit(0)), direction);
     const float motor_force = world->joints.setting[edge / 2].drive[CRM_SLIDE].motor_force;
@@ -152,9 +152,10 @@ static void crmd_scan_for_supports(const crmd_world *world, const crmd_character
     for (int index = world->bodies.record[body].first_shape; index; index = world->shapes.record[index].next) {
         const crmd_shape_record *shape = &world->shapes.record[index];
         if (shape->sensor || shape->terrain) continue;
-        const crmd_placed_convex placed = {crmd_shape_convex(world, shape), crmd_shape_frame(world, shape)};
+        const crmd_placed_convex placed = {crmd_shape_convex(world, shape),
+                                           crmd_frame_from(self->base, crmd_shape_frame(world, shape))};
         crmd_support_scan search = {
-            crmd_scan_at(world, NULL, crmd_support_visit, &placed), self, shape, placed, vertical, raft};
+            crmd_scan_at(world, self->base, NULL, crmd_support_visit, &placed), self, shape, placed, vertical, raft};
         search.scan.aabb = crmd_bounds_grow(search.scan.aabb, CRMD_SLOP * world->unit);
         crmd_scan_world(&search.scan);
     }
@@ -213,7 +214,7 @@ static crmd_vec crmd_push_off_along(crmd_world *world, const crmd_character *sel
     crmd_find_raft(world, self, floor, direction, vertical, &raft);
     if (!raft.count || raft.held >= 1) return change;
     const int shape = crm_slots_find(&world->shapes.slots, world->tag, self->shape.id);
-    const crmd_vec center = crmd_frame_point(self->frame, world->shapes.record[shape].local.position);
+    const crmd_dvec center = crmd_dframe_point(self->frame, world->shapes.record[shape].local.position);
     const crmd_vec arm = raft.count == 1 ? crmd_level_part(self, crmd_arm_to(world, floor, center)) : crmd_zero();
     const crmd_spin lever = crmd_cross(arm, direction);
     const crmd_spin turn = crmd_inertia_apply(world->bodies.inverse_mass[floor].angular, lever);

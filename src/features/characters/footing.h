@@ -52,7 +52,7 @@ CRM_INLINE float crmd_grip_force(const crmd_world *world, const crmd_character *
 CRM_INTERNAL bool crmd_stands_ground(const crmd_world *world, const crmd_character *self, int body, crmd_vec normal);
 
 // The velocity with which the step moves a point of a body. For a character that leaves out its own moves.
-CRM_INTERNAL crmd_vec crmd_carrying_velocity(const crmd_world *world, int body, crmd_vec point);
+CRM_INTERNAL crmd_vec crmd_carrying_velocity(const crmd_world *world, int body, crmd_dvec point);
 
 // Changes the character's velocity relative to a loose floor by `change`, with equal and opposite impulses on the two.
 // Returns the change of the character's velocity in the world.

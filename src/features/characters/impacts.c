@@ -14,7 +14,7 @@ static void crmd_report_move_impact(const crmd_mover *mover, const crmd_hit *hit
     const crmd_character *self = mover->self;
     const int body = crmd_body_index(world, hit->body);
     if (!body || !crmd_wants_event(world, CRM_IMPACT)) return;
-    const crmd_vec surface = crmd_carrying_velocity(world, body, hit->point);
+    const crmd_vec surface = crmd_carrying_velocity(world, body, crmd_character_point(self, hit->point));
     const float speed = crmd_dot(crmd_sub(surface, velocity), hit->normal);
     const float least = crm_max(world->impact_threshold, CRMD_RESTING_SPEED * world->unit);
     if (speed < least || 2 * crmd_dot(crmd_sub(surface, previous), hit->normal) < least ||
@@ -23,15 +23,12 @@ static void crmd_report_move_impact(const crmd_mover *mover, const crmd_hit *hit
     const int shape = crm_slots_find(&world->shapes.slots, world->tag, hit->shape.id);
     const float softness =
         world->shapes.record[shape].material.softness + world->shapes.record[mover->shape].material.softness;
-    crmd_event *event = &world->pending_events.at[world->pending_events.count++];
-    CRM_CLEAR(*event);
-    event->type = CRM_IMPACT;
+    crmd_event *event = crmd_append_event(world, CRM_IMPACT, crmd_character_point(self, hit->point));
     event->shape_a = hit->shape;
     event->body_a = hit->body;
     event->shape_b = self->shape;
     event->body_b = self->body;
     event->part = hit->part;
-    event->point = hit->point;
     event->normal = hit->normal;
     event->speed = speed;
     event->impulse = self->mass * speed;

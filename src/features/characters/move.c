@@ -27,7 +27,7 @@
 #include "world/tuning.h"
 
 void crmd_sync_character(const crmd_world *world, crmd_character *self) {
-    const crmd_frame *frame = &world->bodies.transform[crmd_body_index(world, self->body)].frame;
+    const crmd_dframe *frame = &world->bodies.transform[crmd_body_index(world, self->body)];
     crmd_take_up_impulses(world, self);
     if (!crmd_frames_differ(frame, &self->frame)) return;
     self->frame = self->step_frame = *frame;
@@ -61,16 +61,15 @@ float crmd_follow_floor(crmd_mover *mover, float seconds) {
         if (self->state.on_floor) crmd_leave_floor(self);
         return -1;
     }
-    const crmd_frame then = self->floor_frame,
-                     now = crmd_origin_frame(world, body, world->bodies.transform[body].frame);
+    const crmd_dframe then = self->floor_frame, now = crmd_origin_frame(world, body, world->bodies.transform[body]);
     crmd_vec delta = crmd_scale(self->surface_velocity, seconds);
     if (!crmd_frames_differ(&then, &now) && crmd_length_squared(delta) == 0) return -1;
     self->floor_frame = now;
-    delta = crmd_add(delta, crmd_sub(now.position, then.position));
+    delta = crmd_add(delta, crmd_offset_from(then.position, now.position));
     float floor_gap = crmd_length(self->surface_velocity) * seconds;
     if (!crm_same_bytes(&then.rot, &now.rot, sizeof now.rot)) {
         const crmd_vec feet = crmd_add_scaled(crmd_mover_center(mover), mover->up, -mover->half_height);
-        const crmd_vec arm = crmd_sub(feet, then.position);
+        const crmd_vec arm = crmd_offset_from(then.position, crmd_character_point(self, feet));
         const crmd_rot turn = crmd_rot_normalize(crmd_rot_mul(now.rot, crmd_rot_inverse(then.rot)));
         delta = crmd_add(delta, crmd_sub(crmd_rotate(turn, arm), arm));
         // The character stays upright, so a floor that tilts would cut into its foot.
@@ -113,16 +112,15 @@ static void crmd_sensor_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) 
             stop.deep_distance <= segment.length;
     }
     if (!crossed || !CRM_RESERVE(&world->memory, world->pending_events, world->pending_events.count + 2)) return;
-    crmd_event event;
-    CRM_CLEAR(event);
-    event.shape_a = crmd_shape_handle(world, sub_shape->shape);
-    event.body_a = crmd_body_handle(world, sub_shape->record->body);
-    event.shape_b = mover->self->shape;
-    event.body_b = mover->self->body;
-    event.part = sub_shape->part;
     for (int i = 0; i < 2; i++) {
-        event.type = i ? CRM_SENSOR_EXIT : CRM_SENSOR_ENTER;
-        if (crmd_wants_event(world, event.type)) world->pending_events.at[world->pending_events.count++] = event;
+        const crm_event_type type = i ? CRM_SENSOR_EXIT : CRM_SENSOR_ENTER;
+        if (!crmd_wants_event(world, type)) continue;
+        crmd_event *event = crmd_append_event(world, type, crmd_dvec_zero());
+        event->shape_a = crmd_shape_handle(world, sub_shape->shape);
+        event->body_a = crmd_body_handle(world, sub_shape->record->body);
+        event->shape_b = mover->self->shape;
+        event->body_b = mover->self->body;
+        event->part = sub_shape->part;
     }
 }
 
@@ -130,7 +128,8 @@ static void crmd_report_crossings(const crmd_mover *mover) {
     if (mover->path_count < 2) return;
     crmd_query_filter filter = mover->filter;
     filter.sensors = true;
-    crmd_sensor_scan search = {crmd_scan_at(mover->world, &filter, crmd_sensor_visit, &mover->placed), mover};
+    crmd_sensor_scan search = {
+        crmd_scan_at(mover->world, mover->self->base, &filter, crmd_sensor_visit, &mover->placed), mover};
     const crmd_bounds end = search.scan.aabb;
     for (int i = 0; i < mover->path_count; i++)
         search.scan.aabb = crmd_bounds_join(search.scan.aabb,
@@ -139,11 +138,11 @@ static void crmd_report_crossings(const crmd_mover *mover) {
     crmd_scan_world(&search.scan);
 }
 
-void crmd_place_character_body(crmd_world *world, int body, crmd_frame frame) {
-    world->bodies.transform[body].frame = frame;
+void crmd_place_character_body(crmd_world *world, int body, crmd_dframe frame) {
+    world->bodies.transform[body] = frame;
     world->bodies.sweep[body].aabb_clearance = 0;
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
-        const crmd_bounds aabb = crmd_speculative_aabb(world, &world->shapes.record[shape], frame);
+        const crmd_bounds aabb = crmd_speculative_aabb(world, &world->shapes.record[shape]);
         const crmd_tree *tree = &world->shapes.trees[world->shapes.tree[shape]];
         const int proxy = world->shapes.proxy[shape];
         const crmd_bounds fat = crmd_aabb_x8_get(&tree->nodes.at[proxy / CRM_LANES].aabbs, proxy % CRM_LANES);
@@ -156,12 +155,11 @@ void crmd_place_character_body(crmd_world *world, int body, crmd_frame frame) {
 void crmd_mover_commit(const crmd_mover *mover) {
     crmd_world *world = mover->world;
     crmd_character *self = mover->self;
-    const crmd_vec center = crmd_frame_point(self->frame, world->shapes.record[mover->shape].local.position);
-    if (crmd_distance(center, crmd_mover_center(mover)) > 0)
-        self->frame.position = crmd_sub(
-            crmd_mover_center(mover), crmd_rotate(self->frame.rot, world->shapes.record[mover->shape].local.position));
+    const crmd_vec center =
+        crmd_frame_point(crmd_frame_from(self->base, self->frame), world->shapes.record[mover->shape].local.position);
+    self->frame = crmd_dframe_moved(self->frame, crmd_sub(crmd_mover_center(mover), center));
     crmd_report_crossings(mover);
-    if (crmd_frames_differ(&world->bodies.transform[mover->body].frame, &self->frame))
+    if (crmd_frames_differ(&world->bodies.transform[mover->body], &self->frame))
         crmd_place_character_body(world, mover->body, self->frame);
 }
 

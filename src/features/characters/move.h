@@ -13,7 +13,7 @@
 // Of a velocity: a smaller upward part is rounding, and no jump.
 #define CRMD_MIN_RISE_FRACTION 1e-4f
 
-CRM_INLINE bool crmd_frames_differ(const crmd_frame *a, const crmd_frame *b) {
+CRM_INLINE bool crmd_frames_differ(const crmd_dframe *a, const crmd_dframe *b) {
     return !crm_same_bytes(a, b, sizeof *a);
 }
 
@@ -26,7 +26,7 @@ CRM_INTERNAL void crmd_sync_character(const crmd_world *world, crmd_character *s
 CRM_INTERNAL void crmd_sync_character_mass(crmd_world *world, crmd_character *self);
 
 // Puts a character's body at `frame`, and wakes it and what it touches.
-CRM_INTERNAL void crmd_place_character_body(crmd_world *world, int body, crmd_frame frame);
+CRM_INTERNAL void crmd_place_character_body(crmd_world *world, int body, crmd_dframe frame);
 
 // Carries the mover as far as the floor has taken its feet since it was last carried, and as far as a conveyor does in
 // `seconds`. Returns how far it may now be from that floor, or -1 if the floor has not moved.

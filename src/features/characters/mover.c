@@ -32,7 +32,7 @@ bool crmd_character_can_move(const crmd_world *world, const crmd_character *self
 
 void crmd_mover_set_form(crmd_mover *mover, const crmd_shape_record *shape) {
     mover->placed.convex = crmd_shape_convex(mover->world, shape);
-    mover->placed.frame = crmd_frame_mul(mover->self->frame, shape->local);
+    mover->placed.frame = crmd_frame_mul(crmd_frame_from(mover->self->base, mover->self->frame), shape->local);
     const crmd_vec local_up = crmd_unrotate(mover->placed.frame.rot, mover->up);
     mover->min_extent = shape->min_extent;
     mover->half_height = crmd_dot(crmd_convex_support(&mover->placed.convex, local_up), local_up) + shape->radius;
@@ -49,6 +49,8 @@ bool crmd_mover_init(crmd_mover *mover, crmd_world *world, crmd_character *self)
     const crmd_shape handle = crmd_shape_handle(world, mover->shape);
     self->teleported |= handle.id != self->shape.id;
     self->shape = handle;
+    self->state = crmd_character_state_from(self, self->frame.position);
+    self->base = self->frame.position;
     const crmd_shape_record *shape = &world->shapes.record[mover->shape];
     mover->up = self->state.up;
     crmd_mover_set_form(mover, shape);
@@ -115,8 +117,8 @@ bool crmd_is_on_ladder(const crmd_mover *mover, crmd_vec center, bool or_one_way
     crmd_query_filter filter = mover->filter;
     filter.sensors = true;
     const crmd_placed_convex placed = crmd_mover_box(mover, center);
-    crmd_ladder_scan search = {crmd_scan_at(mover->world, &filter, crmd_ladder_visit, &placed), mover, placed, false,
-                               false};
+    crmd_ladder_scan search = {crmd_scan_at(mover->world, mover->self->base, &filter, crmd_ladder_visit, &placed),
+                               mover, placed, false, false};
     crmd_scan_world(&search.scan);
     return search.in_ladder || (or_one_way && search.in_one_way);
 }
@@ -174,7 +176,7 @@ crmd_mover_hit crmd_mover_cast(const crmd_mover *mover, crmd_ray line, int shape
     CRM_CLEAR(search.best);
     search.best.stop.distance = line.length;
     if (line.length == 0) return search.best;
-    search.scan = crmd_scan_at(mover->world, &filter, crmd_mover_hit_visit, &box);
+    search.scan = crmd_scan_at(mover->world, mover->self->base, &filter, crmd_mover_hit_visit, &box);
     search.mover = mover;
     search.line = line;
     crmd_scan_set_line(&search.scan, CRMD_SCAN_SWEEP, &line);

@@ -1,5 +1,5 @@
 // The mover: a character's working state during one call. It holds the character's shape and where that has got to, and
-// casts the shape against the world.
+// casts the shape against the world. Its positions are measured from the character's base.
 #pragma once
 
 #include "base/scalar.h"
@@ -67,7 +67,7 @@ CRM_INTERNAL void crmd_mover_set_form(crmd_mover *mover, const crmd_shape_record
 
 CRM_INLINE crmd_vec crmd_mover_center(const crmd_mover *mover) { return mover->placed.frame.position; }
 
-// Puts the mover at `center` with no test, and adds that to its path. Far from the origin, rounding raises its
+// Puts the mover at `center` with no test, and adds that to its path. Far from the base, rounding raises its
 // tolerance.
 CRM_INTERNAL void crmd_mover_set_center(crmd_mover *mover, crmd_vec center);
 
@@ -110,5 +110,5 @@ CRM_INTERNAL crmd_mover_hit crmd_mover_cast(const crmd_mover *mover, crmd_ray li
 // Advances *center as far along `delta` as the mover could go from there. The mover itself stays where it is.
 CRM_INTERNAL crmd_mover_hit crmd_mover_cast_and_advance(const crmd_mover *mover, crmd_vec *center, crmd_vec delta);
 
-// A hit in its public form.
+// A hit in its public form, but with its point still measured from the base.
 CRM_INTERNAL crmd_hit crmd_mover_hit_export(const crmd_world *world, const crmd_mover_hit *mover_hit);

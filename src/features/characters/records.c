@@ -54,3 +54,11 @@ uint64_t crmd_hash_characters(const crmd_world *world, uint64_t hash) {
     }
     return hash;
 }
+
+crmd_character_state crmd_character_state_from(const crmd_character *self, crmd_dvec base) {
+    crmd_character_state state = self->state;
+    crmd_hit *const hits[3] = {&state.floor, &state.wall, &state.ceiling};
+    for (int i = 0; i < CRM_COUNT(hits); i++)
+        if (hits[i]->shape.id) hits[i]->point = crmd_offset_from(base, crmd_character_point(self, hits[i]->point));
+    return state;
+}

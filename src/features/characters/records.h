@@ -57,10 +57,11 @@ typedef struct crmd_character {
     bool top_down;      // it has no floor, and everything is a wall
     float floor_cosine; // of the steepest slope that is a floor
     float step_height, snap_distance, mass, push_force;
-    crmd_character_state state; // what the game sees
-    crmd_frame frame;           // of its body, where its latest move left it
-    crmd_frame step_frame;      // and where the latest step did, which is where interpolation starts
-    crmd_frame floor_frame;     // of the floor's origin, when the character last moved with it
+    crmd_character_state state; // what the game sees, but with its points measured from the base
+    crmd_dvec base;             // where its latest move began, from which the mover measures all positions too
+    crmd_dframe frame;          // of its body, where its latest move left it
+    crmd_dframe step_frame;     // and where the latest step did, which is where interpolation starts
+    crmd_dframe floor_frame;    // of the floor's origin, when the character last moved with it
     crmd_vec surface_velocity;  // of a conveyor under it
     bool floor_is_one_way;      // so it can drop through
     bool teleported;            // it was put where it is, and may be in a wall
@@ -110,9 +111,17 @@ CRM_INLINE crmd_vec crmd_level_part(const crmd_character *self, crmd_vec v) {
     return self->top_down ? v : crmd_add_scaled(v, self->state.up, -crmd_dot(v, self->state.up));
 }
 
+// A point that is measured from a character's base, in the world.
+CRM_INLINE crmd_dvec crmd_character_point(const crmd_character *self, crmd_vec point) {
+    return crmd_point_at(self->base, point);
+}
+
+// Its state, with the points measured from another base.
+CRM_INTERNAL crmd_character_state crmd_character_state_from(const crmd_character *self, crmd_dvec base);
+
 // The normal of the contact at an edge of a body's list, pointing into that body.
 CRM_INLINE crmd_vec crmd_normal_into(const crmd_world *world, int edge) {
-    const crmd_vec normal = crmd_rotate(world->bodies.transform[world->pairs.bodies[edge / 2].body[0]].frame.rot,
+    const crmd_vec normal = crmd_rotate(world->bodies.transform[world->pairs.bodies[edge / 2].body[0]].rot,
                                         crmd_contact_of(world, edge / 2)->surface.normal);
     return edge % 2 ? normal : crmd_neg(normal);
 }

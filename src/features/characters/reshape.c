@@ -45,7 +45,7 @@ bool crmd_reshape_character(crmd_mover *mover, const crmd_shape_record *form) {
     }
     if (!fits) return false;
 
-    const crmd_frame old_frame = self->frame;
+    const crmd_dframe old_frame = self->frame;
     world->shapes.record[mover->shape] = *form;
     world->shapes.setting[mover->shape].center = form->local.position;
     world->shapes.setting[mover->shape].scale = crmd_splat(1);
@@ -59,9 +59,8 @@ bool crmd_reshape_character(crmd_mover *mover, const crmd_shape_record *form) {
         crmd_leave_floor(self);
     crmd_mover_commit(&trial);
     // The new form is not to be drawn gliding from the centre of the old.
-    const crmd_vec shift = crmd_sub(self->frame.position, old_frame.position);
-    self->step_frame.position = crmd_add(self->step_frame.position, shift);
-    crmd_vec *drawn_from = &world->bodies.start_transform[mover->body].frame.position;
-    *drawn_from = crmd_add(*drawn_from, shift);
+    const crmd_vec shift = crmd_offset_from(old_frame.position, self->frame.position);
+    self->step_frame = crmd_dframe_moved(self->step_frame, shift);
+    world->bodies.start_transform[mover->body] = crmd_dframe_moved(world->bodies.start_transform[mover->body], shift);
     return true;
 }

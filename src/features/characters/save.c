@@ -47,6 +47,11 @@ static const crm_field crmd_platformer_state_layout[] = {
     CRM_KEPT(crmd_platformer_state, ladder_tile, CRM_AS_WORD),
     CRM_END(crmd_platformer_state, "")};
 
+// All zeros until the character has had a floor.
+static const crm_field crmd_floor_frame_layout[] = {CRM_KEPT(crmd_dframe, rot, CRM_AS_NUMBER),
+                                                    CRM_KEPT(crmd_dframe, position, CRM_AS_POSITION),
+                                                    CRM_END(crmd_dframe, "")};
+
 static const crm_field crmd_character_layout[] = {
     CRM_KEPT(crmd_character, body, CRM_AS_LONG),
     CRM_KEPT(crmd_character, shape, CRM_AS_LONG),
@@ -57,15 +62,16 @@ static const crm_field crmd_character_layout[] = {
     CRM_KEPT(crmd_character, mass, CRM_AS_AMOUNT),
     CRM_KEPT(crmd_character, push_force, CRM_AS_AMOUNT),
     CRM_NESTED(crmd_character, state, CRM_MEANING, crmd_character_state_layout),
-    CRM_NESTED(crmd_character, frame, CRM_MEANING, crmd_frame_layout),
-    CRM_NESTED(crmd_character, step_frame, CRM_MEANING, crmd_frame_layout),
-    CRM_KEPT(crmd_character, floor_frame, CRM_AS_NUMBER),
+    CRM_NESTED(crmd_character, frame, CRM_MEANING, crmd_dframe_layout),
+    CRM_NESTED(crmd_character, step_frame, CRM_MEANING, crmd_dframe_layout),
+    CRM_NESTED(crmd_character, floor_frame, CRM_MEANING, crmd_floor_frame_layout),
     CRM_KEPT(crmd_character, surface_velocity, CRM_AS_NUMBER),
     CRM_FLAG(crmd_character, floor_is_one_way, CRM_MEANING),
     CRM_FLAG(crmd_character, teleported, CRM_MEANING),
     CRM_KEPT(crmd_character, carry_offset, CRM_AS_NUMBER),
     CRM_KEPT(crmd_character, drop_distance, CRM_AS_NUMBER),
     CRM_NESTED(crmd_character, platformer, CRM_MEANING, crmd_platformer_state_layout),
+    CRM_ADDED(crmd_character, base, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
     CRM_END(crmd_character, "stack_level loan")};
 
 // What version 4 adds, in a section of its own.

@@ -19,8 +19,8 @@
 // Surfaces that one slide may hit. What is left of the move after that is lost.
 enum { CRMD_SLIDE_ITERATIONS = 12 };
 
-CRM_INLINE crmd_vec crmd_hit_point_velocity(const crmd_world *world, const crmd_mover_hit *hit) {
-    return crmd_carrying_velocity(world, hit->record->body, hit->point);
+CRM_INLINE crmd_vec crmd_hit_point_velocity(const crmd_mover *mover, const crmd_mover_hit *hit) {
+    return crmd_carrying_velocity(mover->world, hit->record->body, crmd_character_point(mover->self, hit->point));
 }
 
 // Rays that look for the floor at each end of a sloped face.
@@ -30,8 +30,10 @@ enum { CRMD_KERB_PROBES = 3 };
 static bool crmd_probe_floor(const crmd_mover *mover, crmd_vec point, crmd_vec offset, float high, float low,
                              crmd_hit *floor) {
     *floor = crmd_no_hit();
-    return crmd_cast_ray(mover->world, __func__, crmd_add_scaled(crmd_add(point, offset), mover->up, high),
-                         crmd_scale(mover->up, low - high), &mover->filter, CRMD_FIRST_HIT, floor, 1) &&
+    const crmd_dvec start =
+        crmd_character_point(mover->self, crmd_add_scaled(crmd_add(point, offset), mover->up, high));
+    return crmd_cast_ray_from(mover->world, start, crmd_scale(mover->up, low - high), mover->self->base, &mover->filter,
+                              CRMD_FIRST_HIT, floor, 1) &&
            !floor->started_inside && crmd_is_floor(mover, floor->normal);
 }
 
@@ -95,14 +97,14 @@ void crmd_stand_on(const crmd_mover *mover, const crmd_mover_hit *hit) {
     self->state.floor = crmd_mover_hit_export(world, hit);
     self->floor_is_one_way = hit->one_way;
     self->motion.on_debris = crmd_is_settled_debris(world, self, body);
-    self->floor_frame = crmd_origin_frame(world, body, world->bodies.transform[body].frame);
+    self->floor_frame = crmd_origin_frame(world, body, world->bodies.transform[body]);
     self->surface_velocity =
         crmd_spin_cross(crmd_spin_rotate(rot, crmd_spin_z(-hit->record->material.surface_speed)), hit->stop.normal);
     if (world->shapes.record[hit->shape].rules & CRMD_IS_CONVEYOR)
-        self->surface_velocity = crmd_add(
-            self->surface_velocity,
-            crmd_conveyor_velocity(world, hit->shape, world->bodies.transform[body].frame.rot, hit->stop.normal));
-    self->state.floor_velocity = crmd_add(crmd_hit_point_velocity(world, hit), self->surface_velocity);
+        self->surface_velocity =
+            crmd_add(self->surface_velocity,
+                     crmd_conveyor_velocity(world, hit->shape, world->bodies.transform[body].rot, hit->stop.normal));
+    self->state.floor_velocity = crmd_add(crmd_hit_point_velocity(mover, hit), self->surface_velocity);
     self->state.floor_angular_velocity = world->bodies.velocity[body].angular;
 }
 
@@ -188,12 +190,13 @@ static void crmd_push_dynamic_body(crmd_mover *mover, const crmd_mover_hit *hit,
     crmd_vec direction = crmd_neg(hit->stop.normal);
     if (walking) direction = crmd_direction(crmd_horizontal_part(mover, direction), direction);
     const crmd_inverse_mass *inverse_mass = &world->bodies.inverse_mass[body];
-    const crmd_spin arm_cross_direction = crmd_cross(crmd_arm_to(world, body, hit->point), direction);
+    const crmd_spin arm_cross_direction =
+        crmd_cross(crmd_arm_to(world, body, crmd_character_point(mover->self, hit->point)), direction);
     const float inverse_effective_mass =
         crmd_dot(crmd_mul(direction, inverse_mass->linear), direction) +
         crmd_spin_dot(arm_cross_direction, crmd_inertia_apply(inverse_mass->angular, arm_cross_direction));
     const float closing_speed =
-        crmd_dot(crmd_sub(mover->push_velocity, crmd_hit_point_velocity(world, hit)), direction);
+        crmd_dot(crmd_sub(mover->push_velocity, crmd_hit_point_velocity(mover, hit)), direction);
     const float impulse = crm_min(closing_speed * crm_inverse_or_zero(inverse_effective_mass), mover->push_impulse);
     if (impulse <= 0) return;
     mover->push_impulse -= impulse;
@@ -268,8 +271,7 @@ crmd_mover_hit crmd_collide_and_slide(crmd_mover *mover, crmd_vec delta, bool wa
         const bool gives_way = crmd_gives_way(mover, &hit, walking);
         mover->met_dynamic |= gives_way;
         if (gives_way && !floor && mover->push_impulse > 0) crmd_push_dynamic_body(mover, &hit, walking);
-        const crmd_vec relative =
-            crmd_sub(crmd_hit_point_velocity(mover->world, &hit), mover->self->state.floor_velocity);
+        const crmd_vec relative = crmd_sub(crmd_hit_point_velocity(mover, &hit), mover->self->state.floor_velocity);
         const float receding = crm_min(crmd_dot(relative, hit.stop.normal), 0);
         crmd_add_collision_plane(planes, hit.stop.normal, receding);
         if (firm && !gives_way) crmd_add_collision_plane(firm, hit.stop.normal, receding);

@@ -51,7 +51,8 @@ static void crmd_company_visit(void *context, int shape) {
         return;
     const crmd_vec delta = crmd_scale(world->bodies.velocity[other].linear, world->seconds);
     if (!crmd_bounds_overlap(search->aabb, crmd_bounds_sweep(world->shapes.leaf[shape].aabb, delta))) return;
-    const float depth = crmd_up_component(mover, crmd_arm_to(world, other, crmd_mover_center(mover)));
+    const float depth =
+        crmd_up_component(mover, crmd_arm_to(world, other, crmd_character_point(self, crmd_mover_center(mover))));
     const bool underfoot = floor && self->motion.on_foot && (other == floor || depth > mover->half_height);
     search->found = !underfoot && !crmd_stands_ground(world, self, other, crmd_zero());
 }
@@ -106,8 +107,8 @@ static void crmd_lend_character(const crmd_mover *mover, float seconds) {
     if (loan->replayed) {
         // Of moves that were longer than the step, only the end is replayed.
         const float share = seconds / crm_max(motion->seconds, seconds);
-        crmd_vec *position = &world->bodies.transform[body].frame.position;
-        *position = crmd_add_scaled(*position, motion->travel, -share);
+        world->bodies.transform[body] =
+            crmd_dframe_moved(world->bodies.transform[body], crmd_scale(motion->travel, -share));
         world->bodies.sweep[body].aabb_clearance = 0;
         velocity->linear = crmd_add(motion->velocity, motion->lead);
         loan->aside = motion->on_foot ? crmd_neg(motion->lead) : crmd_zero();
@@ -246,7 +247,7 @@ void crmd_undo_character_loans(crmd_world *world) {
         const crmd_character *self = &world->characters->records.at[i];
         const int body = crmd_body_index(world, self->body);
         if (!self->loan.active || !crmd_body_is(world, body, CRMD_IS_AWAKE)) continue;
-        world->bodies.start_transform[body].frame = self->frame;
+        world->bodies.start_transform[body] = self->frame;
         world->bodies.start_velocity[body].linear = self->motion.velocity;
         world->bodies.start_velocity[body].angular = crmd_spin_zero();
         if (crmd_body_is(world, body, CRMD_IS_DYNAMIC)) world->bodies.load[body].force = self->loan.force;
@@ -312,16 +313,17 @@ void crmd_take_characters_from_solver(crmd_world *world) {
         crmd_character *self = &world->characters->records.at[i];
         const int body = crmd_solver_body_of(world, self);
         if (!body) continue;
-        const crmd_frame solved = world->bodies.transform[body].frame;
+        const crmd_dframe solved = world->bodies.transform[body];
         if (self->loan.disturbed) self->frame.position = solved.position;
-        crmd_frame frame = self->frame;
+        crmd_dframe frame = self->frame;
         if (!self->loan.disturbed)
-            frame.position = crmd_add_scaled(frame.position, self->state.floor_velocity, world->seconds);
+            frame = crmd_dframe_moved(frame, crmd_scale(self->state.floor_velocity, world->seconds));
 
-        if (crmd_distance(frame.position, solved.position) > CRMD_UNSEEN_SLOPS * CRMD_SLOP * world->unit)
+        if (crmd_length(crmd_offset_from(frame.position, solved.position)) >
+            CRMD_UNSEEN_SLOPS * CRMD_SLOP * world->unit)
             crmd_place_character_body(world, body, frame);
         else
-            world->bodies.transform[body].frame = frame;
+            world->bodies.transform[body] = frame;
     }
 }
 

@@ -32,7 +32,7 @@ static void crmd_steer_carried(crmd_mover *mover, float seconds) {
     const int body = mover->carried_body;
     CRM_ASSERT(!body || self->state.carried.id);
     if (!self->state.carried.id) return;
-    const crmd_vec moved = crmd_sub(self->frame.position, self->step_frame.position);
+    const crmd_vec moved = crmd_offset_from(self->step_frame.position, self->frame.position);
     const crmd_vec error = body ? crmd_sub(crmd_carry_error(world, self, body), moved) : crmd_zero();
     const float distance = crmd_length(error), size = crmd_mover_size(mover);
     if (!body || !crmd_is_enabled_dynamic(world, body) || distance > self->drop_distance) {
@@ -79,7 +79,8 @@ static void crmd_update_floor_velocity(const crmd_world *world, crmd_character *
     self->state.floor_velocity = lowest->surface_velocity;
     if (ground)
         self->state.floor_velocity =
-            crmd_add(crmd_carrying_velocity(world, ground, lowest->state.floor.point), lowest->surface_velocity);
+            crmd_add(crmd_carrying_velocity(world, ground, crmd_character_point(lowest, lowest->state.floor.point)),
+                     lowest->surface_velocity);
     if (lowest != self) self->state.floor_velocity = crmd_add(self->state.floor_velocity, lowest->state.drift);
 }
 
@@ -154,8 +155,9 @@ static bool crmd_yield_to_pushers(crmd_mover *mover, crmd_vec start, int floor, 
     crmd_pusher_search search = {mover, 0, 0};
     for (;; search.after = search.next) {
         const crmd_placed_convex box = crmd_mover_box(mover, start);
-        const crmd_bounds swept_aabb =
-            crmd_bounds_sweep(crmd_convex_aabb(&box.convex, box.frame), crmd_sub(crmd_mover_center(mover), start));
+        const crmd_bounds swept_aabb = crmd_aabb_in_trees(
+            world, mover->self->base,
+            crmd_bounds_sweep(crmd_convex_aabb(&box.convex, box.frame), crmd_sub(crmd_mover_center(mover), start)));
         search.next = 0;
         for (int which = 0; which < CRMD_TREES; which++) {
             const crmd_tree *tree = &world->shapes.trees[which];
@@ -164,10 +166,10 @@ static bool crmd_yield_to_pushers(crmd_mover *mover, crmd_vec start, int floor, 
         }
         if (!search.next) return search.after != 0;
         const int body = world->shapes.record[search.next].body;
-        const crmd_frame *then = &world->bodies.start_transform[body].frame,
-                         *now = &world->bodies.transform[body].frame;
+        const crmd_dframe *then = &world->bodies.start_transform[body], *now = &world->bodies.transform[body];
         if (body == floor || world->bodies.record[body].character || !crmd_frames_differ(then, now)) continue;
-        const crmd_vec from = crmd_frame_point(*now, crmd_frame_local(*then, start));
+        const crmd_vec on_body = crmd_dframe_local(*then, crmd_character_point(mover->self, start));
+        const crmd_vec from = crmd_offset_from(mover->self->base, crmd_dframe_point(*now, on_body));
         const crmd_ray line = crmd_ray_make(from, crmd_sub(crmd_mover_center(mover), from));
         const crmd_mover_hit hit = crmd_mover_cast(mover, line, search.next);
         if (!hit.found) continue;
@@ -185,7 +187,8 @@ static bool crmd_yield_to_pushers(crmd_mover *mover, crmd_vec start, int floor, 
 
 static void crmd_report_crushing(const crmd_mover *mover, const crmd_mover_hit *crusher) {
     crmd_world *world = mover->world;
-    if (!crmd_wants_event(world, CRM_CRUSH) || !CRM_RESERVE(&world->memory, world->events, world->events.count + 1))
+    if (!crmd_wants_event(world, CRM_CRUSH) || !CRM_RESERVE(&world->memory, world->events, world->events.count + 1) ||
+        !CRM_RESERVE(&world->memory, world->event_points, world->events.count + 1))
         return;
     const crmd_hit hit = crmd_mover_hit_export(world, crusher);
     crmd_event *event = &world->events.at[world->events.count++];
@@ -195,7 +198,8 @@ static void crmd_report_crushing(const crmd_mover *mover, const crmd_mover_hit *
     event->shape_a = hit.shape;
     event->body_a = hit.body;
     event->part = hit.part;
-    event->point = hit.point;
+    world->event_points.at[world->event_points.count++] = crmd_character_point(mover->self, hit.point);
+    world->event_points_stale = true;
     event->normal = hit.normal;
     event->shape_b = mover->self->shape;
     event->body_b = mover->self->body;
@@ -212,7 +216,9 @@ static void crmd_apply_weight_to_floor(const crmd_mover *mover) {
     const crmd_vec weight = crmd_scale(mover->up, -mass * crmd_length(world->gravity));
     crmd_load *load = &world->bodies.load[floor];
     load->force = crmd_add(load->force, weight);
-    load->torque = crmd_spin_add(load->torque, crmd_cross(crmd_arm_to(world, floor, self->state.floor.point), weight));
+    load->torque = crmd_spin_add(
+        load->torque,
+        crmd_cross(crmd_arm_to(world, floor, crmd_character_point(self, self->state.floor.point)), weight));
     crmd_set_body_flag(world, floor, CRMD_HAS_APPLIED_FORCE, true);
 }
 
@@ -222,7 +228,9 @@ static bool crmd_wall_has_held(const crmd_mover *mover) {
     const crmd_character_state *state = &mover->self->state;
     const int wall = crmd_body_index(world, state->wall.body);
     if (!wall) return false;
-    const crmd_vec relative = crmd_sub(crmd_carrying_velocity(world, wall, state->wall.point), state->floor_velocity);
+    const crmd_vec relative =
+        crmd_sub(crmd_carrying_velocity(world, wall, crmd_character_point(mover->self, state->wall.point)),
+                 state->floor_velocity);
     return -crmd_dot(relative, state->wall.normal) < CRMD_SLEEP_SPEED * world->unit;
 }
 
@@ -260,13 +268,15 @@ static void crmd_finish_character(crmd_mover *mover) {
     // A floor that has just arrived is about to be sent on, and a jump before that must still take its velocity.
     const int floor = crmd_body_index(world, self->state.floor.body);
     if (floor && crmd_body_is(world, floor, CRMD_IS_KINEMATIC))
-        self->state.floor_velocity =
-            crmd_add(self->surface_velocity, crmd_point_velocity(&world->bodies.start_velocity[floor],
-                                                                 crmd_arm_to(world, floor, self->state.floor.point)));
+        self->state.floor_velocity = crmd_add(
+            self->surface_velocity,
+            crmd_point_velocity(&world->bodies.start_velocity[floor],
+                                crmd_arm_to(world, floor, crmd_character_point(self, self->state.floor.point))));
     crmd_mover_commit(mover);
     self->motion.shove = crmd_scale(self->state.on_floor ? crmd_level_part(self, shove) : shove, 1 / world->seconds);
     if (self->motion.seconds > 0) self->motion.own = self->state.velocity;
     crmd_sum_character_velocity(world, self);
+    if (pusher_is_near && !self->state.crushed) crmd_keep_pace_with_pushers(world, self);
     self->motion.resisted = crmd_zero();
     self->motion.obstructed = self->motion.blocked && crmd_wall_has_held(mover);
     if (!crmd_character_is_dynamic(world, self)) crmd_apply_weight_to_floor(mover);
@@ -293,9 +303,11 @@ static void crmd_withdraw_crush_events(crmd_world *world) {
     for (int i = 0; i < world->events.count; i++) {
         const crmd_event *event = &world->events.at[i];
         const int body = event->type == CRM_CRUSH ? crmd_body_index(world, event->body_b) : 0;
-        if (!body || !crmd_character_of(world, body)) world->events.at[kept++] = *event;
+        if (body && crmd_character_of(world, body)) continue;
+        world->event_points.at[kept] = world->event_points.at[i];
+        world->events.at[kept++] = *event;
     }
-    world->events.count = kept;
+    world->events.count = world->event_points.count = kept;
 }
 
 CRM_INLINE void crmd_forget_moves(crmd_character_motion *motion) {
@@ -323,7 +335,7 @@ void crmd_finish_characters(crmd_world *world) {
             CRM_ASSERT(body); // crmd_prepare_characters has removed the records of destroyed bodies
             crmd_mover mover;
             if (!crmd_mover_init(&mover, world, self)) {
-                self->frame = self->step_frame = world->bodies.transform[body].frame;
+                self->frame = self->step_frame = world->bodies.transform[body];
                 self->teleported = true;
                 crmd_leave_floor(self);
                 crmd_forget_moves(&self->motion);
@@ -336,7 +348,7 @@ void crmd_finish_characters(crmd_world *world) {
             self->motion.pressed = self->loan.disturbed;
             crmd_forget_moves(&self->motion);
             if (crmd_frames_differ(&self->step_frame, &self->frame)) crmd_wake_island(world, body);
-            world->bodies.start_transform[body].frame = self->step_frame;
+            world->bodies.start_transform[body] = self->step_frame;
             self->step_frame = self->frame;
         }
     }

@@ -18,7 +18,8 @@ CRM_INLINE float crmd_mover_size(const crmd_mover *mover) {
 
 // From a carried body's centre to where it is held.
 CRM_INLINE crmd_vec crmd_carry_error(const crmd_world *world, const crmd_character *self, int body) {
-    return crmd_sub(crmd_add(self->frame.position, self->carry_offset), world->bodies.transform[body].frame.position);
+    return crmd_offset_from(world->bodies.transform[body].position,
+                            crmd_point_at(self->frame.position, self->carry_offset));
 }
 
 // The part before the bodies move. False when memory runs out. It can be done twice for one step.

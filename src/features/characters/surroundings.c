@@ -35,7 +35,7 @@ CRM_INLINE void crmd_add_medium_drag(crmd_medium *medium, float rate, crmd_vec f
 //     damping = s drag + CRMD_TREADING_RATE min(lift, 1) + drag_coefficient lift A |velocity - flow| / (2 V)
 //
 // Returns s.
-static float crmd_add_fluid(const crmd_mover *mover, crmd_frame frame, const crmd_region_record *fluid,
+static float crmd_add_fluid(const crmd_mover *mover, crmd_dframe frame, const crmd_region_record *fluid,
                             crmd_vec gravity, crmd_medium *medium) {
     const crmd_displaced_fluid displaced = crmd_displace_fluid(mover->world, mover->body, frame, fluid);
     if (!(displaced.volume > 0)) return 0;
@@ -59,17 +59,17 @@ static crmd_medium crmd_sample_medium(const crmd_mover *mover, crmd_vec own_grav
     crmd_character *self = mover->self;
     const crmd_force_table *forces = world->forces;
     const crmd_effects *effects = &forces->effects[mover->body];
-    const crmd_frame frame =
-        crmd_frame_make(crmd_add_scaled(self->frame.position, self->motion.velocity, 0.5f * seconds), self->frame.rot);
-    const crmd_bounds aabb = crmd_body_sphere_aabb(world, mover->body, frame.position);
+    const crmd_dframe frame = crmd_dframe_moved(self->frame, crmd_scale(self->motion.velocity, 0.5f * seconds));
+    const crmd_bounds aabb = crmd_body_sphere_aabb(world, mover->body, frame.position, 0);
     const uint32_t layers = world->shapes.record[mover->shape].filter.layers;
-    const crmd_vec center = crmd_frame_point(frame, world->shapes.record[mover->shape].local.position);
+    const crmd_dvec center = crmd_dframe_point(frame, world->shapes.record[mover->shape].local.position);
 
     crmd_field_sample sample = crmd_field_sample_make(effects->own_gravity ? effects->gravity : own_gravity);
     for (int i = 0; i < forces->regions.count; i++) {
         const crmd_region_record *region = &forces->regions.at[i];
         if (!(region->ignore & layers) && crmd_bounds_overlap(region->bounds, aabb))
-            crmd_field_sample_add_region(&sample, region, crmd_vec_x8_splat(center), effects->own_gravity, false);
+            crmd_field_sample_add_region(&sample, region, crmd_vec_x8_splat(crmd_offset_from(region->position, center)),
+                                         effects->own_gravity, false);
     }
     crmd_vec gravity = crmd_first_vec(sample.gravity);
     const bool replaced = !effects->own_gravity && crmd_distance(gravity, own_gravity) > 0;

@@ -3,6 +3,7 @@
 #include "features/characters/velocity.h"
 
 #include "base/memory.h"
+#include "collision/world_manifold.h"
 #include "features/characters/footing.h"
 #include "features/characters/slide.h"
 #include "math/vector.h"
@@ -24,6 +25,29 @@ void crmd_sum_character_velocity(crmd_world *world, crmd_character *self) {
     crmd_store_character_velocity(
         world, self,
         crmd_add(crmd_add(state->floor_velocity, self->motion.own), crmd_add(state->drift, self->motion.shove)));
+}
+
+void crmd_keep_pace_with_pushers(crmd_world *world, crmd_character *self) {
+    const int body = crmd_body_index(world, self->body), floor = crmd_body_index(world, self->state.floor.body);
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge)) {
+        const int index = edge / 2, pusher = crmd_edge_other(world, edge);
+        const crmd_pair *pair = &world->pairs.pair[index];
+        if ((world->pairs.flags[index] & (CRMD_PAIR_TOUCHING | CRMD_PAIR_SENSOR)) != CRMD_PAIR_TOUCHING ||
+            pair->part == CRMD_NO_PART || pusher == floor || !crmd_body_is(world, pusher, CRMD_IS_KINEMATIC) ||
+            world->bodies.record[pusher].character)
+            continue;
+        crmd_world_manifold manifold;
+        crmd_axis_cache cache = pair->cache;
+        crmd_manifold_set_frames(world, index, &manifold);
+        crmd_collide_pair(world, pair, pair->slop, &cache, &manifold);
+        if (!manifold.count || crmd_velocity_is_zero(&world->bodies.velocity[pusher])) continue;
+        const float closing =
+            crmd_manifold_closing_speed(&manifold, 0, &world->bodies.velocity[pusher], &world->bodies.velocity[body]);
+        if (closing < CRMD_RESTING_SPEED * world->unit) continue;
+        const crmd_vec gain = crmd_scale(manifold.normal, closing);
+        self->motion.shove = crmd_add(self->motion.shove, self->state.on_floor ? crmd_level_part(self, gain) : gain);
+        crmd_sum_character_velocity(world, self);
+    }
 }
 
 void crmd_keep_character_velocity(crmd_world *world, crmd_character *self, crmd_vec velocity) {

@@ -33,3 +33,7 @@ CRM_INTERNAL void crmd_take_up_impulses(const crmd_world *world, crmd_character 
 
 // Sets the own part. A loose floor recoils.
 CRM_INTERNAL void crmd_set_own_velocity(crmd_world *world, crmd_character *self, crmd_vec own);
+
+// A kinematic body that reached a character late in the step has moved it little, yet leaves it at its own speed. This
+// adds what is missing to the shove.
+CRM_INTERNAL void crmd_keep_pace_with_pushers(crmd_world *world, crmd_character *self);

@@ -12,7 +12,7 @@ enum { CRMD_BUOYANCY_ITERATIONS = 16 };
 // Of the displaced volume: the residual at which the implicit solution stops. The lift is then as exact as that.
 #define CRMD_BUOYANCY_TOLERANCE 1e-4f
 
-crmd_displaced_fluid crmd_displace_fluid(const crmd_world *world, int body, crmd_frame frame,
+crmd_displaced_fluid crmd_displace_fluid(const crmd_world *world, int body, crmd_dframe frame,
                                          const crmd_region_record *fluid) {
     crmd_displaced_fluid displaced = {0, 0, crmd_zero(), 0, 0};
     for (int shape = world->bodies.record[body].first_shape; shape; shape = world->shapes.record[shape].next) {
@@ -21,15 +21,17 @@ crmd_displaced_fluid crmd_displace_fluid(const crmd_world *world, int body, crmd
         const crmd_convex convex = crmd_shape_convex(world, record);
         const crmd_mass_properties properties = crmd_convex_mass_properties(&convex);
         if (properties.volume <= 0) continue;
-        const crmd_frame placed = crmd_frame_mul(frame, crmd_shape_local_frame(world, record));
+        const crmd_frame placed =
+            crmd_frame_mul(crmd_frame_make(crmd_zero(), frame.rot), crmd_shape_local_frame(world, record));
         crmd_vec center;
-        const float fraction = crmd_immerse(&convex, &properties, placed, fluid, &center);
+        const float fraction =
+            crmd_immerse(&convex, &properties, crmd_dframe_at(frame.position, placed), fluid, &center);
         const float submerged = fraction * properties.volume,
                     area = properties.volume / (2 * crm_max(record->min_extent, CRM_TINY));
         displaced.total_volume += properties.volume;
         displaced.max_waterplane += area;
         if (!(submerged > 0)) continue;
-        const crmd_vec arm = crmd_add(crmd_sub(placed.position, frame.position), crmd_rotate(placed.rot, center));
+        const crmd_vec arm = crmd_add(placed.position, crmd_rotate(placed.rot, center));
         displaced.volume += submerged;
         displaced.center = crmd_lerp(displaced.center, arm, submerged / displaced.volume);
         if (fraction < 1) displaced.waterplane += area;
@@ -43,16 +45,16 @@ crmd_displaced_fluid crmd_displace_fluid(const crmd_world *world, int body, crmd
 //
 // The method is false position between `last` and `other`, in the Illinois form, which halves the residual of an end
 // that is kept twice (Dowell and Jarratt, 1971).
-crmd_displaced_fluid crmd_displace_fluid_implicitly(const crmd_world *world, int body, crmd_frame halfway,
+crmd_displaced_fluid crmd_displace_fluid_implicitly(const crmd_world *world, int body, crmd_dframe halfway,
                                                     const crmd_region_record *fluid, crmd_vec gravity) {
     const float seconds = world->seconds, density_per_mass = fluid->density / world->bodies.record[body].mass.mass;
     const crmd_vec fall = crmd_scale(gravity, seconds * seconds);
-    const crmd_vec coasted = crmd_add_scaled(halfway.position, world->bodies.velocity[body].linear, 0.5f * seconds);
+    const crmd_vec coasted = crmd_scale(world->bodies.velocity[body].linear, 0.5f * seconds);
     crmd_displaced_fluid displaced = {0, 0, crmd_zero(), 0, 0};
     float guess = 0, last = 0, last_residual = 0, other = 0, other_residual = 0;
     for (int iteration = 0; iteration < CRMD_BUOYANCY_ITERATIONS; iteration++) {
-        const crmd_frame frame =
-            crmd_frame_make(crmd_add_scaled(coasted, fall, 1 - density_per_mass * guess), halfway.rot);
+        const crmd_dframe frame =
+            crmd_dframe_moved(halfway, crmd_add_scaled(coasted, fall, 1 - density_per_mass * guess));
         displaced = crmd_displace_fluid(world, body, frame, fluid);
         const float residual = displaced.volume - guess;
         if (crm_abs(residual) <= CRMD_BUOYANCY_TOLERANCE * guess || (iteration == 1 && residual > 0)) break;

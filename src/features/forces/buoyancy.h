@@ -16,10 +16,10 @@ typedef struct crmd_displaced_fluid {
 } crmd_displaced_fluid;
 
 // What a body displaces with its centre of mass at `frame`.
-CRM_INTERNAL crmd_displaced_fluid crmd_displace_fluid(const crmd_world *world, int body, crmd_frame frame,
+CRM_INTERNAL crmd_displaced_fluid crmd_displace_fluid(const crmd_world *world, int body, crmd_dframe frame,
                                                       const crmd_region_record *fluid);
 
 // The same by a backward Euler step, for a light or thin body that would otherwise cross its whole waterline in a step,
 // and hop. `halfway` is its frame in the middle of the step.
-CRM_INTERNAL crmd_displaced_fluid crmd_displace_fluid_implicitly(const crmd_world *world, int body, crmd_frame halfway,
+CRM_INTERNAL crmd_displaced_fluid crmd_displace_fluid_implicitly(const crmd_world *world, int body, crmd_dframe halfway,
                                                                  const crmd_region_record *fluid, crmd_vec gravity);

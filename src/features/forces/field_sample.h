@@ -53,12 +53,12 @@ CRM_INLINE crm_lanes crmd_region_contains_x8(const crmd_region_record *region, c
 // A floor for the distance to an attractor, which is divided by. Its square is still a normal float.
 #define CRMD_MIN_ATTRACTOR_DISTANCE 1e-15f
 
-// Adds one region to a sample. Its attraction has a constant size if its radius is zero. Otherwise that falls off as
-// (radius / distance)^2 outside the radius, and linearly to zero at the centre inside it. A fluid's drag and density
-// are left out unless `point_like`: for a body they depend on how much of it is submerged.
+// Adds one region to a sample, for points at `offset` from its position. Its attraction has a constant size if its
+// radius is zero. Otherwise that falls off as (radius / distance)^2 outside the radius, and linearly to zero at the
+// centre inside it. A fluid's drag and density are left out unless `point_like`: for a body they depend on how much of
+// it is submerged.
 CRM_INLINE void crmd_field_sample_add_region(crmd_field_sample *sample, const crmd_region_record *region,
-                                             crmd_vec_x8 points, bool own_gravity, bool point_like) {
-    const crmd_vec_x8 offset = crmd_vec_x8_sub(points, crmd_vec_x8_splat(region->position));
+                                             crmd_vec_x8 offset, bool own_gravity, bool point_like) {
     const crm_lanes inside = crmd_region_contains_x8(region, offset);
     if (!crm_lanes_bits(inside)) return;
     const crm_lanes one = crm_lanes_keep(inside, crm_lanes_splat(1));
@@ -87,13 +87,18 @@ CRM_INLINE void crmd_field_sample_add_region(crmd_field_sample *sample, const cr
 
 CRM_INLINE bool crmd_has_regions(const crmd_world *world) { return world->forces && world->forces->regions.count; }
 
-// Samples every region that does not ignore `layers`, for points that have no size.
-CRM_INLINE crmd_field_sample crmd_field_sample_at(const crmd_world *world, crmd_vec_x8 points, uint32_t layers,
-                                                  bool own_gravity, crmd_vec gravity) {
+// Samples every region that does not ignore `layers`, for points that have no size, each measured from its base.
+CRM_INLINE crmd_field_sample crmd_field_sample_at(const crmd_world *world, crmd_vec_x8 bases, crmd_vec_x8 points,
+                                                  uint32_t layers, bool own_gravity, crmd_vec gravity) {
     crmd_field_sample sample = crmd_field_sample_make(gravity);
-    for (int i = 0; world->forces && i < world->forces->regions.count; i++)
-        if (!(world->forces->regions.at[i].ignore & layers))
-            crmd_field_sample_add_region(&sample, &world->forces->regions.at[i], points, own_gravity, true);
+    for (int i = 0; world->forces && i < world->forces->regions.count; i++) {
+        const crmd_region_record *region = &world->forces->regions.at[i];
+        if (region->ignore & layers) continue;
+        const crmd_vec_x8 offset =
+            crmd_vec_x8_add(crmd_vec_x8_sub(bases, crmd_vec_x8_splat(crmd_dvec_round(region->position))),
+                            crmd_vec_x8_sub(points, crmd_vec_x8_splat(crmd_dvec_residual(region->position))));
+        crmd_field_sample_add_region(&sample, region, offset, own_gravity, true);
+    }
     return sample;
 }
 

@@ -114,9 +114,9 @@ static crmd_immersion crmd_immerse_below(const crmd_convex *convex, const crmd_m
     return submerged;
 }
 
-float crmd_immerse(const crmd_convex *convex, const crmd_mass_properties *properties, crmd_frame frame,
+float crmd_immerse(const crmd_convex *convex, const crmd_mass_properties *properties, crmd_dframe frame,
                    const crmd_region_record *region, crmd_vec *center) {
-    const crmd_vec offset = crmd_sub(frame.position, region->position);
+    const crmd_vec offset = crmd_offset_from(region->position, frame.position);
     const int slabs = region->type == CRM_BOX ? (int)CRMD_DIMENSIONS : (int)(region->type != CRM_NO_GEOMETRY);
     float fraction = 1;
     *center = properties->center;

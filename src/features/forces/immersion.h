@@ -10,5 +10,5 @@
 // Returns the fraction of the shape's volume that is in the region, and gives its centre in the shape's frame. A box
 // region is a slab along each axis, whose fractions multiply; that is exact wherever only one of them cuts the shape. A
 // ball region is taken as a slab that faces the shape.
-CRM_INTERNAL float crmd_immerse(const crmd_convex *convex, const crmd_mass_properties *properties, crmd_frame frame,
+CRM_INTERNAL float crmd_immerse(const crmd_convex *convex, const crmd_mass_properties *properties, crmd_dframe frame,
                                 const crmd_region_record *region, crmd_vec *center);

@@ -94,14 +94,14 @@ bool crmd_check_region(const crmd_world *world, crm_call call, const crmd_region
 
 crmd_region_record crmd_region_record_make(const crmd_world *world, const crmd_region_def *def, int slot) {
     const crmd_geometry *geometry = &def->geometry;
-    const crmd_frame frame = crmd_frame_make(def->position, crmd_rot_import(def->rotation));
+    const crmd_frame frame = crmd_frame_make(crmd_zero(), crmd_rot_import(def->rotation));
     crmd_region_record region;
     CRM_CLEAR(region);
     region.slot = slot;
     region.type = geometry->type;
     region.ignore = def->ignore;
     region.replaces_gravity = def->replaces_gravity;
-    region.position = def->position;
+    region.position = crmd_import_point(world, def->position);
     for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) region.axes[axis] = crmd_rotate(frame.rot, crmd_unit(axis));
     if (region.type == CRM_BALL) region.half = crmd_splat(geometry->radius);
     if (region.type == CRM_BOX) region.half = crmd_add_scaled(crmd_splat(geometry->radius), geometry->size, 0.5f);
@@ -111,8 +111,9 @@ crmd_region_record crmd_region_record_make(const crmd_world *world, const crmd_r
         extent.half = crmd_direction(geometry->normal, crmd_unit(1));
         region.axes[0] = crmd_rotate(frame.rot, extent.half);
     }
-    region.bounds = region.type == CRM_NO_GEOMETRY ? crmd_bounds_make(crmd_splat(-CRM_HUGE), crmd_splat(CRM_HUGE))
-                                                   : crmd_convex_aabb(&extent, frame);
+    region.bounds = region.type == CRM_NO_GEOMETRY
+                        ? crmd_bounds_make(crmd_splat(-CRM_HUGE), crmd_splat(CRM_HUGE))
+                        : crmd_bounds_rebase(crmd_convex_aabb(&extent, frame), region.position, crmd_dvec_zero());
     region.gravity = def->gravity;
     region.flow = def->flow;
     region.attraction = def->attraction;

@@ -43,7 +43,7 @@ CRM_INLINE void crmd_add_drag(crmd_drag_sum *drag_sum, float linear, float quadr
 //     stiffness    = |gravity| density waterplane / mass      (the square of the angular frequency of bobbing)
 //     linear       = drag V / total_volume + 2 CRMD_WAVE_DAMPING sqrt(stiffness)
 //     quadratic    = drag_coefficient density A / (2 mass)
-static void crmd_add_fluid_forces(const crmd_world *world, int body, crmd_frame frame, const crmd_region_record *fluid,
+static void crmd_add_fluid_forces(const crmd_world *world, int body, crmd_dframe frame, const crmd_region_record *fluid,
                                   crmd_vec gravity, crmd_field_force *field_force, crmd_drag_sum *drag_sum) {
     const float seconds = world->seconds, density_per_mass = fluid->density / world->bodies.record[body].mass.mass;
     crmd_displaced_fluid displaced = crmd_displace_fluid(world, body, frame, fluid);
@@ -96,11 +96,11 @@ void crmd_compute_field_force(const crmd_world *world, int body) {
     CRM_ASSERT(forces && crmd_body_is(world, body, CRMD_IS_DYNAMIC));
     const crmd_effects *effects = &forces->effects[body];
     const float half_step = 0.5f * world->seconds, inverse_mass = 1 / bodies->record[body].mass.mass;
-    crmd_frame frame = bodies->transform[body].frame;
-    frame.position = crmd_add_scaled(frame.position, bodies->velocity[body].linear, half_step);
+    crmd_dframe frame =
+        crmd_dframe_moved(bodies->transform[body], crmd_scale(bodies->velocity[body].linear, half_step));
     const float margin = half_step * (crmd_largest(crmd_abs(bodies->velocity[body].linear)) +
                                       4 * half_step * crmd_largest(crmd_abs(world->gravity)));
-    const crmd_bounds aabb = crmd_bounds_grow(crmd_body_sphere_aabb(world, body, frame.position), margin);
+    const crmd_bounds aabb = crmd_body_sphere_aabb(world, body, frame.position, margin);
     const uint32_t layers = forces->regions.count ? crmd_body_layers(world, body) : 0;
 
     crmd_field_sample sample = crmd_field_sample_make(effects->own_gravity ? effects->gravity : world->gravity);
@@ -108,7 +108,9 @@ void crmd_compute_field_force(const crmd_world *world, int body) {
     for (int i = 0; i < forces->regions.count; i++) {
         const crmd_region_record *region = &forces->regions.at[i];
         if ((region->ignore & layers) || !crmd_bounds_overlap(region->bounds, aabb)) continue;
-        crmd_field_sample_add_region(&sample, region, crmd_vec_x8_splat(frame.position), effects->own_gravity, false);
+        crmd_field_sample_add_region(&sample, region,
+                                     crmd_vec_x8_splat(crmd_offset_from(region->position, frame.position)),
+                                     effects->own_gravity, false);
         if (region->density > 0) first_fluid = crm_min_int(first_fluid, i);
     }
     const crmd_vec gravity = crmd_first_vec(crmd_vec_x8_add(sample.gravity, sample.added_gravity));

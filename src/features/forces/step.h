@@ -8,10 +8,11 @@
 #include "world/records.h"
 #include "world/world.h"
 
-// An AABB that holds a body at any rotation, with its centre of mass at `center`.
-CRM_INLINE crmd_bounds crmd_body_sphere_aabb(const crmd_world *world, int body, crmd_vec center) {
-    const crmd_body_sweep *sweep = &world->bodies.sweep[body];
-    return crmd_bounds_grow(crmd_bounds_make(center, center), sweep->max_extent + sweep->convex_radius);
+// An AABB, measured like a region's, that holds a body at any rotation with its centre of mass near `center`.
+CRM_INLINE crmd_bounds crmd_body_sphere_aabb(const crmd_world *world, int body, crmd_dvec center, float margin) {
+    const crmd_vec half =
+        crmd_splat(world->bodies.sweep[body].max_extent + world->bodies.sweep[body].convex_radius + margin);
+    return crmd_bounds_rebase(crmd_bounds_make(crmd_neg(half), half), center, crmd_dvec_zero());
 }
 
 // The layers by which regions ignore a body: those of its first shape.

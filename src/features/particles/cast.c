@@ -9,6 +9,7 @@
 #include "geometry/convex_types.h"
 #include "geometry/manifold.h"
 #include "geometry/nearest.h"
+#include "geometry/place_near.h"
 #include "geometry/probe.h"
 #include "geometry/tree.h"
 #include "math/frame.h"
@@ -26,13 +27,15 @@ enum { CRMD_PARTICLE_BOUNCES = 6, CRMD_PARTICLE_CAST_ITERATIONS = 24 };
 typedef struct crmd_particle_cast {
     const crmd_world *world;
     const crmd_particles_def *def;
+    crmd_dvec base; // what positions are measured from
     crmd_vec from, move;
     float step_fraction; // of the step, that the move takes
-    float skin;
+    float base_skin;     // that rounding near the base calls for
     bool static_only;
 
     // The hit.
     float fraction;         // of the move, before it; above 1 if there is none
+    float skin;             // of the shape that it hits
     float push_out;         // along the normal, that puts the particle a skin clear then
     crmd_vec normal;        // out of the surface
     crmd_vec surface_delta; // how far the surface goes in the whole step
@@ -41,6 +44,7 @@ typedef struct crmd_particle_cast {
     const crmd_shape_record *record;
     crmd_frame frame;
     crmd_vec start, path; // the move, in that frame
+    crmd_vec residual;    // what rounding has left out of that start
     crmd_vec shape_delta; // how far the shape goes in the whole step, at the particle
 } crmd_particle_cast;
 
@@ -52,7 +56,9 @@ typedef struct crmd_particle_cast {
 // convex faces, in the shape's frame, or zero.
 static void crmd_cast_particle_at_convex(crmd_particle_cast *cast, const crmd_convex *convex, crmd_vec start,
                                          crmd_vec path, crmd_rot rot, crmd_vec one_way) {
-    const float clearance = convex->radius + cast->def->radius, skin = cast->skin;
+    const float clearance = convex->radius + cast->def->radius,
+                skin =
+                    crm_max(cast->base_skin, crmd_particle_skin(cast->world, crmd_dot(crmd_abs(start), crmd_splat(1))));
     float fraction = 0, initial_separation = 0, separation;
     crmd_nearest nearest;
     for (int iteration = 0;; iteration++) {
@@ -73,6 +79,7 @@ static void crmd_cast_particle_at_convex(crmd_particle_cast *cast, const crmd_co
         return;
     if (fraction == cast->fraction && skin - separation <= cast->push_out) return;
     cast->fraction = fraction;
+    cast->skin = skin;
     cast->push_out = skin - separation;
     cast->normal = crmd_rotate(cast->frame.rot, normal);
     cast->surface_delta = cast->shape_delta;
@@ -82,9 +89,9 @@ static void crmd_cast_particle_at_part(crmd_probe *probe, int index) {
     crmd_particle_cast *cast = (crmd_particle_cast *)probe->context;
     crmd_part part;
     crmd_load_part(cast->world, cast->record, index, &part);
-    if (part.shape->sensor || (part.one_sided && crmd_dot(part.normal, crmd_sub(cast->start, part.frame.position)) < 0))
-        return;
-    crmd_cast_particle_at_convex(cast, &part.convex, crmd_frame_local(part.frame, cast->start),
+    const crmd_vec start = crmd_add(crmd_sub(cast->start, part.frame.position), cast->residual);
+    if (part.shape->sensor || (part.one_sided && crmd_dot(part.normal, start) < 0)) return;
+    crmd_cast_particle_at_convex(cast, &part.convex, crmd_unrotate(part.frame.rot, start),
                                  crmd_unrotate(part.frame.rot, cast->path), part.frame.rot, part.one_way);
     probe->limit = crm_min(cast->fraction, 1);
 }
@@ -98,28 +105,38 @@ static void crmd_cast_particle_at_shape(void *context, int shape) {
     if (!crmd_stops_particles(record, cast->def) ||
         (cast->static_only && crmd_body_is(world, record->body, CRMD_IS_DYNAMIC | CRMD_IS_KINEMATIC)))
         return;
-    cast->frame = crmd_shape_frame(world, record);
+    crmd_convex convex = crmd_shape_convex(world, record);
+    const float reach =
+        CRMD_BASE_RANGE * world->unit + crmd_length(cast->from) + crmd_length(cast->move) + cast->def->radius;
+    cast->frame = crmd_place_near(&convex, crmd_shape_frame(world, record), cast->base,
+                                  crmd_body_is(world, record->body, CRMD_IS_AWAKE) ? CRM_HUGE : reach);
     cast->shape_delta = crmd_zero();
     if (crmd_body_is(world, record->body, CRMD_IS_AWAKE)) {
-        const crmd_frame before = world->bodies.start_transform[record->body].frame,
-                         now = world->bodies.transform[record->body].frame;
+        const crmd_frame before = crmd_frame_from(cast->base, world->bodies.start_transform[record->body]),
+                         now = crmd_frame_from(cast->base, world->bodies.transform[record->body]);
         const crmd_vec arm = crmd_sub(cast->from, crmd_lerp(now.position, before.position, cast->step_fraction));
         cast->shape_delta = crmd_add(crmd_sub(now.position, before.position),
                                      crmd_sub(crmd_rotate(now.rot, crmd_unrotate(before.rot, arm)), arm));
     }
     const crmd_vec start = crmd_add_scaled(cast->from, cast->shape_delta, cast->step_fraction);
     const crmd_vec path = crmd_add_scaled(cast->move, cast->shape_delta, -cast->step_fraction);
-    cast->start = crmd_frame_local(cast->frame, start);
+
     cast->path = crmd_unrotate(cast->frame.rot, path);
     if (record->terrain) {
-        const crmd_bounds box =
-            crmd_bounds_grow(crmd_bounds_make(cast->start, cast->start), cast->def->radius + cast->skin);
+        const crmd_dframe frame = crmd_shape_frame(world, record);
+        const crmd_dvec local =
+            crmd_dvec_unrotate(frame.rot, crmd_dvec_sub(crmd_point_at(cast->base, start), frame.position));
+        cast->start = crmd_dvec_round(local);
+        cast->residual = crmd_dvec_residual(local);
+        const crmd_bounds box = crmd_bounds_grow(crmd_bounds_make(cast->start, cast->start),
+                                                 cast->def->radius + cast->base_skin +
+                                                     CRMD_ROUNDING_ERROR * crmd_largest(crmd_abs(cast->start)));
         crmd_probe probe = {box, cast->path, crm_min(cast->fraction, 1), crmd_cast_particle_at_part, cast};
         crmd_probe_parts(world, record, &probe);
         return;
     }
-    const crmd_convex convex = crmd_shape_convex(world, record);
-    crmd_cast_particle_at_convex(cast, &convex, cast->start, cast->path, crmd_rot_identity(), record->one_way);
+    crmd_cast_particle_at_convex(cast, &convex, crmd_frame_local(cast->frame, start), cast->path, crmd_rot_identity(),
+                                 record->one_way);
 }
 
 void crmd_visit_shapes_in(const crmd_world *world, crmd_bounds box, void (*visit)(void *, int), void *context) {
@@ -134,8 +151,9 @@ static bool crmd_cast_particle(crmd_particle_cast *cast, crmd_vec from, crmd_vec
     cast->from = from;
     cast->move = move;
     cast->fraction = 2;
-    const crmd_bounds box = crmd_bounds_grow(crmd_bounds_make(from, from), cast->def->radius + cast->skin);
-    crmd_visit_shapes_in(cast->world, crmd_bounds_sweep(box, move), crmd_cast_particle_at_shape, cast);
+    const crmd_bounds box = crmd_bounds_grow(crmd_bounds_make(from, from), cast->def->radius + cast->base_skin);
+    crmd_visit_shapes_in(cast->world, crmd_aabb_in_trees(cast->world, cast->base, crmd_bounds_sweep(box, move)),
+                         crmd_cast_particle_at_shape, cast);
     return cast->fraction <= 1;
 }
 
@@ -190,15 +208,16 @@ static void crmd_follow_groove(const crmd_particle_cast *hit, crmd_vec last_norm
 }
 
 bool crmd_bounce_particle(const crmd_world *world, const crmd_particles_def *def, float seconds, crmd_vec half_kick,
-                          crmd_vec *position, crmd_vec *velocity) {
+                          crmd_dvec base, crmd_vec *position, crmd_vec *velocity) {
     const float max_coordinate = crmd_dot(crmd_abs(*position), crmd_splat(1)) + crmd_length(*velocity) * seconds;
     if (!(max_coordinate < CRM_MAX_NUMBER)) return false;
     crmd_particle_cast cast;
     cast.world = world;
     cast.def = def;
+    cast.base = base;
     cast.static_only = false;
     cast.push_out = 0;
-    cast.skin = crmd_particle_skin(world, max_coordinate);
+    cast.skin = cast.base_skin = crmd_particle_skin(world, max_coordinate);
     crmd_vec at = *position, current_velocity = crmd_sub(*velocity, half_kick), move = crmd_scale(*velocity, seconds);
     crmd_vec acceleration = crmd_scale(half_kick, 2 / crm_max(seconds, CRMD_MIN_STEP));
     crmd_vec slid_on = crmd_zero();

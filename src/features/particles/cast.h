@@ -30,4 +30,4 @@ CRM_INLINE float crmd_particle_skin(const crmd_world *world, float max_coordinat
 // hit nothing, and `half_kick` the velocity that forces add in half of it. Returns false, with nothing changed, if it
 // does hit nothing. Otherwise `velocity` becomes the final velocity less `half_kick`, which the caller is still to add.
 CRM_INTERNAL bool crmd_bounce_particle(const crmd_world *world, const crmd_particles_def *def, float seconds,
-                                       crmd_vec half_kick, crmd_vec *position, crmd_vec *velocity);
+                                       crmd_vec half_kick, crmd_dvec base, crmd_vec *position, crmd_vec *velocity);

@@ -69,9 +69,9 @@ static void crmd_carry_particles(crmd_world *world, const crmd_terrain_motion *m
     for (int index = crmd_next_particle_set(world, 0); index; index = crmd_next_particle_set(world, index)) {
         const crmd_particle_set *set = &world->particle_sets->all.at[index];
         for (int i = 0; set->def.collide && i < set->count; i++) {
-            const crmd_vec position = crmd_particle_get(set, 0, i);
+            const crmd_dvec position = crmd_particle_point(set, i);
             const crmd_vec offset = crmd_carry_of_ball(motion, position, set->def.radius, set->def.filter);
-            if (crmd_length_squared(offset) > 0) crmd_particle_put(set, 0, i, crmd_add(position, offset));
+            if (crmd_length_squared(offset) > 0) crmd_place_particle(set, i, crmd_point_at(position, offset));
         }
     }
 }

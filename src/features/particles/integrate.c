@@ -10,6 +10,7 @@
 #include "math/vector.h"
 #include "math/vector_x8.h"
 #include "world/records.h"
+#include "world/tuning.h"
 
 #include <string.h>
 
@@ -47,11 +48,12 @@ CRM_INLINE crmd_vec crmd_particle_set_gravity(const crmd_world *world, const crm
 }
 
 // Under gravity, the regions, buoyancy and the set's own drag.
-CRM_INLINE crmd_half_kick crmd_half_kick_at(const crmd_particle_run *run, crmd_vec_x8 position, crmd_vec_x8 velocity,
-                                            crm_lanes seconds) {
+CRM_INLINE crmd_half_kick crmd_half_kick_at(const crmd_particle_run *run, crmd_vec_x8 base, crmd_vec_x8 position,
+                                            crmd_vec_x8 velocity, crm_lanes seconds) {
     const crmd_particles_def *def = &run->set->def;
-    const crmd_field_sample sample = crmd_field_sample_at(run->world, position, def->filter.layers, def->own_gravity,
-                                                          crmd_particle_set_gravity(run->world, run->set));
+    const crmd_field_sample sample =
+        crmd_field_sample_at(run->world, base, position, def->filter.layers, def->own_gravity,
+                             crmd_particle_set_gravity(run->world, run->set));
     crmd_vec_x8 acceleration = crmd_vec_x8_add(sample.gravity, sample.added_gravity);
     if (def->density > 0)
         acceleration =
@@ -68,6 +70,18 @@ CRM_INLINE crmd_half_kick crmd_half_kick_at(const crmd_particle_run *run, crmd_v
                                crm_lanes_add(own_drag, sample.drag), seconds);
 }
 
+// Stores the positions of the eight particles at `at`. If any is out of `range`, their bases take over what they can
+// hold, and the positions keep the rest (Dekker, 1971).
+CRM_INLINE void crmd_store_positions(float *at, size_t stride, crmd_vec_x8 position, float range) {
+    if (crm_lanes_bits(crm_lanes_less(crm_lanes_splat(range * range), crmd_vec_x8_dot(position, position)))) {
+        const crmd_vec_x8 base = crmd_columns_load(at + CRMD_PARTICLE_BASE * stride, stride),
+                          sum = crmd_vec_x8_add(base, position);
+        crmd_columns_store(at + CRMD_PARTICLE_BASE * stride, stride, sum);
+        position = crmd_vec_x8_sub(position, crmd_vec_x8_sub(sum, base));
+    }
+    crmd_columns_store(at, stride, position);
+}
+
 // With the same forces everywhere and nothing to hit, it is one pass at the speed of memory.
 static void crmd_advance_uniform_run(const crmd_particle_run *run) {
     const size_t stride = (size_t)run->set->stride;
@@ -75,11 +89,13 @@ static void crmd_advance_uniform_run(const crmd_particle_run *run) {
     const crmd_half_kick kick =
         crmd_half_kick_make(crmd_vec_x8_splat(crmd_particle_set_gravity(run->world, run->set)),
                             crm_lanes_splat(run->set->def.linear_drag), crm_lanes_scale(seconds, 0.5f));
+    const float range = CRMD_BASE_RANGE * run->world->unit;
     float *at = run->set->columns + run->first;
     for (const float *end = at + run->count; at < end; at += CRM_LANES) {
         float *velocities = at + CRMD_PARTICLE_VELOCITY * stride, *life = at + CRMD_PARTICLE_LIFE * stride;
         const crmd_vec_x8 velocity = crmd_half_kick_apply(crmd_columns_load(velocities, stride), &kick);
-        crmd_columns_store(at, stride, crmd_vec_x8_add_scaled(crmd_columns_load(at, stride), velocity, seconds));
+        crmd_store_positions(at, stride, crmd_vec_x8_add_scaled(crmd_columns_load(at, stride), velocity, seconds),
+                             range);
         crmd_columns_store(velocities, stride, crmd_half_kick_apply(velocity, &kick));
         crm_lanes_store(life, crm_lanes_sub(crm_lanes_load(life), seconds));
     }
@@ -87,7 +103,8 @@ static void crmd_advance_uniform_run(const crmd_particle_run *run) {
 
 // Eight particles between their kicks.
 typedef struct crmd_particle_block {
-    crmd_vec_x8 from, to, velocity, gain;
+    crmd_vec_x8 base, from, to, velocity, gain;
+    crmd_vec_x8 rough_from, rough_to; // measured from the broad phase's base, and rounded
     crm_lanes seconds;
 } crmd_particle_block;
 
@@ -109,11 +126,13 @@ static void crmd_list_nearby(void *context, int shape) {
 }
 
 static crmd_bounds crmd_blocks_bounds(const crmd_particle_block *blocks, int count) {
-    crmd_vec_x8 low = blocks[0].from, high = low;
+    crmd_vec_x8 low = blocks[0].rough_from, high = low;
     for (int i = 0; i < count; i++) {
         CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-            low.at[axis] = crm_lanes_min(low.at[axis], crm_lanes_min(blocks[i].from.at[axis], blocks[i].to.at[axis]));
-            high.at[axis] = crm_lanes_max(high.at[axis], crm_lanes_max(blocks[i].from.at[axis], blocks[i].to.at[axis]));
+            low.at[axis] =
+                crm_lanes_min(low.at[axis], crm_lanes_min(blocks[i].rough_from.at[axis], blocks[i].rough_to.at[axis]));
+            high.at[axis] =
+                crm_lanes_max(high.at[axis], crm_lanes_max(blocks[i].rough_from.at[axis], blocks[i].rough_to.at[axis]));
         }
     }
     crmd_bounds bounds = crmd_bounds_empty();
@@ -128,12 +147,13 @@ static void crmd_flag_near(const crmd_world *world, int shape, float margin, con
                            int count, unsigned *flags) {
     const crmd_shape_record *record = &world->shapes.record[shape];
     if (record->type == CRM_PLANE && !crmd_body_is(world, record->body, CRMD_IS_AWAKE)) {
-        const crmd_frame frame = crmd_shape_frame(world, record);
+        const crmd_frame frame = crmd_shape_frame_near(world, record, world->shapes.tree_base);
         const crmd_vec_x8 normal = crmd_vec_x8_splat(crmd_rotate(frame.rot, record->half)),
                           origin = crmd_vec_x8_splat(frame.position);
         for (int i = 0; i < count; i++) {
-            const crm_lanes lowest = crm_lanes_min(crmd_vec_x8_dot(crmd_vec_x8_sub(blocks[i].from, origin), normal),
-                                                   crmd_vec_x8_dot(crmd_vec_x8_sub(blocks[i].to, origin), normal));
+            const crm_lanes lowest =
+                crm_lanes_min(crmd_vec_x8_dot(crmd_vec_x8_sub(blocks[i].rough_from, origin), normal),
+                              crmd_vec_x8_dot(crmd_vec_x8_sub(blocks[i].rough_to, origin), normal));
             flags[i] |= crm_lanes_bits(crm_lanes_less(lowest, crm_lanes_splat(margin)));
         }
         return;
@@ -143,7 +163,7 @@ static void crmd_flag_near(const crmd_world *world, int shape, float margin, con
     for (int i = 0; i < count; i++) {
         crm_lanes apart = crm_lanes_zero();
         CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-            const crm_lanes from = blocks[i].from.at[axis], to = blocks[i].to.at[axis];
+            const crm_lanes from = blocks[i].rough_from.at[axis], to = blocks[i].rough_to.at[axis];
             apart = crm_lanes_or(apart, crm_lanes_or(crm_lanes_less(crm_lanes_max(from, to), low.at[axis]),
                                                      crm_lanes_less(high.at[axis], crm_lanes_min(from, to))));
         }
@@ -154,9 +174,18 @@ static void crmd_flag_near(const crmd_world *world, int shape, float margin, con
 // The flags only spare work: a particle that is swept for nothing is left exactly as it was.
 static void crmd_bounce_blocks(const crmd_particle_run *run, crmd_particle_block *blocks, int count) {
     const crmd_world *world = run->world;
+    const crmd_vec_x8 tree_base = crmd_vec_x8_splat(crmd_dvec_round(world->shapes.tree_base)),
+                      residual = crmd_vec_x8_splat(crmd_dvec_residual(world->shapes.tree_base));
+    for (crmd_particle_block *block = blocks; block < blocks + count; block++) {
+        const crmd_vec_x8 base = crmd_vec_x8_sub(crmd_vec_x8_sub(block->base, tree_base), residual);
+        block->rough_from = crmd_vec_x8_add(base, block->from);
+        block->rough_to = crmd_vec_x8_add(base, block->to);
+    }
     const crmd_bounds bounds = crmd_blocks_bounds(blocks, count);
     const float max_coordinate = crmd_largest(crmd_max(crmd_abs(bounds.min), crmd_abs(bounds.max)));
-    const float margin = run->set->def.radius + 4 * crmd_particle_skin(world, max_coordinate);
+    const float margin =
+        run->set->def.radius +
+        4 * crmd_particle_skin(world, max_coordinate + (float)CRMD_DIMENSIONS * CRMD_BASE_RANGE * world->unit);
     crmd_nearby_shapes nearby = {world, &run->set->def, 0, {0}};
     // Listing a large world for each run would cost more than searching it for each particle.
     const bool listed = world->shapes.slots.used <= 4 * CRMD_PARTICLE_RUN;
@@ -175,8 +204,8 @@ static void crmd_bounce_blocks(const crmd_particle_run *run, crmd_particle_block
             const int lane = crm_lowest_bit(rest);
             crmd_vec position = crmd_vec_x8_lane(&block->from, lane),
                      velocity = crmd_vec_x8_lane(&block->velocity, lane);
-            if (!crmd_bounce_particle(world, nearby.def, seconds[lane], crmd_vec_x8_lane(&block->gain, lane), &position,
-                                      &velocity))
+            if (!crmd_bounce_particle(world, nearby.def, seconds[lane], crmd_vec_x8_lane(&block->gain, lane),
+                                      crmd_dvec_of(crmd_vec_x8_lane(&block->base, lane)), &position, &velocity))
                 continue;
             crmd_vec_x8_set_lane(&block->to, lane, position);
             crmd_vec_x8_set_lane(&block->velocity, lane, velocity);
@@ -197,10 +226,11 @@ static void crmd_advance_run(const crmd_particle_run *run) {
         const crm_lanes index = crm_lanes_offset(crm_lanes_load(lane_numbers), (float)(i * CRM_LANES));
         block->seconds = crm_lanes_max(crm_lanes_offset(crm_lanes_scale(index, -run->birth_interval), run->seconds),
                                        crm_lanes_zero());
+        block->base = crmd_columns_load(at + CRMD_PARTICLE_BASE * stride, stride);
         block->from = crmd_columns_load(at, stride);
         const crmd_vec_x8 velocity = crmd_columns_load(at + CRMD_PARTICLE_VELOCITY * stride, stride);
         const crmd_half_kick kick =
-            crmd_half_kick_at(run, block->from, velocity, crm_lanes_scale(block->seconds, 0.5f));
+            crmd_half_kick_at(run, block->base, block->from, velocity, crm_lanes_scale(block->seconds, 0.5f));
         block->gain = kick.gain;
         block->velocity = crmd_half_kick_apply(velocity, &kick);
         block->to = crmd_vec_x8_add_scaled(block->from, block->velocity, block->seconds);
@@ -210,9 +240,9 @@ static void crmd_advance_run(const crmd_particle_run *run) {
     for (int i = 0; i < count; i++, at += CRM_LANES) {
         const crmd_particle_block *block = &blocks[i];
         const crmd_half_kick kick =
-            crmd_half_kick_at(run, block->to, block->velocity, crm_lanes_scale(block->seconds, 0.5f));
+            crmd_half_kick_at(run, block->base, block->to, block->velocity, crm_lanes_scale(block->seconds, 0.5f));
         float *life = at + CRMD_PARTICLE_LIFE * stride;
-        crmd_columns_store(at, stride, block->to);
+        crmd_store_positions(at, stride, block->to, CRMD_BASE_RANGE * run->world->unit);
         crmd_columns_store(at + CRMD_PARTICLE_VELOCITY * stride, stride, crmd_half_kick_apply(block->velocity, &kick));
         crm_lanes_store(life, crm_lanes_sub(crm_lanes_load(life), block->seconds));
     }

@@ -16,13 +16,20 @@
 // In one set.
 enum { CRMD_MAX_PARTICLES = 1 << 24 };
 
-// A set's columns: one for each axis of position, then of velocity, then the seconds that are left to live.
-enum { CRMD_PARTICLE_VELOCITY = CRMD_DIMENSIONS, CRMD_PARTICLE_LIFE = 2 * CRMD_DIMENSIONS, CRMD_PARTICLE_COLUMNS };
+// A set's columns: one for each axis of position, then of velocity, then the seconds that are left to live, then each
+// axis of the base point that the position is measured from. That catches up when a particle has gone far from it.
+enum {
+    CRMD_PARTICLE_VELOCITY = CRMD_DIMENSIONS,
+    CRMD_PARTICLE_LIFE = 2 * CRMD_DIMENSIONS,
+    CRMD_PARTICLE_BASE,
+    CRMD_PARTICLE_COLUMNS = CRMD_PARTICLE_BASE + CRMD_PARTICLE_VELOCITY
+};
 
 typedef struct crmd_particle_set {
-    crmd_particles_def def; // with its defaults filled in, and its density in the world's unit
-    float *columns;         // one block; null if the slot is free
-    int stride;             // floats from one column to the next
+    crmd_particles_def def;   // with its defaults filled in, and its density in the world's unit
+    crmd_dvec emitter_origin; // what the position of an emitter with no body is measured from
+    float *columns;           // one block; null if the slot is free
+    int stride;               // floats from one column to the next
     int count;
     bool has_lifetimes;    // some particle has had a lifetime
     float emit_remainder;  // the fraction of a particle that the emitter has yet to emit
@@ -45,7 +52,7 @@ CRM_INLINE float *crmd_particle_column(const crmd_particle_set *set, int column)
     return set->columns + (size_t)column * (size_t)set->stride;
 }
 
-// A particle's position if `first_column` is zero, or its velocity if that is CRMD_PARTICLE_VELOCITY.
+// A particle's position from its base if `first_column` is zero, or else its velocity or that base.
 CRM_INLINE crmd_vec crmd_particle_get(const crmd_particle_set *set, int first_column, int index) {
     float parts[CRMD_DIMENSIONS];
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) parts[axis] =
@@ -58,6 +65,16 @@ CRM_INLINE crmd_vec crmd_particle_get(const crmd_particle_set *set, int first_co
 CRM_INLINE void crmd_particle_put(const crmd_particle_set *set, int first_column, int index, crmd_vec v) {
     CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++)
         crmd_particle_column(set, first_column + axis)[index] = crmd_at(v, axis);
+}
+
+// Gets and sets where a particle is in the world.
+CRM_INLINE crmd_dvec crmd_particle_point(const crmd_particle_set *set, int index) {
+    return crmd_point_at(crmd_dvec_of(crmd_particle_get(set, CRMD_PARTICLE_BASE, index)),
+                         crmd_particle_get(set, 0, index));
+}
+CRM_INLINE void crmd_place_particle(const crmd_particle_set *set, int index, crmd_dvec point) {
+    crmd_particle_put(set, CRMD_PARTICLE_BASE, index, crmd_dvec_round(point));
+    crmd_particle_put(set, 0, index, crmd_dvec_residual(point));
 }
 
 CRM_INLINE void crmd_particle_copy(const crmd_particle_set *set, int to, int from) {

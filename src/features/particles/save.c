@@ -43,6 +43,7 @@ static const crm_field crmd_particle_set_layout[] = {
     CRM_FLAG(crmd_particle_set, has_lifetimes, CRM_MEANING),
     CRM_KEPT(crmd_particle_set, emit_remainder, CRM_AS_AMOUNT),
     CRM_KEPT(crmd_particle_set, random_state, CRM_AS_LONG),
+    CRM_ADDED(crmd_particle_set, emitter_origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
     CRM_END(crmd_particle_set, "columns stride")};
 
 // Checks a set that has been read, and allocates its columns.
@@ -70,7 +71,8 @@ bool crmd_serialize_particle_sets(crm_archive *archive, crmd_world *world) {
         if (!crm_serialize_items(archive, "PSET", crmd_particle_set_layout, set, 1) ||
             (archive->in && !crmd_finish_loading_particle_set(archive, world, set)))
             return false;
-        for (int column = 0; column < CRMD_PARTICLE_COLUMNS; column++)
+        const int columns = archive->version < CRM_DOUBLES_VERSION ? CRMD_PARTICLE_BASE : CRMD_PARTICLE_COLUMNS;
+        for (int column = 0; column < columns; column++)
             if (!crm_serialize_items(archive, "PCOL",
                                      column == CRMD_PARTICLE_LIFE ? crm_span_layout : crm_number_layout,
                                      crmd_particle_column(set, column), set->count))

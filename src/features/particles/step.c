@@ -32,29 +32,31 @@ static crmd_vec crmd_particle_random_in_cube(crmd_particle_set *set) {
     return v;
 }
 
-void crmd_emit_particle(const crmd_world *world, crmd_particle_set *set, const crmd_emitter *emitter, int body,
-                        float ago) {
+void crmd_emit_particle(const crmd_world *world, crmd_particle_set *set, const crmd_emitter *emitter, crmd_dvec origin,
+                        int body, float ago) {
     CRM_ASSERT(set->count < set->def.capacity);
-    crmd_vec position = emitter->position, velocity = emitter->velocity, in_ball = crmd_zero();
+    crmd_vec scatter = crmd_zero(), velocity = emitter->velocity, in_ball = crmd_zero();
     if (crmd_largest(emitter->size) > 0)
-        position = crmd_add_scaled(position, crmd_mul(crmd_particle_random_in_cube(set), emitter->size), 0.5f);
+        scatter = crmd_scale(crmd_mul(crmd_particle_random_in_cube(set), emitter->size), 0.5f);
     if (emitter->spread > 0) {
         do in_ball = crmd_particle_random_in_cube(set);
         while (crmd_length_squared(in_ball) > 1);
     }
     velocity = crmd_add_scaled(velocity, in_ball, emitter->spread);
+    crmd_dvec position = crmd_point_at(crmd_point_at(origin, emitter->position), scatter);
     if (body) {
-        const crmd_frame now = world->bodies.transform[body].frame, before = world->bodies.start_transform[body].frame;
+        const crmd_dframe now = world->bodies.transform[body], before = world->bodies.start_transform[body];
         const crmd_rot rot =
             ago > 0 ? crmd_rot_turn(now.rot, crmd_spin_scale(crmd_rot_angle_to(now.rot, before.rot), ago)) : now.rot;
-        const crmd_vec arm = crmd_rotate(rot, crmd_sub(position, world->bodies.local_center[body]));
-        position = crmd_add(crmd_lerp(now.position, before.position, ago), arm);
+        const crmd_vec arm =
+            crmd_rotate(rot, crmd_sub(crmd_add(emitter->position, scatter), world->bodies.local_center[body]));
+        position = crmd_point_at(crmd_dvec_lerp(now.position, before.position, ago), arm);
         velocity = crmd_add(crmd_rotate(rot, velocity), crmd_point_velocity(&world->bodies.velocity[body], arm));
     }
     const float life =
         emitter->lifetime + (emitter->lifetime_spread > 0 ? emitter->lifetime_spread * crmd_particle_random(set) : 0);
     const bool has_lifetime = emitter->lifetime + emitter->lifetime_spread > 0;
-    crmd_particle_put(set, 0, set->count, position);
+    crmd_place_particle(set, set->count, position);
     crmd_particle_put(set, CRMD_PARTICLE_VELOCITY, set->count, velocity);
     crmd_particle_column(set, CRMD_PARTICLE_LIFE)[set->count++] = has_lifetime ? life : HUGE_VALF;
     set->has_lifetimes |= has_lifetime;
@@ -97,7 +99,8 @@ static void crmd_run_emitter(crmd_world *world, crmd_particle_set *set) {
     const float birth_interval = (float)(due / count) / emitter->rate;
     const float seconds = crm_min((float)((total - 1) / (double)emitter->rate), world->seconds);
     for (int i = 0; i < count; i++)
-        crmd_emit_particle(world, set, emitter, body, crm_max(seconds - (float)i * birth_interval, 0) / world->seconds);
+        crmd_emit_particle(world, set, emitter, set->emitter_origin, body,
+                           crm_max(seconds - (float)i * birth_interval, 0) / world->seconds);
     crmd_advance_particles(world, set, first, seconds, birth_interval);
 }
 
@@ -112,7 +115,8 @@ void crmd_apply_explosion_to_particles(const crmd_world *world, const crmd_explo
     for (int index = crmd_next_particle_set(world, 0); index; index = crmd_next_particle_set(world, index)) {
         const crmd_particle_set *set = &world->particle_sets->all.at[index];
         for (int i = 0; !(set->def.filter.layers & explosion->ignore) && i < set->count; i++) {
-            const crmd_vec away = crmd_sub(crmd_particle_get(set, 0, i), explosion->position);
+            const crmd_vec away =
+                crmd_offset_from(crmd_import_point(world, explosion->position), crmd_particle_point(set, i));
             const float speed = explosion->speed * crmd_remaining_fraction(explosion->radius, crmd_length(away));
             const crmd_vec velocity = crmd_particle_get(set, CRMD_PARTICLE_VELOCITY, i);
             crmd_particle_put(set, CRMD_PARTICLE_VELOCITY, i,

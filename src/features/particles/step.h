@@ -13,7 +13,7 @@ enum { CRMD_PARALLEL_PARTICLES = 20000 };
 // Adds a particle, for which there is room. `body` is the emitter's or zero, and `ago` the fraction of the latest step
 // that has passed since the birth.
 CRM_INTERNAL void crmd_emit_particle(const crmd_world *world, crmd_particle_set *set, const crmd_emitter *emitter,
-                                     int body, float ago);
+                                     crmd_dvec origin, int body, float ago);
 
 // It comes after all that can fail, and before any body falls asleep.
 CRM_INTERNAL void crmd_step_particles(crmd_world *world);

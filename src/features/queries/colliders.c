@@ -3,8 +3,6 @@
 #include "features/queries/colliders.h"
 
 #include "base/assert.h"
-#include "base/atomic.h"
-#include "base/thread.h"
 #include "geometry/convex.h"
 #include "math/frame.h"
 #include "math/vector.h"
@@ -48,7 +46,8 @@ static bool crmd_check_collider(crmd_collider_query *query, const crmd_collider 
     return crmd_check_geometry(query->world, call, &collider->geometry);
 }
 
-bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collider, crmd_placed_convex *placed) {
+bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collider, crmd_vec base,
+                         crmd_placed_convex *placed) {
     CRM_CLEAR(*placed);
     if (!crmd_check_collider(query, collider)) return false;
     crmd_built_convex built;
@@ -64,7 +63,7 @@ bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collid
         query->built[query->built_count++] = built.polytope;
     }
     placed->convex = built.convex;
-    placed->frame = crmd_frame_make(collider->position, crmd_rot_import(collider->rotation));
+    placed->frame = crmd_frame_make(crmd_sub(collider->position, base), crmd_rot_import(collider->rotation));
     placed->frame.position = crmd_frame_point(placed->frame, built.center);
     return true;
 }
@@ -86,14 +85,10 @@ void crmd_query_begin(crmd_collider_query *query, const char *function, const cr
 bool crmd_query_end(crmd_collider_query *query) {
     if (crmd_collider_query_end(query) == CRM_OK) return false;
     crm_report *report = crmd_call_in(query->world, query->call.function).report;
-    union {
-        const crm_atomic *seen;
-        crm_atomic *written;
-    } lock = {&query->world->reporting};
-    while (!crm_atomic_compare_exchange(lock.written, 0, 1)) crm_thread_yield();
+    crmd_world *locked = crmd_lock_world(query->world);
     report->status = query->report.status;
     memcpy(report->message, query->report.message, strlen(query->report.message) + 1);
-    crm_atomic_store(lock.written, 0);
+    crmd_unlock_world(locked);
     if (report->log.write) report->log.write(report->log.user, query->report.message);
     return false;
 }

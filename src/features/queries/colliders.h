@@ -34,7 +34,7 @@ CRM_INTERNAL void crmd_query_begin_without_world(crmd_collider_query *query, con
 CRM_INTERNAL crm_status crmd_collider_query_end(crmd_collider_query *query);
 
 // Checks a collider and centres it on its own frame. One query can do this twice.
-CRM_INTERNAL bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collider,
+CRM_INTERNAL bool crmd_place_collider(crmd_collider_query *query, const crmd_collider *collider, crmd_vec base,
                                       crmd_placed_convex *placed);
 
 // A translation may cross the whole world.

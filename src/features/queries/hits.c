@@ -16,9 +16,9 @@ static void crmd_hit_list_sift_down(crmd_hit_list *list, int count, crmd_hit hit
     hits[at] = hit;
 }
 
-void crmd_hit_list_add(crmd_hit_list *list, const crmd_world *world, const crmd_sub_shape *sub_shape, crmd_hit hit) {
+void crmd_hit_list_add(crmd_hit_list *list, const crmd_scan *scan, const crmd_sub_shape *sub_shape, crmd_hit hit) {
     CRM_ASSERT(list->capacity >= 0 && (list->hits || !list->capacity));
-    crmd_identify_hit(world, sub_shape, &hit);
+    crmd_finish_hit(scan, sub_shape, &hit);
     int at = list->total++;
     if (at >= list->capacity) {
         if (list->capacity && crmd_hit_is_better(list, &hit, list->hits))

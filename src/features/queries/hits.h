@@ -30,15 +30,17 @@ CRM_INLINE bool crmd_hit_is_better(const crmd_hit_list *list, const crmd_hit *hi
     return shape != other_shape ? shape < other_shape : hit->part < other->part;
 }
 
-// Fills in what was hit.
-CRM_INLINE void crmd_identify_hit(const crmd_world *world, const crmd_sub_shape *sub_shape, crmd_hit *hit) {
+// Fills in what was hit, and measures the point from the hit_base in place of the base.
+CRM_INLINE void crmd_finish_hit(const crmd_scan *scan, const crmd_sub_shape *sub_shape, crmd_hit *hit) {
+    const crmd_world *world = scan->world;
+    hit->point = crmd_offset_from(scan->hit_base, crmd_point_at(scan->base, hit->point));
     hit->shape = crmd_shape_handle(world, sub_shape->shape);
     hit->body = crmd_body_handle(world, sub_shape->record->body);
     hit->part = sub_shape->part;
 }
 
 // Counts a hit, and keeps it if it is among the best.
-CRM_INTERNAL void crmd_hit_list_add(crmd_hit_list *list, const crmd_world *world, const crmd_sub_shape *sub_shape,
+CRM_INTERNAL void crmd_hit_list_add(crmd_hit_list *list, const crmd_scan *scan, const crmd_sub_shape *sub_shape,
                                     crmd_hit hit);
 
 // Puts the best first, and returns the total, which may be more than were kept.

@@ -22,7 +22,7 @@ static void crmd_ray_visit(crmd_scan *scan, const crmd_sub_shape *sub_shape) {
         crmd_sub_shape_lets_through(sub_shape, entry.normal, entry.inside))
         return;
     if (search->mode != CRMD_ALL_HITS) scan->limit = search->mode == CRMD_ANY_HIT ? -1 : entry.distance;
-    crmd_hit_list_add(&search->list, scan->world, sub_shape,
+    crmd_hit_list_add(&search->list, scan, sub_shape,
                       crmd_hit_make(crmd_ray_point(&search->ray, entry.distance), entry.normal, entry.distance,
                                     search->ray.length, entry.inside));
 }
@@ -38,12 +38,19 @@ int crmd_cast_ray(const crmd_world *world, const char *function, crmd_vec origin
         if (!crmd_check_ray(&query, origin, translation) || !crm_check_output_array(query.call, hits, capacity))
             return crmd_query_end(&query);
     }
-    const crmd_ray ray = crmd_ray_make(origin, translation);
+    return crmd_cast_ray_from(world, crmd_import_point(world, origin), translation, world->origin, filter, mode, hits,
+                              capacity);
+}
+
+int crmd_cast_ray_from(const crmd_world *world, crmd_dvec start, crmd_vec translation, crmd_dvec hit_base,
+                       const crmd_query_filter *filter, crmd_ray_mode mode, crmd_hit *hits, int capacity) {
+    const crmd_ray ray = crmd_ray_make(crmd_zero(), translation);
     crmd_ray_scan search = {
-        crmd_scan_make(world, filter, crmd_ray_visit, CRMD_SCAN_RAY, crmd_bounds_make(origin, origin)),
+        crmd_scan_make(world, start, filter, crmd_ray_visit, CRMD_SCAN_RAY, crmd_bounds_make(ray.origin, ray.origin)),
         ray,
         mode,
         {hits, capacity, 0, 1}};
+    search.scan.hit_base = hit_base;
     crmd_scan_set_line(&search.scan, CRMD_SCAN_RAY, &ray);
     crmd_scan_world(&search.scan);
     return crmd_hit_list_sort(&search.list);

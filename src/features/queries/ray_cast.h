@@ -21,3 +21,7 @@ CRM_INLINE bool crmd_scan_skips_inside(const crmd_scan *scan) { return scan->fil
 // Checks the arguments of the public `function`, and returns the number of hits. The best `capacity` are put in `hits`.
 CRM_INTERNAL int crmd_cast_ray(const crmd_world *world, const char *function, crmd_vec origin, crmd_vec translation,
                                const crmd_query_filter *filter, crmd_ray_mode mode, crmd_hit *hits, int capacity);
+
+// The same from a point of the world, with no checks. The hits' points are measured from `hit_base`.
+CRM_INTERNAL int crmd_cast_ray_from(const crmd_world *world, crmd_dvec start, crmd_vec translation, crmd_dvec hit_base,
+                                    const crmd_query_filter *filter, crmd_ray_mode mode, crmd_hit *hits, int capacity);

@@ -6,6 +6,7 @@
 #include "collision/tiles.h"
 #include "geometry/crease.h"
 #include "geometry/nearest.h"
+#include "geometry/place_near.h"
 #include "geometry/probe.h"
 #include "world/terrain.h"
 #include "world/tuning.h"
@@ -38,8 +39,9 @@ typedef struct crmd_terrain_scan {
     crmd_scan *scan;
     const crmd_terrain *terrain;
     int shape;
-    crmd_frame frame;
+    crmd_dframe frame;
     crmd_ray line;          // from the centre of the scan's AABB, in that frame
+    crmd_vec residual;      // what rounding has left out of that centre
     int nearest;            // facet to that centre, when that is under the surface
     crmd_nearest to_center; // from the facet to the centre
 } crmd_terrain_scan;
@@ -57,9 +59,13 @@ CRM_INLINE crmd_sub_shape crmd_terrain_sub_shape(const crmd_terrain_scan *search
 // distance is negative for a part that needs more than that.
 CRM_INLINE crmd_ray_entry crmd_ray_at_part(const crmd_terrain_scan *search, int part) {
     const crmd_terrain *terrain = search->terrain;
+    crmd_ray line = search->line;
+    line.origin = search->residual;
     if (crmd_terrain_kind(terrain->type)->faceted) {
-        const crmd_facet facet = crmd_terrain_facet(terrain, part);
-        return crmd_ray_facet(&facet, terrain->one_sided, &search->line);
+        crmd_facet facet = crmd_terrain_facet(terrain, part);
+        CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) facet.corners[i] =
+            crmd_sub(facet.corners[i], search->line.origin);
+        return crmd_ray_facet(&facet, terrain->one_sided, &line);
     }
     const bool fills_cell =
         terrain->type == CRM_TILE_MAP && terrain->kinds.at[crmd_cell_kind(terrain, part)].fills_cell;
@@ -67,9 +73,10 @@ CRM_INLINE crmd_ray_entry crmd_ray_at_part(const crmd_terrain_scan *search, int 
     int at[3];
     crmd_lattice_cell(&terrain->parts->lattice, part, at);
     const int next[3] = {at[0] + 1, at[1] + 1, at[2] + 1};
-    return crmd_ray_aabb(crmd_bounds_make(crmd_lattice_corner(&terrain->parts->lattice, at),
-                                          crmd_lattice_corner(&terrain->parts->lattice, next)),
-                         &search->line);
+    return crmd_ray_aabb(
+        crmd_bounds_make(crmd_sub(crmd_lattice_corner(&terrain->parts->lattice, at), search->line.origin),
+                         crmd_sub(crmd_lattice_corner(&terrain->parts->lattice, next), search->line.origin)),
+        &line);
 }
 
 // From the centre to a part's AABB.
@@ -98,7 +105,7 @@ static void crmd_scan_part(crmd_probe *probe, int index) {
         sub_shape.world = scan->world;
         sub_shape.facet = crmd_terrain_kind(search->terrain->type)->faceted ? &part : NULL;
         sub_shape.placed.convex = part.convex;
-        sub_shape.placed.frame = crmd_frame_mul(search->frame, part.frame);
+        sub_shape.placed.frame = crmd_frame_from(scan->base, crmd_dframe_mul(search->frame, part.frame));
         sub_shape.one_way = crmd_rotate(search->frame.rot, part.one_way);
         if (part.one_sided) sub_shape.front = crmd_rotate(search->frame.rot, part.normal);
     }
@@ -141,7 +148,8 @@ static bool crmd_scan_under_surface(crmd_terrain_scan *search) {
     crmd_scan *scan = search->scan;
     const crmd_shape_record *shape = &scan->world->shapes.record[search->shape];
     if (!crmd_terrain_contains(scan->world, shape, search->line.origin) ||
-        !crmd_bounds_overlap(scan->aabb, crmd_shape_aabb(scan->world, shape, search->frame)))
+        !crmd_bounds_overlap(scan->aabb,
+                             crmd_shape_aabb(scan->world, shape, crmd_frame_from(scan->base, search->frame))))
         return false;
     if (scan->buried) {
         *scan->buried |= !crmd_is_one_way(shape);
@@ -170,7 +178,12 @@ static void crmd_scan_terrain(crmd_scan *scan, int shape) {
     search.terrain = crmd_terrain_of(scan->world, record);
     search.shape = shape;
     search.frame = crmd_shape_frame(scan->world, record);
-    search.line = crmd_ray_into(search.frame, &line);
+    const crmd_dvec start = crmd_dvec_unrotate(
+        search.frame.rot, crmd_dvec_sub(crmd_point_at(scan->base, line.origin), search.frame.position));
+    search.line.origin = crmd_dvec_round(start);
+    search.line.direction = crmd_unrotate(search.frame.rot, line.direction);
+    search.line.length = line.length;
+    search.residual = crmd_dvec_residual(start);
     if ((crmd_scan_under_surface(&search) && scan->form == CRMD_SCAN_BOX) || scan->limit < 0) return;
     if (scan->form == CRMD_SCAN_AROUND) {
         crmd_scan_outwards(&search, crmd_scan_part, &scan->limit);
@@ -178,9 +191,18 @@ static void crmd_scan_terrain(crmd_scan *scan, int shape) {
     }
     const float rounding =
         CRMD_ROUNDING_ERROR * (crmd_magnitude(search.line.origin) + crmd_magnitude(line.origin) + line.length);
-    crmd_probe probe = crmd_probe_make(search.frame, crmd_bounds_grow(scan->aabb, rounding),
-                                       crmd_scale(line.direction, line.length), crmd_scan_part, &search);
+    crmd_probe probe =
+        crmd_probe_make(crmd_frame_from(scan->base, search.frame), crmd_bounds_grow(scan->aabb, rounding),
+                        crmd_scale(line.direction, line.length), crmd_scan_part, &search);
     crmd_probe_parts(scan->world, record, &probe);
+}
+
+CRM_INLINE crmd_placed_convex crmd_place_shape(const crmd_world *world, const crmd_shape_record *shape, crmd_dvec base,
+                                               float reach) {
+    crmd_placed_convex placed;
+    placed.convex = crmd_shape_convex(world, shape);
+    placed.frame = crmd_place_near(&placed.convex, crmd_shape_frame(world, shape), base, reach);
+    return placed;
 }
 
 void crmd_scan_leaf(void *context, int shape) {
@@ -192,7 +214,9 @@ void crmd_scan_leaf(void *context, int shape) {
         if (!scan->sensors_only || record->sensor || crmd_terrain_of(world, record)->has_sensor)
             crmd_scan_terrain(scan, shape);
     } else if (crmd_scan_accepts(scan, record, shape, 0)) {
-        crmd_sub_shape sub_shape = {{crmd_shape_convex(world, record), crmd_shape_frame(world, record)},
+        const float reach = CRMD_BASE_RANGE * world->unit + scan->limit +
+                            crmd_length(crmd_max(crmd_abs(scan->aabb.min), crmd_abs(scan->aabb.max)));
+        crmd_sub_shape sub_shape = {crmd_place_shape(world, record, scan->base, reach),
                                     shape,
                                     0,
                                     record,

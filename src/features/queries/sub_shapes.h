@@ -1,5 +1,5 @@
 // A scan finds the convex sub-shapes of a world that pass a filter and lie in an AABB, along a line or around a point.
-// Every query is a scan with a visitor of its own.
+// Every query is a scan with a visitor of its own. All their positions are measured from the scan's base.
 #pragma once
 
 #include "base/scalar.h"
@@ -11,6 +11,7 @@
 #include "geometry/shape_cast.h"
 #include "geometry/tree.h"
 #include "geometry/tree_walk.h"
+#include "math/dframe.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/records.h"
@@ -38,6 +39,8 @@ typedef enum crmd_scan_form { CRMD_SCAN_BOX, CRMD_SCAN_SWEEP, CRMD_SCAN_RAY, CRM
 // The first member of each kind of search, whose visitor casts it back.
 typedef struct crmd_scan {
     const crmd_world *world;
+    crmd_dvec base;
+    crmd_dvec hit_base;              // what the points of finished hits are measured from: usually the origin
     const crmd_query_filter *filter; // may be null
     void (*visit)(struct crmd_scan *scan, const crmd_sub_shape *sub_shape);
     float limit; // nothing farther is wanted; the visitor may lower it, and below zero it ends the search
@@ -48,10 +51,10 @@ typedef struct crmd_scan {
     bool *buried; // if given, a centre under solid ground only sets this, which spares the search for the surface
 } crmd_scan;
 
-CRM_INLINE crmd_scan crmd_scan_make(const crmd_world *world, const crmd_query_filter *filter,
+CRM_INLINE crmd_scan crmd_scan_make(const crmd_world *world, crmd_dvec base, const crmd_query_filter *filter,
                                     void (*visit)(crmd_scan *, const crmd_sub_shape *), crmd_scan_form form,
                                     crmd_bounds box) {
-    const crmd_scan scan = {world, filter, visit, 0, form, box, crmd_zero(), false, NULL};
+    const crmd_scan scan = {world, base, world->origin, filter, visit, 0, form, box, crmd_zero(), false, NULL};
     return scan;
 }
 
@@ -75,13 +78,14 @@ CRM_INTERNAL void crmd_scan_leaf(void *context, int shape);
 
 // Planes come first and moving shapes last, since what is large most often cuts the search short.
 CRM_INLINE void crmd_scan_world(crmd_scan *scan) {
+    const crmd_bounds aabb = crmd_aabb_in_trees(scan->world, scan->base, scan->aabb);
     crmd_tree_walk walk;
     if (scan->form == CRMD_SCAN_AROUND)
-        crmd_tree_walk_set_point(&walk, scan->aabb.min);
+        crmd_tree_walk_set_around(&walk, aabb);
     else
-        crmd_tree_walk_set_cast(
-            &walk, crmd_bounds_grow(scan->aabb, CRMD_ROUNDING_ERROR * (crmd_magnitude(scan->aabb.min) + scan->limit)),
-            scan->direction);
+        crmd_tree_walk_set_cast(&walk,
+                                crmd_bounds_grow(aabb, CRMD_ROUNDING_ERROR * (crmd_magnitude(aabb.min) + scan->limit)),
+                                scan->direction);
     walk.limit = &scan->limit;
     walk.visit = crmd_scan_leaf;
     walk.context = scan;
@@ -89,17 +93,17 @@ CRM_INLINE void crmd_scan_world(crmd_scan *scan) {
         const crmd_tree *tree = &scan->world->shapes.trees[which];
         if (!tree->leaves) continue;
         if (scan->form == CRMD_SCAN_BOX)
-            crmd_tree_query(tree, tree->root, scan->aabb, crmd_scan_leaf, scan);
+            crmd_tree_query(tree, tree->root, aabb, crmd_scan_leaf, scan);
         else
             crmd_tree_walk_nearest(tree, tree->root, &walk);
     }
 }
 
 // The scan of a convex shape's AABB.
-CRM_INLINE crmd_scan crmd_scan_at(const crmd_world *world, const crmd_query_filter *filter,
+CRM_INLINE crmd_scan crmd_scan_at(const crmd_world *world, crmd_dvec base, const crmd_query_filter *filter,
                                   void (*visit)(crmd_scan *, const crmd_sub_shape *),
                                   const crmd_placed_convex *moving) {
-    return crmd_scan_make(world, filter, visit, CRMD_SCAN_BOX, crmd_convex_aabb(&moving->convex, moving->frame));
+    return crmd_scan_make(world, base, filter, visit, CRMD_SCAN_BOX, crmd_convex_aabb(&moving->convex, moving->frame));
 }
 
 // Makes a scan go along a line.

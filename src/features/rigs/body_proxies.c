@@ -173,14 +173,13 @@ void crmd_advance_body_proxy(const crmd_rig_substep *substep, const crmd_coupled
 
 float crmd_end_body_proxy(crmd_world *world, int body) {
     crmd_body_proxy *proxy = &world->rigs->proxies.at[body];
-    const crmd_frame start = crmd_body_start(world, body), end = world->bodies.transform[body].frame;
+    const crmd_dframe start = crmd_body_start(world, body), end = world->bodies.transform[body];
     if (proxy->step_stamp != world->rigs->step_count) {
         CRM_CLEAR(*proxy);
         crmd_begin_body_proxy(world, body);
         proxy->now = crmd_frame_make(crmd_zero(), start.rot);
     }
-    const crmd_velocity offset =
-        crmd_frame_offset(world, crmd_frame_make(crmd_sub(end.position, start.position), end.rot), proxy->now);
+    const crmd_velocity offset = crmd_frame_offset(world, crmd_frame_from(start.position, end), proxy->now);
     proxy->jump =
         crmd_velocity_add_scaled(crmd_velocity_add_scaled(offset, &proxy->lag, -1), &proxy->tolerated_lag, -1);
     return crmd_offset_distance(world, body, &offset);

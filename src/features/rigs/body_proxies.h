@@ -31,9 +31,9 @@ CRM_INLINE bool crmd_body_is_coupled(const crmd_rig_substep *substep, int body) 
 }
 
 // Where a body began the step.
-CRM_INLINE crmd_frame crmd_body_start(const crmd_world *world, int body) {
+CRM_INLINE crmd_dframe crmd_body_start(const crmd_world *world, int body) {
     const crmd_body_table *bodies = &world->bodies;
-    return (crmd_body_is(world, body, CRMD_IS_AWAKE) ? bodies->start_transform : bodies->transform)[body].frame;
+    return (crmd_body_is(world, body, CRMD_IS_AWAKE) ? bodies->start_transform : bodies->transform)[body];
 }
 
 // The frame of a body or its proxy at the start or the `end` of a substep, with its position measured from

@@ -82,7 +82,7 @@ static bool crmd_check_rig_def(const crmd_world *world, crm_call call, const crm
     return crmd_check_rig_settings(world, call, &def->settings);
 }
 
-static void crmd_fill_rig(const crmd_world *world, crmd_rig_record *rig, const crmd_rig_def *def) {
+static void crmd_fill_rig(const crmd_world *world, crmd_rig_record *rig, const crmd_rig_def *def, crmd_dvec origin) {
     const crmd_rig_settings *settings = &def->settings;
     rig->radius = settings->radius > 0 ? settings->radius : CRMD_POINT_RADIUS * world->unit;
     rig->friction = (settings->material ? settings->material : &crm_default_material)->friction;
@@ -93,11 +93,13 @@ static void crmd_fill_rig(const crmd_world *world, crmd_rig_record *rig, const c
     rig->never_sleep = settings->never_sleep;
     rig->awake = rig->tethers_stale = true;
     rig->substep_multiplier = 1;
+    const crmd_vec first = crmd_dvec_round(crmd_point_at(origin, def->points[0]));
+    if (crmd_length(first) > CRMD_BASE_RANGE * world->unit) rig->base = first;
     double shares = 0;
     for (int i = 0; i < def->point_count; i++) shares += (double)(def->shares ? def->shares[i] : 1);
     const float per_share = (settings->mass > 0 ? settings->mass : 1) / (float)shares;
     for (int i = 0; i < def->point_count; i++) {
-        rig->points[i].position = def->points[i];
+        rig->points[i].position = crmd_offset_in_rig(rig, crmd_point_at(origin, def->points[i]));
         rig->points[i].velocity = settings->velocity;
         rig->points[i].inverse_mass = rig->deltas[i].inverse_mass =
             1 / (per_share * (def->shares ? def->shares[i] : 1));
@@ -136,12 +138,12 @@ bool crmd_batch_rig(crm_memory *memory, crmd_rig_record *rig) {
 }
 
 // False when memory runs out.
-static bool crmd_build_rig(crmd_world *world, crmd_rig_record *rig, const crmd_rig_def *def) {
+static bool crmd_build_rig(crmd_world *world, crmd_rig_record *rig, const crmd_rig_def *def, crmd_dvec origin) {
     rig->point_count = def->point_count;
     rig->stick_count = def->stick_count;
     rig->bend_count = def->bend_count;
     if (!crmd_reserve_rig_parts(&world->memory, rig)) return false;
-    crmd_fill_rig(world, rig, def);
+    crmd_fill_rig(world, rig, def, origin);
     crmd_bound_rig(world, rig);
     return crmd_batch_rig(&world->memory, rig);
 }
@@ -152,7 +154,7 @@ bool crmd_reserve_rig(crmd_world *world) {
            CRM_RESERVE(&world->memory, world->rigs->records, crm_slots_needed(&world->rigs->slots));
 }
 
-crmd_rig crmd_add_rig(crmd_world *world, crm_call call, const crmd_rig_def *def) {
+crmd_rig crmd_add_rig(crmd_world *world, crm_call call, const crmd_rig_def *def, crmd_dvec origin) {
     const crmd_rig none = {0};
     if (!crmd_check_rig_def(world, call, def)) return none;
     if (world->rigs && crm_slots_needed(&world->rigs->slots) > CRM_MAX_SLOTS) {
@@ -161,7 +163,7 @@ crmd_rig crmd_add_rig(crmd_world *world, crm_call call, const crmd_rig_def *def)
     }
     crmd_rig_record rig;
     CRM_CLEAR(rig);
-    if (!crmd_reserve_rig(world) || !crmd_build_rig(world, &rig, def)) {
+    if (!crmd_reserve_rig(world) || !crmd_build_rig(world, &rig, def, origin)) {
         crmd_release_rig(&world->memory, &rig);
         crmd_out_of_memory(world, call);
         return none;

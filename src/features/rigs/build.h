@@ -27,4 +27,5 @@ CRM_INTERNAL bool crmd_batch_rig(crm_memory *memory, crmd_rig_record *rig);
 CRM_INTERNAL bool crmd_reserve_rig(crmd_world *world);
 
 // Returns the null handle on failure, which it reports as that of `call`.
-CRM_INTERNAL crmd_rig crmd_add_rig(crmd_world *world, crm_call call, const crmd_rig_def *def);
+// Its points are measured from `origin`.
+CRM_INTERNAL crmd_rig crmd_add_rig(crmd_world *world, crm_call call, const crmd_rig_def *def, crmd_dvec origin);

@@ -119,7 +119,7 @@ static void crmd_sweep_point_at_parts(crmd_point_sweep *sweep) {
     crmd_probe_parts(sweep->world, sweep->shape, &probe);
 }
 
-// A shape's motion in a substep. Positions are measured from `origin`.
+// A shape's motion in a substep. Positions are measured from `origin`, which is from the rig's base.
 typedef struct crmd_shape_motion {
     crmd_vec origin;
     crmd_frame before, now;
@@ -127,11 +127,18 @@ typedef struct crmd_shape_motion {
 } crmd_shape_motion;
 
 static crmd_shape_motion crmd_shape_motion_of(const crmd_rig_substep *substep, const crmd_shape_record *shape) {
+    if (crmd_body_is_static(substep->world, shape->body)) {
+        const crmd_frame frame = crmd_shape_frame_near(substep->world, shape, crmd_dvec_of(substep->rig->base)),
+                         turned = crmd_frame_make(crmd_zero(), frame.rot);
+        const crmd_shape_motion still = {frame.position, turned, turned, false};
+        return still;
+    }
     const crmd_frame local = crmd_shape_local_frame(substep->world, shape);
-    const crmd_shape_motion motion = {crmd_body_start(substep->world, shape->body).position,
-                                      crmd_frame_mul(crmd_body_frame_in_substep(substep, shape->body, false), local),
-                                      crmd_frame_mul(crmd_body_frame_in_substep(substep, shape->body, true), local),
-                                      crmd_body_is(substep->world, shape->body, CRMD_IS_AWAKE)};
+    const crmd_shape_motion motion = {
+        crmd_offset_in_rig(substep->rig, crmd_body_start(substep->world, shape->body).position),
+        crmd_frame_mul(crmd_body_frame_in_substep(substep, shape->body, false), local),
+        crmd_frame_mul(crmd_body_frame_in_substep(substep, shape->body, true), local),
+        crmd_body_is(substep->world, shape->body, CRMD_IS_AWAKE)};
     return motion;
 }
 
@@ -191,7 +198,7 @@ static void crmd_collide_points_with_shape(void *context, int shape) {
     const crmd_shape_record *record = &world->shapes.record[shape];
     if (!crmd_pass_includes(work, record->body) || !crmd_rig_should_collide(rig, record)) return;
     const bool dynamic = crmd_pass_is_dynamic(work->pass);
-    crmd_bounds aabb = world->shapes.leaf[shape].aabb;
+    crmd_bounds aabb = crmd_fat_aabb_in_rig(world, rig, shape);
     if (!crmd_bounds_overlap(work->aabb, dynamic ? crmd_bounds_grow(aabb, rig->reach) : aabb)) return;
     crmd_shape_motion motion = crmd_shape_motion_of(substep, record);
     if (dynamic) aabb = crmd_shape_motion_aabb(record, &motion);
@@ -251,8 +258,10 @@ static void crmd_update_point_group(crmd_point_group_work *work) {
     const float margin = speed * (substep->world->seconds - substep->time) + CRMD_AABB_MARGIN * substep->world->unit;
     work->group->aabb = crmd_bounds_grow(work->aabb, margin);
     work->group->count = 0;
-    crmd_query_shapes(substep->world, crmd_bounds_grow(work->group->aabb, crmd_proxy_margin(rig)), crmd_list_shape,
-                      work);
+    crmd_query_shapes(
+        substep->world,
+        crmd_rig_aabb_in_trees(substep->world, rig, crmd_bounds_grow(work->group->aabb, crmd_proxy_margin(rig))),
+        crmd_list_shape, work);
 }
 
 // Leaves pending only the points that it moved.
@@ -263,7 +272,9 @@ static void crmd_pass_point_group(crmd_point_group_work *work, crmd_point_pass p
     work->moved = 0;
     if (work->group->count > CRMD_POINT_GROUP_SHAPES)
         crmd_query_shapes(work->substep->world,
-                          crmd_bounds_grow(work->aabb, crmd_pass_is_dynamic(pass) ? crmd_proxy_margin(rig) : 0),
+                          crmd_rig_aabb_in_trees(
+                              work->substep->world, rig,
+                              crmd_bounds_grow(work->aabb, crmd_pass_is_dynamic(pass) ? crmd_proxy_margin(rig) : 0)),
                           crmd_collide_points_with_shape, work);
     else
         for (int i = 0; i < work->group->count; i++) crmd_collide_points_with_shape(work, work->group->shapes[i]);

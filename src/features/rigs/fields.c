@@ -14,7 +14,8 @@ void crmd_apply_fields_to_rig(const crmd_world *world, crmd_rig_record *rig, flo
         for (int lane = 0; lane < count; lane++)
             crmd_vec_x8_set_lane(&points, lane,
                                  crmd_add(rig->points[first + lane].position, rig->deltas[first + lane].delta));
-        const crmd_field_sample sample = crmd_field_sample_at(world, points, rig->filter.layers, false, world->gravity);
+        const crmd_field_sample sample = crmd_field_sample_at(world, crmd_vec_x8_splat(rig->base), points,
+                                                              rig->filter.layers, false, world->gravity);
         const crmd_vec_x8 extra_gravity =
             crmd_vec_x8_sub(crmd_vec_x8_add(sample.gravity, sample.added_gravity), crmd_vec_x8_splat(world->gravity));
         const crmd_vec_x8 acceleration = crmd_vec_x8_add(extra_gravity, sample.drag_flow);

@@ -56,7 +56,7 @@ static bool crmd_rig_undo_stage(crmd_step_progress *step) {
 static void crmd_wake_rigs_within(crmd_world *world, crmd_bounds bounds) {
     for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
         crmd_rig_record *rig = &world->rigs->records.at[index];
-        if (crmd_bounds_overlap(rig->aabb, bounds)) crmd_wake_rig(world, rig);
+        if (crmd_bounds_overlap(crmd_rig_aabb_in_trees(world, rig, rig->aabb), bounds)) crmd_wake_rig(world, rig);
     }
 }
 
@@ -64,11 +64,12 @@ static void crmd_wake_rigs_within(crmd_world *world, crmd_bounds bounds) {
 static void crmd_carry_rigs(crmd_world *world, const crmd_terrain_motion *motion) {
     for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
         crmd_rig_record *rig = &world->rigs->records.at[index];
-        if (!crmd_bounds_overlap(rig->aabb, motion->edit.aabb)) continue;
+        if (!crmd_bounds_overlap(crmd_rig_aabb_in_trees(world, rig, rig->aabb), motion->edit.aabb)) continue;
         for (crmd_point *point = rig->points; point < rig->points + rig->point_count; point++)
             if (!point->tie)
                 point->position =
-                    crmd_add(point->position, crmd_carry_of_ball(motion, point->position, rig->radius, rig->filter));
+                    crmd_add(point->position, crmd_carry_of_ball(motion, crmd_rig_point(rig, point->position),
+                                                                 rig->radius, rig->filter));
         crmd_bound_rig(world, rig);
     }
 }

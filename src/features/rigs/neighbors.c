@@ -30,14 +30,16 @@ static void crmd_visit_shape_near_rig(void *context, int shape) {
     const crmd_rig_neighbor_query *query = (const crmd_rig_neighbor_query *)context;
     const crmd_shape_table *shapes = &query->world->shapes;
     if (crmd_rig_should_collide(query->rig, &shapes->record[shape]) &&
-        crmd_rig_has_point_within(query->rig, crmd_bounds_grow(shapes->leaf[shape].aabb, query->margin)))
+        crmd_rig_has_point_within(
+            query->rig, crmd_bounds_grow(crmd_fat_aabb_in_rig(query->world, query->rig, shape), query->margin)))
         query->visit(query->context, shapes->record[shape].body, crmd_shape_handle(query->world, shape).id);
 }
 
 void crmd_visit_rig_neighbors(const crmd_world *world, const crmd_rig_record *rig, float reach,
                               crmd_rig_neighbor_visitor *visit, void *context) {
     crmd_rig_neighbor_query query = {world, rig, reach + rig->radius + CRMD_SLOP * world->unit, visit, context};
-    crmd_query_shapes(world, crmd_bounds_grow(rig->aabb, reach), crmd_visit_shape_near_rig, &query);
+    crmd_query_shapes(world, crmd_rig_aabb_in_trees(world, rig, crmd_bounds_grow(rig->aabb, reach)),
+                      crmd_visit_shape_near_rig, &query);
     for (int i = 0; i < rig->ties.count; i++) {
         const crmd_tie *tie = &rig->ties.at[i];
         if (crm_slots_find(&world->bodies.slots, world->tag, tie->handle)) visit(context, tie->body, tie->handle);

@@ -51,7 +51,7 @@ typedef struct crmd_point {
 typedef struct crmd_tie {
     uint64_t handle; // of the body, or zero
     int point, body;
-    crmd_vec target; // in the world, or in the frame of the body's origin
+    crmd_vec target; // from the rig's base, or in the frame of the body's origin
     bool dynamic;    // whether the body is
 } crmd_tie;
 
@@ -115,6 +115,7 @@ typedef struct crmd_rig_record {
     CRMD_RIG_COLUMNS(CRMD_DECLARE_RIG_COLUMN)
     CRM_ARRAY(crmd_tie) ties;
 
+    crmd_vec base; // what its points, pins and AABBs are measured from. It follows the first point
     float radius, friction, damping;
     float mean_stick_length;
     float tolerance; // the strain above which it takes shorter substeps
@@ -192,6 +193,22 @@ CRM_INLINE int crmd_next_rig(const crmd_world *world, int rig) {
 CRM_INLINE crmd_rig crmd_rig_handle(const crmd_world *world, int rig) {
     const crmd_rig handle = {crm_slots_handle(&world->rigs->slots, world->tag, rig)};
     return handle;
+}
+
+// A position that is measured from a rig's base, in the world; and the reverse.
+CRM_INLINE crmd_dvec crmd_rig_point(const crmd_rig_record *rig, crmd_vec position) {
+    return crmd_point_at(crmd_dvec_of(rig->base), position);
+}
+CRM_INLINE crmd_vec crmd_offset_in_rig(const crmd_rig_record *rig, crmd_dvec point) {
+    return crmd_offset_from(crmd_dvec_of(rig->base), point);
+}
+
+// The same between its AABBs and those of the broad phase.
+CRM_INLINE crmd_bounds crmd_rig_aabb_in_trees(const crmd_world *world, const crmd_rig_record *rig, crmd_bounds aabb) {
+    return crmd_aabb_in_trees(world, crmd_dvec_of(rig->base), aabb);
+}
+CRM_INLINE crmd_bounds crmd_fat_aabb_in_rig(const crmd_world *world, const crmd_rig_record *rig, int shape) {
+    return crmd_aabb_from_trees(world, crmd_dvec_of(rig->base), world->shapes.leaf[shape].aabb);
 }
 
 // From point a to point b, as they now are.

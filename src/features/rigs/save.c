@@ -55,6 +55,7 @@ static const crm_field crmd_rig_record_layout[] = {
     CRM_NESTED(crmd_rig_record, filter, CRM_MEANING, crmd_filter_layout),
     CRM_FLAG(crmd_rig_record, never_sleep, CRM_MEANING),
     CRM_FLAG(crmd_rig_record, awake, CRM_MEANING),
+    CRM_ADDED(crmd_rig_record, base, CRM_AS_NUMBER, CRM_DOUBLES_VERSION),
     CRM_FLAG(crmd_rig_record, touched, CRM_CACHE),
     CRM_CACHED(crmd_rig_record, substep_multiplier, CRM_AS_INDEX),
     CRM_CACHED(crmd_rig_record, strain, CRM_AS_FLOAT),

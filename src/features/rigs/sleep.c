@@ -28,8 +28,9 @@ static void crmd_add_to_surroundings(void *context, int body, uint64_t handle) {
     crmd_rig_surroundings *surroundings = (crmd_rig_surroundings *)context;
     const crmd_world *world = surroundings->world;
     const bool dynamic = crmd_rigs_can_push(world, body), awake = crmd_body_is(world, body, CRMD_IS_AWAKE);
-    surroundings->hash +=
-        crm_fnv_floats(2 * handle + dynamic, &world->bodies.transform[body].frame, sizeof(crmd_frame));
+    const crmd_dframe *frame = &world->bodies.transform[body];
+    surroundings->hash += crm_fnv_doubles(crm_fnv_floats(2 * handle + dynamic, &frame->rot, sizeof frame->rot),
+                                          &frame->position, sizeof frame->position);
     surroundings->has_awake_body |= awake && dynamic;
     surroundings->has_moving_anchor |= awake && !dynamic && !crmd_velocity_is_zero(&world->bodies.velocity[body]);
 }
@@ -37,10 +38,12 @@ static void crmd_add_to_surroundings(void *context, int body, uint64_t handle) {
 static crmd_rig_surroundings crmd_rig_surroundings_of(const crmd_world *world, const crmd_rig_record *rig) {
     crmd_rig_surroundings surroundings = {world, 0, false, false};
     crmd_visit_rig_neighbors(world, rig, 0, crmd_add_to_surroundings, &surroundings);
+    const crmd_bounds aabb = crmd_bounds_rebase(rig->aabb, crmd_dvec_of(rig->base), crmd_dvec_zero());
     for (int i = 0; world->forces && i < world->forces->regions.count; i++) {
         const crmd_region_record *region = &world->forces->regions.at[i];
-        if (crmd_bounds_overlap(region->bounds, rig->aabb))
-            surroundings.hash = crm_fnv_floats(surroundings.hash, region, sizeof *region);
+        if (crmd_bounds_overlap(region->bounds, aabb))
+            surroundings.hash = crm_fnv_floats(surroundings.hash, region,
+                                               offsetof(crmd_region_record, drag_coefficient) + sizeof(float));
     }
     surroundings.hash = crm_fnv_floats(surroundings.hash, &world->gravity, sizeof world->gravity);
     return surroundings;
@@ -102,7 +105,7 @@ void crmd_sleep_rigs(crmd_world *world) {
 uint64_t crmd_hash_rigs(const crmd_world *world, uint64_t hash) {
     for (int index = crmd_next_rig(world, 0); index; index = crmd_next_rig(world, index)) {
         const crmd_rig_record *rig = &world->rigs->records.at[index];
-        hash += 2 * (uint64_t)index + rig->awake;
+        hash = crm_fnv_floats(hash + 2 * (uint64_t)index + rig->awake, &rig->base, sizeof rig->base);
         for (int i = 0; i < rig->stick_count; i++) hash = 3 * hash + rig->sticks[i].cut;
         for (int i = 0; i < rig->point_count; i++) {
             hash = crm_fnv_floats(hash, &rig->points[i].position, sizeof(crmd_vec));

@@ -47,7 +47,7 @@ bool crmd_reserve_rig_step(crmd_world *world) {
         events++; // it may blow up
     }
     return CRM_RESERVE(memory, world->pending_events, events) && CRM_RESERVE(memory, world->events, events) &&
-           CRM_RESERVE(memory, world->sort_buffer, 2 * events);
+           CRM_RESERVE(memory, world->event_points, events) && CRM_RESERVE(memory, world->sort_buffer, 2 * events);
 }
 
 // False if it is at its highest.
@@ -161,6 +161,23 @@ static void crmd_step_lone_rig(crmd_world *world, int index) {
     for (; substep.index < substep.substeps; substep.index++) crmd_substep_coupled_rigs(world, &substep);
 }
 
+// Moves a rig's base to its first point, once that has gone far. What rounding loses goes into the deltas.
+static void crmd_rebase_rig(const crmd_world *world, crmd_rig_record *rig) {
+    if (!(crmd_length(rig->points[0].position) > CRMD_BASE_RANGE * world->unit)) return;
+    const crmd_vec base = crmd_add(rig->base, rig->points[0].position);
+    const crmd_dvec shift = crmd_dvec_sub(crmd_dvec_of(rig->base), crmd_dvec_of(base));
+    rig->base = base;
+    for (int i = 0; i < rig->point_count; i++) {
+        const crmd_dvec position = crmd_point_at(shift, rig->points[i].position);
+        rig->points[i].position = crmd_dvec_round(position);
+        rig->deltas[i].delta = crmd_add(rig->deltas[i].delta, crmd_dvec_residual(position));
+    }
+    for (int i = 0; i < rig->ties.count; i++) {
+        crmd_tie *tie = &rig->ties.at[i];
+        if (!tie->body) tie->target = crmd_dvec_round(crmd_point_at(shift, tie->target));
+    }
+}
+
 static void crmd_end_rig(crmd_world *world, crmd_rig_record *rig) {
     float max_distance_squared = 0;
     for (int i = 0; i < rig->point_count; i++) {
@@ -172,6 +189,7 @@ static void crmd_end_rig(crmd_world *world, crmd_rig_record *rig) {
         *delta = crmd_sub(*delta, crmd_sub(position, point->position));
         point->position = position;
     }
+    crmd_rebase_rig(world, rig);
     crmd_bound_rig(world, rig);
     crmd_time_rig_rest(world, rig, crm_sqrt(max_distance_squared));
 }
@@ -179,7 +197,8 @@ static void crmd_end_rig(crmd_world *world, crmd_rig_record *rig) {
 static bool crmd_rig_is_in_range(const crmd_world *world, const crmd_rig_record *rig) {
     bool in_range = true;
     for (int i = 0; i < rig->point_count; i++)
-        in_range &= crmd_point_is_in_range(world, crmd_add(rig->points[i].position, rig->deltas[i].delta)) &&
+        in_range &= crmd_point_is_in_range(
+                        world, crmd_rig_point(rig, crmd_add(rig->points[i].position, rig->deltas[i].delta))) &&
                     crmd_speed_is_in_range(world, rig->points[i].velocity);
     return in_range;
 }
@@ -193,11 +212,11 @@ static void crmd_stop_diverged_rig(crmd_world *world, int index) {
     rig->anchor_velocity = crmd_zero();
     rig->strain = rig->sleep_time = 0;
     crmd_sleep_rig(world, rig);
-    crmd_event event = crmd_blow_up_event(rig->points[0].position, 0);
-    event.rig = crmd_rig_handle(world, index);
+    crmd_pending_event pending = crmd_blow_up_event(crmd_rig_point(rig, rig->points[0].position));
+    pending.event.rig = crmd_rig_handle(world, index);
     if (crmd_wants_event(world, CRM_BLOW_UP)) {
         CRM_ASSERT(world->pending_events.count < world->pending_events.capacity);
-        world->pending_events.at[world->pending_events.count++] = event;
+        world->pending_events.at[world->pending_events.count++] = pending;
     }
     world->stats.blow_ups++;
 }

@@ -252,13 +252,10 @@ static void crmd_tear_stick(const crmd_rig_substep *substep, int index) {
     rig->tears_left--;
     if (!crmd_wants_event(world, CRM_TEAR)) return;
     const int a = rig->sticks[index].a, b = rig->sticks[index].b;
-    CRM_ASSERT(world->pending_events.count < world->pending_events.capacity);
-    crmd_event *event = &world->pending_events.at[world->pending_events.count++];
-    CRM_CLEAR(*event);
-    event->type = CRM_TEAR;
-    event->time = crm_min(substep->time, world->seconds);
-    event->point =
+    const crmd_vec middle =
         crmd_add_scaled(crmd_add(rig->points[a].position, rig->deltas[a].delta), crmd_rig_span(rig, a, b), 0.5f);
+    crmd_event *event = crmd_append_event(world, CRM_TEAR, crmd_rig_point(rig, middle));
+    event->time = crm_min(substep->time, world->seconds);
     event->rig = crmd_rig_handle(world, (int)(rig - world->rigs->records.at));
     event->stick = index;
 }

@@ -90,7 +90,10 @@ static crmd_vec crmd_tie_delta(const crmd_rig_substep *substep, const crmd_tie *
         return crmd_scale(crmd_sub(tie->target, position), substep->time / (world->seconds + world->later_seconds));
     const crmd_frame frame = crmd_body_frame_in_substep(substep, tie->body, true);
     *arm = crmd_rotate(frame.rot, crmd_sub(tie->target, world->bodies.local_center[tie->body]));
-    return crmd_add(crmd_add(crmd_sub(crmd_body_start(world, tie->body).position, position), *arm), frame.position);
+    return crmd_add(
+        crmd_add(crmd_offset_from(crmd_rig_point(substep->rig, position), crmd_body_start(world, tie->body).position),
+                 *arm),
+        frame.position);
 }
 
 void crmd_follow_anchors(const crmd_rig_substep *substep) {

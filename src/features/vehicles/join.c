@@ -34,14 +34,10 @@ typedef struct crmd_wheel_search {
     const crmd_world *world;
     int chassis, wheel_count;
     crm_filter filter;
-    crmd_vec origin;                    // the chassis's centre of mass
+    crmd_dvec origin;                   // the chassis's centre of mass
     crmd_bounds bounds[CRM_MAX_WHEELS]; // of each wheel over the length of its suspension, from the origin
     crmd_bounds all;
 } crmd_wheel_search;
-
-CRM_INLINE crmd_bounds crmd_bounds_shift(crmd_bounds bounds, crmd_vec offset) {
-    return crmd_bounds_make(crmd_add(bounds.min, offset), crmd_add(bounds.max, offset));
-}
 
 static crm_filter crmd_wheel_filter(const crmd_world *world, const crmd_vehicle *vehicle, int chassis) {
     crm_filter filter = vehicle->def.filter;
@@ -71,7 +67,7 @@ static crmd_vec crmd_wheel_half_extents(const crmd_vehicle *vehicle, const crmd_
 static void crmd_begin_wheel_search(crmd_wheel_search *search, const crmd_world *world, const crmd_vehicle *vehicle,
                                     float seconds) {
     const int chassis = crmd_chassis_slot(vehicle);
-    const crmd_frame frame = world->bodies.transform[chassis].frame;
+    const crmd_dframe frame = world->bodies.transform[chassis];
     const crmd_axes axes = crmd_rot_axes(frame.rot);
     const crmd_velocity *velocity = &world->bodies.velocity[chassis];
     const float turn = crmd_spin_length(velocity->angular) * seconds;
@@ -122,14 +118,6 @@ static bool crmd_wheels_meet(const crmd_wheel_search *search, int index) {
            !(world->joints.slots.used && crmd_joint_disables_collision(world, search->chassis, shape->body));
 }
 
-// A shape's frame, from the search's origin.
-static crmd_frame crmd_frame_in_search(const crmd_wheel_search *search, const crmd_shape_record *shape) {
-    const crmd_world *world = search->world;
-    const crmd_frame body = crmd_frame_make(crmd_offset_between(world, search->chassis, shape->body),
-                                            world->bodies.transform[shape->body].frame.rot);
-    return crmd_frame_mul(body, crmd_shape_local_frame(world, shape));
-}
-
 // A bit for each wheel that a shape comes near in the step.
 static uint32_t crmd_wheels_near(const crmd_wheel_search *search, const crmd_shape_record *shape, crmd_frame frame) {
     const crmd_body_sweep *sweep = &search->world->bodies.sweep[shape->body];
@@ -152,7 +140,7 @@ static void crmd_add_to_wheel_surroundings(void *context, int index) {
     const crmd_world *world = surroundings->search.world;
     const crmd_shape_record *shape = &world->shapes.record[index];
     if (!crmd_wheels_meet(&surroundings->search, index)) return;
-    const crmd_frame frame = crmd_frame_in_search(&surroundings->search, shape);
+    const crmd_frame frame = crmd_shape_frame_near(surroundings->search.world, shape, surroundings->search.origin);
     if (!crmd_wheels_near(&surroundings->search, shape, frame)) return;
     const bool dynamic = crmd_body_is(world, shape->body, CRMD_IS_DYNAMIC);
     const uint64_t name = crmd_shape_handle(world, index).id & ((UINT64_C(1) << 44) - 1); // without the world's tag
@@ -187,7 +175,7 @@ static uint64_t crmd_look_around_wheels(const crmd_world *world, const crmd_vehi
     crmd_begin_wheel_search(&surroundings.search, world, vehicle, 0);
     surroundings.hash = 0;
     surroundings.has_moving_body = false;
-    crmd_query_shapes(world, crmd_bounds_shift(surroundings.search.all, surroundings.search.origin),
+    crmd_query_shapes(world, crmd_aabb_in_trees(world, surroundings.search.origin, surroundings.search.all),
                       crmd_add_to_wheel_surroundings, &surroundings);
     for (int i = 0; i < vehicle->def.wheel_count; i++)
         surroundings.hash = crmd_hash_wheel_grip(world, &crmd_wheels_of(world, vehicle)[i], surroundings.hash);
@@ -222,7 +210,8 @@ void crmd_wake_vehicles_within(crmd_world *world, crmd_bounds bounds) {
         if (!chassis || !crmd_is_enabled_dynamic(world, chassis)) continue;
         crmd_wheel_search search;
         crmd_begin_wheel_search(&search, world, vehicle, 0);
-        if (crmd_bounds_overlap(crmd_bounds_shift(search.all, search.origin), bounds)) crmd_wake_body(world, chassis);
+        if (crmd_bounds_overlap(crmd_aabb_in_trees(world, search.origin, search.all), bounds))
+            crmd_wake_body(world, chassis);
     }
 }
 
@@ -247,7 +236,8 @@ static void crmd_list_shape_near_wheels(void *context, int index) {
     crmd_candidate_search *finder = (crmd_candidate_search *)context;
     const crmd_shape_record *shape = &finder->world->shapes.record[index];
     if (!crmd_wheels_meet(&finder->search, index)) return;
-    const uint32_t near = crmd_wheels_near(&finder->search, shape, crmd_frame_in_search(&finder->search, shape));
+    const uint32_t near = crmd_wheels_near(&finder->search, shape,
+                                           crmd_shape_frame_near(finder->search.world, shape, finder->search.origin));
     if (!near) return;
     const crm_sort_item item = {near, index};
     if (!CRM_PUSH(&finder->world->memory, finder->step->shapes, item)) {
@@ -273,7 +263,7 @@ static float crmd_height_in_way(const crmd_candidate_search *finder, int body) {
     const crmd_world *world = finder->world;
     const int chassis = finder->search.chassis;
     const crmd_vec center =
-        crmd_unrotate(world->bodies.transform[chassis].frame.rot, crmd_offset_between(world, chassis, body));
+        crmd_unrotate(world->bodies.transform[chassis].rot, crmd_offset_between(world, chassis, body));
     const crmd_vec hub =
         crmd_sub(crmd_hub_at(finder->record, finder->wheel->motion.length), world->bodies.local_center[chassis]);
     return crmd_dot(crmd_sub(center, hub), finder->vehicle->def.up) + finder->record->def.radius +
@@ -338,7 +328,7 @@ static void crmd_find_wheel_candidates(crmd_candidate_search *finder, int wheel)
         const crmd_shape_record *shape = &world->shapes.record[near->index];
         const crmd_body_sweep *sweep = &world->bodies.sweep[shape->body];
         finder->shape = near->index;
-        finder->frame = crmd_frame_in_search(&finder->search, shape);
+        finder->frame = crmd_shape_frame_near(finder->search.world, shape, finder->search.origin);
         finder->axes = crmd_rot_axes(finder->frame.rot);
         finder->origin = crmd_frame_local(finder->frame, crmd_zero());
         crmd_bounds bounds = finder->search.bounds[wheel];
@@ -390,7 +380,7 @@ static bool crmd_begin_vehicle_work(crmd_candidate_search *finder, crmd_vehicle 
         wheel->candidate_count = step->candidates.count - wheel->first_candidate;
     }
     if (teleported && !work->left_ground) {
-        const crmd_vec forward = crmd_rotate(world->bodies.transform[work->chassis].frame.rot, vehicle->def.forward);
+        const crmd_vec forward = crmd_rotate(world->bodies.transform[work->chassis].rot, vehicle->def.forward);
         work->motion.speed = crmd_dot(world->bodies.velocity[work->chassis].linear, forward);
         work->motion.side_speed = 0;
         for (int i = 0; i < count; i++)
@@ -408,8 +398,8 @@ static bool crmd_join_vehicle(crmd_world *world, crmd_vehicle *vehicle) {
     finder.step = world->vehicles->step;
     finder.out_of_memory = false;
     finder.step->shapes.count = 0;
-    crmd_query_shapes(world, crmd_bounds_shift(finder.search.all, finder.search.origin), crmd_list_shape_near_wheels,
-                      &finder);
+    crmd_query_shapes(world, crmd_aabb_in_trees(world, finder.search.origin, finder.search.all),
+                      crmd_list_shape_near_wheels, &finder);
     const int object = finder.step->vehicles.count;
     if (finder.out_of_memory || !crmd_add_constraint_edge(world, object, finder.search.chassis)) return false;
     for (int i = 0; i < finder.step->shapes.count; i++) {

@@ -95,8 +95,3 @@ CRM_INLINE crmd_velocity crmd_displacement_at(const crmd_world *world, int body,
     const crmd_velocity delta = {crmd_scale(velocity->linear, elapsed), crmd_spin_scale(velocity->angular, elapsed)};
     return delta;
 }
-
-// From one body's centre of mass to another's, at the start of the step.
-CRM_INLINE crmd_vec crmd_offset_between(const crmd_world *world, int from, int to) {
-    return crmd_sub(world->bodies.transform[to].frame.position, world->bodies.transform[from].frame.position);
-}

@@ -60,7 +60,7 @@ static void crmd_retract_vehicle(const crmd_vehicle_work *work, crmd_velocity *c
 }
 
 static void crmd_place_chassis(const crmd_world *world, crmd_vehicle_work *work, float elapsed) {
-    work->frame = crmd_frame_make(crmd_zero(), world->bodies.transform[work->chassis].frame.rot);
+    work->frame = crmd_frame_make(crmd_zero(), world->bodies.transform[work->chassis].rot);
     work->inverse_mass = world->bodies.inverse_mass[work->chassis];
     if (elapsed > 0) {
         const crmd_velocity *delta = &world->bodies.delta[work->chassis];
@@ -95,8 +95,8 @@ static void crmd_set_wheel_contact(crmd_world *world, const crmd_vehicle_work *w
     }
     if (world->shapes.record[plane->candidate->shape].rules & CRMD_IS_CONVEYOR)
         contact->surface_velocity = crmd_add(
-            contact->surface_velocity, crmd_conveyor_velocity(world, plane->candidate->shape,
-                                                              world->bodies.transform[body].frame.rot, plane->normal));
+            contact->surface_velocity,
+            crmd_conveyor_velocity(world, plane->candidate->shape, world->bodies.transform[body].rot, plane->normal));
     if (!plane->candidate->moves) return;
     contact->other_arm = crmd_sub(crmd_sub(point, crmd_offset_between(world, work->chassis, body)),
                                   crmd_displacement_at(world, body, elapsed).linear);
