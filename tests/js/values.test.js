@@ -35,6 +35,28 @@ await inBothDimensions("values", ({ carom, dimensions, vec, cube, stage }) => {
         assert.deepEqual([name, id], ["\ufeffbälle 🎱", 2n ** 64n - 1n]);
     });
 
+    it("are doubles for the origin and absolute positions, so a body creeps at 1,000 km", (t) => {
+        const [x, y] = [1e6 + 0.001, -1e6 - 0.002];
+        const { world, drop, run } = stage(t, { gravity: vec(0, 0), neverSleep: true });
+        world.origin = vec(x, y);
+        assert.deepEqual(world.origin, point(x, y));
+        const body = drop(0.25, 0.5, { velocity: vec(0.01, 0) });
+        assert.deepEqual(body.absolutePosition, point(x + 0.25, y + 0.5));
+        run(60);
+        const reached = body.absolutePosition;
+        assertNear(reached.x, x + 0.26, 1e-7);
+        const { bodies, poses, stride } = world.movedPoses();
+        assertNear(poses[bodies.indexOf(body) * stride], 0.26, 1e-7);
+
+        const copy = carom.World.load(world.save());
+        t.after(() => copy.free());
+        assert.deepEqual([copy.origin, copy.findBody(body.id).absolutePosition], [point(x, y), reached]);
+
+        world.origin = point(0, 0);
+        assert.deepEqual([body.absolutePosition, body.position.x], [reached, Math.fround(reached.x)]);
+        assert.throws(() => (world.origin = vec(2e9, 0)), { name: "CaromError", message: /^World.origin: / });
+    });
+
     it("give a material the default friction, unless it has its own", (t) => {
         const { drop } = stage(t);
         const frictionOf = (material) => drop(0, 1, {}, { material }).shape.material.friction;
