@@ -11,6 +11,8 @@ LINK_FLAGS = -mexec-model=reactor -Wl,--strip-all,--stack-first,-z,stack-size=10
 MAX_MEMORY = 2147483648
 $(OUT)/%-scenes.wasm: MAX_MEMORY = 1073741824
 RAPIDJSON ?= /usr/include/rapidjson
+# The notices of the libraries that are linked. What comes from LLVM's headers and builtins is exempt from having one.
+COPYRIGHTS ?= /usr/share/doc/wasi-libc/copyright /usr/share/doc/rapidjson-dev/copyright
 
 # All of the scene reader but what opens files. It is not where the time goes, so it is compiled to be small.
 READER = $(filter-out %/file.c %/image.c %/png_check.c,$(wildcard ../tools/scene/*.c ../tools/view/*.c))
@@ -18,7 +20,7 @@ reader = $(patsubst ../%.c,$(OUT)/$(1)d/%.o,$(READER) $(wildcard ../tools/scene/
 engine = $(addprefix $(OUT)/$(1)d/,engine.o shims.o js/native/host.o)
 
 ENTRIES = 2d 3d 2d-scenes 3d-scenes
-FILES = $(ENTRIES:%=%.wasm.js) $(wildcard runtime/*.js)
+FILES = $(ENTRIES:%=%.wasm.js) $(wildcard runtime/*.js) NOTICES.txt
 
 .PHONY: package
 .DELETE_ON_ERROR:
@@ -59,6 +61,13 @@ $(OUT)/%.wasm:
 # As JavaScript, the module needs nothing of a bundler or a server. Compressed, it is no larger for that.
 $(DIST)/%.wasm.js: $(OUT)/%.wasm
 	@printf 'export default "%s";\n' "$$(gzip -9nc $< | base64 | tr -d '\n')" >$@
+
+# RapidJSON's header names a holder that Debian's file lacks.
+$(DIST)/NOTICES.txt: ../LICENSE $(COPYRIGHTS) $(RAPIDJSON)/rapidjson.h
+	@mkdir -p $(@D)
+	@{ echo "Carom's WebAssembly holds parts of wasi-libc, and in the entry points for scenes RapidJSON."; \
+	   for file in $< $(COPYRIGHTS); do printf '\n%s\n\n' ---------- && cat $$file || exit; done; \
+	   sed '/^\/\//!q' $(RAPIDJSON)/rapidjson.h; } >$@
 
 $(DIST)/runtime/%: runtime/%
 	@mkdir -p $(@D) && cp $< $@

@@ -17,6 +17,13 @@ describe("the package", () => {
         assert.match(readFileSync(join(PACKAGE, "LICENSE"), "utf8"), /MIT/);
     });
 
+    it("has the notices of the libraries that its WebAssembly holds", () => {
+        const notices = readFileSync(join(PACKAGE, "dist/NOTICES.txt"), "utf8");
+        assert.ok(notices.includes(readFileSync(join(ROOT, "LICENSE"), "utf8")));
+        for (const holder of ["Rich Felker", "Nuxi", "Milo Yip", "THL A29"])
+            assert.ok(notices.includes(holder), holder);
+    });
+
     it("runs its README's first example, in which a ball bounces", () => {
         const [hello] = blocksOf(join(PACKAGE, "README.md"));
         assert.ok(readFileSync(join(PACKAGE, "examples/hello.js"), "utf8").endsWith(hello));

@@ -52,6 +52,13 @@ describe("the site's files", () => {
         }
     });
 
+    it("has the notices of the other projects' code that it serves", () => {
+        assert.match(pages.get(join(SITE, "index.html")), /href="NOTICES.txt"/);
+        const notices = readFileSync(join(SITE, "NOTICES.txt"), "utf8");
+        for (const words of ["Rich Felker", "Milo Yip", "three.js authors", "Martin Donath", "Apache License"])
+            assert.ok(notices.includes(words), words);
+    });
+
     it("shows the source files that the manual links to", () => {
         assert.match(pages.get(join(SITE, "manual/examples.html")), /href="source\/examples\/pinball.html"/);
         assert.match(pages.get(join(SITE, "manual/source/examples/pinball/build.c.html")), /crm2_joint_create/);
@@ -158,13 +165,19 @@ describe("the front page", () => {
     });
 
     it("finds the manual's pages by a word or by a function's name, and they fit a phone too", async () => {
-        const result = (path) => page.waitForSelector(`.md-search-result__link[href*="${path}"]`, { visible: true });
+        const result = (path) => page.locator(`.md-search-result__link[href*="${path}"]`).setVisibility("visible");
+        // Each key's release starts a search whose results replace the last, so only the last letter is typed.
+        async function search(word) {
+            await page.focus(".md-search__input");
+            await page.$eval(".md-search__input", (input, start) => (input.value = start), word.slice(0, -1));
+            await page.keyboard.type(word.slice(-1));
+        }
         await page.click('.md-header__button[for="__search"]');
-        await page.type(".md-search__input", "crm2_world_explode");
-        await result("manual/reference.html");
+        await search("crm2_world_explode");
+        await result("manual/reference.html").wait();
         await page.click('.md-search__options [type="reset"]');
-        await page.type(".md-search__input", "Ackermann");
-        await Promise.all([page.waitForNavigation(), (await result("manual/vehicles.html")).click()]);
+        await search("Ackermann");
+        await Promise.all([page.waitForNavigation(), result("manual/vehicles.html").click()]);
         assert.match(await textOf(page, "h1"), /^Vehicles/);
         assert.equal(await overflow(), 0);
     });
