@@ -18,9 +18,10 @@ typedef struct game {
     crmd_world *world;
     uint64_t rng, digest;
     uint32_t event_types; // a bit for each that has been seen
-    crmd_body loose[LOOSE_BODIES], lift, press, player, other_character;
+    const char *fault;    // how a part of the scene has failed to act, or null
+    crmd_body loose[LOOSE_BODIES], lift, press, player, other_character, vehicles[CRM_TRACKED + 1];
     crmd_shape tiles, ground;
-    crmd_joint joints[CRM_GRAB_JOINT + 1];
+    crmd_joint joints[CRM_PULLEY_JOINT + 1];
     crmd_ragdoll dummy, puppet;
     crmd_rig rope, cloth;
     crmd_region wind;
@@ -102,6 +103,11 @@ static inline crmd_geometry any_convex(game *g, int kind) {
 
 static inline crmd_shape add_static(game *g, crmd_shape_def def) {
     return crmd_shape_create(g->world, crmd_body_create(g->world, &(crmd_body_def){.type = CRM_STATIC}), &def);
+}
+
+// A part that has stopped acting would still give the same digest in every build.
+static inline void require(game *g, bool acts, const char *fault) {
+    if (!acts) g->fault = fault;
 }
 
 static inline void note(game *g, uint64_t value) { g->digest = split_mix(g->digest ^ value); }

@@ -54,7 +54,7 @@ static crmd_body add_block(game *g, int x, int y, float mass) {
 
 static void build_joints(game *g) {
     crmd_body previous = {0};
-    for (int type = 0; type < COUNT(g->joints); type++) {
+    for (int type = 0; type <= CRM_GRAB_JOINT; type++) {
         const int x = 50 * type - 600;
         crmd_joint_def def = {.type = (crm_joint_type)type, .body_a = previous, .body_b = add_block(g, x, 500, 0)};
         def.anchor = at(x - 20, 500, 0), def.anchor_b = at(x, 500, 0);

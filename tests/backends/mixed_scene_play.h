@@ -177,7 +177,7 @@ static void measure(game *g, int step) {
         NOTE(g, contacts[i].force);
         NOTE(g, contacts[i].separation);
     }
-    const crmd_joint_state state = crmd_joint_read(world, g->joints[step % COUNT(g->joints)]);
+    const crmd_joint_state state = crmd_joint_read(world, g->joints[step % (CRM_GRAB_JOINT + 1)]);
     NOTE(g, state.force);
     NOTE(g, state.torque);
     note_float(g, crmd_joint_position(world, g->joints[CRM_HINGE_JOINT], CRM_TURN));

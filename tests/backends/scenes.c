@@ -1,9 +1,12 @@
 // Plays one dimension's scenes. Each is saved part of the way through, so that another build can continue it.
 #include "crowd.h"
+#include "machines.h"
 #include "mixed_scene_play.h"
 #include "no_world.h"
+#include "road.h"
 #include "run.h"
 #include "top_down.h"
+#include "yard.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -24,6 +27,9 @@ static const scene scenes[] = {
     {"crowd", build_crowd, play_crowd, -981, 1, 5, 7, 1u << CRM_IMPACT},
     {"table", build_top_down, play_top_down, 0, PIXELS_PER_METER, 40, 60, 1u << CRM_IMPACT},
     {"sums", NULL, play_no_world, 0, 1, 84, 90, 0},
+    {"road", build_road, play_road, -981, 1, 55, 100, 0},
+    {"machines", build_machines, play_machines, -981, 1, 25, 60, 0},
+    {"yard", build_yard, play_yard, -981, 1, 26, 80, 1u << CRM_GIVE_WAY | 1u << CRM_STOP},
 };
 
 static bool complain(const scene *which, const char *cause) {
@@ -44,7 +50,8 @@ static bool play(game *g, const scene *which, int from, int to, bool each_step) 
                    g->digest);
     }
     printf("%s-%dd %s %016" PRIx64 "\n", which->name, CRMD_DIMENSIONS, from ? "after" : "before", g->digest);
-    return !crmd_world_error(g->world)[0] || complain(which, crmd_world_error(g->world));
+    if (crmd_world_error(g->world)[0]) return complain(which, crmd_world_error(g->world));
+    return !g->fault || complain(which, g->fault);
 }
 
 static bool save(const crmd_world *world, const char *path) {
