@@ -36,11 +36,14 @@
 // another, as a wall that ends at a seam of the floor above does.
 CRM_INLINE float crmd_max_seam_cosine(bool joined) { return joined ? CRMD_SIMILAR_NORMALS : CRMD_SAME_NORMAL; }
 
+// The dot product of two normals that are the same can be rounded to under CRMD_SAME_NORMAL. This cannot.
+CRM_INLINE float crmd_cosine_between(crmd_vec a, crmd_vec b) { return 1 - 0.5f * crmd_length_squared(crmd_sub(a, b)); }
+
 crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, const crmd_world_manifold *manifold,
                              const crmd_pair *support, const crmd_world_manifold *floor) {
     const crmd_vec up = floor->normal;
     const float flush = CRMD_FLUSH_SLOPS * pair->slop, depth = crm_max(-floor->separation, 0);
-    const float cosine = crmd_dot(up, manifold->normal);
+    const float cosine = crmd_cosine_between(up, manifold->normal);
     const bool joined = manifold->edges_checked && pair->shape[0] == support->shape[0];
     if (!floor->count || cosine > crmd_max_seam_cosine(joined) ||
         floor->separation > crm_max(manifold->separation, 0) + flush)
@@ -72,9 +75,15 @@ crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, con
     const float top = crmd_dot(highest, up) + shape->radius - CRMD_FLOOR_NORMAL_ERROR * crmd_length(highest);
     if (top > flush) return joined || cosine < CRMD_OPPOSED_NORMALS ? CRMD_NO_SEAM : CRMD_SEAM_HIDES_BASE;
 
-    // Where two contacts could each hide the other, as a ball's do on both sides of a seam, the nearer one stays.
+    // Where two contacts could each hide the other, as a ball's do on both sides of a seam, the nearer one stays. But
+    // one that the body runs into fast yields to one that it runs along, or a step of a few microns would launch it.
+    const int *sides = world->pairs.bodies[pair - world->pairs.pair].body;
+    const crmd_vec velocity =
+        crmd_sub(world->bodies.velocity[sides[1]].linear, world->bodies.velocity[sides[0]].linear);
+    const float closing = crmd_dot(velocity, crmd_sub(up, manifold->normal)) * world->seconds;
+    const float head_start = crm_clamp(closing - crm_clamp(closing, -flush, flush), -flush, flush);
     const bool floor_is_nearer =
-        floor->separation <= manifold->separation + (cosine > CRMD_SIMILAR_NORMALS ? 0 : flush);
+        floor->separation <= manifold->separation + (cosine > CRMD_SIMILAR_NORMALS ? head_start : flush);
     return floor_is_nearer || cosine < CRMD_WALL_NORMALS ? CRMD_SEAM_HIDES_ALL : CRMD_NO_SEAM;
 }
 
@@ -95,9 +104,9 @@ void crmd_collide_above_floor(const crmd_world *world, const crmd_pair *pair, co
 CRM_INLINE float crmd_cosine_between_contacts(const crmd_world *world, int a, int b) {
     const int body_a = world->pairs.bodies[a].body[0], body_b = world->pairs.bodies[b].body[0];
     const crmd_vec of_a = crmd_contact_of(world, a)->surface.normal, of_b = crmd_contact_of(world, b)->surface.normal;
-    if (body_a == body_b) return crmd_dot(of_a, of_b);
-    return crmd_dot(crmd_rotate(world->bodies.transform[body_a].rot, of_a),
-                    crmd_rotate(world->bodies.transform[body_b].rot, of_b));
+    if (body_a == body_b) return crmd_cosine_between(of_a, of_b);
+    return crmd_cosine_between(crmd_rotate(world->bodies.transform[body_a].rot, of_a),
+                               crmd_rotate(world->bodies.transform[body_b].rot, of_b));
 }
 
 bool crmd_correct_seam(crmd_world *world, int index) {

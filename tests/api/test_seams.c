@@ -56,6 +56,32 @@ TEST(crate_pressed_to_a_tiled_wall_falls_freely) {
     crmd_world_destroy(world);
 }
 
+// Each tilt rounds the normals differently, and so far out the tiles are a few hundredths of a millimetre out of line.
+TEST(fast_body_does_not_hop_on_tiles_that_rounding_has_disturbed) {
+    for (int trial = 0; trial < 48; trial++) {
+        const double tilt = 0.037 * (trial - trial % 2) / 2, speed = trial % 2 ? 40 : 8;
+        const crmd_vec along = xy(cos(tilt), sin(tilt)), up = xy(-sin(tilt), cos(tilt)), start = xy(1000, 300);
+        crmd_world *world = world_from((crmd_world_def){.gravity = crmd_scale(up, -30)});
+        crmd_body_def def = body_of(box(0.7, 0.5, 2), start, &slick);
+        def.rotation = turned_z(tilt);
+        def.type = CRM_STATIC;
+        for (int i = 0; i < 20; i++) {
+            def.position = crmd_add_scaled(start, along, 0.7f * (float)i);
+            crmd_body_create(world, &def);
+        }
+        def.type = CRM_DYNAMIC;
+        def.shape.geometry = trial % 2 ? ball(0.25) : cube(0.5);
+        def.position = crmd_add_scaled(crmd_add_scaled(start, along, 0.3f), up, 0.5f);
+        def.velocity = crmd_scale(along, (float)speed);
+        const crmd_body body = crmd_body_create(world, &def);
+        for (int i = 0; i < 60 * 12 / speed; i++) {
+            step(world);
+            assert_near(crmd_dot(crmd_sub(crmd_body_position(world, body), start), up), 0.5, 0.003);
+        }
+        crmd_world_destroy(world);
+    }
+}
+
 TEST(real_step_still_stops_a_crate) {
     crmd_world *world = earth();
     add_tiles(world, &slick);
@@ -132,6 +158,7 @@ int main(void) {
         cmocka_unit_test(rough_capsule_crosses_seams),
         cmocka_unit_test(crate_pressed_to_a_tiled_wall_falls_freely),
         cmocka_unit_test(loose_crates_slide_past_a_corner),
+        cmocka_unit_test(fast_body_does_not_hop_on_tiles_that_rounding_has_disturbed),
         cmocka_unit_test(real_step_still_stops_a_crate),
         cmocka_unit_test(body_runs_from_tiles_up_a_ramp),
         cmocka_unit_test(bounce_on_a_seam_is_the_bounce_of_a_flat_floor),
