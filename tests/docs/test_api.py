@@ -25,7 +25,7 @@ ONLY_IN = {
     },
 }
 # These have one name, but a component or an argument for each axis.
-SIZED_BY_DIMENSION = {"vec", "rotation", "spin", "inertia", "cell", "polar", "box"}
+SIZED_BY_DIMENSION = {"vec", "dvec", "rotation", "spin", "inertia", "cell", "polar", "box"}
 
 QUANTITIES = ("float", "double", "crmd_vec", "crmd_spin", "crmd_inertia", "crmt_length", "crmt_speed")
 UNIT = r"(m|metres|kg|s|ms|N|J|Hz|radians|rad|px|1/[sm]|units)\b"

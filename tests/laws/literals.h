@@ -75,7 +75,7 @@ typedef void write_function(writer w, const void *value, size_t size);
     write_##name,
 #define WRITER_OF(value)                                                                                               \
     _Generic((value), STRUCT_TYPES(WRITER_CASE) int: write_integer, unsigned: write_unsigned, bool: write_unsigned,    \
-             uint8_t: write_unsigned, uint16_t: write_unsigned, crmd_cell: write_cell, crmd_body: write_body,          \
+             uint8_t: write_unsigned, uint16_t: write_unsigned, crmd_cell: write_cell, crmd_dvec: write_dvec, crmd_body: write_body,          \
              const crm_material *: write_material_pointer, default: write_floats)
 
 void write_field(writer w, const char *name, write_function *write, const void *value, size_t size);
