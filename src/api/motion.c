@@ -89,7 +89,7 @@ crm_status crmd_body_move_to(crmd_world *world, crmd_body body, crmd_pose target
         !crmd_check_spin(call, "the angular velocity needed", angular))
         return crmd_failure(world);
     crmd_set_velocity(world, index, linear, angular);
-    world->bodies.record[index].target_time = seconds;
+    world->bodies.record[index].target_time = (double)seconds;
     return CRM_OK;
 }
 

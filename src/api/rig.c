@@ -91,10 +91,11 @@ crm_status crmd_rig_set_point_velocity(crmd_world *world, crmd_rig rig, int poin
 
 // Ties a point to a body, or with none to the world, in place of whatever held it.
 static crm_status crmd_tie_point(crmd_world *world, crm_call call, crmd_rig_record *rig, int point, int body,
-                                 crmd_vec target) {
+                                 crmd_dvec target) {
     const crmd_tie *old = crmd_tie_of(rig, point);
     const crmd_tie tie = {body ? crmd_body_handle(world, body).id : 0, point, body, target, false};
-    if (old && old->handle == tie.handle && crmd_largest(crmd_abs(crmd_sub(old->target, target))) == 0) return CRM_OK;
+    if (old && old->handle == tie.handle && crmd_largest(crmd_abs(crmd_offset_from(old->target, target))) == 0)
+        return CRM_OK;
     rig->tethers_stale |= !old || old->body || body;
     if (!old && !CRM_PUSH(&world->memory, rig->ties, tie)) {
         crmd_out_of_memory(world, call);
@@ -116,8 +117,7 @@ bool crmd_rig_point_is_held(const crmd_world *world, crmd_rig rig, int point) {
 crm_status crmd_rig_pin(crmd_world *world, crmd_rig rig, int point, crmd_vec position) {
     crmd_rig_record *record = crmd_find_rig_point(world, __func__, rig, point);
     if (!record || !crmd_check_point(world, CRMD_CALL(world), "position", position)) return crmd_failure(world);
-    return crmd_tie_point(world, CRMD_CALL(world), record, point, 0,
-                          crmd_offset_in_rig(record, crmd_import_point(world, position)));
+    return crmd_tie_point(world, CRMD_CALL(world), record, point, 0, crmd_import_point(world, position));
 }
 
 crm_status crmd_rig_attach(crmd_world *world, crmd_rig rig, int point, crmd_body body) {
@@ -125,8 +125,8 @@ crm_status crmd_rig_attach(crmd_world *world, crmd_rig rig, int point, crmd_body
     const int index = record ? CRMD_FIND_BODY(world, body) : 0;
     if (!index) return crmd_failure(world);
     const crmd_dframe origin = crmd_origin_frame(world, index, world->bodies.transform[index]);
-    return crmd_tie_point(world, CRMD_CALL(world), record, point, index,
-                          crmd_dframe_local(origin, crmd_rig_point(record, record->points[point].position)));
+    const crmd_dvec offset = crmd_dvec_sub(crmd_rig_point(record, record->points[point].position), origin.position);
+    return crmd_tie_point(world, CRMD_CALL(world), record, point, index, crmd_dvec_unrotate(origin.rot, offset));
 }
 
 crm_status crmd_rig_release(crmd_world *world, crmd_rig rig, int point) {

@@ -49,7 +49,7 @@ CRM_INLINE size_t crm_item_size(const crm_field *field) {
     switch (field->storage) {
     case CRM_AS_RECORD: return crm_size_in_memory(field->inner);
     case CRM_AS_CHOICE: return field->size;
-    case CRM_AS_POSITION:
+    case CRM_AS_DOUBLE:
     case CRM_AS_LONG: return 8;
     case CRM_AS_BYTE: return 1;
     default: return 4;
@@ -63,7 +63,7 @@ CRM_INLINE int crm_inner_role(const crm_field *field, int role) {
 
 // Of one item of a field that is no record.
 CRM_INLINE size_t crm_stored_size(const crm_field *field, int version) {
-    if (field->storage == CRM_AS_POSITION && version < CRM_DOUBLES_VERSION) return sizeof(float);
+    if (field->storage == CRM_AS_DOUBLE && version < CRM_DOUBLES_VERSION) return sizeof(float);
     return field->storage == CRM_AS_CHOICE ? 1 : crm_item_size(field);
 }
 
@@ -78,8 +78,8 @@ static size_t crm_size_in_file(const crm_field *layout, int role, int version) {
     return size;
 }
 
-// The bits of a position that has been read, as a double's.
-static uint64_t crm_widen_position(uint64_t bits, int version) {
+// The bits of a double that has been read, which in an old version was a float.
+static uint64_t crm_widen_double(uint64_t bits, int version) {
     if (version >= CRM_DOUBLES_VERSION) return bits;
     const uint32_t word = (uint32_t)bits;
     float narrow;
@@ -99,10 +99,10 @@ static bool crm_check_stored_integer(crm_archive *archive, const crm_field *fiel
 
 // Checks an item that has been read. A float's square is added to *squares.
 static bool crm_check_stored(crm_archive *archive, const crm_field *field, uint64_t bits, float *squares) {
-    if (field->storage == CRM_AS_POSITION) {
-        double position;
-        memcpy(&position, &bits, sizeof position);
-        return crm_check_range(archive->call, field->name, (float)position, -CRM_MAX_NUMBER, CRM_MAX_NUMBER);
+    if (field->storage == CRM_AS_DOUBLE) {
+        double wide;
+        memcpy(&wide, &bits, sizeof wide);
+        return crm_check_range(archive->call, field->name, (float)wide, -CRM_MAX_NUMBER, CRM_MAX_NUMBER);
     }
     const bool is_float = field->storage <= CRM_AS_SPAN;
     if (!is_float) return crm_check_stored_integer(archive, field, bits);
@@ -135,7 +135,7 @@ static bool crm_serialize_fields(crm_archive *archive, const crm_field *layout, 
             if (size == sizeof bits) memcpy(&bits, at, sizeof bits);
             bits = crm_serialize_bytes(archive, bits, crm_stored_size(field, archive->version));
             if (!archive->in) continue;
-            if (field->storage == CRM_AS_POSITION) bits = crm_widen_position(bits, archive->version);
+            if (field->storage == CRM_AS_DOUBLE) bits = crm_widen_double(bits, archive->version);
             if (!crm_check_stored(archive, field, bits, &squares)) return false;
             word = (uint32_t)bits;
             *at = (uint8_t)bits;

@@ -13,15 +13,15 @@
 
 // How a field is stored, and what the loader accepts in it. A field may be an array of these.
 typedef enum crm_storage {
-    CRM_AS_NUMBER,   // a float no larger than CRM_MAX_NUMBER
-    CRM_AS_AMOUNT,   // a finite float that is not negative
-    CRM_AS_UNIT,     // floats whose squares sum to one
-    CRM_AS_FLOAT,    // any finite one
-    CRM_AS_SPAN,     // any but NaN, so infinity too
-    CRM_AS_POSITION, // a double no larger than CRM_MAX_NUMBER; a float before CRM_DOUBLES_VERSION
-    CRM_AS_WORD,     // 32 bits
-    CRM_AS_INDEX,    // a word that is not negative
-    CRM_AS_LONG,     // 64 bits
+    CRM_AS_NUMBER, // a float no larger than CRM_MAX_NUMBER
+    CRM_AS_AMOUNT, // a finite float that is not negative
+    CRM_AS_UNIT,   // floats whose squares sum to one
+    CRM_AS_FLOAT,  // any finite one
+    CRM_AS_SPAN,   // any but NaN, so infinity too
+    CRM_AS_DOUBLE, // no larger than CRM_MAX_NUMBER; a float before CRM_DOUBLES_VERSION
+    CRM_AS_WORD,   // 32 bits
+    CRM_AS_INDEX,  // a word that is not negative
+    CRM_AS_LONG,   // 64 bits
     CRM_AS_BYTE,
     CRM_AS_CHOICE, // a bool or an enumeration of any size, in a byte. Never an array
     CRM_AS_RECORD  // a struct with a layout of its own

@@ -26,7 +26,9 @@ bool crm_check_range(crm_call call, const char *field, float value, float low, f
         return crm_fail(call, CRM_BAD_ARGUMENT, "%s is %g, which is not finite", field, (double)value);
     if (value < low && low == 0)
         return crm_fail(call, CRM_BAD_ARGUMENT, "%s is %g, but must not be negative", field, (double)value);
-    return crm_fail(call, CRM_BAD_ARGUMENT, "%s is %g, but must be between %g and %g", field, (double)value,
+    const int digits =
+        crm_abs(value - crm_clamp(value, low, high)) < 1e-5f * crm_abs(value) ? 9 : 6; // to tell them apart
+    return crm_fail(call, CRM_BAD_ARGUMENT, "%s is %.*g, but must be between %g and %g", field, digits, (double)value,
                     (double)low, (double)high);
 }
 

@@ -67,7 +67,7 @@ CRM_INLINE void crmd_add_findings(crmd_world *world, int summary) {
 
 // A kinematic body that will reach its target within the step takes the whole step to get there.
 static void crmd_limit_to_target(crmd_world *world, int body) {
-    const float target_time = world->bodies.record[body].target_time;
+    const float target_time = (float)world->bodies.record[body].target_time;
     if (target_time <= 0 || target_time >= world->seconds) return;
     crmd_velocity *velocity = &world->bodies.velocity[body];
     velocity->linear = crmd_scale(velocity->linear, target_time / world->seconds);

@@ -15,8 +15,8 @@
 
 static void crmd_finish_kinematic(crmd_world *world, int body) {
     crmd_body_record *record = &world->bodies.record[body];
-    const bool arrived = record->target_time > 0 && record->target_time < CRMD_ARRIVAL_STEPS * world->seconds;
-    record->target_time = arrived ? 0 : crm_max(record->target_time - world->seconds, 0);
+    const bool arrived = record->target_time > 0 && record->target_time < (double)(CRMD_ARRIVAL_STEPS * world->seconds);
+    record->target_time = arrived || record->target_time <= 0 ? 0 : record->target_time - (double)world->seconds;
     if (!crmd_velocity_is_zero(&world->bodies.velocity[body])) crmd_wake_jointed_bodies(world, body);
     if (arrived) {
         CRM_CLEAR(world->bodies.velocity[body]);

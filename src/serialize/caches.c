@@ -53,7 +53,7 @@ static const crm_field crmd_saved_step_layout[] = {CRM_CACHED(crmd_saved_step, c
                                                    CRM_CACHED(crmd_saved_step, center_shift, CRM_AS_FLOAT),
                                                    CRM_FLAG(crmd_saved_step, after_failed_step, CRM_CACHE),
                                                    CRM_FLAG(crmd_saved_step, stale_field_forces, CRM_CACHE),
-                                                   CRM_CACHED(crmd_saved_step, tree_base, CRM_AS_POSITION),
+                                                   CRM_CACHED(crmd_saved_step, tree_base, CRM_AS_DOUBLE),
                                                    CRM_END(crmd_saved_step, "")};
 
 // One child of a node of a tree. They are saved depth first.
@@ -80,7 +80,7 @@ static const crm_field crmd_saved_pair_layout[] = {
 
 // A transform and a velocity as caches.
 static const crm_field crmd_cached_transform_layout[] = {CRM_CACHED(crmd_dframe, rot, CRM_AS_UNIT),
-                                                         CRM_CACHED(crmd_dframe, position, CRM_AS_POSITION),
+                                                         CRM_CACHED(crmd_dframe, position, CRM_AS_DOUBLE),
                                                          CRM_END(crmd_dframe, "")};
 static const crm_field crmd_cached_velocity_layout[] = {CRM_CACHED(crmd_velocity, linear, CRM_AS_FLOAT),
                                                         CRM_CACHED(crmd_velocity, angular, CRM_AS_FLOAT),

@@ -70,7 +70,7 @@ CRM_MAYBE_UNUSED static const crm_field crmd_body_record_layout[] = {
     CRM_KEPT(crmd_body_record, locks, CRM_AS_INDEX),
     CRM_NESTED(crmd_body_record, mass, CRM_MEANING, crmd_mass_layout),
     CRM_KEPT(crmd_body_record, given_mass, CRM_AS_AMOUNT),
-    CRM_KEPT(crmd_body_record, target_time, CRM_AS_AMOUNT),
+    CRM_KEPT(crmd_body_record, target_time, CRM_AS_DOUBLE),
     CRM_KEPT(crmd_body_record, constant_force, CRM_AS_NUMBER),
     CRM_NESTED(crmd_body_record, shape_mass, CRM_CACHE, crmd_mass_layout),
     CRM_CACHED(crmd_body_record, removed_share, CRM_AS_AMOUNT),
@@ -263,15 +263,14 @@ CRM_MAYBE_UNUSED static const crm_field crmd_joint_forces_layout[] = {
 CRM_MAYBE_UNUSED static const crm_field crmd_label_record_layout[] = {
     CRM_KEPT(crmd_label_record, id, CRM_AS_LONG), CRM_KEPT(crmd_label_record, pose, CRM_AS_NUMBER),
     CRM_KEPT(crmd_label_record, size, CRM_AS_NUMBER),
-    CRM_ADDED(crmd_label_record, origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
-    CRM_END(crmd_label_record, "name text")};
+    CRM_ADDED(crmd_label_record, origin, CRM_AS_DOUBLE, CRM_DOUBLES_VERSION), CRM_END(crmd_label_record, "name text")};
 
 // The one setting that is a choice is a bool.
 #define CRMD_SETTING_FIELD(type, name, storage) CRM_FIELD(crmd_world, name, CRM_MEANING, storage, 1, NULL),
 
 // Its tables, arrays and features have sections of their own.
 CRM_MAYBE_UNUSED static const crm_field crmd_world_layout[] = {
-    CRMD_WORLD_SETTINGS(CRMD_SETTING_FIELD) CRM_ADDED(crmd_world, origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
+    CRMD_WORLD_SETTINGS(CRMD_SETTING_FIELD) CRM_ADDED(crmd_world, origin, CRM_AS_DOUBLE, CRM_DOUBLES_VERSION),
     CRM_CACHED(crmd_world, steps, CRM_AS_WORD), CRM_CACHED(crmd_world, seconds, CRM_AS_NUMBER),
     CRM_END(crmd_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
                         "event_points event_points_stale pending_events labels stats loaded awake_graph_changed "

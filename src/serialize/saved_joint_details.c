@@ -23,7 +23,7 @@ static const crm_field crmd_joint_detail_layout[] = {
     CRM_KEPT(crmd_joint_detail, phase, CRM_AS_NUMBER),
     CRM_CHOICE(crmd_joint_detail, mount, CRM_MEANING, CRMD_GEARS_IN_LINE),
     CRM_KEPT(crmd_joint_detail, reference, CRM_AS_NUMBER),
-    CRM_KEPT(crmd_joint_detail, pulley, CRM_AS_POSITION),
+    CRM_KEPT(crmd_joint_detail, pulley, CRM_AS_DOUBLE),
     CRM_NESTED(crmd_joint_detail, progress, CRM_MEANING, crmd_joint_progress_layout),
     CRM_KEPT(crmd_joint_detail, knot_count, CRM_AS_INDEX),
     CRM_FLAG(crmd_joint_detail, closed, CRM_MEANING),

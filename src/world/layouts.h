@@ -18,9 +18,8 @@ CRM_MAYBE_UNUSED static const crm_field crmd_slot_layout[] = {
 CRM_MAYBE_UNUSED static const crm_field crmd_frame_layout[] = {
     CRM_KEPT(crmd_frame, rot, CRM_AS_UNIT), CRM_KEPT(crmd_frame, position, CRM_AS_NUMBER), CRM_END(crmd_frame, "")};
 
-CRM_MAYBE_UNUSED static const crm_field crmd_dframe_layout[] = {CRM_KEPT(crmd_dframe, rot, CRM_AS_UNIT),
-                                                                CRM_KEPT(crmd_dframe, position, CRM_AS_POSITION),
-                                                                CRM_END(crmd_dframe, "")};
+CRM_MAYBE_UNUSED static const crm_field crmd_dframe_layout[] = {
+    CRM_KEPT(crmd_dframe, rot, CRM_AS_UNIT), CRM_KEPT(crmd_dframe, position, CRM_AS_DOUBLE), CRM_END(crmd_dframe, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crmd_bounds_layout[] = {
     CRM_KEPT(crmd_bounds, min, CRM_AS_FLOAT), CRM_KEPT(crmd_bounds, max, CRM_AS_FLOAT), CRM_END(crmd_bounds, "")};

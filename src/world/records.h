@@ -120,13 +120,13 @@ typedef struct crmd_body_record {
     float removed_share;     // of its shapes, mass or inertia, subtracted from shape_mass since that was summed
     float given_mass;        // kg that shape_mass is scaled to, or zero
     float min_inertia;       // what the tension in its joints last called for, to keep it stable
-    float target_time;       // s until a kinematic body reaches its target and stops, or zero
     float recovery_time;     // s for which it has been flagged as CRMD_WAS_PUSHED_OUT
     uint8_t pair_halvings;   // see collision/pair_thinning.h
     crmd_vec core_half;      // the half extents of a box around its cores, about its centre of mass and in its axes
     crmd_vec constant_force; // applied in every step
     int character;           // one more than its index among the characters, or zero
     int ignored_bodies[2];   // of a character: what it carries and its dynamic floor, with which it does not collide
+    double target_time;      // s until a kinematic body reaches its target and stops, or zero
     void *user_data;
 } crmd_body_record;
 

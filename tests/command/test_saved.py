@@ -32,7 +32,10 @@ def in_version_4(name, row, dimensions):
     if name == b"WRLD":
         return row[:-8] + bytes(2 * vector) + row[-8:]
     if name == b"BODY":
-        return widened(row, 5 + rotation, dimensions)
+        arrival = len(row) - (2 * vector + 4 * (2 * dimensions - 3) + 16)
+        return widened(widened(row, arrival, 1), 5 + rotation, dimensions)
+    if name == b"TIES":
+        return widened(row, 12, dimensions)
     if name == b"REGN":
         return widened(row, 13, dimensions)
     if name in (b"EVTS", b"NEWS"):

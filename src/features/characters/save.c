@@ -49,7 +49,7 @@ static const crm_field crmd_platformer_state_layout[] = {
 
 // All zeros until the character has had a floor.
 static const crm_field crmd_floor_frame_layout[] = {CRM_KEPT(crmd_dframe, rot, CRM_AS_NUMBER),
-                                                    CRM_KEPT(crmd_dframe, position, CRM_AS_POSITION),
+                                                    CRM_KEPT(crmd_dframe, position, CRM_AS_DOUBLE),
                                                     CRM_END(crmd_dframe, "")};
 
 static const crm_field crmd_character_layout[] = {
@@ -71,7 +71,7 @@ static const crm_field crmd_character_layout[] = {
     CRM_KEPT(crmd_character, carry_offset, CRM_AS_NUMBER),
     CRM_KEPT(crmd_character, drop_distance, CRM_AS_NUMBER),
     CRM_NESTED(crmd_character, platformer, CRM_MEANING, crmd_platformer_state_layout),
-    CRM_ADDED(crmd_character, base, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
+    CRM_ADDED(crmd_character, base, CRM_AS_DOUBLE, CRM_DOUBLES_VERSION),
     CRM_END(crmd_character, "stack_level loan")};
 
 // What version 4 adds, in a section of its own.

@@ -38,7 +38,7 @@ static const crm_field crmd_region_record_layout[] = {
     CRM_CHOICE(crmd_region_record, type, CRM_MEANING, CRM_PLANE),
     CRM_KEPT(crmd_region_record, ignore, CRM_AS_WORD),
     CRM_KEPT(crmd_region_record, replaces_gravity, CRM_AS_WORD),
-    CRM_KEPT(crmd_region_record, position, CRM_AS_POSITION),
+    CRM_KEPT(crmd_region_record, position, CRM_AS_DOUBLE),
     CRM_KEPT(crmd_region_record, axes, CRM_AS_NUMBER),
     CRM_KEPT(crmd_region_record, half, CRM_AS_NUMBER),
     CRM_NESTED(crmd_region_record, bounds, CRM_MEANING, crmd_bounds_layout),

@@ -43,7 +43,7 @@ static const crm_field crmd_particle_set_layout[] = {
     CRM_FLAG(crmd_particle_set, has_lifetimes, CRM_MEANING),
     CRM_KEPT(crmd_particle_set, emit_remainder, CRM_AS_AMOUNT),
     CRM_KEPT(crmd_particle_set, random_state, CRM_AS_LONG),
-    CRM_ADDED(crmd_particle_set, emitter_origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
+    CRM_ADDED(crmd_particle_set, emitter_origin, CRM_AS_DOUBLE, CRM_DOUBLES_VERSION),
     CRM_END(crmd_particle_set, "columns stride")};
 
 // Checks a set that has been read, and allocates its columns.

@@ -33,7 +33,9 @@ static float crmd_predicted_rig_travel(const crmd_world *world, const crmd_rig_r
     float travel = (crm_sqrt(speed_squared) + crmd_length(world->gravity) * world->seconds) * world->seconds;
     for (int i = 0; i < rig->ties.count; i++) {
         const crmd_tie *tie = &rig->ties.at[i];
-        if (!tie->body) travel = crm_max(travel, crmd_distance(tie->target, rig->points[tie->point].position));
+        if (!tie->body)
+            travel =
+                crm_max(travel, crmd_distance(crmd_offset_in_rig(rig, tie->target), rig->points[tie->point].position));
     }
     return travel;
 }

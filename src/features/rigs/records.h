@@ -51,8 +51,8 @@ typedef struct crmd_point {
 typedef struct crmd_tie {
     uint64_t handle; // of the body, or zero
     int point, body;
-    crmd_vec target; // from the rig's base, or in the frame of the body's origin
-    bool dynamic;    // whether the body is
+    crmd_dvec target; // in the world, or in the frame of the body's origin
+    bool dynamic;     // whether the body is
 } crmd_tie;
 
 typedef struct crmd_stick_links {

@@ -42,7 +42,7 @@ static const crm_field crmd_bend_layout[] = {
 
 static const crm_field crmd_tie_layout[] = {
     CRM_KEPT(crmd_tie, point, CRM_AS_INDEX), CRM_KEPT(crmd_tie, handle, CRM_AS_LONG),
-    CRM_KEPT(crmd_tie, target, CRM_AS_NUMBER), CRM_END(crmd_tie, "body dynamic")};
+    CRM_KEPT(crmd_tie, target, CRM_AS_DOUBLE), CRM_END(crmd_tie, "body dynamic")};
 
 static const crm_field crmd_rig_record_layout[] = {
     CRM_KEPT(crmd_rig_record, point_count, CRM_AS_INDEX),

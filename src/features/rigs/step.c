@@ -172,10 +172,6 @@ static void crmd_rebase_rig(const crmd_world *world, crmd_rig_record *rig) {
         rig->points[i].position = crmd_dvec_round(position);
         rig->deltas[i].delta = crmd_add(rig->deltas[i].delta, crmd_dvec_residual(position));
     }
-    for (int i = 0; i < rig->ties.count; i++) {
-        crmd_tie *tie = &rig->ties.at[i];
-        if (!tie->body) tie->target = crmd_dvec_round(crmd_point_at(shift, tie->target));
-    }
 }
 
 static void crmd_end_rig(crmd_world *world, crmd_rig_record *rig) {

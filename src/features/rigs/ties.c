@@ -84,16 +84,17 @@ void crmd_find_tethers(crmd_world *world, crmd_rig_record *rig) {
 // any.
 static crmd_vec crmd_tie_delta(const crmd_rig_substep *substep, const crmd_tie *tie, crmd_vec *arm) {
     crmd_world *world = substep->world;
-    const crmd_vec position = substep->rig->points[tie->point].position;
+    const crmd_dvec position = crmd_rig_point(substep->rig, substep->rig->points[tie->point].position);
     *arm = crmd_zero();
     if (!tie->body)
-        return crmd_scale(crmd_sub(tie->target, position), substep->time / (world->seconds + world->later_seconds));
+        return crmd_scale(crmd_offset_from(position, tie->target),
+                          substep->time / (world->seconds + world->later_seconds));
     const crmd_frame frame = crmd_body_frame_in_substep(substep, tie->body, true);
-    *arm = crmd_rotate(frame.rot, crmd_sub(tie->target, world->bodies.local_center[tie->body]));
-    return crmd_add(
-        crmd_add(crmd_offset_from(crmd_rig_point(substep->rig, position), crmd_body_start(world, tie->body).position),
-                 *arm),
-        frame.position);
+    const crmd_dvec exact_arm =
+        crmd_dvec_rotate(frame.rot, crmd_dvec_sub(tie->target, crmd_dvec_of(world->bodies.local_center[tie->body])));
+    *arm = crmd_dvec_round(exact_arm);
+    return crmd_add(crmd_offset_from(position, crmd_dvec_add(crmd_body_start(world, tie->body).position, exact_arm)),
+                    frame.position);
 }
 
 void crmd_follow_anchors(const crmd_rig_substep *substep) {
