@@ -2590,15 +2590,15 @@ CRM_INTERNAL void crm_table_release(crm_memory *memory, crm_table *table);
 
 // How a field is stored, and what the loader accepts in it. A field may be an array of these.
 typedef enum crm_storage {
-    CRM_AS_NUMBER,   // a float no larger than CRM_MAX_NUMBER
-    CRM_AS_AMOUNT,   // a finite float that is not negative
-    CRM_AS_UNIT,     // floats whose squares sum to one
-    CRM_AS_FLOAT,    // any finite one
-    CRM_AS_SPAN,     // any but NaN, so infinity too
-    CRM_AS_POSITION, // a double no larger than CRM_MAX_NUMBER; a float before CRM_DOUBLES_VERSION
-    CRM_AS_WORD,     // 32 bits
-    CRM_AS_INDEX,    // a word that is not negative
-    CRM_AS_LONG,     // 64 bits
+    CRM_AS_NUMBER, // a float no larger than CRM_MAX_NUMBER
+    CRM_AS_AMOUNT, // a finite float that is not negative
+    CRM_AS_UNIT,   // floats whose squares sum to one
+    CRM_AS_FLOAT,  // any finite one
+    CRM_AS_SPAN,   // any but NaN, so infinity too
+    CRM_AS_DOUBLE, // no larger than CRM_MAX_NUMBER; a float before CRM_DOUBLES_VERSION
+    CRM_AS_WORD,   // 32 bits
+    CRM_AS_INDEX,  // a word that is not negative
+    CRM_AS_LONG,   // 64 bits
     CRM_AS_BYTE,
     CRM_AS_CHOICE, // a bool or an enumeration of any size, in a byte. Never an array
     CRM_AS_RECORD  // a struct with a layout of its own
@@ -2817,7 +2817,7 @@ CRM_INLINE size_t crm_item_size(const crm_field *field) {
     switch (field->storage) {
     case CRM_AS_RECORD: return crm_size_in_memory(field->inner);
     case CRM_AS_CHOICE: return field->size;
-    case CRM_AS_POSITION:
+    case CRM_AS_DOUBLE:
     case CRM_AS_LONG: return 8;
     case CRM_AS_BYTE: return 1;
     default: return 4;
@@ -2831,7 +2831,7 @@ CRM_INLINE int crm_inner_role(const crm_field *field, int role) {
 
 // Of one item of a field that is no record.
 CRM_INLINE size_t crm_stored_size(const crm_field *field, int version) {
-    if (field->storage == CRM_AS_POSITION && version < CRM_DOUBLES_VERSION) return sizeof(float);
+    if (field->storage == CRM_AS_DOUBLE && version < CRM_DOUBLES_VERSION) return sizeof(float);
     return field->storage == CRM_AS_CHOICE ? 1 : crm_item_size(field);
 }
 
@@ -2846,8 +2846,8 @@ static size_t crm_size_in_file(const crm_field *layout, int role, int version) {
     return size;
 }
 
-// The bits of a position that has been read, as a double's.
-static uint64_t crm_widen_position(uint64_t bits, int version) {
+// The bits of a double that has been read, which in an old version was a float.
+static uint64_t crm_widen_double(uint64_t bits, int version) {
     if (version >= CRM_DOUBLES_VERSION) return bits;
     const uint32_t word = (uint32_t)bits;
     float narrow;
@@ -2867,10 +2867,10 @@ static bool crm_check_stored_integer(crm_archive *archive, const crm_field *fiel
 
 // Checks an item that has been read. A float's square is added to *squares.
 static bool crm_check_stored(crm_archive *archive, const crm_field *field, uint64_t bits, float *squares) {
-    if (field->storage == CRM_AS_POSITION) {
-        double position;
-        memcpy(&position, &bits, sizeof position);
-        return crm_check_range(archive->call, field->name, (float)position, -CRM_MAX_NUMBER, CRM_MAX_NUMBER);
+    if (field->storage == CRM_AS_DOUBLE) {
+        double wide;
+        memcpy(&wide, &bits, sizeof wide);
+        return crm_check_range(archive->call, field->name, (float)wide, -CRM_MAX_NUMBER, CRM_MAX_NUMBER);
     }
     const bool is_float = field->storage <= CRM_AS_SPAN;
     if (!is_float) return crm_check_stored_integer(archive, field, bits);
@@ -2903,7 +2903,7 @@ static bool crm_serialize_fields(crm_archive *archive, const crm_field *layout, 
             if (size == sizeof bits) memcpy(&bits, at, sizeof bits);
             bits = crm_serialize_bytes(archive, bits, crm_stored_size(field, archive->version));
             if (!archive->in) continue;
-            if (field->storage == CRM_AS_POSITION) bits = crm_widen_position(bits, archive->version);
+            if (field->storage == CRM_AS_DOUBLE) bits = crm_widen_double(bits, archive->version);
             if (!crm_check_stored(archive, field, bits, &squares)) return false;
             word = (uint32_t)bits;
             *at = (uint8_t)bits;
@@ -3597,7 +3597,9 @@ bool crm_check_range(crm_call call, const char *field, float value, float low, f
         return crm_fail(call, CRM_BAD_ARGUMENT, "%s is %g, which is not finite", field, (double)value);
     if (value < low && low == 0)
         return crm_fail(call, CRM_BAD_ARGUMENT, "%s is %g, but must not be negative", field, (double)value);
-    return crm_fail(call, CRM_BAD_ARGUMENT, "%s is %g, but must be between %g and %g", field, (double)value,
+    const int digits =
+        crm_abs(value - crm_clamp(value, low, high)) < 1e-5f * crm_abs(value) ? 9 : 6; // to tell them apart
+    return crm_fail(call, CRM_BAD_ARGUMENT, "%s is %.*g, but must be between %g and %g", field, digits, (double)value,
                     (double)low, (double)high);
 }
 
@@ -10570,13 +10572,13 @@ typedef struct crm2_body_record {
     float removed_share;     // of its shapes, mass or inertia, subtracted from shape_mass since that was summed
     float given_mass;        // kg that shape_mass is scaled to, or zero
     float min_inertia;       // what the tension in its joints last called for, to keep it stable
-    float target_time;       // s until a kinematic body reaches its target and stops, or zero
     float recovery_time;     // s for which it has been flagged as CRM2_WAS_PUSHED_OUT
     uint8_t pair_halvings;   // see collision/pair_thinning.h
     crm2_vec core_half;      // the half extents of a box around its cores, about its centre of mass and in its axes
     crm2_vec constant_force; // applied in every step
     int character;           // one more than its index among the characters, or zero
     int ignored_bodies[2];   // of a character: what it carries and its dynamic floor, with which it does not collide
+    double target_time;      // s until a kinematic body reaches its target and stops, or zero
     void *user_data;
 } crm2_body_record;
 
@@ -11341,6 +11343,14 @@ enum { CRM2_MAX_OVERLAPS = 12 * CRM2_DIMENSIONS };
 
 // m/s from which such a body hits one that joints brace, and does not just rest on it.
 #define CRM2_BRACED_IMPACT_SPEED 0.15f
+
+// Joints are solved exactly and leak nothing, so a contact with a body that they brace is the only damper. It gives up
+// this leak, a share of its impulse, in each biased iteration of a blow. Its damping ratio is about leak sqrt(M / 8 m),
+// so that this is critical at a mass ratio of 200.
+#define CRM2_BRACED_IMPACT_LEAK 0.2f
+
+// A body with more joints than this is taken for the middle of a mechanism, and not for one of its limbs or wheels.
+enum { CRM2_LIMB_JOINTS = 4 };
 
 // The most substeps that a long step is cut into, before an island's multiplier (dynamics/substeps.h).
 #define CRM2_MAX_SUBSTEPS 64
@@ -13525,9 +13535,8 @@ CRM_MAYBE_UNUSED static const crm_field crm2_slot_layout[] = {
 CRM_MAYBE_UNUSED static const crm_field crm2_frame_layout[] = {
     CRM_KEPT(crm2_frame, rot, CRM_AS_UNIT), CRM_KEPT(crm2_frame, position, CRM_AS_NUMBER), CRM_END(crm2_frame, "")};
 
-CRM_MAYBE_UNUSED static const crm_field crm2_dframe_layout[] = {CRM_KEPT(crm2_dframe, rot, CRM_AS_UNIT),
-                                                                CRM_KEPT(crm2_dframe, position, CRM_AS_POSITION),
-                                                                CRM_END(crm2_dframe, "")};
+CRM_MAYBE_UNUSED static const crm_field crm2_dframe_layout[] = {
+    CRM_KEPT(crm2_dframe, rot, CRM_AS_UNIT), CRM_KEPT(crm2_dframe, position, CRM_AS_DOUBLE), CRM_END(crm2_dframe, "")};
 
 CRM_MAYBE_UNUSED static const crm_field crm2_bounds_layout[] = {
     CRM_KEPT(crm2_bounds, min, CRM_AS_FLOAT), CRM_KEPT(crm2_bounds, max, CRM_AS_FLOAT), CRM_END(crm2_bounds, "")};
@@ -14493,6 +14502,7 @@ typedef struct crm2_world_manifold {
     crm2_vec base;       // from the centre of side 0's body
     crm2_rot shape_rot[2];
     float skip_distance; // how far a pair with no points can move, at least, and still have none
+    bool normal_on_b;    // the normal is that of a face on side 1
     bool edges_checked;  // against the other parts of its terrain
 } crm2_world_manifold;
 
@@ -14665,6 +14675,10 @@ CRM_INTERNAL bool crm2_impact_would_propagate(const crm2_world *world, int index
 // cannot those of a taut chain, which would swing the body back into line within the step.
 CRM_INTERNAL bool crm2_has_only_joints(const crm2_world *world, int body, int own);
 
+// Of a fixed pair with this normal: the heaviest of the far heavier bodies that drive its dynamic body into the other
+// through one or two joints that cannot give way, as a cart that lands does a wheel. Zero if there is none.
+CRM_INTERNAL int crm2_heavy_body_behind(const crm2_world *world, int index, crm2_vec normal);
+
 // Whether a pair with restitution will rebound faster than the restitution threshold. `normal_force` is what its
 // contact carries now.
 CRM_INTERNAL bool crm2_will_bounce(const crm2_world *world, int index, const crm2_world_manifold *manifold,
@@ -14691,6 +14705,10 @@ CRM_INTERNAL bool crm2_points_curve_away(const crm2_world *world, int index, con
 // step, as a wheel does at a kerb. The solver would take the contact for an endless ramp.
 CRM_INTERNAL bool crm2_slides_off_contact(const crm2_world *world, int index, unsigned flags,
                                           const crm2_world_manifold *manifold);
+
+// A face that rocks on a fixed ball or capsule touches it ever further along. A point that stayed where the step began
+// would lag, and feed the rocking. So this moves each to where the step ends, and returns whether it did.
+CRM_INTERNAL bool crm2_lead_rocking_point(const crm2_world *world, int index, crm2_world_manifold *manifold);
 
 // How the shapes of a manifold approach each other in this step, if no constraint acts.
 typedef struct crm2_predicted_approach {
@@ -14927,6 +14945,39 @@ bool crm2_impact_would_propagate(const crm2_world *world, int index, unsigned fl
            CRM2_NEGLIGIBLE_MASS_RATIO * crm2_body_inverse_mass(world, a_constrained ? b : a);
 }
 
+// Whether a blow along the normal goes on through the joint of a body's edge, which can neither slide nor fold away.
+static bool crm2_passes_blow_on(const crm2_world *world, int edge, crm2_vec normal) {
+    const crm2_joint_edge *joint = &world->joints.edge[edge / 2];
+    if (!crm2_joint_has(joint->layout.type, CRM2_JOINT_POINT_CONSTRAINT)) return false;
+    const int body = joint->body[edge % 2];
+    const crm2_vec arm =
+        crm2_rotate(world->bodies.transform[body].rot, world->joints.frames[edge / 2].frame[edge % 2].position);
+    return joint->braced || crm2_spin_length(crm2_cross(arm, normal)) < world->bodies.sweep[body].min_extent;
+}
+
+// Returns `heaviest`, or a heavier body up to `depth` joints from this one that closes on `velocity` along the normal.
+static int crm2_heaviest_closing(const crm2_world *world, int body, int depth, crm2_vec velocity, crm2_vec normal,
+                                 int heaviest) {
+    const crm2_body_table *bodies = &world->bodies;
+    if (!depth || bodies->record[body].joint_count > CRM2_LIMB_JOINTS) return heaviest;
+    for (int edge = bodies->record[body].first_joint; edge; edge = crm2_next_joint(world, edge)) {
+        const int other = crm2_joint_other(world, edge);
+        if (crm2_edge_dynamic_sides(world, edge) != CRM2_BOTH_DYNAMIC) continue;
+        const float closing = crm2_dot(crm2_sub(velocity, bodies->velocity[other].linear), normal);
+        if (closing < CRM2_BRACED_IMPACT_SPEED * world->unit || !crm2_passes_blow_on(world, edge, normal)) continue;
+        if (bodies->record[other].mass.mass > bodies->record[heaviest].mass.mass) heaviest = other;
+        heaviest = crm2_heaviest_closing(world, other, depth - 1, velocity, normal, heaviest);
+    }
+    return heaviest;
+}
+
+int crm2_heavy_body_behind(const crm2_world *world, int index, crm2_vec normal) {
+    const crm2_body_table *bodies = &world->bodies;
+    const int fixed = world->pairs.bodies[index].body[0], body = world->pairs.bodies[index].body[1];
+    const int heaviest = crm2_heaviest_closing(world, body, 2, bodies->velocity[fixed].linear, normal, body);
+    return bodies->record[heaviest].mass.mass > CRM2_HIGH_MASS_RATIO * bodies->record[body].mass.mass ? heaviest : 0;
+}
+
 bool crm2_will_bounce(const crm2_world *world, int index, const crm2_world_manifold *manifold, float closing,
                       float closing_acceleration, float normal_force) {
     const crm2_pair *pair = &world->pairs.pair[index];
@@ -15027,6 +15078,19 @@ bool crm2_slides_off_contact(const crm2_world *world, int index, unsigned flags,
     later.body[1] = crm2_dframe_moved(manifold->body[1], slide);
     crm2_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
     return later.separation > manifold->separation + margin;
+}
+
+bool crm2_lead_rocking_point(const crm2_world *world, int index, crm2_world_manifold *manifold) {
+    const crm2_shape_record *shape = crm2_pair_shape(world, &world->pairs.pair[index], 0);
+    if ((shape->type != CRM_BALL && shape->type != CRM_CAPSULE) || shape->radius == 0) return false;
+    const crm2_spin spin = world->bodies.velocity[world->pairs.bodies[index].body[1]].angular;
+    crm2_vec lead = crm2_scale(crm2_spin_cross(spin, manifold->normal), shape->radius * world->seconds);
+    // Along a capsule it does not roll.
+    const crm2_vec axis =
+        crm2_direction(crm2_sub(manifold->points[manifold->count - 1].arm[0], manifold->points[0].arm[0]), crm2_zero());
+    lead = crm2_add_scaled(lead, axis, -crm2_dot(lead, axis));
+    for (int i = 0; i < manifold->count; i++) manifold->points[i].arm[1] = crm2_add(manifold->points[i].arm[1], lead);
+    return true;
 }
 
 // Each leaf keeps its AABB from the previous search. A pair is new exactly when two AABBs overlap now and did not
@@ -16750,8 +16814,11 @@ static unsigned crm2_update_manifold(crm2_world *world, int index, unsigned flag
         crm2_slides_off_contact(world, index, flags, &manifold))
         return flags | CRM2_PAIR_CONTINUOUS;
 
-    if (swept) flags |= CRM2_PAIR_STALE;
-    if (!(flags & CRM2_PAIR_FIXED) && approach.touches && crm2_lighter_body_is_trapped(world, index, flags, &approach))
+    const bool may_rock = (flags & CRM2_PAIR_FIXED) && normal_force > 0 && manifold.normal_on_b;
+    if (swept || (may_rock && crm2_lead_rocking_point(world, index, &manifold))) flags |= CRM2_PAIR_STALE;
+    if (approach.touches &&
+        ((flags & CRM2_PAIR_FIXED) ? world->joints.slots.used && crm2_heavy_body_behind(world, index, manifold.normal)
+                                   : crm2_lighter_body_is_trapped(world, index, flags, &approach)))
         flags |= CRM2_PAIR_HEAVY_IMPACT | CRM2_PAIR_STALE;
     return crm2_give_to_solver(world, index, flags, &manifold, &approach, old_count);
 }
@@ -18622,11 +18689,14 @@ void crm2_recenter_trees(crm2_world *world) {
 // another, as a wall that ends at a seam of the floor above does.
 CRM_INLINE float crm2_max_seam_cosine(bool joined) { return joined ? CRM2_SIMILAR_NORMALS : CRM2_SAME_NORMAL; }
 
+// The dot product of two normals that are the same can be rounded to under CRM2_SAME_NORMAL. This cannot.
+CRM_INLINE float crm2_cosine_between(crm2_vec a, crm2_vec b) { return 1 - 0.5f * crm2_length_squared(crm2_sub(a, b)); }
+
 crm2_seam crm2_classify_seam(const crm2_world *world, const crm2_pair *pair, const crm2_world_manifold *manifold,
                              const crm2_pair *support, const crm2_world_manifold *floor) {
     const crm2_vec up = floor->normal;
     const float flush = CRM2_FLUSH_SLOPS * pair->slop, depth = crm_max(-floor->separation, 0);
-    const float cosine = crm2_dot(up, manifold->normal);
+    const float cosine = crm2_cosine_between(up, manifold->normal);
     const bool joined = manifold->edges_checked && pair->shape[0] == support->shape[0];
     if (!floor->count || cosine > crm2_max_seam_cosine(joined) ||
         floor->separation > crm_max(manifold->separation, 0) + flush)
@@ -18658,9 +18728,15 @@ crm2_seam crm2_classify_seam(const crm2_world *world, const crm2_pair *pair, con
     const float top = crm2_dot(highest, up) + shape->radius - CRM2_FLOOR_NORMAL_ERROR * crm2_length(highest);
     if (top > flush) return joined || cosine < CRM2_OPPOSED_NORMALS ? CRM2_NO_SEAM : CRM2_SEAM_HIDES_BASE;
 
-    // Where two contacts could each hide the other, as a ball's do on both sides of a seam, the nearer one stays.
+    // Where two contacts could each hide the other, as a ball's do on both sides of a seam, the nearer one stays. But
+    // one that the body runs into fast yields to one that it runs along, or a step of a few microns would launch it.
+    const int *sides = world->pairs.bodies[pair - world->pairs.pair].body;
+    const crm2_vec velocity =
+        crm2_sub(world->bodies.velocity[sides[1]].linear, world->bodies.velocity[sides[0]].linear);
+    const float closing = crm2_dot(velocity, crm2_sub(up, manifold->normal)) * world->seconds;
+    const float head_start = crm_clamp(closing - crm_clamp(closing, -flush, flush), -flush, flush);
     const bool floor_is_nearer =
-        floor->separation <= manifold->separation + (cosine > CRM2_SIMILAR_NORMALS ? 0 : flush);
+        floor->separation <= manifold->separation + (cosine > CRM2_SIMILAR_NORMALS ? head_start : flush);
     return floor_is_nearer || cosine < CRM2_WALL_NORMALS ? CRM2_SEAM_HIDES_ALL : CRM2_NO_SEAM;
 }
 
@@ -18681,9 +18757,9 @@ void crm2_collide_above_floor(const crm2_world *world, const crm2_pair *pair, co
 CRM_INLINE float crm2_cosine_between_contacts(const crm2_world *world, int a, int b) {
     const int body_a = world->pairs.bodies[a].body[0], body_b = world->pairs.bodies[b].body[0];
     const crm2_vec of_a = crm2_contact_of(world, a)->surface.normal, of_b = crm2_contact_of(world, b)->surface.normal;
-    if (body_a == body_b) return crm2_dot(of_a, of_b);
-    return crm2_dot(crm2_rotate(world->bodies.transform[body_a].rot, of_a),
-                    crm2_rotate(world->bodies.transform[body_b].rot, of_b));
+    if (body_a == body_b) return crm2_cosine_between(of_a, of_b);
+    return crm2_cosine_between(crm2_rotate(world->bodies.transform[body_a].rot, of_a),
+                               crm2_rotate(world->bodies.transform[body_b].rot, of_b));
 }
 
 bool crm2_correct_seam(crm2_world *world, int index) {
@@ -20856,6 +20932,7 @@ CRM_INLINE void crm2_export_manifold(const crm2_manifold *manifold, const crm2_c
                                      crm2_frame shape_b, crm2_vec between, crm2_world_manifold *world_manifold) {
     const crm2_vec normal = crm2_rotate(shape_a.rot, manifold->normal);
     world_manifold->normal = normal;
+    world_manifold->normal_on_b = manifold->normal_on_b;
     world_manifold->shape_rot[0] = shape_a.rot;
     world_manifold->shape_rot[1] = shape_b.rot;
     world_manifold->separation = manifold->separation;
@@ -20905,6 +20982,16 @@ static crm2_manifold_status crm2_collide_pair_with_traits(const crm2_world *worl
     return status;
 }
 
+// A ball gives one point, which on a planet would leap from corner to corner of a crate and rock it. So one that curves
+// away by under half the slop beneath the other shape, which is at `position` from its centre, becomes its tangent
+// plane.
+static void crm2_flatten_vast_ball(crm2_convex convex[2], crm2_vec position, float slop) {
+    const float size = crm2_convex_size(&convex[1]);
+    if (convex[1].type == CRM_BALL || !(size * size < slop * convex[0].radius)) return;
+    convex[0].type = CRM_PLANE;
+    convex[0].half = crm2_direction(position, crm2_unit(1));
+}
+
 crm2_manifold_status crm2_collide_pair(const crm2_world *world, const crm2_pair *pair, float margin,
                                        crm2_axis_cache *cache, crm2_world_manifold *world_manifold) {
     world_manifold->skip_distance = 0;
@@ -20920,7 +21007,10 @@ crm2_manifold_status crm2_collide_pair(const crm2_world *world, const crm2_pair 
                      shape_b = crm2_frame_mul(crm2_frame_make(between, world_manifold->body[1].rot),
                                               crm2_shape_local_frame(world, b));
     crm2_manifold manifold;
-    crm2_collide(&convex[0], &convex[1], crm2_frame_between(shape_a, shape_b), margin, pair->slop, cache, &manifold);
+    const crm2_frame b_in_a = crm2_frame_between(shape_a, shape_b);
+    if (convex[0].type == CRM_BALL && !crm2_body_is(world, a->body, CRM2_IS_DYNAMIC))
+        crm2_flatten_vast_ball(convex, b_in_a.position, pair->slop);
+    crm2_collide_at(&convex[0], &convex[1], &b_in_a, margin, pair->slop, cache, &manifold);
     world_manifold->edges_checked = true;
     crm2_export_manifold(&manifold, convex, shape_a, shape_b, between, world_manifold);
     return CRM2_MANIFOLD_PLAIN;
@@ -21067,6 +21157,7 @@ typedef struct crm2_step_context {
     int substeps;
     float h, inv_h; // the length of a substep, and its inverse
     crm2_softness contact_softness[CRM2_SOFTNESS_KINDS];
+    float driven_mass_scale;                     // the most for a contact that joints drive hard into a fixed body
     crm2_softness limit_softness, loop_softness; // of joint limits, and of joints in loops
     float unit;                                  // the world's length of a metre
     float max_push_out_speed;                    // overlap is removed no faster
@@ -22111,8 +22202,8 @@ CRM_INLINE float crm2_level_multiplier(int level) { return (float)((2 + level % 
 typedef enum crm2_heavy_impact {
     CRM2_NO_HEAVY_IMPACT,
     CRM2_IMPACT_ON_CONTACTS,
-    CRM2_IMPACT_ON_JOINTS,
-    CRM2_HEAVY_IMPACT_KINDS
+    CRM2_IMPACT_ON_JOINTS, // each kind after this is for four times the mass ratio, and has half the leak
+    CRM2_HEAVY_IMPACT_KINDS = CRM2_IMPACT_ON_JOINTS + 3
 } crm2_heavy_impact;
 
 // The length of a substep and the softness of constraints at a level, for the step that is being taken.
@@ -22781,7 +22872,7 @@ CRM_INLINE void crm2_add_findings(crm2_world *world, int summary) {
 
 // A kinematic body that will reach its target within the step takes the whole step to get there.
 static void crm2_limit_to_target(crm2_world *world, int body) {
-    const float target_time = world->bodies.record[body].target_time;
+    const float target_time = (float)world->bodies.record[body].target_time;
     if (target_time <= 0 || target_time >= world->seconds) return;
     crm2_velocity *velocity = &world->bodies.velocity[body];
     velocity->linear = crm2_scale(velocity->linear, target_time / world->seconds);
@@ -23353,6 +23444,24 @@ void crm2_warm_start_contacts(crm2_world *world, const crm2_contact_batch *batch
     crm2_scatter_velocities(world, batch, v);
 }
 
+// Whether the joints of a fixed contact's body tie it to one that comes or goes fast along the normal. The iterations
+// then have far more than the body's own mass to stop, and unless the contact leaks they overshoot and throw it back.
+static bool crm2_is_driven_by_joints(const crm2_world *world, int pair) {
+    const crm2_body_table *bodies = &world->bodies;
+    const int fixed = world->pairs.bodies[pair].body[0], body = world->pairs.bodies[pair].body[1];
+    if (!bodies->record[body].joint_count || bodies->record[body].joint_count > CRM2_LIMB_JOINTS) return false;
+    const crm2_vec normal = crm2_rotate(bodies->transform[fixed].rot, crm2_contact_of(world, pair)->surface.normal);
+    const crm2_body_sweep *wall = &bodies->sweep[fixed];
+    for (int edge = bodies->record[body].first_joint; edge; edge = crm2_next_joint(world, edge)) {
+        if (crm2_edge_dynamic_sides(world, edge) != CRM2_BOTH_DYNAMIC) continue;
+        const crm2_body_sweep *other = &bodies->sweep[crm2_joint_other(world, edge)];
+        const float last = crm2_dot(crm2_sub(other->last_delta, wall->last_delta), normal),
+                    next = crm2_dot(crm2_sub(other->predicted_delta, wall->predicted_delta), normal);
+        if (2 * crm_max(-last, crm_abs(next)) > bodies->sweep[body].min_extent) return true;
+    }
+    return false;
+}
+
 // Contacts with static and kinematic bodies are stiffer, unless the dynamic body has joints: those can load the contact
 // with far more than the body's own mass, and the stiffer spring would then be unstable.
 CRM_INLINE void crm2_choose_softness(const crm2_world *world, const crm2_step_context *context,
@@ -23369,6 +23478,10 @@ CRM_INLINE void crm2_choose_softness(const crm2_world *world, const crm2_step_co
     softness = &context->contact_softness[CRM2_SOFTNESS_FIXED_JOINTED];
     batch->bias_rate = crm_lanes_select(jointed, crm_lanes_splat(softness->bias_rate), batch->bias_rate);
     batch->mass_scale = crm_lanes_select(jointed, crm_lanes_splat(softness->mass_scale), batch->mass_scale);
+    float most[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++)
+        most[lane] = crm2_is_driven_by_joints(world, batch->pair[lane]) ? context->driven_mass_scale : 1;
+    batch->mass_scale = crm_lanes_min(batch->mass_scale, crm_lanes_load(most));
 }
 
 void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch) {
@@ -27272,8 +27385,8 @@ CRM_INTERNAL void crm2_sleep_islands(crm2_world *world);
 
 static void crm2_finish_kinematic(crm2_world *world, int body) {
     crm2_body_record *record = &world->bodies.record[body];
-    const bool arrived = record->target_time > 0 && record->target_time < CRM2_ARRIVAL_STEPS * world->seconds;
-    record->target_time = arrived ? 0 : crm_max(record->target_time - world->seconds, 0);
+    const bool arrived = record->target_time > 0 && record->target_time < (double)(CRM2_ARRIVAL_STEPS * world->seconds);
+    record->target_time = arrived || record->target_time <= 0 ? 0 : record->target_time - (double)world->seconds;
     if (!crm2_velocity_is_zero(&world->bodies.velocity[body])) crm2_wake_jointed_bodies(world, body);
     if (arrived) {
         CRM_CLEAR(world->bodies.velocity[body]);
@@ -30664,7 +30777,7 @@ bool crm2_loop_needs_factoring(const crm2_world *world, const crm2_loop_table *t
         if (joint_edge->displaced || crm2_joint_has(joint_edge->layout.type, CRM2_JOINT_TRANSMITS)) return true;
         if (!loop->is_belt && crm2_joint_has(joint_edge->layout.type, CRM2_JOINT_PULLS_TO_TARGET)) return true;
     }
-    return (!loop->is_belt && crm2_island_of_joint(world, joints[0])->heavy_impact == CRM2_IMPACT_ON_JOINTS) ||
+    return (!loop->is_belt && crm2_island_of_joint(world, joints[0])->heavy_impact >= CRM2_IMPACT_ON_JOINTS) ||
            crm2_loop_slack_time(world, joints, loop->joint_count) < CRM2_SLACK_TIME;
 }
 
@@ -33413,10 +33526,6 @@ enum { CRM2_SMALL_ISLAND_COST = 256 };
 // converge slowly at a high mass ratio, and without that their error rings: the heavy body would bounce off.
 #define CRM2_HEAVY_IMPACT_LEAK 0.03f
 
-// Joints are solved exactly and leak nothing, so a contact with a body that they brace is the only damper. Its damping
-// ratio is about leak sqrt(M / 8 m), so that this is critical at a mass ratio of 200.
-#define CRM2_BRACED_IMPACT_LEAK 0.2f
-
 // The fraction of the lighter body's thickness in which a heavy impact is to be stopped.
 #define CRM2_HEAVY_IMPACT_STRAIN 0.05f
 
@@ -33435,7 +33544,18 @@ static int crm2_level_below(float multiplier) {
 }
 
 static float crm2_impact_leak(crm2_heavy_impact kind) {
-    return kind == CRM2_IMPACT_ON_JOINTS ? CRM2_BRACED_IMPACT_LEAK : CRM2_HEAVY_IMPACT_LEAK;
+    if (kind < CRM2_IMPACT_ON_JOINTS) return CRM2_HEAVY_IMPACT_LEAK;
+    return CRM2_BRACED_IMPACT_LEAK / (float)(1 << ((int)kind - (int)CRM2_IMPACT_ON_JOINTS));
+}
+
+// More than critical damping would only let the heavy body sink through the light one.
+static crm2_heavy_impact crm2_kind_of_impact_on_joints(float mass_ratio) {
+    int kind = CRM2_IMPACT_ON_JOINTS;
+    for (; kind + 1 < (int)CRM2_HEAVY_IMPACT_KINDS; kind++) {
+        const float leak = crm2_impact_leak((crm2_heavy_impact)kind);
+        if (leak * leak * mass_ratio <= 8) break;
+    }
+    return (crm2_heavy_impact)kind;
 }
 
 crm2_step_context crm2_step_context_at(const crm2_world *world, int level, crm2_heavy_impact heavy_impact) {
@@ -33455,6 +33575,7 @@ crm2_step_context crm2_step_context_at(const crm2_world *world, int level, crm2_
         *softness = crm2_softness_make(stiffness[kind] * rate, multiplier * CRM2_CONTACT_DAMPING, context.h);
         if (heavy_impact) softness->mass_scale = crm_min(softness->mass_scale, 1 - crm2_impact_leak(heavy_impact));
     }
+    context.driven_mass_scale = heavy_impact >= CRM2_IMPACT_ON_JOINTS ? 1 : 1 - CRM2_BRACED_IMPACT_LEAK;
     context.limit_softness =
         crm2_softness_make(CRM2_LIMIT_STIFFNESS * rate, multiplier * CRM2_LIMIT_DAMPING, context.h);
     context.loop_softness = crm2_softness_make(CRM2_LOOP_STIFFNESS * rate, multiplier * CRM2_LOOP_DAMPING, context.h);
@@ -33486,24 +33607,43 @@ int crm2_first_step_level(const crm2_world *world, const crm2_island *island) {
     return crm2_level_below(crm_min(crm_sqrt(strain / CRM2_FIRST_STEP_STRAIN), affordable));
 }
 
+// Whether a body already bears on a braced one, as one that crosses a bridge does.
+static bool crm2_is_borne_by_joints(const crm2_world *world, int body) {
+    if (crm2_has_many_pairs(world, body)) return false;
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crm2_next_edge(world, edge))
+        if (world->pairs.point_count[edge / 2] && crm2_contact_normal_force(crm2_contact_of(world, edge / 2)) > 0 &&
+            crm2_is_braced(world, crm2_edge_other(world, edge)))
+            return true;
+    return false;
+}
+
 // A contact that leaks is a damper. With m the light body's mass, it resists with about m / (leak h) for each unit of
 // speed, so it stops a mass M in a distance of (M / m) speed leak h.
 void crm2_add_heavy_impact(const crm2_world *world, crm2_island *island, int pair) {
     const crm2_body_table *bodies = &world->bodies;
     const int a = world->pairs.bodies[pair].body[0], b = world->pairs.bodies[pair].body[1];
     const crm2_vec normal = crm2_rotate(bodies->transform[a].rot, crm2_contact_of(world, pair)->surface.normal);
-    const float speed = crm2_dot(crm2_sub(bodies->velocity[a].linear, bodies->velocity[b].linear), normal);
-    const float ratio = bodies->record[a].mass.mass / bodies->record[b].mass.mass;
+    const bool fixed = (world->pairs.flags[pair] & CRM2_PAIR_FIXED) != 0;
+    const int behind = fixed ? crm2_heavy_body_behind(world, pair, normal) : 0;
+    if (fixed && !behind) return; // its normal was that of a seam
+    const float speed =
+        crm2_dot(crm2_sub(bodies->velocity[a].linear, bodies->velocity[fixed ? behind : b].linear), normal);
+    const float ratio = bodies->record[fixed ? behind : a].mass.mass / bodies->record[b].mass.mass;
     const float thickness = crm_max(bodies->sweep[ratio > 1 ? b : a].min_extent, CRM2_MIN_THICKNESS * world->unit);
-    const crm2_heavy_impact kind =
-        crm2_is_braced(world, ratio > 1 ? b : a) ? CRM2_IMPACT_ON_JOINTS : CRM2_IMPACT_ON_CONTACTS;
+    const float legs = fixed ? (float)bodies->record[behind].joint_count : 1; // that may share the load
+    const crm2_heavy_impact kind = fixed || crm2_is_braced(world, ratio > 1 ? b : a)
+                                       ? crm2_kind_of_impact_on_joints(crm_max(ratio, 1 / ratio) / legs)
+                                       : CRM2_IMPACT_ON_CONTACTS;
     const float distance = crm_max(ratio, 1 / ratio) * speed * crm2_impact_leak(kind) / world->substep_rate;
     const int level = crm_min_int(crm2_level_above(distance / (CRM2_HEAVY_IMPACT_STRAIN * thickness)),
                                   crm2_level_below(CRM2_SUBSTEP_BUDGET / (float)crm2_island_cost(island)));
-    island->level = crm_max_int(island->level, level);
+    // Joints that a load has stretched would stiffen with the level and toss it, which is worse than a slight dent.
+    const bool tosses = !fixed && kind >= CRM2_IMPACT_ON_JOINTS && distance < thickness &&
+                        crm2_is_borne_by_joints(world, ratio > 1 ? a : b);
+    if (!tosses) island->level = crm_max_int(island->level, level);
     if (kind > island->heavy_impact) island->heavy_impact = kind;
     // Under the force of the blow, closing the gaps that a lower level has left would throw the heavy body back.
-    island->displaced |= kind == CRM2_IMPACT_ON_JOINTS;
+    island->displaced |= kind >= CRM2_IMPACT_ON_JOINTS;
     island->predicted = true;
 }
 
@@ -33622,7 +33762,7 @@ static crm2_substep_need crm2_measure_need(crm2_world *world, const crm2_island 
     return need;
 }
 
-// Scales the forces that will warm start an island's contacts.
+// Scales the forces that will warm start an island's contacts and joints. Either would bring the other's back.
 static void crm2_scale_warm_start(crm2_world *world, const crm2_island *island, float scale) {
     const int *bodies = world->solver->bodies.at + island->first_body;
     for (int i = 0; i < island->body_count; i++) {
@@ -33632,6 +33772,14 @@ static void crm2_scale_warm_start(crm2_world *world, const crm2_island *island, 
             forces->friction = crm2_scale(forces->friction, scale);
             forces->torque = crm2_spin_scale(forces->torque, scale);
             for (int point = 0; point < CRM2_MAX_POINTS; point++) forces->normal[point] *= scale;
+        }
+        for (int edge = world->bodies.record[bodies[i]].first_joint; edge; edge = crm2_next_joint(world, edge)) {
+            if (edge % 2 && crm2_edge_dynamic_sides(world, edge) == CRM2_BOTH_DYNAMIC) continue;
+            crm2_row_force *rows = world->joints.forces[edge / 2].row;
+            for (int row = 0; row < CRM2_JOINT_ROWS; row++) {
+                rows[row].total *= scale;
+                rows[row].limit *= scale;
+            }
         }
     }
 }
@@ -33647,7 +33795,7 @@ bool crm2_update_substep_level(crm2_world *world, const crm2_island *island) {
     crm2_substep_state state = {island->level, 0};
     if (island->predicted) {
         // A load that has just landed on joints is still moving, but would sink in and land again at a low level.
-        state.level = island->heavy_impact == CRM2_IMPACT_ON_JOINTS
+        state.level = island->heavy_impact >= CRM2_IMPACT_ON_JOINTS
                           ? crm_max_int(rise_to, crm_min_int(need.level, island->level))
                           : rise_to;
         for (int i = 0; i < island->body_count; i++)
@@ -33664,8 +33812,10 @@ bool crm2_update_substep_level(crm2_world *world, const crm2_island *island) {
     }
     // The forces of a violent moment, kept up for a far longer substep, would shoot a light body out of a stack.
     const float lengthening = crm2_level_multiplier(island->level) / crm2_level_multiplier(state.level);
-    if (lengthening > 2 && !(island->predicted && island->new_bodies))
-        crm2_scale_warm_start(world, island, 2 / lengthening);
+    // Joints damp none of that, so a blow on them goes on with the same impulse in each substep.
+    const float most = island->heavy_impact >= CRM2_IMPACT_ON_JOINTS ? 1 : 2;
+    if (lengthening > most && !(island->predicted && island->new_bodies))
+        crm2_scale_warm_start(world, island, most / lengthening);
     for (int i = 0; i < island->body_count && (state.level || island->level); i++)
         world->bodies.substeps[bodies[i]] = state;
     return state.level != island->level || island->predicted;
@@ -36484,7 +36634,7 @@ static const crm_field crm2_platformer_state_layout[] = {
 
 // All zeros until the character has had a floor.
 static const crm_field crm2_floor_frame_layout[] = {CRM_KEPT(crm2_dframe, rot, CRM_AS_NUMBER),
-                                                    CRM_KEPT(crm2_dframe, position, CRM_AS_POSITION),
+                                                    CRM_KEPT(crm2_dframe, position, CRM_AS_DOUBLE),
                                                     CRM_END(crm2_dframe, "")};
 
 static const crm_field crm2_character_layout[] = {
@@ -36506,7 +36656,7 @@ static const crm_field crm2_character_layout[] = {
     CRM_KEPT(crm2_character, carry_offset, CRM_AS_NUMBER),
     CRM_KEPT(crm2_character, drop_distance, CRM_AS_NUMBER),
     CRM_NESTED(crm2_character, platformer, CRM_MEANING, crm2_platformer_state_layout),
-    CRM_ADDED(crm2_character, base, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
+    CRM_ADDED(crm2_character, base, CRM_AS_DOUBLE, CRM_DOUBLES_VERSION),
     CRM_END(crm2_character, "stack_level loan")};
 
 // What version 4 adds, in a section of its own.
@@ -38464,7 +38614,7 @@ static const crm_field crm2_region_record_layout[] = {
     CRM_CHOICE(crm2_region_record, type, CRM_MEANING, CRM_PLANE),
     CRM_KEPT(crm2_region_record, ignore, CRM_AS_WORD),
     CRM_KEPT(crm2_region_record, replaces_gravity, CRM_AS_WORD),
-    CRM_KEPT(crm2_region_record, position, CRM_AS_POSITION),
+    CRM_KEPT(crm2_region_record, position, CRM_AS_DOUBLE),
     CRM_KEPT(crm2_region_record, axes, CRM_AS_NUMBER),
     CRM_KEPT(crm2_region_record, half, CRM_AS_NUMBER),
     CRM_NESTED(crm2_region_record, bounds, CRM_MEANING, crm2_bounds_layout),
@@ -39540,7 +39690,7 @@ static const crm_field crm2_particle_set_layout[] = {
     CRM_FLAG(crm2_particle_set, has_lifetimes, CRM_MEANING),
     CRM_KEPT(crm2_particle_set, emit_remainder, CRM_AS_AMOUNT),
     CRM_KEPT(crm2_particle_set, random_state, CRM_AS_LONG),
-    CRM_ADDED(crm2_particle_set, emitter_origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
+    CRM_ADDED(crm2_particle_set, emitter_origin, CRM_AS_DOUBLE, CRM_DOUBLES_VERSION),
     CRM_END(crm2_particle_set, "columns stride")};
 
 // Checks a set that has been read, and allocates its columns.
@@ -40234,8 +40384,8 @@ typedef struct crm2_point {
 typedef struct crm2_tie {
     uint64_t handle; // of the body, or zero
     int point, body;
-    crm2_vec target; // from the rig's base, or in the frame of the body's origin
-    bool dynamic;    // whether the body is
+    crm2_dvec target; // in the world, or in the frame of the body's origin
+    bool dynamic;     // whether the body is
 } crm2_tie;
 
 typedef struct crm2_stick_links {
@@ -41523,7 +41673,9 @@ static float crm2_predicted_rig_travel(const crm2_world *world, const crm2_rig_r
     float travel = (crm_sqrt(speed_squared) + crm2_length(world->gravity) * world->seconds) * world->seconds;
     for (int i = 0; i < rig->ties.count; i++) {
         const crm2_tie *tie = &rig->ties.at[i];
-        if (!tie->body) travel = crm_max(travel, crm2_distance(tie->target, rig->points[tie->point].position));
+        if (!tie->body)
+            travel =
+                crm_max(travel, crm2_distance(crm2_offset_in_rig(rig, tie->target), rig->points[tie->point].position));
     }
     return travel;
 }
@@ -41785,7 +41937,7 @@ static const crm_field crm2_bend_layout[] = {
 
 static const crm_field crm2_tie_layout[] = {
     CRM_KEPT(crm2_tie, point, CRM_AS_INDEX), CRM_KEPT(crm2_tie, handle, CRM_AS_LONG),
-    CRM_KEPT(crm2_tie, target, CRM_AS_NUMBER), CRM_END(crm2_tie, "body dynamic")};
+    CRM_KEPT(crm2_tie, target, CRM_AS_DOUBLE), CRM_END(crm2_tie, "body dynamic")};
 
 static const crm_field crm2_rig_record_layout[] = {
     CRM_KEPT(crm2_rig_record, point_count, CRM_AS_INDEX),
@@ -42190,10 +42342,6 @@ static void crm2_rebase_rig(const crm2_world *world, crm2_rig_record *rig) {
         const crm2_dvec position = crm2_point_at(shift, rig->points[i].position);
         rig->points[i].position = crm2_dvec_round(position);
         rig->deltas[i].delta = crm2_add(rig->deltas[i].delta, crm2_dvec_residual(position));
-    }
-    for (int i = 0; i < rig->ties.count; i++) {
-        crm2_tie *tie = &rig->ties.at[i];
-        if (!tie->body) tie->target = crm2_dvec_round(crm2_point_at(shift, tie->target));
     }
 }
 
@@ -42611,16 +42759,17 @@ void crm2_find_tethers(crm2_world *world, crm2_rig_record *rig) {
 // any.
 static crm2_vec crm2_tie_delta(const crm2_rig_substep *substep, const crm2_tie *tie, crm2_vec *arm) {
     crm2_world *world = substep->world;
-    const crm2_vec position = substep->rig->points[tie->point].position;
+    const crm2_dvec position = crm2_rig_point(substep->rig, substep->rig->points[tie->point].position);
     *arm = crm2_zero();
     if (!tie->body)
-        return crm2_scale(crm2_sub(tie->target, position), substep->time / (world->seconds + world->later_seconds));
+        return crm2_scale(crm2_offset_from(position, tie->target),
+                          substep->time / (world->seconds + world->later_seconds));
     const crm2_frame frame = crm2_body_frame_in_substep(substep, tie->body, true);
-    *arm = crm2_rotate(frame.rot, crm2_sub(tie->target, world->bodies.local_center[tie->body]));
-    return crm2_add(
-        crm2_add(crm2_offset_from(crm2_rig_point(substep->rig, position), crm2_body_start(world, tie->body).position),
-                 *arm),
-        frame.position);
+    const crm2_dvec exact_arm =
+        crm2_dvec_rotate(frame.rot, crm2_dvec_sub(tie->target, crm2_dvec_of(world->bodies.local_center[tie->body])));
+    *arm = crm2_dvec_round(exact_arm);
+    return crm2_add(crm2_offset_from(position, crm2_dvec_add(crm2_body_start(world, tie->body).position, exact_arm)),
+                    frame.position);
 }
 
 void crm2_follow_anchors(const crm2_rig_substep *substep) {
@@ -46355,7 +46504,7 @@ CRM_MAYBE_UNUSED static const crm_field crm2_body_record_layout[] = {
     CRM_KEPT(crm2_body_record, locks, CRM_AS_INDEX),
     CRM_NESTED(crm2_body_record, mass, CRM_MEANING, crm2_mass_layout),
     CRM_KEPT(crm2_body_record, given_mass, CRM_AS_AMOUNT),
-    CRM_KEPT(crm2_body_record, target_time, CRM_AS_AMOUNT),
+    CRM_KEPT(crm2_body_record, target_time, CRM_AS_DOUBLE),
     CRM_KEPT(crm2_body_record, constant_force, CRM_AS_NUMBER),
     CRM_NESTED(crm2_body_record, shape_mass, CRM_CACHE, crm2_mass_layout),
     CRM_CACHED(crm2_body_record, removed_share, CRM_AS_AMOUNT),
@@ -46548,15 +46697,14 @@ CRM_MAYBE_UNUSED static const crm_field crm2_joint_forces_layout[] = {
 CRM_MAYBE_UNUSED static const crm_field crm2_label_record_layout[] = {
     CRM_KEPT(crm2_label_record, id, CRM_AS_LONG), CRM_KEPT(crm2_label_record, pose, CRM_AS_NUMBER),
     CRM_KEPT(crm2_label_record, size, CRM_AS_NUMBER),
-    CRM_ADDED(crm2_label_record, origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
-    CRM_END(crm2_label_record, "name text")};
+    CRM_ADDED(crm2_label_record, origin, CRM_AS_DOUBLE, CRM_DOUBLES_VERSION), CRM_END(crm2_label_record, "name text")};
 
 // The one setting that is a choice is a bool.
 #define CRM2_SETTING_FIELD(type, name, storage) CRM_FIELD(crm2_world, name, CRM_MEANING, storage, 1, NULL),
 
 // Its tables, arrays and features have sections of their own.
 CRM_MAYBE_UNUSED static const crm_field crm2_world_layout[] = {
-    CRM2_WORLD_SETTINGS(CRM2_SETTING_FIELD) CRM_ADDED(crm2_world, origin, CRM_AS_POSITION, CRM_DOUBLES_VERSION),
+    CRM2_WORLD_SETTINGS(CRM2_SETTING_FIELD) CRM_ADDED(crm2_world, origin, CRM_AS_DOUBLE, CRM_DOUBLES_VERSION),
     CRM_CACHED(crm2_world, steps, CRM_AS_WORD), CRM_CACHED(crm2_world, seconds, CRM_AS_NUMBER),
     CRM_END(crm2_world, "pool memory report reporting bodies shapes pairs contacts joints pairings events "
                         "event_points event_points_stale pending_events labels stats loaded awake_graph_changed "
@@ -46603,7 +46751,7 @@ static const crm_field crm2_saved_step_layout[] = {CRM_CACHED(crm2_saved_step, c
                                                    CRM_CACHED(crm2_saved_step, center_shift, CRM_AS_FLOAT),
                                                    CRM_FLAG(crm2_saved_step, after_failed_step, CRM_CACHE),
                                                    CRM_FLAG(crm2_saved_step, stale_field_forces, CRM_CACHE),
-                                                   CRM_CACHED(crm2_saved_step, tree_base, CRM_AS_POSITION),
+                                                   CRM_CACHED(crm2_saved_step, tree_base, CRM_AS_DOUBLE),
                                                    CRM_END(crm2_saved_step, "")};
 
 // One child of a node of a tree. They are saved depth first.
@@ -46630,7 +46778,7 @@ static const crm_field crm2_saved_pair_layout[] = {
 
 // A transform and a velocity as caches.
 static const crm_field crm2_cached_transform_layout[] = {CRM_CACHED(crm2_dframe, rot, CRM_AS_UNIT),
-                                                         CRM_CACHED(crm2_dframe, position, CRM_AS_POSITION),
+                                                         CRM_CACHED(crm2_dframe, position, CRM_AS_DOUBLE),
                                                          CRM_END(crm2_dframe, "")};
 static const crm_field crm2_cached_velocity_layout[] = {CRM_CACHED(crm2_velocity, linear, CRM_AS_FLOAT),
                                                         CRM_CACHED(crm2_velocity, angular, CRM_AS_FLOAT),
@@ -47485,7 +47633,7 @@ static const crm_field crm2_joint_detail_layout[] = {
     CRM_KEPT(crm2_joint_detail, phase, CRM_AS_NUMBER),
     CRM_CHOICE(crm2_joint_detail, mount, CRM_MEANING, CRM2_GEARS_IN_LINE),
     CRM_KEPT(crm2_joint_detail, reference, CRM_AS_NUMBER),
-    CRM_KEPT(crm2_joint_detail, pulley, CRM_AS_POSITION),
+    CRM_KEPT(crm2_joint_detail, pulley, CRM_AS_DOUBLE),
     CRM_NESTED(crm2_joint_detail, progress, CRM_MEANING, crm2_joint_progress_layout),
     CRM_KEPT(crm2_joint_detail, knot_count, CRM_AS_INDEX),
     CRM_FLAG(crm2_joint_detail, closed, CRM_MEANING),
@@ -51344,7 +51492,7 @@ crm_status crm2_body_move_to(crm2_world *world, crm2_body body, crm2_pose target
         !crm2_check_spin(call, "the angular velocity needed", angular))
         return crm2_failure(world);
     crm2_set_velocity(world, index, linear, angular);
-    world->bodies.record[index].target_time = seconds;
+    world->bodies.record[index].target_time = (double)seconds;
     return CRM_OK;
 }
 
@@ -52166,10 +52314,11 @@ crm_status crm2_rig_set_point_velocity(crm2_world *world, crm2_rig rig, int poin
 
 // Ties a point to a body, or with none to the world, in place of whatever held it.
 static crm_status crm2_tie_point(crm2_world *world, crm_call call, crm2_rig_record *rig, int point, int body,
-                                 crm2_vec target) {
+                                 crm2_dvec target) {
     const crm2_tie *old = crm2_tie_of(rig, point);
     const crm2_tie tie = {body ? crm2_body_handle(world, body).id : 0, point, body, target, false};
-    if (old && old->handle == tie.handle && crm2_largest(crm2_abs(crm2_sub(old->target, target))) == 0) return CRM_OK;
+    if (old && old->handle == tie.handle && crm2_largest(crm2_abs(crm2_offset_from(old->target, target))) == 0)
+        return CRM_OK;
     rig->tethers_stale |= !old || old->body || body;
     if (!old && !CRM_PUSH(&world->memory, rig->ties, tie)) {
         crm2_out_of_memory(world, call);
@@ -52191,8 +52340,7 @@ bool crm2_rig_point_is_held(const crm2_world *world, crm2_rig rig, int point) {
 crm_status crm2_rig_pin(crm2_world *world, crm2_rig rig, int point, crm2_vec position) {
     crm2_rig_record *record = crm2_find_rig_point(world, __func__, rig, point);
     if (!record || !crm2_check_point(world, CRM2_CALL(world), "position", position)) return crm2_failure(world);
-    return crm2_tie_point(world, CRM2_CALL(world), record, point, 0,
-                          crm2_offset_in_rig(record, crm2_import_point(world, position)));
+    return crm2_tie_point(world, CRM2_CALL(world), record, point, 0, crm2_import_point(world, position));
 }
 
 crm_status crm2_rig_attach(crm2_world *world, crm2_rig rig, int point, crm2_body body) {
@@ -52200,8 +52348,8 @@ crm_status crm2_rig_attach(crm2_world *world, crm2_rig rig, int point, crm2_body
     const int index = record ? CRM2_FIND_BODY(world, body) : 0;
     if (!index) return crm2_failure(world);
     const crm2_dframe origin = crm2_origin_frame(world, index, world->bodies.transform[index]);
-    return crm2_tie_point(world, CRM2_CALL(world), record, point, index,
-                          crm2_dframe_local(origin, crm2_rig_point(record, record->points[point].position)));
+    const crm2_dvec offset = crm2_dvec_sub(crm2_rig_point(record, record->points[point].position), origin.position);
+    return crm2_tie_point(world, CRM2_CALL(world), record, point, index, crm2_dvec_unrotate(origin.rot, offset));
 }
 
 crm_status crm2_rig_release(crm2_world *world, crm2_rig rig, int point) {
@@ -55609,6 +55757,7 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_allow_initial_overlap crm2_allow_initial_overlap_avx2
 #define crm2_tangent_mass crm2_tangent_mass_avx2
 #define crm2_load_contact_impulses crm2_load_contact_impulses_avx2
+#define crm2_is_driven_by_joints crm2_is_driven_by_joints_avx2
 #define crm2_choose_softness crm2_choose_softness_avx2
 #define crm2_flag_solved_pairs crm2_flag_solved_pairs_avx2
 #define crm2_load_x8 crm2_load_x8_avx2
@@ -57103,6 +57252,21 @@ void crm2_warm_start_contacts(crm2_world *world, const crm2_contact_batch *batch
     crm2_apply_contact_impulses(batch, v);
     crm2_scatter_velocities(world, batch, v);
 }
+static bool crm2_is_driven_by_joints(const crm2_world *world, int pair) {
+    const crm2_body_table *bodies = &world->bodies;
+    const int fixed = world->pairs.bodies[pair].body[0], body = world->pairs.bodies[pair].body[1];
+    if (!bodies->record[body].joint_count || bodies->record[body].joint_count > CRM2_LIMB_JOINTS) return false;
+    const crm2_vec normal = crm2_rotate(bodies->transform[fixed].rot, crm2_contact_of(world, pair)->surface.normal);
+    const crm2_body_sweep *wall = &bodies->sweep[fixed];
+    for (int edge = bodies->record[body].first_joint; edge; edge = crm2_next_joint(world, edge)) {
+        if (crm2_edge_dynamic_sides(world, edge) != CRM2_BOTH_DYNAMIC) continue;
+        const crm2_body_sweep *other = &bodies->sweep[crm2_joint_other(world, edge)];
+        const float last = crm2_dot(crm2_sub(other->last_delta, wall->last_delta), normal),
+                    next = crm2_dot(crm2_sub(other->predicted_delta, wall->predicted_delta), normal);
+        if (2 * crm_max(-last, crm_abs(next)) > bodies->sweep[body].min_extent) return true;
+    }
+    return false;
+}
 CRM_INLINE void crm2_choose_softness(const crm2_world *world, const crm2_step_context *context,
                                      crm2_contact_batch *batch) {
     const crm2_softness *softness =
@@ -57117,6 +57281,10 @@ CRM_INLINE void crm2_choose_softness(const crm2_world *world, const crm2_step_co
     softness = &context->contact_softness[CRM2_SOFTNESS_FIXED_JOINTED];
     batch->bias_rate = crm_lanes_select(jointed, crm_lanes_splat(softness->bias_rate), batch->bias_rate);
     batch->mass_scale = crm_lanes_select(jointed, crm_lanes_splat(softness->mass_scale), batch->mass_scale);
+    float most[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++)
+        most[lane] = crm2_is_driven_by_joints(world, batch->pair[lane]) ? context->driven_mass_scale : 1;
+    batch->mass_scale = crm_lanes_min(batch->mass_scale, crm_lanes_load(most));
 }
 void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, crm2_contact_batch *batch) {
     const crm2_vec_x8 between = crm2_contact_offsets(world, batch);
@@ -60375,6 +60543,7 @@ CRM_AVX2_END
 #undef crm2_allow_initial_overlap
 #undef crm2_tangent_mass
 #undef crm2_load_contact_impulses
+#undef crm2_is_driven_by_joints
 #undef crm2_choose_softness
 #undef crm2_flag_solved_pairs
 #undef crm2_load_x8

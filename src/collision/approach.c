@@ -42,6 +42,39 @@ bool crmd_impact_would_propagate(const crmd_world *world, int index, unsigned fl
            CRMD_NEGLIGIBLE_MASS_RATIO * crmd_body_inverse_mass(world, a_constrained ? b : a);
 }
 
+// Whether a blow along the normal goes on through the joint of a body's edge, which can neither slide nor fold away.
+static bool crmd_passes_blow_on(const crmd_world *world, int edge, crmd_vec normal) {
+    const crmd_joint_edge *joint = &world->joints.edge[edge / 2];
+    if (!crmd_joint_has(joint->layout.type, CRMD_JOINT_POINT_CONSTRAINT)) return false;
+    const int body = joint->body[edge % 2];
+    const crmd_vec arm =
+        crmd_rotate(world->bodies.transform[body].rot, world->joints.frames[edge / 2].frame[edge % 2].position);
+    return joint->braced || crmd_spin_length(crmd_cross(arm, normal)) < world->bodies.sweep[body].min_extent;
+}
+
+// Returns `heaviest`, or a heavier body up to `depth` joints from this one that closes on `velocity` along the normal.
+static int crmd_heaviest_closing(const crmd_world *world, int body, int depth, crmd_vec velocity, crmd_vec normal,
+                                 int heaviest) {
+    const crmd_body_table *bodies = &world->bodies;
+    if (!depth || bodies->record[body].joint_count > CRMD_LIMB_JOINTS) return heaviest;
+    for (int edge = bodies->record[body].first_joint; edge; edge = crmd_next_joint(world, edge)) {
+        const int other = crmd_joint_other(world, edge);
+        if (crmd_edge_dynamic_sides(world, edge) != CRMD_BOTH_DYNAMIC) continue;
+        const float closing = crmd_dot(crmd_sub(velocity, bodies->velocity[other].linear), normal);
+        if (closing < CRMD_BRACED_IMPACT_SPEED * world->unit || !crmd_passes_blow_on(world, edge, normal)) continue;
+        if (bodies->record[other].mass.mass > bodies->record[heaviest].mass.mass) heaviest = other;
+        heaviest = crmd_heaviest_closing(world, other, depth - 1, velocity, normal, heaviest);
+    }
+    return heaviest;
+}
+
+int crmd_heavy_body_behind(const crmd_world *world, int index, crmd_vec normal) {
+    const crmd_body_table *bodies = &world->bodies;
+    const int fixed = world->pairs.bodies[index].body[0], body = world->pairs.bodies[index].body[1];
+    const int heaviest = crmd_heaviest_closing(world, body, 2, bodies->velocity[fixed].linear, normal, body);
+    return bodies->record[heaviest].mass.mass > CRMD_HIGH_MASS_RATIO * bodies->record[body].mass.mass ? heaviest : 0;
+}
+
 bool crmd_will_bounce(const crmd_world *world, int index, const crmd_world_manifold *manifold, float closing,
                       float closing_acceleration, float normal_force) {
     const crmd_pair *pair = &world->pairs.pair[index];
@@ -142,4 +175,17 @@ bool crmd_slides_off_contact(const crmd_world *world, int index, unsigned flags,
     later.body[1] = crmd_dframe_moved(manifold->body[1], slide);
     crmd_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
     return later.separation > manifold->separation + margin;
+}
+
+bool crmd_lead_rocking_point(const crmd_world *world, int index, crmd_world_manifold *manifold) {
+    const crmd_shape_record *shape = crmd_pair_shape(world, &world->pairs.pair[index], 0);
+    if ((shape->type != CRM_BALL && shape->type != CRM_CAPSULE) || shape->radius == 0) return false;
+    const crmd_spin spin = world->bodies.velocity[world->pairs.bodies[index].body[1]].angular;
+    crmd_vec lead = crmd_scale(crmd_spin_cross(spin, manifold->normal), shape->radius * world->seconds);
+    // Along a capsule it does not roll.
+    const crmd_vec axis =
+        crmd_direction(crmd_sub(manifold->points[manifold->count - 1].arm[0], manifold->points[0].arm[0]), crmd_zero());
+    lead = crmd_add_scaled(lead, axis, -crmd_dot(lead, axis));
+    for (int i = 0; i < manifold->count; i++) manifold->points[i].arm[1] = crmd_add(manifold->points[i].arm[1], lead);
+    return true;
 }

@@ -58,6 +58,10 @@ CRM_INTERNAL bool crmd_impact_would_propagate(const crmd_world *world, int index
 // cannot those of a taut chain, which would swing the body back into line within the step.
 CRM_INTERNAL bool crmd_has_only_joints(const crmd_world *world, int body, int own);
 
+// Of a fixed pair with this normal: the heaviest of the far heavier bodies that drive its dynamic body into the other
+// through one or two joints that cannot give way, as a cart that lands does a wheel. Zero if there is none.
+CRM_INTERNAL int crmd_heavy_body_behind(const crmd_world *world, int index, crmd_vec normal);
+
 // Whether a pair with restitution will rebound faster than the restitution threshold. `normal_force` is what its
 // contact carries now.
 CRM_INTERNAL bool crmd_will_bounce(const crmd_world *world, int index, const crmd_world_manifold *manifold,
@@ -84,6 +88,10 @@ CRM_INTERNAL bool crmd_points_curve_away(const crmd_world *world, int index, con
 // step, as a wheel does at a kerb. The solver would take the contact for an endless ramp.
 CRM_INTERNAL bool crmd_slides_off_contact(const crmd_world *world, int index, unsigned flags,
                                           const crmd_world_manifold *manifold);
+
+// A face that rocks on a fixed ball or capsule touches it ever further along. A point that stayed where the step began
+// would lag, and feed the rocking. So this moves each to where the step ends, and returns whether it did.
+CRM_INTERNAL bool crmd_lead_rocking_point(const crmd_world *world, int index, crmd_world_manifold *manifold);
 
 // How the shapes of a manifold approach each other in this step, if no constraint acts.
 typedef struct crmd_predicted_approach {

@@ -139,8 +139,11 @@ static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flag
         crmd_slides_off_contact(world, index, flags, &manifold))
         return flags | CRMD_PAIR_CONTINUOUS;
 
-    if (swept) flags |= CRMD_PAIR_STALE;
-    if (!(flags & CRMD_PAIR_FIXED) && approach.touches && crmd_lighter_body_is_trapped(world, index, flags, &approach))
+    const bool may_rock = (flags & CRMD_PAIR_FIXED) && normal_force > 0 && manifold.normal_on_b;
+    if (swept || (may_rock && crmd_lead_rocking_point(world, index, &manifold))) flags |= CRMD_PAIR_STALE;
+    if (approach.touches &&
+        ((flags & CRMD_PAIR_FIXED) ? world->joints.slots.used && crmd_heavy_body_behind(world, index, manifold.normal)
+                                   : crmd_lighter_body_is_trapped(world, index, flags, &approach)))
         flags |= CRMD_PAIR_HEAVY_IMPACT | CRMD_PAIR_STALE;
     return crmd_give_to_solver(world, index, flags, &manifold, &approach, old_count);
 }

@@ -16,6 +16,7 @@ CRM_INLINE void crmd_export_manifold(const crmd_manifold *manifold, const crmd_c
                                      crmd_frame shape_b, crmd_vec between, crmd_world_manifold *world_manifold) {
     const crmd_vec normal = crmd_rotate(shape_a.rot, manifold->normal);
     world_manifold->normal = normal;
+    world_manifold->normal_on_b = manifold->normal_on_b;
     world_manifold->shape_rot[0] = shape_a.rot;
     world_manifold->shape_rot[1] = shape_b.rot;
     world_manifold->separation = manifold->separation;
@@ -65,6 +66,16 @@ static crmd_manifold_status crmd_collide_pair_with_traits(const crmd_world *worl
     return status;
 }
 
+// A ball gives one point, which on a planet would leap from corner to corner of a crate and rock it. So one that curves
+// away by under half the slop beneath the other shape, which is at `position` from its centre, becomes its tangent
+// plane.
+static void crmd_flatten_vast_ball(crmd_convex convex[2], crmd_vec position, float slop) {
+    const float size = crmd_convex_size(&convex[1]);
+    if (convex[1].type == CRM_BALL || !(size * size < slop * convex[0].radius)) return;
+    convex[0].type = CRM_PLANE;
+    convex[0].half = crmd_direction(position, crmd_unit(1));
+}
+
 crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair *pair, float margin,
                                        crmd_axis_cache *cache, crmd_world_manifold *world_manifold) {
     world_manifold->skip_distance = 0;
@@ -80,7 +91,10 @@ crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair 
                      shape_b = crmd_frame_mul(crmd_frame_make(between, world_manifold->body[1].rot),
                                               crmd_shape_local_frame(world, b));
     crmd_manifold manifold;
-    crmd_collide(&convex[0], &convex[1], crmd_frame_between(shape_a, shape_b), margin, pair->slop, cache, &manifold);
+    const crmd_frame b_in_a = crmd_frame_between(shape_a, shape_b);
+    if (convex[0].type == CRM_BALL && !crmd_body_is(world, a->body, CRMD_IS_DYNAMIC))
+        crmd_flatten_vast_ball(convex, b_in_a.position, pair->slop);
+    crmd_collide_at(&convex[0], &convex[1], &b_in_a, margin, pair->slop, cache, &manifold);
     world_manifold->edges_checked = true;
     crmd_export_manifold(&manifold, convex, shape_a, shape_b, between, world_manifold);
     return CRMD_MANIFOLD_PLAIN;

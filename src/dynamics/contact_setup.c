@@ -175,6 +175,24 @@ void crmd_warm_start_contacts(crmd_world *world, const crmd_contact_batch *batch
     crmd_scatter_velocities(world, batch, v);
 }
 
+// Whether the joints of a fixed contact's body tie it to one that comes or goes fast along the normal. The iterations
+// then have far more than the body's own mass to stop, and unless the contact leaks they overshoot and throw it back.
+static bool crmd_is_driven_by_joints(const crmd_world *world, int pair) {
+    const crmd_body_table *bodies = &world->bodies;
+    const int fixed = world->pairs.bodies[pair].body[0], body = world->pairs.bodies[pair].body[1];
+    if (!bodies->record[body].joint_count || bodies->record[body].joint_count > CRMD_LIMB_JOINTS) return false;
+    const crmd_vec normal = crmd_rotate(bodies->transform[fixed].rot, crmd_contact_of(world, pair)->surface.normal);
+    const crmd_body_sweep *wall = &bodies->sweep[fixed];
+    for (int edge = bodies->record[body].first_joint; edge; edge = crmd_next_joint(world, edge)) {
+        if (crmd_edge_dynamic_sides(world, edge) != CRMD_BOTH_DYNAMIC) continue;
+        const crmd_body_sweep *other = &bodies->sweep[crmd_joint_other(world, edge)];
+        const float last = crmd_dot(crmd_sub(other->last_delta, wall->last_delta), normal),
+                    next = crmd_dot(crmd_sub(other->predicted_delta, wall->predicted_delta), normal);
+        if (2 * crm_max(-last, crm_abs(next)) > bodies->sweep[body].min_extent) return true;
+    }
+    return false;
+}
+
 // Contacts with static and kinematic bodies are stiffer, unless the dynamic body has joints: those can load the contact
 // with far more than the body's own mass, and the stiffer spring would then be unstable.
 CRM_INLINE void crmd_choose_softness(const crmd_world *world, const crmd_step_context *context,
@@ -191,6 +209,10 @@ CRM_INLINE void crmd_choose_softness(const crmd_world *world, const crmd_step_co
     softness = &context->contact_softness[CRMD_SOFTNESS_FIXED_JOINTED];
     batch->bias_rate = crm_lanes_select(jointed, crm_lanes_splat(softness->bias_rate), batch->bias_rate);
     batch->mass_scale = crm_lanes_select(jointed, crm_lanes_splat(softness->mass_scale), batch->mass_scale);
+    float most[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++)
+        most[lane] = crmd_is_driven_by_joints(world, batch->pair[lane]) ? context->driven_mass_scale : 1;
+    batch->mass_scale = crm_lanes_min(batch->mass_scale, crm_lanes_load(most));
 }
 
 void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, crmd_contact_batch *batch) {

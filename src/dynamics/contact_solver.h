@@ -76,6 +76,7 @@ typedef struct crmd_step_context {
     int substeps;
     float h, inv_h; // the length of a substep, and its inverse
     crmd_softness contact_softness[CRMD_SOFTNESS_KINDS];
+    float driven_mass_scale;                     // the most for a contact that joints drive hard into a fixed body
     crmd_softness limit_softness, loop_softness; // of joint limits, and of joints in loops
     float unit;                                  // the world's length of a metre
     float max_push_out_speed;                    // overlap is removed no faster

@@ -2,6 +2,7 @@
 // cost of a large island, and of one that is still tumbling, in which nobody would see the difference.
 #include "dynamics/substeps.h"
 
+#include "collision/approach.h"
 #include "dynamics/islands.h"
 #include "dynamics/joints/curving.h"
 #include "dynamics/joints/joint_graph.h"
@@ -62,10 +63,6 @@ enum { CRMD_SMALL_ISLAND_COST = 256 };
 // converge slowly at a high mass ratio, and without that their error rings: the heavy body would bounce off.
 #define CRMD_HEAVY_IMPACT_LEAK 0.03f
 
-// Joints are solved exactly and leak nothing, so a contact with a body that they brace is the only damper. Its damping
-// ratio is about leak sqrt(M / 8 m), so that this is critical at a mass ratio of 200.
-#define CRMD_BRACED_IMPACT_LEAK 0.2f
-
 // The fraction of the lighter body's thickness in which a heavy impact is to be stopped.
 #define CRMD_HEAVY_IMPACT_STRAIN 0.05f
 
@@ -84,7 +81,18 @@ static int crmd_level_below(float multiplier) {
 }
 
 static float crmd_impact_leak(crmd_heavy_impact kind) {
-    return kind == CRMD_IMPACT_ON_JOINTS ? CRMD_BRACED_IMPACT_LEAK : CRMD_HEAVY_IMPACT_LEAK;
+    if (kind < CRMD_IMPACT_ON_JOINTS) return CRMD_HEAVY_IMPACT_LEAK;
+    return CRMD_BRACED_IMPACT_LEAK / (float)(1 << ((int)kind - (int)CRMD_IMPACT_ON_JOINTS));
+}
+
+// More than critical damping would only let the heavy body sink through the light one.
+static crmd_heavy_impact crmd_kind_of_impact_on_joints(float mass_ratio) {
+    int kind = CRMD_IMPACT_ON_JOINTS;
+    for (; kind + 1 < (int)CRMD_HEAVY_IMPACT_KINDS; kind++) {
+        const float leak = crmd_impact_leak((crmd_heavy_impact)kind);
+        if (leak * leak * mass_ratio <= 8) break;
+    }
+    return (crmd_heavy_impact)kind;
 }
 
 crmd_step_context crmd_step_context_at(const crmd_world *world, int level, crmd_heavy_impact heavy_impact) {
@@ -104,6 +112,7 @@ crmd_step_context crmd_step_context_at(const crmd_world *world, int level, crmd_
         *softness = crmd_softness_make(stiffness[kind] * rate, multiplier * CRMD_CONTACT_DAMPING, context.h);
         if (heavy_impact) softness->mass_scale = crm_min(softness->mass_scale, 1 - crmd_impact_leak(heavy_impact));
     }
+    context.driven_mass_scale = heavy_impact >= CRMD_IMPACT_ON_JOINTS ? 1 : 1 - CRMD_BRACED_IMPACT_LEAK;
     context.limit_softness =
         crmd_softness_make(CRMD_LIMIT_STIFFNESS * rate, multiplier * CRMD_LIMIT_DAMPING, context.h);
     context.loop_softness = crmd_softness_make(CRMD_LOOP_STIFFNESS * rate, multiplier * CRMD_LOOP_DAMPING, context.h);
@@ -135,24 +144,43 @@ int crmd_first_step_level(const crmd_world *world, const crmd_island *island) {
     return crmd_level_below(crm_min(crm_sqrt(strain / CRMD_FIRST_STEP_STRAIN), affordable));
 }
 
+// Whether a body already bears on a braced one, as one that crosses a bridge does.
+static bool crmd_is_borne_by_joints(const crmd_world *world, int body) {
+    if (crmd_has_many_pairs(world, body)) return false;
+    for (int edge = world->bodies.record[body].first_edge; edge; edge = crmd_next_edge(world, edge))
+        if (world->pairs.point_count[edge / 2] && crmd_contact_normal_force(crmd_contact_of(world, edge / 2)) > 0 &&
+            crmd_is_braced(world, crmd_edge_other(world, edge)))
+            return true;
+    return false;
+}
+
 // A contact that leaks is a damper. With m the light body's mass, it resists with about m / (leak h) for each unit of
 // speed, so it stops a mass M in a distance of (M / m) speed leak h.
 void crmd_add_heavy_impact(const crmd_world *world, crmd_island *island, int pair) {
     const crmd_body_table *bodies = &world->bodies;
     const int a = world->pairs.bodies[pair].body[0], b = world->pairs.bodies[pair].body[1];
     const crmd_vec normal = crmd_rotate(bodies->transform[a].rot, crmd_contact_of(world, pair)->surface.normal);
-    const float speed = crmd_dot(crmd_sub(bodies->velocity[a].linear, bodies->velocity[b].linear), normal);
-    const float ratio = bodies->record[a].mass.mass / bodies->record[b].mass.mass;
+    const bool fixed = (world->pairs.flags[pair] & CRMD_PAIR_FIXED) != 0;
+    const int behind = fixed ? crmd_heavy_body_behind(world, pair, normal) : 0;
+    if (fixed && !behind) return; // its normal was that of a seam
+    const float speed =
+        crmd_dot(crmd_sub(bodies->velocity[a].linear, bodies->velocity[fixed ? behind : b].linear), normal);
+    const float ratio = bodies->record[fixed ? behind : a].mass.mass / bodies->record[b].mass.mass;
     const float thickness = crm_max(bodies->sweep[ratio > 1 ? b : a].min_extent, CRMD_MIN_THICKNESS * world->unit);
-    const crmd_heavy_impact kind =
-        crmd_is_braced(world, ratio > 1 ? b : a) ? CRMD_IMPACT_ON_JOINTS : CRMD_IMPACT_ON_CONTACTS;
+    const float legs = fixed ? (float)bodies->record[behind].joint_count : 1; // that may share the load
+    const crmd_heavy_impact kind = fixed || crmd_is_braced(world, ratio > 1 ? b : a)
+                                       ? crmd_kind_of_impact_on_joints(crm_max(ratio, 1 / ratio) / legs)
+                                       : CRMD_IMPACT_ON_CONTACTS;
     const float distance = crm_max(ratio, 1 / ratio) * speed * crmd_impact_leak(kind) / world->substep_rate;
     const int level = crm_min_int(crmd_level_above(distance / (CRMD_HEAVY_IMPACT_STRAIN * thickness)),
                                   crmd_level_below(CRMD_SUBSTEP_BUDGET / (float)crmd_island_cost(island)));
-    island->level = crm_max_int(island->level, level);
+    // Joints that a load has stretched would stiffen with the level and toss it, which is worse than a slight dent.
+    const bool tosses = !fixed && kind >= CRMD_IMPACT_ON_JOINTS && distance < thickness &&
+                        crmd_is_borne_by_joints(world, ratio > 1 ? a : b);
+    if (!tosses) island->level = crm_max_int(island->level, level);
     if (kind > island->heavy_impact) island->heavy_impact = kind;
     // Under the force of the blow, closing the gaps that a lower level has left would throw the heavy body back.
-    island->displaced |= kind == CRMD_IMPACT_ON_JOINTS;
+    island->displaced |= kind >= CRMD_IMPACT_ON_JOINTS;
     island->predicted = true;
 }
 
@@ -271,7 +299,7 @@ static crmd_substep_need crmd_measure_need(crmd_world *world, const crmd_island 
     return need;
 }
 
-// Scales the forces that will warm start an island's contacts.
+// Scales the forces that will warm start an island's contacts and joints. Either would bring the other's back.
 static void crmd_scale_warm_start(crmd_world *world, const crmd_island *island, float scale) {
     const int *bodies = world->solver->bodies.at + island->first_body;
     for (int i = 0; i < island->body_count; i++) {
@@ -281,6 +309,14 @@ static void crmd_scale_warm_start(crmd_world *world, const crmd_island *island, 
             forces->friction = crmd_scale(forces->friction, scale);
             forces->torque = crmd_spin_scale(forces->torque, scale);
             for (int point = 0; point < CRMD_MAX_POINTS; point++) forces->normal[point] *= scale;
+        }
+        for (int edge = world->bodies.record[bodies[i]].first_joint; edge; edge = crmd_next_joint(world, edge)) {
+            if (edge % 2 && crmd_edge_dynamic_sides(world, edge) == CRMD_BOTH_DYNAMIC) continue;
+            crmd_row_force *rows = world->joints.forces[edge / 2].row;
+            for (int row = 0; row < CRMD_JOINT_ROWS; row++) {
+                rows[row].total *= scale;
+                rows[row].limit *= scale;
+            }
         }
     }
 }
@@ -296,7 +332,7 @@ bool crmd_update_substep_level(crmd_world *world, const crmd_island *island) {
     crmd_substep_state state = {island->level, 0};
     if (island->predicted) {
         // A load that has just landed on joints is still moving, but would sink in and land again at a low level.
-        state.level = island->heavy_impact == CRMD_IMPACT_ON_JOINTS
+        state.level = island->heavy_impact >= CRMD_IMPACT_ON_JOINTS
                           ? crm_max_int(rise_to, crm_min_int(need.level, island->level))
                           : rise_to;
         for (int i = 0; i < island->body_count; i++)
@@ -313,8 +349,10 @@ bool crmd_update_substep_level(crmd_world *world, const crmd_island *island) {
     }
     // The forces of a violent moment, kept up for a far longer substep, would shoot a light body out of a stack.
     const float lengthening = crmd_level_multiplier(island->level) / crmd_level_multiplier(state.level);
-    if (lengthening > 2 && !(island->predicted && island->new_bodies))
-        crmd_scale_warm_start(world, island, 2 / lengthening);
+    // Joints damp none of that, so a blow on them goes on with the same impulse in each substep.
+    const float most = island->heavy_impact >= CRMD_IMPACT_ON_JOINTS ? 1 : 2;
+    if (lengthening > most && !(island->predicted && island->new_bodies))
+        crmd_scale_warm_start(world, island, most / lengthening);
     for (int i = 0; i < island->body_count && (state.level || island->level); i++)
         world->bodies.substeps[bodies[i]] = state;
     return state.level != island->level || island->predicted;

@@ -19,8 +19,8 @@ CRM_INLINE float crmd_level_multiplier(int level) { return (float)((2 + level % 
 typedef enum crmd_heavy_impact {
     CRMD_NO_HEAVY_IMPACT,
     CRMD_IMPACT_ON_CONTACTS,
-    CRMD_IMPACT_ON_JOINTS,
-    CRMD_HEAVY_IMPACT_KINDS
+    CRMD_IMPACT_ON_JOINTS, // each kind after this is for four times the mass ratio, and has half the leak
+    CRMD_HEAVY_IMPACT_KINDS = CRMD_IMPACT_ON_JOINTS + 3
 } crmd_heavy_impact;
 
 // The length of a substep and the softness of constraints at a level, for the step that is being taken.

@@ -67,6 +67,14 @@ enum { CRMD_MAX_OVERLAPS = 12 * CRMD_DIMENSIONS };
 // m/s from which such a body hits one that joints brace, and does not just rest on it.
 #define CRMD_BRACED_IMPACT_SPEED 0.15f
 
+// Joints are solved exactly and leak nothing, so a contact with a body that they brace is the only damper. It gives up
+// this leak, a share of its impulse, in each biased iteration of a blow. Its damping ratio is about leak sqrt(M / 8 m),
+// so that this is critical at a mass ratio of 200.
+#define CRMD_BRACED_IMPACT_LEAK 0.2f
+
+// A body with more joints than this is taken for the middle of a mechanism, and not for one of its limbs or wheels.
+enum { CRMD_LIMB_JOINTS = 4 };
+
 // The most substeps that a long step is cut into, before an island's multiplier (dynamics/substeps.h).
 #define CRMD_MAX_SUBSTEPS 64
 

@@ -455,8 +455,8 @@ TEST(it_crosses_a_bridge_of_light_planks_at_its_own_pace) {
         }
         character who = add_character(world, kind, -1, 0, 0.3);
         const int airborne = walk_at(&who, 3, 3, HERTZ);
-        // A flat foot treads on the raised edge of each plank, and can bounce.
-        if (kind == CAPSULE_CHARACTER) assert_at_most(airborne, 0.1 * HERTZ);
+        // A flat foot treads on the raised edge of each plank, and in long steps can bounce.
+        if (kind == CAPSULE_CHARACTER || HERTZ >= 60) assert_at_most(airborne, 0.1 * HERTZ);
         assert_vec_near(feet_of(&who), xy(8, 0), 0.3);
         crmd_world_destroy(world);
     }

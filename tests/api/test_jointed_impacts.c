@@ -166,6 +166,64 @@ TEST(ragdoll_gains_no_energy_from_a_hard_landing) {
     }
 }
 
+// The floor meets only the light feet, but must stop the whole load. Each height ends the blow at another point of a
+// step.
+TEST(heavy_load_on_light_feet_lands_without_sinking_or_bouncing) {
+    for (int trial = 0; trial < 16; trial++) {
+        const bool on_wheels = trial % 2;
+        const double height = 0.5 + 0.037 * trial, speed = trial < 8 ? 2 : 6;
+        crmd_world *world = earth();
+        add_floor(world, NULL);
+        const crmd_body load = launch(world, box(2, 0.4, 1), xy(0, height + 0.5), NULL, xy(0, -speed), 100);
+        for (int side = -1; side <= 1; side += 2) {
+            const crmd_body foot =
+                launch(world, on_wheels ? ball(0.15) : box(0.3, 0.3, 1), xy(side, height), NULL, xy(0, -speed), 2);
+            crmd_joint_create(world, &(crmd_joint_def){.type = on_wheels ? CRM_HINGE_JOINT : CRM_WELD_JOINT,
+                                                       .body_a = load,
+                                                       .body_b = foot,
+                                                       .anchor = xy(side, height),
+                                                       .axis = xyz(!IS_3D, 0, 1)});
+        }
+        const double drop = height - 0.15 + speed * speed / (2 * 9.81);
+        for (int i = 0; i < 60; i++) {
+            step(world);
+            const double rise = fmax(crmd_body_velocity(world, load).y, 0);
+            assert_at_least(crmd_body_position(world, load).y, 0.65 - 0.015);
+            assert_at_most(rise * rise / (2 * 9.81), 0.03 * drop);
+        }
+        crmd_world_destroy(world);
+    }
+}
+
+TEST(bridge_of_light_planks_stops_a_box_of_any_mass) {
+    for (int trial = 0; trial < 12; trial++) {
+        crmd_world *world = earth();
+        crmd_body last = the_world;
+        for (int i = 0; i <= 12; i++) {
+            const double x = i - 6, y = x * x / 36 - 1, rise = (2 * x + 1) / 36;
+            const crmd_body_def def = {.position = xy(x + 0.5, y + rise / 2),
+                                       .rotation = turned_z(atan(rise)),
+                                       .shape = {box(hypot(1, rise), 0.1, 4)},
+                                       .mass = 10};
+            const crmd_body plank = i < 12 ? crmd_body_create(world, &def) : the_world;
+            crmd_joint_create(world, &(crmd_joint_def){.type = CRM_HINGE_JOINT,
+                                                       .body_a = last,
+                                                       .body_b = plank,
+                                                       .anchor = xy(x, y),
+                                                       .axis = xyz(!IS_3D, 0, 1)});
+            last = plank;
+        }
+        const crmd_body load = crmd_body_create(world, &(crmd_body_def){.position = xy(-3 + 0.5 * trial, 1.2),
+                                                                        .rotation = turned_z(0.37 * trial),
+                                                                        .velocity = xy(0, -20),
+                                                                        .shape = {cube(1)},
+                                                                        .mass = trial % 2 ? 5000 : 20000});
+        run(world, 0.6);
+        assert_at_least(crmd_body_position(world, load).y, -1.5);
+        crmd_world_destroy(world);
+    }
+}
+
 TEST(slack_chain_opens_little_when_it_catches_a_heavy_fall) {
     for (int trial = 0; trial < 6; trial++) {
         enum { LINKS = 10 };
@@ -349,6 +407,8 @@ int main(void) {
         cmocka_unit_test(braked_lift_slips_only_as_far_as_its_force_allows),
         cmocka_unit_test(ball_and_ragdoll_keep_their_momentum),
         cmocka_unit_test(ragdoll_gains_no_energy_from_a_hard_landing),
+        cmocka_unit_test(heavy_load_on_light_feet_lands_without_sinking_or_bouncing),
+        cmocka_unit_test(bridge_of_light_planks_stops_a_box_of_any_mass),
         cmocka_unit_test(slack_chain_opens_little_when_it_catches_a_heavy_fall),
         cmocka_unit_test(car_crosses_a_strip_without_being_thrown),
         cmocka_unit_test(elastic_hit_on_a_free_paddle_keeps_the_energy),

@@ -394,6 +394,49 @@ static void an_origin_out_of_range_is_refused(void **state) {
     assert_near(crmd_world_origin(scene->world).y, 0, 0);
 }
 
+// It lands askew and rocks, so it may end a little to one side.
+TEST(a_crate_rests_and_sleeps_on_a_boulder_a_hill_or_a_planet) {
+    for (double radius = 1; radius < 2e4; radius *= 2) {
+        crmd_world *world = earth();
+        const crmd_vec up = xy(-sin(0.7), cos(0.7));
+        const crmd_dvec center =
+            crmd_dvec_scale(crmd_dvec_of(up), -radius / sqrt(crmd_dvec_dot(crmd_dvec_of(up), crmd_dvec_of(up))));
+        assert_ok(crmd_world_set_gravity(world, crmd_scale(up, (float)-GRAVITY)));
+        add_static(moved_to(world, center), ball(radius), crmd_zero(), NULL);
+        const crmd_body crate = crmd_body_create(
+            moved_to(world, crmd_dvec_zero()),
+            &(crmd_body_def){.position = crmd_scale(up, 0.5f), .rotation = turned_z(0.73), .shape = {cube(0.5)}});
+        run(world, 15);
+        assert_near(crmd_dot(crmd_body_position(world, crate), up), 0.25, 0.003);
+        assert_vec_near(crmd_body_position(world, crate), crmd_scale(up, 0.25f), 0.06);
+        assert_false(crmd_body_is_awake(world, crate));
+        crmd_world_destroy(world);
+    }
+}
+
+TEST(a_long_slow_move_ends_at_its_target) {
+    crmd_world *world = outer_space();
+    const crmd_body train = add_typed(world, CRM_KINEMATIC, cube(1), xy(-1e4, 0), NULL);
+    assert_ok(crmd_body_move_to(world, train, (crmd_pose){0}, 200));
+    run(world, 201);
+    assert_vec_near(crmd_body_position(world, train), crmd_zero(), 0.002);
+    crmd_world_destroy(world);
+}
+
+TEST(a_rope_is_held_exactly_by_a_distant_body_and_after_a_long_jump) {
+    crmd_world *world = earth();
+    const crmd_body ground = crmd_body_create(world, &(crmd_body_def){.type = CRM_STATIC, .rotation = turned_z(0.5)});
+    const crmd_rig rope =
+        crmd_rope_create(moved_to(world, site(1e6)), &(crmd_rope_def){xy(0.12, 4), xy(0.12, 2), .segments = 8});
+    assert_ok(crmd_rig_attach(world, rope, 0, ground));
+    run(world, 0.1);
+    assert_vec_near(crmd_rig_point_position(world, rope, 0), xy(0.12, 4), 1e-5);
+    assert_ok(crmd_rig_pin(moved_to(world, site(2e6)), rope, 0, xy(0.02, 4)));
+    run(world, 0.1);
+    assert_vec_near(crmd_rig_point_position(world, rope, 0), xy(0.02, 4), 1e-5);
+    crmd_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slow_things_keep_their_speed_at_any_distance),
@@ -407,6 +450,9 @@ int main(void) {
         cmocka_unit_test(every_position_counts_from_the_origin_and_copies_keep_that),
         cmocka_unit_test(the_broad_phase_follows_the_bodies),
         cmocka_unit_test(things_that_travel_far_stay_precise),
+        cmocka_unit_test(a_crate_rests_and_sleeps_on_a_boulder_a_hill_or_a_planet),
+        cmocka_unit_test(a_long_slow_move_ends_at_its_target),
+        cmocka_unit_test(a_rope_is_held_exactly_by_a_distant_body_and_after_a_long_jump),
         SCENE_TEST(an_origin_out_of_range_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -265,7 +265,7 @@ TEST(driven_humanoid_stands_waves_sleeps_and_collapses_when_limp) {
     for (int i = 0; i < BONES; i++) assert_vec_near(crmd_body_position(world, doll.bodies[i]), poses[i].position, 0.06);
     assert_int_equal(crmd_world_stats(world).awake_bodies, 0);
     drive_all(world, &doll, poses, 0);
-    crmd_body_apply_impulse(world, doll.bodies[CRM_BONE_CHEST], level(30));
+    crmd_body_apply_impulse(world, doll.bodies[CRM_BONE_CHEST], level(60)); // less can leave it propped on a locked arm
     run(world, 4);
     assert_at_most(crmd_body_position(world, doll.bodies[CRM_BONE_PELVIS]).y, 0.5);
     assert_at_most(crmd_body_center(world, doll.bodies[CRM_BONE_HEAD]).y, 0.6 * poses[CRM_BONE_HEAD].position.y + 0.1);

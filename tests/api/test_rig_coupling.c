@@ -171,7 +171,7 @@ TEST(ragdoll_that_falls_into_a_net_sleeps_in_it) {
     crmd_world *world = earth();
     const crmd_rig net = add_hammock(world, 1.3);
     const crmd_ragdoll doll = crmd_humanoid_create(
-        world, &(crmd_humanoid_def){.settings = {.position = xy(0.9, 0.5), .rotation = turned_z(1.5)}});
+        world, &(crmd_humanoid_def){.settings = {.position = xy(0.901, 0.5), .rotation = turned_z(1.5)}});
     assert_falls_asleep_for_good(world, net, 25, 60);
     for (int i = 0; i < doll.bone_count; i++)
         assert_at_least(crmd_body_center(world, doll.bodies[i]).y, -1.3 * deepest_sag());

@@ -39,7 +39,7 @@ bool crmd_loop_needs_factoring(const crmd_world *world, const crmd_loop_table *t
         if (joint_edge->displaced || crmd_joint_has(joint_edge->layout.type, CRMD_JOINT_TRANSMITS)) return true;
         if (!loop->is_belt && crmd_joint_has(joint_edge->layout.type, CRMD_JOINT_PULLS_TO_TARGET)) return true;
     }
-    return (!loop->is_belt && crmd_island_of_joint(world, joints[0])->heavy_impact == CRMD_IMPACT_ON_JOINTS) ||
+    return (!loop->is_belt && crmd_island_of_joint(world, joints[0])->heavy_impact >= CRMD_IMPACT_ON_JOINTS) ||
            crmd_loop_slack_time(world, joints, loop->joint_count) < CRMD_SLACK_TIME;
 }
 
