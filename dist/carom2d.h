@@ -2317,7 +2317,10 @@ CRM_API int crm2_world_find_label(const crm2_world *world, const char *name, int
 #endif
 
 // Before a short loop of fixed length, so that its arrays can live in registers.
-#if defined(__clang__)
+#if defined(__clang__) && defined(__wasm__)
+#define CRM_UNROLL _Pragma("unroll")
+#define CRM_PREFETCH(address) ((void)(address))
+#elif defined(__clang__)
 #define CRM_UNROLL
 #define CRM_PREFETCH(address) __builtin_prefetch(address)
 #elif defined(__GNUC__)
