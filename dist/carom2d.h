@@ -14710,7 +14710,7 @@ CRM_INTERNAL bool crm2_slides_off_contact(const crm2_world *world, int index, un
                                           const crm2_world_manifold *manifold);
 
 // A face that rocks on a fixed ball or capsule touches it ever further along. A point that stayed where the step began
-// would lag, and feed the rocking. So this moves each to where the step ends, and returns whether it did.
+// would lag, and feed the rocking. So this moves each ahead, and returns whether it did.
 CRM_INTERNAL bool crm2_lead_rocking_point(const crm2_world *world, int index, crm2_world_manifold *manifold);
 
 // How the shapes of a manifold approach each other in this step, if no constraint acts.
@@ -15083,16 +15083,30 @@ bool crm2_slides_off_contact(const crm2_world *world, int index, unsigned flags,
     return later.separation > manifold->separation + margin;
 }
 
+// In steps. At a half, rocking would neither grow nor fade.
+#define CRM2_ROCKING_LEAD 0.65f
+
 bool crm2_lead_rocking_point(const crm2_world *world, int index, crm2_world_manifold *manifold) {
-    const crm2_shape_record *shape = crm2_pair_shape(world, &world->pairs.pair[index], 0);
-    if ((shape->type != CRM_BALL && shape->type != CRM_CAPSULE) || shape->radius == 0) return false;
-    const crm2_spin spin = world->bodies.velocity[world->pairs.bodies[index].body[1]].angular;
-    crm2_vec lead = crm2_scale(crm2_spin_cross(spin, manifold->normal), shape->radius * world->seconds);
+    const crm2_pair *pair = &world->pairs.pair[index];
+    const crm2_shape_record *a = crm2_pair_shape(world, pair, 0), *b = crm2_pair_shape(world, pair, 1);
+    if ((a->type != CRM_BALL && a->type != CRM_CAPSULE) || a->radius == 0 || b->terrain || crm2_is_revolved(b->type))
+        return false;
+    crm2_vec lead = crm2_scale(crm2_spin_cross(world->bodies.velocity[b->body].angular, manifold->normal),
+                               CRM2_ROCKING_LEAD * a->radius * world->seconds);
     // Along a capsule it does not roll.
     const crm2_vec axis =
         crm2_direction(crm2_sub(manifold->points[manifold->count - 1].arm[0], manifold->points[0].arm[0]), crm2_zero());
     lead = crm2_add_scaled(lead, axis, -crm2_dot(lead, axis));
-    for (int i = 0; i < manifold->count; i++) manifold->points[i].arm[1] = crm2_add(manifold->points[i].arm[1], lead);
+    // Nor does a point leave the shape.
+    const crm2_vec direction = crm2_direction(lead, crm2_zero());
+    const crm2_convex convex = crm2_shape_convex(world, b);
+    const crm2_vec support = crm2_convex_support(&convex, crm2_unrotate(manifold->shape_rot[1], direction));
+    const crm2_vec edge =
+        crm2_rotate(manifold->body[1].rot, crm2_frame_point(crm2_shape_local_frame(world, b), support));
+    for (int i = 0; i < manifold->count; i++) {
+        crm2_vec *arm = &manifold->points[i].arm[1];
+        *arm = crm2_add_scaled(*arm, direction, crm_min(crm2_dot(crm2_sub(edge, *arm), direction), crm2_length(lead)));
+    }
     return true;
 }
 

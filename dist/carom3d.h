@@ -17343,7 +17343,7 @@ CRM_INTERNAL bool crm3_slides_off_contact(const crm3_world *world, int index, un
                                           const crm3_world_manifold *manifold);
 
 // A face that rocks on a fixed ball or capsule touches it ever further along. A point that stayed where the step began
-// would lag, and feed the rocking. So this moves each to where the step ends, and returns whether it did.
+// would lag, and feed the rocking. So this moves each ahead, and returns whether it did.
 CRM_INTERNAL bool crm3_lead_rocking_point(const crm3_world *world, int index, crm3_world_manifold *manifold);
 
 // How the shapes of a manifold approach each other in this step, if no constraint acts.
@@ -17716,16 +17716,30 @@ bool crm3_slides_off_contact(const crm3_world *world, int index, unsigned flags,
     return later.separation > manifold->separation + margin;
 }
 
+// In steps. At a half, rocking would neither grow nor fade.
+#define CRM3_ROCKING_LEAD 0.65f
+
 bool crm3_lead_rocking_point(const crm3_world *world, int index, crm3_world_manifold *manifold) {
-    const crm3_shape_record *shape = crm3_pair_shape(world, &world->pairs.pair[index], 0);
-    if ((shape->type != CRM_BALL && shape->type != CRM_CAPSULE) || shape->radius == 0) return false;
-    const crm3_spin spin = world->bodies.velocity[world->pairs.bodies[index].body[1]].angular;
-    crm3_vec lead = crm3_scale(crm3_spin_cross(spin, manifold->normal), shape->radius * world->seconds);
+    const crm3_pair *pair = &world->pairs.pair[index];
+    const crm3_shape_record *a = crm3_pair_shape(world, pair, 0), *b = crm3_pair_shape(world, pair, 1);
+    if ((a->type != CRM_BALL && a->type != CRM_CAPSULE) || a->radius == 0 || b->terrain || crm3_is_revolved(b->type))
+        return false;
+    crm3_vec lead = crm3_scale(crm3_spin_cross(world->bodies.velocity[b->body].angular, manifold->normal),
+                               CRM3_ROCKING_LEAD * a->radius * world->seconds);
     // Along a capsule it does not roll.
     const crm3_vec axis =
         crm3_direction(crm3_sub(manifold->points[manifold->count - 1].arm[0], manifold->points[0].arm[0]), crm3_zero());
     lead = crm3_add_scaled(lead, axis, -crm3_dot(lead, axis));
-    for (int i = 0; i < manifold->count; i++) manifold->points[i].arm[1] = crm3_add(manifold->points[i].arm[1], lead);
+    // Nor does a point leave the shape.
+    const crm3_vec direction = crm3_direction(lead, crm3_zero());
+    const crm3_convex convex = crm3_shape_convex(world, b);
+    const crm3_vec support = crm3_convex_support(&convex, crm3_unrotate(manifold->shape_rot[1], direction));
+    const crm3_vec edge =
+        crm3_rotate(manifold->body[1].rot, crm3_frame_point(crm3_shape_local_frame(world, b), support));
+    for (int i = 0; i < manifold->count; i++) {
+        crm3_vec *arm = &manifold->points[i].arm[1];
+        *arm = crm3_add_scaled(*arm, direction, crm_min(crm3_dot(crm3_sub(edge, *arm), direction), crm3_length(lead)));
+    }
     return true;
 }
 

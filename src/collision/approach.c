@@ -2,6 +2,8 @@
 #include "collision/approach.h"
 
 #include "collision/pairs.h"
+#include "geometry/convex.h"
+#include "geometry/convex_types.h"
 #include "math/principal_inertia.h"
 #include "world/terrain.h"
 
@@ -177,15 +179,29 @@ bool crmd_slides_off_contact(const crmd_world *world, int index, unsigned flags,
     return later.separation > manifold->separation + margin;
 }
 
+// In steps. At a half, rocking would neither grow nor fade.
+#define CRMD_ROCKING_LEAD 0.65f
+
 bool crmd_lead_rocking_point(const crmd_world *world, int index, crmd_world_manifold *manifold) {
-    const crmd_shape_record *shape = crmd_pair_shape(world, &world->pairs.pair[index], 0);
-    if ((shape->type != CRM_BALL && shape->type != CRM_CAPSULE) || shape->radius == 0) return false;
-    const crmd_spin spin = world->bodies.velocity[world->pairs.bodies[index].body[1]].angular;
-    crmd_vec lead = crmd_scale(crmd_spin_cross(spin, manifold->normal), shape->radius * world->seconds);
+    const crmd_pair *pair = &world->pairs.pair[index];
+    const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
+    if ((a->type != CRM_BALL && a->type != CRM_CAPSULE) || a->radius == 0 || b->terrain || crmd_is_revolved(b->type))
+        return false;
+    crmd_vec lead = crmd_scale(crmd_spin_cross(world->bodies.velocity[b->body].angular, manifold->normal),
+                               CRMD_ROCKING_LEAD * a->radius * world->seconds);
     // Along a capsule it does not roll.
     const crmd_vec axis =
         crmd_direction(crmd_sub(manifold->points[manifold->count - 1].arm[0], manifold->points[0].arm[0]), crmd_zero());
     lead = crmd_add_scaled(lead, axis, -crmd_dot(lead, axis));
-    for (int i = 0; i < manifold->count; i++) manifold->points[i].arm[1] = crmd_add(manifold->points[i].arm[1], lead);
+    // Nor does a point leave the shape.
+    const crmd_vec direction = crmd_direction(lead, crmd_zero());
+    const crmd_convex convex = crmd_shape_convex(world, b);
+    const crmd_vec support = crmd_convex_support(&convex, crmd_unrotate(manifold->shape_rot[1], direction));
+    const crmd_vec edge =
+        crmd_rotate(manifold->body[1].rot, crmd_frame_point(crmd_shape_local_frame(world, b), support));
+    for (int i = 0; i < manifold->count; i++) {
+        crmd_vec *arm = &manifold->points[i].arm[1];
+        *arm = crmd_add_scaled(*arm, direction, crm_min(crmd_dot(crmd_sub(edge, *arm), direction), crmd_length(lead)));
+    }
     return true;
 }

@@ -90,7 +90,7 @@ CRM_INTERNAL bool crmd_slides_off_contact(const crmd_world *world, int index, un
                                           const crmd_world_manifold *manifold);
 
 // A face that rocks on a fixed ball or capsule touches it ever further along. A point that stayed where the step began
-// would lag, and feed the rocking. So this moves each to where the step ends, and returns whether it did.
+// would lag, and feed the rocking. So this moves each ahead, and returns whether it did.
 CRM_INTERNAL bool crmd_lead_rocking_point(const crmd_world *world, int index, crmd_world_manifold *manifold);
 
 // How the shapes of a manifold approach each other in this step, if no constraint acts.
