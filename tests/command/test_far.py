@@ -81,6 +81,14 @@ class Far(CommandTest):
             for a, b in zip(near, far, strict=True):
                 self.assertAlmostEqual(a, b, delta=2e-4)
 
+    def test_particles_in_two_distant_places_are_both_written_finely(self):
+        for d in (2, 3):
+            places = [0.013, 1e6 + 0.013]
+            dust = [{"position": vec(d, x, 1), "count": 1} for x in places]
+            self.simulate(scene(d, body("ball"), particles=dust), "--steps", 1, "--particles", "dust.csv")
+            for row, x in zip(self.rows("dust.csv"), places, strict=True):
+                self.assertAlmostEqual(float(row["x"]), x, delta=1e-6)
+
 
 if __name__ == "__main__":
     unittest.main()

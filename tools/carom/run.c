@@ -34,7 +34,7 @@ static bool take_step(run_job *job, crmd_world *world) {
 }
 
 // Records the state after `step` steps, of which there may be none yet.
-static void record(run_job *job, const crmd_world *world, int step, bool last) {
+static void record(run_job *job, crmd_world *world, int step, bool last) {
     FILE *trace = job->streams[OUTPUT_TRACE], *events = job->streams[OUTPUT_EVENTS];
     const double hz = job->options->hz;
     if (trace && step == 0) crmd_write_trace_header(trace);

@@ -96,11 +96,17 @@ static crmd_dvec absolute(const crmd_world *world, crmd_vec position) {
     return sum;
 }
 
-void crmd_write_particles(FILE *stream, const crmd_world *world, scene_file *scene) {
+enum { FAR_FROM_ORIGIN = 1000 };
+
+// A set may be far from the origin, where floats are coarse. Such a one is read from an origin at its first particle.
+void crmd_write_particles(FILE *stream, crmd_world *world, scene_file *scene) {
+    const crmd_dvec origin = crmd_world_origin(world);
     fprintf(stream, "set,%s,life\n", CRMD_DIMENSIONS == 2 ? "x,y,vx,vy" : "x,y,z,vx,vy,vz");
     for (int index = 0; index < scene->particle_set_count; index++) {
         const crmd_particles set = {scene->particle_ids[index]};
-        const int count = crmd_particles_read(world, set, NULL, NULL, NULL, 0);
+        crmd_vec first = {0};
+        const int count = crmd_particles_read(world, set, &first, NULL, NULL, 1);
+        if (crmd_vec_length(first) > FAR_FROM_ORIGIN) crmd_world_set_origin(world, absolute(world, first));
         crmd_vec *vectors = malloc(2 * ((size_t)count + 1) * sizeof *vectors);
         float *lives = malloc(((size_t)count + 1) * sizeof *lives);
         if (vectors && lives)
@@ -117,5 +123,6 @@ void crmd_write_particles(FILE *stream, const crmd_world *world, scene_file *sce
         }
         free(vectors);
         free(lives);
+        crmd_world_set_origin(world, origin);
     }
 }

@@ -14,4 +14,4 @@ void crmd_write_events_header(FILE *stream);
 void crmd_write_events(FILE *stream, const crmd_world *world, const scene_file *scene, double start, double end);
 
 // The header, and a row for each particle. If memory runs out, the scene's `error` says so.
-void crmd_write_particles(FILE *stream, const crmd_world *world, scene_file *scene);
+void crmd_write_particles(FILE *stream, crmd_world *world, scene_file *scene);
