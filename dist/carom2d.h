@@ -18750,7 +18750,8 @@ crm2_seam crm2_classify_seam(const crm2_world *world, const crm2_pair *pair, con
     const int *sides = world->pairs.bodies[pair - world->pairs.pair].body;
     const crm2_vec velocity =
         crm2_sub(world->bodies.velocity[sides[1]].linear, world->bodies.velocity[sides[0]].linear);
-    const float closing = crm2_dot(velocity, crm2_sub(up, manifold->normal)) * world->seconds;
+    const float closing =
+        (crm_min(crm2_dot(velocity, up), 0) - crm_min(crm2_dot(velocity, manifold->normal), 0)) * world->seconds;
     const float head_start = crm_clamp(closing - crm_clamp(closing, -flush, flush), -flush, flush);
     const bool floor_is_nearer =
         floor->separation <= manifold->separation + (cosine > CRM2_SIMILAR_NORMALS ? head_start : flush);

@@ -21397,7 +21397,8 @@ crm3_seam crm3_classify_seam(const crm3_world *world, const crm3_pair *pair, con
     const int *sides = world->pairs.bodies[pair - world->pairs.pair].body;
     const crm3_vec velocity =
         crm3_sub(world->bodies.velocity[sides[1]].linear, world->bodies.velocity[sides[0]].linear);
-    const float closing = crm3_dot(velocity, crm3_sub(up, manifold->normal)) * world->seconds;
+    const float closing =
+        (crm_min(crm3_dot(velocity, up), 0) - crm_min(crm3_dot(velocity, manifold->normal), 0)) * world->seconds;
     const float head_start = crm_clamp(closing - crm_clamp(closing, -flush, flush), -flush, flush);
     const bool floor_is_nearer =
         floor->separation <= manifold->separation + (cosine > CRM3_SIMILAR_NORMALS ? head_start : flush);

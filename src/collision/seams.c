@@ -80,7 +80,8 @@ crmd_seam crmd_classify_seam(const crmd_world *world, const crmd_pair *pair, con
     const int *sides = world->pairs.bodies[pair - world->pairs.pair].body;
     const crmd_vec velocity =
         crmd_sub(world->bodies.velocity[sides[1]].linear, world->bodies.velocity[sides[0]].linear);
-    const float closing = crmd_dot(velocity, crmd_sub(up, manifold->normal)) * world->seconds;
+    const float closing =
+        (crm_min(crmd_dot(velocity, up), 0) - crm_min(crmd_dot(velocity, manifold->normal), 0)) * world->seconds;
     const float head_start = crm_clamp(closing - crm_clamp(closing, -flush, flush), -flush, flush);
     const bool floor_is_nearer =
         floor->separation <= manifold->separation + (cosine > CRMD_SIMILAR_NORMALS ? head_start : flush);

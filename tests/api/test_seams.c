@@ -27,7 +27,7 @@ static void check_crossing(crmd_body_def def, const crm_material *material) {
 }
 
 static void check_crossings(crmd_geometry geometry, const crm_material *material) {
-    const double speeds[] = {3, -3, 12, -45};
+    const double speeds[] = {3, -3, 4.7, 12, -45};
     for (int i = 0; i < 2 * COUNT(speeds); i++) {
         crmd_body_def def = body_of(geometry, xy(0, 0.2), NULL);
         def.velocity = level(speeds[i / 2]);
