@@ -14505,7 +14505,7 @@ typedef struct crm2_world_manifold {
     crm2_vec base;       // from the centre of side 0's body
     crm2_rot shape_rot[2];
     float skip_distance; // how far a pair with no points can move, at least, and still have none
-    bool normal_on_b;    // the normal is that of a face on side 1
+    bool normal_on_b;    // the normal is that of a face on side 1; false for a pair with traits
     bool edges_checked;  // against the other parts of its terrain
 } crm2_world_manifold;
 
@@ -20950,7 +20950,6 @@ CRM_INLINE void crm2_export_manifold(const crm2_manifold *manifold, const crm2_c
                                      crm2_frame shape_b, crm2_vec between, crm2_world_manifold *world_manifold) {
     const crm2_vec normal = crm2_rotate(shape_a.rot, manifold->normal);
     world_manifold->normal = normal;
-    world_manifold->normal_on_b = manifold->normal_on_b;
     world_manifold->shape_rot[0] = shape_a.rot;
     world_manifold->shape_rot[1] = shape_b.rot;
     world_manifold->separation = manifold->separation;
@@ -21013,6 +21012,7 @@ static void crm2_flatten_vast_ball(crm2_convex convex[2], crm2_vec position, flo
 crm2_manifold_status crm2_collide_pair(const crm2_world *world, const crm2_pair *pair, float margin,
                                        crm2_axis_cache *cache, crm2_world_manifold *world_manifold) {
     world_manifold->skip_distance = 0;
+    world_manifold->normal_on_b = false;
     const crm2_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
     world_manifold->base = crm2_manifold_base(world, a->body, b->body);
     if (pair->traits) return crm2_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
@@ -21030,6 +21030,7 @@ crm2_manifold_status crm2_collide_pair(const crm2_world *world, const crm2_pair 
         crm2_flatten_vast_ball(convex, b_in_a.position, pair->slop);
     crm2_collide_at(&convex[0], &convex[1], &b_in_a, margin, pair->slop, cache, &manifold);
     world_manifold->edges_checked = true;
+    world_manifold->normal_on_b = manifold.normal_on_b;
     crm2_export_manifold(&manifold, convex, shape_a, shape_b, between, world_manifold);
     return CRM2_MANIFOLD_PLAIN;
 }

@@ -17138,7 +17138,7 @@ typedef struct crm3_world_manifold {
     crm3_vec base;       // from the centre of side 0's body
     crm3_rot shape_rot[2];
     float skip_distance; // how far a pair with no points can move, at least, and still have none
-    bool normal_on_b;    // the normal is that of a face on side 1
+    bool normal_on_b;    // the normal is that of a face on side 1; false for a pair with traits
     bool edges_checked;  // against the other parts of its terrain
 } crm3_world_manifold;
 
@@ -23597,7 +23597,6 @@ CRM_INLINE void crm3_export_manifold(const crm3_manifold *manifold, const crm3_c
                                      crm3_frame shape_b, crm3_vec between, crm3_world_manifold *world_manifold) {
     const crm3_vec normal = crm3_rotate(shape_a.rot, manifold->normal);
     world_manifold->normal = normal;
-    world_manifold->normal_on_b = manifold->normal_on_b;
     world_manifold->shape_rot[0] = shape_a.rot;
     world_manifold->shape_rot[1] = shape_b.rot;
     world_manifold->separation = manifold->separation;
@@ -23660,6 +23659,7 @@ static void crm3_flatten_vast_ball(crm3_convex convex[2], crm3_vec position, flo
 crm3_manifold_status crm3_collide_pair(const crm3_world *world, const crm3_pair *pair, float margin,
                                        crm3_axis_cache *cache, crm3_world_manifold *world_manifold) {
     world_manifold->skip_distance = 0;
+    world_manifold->normal_on_b = false;
     const crm3_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
     world_manifold->base = crm3_manifold_base(world, a->body, b->body);
     if (pair->traits) return crm3_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
@@ -23677,6 +23677,7 @@ crm3_manifold_status crm3_collide_pair(const crm3_world *world, const crm3_pair 
         crm3_flatten_vast_ball(convex, b_in_a.position, pair->slop);
     crm3_collide_at(&convex[0], &convex[1], &b_in_a, margin, pair->slop, cache, &manifold);
     world_manifold->edges_checked = true;
+    world_manifold->normal_on_b = manifold.normal_on_b;
     crm3_export_manifold(&manifold, convex, shape_a, shape_b, between, world_manifold);
     return CRM3_MANIFOLD_PLAIN;
 }

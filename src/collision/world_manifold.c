@@ -16,7 +16,6 @@ CRM_INLINE void crmd_export_manifold(const crmd_manifold *manifold, const crmd_c
                                      crmd_frame shape_b, crmd_vec between, crmd_world_manifold *world_manifold) {
     const crmd_vec normal = crmd_rotate(shape_a.rot, manifold->normal);
     world_manifold->normal = normal;
-    world_manifold->normal_on_b = manifold->normal_on_b;
     world_manifold->shape_rot[0] = shape_a.rot;
     world_manifold->shape_rot[1] = shape_b.rot;
     world_manifold->separation = manifold->separation;
@@ -79,6 +78,7 @@ static void crmd_flatten_vast_ball(crmd_convex convex[2], crmd_vec position, flo
 crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair *pair, float margin,
                                        crmd_axis_cache *cache, crmd_world_manifold *world_manifold) {
     world_manifold->skip_distance = 0;
+    world_manifold->normal_on_b = false;
     const crmd_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
     world_manifold->base = crmd_manifold_base(world, a->body, b->body);
     if (pair->traits) return crmd_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
@@ -96,6 +96,7 @@ crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair 
         crmd_flatten_vast_ball(convex, b_in_a.position, pair->slop);
     crmd_collide_at(&convex[0], &convex[1], &b_in_a, margin, pair->slop, cache, &manifold);
     world_manifold->edges_checked = true;
+    world_manifold->normal_on_b = manifold.normal_on_b;
     crmd_export_manifold(&manifold, convex, shape_a, shape_b, between, world_manifold);
     return CRMD_MANIFOLD_PLAIN;
 }

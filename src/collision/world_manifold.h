@@ -29,7 +29,7 @@ typedef struct crmd_world_manifold {
     crmd_vec base;       // from the centre of side 0's body
     crmd_rot shape_rot[2];
     float skip_distance; // how far a pair with no points can move, at least, and still have none
-    bool normal_on_b;    // the normal is that of a face on side 1
+    bool normal_on_b;    // the normal is that of a face on side 1; false for a pair with traits
     bool edges_checked;  // against the other parts of its terrain
 } crmd_world_manifold;
 
