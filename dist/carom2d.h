@@ -14505,7 +14505,6 @@ typedef struct crm2_world_manifold {
     crm2_vec base;       // from the centre of side 0's body
     crm2_rot shape_rot[2];
     float skip_distance; // how far a pair with no points can move, at least, and still have none
-    bool normal_on_b;    // the normal is that of a face on side 1; false for a pair with traits
     bool edges_checked;  // against the other parts of its terrain
 } crm2_world_manifold;
 
@@ -14522,6 +14521,19 @@ CRM_INLINE crm2_dvec crm2_manifold_origin(const crm2_world_manifold *manifold) {
 }
 CRM_INLINE crm2_vec crm2_manifold_between(const crm2_world_manifold *manifold) {
     return crm2_offset_from(crm2_manifold_origin(manifold), manifold->body[1].position);
+}
+
+// The greatest that a shape has, but for the directions in which it is straight.
+CRM_INLINE float crm2_curvature_radius(const crm2_shape_record *shape) {
+    return shape->radius + (crm2_is_revolved(shape->type) ? shape->half.x : 0);
+}
+
+// Whether a fixed shape, such as a planet, curves away by under half the slop beneath another. It is then collided as
+// its tangent plane, since rounding alone would move the point of contact from corner to corner of a crate.
+CRM_INLINE bool crm2_is_vast_curve(const crm2_world *world, const crm2_shape_record *curve,
+                                   const crm2_shape_record *other, float slop) {
+    return other->max_extent * other->max_extent < slop * crm2_curvature_radius(curve) && other->type != CRM_BALL &&
+           !crm2_body_is(world, curve->body, CRM2_IS_DYNAMIC);
 }
 
 // Finds the points within `margin` when the bodies' centres have the frames in world_manifold->body.
@@ -14708,10 +14720,6 @@ CRM_INTERNAL bool crm2_points_curve_away(const crm2_world *world, int index, con
 // step, as a wheel does at a kerb. The solver would take the contact for an endless ramp.
 CRM_INTERNAL bool crm2_slides_off_contact(const crm2_world *world, int index, unsigned flags,
                                           const crm2_world_manifold *manifold);
-
-// A face that rocks on a fixed ball or capsule touches it ever further along. A point that stayed where the step began
-// would lag, and feed the rocking. So this moves each ahead, and returns whether it did.
-CRM_INTERNAL bool crm2_lead_rocking_point(const crm2_world *world, int index, crm2_world_manifold *manifold);
 
 // How the shapes of a manifold approach each other in this step, if no constraint acts.
 typedef struct crm2_predicted_approach {
@@ -15081,33 +15089,6 @@ bool crm2_slides_off_contact(const crm2_world *world, int index, unsigned flags,
     later.body[1] = crm2_dframe_moved(manifold->body[1], slide);
     crm2_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
     return later.separation > manifold->separation + margin;
-}
-
-// In steps. At a half, rocking would neither grow nor fade.
-#define CRM2_ROCKING_LEAD 0.65f
-
-bool crm2_lead_rocking_point(const crm2_world *world, int index, crm2_world_manifold *manifold) {
-    const crm2_pair *pair = &world->pairs.pair[index];
-    const crm2_shape_record *a = crm2_pair_shape(world, pair, 0), *b = crm2_pair_shape(world, pair, 1);
-    if ((a->type != CRM_BALL && a->type != CRM_CAPSULE) || a->radius == 0 || b->terrain || crm2_is_revolved(b->type))
-        return false;
-    crm2_vec lead = crm2_scale(crm2_spin_cross(world->bodies.velocity[b->body].angular, manifold->normal),
-                               CRM2_ROCKING_LEAD * a->radius * world->seconds);
-    // Along a capsule it does not roll.
-    const crm2_vec axis =
-        crm2_direction(crm2_sub(manifold->points[manifold->count - 1].arm[0], manifold->points[0].arm[0]), crm2_zero());
-    lead = crm2_add_scaled(lead, axis, -crm2_dot(lead, axis));
-    // Nor does a point leave the shape.
-    const crm2_vec direction = crm2_direction(lead, crm2_zero());
-    const crm2_convex convex = crm2_shape_convex(world, b);
-    const crm2_vec support = crm2_convex_support(&convex, crm2_unrotate(manifold->shape_rot[1], direction));
-    const crm2_vec edge =
-        crm2_rotate(manifold->body[1].rot, crm2_frame_point(crm2_shape_local_frame(world, b), support));
-    for (int i = 0; i < manifold->count; i++) {
-        crm2_vec *arm = &manifold->points[i].arm[1];
-        *arm = crm2_add_scaled(*arm, direction, crm_min(crm2_dot(crm2_sub(edge, *arm), direction), crm2_length(lead)));
-    }
-    return true;
 }
 
 // Each leaf keeps its AABB from the previous search. A pair is new exactly when two AABBs overlap now and did not
@@ -15578,6 +15559,22 @@ crm2_rot crm2_spinless_rot(const crm2_world *world, const crm2_shape_record *sha
     return crm2_rot_turn(now, crm2_swing_between(now, found, shape->local.rot));
 }
 
+// The point that is nearest to an old one on side 1. The ends of a patch (collision/rocking.c) may differ only on side
+// 0.
+CRM_INLINE int crm2_nearest_anchors(const crm2_contact_anchors *points, int count, const crm2_contact_anchors *old) {
+    int nearest = 0;
+    float min_squared = CRM_HUGE;
+    for (int i = 0; i < count && count > 1; i++) {
+        const float squared = crm2_length_squared(crm2_sub(points[i].on[1], old->on[1]));
+        if (squared == min_squared &&
+            crm2_distance(points[i].on[0], old->on[0]) < crm2_distance(points[nearest].on[0], old->on[0]))
+            nearest = i;
+        nearest = squared < min_squared ? i : nearest;
+        min_squared = crm_min(min_squared, squared);
+    }
+    return nearest;
+}
+
 void crm2_write_contact(crm2_world *world, int index, const crm2_world_manifold *manifold, int old_count) {
     CRM_ASSERT(manifold->count >= 1 && manifold->count <= CRM2_MAX_POINTS && old_count <= CRM2_MAX_POINTS);
     const crm2_pair *pair = &world->pairs.pair[index];
@@ -15591,16 +15588,8 @@ void crm2_write_contact(crm2_world *world, int index, const crm2_world_manifold 
         for (int i = 0; i < manifold->count; i++)
             points[i].on[side] = crm2_unrotate(rot, manifold->points[i].arm[side]);
     }
-    for (int old = 0; old < old_count; old++) {
-        int nearest = 0;
-        float min_squared = CRM_HUGE;
-        for (int i = 0; i < manifold->count && manifold->count > 1; i++) {
-            const float squared = crm2_length_squared(crm2_sub(points[i].on[1], contact->points[old].on[1]));
-            nearest = squared < min_squared ? i : nearest;
-            min_squared = crm_min(min_squared, squared);
-        }
-        forces[nearest] += contact->forces.normal[old];
-    }
+    for (int old = 0; old < old_count; old++)
+        forces[crm2_nearest_anchors(points, manifold->count, &contact->points[old])] += contact->forces.normal[old];
     if (!old_count) CRM_CLEAR(contact->forces);
     memcpy(contact->forces.normal, forces, sizeof forces);
     for (int i = 0; i < manifold->count; i++)
@@ -16685,6 +16674,13 @@ CRM_INLINE float crm2_bounding_distance(const crm2_body_sweep *a, const crm2_bod
     return crm2_length(crm2_add_scaled(offset, delta, fraction)) - radii;
 }
 
+// The contact of a flat or straight shape that rocks on a curved one, as a crate does on a log.
+
+// If a pair that is in contact can rock, moves its manifold's points to where they will bear in this step, and returns
+// true. The manifold then holds for this step only.
+CRM_INTERNAL bool crm2_lead_rocking_contact(const crm2_world *world, int index, float normal_force,
+                                            crm2_world_manifold *manifold);
+
 // Removes ghost collisions at seams: the internal edges where static or kinematic shapes lie flush with each other.
 
 typedef enum crm2_seam {
@@ -16831,8 +16827,8 @@ static unsigned crm2_update_manifold(crm2_world *world, int index, unsigned flag
         crm2_slides_off_contact(world, index, flags, &manifold))
         return flags | CRM2_PAIR_CONTINUOUS;
 
-    const bool may_rock = (flags & CRM2_PAIR_FIXED) && normal_force > 0 && manifold.normal_on_b;
-    if (swept || (may_rock && crm2_lead_rocking_point(world, index, &manifold))) flags |= CRM2_PAIR_STALE;
+    if (swept || (in_contact && crm2_lead_rocking_contact(world, index, normal_force, &manifold)))
+        flags |= CRM2_PAIR_STALE;
     if (approach.touches &&
         ((flags & CRM2_PAIR_FIXED) ? world->joints.slots.used && crm2_heavy_body_behind(world, index, manifold.normal)
                                    : crm2_lighter_body_is_trapped(world, index, flags, &approach)))
@@ -18681,6 +18677,189 @@ void crm2_recenter_trees(crm2_world *world) {
     if (gaining > 2 * crm2_count_awake_near(world, world->shapes.tree_base) &&
         gaining >= world->shapes.slots.used / CRM2_RECENTER_INTERVAL)
         crm2_move_tree_base(world, base);
+}
+
+// On a curve whose radius R is more than the height of its centre of mass, a body rocks. Its contact moves over it at
+// R w, and that is what rights it. A point that stayed where the step began would right it late, so it would rock ever
+// harder. The point is therefore put ahead.
+//
+// That is an explicit spring, of stiffness R times the load, and on a gentle curve it is too stiff for the step: the
+// point would leap from end to end. So it also becomes a patch, which widens with that stiffness. The points of the
+// patch have their true gaps, and the body rolls on them as on a polygon.
+
+// In steps: how far ahead a point is put. At a half, rocking would neither grow nor fade.
+#define CRM2_ROCKING_LEAD 0.8f
+
+// The square of the phase, in radians, through which rocking goes in a step when its patch has the full width. The gap
+// at the edge of that is the touching distance.
+#define CRM2_STIFF_ROCKING 0.25f
+
+// The least curvature that a direction is taken to have, as a fraction of the shape's least that is not zero.
+#define CRM2_STRAIGHT_CURVATURE 0.02f
+
+// A cylinder or cone whose axis is within this cosine of the normal stands on its cap.
+#define CRM2_UPRIGHT_COSINE 0.99f
+
+// A body with more contacts and joints than its support and one load is steadied by them. It is not worth looking at
+// each of those in a pile.
+enum { CRM2_MAX_ROCKER_CONSTRAINTS = 2 };
+
+// A shape that rocks, and the curve under it. Frames and points are from the centre of the former's body, in world
+// axes, and points are on its core.
+typedef struct crm2_rocker {
+    crm2_convex shape, curve;
+    crm2_frame frame, curve_frame;
+    crm2_vec normal; // out of the curve
+    crm2_vec lead;   // for each unit of the curve's radius
+    crm2_inertia inverse_inertia;
+    float size, curve_radius;
+    float load; // times the square of the step
+    float touching_distance;
+} crm2_rocker;
+
+static crm2_nearest crm2_nearest_on_curve(const crm2_rocker *rocker, crm2_vec point) {
+    const crm2_vec surface = crm2_add_scaled(point, rocker->normal, -rocker->shape.radius);
+    return crm2_convex_nearest(&rocker->curve, crm2_frame_local(rocker->curve_frame, surface));
+}
+
+// How far the curve has dropped from its tangent plane at one point, by another. Its normal turns in proportion to
+// their distance, so that is half the product of the two.
+static float crm2_drop_of_curve(const crm2_rocker *rocker, crm2_vec from, crm2_vec to) {
+    const crm2_vec turn =
+        crm2_sub(crm2_nearest_on_curve(rocker, to).normal, crm2_nearest_on_curve(rocker, from).normal);
+    return 0.5f * crm2_dot(crm2_sub(to, from), crm2_rotate(rocker->curve_frame.rot, turn));
+}
+
+// The curve's own radius at a point, along a direction.
+static float crm2_radius_along(const crm2_rocker *rocker, crm2_vec point, crm2_vec direction) {
+    const float squared = 2 * rocker->curve_radius * rocker->touching_distance;
+    const float drop = crm2_drop_of_curve(rocker, point, crm2_add_scaled(point, direction, crm_sqrt(squared)));
+    return 0.5f * squared / crm_max(drop, CRM2_STRAIGHT_CURVATURE * rocker->touching_distance);
+}
+
+// Moves a point over the shape, no further than to its edge. It is looked for from below, so that it does not go on up
+// the side.
+static crm2_vec crm2_move_over_shape(const crm2_rocker *rocker, crm2_vec point, crm2_vec move) {
+    const crm2_vec below = crm2_add_scaled(crm2_add(point, move), rocker->normal, -crm2_length(move));
+    const crm2_nearest nearest = crm2_convex_nearest(&rocker->shape, crm2_frame_local(rocker->frame, below));
+    return crm2_add_scaled(below, crm2_rotate(rocker->frame.rot, nearest.normal), -nearest.distance);
+}
+
+// Turns a point into the two ends of its patch along a direction. A patch that the point outruns is of no use, since
+// its load would be handed to the rear end in each step; unless rocking is stiff, when it reaches back to the point. A
+// corner of the shape, which is under the line between the ends, stays as the rear one.
+static void crm2_spread_point(const crm2_rocker *rocker, crm2_vec direction, crm2_vec *point, crm2_vec *ahead) {
+    if (crm2_dot(rocker->lead, direction) < 0) direction = crm2_neg(direction);
+    const float radius = crm2_radius_along(rocker, *point, direction);
+    const crm2_spin axis = crm2_cross(direction, rocker->normal);
+    const float stiffness = radius * rocker->load *
+                            crm2_spin_dot(axis, crm2_inertia_apply(rocker->inverse_inertia, axis)) / CRM2_STIFF_ROCKING;
+    const float lead = crm_min(radius * crm2_dot(rocker->lead, direction), rocker->size);
+    float half =
+        crm_min(crm_sqrt(2 * radius * rocker->touching_distance * crm_clamp(stiffness, 0, 1)), 2 * rocker->size);
+    if (half < lead) half = stiffness < 1 ? 0 : lead;
+
+    *ahead = crm2_move_over_shape(rocker, *point, crm2_scale(direction, lead + half));
+    const crm2_vec behind = crm2_move_over_shape(rocker, *ahead, crm2_scale(direction, -2 * half));
+    const float fraction = crm2_dot(crm2_sub(*point, behind), direction) *
+                           crm_inverse_or_zero(crm2_dot(crm2_sub(*ahead, behind), direction));
+    const crm2_vec on_line = crm2_lerp(behind, *ahead, crm_clamp(fraction, 0, 1));
+    if (crm2_dot(crm2_sub(on_line, *point), rocker->normal) < 2 * rocker->touching_distance) *point = behind;
+}
+
+// The directions in which `count` points can move over the shape, and do not yet span. A shape that lies along its axis
+// rolls freely about that.
+static int crm2_rocking_directions(const crm2_rocker *rocker, const crm2_vec *points, int count,
+                                   crm2_vec directions[CRM2_DIMENSIONS - 1]) {
+    const bool is_segment = crm2_core_is_segment(&rocker->shape);
+    if (is_segment || crm2_is_revolved(rocker->shape.type)) {
+        const crm2_vec axis =
+            crm2_rotate(rocker->frame.rot, is_segment ? crm2_direction(rocker->shape.half, crm2_zero()) : crm2_unit(1));
+        const float cosine = crm2_dot(axis, rocker->normal);
+        if (is_segment || crm_abs(cosine) < CRM2_UPRIGHT_COSINE) {
+            directions[0] = crm2_direction(crm2_add_scaled(axis, rocker->normal, -cosine), crm2_zero());
+            return count == 1 || CRM2_DIMENSIONS == 2;
+        }
+    }
+    crm2_tangents(rocker->normal, directions);
+    if (count != 2 || CRM2_DIMENSIONS == 2) return CRM2_DIMENSIONS - 1;
+    const crm2_vec line = crm2_sub(points[1], points[0]), first = directions[0], last = directions[CRM2_DIMENSIONS - 2];
+    const crm2_vec across = crm2_sub(crm2_scale(first, crm2_dot(line, last)), crm2_scale(last, crm2_dot(line, first)));
+    directions[0] = crm2_direction(across, first);
+    return 1;
+}
+
+// Fills in the rocker on a side of a manifold. False if that side cannot rock on the other.
+static bool crm2_find_rocker(const crm2_world *world, const crm2_pair *pair, const crm2_world_manifold *manifold,
+                             int side, float normal_force, crm2_rocker *rocker) {
+    const crm2_shape_record *shape = &world->shapes.record[pair->shape[side]],
+                            *curve = &world->shapes.record[pair->shape[1 - side]];
+    int deepest = 0;
+    for (int i = 1; i < manifold->count; i++)
+        if (manifold->points[i].separation < manifold->points[deepest].separation) deepest = i;
+    const crm2_vec point = manifold->points[deepest].arm[side];
+    rocker->normal = side ? manifold->normal : crm2_neg(manifold->normal);
+    rocker->curve_radius = crm2_curvature_radius(curve);
+    if (rocker->curve_radius < shape->radius - crm2_dot(point, rocker->normal)) return false;
+
+    rocker->shape = crm2_shape_convex(world, shape);
+    rocker->curve = crm2_shape_convex(world, curve);
+    rocker->frame =
+        crm2_frame_mul(crm2_frame_make(crm2_zero(), manifold->body[side].rot), crm2_shape_local_frame(world, shape));
+    rocker->curve_frame =
+        crm2_dframe_between(crm2_dframe_make(manifold->body[side].position, crm2_rot_identity()),
+                            crm2_dframe_mul(manifold->body[1 - side], crm2_shape_local_frame(world, curve)));
+    rocker->lead = crm2_scale(crm2_spin_cross(world->bodies.velocity[shape->body].angular, rocker->normal),
+                              CRM2_ROCKING_LEAD * world->seconds);
+    rocker->inverse_inertia = world->bodies.inverse_mass[shape->body].angular;
+    rocker->size = shape->max_extent;
+    rocker->load = normal_force * world->seconds * world->seconds;
+    rocker->touching_distance = CRM2_TOUCHING_SLOPS * pair->slop;
+    return !crm2_nearest_on_curve(rocker, point).on_face;
+}
+
+// Only the rocker's arms move. Those of the curve stay where its own spin moves nothing along the normal. A manifold
+// with no room for patches is only led.
+static bool crm2_spread_points(const crm2_rocker *rocker, int side, crm2_world_manifold *manifold) {
+    const int count = manifold->count;
+    crm2_vec starts[CRM2_MAX_POINTS], points[CRM2_MAX_POINTS], directions[CRM2_DIMENSIONS - 1];
+    for (int i = 0; i < count; i++)
+        points[i] = starts[i] = crm2_move_over_shape(rocker, manifold->points[i].arm[side], crm2_zero());
+    const int direction_count = crm2_rocking_directions(rocker, starts, count, directions);
+    if (!direction_count) return false;
+    const bool has_room = 2 * count <= CRM2_MAX_POINTS;
+    for (int i = 0; i < count && !has_room; i++)
+        points[i] = crm2_move_over_shape(rocker, starts[i], crm2_scale(rocker->lead, rocker->curve_radius));
+    for (int axis = 0; axis < direction_count && has_room; axis++) {
+        for (int i = 0; i < manifold->count; i++)
+            crm2_spread_point(rocker, directions[axis], &points[i], &points[manifold->count + i]);
+        manifold->count *= 2;
+    }
+    for (int i = manifold->count - 1; i >= 0; i--) {
+        const crm2_vec start = starts[i % count];
+        const float gap = has_room ? crm2_drop_of_curve(rocker, start, points[i]) : 0;
+        const crm2_vec move = crm2_add_scaled(crm2_sub(points[i], start), rocker->normal, gap);
+        manifold->points[i] = manifold->points[i % count];
+        manifold->points[i].arm[side] = crm2_add(manifold->points[i].arm[side], move);
+        manifold->points[i].separation += crm2_dot(move, rocker->normal);
+    }
+    return true;
+}
+
+bool crm2_lead_rocking_contact(const crm2_world *world, int index, float normal_force, crm2_world_manifold *manifold) {
+    const crm2_pair *pair = &world->pairs.pair[index];
+    const crm2_shape_record *shapes[2] = {&world->shapes.record[pair->shape[0]], &world->shapes.record[pair->shape[1]]};
+    const float radius[2] = {crm2_curvature_radius(shapes[0]), crm2_curvature_radius(shapes[1])};
+    const bool fixed = (world->pairs.flags[index] & CRM2_PAIR_FIXED) != 0;
+    const int side = fixed || radius[0] > radius[1];
+    if (radius[1 - side] == 0 || shapes[side]->type == CRM_BALL || shapes[0]->terrain || shapes[1]->terrain)
+        return false;
+    if (crm2_is_vast_curve(world, shapes[0], shapes[1], pair->slop)) return false;
+    const crm2_body_record *body = &world->bodies.record[shapes[side]->body];
+    if (!fixed && body->dynamic_constraints + body->fixed_constraints > CRM2_MAX_ROCKER_CONSTRAINTS) return false;
+    crm2_rocker rocker;
+    return crm2_find_rocker(world, pair, manifold, side, normal_force, &rocker) &&
+           crm2_spread_points(&rocker, side, manifold);
 }
 
 // A shape that rests on one of two flush shapes is slightly inside it, and so meets the hidden side or corner of the
@@ -20999,38 +21178,47 @@ static crm2_manifold_status crm2_collide_pair_with_traits(const crm2_world *worl
     return status;
 }
 
-// A ball gives one point, which on a planet would leap from corner to corner of a crate and rock it. So one that curves
-// away by under half the slop beneath the other shape, which is at `position` from its centre, becomes its tangent
-// plane.
-static void crm2_flatten_vast_ball(crm2_convex convex[2], crm2_vec position, float slop) {
-    const float size = crm2_convex_size(&convex[1]);
-    if (convex[1].type == CRM_BALL || !(size * size < slop * convex[0].radius)) return;
-    convex[0].type = CRM_PLANE;
-    convex[0].half = crm2_direction(position, crm2_unit(1));
+// Replaces a vast curve with its tangent plane under another shape, which is at `position` in its frame, unless it ends
+// within `reach` of there. The plane passes through the frame's origin, which moves by the result.
+static crm2_vec crm2_flatten_vast_curve(crm2_convex *curve, float radius, crm2_vec position, float reach) {
+    const crm2_nearest nearest = crm2_convex_nearest(curve, position);
+    crm2_vec tangents[CRM2_DIMENSIONS - 1];
+    crm2_tangents(nearest.normal, tangents);
+    for (int i = 0; i < 2 * (CRM2_DIMENSIONS - 1); i++) {
+        const crm2_vec beside = crm2_add_scaled(position, tangents[i / 2], i % 2 ? reach : -reach);
+        if (crm2_distance(crm2_convex_nearest(curve, beside).normal, nearest.normal) * radius > 4 * reach)
+            return crm2_zero();
+    }
+    const crm2_vec origin =
+        curve->type == CRM_BALL ? crm2_zero() : crm2_add_scaled(position, nearest.normal, -nearest.distance);
+    curve->type = CRM_PLANE;
+    curve->half = nearest.normal;
+    curve->polytope = NULL;
+    return origin;
 }
 
 crm2_manifold_status crm2_collide_pair(const crm2_world *world, const crm2_pair *pair, float margin,
                                        crm2_axis_cache *cache, crm2_world_manifold *world_manifold) {
     world_manifold->skip_distance = 0;
-    world_manifold->normal_on_b = false;
     const crm2_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
     world_manifold->base = crm2_manifold_base(world, a->body, b->body);
     if (pair->traits) return crm2_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
     crm2_convex convex[2] = {crm2_shape_convex(world, a), crm2_shape_convex(world, b)};
     const crm2_vec between = crm2_manifold_between(world_manifold);
     const crm2_frame local_a = crm2_shape_local_frame(world, a);
-    const crm2_frame shape_a = crm2_length_squared(world_manifold->base) > 0
-                                   ? crm2_place_at_base(world, pair, world_manifold, margin, &convex[0], local_a)
-                                   : crm2_frame_mul(crm2_frame_make(crm2_zero(), world_manifold->body[0].rot), local_a),
-                     shape_b = crm2_frame_mul(crm2_frame_make(between, world_manifold->body[1].rot),
-                                              crm2_shape_local_frame(world, b));
+    crm2_frame shape_a = crm2_length_squared(world_manifold->base) > 0
+                             ? crm2_place_at_base(world, pair, world_manifold, margin, &convex[0], local_a)
+                             : crm2_frame_mul(crm2_frame_make(crm2_zero(), world_manifold->body[0].rot), local_a);
+    const crm2_frame shape_b =
+        crm2_frame_mul(crm2_frame_make(between, world_manifold->body[1].rot), crm2_shape_local_frame(world, b));
+    if (crm2_is_vast_curve(world, a, b, pair->slop))
+        shape_a.position = crm2_frame_point(
+            shape_a, crm2_flatten_vast_curve(&convex[0], crm2_curvature_radius(a),
+                                             crm2_frame_local(shape_a, shape_b.position), b->max_extent + b->radius));
     crm2_manifold manifold;
     const crm2_frame b_in_a = crm2_frame_between(shape_a, shape_b);
-    if (convex[0].type == CRM_BALL && !crm2_body_is(world, a->body, CRM2_IS_DYNAMIC))
-        crm2_flatten_vast_ball(convex, b_in_a.position, pair->slop);
     crm2_collide_at(&convex[0], &convex[1], &b_in_a, margin, pair->slop, cache, &manifold);
     world_manifold->edges_checked = true;
-    world_manifold->normal_on_b = manifold.normal_on_b;
     crm2_export_manifold(&manifold, convex, shape_a, shape_b, between, world_manifold);
     return CRM2_MANIFOLD_PLAIN;
 }

@@ -17138,7 +17138,6 @@ typedef struct crm3_world_manifold {
     crm3_vec base;       // from the centre of side 0's body
     crm3_rot shape_rot[2];
     float skip_distance; // how far a pair with no points can move, at least, and still have none
-    bool normal_on_b;    // the normal is that of a face on side 1; false for a pair with traits
     bool edges_checked;  // against the other parts of its terrain
 } crm3_world_manifold;
 
@@ -17155,6 +17154,19 @@ CRM_INLINE crm3_dvec crm3_manifold_origin(const crm3_world_manifold *manifold) {
 }
 CRM_INLINE crm3_vec crm3_manifold_between(const crm3_world_manifold *manifold) {
     return crm3_offset_from(crm3_manifold_origin(manifold), manifold->body[1].position);
+}
+
+// The greatest that a shape has, but for the directions in which it is straight.
+CRM_INLINE float crm3_curvature_radius(const crm3_shape_record *shape) {
+    return shape->radius + (crm3_is_revolved(shape->type) ? shape->half.x : 0);
+}
+
+// Whether a fixed shape, such as a planet, curves away by under half the slop beneath another. It is then collided as
+// its tangent plane, since rounding alone would move the point of contact from corner to corner of a crate.
+CRM_INLINE bool crm3_is_vast_curve(const crm3_world *world, const crm3_shape_record *curve,
+                                   const crm3_shape_record *other, float slop) {
+    return other->max_extent * other->max_extent < slop * crm3_curvature_radius(curve) && other->type != CRM_BALL &&
+           !crm3_body_is(world, curve->body, CRM3_IS_DYNAMIC);
 }
 
 // Finds the points within `margin` when the bodies' centres have the frames in world_manifold->body.
@@ -17341,10 +17353,6 @@ CRM_INTERNAL bool crm3_points_curve_away(const crm3_world *world, int index, con
 // step, as a wheel does at a kerb. The solver would take the contact for an endless ramp.
 CRM_INTERNAL bool crm3_slides_off_contact(const crm3_world *world, int index, unsigned flags,
                                           const crm3_world_manifold *manifold);
-
-// A face that rocks on a fixed ball or capsule touches it ever further along. A point that stayed where the step began
-// would lag, and feed the rocking. So this moves each ahead, and returns whether it did.
-CRM_INTERNAL bool crm3_lead_rocking_point(const crm3_world *world, int index, crm3_world_manifold *manifold);
 
 // How the shapes of a manifold approach each other in this step, if no constraint acts.
 typedef struct crm3_predicted_approach {
@@ -17714,33 +17722,6 @@ bool crm3_slides_off_contact(const crm3_world *world, int index, unsigned flags,
     later.body[1] = crm3_dframe_moved(manifold->body[1], slide);
     crm3_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
     return later.separation > manifold->separation + margin;
-}
-
-// In steps. At a half, rocking would neither grow nor fade.
-#define CRM3_ROCKING_LEAD 0.65f
-
-bool crm3_lead_rocking_point(const crm3_world *world, int index, crm3_world_manifold *manifold) {
-    const crm3_pair *pair = &world->pairs.pair[index];
-    const crm3_shape_record *a = crm3_pair_shape(world, pair, 0), *b = crm3_pair_shape(world, pair, 1);
-    if ((a->type != CRM_BALL && a->type != CRM_CAPSULE) || a->radius == 0 || b->terrain || crm3_is_revolved(b->type))
-        return false;
-    crm3_vec lead = crm3_scale(crm3_spin_cross(world->bodies.velocity[b->body].angular, manifold->normal),
-                               CRM3_ROCKING_LEAD * a->radius * world->seconds);
-    // Along a capsule it does not roll.
-    const crm3_vec axis =
-        crm3_direction(crm3_sub(manifold->points[manifold->count - 1].arm[0], manifold->points[0].arm[0]), crm3_zero());
-    lead = crm3_add_scaled(lead, axis, -crm3_dot(lead, axis));
-    // Nor does a point leave the shape.
-    const crm3_vec direction = crm3_direction(lead, crm3_zero());
-    const crm3_convex convex = crm3_shape_convex(world, b);
-    const crm3_vec support = crm3_convex_support(&convex, crm3_unrotate(manifold->shape_rot[1], direction));
-    const crm3_vec edge =
-        crm3_rotate(manifold->body[1].rot, crm3_frame_point(crm3_shape_local_frame(world, b), support));
-    for (int i = 0; i < manifold->count; i++) {
-        crm3_vec *arm = &manifold->points[i].arm[1];
-        *arm = crm3_add_scaled(*arm, direction, crm_min(crm3_dot(crm3_sub(edge, *arm), direction), crm3_length(lead)));
-    }
-    return true;
 }
 
 // Each leaf keeps its AABB from the previous search. A pair is new exactly when two AABBs overlap now and did not
@@ -18211,6 +18192,22 @@ crm3_rot crm3_spinless_rot(const crm3_world *world, const crm3_shape_record *sha
     return crm3_rot_turn(now, crm3_swing_between(now, found, shape->local.rot));
 }
 
+// The point that is nearest to an old one on side 1. The ends of a patch (collision/rocking.c) may differ only on side
+// 0.
+CRM_INLINE int crm3_nearest_anchors(const crm3_contact_anchors *points, int count, const crm3_contact_anchors *old) {
+    int nearest = 0;
+    float min_squared = CRM_HUGE;
+    for (int i = 0; i < count && count > 1; i++) {
+        const float squared = crm3_length_squared(crm3_sub(points[i].on[1], old->on[1]));
+        if (squared == min_squared &&
+            crm3_distance(points[i].on[0], old->on[0]) < crm3_distance(points[nearest].on[0], old->on[0]))
+            nearest = i;
+        nearest = squared < min_squared ? i : nearest;
+        min_squared = crm_min(min_squared, squared);
+    }
+    return nearest;
+}
+
 void crm3_write_contact(crm3_world *world, int index, const crm3_world_manifold *manifold, int old_count) {
     CRM_ASSERT(manifold->count >= 1 && manifold->count <= CRM3_MAX_POINTS && old_count <= CRM3_MAX_POINTS);
     const crm3_pair *pair = &world->pairs.pair[index];
@@ -18224,16 +18221,8 @@ void crm3_write_contact(crm3_world *world, int index, const crm3_world_manifold 
         for (int i = 0; i < manifold->count; i++)
             points[i].on[side] = crm3_unrotate(rot, manifold->points[i].arm[side]);
     }
-    for (int old = 0; old < old_count; old++) {
-        int nearest = 0;
-        float min_squared = CRM_HUGE;
-        for (int i = 0; i < manifold->count && manifold->count > 1; i++) {
-            const float squared = crm3_length_squared(crm3_sub(points[i].on[1], contact->points[old].on[1]));
-            nearest = squared < min_squared ? i : nearest;
-            min_squared = crm_min(min_squared, squared);
-        }
-        forces[nearest] += contact->forces.normal[old];
-    }
+    for (int old = 0; old < old_count; old++)
+        forces[crm3_nearest_anchors(points, manifold->count, &contact->points[old])] += contact->forces.normal[old];
     if (!old_count) CRM_CLEAR(contact->forces);
     memcpy(contact->forces.normal, forces, sizeof forces);
     for (int i = 0; i < manifold->count; i++)
@@ -19332,6 +19321,13 @@ CRM_INLINE float crm3_bounding_distance(const crm3_body_sweep *a, const crm3_bod
     return crm3_length(crm3_add_scaled(offset, delta, fraction)) - radii;
 }
 
+// The contact of a flat or straight shape that rocks on a curved one, as a crate does on a log.
+
+// If a pair that is in contact can rock, moves its manifold's points to where they will bear in this step, and returns
+// true. The manifold then holds for this step only.
+CRM_INTERNAL bool crm3_lead_rocking_contact(const crm3_world *world, int index, float normal_force,
+                                            crm3_world_manifold *manifold);
+
 // Removes ghost collisions at seams: the internal edges where static or kinematic shapes lie flush with each other.
 
 typedef enum crm3_seam {
@@ -19478,8 +19474,8 @@ static unsigned crm3_update_manifold(crm3_world *world, int index, unsigned flag
         crm3_slides_off_contact(world, index, flags, &manifold))
         return flags | CRM3_PAIR_CONTINUOUS;
 
-    const bool may_rock = (flags & CRM3_PAIR_FIXED) && normal_force > 0 && manifold.normal_on_b;
-    if (swept || (may_rock && crm3_lead_rocking_point(world, index, &manifold))) flags |= CRM3_PAIR_STALE;
+    if (swept || (in_contact && crm3_lead_rocking_contact(world, index, normal_force, &manifold)))
+        flags |= CRM3_PAIR_STALE;
     if (approach.touches &&
         ((flags & CRM3_PAIR_FIXED) ? world->joints.slots.used && crm3_heavy_body_behind(world, index, manifold.normal)
                                    : crm3_lighter_body_is_trapped(world, index, flags, &approach)))
@@ -21328,6 +21324,189 @@ void crm3_recenter_trees(crm3_world *world) {
     if (gaining > 2 * crm3_count_awake_near(world, world->shapes.tree_base) &&
         gaining >= world->shapes.slots.used / CRM3_RECENTER_INTERVAL)
         crm3_move_tree_base(world, base);
+}
+
+// On a curve whose radius R is more than the height of its centre of mass, a body rocks. Its contact moves over it at
+// R w, and that is what rights it. A point that stayed where the step began would right it late, so it would rock ever
+// harder. The point is therefore put ahead.
+//
+// That is an explicit spring, of stiffness R times the load, and on a gentle curve it is too stiff for the step: the
+// point would leap from end to end. So it also becomes a patch, which widens with that stiffness. The points of the
+// patch have their true gaps, and the body rolls on them as on a polygon.
+
+// In steps: how far ahead a point is put. At a half, rocking would neither grow nor fade.
+#define CRM3_ROCKING_LEAD 0.8f
+
+// The square of the phase, in radians, through which rocking goes in a step when its patch has the full width. The gap
+// at the edge of that is the touching distance.
+#define CRM3_STIFF_ROCKING 0.25f
+
+// The least curvature that a direction is taken to have, as a fraction of the shape's least that is not zero.
+#define CRM3_STRAIGHT_CURVATURE 0.02f
+
+// A cylinder or cone whose axis is within this cosine of the normal stands on its cap.
+#define CRM3_UPRIGHT_COSINE 0.99f
+
+// A body with more contacts and joints than its support and one load is steadied by them. It is not worth looking at
+// each of those in a pile.
+enum { CRM3_MAX_ROCKER_CONSTRAINTS = 2 };
+
+// A shape that rocks, and the curve under it. Frames and points are from the centre of the former's body, in world
+// axes, and points are on its core.
+typedef struct crm3_rocker {
+    crm3_convex shape, curve;
+    crm3_frame frame, curve_frame;
+    crm3_vec normal; // out of the curve
+    crm3_vec lead;   // for each unit of the curve's radius
+    crm3_inertia inverse_inertia;
+    float size, curve_radius;
+    float load; // times the square of the step
+    float touching_distance;
+} crm3_rocker;
+
+static crm3_nearest crm3_nearest_on_curve(const crm3_rocker *rocker, crm3_vec point) {
+    const crm3_vec surface = crm3_add_scaled(point, rocker->normal, -rocker->shape.radius);
+    return crm3_convex_nearest(&rocker->curve, crm3_frame_local(rocker->curve_frame, surface));
+}
+
+// How far the curve has dropped from its tangent plane at one point, by another. Its normal turns in proportion to
+// their distance, so that is half the product of the two.
+static float crm3_drop_of_curve(const crm3_rocker *rocker, crm3_vec from, crm3_vec to) {
+    const crm3_vec turn =
+        crm3_sub(crm3_nearest_on_curve(rocker, to).normal, crm3_nearest_on_curve(rocker, from).normal);
+    return 0.5f * crm3_dot(crm3_sub(to, from), crm3_rotate(rocker->curve_frame.rot, turn));
+}
+
+// The curve's own radius at a point, along a direction.
+static float crm3_radius_along(const crm3_rocker *rocker, crm3_vec point, crm3_vec direction) {
+    const float squared = 2 * rocker->curve_radius * rocker->touching_distance;
+    const float drop = crm3_drop_of_curve(rocker, point, crm3_add_scaled(point, direction, crm_sqrt(squared)));
+    return 0.5f * squared / crm_max(drop, CRM3_STRAIGHT_CURVATURE * rocker->touching_distance);
+}
+
+// Moves a point over the shape, no further than to its edge. It is looked for from below, so that it does not go on up
+// the side.
+static crm3_vec crm3_move_over_shape(const crm3_rocker *rocker, crm3_vec point, crm3_vec move) {
+    const crm3_vec below = crm3_add_scaled(crm3_add(point, move), rocker->normal, -crm3_length(move));
+    const crm3_nearest nearest = crm3_convex_nearest(&rocker->shape, crm3_frame_local(rocker->frame, below));
+    return crm3_add_scaled(below, crm3_rotate(rocker->frame.rot, nearest.normal), -nearest.distance);
+}
+
+// Turns a point into the two ends of its patch along a direction. A patch that the point outruns is of no use, since
+// its load would be handed to the rear end in each step; unless rocking is stiff, when it reaches back to the point. A
+// corner of the shape, which is under the line between the ends, stays as the rear one.
+static void crm3_spread_point(const crm3_rocker *rocker, crm3_vec direction, crm3_vec *point, crm3_vec *ahead) {
+    if (crm3_dot(rocker->lead, direction) < 0) direction = crm3_neg(direction);
+    const float radius = crm3_radius_along(rocker, *point, direction);
+    const crm3_spin axis = crm3_cross(direction, rocker->normal);
+    const float stiffness = radius * rocker->load *
+                            crm3_spin_dot(axis, crm3_inertia_apply(rocker->inverse_inertia, axis)) / CRM3_STIFF_ROCKING;
+    const float lead = crm_min(radius * crm3_dot(rocker->lead, direction), rocker->size);
+    float half =
+        crm_min(crm_sqrt(2 * radius * rocker->touching_distance * crm_clamp(stiffness, 0, 1)), 2 * rocker->size);
+    if (half < lead) half = stiffness < 1 ? 0 : lead;
+
+    *ahead = crm3_move_over_shape(rocker, *point, crm3_scale(direction, lead + half));
+    const crm3_vec behind = crm3_move_over_shape(rocker, *ahead, crm3_scale(direction, -2 * half));
+    const float fraction = crm3_dot(crm3_sub(*point, behind), direction) *
+                           crm_inverse_or_zero(crm3_dot(crm3_sub(*ahead, behind), direction));
+    const crm3_vec on_line = crm3_lerp(behind, *ahead, crm_clamp(fraction, 0, 1));
+    if (crm3_dot(crm3_sub(on_line, *point), rocker->normal) < 2 * rocker->touching_distance) *point = behind;
+}
+
+// The directions in which `count` points can move over the shape, and do not yet span. A shape that lies along its axis
+// rolls freely about that.
+static int crm3_rocking_directions(const crm3_rocker *rocker, const crm3_vec *points, int count,
+                                   crm3_vec directions[CRM3_DIMENSIONS - 1]) {
+    const bool is_segment = crm3_core_is_segment(&rocker->shape);
+    if (is_segment || crm3_is_revolved(rocker->shape.type)) {
+        const crm3_vec axis =
+            crm3_rotate(rocker->frame.rot, is_segment ? crm3_direction(rocker->shape.half, crm3_zero()) : crm3_unit(1));
+        const float cosine = crm3_dot(axis, rocker->normal);
+        if (is_segment || crm_abs(cosine) < CRM3_UPRIGHT_COSINE) {
+            directions[0] = crm3_direction(crm3_add_scaled(axis, rocker->normal, -cosine), crm3_zero());
+            return count == 1 || CRM3_DIMENSIONS == 2;
+        }
+    }
+    crm3_tangents(rocker->normal, directions);
+    if (count != 2 || CRM3_DIMENSIONS == 2) return CRM3_DIMENSIONS - 1;
+    const crm3_vec line = crm3_sub(points[1], points[0]), first = directions[0], last = directions[CRM3_DIMENSIONS - 2];
+    const crm3_vec across = crm3_sub(crm3_scale(first, crm3_dot(line, last)), crm3_scale(last, crm3_dot(line, first)));
+    directions[0] = crm3_direction(across, first);
+    return 1;
+}
+
+// Fills in the rocker on a side of a manifold. False if that side cannot rock on the other.
+static bool crm3_find_rocker(const crm3_world *world, const crm3_pair *pair, const crm3_world_manifold *manifold,
+                             int side, float normal_force, crm3_rocker *rocker) {
+    const crm3_shape_record *shape = &world->shapes.record[pair->shape[side]],
+                            *curve = &world->shapes.record[pair->shape[1 - side]];
+    int deepest = 0;
+    for (int i = 1; i < manifold->count; i++)
+        if (manifold->points[i].separation < manifold->points[deepest].separation) deepest = i;
+    const crm3_vec point = manifold->points[deepest].arm[side];
+    rocker->normal = side ? manifold->normal : crm3_neg(manifold->normal);
+    rocker->curve_radius = crm3_curvature_radius(curve);
+    if (rocker->curve_radius < shape->radius - crm3_dot(point, rocker->normal)) return false;
+
+    rocker->shape = crm3_shape_convex(world, shape);
+    rocker->curve = crm3_shape_convex(world, curve);
+    rocker->frame =
+        crm3_frame_mul(crm3_frame_make(crm3_zero(), manifold->body[side].rot), crm3_shape_local_frame(world, shape));
+    rocker->curve_frame =
+        crm3_dframe_between(crm3_dframe_make(manifold->body[side].position, crm3_rot_identity()),
+                            crm3_dframe_mul(manifold->body[1 - side], crm3_shape_local_frame(world, curve)));
+    rocker->lead = crm3_scale(crm3_spin_cross(world->bodies.velocity[shape->body].angular, rocker->normal),
+                              CRM3_ROCKING_LEAD * world->seconds);
+    rocker->inverse_inertia = world->bodies.inverse_mass[shape->body].angular;
+    rocker->size = shape->max_extent;
+    rocker->load = normal_force * world->seconds * world->seconds;
+    rocker->touching_distance = CRM3_TOUCHING_SLOPS * pair->slop;
+    return !crm3_nearest_on_curve(rocker, point).on_face;
+}
+
+// Only the rocker's arms move. Those of the curve stay where its own spin moves nothing along the normal. A manifold
+// with no room for patches is only led.
+static bool crm3_spread_points(const crm3_rocker *rocker, int side, crm3_world_manifold *manifold) {
+    const int count = manifold->count;
+    crm3_vec starts[CRM3_MAX_POINTS], points[CRM3_MAX_POINTS], directions[CRM3_DIMENSIONS - 1];
+    for (int i = 0; i < count; i++)
+        points[i] = starts[i] = crm3_move_over_shape(rocker, manifold->points[i].arm[side], crm3_zero());
+    const int direction_count = crm3_rocking_directions(rocker, starts, count, directions);
+    if (!direction_count) return false;
+    const bool has_room = 2 * count <= CRM3_MAX_POINTS;
+    for (int i = 0; i < count && !has_room; i++)
+        points[i] = crm3_move_over_shape(rocker, starts[i], crm3_scale(rocker->lead, rocker->curve_radius));
+    for (int axis = 0; axis < direction_count && has_room; axis++) {
+        for (int i = 0; i < manifold->count; i++)
+            crm3_spread_point(rocker, directions[axis], &points[i], &points[manifold->count + i]);
+        manifold->count *= 2;
+    }
+    for (int i = manifold->count - 1; i >= 0; i--) {
+        const crm3_vec start = starts[i % count];
+        const float gap = has_room ? crm3_drop_of_curve(rocker, start, points[i]) : 0;
+        const crm3_vec move = crm3_add_scaled(crm3_sub(points[i], start), rocker->normal, gap);
+        manifold->points[i] = manifold->points[i % count];
+        manifold->points[i].arm[side] = crm3_add(manifold->points[i].arm[side], move);
+        manifold->points[i].separation += crm3_dot(move, rocker->normal);
+    }
+    return true;
+}
+
+bool crm3_lead_rocking_contact(const crm3_world *world, int index, float normal_force, crm3_world_manifold *manifold) {
+    const crm3_pair *pair = &world->pairs.pair[index];
+    const crm3_shape_record *shapes[2] = {&world->shapes.record[pair->shape[0]], &world->shapes.record[pair->shape[1]]};
+    const float radius[2] = {crm3_curvature_radius(shapes[0]), crm3_curvature_radius(shapes[1])};
+    const bool fixed = (world->pairs.flags[index] & CRM3_PAIR_FIXED) != 0;
+    const int side = fixed || radius[0] > radius[1];
+    if (radius[1 - side] == 0 || shapes[side]->type == CRM_BALL || shapes[0]->terrain || shapes[1]->terrain)
+        return false;
+    if (crm3_is_vast_curve(world, shapes[0], shapes[1], pair->slop)) return false;
+    const crm3_body_record *body = &world->bodies.record[shapes[side]->body];
+    if (!fixed && body->dynamic_constraints + body->fixed_constraints > CRM3_MAX_ROCKER_CONSTRAINTS) return false;
+    crm3_rocker rocker;
+    return crm3_find_rocker(world, pair, manifold, side, normal_force, &rocker) &&
+           crm3_spread_points(&rocker, side, manifold);
 }
 
 // A shape that rests on one of two flush shapes is slightly inside it, and so meets the hidden side or corner of the
@@ -23646,38 +23825,47 @@ static crm3_manifold_status crm3_collide_pair_with_traits(const crm3_world *worl
     return status;
 }
 
-// A ball gives one point, which on a planet would leap from corner to corner of a crate and rock it. So one that curves
-// away by under half the slop beneath the other shape, which is at `position` from its centre, becomes its tangent
-// plane.
-static void crm3_flatten_vast_ball(crm3_convex convex[2], crm3_vec position, float slop) {
-    const float size = crm3_convex_size(&convex[1]);
-    if (convex[1].type == CRM_BALL || !(size * size < slop * convex[0].radius)) return;
-    convex[0].type = CRM_PLANE;
-    convex[0].half = crm3_direction(position, crm3_unit(1));
+// Replaces a vast curve with its tangent plane under another shape, which is at `position` in its frame, unless it ends
+// within `reach` of there. The plane passes through the frame's origin, which moves by the result.
+static crm3_vec crm3_flatten_vast_curve(crm3_convex *curve, float radius, crm3_vec position, float reach) {
+    const crm3_nearest nearest = crm3_convex_nearest(curve, position);
+    crm3_vec tangents[CRM3_DIMENSIONS - 1];
+    crm3_tangents(nearest.normal, tangents);
+    for (int i = 0; i < 2 * (CRM3_DIMENSIONS - 1); i++) {
+        const crm3_vec beside = crm3_add_scaled(position, tangents[i / 2], i % 2 ? reach : -reach);
+        if (crm3_distance(crm3_convex_nearest(curve, beside).normal, nearest.normal) * radius > 4 * reach)
+            return crm3_zero();
+    }
+    const crm3_vec origin =
+        curve->type == CRM_BALL ? crm3_zero() : crm3_add_scaled(position, nearest.normal, -nearest.distance);
+    curve->type = CRM_PLANE;
+    curve->half = nearest.normal;
+    curve->polytope = NULL;
+    return origin;
 }
 
 crm3_manifold_status crm3_collide_pair(const crm3_world *world, const crm3_pair *pair, float margin,
                                        crm3_axis_cache *cache, crm3_world_manifold *world_manifold) {
     world_manifold->skip_distance = 0;
-    world_manifold->normal_on_b = false;
     const crm3_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
     world_manifold->base = crm3_manifold_base(world, a->body, b->body);
     if (pair->traits) return crm3_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
     crm3_convex convex[2] = {crm3_shape_convex(world, a), crm3_shape_convex(world, b)};
     const crm3_vec between = crm3_manifold_between(world_manifold);
     const crm3_frame local_a = crm3_shape_local_frame(world, a);
-    const crm3_frame shape_a = crm3_length_squared(world_manifold->base) > 0
-                                   ? crm3_place_at_base(world, pair, world_manifold, margin, &convex[0], local_a)
-                                   : crm3_frame_mul(crm3_frame_make(crm3_zero(), world_manifold->body[0].rot), local_a),
-                     shape_b = crm3_frame_mul(crm3_frame_make(between, world_manifold->body[1].rot),
-                                              crm3_shape_local_frame(world, b));
+    crm3_frame shape_a = crm3_length_squared(world_manifold->base) > 0
+                             ? crm3_place_at_base(world, pair, world_manifold, margin, &convex[0], local_a)
+                             : crm3_frame_mul(crm3_frame_make(crm3_zero(), world_manifold->body[0].rot), local_a);
+    const crm3_frame shape_b =
+        crm3_frame_mul(crm3_frame_make(between, world_manifold->body[1].rot), crm3_shape_local_frame(world, b));
+    if (crm3_is_vast_curve(world, a, b, pair->slop))
+        shape_a.position = crm3_frame_point(
+            shape_a, crm3_flatten_vast_curve(&convex[0], crm3_curvature_radius(a),
+                                             crm3_frame_local(shape_a, shape_b.position), b->max_extent + b->radius));
     crm3_manifold manifold;
     const crm3_frame b_in_a = crm3_frame_between(shape_a, shape_b);
-    if (convex[0].type == CRM_BALL && !crm3_body_is(world, a->body, CRM3_IS_DYNAMIC))
-        crm3_flatten_vast_ball(convex, b_in_a.position, pair->slop);
     crm3_collide_at(&convex[0], &convex[1], &b_in_a, margin, pair->slop, cache, &manifold);
     world_manifold->edges_checked = true;
-    world_manifold->normal_on_b = manifold.normal_on_b;
     crm3_export_manifold(&manifold, convex, shape_a, shape_b, between, world_manifold);
     return CRM3_MANIFOLD_PLAIN;
 }

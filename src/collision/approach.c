@@ -2,8 +2,6 @@
 #include "collision/approach.h"
 
 #include "collision/pairs.h"
-#include "geometry/convex.h"
-#include "geometry/convex_types.h"
 #include "math/principal_inertia.h"
 #include "world/terrain.h"
 
@@ -177,31 +175,4 @@ bool crmd_slides_off_contact(const crmd_world *world, int index, unsigned flags,
     later.body[1] = crmd_dframe_moved(manifold->body[1], slide);
     crmd_collide_pair(world, pair, crm_max(manifold->separation, 0) + margin, &cache, &later);
     return later.separation > manifold->separation + margin;
-}
-
-// In steps. At a half, rocking would neither grow nor fade.
-#define CRMD_ROCKING_LEAD 0.65f
-
-bool crmd_lead_rocking_point(const crmd_world *world, int index, crmd_world_manifold *manifold) {
-    const crmd_pair *pair = &world->pairs.pair[index];
-    const crmd_shape_record *a = crmd_pair_shape(world, pair, 0), *b = crmd_pair_shape(world, pair, 1);
-    if ((a->type != CRM_BALL && a->type != CRM_CAPSULE) || a->radius == 0 || b->terrain || crmd_is_revolved(b->type))
-        return false;
-    crmd_vec lead = crmd_scale(crmd_spin_cross(world->bodies.velocity[b->body].angular, manifold->normal),
-                               CRMD_ROCKING_LEAD * a->radius * world->seconds);
-    // Along a capsule it does not roll.
-    const crmd_vec axis =
-        crmd_direction(crmd_sub(manifold->points[manifold->count - 1].arm[0], manifold->points[0].arm[0]), crmd_zero());
-    lead = crmd_add_scaled(lead, axis, -crmd_dot(lead, axis));
-    // Nor does a point leave the shape.
-    const crmd_vec direction = crmd_direction(lead, crmd_zero());
-    const crmd_convex convex = crmd_shape_convex(world, b);
-    const crmd_vec support = crmd_convex_support(&convex, crmd_unrotate(manifold->shape_rot[1], direction));
-    const crmd_vec edge =
-        crmd_rotate(manifold->body[1].rot, crmd_frame_point(crmd_shape_local_frame(world, b), support));
-    for (int i = 0; i < manifold->count; i++) {
-        crmd_vec *arm = &manifold->points[i].arm[1];
-        *arm = crmd_add_scaled(*arm, direction, crm_min(crmd_dot(crmd_sub(edge, *arm), direction), crmd_length(lead)));
-    }
-    return true;
 }

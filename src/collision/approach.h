@@ -89,10 +89,6 @@ CRM_INTERNAL bool crmd_points_curve_away(const crmd_world *world, int index, con
 CRM_INTERNAL bool crmd_slides_off_contact(const crmd_world *world, int index, unsigned flags,
                                           const crmd_world_manifold *manifold);
 
-// A face that rocks on a fixed ball or capsule touches it ever further along. A point that stayed where the step began
-// would lag, and feed the rocking. So this moves each ahead, and returns whether it did.
-CRM_INTERNAL bool crmd_lead_rocking_point(const crmd_world *world, int index, crmd_world_manifold *manifold);
-
 // How the shapes of a manifold approach each other in this step, if no constraint acts.
 typedef struct crmd_predicted_approach {
     float speed;        // the largest closing speed of any point

@@ -78,6 +78,22 @@ crmd_rot crmd_spinless_rot(const crmd_world *world, const crmd_shape_record *sha
     return crmd_rot_turn(now, crmd_swing_between(now, found, shape->local.rot));
 }
 
+// The point that is nearest to an old one on side 1. The ends of a patch (collision/rocking.c) may differ only on side
+// 0.
+CRM_INLINE int crmd_nearest_anchors(const crmd_contact_anchors *points, int count, const crmd_contact_anchors *old) {
+    int nearest = 0;
+    float min_squared = CRM_HUGE;
+    for (int i = 0; i < count && count > 1; i++) {
+        const float squared = crmd_length_squared(crmd_sub(points[i].on[1], old->on[1]));
+        if (squared == min_squared &&
+            crmd_distance(points[i].on[0], old->on[0]) < crmd_distance(points[nearest].on[0], old->on[0]))
+            nearest = i;
+        nearest = squared < min_squared ? i : nearest;
+        min_squared = crm_min(min_squared, squared);
+    }
+    return nearest;
+}
+
 void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold *manifold, int old_count) {
     CRM_ASSERT(manifold->count >= 1 && manifold->count <= CRMD_MAX_POINTS && old_count <= CRMD_MAX_POINTS);
     const crmd_pair *pair = &world->pairs.pair[index];
@@ -91,16 +107,8 @@ void crmd_write_contact(crmd_world *world, int index, const crmd_world_manifold 
         for (int i = 0; i < manifold->count; i++)
             points[i].on[side] = crmd_unrotate(rot, manifold->points[i].arm[side]);
     }
-    for (int old = 0; old < old_count; old++) {
-        int nearest = 0;
-        float min_squared = CRM_HUGE;
-        for (int i = 0; i < manifold->count && manifold->count > 1; i++) {
-            const float squared = crmd_length_squared(crmd_sub(points[i].on[1], contact->points[old].on[1]));
-            nearest = squared < min_squared ? i : nearest;
-            min_squared = crm_min(min_squared, squared);
-        }
-        forces[nearest] += contact->forces.normal[old];
-    }
+    for (int old = 0; old < old_count; old++)
+        forces[crmd_nearest_anchors(points, manifold->count, &contact->points[old])] += contact->forces.normal[old];
     if (!old_count) CRM_CLEAR(contact->forces);
     memcpy(contact->forces.normal, forces, sizeof forces);
     for (int i = 0; i < manifold->count; i++)

@@ -13,6 +13,7 @@
 #include "collision/merge_manifolds.h"
 #include "collision/pair_culling.h"
 #include "collision/parts.h"
+#include "collision/rocking.h"
 #include "collision/seams.h"
 #include "collision/special_manifolds.h"
 #include "collision/terrain_contacts.h"
@@ -139,8 +140,8 @@ static unsigned crmd_update_manifold(crmd_world *world, int index, unsigned flag
         crmd_slides_off_contact(world, index, flags, &manifold))
         return flags | CRMD_PAIR_CONTINUOUS;
 
-    const bool may_rock = (flags & CRMD_PAIR_FIXED) && normal_force > 0 && manifold.normal_on_b;
-    if (swept || (may_rock && crmd_lead_rocking_point(world, index, &manifold))) flags |= CRMD_PAIR_STALE;
+    if (swept || (in_contact && crmd_lead_rocking_contact(world, index, normal_force, &manifold)))
+        flags |= CRMD_PAIR_STALE;
     if (approach.touches &&
         ((flags & CRMD_PAIR_FIXED) ? world->joints.slots.used && crmd_heavy_body_behind(world, index, manifold.normal)
                                    : crmd_lighter_body_is_trapped(world, index, flags, &approach)))

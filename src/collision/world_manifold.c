@@ -7,6 +7,7 @@
 #include "geometry/collide.h"
 #include "geometry/convex.h"
 #include "geometry/convex_types.h"
+#include "geometry/nearest.h"
 #include "geometry/place_near.h"
 #include "geometry/probe.h"
 #include "world/anchors.h"
@@ -65,38 +66,47 @@ static crmd_manifold_status crmd_collide_pair_with_traits(const crmd_world *worl
     return status;
 }
 
-// A ball gives one point, which on a planet would leap from corner to corner of a crate and rock it. So one that curves
-// away by under half the slop beneath the other shape, which is at `position` from its centre, becomes its tangent
-// plane.
-static void crmd_flatten_vast_ball(crmd_convex convex[2], crmd_vec position, float slop) {
-    const float size = crmd_convex_size(&convex[1]);
-    if (convex[1].type == CRM_BALL || !(size * size < slop * convex[0].radius)) return;
-    convex[0].type = CRM_PLANE;
-    convex[0].half = crmd_direction(position, crmd_unit(1));
+// Replaces a vast curve with its tangent plane under another shape, which is at `position` in its frame, unless it ends
+// within `reach` of there. The plane passes through the frame's origin, which moves by the result.
+static crmd_vec crmd_flatten_vast_curve(crmd_convex *curve, float radius, crmd_vec position, float reach) {
+    const crmd_nearest nearest = crmd_convex_nearest(curve, position);
+    crmd_vec tangents[CRMD_DIMENSIONS - 1];
+    crmd_tangents(nearest.normal, tangents);
+    for (int i = 0; i < 2 * (CRMD_DIMENSIONS - 1); i++) {
+        const crmd_vec beside = crmd_add_scaled(position, tangents[i / 2], i % 2 ? reach : -reach);
+        if (crmd_distance(crmd_convex_nearest(curve, beside).normal, nearest.normal) * radius > 4 * reach)
+            return crmd_zero();
+    }
+    const crmd_vec origin =
+        curve->type == CRM_BALL ? crmd_zero() : crmd_add_scaled(position, nearest.normal, -nearest.distance);
+    curve->type = CRM_PLANE;
+    curve->half = nearest.normal;
+    curve->polytope = NULL;
+    return origin;
 }
 
 crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair *pair, float margin,
                                        crmd_axis_cache *cache, crmd_world_manifold *world_manifold) {
     world_manifold->skip_distance = 0;
-    world_manifold->normal_on_b = false;
     const crmd_shape_record *a = &world->shapes.record[pair->shape[0]], *b = &world->shapes.record[pair->shape[1]];
     world_manifold->base = crmd_manifold_base(world, a->body, b->body);
     if (pair->traits) return crmd_collide_pair_with_traits(world, pair, margin, cache, world_manifold);
     crmd_convex convex[2] = {crmd_shape_convex(world, a), crmd_shape_convex(world, b)};
     const crmd_vec between = crmd_manifold_between(world_manifold);
     const crmd_frame local_a = crmd_shape_local_frame(world, a);
-    const crmd_frame shape_a = crmd_length_squared(world_manifold->base) > 0
-                                   ? crmd_place_at_base(world, pair, world_manifold, margin, &convex[0], local_a)
-                                   : crmd_frame_mul(crmd_frame_make(crmd_zero(), world_manifold->body[0].rot), local_a),
-                     shape_b = crmd_frame_mul(crmd_frame_make(between, world_manifold->body[1].rot),
-                                              crmd_shape_local_frame(world, b));
+    crmd_frame shape_a = crmd_length_squared(world_manifold->base) > 0
+                             ? crmd_place_at_base(world, pair, world_manifold, margin, &convex[0], local_a)
+                             : crmd_frame_mul(crmd_frame_make(crmd_zero(), world_manifold->body[0].rot), local_a);
+    const crmd_frame shape_b =
+        crmd_frame_mul(crmd_frame_make(between, world_manifold->body[1].rot), crmd_shape_local_frame(world, b));
+    if (crmd_is_vast_curve(world, a, b, pair->slop))
+        shape_a.position = crmd_frame_point(
+            shape_a, crmd_flatten_vast_curve(&convex[0], crmd_curvature_radius(a),
+                                             crmd_frame_local(shape_a, shape_b.position), b->max_extent + b->radius));
     crmd_manifold manifold;
     const crmd_frame b_in_a = crmd_frame_between(shape_a, shape_b);
-    if (convex[0].type == CRM_BALL && !crmd_body_is(world, a->body, CRMD_IS_DYNAMIC))
-        crmd_flatten_vast_ball(convex, b_in_a.position, pair->slop);
     crmd_collide_at(&convex[0], &convex[1], &b_in_a, margin, pair->slop, cache, &manifold);
     world_manifold->edges_checked = true;
-    world_manifold->normal_on_b = manifold.normal_on_b;
     crmd_export_manifold(&manifold, convex, shape_a, shape_b, between, world_manifold);
     return CRMD_MANIFOLD_PLAIN;
 }

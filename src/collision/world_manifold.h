@@ -29,7 +29,6 @@ typedef struct crmd_world_manifold {
     crmd_vec base;       // from the centre of side 0's body
     crmd_rot shape_rot[2];
     float skip_distance; // how far a pair with no points can move, at least, and still have none
-    bool normal_on_b;    // the normal is that of a face on side 1; false for a pair with traits
     bool edges_checked;  // against the other parts of its terrain
 } crmd_world_manifold;
 
@@ -46,6 +45,19 @@ CRM_INLINE crmd_dvec crmd_manifold_origin(const crmd_world_manifold *manifold) {
 }
 CRM_INLINE crmd_vec crmd_manifold_between(const crmd_world_manifold *manifold) {
     return crmd_offset_from(crmd_manifold_origin(manifold), manifold->body[1].position);
+}
+
+// The greatest that a shape has, but for the directions in which it is straight.
+CRM_INLINE float crmd_curvature_radius(const crmd_shape_record *shape) {
+    return shape->radius + (crmd_is_revolved(shape->type) ? shape->half.x : 0);
+}
+
+// Whether a fixed shape, such as a planet, curves away by under half the slop beneath another. It is then collided as
+// its tangent plane, since rounding alone would move the point of contact from corner to corner of a crate.
+CRM_INLINE bool crmd_is_vast_curve(const crmd_world *world, const crmd_shape_record *curve,
+                                   const crmd_shape_record *other, float slop) {
+    return other->max_extent * other->max_extent < slop * crmd_curvature_radius(curve) && other->type != CRM_BALL &&
+           !crmd_body_is(world, curve->body, CRMD_IS_DYNAMIC);
 }
 
 // Finds the points within `margin` when the bodies' centres have the frames in world_manifold->body.
