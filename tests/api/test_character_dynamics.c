@@ -1,46 +1,6 @@
 // Characters among things that move: what they push, ride and are hit by, at 30, 60 and 144 Hz.
-#include "characters.h"
+#include "character_variants.h"
 #include "event_log.h"
-
-#define MASS 80.0
-
-static const double rates[] = {30, 60, 144};
-
-// Runs its body for each kind of character and each frame rate.
-#define FOR_EACH_VARIANT                                                                                               \
-    for (int variant = 0, kind = 0; kind = variant % CHARACTER_KINDS, variant < CHARACTER_KINDS * COUNT(rates);        \
-         variant++)
-#define HERTZ rates[variant / CHARACTER_KINDS]
-
-// Moves it at a level velocity, under the world's gravity.
-static void steer(const character *who, double speed, double hertz) {
-    const crmd_vec velocity = xy(speed, crmd_character_read(who->world, who->body).velocity.y);
-    assert_ok(
-        crmd_character_move(who->world, who->body, velocity, crmd_world_gravity(who->world), (float)(1 / hertz), NULL));
-}
-
-// Returns in how many frames it was off the floor.
-static int walk_at(character *who, double speed, double seconds, double hertz) {
-    int airborne = 0;
-    for (long left = lround(seconds * hertz); left > 0; left--) {
-        steer(who, speed, hertz);
-        finish_frame(who, (float)(1 / hertz));
-        airborne += !who->state.on_floor;
-    }
-    return airborne;
-}
-
-// Frames in which it keeps the velocity that it has.
-static void coast(character *who, double seconds, double hertz) {
-    for (long left = lround(seconds * hertz); left > 0; left--) {
-        who->state = crmd_character_read(who->world, who->body);
-        assert_ok(crmd_character_move(who->world, who->body, who->state.velocity, crmd_world_gravity(who->world),
-                                      (float)(1 / hertz), NULL));
-        finish_frame(who, (float)(1 / hertz));
-    }
-}
-
-static crmd_vec velocity_of(const character *who) { return crmd_body_velocity(who->world, who->body); }
 
 static crmd_vec momentum_with(const character *who, crmd_body other) {
     return crmd_add(crmd_body_momentum(who->world, who->body), crmd_body_momentum(who->world, other));
@@ -168,18 +128,6 @@ TEST(knock_slides_it_as_far_as_its_grip_allows) {
         walk_at(&who, 0, 1, HERTZ);
         assert_vec_near(feet_of(&who), xy(36 / (2 * GRAVITY), 0), 0.02 + 3 / HERTZ);
         assert_vec_near(velocity_of(&who), xy(0, 0), 0);
-        crmd_world_destroy(world);
-    }
-}
-
-TEST(explosion_throws_it_along_a_parabola) {
-    FOR_EACH_VARIANT {
-        crmd_world *world = ground();
-        character who = add_character(world, kind, 0, 0, 0.3);
-        walk_at(&who, 0, 0.1, HERTZ);
-        crmd_world_explode(world, &(crmd_explosion){.position = xy(-3, HALF_HEIGHT - 4), .radius = 1e5f, .speed = 10});
-        walk_at(&who, 0, 1, HERTZ);
-        assert_vec_near(feet_of(&who), xy(6, 8 - GRAVITY / 2), 0.005);
         crmd_world_destroy(world);
     }
 }
@@ -481,71 +429,6 @@ TEST(it_rides_a_loose_turntable_without_braking_it) {
     }
 }
 
-static void add_water(crmd_world *world, double current) {
-    crmd_region_create(world,
-                       &(crmd_region_def){.geometry = crmd_plane(xy(0, 1)), .density = 1000, .flow = xy(current, 0)});
-}
-
-TEST(it_sinks_a_raft_by_its_mass) {
-    FOR_EACH_VARIANT {
-        crmd_world *world = earth();
-        add_water(world, 0);
-        const double area = IS_3D ? 16 : 4;
-        const crmd_body raft = launch(world, box(4, 0.5, 4), xy(0, 0.15), NULL, xy(0, 0), 100 * area);
-        character who = add_character(world, kind, 0, 0.4, 0.3);
-        assert_int_equal(walk_at(&who, 0, 6, HERTZ), 0);
-        assert_near(crmd_body_position(world, raft).y, 0.15 - MASS / (1000 * area), 0.002);
-        assert_near(feet_of(&who).x, 0, 0.02);
-        crmd_world_destroy(world);
-    }
-}
-
-TEST(it_floats_by_its_buoyancy_and_swims_through_a_current) {
-    static const crmd_platformer feel = {
-        .run_speed = 2, .jump_height = 1, .jump_time = 0.3f, .fall_gravity = 2, .climb_speed = 2};
-    for (int variant = 0; variant < CHARACTER_KINDS * COUNT(rates); variant++) {
-        crmd_world *world = earth();
-        add_water(world, 1);
-        const float buoyancy = variant % 2 ? 2 : 0;
-        character who = character_from(
-            world, (crmd_character_def){character_shape(BOX_CHARACTER), xy(0, 3), .mass = MASS, .buoyancy = buoyancy});
-        const double share = variant % 2 ? 0.5 : 0.8;
-        walk_at(&who, 0, 8, HERTZ);
-        assert_near(who.state.submerged, share, 0.005);
-        assert_near(feet_of(&who).y, -share * 2 * HALF_HEIGHT, 0.01);
-        assert_near(velocity_of(&who).x, 1, 0.01);
-        for (int stroke = -1; stroke <= 0 && !buoyancy; stroke++) {
-            const crmd_vec start = feet_of(&who);
-            for (long left = lround((stroke ? 1 : 8) * HERTZ); left > 0; left--) {
-                assert_ok(crmd_character_drive(world, who.body, &feel,
-                                               &(crmd_controls){.run = xy(-1, 0), .climb = (float)stroke},
-                                               (float)(1 / HERTZ), NULL));
-                finish_frame(&who, (float)(1 / HERTZ));
-            }
-            if (stroke)
-                assert_vec_near(feet_of(&who), crmd_add(start, xy(-1, -2)), 0.2);
-            else
-                assert_near(feet_of(&who).y, -share * 2 * HALF_HEIGHT, 0.01);
-        }
-        crmd_world_destroy(world);
-    }
-}
-
-TEST(wind_carries_it_in_the_air_but_only_a_gale_on_foot) {
-    FOR_EACH_VARIANT for (int way = 0; way < 3; way++) {
-        crmd_world *world = ground();
-        const double wind = way == 1 ? 30 : 10, drag = 0.5;
-        crmd_region_create(world, &(crmd_region_def){.flow = xy(wind, 0), .drag = (float)drag});
-        character who = add_character(world, kind, -40, way == 2 ? 100 : 0, 0);
-        walk_at(&who, 0, 2, HERTZ);
-        const double share = 1 - exp(-2 * drag);
-        if (way == 0) assert_near(feet_of(&who).x, -40, 0);
-        if (way == 1) assert_near(velocity_of(&who).x, (wind - GRAVITY / drag) * share, 0.3);
-        if (way == 2) assert_vec_near(velocity_of(&who), xy(wind * share, -GRAVITY / drag * share), 0.15);
-        crmd_world_destroy(world);
-    }
-}
-
 TEST(it_passes_a_body_that_it_ignores_and_pushes_from_a_conveyor) {
     FOR_EACH_VARIANT {
         crmd_world *world = earth();
@@ -557,18 +440,6 @@ TEST(it_passes_a_body_that_it_ignores_and_pushes_from_a_conveyor) {
         assert_int_equal(walk_at(&who, 2, 3, HERTZ), 0);
         assert_near(velocity_of(&who).x, 3, 0.01);
         assert_near(crmd_body_velocity(world, crate).x, 3, 0.01);
-        crmd_world_destroy(world);
-    }
-}
-
-TEST(it_swings_on_a_rope_as_a_pendulum) {
-    FOR_EACH_VARIANT {
-        crmd_world *world = earth();
-        const crmd_vec start = xy(4 * sin(0.2), -4 * cos(0.2));
-        character who = character_from(world, (crmd_character_def){character_shape(kind), start, .mass = MASS});
-        crmd_joint_create(world, &(crmd_joint_def){.type = CRM_DISTANCE_JOINT, .body_b = who.body, .anchor_b = start});
-        coast(&who, PI * sqrt(4 / GRAVITY), HERTZ);
-        assert_vec_near(center_of(&who), xy(-start.x, start.y), 0.03);
         crmd_world_destroy(world);
     }
 }
@@ -608,106 +479,6 @@ TEST(it_has_events_for_landing_for_an_enemy_and_for_a_saw) {
     }
 }
 
-static crmd_geometry crouched_shape(int kind) { return kind == BOX_CHARACTER ? box(0.6, 0.9, 0.6) : ball(0.45); }
-
-TEST(it_crouches_in_place_and_stands_only_where_there_is_room) {
-    for (int kind = 0; kind < CHARACTER_KINDS; kind++)
-        for (int loose_roof = 0; loose_roof < 2; loose_roof++) {
-            crmd_world *world = ground();
-            const crmd_body roof = add_block(world, 1, 1, 3, 1.01);
-            if (loose_roof) {
-                crmd_body_set_type(world, roof, CRM_DYNAMIC);
-                crmd_body_set_locks(world, roof, CRM_LOCK_Y | CRM_LOCK_ROTATION);
-            }
-            add_block(world, -2, 0, -HALF_WIDTH, 5);
-            character who = add_character(world, kind, 0, 0, 0.3);
-            bool fits = false;
-            assert_ok(crmd_character_set_geometry(world, who.body, crouched_shape(kind), &fits));
-            assert_true(fits && crmd_character_read(world, who.body).on_floor);
-            // The ball is wider, so it steps away from the wall.
-            const double start = kind == BOX_CHARACTER ? 0 : 0.15;
-            assert_vec_near(center_of(&who), xy(start, 0.45), FIT);
-            assert_int_equal(walk(&who, xy(2, 0), 1), 0);
-            const uint64_t hash = crmd_world_hash(world);
-            assert_ok(crmd_character_set_geometry(world, who.body, character_shape(kind), &fits));
-            assert_true(!fits && crmd_world_hash(world) == hash);
-            assert_int_equal(walk(&who, xy(2, 0), 1), 0);
-            assert_ok(crmd_character_set_geometry(world, who.body, character_shape(kind), &fits));
-            assert_true(fits);
-            assert_int_equal(walk(&who, xy(0, 0), 0.1), 0);
-            assert_vec_near(feet_of(&who), xy(start + 4, 0), FIT);
-            assert_near(crmd_body_mass(world, who.body).mass, MASS, 0);
-            crmd_world_destroy(world);
-        }
-}
-
-TEST(new_shape_takes_the_place_of_one_that_is_destroyed) {
-    crmd_world *world = ground();
-    add_block(world, 1, 1, 3, 2);
-    character who = add_character(world, BOX_CHARACTER, 0, 0, 0);
-    assert_ok(crmd_shape_destroy(world, first_shape(world, who.body)));
-    crmd_shape_create(world, who.body, &(crmd_shape_def){.geometry = box(0.6, 0.9, 0.6), .position = xy(0, -0.45)});
-    assert_int_equal(walk(&who, xy(2, 0), 1), 0);
-    assert_vec_near(feet_of(&who), xy(2, 0), FIT);
-    crmd_world_destroy(world);
-}
-
-TEST(it_climbs_a_kerb_with_a_sloped_face_up_to_its_step_height) {
-    for (int kind = 0; kind < CHARACTER_KINDS; kind++)
-        for (double degrees = 55; degrees < 90; degrees += 15)
-            for (double speed = 0.5; speed < 10; speed *= 4)
-                for (int tall = 0; tall < 2; tall++) {
-                    crmd_world *world = ground();
-                    const double height = tall ? 0.37 : 0.33, run = height / tan(degrees * PI / 180);
-                    crmd_vec corners[] = {xy(1, 0), xy(9, 0), xy(9, height), xy(1 + run, height)}, storage[8];
-                    add_static(world, prism(corners, 4, 10, storage), xy(0, 0), NULL);
-                    character who = add_character(world, kind, 0, 0, 0.35);
-                    assert_int_equal(walk(&who, xy(speed, 0), 2 / speed), 0);
-                    if (tall) {
-                        assert_near(feet_of(&who).y, 0, FIT);
-                    } else {
-                        assert_vec_near(feet_of(&who), xy(2, height), 0.01);
-                        assert_int_equal(walk(&who, xy(-speed, 0), 2 / speed), 0);
-                    }
-                    crmd_world_destroy(world);
-                }
-}
-
-// A cliff of this height, whose face rises from x = 1.
-static crmd_world *below_a_cliff(double height, double degrees) {
-    crmd_world *world = ground();
-    crmd_vec corners[] = {xy(1, 0), xy(20, 0), xy(20, height), xy(1 + height / tan(degrees * PI / 180), height)},
-             storage[8];
-    add_static(world, prism(corners, 4, 10, storage), xy(0, 0), NULL);
-    return world;
-}
-
-TEST(its_step_height_adds_nothing_to_a_jump_at_a_sloped_cliff) {
-    static const crmd_platformer feel = {.run_speed = 4, .jump_height = 1};
-    for (double degrees = 60; degrees < 90; degrees += 10)
-        for (int tall = 0; tall < 2; tall++) {
-            crmd_world *world = below_a_cliff(tall ? 1.05 : 0.95, degrees);
-            character who = add_character(world, BOX_CHARACTER, 0, 0, 0.3);
-            drive(&who, &feel, (crmd_controls){.run = xy(1, 0)}, 30);
-            drive(&who, &feel, (crmd_controls){.run = xy(1, 0), .jump = true}, 90);
-            assert_near(feet_of(&who).y, tall ? 0 : 0.95, FIT);
-            crmd_world_destroy(world);
-        }
-}
-
-TEST(top_of_a_sloped_cliff_is_no_kerb_to_stand_on) {
-    for (double degrees = 60; degrees < 90; degrees += 10) {
-        crmd_world *world = below_a_cliff(2, degrees);
-        character who = add_character(world, BOX_CHARACTER, 1 + 2 / tan(degrees * PI / 180), 2, 0.3);
-        for (int frame = 0; frame < 120; frame++) {
-            walk(&who, xy(-0.7, 0), 1.0 / 60);
-            if (who.state.on_floor) assert_near(fabs(feet_of(&who).y - 1), 1, FIT);
-        }
-        assert_near(feet_of(&who).y, 0, FIT);
-        crmd_world_destroy(world);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(its_body_has_its_true_velocity),
@@ -717,7 +488,6 @@ int main(void) {
         cmocka_unit_test(elastic_ball_of_its_own_mass_swaps_velocities_with_it),
         cmocka_unit_test(steps_that_are_taken_in_parts_keep_its_pace_and_momentum),
         cmocka_unit_test(knock_slides_it_as_far_as_its_grip_allows),
-        cmocka_unit_test(explosion_throws_it_along_a_parabola),
         cmocka_unit_test(walking_in_a_cart_on_ice_leaves_their_centre_of_mass_in_place),
         cmocka_unit_test(it_sends_a_sled_off_by_landing_on_it_and_back_by_leaping_off),
         cmocka_unit_test(it_has_exact_control_on_crates_that_lie_on_the_ground),
@@ -734,17 +504,8 @@ int main(void) {
         cmocka_unit_test(seesaw_balances_it_against_an_equal_moment),
         cmocka_unit_test(it_crosses_a_bridge_of_light_planks_at_its_own_pace),
         cmocka_unit_test(it_rides_a_loose_turntable_without_braking_it),
-        cmocka_unit_test(it_sinks_a_raft_by_its_mass),
-        cmocka_unit_test(it_floats_by_its_buoyancy_and_swims_through_a_current),
-        cmocka_unit_test(wind_carries_it_in_the_air_but_only_a_gale_on_foot),
         cmocka_unit_test(it_passes_a_body_that_it_ignores_and_pushes_from_a_conveyor),
-        cmocka_unit_test(it_swings_on_a_rope_as_a_pendulum),
         cmocka_unit_test(it_has_events_for_landing_for_an_enemy_and_for_a_saw),
-        cmocka_unit_test(it_crouches_in_place_and_stands_only_where_there_is_room),
-        cmocka_unit_test(new_shape_takes_the_place_of_one_that_is_destroyed),
-        cmocka_unit_test(it_climbs_a_kerb_with_a_sloped_face_up_to_its_step_height),
-        cmocka_unit_test(its_step_height_adds_nothing_to_a_jump_at_a_sloped_cliff),
-        cmocka_unit_test(top_of_a_sloped_cliff_is_no_kerb_to_stand_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
