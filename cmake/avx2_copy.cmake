@@ -12,7 +12,7 @@ set(carom_avx2_modules
     dynamics/joints/jacobian_row dynamics/joints/angular_rows dynamics/joints/jacobian dynamics/joints/lane_jacobians
     dynamics/joints/articulated_inertia dynamics/joints/drives dynamics/joints/links dynamics/joints/joint_solver
     dynamics/joints/block_cholesky dynamics/joints/loop_solver dynamics/joints/joint_setup dynamics/joints/breaking
-    dynamics/solver)
+    dynamics/group_solver dynamics/solver)
 
 # Stands for a semicolon, which would split CMake's lists.
 set(carom_semicolon "@SEMICOLON@")

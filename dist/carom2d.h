@@ -27674,6 +27674,535 @@ void crm2_sleep_islands(crm2_world *world) {
     }
 }
 
+// Runs the solver's kernels over the batches of one group. crm2_solve_group has the order of passes.
+// Takes one group of islands (dynamics/islands.h) through the substeps of a step.
+
+// Keeps its batches in the workspace of `worker`. With a pool, the threads share each pass.
+CRM_INTERNAL void crm2_solve_group(crm2_world *world, crm2_group *group, crm_thread_pool *pool, int worker);
+
+// Keeps the contact solver's impulses within each contact's max_impulse. As for a joint (dynamics/joints/breaking.h),
+// the load is summed over CRM2_IMPACT_DURATION, so a limit means the same in an impact, at rest and at any frame rate.
+
+// Directly after a batch's biased or relax iteration, before any other contact has seen its impulses.
+CRM_INTERNAL void crm2_limit_contact_impulses(crm2_world *world, const crm2_step_context *context,
+                                              crm2_contact_batch *batch, int substep, bool relaxed);
+
+// Loads a batch from its joints at the start of a step, and stores the results at the end.
+
+// The caller has set the batch's members up to `drives`, except `active_rows`, and has prepared the links. Adds the
+// joints' impulses from the previous step to the links' warm start.
+CRM_INTERNAL void crm2_prepare_joints(const crm2_world *world, const crm2_link_table *links,
+                                      const crm2_step_context *context, crm2_joint_batch *batch);
+
+// Stores the reactions, the forces for the next warm start and the flags. Returns whether any joint is `separated`:
+// it is in a tree and its anchors are over a slop apart, so continuous collision must close it.
+CRM_INTERNAL bool crm2_store_joints(crm2_world *world, const crm2_step_context *context, const crm2_joint_batch *batch);
+
+// Solves all the joints of a factored loop (loop_plan.h) together and exactly, with their limits, motors and springs.
+
+// One pass over the joints of a group.
+typedef struct crm2_loop_pass {
+    crm2_world *world;
+    const crm2_link_table *links;
+    const crm2_step_context *context;
+    crm2_loop_table *table;
+    crm2_joint_batch *batches; // the group's
+    bool use_bias;             // as for crm2_solve_inwards
+    bool moved;                // the Jacobians have changed since the last pass
+} crm2_loop_pass;
+
+// Between the way in and the way out. Adds the changes of impulse to the rows, the drives and the links' sums.
+CRM_INTERNAL void crm2_solve_loop(const crm2_loop_pass *pass, const crm2_loop *loop);
+
+// The bounces of a dense crowd (dynamics/continuous/crowds.h), eight contacts at a time. Any other bounce is an impact
+// in continuous collision.
+
+// Sets a prepared batch's restitution, and `bounces` if any lane has some.
+CRM_INTERNAL void crm2_prepare_restitution(const crm2_world *world, crm2_contact_batch *batch);
+
+// One iteration over a group's contacts, before a substep.
+typedef struct crm2_bounce_pass {
+    float seconds; // until bounces are next looked for
+    int iteration;
+    bool first_substep;
+} crm2_bounce_pass;
+
+CRM_INTERNAL void crm2_clear_rebounds(crm2_world *world, const crm2_body_batch *batch);
+
+// Bounces the contacts that are about to close. What that adds to each body's velocity goes into the solver's
+// `rebounds`. True if any did bounce.
+CRM_INTERNAL bool crm2_apply_restitution(crm2_world *world, crm2_contact_batch *batch, const crm2_bounce_pass *pass);
+
+// Adds the bodies' rebounds to their velocities, and not to what the next substep is warm started with. Clears them.
+CRM_INTERNAL void crm2_add_rebounds(crm2_world *world, crm2_body_batch *batch);
+
+// Moves the contact points of rolling cylinders and cones with their axes, in each substep.
+//
+// The contact solver keeps its Jacobians for a whole step. Spin about a cylinder's axis then moves no contact point
+// along its normal only while that axis is where it was. Once it has swung a little, the spin leaks into the contact,
+// and a fast wheel shakes itself off the ground.
+
+// Sets a prepared batch's `follows`, `on_curve` and `rim_speed`. Like the rest, it is only for a world with
+// any_can_roll.
+CRM_INTERNAL void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_batch *batch);
+
+// Writes the bodies' rotations to solver->turned, once their positions have been integrated.
+CRM_INTERNAL void crm2_publish_rotations(crm2_world *world, const crm2_body_batch *batch);
+
+// Brings the Jacobians of a batch that `follows` up to date, before its relax iteration.
+CRM_INTERNAL void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch *batch);
+
+// Moves its contacts' anchors to where they have rolled, at the end of the step.
+CRM_INTERNAL void crm2_store_rolling_contacts(crm2_world *world, const crm2_contact_batch *batch);
+
+// Batches: about a microsecond of work.
+enum { CRM2_BATCH_GRAIN = 96 / ((int)CRM2_MAX_POINTS * CRM2_DIMENSIONS) };
+
+// Substeps between warm starts from the contacts' own impulses. Meanwhile each body repeats its last change of
+// velocity, in which rounding adds up to a force from nowhere.
+enum { CRM2_WARM_START_PERIOD = 16 };
+
+// The most times that bounces are passed on before one substep.
+enum { CRM2_BOUNCE_ITERATIONS = 3 };
+
+typedef enum crm2_pass {
+    CRM2_PASS_PREPARE,
+    CRM2_PASS_BOUNCE,
+    CRM2_PASS_WARM_START,
+    CRM2_PASS_INTEGRATE_VELOCITIES,
+    CRM2_PASS_SOLVE,
+    CRM2_PASS_UNBIAS, // takes back the velocity with which displaced joints close, before they have moved
+    CRM2_PASS_INTEGRATE_POSITIONS,
+    CRM2_PASS_RELAX,
+    CRM2_PASS_RETRACT, // before the relax pass is repeated
+    CRM2_PASS_BEGIN_JOINTS,
+    CRM2_PASS_ACCUMULATE,
+    CRM2_PASS_MEASURE_STRAIN,
+    CRM2_PASS_STORE
+} crm2_pass;
+
+// The batches of the group that a thread is solving.
+typedef struct crm2_workspace {
+    crm2_body_batch *bodies;
+    crm2_contact_batch *contacts;
+    crm2_link_batch *links;
+    crm2_joint_batch *joints;
+    crm2_constraint_row_x8 *rows;
+    crm_lanes *factors;
+    crm2_drive_x8 *drives;
+} crm2_workspace;
+
+// The state of one group's solve, which its tasks read.
+typedef struct crm2_group_work {
+    crm2_world *world;
+    crm_thread_pool *pool; // null when one thread has the group to itself
+    const crm2_group *group;
+    crm2_step_context context;
+    crm2_workspace space;
+    crm2_pass pass;
+    int substep, color;
+    int first_run;       // the first joint batch of the level that is being solved
+    bool outwards;       // the joint pass is going from the roots to the leaves
+    crm_atomic *bounces; // set by a batch that has restitution when it is prepared, and later by one that bounces
+    crm2_bounce_pass bounce;
+} crm2_group_work;
+
+// A coupled feature reads each body's free_velocity, which this sets to its velocity at the end of the last substep.
+CRM_INLINE bool crm2_warm_start_is_due(const crm2_group_work *work) {
+    return work->substep % CRM2_WARM_START_PERIOD == 0 || work->group->coupled_island >= 0;
+}
+
+// Runs the current pass over batches of bodies. Bodies with joints also have a batch of links
+// (dynamics/joints/links.h).
+static void crm2_body_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crm2_group_work *work = (const crm2_group_work *)context;
+    crm2_world *world = work->world;
+    const crm2_step_context *step = &work->context;
+    const crm2_link_table *links = &world->solver->links;
+    for (int i = begin; i < end; i++) {
+        crm2_body_batch *batch = &work->space.bodies[i];
+        crm2_link_batch *jointed = work->group->joints.count ? &work->space.links[i] : NULL;
+        if (work->pass == CRM2_PASS_PREPARE) {
+            for (int lane = 0; lane < CRM_LANES; lane++)
+                batch->body[lane] =
+                    world->solver->bodies
+                        .at[work->group->first_body + crm_min_int(i * CRM_LANES + lane, work->group->body_count - 1)];
+            crm2_prepare_bodies(world, step, batch);
+            if (jointed) crm2_prepare_links(world, links, batch, jointed);
+            if (world->any_in_crowd) crm2_clear_rebounds(world, batch);
+            continue;
+        }
+        if (work->pass == CRM2_PASS_BOUNCE) {
+            crm2_add_rebounds(world, batch);
+            continue;
+        }
+        if (jointed && !jointed->any_jointed) jointed = NULL;
+        const bool warm_started = work->pass == CRM2_PASS_INTEGRATE_VELOCITIES && crm2_warm_start_is_due(work);
+        if (jointed && !warm_started && work->pass != CRM2_PASS_BEGIN_JOINTS)
+            crm2_end_joint_pass(world, links, batch, jointed);
+        switch (work->pass) {
+        case CRM2_PASS_WARM_START: CRM_GATHER(batch->free_velocity, world->bodies.velocity, batch->body); break;
+        case CRM2_PASS_INTEGRATE_VELOCITIES:
+            crm2_integrate_velocities(world, batch, work->substep == 0, warm_started);
+            if (jointed) crm2_warm_start_links(world, links, step, batch, jointed, work->substep == step->substeps - 1);
+            break;
+        case CRM2_PASS_INTEGRATE_POSITIONS:
+            if (jointed && work->group->displaced) crm2_move_links_by_bias(world, batch, jointed, step->h);
+            crm2_integrate_positions(world, step, batch);
+            if (world->any_can_roll) crm2_publish_rotations(world, batch);
+            if (jointed) crm2_apply_geometric_stiffness(world, links, batch, jointed);
+            break;
+        case CRM2_PASS_UNBIAS: break;
+        case CRM2_PASS_RETRACT:
+            if (jointed) crm2_update_link_inertia(links, batch, jointed);
+            break;
+        case CRM2_PASS_BEGIN_JOINTS:
+            if (jointed) crm2_begin_joint_pass(world, links, batch, jointed);
+            break;
+        default:
+            if (jointed) crm2_store_links(world, batch, jointed);
+            crm2_store_bodies(world, batch);
+            break;
+        }
+    }
+    crm_lanes_leave();
+}
+
+// Fills in which contacts are in batch `index` of the current colour, and prefetches those of the next batch.
+static void crm2_assign_contact_lanes(const crm2_group_work *work, int index, crm2_contact_batch *batch) {
+    const crm2_group *group = work->group;
+    const bool overflow = crm2_color_overflows(work->color);
+    const int first = group->color_contacts[work->color] + (overflow ? index : index * CRM_LANES);
+    const int last = overflow ? first : group->color_contacts[work->color + 1] - 1;
+    CRM_ASSERT(first <= last && last < group->contact_count);
+    const crm2_contact_ref *contacts = work->world->solver->contacts.at + group->first_contact;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const crm2_contact_ref *contact = &contacts[crm_min_int(first + lane, last)];
+        batch->pair[lane] = contact->pair;
+        batch->body[0][lane] = contact->body[0];
+        batch->body[1][lane] = contact->body[1];
+        batch->contact[lane] = work->world->pairs.contact_index[contact->pair];
+        const crm2_contact_ref *next = &contacts[crm_min_int(first + CRM_LANES + lane, last)];
+        crm2_prefetch_contact(work->world, next->pair);
+        CRM_UNROLL for (int side = 0; side < 2; side++) {
+            CRM_PREFETCH(&work->world->bodies.transform[next->body[side]]);
+            CRM_PREFETCH(&work->world->bodies.inverse_mass[next->body[side]]);
+        }
+    }
+    batch->fixed = crm2_color_is_fixed(work->color);
+}
+
+static void crm2_contact_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crm2_group_work *work = (const crm2_group_work *)context;
+    crm2_world *world = work->world;
+    const crm2_step_context step = work->context;
+    crm2_contact_batch *batches = work->space.contacts + work->group->color_batches[work->color];
+    bool bounces = false;
+    switch (work->pass) {
+    case CRM2_PASS_PREPARE:
+        for (int i = begin; i < end; i++) {
+            crm2_assign_contact_lanes(work, i, &batches[i]);
+            crm2_prepare_contacts(world, &step, &batches[i]);
+            if (world->any_can_roll) crm2_find_rolling_contacts(world, step.h, &batches[i]);
+            if (world->any_in_crowd) crm2_prepare_restitution(world, &batches[i]);
+            bounces |= batches[i].bounces;
+        }
+        break;
+    case CRM2_PASS_BOUNCE:
+        for (int i = begin; i < end; i++)
+            if (batches[i].bounces) bounces |= crm2_apply_restitution(world, &batches[i], &work->bounce);
+        break;
+    case CRM2_PASS_WARM_START:
+        for (int i = begin; i < end; i++) crm2_warm_start_contacts(world, &batches[i]);
+        break;
+    case CRM2_PASS_SOLVE:
+        for (int i = begin; i < end; i++) {
+            crm2_solve_contacts(world, &step, &batches[i]);
+            if (world->any_impulse_limit) crm2_limit_contact_impulses(world, &step, &batches[i], work->substep, false);
+        }
+        break;
+    case CRM2_PASS_RELAX:
+        for (int i = begin; i < end; i++) {
+            if (crm2_batch_follows(&batches[i])) crm2_follow_rolling_contacts(world, step.h, &batches[i]);
+            crm2_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
+            if (world->any_impulse_limit) crm2_limit_contact_impulses(world, &step, &batches[i], work->substep, true);
+        }
+        break;
+    case CRM2_PASS_RETRACT:
+        for (int i = begin; i < end; i++) crm2_retract_contact_totals(&batches[i]);
+        break;
+    case CRM2_PASS_MEASURE_STRAIN:
+        for (int i = begin; i < end; i++) crm2_measure_contact_strain(world, &step, &batches[i]);
+        break;
+    default:
+        CRM_ASSERT(work->pass == CRM2_PASS_STORE);
+        for (int i = begin; i < end; i++) {
+            for (int lane = 0; lane < CRM_LANES && i + 1 < end; lane++) {
+                CRM_PREFETCH(&world->contacts.record[batches[i + 1].contact[lane]].forces);
+                CRM_PREFETCH(&world->contacts.record[batches[i + 1].contact[lane]].cache);
+            }
+            crm2_store_contacts(world, &step, &batches[i]);
+            if (crm2_batch_follows(&batches[i])) crm2_store_rolling_contacts(world, &batches[i]);
+        }
+        break;
+    }
+    if (bounces && !crm_atomic_load(work->bounces)) crm_atomic_store(work->bounces, 1);
+    crm_lanes_leave();
+}
+
+static void crm2_body_pass(crm2_group_work *work, crm2_pass pass) {
+    work->pass = pass;
+    crm_parallel_for(work->pool, crm2_body_task, work, crm2_batches_for(work->group->body_count), 4 * CRM2_BATCH_GRAIN);
+}
+
+static void crm2_contact_pass(crm2_group_work *work, crm2_pass pass) {
+    const int *starts = work->group->color_batches;
+    work->pass = pass;
+    for (int color = 0; starts[color] < starts[CRM2_COLORS]; color++) {
+        // Greedy colouring leaves no gaps, so after an empty colour the next in use is in the second set.
+        if (starts[color + 1] == starts[color]) color = CRM2_FIRST_FIXED_COLOR;
+        work->color = color;
+        crm_parallel_for(crm2_color_overflows(color) ? NULL : work->pool, crm2_contact_task, work,
+                         starts[color + 1] - starts[color], CRM2_BATCH_GRAIN);
+    }
+}
+
+static void crm2_assign_joint_lanes(const crm2_group_work *work, int index, crm2_joint_batch *batch) {
+    const crm2_world *world = work->world;
+    const crm2_joint_run *run = &world->solver->runs.at[work->group->joints.first + index];
+    const crm_sort_item *order = world->solver->joints.at + work->group->joints.first + run->first;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const int joint = batch->joint[lane] = order[crm_min_int(lane, run->count - 1)].index;
+        for (int side = 0; side < 2; side++) batch->body[side][lane] = world->joints.edge[joint].body[side];
+    }
+    const crm2_joint_edge *joint_edge = &world->joints.edge[batch->joint[0]];
+    for (int side = 0; side < 2; side++) batch->dynamic[side] = crm2_side_is_dynamic(joint_edge->dynamic_sides, side);
+    for (int side = 0; side < 2; side++) batch->has_later_joints[side] = run->has_later_joints[side];
+    batch->layout = joint_edge->layout;
+    batch->in_loop = run->in_loop;
+    batch->closes_loop = run->closes_loop;
+    batch->factored = run->factored;
+    batch->rows = work->space.rows + run->first_row;
+    batch->factors = work->space.factors + run->first_factor;
+    batch->drives = work->space.drives + run->first_drive;
+}
+
+static void crm2_end_joint_substep(const crm2_group_work *work, crm2_joint_batch *batch) {
+    crm2_solver *solver = work->world->solver;
+    crm2_accumulate_joint_impulses(&solver->links, &work->context, batch);
+    if (work->substep == work->context.substeps - 1 && crm2_store_joints(work->world, &work->context, batch))
+        crm_atomic_store(&solver->any_joint_separated, 1);
+}
+
+// Whether this joint pass has other Jacobians than the last.
+CRM_INLINE bool crm2_joints_have_moved(const crm2_group_work *work) {
+    return work->pass == CRM2_PASS_RELAX || (work->pass == CRM2_PASS_SOLVE && work->substep == 0);
+}
+
+// The relax pass ends the substep while each batch is in cache, unless a joint may break and so have it repeated.
+static void crm2_joint_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crm2_group_work *work = (const crm2_group_work *)context;
+    crm2_world *world = work->world;
+    const crm2_step_context *step = &work->context;
+    const crm2_link_table *links = &world->solver->links;
+    const bool relaxes = work->pass == CRM2_PASS_RELAX;
+    for (int i = work->first_run + begin; i < work->first_run + end; i++) {
+        crm2_joint_batch *batch = &work->space.joints[i];
+        if (work->pass == CRM2_PASS_PREPARE) {
+            crm2_assign_joint_lanes(work, i, batch);
+            crm2_prepare_joints(world, links, step, batch);
+            continue;
+        }
+        if (work->pass == CRM2_PASS_ACCUMULATE) {
+            crm2_end_joint_substep(work, batch);
+            continue;
+        }
+        if (!work->outwards) {
+            if (relaxes) crm2_update_jacobians(world, links, batch, step->h * (float)(work->substep + 1));
+            if (batch->factored) continue;
+            if (crm2_joints_have_moved(work)) crm2_factor_joints(links, step, batch, !batch->in_loop);
+            crm2_solve_inwards(world, step, batch, work->pass == CRM2_PASS_SOLVE);
+            if (!batch->in_loop) continue;
+        }
+        crm2_solve_outwards(links, batch);
+        if (relaxes && !world->joints.breakable) crm2_end_joint_substep(work, batch);
+    }
+    crm_lanes_leave();
+}
+
+static void crm2_solve_factored_loops(const crm2_group_work *work) {
+    crm2_solver *solver = work->world->solver;
+    const crm2_joint_span *span = &work->group->joints;
+    const bool relaxes = work->pass == CRM2_PASS_RELAX;
+    const crm2_loop_pass pass = {work->world,
+                                 &solver->links,
+                                 &work->context,
+                                 &solver->loops,
+                                 work->space.joints,
+                                 work->pass == CRM2_PASS_SOLVE,
+                                 crm2_joints_have_moved(work)};
+    for (int i = 0; i < span->loops; i++) crm2_solve_loop(&pass, &solver->loops.loops.at[span->first_loop + i]);
+    for (int i = span->tree_runs; i < span->runs && relaxes && !work->world->joints.breakable; i++)
+        if (work->space.joints[i].factored) crm2_end_joint_substep(work, &work->space.joints[i]);
+    crm_lanes_leave();
+}
+
+// Solves joint trees directly, level by level: from the leaves to the roots, and back. Joints in loops are solved on
+// the way in.
+static void crm2_joint_pass(crm2_group_work *work, crm2_pass pass) {
+    const crm2_joint_span *span = &work->group->joints;
+    if (!span->count) return;
+    const crm2_joint_run *runs = work->world->solver->runs.at + span->first;
+    const bool solves = pass == CRM2_PASS_SOLVE || pass == CRM2_PASS_UNBIAS || pass == CRM2_PASS_RELAX;
+    if (solves) crm2_body_pass(work, CRM2_PASS_BEGIN_JOINTS);
+    work->pass = pass;
+    work->outwards = false;
+    for (int at = 0; at < span->runs; at = runs[at].level_end) {
+        work->first_run = at;
+        crm_parallel_for(work->pool, crm2_joint_task, work, runs[at].level_end - at, CRM2_BATCH_GRAIN);
+    }
+    if (solves && span->loops) crm2_solve_factored_loops(work);
+    work->outwards = true;
+    for (int at = span->tree_runs; at > 0 && solves; at = work->first_run) {
+        work->first_run = runs[at - 1].level_begin;
+        crm_parallel_for(work->pool, crm2_joint_task, work, at - work->first_run, CRM2_BATCH_GRAIN);
+    }
+}
+
+// Breaks the joints that the substep has overloaded, and relaxes again without them.
+static void crm2_break_group_joints(crm2_group_work *work) {
+    for (int round = 0; round < CRM2_BREAKING_ROUNDS; round++) {
+        if (!crm2_break_batched_joints(work->world, &work->world->solver->links, &work->context, work->space.joints,
+                                       work->group->joints.runs, round))
+            break;
+        crm2_body_pass(work, CRM2_PASS_RETRACT);
+        crm2_contact_pass(work, CRM2_PASS_RETRACT);
+        crm2_contact_pass(work, CRM2_PASS_RELAX);
+        crm2_joint_pass(work, CRM2_PASS_RELAX);
+    }
+    crm2_joint_pass(work, CRM2_PASS_ACCUMULATE);
+}
+
+static crm2_workspace crm2_workspace_of(const crm2_solver *solver, size_t worker) {
+    const crm2_workspace_size *per_worker = &solver->workspace_size;
+    const crm2_workspace space = {(crm2_body_batch *)solver->body_batches.at + worker * (size_t)per_worker->bodies,
+                                  (crm2_contact_batch *)solver->contact_batches.at +
+                                      worker * (size_t)per_worker->contacts,
+                                  (crm2_link_batch *)solver->link_batches.at + worker * (size_t)per_worker->links,
+                                  (crm2_joint_batch *)solver->joint_batches.at + worker * (size_t)per_worker->joints,
+                                  (crm2_constraint_row_x8 *)solver->rows.at + worker * (size_t)per_worker->rows,
+                                  (crm_lanes *)solver->factors.at + worker * (size_t)per_worker->factors,
+                                  (crm2_drive_x8 *)solver->drives.at + worker * (size_t)per_worker->drives};
+    return space;
+}
+
+// Sets the substep level of each of a solved group's islands for the next step. True if any changes.
+static bool crm2_update_group_levels(crm2_group_work *work) {
+    const crm2_group *group = work->group;
+    const crm2_solver *solver = work->world->solver;
+    const int *bodies = solver->bodies.at + group->first_body;
+    bool measured = false, changed = false;
+    for (int first = 0; first < group->body_count;) {
+        const crm2_island *island = &solver->islands.at[solver->island_of.at[bodies[first]]];
+        first += island->body_count;
+        if (!crm2_strain_is_due(work->world, island)) continue;
+        if (!measured) {
+            for (int i = 0; i < group->body_count; i++) CRM_CLEAR(solver->strains.at[bodies[i]]);
+            work->context = crm2_step_context_at(work->world, group->level, CRM2_NO_HEAVY_IMPACT);
+            crm2_contact_pass(work, CRM2_PASS_MEASURE_STRAIN);
+            measured = true;
+        }
+        changed |= crm2_update_substep_level(work->world, island);
+    }
+    return changed;
+}
+
+// Bounces the contacts of a crowd that are about to close, and then those that this has made close. That is done at the
+// world's own substep rate, whatever the group's level.
+static void crm2_bounce_group(crm2_group_work *work) {
+    const int period = work->context.substeps / work->world->solver->context.substeps;
+    if (work->substep % period) return;
+    crm2_bounce_pass *pass = &work->bounce;
+    pass->seconds = (float)period * work->context.h;
+    pass->first_substep = work->substep == 0;
+    for (pass->iteration = 0; pass->iteration < CRM2_BOUNCE_ITERATIONS; pass->iteration++) {
+        crm_atomic_store(work->bounces, 0);
+        crm2_contact_pass(work, CRM2_PASS_BOUNCE);
+        if (!crm_atomic_load(work->bounces)) break;
+    }
+    if (pass->iteration) crm2_body_pass(work, CRM2_PASS_BOUNCE);
+}
+
+// Warm starts the contacts afresh if that is due, and gives coupled features their turn.
+static void crm2_begin_substep(crm2_group_work *work) {
+    if (work->substep && crm2_warm_start_is_due(work)) {
+        crm2_body_pass(work, CRM2_PASS_WARM_START);
+        crm2_contact_pass(work, CRM2_PASS_WARM_START);
+    }
+    if (work->group->coupled_island >= 0)
+        crm2_begin_coupled_substep(work->world, work->group->coupled_island, &work->context, work->space.bodies,
+                                   work->substep);
+}
+
+// Gives the group's constraints of features their turn. No joint pass may be waiting for its body pass.
+CRM_INLINE void crm2_constraint_pass(const crm2_group_work *work, crm2_constraint_stage pass) {
+    if (!work->group->first_constraint) return;
+    const crm2_constraint_turn turn = {pass, work->substep, !crm2_warm_start_is_due(work), &work->context};
+    crm2_run_constraints(work->world, work->group->first_constraint, &turn);
+}
+
+void crm2_solve_group(crm2_world *world, crm2_group *group, crm_thread_pool *pool, int worker) {
+    const crm2_solver *solver = world->solver;
+    crm_atomic bounces;
+    crm_atomic_store(&bounces, 0);
+    crm2_group_work work = {world,
+                            pool,
+                            group,
+                            crm2_step_context_at(world, group->level, group->heavy_impact),
+                            crm2_workspace_of(solver, (size_t)worker),
+                            CRM2_PASS_PREPARE,
+                            0,
+                            0,
+                            0,
+                            false,
+                            &bounces,
+                            {0, 0, false}};
+    crm2_body_pass(&work, CRM2_PASS_PREPARE);
+    crm2_contact_pass(&work, CRM2_PASS_PREPARE);
+    crm2_joint_pass(&work, CRM2_PASS_PREPARE);
+    const int coupled = group->coupled_island;
+    const bool has_restitution = crm_atomic_load(&bounces) != 0;
+    for (; work.substep < work.context.substeps; work.substep++) {
+        if (has_restitution) crm2_bounce_group(&work);
+        crm2_begin_substep(&work);
+        crm2_body_pass(&work, CRM2_PASS_INTEGRATE_VELOCITIES);
+        if (coupled >= 0) crm2_end_coupled_substep(world, work.space.bodies);
+        crm2_constraint_pass(&work, CRM2_CONSTRAINTS_PREPARE);
+        crm2_constraint_pass(&work, CRM2_CONSTRAINTS_SOLVE);
+        crm2_contact_pass(&work, CRM2_PASS_SOLVE);
+        crm2_joint_pass(&work, CRM2_PASS_SOLVE);
+        if (group->displaced) {
+            crm2_body_pass(&work, CRM2_PASS_UNBIAS);
+            crm2_joint_pass(&work, CRM2_PASS_UNBIAS);
+        }
+        crm2_body_pass(&work, CRM2_PASS_INTEGRATE_POSITIONS);
+        crm2_constraint_pass(&work, CRM2_CONSTRAINTS_RELAX);
+        crm2_contact_pass(&work, CRM2_PASS_RELAX);
+        crm2_joint_pass(&work, CRM2_PASS_RELAX);
+        if (world->joints.breakable) crm2_break_group_joints(&work);
+    }
+    if (coupled >= 0) {
+        crm2_body_pass(&work, CRM2_PASS_WARM_START);
+        crm2_begin_coupled_substep(world, coupled, &work.context, work.space.bodies, work.substep);
+    }
+    crm2_contact_pass(&work, CRM2_PASS_STORE);
+    crm2_body_pass(&work, CRM2_PASS_STORE);
+    group->level_changed = crm2_update_group_levels(&work) || group->displaced;
+}
+
 // A limit is one more bound in the projected Gauss-Seidel iteration. In each substep of length h, with T for
 // CRM2_IMPACT_DURATION and P for the sum of a contact's normal impulses:
 //
@@ -27682,12 +28211,6 @@ void crm2_sleep_islands(crm2_world *world) {
 // A steady force F comes to a load of F T. A new load does not fade at first: see crm2_fading_time. A contact whose
 // relax iteration meets the bound is overloaded, and has no impulse from the next substep on. The pairs that share a
 // load also share a dynamic body, so no two threads have them at once.
-// Keeps the contact solver's impulses within each contact's max_impulse. As for a joint (dynamics/joints/breaking.h),
-// the load is summed over CRM2_IMPACT_DURATION, so a limit means the same in an impact, at rest and at any frame rate.
-
-// Directly after a batch's biased or relax iteration, before any other contact has seen its impulses.
-CRM_INTERNAL void crm2_limit_contact_impulses(crm2_world *world, const crm2_step_context *context,
-                                              crm2_contact_batch *batch, int substep, bool relaxed);
 
 // The separation that a contact is given once it has given way, so that its overlap is not taken for strain.
 #define CRM2_OPEN_SEPARATION 1e6f
@@ -29263,16 +29786,6 @@ bool crm2_has_ground_joint(const crm2_world *world, int body) {
 }
 
 // Joints keep forces between steps and not impulses, so the warm start stays right when the substep changes.
-// Loads a batch from its joints at the start of a step, and stores the results at the end.
-
-// The caller has set the batch's members up to `drives`, except `active_rows`, and has prepared the links. Adds the
-// joints' impulses from the previous step to the links' warm start.
-CRM_INTERNAL void crm2_prepare_joints(const crm2_world *world, const crm2_link_table *links,
-                                      const crm2_step_context *context, crm2_joint_batch *batch);
-
-// Stores the reactions, the forces for the next warm start and the flags. Returns whether any joint is `separated`:
-// it is in a tree and its anchors are over a slop apart, so continuous collision must close it.
-CRM_INTERNAL bool crm2_store_joints(crm2_world *world, const crm2_step_context *context, const crm2_joint_batch *batch);
 
 // Every row has at least this fraction of its inverse effective mass as compliance, which is above the rounding in its
 // factors.
@@ -30581,21 +31094,6 @@ void crm2_place_loop_joints(crm2_loop_table *table, const crm_sort_item *order, 
 // That has a block for each body and not for each joint, so a hub costs no more than its spokes. It is positive
 // definite however redundant the joints are, and even where locked axes leave W singular. Which terms are at a bound
 // is found by block pivoting (Judice and Pires, 1994), starting from the last pass, and seldom changes.
-// Solves all the joints of a factored loop (loop_plan.h) together and exactly, with their limits, motors and springs.
-
-// One pass over the joints of a group.
-typedef struct crm2_loop_pass {
-    crm2_world *world;
-    const crm2_link_table *links;
-    const crm2_step_context *context;
-    crm2_loop_table *table;
-    crm2_joint_batch *batches; // the group's
-    bool use_bias;             // as for crm2_solve_inwards
-    bool moved;                // the Jacobians have changed since the last pass
-} crm2_loop_pass;
-
-// Between the way in and the way out. Adds the changes of impulse to the rows, the drives and the links' sums.
-CRM_INTERNAL void crm2_solve_loop(const crm2_loop_pass *pass, const crm2_loop *loop);
 
 #include <string.h>
 
@@ -32040,27 +32538,6 @@ bool crm2_recover_overlaps(crm2_world *world) {
 // repeats them a few times to pass them on. Whatever still closes after that is stopped by the contact solver: so
 // bodies that meet too often do not bounce, which prevents inelastic collapse (S. Luding and S. McNamara, "How to
 // handle the inelastic collapse of a dissipative hard-sphere gas with the TC model", 1998).
-// The bounces of a dense crowd (dynamics/continuous/crowds.h), eight contacts at a time. Any other bounce is an impact
-// in continuous collision.
-
-// Sets a prepared batch's restitution, and `bounces` if any lane has some.
-CRM_INTERNAL void crm2_prepare_restitution(const crm2_world *world, crm2_contact_batch *batch);
-
-// One iteration over a group's contacts, before a substep.
-typedef struct crm2_bounce_pass {
-    float seconds; // until bounces are next looked for
-    int iteration;
-    bool first_substep;
-} crm2_bounce_pass;
-
-CRM_INTERNAL void crm2_clear_rebounds(crm2_world *world, const crm2_body_batch *batch);
-
-// Bounces the contacts that are about to close. What that adds to each body's velocity goes into the solver's
-// `rebounds`. True if any did bounce.
-CRM_INTERNAL bool crm2_apply_restitution(crm2_world *world, crm2_contact_batch *batch, const crm2_bounce_pass *pass);
-
-// Adds the bodies' rebounds to their velocities, and not to what the next substep is warm started with. Clears them.
-CRM_INTERNAL void crm2_add_rebounds(crm2_world *world, crm2_body_batch *batch);
 
 // A point bounces if it would close in this share of the time until the next pass. The excess allows for acceleration.
 #define CRM2_BOUNCE_LOOKAHEAD 1.25f
@@ -32197,24 +32674,6 @@ void crm2_add_rebounds(crm2_world *world, crm2_body_batch *batch) {
 // A side's anchors are carried by a rotation that differs from its body's only by a spin about the axis, and so leaves
 // them on the same surface. On a curve, that spin keeps the same spoke turned to the other shape. On a cap that lies
 // flat, it undoes the body's own.
-// Moves the contact points of rolling cylinders and cones with their axes, in each substep.
-//
-// The contact solver keeps its Jacobians for a whole step. Spin about a cylinder's axis then moves no contact point
-// along its normal only while that axis is where it was. Once it has swung a little, the spin leaks into the contact,
-// and a fast wheel shakes itself off the ground.
-
-// Sets a prepared batch's `follows`, `on_curve` and `rim_speed`. Like the rest, it is only for a world with
-// any_can_roll.
-CRM_INTERNAL void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_batch *batch);
-
-// Writes the bodies' rotations to solver->turned, once their positions have been integrated.
-CRM_INTERNAL void crm2_publish_rotations(crm2_world *world, const crm2_body_batch *batch);
-
-// Brings the Jacobians of a batch that `follows` up to date, before its relax iteration.
-CRM_INTERNAL void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch *batch);
-
-// Moves its contacts' anchors to where they have rolled, at the end of the step.
-CRM_INTERNAL void crm2_store_rolling_contacts(crm2_world *world, const crm2_contact_batch *batch);
 
 #include <string.h>
 
@@ -32575,7 +33034,7 @@ void crm2_validate_rules(const crm2_world *world) {
 }
 #endif
 
-// Schedules the solver's kernels over groups of islands (dynamics/islands.h). crm2_solve_group has the order of passes.
+// Shares groups of islands (dynamics/islands.h) among the threads, and sizes their workspaces.
 //
 // A small group is solved from start to finish by one thread, in that thread's workspace, so that its batches stay in
 // cache. Large groups are solved one after another, and the threads may share each pass.
@@ -32593,458 +33052,12 @@ CRM_INTERNAL void crm2_validate_islands(const crm2_world *world);
 #endif
 
 enum {
-    CRM2_BATCH_GRAIN = 96 / ((int)CRM2_MAX_POINTS * CRM2_DIMENSIONS), // batches: about a microsecond of work
-    CRM2_LARGE_COST = 2 * CRM2_GROUP_COST,                            // the minimum cost of a large group
+    CRM2_LARGE_COST = 2 * CRM2_GROUP_COST, // the minimum cost of a large group
     CRM2_SHARED_COST = 8 * CRM2_GROUP_COST // under this, two threads solve a group more slowly than one
 };
 
 // What a joint adds towards that. It does more work for each body that it touches, so threads pay off sooner.
 enum { CRM2_SHARED_JOINT_COST = 3 * CRM2_JOINT_COST };
-
-// Substeps between warm starts from the contacts' own impulses. Meanwhile each body repeats its last change of
-// velocity, in which rounding adds up to a force from nowhere.
-enum { CRM2_WARM_START_PERIOD = 16 };
-
-// The most times that bounces are passed on before one substep.
-enum { CRM2_BOUNCE_ITERATIONS = 3 };
-
-typedef enum crm2_pass {
-    CRM2_PASS_PREPARE,
-    CRM2_PASS_BOUNCE,
-    CRM2_PASS_WARM_START,
-    CRM2_PASS_INTEGRATE_VELOCITIES,
-    CRM2_PASS_SOLVE,
-    CRM2_PASS_UNBIAS, // takes back the velocity with which displaced joints close, before they have moved
-    CRM2_PASS_INTEGRATE_POSITIONS,
-    CRM2_PASS_RELAX,
-    CRM2_PASS_RETRACT, // before the relax pass is repeated
-    CRM2_PASS_BEGIN_JOINTS,
-    CRM2_PASS_ACCUMULATE,
-    CRM2_PASS_MEASURE_STRAIN,
-    CRM2_PASS_STORE
-} crm2_pass;
-
-// The batches of the group that a thread is solving.
-typedef struct crm2_workspace {
-    crm2_body_batch *bodies;
-    crm2_contact_batch *contacts;
-    crm2_link_batch *links;
-    crm2_joint_batch *joints;
-    crm2_constraint_row_x8 *rows;
-    crm_lanes *factors;
-    crm2_drive_x8 *drives;
-} crm2_workspace;
-
-// The state of one group's solve, which its tasks read.
-typedef struct crm2_group_work {
-    crm2_world *world;
-    crm_thread_pool *pool; // null when one thread has the group to itself
-    const crm2_group *group;
-    crm2_step_context context;
-    crm2_workspace space;
-    crm2_pass pass;
-    int substep, color;
-    int first_run;       // the first joint batch of the level that is being solved
-    bool outwards;       // the joint pass is going from the roots to the leaves
-    crm_atomic *bounces; // set by a batch that has restitution when it is prepared, and later by one that bounces
-    crm2_bounce_pass bounce;
-} crm2_group_work;
-
-// A coupled feature reads each body's free_velocity, which this sets to its velocity at the end of the last substep.
-CRM_INLINE bool crm2_warm_start_is_due(const crm2_group_work *work) {
-    return work->substep % CRM2_WARM_START_PERIOD == 0 || work->group->coupled_island >= 0;
-}
-
-// Runs the current pass over batches of bodies. Bodies with joints also have a batch of links
-// (dynamics/joints/links.h).
-static void crm2_body_task(void *context, int begin, int end, int worker) {
-    (void)worker;
-    const crm2_group_work *work = (const crm2_group_work *)context;
-    crm2_world *world = work->world;
-    const crm2_step_context *step = &work->context;
-    const crm2_link_table *links = &world->solver->links;
-    for (int i = begin; i < end; i++) {
-        crm2_body_batch *batch = &work->space.bodies[i];
-        crm2_link_batch *jointed = work->group->joints.count ? &work->space.links[i] : NULL;
-        if (work->pass == CRM2_PASS_PREPARE) {
-            for (int lane = 0; lane < CRM_LANES; lane++)
-                batch->body[lane] =
-                    world->solver->bodies
-                        .at[work->group->first_body + crm_min_int(i * CRM_LANES + lane, work->group->body_count - 1)];
-            crm2_prepare_bodies(world, step, batch);
-            if (jointed) crm2_prepare_links(world, links, batch, jointed);
-            if (world->any_in_crowd) crm2_clear_rebounds(world, batch);
-            continue;
-        }
-        if (work->pass == CRM2_PASS_BOUNCE) {
-            crm2_add_rebounds(world, batch);
-            continue;
-        }
-        if (jointed && !jointed->any_jointed) jointed = NULL;
-        const bool warm_started = work->pass == CRM2_PASS_INTEGRATE_VELOCITIES && crm2_warm_start_is_due(work);
-        if (jointed && !warm_started && work->pass != CRM2_PASS_BEGIN_JOINTS)
-            crm2_end_joint_pass(world, links, batch, jointed);
-        switch (work->pass) {
-        case CRM2_PASS_WARM_START: CRM_GATHER(batch->free_velocity, world->bodies.velocity, batch->body); break;
-        case CRM2_PASS_INTEGRATE_VELOCITIES:
-            crm2_integrate_velocities(world, batch, work->substep == 0, warm_started);
-            if (jointed) crm2_warm_start_links(world, links, step, batch, jointed, work->substep == step->substeps - 1);
-            break;
-        case CRM2_PASS_INTEGRATE_POSITIONS:
-            if (jointed && work->group->displaced) crm2_move_links_by_bias(world, batch, jointed, step->h);
-            crm2_integrate_positions(world, step, batch);
-            if (world->any_can_roll) crm2_publish_rotations(world, batch);
-            if (jointed) crm2_apply_geometric_stiffness(world, links, batch, jointed);
-            break;
-        case CRM2_PASS_UNBIAS: break;
-        case CRM2_PASS_RETRACT:
-            if (jointed) crm2_update_link_inertia(links, batch, jointed);
-            break;
-        case CRM2_PASS_BEGIN_JOINTS:
-            if (jointed) crm2_begin_joint_pass(world, links, batch, jointed);
-            break;
-        default:
-            if (jointed) crm2_store_links(world, batch, jointed);
-            crm2_store_bodies(world, batch);
-            break;
-        }
-    }
-    crm_lanes_leave();
-}
-
-// Fills in which contacts are in batch `index` of the current colour, and prefetches those of the next batch.
-static void crm2_assign_contact_lanes(const crm2_group_work *work, int index, crm2_contact_batch *batch) {
-    const crm2_group *group = work->group;
-    const bool overflow = crm2_color_overflows(work->color);
-    const int first = group->color_contacts[work->color] + (overflow ? index : index * CRM_LANES);
-    const int last = overflow ? first : group->color_contacts[work->color + 1] - 1;
-    CRM_ASSERT(first <= last && last < group->contact_count);
-    const crm2_contact_ref *contacts = work->world->solver->contacts.at + group->first_contact;
-    for (int lane = 0; lane < CRM_LANES; lane++) {
-        const crm2_contact_ref *contact = &contacts[crm_min_int(first + lane, last)];
-        batch->pair[lane] = contact->pair;
-        batch->body[0][lane] = contact->body[0];
-        batch->body[1][lane] = contact->body[1];
-        batch->contact[lane] = work->world->pairs.contact_index[contact->pair];
-        const crm2_contact_ref *next = &contacts[crm_min_int(first + CRM_LANES + lane, last)];
-        crm2_prefetch_contact(work->world, next->pair);
-        CRM_UNROLL for (int side = 0; side < 2; side++) {
-            CRM_PREFETCH(&work->world->bodies.transform[next->body[side]]);
-            CRM_PREFETCH(&work->world->bodies.inverse_mass[next->body[side]]);
-        }
-    }
-    batch->fixed = crm2_color_is_fixed(work->color);
-}
-
-static void crm2_contact_task(void *context, int begin, int end, int worker) {
-    (void)worker;
-    const crm2_group_work *work = (const crm2_group_work *)context;
-    crm2_world *world = work->world;
-    const crm2_step_context step = work->context;
-    crm2_contact_batch *batches = work->space.contacts + work->group->color_batches[work->color];
-    bool bounces = false;
-    switch (work->pass) {
-    case CRM2_PASS_PREPARE:
-        for (int i = begin; i < end; i++) {
-            crm2_assign_contact_lanes(work, i, &batches[i]);
-            crm2_prepare_contacts(world, &step, &batches[i]);
-            if (world->any_can_roll) crm2_find_rolling_contacts(world, step.h, &batches[i]);
-            if (world->any_in_crowd) crm2_prepare_restitution(world, &batches[i]);
-            bounces |= batches[i].bounces;
-        }
-        break;
-    case CRM2_PASS_BOUNCE:
-        for (int i = begin; i < end; i++)
-            if (batches[i].bounces) bounces |= crm2_apply_restitution(world, &batches[i], &work->bounce);
-        break;
-    case CRM2_PASS_WARM_START:
-        for (int i = begin; i < end; i++) crm2_warm_start_contacts(world, &batches[i]);
-        break;
-    case CRM2_PASS_SOLVE:
-        for (int i = begin; i < end; i++) {
-            crm2_solve_contacts(world, &step, &batches[i]);
-            if (world->any_impulse_limit) crm2_limit_contact_impulses(world, &step, &batches[i], work->substep, false);
-        }
-        break;
-    case CRM2_PASS_RELAX:
-        for (int i = begin; i < end; i++) {
-            if (crm2_batch_follows(&batches[i])) crm2_follow_rolling_contacts(world, step.h, &batches[i]);
-            crm2_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
-            if (world->any_impulse_limit) crm2_limit_contact_impulses(world, &step, &batches[i], work->substep, true);
-        }
-        break;
-    case CRM2_PASS_RETRACT:
-        for (int i = begin; i < end; i++) crm2_retract_contact_totals(&batches[i]);
-        break;
-    case CRM2_PASS_MEASURE_STRAIN:
-        for (int i = begin; i < end; i++) crm2_measure_contact_strain(world, &step, &batches[i]);
-        break;
-    default:
-        CRM_ASSERT(work->pass == CRM2_PASS_STORE);
-        for (int i = begin; i < end; i++) {
-            for (int lane = 0; lane < CRM_LANES && i + 1 < end; lane++) {
-                CRM_PREFETCH(&world->contacts.record[batches[i + 1].contact[lane]].forces);
-                CRM_PREFETCH(&world->contacts.record[batches[i + 1].contact[lane]].cache);
-            }
-            crm2_store_contacts(world, &step, &batches[i]);
-            if (crm2_batch_follows(&batches[i])) crm2_store_rolling_contacts(world, &batches[i]);
-        }
-        break;
-    }
-    if (bounces && !crm_atomic_load(work->bounces)) crm_atomic_store(work->bounces, 1);
-    crm_lanes_leave();
-}
-
-static void crm2_body_pass(crm2_group_work *work, crm2_pass pass) {
-    work->pass = pass;
-    crm_parallel_for(work->pool, crm2_body_task, work, crm2_batches_for(work->group->body_count), 4 * CRM2_BATCH_GRAIN);
-}
-
-static void crm2_contact_pass(crm2_group_work *work, crm2_pass pass) {
-    const int *starts = work->group->color_batches;
-    work->pass = pass;
-    for (int color = 0; starts[color] < starts[CRM2_COLORS]; color++) {
-        // Greedy colouring leaves no gaps, so after an empty colour the next in use is in the second set.
-        if (starts[color + 1] == starts[color]) color = CRM2_FIRST_FIXED_COLOR;
-        work->color = color;
-        crm_parallel_for(crm2_color_overflows(color) ? NULL : work->pool, crm2_contact_task, work,
-                         starts[color + 1] - starts[color], CRM2_BATCH_GRAIN);
-    }
-}
-
-static void crm2_assign_joint_lanes(const crm2_group_work *work, int index, crm2_joint_batch *batch) {
-    const crm2_world *world = work->world;
-    const crm2_joint_run *run = &world->solver->runs.at[work->group->joints.first + index];
-    const crm_sort_item *order = world->solver->joints.at + work->group->joints.first + run->first;
-    for (int lane = 0; lane < CRM_LANES; lane++) {
-        const int joint = batch->joint[lane] = order[crm_min_int(lane, run->count - 1)].index;
-        for (int side = 0; side < 2; side++) batch->body[side][lane] = world->joints.edge[joint].body[side];
-    }
-    const crm2_joint_edge *joint_edge = &world->joints.edge[batch->joint[0]];
-    for (int side = 0; side < 2; side++) batch->dynamic[side] = crm2_side_is_dynamic(joint_edge->dynamic_sides, side);
-    for (int side = 0; side < 2; side++) batch->has_later_joints[side] = run->has_later_joints[side];
-    batch->layout = joint_edge->layout;
-    batch->in_loop = run->in_loop;
-    batch->closes_loop = run->closes_loop;
-    batch->factored = run->factored;
-    batch->rows = work->space.rows + run->first_row;
-    batch->factors = work->space.factors + run->first_factor;
-    batch->drives = work->space.drives + run->first_drive;
-}
-
-static void crm2_end_joint_substep(const crm2_group_work *work, crm2_joint_batch *batch) {
-    crm2_solver *solver = work->world->solver;
-    crm2_accumulate_joint_impulses(&solver->links, &work->context, batch);
-    if (work->substep == work->context.substeps - 1 && crm2_store_joints(work->world, &work->context, batch))
-        crm_atomic_store(&solver->any_joint_separated, 1);
-}
-
-// Whether this joint pass has other Jacobians than the last.
-CRM_INLINE bool crm2_joints_have_moved(const crm2_group_work *work) {
-    return work->pass == CRM2_PASS_RELAX || (work->pass == CRM2_PASS_SOLVE && work->substep == 0);
-}
-
-// The relax pass ends the substep while each batch is in cache, unless a joint may break and so have it repeated.
-static void crm2_joint_task(void *context, int begin, int end, int worker) {
-    (void)worker;
-    const crm2_group_work *work = (const crm2_group_work *)context;
-    crm2_world *world = work->world;
-    const crm2_step_context *step = &work->context;
-    const crm2_link_table *links = &world->solver->links;
-    const bool relaxes = work->pass == CRM2_PASS_RELAX;
-    for (int i = work->first_run + begin; i < work->first_run + end; i++) {
-        crm2_joint_batch *batch = &work->space.joints[i];
-        if (work->pass == CRM2_PASS_PREPARE) {
-            crm2_assign_joint_lanes(work, i, batch);
-            crm2_prepare_joints(world, links, step, batch);
-            continue;
-        }
-        if (work->pass == CRM2_PASS_ACCUMULATE) {
-            crm2_end_joint_substep(work, batch);
-            continue;
-        }
-        if (!work->outwards) {
-            if (relaxes) crm2_update_jacobians(world, links, batch, step->h * (float)(work->substep + 1));
-            if (batch->factored) continue;
-            if (crm2_joints_have_moved(work)) crm2_factor_joints(links, step, batch, !batch->in_loop);
-            crm2_solve_inwards(world, step, batch, work->pass == CRM2_PASS_SOLVE);
-            if (!batch->in_loop) continue;
-        }
-        crm2_solve_outwards(links, batch);
-        if (relaxes && !world->joints.breakable) crm2_end_joint_substep(work, batch);
-    }
-    crm_lanes_leave();
-}
-
-static void crm2_solve_factored_loops(const crm2_group_work *work) {
-    crm2_solver *solver = work->world->solver;
-    const crm2_joint_span *span = &work->group->joints;
-    const bool relaxes = work->pass == CRM2_PASS_RELAX;
-    const crm2_loop_pass pass = {work->world,
-                                 &solver->links,
-                                 &work->context,
-                                 &solver->loops,
-                                 work->space.joints,
-                                 work->pass == CRM2_PASS_SOLVE,
-                                 crm2_joints_have_moved(work)};
-    for (int i = 0; i < span->loops; i++) crm2_solve_loop(&pass, &solver->loops.loops.at[span->first_loop + i]);
-    for (int i = span->tree_runs; i < span->runs && relaxes && !work->world->joints.breakable; i++)
-        if (work->space.joints[i].factored) crm2_end_joint_substep(work, &work->space.joints[i]);
-    crm_lanes_leave();
-}
-
-// Solves joint trees directly, level by level: from the leaves to the roots, and back. Joints in loops are solved on
-// the way in.
-static void crm2_joint_pass(crm2_group_work *work, crm2_pass pass) {
-    const crm2_joint_span *span = &work->group->joints;
-    if (!span->count) return;
-    const crm2_joint_run *runs = work->world->solver->runs.at + span->first;
-    const bool solves = pass == CRM2_PASS_SOLVE || pass == CRM2_PASS_UNBIAS || pass == CRM2_PASS_RELAX;
-    if (solves) crm2_body_pass(work, CRM2_PASS_BEGIN_JOINTS);
-    work->pass = pass;
-    work->outwards = false;
-    for (int at = 0; at < span->runs; at = runs[at].level_end) {
-        work->first_run = at;
-        crm_parallel_for(work->pool, crm2_joint_task, work, runs[at].level_end - at, CRM2_BATCH_GRAIN);
-    }
-    if (solves && span->loops) crm2_solve_factored_loops(work);
-    work->outwards = true;
-    for (int at = span->tree_runs; at > 0 && solves; at = work->first_run) {
-        work->first_run = runs[at - 1].level_begin;
-        crm_parallel_for(work->pool, crm2_joint_task, work, at - work->first_run, CRM2_BATCH_GRAIN);
-    }
-}
-
-// Breaks the joints that the substep has overloaded, and relaxes again without them.
-static void crm2_break_group_joints(crm2_group_work *work) {
-    for (int round = 0; round < CRM2_BREAKING_ROUNDS; round++) {
-        if (!crm2_break_batched_joints(work->world, &work->world->solver->links, &work->context, work->space.joints,
-                                       work->group->joints.runs, round))
-            break;
-        crm2_body_pass(work, CRM2_PASS_RETRACT);
-        crm2_contact_pass(work, CRM2_PASS_RETRACT);
-        crm2_contact_pass(work, CRM2_PASS_RELAX);
-        crm2_joint_pass(work, CRM2_PASS_RELAX);
-    }
-    crm2_joint_pass(work, CRM2_PASS_ACCUMULATE);
-}
-
-static crm2_workspace crm2_workspace_of(const crm2_solver *solver, size_t worker) {
-    const crm2_workspace_size *per_worker = &solver->workspace_size;
-    const crm2_workspace space = {(crm2_body_batch *)solver->body_batches.at + worker * (size_t)per_worker->bodies,
-                                  (crm2_contact_batch *)solver->contact_batches.at +
-                                      worker * (size_t)per_worker->contacts,
-                                  (crm2_link_batch *)solver->link_batches.at + worker * (size_t)per_worker->links,
-                                  (crm2_joint_batch *)solver->joint_batches.at + worker * (size_t)per_worker->joints,
-                                  (crm2_constraint_row_x8 *)solver->rows.at + worker * (size_t)per_worker->rows,
-                                  (crm_lanes *)solver->factors.at + worker * (size_t)per_worker->factors,
-                                  (crm2_drive_x8 *)solver->drives.at + worker * (size_t)per_worker->drives};
-    return space;
-}
-
-// Sets the substep level of each of a solved group's islands for the next step. True if any changes.
-static bool crm2_update_group_levels(crm2_group_work *work) {
-    const crm2_group *group = work->group;
-    const crm2_solver *solver = work->world->solver;
-    const int *bodies = solver->bodies.at + group->first_body;
-    bool measured = false, changed = false;
-    for (int first = 0; first < group->body_count;) {
-        const crm2_island *island = &solver->islands.at[solver->island_of.at[bodies[first]]];
-        first += island->body_count;
-        if (!crm2_strain_is_due(work->world, island)) continue;
-        if (!measured) {
-            for (int i = 0; i < group->body_count; i++) CRM_CLEAR(solver->strains.at[bodies[i]]);
-            work->context = crm2_step_context_at(work->world, group->level, CRM2_NO_HEAVY_IMPACT);
-            crm2_contact_pass(work, CRM2_PASS_MEASURE_STRAIN);
-            measured = true;
-        }
-        changed |= crm2_update_substep_level(work->world, island);
-    }
-    return changed;
-}
-
-// Bounces the contacts of a crowd that are about to close, and then those that this has made close. That is done at the
-// world's own substep rate, whatever the group's level.
-static void crm2_bounce_group(crm2_group_work *work) {
-    const int period = work->context.substeps / work->world->solver->context.substeps;
-    if (work->substep % period) return;
-    crm2_bounce_pass *pass = &work->bounce;
-    pass->seconds = (float)period * work->context.h;
-    pass->first_substep = work->substep == 0;
-    for (pass->iteration = 0; pass->iteration < CRM2_BOUNCE_ITERATIONS; pass->iteration++) {
-        crm_atomic_store(work->bounces, 0);
-        crm2_contact_pass(work, CRM2_PASS_BOUNCE);
-        if (!crm_atomic_load(work->bounces)) break;
-    }
-    if (pass->iteration) crm2_body_pass(work, CRM2_PASS_BOUNCE);
-}
-
-// Warm starts the contacts afresh if that is due, and gives coupled features their turn.
-static void crm2_begin_substep(crm2_group_work *work) {
-    if (work->substep && crm2_warm_start_is_due(work)) {
-        crm2_body_pass(work, CRM2_PASS_WARM_START);
-        crm2_contact_pass(work, CRM2_PASS_WARM_START);
-    }
-    if (work->group->coupled_island >= 0)
-        crm2_begin_coupled_substep(work->world, work->group->coupled_island, &work->context, work->space.bodies,
-                                   work->substep);
-}
-
-// Gives the group's constraints of features their turn. No joint pass may be waiting for its body pass.
-CRM_INLINE void crm2_constraint_pass(const crm2_group_work *work, crm2_constraint_stage pass) {
-    if (!work->group->first_constraint) return;
-    const crm2_constraint_turn turn = {pass, work->substep, !crm2_warm_start_is_due(work), &work->context};
-    crm2_run_constraints(work->world, work->group->first_constraint, &turn);
-}
-
-static void crm2_solve_group(crm2_world *world, crm2_group *group, crm_thread_pool *pool, int worker) {
-    const crm2_solver *solver = world->solver;
-    crm_atomic bounces;
-    crm_atomic_store(&bounces, 0);
-    crm2_group_work work = {world,
-                            pool,
-                            group,
-                            crm2_step_context_at(world, group->level, group->heavy_impact),
-                            crm2_workspace_of(solver, (size_t)worker),
-                            CRM2_PASS_PREPARE,
-                            0,
-                            0,
-                            0,
-                            false,
-                            &bounces,
-                            {0, 0, false}};
-    crm2_body_pass(&work, CRM2_PASS_PREPARE);
-    crm2_contact_pass(&work, CRM2_PASS_PREPARE);
-    crm2_joint_pass(&work, CRM2_PASS_PREPARE);
-    const int coupled = group->coupled_island;
-    const bool has_restitution = crm_atomic_load(&bounces) != 0;
-    for (; work.substep < work.context.substeps; work.substep++) {
-        if (has_restitution) crm2_bounce_group(&work);
-        crm2_begin_substep(&work);
-        crm2_body_pass(&work, CRM2_PASS_INTEGRATE_VELOCITIES);
-        if (coupled >= 0) crm2_end_coupled_substep(world, work.space.bodies);
-        crm2_constraint_pass(&work, CRM2_CONSTRAINTS_PREPARE);
-        crm2_constraint_pass(&work, CRM2_CONSTRAINTS_SOLVE);
-        crm2_contact_pass(&work, CRM2_PASS_SOLVE);
-        crm2_joint_pass(&work, CRM2_PASS_SOLVE);
-        if (group->displaced) {
-            crm2_body_pass(&work, CRM2_PASS_UNBIAS);
-            crm2_joint_pass(&work, CRM2_PASS_UNBIAS);
-        }
-        crm2_body_pass(&work, CRM2_PASS_INTEGRATE_POSITIONS);
-        crm2_constraint_pass(&work, CRM2_CONSTRAINTS_RELAX);
-        crm2_contact_pass(&work, CRM2_PASS_RELAX);
-        crm2_joint_pass(&work, CRM2_PASS_RELAX);
-        if (world->joints.breakable) crm2_break_group_joints(&work);
-    }
-    if (coupled >= 0) {
-        crm2_body_pass(&work, CRM2_PASS_WARM_START);
-        crm2_begin_coupled_substep(world, coupled, &work.context, work.space.bodies, work.substep);
-    }
-    crm2_contact_pass(&work, CRM2_PASS_STORE);
-    crm2_body_pass(&work, CRM2_PASS_STORE);
-    group->level_changed = crm2_update_group_levels(&work) || group->displaced;
-}
 
 // An estimate of the work and the memory that a group takes.
 CRM_INLINE int crm2_group_cost(const crm2_group *group) {
@@ -44821,11 +44834,7 @@ CRM_INTERNAL void crm2_commit_vehicles(crm2_world *world);
 // Brings to rest those whose islands have gone to sleep.
 CRM_INTERNAL void crm2_sleep_vehicles(crm2_world *world);
 
-// Before the solver: wakes the vehicles that have been disturbed, finds what each wheel may meet in the step, and puts
-// the dynamic bodies among that in its vehicle's island.
-
-// False when memory runs out.
-CRM_INTERNAL bool crm2_join_vehicles(crm2_step_progress *step);
+// How a sleeping vehicle learns of a change around its wheels, which have no pairs to wake it.
 
 // A hash, which is never zero, of all that holds up or could disturb a sleeping vehicle's wheels.
 CRM_INTERNAL uint64_t crm2_vehicle_surroundings(const crm2_world *world, const crm2_vehicle *vehicle);
@@ -44833,7 +44842,8 @@ CRM_INTERNAL uint64_t crm2_vehicle_surroundings(const crm2_world *world, const c
 // Wakes the vehicles that have a wheel in an AABB.
 CRM_INTERNAL void crm2_wake_vehicles_within(crm2_world *world, crm2_bounds bounds);
 
-CRM_INTERNAL void crm2_release_vehicle_step(crm_memory *memory, crm2_vehicle_step *step);
+// Whether a sleeping vehicle should wake.
+CRM_INTERNAL bool crm2_vehicle_is_disturbed(const crm2_world *world, crm2_vehicle *vehicle);
 
 // As a fraction of its greatest speed: how near to idling an engine must be to sleep.
 #define CRM2_IDLE_TOLERANCE 0.01f
@@ -44904,6 +44914,14 @@ void crm2_sleep_vehicles(crm2_world *world) {
 
 // The hooks of vehicles. Each that is awake is a constraint of the solver, between its chassis and what its wheels
 // meet.
+
+// Before the solver: wakes the vehicles that have been disturbed, finds what each wheel may meet in the step, and puts
+// the dynamic bodies among that in its vehicle's island.
+
+// False when memory runs out.
+CRM_INTERNAL bool crm2_join_vehicles(crm2_step_progress *step);
+
+CRM_INTERNAL void crm2_release_vehicle_step(crm_memory *memory, crm2_vehicle_step *step);
 
 // Saves and loads the vehicles of a world.
 
@@ -45017,38 +45035,30 @@ void crm2_vehicle_hooks(crm2_feature *hooks) {
     CRM_VALIDATE(hooks->validate = crm2_validate_vehicles);
 }
 
-// The broad phase is asked once for all of a vehicle's wheels, and terrain once for each wheel. Wheels have no pairs,
-// so a sleeping vehicle learns of a change by looking at what is near them in each step.
+// The broad phase is asked once for all of a vehicle's wheels, and terrain once for each wheel.
 
-// The friction of a tyre, solved together with the torque on its wheel.
+// Which shapes a vehicle's wheels may meet. Wheels have no pairs, so this is asked afresh in each step.
 
-// The friction between a tyre and a material, by the same rules as between two shapes.
-CRM_INTERNAL crm_pairing crm2_tire_pairing(const crm2_world *world, const crm2_wheel_def *tire,
-                                           const crm_material *ground);
+// A visit to the shapes that a vehicle's wheels may meet.
+typedef struct crm2_wheel_search {
+    const crm2_world *world;
+    int chassis, wheel_count;
+    crm_filter filter;
+    crm2_dvec origin;                   // the chassis's centre of mass
+    crm2_bounds bounds[CRM_MAX_WHEELS]; // of each wheel over the length of its suspension, from the origin
+    crm2_bounds all;
+} crm2_wheel_search;
 
-// For a wheel with ground rows, once they have been warm started: sets its friction and slip speeds.
-CRM_INTERNAL void crm2_prepare_tire(const crm2_world *world, const crm2_vehicle_work *work, int wheel,
-                                    const crm2_velocity *chassis);
+// The bounds hold all that the wheels sweep in `seconds`.
+CRM_INTERNAL void crm2_begin_wheel_search(crm2_wheel_search *search, const crm2_world *world,
+                                          const crm2_vehicle *vehicle, float seconds);
 
-// One iteration of a tyre that has a load, with its rotor.
-CRM_INTERNAL void crm2_solve_tire(crm2_wheel_work *wheel, crm2_rotor *rotor, crm2_velocity *chassis);
+// Whether the wheels collide with a shape at all.
+CRM_INTERNAL bool crm2_wheels_meet(const crm2_wheel_search *search, int index);
 
-// One iteration of a rotor alone.
-CRM_INTERNAL void crm2_solve_rotor(crm2_rotor *rotor, crm2_velocity *chassis);
-
-// Brings a tyre's accumulated impulses to these.
-CRM_INLINE void crm2_apply_tire(crm2_wheel_work *wheel, crm2_rotor *rotor, crm2_velocity *chassis, float along,
-                                float across) {
-    rotor->spin -= (along - wheel->along.impulse) * rotor->radius * rotor->inverse_inertia;
-    crm2_vehicle_row_apply(&wheel->along, &wheel->on_ground, chassis, along);
-    if (CRM2_DIMENSIONS > 2) crm2_vehicle_row_apply(&wheel->across, &wheel->on_ground, chassis, across);
-}
-
-// At the end of a substep: sets a touching wheel's slip and skid.
-CRM_INTERNAL void crm2_measure_slip(const crm2_vehicle_work *work, int wheel, const crm2_velocity *chassis);
-
-// As a fraction of a wheel's radius, and of its predicted travel: how far forces may take it off its predicted path.
-#define CRM2_WHEEL_MARGIN 0.1f
+// A bit for each wheel that a shape comes near in the step.
+CRM_INTERNAL uint32_t crm2_wheels_near(const crm2_wheel_search *search, const crm2_shape_record *shape,
+                                       crm2_frame frame);
 
 // A loose body with less than this fraction of a wheel's sprung mass is debris. The tyre of a real wheel would flatten
 // or swallow it, and no affordable substep rate would let it carry the load.
@@ -45061,192 +45071,6 @@ CRM_INTERNAL void crm2_measure_slip(const crm2_vehicle_work *work, int wheel, co
 
 // Of taking a wheel through the substeps: see world/work.h.
 enum { CRM2_WORK_OF_WHEEL = 100 };
-
-// A visit to the shapes that a vehicle's wheels may meet.
-typedef struct crm2_wheel_search {
-    const crm2_world *world;
-    int chassis, wheel_count;
-    crm_filter filter;
-    crm2_dvec origin;                   // the chassis's centre of mass
-    crm2_bounds bounds[CRM_MAX_WHEELS]; // of each wheel over the length of its suspension, from the origin
-    crm2_bounds all;
-} crm2_wheel_search;
-
-static crm_filter crm2_wheel_filter(const crm2_world *world, const crm2_vehicle *vehicle, int chassis) {
-    crm_filter filter = vehicle->def.filter;
-    int shape = world->bodies.record[chassis].first_shape;
-    while (shape && world->shapes.record[shape].sensor) shape = world->shapes.record[shape].next;
-    if (shape && !filter.layers && !filter.ignore && !filter.group) filter = world->shapes.record[shape].filter;
-    if (!filter.layers) filter.layers = 1;
-    return filter;
-}
-
-// Of a wheel's AABB, as it is steered now. One that the steering swings further in a step still has all that is under
-// it.
-static crm2_vec crm2_wheel_half_extents(const crm2_vehicle *vehicle, const crm2_wheel *wheel, const crm2_axes *axes) {
-    const float rounding = crm2_tire_rounding(wheel->def.radius, wheel->def.width);
-    const crm2_vec axle =
-        crm2_axes_apply(axes, crm2_spin_as_vec(crm2_steered_axle(&vehicle->def, wheel->motion.steer_angle)));
-    crm2_vec half = crm2_splat(rounding);
-    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
-        const float lean = crm2_at(axle, axis);
-        half = crm2_add_scaled(half, crm2_unit(axis),
-                               (wheel->def.radius - rounding) * crm_sqrt(crm_max(1 - lean * lean, 0)));
-    }
-    return half;
-}
-
-// The bounds hold all that the wheels sweep in `seconds`.
-static void crm2_begin_wheel_search(crm2_wheel_search *search, const crm2_world *world, const crm2_vehicle *vehicle,
-                                    float seconds) {
-    const int chassis = crm2_chassis_slot(vehicle);
-    const crm2_dframe frame = world->bodies.transform[chassis];
-    const crm2_axes axes = crm2_rot_axes(frame.rot);
-    const crm2_velocity *velocity = &world->bodies.velocity[chassis];
-    const float turn = crm2_spin_length(velocity->angular) * seconds;
-    const float fall = crm2_length(crm2_free_acceleration(world, chassis)) * seconds * seconds;
-    const crm2_wheel *wheels = crm2_wheels_of(world, vehicle);
-    search->world = world;
-    search->chassis = chassis;
-    search->wheel_count = vehicle->def.wheel_count;
-    search->filter = crm2_wheel_filter(world, vehicle, chassis);
-    search->origin = frame.position;
-    search->all = crm2_bounds_empty();
-    for (int i = 0; i < search->wheel_count; i++) {
-        const crm2_wheel *wheel = &wheels[i];
-        const crm2_vec top =
-            crm2_axes_apply(&axes, crm2_sub(crm2_hub_at(wheel, 0), world->bodies.local_center[chassis]));
-        const crm2_vec down = crm2_scale(crm2_axes_apply(&axes, wheel->def.axis), -crm2_full_length(wheel));
-        const crm2_vec path = crm2_scale(crm2_point_velocity(velocity, top), seconds);
-        const float swing =
-            crm_min(turn, 2) * (crm_min(turn, 2) * crm2_length(top) + crm2_full_length(wheel) + wheel->def.radius);
-        const float margin = CRM2_WHEEL_MARGIN * (wheel->def.radius + crm2_length(path)) + fall + swing;
-        const crm2_vec half = crm2_add(crm2_wheel_half_extents(vehicle, wheel, &axes), crm2_splat(margin));
-        search->bounds[i] = crm2_bounds_sweep(
-            crm2_bounds_sweep(crm2_bounds_make(crm2_sub(top, half), crm2_add(top, half)), down), path);
-        search->all = crm2_bounds_join(search->all, search->bounds[i]);
-    }
-}
-
-// Whether a shape has given way to a chassis, which is not yet clear of it.
-static bool crm2_chassis_is_passing(const crm2_world *world, int chassis, int shape) {
-    if (!crm2_body_has_rule(world, chassis, CRM2_IS_PASSING)) return false;
-    for (int i = 0; i < world->passages.count; i++) {
-        const crm2_passage *passage = &world->passages.at[i];
-        if (crm_slots_find(&world->shapes.slots, world->tag, passage->shape.id) == shape &&
-            crm_slots_find(&world->bodies.slots, world->tag, passage->body.id) == chassis)
-            return true;
-    }
-    return false;
-}
-
-// A character is left to the chassis: it is moved by the game, and would be a wall to a wheel.
-static bool crm2_wheels_meet(const crm2_wheel_search *search, int index) {
-    const crm2_world *world = search->world;
-    const crm2_shape_record *shape = &world->shapes.record[index];
-    return shape->body != search->chassis && !shape->sensor && !world->bodies.record[shape->body].character &&
-           crm2_filters_collide(search->filter, shape->filter) &&
-           !crm2_is_ignored_pair(world, search->chassis, shape->body) &&
-           !crm2_chassis_is_passing(world, search->chassis, index) &&
-           !(world->joints.slots.used && crm2_joint_disables_collision(world, search->chassis, shape->body));
-}
-
-// A bit for each wheel that a shape comes near in the step.
-static uint32_t crm2_wheels_near(const crm2_wheel_search *search, const crm2_shape_record *shape, crm2_frame frame) {
-    const crm2_body_sweep *sweep = &search->world->bodies.sweep[shape->body];
-    const crm2_bounds bounds = crm2_bounds_grow(
-        crm2_bounds_sweep(crm2_shape_aabb(search->world, shape, frame), sweep->predicted_delta), sweep->predicted_arc);
-    uint32_t near = 0;
-    for (int i = 0; i < search->wheel_count; i++) near |= (uint32_t)crm2_bounds_overlap(bounds, search->bounds[i]) << i;
-    return near;
-}
-
-// What is near the wheels of a sleeping vehicle.
-typedef struct crm2_wheel_surroundings {
-    crm2_wheel_search search;
-    uint64_t hash; // a sum, so that the order of the trees does not matter
-    bool has_moving_body;
-} crm2_wheel_surroundings;
-
-static void crm2_add_to_wheel_surroundings(void *context, int index) {
-    crm2_wheel_surroundings *surroundings = (crm2_wheel_surroundings *)context;
-    const crm2_world *world = surroundings->search.world;
-    const crm2_shape_record *shape = &world->shapes.record[index];
-    if (!crm2_wheels_meet(&surroundings->search, index)) return;
-    const crm2_frame frame = crm2_shape_frame_near(surroundings->search.world, shape, surroundings->search.origin);
-    if (!crm2_wheels_near(&surroundings->search, shape, frame)) return;
-    const bool dynamic = crm2_body_is(world, shape->body, CRM2_IS_DYNAMIC);
-    const uint64_t name = crm2_shape_handle(world, index).id & ((UINT64_C(1) << 44) - 1); // without the world's tag
-    const crm2_shape_setting *setting = &world->shapes.setting[index];
-    const crm2_vec form[4] = {shape->half, setting->surface_velocity,
-                              shape->terrain ? crm2_terrain_of(world, shape)->scale : setting->scale, setting->center};
-    const float size[3] = {shape->radius, shape->terrain ? 0 : shape->min_extent,
-                           shape->terrain ? 0 : shape->max_extent};
-    const uint64_t placed = crm_fnv_floats(2 * name + dynamic, &frame, sizeof frame);
-    surroundings->hash += crm_fnv_floats(crm_fnv_floats(placed, form, sizeof form), size, sizeof size);
-    surroundings->has_moving_body |= crm2_body_is(world, shape->body, CRM2_IS_AWAKE) &&
-                                     (dynamic || !crm2_velocity_is_zero(&world->bodies.velocity[shape->body]));
-}
-
-// Continues a hash with how a wheel's ground grips it, which the game may change.
-static uint64_t crm2_hash_wheel_grip(const crm2_world *world, const crm2_wheel *wheel, uint64_t hash) {
-    const int index = crm_slots_find(&world->shapes.slots, world->tag, wheel->motion.ground.id);
-    if (!index) return hash;
-    const crm2_shape_record *shape = &world->shapes.record[index];
-    if (shape->terrain) {
-        const crm2_terrain *terrain = crm2_terrain_of(world, shape);
-        if (!crm2_part_exists(terrain, wheel->motion.part)) return hash;
-        shape = &terrain->kinds.at[crm2_part_kind(terrain, wheel->motion.part)].shape;
-    }
-    const float grip[2] = {crm2_tire_pairing(world, &wheel->def, &shape->material).static_friction,
-                           shape->material.surface_speed};
-    return crm_fnv_floats(hash, grip, sizeof grip);
-}
-
-static uint64_t crm2_look_around_wheels(const crm2_world *world, const crm2_vehicle *vehicle, bool *has_moving_body) {
-    crm2_wheel_surroundings surroundings;
-    crm2_begin_wheel_search(&surroundings.search, world, vehicle, 0);
-    surroundings.hash = 0;
-    surroundings.has_moving_body = false;
-    crm2_query_shapes(world, crm2_aabb_in_trees(world, surroundings.search.origin, surroundings.search.all),
-                      crm2_add_to_wheel_surroundings, &surroundings);
-    for (int i = 0; i < vehicle->def.wheel_count; i++)
-        surroundings.hash = crm2_hash_wheel_grip(world, &crm2_wheels_of(world, vehicle)[i], surroundings.hash);
-    *has_moving_body = surroundings.has_moving_body;
-    return surroundings.hash | 1;
-}
-
-uint64_t crm2_vehicle_surroundings(const crm2_world *world, const crm2_vehicle *vehicle) {
-    bool has_moving_body;
-    return crm2_look_around_wheels(world, vehicle, &has_moving_body);
-}
-
-// One that the game has put to sleep has no hash yet, and can only tell whether its ground still exists.
-static bool crm2_vehicle_is_disturbed(const crm2_world *world, crm2_vehicle *vehicle) {
-    bool disturbed;
-    const uint64_t now = crm2_look_around_wheels(world, vehicle, &disturbed);
-    if (vehicle->surroundings) return disturbed || now != vehicle->surroundings;
-    for (int i = 0; i < vehicle->def.wheel_count; i++) {
-        crm2_wheel_motion *motion = &crm2_wheels_of(world, vehicle)[i].motion;
-        disturbed |= motion->ground.id && !crm_slots_find(&world->shapes.slots, world->tag, motion->ground.id);
-        motion->spin = 0;
-    }
-    vehicle->motion.speed = vehicle->motion.side_speed = 0;
-    if (!disturbed) vehicle->surroundings = now;
-    return disturbed;
-}
-
-void crm2_wake_vehicles_within(crm2_world *world, crm2_bounds bounds) {
-    for (int i = 0; i < crm2_vehicle_count(world); i++) {
-        const crm2_vehicle *vehicle = &world->vehicles->records.at[i];
-        const int chassis = crm2_chassis_of(world, vehicle);
-        if (!chassis || !crm2_is_enabled_dynamic(world, chassis)) continue;
-        crm2_wheel_search search;
-        crm2_begin_wheel_search(&search, world, vehicle, 0);
-        if (crm2_bounds_overlap(crm2_aabb_in_trees(world, search.origin, search.all), bounds))
-            crm2_wake_body(world, chassis);
-    }
-}
 
 // Finds the candidates of an awake vehicle.
 typedef struct crm2_candidate_search {
@@ -45843,6 +45667,33 @@ CRM_INLINE void crm2_solve_barrier(crm2_wheel_work *wheel, const crm2_step_conte
     crm2_vehicle_row_apply(row, &wheel->on_obstacle, chassis, impulse);
 }
 
+// The friction of a tyre, solved together with the torque on its wheel.
+
+// The friction between a tyre and a material, by the same rules as between two shapes.
+CRM_INTERNAL crm_pairing crm2_tire_pairing(const crm2_world *world, const crm2_wheel_def *tire,
+                                           const crm_material *ground);
+
+// For a wheel with ground rows, once they have been warm started: sets its friction and slip speeds.
+CRM_INTERNAL void crm2_prepare_tire(const crm2_world *world, const crm2_vehicle_work *work, int wheel,
+                                    const crm2_velocity *chassis);
+
+// One iteration of a tyre that has a load, with its rotor.
+CRM_INTERNAL void crm2_solve_tire(crm2_wheel_work *wheel, crm2_rotor *rotor, crm2_velocity *chassis);
+
+// One iteration of a rotor alone.
+CRM_INTERNAL void crm2_solve_rotor(crm2_rotor *rotor, crm2_velocity *chassis);
+
+// Brings a tyre's accumulated impulses to these.
+CRM_INLINE void crm2_apply_tire(crm2_wheel_work *wheel, crm2_rotor *rotor, crm2_velocity *chassis, float along,
+                                float across) {
+    rotor->spin -= (along - wheel->along.impulse) * rotor->radius * rotor->inverse_inertia;
+    crm2_vehicle_row_apply(&wheel->along, &wheel->on_ground, chassis, along);
+    if (CRM2_DIMENSIONS > 2) crm2_vehicle_row_apply(&wheel->across, &wheel->on_ground, chassis, across);
+}
+
+// At the end of a substep: sets a touching wheel's slip and skid.
+CRM_INTERNAL void crm2_measure_slip(const crm2_vehicle_work *work, int wheel, const crm2_velocity *chassis);
+
 // Further iterations while a wheel is at its bump stop or an obstacle. Those are rigid, so with one iteration the first
 // wheel would take a whole landing and kick the chassis over.
 enum { CRM2_BOTTOMED_ITERATIONS = 4 };
@@ -46390,6 +46241,95 @@ void crm2_solve_steering_row(crm2_vehicle_work *work, crm2_velocity *chassis) {
     crm2_vehicle_row_apply(row, work->footing, chassis, work->steering_impulse);
 }
 
+// What is near the wheels is hashed as the vehicle falls asleep, and again in each step.
+
+// What is near the wheels of a sleeping vehicle.
+typedef struct crm2_wheel_surroundings {
+    crm2_wheel_search search;
+    uint64_t hash; // a sum, so that the order of the trees does not matter
+    bool has_moving_body;
+} crm2_wheel_surroundings;
+
+static void crm2_add_to_wheel_surroundings(void *context, int index) {
+    crm2_wheel_surroundings *surroundings = (crm2_wheel_surroundings *)context;
+    const crm2_world *world = surroundings->search.world;
+    const crm2_shape_record *shape = &world->shapes.record[index];
+    if (!crm2_wheels_meet(&surroundings->search, index)) return;
+    const crm2_frame frame = crm2_shape_frame_near(surroundings->search.world, shape, surroundings->search.origin);
+    if (!crm2_wheels_near(&surroundings->search, shape, frame)) return;
+    const bool dynamic = crm2_body_is(world, shape->body, CRM2_IS_DYNAMIC);
+    const uint64_t name = crm2_shape_handle(world, index).id & ((UINT64_C(1) << 44) - 1); // without the world's tag
+    const crm2_shape_setting *setting = &world->shapes.setting[index];
+    const crm2_vec form[4] = {shape->half, setting->surface_velocity,
+                              shape->terrain ? crm2_terrain_of(world, shape)->scale : setting->scale, setting->center};
+    const float size[3] = {shape->radius, shape->terrain ? 0 : shape->min_extent,
+                           shape->terrain ? 0 : shape->max_extent};
+    const uint64_t placed = crm_fnv_floats(2 * name + dynamic, &frame, sizeof frame);
+    surroundings->hash += crm_fnv_floats(crm_fnv_floats(placed, form, sizeof form), size, sizeof size);
+    surroundings->has_moving_body |= crm2_body_is(world, shape->body, CRM2_IS_AWAKE) &&
+                                     (dynamic || !crm2_velocity_is_zero(&world->bodies.velocity[shape->body]));
+}
+
+// Continues a hash with how a wheel's ground grips it, which the game may change.
+static uint64_t crm2_hash_wheel_grip(const crm2_world *world, const crm2_wheel *wheel, uint64_t hash) {
+    const int index = crm_slots_find(&world->shapes.slots, world->tag, wheel->motion.ground.id);
+    if (!index) return hash;
+    const crm2_shape_record *shape = &world->shapes.record[index];
+    if (shape->terrain) {
+        const crm2_terrain *terrain = crm2_terrain_of(world, shape);
+        if (!crm2_part_exists(terrain, wheel->motion.part)) return hash;
+        shape = &terrain->kinds.at[crm2_part_kind(terrain, wheel->motion.part)].shape;
+    }
+    const float grip[2] = {crm2_tire_pairing(world, &wheel->def, &shape->material).static_friction,
+                           shape->material.surface_speed};
+    return crm_fnv_floats(hash, grip, sizeof grip);
+}
+
+static uint64_t crm2_look_around_wheels(const crm2_world *world, const crm2_vehicle *vehicle, bool *has_moving_body) {
+    crm2_wheel_surroundings surroundings;
+    crm2_begin_wheel_search(&surroundings.search, world, vehicle, 0);
+    surroundings.hash = 0;
+    surroundings.has_moving_body = false;
+    crm2_query_shapes(world, crm2_aabb_in_trees(world, surroundings.search.origin, surroundings.search.all),
+                      crm2_add_to_wheel_surroundings, &surroundings);
+    for (int i = 0; i < vehicle->def.wheel_count; i++)
+        surroundings.hash = crm2_hash_wheel_grip(world, &crm2_wheels_of(world, vehicle)[i], surroundings.hash);
+    *has_moving_body = surroundings.has_moving_body;
+    return surroundings.hash | 1;
+}
+
+uint64_t crm2_vehicle_surroundings(const crm2_world *world, const crm2_vehicle *vehicle) {
+    bool has_moving_body;
+    return crm2_look_around_wheels(world, vehicle, &has_moving_body);
+}
+
+// One that the game has put to sleep has no hash yet, and can only tell whether its ground still exists.
+bool crm2_vehicle_is_disturbed(const crm2_world *world, crm2_vehicle *vehicle) {
+    bool disturbed;
+    const uint64_t now = crm2_look_around_wheels(world, vehicle, &disturbed);
+    if (vehicle->surroundings) return disturbed || now != vehicle->surroundings;
+    for (int i = 0; i < vehicle->def.wheel_count; i++) {
+        crm2_wheel_motion *motion = &crm2_wheels_of(world, vehicle)[i].motion;
+        disturbed |= motion->ground.id && !crm_slots_find(&world->shapes.slots, world->tag, motion->ground.id);
+        motion->spin = 0;
+    }
+    vehicle->motion.speed = vehicle->motion.side_speed = 0;
+    if (!disturbed) vehicle->surroundings = now;
+    return disturbed;
+}
+
+void crm2_wake_vehicles_within(crm2_world *world, crm2_bounds bounds) {
+    for (int i = 0; i < crm2_vehicle_count(world); i++) {
+        const crm2_vehicle *vehicle = &world->vehicles->records.at[i];
+        const int chassis = crm2_chassis_of(world, vehicle);
+        if (!chassis || !crm2_is_enabled_dynamic(world, chassis)) continue;
+        crm2_wheel_search search;
+        crm2_begin_wheel_search(&search, world, vehicle, 0);
+        if (crm2_bounds_overlap(crm2_aabb_in_trees(world, search.origin, search.all), bounds))
+            crm2_wake_body(world, chassis);
+    }
+}
+
 // A wheel has no mass of its own along its suspension, so it follows the ground, and the spring acts between that and
 // the chassis. Ground that leans from the axis by a cosine c shortens the suspension at 1 / c of the closing speed, and
 // by virtual work pushes with 1 / c of the spring's force: a wheel pays for the height that it climbs.
@@ -46574,6 +46514,98 @@ void crm2_measure_slip(const crm2_vehicle_work *work, int index, const crm2_velo
         motion->side_slip = crm2_vehicle_row_speed(&wheel->across, &wheel->on_ground, chassis) * inverse;
     const float along = motion->slip / def->peak_slip, across = motion->side_slip / def->peak_slip_angle;
     motion->skid = crm_sqrt(along * along + across * across);
+}
+
+// Each wheel has an AABB over the length of its suspension and its path.
+
+// As a fraction of a wheel's radius, and of its predicted travel: how far forces may take it off its predicted path.
+#define CRM2_WHEEL_MARGIN 0.1f
+
+static crm_filter crm2_wheel_filter(const crm2_world *world, const crm2_vehicle *vehicle, int chassis) {
+    crm_filter filter = vehicle->def.filter;
+    int shape = world->bodies.record[chassis].first_shape;
+    while (shape && world->shapes.record[shape].sensor) shape = world->shapes.record[shape].next;
+    if (shape && !filter.layers && !filter.ignore && !filter.group) filter = world->shapes.record[shape].filter;
+    if (!filter.layers) filter.layers = 1;
+    return filter;
+}
+
+// Of a wheel's AABB, as it is steered now. One that the steering swings further in a step still has all that is under
+// it.
+static crm2_vec crm2_wheel_half_extents(const crm2_vehicle *vehicle, const crm2_wheel *wheel, const crm2_axes *axes) {
+    const float rounding = crm2_tire_rounding(wheel->def.radius, wheel->def.width);
+    const crm2_vec axle =
+        crm2_axes_apply(axes, crm2_spin_as_vec(crm2_steered_axle(&vehicle->def, wheel->motion.steer_angle)));
+    crm2_vec half = crm2_splat(rounding);
+    CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
+        const float lean = crm2_at(axle, axis);
+        half = crm2_add_scaled(half, crm2_unit(axis),
+                               (wheel->def.radius - rounding) * crm_sqrt(crm_max(1 - lean * lean, 0)));
+    }
+    return half;
+}
+
+void crm2_begin_wheel_search(crm2_wheel_search *search, const crm2_world *world, const crm2_vehicle *vehicle,
+                             float seconds) {
+    const int chassis = crm2_chassis_slot(vehicle);
+    const crm2_dframe frame = world->bodies.transform[chassis];
+    const crm2_axes axes = crm2_rot_axes(frame.rot);
+    const crm2_velocity *velocity = &world->bodies.velocity[chassis];
+    const float turn = crm2_spin_length(velocity->angular) * seconds;
+    const float fall = crm2_length(crm2_free_acceleration(world, chassis)) * seconds * seconds;
+    const crm2_wheel *wheels = crm2_wheels_of(world, vehicle);
+    search->world = world;
+    search->chassis = chassis;
+    search->wheel_count = vehicle->def.wheel_count;
+    search->filter = crm2_wheel_filter(world, vehicle, chassis);
+    search->origin = frame.position;
+    search->all = crm2_bounds_empty();
+    for (int i = 0; i < search->wheel_count; i++) {
+        const crm2_wheel *wheel = &wheels[i];
+        const crm2_vec top =
+            crm2_axes_apply(&axes, crm2_sub(crm2_hub_at(wheel, 0), world->bodies.local_center[chassis]));
+        const crm2_vec down = crm2_scale(crm2_axes_apply(&axes, wheel->def.axis), -crm2_full_length(wheel));
+        const crm2_vec path = crm2_scale(crm2_point_velocity(velocity, top), seconds);
+        const float swing =
+            crm_min(turn, 2) * (crm_min(turn, 2) * crm2_length(top) + crm2_full_length(wheel) + wheel->def.radius);
+        const float margin = CRM2_WHEEL_MARGIN * (wheel->def.radius + crm2_length(path)) + fall + swing;
+        const crm2_vec half = crm2_add(crm2_wheel_half_extents(vehicle, wheel, &axes), crm2_splat(margin));
+        search->bounds[i] = crm2_bounds_sweep(
+            crm2_bounds_sweep(crm2_bounds_make(crm2_sub(top, half), crm2_add(top, half)), down), path);
+        search->all = crm2_bounds_join(search->all, search->bounds[i]);
+    }
+}
+
+// Whether a shape has given way to a chassis, which is not yet clear of it.
+static bool crm2_chassis_is_passing(const crm2_world *world, int chassis, int shape) {
+    if (!crm2_body_has_rule(world, chassis, CRM2_IS_PASSING)) return false;
+    for (int i = 0; i < world->passages.count; i++) {
+        const crm2_passage *passage = &world->passages.at[i];
+        if (crm_slots_find(&world->shapes.slots, world->tag, passage->shape.id) == shape &&
+            crm_slots_find(&world->bodies.slots, world->tag, passage->body.id) == chassis)
+            return true;
+    }
+    return false;
+}
+
+// A character is left to the chassis: it is moved by the game, and would be a wall to a wheel.
+bool crm2_wheels_meet(const crm2_wheel_search *search, int index) {
+    const crm2_world *world = search->world;
+    const crm2_shape_record *shape = &world->shapes.record[index];
+    return shape->body != search->chassis && !shape->sensor && !world->bodies.record[shape->body].character &&
+           crm2_filters_collide(search->filter, shape->filter) &&
+           !crm2_is_ignored_pair(world, search->chassis, shape->body) &&
+           !crm2_chassis_is_passing(world, search->chassis, index) &&
+           !(world->joints.slots.used && crm2_joint_disables_collision(world, search->chassis, shape->body));
+}
+
+uint32_t crm2_wheels_near(const crm2_wheel_search *search, const crm2_shape_record *shape, crm2_frame frame) {
+    const crm2_body_sweep *sweep = &search->world->bodies.sweep[shape->body];
+    const crm2_bounds bounds = crm2_bounds_grow(
+        crm2_bounds_sweep(crm2_shape_aabb(search->world, shape, frame), sweep->predicted_delta), sweep->predicted_arc);
+    uint32_t near = 0;
+    for (int i = 0; i < search->wheel_count; i++) near |= (uint32_t)crm2_bounds_overlap(bounds, search->bounds[i]) << i;
+    return near;
 }
 
 // A hull is saved as its corners and edge normals, and its polytope is stored again from those.
@@ -55952,6 +55984,7 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_break_batched_joints crm2_break_batched_joints_avx2
 #define crm2_report_breaks crm2_report_breaks_avx2
 #define crm2_finish_breaks crm2_finish_breaks_avx2
+#define crm2_solve_group crm2_solve_group_avx2
 #define crm2_run_solver crm2_run_solver_avx2
 #define crm2_solve_normal crm2_solve_normal_avx2
 #define crm2_solve_sliding_along_line crm2_solve_sliding_along_line_avx2
@@ -56112,18 +56145,7 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_bounce_group crm2_bounce_group_avx2
 #define crm2_begin_substep crm2_begin_substep_avx2
 #define crm2_constraint_pass crm2_constraint_pass_avx2
-#define crm2_solve_group crm2_solve_group_avx2
-#define crm2_group_cost crm2_group_cost_avx2
-#define crm2_group_is_large crm2_group_is_large_avx2
-#define crm2_group_task crm2_group_task_avx2
-#define crm2_fit_workspace crm2_fit_workspace_avx2
-#define crm2_blocks_for crm2_blocks_for_avx2
-#define crm2_reserve_workspaces crm2_reserve_workspaces_avx2
-#define crm2_count_group_work crm2_count_group_work_avx2
 #define CRM2_BATCH_GRAIN CRM2_BATCH_GRAIN_avx2
-#define CRM2_LARGE_COST CRM2_LARGE_COST_avx2
-#define CRM2_SHARED_COST CRM2_SHARED_COST_avx2
-#define CRM2_SHARED_JOINT_COST CRM2_SHARED_JOINT_COST_avx2
 #define CRM2_WARM_START_PERIOD CRM2_WARM_START_PERIOD_avx2
 #define CRM2_BOUNCE_ITERATIONS CRM2_BOUNCE_ITERATIONS_avx2
 #define CRM2_PASS_PREPARE CRM2_PASS_PREPARE_avx2
@@ -56139,6 +56161,16 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define CRM2_PASS_ACCUMULATE CRM2_PASS_ACCUMULATE_avx2
 #define CRM2_PASS_MEASURE_STRAIN CRM2_PASS_MEASURE_STRAIN_avx2
 #define CRM2_PASS_STORE CRM2_PASS_STORE_avx2
+#define crm2_group_cost crm2_group_cost_avx2
+#define crm2_group_is_large crm2_group_is_large_avx2
+#define crm2_group_task crm2_group_task_avx2
+#define crm2_fit_workspace crm2_fit_workspace_avx2
+#define crm2_blocks_for crm2_blocks_for_avx2
+#define crm2_reserve_workspaces crm2_reserve_workspaces_avx2
+#define crm2_count_group_work crm2_count_group_work_avx2
+#define CRM2_LARGE_COST CRM2_LARGE_COST_avx2
+#define CRM2_SHARED_COST CRM2_SHARED_COST_avx2
+#define CRM2_SHARED_JOINT_COST CRM2_SHARED_JOINT_COST_avx2
 CRM_AVX2_BEGIN
 
 // base/lanes.h
@@ -57163,6 +57195,9 @@ CRM_SHARED bool crm2_break_batched_joints(crm2_world *world, const crm2_link_tab
                                             int round);
 CRM_SHARED bool crm2_report_breaks(crm2_world *world);
 CRM_SHARED void crm2_finish_breaks(crm2_world *world, bool step_succeeded);
+
+// dynamics/group_solver.h
+CRM_SHARED void crm2_solve_group(crm2_world *world, crm2_group *group, crm_thread_pool *pool, int worker);
 
 // dynamics/solver.h
 CRM_SHARED bool crm2_run_solver(crm2_world *world);
@@ -59996,13 +60031,8 @@ void crm2_finish_breaks(crm2_world *world, bool step_succeeded) {
     }
 }
 
-// dynamics/solver.c
-enum {
-    CRM2_BATCH_GRAIN = 96 / ((int)CRM2_MAX_POINTS * CRM2_DIMENSIONS),
-    CRM2_LARGE_COST = 2 * CRM2_GROUP_COST,
-    CRM2_SHARED_COST = 8 * CRM2_GROUP_COST
-};
-enum { CRM2_SHARED_JOINT_COST = 3 * CRM2_JOINT_COST };
+// dynamics/group_solver.c
+enum { CRM2_BATCH_GRAIN = 96 / ((int)CRM2_MAX_POINTS * CRM2_DIMENSIONS) };
 enum { CRM2_WARM_START_PERIOD = 16 };
 enum { CRM2_BOUNCE_ITERATIONS = 3 };
 typedef enum crm2_pass {
@@ -60356,7 +60386,7 @@ CRM_INLINE void crm2_constraint_pass(const crm2_group_work *work, crm2_constrain
     const crm2_constraint_turn turn = {pass, work->substep, !crm2_warm_start_is_due(work), &work->context};
     crm2_run_constraints(work->world, work->group->first_constraint, &turn);
 }
-static void crm2_solve_group(crm2_world *world, crm2_group *group, crm_thread_pool *pool, int worker) {
+void crm2_solve_group(crm2_world *world, crm2_group *group, crm_thread_pool *pool, int worker) {
     const crm2_solver *solver = world->solver;
     crm_atomic bounces;
     crm_atomic_store(&bounces, 0);
@@ -60404,6 +60434,13 @@ static void crm2_solve_group(crm2_world *world, crm2_group *group, crm_thread_po
     crm2_body_pass(&work, CRM2_PASS_STORE);
     group->level_changed = crm2_update_group_levels(&work) || group->displaced;
 }
+
+// dynamics/solver.c
+enum {
+    CRM2_LARGE_COST = 2 * CRM2_GROUP_COST,
+    CRM2_SHARED_COST = 8 * CRM2_GROUP_COST
+};
+enum { CRM2_SHARED_JOINT_COST = 3 * CRM2_JOINT_COST };
 CRM_INLINE int crm2_group_cost(const crm2_group *group) {
     return group->body_count + group->contact_count + CRM2_JOINT_COST * group->joints.count;
 }
@@ -60738,6 +60775,7 @@ CRM_AVX2_END
 #undef crm2_break_batched_joints
 #undef crm2_report_breaks
 #undef crm2_finish_breaks
+#undef crm2_solve_group
 #undef crm2_run_solver
 #undef crm2_solve_normal
 #undef crm2_solve_sliding_along_line
@@ -60898,18 +60936,7 @@ CRM_AVX2_END
 #undef crm2_bounce_group
 #undef crm2_begin_substep
 #undef crm2_constraint_pass
-#undef crm2_solve_group
-#undef crm2_group_cost
-#undef crm2_group_is_large
-#undef crm2_group_task
-#undef crm2_fit_workspace
-#undef crm2_blocks_for
-#undef crm2_reserve_workspaces
-#undef crm2_count_group_work
 #undef CRM2_BATCH_GRAIN
-#undef CRM2_LARGE_COST
-#undef CRM2_SHARED_COST
-#undef CRM2_SHARED_JOINT_COST
 #undef CRM2_WARM_START_PERIOD
 #undef CRM2_BOUNCE_ITERATIONS
 #undef CRM2_PASS_PREPARE
@@ -60925,6 +60952,16 @@ CRM_AVX2_END
 #undef CRM2_PASS_ACCUMULATE
 #undef CRM2_PASS_MEASURE_STRAIN
 #undef CRM2_PASS_STORE
+#undef crm2_group_cost
+#undef crm2_group_is_large
+#undef crm2_group_task
+#undef crm2_fit_workspace
+#undef crm2_blocks_for
+#undef crm2_reserve_workspaces
+#undef crm2_count_group_work
+#undef CRM2_LARGE_COST
+#undef CRM2_SHARED_COST
+#undef CRM2_SHARED_JOINT_COST
 #undef CRM_AVX2_LANES
 
 bool crm2_run_solver_with_avx2(crm2_world *world) { return crm2_run_solver_avx2(world); }

@@ -30520,6 +30520,535 @@ void crm3_sleep_islands(crm3_world *world) {
     }
 }
 
+// Runs the solver's kernels over the batches of one group. crm3_solve_group has the order of passes.
+// Takes one group of islands (dynamics/islands.h) through the substeps of a step.
+
+// Keeps its batches in the workspace of `worker`. With a pool, the threads share each pass.
+CRM_INTERNAL void crm3_solve_group(crm3_world *world, crm3_group *group, crm_thread_pool *pool, int worker);
+
+// Keeps the contact solver's impulses within each contact's max_impulse. As for a joint (dynamics/joints/breaking.h),
+// the load is summed over CRM3_IMPACT_DURATION, so a limit means the same in an impact, at rest and at any frame rate.
+
+// Directly after a batch's biased or relax iteration, before any other contact has seen its impulses.
+CRM_INTERNAL void crm3_limit_contact_impulses(crm3_world *world, const crm3_step_context *context,
+                                              crm3_contact_batch *batch, int substep, bool relaxed);
+
+// Loads a batch from its joints at the start of a step, and stores the results at the end.
+
+// The caller has set the batch's members up to `drives`, except `active_rows`, and has prepared the links. Adds the
+// joints' impulses from the previous step to the links' warm start.
+CRM_INTERNAL void crm3_prepare_joints(const crm3_world *world, const crm3_link_table *links,
+                                      const crm3_step_context *context, crm3_joint_batch *batch);
+
+// Stores the reactions, the forces for the next warm start and the flags. Returns whether any joint is `separated`:
+// it is in a tree and its anchors are over a slop apart, so continuous collision must close it.
+CRM_INTERNAL bool crm3_store_joints(crm3_world *world, const crm3_step_context *context, const crm3_joint_batch *batch);
+
+// Solves all the joints of a factored loop (loop_plan.h) together and exactly, with their limits, motors and springs.
+
+// One pass over the joints of a group.
+typedef struct crm3_loop_pass {
+    crm3_world *world;
+    const crm3_link_table *links;
+    const crm3_step_context *context;
+    crm3_loop_table *table;
+    crm3_joint_batch *batches; // the group's
+    bool use_bias;             // as for crm3_solve_inwards
+    bool moved;                // the Jacobians have changed since the last pass
+} crm3_loop_pass;
+
+// Between the way in and the way out. Adds the changes of impulse to the rows, the drives and the links' sums.
+CRM_INTERNAL void crm3_solve_loop(const crm3_loop_pass *pass, const crm3_loop *loop);
+
+// The bounces of a dense crowd (dynamics/continuous/crowds.h), eight contacts at a time. Any other bounce is an impact
+// in continuous collision.
+
+// Sets a prepared batch's restitution, and `bounces` if any lane has some.
+CRM_INTERNAL void crm3_prepare_restitution(const crm3_world *world, crm3_contact_batch *batch);
+
+// One iteration over a group's contacts, before a substep.
+typedef struct crm3_bounce_pass {
+    float seconds; // until bounces are next looked for
+    int iteration;
+    bool first_substep;
+} crm3_bounce_pass;
+
+CRM_INTERNAL void crm3_clear_rebounds(crm3_world *world, const crm3_body_batch *batch);
+
+// Bounces the contacts that are about to close. What that adds to each body's velocity goes into the solver's
+// `rebounds`. True if any did bounce.
+CRM_INTERNAL bool crm3_apply_restitution(crm3_world *world, crm3_contact_batch *batch, const crm3_bounce_pass *pass);
+
+// Adds the bodies' rebounds to their velocities, and not to what the next substep is warm started with. Clears them.
+CRM_INTERNAL void crm3_add_rebounds(crm3_world *world, crm3_body_batch *batch);
+
+// Moves the contact points of rolling cylinders and cones with their axes, in each substep.
+//
+// The contact solver keeps its Jacobians for a whole step. Spin about a cylinder's axis then moves no contact point
+// along its normal only while that axis is where it was. Once it has swung a little, the spin leaks into the contact,
+// and a fast wheel shakes itself off the ground.
+
+// Sets a prepared batch's `follows`, `on_curve` and `rim_speed`. Like the rest, it is only for a world with
+// any_can_roll.
+CRM_INTERNAL void crm3_find_rolling_contacts(const crm3_world *world, float h, crm3_contact_batch *batch);
+
+// Writes the bodies' rotations to solver->turned, once their positions have been integrated.
+CRM_INTERNAL void crm3_publish_rotations(crm3_world *world, const crm3_body_batch *batch);
+
+// Brings the Jacobians of a batch that `follows` up to date, before its relax iteration.
+CRM_INTERNAL void crm3_follow_rolling_contacts(crm3_world *world, float h, crm3_contact_batch *batch);
+
+// Moves its contacts' anchors to where they have rolled, at the end of the step.
+CRM_INTERNAL void crm3_store_rolling_contacts(crm3_world *world, const crm3_contact_batch *batch);
+
+// Batches: about a microsecond of work.
+enum { CRM3_BATCH_GRAIN = 96 / ((int)CRM3_MAX_POINTS * CRM3_DIMENSIONS) };
+
+// Substeps between warm starts from the contacts' own impulses. Meanwhile each body repeats its last change of
+// velocity, in which rounding adds up to a force from nowhere.
+enum { CRM3_WARM_START_PERIOD = 16 };
+
+// The most times that bounces are passed on before one substep.
+enum { CRM3_BOUNCE_ITERATIONS = 3 };
+
+typedef enum crm3_pass {
+    CRM3_PASS_PREPARE,
+    CRM3_PASS_BOUNCE,
+    CRM3_PASS_WARM_START,
+    CRM3_PASS_INTEGRATE_VELOCITIES,
+    CRM3_PASS_SOLVE,
+    CRM3_PASS_UNBIAS, // takes back the velocity with which displaced joints close, before they have moved
+    CRM3_PASS_INTEGRATE_POSITIONS,
+    CRM3_PASS_RELAX,
+    CRM3_PASS_RETRACT, // before the relax pass is repeated
+    CRM3_PASS_BEGIN_JOINTS,
+    CRM3_PASS_ACCUMULATE,
+    CRM3_PASS_MEASURE_STRAIN,
+    CRM3_PASS_STORE
+} crm3_pass;
+
+// The batches of the group that a thread is solving.
+typedef struct crm3_workspace {
+    crm3_body_batch *bodies;
+    crm3_contact_batch *contacts;
+    crm3_link_batch *links;
+    crm3_joint_batch *joints;
+    crm3_constraint_row_x8 *rows;
+    crm_lanes *factors;
+    crm3_drive_x8 *drives;
+} crm3_workspace;
+
+// The state of one group's solve, which its tasks read.
+typedef struct crm3_group_work {
+    crm3_world *world;
+    crm_thread_pool *pool; // null when one thread has the group to itself
+    const crm3_group *group;
+    crm3_step_context context;
+    crm3_workspace space;
+    crm3_pass pass;
+    int substep, color;
+    int first_run;       // the first joint batch of the level that is being solved
+    bool outwards;       // the joint pass is going from the roots to the leaves
+    crm_atomic *bounces; // set by a batch that has restitution when it is prepared, and later by one that bounces
+    crm3_bounce_pass bounce;
+} crm3_group_work;
+
+// A coupled feature reads each body's free_velocity, which this sets to its velocity at the end of the last substep.
+CRM_INLINE bool crm3_warm_start_is_due(const crm3_group_work *work) {
+    return work->substep % CRM3_WARM_START_PERIOD == 0 || work->group->coupled_island >= 0;
+}
+
+// Runs the current pass over batches of bodies. Bodies with joints also have a batch of links
+// (dynamics/joints/links.h).
+static void crm3_body_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crm3_group_work *work = (const crm3_group_work *)context;
+    crm3_world *world = work->world;
+    const crm3_step_context *step = &work->context;
+    const crm3_link_table *links = &world->solver->links;
+    for (int i = begin; i < end; i++) {
+        crm3_body_batch *batch = &work->space.bodies[i];
+        crm3_link_batch *jointed = work->group->joints.count ? &work->space.links[i] : NULL;
+        if (work->pass == CRM3_PASS_PREPARE) {
+            for (int lane = 0; lane < CRM_LANES; lane++)
+                batch->body[lane] =
+                    world->solver->bodies
+                        .at[work->group->first_body + crm_min_int(i * CRM_LANES + lane, work->group->body_count - 1)];
+            crm3_prepare_bodies(world, step, batch);
+            if (jointed) crm3_prepare_links(world, links, batch, jointed);
+            if (world->any_in_crowd) crm3_clear_rebounds(world, batch);
+            continue;
+        }
+        if (work->pass == CRM3_PASS_BOUNCE) {
+            crm3_add_rebounds(world, batch);
+            continue;
+        }
+        if (jointed && !jointed->any_jointed) jointed = NULL;
+        const bool warm_started = work->pass == CRM3_PASS_INTEGRATE_VELOCITIES && crm3_warm_start_is_due(work);
+        if (jointed && !warm_started && work->pass != CRM3_PASS_BEGIN_JOINTS)
+            crm3_end_joint_pass(world, links, batch, jointed);
+        switch (work->pass) {
+        case CRM3_PASS_WARM_START: CRM_GATHER(batch->free_velocity, world->bodies.velocity, batch->body); break;
+        case CRM3_PASS_INTEGRATE_VELOCITIES:
+            crm3_integrate_velocities(world, batch, work->substep == 0, warm_started);
+            if (jointed) crm3_warm_start_links(world, links, step, batch, jointed, work->substep == step->substeps - 1);
+            break;
+        case CRM3_PASS_INTEGRATE_POSITIONS:
+            if (jointed && work->group->displaced) crm3_move_links_by_bias(world, batch, jointed, step->h);
+            crm3_integrate_positions(world, step, batch);
+            if (world->any_can_roll) crm3_publish_rotations(world, batch);
+            if (jointed) crm3_apply_geometric_stiffness(world, links, batch, jointed);
+            break;
+        case CRM3_PASS_UNBIAS: break;
+        case CRM3_PASS_RETRACT:
+            if (jointed) crm3_update_link_inertia(links, batch, jointed);
+            break;
+        case CRM3_PASS_BEGIN_JOINTS:
+            if (jointed) crm3_begin_joint_pass(world, links, batch, jointed);
+            break;
+        default:
+            if (jointed) crm3_store_links(world, batch, jointed);
+            crm3_store_bodies(world, batch);
+            break;
+        }
+    }
+    crm_lanes_leave();
+}
+
+// Fills in which contacts are in batch `index` of the current colour, and prefetches those of the next batch.
+static void crm3_assign_contact_lanes(const crm3_group_work *work, int index, crm3_contact_batch *batch) {
+    const crm3_group *group = work->group;
+    const bool overflow = crm3_color_overflows(work->color);
+    const int first = group->color_contacts[work->color] + (overflow ? index : index * CRM_LANES);
+    const int last = overflow ? first : group->color_contacts[work->color + 1] - 1;
+    CRM_ASSERT(first <= last && last < group->contact_count);
+    const crm3_contact_ref *contacts = work->world->solver->contacts.at + group->first_contact;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const crm3_contact_ref *contact = &contacts[crm_min_int(first + lane, last)];
+        batch->pair[lane] = contact->pair;
+        batch->body[0][lane] = contact->body[0];
+        batch->body[1][lane] = contact->body[1];
+        batch->contact[lane] = work->world->pairs.contact_index[contact->pair];
+        const crm3_contact_ref *next = &contacts[crm_min_int(first + CRM_LANES + lane, last)];
+        crm3_prefetch_contact(work->world, next->pair);
+        CRM_UNROLL for (int side = 0; side < 2; side++) {
+            CRM_PREFETCH(&work->world->bodies.transform[next->body[side]]);
+            CRM_PREFETCH(&work->world->bodies.inverse_mass[next->body[side]]);
+        }
+    }
+    batch->fixed = crm3_color_is_fixed(work->color);
+}
+
+static void crm3_contact_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crm3_group_work *work = (const crm3_group_work *)context;
+    crm3_world *world = work->world;
+    const crm3_step_context step = work->context;
+    crm3_contact_batch *batches = work->space.contacts + work->group->color_batches[work->color];
+    bool bounces = false;
+    switch (work->pass) {
+    case CRM3_PASS_PREPARE:
+        for (int i = begin; i < end; i++) {
+            crm3_assign_contact_lanes(work, i, &batches[i]);
+            crm3_prepare_contacts(world, &step, &batches[i]);
+            if (world->any_can_roll) crm3_find_rolling_contacts(world, step.h, &batches[i]);
+            if (world->any_in_crowd) crm3_prepare_restitution(world, &batches[i]);
+            bounces |= batches[i].bounces;
+        }
+        break;
+    case CRM3_PASS_BOUNCE:
+        for (int i = begin; i < end; i++)
+            if (batches[i].bounces) bounces |= crm3_apply_restitution(world, &batches[i], &work->bounce);
+        break;
+    case CRM3_PASS_WARM_START:
+        for (int i = begin; i < end; i++) crm3_warm_start_contacts(world, &batches[i]);
+        break;
+    case CRM3_PASS_SOLVE:
+        for (int i = begin; i < end; i++) {
+            crm3_solve_contacts(world, &step, &batches[i]);
+            if (world->any_impulse_limit) crm3_limit_contact_impulses(world, &step, &batches[i], work->substep, false);
+        }
+        break;
+    case CRM3_PASS_RELAX:
+        for (int i = begin; i < end; i++) {
+            if (crm3_batch_follows(&batches[i])) crm3_follow_rolling_contacts(world, step.h, &batches[i]);
+            crm3_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
+            if (world->any_impulse_limit) crm3_limit_contact_impulses(world, &step, &batches[i], work->substep, true);
+        }
+        break;
+    case CRM3_PASS_RETRACT:
+        for (int i = begin; i < end; i++) crm3_retract_contact_totals(&batches[i]);
+        break;
+    case CRM3_PASS_MEASURE_STRAIN:
+        for (int i = begin; i < end; i++) crm3_measure_contact_strain(world, &step, &batches[i]);
+        break;
+    default:
+        CRM_ASSERT(work->pass == CRM3_PASS_STORE);
+        for (int i = begin; i < end; i++) {
+            for (int lane = 0; lane < CRM_LANES && i + 1 < end; lane++) {
+                CRM_PREFETCH(&world->contacts.record[batches[i + 1].contact[lane]].forces);
+                CRM_PREFETCH(&world->contacts.record[batches[i + 1].contact[lane]].cache);
+            }
+            crm3_store_contacts(world, &step, &batches[i]);
+            if (crm3_batch_follows(&batches[i])) crm3_store_rolling_contacts(world, &batches[i]);
+        }
+        break;
+    }
+    if (bounces && !crm_atomic_load(work->bounces)) crm_atomic_store(work->bounces, 1);
+    crm_lanes_leave();
+}
+
+static void crm3_body_pass(crm3_group_work *work, crm3_pass pass) {
+    work->pass = pass;
+    crm_parallel_for(work->pool, crm3_body_task, work, crm3_batches_for(work->group->body_count), 4 * CRM3_BATCH_GRAIN);
+}
+
+static void crm3_contact_pass(crm3_group_work *work, crm3_pass pass) {
+    const int *starts = work->group->color_batches;
+    work->pass = pass;
+    for (int color = 0; starts[color] < starts[CRM3_COLORS]; color++) {
+        // Greedy colouring leaves no gaps, so after an empty colour the next in use is in the second set.
+        if (starts[color + 1] == starts[color]) color = CRM3_FIRST_FIXED_COLOR;
+        work->color = color;
+        crm_parallel_for(crm3_color_overflows(color) ? NULL : work->pool, crm3_contact_task, work,
+                         starts[color + 1] - starts[color], CRM3_BATCH_GRAIN);
+    }
+}
+
+static void crm3_assign_joint_lanes(const crm3_group_work *work, int index, crm3_joint_batch *batch) {
+    const crm3_world *world = work->world;
+    const crm3_joint_run *run = &world->solver->runs.at[work->group->joints.first + index];
+    const crm_sort_item *order = world->solver->joints.at + work->group->joints.first + run->first;
+    for (int lane = 0; lane < CRM_LANES; lane++) {
+        const int joint = batch->joint[lane] = order[crm_min_int(lane, run->count - 1)].index;
+        for (int side = 0; side < 2; side++) batch->body[side][lane] = world->joints.edge[joint].body[side];
+    }
+    const crm3_joint_edge *joint_edge = &world->joints.edge[batch->joint[0]];
+    for (int side = 0; side < 2; side++) batch->dynamic[side] = crm3_side_is_dynamic(joint_edge->dynamic_sides, side);
+    for (int side = 0; side < 2; side++) batch->has_later_joints[side] = run->has_later_joints[side];
+    batch->layout = joint_edge->layout;
+    batch->in_loop = run->in_loop;
+    batch->closes_loop = run->closes_loop;
+    batch->factored = run->factored;
+    batch->rows = work->space.rows + run->first_row;
+    batch->factors = work->space.factors + run->first_factor;
+    batch->drives = work->space.drives + run->first_drive;
+}
+
+static void crm3_end_joint_substep(const crm3_group_work *work, crm3_joint_batch *batch) {
+    crm3_solver *solver = work->world->solver;
+    crm3_accumulate_joint_impulses(&solver->links, &work->context, batch);
+    if (work->substep == work->context.substeps - 1 && crm3_store_joints(work->world, &work->context, batch))
+        crm_atomic_store(&solver->any_joint_separated, 1);
+}
+
+// Whether this joint pass has other Jacobians than the last.
+CRM_INLINE bool crm3_joints_have_moved(const crm3_group_work *work) {
+    return work->pass == CRM3_PASS_RELAX || (work->pass == CRM3_PASS_SOLVE && work->substep == 0);
+}
+
+// The relax pass ends the substep while each batch is in cache, unless a joint may break and so have it repeated.
+static void crm3_joint_task(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const crm3_group_work *work = (const crm3_group_work *)context;
+    crm3_world *world = work->world;
+    const crm3_step_context *step = &work->context;
+    const crm3_link_table *links = &world->solver->links;
+    const bool relaxes = work->pass == CRM3_PASS_RELAX;
+    for (int i = work->first_run + begin; i < work->first_run + end; i++) {
+        crm3_joint_batch *batch = &work->space.joints[i];
+        if (work->pass == CRM3_PASS_PREPARE) {
+            crm3_assign_joint_lanes(work, i, batch);
+            crm3_prepare_joints(world, links, step, batch);
+            continue;
+        }
+        if (work->pass == CRM3_PASS_ACCUMULATE) {
+            crm3_end_joint_substep(work, batch);
+            continue;
+        }
+        if (!work->outwards) {
+            if (relaxes) crm3_update_jacobians(world, links, batch, step->h * (float)(work->substep + 1));
+            if (batch->factored) continue;
+            if (crm3_joints_have_moved(work)) crm3_factor_joints(links, step, batch, !batch->in_loop);
+            crm3_solve_inwards(world, step, batch, work->pass == CRM3_PASS_SOLVE);
+            if (!batch->in_loop) continue;
+        }
+        crm3_solve_outwards(links, batch);
+        if (relaxes && !world->joints.breakable) crm3_end_joint_substep(work, batch);
+    }
+    crm_lanes_leave();
+}
+
+static void crm3_solve_factored_loops(const crm3_group_work *work) {
+    crm3_solver *solver = work->world->solver;
+    const crm3_joint_span *span = &work->group->joints;
+    const bool relaxes = work->pass == CRM3_PASS_RELAX;
+    const crm3_loop_pass pass = {work->world,
+                                 &solver->links,
+                                 &work->context,
+                                 &solver->loops,
+                                 work->space.joints,
+                                 work->pass == CRM3_PASS_SOLVE,
+                                 crm3_joints_have_moved(work)};
+    for (int i = 0; i < span->loops; i++) crm3_solve_loop(&pass, &solver->loops.loops.at[span->first_loop + i]);
+    for (int i = span->tree_runs; i < span->runs && relaxes && !work->world->joints.breakable; i++)
+        if (work->space.joints[i].factored) crm3_end_joint_substep(work, &work->space.joints[i]);
+    crm_lanes_leave();
+}
+
+// Solves joint trees directly, level by level: from the leaves to the roots, and back. Joints in loops are solved on
+// the way in.
+static void crm3_joint_pass(crm3_group_work *work, crm3_pass pass) {
+    const crm3_joint_span *span = &work->group->joints;
+    if (!span->count) return;
+    const crm3_joint_run *runs = work->world->solver->runs.at + span->first;
+    const bool solves = pass == CRM3_PASS_SOLVE || pass == CRM3_PASS_UNBIAS || pass == CRM3_PASS_RELAX;
+    if (solves) crm3_body_pass(work, CRM3_PASS_BEGIN_JOINTS);
+    work->pass = pass;
+    work->outwards = false;
+    for (int at = 0; at < span->runs; at = runs[at].level_end) {
+        work->first_run = at;
+        crm_parallel_for(work->pool, crm3_joint_task, work, runs[at].level_end - at, CRM3_BATCH_GRAIN);
+    }
+    if (solves && span->loops) crm3_solve_factored_loops(work);
+    work->outwards = true;
+    for (int at = span->tree_runs; at > 0 && solves; at = work->first_run) {
+        work->first_run = runs[at - 1].level_begin;
+        crm_parallel_for(work->pool, crm3_joint_task, work, at - work->first_run, CRM3_BATCH_GRAIN);
+    }
+}
+
+// Breaks the joints that the substep has overloaded, and relaxes again without them.
+static void crm3_break_group_joints(crm3_group_work *work) {
+    for (int round = 0; round < CRM3_BREAKING_ROUNDS; round++) {
+        if (!crm3_break_batched_joints(work->world, &work->world->solver->links, &work->context, work->space.joints,
+                                       work->group->joints.runs, round))
+            break;
+        crm3_body_pass(work, CRM3_PASS_RETRACT);
+        crm3_contact_pass(work, CRM3_PASS_RETRACT);
+        crm3_contact_pass(work, CRM3_PASS_RELAX);
+        crm3_joint_pass(work, CRM3_PASS_RELAX);
+    }
+    crm3_joint_pass(work, CRM3_PASS_ACCUMULATE);
+}
+
+static crm3_workspace crm3_workspace_of(const crm3_solver *solver, size_t worker) {
+    const crm3_workspace_size *per_worker = &solver->workspace_size;
+    const crm3_workspace space = {(crm3_body_batch *)solver->body_batches.at + worker * (size_t)per_worker->bodies,
+                                  (crm3_contact_batch *)solver->contact_batches.at +
+                                      worker * (size_t)per_worker->contacts,
+                                  (crm3_link_batch *)solver->link_batches.at + worker * (size_t)per_worker->links,
+                                  (crm3_joint_batch *)solver->joint_batches.at + worker * (size_t)per_worker->joints,
+                                  (crm3_constraint_row_x8 *)solver->rows.at + worker * (size_t)per_worker->rows,
+                                  (crm_lanes *)solver->factors.at + worker * (size_t)per_worker->factors,
+                                  (crm3_drive_x8 *)solver->drives.at + worker * (size_t)per_worker->drives};
+    return space;
+}
+
+// Sets the substep level of each of a solved group's islands for the next step. True if any changes.
+static bool crm3_update_group_levels(crm3_group_work *work) {
+    const crm3_group *group = work->group;
+    const crm3_solver *solver = work->world->solver;
+    const int *bodies = solver->bodies.at + group->first_body;
+    bool measured = false, changed = false;
+    for (int first = 0; first < group->body_count;) {
+        const crm3_island *island = &solver->islands.at[solver->island_of.at[bodies[first]]];
+        first += island->body_count;
+        if (!crm3_strain_is_due(work->world, island)) continue;
+        if (!measured) {
+            for (int i = 0; i < group->body_count; i++) CRM_CLEAR(solver->strains.at[bodies[i]]);
+            work->context = crm3_step_context_at(work->world, group->level, CRM3_NO_HEAVY_IMPACT);
+            crm3_contact_pass(work, CRM3_PASS_MEASURE_STRAIN);
+            measured = true;
+        }
+        changed |= crm3_update_substep_level(work->world, island);
+    }
+    return changed;
+}
+
+// Bounces the contacts of a crowd that are about to close, and then those that this has made close. That is done at the
+// world's own substep rate, whatever the group's level.
+static void crm3_bounce_group(crm3_group_work *work) {
+    const int period = work->context.substeps / work->world->solver->context.substeps;
+    if (work->substep % period) return;
+    crm3_bounce_pass *pass = &work->bounce;
+    pass->seconds = (float)period * work->context.h;
+    pass->first_substep = work->substep == 0;
+    for (pass->iteration = 0; pass->iteration < CRM3_BOUNCE_ITERATIONS; pass->iteration++) {
+        crm_atomic_store(work->bounces, 0);
+        crm3_contact_pass(work, CRM3_PASS_BOUNCE);
+        if (!crm_atomic_load(work->bounces)) break;
+    }
+    if (pass->iteration) crm3_body_pass(work, CRM3_PASS_BOUNCE);
+}
+
+// Warm starts the contacts afresh if that is due, and gives coupled features their turn.
+static void crm3_begin_substep(crm3_group_work *work) {
+    if (work->substep && crm3_warm_start_is_due(work)) {
+        crm3_body_pass(work, CRM3_PASS_WARM_START);
+        crm3_contact_pass(work, CRM3_PASS_WARM_START);
+    }
+    if (work->group->coupled_island >= 0)
+        crm3_begin_coupled_substep(work->world, work->group->coupled_island, &work->context, work->space.bodies,
+                                   work->substep);
+}
+
+// Gives the group's constraints of features their turn. No joint pass may be waiting for its body pass.
+CRM_INLINE void crm3_constraint_pass(const crm3_group_work *work, crm3_constraint_stage pass) {
+    if (!work->group->first_constraint) return;
+    const crm3_constraint_turn turn = {pass, work->substep, !crm3_warm_start_is_due(work), &work->context};
+    crm3_run_constraints(work->world, work->group->first_constraint, &turn);
+}
+
+void crm3_solve_group(crm3_world *world, crm3_group *group, crm_thread_pool *pool, int worker) {
+    const crm3_solver *solver = world->solver;
+    crm_atomic bounces;
+    crm_atomic_store(&bounces, 0);
+    crm3_group_work work = {world,
+                            pool,
+                            group,
+                            crm3_step_context_at(world, group->level, group->heavy_impact),
+                            crm3_workspace_of(solver, (size_t)worker),
+                            CRM3_PASS_PREPARE,
+                            0,
+                            0,
+                            0,
+                            false,
+                            &bounces,
+                            {0, 0, false}};
+    crm3_body_pass(&work, CRM3_PASS_PREPARE);
+    crm3_contact_pass(&work, CRM3_PASS_PREPARE);
+    crm3_joint_pass(&work, CRM3_PASS_PREPARE);
+    const int coupled = group->coupled_island;
+    const bool has_restitution = crm_atomic_load(&bounces) != 0;
+    for (; work.substep < work.context.substeps; work.substep++) {
+        if (has_restitution) crm3_bounce_group(&work);
+        crm3_begin_substep(&work);
+        crm3_body_pass(&work, CRM3_PASS_INTEGRATE_VELOCITIES);
+        if (coupled >= 0) crm3_end_coupled_substep(world, work.space.bodies);
+        crm3_constraint_pass(&work, CRM3_CONSTRAINTS_PREPARE);
+        crm3_constraint_pass(&work, CRM3_CONSTRAINTS_SOLVE);
+        crm3_contact_pass(&work, CRM3_PASS_SOLVE);
+        crm3_joint_pass(&work, CRM3_PASS_SOLVE);
+        if (group->displaced) {
+            crm3_body_pass(&work, CRM3_PASS_UNBIAS);
+            crm3_joint_pass(&work, CRM3_PASS_UNBIAS);
+        }
+        crm3_body_pass(&work, CRM3_PASS_INTEGRATE_POSITIONS);
+        crm3_constraint_pass(&work, CRM3_CONSTRAINTS_RELAX);
+        crm3_contact_pass(&work, CRM3_PASS_RELAX);
+        crm3_joint_pass(&work, CRM3_PASS_RELAX);
+        if (world->joints.breakable) crm3_break_group_joints(&work);
+    }
+    if (coupled >= 0) {
+        crm3_body_pass(&work, CRM3_PASS_WARM_START);
+        crm3_begin_coupled_substep(world, coupled, &work.context, work.space.bodies, work.substep);
+    }
+    crm3_contact_pass(&work, CRM3_PASS_STORE);
+    crm3_body_pass(&work, CRM3_PASS_STORE);
+    group->level_changed = crm3_update_group_levels(&work) || group->displaced;
+}
+
 // A limit is one more bound in the projected Gauss-Seidel iteration. In each substep of length h, with T for
 // CRM3_IMPACT_DURATION and P for the sum of a contact's normal impulses:
 //
@@ -30528,12 +31057,6 @@ void crm3_sleep_islands(crm3_world *world) {
 // A steady force F comes to a load of F T. A new load does not fade at first: see crm3_fading_time. A contact whose
 // relax iteration meets the bound is overloaded, and has no impulse from the next substep on. The pairs that share a
 // load also share a dynamic body, so no two threads have them at once.
-// Keeps the contact solver's impulses within each contact's max_impulse. As for a joint (dynamics/joints/breaking.h),
-// the load is summed over CRM3_IMPACT_DURATION, so a limit means the same in an impact, at rest and at any frame rate.
-
-// Directly after a batch's biased or relax iteration, before any other contact has seen its impulses.
-CRM_INTERNAL void crm3_limit_contact_impulses(crm3_world *world, const crm3_step_context *context,
-                                              crm3_contact_batch *batch, int substep, bool relaxed);
 
 // The separation that a contact is given once it has given way, so that its overlap is not taken for strain.
 #define CRM3_OPEN_SEPARATION 1e6f
@@ -32066,16 +32589,6 @@ bool crm3_has_ground_joint(const crm3_world *world, int body) {
 }
 
 // Joints keep forces between steps and not impulses, so the warm start stays right when the substep changes.
-// Loads a batch from its joints at the start of a step, and stores the results at the end.
-
-// The caller has set the batch's members up to `drives`, except `active_rows`, and has prepared the links. Adds the
-// joints' impulses from the previous step to the links' warm start.
-CRM_INTERNAL void crm3_prepare_joints(const crm3_world *world, const crm3_link_table *links,
-                                      const crm3_step_context *context, crm3_joint_batch *batch);
-
-// Stores the reactions, the forces for the next warm start and the flags. Returns whether any joint is `separated`:
-// it is in a tree and its anchors are over a slop apart, so continuous collision must close it.
-CRM_INTERNAL bool crm3_store_joints(crm3_world *world, const crm3_step_context *context, const crm3_joint_batch *batch);
 
 // Every row has at least this fraction of its inverse effective mass as compliance, which is above the rounding in its
 // factors.
@@ -33384,21 +33897,6 @@ void crm3_place_loop_joints(crm3_loop_table *table, const crm_sort_item *order, 
 // That has a block for each body and not for each joint, so a hub costs no more than its spokes. It is positive
 // definite however redundant the joints are, and even where locked axes leave W singular. Which terms are at a bound
 // is found by block pivoting (Judice and Pires, 1994), starting from the last pass, and seldom changes.
-// Solves all the joints of a factored loop (loop_plan.h) together and exactly, with their limits, motors and springs.
-
-// One pass over the joints of a group.
-typedef struct crm3_loop_pass {
-    crm3_world *world;
-    const crm3_link_table *links;
-    const crm3_step_context *context;
-    crm3_loop_table *table;
-    crm3_joint_batch *batches; // the group's
-    bool use_bias;             // as for crm3_solve_inwards
-    bool moved;                // the Jacobians have changed since the last pass
-} crm3_loop_pass;
-
-// Between the way in and the way out. Adds the changes of impulse to the rows, the drives and the links' sums.
-CRM_INTERNAL void crm3_solve_loop(const crm3_loop_pass *pass, const crm3_loop *loop);
 
 #include <string.h>
 
@@ -34843,27 +35341,6 @@ bool crm3_recover_overlaps(crm3_world *world) {
 // repeats them a few times to pass them on. Whatever still closes after that is stopped by the contact solver: so
 // bodies that meet too often do not bounce, which prevents inelastic collapse (S. Luding and S. McNamara, "How to
 // handle the inelastic collapse of a dissipative hard-sphere gas with the TC model", 1998).
-// The bounces of a dense crowd (dynamics/continuous/crowds.h), eight contacts at a time. Any other bounce is an impact
-// in continuous collision.
-
-// Sets a prepared batch's restitution, and `bounces` if any lane has some.
-CRM_INTERNAL void crm3_prepare_restitution(const crm3_world *world, crm3_contact_batch *batch);
-
-// One iteration over a group's contacts, before a substep.
-typedef struct crm3_bounce_pass {
-    float seconds; // until bounces are next looked for
-    int iteration;
-    bool first_substep;
-} crm3_bounce_pass;
-
-CRM_INTERNAL void crm3_clear_rebounds(crm3_world *world, const crm3_body_batch *batch);
-
-// Bounces the contacts that are about to close. What that adds to each body's velocity goes into the solver's
-// `rebounds`. True if any did bounce.
-CRM_INTERNAL bool crm3_apply_restitution(crm3_world *world, crm3_contact_batch *batch, const crm3_bounce_pass *pass);
-
-// Adds the bodies' rebounds to their velocities, and not to what the next substep is warm started with. Clears them.
-CRM_INTERNAL void crm3_add_rebounds(crm3_world *world, crm3_body_batch *batch);
 
 // A point bounces if it would close in this share of the time until the next pass. The excess allows for acceleration.
 #define CRM3_BOUNCE_LOOKAHEAD 1.25f
@@ -35000,24 +35477,6 @@ void crm3_add_rebounds(crm3_world *world, crm3_body_batch *batch) {
 // A side's anchors are carried by a rotation that differs from its body's only by a spin about the axis, and so leaves
 // them on the same surface. On a curve, that spin keeps the same spoke turned to the other shape. On a cap that lies
 // flat, it undoes the body's own.
-// Moves the contact points of rolling cylinders and cones with their axes, in each substep.
-//
-// The contact solver keeps its Jacobians for a whole step. Spin about a cylinder's axis then moves no contact point
-// along its normal only while that axis is where it was. Once it has swung a little, the spin leaks into the contact,
-// and a fast wheel shakes itself off the ground.
-
-// Sets a prepared batch's `follows`, `on_curve` and `rim_speed`. Like the rest, it is only for a world with
-// any_can_roll.
-CRM_INTERNAL void crm3_find_rolling_contacts(const crm3_world *world, float h, crm3_contact_batch *batch);
-
-// Writes the bodies' rotations to solver->turned, once their positions have been integrated.
-CRM_INTERNAL void crm3_publish_rotations(crm3_world *world, const crm3_body_batch *batch);
-
-// Brings the Jacobians of a batch that `follows` up to date, before its relax iteration.
-CRM_INTERNAL void crm3_follow_rolling_contacts(crm3_world *world, float h, crm3_contact_batch *batch);
-
-// Moves its contacts' anchors to where they have rolled, at the end of the step.
-CRM_INTERNAL void crm3_store_rolling_contacts(crm3_world *world, const crm3_contact_batch *batch);
 
 #include <string.h>
 
@@ -35378,7 +35837,7 @@ void crm3_validate_rules(const crm3_world *world) {
 }
 #endif
 
-// Schedules the solver's kernels over groups of islands (dynamics/islands.h). crm3_solve_group has the order of passes.
+// Shares groups of islands (dynamics/islands.h) among the threads, and sizes their workspaces.
 //
 // A small group is solved from start to finish by one thread, in that thread's workspace, so that its batches stay in
 // cache. Large groups are solved one after another, and the threads may share each pass.
@@ -35396,458 +35855,12 @@ CRM_INTERNAL void crm3_validate_islands(const crm3_world *world);
 #endif
 
 enum {
-    CRM3_BATCH_GRAIN = 96 / ((int)CRM3_MAX_POINTS * CRM3_DIMENSIONS), // batches: about a microsecond of work
-    CRM3_LARGE_COST = 2 * CRM3_GROUP_COST,                            // the minimum cost of a large group
+    CRM3_LARGE_COST = 2 * CRM3_GROUP_COST, // the minimum cost of a large group
     CRM3_SHARED_COST = 8 * CRM3_GROUP_COST // under this, two threads solve a group more slowly than one
 };
 
 // What a joint adds towards that. It does more work for each body that it touches, so threads pay off sooner.
 enum { CRM3_SHARED_JOINT_COST = 3 * CRM3_JOINT_COST };
-
-// Substeps between warm starts from the contacts' own impulses. Meanwhile each body repeats its last change of
-// velocity, in which rounding adds up to a force from nowhere.
-enum { CRM3_WARM_START_PERIOD = 16 };
-
-// The most times that bounces are passed on before one substep.
-enum { CRM3_BOUNCE_ITERATIONS = 3 };
-
-typedef enum crm3_pass {
-    CRM3_PASS_PREPARE,
-    CRM3_PASS_BOUNCE,
-    CRM3_PASS_WARM_START,
-    CRM3_PASS_INTEGRATE_VELOCITIES,
-    CRM3_PASS_SOLVE,
-    CRM3_PASS_UNBIAS, // takes back the velocity with which displaced joints close, before they have moved
-    CRM3_PASS_INTEGRATE_POSITIONS,
-    CRM3_PASS_RELAX,
-    CRM3_PASS_RETRACT, // before the relax pass is repeated
-    CRM3_PASS_BEGIN_JOINTS,
-    CRM3_PASS_ACCUMULATE,
-    CRM3_PASS_MEASURE_STRAIN,
-    CRM3_PASS_STORE
-} crm3_pass;
-
-// The batches of the group that a thread is solving.
-typedef struct crm3_workspace {
-    crm3_body_batch *bodies;
-    crm3_contact_batch *contacts;
-    crm3_link_batch *links;
-    crm3_joint_batch *joints;
-    crm3_constraint_row_x8 *rows;
-    crm_lanes *factors;
-    crm3_drive_x8 *drives;
-} crm3_workspace;
-
-// The state of one group's solve, which its tasks read.
-typedef struct crm3_group_work {
-    crm3_world *world;
-    crm_thread_pool *pool; // null when one thread has the group to itself
-    const crm3_group *group;
-    crm3_step_context context;
-    crm3_workspace space;
-    crm3_pass pass;
-    int substep, color;
-    int first_run;       // the first joint batch of the level that is being solved
-    bool outwards;       // the joint pass is going from the roots to the leaves
-    crm_atomic *bounces; // set by a batch that has restitution when it is prepared, and later by one that bounces
-    crm3_bounce_pass bounce;
-} crm3_group_work;
-
-// A coupled feature reads each body's free_velocity, which this sets to its velocity at the end of the last substep.
-CRM_INLINE bool crm3_warm_start_is_due(const crm3_group_work *work) {
-    return work->substep % CRM3_WARM_START_PERIOD == 0 || work->group->coupled_island >= 0;
-}
-
-// Runs the current pass over batches of bodies. Bodies with joints also have a batch of links
-// (dynamics/joints/links.h).
-static void crm3_body_task(void *context, int begin, int end, int worker) {
-    (void)worker;
-    const crm3_group_work *work = (const crm3_group_work *)context;
-    crm3_world *world = work->world;
-    const crm3_step_context *step = &work->context;
-    const crm3_link_table *links = &world->solver->links;
-    for (int i = begin; i < end; i++) {
-        crm3_body_batch *batch = &work->space.bodies[i];
-        crm3_link_batch *jointed = work->group->joints.count ? &work->space.links[i] : NULL;
-        if (work->pass == CRM3_PASS_PREPARE) {
-            for (int lane = 0; lane < CRM_LANES; lane++)
-                batch->body[lane] =
-                    world->solver->bodies
-                        .at[work->group->first_body + crm_min_int(i * CRM_LANES + lane, work->group->body_count - 1)];
-            crm3_prepare_bodies(world, step, batch);
-            if (jointed) crm3_prepare_links(world, links, batch, jointed);
-            if (world->any_in_crowd) crm3_clear_rebounds(world, batch);
-            continue;
-        }
-        if (work->pass == CRM3_PASS_BOUNCE) {
-            crm3_add_rebounds(world, batch);
-            continue;
-        }
-        if (jointed && !jointed->any_jointed) jointed = NULL;
-        const bool warm_started = work->pass == CRM3_PASS_INTEGRATE_VELOCITIES && crm3_warm_start_is_due(work);
-        if (jointed && !warm_started && work->pass != CRM3_PASS_BEGIN_JOINTS)
-            crm3_end_joint_pass(world, links, batch, jointed);
-        switch (work->pass) {
-        case CRM3_PASS_WARM_START: CRM_GATHER(batch->free_velocity, world->bodies.velocity, batch->body); break;
-        case CRM3_PASS_INTEGRATE_VELOCITIES:
-            crm3_integrate_velocities(world, batch, work->substep == 0, warm_started);
-            if (jointed) crm3_warm_start_links(world, links, step, batch, jointed, work->substep == step->substeps - 1);
-            break;
-        case CRM3_PASS_INTEGRATE_POSITIONS:
-            if (jointed && work->group->displaced) crm3_move_links_by_bias(world, batch, jointed, step->h);
-            crm3_integrate_positions(world, step, batch);
-            if (world->any_can_roll) crm3_publish_rotations(world, batch);
-            if (jointed) crm3_apply_geometric_stiffness(world, links, batch, jointed);
-            break;
-        case CRM3_PASS_UNBIAS: break;
-        case CRM3_PASS_RETRACT:
-            if (jointed) crm3_update_link_inertia(links, batch, jointed);
-            break;
-        case CRM3_PASS_BEGIN_JOINTS:
-            if (jointed) crm3_begin_joint_pass(world, links, batch, jointed);
-            break;
-        default:
-            if (jointed) crm3_store_links(world, batch, jointed);
-            crm3_store_bodies(world, batch);
-            break;
-        }
-    }
-    crm_lanes_leave();
-}
-
-// Fills in which contacts are in batch `index` of the current colour, and prefetches those of the next batch.
-static void crm3_assign_contact_lanes(const crm3_group_work *work, int index, crm3_contact_batch *batch) {
-    const crm3_group *group = work->group;
-    const bool overflow = crm3_color_overflows(work->color);
-    const int first = group->color_contacts[work->color] + (overflow ? index : index * CRM_LANES);
-    const int last = overflow ? first : group->color_contacts[work->color + 1] - 1;
-    CRM_ASSERT(first <= last && last < group->contact_count);
-    const crm3_contact_ref *contacts = work->world->solver->contacts.at + group->first_contact;
-    for (int lane = 0; lane < CRM_LANES; lane++) {
-        const crm3_contact_ref *contact = &contacts[crm_min_int(first + lane, last)];
-        batch->pair[lane] = contact->pair;
-        batch->body[0][lane] = contact->body[0];
-        batch->body[1][lane] = contact->body[1];
-        batch->contact[lane] = work->world->pairs.contact_index[contact->pair];
-        const crm3_contact_ref *next = &contacts[crm_min_int(first + CRM_LANES + lane, last)];
-        crm3_prefetch_contact(work->world, next->pair);
-        CRM_UNROLL for (int side = 0; side < 2; side++) {
-            CRM_PREFETCH(&work->world->bodies.transform[next->body[side]]);
-            CRM_PREFETCH(&work->world->bodies.inverse_mass[next->body[side]]);
-        }
-    }
-    batch->fixed = crm3_color_is_fixed(work->color);
-}
-
-static void crm3_contact_task(void *context, int begin, int end, int worker) {
-    (void)worker;
-    const crm3_group_work *work = (const crm3_group_work *)context;
-    crm3_world *world = work->world;
-    const crm3_step_context step = work->context;
-    crm3_contact_batch *batches = work->space.contacts + work->group->color_batches[work->color];
-    bool bounces = false;
-    switch (work->pass) {
-    case CRM3_PASS_PREPARE:
-        for (int i = begin; i < end; i++) {
-            crm3_assign_contact_lanes(work, i, &batches[i]);
-            crm3_prepare_contacts(world, &step, &batches[i]);
-            if (world->any_can_roll) crm3_find_rolling_contacts(world, step.h, &batches[i]);
-            if (world->any_in_crowd) crm3_prepare_restitution(world, &batches[i]);
-            bounces |= batches[i].bounces;
-        }
-        break;
-    case CRM3_PASS_BOUNCE:
-        for (int i = begin; i < end; i++)
-            if (batches[i].bounces) bounces |= crm3_apply_restitution(world, &batches[i], &work->bounce);
-        break;
-    case CRM3_PASS_WARM_START:
-        for (int i = begin; i < end; i++) crm3_warm_start_contacts(world, &batches[i]);
-        break;
-    case CRM3_PASS_SOLVE:
-        for (int i = begin; i < end; i++) {
-            crm3_solve_contacts(world, &step, &batches[i]);
-            if (world->any_impulse_limit) crm3_limit_contact_impulses(world, &step, &batches[i], work->substep, false);
-        }
-        break;
-    case CRM3_PASS_RELAX:
-        for (int i = begin; i < end; i++) {
-            if (crm3_batch_follows(&batches[i])) crm3_follow_rolling_contacts(world, step.h, &batches[i]);
-            crm3_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
-            if (world->any_impulse_limit) crm3_limit_contact_impulses(world, &step, &batches[i], work->substep, true);
-        }
-        break;
-    case CRM3_PASS_RETRACT:
-        for (int i = begin; i < end; i++) crm3_retract_contact_totals(&batches[i]);
-        break;
-    case CRM3_PASS_MEASURE_STRAIN:
-        for (int i = begin; i < end; i++) crm3_measure_contact_strain(world, &step, &batches[i]);
-        break;
-    default:
-        CRM_ASSERT(work->pass == CRM3_PASS_STORE);
-        for (int i = begin; i < end; i++) {
-            for (int lane = 0; lane < CRM_LANES && i + 1 < end; lane++) {
-                CRM_PREFETCH(&world->contacts.record[batches[i + 1].contact[lane]].forces);
-                CRM_PREFETCH(&world->contacts.record[batches[i + 1].contact[lane]].cache);
-            }
-            crm3_store_contacts(world, &step, &batches[i]);
-            if (crm3_batch_follows(&batches[i])) crm3_store_rolling_contacts(world, &batches[i]);
-        }
-        break;
-    }
-    if (bounces && !crm_atomic_load(work->bounces)) crm_atomic_store(work->bounces, 1);
-    crm_lanes_leave();
-}
-
-static void crm3_body_pass(crm3_group_work *work, crm3_pass pass) {
-    work->pass = pass;
-    crm_parallel_for(work->pool, crm3_body_task, work, crm3_batches_for(work->group->body_count), 4 * CRM3_BATCH_GRAIN);
-}
-
-static void crm3_contact_pass(crm3_group_work *work, crm3_pass pass) {
-    const int *starts = work->group->color_batches;
-    work->pass = pass;
-    for (int color = 0; starts[color] < starts[CRM3_COLORS]; color++) {
-        // Greedy colouring leaves no gaps, so after an empty colour the next in use is in the second set.
-        if (starts[color + 1] == starts[color]) color = CRM3_FIRST_FIXED_COLOR;
-        work->color = color;
-        crm_parallel_for(crm3_color_overflows(color) ? NULL : work->pool, crm3_contact_task, work,
-                         starts[color + 1] - starts[color], CRM3_BATCH_GRAIN);
-    }
-}
-
-static void crm3_assign_joint_lanes(const crm3_group_work *work, int index, crm3_joint_batch *batch) {
-    const crm3_world *world = work->world;
-    const crm3_joint_run *run = &world->solver->runs.at[work->group->joints.first + index];
-    const crm_sort_item *order = world->solver->joints.at + work->group->joints.first + run->first;
-    for (int lane = 0; lane < CRM_LANES; lane++) {
-        const int joint = batch->joint[lane] = order[crm_min_int(lane, run->count - 1)].index;
-        for (int side = 0; side < 2; side++) batch->body[side][lane] = world->joints.edge[joint].body[side];
-    }
-    const crm3_joint_edge *joint_edge = &world->joints.edge[batch->joint[0]];
-    for (int side = 0; side < 2; side++) batch->dynamic[side] = crm3_side_is_dynamic(joint_edge->dynamic_sides, side);
-    for (int side = 0; side < 2; side++) batch->has_later_joints[side] = run->has_later_joints[side];
-    batch->layout = joint_edge->layout;
-    batch->in_loop = run->in_loop;
-    batch->closes_loop = run->closes_loop;
-    batch->factored = run->factored;
-    batch->rows = work->space.rows + run->first_row;
-    batch->factors = work->space.factors + run->first_factor;
-    batch->drives = work->space.drives + run->first_drive;
-}
-
-static void crm3_end_joint_substep(const crm3_group_work *work, crm3_joint_batch *batch) {
-    crm3_solver *solver = work->world->solver;
-    crm3_accumulate_joint_impulses(&solver->links, &work->context, batch);
-    if (work->substep == work->context.substeps - 1 && crm3_store_joints(work->world, &work->context, batch))
-        crm_atomic_store(&solver->any_joint_separated, 1);
-}
-
-// Whether this joint pass has other Jacobians than the last.
-CRM_INLINE bool crm3_joints_have_moved(const crm3_group_work *work) {
-    return work->pass == CRM3_PASS_RELAX || (work->pass == CRM3_PASS_SOLVE && work->substep == 0);
-}
-
-// The relax pass ends the substep while each batch is in cache, unless a joint may break and so have it repeated.
-static void crm3_joint_task(void *context, int begin, int end, int worker) {
-    (void)worker;
-    const crm3_group_work *work = (const crm3_group_work *)context;
-    crm3_world *world = work->world;
-    const crm3_step_context *step = &work->context;
-    const crm3_link_table *links = &world->solver->links;
-    const bool relaxes = work->pass == CRM3_PASS_RELAX;
-    for (int i = work->first_run + begin; i < work->first_run + end; i++) {
-        crm3_joint_batch *batch = &work->space.joints[i];
-        if (work->pass == CRM3_PASS_PREPARE) {
-            crm3_assign_joint_lanes(work, i, batch);
-            crm3_prepare_joints(world, links, step, batch);
-            continue;
-        }
-        if (work->pass == CRM3_PASS_ACCUMULATE) {
-            crm3_end_joint_substep(work, batch);
-            continue;
-        }
-        if (!work->outwards) {
-            if (relaxes) crm3_update_jacobians(world, links, batch, step->h * (float)(work->substep + 1));
-            if (batch->factored) continue;
-            if (crm3_joints_have_moved(work)) crm3_factor_joints(links, step, batch, !batch->in_loop);
-            crm3_solve_inwards(world, step, batch, work->pass == CRM3_PASS_SOLVE);
-            if (!batch->in_loop) continue;
-        }
-        crm3_solve_outwards(links, batch);
-        if (relaxes && !world->joints.breakable) crm3_end_joint_substep(work, batch);
-    }
-    crm_lanes_leave();
-}
-
-static void crm3_solve_factored_loops(const crm3_group_work *work) {
-    crm3_solver *solver = work->world->solver;
-    const crm3_joint_span *span = &work->group->joints;
-    const bool relaxes = work->pass == CRM3_PASS_RELAX;
-    const crm3_loop_pass pass = {work->world,
-                                 &solver->links,
-                                 &work->context,
-                                 &solver->loops,
-                                 work->space.joints,
-                                 work->pass == CRM3_PASS_SOLVE,
-                                 crm3_joints_have_moved(work)};
-    for (int i = 0; i < span->loops; i++) crm3_solve_loop(&pass, &solver->loops.loops.at[span->first_loop + i]);
-    for (int i = span->tree_runs; i < span->runs && relaxes && !work->world->joints.breakable; i++)
-        if (work->space.joints[i].factored) crm3_end_joint_substep(work, &work->space.joints[i]);
-    crm_lanes_leave();
-}
-
-// Solves joint trees directly, level by level: from the leaves to the roots, and back. Joints in loops are solved on
-// the way in.
-static void crm3_joint_pass(crm3_group_work *work, crm3_pass pass) {
-    const crm3_joint_span *span = &work->group->joints;
-    if (!span->count) return;
-    const crm3_joint_run *runs = work->world->solver->runs.at + span->first;
-    const bool solves = pass == CRM3_PASS_SOLVE || pass == CRM3_PASS_UNBIAS || pass == CRM3_PASS_RELAX;
-    if (solves) crm3_body_pass(work, CRM3_PASS_BEGIN_JOINTS);
-    work->pass = pass;
-    work->outwards = false;
-    for (int at = 0; at < span->runs; at = runs[at].level_end) {
-        work->first_run = at;
-        crm_parallel_for(work->pool, crm3_joint_task, work, runs[at].level_end - at, CRM3_BATCH_GRAIN);
-    }
-    if (solves && span->loops) crm3_solve_factored_loops(work);
-    work->outwards = true;
-    for (int at = span->tree_runs; at > 0 && solves; at = work->first_run) {
-        work->first_run = runs[at - 1].level_begin;
-        crm_parallel_for(work->pool, crm3_joint_task, work, at - work->first_run, CRM3_BATCH_GRAIN);
-    }
-}
-
-// Breaks the joints that the substep has overloaded, and relaxes again without them.
-static void crm3_break_group_joints(crm3_group_work *work) {
-    for (int round = 0; round < CRM3_BREAKING_ROUNDS; round++) {
-        if (!crm3_break_batched_joints(work->world, &work->world->solver->links, &work->context, work->space.joints,
-                                       work->group->joints.runs, round))
-            break;
-        crm3_body_pass(work, CRM3_PASS_RETRACT);
-        crm3_contact_pass(work, CRM3_PASS_RETRACT);
-        crm3_contact_pass(work, CRM3_PASS_RELAX);
-        crm3_joint_pass(work, CRM3_PASS_RELAX);
-    }
-    crm3_joint_pass(work, CRM3_PASS_ACCUMULATE);
-}
-
-static crm3_workspace crm3_workspace_of(const crm3_solver *solver, size_t worker) {
-    const crm3_workspace_size *per_worker = &solver->workspace_size;
-    const crm3_workspace space = {(crm3_body_batch *)solver->body_batches.at + worker * (size_t)per_worker->bodies,
-                                  (crm3_contact_batch *)solver->contact_batches.at +
-                                      worker * (size_t)per_worker->contacts,
-                                  (crm3_link_batch *)solver->link_batches.at + worker * (size_t)per_worker->links,
-                                  (crm3_joint_batch *)solver->joint_batches.at + worker * (size_t)per_worker->joints,
-                                  (crm3_constraint_row_x8 *)solver->rows.at + worker * (size_t)per_worker->rows,
-                                  (crm_lanes *)solver->factors.at + worker * (size_t)per_worker->factors,
-                                  (crm3_drive_x8 *)solver->drives.at + worker * (size_t)per_worker->drives};
-    return space;
-}
-
-// Sets the substep level of each of a solved group's islands for the next step. True if any changes.
-static bool crm3_update_group_levels(crm3_group_work *work) {
-    const crm3_group *group = work->group;
-    const crm3_solver *solver = work->world->solver;
-    const int *bodies = solver->bodies.at + group->first_body;
-    bool measured = false, changed = false;
-    for (int first = 0; first < group->body_count;) {
-        const crm3_island *island = &solver->islands.at[solver->island_of.at[bodies[first]]];
-        first += island->body_count;
-        if (!crm3_strain_is_due(work->world, island)) continue;
-        if (!measured) {
-            for (int i = 0; i < group->body_count; i++) CRM_CLEAR(solver->strains.at[bodies[i]]);
-            work->context = crm3_step_context_at(work->world, group->level, CRM3_NO_HEAVY_IMPACT);
-            crm3_contact_pass(work, CRM3_PASS_MEASURE_STRAIN);
-            measured = true;
-        }
-        changed |= crm3_update_substep_level(work->world, island);
-    }
-    return changed;
-}
-
-// Bounces the contacts of a crowd that are about to close, and then those that this has made close. That is done at the
-// world's own substep rate, whatever the group's level.
-static void crm3_bounce_group(crm3_group_work *work) {
-    const int period = work->context.substeps / work->world->solver->context.substeps;
-    if (work->substep % period) return;
-    crm3_bounce_pass *pass = &work->bounce;
-    pass->seconds = (float)period * work->context.h;
-    pass->first_substep = work->substep == 0;
-    for (pass->iteration = 0; pass->iteration < CRM3_BOUNCE_ITERATIONS; pass->iteration++) {
-        crm_atomic_store(work->bounces, 0);
-        crm3_contact_pass(work, CRM3_PASS_BOUNCE);
-        if (!crm_atomic_load(work->bounces)) break;
-    }
-    if (pass->iteration) crm3_body_pass(work, CRM3_PASS_BOUNCE);
-}
-
-// Warm starts the contacts afresh if that is due, and gives coupled features their turn.
-static void crm3_begin_substep(crm3_group_work *work) {
-    if (work->substep && crm3_warm_start_is_due(work)) {
-        crm3_body_pass(work, CRM3_PASS_WARM_START);
-        crm3_contact_pass(work, CRM3_PASS_WARM_START);
-    }
-    if (work->group->coupled_island >= 0)
-        crm3_begin_coupled_substep(work->world, work->group->coupled_island, &work->context, work->space.bodies,
-                                   work->substep);
-}
-
-// Gives the group's constraints of features their turn. No joint pass may be waiting for its body pass.
-CRM_INLINE void crm3_constraint_pass(const crm3_group_work *work, crm3_constraint_stage pass) {
-    if (!work->group->first_constraint) return;
-    const crm3_constraint_turn turn = {pass, work->substep, !crm3_warm_start_is_due(work), &work->context};
-    crm3_run_constraints(work->world, work->group->first_constraint, &turn);
-}
-
-static void crm3_solve_group(crm3_world *world, crm3_group *group, crm_thread_pool *pool, int worker) {
-    const crm3_solver *solver = world->solver;
-    crm_atomic bounces;
-    crm_atomic_store(&bounces, 0);
-    crm3_group_work work = {world,
-                            pool,
-                            group,
-                            crm3_step_context_at(world, group->level, group->heavy_impact),
-                            crm3_workspace_of(solver, (size_t)worker),
-                            CRM3_PASS_PREPARE,
-                            0,
-                            0,
-                            0,
-                            false,
-                            &bounces,
-                            {0, 0, false}};
-    crm3_body_pass(&work, CRM3_PASS_PREPARE);
-    crm3_contact_pass(&work, CRM3_PASS_PREPARE);
-    crm3_joint_pass(&work, CRM3_PASS_PREPARE);
-    const int coupled = group->coupled_island;
-    const bool has_restitution = crm_atomic_load(&bounces) != 0;
-    for (; work.substep < work.context.substeps; work.substep++) {
-        if (has_restitution) crm3_bounce_group(&work);
-        crm3_begin_substep(&work);
-        crm3_body_pass(&work, CRM3_PASS_INTEGRATE_VELOCITIES);
-        if (coupled >= 0) crm3_end_coupled_substep(world, work.space.bodies);
-        crm3_constraint_pass(&work, CRM3_CONSTRAINTS_PREPARE);
-        crm3_constraint_pass(&work, CRM3_CONSTRAINTS_SOLVE);
-        crm3_contact_pass(&work, CRM3_PASS_SOLVE);
-        crm3_joint_pass(&work, CRM3_PASS_SOLVE);
-        if (group->displaced) {
-            crm3_body_pass(&work, CRM3_PASS_UNBIAS);
-            crm3_joint_pass(&work, CRM3_PASS_UNBIAS);
-        }
-        crm3_body_pass(&work, CRM3_PASS_INTEGRATE_POSITIONS);
-        crm3_constraint_pass(&work, CRM3_CONSTRAINTS_RELAX);
-        crm3_contact_pass(&work, CRM3_PASS_RELAX);
-        crm3_joint_pass(&work, CRM3_PASS_RELAX);
-        if (world->joints.breakable) crm3_break_group_joints(&work);
-    }
-    if (coupled >= 0) {
-        crm3_body_pass(&work, CRM3_PASS_WARM_START);
-        crm3_begin_coupled_substep(world, coupled, &work.context, work.space.bodies, work.substep);
-    }
-    crm3_contact_pass(&work, CRM3_PASS_STORE);
-    crm3_body_pass(&work, CRM3_PASS_STORE);
-    group->level_changed = crm3_update_group_levels(&work) || group->displaced;
-}
 
 // An estimate of the work and the memory that a group takes.
 CRM_INLINE int crm3_group_cost(const crm3_group *group) {
@@ -47608,11 +47621,7 @@ CRM_INTERNAL void crm3_commit_vehicles(crm3_world *world);
 // Brings to rest those whose islands have gone to sleep.
 CRM_INTERNAL void crm3_sleep_vehicles(crm3_world *world);
 
-// Before the solver: wakes the vehicles that have been disturbed, finds what each wheel may meet in the step, and puts
-// the dynamic bodies among that in its vehicle's island.
-
-// False when memory runs out.
-CRM_INTERNAL bool crm3_join_vehicles(crm3_step_progress *step);
+// How a sleeping vehicle learns of a change around its wheels, which have no pairs to wake it.
 
 // A hash, which is never zero, of all that holds up or could disturb a sleeping vehicle's wheels.
 CRM_INTERNAL uint64_t crm3_vehicle_surroundings(const crm3_world *world, const crm3_vehicle *vehicle);
@@ -47620,7 +47629,8 @@ CRM_INTERNAL uint64_t crm3_vehicle_surroundings(const crm3_world *world, const c
 // Wakes the vehicles that have a wheel in an AABB.
 CRM_INTERNAL void crm3_wake_vehicles_within(crm3_world *world, crm3_bounds bounds);
 
-CRM_INTERNAL void crm3_release_vehicle_step(crm_memory *memory, crm3_vehicle_step *step);
+// Whether a sleeping vehicle should wake.
+CRM_INTERNAL bool crm3_vehicle_is_disturbed(const crm3_world *world, crm3_vehicle *vehicle);
 
 // As a fraction of its greatest speed: how near to idling an engine must be to sleep.
 #define CRM3_IDLE_TOLERANCE 0.01f
@@ -47691,6 +47701,14 @@ void crm3_sleep_vehicles(crm3_world *world) {
 
 // The hooks of vehicles. Each that is awake is a constraint of the solver, between its chassis and what its wheels
 // meet.
+
+// Before the solver: wakes the vehicles that have been disturbed, finds what each wheel may meet in the step, and puts
+// the dynamic bodies among that in its vehicle's island.
+
+// False when memory runs out.
+CRM_INTERNAL bool crm3_join_vehicles(crm3_step_progress *step);
+
+CRM_INTERNAL void crm3_release_vehicle_step(crm_memory *memory, crm3_vehicle_step *step);
 
 // Saves and loads the vehicles of a world.
 
@@ -47804,38 +47822,30 @@ void crm3_vehicle_hooks(crm3_feature *hooks) {
     CRM_VALIDATE(hooks->validate = crm3_validate_vehicles);
 }
 
-// The broad phase is asked once for all of a vehicle's wheels, and terrain once for each wheel. Wheels have no pairs,
-// so a sleeping vehicle learns of a change by looking at what is near them in each step.
+// The broad phase is asked once for all of a vehicle's wheels, and terrain once for each wheel.
 
-// The friction of a tyre, solved together with the torque on its wheel.
+// Which shapes a vehicle's wheels may meet. Wheels have no pairs, so this is asked afresh in each step.
 
-// The friction between a tyre and a material, by the same rules as between two shapes.
-CRM_INTERNAL crm_pairing crm3_tire_pairing(const crm3_world *world, const crm3_wheel_def *tire,
-                                           const crm_material *ground);
+// A visit to the shapes that a vehicle's wheels may meet.
+typedef struct crm3_wheel_search {
+    const crm3_world *world;
+    int chassis, wheel_count;
+    crm_filter filter;
+    crm3_dvec origin;                   // the chassis's centre of mass
+    crm3_bounds bounds[CRM_MAX_WHEELS]; // of each wheel over the length of its suspension, from the origin
+    crm3_bounds all;
+} crm3_wheel_search;
 
-// For a wheel with ground rows, once they have been warm started: sets its friction and slip speeds.
-CRM_INTERNAL void crm3_prepare_tire(const crm3_world *world, const crm3_vehicle_work *work, int wheel,
-                                    const crm3_velocity *chassis);
+// The bounds hold all that the wheels sweep in `seconds`.
+CRM_INTERNAL void crm3_begin_wheel_search(crm3_wheel_search *search, const crm3_world *world,
+                                          const crm3_vehicle *vehicle, float seconds);
 
-// One iteration of a tyre that has a load, with its rotor.
-CRM_INTERNAL void crm3_solve_tire(crm3_wheel_work *wheel, crm3_rotor *rotor, crm3_velocity *chassis);
+// Whether the wheels collide with a shape at all.
+CRM_INTERNAL bool crm3_wheels_meet(const crm3_wheel_search *search, int index);
 
-// One iteration of a rotor alone.
-CRM_INTERNAL void crm3_solve_rotor(crm3_rotor *rotor, crm3_velocity *chassis);
-
-// Brings a tyre's accumulated impulses to these.
-CRM_INLINE void crm3_apply_tire(crm3_wheel_work *wheel, crm3_rotor *rotor, crm3_velocity *chassis, float along,
-                                float across) {
-    rotor->spin -= (along - wheel->along.impulse) * rotor->radius * rotor->inverse_inertia;
-    crm3_vehicle_row_apply(&wheel->along, &wheel->on_ground, chassis, along);
-    if (CRM3_DIMENSIONS > 2) crm3_vehicle_row_apply(&wheel->across, &wheel->on_ground, chassis, across);
-}
-
-// At the end of a substep: sets a touching wheel's slip and skid.
-CRM_INTERNAL void crm3_measure_slip(const crm3_vehicle_work *work, int wheel, const crm3_velocity *chassis);
-
-// As a fraction of a wheel's radius, and of its predicted travel: how far forces may take it off its predicted path.
-#define CRM3_WHEEL_MARGIN 0.1f
+// A bit for each wheel that a shape comes near in the step.
+CRM_INTERNAL uint32_t crm3_wheels_near(const crm3_wheel_search *search, const crm3_shape_record *shape,
+                                       crm3_frame frame);
 
 // A loose body with less than this fraction of a wheel's sprung mass is debris. The tyre of a real wheel would flatten
 // or swallow it, and no affordable substep rate would let it carry the load.
@@ -47848,192 +47858,6 @@ CRM_INTERNAL void crm3_measure_slip(const crm3_vehicle_work *work, int wheel, co
 
 // Of taking a wheel through the substeps: see world/work.h.
 enum { CRM3_WORK_OF_WHEEL = 100 };
-
-// A visit to the shapes that a vehicle's wheels may meet.
-typedef struct crm3_wheel_search {
-    const crm3_world *world;
-    int chassis, wheel_count;
-    crm_filter filter;
-    crm3_dvec origin;                   // the chassis's centre of mass
-    crm3_bounds bounds[CRM_MAX_WHEELS]; // of each wheel over the length of its suspension, from the origin
-    crm3_bounds all;
-} crm3_wheel_search;
-
-static crm_filter crm3_wheel_filter(const crm3_world *world, const crm3_vehicle *vehicle, int chassis) {
-    crm_filter filter = vehicle->def.filter;
-    int shape = world->bodies.record[chassis].first_shape;
-    while (shape && world->shapes.record[shape].sensor) shape = world->shapes.record[shape].next;
-    if (shape && !filter.layers && !filter.ignore && !filter.group) filter = world->shapes.record[shape].filter;
-    if (!filter.layers) filter.layers = 1;
-    return filter;
-}
-
-// Of a wheel's AABB, as it is steered now. One that the steering swings further in a step still has all that is under
-// it.
-static crm3_vec crm3_wheel_half_extents(const crm3_vehicle *vehicle, const crm3_wheel *wheel, const crm3_axes *axes) {
-    const float rounding = crm3_tire_rounding(wheel->def.radius, wheel->def.width);
-    const crm3_vec axle =
-        crm3_axes_apply(axes, crm3_spin_as_vec(crm3_steered_axle(&vehicle->def, wheel->motion.steer_angle)));
-    crm3_vec half = crm3_splat(rounding);
-    CRM_UNROLL for (int axis = 0; axis < CRM3_DIMENSIONS; axis++) {
-        const float lean = crm3_at(axle, axis);
-        half = crm3_add_scaled(half, crm3_unit(axis),
-                               (wheel->def.radius - rounding) * crm_sqrt(crm_max(1 - lean * lean, 0)));
-    }
-    return half;
-}
-
-// The bounds hold all that the wheels sweep in `seconds`.
-static void crm3_begin_wheel_search(crm3_wheel_search *search, const crm3_world *world, const crm3_vehicle *vehicle,
-                                    float seconds) {
-    const int chassis = crm3_chassis_slot(vehicle);
-    const crm3_dframe frame = world->bodies.transform[chassis];
-    const crm3_axes axes = crm3_rot_axes(frame.rot);
-    const crm3_velocity *velocity = &world->bodies.velocity[chassis];
-    const float turn = crm3_spin_length(velocity->angular) * seconds;
-    const float fall = crm3_length(crm3_free_acceleration(world, chassis)) * seconds * seconds;
-    const crm3_wheel *wheels = crm3_wheels_of(world, vehicle);
-    search->world = world;
-    search->chassis = chassis;
-    search->wheel_count = vehicle->def.wheel_count;
-    search->filter = crm3_wheel_filter(world, vehicle, chassis);
-    search->origin = frame.position;
-    search->all = crm3_bounds_empty();
-    for (int i = 0; i < search->wheel_count; i++) {
-        const crm3_wheel *wheel = &wheels[i];
-        const crm3_vec top =
-            crm3_axes_apply(&axes, crm3_sub(crm3_hub_at(wheel, 0), world->bodies.local_center[chassis]));
-        const crm3_vec down = crm3_scale(crm3_axes_apply(&axes, wheel->def.axis), -crm3_full_length(wheel));
-        const crm3_vec path = crm3_scale(crm3_point_velocity(velocity, top), seconds);
-        const float swing =
-            crm_min(turn, 2) * (crm_min(turn, 2) * crm3_length(top) + crm3_full_length(wheel) + wheel->def.radius);
-        const float margin = CRM3_WHEEL_MARGIN * (wheel->def.radius + crm3_length(path)) + fall + swing;
-        const crm3_vec half = crm3_add(crm3_wheel_half_extents(vehicle, wheel, &axes), crm3_splat(margin));
-        search->bounds[i] = crm3_bounds_sweep(
-            crm3_bounds_sweep(crm3_bounds_make(crm3_sub(top, half), crm3_add(top, half)), down), path);
-        search->all = crm3_bounds_join(search->all, search->bounds[i]);
-    }
-}
-
-// Whether a shape has given way to a chassis, which is not yet clear of it.
-static bool crm3_chassis_is_passing(const crm3_world *world, int chassis, int shape) {
-    if (!crm3_body_has_rule(world, chassis, CRM3_IS_PASSING)) return false;
-    for (int i = 0; i < world->passages.count; i++) {
-        const crm3_passage *passage = &world->passages.at[i];
-        if (crm_slots_find(&world->shapes.slots, world->tag, passage->shape.id) == shape &&
-            crm_slots_find(&world->bodies.slots, world->tag, passage->body.id) == chassis)
-            return true;
-    }
-    return false;
-}
-
-// A character is left to the chassis: it is moved by the game, and would be a wall to a wheel.
-static bool crm3_wheels_meet(const crm3_wheel_search *search, int index) {
-    const crm3_world *world = search->world;
-    const crm3_shape_record *shape = &world->shapes.record[index];
-    return shape->body != search->chassis && !shape->sensor && !world->bodies.record[shape->body].character &&
-           crm3_filters_collide(search->filter, shape->filter) &&
-           !crm3_is_ignored_pair(world, search->chassis, shape->body) &&
-           !crm3_chassis_is_passing(world, search->chassis, index) &&
-           !(world->joints.slots.used && crm3_joint_disables_collision(world, search->chassis, shape->body));
-}
-
-// A bit for each wheel that a shape comes near in the step.
-static uint32_t crm3_wheels_near(const crm3_wheel_search *search, const crm3_shape_record *shape, crm3_frame frame) {
-    const crm3_body_sweep *sweep = &search->world->bodies.sweep[shape->body];
-    const crm3_bounds bounds = crm3_bounds_grow(
-        crm3_bounds_sweep(crm3_shape_aabb(search->world, shape, frame), sweep->predicted_delta), sweep->predicted_arc);
-    uint32_t near = 0;
-    for (int i = 0; i < search->wheel_count; i++) near |= (uint32_t)crm3_bounds_overlap(bounds, search->bounds[i]) << i;
-    return near;
-}
-
-// What is near the wheels of a sleeping vehicle.
-typedef struct crm3_wheel_surroundings {
-    crm3_wheel_search search;
-    uint64_t hash; // a sum, so that the order of the trees does not matter
-    bool has_moving_body;
-} crm3_wheel_surroundings;
-
-static void crm3_add_to_wheel_surroundings(void *context, int index) {
-    crm3_wheel_surroundings *surroundings = (crm3_wheel_surroundings *)context;
-    const crm3_world *world = surroundings->search.world;
-    const crm3_shape_record *shape = &world->shapes.record[index];
-    if (!crm3_wheels_meet(&surroundings->search, index)) return;
-    const crm3_frame frame = crm3_shape_frame_near(surroundings->search.world, shape, surroundings->search.origin);
-    if (!crm3_wheels_near(&surroundings->search, shape, frame)) return;
-    const bool dynamic = crm3_body_is(world, shape->body, CRM3_IS_DYNAMIC);
-    const uint64_t name = crm3_shape_handle(world, index).id & ((UINT64_C(1) << 44) - 1); // without the world's tag
-    const crm3_shape_setting *setting = &world->shapes.setting[index];
-    const crm3_vec form[4] = {shape->half, setting->surface_velocity,
-                              shape->terrain ? crm3_terrain_of(world, shape)->scale : setting->scale, setting->center};
-    const float size[3] = {shape->radius, shape->terrain ? 0 : shape->min_extent,
-                           shape->terrain ? 0 : shape->max_extent};
-    const uint64_t placed = crm_fnv_floats(2 * name + dynamic, &frame, sizeof frame);
-    surroundings->hash += crm_fnv_floats(crm_fnv_floats(placed, form, sizeof form), size, sizeof size);
-    surroundings->has_moving_body |= crm3_body_is(world, shape->body, CRM3_IS_AWAKE) &&
-                                     (dynamic || !crm3_velocity_is_zero(&world->bodies.velocity[shape->body]));
-}
-
-// Continues a hash with how a wheel's ground grips it, which the game may change.
-static uint64_t crm3_hash_wheel_grip(const crm3_world *world, const crm3_wheel *wheel, uint64_t hash) {
-    const int index = crm_slots_find(&world->shapes.slots, world->tag, wheel->motion.ground.id);
-    if (!index) return hash;
-    const crm3_shape_record *shape = &world->shapes.record[index];
-    if (shape->terrain) {
-        const crm3_terrain *terrain = crm3_terrain_of(world, shape);
-        if (!crm3_part_exists(terrain, wheel->motion.part)) return hash;
-        shape = &terrain->kinds.at[crm3_part_kind(terrain, wheel->motion.part)].shape;
-    }
-    const float grip[2] = {crm3_tire_pairing(world, &wheel->def, &shape->material).static_friction,
-                           shape->material.surface_speed};
-    return crm_fnv_floats(hash, grip, sizeof grip);
-}
-
-static uint64_t crm3_look_around_wheels(const crm3_world *world, const crm3_vehicle *vehicle, bool *has_moving_body) {
-    crm3_wheel_surroundings surroundings;
-    crm3_begin_wheel_search(&surroundings.search, world, vehicle, 0);
-    surroundings.hash = 0;
-    surroundings.has_moving_body = false;
-    crm3_query_shapes(world, crm3_aabb_in_trees(world, surroundings.search.origin, surroundings.search.all),
-                      crm3_add_to_wheel_surroundings, &surroundings);
-    for (int i = 0; i < vehicle->def.wheel_count; i++)
-        surroundings.hash = crm3_hash_wheel_grip(world, &crm3_wheels_of(world, vehicle)[i], surroundings.hash);
-    *has_moving_body = surroundings.has_moving_body;
-    return surroundings.hash | 1;
-}
-
-uint64_t crm3_vehicle_surroundings(const crm3_world *world, const crm3_vehicle *vehicle) {
-    bool has_moving_body;
-    return crm3_look_around_wheels(world, vehicle, &has_moving_body);
-}
-
-// One that the game has put to sleep has no hash yet, and can only tell whether its ground still exists.
-static bool crm3_vehicle_is_disturbed(const crm3_world *world, crm3_vehicle *vehicle) {
-    bool disturbed;
-    const uint64_t now = crm3_look_around_wheels(world, vehicle, &disturbed);
-    if (vehicle->surroundings) return disturbed || now != vehicle->surroundings;
-    for (int i = 0; i < vehicle->def.wheel_count; i++) {
-        crm3_wheel_motion *motion = &crm3_wheels_of(world, vehicle)[i].motion;
-        disturbed |= motion->ground.id && !crm_slots_find(&world->shapes.slots, world->tag, motion->ground.id);
-        motion->spin = 0;
-    }
-    vehicle->motion.speed = vehicle->motion.side_speed = 0;
-    if (!disturbed) vehicle->surroundings = now;
-    return disturbed;
-}
-
-void crm3_wake_vehicles_within(crm3_world *world, crm3_bounds bounds) {
-    for (int i = 0; i < crm3_vehicle_count(world); i++) {
-        const crm3_vehicle *vehicle = &world->vehicles->records.at[i];
-        const int chassis = crm3_chassis_of(world, vehicle);
-        if (!chassis || !crm3_is_enabled_dynamic(world, chassis)) continue;
-        crm3_wheel_search search;
-        crm3_begin_wheel_search(&search, world, vehicle, 0);
-        if (crm3_bounds_overlap(crm3_aabb_in_trees(world, search.origin, search.all), bounds))
-            crm3_wake_body(world, chassis);
-    }
-}
 
 // Finds the candidates of an awake vehicle.
 typedef struct crm3_candidate_search {
@@ -48630,6 +48454,33 @@ CRM_INLINE void crm3_solve_barrier(crm3_wheel_work *wheel, const crm3_step_conte
     crm3_vehicle_row_apply(row, &wheel->on_obstacle, chassis, impulse);
 }
 
+// The friction of a tyre, solved together with the torque on its wheel.
+
+// The friction between a tyre and a material, by the same rules as between two shapes.
+CRM_INTERNAL crm_pairing crm3_tire_pairing(const crm3_world *world, const crm3_wheel_def *tire,
+                                           const crm_material *ground);
+
+// For a wheel with ground rows, once they have been warm started: sets its friction and slip speeds.
+CRM_INTERNAL void crm3_prepare_tire(const crm3_world *world, const crm3_vehicle_work *work, int wheel,
+                                    const crm3_velocity *chassis);
+
+// One iteration of a tyre that has a load, with its rotor.
+CRM_INTERNAL void crm3_solve_tire(crm3_wheel_work *wheel, crm3_rotor *rotor, crm3_velocity *chassis);
+
+// One iteration of a rotor alone.
+CRM_INTERNAL void crm3_solve_rotor(crm3_rotor *rotor, crm3_velocity *chassis);
+
+// Brings a tyre's accumulated impulses to these.
+CRM_INLINE void crm3_apply_tire(crm3_wheel_work *wheel, crm3_rotor *rotor, crm3_velocity *chassis, float along,
+                                float across) {
+    rotor->spin -= (along - wheel->along.impulse) * rotor->radius * rotor->inverse_inertia;
+    crm3_vehicle_row_apply(&wheel->along, &wheel->on_ground, chassis, along);
+    if (CRM3_DIMENSIONS > 2) crm3_vehicle_row_apply(&wheel->across, &wheel->on_ground, chassis, across);
+}
+
+// At the end of a substep: sets a touching wheel's slip and skid.
+CRM_INTERNAL void crm3_measure_slip(const crm3_vehicle_work *work, int wheel, const crm3_velocity *chassis);
+
 // Further iterations while a wheel is at its bump stop or an obstacle. Those are rigid, so with one iteration the first
 // wheel would take a whole landing and kick the chassis over.
 enum { CRM3_BOTTOMED_ITERATIONS = 4 };
@@ -49177,6 +49028,95 @@ void crm3_solve_steering_row(crm3_vehicle_work *work, crm3_velocity *chassis) {
     crm3_vehicle_row_apply(row, work->footing, chassis, work->steering_impulse);
 }
 
+// What is near the wheels is hashed as the vehicle falls asleep, and again in each step.
+
+// What is near the wheels of a sleeping vehicle.
+typedef struct crm3_wheel_surroundings {
+    crm3_wheel_search search;
+    uint64_t hash; // a sum, so that the order of the trees does not matter
+    bool has_moving_body;
+} crm3_wheel_surroundings;
+
+static void crm3_add_to_wheel_surroundings(void *context, int index) {
+    crm3_wheel_surroundings *surroundings = (crm3_wheel_surroundings *)context;
+    const crm3_world *world = surroundings->search.world;
+    const crm3_shape_record *shape = &world->shapes.record[index];
+    if (!crm3_wheels_meet(&surroundings->search, index)) return;
+    const crm3_frame frame = crm3_shape_frame_near(surroundings->search.world, shape, surroundings->search.origin);
+    if (!crm3_wheels_near(&surroundings->search, shape, frame)) return;
+    const bool dynamic = crm3_body_is(world, shape->body, CRM3_IS_DYNAMIC);
+    const uint64_t name = crm3_shape_handle(world, index).id & ((UINT64_C(1) << 44) - 1); // without the world's tag
+    const crm3_shape_setting *setting = &world->shapes.setting[index];
+    const crm3_vec form[4] = {shape->half, setting->surface_velocity,
+                              shape->terrain ? crm3_terrain_of(world, shape)->scale : setting->scale, setting->center};
+    const float size[3] = {shape->radius, shape->terrain ? 0 : shape->min_extent,
+                           shape->terrain ? 0 : shape->max_extent};
+    const uint64_t placed = crm_fnv_floats(2 * name + dynamic, &frame, sizeof frame);
+    surroundings->hash += crm_fnv_floats(crm_fnv_floats(placed, form, sizeof form), size, sizeof size);
+    surroundings->has_moving_body |= crm3_body_is(world, shape->body, CRM3_IS_AWAKE) &&
+                                     (dynamic || !crm3_velocity_is_zero(&world->bodies.velocity[shape->body]));
+}
+
+// Continues a hash with how a wheel's ground grips it, which the game may change.
+static uint64_t crm3_hash_wheel_grip(const crm3_world *world, const crm3_wheel *wheel, uint64_t hash) {
+    const int index = crm_slots_find(&world->shapes.slots, world->tag, wheel->motion.ground.id);
+    if (!index) return hash;
+    const crm3_shape_record *shape = &world->shapes.record[index];
+    if (shape->terrain) {
+        const crm3_terrain *terrain = crm3_terrain_of(world, shape);
+        if (!crm3_part_exists(terrain, wheel->motion.part)) return hash;
+        shape = &terrain->kinds.at[crm3_part_kind(terrain, wheel->motion.part)].shape;
+    }
+    const float grip[2] = {crm3_tire_pairing(world, &wheel->def, &shape->material).static_friction,
+                           shape->material.surface_speed};
+    return crm_fnv_floats(hash, grip, sizeof grip);
+}
+
+static uint64_t crm3_look_around_wheels(const crm3_world *world, const crm3_vehicle *vehicle, bool *has_moving_body) {
+    crm3_wheel_surroundings surroundings;
+    crm3_begin_wheel_search(&surroundings.search, world, vehicle, 0);
+    surroundings.hash = 0;
+    surroundings.has_moving_body = false;
+    crm3_query_shapes(world, crm3_aabb_in_trees(world, surroundings.search.origin, surroundings.search.all),
+                      crm3_add_to_wheel_surroundings, &surroundings);
+    for (int i = 0; i < vehicle->def.wheel_count; i++)
+        surroundings.hash = crm3_hash_wheel_grip(world, &crm3_wheels_of(world, vehicle)[i], surroundings.hash);
+    *has_moving_body = surroundings.has_moving_body;
+    return surroundings.hash | 1;
+}
+
+uint64_t crm3_vehicle_surroundings(const crm3_world *world, const crm3_vehicle *vehicle) {
+    bool has_moving_body;
+    return crm3_look_around_wheels(world, vehicle, &has_moving_body);
+}
+
+// One that the game has put to sleep has no hash yet, and can only tell whether its ground still exists.
+bool crm3_vehicle_is_disturbed(const crm3_world *world, crm3_vehicle *vehicle) {
+    bool disturbed;
+    const uint64_t now = crm3_look_around_wheels(world, vehicle, &disturbed);
+    if (vehicle->surroundings) return disturbed || now != vehicle->surroundings;
+    for (int i = 0; i < vehicle->def.wheel_count; i++) {
+        crm3_wheel_motion *motion = &crm3_wheels_of(world, vehicle)[i].motion;
+        disturbed |= motion->ground.id && !crm_slots_find(&world->shapes.slots, world->tag, motion->ground.id);
+        motion->spin = 0;
+    }
+    vehicle->motion.speed = vehicle->motion.side_speed = 0;
+    if (!disturbed) vehicle->surroundings = now;
+    return disturbed;
+}
+
+void crm3_wake_vehicles_within(crm3_world *world, crm3_bounds bounds) {
+    for (int i = 0; i < crm3_vehicle_count(world); i++) {
+        const crm3_vehicle *vehicle = &world->vehicles->records.at[i];
+        const int chassis = crm3_chassis_of(world, vehicle);
+        if (!chassis || !crm3_is_enabled_dynamic(world, chassis)) continue;
+        crm3_wheel_search search;
+        crm3_begin_wheel_search(&search, world, vehicle, 0);
+        if (crm3_bounds_overlap(crm3_aabb_in_trees(world, search.origin, search.all), bounds))
+            crm3_wake_body(world, chassis);
+    }
+}
+
 // A wheel has no mass of its own along its suspension, so it follows the ground, and the spring acts between that and
 // the chassis. Ground that leans from the axis by a cosine c shortens the suspension at 1 / c of the closing speed, and
 // by virtual work pushes with 1 / c of the spring's force: a wheel pays for the height that it climbs.
@@ -49361,6 +49301,98 @@ void crm3_measure_slip(const crm3_vehicle_work *work, int index, const crm3_velo
         motion->side_slip = crm3_vehicle_row_speed(&wheel->across, &wheel->on_ground, chassis) * inverse;
     const float along = motion->slip / def->peak_slip, across = motion->side_slip / def->peak_slip_angle;
     motion->skid = crm_sqrt(along * along + across * across);
+}
+
+// Each wheel has an AABB over the length of its suspension and its path.
+
+// As a fraction of a wheel's radius, and of its predicted travel: how far forces may take it off its predicted path.
+#define CRM3_WHEEL_MARGIN 0.1f
+
+static crm_filter crm3_wheel_filter(const crm3_world *world, const crm3_vehicle *vehicle, int chassis) {
+    crm_filter filter = vehicle->def.filter;
+    int shape = world->bodies.record[chassis].first_shape;
+    while (shape && world->shapes.record[shape].sensor) shape = world->shapes.record[shape].next;
+    if (shape && !filter.layers && !filter.ignore && !filter.group) filter = world->shapes.record[shape].filter;
+    if (!filter.layers) filter.layers = 1;
+    return filter;
+}
+
+// Of a wheel's AABB, as it is steered now. One that the steering swings further in a step still has all that is under
+// it.
+static crm3_vec crm3_wheel_half_extents(const crm3_vehicle *vehicle, const crm3_wheel *wheel, const crm3_axes *axes) {
+    const float rounding = crm3_tire_rounding(wheel->def.radius, wheel->def.width);
+    const crm3_vec axle =
+        crm3_axes_apply(axes, crm3_spin_as_vec(crm3_steered_axle(&vehicle->def, wheel->motion.steer_angle)));
+    crm3_vec half = crm3_splat(rounding);
+    CRM_UNROLL for (int axis = 0; axis < CRM3_DIMENSIONS; axis++) {
+        const float lean = crm3_at(axle, axis);
+        half = crm3_add_scaled(half, crm3_unit(axis),
+                               (wheel->def.radius - rounding) * crm_sqrt(crm_max(1 - lean * lean, 0)));
+    }
+    return half;
+}
+
+void crm3_begin_wheel_search(crm3_wheel_search *search, const crm3_world *world, const crm3_vehicle *vehicle,
+                             float seconds) {
+    const int chassis = crm3_chassis_slot(vehicle);
+    const crm3_dframe frame = world->bodies.transform[chassis];
+    const crm3_axes axes = crm3_rot_axes(frame.rot);
+    const crm3_velocity *velocity = &world->bodies.velocity[chassis];
+    const float turn = crm3_spin_length(velocity->angular) * seconds;
+    const float fall = crm3_length(crm3_free_acceleration(world, chassis)) * seconds * seconds;
+    const crm3_wheel *wheels = crm3_wheels_of(world, vehicle);
+    search->world = world;
+    search->chassis = chassis;
+    search->wheel_count = vehicle->def.wheel_count;
+    search->filter = crm3_wheel_filter(world, vehicle, chassis);
+    search->origin = frame.position;
+    search->all = crm3_bounds_empty();
+    for (int i = 0; i < search->wheel_count; i++) {
+        const crm3_wheel *wheel = &wheels[i];
+        const crm3_vec top =
+            crm3_axes_apply(&axes, crm3_sub(crm3_hub_at(wheel, 0), world->bodies.local_center[chassis]));
+        const crm3_vec down = crm3_scale(crm3_axes_apply(&axes, wheel->def.axis), -crm3_full_length(wheel));
+        const crm3_vec path = crm3_scale(crm3_point_velocity(velocity, top), seconds);
+        const float swing =
+            crm_min(turn, 2) * (crm_min(turn, 2) * crm3_length(top) + crm3_full_length(wheel) + wheel->def.radius);
+        const float margin = CRM3_WHEEL_MARGIN * (wheel->def.radius + crm3_length(path)) + fall + swing;
+        const crm3_vec half = crm3_add(crm3_wheel_half_extents(vehicle, wheel, &axes), crm3_splat(margin));
+        search->bounds[i] = crm3_bounds_sweep(
+            crm3_bounds_sweep(crm3_bounds_make(crm3_sub(top, half), crm3_add(top, half)), down), path);
+        search->all = crm3_bounds_join(search->all, search->bounds[i]);
+    }
+}
+
+// Whether a shape has given way to a chassis, which is not yet clear of it.
+static bool crm3_chassis_is_passing(const crm3_world *world, int chassis, int shape) {
+    if (!crm3_body_has_rule(world, chassis, CRM3_IS_PASSING)) return false;
+    for (int i = 0; i < world->passages.count; i++) {
+        const crm3_passage *passage = &world->passages.at[i];
+        if (crm_slots_find(&world->shapes.slots, world->tag, passage->shape.id) == shape &&
+            crm_slots_find(&world->bodies.slots, world->tag, passage->body.id) == chassis)
+            return true;
+    }
+    return false;
+}
+
+// A character is left to the chassis: it is moved by the game, and would be a wall to a wheel.
+bool crm3_wheels_meet(const crm3_wheel_search *search, int index) {
+    const crm3_world *world = search->world;
+    const crm3_shape_record *shape = &world->shapes.record[index];
+    return shape->body != search->chassis && !shape->sensor && !world->bodies.record[shape->body].character &&
+           crm3_filters_collide(search->filter, shape->filter) &&
+           !crm3_is_ignored_pair(world, search->chassis, shape->body) &&
+           !crm3_chassis_is_passing(world, search->chassis, index) &&
+           !(world->joints.slots.used && crm3_joint_disables_collision(world, search->chassis, shape->body));
+}
+
+uint32_t crm3_wheels_near(const crm3_wheel_search *search, const crm3_shape_record *shape, crm3_frame frame) {
+    const crm3_body_sweep *sweep = &search->world->bodies.sweep[shape->body];
+    const crm3_bounds bounds = crm3_bounds_grow(
+        crm3_bounds_sweep(crm3_shape_aabb(search->world, shape, frame), sweep->predicted_delta), sweep->predicted_arc);
+    uint32_t near = 0;
+    for (int i = 0; i < search->wheel_count; i++) near |= (uint32_t)crm3_bounds_overlap(bounds, search->bounds[i]) << i;
+    return near;
 }
 
 // A hull is saved as its corners and faces, and its polytope is stored again from those.
@@ -58809,6 +58841,7 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define crm3_break_batched_joints crm3_break_batched_joints_avx2
 #define crm3_report_breaks crm3_report_breaks_avx2
 #define crm3_finish_breaks crm3_finish_breaks_avx2
+#define crm3_solve_group crm3_solve_group_avx2
 #define crm3_run_solver crm3_run_solver_avx2
 #define crm3_solve_normal crm3_solve_normal_avx2
 #define crm3_solve_sliding_along_line crm3_solve_sliding_along_line_avx2
@@ -58976,18 +59009,7 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define crm3_bounce_group crm3_bounce_group_avx2
 #define crm3_begin_substep crm3_begin_substep_avx2
 #define crm3_constraint_pass crm3_constraint_pass_avx2
-#define crm3_solve_group crm3_solve_group_avx2
-#define crm3_group_cost crm3_group_cost_avx2
-#define crm3_group_is_large crm3_group_is_large_avx2
-#define crm3_group_task crm3_group_task_avx2
-#define crm3_fit_workspace crm3_fit_workspace_avx2
-#define crm3_blocks_for crm3_blocks_for_avx2
-#define crm3_reserve_workspaces crm3_reserve_workspaces_avx2
-#define crm3_count_group_work crm3_count_group_work_avx2
 #define CRM3_BATCH_GRAIN CRM3_BATCH_GRAIN_avx2
-#define CRM3_LARGE_COST CRM3_LARGE_COST_avx2
-#define CRM3_SHARED_COST CRM3_SHARED_COST_avx2
-#define CRM3_SHARED_JOINT_COST CRM3_SHARED_JOINT_COST_avx2
 #define CRM3_WARM_START_PERIOD CRM3_WARM_START_PERIOD_avx2
 #define CRM3_BOUNCE_ITERATIONS CRM3_BOUNCE_ITERATIONS_avx2
 #define CRM3_PASS_PREPARE CRM3_PASS_PREPARE_avx2
@@ -59003,6 +59025,16 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define CRM3_PASS_ACCUMULATE CRM3_PASS_ACCUMULATE_avx2
 #define CRM3_PASS_MEASURE_STRAIN CRM3_PASS_MEASURE_STRAIN_avx2
 #define CRM3_PASS_STORE CRM3_PASS_STORE_avx2
+#define crm3_group_cost crm3_group_cost_avx2
+#define crm3_group_is_large crm3_group_is_large_avx2
+#define crm3_group_task crm3_group_task_avx2
+#define crm3_fit_workspace crm3_fit_workspace_avx2
+#define crm3_blocks_for crm3_blocks_for_avx2
+#define crm3_reserve_workspaces crm3_reserve_workspaces_avx2
+#define crm3_count_group_work crm3_count_group_work_avx2
+#define CRM3_LARGE_COST CRM3_LARGE_COST_avx2
+#define CRM3_SHARED_COST CRM3_SHARED_COST_avx2
+#define CRM3_SHARED_JOINT_COST CRM3_SHARED_JOINT_COST_avx2
 CRM_AVX2_BEGIN
 
 // base/lanes.h
@@ -60179,6 +60211,9 @@ CRM_SHARED bool crm3_break_batched_joints(crm3_world *world, const crm3_link_tab
                                             int round);
 CRM_SHARED bool crm3_report_breaks(crm3_world *world);
 CRM_SHARED void crm3_finish_breaks(crm3_world *world, bool step_succeeded);
+
+// dynamics/group_solver.h
+CRM_SHARED void crm3_solve_group(crm3_world *world, crm3_group *group, crm_thread_pool *pool, int worker);
 
 // dynamics/solver.h
 CRM_SHARED bool crm3_run_solver(crm3_world *world);
@@ -63139,13 +63174,8 @@ void crm3_finish_breaks(crm3_world *world, bool step_succeeded) {
     }
 }
 
-// dynamics/solver.c
-enum {
-    CRM3_BATCH_GRAIN = 96 / ((int)CRM3_MAX_POINTS * CRM3_DIMENSIONS),
-    CRM3_LARGE_COST = 2 * CRM3_GROUP_COST,
-    CRM3_SHARED_COST = 8 * CRM3_GROUP_COST
-};
-enum { CRM3_SHARED_JOINT_COST = 3 * CRM3_JOINT_COST };
+// dynamics/group_solver.c
+enum { CRM3_BATCH_GRAIN = 96 / ((int)CRM3_MAX_POINTS * CRM3_DIMENSIONS) };
 enum { CRM3_WARM_START_PERIOD = 16 };
 enum { CRM3_BOUNCE_ITERATIONS = 3 };
 typedef enum crm3_pass {
@@ -63499,7 +63529,7 @@ CRM_INLINE void crm3_constraint_pass(const crm3_group_work *work, crm3_constrain
     const crm3_constraint_turn turn = {pass, work->substep, !crm3_warm_start_is_due(work), &work->context};
     crm3_run_constraints(work->world, work->group->first_constraint, &turn);
 }
-static void crm3_solve_group(crm3_world *world, crm3_group *group, crm_thread_pool *pool, int worker) {
+void crm3_solve_group(crm3_world *world, crm3_group *group, crm_thread_pool *pool, int worker) {
     const crm3_solver *solver = world->solver;
     crm_atomic bounces;
     crm_atomic_store(&bounces, 0);
@@ -63547,6 +63577,13 @@ static void crm3_solve_group(crm3_world *world, crm3_group *group, crm_thread_po
     crm3_body_pass(&work, CRM3_PASS_STORE);
     group->level_changed = crm3_update_group_levels(&work) || group->displaced;
 }
+
+// dynamics/solver.c
+enum {
+    CRM3_LARGE_COST = 2 * CRM3_GROUP_COST,
+    CRM3_SHARED_COST = 8 * CRM3_GROUP_COST
+};
+enum { CRM3_SHARED_JOINT_COST = 3 * CRM3_JOINT_COST };
 CRM_INLINE int crm3_group_cost(const crm3_group *group) {
     return group->body_count + group->contact_count + CRM3_JOINT_COST * group->joints.count;
 }
@@ -63887,6 +63924,7 @@ CRM_AVX2_END
 #undef crm3_break_batched_joints
 #undef crm3_report_breaks
 #undef crm3_finish_breaks
+#undef crm3_solve_group
 #undef crm3_run_solver
 #undef crm3_solve_normal
 #undef crm3_solve_sliding_along_line
@@ -64054,18 +64092,7 @@ CRM_AVX2_END
 #undef crm3_bounce_group
 #undef crm3_begin_substep
 #undef crm3_constraint_pass
-#undef crm3_solve_group
-#undef crm3_group_cost
-#undef crm3_group_is_large
-#undef crm3_group_task
-#undef crm3_fit_workspace
-#undef crm3_blocks_for
-#undef crm3_reserve_workspaces
-#undef crm3_count_group_work
 #undef CRM3_BATCH_GRAIN
-#undef CRM3_LARGE_COST
-#undef CRM3_SHARED_COST
-#undef CRM3_SHARED_JOINT_COST
 #undef CRM3_WARM_START_PERIOD
 #undef CRM3_BOUNCE_ITERATIONS
 #undef CRM3_PASS_PREPARE
@@ -64081,6 +64108,16 @@ CRM_AVX2_END
 #undef CRM3_PASS_ACCUMULATE
 #undef CRM3_PASS_MEASURE_STRAIN
 #undef CRM3_PASS_STORE
+#undef crm3_group_cost
+#undef crm3_group_is_large
+#undef crm3_group_task
+#undef crm3_fit_workspace
+#undef crm3_blocks_for
+#undef crm3_reserve_workspaces
+#undef crm3_count_group_work
+#undef CRM3_LARGE_COST
+#undef CRM3_SHARED_COST
+#undef CRM3_SHARED_JOINT_COST
 #undef CRM_AVX2_LANES
 
 bool crm3_run_solver_with_avx2(crm3_world *world) { return crm3_run_solver_avx2(world); }

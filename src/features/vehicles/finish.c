@@ -4,7 +4,7 @@
 
 #include "dynamics/coupling.h"
 #include "dynamics/islands.h"
-#include "features/vehicles/join.h"
+#include "features/vehicles/surroundings.h"
 #include "features/vehicles/work.h"
 #include "world/sleep.h"
 

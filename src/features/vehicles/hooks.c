@@ -11,6 +11,7 @@
 #include "features/vehicles/records.h"
 #include "features/vehicles/save.h"
 #include "features/vehicles/solve.h"
+#include "features/vehicles/surroundings.h"
 #include "world/world.h"
 
 static bool crmd_vehicles_are_used(const crmd_world *world) { return crmd_vehicle_count(world) > 0; }

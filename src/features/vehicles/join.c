@@ -1,21 +1,15 @@
-// The broad phase is asked once for all of a vehicle's wheels, and terrain once for each wheel. Wheels have no pairs,
-// so a sleeping vehicle learns of a change by looking at what is near them in each step.
+// The broad phase is asked once for all of a vehicle's wheels, and terrain once for each wheel.
 #include "features/vehicles/join.h"
 
-#include "base/fnv.h"
-#include "collision/pairs.h"
 #include "collision/parts.h"
 #include "collision/proxies.h"
 #include "dynamics/body.h"
 #include "dynamics/coupling.h"
-#include "features/vehicles/tire.h"
+#include "features/vehicles/surroundings.h"
+#include "features/vehicles/wheel_search.h"
 #include "features/vehicles/work.h"
-#include "world/rules.h"
 #include "world/sleep.h"
 #include "world/work.h"
-
-// As a fraction of a wheel's radius, and of its predicted travel: how far forces may take it off its predicted path.
-#define CRMD_WHEEL_MARGIN 0.1f
 
 // A loose body with less than this fraction of a wheel's sprung mass is debris. The tyre of a real wheel would flatten
 // or swallow it, and no affordable substep rate would let it carry the load.
@@ -28,192 +22,6 @@
 
 // Of taking a wheel through the substeps: see world/work.h.
 enum { CRMD_WORK_OF_WHEEL = 100 };
-
-// A visit to the shapes that a vehicle's wheels may meet.
-typedef struct crmd_wheel_search {
-    const crmd_world *world;
-    int chassis, wheel_count;
-    crm_filter filter;
-    crmd_dvec origin;                   // the chassis's centre of mass
-    crmd_bounds bounds[CRM_MAX_WHEELS]; // of each wheel over the length of its suspension, from the origin
-    crmd_bounds all;
-} crmd_wheel_search;
-
-static crm_filter crmd_wheel_filter(const crmd_world *world, const crmd_vehicle *vehicle, int chassis) {
-    crm_filter filter = vehicle->def.filter;
-    int shape = world->bodies.record[chassis].first_shape;
-    while (shape && world->shapes.record[shape].sensor) shape = world->shapes.record[shape].next;
-    if (shape && !filter.layers && !filter.ignore && !filter.group) filter = world->shapes.record[shape].filter;
-    if (!filter.layers) filter.layers = 1;
-    return filter;
-}
-
-// Of a wheel's AABB, as it is steered now. One that the steering swings further in a step still has all that is under
-// it.
-static crmd_vec crmd_wheel_half_extents(const crmd_vehicle *vehicle, const crmd_wheel *wheel, const crmd_axes *axes) {
-    const float rounding = crmd_tire_rounding(wheel->def.radius, wheel->def.width);
-    const crmd_vec axle =
-        crmd_axes_apply(axes, crmd_spin_as_vec(crmd_steered_axle(&vehicle->def, wheel->motion.steer_angle)));
-    crmd_vec half = crmd_splat(rounding);
-    CRM_UNROLL for (int axis = 0; axis < CRMD_DIMENSIONS; axis++) {
-        const float lean = crmd_at(axle, axis);
-        half = crmd_add_scaled(half, crmd_unit(axis),
-                               (wheel->def.radius - rounding) * crm_sqrt(crm_max(1 - lean * lean, 0)));
-    }
-    return half;
-}
-
-// The bounds hold all that the wheels sweep in `seconds`.
-static void crmd_begin_wheel_search(crmd_wheel_search *search, const crmd_world *world, const crmd_vehicle *vehicle,
-                                    float seconds) {
-    const int chassis = crmd_chassis_slot(vehicle);
-    const crmd_dframe frame = world->bodies.transform[chassis];
-    const crmd_axes axes = crmd_rot_axes(frame.rot);
-    const crmd_velocity *velocity = &world->bodies.velocity[chassis];
-    const float turn = crmd_spin_length(velocity->angular) * seconds;
-    const float fall = crmd_length(crmd_free_acceleration(world, chassis)) * seconds * seconds;
-    const crmd_wheel *wheels = crmd_wheels_of(world, vehicle);
-    search->world = world;
-    search->chassis = chassis;
-    search->wheel_count = vehicle->def.wheel_count;
-    search->filter = crmd_wheel_filter(world, vehicle, chassis);
-    search->origin = frame.position;
-    search->all = crmd_bounds_empty();
-    for (int i = 0; i < search->wheel_count; i++) {
-        const crmd_wheel *wheel = &wheels[i];
-        const crmd_vec top =
-            crmd_axes_apply(&axes, crmd_sub(crmd_hub_at(wheel, 0), world->bodies.local_center[chassis]));
-        const crmd_vec down = crmd_scale(crmd_axes_apply(&axes, wheel->def.axis), -crmd_full_length(wheel));
-        const crmd_vec path = crmd_scale(crmd_point_velocity(velocity, top), seconds);
-        const float swing =
-            crm_min(turn, 2) * (crm_min(turn, 2) * crmd_length(top) + crmd_full_length(wheel) + wheel->def.radius);
-        const float margin = CRMD_WHEEL_MARGIN * (wheel->def.radius + crmd_length(path)) + fall + swing;
-        const crmd_vec half = crmd_add(crmd_wheel_half_extents(vehicle, wheel, &axes), crmd_splat(margin));
-        search->bounds[i] = crmd_bounds_sweep(
-            crmd_bounds_sweep(crmd_bounds_make(crmd_sub(top, half), crmd_add(top, half)), down), path);
-        search->all = crmd_bounds_join(search->all, search->bounds[i]);
-    }
-}
-
-// Whether a shape has given way to a chassis, which is not yet clear of it.
-static bool crmd_chassis_is_passing(const crmd_world *world, int chassis, int shape) {
-    if (!crmd_body_has_rule(world, chassis, CRMD_IS_PASSING)) return false;
-    for (int i = 0; i < world->passages.count; i++) {
-        const crmd_passage *passage = &world->passages.at[i];
-        if (crm_slots_find(&world->shapes.slots, world->tag, passage->shape.id) == shape &&
-            crm_slots_find(&world->bodies.slots, world->tag, passage->body.id) == chassis)
-            return true;
-    }
-    return false;
-}
-
-// A character is left to the chassis: it is moved by the game, and would be a wall to a wheel.
-static bool crmd_wheels_meet(const crmd_wheel_search *search, int index) {
-    const crmd_world *world = search->world;
-    const crmd_shape_record *shape = &world->shapes.record[index];
-    return shape->body != search->chassis && !shape->sensor && !world->bodies.record[shape->body].character &&
-           crmd_filters_collide(search->filter, shape->filter) &&
-           !crmd_is_ignored_pair(world, search->chassis, shape->body) &&
-           !crmd_chassis_is_passing(world, search->chassis, index) &&
-           !(world->joints.slots.used && crmd_joint_disables_collision(world, search->chassis, shape->body));
-}
-
-// A bit for each wheel that a shape comes near in the step.
-static uint32_t crmd_wheels_near(const crmd_wheel_search *search, const crmd_shape_record *shape, crmd_frame frame) {
-    const crmd_body_sweep *sweep = &search->world->bodies.sweep[shape->body];
-    const crmd_bounds bounds = crmd_bounds_grow(
-        crmd_bounds_sweep(crmd_shape_aabb(search->world, shape, frame), sweep->predicted_delta), sweep->predicted_arc);
-    uint32_t near = 0;
-    for (int i = 0; i < search->wheel_count; i++) near |= (uint32_t)crmd_bounds_overlap(bounds, search->bounds[i]) << i;
-    return near;
-}
-
-// What is near the wheels of a sleeping vehicle.
-typedef struct crmd_wheel_surroundings {
-    crmd_wheel_search search;
-    uint64_t hash; // a sum, so that the order of the trees does not matter
-    bool has_moving_body;
-} crmd_wheel_surroundings;
-
-static void crmd_add_to_wheel_surroundings(void *context, int index) {
-    crmd_wheel_surroundings *surroundings = (crmd_wheel_surroundings *)context;
-    const crmd_world *world = surroundings->search.world;
-    const crmd_shape_record *shape = &world->shapes.record[index];
-    if (!crmd_wheels_meet(&surroundings->search, index)) return;
-    const crmd_frame frame = crmd_shape_frame_near(surroundings->search.world, shape, surroundings->search.origin);
-    if (!crmd_wheels_near(&surroundings->search, shape, frame)) return;
-    const bool dynamic = crmd_body_is(world, shape->body, CRMD_IS_DYNAMIC);
-    const uint64_t name = crmd_shape_handle(world, index).id & ((UINT64_C(1) << 44) - 1); // without the world's tag
-    const crmd_shape_setting *setting = &world->shapes.setting[index];
-    const crmd_vec form[4] = {shape->half, setting->surface_velocity,
-                              shape->terrain ? crmd_terrain_of(world, shape)->scale : setting->scale, setting->center};
-    const float size[3] = {shape->radius, shape->terrain ? 0 : shape->min_extent,
-                           shape->terrain ? 0 : shape->max_extent};
-    const uint64_t placed = crm_fnv_floats(2 * name + dynamic, &frame, sizeof frame);
-    surroundings->hash += crm_fnv_floats(crm_fnv_floats(placed, form, sizeof form), size, sizeof size);
-    surroundings->has_moving_body |= crmd_body_is(world, shape->body, CRMD_IS_AWAKE) &&
-                                     (dynamic || !crmd_velocity_is_zero(&world->bodies.velocity[shape->body]));
-}
-
-// Continues a hash with how a wheel's ground grips it, which the game may change.
-static uint64_t crmd_hash_wheel_grip(const crmd_world *world, const crmd_wheel *wheel, uint64_t hash) {
-    const int index = crm_slots_find(&world->shapes.slots, world->tag, wheel->motion.ground.id);
-    if (!index) return hash;
-    const crmd_shape_record *shape = &world->shapes.record[index];
-    if (shape->terrain) {
-        const crmd_terrain *terrain = crmd_terrain_of(world, shape);
-        if (!crmd_part_exists(terrain, wheel->motion.part)) return hash;
-        shape = &terrain->kinds.at[crmd_part_kind(terrain, wheel->motion.part)].shape;
-    }
-    const float grip[2] = {crmd_tire_pairing(world, &wheel->def, &shape->material).static_friction,
-                           shape->material.surface_speed};
-    return crm_fnv_floats(hash, grip, sizeof grip);
-}
-
-static uint64_t crmd_look_around_wheels(const crmd_world *world, const crmd_vehicle *vehicle, bool *has_moving_body) {
-    crmd_wheel_surroundings surroundings;
-    crmd_begin_wheel_search(&surroundings.search, world, vehicle, 0);
-    surroundings.hash = 0;
-    surroundings.has_moving_body = false;
-    crmd_query_shapes(world, crmd_aabb_in_trees(world, surroundings.search.origin, surroundings.search.all),
-                      crmd_add_to_wheel_surroundings, &surroundings);
-    for (int i = 0; i < vehicle->def.wheel_count; i++)
-        surroundings.hash = crmd_hash_wheel_grip(world, &crmd_wheels_of(world, vehicle)[i], surroundings.hash);
-    *has_moving_body = surroundings.has_moving_body;
-    return surroundings.hash | 1;
-}
-
-uint64_t crmd_vehicle_surroundings(const crmd_world *world, const crmd_vehicle *vehicle) {
-    bool has_moving_body;
-    return crmd_look_around_wheels(world, vehicle, &has_moving_body);
-}
-
-// One that the game has put to sleep has no hash yet, and can only tell whether its ground still exists.
-static bool crmd_vehicle_is_disturbed(const crmd_world *world, crmd_vehicle *vehicle) {
-    bool disturbed;
-    const uint64_t now = crmd_look_around_wheels(world, vehicle, &disturbed);
-    if (vehicle->surroundings) return disturbed || now != vehicle->surroundings;
-    for (int i = 0; i < vehicle->def.wheel_count; i++) {
-        crmd_wheel_motion *motion = &crmd_wheels_of(world, vehicle)[i].motion;
-        disturbed |= motion->ground.id && !crm_slots_find(&world->shapes.slots, world->tag, motion->ground.id);
-        motion->spin = 0;
-    }
-    vehicle->motion.speed = vehicle->motion.side_speed = 0;
-    if (!disturbed) vehicle->surroundings = now;
-    return disturbed;
-}
-
-void crmd_wake_vehicles_within(crmd_world *world, crmd_bounds bounds) {
-    for (int i = 0; i < crmd_vehicle_count(world); i++) {
-        const crmd_vehicle *vehicle = &world->vehicles->records.at[i];
-        const int chassis = crmd_chassis_of(world, vehicle);
-        if (!chassis || !crmd_is_enabled_dynamic(world, chassis)) continue;
-        crmd_wheel_search search;
-        crmd_begin_wheel_search(&search, world, vehicle, 0);
-        if (crmd_bounds_overlap(crmd_aabb_in_trees(world, search.origin, search.all), bounds))
-            crmd_wake_body(world, chassis);
-    }
-}
 
 // Finds the candidates of an awake vehicle.
 typedef struct crmd_candidate_search {
