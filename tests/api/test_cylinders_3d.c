@@ -263,6 +263,36 @@ static void bad_sizes_are_refused(void **state) {
                    "geometry");
 }
 
+// The edge is at z = 0, of a round platform's top or at the end of a log.
+static void check_overhang(bool lying, double radius, crmd_geometry geometry, double past_edge) {
+    crmd_world *world = earth();
+    crmd_body_create(world, &(crmd_body_def){.type = CRM_STATIC,
+                                             .position = lying ? xyz(0, -radius, -2) : xyz(0, -2, -radius),
+                                             .rotation = turned(lying ? spin_xyz(PI / 2, 0, 0) : spin_xyz(0, 0.2, 0)),
+                                             .shape.geometry = crmd_cylinder((float)radius, 4)});
+    const crmd_vec start = xyz(0, geometry.size.y / 2, past_edge);
+    const crmd_body body = add_dynamic(world, geometry, start, NULL);
+    run(world, past_edge > 0 ? 1.5 : 3);
+    if (past_edge > 0) {
+        assert_true(crmd_body_position(world, body).y < -0.5);
+    } else {
+        assert_false(crmd_body_is_awake(world, body));
+        assert_vec_near(crmd_body_position(world, body), start, 0.001);
+    }
+    crmd_world_destroy(world);
+}
+
+TEST(what_overhangs_a_cylinder_rests_or_falls_by_where_its_centre_is) {
+    const crmd_geometry shapes[] = {cube(0.3), box(0.3, 0.04, 0.3), crmd_cylinder(0.15f, 0.06f)};
+    for (int lying = 0; lying < 2; lying++)
+        for (int radius = 1; radius <= 100; radius *= 10)
+            for (int kind = 0; kind < COUNT(shapes); kind++) {
+                check_overhang(lying, radius, shapes[kind], -0.25);
+                check_overhang(lying, radius, shapes[kind], -0.04);
+                check_overhang(lying, radius, shapes[kind], 0.08);
+            }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mass_centre_and_inertia_are_those_of_the_textbook),
@@ -277,6 +307,7 @@ int main(void) {
         cmocka_unit_test(drawn_triangles_face_out_and_enclose_the_volume),
         cmocka_unit_test(saved_worlds_and_clones_go_on_with_the_same_bits),
         SCENE_TEST(bad_sizes_are_refused),
+        cmocka_unit_test(what_overhangs_a_cylinder_rests_or_falls_by_where_its_centre_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

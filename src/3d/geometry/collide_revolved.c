@@ -61,6 +61,11 @@ static float crmd_clip_to_side(const crmd_revolved_pair *pair, const crmd_revolv
     any_tilt.slop = CRM_HUGE;
     crmd_outline_of_side(pair, axis, side, &any_tilt, &reference);
     crmd_outline_of_side(pair, axis, 1 - side, tolerances, &incident);
+    for (int capped = 0; capped < 2; capped++)
+        if (crmd_side_is_revolved(pair, capped))
+            crmd_refine_cap_outline(&pair->revolved[capped], crmd_outward_of(axis->witness.normal, capped),
+                                    capped == side ? &incident : &reference, tolerances->tolerance,
+                                    capped == side ? &reference : &incident);
     return crmd_clip_outlines(&reference, &incident, side == 1, axis->witness.normal, tolerances->tolerance, points);
 }
 

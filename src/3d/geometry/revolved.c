@@ -118,6 +118,41 @@ void crmd_revolved_outline(const crmd_revolved *core, crmd_vec direction, crmd_v
     }
 }
 
+// A refined outline has this many sides to each hand of the other's centre, over at most this angle in radians. Three
+// more corners go round the rest.
+enum { CRMD_ARC_SIDES = (CRMD_CAP_CORNERS - 4) / 2 };
+#define CRMD_MAX_ARC 0.8f
+
+// A circle of radius r at the distance d from the axis spans asin(r / d) each way, which is under 1.12 r / d for such
+// an arc. Sides need be no shorter than keeps them within the tolerance.
+void crmd_refine_cap_outline(const crmd_revolved *core, crmd_vec direction, const crmd_outline *other, float tolerance,
+                             crmd_outline *outline) {
+    const float along = crmd_dot(core->axis, direction), radius = along > 0 ? core->top_radius : core->base_radius;
+    if (crm_abs(along) < CRMD_CAP_COSINE || radius == 0) return;
+    crmd_vec center = crmd_zero();
+    for (int i = 0; i < other->count; i++) center = crmd_add_scaled(center, other->corners[i], 1 / (float)other->count);
+    float reach = 0;
+    for (int i = 0; i < other->count; i++)
+        reach = crm_max(reach, crmd_length_squared(crmd_sub(other->corners[i], center)));
+    reach = crm_sqrt(reach);
+    const crmd_vec offset = crmd_sub(center, core->center);
+    const float distance = crmd_length(crmd_cross(core->axis, offset));
+    if (distance + reach < crmd_cap_cosines[1] * radius || 1.12f * reach >= CRMD_MAX_ARC * distance) return;
+    const float step = crm_max(1.12f * reach / (distance * (float)CRMD_ARC_SIDES), crm_sqrt(2 * tolerance / radius));
+    if (step * (float)CRMD_ARC_SIDES > CRMD_MAX_ARC) return;
+
+    const crmd_vec u = crmd_scale(crmd_spoke_toward(core->axis, offset), radius), v = crmd_cross(outline->normal, u);
+    const crmd_vec middle = crmd_add_scaled(core->center, outline->normal, core->half_height);
+    outline->count = 0;
+    for (int i = -CRMD_ARC_SIDES; i <= CRMD_ARC_SIDES; i++) {
+        const crm_sincos turn = crm_sin_cos(step * (float)i);
+        outline->corners[outline->count++] = crmd_add(middle, crmd_add_scaled(crmd_scale(u, turn.cos), v, turn.sin));
+    }
+    outline->corners[outline->count++] = crmd_add(middle, v);
+    outline->corners[outline->count++] = crmd_sub(middle, u);
+    outline->corners[outline->count++] = crmd_sub(middle, v);
+}
+
 void crmd_revolved_incident_points(const crmd_convex *c, const crmd_frame *frame, crmd_vec direction,
                                    const crmd_tolerances *tolerances, crmd_clip_points *points) {
     const crmd_revolved core = crmd_revolved_at(c, frame);

@@ -65,6 +65,11 @@ CRM_INLINE float crmd_revolved_side_sine(const crmd_revolved *core) {
 CRM_INTERNAL void crmd_revolved_outline(const crmd_revolved *core, crmd_vec direction, crmd_vec lowest,
                                         const crmd_tolerances *tolerances, crmd_outline *outline);
 
+// If that outline is a cap's, and a much smaller one is near its rim, gathers its corners along that part of the rim. A
+// regular polygon would leave a crate at the edge of a round platform with nothing under it.
+CRM_INTERNAL void crmd_refine_cap_outline(const crmd_revolved *core, crmd_vec direction, const crmd_outline *other,
+                                          float tolerance, crmd_outline *outline);
+
 // As a fraction of the tolerance: the least difference in height across a cap that shows which way it leans.
 #define CRMD_LEAN_FRACTION (1 / 64.0f)
 
