@@ -18679,62 +18679,64 @@ void crm2_recenter_trees(crm2_world *world) {
         crm2_move_tree_base(world, base);
 }
 
-// On a curve whose radius R is more than the height of its centre of mass, a body rocks. Its contact moves over it at
-// R w, and that is what rights it. A point that stayed where the step began would right it late, so it would rock ever
-// harder. The point is therefore put ahead.
+// On a curve whose radius R is more than the height of its centre of mass, a body rocks. Its contact moves over it with
+// the centre of that curve, and that is what rights it. A point that stayed where the step began would right it late,
+// so it would rock ever harder. The point is therefore put ahead.
 //
 // That is an explicit spring, of stiffness R times the load, and on a gentle curve it is too stiff for the step: the
-// point would leap from end to end. So it also becomes a patch, which widens with that stiffness. The points of the
-// patch have their true gaps, and the body rolls on them as on a polygon.
+// point would leap from end to end. So it also becomes a flat patch, which widens with that stiffness.
 
 // In steps: how far ahead a point is put. At a half, rocking would neither grow nor fade.
 #define CRM2_ROCKING_LEAD 0.8f
 
-// The square of the phase, in radians, through which rocking goes in a step when its patch has the full width. The gap
-// at the edge of that is the touching distance.
+// The square of the phase, in radians, through which rocking goes in a step when it is stiff. The curve then drops by
+// the touching distance under its patch, and by up to half the slop when it is stiffer.
 #define CRM2_STIFF_ROCKING 0.25f
 
-// The least curvature that a direction is taken to have, as a fraction of the shape's least that is not zero.
+// As a fraction of one over the curve's radius: the curvature under which a direction is straight. Nothing rocks along
+// that, and a point that was led along it would pass the curve's end.
 #define CRM2_STRAIGHT_CURVATURE 0.02f
 
-// A cylinder or cone whose axis is within this cosine of the normal stands on its cap.
-#define CRM2_UPRIGHT_COSINE 0.99f
-
-// A body with more contacts and joints than its support and one load is steadied by them. It is not worth looking at
-// each of those in a pile.
-enum { CRM2_MAX_ROCKER_CONSTRAINTS = 2 };
+// A cylinder or cone touches with its cap or its side if the normal is within this cosine of theirs.
+#define CRM2_SQUARELY_COSINE 0.99f
 
 // A shape that rocks, and the curve under it. Frames and points are from the centre of the former's body, in world
 // axes, and points are on its core.
 typedef struct crm2_rocker {
     crm2_convex shape, curve;
     crm2_frame frame, curve_frame;
-    crm2_vec normal; // out of the curve
-    crm2_vec lead;   // for each unit of the curve's radius
+    crm2_vec normal;     // out of the curve
+    crm2_vec slip, roll; // over the lead: of the curve's surface along the shape; and for each unit of its radius
     crm2_inertia inverse_inertia;
     float size, curve_radius;
     float load; // times the square of the step
-    float touching_distance;
+    float slop;
+    bool on_side;     // of a cylinder or cone
+    bool turns_along; // the curve's body does not spin much faster than the shape
 } crm2_rocker;
 
+// The normal of a cylinder's or a cone's side, as if that had no ends.
+static crm2_vec crm2_side_normal(const crm2_convex *c, crm2_vec point) {
+    const crm2_vec axis = crm2_unit(1), spoke = crm2_direction(crm2_add_scaled(point, axis, -point.y), crm2_zero());
+    const float taper = crm2_rim_radius(c, 0) - crm2_rim_radius(c, 1);
+    return crm2_direction(crm2_add_scaled(crm2_scale(spoke, 2 * c->half.y), axis, taper), axis);
+}
+
 static crm2_nearest crm2_nearest_on_curve(const crm2_rocker *rocker, crm2_vec point) {
-    const crm2_vec surface = crm2_add_scaled(point, rocker->normal, -rocker->shape.radius);
-    return crm2_convex_nearest(&rocker->curve, crm2_frame_local(rocker->curve_frame, surface));
+    const crm2_vec local =
+        crm2_frame_local(rocker->curve_frame, crm2_add_scaled(point, rocker->normal, -rocker->shape.radius));
+    crm2_nearest nearest = rocker->on_side ? crm2_nearest_make(crm2_side_normal(&rocker->curve, local), 0, false)
+                                           : crm2_convex_nearest(&rocker->curve, local);
+    nearest.normal = crm2_rotate(rocker->curve_frame.rot, nearest.normal);
+    return nearest;
 }
 
-// How far the curve has dropped from its tangent plane at one point, by another. Its normal turns in proportion to
-// their distance, so that is half the product of the two.
-static float crm2_drop_of_curve(const crm2_rocker *rocker, crm2_vec from, crm2_vec to) {
-    const crm2_vec turn =
-        crm2_sub(crm2_nearest_on_curve(rocker, to).normal, crm2_nearest_on_curve(rocker, from).normal);
-    return 0.5f * crm2_dot(crm2_sub(to, from), crm2_rotate(rocker->curve_frame.rot, turn));
-}
-
-// The curve's own radius at a point, along a direction.
-static float crm2_radius_along(const crm2_rocker *rocker, crm2_vec point, crm2_vec direction) {
-    const float squared = 2 * rocker->curve_radius * rocker->touching_distance;
-    const float drop = crm2_drop_of_curve(rocker, point, crm2_add_scaled(point, direction, crm_sqrt(squared)));
-    return 0.5f * squared / crm_max(drop, CRM2_STRAIGHT_CURVATURE * rocker->touching_distance);
+// How the curve's normal turns for each unit of distance along a direction.
+static crm2_vec crm2_curvature_along(const crm2_rocker *rocker, crm2_vec point, crm2_vec direction) {
+    const float distance = crm_sqrt(rocker->curve_radius * CRM2_TOUCHING_SLOPS * rocker->slop);
+    const crm2_vec ahead = crm2_nearest_on_curve(rocker, crm2_add_scaled(point, direction, distance)).normal,
+                   behind = crm2_nearest_on_curve(rocker, crm2_add_scaled(point, direction, -distance)).normal;
+    return crm2_scale(crm2_sub(ahead, behind), 0.5f / distance);
 }
 
 // Moves a point over the shape, no further than to its edge. It is looked for from below, so that it does not go on up
@@ -18745,26 +18747,40 @@ static crm2_vec crm2_move_over_shape(const crm2_rocker *rocker, crm2_vec point, 
     return crm2_add_scaled(below, crm2_rotate(rocker->frame.rot, nearest.normal), -nearest.distance);
 }
 
-// Turns a point into the two ends of its patch along a direction. A patch that the point outruns is of no use, since
-// its load would be handed to the rear end in each step; unless rocking is stiff, when it reaches back to the point. A
-// corner of the shape, which is under the line between the ends, stays as the rear one.
-static void crm2_spread_point(const crm2_rocker *rocker, crm2_vec direction, crm2_vec *point, crm2_vec *ahead) {
-    if (crm2_dot(rocker->lead, direction) < 0) direction = crm2_neg(direction);
-    const float radius = crm2_radius_along(rocker, *point, direction);
+// Turns a point into the two ends of its patch along a direction d. With K the curvature, the point stays where the two
+// normals agree, and so moves by
+//
+//   (K d . slip + d . roll) / (K d . d)
+//
+// A patch that it outruns is of no use, since the load would be handed to the rear end in each step; unless rocking is
+// stiff, when it reaches back to the point. A corner of the shape, which is under the line between the ends, stays as
+// the rear one.
+static void crm2_spread_point(const crm2_rocker *rocker, crm2_vec direction, crm2_vec *point, crm2_vec *other) {
+    const crm2_vec curvature = crm2_curvature_along(rocker, *point, direction);
+    *other = *point;
+    if (crm2_dot(curvature, direction) * rocker->curve_radius < CRM2_STRAIGHT_CURVATURE) return;
+    const float radius = 1 / crm2_dot(curvature, direction);
+    const float travel = radius * (crm2_dot(curvature, rocker->slip) + crm2_dot(direction, rocker->roll));
+    if (travel < 0) direction = crm2_neg(direction);
     const crm2_spin axis = crm2_cross(direction, rocker->normal);
     const float stiffness = radius * rocker->load *
                             crm2_spin_dot(axis, crm2_inertia_apply(rocker->inverse_inertia, axis)) / CRM2_STIFF_ROCKING;
-    const float lead = crm_min(radius * crm2_dot(rocker->lead, direction), rocker->size);
-    float half =
-        crm_min(crm_sqrt(2 * radius * rocker->touching_distance * crm_clamp(stiffness, 0, 1)), 2 * rocker->size);
-    if (half < lead) half = stiffness < 1 ? 0 : lead;
+    const float drop = rocker->slop * crm_clamp(CRM2_TOUCHING_SLOPS * stiffness, 0, 0.5f);
+    const float lead = crm_min(crm_abs(travel), rocker->size);
+    float half = crm_min(crm_sqrt(2 * radius * drop), 2 * rocker->size);
+    half = stiffness >= 1 ? crm_max(half, lead) : half < 2 * lead ? 0 : half;
 
-    *ahead = crm2_move_over_shape(rocker, *point, crm2_scale(direction, lead + half));
-    const crm2_vec behind = crm2_move_over_shape(rocker, *ahead, crm2_scale(direction, -2 * half));
+    const crm2_vec ahead = crm2_move_over_shape(rocker, *point, crm2_scale(direction, lead + half));
+    const crm2_vec behind = crm2_move_over_shape(rocker, ahead, crm2_scale(direction, -2 * half));
     const float fraction = crm2_dot(crm2_sub(*point, behind), direction) *
-                           crm_inverse_or_zero(crm2_dot(crm2_sub(*ahead, behind), direction));
-    const crm2_vec on_line = crm2_lerp(behind, *ahead, crm_clamp(fraction, 0, 1));
-    if (crm2_dot(crm2_sub(on_line, *point), rocker->normal) < 2 * rocker->touching_distance) *point = behind;
+                           crm_inverse_or_zero(crm2_dot(crm2_sub(ahead, behind), direction));
+    const crm2_vec on_line = crm2_lerp(behind, ahead, crm_clamp(fraction, 0, 1));
+    const bool is_corner =
+        crm2_dot(crm2_sub(on_line, *point), rocker->normal) >= 2 * CRM2_TOUCHING_SLOPS * rocker->slop;
+    const crm2_vec rear = is_corner ? *point : behind;
+    // An order that changed with the travel would make the solver's iterations feed the rocking.
+    *point = travel < 0 ? ahead : rear;
+    *other = travel < 0 ? rear : ahead;
 }
 
 // The directions in which `count` points can move over the shape, and do not yet span. A shape that lies along its axis
@@ -18776,17 +18792,44 @@ static int crm2_rocking_directions(const crm2_rocker *rocker, const crm2_vec *po
         const crm2_vec axis =
             crm2_rotate(rocker->frame.rot, is_segment ? crm2_direction(rocker->shape.half, crm2_zero()) : crm2_unit(1));
         const float cosine = crm2_dot(axis, rocker->normal);
-        if (is_segment || crm_abs(cosine) < CRM2_UPRIGHT_COSINE) {
+        if (is_segment || crm_abs(cosine) < CRM2_SQUARELY_COSINE) {
             directions[0] = crm2_direction(crm2_add_scaled(axis, rocker->normal, -cosine), crm2_zero());
             return count == 1 || CRM2_DIMENSIONS == 2;
         }
     }
-    crm2_tangents(rocker->normal, directions);
-    if (count != 2 || CRM2_DIMENSIONS == 2) return CRM2_DIMENSIONS - 1;
-    const crm2_vec line = crm2_sub(points[1], points[0]), first = directions[0], last = directions[CRM2_DIMENSIONS - 2];
-    const crm2_vec across = crm2_sub(crm2_scale(first, crm2_dot(line, last)), crm2_scale(last, crm2_dot(line, first)));
-    directions[0] = crm2_direction(across, first);
+    // The shape's own axes keep a plank's slow rocking apart from that across it, which may be stiff.
+    crm2_tangents(crm2_unrotate(rocker->frame.rot, rocker->normal), directions);
+    for (int i = 0; i < CRM2_DIMENSIONS - 1; i++) directions[i] = crm2_rotate(rocker->frame.rot, directions[i]);
+    if (CRM2_DIMENSIONS == 2 || count > 2) return CRM2_DIMENSIONS - 1;
+    const crm2_vec first = directions[0], last = directions[CRM2_DIMENSIONS - 2];
+    if (count == 2) {
+        const crm2_vec line = crm2_sub(points[1], points[0]);
+        directions[0] = crm2_direction(
+            crm2_sub(crm2_scale(first, crm2_dot(line, last)), crm2_scale(last, crm2_dot(line, first))), first);
+        return 1;
+    }
+    // If the curve is straight one way, its normal turns only the other way.
+    const crm2_vec turns[2] = {crm2_curvature_along(rocker, points[0], first),
+                               crm2_curvature_along(rocker, points[0], last)};
+    const float area = crm2_spin_length(crm2_cross(turns[0], turns[1]));
+    if (area * rocker->curve_radius * rocker->curve_radius >= CRM2_STRAIGHT_CURVATURE) return CRM2_DIMENSIONS - 1;
+    directions[0] = crm2_direction(turns[crm2_length_squared(turns[1]) > crm2_length_squared(turns[0])], first);
     return 1;
+}
+
+static void crm2_set_rocker_motion(const crm2_world *world, const crm2_pair *pair, const crm2_world_manifold *manifold,
+                                   int point, int side, crm2_rocker *rocker) {
+    const crm2_velocity *own = &world->bodies.velocity[world->shapes.record[pair->shape[side]].body],
+                        *curve = &world->bodies.velocity[world->shapes.record[pair->shape[1 - side]].body];
+    const crm2_vec slip =
+                       crm2_sub(crm2_point_velocity(curve, crm2_manifold_arm(world, pair, manifold, point, 1 - side)),
+                                crm2_point_velocity(own, crm2_manifold_arm(world, pair, manifold, point, side))),
+                   roll = crm2_spin_cross(crm2_spin_sub(own->angular, curve->angular), rocker->normal);
+    rocker->slip = crm2_scale(crm2_add_scaled(slip, rocker->normal, -crm2_dot(slip, rocker->normal)),
+                              CRM2_ROCKING_LEAD * world->seconds);
+    rocker->roll = crm2_scale(roll, CRM2_ROCKING_LEAD * world->seconds);
+    rocker->turns_along =
+        crm2_length_squared(roll) <= 4 * crm2_length_squared(crm2_spin_cross(own->angular, rocker->normal));
 }
 
 // Fills in the rocker on a side of a manifold. False if that side cannot rock on the other.
@@ -18799,8 +18842,8 @@ static bool crm2_find_rocker(const crm2_world *world, const crm2_pair *pair, con
         if (manifold->points[i].separation < manifold->points[deepest].separation) deepest = i;
     const crm2_vec point = manifold->points[deepest].arm[side];
     rocker->normal = side ? manifold->normal : crm2_neg(manifold->normal);
-    rocker->curve_radius = crm2_curvature_radius(curve);
-    if (rocker->curve_radius < shape->radius - crm2_dot(point, rocker->normal)) return false;
+    const float height = crm_max(shape->radius - crm2_dot(point, rocker->normal), 0);
+    if (crm2_curvature_radius(curve) <= height) return false;
 
     rocker->shape = crm2_shape_convex(world, shape);
     rocker->curve = crm2_shape_convex(world, curve);
@@ -18809,17 +18852,23 @@ static bool crm2_find_rocker(const crm2_world *world, const crm2_pair *pair, con
     rocker->curve_frame =
         crm2_dframe_between(crm2_dframe_make(manifold->body[side].position, crm2_rot_identity()),
                             crm2_dframe_mul(manifold->body[1 - side], crm2_shape_local_frame(world, curve)));
-    rocker->lead = crm2_scale(crm2_spin_cross(world->bodies.velocity[shape->body].angular, rocker->normal),
-                              CRM2_ROCKING_LEAD * world->seconds);
+    rocker->on_side = crm2_is_revolved(curve->type);
+    if (rocker->on_side)
+        rocker->on_side = crm2_dot(crm2_nearest_on_curve(rocker, point).normal, rocker->normal) > CRM2_SQUARELY_COSINE;
+    rocker->curve_radius = rocker->on_side ? crm2_curvature_radius(curve) : curve->radius;
+    if (rocker->curve_radius <= height || crm2_nearest_on_curve(rocker, point).on_face) return false;
+
+    crm2_set_rocker_motion(world, pair, manifold, deepest, side, rocker);
     rocker->inverse_inertia = world->bodies.inverse_mass[shape->body].angular;
     rocker->size = shape->max_extent;
     rocker->load = normal_force * world->seconds * world->seconds;
-    rocker->touching_distance = CRM2_TOUCHING_SLOPS * pair->slop;
-    return !crm2_nearest_on_curve(rocker, point).on_face;
+    rocker->slop = pair->slop;
+    return true;
 }
 
-// Only the rocker's arms move. Those of the curve stay where its own spin moves nothing along the normal. A manifold
-// with no room for patches is only led.
+// A patch resists the shape's turning against it. So it belongs to the curve's body only if the shape turns along with
+// that: a roller's arms stay where its spin moves nothing along the normal. A manifold with no room for patches is only
+// led.
 static bool crm2_spread_points(const crm2_rocker *rocker, int side, crm2_world_manifold *manifold) {
     const int count = manifold->count;
     crm2_vec starts[CRM2_MAX_POINTS], points[CRM2_MAX_POINTS], directions[CRM2_DIMENSIONS - 1];
@@ -18829,21 +18878,31 @@ static bool crm2_spread_points(const crm2_rocker *rocker, int side, crm2_world_m
     if (!direction_count) return false;
     const bool has_room = 2 * count <= CRM2_MAX_POINTS;
     for (int i = 0; i < count && !has_room; i++)
-        points[i] = crm2_move_over_shape(rocker, starts[i], crm2_scale(rocker->lead, rocker->curve_radius));
+        points[i] =
+            crm2_move_over_shape(rocker, starts[i], crm2_add_scaled(rocker->slip, rocker->roll, rocker->curve_radius));
     for (int axis = 0; axis < direction_count && has_room; axis++) {
         for (int i = 0; i < manifold->count; i++)
             crm2_spread_point(rocker, directions[axis], &points[i], &points[manifold->count + i]);
         manifold->count *= 2;
     }
     for (int i = manifold->count - 1; i >= 0; i--) {
-        const crm2_vec start = starts[i % count];
-        const float gap = has_room ? crm2_drop_of_curve(rocker, start, points[i]) : 0;
-        const crm2_vec move = crm2_add_scaled(crm2_sub(points[i], start), rocker->normal, gap);
+        const crm2_vec move = crm2_sub(points[i], starts[i % count]);
+        const float rise = crm2_dot(move, rocker->normal);
         manifold->points[i] = manifold->points[i % count];
-        manifold->points[i].arm[side] = crm2_add(manifold->points[i].arm[side], move);
-        manifold->points[i].separation += crm2_dot(move, rocker->normal);
+        manifold->points[i].separation += rise;
+        crm2_vec *arm = manifold->points[i].arm;
+        arm[side] = crm2_add(arm[side], move);
+        if (rocker->turns_along) arm[1 - side] = crm2_add(arm[1 - side], crm2_add_scaled(move, rocker->normal, -rise));
     }
     return true;
+}
+
+// Whether a dynamic curve is one of a pile with the body on it. Their other contacts steady them, and finding such
+// manifolds afresh in each step would add a quarter to the cost of a pile.
+CRM_INLINE bool crm2_is_piled_with(const crm2_world *world, int curve, int body) {
+    const crm2_body_record *records = world->bodies.record;
+    return records[curve].dynamic_constraints > 1 &&
+           records[curve].mass.mass < CRM2_HIGH_MASS_RATIO * records[body].mass.mass;
 }
 
 bool crm2_lead_rocking_contact(const crm2_world *world, int index, float normal_force, crm2_world_manifold *manifold) {
@@ -18855,8 +18914,7 @@ bool crm2_lead_rocking_contact(const crm2_world *world, int index, float normal_
     if (radius[1 - side] == 0 || shapes[side]->type == CRM_BALL || shapes[0]->terrain || shapes[1]->terrain)
         return false;
     if (crm2_is_vast_curve(world, shapes[0], shapes[1], pair->slop)) return false;
-    const crm2_body_record *body = &world->bodies.record[shapes[side]->body];
-    if (!fixed && body->dynamic_constraints + body->fixed_constraints > CRM2_MAX_ROCKER_CONSTRAINTS) return false;
+    if (!fixed && crm2_is_piled_with(world, shapes[1 - side]->body, shapes[side]->body)) return false;
     crm2_rocker rocker;
     return crm2_find_rocker(world, pair, manifold, side, normal_force, &rocker) &&
            crm2_spread_points(&rocker, side, manifold);

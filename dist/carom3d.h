@@ -6450,6 +6450,11 @@ CRM_INLINE float crm3_revolved_side_sine(const crm3_revolved *core) {
 CRM_INTERNAL void crm3_revolved_outline(const crm3_revolved *core, crm3_vec direction, crm3_vec lowest,
                                         const crm3_tolerances *tolerances, crm3_outline *outline);
 
+// If that outline is a cap's, and a much smaller one is near its rim, gathers its corners along that part of the rim. A
+// regular polygon would leave a crate at the edge of a round platform with nothing under it.
+CRM_INTERNAL void crm3_refine_cap_outline(const crm3_revolved *core, crm3_vec direction, const crm3_outline *other,
+                                          float tolerance, crm3_outline *outline);
+
 // As a fraction of the tolerance: the least difference in height across a cap that shows which way it leans.
 #define CRM3_LEAN_FRACTION (1 / 64.0f)
 
@@ -7036,6 +7041,11 @@ static float crm3_clip_to_side(const crm3_revolved_pair *pair, const crm3_revolv
     any_tilt.slop = CRM_HUGE;
     crm3_outline_of_side(pair, axis, side, &any_tilt, &reference);
     crm3_outline_of_side(pair, axis, 1 - side, tolerances, &incident);
+    for (int capped = 0; capped < 2; capped++)
+        if (crm3_side_is_revolved(pair, capped))
+            crm3_refine_cap_outline(&pair->revolved[capped], crm3_outward_of(axis->witness.normal, capped),
+                                    capped == side ? &incident : &reference, tolerances->tolerance,
+                                    capped == side ? &reference : &incident);
     return crm3_clip_outlines(&reference, &incident, side == 1, axis->witness.normal, tolerances->tolerance, points);
 }
 
@@ -9672,6 +9682,41 @@ void crm3_revolved_outline(const crm3_revolved *core, crm3_vec direction, crm3_v
                     sine = crm3_cap_cosines[(i + 3 * CRM3_CAP_CORNERS / 4) % CRM3_CAP_CORNERS];
         outline->corners[outline->count++] = crm3_add(middle, crm3_add_scaled(crm3_scale(u, cosine), v, sine));
     }
+}
+
+// A refined outline has this many sides to each hand of the other's centre, over at most this angle in radians. Three
+// more corners go round the rest.
+enum { CRM3_ARC_SIDES = (CRM3_CAP_CORNERS - 4) / 2 };
+#define CRM3_MAX_ARC 0.8f
+
+// A circle of radius r at the distance d from the axis spans asin(r / d) each way, which is under 1.12 r / d for such
+// an arc. Sides need be no shorter than keeps them within the tolerance.
+void crm3_refine_cap_outline(const crm3_revolved *core, crm3_vec direction, const crm3_outline *other, float tolerance,
+                             crm3_outline *outline) {
+    const float along = crm3_dot(core->axis, direction), radius = along > 0 ? core->top_radius : core->base_radius;
+    if (crm_abs(along) < CRM3_CAP_COSINE || radius == 0) return;
+    crm3_vec center = crm3_zero();
+    for (int i = 0; i < other->count; i++) center = crm3_add_scaled(center, other->corners[i], 1 / (float)other->count);
+    float reach = 0;
+    for (int i = 0; i < other->count; i++)
+        reach = crm_max(reach, crm3_length_squared(crm3_sub(other->corners[i], center)));
+    reach = crm_sqrt(reach);
+    const crm3_vec offset = crm3_sub(center, core->center);
+    const float distance = crm3_length(crm3_cross(core->axis, offset));
+    if (distance + reach < crm3_cap_cosines[1] * radius || 1.12f * reach >= CRM3_MAX_ARC * distance) return;
+    const float step = crm_max(1.12f * reach / (distance * (float)CRM3_ARC_SIDES), crm_sqrt(2 * tolerance / radius));
+    if (step * (float)CRM3_ARC_SIDES > CRM3_MAX_ARC) return;
+
+    const crm3_vec u = crm3_scale(crm3_spoke_toward(core->axis, offset), radius), v = crm3_cross(outline->normal, u);
+    const crm3_vec middle = crm3_add_scaled(core->center, outline->normal, core->half_height);
+    outline->count = 0;
+    for (int i = -CRM3_ARC_SIDES; i <= CRM3_ARC_SIDES; i++) {
+        const crm_sincos turn = crm_sin_cos(step * (float)i);
+        outline->corners[outline->count++] = crm3_add(middle, crm3_add_scaled(crm3_scale(u, turn.cos), v, turn.sin));
+    }
+    outline->corners[outline->count++] = crm3_add(middle, v);
+    outline->corners[outline->count++] = crm3_sub(middle, u);
+    outline->corners[outline->count++] = crm3_sub(middle, v);
 }
 
 void crm3_revolved_incident_points(const crm3_convex *c, const crm3_frame *frame, crm3_vec direction,
@@ -21326,62 +21371,64 @@ void crm3_recenter_trees(crm3_world *world) {
         crm3_move_tree_base(world, base);
 }
 
-// On a curve whose radius R is more than the height of its centre of mass, a body rocks. Its contact moves over it at
-// R w, and that is what rights it. A point that stayed where the step began would right it late, so it would rock ever
-// harder. The point is therefore put ahead.
+// On a curve whose radius R is more than the height of its centre of mass, a body rocks. Its contact moves over it with
+// the centre of that curve, and that is what rights it. A point that stayed where the step began would right it late,
+// so it would rock ever harder. The point is therefore put ahead.
 //
 // That is an explicit spring, of stiffness R times the load, and on a gentle curve it is too stiff for the step: the
-// point would leap from end to end. So it also becomes a patch, which widens with that stiffness. The points of the
-// patch have their true gaps, and the body rolls on them as on a polygon.
+// point would leap from end to end. So it also becomes a flat patch, which widens with that stiffness.
 
 // In steps: how far ahead a point is put. At a half, rocking would neither grow nor fade.
 #define CRM3_ROCKING_LEAD 0.8f
 
-// The square of the phase, in radians, through which rocking goes in a step when its patch has the full width. The gap
-// at the edge of that is the touching distance.
+// The square of the phase, in radians, through which rocking goes in a step when it is stiff. The curve then drops by
+// the touching distance under its patch, and by up to half the slop when it is stiffer.
 #define CRM3_STIFF_ROCKING 0.25f
 
-// The least curvature that a direction is taken to have, as a fraction of the shape's least that is not zero.
+// As a fraction of one over the curve's radius: the curvature under which a direction is straight. Nothing rocks along
+// that, and a point that was led along it would pass the curve's end.
 #define CRM3_STRAIGHT_CURVATURE 0.02f
 
-// A cylinder or cone whose axis is within this cosine of the normal stands on its cap.
-#define CRM3_UPRIGHT_COSINE 0.99f
-
-// A body with more contacts and joints than its support and one load is steadied by them. It is not worth looking at
-// each of those in a pile.
-enum { CRM3_MAX_ROCKER_CONSTRAINTS = 2 };
+// A cylinder or cone touches with its cap or its side if the normal is within this cosine of theirs.
+#define CRM3_SQUARELY_COSINE 0.99f
 
 // A shape that rocks, and the curve under it. Frames and points are from the centre of the former's body, in world
 // axes, and points are on its core.
 typedef struct crm3_rocker {
     crm3_convex shape, curve;
     crm3_frame frame, curve_frame;
-    crm3_vec normal; // out of the curve
-    crm3_vec lead;   // for each unit of the curve's radius
+    crm3_vec normal;     // out of the curve
+    crm3_vec slip, roll; // over the lead: of the curve's surface along the shape; and for each unit of its radius
     crm3_inertia inverse_inertia;
     float size, curve_radius;
     float load; // times the square of the step
-    float touching_distance;
+    float slop;
+    bool on_side;     // of a cylinder or cone
+    bool turns_along; // the curve's body does not spin much faster than the shape
 } crm3_rocker;
 
+// The normal of a cylinder's or a cone's side, as if that had no ends.
+static crm3_vec crm3_side_normal(const crm3_convex *c, crm3_vec point) {
+    const crm3_vec axis = crm3_unit(1), spoke = crm3_direction(crm3_add_scaled(point, axis, -point.y), crm3_zero());
+    const float taper = crm3_rim_radius(c, 0) - crm3_rim_radius(c, 1);
+    return crm3_direction(crm3_add_scaled(crm3_scale(spoke, 2 * c->half.y), axis, taper), axis);
+}
+
 static crm3_nearest crm3_nearest_on_curve(const crm3_rocker *rocker, crm3_vec point) {
-    const crm3_vec surface = crm3_add_scaled(point, rocker->normal, -rocker->shape.radius);
-    return crm3_convex_nearest(&rocker->curve, crm3_frame_local(rocker->curve_frame, surface));
+    const crm3_vec local =
+        crm3_frame_local(rocker->curve_frame, crm3_add_scaled(point, rocker->normal, -rocker->shape.radius));
+    crm3_nearest nearest = rocker->on_side ? crm3_nearest_make(crm3_side_normal(&rocker->curve, local), 0, false)
+                                           : crm3_convex_nearest(&rocker->curve, local);
+    nearest.normal = crm3_rotate(rocker->curve_frame.rot, nearest.normal);
+    return nearest;
 }
 
-// How far the curve has dropped from its tangent plane at one point, by another. Its normal turns in proportion to
-// their distance, so that is half the product of the two.
-static float crm3_drop_of_curve(const crm3_rocker *rocker, crm3_vec from, crm3_vec to) {
-    const crm3_vec turn =
-        crm3_sub(crm3_nearest_on_curve(rocker, to).normal, crm3_nearest_on_curve(rocker, from).normal);
-    return 0.5f * crm3_dot(crm3_sub(to, from), crm3_rotate(rocker->curve_frame.rot, turn));
-}
-
-// The curve's own radius at a point, along a direction.
-static float crm3_radius_along(const crm3_rocker *rocker, crm3_vec point, crm3_vec direction) {
-    const float squared = 2 * rocker->curve_radius * rocker->touching_distance;
-    const float drop = crm3_drop_of_curve(rocker, point, crm3_add_scaled(point, direction, crm_sqrt(squared)));
-    return 0.5f * squared / crm_max(drop, CRM3_STRAIGHT_CURVATURE * rocker->touching_distance);
+// How the curve's normal turns for each unit of distance along a direction.
+static crm3_vec crm3_curvature_along(const crm3_rocker *rocker, crm3_vec point, crm3_vec direction) {
+    const float distance = crm_sqrt(rocker->curve_radius * CRM3_TOUCHING_SLOPS * rocker->slop);
+    const crm3_vec ahead = crm3_nearest_on_curve(rocker, crm3_add_scaled(point, direction, distance)).normal,
+                   behind = crm3_nearest_on_curve(rocker, crm3_add_scaled(point, direction, -distance)).normal;
+    return crm3_scale(crm3_sub(ahead, behind), 0.5f / distance);
 }
 
 // Moves a point over the shape, no further than to its edge. It is looked for from below, so that it does not go on up
@@ -21392,26 +21439,40 @@ static crm3_vec crm3_move_over_shape(const crm3_rocker *rocker, crm3_vec point, 
     return crm3_add_scaled(below, crm3_rotate(rocker->frame.rot, nearest.normal), -nearest.distance);
 }
 
-// Turns a point into the two ends of its patch along a direction. A patch that the point outruns is of no use, since
-// its load would be handed to the rear end in each step; unless rocking is stiff, when it reaches back to the point. A
-// corner of the shape, which is under the line between the ends, stays as the rear one.
-static void crm3_spread_point(const crm3_rocker *rocker, crm3_vec direction, crm3_vec *point, crm3_vec *ahead) {
-    if (crm3_dot(rocker->lead, direction) < 0) direction = crm3_neg(direction);
-    const float radius = crm3_radius_along(rocker, *point, direction);
+// Turns a point into the two ends of its patch along a direction d. With K the curvature, the point stays where the two
+// normals agree, and so moves by
+//
+//   (K d . slip + d . roll) / (K d . d)
+//
+// A patch that it outruns is of no use, since the load would be handed to the rear end in each step; unless rocking is
+// stiff, when it reaches back to the point. A corner of the shape, which is under the line between the ends, stays as
+// the rear one.
+static void crm3_spread_point(const crm3_rocker *rocker, crm3_vec direction, crm3_vec *point, crm3_vec *other) {
+    const crm3_vec curvature = crm3_curvature_along(rocker, *point, direction);
+    *other = *point;
+    if (crm3_dot(curvature, direction) * rocker->curve_radius < CRM3_STRAIGHT_CURVATURE) return;
+    const float radius = 1 / crm3_dot(curvature, direction);
+    const float travel = radius * (crm3_dot(curvature, rocker->slip) + crm3_dot(direction, rocker->roll));
+    if (travel < 0) direction = crm3_neg(direction);
     const crm3_spin axis = crm3_cross(direction, rocker->normal);
     const float stiffness = radius * rocker->load *
                             crm3_spin_dot(axis, crm3_inertia_apply(rocker->inverse_inertia, axis)) / CRM3_STIFF_ROCKING;
-    const float lead = crm_min(radius * crm3_dot(rocker->lead, direction), rocker->size);
-    float half =
-        crm_min(crm_sqrt(2 * radius * rocker->touching_distance * crm_clamp(stiffness, 0, 1)), 2 * rocker->size);
-    if (half < lead) half = stiffness < 1 ? 0 : lead;
+    const float drop = rocker->slop * crm_clamp(CRM3_TOUCHING_SLOPS * stiffness, 0, 0.5f);
+    const float lead = crm_min(crm_abs(travel), rocker->size);
+    float half = crm_min(crm_sqrt(2 * radius * drop), 2 * rocker->size);
+    half = stiffness >= 1 ? crm_max(half, lead) : half < 2 * lead ? 0 : half;
 
-    *ahead = crm3_move_over_shape(rocker, *point, crm3_scale(direction, lead + half));
-    const crm3_vec behind = crm3_move_over_shape(rocker, *ahead, crm3_scale(direction, -2 * half));
+    const crm3_vec ahead = crm3_move_over_shape(rocker, *point, crm3_scale(direction, lead + half));
+    const crm3_vec behind = crm3_move_over_shape(rocker, ahead, crm3_scale(direction, -2 * half));
     const float fraction = crm3_dot(crm3_sub(*point, behind), direction) *
-                           crm_inverse_or_zero(crm3_dot(crm3_sub(*ahead, behind), direction));
-    const crm3_vec on_line = crm3_lerp(behind, *ahead, crm_clamp(fraction, 0, 1));
-    if (crm3_dot(crm3_sub(on_line, *point), rocker->normal) < 2 * rocker->touching_distance) *point = behind;
+                           crm_inverse_or_zero(crm3_dot(crm3_sub(ahead, behind), direction));
+    const crm3_vec on_line = crm3_lerp(behind, ahead, crm_clamp(fraction, 0, 1));
+    const bool is_corner =
+        crm3_dot(crm3_sub(on_line, *point), rocker->normal) >= 2 * CRM3_TOUCHING_SLOPS * rocker->slop;
+    const crm3_vec rear = is_corner ? *point : behind;
+    // An order that changed with the travel would make the solver's iterations feed the rocking.
+    *point = travel < 0 ? ahead : rear;
+    *other = travel < 0 ? rear : ahead;
 }
 
 // The directions in which `count` points can move over the shape, and do not yet span. A shape that lies along its axis
@@ -21423,17 +21484,44 @@ static int crm3_rocking_directions(const crm3_rocker *rocker, const crm3_vec *po
         const crm3_vec axis =
             crm3_rotate(rocker->frame.rot, is_segment ? crm3_direction(rocker->shape.half, crm3_zero()) : crm3_unit(1));
         const float cosine = crm3_dot(axis, rocker->normal);
-        if (is_segment || crm_abs(cosine) < CRM3_UPRIGHT_COSINE) {
+        if (is_segment || crm_abs(cosine) < CRM3_SQUARELY_COSINE) {
             directions[0] = crm3_direction(crm3_add_scaled(axis, rocker->normal, -cosine), crm3_zero());
             return count == 1 || CRM3_DIMENSIONS == 2;
         }
     }
-    crm3_tangents(rocker->normal, directions);
-    if (count != 2 || CRM3_DIMENSIONS == 2) return CRM3_DIMENSIONS - 1;
-    const crm3_vec line = crm3_sub(points[1], points[0]), first = directions[0], last = directions[CRM3_DIMENSIONS - 2];
-    const crm3_vec across = crm3_sub(crm3_scale(first, crm3_dot(line, last)), crm3_scale(last, crm3_dot(line, first)));
-    directions[0] = crm3_direction(across, first);
+    // The shape's own axes keep a plank's slow rocking apart from that across it, which may be stiff.
+    crm3_tangents(crm3_unrotate(rocker->frame.rot, rocker->normal), directions);
+    for (int i = 0; i < CRM3_DIMENSIONS - 1; i++) directions[i] = crm3_rotate(rocker->frame.rot, directions[i]);
+    if (CRM3_DIMENSIONS == 2 || count > 2) return CRM3_DIMENSIONS - 1;
+    const crm3_vec first = directions[0], last = directions[CRM3_DIMENSIONS - 2];
+    if (count == 2) {
+        const crm3_vec line = crm3_sub(points[1], points[0]);
+        directions[0] = crm3_direction(
+            crm3_sub(crm3_scale(first, crm3_dot(line, last)), crm3_scale(last, crm3_dot(line, first))), first);
+        return 1;
+    }
+    // If the curve is straight one way, its normal turns only the other way.
+    const crm3_vec turns[2] = {crm3_curvature_along(rocker, points[0], first),
+                               crm3_curvature_along(rocker, points[0], last)};
+    const float area = crm3_spin_length(crm3_cross(turns[0], turns[1]));
+    if (area * rocker->curve_radius * rocker->curve_radius >= CRM3_STRAIGHT_CURVATURE) return CRM3_DIMENSIONS - 1;
+    directions[0] = crm3_direction(turns[crm3_length_squared(turns[1]) > crm3_length_squared(turns[0])], first);
     return 1;
+}
+
+static void crm3_set_rocker_motion(const crm3_world *world, const crm3_pair *pair, const crm3_world_manifold *manifold,
+                                   int point, int side, crm3_rocker *rocker) {
+    const crm3_velocity *own = &world->bodies.velocity[world->shapes.record[pair->shape[side]].body],
+                        *curve = &world->bodies.velocity[world->shapes.record[pair->shape[1 - side]].body];
+    const crm3_vec slip =
+                       crm3_sub(crm3_point_velocity(curve, crm3_manifold_arm(world, pair, manifold, point, 1 - side)),
+                                crm3_point_velocity(own, crm3_manifold_arm(world, pair, manifold, point, side))),
+                   roll = crm3_spin_cross(crm3_spin_sub(own->angular, curve->angular), rocker->normal);
+    rocker->slip = crm3_scale(crm3_add_scaled(slip, rocker->normal, -crm3_dot(slip, rocker->normal)),
+                              CRM3_ROCKING_LEAD * world->seconds);
+    rocker->roll = crm3_scale(roll, CRM3_ROCKING_LEAD * world->seconds);
+    rocker->turns_along =
+        crm3_length_squared(roll) <= 4 * crm3_length_squared(crm3_spin_cross(own->angular, rocker->normal));
 }
 
 // Fills in the rocker on a side of a manifold. False if that side cannot rock on the other.
@@ -21446,8 +21534,8 @@ static bool crm3_find_rocker(const crm3_world *world, const crm3_pair *pair, con
         if (manifold->points[i].separation < manifold->points[deepest].separation) deepest = i;
     const crm3_vec point = manifold->points[deepest].arm[side];
     rocker->normal = side ? manifold->normal : crm3_neg(manifold->normal);
-    rocker->curve_radius = crm3_curvature_radius(curve);
-    if (rocker->curve_radius < shape->radius - crm3_dot(point, rocker->normal)) return false;
+    const float height = crm_max(shape->radius - crm3_dot(point, rocker->normal), 0);
+    if (crm3_curvature_radius(curve) <= height) return false;
 
     rocker->shape = crm3_shape_convex(world, shape);
     rocker->curve = crm3_shape_convex(world, curve);
@@ -21456,17 +21544,23 @@ static bool crm3_find_rocker(const crm3_world *world, const crm3_pair *pair, con
     rocker->curve_frame =
         crm3_dframe_between(crm3_dframe_make(manifold->body[side].position, crm3_rot_identity()),
                             crm3_dframe_mul(manifold->body[1 - side], crm3_shape_local_frame(world, curve)));
-    rocker->lead = crm3_scale(crm3_spin_cross(world->bodies.velocity[shape->body].angular, rocker->normal),
-                              CRM3_ROCKING_LEAD * world->seconds);
+    rocker->on_side = crm3_is_revolved(curve->type);
+    if (rocker->on_side)
+        rocker->on_side = crm3_dot(crm3_nearest_on_curve(rocker, point).normal, rocker->normal) > CRM3_SQUARELY_COSINE;
+    rocker->curve_radius = rocker->on_side ? crm3_curvature_radius(curve) : curve->radius;
+    if (rocker->curve_radius <= height || crm3_nearest_on_curve(rocker, point).on_face) return false;
+
+    crm3_set_rocker_motion(world, pair, manifold, deepest, side, rocker);
     rocker->inverse_inertia = world->bodies.inverse_mass[shape->body].angular;
     rocker->size = shape->max_extent;
     rocker->load = normal_force * world->seconds * world->seconds;
-    rocker->touching_distance = CRM3_TOUCHING_SLOPS * pair->slop;
-    return !crm3_nearest_on_curve(rocker, point).on_face;
+    rocker->slop = pair->slop;
+    return true;
 }
 
-// Only the rocker's arms move. Those of the curve stay where its own spin moves nothing along the normal. A manifold
-// with no room for patches is only led.
+// A patch resists the shape's turning against it. So it belongs to the curve's body only if the shape turns along with
+// that: a roller's arms stay where its spin moves nothing along the normal. A manifold with no room for patches is only
+// led.
 static bool crm3_spread_points(const crm3_rocker *rocker, int side, crm3_world_manifold *manifold) {
     const int count = manifold->count;
     crm3_vec starts[CRM3_MAX_POINTS], points[CRM3_MAX_POINTS], directions[CRM3_DIMENSIONS - 1];
@@ -21476,21 +21570,31 @@ static bool crm3_spread_points(const crm3_rocker *rocker, int side, crm3_world_m
     if (!direction_count) return false;
     const bool has_room = 2 * count <= CRM3_MAX_POINTS;
     for (int i = 0; i < count && !has_room; i++)
-        points[i] = crm3_move_over_shape(rocker, starts[i], crm3_scale(rocker->lead, rocker->curve_radius));
+        points[i] =
+            crm3_move_over_shape(rocker, starts[i], crm3_add_scaled(rocker->slip, rocker->roll, rocker->curve_radius));
     for (int axis = 0; axis < direction_count && has_room; axis++) {
         for (int i = 0; i < manifold->count; i++)
             crm3_spread_point(rocker, directions[axis], &points[i], &points[manifold->count + i]);
         manifold->count *= 2;
     }
     for (int i = manifold->count - 1; i >= 0; i--) {
-        const crm3_vec start = starts[i % count];
-        const float gap = has_room ? crm3_drop_of_curve(rocker, start, points[i]) : 0;
-        const crm3_vec move = crm3_add_scaled(crm3_sub(points[i], start), rocker->normal, gap);
+        const crm3_vec move = crm3_sub(points[i], starts[i % count]);
+        const float rise = crm3_dot(move, rocker->normal);
         manifold->points[i] = manifold->points[i % count];
-        manifold->points[i].arm[side] = crm3_add(manifold->points[i].arm[side], move);
-        manifold->points[i].separation += crm3_dot(move, rocker->normal);
+        manifold->points[i].separation += rise;
+        crm3_vec *arm = manifold->points[i].arm;
+        arm[side] = crm3_add(arm[side], move);
+        if (rocker->turns_along) arm[1 - side] = crm3_add(arm[1 - side], crm3_add_scaled(move, rocker->normal, -rise));
     }
     return true;
+}
+
+// Whether a dynamic curve is one of a pile with the body on it. Their other contacts steady them, and finding such
+// manifolds afresh in each step would add a quarter to the cost of a pile.
+CRM_INLINE bool crm3_is_piled_with(const crm3_world *world, int curve, int body) {
+    const crm3_body_record *records = world->bodies.record;
+    return records[curve].dynamic_constraints > 1 &&
+           records[curve].mass.mass < CRM3_HIGH_MASS_RATIO * records[body].mass.mass;
 }
 
 bool crm3_lead_rocking_contact(const crm3_world *world, int index, float normal_force, crm3_world_manifold *manifold) {
@@ -21502,8 +21606,7 @@ bool crm3_lead_rocking_contact(const crm3_world *world, int index, float normal_
     if (radius[1 - side] == 0 || shapes[side]->type == CRM_BALL || shapes[0]->terrain || shapes[1]->terrain)
         return false;
     if (crm3_is_vast_curve(world, shapes[0], shapes[1], pair->slop)) return false;
-    const crm3_body_record *body = &world->bodies.record[shapes[side]->body];
-    if (!fixed && body->dynamic_constraints + body->fixed_constraints > CRM3_MAX_ROCKER_CONSTRAINTS) return false;
+    if (!fixed && crm3_is_piled_with(world, shapes[1 - side]->body, shapes[side]->body)) return false;
     crm3_rocker rocker;
     return crm3_find_rocker(world, pair, manifold, side, normal_force, &rocker) &&
            crm3_spread_points(&rocker, side, manifold);

@@ -73,6 +73,35 @@ TEST(it_comes_to_rest_on_a_dynamic_curve) {
             }
 }
 
+TEST(a_seesaw_with_a_load_on_each_end_comes_to_rest_on_a_dynamic_curve) {
+    for (int curve = 0; curve < CURVE_KINDS; curve++) {
+        crmd_world *world = earth();
+        crmd_body_def def = curve_of(curve, 4);
+        def.type = CRM_DYNAMIC;
+        join(world, CRM_WELD_JOINT, the_world, crmd_body_create(world, &def), def.position);
+        const crmd_body plank = add_dynamic(world, box(1.6, 0.1, 0.6), xy(0, 0.05), NULL);
+        add_dynamic(world, cube(0.3), xy(-0.5, 0.25), NULL);
+        add_dynamic(world, cube(0.3), xy(0.5, 0.3), NULL);
+        run(world, 20);
+        assert_false(crmd_body_is_awake(world, plank));
+        assert_near(crmd_body_position(world, plank).y, 0.05, RESTING_ERROR);
+        crmd_world_destroy(world);
+    }
+}
+
+// The contact does not move over it, so nothing should hold it back. Its centre keeps to a circle until it leaves.
+TEST(a_crate_slides_off_a_frictionless_dome_at_the_speed_of_its_fall) {
+    crmd_world *world = sleepless_earth();
+    crmd_body_def dome = curve_of(IS_3D ? CYLINDER : BALL, 5);
+    dome.shape.material = &slick;
+    crmd_body_create(world, &dome);
+    const crmd_body crate = launch(world, cube(0.5), xy(0, 0.25), &slick, xy(0.5, 0), 1);
+    for (int i = 0; i < 600 && crmd_body_position(world, crate).y > -1; i++) step(world);
+    const double fall = 0.25 - crmd_body_position(world, crate).y;
+    assert_near(speed_of(world, crate), sqrt(0.25 + 2 * GRAVITY * fall), 0.02 * sqrt(2 * GRAVITY * fall));
+    crmd_world_destroy(world);
+}
+
 // A plank of length l and thickness 2 h that rolls on the radius R has w^2 = g (R - h) / (l^2 / 12 + 4 h^2 / 3). At the
 // angle t its centre is R t along it from the contact. What it loses in a swing is in proportion to the step.
 TEST(a_plank_rocks_at_its_true_period_and_never_higher) {
@@ -143,6 +172,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_comes_to_rest_on_any_fixed_curve),
         cmocka_unit_test(it_comes_to_rest_on_a_dynamic_curve),
+        cmocka_unit_test(a_seesaw_with_a_load_on_each_end_comes_to_rest_on_a_dynamic_curve),
+        cmocka_unit_test(a_crate_slides_off_a_frictionless_dome_at_the_speed_of_its_fall),
         cmocka_unit_test(a_plank_rocks_at_its_true_period_and_never_higher),
         cmocka_unit_test(a_tall_crate_topples_off_a_thin_log),
         cmocka_unit_test(a_plank_runs_freely_on_loose_rollers),
