@@ -21242,7 +21242,7 @@ static crm2_vec crm2_flatten_vast_curve(crm2_convex *curve, float radius, crm2_v
     const crm2_nearest nearest = crm2_convex_nearest(curve, position);
     crm2_vec tangents[CRM2_DIMENSIONS - 1];
     crm2_tangents(nearest.normal, tangents);
-    for (int i = 0; i < 2 * (CRM2_DIMENSIONS - 1); i++) {
+    for (int i = 0; i < 2 * (CRM2_DIMENSIONS - 1) && curve->type != CRM_BALL; i++) {
         const crm2_vec beside = crm2_add_scaled(position, tangents[i / 2], i % 2 ? reach : -reach);
         if (crm2_distance(crm2_convex_nearest(curve, beside).normal, nearest.normal) * radius > 4 * reach)
             return crm2_zero();

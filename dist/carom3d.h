@@ -23934,7 +23934,7 @@ static crm3_vec crm3_flatten_vast_curve(crm3_convex *curve, float radius, crm3_v
     const crm3_nearest nearest = crm3_convex_nearest(curve, position);
     crm3_vec tangents[CRM3_DIMENSIONS - 1];
     crm3_tangents(nearest.normal, tangents);
-    for (int i = 0; i < 2 * (CRM3_DIMENSIONS - 1); i++) {
+    for (int i = 0; i < 2 * (CRM3_DIMENSIONS - 1) && curve->type != CRM_BALL; i++) {
         const crm3_vec beside = crm3_add_scaled(position, tangents[i / 2], i % 2 ? reach : -reach);
         if (crm3_distance(crm3_convex_nearest(curve, beside).normal, nearest.normal) * radius > 4 * reach)
             return crm3_zero();

@@ -72,7 +72,7 @@ static crmd_vec crmd_flatten_vast_curve(crmd_convex *curve, float radius, crmd_v
     const crmd_nearest nearest = crmd_convex_nearest(curve, position);
     crmd_vec tangents[CRMD_DIMENSIONS - 1];
     crmd_tangents(nearest.normal, tangents);
-    for (int i = 0; i < 2 * (CRMD_DIMENSIONS - 1); i++) {
+    for (int i = 0; i < 2 * (CRMD_DIMENSIONS - 1) && curve->type != CRM_BALL; i++) {
         const crmd_vec beside = crmd_add_scaled(position, tangents[i / 2], i % 2 ? reach : -reach);
         if (crmd_distance(crmd_convex_nearest(curve, beside).normal, nearest.normal) * radius > 4 * reach)
             return crmd_zero();
