@@ -48,18 +48,28 @@ describe("the package", () => {
         assert.match(declarations, /\/\*\* m\/s, of the centre of mass \*\/\n +velocity\?: VecLike/);
     });
 
+    // Runs in the page. A WebGL canvas reads as blank once its frame is on the screen, so it is read straight after the
+    // page has drawn. A loop of the test's own would come first in every frame if the page were slow to start.
+    function collectPictures() {
+        const request = window.requestAnimationFrame;
+        window.pictures = new Set();
+        window.requestAnimationFrame = (draw) =>
+            request((now) => {
+                draw(now);
+                const context = new OffscreenCanvas(64, 40).getContext("2d");
+                context.drawImage(document.querySelector("canvas"), 0, 0, 64, 40);
+                const { data } = context.getImageData(0, 0, 64, 40);
+                if (data.some((value, i) => i % 4 < 3 && value)) window.pictures.add(data.join());
+            });
+    }
+
     // The canvas shows one picture after another.
     async function assertCratesFall(test, path) {
         const [server, page] = await Promise.all([serve(PROJECT, 0), newPage()]);
         test.after(() => page.close().then(server.close));
+        await page.evaluateOnNewDocument(collectPictures);
         await page.goto(server.url + path);
-        await page.waitForFunction(() => {
-            const [canvas, context] = [document.querySelector("canvas"), new OffscreenCanvas(64, 40).getContext("2d")];
-            if (canvas) context.drawImage(canvas, 0, 0, 64, 40);
-            const { data } = context.getImageData(0, 0, 64, 40);
-            if (data.some((value, i) => i % 4 < 3 && value)) (window.pictures ??= new Set()).add(data.join());
-            return window.pictures?.size > 3;
-        });
+        await page.waitForFunction(() => window.pictures.size > 3, { polling: 50 });
         if (process.env.SHOTS) await page.screenshot({ path: join(process.env.SHOTS, `${test.name}.png`) });
         page.assertQuiet();
     }
