@@ -66,23 +66,22 @@ static crmd_manifold_status crmd_collide_pair_with_traits(const crmd_world *worl
     return status;
 }
 
-// Replaces a vast curve with its tangent plane under another shape, which is at `position` in its frame, unless it ends
-// within `reach` of there. The plane passes through the frame's origin, which moves by the result.
-static crmd_vec crmd_flatten_vast_curve(crmd_convex *curve, float radius, crmd_vec position, float reach) {
-    const crmd_nearest nearest = crmd_convex_nearest(curve, position);
+// Replaces a vast curve and its frame with its tangent plane under another shape, which is at `position`, unless it
+// ends within `reach` of there. The plane has no radius: rounding over that length would give the other a false torque.
+static void crmd_flatten_vast_curve(crmd_convex *curve, crmd_frame *frame, float radius, crmd_vec position,
+                                    float reach) {
+    const crmd_vec local = crmd_frame_local(*frame, position);
+    const crmd_nearest nearest = crmd_convex_nearest(curve, local);
     crmd_vec tangents[CRMD_DIMENSIONS - 1];
     crmd_tangents(nearest.normal, tangents);
     for (int i = 0; i < 2 * (CRMD_DIMENSIONS - 1) && curve->type != CRM_BALL; i++) {
-        const crmd_vec beside = crmd_add_scaled(position, tangents[i / 2], i % 2 ? reach : -reach);
-        if (crmd_distance(crmd_convex_nearest(curve, beside).normal, nearest.normal) * radius > 4 * reach)
-            return crmd_zero();
+        const crmd_vec beside = crmd_add_scaled(local, tangents[i / 2], i % 2 ? reach : -reach);
+        if (crmd_distance(crmd_convex_nearest(curve, beside).normal, nearest.normal) * radius > 4 * reach) return;
     }
-    const crmd_vec origin =
-        curve->type == CRM_BALL ? crmd_zero() : crmd_add_scaled(position, nearest.normal, -nearest.distance);
-    curve->type = CRM_PLANE;
-    curve->half = nearest.normal;
-    curve->polytope = NULL;
-    return origin;
+    frame->position =
+        crmd_add_scaled(position, crmd_rotate(frame->rot, nearest.normal), curve->radius - nearest.distance);
+    const crmd_convex plane = {CRM_PLANE, 0, nearest.normal, NULL};
+    *curve = plane;
 }
 
 crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair *pair, float margin,
@@ -100,12 +99,12 @@ crmd_manifold_status crmd_collide_pair(const crmd_world *world, const crmd_pair 
     const crmd_frame shape_b =
         crmd_frame_mul(crmd_frame_make(between, world_manifold->body[1].rot), crmd_shape_local_frame(world, b));
     if (crmd_is_vast_curve(world, a, b, pair->slop))
-        shape_a.position = crmd_frame_point(
-            shape_a, crmd_flatten_vast_curve(&convex[0], crmd_curvature_radius(a),
-                                             crmd_frame_local(shape_a, shape_b.position), b->max_extent + b->radius));
+        crmd_flatten_vast_curve(&convex[0], &shape_a, crmd_curvature_radius(a), shape_b.position,
+                                b->max_extent + b->radius);
     crmd_manifold manifold;
     const crmd_frame b_in_a = crmd_frame_between(shape_a, shape_b);
     crmd_collide_at(&convex[0], &convex[1], &b_in_a, margin, pair->slop, cache, &manifold);
+    convex[0].radius = a->radius; // anchors are on the core, flattened or not
     world_manifold->edges_checked = true;
     crmd_export_manifold(&manifold, convex, shape_a, shape_b, between, world_manifold);
     return CRMD_MANIFOLD_PLAIN;

@@ -168,6 +168,27 @@ TEST(a_plank_runs_freely_on_loose_rollers) {
     crmd_world_destroy(world);
 }
 
+#if IS_3D
+TEST(a_twig_rolls_along_a_vast_pipe_at_a_steady_speed) {
+    const double radius = 0.002, speed = 0.01;
+    for (int i = 0; i < 6; i++) {
+        crmd_world *world = earth();
+        crmd_body_def def = curve_of(i % 2 ? CAPSULE : CYLINDER, 20 * (1 << (i & 6)));
+        crmd_body_create(world, &def);
+        def = body_of((crmd_geometry){.type = CRM_CYLINDER, .size = xyz(2 * radius, 0.02, 2 * radius)}, xy(0, radius),
+                      NULL);
+        def.rotation = turned_z(PI / 2);
+        def.velocity = xyz(0, 0, speed);
+        def.angular_velocity = spin_xyz(speed / radius, 0, 0);
+        def.never_sleep = true;
+        const crmd_body twig = crmd_body_create(world, &def);
+        run(world, 5);
+        assert_vec_near(crmd_body_velocity(world, twig), def.velocity, 0.02 * speed);
+        crmd_world_destroy(world);
+    }
+}
+#endif
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_comes_to_rest_on_any_fixed_curve),
@@ -177,6 +198,9 @@ int main(void) {
         cmocka_unit_test(a_plank_rocks_at_its_true_period_and_never_higher),
         cmocka_unit_test(a_tall_crate_topples_off_a_thin_log),
         cmocka_unit_test(a_plank_runs_freely_on_loose_rollers),
+#if IS_3D
+        cmocka_unit_test(a_twig_rolls_along_a_vast_pipe_at_a_steady_speed),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
