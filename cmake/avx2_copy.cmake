@@ -7,8 +7,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/sources.cmake")
 # Each name stands for a header and the module beside it, if there is one. A header comes after those that it includes.
 set(carom_avx2_modules
     base/lanes math/vector_x8 math/rotation_x8 math/principal_inertia
-    dynamics/contact_solver dynamics/contact_setup dynamics/integrate dynamics/restitution dynamics/rolling
-    dynamics/strain dynamics/coupling dynamics/impulse_limits
+    dynamics/contact_solver dynamics/contact_setup dynamics/integrate dynamics/restitution dynamics/turning
+    dynamics/rolling dynamics/strain dynamics/coupling dynamics/impulse_limits
     dynamics/joints/jacobian_row dynamics/joints/angular_rows dynamics/joints/jacobian dynamics/joints/lane_jacobians
     dynamics/joints/articulated_inertia dynamics/joints/drives dynamics/joints/links dynamics/joints/joint_solver
     dynamics/joints/block_cholesky dynamics/joints/loop_solver dynamics/joints/joint_setup dynamics/joints/breaking

@@ -6279,6 +6279,23 @@ typedef struct crm2_spin_x8 {
     crm_lanes at[CRM2_SPIN_AXES];
 } crm2_spin_x8;
 
+CRM_INLINE crm_lanes crm2_mask_of_bits(unsigned bits) {
+    float flags[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
+    return crm_lanes_positive(crm_lanes_load(flags));
+}
+
+// Copies the lanes in a mask between two structs of lanes.
+CRM_INLINE void crm2_copy_lanes(crm_lanes mask, void *to, const void *from, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(crm_lanes)) {
+        crm_lanes kept, given;
+        memcpy(&kept, (char *)to + at, sizeof kept);
+        memcpy(&given, (const char *)from + at, sizeof given);
+        kept = crm_lanes_select(mask, given, kept);
+        memcpy((char *)to + at, &kept, sizeof kept);
+    }
+}
+
 CRM_INLINE crm2_vec_x8 crm2_vec_x8_zero(void) {
     crm2_vec_x8 a;
     CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_zero();
@@ -6382,6 +6399,15 @@ CRM_INLINE crm2_vec crm2_vec_x8_lane(const crm2_vec_x8 *v_x8, int lane) {
     crm2_vec v;
     memcpy(&v, parts, sizeof v);
     return v;
+}
+
+CRM_INLINE crm2_spin crm2_spin_x8_lane(const crm2_spin_x8 *w_x8, int lane) {
+    float parts[CRM2_SPIN_AXES];
+    CRM_UNROLL for (int axis = 0; axis < CRM2_SPIN_AXES; axis++)
+        memcpy(&parts[axis], (const char *)&w_x8->at[axis] + (size_t)lane * sizeof(float), sizeof(float));
+    crm2_spin w;
+    memcpy(&w, parts, sizeof w);
+    return w;
 }
 
 CRM_INLINE void crm2_vec_x8_set_lane(crm2_vec_x8 *v_x8, int lane, crm2_vec v) {
@@ -11378,6 +11404,9 @@ enum { CRM2_LIMB_JOINTS = 4 };
 #define CRM2_LIMIT_DAMPING 2.0f
 #define CRM2_LOOP_DAMPING 8.0f
 
+// Of two bodies' mean spin. Their contact turns with them, less and less until one moves on the other by this much.
+#define CRM2_MAX_RELATIVE_TURN 0.5f
+
 // m/s. Static friction holds until a contact slips this fast, which is more than the solver's own error.
 #define CRM2_BREAKAWAY_SPEED 0.004f
 
@@ -15051,6 +15080,16 @@ void crm2_speculative_manifold(const crm2_world *world, int index, float margin,
     crm2_collide_pair(world, pair, margin, &query.cache, manifold);
 }
 
+// Whether the solver will turn the contact by nearly all of the bodies' spin: see dynamics/turning.h.
+static bool crm2_bodies_turn_as_one(const crm2_world *world, int index, const crm2_world_manifold *manifold) {
+    const int *body = world->pairs.bodies[index].body;
+    const crm2_velocity *a = &world->bodies.velocity[body[0]], *b = &world->bodies.velocity[body[1]];
+    const crm2_vec between = crm2_manifold_between(manifold);
+    const float most = 0.25f * CRM2_MAX_RELATIVE_TURN * crm2_spin_length(a->angular);
+    return crm2_spin_length(crm2_spin_sub(b->angular, a->angular)) < most &&
+           crm2_distance(b->linear, crm2_point_velocity(a, between)) < most * crm2_length(between);
+}
+
 bool crm2_points_curve_away(const crm2_world *world, int index, const crm2_world_manifold *manifold) {
     const crm2_pair *pair = &world->pairs.pair[index];
     for (int side = 0; side < 2; side++) {
@@ -15063,7 +15102,7 @@ bool crm2_points_curve_away(const crm2_world *world, int index, const crm2_world
         const float tilt = crm2_length(crm2_spin_cross(turn, manifold->normal));
         for (int i = 0; i < manifold->count; i++)
             if (0.5f * tilt * crm2_length(crm2_spin_cross(turn, manifold->points[i].arm[side])) > pair->slop)
-                return true;
+                return !crm2_bodies_turn_as_one(world, index, manifold);
     }
     return false;
 }
@@ -18900,9 +18939,13 @@ static bool crm2_spread_points(const crm2_rocker *rocker, int side, crm2_world_m
 // Whether a dynamic curve is one of a pile with the body on it. Their other contacts steady them, and finding such
 // manifolds afresh in each step would add a quarter to the cost of a pile.
 CRM_INLINE bool crm2_is_piled_with(const crm2_world *world, int curve, int body) {
-    const crm2_body_record *records = world->bodies.record;
-    return records[curve].dynamic_constraints > 1 &&
-           records[curve].mass.mass < CRM2_HIGH_MASS_RATIO * records[body].mass.mass;
+    const crm2_body_record *record = &world->bodies.record[curve];
+    if (record->mass.mass >= CRM2_HIGH_MASS_RATIO * world->bodies.record[body].mass.mass) return false;
+    int others = record->dynamic_constraints - 1;
+    for (int edge = record->joint_count <= CRM2_LIMB_JOINTS ? record->first_joint : 0; edge;
+         edge = crm2_next_joint(world, edge))
+        others -= crm2_joint_other(world, edge) == body;
+    return others > 0;
 }
 
 bool crm2_lead_rocking_contact(const crm2_world *world, int index, float normal_force, crm2_world_manifold *manifold) {
@@ -21236,23 +21279,22 @@ static crm2_manifold_status crm2_collide_pair_with_traits(const crm2_world *worl
     return status;
 }
 
-// Replaces a vast curve with its tangent plane under another shape, which is at `position` in its frame, unless it ends
-// within `reach` of there. The plane passes through the frame's origin, which moves by the result.
-static crm2_vec crm2_flatten_vast_curve(crm2_convex *curve, float radius, crm2_vec position, float reach) {
-    const crm2_nearest nearest = crm2_convex_nearest(curve, position);
+// Replaces a vast curve and its frame with its tangent plane under another shape, which is at `position`, unless it
+// ends within `reach` of there. The plane has no radius: rounding over that length would give the other a false torque.
+static void crm2_flatten_vast_curve(crm2_convex *curve, crm2_frame *frame, float radius, crm2_vec position,
+                                    float reach) {
+    const crm2_vec local = crm2_frame_local(*frame, position);
+    const crm2_nearest nearest = crm2_convex_nearest(curve, local);
     crm2_vec tangents[CRM2_DIMENSIONS - 1];
     crm2_tangents(nearest.normal, tangents);
     for (int i = 0; i < 2 * (CRM2_DIMENSIONS - 1) && curve->type != CRM_BALL; i++) {
-        const crm2_vec beside = crm2_add_scaled(position, tangents[i / 2], i % 2 ? reach : -reach);
-        if (crm2_distance(crm2_convex_nearest(curve, beside).normal, nearest.normal) * radius > 4 * reach)
-            return crm2_zero();
+        const crm2_vec beside = crm2_add_scaled(local, tangents[i / 2], i % 2 ? reach : -reach);
+        if (crm2_distance(crm2_convex_nearest(curve, beside).normal, nearest.normal) * radius > 4 * reach) return;
     }
-    const crm2_vec origin =
-        curve->type == CRM_BALL ? crm2_zero() : crm2_add_scaled(position, nearest.normal, -nearest.distance);
-    curve->type = CRM_PLANE;
-    curve->half = nearest.normal;
-    curve->polytope = NULL;
-    return origin;
+    frame->position =
+        crm2_add_scaled(position, crm2_rotate(frame->rot, nearest.normal), curve->radius - nearest.distance);
+    const crm2_convex plane = {CRM_PLANE, 0, nearest.normal, NULL};
+    *curve = plane;
 }
 
 crm2_manifold_status crm2_collide_pair(const crm2_world *world, const crm2_pair *pair, float margin,
@@ -21270,12 +21312,12 @@ crm2_manifold_status crm2_collide_pair(const crm2_world *world, const crm2_pair 
     const crm2_frame shape_b =
         crm2_frame_mul(crm2_frame_make(between, world_manifold->body[1].rot), crm2_shape_local_frame(world, b));
     if (crm2_is_vast_curve(world, a, b, pair->slop))
-        shape_a.position = crm2_frame_point(
-            shape_a, crm2_flatten_vast_curve(&convex[0], crm2_curvature_radius(a),
-                                             crm2_frame_local(shape_a, shape_b.position), b->max_extent + b->radius));
+        crm2_flatten_vast_curve(&convex[0], &shape_a, crm2_curvature_radius(a), shape_b.position,
+                                b->max_extent + b->radius);
     crm2_manifold manifold;
     const crm2_frame b_in_a = crm2_frame_between(shape_a, shape_b);
     crm2_collide_at(&convex[0], &convex[1], &b_in_a, margin, pair->slop, cache, &manifold);
+    convex[0].radius = a->radius; // anchors are on the core, flattened or not
     world_manifold->edges_checked = true;
     crm2_export_manifold(&manifold, convex, shape_a, shape_b, between, world_manifold);
     return CRM2_MANIFOLD_PLAIN;
@@ -21361,6 +21403,17 @@ typedef struct crm2_velocity_x8 {
     crm2_spin_x8 angular;
 } crm2_velocity_x8;
 
+CRM_INLINE crm2_velocity_x8 crm2_velocity_x8_sum(const crm2_velocity_x8 *a, const crm2_velocity_x8 *b) {
+    const crm2_velocity_x8 sum = {crm2_vec_x8_add(a->linear, b->linear), crm2_spin_x8_add(a->angular, b->angular)};
+    return sum;
+}
+
+CRM_INLINE crm2_velocity_x8 crm2_velocity_x8_difference(const crm2_velocity_x8 *a, const crm2_velocity_x8 *b) {
+    const crm2_velocity_x8 difference = {crm2_vec_x8_sub(a->linear, b->linear),
+                                         crm2_spin_x8_sub(a->angular, b->angular)};
+    return difference;
+}
+
 // The indices that gather or scatter a local array of eight.
 CRM_MAYBE_UNUSED static const int crm2_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
 
@@ -21440,6 +21493,18 @@ typedef struct crm2_contact_point_x8 {
     crm_lanes twist_arm;              // the distance from the centre of friction
 } crm2_contact_point_x8;
 
+// The state of contacts that turn with their bodies.
+typedef struct crm2_contact_turning {
+    crm_lanes mask; // of the lanes that do
+    crm2_spin_x8 spin;
+    crm2_vec_x8 start_normal, conveyor_velocity;
+    crm2_vec_x8 surface_rate;   // the acceleration of a kinematic surface under what moves over it
+    crm_lanes separation;       // between the ends of the arms to the centre of friction
+    crm_lanes closing_speed;    // that the turn adds along the normal, by the middle of the substep
+    crm2_velocity_x8 excess[2]; // that the next warm start will give each side, by repeating the last one
+    float elapsed;              // the time that the Jacobians are of
+} crm2_contact_turning;
+
 // Impulses are those of one substep, on side 1; side 0 gets the opposite. Friction acts once for the whole manifold, at
 // its centre of friction. A batch of fewer than eight repeats its last contact.
 typedef struct crm2_contact_batch {
@@ -21448,6 +21513,7 @@ typedef struct crm2_contact_batch {
     bool fixed;                      // side 0 is static or kinematic in every lane
     bool rolls, twists;              // some lane has rolling resistance; some lane has friction about the normal
     bool bounces;                    // some lane has restitution: see dynamics/restitution.h
+    uint8_t turns;                   // a bit for each lane whose contact turns in the step: see dynamics/turning.h
     uint8_t follows[2];              // a bit for each lane whose side rolls far in the step: see dynamics/rolling.h
     uint8_t on_curve[2];             // and for those of them that do not touch with a flat cap
     crm2_vec_x8 normal;              // from side 0 to side 1
@@ -21471,10 +21537,25 @@ typedef struct crm2_contact_batch {
     crm_lanes no_slip_rolling_mass; // about the point of contact, for a body that rolls without slipping
     crm_lanes rim_speed;            // at which rolling around a rim closes the contact; only set if it `follows`
     crm_lanes restitution, restitution_threshold; // only set if it `bounces`
+    crm2_contact_turning turning;                 // only set if it `turns`
 } crm2_contact_batch;
 
 CRM_INLINE bool crm2_batch_follows(const crm2_contact_batch *batch) {
     return (batch->follows[0] | batch->follows[1]) != 0;
+}
+
+CRM_INLINE crm_lanes crm2_linear_inverse_mass(const crm2_contact_batch *batch, crm2_vec_x8 normal) {
+    return crm2_vec_x8_dot(normal,
+                           crm2_vec_x8_mul(normal, crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
+}
+
+// The centre of friction is the mean of the points, with a weight that falls from one at the deepest point to zero at
+// one speculative distance above it.
+CRM_INLINE crm_lanes crm2_friction_weight(const crm2_world *world, const crm2_contact_point_x8 *point,
+                                          crm_lanes min_separation) {
+    const crm_lanes falloff = crm_lanes_scale(crm_lanes_sub(point->separation, min_separation),
+                                              -1 / (CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit));
+    return crm_lanes_max(crm_lanes_offset(falloff, 1), crm_lanes_zero());
 }
 
 // Gives side 1 an impulse at the centre of friction and a torque, and side 0 the opposite.
@@ -23579,8 +23660,7 @@ CRM_INLINE crm2_vec_x8 crm2_contact_offsets(const crm2_world *world, const crm2_
 //   separation     = n . (x1 + r1 - x0 - r0) - radius0 - radius1
 //   effective_mass = 1 / (linear_inverse_mass + sum over sides of (r x n) . I^-1 (r x n))
 //
-// Also finds the centre of friction: the mean of the points, with a weight that falls from one at the deepest point to
-// zero at one speculative distance above it.
+// Also finds the centre of friction.
 CRM_INLINE void crm2_prepare_points(const crm2_world *world, crm2_contact_batch *batch, const crm2_rot_x8 rot[2],
                                     const crm2_vec_x8 *between, const crm2_contact_surface_x8 *surface) {
     const crm2_vec_x8 normal = batch->normal;
@@ -23617,9 +23697,7 @@ CRM_INLINE void crm2_prepare_points(const crm2_world *world, crm2_contact_batch 
     crm2_vec_x8 center[2] = {crm2_vec_x8_zero(), crm2_vec_x8_zero()};
     crm_lanes weights = crm_lanes_zero();
     for (int i = 0; i < points; i++) {
-        const crm_lanes falloff = crm_lanes_scale(crm_lanes_sub(batch->point[i].separation, min_separation),
-                                                  -1 / (CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit));
-        const crm_lanes weight = crm_lanes_max(crm_lanes_offset(falloff, 1), crm_lanes_zero());
+        const crm_lanes weight = crm2_friction_weight(world, &batch->point[i], min_separation);
         CRM_UNROLL for (int side = 0; side < 2; side++) center[side] =
             crm2_vec_x8_add_scaled(center[side], arms[i][side], weight);
         weights = crm_lanes_add(weights, weight);
@@ -23762,8 +23840,7 @@ void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, 
     crm2_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
     const crm2_vec_x8 normal = batch->normal = crm2_vec_x8_rotate(rot[0], surface.normal);
-    batch->linear_inverse_mass = crm2_vec_x8_dot(
-        normal, crm2_vec_x8_mul(normal, crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
+    batch->linear_inverse_mass = crm2_linear_inverse_mass(batch, normal);
     crm2_choose_softness(world, context, batch);
     batch->touching_distance = surface.touching_distance;
     batch->surface_velocity = surface.surface_velocity;
@@ -23878,6 +23955,7 @@ CRM_INLINE crm_lanes crm2_solve_normal(crm2_contact_batch *batch, const crm2_ste
     crm_lanes linear_speed = crm2_vec_x8_dot(crm2_vec_x8_sub(v[1].linear, v[0].linear), batch->normal),
               total_increment = zero, sum = zero;
     if (use_bias && crm2_batch_follows(batch)) linear_speed = crm_lanes_sub(linear_speed, batch->rim_speed);
+    if (batch->turns) linear_speed = crm_lanes_sub(linear_speed, batch->turning.closing_speed);
     for (int i = 0; i < batch->points; i++) {
         crm2_contact_point_x8 *point = &batch->point[use_bias ? i : batch->points - 1 - i];
         // A speculative point may close its gap, and no more.
@@ -27807,11 +27885,35 @@ CRM_INTERNAL void crm2_find_rolling_contacts(const crm2_world *world, float h, c
 // Writes the bodies' rotations to solver->turned, once their positions have been integrated.
 CRM_INTERNAL void crm2_publish_rotations(crm2_world *world, const crm2_body_batch *batch);
 
-// Brings the Jacobians of a batch that `follows` up to date, before its relax iteration.
-CRM_INTERNAL void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch *batch);
+// Brings the Jacobians of a batch that `follows` or `turns` up to date, before its relax iteration.
+CRM_INTERNAL void crm2_follow_contacts(crm2_world *world, float h, float elapsed, crm2_contact_batch *batch);
 
 // Moves its contacts' anchors to where they have rolled, at the end of the step.
 CRM_INTERNAL void crm2_store_rolling_contacts(crm2_world *world, const crm2_contact_batch *batch);
+
+// Turns a contact with two bodies that turn as one, as a crate and a turntable do, in each substep.
+//
+// The contact solver keeps its Jacobians for a whole step. The bodies would then go straight, and the whole step's
+// centripetal impulse would fall due in the first substep: friction could not bear it there, and would have no load to
+// work with in the others. Forces through the old arms would also change the pair's angular momentum.
+
+// Sets a prepared batch's `turns` and `turning`.
+CRM_INTERNAL void crm2_find_turning_contacts(const crm2_world *world, crm2_contact_batch *batch);
+
+// Turns the normal and the friction of a batch that `turns`, and the rotations that the step began with, to `elapsed`
+// seconds into it. The caller prepares the points again.
+CRM_INTERNAL void crm2_turn_contacts(crm2_contact_batch *batch, float elapsed, crm2_rot_x8 rot[2]);
+
+// Has the next iteration give the bodies their velocities at `middle`, the time of the middle of its substep.
+CRM_INTERNAL void crm2_set_chord_velocity(crm2_contact_batch *batch, float middle);
+
+// Takes the turning lanes out of `excess`: the velocities by which the accumulated impulses do more through the old
+// Jacobians than through the new. They were right for the substep that has been taken, and are wrong for the next.
+CRM_INTERNAL void crm2_defer_turned_impulses(crm2_contact_batch *batch, crm2_velocity_x8 excess[2]);
+
+// Comes before the biased iteration. Takes that excess off the bodies, if they have `repeated` their last warm start
+// and not had a fresh one.
+CRM_INTERNAL void crm2_begin_turning_substep(crm2_world *world, crm2_contact_batch *batch, bool repeated);
 
 // Batches: about a microsecond of work.
 enum { CRM2_BATCH_GRAIN = 96 / ((int)CRM2_MAX_POINTS * CRM2_DIMENSIONS) };
@@ -27957,12 +28059,14 @@ static void crm2_contact_task(void *context, int begin, int end, int worker) {
     crm2_world *world = work->world;
     const crm2_step_context step = work->context;
     crm2_contact_batch *batches = work->space.contacts + work->group->color_batches[work->color];
+    const float elapsed = step.h * (float)(work->substep + 1), middle = elapsed - 0.5f * step.h;
     bool bounces = false;
     switch (work->pass) {
     case CRM2_PASS_PREPARE:
         for (int i = begin; i < end; i++) {
             crm2_assign_contact_lanes(work, i, &batches[i]);
             crm2_prepare_contacts(world, &step, &batches[i]);
+            crm2_find_turning_contacts(world, &batches[i]);
             if (world->any_can_roll) crm2_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crm2_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;
@@ -27977,14 +28081,20 @@ static void crm2_contact_task(void *context, int begin, int end, int worker) {
         break;
     case CRM2_PASS_SOLVE:
         for (int i = begin; i < end; i++) {
+            if (batches[i].turns) {
+                crm2_begin_turning_substep(world, &batches[i], !crm2_warm_start_is_due(work));
+                crm2_set_chord_velocity(&batches[i], middle);
+            }
             crm2_solve_contacts(world, &step, &batches[i]);
             if (world->any_impulse_limit) crm2_limit_contact_impulses(world, &step, &batches[i], work->substep, false);
         }
         break;
     case CRM2_PASS_RELAX:
         for (int i = begin; i < end; i++) {
-            if (crm2_batch_follows(&batches[i])) crm2_follow_rolling_contacts(world, step.h, &batches[i]);
-            crm2_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
+            if (crm2_batch_follows(&batches[i]) || batches[i].turns)
+                crm2_follow_contacts(world, step.h, elapsed, &batches[i]);
+            if (batches[i].turns) crm2_set_chord_velocity(&batches[i], middle);
+            crm2_relax_contacts(world, &step, &batches[i], elapsed);
             if (world->any_impulse_limit) crm2_limit_contact_impulses(world, &step, &batches[i], work->substep, true);
         }
         break;
@@ -32620,11 +32730,6 @@ void crm2_prepare_restitution(const crm2_world *world, crm2_contact_batch *batch
                                                  crm_lanes_splat(CRM2_MIN_REBOUND_SPEED * world->unit));
 }
 
-CRM_INLINE crm2_velocity_x8 crm2_velocity_x8_sum(const crm2_velocity_x8 *a, const crm2_velocity_x8 *b) {
-    const crm2_velocity_x8 sum = {crm2_vec_x8_add(a->linear, b->linear), crm2_spin_x8_add(a->angular, b->angular)};
-    return sum;
-}
-
 // Coulomb friction for a bounce with that normal impulse, at the centre of friction.
 CRM_INLINE void crm2_bounce_friction(const crm2_contact_batch *batch, const crm2_velocity_x8 base[2],
                                      crm2_velocity_x8 rebound[2], crm_lanes normal_impulse) {
@@ -32733,16 +32838,8 @@ void crm2_add_rebounds(crm2_world *world, crm2_body_batch *batch) {
 // them on the same surface. On a curve, that spin keeps the same spoke turned to the other shape. On a cap that lies
 // flat, it undoes the body's own.
 
-#include <string.h>
-
 // Radians. A contact that goes less far around its shape in a step is left where it is.
 #define CRM2_MIN_ROLL 0.05f
-
-static crm_lanes crm2_mask_of_bits(unsigned bits) {
-    float flags[CRM_LANES];
-    for (int lane = 0; lane < CRM_LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
-    return crm_lanes_positive(crm_lanes_load(flags));
-}
 
 // As a tilted cap turns about the spoke to its lowest point, another point of its rim comes lower. With the rim's
 // radius r, the angle t between axis and normal, and the angular velocity w about that spoke, it sinks in a substep by
@@ -32780,7 +32877,10 @@ void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_b
         const crm2_rot rot = crm2_rot_mul(world->bodies.transform[body].rot, shape->local.rot);
         const float sine = crm2_sine_to_axis(rot, crm2_vec_x8_lane(&batch->normal, lane));
         const bool on_curve = crm2_is_on_curve(shape, sine, pair->slop);
-        const float angle = crm2_spin_length(world->bodies.start_velocity[body].angular) * world->seconds;
+        crm2_spin spin = world->bodies.start_velocity[body].angular;
+        if (!on_curve && (batch->turns >> lane & 1))
+            spin = crm2_spin_sub(spin, crm2_spin_x8_lane(&batch->turning.spin, lane));
+        const float angle = crm2_spin_length(spin) * world->seconds;
         if (angle <= CRM2_MIN_ROLL * (on_curve ? sine : 1)) continue;
         batch->follows[side] |= (uint8_t)(1 << lane);
         if (on_curve) batch->on_curve[side] |= (uint8_t)(1 << lane);
@@ -32798,17 +32898,6 @@ void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_b
 void crm2_publish_rotations(crm2_world *world, const crm2_body_batch *batch) {
     const crm2_transform_x8 turned = {crm2_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
     CRM_SCATTER(turned, world->solver->turned.at, batch->body);
-}
-
-// Copies the lanes in a mask between two structs of lanes.
-CRM_INLINE void crm2_copy_lanes(crm_lanes mask, void *to, const void *from, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof(crm_lanes)) {
-        crm_lanes kept, given;
-        memcpy(&kept, (char *)to + at, sizeof kept);
-        memcpy(&given, (const char *)from + at, sizeof given);
-        kept = crm_lanes_select(mask, given, kept);
-        memcpy((char *)to + at, &kept, sizeof kept);
-    }
 }
 
 // The rotations of one side, in the lanes that follow it.
@@ -32845,21 +32934,29 @@ static crm2_rolled_side crm2_roll_side(const crm2_world *world, const crm2_conta
     return rolled;
 }
 
-// The bodies keep the impulses that they have had, which now act through the new arms and inertia. Lanes that follow
-// nothing are computed again to the same bits.
-void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch *batch) {
+// The bodies keep the impulses that they have had, which now act through the new arms and inertia. Lanes that neither
+// follow nor turn are computed again to the same bits.
+void crm2_follow_contacts(crm2_world *world, float h, float elapsed, crm2_contact_batch *batch) {
     const crm2_velocity_x8 still = {crm2_vec_x8_zero(), crm2_spin_x8_zero()};
     crm2_velocity_x8 before[2] = {still, still}, after[2] = {still, still}, v[2];
     crm2_apply_contact_impulses(batch, before);
 
-    crm2_rot_x8 rot[2];
+    crm2_rot_x8 start[2];
+    for (int side = 0; side < 2; side++)
+        CRM_GATHER_MEMBER(start[side], world->bodies.transform, rot, batch->body[side]);
+    crm2_rot_x8 rot[2] = {start[0], start[1]};
+    crm2_spin_x8 turn = crm2_spin_x8_zero();
+    if (batch->turns) {
+        crm2_turn_contacts(batch, elapsed, rot);
+        turn = crm2_spin_x8_select(batch->turning.mask,
+                                   crm2_spin_x8_scale(batch->turning.spin, crm_lanes_splat(elapsed)), turn);
+    }
     crm_lanes follows[2];
     crm2_vec_x8 axes[2] = {crm2_vec_x8_zero(), crm2_vec_x8_zero()};
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         follows[side] = crm2_mask_of_bits(batch->follows[side]);
         if (!batch->follows[side]) continue;
-        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, rot[side]);
+        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, start[side]);
         crm2_copy_lanes(follows[side], &rot[side], &rolled.anchors, sizeof rolled.anchors);
         axes[side] = rolled.axis;
         crm2_orientation_x8 orientation;
@@ -32873,19 +32970,21 @@ void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch
     // Those separations have the whole effect of the rotation, so the linear estimate of it must not be added to them.
     crm2_velocity_x8 delta[2];
     crm2_gather_deltas(world, batch, 0, delta);
+    const crm2_spin_x8 angle[2] = {crm2_spin_x8_select(follows[0], delta[0].angular, turn),
+                                   crm2_spin_x8_select(follows[1], delta[1].angular, turn)};
     for (int i = 0; i < batch->points; i++) {
         crm2_contact_point_x8 *point = &batch->point[i];
-        const crm_lanes estimate =
-            crm_lanes_sub(crm_lanes_keep(follows[1], crm2_spin_x8_dot(delta[1].angular, point->arm_cross_normal[1])),
-                          crm_lanes_keep(follows[0], crm2_spin_x8_dot(delta[0].angular, point->arm_cross_normal[0])));
+        const crm_lanes estimate = crm_lanes_sub(crm2_spin_x8_dot(angle[1], point->arm_cross_normal[1]),
+                                                 crm2_spin_x8_dot(angle[0], point->arm_cross_normal[0]));
         point->base_separation = crm_lanes_sub(point->base_separation, estimate);
     }
 
     crm2_apply_contact_impulses(batch, after);
     crm2_gather_velocities(world, batch, v);
-    for (int side = 0; side < 2; side++)
-        v[side].angular =
-            crm2_spin_x8_sub(v[side].angular, crm2_spin_x8_sub(before[side].angular, after[side].angular));
+    crm2_velocity_x8 excess[2] = {crm2_velocity_x8_difference(&before[0], &after[0]),
+                                  crm2_velocity_x8_difference(&before[1], &after[1])};
+    if (batch->turns) crm2_defer_turned_impulses(batch, excess);
+    for (int side = 0; side < 2; side++) v[side] = crm2_velocity_x8_difference(&v[side], &excess[side]);
     crm2_scatter_velocities(world, batch, v);
     batch->rim_speed = crm_lanes_zero();
     for (int side = 0; side < 2; side++)
@@ -34097,6 +34196,157 @@ bool crm2_update_substep_level(crm2_world *world, const crm2_island *island) {
     for (int i = 0; i < island->body_count && (state.level || island->level); i++)
         world->bodies.substeps[bodies[i]] = state;
     return state.level != island->level || island->predicted;
+}
+
+// An impulse keeps angular momentum if it acts through the arms of its own moment. But one body keeps its place on the
+// other only if it goes along the chord, with the velocity of the substep's middle, as in the leapfrog method. The
+// difference is given to the solver as a velocity of the surface.
+
+// Radians in a step. A contact that turns less is left as it is.
+#define CRM2_MIN_TURN 1e-3f
+
+// In slops a second: so is one that would creep more slowly.
+#define CRM2_MIN_CREEP_SLOPS 0.04f
+
+CRM_INLINE crm_lanes crm2_spin_x8_squared(crm2_spin_x8 w) { return crm2_spin_x8_dot(w, w); }
+
+// The spin that both bodies have, and the line between their centres too.
+CRM_INLINE crm2_spin_x8 crm2_common_spin(const crm2_velocity_x8 v[2], crm2_vec_x8 between) {
+    const crm2_spin_x8 mean = crm2_spin_x8_scale(crm2_spin_x8_add(v[0].angular, v[1].angular), crm_lanes_splat(0.5f));
+    const crm2_vec_x8 stray =
+        crm2_vec_x8_sub(crm2_vec_x8_sub(v[1].linear, v[0].linear), crm2_spin_x8_cross(mean, between));
+    const crm_lanes relative =
+        crm_lanes_add(crm2_spin_x8_squared(crm2_spin_x8_sub(v[1].angular, v[0].angular)),
+                      crm_lanes_ratio(crm2_vec_x8_dot(stray, stray), crm2_vec_x8_dot(between, between)));
+    const crm_lanes most = crm_lanes_scale(crm2_spin_x8_squared(mean), CRM2_MAX_RELATIVE_TURN * CRM2_MAX_RELATIVE_TURN);
+    return crm2_spin_x8_scale(mean,
+                              crm_lanes_ratio(crm_lanes_max(crm_lanes_sub(most, relative), crm_lanes_zero()), most));
+}
+
+CRM_INLINE crm2_vec_x8 crm2_along_contact(const crm2_contact_batch *batch, crm2_vec_x8 v) {
+    return crm2_vec_x8_sub_scaled(v, batch->normal, crm2_vec_x8_dot(v, batch->normal));
+}
+
+CRM_INLINE crm_lanes crm2_lanes_in_contact(const crm2_contact_batch *batch) {
+    crm_lanes impulse = batch->point[0].impulse, separation = batch->point[0].separation;
+    for (int i = 1; i < batch->points; i++) {
+        impulse = crm_lanes_add(impulse, batch->point[i].impulse);
+        separation = crm_lanes_min(separation, batch->point[i].separation);
+    }
+    return crm_lanes_or(crm_lanes_positive(impulse), crm_lanes_less(separation, batch->touching_distance));
+}
+
+// Leaves out the lanes whose bodies are alike and inside a pile. Those shift on each other anyway, and turning their
+// contacts would add up to a quarter to the cost of a pile.
+static unsigned crm2_lanes_outside_piles(const crm2_world *world, const crm2_contact_batch *batch, unsigned lanes) {
+    for (unsigned rest = batch->fixed ? 0 : lanes; rest; rest &= rest - 1) {
+        const int lane = crm_lowest_bit(rest);
+        const crm2_body_record *a = &world->bodies.record[batch->body[0][lane]],
+                               *b = &world->bodies.record[batch->body[1][lane]];
+        if (crm_min_int(a->dynamic_constraints, b->dynamic_constraints) > 2 &&
+            crm_max(a->mass.mass, b->mass.mass) < CRM2_HIGH_MASS_RATIO * crm_min(a->mass.mass, b->mass.mass))
+            lanes &= ~(1u << lane);
+    }
+    return lanes;
+}
+
+// What rolls or slides by v over a kinematic body of spin w comes to ever other parts of it, whose velocities differ at
+// the rate w x v.
+void crm2_find_turning_contacts(const crm2_world *world, crm2_contact_batch *batch) {
+    const float min_spin = CRM2_MIN_TURN / world->seconds,
+                min_acceleration = 2 * CRM2_MIN_CREEP_SLOPS * CRM2_SLOP * world->unit / world->seconds;
+    crm2_velocity_x8 v[2];
+    CRM_GATHER(v[0], batch->fixed ? world->bodies.velocity : world->bodies.start_velocity, batch->body[0]);
+    const crm_lanes spins =
+        crm_lanes_and(crm2_lanes_in_contact(batch),
+                      crm_lanes_less(crm_lanes_splat(min_spin * min_spin), crm2_spin_x8_squared(v[0].angular)));
+    batch->turns = 0;
+    if (!crm_lanes_bits(spins)) return;
+    CRM_GATHER(v[1], world->bodies.start_velocity, batch->body[1]);
+    const crm2_vec_x8 between = crm2_vec_x8_sub(batch->arm[0], batch->arm[1]);
+    const crm2_spin_x8 spin = crm2_common_spin(v, between);
+    const crm2_vec_x8 carried = crm2_spin_x8_cross(spin, between), centripetal = crm2_spin_x8_cross(spin, carried);
+    crm2_vec_x8 rate = crm2_vec_x8_zero();
+    if (batch->fixed && CRM2_DIMENSIONS > 2) {
+        const crm2_vec_x8 travel = crm2_vec_x8_sub(crm2_vec_x8_sub(v[1].linear, v[0].linear), carried);
+        rate = crm2_along_contact(batch, crm2_spin_x8_cross(v[0].angular, crm2_along_contact(batch, travel)));
+    }
+    const crm_lanes squared = crm_lanes_add(crm2_vec_x8_dot(centripetal, centripetal), crm2_vec_x8_dot(rate, rate));
+    const crm_lanes turns =
+        crm_lanes_and(spins, crm_lanes_less(crm_lanes_splat(min_acceleration * min_acceleration), squared));
+    batch->turns = (uint8_t)crm2_lanes_outside_piles(world, batch, crm_lanes_bits(turns));
+    if (!batch->turns) return;
+    crm2_contact_turning *turning = &batch->turning;
+    CRM_CLEAR(*turning);
+    turning->mask = crm2_mask_of_bits(batch->turns);
+    turning->spin = spin;
+    turning->start_normal = batch->normal;
+    turning->conveyor_velocity = batch->surface_velocity;
+    turning->surface_rate = rate;
+}
+
+void crm2_turn_contacts(crm2_contact_batch *batch, float elapsed, crm2_rot_x8 rot[2]) {
+    crm2_contact_turning *turning = &batch->turning;
+    const crm2_rot_x8 whole = crm2_rot_x8_exp(crm2_spin_x8_scale(turning->spin, crm_lanes_splat(elapsed))),
+                      latest = crm2_rot_x8_exp(
+                          crm2_spin_x8_scale(turning->spin, crm_lanes_splat(elapsed - turning->elapsed)));
+    turning->elapsed = elapsed;
+    const crm2_vec_x8 normal = batch->normal =
+        crm2_vec_x8_select(turning->mask, crm2_vec_x8_rotate(whole, turning->start_normal), batch->normal);
+    batch->linear_inverse_mass = crm2_linear_inverse_mass(batch, normal);
+    batch->tangent_impulse =
+        crm2_vec_x8_select(turning->mask, crm2_vec_x8_rotate(latest, batch->tangent_impulse), batch->tangent_impulse);
+    for (int side = 0; side < 2; side++) {
+        const crm2_rot_x8 turned = crm2_rot_x8_mul(whole, rot[side]);
+        crm2_copy_lanes(turning->mask, &rot[side], &turned, sizeof turned);
+    }
+}
+
+// The arms end on two surfaces that overlap a little, so their ends differ in velocity even when nothing slips.
+void crm2_set_chord_velocity(crm2_contact_batch *batch, float middle) {
+    crm2_contact_turning *turning = &batch->turning;
+    const crm2_vec_x8 carried = crm2_spin_x8_cross(turning->spin, crm2_vec_x8_sub(batch->arm[0], batch->arm[1]));
+    const crm2_vec_x8 chord =
+        crm2_vec_x8_scale(crm2_spin_x8_cross(turning->spin, carried), crm_lanes_splat(middle - turning->elapsed));
+    turning->closing_speed = crm_lanes_keep(turning->mask, crm2_vec_x8_dot(chord, batch->normal));
+    const crm2_vec_x8 change =
+        crm2_vec_x8_add_scaled(crm2_vec_x8_add_scaled(chord, turning->surface_rate, crm_lanes_splat(middle)),
+                               crm2_spin_x8_cross(turning->spin, batch->normal), turning->separation);
+    batch->surface_velocity =
+        crm2_vec_x8_select(turning->mask, crm2_vec_x8_sub(turning->conveyor_velocity, change), batch->surface_velocity);
+}
+
+void crm2_defer_turned_impulses(crm2_contact_batch *batch, crm2_velocity_x8 excess[2]) {
+    const crm2_velocity_x8 none = {crm2_vec_x8_zero(), crm2_spin_x8_zero()};
+    for (int side = 0; side < 2; side++) {
+        crm2_velocity_x8 *deferred = &batch->turning.excess[side];
+        const crm2_velocity_x8 sum = crm2_velocity_x8_sum(deferred, &excess[side]);
+        crm2_copy_lanes(batch->turning.mask, deferred, &sum, sizeof sum);
+        crm2_copy_lanes(batch->turning.mask, &excess[side], &none, sizeof none);
+    }
+}
+
+static crm_lanes crm2_separation_at_friction(const crm2_world *world, const crm2_contact_batch *batch) {
+    crm_lanes least = batch->point[0].separation, sum = crm_lanes_zero(), weights = sum;
+    for (int i = 1; i < batch->points; i++) least = crm_lanes_min(least, batch->point[i].separation);
+    for (int i = 0; i < batch->points; i++) {
+        const crm_lanes weight = crm2_friction_weight(world, &batch->point[i], least);
+        sum = crm_lanes_add_mul(sum, weight, batch->point[i].separation);
+        weights = crm_lanes_add(weights, weight);
+    }
+    return crm_lanes_ratio(sum, weights);
+}
+
+void crm2_begin_turning_substep(crm2_world *world, crm2_contact_batch *batch, bool repeated) {
+    batch->turning.separation = crm2_separation_at_friction(world, batch);
+    if (repeated) {
+        crm2_velocity_x8 v[2];
+        crm2_gather_velocities(world, batch, v);
+        for (int side = 0; side < 2; side++)
+            v[side] = crm2_velocity_x8_difference(&v[side], &batch->turning.excess[side]);
+        crm2_scatter_velocities(world, batch, v);
+    }
+    CRM_CLEAR(batch->turning.excess);
 }
 
 // Recounts every list and recomputes every cached value by brute force. In a world that was loaded from a file, only
@@ -55853,6 +56103,8 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm_scatter crm2_base_scatter_avx2
 #define crm2_vec_x8 crm2_vec_x8_avx2
 #define crm2_spin_x8 crm2_spin_x8_avx2
+#define crm2_mask_of_bits crm2_mask_of_bits_avx2
+#define crm2_copy_lanes crm2_copy_lanes_avx2
 #define crm2_vec_x8_zero crm2_vec_x8_zero_avx2
 #define crm2_vec_x8_add crm2_vec_x8_add_avx2
 #define crm2_vec_x8_sub crm2_vec_x8_sub_avx2
@@ -55876,6 +56128,7 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_spin_x8_length crm2_spin_x8_length_avx2
 #define crm2_spin_rescale_factor crm2_spin_rescale_factor_avx2
 #define crm2_vec_x8_lane crm2_vec_x8_lane_avx2
+#define crm2_spin_x8_lane crm2_spin_x8_lane_avx2
 #define crm2_vec_x8_set_lane crm2_vec_x8_set_lane_avx2
 #define crm2_rot_x8 crm2_rot_x8_avx2
 #define crm2_inertia_x8 crm2_inertia_x8_avx2
@@ -55906,6 +56159,8 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_orientation_x8_stiffened_inverse_inertia crm2_orientation_x8_stiffened_inverse_inertia_avx2
 #define crm2_orientation_x8_rescale_spin crm2_orientation_x8_rescale_spin_avx2
 #define crm2_velocity_x8 crm2_velocity_x8_avx2
+#define crm2_velocity_x8_sum crm2_velocity_x8_sum_avx2
+#define crm2_velocity_x8_difference crm2_velocity_x8_difference_avx2
 #define crm2_lanes_in_order crm2_lanes_in_order_avx2
 #define crm2_transform_x8 crm2_transform_x8_avx2
 #define crm2_inverse_mass_x8 crm2_inverse_mass_x8_avx2
@@ -55914,8 +56169,11 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_manifold_cache_x8 crm2_manifold_cache_x8_avx2
 #define crm2_softness_make crm2_softness_make_avx2
 #define crm2_contact_point_x8 crm2_contact_point_x8_avx2
+#define crm2_contact_turning crm2_contact_turning_avx2
 #define crm2_contact_batch crm2_contact_batch_avx2
 #define crm2_batch_follows crm2_batch_follows_avx2
+#define crm2_linear_inverse_mass crm2_linear_inverse_mass_avx2
+#define crm2_friction_weight crm2_friction_weight_avx2
 #define crm2_apply_friction crm2_apply_friction_avx2
 #define crm2_contact_slip crm2_contact_slip_avx2
 #define crm2_apply_normal_impulse crm2_apply_normal_impulse_avx2
@@ -55942,9 +56200,14 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_clear_rebounds crm2_clear_rebounds_avx2
 #define crm2_apply_restitution crm2_apply_restitution_avx2
 #define crm2_add_rebounds crm2_add_rebounds_avx2
+#define crm2_find_turning_contacts crm2_find_turning_contacts_avx2
+#define crm2_turn_contacts crm2_turn_contacts_avx2
+#define crm2_set_chord_velocity crm2_set_chord_velocity_avx2
+#define crm2_defer_turned_impulses crm2_defer_turned_impulses_avx2
+#define crm2_begin_turning_substep crm2_begin_turning_substep_avx2
 #define crm2_find_rolling_contacts crm2_find_rolling_contacts_avx2
 #define crm2_publish_rotations crm2_publish_rotations_avx2
-#define crm2_follow_rolling_contacts crm2_follow_rolling_contacts_avx2
+#define crm2_follow_contacts crm2_follow_contacts_avx2
 #define crm2_store_rolling_contacts crm2_store_rolling_contacts_avx2
 #define crm2_measure_contact_strain crm2_measure_contact_strain_avx2
 #define crm2_measure_island_strain crm2_measure_island_strain_avx2
@@ -56063,12 +56326,15 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_add_field_forces crm2_add_field_forces_avx2
 #define crm2_brake_bodies crm2_brake_bodies_avx2
 #define crm2_check_bodies crm2_check_bodies_avx2
-#define crm2_velocity_x8_sum crm2_velocity_x8_sum_avx2
 #define crm2_bounce_friction crm2_bounce_friction_avx2
 #define crm2_latest_bounce crm2_latest_bounce_avx2
-#define crm2_mask_of_bits crm2_mask_of_bits_avx2
+#define crm2_spin_x8_squared crm2_spin_x8_squared_avx2
+#define crm2_common_spin crm2_common_spin_avx2
+#define crm2_along_contact crm2_along_contact_avx2
+#define crm2_lanes_in_contact crm2_lanes_in_contact_avx2
+#define crm2_lanes_outside_piles crm2_lanes_outside_piles_avx2
+#define crm2_separation_at_friction crm2_separation_at_friction_avx2
 #define crm2_add_rim_speed crm2_add_rim_speed_avx2
-#define crm2_copy_lanes crm2_copy_lanes_avx2
 #define crm2_rolled_side crm2_rolled_side_avx2
 #define crm2_roll_side crm2_roll_side_avx2
 #define crm2_body_strain_x8 crm2_body_strain_x8_avx2
@@ -56432,6 +56698,20 @@ typedef struct crm2_vec_x8 {
 typedef struct crm2_spin_x8 {
     crm_lanes at[CRM2_SPIN_AXES];
 } crm2_spin_x8;
+CRM_INLINE crm_lanes crm2_mask_of_bits(unsigned bits) {
+    float flags[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
+    return crm_lanes_positive(crm_lanes_load(flags));
+}
+CRM_INLINE void crm2_copy_lanes(crm_lanes mask, void *to, const void *from, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(crm_lanes)) {
+        crm_lanes kept, given;
+        memcpy(&kept, (char *)to + at, sizeof kept);
+        memcpy(&given, (const char *)from + at, sizeof given);
+        kept = crm_lanes_select(mask, given, kept);
+        memcpy((char *)to + at, &kept, sizeof kept);
+    }
+}
 CRM_INLINE crm2_vec_x8 crm2_vec_x8_zero(void) {
     crm2_vec_x8 a;
     CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS; i++) a.at[i] = crm_lanes_zero();
@@ -56528,6 +56808,14 @@ CRM_INLINE crm2_vec crm2_vec_x8_lane(const crm2_vec_x8 *v_x8, int lane) {
     crm2_vec v;
     memcpy(&v, parts, sizeof v);
     return v;
+}
+CRM_INLINE crm2_spin crm2_spin_x8_lane(const crm2_spin_x8 *w_x8, int lane) {
+    float parts[CRM2_SPIN_AXES];
+    CRM_UNROLL for (int axis = 0; axis < CRM2_SPIN_AXES; axis++)
+        memcpy(&parts[axis], (const char *)&w_x8->at[axis] + (size_t)lane * sizeof(float), sizeof(float));
+    crm2_spin w;
+    memcpy(&w, parts, sizeof w);
+    return w;
 }
 CRM_INLINE void crm2_vec_x8_set_lane(crm2_vec_x8 *v_x8, int lane, crm2_vec v) {
     CRM_UNROLL for (int axis = 0; axis < CRM2_DIMENSIONS; axis++) {
@@ -56661,6 +56949,15 @@ typedef struct crm2_velocity_x8 {
     crm2_vec_x8 linear;
     crm2_spin_x8 angular;
 } crm2_velocity_x8;
+CRM_INLINE crm2_velocity_x8 crm2_velocity_x8_sum(const crm2_velocity_x8 *a, const crm2_velocity_x8 *b) {
+    const crm2_velocity_x8 sum = {crm2_vec_x8_add(a->linear, b->linear), crm2_spin_x8_add(a->angular, b->angular)};
+    return sum;
+}
+CRM_INLINE crm2_velocity_x8 crm2_velocity_x8_difference(const crm2_velocity_x8 *a, const crm2_velocity_x8 *b) {
+    const crm2_velocity_x8 difference = {crm2_vec_x8_sub(a->linear, b->linear),
+                                         crm2_spin_x8_sub(a->angular, b->angular)};
+    return difference;
+}
 CRM_MAYBE_UNUSED static const int crm2_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
 typedef struct crm2_transform_x8 {
     crm2_rot_x8 rot;
@@ -56698,12 +56995,23 @@ typedef struct crm2_contact_point_x8 {
     crm_lanes base_separation;
     crm_lanes twist_arm;
 } crm2_contact_point_x8;
+typedef struct crm2_contact_turning {
+    crm_lanes mask;
+    crm2_spin_x8 spin;
+    crm2_vec_x8 start_normal, conveyor_velocity;
+    crm2_vec_x8 surface_rate;
+    crm_lanes separation;
+    crm_lanes closing_speed;
+    crm2_velocity_x8 excess[2];
+    float elapsed;
+} crm2_contact_turning;
 typedef struct crm2_contact_batch {
     int body[2][CRM_LANES], pair[CRM_LANES], contact[CRM_LANES];
     int points;
     bool fixed;
     bool rolls, twists;
     bool bounces;
+    uint8_t turns;
     uint8_t follows[2];
     uint8_t on_curve[2];
     crm2_vec_x8 normal;
@@ -56726,9 +57034,20 @@ typedef struct crm2_contact_batch {
     crm_lanes no_slip_rolling_mass;
     crm_lanes rim_speed;
     crm_lanes restitution, restitution_threshold;
+    crm2_contact_turning turning;
 } crm2_contact_batch;
 CRM_INLINE bool crm2_batch_follows(const crm2_contact_batch *batch) {
     return (batch->follows[0] | batch->follows[1]) != 0;
+}
+CRM_INLINE crm_lanes crm2_linear_inverse_mass(const crm2_contact_batch *batch, crm2_vec_x8 normal) {
+    return crm2_vec_x8_dot(normal,
+                           crm2_vec_x8_mul(normal, crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
+}
+CRM_INLINE crm_lanes crm2_friction_weight(const crm2_world *world, const crm2_contact_point_x8 *point,
+                                          crm_lanes min_separation) {
+    const crm_lanes falloff = crm_lanes_scale(crm_lanes_sub(point->separation, min_separation),
+                                              -1 / (CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit));
+    return crm_lanes_max(crm_lanes_offset(falloff, 1), crm_lanes_zero());
 }
 CRM_INLINE void crm2_apply_friction(const crm2_contact_batch *batch, crm2_velocity_x8 v[2], crm2_vec_x8 impulse,
                                     crm2_spin_x8 torque) {
@@ -56840,10 +57159,17 @@ CRM_SHARED void crm2_clear_rebounds(crm2_world *world, const crm2_body_batch *ba
 CRM_SHARED bool crm2_apply_restitution(crm2_world *world, crm2_contact_batch *batch, const crm2_bounce_pass *pass);
 CRM_SHARED void crm2_add_rebounds(crm2_world *world, crm2_body_batch *batch);
 
+// dynamics/turning.h
+CRM_SHARED void crm2_find_turning_contacts(const crm2_world *world, crm2_contact_batch *batch);
+CRM_SHARED void crm2_turn_contacts(crm2_contact_batch *batch, float elapsed, crm2_rot_x8 rot[2]);
+CRM_SHARED void crm2_set_chord_velocity(crm2_contact_batch *batch, float middle);
+CRM_SHARED void crm2_defer_turned_impulses(crm2_contact_batch *batch, crm2_velocity_x8 excess[2]);
+CRM_SHARED void crm2_begin_turning_substep(crm2_world *world, crm2_contact_batch *batch, bool repeated);
+
 // dynamics/rolling.h
 CRM_SHARED void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_batch *batch);
 CRM_SHARED void crm2_publish_rotations(crm2_world *world, const crm2_body_batch *batch);
-CRM_SHARED void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch *batch);
+CRM_SHARED void crm2_follow_contacts(crm2_world *world, float h, float elapsed, crm2_contact_batch *batch);
 CRM_SHARED void crm2_store_rolling_contacts(crm2_world *world, const crm2_contact_batch *batch);
 
 // dynamics/strain.h
@@ -57267,6 +57593,7 @@ CRM_INLINE crm_lanes crm2_solve_normal(crm2_contact_batch *batch, const crm2_ste
     crm_lanes linear_speed = crm2_vec_x8_dot(crm2_vec_x8_sub(v[1].linear, v[0].linear), batch->normal),
               total_increment = zero, sum = zero;
     if (use_bias && crm2_batch_follows(batch)) linear_speed = crm_lanes_sub(linear_speed, batch->rim_speed);
+    if (batch->turns) linear_speed = crm_lanes_sub(linear_speed, batch->turning.closing_speed);
     for (int i = 0; i < batch->points; i++) {
         crm2_contact_point_x8 *point = &batch->point[use_bias ? i : batch->points - 1 - i];
         crm_lanes bias = crm_lanes_scale(crm_lanes_max(point->separation, zero), context->inv_h),
@@ -57473,9 +57800,7 @@ CRM_INLINE void crm2_prepare_points(const crm2_world *world, crm2_contact_batch 
     crm2_vec_x8 center[2] = {crm2_vec_x8_zero(), crm2_vec_x8_zero()};
     crm_lanes weights = crm_lanes_zero();
     for (int i = 0; i < points; i++) {
-        const crm_lanes falloff = crm_lanes_scale(crm_lanes_sub(batch->point[i].separation, min_separation),
-                                                  -1 / (CRM2_SPECULATIVE_SLOPS * CRM2_SLOP * world->unit));
-        const crm_lanes weight = crm_lanes_max(crm_lanes_offset(falloff, 1), crm_lanes_zero());
+        const crm_lanes weight = crm2_friction_weight(world, &batch->point[i], min_separation);
         CRM_UNROLL for (int side = 0; side < 2; side++) center[side] =
             crm2_vec_x8_add_scaled(center[side], arms[i][side], weight);
         weights = crm_lanes_add(weights, weight);
@@ -57599,8 +57924,7 @@ void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, 
     crm2_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
     const crm2_vec_x8 normal = batch->normal = crm2_vec_x8_rotate(rot[0], surface.normal);
-    batch->linear_inverse_mass = crm2_vec_x8_dot(
-        normal, crm2_vec_x8_mul(normal, crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
+    batch->linear_inverse_mass = crm2_linear_inverse_mass(batch, normal);
     crm2_choose_softness(world, context, batch);
     batch->touching_distance = surface.touching_distance;
     batch->surface_velocity = surface.surface_velocity;
@@ -57847,10 +58171,6 @@ void crm2_prepare_restitution(const crm2_world *world, crm2_contact_batch *batch
     batch->restitution_threshold = crm_lanes_max(crm_lanes_sqrt(crm_lanes_scale(crm_lanes_load(slop), scale)),
                                                  crm_lanes_splat(CRM2_MIN_REBOUND_SPEED * world->unit));
 }
-CRM_INLINE crm2_velocity_x8 crm2_velocity_x8_sum(const crm2_velocity_x8 *a, const crm2_velocity_x8 *b) {
-    const crm2_velocity_x8 sum = {crm2_vec_x8_add(a->linear, b->linear), crm2_spin_x8_add(a->angular, b->angular)};
-    return sum;
-}
 CRM_INLINE void crm2_bounce_friction(const crm2_contact_batch *batch, const crm2_velocity_x8 base[2],
                                      crm2_velocity_x8 rebound[2], crm_lanes normal_impulse) {
     const crm2_velocity_x8 v[2] = {crm2_velocity_x8_sum(&base[0], &rebound[0]),
@@ -57942,13 +58262,136 @@ void crm2_add_rebounds(crm2_world *world, crm2_body_batch *batch) {
     crm2_clear_rebounds(world, batch);
 }
 
+// dynamics/turning.c
+#define CRM2_MIN_TURN 1e-3f
+#define CRM2_MIN_CREEP_SLOPS 0.04f
+CRM_INLINE crm_lanes crm2_spin_x8_squared(crm2_spin_x8 w) { return crm2_spin_x8_dot(w, w); }
+CRM_INLINE crm2_spin_x8 crm2_common_spin(const crm2_velocity_x8 v[2], crm2_vec_x8 between) {
+    const crm2_spin_x8 mean = crm2_spin_x8_scale(crm2_spin_x8_add(v[0].angular, v[1].angular), crm_lanes_splat(0.5f));
+    const crm2_vec_x8 stray =
+        crm2_vec_x8_sub(crm2_vec_x8_sub(v[1].linear, v[0].linear), crm2_spin_x8_cross(mean, between));
+    const crm_lanes relative =
+        crm_lanes_add(crm2_spin_x8_squared(crm2_spin_x8_sub(v[1].angular, v[0].angular)),
+                      crm_lanes_ratio(crm2_vec_x8_dot(stray, stray), crm2_vec_x8_dot(between, between)));
+    const crm_lanes most = crm_lanes_scale(crm2_spin_x8_squared(mean), CRM2_MAX_RELATIVE_TURN * CRM2_MAX_RELATIVE_TURN);
+    return crm2_spin_x8_scale(mean,
+                              crm_lanes_ratio(crm_lanes_max(crm_lanes_sub(most, relative), crm_lanes_zero()), most));
+}
+CRM_INLINE crm2_vec_x8 crm2_along_contact(const crm2_contact_batch *batch, crm2_vec_x8 v) {
+    return crm2_vec_x8_sub_scaled(v, batch->normal, crm2_vec_x8_dot(v, batch->normal));
+}
+CRM_INLINE crm_lanes crm2_lanes_in_contact(const crm2_contact_batch *batch) {
+    crm_lanes impulse = batch->point[0].impulse, separation = batch->point[0].separation;
+    for (int i = 1; i < batch->points; i++) {
+        impulse = crm_lanes_add(impulse, batch->point[i].impulse);
+        separation = crm_lanes_min(separation, batch->point[i].separation);
+    }
+    return crm_lanes_or(crm_lanes_positive(impulse), crm_lanes_less(separation, batch->touching_distance));
+}
+static unsigned crm2_lanes_outside_piles(const crm2_world *world, const crm2_contact_batch *batch, unsigned lanes) {
+    for (unsigned rest = batch->fixed ? 0 : lanes; rest; rest &= rest - 1) {
+        const int lane = crm_lowest_bit(rest);
+        const crm2_body_record *a = &world->bodies.record[batch->body[0][lane]],
+                               *b = &world->bodies.record[batch->body[1][lane]];
+        if (crm_min_int(a->dynamic_constraints, b->dynamic_constraints) > 2 &&
+            crm_max(a->mass.mass, b->mass.mass) < CRM2_HIGH_MASS_RATIO * crm_min(a->mass.mass, b->mass.mass))
+            lanes &= ~(1u << lane);
+    }
+    return lanes;
+}
+void crm2_find_turning_contacts(const crm2_world *world, crm2_contact_batch *batch) {
+    const float min_spin = CRM2_MIN_TURN / world->seconds,
+                min_acceleration = 2 * CRM2_MIN_CREEP_SLOPS * CRM2_SLOP * world->unit / world->seconds;
+    crm2_velocity_x8 v[2];
+    CRM_GATHER(v[0], batch->fixed ? world->bodies.velocity : world->bodies.start_velocity, batch->body[0]);
+    const crm_lanes spins =
+        crm_lanes_and(crm2_lanes_in_contact(batch),
+                      crm_lanes_less(crm_lanes_splat(min_spin * min_spin), crm2_spin_x8_squared(v[0].angular)));
+    batch->turns = 0;
+    if (!crm_lanes_bits(spins)) return;
+    CRM_GATHER(v[1], world->bodies.start_velocity, batch->body[1]);
+    const crm2_vec_x8 between = crm2_vec_x8_sub(batch->arm[0], batch->arm[1]);
+    const crm2_spin_x8 spin = crm2_common_spin(v, between);
+    const crm2_vec_x8 carried = crm2_spin_x8_cross(spin, between), centripetal = crm2_spin_x8_cross(spin, carried);
+    crm2_vec_x8 rate = crm2_vec_x8_zero();
+    if (batch->fixed && CRM2_DIMENSIONS > 2) {
+        const crm2_vec_x8 travel = crm2_vec_x8_sub(crm2_vec_x8_sub(v[1].linear, v[0].linear), carried);
+        rate = crm2_along_contact(batch, crm2_spin_x8_cross(v[0].angular, crm2_along_contact(batch, travel)));
+    }
+    const crm_lanes squared = crm_lanes_add(crm2_vec_x8_dot(centripetal, centripetal), crm2_vec_x8_dot(rate, rate));
+    const crm_lanes turns =
+        crm_lanes_and(spins, crm_lanes_less(crm_lanes_splat(min_acceleration * min_acceleration), squared));
+    batch->turns = (uint8_t)crm2_lanes_outside_piles(world, batch, crm_lanes_bits(turns));
+    if (!batch->turns) return;
+    crm2_contact_turning *turning = &batch->turning;
+    CRM_CLEAR(*turning);
+    turning->mask = crm2_mask_of_bits(batch->turns);
+    turning->spin = spin;
+    turning->start_normal = batch->normal;
+    turning->conveyor_velocity = batch->surface_velocity;
+    turning->surface_rate = rate;
+}
+void crm2_turn_contacts(crm2_contact_batch *batch, float elapsed, crm2_rot_x8 rot[2]) {
+    crm2_contact_turning *turning = &batch->turning;
+    const crm2_rot_x8 whole = crm2_rot_x8_exp(crm2_spin_x8_scale(turning->spin, crm_lanes_splat(elapsed))),
+                      latest = crm2_rot_x8_exp(
+                          crm2_spin_x8_scale(turning->spin, crm_lanes_splat(elapsed - turning->elapsed)));
+    turning->elapsed = elapsed;
+    const crm2_vec_x8 normal = batch->normal =
+        crm2_vec_x8_select(turning->mask, crm2_vec_x8_rotate(whole, turning->start_normal), batch->normal);
+    batch->linear_inverse_mass = crm2_linear_inverse_mass(batch, normal);
+    batch->tangent_impulse =
+        crm2_vec_x8_select(turning->mask, crm2_vec_x8_rotate(latest, batch->tangent_impulse), batch->tangent_impulse);
+    for (int side = 0; side < 2; side++) {
+        const crm2_rot_x8 turned = crm2_rot_x8_mul(whole, rot[side]);
+        crm2_copy_lanes(turning->mask, &rot[side], &turned, sizeof turned);
+    }
+}
+void crm2_set_chord_velocity(crm2_contact_batch *batch, float middle) {
+    crm2_contact_turning *turning = &batch->turning;
+    const crm2_vec_x8 carried = crm2_spin_x8_cross(turning->spin, crm2_vec_x8_sub(batch->arm[0], batch->arm[1]));
+    const crm2_vec_x8 chord =
+        crm2_vec_x8_scale(crm2_spin_x8_cross(turning->spin, carried), crm_lanes_splat(middle - turning->elapsed));
+    turning->closing_speed = crm_lanes_keep(turning->mask, crm2_vec_x8_dot(chord, batch->normal));
+    const crm2_vec_x8 change =
+        crm2_vec_x8_add_scaled(crm2_vec_x8_add_scaled(chord, turning->surface_rate, crm_lanes_splat(middle)),
+                               crm2_spin_x8_cross(turning->spin, batch->normal), turning->separation);
+    batch->surface_velocity =
+        crm2_vec_x8_select(turning->mask, crm2_vec_x8_sub(turning->conveyor_velocity, change), batch->surface_velocity);
+}
+void crm2_defer_turned_impulses(crm2_contact_batch *batch, crm2_velocity_x8 excess[2]) {
+    const crm2_velocity_x8 none = {crm2_vec_x8_zero(), crm2_spin_x8_zero()};
+    for (int side = 0; side < 2; side++) {
+        crm2_velocity_x8 *deferred = &batch->turning.excess[side];
+        const crm2_velocity_x8 sum = crm2_velocity_x8_sum(deferred, &excess[side]);
+        crm2_copy_lanes(batch->turning.mask, deferred, &sum, sizeof sum);
+        crm2_copy_lanes(batch->turning.mask, &excess[side], &none, sizeof none);
+    }
+}
+static crm_lanes crm2_separation_at_friction(const crm2_world *world, const crm2_contact_batch *batch) {
+    crm_lanes least = batch->point[0].separation, sum = crm_lanes_zero(), weights = sum;
+    for (int i = 1; i < batch->points; i++) least = crm_lanes_min(least, batch->point[i].separation);
+    for (int i = 0; i < batch->points; i++) {
+        const crm_lanes weight = crm2_friction_weight(world, &batch->point[i], least);
+        sum = crm_lanes_add_mul(sum, weight, batch->point[i].separation);
+        weights = crm_lanes_add(weights, weight);
+    }
+    return crm_lanes_ratio(sum, weights);
+}
+void crm2_begin_turning_substep(crm2_world *world, crm2_contact_batch *batch, bool repeated) {
+    batch->turning.separation = crm2_separation_at_friction(world, batch);
+    if (repeated) {
+        crm2_velocity_x8 v[2];
+        crm2_gather_velocities(world, batch, v);
+        for (int side = 0; side < 2; side++)
+            v[side] = crm2_velocity_x8_difference(&v[side], &batch->turning.excess[side]);
+        crm2_scatter_velocities(world, batch, v);
+    }
+    CRM_CLEAR(batch->turning.excess);
+}
+
 // dynamics/rolling.c
 #define CRM2_MIN_ROLL 0.05f
-static crm_lanes crm2_mask_of_bits(unsigned bits) {
-    float flags[CRM_LANES];
-    for (int lane = 0; lane < CRM_LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
-    return crm_lanes_positive(crm_lanes_load(flags));
-}
 static void crm2_add_rim_speed(crm2_contact_batch *batch, int side, crm2_vec_x8 axis, crm2_spin_x8 spin, float h) {
     const crm2_spin_x8 about_axis = crm2_spin_x8_about(axis);
     const crm2_vec_x8 tangent = crm2_spin_x8_cross(about_axis, batch->normal),
@@ -57976,7 +58419,10 @@ void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_b
         const crm2_rot rot = crm2_rot_mul(world->bodies.transform[body].rot, shape->local.rot);
         const float sine = crm2_sine_to_axis(rot, crm2_vec_x8_lane(&batch->normal, lane));
         const bool on_curve = crm2_is_on_curve(shape, sine, pair->slop);
-        const float angle = crm2_spin_length(world->bodies.start_velocity[body].angular) * world->seconds;
+        crm2_spin spin = world->bodies.start_velocity[body].angular;
+        if (!on_curve && (batch->turns >> lane & 1))
+            spin = crm2_spin_sub(spin, crm2_spin_x8_lane(&batch->turning.spin, lane));
+        const float angle = crm2_spin_length(spin) * world->seconds;
         if (angle <= CRM2_MIN_ROLL * (on_curve ? sine : 1)) continue;
         batch->follows[side] |= (uint8_t)(1 << lane);
         if (on_curve) batch->on_curve[side] |= (uint8_t)(1 << lane);
@@ -57993,15 +58439,6 @@ void crm2_find_rolling_contacts(const crm2_world *world, float h, crm2_contact_b
 void crm2_publish_rotations(crm2_world *world, const crm2_body_batch *batch) {
     const crm2_transform_x8 turned = {crm2_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
     CRM_SCATTER(turned, world->solver->turned.at, batch->body);
-}
-CRM_INLINE void crm2_copy_lanes(crm_lanes mask, void *to, const void *from, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof(crm_lanes)) {
-        crm_lanes kept, given;
-        memcpy(&kept, (char *)to + at, sizeof kept);
-        memcpy(&given, (const char *)from + at, sizeof given);
-        kept = crm_lanes_select(mask, given, kept);
-        memcpy((char *)to + at, &kept, sizeof kept);
-    }
 }
 typedef struct crm2_rolled_side {
     crm2_rot_x8 body, anchors;
@@ -58033,18 +58470,26 @@ static crm2_rolled_side crm2_roll_side(const crm2_world *world, const crm2_conta
         turned.rot, crm2_rot_x8_mul(crm2_rot_x8_exp(crm2_spin_x8_scale(about_axis, spin)), turned.rot), axis};
     return rolled;
 }
-void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch *batch) {
+void crm2_follow_contacts(crm2_world *world, float h, float elapsed, crm2_contact_batch *batch) {
     const crm2_velocity_x8 still = {crm2_vec_x8_zero(), crm2_spin_x8_zero()};
     crm2_velocity_x8 before[2] = {still, still}, after[2] = {still, still}, v[2];
     crm2_apply_contact_impulses(batch, before);
-    crm2_rot_x8 rot[2];
+    crm2_rot_x8 start[2];
+    for (int side = 0; side < 2; side++)
+        CRM_GATHER_MEMBER(start[side], world->bodies.transform, rot, batch->body[side]);
+    crm2_rot_x8 rot[2] = {start[0], start[1]};
+    crm2_spin_x8 turn = crm2_spin_x8_zero();
+    if (batch->turns) {
+        crm2_turn_contacts(batch, elapsed, rot);
+        turn = crm2_spin_x8_select(batch->turning.mask,
+                                   crm2_spin_x8_scale(batch->turning.spin, crm_lanes_splat(elapsed)), turn);
+    }
     crm_lanes follows[2];
     crm2_vec_x8 axes[2] = {crm2_vec_x8_zero(), crm2_vec_x8_zero()};
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         follows[side] = crm2_mask_of_bits(batch->follows[side]);
         if (!batch->follows[side]) continue;
-        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, rot[side]);
+        const crm2_rolled_side rolled = crm2_roll_side(world, batch, side, start[side]);
         crm2_copy_lanes(follows[side], &rot[side], &rolled.anchors, sizeof rolled.anchors);
         axes[side] = rolled.axis;
         crm2_orientation_x8 orientation;
@@ -58056,18 +58501,20 @@ void crm2_follow_rolling_contacts(crm2_world *world, float h, crm2_contact_batch
     crm2_prepare_points_again(world, batch, rot);
     crm2_velocity_x8 delta[2];
     crm2_gather_deltas(world, batch, 0, delta);
+    const crm2_spin_x8 angle[2] = {crm2_spin_x8_select(follows[0], delta[0].angular, turn),
+                                   crm2_spin_x8_select(follows[1], delta[1].angular, turn)};
     for (int i = 0; i < batch->points; i++) {
         crm2_contact_point_x8 *point = &batch->point[i];
-        const crm_lanes estimate =
-            crm_lanes_sub(crm_lanes_keep(follows[1], crm2_spin_x8_dot(delta[1].angular, point->arm_cross_normal[1])),
-                          crm_lanes_keep(follows[0], crm2_spin_x8_dot(delta[0].angular, point->arm_cross_normal[0])));
+        const crm_lanes estimate = crm_lanes_sub(crm2_spin_x8_dot(angle[1], point->arm_cross_normal[1]),
+                                                 crm2_spin_x8_dot(angle[0], point->arm_cross_normal[0]));
         point->base_separation = crm_lanes_sub(point->base_separation, estimate);
     }
     crm2_apply_contact_impulses(batch, after);
     crm2_gather_velocities(world, batch, v);
-    for (int side = 0; side < 2; side++)
-        v[side].angular =
-            crm2_spin_x8_sub(v[side].angular, crm2_spin_x8_sub(before[side].angular, after[side].angular));
+    crm2_velocity_x8 excess[2] = {crm2_velocity_x8_difference(&before[0], &after[0]),
+                                  crm2_velocity_x8_difference(&before[1], &after[1])};
+    if (batch->turns) crm2_defer_turned_impulses(batch, excess);
+    for (int side = 0; side < 2; side++) v[side] = crm2_velocity_x8_difference(&v[side], &excess[side]);
     crm2_scatter_velocities(world, batch, v);
     batch->rim_speed = crm_lanes_zero();
     for (int side = 0; side < 2; side++)
@@ -60215,12 +60662,14 @@ static void crm2_contact_task(void *context, int begin, int end, int worker) {
     crm2_world *world = work->world;
     const crm2_step_context step = work->context;
     crm2_contact_batch *batches = work->space.contacts + work->group->color_batches[work->color];
+    const float elapsed = step.h * (float)(work->substep + 1), middle = elapsed - 0.5f * step.h;
     bool bounces = false;
     switch (work->pass) {
     case CRM2_PASS_PREPARE:
         for (int i = begin; i < end; i++) {
             crm2_assign_contact_lanes(work, i, &batches[i]);
             crm2_prepare_contacts(world, &step, &batches[i]);
+            crm2_find_turning_contacts(world, &batches[i]);
             if (world->any_can_roll) crm2_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crm2_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;
@@ -60235,14 +60684,20 @@ static void crm2_contact_task(void *context, int begin, int end, int worker) {
         break;
     case CRM2_PASS_SOLVE:
         for (int i = begin; i < end; i++) {
+            if (batches[i].turns) {
+                crm2_begin_turning_substep(world, &batches[i], !crm2_warm_start_is_due(work));
+                crm2_set_chord_velocity(&batches[i], middle);
+            }
             crm2_solve_contacts(world, &step, &batches[i]);
             if (world->any_impulse_limit) crm2_limit_contact_impulses(world, &step, &batches[i], work->substep, false);
         }
         break;
     case CRM2_PASS_RELAX:
         for (int i = begin; i < end; i++) {
-            if (crm2_batch_follows(&batches[i])) crm2_follow_rolling_contacts(world, step.h, &batches[i]);
-            crm2_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
+            if (crm2_batch_follows(&batches[i]) || batches[i].turns)
+                crm2_follow_contacts(world, step.h, elapsed, &batches[i]);
+            if (batches[i].turns) crm2_set_chord_velocity(&batches[i], middle);
+            crm2_relax_contacts(world, &step, &batches[i], elapsed);
             if (world->any_impulse_limit) crm2_limit_contact_impulses(world, &step, &batches[i], work->substep, true);
         }
         break;
@@ -60644,6 +61099,8 @@ CRM_AVX2_END
 #undef crm_scatter
 #undef crm2_vec_x8
 #undef crm2_spin_x8
+#undef crm2_mask_of_bits
+#undef crm2_copy_lanes
 #undef crm2_vec_x8_zero
 #undef crm2_vec_x8_add
 #undef crm2_vec_x8_sub
@@ -60667,6 +61124,7 @@ CRM_AVX2_END
 #undef crm2_spin_x8_length
 #undef crm2_spin_rescale_factor
 #undef crm2_vec_x8_lane
+#undef crm2_spin_x8_lane
 #undef crm2_vec_x8_set_lane
 #undef crm2_rot_x8
 #undef crm2_inertia_x8
@@ -60697,6 +61155,8 @@ CRM_AVX2_END
 #undef crm2_orientation_x8_stiffened_inverse_inertia
 #undef crm2_orientation_x8_rescale_spin
 #undef crm2_velocity_x8
+#undef crm2_velocity_x8_sum
+#undef crm2_velocity_x8_difference
 #undef crm2_lanes_in_order
 #undef crm2_transform_x8
 #undef crm2_inverse_mass_x8
@@ -60705,8 +61165,11 @@ CRM_AVX2_END
 #undef crm2_manifold_cache_x8
 #undef crm2_softness_make
 #undef crm2_contact_point_x8
+#undef crm2_contact_turning
 #undef crm2_contact_batch
 #undef crm2_batch_follows
+#undef crm2_linear_inverse_mass
+#undef crm2_friction_weight
 #undef crm2_apply_friction
 #undef crm2_contact_slip
 #undef crm2_apply_normal_impulse
@@ -60733,9 +61196,14 @@ CRM_AVX2_END
 #undef crm2_clear_rebounds
 #undef crm2_apply_restitution
 #undef crm2_add_rebounds
+#undef crm2_find_turning_contacts
+#undef crm2_turn_contacts
+#undef crm2_set_chord_velocity
+#undef crm2_defer_turned_impulses
+#undef crm2_begin_turning_substep
 #undef crm2_find_rolling_contacts
 #undef crm2_publish_rotations
-#undef crm2_follow_rolling_contacts
+#undef crm2_follow_contacts
 #undef crm2_store_rolling_contacts
 #undef crm2_measure_contact_strain
 #undef crm2_measure_island_strain
@@ -60854,12 +61322,15 @@ CRM_AVX2_END
 #undef crm2_add_field_forces
 #undef crm2_brake_bodies
 #undef crm2_check_bodies
-#undef crm2_velocity_x8_sum
 #undef crm2_bounce_friction
 #undef crm2_latest_bounce
-#undef crm2_mask_of_bits
+#undef crm2_spin_x8_squared
+#undef crm2_common_spin
+#undef crm2_along_contact
+#undef crm2_lanes_in_contact
+#undef crm2_lanes_outside_piles
+#undef crm2_separation_at_friction
 #undef crm2_add_rim_speed
-#undef crm2_copy_lanes
 #undef crm2_rolled_side
 #undef crm2_roll_side
 #undef crm2_body_strain_x8

@@ -137,6 +137,16 @@ void crmd_speculative_manifold(const crmd_world *world, int index, float margin,
     crmd_collide_pair(world, pair, margin, &query.cache, manifold);
 }
 
+// Whether the solver will turn the contact by nearly all of the bodies' spin: see dynamics/turning.h.
+static bool crmd_bodies_turn_as_one(const crmd_world *world, int index, const crmd_world_manifold *manifold) {
+    const int *body = world->pairs.bodies[index].body;
+    const crmd_velocity *a = &world->bodies.velocity[body[0]], *b = &world->bodies.velocity[body[1]];
+    const crmd_vec between = crmd_manifold_between(manifold);
+    const float most = 0.25f * CRMD_MAX_RELATIVE_TURN * crmd_spin_length(a->angular);
+    return crmd_spin_length(crmd_spin_sub(b->angular, a->angular)) < most &&
+           crmd_distance(b->linear, crmd_point_velocity(a, between)) < most * crmd_length(between);
+}
+
 bool crmd_points_curve_away(const crmd_world *world, int index, const crmd_world_manifold *manifold) {
     const crmd_pair *pair = &world->pairs.pair[index];
     for (int side = 0; side < 2; side++) {
@@ -149,7 +159,7 @@ bool crmd_points_curve_away(const crmd_world *world, int index, const crmd_world
         const float tilt = crmd_length(crmd_spin_cross(turn, manifold->normal));
         for (int i = 0; i < manifold->count; i++)
             if (0.5f * tilt * crmd_length(crmd_spin_cross(turn, manifold->points[i].arm[side])) > pair->slop)
-                return true;
+                return !crmd_bodies_turn_as_one(world, index, manifold);
     }
     return false;
 }

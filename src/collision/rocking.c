@@ -226,9 +226,13 @@ static bool crmd_spread_points(const crmd_rocker *rocker, int side, crmd_world_m
 // Whether a dynamic curve is one of a pile with the body on it. Their other contacts steady them, and finding such
 // manifolds afresh in each step would add a quarter to the cost of a pile.
 CRM_INLINE bool crmd_is_piled_with(const crmd_world *world, int curve, int body) {
-    const crmd_body_record *records = world->bodies.record;
-    return records[curve].dynamic_constraints > 1 &&
-           records[curve].mass.mass < CRMD_HIGH_MASS_RATIO * records[body].mass.mass;
+    const crmd_body_record *record = &world->bodies.record[curve];
+    if (record->mass.mass >= CRMD_HIGH_MASS_RATIO * world->bodies.record[body].mass.mass) return false;
+    int others = record->dynamic_constraints - 1;
+    for (int edge = record->joint_count <= CRMD_LIMB_JOINTS ? record->first_joint : 0; edge;
+         edge = crmd_next_joint(world, edge))
+        others -= crmd_joint_other(world, edge) == body;
+    return others > 0;
 }
 
 bool crmd_lead_rocking_contact(const crmd_world *world, int index, float normal_force, crmd_world_manifold *manifold) {

@@ -45,8 +45,7 @@ CRM_INLINE crmd_vec_x8 crmd_contact_offsets(const crmd_world *world, const crmd_
 //   separation     = n . (x1 + r1 - x0 - r0) - radius0 - radius1
 //   effective_mass = 1 / (linear_inverse_mass + sum over sides of (r x n) . I^-1 (r x n))
 //
-// Also finds the centre of friction: the mean of the points, with a weight that falls from one at the deepest point to
-// zero at one speculative distance above it.
+// Also finds the centre of friction.
 CRM_INLINE void crmd_prepare_points(const crmd_world *world, crmd_contact_batch *batch, const crmd_rot_x8 rot[2],
                                     const crmd_vec_x8 *between, const crmd_contact_surface_x8 *surface) {
     const crmd_vec_x8 normal = batch->normal;
@@ -83,9 +82,7 @@ CRM_INLINE void crmd_prepare_points(const crmd_world *world, crmd_contact_batch 
     crmd_vec_x8 center[2] = {crmd_vec_x8_zero(), crmd_vec_x8_zero()};
     crm_lanes weights = crm_lanes_zero();
     for (int i = 0; i < points; i++) {
-        const crm_lanes falloff = crm_lanes_scale(crm_lanes_sub(batch->point[i].separation, min_separation),
-                                                  -1 / (CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit));
-        const crm_lanes weight = crm_lanes_max(crm_lanes_offset(falloff, 1), crm_lanes_zero());
+        const crm_lanes weight = crmd_friction_weight(world, &batch->point[i], min_separation);
         CRM_UNROLL for (int side = 0; side < 2; side++) center[side] =
             crmd_vec_x8_add_scaled(center[side], arms[i][side], weight);
         weights = crm_lanes_add(weights, weight);
@@ -228,8 +225,7 @@ void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, 
     crmd_contact_surface_x8 surface;
     CRM_GATHER_MEMBER(surface, world->contacts.record, surface, batch->contact);
     const crmd_vec_x8 normal = batch->normal = crmd_vec_x8_rotate(rot[0], surface.normal);
-    batch->linear_inverse_mass = crmd_vec_x8_dot(
-        normal, crmd_vec_x8_mul(normal, crmd_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
+    batch->linear_inverse_mass = crmd_linear_inverse_mass(batch, normal);
     crmd_choose_softness(world, context, batch);
     batch->touching_distance = surface.touching_distance;
     batch->surface_velocity = surface.surface_velocity;

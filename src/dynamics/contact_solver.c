@@ -26,6 +26,7 @@ CRM_INLINE crm_lanes crmd_solve_normal(crmd_contact_batch *batch, const crmd_ste
     crm_lanes linear_speed = crmd_vec_x8_dot(crmd_vec_x8_sub(v[1].linear, v[0].linear), batch->normal),
               total_increment = zero, sum = zero;
     if (use_bias && crmd_batch_follows(batch)) linear_speed = crm_lanes_sub(linear_speed, batch->rim_speed);
+    if (batch->turns) linear_speed = crm_lanes_sub(linear_speed, batch->turning.closing_speed);
     for (int i = 0; i < batch->points; i++) {
         crmd_contact_point_x8 *point = &batch->point[use_bias ? i : batch->points - 1 - i];
         // A speculative point may close its gap, and no more.

@@ -7,6 +7,7 @@
 #include "math/rotation_x8.h"
 #include "math/vector.h"
 #include "math/vector_x8.h"
+#include "world/tuning.h"
 #include "world/world.h"
 
 // Eight of each of the records in world/records.h, member for member, as CRM_GATHER fills them.
@@ -14,6 +15,17 @@ typedef struct crmd_velocity_x8 {
     crmd_vec_x8 linear;
     crmd_spin_x8 angular;
 } crmd_velocity_x8;
+
+CRM_INLINE crmd_velocity_x8 crmd_velocity_x8_sum(const crmd_velocity_x8 *a, const crmd_velocity_x8 *b) {
+    const crmd_velocity_x8 sum = {crmd_vec_x8_add(a->linear, b->linear), crmd_spin_x8_add(a->angular, b->angular)};
+    return sum;
+}
+
+CRM_INLINE crmd_velocity_x8 crmd_velocity_x8_difference(const crmd_velocity_x8 *a, const crmd_velocity_x8 *b) {
+    const crmd_velocity_x8 difference = {crmd_vec_x8_sub(a->linear, b->linear),
+                                         crmd_spin_x8_sub(a->angular, b->angular)};
+    return difference;
+}
 
 // The indices that gather or scatter a local array of eight.
 CRM_MAYBE_UNUSED static const int crmd_lanes_in_order[CRM_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -94,6 +106,18 @@ typedef struct crmd_contact_point_x8 {
     crm_lanes twist_arm;              // the distance from the centre of friction
 } crmd_contact_point_x8;
 
+// The state of contacts that turn with their bodies.
+typedef struct crmd_contact_turning {
+    crm_lanes mask; // of the lanes that do
+    crmd_spin_x8 spin;
+    crmd_vec_x8 start_normal, conveyor_velocity;
+    crmd_vec_x8 surface_rate;   // the acceleration of a kinematic surface under what moves over it
+    crm_lanes separation;       // between the ends of the arms to the centre of friction
+    crm_lanes closing_speed;    // that the turn adds along the normal, by the middle of the substep
+    crmd_velocity_x8 excess[2]; // that the next warm start will give each side, by repeating the last one
+    float elapsed;              // the time that the Jacobians are of
+} crmd_contact_turning;
+
 // Impulses are those of one substep, on side 1; side 0 gets the opposite. Friction acts once for the whole manifold, at
 // its centre of friction. A batch of fewer than eight repeats its last contact.
 typedef struct crmd_contact_batch {
@@ -102,6 +126,7 @@ typedef struct crmd_contact_batch {
     bool fixed;                      // side 0 is static or kinematic in every lane
     bool rolls, twists;              // some lane has rolling resistance; some lane has friction about the normal
     bool bounces;                    // some lane has restitution: see dynamics/restitution.h
+    uint8_t turns;                   // a bit for each lane whose contact turns in the step: see dynamics/turning.h
     uint8_t follows[2];              // a bit for each lane whose side rolls far in the step: see dynamics/rolling.h
     uint8_t on_curve[2];             // and for those of them that do not touch with a flat cap
     crmd_vec_x8 normal;              // from side 0 to side 1
@@ -125,10 +150,25 @@ typedef struct crmd_contact_batch {
     crm_lanes no_slip_rolling_mass; // about the point of contact, for a body that rolls without slipping
     crm_lanes rim_speed;            // at which rolling around a rim closes the contact; only set if it `follows`
     crm_lanes restitution, restitution_threshold; // only set if it `bounces`
+    crmd_contact_turning turning;                 // only set if it `turns`
 } crmd_contact_batch;
 
 CRM_INLINE bool crmd_batch_follows(const crmd_contact_batch *batch) {
     return (batch->follows[0] | batch->follows[1]) != 0;
+}
+
+CRM_INLINE crm_lanes crmd_linear_inverse_mass(const crmd_contact_batch *batch, crmd_vec_x8 normal) {
+    return crmd_vec_x8_dot(normal,
+                           crmd_vec_x8_mul(normal, crmd_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
+}
+
+// The centre of friction is the mean of the points, with a weight that falls from one at the deepest point to zero at
+// one speculative distance above it.
+CRM_INLINE crm_lanes crmd_friction_weight(const crmd_world *world, const crmd_contact_point_x8 *point,
+                                          crm_lanes min_separation) {
+    const crm_lanes falloff = crm_lanes_scale(crm_lanes_sub(point->separation, min_separation),
+                                              -1 / (CRMD_SPECULATIVE_SLOPS * CRMD_SLOP * world->unit));
+    return crm_lanes_max(crm_lanes_offset(falloff, 1), crm_lanes_zero());
 }
 
 // Gives side 1 an impulse at the centre of friction and a torque, and side 0 the opposite.

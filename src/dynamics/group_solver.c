@@ -24,6 +24,7 @@
 #include "dynamics/rolling.h"
 #include "dynamics/strain.h"
 #include "dynamics/substeps.h"
+#include "dynamics/turning.h"
 #include "math/frame.h"
 #include "math/vector.h"
 #include "world/joint_records.h"
@@ -173,12 +174,14 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
     crmd_world *world = work->world;
     const crmd_step_context step = work->context;
     crmd_contact_batch *batches = work->space.contacts + work->group->color_batches[work->color];
+    const float elapsed = step.h * (float)(work->substep + 1), middle = elapsed - 0.5f * step.h;
     bool bounces = false;
     switch (work->pass) {
     case CRMD_PASS_PREPARE:
         for (int i = begin; i < end; i++) {
             crmd_assign_contact_lanes(work, i, &batches[i]);
             crmd_prepare_contacts(world, &step, &batches[i]);
+            crmd_find_turning_contacts(world, &batches[i]);
             if (world->any_can_roll) crmd_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crmd_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;
@@ -193,14 +196,20 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
         break;
     case CRMD_PASS_SOLVE:
         for (int i = begin; i < end; i++) {
+            if (batches[i].turns) {
+                crmd_begin_turning_substep(world, &batches[i], !crmd_warm_start_is_due(work));
+                crmd_set_chord_velocity(&batches[i], middle);
+            }
             crmd_solve_contacts(world, &step, &batches[i]);
             if (world->any_impulse_limit) crmd_limit_contact_impulses(world, &step, &batches[i], work->substep, false);
         }
         break;
     case CRMD_PASS_RELAX:
         for (int i = begin; i < end; i++) {
-            if (crmd_batch_follows(&batches[i])) crmd_follow_rolling_contacts(world, step.h, &batches[i]);
-            crmd_relax_contacts(world, &step, &batches[i], step.h * (float)(work->substep + 1));
+            if (crmd_batch_follows(&batches[i]) || batches[i].turns)
+                crmd_follow_contacts(world, step.h, elapsed, &batches[i]);
+            if (batches[i].turns) crmd_set_chord_velocity(&batches[i], middle);
+            crmd_relax_contacts(world, &step, &batches[i], elapsed);
             if (world->any_impulse_limit) crmd_limit_contact_impulses(world, &step, &batches[i], work->substep, true);
         }
         break;

@@ -35,11 +35,6 @@ void crmd_prepare_restitution(const crmd_world *world, crmd_contact_batch *batch
                                                  crm_lanes_splat(CRMD_MIN_REBOUND_SPEED * world->unit));
 }
 
-CRM_INLINE crmd_velocity_x8 crmd_velocity_x8_sum(const crmd_velocity_x8 *a, const crmd_velocity_x8 *b) {
-    const crmd_velocity_x8 sum = {crmd_vec_x8_add(a->linear, b->linear), crmd_spin_x8_add(a->angular, b->angular)};
-    return sum;
-}
-
 // Coulomb friction for a bounce with that normal impulse, at the centre of friction.
 CRM_INLINE void crmd_bounce_friction(const crmd_contact_batch *batch, const crmd_velocity_x8 base[2],
                                      crmd_velocity_x8 rebound[2], crm_lanes normal_impulse) {

@@ -8,22 +8,15 @@
 #include "collision/pairs.h"
 #include "dynamics/contact_setup.h"
 #include "dynamics/islands.h"
+#include "dynamics/turning.h"
 #include "geometry/convex.h"
 #include "math/frame.h"
 #include "math/principal_inertia.h"
 #include "math/rotation_x8.h"
 #include "math/vector_x8.h"
 
-#include <string.h>
-
 // Radians. A contact that goes less far around its shape in a step is left where it is.
 #define CRMD_MIN_ROLL 0.05f
-
-static crm_lanes crmd_mask_of_bits(unsigned bits) {
-    float flags[CRM_LANES];
-    for (int lane = 0; lane < CRM_LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
-    return crm_lanes_positive(crm_lanes_load(flags));
-}
 
 // As a tilted cap turns about the spoke to its lowest point, another point of its rim comes lower. With the rim's
 // radius r, the angle t between axis and normal, and the angular velocity w about that spoke, it sinks in a substep by
@@ -61,7 +54,10 @@ void crmd_find_rolling_contacts(const crmd_world *world, float h, crmd_contact_b
         const crmd_rot rot = crmd_rot_mul(world->bodies.transform[body].rot, shape->local.rot);
         const float sine = crmd_sine_to_axis(rot, crmd_vec_x8_lane(&batch->normal, lane));
         const bool on_curve = crmd_is_on_curve(shape, sine, pair->slop);
-        const float angle = crmd_spin_length(world->bodies.start_velocity[body].angular) * world->seconds;
+        crmd_spin spin = world->bodies.start_velocity[body].angular;
+        if (!on_curve && (batch->turns >> lane & 1))
+            spin = crmd_spin_sub(spin, crmd_spin_x8_lane(&batch->turning.spin, lane));
+        const float angle = crmd_spin_length(spin) * world->seconds;
         if (angle <= CRMD_MIN_ROLL * (on_curve ? sine : 1)) continue;
         batch->follows[side] |= (uint8_t)(1 << lane);
         if (on_curve) batch->on_curve[side] |= (uint8_t)(1 << lane);
@@ -79,17 +75,6 @@ void crmd_find_rolling_contacts(const crmd_world *world, float h, crmd_contact_b
 void crmd_publish_rotations(crmd_world *world, const crmd_body_batch *batch) {
     const crmd_transform_x8 turned = {crmd_orientation_x8_rotation(&batch->orientation), batch->delta.linear};
     CRM_SCATTER(turned, world->solver->turned.at, batch->body);
-}
-
-// Copies the lanes in a mask between two structs of lanes.
-CRM_INLINE void crmd_copy_lanes(crm_lanes mask, void *to, const void *from, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof(crm_lanes)) {
-        crm_lanes kept, given;
-        memcpy(&kept, (char *)to + at, sizeof kept);
-        memcpy(&given, (const char *)from + at, sizeof given);
-        kept = crm_lanes_select(mask, given, kept);
-        memcpy((char *)to + at, &kept, sizeof kept);
-    }
 }
 
 // The rotations of one side, in the lanes that follow it.
@@ -126,21 +111,29 @@ static crmd_rolled_side crmd_roll_side(const crmd_world *world, const crmd_conta
     return rolled;
 }
 
-// The bodies keep the impulses that they have had, which now act through the new arms and inertia. Lanes that follow
-// nothing are computed again to the same bits.
-void crmd_follow_rolling_contacts(crmd_world *world, float h, crmd_contact_batch *batch) {
+// The bodies keep the impulses that they have had, which now act through the new arms and inertia. Lanes that neither
+// follow nor turn are computed again to the same bits.
+void crmd_follow_contacts(crmd_world *world, float h, float elapsed, crmd_contact_batch *batch) {
     const crmd_velocity_x8 still = {crmd_vec_x8_zero(), crmd_spin_x8_zero()};
     crmd_velocity_x8 before[2] = {still, still}, after[2] = {still, still}, v[2];
     crmd_apply_contact_impulses(batch, before);
 
-    crmd_rot_x8 rot[2];
+    crmd_rot_x8 start[2];
+    for (int side = 0; side < 2; side++)
+        CRM_GATHER_MEMBER(start[side], world->bodies.transform, rot, batch->body[side]);
+    crmd_rot_x8 rot[2] = {start[0], start[1]};
+    crmd_spin_x8 turn = crmd_spin_x8_zero();
+    if (batch->turns) {
+        crmd_turn_contacts(batch, elapsed, rot);
+        turn = crmd_spin_x8_select(batch->turning.mask,
+                                   crmd_spin_x8_scale(batch->turning.spin, crm_lanes_splat(elapsed)), turn);
+    }
     crm_lanes follows[2];
     crmd_vec_x8 axes[2] = {crmd_vec_x8_zero(), crmd_vec_x8_zero()};
     for (int side = 0; side < 2; side++) {
-        CRM_GATHER_MEMBER(rot[side], world->bodies.transform, rot, batch->body[side]);
         follows[side] = crmd_mask_of_bits(batch->follows[side]);
         if (!batch->follows[side]) continue;
-        const crmd_rolled_side rolled = crmd_roll_side(world, batch, side, rot[side]);
+        const crmd_rolled_side rolled = crmd_roll_side(world, batch, side, start[side]);
         crmd_copy_lanes(follows[side], &rot[side], &rolled.anchors, sizeof rolled.anchors);
         axes[side] = rolled.axis;
         crmd_orientation_x8 orientation;
@@ -154,19 +147,21 @@ void crmd_follow_rolling_contacts(crmd_world *world, float h, crmd_contact_batch
     // Those separations have the whole effect of the rotation, so the linear estimate of it must not be added to them.
     crmd_velocity_x8 delta[2];
     crmd_gather_deltas(world, batch, 0, delta);
+    const crmd_spin_x8 angle[2] = {crmd_spin_x8_select(follows[0], delta[0].angular, turn),
+                                   crmd_spin_x8_select(follows[1], delta[1].angular, turn)};
     for (int i = 0; i < batch->points; i++) {
         crmd_contact_point_x8 *point = &batch->point[i];
-        const crm_lanes estimate =
-            crm_lanes_sub(crm_lanes_keep(follows[1], crmd_spin_x8_dot(delta[1].angular, point->arm_cross_normal[1])),
-                          crm_lanes_keep(follows[0], crmd_spin_x8_dot(delta[0].angular, point->arm_cross_normal[0])));
+        const crm_lanes estimate = crm_lanes_sub(crmd_spin_x8_dot(angle[1], point->arm_cross_normal[1]),
+                                                 crmd_spin_x8_dot(angle[0], point->arm_cross_normal[0]));
         point->base_separation = crm_lanes_sub(point->base_separation, estimate);
     }
 
     crmd_apply_contact_impulses(batch, after);
     crmd_gather_velocities(world, batch, v);
-    for (int side = 0; side < 2; side++)
-        v[side].angular =
-            crmd_spin_x8_sub(v[side].angular, crmd_spin_x8_sub(before[side].angular, after[side].angular));
+    crmd_velocity_x8 excess[2] = {crmd_velocity_x8_difference(&before[0], &after[0]),
+                                  crmd_velocity_x8_difference(&before[1], &after[1])};
+    if (batch->turns) crmd_defer_turned_impulses(batch, excess);
+    for (int side = 0; side < 2; side++) v[side] = crmd_velocity_x8_difference(&v[side], &excess[side]);
     crmd_scatter_velocities(world, batch, v);
     batch->rim_speed = crm_lanes_zero();
     for (int side = 0; side < 2; side++)

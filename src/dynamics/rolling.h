@@ -17,8 +17,8 @@ CRM_INTERNAL void crmd_find_rolling_contacts(const crmd_world *world, float h, c
 // Writes the bodies' rotations to solver->turned, once their positions have been integrated.
 CRM_INTERNAL void crmd_publish_rotations(crmd_world *world, const crmd_body_batch *batch);
 
-// Brings the Jacobians of a batch that `follows` up to date, before its relax iteration.
-CRM_INTERNAL void crmd_follow_rolling_contacts(crmd_world *world, float h, crmd_contact_batch *batch);
+// Brings the Jacobians of a batch that `follows` or `turns` up to date, before its relax iteration.
+CRM_INTERNAL void crmd_follow_contacts(crmd_world *world, float h, float elapsed, crmd_contact_batch *batch);
 
 // Moves its contacts' anchors to where they have rolled, at the end of the step.
 CRM_INTERNAL void crmd_store_rolling_contacts(crmd_world *world, const crmd_contact_batch *batch);

@@ -17,6 +17,23 @@ typedef struct crmd_spin_x8 {
     crm_lanes at[CRMD_SPIN_AXES];
 } crmd_spin_x8;
 
+CRM_INLINE crm_lanes crmd_mask_of_bits(unsigned bits) {
+    float flags[CRM_LANES];
+    for (int lane = 0; lane < CRM_LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
+    return crm_lanes_positive(crm_lanes_load(flags));
+}
+
+// Copies the lanes in a mask between two structs of lanes.
+CRM_INLINE void crmd_copy_lanes(crm_lanes mask, void *to, const void *from, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(crm_lanes)) {
+        crm_lanes kept, given;
+        memcpy(&kept, (char *)to + at, sizeof kept);
+        memcpy(&given, (const char *)from + at, sizeof given);
+        kept = crm_lanes_select(mask, given, kept);
+        memcpy((char *)to + at, &kept, sizeof kept);
+    }
+}
+
 CRM_INLINE crmd_vec_x8 crmd_vec_x8_zero(void) {
     crmd_vec_x8 a;
     CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS; i++) a.at[i] = crm_lanes_zero();
@@ -120,6 +137,15 @@ CRM_INLINE crmd_vec crmd_vec_x8_lane(const crmd_vec_x8 *v_x8, int lane) {
     crmd_vec v;
     memcpy(&v, parts, sizeof v);
     return v;
+}
+
+CRM_INLINE crmd_spin crmd_spin_x8_lane(const crmd_spin_x8 *w_x8, int lane) {
+    float parts[CRMD_SPIN_AXES];
+    CRM_UNROLL for (int axis = 0; axis < CRMD_SPIN_AXES; axis++)
+        memcpy(&parts[axis], (const char *)&w_x8->at[axis] + (size_t)lane * sizeof(float), sizeof(float));
+    crmd_spin w;
+    memcpy(&w, parts, sizeof w);
+    return w;
 }
 
 CRM_INLINE void crmd_vec_x8_set_lane(crmd_vec_x8 *v_x8, int lane, crmd_vec v) {

@@ -168,7 +168,7 @@ TEST(a_plank_runs_freely_on_loose_rollers) {
     crmd_world_destroy(world);
 }
 
-#if IS_3D
+#ifdef HAS_MESHES
 TEST(a_twig_rolls_along_a_vast_pipe_at_a_steady_speed) {
     const double radius = 0.002, speed = 0.01;
     for (int i = 0; i < 6; i++) {
@@ -198,7 +198,7 @@ int main(void) {
         cmocka_unit_test(a_plank_rocks_at_its_true_period_and_never_higher),
         cmocka_unit_test(a_tall_crate_topples_off_a_thin_log),
         cmocka_unit_test(a_plank_runs_freely_on_loose_rollers),
-#if IS_3D
+#ifdef HAS_MESHES
         cmocka_unit_test(a_twig_rolls_along_a_vast_pipe_at_a_steady_speed),
 #endif
     };
