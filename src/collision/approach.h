@@ -8,6 +8,7 @@
 #include "collision/world_manifold.h"
 #include "geometry/time_of_impact.h"
 #include "math/frame.h"
+#include "math/principal_inertia.h"
 #include "math/vector.h"
 #include "world/records.h"
 #include "world/tuning.h"
@@ -128,6 +129,14 @@ CRM_INLINE crmd_predicted_approach crmd_cull_points(const crmd_world *world, int
     return approach;
 }
 
+// Whether a slender body with no joints turns over in the step. The solver, with its initial inertia, would then spin
+// it up many times over, which is worse than an impact that takes in only part of a pile.
+CRM_INLINE bool crmd_tumbles_over(const crmd_world *world, const crmd_shape_record *shape) {
+    return crmd_spin_length(world->bodies.velocity[shape->body].angular) * world->seconds > CRM_PI &&
+           !world->bodies.record[shape->body].joint_count &&
+           crmd_inertia_is_anisotropic(&world->bodies.inertia[shape->body]) && !crmd_solver_follows(world, shape);
+}
+
 // Whether a pair should be left to continuous collision: it will bounce, or it is fast and can be resolved on its own.
 CRM_INLINE bool crmd_needs_continuous(const crmd_world *world, int index, unsigned flags,
                                       const crmd_world_manifold *manifold, const crmd_predicted_approach *approach,
@@ -144,6 +153,10 @@ CRM_INLINE bool crmd_needs_continuous(const crmd_world *world, int index, unsign
     const bool fast = closes_fast || moves_fast ||
                       (bouncy_and_shallow && (crmd_inertia_changes_fast(world, crmd_pair_shape(world, pair, 0)) ||
                                               crmd_inertia_changes_fast(world, crmd_pair_shape(world, pair, 1))));
+    if (fast && normal_force == 0 &&
+        (crmd_tumbles_over(world, crmd_pair_shape(world, pair, 0)) ||
+         crmd_tumbles_over(world, crmd_pair_shape(world, pair, 1))))
+        return true;
     if (!crmd_impact_would_propagate(world, index, flags))
         return fast || crmd_points_curve_away(world, index, manifold);
     return (flags & CRMD_PAIR_FIXED) && crmd_points_curve_away(world, index, manifold) &&
