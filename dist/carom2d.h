@@ -11404,8 +11404,8 @@ enum { CRM2_LIMB_JOINTS = 4 };
 #define CRM2_LIMIT_DAMPING 2.0f
 #define CRM2_LOOP_DAMPING 8.0f
 
-// Of two bodies' mean spin. Their contact turns with them, less and less until one moves on the other by this much.
-#define CRM2_MAX_RELATIVE_TURN 0.5f
+// Of their spin: two bodies turn as one while each moves on the other by less than this.
+#define CRM2_MAX_RELATIVE_TURN 0.25f
 
 // m/s. Static friction holds until a contact slips this fast, which is more than the solver's own error.
 #define CRM2_BREAKAWAY_SPEED 0.004f
@@ -14789,6 +14789,14 @@ CRM_INLINE crm2_predicted_approach crm2_cull_points(const crm2_world *world, int
     return approach;
 }
 
+// Whether a slender body with no joints turns over in the step. The solver, with its initial inertia, would then spin
+// it up many times over, which is worse than an impact that takes in only part of a pile.
+CRM_INLINE bool crm2_tumbles_over(const crm2_world *world, const crm2_shape_record *shape) {
+    return crm2_spin_length(world->bodies.velocity[shape->body].angular) * world->seconds > CRM_PI &&
+           !world->bodies.record[shape->body].joint_count &&
+           crm2_inertia_is_anisotropic(&world->bodies.inertia[shape->body]) && !crm2_solver_follows(world, shape);
+}
+
 // Whether a pair should be left to continuous collision: it will bounce, or it is fast and can be resolved on its own.
 CRM_INLINE bool crm2_needs_continuous(const crm2_world *world, int index, unsigned flags,
                                       const crm2_world_manifold *manifold, const crm2_predicted_approach *approach,
@@ -14805,6 +14813,10 @@ CRM_INLINE bool crm2_needs_continuous(const crm2_world *world, int index, unsign
     const bool fast = closes_fast || moves_fast ||
                       (bouncy_and_shallow && (crm2_inertia_changes_fast(world, crm2_pair_shape(world, pair, 0)) ||
                                               crm2_inertia_changes_fast(world, crm2_pair_shape(world, pair, 1))));
+    if (fast && normal_force == 0 &&
+        (crm2_tumbles_over(world, crm2_pair_shape(world, pair, 0)) ||
+         crm2_tumbles_over(world, crm2_pair_shape(world, pair, 1))))
+        return true;
     if (!crm2_impact_would_propagate(world, index, flags))
         return fast || crm2_points_curve_away(world, index, manifold);
     return (flags & CRM2_PAIR_FIXED) && crm2_points_curve_away(world, index, manifold) &&
@@ -15080,13 +15092,18 @@ void crm2_speculative_manifold(const crm2_world *world, int index, float margin,
     crm2_collide_pair(world, pair, margin, &query.cache, manifold);
 }
 
-// Whether the solver will turn the contact by nearly all of the bodies' spin: see dynamics/turning.h.
+// Radians in a substep. A load that is carried round faster would sink into a soft contact by over a thousandth of its
+// distance from the axis.
+#define CRM2_MAX_CARRIED_TURN 0.03f
+
+// Whether the solver is sure to turn the contact with its bodies (dynamics/turning.h), and can bear the load.
 static bool crm2_bodies_turn_as_one(const crm2_world *world, int index, const crm2_world_manifold *manifold) {
     const int *body = world->pairs.bodies[index].body;
     const crm2_velocity *a = &world->bodies.velocity[body[0]], *b = &world->bodies.velocity[body[1]];
     const crm2_vec between = crm2_manifold_between(manifold);
-    const float most = 0.25f * CRM2_MAX_RELATIVE_TURN * crm2_spin_length(a->angular);
-    return crm2_spin_length(crm2_spin_sub(b->angular, a->angular)) < most &&
+    const float rate = crm2_spin_length(a->angular), most = 0.5f * CRM2_MAX_RELATIVE_TURN * rate;
+    return rate < CRM2_MAX_CARRIED_TURN * world->substep_rate &&
+           crm2_spin_length(crm2_spin_sub(b->angular, a->angular)) < most &&
            crm2_distance(b->linear, crm2_point_velocity(a, between)) < most * crm2_length(between);
 }
 
@@ -21499,7 +21516,7 @@ typedef struct crm2_contact_turning {
     crm2_spin_x8 spin;
     crm2_vec_x8 start_normal, conveyor_velocity;
     crm2_vec_x8 surface_rate;   // the acceleration of a kinematic surface under what moves over it
-    crm_lanes separation;       // between the ends of the arms to the centre of friction
+    crm_lanes separation;       // at the centre of friction, which has been added to side 0's arm
     crm_lanes closing_speed;    // that the turn adds along the normal, by the middle of the substep
     crm2_velocity_x8 excess[2]; // that the next warm start will give each side, by repeating the last one
     float elapsed;              // the time that the Jacobians are of
@@ -27898,11 +27915,14 @@ CRM_INTERNAL void crm2_store_rolling_contacts(crm2_world *world, const crm2_cont
 // work with in the others. Forces through the old arms would also change the pair's angular momentum.
 
 // Sets a prepared batch's `turns` and `turning`.
-CRM_INTERNAL void crm2_find_turning_contacts(const crm2_world *world, crm2_contact_batch *batch);
+CRM_INTERNAL void crm2_find_turning_contacts(const crm2_world *world, float h, crm2_contact_batch *batch);
 
 // Turns the normal and the friction of a batch that `turns`, and the rotations that the step began with, to `elapsed`
 // seconds into it. The caller prepares the points again.
 CRM_INTERNAL void crm2_turn_contacts(crm2_contact_batch *batch, float elapsed, crm2_rot_x8 rot[2]);
+
+// Moves the end of side 0's arm to the centre of friction along the normal, in the lanes that turn.
+CRM_INTERNAL void crm2_lengthen_arm(crm2_contact_batch *batch, crm_lanes length);
 
 // Has the next iteration give the bodies their velocities at `middle`, the time of the middle of its substep.
 CRM_INTERNAL void crm2_set_chord_velocity(crm2_contact_batch *batch, float middle);
@@ -28066,7 +28086,7 @@ static void crm2_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crm2_assign_contact_lanes(work, i, &batches[i]);
             crm2_prepare_contacts(world, &step, &batches[i]);
-            crm2_find_turning_contacts(world, &batches[i]);
+            crm2_find_turning_contacts(world, step.h, &batches[i]);
             if (world->any_can_roll) crm2_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crm2_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;
@@ -32966,6 +32986,7 @@ void crm2_follow_contacts(crm2_world *world, float h, float elapsed, crm2_contac
         crm2_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
     }
     crm2_prepare_points_again(world, batch, rot);
+    if (batch->turns) crm2_lengthen_arm(batch, batch->turning.separation);
 
     // Those separations have the whole effect of the rotation, so the linear estimate of it must not be added to them.
     crm2_velocity_x8 delta[2];
@@ -34205,22 +34226,32 @@ bool crm2_update_substep_level(crm2_world *world, const crm2_island *island) {
 // Radians in a step. A contact that turns less is left as it is.
 #define CRM2_MIN_TURN 1e-3f
 
-// In slops a second: so is one that would creep more slowly.
+// Radians in a substep. So is one that turns more, for which a chord is too far from its arc.
+#define CRM2_MAX_CONTACT_TURN 0.3f
+
+// In slops a second. So is one that would creep more slowly.
 #define CRM2_MIN_CREEP_SLOPS 0.04f
 
 CRM_INLINE crm_lanes crm2_spin_x8_squared(crm2_spin_x8 w) { return crm2_spin_x8_dot(w, w); }
 
-// The spin that both bodies have, and the line between their centres too.
-CRM_INLINE crm2_spin_x8 crm2_common_spin(const crm2_velocity_x8 v[2], crm2_vec_x8 between) {
+// The spin of two bodies that turn as one, or zero. It is their mean, but with the true rate of the line between their
+// centres: arms that led or lagged behind that would drive the pair round under one load or another.
+CRM_INLINE crm2_spin_x8 crm2_common_spin(const crm2_velocity_x8 v[2], crm2_vec_x8 between, float h) {
     const crm2_spin_x8 mean = crm2_spin_x8_scale(crm2_spin_x8_add(v[0].angular, v[1].angular), crm_lanes_splat(0.5f));
     const crm2_vec_x8 stray =
         crm2_vec_x8_sub(crm2_vec_x8_sub(v[1].linear, v[0].linear), crm2_spin_x8_cross(mean, between));
-    const crm_lanes relative =
-        crm_lanes_add(crm2_spin_x8_squared(crm2_spin_x8_sub(v[1].angular, v[0].angular)),
-                      crm_lanes_ratio(crm2_vec_x8_dot(stray, stray), crm2_vec_x8_dot(between, between)));
-    const crm_lanes most = crm_lanes_scale(crm2_spin_x8_squared(mean), CRM2_MAX_RELATIVE_TURN * CRM2_MAX_RELATIVE_TURN);
-    return crm2_spin_x8_scale(mean,
-                              crm_lanes_ratio(crm_lanes_max(crm_lanes_sub(most, relative), crm_lanes_zero()), most));
+    const crm_lanes squared = crm2_spin_x8_squared(mean),
+                    inverse_distance_squared = crm_lanes_inverse(crm2_vec_x8_dot(between, between));
+    const crm_lanes relative = crm_lanes_add_mul(crm2_spin_x8_squared(crm2_spin_x8_sub(v[1].angular, v[0].angular)),
+                                                 crm2_vec_x8_dot(stray, stray), inverse_distance_squared);
+    const crm_lanes alike = crm_lanes_less(relative,
+                                           crm_lanes_scale(squared, CRM2_MAX_RELATIVE_TURN * CRM2_MAX_RELATIVE_TURN)),
+                    slow = crm_lanes_less(crm_lanes_scale(squared, h * h),
+                                          crm_lanes_splat(CRM2_MAX_CONTACT_TURN * CRM2_MAX_CONTACT_TURN));
+    return crm2_spin_x8_select(
+        crm_lanes_and(alike, slow),
+        crm2_spin_x8_add_scaled(mean, crm2_vec_x8_cross(between, stray), inverse_distance_squared),
+        crm2_spin_x8_zero());
 }
 
 CRM_INLINE crm2_vec_x8 crm2_along_contact(const crm2_contact_batch *batch, crm2_vec_x8 v) {
@@ -34252,7 +34283,7 @@ static unsigned crm2_lanes_outside_piles(const crm2_world *world, const crm2_con
 
 // What rolls or slides by v over a kinematic body of spin w comes to ever other parts of it, whose velocities differ at
 // the rate w x v.
-void crm2_find_turning_contacts(const crm2_world *world, crm2_contact_batch *batch) {
+void crm2_find_turning_contacts(const crm2_world *world, float h, crm2_contact_batch *batch) {
     const float min_spin = CRM2_MIN_TURN / world->seconds,
                 min_acceleration = 2 * CRM2_MIN_CREEP_SLOPS * CRM2_SLOP * world->unit / world->seconds;
     crm2_velocity_x8 v[2];
@@ -34264,7 +34295,7 @@ void crm2_find_turning_contacts(const crm2_world *world, crm2_contact_batch *bat
     if (!crm_lanes_bits(spins)) return;
     CRM_GATHER(v[1], world->bodies.start_velocity, batch->body[1]);
     const crm2_vec_x8 between = crm2_vec_x8_sub(batch->arm[0], batch->arm[1]);
-    const crm2_spin_x8 spin = crm2_common_spin(v, between);
+    const crm2_spin_x8 spin = crm2_common_spin(v, between, h);
     const crm2_vec_x8 carried = crm2_spin_x8_cross(spin, between), centripetal = crm2_spin_x8_cross(spin, carried);
     crm2_vec_x8 rate = crm2_vec_x8_zero();
     if (batch->fixed && CRM2_DIMENSIONS > 2) {
@@ -34302,18 +34333,20 @@ void crm2_turn_contacts(crm2_contact_batch *batch, float elapsed, crm2_rot_x8 ro
     }
 }
 
-// The arms end on two surfaces that overlap a little, so their ends differ in velocity even when nothing slips.
 void crm2_set_chord_velocity(crm2_contact_batch *batch, float middle) {
     crm2_contact_turning *turning = &batch->turning;
     const crm2_vec_x8 carried = crm2_spin_x8_cross(turning->spin, crm2_vec_x8_sub(batch->arm[0], batch->arm[1]));
     const crm2_vec_x8 chord =
         crm2_vec_x8_scale(crm2_spin_x8_cross(turning->spin, carried), crm_lanes_splat(middle - turning->elapsed));
     turning->closing_speed = crm_lanes_keep(turning->mask, crm2_vec_x8_dot(chord, batch->normal));
-    const crm2_vec_x8 change =
-        crm2_vec_x8_add_scaled(crm2_vec_x8_add_scaled(chord, turning->surface_rate, crm_lanes_splat(middle)),
-                               crm2_spin_x8_cross(turning->spin, batch->normal), turning->separation);
+    const crm2_vec_x8 change = crm2_vec_x8_add_scaled(chord, turning->surface_rate, crm_lanes_splat(middle));
     batch->surface_velocity =
         crm2_vec_x8_select(turning->mask, crm2_vec_x8_sub(turning->conveyor_velocity, change), batch->surface_velocity);
+}
+
+void crm2_lengthen_arm(crm2_contact_batch *batch, crm_lanes length) {
+    batch->arm[0] = crm2_vec_x8_select(batch->turning.mask,
+                                       crm2_vec_x8_add_scaled(batch->arm[0], batch->normal, length), batch->arm[0]);
 }
 
 void crm2_defer_turned_impulses(crm2_contact_batch *batch, crm2_velocity_x8 excess[2]) {
@@ -34337,16 +34370,23 @@ static crm_lanes crm2_separation_at_friction(const crm2_world *world, const crm2
     return crm_lanes_ratio(sum, weights);
 }
 
+// The arms to the centre of friction end on two surfaces that overlap. Unless they are made to meet, the load creeps,
+// and friction is a couple that spins the pair up.
 void crm2_begin_turning_substep(crm2_world *world, crm2_contact_batch *batch, bool repeated) {
-    batch->turning.separation = crm2_separation_at_friction(world, batch);
-    if (repeated) {
-        crm2_velocity_x8 v[2];
-        crm2_gather_velocities(world, batch, v);
-        for (int side = 0; side < 2; side++)
-            v[side] = crm2_velocity_x8_difference(&v[side], &batch->turning.excess[side]);
-        crm2_scatter_velocities(world, batch, v);
-    }
-    CRM_CLEAR(batch->turning.excess);
+    crm2_contact_turning *turning = &batch->turning;
+    const crm2_vec_x8 old_arm = batch->arm[0];
+    const crm_lanes separation = crm2_separation_at_friction(world, batch);
+    crm2_lengthen_arm(batch, crm_lanes_sub(separation, turning->separation));
+    turning->separation = separation;
+    if (!repeated) CRM_CLEAR(turning->excess);
+    const crm2_spin_x8 torque = crm2_vec_x8_cross(crm2_vec_x8_sub(batch->arm[0], old_arm), batch->tangent_impulse);
+    turning->excess[0].angular =
+        crm2_spin_x8_add(turning->excess[0].angular, crm2_inertia_x8_apply(batch->inverse_inertia[0], torque));
+    crm2_velocity_x8 v[2];
+    crm2_gather_velocities(world, batch, v);
+    for (int side = 0; side < 2; side++) v[side] = crm2_velocity_x8_difference(&v[side], &turning->excess[side]);
+    crm2_scatter_velocities(world, batch, v);
+    CRM_CLEAR(turning->excess);
 }
 
 // Recounts every list and recomputes every cached value by brute force. In a world that was loaded from a file, only
@@ -56202,6 +56242,7 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_add_rebounds crm2_add_rebounds_avx2
 #define crm2_find_turning_contacts crm2_find_turning_contacts_avx2
 #define crm2_turn_contacts crm2_turn_contacts_avx2
+#define crm2_lengthen_arm crm2_lengthen_arm_avx2
 #define crm2_set_chord_velocity crm2_set_chord_velocity_avx2
 #define crm2_defer_turned_impulses crm2_defer_turned_impulses_avx2
 #define crm2_begin_turning_substep crm2_begin_turning_substep_avx2
@@ -57160,8 +57201,9 @@ CRM_SHARED bool crm2_apply_restitution(crm2_world *world, crm2_contact_batch *ba
 CRM_SHARED void crm2_add_rebounds(crm2_world *world, crm2_body_batch *batch);
 
 // dynamics/turning.h
-CRM_SHARED void crm2_find_turning_contacts(const crm2_world *world, crm2_contact_batch *batch);
+CRM_SHARED void crm2_find_turning_contacts(const crm2_world *world, float h, crm2_contact_batch *batch);
 CRM_SHARED void crm2_turn_contacts(crm2_contact_batch *batch, float elapsed, crm2_rot_x8 rot[2]);
+CRM_SHARED void crm2_lengthen_arm(crm2_contact_batch *batch, crm_lanes length);
 CRM_SHARED void crm2_set_chord_velocity(crm2_contact_batch *batch, float middle);
 CRM_SHARED void crm2_defer_turned_impulses(crm2_contact_batch *batch, crm2_velocity_x8 excess[2]);
 CRM_SHARED void crm2_begin_turning_substep(crm2_world *world, crm2_contact_batch *batch, bool repeated);
@@ -58264,18 +58306,25 @@ void crm2_add_rebounds(crm2_world *world, crm2_body_batch *batch) {
 
 // dynamics/turning.c
 #define CRM2_MIN_TURN 1e-3f
+#define CRM2_MAX_CONTACT_TURN 0.3f
 #define CRM2_MIN_CREEP_SLOPS 0.04f
 CRM_INLINE crm_lanes crm2_spin_x8_squared(crm2_spin_x8 w) { return crm2_spin_x8_dot(w, w); }
-CRM_INLINE crm2_spin_x8 crm2_common_spin(const crm2_velocity_x8 v[2], crm2_vec_x8 between) {
+CRM_INLINE crm2_spin_x8 crm2_common_spin(const crm2_velocity_x8 v[2], crm2_vec_x8 between, float h) {
     const crm2_spin_x8 mean = crm2_spin_x8_scale(crm2_spin_x8_add(v[0].angular, v[1].angular), crm_lanes_splat(0.5f));
     const crm2_vec_x8 stray =
         crm2_vec_x8_sub(crm2_vec_x8_sub(v[1].linear, v[0].linear), crm2_spin_x8_cross(mean, between));
-    const crm_lanes relative =
-        crm_lanes_add(crm2_spin_x8_squared(crm2_spin_x8_sub(v[1].angular, v[0].angular)),
-                      crm_lanes_ratio(crm2_vec_x8_dot(stray, stray), crm2_vec_x8_dot(between, between)));
-    const crm_lanes most = crm_lanes_scale(crm2_spin_x8_squared(mean), CRM2_MAX_RELATIVE_TURN * CRM2_MAX_RELATIVE_TURN);
-    return crm2_spin_x8_scale(mean,
-                              crm_lanes_ratio(crm_lanes_max(crm_lanes_sub(most, relative), crm_lanes_zero()), most));
+    const crm_lanes squared = crm2_spin_x8_squared(mean),
+                    inverse_distance_squared = crm_lanes_inverse(crm2_vec_x8_dot(between, between));
+    const crm_lanes relative = crm_lanes_add_mul(crm2_spin_x8_squared(crm2_spin_x8_sub(v[1].angular, v[0].angular)),
+                                                 crm2_vec_x8_dot(stray, stray), inverse_distance_squared);
+    const crm_lanes alike = crm_lanes_less(relative,
+                                           crm_lanes_scale(squared, CRM2_MAX_RELATIVE_TURN * CRM2_MAX_RELATIVE_TURN)),
+                    slow = crm_lanes_less(crm_lanes_scale(squared, h * h),
+                                          crm_lanes_splat(CRM2_MAX_CONTACT_TURN * CRM2_MAX_CONTACT_TURN));
+    return crm2_spin_x8_select(
+        crm_lanes_and(alike, slow),
+        crm2_spin_x8_add_scaled(mean, crm2_vec_x8_cross(between, stray), inverse_distance_squared),
+        crm2_spin_x8_zero());
 }
 CRM_INLINE crm2_vec_x8 crm2_along_contact(const crm2_contact_batch *batch, crm2_vec_x8 v) {
     return crm2_vec_x8_sub_scaled(v, batch->normal, crm2_vec_x8_dot(v, batch->normal));
@@ -58299,7 +58348,7 @@ static unsigned crm2_lanes_outside_piles(const crm2_world *world, const crm2_con
     }
     return lanes;
 }
-void crm2_find_turning_contacts(const crm2_world *world, crm2_contact_batch *batch) {
+void crm2_find_turning_contacts(const crm2_world *world, float h, crm2_contact_batch *batch) {
     const float min_spin = CRM2_MIN_TURN / world->seconds,
                 min_acceleration = 2 * CRM2_MIN_CREEP_SLOPS * CRM2_SLOP * world->unit / world->seconds;
     crm2_velocity_x8 v[2];
@@ -58311,7 +58360,7 @@ void crm2_find_turning_contacts(const crm2_world *world, crm2_contact_batch *bat
     if (!crm_lanes_bits(spins)) return;
     CRM_GATHER(v[1], world->bodies.start_velocity, batch->body[1]);
     const crm2_vec_x8 between = crm2_vec_x8_sub(batch->arm[0], batch->arm[1]);
-    const crm2_spin_x8 spin = crm2_common_spin(v, between);
+    const crm2_spin_x8 spin = crm2_common_spin(v, between, h);
     const crm2_vec_x8 carried = crm2_spin_x8_cross(spin, between), centripetal = crm2_spin_x8_cross(spin, carried);
     crm2_vec_x8 rate = crm2_vec_x8_zero();
     if (batch->fixed && CRM2_DIMENSIONS > 2) {
@@ -58353,11 +58402,13 @@ void crm2_set_chord_velocity(crm2_contact_batch *batch, float middle) {
     const crm2_vec_x8 chord =
         crm2_vec_x8_scale(crm2_spin_x8_cross(turning->spin, carried), crm_lanes_splat(middle - turning->elapsed));
     turning->closing_speed = crm_lanes_keep(turning->mask, crm2_vec_x8_dot(chord, batch->normal));
-    const crm2_vec_x8 change =
-        crm2_vec_x8_add_scaled(crm2_vec_x8_add_scaled(chord, turning->surface_rate, crm_lanes_splat(middle)),
-                               crm2_spin_x8_cross(turning->spin, batch->normal), turning->separation);
+    const crm2_vec_x8 change = crm2_vec_x8_add_scaled(chord, turning->surface_rate, crm_lanes_splat(middle));
     batch->surface_velocity =
         crm2_vec_x8_select(turning->mask, crm2_vec_x8_sub(turning->conveyor_velocity, change), batch->surface_velocity);
+}
+void crm2_lengthen_arm(crm2_contact_batch *batch, crm_lanes length) {
+    batch->arm[0] = crm2_vec_x8_select(batch->turning.mask,
+                                       crm2_vec_x8_add_scaled(batch->arm[0], batch->normal, length), batch->arm[0]);
 }
 void crm2_defer_turned_impulses(crm2_contact_batch *batch, crm2_velocity_x8 excess[2]) {
     const crm2_velocity_x8 none = {crm2_vec_x8_zero(), crm2_spin_x8_zero()};
@@ -58379,15 +58430,20 @@ static crm_lanes crm2_separation_at_friction(const crm2_world *world, const crm2
     return crm_lanes_ratio(sum, weights);
 }
 void crm2_begin_turning_substep(crm2_world *world, crm2_contact_batch *batch, bool repeated) {
-    batch->turning.separation = crm2_separation_at_friction(world, batch);
-    if (repeated) {
-        crm2_velocity_x8 v[2];
-        crm2_gather_velocities(world, batch, v);
-        for (int side = 0; side < 2; side++)
-            v[side] = crm2_velocity_x8_difference(&v[side], &batch->turning.excess[side]);
-        crm2_scatter_velocities(world, batch, v);
-    }
-    CRM_CLEAR(batch->turning.excess);
+    crm2_contact_turning *turning = &batch->turning;
+    const crm2_vec_x8 old_arm = batch->arm[0];
+    const crm_lanes separation = crm2_separation_at_friction(world, batch);
+    crm2_lengthen_arm(batch, crm_lanes_sub(separation, turning->separation));
+    turning->separation = separation;
+    if (!repeated) CRM_CLEAR(turning->excess);
+    const crm2_spin_x8 torque = crm2_vec_x8_cross(crm2_vec_x8_sub(batch->arm[0], old_arm), batch->tangent_impulse);
+    turning->excess[0].angular =
+        crm2_spin_x8_add(turning->excess[0].angular, crm2_inertia_x8_apply(batch->inverse_inertia[0], torque));
+    crm2_velocity_x8 v[2];
+    crm2_gather_velocities(world, batch, v);
+    for (int side = 0; side < 2; side++) v[side] = crm2_velocity_x8_difference(&v[side], &turning->excess[side]);
+    crm2_scatter_velocities(world, batch, v);
+    CRM_CLEAR(turning->excess);
 }
 
 // dynamics/rolling.c
@@ -58499,6 +58555,7 @@ void crm2_follow_contacts(crm2_world *world, float h, float elapsed, crm2_contac
         crm2_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
     }
     crm2_prepare_points_again(world, batch, rot);
+    if (batch->turns) crm2_lengthen_arm(batch, batch->turning.separation);
     crm2_velocity_x8 delta[2];
     crm2_gather_deltas(world, batch, 0, delta);
     const crm2_spin_x8 angle[2] = {crm2_spin_x8_select(follows[0], delta[0].angular, turn),
@@ -60669,7 +60726,7 @@ static void crm2_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crm2_assign_contact_lanes(work, i, &batches[i]);
             crm2_prepare_contacts(world, &step, &batches[i]);
-            crm2_find_turning_contacts(world, &batches[i]);
+            crm2_find_turning_contacts(world, step.h, &batches[i]);
             if (world->any_can_roll) crm2_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crm2_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;
@@ -61198,6 +61255,7 @@ CRM_AVX2_END
 #undef crm2_add_rebounds
 #undef crm2_find_turning_contacts
 #undef crm2_turn_contacts
+#undef crm2_lengthen_arm
 #undef crm2_set_chord_velocity
 #undef crm2_defer_turned_impulses
 #undef crm2_begin_turning_substep

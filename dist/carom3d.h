@@ -14038,8 +14038,8 @@ enum { CRM3_LIMB_JOINTS = 4 };
 #define CRM3_LIMIT_DAMPING 2.0f
 #define CRM3_LOOP_DAMPING 8.0f
 
-// Of two bodies' mean spin. Their contact turns with them, less and less until one moves on the other by this much.
-#define CRM3_MAX_RELATIVE_TURN 0.5f
+// Of their spin: two bodies turn as one while each moves on the other by less than this.
+#define CRM3_MAX_RELATIVE_TURN 0.25f
 
 // m/s. Static friction holds until a contact slips this fast, which is more than the solver's own error.
 #define CRM3_BREAKAWAY_SPEED 0.004f
@@ -17467,6 +17467,14 @@ CRM_INLINE crm3_predicted_approach crm3_cull_points(const crm3_world *world, int
     return approach;
 }
 
+// Whether a slender body with no joints turns over in the step. The solver, with its initial inertia, would then spin
+// it up many times over, which is worse than an impact that takes in only part of a pile.
+CRM_INLINE bool crm3_tumbles_over(const crm3_world *world, const crm3_shape_record *shape) {
+    return crm3_spin_length(world->bodies.velocity[shape->body].angular) * world->seconds > CRM_PI &&
+           !world->bodies.record[shape->body].joint_count &&
+           crm3_inertia_is_anisotropic(&world->bodies.inertia[shape->body]) && !crm3_solver_follows(world, shape);
+}
+
 // Whether a pair should be left to continuous collision: it will bounce, or it is fast and can be resolved on its own.
 CRM_INLINE bool crm3_needs_continuous(const crm3_world *world, int index, unsigned flags,
                                       const crm3_world_manifold *manifold, const crm3_predicted_approach *approach,
@@ -17483,6 +17491,10 @@ CRM_INLINE bool crm3_needs_continuous(const crm3_world *world, int index, unsign
     const bool fast = closes_fast || moves_fast ||
                       (bouncy_and_shallow && (crm3_inertia_changes_fast(world, crm3_pair_shape(world, pair, 0)) ||
                                               crm3_inertia_changes_fast(world, crm3_pair_shape(world, pair, 1))));
+    if (fast && normal_force == 0 &&
+        (crm3_tumbles_over(world, crm3_pair_shape(world, pair, 0)) ||
+         crm3_tumbles_over(world, crm3_pair_shape(world, pair, 1))))
+        return true;
     if (!crm3_impact_would_propagate(world, index, flags))
         return fast || crm3_points_curve_away(world, index, manifold);
     return (flags & CRM3_PAIR_FIXED) && crm3_points_curve_away(world, index, manifold) &&
@@ -17758,13 +17770,18 @@ void crm3_speculative_manifold(const crm3_world *world, int index, float margin,
     crm3_collide_pair(world, pair, margin, &query.cache, manifold);
 }
 
-// Whether the solver will turn the contact by nearly all of the bodies' spin: see dynamics/turning.h.
+// Radians in a substep. A load that is carried round faster would sink into a soft contact by over a thousandth of its
+// distance from the axis.
+#define CRM3_MAX_CARRIED_TURN 0.03f
+
+// Whether the solver is sure to turn the contact with its bodies (dynamics/turning.h), and can bear the load.
 static bool crm3_bodies_turn_as_one(const crm3_world *world, int index, const crm3_world_manifold *manifold) {
     const int *body = world->pairs.bodies[index].body;
     const crm3_velocity *a = &world->bodies.velocity[body[0]], *b = &world->bodies.velocity[body[1]];
     const crm3_vec between = crm3_manifold_between(manifold);
-    const float most = 0.25f * CRM3_MAX_RELATIVE_TURN * crm3_spin_length(a->angular);
-    return crm3_spin_length(crm3_spin_sub(b->angular, a->angular)) < most &&
+    const float rate = crm3_spin_length(a->angular), most = 0.5f * CRM3_MAX_RELATIVE_TURN * rate;
+    return rate < CRM3_MAX_CARRIED_TURN * world->substep_rate &&
+           crm3_spin_length(crm3_spin_sub(b->angular, a->angular)) < most &&
            crm3_distance(b->linear, crm3_point_velocity(a, between)) < most * crm3_length(between);
 }
 
@@ -24422,7 +24439,7 @@ typedef struct crm3_contact_turning {
     crm3_spin_x8 spin;
     crm3_vec_x8 start_normal, conveyor_velocity;
     crm3_vec_x8 surface_rate;   // the acceleration of a kinematic surface under what moves over it
-    crm_lanes separation;       // between the ends of the arms to the centre of friction
+    crm_lanes separation;       // at the centre of friction, which has been added to side 0's arm
     crm_lanes closing_speed;    // that the turn adds along the normal, by the middle of the substep
     crm3_velocity_x8 excess[2]; // that the next warm start will give each side, by repeating the last one
     float elapsed;              // the time that the Jacobians are of
@@ -30789,11 +30806,14 @@ CRM_INTERNAL void crm3_store_rolling_contacts(crm3_world *world, const crm3_cont
 // work with in the others. Forces through the old arms would also change the pair's angular momentum.
 
 // Sets a prepared batch's `turns` and `turning`.
-CRM_INTERNAL void crm3_find_turning_contacts(const crm3_world *world, crm3_contact_batch *batch);
+CRM_INTERNAL void crm3_find_turning_contacts(const crm3_world *world, float h, crm3_contact_batch *batch);
 
 // Turns the normal and the friction of a batch that `turns`, and the rotations that the step began with, to `elapsed`
 // seconds into it. The caller prepares the points again.
 CRM_INTERNAL void crm3_turn_contacts(crm3_contact_batch *batch, float elapsed, crm3_rot_x8 rot[2]);
+
+// Moves the end of side 0's arm to the centre of friction along the normal, in the lanes that turn.
+CRM_INTERNAL void crm3_lengthen_arm(crm3_contact_batch *batch, crm_lanes length);
 
 // Has the next iteration give the bodies their velocities at `middle`, the time of the middle of its substep.
 CRM_INTERNAL void crm3_set_chord_velocity(crm3_contact_batch *batch, float middle);
@@ -30957,7 +30977,7 @@ static void crm3_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crm3_assign_contact_lanes(work, i, &batches[i]);
             crm3_prepare_contacts(world, &step, &batches[i]);
-            crm3_find_turning_contacts(world, &batches[i]);
+            crm3_find_turning_contacts(world, step.h, &batches[i]);
             if (world->any_can_roll) crm3_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crm3_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;
@@ -35814,6 +35834,7 @@ void crm3_follow_contacts(crm3_world *world, float h, float elapsed, crm3_contac
         crm3_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
     }
     crm3_prepare_points_again(world, batch, rot);
+    if (batch->turns) crm3_lengthen_arm(batch, batch->turning.separation);
 
     // Those separations have the whole effect of the rotation, so the linear estimate of it must not be added to them.
     crm3_velocity_x8 delta[2];
@@ -37053,22 +37074,32 @@ bool crm3_update_substep_level(crm3_world *world, const crm3_island *island) {
 // Radians in a step. A contact that turns less is left as it is.
 #define CRM3_MIN_TURN 1e-3f
 
-// In slops a second: so is one that would creep more slowly.
+// Radians in a substep. So is one that turns more, for which a chord is too far from its arc.
+#define CRM3_MAX_CONTACT_TURN 0.3f
+
+// In slops a second. So is one that would creep more slowly.
 #define CRM3_MIN_CREEP_SLOPS 0.04f
 
 CRM_INLINE crm_lanes crm3_spin_x8_squared(crm3_spin_x8 w) { return crm3_spin_x8_dot(w, w); }
 
-// The spin that both bodies have, and the line between their centres too.
-CRM_INLINE crm3_spin_x8 crm3_common_spin(const crm3_velocity_x8 v[2], crm3_vec_x8 between) {
+// The spin of two bodies that turn as one, or zero. It is their mean, but with the true rate of the line between their
+// centres: arms that led or lagged behind that would drive the pair round under one load or another.
+CRM_INLINE crm3_spin_x8 crm3_common_spin(const crm3_velocity_x8 v[2], crm3_vec_x8 between, float h) {
     const crm3_spin_x8 mean = crm3_spin_x8_scale(crm3_spin_x8_add(v[0].angular, v[1].angular), crm_lanes_splat(0.5f));
     const crm3_vec_x8 stray =
         crm3_vec_x8_sub(crm3_vec_x8_sub(v[1].linear, v[0].linear), crm3_spin_x8_cross(mean, between));
-    const crm_lanes relative =
-        crm_lanes_add(crm3_spin_x8_squared(crm3_spin_x8_sub(v[1].angular, v[0].angular)),
-                      crm_lanes_ratio(crm3_vec_x8_dot(stray, stray), crm3_vec_x8_dot(between, between)));
-    const crm_lanes most = crm_lanes_scale(crm3_spin_x8_squared(mean), CRM3_MAX_RELATIVE_TURN * CRM3_MAX_RELATIVE_TURN);
-    return crm3_spin_x8_scale(mean,
-                              crm_lanes_ratio(crm_lanes_max(crm_lanes_sub(most, relative), crm_lanes_zero()), most));
+    const crm_lanes squared = crm3_spin_x8_squared(mean),
+                    inverse_distance_squared = crm_lanes_inverse(crm3_vec_x8_dot(between, between));
+    const crm_lanes relative = crm_lanes_add_mul(crm3_spin_x8_squared(crm3_spin_x8_sub(v[1].angular, v[0].angular)),
+                                                 crm3_vec_x8_dot(stray, stray), inverse_distance_squared);
+    const crm_lanes alike = crm_lanes_less(relative,
+                                           crm_lanes_scale(squared, CRM3_MAX_RELATIVE_TURN * CRM3_MAX_RELATIVE_TURN)),
+                    slow = crm_lanes_less(crm_lanes_scale(squared, h * h),
+                                          crm_lanes_splat(CRM3_MAX_CONTACT_TURN * CRM3_MAX_CONTACT_TURN));
+    return crm3_spin_x8_select(
+        crm_lanes_and(alike, slow),
+        crm3_spin_x8_add_scaled(mean, crm3_vec_x8_cross(between, stray), inverse_distance_squared),
+        crm3_spin_x8_zero());
 }
 
 CRM_INLINE crm3_vec_x8 crm3_along_contact(const crm3_contact_batch *batch, crm3_vec_x8 v) {
@@ -37100,7 +37131,7 @@ static unsigned crm3_lanes_outside_piles(const crm3_world *world, const crm3_con
 
 // What rolls or slides by v over a kinematic body of spin w comes to ever other parts of it, whose velocities differ at
 // the rate w x v.
-void crm3_find_turning_contacts(const crm3_world *world, crm3_contact_batch *batch) {
+void crm3_find_turning_contacts(const crm3_world *world, float h, crm3_contact_batch *batch) {
     const float min_spin = CRM3_MIN_TURN / world->seconds,
                 min_acceleration = 2 * CRM3_MIN_CREEP_SLOPS * CRM3_SLOP * world->unit / world->seconds;
     crm3_velocity_x8 v[2];
@@ -37112,7 +37143,7 @@ void crm3_find_turning_contacts(const crm3_world *world, crm3_contact_batch *bat
     if (!crm_lanes_bits(spins)) return;
     CRM_GATHER(v[1], world->bodies.start_velocity, batch->body[1]);
     const crm3_vec_x8 between = crm3_vec_x8_sub(batch->arm[0], batch->arm[1]);
-    const crm3_spin_x8 spin = crm3_common_spin(v, between);
+    const crm3_spin_x8 spin = crm3_common_spin(v, between, h);
     const crm3_vec_x8 carried = crm3_spin_x8_cross(spin, between), centripetal = crm3_spin_x8_cross(spin, carried);
     crm3_vec_x8 rate = crm3_vec_x8_zero();
     if (batch->fixed && CRM3_DIMENSIONS > 2) {
@@ -37150,18 +37181,20 @@ void crm3_turn_contacts(crm3_contact_batch *batch, float elapsed, crm3_rot_x8 ro
     }
 }
 
-// The arms end on two surfaces that overlap a little, so their ends differ in velocity even when nothing slips.
 void crm3_set_chord_velocity(crm3_contact_batch *batch, float middle) {
     crm3_contact_turning *turning = &batch->turning;
     const crm3_vec_x8 carried = crm3_spin_x8_cross(turning->spin, crm3_vec_x8_sub(batch->arm[0], batch->arm[1]));
     const crm3_vec_x8 chord =
         crm3_vec_x8_scale(crm3_spin_x8_cross(turning->spin, carried), crm_lanes_splat(middle - turning->elapsed));
     turning->closing_speed = crm_lanes_keep(turning->mask, crm3_vec_x8_dot(chord, batch->normal));
-    const crm3_vec_x8 change =
-        crm3_vec_x8_add_scaled(crm3_vec_x8_add_scaled(chord, turning->surface_rate, crm_lanes_splat(middle)),
-                               crm3_spin_x8_cross(turning->spin, batch->normal), turning->separation);
+    const crm3_vec_x8 change = crm3_vec_x8_add_scaled(chord, turning->surface_rate, crm_lanes_splat(middle));
     batch->surface_velocity =
         crm3_vec_x8_select(turning->mask, crm3_vec_x8_sub(turning->conveyor_velocity, change), batch->surface_velocity);
+}
+
+void crm3_lengthen_arm(crm3_contact_batch *batch, crm_lanes length) {
+    batch->arm[0] = crm3_vec_x8_select(batch->turning.mask,
+                                       crm3_vec_x8_add_scaled(batch->arm[0], batch->normal, length), batch->arm[0]);
 }
 
 void crm3_defer_turned_impulses(crm3_contact_batch *batch, crm3_velocity_x8 excess[2]) {
@@ -37185,16 +37218,23 @@ static crm_lanes crm3_separation_at_friction(const crm3_world *world, const crm3
     return crm_lanes_ratio(sum, weights);
 }
 
+// The arms to the centre of friction end on two surfaces that overlap. Unless they are made to meet, the load creeps,
+// and friction is a couple that spins the pair up.
 void crm3_begin_turning_substep(crm3_world *world, crm3_contact_batch *batch, bool repeated) {
-    batch->turning.separation = crm3_separation_at_friction(world, batch);
-    if (repeated) {
-        crm3_velocity_x8 v[2];
-        crm3_gather_velocities(world, batch, v);
-        for (int side = 0; side < 2; side++)
-            v[side] = crm3_velocity_x8_difference(&v[side], &batch->turning.excess[side]);
-        crm3_scatter_velocities(world, batch, v);
-    }
-    CRM_CLEAR(batch->turning.excess);
+    crm3_contact_turning *turning = &batch->turning;
+    const crm3_vec_x8 old_arm = batch->arm[0];
+    const crm_lanes separation = crm3_separation_at_friction(world, batch);
+    crm3_lengthen_arm(batch, crm_lanes_sub(separation, turning->separation));
+    turning->separation = separation;
+    if (!repeated) CRM_CLEAR(turning->excess);
+    const crm3_spin_x8 torque = crm3_vec_x8_cross(crm3_vec_x8_sub(batch->arm[0], old_arm), batch->tangent_impulse);
+    turning->excess[0].angular =
+        crm3_spin_x8_add(turning->excess[0].angular, crm3_inertia_x8_apply(batch->inverse_inertia[0], torque));
+    crm3_velocity_x8 v[2];
+    crm3_gather_velocities(world, batch, v);
+    for (int side = 0; side < 2; side++) v[side] = crm3_velocity_x8_difference(&v[side], &turning->excess[side]);
+    crm3_scatter_velocities(world, batch, v);
+    CRM_CLEAR(turning->excess);
 }
 
 // Recounts every list and recomputes every cached value by brute force. In a world that was loaded from a file, only
@@ -59104,6 +59144,7 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define crm3_add_rebounds crm3_add_rebounds_avx2
 #define crm3_find_turning_contacts crm3_find_turning_contacts_avx2
 #define crm3_turn_contacts crm3_turn_contacts_avx2
+#define crm3_lengthen_arm crm3_lengthen_arm_avx2
 #define crm3_set_chord_velocity crm3_set_chord_velocity_avx2
 #define crm3_defer_turned_impulses crm3_defer_turned_impulses_avx2
 #define crm3_begin_turning_substep crm3_begin_turning_substep_avx2
@@ -60241,8 +60282,9 @@ CRM_SHARED bool crm3_apply_restitution(crm3_world *world, crm3_contact_batch *ba
 CRM_SHARED void crm3_add_rebounds(crm3_world *world, crm3_body_batch *batch);
 
 // dynamics/turning.h
-CRM_SHARED void crm3_find_turning_contacts(const crm3_world *world, crm3_contact_batch *batch);
+CRM_SHARED void crm3_find_turning_contacts(const crm3_world *world, float h, crm3_contact_batch *batch);
 CRM_SHARED void crm3_turn_contacts(crm3_contact_batch *batch, float elapsed, crm3_rot_x8 rot[2]);
+CRM_SHARED void crm3_lengthen_arm(crm3_contact_batch *batch, crm_lanes length);
 CRM_SHARED void crm3_set_chord_velocity(crm3_contact_batch *batch, float middle);
 CRM_SHARED void crm3_defer_turned_impulses(crm3_contact_batch *batch, crm3_velocity_x8 excess[2]);
 CRM_SHARED void crm3_begin_turning_substep(crm3_world *world, crm3_contact_batch *batch, bool repeated);
@@ -61325,18 +61367,25 @@ void crm3_add_rebounds(crm3_world *world, crm3_body_batch *batch) {
 
 // dynamics/turning.c
 #define CRM3_MIN_TURN 1e-3f
+#define CRM3_MAX_CONTACT_TURN 0.3f
 #define CRM3_MIN_CREEP_SLOPS 0.04f
 CRM_INLINE crm_lanes crm3_spin_x8_squared(crm3_spin_x8 w) { return crm3_spin_x8_dot(w, w); }
-CRM_INLINE crm3_spin_x8 crm3_common_spin(const crm3_velocity_x8 v[2], crm3_vec_x8 between) {
+CRM_INLINE crm3_spin_x8 crm3_common_spin(const crm3_velocity_x8 v[2], crm3_vec_x8 between, float h) {
     const crm3_spin_x8 mean = crm3_spin_x8_scale(crm3_spin_x8_add(v[0].angular, v[1].angular), crm_lanes_splat(0.5f));
     const crm3_vec_x8 stray =
         crm3_vec_x8_sub(crm3_vec_x8_sub(v[1].linear, v[0].linear), crm3_spin_x8_cross(mean, between));
-    const crm_lanes relative =
-        crm_lanes_add(crm3_spin_x8_squared(crm3_spin_x8_sub(v[1].angular, v[0].angular)),
-                      crm_lanes_ratio(crm3_vec_x8_dot(stray, stray), crm3_vec_x8_dot(between, between)));
-    const crm_lanes most = crm_lanes_scale(crm3_spin_x8_squared(mean), CRM3_MAX_RELATIVE_TURN * CRM3_MAX_RELATIVE_TURN);
-    return crm3_spin_x8_scale(mean,
-                              crm_lanes_ratio(crm_lanes_max(crm_lanes_sub(most, relative), crm_lanes_zero()), most));
+    const crm_lanes squared = crm3_spin_x8_squared(mean),
+                    inverse_distance_squared = crm_lanes_inverse(crm3_vec_x8_dot(between, between));
+    const crm_lanes relative = crm_lanes_add_mul(crm3_spin_x8_squared(crm3_spin_x8_sub(v[1].angular, v[0].angular)),
+                                                 crm3_vec_x8_dot(stray, stray), inverse_distance_squared);
+    const crm_lanes alike = crm_lanes_less(relative,
+                                           crm_lanes_scale(squared, CRM3_MAX_RELATIVE_TURN * CRM3_MAX_RELATIVE_TURN)),
+                    slow = crm_lanes_less(crm_lanes_scale(squared, h * h),
+                                          crm_lanes_splat(CRM3_MAX_CONTACT_TURN * CRM3_MAX_CONTACT_TURN));
+    return crm3_spin_x8_select(
+        crm_lanes_and(alike, slow),
+        crm3_spin_x8_add_scaled(mean, crm3_vec_x8_cross(between, stray), inverse_distance_squared),
+        crm3_spin_x8_zero());
 }
 CRM_INLINE crm3_vec_x8 crm3_along_contact(const crm3_contact_batch *batch, crm3_vec_x8 v) {
     return crm3_vec_x8_sub_scaled(v, batch->normal, crm3_vec_x8_dot(v, batch->normal));
@@ -61360,7 +61409,7 @@ static unsigned crm3_lanes_outside_piles(const crm3_world *world, const crm3_con
     }
     return lanes;
 }
-void crm3_find_turning_contacts(const crm3_world *world, crm3_contact_batch *batch) {
+void crm3_find_turning_contacts(const crm3_world *world, float h, crm3_contact_batch *batch) {
     const float min_spin = CRM3_MIN_TURN / world->seconds,
                 min_acceleration = 2 * CRM3_MIN_CREEP_SLOPS * CRM3_SLOP * world->unit / world->seconds;
     crm3_velocity_x8 v[2];
@@ -61372,7 +61421,7 @@ void crm3_find_turning_contacts(const crm3_world *world, crm3_contact_batch *bat
     if (!crm_lanes_bits(spins)) return;
     CRM_GATHER(v[1], world->bodies.start_velocity, batch->body[1]);
     const crm3_vec_x8 between = crm3_vec_x8_sub(batch->arm[0], batch->arm[1]);
-    const crm3_spin_x8 spin = crm3_common_spin(v, between);
+    const crm3_spin_x8 spin = crm3_common_spin(v, between, h);
     const crm3_vec_x8 carried = crm3_spin_x8_cross(spin, between), centripetal = crm3_spin_x8_cross(spin, carried);
     crm3_vec_x8 rate = crm3_vec_x8_zero();
     if (batch->fixed && CRM3_DIMENSIONS > 2) {
@@ -61414,11 +61463,13 @@ void crm3_set_chord_velocity(crm3_contact_batch *batch, float middle) {
     const crm3_vec_x8 chord =
         crm3_vec_x8_scale(crm3_spin_x8_cross(turning->spin, carried), crm_lanes_splat(middle - turning->elapsed));
     turning->closing_speed = crm_lanes_keep(turning->mask, crm3_vec_x8_dot(chord, batch->normal));
-    const crm3_vec_x8 change =
-        crm3_vec_x8_add_scaled(crm3_vec_x8_add_scaled(chord, turning->surface_rate, crm_lanes_splat(middle)),
-                               crm3_spin_x8_cross(turning->spin, batch->normal), turning->separation);
+    const crm3_vec_x8 change = crm3_vec_x8_add_scaled(chord, turning->surface_rate, crm_lanes_splat(middle));
     batch->surface_velocity =
         crm3_vec_x8_select(turning->mask, crm3_vec_x8_sub(turning->conveyor_velocity, change), batch->surface_velocity);
+}
+void crm3_lengthen_arm(crm3_contact_batch *batch, crm_lanes length) {
+    batch->arm[0] = crm3_vec_x8_select(batch->turning.mask,
+                                       crm3_vec_x8_add_scaled(batch->arm[0], batch->normal, length), batch->arm[0]);
 }
 void crm3_defer_turned_impulses(crm3_contact_batch *batch, crm3_velocity_x8 excess[2]) {
     const crm3_velocity_x8 none = {crm3_vec_x8_zero(), crm3_spin_x8_zero()};
@@ -61440,15 +61491,20 @@ static crm_lanes crm3_separation_at_friction(const crm3_world *world, const crm3
     return crm_lanes_ratio(sum, weights);
 }
 void crm3_begin_turning_substep(crm3_world *world, crm3_contact_batch *batch, bool repeated) {
-    batch->turning.separation = crm3_separation_at_friction(world, batch);
-    if (repeated) {
-        crm3_velocity_x8 v[2];
-        crm3_gather_velocities(world, batch, v);
-        for (int side = 0; side < 2; side++)
-            v[side] = crm3_velocity_x8_difference(&v[side], &batch->turning.excess[side]);
-        crm3_scatter_velocities(world, batch, v);
-    }
-    CRM_CLEAR(batch->turning.excess);
+    crm3_contact_turning *turning = &batch->turning;
+    const crm3_vec_x8 old_arm = batch->arm[0];
+    const crm_lanes separation = crm3_separation_at_friction(world, batch);
+    crm3_lengthen_arm(batch, crm_lanes_sub(separation, turning->separation));
+    turning->separation = separation;
+    if (!repeated) CRM_CLEAR(turning->excess);
+    const crm3_spin_x8 torque = crm3_vec_x8_cross(crm3_vec_x8_sub(batch->arm[0], old_arm), batch->tangent_impulse);
+    turning->excess[0].angular =
+        crm3_spin_x8_add(turning->excess[0].angular, crm3_inertia_x8_apply(batch->inverse_inertia[0], torque));
+    crm3_velocity_x8 v[2];
+    crm3_gather_velocities(world, batch, v);
+    for (int side = 0; side < 2; side++) v[side] = crm3_velocity_x8_difference(&v[side], &turning->excess[side]);
+    crm3_scatter_velocities(world, batch, v);
+    CRM_CLEAR(turning->excess);
 }
 
 // dynamics/rolling.c
@@ -61560,6 +61616,7 @@ void crm3_follow_contacts(crm3_world *world, float h, float elapsed, crm3_contac
         crm3_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
     }
     crm3_prepare_points_again(world, batch, rot);
+    if (batch->turns) crm3_lengthen_arm(batch, batch->turning.separation);
     crm3_velocity_x8 delta[2];
     crm3_gather_deltas(world, batch, 0, delta);
     const crm3_spin_x8 angle[2] = {crm3_spin_x8_select(follows[0], delta[0].angular, turn),
@@ -63857,7 +63914,7 @@ static void crm3_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crm3_assign_contact_lanes(work, i, &batches[i]);
             crm3_prepare_contacts(world, &step, &batches[i]);
-            crm3_find_turning_contacts(world, &batches[i]);
+            crm3_find_turning_contacts(world, step.h, &batches[i]);
             if (world->any_can_roll) crm3_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crm3_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;
@@ -64392,6 +64449,7 @@ CRM_AVX2_END
 #undef crm3_add_rebounds
 #undef crm3_find_turning_contacts
 #undef crm3_turn_contacts
+#undef crm3_lengthen_arm
 #undef crm3_set_chord_velocity
 #undef crm3_defer_turned_impulses
 #undef crm3_begin_turning_substep

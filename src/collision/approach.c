@@ -137,13 +137,18 @@ void crmd_speculative_manifold(const crmd_world *world, int index, float margin,
     crmd_collide_pair(world, pair, margin, &query.cache, manifold);
 }
 
-// Whether the solver will turn the contact by nearly all of the bodies' spin: see dynamics/turning.h.
+// Radians in a substep. A load that is carried round faster would sink into a soft contact by over a thousandth of its
+// distance from the axis.
+#define CRMD_MAX_CARRIED_TURN 0.03f
+
+// Whether the solver is sure to turn the contact with its bodies (dynamics/turning.h), and can bear the load.
 static bool crmd_bodies_turn_as_one(const crmd_world *world, int index, const crmd_world_manifold *manifold) {
     const int *body = world->pairs.bodies[index].body;
     const crmd_velocity *a = &world->bodies.velocity[body[0]], *b = &world->bodies.velocity[body[1]];
     const crmd_vec between = crmd_manifold_between(manifold);
-    const float most = 0.25f * CRMD_MAX_RELATIVE_TURN * crmd_spin_length(a->angular);
-    return crmd_spin_length(crmd_spin_sub(b->angular, a->angular)) < most &&
+    const float rate = crmd_spin_length(a->angular), most = 0.5f * CRMD_MAX_RELATIVE_TURN * rate;
+    return rate < CRMD_MAX_CARRIED_TURN * world->substep_rate &&
+           crmd_spin_length(crmd_spin_sub(b->angular, a->angular)) < most &&
            crmd_distance(b->linear, crmd_point_velocity(a, between)) < most * crmd_length(between);
 }
 

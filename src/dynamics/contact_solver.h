@@ -112,7 +112,7 @@ typedef struct crmd_contact_turning {
     crmd_spin_x8 spin;
     crmd_vec_x8 start_normal, conveyor_velocity;
     crmd_vec_x8 surface_rate;   // the acceleration of a kinematic surface under what moves over it
-    crm_lanes separation;       // between the ends of the arms to the centre of friction
+    crm_lanes separation;       // at the centre of friction, which has been added to side 0's arm
     crm_lanes closing_speed;    // that the turn adds along the normal, by the middle of the substep
     crmd_velocity_x8 excess[2]; // that the next warm start will give each side, by repeating the last one
     float elapsed;              // the time that the Jacobians are of

@@ -181,7 +181,7 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crmd_assign_contact_lanes(work, i, &batches[i]);
             crmd_prepare_contacts(world, &step, &batches[i]);
-            crmd_find_turning_contacts(world, &batches[i]);
+            crmd_find_turning_contacts(world, step.h, &batches[i]);
             if (world->any_can_roll) crmd_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crmd_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;

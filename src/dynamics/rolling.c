@@ -143,6 +143,7 @@ void crmd_follow_contacts(crmd_world *world, float h, float elapsed, crmd_contac
         crmd_copy_lanes(follows[side], &batch->inverse_inertia[side], &inverse_inertia, sizeof inverse_inertia);
     }
     crmd_prepare_points_again(world, batch, rot);
+    if (batch->turns) crmd_lengthen_arm(batch, batch->turning.separation);
 
     // Those separations have the whole effect of the rotation, so the linear estimate of it must not be added to them.
     crmd_velocity_x8 delta[2];

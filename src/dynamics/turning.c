@@ -12,22 +12,32 @@
 // Radians in a step. A contact that turns less is left as it is.
 #define CRMD_MIN_TURN 1e-3f
 
-// In slops a second: so is one that would creep more slowly.
+// Radians in a substep. So is one that turns more, for which a chord is too far from its arc.
+#define CRMD_MAX_CONTACT_TURN 0.3f
+
+// In slops a second. So is one that would creep more slowly.
 #define CRMD_MIN_CREEP_SLOPS 0.04f
 
 CRM_INLINE crm_lanes crmd_spin_x8_squared(crmd_spin_x8 w) { return crmd_spin_x8_dot(w, w); }
 
-// The spin that both bodies have, and the line between their centres too.
-CRM_INLINE crmd_spin_x8 crmd_common_spin(const crmd_velocity_x8 v[2], crmd_vec_x8 between) {
+// The spin of two bodies that turn as one, or zero. It is their mean, but with the true rate of the line between their
+// centres: arms that led or lagged behind that would drive the pair round under one load or another.
+CRM_INLINE crmd_spin_x8 crmd_common_spin(const crmd_velocity_x8 v[2], crmd_vec_x8 between, float h) {
     const crmd_spin_x8 mean = crmd_spin_x8_scale(crmd_spin_x8_add(v[0].angular, v[1].angular), crm_lanes_splat(0.5f));
     const crmd_vec_x8 stray =
         crmd_vec_x8_sub(crmd_vec_x8_sub(v[1].linear, v[0].linear), crmd_spin_x8_cross(mean, between));
-    const crm_lanes relative =
-        crm_lanes_add(crmd_spin_x8_squared(crmd_spin_x8_sub(v[1].angular, v[0].angular)),
-                      crm_lanes_ratio(crmd_vec_x8_dot(stray, stray), crmd_vec_x8_dot(between, between)));
-    const crm_lanes most = crm_lanes_scale(crmd_spin_x8_squared(mean), CRMD_MAX_RELATIVE_TURN * CRMD_MAX_RELATIVE_TURN);
-    return crmd_spin_x8_scale(mean,
-                              crm_lanes_ratio(crm_lanes_max(crm_lanes_sub(most, relative), crm_lanes_zero()), most));
+    const crm_lanes squared = crmd_spin_x8_squared(mean),
+                    inverse_distance_squared = crm_lanes_inverse(crmd_vec_x8_dot(between, between));
+    const crm_lanes relative = crm_lanes_add_mul(crmd_spin_x8_squared(crmd_spin_x8_sub(v[1].angular, v[0].angular)),
+                                                 crmd_vec_x8_dot(stray, stray), inverse_distance_squared);
+    const crm_lanes alike = crm_lanes_less(relative,
+                                           crm_lanes_scale(squared, CRMD_MAX_RELATIVE_TURN * CRMD_MAX_RELATIVE_TURN)),
+                    slow = crm_lanes_less(crm_lanes_scale(squared, h * h),
+                                          crm_lanes_splat(CRMD_MAX_CONTACT_TURN * CRMD_MAX_CONTACT_TURN));
+    return crmd_spin_x8_select(
+        crm_lanes_and(alike, slow),
+        crmd_spin_x8_add_scaled(mean, crmd_vec_x8_cross(between, stray), inverse_distance_squared),
+        crmd_spin_x8_zero());
 }
 
 CRM_INLINE crmd_vec_x8 crmd_along_contact(const crmd_contact_batch *batch, crmd_vec_x8 v) {
@@ -59,7 +69,7 @@ static unsigned crmd_lanes_outside_piles(const crmd_world *world, const crmd_con
 
 // What rolls or slides by v over a kinematic body of spin w comes to ever other parts of it, whose velocities differ at
 // the rate w x v.
-void crmd_find_turning_contacts(const crmd_world *world, crmd_contact_batch *batch) {
+void crmd_find_turning_contacts(const crmd_world *world, float h, crmd_contact_batch *batch) {
     const float min_spin = CRMD_MIN_TURN / world->seconds,
                 min_acceleration = 2 * CRMD_MIN_CREEP_SLOPS * CRMD_SLOP * world->unit / world->seconds;
     crmd_velocity_x8 v[2];
@@ -71,7 +81,7 @@ void crmd_find_turning_contacts(const crmd_world *world, crmd_contact_batch *bat
     if (!crm_lanes_bits(spins)) return;
     CRM_GATHER(v[1], world->bodies.start_velocity, batch->body[1]);
     const crmd_vec_x8 between = crmd_vec_x8_sub(batch->arm[0], batch->arm[1]);
-    const crmd_spin_x8 spin = crmd_common_spin(v, between);
+    const crmd_spin_x8 spin = crmd_common_spin(v, between, h);
     const crmd_vec_x8 carried = crmd_spin_x8_cross(spin, between), centripetal = crmd_spin_x8_cross(spin, carried);
     crmd_vec_x8 rate = crmd_vec_x8_zero();
     if (batch->fixed && CRMD_DIMENSIONS > 2) {
@@ -109,18 +119,20 @@ void crmd_turn_contacts(crmd_contact_batch *batch, float elapsed, crmd_rot_x8 ro
     }
 }
 
-// The arms end on two surfaces that overlap a little, so their ends differ in velocity even when nothing slips.
 void crmd_set_chord_velocity(crmd_contact_batch *batch, float middle) {
     crmd_contact_turning *turning = &batch->turning;
     const crmd_vec_x8 carried = crmd_spin_x8_cross(turning->spin, crmd_vec_x8_sub(batch->arm[0], batch->arm[1]));
     const crmd_vec_x8 chord =
         crmd_vec_x8_scale(crmd_spin_x8_cross(turning->spin, carried), crm_lanes_splat(middle - turning->elapsed));
     turning->closing_speed = crm_lanes_keep(turning->mask, crmd_vec_x8_dot(chord, batch->normal));
-    const crmd_vec_x8 change =
-        crmd_vec_x8_add_scaled(crmd_vec_x8_add_scaled(chord, turning->surface_rate, crm_lanes_splat(middle)),
-                               crmd_spin_x8_cross(turning->spin, batch->normal), turning->separation);
+    const crmd_vec_x8 change = crmd_vec_x8_add_scaled(chord, turning->surface_rate, crm_lanes_splat(middle));
     batch->surface_velocity =
         crmd_vec_x8_select(turning->mask, crmd_vec_x8_sub(turning->conveyor_velocity, change), batch->surface_velocity);
+}
+
+void crmd_lengthen_arm(crmd_contact_batch *batch, crm_lanes length) {
+    batch->arm[0] = crmd_vec_x8_select(batch->turning.mask,
+                                       crmd_vec_x8_add_scaled(batch->arm[0], batch->normal, length), batch->arm[0]);
 }
 
 void crmd_defer_turned_impulses(crmd_contact_batch *batch, crmd_velocity_x8 excess[2]) {
@@ -144,14 +156,21 @@ static crm_lanes crmd_separation_at_friction(const crmd_world *world, const crmd
     return crm_lanes_ratio(sum, weights);
 }
 
+// The arms to the centre of friction end on two surfaces that overlap. Unless they are made to meet, the load creeps,
+// and friction is a couple that spins the pair up.
 void crmd_begin_turning_substep(crmd_world *world, crmd_contact_batch *batch, bool repeated) {
-    batch->turning.separation = crmd_separation_at_friction(world, batch);
-    if (repeated) {
-        crmd_velocity_x8 v[2];
-        crmd_gather_velocities(world, batch, v);
-        for (int side = 0; side < 2; side++)
-            v[side] = crmd_velocity_x8_difference(&v[side], &batch->turning.excess[side]);
-        crmd_scatter_velocities(world, batch, v);
-    }
-    CRM_CLEAR(batch->turning.excess);
+    crmd_contact_turning *turning = &batch->turning;
+    const crmd_vec_x8 old_arm = batch->arm[0];
+    const crm_lanes separation = crmd_separation_at_friction(world, batch);
+    crmd_lengthen_arm(batch, crm_lanes_sub(separation, turning->separation));
+    turning->separation = separation;
+    if (!repeated) CRM_CLEAR(turning->excess);
+    const crmd_spin_x8 torque = crmd_vec_x8_cross(crmd_vec_x8_sub(batch->arm[0], old_arm), batch->tangent_impulse);
+    turning->excess[0].angular =
+        crmd_spin_x8_add(turning->excess[0].angular, crmd_inertia_x8_apply(batch->inverse_inertia[0], torque));
+    crmd_velocity_x8 v[2];
+    crmd_gather_velocities(world, batch, v);
+    for (int side = 0; side < 2; side++) v[side] = crmd_velocity_x8_difference(&v[side], &turning->excess[side]);
+    crmd_scatter_velocities(world, batch, v);
+    CRM_CLEAR(turning->excess);
 }

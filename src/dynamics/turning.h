@@ -10,11 +10,14 @@
 #include "world/world.h"
 
 // Sets a prepared batch's `turns` and `turning`.
-CRM_INTERNAL void crmd_find_turning_contacts(const crmd_world *world, crmd_contact_batch *batch);
+CRM_INTERNAL void crmd_find_turning_contacts(const crmd_world *world, float h, crmd_contact_batch *batch);
 
 // Turns the normal and the friction of a batch that `turns`, and the rotations that the step began with, to `elapsed`
 // seconds into it. The caller prepares the points again.
 CRM_INTERNAL void crmd_turn_contacts(crmd_contact_batch *batch, float elapsed, crmd_rot_x8 rot[2]);
+
+// Moves the end of side 0's arm to the centre of friction along the normal, in the lanes that turn.
+CRM_INTERNAL void crmd_lengthen_arm(crmd_contact_batch *batch, crm_lanes length);
 
 // Has the next iteration give the bodies their velocities at `middle`, the time of the middle of its substep.
 CRM_INTERNAL void crmd_set_chord_velocity(crmd_contact_batch *batch, float middle);

@@ -98,8 +98,8 @@ enum { CRMD_LIMB_JOINTS = 4 };
 #define CRMD_LIMIT_DAMPING 2.0f
 #define CRMD_LOOP_DAMPING 8.0f
 
-// Of two bodies' mean spin. Their contact turns with them, less and less until one moves on the other by this much.
-#define CRMD_MAX_RELATIVE_TURN 0.5f
+// Of their spin: two bodies turn as one while each moves on the other by less than this.
+#define CRMD_MAX_RELATIVE_TURN 0.25f
 
 // m/s. Static friction holds until a contact slips this fast, which is more than the solver's own error.
 #define CRMD_BREAKAWAY_SPEED 0.004f

@@ -181,6 +181,7 @@ static void print_totals(const totals *sum) {
 TEST(random_rooms_keep_their_bodies_and_gain_no_energy) {
     totals sum = {0};
     for (uint64_t seed = 1; seed <= SHORT_RUN_ROOMS; seed++) soak_room(seed, &sum);
+    soak_room(2728, &sum); // in 3D, slender bodies meet in a crowd at hundreds of radians a step
     print_totals(&sum);
     assert_int_equal(sum.failures, 0);
     assert_true(sum.impacts > 100 * SHORT_RUN_ROOMS);

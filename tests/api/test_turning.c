@@ -93,6 +93,28 @@ TEST(a_ball_on_a_turntable_goes_round_at_two_sevenths_of_its_rate) {
 }
 #endif
 
+// The load starts on a wall and goes into a corner. The room is free or on a hinge.
+TEST(a_load_does_not_spin_up_the_room_that_carries_it) {
+    const double rates[] = {5, 10, 12, 20};
+    for (int i = 0; i < 48; i++) {
+        const double rate = rates[i / 12];
+        crmd_world *world = outer_space();
+        const crmd_body room = add_room(world, 1, 0.1, &grippy);
+        assert_ok(crmd_body_set_type(world, room, CRM_DYNAMIC));
+        set_turning(world, room, spin_z(rate));
+        if (i % 2) join(world, CRM_HINGE_JOINT, the_world, room, crmd_zero());
+        const crmd_body load = launch(world, i % 4 < 2 ? ball(0.2) : cube(0.4), xy(0.8, 0.2), &grippy, crmd_zero(),
+                                      crmd_body_mass(world, room).mass);
+        set_turning(world, load, spin_z(rate));
+        const double start = crmd_world_kinetic_energy(world);
+        for (int second = 0; second < 15; second++) {
+            run_at(world, 1, frame_rates[i / 4 % 3]);
+            assert_true(crmd_world_kinetic_energy(world) < 1.01 * start);
+        }
+        crmd_world_destroy(world);
+    }
+}
+
 // A spring of 200 N presses a plank on to a box or a ball.
 static void add_pressed_pair(crmd_world *world, bool is_ball, double mass, crmd_body pair[2]) {
     pair[0] = launch(world, is_ball ? ball(0.5) : cube(1), xy(0, -0.5), NULL, crmd_zero(), mass);
@@ -137,6 +159,7 @@ int main(void) {
         cmocka_unit_test(a_load_keeps_its_place_on_a_turntable),
         cmocka_unit_test(a_ball_on_a_turntable_goes_round_at_two_sevenths_of_its_rate),
 #endif
+        cmocka_unit_test(a_load_does_not_spin_up_the_room_that_carries_it),
         cmocka_unit_test(a_pressed_pair_keeps_its_spin),
         cmocka_unit_test(a_plank_pressed_on_a_ball_never_rocks_harder),
     };
