@@ -19,9 +19,8 @@
 #define CRMD_MAX_LARGE_STACK_STRAIN 0.03f
 #define CRMD_LARGE_ISLAND_COST 512.0f
 
-// And at any contact, likewise.
+// And at any contact. Friction locks in what an arch that gives way has pressed together, so a large pile gets no more.
 #define CRMD_MAX_STRAIN 0.05f
-#define CRMD_MAX_LARGE_STRAIN 0.12f
 
 // And as the root mean square over an island's bodies. One with joints counts for only a share, since a light limb
 // often carries a whole figure.
@@ -263,7 +262,6 @@ crmd_island_strain crmd_measure_island_strain(crmd_world *world, const crmd_isla
     const crmd_island_shape shape = crmd_measure_island(world, bodies, island->body_count);
     const float size = crm_min((float)crmd_island_cost(island) / CRMD_LARGE_ISLAND_COST, 1);
     const float stack_limit = CRMD_MAX_STACK_STRAIN + size * (CRMD_MAX_LARGE_STACK_STRAIN - CRMD_MAX_STACK_STRAIN);
-    const float limit = CRMD_MAX_STRAIN + size * (CRMD_MAX_LARGE_STRAIN - CRMD_MAX_STRAIN);
     crmd_island_strain result = {0, 0, 0, 0, 0};
     for (int i = 0; i < island->body_count; i++) result.moving_contacts += world->solver->strains.at[bodies[i]].moving;
     float squares = 0;
@@ -275,7 +273,7 @@ crmd_island_strain crmd_measure_island_strain(crmd_world *world, const crmd_isla
         const bool jointed = island->joint_count && world->bodies.record[body].joint_count;
         const float sinking = lasting * strain->strain, scale = lasting / CRMD_MAX_BUCKLING_LOAD;
         const float share = jointed ? CRMD_JOINTED_STRAIN_SHARE : 1;
-        result.worst = crm_max(result.worst, sinking / limit);
+        result.worst = crm_max(result.worst, sinking / CRMD_MAX_STRAIN);
         squares += share * sinking * share * sinking;
         if (strain->gyration == 0 || result.moving_contacts > max_moving) continue;
 
