@@ -21566,6 +21566,32 @@ CRM_INLINE crm_lanes crm2_linear_inverse_mass(const crm2_contact_batch *batch, c
                            crm2_vec_x8_mul(normal, crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
 }
 
+// One effective mass for all tangent directions, since with a mass for each the impulse would not oppose the slip. It
+// is no more than the smallest, by Gershgorin's bound on the eigenvalues of K = J M^-1 J^T for the two tangents:
+//
+//   tangent_mass = 1 / (max(K00, K11) + |K01|)
+CRM_INLINE crm_lanes crm2_tangent_mass(const crm2_contact_batch *batch) {
+    crm2_vec_x8 tangents[CRM2_DIMENSIONS - 1];
+    crm2_vec_x8_tangents(batch->normal, tangents);
+    const crm2_vec_x8 inverse_mass = crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1]);
+    crm2_spin_x8 angular_response[2] = {crm2_spin_x8_zero(), crm2_spin_x8_zero()};
+    crm_lanes max_diagonal = crm_lanes_zero(), off_diagonal = crm_lanes_zero();
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS - 1; i++) {
+        const crm2_vec_x8 linear_response = crm2_vec_x8_mul(tangents[i], inverse_mass);
+        crm_lanes diagonal = crm2_vec_x8_dot(tangents[i], linear_response);
+        off_diagonal = i > 0 ? crm2_vec_x8_dot(tangents[0], linear_response) : off_diagonal;
+        CRM_UNROLL for (int side = 0; side < 2; side++) {
+            const crm2_spin_x8 arm_cross_tangent = crm2_vec_x8_cross(batch->arm[side], tangents[i]);
+            if (i > 0)
+                off_diagonal = crm_lanes_add(off_diagonal, crm2_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+            angular_response[side] = crm2_inertia_x8_apply(batch->inverse_inertia[side], arm_cross_tangent);
+            diagonal = crm_lanes_add(diagonal, crm2_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+        }
+        max_diagonal = crm_lanes_max(max_diagonal, diagonal);
+    }
+    return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
+}
+
 // The centre of friction is the mean of the points, with a weight that falls from one at the deepest point to zero at
 // one speculative distance above it.
 CRM_INLINE crm_lanes crm2_friction_weight(const crm2_world *world, const crm2_contact_point_x8 *point,
@@ -23747,32 +23773,6 @@ void crm2_prepare_points_again(const crm2_world *world, crm2_contact_batch *batc
     if (world->any_initial_overlap && !batch->fixed) crm2_allow_initial_overlap(world, batch);
 }
 
-// One effective mass for all tangent directions, since with a mass for each the impulse would not oppose the slip. It
-// is no more than the smallest, by Gershgorin's bound on the eigenvalues of K = J M^-1 J^T for the two tangents:
-//
-//   tangent_mass = 1 / (max(K00, K11) + |K01|)
-CRM_INLINE crm_lanes crm2_tangent_mass(const crm2_contact_batch *batch) {
-    crm2_vec_x8 tangents[CRM2_DIMENSIONS - 1];
-    crm2_vec_x8_tangents(batch->normal, tangents);
-    const crm2_vec_x8 inverse_mass = crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1]);
-    crm2_spin_x8 angular_response[2] = {crm2_spin_x8_zero(), crm2_spin_x8_zero()};
-    crm_lanes max_diagonal = crm_lanes_zero(), off_diagonal = crm_lanes_zero();
-    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS - 1; i++) {
-        const crm2_vec_x8 linear_response = crm2_vec_x8_mul(tangents[i], inverse_mass);
-        crm_lanes diagonal = crm2_vec_x8_dot(tangents[i], linear_response);
-        off_diagonal = i > 0 ? crm2_vec_x8_dot(tangents[0], linear_response) : off_diagonal;
-        CRM_UNROLL for (int side = 0; side < 2; side++) {
-            const crm2_spin_x8 arm_cross_tangent = crm2_vec_x8_cross(batch->arm[side], tangents[i]);
-            if (i > 0)
-                off_diagonal = crm_lanes_add(off_diagonal, crm2_spin_x8_dot(arm_cross_tangent, angular_response[side]));
-            angular_response[side] = crm2_inertia_x8_apply(batch->inverse_inertia[side], arm_cross_tangent);
-            diagonal = crm_lanes_add(diagonal, crm2_spin_x8_dot(arm_cross_tangent, angular_response[side]));
-        }
-        max_diagonal = crm_lanes_max(max_diagonal, diagonal);
-    }
-    return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
-}
-
 // Sets each accumulated impulse to the last step's force times h.
 CRM_INLINE void crm2_load_contact_impulses(const crm2_world *world, const crm2_step_context *context,
                                            crm2_contact_batch *batch) {
@@ -23866,7 +23866,7 @@ void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, 
     batch->spin_friction = surface.spin_friction;
     batch->total_normal_impulse = crm_lanes_zero();
     batch->bounces = false;
-    batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
+    batch->turns = batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
     crm2_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm2_allow_initial_overlap(world, batch);
     batch->tangent_mass = crm2_tangent_mass(batch);
@@ -28086,7 +28086,8 @@ static void crm2_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crm2_assign_contact_lanes(work, i, &batches[i]);
             crm2_prepare_contacts(world, &step, &batches[i]);
-            crm2_find_turning_contacts(world, step.h, &batches[i]);
+            // Displaced joints move their bodies by more than their velocities say.
+            if (!work->group->displaced) crm2_find_turning_contacts(world, step.h, &batches[i]);
             if (world->any_can_roll) crm2_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crm2_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;
@@ -33587,9 +33588,8 @@ float crm2_step(crm2_world *world, float seconds) {
 #define CRM2_MAX_LARGE_STACK_STRAIN 0.03f
 #define CRM2_LARGE_ISLAND_COST 512.0f
 
-// And at any contact, likewise.
+// And at any contact. Friction locks in what an arch that gives way has pressed together, so a large pile gets no more.
 #define CRM2_MAX_STRAIN 0.05f
-#define CRM2_MAX_LARGE_STRAIN 0.12f
 
 // And as the root mean square over an island's bodies. One with joints counts for only a share, since a light limb
 // often carries a whole figure.
@@ -33831,7 +33831,6 @@ crm2_island_strain crm2_measure_island_strain(crm2_world *world, const crm2_isla
     const crm2_island_shape shape = crm2_measure_island(world, bodies, island->body_count);
     const float size = crm_min((float)crm2_island_cost(island) / CRM2_LARGE_ISLAND_COST, 1);
     const float stack_limit = CRM2_MAX_STACK_STRAIN + size * (CRM2_MAX_LARGE_STACK_STRAIN - CRM2_MAX_STACK_STRAIN);
-    const float limit = CRM2_MAX_STRAIN + size * (CRM2_MAX_LARGE_STRAIN - CRM2_MAX_STRAIN);
     crm2_island_strain result = {0, 0, 0, 0, 0};
     for (int i = 0; i < island->body_count; i++) result.moving_contacts += world->solver->strains.at[bodies[i]].moving;
     float squares = 0;
@@ -33843,7 +33842,7 @@ crm2_island_strain crm2_measure_island_strain(crm2_world *world, const crm2_isla
         const bool jointed = island->joint_count && world->bodies.record[body].joint_count;
         const float sinking = lasting * strain->strain, scale = lasting / CRM2_MAX_BUCKLING_LOAD;
         const float share = jointed ? CRM2_JOINTED_STRAIN_SHARE : 1;
-        result.worst = crm_max(result.worst, sinking / limit);
+        result.worst = crm_max(result.worst, sinking / CRM2_MAX_STRAIN);
         squares += share * sinking * share * sinking;
         if (strain->gyration == 0 || result.moving_contacts > max_moving) continue;
 
@@ -34291,7 +34290,6 @@ void crm2_find_turning_contacts(const crm2_world *world, float h, crm2_contact_b
     const crm_lanes spins =
         crm_lanes_and(crm2_lanes_in_contact(batch),
                       crm_lanes_less(crm_lanes_splat(min_spin * min_spin), crm2_spin_x8_squared(v[0].angular)));
-    batch->turns = 0;
     if (!crm_lanes_bits(spins)) return;
     CRM_GATHER(v[1], world->bodies.start_velocity, batch->body[1]);
     const crm2_vec_x8 between = crm2_vec_x8_sub(batch->arm[0], batch->arm[1]);
@@ -34378,6 +34376,7 @@ void crm2_begin_turning_substep(crm2_world *world, crm2_contact_batch *batch, bo
     const crm_lanes separation = crm2_separation_at_friction(world, batch);
     crm2_lengthen_arm(batch, crm_lanes_sub(separation, turning->separation));
     turning->separation = separation;
+    batch->tangent_mass = crm_lanes_select(turning->mask, crm2_tangent_mass(batch), batch->tangent_mass);
     if (!repeated) CRM_CLEAR(turning->excess);
     const crm2_spin_x8 torque = crm2_vec_x8_cross(crm2_vec_x8_sub(batch->arm[0], old_arm), batch->tangent_impulse);
     turning->excess[0].angular =
@@ -56213,6 +56212,7 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_contact_batch crm2_contact_batch_avx2
 #define crm2_batch_follows crm2_batch_follows_avx2
 #define crm2_linear_inverse_mass crm2_linear_inverse_mass_avx2
+#define crm2_tangent_mass crm2_tangent_mass_avx2
 #define crm2_friction_weight crm2_friction_weight_avx2
 #define crm2_apply_friction crm2_apply_friction_avx2
 #define crm2_contact_slip crm2_contact_slip_avx2
@@ -56357,7 +56357,6 @@ bool crm2_check_double_not_negative(crm_call call, const char *field, double val
 #define crm2_contact_offsets crm2_contact_offsets_avx2
 #define crm2_prepare_points crm2_prepare_points_avx2
 #define crm2_allow_initial_overlap crm2_allow_initial_overlap_avx2
-#define crm2_tangent_mass crm2_tangent_mass_avx2
 #define crm2_load_contact_impulses crm2_load_contact_impulses_avx2
 #define crm2_is_driven_by_joints crm2_is_driven_by_joints_avx2
 #define crm2_choose_softness crm2_choose_softness_avx2
@@ -57083,6 +57082,27 @@ CRM_INLINE bool crm2_batch_follows(const crm2_contact_batch *batch) {
 CRM_INLINE crm_lanes crm2_linear_inverse_mass(const crm2_contact_batch *batch, crm2_vec_x8 normal) {
     return crm2_vec_x8_dot(normal,
                            crm2_vec_x8_mul(normal, crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
+}
+CRM_INLINE crm_lanes crm2_tangent_mass(const crm2_contact_batch *batch) {
+    crm2_vec_x8 tangents[CRM2_DIMENSIONS - 1];
+    crm2_vec_x8_tangents(batch->normal, tangents);
+    const crm2_vec_x8 inverse_mass = crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1]);
+    crm2_spin_x8 angular_response[2] = {crm2_spin_x8_zero(), crm2_spin_x8_zero()};
+    crm_lanes max_diagonal = crm_lanes_zero(), off_diagonal = crm_lanes_zero();
+    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS - 1; i++) {
+        const crm2_vec_x8 linear_response = crm2_vec_x8_mul(tangents[i], inverse_mass);
+        crm_lanes diagonal = crm2_vec_x8_dot(tangents[i], linear_response);
+        off_diagonal = i > 0 ? crm2_vec_x8_dot(tangents[0], linear_response) : off_diagonal;
+        CRM_UNROLL for (int side = 0; side < 2; side++) {
+            const crm2_spin_x8 arm_cross_tangent = crm2_vec_x8_cross(batch->arm[side], tangents[i]);
+            if (i > 0)
+                off_diagonal = crm_lanes_add(off_diagonal, crm2_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+            angular_response[side] = crm2_inertia_x8_apply(batch->inverse_inertia[side], arm_cross_tangent);
+            diagonal = crm_lanes_add(diagonal, crm2_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+        }
+        max_diagonal = crm_lanes_max(max_diagonal, diagonal);
+    }
+    return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
 }
 CRM_INLINE crm_lanes crm2_friction_weight(const crm2_world *world, const crm2_contact_point_x8 *point,
                                           crm_lanes min_separation) {
@@ -57871,27 +57891,6 @@ void crm2_prepare_points_again(const crm2_world *world, crm2_contact_batch *batc
     crm2_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm2_allow_initial_overlap(world, batch);
 }
-CRM_INLINE crm_lanes crm2_tangent_mass(const crm2_contact_batch *batch) {
-    crm2_vec_x8 tangents[CRM2_DIMENSIONS - 1];
-    crm2_vec_x8_tangents(batch->normal, tangents);
-    const crm2_vec_x8 inverse_mass = crm2_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1]);
-    crm2_spin_x8 angular_response[2] = {crm2_spin_x8_zero(), crm2_spin_x8_zero()};
-    crm_lanes max_diagonal = crm_lanes_zero(), off_diagonal = crm_lanes_zero();
-    CRM_UNROLL for (int i = 0; i < CRM2_DIMENSIONS - 1; i++) {
-        const crm2_vec_x8 linear_response = crm2_vec_x8_mul(tangents[i], inverse_mass);
-        crm_lanes diagonal = crm2_vec_x8_dot(tangents[i], linear_response);
-        off_diagonal = i > 0 ? crm2_vec_x8_dot(tangents[0], linear_response) : off_diagonal;
-        CRM_UNROLL for (int side = 0; side < 2; side++) {
-            const crm2_spin_x8 arm_cross_tangent = crm2_vec_x8_cross(batch->arm[side], tangents[i]);
-            if (i > 0)
-                off_diagonal = crm_lanes_add(off_diagonal, crm2_spin_x8_dot(arm_cross_tangent, angular_response[side]));
-            angular_response[side] = crm2_inertia_x8_apply(batch->inverse_inertia[side], arm_cross_tangent);
-            diagonal = crm_lanes_add(diagonal, crm2_spin_x8_dot(arm_cross_tangent, angular_response[side]));
-        }
-        max_diagonal = crm_lanes_max(max_diagonal, diagonal);
-    }
-    return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
-}
 CRM_INLINE void crm2_load_contact_impulses(const crm2_world *world, const crm2_step_context *context,
                                            crm2_contact_batch *batch) {
     crm2_contact_forces_x8 forces;
@@ -57975,7 +57974,7 @@ void crm2_prepare_contacts(crm2_world *world, const crm2_step_context *context, 
     batch->spin_friction = surface.spin_friction;
     batch->total_normal_impulse = crm_lanes_zero();
     batch->bounces = false;
-    batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
+    batch->turns = batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
     crm2_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm2_allow_initial_overlap(world, batch);
     batch->tangent_mass = crm2_tangent_mass(batch);
@@ -58356,7 +58355,6 @@ void crm2_find_turning_contacts(const crm2_world *world, float h, crm2_contact_b
     const crm_lanes spins =
         crm_lanes_and(crm2_lanes_in_contact(batch),
                       crm_lanes_less(crm_lanes_splat(min_spin * min_spin), crm2_spin_x8_squared(v[0].angular)));
-    batch->turns = 0;
     if (!crm_lanes_bits(spins)) return;
     CRM_GATHER(v[1], world->bodies.start_velocity, batch->body[1]);
     const crm2_vec_x8 between = crm2_vec_x8_sub(batch->arm[0], batch->arm[1]);
@@ -58435,6 +58433,7 @@ void crm2_begin_turning_substep(crm2_world *world, crm2_contact_batch *batch, bo
     const crm_lanes separation = crm2_separation_at_friction(world, batch);
     crm2_lengthen_arm(batch, crm_lanes_sub(separation, turning->separation));
     turning->separation = separation;
+    batch->tangent_mass = crm_lanes_select(turning->mask, crm2_tangent_mass(batch), batch->tangent_mass);
     if (!repeated) CRM_CLEAR(turning->excess);
     const crm2_spin_x8 torque = crm2_vec_x8_cross(crm2_vec_x8_sub(batch->arm[0], old_arm), batch->tangent_impulse);
     turning->excess[0].angular =
@@ -58604,7 +58603,6 @@ void crm2_store_rolling_contacts(crm2_world *world, const crm2_contact_batch *ba
 #define CRM2_MAX_LARGE_STACK_STRAIN 0.03f
 #define CRM2_LARGE_ISLAND_COST 512.0f
 #define CRM2_MAX_STRAIN 0.05f
-#define CRM2_MAX_LARGE_STRAIN 0.12f
 #define CRM2_MAX_RMS_STRAIN 0.02f
 #define CRM2_JOINTED_STRAIN_SHARE 0.4f
 #define CRM2_MAX_BUCKLING_LOAD 0.4f
@@ -58790,7 +58788,6 @@ crm2_island_strain crm2_measure_island_strain(crm2_world *world, const crm2_isla
     const crm2_island_shape shape = crm2_measure_island(world, bodies, island->body_count);
     const float size = crm_min((float)crm2_island_cost(island) / CRM2_LARGE_ISLAND_COST, 1);
     const float stack_limit = CRM2_MAX_STACK_STRAIN + size * (CRM2_MAX_LARGE_STACK_STRAIN - CRM2_MAX_STACK_STRAIN);
-    const float limit = CRM2_MAX_STRAIN + size * (CRM2_MAX_LARGE_STRAIN - CRM2_MAX_STRAIN);
     crm2_island_strain result = {0, 0, 0, 0, 0};
     for (int i = 0; i < island->body_count; i++) result.moving_contacts += world->solver->strains.at[bodies[i]].moving;
     float squares = 0;
@@ -58801,7 +58798,7 @@ crm2_island_strain crm2_measure_island_strain(crm2_world *world, const crm2_isla
         const bool jointed = island->joint_count && world->bodies.record[body].joint_count;
         const float sinking = lasting * strain->strain, scale = lasting / CRM2_MAX_BUCKLING_LOAD;
         const float share = jointed ? CRM2_JOINTED_STRAIN_SHARE : 1;
-        result.worst = crm_max(result.worst, sinking / limit);
+        result.worst = crm_max(result.worst, sinking / CRM2_MAX_STRAIN);
         squares += share * sinking * share * sinking;
         if (strain->gyration == 0 || result.moving_contacts > max_moving) continue;
         const bool may_sink = !jointed && sinking > stack_limit * crm_max(result.sinking, negligible);
@@ -60726,7 +60723,7 @@ static void crm2_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crm2_assign_contact_lanes(work, i, &batches[i]);
             crm2_prepare_contacts(world, &step, &batches[i]);
-            crm2_find_turning_contacts(world, step.h, &batches[i]);
+            if (!work->group->displaced) crm2_find_turning_contacts(world, step.h, &batches[i]);
             if (world->any_can_roll) crm2_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crm2_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;
@@ -61226,6 +61223,7 @@ CRM_AVX2_END
 #undef crm2_contact_batch
 #undef crm2_batch_follows
 #undef crm2_linear_inverse_mass
+#undef crm2_tangent_mass
 #undef crm2_friction_weight
 #undef crm2_apply_friction
 #undef crm2_contact_slip
@@ -61370,7 +61368,6 @@ CRM_AVX2_END
 #undef crm2_contact_offsets
 #undef crm2_prepare_points
 #undef crm2_allow_initial_overlap
-#undef crm2_tangent_mass
 #undef crm2_load_contact_impulses
 #undef crm2_is_driven_by_joints
 #undef crm2_choose_softness

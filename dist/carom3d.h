@@ -24489,6 +24489,32 @@ CRM_INLINE crm_lanes crm3_linear_inverse_mass(const crm3_contact_batch *batch, c
                            crm3_vec_x8_mul(normal, crm3_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
 }
 
+// One effective mass for all tangent directions, since with a mass for each the impulse would not oppose the slip. It
+// is no more than the smallest, by Gershgorin's bound on the eigenvalues of K = J M^-1 J^T for the two tangents:
+//
+//   tangent_mass = 1 / (max(K00, K11) + |K01|)
+CRM_INLINE crm_lanes crm3_tangent_mass(const crm3_contact_batch *batch) {
+    crm3_vec_x8 tangents[CRM3_DIMENSIONS - 1];
+    crm3_vec_x8_tangents(batch->normal, tangents);
+    const crm3_vec_x8 inverse_mass = crm3_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1]);
+    crm3_spin_x8 angular_response[2] = {crm3_spin_x8_zero(), crm3_spin_x8_zero()};
+    crm_lanes max_diagonal = crm_lanes_zero(), off_diagonal = crm_lanes_zero();
+    CRM_UNROLL for (int i = 0; i < CRM3_DIMENSIONS - 1; i++) {
+        const crm3_vec_x8 linear_response = crm3_vec_x8_mul(tangents[i], inverse_mass);
+        crm_lanes diagonal = crm3_vec_x8_dot(tangents[i], linear_response);
+        off_diagonal = i > 0 ? crm3_vec_x8_dot(tangents[0], linear_response) : off_diagonal;
+        CRM_UNROLL for (int side = 0; side < 2; side++) {
+            const crm3_spin_x8 arm_cross_tangent = crm3_vec_x8_cross(batch->arm[side], tangents[i]);
+            if (i > 0)
+                off_diagonal = crm_lanes_add(off_diagonal, crm3_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+            angular_response[side] = crm3_inertia_x8_apply(batch->inverse_inertia[side], arm_cross_tangent);
+            diagonal = crm_lanes_add(diagonal, crm3_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+        }
+        max_diagonal = crm_lanes_max(max_diagonal, diagonal);
+    }
+    return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
+}
+
 // The centre of friction is the mean of the points, with a weight that falls from one at the deepest point to zero at
 // one speculative distance above it.
 CRM_INLINE crm_lanes crm3_friction_weight(const crm3_world *world, const crm3_contact_point_x8 *point,
@@ -26638,32 +26664,6 @@ void crm3_prepare_points_again(const crm3_world *world, crm3_contact_batch *batc
     if (world->any_initial_overlap && !batch->fixed) crm3_allow_initial_overlap(world, batch);
 }
 
-// One effective mass for all tangent directions, since with a mass for each the impulse would not oppose the slip. It
-// is no more than the smallest, by Gershgorin's bound on the eigenvalues of K = J M^-1 J^T for the two tangents:
-//
-//   tangent_mass = 1 / (max(K00, K11) + |K01|)
-CRM_INLINE crm_lanes crm3_tangent_mass(const crm3_contact_batch *batch) {
-    crm3_vec_x8 tangents[CRM3_DIMENSIONS - 1];
-    crm3_vec_x8_tangents(batch->normal, tangents);
-    const crm3_vec_x8 inverse_mass = crm3_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1]);
-    crm3_spin_x8 angular_response[2] = {crm3_spin_x8_zero(), crm3_spin_x8_zero()};
-    crm_lanes max_diagonal = crm_lanes_zero(), off_diagonal = crm_lanes_zero();
-    CRM_UNROLL for (int i = 0; i < CRM3_DIMENSIONS - 1; i++) {
-        const crm3_vec_x8 linear_response = crm3_vec_x8_mul(tangents[i], inverse_mass);
-        crm_lanes diagonal = crm3_vec_x8_dot(tangents[i], linear_response);
-        off_diagonal = i > 0 ? crm3_vec_x8_dot(tangents[0], linear_response) : off_diagonal;
-        CRM_UNROLL for (int side = 0; side < 2; side++) {
-            const crm3_spin_x8 arm_cross_tangent = crm3_vec_x8_cross(batch->arm[side], tangents[i]);
-            if (i > 0)
-                off_diagonal = crm_lanes_add(off_diagonal, crm3_spin_x8_dot(arm_cross_tangent, angular_response[side]));
-            angular_response[side] = crm3_inertia_x8_apply(batch->inverse_inertia[side], arm_cross_tangent);
-            diagonal = crm_lanes_add(diagonal, crm3_spin_x8_dot(arm_cross_tangent, angular_response[side]));
-        }
-        max_diagonal = crm_lanes_max(max_diagonal, diagonal);
-    }
-    return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
-}
-
 // Sets each accumulated impulse to the last step's force times h.
 CRM_INLINE void crm3_load_contact_impulses(const crm3_world *world, const crm3_step_context *context,
                                            crm3_contact_batch *batch) {
@@ -26757,7 +26757,7 @@ void crm3_prepare_contacts(crm3_world *world, const crm3_step_context *context, 
     batch->spin_friction = surface.spin_friction;
     batch->total_normal_impulse = crm_lanes_zero();
     batch->bounces = false;
-    batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
+    batch->turns = batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
     crm3_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm3_allow_initial_overlap(world, batch);
     batch->tangent_mass = crm3_tangent_mass(batch);
@@ -30977,7 +30977,8 @@ static void crm3_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crm3_assign_contact_lanes(work, i, &batches[i]);
             crm3_prepare_contacts(world, &step, &batches[i]);
-            crm3_find_turning_contacts(world, step.h, &batches[i]);
+            // Displaced joints move their bodies by more than their velocities say.
+            if (!work->group->displaced) crm3_find_turning_contacts(world, step.h, &batches[i]);
             if (world->any_can_roll) crm3_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crm3_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;
@@ -36435,9 +36436,8 @@ float crm3_step(crm3_world *world, float seconds) {
 #define CRM3_MAX_LARGE_STACK_STRAIN 0.03f
 #define CRM3_LARGE_ISLAND_COST 512.0f
 
-// And at any contact, likewise.
+// And at any contact. Friction locks in what an arch that gives way has pressed together, so a large pile gets no more.
 #define CRM3_MAX_STRAIN 0.05f
-#define CRM3_MAX_LARGE_STRAIN 0.12f
 
 // And as the root mean square over an island's bodies. One with joints counts for only a share, since a light limb
 // often carries a whole figure.
@@ -36679,7 +36679,6 @@ crm3_island_strain crm3_measure_island_strain(crm3_world *world, const crm3_isla
     const crm3_island_shape shape = crm3_measure_island(world, bodies, island->body_count);
     const float size = crm_min((float)crm3_island_cost(island) / CRM3_LARGE_ISLAND_COST, 1);
     const float stack_limit = CRM3_MAX_STACK_STRAIN + size * (CRM3_MAX_LARGE_STACK_STRAIN - CRM3_MAX_STACK_STRAIN);
-    const float limit = CRM3_MAX_STRAIN + size * (CRM3_MAX_LARGE_STRAIN - CRM3_MAX_STRAIN);
     crm3_island_strain result = {0, 0, 0, 0, 0};
     for (int i = 0; i < island->body_count; i++) result.moving_contacts += world->solver->strains.at[bodies[i]].moving;
     float squares = 0;
@@ -36691,7 +36690,7 @@ crm3_island_strain crm3_measure_island_strain(crm3_world *world, const crm3_isla
         const bool jointed = island->joint_count && world->bodies.record[body].joint_count;
         const float sinking = lasting * strain->strain, scale = lasting / CRM3_MAX_BUCKLING_LOAD;
         const float share = jointed ? CRM3_JOINTED_STRAIN_SHARE : 1;
-        result.worst = crm_max(result.worst, sinking / limit);
+        result.worst = crm_max(result.worst, sinking / CRM3_MAX_STRAIN);
         squares += share * sinking * share * sinking;
         if (strain->gyration == 0 || result.moving_contacts > max_moving) continue;
 
@@ -37139,7 +37138,6 @@ void crm3_find_turning_contacts(const crm3_world *world, float h, crm3_contact_b
     const crm_lanes spins =
         crm_lanes_and(crm3_lanes_in_contact(batch),
                       crm_lanes_less(crm_lanes_splat(min_spin * min_spin), crm3_spin_x8_squared(v[0].angular)));
-    batch->turns = 0;
     if (!crm_lanes_bits(spins)) return;
     CRM_GATHER(v[1], world->bodies.start_velocity, batch->body[1]);
     const crm3_vec_x8 between = crm3_vec_x8_sub(batch->arm[0], batch->arm[1]);
@@ -37226,6 +37224,7 @@ void crm3_begin_turning_substep(crm3_world *world, crm3_contact_batch *batch, bo
     const crm_lanes separation = crm3_separation_at_friction(world, batch);
     crm3_lengthen_arm(batch, crm_lanes_sub(separation, turning->separation));
     turning->separation = separation;
+    batch->tangent_mass = crm_lanes_select(turning->mask, crm3_tangent_mass(batch), batch->tangent_mass);
     if (!repeated) CRM_CLEAR(turning->excess);
     const crm3_spin_x8 torque = crm3_vec_x8_cross(crm3_vec_x8_sub(batch->arm[0], old_arm), batch->tangent_impulse);
     turning->excess[0].angular =
@@ -59115,6 +59114,7 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define crm3_contact_batch crm3_contact_batch_avx2
 #define crm3_batch_follows crm3_batch_follows_avx2
 #define crm3_linear_inverse_mass crm3_linear_inverse_mass_avx2
+#define crm3_tangent_mass crm3_tangent_mass_avx2
 #define crm3_friction_weight crm3_friction_weight_avx2
 #define crm3_apply_friction crm3_apply_friction_avx2
 #define crm3_contact_slip crm3_contact_slip_avx2
@@ -59259,7 +59259,6 @@ bool crm3_check_double_not_negative(crm_call call, const char *field, double val
 #define crm3_contact_offsets crm3_contact_offsets_avx2
 #define crm3_prepare_points crm3_prepare_points_avx2
 #define crm3_allow_initial_overlap crm3_allow_initial_overlap_avx2
-#define crm3_tangent_mass crm3_tangent_mass_avx2
 #define crm3_load_contact_impulses crm3_load_contact_impulses_avx2
 #define crm3_is_driven_by_joints crm3_is_driven_by_joints_avx2
 #define crm3_choose_softness crm3_choose_softness_avx2
@@ -60165,6 +60164,27 @@ CRM_INLINE crm_lanes crm3_linear_inverse_mass(const crm3_contact_batch *batch, c
     return crm3_vec_x8_dot(normal,
                            crm3_vec_x8_mul(normal, crm3_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
 }
+CRM_INLINE crm_lanes crm3_tangent_mass(const crm3_contact_batch *batch) {
+    crm3_vec_x8 tangents[CRM3_DIMENSIONS - 1];
+    crm3_vec_x8_tangents(batch->normal, tangents);
+    const crm3_vec_x8 inverse_mass = crm3_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1]);
+    crm3_spin_x8 angular_response[2] = {crm3_spin_x8_zero(), crm3_spin_x8_zero()};
+    crm_lanes max_diagonal = crm_lanes_zero(), off_diagonal = crm_lanes_zero();
+    CRM_UNROLL for (int i = 0; i < CRM3_DIMENSIONS - 1; i++) {
+        const crm3_vec_x8 linear_response = crm3_vec_x8_mul(tangents[i], inverse_mass);
+        crm_lanes diagonal = crm3_vec_x8_dot(tangents[i], linear_response);
+        off_diagonal = i > 0 ? crm3_vec_x8_dot(tangents[0], linear_response) : off_diagonal;
+        CRM_UNROLL for (int side = 0; side < 2; side++) {
+            const crm3_spin_x8 arm_cross_tangent = crm3_vec_x8_cross(batch->arm[side], tangents[i]);
+            if (i > 0)
+                off_diagonal = crm_lanes_add(off_diagonal, crm3_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+            angular_response[side] = crm3_inertia_x8_apply(batch->inverse_inertia[side], arm_cross_tangent);
+            diagonal = crm_lanes_add(diagonal, crm3_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+        }
+        max_diagonal = crm_lanes_max(max_diagonal, diagonal);
+    }
+    return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
+}
 CRM_INLINE crm_lanes crm3_friction_weight(const crm3_world *world, const crm3_contact_point_x8 *point,
                                           crm_lanes min_separation) {
     const crm_lanes falloff = crm_lanes_scale(crm_lanes_sub(point->separation, min_separation),
@@ -60932,27 +60952,6 @@ void crm3_prepare_points_again(const crm3_world *world, crm3_contact_batch *batc
     crm3_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm3_allow_initial_overlap(world, batch);
 }
-CRM_INLINE crm_lanes crm3_tangent_mass(const crm3_contact_batch *batch) {
-    crm3_vec_x8 tangents[CRM3_DIMENSIONS - 1];
-    crm3_vec_x8_tangents(batch->normal, tangents);
-    const crm3_vec_x8 inverse_mass = crm3_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1]);
-    crm3_spin_x8 angular_response[2] = {crm3_spin_x8_zero(), crm3_spin_x8_zero()};
-    crm_lanes max_diagonal = crm_lanes_zero(), off_diagonal = crm_lanes_zero();
-    CRM_UNROLL for (int i = 0; i < CRM3_DIMENSIONS - 1; i++) {
-        const crm3_vec_x8 linear_response = crm3_vec_x8_mul(tangents[i], inverse_mass);
-        crm_lanes diagonal = crm3_vec_x8_dot(tangents[i], linear_response);
-        off_diagonal = i > 0 ? crm3_vec_x8_dot(tangents[0], linear_response) : off_diagonal;
-        CRM_UNROLL for (int side = 0; side < 2; side++) {
-            const crm3_spin_x8 arm_cross_tangent = crm3_vec_x8_cross(batch->arm[side], tangents[i]);
-            if (i > 0)
-                off_diagonal = crm_lanes_add(off_diagonal, crm3_spin_x8_dot(arm_cross_tangent, angular_response[side]));
-            angular_response[side] = crm3_inertia_x8_apply(batch->inverse_inertia[side], arm_cross_tangent);
-            diagonal = crm_lanes_add(diagonal, crm3_spin_x8_dot(arm_cross_tangent, angular_response[side]));
-        }
-        max_diagonal = crm_lanes_max(max_diagonal, diagonal);
-    }
-    return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
-}
 CRM_INLINE void crm3_load_contact_impulses(const crm3_world *world, const crm3_step_context *context,
                                            crm3_contact_batch *batch) {
     crm3_contact_forces_x8 forces;
@@ -61036,7 +61035,7 @@ void crm3_prepare_contacts(crm3_world *world, const crm3_step_context *context, 
     batch->spin_friction = surface.spin_friction;
     batch->total_normal_impulse = crm_lanes_zero();
     batch->bounces = false;
-    batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
+    batch->turns = batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
     crm3_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crm3_allow_initial_overlap(world, batch);
     batch->tangent_mass = crm3_tangent_mass(batch);
@@ -61417,7 +61416,6 @@ void crm3_find_turning_contacts(const crm3_world *world, float h, crm3_contact_b
     const crm_lanes spins =
         crm_lanes_and(crm3_lanes_in_contact(batch),
                       crm_lanes_less(crm_lanes_splat(min_spin * min_spin), crm3_spin_x8_squared(v[0].angular)));
-    batch->turns = 0;
     if (!crm_lanes_bits(spins)) return;
     CRM_GATHER(v[1], world->bodies.start_velocity, batch->body[1]);
     const crm3_vec_x8 between = crm3_vec_x8_sub(batch->arm[0], batch->arm[1]);
@@ -61496,6 +61494,7 @@ void crm3_begin_turning_substep(crm3_world *world, crm3_contact_batch *batch, bo
     const crm_lanes separation = crm3_separation_at_friction(world, batch);
     crm3_lengthen_arm(batch, crm_lanes_sub(separation, turning->separation));
     turning->separation = separation;
+    batch->tangent_mass = crm_lanes_select(turning->mask, crm3_tangent_mass(batch), batch->tangent_mass);
     if (!repeated) CRM_CLEAR(turning->excess);
     const crm3_spin_x8 torque = crm3_vec_x8_cross(crm3_vec_x8_sub(batch->arm[0], old_arm), batch->tangent_impulse);
     turning->excess[0].angular =
@@ -61665,7 +61664,6 @@ void crm3_store_rolling_contacts(crm3_world *world, const crm3_contact_batch *ba
 #define CRM3_MAX_LARGE_STACK_STRAIN 0.03f
 #define CRM3_LARGE_ISLAND_COST 512.0f
 #define CRM3_MAX_STRAIN 0.05f
-#define CRM3_MAX_LARGE_STRAIN 0.12f
 #define CRM3_MAX_RMS_STRAIN 0.02f
 #define CRM3_JOINTED_STRAIN_SHARE 0.4f
 #define CRM3_MAX_BUCKLING_LOAD 0.4f
@@ -61851,7 +61849,6 @@ crm3_island_strain crm3_measure_island_strain(crm3_world *world, const crm3_isla
     const crm3_island_shape shape = crm3_measure_island(world, bodies, island->body_count);
     const float size = crm_min((float)crm3_island_cost(island) / CRM3_LARGE_ISLAND_COST, 1);
     const float stack_limit = CRM3_MAX_STACK_STRAIN + size * (CRM3_MAX_LARGE_STACK_STRAIN - CRM3_MAX_STACK_STRAIN);
-    const float limit = CRM3_MAX_STRAIN + size * (CRM3_MAX_LARGE_STRAIN - CRM3_MAX_STRAIN);
     crm3_island_strain result = {0, 0, 0, 0, 0};
     for (int i = 0; i < island->body_count; i++) result.moving_contacts += world->solver->strains.at[bodies[i]].moving;
     float squares = 0;
@@ -61862,7 +61859,7 @@ crm3_island_strain crm3_measure_island_strain(crm3_world *world, const crm3_isla
         const bool jointed = island->joint_count && world->bodies.record[body].joint_count;
         const float sinking = lasting * strain->strain, scale = lasting / CRM3_MAX_BUCKLING_LOAD;
         const float share = jointed ? CRM3_JOINTED_STRAIN_SHARE : 1;
-        result.worst = crm_max(result.worst, sinking / limit);
+        result.worst = crm_max(result.worst, sinking / CRM3_MAX_STRAIN);
         squares += share * sinking * share * sinking;
         if (strain->gyration == 0 || result.moving_contacts > max_moving) continue;
         const bool may_sink = !jointed && sinking > stack_limit * crm_max(result.sinking, negligible);
@@ -63914,7 +63911,7 @@ static void crm3_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crm3_assign_contact_lanes(work, i, &batches[i]);
             crm3_prepare_contacts(world, &step, &batches[i]);
-            crm3_find_turning_contacts(world, step.h, &batches[i]);
+            if (!work->group->displaced) crm3_find_turning_contacts(world, step.h, &batches[i]);
             if (world->any_can_roll) crm3_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crm3_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;
@@ -64420,6 +64417,7 @@ CRM_AVX2_END
 #undef crm3_contact_batch
 #undef crm3_batch_follows
 #undef crm3_linear_inverse_mass
+#undef crm3_tangent_mass
 #undef crm3_friction_weight
 #undef crm3_apply_friction
 #undef crm3_contact_slip
@@ -64564,7 +64562,6 @@ CRM_AVX2_END
 #undef crm3_contact_offsets
 #undef crm3_prepare_points
 #undef crm3_allow_initial_overlap
-#undef crm3_tangent_mass
 #undef crm3_load_contact_impulses
 #undef crm3_is_driven_by_joints
 #undef crm3_choose_softness

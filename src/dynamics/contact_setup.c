@@ -115,32 +115,6 @@ void crmd_prepare_points_again(const crmd_world *world, crmd_contact_batch *batc
     if (world->any_initial_overlap && !batch->fixed) crmd_allow_initial_overlap(world, batch);
 }
 
-// One effective mass for all tangent directions, since with a mass for each the impulse would not oppose the slip. It
-// is no more than the smallest, by Gershgorin's bound on the eigenvalues of K = J M^-1 J^T for the two tangents:
-//
-//   tangent_mass = 1 / (max(K00, K11) + |K01|)
-CRM_INLINE crm_lanes crmd_tangent_mass(const crmd_contact_batch *batch) {
-    crmd_vec_x8 tangents[CRMD_DIMENSIONS - 1];
-    crmd_vec_x8_tangents(batch->normal, tangents);
-    const crmd_vec_x8 inverse_mass = crmd_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1]);
-    crmd_spin_x8 angular_response[2] = {crmd_spin_x8_zero(), crmd_spin_x8_zero()};
-    crm_lanes max_diagonal = crm_lanes_zero(), off_diagonal = crm_lanes_zero();
-    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS - 1; i++) {
-        const crmd_vec_x8 linear_response = crmd_vec_x8_mul(tangents[i], inverse_mass);
-        crm_lanes diagonal = crmd_vec_x8_dot(tangents[i], linear_response);
-        off_diagonal = i > 0 ? crmd_vec_x8_dot(tangents[0], linear_response) : off_diagonal;
-        CRM_UNROLL for (int side = 0; side < 2; side++) {
-            const crmd_spin_x8 arm_cross_tangent = crmd_vec_x8_cross(batch->arm[side], tangents[i]);
-            if (i > 0)
-                off_diagonal = crm_lanes_add(off_diagonal, crmd_spin_x8_dot(arm_cross_tangent, angular_response[side]));
-            angular_response[side] = crmd_inertia_x8_apply(batch->inverse_inertia[side], arm_cross_tangent);
-            diagonal = crm_lanes_add(diagonal, crmd_spin_x8_dot(arm_cross_tangent, angular_response[side]));
-        }
-        max_diagonal = crm_lanes_max(max_diagonal, diagonal);
-    }
-    return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
-}
-
 // Sets each accumulated impulse to the last step's force times h.
 CRM_INLINE void crmd_load_contact_impulses(const crmd_world *world, const crmd_step_context *context,
                                            crmd_contact_batch *batch) {
@@ -234,7 +208,7 @@ void crmd_prepare_contacts(crmd_world *world, const crmd_step_context *context, 
     batch->spin_friction = surface.spin_friction;
     batch->total_normal_impulse = crm_lanes_zero();
     batch->bounces = false;
-    batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
+    batch->turns = batch->follows[0] = batch->follows[1] = batch->on_curve[0] = batch->on_curve[1] = 0;
     crmd_prepare_points(world, batch, rot, &between, &surface);
     if (world->any_initial_overlap && !batch->fixed) crmd_allow_initial_overlap(world, batch);
     batch->tangent_mass = crmd_tangent_mass(batch);

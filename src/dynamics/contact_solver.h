@@ -162,6 +162,32 @@ CRM_INLINE crm_lanes crmd_linear_inverse_mass(const crmd_contact_batch *batch, c
                            crmd_vec_x8_mul(normal, crmd_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1])));
 }
 
+// One effective mass for all tangent directions, since with a mass for each the impulse would not oppose the slip. It
+// is no more than the smallest, by Gershgorin's bound on the eigenvalues of K = J M^-1 J^T for the two tangents:
+//
+//   tangent_mass = 1 / (max(K00, K11) + |K01|)
+CRM_INLINE crm_lanes crmd_tangent_mass(const crmd_contact_batch *batch) {
+    crmd_vec_x8 tangents[CRMD_DIMENSIONS - 1];
+    crmd_vec_x8_tangents(batch->normal, tangents);
+    const crmd_vec_x8 inverse_mass = crmd_vec_x8_add(batch->inverse_mass[0], batch->inverse_mass[1]);
+    crmd_spin_x8 angular_response[2] = {crmd_spin_x8_zero(), crmd_spin_x8_zero()};
+    crm_lanes max_diagonal = crm_lanes_zero(), off_diagonal = crm_lanes_zero();
+    CRM_UNROLL for (int i = 0; i < CRMD_DIMENSIONS - 1; i++) {
+        const crmd_vec_x8 linear_response = crmd_vec_x8_mul(tangents[i], inverse_mass);
+        crm_lanes diagonal = crmd_vec_x8_dot(tangents[i], linear_response);
+        off_diagonal = i > 0 ? crmd_vec_x8_dot(tangents[0], linear_response) : off_diagonal;
+        CRM_UNROLL for (int side = 0; side < 2; side++) {
+            const crmd_spin_x8 arm_cross_tangent = crmd_vec_x8_cross(batch->arm[side], tangents[i]);
+            if (i > 0)
+                off_diagonal = crm_lanes_add(off_diagonal, crmd_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+            angular_response[side] = crmd_inertia_x8_apply(batch->inverse_inertia[side], arm_cross_tangent);
+            diagonal = crm_lanes_add(diagonal, crmd_spin_x8_dot(arm_cross_tangent, angular_response[side]));
+        }
+        max_diagonal = crm_lanes_max(max_diagonal, diagonal);
+    }
+    return crm_lanes_inverse(crm_lanes_add(max_diagonal, crm_lanes_abs(off_diagonal)));
+}
+
 // The centre of friction is the mean of the points, with a weight that falls from one at the deepest point to zero at
 // one speculative distance above it.
 CRM_INLINE crm_lanes crmd_friction_weight(const crmd_world *world, const crmd_contact_point_x8 *point,

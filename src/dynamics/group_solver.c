@@ -181,7 +181,8 @@ static void crmd_contact_task(void *context, int begin, int end, int worker) {
         for (int i = begin; i < end; i++) {
             crmd_assign_contact_lanes(work, i, &batches[i]);
             crmd_prepare_contacts(world, &step, &batches[i]);
-            crmd_find_turning_contacts(world, step.h, &batches[i]);
+            // Displaced joints move their bodies by more than their velocities say.
+            if (!work->group->displaced) crmd_find_turning_contacts(world, step.h, &batches[i]);
             if (world->any_can_roll) crmd_find_rolling_contacts(world, step.h, &batches[i]);
             if (world->any_in_crowd) crmd_prepare_restitution(world, &batches[i]);
             bounces |= batches[i].bounces;

@@ -77,7 +77,6 @@ void crmd_find_turning_contacts(const crmd_world *world, float h, crmd_contact_b
     const crm_lanes spins =
         crm_lanes_and(crmd_lanes_in_contact(batch),
                       crm_lanes_less(crm_lanes_splat(min_spin * min_spin), crmd_spin_x8_squared(v[0].angular)));
-    batch->turns = 0;
     if (!crm_lanes_bits(spins)) return;
     CRM_GATHER(v[1], world->bodies.start_velocity, batch->body[1]);
     const crmd_vec_x8 between = crmd_vec_x8_sub(batch->arm[0], batch->arm[1]);
@@ -164,6 +163,7 @@ void crmd_begin_turning_substep(crmd_world *world, crmd_contact_batch *batch, bo
     const crm_lanes separation = crmd_separation_at_friction(world, batch);
     crmd_lengthen_arm(batch, crm_lanes_sub(separation, turning->separation));
     turning->separation = separation;
+    batch->tangent_mass = crm_lanes_select(turning->mask, crmd_tangent_mass(batch), batch->tangent_mass);
     if (!repeated) CRM_CLEAR(turning->excess);
     const crmd_spin_x8 torque = crmd_vec_x8_cross(crmd_vec_x8_sub(batch->arm[0], old_arm), batch->tangent_impulse);
     turning->excess[0].angular =
