@@ -15096,7 +15096,7 @@ void crm2_speculative_manifold(const crm2_world *world, int index, float margin,
 // distance from the axis.
 #define CRM2_MAX_CARRIED_TURN 0.03f
 
-// Whether the solver is sure to turn the contact with its bodies (dynamics/turning.h), and can bear the load.
+// Whether the bodies move alike enough for the solver to turn their contact (dynamics/turning.h), and bear the load.
 static bool crm2_bodies_turn_as_one(const crm2_world *world, int index, const crm2_world_manifold *manifold) {
     const int *body = world->pairs.bodies[index].body;
     const crm2_velocity *a = &world->bodies.velocity[body[0]], *b = &world->bodies.velocity[body[1]];
